@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(mergelint VERSION 0.1.0 LANGUAGES CXX)
+
+option(MERGELINT_TESTS "Build the tests" ON)
+option(MERGELINT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/Layers.cmake)
+
+# A layer may include only the layers listed before it.
+mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules project driver report)
+
+if(MERGELINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
