@@ -1,0 +1,91 @@
+#pragma once
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint {
+
+enum class NullOrder { Lowest, Highest, AlwaysLast };
+
+/// What `/` gives for two integers.
+enum class IntegerDivision { Truncates, Decimal, Float };
+
+/// How the scale of a quotient of decimals is chosen.
+enum class QuotientScale {
+  SixMoreUpToTwelve,  ///< The dividend's scale plus 6, but not past 12.
+  LargerOperand,
+  AtLeastSix,  ///< The dividend's scale plus the divisor's precision plus 1, and at least 6.
+  Nine,
+  SixteenSignificant,
+  AllDigits,
+  Float,
+};
+
+/// Which kinds an engine converts between without being asked.
+enum class Coercion {
+  Strict,        ///< Only among numbers, and from dates to timestamps.
+  OnAssignment,  ///< As Strict, but a column takes more.
+  Lenient,       ///< Also from text to anything.
+};
+
+/// How an engine computes with values, under its default settings.
+struct Semantics {
+  NullOrder null_order = NullOrder::Highest;
+  Coercion coercion = Coercion::Lenient;
+  /// A string literal takes the type that its context wants, even where a text column would be refused.
+  bool untyped_string_literals = true;
+
+  IntegerDivision integer_division = IntegerDivision::Truncates;
+  QuotientScale quotient_scale = QuotientScale::AtLeastSix;
+  /// Division by zero gives infinity, and a remainder NULL, in place of an error.
+  bool tolerates_zero_divisor = false;
+  /// Digits of the narrowest type that an integer literal takes.
+  int integer_literal_digits = 10;
+  /// `1.5` is a float.
+  bool float_literals = false;
+  /// `1e3` is exact.
+  bool exact_exponent_literals = false;
+  /// Decimals print without trailing zeros.
+  bool trims_decimals = false;
+  bool cast_to_integer_truncates = false;
+  /// From a float, that is: decimals round away from zero everywhere.
+  bool rounds_floats_to_even = false;
+  /// '1.5' can be cast to an integer.
+  bool integer_text_may_have_fraction = false;
+  /// AVG of integers is an integer.
+  bool integer_average = false;
+  /// Booleans are written 1 and 0.
+  bool numeric_booleans = false;
+
+  bool concat_skips_nulls = false;
+  bool greatest_skips_nulls = false;
+  /// And so `||` skips NULLs.
+  bool empty_string_is_null = false;
+  bool plus_concatenates = false;
+  bool ignores_case = false;
+  bool ignores_trailing_blanks = false;
+  /// CAST to a text type cuts what is too long, in place of failing.
+  bool cast_truncates_text = true;
+  bool backslash_escapes = false;
+  /// A backslash in a LIKE pattern escapes, with no ESCAPE clause.
+  bool like_escapes_by_default = false;
+
+  /// A date plus a number is a date so many days on.
+  bool adds_days_to_dates = true;
+  /// A date plus whole days or months, or truncated to them, is still a date.
+  bool date_arithmetic_keeps_dates = true;
+  /// A zoned timestamp remembers the offset that it was written with.
+  bool keeps_zone_offsets = false;
+  /// What a cast of a timestamp to text prints of a second; -1 for as many digits as are needed.
+  int timestamp_text_digits = -1;
+
+  /// Arrays hold variants, not values of one declared type.
+  bool variant_arrays = false;
+  int first_array_index = 1;
+};
+
+const Semantics& semantics(Dialect dialect);
+
+/// Where NULLs go in an ORDER BY that does not say.
+bool nulls_sort_first(Dialect dialect, bool descending);
+
+}  // namespace mergelint

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "value/function.hpp"
+
+namespace mergelint {
+
+/// What an aggregate has seen of one group. Only the aggregate's own steps read it.
+struct AggregateState {
+  int64_t count = 0;
+  Value value;
+  Value key;
+  std::vector<Value> items;
+};
+
+struct Aggregate {
+  using Step = void (*)(AggregateState&, std::span<const Value>, const CallContext&);
+  using Finish = Value (*)(const AggregateState&, const CallContext&);
+
+  /// The same in all dialects: "count", "sum", "min", "max", "any_value", "listagg", "array_agg", "max_by".
+  std::string_view name;
+  size_t min_arguments = 1;
+  size_t max_arguments = 1;
+  Function::Typing typing = nullptr;
+  Step step = nullptr;
+  Finish finish = nullptr;
+  /// The same rows in another order may give another result.
+  bool order_sensitive = false;
+  /// The result is the first argument of one of the rows, or NULL.
+  bool returns_input = false;
+  /// Not even over no rows.
+  bool never_null = false;
+
+  Type result_type(std::span<const Type> arguments, Dialect dialect) const { return typing(arguments, dialect); }
+};
+
+/// Folds one group. The caller applies DISTINCT, FILTER and ORDER BY; NULLs are handled here. Both steps may throw
+/// SqlError. Copyable, and result() may be asked after each row, as a running window does.
+class Accumulator {
+ public:
+  explicit Accumulator(const Aggregate& aggregate) : aggregate_(&aggregate) {}
+
+  void add(std::span<const Value> arguments, const CallContext& context) {
+    aggregate_->step(state_, arguments, context);
+  }
+  Value result(const CallContext& context) const { return aggregate_->finish(state_, context); }
+
+ private:
+  const Aggregate* aggregate_;
+  AggregateState state_;
+};
+
+/// Null if the call is not modelled. COUNT(*) has no arguments.
+const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count);
+/// A built-in aggregate of any engine, modelled or not.
+bool is_aggregate_name(std::string_view lower_name);
+
+}  // namespace mergelint

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "value/value.hpp"
+
+namespace mergelint {
+
+/// The seeded source of what RANDOM() and UUID_STRING() return.
+class Entropy {
+ public:
+  explicit Entropy(uint64_t seed = 0) : state_(seed) {}
+  uint64_t next();
+
+ private:
+  uint64_t state_;
+};
+
+struct CallContext {
+  Dialect dialect;
+  /// What result_type gave for this call. May be Unknown.
+  const Type& result;
+  /// The statement's time, in microseconds since 1970.
+  int64_t clock = 0;
+  /// Needed by Volatile functions only.
+  Entropy* entropy = nullptr;
+};
+
+enum class Volatility {
+  Immutable,
+  Clock,  ///< One value for the whole statement.
+  Volatile,
+};
+
+/// A built-in scalar function or operator. All live in static tables, so their addresses identify them.
+struct Function {
+  using Typing = Type (*)(std::span<const Type>, Dialect);
+  using Body = Value (*)(std::span<const Value>, const CallContext&);
+
+  /// The same in all dialects for the same meaning and order of arguments.
+  std::string_view name;
+  /// A letter for each parameter, to whose kind evaluate() converts the argument: (b)oolean, (i)nteger, (n)umber,
+  /// (f)loat, (t)ext, (d)ate or timestamp, (v)ariant, (u)nit word, (a)ny. Those after `|` are optional, and a final
+  /// `*` repeats the last.
+  std::string_view parameters;
+  Typing typing = nullptr;
+  Body body = nullptr;
+  /// NULL in any argument gives NULL.
+  bool strict = true;
+  /// Not NULL when no argument is. Engines whose empty string is NULL break this for text results.
+  bool never_null = true;
+  /// Even on arguments of the parameters' own kinds.
+  bool can_fail = false;
+  Volatility volatility = Volatility::Immutable;
+  /// The argument that may be a bare unit word such as DAY, to be passed as a text; -1 if none.
+  int date_part = -1;
+
+  bool accepts(size_t argument_count) const;
+  /// Unknown if the argument may be of any kind. A number is Decimal, and a date or timestamp is Timestamp.
+  TypeKind parameter_kind(size_t index) const;
+  /// Unknown where it depends on an Unknown argument or on the arguments' values.
+  Type result_type(std::span<const Type> arguments, Dialect dialect) const { return typing(arguments, dialect); }
+  /// Takes arguments uncast. Throws SqlError; Unsupported for a form that is not modelled.
+  Value evaluate(std::span<const Value> arguments, const CallContext& context) const;
+};
+
+/// Null if the call is not modelled. Operators go by the names that ast::Operation gives them.
+const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count);
+
+/// A function that is written without brackets: CURRENT_DATE, SYSDATE, CURRENT_USER. Not all are modelled.
+bool is_niladic(Dialect dialect, std::string_view lower_name);
+/// DAY, dd, Months: in any case.
+bool is_date_part(std::string_view word);
+/// A built-in scalar function, modelled or not, whose result depends on its arguments alone.
+bool is_known_deterministic(Dialect dialect, std::string_view lower_name);
+
+}  // namespace mergelint

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "value/type.hpp"
+
+namespace mergelint {
+
+using Int128 = __int128_t;
+
+/// `unscaled` / 10^`scale`, of at most 38 digits.
+struct Decimal {
+  Int128 unscaled = 0;
+  int scale = 0;
+};
+
+struct Interval {
+  int32_t months = 0;
+  int32_t days = 0;
+  int64_t micros = 0;
+};
+
+struct VariantNode;
+
+inline constexpr int64_t micros_per_second = 1'000'000;
+inline constexpr int64_t micros_per_day = 86'400 * micros_per_second;
+
+/// One immutable SQL value in 16 bytes. What does not fit is shared between copies, safely across threads.
+class Value {
+ public:
+  /// NULL.
+  Value() = default;
+  Value(const Value& other) noexcept : cell_(other.cell_) {
+    if (is_shared()) retain();
+  }
+  Value(Value&& other) noexcept : cell_(other.cell_) { other.cell_ = {}; }
+  Value& operator=(const Value& other) noexcept { return *this = Value(other); }
+  Value& operator=(Value&& other) noexcept {
+    const Cell taken = other.cell_;
+    other.cell_ = {};
+    if (is_shared()) release();
+    cell_ = taken;
+    return *this;
+  }
+  ~Value() {
+    if (is_shared()) release();
+  }
+
+  static Value boolean(bool truth) { return {TypeKind::Boolean, truth ? 1 : 0}; }
+  static Value integer(int64_t number) { return {TypeKind::Integer, number}; }
+  static Value decimal(Decimal number);
+  static Value floating(double number);
+  static Value text(std::string_view characters);
+  static Value binary(std::string_view bytes);
+  /// Days since 1970-01-01.
+  static Value date(int64_t days) { return {TypeKind::Date, days}; }
+  /// Microseconds since midnight.
+  static Value time(int64_t micros) { return {TypeKind::Time, micros}; }
+  /// Microseconds since 1970-01-01. The session's time zone is UTC.
+  static Value timestamp(int64_t micros) { return {TypeKind::Timestamp, micros}; }
+  static Value interval(Interval span);
+  /// See value/variant.hpp for the ways to make and read one.
+  static Value variant(VariantNode node);
+
+  /// Unknown for NULL, and never Other.
+  TypeKind kind() const { return cell_.kind; }
+  bool is_null() const { return cell_.kind == TypeKind::Unknown; }
+  bool is_true() const { return cell_.kind == TypeKind::Boolean && word() != 0; }
+
+  // Each accessor requires the kinds that it names.
+  bool as_boolean() const { return word() != 0; }
+  /// Integer.
+  int64_t as_integer() const { return word(); }
+  /// Integer or Decimal.
+  Decimal as_decimal() const;
+  /// Any number.
+  double as_double() const;
+  /// Text or Binary. The view lasts until this very object is moved, assigned or destroyed.
+  std::string_view as_text() const { return is_shared() ? shared_text() : std::string_view(cell_.bytes, cell_.tag); }
+  /// Date.
+  int64_t as_days() const { return word(); }
+  /// Time, Timestamp, or Date (its midnight).
+  int64_t as_micros() const { return cell_.kind == TypeKind::Date ? word() * micros_per_day : word(); }
+  Interval as_interval() const;
+  const VariantNode& as_variant() const;
+
+  /// A total order: negative, zero or positive. NULL is least and NaN is the greatest number. Numbers of all kinds
+  /// compare by value, as do dates with timestamps; other kinds are ordered apart. Text compares by bytes.
+  friend int compare(const Value& a, const Value& b) {
+    if (!a.is_word() || a.cell_.kind != b.cell_.kind) return compare_general(a, b);
+    return static_cast<int>(a.word() > b.word()) - static_cast<int>(a.word() < b.word());
+  }
+  /// IS NOT DISTINCT FROM, without coercion: compare(a, b) == 0.
+  friend bool operator==(const Value& a, const Value& b) { return compare(a, b) == 0; }
+
+ private:
+  struct Cell {
+    alignas(8) char bytes[14] = {};
+    /// The length of a short text, the scale of a short decimal, or `shared_tag`.
+    uint8_t tag = 0;
+    TypeKind kind = TypeKind::Unknown;
+  };
+  struct Shared;
+  template <class Payload>
+  struct Box;
+  static constexpr uint8_t shared_tag = 0xFF;
+
+  Value(TypeKind value_kind, int64_t bits) {
+    std::memcpy(cell_.bytes, &bits, sizeof bits);
+    cell_.kind = value_kind;
+  }
+  static Value of_bytes(TypeKind value_kind, std::string_view bytes);
+  template <class Payload>
+  static Value boxed(TypeKind value_kind, Payload payload);
+  template <class Payload>
+  const Payload& unboxed() const;
+  static int compare_general(const Value& a, const Value& b);
+
+  int64_t word() const {
+    int64_t bits = 0;
+    std::memcpy(&bits, cell_.bytes, sizeof bits);
+    return bits;
+  }
+  bool is_word() const { return cell_.kind == TypeKind::Integer || is_datetime(cell_.kind); }
+  bool is_shared() const { return cell_.tag == shared_tag; }
+  const Shared* shared() const;
+  std::string_view shared_text() const;
+  void retain() const;
+  void release() const;
+
+  Cell cell_;
+};
+
+int compare(const Value& a, const Value& b);
+
+/// Equal values hash alike, on every machine. The bits are well mixed.
+uint64_t hash(const Value& value);
+/// For keys of several values.
+inline uint64_t hash_combine(uint64_t seed, const Value& value) {
+  return (((seed << 5U) | (seed >> 59U)) ^ hash(value)) * 0x9E3779B97F4A7C15ULL;
+}
+struct ValueHash {
+  size_t operator()(const Value& value) const { return hash(value); }
+};
+
+/// A result cell: decimals at their scale, ISO dates, compact JSON, hexadecimal bytes. NULL gives "NULL".
+std::string to_text(const Value& value);
+/// An expression of this dialect that gives the value back when it is stored in a column of `type` (may be Unknown).
+std::string sql_literal(Dialect dialect, const Value& value, const Type& type = {});
+/// The value of a numeric literal. Throws SqlError.
+Value parse_number(Dialect dialect, std::string_view text);
+/// The type of the value as a literal.
+Type type_of(Dialect dialect, const Value& value);
+
+}  // namespace mergelint

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "value/value.hpp"
+
+namespace mergelint {
+
+enum class VariantShape { Scalar, Object, Array, Null };
+
+struct VariantMember {
+  std::string key;
+  Value value;
+};
+
+/// What a Variant value holds. The items of JSON are Variants themselves, or NULL for a missing array element; those
+/// of an engine's typed arrays and structs are plain values.
+struct VariantNode {
+  VariantShape shape = VariantShape::Null;
+  Value scalar;
+  std::vector<Value> elements;
+  /// Sorted by key, with no key twice.
+  std::vector<VariantMember> members;
+  int depth = 0;
+};
+
+/// The JSON null, which is not SQL's NULL.
+Value json_null();
+/// Wraps a scalar. NULL and Variants come back unchanged.
+Value to_variant(const Value& value);
+/// Both throw SqlError(Limit) on nesting deeper than 256. Of two members with one key, the later stays.
+Value make_array(std::vector<Value> elements);
+Value make_object(std::vector<VariantMember> members);
+
+bool has_shape(const Value& value, VariantShape shape);
+/// The scalar inside a Variant, and NULL for the JSON null. Anything else comes back unchanged.
+Value unwrap(const Value& value);
+
+/// These give NULL where there is no such item, or the value is no such container.
+Value variant_member(const Value& object, std::string_view key);
+Value variant_element(const Value& array, int64_t index_from_zero);
+/// Follows `a.b[0]."c d"`, with or without a leading `$`. Throws SqlError(Unsupported) on wildcards and filters.
+Value variant_path(const Value& root, std::string_view path);
+
+/// Nullopt if the text is not JSON.
+std::optional<Value> parse_json(std::string_view text);
+/// Compact, with keys in order.
+std::string to_json(const Value& value);
+
+struct FlattenOptions {
+  std::string path;
+  bool recursive = false;
+  bool objects = true;
+  bool arrays = true;
+};
+
+/// The columns of Snowflake's FLATTEN, but for SEQ.
+struct FlattenedRow {
+  Value key;
+  Value path;
+  Value index;
+  Value value;
+  Value container;
+};
+
+/// No rows for NULL, a scalar or an empty container: OUTER is the caller's. UNNEST reads VariantNode::elements.
+std::vector<FlattenedRow> flatten(const Value& input, const FlattenOptions& options);
+
+}  // namespace mergelint
