@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "text/span.hpp"
+
+namespace mergelint::lint {
+
+enum class Severity { Off, Info, Warning, Error };
+
+/// Rows on which the executor saw the fault.
+struct Witness {
+  /// Only the columns that matter. A cell is nullopt for NULL.
+  struct Table {
+    std::string title;
+    std::vector<std::string> columns;
+    std::vector<std::vector<std::optional<std::string>>> rows;
+  };
+  /// To be shown side by side.
+  std::vector<Table> tables;
+  /// A whole script in the file's dialect that runs on an empty database.
+  std::string sql;
+  /// What the engine does with these rows, as a sentence.
+  std::string outcome;
+};
+
+/// Partitions of the target that the executor scanned, without and with a fix.
+struct ScanCounts {
+  /// "synthetic", "catalog" or "rows".
+  std::string basis;
+  /// The batch that was merged, such as "3 rows on 2 values of sold_on".
+  std::string batch;
+  size_t total = 0;
+  size_t before = 0;
+  size_t after = 0;
+  size_t rewritten = 0;
+};
+
+struct Fix {
+  enum class Safety { Safe, Unsafe } safety = Safety::Unsafe;
+  /// What it does, in the imperative: "add t.day = s.day to ON".
+  std::string summary;
+  std::vector<Replacement> replacements;
+  /// What it rests on, each as a short phrase.
+  std::vector<std::string> assumes;
+  /// Comment lines that would make it safe.
+  std::vector<std::string> awaited_declarations;
+  /// How many cases the executor passed it on, under `assumes`.
+  size_t cases = 0;
+};
+
+struct Finding {
+  std::string rule;
+  /// The rule's own judgement; the configuration may overrule it.
+  Severity severity = Severity::Warning;
+  std::string message;
+  /// Always in the file being checked. `label` stands beside the carets.
+  Span span;
+  std::string label;
+  /// Further places, possibly in other files: the view whose GROUP BY is the cause, the DDL that a fact comes from.
+  struct Note {
+    std::string text;
+    Span span;
+  };
+  std::vector<Note> notes;
+  /// May run over several lines.
+  std::string help;
+  std::optional<Witness> witness;
+  std::optional<ScanCounts> partitions;
+  std::optional<Fix> fix;
+};
+
+}  // namespace mergelint::lint

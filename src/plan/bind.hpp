@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "catalog/catalog.hpp"
+#include "plan/statement.hpp"
+
+namespace mergelint::ast {
+struct Statement;
+}
+
+namespace mergelint::plan {
+
+struct BindRequest {
+  /// A MERGE, query, INSERT, UPDATE, DELETE, SET, or TRUNCATE of one table. The plan points into it.
+  const ast::Statement* statement = nullptr;
+  const catalog::Catalog* catalog = nullptr;
+  Dialect dialect = default_dialect;
+};
+
+/// Resolves names and types. A mistake in the SQL is a Problem of the result, and binding goes on; only a statement
+/// past a limit throws SqlError. Views, and tables whose `contents` are known, are read as their queries.
+Statement bind(const BindRequest& request);
+
+/// Binds several statements that are to run on the same data: a table has the same columns and types in all of them.
+std::vector<Statement> bind_together(std::span<const BindRequest> requests);
+
+/// A query on its own.
+Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, Dialect dialect);
+
+/// The INSERT that fills `table` from a query, as CREATE TABLE ... AS does. Without a query, the Insert has no `rows`
+/// and its assignments are the defaults: that is for loading rows from elsewhere.
+Statement bind_fill(const catalog::TablePtr& table, const ast::Query* query, const catalog::Catalog& catalog,
+                    Dialect dialect);
+
+}  // namespace mergelint::plan

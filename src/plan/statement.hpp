@@ -1,0 +1,182 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "dialect/dialect.hpp"
+#include "plan/rel.hpp"
+
+namespace mergelint::ast {
+struct Merge;
+struct MergeClause;
+}  // namespace mergelint::ast
+
+namespace mergelint::plan {
+
+struct Column {
+  /// As written; empty for an expression without an alias.
+  std::string name;
+  std::string key;
+  Type type;
+  bool type_known = false;
+  /// Comes from an open table's Rest column.
+  bool rest = false;
+  Span span;
+};
+
+/// A table that a statement writes. The expressions read the columns of `scan`.
+struct Target {
+  catalog::TablePtr table;
+  RelPtr scan;
+  /// CHECK constraints that the engine enforces, on the row to be written.
+  std::vector<ExprPtr> checks;
+  /// Parallel to table->layouts.
+  std::vector<std::vector<ExprPtr>> layouts;
+  /// Parallel to the columns: null, or how the engine computes the column from the row to be written.
+  std::vector<ExprPtr> computed;
+};
+
+/// The value is not yet cast to the column's type.
+struct Assignment {
+  /// Indexes the target's columns.
+  size_t column = 0;
+  ExprPtr value;
+  /// The statement does not name the column: this is its default.
+  bool defaulted = false;
+  /// The column's name, where it is written.
+  Span span;
+};
+
+/// RETURNING or OUTPUT. The values read the target's columns (the new row; the old one for a DELETE), a MERGE's source
+/// columns, and these.
+struct Returning {
+  /// Parallel to the target's columns; NULL where there is no such row.
+  std::vector<ColumnId> old_row;
+  std::vector<ColumnId> new_row;
+  /// 'INSERT', 'UPDATE' or 'DELETE'.
+  ColumnId action = 0;
+  std::vector<ExprPtr> values;
+  std::vector<std::string> names;
+};
+
+enum class Match { Matched, NotMatched, NotMatchedBySource };
+enum class Action { Update, Delete, Insert, Nothing, Error };
+
+struct Clause {
+  Match match{};
+  Action action{};
+  /// Null where the clause is unconditional.
+  ExprPtr guard;
+  /// `*` and its kin are spelled out. An INSERT leaves NULL in the columns that are not listed.
+  std::vector<Assignment> assignments;
+  /// Written as `*` or its kin.
+  bool shorthand = false;
+  /// The assignments may not be all there are: a placeholder, or no column list on a table without DDL.
+  bool incomplete = false;
+  /// Oracle's DELETE WHERE. The target's columns hold the updated row when it is read.
+  ExprPtr delete_where;
+  ExprPtr error_message;
+  /// Null for the two clauses that REMOVE DUPLICATES stands for.
+  const ast::MergeClause* syntax = nullptr;
+  Span span;
+};
+
+struct Merge {
+  Target target;
+  RelPtr source;
+  ExprPtr on;
+  /// As written, which is not the order in which every engine tries them.
+  std::vector<Clause> clauses;
+  std::optional<Returning> returning;
+  /// Redshift: the target rows that match one source row collapse into one.
+  bool remove_duplicates = false;
+  /// How the statement qualifies each side's columns, as SQL; empty for a source without a name.
+  std::string target_qualifier;
+  std::string source_qualifier;
+  const ast::Merge* syntax = nullptr;
+};
+
+struct Insert {
+  Target target;
+  RelPtr rows;
+  /// They read the columns of `rows`.
+  std::vector<Assignment> assignments;
+  bool overwrite = false;
+  std::optional<Returning> returning;
+};
+
+struct Update {
+  Target target;
+  /// Null where absent.
+  RelPtr from;
+  ExprPtr where;
+  std::vector<Assignment> assignments;
+  std::optional<Returning> returning;
+};
+
+/// Also TRUNCATE.
+struct Delete {
+  Target target;
+  RelPtr from;
+  ExprPtr where;
+  std::optional<Returning> returning;
+};
+
+struct Query {
+  RelPtr rows;
+};
+
+/// SET: one value for each of the statement's items; null where it gives none.
+struct Evaluate {
+  std::vector<ExprPtr> values;
+};
+
+/// Something that kept the binder from being sure. It went on with an Opaque value or an Unmodelled table.
+struct Problem {
+  enum class Kind {
+    Invalid,     ///< The engine rejects the statement, if the DDL and the dialect are right.
+    Doubtful,    ///< The same, but it rests on DDL that is missing or in doubt.
+    Unmodelled,  ///< The plan leaves out something that can change the rows: running it shows nothing.
+  } kind{};
+  std::string message;
+  Span span;
+};
+
+/// Where the SQL of the statement, or of a Definition, names a table: in FROM, or as a qualifier if it has no alias.
+struct TableMention {
+  std::string id;
+  Span span;
+};
+
+struct ParameterMention {
+  std::string name;
+  Parameter::Kind kind{};
+  /// Guessed from use.
+  Type type;
+  Span span;
+};
+
+struct Statement {
+  std::variant<Merge, Insert, Update, Delete, Query, Evaluate> node;
+  Dialect dialect = default_dialect;
+  std::vector<Column> columns;
+  /// Each table that is scanned or written, once, with the columns and types that were inferred for it.
+  std::vector<catalog::TablePtr> tables;
+  /// The views and snapshots that it reads, each after those that it reads itself.
+  std::vector<std::shared_ptr<const Definition>> definitions;
+  std::vector<TableMention> table_mentions;
+  std::vector<ParameterMention> parameter_mentions;
+  std::vector<Problem> problems;
+  /// Some ColumnRef is guessed, or some SetOperation is paired by guess.
+  bool has_guesses = false;
+  Span span;
+
+  template <class Node>
+  const Node* as() const {
+    return std::get_if<Node>(&node);
+  }
+};
+
+}  // namespace mergelint::plan

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace mergelint::script {
+
+/// The version of a migration, from its path: `V2.10__x.sql`, `0042_x.up.sql`, `20240101120000_x/migration.sql`.
+/// Versions compare in the order in which they are applied.
+std::optional<std::vector<unsigned long long>> migration_version(std::string_view path);
+
+}  // namespace mergelint::script

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "plan/statement.hpp"
+#include "script/library.hpp"
+
+namespace mergelint::script {
+
+/// A script among its surroundings: the catalog and the settings as each of its statements sees them. Catalogs and
+/// plans are valid while the timeline, the script and the library live. For one thread.
+class Timeline {
+ public:
+  Timeline(const Script& script, const Library& library);
+  ~Timeline();
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+
+  const Script& script() const;
+
+  /// Looks in the enclosing body, then earlier in the file, then in the schema paths, then in the project.
+  std::shared_ptr<const catalog::Catalog> catalog_before(size_t index) const;
+
+  /// Throws SqlError if the statement does not parse or is past a limit.
+  plan::Statement bind(size_t index) const;
+
+  /// The statement as it is and as it would be after the replacements, bound together. Throws SqlError if the result
+  /// does not parse.
+  struct Rewritten {
+    plan::Statement before;
+    plan::Statement after;
+  };
+  Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements) const;
+
+  /// A session parameter as the statement finds it, from ALTER SESSION or its task's header.
+  struct Setting {
+    /// Lower case, without quotes.
+    std::string value;
+    Span origin;
+  };
+  std::optional<Setting> setting(size_t index, std::string_view lower_name) const;
+
+  /// The later migration that replaces or drops the task or procedure around the statement; nowhere if none does.
+  Span superseded_by(size_t index) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace mergelint::script
