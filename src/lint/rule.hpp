@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <typeindex>
+#include <unordered_map>
+#include <vector>
+
+#include "lint/finding.hpp"
+#include "plan/statement.hpp"
+#include "script/timeline.hpp"
+
+namespace mergelint::lint {
+
+/// One MERGE, bound, among its surroundings.
+class Context {
+ public:
+  /// `dialect_stated` is false where the dialect was guessed from the syntax or is the default.
+  Context(const script::Timeline& timeline, size_t index, plan::Statement statement, bool dialect_stated)
+      : timeline_(timeline), index_(index), statement_(std::move(statement)), dialect_stated_(dialect_stated) {}
+
+  const script::Timeline& timeline() const { return timeline_; }
+  const script::Script& script() const { return timeline_.script(); }
+  /// Among the script's statements.
+  size_t index() const { return index_; }
+  const syntax::FoundStatement& found() const { return script().statements()[index_]; }
+  const plan::Statement& statement() const { return statement_; }
+  const plan::Merge& merge() const { return std::get<plan::Merge>(statement_.node); }
+  Dialect dialect() const { return statement_.dialect; }
+  bool dialect_stated() const { return dialect_stated_; }
+
+  /// Work that several rules need is done once: the first call constructs a Work from this context.
+  template <class Work>
+  const Work& shared() const {
+    std::shared_ptr<const void>& slot = shared_[typeid(Work)];
+    if (!slot) slot = std::make_shared<const Work>(*this);
+    return *static_cast<const Work*>(slot.get());
+  }
+
+ private:
+  const script::Timeline& timeline_;
+  size_t index_;
+  plan::Statement statement_;
+  bool dialect_stated_;
+  mutable std::unordered_map<std::type_index, std::shared_ptr<const void>> shared_;
+};
+
+/// A MERGE that could not be parsed or bound.
+struct Skipped {
+  const syntax::FoundStatement& found;
+  const SqlError& error;
+};
+
+using Findings = std::vector<Finding>;
+
+/// rules/some-name/ defines `extern const lint::Rule some_name` in namespace mergelint::rules. The driver fills in
+/// Finding::rule.
+struct Rule {
+  std::string_view name;
+  /// The level that most of its findings have; Off if it must be asked for.
+  Severity level = Severity::Warning;
+  /// One line, for the list of rules.
+  std::string_view summary;
+  /// Either may be null.
+  void (*check)(const Context&, Findings&) = nullptr;
+  void (*check_skipped)(const Skipped&, Findings&) = nullptr;
+};
+
+}  // namespace mergelint::lint
