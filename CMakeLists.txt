@@ -20,7 +20,7 @@ find_package(Threads REQUIRED)
 include(cmake/Layers.cmake)
 
 # A layer may include only the layers listed before it.
-mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules project driver report)
+mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules project driver report cli)
 
 if(MERGELINT_TESTS)
   enable_testing()
