@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "dialect/dialect.hpp"
 
 namespace mergelint {
@@ -13,7 +15,8 @@ enum class IntegerDivision { Truncates, Decimal, Float };
 enum class QuotientScale {
   SixMoreUpToTwelve,  ///< The dividend's scale plus 6, but not past 12.
   LargerOperand,
-  AtLeastSix,  ///< The dividend's scale plus the divisor's precision plus 1, and at least 6.
+  AtLeastSix,   ///< The dividend's scale plus the divisor's precision plus 1, and at least 6.
+  AtLeastFour,  ///< The dividend's scale plus the divisor's whole digits plus 1, and at least 4.
   Nine,
   SixteenSignificant,
   AllDigits,
@@ -25,6 +28,15 @@ enum class Coercion {
   Strict,        ///< Only among numbers, and from dates to timestamps.
   OnAssignment,  ///< As Strict, but a column takes more.
   Lenient,       ///< Also from text to anything.
+};
+
+/// How a cast to text writes a float.
+enum class FloatText {
+  Shortest,
+  ShortestWithPoint,  ///< 1.0
+  Rounded,            ///< As Shortest for numbers of a few digits; others are not modelled.
+  RoundedWithPoint,
+  Unmodelled,
 };
 
 /// How an engine computes with values, under its default settings.
@@ -46,6 +58,10 @@ struct Semantics {
   bool exact_exponent_literals = false;
   /// Decimals print without trailing zeros.
   bool trims_decimals = false;
+  /// A decimal that declares no precision holds any number.
+  bool unbounded_decimals = false;
+  bool unsigned_tinyint = false;
+  FloatText float_text = FloatText::Rounded;
   bool cast_to_integer_truncates = false;
   /// From a float, that is: decimals round away from zero everywhere.
   bool rounds_floats_to_even = false;
@@ -65,9 +81,11 @@ struct Semantics {
   bool ignores_trailing_blanks = false;
   /// CAST to a text type cuts what is too long, in place of failing.
   bool cast_truncates_text = true;
+  /// CHAR(n) keeps its blanks when it is used as a text.
+  bool char_keeps_padding = true;
+  /// A cast between text and binary goes through hexadecimal digits, not UTF-8.
+  bool hexadecimal_binary_casts = false;
   bool backslash_escapes = false;
-  /// A backslash in a LIKE pattern escapes, with no ESCAPE clause.
-  bool like_escapes_by_default = false;
 
   /// A date plus a number is a date so many days on.
   bool adds_days_to_dates = true;
@@ -75,12 +93,22 @@ struct Semantics {
   bool date_arithmetic_keeps_dates = true;
   /// A zoned timestamp remembers the offset that it was written with.
   bool keeps_zone_offsets = false;
+  /// A text of digits is a time since 1970.
+  bool epoch_text = false;
+  /// A cast to fewer fractional digits of a second rounds, in place of cutting.
+  bool rounds_timestamps = true;
+  /// What a cast to text puts after a zoned timestamp.
+  std::string_view utc_suffix = "+00";
   /// What a cast of a timestamp to text prints of a second; -1 for as many digits as are needed.
   int timestamp_text_digits = -1;
 
   /// Arrays hold variants, not values of one declared type.
   bool variant_arrays = false;
   int first_array_index = 1;
+  /// A cast of a text to a variant makes a string of it, in place of parsing it.
+  bool variant_casts_wrap = false;
+  /// A cast of a variant string to text drops the quotes.
+  bool variant_casts_unwrap = false;
 };
 
 const Semantics& semantics(Dialect dialect);

@@ -34,7 +34,7 @@ struct Aggregate {
   /// Not even over no rows.
   bool never_null = false;
 
-  Type result_type(std::span<const Type> arguments, Dialect dialect) const { return typing(arguments, dialect); }
+  Type result_type(std::span<const Type> arguments, Dialect dialect) const { return typing({dialect, arguments, {}}); }
 };
 
 /// Folds one group. The caller applies DISTINCT, FILTER and ORDER BY; NULLs are handled here. Both steps may throw

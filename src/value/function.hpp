@@ -28,6 +28,14 @@ struct CallContext {
   Entropy* entropy = nullptr;
 };
 
+/// What is known of a call before it runs.
+struct CallTypes {
+  Dialect dialect;
+  std::span<const Type> arguments;
+  /// The value of each argument that is a constant, and NULL for the others. May be empty.
+  std::span<const Value> constants;
+};
+
 enum class Volatility {
   Immutable,
   Clock,  ///< One value for the whole statement.
@@ -36,20 +44,22 @@ enum class Volatility {
 
 /// A built-in scalar function or operator. All live in static tables, so their addresses identify them.
 struct Function {
-  using Typing = Type (*)(std::span<const Type>, Dialect);
+  using Typing = Type (*)(const CallTypes&);
   using Body = Value (*)(std::span<const Value>, const CallContext&);
 
   /// The same in all dialects for the same meaning and order of arguments.
   std::string_view name;
   /// A letter for each parameter, to whose kind evaluate() converts the argument: (b)oolean, (i)nteger, (n)umber,
-  /// (f)loat, (t)ext, (d)ate or timestamp, (v)ariant, (u)nit word, (a)ny. Those after `|` are optional, and a final
+  /// (f)loat, (t)ext, (s)tring of text or bytes, (d)ate or time, (v)ariant, (u)nit word, (a)ny. Those after `|` are
+  /// optional, and a final
   /// `*` repeats the last.
   std::string_view parameters;
   Typing typing = nullptr;
   Body body = nullptr;
   /// NULL in any argument gives NULL.
   bool strict = true;
-  /// Not NULL when no argument is. Engines whose empty string is NULL break this for text results.
+  /// Not NULL when no argument is. Two things break this: a JSON null that is converted to a parameter's kind, and
+  /// a text result on engines whose empty string is NULL.
   bool never_null = true;
   /// Even on arguments of the parameters' own kinds.
   bool can_fail = false;
@@ -60,8 +70,10 @@ struct Function {
   bool accepts(size_t argument_count) const;
   /// Unknown if the argument may be of any kind. A number is Decimal, and a date or timestamp is Timestamp.
   TypeKind parameter_kind(size_t index) const;
-  /// Unknown where it depends on an Unknown argument or on the arguments' values.
-  Type result_type(std::span<const Type> arguments, Dialect dialect) const { return typing(arguments, dialect); }
+  /// Unknown where it depends on an Unknown argument, or on a value that `constants` (see CallTypes) lacks.
+  Type result_type(std::span<const Type> arguments, Dialect dialect, std::span<const Value> constants = {}) const {
+    return typing({dialect, arguments, constants});
+  }
   /// Takes arguments uncast. Throws SqlError; Unsupported for a form that is not modelled.
   Value evaluate(std::span<const Value> arguments, const CallContext& context) const;
 };

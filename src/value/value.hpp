@@ -55,6 +55,7 @@ class Value {
   static Value integer(int64_t number) { return {TypeKind::Integer, number}; }
   static Value decimal(Decimal number);
   static Value floating(double number);
+  static Value single(float number);
   static Value text(std::string_view characters);
   static Value binary(std::string_view bytes);
   /// Days since 1970-01-01.
@@ -62,7 +63,7 @@ class Value {
   /// Microseconds since midnight.
   static Value time(int64_t micros) { return {TypeKind::Time, micros}; }
   /// Microseconds since 1970-01-01. The session's time zone is UTC.
-  static Value timestamp(int64_t micros) { return {TypeKind::Timestamp, micros}; }
+  static Value timestamp(int64_t micros, bool zoned = false) { return {TypeKind::Timestamp, micros, zoned}; }
   static Value interval(Interval span);
   /// See value/variant.hpp for the ways to make and read one.
   static Value variant(VariantNode node);
@@ -71,6 +72,10 @@ class Value {
   TypeKind kind() const { return cell_.kind; }
   bool is_null() const { return cell_.kind == TypeKind::Unknown; }
   bool is_true() const { return cell_.kind == TypeKind::Boolean && word() != 0; }
+
+  /// These two change how a value prints, not how it compares.
+  bool is_single() const { return cell_.kind == TypeKind::Float && cell_.tag != 0; }
+  bool is_zoned() const { return cell_.kind == TypeKind::Timestamp && cell_.tag != 0; }
 
   // Each accessor requires the kinds that it names.
   bool as_boolean() const { return word() != 0; }
@@ -101,7 +106,7 @@ class Value {
  private:
   struct Cell {
     alignas(8) char bytes[14] = {};
-    /// The length of a short text, the scale of a short decimal, or `shared_tag`.
+    /// The length of a short text, the scale of a short decimal, 1 for single or zoned, or `shared_tag`.
     uint8_t tag = 0;
     TypeKind kind = TypeKind::Unknown;
   };
@@ -110,8 +115,9 @@ class Value {
   struct Box;
   static constexpr uint8_t shared_tag = 0xFF;
 
-  Value(TypeKind value_kind, int64_t bits) {
+  Value(TypeKind value_kind, int64_t bits, uint8_t tag = 0) {
     std::memcpy(cell_.bytes, &bits, sizeof bits);
+    cell_.tag = tag;
     cell_.kind = value_kind;
   }
   static Value of_bytes(TypeKind value_kind, std::string_view bytes);
