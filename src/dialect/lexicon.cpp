@@ -1,0 +1,85 @@
+#include "dialect/lexicon.hpp"
+
+namespace mergelint {
+namespace {
+
+using NameCase = Lexicon::NameCase;
+using DollarQuotes = Lexicon::DollarQuotes;
+
+constexpr Lexicon snowflake{.name_case = NameCase::Upper,
+                            .backslash_escapes = true,
+                            .dollar_quotes = DollarQuotes::Plain,
+                            .brace_literals = true,
+                            .slash_comments = true,
+                            .stages = true,
+                            .ampersand_variables = true};
+
+constexpr Lexicon trino{.dollar_quotes = DollarQuotes::Plain};
+
+constexpr Lexicon databricks{.name_quote = '`',
+                             .digit_first_names = true,
+                             .number_suffixes = true,
+                             .backslash_escapes = true,
+                             .dollar_quotes = DollarQuotes::Plain,
+                             .raw_strings = true,
+                             .nested_comments = true};
+
+constexpr Lexicon bigquery{.name_quote = '`',
+                           .quoted_paths = true,
+                           .digit_first_names = true,
+                           .backslash_escapes = true,
+                           .doubled_quotes = false,
+                           .triple_quotes = true,
+                           .raw_strings = true,
+                           .hash_comments = true};
+
+constexpr Lexicon postgres{.name_case = NameCase::Lower,
+                           .dollar_quotes = DollarQuotes::Tagged,
+                           .escape_strings = true,
+                           .array_strings = true,
+                           .nested_comments = true,
+                           .containment_operators = true,
+                           .blocks_only_in_bodies = true};
+
+constexpr Lexicon duckdb{.dollar_quotes = DollarQuotes::Tagged,
+                         .escape_strings = true,
+                         .brace_literals = true,
+                         .nested_comments = true,
+                         .containment_operators = true,
+                         .blocks_only_in_bodies = true};
+
+constexpr Lexicon sql_server{
+    .name_quote = '[', .hash_in_names = true, .nested_comments = true, .optional_semicolons = true};
+
+constexpr Lexicon oracle{.name_case = NameCase::Upper,
+                         .hash_in_names = true,
+                         .alternative_quotes = true,
+                         .ampersand_variables = true,
+                         .pl_sql_blocks = true};
+
+constexpr Lexicon redshift{.hash_in_names = true,
+                           .backslash_escapes = true,
+                           .dollar_quotes = DollarQuotes::Tagged,
+                           .escape_strings = true,
+                           .nested_comments = true,
+                           .blocks_only_in_bodies = true};
+
+}  // namespace
+
+const Lexicon& lexicon(Dialect dialect) {
+  switch (dialect) {
+    case Dialect::Snowflake: return snowflake;
+    case Dialect::Trino:
+    case Dialect::Lance: return trino;
+    case Dialect::Databricks: return databricks;
+    case Dialect::BigQuery: return bigquery;
+    case Dialect::Postgres: return postgres;
+    case Dialect::DuckDb: return duckdb;
+    case Dialect::SqlServer: return sql_server;
+    case Dialect::Oracle: return oracle;
+    case Dialect::Redshift: return redshift;
+  }
+  return snowflake;
+}
+
+}  // namespace mergelint

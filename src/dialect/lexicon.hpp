@@ -1,0 +1,56 @@
+#pragma once
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint {
+
+/// How an engine and its usual clients cut text into tokens and statements.
+struct Lexicon {
+  /// What a bare name is stored as, and so which quoted names equal it.
+  enum class NameCase { Upper, Lower, Ignored } name_case = NameCase::Ignored;
+  /// The usual opening quote of a name: `"`, a backtick or `[`. With a backtick, `"` quotes strings.
+  char name_quote = '"';
+  /// `a.b.c` in one pair of quotes is three names, and a bare project name may hold dashes.
+  bool quoted_paths = false;
+  bool hash_in_names = false;
+  /// 2024_sales is a name.
+  bool digit_first_names = false;
+  /// 10L, 1.5BD
+  bool number_suffixes = false;
+
+  bool backslash_escapes = false;
+  bool doubled_quotes = true;
+  enum class DollarQuotes { None, Plain, Tagged } dollar_quotes = DollarQuotes::None;
+  bool triple_quotes = false;
+  /// r'...'
+  bool raw_strings = false;
+  /// E'...'
+  bool escape_strings = false;
+  /// q'[...]'
+  bool alternative_quotes = false;
+  /// '{a}' is an array, not a placeholder.
+  bool array_strings = false;
+  /// {} is an empty object, not a placeholder.
+  bool brace_literals = false;
+
+  bool slash_comments = false;
+  bool hash_comments = false;
+  bool nested_comments = false;
+
+  bool stages = false;
+  /// @>, <@, #>, ?| and their kin.
+  bool containment_operators = false;
+  /// The client replaces &name.
+  bool ampersand_variables = false;
+
+  /// Statements need no semicolon, IF and WHILE govern one statement, and a procedure runs to the end of its batch.
+  bool optional_semicolons = false;
+  /// BEGIN always opens a block, and a procedure declares its variables between IS and BEGIN.
+  bool pl_sql_blocks = false;
+  /// Outside a body, BEGIN and END only ever delimit a transaction.
+  bool blocks_only_in_bodies = false;
+};
+
+const Lexicon& lexicon(Dialect dialect);
+
+}  // namespace mergelint

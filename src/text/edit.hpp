@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "text/span.hpp"
+
+namespace mergelint {
+
+/// Replaces a range of a file's bytes as they are on disk. The text is UTF-8, with the file's own line ends.
+struct FileEdit {
+  size_t start_byte = 0;
+  size_t end_byte = 0;
+  std::string text;
+
+  bool operator==(const FileEdit&) const = default;
+};
+
+/// The edit that makes a replacement, escaped for each level of quotes around it. Nothing where the text cannot be
+/// edited (template output, derived SQL), or cannot be written in those quotes or in the file's encoding.
+std::optional<FileEdit> file_edit(const Replacement& replacement);
+/// All of them or nothing.
+std::optional<std::vector<FileEdit>> file_edits(const std::vector<Replacement>& replacements);
+
+/// The file's new bytes, in its own encoding. Edits must not overlap; insertions at one place keep their order.
+std::string apply_edits(const SourceFile& file, std::vector<FileEdit> edits);
+
+/// The text of `span` after the replacements, which must lie inside it and not overlap.
+std::string replaced_text(Span span, std::vector<Replacement> replacements);
+
+/// Gives the file new bytes, through symbolic links and keeping its mode. Whatever happens, the file is wholly old or
+/// wholly new. Throws InputError if it is read-only, has changed since it was read, or cannot be written.
+void write_atomically(const SourceFile& file, std::string_view bytes);
+
+}  // namespace mergelint

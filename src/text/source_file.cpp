@@ -1,0 +1,136 @@
+#include "text/source_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "text/ascii.hpp"
+#include "text/descriptor.hpp"
+#include "text/error.hpp"
+
+namespace mergelint {
+namespace {
+
+constexpr char ctrl_z = '\x1A';
+
+void check_size(size_t size, const std::string& path) {
+  if (size > max_file_size) {
+    throw InputError(path + ": larger than the limit of " + std::to_string(max_file_size >> 20U) + " MB");
+  }
+}
+
+bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 && !is_space(c); }
+
+/// Text may hold the odd control character, or be padded with NULs; random bytes have one in ten.
+void reject_binary(const SourceFile& file) {
+  const std::string_view text = file.text().substr(0, 8192);
+  const auto controls = static_cast<size_t>(std::ranges::count_if(text, is_control));
+  if (controls < 4 || controls * 32 < count_code_points(text) || text.find('\0') == std::string_view::npos) return;
+  const auto first = static_cast<uint32_t>(text.find('\0'));
+  throw InputError(Span{file.whole().fragment, first, first}.where() + ": binary data, not text");
+}
+
+}  // namespace
+
+std::string read_bytes(int descriptor, const std::string& path) {
+  struct stat status{};
+  const size_t expected = ::fstat(descriptor, &status) == 0 ? static_cast<size_t>(status.st_size) : 0;
+  check_size(expected, path);
+  std::string bytes(expected + 1, '\0');
+  size_t size = 0;
+  while (true) {
+    if (size == bytes.size()) bytes.resize(std::min(2 * size + 65536, max_file_size + 1));
+    const ssize_t count = ::read(descriptor, bytes.data() + size, bytes.size() - size);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw InputError(path + ": " + last_system_error());
+    if (count > 0) size += static_cast<size_t>(count);
+    check_size(size, path);
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+std::shared_ptr<const SourceFile> SourceFile::read(const std::string& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw InputError(path + ": " + last_system_error());
+  return from_bytes(path, read_bytes(file.number(), path));
+}
+
+std::shared_ptr<const SourceFile> SourceFile::from_bytes(std::string path, std::string bytes) {
+  check_size(bytes.size(), path);
+  std::shared_ptr<const SourceFile> file(new SourceFile(std::move(path), std::move(bytes)));
+  reject_binary(*file);
+  return file;
+}
+
+SourceFile::SourceFile(std::string path, std::string bytes)
+    : path_(std::move(path)),
+      bytes_(std::move(bytes)),
+      form_(detect_form(bytes_)),
+      decoded_(form_.encoding == Encoding::Utf8
+                   ? std::string()
+                   : decode(std::string_view(bytes_).substr(form_.bom_size), form_.encoding)),
+      root_(*this, visible_text()) {}
+
+std::string_view SourceFile::visible_text() const {
+  std::string_view all = form_.encoding == Encoding::Utf8 ? bytes().substr(form_.bom_size) : decoded_;
+  while (all.ends_with(ctrl_z) || all.ends_with('\0')) all.remove_suffix(1);
+  return all;
+}
+
+const std::vector<uint32_t>& SourceFile::line_starts() const {
+  std::call_once(lines_indexed_, [this] {
+    const std::string_view all = text();
+    line_starts_.push_back(0);
+    for (uint32_t at = 0; at < all.size(); ++at) {
+      if (all[at] == '\n' || (all[at] == '\r' && !all.substr(at).starts_with("\r\n"))) line_starts_.push_back(at + 1);
+    }
+  });
+  return line_starts_;
+}
+
+int SourceFile::line_count() const { return static_cast<int>(line_starts().size()); }
+
+std::string_view SourceFile::line(int number) const {
+  if (number < 1 || number > line_count()) return {};
+  const auto index = static_cast<size_t>(number);
+  const size_t begin = line_starts()[index - 1];
+  const size_t end = number < line_count() ? line_starts()[index] : text().size();
+  std::string_view found = text().substr(begin, end - begin);
+  while (found.ends_with('\n') || found.ends_with('\r')) found.remove_suffix(1);
+  return found;
+}
+
+Place SourceFile::place(uint32_t begin, uint32_t end) const {
+  const auto line_and_column = [this](uint32_t offset) {
+    const auto next = std::ranges::upper_bound(line_starts(), offset);
+    const uint32_t start = *(next - 1);
+    return std::pair(static_cast<int>(next - line_starts().begin()),
+                     static_cast<int>(count_code_points(text().substr(start, offset - start))) + 1);
+  };
+  Place found{this, begin, end};
+  std::tie(found.line, found.column) = line_and_column(begin);
+  std::tie(found.end_line, found.end_column) = line_and_column(end);
+  return found;
+}
+
+std::string_view SourceFile::line_end_at(uint32_t offset) const {
+  size_t at = text().find_first_of("\r\n", offset);
+  if (at == std::string_view::npos) at = text().find_last_of("\r\n");
+  if (at == std::string_view::npos) return "\n";
+  if (text()[at] == '\n') return at > 0 && text()[at - 1] == '\r' ? "\r\n" : "\n";
+  return text().substr(at).starts_with("\r\n") ? "\r\n" : "\r";
+}
+
+size_t SourceFile::byte_offset(uint32_t offset) const {
+  return form_.bom_size + encoded_size(text().substr(0, offset), form_.encoding);
+}
+
+std::optional<std::string> SourceFile::encode(std::string_view new_text) const {
+  return mergelint::encode(new_text, form_.encoding);
+}
+
+}  // namespace mergelint

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/encoding.hpp"
+#include "text/fragment.hpp"
+
+namespace mergelint {
+
+inline constexpr size_t max_file_size = size_t{256} << 20U;
+
+/// All that a file descriptor gives. Throws InputError, naming `path`, on a failure or past the size limit.
+std::string read_bytes(int descriptor, const std::string& path);
+
+/// A user's file, however it was saved. Safe to share between threads.
+class SourceFile {
+ public:
+  /// Throws InputError if the file cannot be read, is past the size limit or is not text.
+  static std::shared_ptr<const SourceFile> read(const std::string& path);
+  static std::shared_ptr<const SourceFile> from_bytes(std::string path, std::string bytes);
+
+  const std::string& path() const { return path_; }
+  /// As on disk.
+  std::string_view bytes() const { return bytes_; }
+  Encoding encoding() const { return form_.encoding; }
+  /// UTF-8, without a BOM or a trailing Ctrl-Z. Line ends are as saved.
+  std::string_view text() const { return root_.text(); }
+  Span whole() const { return root_.whole(); }
+
+  int line_count() const;
+  /// Counted from 1, without its line end; empty if there is no such line.
+  std::string_view line(int number) const;
+  Place place(uint32_t begin, uint32_t end) const;
+  /// The line end in use at an offset of the text.
+  std::string_view line_end_at(uint32_t offset) const;
+
+  /// From an offset of the text to an offset of the bytes.
+  size_t byte_offset(uint32_t offset) const;
+  /// Text as this file's bytes; nothing if its encoding lacks one of the characters.
+  std::optional<std::string> encode(std::string_view new_text) const;
+
+ private:
+  SourceFile(std::string path, std::string bytes);
+  std::string_view visible_text() const;
+  const std::vector<uint32_t>& line_starts() const;
+
+  std::string path_;
+  std::string bytes_;
+  SavedForm form_;
+  /// Empty for UTF-8, which is read in place.
+  std::string decoded_;
+  Fragment root_;
+  mutable std::once_flag lines_indexed_;
+  mutable std::vector<uint32_t> line_starts_;
+};
+
+}  // namespace mergelint
