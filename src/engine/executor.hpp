@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "engine/chooser.hpp"
+#include "engine/database.hpp"
+#include "engine/environment.hpp"
+#include "engine/result.hpp"
+#include "plan/statement.hpp"
+
+/// Plans made ready to run many times. Each keeps its working memory between runs, so it serves one thread. The
+/// plan must outlive it. None looks at the plan's problems: see refusal().
+namespace mergelint::engine {
+
+class PreparedStatement {
+ public:
+  explicit PreparedStatement(const plan::Statement& statement);
+  PreparedStatement(PreparedStatement&&) noexcept;
+  PreparedStatement& operator=(PreparedStatement&&) noexcept;
+  ~PreparedStatement();
+
+  /// Never throws SqlError. Only constraints whose trust is Enforced are checked. A MERGE fills `trace`, if given.
+  Result run(Database& database, const Environment& environment, Chooser& chooser, MergeTrace* trace = nullptr);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Any relation of a statement that reads no outer row.
+class PreparedRel {
+ public:
+  PreparedRel(const plan::Statement& statement, const plan::Rel& rel);
+  PreparedRel(PreparedRel&&) noexcept;
+  PreparedRel& operator=(PreparedRel&&) noexcept;
+  ~PreparedRel();
+
+  /// Parallel to the relation's columns. Throws SqlError.
+  Rows rows(const Database& database, const Environment& environment, Chooser& chooser);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Any expression of a statement.
+class PreparedExpr {
+ public:
+  PreparedExpr(const plan::Statement& statement, const plan::Expr& expr);
+  PreparedExpr(PreparedExpr&&) noexcept;
+  PreparedExpr& operator=(PreparedExpr&&) noexcept;
+  ~PreparedExpr();
+
+  /// `values` is parallel to `columns`; other columns are NULL. Choices take their first option. Throws SqlError.
+  Value value(std::span<const plan::ColumnId> columns, Row values, const Database& database,
+              const Environment& environment);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Why running the statement would not show what the engine does: its first problem, or a table without DDL.
+std::optional<SqlError> refusal(const plan::Statement& statement);
+
+}  // namespace mergelint::engine

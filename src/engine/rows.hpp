@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "value/value.hpp"
+
+namespace mergelint::engine {
+
+using Row = std::span<const Value>;
+
+/// Rows of one width, in one block of memory. Adding a row invalidates the spans of the others.
+class Rows {
+ public:
+  explicit Rows(size_t width = 0) : width_(width) {}
+
+  size_t width() const { return width_; }
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  Row operator[](size_t row) const { return {cells_.data() + row * width_, width_}; }
+  std::span<Value> edit(size_t row) { return {cells_.data() + row * width_, width_}; }
+
+  /// Adds a row of NULLs, to be filled in.
+  std::span<Value> add() {
+    cells_.resize(cells_.size() + width_);
+    return edit(size_++);
+  }
+  /// `row` must not be one of these rows.
+  void add(Row row) {
+    cells_.insert(cells_.end(), row.begin(), row.end());
+    ++size_;
+  }
+  void reserve(size_t rows) { cells_.reserve(rows * width_); }
+  /// Drops the rows and keeps the memory.
+  void reset(size_t width) {
+    cells_.clear();
+    width_ = width;
+    size_ = 0;
+  }
+
+ private:
+  std::vector<Value> cells_;
+  size_t width_;
+  size_t size_ = 0;
+};
+
+/// A total order, in which NULLs are equal.
+int compare_rows(Row a, Row b);
+uint64_t hash_row(Row row);
+/// The same rows, each as often, in any order.
+bool same_rows(const Rows& a, const Rows& b);
+
+}  // namespace mergelint::engine
