@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lint/rule.hpp"
+#include "verify/compare.hpp"
+
+/// The executor's word on a rewrite. No fix is Safe unless verify_fix has passed it.
+namespace mergelint::lint {
+
+struct FixVerdict {
+  /// Unknown also where the rewritten statement does not parse or bind.
+  verify::Verdict verdict = verify::Verdict::Unknown;
+  /// For Fix::cases and Fix::assumes.
+  size_t cases = 0;
+  std::vector<std::string> assumes;
+  /// Why it is Unknown.
+  std::string reason;
+  /// Where it is Different: the rows, the target as each version leaves it, and a script that runs the rewritten one.
+  std::optional<Witness> breaking_rows;
+
+  bool passed() const { return verdict == verify::Verdict::Same; }
+};
+
+/// Compares the MERGE with its rewritten self on data that honours enforced constraints and declarations, but not
+/// unenforced keys. `immutable` holds keys of target columns to treat as if they were declared so.
+FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
+                      const std::vector<std::string>& immutable = {});
+
+/// Partitions scanned without and with the replacements, on a synthetic table. Nullopt where they cannot be counted.
+std::optional<ScanCounts> count_scans(const Context& context, std::span<const Replacement> replacements);
+
+}  // namespace mergelint::lint

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "lint/rule.hpp"
+#include "verify/search.hpp"
+
+/// A rule's way to the executor:
+///
+///     const verify::Search search = find_witness(context, goal);
+///     if (search.status == verify::Search::Status::NotFound) return;  // It cannot happen.
+///     if (search.found()) finding.witness = make_witness(context, search, "The row is inserted again.", {.runs = 2});
+namespace mergelint::lint {
+
+/// The session's settings as the MERGE finds them.
+engine::Environment environment_of(const Context& context);
+
+enum class UnenforcedKeys {
+  Hold,
+  /// Rows that honour them are preferred, but the statement's own shape outweighs a key that nothing enforces.
+  MayBreak,
+};
+
+verify::Search find_witness(const Context& context, const verify::Goal& goal,
+                            UnenforcedKeys unenforced = UnenforcedKeys::Hold);
+
+struct WitnessStyle {
+  /// How often the script runs the statement: 1 or 2.
+  size_t runs = 1;
+  /// Adds the target as it ends, unless the statement fails. Where it can end in several ways, two of them.
+  bool shows_result = false;
+};
+
+/// `search` has found something. `outcome` says what the engine does with the rows, as a sentence.
+Witness make_witness(const Context& context, const verify::Search& search, std::string outcome,
+                     WitnessStyle style = {});
+
+/// The columns that matter, of the tables that have rows or are written; then the parameters that matter.
+std::vector<Witness::Table> shown_tables(const verify::Example& example);
+/// Other rows of the same table, in the same columns.
+Witness::Table shown_table(std::string title, const verify::Example::Table& table, const engine::Rows& rows);
+
+}  // namespace mergelint::lint

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/database.hpp"
+#include "text/error.hpp"
+#include "verify/example.hpp"
+#include "verify/program.hpp"
+
+/// Searches for data on which two programs end differently.
+namespace mergelint::verify {
+
+/// One way in which a program can end. All failures count as the same outcome.
+struct Outcome {
+  std::optional<SqlError> error;
+  /// Parallel to Counterexample::written.
+  std::vector<engine::Rows> tables;
+  /// Of its queries and RETURNING clauses.
+  std::vector<engine::Rows> returned;
+};
+
+struct Counterexample {
+  Example example;
+  /// The tables that either program writes, and the streams that either consumes. Their `rows` are empty, and `shown`
+  /// includes the columns that end differently.
+  std::vector<Example::Table> written;
+  /// Every outcome of each side; those that the other side lacks come first.
+  std::vector<Outcome> before;
+  std::vector<Outcome> after;
+  /// It comes from the rows that the caller gave.
+  bool from_given_rows = false;
+};
+
+enum class Verdict { Same, Different, Unknown };
+
+/// How the sets of outcomes related, over all cases in which they differed.
+enum class Inclusion {
+  Neither,
+  Narrows,  ///< The second program can only end as the first could, as when a tie-breaker is added.
+  Widens,
+};
+
+struct Comparison {
+  Verdict verdict = Verdict::Unknown;
+  /// Cases on which both programs ran.
+  size_t cases = 0;
+  /// The most rows that a generated table had.
+  size_t max_rows = 0;
+  /// What was taken for granted though no engine enforces it, each as a phrase.
+  std::vector<std::string> assumes;
+  /// Why it is Unknown, and where.
+  std::string reason;
+  Span reason_span;
+  /// Where it is Different.
+  std::optional<Counterexample> counterexample;
+  Inclusion inclusion = Inclusion::Neither;
+};
+
+struct CompareOptions {
+  Premises premises;
+  /// How many cases to try. Programs that bind to the same plan get fewer.
+  size_t budget = 1000;
+  /// Rows to try first, as they are. May be null.
+  const engine::Database* given_rows = nullptr;
+};
+
+/// The programs' statements must have been bound together. Same means that no case told them apart, although every
+/// reachable clause fired and every part in which they differ was exercised. It is no proof.
+Comparison compare(const Program& before, const Program& after, const CompareOptions& options = {});
+
+}  // namespace mergelint::verify

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/environment.hpp"
+#include "engine/rows.hpp"
+#include "plan/statement.hpp"
+
+namespace mergelint::verify {
+
+/// All the input of one run, fit to be shown or written as SQL.
+struct Example {
+  struct Table {
+    /// As bound, but a column whose type was unknown has the one that its values were given.
+    catalog::TablePtr table;
+    /// Of a stream: its changes, an update as its DELETE row and then its INSERT row.
+    engine::Rows rows;
+    /// The columns that matter to the result.
+    std::vector<size_t> shown;
+  };
+  /// A parameter, or the result of every call of an opaque function.
+  struct Unknown {
+    std::string name;
+    Value value;
+    Type type;
+    bool shown = false;
+  };
+
+  std::vector<Table> tables;
+  std::vector<Unknown> parameters;
+  std::vector<Unknown> functions;
+
+  /// Null if the statements do not read it.
+  const Table* find(std::string_view table_id) const;
+};
+
+/// What data is taken for granted. NOT NULL, enforced keys and checks, and declarations always are.
+struct Premises {
+  /// Also honour the keys and NOT NULLs that the engine does not enforce.
+  bool unenforced_constraints = true;
+  /// Keys of further columns of the MERGE's target to treat as declared immutable.
+  std::vector<std::string> immutable;
+  /// The session's settings, the clock, and any parameters whose values are fixed.
+  engine::Environment environment;
+};
+
+}  // namespace mergelint::verify

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/database.hpp"
+#include "engine/environment.hpp"
+#include "engine/result.hpp"
+#include "plan/statement.hpp"
+
+/// How much of its target a MERGE reads and writes, as counted by the executor.
+namespace mergelint::verify {
+
+struct PartitionCounts {
+  /// "rows", "catalog" or "synthetic".
+  std::string basis;
+  /// Such as "4 rows on 2 values of sold_on".
+  std::string batch;
+  engine::StorageCounts before;
+  engine::StorageCounts after;
+};
+
+/// Runs two versions of a MERGE, bound together, on a seeded table that is laid out as the target is, with its other
+/// keys scattered. It has 1,000 partitions, or is shaped by the target's statistics. The batch is a few rows on two
+/// values of the layout column. Nullopt where no layout is known, or no such batch gets through the source.
+std::optional<PartitionCounts> count_partitions(const plan::Statement& before, const plan::Statement& after,
+                                                const engine::Environment& environment = {});
+
+/// The same on rows at hand, in the partitions that they have. Nullopt if the target is empty or a statement fails.
+std::optional<PartitionCounts> count_partitions(const plan::Statement& before, const plan::Statement& after,
+                                                const engine::Database& database,
+                                                const engine::Environment& environment);
+
+}  // namespace mergelint::verify

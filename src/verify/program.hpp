@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plan/statement.hpp"
+
+namespace mergelint::verify {
+
+/// Bound statements that run one after another. They must outlive it.
+struct Program {
+  struct Step {
+    enum class Kind { Run, Drop, Begin, Commit, Rollback } kind = Kind::Run;
+    const plan::Statement* statement = nullptr;
+    /// The variables that a SET gives values to, or the ids of the tables to drop.
+    std::vector<std::string> names;
+  };
+  std::vector<Step> steps;
+  /// Ids of the tables that it creates, and so never reads as it found them.
+  std::vector<std::string> created;
+  /// Those of them that do not outlast it: they are no part of its outcome.
+  std::vector<std::string> scratch;
+
+  static Program of(const plan::Statement& statement) { return {.steps = {{.statement = &statement}}}; }
+};
+
+}  // namespace mergelint::verify
