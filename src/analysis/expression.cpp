@@ -1,0 +1,194 @@
+#include "analysis/expression.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "plan/walk.hpp"
+#include "text/error.hpp"
+#include "value/cast.hpp"
+#include "value/collation.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+using plan::ColumnId;
+using plan::CompareOp;
+using plan::Expr;
+
+bool tests_null(const Expr& condition, const Expr& operand) {
+  const auto* test = condition.as<plan::IsNull>();
+  return test && !test->negated && plan::same_expr(without_casts(*test->operand), without_casts(operand));
+}
+
+/// `equal OR both_null`
+std::optional<Equality> spelled_out(const Expr& equal, const Expr& both_null) {
+  const auto* compare = equal.as<plan::Compare>();
+  const auto* both = both_null.as<plan::Logical>();
+  if (!compare || compare->op != CompareOp::Equal || !both || both->op != plan::Logical::Op::And ||
+      both->operands.size() != 2) {
+    return std::nullopt;
+  }
+  const auto tested = [&](const Expr& operand) {
+    return tests_null(*both->operands[0], operand) || tests_null(*both->operands[1], operand);
+  };
+  if (!tested(*compare->left) || !tested(*compare->right)) return std::nullopt;
+  return Equality{compare->left, compare->right, true};
+}
+
+/// `CASE WHEN a = b THEN 1 ELSE 0 END = 1`
+std::optional<Equality> decoded(const Expr& choice, const Expr& wanted) {
+  const auto* arms = choice.as<plan::Case>();
+  const auto* flag = wanted.as<plan::Constant>();
+  if (!arms || arms->arms.size() != 1 || !flag || !is_exact(flag->value.kind())) return std::nullopt;
+  const auto* then = arms->arms[0].then->as<plan::Constant>();
+  const auto* otherwise = arms->otherwise->as<plan::Constant>();
+  if (!then || !otherwise || then->value != flag->value || otherwise->value == flag->value) return std::nullopt;
+  return as_equality(*arms->arms[0].when);
+}
+
+bool holds(CompareOp op, int order) {
+  switch (op) {
+    case CompareOp::Equal:
+    case CompareOp::NotDistinct: return order == 0;
+    case CompareOp::NotEqual:
+    case CompareOp::Distinct: return order != 0;
+    case CompareOp::Less: return order < 0;
+    case CompareOp::LessOrEqual: return order <= 0;
+    case CompareOp::Greater: return order > 0;
+    case CompareOp::GreaterOrEqual: return order >= 0;
+  }
+  return false;
+}
+
+bool is_null_safe(CompareOp op) { return op == CompareOp::NotDistinct || op == CompareOp::Distinct; }
+
+/// Adds the columns whose being NULL makes the value NULL.
+void add_strict_columns(const Expr& expr, std::vector<ColumnId>& columns) {
+  if (const auto* column = expr.as<plan::ColumnRef>(); column && !column->guessed) columns.push_back(column->id);
+  if (const auto* list = expr.as<plan::InList>()) add_strict_columns(*list->operand, columns);
+  const auto* call = expr.as<plan::Call>();
+  const auto* compare = expr.as<plan::Compare>();
+  if (expr.as<plan::Cast>() || expr.as<plan::Not>() || (call && call->function->strict) ||
+      (compare && !is_null_safe(compare->op))) {
+    plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { add_strict_columns(*operand, columns); });
+  }
+}
+
+std::vector<ColumnId> not_null_if_any(const std::vector<plan::ExprPtr>& conditions) {
+  std::vector<ColumnId> common = columns_not_null_if(*conditions.front());
+  for (size_t i = 1; i < conditions.size() && !common.empty(); ++i) {
+    const std::vector<ColumnId> next = columns_not_null_if(*conditions[i]);
+    std::erase_if(common, [&](ColumnId id) { return !std::binary_search(next.begin(), next.end(), id); });
+  }
+  return common;
+}
+
+}  // namespace
+
+std::optional<Equality> as_equality(const Expr& condition) {
+  if (const auto* compare = condition.as<plan::Compare>()) {
+    if (compare->op == CompareOp::NotDistinct) return Equality{compare->left, compare->right, true};
+    if (compare->op != CompareOp::Equal) return std::nullopt;
+    if (auto inner = decoded(*compare->left, *compare->right)) return inner;
+    return Equality{compare->left, compare->right, false};
+  }
+  if (const auto* negation = condition.as<plan::Not>()) {
+    const auto* compare = negation->operand->as<plan::Compare>();
+    if (!compare || (compare->op != CompareOp::NotEqual && compare->op != CompareOp::Distinct)) return std::nullopt;
+    return Equality{compare->left, compare->right, compare->op == CompareOp::Distinct};
+  }
+  const auto* either = condition.as<plan::Logical>();
+  if (!either || either->op != plan::Logical::Op::Or || either->operands.size() != 2) return std::nullopt;
+  if (auto equality = spelled_out(*either->operands[0], *either->operands[1])) return equality;
+  return spelled_out(*either->operands[1], *either->operands[0]);
+}
+
+std::optional<Value> apply_to_constants(const Expr& expr, std::span<const Value> operands, Dialect dialect) {
+  try {
+    if (const auto* conversion = expr.as<plan::Cast>()) {
+      if (!conversion->null_on_failure) return cast(operands[0], expr.type, dialect);
+      return try_cast(operands[0], expr.type, dialect).value_or(Value());
+    }
+    const auto* call = expr.as<plan::Call>();
+    if (!call || call->function->volatility != Volatility::Immutable) return std::nullopt;
+    return call->function->evaluate(operands, CallContext{dialect, expr.type});
+  } catch (const SqlError&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Value> compare_constants(CompareOp op, const Value& left, const Value& right, Dialect dialect) {
+  if (left.is_null() || right.is_null()) {
+    return is_null_safe(op) ? Value::boolean(holds(op, compare(left, right))) : Value();
+  }
+  if (left.kind() != right.kind() && !(is_exact(left.kind()) && is_exact(right.kind()))) return std::nullopt;
+  if (left.kind() == TypeKind::Variant || left.kind() == TypeKind::Interval) return std::nullopt;
+  if (left.kind() != TypeKind::Text || left == right) return Value::boolean(holds(op, compare(left, right)));
+
+  // Only equality is the same under every locale.
+  const bool tests_equality = op == CompareOp::Equal || op == CompareOp::NotEqual || is_null_safe(op);
+  const TextComparison rule = text_comparison(dialect, default_type(dialect, TypeKind::Text));
+  if (!tests_equality || !rule.modelled) return std::nullopt;
+  return Value::boolean(holds(op, compare(comparison_key(left, rule), comparison_key(right, rule))));
+}
+
+std::optional<Value> constant_value(const Expr& expr, Dialect dialect) {
+  if (const auto* constant = expr.as<plan::Constant>()) return constant->value;
+  const auto* comparison = expr.as<plan::Compare>();
+  if (!expr.as<plan::Cast>() && !expr.as<plan::Call>() && !comparison) return std::nullopt;
+
+  std::vector<Value> operands;
+  bool constant = true;
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) {
+    std::optional<Value> value = constant ? constant_value(*operand, dialect) : std::nullopt;
+    constant = value && operand->type.collation.empty() && !operand->type.padded;
+    if (constant) operands.push_back(std::move(*value));
+  });
+  if (!constant) return std::nullopt;
+  if (comparison) return compare_constants(comparison->op, operands[0], operands[1], dialect);
+  return apply_to_constants(expr, operands, dialect);
+}
+
+const Expr& without_casts(const Expr& expr) {
+  const Expr* inner = &expr;
+  while (const auto* conversion = inner->as<plan::Cast>()) inner = conversion->operand.get();
+  return *inner;
+}
+
+bool varies_by_itself(const Expr& expr) {
+  if (const auto* call = expr.as<plan::Call>()) return call->function->volatility == Volatility::Volatile;
+  if (const auto* opaque = expr.as<plan::Opaque>()) return !opaque->deterministic;
+  if (const auto* parameter = expr.as<plan::Parameter>()) return parameter->kind == plan::Parameter::Kind::Placeholder;
+  return expr.as<plan::NextValue>() != nullptr;
+}
+
+bool may_be_volatile(const Expr& expr) {
+  bool found = false;
+  plan::walk(expr, {.expr = [&](const Expr& part) { found = found || varies_by_itself(part); }});
+  return found;
+}
+
+std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
+  std::vector<ColumnId> columns;
+  const auto* negation = condition.as<plan::Not>();
+  const auto* test = (negation ? *negation->operand : condition).as<plan::IsNull>();
+  const auto* subquery = condition.as<plan::Subquery>();
+  if (const auto* logical = condition.as<plan::Logical>()) {
+    if (logical->op == plan::Logical::Op::Or) return not_null_if_any(logical->operands);
+    for (const plan::ExprPtr& operand : logical->operands) {
+      std::ranges::copy(columns_not_null_if(*operand), std::back_inserter(columns));
+    }
+  } else if (test) {
+    if (test->negated == (negation == nullptr)) add_strict_columns(*test->operand, columns);
+  } else if (subquery && subquery->kind == plan::Subquery::Kind::Any && !is_null_safe(subquery->op)) {
+    for (const plan::ExprPtr& operand : subquery->operands) add_strict_columns(*operand, columns);
+  } else {
+    add_strict_columns(condition, columns);
+  }
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  return columns;
+}
+
+}  // namespace mergelint::analysis

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "plan/statement.hpp"
+
+namespace mergelint::analysis {
+
+/// Where a value starts, after following plain copies through projections, CTEs, views, GROUP BY keys and unions.
+struct Origin {
+  enum class Kind {
+    Column,    ///< Column `position` of `table`, which `rel` scans.
+    Constant,  ///< `value` reads no column and does not vary: a literal, a variable, the clock.
+    Computed,  ///< By `value`; or, where that is null, as column `position` of `rel`: an aggregate, a window, FLATTEN.
+    Unknown,   ///< A guessed reference, a placeholder, a guessed pairing, or too many origins to list.
+  } kind = Kind::Unknown;
+  const plan::Rel* rel = nullptr;
+  size_t position = 0;
+  const catalog::Table* table = nullptr;
+  const plan::Expr* value = nullptr;
+  /// A cast stands on the way.
+  bool cast = false;
+  /// An outer join or a ROLLUP on the way that may put NULL in its place; nowhere if there is none.
+  Span null_extended;
+
+  bool operator==(const Origin&) const = default;
+};
+
+/// Follows the columns of one statement, which must outlive it. For one thread. Its answers are about a column as the
+/// last node to read it sees it: above all the joins and filters of its own SELECT.
+class Lineage {
+ public:
+  explicit Lineage(const plan::Statement& statement);
+
+  const plan::Statement& statement() const { return statement_; }
+
+  /// Never empty; several for the branches of a union or the rows of a VALUES.
+  std::vector<Origin> origins(const plan::Expr& value) const;
+  const std::vector<Origin>& origins(plan::ColumnId column) const;
+
+  /// The tables' columns that a value is copied or computed from, aggregates and windows included. Nullopt if an
+  /// origin is unknown.
+  std::optional<std::vector<Origin>> table_columns(const plan::Expr& value) const;
+
+  /// The node that makes a column, and the column's position among that node's. Null for RETURNING's own columns.
+  struct Producer {
+    const plan::Rel* rel = nullptr;
+    size_t position = 0;
+  };
+  Producer producer(plan::ColumnId column) const { return columns_[column].producer; }
+
+  /// One step back: the expressions, or the columns, of which this column is a copy. Both are empty for a column that
+  /// its node computes or scans.
+  struct Copied {
+    std::vector<const plan::Expr*> values;
+    std::vector<plan::ColumnId> columns;
+  };
+  Copied copied_from(plan::ColumnId column) const;
+
+  /// The aggregate or window call that makes the column; else null.
+  const plan::AggregateCall* call_of(plan::ColumnId column) const;
+
+  /// In the column's own SELECT: the outer join or ROLLUP that may leave it NULL, unless a later condition drops those
+  /// rows; and a condition that drops the rows in which it was NULL to begin with. Either may be nowhere.
+  Span null_extended(plan::ColumnId column) const;
+  Span null_filtered(plan::ColumnId column) const { return columns_[column].filtered; }
+
+ private:
+  struct Column {
+    Producer producer;
+    /// Indexes `extensions_`.
+    std::vector<size_t> extensions;
+    Span filtered;
+  };
+
+  void note_producer(const plan::Rel& rel);
+  void note_conditions(const plan::Rel& rel);
+  void note_join(const plan::Join& join);
+  void extend(const std::vector<plan::ColumnId>& columns, Span cause);
+  void filter(const plan::Expr& condition, const std::vector<plan::ColumnId>& visible);
+  std::vector<Origin> trace(plan::ColumnId column) const;
+
+  const plan::Statement& statement_;
+  std::vector<Column> columns_;
+  /// One for each side of an outer join that may be missing; nowhere once a condition has dropped those rows.
+  std::vector<Span> extensions_;
+  mutable std::unordered_map<plan::ColumnId, std::vector<Origin>> origins_;
+  mutable int depth_ = 0;
+};
+
+/// How many copies deep a column is followed before it counts as unknown.
+inline constexpr int deepest_trace = 1000;
+
+}  // namespace mergelint::analysis

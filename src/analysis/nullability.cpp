@@ -1,0 +1,149 @@
+#include "analysis/nullability.hpp"
+
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "text/overloaded.hpp"
+#include "value/aggregate.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+using catalog::Trust;
+using Kind = Nullness::Kind;
+
+Nullness because(Kind kind, Span origin) { return {kind, Trust::Enforced, origin}; }
+
+/// Of a value that is NULL when either is.
+Nullness either(const Nullness& a, const Nullness& b) {
+  if (a.kind != b.kind) return a.kind > b.kind ? a : b;
+  return b.trust < a.trust || !a.origin ? b : a;
+}
+
+Nullness of_table(const catalog::Table& table, size_t position) {
+  const catalog::Column& column = table.columns[position];
+  if (const std::optional<Trust> trust = not_null_trust(table, position)) return {Kind::Never, *trust, column.origin};
+  const bool has_ddl = column.source == catalog::Column::Source::Defined && column.type_known && !table.doubtful;
+  return because(has_ddl ? Kind::Allowed : Kind::Unknown, column.origin);
+}
+
+bool numbers_rows(plan::WindowCall::Kind kind) {
+  using Call = plan::WindowCall::Kind;
+  return kind == Call::RowNumber || kind == Call::Rank || kind == Call::DenseRank || kind == Call::PercentRank ||
+         kind == Call::CumeDist;
+}
+
+}  // namespace
+
+std::optional<Trust> not_null_trust(const catalog::Table& table, size_t column) {
+  const std::optional<Trust> trust = table.columns[column].not_null;
+  return table.doubtful && trust == Trust::Enforced ? Trust::Unenforced : trust;
+}
+
+Nullness Nullability::of(plan::ColumnId column) const {
+  if (const Span join = lineage_.null_extended(column)) return because(Kind::OuterJoin, join);
+  if (const Span filter = lineage_.null_filtered(column)) return because(Kind::Never, filter);
+  if (const auto found = known_.find(column); found != known_.end()) return found->second;
+  ++depth_;
+  const Nullness nullness = depth_ > deepest_trace ? Nullness{} : of_producer(column);
+  --depth_;
+  return known_[column] = nullness;
+}
+
+Nullness Nullability::of_producer(plan::ColumnId column) const {
+  const auto [rel, position] = lineage_.producer(column);
+  if (!rel) return {};
+  if (const auto* scan = rel->as<plan::Scan>()) return of_table(*scan->table, position);
+  if (const plan::AggregateCall* call = lineage_.call_of(column)) return of_call(column, *call);
+
+  const Lineage::Copied copied = lineage_.copied_from(column);
+  if (copied.values.empty() && copied.columns.empty()) return {};
+  Nullness nullness = because(Kind::Never, {});
+  for (const plan::Expr* value : copied.values) nullness = either(nullness, of(*value));
+  for (const plan::ColumnId input : copied.columns) nullness = either(nullness, of(input));
+  return nullness;
+}
+
+Nullness Nullability::of_call(plan::ColumnId column, const plan::AggregateCall& call) const {
+  const auto [rel, position] = lineage_.producer(column);
+  if (call.function && call.function->never_null) return because(Kind::Never, call.span);
+  if (const auto* window = rel->as<plan::Window>()) {
+    const bool never = numbers_rows(window->calls[position - window->input->columns.size()].kind);
+    return because(never ? Kind::Never : Kind::Unknown, call.span);
+  }
+  if (!call.function || call.arguments.size() != 1) return because(Kind::Unknown, call.span);
+  const plan::Group& group = *rel->as<plan::Group>();
+  if (call.filter || group.keys.empty() || !group.sets.empty()) return because(Kind::Allowed, call.span);
+  if (!call.function->returns_input && call.function->name != "sum") return because(Kind::Unknown, call.span);
+  return of(*call.arguments[0]);
+}
+
+Nullness Nullability::of_operands(const plan::Expr& value) const {
+  Nullness nullness = because(Kind::Never, value.span);
+  plan::for_each_operand(value, [&](const plan::ExprPtr& operand) { nullness = either(nullness, of(*operand)); });
+  const bool may_be_empty = semantics(lineage_.statement().dialect).empty_string_is_null && value.as<plan::Call>() &&
+                            (value.type.kind == TypeKind::Text || value.type.kind == TypeKind::Unknown);
+  return may_be_empty ? either(nullness, because(Kind::Unknown, value.span)) : nullness;
+}
+
+Nullness Nullability::of_case(const plan::Case& choice, Span span) const {
+  Nullness nullness = of(*choice.otherwise);
+  for (const plan::Case::Arm& arm : choice.arms) nullness = either(nullness, of(*arm.then));
+  // The conditions may well be there to keep a column's NULLs out.
+  if (!nullness.never() && nullness.kind != Kind::Written) return because(Kind::Unknown, span);
+  if (!nullness.origin) nullness.origin = span;
+  return nullness;
+}
+
+Nullness Nullability::of_coalesce(const plan::Coalesce& coalesce) const {
+  Nullness least = of(*coalesce.operands.front());
+  for (size_t i = 1; i < coalesce.operands.size(); ++i) {
+    const Nullness next = of(*coalesce.operands[i]);
+    if (next.kind < least.kind || (next.never() && next.trust > least.trust)) least = next;
+  }
+  // The two sides of a full join are never both missing.
+  if (least.kind == Kind::OuterJoin) least.kind = Kind::Unknown;
+  return least;
+}
+
+Nullness Nullability::of(const plan::Expr& value) const {
+  const Nullness never = because(Kind::Never, value.span);
+  const Nullness unknown = because(Kind::Unknown, value.span);
+  const auto of_function = [&](const plan::Call& call) {
+    const Nullness operands = of_operands(value);
+    if (!call.function->strict && !operands.never()) return unknown;
+    return call.function->never_null ? operands : either(operands, unknown);
+  };
+  const auto of_cast = [&](const plan::Cast& cast) {
+    // A JSON null becomes NULL.
+    const bool json = cast.operand->type.kind == TypeKind::Variant;
+    if (cast.null_on_failure || json) return either(of(*cast.operand), because(Kind::Allowed, value.span));
+    return of(*cast.operand);
+  };
+  return std::visit(
+      Overloaded{
+          [&](const plan::Constant& constant) {
+            return constant.value.is_null() ? because(Kind::Written, value.span) : never;
+          },
+          [&](const plan::ColumnRef& column) { return column.guessed ? unknown : of(column.id); },
+          [&](const plan::Parameter&) { return unknown; },
+          [&](const plan::Compare& compare) {
+            const bool null_safe =
+                compare.op == plan::CompareOp::Distinct || compare.op == plan::CompareOp::NotDistinct;
+            return null_safe ? never : of_operands(value);
+          },
+          [&](const plan::Logical&) { return of_operands(value); },
+          [&](const plan::Not&) { return of_operands(value); },
+          [&](const plan::IsNull&) { return never; },
+          [&](const plan::InList&) { return of_operands(value); },
+          [&](const plan::Case& choice) { return of_case(choice, value.span); },
+          [&](const plan::Coalesce& coalesce) { return of_coalesce(coalesce); },
+          of_cast,
+          of_function,
+          [&](const plan::Opaque&) { return unknown; },
+          [&](const plan::NextValue&) { return never; },
+          [&](const plan::Subquery& query) { return query.kind == plan::Subquery::Kind::Exists ? never : unknown; },
+      },
+      value.node);
+}
+
+}  // namespace mergelint::analysis

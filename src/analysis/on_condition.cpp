@@ -1,0 +1,85 @@
+#include "analysis/on_condition.hpp"
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+/// Inside a subquery, only a guess at one of the statement's own columns leaves the side open.
+bool hides_its_side(const plan::Expr& expr) {
+  const auto* column = expr.as<plan::ColumnRef>();
+  const auto* parameter = expr.as<plan::Parameter>();
+  bool hidden = (column && column->guessed) || (parameter && parameter->kind == plan::Parameter::Kind::Placeholder);
+  if (const auto* subquery = expr.as<plan::Subquery>()) {
+    plan::walk(*subquery->query, {.expr = [&](const plan::Expr& part) {
+      const auto* inner = part.as<plan::ColumnRef>();
+      hidden = hidden || (inner && inner->guessed && std::ranges::count(subquery->correlated, inner->id) > 0);
+    }});
+  }
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { hidden = hidden || hides_its_side(*operand); });
+  return hidden;
+}
+
+std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge) {
+  const std::vector<plan::ColumnId>& columns = merge.target.scan->columns;
+  const auto found = std::find(columns.begin(), columns.end(), id);
+  if (found == columns.end()) return std::nullopt;
+  return static_cast<size_t>(found - columns.begin());
+}
+
+std::optional<KeyPair> as_key_pair(const plan::ExprPtr& condition, const plan::Merge& merge) {
+  const std::optional<Equality> equality = as_equality(*condition);
+  if (!equality) return std::nullopt;
+  const Side left = side_of(*equality->left, merge);
+  const Side right = side_of(*equality->right, merge);
+  if (left == Side::Target && right == Side::Source) {
+    return KeyPair{equality->left, equality->right, equality->null_safe, condition};
+  }
+  if (left == Side::Source && right == Side::Target) {
+    return KeyPair{equality->right, equality->left, equality->null_safe, condition};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Side side_of(const plan::Expr& expr, const plan::Merge& merge) {
+  if (hides_its_side(expr)) return Side::Unknown;
+  bool target = false;
+  bool source = false;
+  for (const plan::ColumnId id : plan::columns_read(expr)) (target_position(id, merge) ? target : source) = true;
+  if (target) return source ? Side::Both : Side::Target;
+  return source ? Side::Source : Side::Neither;
+}
+
+std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge& merge) {
+  const auto* column = without_casts(expr).as<plan::ColumnRef>();
+  if (!column || column->guessed) return std::nullopt;
+  return target_position(column->id, merge);
+}
+
+OnCondition read_on(const plan::Merge& merge, Dialect dialect) {
+  OnCondition on;
+  for (const plan::ExprPtr& condition : plan::conjuncts(merge.on)) {
+    const Side side = side_of(*condition, merge);
+    if (side == Side::Target) {
+      on.target_filters.push_back(condition);
+    } else if (side == Side::Source) {
+      on.source_filters.push_back(condition);
+    } else if (side == Side::Neither) {
+      const std::optional<Value> value = constant_value(*condition, dialect);
+      on.never = on.never || (value && (value->is_null() || *value == Value::boolean(false)));
+      on.constants.push_back(condition);
+    } else if (std::optional<KeyPair> pair = as_key_pair(condition, merge)) {
+      on.keys.push_back(std::move(*pair));
+    } else {
+      on.rest.push_back(condition);
+    }
+  }
+  return on;
+}
+
+}  // namespace mergelint::analysis

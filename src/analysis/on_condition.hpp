@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/statement.hpp"
+
+namespace mergelint::analysis {
+
+/// Whose columns an expression of a MERGE reads. Unknown if it holds a guessed reference or a placeholder.
+enum class Side { Neither, Target, Source, Both, Unknown };
+
+Side side_of(const plan::Expr& expr, const plan::Merge& merge);
+
+/// The index of the target's column that the expression is, casts aside. Nullopt for a guessed reference.
+std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge& merge);
+
+/// A conjunct of ON that equates a value of the target with a value of the source.
+struct KeyPair {
+  plan::ExprPtr target;
+  plan::ExprPtr source;
+  /// Two NULLs match, in any spelling that as_equality reads. COALESCE on both sides is a plain equality.
+  bool null_safe = false;
+  /// The whole conjunct.
+  plan::ExprPtr condition;
+};
+
+/// Each conjunct of ON is in exactly one list, in the order written.
+struct OnCondition {
+  std::vector<KeyPair> keys;
+  std::vector<plan::ExprPtr> target_filters;
+  std::vector<plan::ExprPtr> source_filters;
+  /// They read no column.
+  std::vector<plan::ExprPtr> constants;
+  /// They read both sides, or their side is unknown.
+  std::vector<plan::ExprPtr> rest;
+  /// ON FALSE, ON 1 = 0: no pair matches.
+  bool never = false;
+};
+
+OnCondition read_on(const plan::Merge& merge, Dialect dialect);
+
+}  // namespace mergelint::analysis

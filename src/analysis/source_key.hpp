@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plan/statement.hpp"
+
+namespace mergelint::analysis {
+
+/// Whether two source rows can meet one target row. Weakest first.
+enum class KeyVerdict { Evidence, Unknown, Declared, Proven };
+
+/// A step of a proof.
+struct KeyFact {
+  /// "GROUP BY keeps one row per dock_id"
+  std::string text;
+  Span span;
+  catalog::Trust trust = catalog::Trust::Enforced;
+};
+
+/// What in the source shows that it can hold one key twice.
+struct KeyEvidence {
+  enum class Kind {
+    GroupBy,       ///< The grain of a GROUP BY,
+    Distinct,      ///< of a DISTINCT,
+    Partition,     ///< of a ROW_NUMBER filter,
+    TableKey,      ///< of the table that the source is read from,
+    JoinedKey,     ///< or of one that it joins, is not covered.
+    RankTies,      ///< RANK or DENSE_RANK keeps ties.
+    ExtremeTies,   ///< So does a comparison with a key's MAX or MIN.
+    SeveralRanks,  ///< A filter on a row's number keeps more than the first.
+    Union,
+    Expansion,  ///< FLATTEN, UNNEST and the like.
+    LiteralRows,
+    StreamRows,  ///< A stream holds both the deleted and the inserted row of a key.
+  } kind{};
+  /// The construct, or the first part of its grain that is not covered. It may be in another file.
+  Span span;
+  /// The parts of the grain that are not covered, or what the tied rows tie on, as the user writes them.
+  std::vector<std::string> parts;
+  /// The table or stream, or the function.
+  std::string name;
+  /// The key's DDL, or the other of the two branches or rows; else nowhere.
+  Span related;
+  /// The node that it was found at.
+  const plan::Rel* rel = nullptr;
+};
+
+struct SourceKey {
+  KeyVerdict verdict = KeyVerdict::Unknown;
+  /// For Proven and Declared.
+  std::vector<KeyFact> facts;
+  /// For Evidence.
+  std::optional<KeyEvidence> evidence;
+};
+
+/// Whether two source rows on which all the `filters` are true can match one target row.
+SourceKey source_key(const plan::Statement& statement, const std::vector<plan::ExprPtr>& filters);
+
+}  // namespace mergelint::analysis
