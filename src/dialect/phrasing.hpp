@@ -1,0 +1,27 @@
+#pragma once
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint {
+
+/// What an engine makes of the few phrases that mean different things on different engines.
+struct Phrasing {
+  /// CONVERT(INT, x) is a cast, not a change of character set.
+  bool convert_is_cast = false;
+  /// As an argument, `x -> y` is a lambda.
+  bool arrow_lambdas = false;
+  /// `x -> 'key'` reads JSON.
+  bool arrow_paths = false;
+  /// `SELECT total = a + b` and `SELECT 'a' 'total'` name a column.
+  bool loose_aliases = false;
+  /// `||` binds as tightly as `+`, not less.
+  bool concat_is_additive = false;
+  /// `SET x = 1` sets a variable, not one of the engine's parameters.
+  bool set_is_variable = false;
+  /// INTERSECT binds more tightly than UNION and EXCEPT.
+  bool intersect_first = true;
+};
+
+Phrasing phrasing(Dialect dialect);
+
+}  // namespace mergelint

@@ -1,0 +1,130 @@
+#include "syntax/convert/make.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+bool spells(const Token& token, std::string_view word) { return equals_ignoring_case(token.span.text(), word); }
+
+std::optional<long long> integer_after(std::span<const Token> tokens, std::string_view word) {
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (!spells(tokens[at], word)) continue;
+    const auto direct = leading_integer(tokens.subspan(at + 1));
+    return direct ? direct : leading_integer(tokens.subspan(at + 2));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ast::ExprPtr make_operation(std::string name, std::vector<ast::ExprPtr> operands, Span span) {
+  return make_expr(ast::Operation{std::move(name), std::move(operands)}, span);
+}
+
+ast::ExprPtr make_call(std::string_view function, std::vector<ast::ExprPtr> arguments, Span span) {
+  ast::Call call{{make_name(function, span)}};
+  call.arguments.reserve(arguments.size());
+  for (ast::ExprPtr& argument : arguments) call.arguments.push_back({std::move(argument), std::nullopt});
+  return make_expr(std::move(call), span);
+}
+
+ast::ExprPtr make_string(std::string text, Span span) {
+  return make_expr(ast::Literal{ast::Literal::Kind::String, std::move(text)}, span);
+}
+
+ast::ExprPtr negate_if(bool negated, ast::ExprPtr expr) {
+  if (!negated) return expr;
+  const Span span = expr->span;
+  return make_expr(ast::Not{std::move(expr)}, span);
+}
+
+ast::Name make_name(std::string_view text, Span span) {
+  return {std::string(text), to_lower(text), false, false, span};
+}
+
+ast::RelationPtr make_relation(decltype(ast::Relation::node) node, Span span) {
+  return std::make_unique<ast::Relation>(ast::Relation{std::move(node), std::nullopt, {}, span});
+}
+
+ast::QueryPtr select_all(ast::RelationPtr relation) {
+  auto query = std::make_unique<ast::Query>();
+  query->span = relation->span;
+  auto& select = std::get<ast::Select>(query->body);
+  select.items.push_back({make_expr(ast::Star{}, query->span), std::nullopt, query->span});
+  select.from = std::move(relation);
+  return query;
+}
+
+std::vector<ast::ExprPtr> values_of(ast::Call& call) {
+  std::vector<ast::ExprPtr> operands;
+  operands.reserve(call.arguments.size());
+  for (ast::Argument& argument : call.arguments) operands.push_back(std::move(argument.value));
+  return operands;
+}
+
+const ast::Name* bare_name(const ast::Expr& expr) {
+  const auto* reference = expr.as<ast::Reference>();
+  return reference != nullptr && reference->parts.size() == 1 ? &reference->parts.front() : nullptr;
+}
+
+bool is_placeholder(const ast::Expr& expr) {
+  const ast::Name* name = bare_name(expr);
+  return name != nullptr && name->placeholder && !name->quoted;
+}
+
+std::string words(Node node) {
+  std::string text;
+  for (const Token& token : node.tokens()) {
+    if (!text.empty()) text += ' ';
+    text += token.kind == TokenKind::Word ? to_lower(token.span.text()) : std::string(token.span.text());
+  }
+  return text;
+}
+
+bool mentions(Node node, std::string_view word) {
+  const auto tokens = node.tokens();
+  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return spells(token, word); });
+}
+
+std::optional<long long> leading_integer(std::span<const Token> tokens) {
+  const bool negative = !tokens.empty() && spells(tokens.front(), "-");
+  if (negative) tokens = tokens.subspan(1);
+  if (tokens.empty() || tokens.front().kind != TokenKind::Number) return std::nullopt;
+  const std::string_view digits = tokens.front().span.text();
+  long long number = 0;
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc()) return std::nullopt;
+  return negative ? -number : number;
+}
+
+ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens) {
+  if (tokens.size() > 1 && spells(tokens.front(), "(") && leading_integer(tokens.subspan(1))) {
+    return {*leading_integer(tokens.subspan(1)), integer_after(tokens, ",").value_or(1)};
+  }
+  return {integer_after(tokens, "START").value_or(1), integer_after(tokens, "INCREMENT").value_or(1)};
+}
+
+bool has_modifier(Node create, std::initializer_list<std::string_view> modifiers) {
+  for (const Node word : create.children()) {
+    if (word.kind().is_rule()) break;
+    for (const std::string_view modifier : modifiers) {
+      if (spells(word.token(), modifier)) return true;
+    }
+  }
+  return false;
+}
+
+ast::CreateMode create_mode(Node create, Node object) {
+  return {.or_replace = has_modifier(create, {"REPLACE", "ALTER", "REFRESH"}),
+          .if_not_exists = object.has("IF NOT EXISTS"),
+          .temporary = has_modifier(create, {"TEMP", "TEMPORARY", "VOLATILE"}) ||
+                       object.find(Rule::ObjectName).text().starts_with('#')};
+}
+
+void refuse(const std::string& message, Span span) { throw SqlError(ErrorCode::Syntax, message, span); }
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "syntax/parse/parse_tree.hpp"
+#include "syntax/statement.hpp"
+
+/// Small steps that the Converter's files share.
+namespace mergelint::syntax {
+
+inline constexpr std::string_view unmodelled_placeholder = "a template placeholder";
+
+template <class Alternative>
+ast::ExprPtr make_expr(Alternative alternative, Span span) {
+  auto expr = std::make_unique<ast::Expr>();
+  expr->node.emplace<Alternative>(std::move(alternative));
+  expr->span = span;
+  return expr;
+}
+
+template <class... Operands>
+std::vector<ast::ExprPtr> make_list(Operands... operands) {
+  std::vector<ast::ExprPtr> list;
+  list.reserve(sizeof...(operands));
+  (list.push_back(std::move(operands)), ...);
+  return list;
+}
+
+ast::ExprPtr make_operation(std::string name, std::vector<ast::ExprPtr> operands, Span span);
+ast::ExprPtr make_call(std::string_view function, std::vector<ast::ExprPtr> arguments, Span span);
+ast::ExprPtr make_string(std::string text, Span span);
+ast::ExprPtr negate_if(bool negated, ast::ExprPtr expr);
+/// A name that the user did not write as one.
+ast::Name make_name(std::string_view text, Span span);
+ast::RelationPtr make_relation(decltype(ast::Relation::node) node, Span span);
+/// SELECT * FROM relation
+ast::QueryPtr select_all(ast::RelationPtr relation);
+
+/// Takes the call's arguments.
+std::vector<ast::ExprPtr> values_of(ast::Call& call);
+/// The name, if the expression is a single one.
+const ast::Name* bare_name(const ast::Expr& expr);
+bool is_placeholder(const ast::Expr& expr);
+
+/// Lower case, with single spaces between tokens.
+std::string words(Node node);
+/// Whether one of the node's tokens is the word.
+bool mentions(Node node, std::string_view word);
+/// The whole number, with its sign, that the tokens begin with.
+std::optional<long long> leading_integer(std::span<const Token> tokens);
+/// From START [WITH] n and INCREMENT [BY] n, or (n, m).
+ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens);
+/// `create` holds the words between CREATE and the kind of object, and `object` the rest.
+ast::CreateMode create_mode(Node create, Node object);
+bool has_modifier(Node create, std::initializer_list<std::string_view> modifiers);
+
+[[noreturn]] void refuse(const std::string& message, Span span);
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,103 @@
+#include <limits>
+
+#include "syntax/convert/converter.hpp"
+#include "syntax/convert/make.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::syntax {
+
+/// Also for a label, a placeholder, or a string that serves as an alias.
+ast::Name Converter::name(Node node) const {
+  const Token& token = node.token();
+  if (token.kind == TokenKind::String) {
+    ast::Name alias = make_name(string_value(token, dialect_), token.span);
+    alias.quoted = true;
+    return alias;
+  }
+  std::vector<ast::Name> parts;
+  append_names(parts, token, dialect_);
+  return parts.empty() ? make_name("", token.span) : std::move(parts.back());
+}
+
+std::vector<ast::Name> Converter::names(Node node) const {
+  std::vector<ast::Name> list;
+  for (const Node label : node.all(Rule::Label)) list.push_back(name(label));
+  return list;
+}
+
+ast::QualifiedName Converter::object_name(Node node) {
+  if (!node) return {};
+  if (node.has(Terminal::Glued)) return parse_name(node.text(), dialect_, node.span());
+  ast::QualifiedName result{{}, node.span()};
+  for (const Node part : node.children()) {
+    if (part.is(Rule::Name) || part.is(Rule::Label)) {
+      append_names(result.parts, part.token(), dialect_);
+    } else if (part.is(Rule::Expression)) {
+      result.parts = identifier(*expression(part), node.span());
+    } else if (part.is(Terminal::Variable)) {
+      result.parts.push_back(make_name(part.text(), part.span()));
+      // SQL Server's @name is a table in its own right; any other variable holds a table's name.
+      result.parts.back().placeholder = !part.text().starts_with('@');
+    } else if (part.is(".") && part.next().is(".")) {
+      result.parts.push_back(make_name("", part.span()));
+    }
+  }
+  if (node.first().is(":") && !result.empty()) result.parts.front().placeholder = true;
+  if (result.empty()) refuse("expected a name", node.span());
+  return result;
+}
+
+std::vector<ast::QualifiedName> Converter::object_names(Node parent) {
+  std::vector<ast::QualifiedName> list;
+  for (const Node child : parent.all(Rule::ObjectName)) list.push_back(object_name(child));
+  return list;
+}
+
+/// What IDENTIFIER(argument) names.
+std::vector<ast::Name> Converter::identifier(const ast::Expr& argument, Span span) const {
+  const auto* constant = argument.as<ast::Literal>();
+  const auto* parameter = argument.as<ast::Parameter>();
+  std::vector<ast::Name> parts;
+  if (constant != nullptr && constant->kind == ast::Literal::Kind::String) {
+    parts = parse_name(constant->text, dialect_, span).parts;
+  } else if (parameter != nullptr && parameter->kind == ast::Parameter::Kind::TemplatedString) {
+    parts = parse_name(parameter->name, dialect_, span).parts;
+  }
+  if (parts.empty()) {
+    parts.push_back(make_name(argument.span.text(), span));
+    parts.back().placeholder = true;
+  }
+  return parts;
+}
+
+/// From the string, or the parts of the name, after COLLATE.
+std::string Converter::collation(Node first) const {
+  while (first.next()) first = first.next();
+  return name(first).text;
+}
+
+ast::TypeName Converter::type_name(Node node) {
+  ast::TypeName type{{}, {}, node.span()};
+  for (const Node part : node.children()) {
+    if (part.is(Rule::Name) || part.is(Rule::Label)) {
+      const std::string_view text = part.text();
+      type.name = to_lower(part.token().kind == TokenKind::QuotedName ? text.substr(1, text.size() - 2) : text);
+    } else if (part.next().is(Rule::TypeParameters) || part.is("INTERVAL")) {
+      type.name = to_lower(part.token().span.text());
+    } else if (part.is(Rule::TypeWord)) {
+      type.name += ' ';
+      type.name += words(part);
+    } else if (part.is("[")) {
+      return {"array", {}, node.span()};
+    } else if (part.is(Rule::Group)) {
+      for (const Node token : part.all(Terminal::Other)) {
+        const auto number = leading_integer(token.tokens());
+        if (number && *number <= std::numeric_limits<int>::max()) type.arguments.push_back(static_cast<int>(*number));
+      }
+    }
+  }
+  return type;
+}
+
+}  // namespace mergelint::syntax

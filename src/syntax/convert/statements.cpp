@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include "syntax/convert/converter.hpp"
+#include "syntax/convert/make.hpp"
+#include "syntax/limits.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+template <class Write>
+Write under(ast::With with, Write write) {
+  write.with = std::move(with);
+  return write;
+}
+
+ast::Transaction transaction(Node node) {
+  using Step = ast::Transaction::Kind;
+  if (node.has("TO")) throw SqlError(ErrorCode::Unsupported, "savepoints are not modelled", node.span());
+  if (node.has("BEGIN") || node.has("START")) return {Step::Begin};
+  return {node.has("COMMIT") || node.has("END") ? Step::Commit : Step::Rollback};
+}
+
+std::string variable_name(const ast::QualifiedName& name) {
+  std::string text;
+  for (const ast::Name& part : name.parts) {
+    if (!text.empty()) text += '.';
+    text += to_lower(part.text);
+  }
+  return text.starts_with('@') || text.starts_with('$') ? text.substr(1) : text;
+}
+
+}  // namespace
+
+Converter::Descent::Descent(Converter& converter, size_t levels, Node at) : depth_(converter.depth_), levels_(levels) {
+  if (depth_ + levels > limits::tree_depth) {
+    throw SqlError(ErrorCode::Limit, fmt::format("operators and queries lie more than {} deep", limits::tree_depth),
+                   at.token().span);
+  }
+  depth_ += levels;
+}
+
+std::unique_ptr<ast::Statement> Converter::statement(Node node) {
+  const Node with_node = node.find(Rule::With);
+  auto result = std::make_unique<ast::Statement>(
+      ast::Statement{statement_node(with_node ? with_node.next() : node.first(), with_node), node.span()});
+  if (!unmodelled_.empty() && (result->as<ast::Update>() != nullptr || result->as<ast::Delete>() != nullptr)) {
+    throw SqlError(ErrorCode::Unsupported, fmt::format("{} is not modelled in this statement", unmodelled_),
+                   node.span());
+  }
+  return result;
+}
+
+Converter::StatementNode Converter::statement_node(Node node, Node with_node) {
+  switch (node.rule()) {
+    case Rule::Merge: return under(with(with_node), merge(node));
+    case Rule::Insert: return under(with(with_node), insert(node));
+    case Rule::Update: return under(with(with_node), update(node));
+    case Rule::DeleteFrom: return under(with(with_node), delete_from(node));
+    case Rule::Query:
+      if (node.has(Rule::With)) refuse("expected a query, found a second WITH", node.token().span);
+      return query(node, with_node);
+    case Rule::Truncate: return ast::Truncate{object_names(node)};
+    case Rule::Create: return create(node);
+    case Rule::AlterTable: return alter_table(node);
+    case Rule::Optimize: {
+      ast::AlterTable alter{object_name(node.find(Rule::ObjectName)), {}};
+      if (const Node keys = node.find(Rule::Layout)) alter.changes.emplace_back(layout(keys));
+      return alter;
+    }
+    case Rule::Drop: return ast::Drop{object_names(node), node.has("IF EXISTS")};
+    case Rule::Use: return use(node);
+    case Rule::Variables: return variables(node);
+    default: return transaction(node);
+  }
+}
+
+Converter::StatementNode Converter::create(Node node) {
+  if (const Node definition = node.find(Rule::CreateTable)) return create_table(definition, node);
+  if (const Node stream = node.find(Rule::CreateStream)) return create_stream(stream, node);
+  if (const Node index = node.find(Rule::CreateIndex)) return create_index(index, node);
+  if (const Node view = node.find(Rule::CreateView)) {
+    std::vector<ast::Name> columns;
+    for (const Node element : view.find(Rule::TableElements).all(Rule::TableElement)) {
+      if (element.first().is(Rule::Label)) columns.push_back(name(element));
+    }
+    return ast::CreateView{object_name(view.find(Rule::ObjectName)), create_mode(node, view), std::move(columns),
+                           query(view.find(Rule::Query))};
+  }
+  const Node sequence = node.find(Rule::CreateSequence);
+  const auto [start, step] = start_and_step(sequence.find(Rule::Rest).tokens());
+  return ast::CreateSequence{object_name(sequence.find(Rule::ObjectName)), create_mode(node, sequence), start, step};
+}
+
+ast::CreateStream Converter::create_stream(Node node, Node create) {
+  const Node own_name = node.find(Rule::ObjectName);
+  ast::CreateStream stream{object_name(own_name), create_mode(create, node),
+                           object_name(own_name.next().seek(Rule::ObjectName))};
+  for (const Node setting : node.all(Rule::Setting)) {
+    const std::string text = words(setting);
+    if (text == "append_only = true" || text == "insert_only = true") stream.append_only = true;
+    if (text == "show_initial_rows = true") stream.show_initial_rows = true;
+  }
+  return stream;
+}
+
+ast::Use Converter::use(Node node) {
+  using Scope = ast::Use::Kind;
+  const Node text = node.find(Terminal::String);
+  ast::Use result{Scope::Other,
+                  text ? ast::QualifiedName{identifier(*string(text, text.span()), text.span()), text.span()}
+                       : object_name(node.find(Rule::ObjectName))};
+  if (node.has("ROLE") || node.has("WAREHOUSE") || node.has("SECONDARY ROLES")) return result;
+  result.kind = node.has("SCHEMA") || result.name.parts.size() > 1 ? Scope::Schema : Scope::Database;
+  return result;
+}
+
+Converter::StatementNode Converter::variables(Node node) {
+  const Node first = node.find(Rule::Variable);
+  if (const Node elements = first.find(Rule::TableElements)) {
+    ast::CreateTable declared{object_name(first.find(Rule::ObjectName)), {.or_replace = true, .temporary = true}};
+    add_elements(elements, declared);
+    return declared;
+  }
+  const bool names_variable = node.has("VAR") || node.has("VARIABLE") || first.token().kind == TokenKind::Variable ||
+                              (phrasing_.set_is_variable && !node.has("SESSION"));
+  ast::Set set{node.has("ALTER SESSION") || (node.has("SET") && !names_variable), {}};
+  for (const Node item : node.all(Rule::Variable)) variable(item, set);
+  // In DECLARE a, b INT64 DEFAULT 0 the type and the value are everyone's.
+  if (node.has("DECLARE") && !first.first().next() && set.items.size() > 1) {
+    Node last = first;
+    while (last.next()) last = last.next();
+    for (ast::Set::Item& item : set.items) {
+      item.type = set.items.back().type;
+      item.value = expression(last.find(Rule::Expression));
+    }
+  }
+  return set;
+}
+
+void Converter::variable(Node node, ast::Set& set) {
+  ast::ExprPtr assigned = expression(node.find(Rule::Expression));
+  if (!node.has(Rule::InsertColumns)) {
+    set.items.push_back({variable_name(object_name(node.first())), std::move(assigned), std::nullopt});
+    if (const Node type = node.find(Rule::TypeName)) set.items.back().type = type_name(type);
+    return;
+  }
+  const std::vector<ast::QualifiedName> targets = object_names(node.first());
+  auto* row = assigned ? std::get_if<ast::Operation>(&assigned->node) : nullptr;
+  const bool pairs_up = row != nullptr && row->name == "row" && row->operands.size() == targets.size();
+  for (size_t index = 0; index < targets.size(); ++index) {
+    set.items.push_back({variable_name(targets[index]), nullptr, std::nullopt});
+    if (pairs_up) {
+      set.items.back().value = std::move(row->operands[index]);
+    } else if (targets.size() == 1) {
+      set.items.back().value = std::exchange(assigned, nullptr);
+    } else if (assigned) {
+      set.items.back().value = make_operation(fmt::format("item {} of {}", index + 1, words(node)), {}, assigned->span);
+    }
+  }
+}
+
+}  // namespace mergelint::syntax

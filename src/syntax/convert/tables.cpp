@@ -1,0 +1,201 @@
+#include <algorithm>
+
+#include "syntax/convert/converter.hpp"
+#include "syntax/convert/make.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+using ast::Constraint;
+
+/// SQL Server's `INDEX name (columns)` reads like a column called index.
+bool is_inline_index(Node element) {
+  const Node type = element.find(Rule::TypeName);
+  if (!type || !equals_ignoring_case(element.first().text(), "INDEX")) return false;
+  const Node brackets = type.find(Rule::Group);
+  if (brackets) return !leading_integer(brackets.tokens().subspan(1)) && !mentions(brackets, "MAX");
+  return mentions(element, "CLUSTERED") || mentions(element, "NONCLUSTERED") || mentions(element, "COLUMNSTORE") ||
+         (type.next().first().has("UNIQUE") && type.next().first().has(Rule::Keys));
+}
+
+void expand_serial(ast::ColumnDef& column) {
+  for (const auto& [serial, integer] :
+       {std::pair{"serial", "integer"}, {"bigserial", "bigint"}, {"smallserial", "smallint"}}) {
+    if (column.type.name != serial) continue;
+    column.type.name = integer;
+    column.identity = ast::ColumnDef::Identity{};
+    column.not_null = true;
+  }
+}
+
+/// In `DEFAULT 'x' COLLATE 'en'` the collation is the column's.
+void set_default(ast::ColumnDef& column, ast::ExprPtr value) {
+  auto* operation = std::get_if<ast::Operation>(&value->node);
+  if (operation != nullptr && operation->name == "collate") {
+    column.collation = operation->operands.back()->as<ast::Literal>()->text;
+    value = std::exchange(operation->operands.front(), nullptr);
+  }
+  column.default_value = std::move(value);
+}
+
+bool is_linear(const ast::Call& call) { return call.name.size() == 1 && call.name.front().key == "linear"; }
+
+}  // namespace
+
+ast::CreateTable Converter::create_table(Node node, Node create) {
+  ast::CreateTable table{object_name(node.find(Rule::ObjectName)), create_mode(create, node)};
+  table.hybrid = has_modifier(create, {"HYBRID"});
+  table.self_filling = has_modifier(create, {"DYNAMIC", "EXTERNAL", "FOREIGN", "STREAMING", "LIVE", "EVENT"});
+  table.incomplete = node.has("USING TEMPLATE") || node.has("INHERITS");
+  add_elements(node.find(Rule::TableElements), table);
+  for (const Node part : node.children()) {
+    if (part.is(Rule::Origin)) {
+      (part.has("CLONE") || part.has("COPY") ? table.clone : table.like) = object_name(part.find(Rule::ObjectName));
+      table.self_filling = table.self_filling || part.has("PARTITION OF");
+    }
+    for (const Node property : part.all(Rule::Layout)) table.layouts.push_back(layout(property));
+    if (!part.is(Rule::Layout)) continue;
+    table.layouts.push_back(layout(part));
+    // Hive's PARTITIONED BY (day DATE) also defines the column.
+    for (const Node key : part.all(Rule::Key)) {
+      const Node column = key.first().only(Rule::Name);
+      if (column && key.has(Rule::TypeName))
+        table.columns.push_back({name(column), type_name(key.find(Rule::TypeName))});
+    }
+  }
+  table.query = node.has(Rule::Subquery) ? subquery(node.find(Rule::Subquery)) : query(node.find(Rule::Query));
+  table.with_no_data = node.has("WITH NO DATA");
+  return table;
+}
+
+void Converter::add_elements(Node elements, ast::CreateTable& table) {
+  for (const Node node : elements.all(Rule::TableElement)) {
+    if (const Node origin = node.find(Rule::Origin)) table.like = object_name(origin.find(Rule::ObjectName));
+    Element element = table_element(node);
+    table.incomplete = table.incomplete || element.incomplete;
+    std::move(element.constraints.begin(), element.constraints.end(), std::back_inserter(table.constraints));
+    if (!element.column) continue;
+    if (element.is_sort_key) {
+      table.layouts.push_back({ast::Layout::Kind::Cluster,
+                               make_list(make_expr(ast::Reference{{element.column->name}}, element.column->name.span)),
+                               node.span()});
+    }
+    table.columns.push_back(std::move(*element.column));
+  }
+}
+
+Converter::Element Converter::table_element(Node node) {
+  Element element;
+  const Node head = node.first();
+  if (head.is(Rule::Constraint)) constraint(head, element);
+  if (head.is(Rule::Label)) {
+    if (is_inline_index(node)) return element;
+    const Node type = node.find(Rule::TypeName);
+    if (head.token().placeholder && head.token().kind == TokenKind::Word && !type) {
+      element.incomplete = true;
+    } else {
+      element.column = {name(head), type ? type_name(type) : ast::TypeName{}};
+      expand_serial(*element.column);
+    }
+  }
+  for (const Node part : node.all(Rule::Attribute)) {
+    attribute(part, element);
+    const bool counts =
+        part.has("IDENTITY") || part.has("AS IDENTITY") || part.has("AUTOINCREMENT") || part.has("AUTO_INCREMENT");
+    if (counts && element.column) {
+      element.column->identity = start_and_step({part.tokens().end(), node.tokens().end()});
+    }
+  }
+  if (element.column && element.not_null) element.column->not_null = *element.not_null;
+  return element;
+}
+
+void Converter::attribute(Node node, Element& element) {
+  const Node head = node.first();
+  if (head.is(Rule::Constraint)) constraint(head, element);
+  if (head.is(Terminal::Placeholder)) element.incomplete = true;
+  if (head.is("NOT ENFORCED") || head.is("DISABLE") || head.is("NOVALIDATE") || head.is("NOT VALID")) {
+    if (element.constraints.empty()) element.not_null.reset();
+    for (Constraint& written : element.constraints) written.not_enforced = true;
+  }
+  if (!element.column) return;
+  ast::ColumnDef& column = *element.column;
+  if (head.is("NOT NULL") || head.is("SET NOT NULL")) element.not_null = true;
+  if (head.is("NULL") || head.is("DROP NOT NULL")) element.not_null = false;
+  if (head.is("DROP DEFAULT")) element.drops_default = true;
+  if (head.is("SORTKEY")) element.is_sort_key = true;
+  if (head.is("COLLATE")) column.collation = collation(head);
+  if (head.next().is(Rule::TypeName)) column.type = type_name(head.next());
+  if (head.is("AS")) {
+    column.computed = predicate(head.next());
+  } else if (head.next().is(Rule::Predicate)) {
+    set_default(column, predicate(head.next()));
+  }
+}
+
+void Converter::constraint(Node node, Element& element) {
+  if (node.has("CONSTRAINT")) {
+    element.constraint_name = name(node.find(Rule::Name));
+    return;
+  }
+  if (node.has("REFERENCES") && !element.constraints.empty() &&
+      element.constraints.back().kind == Constraint::Kind::ForeignKey) {
+    return;
+  }
+  Constraint result{Constraint::Kind::ForeignKey, std::exchange(element.constraint_name, std::nullopt)};
+  if (node.has("PRIMARY KEY")) result.kind = Constraint::Kind::PrimaryKey;
+  if (node.has("UNIQUE")) result.kind = Constraint::Kind::Unique;
+  if (node.has("CHECK")) result.kind = Constraint::Kind::Check;
+  if (const Node keys = node.find(Rule::Keys)) {
+    auto columns = key_columns(keys);
+    if (!columns) return;
+    result.columns = std::move(*columns);
+  } else if (element.column) {
+    result.columns.push_back(element.column->name);
+  }
+  result.check = expression(node.find(Rule::Expression));
+  result.nulls_not_distinct = node.has("NULLS NOT DISTINCT");
+  result.span = node.span();
+  element.constraints.push_back(std::move(result));
+}
+
+/// Nothing unless every key is a plain column.
+std::optional<std::vector<ast::Name>> Converter::key_columns(Node keys) const {
+  std::vector<ast::Name> columns;
+  for (const Node key : keys.all(Rule::Key)) {
+    const Node column = key.first().only(Rule::Name);
+    if (!column || key.has("WITHOUT OVERLAPS")) return std::nullopt;
+    columns.push_back(name(column));
+  }
+  return columns;
+}
+
+ast::Layout Converter::layout(Node node) {
+  const bool partitions = node.first().kind().spelling().starts_with("PARTITION");
+  ast::Layout result{partitions ? ast::Layout::Kind::Partition : ast::Layout::Kind::Cluster,
+                     expressions(node.find(Rule::Expressions)), node.span()};
+  for (const Node key : node.all(Rule::Key)) result.keys.push_back(expression(key.first()));
+  for (const Node text : node.find(Rule::Array).find(Rule::Expressions).children())
+    result.keys.push_back(quoted_key(text));
+  if (auto* call = result.keys.size() == 1 ? std::get_if<ast::Call>(&result.keys.front()->node) : nullptr;
+      call != nullptr && is_linear(*call)) {
+    result.keys = values_of(*call);
+  }
+  return result;
+}
+
+/// Trino writes each key in a string: 'month(shipped)'. One that cannot be read stays a string.
+ast::ExprPtr Converter::quoted_key(Node text) {
+  const Span span = text.span();
+  if (!text.only(Terminal::String)) return expression(text);
+  try {
+    const ParseTree tree = parse_tree({span.fragment, span.begin + 1, span.end - 1}, dialect_, Rule::WholeKey);
+    return expression(Node::root(tree).first());
+  } catch (const SqlError&) {
+    return expression(text);
+  }
+}
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <bit>
+
+#include "syntax/convert/converter.hpp"
+#include "syntax/convert/make.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+/// A longer chain of one precedence is not built as a tree that leans to the left, which would be as deep as it is
+/// long.
+constexpr size_t longest_leaning_chain = 200;
+
+int precedence(Node symbol, const Phrasing& phrasing) {
+  if (symbol.is("*") || symbol.is("/") || symbol.is("%") || symbol.is("DIV") || symbol.is("MOD")) return 2;
+  if (symbol.is("+") || symbol.is("-") || (symbol.is("||") && phrasing.concat_is_additive)) return 1;
+  if (symbol.text() == "//") return 2;
+  return symbol.text() == "^" || symbol.text() == "**" ? 3 : 0;
+}
+
+std::string operator_name(Node symbol) {
+  if (symbol.is("MOD")) return "%";
+  if (symbol.is("DIV")) return "div";
+  return symbol.is("> >") ? ">>" : std::string(symbol.text());
+}
+
+ast::ExprPtr binary(std::string name, ast::ExprPtr left, ast::ExprPtr right) {
+  const Span span = left->span.through(right->span);
+  return make_operation(std::move(name), make_list(std::move(left), std::move(right)), span);
+}
+
+ast::ExprPtr balanced_concatenation(std::span<ast::ExprPtr> operands) {
+  if (operands.size() == 1) return std::move(operands.front());
+  const size_t half = operands.size() / 2;
+  return binary("||", balanced_concatenation(operands.first(half)), balanced_concatenation(operands.subspan(half)));
+}
+
+}  // namespace
+
+/// An operand, and the operator before it.
+struct Converter::Link {
+  Node symbol;
+  int precedence;
+  Node operand;
+};
+
+ast::ExprPtr Converter::value(Node node) {
+  if (!node) return nullptr;
+  const Node first = node.first();
+  if (!first.next()) return operand(first);
+  std::vector<Link> links{{first, 0, first}};
+  for (Node symbol = first.next(); symbol; symbol = symbol.next().next()) {
+    links.push_back({symbol, precedence(symbol, phrasing_), symbol.next()});
+  }
+  return chain(links);
+}
+
+/// Cuts the links at their loosest operators, and joins the pieces from left to right.
+ast::ExprPtr Converter::chain(std::span<const Link> links) {
+  if (links.size() == 1) return operand(links.front().operand);
+  int loosest = links[1].precedence;
+  for (const Link& link : links.subspan(1)) loosest = std::min(loosest, link.precedence);
+  std::vector<size_t> cuts;
+  for (size_t index = 1; index < links.size(); ++index) {
+    if (links[index].precedence == loosest) cuts.push_back(index);
+  }
+  cuts.push_back(links.size());
+  if (cuts.size() > longest_leaning_chain) return long_chain(links, cuts);
+
+  const Descent descent(*this, cuts.size() - 1, links.front().operand);
+  ast::ExprPtr result = chain(links.first(cuts.front()));
+  for (size_t piece = 0; piece + 1 < cuts.size(); ++piece) {
+    ast::ExprPtr right = chain(links.subspan(cuts[piece], cuts[piece + 1] - cuts[piece]));
+    result = binary(operator_name(links[cuts[piece]].symbol), std::move(result), std::move(right));
+  }
+  return result;
+}
+
+/// Concatenation may be regrouped. Arithmetic may not, so it becomes one opaque operation named by its operators.
+ast::ExprPtr Converter::long_chain(std::span<const Link> links, const std::vector<size_t>& cuts) {
+  const Descent descent(*this, std::bit_width(cuts.size()), links.front().operand);
+  std::vector<ast::ExprPtr> operands = make_list(chain(links.first(cuts.front())));
+  std::string operators = "chain of";
+  bool concatenates = true;
+  for (size_t piece = 0; piece + 1 < cuts.size(); ++piece) {
+    const Node symbol = links[cuts[piece]].symbol;
+    concatenates = concatenates && symbol.is("||");
+    operators += ' ';
+    operators += operator_name(symbol);
+    operands.push_back(chain(links.subspan(cuts[piece], cuts[piece + 1] - cuts[piece])));
+  }
+  if (concatenates) return balanced_concatenation(operands);
+  const Span span = operands.front()->span.through(operands.back()->span);
+  return make_operation(std::move(operators), std::move(operands), span);
+}
+
+ast::ExprPtr Converter::operand(Node node) {
+  if (!node.first().next()) return primary(node.first());
+  const Node base = node.find(Rule::Primary);
+  std::vector<Node> signs;
+  for (Node sign = node.first(); !sign.is(Rule::Primary); sign = sign.next()) signs.push_back(sign);
+  const Descent descent(*this, signs.size() + node.count(Rule::Suffix), node);
+  ast::ExprPtr result = primary(base);
+  for (const Node step : node.all(Rule::Suffix))
+    result = suffix(step, std::move(result), base.span().through(step.span()));
+  for (; !signs.empty(); signs.pop_back()) {
+    const Node sign = signs.back();
+    const Span span = sign.span().through(node.span());
+    if (!sign.is("+"))
+      result = make_operation(sign.is("-") ? "negate" : "bitwise not", make_list(std::move(result)), span);
+    result->span = span;
+  }
+  return result;
+}
+
+ast::ExprPtr Converter::suffix(Node node, ast::ExprPtr left, Span span) {
+  const Node head = node.first();
+  if (head.is("::")) return make_expr(ast::Cast{std::move(left), type_name(head.next())}, span);
+  if (const Node index = node.find(Rule::Subscript)) return subscript(index, std::move(left), span);
+  if (head.is("( + )")) return make_operation("outer join mark", make_list(std::move(left)), span);
+  if (head.is("AT TIME ZONE"))
+    return make_operation("at time zone", make_list(std::move(left), primary(head.next())), span);
+  if (head.is("COLLATE")) {
+    return make_operation("collate", make_list(std::move(left), make_string(collation(head), node.span())), span);
+  }
+  if (head.is(". *")) {
+    if (const auto* reference = left->as<ast::Reference>()) return star(node, reference->parts, span);
+    unmodelled_ = "the fields of a structure";
+    return make_operation("all fields", make_list(std::move(left)), span);
+  }
+  const Node field = head.next();
+  ast::Name label = field.is(Rule::Label) ? name(field) : make_name(field.text(), field.span());
+  if (field.next().is(Rule::Call)) {
+    ast::Call method = call(field.next(), {make_name("method", head.span()), std::move(label)});
+    method.arguments.insert(method.arguments.begin(), {std::move(left), std::nullopt});
+    return make_expr(std::move(method), span);
+  }
+  ast::ExprPtr key = make_string(label.text, field.span());
+  if (label.placeholder) key->node = ast::Parameter{ast::Parameter::Kind::TemplatedString, label.text};
+  const bool is_one_step = !label.placeholder && label.text.find_first_of(".[") == std::string::npos;
+  return make_operation(is_one_step ? "path" : "subscript", make_list(std::move(left), std::move(key)), span);
+}
+
+ast::ExprPtr Converter::subscript(Node node, ast::ExprPtr left, Span span) {
+  std::vector<ast::ExprPtr> operands = expressions(node);
+  const bool is_plain = operands.size() == 1 && !node.has(Terminal::Slice);
+  operands.insert(operands.begin(), std::move(left));
+  if (is_plain) return make_operation("subscript", std::move(operands), span);
+  std::string shape = "slice ";
+  for (const Node part : node.children()) shape += part.is(Rule::Expression) ? "_" : part.text();
+  return make_operation(std::move(shape), std::move(operands), span);
+}
+
+}  // namespace mergelint::syntax

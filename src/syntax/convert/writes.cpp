@@ -1,0 +1,200 @@
+#include <algorithm>
+
+#include "syntax/convert/converter.hpp"
+#include "syntax/convert/make.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+using ast::Shorthand;
+
+ast::Match match_of(Node node) {
+  if (!node.has("NOT")) return ast::Match::Matched;
+  return node.has("SOURCE") ? ast::Match::NotMatchedBySource : ast::Match::NotMatched;
+}
+
+bool ends_in_placeholder(Node node) {
+  const Token& last = node.tokens().back();
+  return last.placeholder && last.kind == TokenKind::Word;
+}
+
+/// A placeholder among the columns may be several. So may one among the values, unless the counts agree.
+bool has_spliced_list(const ast::MergeClause& clause) {
+  const auto& columns = clause.insert_columns;
+  const auto& values = clause.insert_values;
+  if (std::any_of(columns.begin(), columns.end(), [](const ast::QualifiedName& column) {
+        return column.last().placeholder && !column.last().quoted;
+      })) {
+    return true;
+  }
+  return columns.size() != values.size() &&
+         std::any_of(values.begin(), values.end(), [](const ast::ExprPtr& value) { return is_placeholder(*value); });
+}
+
+}  // namespace
+
+ast::Merge Converter::merge(Node node) {
+  ast::Merge result;
+  result.keyword = node.first().span();
+  result.schema_evolution = node.has("WITH SCHEMA EVOLUTION");
+  result.has_into = node.has("INTO");
+  if (const Node top = node.find(Rule::Top)) result.top = atom(top.first().next());
+  result.target = target(node.find(Rule::Target));
+  const Node source = node.find(Rule::MergeSource);
+  result.source = std::move(*joined(source));
+  if (!unmodelled_.empty()) {
+    auto rows = std::make_unique<ast::Relation>(std::move(result.source));
+    result.source = {ast::Reshaped{std::exchange(unmodelled_, {}), nullptr}, rows->alias, {}, rows->span};
+    std::get<ast::Reshaped>(result.source.node).input = std::move(rows);
+  }
+  result.on_keyword = source.next().span();
+  result.on = expression(node.find(Rule::Condition));
+  result.using_columns = names(node.find(Rule::Names));
+  for (const Node part : node.children()) {
+    if (part.is(Rule::MergeClause) && !part.find("THEN").next().is(Terminal::Placeholder)) {
+      result.clauses.push_back(merge_clause(part));
+      // A placeholder that ends a list of assignments may as well be the next clause.
+      result.incomplete = result.incomplete || (result.clauses.back().incomplete && ends_in_placeholder(part));
+    } else if (part.is("REMOVE DUPLICATES") && !part.tokens().empty()) {
+      result.remove_duplicates = true;
+    } else if (part.is(Rule::MergeClause) || part.is(Terminal::Placeholder) || part.is("REMOVE DUPLICATES")) {
+      result.incomplete = true;
+    }
+  }
+  result.returning = returning(node.find(Rule::Returning));
+  return result;
+}
+
+ast::MergeClause Converter::merge_clause(Node node) {
+  ast::MergeClause clause;
+  const Node match = node.find(Rule::MergeMatch);
+  clause.match = match_of(match);
+  clause.by_target = match.has("TARGET");
+  clause.span = node.span();
+  clause.head = node.span().through(match.span());
+  clause.guard = expression(node.find(Rule::Guard));
+
+  const Node action = node.find("THEN").next();
+  if (action.is(Rule::MergeUpdate)) {
+    clause.action = ast::Action::Update;
+    clause.incomplete = !assignments(action.find(Rule::Assignments), clause.assignments);
+    shorthand(action, clause);
+  } else if (action.is(Rule::MergeInsert)) {
+    clause.action = ast::Action::Insert;
+    merge_insert(action, clause);
+  } else if (action.is("ERROR")) {
+    clause.action = ast::Action::Error;
+    clause.error_message = expression(node.find(Rule::Expression));
+  } else {
+    clause.action = action.is("DELETE") ? ast::Action::Delete : ast::Action::Nothing;
+  }
+
+  if (const Node trailing = node.find(Rule::Where)) {
+    if (clause.guard) refuse("a clause cannot have both AND and WHERE", trailing.first().span());
+    clause.guard = where(trailing);
+    clause.guard_is_where = true;
+  }
+  clause.delete_where = where(node.find(Rule::DeleteWhere));
+  return clause;
+}
+
+void Converter::merge_insert(Node node, ast::MergeClause& clause) {
+  const Node row = node.find(Rule::InsertValues);
+  clause.insert_columns = object_names(node.find(Rule::InsertColumns));
+  clause.insert_values = expressions(row.find(Rule::Expressions));
+  clause.incomplete = node.has(Terminal::Placeholder) || row.has(Terminal::Placeholder) || has_spliced_list(clause);
+  if (const Node overriding = node.find(Rule::Overriding)) {
+    using Overriding = ast::MergeClause::Overriding;
+    clause.overriding = overriding.has("OVERRIDING USER VALUE") ? Overriding::User : Overriding::System;
+  }
+  shorthand(node, clause);
+}
+
+void Converter::shorthand(Node action, ast::MergeClause& clause) const {
+  const Node pairing = action.find(Rule::Pairing);
+  if (!action.first().next()) clause.shorthand = Shorthand::Bare;
+  if (action.has(Rule::EveryColumn)) clause.shorthand = Shorthand::Star;
+  if (action.has("ROW")) clause.shorthand = Shorthand::Row;
+  if (action.has("DEFAULT VALUES")) clause.shorthand = Shorthand::DefaultValues;
+  if (pairing.has("ALL BY NAME")) clause.shorthand = Shorthand::AllByName;
+  if (pairing.has("BY NAME")) clause.shorthand = Shorthand::ByName;
+  if (pairing.has("BY POSITION")) clause.shorthand = Shorthand::ByPosition;
+  clause.excepted = names(action.find(Rule::EveryColumn).find(Rule::Names));
+}
+
+ast::Relation Converter::target(Node node) {
+  ast::Relation result;
+  if (const Node rows = node.find(Rule::Subquery)) {
+    result = {ast::Derived{subquery(rows)}, std::nullopt, {}, rows.span()};
+  } else {
+    const Node stored = node.find(Rule::ObjectName);
+    result = {ast::TableRef{object_name(stored)}, std::nullopt, {}, stored.span()};
+  }
+  table_alias(node.find(Rule::TableAlias), result);
+  return result;
+}
+
+bool Converter::assignments(Node node, std::vector<ast::Assignment>& into) {
+  bool complete = !node.has(Terminal::Placeholder);
+  for (const Node item : node.all(Rule::Assignment)) {
+    const Node right = item.find(Rule::Expression);
+    ast::Assignment assignment{object_names(item), expression(right), item.span()};
+    const Node symbol = item.first().next();
+    if (!item.has("=")) {
+      ast::ExprPtr old = make_expr(ast::Reference{assignment.columns.front().parts}, item.first().span());
+      assignment.value = make_operation(std::string(symbol.text().substr(0, 1)),
+                                        make_list(std::move(old), std::move(assignment.value)), item.span());
+    }
+    const Node more = item.find(Rule::Assignments);
+    if (more) assignment.span = symbol.span().through(right.span());
+    into.push_back(std::move(assignment));
+    complete = assignments(more, into) && complete;
+  }
+  return complete;
+}
+
+std::optional<ast::Returning> Converter::returning(Node node) {
+  if (!node) return std::nullopt;
+  // Of two OUTPUT clauses the tree keeps the first, which writes to a table.
+  return ast::Returning{select_items(node), node.has("OUTPUT"), object_name(node.find(Rule::ObjectName)), node.span()};
+}
+
+ast::Insert Converter::insert(Node node) {
+  ast::Insert result;
+  result.table = object_name(node.find(Rule::ObjectName));
+  result.columns = names(node.find(Rule::Names));
+  result.rows = query(node.find(Rule::Query));
+  result.overwrite = node.has("OVERWRITE");
+  result.by_name = node.find(Rule::Pairing).has("BY NAME");
+  result.returning = returning(node.find(Rule::Returning));
+  for (const Kind clause : std::initializer_list<Kind>{"OR REPLACE", "OR IGNORE", "PARTITION", "REPLACE WHERE",
+                                                       "ON CONFLICT", "ON DUPLICATE"}) {
+    if (node.has(clause)) result.unmodelled = clause.spelling();
+  }
+  if (const Node alias = node.find(Rule::Name); alias && alias.token().placeholder)
+    result.unmodelled = unmodelled_placeholder;
+  return result;
+}
+
+ast::Update Converter::update(Node node) {
+  ast::Update result;
+  result.target = target(node.find(Rule::Target));
+  if (!assignments(node.find(Rule::Assignments), result.assignments)) unmodelled_ = unmodelled_placeholder;
+  result.from = relation(node.find(Rule::Relation));
+  result.where = where(node.find(Rule::Where));
+  result.returning = returning(node.find(Rule::Returning));
+  return result;
+}
+
+ast::Delete Converter::delete_from(Node node) {
+  ast::Delete result;
+  result.target = target(node.find(Rule::Target));
+  if (result.target.alias && result.target.alias->placeholder && !node.has(Rule::Where))
+    unmodelled_ = unmodelled_placeholder;
+  result.from = relation(node.find(Rule::Relation));
+  result.where = where(node.find(Rule::Where));
+  result.returning = returning(node.find(Rule::Returning));
+  return result;
+}
+
+}  // namespace mergelint::syntax

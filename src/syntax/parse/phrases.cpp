@@ -1,0 +1,58 @@
+#include "syntax/parse/phrases.hpp"
+
+#include <algorithm>
+
+#include "text/ascii.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+/// No engine takes these as bare names in an expression. Refusing them puts an error where the text went wrong.
+constexpr std::array<std::string_view, 25> reserved_words{
+    "AND", "AS",   "BETWEEN", "CASE", "DISTINCT", "ELSE",  "FROM",   "GROUP", "HAVING", "IN",    "INTO", "IS",  "JOIN",
+    "NOT", "NULL", "ON",      "OR",   "ORDER",    "UNION", "SELECT", "THEN",  "USING",  "WHERE", "WHEN", "WITH"};
+
+}  // namespace
+
+const Phrases& Phrases::of_grammar() {
+  static const Phrases phrases;
+  return phrases;
+}
+
+Phrases::Phrases() : terms_(1) {
+  terms_.reserve(token_count);
+  for (size_t type = 0; type < token_count; ++type) {
+    Phrase phrase{Kind(type), {}};
+    for (std::string_view rest = spellings[type]; !rest.empty();) {
+      const std::string_view word = rest.substr(0, rest.find(' '));
+      phrase.terms.push_back(add(word));
+      rest.remove_prefix(std::min(rest.size(), word.size() + 1));
+    }
+    if (phrase.terms.empty()) continue;
+    Entry& first = terms_[phrase.terms.front()];
+    if (phrase.terms.size() == 1) first.alone = phrase.kind;
+    const auto shorter = std::find_if(first.phrases.begin(), first.phrases.end(),
+                                      [&](const Phrase& other) { return other.terms.size() < phrase.terms.size(); });
+    first.phrases.insert(shorter, std::move(phrase));
+  }
+  for (const std::string_view word : reserved_words) terms_[add(word)].reserved = true;
+}
+
+size_t Phrases::slot_of(std::string_view text) const {
+  size_t slot = 0;
+  for (const char c : text) slot = slot * 31 + static_cast<unsigned char>(to_upper(c));
+  slot %= slots_.size();
+  while (slots_[slot] != 0 && !equals_ignoring_case(terms_[slots_[slot]].text, text)) slot = (slot + 1) % slots_.size();
+  return slot;
+}
+
+Phrases::Term Phrases::add(std::string_view text) {
+  Term& term = slots_[slot_of(text)];
+  if (term == 0) {
+    term = static_cast<Term>(terms_.size());
+    terms_.push_back({text, {}, {}, false});
+  }
+  return term;
+}
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "syntax/parse/parse_tree.hpp"
+#include "syntax/parse/token_source.hpp"
+
+namespace mergelint::syntax {
+
+/// Follows the parser through one statement: feeds it tokens, records the tree, and enforces the limits.
+class Recorder {
+ public:
+  /// `tree` holds the tokens, and receives the entries.
+  Recorder(ParseTree& tree, Dialect dialect, const Lookahead& lookahead);
+
+  /// The next token, as read in this state of the automaton.
+  Kind peek(size_t state) {
+    if (!pending_) pending_ = source_.read(Expectation(lookahead_, state, callers_));
+    return pending_->kind;
+  }
+  /// The first alternative that can take the next token, else the one that leaves the rule; counted from 1.
+  size_t choose(size_t state, size_t decision);
+  void consume(size_t state);
+  void enter(Rule rule, size_t calling_state);
+  void leave();
+
+ private:
+  struct Frame {
+    Rule rule;
+    uint32_t first_token = 0;
+    uint32_t first_child = 0;
+    uint32_t last_child = 0;
+    uint32_t items = 0;
+  };
+
+  void append(const ParseTree::Entry& entry);
+  void count_item(Rule item);
+
+  ParseTree& tree_;
+  const Lookahead& lookahead_;
+  TokenSource source_;
+  std::optional<TokenSource::Reading> pending_;
+  std::vector<Frame> frames_;
+  std::vector<uint32_t> callers_;
+  std::array<uint16_t, rule_count> open_{};
+};
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,112 @@
+#include "syntax/parse/syntax_error.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "text/ascii.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+constexpr size_t longest_excerpt = 40;
+constexpr size_t most_alternatives = 5;
+
+std::string excerpt(const Token& token) {
+  const std::string_view text = token.span.text();
+  if (token.kind == TokenKind::Symbol) return fmt::format("\"{}\"", text);
+  size_t length = std::min({text.size(), longest_excerpt, text.find_first_of("\r\n")});
+  if (length == text.size()) return std::string(text);
+  while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80) --length;
+  return fmt::format("{}...", text.substr(0, length));
+}
+
+bool is_one_of(const Token& token, std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(),
+                     [&](std::string_view word) { return equals_ignoring_case(token.span.text(), word); });
+}
+
+std::string_view subject(const std::vector<Token>& tokens) {
+  const bool merges =
+      std::any_of(tokens.begin(), tokens.end(), [](const Token& token) { return is_one_of(token, {"MERGE"}); });
+  return merges ? "the MERGE" : "the statement";
+}
+
+std::string list_of(const TokenSet& required) {
+  std::vector<std::string> choices;
+  for (size_t type = 0; type < token_count; ++type) {
+    const std::string_view spelling = spellings[type];
+    if (!required[type] || spelling.empty()) continue;
+    choices.push_back(is_letter(spelling.front()) ? std::string(spelling) : fmt::format("\"{}\"", spelling));
+  }
+  if (required[Kind(Terminal::String).id]) choices.emplace_back("a string");
+  if (required[Kind(Terminal::Number).id]) choices.emplace_back("a number");
+  if (choices.empty()) return "more";
+  if (choices.size() > most_alternatives) {
+    choices.resize(most_alternatives - 1);
+    choices.emplace_back("the like");
+  }
+  std::string text = choices.front();
+  for (size_t index = 1; index < choices.size(); ++index) {
+    text += index + 1 == choices.size() ? " or " : ", ";
+    text += choices[index];
+  }
+  return text;
+}
+
+std::string expectation(const std::vector<Token>& tokens, size_t position, const Expectation& expected) {
+  const auto needs = [&](Kind kind) { return expected.required()[kind.id]; };
+  if (needs(Terminal::End)) {
+    return fmt::format("{}the end of {}", expected.accepts("WHEN") ? "WHEN or " : "", subject(tokens));
+  }
+  if (needs("CASE")) {
+    const bool is_condition = position > 0 && is_one_of(tokens[position - 1], {"ON", "WHERE", "AND", "OR", "WHEN",
+                                                                               "HAVING", "QUALIFY", "NOT"});
+    return is_condition ? "a condition" : "an expression";
+  }
+  if (needs("CREATE")) return "a statement";
+  if (needs("SELECT")) return "a query";
+  if (needs(Terminal::QueryBracket)) return needs(Terminal::Word) ? "a table or a query" : "a query in brackets";
+  if (needs("STRUCT <")) return "a type";
+  if (needs(Terminal::Word)) return "a name";
+  if (needs("REMOVE DUPLICATES")) return "WHEN";
+  if (needs("DO NOTHING")) return "UPDATE, DELETE or INSERT";
+  if (needs("+=")) return "\"=\"";
+  if (needs("OVERRIDING USER VALUE")) return "VALUES";
+  if (needs("ON") && needs("USING")) return "ON";
+  if (needs(")")) return needs(",") ? "\",\" or \")\"" : "\")\"";
+  return list_of(expected.required());
+}
+
+}  // namespace
+
+SqlError syntax_error(const std::vector<Token>& tokens, size_t position, const Expectation& expected, Span unclosed) {
+  const Token& found = tokens[position];
+  const bool at_end = found.kind == TokenKind::End;
+  if (unclosed && expected.accepts(")")) {
+    const std::string before = at_end ? fmt::format("the end of {}", subject(tokens)) : excerpt(found);
+    return {ErrorCode::Syntax, fmt::format("this bracket is never closed; expected \")\" before {}", before), unclosed};
+  }
+  const std::string wanted = expectation(tokens, position, expected);
+  if (!at_end) return {ErrorCode::Syntax, fmt::format("expected {}, found {}", wanted, excerpt(found)), found.span};
+  if (position == 0) return {ErrorCode::Syntax, fmt::format("expected {}, found nothing", wanted), found.span};
+  const Token& last = tokens[position - 1];
+  return {ErrorCode::Syntax, fmt::format("{} ends after {}; expected {}", subject(tokens), excerpt(last), wanted),
+          last.span};
+}
+
+SqlError unterminated_error(const Token& token) {
+  const std::string_view text = token.span.text();
+  std::string_view what = "string";
+  if (text.starts_with("/*") || text.starts_with("{#")) {
+    what = "comment";
+  } else if (text.starts_with('"') || text.starts_with('`') || text.starts_with('[')) {
+    what = "quote";
+  } else if (text.substr(0, text.find_first_of("'\"")).find('{') != std::string_view::npos && !text.starts_with("$$")) {
+    what = "placeholder";
+  }
+  return {ErrorCode::Syntax, fmt::format("this {} is never closed", what),
+          Span{token.span.fragment, token.span.begin, token.span.begin + 1}};
+}
+
+}  // namespace mergelint::syntax
