@@ -12,7 +12,8 @@ constexpr Lexicon snowflake{.name_case = NameCase::Upper,
                             .brace_literals = true,
                             .slash_comments = true,
                             .stages = true,
-                            .ampersand_variables = true};
+                            .ampersand_variables = true,
+                            .declare_sections = true};
 
 constexpr Lexicon trino{.dollar_quotes = DollarQuotes::Plain};
 
@@ -39,6 +40,7 @@ constexpr Lexicon postgres{.name_case = NameCase::Lower,
                            .array_strings = true,
                            .nested_comments = true,
                            .containment_operators = true,
+                           .declare_sections = true,
                            .blocks_only_in_bodies = true};
 
 constexpr Lexicon duckdb{.dollar_quotes = DollarQuotes::Tagged,
@@ -46,6 +48,7 @@ constexpr Lexicon duckdb{.dollar_quotes = DollarQuotes::Tagged,
                          .brace_literals = true,
                          .nested_comments = true,
                          .containment_operators = true,
+                         .declare_sections = true,
                          .blocks_only_in_bodies = true};
 
 constexpr Lexicon sql_server{
@@ -55,13 +58,15 @@ constexpr Lexicon oracle{.name_case = NameCase::Upper,
                          .hash_in_names = true,
                          .alternative_quotes = true,
                          .ampersand_variables = true,
-                         .pl_sql_blocks = true};
+                         .pl_sql_blocks = true,
+                         .declare_sections = true};
 
 constexpr Lexicon redshift{.hash_in_names = true,
                            .backslash_escapes = true,
                            .dollar_quotes = DollarQuotes::Tagged,
                            .escape_strings = true,
                            .nested_comments = true,
+                           .declare_sections = true,
                            .blocks_only_in_bodies = true};
 
 }  // namespace

@@ -47,6 +47,8 @@ struct Lexicon {
   bool optional_semicolons = false;
   /// BEGIN always opens a block, and a procedure declares its variables between IS and BEGIN.
   bool pl_sql_blocks = false;
+  /// DECLARE opens a list of variables that runs up to BEGIN.
+  bool declare_sections = false;
   /// Outside a body, BEGIN and END only ever delimit a transaction.
   bool blocks_only_in_bodies = false;
 };

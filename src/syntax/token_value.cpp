@@ -12,27 +12,6 @@ Span shrunk(Span span, size_t front, size_t back) {
   return {span.fragment, span.begin + static_cast<uint32_t>(front), span.end - static_cast<uint32_t>(back)};
 }
 
-QuotedText open_string(const Token& token, const Lexicon& rules) {
-  const std::string_view text = token.span.text();
-  if (text.front() == '$') {
-    const size_t tag = text.find('$', 1) + 1;
-    return {shrunk(token.span, tag, tag), {.closer = std::string(text.substr(0, tag))}};
-  }
-  const size_t quote = text.find_first_of("'\"");
-  const std::string prefix = to_lower(text.substr(0, quote));
-  if (prefix.ends_with('q')) {
-    return {shrunk(token.span, quote + 2, 2), {.closer = std::string(text.substr(text.size() - 2))}};
-  }
-  const bool triple = rules.triple_quotes && text.substr(quote).starts_with(std::string(3, text[quote]));
-  const size_t size = triple ? 3 : 1;
-  const bool raw = prefix.find('r') != std::string::npos || prefix == "u&";
-  return {shrunk(token.span, quote + size, size),
-          {.closer = std::string(size, text[quote]),
-           .doubles = rules.doubled_quotes,
-           .backslashes = !raw && (rules.backslash_escapes || prefix == "e"),
-           .single_line = rules.triple_quotes && !triple}};
-}
-
 bool can_be_bare(std::string_view text, Lexicon::NameCase name_case) {
   const auto fits = [name_case](char c) {
     if (is_letter(c)) return c == (name_case == Lexicon::NameCase::Upper ? to_upper(c) : to_lower(c));
@@ -67,6 +46,27 @@ void append_path(std::vector<ast::Name>& names, Span inside, const Lexicon& rule
 }
 
 }  // namespace
+
+QuotedText open_string(const Token& token, const Lexicon& rules) {
+  const std::string_view text = token.span.text();
+  if (text.front() == '$') {
+    const size_t tag = text.find('$', 1) + 1;
+    return {shrunk(token.span, tag, tag), {.closer = std::string(text.substr(0, tag))}};
+  }
+  const size_t quote = text.find_first_of("'\"");
+  const std::string prefix = to_lower(text.substr(0, quote));
+  if (prefix.ends_with('q')) {
+    return {shrunk(token.span, quote + 2, 2), {.closer = std::string(text.substr(text.size() - 2))}};
+  }
+  const bool triple = rules.triple_quotes && text.substr(quote).starts_with(std::string(3, text[quote]));
+  const size_t size = triple ? 3 : 1;
+  const bool raw = prefix.find('r') != std::string::npos || prefix == "u&";
+  return {shrunk(token.span, quote + size, size),
+          {.closer = std::string(size, text[quote]),
+           .doubles = rules.doubled_quotes,
+           .backslashes = !raw && (rules.backslash_escapes || prefix == "e"),
+           .single_line = rules.triple_quotes && !triple}};
+}
 
 std::string string_value(const Token& token, Dialect dialect) { return unquote(open_string(token, lexicon(dialect))); }
 

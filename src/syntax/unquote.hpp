@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "dialect/lexicon.hpp"
+#include "syntax/token.hpp"
 #include "text/fragment.hpp"
 
 namespace mergelint::syntax {
@@ -13,6 +15,9 @@ struct QuotedText {
   /// An unknown escape such as \d keeps its backslash, as in Python.
   bool keeps_unknown_escapes = false;
 };
+
+/// Of a String token.
+QuotedText open_string(const Token& token, const Lexicon& rules);
 
 std::string unquote(const QuotedText& quoted);
 /// Appends the same text, mapped back to its source.

@@ -89,7 +89,8 @@ void FragmentBuilder::generate(std::string_view text, Span source) { append(text
 void FragmentBuilder::append(std::string_view text, Span source, bool verbatim, bool editable) {
   // An empty fragment still needs one piece, to have a place.
   if (text.empty() && !fragment_->pieces_.empty()) return;
-  fragment_->pieces_.push_back({static_cast<uint32_t>(fragment_->storage_.size()), source, verbatim, editable});
+  fragment_->pieces_.push_back(
+      {static_cast<uint32_t>(fragment_->storage_.size()), source, verbatim, editable && !locked_});
   fragment_->storage_ += text;
 }
 

@@ -76,6 +76,9 @@ class FragmentBuilder {
   /// Appends text that stands for `source` and cannot be edited.
   void generate(std::string_view text, Span source);
 
+  /// Nothing appended from now on can be edited.
+  void lock() { locked_ = true; }
+
   std::string_view text() const { return fragment_->storage_; }
   /// The builder is of no further use.
   std::shared_ptr<const Fragment> finish();
@@ -84,6 +87,7 @@ class FragmentBuilder {
   void append(std::string_view text, Span source, bool verbatim, bool editable);
 
   std::shared_ptr<Fragment> fragment_;
+  bool locked_ = false;
 };
 
 }  // namespace mergelint

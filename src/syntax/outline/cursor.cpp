@@ -1,0 +1,108 @@
+#include "syntax/outline/cursor.hpp"
+
+#include <algorithm>
+
+#include "text/ascii.hpp"
+#include "text/fragment.hpp"
+
+namespace mergelint::syntax {
+
+Spelling::Spelling(const Token& token, std::string_view text) {
+  if ((token.kind != TokenKind::Word && token.kind != TokenKind::Symbol) || text.size() > letters_.size()) return;
+  for (const char c : text) letters_[size_++] = to_lower(c);
+}
+
+bool Spelling::any(std::initializer_list<std::string_view> others) const {
+  for (const std::string_view other : others) {
+    if (other.size() == size_ && other.front() == letters_[0] && other == view()) return true;
+  }
+  return false;
+}
+
+Cursor::Cursor(Span sql, Dialect dialect, std::vector<Span>* comments)
+    : sql_(sql),
+      text_(sql ? sql.fragment->text() : ""),
+      dialect_(dialect),
+      scanner_(sql, dialect),
+      comments_(comments),
+      token_{.span = {sql.fragment, sql.begin, sql.begin}},
+      previous_end_(sql.begin) {
+  advance();
+}
+
+bool Cursor::starts_line() const {
+  for (uint32_t at = previous_end_; at < token_.span.begin; ++at) {
+    if (text_[at] == '\n' || text_[at] == '\r') return true;
+  }
+  return previous_end_ == sql_.begin;
+}
+
+void Cursor::advance() {
+  previous_ = spelling_;
+  if (!at_end()) previous_end_ = token_.span.end;
+  for (token_ = scanner_.next(); token_.kind == TokenKind::Comment; token_ = scanner_.next()) {
+    if (comments_) comments_->push_back(token_.span);
+  }
+  spelling_ = Spelling(token_, text_.substr(token_.span.begin, token_.span.end - token_.span.begin));
+}
+
+bool Cursor::accept(std::string_view keyword) { return accept_any({keyword}); }
+
+bool Cursor::accept_any(std::initializer_list<std::string_view> keywords) {
+  if (!any(keywords)) return false;
+  advance();
+  return true;
+}
+
+void Cursor::skip_brackets(size_t most) {
+  if (!is("(")) return;
+  for (size_t depth = 0; most-- > 0 && !at_end() && !is(";");) {
+    if (is("(")) ++depth;
+    if (is(")")) --depth;
+    advance();
+    if (depth == 0) return;
+  }
+}
+
+void Cursor::jump(uint32_t offset) {
+  token_.span.end = std::min(offset, sql_.end);
+  scanner_.seek(token_.span.end);
+  spelling_ = {};
+  advance();
+}
+
+void Cursor::skip_line() {
+  jump(token_.span.begin + static_cast<uint32_t>(std::min(rest().text().find_first_of("\r\n"), rest().text().size())));
+}
+
+Cursor Cursor::ahead(int steps) const {
+  Cursor copy = *this;
+  copy.comments_ = nullptr;
+  while (steps-- > 0) copy.advance();
+  return copy;
+}
+
+ast::QualifiedName Cursor::read_name() {
+  const uint32_t begin = token_.span.begin;
+  if (any({"identifier", "table"}) && ahead().is("(")) {
+    const Token argument = ahead(2).token();
+    const bool constant = argument.kind == TokenKind::String && ahead(3).is(")");
+    advance();
+    skip_brackets(256);
+    const Span whole = since(begin);
+    if (constant) return parse_name(string_value(argument, dialect_), dialect_, whole);
+    return {{{std::string(whole.text()), to_lower(whole.text()), false, true, whole}}, whole};
+  }
+  ast::QualifiedName name;
+  while (at_name() || token_.kind == TokenKind::Variable) {
+    append_names(name.parts, token_, dialect_);
+    advance();
+    if (!accept(".")) break;
+    if (accept(".")) name.parts.emplace_back();
+  }
+  if (!name.empty() && name.last().text.empty()) name.parts.pop_back();
+  name.span = since(begin);
+  return name;
+}
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <vector>
+
+#include "syntax/scanner.hpp"
+
+namespace mergelint::syntax {
+
+/// A keyword in lower case, or a symbol. Empty for any other token, so that it equals no keyword.
+class Spelling {
+ public:
+  Spelling() = default;
+  explicit Spelling(const Token& token, std::string_view text);
+
+  std::string_view view() const { return {letters_.data(), size_}; }
+  bool operator==(std::string_view other) const { return view() == other; }
+  bool any(std::initializer_list<std::string_view> others) const;
+
+ private:
+  std::array<char, 15> letters_{};
+  uint8_t size_ = 0;
+};
+
+/// Walks over tokens without keeping them.
+class Cursor {
+ public:
+  /// Adds the comments that it passes to `comments`, if given.
+  Cursor(Span sql, Dialect dialect, std::vector<Span>* comments = nullptr);
+
+  const Token& token() const { return token_; }
+  const Spelling& spelling() const { return spelling_; }
+  const Spelling& previous() const { return previous_; }
+  Dialect dialect() const { return dialect_; }
+  const Lexicon& rules() const { return lexicon(dialect_); }
+
+  bool at_end() const { return token_.kind == TokenKind::End; }
+  bool is(std::string_view keyword) const { return spelling_ == keyword; }
+  bool any(std::initializer_list<std::string_view> keywords) const { return spelling_.any(keywords); }
+  bool at_name() const { return token_.kind == TokenKind::Word || token_.kind == TokenKind::QuotedName; }
+  /// No other token comes before this one on its line.
+  bool starts_line() const;
+  /// From an offset to the end of the last token passed.
+  Span since(uint32_t begin) const { return {sql_.fragment, begin, previous_end_ > begin ? previous_end_ : begin}; }
+  /// From this token to the end of the text.
+  Span rest() const { return {sql_.fragment, token_.span.begin, sql_.end}; }
+
+  void advance();
+  bool accept(std::string_view keyword);
+  bool accept_any(std::initializer_list<std::string_view> keywords);
+  /// Steps over a bracket and what it holds; gives up at a semicolon, or after `most` tokens.
+  void skip_brackets(size_t most = SIZE_MAX);
+  /// Goes on from a later offset, as if all before it were one token.
+  void jump(uint32_t offset);
+  void skip_line();
+
+  /// A copy, `steps` tokens on, for looking ahead.
+  Cursor ahead(int steps = 1) const;
+
+  /// Reads a dotted name, IDENTIFIER(...) or a variable that stands for a table; empty if there is none.
+  ast::QualifiedName read_name();
+
+ private:
+  Span sql_;
+  std::string_view text_;
+  Dialect dialect_;
+  Scanner scanner_;
+  std::vector<Span>* comments_;
+  Token token_;
+  Spelling spelling_;
+  Spelling previous_;
+  uint32_t previous_end_;
+};
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,120 @@
+#include "syntax/outline/finder.hpp"
+
+#include <utility>
+
+#include "syntax/outline/classify.hpp"
+#include "syntax/outline/client.hpp"
+#include "syntax/outline/merge_text.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+constexpr uint32_t longest_statement = 16U << 20U;
+constexpr size_t deepest_block = 256;
+
+}  // namespace
+
+Finder::Finder(Outline& outline, Span text, size_t scope, int quote_depth)
+    : outline_(outline), text_(text), cursor_(text, outline.dialect), scope_(scope), quote_depth_(quote_depth) {}
+
+void Finder::read_sql() {
+  cursor_ = Cursor(text_, outline_.dialect, &outline_.comments);
+  while (!cursor_.at_end()) read_next();
+}
+
+void Finder::read_next() {
+  if (cursor_.accept_any({";", "}", "->>"})) return;
+  const Span first = cursor_.token().span;
+  if (at_batch_end(cursor_) || (cursor_.is("/") && cursor_.starts_line())) {
+    frames_.clear();
+    cursor_.skip_line();
+    return;
+  }
+  if (const ClientCommand command = skip_client_command(cursor_, !in_block()); command != ClientCommand::None) {
+    if (command == ClientCommand::RunsOtherSql) add_unread(StatementKind::Call, cursor_.since(first.begin));
+    return;
+  }
+  if (cursor_.token().placeholder && cursor_.token().kind == TokenKind::Word && cursor_.ahead().starts_line()) {
+    // A template expression on a line of its own stands for whole statements.
+    cursor_.advance();
+    add({.span = first, .keyword = first, .templated = true});
+    return;
+  }
+  if (!skip_label() && !read_routine() && !read_do() && !read_declaration() && !read_block_word()) {
+    read_plain_statement();
+  }
+}
+
+bool Finder::skip_label() {
+  if (cursor_.is("<<")) {
+    cursor_.advance();
+    cursor_.advance();
+    while (cursor_.accept(">")) continue;
+    return true;
+  }
+  if (cursor_.token().kind != TokenKind::Word || is_statement_word(cursor_)) return false;
+  const std::string_view after = cursor_.rest().text().substr(cursor_.token().span.text().size());
+  if (!after.starts_with(':') || !cursor_.ahead().is(":")) return false;
+  cursor_.advance();
+  cursor_.advance();
+  return true;
+}
+
+void Finder::read_plain_statement() {
+  const bool only_plans = cursor_.any({"explain", "prepare"});
+  const bool copies = cursor_.is("copy");
+  ReadStatement read = read_statement(cursor_, in_block());
+  if (read.statement.kind == StatementKind::Set) declare_variables(read.statement.span);
+  for (FoundStatement& inner : read.nested) add(std::move(inner));
+  if (!read_executed_constant(read.statement)) {
+    read_strings(read);
+    add(std::move(read.statement));
+  }
+  if (only_plans && cursor_.is("merge")) {
+    open(Scope::Kind::Branch, Frame::Closer::OneStatement);
+    return;
+  }
+  if (copies && cursor_.is(";") && find_word(outline_.statements.back().span.text(), "stdin") != std::string::npos) {
+    skip_inline_rows(cursor_);
+  }
+  statement_done();
+}
+
+void Finder::add(FoundStatement statement) {
+  statement.scope = scope();
+  if (statement.span.end - statement.span.begin > longest_statement) {
+    statement.unreadable = "the statement is larger than the limit of 16 MB";
+  } else if (frames_.size() > deepest_block) {
+    statement.unreadable = "blocks are nested deeper than the limit of 256";
+  }
+  outline_.statements.push_back(std::move(statement));
+}
+
+void Finder::add_unread(StatementKind kind, Span span) { add({.kind = kind, .span = span, .keyword = span}); }
+
+size_t Finder::add_scope(Scope::Kind kind, size_t parent) {
+  // Past the limit nothing is read, so chains of scopes stay short.
+  if (frames_.size() > deepest_block) parent = frames_[deepest_block].base;
+  outline_.scopes.push_back({.kind = kind, .parent = parent});
+  return outline_.scopes.size() - 1;
+}
+
+void Finder::declare(const Token& name, size_t scope_index) {
+  if (name.kind != TokenKind::Word && name.kind != TokenKind::QuotedName) return;
+  std::vector<ast::Name> names;
+  append_names(names, name, outline_.dialect);
+  outline_.scopes[scope_index].variables.push_back(std::move(names.back().key));
+}
+
+/// DECLARE a, b INT and LET a := 1. Variables with a sigil cannot be taken for columns, and are not listed.
+void Finder::declare_variables(Span statement) {
+  Cursor words(statement, outline_.dialect);
+  if (!words.accept_any({"declare", "let"})) return;
+  while (words.accept_any({"or", "replace", "variable", "var"})) continue;
+  do {
+    declare(words.token(), scope());
+    words.advance();
+  } while (words.accept(","));
+}
+
+}  // namespace mergelint::syntax

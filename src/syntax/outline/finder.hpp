@@ -1,0 +1,85 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "syntax/outline.hpp"
+#include "syntax/outline/cursor.hpp"
+#include "syntax/outline/statement_reader.hpp"
+#include "syntax/outline/string_sql.hpp"
+
+namespace mergelint::syntax {
+
+/// Adds the statements of one text to an outline. Blocks are kept on a stack; a quoted body gets a finder of its own.
+class Finder {
+ public:
+  Finder(Outline& outline, Span text, size_t scope, int quote_depth = 0);
+
+  void read_sql();
+  /// Reads the MERGEs that a program in another language holds in strings.
+  void read_program(HostLanguage language);
+
+ private:
+  /// An open block, branch, loop or routine.
+  struct Frame {
+    enum class Closer { End, EndIf, EndLoop, OneStatement, Batch } closer = Closer::End;
+    /// The scope that its arms and handlers hang from, and the one being read.
+    size_t base = 0;
+    size_t scope = 0;
+    /// Its BEGIN is still to come.
+    bool declaring = false;
+  };
+
+  // finder.cpp
+  void read_next();
+  bool skip_label();
+  void read_plain_statement();
+  void add(FoundStatement statement);
+  void add_unread(StatementKind kind, Span span);
+  size_t scope() const { return frames_.empty() ? scope_ : frames_.back().scope; }
+  size_t add_scope(Scope::Kind kind, size_t parent);
+  void declare(const Token& name, size_t scope_index);
+  void declare_variables(Span statement);
+
+  // blocks.cpp
+  bool read_block_word();
+  bool read_begin();
+  bool read_end();
+  bool read_declaration();
+  void read_conditional(Scope::Kind kind);
+  void read_arm();
+  void skip_condition();
+  void open(Scope::Kind kind, Frame::Closer closer);
+  void statement_done();
+  bool in_block() const { return quote_depth_ > 0 || !frames_.empty(); }
+
+  // routines.cpp
+  bool read_routine();
+  bool read_do();
+  void read_routine_from(Span keyword);
+  void read_parameters(size_t routine);
+  std::string skip_header();
+  void read_quoted_body(size_t routine, std::string language);
+  void read_body(const std::shared_ptr<const Fragment>& body, size_t scope_index);
+
+  // strings.cpp
+  void read_strings(const ReadStatement& holder);
+  bool read_executed_constant(const FoundStatement& statement);
+  void read_concatenation(const Concatenation& text, bool may_run);
+  void mark_assembled(const std::string& variable);
+
+  Outline& outline_;
+  Span text_;
+  Cursor cursor_;
+  size_t scope_;
+  int quote_depth_;
+  std::vector<Frame> frames_;
+  /// For each variable, the MERGEs that were read from the text last assigned to it.
+  std::map<std::string, std::vector<size_t>> held_merges_;
+};
+
+/// The cells of a Databricks notebook, or all of any other text.
+void read_cells(Outline& outline, Span text);
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,179 @@
+#include <utility>
+
+#include "syntax/outline/classify.hpp"
+#include "syntax/outline/client.hpp"
+#include "syntax/outline/finder.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+constexpr int deepest_quotes = 16;
+
+std::optional<HostLanguage> host_language(std::string_view name) {
+  if (name == "javascript" || name == "js" || name == "plv8") return HostLanguage::JavaScript;
+  if (name == "python" || name.starts_with("plpython")) return HostLanguage::Python;
+  if (name == "java" || name == "scala") return HostLanguage::Jvm;
+  return std::nullopt;
+}
+
+/// At the word LANGUAGE.
+std::string language_name(const Cursor& cursor) {
+  std::string name = to_lower(cursor.ahead().token().span.text());
+  std::erase(name, '\'');
+  return name;
+}
+
+/// Whether an ALTER gives a routine a new body: any in SQL Server, or ALTER TASK ... MODIFY AS.
+bool alters_body(Cursor words) {
+  if (words.rules().optional_semicolons) return true;
+  words.advance();
+  if (words.accept("if")) words.advance();
+  words.read_name();
+  return words.accept("modify") && words.is("as");
+}
+
+}  // namespace
+
+bool Finder::read_routine() {
+  const Span keyword = cursor_.token().span;
+  if (cursor_.any({"create", "alter"})) {
+    Cursor words = cursor_.ahead(0);
+    skip_to_object_kind(words);
+    if (words.is("table") && words.ahead().is("function")) words.advance();
+    if (!is_routine_kind(words) && !(words.is("type") && words.ahead().is("body"))) return false;
+    if (cursor_.is("alter") && !alters_body(words)) return false;
+    while (cursor_.token().span != words.token().span) cursor_.advance();
+    if (cursor_.rules().optional_semicolons || cursor_.rules().pl_sql_blocks) frames_.clear();
+  } else if (cursor_.is("with")) {
+    // Snowflake's WITH name AS PROCEDURE ... CALL name().
+    if (!cursor_.ahead(2).is("as") || !cursor_.ahead(3).is("procedure")) return false;
+  } else {
+    if (frames_.empty() || !frames_.back().declaring) return false;
+    cursor_.accept_any({"member", "static", "constructor"});
+    if (!cursor_.any({"procedure", "function"})) return false;
+  }
+  read_routine_from(keyword);
+  return true;
+}
+
+/// The cursor is at the word before the routine's name.
+void Finder::read_routine_from(Span keyword) {
+  const bool task = cursor_.any({"task", "alert"});
+  const bool trigger = cursor_.is("trigger");
+  cursor_.advance();
+  cursor_.accept("body");
+  if (cursor_.accept("if")) {
+    cursor_.accept("not");
+    cursor_.accept("exists");
+  }
+  const ast::QualifiedName name = cursor_.read_name();
+  if (cursor_.is("as") && cursor_.ahead().is("procedure")) cursor_.jump(cursor_.ahead().token().span.end);
+
+  const size_t routine = add_scope(task ? Scope::Kind::Task : Scope::Kind::Procedure, scope());
+  outline_.scopes[routine].name = name;
+  read_parameters(routine);
+  std::string language = skip_header();
+  const Span header = cursor_.since(keyword.begin);
+  outline_.scopes[routine].header = header;
+  FoundStatement statement{.kind = StatementKind::Routine, .span = header, .keyword = keyword};
+  if (!name.empty()) statement.objects.push_back(name);
+  add(std::move(statement));
+
+  const bool introduced = cursor_.accept_any({"as", "is"});
+  const Lexicon& rules = cursor_.rules();
+  if (cursor_.token().kind == TokenKind::String) {
+    read_quoted_body(routine, std::move(language));
+  } else if (cursor_.token().kind == TokenKind::Unterminated && cursor_.token().span.text().starts_with('$')) {
+    cursor_.jump(cursor_.token().span.begin + static_cast<uint32_t>(cursor_.token().span.text().find('$', 1)) + 1);
+    frames_.push_back({Frame::Closer::OneStatement, routine, routine});
+  } else if (rules.optional_semicolons) {
+    frames_.push_back({Frame::Closer::Batch, routine, routine});
+  } else if (rules.pl_sql_blocks && introduced && !trigger) {
+    frames_.push_back({Frame::Closer::End, routine, routine, true});
+  } else if (!cursor_.is(";")) {
+    frames_.push_back({Frame::Closer::OneStatement, routine, routine});
+  }
+}
+
+void Finder::read_parameters(size_t routine) {
+  if (!cursor_.is("(")) return;
+  while (cursor_.accept_any({"(", ","})) {
+    while (cursor_.accept_any({"in", "out", "inout", "variadic"})) continue;
+    declare(cursor_.token(), routine);
+    while (!cursor_.at_end() && !cursor_.any({",", ")", ";"}) && !starts_merge(cursor_)) {
+      if (cursor_.is("(")) {
+        cursor_.skip_brackets();
+      } else {
+        cursor_.advance();
+      }
+    }
+  }
+  cursor_.accept(")");
+}
+
+/// Stops before the body, or before the AS or IS that introduces it. Gives the body's language.
+std::string Finder::skip_header() {
+  std::string language;
+  const bool pl_sql = cursor_.rules().pl_sql_blocks;
+  bool after_variable = false;
+  while (!cursor_.at_end() && !cursor_.any({";", "begin", "declare"}) && !at_batch_end(cursor_) &&
+         !starts_merge(cursor_)) {
+    const bool names_another =
+        after_variable || cursor_.previous().any({"execute", "exec", "new", "old", "table", "self"});
+    if ((cursor_.is("as") || (pl_sql && cursor_.is("is"))) && !names_another) break;
+    if (cursor_.is("as") && cursor_.ahead().any({"return", "select", "with"})) break;
+    if (cursor_.is("language")) language = language_name(cursor_);
+    after_variable = cursor_.token().kind == TokenKind::Variable && cursor_.rules().optional_semicolons;
+    if (cursor_.is("(")) {
+      cursor_.skip_brackets();
+    } else {
+      cursor_.advance();
+    }
+  }
+  return language;
+}
+
+bool Finder::read_do() {
+  if (!cursor_.accept("do")) return false;
+  std::string language;
+  if (cursor_.is("language")) {
+    language = language_name(cursor_);
+    cursor_.advance();
+    cursor_.advance();
+  }
+  if (cursor_.token().kind == TokenKind::String) read_quoted_body(add_scope(Scope::Kind::Block, scope()), language);
+  return true;
+}
+
+void Finder::read_quoted_body(size_t routine, std::string language) {
+  const auto body = string_body(cursor_.token(), outline_.dialect);
+  cursor_.advance();
+  // PostgreSQL's options may follow the body.
+  while (!cursor_.at_end() && !cursor_.any({";", "create", "call", "merge", "go", "drop", "select", "insert"})) {
+    if (cursor_.is("language")) language = language_name(cursor_);
+    cursor_.advance();
+  }
+  if (const auto host = host_language(language)) {
+    outline_.fragments.push_back(body);
+    Finder(outline_, body->whole(), routine, quote_depth_ + 1).read_program(*host);
+  } else {
+    read_body(body, routine);
+  }
+  statement_done();
+}
+
+void Finder::read_body(const std::shared_ptr<const Fragment>& body, size_t scope_index) {
+  outline_.fragments.push_back(body);
+  if (quote_depth_ < deepest_quotes) {
+    Finder(outline_, body->whole(), scope_index, quote_depth_ + 1).read_sql();
+  } else if (const auto merge = find_merge(body->whole(), outline_.dialect)) {
+    add({.kind = StatementKind::Merge,
+         .span = *merge,
+         .keyword = *merge,
+         .unreadable = "quoted bodies are nested deeper than the limit of 16"});
+  }
+}
+
+}  // namespace mergelint::syntax

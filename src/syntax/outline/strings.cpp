@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <utility>
+
+#include "syntax/outline/classify.hpp"
+#include "syntax/outline/finder.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::syntax {
+namespace {
+
+constexpr std::string_view assembled = "the statement is assembled at run time";
+/// How far past its first string the rest of an assembled MERGE is looked for.
+constexpr size_t assembly_reach = 16384;
+
+bool mentions_merge(const Concatenation::Part& part) {
+  return !part.spliced && find_word(part.text.inside.text(), "merge") != std::string_view::npos;
+}
+
+/// Steps to the string that EXECUTE IMMEDIATE, EXEC (...) or sp_executesql runs.
+bool skip_to_executed(Cursor& words) {
+  if (!words.accept_any({"execute", "exec"})) return false;
+  if (!words.accept_any({"immediate", "("}) && words.at_name()) {
+    if (words.read_name().last().key != "sp_executesql") return false;
+    if (words.token().kind == TokenKind::Variable && words.ahead().is("=")) words = words.ahead(2);
+  }
+  return true;
+}
+
+}  // namespace
+
+void Finder::read_program(HostLanguage language) {
+  add_unread(StatementKind::Call, text_);
+  if (find_word(text_.text(), "merge") == std::string_view::npos) return;
+  for (const Concatenation& text : concatenations(text_, language)) read_concatenation(text, true);
+}
+
+bool Finder::read_executed_constant(const FoundStatement& statement) {
+  if (statement.kind != StatementKind::Call) return false;
+  Cursor words(statement.span, outline_.dialect);
+  if (!skip_to_executed(words) || words.token().kind != TokenKind::String) return false;
+  const Cursor next = words.ahead();
+  if (!next.at_end() && !next.any({")", ",", "using", "into"})) return false;
+  read_body(string_body(words.token(), outline_.dialect), add_scope(Scope::Kind::String, scope()));
+  return true;
+}
+
+void Finder::read_strings(const ReadStatement& holder) {
+  const StatementKind kind = holder.statement.kind;
+  const bool assigns = kind == StatementKind::Set || kind == StatementKind::Query;
+  if (!holder.quotes_merge && !(assigns && !held_merges_.empty())) return;
+  // In any other statement, a string is data or a comment.
+  if (!assigns && kind != StatementKind::Call && kind != StatementKind::Other) return;
+  for (const Concatenation& text : concatenations(holder.statement.span, outline_.dialect)) {
+    const bool only_selected = kind == StatementKind::Query && text.variable.empty() && !text.bracketed;
+    if (!only_selected || text.parts.size() > 1) read_concatenation(text, !only_selected);
+  }
+}
+
+void Finder::mark_assembled(const std::string& variable) {
+  const auto held = held_merges_.find(variable);
+  if (held == held_merges_.end()) return;
+  for (const size_t index : held->second) {
+    outline_.statements[index].unreadable = assembled;
+    outline_.statements[index].templated = true;
+  }
+  held_merges_.erase(held);
+}
+
+/// `may_run` is false for text that a query only produces.
+void Finder::read_concatenation(const Concatenation& text, bool may_run) {
+  if (text.continues) {
+    mark_assembled(text.variable);
+  } else {
+    held_merges_.erase(text.variable);
+  }
+  const auto part = std::ranges::find_if(text.parts, mentions_merge);
+  if (part == text.parts.end()) return;
+  const auto body = joined_text(text);
+  const auto keyword = find_merge(body->whole(), outline_.dialect);
+  if (!keyword) return;
+
+  const bool whole = reaches_when_clause(body->text().substr(keyword->end));
+  if (!whole || !may_run || text.continues) {
+    const Span last = text.parts.back().text.inside;
+    const bool sourced = find_word(body->text(), "using", keyword->end) != std::string_view::npos &&
+                         body->text().find('=', keyword->end) != std::string_view::npos;
+    if (!whole && !sourced && !reaches_when_clause(last.fragment->text().substr(last.end, assembly_reach))) return;
+    outline_.fragments.push_back(body);
+    FoundStatement statement{.span = keyword->through(body->whole()), .templated = true};
+    classify(Cursor(statement.span, outline_.dialect), statement);
+    statement.unreadable = assembled;
+    add(std::move(statement));
+    return;
+  }
+
+  // Nothing says that the text is ever run, or when.
+  const size_t first = outline_.statements.size();
+  read_body(body, add_scope(Scope::Kind::String, add_scope(Scope::Kind::Branch, scope())));
+  const bool spliced = text.formatted || std::ranges::any_of(text.parts, &Concatenation::Part::spliced);
+  for (size_t index = first; index < outline_.statements.size(); ++index) {
+    FoundStatement& statement = outline_.statements[index];
+    statement.templated = statement.templated || spliced;
+    if (statement.kind != StatementKind::Merge) continue;
+    if (!text.variable.empty()) held_merges_[text.variable].push_back(index);
+    const std::string clause = spliced ? spliced_clause(statement.span, outline_.dialect) : "";
+    if (!clause.empty()) statement.unreadable = clause + " is assembled at run time";
+  }
+}
+
+}  // namespace mergelint::syntax
