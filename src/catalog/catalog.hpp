@@ -21,9 +21,13 @@ class Catalog {
   virtual TablePtr find(const ast::QualifiedName& name) const = 0;
   /// Whether the enclosing procedure or block has a variable of this name.
   virtual bool has_variable(std::string_view key) const = 0;
+  /// Inside a routine, any unknown name may be a variable that is declared out of sight.
+  virtual bool in_routine() const { return false; }
+  /// It describes a database that is not at hand, so types that it lacks may be guessed.
+  virtual bool is_partial() const { return false; }
 };
 
-/// The keys of a name's parts, outermost first.
+/// The keys of a name's parts, outermost first. A part with a placeholder begins with `?`.
 using Path = std::vector<std::string>;
 
 Path path_of(const ast::QualifiedName& name);

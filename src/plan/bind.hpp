@@ -17,16 +17,18 @@ struct BindRequest {
   const ast::Statement* statement = nullptr;
   const catalog::Catalog* catalog = nullptr;
   Dialect dialect = default_dialect;
+  /// Whether a table whose `contents` are known is read as the query that filled it.
+  bool read_snapshots = true;
 };
 
 /// Resolves names and types. A mistake in the SQL is a Problem of the result, and binding goes on; only a statement
-/// past a limit throws SqlError. Views, and tables whose `contents` are known, are read as their queries.
+/// past a limit throws SqlError. A view is read as its query, unless a key is declared for it.
 Statement bind(const BindRequest& request);
 
 /// Binds several statements that are to run on the same data: a table has the same columns and types in all of them.
 std::vector<Statement> bind_together(std::span<const BindRequest> requests);
 
-/// A query on its own.
+/// A query on its own, with no snapshot read.
 Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, Dialect dialect);
 
 /// The INSERT that fills `table` from a query, as CREATE TABLE ... AS does. Without a query, the Insert has no `rows`

@@ -142,6 +142,8 @@ struct Problem {
   } kind{};
   std::string message;
   Span span;
+  /// An Unmodelled table stands for the construct, so what is proven of the plan still holds of the statement.
+  bool plan_is_sound = false;
 };
 
 /// Where the SQL of the statement, or of a Definition, names a table: in FROM, or as a qualifier if it has no alias.

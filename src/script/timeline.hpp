@@ -34,7 +34,7 @@ class Timeline {
     plan::Statement before;
     plan::Statement after;
   };
-  Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements) const;
+  Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements, bool read_snapshots = true) const;
 
   /// A session parameter as the statement finds it, from ALTER SESSION or its task's header.
   struct Setting {

@@ -1,0 +1,108 @@
+#include "dialect/binding.hpp"
+
+namespace mergelint {
+namespace {
+
+constexpr BindingFacts snowflake{
+    .aliases_in_items = true,
+    .aliases_in_where = true,
+    .aliases_in_grouping = true,
+    .implicit_recursion = true,
+    .one_row_table = "dual",
+    .navigation_sees_partition = true,
+    .like_copies_constraints = true,
+};
+
+constexpr BindingFacts trino{
+    .struct_fields = true,
+    .values_prefix = "_col",
+    .values_first = 0,
+    .clauses_see_both_sides = true,
+    .use_chooses_schema = true,
+};
+
+constexpr BindingFacts databricks{
+    .aliases_in_items = true,
+    .aliases_in_grouping = true,
+    .struct_fields = true,
+    .bare_variables = true,
+    .values_prefix = "col",
+    .like_copies_constraints = true,
+    .use_chooses_schema = true,
+};
+
+constexpr BindingFacts bigquery{
+    .aliases_in_grouping = true,
+    .grouping_prefers_aliases = true,
+    .struct_fields = true,
+    .whole_row_values = true,
+    .unnest_exposes_fields = true,
+    .bare_variables = true,
+    .date_part_last = true,
+    .like_copies_constraints = true,
+};
+
+constexpr BindingFacts postgres{
+    .aliases_in_grouping = true,
+    .whole_row_values = true,
+    .short_inserts = true,
+    .returning_star_has_source = true,
+    .enforces_keys = true,
+};
+
+constexpr BindingFacts duckdb{
+    .aliases_in_items = true,
+    .aliases_in_where = true,
+    .aliases_in_grouping = true,
+    .struct_fields = true,
+    .whole_row_values = true,
+    .values_prefix = "col",
+    .values_first = 0,
+    .star_by_position = true,
+    .enforces_keys = true,
+    .use_chooses_schema = true,
+};
+
+constexpr BindingFacts sql_server{
+    .grouping_ordinals = false,
+    .implicit_recursion = true,
+    .from_repeats_target = true,
+    .enforces_keys = true,
+    .unique_admits_one_null = true,
+};
+
+constexpr BindingFacts oracle{
+    .grouping_ordinals = false,
+    .implicit_recursion = true,
+    .one_row_table = "dual",
+    .enforces_keys = true,
+};
+
+constexpr BindingFacts redshift{
+    .aliases_in_items = true,
+    .aliases_in_where = true,
+    .aliases_in_grouping = true,
+    .struct_fields = true,
+    .short_inserts = true,
+    .enforces_checks = false,
+};
+
+}  // namespace
+
+const BindingFacts& binding_facts(Dialect dialect) {
+  switch (dialect) {
+    case Dialect::Snowflake: return snowflake;
+    case Dialect::Trino:
+    case Dialect::Lance: return trino;
+    case Dialect::Databricks: return databricks;
+    case Dialect::BigQuery: return bigquery;
+    case Dialect::Postgres: return postgres;
+    case Dialect::DuckDb: return duckdb;
+    case Dialect::SqlServer: return sql_server;
+    case Dialect::Oracle: return oracle;
+    case Dialect::Redshift: break;
+  }
+  return redshift;
+}
+
+}  // namespace mergelint

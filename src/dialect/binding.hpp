@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string_view>
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint {
+
+/// What names mean in an engine's queries and DDL.
+struct BindingFacts {
+  /// A select item's alias can be read by later items, and by WHERE.
+  bool aliases_in_items = false;
+  bool aliases_in_where = false;
+  bool aliases_in_grouping = false;
+  /// In GROUP BY, HAVING and QUALIFY an alias hides a column of the same name.
+  bool grouping_prefers_aliases = false;
+  /// `GROUP BY 1` means the first item.
+  bool grouping_ordinals = true;
+  /// A CTE may read itself without the word RECURSIVE.
+  bool implicit_recursion = false;
+  /// `a.b` may be a field of column a.
+  bool struct_fields = false;
+  /// A table's alias is a value: its whole row.
+  bool whole_row_values = false;
+  /// The fields of an unnested struct are columns.
+  bool unnest_exposes_fields = false;
+  /// A bare name may be a script's variable, outside any procedure too.
+  bool bare_variables = false;
+  /// DATE_DIFF(a, b, DAY), not DATEDIFF(day, a, b).
+  bool date_part_last = false;
+  /// Columns of VALUES without names.
+  std::string_view values_prefix = "column";
+  int values_first = 1;
+  /// A one-row table that needs no DDL.
+  std::string_view one_row_table;
+  /// FIRST_VALUE and its kin see the whole partition unless a frame is written.
+  bool navigation_sees_partition = false;
+  /// In UPDATE and DELETE, FROM may name the target itself again.
+  bool from_repeats_target = false;
+  /// An INSERT without a column list may give fewer values than there are columns.
+  bool short_inserts = false;
+
+  /// `UPDATE SET *` and `INSERT *` pair columns by position.
+  bool star_by_position = false;
+  /// A NOT MATCHED clause may read the absent side, as NULL.
+  bool clauses_see_both_sides = false;
+  /// `RETURNING *` lists the source's columns before the target's.
+  bool returning_star_has_source = false;
+
+  bool enforces_keys = false;
+  bool enforces_checks = true;
+  /// A UNIQUE constraint admits one NULL only.
+  bool unique_admits_one_null = false;
+  /// CREATE TABLE ... LIKE copies keys, checks and layout.
+  bool like_copies_constraints = false;
+  /// A bare `USE x` chooses a schema, not a database.
+  bool use_chooses_schema = false;
+};
+
+const BindingFacts& binding_facts(Dialect dialect);
+
+}  // namespace mergelint
