@@ -26,3 +26,6 @@ if(MERGELINT_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# clang-tidy needs the generated parser's headers, and nothing else built.
+add_custom_target(parser_sources DEPENDS ${PROJECT_BINARY_DIR}/generated/SqlParser.h)
