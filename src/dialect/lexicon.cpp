@@ -59,7 +59,8 @@ constexpr Lexicon oracle{.name_case = NameCase::Upper,
                          .alternative_quotes = true,
                          .ampersand_variables = true,
                          .pl_sql_blocks = true,
-                         .declare_sections = true};
+                         .declare_sections = true,
+                         .guards_trail = true};
 
 constexpr Lexicon redshift{.hash_in_names = true,
                            .backslash_escapes = true,

@@ -51,6 +51,8 @@ struct Lexicon {
   bool declare_sections = false;
   /// Outside a body, BEGIN and END only ever delimit a transaction.
   bool blocks_only_in_bodies = false;
+  /// A WHEN clause's guard is a WHERE after its action.
+  bool guards_trail = false;
 };
 
 const Lexicon& lexicon(Dialect dialect);

@@ -2,17 +2,12 @@
 
 #include <utility>
 
+#include "syntax/limits.hpp"
 #include "syntax/outline/classify.hpp"
 #include "syntax/outline/client.hpp"
 #include "syntax/outline/merge_text.hpp"
 
 namespace mergelint::syntax {
-namespace {
-
-constexpr uint32_t longest_statement = 16U << 20U;
-constexpr size_t deepest_block = 256;
-
-}  // namespace
 
 Finder::Finder(Outline& outline, Span text, size_t scope, int quote_depth)
     : outline_(outline), text_(text), cursor_(text, outline.dialect), scope_(scope), quote_depth_(quote_depth) {}
@@ -82,9 +77,9 @@ void Finder::read_plain_statement() {
 
 void Finder::add(FoundStatement statement) {
   statement.scope = scope();
-  if (statement.span.end - statement.span.begin > longest_statement) {
+  if (statement.span.end - statement.span.begin > limits::statement_bytes) {
     statement.unreadable = "the statement is larger than the limit of 16 MB";
-  } else if (frames_.size() > deepest_block) {
+  } else if (frames_.size() > limits::nesting) {
     statement.unreadable = "blocks are nested deeper than the limit of 256";
   }
   outline_.statements.push_back(std::move(statement));
@@ -94,7 +89,7 @@ void Finder::add_unread(StatementKind kind, Span span) { add({.kind = kind, .spa
 
 size_t Finder::add_scope(Scope::Kind kind, size_t parent) {
   // Past the limit nothing is read, so chains of scopes stay short.
-  if (frames_.size() > deepest_block) parent = frames_[deepest_block].base;
+  if (frames_.size() > limits::nesting) parent = frames_[limits::nesting].base;
   outline_.scopes.push_back({.kind = kind, .parent = parent});
   return outline_.scopes.size() - 1;
 }
