@@ -72,8 +72,6 @@ struct Semantics {
   /// Booleans are written 1 and 0.
   bool numeric_booleans = false;
 
-  bool concat_skips_nulls = false;
-  bool greatest_skips_nulls = false;
   /// And so `||` skips NULLs.
   bool empty_string_is_null = false;
   bool plus_concatenates = false;

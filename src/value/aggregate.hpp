@@ -55,7 +55,5 @@ class Accumulator {
 
 /// Null if the call is not modelled. COUNT(*) has no arguments.
 const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count);
-/// A built-in aggregate of any engine, modelled or not.
-bool is_aggregate_name(std::string_view lower_name);
 
 }  // namespace mergelint

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "dialect/function_names.hpp"
 #include "value/value.hpp"
 
 namespace mergelint {
@@ -12,7 +13,7 @@ namespace mergelint {
 class Entropy {
  public:
   explicit Entropy(uint64_t seed = 0) : state_(seed) {}
-  uint64_t next();
+  uint64_t next() { return state_ = mix_bits(state_); }
 
  private:
   uint64_t state_;
@@ -81,8 +82,6 @@ struct Function {
 /// Null if the call is not modelled. Operators go by the names that ast::Operation gives them.
 const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count);
 
-/// A function that is written without brackets: CURRENT_DATE, SYSDATE, CURRENT_USER. Not all are modelled.
-bool is_niladic(Dialect dialect, std::string_view lower_name);
 /// DAY, dd, Months: in any case.
 bool is_date_part(std::string_view word);
 /// A built-in scalar function, modelled or not, whose result depends on its arguments alone.

@@ -31,6 +31,7 @@ struct Type {
   /// Digits of a number, characters of a text, fractional digits of a time; -1 where there is no stated bound.
   /// An Integer has 3, 5, 10 or 19 for 8, 16, 32 or 64 bits, or 38. A Float has 7 for single precision.
   int precision = -1;
+  /// Of an exact number. 0 for an Interval that is known to hold only whole days and months.
   int scale = -1;
   bool padded = false;  ///< CHAR(n), on engines that pad it.
   bool zoned = false;

@@ -85,7 +85,7 @@ class Value {
   Decimal as_decimal() const;
   /// Any number.
   double as_double() const;
-  /// Text or Binary. The view lasts until this very object is moved, assigned or destroyed.
+  /// Text or Binary; empty for NULL. The view lasts until this very object is moved, assigned or destroyed.
   std::string_view as_text() const { return is_shared() ? shared_text() : std::string_view(cell_.bytes, cell_.tag); }
   /// Date.
   int64_t as_days() const { return word(); }
@@ -143,6 +143,14 @@ class Value {
 };
 
 int compare(const Value& a, const Value& b);
+
+/// One step of SplitMix64: every bit of the result depends on every bit of the argument.
+constexpr uint64_t mix_bits(uint64_t bits) {
+  bits += 0x9E3779B97F4A7C15ULL;
+  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9ULL;
+  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBULL;
+  return bits ^ (bits >> 31U);
+}
 
 /// Equal values hash alike, on every machine. The bits are well mixed.
 uint64_t hash(const Value& value);

@@ -31,7 +31,9 @@ struct VariantNode {
 Value json_null();
 /// Wraps a scalar. NULL and Variants come back unchanged.
 Value to_variant(const Value& value);
-/// Both throw SqlError(Limit) on nesting deeper than 256. Of two members with one key, the later stays.
+/// Throws SqlError(Limit) past 256, so that recursion over a value is bounded.
+void check_nesting(size_t depth);
+/// Both check the nesting. Of two members with one key, the later stays.
 Value make_array(std::vector<Value> elements);
 Value make_object(std::vector<VariantMember> members);
 

@@ -1,0 +1,129 @@
+#include "dialect/function_facts.hpp"
+
+namespace mergelint {
+namespace {
+
+constexpr std::string_view white_space = " \t\n\r\f\v";
+
+constexpr FunctionFacts snowflake{
+    .count_digits = 38,
+    .limits_product_scale = true,
+    .sums_stay_64_bit = false,
+    .array_agg_keeps_nulls = false,
+    .any_value_takes_nulls = true,
+    .keeps_month_end = true,
+    .pictures_follow_case = false,
+    .reads_pictures_loosely = false,
+};
+
+constexpr FunctionFacts trino{
+    .zero_start = EarlyStart::GivesEmpty,
+    .trimmed_characters = white_space,
+    .dollar_groups = true,
+    .rounding_keeps_scale = true,
+    .float_average = true,
+    .sunday = 7,
+    .subtracts_dates_to_intervals = true,
+};
+
+constexpr FunctionFacts databricks{
+    .early_start = EarlyStart::Counts,
+    .like_escapes_by_default = true,
+    .dollar_groups = true,
+    .count_digits = 10,
+    .sheds_scale = true,
+    .float_average = true,
+    .array_agg_keeps_nulls = false,
+    .any_value_takes_nulls = true,
+    .sunday = 1,
+    .subtracts_dates_to_intervals = true,
+    .date_functions_give_timestamps = true,
+};
+
+constexpr FunctionFacts bigquery{
+    .early_start = EarlyStart::IsFirst,
+    .trimmed_characters = white_space,
+    .like_escapes_by_default = true,
+    .rounds_integers_as_floats = true,
+    .float_average = true,
+    .sunday = 1,
+    .weeks_start_on_sunday = true,
+    .subtracts_dates_to_intervals = true,
+};
+
+constexpr FunctionFacts postgres{
+    .negative_start_counts_from_end = false,
+    .zero_start = EarlyStart::Counts,
+    .early_start = EarlyStart::Counts,
+    .negative_count_drops = true,
+    .like_escapes_by_default = true,
+    .count_digits = 10,
+    .rounds_floats_to_even = true,
+    .rounds_integers_as_floats = true,
+    .sums_stay_64_bit = false,
+    .extracts_decimals = true,
+    .subseconds_include_seconds = true,
+    .date_functions_give_timestamps = true,
+};
+
+constexpr FunctionFacts duckdb{
+    .zero_start = EarlyStart::Counts,
+    .early_start = EarlyStart::Counts,
+    .negative_count_drops = true,
+    .rounds_integers_as_floats = true,
+    .sums_stay_64_bit = false,
+    .float_average = true,
+    .subseconds_include_seconds = true,
+    .date_functions_give_timestamps = true,
+};
+
+constexpr FunctionFacts sql_server{
+    .negative_start_counts_from_end = false,
+    .zero_start = EarlyStart::Counts,
+    .early_start = EarlyStart::Counts,
+    .like_has_classes = true,
+    .count_digits = 10,
+    .sheds_scale = true,
+    .rounding_keeps_scale = true,
+    .sunday = 1,
+    .weeks_start_on_sunday = true,
+    .m_is_month = true,
+    .adds_days_to_timestamps = true,
+};
+
+constexpr FunctionFacts oracle{
+    .count_digits = 38,
+    .sums_stay_64_bit = false,
+    .adds_days_to_timestamps = true,
+    .keeps_month_end = true,
+};
+
+constexpr FunctionFacts redshift{
+    .negative_start_counts_from_end = false,
+    .zero_start = EarlyStart::Counts,
+    .early_start = EarlyStart::Counts,
+    .like_escapes_by_default = true,
+    .count_digits = 10,
+    .date_functions_give_timestamps = true,
+    .keeps_month_end = true,
+};
+
+}  // namespace
+
+const FunctionFacts& function_facts(Dialect dialect) {
+  switch (dialect) {
+    case Dialect::Snowflake: break;
+    case Dialect::Trino:
+    case Dialect::Lance: return trino;
+    case Dialect::Databricks: return databricks;
+    case Dialect::BigQuery: return bigquery;
+    case Dialect::Postgres: return postgres;
+    case Dialect::DuckDb: return duckdb;
+    case Dialect::SqlServer: return sql_server;
+    case Dialect::Oracle: return oracle;
+    case Dialect::Redshift: return redshift;
+  }
+  return snowflake;
+}
+
+}  // namespace mergelint

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <string_view>
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint {
+
+/// What SUBSTRING does with a start that lies before the text.
+enum class EarlyStart {
+  Counts,  ///< The missing characters use up part of the length.
+  IsFirst,
+  GivesEmpty,
+};
+
+/// The notation of an engine's TO_CHAR, FORMAT_DATE and the like.
+enum class FormatStyle {
+  Picture,  ///< YYYY-MM-DD HH24:MI:SS
+  Percent,  ///< %Y-%m-%d %H:%M:%S
+  MySql,    ///< %Y-%m-%d %H:%i:%s
+  Java,     ///< yyyy-MM-dd HH:mm:ss
+};
+
+/// Small ways in which one function differs between engines. Larger ones make two functions: see function_names.hpp.
+struct FunctionFacts {
+  bool negative_start_counts_from_end = true;
+  EarlyStart zero_start = EarlyStart::IsFirst;
+  EarlyStart early_start = EarlyStart::GivesEmpty;
+  /// LEFT(x, -1) is all but the last character, where others fail or give nothing.
+  bool negative_count_drops = false;
+  /// What TRIM removes unless told.
+  std::string_view trimmed_characters = " ";
+  /// A backslash in a LIKE pattern escapes, with no ESCAPE clause.
+  bool like_escapes_by_default = false;
+  /// LIKE '[a-c]%'
+  bool like_has_classes = false;
+  /// A replacement refers to a group as $1, not as \1.
+  bool dollar_groups = false;
+  /// Digits of the integer that LENGTH and the like return.
+  int count_digits = 19;
+
+  /// The product of two decimals keeps at most 12 places, or as many as an operand has.
+  bool limits_product_scale = false;
+  /// A decimal result of more than 38 digits gives up places, down to 6.
+  bool sheds_scale = false;
+  /// ROUND and TRUNC of a decimal keep its scale.
+  bool rounding_keeps_scale = false;
+  /// ROUND of a float goes to the even neighbour.
+  bool rounds_floats_to_even = false;
+  /// CEIL and FLOOR of an integer are floats.
+  bool rounds_integers_as_floats = false;
+  /// SUM of integers is a 64-bit integer, where others widen it.
+  bool sums_stay_64_bit = true;
+  /// AVG of exact numbers, whatever `/` gives.
+  bool float_average = false;
+  bool array_agg_keeps_nulls = true;
+  bool any_value_takes_nulls = false;
+
+  /// The number of Sunday as a day of the week: 0, 1, or 7 where Monday is 1.
+  int sunday = 0;
+  bool weeks_start_on_sunday = false;
+  /// The unit `m` is a month, `y` a day of the year and `w` a day of the week.
+  bool m_is_month = false;
+  /// EXTRACT gives a decimal, and SECOND has its fraction.
+  bool extracts_decimals = false;
+  /// MILLISECOND and MICROSECOND count from the start of the minute.
+  bool subseconds_include_seconds = false;
+  /// The difference of two dates is an interval, not a number of days.
+  bool subtracts_dates_to_intervals = false;
+  /// A number can be added to a timestamp, as days.
+  bool adds_days_to_timestamps = false;
+  /// DATE_TRUNC and DATEADD of a date give a timestamp.
+  bool date_functions_give_timestamps = false;
+  /// ADD_MONTHS takes a month's last day to a last day.
+  bool keeps_month_end = false;
+  /// In a Picture format, MONTH is padded and Mon follows its own case.
+  bool pictures_follow_case = true;
+  /// A text may depart from its Picture format, and still be read.
+  bool reads_pictures_loosely = true;
+};
+
+const FunctionFacts& function_facts(Dialect dialect);
+
+}  // namespace mergelint

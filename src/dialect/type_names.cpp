@@ -1,0 +1,166 @@
+#include "dialect/type_names.hpp"
+
+#include "dialect/word_list.hpp"
+
+namespace mergelint {
+namespace {
+
+using namespace dialect_set;
+using enum BaseType;
+
+constexpr bool sized = true;
+
+// The first row that fits wins, so an engine's own rows stand before the general ones.
+constexpr TypeSpelling spellings[] = {
+    {"bit", tsql, Boolean},
+    {"bool", bigquery, Boolean},
+    {"boolean,bool", all, Boolean},
+    {"logical", duckdb, Boolean},
+
+    {"integer,int,bigint,smallint,tinyint,byteint", snowflake | oracle, Int128},
+    {"int64,int,integer,bigint,smallint,tinyint,byteint", bigquery, Int64},
+    {"tinyint,byte,int1", trino | databricks | duckdb | tsql, Int8},
+    {"smallint,int2,short,smallserial,serial2", all & ~(snowflake | oracle | bigquery), Int16},
+    {"integer,int,int4,int32,serial,serial4,signed", all & ~(snowflake | oracle | bigquery), Int32},
+    {"long", databricks | duckdb, Int64},
+    {"bigint,int8,int64,bigserial,serial8", all & ~(snowflake | oracle), Int64},
+    {"hugeint,int128", duckdb, Int128},
+    {"pls_integer,binary_integer", oracle, Int128},
+
+    {"number,numeric,decimal,dec", snowflake, Decimal, 38, 0, sized},
+    {"number,float,real,double precision", oracle, Decimal, -1, -1, sized},
+    {"numeric,decimal,dec", oracle, Decimal, 38, 0, sized},
+    {"numeric,decimal,dec", postgres, Decimal, -1, -1, sized},
+    {"numeric,decimal", bigquery, Decimal, 38, 9, sized},
+    {"bignumeric,bigdecimal", bigquery, Decimal, -1, -1, sized},
+    {"decimal,numeric,dec", trino, Decimal, 38, 0, sized},
+    {"decimal,numeric,dec", databricks, Decimal, 10, 0, sized},
+    {"decimal,numeric,dec", duckdb, Decimal, 18, 3, sized},
+    {"decimal,numeric,dec", tsql | redshift, Decimal, 18, 0, sized},
+    {"money", tsql, Decimal, 19, 4},
+    {"smallmoney", tsql, Decimal, 10, 4},
+
+    {"float,real,float4", snowflake, Double},
+    {"binary_float", oracle, Real},
+    {"binary_double", oracle, Double},
+    {"float64", bigquery, Double},
+    {"float", databricks | duckdb, Real},
+    {"real,float4", all & ~(snowflake | bigquery | oracle), Real},
+    {"double", trino | databricks | duckdb, Double},
+    {"float", tsql, Double},
+    {"double precision,double,float8,float", all, Double},
+
+    {"string", databricks, Varchar},
+    {"string", bigquery, Varchar, -1, -1, sized},
+    {"varchar,text,string,char,character,character varying,bpchar,nvarchar", duckdb, Varchar},
+    {"varchar2,nvarchar2,varchar", oracle, Varchar, -1, -1, sized, "varchar2(4000)"},
+    {"nvarchar,varchar", tsql, Varchar, -1, -1, sized, "nvarchar(max)"},
+    {"varchar,text,nvarchar,character varying,bpchar", redshift, Varchar, 256, -1, sized, "varchar(max)"},
+    {"varchar,character varying,char varying,nchar varying,nvarchar,nvarchar2,varchar2,string,text", all, Varchar, -1,
+     -1, sized},
+    {"ntext,sysname,clob,nclob", tsql | oracle, Varchar},
+    {"name", postgres, Varchar},
+    {"char,character,nchar", snowflake, Varchar, 1, -1, sized},
+    {"char,character,nchar", all & ~(snowflake | duckdb | bigquery), Char, 1, -1, sized},
+    {"bpchar", postgres, Char, -1, -1, sized},
+    {"uniqueidentifier", tsql, Uuid},
+    {"uuid", snowflake | postgres | duckdb | trino, Uuid},
+
+    {"binary", snowflake | databricks, Binary},
+    {"bytes", bigquery, Binary},
+    {"bytea", postgres, Binary},
+    {"blob,bytea,binary", duckdb, Binary},
+    {"varbyte", redshift, Binary},
+    {"raw,blob", oracle, Binary, -1, -1, sized, "raw(2000)"},
+    {"varbinary,binary,image", tsql, Binary, -1, -1, sized, "varbinary(max)"},
+    {"varbinary,binary varying", all, Binary},
+
+    {"date", all & ~oracle, Date},
+    {"time", snowflake, Time, 9, -1, sized},
+    {"time", tsql, Time, 7, -1, sized},
+    {"time,time without time zone", trino, Time, 3, -1, sized},
+    {"time,time without time zone", postgres, Time, 6, -1, sized},
+    {"time,time without time zone", bigquery | duckdb | redshift, Time, 6},
+    {"timestamp_ntz,timestamp,datetime,timestampntz,timestamp without time zone", snowflake, Timestamp, 9, -1, sized},
+    {"timestamp_tz,timestamp_ltz,timestamptz,timestampltz,timestamp with time zone,timestamp with local time zone",
+     snowflake, ZonedTimestamp, 9, -1, sized},
+    {"datetime", bigquery, Timestamp, 6},
+    {"timestamp_ntz", databricks, Timestamp, 6},
+    {"timestamp,timestamp_ltz", bigquery | databricks, ZonedTimestamp, 6},
+    {"datetime2", tsql, Timestamp, 7, -1, sized},
+    {"datetime", tsql, Timestamp, 3},
+    {"datetimeoffset", tsql, ZonedTimestamp, 7, -1, sized},
+    {"timestamp,timestamp without time zone", trino, Timestamp, 3, -1, sized},
+    {"timestamp with time zone", trino, ZonedTimestamp, 3, -1, sized},
+    {"timestamp,timestamp without time zone", postgres | oracle, Timestamp, 6, -1, sized},
+    {"timestamp with time zone,timestamptz,timestamp with local time zone", postgres | oracle, ZonedTimestamp, 6, -1,
+     sized},
+    {"date", oracle, Timestamp, 0},
+    {"timestamp,datetime,timestamp without time zone,timestamp_us", duckdb | redshift, Timestamp, 6},
+    {"timestamptz,timestamp with time zone", duckdb | redshift, ZonedTimestamp, 6},
+    {"interval day to second,interval year to month", trino | oracle | databricks | redshift | snowflake, Interval},
+    {"interval", all & ~tsql, Interval},
+
+    {"variant", snowflake | databricks, Json},
+    {"super", redshift, Json},
+    {"jsonb", postgres, Json},
+    {"json", trino | bigquery | postgres | duckdb | tsql | oracle, Json},
+    {"array,list", snowflake | trino | databricks | bigquery | postgres | duckdb, Array},
+    {"object", snowflake, Object},
+    {"struct,map,row", snowflake | trino | databricks | bigquery | duckdb, Object},
+};
+
+constexpr LiteralForms snowflake_forms{.zoned_timestamp = "{}::TIMESTAMP_TZ", .hexadecimal = "X{}", .array = "[{}]"};
+constexpr LiteralForms trino_forms{.zoned_timestamp = "TIMESTAMP {}", .hexadecimal = "X{}", .json = "JSON_PARSE({})"};
+constexpr LiteralForms databricks_forms{.timestamp = "CAST({} AS TIMESTAMP_NTZ)",
+                                        .zoned_timestamp = "TIMESTAMP {}",
+                                        .hexadecimal = "X{}",
+                                        .array = "ARRAY({})",
+                                        .doubles_quotes = false};
+constexpr LiteralForms bigquery_forms{
+    .timestamp = "DATETIME {}", .zoned_timestamp = "TIMESTAMP {}", .array = "[{}]", .doubles_quotes = false};
+constexpr LiteralForms postgres_forms{.hexadecimal = "DECODE({}, 'hex')", .json = "{}::jsonb"};
+constexpr LiteralForms duckdb_forms{.json = "{}::JSON", .array = "[{}]"};
+constexpr LiteralForms sql_server_forms{.date = "CAST({} AS DATE)",
+                                        .time = "CAST({} AS TIME)",
+                                        .timestamp = "CAST({} AS DATETIME2)",
+                                        .zoned_timestamp = "CAST({} AS DATETIMEOFFSET)",
+                                        .hexadecimal = "CONVERT(VARBINARY(MAX), {}, 2)",
+                                        .json = "{}",
+                                        .unicode_prefix = "N"};
+constexpr LiteralForms oracle_forms{.zoned_timestamp = "TIMESTAMP {}", .hexadecimal = "HEXTORAW({})", .json = "{}"};
+constexpr LiteralForms redshift_forms{.json = "JSON_PARSE({})", .array = "ARRAY({})"};
+
+}  // namespace
+
+const TypeSpelling* find_type_name(Dialect dialect, std::string_view lower_name) {
+  for (const TypeSpelling& spelling : spellings) {
+    if (contains(spelling.dialects, dialect) && is_listed(spelling.names, lower_name, ',')) return &spelling;
+  }
+  return nullptr;
+}
+
+const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base) {
+  for (const TypeSpelling& spelling : spellings) {
+    if (spelling.base == base && contains(spelling.dialects, dialect)) return &spelling;
+  }
+  return nullptr;
+}
+
+const LiteralForms& literal_forms(Dialect dialect) {
+  switch (dialect) {
+    case Dialect::Snowflake: break;
+    case Dialect::Trino:
+    case Dialect::Lance: return trino_forms;
+    case Dialect::Databricks: return databricks_forms;
+    case Dialect::BigQuery: return bigquery_forms;
+    case Dialect::Postgres: return postgres_forms;
+    case Dialect::DuckDb: return duckdb_forms;
+    case Dialect::SqlServer: return sql_server_forms;
+    case Dialect::Oracle: return oracle_forms;
+    case Dialect::Redshift: return redshift_forms;
+  }
+  return snowflake_forms;
+}
+
+}  // namespace mergelint

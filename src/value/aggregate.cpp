@@ -1,0 +1,209 @@
+#include "value/aggregate.hpp"
+
+#include <algorithm>
+
+#include "value/arithmetic.hpp"
+#include "value/cast.hpp"
+#include "value/collation.hpp"
+#include "value/decimal.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint {
+namespace {
+
+using namespace functions;
+
+Value kept_value(const AggregateState& state, const CallContext& /*context*/) { return state.value; }
+
+Value kept_count(const AggregateState& state, const CallContext& /*context*/) { return Value::integer(state.count); }
+
+void count_row(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {
+  if (std::ranges::none_of(arguments, &Value::is_null)) ++state.count;
+}
+
+void count_true(AggregateState& state, Arguments arguments, const CallContext& context) {
+  if (cast(arguments[0], {TypeKind::Boolean}, context.dialect).is_true()) ++state.count;
+}
+
+Type sum_type(const CallTypes& call) {
+  const Type& type = call.arguments[0];
+  const bool unbounded = semantics(call.dialect).unbounded_decimals;
+  if (type.kind == TypeKind::Decimal) {
+    return unbounded || type.precision < 0 ? Type{type.kind} : Type{type.kind, max_decimal_digits, type.scale};
+  }
+  if (type.kind != TypeKind::Integer) return {type.kind == TypeKind::Float ? type.kind : TypeKind::Unknown};
+  if (function_facts(call.dialect).sums_stay_64_bit || (unbounded && type.precision < 19)) return {type.kind, 19, 0};
+  return unbounded ? Type{TypeKind::Decimal} : Type{type.kind, max_decimal_digits, 0};
+}
+
+void add_up(AggregateState& state, Arguments arguments, const CallContext& context) {
+  if (arguments[0].kind() == TypeKind::Interval) throw_unmodelled("a sum of intervals");
+  Value number = to_number(arguments[0], context.dialect);
+  if (number.is_null()) return;
+  const Type as_it_comes;
+  state.value = ++state.count == 1 ? std::move(number)
+                                   : calculate(Arithmetic::Add, state.value, number, {context.dialect, as_it_comes});
+}
+
+Value total(const AggregateState& state, const CallContext& context) { return fit_result(state.value, context); }
+
+Type average_type(const CallTypes& call) {
+  const Type& type = call.arguments[0];
+  const Semantics& engine = semantics(call.dialect);
+  if (!is_exact(type.kind)) return sum_type(call);
+  if (type.kind == TypeKind::Integer && engine.integer_average) return type;
+  if (type.kind == TypeKind::Integer && function_facts(call.dialect).float_average) return {TypeKind::Float};
+  if (engine.quotient_scale == QuotientScale::AtLeastSix || engine.quotient_scale == QuotientScale::AtLeastFour) {
+    const int scale = function_facts(call.dialect).float_average ? type.scale + 4 : std::max(type.scale, 6);
+    return {TypeKind::Decimal, max_decimal_digits,
+            engine.quotient_scale == QuotientScale::AtLeastSix ? scale : type.scale};
+  }
+  const Type sum = sum_type(call);
+  return arithmetic_type(Arithmetic::Divide, {TypeKind::Decimal, sum.precision, sum.scale}, {TypeKind::Integer, 19, 0},
+                         call.dialect);
+}
+
+Value average(const AggregateState& state, const CallContext& context) {
+  if (state.count == 0) return {};
+  const bool stays_whole = semantics(context.dialect).integer_average || state.value.kind() != TypeKind::Integer;
+  const TypeKind wide = function_facts(context.dialect).float_average ? TypeKind::Float : TypeKind::Decimal;
+  const Value sum = stays_whole ? state.value : cast(state.value, {wide}, context.dialect);
+  return calculate(Arithmetic::Divide, sum, Value::integer(state.count), context);
+}
+
+template <int Direction>
+void keep_extreme(AggregateState& state, Arguments arguments, const CallContext& context) {
+  if (arguments[0].is_null()) return;
+  Value key = comparison_key(arguments[0], text_comparison(context.dialect, context.result));
+  if (!state.value.is_null() && Direction * compare(key, state.key) <= 0) return;
+  state.value = arguments[0];
+  state.key = std::move(key);
+}
+
+template <int Direction, bool SkipsNullValues>
+void keep_by_key(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {
+  if (arguments[1].is_null() || (SkipsNullValues && arguments[0].is_null())) return;
+  if (!state.key.is_null() && Direction * compare(arguments[1], state.key) <= 0) return;
+  state.value = arguments[0];
+  state.key = arguments[1];
+}
+
+void keep_first(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {
+  if (state.count++ == 0) state.value = arguments[0];
+}
+
+void keep_last(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {
+  state.value = arguments[0];
+}
+
+void keep_any(AggregateState& state, Arguments arguments, const CallContext& context) {
+  if (!arguments[0].is_null() || function_facts(context.dialect).any_value_takes_nulls)
+    keep_first(state, arguments, context);
+}
+
+template <int Direction>
+void fold_booleans(AggregateState& state, Arguments arguments, const CallContext& context) {
+  keep_extreme<Direction>(state, std::array{cast(arguments[0], {TypeKind::Boolean}, context.dialect)}, context);
+}
+
+template <bool Commas>
+void append_text(AggregateState& state, Arguments arguments, const CallContext& context) {
+  Value text = cast(arguments[0], {TypeKind::Text}, context.dialect);
+  if (text.is_null()) return;
+  if (!state.items.empty()) {
+    state.items.push_back(arguments.size() > 1 ? cast(arguments[1], {TypeKind::Text}, context.dialect)
+                                               : Value::text(Commas ? "," : ""));
+  }
+  state.items.push_back(std::move(text));
+}
+
+template <bool EmptyIsNull>
+Value joined_text(const AggregateState& state, const CallContext& context) {
+  if (state.items.empty()) return EmptyIsNull ? Value() : Value::text("");
+  return concatenate(state.items, context);
+}
+
+void append_element(AggregateState& state, Arguments arguments, const CallContext& context) {
+  if (arguments[0].is_null() && !function_facts(context.dialect).array_agg_keeps_nulls) return;
+  state.items.push_back(semantics(context.dialect).variant_arrays ? to_variant(arguments[0]) : arguments[0]);
+}
+
+/// The engines that drop NULLs are also those that give an empty array for no rows.
+Value collected_array(const AggregateState& state, const CallContext& context) {
+  if (state.items.empty() && function_facts(context.dialect).array_agg_keeps_nulls) return {};
+  return make_array(state.items);
+}
+
+void append_member(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {
+  if (std::ranges::none_of(arguments, &Value::is_null))
+    state.items.insert(state.items.end(), arguments.begin(), arguments.end());
+}
+
+Value collected_object(const AggregateState& state, const CallContext& /*context*/) {
+  std::vector<VariantMember> members;
+  members.reserve(state.items.size() / 2);
+  for (size_t i = 0; i < state.items.size(); i += 2) {
+    members.push_back({to_text(unwrap(state.items[i])), to_variant(state.items[i + 1])});
+  }
+  Value object = make_object(std::move(members));
+  if (object.as_variant().members.size() * 2 != state.items.size()) throw_bad_value("an object has one key twice");
+  return object;
+}
+
+enum FoldTrait : unsigned { OrderSensitive = 1U, ReturnsInput = 2U, NeverNull = 4U };
+
+constexpr Aggregate fold(std::string_view name, size_t least, size_t most, Function::Typing typing,
+                         Aggregate::Step step, Aggregate::Finish finish, unsigned traits = 0) {
+  return {name,
+          least,
+          most,
+          typing,
+          step,
+          finish,
+          (traits & OrderSensitive) != 0,
+          (traits & ReturnsInput) != 0,
+          (traits & NeverNull) != 0};
+}
+
+constexpr unsigned picks = OrderSensitive | ReturnsInput;
+constexpr Function::Typing gives_text = gives<TypeKind::Text>;
+
+constexpr Aggregate table[] = {
+    fold("count", 0, 64, gives<TypeKind::Integer>, count_row, kept_count, NeverNull),
+    fold("count_if", 1, 1, gives<TypeKind::Integer>, count_true, kept_count),
+    fold("sum", 1, 1, sum_type, add_up, total),
+    fold("avg", 1, 1, average_type, add_up, average),
+    fold("min", 1, 1, gives_first, keep_extreme<-1>, kept_value, ReturnsInput),
+    fold("max", 1, 1, gives_first, keep_extreme<1>, kept_value, ReturnsInput),
+    fold("any_value", 1, 1, gives_first, keep_any, kept_value, picks),
+    fold("first", 1, 1, gives_first, keep_first, kept_value, picks),
+    fold("last", 1, 1, gives_first, keep_last, kept_value, picks),
+    fold("min_by", 2, 2, gives_first, keep_by_key<-1, false>, kept_value, picks),
+    fold("max_by", 2, 2, gives_first, keep_by_key<1, false>, kept_value, picks),
+    fold("arg_min", 2, 2, gives_first, keep_by_key<-1, true>, kept_value, picks),
+    fold("arg_max", 2, 2, gives_first, keep_by_key<1, true>, kept_value, picks),
+    fold("bool_and", 1, 1, gives<TypeKind::Boolean>, fold_booleans<-1>, kept_value),
+    fold("bool_or", 1, 1, gives<TypeKind::Boolean>, fold_booleans<1>, kept_value),
+    fold("listagg", 1, 2, gives_text, append_text<false>, joined_text<true>, OrderSensitive),
+    fold("listagg_or_empty", 1, 2, gives_text, append_text<false>, joined_text<false>, OrderSensitive | NeverNull),
+    fold("listagg_with_commas", 1, 2, gives_text, append_text<true>, joined_text<true>, OrderSensitive),
+    fold("array_agg", 1, 1, gives_array, append_element, collected_array, OrderSensitive),
+    fold("object_agg", 2, 2, gives_object, append_member, collected_object, NeverNull),
+};
+
+}  // namespace
+
+const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count) {
+  for (const FunctionSpelling& spelling : aggregate_spellings()) {
+    if (!spelling.fits(dialect, lower_name, argument_count)) continue;
+    const Aggregate* found = std::ranges::find(table, spelling.meaning, &Aggregate::name);
+    if (found != std::end(table) && argument_count >= found->min_arguments && argument_count <= found->max_arguments) {
+      return found;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace mergelint

@@ -1,0 +1,321 @@
+#include "value/cast.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "value/calendar.hpp"
+#include "value/datetime_text.hpp"
+#include "value/decimal.hpp"
+#include "value/errors.hpp"
+#include "value/unicode.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint {
+namespace {
+
+/// Converts a value that is neither NULL nor, unless the target is one, a Variant. Nullopt is the engine's error.
+class Caster {
+ public:
+  Caster(const Type& to, Dialect dialect, CastContext context)
+      : to_(to), engine_(semantics(dialect)), context_(context) {}
+
+  std::optional<Value> operator()(const Value& value) const {
+    if (value.is_null() || to_.kind == TypeKind::Unknown) return value;
+    if (value.kind() == TypeKind::Variant && to_.kind != TypeKind::Variant && to_.kind != TypeKind::Other) {
+      return from_variant(value);
+    }
+    switch (to_.kind) {
+      case TypeKind::Boolean: return to_boolean(value);
+      case TypeKind::Integer: return to_integer(value);
+      case TypeKind::Decimal: return to_decimal(value);
+      case TypeKind::Float: return to_float(value);
+      case TypeKind::Text: return to_bounded_text(value);
+      case TypeKind::Binary: return to_binary(value);
+      case TypeKind::Date:
+      case TypeKind::Timestamp: return to_datetime(value);
+      case TypeKind::Time: return to_time(value);
+      case TypeKind::Interval: return to_interval(value);
+      case TypeKind::Variant: return to_container(value);
+      case TypeKind::Unknown:
+      case TypeKind::Other: break;
+    }
+    if (context_ == CastContext::Expression) throw_unmodelled("a cast to the type", to_.name);
+    return value;
+  }
+
+ private:
+  [[noreturn]] void unmodelled(const Value& value) const {
+    throw_unmodelled(fmt::format("a cast to {} of the {}", kind_name(to_.kind), kind_name(value.kind())),
+                     to_text(value));
+  }
+
+  std::optional<Value> from_variant(const Value& value) const {
+    const bool as_json = to_.kind == TypeKind::Text && !engine_.variant_casts_unwrap;
+    if (has_shape(value, VariantShape::Array) || has_shape(value, VariantShape::Object)) {
+      if (as_json) unmodelled(value);  // Each engine spaces and orders it in its own way.
+      return to_.kind == TypeKind::Text ? (*this)(Value::text(to_json(value))) : std::nullopt;
+    }
+    const Value scalar = unwrap(value);
+    if (as_json) return (*this)(Value::text(to_json(value)));
+    return (*this)(engine_.epoch_text && is_datetime(to_.kind) && is_exact(scalar.kind()) ? Value::text(to_text(scalar))
+                                                                                          : scalar);
+  }
+
+  std::optional<Value> to_boolean(const Value& value) const {
+    if (value.kind() == TypeKind::Boolean) return value;
+    if (is_numeric(value.kind())) return Value::boolean(value.as_double() != 0);
+    if (value.kind() != TypeKind::Text) return std::nullopt;
+    const std::string word = to_lower(trim(value.as_text()));
+    if (is_listed("true t yes y on 1", word)) return Value::boolean(true);
+    if (is_listed("false f no n off 0", word)) return Value::boolean(false);
+    return std::nullopt;
+  }
+
+  std::optional<Decimal> exact_number(const Value& value) const {
+    if (is_exact(value.kind())) return value.as_decimal();
+    if (value.kind() == TypeKind::Boolean) return Decimal{value.as_boolean() ? 1 : 0, 0};
+    if (value.kind() != TypeKind::Float && value.kind() != TypeKind::Text) return std::nullopt;
+    // PostgreSQL reads only the digits of a float that are sure to be right.
+    const bool shortens = value.kind() == TypeKind::Float && engine_.unbounded_decimals;
+    const std::string text =
+        shortens ? fmt::format("{:.{}g}", value.as_double(), value.is_single() ? 6 : 15) : to_text(value);
+    const std::optional<Decimal> number = parse_decimal(trim(text));
+    if (!number && engine_.unbounded_decimals && to_.kind == TypeKind::Decimal && parse_double(text)) unmodelled(value);
+    return number;
+  }
+
+  bool holds_integer(Int128 number) const {
+    if (to_.precision < 0 || to_.precision > 19) return true;
+    if (to_.precision > 10) return fits_int64(number);
+    if (to_.precision > 5) return number == static_cast<int32_t>(number);
+    if (to_.precision > 3) return number == static_cast<int16_t>(number);
+    return engine_.unsigned_tinyint ? number >= 0 && number <= 255 : number >= -128 && number <= 127;
+  }
+
+  std::optional<Value> to_integer(const Value& value) const {
+    if (value.kind() == TypeKind::Integer) return holds_integer(value.as_integer()) ? value : std::optional<Value>();
+    if (value.kind() == TypeKind::Text && !engine_.integer_text_may_have_fraction &&
+        value.as_text().find_first_of(".eE") != std::string_view::npos) {
+      return std::nullopt;
+    }
+    const bool is_float = value.kind() == TypeKind::Float;
+    Rounding rounding = is_float && engine_.rounds_floats_to_even ? Rounding::HalfEven : Rounding::HalfAway;
+    if (engine_.cast_to_integer_truncates) rounding = Rounding::TowardZero;
+    std::optional<Decimal> number =
+        is_float ? parse_decimal(fmt::format("{:.20f}", value.as_double())) : exact_number(value);
+    if (number) number = rescale(*number, 0, rounding);
+    if (!number || !holds_integer(number->unscaled)) return std::nullopt;
+    return exact_value(*number);
+  }
+
+  std::optional<Value> to_decimal(const Value& value) const {
+    std::optional<Decimal> number = exact_number(value);
+    if (number && to_.precision >= 0) {
+      number = rescale(*number, to_.scale);
+      if (!number && to_.precision > max_decimal_digits) unmodelled(value);
+      if (number && digit_count(number->unscaled) > to_.precision - std::min(to_.scale, 0)) return std::nullopt;
+    }
+    if (!number) return std::nullopt;
+    return Value::decimal(engine_.trims_decimals ? trimmed(*number) : *number);
+  }
+
+  std::optional<Value> to_float(const Value& value) const {
+    std::optional<double> number;
+    if (is_numeric(value.kind())) number = value.as_double();
+    if (value.kind() == TypeKind::Boolean) number = value.as_boolean() ? 1 : 0;
+    if (value.kind() == TypeKind::Text) number = parse_double(trim(value.as_text()));
+    if (!number) return std::nullopt;
+    if (to_.precision != 7) return Value::floating(*number);
+    if (std::isfinite(*number) && std::abs(*number) > std::numeric_limits<float>::max()) return std::nullopt;
+    return Value::single(static_cast<float>(*number));
+  }
+
+  std::string float_text(const Value& value) const {
+    const FloatText style = engine_.float_text;
+    std::string text = to_text(value);
+    const double size = std::abs(value.as_double());
+    const bool is_shortest = style == FloatText::Shortest || style == FloatText::ShortestWithPoint;
+    const bool is_plain = size == 0 || (is_shortest ? size < (value.is_single() ? 1e6 : 1e15)
+                                                    : size >= 1e-3 && size < 1e6 && text.size() <= 7);
+    if (!is_plain || style == FloatText::Unmodelled) unmodelled(value);
+    const bool has_point = style == FloatText::ShortestWithPoint || style == FloatText::RoundedWithPoint;
+    if (has_point && text.find_first_of(".e") == std::string::npos) text += ".0";
+    return text;
+  }
+
+  std::optional<std::string> text_of(const Value& value) const {
+    switch (value.kind()) {
+      case TypeKind::Boolean:
+        if (engine_.numeric_booleans) return value.as_boolean() ? "1" : "0";
+        return to_text(value);
+      case TypeKind::Float: return float_text(value);
+      case TypeKind::Binary:
+        if (engine_.hexadecimal_binary_casts) return to_text(value);
+        if (engine_.coercion == Coercion::OnAssignment) return "\\x" + to_hexadecimal(value.as_text());
+        if (!is_valid_text(value.as_text())) unmodelled(value);
+        return std::string(value.as_text());
+      case TypeKind::Timestamp:
+        return timestamp_text(value.as_micros(), engine_.timestamp_text_digits) +
+               std::string(value.is_zoned() ? engine_.utc_suffix : "");
+      case TypeKind::Interval: unmodelled(value);
+      default: return to_text(value);
+    }
+  }
+
+  std::optional<Value> to_uuid(std::string_view text) const {
+    std::string digits = to_lower(text);
+    std::erase_if(digits, [](char c) { return c == '-' || c == '{' || c == '}'; });
+    if (digits.size() != 32 || !from_hexadecimal(digits)) return std::nullopt;
+    for (const size_t at : {8U, 13U, 18U, 23U}) digits.insert(at, 1, '-');
+    return Value::text(engine_.ignores_case ? to_upper(digits) : digits);
+  }
+
+  std::optional<Value> to_bounded_text(const Value& value) const {
+    if (value.kind() != TypeKind::Text) {
+      const std::optional<std::string> text = text_of(value);
+      return text ? to_bounded_text(Value::text(*text)) : std::nullopt;
+    }
+    std::string_view text = value.as_text();
+    if (!to_.name.empty()) return to_uuid(text);
+    if (text.empty() && engine_.empty_string_is_null) return Value();
+    if (!to_.padded && (to_.precision < 0 || std::ssize(text) <= to_.precision)) return value;
+    if (to_.precision >= 0) {
+      const bool only_blanks_past_end = character_count(without_trailing_blanks(text)) <= to_.precision;
+      const bool cuts = engine_.cast_truncates_text && (context_ == CastContext::Expression || only_blanks_past_end);
+      if (!cuts && character_count(text) > to_.precision) return std::nullopt;
+      text = first_characters(text, to_.precision);
+    }
+    if (!to_.padded) return Value::text(text);
+    if (!engine_.char_keeps_padding || to_.precision < 0) return Value::text(without_trailing_blanks(text));
+    return Value::text(std::string(text).append(static_cast<size_t>(to_.precision - character_count(text)), ' '));
+  }
+
+  std::optional<Value> to_binary(const Value& value) const {
+    if (value.kind() == TypeKind::Binary) return value;
+    if (value.kind() != TypeKind::Text) unmodelled(value);
+    const std::string_view text = value.as_text();
+    const bool prefixed = engine_.coercion == Coercion::OnAssignment && text.starts_with("\\x");
+    if (engine_.hexadecimal_binary_casts || prefixed) {
+      const std::optional<std::string> bytes = from_hexadecimal(text.substr(prefixed ? 2 : 0));
+      return bytes ? Value::binary(*bytes) : std::optional<Value>();
+    }
+    if (text.find('\\') != std::string_view::npos) unmodelled(value);
+    return Value::binary(text);
+  }
+
+  int64_t at_precision(int64_t micros) const {
+    if (to_.precision < 0 || to_.precision >= 6) return micros;
+    const auto step = static_cast<int64_t>(power_of_ten(6 - to_.precision));
+    return floor_divide(micros + (engine_.rounds_timestamps ? step / 2 : 0), step) * step;
+  }
+
+  /// Snowflake picks the unit by the number's size: the largest in which it stays before the year 2970.
+  static int64_t epoch_micros(Int128 count) {
+    const Int128 size = count < 0 ? -count : count;
+    constexpr Int128 most_seconds = 31'536'000'000;
+    if (size < most_seconds * 1000) return checked_micros(count * (size < most_seconds ? micros_per_second : 1000));
+    return checked_micros(size < most_seconds * micros_per_second ? count : count / 1000);
+  }
+
+  std::optional<int64_t> micros_in_text(const Value& value) const {
+    const std::string_view text = value.as_text();
+    if (engine_.epoch_text && text.find_first_of(".eE") == std::string_view::npos) {
+      if (const std::optional<Decimal> count = parse_decimal(text)) return epoch_micros(count->unscaled);
+    }
+    const std::optional<WrittenTimestamp> written = parse_timestamp(text);
+    if (!written) return std::nullopt;
+    if (!to_.zoned || written->offset == 0) return written->micros;
+    if (engine_.keeps_zone_offsets) throw_unmodelled("the time zone of", text);
+    return checked_micros(written->micros - written->offset);
+  }
+
+  std::optional<Value> to_datetime(const Value& value) const {
+    std::optional<int64_t> micros;
+    if (is_datetime(value.kind())) micros = value.as_micros();
+    if (value.kind() == TypeKind::Text) micros = micros_in_text(value);
+    if (is_numeric(value.kind()) && engine_.coercion == Coercion::Lenient) {
+      if (!engine_.epoch_text || value.kind() != TypeKind::Integer) unmodelled(value);
+      if (to_.kind == TypeKind::Timestamp) micros = checked_micros(Int128{value.as_integer()} * micros_per_second);
+    }
+    if (!micros) return std::nullopt;
+    if (to_.kind == TypeKind::Date) return Value::date(day_of(*micros));
+    return Value::timestamp(checked_micros(at_precision(*micros)), to_.zoned);
+  }
+
+  std::optional<Value> to_time(const Value& value) const {
+    std::optional<int64_t> micros;
+    if (value.kind() == TypeKind::Time || value.kind() == TypeKind::Timestamp) micros = value.as_micros();
+    if (value.kind() == TypeKind::Text) micros = parse_time(value.as_text());
+    if (value.kind() == TypeKind::Interval) unmodelled(value);
+    return micros ? Value::time(time_of_day(at_precision(*micros))) : std::optional<Value>();
+  }
+
+  std::optional<Value> to_interval(const Value& value) const {
+    if (value.kind() == TypeKind::Interval) return value;
+    if (value.kind() != TypeKind::Text) unmodelled(value);
+    const std::optional<Interval> span = parse_interval(value.as_text());
+    return span ? Value::interval(*span) : std::optional<Value>();
+  }
+
+  std::optional<Value> to_container(const Value& value) const {
+    if (to_.name.empty()) {
+      const bool parses = value.kind() == TypeKind::Text && !engine_.variant_casts_wrap;
+      return parses ? parse_json(value.as_text()) : to_variant(value);
+    }
+    const bool wants_array = to_.name == "array";
+    if (has_shape(value, wants_array ? VariantShape::Array : VariantShape::Object)) return value;
+    if (!engine_.variant_arrays) unmodelled(value);
+    if (has_shape(value, VariantShape::Null)) return Value();
+    return wants_array ? make_array({to_variant(value)}) : std::optional<Value>();
+  }
+
+  const Type& to_;
+  const Semantics& engine_;
+  CastContext context_;
+};
+
+Value cast_or_throw(const Value& value, const Type& to, Dialect dialect, CastContext context) {
+  if (std::optional<Value> result = Caster(to, dialect, context)(value)) return *std::move(result);
+  std::string_view problem = "cannot be converted to";
+  if (to.kind == TypeKind::Text && to.name.empty()) problem = "is too long for";
+  if (is_numeric(to.kind) && is_numeric(value.kind())) problem = "is out of range for";
+  throw_bad_value(fmt::format("{} {} {}", quoted_excerpt(to_text(value)), problem, type_sql(dialect, to)));
+}
+
+/// Of two values of different kinds, the one with the lower rank is converted.
+int coercion_rank(TypeKind kind) {
+  if (kind == TypeKind::Variant) return 0;
+  if (kind == TypeKind::Text) return 1;
+  if (is_numeric(kind)) return 2;
+  return is_datetime(kind) ? 3 : 4;
+}
+
+}  // namespace
+
+Value cast(const Value& value, const Type& to, Dialect dialect) {
+  return cast_or_throw(value, to, dialect, CastContext::Expression);
+}
+
+std::optional<Value> try_cast(const Value& value, const Type& to, Dialect dialect) {
+  return Caster(to, dialect, CastContext::Expression)(value);
+}
+
+Value assignment_cast(const Value& value, const Type& column, Dialect dialect) {
+  return cast_or_throw(value, column, dialect, CastContext::Assignment);
+}
+
+int compare_coerced(const Value& a, const Value& b, Dialect dialect) {
+  const int rank = coercion_rank(a.kind());
+  if (rank == coercion_rank(b.kind()) || a.is_null() || b.is_null()) return compare(a, b);
+  if (rank > coercion_rank(b.kind())) return -compare_coerced(b, a, dialect);
+  if (a.kind() == TypeKind::Variant && !has_shape(a, VariantShape::Scalar)) return compare(a, b);
+  const TypeKind kind = b.kind() == TypeKind::Integer ? TypeKind::Decimal : b.kind();
+  return compare(cast(unwrap(a), {kind}, dialect), b);
+}
+
+}  // namespace mergelint

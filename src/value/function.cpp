@@ -1,0 +1,116 @@
+#include "value/function.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "value/calendar.hpp"
+#include "value/cast.hpp"
+#include "value/decimal.hpp"
+#include "value/functions/families.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint {
+namespace {
+
+char parameter_letter(std::string_view parameters, size_t index) {
+  char letter = 'a';
+  for (const char c : parameters) {
+    if (c == '|' || c == '*') continue;
+    letter = c;
+    if (index-- == 0) break;
+  }
+  return letter;
+}
+
+TypeKind kind_of_letter(char letter) {
+  switch (letter) {
+    case 'b': return TypeKind::Boolean;
+    case 'i': return TypeKind::Integer;
+    case 'n': return TypeKind::Decimal;
+    case 'f': return TypeKind::Float;
+    case 's':
+    case 't':
+    case 'u': return TypeKind::Text;
+    case 'd': return TypeKind::Timestamp;
+    case 'v': return TypeKind::Variant;
+    default: return TypeKind::Unknown;
+  }
+}
+
+bool suits(char letter, TypeKind kind) {
+  if (letter == 'a' || kind == TypeKind::Unknown || kind == kind_of_letter(letter)) return true;
+  if (letter == 'd') return kind == TypeKind::Date || kind == TypeKind::Time || kind == TypeKind::Interval;
+  return letter == 'n' ? is_numeric(kind) : letter == 's' && kind == TypeKind::Binary;
+}
+
+Value converted(const Value& argument, char letter, Dialect dialect) {
+  if (suits(letter, argument.kind())) return argument;
+  if (letter == 'n') return functions::to_number(argument, dialect);
+  const TypeKind kind = kind_of_letter(letter);
+  return cast(argument, {kind, kind == TypeKind::Integer ? 19 : -1}, dialect);
+}
+
+const Function* function_meaning(std::string_view meaning) {
+  for (const auto family : functions::families) {
+    for (const Function& function : family()) {
+      if (function.name == meaning) return &function;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool Function::accepts(size_t argument_count) const {
+  const size_t required = std::min(parameters.find_first_of("|*"), parameters.size());
+  const size_t most = parameters.size() - (required < parameters.size() ? 1 : 0);
+  return argument_count >= required && (argument_count <= most || parameters.ends_with('*'));
+}
+
+TypeKind Function::parameter_kind(size_t index) const { return kind_of_letter(parameter_letter(parameters, index)); }
+
+Value Function::evaluate(std::span<const Value> arguments, const CallContext& context) const {
+  bool suitable = true;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (strict && arguments[i].is_null()) return {};
+    suitable = suitable && suits(parameter_letter(parameters, i), arguments[i].kind());
+  }
+  if (!suitable) {
+    std::vector<Value> suited;
+    suited.reserve(arguments.size());
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      suited.push_back(converted(arguments[i], parameter_letter(parameters, i), context.dialect));
+    }
+    return evaluate(suited, context);
+  }
+  Value result = body(arguments, context);
+  const bool is_empty_text = result.kind() == TypeKind::Text && result.as_text().empty();
+  if (is_empty_text && semantics(context.dialect).empty_string_is_null) return {};
+  return result;
+}
+
+const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count) {
+  for (const FunctionSpelling& spelling : scalar_spellings()) {
+    if (!spelling.fits(dialect, lower_name, argument_count)) continue;
+    const Function* function = function_meaning(spelling.meaning);
+    if (function != nullptr && function->accepts(argument_count)) return function;
+  }
+  return nullptr;
+}
+
+bool is_date_part(std::string_view word) { return find_date_part(word).has_value(); }
+
+bool is_known_deterministic(Dialect dialect, std::string_view lower_name) {
+  bool is_modelled = false;
+  for (const FunctionSpelling& spelling : scalar_spellings()) {
+    if (!dialect_set::contains(spelling.dialects, dialect) || !is_listed(spelling.names, lower_name, ',')) continue;
+    const Function* function = function_meaning(spelling.meaning);
+    if (function == nullptr || function->volatility != Volatility::Immutable) return false;
+    is_modelled = true;
+  }
+  return is_modelled || is_unmodelled_deterministic(lower_name);
+}
+
+}  // namespace mergelint

@@ -1,0 +1,144 @@
+// TO_DATE, TO_NUMBER, TO_CHAR and their kin: casts that may take a format.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "text/error.hpp"
+#include "value/calendar.hpp"
+#include "value/cast.hpp"
+#include "value/date_format.hpp"
+#include "value/decimal.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+template <Function::Body Convert>
+Value or_null(Arguments arguments, const CallContext& context) {
+  try {
+    return Convert(arguments, context);
+  } catch (const SqlError& error) {
+    if (error.code != ErrorCode::Conversion) throw;
+    return {};
+  }
+}
+
+template <TypeKind Kind>
+Value convert(Arguments arguments, const CallContext& context) {
+  return cast(arguments[0], {Kind}, context.dialect);
+}
+
+template <FormatStyle Style, size_t Moment = 0>
+Value write_datetime(Arguments arguments, const CallContext& context) {
+  const Value& moment = arguments[Moment];
+  const std::string_view format = arguments[1 - Moment].as_text();
+  if (!is_datetime(moment.kind()) && moment.kind() != TypeKind::Time) throw_unmodelled("the format", format);
+  return Value::text(format_datetime(moment.as_micros(), format, Style, context.dialect));
+}
+
+Value to_char(Arguments arguments, const CallContext& context) {
+  if (arguments.size() == 1) return cast(arguments[0], {TypeKind::Text}, context.dialect);
+  return write_datetime<FormatStyle::Picture>(arguments, context);
+}
+
+/// `digits` are those of the arguments after the value: a precision and a scale.
+std::optional<Type> number_type(Arguments digits, Dialect dialect) {
+  std::vector<int> sizes;
+  sizes.reserve(digits.size());
+  for (const Value& size : digits) {
+    if (size.kind() != TypeKind::Integer || size.as_integer() < 0 || size.as_integer() > max_decimal_digits)
+      return std::nullopt;
+    sizes.push_back(static_cast<int>(size.as_integer()));
+  }
+  return named_type(dialect, "number", sizes);
+}
+
+Type to_number_type(const CallTypes& call) {
+  if (call.arguments.size() > 1 && call.constants.empty()) return {};
+  return number_type(call.constants.subspan(call.constants.empty() ? 0 : 1), call.dialect).value_or(Type{});
+}
+
+Value to_sized_number(Arguments arguments, const CallContext& context) {
+  const std::optional<Type> type = number_type(arguments.subspan(1), context.dialect);
+  if (!type) throw_unmodelled("the number format", to_text(arguments[1]));
+  return cast(arguments[0], *type, context.dialect);
+}
+
+template <TypeKind Kind, bool Zoned, FormatStyle Style, size_t Text = 0>
+Value read_datetime(Arguments arguments, const CallContext& context) {
+  const Type type{.kind = Kind, .zoned = Zoned};
+  const std::string_view text = arguments[Text].as_text();
+  const std::string_view format = arguments[1 - Text].as_text();
+  const std::optional<WrittenTimestamp> written = parse_datetime(text, format, Style);
+  if (!written) {
+    if (Style == FormatStyle::Picture && function_facts(context.dialect).reads_pictures_loosely) {
+      throw_unmodelled("reading a date that departs from the format", format);
+    }
+    throw_bad_value(fmt::format("{} does not fit the format {}", quoted_excerpt(text), quoted_excerpt(format)));
+  }
+  if (written->offset != 0) throw_unmodelled("the time zone of", text);
+  return cast(Value::timestamp(written->micros), type, context.dialect);
+}
+
+/// The second argument is a format, or the scale of a number of seconds.
+template <TypeKind Kind, bool Zoned = false>
+Value to_datetime(Arguments arguments, const CallContext& context) {
+  const Type type{.kind = Kind, .zoned = Zoned};
+  const Value source = unwrap(arguments[0]);
+  if (arguments.size() == 1 || source.is_null() || equals_ignoring_case(to_text(arguments[1]), "auto")) {
+    return cast(arguments[0], type, context.dialect);
+  }
+  if (arguments[1].kind() == TypeKind::Text) {
+    if (is_datetime(source.kind())) throw_unmodelled("a format for a value that is already a date");
+    return read_datetime<Kind, Zoned, FormatStyle::Picture>(std::array{Value::text(to_text(source)), arguments[1]},
+                                                            context);
+  }
+  const int64_t scale = arguments[1].kind() == TypeKind::Integer ? arguments[1].as_integer() : -1;
+  if (source.kind() != TypeKind::Integer || scale < 0 || scale > 9)
+    throw_unmodelled("the format", to_text(arguments[1]));
+  const Interval since_1970 = make_interval({source.as_integer(), static_cast<int>(scale)}, DatePart::Second);
+  return cast(Value::timestamp(add_interval(0, since_1970)), type, context.dialect);
+}
+
+using enum FormatStyle;
+constexpr TypeKind date = TypeKind::Date;
+constexpr TypeKind timestamp = TypeKind::Timestamp;
+constexpr Function::Typing gives_text = gives<TypeKind::Text>;
+
+constexpr Function table[] = {
+    define("to_text", "a|t", gives_text, to_char),
+    define("to_number", "a|aaa", to_number_type, to_sized_number, MayFail),
+    define("try_to_number", "t|aaa", to_number_type, or_null<to_sized_number>, MayBeNull),
+    define("to_double", "a", gives<TypeKind::Float>, convert<TypeKind::Float>, MayFail),
+    define("try_to_double", "t", gives<TypeKind::Float>, or_null<convert<TypeKind::Float>>, MayBeNull),
+    define("to_boolean", "a", gives<TypeKind::Boolean>, convert<TypeKind::Boolean>, MayFail),
+    define("try_to_boolean", "t", gives<TypeKind::Boolean>, or_null<convert<TypeKind::Boolean>>, MayBeNull),
+    define("to_date", "a|t", gives<date>, to_datetime<date>, MayFail),
+    define("try_to_date", "t|t", gives<date>, or_null<to_datetime<date>>, MayBeNull),
+    define("to_time", "a|t", gives<TypeKind::Time>, to_datetime<TypeKind::Time>, MayFail),
+    define("try_to_time", "t|t", gives<TypeKind::Time>, or_null<to_datetime<TypeKind::Time>>, MayBeNull),
+    define("to_timestamp", "a|a", gives<timestamp>, to_datetime<timestamp>, MayFail),
+    define("try_to_timestamp", "t|t", gives<timestamp>, or_null<to_datetime<timestamp>>, MayBeNull),
+    define("to_zoned_timestamp", "a|a", gives_zoned_timestamp, to_datetime<timestamp, true>, MayFail),
+    define("try_to_zoned_timestamp", "t|t", gives_zoned_timestamp, or_null<to_datetime<timestamp, true>>, MayBeNull),
+    define("percent_format", "td", gives_text, write_datetime<Percent, 1>),
+    define("percent_parse_date", "tt", gives<date>, read_datetime<date, false, Percent, 1>, MayFail),
+    define("percent_parse_timestamp", "tt", gives<timestamp>, read_datetime<timestamp, false, Percent, 1>, MayFail),
+    define("percent_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<timestamp, true, Percent, 1>, MayFail),
+    define("strftime", "dt", gives_text, write_datetime<Percent>),
+    define("strptime", "tt", gives<timestamp>, read_datetime<timestamp, false, Percent>, MayFail),
+    define("mysql_format", "dt", gives_text, write_datetime<MySql>),
+    define("mysql_parse", "tt", gives<timestamp>, read_datetime<timestamp, false, MySql>, MayFail),
+    define("java_format", "dt", gives_text, write_datetime<Java>),
+    define("java_parse_date", "tt", gives<date>, read_datetime<date, false, Java>, MayFail),
+    define("java_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<timestamp, true, Java>, MayFail),
+};
+
+}  // namespace
+
+std::span<const Function> conversion_functions() { return table; }
+
+}  // namespace mergelint::functions

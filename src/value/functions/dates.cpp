@@ -1,0 +1,263 @@
+// The clock, date arithmetic, and the parts of dates.
+
+#include <algorithm>
+
+#include "dialect/word_list.hpp"
+#include "text/error.hpp"
+#include "value/arithmetic.hpp"
+#include "value/cast.hpp"
+#include "value/date_parts.hpp"
+#include "value/datetime_text.hpp"
+#include "value/decimal.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+using enum DatePart;
+
+DatePart unit_of(const Value& word, const CallContext& context) {
+  return date_part_named(word.as_text(), context.dialect);
+}
+
+std::optional<DatePart> constant_unit(const CallTypes& call, size_t index) {
+  const Value word = constant(call, index);
+  return word.kind() == TypeKind::Text ? find_date_part(word.as_text()) : std::nullopt;
+}
+
+template <size_t Index>
+Type gives_moment(const CallTypes& call) {
+  const Type& type = call.arguments[Index];
+  if (type.kind == TypeKind::Text) return default_type(call.dialect, TypeKind::Timestamp);
+  return is_datetime(type.kind) || type.kind == TypeKind::Time ? type : Type{};
+}
+
+Value current_date(Arguments arguments, const CallContext& context) {
+  if (!arguments.empty()) throw_unmodelled("the time zone", arguments[0].as_text());
+  return Value::date(day_of(context.clock));
+}
+
+/// The argument is a number of fractional digits.
+template <TypeKind Kind, bool Zoned = false>
+Value read_clock(Arguments arguments, const CallContext& context) {
+  const auto digits = static_cast<int>(std::clamp<int64_t>(integer_or(arguments, 0, 9), 0, 9));
+  return cast(Value::timestamp(context.clock), {.kind = Kind, .precision = digits, .zoned = Zoned}, context.dialect);
+}
+
+Interval interval_of(Arguments arguments, Dialect dialect) {
+  const Value& amount = arguments[0];
+  if (arguments.size() == 1) return cast(amount, {TypeKind::Interval}, dialect).as_interval();
+  const DatePart unit = date_part_named(arguments[1].as_text(), dialect);
+  return make_interval(cast(amount, {TypeKind::Decimal}, dialect).as_decimal(), unit);
+}
+
+Type interval_type(const CallTypes& call) {
+  const bool is_constant = !call.constants.empty() && std::ranges::none_of(call.constants, &Value::is_null);
+  if (!is_constant) return {TypeKind::Interval, -1, constant_unit(call, 1).value_or(Hour) >= Day ? 0 : -1};
+  try {
+    return type_of(call.dialect, Value::interval(interval_of(call.constants, call.dialect)));
+  } catch (const SqlError&) {
+    return {TypeKind::Interval};  // The error is for whoever evaluates the call.
+  }
+}
+
+Value interval(Arguments arguments, const CallContext& context) {
+  return Value::interval(interval_of(arguments, context.dialect));
+}
+
+Type date_add_type(const CallTypes& call) {
+  Type moment = gives_moment<2>(call);
+  if (moment.kind != TypeKind::Date) return moment;
+  const std::optional<DatePart> unit = constant_unit(call, 0);
+  if (function_facts(call.dialect).date_functions_give_timestamps || (unit && *unit < Day)) {
+    return default_type(call.dialect, TypeKind::Timestamp);
+  }
+  return unit ? moment : Type{};
+}
+
+Value date_add(Arguments arguments, const CallContext& context) {
+  const DatePart unit = unit_of(arguments[0], context);
+  const bool to_timestamp = unit < Day || function_facts(context.dialect).date_functions_give_timestamps;
+  return shifted(arguments[2], make_interval(arguments[1].as_decimal(), unit), to_timestamp);
+}
+
+template <bool Backwards>
+Value shift_by_interval(Arguments arguments, const CallContext& context) {
+  const Interval span = cast(arguments[1], {TypeKind::Interval}, context.dialect).as_interval();
+  return shifted(arguments[0], Backwards ? negated(span) : span, span.micros != 0);
+}
+
+Value as_date(const Value& moment, const CallContext& context) {
+  return cast(moment, {TypeKind::Date}, context.dialect);
+}
+
+template <int Direction>
+Value add_days(Arguments arguments, const CallContext& context) {
+  return shifted(as_date(arguments[0], context), make_interval({Int128{Direction} * arguments[1].as_integer(), 0}, Day),
+                 false);
+}
+
+int64_t days_to_month_end(const Value& moment) {
+  const CivilDate date = civil_date(day_of(moment.as_micros()));
+  return days_in_month(date) - date.day;
+}
+
+Type add_months_type(const CallTypes& call) {
+  const FunctionFacts& facts = function_facts(call.dialect);
+  if (!facts.keeps_month_end) return {TypeKind::Date};
+  return facts.date_functions_give_timestamps ? gives<TypeKind::Timestamp>(call) : gives_moment<0>(call);
+}
+
+Value add_months(Arguments arguments, const CallContext& context) {
+  Value result = shifted(arguments[0], make_interval(arguments[1].as_decimal(), Month), false);
+  if (function_facts(context.dialect).keeps_month_end && days_to_month_end(arguments[0]) == 0) {
+    result = shifted(result, make_interval({days_to_month_end(result), 0}, Day), false);
+  }
+  return cast(result, context.result, context.dialect);
+}
+
+Value last_day(Arguments arguments, const CallContext& context) {
+  const Value moment = cast(arguments[0], context.result, context.dialect);
+  return shifted(moment, make_interval({days_to_month_end(moment), 0}, Day), false);
+}
+
+Type last_day_type(const CallTypes& call) { return named_type(call.dialect, "date"); }
+
+template <size_t Unit, size_t From, size_t To>
+Value date_diff(Arguments arguments, const CallContext& context) {
+  const DatePart unit = unit_of(arguments[Unit], context);
+  return Value::integer(boundaries_between(arguments[From], arguments[To], unit, context.dialect));
+}
+
+template <size_t Unit, size_t From, size_t To>
+Value whole_date_diff(Arguments arguments, const CallContext& context) {
+  return Value::integer(whole_units_between(arguments[From], arguments[To], unit_of(arguments[Unit], context)));
+}
+
+Value days_between(Arguments arguments, const CallContext& context) {
+  return Value::integer(boundaries_between(arguments[1], arguments[0], Day, context.dialect));
+}
+
+Type date_trunc_type(const CallTypes& call) {
+  const Type moment = gives_moment<1>(call);
+  const bool widens = moment.kind == TypeKind::Date && function_facts(call.dialect).date_functions_give_timestamps;
+  return widens ? gives<TypeKind::Timestamp>(call) : moment;
+}
+
+template <size_t Unit, size_t Moment>
+Value date_trunc(Arguments arguments, const CallContext& context) {
+  const Value start = truncate_to(arguments[Moment], unit_of(arguments[Unit], context), context.dialect);
+  return shifted(start, {}, function_facts(context.dialect).date_functions_give_timestamps);
+}
+
+Value date_trunc_by_name(Arguments arguments, const CallContext& context) {
+  return truncate_to(as_date(arguments[0], context), unit_of(arguments[1], context), context.dialect);
+}
+
+Type extract_type(const CallTypes& call) {
+  const FunctionFacts& facts = function_facts(call.dialect);
+  if (facts.extracts_decimals) return {TypeKind::Decimal};
+  const std::optional<DatePart> part = constant_unit(call, 0);
+  if (facts.subseconds_include_seconds && part.value_or(EpochSecond) == EpochSecond) {
+    return {part ? TypeKind::Float : TypeKind::Unknown};
+  }
+  return gives<TypeKind::Integer>(call);
+}
+
+Value extract(Arguments arguments, const CallContext& context) {
+  const Decimal part = extract_part(arguments[1], unit_of(arguments[0], context), context.dialect);
+  return fit_result(exact_value(part), context);
+}
+
+template <DatePart Part>
+Value part_of(Arguments arguments, const CallContext& context) {
+  return exact_value(extract_part(arguments[0], Part, context.dialect));
+}
+
+Value make_date(Arguments arguments, const CallContext& /*context*/) {
+  const CivilDate date{arguments[0].as_integer(), arguments[1].as_integer(), arguments[2].as_integer()};
+  if (!days_since_epoch({date.year})) throw_unmodelled("the year", to_text(arguments[0]));
+  const std::optional<int64_t> days = days_since_epoch(date);
+  if (!days) throw_out_of_range(TypeKind::Date);
+  return Value::date(*days);
+}
+
+/// Months and days out of range carry over.
+Value date_from_parts(Arguments arguments, const CallContext& context) {
+  const Value one = Value::integer(1);
+  const Value new_year = make_date(std::array{arguments[0], one, one}, context);
+  return shifted(new_year,
+                 add_intervals(make_interval({Int128{arguments[1].as_integer()} - 1, 0}, Month),
+                               make_interval({Int128{arguments[2].as_integer()} - 1, 0}, Day)),
+                 false);
+}
+
+template <DatePart Unit>
+Value from_epoch(Arguments arguments, const CallContext& context) {
+  const Decimal count = cast(arguments[0], {TypeKind::Decimal, max_decimal_digits, 6}, context.dialect).as_decimal();
+  return shifted(Value::timestamp(0, true), make_interval(count, Unit), true);
+}
+
+Type at_time_zone_type(const CallTypes& call) {
+  Type type = call.arguments[0];
+  type.zoned = !type.zoned;
+  return type.kind == TypeKind::Timestamp ? type : Type{};
+}
+
+Value at_time_zone(Arguments arguments, const CallContext& /*context*/) {
+  if (arguments[0].kind() != TypeKind::Timestamp || !is_listed("utc gmt etc/utc", to_lower(arguments[1].as_text()))) {
+    throw_unmodelled("the time zone", arguments[1].as_text());
+  }
+  return Value::timestamp(arguments[0].as_micros(), !arguments[0].is_zoned());
+}
+
+constexpr Function::Typing gives_date = gives<TypeKind::Date>;
+constexpr Function::Typing gives_integer = gives<TypeKind::Integer>;
+
+constexpr Function table[] = {
+    define("current_date", "|t", gives_date, current_date, ReadsClock),
+    define("current_time", "|i", gives<TypeKind::Time>, read_clock<TypeKind::Time>, ReadsClock),
+    define("current_timestamp", "|i", gives_zoned_timestamp, read_clock<TypeKind::Timestamp, true>, ReadsClock),
+    define("local_timestamp", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>, ReadsClock),
+    define("interval", "a|t", interval_type, interval, MayFail),
+    define("date_add", "uid", date_add_type, date_add, MayFail),
+    define("add_interval", "da", gives_moment<0>, shift_by_interval<false>, MayFail),
+    define("subtract_interval", "da", gives_moment<0>, shift_by_interval<true>, MayFail),
+    define("add_days", "di", gives_date, add_days<1>, MayFail),
+    define("subtract_days", "di", gives_date, add_days<-1>, MayFail),
+    define("add_months", "di", add_months_type, add_months, MayFail),
+    define("last_day", "d", last_day_type, last_day),
+    define("date_diff", "udd", gives_integer, date_diff<0, 1, 2>),
+    define("date_diff_unit_last", "ddu", gives_integer, date_diff<2, 1, 0>),
+    define("whole_date_diff", "udd", gives_integer, whole_date_diff<0, 1, 2>),
+    define("whole_date_diff_unit_last", "ddu", gives_integer, whole_date_diff<2, 1, 0>),
+    define("days_between", "dd", gives_count, days_between),
+    define("date_trunc", "ud", date_trunc_type, date_trunc<0, 1>),
+    define("date_trunc_unit_last", "du", gives_moment<0>, date_trunc<1, 0>),
+    define("date_trunc_by_name", "dt", gives_date, date_trunc_by_name),
+    define("extract", "ud", extract_type, extract),
+    define("extract_float", "td", gives<TypeKind::Float>, extract),
+    define("year", "d", gives_count, part_of<Year>),
+    define("quarter", "d", gives_count, part_of<Quarter>),
+    define("month", "d", gives_count, part_of<Month>),
+    define("week", "d", gives_count, part_of<IsoWeek>),
+    define("day", "d", gives_count, part_of<Day>),
+    define("dayofweek", "d", gives_count, part_of<DayOfWeek>),
+    define("dayofyear", "d", gives_count, part_of<DayOfYear>),
+    define("hour", "d", gives_count, part_of<Hour>),
+    define("minute", "d", gives_count, part_of<Minute>),
+    define("second", "d", gives_count, part_of<Second>),
+    define("make_date", "iii", gives_date, make_date, MayFail),
+    define("date_from_parts", "iii", gives_date, date_from_parts, MayFail),
+    define("from_epoch_seconds", "n", gives_zoned_timestamp, from_epoch<Second>, MayFail),
+    define("from_epoch_millis", "i", gives_zoned_timestamp, from_epoch<Millisecond>, MayFail),
+    define("from_epoch_micros", "i", gives_zoned_timestamp, from_epoch<Microsecond>, MayFail),
+    define("at time zone", "dt", at_time_zone_type, at_time_zone, MayFail),
+};
+
+}  // namespace
+
+std::span<const Function> date_functions() { return table; }
+
+}  // namespace mergelint::functions

@@ -1,0 +1,99 @@
+// Message digests, and bytes as hexadecimal digits.
+
+#include <nettle/nettle-meta.h>
+
+#include <vector>
+
+#include "text/ascii.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/unicode.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+enum class Algorithm { Md5, Sha1, Sha2 };
+
+const nettle_hash& hash_for(Algorithm algorithm, int64_t bits) {
+  if (algorithm != Algorithm::Sha2) return algorithm == Algorithm::Md5 ? nettle_md5 : nettle_sha1;
+  for (const nettle_hash* hash : {&nettle_sha224, &nettle_sha256, &nettle_sha384, &nettle_sha512}) {
+    if (int64_t{hash->digest_size} * 8 == bits) return *hash;
+  }
+  throw_unmodelled("SHA-2 with a size of", std::to_string(bits));
+}
+
+/// Nettle 4 dropped the length from this call.
+template <class Finish>
+void finish_digest(Finish finish, void* state, size_t length, uint8_t* digest) {
+  if constexpr (requires { finish(state, digest); }) {
+    finish(state, digest);
+  } else {
+    finish(state, length, digest);
+  }
+}
+
+template <Algorithm Which>
+Value digest_bytes(Arguments arguments, const CallContext& /*context*/) {
+  const nettle_hash& hash = hash_for(Which, integer_or(arguments, 1, 256));
+  const std::string_view message = arguments[0].as_text();
+  std::vector<uint64_t> state(hash.context_size / sizeof(uint64_t) + 1);
+  std::string digest(hash.digest_size, '\0');
+  hash.init(state.data());
+  hash.update(state.data(), message.size(), reinterpret_cast<const uint8_t*>(message.data()));
+  finish_digest(hash.digest, state.data(), digest.size(), reinterpret_cast<uint8_t*>(digest.data()));
+  return Value::binary(digest);
+}
+
+template <Algorithm Which>
+Value digest_text(Arguments arguments, const CallContext& context) {
+  return Value::text(to_hexadecimal(digest_bytes<Which>(arguments, context).as_text()));
+}
+
+Value lower_hex(Arguments arguments, const CallContext& /*context*/) {
+  check_text_size(2 * arguments[0].as_text().size());
+  return Value::text(to_hexadecimal(arguments[0].as_text()));
+}
+
+Value upper_hex(Arguments arguments, const CallContext& context) {
+  return Value::text(to_upper(lower_hex(arguments, context).as_text()));
+}
+
+Value from_hex(Arguments arguments, const CallContext& /*context*/) {
+  const std::string_view digits = arguments[0].as_text();
+  if (digits.size() % 2 != 0) throw_unmodelled("the odd number of hexadecimal digits in", digits);
+  const std::optional<std::string> bytes = from_hexadecimal(digits);
+  if (!bytes) throw_bad_value(quoted_excerpt(digits) + " is not hexadecimal");
+  return Value::binary(*bytes);
+}
+
+Value to_utf8(Arguments arguments, const CallContext& /*context*/) { return Value::binary(arguments[0].as_text()); }
+
+template <Function::Body Hexadecimal>
+Value by_encoding(Arguments arguments, const CallContext& context) {
+  if (!equals_ignoring_case(arguments[1].as_text(), "hex")) throw_unmodelled("the encoding", arguments[1].as_text());
+  return Hexadecimal(arguments, context);
+}
+
+constexpr Function::Typing gives_text = gives<TypeKind::Text>;
+constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
+
+constexpr Function table[] = {
+    define("md5", "s", gives_text, digest_text<Algorithm::Md5>),
+    define("sha1", "s", gives_text, digest_text<Algorithm::Sha1>),
+    define("sha2", "s|i", gives_text, digest_text<Algorithm::Sha2>),
+    define("md5_binary", "s", gives_binary, digest_bytes<Algorithm::Md5>),
+    define("sha1_binary", "s", gives_binary, digest_bytes<Algorithm::Sha1>),
+    define("sha2_binary", "s|i", gives_binary, digest_bytes<Algorithm::Sha2>),
+    define("lower_hex", "s", gives_text, lower_hex),
+    define("upper_hex", "s", gives_text, upper_hex),
+    define("from_hex", "t", gives_binary, from_hex, MayFail),
+    define("to_utf8", "t", gives_binary, to_utf8),
+    define("encode", "st", gives_text, by_encoding<lower_hex>, MayFail),
+    define("decode", "tt", gives_binary, by_encoding<from_hex>, MayFail),
+};
+
+}  // namespace
+
+std::span<const Function> digest_functions() { return table; }
+
+}  // namespace mergelint::functions

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "dialect/function_facts.hpp"
+#include "dialect/semantics.hpp"
+#include "value/function.hpp"
+
+/// The tables of scalar functions, and what they share. dialect/function_names.cpp says what each engine calls them.
+namespace mergelint::functions {
+
+using Arguments = std::span<const Value>;
+
+std::span<const Function> operator_functions();
+std::span<const Function> choice_functions();
+std::span<const Function> number_functions();
+std::span<const Function> conversion_functions();
+std::span<const Function> text_functions();
+std::span<const Function> pattern_functions();
+std::span<const Function> digest_functions();
+std::span<const Function> date_functions();
+std::span<const Function> variant_functions();
+
+inline constexpr std::array families = {operator_functions,   choice_functions, number_functions,
+                                        conversion_functions, text_functions,   pattern_functions,
+                                        digest_functions,     date_functions,   variant_functions};
+
+/// The traits in which a function departs from the usual: strict, never NULL, and unable to fail.
+enum Trait : unsigned { TakesNulls = 1U, MayBeNull = 2U, MayFail = 4U, ReadsClock = 8U, IsRandom = 16U };
+
+constexpr Function define(std::string_view name, std::string_view parameters, Function::Typing typing,
+                          Function::Body body, unsigned traits = 0) {
+  const Volatility steady = (traits & ReadsClock) != 0 ? Volatility::Clock : Volatility::Immutable;
+  const size_t unit = parameters.find('u');
+  return {.name = name,
+          .parameters = parameters,
+          .typing = typing,
+          .body = body,
+          .strict = (traits & TakesNulls) == 0,
+          .never_null = (traits & MayBeNull) == 0,
+          .can_fail = (traits & MayFail) != 0,
+          .volatility = (traits & IsRandom) != 0 ? Volatility::Volatile : steady,
+          .date_part = unit == std::string_view::npos ? -1 : static_cast<int>(unit)};
+}
+
+template <TypeKind Kind>
+Type gives(const CallTypes& call) {
+  return default_type(call.dialect, Kind);
+}
+inline Type gives_first(const CallTypes& call) { return call.arguments[0]; }
+inline Type gives_number(const CallTypes& call) {
+  return is_numeric(call.arguments[0].kind) ? call.arguments[0] : Type{};
+}
+inline Type gives_count(const CallTypes& call) {
+  return {TypeKind::Integer, function_facts(call.dialect).count_digits, 0};
+}
+inline Type gives_array(const CallTypes& /*call*/) { return {.kind = TypeKind::Variant, .name = "array"}; }
+inline Type gives_object(const CallTypes& /*call*/) { return {.kind = TypeKind::Variant, .name = "object"}; }
+inline Type gives_zoned_timestamp(const CallTypes& call) {
+  Type type = default_type(call.dialect, TypeKind::Timestamp);
+  type.zoned = true;
+  return type;
+}
+
+/// NULL if the argument is absent or not a constant.
+inline Value constant(const CallTypes& call, size_t index) {
+  return index < call.constants.size() ? call.constants[index] : Value();
+}
+
+inline int64_t integer_or(Arguments arguments, size_t index, int64_t absent) {
+  return index < arguments.size() ? arguments[index].as_integer() : absent;
+}
+inline std::string_view text_or(Arguments arguments, size_t index, std::string_view absent) {
+  return index < arguments.size() ? arguments[index].as_text() : absent;
+}
+
+/// The number that a text or variant stands for in arithmetic. NULL for the JSON null.
+Value to_number(const Value& value, Dialect dialect);
+/// Text in the first collation among the arguments; Binary if the first argument is.
+Type gives_string(const CallTypes& call);
+Value concatenate(Arguments arguments, const CallContext& context);
+/// Throws SqlError(Limit) for a text too large to build.
+void check_text_size(Int128 bytes);
+
+}  // namespace mergelint::functions

@@ -1,0 +1,202 @@
+// Rounding, powers, bits and random values.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "value/arithmetic.hpp"
+#include "value/cast.hpp"
+#include "value/date_parts.hpp"
+#include "value/decimal.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+Value absolute(Arguments arguments, const CallContext& context) {
+  if (arguments[0].kind() == TypeKind::Float)
+    return fit_result(Value::floating(std::abs(arguments[0].as_double())), context);
+  if (arguments[0].as_double() >= 0) return arguments[0];
+  return calculate(Arithmetic::Multiply, arguments[0], Value::integer(-1), context);
+}
+
+Value sign(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(compare(arguments[0], Value::integer(0)));
+}
+
+int places_of(int64_t places) { return static_cast<int>(std::clamp<int64_t>(places, -400, 400)); }
+
+template <Rounding Mode>
+Type rounded_type(const CallTypes& call) {
+  const FunctionFacts& facts = function_facts(call.dialect);
+  const Type& type = call.arguments[0];
+  constexpr bool to_whole = Mode == Rounding::Down || Mode == Rounding::Up;
+  if (type.kind == TypeKind::Integer && to_whole && facts.rounds_integers_as_floats) return {TypeKind::Float};
+  if (type.kind != TypeKind::Decimal) return is_numeric(type.kind) ? type : Type{};
+  const Value places = call.arguments.size() > 1 ? constant(call, 1) : Value::integer(0);
+  if (type.precision < 0 || semantics(call.dialect).unbounded_decimals || places.kind() != TypeKind::Integer) {
+    return {TypeKind::Decimal};
+  }
+  const bool keeps_scale = facts.rounding_keeps_scale && call.arguments.size() > 1;
+  const int scale = keeps_scale ? type.scale : std::clamp(places_of(places.as_integer()), 0, std::max(type.scale, 0));
+  return {TypeKind::Decimal, std::min(type.precision + 1, max_decimal_digits), scale};
+}
+
+double round_double(double number, Rounding mode) {
+  switch (mode) {
+    case Rounding::HalfAway: return std::round(number);
+    case Rounding::HalfEven: return std::nearbyint(number);
+    case Rounding::Down: return std::floor(number);
+    case Rounding::Up: return std::ceil(number);
+    case Rounding::TowardZero: break;
+  }
+  return std::trunc(number);
+}
+
+Value round_number(const Value& number, int places, Rounding mode, const CallContext& context) {
+  if (number.kind() == TypeKind::Float) {
+    if (mode == Rounding::HalfAway && function_facts(context.dialect).rounds_floats_to_even) mode = Rounding::HalfEven;
+    const double factor = std::pow(10.0, std::abs(places));
+    const double rounded = places < 0 ? round_double(number.as_double() / factor, mode) * factor
+                                      : round_double(number.as_double() * factor, mode) / factor;
+    return std::isfinite(rounded) ? fit_result(Value::floating(rounded), context) : number;
+  }
+  const Decimal exact = number.as_decimal();
+  const bool extends = semantics(context.dialect).unbounded_decimals;
+  const std::optional<Decimal> rounded = rescale(exact, extends ? places : std::min(places, exact.scale), mode);
+  if (!rounded) throw_unmodelled("a number of more than 38 digits");
+  if (number.kind() == TypeKind::Integer && rounded->scale == 0) return fit_result(exact_value(*rounded), context);
+  const bool widens = extends && context.result.kind == TypeKind::Integer && !semantics(context.dialect).trims_decimals;
+  return widens ? Value::decimal(*rounded) : fit_result(Value::decimal(*rounded), context);
+}
+
+template <Rounding Mode>
+Value rounded(Arguments arguments, const CallContext& context) {
+  return round_number(arguments[0], places_of(integer_or(arguments, 1, 0)), Mode, context);
+}
+
+Type trunc_type(const CallTypes& call) {
+  const Type& type = call.arguments[0];
+  if (!is_datetime(type.kind)) return rounded_type<Rounding::TowardZero>(call);
+  return call.arguments.size() == 1 ? named_type(call.dialect, "date") : type;
+}
+
+/// Of a number or of a date.
+Value trunc(Arguments arguments, const CallContext& context) {
+  if (is_datetime(arguments[0].kind())) {
+    const DatePart unit =
+        arguments.size() > 1 ? date_part_named(to_text(arguments[1]), context.dialect) : DatePart::Day;
+    if (unit == DatePart::Week) throw_unmodelled("TRUNC to", to_text(arguments[1]));
+    return cast(truncate_to(arguments[0], unit, context.dialect), context.result, context.dialect);
+  }
+  const Value number = to_number(arguments[0], context.dialect);
+  const Value places =
+      arguments.size() > 1 ? cast(arguments[1], {TypeKind::Integer, 10}, context.dialect) : Value::integer(0);
+  if (number.is_null() || places.is_null()) return {};
+  return round_number(number, places_of(places.as_integer()), Rounding::TowardZero, context);
+}
+
+/// Engines disagree on whether a result that is no finite number is an error.
+Value finite(double number, Arguments arguments, const CallContext& context) {
+  const bool is_exact_work =
+      semantics(context.dialect).unbounded_decimals &&
+      std::ranges::any_of(arguments, [](const Value& a) { return a.kind() == TypeKind::Decimal; });
+  if (is_exact_work) throw_unmodelled("a power or logarithm of a decimal");
+  if (!std::isfinite(number)) throw_unmodelled("a power or logarithm that is no finite number");
+  return Value::floating(number);
+}
+
+Value power(Arguments arguments, const CallContext& context) {
+  return finite(std::pow(arguments[0].as_double(), arguments[1].as_double()), arguments, context);
+}
+
+Value square_root(Arguments arguments, const CallContext& context) {
+  return finite(std::sqrt(arguments[0].as_double()), arguments, context);
+}
+
+Value exponential(Arguments arguments, const CallContext& context) {
+  return finite(std::exp(arguments[0].as_double()), arguments, context);
+}
+
+Value logarithm(Arguments arguments, const CallContext& context) {
+  return finite(std::log(arguments[0].as_double()), arguments, context);
+}
+
+Value bit_and(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(arguments[0].as_integer() & arguments[1].as_integer());
+}
+
+Value bit_or(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(arguments[0].as_integer() | arguments[1].as_integer());
+}
+
+uint64_t fresh_bits(const CallContext& context) {
+  if (context.entropy == nullptr) throw_unmodelled("a random value in this place");
+  return context.entropy->next();
+}
+
+double unit_fraction(uint64_t bits) { return std::ldexp(static_cast<double>(bits >> 11U), -53); }
+
+/// A seed does not give the engine's own sequence, so it is ignored.
+Value random_integer(Arguments /*arguments*/, const CallContext& context) {
+  return Value::integer(static_cast<int64_t>(fresh_bits(context)));
+}
+
+Value random_fraction(Arguments /*arguments*/, const CallContext& context) {
+  return Value::floating(unit_fraction(fresh_bits(context)));
+}
+
+Type uniform_type(const CallTypes& call) {
+  if (!is_numeric(call.arguments[0].kind) || !is_numeric(call.arguments[1].kind)) return {};
+  return *common_type(call.dialect, call.arguments[0], call.arguments[1]);
+}
+
+/// Not the engine's own mapping of the generator's value, so it counts as random even for a constant one.
+Value uniform(Arguments arguments, const CallContext& context) {
+  const Value& low = arguments[0];
+  const Value& high = arguments[1];
+  if (compare(low, high) > 0) throw_bad_value("the lower bound of UNIFORM is above its upper bound");
+  const uint64_t bits = hash(Value::text(to_text(arguments[2])));
+  if (low.kind() != TypeKind::Integer || high.kind() != TypeKind::Integer) {
+    const double width = high.as_double() - low.as_double();
+    return fit_result(Value::floating(low.as_double() + unit_fraction(bits) * width), context);
+  }
+  return exact_value({low.as_integer() + bits % (Int128{high.as_integer()} - low.as_integer() + 1), 0});
+}
+
+Value uuid(Arguments /*arguments*/, const CallContext& context) {
+  const uint64_t high = (fresh_bits(context) & ~0xF000ULL) | 0x4000ULL;
+  const uint64_t low = (fresh_bits(context) >> 2U) | (1ULL << 63U);
+  return cast(Value::text(fmt::format("{:016x}{:016x}", high, low)), {.kind = TypeKind::Text, .name = "uuid"},
+              context.dialect);
+}
+
+constexpr Function::Typing gives_float = gives<TypeKind::Float>;
+constexpr Function::Typing gives_integer = gives<TypeKind::Integer>;
+
+constexpr Function table[] = {
+    define("abs", "n", gives_number, absolute, MayFail),
+    define("sign", "n", gives_count, sign),
+    define("round", "n|i", rounded_type<Rounding::HalfAway>, rounded<Rounding::HalfAway>, MayFail),
+    define("floor", "n|i", rounded_type<Rounding::Down>, rounded<Rounding::Down>),
+    define("ceil", "n|i", rounded_type<Rounding::Up>, rounded<Rounding::Up>),
+    define("trunc", "a|a", trunc_type, trunc),
+    define("power", "nn", gives_float, power, MayFail),
+    define("sqrt", "n", gives_float, square_root, MayFail),
+    define("exp", "n", gives_float, exponential, MayFail),
+    define("ln", "n", gives_float, logarithm, MayFail),
+    define("bitand", "ii", gives_integer, bit_and),
+    define("bitor", "ii", gives_integer, bit_or),
+    define("random_integer", "|i", gives_integer, random_integer, IsRandom),
+    define("random", "", gives_float, random_fraction, IsRandom),
+    define("uniform", "nna", uniform_type, uniform, IsRandom | MayFail),
+    define("uuid", "", gives<TypeKind::Text>, uuid, IsRandom),
+};
+
+}  // namespace
+
+std::span<const Function> number_functions() { return table; }
+
+}  // namespace mergelint::functions

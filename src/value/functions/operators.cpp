@@ -1,0 +1,199 @@
+// + - * / % on numbers, dates and intervals, and their guarded forms.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "value/arithmetic.hpp"
+#include "value/cast.hpp"
+#include "value/date_parts.hpp"
+#include "value/decimal.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+using enum Arithmetic;
+
+bool is_moment(TypeKind kind) { return is_datetime(kind) || kind == TypeKind::Time; }
+bool is_temporal(TypeKind kind) { return is_moment(kind) || kind == TypeKind::Interval; }
+
+Type shifted_type(const Type& moment, const Type& shift, Dialect dialect) {
+  if (moment.kind != TypeKind::Date || is_numeric(shift.kind)) return moment;
+  if (shift.kind == TypeKind::Time) return default_type(dialect, TypeKind::Timestamp);
+  if (shift.kind != TypeKind::Interval) return {};
+  if (!semantics(dialect).date_arithmetic_keeps_dates) return default_type(dialect, TypeKind::Timestamp);
+  return shift.scale == 0 ? moment : Type{};
+}
+
+Type difference_type(const Type& a, const Type& b, Dialect dialect) {
+  const FunctionFacts& facts = function_facts(dialect);
+  if (a.kind == TypeKind::Date && b.kind == TypeKind::Date && !facts.subtracts_dates_to_intervals) {
+    return {TypeKind::Integer, facts.count_digits, 0};
+  }
+  const bool in_days = facts.adds_days_to_timestamps && a.precision <= 0 && b.precision <= 0;
+  return {in_days ? TypeKind::Decimal : TypeKind::Interval};
+}
+
+template <Arithmetic Operation>
+Type operator_type(const CallTypes& call) {
+  const Type& a = call.arguments[0];
+  const Type& b = call.arguments[1];
+  if (is_numeric(a.kind) && is_numeric(b.kind)) return arithmetic_type(Operation, a, b, call.dialect);
+  if (Operation == Add && a.kind == TypeKind::Text && b.kind == TypeKind::Text &&
+      semantics(call.dialect).plus_concatenates) {
+    return gives_string(call);
+  }
+  if (Operation == Subtract && is_moment(a.kind)) {
+    if (is_moment(b.kind)) return difference_type(a, b, call.dialect);
+    return is_numeric(b.kind) || b.kind == TypeKind::Interval ? shifted_type(a, b, call.dialect) : Type{};
+  }
+  if (Operation == Add && (is_moment(a.kind) || is_moment(b.kind))) {
+    return is_moment(a.kind) ? shifted_type(a, b, call.dialect) : shifted_type(b, a, call.dialect);
+  }
+  const bool scales = Operation == Multiply || Operation == Divide;
+  const bool gives_interval = (a.kind == TypeKind::Interval && (scales || b.kind == TypeKind::Interval)) ||
+                              (Operation == Multiply && b.kind == TypeKind::Interval);
+  return {gives_interval ? TypeKind::Interval : TypeKind::Unknown};
+}
+
+[[noreturn]] void throw_no_operator(const Value& a, const Value& b) {
+  throw_unmodelled(fmt::format("this arithmetic on {} and {} values", kind_name(a.kind()), kind_name(b.kind())));
+}
+
+Value shift_by_days(const Value& moment, const Value& count, bool backwards, const CallContext& context) {
+  const bool takes_fractions = function_facts(context.dialect).adds_days_to_timestamps;
+  const Decimal days = trimmed(cast(count, {TypeKind::Decimal}, context.dialect).as_decimal());
+  if (!takes_fractions && (moment.kind() != TypeKind::Date || days.scale > 0)) throw_no_operator(moment, count);
+  const Interval span = make_interval(rescale(days, std::min(days.scale, 9)).value_or(days), DatePart::Day);
+  const int64_t micros = add_interval(moment.as_micros(), backwards ? negated(span) : span);
+  if (moment.kind() == TypeKind::Date) return Value::date(day_of(micros));
+  // A fraction of a day is seldom exact; the engines that take one round it to what their type holds.
+  return cast(Value::timestamp(micros), {TypeKind::Timestamp, days.scale > 0 ? 0 : -1}, context.dialect);
+}
+
+Value difference(const Value& a, const Value& b, const CallContext& context) {
+  const int64_t micros = a.as_micros() - b.as_micros();
+  const TypeKind kind = context.result.kind != TypeKind::Unknown
+                            ? context.result.kind
+                            : difference_type({a.kind()}, {b.kind()}, context.dialect).kind;
+  if (kind == TypeKind::Integer) return Value::integer(micros / micros_per_day);
+  if (kind == TypeKind::Decimal)
+    return calculate(Divide, Value::integer(micros), Value::integer(micros_per_day), context);
+  return Value::interval({0, static_cast<int32_t>(micros / micros_per_day), micros % micros_per_day});
+}
+
+Value scaled_interval(const Value& span, const Value& factor) {
+  if (!is_exact(factor.kind()) || trimmed(factor.as_decimal()).scale != 0) throw_no_operator(span, factor);
+  const Interval each = span.as_interval();
+  const auto times = [&](int64_t count, DatePart unit) {
+    const std::optional<Decimal> product = multiply({count, 0}, factor.as_decimal());
+    if (!product) throw_out_of_range(TypeKind::Interval);
+    return make_interval(*product, unit);
+  };
+  return Value::interval(
+      add_intervals(add_intervals(times(each.months, DatePart::Month), times(each.days, DatePart::Day)),
+                    times(each.micros, DatePart::Microsecond)));
+}
+
+/// Of two operands that commute, the one with the higher precedence is put first.
+int precedence(TypeKind kind) {
+  return static_cast<int>(is_temporal(kind)) + static_cast<int>(is_moment(kind)) + static_cast<int>(is_datetime(kind));
+}
+
+Value calculate_temporal(Arithmetic operation, const Value& a, const Value& b, const CallContext& context) {
+  const bool commutes = operation == Add || operation == Multiply;
+  if (commutes && precedence(a.kind()) < precedence(b.kind())) return calculate_temporal(operation, b, a, context);
+  if (operation == Multiply && a.kind() == TypeKind::Interval) return scaled_interval(a, b);
+  if (operation != Add && operation != Subtract) throw_no_operator(a, b);
+  const bool backwards = operation == Subtract;
+  if (b.kind() == TypeKind::Interval && is_temporal(a.kind())) {
+    const Interval span = backwards ? negated(b.as_interval()) : b.as_interval();
+    if (a.kind() == TypeKind::Interval) return Value::interval(add_intervals(a.as_interval(), span));
+    return shifted(a, span, span.micros != 0 || !semantics(context.dialect).date_arithmetic_keeps_dates);
+  }
+  if (is_datetime(a.kind()) && is_numeric(b.kind())) return shift_by_days(a, b, backwards, context);
+  if (backwards && is_moment(a.kind()) && is_moment(b.kind()) && is_datetime(a.kind()) == is_datetime(b.kind())) {
+    return difference(a, b, context);
+  }
+  if (backwards || a.kind() != TypeKind::Date || b.kind() != TypeKind::Time) throw_no_operator(a, b);
+  return Value::timestamp(a.as_micros() + b.as_micros());
+}
+
+template <Arithmetic Operation>
+Value apply(Arguments arguments, const CallContext& context) {
+  const Value& a = arguments[0];
+  const Value& b = arguments[1];
+  if (is_numeric(a.kind()) && is_numeric(b.kind())) return calculate(Operation, a, b, context);
+  if (is_temporal(a.kind()) || is_temporal(b.kind())) return calculate_temporal(Operation, a, b, context);
+  if (Operation == Add && a.kind() == TypeKind::Text && b.kind() == TypeKind::Text &&
+      semantics(context.dialect).plus_concatenates) {
+    return concatenate(arguments, context);
+  }
+  const Value left = to_number(a, context.dialect);
+  const Value right = to_number(b, context.dialect);
+  return left.is_null() || right.is_null() ? Value() : calculate(Operation, left, right, context);
+}
+
+Type negated_type(const CallTypes& call) {
+  const Type& type = call.arguments[0];
+  return is_numeric(type.kind) || type.kind == TypeKind::Interval ? type : Type{};
+}
+
+Value negate(Arguments arguments, const CallContext& context) {
+  if (arguments[0].kind() == TypeKind::Interval) return Value::interval(negated(arguments[0].as_interval()));
+  const Value number = to_number(arguments[0], context.dialect);
+  return number.is_null() ? number : calculate(Multiply, number, Value::integer(-1), context);
+}
+
+bool has_no_divisor(Arguments arguments) { return arguments[1].is_null() || arguments[1].as_double() == 0; }
+
+Value divide_or_zero(Arguments arguments, const CallContext& context) {
+  if (arguments[0].is_null()) return {};
+  return has_no_divisor(arguments) ? fit_result(Value::integer(0), context) : apply<Divide>(arguments, context);
+}
+
+Value divide_or_null(Arguments arguments, const CallContext& context) {
+  return has_no_divisor(arguments) ? Value() : apply<Divide>(arguments, context);
+}
+
+Value quotient(Arguments arguments, const CallContext& context) {
+  if (has_no_divisor(arguments)) {
+    if (!semantics(context.dialect).tolerates_zero_divisor) throw_division_by_zero();
+    return {};
+  }
+  if (arguments[0].kind() != TypeKind::Integer || arguments[1].kind() != TypeKind::Integer) {
+    throw_no_operator(arguments[0], arguments[1]);
+  }
+  return exact_value({Int128{arguments[0].as_integer()} / arguments[1].as_integer(), 0});
+}
+
+constexpr Function table[] = {
+    define("+", "aa", operator_type<Add>, apply<Add>, MayFail),
+    define("-", "aa", operator_type<Subtract>, apply<Subtract>, MayFail),
+    define("*", "aa", operator_type<Multiply>, apply<Multiply>, MayFail),
+    define("/", "aa", operator_type<Divide>, apply<Divide>, MayFail),
+    define("%", "nn", operator_type<Remainder>, apply<Remainder>, MayFail | MayBeNull),
+    define("negate", "a", negated_type, negate, MayFail),
+    define("quotient", "nn", gives<TypeKind::Integer>, quotient, MayFail | MayBeNull),
+    define("div0", "nn", operator_type<Divide>, divide_or_zero, MayFail),
+    define("div0null", "nn", operator_type<Divide>, divide_or_zero, MayFail | TakesNulls),
+    define("safe_divide", "nn", operator_type<Divide>, divide_or_null, MayFail | MayBeNull),
+};
+
+}  // namespace
+
+Value to_number(const Value& value, Dialect dialect) {
+  Value scalar = unwrap(value);
+  if (scalar.is_null() || is_numeric(scalar.kind())) return scalar;
+  if (const std::optional<Value> exact = try_cast(scalar, {TypeKind::Decimal}, dialect)) {
+    return exact_value(exact->as_decimal());
+  }
+  return cast(scalar, {TypeKind::Float}, dialect);
+}
+
+std::span<const Function> operator_functions() { return table; }
+
+}  // namespace mergelint::functions

@@ -1,0 +1,241 @@
+// LIKE and regular expressions.
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "text/ascii.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/unicode.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+/// Whether the pattern's next item, which is not `%`, takes this character. Moves past the item.
+bool take_like_item(std::string_view& pattern, std::string_view character, std::string_view escape) {
+  const bool escaped = !escape.empty() && pattern.starts_with(escape);
+  if (escaped) pattern.remove_prefix(escape.size());
+  if (pattern.empty()) throw_bad_value("a LIKE pattern ends in its escape character");
+  const std::string_view item = first_characters(pattern, 1);
+  pattern.remove_prefix(item.size());
+  return item == character || (!escaped && item == "_");
+}
+
+/// On a mismatch only the latest `%` needs to take one more character, so the work is at most quadratic.
+bool like_matches(std::string_view text, std::string_view pattern, std::string_view escape) {
+  std::optional<std::string_view> retry_pattern;
+  std::string_view retry_text;
+  while (true) {
+    if (pattern.starts_with('%') && escape != "%") {
+      pattern.remove_prefix(1);
+      retry_pattern = pattern;
+      retry_text = text;
+      continue;
+    }
+    if (text.empty()) return pattern.empty();
+    const std::string_view character = first_characters(text, 1);
+    if (!pattern.empty() && take_like_item(pattern, character, escape)) {
+      text.remove_prefix(character.size());
+    } else if (retry_pattern) {
+      pattern = *retry_pattern;
+      text = retry_text = skip_characters(retry_text, 1);
+    } else {
+      return false;
+    }
+  }
+}
+
+template <bool IgnoresCase>
+Value like(Arguments arguments, const CallContext& context) {
+  const FunctionFacts& facts = function_facts(context.dialect);
+  const Semantics& engine = semantics(context.dialect);
+  const std::string_view text = arguments[0].as_text();
+  const std::string_view pattern = arguments[1].as_text();
+  const std::string_view escape = text_or(arguments, 2, facts.like_escapes_by_default ? "\\" : "");
+  if (facts.like_has_classes && pattern.find('[') != std::string_view::npos) throw_unmodelled("the pattern", pattern);
+  if (character_count(escape) > 1) throw_bad_value("the escape of LIKE is more than one character");
+  if (!IgnoresCase && !engine.ignores_case) return Value::boolean(like_matches(text, pattern, escape));
+  return Value::boolean(like_matches(lower_case(text), lower_case(pattern), lower_case(escape)));
+}
+
+/// ANY looks for a pattern that matches, and ALL for one that does not.
+template <bool IgnoresCase, bool Sought>
+Value like_several(Arguments arguments, const CallContext& context) {
+  if (arguments[0].is_null()) return {};
+  for (const Value& pattern : arguments.subspan(1)) {
+    if (!pattern.is_null() && like<IgnoresCase>(std::array{arguments[0], pattern}, context).is_true() == Sought) {
+      return Value::boolean(Sought);
+    }
+  }
+  return std::ranges::any_of(arguments, &Value::is_null) ? Value() : Value::boolean(!Sought);
+}
+
+/// Compiling costs far more than matching, and a call nearly always has one pattern, so each thread keeps its last few.
+const RE2& compiled(const Value& pattern, std::string_view flags = "") {
+  std::string source;
+  for (const char flag : flags) {
+    if (flag == 'i' || flag == 'm' || flag == 's') source.append("(?").append(1, flag).append(")");
+    if (flag == 'c') source += "(?-i)";
+    if (std::string_view("imsceg").find(flag) == std::string_view::npos) throw_unmodelled("the regexp flags", flags);
+  }
+  source += pattern.as_text();
+
+  thread_local std::array<std::unique_ptr<const RE2>, 8> recent;
+  auto* slot = std::ranges::find_if(recent, [&](const auto& entry) { return entry && entry->pattern() == source; });
+  if (slot == recent.end()) {
+    *--slot = std::make_unique<const RE2>(source, RE2::Quiet);
+  }
+  std::rotate(recent.begin(), slot, slot + 1);
+  if (!recent[0]->ok()) throw_unmodelled("the regular expression", pattern.as_text());
+  return *recent[0];
+}
+
+re2::StringPiece piece(std::string_view text) { return {text.data(), text.size()}; }
+
+/// The whole match and its groups, of each match in turn. A group that took no part has no data.
+class Matches {
+ public:
+  Matches(const RE2& expression, std::string_view text, size_t from = 0)
+      : expression_(expression),
+        text_(text),
+        from_(from),
+        groups_(static_cast<size_t>(expression.NumberOfCapturingGroups()) + 1) {}
+
+  bool next() {
+    if (from_ > text_.size() || !expression_.Match(piece(text_), from_, text_.size(), RE2::UNANCHORED, groups_.data(),
+                                                   static_cast<int>(groups_.size()))) {
+      return false;
+    }
+    from_ = end() + (groups_[0].empty() ? std::max<size_t>(first_characters(text_.substr(end()), 1).size(), 1) : 0);
+    return true;
+  }
+
+  size_t begin() const { return static_cast<size_t>(groups_[0].data() - text_.data()); }
+  size_t end() const { return begin() + groups_[0].size(); }
+  int64_t group_count() const { return std::ssize(groups_) - 1; }
+
+  Value group(int64_t number) const {
+    if (number < 0 || number > group_count()) throw_unmodelled("a group that the regular expression lacks");
+    const re2::StringPiece& found = groups_[static_cast<size_t>(number)];
+    return found.data() == nullptr ? Value() : Value::text({found.data(), found.size()});
+  }
+
+ private:
+  const RE2& expression_;
+  std::string_view text_;
+  size_t from_;
+  std::vector<re2::StringPiece> groups_;
+};
+
+Value regexp_matches_all(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(
+      RE2::FullMatch(piece(arguments[0].as_text()), compiled(arguments[1], text_or(arguments, 2, ""))));
+}
+
+Value regexp_contains(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(Matches(compiled(arguments[1], text_or(arguments, 2, "")), arguments[0].as_text()).next());
+}
+
+void append_replacement(std::string& result, std::string_view replacement, const Matches& match, char marker) {
+  for (size_t i = 0; i < replacement.size(); ++i) {
+    const char next = i + 1 < replacement.size() ? replacement[i + 1] : '\0';
+    if (replacement[i] == marker && is_digit(next)) {
+      result += match.group(replacement[++i] - '0').as_text();
+    } else if (replacement[i] == '\\' && (next == '\\' || next == marker)) {
+      result += replacement[++i];
+    } else if (replacement[i] == '\\' || replacement[i] == marker) {
+      throw_unmodelled("the replacement", replacement);
+    } else {
+      result += replacement[i];
+    }
+  }
+}
+
+Value replace_matches(Arguments arguments, std::string_view flags, bool every, Dialect dialect) {
+  const std::string_view text = arguments[0].as_text();
+  Matches match(compiled(arguments[1], flags), text);
+  std::string result;
+  size_t copied = 0;
+  for (bool first = true; (first || every) && match.next(); first = false) {
+    if (every && match.begin() == match.end()) throw_unmodelled("replacing an empty match of", arguments[1].as_text());
+    result += text.substr(copied, match.begin() - copied);
+    append_replacement(result, text_or(arguments, 2, ""), match, function_facts(dialect).dollar_groups ? '$' : '\\');
+    copied = match.end();
+    check_text_size(result.size());
+  }
+  return Value::text(result.append(text.substr(copied)));
+}
+
+Value regexp_replace(Arguments arguments, const CallContext& context) {
+  const bool null_is_empty = semantics(context.dialect).empty_string_is_null;
+  if (arguments[0].is_null() || (!null_is_empty && std::ranges::any_of(arguments, &Value::is_null))) return {};
+  return arguments[1].is_null() ? arguments[0] : replace_matches(arguments, "", true, context.dialect);
+}
+
+Value regexp_replace_first(Arguments arguments, const CallContext& context) {
+  const std::string_view flags = text_or(arguments, 3, "");
+  return replace_matches(arguments, flags, flags.find('g') != std::string_view::npos, context.dialect);
+}
+
+/// (text, pattern, start, occurrence, flags, group)
+Value regexp_substr(Arguments arguments, const CallContext& /*context*/) {
+  const int64_t start = integer_or(arguments, 2, 1);
+  const int64_t occurrence = integer_or(arguments, 3, 1);
+  if (start < 1 || occurrence < 1) throw_bad_value("a position or occurrence must be at least 1");
+  const std::string_view flags = text_or(arguments, 4, "");
+  const std::string_view text = arguments[0].as_text();
+  Matches match(compiled(arguments[1], flags), text, first_characters(text, start - 1).size());
+  for (int64_t seen = 0; seen < occurrence; ++seen) {
+    if (!match.next()) return {};
+  }
+  const bool extracts = flags.find('e') != std::string_view::npos && match.group_count() > 0;
+  return match.group(integer_or(arguments, 5, extracts ? 1 : 0));
+}
+
+Value regexp_extract(Arguments arguments, const CallContext& /*context*/) {
+  Matches match(compiled(arguments[1]), arguments[0].as_text());
+  return match.next() ? match.group(integer_or(arguments, 2, 0)) : Value();
+}
+
+Value regexp_extract_or_empty(Arguments arguments, const CallContext& context) {
+  return Value::text(regexp_extract(arguments, context).as_text());
+}
+
+Value regexp_extract_group(Arguments arguments, const CallContext& /*context*/) {
+  Matches match(compiled(arguments[1]), arguments[0].as_text());
+  if (match.group_count() > 1) throw_bad_value("the regular expression has more than one group");
+  return match.next() ? match.group(match.group_count()) : Value();
+}
+
+Value regexp_count(Arguments arguments, const CallContext& /*context*/) {
+  int64_t count = 0;
+  for (Matches match(compiled(arguments[1]), arguments[0].as_text()); match.next();) ++count;
+  return Value::integer(count);
+}
+
+constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
+
+constexpr Function table[] = {
+    define("like", "tt|t", gives_boolean, like<false>),
+    define("ilike", "tt|t", gives_boolean, like<true>),
+    define("like any", "tt*", gives_boolean, like_several<false, true>, TakesNulls),
+    define("ilike any", "tt*", gives_boolean, like_several<true, true>, TakesNulls),
+    define("like all", "tt*", gives_boolean, like_several<false, false>, TakesNulls),
+    define("regexp_matches_all", "tt|t", gives_boolean, regexp_matches_all, MayFail),
+    define("regexp_contains", "tt|t", gives_boolean, regexp_contains, MayFail),
+    define("regexp_replace", "tt|t", gives_string, regexp_replace, MayFail | TakesNulls),
+    define("regexp_replace_first", "ttt|t", gives_string, regexp_replace_first, MayFail),
+    define("regexp_substr", "tt|iiti", gives_string, regexp_substr, MayFail | MayBeNull),
+    define("regexp_extract", "tt|i", gives_string, regexp_extract, MayFail | MayBeNull),
+    define("regexp_extract_or_empty", "tt|i", gives_string, regexp_extract_or_empty, MayFail),
+    define("regexp_extract_group", "tt", gives_string, regexp_extract_group, MayFail | MayBeNull),
+    define("regexp_count", "tt", gives_count, regexp_count, MayFail),
+};
+
+}  // namespace
+
+std::span<const Function> pattern_functions() { return table; }
+
+}  // namespace mergelint::functions

@@ -1,0 +1,302 @@
+// Functions of text, which count in characters, and of bytes.
+
+#include <algorithm>
+
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/unicode.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+constexpr size_t nowhere = std::string_view::npos;
+
+/// As a count of characters, any larger number acts like this one, and sums of two cannot overflow.
+int64_t bounded(int64_t count) { return std::clamp<int64_t>(count, -(int64_t{1} << 40), int64_t{1} << 40); }
+
+int64_t length_of(const Value& string) {
+  return string.kind() == TypeKind::Binary ? std::ssize(string.as_text()) : character_count(string.as_text());
+}
+
+/// From `begin` to before `end`, counted from 0. Either may lie outside the string.
+Value slice(const Value& string, int64_t begin, int64_t end) {
+  begin = std::clamp<int64_t>(begin, 0, std::ssize(string.as_text()));
+  end = std::max(begin, end);
+  if (string.kind() == TypeKind::Binary) {
+    return Value::binary(string.as_text().substr(static_cast<size_t>(begin), static_cast<size_t>(end - begin)));
+  }
+  return Value::text(first_characters(skip_characters(string.as_text(), begin), end - begin));
+}
+
+/// By the engine's default collation.
+size_t find(std::string_view text, std::string_view needle, size_t from, Dialect dialect) {
+  if (semantics(dialect).ignores_case) return to_lower(text).find(to_lower(needle), from);
+  return text.find(needle, from);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator, Dialect dialect) {
+  std::vector<std::string_view> parts;
+  size_t start = 0;
+  for (size_t at = 0; !separator.empty() && (at = find(text, separator, start, dialect)) != nowhere;) {
+    parts.push_back(text.substr(start, at - start));
+    start = at + separator.size();
+  }
+  parts.push_back(text.substr(start));
+  return parts;
+}
+
+Value join_with_separator(Arguments arguments, const CallContext& /*context*/) {
+  if (arguments[0].is_null()) return {};
+  std::string joined;
+  std::string_view separator;
+  for (const Value& argument : arguments.subspan(1)) {
+    if (argument.is_null()) continue;
+    joined.append(separator).append(argument.as_text());
+    separator = arguments[0].as_text();
+    check_text_size(joined.size());
+  }
+  return Value::text(joined);
+}
+
+Value upper(Arguments arguments, const CallContext& /*context*/) {
+  return Value::text(upper_case(arguments[0].as_text()));
+}
+
+Value lower(Arguments arguments, const CallContext& /*context*/) {
+  return Value::text(lower_case(arguments[0].as_text()));
+}
+
+Value initcap(Arguments arguments, const CallContext& /*context*/) {
+  std::string result;
+  bool in_word = false;
+  for (const std::string_view character : split_characters(arguments[0].as_text())) {
+    result += in_word ? lower_case(character) : upper_case(character);
+    in_word = is_letter(character[0]) || is_digit(character[0]) || upper_case(character) != lower_case(character);
+  }
+  return Value::text(result);
+}
+
+Value length(Arguments arguments, const CallContext& /*context*/) { return Value::integer(length_of(arguments[0])); }
+
+Value unpadded_length(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(character_count(without_trailing_blanks(arguments[0].as_text())));
+}
+
+Value octet_length(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(std::ssize(arguments[0].as_text()));
+}
+
+template <bool Left, bool Right>
+Value trim(Arguments arguments, const CallContext& context) {
+  const std::string_view unwanted = text_or(arguments, 1, function_facts(context.dialect).trimmed_characters);
+  std::string_view text = arguments[0].as_text();
+  const std::vector<std::string_view> characters = split_characters(unwanted);
+  for (size_t before = nowhere; before != text.size();) {
+    before = text.size();
+    for (const std::string_view character : characters) {
+      if (Left && text.starts_with(character)) text.remove_prefix(character.size());
+      if (Right && text.ends_with(character)) text.remove_suffix(character.size());
+    }
+  }
+  return Value::text(text);
+}
+
+Value substring(Arguments arguments, const CallContext& context) {
+  const FunctionFacts& facts = function_facts(context.dialect);
+  const int64_t start = bounded(arguments[1].as_integer());
+  const int64_t count = arguments.size() > 2 ? bounded(arguments[2].as_integer()) : 4 * bounded(INT64_MAX);
+  if (count < 0 && !facts.negative_start_counts_from_end) throw_bad_value("the length of a substring is negative");
+  if (count < 0 && facts.zero_start == EarlyStart::Counts) throw_unmodelled("a substring of negative length");
+  int64_t begin = start < 0 && facts.negative_start_counts_from_end ? length_of(arguments[0]) + start : start - 1;
+  const EarlyStart rule = start == 0 ? facts.zero_start : facts.early_start;
+  if (begin < 0 && rule == EarlyStart::GivesEmpty) return slice(arguments[0], 0, 0);
+  if (begin < 0 && rule == EarlyStart::IsFirst) begin = 0;
+  return slice(arguments[0], begin, begin + count);
+}
+
+template <bool FromLeft>
+Value end_of(Arguments arguments, const CallContext& context) {
+  const int64_t size = length_of(arguments[0]);
+  int64_t count = bounded(arguments[1].as_integer());
+  if (count < 0 && !function_facts(context.dialect).negative_count_drops)
+    throw_unmodelled("a negative count of characters");
+  if (count < 0) count += size;
+  return FromLeft ? slice(arguments[0], 0, count) : slice(arguments[0], size - count, size);
+}
+
+template <bool OnLeft>
+Value pad(Arguments arguments, const CallContext& /*context*/) {
+  const int64_t wanted = arguments[1].as_integer();
+  const std::string_view filler = text_or(arguments, 2, " ");
+  if (wanted < 0 || filler.empty()) throw_unmodelled("padding to a negative length or with nothing");
+  const std::string_view text = first_characters(arguments[0].as_text(), wanted);
+  const int64_t missing = wanted - character_count(text);
+  check_text_size(missing);
+  std::string padding;
+  for (int64_t left = missing; left > 0; left -= std::max<int64_t>(character_count(filler), 1)) {
+    padding += first_characters(filler, left);
+  }
+  return Value::text(OnLeft ? padding.append(text) : padding.insert(0, text));
+}
+
+Value replace(Arguments arguments, const CallContext& context) {
+  const bool null_is_empty = semantics(context.dialect).empty_string_is_null;
+  if (arguments[0].is_null() || (!null_is_empty && std::ranges::any_of(arguments, &Value::is_null))) return {};
+  std::string result;
+  std::string_view separator;
+  for (const std::string_view part : split(arguments[0].as_text(), arguments[1].as_text(), context.dialect)) {
+    result.append(separator).append(part);
+    separator = text_or(arguments, 2, "");
+    check_text_size(result.size());
+  }
+  return Value::text(result);
+}
+
+Value translate(Arguments arguments, const CallContext& /*context*/) {
+  const std::vector<std::string_view> from = split_characters(arguments[1].as_text());
+  const std::vector<std::string_view> to = split_characters(arguments[2].as_text());
+  std::string result;
+  for (const std::string_view character : split_characters(arguments[0].as_text())) {
+    const auto index = static_cast<size_t>(std::ranges::find(from, character) - from.begin());
+    if (index == from.size()) result += character;
+    if (index < std::min(from.size(), to.size())) result += to[index];
+  }
+  return Value::text(result);
+}
+
+Value reverse(Arguments arguments, const CallContext& /*context*/) {
+  std::vector<std::string_view> characters = split_characters(arguments[0].as_text());
+  std::string result;
+  for (; !characters.empty(); characters.pop_back()) result += characters.back();
+  return Value::text(result);
+}
+
+Value repeat(Arguments arguments, const CallContext& /*context*/) {
+  const std::string_view text = arguments[0].as_text();
+  check_text_size(Int128{arguments[1].as_integer()} * std::ssize(text));
+  std::string result;
+  for (int64_t i = 0; !text.empty() && i < arguments[1].as_integer(); ++i) result += text;
+  return Value::text(result);
+}
+
+template <size_t Text, size_t Needle>
+Value position(Arguments arguments, const CallContext& context) {
+  const std::string_view text = arguments[Text].as_text();
+  const int64_t start = integer_or(arguments, 2, 1);
+  if (start < 1) throw_unmodelled("a search that starts before the text");
+  const size_t at = find(text, arguments[Needle].as_text(), first_characters(text, start - 1).size(), context.dialect);
+  return Value::integer(at == nowhere ? 0 : character_count(text.substr(0, at)) + 1);
+}
+
+Value contains(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(arguments[0].as_text().find(arguments[1].as_text()) != nowhere);
+}
+
+Value starts_with(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(arguments[0].as_text().starts_with(arguments[1].as_text()));
+}
+
+Value ends_with(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(arguments[0].as_text().ends_with(arguments[1].as_text()));
+}
+
+Value split_part(Arguments arguments, const CallContext& context) {
+  const std::vector<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
+  const int64_t number = arguments[2].as_integer();
+  if (number == 0 || arguments[1].as_text().empty()) throw_unmodelled("SPLIT_PART by nothing or for part 0");
+  const int64_t index = number > 0 ? number - 1 : std::ssize(parts) + number;
+  return Value::text(index >= 0 && index < std::ssize(parts) ? parts[static_cast<size_t>(index)] : "");
+}
+
+Value split_to_array(Arguments arguments, const CallContext& context) {
+  if (arguments[1].as_text().empty()) throw_unmodelled("splitting by nothing");
+  std::vector<Value> elements;
+  for (const std::string_view part : split(arguments[0].as_text(), arguments[1].as_text(), context.dialect)) {
+    elements.push_back(semantics(context.dialect).variant_arrays ? to_variant(Value::text(part)) : Value::text(part));
+  }
+  return make_array(std::move(elements));
+}
+
+Value code_point(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(first_code_point(arguments[0].as_text()));
+}
+
+Value character(Arguments arguments, const CallContext& /*context*/) {
+  if (arguments[0].as_integer() == 0) throw_unmodelled("the character 0");
+  const std::optional<std::string> text = character_of(arguments[0].as_integer());
+  if (!text) throw_bad_value("there is no character " + to_text(arguments[0]));
+  return Value::text(*text);
+}
+
+constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
+
+constexpr Function table[] = {
+    define("||", "ss*", gives_string, concatenate),
+    define("concat", "s*", gives_string, concatenate),
+    define("concat_skipping_nulls", "s*", gives_string, concatenate, TakesNulls),
+    define("concat_ws", "tt*", gives_string, join_with_separator),
+    define("concat_ws_skipping_nulls", "tt*", gives_string, join_with_separator, TakesNulls),
+    define("upper", "t", gives_string, upper),
+    define("lower", "t", gives_string, lower),
+    define("initcap", "t", gives_string, initcap),
+    define("length", "s", gives_count, length),
+    define("unpadded_length", "t", gives_count, unpadded_length),
+    define("octet_length", "s", gives_count, octet_length),
+    define("trim", "t|t", gives_string, trim<true, true>),
+    define("ltrim", "t|t", gives_string, trim<true, false>),
+    define("rtrim", "t|t", gives_string, trim<false, true>),
+    define("substring", "si|i", gives_string, substring, MayFail),
+    define("left", "si", gives_string, end_of<true>, MayFail),
+    define("right", "si", gives_string, end_of<false>, MayFail),
+    define("lpad", "ti|t", gives_string, pad<true>, MayFail),
+    define("rpad", "ti|t", gives_string, pad<false>, MayFail),
+    define("replace", "tt|t", gives_string, replace, TakesNulls),
+    define("translate", "ttt", gives_string, translate),
+    define("reverse", "t", gives_string, reverse),
+    define("repeat", "ti", gives_string, repeat, MayFail),
+    define("position", "tt|i", gives_count, position<1, 0>),
+    define("instr", "tt|i", gives_count, position<0, 1>),
+    define("contains", "tt", gives_boolean, contains),
+    define("starts_with", "tt", gives_boolean, starts_with),
+    define("ends_with", "tt", gives_boolean, ends_with),
+    define("split_part", "tti", gives_string, split_part, MayFail),
+    define("split", "tt", gives_array, split_to_array),
+    define("ascii", "t", gives_count, code_point),
+    define("chr", "i", gives_string, character, MayFail),
+};
+
+}  // namespace
+
+Type gives_string(const CallTypes& call) {
+  if (call.arguments[0].kind == TypeKind::Binary) return {TypeKind::Binary};
+  Type type{TypeKind::Text};
+  for (const Type& argument : call.arguments) {
+    if (type.collation.empty()) type.collation = argument.collation;
+  }
+  return type;
+}
+
+void check_text_size(Int128 bytes) {
+  if (bytes > 16 * 1024 * 1024) throw SqlError(ErrorCode::Limit, "a text would be longer than 16 MB");
+}
+
+Value concatenate(Arguments arguments, const CallContext& /*context*/) {
+  std::string joined;
+  for (const Value& argument : arguments) {
+    if (argument.is_null()) continue;
+    if (arguments[0].kind() == TypeKind::Binary ? argument.kind() == TypeKind::Text
+                                                : argument.kind() == TypeKind::Binary) {
+      throw_unmodelled("joining text and bytes");
+    }
+    joined += argument.as_text();
+    check_text_size(joined.size());
+  }
+  return arguments[0].kind() == TypeKind::Binary ? Value::binary(joined) : Value::text(joined);
+}
+
+std::span<const Function> text_functions() { return table; }
+
+}  // namespace mergelint::functions

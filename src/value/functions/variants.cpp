@@ -1,0 +1,206 @@
+// JSON, arrays and objects.
+
+#include <algorithm>
+
+#include "text/ascii.hpp"
+#include "value/cast.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+Value try_parse(Arguments arguments, const CallContext& /*context*/) {
+  const std::string_view text = arguments[0].as_text();
+  std::optional<Value> json = parse_json(text);
+  if (json) return *std::move(json);
+  // Snowflake also takes single quotes, bare keys and holes in arrays.
+  const bool may_be_loose =
+      trim(text).find_first_of("[{'") == 0 && trim(text).find_last_of("]}'") == trim(text).size() - 1;
+  if (may_be_loose) throw_unmodelled("the loose JSON", text);
+  return {};
+}
+
+Value parse(Arguments arguments, const CallContext& context) {
+  Value json = try_parse(arguments, context);
+  if (json.is_null() && !trim(arguments[0].as_text()).empty()) {
+    throw_bad_value(quoted_excerpt(arguments[0].as_text()) + " is not JSON");
+  }
+  return json;
+}
+
+Value write_json(Arguments arguments, const CallContext& /*context*/) { return Value::text(to_json(arguments[0])); }
+
+Value wrap(Arguments arguments, const CallContext& /*context*/) { return to_variant(arguments[0]); }
+
+/// Items of typed arrays and structs are of a type that is not tracked.
+Type item_type(const CallTypes& call) {
+  const Type& container = call.arguments[0];
+  const bool holds_json = container.kind == TypeKind::Variant && container.name.empty();
+  return {holds_json || semantics(call.dialect).variant_arrays ? TypeKind::Variant : TypeKind::Unknown};
+}
+
+/// JSON that is kept in a text column is read on the way.
+Value container_of(const Value& value) {
+  return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : value;
+}
+
+Value member(Arguments arguments, const CallContext& /*context*/) {
+  return variant_member(container_of(arguments[0]), arguments[1].as_text());
+}
+
+Value follow_path(Arguments arguments, const CallContext& /*context*/) {
+  return variant_path(container_of(arguments[0]), arguments[1].as_text());
+}
+
+Value subscript(Arguments arguments, const CallContext& context) {
+  const Value key = unwrap(arguments[1]);
+  if (key.kind() == TypeKind::Text) return variant_member(arguments[0], key.as_text());
+  if (key.is_null()) return {};
+  const int64_t index = cast(key, {TypeKind::Integer, 10}, context.dialect).as_integer();
+  if (index < 0) throw_unmodelled("a negative index");
+  const std::vector<Value>& elements = arguments[0].as_variant().elements;
+  const bool is_json =
+      !elements.empty() && elements[0].kind() == TypeKind::Variant && context.result.kind == TypeKind::Variant;
+  return variant_element(arguments[0], index - (is_json ? 0 : semantics(context.dialect).first_array_index));
+}
+
+/// `->` takes a key, an index that may count from the end, or a path that starts with `$`.
+Value arrow(Arguments arguments, const CallContext& /*context*/) {
+  const Value& key = arguments[1];
+  if (key.kind() != TypeKind::Integer) {
+    const std::string name = to_text(key);
+    return name.starts_with('$') ? variant_path(arguments[0], name) : variant_member(arguments[0], name);
+  }
+  const int64_t from = key.as_integer() < 0 ? std::ssize(arguments[0].as_variant().elements) : 0;
+  return variant_element(arguments[0], from + key.as_integer());
+}
+
+bool is_container(const Value& item) {
+  return has_shape(item, VariantShape::Array) || has_shape(item, VariantShape::Object);
+}
+
+template <Function::Body Find>
+Value as_text(Arguments arguments, const CallContext& context) {
+  const Value item = Find(arguments, context);
+  return cast(unwrap(item), {TypeKind::Text}, context.dialect);
+}
+
+Value scalar_at_path(Arguments arguments, const CallContext& context) {
+  const Value item = follow_path(arguments, context);
+  return is_container(item) ? Value() : item;
+}
+
+template <VariantShape Shape>
+Value is_shaped(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(has_shape(arguments[0], Shape));
+}
+
+Value strip_null(Arguments arguments, const CallContext& /*context*/) {
+  return has_shape(arguments[0], VariantShape::Null) ? Value() : arguments[0];
+}
+
+Value type_name(Arguments arguments, const CallContext& /*context*/) {
+  if (is_container(arguments[0])) return Value::text(has_shape(arguments[0], VariantShape::Array) ? "ARRAY" : "OBJECT");
+  const Value scalar = unwrap(arguments[0]);
+  switch (scalar.kind()) {
+    case TypeKind::Unknown: return Value::text("NULL_VALUE");
+    case TypeKind::Text: return Value::text("VARCHAR");
+    case TypeKind::Float: return Value::text("DOUBLE");
+    case TypeKind::Timestamp: return Value::text(scalar.is_zoned() ? "TIMESTAMP_TZ" : "TIMESTAMP_NTZ");
+    default: return Value::text(to_upper(kind_name(scalar.kind())));
+  }
+}
+
+Value construct_array(Arguments arguments, const CallContext& context) {
+  std::vector<Value> elements(arguments.begin(), arguments.end());
+  if (semantics(context.dialect).variant_arrays) std::ranges::transform(elements, elements.begin(), to_variant);
+  return make_array(std::move(elements));
+}
+
+template <bool KeepsNulls>
+Value construct_object(Arguments arguments, const CallContext& context) {
+  if (arguments.size() % 2 != 0) throw_bad_value("an object needs a value for each key");
+  // Elsewhere this form makes a struct, whose fields keep their own types.
+  const bool holds_json = KeepsNulls || semantics(context.dialect).variant_arrays;
+  std::vector<VariantMember> members;
+  for (size_t i = 0; i < arguments.size(); i += 2) {
+    const Value& value = arguments[i + 1];
+    if (arguments[i].is_null() || (value.is_null() && holds_json && !KeepsNulls)) continue;
+    const Value item = holds_json ? (value.is_null() ? json_null() : to_variant(value)) : value;
+    members.push_back({to_text(unwrap(arguments[i])), item});
+  }
+  return make_object(std::move(members));
+}
+
+Value array_size(Arguments arguments, const CallContext& /*context*/) {
+  if (!has_shape(arguments[0], VariantShape::Array)) return {};
+  return Value::integer(std::ssize(arguments[0].as_variant().elements));
+}
+
+Value array_contains(Arguments arguments, const CallContext& /*context*/) {
+  if (!has_shape(arguments[1], VariantShape::Array)) return {};
+  const std::vector<Value>& elements = arguments[1].as_variant().elements;
+  const bool found = std::ranges::find(elements, arguments[0]) != elements.end();
+  return found || !arguments[0].is_null() ? Value::boolean(found) : Value();
+}
+
+template <bool SkipsNulls>
+Value join_array(Arguments arguments, const CallContext& context) {
+  if (!has_shape(arguments[0], VariantShape::Array)) throw_unmodelled("joining the value", to_text(arguments[0]));
+  std::string joined;
+  std::string_view separator;
+  for (const Value& element : arguments[0].as_variant().elements) {
+    if (SkipsNulls && element.is_null()) continue;
+    joined.append(separator).append(cast(element, {TypeKind::Text}, context.dialect).as_text());
+    separator = arguments[1].as_text();
+    check_text_size(joined.size());
+  }
+  return Value::text(joined);
+}
+
+Value object_keys(Arguments arguments, const CallContext& /*context*/) {
+  if (!has_shape(arguments[0], VariantShape::Object)) throw_bad_value("only an object has keys");
+  std::vector<Value> keys;
+  for (const VariantMember& item : arguments[0].as_variant().members) keys.push_back(to_variant(Value::text(item.key)));
+  return make_array(std::move(keys));
+}
+
+constexpr Function::Typing gives_variant = gives<TypeKind::Variant>;
+constexpr Function::Typing gives_text = gives<TypeKind::Text>;
+constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
+
+constexpr Function table[] = {
+    define("parse_json", "t", gives_variant, parse, MayFail | MayBeNull),
+    define("try_parse_json", "t", gives_variant, try_parse, MayBeNull),
+    define("to_json", "v", gives_text, write_json),
+    define("to_variant", "a", gives_variant, wrap),
+    define("path", "vt", item_type, member, MayBeNull),
+    define("get_path", "vt", gives_variant, follow_path, MayBeNull),
+    define("subscript", "va", item_type, subscript, MayBeNull),
+    define("->", "va", gives_variant, arrow, MayBeNull),
+    define("->>", "va", gives_text, as_text<arrow>, MayBeNull),
+    define("json_extract", "at", gives_variant, follow_path, MayBeNull),
+    define("json_text", "at", gives_text, as_text<follow_path>, MayBeNull),
+    define("json_value", "at", gives_text, as_text<scalar_at_path>, MayBeNull),
+    define("is_null_value", "v", gives_boolean, is_shaped<VariantShape::Null>),
+    define("is_array", "v", gives_boolean, is_shaped<VariantShape::Array>),
+    define("is_object", "v", gives_boolean, is_shaped<VariantShape::Object>),
+    define("strip_null_value", "v", gives_variant, strip_null, MayBeNull),
+    define("typeof", "v", gives_text, type_name),
+    define("array", "|a*", gives_array, construct_array, TakesNulls),
+    define("object", "|a*", gives_object, construct_object<false>, TakesNulls),
+    define("object_keeping_nulls", "|a*", gives_variant, construct_object<true>, TakesNulls),
+    define("array_size", "v", gives_count, array_size, MayBeNull),
+    define("array_contains", "vv", gives_boolean, array_contains, TakesNulls | MayBeNull),
+    define("array_to_string", "vt", gives_text, join_array<false>, MayFail),
+    define("array_join", "vt", gives_text, join_array<true>),
+    define("object_keys", "v", gives_array, object_keys, MayFail),
+};
+
+}  // namespace
+
+std::span<const Function> variant_functions() { return table; }
+
+}  // namespace mergelint::functions

@@ -1,0 +1,10 @@
+# Regular expressions, message digests and Unicode case. Not every distribution ships CMake files for these.
+foreach(library_and_header re2:re2/re2.h nettle:nettle/nettle-meta.h utf8proc:utf8proc.h)
+  string(REPLACE ":" ";" library_and_header ${library_and_header})
+  list(GET library_and_header 0 library)
+  list(GET library_and_header 1 header)
+  find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  target_include_directories(ml_value SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
+  target_link_libraries(ml_value PRIVATE ${${library}_LIBRARY})
+endforeach()

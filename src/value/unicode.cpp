@@ -1,0 +1,119 @@
+#include "value/unicode.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "text/ascii.hpp"
+
+namespace mergelint {
+namespace {
+
+bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+
+bool is_seven_bit(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return static_cast<unsigned char>(byte) < 0x80U; });
+}
+
+/// Negative if the bytes are not UTF-8.
+utf8proc_ssize_t decode_first(std::string_view text, int32_t& code_point) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                          static_cast<utf8proc_ssize_t>(text.size()), &code_point);
+}
+
+std::string map_characters(std::string_view text, int32_t (*map)(int32_t)) {
+  std::string result;
+  for (const std::string_view character : split_characters(text)) {
+    const std::optional<std::string> mapped = character_of(map(first_code_point(character)));
+    result += mapped ? *mapped : character;
+  }
+  return result;
+}
+
+}  // namespace
+
+int64_t character_count(std::string_view text) { return std::ranges::count_if(text, starts_character); }
+
+std::string_view first_characters(std::string_view text, int64_t count) {
+  if (count <= 0) return {};
+  for (size_t at = 1; at < text.size(); ++at) {
+    if (starts_character(text[at]) && --count == 0) return text.substr(0, at);
+  }
+  return text;
+}
+
+std::string_view skip_characters(std::string_view text, int64_t count) {
+  return text.substr(first_characters(text, count).size());
+}
+
+std::vector<std::string_view> split_characters(std::string_view text) {
+  std::vector<std::string_view> characters;
+  while (!text.empty()) {
+    characters.push_back(first_characters(text, 1));
+    text.remove_prefix(characters.back().size());
+  }
+  return characters;
+}
+
+bool is_valid_text(std::string_view bytes) {
+  while (!bytes.empty()) {
+    int32_t code_point = 0;
+    const utf8proc_ssize_t length = decode_first(bytes, code_point);
+    if (length <= 0) return false;
+    bytes.remove_prefix(static_cast<size_t>(length));
+  }
+  return true;
+}
+
+int32_t first_code_point(std::string_view text) {
+  int32_t code_point = 0;
+  if (!text.empty()) decode_first(text, code_point);
+  return code_point;
+}
+
+std::optional<std::string> character_of(int64_t code_point) {
+  const auto narrow = static_cast<int32_t>(code_point);
+  if (narrow != code_point || !utf8proc_codepoint_valid(narrow)) return std::nullopt;
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const utf8proc_ssize_t length = utf8proc_encode_char(narrow, bytes.data());
+  return std::string(bytes.begin(), bytes.begin() + length);
+}
+
+std::string upper_case(std::string_view text) {
+  return is_seven_bit(text) ? to_upper(text) : map_characters(text, utf8proc_toupper);
+}
+
+std::string lower_case(std::string_view text) {
+  return is_seven_bit(text) ? to_lower(text) : map_characters(text, utf8proc_tolower);
+}
+
+std::string_view without_trailing_blanks(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::string to_hexadecimal(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string result;
+  result.reserve(2 * bytes.size());
+  for (const char byte : bytes) {
+    result += digits[static_cast<unsigned char>(byte) / 16];
+    result += digits[static_cast<unsigned char>(byte) % 16];
+  }
+  return result;
+}
+
+std::optional<std::string> from_hexadecimal(std::string_view digits) {
+  if (digits.size() % 2 != 0) return std::nullopt;
+  std::string bytes;
+  for (size_t at = 0; at < digits.size(); at += 2) {
+    const char* pair = &digits[at];
+    unsigned char byte = 0;
+    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+}  // namespace mergelint

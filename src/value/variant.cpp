@@ -1,0 +1,141 @@
+#include "value/variant.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "text/error.hpp"
+#include "value/errors.hpp"
+#include "value/text_cursor.hpp"
+
+namespace mergelint {
+namespace {
+
+Value container(VariantNode node) {
+  const auto contain = [&](const Value& item) {
+    if (item.kind() == TypeKind::Variant) node.depth = std::max(node.depth, item.as_variant().depth);
+  };
+  for (const Value& element : node.elements) contain(element);
+  for (const VariantMember& member : node.members) contain(member.value);
+  check_nesting(static_cast<size_t>(++node.depth));
+  return Value::variant(std::move(node));
+}
+
+std::optional<std::string_view> take_quoted(TextCursor& cursor) {
+  for (const std::string_view quote : {"\"", "'"}) {
+    if (!cursor.take(quote)) continue;
+    const std::string_view key = cursor.take_while([&](char c) { return c != quote[0] && c != '\\'; });
+    return cursor.take(quote) ? std::optional(key) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+/// Nullopt if the step is not a plain key or index.
+std::optional<Value> take_step(TextCursor& cursor, const Value& from) {
+  if (cursor.take("[")) {
+    const std::optional<int64_t> index = cursor.take_number(18);
+    const std::optional<std::string_view> key = index ? std::nullopt : take_quoted(cursor);
+    if ((!index && !key) || !cursor.take("]")) return std::nullopt;
+    return index ? variant_element(from, *index) : variant_member(from, *key);
+  }
+  if (!cursor.take(".")) cursor.take(":");
+  if (const std::optional<std::string_view> key = take_quoted(cursor)) return variant_member(from, *key);
+  const std::string_view key =
+      cursor.take_while([](char c) { return std::string_view(".[:*?( ").find(c) == std::string_view::npos; });
+  return key.empty() ? std::optional<Value>() : variant_member(from, key);
+}
+
+std::string member_path(const std::string& parent, const std::string& key) {
+  const bool is_plain = !key.empty() && !is_digit(key[0]) &&
+                        std::ranges::all_of(key, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  if (!is_plain) return fmt::format("{}['{}']", parent, key);
+  return parent.empty() ? key : fmt::format("{}.{}", parent, key);
+}
+
+void flatten_into(std::vector<FlattenedRow>& rows, const Value& input, const std::string& path,
+                  const FlattenOptions& options) {
+  if (input.kind() != TypeKind::Variant) return;
+  const auto emit = [&](Value key, Value index, const Value& item, const std::string& item_path) {
+    rows.push_back({std::move(key), Value::text(item_path), std::move(index), item, input});
+    if (options.recursive) flatten_into(rows, item, item_path, options);
+  };
+  const VariantNode& node = input.as_variant();
+  for (int64_t index = 0; options.arrays && index < std::ssize(node.elements); ++index) {
+    const Value& element = node.elements[static_cast<size_t>(index)];
+    if (!element.is_null()) emit({}, Value::integer(index), element, fmt::format("{}[{}]", path, index));
+  }
+  if (!options.objects) return;
+  for (const VariantMember& member : node.members) {
+    emit(Value::text(member.key), {}, member.value, member_path(path, member.key));
+  }
+}
+
+}  // namespace
+
+void check_nesting(size_t depth) {
+  constexpr size_t limit = 256;
+  if (depth > limit) throw SqlError(ErrorCode::Limit, fmt::format("a value is nested more than {} deep", limit));
+}
+
+Value json_null() { return Value::variant({}); }
+
+Value to_variant(const Value& value) {
+  if (value.is_null() || value.kind() == TypeKind::Variant) return value;
+  return Value::variant({.shape = VariantShape::Scalar, .scalar = value});
+}
+
+Value make_array(std::vector<Value> elements) {
+  return container({.shape = VariantShape::Array, .elements = std::move(elements)});
+}
+
+Value make_object(std::vector<VariantMember> members) {
+  std::map<std::string, Value> by_key;
+  for (VariantMember& member : members) by_key[std::move(member.key)] = std::move(member.value);
+  members.clear();
+  for (auto& [key, value] : by_key) members.push_back({key, std::move(value)});
+  return container({.shape = VariantShape::Object, .members = std::move(members)});
+}
+
+bool has_shape(const Value& value, VariantShape shape) {
+  return value.kind() == TypeKind::Variant && value.as_variant().shape == shape;
+}
+
+Value unwrap(const Value& value) {
+  const bool is_leaf = has_shape(value, VariantShape::Scalar) || has_shape(value, VariantShape::Null);
+  return is_leaf ? value.as_variant().scalar : value;
+}
+
+Value variant_member(const Value& object, std::string_view key) {
+  if (object.kind() != TypeKind::Variant) return {};
+  const std::vector<VariantMember>& members = object.as_variant().members;
+  const auto found = std::ranges::lower_bound(members, key, std::less<>(), &VariantMember::key);
+  return found != members.end() && found->key == key ? found->value : Value();
+}
+
+Value variant_element(const Value& array, int64_t index_from_zero) {
+  if (array.kind() != TypeKind::Variant) return {};
+  const std::vector<Value>& elements = array.as_variant().elements;
+  if (index_from_zero < 0 || index_from_zero >= std::ssize(elements)) return {};
+  return elements[static_cast<size_t>(index_from_zero)];
+}
+
+Value variant_path(const Value& root, std::string_view path) {
+  TextCursor cursor(path);
+  if (path == "$" || path.starts_with("$.") || path.starts_with("$[")) cursor.take("$");
+  Value current = root;
+  while (!cursor.done()) {
+    std::optional<Value> next = take_step(cursor, current);
+    if (!next) throw_unmodelled("the path", path);
+    current = *std::move(next);
+  }
+  return current;
+}
+
+std::vector<FlattenedRow> flatten(const Value& input, const FlattenOptions& options) {
+  std::vector<FlattenedRow> rows;
+  flatten_into(rows, variant_path(input, options.path), options.path, options);
+  return rows;
+}
+
+}  // namespace mergelint
