@@ -19,6 +19,7 @@ tokens {
   SETTING_NAME,   // A word before =.
   SLICE,          // The : in [1:2].
   GLUED,          // More of an unquoted name, such as -eu in sales-eu.orders.
+  LAST_COMMA,     // A comma with nothing of its list after it.
   MORE_STRING,    // A string that continues the one before.
   OTHER           // Any token that fits nothing else, except a bracket or a comma.
 }
@@ -45,7 +46,7 @@ typeName
   : (name ('.' label)* | ('ARRAY <' | 'STRUCT <' | 'MAP <' | 'RANGE <') typeParameters | 'INTERVAL' timeUnit)
     (typeWord | group | '[' NUMBER? ']')*
   ;
-typeWord : 'PRECISION' | 'VARYING' | 'WITH TIME ZONE' | 'WITH LOCAL TIME ZONE' | 'WITHOUT TIME ZONE' | '% TYPE' ;
+typeWord : 'PRECISION' | 'VARYING' | 'WITH TIME ZONE' | 'WITH LOCAL TIME ZONE' | 'WITHOUT TIME ZONE' | 'ARRAY' | '% TYPE' ;
 typeParameters : (skipped | ',' | '<' typeParameters)* '>' ;
 
 // Text that has no bearing on rows, keys or layout.
@@ -59,7 +60,7 @@ merge
   : 'MERGE' 'WITH SCHEMA EVOLUTION'? top? 'INTO'? target 'USING' mergeSource ('ON' condition | 'USING' names)
     (mergeClause | PLACEHOLDER | 'REMOVE DUPLICATES')+ returning? trailer?
   ;
-target : ('ONLY'? objectName '*'? | subquery) ('WITH (' rest ')' | 'PARTITION' group)? (tableAlias ('WITH (' rest ')')?)? ;
+target : ('ONLY'? objectName ('*' | '@' name)? | subquery) ('WITH (' rest ')' | 'PARTITION' group)? (tableAlias ('WITH (' rest ')')?)? ;
 mergeSource : table (join | ',' table)* ;
 mergeClause
   : 'WHEN' mergeMatch guard? 'THEN'
@@ -70,7 +71,7 @@ guard : ('AND' predicate | PLACEHOLDER) (('AND' | 'OR') predicate | PLACEHOLDER)
 mergeUpdate : 'UPDATE' ('SET' (assignments | everyColumn) | pairing)? ;
 mergeInsert
   : 'INSERT'
-    ( (insertColumns | PLACEHOLDER) overriding? (insertValues | PLACEHOLDER)
+    ( (insertColumns | PLACEHOLDER) overriding? (insertValues | 'ROW' | PLACEHOLDER)
     | overriding? insertValues | 'DEFAULT VALUES' | everyColumn | 'ROW' | pairing '*'? )?
   ;
 insertColumns : '(' objectName (',' objectName)* ')' ;
@@ -80,7 +81,7 @@ everyColumn : '*' ('EXCEPT' names)? ;
 pairing : 'ALL BY NAME' | 'BY NAME' | 'BY POSITION' ;
 deleteWhere : 'DELETE WHERE' condition ;
 
-assignments : (assignment | PLACEHOLDER) (',' (assignment | PLACEHOLDER))* ;
+assignments : (assignment | PLACEHOLDER) (',' (assignment | PLACEHOLDER) | PLACEHOLDER)* ;
 assignment
   : objectName ('=' | '+=' | '-=' | '*=' | '/=') expression
   | '(' objectName ('=' expression (',' assignments)? ')' | (',' objectName)* ')' '=' expression)
@@ -96,15 +97,15 @@ insert
     ('WITH (' rest ')')? ('PARTITION' group)? names? pairing? overriding? ('REPLACE WHERE' expression)? returning?
     (query | 'DEFAULT VALUES') (('ON CONFLICT' | 'ON DUPLICATE') rest | returning)?
   ;
-update : 'UPDATE' target 'SET' assignments returning? ('FROM' relation)? where? returning? trailer? ;
-deleteFrom : 'DELETE' 'FROM'? target returning? (('USING' | 'FROM') relation)? where? returning? trailer? ;
-truncate : 'TRUNCATE' 'TABLE'? 'IF EXISTS'? 'ONLY'? objectName (',' objectName)* ('RESTART IDENTITY' | 'CASCADE')* ;
+update : 'UPDATE' top? target ('FROM' relation)? 'SET' assignments returning? ('FROM' relation)? where? returning? trailer? ;
+deleteFrom : 'DELETE' top? 'FROM'? target returning? (('USING' | 'FROM') relation)? where? returning? trailer? ;
+truncate : 'TRUNCATE' 'TABLE'? 'IF EXISTS'? 'ONLY'? objectName (',' objectName)* ('RESTART IDENTITY' | 'CASCADE' | 'DROP STORAGE')* ;
 
 // Queries
 
 query : with? queryTerm (setOperator queryTerm)* orderBy? (limit | offset | fetch | queryOption)* ;
 subquery : QUERY_BRACKET query ')' ;
-with : 'WITH' 'RECURSIVE'? cte (',' cte)* ','? ;
+with : 'WITH' 'RECURSIVE'? (cte | PLACEHOLDER) (',' (cte | PLACEHOLDER))* LAST_COMMA? ;
 cte
   : name names? 'AS'? ('MATERIALIZED' | 'NOT MATERIALIZED')?
     (subquery | '(' (PLACEHOLDER | ('INSERT' | 'UPDATE' | 'DELETE' | 'MERGE') rest) ')')
@@ -120,7 +121,7 @@ offset : 'OFFSET' expression ('ROW' | 'ROWS')? ;
 fetch : ('FETCH FIRST' | 'FETCH NEXT' | 'FETCH') value? 'PERCENT'? ('ROW' | 'ROWS')? ('ONLY' | 'WITH TIES')? ;
 top : 'TOP' (literal | bracketed | subquery | parameter | PLACEHOLDER) 'PERCENT'? 'WITH TIES'? ;
 queryOption
-  : ('FOR UPDATE' | 'FOR SHARE' | 'FOR XML' | 'FOR JSON') rest?
+  : ('FOR UPDATE' | 'FOR SHARE' | 'FOR XML' | 'FOR JSON' | '|>') rest?
   | ('DISTRIBUTE BY' | 'SORT BY' | 'CLUSTER BY') orderItem (',' orderItem)*
   | 'OPTION' group
   ;
@@ -128,10 +129,10 @@ queryOption
 select : (selectList from? | from selectList?) (where | groupBy | having | qualify | windows | connectBy | PLACEHOLDER)* ;
 selectList
   : 'SELECT' ('ALL' | 'DISTINCT' | 'DISTINCT ON' '(' expressions ')')? top? ('AS STRUCT' | 'AS VALUE')?
-    selectItem (',' selectItem?)* into?
+    selectItem (',' selectItem | PLACEHOLDER)* LAST_COMMA? into?
   ;
 selectItem : star | expression ('AS' (label | STRING | names) | name | STRING)? ;
-star : '*' starOption* ;
+star : ('*' | '( * )') starOption* ;
 starOption
   : ('EXCLUDE' | 'EXCEPT') (insertColumns | objectName)
   | ('REPLACE' | 'RENAME') ('(' renamed (',' renamed)* ')' | renamed)
@@ -139,7 +140,7 @@ starOption
   ;
 renamed : expression 'AS'? name ;
 into : ('INTO' | 'INTO STRICT' | 'INTO TEMP' | 'INTO TEMPORARY' | 'BULK COLLECT INTO') 'TABLE'? objectName (',' objectName)* ;
-from : 'FROM' relation ;
+from : ('FROM' | 'SELECT FROM') relation ;
 where : 'WHERE' condition ;
 groupBy : 'GROUP BY' ('ALL' | groupItem (',' groupItem)* ('WITH ROLLUP' | 'WITH CUBE')?) ;
 groupItem : ('GROUPING SETS' | 'ROLLUP' | 'CUBE') '(' groupItem (',' groupItem)* ')' | '( )' | expression ;
@@ -168,7 +169,7 @@ joinCondition : 'ON' condition | 'USING' names ;
 table : 'LATERAL'? tableSource tableOption* (tableAlias tableOption*)? ;
 tableSource
   : subquery | '(' relation ')' | values | 'TABLE (' argument ('OVER' window)? ')' | (STAGE | STRING) group?
-  | 'ONLY'? objectName call?
+  | 'CHANGETABLE ( CHANGES' objectName ',' expression ')' | 'ONLY'? objectName call?
   ;
 tableAlias : ('AS' label | name) tableElements? ;
 tableOption
@@ -209,7 +210,7 @@ like
 value : operand (('+' | '-' | '*' | '/' | '%' | '||' | '->' | '> >' | '~' | 'DIV' | 'MOD' | OPERATOR) operand)* ;
 operand : ('-' | '+' | '~')* primary suffix* ;
 suffix
-  : '::' typeName | (':' | '.') (label call? | POSITIONAL | subscript) | subscript | '. *' starOption*
+  : '::' typeName | (':' | '.' | '!') (label call? | POSITIONAL | subscript) | subscript | '. *' starOption*
   | 'COLLATE' (STRING | name ('.' label)*) | 'AT TIME ZONE' primary | '( + )'
   ;
 subscript : '[' ('*' | expression? (SLICE expression?)*) ']' ;
@@ -218,9 +219,10 @@ primary
   : named | literal | parameter | bracketed | subquery | caseWhen | cast | convert | typedLiteral | interval
   | position | trim | array | object | POSITIONAL | 'DEFAULT' | ('EXISTS' | 'ARRAY') subquery
   | 'NEXT VALUE FOR' objectName | ('PRIOR' | 'CONNECT_BY_ROOT') named | 'STRUCT <' typeParameters call
+  | ('GEOGRAPHY ::' | 'GEOMETRY ::' | 'HIERARCHYID ::') named
   ;
 literal : NUMBER | STRING MORE_STRING* | 'NULL' | 'TRUE' | 'FALSE' ;
-parameter : VARIABLE | ':' (label | NUMBER) ;
+parameter : VARIABLE | ':' (label | NUMBER | STRING) ;
 bracketed : '(' condition (',' expression)* ')' ;
 named : name ('.' (label | POSITIONAL))* call? ;
 caseWhen : 'CASE' expression? ('WHEN' condition 'THEN' expression | PLACEHOLDER)+ ('ELSE' expression)? 'END' ;
@@ -232,7 +234,7 @@ typedLiteral
     | 'BIGINT' | 'INTEGER' | 'INT' | 'SMALLINT' | 'TINYINT' | 'BOOLEAN' | 'VARCHAR' | 'CHAR' | 'TEXT' | 'UUID' | 'JSONB') STRING
   | 'JSON' STRING
   ;
-interval : 'INTERVAL' (STRING timeUnit? | value timeUnit) (NUMBER timeUnit)* ;
+interval : 'INTERVAL' (STRING timeUnit? | value (timeUnit | name)) (NUMBER timeUnit)* ;
 timeUnit
   : ('YEAR' | 'QUARTER' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND' | 'MILLISECOND' | 'MICROSECOND'
     | 'YEARS' | 'MONTHS' | 'WEEKS' | 'DAYS' | 'HOURS' | 'MINUTES' | 'SECONDS' | 'MILLISECONDS' | 'MICROSECONDS')
@@ -248,11 +250,14 @@ call
     ('WITHIN GROUP' '(' orderBy ')' | 'FILTER' '(' where ')' | 'KEEP' '(' 'DENSE_RANK' ('FIRST' | 'LAST') orderBy ')'
     | 'IGNORE NULLS' | 'RESPECT NULLS' | 'FROM FIRST OVER' window | 'FROM LAST OVER' window | 'OVER' window)*
   ;
-argument : lambda | star | expression (('=>' | ':=') (expression | query) | 'AS' label group?)? | query | STAGE ;
+argument
+  : lambda | star | expression (('=>' | ':=') (expression | query) | 'AS' label group? | name)? | query
+  | STAGE | 'BULK' STRING | 'MODEL' QUOTED
+  ;
 callClause : 'IGNORE NULLS' | 'RESPECT NULLS' | orderBy | ('LIMIT' | 'HAVING MAX' | 'HAVING MIN') expression ;
 callOption
   : ('RETURNING' | 'PASSING' | 'COLUMNS' | 'FORMAT' | 'USING' | 'DEFAULT' | 'WITH' | 'WITHOUT' | 'ON OVERFLOW'
-    | 'NULL ON' | 'ABSENT ON' | 'ERROR ON' | 'COLLATE' | 'CHARACTER SET') rest
+    | 'NULL ON' | 'ABSENT ON' | 'ERROR ON' | 'COLLATE' | 'CHARACTER SET' | 'SET' | 'KEEP') rest
   ;
 lambda : LAMBDA_AHEAD (name | '(' name typeName? (',' name typeName?)* ')') '->' expression ;
 window : name | '(' name? ('PARTITION BY' expressions)? orderBy? frame? ')' ;
@@ -265,7 +270,7 @@ create : ('CREATE' OTHER* | 'REPLACE') (createTable | createView | createStream 
 createTable
   : 'TABLE' 'IF NOT EXISTS'? objectName (layout | setting | 'COPY GRANTS')* tableElements?
     (layout | setting | origin | 'WITH (' properties ')' | 'COPY GRANTS' | 'COPY TAGS' | 'STORED AS' | 'STORE AS'
-    | 'DEFINED AS' | 'USING TEMPLATE' | 'INHERITS' | skipped | ',')*
+    | 'DEFINED AS' | 'AS OF' | 'USING TEMPLATE' | 'INHERITS' | skipped | ',')*
     (('AS' query | subquery) ('WITH NO DATA' | 'WITH' rest)?)?
   ;
 origin : ('LIKE' | 'CLONE' | 'COPY' | 'PARTITION OF') objectName ;
@@ -280,17 +285,18 @@ createSequence : 'SEQUENCE' 'IF NOT EXISTS'? objectName rest? ;
 createIndex : 'INDEX' OTHER* 'ON' 'ONLY'? objectName ('USING' name)? keys? ('NULLS NOT DISTINCT' | 'WHERE' | skipped)* ;
 setting : SETTING_NAME '=' skipped ;
 
-tableElements : '(' (tableElement (',' tableElement?)*)? ')' ;
+tableElements : '(' (tableElement (',' tableElement)* LAST_COMMA?)? ')' ;
 tableElement
-  : constraint attribute* | origin skipped* | ('PERIOD FOR' | 'EXCLUDE USING' | 'SUPPLEMENTAL LOG') skipped*
-  | label typeName? attribute*
+  : constraint attribute* | 'LIKE' objectName skipped* | ('PERIOD FOR' | 'EXCLUDE USING' | 'SUPPLEMENTAL LOG') skipped*
+  | 'COLUMN'? label typeName? attribute*
   ;
 attribute
-  : constraint | 'NOT NULL' | 'NULL' | 'SET NOT NULL' | 'DROP NOT NULL' | 'DROP DEFAULT' | 'SORTKEY' | PLACEHOLDER
+  : constraint | 'REFERENCES' objectName
+  | 'NOT NULL' | 'NULL' | 'SET NOT NULL' | 'DROP NOT NULL' | 'DROP DEFAULT' | 'SORTKEY' | PLACEHOLDER
   | ('DEFAULT' | 'DEFAULT ON NULL' | 'SET DEFAULT') predicate ('FOR' name)? | 'AS' predicate
   | ('TYPE' | 'SET DATA TYPE') typeName | 'COLLATE' (STRING | name ('.' label)*)
   | 'IDENTITY' | 'AS IDENTITY' | 'AUTOINCREMENT' | 'AUTO_INCREMENT' | 'NOT ENFORCED' | 'DISABLE' | 'NOVALIDATE' | 'NOT VALID'
-  | 'BY DEFAULT' | 'AS ROW' | 'DELETE SET DEFAULT' | 'UPDATE SET DEFAULT'
+  | 'BY DEFAULT' | 'AS ROW' | 'AS JSON' | 'DELETE SET DEFAULT' | 'UPDATE SET DEFAULT'
   | 'COMMENT' | 'WITH' | 'SET' | 'UNSET' | 'DROP' | 'ADD' | 'GENERATED' | 'OPTIONS' | 'FIRST' | 'AFTER' | 'MASKING' | skipped
   ;
 constraint
@@ -298,7 +304,6 @@ constraint
   | ('PRIMARY KEY' | 'UNIQUE' | 'FOREIGN KEY')
     ('KEY' | 'CLUSTERED' | 'NONCLUSTERED' | 'HASH' | 'NULLS DISTINCT' | 'NULLS NOT DISTINCT')* keys?
   | 'CHECK' 'NOT FOR REPLICATION'? '(' expression ')'
-  | 'REFERENCES' objectName
   ;
 
 layout
@@ -311,11 +316,10 @@ keys : '(' key (',' key)* ')' ;
 key : expression ('ASC' | 'DESC' | 'NULLS FIRST' | 'NULLS LAST' | 'WITHOUT OVERLAPS' | typeName)? skipped* ;
 properties : (layout | skipped | ',')+ ;
 
-alterTable : 'ALTER' OTHER* 'TABLE' 'IF EXISTS'? 'ONLY'? objectName alteration (',' (alteration | tableElement))* ;
+alterTable : 'ALTER' OTHER* ('TABLE' | 'VIEW') 'IF EXISTS'? 'ONLY'? objectName alteration (',' (alteration | tableElement))* ;
 alteration
   : ('WITH CHECK' | 'WITH NOCHECK')? ('ADD' | 'DROP' | 'ALTER' | 'MODIFY' | 'CHANGE' | 'DISABLE' | 'NOCHECK')
     ('COLUMN' | 'COLUMNS')? ('IF EXISTS' | 'IF NOT EXISTS')? (layout | tableFeature rest? | tableElements | tableElement)
-  | 'COLUMN' tableElement
   | 'RENAME' ('TO' objectName | ('COLUMN' | 'CONSTRAINT')? 'IF EXISTS'? label ('TO' label)?)
   | 'SWAP WITH' objectName | 'SET PROPERTIES' properties | layout
   | ('SET' | 'UNSET' | 'OWNER TO' | 'ENABLE' | OTHER) skipped*
@@ -339,6 +343,8 @@ variables
   ;
 variable
   : (objectName | insertColumns)
-    ('AS'? 'TABLE' tableElements | ('AS' | 'CONSTANT')? typeName? 'NOT NULL'? (('=' | ':=' | 'DEFAULT' | 'TO') expression | 'ON')?)
+    ( ('AS TABLE' | 'TABLE') tableElements
+    | ('AS' | 'CONSTANT')? typeName? 'NOT NULL'?
+      (('=' | ':=' | 'DEFAULT' | 'TO') expression | 'ON' | STRING | NUMBER | 'FOR' rest)? )
   ;
 transaction : ('BEGIN' | 'START' | 'COMMIT' | 'END' | 'ROLLBACK' | 'ABORT') ('TO' | OTHER | ',')* ;

@@ -9,9 +9,10 @@ Phrasing phrasing(Dialect dialect) {
     case Dialect::Lance: return {.arrow_lambdas = true};
     case Dialect::Databricks: return {.arrow_lambdas = true, .concat_is_additive = true};
     case Dialect::BigQuery: return {.set_is_variable = true};
-    case Dialect::Postgres: return {.arrow_paths = true};
+    case Dialect::Postgres: return {.arrow_paths = true, .empty_select_lists = true};
     case Dialect::DuckDb: return {.arrow_lambdas = true, .arrow_paths = true};
-    case Dialect::SqlServer: return {.convert_is_cast = true, .loose_aliases = true, .concat_is_additive = true};
+    case Dialect::SqlServer:
+      return {.convert_is_cast = true, .loose_aliases = true, .concat_is_additive = true, .static_methods = true};
     case Dialect::Oracle: return {.concat_is_additive = true, .intersect_first = false};
     case Dialect::Redshift: return {.convert_is_cast = true};
   }

@@ -18,6 +18,10 @@ struct Phrasing {
   bool concat_is_additive = false;
   /// `SET x = 1` sets a variable, not one of the engine's parameters.
   bool set_is_variable = false;
+  /// geography::Point(...) calls a method of the type.
+  bool static_methods = false;
+  /// SELECT FROM t
+  bool empty_select_lists = false;
   /// INTERSECT binds more tightly than UNION and EXCEPT.
   bool intersect_first = true;
 };

@@ -18,11 +18,11 @@ AlterTable Converter::alter_table(Node node) {
   // In `ADD a INT, b INT` the verb carries over.
   Kind verb;
   for (const Node part : node.children()) {
-    if (part.is(Rule::Alteration) && !part.first().is("COLUMN")) {
+    if (part.is(Rule::Alteration)) {
       verb = part.has(Rule::TableElement) ? verb_of(part) : Kind();
       alteration(part, alter);
-    } else if (part.is(Rule::Alteration) || part.is(Rule::TableElement)) {
-      alter_element(part.is(Rule::Alteration) ? part.find(Rule::TableElement) : part, verb, alter);
+    } else if (part.is(Rule::TableElement)) {
+      alter_element(part, verb, alter);
     }
   }
   return alter;

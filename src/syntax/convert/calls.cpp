@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <charconv>
 
 #include "syntax/convert/converter.hpp"
@@ -82,7 +84,14 @@ ast::Call Converter::call(Node node, std::vector<ast::Name> function) {
   ast::Call result{std::move(function)};
   for (const Node part : node.children()) {
     switch (part.rule()) {
-      case Rule::Argument: result.arguments.push_back(argument(part)); break;
+      case Rule::Argument:
+        // Only a structure's fields take an alias without AS. Anywhere else a comma is missing.
+        if (const Node alias = part.find(Rule::Name);
+            alias && result.name.back().key != "struct" && !alias.token().placeholder) {
+          refuse(fmt::format("expected \",\" or \")\", found {}", alias.text()), alias.span());
+        }
+        result.arguments.push_back(argument(part));
+        break;
       case Rule::CallClause: call_clause(part, result); break;
       case Rule::CallOption: add_option(result, words(part), {}, part.span()); break;
       case Rule::OrderBy: result.order_by = order_by(part); break;
@@ -120,7 +129,7 @@ ast::Argument Converter::argument(Node node) {
   };
   const Node head = node.first();
   if (head.is(Rule::Star)) return {star(head, {}, head.span()), std::nullopt};
-  if (head.is(Terminal::Stage)) return {make_string(std::string(head.text()), head.span()), std::nullopt};
+  if (!head.kind().is_rule()) return {make_string(std::string(node.text()), node.span()), std::nullopt};
   if (head.is(Rule::Lambda)) {
     const Descent descent(*this, 1, node);
     ast::Lambda lambda{{}, expression(head.find(Rule::Expression))};
@@ -128,6 +137,7 @@ ast::Argument Converter::argument(Node node) {
     return {make_expr(std::move(lambda), head.span()), std::nullopt};
   }
   if (const Node alias = node.find(Rule::Label)) return {expression(head), name(alias)};
+  if (const Node alias = node.find(Rule::Name)) return {expression(head), name(alias)};
   if (!head.next()) return {value_of(head), std::nullopt};
   const Node keyword = head.only(Rule::Name);
   if (!keyword) refuse("expected an argument's name", head.span());

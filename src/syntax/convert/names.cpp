@@ -78,6 +78,8 @@ std::string Converter::collation(Node first) const {
 }
 
 ast::TypeName Converter::type_name(Node node) {
+  // What the star in Oracle's NUMBER(*, 0) stands for.
+  constexpr int widest_precision = 38;
   ast::TypeName type{{}, {}, node.span()};
   for (const Node part : node.children()) {
     if (part.is(Rule::Name) || part.is(Rule::Label)) {
@@ -85,13 +87,14 @@ ast::TypeName Converter::type_name(Node node) {
       type.name = to_lower(part.token().kind == TokenKind::QuotedName ? text.substr(1, text.size() - 2) : text);
     } else if (part.next().is(Rule::TypeParameters) || part.is("INTERVAL")) {
       type.name = to_lower(part.token().span.text());
-    } else if (part.is(Rule::TypeWord)) {
+    } else if (part.is(Rule::TypeWord) && !part.has("ARRAY")) {
       type.name += ' ';
       type.name += words(part);
-    } else if (part.is("[")) {
+    } else if (part.is("[") || part.is(Rule::TypeWord)) {
       return {"array", {}, node.span()};
     } else if (part.is(Rule::Group)) {
       for (const Node token : part.all(Terminal::Other)) {
+        if (token.text() == "*") type.arguments.push_back(widest_precision);
         const auto number = leading_integer(token.tokens());
         if (number && *number <= std::numeric_limits<int>::max()) type.arguments.push_back(static_cast<int>(*number));
       }

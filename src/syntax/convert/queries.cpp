@@ -63,12 +63,13 @@ size_t changes_of_operator(Node query) {
   return changes;
 }
 
-/// FOR XML and FOR JSON fold all rows into one value.
-bool folds_rows(Node query) {
+/// The name of a trailing clause that makes other rows out of the query's.
+std::string_view reshaping_option(Node query) {
   for (const Node option : query.all(Rule::QueryOption)) {
-    if (option.has("FOR XML") || option.has("FOR JSON")) return true;
+    if (option.has("FOR XML") || option.has("FOR JSON")) return option.first().kind().spelling();
+    if (option.has("|>")) return "pipe syntax";
   }
-  return false;
+  return {};
 }
 
 }  // namespace
@@ -93,14 +94,17 @@ ast::QueryPtr Converter::query(Node node, Node with_node) {
     result->limit = std::move(bound);
   }
   result->span = (with_node ? with_node : node).span().through(node.span());
-  if (!folds_rows(node)) return result;
+  const std::string_view reshaping = reshaping_option(node);
+  if (reshaping.empty()) return result;
   ast::RelationPtr rows = make_relation(ast::Derived{std::move(result)}, node.span());
-  return select_all(make_relation(ast::Reshaped{"FOR XML or FOR JSON", std::move(rows)}, node.span()));
+  return select_all(make_relation(ast::Reshaped{std::string(reshaping), std::move(rows)}, node.span()));
 }
 
 ast::With Converter::with(Node node) {
   ast::With result{node.has("RECURSIVE"), {}};
-  for (const Node cte : node.all(Rule::Cte)) {
+  for (const Node cte : node.children()) {
+    if (cte.is(Terminal::Placeholder)) result.ctes.push_back({name(cte), {}, nullptr});
+    if (!cte.is(Rule::Cte)) continue;
     const Node spliced = cte.find(Terminal::Placeholder);
     result.ctes.push_back({name(cte.first()), names(cte.find(Rule::Names)),
                            spliced ? select_all(placeholder_table(spliced)) : subquery(cte.find(Rule::Subquery))});
@@ -235,7 +239,10 @@ void Converter::select_clause(Node node, ast::Select& select) {
 std::vector<ast::SelectItem> Converter::select_items(Node parent) {
   std::vector<ast::SelectItem> items;
   items.reserve(parent.count(Rule::SelectItem));
-  for (const Node item : parent.all(Rule::SelectItem)) items.push_back(select_item(item));
+  for (const Node item : parent.children()) {
+    if (item.is(Rule::SelectItem)) items.push_back(select_item(item));
+    if (item.is(Terminal::Placeholder)) items.push_back({placeholder(item), std::nullopt, item.span()});
+  }
   return items;
 }
 

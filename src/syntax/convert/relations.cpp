@@ -73,13 +73,6 @@ ast::RelationPtr Converter::relation(Node node) {
     }
     std::move(later.begin(), later.end(), std::back_inserter(steps));
   }
-  // What looks like the last alias may be a whole WHERE or JOIN.
-  const Token& last = node.tokens().back();
-  const ast::Relation& end = steps.empty() ? *first : *steps.back().right;
-  if (last.placeholder && end.alias && end.alias->span == last.span &&
-      !equals_ignoring_case(node.tokens()[node.tokens().size() - 2].span.text(), "AS")) {
-    unmodelled_ = unmodelled_placeholder;
-  }
   return make_joins(std::move(first), std::move(steps), node.span());
 }
 
@@ -178,6 +171,9 @@ ast::RelationPtr Converter::table_source(Node node, bool lateral) {
   } else if (head.is("TABLE (")) {
     result = table_function(argument(head.next()).value);
     result->span = span;
+  } else if (head.is("CHANGETABLE ( CHANGES")) {
+    result = reshaped("CHANGETABLE", make_relation(ast::TableRef{object_name(head.next())}, head.next().span()), span);
+    result->span = span;
   } else if (const Node arguments = node.find(Rule::Call)) {
     result = make_relation(ast::TableFunction{call(arguments, object_name(node.find(Rule::ObjectName)).parts)}, span);
   } else {
@@ -238,7 +234,9 @@ void Converter::table_alias(Node node, ast::Relation& relation) const {
 
 std::vector<ast::Name> Converter::element_names(Node parent) const {
   std::vector<ast::Name> list;
-  for (const Node element : parent.all(Rule::TableElement)) list.push_back(name(element));
+  for (const Node element : parent.all(Rule::TableElement)) {
+    if (const Node column = element.find(Rule::Label)) list.push_back(name(column));
+  }
   return list;
 }
 

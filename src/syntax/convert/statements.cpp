@@ -81,12 +81,8 @@ Converter::StatementNode Converter::create(Node node) {
   if (const Node stream = node.find(Rule::CreateStream)) return create_stream(stream, node);
   if (const Node index = node.find(Rule::CreateIndex)) return create_index(index, node);
   if (const Node view = node.find(Rule::CreateView)) {
-    std::vector<ast::Name> columns;
-    for (const Node element : view.find(Rule::TableElements).all(Rule::TableElement)) {
-      if (element.first().is(Rule::Label)) columns.push_back(name(element));
-    }
-    return ast::CreateView{object_name(view.find(Rule::ObjectName)), create_mode(node, view), std::move(columns),
-                           query(view.find(Rule::Query))};
+    return ast::CreateView{object_name(view.find(Rule::ObjectName)), create_mode(node, view),
+                           element_names(view.find(Rule::TableElements)), query(view.find(Rule::Query))};
   }
   const Node sequence = node.find(Rule::CreateSequence);
   const auto [start, step] = start_and_step(sequence.find(Rule::Rest).tokens());

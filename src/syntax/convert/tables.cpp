@@ -72,7 +72,7 @@ ast::CreateTable Converter::create_table(Node node, Node create) {
 
 void Converter::add_elements(Node elements, ast::CreateTable& table) {
   for (const Node node : elements.all(Rule::TableElement)) {
-    if (const Node origin = node.find(Rule::Origin)) table.like = object_name(origin.find(Rule::ObjectName));
+    if (node.has("LIKE")) table.like = object_name(node.find(Rule::ObjectName));
     Element element = table_element(node);
     table.incomplete = table.incomplete || element.incomplete;
     std::move(element.constraints.begin(), element.constraints.end(), std::back_inserter(table.constraints));
@@ -88,10 +88,10 @@ void Converter::add_elements(Node elements, ast::CreateTable& table) {
 
 Converter::Element Converter::table_element(Node node) {
   Element element;
-  const Node head = node.first();
-  if (head.is(Rule::Constraint)) constraint(head, element);
-  if (head.is(Rule::Label)) {
-    if (is_inline_index(node)) return element;
+  if (const Node written = node.find(Rule::Constraint)) constraint(written, element);
+  if (const Node head = node.find(Rule::Label)) {
+    const bool is_field = head.next() && head.next().token().span.text() == ".";
+    if (is_field || is_inline_index(node)) return element;
     const Node type = node.find(Rule::TypeName);
     if (head.token().placeholder && head.token().kind == TokenKind::Word && !type) {
       element.incomplete = true;
@@ -114,7 +114,10 @@ Converter::Element Converter::table_element(Node node) {
 
 void Converter::attribute(Node node, Element& element) {
   const Node head = node.first();
+  const bool is_foreign_key =
+      !element.constraints.empty() && element.constraints.back().kind == Constraint::Kind::ForeignKey;
   if (head.is(Rule::Constraint)) constraint(head, element);
+  if (head.is("REFERENCES") && !is_foreign_key) constraint(node, element);
   if (head.is(Terminal::Placeholder)) element.incomplete = true;
   if (head.is("NOT ENFORCED") || head.is("DISABLE") || head.is("NOVALIDATE") || head.is("NOT VALID")) {
     if (element.constraints.empty()) element.not_null.reset();
@@ -138,10 +141,6 @@ void Converter::attribute(Node node, Element& element) {
 void Converter::constraint(Node node, Element& element) {
   if (node.has("CONSTRAINT")) {
     element.constraint_name = name(node.find(Rule::Name));
-    return;
-  }
-  if (node.has("REFERENCES") && !element.constraints.empty() &&
-      element.constraints.back().kind == Constraint::Kind::ForeignKey) {
     return;
   }
   Constraint result{Constraint::Kind::ForeignKey, std::exchange(element.constraint_name, std::nullopt)};

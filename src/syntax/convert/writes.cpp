@@ -171,13 +171,13 @@ ast::Insert Converter::insert(Node node) {
                                                        "ON CONFLICT", "ON DUPLICATE"}) {
     if (node.has(clause)) result.unmodelled = clause.spelling();
   }
-  if (const Node alias = node.find(Rule::Name); alias && alias.token().placeholder)
-    result.unmodelled = unmodelled_placeholder;
   return result;
 }
 
 ast::Update Converter::update(Node node) {
   ast::Update result;
+  if (node.count(Rule::Relation) > 1) refuse("this statement has a second FROM", node.span());
+  if (node.has(Rule::Top)) unmodelled_ = "TOP";
   result.target = target(node.find(Rule::Target));
   if (!assignments(node.find(Rule::Assignments), result.assignments)) unmodelled_ = unmodelled_placeholder;
   result.from = relation(node.find(Rule::Relation));
@@ -188,6 +188,7 @@ ast::Update Converter::update(Node node) {
 
 ast::Delete Converter::delete_from(Node node) {
   ast::Delete result;
+  if (node.has(Rule::Top)) unmodelled_ = "TOP";
   result.target = target(node.find(Rule::Target));
   if (result.target.alias && result.target.alias->placeholder && !node.has(Rule::Where))
     unmodelled_ = unmodelled_placeholder;

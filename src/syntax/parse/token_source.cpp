@@ -95,7 +95,9 @@ bool TokenSource::continues_name(uint32_t at) const {
     case TokenKind::Variable:
     case TokenKind::Stage: return true;
     case TokenKind::Word: return last_.kind == Terminal::Glued;
-    case TokenKind::Symbol: return (is(at, "-") || is(at, ":")) && touches_previous(at + 1);
+    case TokenKind::Symbol:
+      if (is(at, "*")) return tokens_[at - 1].span.text().ends_with('_');
+      return (is(at, "-") || is(at, ":")) && touches_previous(at + 1);
     default: return false;
   }
 }
@@ -112,22 +114,35 @@ bool TokenSource::starts_lambda(uint32_t at) const {
 bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase, const Expectation& expected) const {
   if (phrase.terms.size() > 1) return true;
   if (is(at + 1, ".")) return false;
-  if (phrase.kind == "CONVERT" || phrase.kind == "TRY_CONVERT") return phrasing_.convert_is_cast && is(at + 1, "(");
   const Lookahead::Next& after = expected.after(phrase.kind);
-  return after.may_end || reading(at + 1, Sequel{after.tokens});
+  if (after.may_end) return true;
+  // These could be names, but after a word such as INTERVAL they far more often end or test a column.
+  const Kind next = phrases_.alone(marks_[at + 1].term);
+  if (next == "END" || next == "ASC" || next == "DESC" || next == "LIKE" || next == "ILIKE")
+    return after.tokens[next.id];
+  return reading(at + 1, Sequel{after.tokens}).has_value();
+}
+
+bool TokenSource::is_in_dialect(Kind keyword) const {
+  if (keyword == "CONVERT" || keyword == "TRY_CONVERT") return phrasing_.convert_is_cast;
+  if (keyword == "GEOGRAPHY ::" || keyword == "GEOMETRY ::" || keyword == "HIERARCHYID ::")
+    return phrasing_.static_methods;
+  return keyword != "SELECT FROM" || phrasing_.empty_select_lists;
 }
 
 template <class Expected>
 std::optional<TokenSource::Reading> TokenSource::word_reading(uint32_t at, const Expected& expected) const {
   if (is(at + 1, "=")) {
     if (expected.accepts(Terminal::SettingName)) return Reading{Terminal::SettingName, 1};
-  } else if (tokens_[at].placeholder && !is(at + 1, ".") && expected.accepts(Terminal::Placeholder)) {
-    return Reading{Terminal::Placeholder, 1};
+  } else if (tokens_[at].placeholder && !is(at + 1, ".") && !is(at + 1, "AS") &&
+             expected.accepts(Terminal::Placeholder)) {
+    const bool starts_expression = expected.accepts(Terminal::Word) && expected.accepts(Terminal::Number);
+    if (!starts_expression) return Reading{Terminal::Placeholder, 1};
   }
   const Kind as_name = phrases_.is_reserved(marks_[at].term) ? Terminal::Reserved : Terminal::Word;
   const bool may_be_name = expected.accepts(as_name);
   for (const Phrases::Phrase& phrase : phrases_.starting_with(marks_[at].term)) {
-    if (!matches(at, phrase) || !expected.accepts(phrase.kind)) continue;
+    if (!matches(at, phrase) || !expected.accepts(phrase.kind) || !is_in_dialect(phrase.kind)) continue;
     if constexpr (std::is_same_v<Expected, Expectation>) {
       if (may_be_name && !is_keyword_here(at, phrase, expected)) continue;
     }
@@ -140,6 +155,10 @@ std::optional<TokenSource::Reading> TokenSource::word_reading(uint32_t at, const
 template <class Expected>
 std::optional<TokenSource::Reading> TokenSource::symbol_reading(uint32_t at, const Expected& expected) const {
   if (marks_[at].opens_query && expected.accepts(Terminal::QueryBracket)) return Reading{Terminal::QueryBracket, 1};
+  if (is(at, ",") &&
+      (is(at + 1, "FROM") || is(at + 1, ")") || is(at + 1, "SELECT") || tokens_[at + 1].kind == TokenKind::End)) {
+    if (expected.accepts(Terminal::LastComma)) return Reading{Terminal::LastComma, 1};
+  }
   if (is(at, ":") && expected.accepts(Terminal::Slice)) {
     const bool is_path_or_bind = tokens_[at + 1].kind == TokenKind::Word && tokens_[at - 1].kind != TokenKind::Number;
     if (!is_path_or_bind) return Reading{Terminal::Slice, 1};
@@ -167,6 +186,8 @@ std::optional<TokenSource::Reading> TokenSource::reading(uint32_t at, const Expe
     found = Reading{Terminal::MoreString, 1};
   } else if (expected.accepts(plain_kind(kind))) {
     found = Reading{plain_kind(kind), 1};
+  } else if (tokens_[at].span.text() == "?" && expected.accepts(Terminal::Operator)) {
+    found = Reading{Terminal::Operator, 1};
   }
   if (found || kind == TokenKind::End || is(at, "(") || is(at, ")") || is(at, ",")) return found;
   if (expected.accepts(Terminal::Other)) return Reading{Terminal::Other, 1};

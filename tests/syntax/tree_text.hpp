@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "dialect/dialect.hpp"
+
+/// Parses SQL and writes its syntax tree as nested lists, for tests to compare.
+namespace mergelint::test {
+
+std::string expression_tree(const std::string& text, Dialect dialect = Dialect::Snowflake);
+std::string statement_tree(const std::string& text, Dialect dialect = Dialect::Snowflake);
+
+}  // namespace mergelint::test
