@@ -3,7 +3,7 @@
 
 find_package(Catch2 REQUIRED)
 
-add_library(test_main STATIC support/main.cpp)
+add_library(test_main STATIC support/main.cpp support/folder.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Optimising test code costs more time in the compiler than it saves in the run.

@@ -56,11 +56,15 @@ std::string unknown_name(std::string_view kind, std::string_view given, const st
   return fmt::format("{}; expected one of: {}", start, fmt::join(names, ", "));
 }
 
-Dialect require_dialect(std::string_view name) {
-  if (const auto dialect = find_dialect(name)) return *dialect;
+std::vector<std::string_view> dialect_names() {
   std::vector<std::string_view> names;
   for (const Dialect dialect : all_dialects()) names.push_back(dialect_name(dialect));
-  throw InputError(unknown_name("dialect", name, names));
+  return names;
+}
+
+Dialect require_dialect(std::string_view name) {
+  if (const auto dialect = find_dialect(name)) return *dialect;
+  throw InputError(unknown_name("dialect", name, dialect_names()));
 }
 
 }  // namespace mergelint::project

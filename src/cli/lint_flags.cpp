@@ -1,0 +1,69 @@
+#include "cli/lint_flags.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "cli/console.hpp"
+#include "lint/severity.hpp"
+#include "project/git.hpp"
+#include "report/text.hpp"
+
+namespace mergelint::cli {
+namespace {
+
+/// A line on the terminal that appears only once a run has become long enough to wonder about.
+class ProgressLine {
+ public:
+  void operator()(size_t done, size_t total) {
+    if (done == total) return print_aside(shown_ ? "\r\x1b[K" : "");
+    if (Clock::now() < next_) return;
+    print_aside(fmt::format("\rchecked {} of {}", report::grouped(done), report::counted(total, "file")));
+    shown_ = true;
+    next_ = Clock::now() + std::chrono::milliseconds(100);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point next_ = Clock::now() + std::chrono::milliseconds(700);
+  bool shown_ = false;
+};
+
+}  // namespace
+
+void LintFlags::declare(Flags& flags, const std::vector<std::string_view>& formats) {
+  flags.arguments("PATH", paths, Flags::Need::Optional, "Files and folders (default: .); - is standard input");
+  shared.declare(flags, formats);
+  flags.list("--select", "RULES", check.rules.select, "Run only these rules, separated by commas");
+  flags.list("--ignore", "RULES", check.rules.ignore, "Do not run these rules");
+  flags.choice("--fail-on", {"error", "warning", "info", "never"}, fail_on,
+               "Lowest level that gives exit status 1 (default warning)");
+  flags.option("--changed-since", "REV", changed_since, "Only files that changed since this git revision");
+  flags.option("--stdin-filename", "PATH", shared.options.stdin_filename, "The file that standard input stands for");
+  flags.flag("-v,--verbose", verbose, "Show every info finding in full");
+  flags.flag("--statistics", statistics, "Count the findings by rule instead of showing them");
+  flags.count("-j,--jobs", check.jobs, "Threads (default: one for each core)");
+  if (isatty(STDERR_FILENO) == 1) check.progress = ProgressLine();
+}
+
+project::Workspace::Selection LintFlags::select(const project::Workspace& workspace) const {
+  project::Workspace::Selection selection = workspace.select();
+  if (!changed_since.empty()) project::keep_changed(selection.documents, changed_since);
+  return selection;
+}
+
+std::string LintFlags::text_report(const driver::Outcome& outcome, const report::Palette& palette) const {
+  const bool fold = !verbose && check.rules.select.empty() && fail_on != "info";
+  return (statistics ? report::render_statistics(outcome, palette) : report::render_findings(outcome, fold, palette)) +
+         report::render_summary(outcome, palette);
+}
+
+Exit LintFlags::conclude(const driver::Outcome& outcome) const {
+  for (const std::string& failure : outcome.failures) print_error(failure);
+  if (!outcome.failures.empty()) return Exit::Failed;
+  const auto level = lint::find_severity(fail_on);
+  return level && has_finding_from(outcome, *level) ? Exit::Found : Exit::Clean;
+}
+
+}  // namespace mergelint::cli

@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "driver/check.hpp"
+#include "driver/suppression.hpp"
+#include "lint/rule.hpp"
+#include "lint/source_key.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+std::string dotted(const ast::QualifiedName& name) {
+  std::string text;
+  for (const ast::Name& part : name.parts) text.append(&part == &name.parts.front() ? "" : ".").append(part.text);
+  return text;
+}
+
+std::string target_of(const script::Script& script, size_t index) {
+  const ast::Statement* statement = script.try_parse(index);
+  if (const auto* merge = statement != nullptr ? statement->as<ast::Merge>() : nullptr) {
+    if (const auto* table = std::get_if<ast::TableRef>(&merge->target.node)) return dotted(table->name);
+  }
+  const auto& objects = script.statements()[index].objects;
+  return objects.empty() ? "" : dotted(objects.front());
+}
+
+auto order_of(const PlacedFinding& finding) {
+  return std::tie(finding.place.line, finding.rule, finding.place.column, finding.message);
+}
+
+class FileCheck {
+ public:
+  FileCheck(const project::Document& document, const RuleFilter& filter)
+      : document_(document),
+        script_(document.script()),
+        timeline_(script_, document.library()),
+        rules_(active_rules(filter, document)),
+        file_{&document, document.path(), document.dialect()} {}
+
+  FileOutcome run() {
+    for (size_t index = 0; index < script_.statements().size(); ++index) {
+      if (script_.statements()[index].kind == syntax::StatementKind::Merge) check_merge(index);
+    }
+    Directives directives = read_directives(script_);
+    for (lint::Finding& stale : suppress(file_, directives.ignores, rules_)) add(std::move(stale), std::nullopt);
+    for (lint::Finding& fault : directives.faults) add(std::move(fault), std::nullopt);
+    sort_findings();
+    return std::move(file_);
+  }
+
+ private:
+  void check_merge(size_t index) {
+    const syntax::FoundStatement& found = script_.statements()[index];
+    file_.merges.push_back({index, found.keyword.place(), target_of(script_, index)});
+    try {
+      analyse(index);
+    } catch (const SqlError& error) {
+      skip(found, error);
+    } catch (const InputError&) {
+      throw;
+    } catch (const std::exception& error) {
+      skip(found, SqlError(ErrorCode::Unsupported, fmt::format("a bug in mergelint: {}", error.what()), found.keyword));
+    }
+  }
+
+  void analyse(size_t index) {
+    ListedMerge& merge = file_.merges.back();
+    const lint::Context context(timeline_, index, timeline_.bind(index), document_.dialect().stated);
+    const std::string_view source_key = lint::verdict_name(lint::source_key(context).verdict);
+    if (const Span later = timeline_.superseded_by(index)) {
+      merge.reason = fmt::format("replaced by {}", later.where());
+    } else {
+      run_rules(&lint::Rule::check, context);
+    }
+    merge.source_key = source_key;
+    merge.analysed = true;
+  }
+
+  void skip(const syntax::FoundStatement& found, const SqlError& error) {
+    ListedMerge& merge = file_.merges.back();
+    merge.reason = error.what();
+    if (!timeline_.superseded_by(merge.statement)) run_rules(&lint::Rule::check_skipped, lint::Skipped{found, error});
+  }
+
+  template <class Check, class Subject>
+  void run_rules(Check lint::Rule::* check, const Subject& subject) {
+    for (const ActiveRule& active : rules_) {
+      if (active.rule->*check == nullptr) continue;
+      lint::Findings findings;
+      (active.rule->*check)(subject, findings);
+      for (lint::Finding& finding : findings) {
+        finding.rule = active.rule->name;
+        add(std::move(finding), file_.merges.size() - 1);
+      }
+    }
+  }
+
+  bool is_here(Span span) const { return span && span.place().file == &document_.file(); }
+
+  void add(lint::Finding finding, std::optional<size_t> merge) {
+    const ActiveRule* active = find_active(rules_, finding.rule);
+    if (active == nullptr) return;
+    finding.severity = active->level.value_or(std::max(finding.severity, lint::Severity::Info));
+    PlacedFinding placed{std::move(finding), {}, merge};
+    if (merge && !is_here(placed.span)) {
+      // Derived SQL may come from a macro or a configuration file.
+      if (placed.span && !placed.label.empty()) placed.notes.push_back({std::exchange(placed.label, {}), placed.span});
+      placed.span = script_.statements()[file_.merges[*merge].statement].keyword;
+    }
+    placed.place = placed.span.place();
+    if (placed.fix) placed.edits = edits_of(*placed.fix);
+    if (placed.edits.empty()) placed.fix.reset();
+    file_.findings.push_back(std::move(placed));
+  }
+
+  std::vector<FileEdit> edits_of(const lint::Fix& fix) const {
+    if (!std::ranges::all_of(fix.replacements, [&](const Replacement& each) { return is_here(each.span); })) return {};
+    return file_edits(fix.replacements).value_or(std::vector<FileEdit>());
+  }
+
+  /// Two MERGEs that read one faulty view, or two expansions of one template, give the same finding once.
+  void sort_findings() {
+    auto& findings = file_.findings;
+    std::ranges::sort(findings, {},
+                      [](const auto& each) { return std::tuple_cat(order_of(each), std::tie(each.merge)); });
+    const auto same = [](const PlacedFinding& a, const PlacedFinding& b) { return order_of(a) == order_of(b); };
+    findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
+  }
+
+  const project::Document& document_;
+  const script::Script& script_;
+  script::Timeline timeline_;
+  std::vector<ActiveRule> rules_;
+  FileOutcome file_;
+};
+
+}  // namespace
+
+FileOutcome check_file(const project::Document& document, const RuleFilter& filter) {
+  if (!document.may_hold_merge()) return {&document, document.path()};
+  return FileCheck(document, filter).run();
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,64 @@
+#include "driver/fingerprint.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "project/document.hpp"
+#include "project/paths.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+/// FNV-1a. Baselines hold its results, so it can never change.
+std::string stable_hash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325U;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
+  return fmt::format("{:016x}", hash);
+}
+
+std::string normalised(Span span, Dialect dialect) {
+  std::string text;
+  for (const syntax::Token& token : syntax::scan(span, dialect)) {
+    std::string_view word = token.span.text();
+    if (token.kind == syntax::TokenKind::QuotedName) word = word.substr(1, word.size() - 2);
+    if (word == "!=") word = "<>";
+    if (word != ";" && !equals_ignoring_case(word, "as")) text += to_lower(word);
+  }
+  std::erase_if(text, is_space);
+  // A finding about a comment marks no token.
+  return text.empty() ? std::string(trim(span.text())) : text;
+}
+
+std::string lasting_path(const project::Document& document) {
+  const std::string_view root = project::nearest_holding(project::parent_of(document.location()), ".git");
+  return root.empty() ? document.path() : std::string(*project::path_under(root, document.location()));
+}
+
+}  // namespace
+
+std::vector<Identity> identities(const FileOutcome& file) {
+  if (file.findings.empty()) return {};
+  const std::string path = lasting_path(*file.document);
+  std::vector<Identity> found;
+  found.reserve(file.findings.size());
+  for (const PlacedFinding& finding : file.findings) {
+    found.push_back({path, finding.rule, finding.merge ? to_lower(file.merges[*finding.merge].target) : "",
+                     stable_hash(normalised(finding.span, file.dialect->dialect))});
+  }
+  return found;
+}
+
+std::vector<std::string> fingerprints(const FileOutcome& file) {
+  std::map<Identity, size_t> seen;
+  std::vector<std::string> found;
+  for (const Identity& each : identities(file)) {
+    found.push_back(
+        stable_hash(fmt::format("{}\n{}\n{}\n{}\n{}", each.path, each.rule, each.target, each.code, seen[each]++)));
+  }
+  return found;
+}
+
+}  // namespace mergelint::driver

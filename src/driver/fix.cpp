@@ -1,0 +1,183 @@
+#include "driver/fix.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "driver/threads.hpp"
+#include "script/migration.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+constexpr int max_rounds = 32;
+
+bool touches(const FileEdit& a, const FileEdit& b) { return a.start_byte <= b.end_byte && b.start_byte <= a.end_byte; }
+
+/// The fixes of one file for one round.
+struct Step {
+  size_t index = 0;
+  std::vector<PlacedFinding> fixed;
+  std::vector<FileEdit> edits;
+  std::shared_ptr<const SourceFile> text;
+  std::optional<FileOutcome> rechecked;
+};
+
+Step choose_fixes(const FileOutcome& file, size_t index, bool unsafe) {
+  Step step{index};
+  std::set<std::optional<size_t>> merges;
+  const auto is_taken = [&](const FileEdit& edit) {
+    return std::ranges::any_of(step.edits, [&](const FileEdit& taken) { return touches(edit, taken); });
+  };
+  const auto take = [&](const PlacedFinding& finding) {
+    if (std::ranges::any_of(finding.edits, is_taken) || !merges.insert(finding.merge).second) return;
+    step.edits.insert(step.edits.end(), finding.edits.begin(), finding.edits.end());
+    step.fixed.push_back(finding);
+  };
+  for (const PlacedFinding& finding : file.findings) {
+    if (finding.has_safe_fix()) take(finding);
+  }
+  for (const PlacedFinding& finding : file.findings) {
+    if (unsafe && finding.fix && !finding.has_safe_fix()) take(finding);
+  }
+  return step;
+}
+
+size_t count_analysed(const FileOutcome& file) {
+  return static_cast<size_t>(std::ranges::count(file.merges, true, &ListedMerge::analysed));
+}
+
+/// No MERGE is lost, and each statement that changed parses.
+bool reads_as_well(const FileOutcome& before, const FileOutcome& after) {
+  if (after.merges.size() != before.merges.size() || count_analysed(after) < count_analysed(before)) return false;
+  std::set<std::string_view> unchanged;
+  for (const auto& statement : before.document->script().statements()) unchanged.insert(statement.span.text());
+  const script::Script& script = after.document->script();
+  for (size_t index = 0; index < script.statements().size(); ++index) {
+    const syntax::FoundStatement& statement = script.statements()[index];
+    if (statement.kind > syntax::StatementKind::Transaction || unchanged.contains(statement.span.text())) continue;
+    if (script.try_parse(index) == nullptr) return false;
+  }
+  return true;
+}
+
+/// Empty where the file may be edited.
+std::string_view reason_to_keep(const project::Document& document, const FixOptions& options) {
+  if (project::is_dbt_output(document.location())) return "dbt writes this file";
+  if (!options.migrations && script::migration_version(document.location())) {
+    return "a versioned migration, whose checksum may be recorded; --migrations edits it anyway";
+  }
+  return {};
+}
+
+class Fixer {
+ public:
+  Fixer(const project::Workspace& workspace, const CheckOptions& check_options, const FixOptions& options,
+        FixPlan& plan)
+      : workspace_(workspace), check_options_(check_options), options_(options), plan_(plan) {}
+
+  void run() {
+    std::vector<Step> steps = first_steps();
+    for (int round = 0; round < max_rounds && !steps.empty(); ++round) {
+      recheck(steps);
+      steps = accept(std::move(steps));
+    }
+    for (const Step& step : steps) abandon(step.index, "its fixes do not come to an end");
+    for (auto& [index, change] : changes_) plan_.changes.push_back(std::move(change));
+  }
+
+ private:
+  std::vector<Step> first_steps() {
+    std::vector<Step> steps;
+    for (size_t index = 0; index < plan_.before.files.size(); ++index) {
+      const FileOutcome& file = plan_.before.files[index];
+      Step step = choose_fixes(file, index, options_.unsafe);
+      if (step.edits.empty()) continue;
+      if (const std::string_view reason = reason_to_keep(*file.document, options_); !reason.empty()) {
+        plan_.held_back.push_back({file.path, std::string(reason)});
+      } else {
+        steps.push_back(std::move(step));
+      }
+    }
+    return steps;
+  }
+
+  const project::Document& current(size_t index) const { return *plan_.after.files[index].document; }
+
+  void recheck(std::vector<Step>& steps) {
+    project::Overlay overlay;
+    for (const auto& [index, change] : changes_) overlay[current(index).location()] = change.after;
+    for (Step& step : steps) {
+      const project::Document& document = current(step.index);
+      step.text = SourceFile::from_bytes(document.path(), apply_edits(document.file(), step.edits));
+      overlay[document.location()] = step.text;
+    }
+    const project::Workspace& revision = *plan_.revisions.emplace_back(workspace_.revised(std::move(overlay)));
+    for_each_index(steps.size(), check_options_.jobs, [&](size_t at) {
+      Step& step = steps[at];
+      FileOutcome outcome = check_file(revision.document_at(current(step.index).location()), check_options_.rules);
+      if (reads_as_well(plan_.after.files[step.index], outcome)) step.rechecked = std::move(outcome);
+    });
+  }
+
+  /// Returns the next round's steps.
+  std::vector<Step> accept(std::vector<Step> steps) {
+    std::vector<Step> next;
+    for (Step& step : steps) {
+      if (!step.rechecked) {
+        abandon(step.index, "it would no longer parse");
+        continue;
+      }
+      ChangedFile& change = changes_[step.index];
+      change.index = step.index;
+      change.before = &plan_.before.files[step.index].document->file();
+      change.after = step.text;
+      change.fixed.insert(change.fixed.end(), step.fixed.begin(), step.fixed.end());
+      plan_.after.files[step.index] = std::move(*step.rechecked);
+      Step following = choose_fixes(plan_.after.files[step.index], step.index, options_.unsafe);
+      if (!following.edits.empty()) next.push_back(std::move(following));
+    }
+    return next;
+  }
+
+  void abandon(size_t index, std::string_view cause) {
+    changes_.erase(index);
+    plan_.after.files[index] = plan_.before.files[index];
+    plan_.after.failures.push_back(
+        fmt::format("{}: left as it is, since {}; this is a bug in mergelint", plan_.before.files[index].path, cause));
+  }
+
+  const project::Workspace& workspace_;
+  const CheckOptions& check_options_;
+  const FixOptions& options_;
+  FixPlan& plan_;
+  std::map<size_t, ChangedFile> changes_;
+};
+
+}  // namespace
+
+FixPlan plan_fixes(const project::Workspace& workspace, const project::Workspace::Selection& selection,
+                   const CheckOptions& check_options, const FixOptions& options) {
+  FixPlan plan{check(selection, check_options)};
+  plan.after = plan.before;
+  Fixer(workspace, check_options, options, plan).run();
+  return plan;
+}
+
+void write(FixPlan& plan) {
+  std::erase_if(plan.changes, [&](const ChangedFile& change) {
+    try {
+      write_atomically(*change.before, change.after->bytes());
+      return false;
+    } catch (const InputError& error) {
+      plan.after.files[change.index] = plan.before.files[change.index];
+      plan.after.failures.emplace_back(error.what());
+      return true;
+    }
+  });
+}
+
+}  // namespace mergelint::driver

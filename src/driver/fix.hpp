@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/check.hpp"
+
+namespace mergelint::driver {
+
+struct FixOptions {
+  bool unsafe = false;
+  /// Also edit versioned migrations.
+  bool migrations = false;
+};
+
+struct ChangedFile {
+  /// Indexes the files of either outcome.
+  size_t index = 0;
+  const SourceFile* before = nullptr;
+  std::shared_ptr<const SourceFile> after;
+  /// The findings that were fixed, in the order in which they were.
+  std::vector<PlacedFinding> fixed;
+};
+
+/// A file with fixes that must not be written.
+struct HeldBack {
+  std::string path;
+  std::string reason;
+};
+
+/// Nothing is written until `write` is called.
+struct FixPlan {
+  Outcome before;
+  /// What is left once the changes are made.
+  Outcome after;
+  std::vector<ChangedFile> changes;
+  std::vector<HeldBack> held_back;
+  /// What `after` and `changes` point into.
+  std::vector<std::unique_ptr<project::Workspace>> revisions;
+};
+
+/// Fixes and checks again until no fix is left. Each round applies one fix to each MERGE, since a fix was verified
+/// against the statement as it stood. Text that no longer parses is never kept.
+FixPlan plan_fixes(const project::Workspace& workspace, const project::Workspace::Selection& selection,
+                   const CheckOptions& check_options, const FixOptions& options);
+
+/// A file that cannot be written leaves the changes, keeps its findings, and is named among the failures.
+void write(FixPlan& plan);
+
+}  // namespace mergelint::driver

@@ -1,0 +1,29 @@
+#include "driver/outcome.hpp"
+
+#include <algorithm>
+
+namespace mergelint::driver {
+
+Totals totals_of(const Outcome& outcome) {
+  Totals totals;
+  for (const FileOutcome& file : outcome.files) {
+    if (file.failure.empty()) ++totals.files;
+    totals.ignored += file.ignored;
+    for (const ListedMerge& merge : file.merges) ++(merge.analysed ? totals.analysed : totals.skipped);
+    for (const PlacedFinding& finding : file.findings) {
+      if (finding.severity == lint::Severity::Error) ++totals.errors;
+      if (finding.severity == lint::Severity::Warning) ++totals.warnings;
+      if (finding.severity == lint::Severity::Info) ++totals.infos;
+      if (finding.has_safe_fix()) ++totals.safe_fixes;
+    }
+  }
+  return totals;
+}
+
+bool has_finding_from(const Outcome& outcome, lint::Severity level) {
+  return std::ranges::any_of(outcome.files, [level](const FileOutcome& file) {
+    return std::ranges::any_of(file.findings, [level](const PlacedFinding& each) { return each.severity >= level; });
+  });
+}
+
+}  // namespace mergelint::driver

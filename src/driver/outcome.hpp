@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lint/finding.hpp"
+#include "project/dialect_choice.hpp"
+#include "text/edit.hpp"
+
+namespace mergelint::project {
+class Document;
+}
+
+/// What a run found. It points into the workspace that was checked.
+namespace mergelint::driver {
+
+struct ListedMerge {
+  /// Among the script's statements.
+  size_t statement = 0;
+  Place keyword;
+  /// Empty where it could not be read.
+  std::string target;
+  bool analysed = false;
+  /// Why it was skipped, or why its findings are not reported; otherwise empty.
+  std::string reason;
+  /// Empty where it was skipped.
+  std::string_view source_key;
+};
+
+struct PlacedFinding : lint::Finding {
+  Place place;
+  /// Indexes the file's merges; nullopt for a finding about a comment.
+  std::optional<size_t> merge;
+  /// Those of the fix. A fix that cannot be written to the file is dropped.
+  std::vector<FileEdit> edits;
+
+  bool has_safe_fix() const { return fix && fix->safety == lint::Fix::Safety::Safe; }
+};
+
+struct FileOutcome {
+  const project::Document* document = nullptr;
+  std::string path;
+  /// Chosen only for a file that says MERGE.
+  std::optional<project::DialectChoice> dialect;
+  std::vector<ListedMerge> merges;
+  /// Sorted by line and rule.
+  std::vector<PlacedFinding> findings;
+  /// How many findings the file's comments hide.
+  size_t ignored = 0;
+  /// Why it could not be read; otherwise empty.
+  std::string failure;
+};
+
+struct Outcome {
+  /// Sorted by path.
+  std::vector<FileOutcome> files;
+  /// What kept the job from being done whole, each cause once.
+  std::vector<std::string> failures;
+  /// Paths that were given, but that the configuration excludes.
+  size_t excluded = 0;
+  /// Findings that a baseline hides.
+  size_t baselined = 0;
+};
+
+struct Totals {
+  size_t files = 0;
+  size_t analysed = 0;
+  size_t skipped = 0;
+  size_t errors = 0;
+  size_t warnings = 0;
+  size_t infos = 0;
+  size_t ignored = 0;
+  size_t safe_fixes = 0;
+};
+
+Totals totals_of(const Outcome& outcome);
+bool has_finding_from(const Outcome& outcome, lint::Severity level);
+
+}  // namespace mergelint::driver

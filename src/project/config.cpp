@@ -1,0 +1,175 @@
+#include "project/config.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "lint/severity.hpp"
+#include "project/paths.hpp"
+#include "project/spelling.hpp"
+#include "text/error.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::project {
+namespace {
+
+class ConfigReader {
+ public:
+  ConfigReader(const std::string& path, const std::vector<std::string_view>& rule_names) : rule_names_(rule_names) {
+    config_.bases = {std::string(parent_of(path)), working_folder(), "/"};
+    config_.file = SourceFile::read(relative_path(path, config_.bases[1]));
+  }
+
+  Config read() {
+    const toml::table top = parse();
+    check_keys(top, "key", {"dialect", "schema", "include", "exclude", "declarations", "rules", "overrides"});
+    config_.dialect = dialect(top);
+    config_.levels = levels(top);
+    config_.include = patterns(top, "include");
+    config_.exclude = patterns(top, "exclude");
+    for (const Text* path : texts(top, "schema")) config_.schema.push_back(schema_path(*path));
+    for (const Text* text : texts(top, "declarations")) config_.declarations.push_back(declaration(*text));
+    if (const toml::node* overrides = top.get("overrides")) read_overrides(*overrides);
+    return std::move(config_);
+  }
+
+ private:
+  using Text = toml::value<std::string>;
+
+  [[noreturn]] void fail(const toml::source_region& where, std::string_view cause) const {
+    throw InputError(fmt::format("{}:{}:{}: {}", config_.file->path(), where.begin.line, where.begin.column, cause));
+  }
+
+  toml::table parse() const {
+    try {
+      return toml::parse(config_.file->text());
+    } catch (const toml::parse_error& error) {
+      fail(error.source(), error.description());
+    }
+  }
+
+  void check_keys(const toml::table& table, std::string_view kind, const std::vector<std::string_view>& known) const {
+    for (const auto& [key, value] : table) {
+      if (std::ranges::find(known, key.str()) == known.end()) fail(key.source(), unknown_name(kind, key.str(), known));
+    }
+  }
+
+  const Text& text(const toml::node& node, std::string_view key) const {
+    if (!node.is_string()) fail(node.source(), fmt::format("'{}' takes text in quotes", key));
+    return *node.as_string();
+  }
+
+  /// One text stands for a list of one.
+  std::vector<const Text*> texts(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) return {};
+    if (!node->is_array()) return {&text(*node, key)};
+    std::vector<const Text*> found;
+    for (const toml::node& item : *node->as_array()) found.push_back(&text(item, key));
+    return found;
+  }
+
+  Patterns patterns(const toml::table& table, std::string_view key) const {
+    Patterns found;
+    for (const Text* pattern : texts(table, key)) found.add(pattern->get());
+    return found;
+  }
+
+  std::optional<Dialect> dialect(const toml::table& table) const {
+    const toml::node* node = table.get("dialect");
+    if (node == nullptr) return std::nullopt;
+    const std::string& name = text(*node, "dialect").get();
+    try {
+      return require_dialect(name);
+    } catch (const InputError& error) {
+      fail(node->source(), error.what());
+    }
+  }
+
+  Config::Levels levels(const toml::table& table) const {
+    const toml::node* node = table.get("rules");
+    if (node == nullptr) return {};
+    if (!node->is_table()) fail(node->source(), "'rules' takes a table, such as { multi-match = \"error\" }");
+    check_keys(*node->as_table(), "rule", rule_names_);
+    Config::Levels found;
+    for (const auto& [rule, value] : *node->as_table()) {
+      const std::string& name = text(value, rule.str()).get();
+      const auto level = lint::find_severity(name);
+      if (!level) fail(value.source(), unknown_name("level", name, {"error", "warning", "info", "off"}));
+      found.emplace(rule.str(), *level);
+    }
+    return found;
+  }
+
+  std::string schema_path(const Text& written) const {
+    std::string path = absolute_path(written.get(), config_.bases[0]);
+    if (kind_of(path) == PathKind::Missing) fail(written.source(), fmt::format("'{}' does not exist", written.get()));
+    return path;
+  }
+
+  Span line_of(const toml::node& node) const {
+    const std::string_view line = config_.file->line(static_cast<int>(node.source().begin.line));
+    const auto begin = static_cast<uint32_t>(line.data() - config_.file->text().data());
+    return {config_.file->whole().fragment, begin, begin + static_cast<uint32_t>(line.size())};
+  }
+
+  catalog::Declaration declaration(const Text& written) const {
+    try {
+      auto found =
+          catalog::parse_declaration(written.get(), config_.dialect.value_or(default_dialect), line_of(written));
+      if (found) return std::move(*found);
+    } catch (const SqlError& error) {
+      fail(written.source(), error.what());
+    }
+    const std::string word = written.get().substr(0, written.get().find(' '));
+    fail(written.source(), unknown_name("declaration", word, {"unique", "immutable", "cluster"}));
+  }
+
+  void read_overrides(const toml::node& node) {
+    if (!node.is_array_of_tables()) fail(node.source(), "each override is a table that starts with [[overrides]]");
+    for (const toml::node& item : *node.as_array()) {
+      const toml::table& table = *item.as_table();
+      check_keys(table, "key of an override", {"paths", "dialect", "rules"});
+      config_.overrides.push_back({patterns(table, "paths"), dialect(table), levels(table)});
+      if (config_.overrides.back().paths.empty()) fail(item.source(), "this override has no 'paths'");
+    }
+  }
+
+  const std::vector<std::string_view>& rule_names_;
+  Config config_;
+};
+
+}  // namespace
+
+bool Config::covers(const Patterns& patterns, std::string_view path, bool is_folder) const {
+  if (patterns.empty()) return false;
+  for (const std::string& base : bases) {
+    if (path == base) return false;
+    if (const auto under = path_under(base, path)) return patterns.cover(*under, is_folder);
+  }
+  return false;
+}
+
+std::optional<Dialect> Config::dialect_of(std::string_view path) const {
+  std::optional<Dialect> found = dialect;
+  for (const Override& each : overrides) {
+    if (each.dialect && covers(each.paths, path)) found = each.dialect;
+  }
+  return found;
+}
+
+Config::Levels Config::overridden_levels(std::string_view path) const {
+  Levels found;
+  for (const Override& each : overrides) {
+    if (!covers(each.paths, path)) continue;
+    for (const auto& [rule, level] : each.levels) found[rule] = level;
+  }
+  return found;
+}
+
+Config read_config(const std::string& path, const std::vector<std::string_view>& rule_names) {
+  return ConfigReader(path, rule_names).read();
+}
+
+}  // namespace mergelint::project

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "dialect/dialect.hpp"
+#include "text/span.hpp"
+
+namespace mergelint::project {
+
+struct DialectChoice {
+  Dialect dialect = default_dialect;
+  /// False for a guess from the syntax, and for the default.
+  bool stated = false;
+  /// Such as "from --dialect".
+  std::string reason;
+};
+
+/// From a `mergelint: dialect NAME` comment, or sqlfluff's `sqlfluff:dialect:NAME`. Throws InputError, with the place,
+/// if the former names no dialect.
+std::optional<DialectChoice> dialect_in_comment(const SourceFile& file);
+
+/// From the configuration of sqlfluff or dbt in this very folder.
+std::optional<DialectChoice> dialect_of_other_tools(std::string_view folder);
+
+}  // namespace mergelint::project

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint::project {
+
+/// What the command line says about reading files.
+struct Options {
+  std::optional<Dialect> dialect;
+  std::vector<std::string> schema;
+  /// Empty to use the nearest mergelint.toml.
+  std::string config;
+  std::string stdin_filename = "<stdin>";
+  /// The rules that a configuration may name.
+  std::vector<std::string_view> rule_names;
+};
+
+}  // namespace mergelint::project

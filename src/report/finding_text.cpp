@@ -1,0 +1,124 @@
+#include "report/finding_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "lint/severity.hpp"
+#include "report/excerpt.hpp"
+#include "text/source_file.hpp"
+#include "text/split.hpp"
+
+namespace mergelint::report {
+namespace {
+
+Tone tone_of(lint::Severity severity) {
+  if (severity == lint::Severity::Error) return Tone::Error;
+  return severity == lint::Severity::Warning ? Tone::Warning : Tone::Info;
+}
+
+/// Each line of `text` starts in the same column, the first after `lead`.
+std::string hanging(std::string_view lead, size_t column, std::string_view text) {
+  std::string lines;
+  for (const std::string_view line : split(text, "\r\n")) {
+    lines.append(lines.empty() ? std::string(lead) : std::string(column, ' ')).append(printable(line)).append("\n");
+  }
+  return lines;
+}
+
+std::string indented(size_t column, std::string_view text) { return hanging(std::string(column, ' '), column, text); }
+
+std::string headed(std::string_view heading, std::string_view text, const Palette& palette) {
+  return hanging(palette.paint(Tone::Strong, heading) + ": ", heading.size() + 2, text);
+}
+
+std::string witness_text(const lint::Witness& witness, size_t indent, const Palette& palette) {
+  std::vector<Table> tables;
+  for (const lint::Witness::Table& source : witness.tables) {
+    Table& table = tables.emplace_back(Table{source.title, source.columns});
+    for (const auto& row : source.rows) {
+      auto& cells = table.rows.emplace_back();
+      for (const auto& cell : row) cells.push_back(cell && cell->empty() ? "''" : cell.value_or("NULL"));
+    }
+  }
+  return render_tables(tables, indent, palette) + indented(indent, witness.outcome);
+}
+
+std::string scan_text(const lint::ScanCounts& counts) {
+  std::string_view table = "a synthetic table";
+  if (counts.basis == "rows") table = "the script's own rows";
+  if (counts.basis == "catalog") table = "a synthetic table shaped by the catalog export";
+  return fmt::format("partitions scanned: {} before, {} after, of {}\ncounted on {}{}{}", grouped(counts.before),
+                     grouped(counts.after), grouped(counts.total), table, counts.batch.empty() ? "" : ", merging ",
+                     counts.batch);
+}
+
+std::string grounds(const lint::Fix& fix) {
+  std::string text;
+  if (!fix.assumes.empty()) text = fmt::format("rests on: {}\n", fmt::join(fix.assumes, "; "));
+  if (fix.cases == 0) return text;
+  const bool safe = fix.safety == lint::Fix::Safety::Safe;
+  return text + fmt::format("{} {}\n", safe ? "no difference in" : "tried on", counted(fix.cases, "case"));
+}
+
+std::string fix_text(const driver::PlacedFinding& finding) {
+  const lint::Fix& fix = *finding.fix;
+  if (finding.has_safe_fix()) return fmt::format("{} (safe: mergelint fix applies it)\n{}", fix.summary, grounds(fix));
+  if (fix.awaited_declarations.empty()) {
+    return fmt::format("{} (unsafe: mergelint fix --unsafe applies it)\n{}", fix.summary, grounds(fix));
+  }
+  return fmt::format("{} (safe once you declare this, if it is true)\n{}", fix.summary,
+                     fmt::join(fix.awaited_declarations, "\n"));
+}
+
+std::string evidence(const driver::PlacedFinding& finding, size_t indent, const Palette& palette) {
+  std::string text;
+  if (finding.partitions) text += indented(indent, scan_text(*finding.partitions));
+  if (finding.partitions && finding.witness) text += "\n";
+  if (finding.witness) text += witness_text(*finding.witness, indent, palette);
+  return text;
+}
+
+std::string advice(const driver::PlacedFinding& finding, const Palette& palette) {
+  std::string text;
+  for (const lint::Finding::Note& note : finding.notes) {
+    text += headed("note", note.span ? fmt::format("{} ({})", note.text, note.span.where()) : note.text, palette);
+  }
+  text += headed("help", finding.help, palette);
+  if (finding.fix) text += " " + hanging(palette.paint(Tone::Strong, "fix") + ": ", 6, fix_text(finding));
+  return text;
+}
+
+}  // namespace
+
+std::string render_tag(const lint::Finding& finding, const Palette& palette) {
+  return palette.paint(tone_of(finding.severity),
+                       fmt::format("{}[{}]", lint::severity_name(finding.severity), finding.rule));
+}
+
+std::string render_finding(const driver::PlacedFinding& finding, const Palette& palette) {
+  const size_t indent = gutter_width(finding.place);
+  std::string shown = evidence(finding, indent, palette);
+  if (!shown.empty())
+    shown = fmt::format("{}{}\n{}", std::string(indent, ' '), palette.paint(Tone::Gutter, "|"), shown);
+  return fmt::format(
+      "{}: {}\n{}{}{}", render_tag(finding, palette), palette.paint(Tone::Strong, printable(finding.message)),
+      render_place(finding.span, finding.label, tone_of(finding.severity), palette), shown, advice(finding, palette));
+}
+
+std::string render_fixed(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette) {
+  const lint::Fix& fix = *finding.fix;
+  std::string details = grounds(fix);
+  if (finding.has_safe_fix() && fix.assumes.empty()) details.insert(0, "rests on: the statement alone\n");
+  if (!finding.has_safe_fix()) details.insert(0, "unsafe: it may change what the statement does, so review it\n");
+  if (finding.partitions) details += scan_text(*finding.partitions);
+  return fmt::format("{}: {}\n  {} {}:{}:{}\n{}", palette.paint(Tone::Good, fmt::format("{}[{}]", verb, finding.rule)),
+                     palette.paint(Tone::Strong, printable(fix.summary)), palette.paint(Tone::Gutter, "-->"),
+                     printable(finding.place.file->path()), finding.place.line, finding.place.column,
+                     indented(3, details));
+}
+
+std::string render_details(const driver::PlacedFinding& finding) {
+  return indented(0, finding.label) + evidence(finding, 0, {}) + advice(finding, {});
+}
+
+}  // namespace mergelint::report

@@ -1,0 +1,124 @@
+#include "report/json.hpp"
+
+#include "driver/fix.hpp"
+#include "lint/severity.hpp"
+#include "report/json_value.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::report {
+namespace {
+
+Json to_json(const lint::Witness& witness) {
+  Json tables = Json::array();
+  for (const lint::Witness::Table& table : witness.tables) {
+    Json rows = Json::array();
+    for (const auto& row : table.rows) {
+      Json& cells = rows.emplace_back(Json::array());
+      for (const auto& cell : row) cells.push_back(cell ? Json(*cell) : Json());
+    }
+    tables.push_back({{"title", table.title}, {"columns", table.columns}, {"rows", std::move(rows)}});
+  }
+  return {{"sql", witness.sql}, {"outcome", witness.outcome}, {"tables", std::move(tables)}};
+}
+
+Json to_json(const lint::ScanCounts& counts) {
+  return {{"basis", counts.basis},   {"batch", counts.batch}, {"total", counts.total},
+          {"before", counts.before}, {"after", counts.after}, {"rewritten", counts.rewritten}};
+}
+
+Json fix_json(const driver::PlacedFinding& finding) {
+  Json edits = Json::array();
+  for (const FileEdit& edit : finding.edits) {
+    edits.push_back({{"start_byte", edit.start_byte}, {"end_byte", edit.end_byte}, {"text", edit.text}});
+  }
+  return {{"safety", finding.has_safe_fix() ? "safe" : "unsafe"},
+          {"summary", finding.fix->summary},
+          {"assumes", finding.fix->assumes},
+          {"declarations", finding.fix->awaited_declarations},
+          {"cases", finding.fix->cases},
+          {"edits", std::move(edits)}};
+}
+
+Json to_json(const lint::Finding::Note& note) {
+  if (!note.span) return {{"text", note.text}, {"path", nullptr}, {"line", nullptr}};
+  const Place place = note.span.place();
+  return {{"text", note.text}, {"path", place.file->path()}, {"line", place.line}};
+}
+
+Json to_json(const driver::PlacedFinding& finding) {
+  Json notes = Json::array();
+  for (const auto& note : finding.notes) notes.push_back(to_json(note));
+  const Place& place = finding.place;
+  return {{"rule", finding.rule},
+          {"severity", lint::severity_name(finding.severity)},
+          {"path", place.file->path()},
+          {"line", place.line},
+          {"column", place.column},
+          {"end_line", place.end_line},
+          {"end_column", place.end_column},
+          {"message", finding.message},
+          {"label", finding.label},
+          {"help", finding.help},
+          {"notes", std::move(notes)},
+          {"witness", finding.witness ? to_json(*finding.witness) : Json()},
+          {"partitions", finding.partitions ? to_json(*finding.partitions) : Json()},
+          {"fix", finding.fix ? fix_json(finding) : Json()}};
+}
+
+Json merge_json(const driver::ListedMerge& merge, const driver::FileOutcome& file) {
+  return {{"path", file.path},
+          {"line", merge.keyword.line},
+          {"target", text_or_null(merge.target)},
+          {"status", merge.analysed ? "analysed" : "skipped"},
+          {"reason", text_or_null(merge.reason)},
+          {"source_key", text_or_null(merge.source_key)},
+          {"dialect", dialect_name(file.dialect->dialect)},
+          {"dialect_reason", file.dialect->reason}};
+}
+
+Json summary_json(const driver::Outcome& outcome) {
+  const driver::Totals totals = totals_of(outcome);
+  return {{"files", totals.files},         {"merges", totals.analysed + totals.skipped},
+          {"analysed", totals.analysed},   {"skipped", totals.skipped},
+          {"errors", totals.errors},       {"warnings", totals.warnings},
+          {"infos", totals.infos},         {"ignored", totals.ignored},
+          {"baselined", outcome.baselined}};
+}
+
+Json to_json(const driver::Outcome& outcome) {
+  Json findings = Json::array();
+  Json merges = Json::array();
+  for (const driver::FileOutcome& file : outcome.files) {
+    for (const auto& finding : file.findings) findings.push_back(to_json(finding));
+    for (const auto& merge : file.merges) merges.push_back(merge_json(merge, file));
+  }
+  return {{"version", 1},
+          {"findings", std::move(findings)},
+          {"merges", std::move(merges)},
+          {"failures", outcome.failures},
+          {"summary", summary_json(outcome)}};
+}
+
+}  // namespace
+
+std::string render_json(const driver::Outcome& outcome) { return json_text(to_json(outcome)); }
+
+std::string render_json(const driver::Outcome& outcome, const driver::FixPlan& plan,
+                        const std::optional<std::string>& patch) {
+  Json fixed = Json::array();
+  for (const driver::ChangedFile& change : plan.changes) {
+    for (const auto& finding : change.fixed) fixed.push_back(to_json(finding));
+  }
+  Json held_back = Json::array();
+  for (const driver::HeldBack& file : plan.held_back)
+    held_back.push_back({{"path", file.path}, {"reason", file.reason}});
+
+  Json whole = to_json(outcome);
+  whole["failures"] = plan.after.failures;
+  whole["fixed"] = std::move(fixed);
+  whole["held_back"] = std::move(held_back);
+  if (patch) whole["patch"] = *patch;
+  return json_text(whole);
+}
+
+}  // namespace mergelint::report

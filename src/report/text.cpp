@@ -1,0 +1,190 @@
+#include "report/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "driver/fix.hpp"
+#include "report/finding_text.hpp"
+
+namespace mergelint::report {
+namespace {
+
+using driver::FileOutcome;
+using driver::PlacedFinding;
+using FindingList = std::vector<const PlacedFinding*>;
+
+/// More infos of one rule than this are folded.
+constexpr size_t most_infos = 3;
+
+FindingList all_findings(const driver::Outcome& outcome) {
+  FindingList findings;
+  for (const FileOutcome& file : outcome.files) {
+    for (const PlacedFinding& finding : file.findings) findings.push_back(&finding);
+  }
+  return findings;
+}
+
+size_t count_files(const FindingList& findings) {
+  std::set<const SourceFile*> files;
+  for (const PlacedFinding* finding : findings) files.insert(finding->place.file);
+  return files.size();
+}
+
+/// By rule, without the first of each.
+std::map<std::string_view, FindingList> folded_infos(const driver::Outcome& outcome) {
+  std::map<std::string_view, FindingList> infos;
+  for (const PlacedFinding* finding : all_findings(outcome)) {
+    if (finding->severity == lint::Severity::Info) infos[finding->rule].push_back(finding);
+  }
+  std::erase_if(infos, [](const auto& entry) { return entry.second.size() <= most_infos; });
+  for (auto& [rule, findings] : infos) findings.erase(findings.begin());
+  return infos;
+}
+
+std::string awaited_lines(const FindingList& findings) {
+  std::set<std::string> lines;
+  for (const PlacedFinding* finding : findings) {
+    if (!finding->fix) continue;
+    for (const std::string& line : finding->fix->awaited_declarations) lines.insert(printable(line));
+  }
+  if (lines.empty()) return {};
+  return fmt::format("Fixes wait for these declarations. Add each one that is true:\n  {}\n", fmt::join(lines, "\n  "));
+}
+
+std::string fold_text(const FindingList& findings, const Palette& palette) {
+  const PlacedFinding& first = *findings.front();
+  return fmt::format("{}: {} more in {}; --select {} shows them\n{}", render_tag(first, palette),
+                     grouped(findings.size()), counted(count_files(findings), "file"), first.rule,
+                     awaited_lines(findings));
+}
+
+std::string dialects_text(const driver::Outcome& outcome) {
+  std::map<Dialect, std::map<std::string_view, size_t>> reasons;
+  for (const FileOutcome& file : outcome.files) {
+    if (!file.merges.empty()) ++reasons[file.dialect->dialect][file.dialect->reason];
+  }
+  if (reasons.size() == 1 && reasons.begin()->second.size() == 1) {
+    const auto& [dialect, counts] = *reasons.begin();
+    return fmt::format("Dialect: {} ({}).\n", dialect_name(dialect), printable(counts.begin()->first));
+  }
+  std::string text;
+  for (const auto& [dialect, counts] : reasons) {
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [reason, files] : counts)
+      parts.push_back(fmt::format("{} {}", counted(files, "file"), printable(reason)));
+    text += fmt::format("{} {} ({})\n", text.empty() ? "Dialects:" : "         ", dialect_name(dialect),
+                        fmt::join(parts, ", "));
+  }
+  return text;
+}
+
+std::string levels_text(const driver::Totals& totals, const Palette& palette) {
+  std::vector<std::string> parts;
+  if (totals.errors > 0) parts.push_back(palette.paint(Tone::Error, counted(totals.errors, "error")));
+  if (totals.warnings > 0) parts.push_back(palette.paint(Tone::Warning, counted(totals.warnings, "warning")));
+  if (totals.infos > 0) parts.push_back(palette.paint(Tone::Info, grouped(totals.infos) + " info"));
+  return parts.empty() ? palette.paint(Tone::Good, "No findings") : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+size_t count_replaced(const driver::Outcome& outcome) {
+  size_t replaced = 0;
+  for (const FileOutcome& file : outcome.files) {
+    for (const driver::ListedMerge& merge : file.merges) replaced += merge.analysed && !merge.reason.empty() ? 1 : 0;
+  }
+  return replaced;
+}
+
+}  // namespace
+
+std::string render_findings(const driver::Outcome& outcome, bool fold, const Palette& palette) {
+  std::set<const PlacedFinding*> folded;
+  std::string closing;
+  if (fold) {
+    for (const auto& [rule, findings] : folded_infos(outcome)) {
+      folded.insert(findings.begin(), findings.end());
+      closing += fold_text(findings, palette);
+    }
+  }
+  std::string text;
+  for (const FileOutcome& file : outcome.files) {
+    std::set<std::optional<size_t>> named;
+    for (const PlacedFinding& finding : file.findings) {
+      if (folded.contains(&finding)) continue;
+      text.append(render_finding(finding, palette)).append("\n");
+      named.insert(finding.merge);
+    }
+    for (size_t index = 0; index < file.merges.size(); ++index) {
+      const driver::ListedMerge& merge = file.merges[index];
+      if (merge.analysed || named.contains(index)) continue;
+      closing += fmt::format("{}: {}:{}: {}\n", palette.paint(Tone::Strong, "skipped"), printable(file.path),
+                             merge.keyword.line, printable(merge.reason));
+    }
+  }
+  return closing.empty() ? text : fmt::format("{}{}\n", text, closing);
+}
+
+std::string render_summary(const driver::Outcome& outcome, const Palette& palette) {
+  const driver::Totals totals = totals_of(outcome);
+  std::string text = dialects_text(outcome);
+  text += fmt::format("{} found in {}: {} analysed, {} skipped. {}", counted(totals.analysed + totals.skipped, "MERGE"),
+                      counted(totals.files, "file"), grouped(totals.analysed), grouped(totals.skipped),
+                      levels_text(totals, palette));
+  if (totals.safe_fixes > 0) text += fmt::format("; {} with a safe fix", grouped(totals.safe_fixes));
+  text += ".\n";
+
+  std::vector<std::string> hidden;
+  const auto mention = [&](size_t count, std::string_view noun, std::string_view why) {
+    if (count > 0) hidden.push_back(fmt::format("{} {}", counted(count, noun), why));
+  };
+  mention(totals.ignored, "finding", "ignored by comments");
+  mention(outcome.baselined, "finding", "in the baseline");
+  mention(count_replaced(outcome), "MERGE", "that later migrations replace");
+  mention(outcome.excluded, "path", "excluded by the configuration");
+  if (!hidden.empty()) text += fmt::format("Not reported: {}.\n", fmt::join(hidden, ", "));
+  return text;
+}
+
+std::string render_statistics(const driver::Outcome& outcome, const Palette& palette) {
+  std::map<std::string, FindingList> by_rule;
+  for (const PlacedFinding* finding : all_findings(outcome)) by_rule[finding->rule].push_back(finding);
+  if (by_rule.empty()) return {};
+  std::multimap<size_t, const FindingList*, std::greater<>> by_count;
+  for (const auto& [rule, findings] : by_rule) by_count.emplace(findings.size(), &findings);
+
+  Table table{.columns = {"rule", "findings", "files", "safe fixes"}};
+  for (const auto& [count, findings] : by_count) {
+    const auto fixes = static_cast<size_t>(std::ranges::count_if(*findings, &PlacedFinding::has_safe_fix));
+    table.rows.push_back({findings->front()->rule, grouped(count), grouped(count_files(*findings)), grouped(fixes)});
+  }
+  return render_tables({table}, 0, palette) + "\n";
+}
+
+std::string render_changes(const driver::FixPlan& plan, bool written, const Palette& palette) {
+  std::string text;
+  for (const driver::ChangedFile& change : plan.changes) {
+    for (const PlacedFinding& finding : change.fixed) {
+      text.append(render_fixed(finding, written ? "fixed" : "would fix", palette)).append("\n");
+    }
+  }
+  for (const driver::HeldBack& file : plan.held_back) {
+    text += fmt::format("{}: {}: {}\n", palette.paint(Tone::Strong, "not fixed"), printable(file.path), file.reason);
+  }
+  return plan.held_back.empty() ? text : text + "\n";
+}
+
+std::string render_change_count(const driver::FixPlan& plan, bool written) {
+  if (plan.changes.empty()) return written ? "No file was changed.\n" : "No file would change.\n";
+  size_t fixes = 0;
+  for (const driver::ChangedFile& change : plan.changes) fixes += change.fixed.size();
+  return fmt::format("{} {} in {}.\n", written ? "Applied" : "Would apply", counted(fixes, "fix"),
+                     counted(plan.changes.size(), "file"));
+}
+
+std::string render_awaited(const driver::Outcome& outcome) { return awaited_lines(all_findings(outcome)); }
+
+}  // namespace mergelint::report

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "driver/outcome.hpp"
+#include "report/terminal.hpp"
+
+namespace mergelint::driver {
+struct FixPlan;
+}
+
+namespace mergelint::report {
+
+/// Each finding, then the MERGEs that were skipped and that no finding has named. With `fold`, many infos of one rule
+/// give their first in full and a line for the rest.
+std::string render_findings(const driver::Outcome& outcome, bool fold, const Palette& palette);
+
+/// The dialects used and why; MERGEs found, analysed and skipped; findings by level.
+std::string render_summary(const driver::Outcome& outcome, const Palette& palette);
+
+/// Findings by rule, most first.
+std::string render_statistics(const driver::Outcome& outcome, const Palette& palette);
+
+/// Each fix and what it rests on, then the files that were held back.
+std::string render_changes(const driver::FixPlan& plan, bool written, const Palette& palette);
+/// One line.
+std::string render_change_count(const driver::FixPlan& plan, bool written);
+
+/// The lines to add, for all the fixes that wait for a declaration. Empty if none does.
+std::string render_awaited(const driver::Outcome& outcome);
+
+}  // namespace mergelint::report
