@@ -10,7 +10,7 @@ constexpr Execution trino_execution{.partition_noun = "file", .failure_aborts_tr
 constexpr Execution lance_execution{
     .storage = StorageModel::MergeOnRead, .partition_noun = "fragment", .failure_aborts_transaction = true};
 constexpr Execution databricks_execution{.partition_noun = "file", .recursion_rounds = 100};
-constexpr Execution bigquery_execution{.recursion_rounds = 500};
+constexpr Execution bigquery_execution{.checks_update_joins = true, .recursion_rounds = 500};
 constexpr Execution postgres_execution{.failure_aborts_transaction = true};
 constexpr Execution duckdb_execution{
     .partition_noun = "row group", .tries_unconditional_clause_last = true, .failure_aborts_transaction = true};
@@ -72,7 +72,9 @@ DuplicatePolicy duplicate_policy(Dialect dialect, bool older_runtime) {
     case Dialect::BigQuery:
       return {TwoActWithUpdate, "UPDATE/MERGE must match at most one source row for each target row"};
     case Dialect::Postgres: return {TwoAct, "MERGE command cannot affect row a second time"};
-    case Dialect::DuckDb: return {Never};
+    case Dialect::DuckDb:
+      if (older_runtime) return {Never};
+      return {TwoAct, "MERGE INTO cannot affect the same target row more than once"};
     case Dialect::SqlServer:
       return {TwoActOneUpdates, "The MERGE statement attempted to UPDATE or DELETE the same row more than once"};
     case Dialect::Oracle:

@@ -28,7 +28,8 @@ struct DuplicatePolicy {
   std::string_view setting;
 };
 
-/// `older_runtime` asks for Databricks before 16.1 and open-source Delta. It changes nothing for other engines.
+/// `older_runtime` asks for Databricks before 16.1 or open-source Delta, and for DuckDB up to 1.5. It changes nothing
+/// for other engines.
 DuplicatePolicy duplicate_policy(Dialect dialect, bool older_runtime = false);
 
 enum class StorageModel {
@@ -42,6 +43,8 @@ struct Execution {
   std::string_view partition_noun = "partition";
   /// An unconditional WHEN clause is tried after the others of its kind, wherever it is written.
   bool tries_unconditional_clause_last = false;
+  /// UPDATE ... FROM fails where two rows match one target row. Elsewhere any one of them acts.
+  bool checks_update_joins = false;
   /// DDL commits the open transaction, and cannot be rolled back.
   bool ddl_commits = false;
   /// After a failed statement, a transaction can only be rolled back.

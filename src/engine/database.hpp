@@ -33,13 +33,14 @@ class Database {
 
   /// Starts a stream at its table's present version.
   void open_stream(const catalog::Table& stream);
-  /// What a scan of the table or stream reads; may be null.
+  /// What a scan of the table or stream reads; may be null. Throws SqlError for a stale stream.
   VersionPtr read(const catalog::Table& table) const;
   /// A change has read the stream: its offset moves now, or when the open transaction commits.
   void consume(const std::string& stream_id);
 
-  /// How many values the sequence has given out, counting this one.
-  int64_t draw(std::string_view sequence);
+  /// How many values the sequence has given out. A rollback does not take them back.
+  int64_t drawn(std::string_view sequence) const;
+  void set_drawn(std::string_view sequence, int64_t count);
 
   bool in_transaction() const { return start_ != nullptr; }
   /// Each does nothing where it makes no sense: BEGIN in a transaction, COMMIT or ROLLBACK outside one.
@@ -60,11 +61,16 @@ class Database {
     std::vector<StoredPartition> appended;
   };
 
+  struct Sequence {
+    std::string id;
+    int64_t drawn = 0;
+  };
+
   void advance(const std::string& stream_id, const Database& seen);
 
   std::vector<VersionPtr> tables_;
   std::vector<Stream> streams_;
-  std::vector<std::pair<std::string, int64_t>> sequences_;
+  std::vector<Sequence> sequences_;
   /// The state at BEGIN, and the streams that were consumed since.
   std::shared_ptr<const Database> start_;
   std::vector<std::string> consumed_;

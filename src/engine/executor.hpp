@@ -6,6 +6,7 @@
 #include "engine/chooser.hpp"
 #include "engine/database.hpp"
 #include "engine/environment.hpp"
+#include "engine/probe.hpp"
 #include "engine/result.hpp"
 #include "plan/statement.hpp"
 
@@ -15,7 +16,7 @@ namespace mergelint::engine {
 
 class PreparedStatement {
  public:
-  explicit PreparedStatement(const plan::Statement& statement);
+  explicit PreparedStatement(const plan::Statement& statement, Probe* probe = nullptr);
   PreparedStatement(PreparedStatement&&) noexcept;
   PreparedStatement& operator=(PreparedStatement&&) noexcept;
   ~PreparedStatement();

@@ -30,6 +30,8 @@ struct Result {
   size_t updated = 0;
   size_t deleted = 0;
   StorageCounts storage;
+  /// As Environment::step_budget counts them; set after an error too.
+  uint64_t steps = 0;
 };
 
 /// How a MERGE came to its result. It is whole after a multi-match error too. Clauses are indexes of
@@ -55,6 +57,14 @@ struct MergeTrace {
   std::vector<Unmatched> unmatched_target;
   /// For each clause, whether any row reached it.
   std::vector<bool> fired;
+
+  void reset(size_t source_width, size_t clauses) {
+    source.reset(source_width);
+    pairs.clear();
+    unmatched_source.clear();
+    unmatched_target.clear();
+    fired.assign(clauses, false);
+  }
 };
 
 }  // namespace mergelint::engine

@@ -12,7 +12,8 @@ using Row = std::span<const Value>;
 /// Rows of one width, in one block of memory. Adding a row invalidates the spans of the others.
 class Rows {
  public:
-  explicit Rows(size_t width = 0) : width_(width) {}
+  Rows() = default;
+  explicit Rows(size_t width) : width_(width) {}
 
   size_t width() const { return width_; }
   size_t size() const { return size_; }
@@ -40,7 +41,7 @@ class Rows {
 
  private:
   std::vector<Value> cells_;
-  size_t width_;
+  size_t width_ = 0;
   size_t size_ = 0;
 };
 

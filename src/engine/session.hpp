@@ -15,7 +15,6 @@ namespace mergelint::engine {
 
 /// One statement that was run.
 struct Executed {
-  /// Null for rows that were loaded.
   const syntax::FoundStatement* statement = nullptr;
   /// It ran in a task or a block.
   bool nested = false;
@@ -42,7 +41,8 @@ class Session {
   using Observer = std::function<bool(const Executed&)>;
 
   /// Runs the statements from index `first` to before `last`. A routine's body is passed over where it is defined.
-  /// Statements under an IF or in a loop, and calls, fail as Unsupported. Returns false if the observer stopped it.
+  /// If `first` lies in a routine, that routine's statements are the ones run. Statements under an IF or in a loop, and
+  /// calls with arguments, fail as Unsupported. Returns false if the observer stopped it.
   bool run(const script::Script& script, const Observer& observe, size_t first = 0, size_t last = SIZE_MAX);
 
   /// Adds rows to a table, all or none. Each row holds `columns`, which index the table's; the others get their

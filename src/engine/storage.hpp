@@ -14,6 +14,16 @@ inline constexpr size_t default_partition_rows = 1000;
 /// Names one row of a table for as long as it lives, through updates.
 using RowId = uint64_t;
 
+/// A row where it lies, in a partition or among Rows.
+struct RowRef {
+  const Value* first = nullptr;
+  size_t stride = 1;
+  RowId id = 0;
+
+  const Value& operator[](size_t column) const { return first[column * stride]; }
+  void copy_to(std::span<Value> row) const;
+};
+
 /// `min` and `max` leave NULLs out, and are NULL if there is nothing else.
 struct ColumnSummary {
   Value min;
@@ -29,10 +39,8 @@ class Partition {
 
   size_t size() const { return ids_.size(); }
   std::span<const Value> column(size_t index) const { return {cells_.data() + index * size(), size()}; }
-  const Value& at(size_t row, size_t index) const { return cells_[index * size() + row]; }
+  RowRef row(size_t index) const { return {cells_.data() + index, size(), ids_[index]}; }
   const ColumnSummary& summary(size_t index) const { return summaries_[index]; }
-  RowId id(size_t row) const { return ids_[row]; }
-  void copy_row(size_t row, std::span<Value> into) const;
 
  private:
   std::vector<Value> cells_;
@@ -48,6 +56,8 @@ struct StoredPartition {
 
   bool operator==(const StoredPartition&) const = default;
   bool is_live(size_t row) const { return !deleted || !(*deleted)[row]; }
+  size_t live_rows() const;
+  void append_live_rows(std::vector<RowRef>& rows) const;
 };
 
 /// A table at one moment. A change makes a new version, which shares the partitions that it left alone.
@@ -63,8 +73,8 @@ struct TableVersion {
 };
 using VersionPtr = std::shared_ptr<const TableVersion>;
 
-/// Cuts rows into partitions, taking them in `order` (as they are, if it is empty). `ids` is parallel to `rows`.
-void append_partitions(std::vector<StoredPartition>& partitions, const Rows& rows, std::span<const RowId> ids,
-                       std::span<const uint32_t> order, size_t partition_rows);
+/// Cuts rows into new partitions, in order.
+void append_partitions(std::vector<StoredPartition>& partitions, std::span<const RowRef> rows, size_t width,
+                       size_t partition_rows);
 
 }  // namespace mergelint::engine

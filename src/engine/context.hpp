@@ -1,0 +1,131 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/chooser.hpp"
+#include "engine/database.hpp"
+#include "engine/environment.hpp"
+#include "engine/probe.hpp"
+#include "plan/statement.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::engine {
+
+class SubqueryRunner;
+using Columns = std::vector<plan::ColumnId>;
+
+/// The state of a running statement. It has one register for each column of the plan: an operator puts its current
+/// row there, and expressions read it, from any depth of subquery.
+class Context {
+ public:
+  explicit Context(const plan::Statement& bound, Probe* watcher = nullptr);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  /// Begins a run. All three must outlive it.
+  void start(const Database& data, const Environment& surroundings, Chooser& choices);
+
+  const plan::Statement& statement() const { return statement_; }
+  Dialect dialect() const { return statement_.dialect; }
+  const Type& type_of(plan::ColumnId column) const { return statement_.columns[column].type; }
+  const Database& database() const { return *database_; }
+  const Environment& environment() const { return *environment_; }
+  Probe* probe() const { return probe_; }
+  bool prunes() const { return environment_->prunes && !probe_; }
+  Chooser& chooser() { return *chooser_; }
+  /// Differs from run to run, so that what is kept from an earlier one can be told.
+  uint64_t run_number() const { return run_number_; }
+  /// The same, and differs also between the rounds of a recursion.
+  uint64_t round_number() const { return round_number_; }
+  void next_round() { ++round_number_; }
+
+  Value& operator[](plan::ColumnId column) { return registers_[column]; }
+  void load(std::span<const plan::ColumnId> columns, Row row);
+  /// Only the columns at these positions.
+  void load(const Columns& columns, const std::vector<size_t>& positions, const RowRef& row) {
+    for (const size_t i : positions) registers_[columns[i]] = row[i];
+  }
+  void load_nulls(std::span<const plan::ColumnId> columns);
+  void save(std::span<const plan::ColumnId> columns, std::span<Value> row) const;
+  /// As save(), with each value replaced by its key_of().
+  void save_keys(std::span<const plan::ColumnId> columns, std::span<Value> row) const;
+
+  /// Throws SqlError, placed at the innermost expression that failed.
+  Value evaluate(const plan::Expr& expr);
+  /// True for null.
+  bool holds(const plan::Expr* condition) { return !condition || evaluate(*condition).is_true(); }
+  /// A whole number, or nullopt for NULL.
+  std::optional<int64_t> evaluate_integer(const plan::Expr& expr);
+  int64_t integer_of(const Value& value) const;
+  /// Values of this type are equal under its collation when their keys are.
+  Value key_of(Value value, const Type& type) const;
+  /// TRUE, FALSE or NULL.
+  Value compare_values(plan::CompareOp op, const Value& a, const Value& b, const Type& type) const;
+  CallContext call_context(const Type& result) { return {dialect(), result, environment_->clock, &entropy_}; }
+
+  /// These throw SqlError past the environment's budget.
+  void step(uint64_t count = 1) {
+    steps_ += count;
+    if (steps_ >= next_checkpoint_) checkpoint();
+  }
+  void check_size(const Rows& rows) const;
+  std::span<Value> add_row(Rows& rows) const {
+    check_size(rows);
+    return rows.add();
+  }
+  uint64_t steps() const { return steps_; }
+
+  /// The sequences that this run drew from, with their new counts.
+  const std::map<std::string_view, int64_t>& draws() const { return draws_; }
+
+  /// By node; filled while the plan is prepared.
+  std::unordered_map<const plan::Subquery*, std::unique_ptr<SubqueryRunner>> subqueries;
+
+ private:
+  class Evaluation;
+
+  void checkpoint();
+
+  const plan::Statement& statement_;
+  Probe* probe_;
+  const Database* database_ = nullptr;
+  const Environment* environment_ = nullptr;
+  Chooser* chooser_ = nullptr;
+  std::vector<Value> registers_;
+  /// A stack of the arguments of the calls under way.
+  std::vector<Value> arguments_;
+  std::map<std::string_view, int64_t> draws_;
+  Entropy entropy_;
+  uint64_t steps_ = 0;
+  uint64_t next_checkpoint_ = 0;
+  uint64_t run_number_ = 0;
+  uint64_t round_number_ = 0;
+};
+
+/// The type whose collation decides a comparison.
+inline const Type& comparison_type(const Type& left, const Type& right) {
+  const bool right_decides = left.collation.empty() && (!right.collation.empty() || right.padded);
+  return right_decides || left.kind == TypeKind::Unknown ? right : left;
+}
+
+/// Values compare without coercion if their kinds are of one family.
+constexpr TypeKind family_of(TypeKind kind) {
+  if (is_numeric(kind)) return TypeKind::Decimal;
+  return is_datetime(kind) ? TypeKind::Timestamp : kind;
+}
+
+/// Keeps the family of all the values seen: Unknown before the first that is not NULL, and Other once two differ.
+inline void widen_family(TypeKind& family, const Value& value) {
+  if (value.is_null()) return;
+  const TypeKind own = family_of(value.kind());
+  family = family == TypeKind::Unknown || family == own ? own : TypeKind::Other;
+}
+
+/// Whether evaluating it again on the same row is sure to give the same value, and to change nothing.
+bool is_repeatable(const plan::Expr& expr);
+
+}  // namespace mergelint::engine

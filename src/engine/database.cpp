@@ -1,0 +1,173 @@
+#include "engine/database.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/stream.hpp"
+#include "text/error.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+template <class Tables>
+auto find_table(Tables& tables, std::string_view id) {
+  return std::ranges::find_if(tables, [&](const VersionPtr& version) { return version->id == id; });
+}
+
+template <class Items>
+auto* find_by_id(Items& items, std::string_view id) {
+  const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.id == id; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+VersionPtr version_of(std::string_view id, const Rows& rows, RowId first_id, size_t partition_rows) {
+  auto version = std::make_shared<TableVersion>();
+  version->id = id;
+  version->width = rows.width();
+  version->next_row_id = first_id;
+  std::vector<RowRef> refs(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) refs[i] = {rows[i].data(), 1, version->next_row_id++};
+  append_partitions(version->partitions, refs, rows.width(), partition_rows);
+  return version;
+}
+
+void require_width(const VersionPtr& version, size_t width, const catalog::Table& table) {
+  if (!version || version->partitions.empty() || version->width == width) return;
+  throw SqlError(ErrorCode::Unsupported, fmt::format("the columns of {} changed after it was filled", table.name));
+}
+
+}  // namespace
+
+VersionPtr Database::find(std::string_view id) const {
+  const auto found = find_table(tables_, id);
+  return found == tables_.end() ? nullptr : *found;
+}
+
+Rows Database::rows(std::string_view id) const {
+  const VersionPtr version = find(id);
+  return version ? version->rows() : Rows();
+}
+
+void Database::load(std::string_view id, const Rows& rows, size_t partition_rows) {
+  const VersionPtr old = find(id);
+  put(version_of(id, rows, old ? old->next_row_id : 0, partition_rows));
+}
+
+void Database::put(VersionPtr version) {
+  const auto slot = find_table(tables_, version->id);
+  const bool is_new = slot == tables_.end();
+  for (Stream& stream : streams_) {
+    if (!stream.append_only || stream.table_id != version->id) continue;
+    append_partitions(stream.appended, inserted_rows(is_new ? nullptr : slot->get(), *version), version->width,
+                      default_partition_rows);
+  }
+  if (is_new) {
+    tables_.push_back(std::move(version));
+  } else {
+    *slot = std::move(version);
+  }
+}
+
+void Database::drop(std::string_view id) {
+  std::erase_if(tables_, [&](const VersionPtr& version) { return version->id == id; });
+  std::erase_if(streams_, [&](const Stream& stream) { return stream.id == id; });
+  std::erase_if(sequences_, [&](const Sequence& sequence) { return sequence.id == id; });
+  for (Stream& stream : streams_) {
+    if (stream.table_id == id) stream.table_id.clear();
+  }
+}
+
+void Database::rename(std::string_view from, std::string_view to) {
+  if (const auto slot = find_table(tables_, from); slot != tables_.end()) {
+    auto renamed = std::make_shared<TableVersion>(**slot);
+    renamed->id = to;
+    *slot = std::move(renamed);
+  }
+  for (Stream& stream : streams_) {
+    if (stream.table_id == from) stream.table_id = to;
+  }
+}
+
+void Database::open_stream(const catalog::Table& stream) {
+  drop(stream.id);
+  const std::string& table_id = stream.stream_of->id;
+  streams_.push_back({stream.id, table_id, stream.append_only, find(table_id), stream.show_initial_rows, {}});
+}
+
+VersionPtr Database::read(const catalog::Table& table) const {
+  const bool is_stream = table.kind == catalog::Table::Kind::Stream;
+  // All through a transaction, a stream shows what it held at the start.
+  const Database& seen = is_stream && start_ ? *start_ : *this;
+  const Stream* stream = is_stream ? find_by_id(seen.streams_, table.id) : nullptr;
+  if (!stream) {
+    VersionPtr version = seen.find(table.id);
+    require_width(version, table.columns.size(), table);
+    return version;
+  }
+  if (stream->table_id.empty()) {
+    throw SqlError(ErrorCode::Invalid,
+                   fmt::format("stream {} is stale: its table was dropped or replaced", table.name));
+  }
+  const size_t width = table.columns.size() - stream_metadata_columns;
+  const VersionPtr current = seen.find(stream->table_id);
+  require_width(stream->offset, width, table);
+  require_width(current, width, table);
+  const Rows changes = stream->shows_initial_rows ? net_changes(nullptr, stream->offset.get(), width)
+                       : stream->append_only      ? insertions(stream->appended, width)
+                                                  : net_changes(stream->offset.get(), current.get(), width);
+  return version_of(table.id, changes, 0, default_partition_rows);
+}
+
+void Database::consume(const std::string& stream_id) {
+  if (!start_) {
+    advance(stream_id, *this);
+  } else if (std::ranges::find(consumed_, stream_id) == consumed_.end()) {
+    consumed_.push_back(stream_id);
+  }
+}
+
+void Database::advance(const std::string& stream_id, const Database& seen) {
+  Stream* stream = find_by_id(streams_, stream_id);
+  const Stream* as_read = find_by_id(seen.streams_, stream_id);
+  if (!stream || !as_read) {
+    if (const VersionPtr loaded = find(stream_id)) load(stream_id, Rows(loaded->width));
+  } else if (stream->shows_initial_rows) {
+    stream->shows_initial_rows = false;
+  } else {
+    stream->offset = seen.find(stream->table_id);
+    stream->appended.erase(stream->appended.begin(), stream->appended.begin() + std::ssize(as_read->appended));
+  }
+}
+
+int64_t Database::drawn(std::string_view sequence) const {
+  const Sequence* found = find_by_id(sequences_, sequence);
+  return found ? found->drawn : 0;
+}
+
+void Database::set_drawn(std::string_view sequence, int64_t count) {
+  if (Sequence* found = find_by_id(sequences_, sequence)) {
+    found->drawn = count;
+  } else {
+    sequences_.push_back({std::string(sequence), count});
+  }
+}
+
+void Database::begin() {
+  if (!start_) start_ = std::make_shared<const Database>(*this);
+}
+
+void Database::commit() {
+  const std::shared_ptr<const Database> start = std::exchange(start_, nullptr);
+  for (const std::string& stream_id : std::exchange(consumed_, {})) advance(stream_id, *start);
+}
+
+void Database::rollback() {
+  const std::shared_ptr<const Database> start = std::exchange(start_, nullptr);
+  if (!start) return;
+  tables_ = start->tables_;
+  streams_ = start->streams_;
+  consumed_.clear();
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,156 @@
+#include "engine/lookup.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "plan/walk.hpp"
+#include "text/error.hpp"
+#include "value/collation.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+constexpr size_t pairs_worth_indexing = 256;
+/// A sparse table makes a miss a predictable branch.
+constexpr size_t least_index_capacity = 2048;
+
+enum class Reads { Nothing, Inner, Outer, Both };
+
+Reads sides_read(const plan::Expr& expr, const Columns& sorted_inner) {
+  const Columns read = plan::columns_read(expr);
+  const auto inner = std::ranges::count_if(read, [&](auto id) { return std::ranges::binary_search(sorted_inner, id); });
+  if (read.empty()) return Reads::Nothing;
+  if (inner == 0) return Reads::Outer;
+  return inner == std::ssize(read) ? Reads::Inner : Reads::Both;
+}
+
+bool fits(TypeKind family, const Value& value) {
+  return value.is_null() || family == TypeKind::Unknown || family == family_of(value.kind());
+}
+
+}  // namespace
+
+Lookup::Lookup(Planner& planner, const plan::Rel& rel, const plan::ExprPtr& condition) : condition_(condition.get()) {
+  planner.need(condition_);
+  columns_ = planner.needed_of(rel.columns);
+  input_ = planner.build(rel);
+
+  Columns sorted = columns_;
+  std::ranges::sort(sorted);
+  for (const plan::ExprPtr& conjunct : plan::conjuncts(condition)) {
+    const auto* comparison = conjunct->as<plan::Compare>();
+    const bool null_safe = comparison && comparison->op == plan::CompareOp::NotDistinct;
+    if (!comparison || (comparison->op != plan::CompareOp::Equal && !null_safe) || !is_repeatable(*conjunct)) continue;
+    Key key{comparison->left.get(), comparison->right.get(),
+            &comparison_type(comparison->left->type, comparison->right->type), null_safe};
+    if (sides_read(*key.inner, sorted) != Reads::Inner) std::swap(key.inner, key.outer);
+    if (sides_read(*key.inner, sorted) == Reads::Inner && sides_read(*key.outer, sorted) == Reads::Outer) {
+      keys_.push_back(key);
+    }
+  }
+}
+
+void Lookup::fill(Context& context) {
+  input_->collect(context, columns_, rows_);
+  pairs_offered_ = 0;
+  state_ = keys_.empty() || context.probe() ? Index::Unusable : Index::Unbuilt;
+}
+
+bool Lookup::use_index(Context& context, size_t probes) {
+  if (state_ == Index::Unbuilt) {
+    pairs_offered_ += probes * size();
+    if (pairs_offered_ >= pairs_worth_indexing && pairs_offered_ > size()) build_index(context);
+  }
+  return state_ == Index::Built;
+}
+
+void Lookup::build_index(Context& context) {
+  index_.reset(std::max(size(), least_index_capacity));
+  indexed_rows_.clear();
+  families_.assign(keys_.size(), TypeKind::Unknown);
+  try {
+    // Backwards, as the index gives the latest item first.
+    for (size_t row = size(); row-- > 0;) {
+      load(context, row);
+      uint64_t hash = 0;
+      bool can_match = true;
+      for (size_t i = 0; i < keys_.size() && can_match; ++i) {
+        const Value value = context.key_of(context.evaluate(*keys_[i].inner), *keys_[i].type);
+        can_match = keys_[i].null_safe || !value.is_null();
+        widen_family(families_[i], value);
+        hash = hash_combine(hash, value);
+      }
+      if (!can_match) continue;
+      index_.add(hash);
+      indexed_rows_.push_back(static_cast<uint32_t>(row));
+    }
+    state_ = Index::Built;
+  } catch (const SqlError&) {
+    // The rest of the condition may keep that row from the key that fails on it.
+    state_ = Index::Unusable;
+  }
+}
+
+std::optional<uint32_t> Lookup::first_candidate(Context& context) const {
+  uint64_t hash = 0;
+  try {
+    for (size_t i = 0; i < keys_.size(); ++i) {
+      const Value value = context.key_of(context.evaluate(*keys_[i].outer), *keys_[i].type);
+      if (!fits(families_[i], value)) return std::nullopt;
+      hash = hash_combine(hash, value);
+    }
+  } catch (const SqlError&) {
+    return std::nullopt;
+  }
+  return index_.latest(hash);
+}
+
+bool Lookup::for_each_match(Context& context, Callback<bool(size_t)> visit) {
+  const auto offer = [&](size_t index) {
+    context.step();
+    load(context, index);
+    return !context.holds(condition_) || visit(index);
+  };
+  if (const auto first = use_index(context, 1) ? first_candidate(context) : std::nullopt) {
+    for (uint32_t item = *first; item != HashIndex::none; item = index_.before(item)) {
+      if (!offer(indexed_rows_[item])) return false;
+    }
+    return true;
+  }
+  for (size_t index = 0; index < size(); ++index) {
+    if (!offer(index)) return false;
+  }
+  return true;
+}
+
+void Lookup::sift(Context& context, const Partition& partition, const Columns& columns,
+                  std::vector<uint32_t>& candidates) {
+  candidates.clear();
+  if (size() == 0) return;
+  if (!use_index(context, partition.size()) || !hash_columns(context, partition, columns)) {
+    candidates.resize(partition.size());
+    std::iota(candidates.begin(), candidates.end(), 0U);
+    return;
+  }
+  for (uint32_t row = 0; row < partition.size(); ++row) {
+    if (index_.latest(hashes_[row]) != HashIndex::none) candidates.push_back(row);
+  }
+}
+
+bool Lookup::hash_columns(const Context& context, const Partition& partition, const Columns& columns) {
+  hashes_.assign(partition.size(), 0);
+  for (size_t i = 0; i < keys_.size(); ++i) {
+    const auto* column = keys_[i].outer->as<plan::ColumnRef>();
+    const auto position = column ? std::ranges::find(columns, column->id) : columns.end();
+    if (position == columns.end() || !text_comparison(context.dialect(), *keys_[i].type).is_exact()) return false;
+    const auto index = static_cast<size_t>(position - columns.begin());
+    // Families lie apart in the order of values, so the two ends speak for all between them.
+    const ColumnSummary& summary = partition.summary(index);
+    if (!fits(families_[i], summary.min) || !fits(families_[i], summary.max)) return false;
+    const std::span<const Value> values = partition.column(index);
+    for (size_t row = 0; row < values.size(); ++row) hashes_[row] = hash_combine(hashes_[row], values[row]);
+  }
+  return true;
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/callback.hpp"
+#include "engine/context.hpp"
+
+namespace mergelint::engine {
+
+/// Called with a row in the registers, which it leaves as they are. Returns whether more rows are wanted.
+using Sink = Callback<bool()>;
+
+/// Produces the rows of one plan::Rel.
+class Operator {
+ public:
+  Operator() = default;
+  Operator(const Operator&) = delete;
+  Operator& operator=(const Operator&) = delete;
+  virtual ~Operator() = default;
+
+  /// Returns false if the sink did.
+  virtual bool run(Context& context, Sink sink) = 0;
+
+  /// Calls `visit` for every row.
+  template <class Visit>
+  void drain(Context& context, const Visit& visit) {
+    run(context, [&] {
+      visit();
+      return true;
+    });
+  }
+
+  /// Replaces `rows` with these columns of every row.
+  void collect(Context& context, const Columns& columns, Rows& rows) {
+    rows.reset(columns.size());
+    drain(context, [&] { context.save(columns, context.add_row(rows)); });
+  }
+};
+using OperatorPtr = std::unique_ptr<Operator>;
+
+/// Gives each of the rows to the sink, in these columns.
+inline bool replay(Context& context, const Columns& columns, const Rows& rows, Sink sink) {
+  for (size_t row = 0; row < rows.size(); ++row) {
+    context.step();
+    context.load(columns, rows[row]);
+    if (!sink()) return false;
+  }
+  return true;
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,138 @@
+#include <numeric>
+
+#include "engine/operators/fold.hpp"
+#include "engine/planner.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+/// One aggregate call's state in every group.
+class GroupedCall {
+ public:
+  GroupedCall(const plan::AggregateCall& call, plan::ColumnId column, const Type& type)
+      : fold_(call, type),
+        column_(column),
+        keeps_inputs_(!fold_.takes_any_order() || fold_.is_order_sensitive()),
+        input_(fold_.input_width()) {}
+
+  void reset() {
+    accumulators_.clear();
+    members_.clear();
+    inputs_.reset(input_.size());
+  }
+
+  void add_group() {
+    if (keeps_inputs_) {
+      members_.emplace_back();
+    } else {
+      accumulators_.push_back(fold_.start());
+    }
+  }
+
+  void add_row(Context& context, size_t group) {
+    if (!fold_.read(context, input_)) return;
+    if (keeps_inputs_) {
+      members_[group].push_back(static_cast<uint32_t>(inputs_.size()));
+      std::ranges::move(input_, context.add_row(inputs_).begin());
+    } else {
+      fold_.add(context, accumulators_[group], input_);
+    }
+  }
+
+  void load_result(Context& context, size_t group) {
+    context[column_] = keeps_inputs_ ? fold_.over(context, inputs_, members_[group], &context.chooser())
+                                     : fold_.finish(context, accumulators_[group]);
+  }
+
+ private:
+  Fold fold_;
+  plan::ColumnId column_;
+  bool keeps_inputs_;
+  std::vector<Value> input_;
+  std::vector<Accumulator> accumulators_;
+  Rows inputs_;
+  std::vector<Order> members_;
+};
+
+class Group final : public Operator {
+ public:
+  Group(Planner& planner, const plan::Rel& rel, const plan::Group& node)
+      : node_(node),
+        key_columns_(rel.columns.begin(), rel.columns.begin() + std::ssize(node.keys)),
+        sets_(node.sets),
+        values_(node.keys.size()),
+        key_(node.keys.size() + 1) {
+    if (sets_.empty()) {
+      sets_.emplace_back(node.keys.size());
+      std::iota(sets_[0].begin(), sets_[0].end(), size_t{0});
+    }
+    planner.need(node.keys);
+    for (size_t i = 0; i < node.calls.size(); ++i) {
+      const plan::ColumnId column = rel.columns[node.keys.size() + i];
+      if (!planner.is_needed(column)) continue;
+      planner.need(node.calls[i]);
+      calls_.emplace_back(node.calls[i], column, planner.statement().columns[column].type);
+    }
+    input_ = planner.build(*node.input);
+  }
+
+  bool run(Context& context, Sink sink) override {
+    groups_.reset(key_.size());
+    shown_keys_.reset(values_.size());
+    for (GroupedCall& call : calls_) call.reset();
+    input_->drain(context, [&] { add_row(context); });
+    for (size_t set = 0; set < sets_.size(); ++set) {
+      if (sets_[set].empty()) group_of(context, set);
+    }
+    for (size_t group = 0; group < shown_keys_.size(); ++group) {
+      context.step();
+      context.load(key_columns_, shown_keys_[group]);
+      for (GroupedCall& call : calls_) call.load_result(context, group);
+      if (!sink()) return false;
+    }
+    return true;
+  }
+
+ private:
+  void add_row(Context& context) {
+    for (size_t i = 0; i < values_.size(); ++i) values_[i] = context.evaluate(*node_.keys[i]);
+    for (size_t set = 0; set < sets_.size(); ++set) {
+      const size_t group = group_of(context, set);
+      for (GroupedCall& call : calls_) call.add_row(context, group);
+    }
+  }
+
+  /// The group of `values_` in one grouping set, which is made if it is new.
+  size_t group_of(Context& context, size_t set) {
+    if (sets_.size() > 1) std::ranges::fill(key_, Value());
+    for (const size_t i : sets_[set]) key_[i] = context.key_of(values_[i], node_.keys[i]->type);
+    key_.back() = Value::integer(static_cast<int64_t>(set));
+    const RowSet::Added group = groups_.add(key_);
+    if (group.is_new) {
+      const std::span<Value> shown = context.add_row(shown_keys_);
+      for (const size_t i : sets_[set]) shown[i] = values_[i];
+      for (GroupedCall& call : calls_) call.add_group();
+    }
+    return group.index;
+  }
+
+  const plan::Group& node_;
+  Columns key_columns_;
+  std::vector<std::vector<size_t>> sets_;
+  std::vector<GroupedCall> calls_;
+  OperatorPtr input_;
+
+  std::vector<Value> values_;
+  /// The values as they compare, then the number of the grouping set.
+  std::vector<Value> key_;
+  RowSet groups_;
+  Rows shown_keys_;
+};
+
+}  // namespace
+
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Group& node) {
+  return std::make_unique<Group>(planner, rel, node);
+}
+
+}  // namespace mergelint::engine

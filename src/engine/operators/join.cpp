@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <optional>
+
+#include "engine/lookup.hpp"
+#include "engine/planner.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+using Kind = plan::Join::Kind;
+
+bool keeps_unmatched_right(Kind kind) { return kind == Kind::Right || kind == Kind::Full; }
+bool keeps_unmatched_left(Kind kind) { return kind == Kind::Left || kind == Kind::Full || kind == Kind::Anti; }
+
+/// Each row of the first input is carried through all the steps. Their right sides are held in memory.
+class Join final : public Operator {
+ public:
+  Join(Planner& planner, const plan::Join& node) : steps_(node.steps.size()) {
+    for (size_t i = steps_.size(); i-- > 0;) {
+      const plan::Join::Step& step = node.steps[i];
+      steps_[i].node = &step;
+      steps_[i].right.emplace(planner, *step.right, step.condition);
+    }
+    first_columns_ = planner.needed_of(node.first->columns);
+    first_ = planner.build(*node.first);
+  }
+
+  bool run(Context& context, Sink sink) override {
+    for (Step& step : steps_) step.filled = false;
+    if (!first_->run(context, [&] { return carry(context, 0, sink); })) return false;
+    for (size_t i = 0; i < steps_.size(); ++i) {
+      if (keeps_unmatched_right(steps_[i].node->kind) && !carry_unmatched_right(context, i, sink)) return false;
+    }
+    return true;
+  }
+
+ private:
+  struct Step {
+    const plan::Join::Step* node = nullptr;
+    std::optional<Lookup> right;
+    bool filled = false;
+    std::vector<bool> matched;
+
+    void fill(Context& context) {
+      right->fill(context);
+      matched.assign(right->size(), false);
+      filled = true;
+    }
+  };
+
+  /// Joins the row in the registers to the steps from `index` on.
+  bool carry(Context& context, size_t index, Sink sink) {
+    if (index == steps_.size()) return sink();
+    Step& step = steps_[index];
+    const Kind kind = step.node->kind;
+    if (!step.filled || step.node->lateral) step.fill(context);
+    const bool only_tests = kind == Kind::Semi || kind == Kind::Anti;
+    bool found = false;
+    const bool more = step.right->for_each_match(context, [&](size_t row) {
+      found = true;
+      step.matched[row] = true;
+      return !only_tests && carry(context, index + 1, sink);
+    });
+    if (found) return kind == Kind::Semi ? carry(context, index + 1, sink) : kind == Kind::Anti || more;
+    if (!keeps_unmatched_left(kind)) return true;
+    context.load_nulls(step.right->columns());
+    return carry(context, index + 1, sink);
+  }
+
+  bool carry_unmatched_right(Context& context, size_t index, Sink sink) {
+    Step& step = steps_[index];
+    if (step.node->lateral) return true;
+    if (!step.filled) step.fill(context);
+    context.load_nulls(first_columns_);
+    for (size_t i = 0; i < index; ++i) context.load_nulls(steps_[i].right->columns());
+    for (size_t row = 0; row < step.right->size(); ++row) {
+      if (step.matched[row]) continue;
+      context.step();
+      step.right->load(context, row);
+      if (!carry(context, index + 1, sink)) return false;
+    }
+    return true;
+  }
+
+  OperatorPtr first_;
+  Columns first_columns_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace
+
+OperatorPtr make_operator(Planner& planner, const plan::Rel& /*rel*/, const plan::Join& node) {
+  return std::make_unique<Join>(planner, node);
+}
+
+}  // namespace mergelint::engine

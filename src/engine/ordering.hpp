@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/callback.hpp"
+#include "engine/context.hpp"
+
+namespace mergelint::engine {
+
+/// Row numbers, in some order.
+using Order = std::vector<uint32_t>;
+
+/// 0 to `count` - 1.
+void reset_order(Order& order, size_t count);
+
+/// Evaluates the keys on the row in the registers, so that they compare without their collations.
+void evaluate_keys(Context& context, std::span<const plan::SortKey> keys, std::span<Value> values);
+/// Reads only as many values as there are keys.
+int compare_keys(std::span<const plan::SortKey> keys, Row a, Row b);
+/// Rows that tie stay in the order of their numbers. `values` begin with what evaluate_keys() gave.
+void sort_rows(std::span<uint32_t> order, std::span<const plan::SortKey> keys, const Rows& values);
+
+/// Calls `visit` with the first position and the length of each longest run of neighbours that are `alike`.
+void for_each_run(std::span<const uint32_t> order, Callback<bool(uint32_t, uint32_t)> alike,
+                  Callback<void(size_t, size_t)> visit);
+
+/// Lets the chooser order rows that tie, as far as the first `places` of them. Equal rows are no choice.
+void break_tie(Chooser& chooser, std::span<uint32_t> tied, const Rows& rows, size_t places = SIZE_MAX);
+
+}  // namespace mergelint::engine

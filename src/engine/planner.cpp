@@ -1,0 +1,185 @@
+#include "engine/planner.hpp"
+
+#include <algorithm>
+
+#include "engine/subquery.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+class Watched final : public Operator {
+ public:
+  Watched(const plan::Rel& rel, OperatorPtr inner) : rel_(rel), inner_(std::move(inner)) {}
+
+  bool run(Context& context, Sink sink) override {
+    size_t rows = 0;
+    const bool finished = inner_->run(context, [&] {
+      ++rows;
+      return sink();
+    });
+    context.probe()->produced(rel_, rows);
+    return finished;
+  }
+
+ private:
+  const plan::Rel& rel_;
+  OperatorPtr inner_;
+};
+
+struct Cap {
+  plan::ColumnId column = 0;
+  size_t greatest = 0;
+};
+
+/// Reads `column = n`, `column <= n` and `column < n`.
+std::optional<Cap> cap_in(const plan::Expr& condition) {
+  using enum plan::CompareOp;
+  const auto* comparison = condition.as<plan::Compare>();
+  if (!comparison || (comparison->op != Equal && comparison->op != LessOrEqual && comparison->op != Less)) return {};
+  const auto* column = comparison->left->as<plan::ColumnRef>();
+  const auto* bound = comparison->right->as<plan::Constant>();
+  if (!column || !bound || bound->value.kind() != TypeKind::Integer || bound->value.as_integer() < 1) return {};
+  return Cap{column->id, static_cast<size_t>(bound->value.as_integer()) - (comparison->op == Less ? 1 : 0)};
+}
+
+}  // namespace
+
+Planner::Planner(Context& context) : context_(context), needed_(context.statement().columns.size()) {
+  plan::walk(statement(), {.rel = [&](const plan::Rel& rel) {
+               const auto* shared = rel.as<plan::Shared>();
+               if (shared) ++readers_[shared->definition.get()];
+             }});
+}
+
+void Planner::need(const Columns& columns) {
+  for (const plan::ColumnId column : columns) need(column);
+}
+
+void Planner::need(const plan::Expr* expr) {
+  if (!expr) return;
+  if (const auto* column = expr->as<plan::ColumnRef>()) need(column->id);
+  plan::for_each_operand(*expr, [&](const plan::ExprPtr& operand) { need(operand.get()); });
+  const auto* subquery = expr->as<plan::Subquery>();
+  if (!subquery || context_.subqueries.contains(subquery)) return;
+  need(subquery->correlated);
+  const int depth = subquery->correlated.empty() ? 0 : 1;
+  correlated_depth_ += depth;
+  auto runner = std::make_unique<SubqueryRunner>(*this, *subquery);
+  correlated_depth_ -= depth;
+  context_.subqueries.emplace(subquery, std::move(runner));
+}
+
+void Planner::need(const std::vector<plan::ExprPtr>& exprs) {
+  for (const plan::ExprPtr& expr : exprs) need(expr.get());
+}
+
+void Planner::need(const std::vector<plan::SortKey>& keys) {
+  for (const plan::SortKey& key : keys) need(key.value.get());
+}
+
+void Planner::need(const plan::AggregateCall& call) {
+  need(call.arguments);
+  need(call.filter.get());
+  need(call.order_by);
+}
+
+Columns Planner::needed_of(const Columns& columns) const {
+  Columns result;
+  std::ranges::copy_if(columns, std::back_inserter(result), [&](plan::ColumnId column) { return needed_[column]; });
+  return result;
+}
+
+std::vector<size_t> Planner::needed_positions(const Columns& columns) const {
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (needed_[columns[i]]) positions.push_back(i);
+  }
+  return positions;
+}
+
+OperatorPtr Planner::build(const plan::Rel& rel) {
+  OperatorPtr built = std::visit([&](const auto& node) { return make_operator(*this, rel, node); }, rel.node);
+  if (context_.probe()) return std::make_unique<Watched>(rel, std::move(built));
+  return built;
+}
+
+OperatorPtr Planner::build_filtered(const plan::Rel& rel, const plan::Expr& condition) {
+  return rel.as<plan::Scan>() && !context_.probe() ? make_filtered_scan(*this, rel, condition) : build(rel);
+}
+
+std::shared_ptr<SharedRows> Planner::shared_rows(const plan::Definition& definition) {
+  std::shared_ptr<SharedRows>& shared = shared_[&definition];
+  if (!shared) {
+    shared = std::make_shared<SharedRows>();
+    waiting_.push_back(&definition);
+  }
+  return shared;
+}
+
+void Planner::finish() {
+  // A definition waits for its readers. One that reads it is taller, so the tallest has none left to wait for.
+  while (!waiting_.empty()) {
+    const auto tallest = std::ranges::max_element(waiting_, {}, [&](const plan::Definition* d) { return height(*d); });
+    const plan::Definition& definition = **tallest;
+    waiting_.erase(tallest);
+    shared_.at(&definition)->query = build(*definition.query);
+  }
+}
+
+size_t Planner::height(const plan::Definition& definition) {
+  if (const auto known = heights_.find(&definition); known != heights_.end()) return known->second;
+  const size_t result = height(*definition.query) + 1;
+  heights_.emplace(&definition, result);
+  return result;
+}
+
+size_t Planner::height(const plan::Rel& rel) {
+  if (const auto* shared = rel.as<plan::Shared>()) return height(*shared->definition);
+  size_t result = 0;
+  plan::for_each_input(rel, [&](const plan::RelPtr& input) { result = std::max(result, height(*input)); });
+  plan::for_each_expr(rel, [&](const plan::ExprPtr& expr) { result = std::max(result, height(*expr)); });
+  return result;
+}
+
+size_t Planner::height(const plan::Expr& expr) {
+  const auto* subquery = expr.as<plan::Subquery>();
+  size_t result = subquery ? height(*subquery->query) : 0;
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { result = std::max(result, height(*operand)); });
+  return result;
+}
+
+void Planner::note_caps(const plan::Filter& filter) {
+  for (const plan::ExprPtr& condition : plan::conjuncts(filter.condition)) {
+    if (const auto cap = cap_in(*condition)) note_cap(*filter.input, cap->column, cap->greatest);
+  }
+}
+
+void Planner::note_cap(const plan::Rel& rel, plan::ColumnId column, size_t greatest) {
+  const auto position = static_cast<size_t>(std::ranges::find(rel.columns, column) - rel.columns.begin());
+  if (position == rel.columns.size()) return;
+  if (const auto* filter = rel.as<plan::Filter>()) {
+    note_cap(*filter->input, column, greatest);
+  } else if (const auto* project = rel.as<plan::Project>()) {
+    const auto* source = project->values[position]->as<plan::ColumnRef>();
+    if (source) note_cap(*project->input, source->id, greatest);
+  } else if (const auto* shared = rel.as<plan::Shared>()) {
+    const plan::Rel& query = *shared->definition->query;
+    if (readers_[shared->definition.get()] == 1) note_cap(query, query.columns[position], greatest);
+  } else if (const auto* window = rel.as<plan::Window>()) {
+    if (position >= window->input->columns.size()) caps_[column] = greatest;
+  }
+}
+
+size_t Planner::cap_of(plan::ColumnId column) const {
+  const auto found = caps_.find(column);
+  return found == caps_.end() ? SIZE_MAX : found->second;
+}
+
+std::shared_ptr<Rows> Planner::recursion_rows(size_t id) {
+  std::shared_ptr<Rows>& rows = recursions_[id];
+  if (!rows) rows = std::make_shared<Rows>();
+  return rows;
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/operator.hpp"
+
+namespace mergelint::engine {
+
+/// The rows of a CTE or a view, which all its readers share.
+struct SharedRows {
+  OperatorPtr query;
+  /// Columns that no reader needs are NULL.
+  Rows rows;
+  /// The run that filled `rows`.
+  uint64_t run_number = 0;
+};
+
+/// Turns a plan into operators, from the top down: whoever reads a column says so before its producer is built, and so
+/// nothing is computed or copied that is not read.
+class Planner {
+ public:
+  explicit Planner(Context& context);
+
+  const plan::Statement& statement() const { return context_.statement(); }
+
+  void need(plan::ColumnId column) { needed_[column] = true; }
+  void need(const Columns& columns);
+  /// What the expression reads. Its subqueries are built. May be null.
+  void need(const plan::Expr* expr);
+  void need(const std::vector<plan::ExprPtr>& exprs);
+  void need(const std::vector<plan::SortKey>& keys);
+  void need(const plan::AggregateCall& call);
+
+  bool is_needed(plan::ColumnId column) const { return needed_[column]; }
+  Columns needed_of(const Columns& columns) const;
+  /// The same, as indexes of `columns`.
+  std::vector<size_t> needed_positions(const Columns& columns) const;
+
+  OperatorPtr build(const plan::Rel& rel);
+  /// The same for the input of a filter: a table skips the partitions that the condition rules out.
+  OperatorPtr build_filtered(const plan::Rel& rel, const plan::Expr& condition);
+  /// Builds the definitions that were met. Call it last.
+  void finish();
+
+  /// Notes which ROW_NUMBER beneath the filter is cut off, as by `rn = 1`, so that later ties are no choice.
+  void note_caps(const plan::Filter& filter);
+  /// The greatest value of the column in any row that is kept; SIZE_MAX if there is none.
+  size_t cap_of(plan::ColumnId column) const;
+
+  std::shared_ptr<SharedRows> shared_rows(const plan::Definition& definition);
+  /// The last round's rows, by plan::Recursion::id.
+  std::shared_ptr<Rows> recursion_rows(size_t id);
+  bool in_correlated_subquery() const { return correlated_depth_ > 0; }
+
+ private:
+  /// The longest chain of definitions that read one another beneath.
+  size_t height(const plan::Definition& definition);
+  size_t height(const plan::Rel& rel);
+  size_t height(const plan::Expr& expr);
+  void note_cap(const plan::Rel& rel, plan::ColumnId column, size_t greatest);
+
+  Context& context_;
+  std::vector<bool> needed_;
+  std::unordered_map<const plan::Definition*, std::shared_ptr<SharedRows>> shared_;
+  std::unordered_map<const plan::Definition*, size_t> readers_;
+  std::unordered_map<const plan::Definition*, size_t> heights_;
+  std::vector<const plan::Definition*> waiting_;
+  std::unordered_map<size_t, std::shared_ptr<Rows>> recursions_;
+  std::unordered_map<plan::ColumnId, size_t> caps_;
+  int correlated_depth_ = 0;
+};
+
+OperatorPtr make_filtered_scan(Planner& planner, const plan::Rel& scan, const plan::Expr& condition);
+
+// One for each kind of node.
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Scan& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Values& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Shared& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Filter& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Project& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Join& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Group& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Window& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Distinct& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Sort& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Expand& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Recursion& node);
+OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Previous& node);
+
+}  // namespace mergelint::engine

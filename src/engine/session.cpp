@@ -1,0 +1,220 @@
+#include "engine/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/session/interpreter.hpp"
+#include "engine/session/settings.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+using script::Script;
+using syntax::FoundStatement;
+using syntax::Scope;
+using syntax::StatementKind;
+
+constexpr int deepest_calls = 16;
+
+/// Where a statement stands within a routine, or within the file.
+struct Standing {
+  /// The scope just inside the routine that holds it, such as a block; the routine itself if there is none.
+  size_t outermost = 0;
+  bool conditional = false;
+};
+
+Standing standing_of(const Script& script, size_t index, size_t routine) {
+  Standing standing{routine};
+  const std::vector<Scope>& scopes = script.outline().scopes;
+  for (size_t scope = script.statements()[index].scope; scope != routine; scope = scopes[scope].parent) {
+    standing.outermost = scope;
+    if (scopes[scope].kind == Scope::Kind::Branch || scopes[scope].kind == Scope::Kind::Loop)
+      standing.conditional = true;
+  }
+  return standing;
+}
+
+bool begins_with(const FoundStatement& statement, std::string_view word) {
+  return statement.keyword && equals_ignoring_case(statement.keyword.text(), word);
+}
+
+/// It changes no table, but may keep later statements from running.
+bool may_stop(const FoundStatement& statement) {
+  const std::string text = to_lower(statement.span.text().substr(0, 16));
+  return begins_with(statement, "throw") || begins_with(statement, "assert") || begins_with(statement, "signal") ||
+         (begins_with(statement, "raise") && !text.starts_with("raise notice") && !text.starts_with("raise info"));
+}
+
+bool has_arguments(const FoundStatement& call, Dialect dialect) {
+  const Span rest{call.span.fragment, call.objects[0].span.end, call.span.end};
+  return std::ranges::any_of(syntax::scan(rest, dialect), [](const syntax::Token& token) {
+    return token.kind != syntax::TokenKind::End && token.kind != syntax::TokenKind::Symbol;
+  });
+}
+
+}  // namespace
+
+/// The flow of control: blocks, tasks and procedures.
+class Session::State {
+ public:
+  Interpreter interpreter;
+
+  State(Dialect dialect, Environment environment) : interpreter(dialect, std::move(environment)) {}
+
+  enum class End { Finished, Failed, Stopped };
+
+  /// A failure or a RETURN ends the block that it is in; in a called routine, the whole routine.
+  End run(const Script& script, const Observer& observe, size_t routine, size_t first, size_t last, int depth) {
+    size_t ended_block = routine;
+    for (size_t index = first; index < std::min(last, script.statements().size()); ++index) {
+      if (script.routine_of(index) != routine) continue;
+      const Standing standing = standing_of(script, index, routine);
+      if (standing.outermost != routine && standing.outermost == ended_block) continue;
+      const FoundStatement& statement = script.statements()[index];
+      const bool returns = !standing.conditional && begins_with(statement, "return");
+      const End end = returns ? End::Finished : run_one(script, observe, index, standing.conditional, depth);
+      if (end == End::Stopped) return end;
+      if (!returns && end == End::Finished) continue;
+      if (!returns) note_skipped(script, index, routine, depth > 0 ? routine : standing.outermost, depth);
+      if (depth > 0) return end;
+      ended_block = standing.outermost;
+    }
+    return End::Finished;
+  }
+
+ private:
+  struct Routine {
+    const Script* script = nullptr;
+    size_t scope = 0;
+  };
+
+  End run_one(const Script& script, const Observer& observe, size_t index, bool conditional, int depth) {
+    const FoundStatement& statement = script.statements()[index];
+    const bool calls = statement.kind == StatementKind::ExecuteTask || statement.kind == StatementKind::Call;
+    Executed executed;
+    End end = End::Finished;
+    try {
+      const bool matters =
+          statement.kind != StatementKind::Harmless || may_stop(statement) || begins_with(statement, "return");
+      if (conditional && !matters) return end;
+      if (conditional) throw SqlError(ErrorCode::Unsupported, "statements under a condition or in a loop are not run");
+      if (calls) {
+        end = call(statement, script.dialect(), observe, depth);
+        if (end != End::Finished) return end;
+      } else {
+        executed = execute(script, index);
+      }
+    } catch (const SqlError& error) {
+      interpreter.note_failure(script, index, error);
+      executed.result.error = error;
+      if (!error.span) executed.result.error->span = statement.span;
+      end = End::Failed;
+    }
+    executed.statement = &statement;
+    executed.nested = statement.scope != 0;
+    return observe(executed) ? end : End::Stopped;
+  }
+
+  /// What follows a statement that could not be run might have run on the engine.
+  void note_skipped(const Script& script, size_t failed, size_t routine, size_t block, int depth) {
+    if (block == routine && depth == 0) return;
+    const SqlError skipped(ErrorCode::Unsupported, "skipped");
+    for (size_t index = failed + 1; index < script.statements().size(); ++index) {
+      if (script.routine_of(index) != routine || script.statements()[index].kind == StatementKind::Harmless) continue;
+      if (block != routine && standing_of(script, index, routine).outermost != block) return;
+      interpreter.note_failure(script, index, skipped);
+    }
+  }
+
+  Executed execute(const Script& script, size_t index) {
+    const FoundStatement& statement = script.statements()[index];
+    if (statement.kind <= StatementKind::Transaction) return interpreter.execute(script, index);
+    if (statement.kind == StatementKind::Routine) {
+      define_routine(script, statement);
+    } else if (statement.kind != StatementKind::Harmless || may_stop(statement)) {
+      throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled");
+    }
+    return {};
+  }
+
+  void define_routine(const Script& script, const FoundStatement& statement) {
+    if (statement.objects.empty()) return;
+    const std::string& key = statement.objects[0].last().key;
+    const std::vector<Scope>& scopes = script.outline().scopes;
+    const auto scope = std::ranges::find(scopes, statement.span, &Scope::header);
+    if (scope == scopes.end()) {
+      routines_.erase(key);
+    } else {
+      routines_[key] = {&script, static_cast<size_t>(scope - scopes.begin())};
+    }
+  }
+
+  End call(const FoundStatement& statement, Dialect dialect, const Observer& observe, int depth) {
+    const auto found = statement.objects.empty() ? routines_.end() : routines_.find(statement.objects[0].last().key);
+    if (found == routines_.end() || has_arguments(statement, dialect)) {
+      throw SqlError(ErrorCode::Unsupported,
+                     "only tasks and procedures without arguments, defined earlier, can be run");
+    }
+    if (depth == deepest_calls) {
+      throw SqlError(ErrorCode::Limit, fmt::format("calls are nested deeper than {}", deepest_calls));
+    }
+    const auto [script, scope] = found->second;
+    const Scope& routine = script->outline().scopes[scope];
+    if (routine.kind != Scope::Kind::Task) return run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
+
+    World& world = interpreter.world();
+    if (!is_task_due(world, routine.header)) return End::Finished;
+    // A task runs in a session of its own, which has the default parameters.
+    const bool checked = std::exchange(world.environment.checks_duplicates, true);
+    const Executed applied = interpreter.atomically([&] {
+      apply_task_parameters(world, routine.header);
+      return Executed();
+    });
+    const End end = applied.result.error ? End::Failed : run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
+    world.environment.checks_duplicates = checked;
+    if (applied.result.error) throw SqlError(*applied.result.error);
+    return end;
+  }
+
+  /// By the key of the last part of their names.
+  std::map<std::string, Routine> routines_;
+};
+
+Session::Session(Dialect dialect, Environment environment)
+    : state_(std::make_unique<State>(dialect, std::move(environment))) {}
+Session::~Session() = default;
+
+bool Session::run(const Script& script, const Observer& observe, size_t first, size_t last) {
+  if (first >= script.statements().size()) return true;
+  return state_->run(script, observe, script.routine_of(first), first, last, 0) != State::End::Stopped;
+}
+
+Result Session::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
+  Interpreter& interpreter = state_->interpreter;
+  return interpreter.atomically([&] { return interpreter.world().insert(table, columns, rows); }).result;
+}
+
+catalog::TablePtr Session::create(catalog::Table table) {
+  catalog::Path path;
+  for (size_t begin = 0; begin <= table.id.size(); begin += path.back().size() + 1) {
+    path.push_back(table.id.substr(begin, table.id.find('.', begin) - begin));
+  }
+  return state_->interpreter.world().objects.put(std::move(table), std::move(path));
+}
+
+std::shared_ptr<const catalog::Catalog> Session::catalog() const {
+  return state_->interpreter.world().objects.catalog();
+}
+const Database& Session::database() const { return state_->interpreter.world().database; }
+const Environment& Session::environment() const { return state_->interpreter.world().environment; }
+
+bool Session::knows_rows(const catalog::Table& table) const {
+  const World& world = state_->interpreter.world();
+  return world.objects.contains(table.id) && world.knows_rows(table);
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,136 @@
+#include "engine/session/interpreter.hpp"
+
+#include "dialect/execution.hpp"
+#include "engine/session/ddl.hpp"
+#include "engine/session/settings.hpp"
+#include "plan/bind.hpp"
+#include "script/ddl.hpp"
+#include "text/overloaded.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+using syntax::StatementKind;
+using Control = ast::Transaction::Kind;
+
+bool is_ddl(StatementKind kind) {
+  using enum StatementKind;
+  return kind == CreateTable || kind == CreateView || kind == CreateStream || kind == CreateSequence ||
+         kind == AlterTable || kind == Drop;
+}
+
+bool is_change(StatementKind kind) {
+  using enum StatementKind;
+  return kind == Merge || kind == Insert || kind == Update || kind == Delete;
+}
+
+/// Whether the engine surely fails as well. An Invalid statement may only name a table that is defined elsewhere.
+bool is_engines_own(ErrorCode code) {
+  using enum ErrorCode;
+  return code != Syntax && code != Invalid && code != Unsupported && code != Limit;
+}
+
+std::vector<std::string> variables_at(const script::Script& script, size_t index) {
+  std::vector<std::string> variables;
+  for (size_t scope = script.statements()[index].scope;; scope = script.outline().scopes[scope].parent) {
+    const std::vector<std::string>& own = script.outline().scopes[scope].variables;
+    variables.insert(variables.end(), own.begin(), own.end());
+    if (scope == 0) return variables;
+  }
+}
+
+}  // namespace
+
+Executed Interpreter::execute(const script::Script& script, size_t index) {
+  const StatementKind kind = script.statements()[index].kind;
+  const ast::Statement& statement = script.parse(index);
+  if (aborted_ && kind != StatementKind::Transaction) {
+    throw SqlError(ErrorCode::Invalid,
+                   "an earlier statement of this transaction failed, so it can only be rolled back");
+  }
+  const Execution& facts = execution(world_.dialect);
+  if (facts.ddl_commits && is_ddl(kind)) control(Control::Commit);
+  if (facts.implicit_transactions && is_change(kind)) control(Control::Begin);
+  Executed executed = atomically([&] { return execute(statement, script, index); });
+  if (executed.result.error) throw SqlError(*executed.result.error);
+  return executed;
+}
+
+Executed Interpreter::execute(const ast::Statement& statement, const script::Script& script, size_t index) {
+  const auto bind_and_run = [&] {
+    const auto names = world_.objects.catalog(variables_at(script, index));
+    return world_.execute(plan::bind({&statement, names.get(), world_.dialect}));
+  };
+  return std::visit(
+      Overloaded{
+          [&](const ast::Merge&) { return bind_and_run(); },
+          [&](const ast::QueryPtr&) { return bind_and_run(); },
+          [&](const ast::Insert&) { return bind_and_run(); },
+          [&](const ast::Update&) { return bind_and_run(); },
+          [&](const ast::Delete&) { return bind_and_run(); },
+          [&](const ast::CreateTable& create) { return engine::execute(world_, create, script.declarations()); },
+          [&](const ast::Transaction& transaction) { return control(transaction.kind); },
+          [&](const ast::Use& use) {
+            script::apply(use, world_.objects.search_path);
+            return Executed();
+          },
+          [&](const ast::Set& set) {
+            if (set.session_parameter) {
+              set_parameters(world_, set);
+            } else {
+              set_variables(world_, set, bind_and_run().result.rows[0]);
+            }
+            return Executed();
+          },
+          [&](const auto& ddl) { return engine::execute(world_, ddl); },
+      },
+      statement.node);
+}
+
+Executed Interpreter::atomically(Callback<Executed()> work) {
+  World before = world_;
+  try {
+    return work();
+  } catch (const SqlError& error) {
+    world_ = std::move(before);
+    return {.result = {.error = error}};
+  }
+}
+
+Executed Interpreter::control(Control kind) {
+  if (kind == Control::Begin) {
+    if (!objects_at_start_) objects_at_start_ = world_.objects;
+    world_.database.begin();
+    return {};
+  }
+  if (kind == Control::Commit && !aborted_) {
+    world_.database.commit();
+  } else if (objects_at_start_) {
+    world_.database.rollback();
+    objects_at_start_->search_path = world_.objects.search_path;
+    world_.objects = *objects_at_start_;
+  }
+  objects_at_start_.reset();
+  aborted_ = false;
+  return {};
+}
+
+void Interpreter::note_failure(const script::Script& script, size_t index, const SqlError& error) {
+  const bool refused = error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
+  if (objects_at_start_ && !refused && execution(world_.dialect).failure_aborts_transaction) aborted_ = true;
+  if (is_engines_own(error.code)) return;
+
+  const syntax::FoundStatement& statement = script.statements()[index];
+  if (const ast::Statement* parsed = statement.kind == StatementKind::Set ? script.try_parse(index) : nullptr) {
+    const auto* set = parsed->as<ast::Set>();
+    for (size_t i = 0; set && i < set->items.size(); ++i) world_.environment.parameters.erase(set->items[i].name);
+    return;
+  }
+  for (const ast::QualifiedName& name : statement.objects) world_.set_known(world_.objects.id_for(name), false);
+  const bool names_its_targets = is_ddl(statement.kind) || is_change(statement.kind) ||
+                                 statement.kind == StatementKind::Truncate || statement.kind == StatementKind::Load;
+  if (statement.kind == StatementKind::Query || (names_its_targets && !statement.objects.empty())) return;
+  for (const std::string& id : world_.objects.ids()) world_.set_known(id, false);
+}
+
+}  // namespace mergelint::engine

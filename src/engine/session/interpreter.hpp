@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/callback.hpp"
+#include "engine/session/world.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::engine {
+
+/// Carries out single statements, all or nothing, within transactions.
+class Interpreter {
+ public:
+  Interpreter(Dialect dialect, Environment environment) : world_{dialect, std::move(environment)} {}
+
+  World& world() { return world_; }
+  const World& world() const { return world_; }
+
+  /// A statement of a kind that the parser takes. Throws SqlError.
+  Executed execute(const script::Script& script, size_t index);
+
+  /// Runs `work`. If that throws SqlError, undoes it and gives the error as the result.
+  Executed atomically(Callback<Executed()> work);
+
+  /// Takes the consequences of a statement that failed.
+  void note_failure(const script::Script& script, size_t index, const SqlError& error);
+
+ private:
+  Executed execute(const ast::Statement& statement, const script::Script& script, size_t index);
+  Executed control(ast::Transaction::Kind kind);
+
+  World world_;
+  /// The objects at BEGIN.
+  std::optional<Objects> objects_at_start_;
+  bool aborted_ = false;
+};
+
+}  // namespace mergelint::engine

@@ -1,0 +1,97 @@
+#include "engine/session/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dialect/execution.hpp"
+#include "syntax/parser.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+#include "value/cast.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+/// Parameters that change results, which the executor holds at their defaults.
+bool is_fixed_parameter(std::string_view name) {
+  return name.ends_with("timezone") || name == "time zone" || name == "time_zone" || name == "week_start" ||
+         name == "datefirst" || name == "dateformat" || name == "rowcount" || name == "default_null_ordering" ||
+         name.ends_with("_input_format");
+}
+
+/// `value` is empty where the parameter is unset.
+void set_parameter(World& world, std::string_view name, std::string_view value, Span span) {
+  std::string plain = to_lower(value);
+  std::erase(plain, '\'');
+  if (!name.empty() && name == duplicate_policy(world.dialect).setting) {
+    world.environment.checks_duplicates = plain != "false";
+  } else if (is_fixed_parameter(name) && !plain.empty() && plain != "utc" && plain != "auto" && plain != "0") {
+    throw SqlError(ErrorCode::Unsupported, fmt::format("only the default of {} is modelled", to_upper(name)), span);
+  }
+}
+
+bool has_data(const World& world, const ast::Call& call) {
+  const ast::Expr& argument = *call.arguments[0].value;
+  const auto* literal = argument.as<ast::Literal>();
+  if (!literal) throw SqlError(ErrorCode::Unsupported, "the stream's name must be a constant", argument.span);
+  ast::QualifiedName name = syntax::parse_name(literal->text, world.dialect, argument.span);
+  name.span = argument.span;
+  const VersionPtr changes = world.database.read(*world.require(name));
+  return changes && !changes->partitions.empty();
+}
+
+bool holds(const World& world, const ast::Expr& condition) {
+  if (const auto* negation = condition.as<ast::Not>()) return !holds(world, *negation->operand);
+  if (const auto* logical = condition.as<ast::Logical>()) {
+    const auto count = std::ranges::count_if(logical->operands, [&](const auto& part) { return holds(world, *part); });
+    return logical->op == ast::Logical::Op::And ? count == std::ssize(logical->operands) : count > 0;
+  }
+  const auto* call = condition.as<ast::Call>();
+  if (call && call->arguments.size() == 1 && equals_ignoring_case(call->name.back().text, "system$stream_has_data")) {
+    return has_data(world, *call);
+  }
+  throw SqlError(ErrorCode::Unsupported, "a task's condition may only ask SYSTEM$STREAM_HAS_DATA", condition.span);
+}
+
+}  // namespace
+
+void set_parameters(World& world, const ast::Set& set) {
+  for (const ast::Set::Item& item : set.items) {
+    const Span value = item.value ? item.value->span : Span();
+    set_parameter(world, item.name, value ? value.text() : "", value);
+  }
+}
+
+void set_variables(World& world, const ast::Set& set, Row values) {
+  for (size_t i = 0; i < set.items.size(); ++i) {
+    const ast::Set::Item& item = set.items[i];
+    if (item.type) world.variable_types[item.name] = named_type(world.dialect, item.type->name, item.type->arguments);
+    if (!item.value && !item.type) {
+      world.environment.parameters.erase(item.name);
+      continue;
+    }
+    const auto type = world.variable_types.find(item.name);
+    world.environment.parameters[item.name] =
+        type == world.variable_types.end() ? values[i] : assignment_cast(values[i], type->second, world.dialect);
+  }
+}
+
+void apply_task_parameters(World& world, Span header) {
+  const std::vector<syntax::Token> tokens = syntax::scan(header, world.dialect);
+  for (size_t i = 0; i + 3 < tokens.size(); ++i) {
+    if (tokens[i + 1].span.text() != "=") continue;
+    set_parameter(world, to_lower(tokens[i].span.text()), tokens[i + 2].span.text(), tokens[i].span);
+  }
+}
+
+bool is_task_due(const World& world, Span header) {
+  const std::vector<syntax::Token> tokens = syntax::scan(header, world.dialect);
+  const auto when = std::ranges::find_if(tokens, [](const syntax::Token& token) {
+    return token.kind == syntax::TokenKind::Word && equals_ignoring_case(token.span.text(), "when");
+  });
+  if (when == tokens.end()) return true;
+  return holds(world, *syntax::parse_expression({header.fragment, when->span.end, header.end}, world.dialect));
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/session/world.hpp"
+#include "syntax/statement.hpp"
+
+/// Variables, session parameters and the headers of tasks. Each throws SqlError.
+namespace mergelint::engine {
+
+void set_parameters(World& world, const ast::Set& set);
+/// `values` has one for each of the statement's items.
+void set_variables(World& world, const ast::Set& set, Row values);
+
+/// Applies the session parameters that a task's header sets.
+void apply_task_parameters(World& world, Span header);
+/// Whether the header's WHEN condition holds; true if it has none.
+bool is_task_due(const World& world, Span header);
+
+}  // namespace mergelint::engine

@@ -1,0 +1,120 @@
+#include "engine/session/world.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/executor.hpp"
+#include "plan/bind.hpp"
+#include "plan/walk.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+/// How much is spent on learning whether a statement's choices matter. Past it, they are taken to.
+constexpr uint64_t most_steps_on_alternatives = 200'000;
+
+bool same_outcome(const plan::Target* target, const Result& a, const Database& after_a, const Result& b,
+                  const Database& after_b) {
+  if (a.error || b.error) return a.error && b.error;
+  return same_rows(a.rows, b.rows) &&
+         (!target || same_rows(after_a.rows(target->table->id), after_b.rows(target->table->id)));
+}
+
+std::vector<std::string> result_columns(const plan::Statement& statement) {
+  return std::visit(
+      [&]<class Node>(const Node& node) {
+        std::vector<std::string> names;
+        if constexpr (std::is_same_v<Node, plan::Query>) {
+          for (const plan::ColumnId id : node.rows->columns) {
+            const plan::Column& column = statement.columns[id];
+            names.emplace_back(column.name.empty() && column.span ? column.span.text() : column.name);
+          }
+        } else if constexpr (!std::is_same_v<Node, plan::Evaluate>) {
+          if (node.returning) names = node.returning->names;
+        }
+        return names;
+      },
+      statement.node);
+}
+
+/// Makes an INSERT of defaults read the given columns from a table of its own.
+void read_from(plan::Statement& statement, const std::string& id, std::span<const size_t> columns) {
+  auto& insert = std::get<plan::Insert>(statement.node);
+  auto source = std::make_shared<catalog::Table>(catalog::Table{.id = id});
+  source->columns.resize(columns.size());
+  plan::Rel scan{plan::Scan{source}};
+  for (const size_t column : columns) {
+    const auto read = static_cast<plan::ColumnId>(statement.columns.size());
+    statement.columns.emplace_back();
+    scan.columns.push_back(read);
+    std::erase_if(insert.assignments, [&](const plan::Assignment& assignment) { return assignment.column == column; });
+    insert.assignments.push_back({column, std::make_shared<const plan::Expr>(plan::Expr{plan::ColumnRef{read}})});
+  }
+  insert.rows = std::make_shared<const plan::Rel>(std::move(scan));
+}
+
+}  // namespace
+
+Executed World::execute(const plan::Statement& statement) {
+  if (const auto refused = refusal(statement)) throw SqlError(*refused);
+  const plan::Target* target = plan::target_of(statement);
+  if (target && target->table->kind != catalog::Table::Kind::Table) {
+    throw SqlError(ErrorCode::Unsupported,
+                   fmt::format("{} is not a table, so it cannot be written", target->table->name));
+  }
+  PreparedStatement prepared(statement);
+  Chooser chooser;
+  const Database before = database;
+  Executed executed{.result = prepared.run(database, environment, chooser)};
+  if (executed.result.error) throw SqlError(*executed.result.error);
+
+  for (uint64_t spent = executed.result.steps; !executed.nondeterministic && chooser.next();) {
+    spent += executed.result.steps + 100;
+    Database other = before;
+    executed.nondeterministic =
+        spent > most_steps_on_alternatives ||
+        !same_outcome(target, executed.result, database, prepared.run(other, environment, chooser), other);
+  }
+  executed.nondeterministic = executed.nondeterministic || !chooser.exhaustive();
+  environment.seed = Entropy(environment.seed).next() + 1;
+
+  executed.columns = result_columns(statement);
+  if (target) {
+    executed.target = target->table;
+    const bool inputs_known =
+        std::ranges::all_of(statement.tables, [&](const auto& table) { return knows_rows(*table); });
+    set_known(target->table->id, inputs_known && !executed.nondeterministic);
+  }
+  return executed;
+}
+
+Executed World::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
+  const std::string staged = " staged rows";
+  plan::Statement statement = plan::bind_fill(table, nullptr, *objects.catalog(), dialect);
+  read_from(statement, staged, columns);
+  database.load(staged, rows);
+  Executed executed = execute(statement);
+  database.drop(staged);
+  return executed;
+}
+
+catalog::TablePtr World::require(const ast::QualifiedName& name) const {
+  if (catalog::TablePtr table = objects.find(name)) return table;
+  throw SqlError(ErrorCode::Invalid, fmt::format("{} does not exist", name.span.text()), name.span);
+}
+
+bool World::knows_rows(const catalog::Table& table) const {
+  return !unknown.contains(table.id) && (!table.stream_of || !unknown.contains(table.stream_of->id));
+}
+
+void World::set_known(const std::string& id, bool known) {
+  if (known) {
+    unknown.erase(id);
+  } else {
+    unknown.insert(id);
+  }
+}
+
+}  // namespace mergelint::engine

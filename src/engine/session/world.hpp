@@ -1,0 +1,35 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+
+#include "engine/session.hpp"
+#include "engine/session/objects.hpp"
+#include "plan/statement.hpp"
+
+namespace mergelint::engine {
+
+/// All that a statement can change. A copy is cheap, and putting it back undoes the statement.
+struct World {
+  Dialect dialect = default_dialect;
+  Environment environment;
+  Objects objects;
+  Database database;
+  /// Ids of the tables whose rows may not be the engine's.
+  std::set<std::string> unknown;
+  /// Of the variables that were declared with one.
+  std::map<std::string, Type> variable_types;
+
+  /// Runs a bound statement, and notes what it makes unknown. Throws SqlError if it fails.
+  Executed execute(const plan::Statement& statement);
+  /// See Session::insert. Throws SqlError.
+  Executed insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows);
+
+  /// Throws SqlError if there is none.
+  catalog::TablePtr require(const ast::QualifiedName& name) const;
+  bool knows_rows(const catalog::Table& table) const;
+  void set_known(const std::string& id, bool known);
+};
+
+}  // namespace mergelint::engine

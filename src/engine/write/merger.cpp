@@ -1,0 +1,266 @@
+#include "engine/write/merger.hpp"
+
+#include <algorithm>
+
+#include "text/error.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+using plan::Action;
+using plan::Match;
+
+template <class Statement>
+plan::Merge with_one_clause(const Statement& statement, plan::Clause clause) {
+  plan::RelPtr source = statement.from;
+  if (!source)
+    source = std::make_shared<const plan::Rel>(plan::Rel{plan::Values{std::vector<std::vector<plan::ExprPtr>>(1)}});
+  return {statement.target, std::move(source), statement.where, {std::move(clause)}, statement.returning};
+}
+
+/// Also tells the planner what the clauses read.
+std::vector<const plan::Clause*> ordered_clauses(Planner& planner, const plan::Merge& merge) {
+  std::vector<const plan::Clause*> clauses;
+  clauses.reserve(merge.clauses.size());
+  for (const plan::Clause& clause : merge.clauses) {
+    clauses.push_back(&clause);
+    for (const plan::ExprPtr& expr : {clause.guard, clause.delete_where, clause.error_message})
+      planner.need(expr.get());
+    for (const plan::Assignment& assignment : clause.assignments) planner.need(assignment.value.get());
+  }
+  if (execution(planner.statement().dialect).tries_unconditional_clause_last) {
+    std::ranges::sort(clauses, {}, [](const plan::Clause* clause) { return std::pair(!clause->guard, clause); });
+  }
+  return clauses;
+}
+
+const plan::Clause& collapse_clause() {
+  static const plan::Clause clause{Match::Matched, Action::Delete};
+  return clause;
+}
+
+}  // namespace
+
+plan::Merge as_merge(const plan::Update& update) {
+  return with_one_clause(update, {Match::Matched, Action::Update, nullptr, update.assignments});
+}
+
+plan::Merge as_merge(const plan::Delete& deletion) {
+  return with_one_clause(deletion, {Match::Matched, Action::Delete});
+}
+
+Merger::Merger(Planner& planner, const plan::Merge& merge, Statement statement)
+    : merge_(merge),
+      statement_(statement),
+      clauses_(ordered_clauses(planner, merge)),
+      has_by_source_(std::ranges::count(merge.clauses, Match::NotMatchedBySource, &plan::Clause::match) > 0),
+      writer_(planner, merge.target, merge.returning),
+      source_(planner, *merge.source, merge.on),
+      target_columns_(planner.needed_positions(merge.target.scan->columns)),
+      on_pruner_(*merge.target.scan, merge.on.get(), merge.source->columns, planner.statement().dialect) {
+  const Dialect dialect = planner.statement().dialect;
+  const bool only_matched =
+      std::ranges::count(merge.clauses, Match::Matched, &plan::Clause::match) == std::ssize(clauses_);
+  const bool guards_prune = has_by_source_ ? may_prune(pruning(dialect).by_source_guards)
+                                           : only_matched && may_prune(pruning(dialect).matched_guards);
+  for (const plan::Clause& clause : merge.clauses) {
+    if (has_by_source_ && clause.match != Match::NotMatchedBySource) continue;
+    guard_pruners_.emplace_back(*merge.target.scan, guards_prune ? clause.guard.get() : nullptr, Columns(), dialect);
+  }
+}
+
+VersionPtr Merger::run(Context& context, Result& result, MergeTrace* trace) {
+  result_ = &result;
+  trace_ = trace;
+  rule_ = duplicate_policy(context.dialect(), context.environment().older_runtime).rule;
+  if (statement_ == Statement::UpdateOrDelete) {
+    rule_ = execution(context.dialect()).checks_update_joins ? DuplicateRule::TwoActWithUpdate : DuplicateRule::Never;
+  }
+  target_ = writer_.start(context, result);
+  decisions_.clear();
+  if (trace_) trace_->reset(merge_.source->columns.size(), merge_.clauses.size());
+
+  source_.fill(context);
+  source_matched_.assign(source_.size(), false);
+  for (size_t row = 0; trace_ && row < source_.size(); ++row) {
+    source_.load(context, row);
+    context.save(merge_.source->columns, trace_->source.add());
+  }
+  if (target_) scan_target(context, result.storage);
+  match_unmatched_source(context);
+  if (result.error) return nullptr;
+  for (const Decision& decision : decisions_) act(context, decision);
+  return writer_.finish(context);
+}
+
+void Merger::scan_target(Context& context, StorageCounts& counts) {
+  if (context.prunes()) {
+    on_pruner_.start(context, &source_);
+    for (Pruner& pruner : guard_pruners_) pruner.start(context, nullptr);
+  }
+  size_t row_number = 0;
+  for (uint32_t index = 0; index < target_->partitions.size(); ++index) {
+    const StoredPartition& partition = target_->partitions[index];
+    if (!context.prunes() || must_scan(context, *partition.data)) {
+      ++counts.scanned;
+      scan_partition(context, index, row_number);
+    }
+    if (trace_) row_number += partition.live_rows();
+  }
+}
+
+bool Merger::must_scan(Context& context, const Partition& partition) const {
+  const bool guard_may_hold =
+      std::ranges::any_of(guard_pruners_, [&](const Pruner& pruner) { return pruner.may_hold(context, partition); });
+  if (has_by_source_) return guard_may_hold || on_pruner_.may_hold(context, partition);
+  return guard_may_hold && on_pruner_.may_hold(context, partition);
+}
+
+void Merger::scan_partition(Context& context, uint32_t index, size_t first_row_number) {
+  const StoredPartition& partition = target_->partitions[index];
+  context.step(partition.data->size());
+  source_.sift(context, *partition.data, merge_.target.scan->columns, candidates_);
+  if (!has_by_source_ && !trace_) {
+    for (const uint32_t row : candidates_) {
+      if (partition.is_live(row)) match_row(context, {index, row}, 0, true);
+    }
+    return;
+  }
+  size_t row_number = first_row_number;
+  for (uint32_t row = 0; row < partition.data->size(); ++row) {
+    if (!partition.is_live(row)) continue;
+    match_row(context, {index, row}, row_number++, std::ranges::binary_search(candidates_, row));
+  }
+}
+
+void Merger::match_row(Context& context, RowPlace place, size_t row_number, bool may_match) {
+  load_target(context, place);
+  pairs_.clear();
+  if (may_match) {
+    source_.for_each_match(context, [&](size_t source_row) {
+      const plan::Clause* clause = first_clause(context, Match::Matched);
+      if (trace_) trace_->pairs.push_back({row_number, source_row, number_of(clause)});
+      if (merge_.remove_duplicates && source_matched_[source_row]) clause = &collapse_clause();
+      source_matched_[source_row] = true;
+      pairs_.push_back({source_row, clause});
+      return true;
+    });
+  }
+  if (!pairs_.empty()) {
+    decide(context, place);
+  } else if (has_by_source_ || trace_) {
+    context.load_nulls(source_.columns());
+    const plan::Clause* clause = first_clause(context, Match::NotMatchedBySource);
+    if (trace_) trace_->unmatched_target.push_back({row_number, number_of(clause)});
+    if (clause) decisions_.push_back({clause, place});
+  }
+}
+
+void Merger::match_unmatched_source(Context& context) {
+  context.load_nulls(merge_.target.scan->columns);
+  for (size_t row = 0; row < source_.size(); ++row) {
+    if (source_matched_[row]) continue;
+    source_.load(context, row);
+    const plan::Clause* clause = first_clause(context, Match::NotMatched);
+    if (trace_) trace_->unmatched_source.push_back({row, number_of(clause)});
+    if (clause) decisions_.push_back({clause, {}, row});
+  }
+}
+
+const plan::Clause* Merger::first_clause(Context& context, Match match) {
+  for (const plan::Clause* clause : clauses_) {
+    if (clause->match != match || !context.holds(clause->guard.get())) continue;
+    if (trace_) trace_->fired[*number_of(clause)] = true;
+    return clause;
+  }
+  return nullptr;
+}
+
+/// Settles which of `pairs_` act on their target row.
+void Merger::decide(Context& context, RowPlace place) {
+  if (pairs_.size() > 1 && context.environment().checks_duplicates &&
+      (is_refused(rule_, pairs_, merge_.clauses) ||
+       (rule_ == DuplicateRule::UpdateAfterChange && fails_in_some_order(context, place)))) {
+    refuse(context);
+    return;
+  }
+  for (const Pairing& pair : pairs_) {
+    if (pair.clause && !pair.acts()) decisions_.push_back({pair.clause, place, pair.source_row});
+  }
+  std::erase_if(pairs_, [](const Pairing& pair) { return !pair.acts(); });
+  if (pairs_.size() > 1 && rule_ != DuplicateRule::SameClause) keep_any_one(context);
+  for (const Pairing& pair : pairs_) decisions_.push_back({pair.clause, place, pair.source_row});
+}
+
+/// For UpdateAfterChange: the row survives only if the one pair that changes it comes last. Then it alone is left.
+bool Merger::fails_in_some_order(Context& context, RowPlace place) {
+  std::erase_if(pairs_, [](const Pairing& pair) { return !pair.acts(); });
+  if (pairs_.size() < 2) return false;
+  const size_t last_to_arrive = pairs_.back().source_row;
+  const auto changes = [&](const Pairing& pair) {
+    source_.load(context, pair.source_row);
+    return pair.deletes() || writer_.would_change(context, place, pair.clause->assignments) ||
+           (pair.clause->delete_where && context.holds(pair.clause->delete_where.get()));
+  };
+  const auto changing = std::ranges::count_if(pairs_, changes);
+  if (changing != 1) return changing > 1;
+  pairs_ = {*std::ranges::find_if(pairs_, changes)};
+  const bool reordered = context.chooser().choose(2) == 1;
+  return (pairs_[0].source_row == last_to_arrive) == reordered;
+}
+
+void Merger::keep_any_one(Context& context) {
+  if (rule_ == DuplicateRule::Never && std::ranges::any_of(pairs_, &Pairing::deletes)) {
+    std::erase_if(pairs_, [](const Pairing& pair) { return pair.updates(); });
+  }
+  const Pairing first = pairs_[0];
+  const auto repeats_first = [&](const Pairing& pair) {
+    if (pair.deletes() && first.deletes() && !merge_.returning) return true;
+    return pair.clause == first.clause &&
+           compare_rows(source_.row(pair.source_row), source_.row(first.source_row)) == 0;
+  };
+  pairs_.erase(std::remove_if(pairs_.begin() + 1, pairs_.end(), repeats_first), pairs_.end());
+  pairs_[0] = pairs_[context.chooser().choose(pairs_.size())];
+  pairs_.resize(1);
+}
+
+void Merger::refuse(const Context& context) {
+  if (result_->error) return;
+  const DuplicatePolicy policy = duplicate_policy(context.dialect(), context.environment().older_runtime);
+  result_->error.emplace(ErrorCode::MultiMatch, std::string(policy.message));
+}
+
+void Merger::act(Context& context, const Decision& decision) {
+  const plan::Clause& clause = *decision.clause;
+  if (clause.match == Match::NotMatched) {
+    context.load_nulls(merge_.target.scan->columns);
+  } else {
+    load_target(context, decision.place);
+  }
+  if (clause.match == Match::NotMatchedBySource) {
+    context.load_nulls(source_.columns());
+  } else {
+    source_.load(context, decision.source_row);
+  }
+  switch (clause.action) {
+    case Action::Update: writer_.update(context, decision.place, clause.assignments, clause.delete_where.get()); break;
+    case Action::Delete: writer_.remove(context, decision.place); break;
+    case Action::Insert: writer_.insert(context, clause.assignments); break;
+    case Action::Nothing: break;
+    case Action::Error:
+      throw SqlError(ErrorCode::Raised,
+                     clause.error_message ? to_text(context.evaluate(*clause.error_message)) : "a row reached ERROR",
+                     clause.span);
+  }
+}
+
+void Merger::load_target(Context& context, RowPlace place) const {
+  context.load(merge_.target.scan->columns, target_columns_, target_->partitions[place.partition].data->row(place.row));
+}
+
+std::optional<size_t> Merger::number_of(const plan::Clause* clause) const {
+  if (!clause) return std::nullopt;
+  return clause - merge_.clauses.data();
+}
+
+}  // namespace mergelint::engine

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "engine/pruner.hpp"
+#include "engine/write/duplicates.hpp"
+#include "engine/write/writer.hpp"
+
+namespace mergelint::engine {
+
+/// UPDATE and DELETE are MERGEs with one MATCHED clause, from a source of one empty row if they have no FROM.
+plan::Merge as_merge(const plan::Update& update);
+plan::Merge as_merge(const plan::Delete& deletion);
+
+/// Runs a MERGE: finds what every row is to do, and only then does it.
+class Merger {
+ public:
+  enum class Statement { Merge, UpdateOrDelete };
+  Merger(Planner& planner, const plan::Merge& merge, Statement statement);
+
+  /// The target's next version; null if it is unchanged, or `result` holds a multi-match error.
+  VersionPtr run(Context& context, Result& result, MergeTrace* trace);
+
+ private:
+  struct Decision {
+    const plan::Clause* clause = nullptr;
+    RowPlace place;
+    /// Change::no_row for NOT MATCHED BY SOURCE.
+    size_t source_row = Change::no_row;
+  };
+
+  void scan_target(Context& context, StorageCounts& counts);
+  bool must_scan(Context& context, const Partition& partition) const;
+  void scan_partition(Context& context, uint32_t index, size_t first_row_number);
+  void match_row(Context& context, RowPlace place, size_t row_number, bool may_match);
+  void match_unmatched_source(Context& context);
+  const plan::Clause* first_clause(Context& context, plan::Match match);
+
+  void decide(Context& context, RowPlace place);
+  bool fails_in_some_order(Context& context, RowPlace place);
+  void keep_any_one(Context& context);
+  void refuse(const Context& context);
+  void act(Context& context, const Decision& decision);
+
+  void load_target(Context& context, RowPlace place) const;
+  std::optional<size_t> number_of(const plan::Clause* clause) const;
+
+  const plan::Merge& merge_;
+  Statement statement_;
+  /// In the order in which the engine tries them.
+  std::vector<const plan::Clause*> clauses_;
+  bool has_by_source_ = false;
+  Writer writer_;
+  Lookup source_;
+  std::vector<size_t> target_columns_;
+  Pruner on_pruner_;
+  /// Of the clauses that could keep a partition from being scanned by their guards.
+  std::vector<Pruner> guard_pruners_;
+
+  const TableVersion* target_ = nullptr;
+  Result* result_ = nullptr;
+  MergeTrace* trace_ = nullptr;
+  DuplicateRule rule_{};
+  std::vector<bool> source_matched_;
+  std::vector<uint32_t> candidates_;
+  std::vector<Pairing> pairs_;
+  std::vector<Decision> decisions_;
+};
+
+}  // namespace mergelint::engine

@@ -1,0 +1,130 @@
+#include "engine/write/store.hpp"
+
+#include <algorithm>
+
+#include "dialect/execution.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+bool is_modelled(const plan::Expr& expr) {
+  bool modelled = true;
+  plan::walk(expr, {.expr = [&](const plan::Expr& part) { modelled = modelled && !part.as<plan::Opaque>(); }});
+  return modelled;
+}
+
+/// Partitioning comes before clustering. The order that a table was once filled in is not kept up.
+std::vector<plan::SortKey> layout_keys(const plan::Target& target) {
+  using Kind = catalog::Layout::Kind;
+  std::vector<plan::SortKey> keys;
+  for (const Kind kind : {Kind::Partition, Kind::Cluster, Kind::Declared}) {
+    for (size_t i = 0; i < target.layouts.size(); ++i) {
+      if (target.table->layouts[i].kind != kind) continue;
+      for (const plan::ExprPtr& key : target.layouts[i]) {
+        if (!key || !is_modelled(*key)) break;
+        keys.push_back({key});
+      }
+    }
+  }
+  return keys;
+}
+
+}  // namespace
+
+Store::Store(Planner& planner, const plan::Target& target) : target_(target), layout_(layout_keys(target)) {
+  planner.need(layout_);
+  for (const plan::SortKey& key : layout_) {
+    for (const plan::ColumnId column : plan::columns_read(*key.value)) {
+      const Columns& columns = target.scan->columns;
+      layout_columns_.push_back(static_cast<size_t>(std::ranges::find(columns, column) - columns.begin()));
+    }
+  }
+}
+
+VersionPtr Store::apply(Context& context, const TableVersion* old, const Change& change, StorageCounts& counts) {
+  auto next = std::make_shared<TableVersion>();
+  next->id = target_.table->id;
+  next->width = change.inserted.width();
+  next->next_row_id = old ? old->next_row_id : 0;
+  written_.clear();
+
+  const bool copies = execution(context.dialect()).storage == StorageModel::CopyOnWrite;
+  const size_t kept = old && !change.overwrites ? old->partitions.size() : 0;
+  next->partitions.reserve(kept + 1);
+  Removals left = change.removals;
+  for (size_t i = 0; i < kept; ++i) {
+    const auto end = std::ranges::find_if(left, [&](const auto& removal) { return removal.place.partition != i; });
+    const Removals own(left.begin(), end);
+    left = {end, left.end()};
+    if (own.empty()) {
+      next->partitions.push_back(old->partitions[i]);
+    } else if (copies) {
+      rewrite(old->partitions[i], own, change, *next);
+      ++counts.rewritten;
+    } else {
+      mark(old->partitions[i], own, change, *next, counts);
+    }
+  }
+  for (size_t i = 0; i < change.inserted.size(); ++i) {
+    written_.push_back({change.inserted[i].data(), 1, next->next_row_id++});
+  }
+
+  sort_by_layout(context);
+  const size_t carried = next->partitions.size();
+  append_partitions(next->partitions, written_, next->width, context.environment().partition_rows);
+  counts.created = next->partitions.size() - carried;
+  counts.rows_written = written_.size();
+  return next;
+}
+
+void Store::rewrite(const StoredPartition& partition, Removals removals, const Change& change, TableVersion& next) {
+  for (size_t row = 0; row < partition.data->size(); ++row) {
+    size_t own = 0;
+    while (own < removals.size() && removals[own].place.row == row) ++own;
+    if (own == 0 && partition.is_live(row)) written_.push_back(partition.data->row(row));
+    write_replacements(*partition.data, removals.first(own), change, next);
+    removals = removals.subspan(own);
+  }
+}
+
+void Store::mark(const StoredPartition& partition, Removals removals, const Change& change, TableVersion& next,
+                 StorageCounts& counts) {
+  std::vector<bool> deleted = partition.deleted ? *partition.deleted : std::vector<bool>(partition.data->size());
+  for (const Change::Removal& removal : removals) {
+    if (!deleted[removal.place.row]) ++counts.rows_marked;
+    deleted[removal.place.row] = true;
+  }
+  write_replacements(*partition.data, removals, change, next);
+  if (std::ranges::count(deleted, false) == 0) return;
+  next.partitions.push_back({partition.data, std::make_shared<const std::vector<bool>>(std::move(deleted))});
+}
+
+void Store::write_replacements(const Partition& partition, Removals removals, const Change& change,
+                               TableVersion& next) {
+  const Change::Removal* last = nullptr;
+  for (const Change::Removal& removal : removals) {
+    if (removal.replacement == Change::no_row) continue;
+    const bool is_copy = last && last->place == removal.place;
+    const RowId id = is_copy ? next.next_row_id++ : partition.row(removal.place.row).id;
+    written_.push_back({change.updated[removal.replacement].data(), 1, id});
+    last = &removal;
+  }
+}
+
+void Store::sort_by_layout(Context& context) {
+  if (layout_.empty() || written_.size() < 2 || context.probe()) return;
+  keys_.reset(layout_.size());
+  keys_.reserve(written_.size());
+  for (const RowRef& row : written_) {
+    context.load(target_.scan->columns, layout_columns_, row);
+    evaluate_keys(context, layout_, keys_.add());
+  }
+  reset_order(order_, written_.size());
+  sort_rows(order_, layout_, keys_);
+  std::vector<RowRef> sorted(written_.size());
+  for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = written_[order_[i]];
+  written_ = std::move(sorted);
+}
+
+}  // namespace mergelint::engine
