@@ -3,15 +3,13 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "text/ascii.hpp"
+#include "text/encoding.hpp"
 
 namespace mergelint {
 namespace {
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
 
 bool is_seven_bit(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return static_cast<unsigned char>(byte) < 0x80U; });
@@ -34,12 +32,12 @@ std::string map_characters(std::string_view text, int32_t (*map)(int32_t)) {
 
 }  // namespace
 
-int64_t character_count(std::string_view text) { return std::ranges::count_if(text, starts_character); }
+int64_t character_count(std::string_view text) { return static_cast<int64_t>(count_code_points(text)); }
 
 std::string_view first_characters(std::string_view text, int64_t count) {
   if (count <= 0) return {};
   for (size_t at = 1; at < text.size(); ++at) {
-    if (starts_character(text[at]) && --count == 0) return text.substr(0, at);
+    if (!is_continuation_byte(text[at]) && --count == 0) return text.substr(0, at);
   }
   return text;
 }
@@ -76,9 +74,9 @@ int32_t first_code_point(std::string_view text) {
 std::optional<std::string> character_of(int64_t code_point) {
   const auto narrow = static_cast<int32_t>(code_point);
   if (narrow != code_point || !utf8proc_codepoint_valid(narrow)) return std::nullopt;
-  std::array<utf8proc_uint8_t, 4> bytes{};
-  const utf8proc_ssize_t length = utf8proc_encode_char(narrow, bytes.data());
-  return std::string(bytes.begin(), bytes.begin() + length);
+  std::string text;
+  append_utf8(text, static_cast<char32_t>(narrow));
+  return text;
 }
 
 std::string upper_case(std::string_view text) {
