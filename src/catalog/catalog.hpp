@@ -45,6 +45,9 @@ struct SearchPath {
   Path complete(const ast::QualifiedName& name) const;
 };
 
+/// With its quotes.
+std::string written_name(const ast::QualifiedName& name);
+
 /// An open table of which nothing is known but its name.
 Table undefined_table(const ast::QualifiedName& name, const Path& path);
 

@@ -8,9 +8,11 @@ constexpr BindingFacts snowflake{
     .aliases_in_where = true,
     .aliases_in_grouping = true,
     .implicit_recursion = true,
+    .positional_columns = true,
     .one_row_table = "dual",
     .navigation_sees_partition = true,
     .like_copies_constraints = true,
+    .routines_run_in_own_schema = true,
 };
 
 constexpr BindingFacts trino{
@@ -45,6 +47,7 @@ constexpr BindingFacts bigquery{
 constexpr BindingFacts postgres{
     .aliases_in_grouping = true,
     .whole_row_values = true,
+    .names_calls = true,
     .short_inserts = true,
     .returning_star_has_source = true,
     .enforces_keys = true,
@@ -67,6 +70,7 @@ constexpr BindingFacts sql_server{
     .grouping_ordinals = false,
     .implicit_recursion = true,
     .from_repeats_target = true,
+    .inserts_skip_identity = true,
     .enforces_keys = true,
     .unique_admits_one_null = true,
 };
@@ -83,6 +87,7 @@ constexpr BindingFacts redshift{
     .aliases_in_where = true,
     .aliases_in_grouping = true,
     .struct_fields = true,
+    .names_calls = true,
     .short_inserts = true,
     .enforces_checks = false,
 };

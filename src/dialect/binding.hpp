@@ -26,8 +26,12 @@ struct BindingFacts {
   bool unnest_exposes_fields = false;
   /// A bare name may be a script's variable, outside any procedure too.
   bool bare_variables = false;
+  /// `$1` is a column, not a parameter.
+  bool positional_columns = false;
   /// DATE_DIFF(a, b, DAY), not DATEDIFF(day, a, b).
   bool date_part_last = false;
+  /// A call or a cast without an alias is named after its function or operand.
+  bool names_calls = false;
   /// Columns of VALUES without names.
   std::string_view values_prefix = "column";
   int values_first = 1;
@@ -39,6 +43,8 @@ struct BindingFacts {
   bool from_repeats_target = false;
   /// An INSERT without a column list may give fewer values than there are columns.
   bool short_inserts = false;
+  /// An INSERT without a column list gives no value for an identity column.
+  bool inserts_skip_identity = false;
 
   /// `UPDATE SET *` and `INSERT *` pair columns by position.
   bool star_by_position = false;
@@ -55,6 +61,7 @@ struct BindingFacts {
   bool like_copies_constraints = false;
   /// A bare `USE x` chooses a schema, not a database.
   bool use_chooses_schema = false;
+  bool routines_run_in_own_schema = false;
 };
 
 const BindingFacts& binding_facts(Dialect dialect);

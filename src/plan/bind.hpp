@@ -19,6 +19,8 @@ struct BindRequest {
   Dialect dialect = default_dialect;
   /// Whether a table whose `contents` are known is read as the query that filled it.
   bool read_snapshots = true;
+  /// With a CREATE TABLE ... AS, the table that it makes: the result is the INSERT that fills it.
+  catalog::TablePtr created;
 };
 
 /// Resolves names and types. A mistake in the SQL is a Problem of the result, and binding goes on; only a statement

@@ -10,6 +10,8 @@ namespace mergelint::plan {
 
 /// The expression's direct operands. A subquery's relation is not entered.
 void for_each_operand(const Expr& expr, const std::function<void(const ExprPtr&)>& visit);
+/// The expression with each direct operand changed; the same node if none is.
+ExprPtr map_operands(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& change);
 /// The node's direct inputs, including a Shared's query.
 void for_each_input(const Rel& rel, const std::function<void(const RelPtr&)>& visit);
 /// The expressions that the node itself holds.
@@ -36,7 +38,8 @@ bool same_expr(const Expr& a, const Expr& b);
 const Target* target_of(const Statement& statement);
 
 /// What a source row holds for a target column: the value that the INSERT or an UPDATE gives it from the source
-/// alone, else the source's column of that name. Null if there is none. `immutable` declarations speak of this value.
+/// alone; else, unless the INSERT writes something else, the source's column of that name. Null if there is none.
+/// `immutable` declarations speak of this value.
 ExprPtr carried_value(const Statement& statement, const Merge& merge, size_t target_column);
 
 }  // namespace mergelint::plan

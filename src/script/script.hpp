@@ -54,6 +54,8 @@ class Script {
 
   /// Whether `earlier` has always run by the time `later` runs, in the same run of a file or body.
   bool always_precedes(size_t earlier, size_t later) const;
+  /// Whether a scope is another, or lies around it.
+  bool encloses(size_t outer, size_t inner) const;
   /// The innermost procedure or task around a statement; 0 for none.
   size_t routine_of(size_t index) const;
 

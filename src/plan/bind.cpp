@@ -1,0 +1,124 @@
+#include "plan/bind.hpp"
+
+#include "plan/binder/binder.hpp"
+#include "text/error.hpp"
+#include "text/overloaded.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using Node = decltype(Statement::node);
+
+struct Job {
+  BindRequest request;
+  Span span;
+  std::function<Node(Binder&)> bind;
+};
+
+Evaluate bind_set(Binder& binder, const ast::Set& set) {
+  Evaluate evaluate;
+  const Scope scope;
+  for (const ast::Set::Item& item : set.items) {
+    ExprPtr value = item.value ? bind_expr(binder, scope, *item.value) : nullptr;
+    if (value && item.type) {
+      const Type type = named_type(binder.dialect, item.type->name, item.type->arguments);
+      value = make_cast(binder, value, type, {.implicit = true}, value->span);
+    }
+    evaluate.values.push_back(std::move(value));
+  }
+  return evaluate;
+}
+
+Node bind_node(Binder& binder, const ast::Statement& statement) {
+  return std::visit(
+      Overloaded{
+          [&](const ast::Merge& merge) -> Node { return bind_merge(binder, merge); },
+          [&](const ast::QueryPtr& query) -> Node { return Query{bind_query(binder, nullptr, *query).rel}; },
+          [&](const ast::Insert& insert) -> Node { return bind_insert(binder, insert); },
+          [&](const ast::Update& update) -> Node { return bind_update(binder, update); },
+          [&](const ast::Delete& deletion) -> Node { return bind_delete(binder, deletion); },
+          [&](const ast::Set& set) -> Node { return bind_set(binder, set); },
+          [&](const ast::Truncate& truncate) -> Node {
+            if (truncate.tables.size() > 1) binder.unmodelled("TRUNCATE of several tables", statement.span);
+            const ast::QualifiedName& name = truncate.tables.front();
+            return Delete{bind_target(binder, binder.catalog->find(name), name, std::nullopt).target};
+          },
+          [&](const auto&) -> Node {
+            throw SqlError(ErrorCode::Unsupported, "this statement neither reads nor writes rows", statement.span);
+          },
+      },
+      statement.node);
+}
+
+Statement bind_once(Inference& inference, const Job& job) {
+  const BindRequest& request = job.request;
+  Binder binder(inference, *request.catalog, request.dialect, request.read_snapshots);
+  binder.result.node = job.bind(binder);
+  Statement statement = std::move(binder.result);
+  statement.dialect = request.dialect;
+  statement.span = job.span;
+  for (const Problem& problem : inference.contradictions()) {
+    if (problem.kind == Problem::Kind::Doubtful || job.span.contains(problem.span)) {
+      statement.problems.insert(statement.problems.begin(), problem);
+    }
+  }
+  for (Problem& problem : statement.problems) {
+    // A placeholder may supply the very name or value that seems to be missing.
+    if (binder.has_placeholders && problem.kind == Problem::Kind::Invalid) problem.kind = Problem::Kind::Doubtful;
+  }
+  return statement;
+}
+
+std::vector<Statement> bind_jobs(std::span<const Job> jobs) {
+  std::vector<Statement> statements;
+  if (jobs.empty()) return statements;
+  Inference inference(jobs.front().request.dialect);
+  do {
+    statements.clear();
+    for (const Job& job : jobs) statements.push_back(bind_once(inference, job));
+  } while (inference.needs_another_pass());
+  for (Statement& statement : statements) {
+    for (ParameterMention& mention : statement.parameter_mentions) {
+      mention.type = inference.guessed_type(inference.parameter_slot(mention.name));
+    }
+  }
+  return statements;
+}
+
+Statement bind_job(const Job& job) { return std::move(bind_jobs({&job, 1}).front()); }
+
+Job job_for(const BindRequest& request) {
+  const ast::Statement* statement = request.statement;
+  if (const auto* create = statement->as<ast::CreateTable>(); create != nullptr && request.created) {
+    return {request, statement->span, [create, table = request.created](Binder& binder) -> Node {
+              return bind_fill(binder, table, create->query.get());
+            }};
+  }
+  return {request, statement->span, [statement](Binder& binder) { return bind_node(binder, *statement); }};
+}
+
+}  // namespace
+
+Statement bind(const BindRequest& request) { return bind_job(job_for(request)); }
+
+std::vector<Statement> bind_together(std::span<const BindRequest> requests) {
+  std::vector<Job> jobs;
+  jobs.reserve(requests.size());
+  for (const BindRequest& request : requests) jobs.push_back(job_for(request));
+  return bind_jobs(jobs);
+}
+
+Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, Dialect dialect) {
+  return bind_job({{nullptr, &catalog, dialect, false}, query.span, [&](Binder& binder) -> Node {
+                     return Query{bind_query(binder, nullptr, query).rel};
+                   }});
+}
+
+Statement bind_fill(const catalog::TablePtr& table, const ast::Query* query, const catalog::Catalog& catalog,
+                    Dialect dialect) {
+  return bind_job({{nullptr, &catalog, dialect, false},
+                   query != nullptr ? query->span : Span{},
+                   [&](Binder& binder) -> Node { return bind_fill(binder, table, query); }});
+}
+
+}  // namespace mergelint::plan

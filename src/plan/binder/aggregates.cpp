@@ -1,0 +1,214 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "plan/binder/binder.hpp"
+#include "value/aggregate.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using Kind = WindowCall::Kind;
+
+Kind window_kind(std::string_view name) {
+  constexpr std::pair<std::string_view, Kind> kinds[] = {
+      {"row_number", Kind::RowNumber},
+      {"rank", Kind::Rank},
+      {"dense_rank", Kind::DenseRank},
+      {"percent_rank", Kind::PercentRank},
+      {"cume_dist", Kind::CumeDist},
+      {"ntile", Kind::Ntile},
+      {"lag", Kind::Lag},
+      {"lead", Kind::Lead},
+      {"first_value", Kind::FirstValue},
+      {"last_value", Kind::LastValue},
+      {"nth_value", Kind::NthValue},
+  };
+  for (const auto& [known, kind] : kinds) {
+    if (known == name) return kind;
+  }
+  return Kind::Aggregate;
+}
+
+bool returns_argument(Kind kind) {
+  return kind == Kind::Lag || kind == Kind::Lead || kind == Kind::FirstValue || kind == Kind::LastValue ||
+         kind == Kind::NthValue;
+}
+
+std::vector<SortKey> sort_keys(Binder& binder, const Scope& scope, const std::vector<ast::OrderItem>& items) {
+  std::vector<SortKey> keys;
+  keys.reserve(items.size());
+  for (const ast::OrderItem& item : items)
+    keys.push_back(sort_key(binder, item, bind_expr(binder, scope, *item.value)));
+  return keys;
+}
+
+AggregateCall bind_arguments(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  AggregateCall bound{.name = function_name(call), .distinct = call.distinct, .span = span};
+  for (const ast::Argument& argument : call.arguments) {
+    const auto* star = argument.value->as<ast::Star>();
+    const bool counts_rows = star != nullptr && star->qualifier.empty() && bound.name.starts_with("count");
+    if (!counts_rows || call.distinct) bound.arguments.push_back(bind_expr(binder, scope, *argument.value));
+  }
+  bound.filter = bind_condition(binder, scope, call.filter);
+  bound.order_by = sort_keys(binder, scope, call.order_by);
+  bound.function = find_aggregate(binder.dialect, bound.name, bound.arguments.size());
+  if (bound.function == nullptr || bound.arguments.empty()) return bound;
+  const Expr& first = *bound.arguments.front();
+  const std::string_view name = bound.function->name;
+  if (name == "sum" || name == "avg") expect_kind(binder, first, TypeKind::Integer, Inference::Strength::Strong);
+  if (name.starts_with("bool") || name == "count_if") {
+    expect_kind(binder, first, TypeKind::Boolean, Inference::Strength::Strong);
+  }
+  if (call.ignore_nulls) {
+    ExprPtr present = make_condition(IsNull{bound.arguments.front(), true}, span);
+    bound.filter = bound.filter ? make_logical(Logical::Op::And, {bound.filter, present}, span) : present;
+  }
+  return bound;
+}
+
+ColumnId result_column(Binder& binder, const AggregateCall& call) {
+  if (call.function == nullptr) return binder.add_column(Column{.span = call.span});
+  std::vector<Type> types;
+  bool known = true;
+  for (const ExprPtr& argument : call.arguments) {
+    types.push_back(argument->type);
+    known = known && argument->type_known;
+  }
+  const Type type = call.function->result_type(types, binder.dialect);
+  known = type.kind != TypeKind::Unknown && (known || call.function->name == "count");
+  return binder.add_column({.type = type, .type_known = known, .span = call.span},
+                           call.function->returns_input ? slot_of(binder, *call.arguments.front()) : std::nullopt);
+}
+
+ExprPtr add_aggregate(Binder& binder, SelectState& select, AggregateCall call) {
+  const Span span = call.span;
+  select.aggregate_columns.push_back(result_column(binder, call));
+  select.aggregates.push_back(std::move(call));
+  return binder.read(select.aggregate_columns.back(), span);
+}
+
+/// Applies a window's own clauses and those of the named windows that it builds on.
+void bind_spec(Binder& binder, const Scope& scope, const ast::WindowSpec& own, WindowCall& window,
+               const ast::Frame*& frame) {
+  const auto& named = scope.select->syntax->windows;
+  const ast::WindowSpec* spec = &own;
+  for (size_t steps = 0; spec != nullptr && steps <= named.size(); ++steps) {
+    if (window.partition_by.empty()) window.partition_by = bind_exprs(binder, scope, spec->partition_by);
+    if (window.order_by.empty()) window.order_by = sort_keys(binder, scope, spec->order_by);
+    if (frame == nullptr && spec->frame) frame = &*spec->frame;
+    if (!spec->base) return;
+    const ast::Name& base = *spec->base;
+    const auto found = std::find_if(named.begin(), named.end(), [&](const auto& w) { return w.name.key == base.key; });
+    spec = found == named.end() ? nullptr : &found->spec;
+  }
+  binder.unmodelled(fmt::format("the window {}", own.base->text), own.span);
+}
+
+/// False where the bound is not modelled.
+bool set_bound(Binder& binder, const Scope& scope, const ast::FrameBound& bound, bool by_peers,
+               std::optional<long long>& offset) {
+  using Bound = ast::FrameBound::Kind;
+  offset = std::nullopt;
+  if (bound.kind == Bound::CurrentRow) offset = 0;
+  if (bound.kind != Bound::Preceding && bound.kind != Bound::Following) return true;
+  const ExprPtr amount = bind_expr(binder, scope, *bound.offset);
+  const auto* constant = amount->as<Constant>();
+  if (by_peers || constant == nullptr || constant->value.kind() != TypeKind::Integer) return false;
+  offset = bound.kind == Bound::Preceding ? -constant->value.as_integer() : constant->value.as_integer();
+  return true;
+}
+
+void set_frame(Binder& binder, const Scope& scope, const ast::Frame* frame, WindowCall& window) {
+  if (frame == nullptr) {
+    const bool whole =
+        window.order_by.empty() || (returns_argument(window.kind) && binder.facts.navigation_sees_partition);
+    if (!whole) window.frame_end = 0;
+    return;
+  }
+  window.by_peers = frame->unit != ast::Frame::Unit::Rows;
+  if (set_bound(binder, scope, frame->start, window.by_peers, window.frame_start) &&
+      set_bound(binder, scope, frame->end, window.by_peers, window.frame_end) && !frame->has_exclusion) {
+    return;
+  }
+  // The narrowest frame, so that the value is not taken to be the same across the partition.
+  window.by_peers = false;
+  window.frame_start = window.frame_end = 0;
+  window.kind = Kind::Aggregate;
+  window.call.function = nullptr;
+  binder.unmodelled("this window frame", window.span, true);
+}
+
+}  // namespace
+
+ExprPtr bind_aggregate(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  SelectState* select = scope.select;
+  if (select == nullptr || !select->after_grouping) {
+    AggregateCall bound = bind_arguments(binder, scope, call, span);
+    binder.invalid(fmt::format("the aggregate {} is not allowed here", bound.name), span, bound.function != nullptr);
+    return make_opaque(bound.name, std::move(bound.arguments), false, span);
+  }
+  select->after_grouping = false;
+  const SelectState::Aliases aliases = select->alias_use;
+  if (aliases == SelectState::Aliases::BeforeColumns) select->alias_use = SelectState::Aliases::AfterColumns;
+  AggregateCall bound = bind_arguments(binder, scope, call, span);
+  select->alias_use = aliases;
+  select->after_grouping = true;
+  ++select->aggregate_reads;
+  return add_aggregate(binder, *select, std::move(bound));
+}
+
+ExprPtr any_value(Binder& binder, SelectState& select, const ExprPtr& column) {
+  return add_aggregate(binder, select,
+                       {.function = find_aggregate(default_dialect, "any_value", 1),
+                        .name = "any_value",
+                        .arguments = {column},
+                        .span = column->span});
+}
+
+ExprPtr bind_window(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  if (scope.select == nullptr || !scope.select->after_grouping) {
+    binder.invalid("a window function is not allowed here", span);
+    return make_opaque(function_name(call), {}, false, span);
+  }
+  WindowCall window{.kind = window_kind(function_name(call)),
+                    .call = bind_arguments(binder, scope, call, span),
+                    .ignore_nulls = call.ignore_nulls,
+                    .span = call.over->span};
+  std::vector<ExprPtr>& arguments = window.call.arguments;
+  const size_t fewest = window.kind == Kind::NthValue ? 2 : 1;
+  if ((returns_argument(window.kind) || window.kind == Kind::Ntile) && arguments.size() < fewest) {
+    binder.invalid(fmt::format("{} needs more arguments", window.call.name), span);
+    window.kind = Kind::Aggregate;
+  }
+  if (window.kind != Kind::Aggregate) window.call.function = nullptr;
+  if ((window.kind == Kind::Lag || window.kind == Kind::Lead) && arguments.size() == 3) {
+    unify(binder, std::array{&arguments.front(), &arguments.back()}, Purpose::Combine);
+  }
+  const ast::Frame* frame = nullptr;
+  bind_spec(binder, scope, *call.over, window, frame);
+  set_frame(binder, scope, frame, window);
+  return add_window(binder, *scope.select, std::move(window));
+}
+
+ExprPtr add_window(Binder& binder, SelectState& select, WindowCall call) {
+  const Span span = call.call.span;
+  ColumnId id = 0;
+  if (call.kind == Kind::Aggregate) {
+    id = result_column(binder, call.call);
+  } else if (returns_argument(call.kind)) {
+    id = binder.add_column(*call.call.arguments.front(), {}, {}, span);
+  } else {
+    const bool fraction = call.kind == Kind::PercentRank || call.kind == Kind::CumeDist;
+    const Type type = default_type(binder.dialect, fraction ? TypeKind::Float : TypeKind::Integer);
+    id = binder.add_column(Column{.type = type, .type_known = true, .span = span});
+  }
+  ++select.aggregate_reads;
+  select.window_columns.push_back(id);
+  select.windows.push_back(std::move(call));
+  return binder.read(id, span);
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,248 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+#include "dialect/binding.hpp"
+#include "plan/binder/inference.hpp"
+#include "plan/binder/scope.hpp"
+#include "plan/statement.hpp"
+#include "syntax/statement.hpp"
+
+/// The binder's inner parts. Nothing outside plan/ includes this.
+namespace mergelint::plan {
+
+/// What one SELECT gathers while its clauses are bound.
+struct SelectState {
+  const ast::Select* syntax = nullptr;
+  Items items;
+  std::unordered_map<std::string, size_t> aliases;
+  enum class Aliases { Hidden, AfterColumns, BeforeColumns } alias_use = Aliases::Hidden;
+  /// False in WHERE, in GROUP BY and inside an aggregate.
+  bool after_grouping = false;
+  std::vector<AggregateCall> aggregates;
+  std::vector<ColumnId> aggregate_columns;
+  std::vector<WindowCall> windows;
+  std::vector<ColumnId> window_columns;
+  /// Set-returning functions among the items.
+  std::vector<RelPtr> expansions;
+  /// Counts reads of aggregates and windows, to tell which items hold one.
+  size_t aggregate_reads = 0;
+};
+
+struct Cte {
+  std::string key;
+  Bound bound;
+  std::shared_ptr<const Definition> definition;
+  /// Set while its own recursive step is bound.
+  std::optional<size_t> recursion;
+  bool read_itself = false;
+  std::vector<std::pair<ColumnId, int>> outer_reads;
+};
+
+/// The state of one pass over one statement. The functions declared after it do the work.
+struct Binder {
+  Binder(Inference& shared_inference, const catalog::Catalog& names, Dialect statement_dialect, bool snapshots)
+      : inference(shared_inference),
+        catalog(&names),
+        dialect(statement_dialect),
+        facts(binding_facts(statement_dialect)),
+        read_snapshots(snapshots) {}
+
+  Inference& inference;
+  const catalog::Catalog* catalog;
+  Dialect dialect;
+  const BindingFacts& facts;
+  bool read_snapshots;
+  Statement result;
+
+  /// Parallel to result.columns.
+  std::vector<std::optional<TypeSlot>> slots;
+  /// The innermost last.
+  std::vector<Cte> ctes;
+  /// Views and snapshots by their queries; without a definition while they are being bound.
+  std::map<const ast::Query*, Cte> expanded;
+  /// Every column that was read from inside a subquery, with the depth of its scope.
+  std::vector<std::pair<ColumnId, int>> outer_reads;
+  std::vector<std::string> lambda_parameters;
+  /// Where the left of a comparison was guessed to be, so that the right is guessed elsewhere.
+  const Range* last_guess = nullptr;
+  std::optional<ColumnId> merge_action;
+  size_t recursions = 0;
+  int expansion_depth = 0;
+  bool has_placeholders = false;
+
+  ColumnId add_column(Column column, std::optional<TypeSlot> slot = std::nullopt);
+  /// A new column with the type of `value`.
+  ColumnId add_column(const Expr& value, std::string name = {}, std::string key = {}, Span span = {});
+  /// A new column like an old one.
+  ColumnId copy_column(ColumnId id, const Visible* named = nullptr);
+  ExprPtr read(ColumnId id, Span span = {}, bool guessed = false) const;
+  void invalid(std::string message, Span span, bool certain = true);
+  void unmodelled(std::string_view construct, Span span, bool plan_is_sound = false);
+  /// The reads logged since `mark` of columns at or outside the scope of this depth.
+  std::vector<ColumnId> outer_reads_since(size_t mark, int depth) const;
+};
+
+template <class Node>
+ExprPtr make_expr(Node node, Type type, bool type_known, Span span) {
+  const bool known = type_known && type.kind != TypeKind::Unknown;
+  return std::make_shared<const Expr>(Expr{std::move(node), std::move(type), known, span});
+}
+template <class Node>
+ExprPtr make_condition(Node node, Span span) {
+  return make_expr(std::move(node), Type{.kind = TypeKind::Boolean}, true, span);
+}
+template <class Node>
+RelPtr make_rel(Node node, std::vector<ColumnId> columns, Span span) {
+  return std::make_shared<const Rel>(Rel{std::move(node), std::move(columns), span});
+}
+
+// typing.cpp
+ExprPtr make_constant(const Binder& binder, Value value, Span span = {});
+ExprPtr make_opaque(std::string name, std::vector<ExprPtr> arguments, bool deterministic, Span span);
+ExprPtr make_cast(Binder& binder, const ExprPtr& operand, const Type& type, Cast cast, Span span);
+ExprPtr make_compare(Binder& binder, CompareOp op, ExprPtr left, ExprPtr right, Span span);
+ExprPtr make_logical(Logical::Op op, const std::vector<ExprPtr>& operands, Span span);
+ExprPtr make_case(Binder& binder, Case node, Span span);
+ExprPtr make_coalesce(Binder& binder, std::vector<ExprPtr> operands, Span span);
+/// A modelled function where the dialect has one, else an Opaque.
+ExprPtr make_call(Binder& binder, const std::string& name, std::vector<ExprPtr> arguments, Span span);
+RelPtr make_filter(RelPtr input, ExprPtr condition);
+struct Unified {
+  Type type;
+  bool known = false;
+  std::optional<TypeSlot> slot;
+};
+enum class Purpose { Compare, Combine };
+/// Casts the operands to their common type, as far as the purpose needs.
+Unified unify(Binder& binder, std::span<ExprPtr* const> operands, Purpose purpose);
+Unified unify(Binder& binder, std::vector<ExprPtr>& operands, Purpose purpose);
+std::optional<TypeSlot> slot_of(Binder& binder, const Expr& expr);
+/// Notes that a value of unknown type is used as one of this kind.
+void expect_kind(Binder& binder, const Expr& expr, TypeKind kind, Inference::Strength strength);
+/// Notes that `value` is stored in the column.
+void expect_column(Binder& binder, const Expr& value, ColumnId column);
+ExprPtr as_condition(Binder& binder, const ExprPtr& expr);
+
+// names.cpp
+ExprPtr bind_reference(Binder& binder, const Scope& scope, std::span<const ast::Name> parts, Span span);
+ExprPtr bind_positional(Binder& binder, const Scope& scope, const ast::Positional& positional, Span span);
+ExprPtr bind_parameter(Binder& binder, Parameter parameter, Span span);
+ExprPtr next_value(Binder& binder, const ast::QualifiedName& sequence, Span span);
+/// A column of this range or scope alone; null if it has none, or none until the next pass.
+ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name);
+ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name);
+/// The DDL lists no such column. One of the two is wrong, so the table is taken to be open from here on.
+ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name);
+/// The range that a qualifier names, and its scope.
+std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& scope,
+                                                 std::span<const ast::Name> qualifier);
+/// A placeholder that stands alone may be any SQL at all.
+bool is_bare_placeholder(const ast::Name& name);
+
+// expressions.cpp
+ExprPtr bind_expr(Binder& binder, const Scope& scope, const ast::Expr& expr);
+/// Null for null.
+ExprPtr bind_condition(Binder& binder, const Scope& scope, const ast::ExprPtr& expr);
+std::vector<ExprPtr> bind_exprs(Binder& binder, const Scope& scope, const std::vector<ast::ExprPtr>& exprs);
+SortKey sort_key(const Binder& binder, const ast::OrderItem& item, ExprPtr value);
+
+// calls.cpp
+ExprPtr bind_call(Binder& binder, const Scope& scope, const ast::Call& call, Span span);
+/// In lower case, with its schema if that is not the engine's own.
+std::string function_name(const ast::Call& call);
+
+// aggregates.cpp
+ExprPtr bind_aggregate(Binder& binder, const Scope& scope, const ast::Call& call, Span span);
+ExprPtr bind_window(Binder& binder, const Scope& scope, const ast::Call& call, Span span);
+/// Adds a window to the SELECT and gives its value.
+ExprPtr add_window(Binder& binder, SelectState& select, WindowCall call);
+/// A group's value of a column that is not known to be a key.
+ExprPtr any_value(Binder& binder, SelectState& select, const ExprPtr& column);
+
+// grouping.cpp
+/// Groups `input`, and makes `exprs` and the windows read the groups.
+RelPtr bind_grouping(Binder& binder, Scope& scope, RelPtr input, std::span<ExprPtr* const> exprs);
+
+// items.cpp
+void bind_items(Binder& binder, const Scope& scope, const std::vector<ast::SelectItem>& syntax, Items& items);
+void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span span, Items& items);
+/// The item that a number in GROUP BY or ORDER BY names; null if `expr` is no number.
+ExprPtr item_by_ordinal(Binder& binder, const Items& items, const ast::Expr& expr);
+
+// select.cpp
+Bound bind_select(Binder& binder, const Scope* outer, const ast::Query& query, const ast::Select& select);
+/// ORDER BY and the limit, over the columns of a set operation or the like.
+Bound bind_ordering(Binder& binder, const Scope* outer, const ast::Query& query, Bound input);
+
+// queries.cpp
+Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query);
+/// Leaves the CTEs in force.
+void bind_with(Binder& binder, const Scope* outer, const ast::With& with);
+Bound read_cte(Binder& binder, Cte& cte, Span span);
+void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> names, Span span);
+/// With new columns that hold these values.
+RelPtr project(Binder& binder, RelPtr input, std::vector<ExprPtr> values, std::span<const Visible> names, Span span);
+
+// set_operations.cpp
+Bound combine(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound> inputs);
+/// Makes the inputs' columns agree in number, order and type, and gives new columns for their combination.
+Bound align(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound>& inputs);
+
+// tables.cpp
+Bound scan_table(Binder& binder, const catalog::TablePtr& found, Span span);
+/// A table, a view's query or a snapshot's.
+Bound read_table(Binder& binder, const catalog::TablePtr& found, Span span);
+Bound read_stage(Binder& binder, Span span);
+Bound read_unmodelled(Binder& binder, std::string_view construct, Span span);
+
+// from.cpp
+/// Adds the relation's ranges to `scope`. A lateral relation reads `left` too.
+RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast::Relation& relation);
+Range make_range(Bound bound, catalog::Path name);
+/// The condition of USING (columns). The right side's ranges join `left`.
+ExprPtr join_using(Binder& binder, Scope& left, Scope& right, std::span<const ast::Name> names, Join::Kind kind);
+
+// table_functions.cpp
+Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFunction& function,
+                          const ast::Relation& relation);
+/// The value of a set-returning function among the select items; null if the call is none.
+ExprPtr bind_expansion(Binder& binder, const Scope& scope, const ast::Call& call, Span span);
+
+// targets.cpp
+struct BoundTarget {
+  Target target;
+  Range range;
+};
+BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const ast::QualifiedName& name,
+                        const std::optional<ast::Name>& alias);
+BoundTarget bind_target(Binder& binder, const ast::Relation& relation);
+/// The index of a column that is written; nullopt if it is not known, or not until the next pass.
+std::optional<size_t> written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name);
+void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments, Assignment assignment);
+/// Also takes DEFAULT.
+ExprPtr bind_written_value(Binder& binder, const Scope& scope, const BoundTarget& target, std::optional<size_t> column,
+                           const ast::Expr& value);
+std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, const BoundTarget& target,
+                                         const std::vector<ast::Assignment>& syntax);
+/// The columns that an INSERT without a column list fills with so many values; nullopt if they are not known.
+std::optional<std::vector<size_t>> implicit_columns(Binder& binder, const BoundTarget& target, size_t count, Span span);
+void add_defaults(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments);
+/// The target is the first range of `scope`.
+std::optional<Returning> bind_returning(Binder& binder, Scope scope, const BoundTarget& target,
+                                        const std::optional<ast::Returning>& syntax);
+
+// merge.cpp
+Merge bind_merge(Binder& binder, const ast::Merge& syntax);
+
+// writes.cpp
+Insert bind_insert(Binder& binder, const ast::Insert& syntax);
+Insert bind_fill(Binder& binder, const catalog::TablePtr& table, const ast::Query* query);
+Update bind_update(Binder& binder, const ast::Update& syntax);
+Delete bind_delete(Binder& binder, const ast::Delete& syntax);
+
+}  // namespace mergelint::plan

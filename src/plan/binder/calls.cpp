@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "plan/binder/binder.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+#include "value/aggregate.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+/// Which argument may be a bare unit word, also for date functions that are not modelled.
+std::optional<size_t> unit_argument(const Binder& binder, const std::string& name, size_t count) {
+  if (const Function* function = find_function(binder.dialect, name, count)) {
+    if (function->date_part < 0) return std::nullopt;
+    return static_cast<size_t>(function->date_part);
+  }
+  if (count < 2) return std::nullopt;
+  if (name == "last_day") return 1;
+  const bool about_dates = name.starts_with("date") || name.starts_with("time");
+  for (const std::string_view verb : {"add", "diff", "diff_big", "trunc", "part", "name", "bucket"}) {
+    if (!about_dates || !name.ends_with(verb)) continue;
+    if (!binder.facts.date_part_last) return 0;
+    return verb == "trunc" ? 1 : count - 1;
+  }
+  return std::nullopt;
+}
+
+ExprPtr unit_word(const Binder& binder, const ast::Expr& argument) {
+  const auto* reference = argument.as<ast::Reference>();
+  const auto* call = argument.as<ast::Call>();
+  const bool is_word = reference != nullptr && reference->parts.size() == 1 && is_date_part(reference->parts[0].text);
+  if (is_word) return make_constant(binder, Value::text(reference->parts.front().text), argument.span);
+  if (call != nullptr && binder.facts.date_part_last && call->name.back().key == "week") {
+    return make_constant(binder, Value::text(argument.span.text()), argument.span);
+  }
+  return nullptr;
+}
+
+ExprPtr decode(Binder& binder, const std::vector<ExprPtr>& arguments, Span span) {
+  Case node;
+  size_t next = 1;
+  for (; next + 1 < arguments.size(); next += 2) {
+    node.arms.push_back(
+        {make_compare(binder, CompareOp::NotDistinct, arguments[0], arguments[next], span), arguments[next + 1]});
+  }
+  if (next < arguments.size()) node.otherwise = arguments[next];
+  return make_case(binder, std::move(node), span);
+}
+
+/// Functions that the plan has nodes of its own for; null for any other.
+ExprPtr special_form(Binder& binder, const std::string& name, const std::vector<ExprPtr>& arguments, Span span) {
+  const size_t count = arguments.size();
+  const bool two_way_coalesce = name == "nvl" || name == "ifnull" || name == "isnull";
+  if ((name == "coalesce" && count > 0) || (two_way_coalesce && count == 2)) {
+    return make_coalesce(binder, arguments, span);
+  }
+  if (name == "isnull" && count == 1) return make_condition(IsNull{arguments[0]}, span);
+  if ((name == "iff" || name == "if" || name == "iif") && (count == 2 || count == 3)) {
+    return make_case(binder,
+                     {{{as_condition(binder, arguments[0]), arguments[1]}}, count == 3 ? arguments[2] : nullptr}, span);
+  }
+  if (name == "nvl2" && count == 3) {
+    return make_case(binder, {{{make_condition(IsNull{arguments[0], true}, span), arguments[1]}}, arguments[2]}, span);
+  }
+  if (name == "decode" && count >= 3) return decode(binder, arguments, span);
+  if (name == "equal_null" && count == 2) {
+    return make_compare(binder, CompareOp::NotDistinct, arguments[0], arguments[1], span);
+  }
+  if (name == "merge_action" && count == 0 && binder.merge_action) return binder.read(*binder.merge_action, span);
+  if (name == "nextval" && count == 1) {
+    const auto* sequence = arguments[0]->as<Constant>();
+    if (sequence == nullptr || sequence->value.kind() != TypeKind::Text) return nullptr;
+    const ast::QualifiedName named = syntax::parse_name(sequence->value.as_text(), binder.dialect);
+    if (!named.empty()) return next_value(binder, named, span);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string function_name(const ast::Call& call) {
+  std::string name;
+  for (const ast::Name& part : call.name) {
+    if (&part == &call.name.front() && part.key == "pg_catalog") continue;
+    if (!name.empty()) name += '.';
+    name += to_lower(part.text);
+  }
+  return name;
+}
+
+ExprPtr bind_call(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  if (call.over) return bind_window(binder, scope, call, span);
+  std::string name = function_name(call);
+  const bool is_scalar = find_function(binder.dialect, name, call.arguments.size()) != nullptr;
+  if ((is_aggregate_name(name) && !is_scalar) || name == "grouping" || name == "grouping_id" || call.distinct ||
+      call.filter || !call.order_by.empty()) {
+    return bind_aggregate(binder, scope, call, span);
+  }
+  if (ExprPtr element = bind_expansion(binder, scope, call, span)) return element;
+
+  const std::optional<size_t> unit = unit_argument(binder, name, call.arguments.size());
+  const bool deterministic = is_known_deterministic(binder.dialect, name);
+  std::vector<ExprPtr> arguments;
+  std::string argument_names;
+  for (const ast::Argument& argument : call.arguments) {
+    ExprPtr value = unit == arguments.size() ? unit_word(binder, *argument.value) : nullptr;
+    arguments.push_back(value ? value : bind_expr(binder, scope, *argument.value));
+    if (argument.name) argument_names.append(" ").append(argument.name->key);
+  }
+  if (!argument_names.empty()) return make_opaque(name + argument_names, std::move(arguments), deterministic, span);
+  if (ExprPtr form = special_form(binder, name, arguments, span)) return form;
+  if (name == "greatest" || name == "least" || name == "nullif") unify(binder, arguments, Purpose::Compare);
+  return make_call(binder, name, std::move(arguments), span);
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,329 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "dialect/semantics.hpp"
+#include "plan/binder/binder.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+CompareOp compare_op(ast::CompareOp op) {
+  switch (op) {
+    case ast::CompareOp::Equal: return CompareOp::Equal;
+    case ast::CompareOp::NotEqual: return CompareOp::NotEqual;
+    case ast::CompareOp::Less: return CompareOp::Less;
+    case ast::CompareOp::LessOrEqual: return CompareOp::LessOrEqual;
+    case ast::CompareOp::Greater: return CompareOp::Greater;
+    case ast::CompareOp::GreaterOrEqual: return CompareOp::GreaterOrEqual;
+    case ast::CompareOp::NotDistinct: return CompareOp::NotDistinct;
+    case ast::CompareOp::Distinct: break;
+  }
+  return CompareOp::Distinct;
+}
+
+const std::vector<ast::ExprPtr>* row_items(const ast::Expr& expr) {
+  const auto* operation = expr.as<ast::Operation>();
+  return operation != nullptr && operation->name == "row" ? &operation->operands : nullptr;
+}
+
+std::string bytes_of(std::string_view hex) {
+  const auto digit = [](char c) { return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10; };
+  std::string bytes;
+  for (size_t i = hex.size() % 2; i <= hex.size(); i += 2) {
+    if (i > 0) bytes += static_cast<char>((i > 1 ? digit(hex[i - 2]) * 16 : 0) + digit(hex[i - 1]));
+  }
+  return bytes;
+}
+
+class ExprBinder {
+ public:
+  ExprBinder(Binder& binder, const Scope& scope, Span span) : binder_(binder), scope_(scope), span_(span) {}
+
+  ExprPtr operator()(const ast::Literal& literal) {
+    switch (literal.kind) {
+      case ast::Literal::Kind::Null: break;
+      case ast::Literal::Kind::Boolean: return constant(Value::boolean(literal.text == "true"));
+      case ast::Literal::Kind::Number: return number(literal.text);
+      case ast::Literal::Kind::Binary: return constant(Value::binary(bytes_of(literal.text)));
+      case ast::Literal::Kind::String:
+        if (literal.text.empty() && semantics(binder_.dialect).empty_string_is_null) break;
+        return constant(Value::text(literal.text));
+    }
+    return constant(Value());
+  }
+
+  ExprPtr operator()(const ast::Reference& node) { return bind_reference(binder_, scope_, node.parts, span_); }
+  ExprPtr operator()(const ast::Positional& node) { return bind_positional(binder_, scope_, node, span_); }
+  ExprPtr operator()(const ast::Call& node) { return bind_call(binder_, scope_, node, span_); }
+  ExprPtr operator()(const ast::Not& node) { return make_condition(Not{condition(node.operand)}, span_); }
+
+  ExprPtr operator()(const ast::Parameter& node) {
+    return bind_parameter(binder_, {Parameter::Kind::Variable, node.name}, span_);
+  }
+
+  /// As an argument: HASH(*), OBJECT_CONSTRUCT(*), COUNT(t.*).
+  ExprPtr operator()(const ast::Star& star) {
+    Items items;
+    expand_star(binder_, scope_, star, span_, items);
+    std::vector<ExprPtr> columns;
+    columns.reserve(items.list.size());
+    for (const Item& item : items.list) columns.push_back(item.value);
+    return make_opaque("*", std::move(columns), true, span_);
+  }
+
+  ExprPtr operator()(const ast::Logical& node) {
+    std::vector<ExprPtr> operands;
+    operands.reserve(node.operands.size());
+    for (const ast::ExprPtr& operand : node.operands) operands.push_back(condition(operand));
+    return make_logical(node.op == ast::Logical::Op::And ? Logical::Op::And : Logical::Op::Or, operands, span_);
+  }
+
+  ExprPtr operator()(const ast::Compare& node) { return compare(compare_op(node.op), *node.left, *node.right); }
+
+  ExprPtr operator()(const ast::Is& node) {
+    if (node.test == ast::Is::Test::Null) {
+      if (row_items(*node.operand) != nullptr) return make_opaque("row is null", {bind(*node.operand)}, true, span_);
+      return make_condition(IsNull{bind(*node.operand), node.negated}, span_);
+    }
+    return make_compare(binder_, node.negated ? CompareOp::Distinct : CompareOp::NotDistinct, condition(node.operand),
+                        constant(Value::boolean(node.test == ast::Is::Test::True)), span_);
+  }
+
+  ExprPtr operator()(const ast::Between& node) {
+    const ExprPtr operand = bind(*node.operand);
+    const ExprPtr low = make_compare(binder_, CompareOp::GreaterOrEqual, operand, bind(*node.low), span_);
+    const ExprPtr high = make_compare(binder_, CompareOp::LessOrEqual, operand, bind(*node.high), span_);
+    return negated_if(node.negated, make_logical(Logical::Op::And, {low, high}, span_));
+  }
+
+  ExprPtr operator()(const ast::InList& node) {
+    if (node.items.empty()) return constant(Value::boolean(node.negated));
+    if (row_items(*node.operand) != nullptr) {
+      std::vector<ExprPtr> arms;
+      arms.reserve(node.items.size());
+      for (const ast::ExprPtr& item : node.items) arms.push_back(compare(CompareOp::Equal, *node.operand, *item));
+      return negated_if(node.negated, make_logical(Logical::Op::Or, arms, span_));
+    }
+    std::vector<ExprPtr> all = bind_exprs(binder_, scope_, node.items);
+    all.push_back(bind(*node.operand));
+    unify(binder_, all, Purpose::Compare);
+    ExprPtr operand = std::move(all.back());
+    all.pop_back();
+    return negated_if(node.negated, make_condition(InList{std::move(operand), std::move(all)}, span_));
+  }
+
+  ExprPtr operator()(const ast::Subquery& node) {
+    const size_t mark = binder_.outer_reads.size();
+    Bound query = bind_query(binder_, &scope_, *node.query);
+    Subquery subquery{.query = query.rel, .op = compare_op(node.op)};
+    subquery.correlated = binder_.outer_reads_since(mark, scope_.depth);
+    if (node.kind == ast::Subquery::Kind::Exists) {
+      subquery.kind = Subquery::Kind::Exists;
+      return make_condition(std::move(subquery), span_);
+    }
+    if (node.operand) {
+      const auto* items = row_items(*node.operand);
+      subquery.operands = items != nullptr ? bind_exprs(binder_, scope_, *items) : std::vector{bind(*node.operand)};
+    }
+    const size_t width = std::max<size_t>(subquery.operands.size(), 1);
+    if (query.columns.size() != width || node.kind == ast::Subquery::Kind::Array) {
+      if (query.is_fully_placed() && node.kind != ast::Subquery::Kind::Array) {
+        binder_.invalid(fmt::format("the subquery gives {} columns where {} fit", query.columns.size(), width), span_,
+                        !binder_.facts.struct_fields);
+      }
+      return opaque_subquery(std::move(subquery));
+    }
+    if (node.kind == ast::Subquery::Kind::Scalar) {
+      const Column& column = binder_.result.columns[query.rel->columns.front()];
+      return make_expr(std::move(subquery), column.type, column.type_known, span_);
+    }
+    subquery.kind = node.kind == ast::Subquery::Kind::Any ? Subquery::Kind::Any : Subquery::Kind::All;
+    match_types(subquery, query);
+    return make_condition(std::move(subquery), span_);
+  }
+
+  ExprPtr operator()(const ast::Case& node) {
+    const ExprPtr operand = node.operand ? bind(*node.operand) : nullptr;
+    Case bound;
+    for (const ast::Case::Arm& arm : node.arms) {
+      ExprPtr when = operand ? make_compare(binder_, CompareOp::Equal, operand, bind(*arm.when), arm.when->span)
+                             : condition(arm.when);
+      bound.arms.push_back({std::move(when), bind(*arm.then)});
+    }
+    if (node.otherwise) bound.otherwise = bind(*node.otherwise);
+    return make_case(binder_, std::move(bound), span_);
+  }
+
+  ExprPtr operator()(const ast::Cast& node) {
+    const Type type = named_type(binder_.dialect, node.type.name, node.type.arguments);
+    return make_cast(binder_, bind(*node.operand), type, {.null_on_failure = node.null_on_failure}, span_);
+  }
+
+  ExprPtr operator()(const ast::Operation& node) {
+    const std::string& name = node.name;
+    if (name == "next value") {
+      if (const auto* sequence = node.operands.front()->as<ast::Reference>()) {
+        return next_value(binder_, {sequence->parts, {}}, span_);
+      }
+    }
+    std::vector<ExprPtr> operands = bind_exprs(binder_, scope_, node.operands);
+    if (name == "outer join mark") {
+      binder_.unmodelled("a join written with (+)", span_);
+    } else if (name == "collate") {
+      return collate(operands);
+    } else if (name == "like any" || name == "ilike any" || name == "like all") {
+      return like_several(name, operands);
+    } else if (name == "+" || name == "-" || name == "*" || name == "/" || name == "%" || name == "negate") {
+      for (const ExprPtr& operand : operands) expect_arithmetic(*operand, name, operands);
+    } else if (name == "path" || name == "subscript") {
+      expect_kind(binder_, *operands.front(), TypeKind::Variant, Inference::Strength::Strong);
+    }
+    ExprPtr call = make_call(binder_, name, std::move(operands), span_);
+    if (const auto* opaque = call->as<Opaque>()) return make_opaque(name, opaque->arguments, true, span_);
+    return name == "negate" ? folded(call) : call;
+  }
+
+  ExprPtr operator()(const ast::Lambda& node) {
+    const size_t before = binder_.lambda_parameters.size();
+    for (const ast::Name& name : node.parameters) binder_.lambda_parameters.push_back(name.key);
+    ExprPtr body = bind(*node.body);
+    binder_.lambda_parameters.resize(before);
+    binder_.unmodelled("a lambda", span_, true);
+    return make_opaque("lambda", {std::move(body)}, true, span_);
+  }
+
+  ExprPtr operator()(const ast::Default& /*node*/) {
+    binder_.invalid("DEFAULT is not allowed here", span_);
+    return constant(Value());
+  }
+
+ private:
+  ExprPtr bind(const ast::Expr& expr) { return bind_expr(binder_, scope_, expr); }
+  ExprPtr condition(const ast::ExprPtr& expr) { return bind_condition(binder_, scope_, expr); }
+  ExprPtr constant(Value value) { return make_constant(binder_, std::move(value), span_); }
+  ExprPtr negated_if(bool negated, ExprPtr expr) {
+    return negated ? make_condition(Not{std::move(expr)}, span_) : expr;
+  }
+
+  ExprPtr number(const std::string& digits) {
+    try {
+      return constant(parse_number(binder_.dialect, digits));
+    } catch (const SqlError&) {
+      return make_opaque(digits, {}, true, span_);
+    }
+  }
+
+  /// A negative number is a constant like any other.
+  ExprPtr folded(const ExprPtr& negation) {
+    const Call& call = *negation->as<Call>();
+    const auto* operand = call.arguments.front()->as<Constant>();
+    if (operand == nullptr || !is_numeric(operand->value.kind())) return negation;
+    try {
+      Value value = call.function->evaluate({&operand->value, 1}, {binder_.dialect, negation->type});
+      return make_expr(Constant{std::move(value)}, negation->type, true, span_);
+    } catch (const SqlError&) {
+      return negation;
+    }
+  }
+
+  ExprPtr compare(CompareOp op, const ast::Expr& left, const ast::Expr& right) {
+    const auto* left_row = row_items(left);
+    const auto* right_row = row_items(right);
+    const bool all_equal = op == CompareOp::Equal || op == CompareOp::NotDistinct;
+    const bool any_differs = op == CompareOp::NotEqual || op == CompareOp::Distinct;
+    if (left_row != nullptr && right_row != nullptr && !left_row->empty() && left_row->size() == right_row->size() &&
+        (all_equal || any_differs)) {
+      std::vector<ExprPtr> pairs;
+      pairs.reserve(left_row->size());
+      for (size_t i = 0; i < left_row->size(); ++i) pairs.push_back(compare(op, *(*left_row)[i], *(*right_row)[i]));
+      return make_logical(all_equal ? Logical::Op::And : Logical::Op::Or, pairs, span_);
+    }
+    binder_.last_guess = nullptr;
+    ExprPtr bound_left = bind(left);
+    ExprPtr bound_right = bind(right);
+    binder_.last_guess = nullptr;
+    return make_compare(binder_, op, std::move(bound_left), std::move(bound_right), span_);
+  }
+
+  /// Keeps the query in the plan, so that its tables and outer columns are still seen to be read.
+  ExprPtr opaque_subquery(Subquery subquery) {
+    binder_.unmodelled("this form of subquery", span_, true);
+    std::vector<ExprPtr> arguments = std::move(subquery.operands);
+    subquery.operands.clear();
+    for (const ColumnId id : subquery.correlated) arguments.push_back(binder_.read(id));
+    subquery.kind = Subquery::Kind::Exists;
+    arguments.push_back(make_condition(std::move(subquery), span_));
+    return make_opaque(to_lower(span_.text()), std::move(arguments), false, span_);
+  }
+
+  void match_types(Subquery& subquery, const Bound& query) {
+    std::vector<ExprPtr> values;
+    bool cast = false;
+    for (size_t i = 0; i < subquery.operands.size(); ++i) {
+      ExprPtr value = binder_.read(query.rel->columns[i]);
+      unify(binder_, std::array{&subquery.operands[i], &value}, Purpose::Compare);
+      cast = cast || value->as<ColumnRef>() == nullptr;
+      values.push_back(std::move(value));
+    }
+    if (cast) subquery.query = project(binder_, query.rel, std::move(values), query.columns, span_);
+  }
+
+  ExprPtr collate(const std::vector<ExprPtr>& operands) {
+    const auto* name = operands.back()->as<Constant>();
+    Type type = operands.front()->type;
+    if (type.kind != TypeKind::Text) type = default_type(binder_.dialect, TypeKind::Text);
+    type.collation = name != nullptr && name->value.kind() == TypeKind::Text ? to_lower(name->value.as_text()) : "?";
+    return make_cast(binder_, operands.front(), type, {}, span_);
+  }
+
+  ExprPtr like_several(const std::string& name, const std::vector<ExprPtr>& operands) {
+    std::vector<ExprPtr> tests;
+    for (size_t i = 1; i < operands.size(); ++i) {
+      tests.push_back(make_call(binder_, name.substr(0, name.find(' ')), {operands.front(), operands[i]}, span_));
+    }
+    return make_logical(name.ends_with("all") ? Logical::Op::And : Logical::Op::Or, tests, span_);
+  }
+
+  void expect_arithmetic(const Expr& operand, const std::string& name, const std::vector<ExprPtr>& all) {
+    const auto has = [&](TypeKind kind) {
+      return std::any_of(all.begin(), all.end(), [&](const ExprPtr& other) { return other->type.kind == kind; });
+    };
+    TypeKind kind = TypeKind::Integer;
+    if (has(TypeKind::Interval) && (name == "+" || name == "-")) kind = TypeKind::Timestamp;
+    if (has(TypeKind::Text) && name == "+" && semantics(binder_.dialect).plus_concatenates) kind = TypeKind::Text;
+    expect_kind(binder_, operand, kind, Inference::Strength::Weak);
+  }
+
+  Binder& binder_;
+  const Scope& scope_;
+  Span span_;
+};
+
+}  // namespace
+
+ExprPtr bind_expr(Binder& binder, const Scope& scope, const ast::Expr& expr) {
+  return std::visit(ExprBinder(binder, scope, expr.span), expr.node);
+}
+
+ExprPtr bind_condition(Binder& binder, const Scope& scope, const ast::ExprPtr& expr) {
+  return expr ? as_condition(binder, bind_expr(binder, scope, *expr)) : nullptr;
+}
+
+std::vector<ExprPtr> bind_exprs(Binder& binder, const Scope& scope, const std::vector<ast::ExprPtr>& exprs) {
+  std::vector<ExprPtr> bound;
+  bound.reserve(exprs.size() + 1);
+  for (const ast::ExprPtr& expr : exprs) bound.push_back(bind_expr(binder, scope, *expr));
+  return bound;
+}
+
+SortKey sort_key(const Binder& binder, const ast::OrderItem& item, ExprPtr value) {
+  return {std::move(value), item.descending,
+          item.nulls_first.value_or(nulls_sort_first(binder.dialect, item.descending))};
+}
+
+}  // namespace mergelint::plan

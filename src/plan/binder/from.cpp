@@ -1,0 +1,189 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/binder/binder.hpp"
+#include "text/overloaded.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+Join::Kind join_kind(ast::JoinKind kind) {
+  switch (kind) {
+    case ast::JoinKind::Inner:
+    case ast::JoinKind::Cross: break;
+    case ast::JoinKind::AsOf:
+    case ast::JoinKind::Left: return Join::Kind::Left;
+    case ast::JoinKind::Right: return Join::Kind::Right;
+    case ast::JoinKind::Full: return Join::Kind::Full;
+    case ast::JoinKind::Semi: return Join::Kind::Semi;
+    case ast::JoinKind::Anti: return Join::Kind::Anti;
+  }
+  return Join::Kind::Inner;
+}
+
+void absorb(Scope& left, Scope& right) {
+  for (Range& range : right.ranges) left.ranges.push_back(std::move(range));
+  left.joined.insert(left.joined.end(), right.joined.begin(), right.joined.end());
+}
+
+void hide(Scope& scope, const std::string& key) {
+  std::erase_if(scope.joined, [&](const Visible& column) { return column.key == key; });
+  for (Range& range : scope.ranges) {
+    for (const size_t index : range.find(key)) range.columns[index].hidden = true;
+  }
+}
+
+std::vector<ast::Name> common_names(Binder& binder, const Scope& left, const Scope& right, Span span) {
+  std::vector<ast::Name> names;
+  bool open = false;
+  for (const Range& range : left.ranges) {
+    for (const Range& other : right.ranges) {
+      open = open || range.is_open() || other.is_open();
+      for (const Visible& column : range.columns) {
+        const bool listed = std::any_of(names.begin(), names.end(), [&](const auto& n) { return n.key == column.key; });
+        if (listed || column.key == "*" || other.find(column.key).empty()) continue;
+        names.push_back({.text = column.name, .key = column.key, .span = span});
+      }
+    }
+  }
+  if (open) binder.unmodelled("a NATURAL JOIN of tables without DDL", span);
+  return names;
+}
+
+RelPtr bind_joins(Binder& binder, Scope& scope, const Scope* left, const ast::Joins& syntax, Span span) {
+  Join join{.first = bind_relation(binder, scope, left, *syntax.first)};
+  std::vector<ColumnId> columns = join.first->columns;
+  for (const ast::JoinStep& written : syntax.steps) {
+    const size_t mark = binder.outer_reads.size();
+    Scope right(scope.outer);
+    Join::Step step{.kind = join_kind(written.kind), .span = written.span};
+    step.right = bind_relation(binder, right, &scope, *written.right);
+    step.lateral =
+        binder.outer_reads_since(mark, scope.depth).size() != binder.outer_reads_since(mark, scope.depth - 1).size();
+    if (written.kind == ast::JoinKind::AsOf) binder.unmodelled("ASOF JOIN", written.span);
+
+    const size_t left_ranges = scope.ranges.size();
+    const std::vector<ast::Name> shared =
+        written.natural ? common_names(binder, scope, right, written.span) : written.using_columns;
+    if (shared.empty()) {
+      absorb(scope, right);
+      step.condition = bind_condition(binder, scope, written.on);
+    } else {
+      step.condition = join_using(binder, scope, right, shared, step.kind);
+    }
+    if (step.kind == Join::Kind::Semi || step.kind == Join::Kind::Anti) {
+      scope.ranges.resize(left_ranges);
+    } else {
+      columns.insert(columns.end(), step.right->columns.begin(), step.right->columns.end());
+    }
+    join.steps.push_back(std::move(step));
+  }
+  return make_rel(std::move(join), std::move(columns), span);
+}
+
+/// `FROM t, t.items` unnests a column, on engines that have structs.
+bool names_a_column(Binder& binder, const Scope* left, const ast::QualifiedName& name) {
+  if (!binder.facts.struct_fields || name.parts.size() < 2) return false;
+  for (const Scope* level = left; level != nullptr; level = level->outer) {
+    for (const Range& range : level->ranges) {
+      if (range.table_id.empty() && range.name == catalog::Path{name.parts.front().key}) return true;
+    }
+  }
+  return false;
+}
+
+Bound bind_table_ref(Binder& binder, const Scope* left, const ast::TableRef& ref, Range& naming) {
+  const ast::QualifiedName& name = ref.name;
+  naming.name = catalog::path_of(name);
+  for (const ast::Name& part : name.parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
+  if (name.parts.size() == 1) {
+    const auto cte = std::find_if(binder.ctes.rbegin(), binder.ctes.rend(),
+                                  [&](const Cte& candidate) { return candidate.key == name.last().key; });
+    if (cte != binder.ctes.rend()) return read_cte(binder, *cte, name.span);
+  }
+  if (names_a_column(binder, left, name)) return read_unmodelled(binder, "an array read as a table", name.span);
+  const catalog::TablePtr table = binder.catalog->find(name);
+  if (!table->defined && name.last().key == binder.facts.one_row_table) {
+    return {.rel = make_rel(Values{{{}}}, {}, name.span)};
+  }
+  if (ref.other_version) return read_unmodelled(binder, "another version of a table", name.span);
+  if (ref.sampled) return read_unmodelled(binder, "a sample of a table", name.span);
+  naming.table_id = table->id;
+  return read_table(binder, table, name.span);
+}
+
+}  // namespace
+
+Range make_range(Bound bound, catalog::Path name) {
+  Range range;
+  range.name = std::move(name);
+  range.columns = std::move(bound.columns);
+  range.passages = std::move(bound.passages);
+  return range;
+}
+
+ExprPtr join_using(Binder& binder, Scope& left, Scope& right, std::span<const ast::Name> names, Join::Kind kind) {
+  std::vector<ExprPtr> tests;
+  std::vector<Visible> joined;
+  for (const ast::Name& name : names) {
+    const ExprPtr left_value = column_in(binder, left, name);
+    const ExprPtr right_value = column_in(binder, right, name);
+    if (!left_value || !right_value) {
+      binder.invalid(fmt::format("both sides must have a column {}", name.text), name.span, false);
+      tests.push_back(make_opaque(name.key, {}, false, name.span));
+      continue;
+    }
+    tests.push_back(make_compare(binder, CompareOp::Equal, left_value, right_value, name.span));
+    ExprPtr value = kind == Join::Kind::Right ? right_value : left_value;
+    if (kind == Join::Kind::Full) value = make_coalesce(binder, {left_value, right_value}, name.span);
+    joined.push_back({.name = name.text, .key = name.key, .value = std::move(value)});
+    hide(left, name.key);
+    hide(right, name.key);
+  }
+  absorb(left, right);
+  left.joined.insert(left.joined.begin(), joined.begin(), joined.end());
+  return make_logical(Logical::Op::And, tests, names.front().span.through(names.back().span));
+}
+
+RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast::Relation& relation) {
+  const Scope* lateral = left != nullptr ? left : scope.outer;
+  Range naming;
+  bool named_by_itself = false;
+  Bound bound = std::visit(
+      Overloaded{
+          [&](const ast::TableRef& ref) { return bind_table_ref(binder, lateral, ref, naming); },
+          [&](const ast::Stage&) { return read_stage(binder, relation.span); },
+          [&](const ast::Derived& derived) {
+            return bind_query(binder, derived.lateral ? lateral : scope.outer, *derived.query);
+          },
+          [&](const ast::TableFunction& function) {
+            named_by_itself = true;
+            naming.name = {function.call.name.back().key};
+            return bind_table_function(binder, Scope(lateral), function, relation);
+          },
+          [&](const ast::Joins& joins) {
+            if (!relation.alias) return Bound{.rel = bind_joins(binder, scope, left, joins, relation.span)};
+            return read_unmodelled(binder, "a join with an alias", relation.span);
+          },
+          [&](const ast::Reshaped& reshaped) { return read_unmodelled(binder, reshaped.construct, relation.span); },
+      },
+      relation.node);
+  if (std::holds_alternative<ast::Joins>(relation.node) && !relation.alias) return bound.rel;
+
+  if (!named_by_itself) rename_columns(binder, bound, relation.column_aliases, relation.span);
+  RelPtr rel = bound.rel;
+  const auto* expand = rel->as<Expand>();
+  Range range = make_range(std::move(bound), naming.name);
+  range.exposes_fields =
+      binder.facts.unnest_exposes_fields && expand != nullptr && expand->kind == Expand::Kind::Unnest;
+  if (relation.alias) {
+    range.name = catalog::path_of({{*relation.alias}, {}});
+  } else {
+    range.table_id = naming.table_id;
+  }
+  scope.ranges.push_back(std::move(range));
+  return rel;
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "catalog/table.hpp"
+#include "plan/statement.hpp"
+#include "syntax/name.hpp"
+
+namespace mergelint::plan {
+
+/// A group of columns and parameters of unknown type that are compared with or assigned to each other.
+using TypeSlot = size_t;
+
+/// What is known of one table so far.
+struct Sketch {
+  catalog::TablePtr found;
+  /// Columns that statements name and `found` lacks.
+  struct Addition {
+    catalog::Column column;
+    bool guessed = false;
+  };
+  std::vector<Addition> additions;
+  std::unordered_map<std::string, size_t> addition_index;
+  /// Its DDL lists all its columns, yet a statement names another.
+  bool contradicted = false;
+  bool may_guess_types = false;
+  /// The table as this pass sees it.
+  catalog::TablePtr current;
+
+  bool is_open() const { return found->open || contradicted; }
+  bool is_guessed(const std::string& key) const;
+};
+
+/// Learns the columns and types of tables without DDL. A statement is bound again and again: a name that one pass
+/// finds to be a table's column is, in the next, part of that table and of every `*` over it.
+class Inference {
+ public:
+  Sketch& sketch(const catalog::TablePtr& found, bool may_guess_types);
+  const catalog::TablePtr& current(Sketch& sketch);
+  /// The next table with this id is another table.
+  void forget(const std::string& id) { sketch_index_.erase(id); }
+
+  /// False if there was nothing new to learn.
+  bool add_column(Sketch& sketch, const ast::Name& name, bool guessed);
+  void contradict(Sketch& sketch, Problem problem);
+  /// The problems that made tables open, as later passes no longer meet them.
+  const std::vector<Problem>& contradictions() const { return contradictions_; }
+
+  /// Guessing waits for the second pass, by when qualified names have settled much. False asks for another pass.
+  bool may_guess();
+
+  void mark_written(const std::string& id);
+  /// False for a table that a statement writes: all must then see the same stored rows.
+  bool may_read_as_query(const std::string& id);
+
+  std::optional<TypeSlot> column_slot(const Sketch& sketch, const catalog::Column& column);
+  TypeSlot parameter_slot(const std::string& name) { return slot_named("\n" + name, name); }
+  enum class Strength { None, Weak, Strong };
+  void hint(TypeSlot slot, const Type& type, Strength strength);
+  void link(TypeSlot a, TypeSlot b);
+  Type guessed_type(TypeSlot slot);
+
+  /// Ends a pass. False when its plans are final.
+  bool needs_another_pass();
+
+  explicit Inference(Dialect dialect) : dialect_(dialect) {}
+
+ private:
+  struct Slot {
+    TypeSlot parent = 0;
+    Type type;
+    Strength strength = Strength::None;
+    std::string name;
+  };
+  TypeSlot slot_named(const std::string& id, const std::string& name);
+  TypeSlot root(TypeSlot slot);
+
+  Dialect dialect_;
+  std::deque<Sketch> sketches_;
+  std::unordered_map<std::string, Sketch*> sketch_index_;
+  std::vector<Problem> contradictions_;
+  std::set<std::string> written_;
+  std::set<std::string> read_as_query_;
+  std::vector<Slot> slots_;
+  std::unordered_map<std::string, TypeSlot> slot_index_;
+  int pass_ = 0;
+  bool changed_ = false;
+  bool has_untyped_columns_ = false;
+  bool types_fixed_ = false;
+};
+
+}  // namespace mergelint::plan

@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "plan/binder/binder.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+/// The name that an item without an alias gives its column.
+const ast::Name* implied_name(const ast::Expr& expr, bool through_casts) {
+  if (const auto* reference = expr.as<ast::Reference>()) return &reference->parts.back();
+  if (!through_casts) return nullptr;
+  if (const auto* cast = expr.as<ast::Cast>()) return implied_name(*cast->operand, true);
+  const auto* call = expr.as<ast::Call>();
+  return call != nullptr ? &call->name.back() : nullptr;
+}
+
+void add_star_column(Binder& binder, const Scope& scope, const ast::Star& star, const Visible& column, bool guessed,
+                     Span span, Items& items) {
+  const auto named = [&](const ast::Name& name) { return name.key == column.key; };
+  if (std::any_of(star.excluded.begin(), star.excluded.end(), named)) return;
+  binder.result.has_guesses = binder.result.has_guesses || guessed;
+  Item item{.value = column.value ? column.value : binder.read(column.id, span, guessed),
+            .name = column.name,
+            .key = column.key,
+            .guessed = column.guessed,
+            .span = span};
+  for (const ast::Star::Replace& replace : star.replaced) {
+    if (named(replace.name)) item.value = bind_expr(binder, scope, *replace.value);
+  }
+  for (const ast::Star::Rename& rename : star.renamed) {
+    if (!named(rename.from)) continue;
+    item.name = rename.to.text;
+    item.key = rename.to.key;
+  }
+  items.list.push_back(std::move(item));
+}
+
+/// A name in EXCLUDE, REPLACE or RENAME shows that an open table has such a column.
+void learn_modified_columns(Binder& binder, const Scope& scope, const Range* range, const ast::Star& star) {
+  const auto learn = [&](const ast::Name& name) {
+    if (is_bare_placeholder(name)) return binder.unmodelled("a placeholder among a star's columns", name.span);
+    const auto has_it = [&](const Range& any) { return !any.find(name.key).empty(); };
+    if (range == nullptr && std::any_of(scope.ranges.begin(), scope.ranges.end(), has_it)) return;
+    const ExprPtr column = range != nullptr ? column_in(binder, *range, name) : column_in(binder, scope, name);
+    if (!column) binder.invalid(fmt::format("there is no column {}", name.text), name.span, false);
+  };
+  for (const ast::Name& name : star.excluded) learn(name);
+  for (const ast::Star::Replace& replace : star.replaced) learn(replace.name);
+  for (const ast::Star::Rename& rename : star.renamed) learn(rename.from);
+}
+
+}  // namespace
+
+void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span span, Items& items) {
+  std::vector<const Range*> ranges;
+  if (star.qualifier.empty()) {
+    for (const Range& range : scope.ranges) {
+      if (!range.qualified_only && range.absent_because.empty()) ranges.push_back(&range);
+    }
+  } else if (const auto [range, owner] = find_range(binder, scope, star.qualifier); owner == &scope) {
+    ranges.push_back(range);
+  }
+  const bool of_fields = std::any_of(ranges.begin(), ranges.end(), [](const Range* r) { return r->exposes_fields; });
+  if (star.filtered || of_fields || (ranges.empty() && !star.qualifier.empty())) {
+    // The columns are not known, so they are those of a table that is not, with one row for each of ours.
+    Bound unknown = read_unmodelled(binder, "this form of *", span);
+    binder.result.problems.back().plan_is_sound = false;
+    items.placed = items.placed.value_or(items.list.size());
+    for (const Visible& column : unknown.columns) {
+      items.list.push_back({make_opaque(column.key, {}, false, span), column.name, column.key});
+    }
+    items.passages.push_back(unknown.passages.front());
+    if (!of_fields) return;
+  }
+  learn_modified_columns(binder, scope, star.qualifier.empty() || ranges.empty() ? nullptr : ranges.front(), star);
+  const auto open = std::count_if(ranges.begin(), ranges.end(), [](const Range* range) { return range->is_open(); });
+  if (star.qualifier.empty()) {
+    for (const Visible& column : scope.joined) add_star_column(binder, scope, star, column, false, span, items);
+  }
+  for (const Range* range : ranges) {
+    if (range->is_open()) items.placed = items.placed.value_or(items.list.size());
+    for (const Visible& column : range->columns) {
+      if (column.hidden && star.qualifier.empty()) continue;
+      add_star_column(binder, scope, star, column, column.guessed && open > 1, span, items);
+    }
+    items.passages.insert(items.passages.end(), range->passages.begin(), range->passages.end());
+  }
+}
+
+void bind_items(Binder& binder, const Scope& scope, const std::vector<ast::SelectItem>& syntax, Items& items) {
+  SelectState* select = scope.select;
+  for (const ast::SelectItem& written : syntax) {
+    if (const auto* star = written.value->as<ast::Star>()) {
+      expand_star(binder, scope, *star, written.span, items);
+      continue;
+    }
+    const size_t reads = select != nullptr ? select->aggregate_reads : 0;
+    Item item{.value = bind_expr(binder, scope, *written.value), .span = written.span};
+    item.has_aggregate = select != nullptr && select->aggregate_reads != reads;
+    const ast::Name* name = written.alias ? &*written.alias : implied_name(*written.value, binder.facts.names_calls);
+    if (name != nullptr) {
+      item.name = name->text;
+      item.key = name->key;
+      if (!written.alias && is_bare_placeholder(*name)) items.placed = items.placed.value_or(items.list.size());
+    } else if (const auto* positional = written.value->as<ast::Positional>()) {
+      item.name = item.key = fmt::format("${}", positional->position);
+    }
+    if (select != nullptr && written.alias) select->aliases.emplace(item.key, items.list.size());
+    items.list.push_back(std::move(item));
+  }
+}
+
+ExprPtr item_by_ordinal(Binder& binder, const Items& items, const ast::Expr& expr) {
+  const auto* literal = expr.as<ast::Literal>();
+  if (literal == nullptr || literal->kind != ast::Literal::Kind::Number) return nullptr;
+  size_t ordinal = 0;
+  const char* end = literal->text.data() + literal->text.size();
+  if (std::from_chars(literal->text.data(), end, ordinal).ptr != end) return nullptr;
+  if (ordinal >= 1 && ordinal <= items.placed.value_or(items.list.size())) {
+    Expr value = *items.list[ordinal - 1].value;
+    value.span = expr.span;
+    return std::make_shared<const Expr>(std::move(value));
+  }
+  if (items.placed) {
+    binder.unmodelled("a position among columns that are not known", expr.span);
+  } else {
+    binder.invalid(fmt::format("there is no select item {}", ordinal), expr.span);
+  }
+  return make_opaque(literal->text, {}, false, expr.span);
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,220 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/binder/binder.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+Match match_of(ast::Match match) {
+  if (match == ast::Match::Matched) return Match::Matched;
+  return match == ast::Match::NotMatched ? Match::NotMatched : Match::NotMatchedBySource;
+}
+
+Action action_of(ast::Action action) {
+  switch (action) {
+    case ast::Action::Update: return Action::Update;
+    case ast::Action::Delete: return Action::Delete;
+    case ast::Action::Insert: return Action::Insert;
+    case ast::Action::Nothing: return Action::Nothing;
+    case ast::Action::Error: break;
+  }
+  return Action::Error;
+}
+
+std::string qualifier_of(const ast::Relation& relation) {
+  if (relation.alias) return std::string(relation.alias->span.text());
+  const auto* ref = std::get_if<ast::TableRef>(&relation.node);
+  if (ref == nullptr) return {};
+  // A part cut out of one quoted token, or out of IDENTIFIER('a.b'), has no text of its own.
+  const ast::Name& last = ref->name.last();
+  const bool has_own_text = last.span.text().size() <= last.text.size() + 2;
+  return has_own_text ? std::string(last.span.text()) : last.text;
+}
+
+class MergeBinder {
+ public:
+  MergeBinder(Binder& binder, const ast::Merge& syntax)
+      : binder_(binder), syntax_(syntax), target_(bind_target(binder, syntax.target)) {}
+
+  Merge bind() {
+    Merge merge{.target = target_.target,
+                .source = bind_relation(binder_, source_, nullptr, syntax_.source),
+                .remove_duplicates = syntax_.remove_duplicates,
+                .target_qualifier = qualifier_of(syntax_.target),
+                .source_qualifier = qualifier_of(syntax_.source),
+                .syntax = &syntax_};
+    both_.ranges.push_back(target_.range);
+    Scope source = source_;
+    if (syntax_.on) {
+      both_.ranges.insert(both_.ranges.end(), source.ranges.begin(), source.ranges.end());
+      merge.on = bind_condition(binder_, both_, syntax_.on);
+    } else {
+      merge.on = join_using(binder_, both_, source, syntax_.using_columns, Join::Kind::Inner);
+    }
+    if (syntax_.top) binder_.unmodelled("MERGE TOP", syntax_.top->span, true);
+    if (syntax_.incomplete) binder_.unmodelled("a placeholder for WHEN clauses", syntax_.keyword, true);
+    if (syntax_.remove_duplicates) merge.clauses = {whole_row_clause(Action::Update), whole_row_clause(Action::Insert)};
+    for (const ast::MergeClause& clause : syntax_.clauses) merge.clauses.push_back(bind_clause(clause));
+    merge.returning = bind_returning(binder_, both_, target_, syntax_.returning);
+    return merge;
+  }
+
+ private:
+  Scope scope_of(Match match) const {
+    Scope scope = match == Match::NotMatched ? source_ : both_;
+    if (match == Match::NotMatched) {
+      scope.ranges.push_back(target_.range);
+      scope.ranges.back().absent_because = "a NOT MATCHED clause has no target row";
+    } else if (match == Match::NotMatchedBySource) {
+      for (size_t i = 1; i < scope.ranges.size(); ++i) {
+        scope.ranges[i].absent_because = "a NOT MATCHED BY SOURCE clause has no source row";
+      }
+    }
+    scope.guesses_last = true;
+    return scope;
+  }
+
+  Clause whole_row_clause(Action action) {
+    Clause clause{.match = action == Action::Insert ? Match::NotMatched : Match::Matched,
+                  .action = action,
+                  .span = syntax_.keyword};
+    copy_columns(clause, true, {});
+    return clause;
+  }
+
+  Clause bind_clause(const ast::MergeClause& written) {
+    Clause clause{.match = match_of(written.match),
+                  .action = action_of(written.action),
+                  .incomplete = written.incomplete,
+                  .syntax = &written,
+                  .span = written.span};
+    const Scope scope = scope_of(clause.match);
+    clause.guard = bind_condition(binder_, scope, written.guard);
+    clause.delete_where = bind_condition(binder_, scope, written.delete_where);
+    if (written.error_message) clause.error_message = bind_expr(binder_, scope, *written.error_message);
+    if (written.incomplete) binder_.unmodelled("a placeholder for columns", written.span, true);
+
+    if (written.shorthand != ast::Shorthand::None && written.shorthand != ast::Shorthand::DefaultValues) {
+      copy_columns(clause, pairs_by_position(written.shorthand), written.excepted);
+    } else if (clause.action == Action::Update) {
+      clause.assignments = bind_assignments(binder_, scope, target_, written.assignments);
+    } else if (!written.insert_values.empty()) {
+      bind_insert_values(clause, scope, written);
+    }
+    if (clause.action == Action::Insert) {
+      if (written.overriding == ast::MergeClause::Overriding::User) {
+        std::erase_if(clause.assignments,
+                      [&](const Assignment& a) { return table().columns[a.column].identity.has_value(); });
+      }
+      add_defaults(binder_, target_, clause.assignments);
+    }
+    return clause;
+  }
+
+  const catalog::Table& table() const { return *target_.target.table; }
+
+  bool pairs_by_position(ast::Shorthand shorthand) const {
+    if (shorthand == ast::Shorthand::Row || shorthand == ast::Shorthand::ByPosition) return true;
+    return binder_.facts.star_by_position && (shorthand == ast::Shorthand::Star || shorthand == ast::Shorthand::Bare);
+  }
+
+  void bind_insert_values(Clause& clause, const Scope& scope, const ast::MergeClause& written) {
+    const auto& values = written.insert_values;
+    std::vector<std::optional<size_t>> columns;
+    for (const ast::QualifiedName& name : written.insert_columns)
+      columns.push_back(written_column(binder_, target_, name));
+    if (columns.empty() && !written.incomplete) {
+      if (const auto implicit = implicit_columns(binder_, target_, values.size(), written.span)) {
+        columns.assign(implicit->begin(), implicit->end());
+      }
+    } else if (columns.size() != values.size() && !written.incomplete) {
+      binder_.invalid(fmt::format("the INSERT lists {} columns but gives {} values", columns.size(), values.size()),
+                      values.front()->span.through(values.back()->span));
+    }
+    if (columns.size() != values.size()) {
+      clause.incomplete = true;
+      columns.assign(values.size(), std::nullopt);
+    }
+    for (size_t i = 0; i < values.size(); ++i) {
+      ExprPtr value = bind_written_value(binder_, scope, target_, columns[i], *values[i]);
+      if (!columns[i]) continue;
+      const Span span = written.insert_columns.empty() ? values[i]->span : written.insert_columns[i].span;
+      assign(binder_, target_, clause.assignments, {*columns[i], std::move(value), false, span});
+    }
+  }
+
+  /// `*` and its kin. Without DDL, columns that pair by position are taken to have the same names.
+  void copy_columns(Clause& clause, bool by_position, const std::vector<ast::Name>& excepted) {
+    clause.shorthand = true;
+    Items items;
+    expand_star(binder_, source_, {}, clause.span, items);
+    const bool all_known = !table().open && !items.placed;
+    if (by_position && all_known) return copy_by_position(clause, items);
+    clause.incomplete = clause.incomplete || by_position;
+
+    const auto is_excepted = [&](const std::string& key) {
+      return std::any_of(excepted.begin(), excepted.end(), [&](const ast::Name& name) { return name.key == key; });
+    };
+    const bool grows = syntax_.schema_evolution && binder_.catalog->is_partial();
+    for (const Item& item : items.list) {
+      if (item.key.empty() || item.key == "*" || !target_.range.find(item.key).empty()) continue;
+      if (table().open) binder_.inference.add_column(*target_.range.passages[0][0], {item.name, item.key}, false);
+      if (!table().open && syntax_.schema_evolution && !grows)
+        binder_.unmodelled("schema evolution", clause.span, true);
+    }
+    for (size_t i = 0; i < table().columns.size(); ++i) {
+      const catalog::Column& column = table().columns[i];
+      if (is_excepted(column.key) || column.computed != nullptr) continue;
+      if (ExprPtr value = namesake(column, items, clause)) {
+        assign(binder_, target_, clause.assignments, {i, std::move(value), false, clause.span});
+      }
+    }
+  }
+
+  /// The source's column of the same name, if it has or may have one.
+  ExprPtr namesake(const catalog::Column& column, const Items& items, const Clause& clause) {
+    for (const Item& item : items.list) {
+      if (item.key == column.key) return item.value;
+    }
+    if (column.source == catalog::Column::Source::Rest) return nullptr;
+    if (ExprPtr inferred = column_in(binder_, source_, {.text = column.name, .key = column.key, .span = clause.span})) {
+      return inferred;
+    }
+    const bool optional = column.identity || column.default_value != nullptr || syntax_.schema_evolution ||
+                          (clause.syntax != nullptr && clause.syntax->shorthand == ast::Shorthand::ByName);
+    if (!optional) binder_.invalid(fmt::format("the source has no column {} to copy", column.name), clause.span, false);
+    return nullptr;
+  }
+
+  void copy_by_position(Clause& clause, const Items& items) {
+    std::vector<size_t> columns;
+    if (clause.syntax != nullptr && !clause.syntax->insert_columns.empty()) {
+      for (const ast::QualifiedName& name : clause.syntax->insert_columns) {
+        if (const auto column = written_column(binder_, target_, name)) columns.push_back(*column);
+      }
+    } else if (const auto implicit = implicit_columns(binder_, target_, items.list.size(), clause.span)) {
+      columns = *implicit;
+    }
+    clause.incomplete = columns.size() != items.list.size();
+    for (size_t i = 0; i < columns.size() && !clause.incomplete; ++i) {
+      assign(binder_, target_, clause.assignments, {columns[i], items.list[i].value, false, clause.span});
+    }
+  }
+
+  Binder& binder_;
+  const ast::Merge& syntax_;
+  BoundTarget target_;
+  Scope source_;
+  Scope both_;
+};
+
+}  // namespace
+
+Merge bind_merge(Binder& binder, const ast::Merge& syntax) {
+  bind_with(binder, nullptr, syntax.with);
+  return MergeBinder(binder, syntax).bind();
+}
+
+}  // namespace mergelint::plan

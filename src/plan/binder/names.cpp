@@ -1,0 +1,346 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/binder/binder.hpp"
+#include "plan/walk.hpp"
+#include "text/ascii.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+ExprPtr read_visible(Binder& binder, const Visible& column, Span span, bool guessed) {
+  binder.result.has_guesses = binder.result.has_guesses || guessed;
+  return column.value ? column.value : binder.read(column.id, span, guessed);
+}
+
+/// Stands for a column that the next pass will know, or for a mistake that has been reported.
+ExprPtr unresolved(const ast::Name& name) { return make_opaque(name.key, {}, false, name.span); }
+
+bool infer_into(Binder& binder, const Passage& passage, const ast::Name& name, bool guessed) {
+  bool expected = false;
+  for (Sketch* sketch : passage) {
+    if (!sketch->is_open()) continue;
+    binder.inference.add_column(*sketch, name, guessed);
+    expected = true;
+  }
+  return expected;
+}
+
+/// Gives the name to one of the range's open tables.
+ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed) {
+  const auto open = std::count_if(range.passages.begin(), range.passages.end(), is_open);
+  if (open == 0) return nullptr;
+  if ((open == 1 && !guessed) || binder.inference.may_guess()) {
+    infer_into(binder, *std::find_if(range.passages.begin(), range.passages.end(), is_open), name, guessed || open > 1);
+  }
+  // Only the last pass's problems are kept, and by then the column is there unless something hides it.
+  binder.invalid(fmt::format("there is no column {}", name.text), name.span, false);
+  return unresolved(name);
+}
+
+bool is_searched(const Range& range) { return !range.qualified_only && range.absent_because.empty(); }
+
+std::vector<const Range*> ranges_that_may_hide_columns(const Scope& scope) {
+  std::vector<const Range*> open;
+  for (const Range& range : scope.ranges) {
+    if (is_searched(range) && (range.is_open() || range.exposes_fields)) open.push_back(&range);
+  }
+  return open;
+}
+
+ExprPtr field(Binder& binder, ExprPtr value, const ast::Name& name, Span span) {
+  return make_call(binder, "path", {std::move(value), make_constant(binder, Value::text(name.text))}, span);
+}
+
+ExprPtr known_column(Binder& binder, const Scope& scope, const ast::Name& name) {
+  for (const Visible& column : scope.joined) {
+    if (column.key == name.key) return read_visible(binder, column, name.span, false);
+  }
+  const Range* owner = nullptr;
+  const Visible* best = nullptr;
+  bool ambiguous = false;
+  for (const Range& range : scope.ranges) {
+    if (!is_searched(range)) continue;
+    for (const size_t index : range.find(name.key)) {
+      const Visible& column = range.columns[index];
+      if (column.hidden) continue;
+      ambiguous = ambiguous || (best != nullptr && !best->guessed && !column.guessed);
+      if (best == nullptr || (best->guessed && !column.guessed) || (scope.guesses_last && ambiguous)) {
+        best = &column;
+        owner = &range;
+      }
+    }
+  }
+  if (best == nullptr) return nullptr;
+  const size_t open = ranges_that_may_hide_columns(scope).size();
+  if (ambiguous)
+    binder.invalid(fmt::format("{} is ambiguous: several tables have it", name.text), name.span, open == 0);
+  if (best->guessed && open == 1) return column_in(binder, *owner, name);
+  return read_visible(binder, *best, name.span, ambiguous || best->guessed);
+}
+
+ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& name) {
+  std::vector<const Range*> open = ranges_that_may_hide_columns(scope);
+  if (open.empty()) return nullptr;
+  const bool guessed = open.size() > 1;
+  if (guessed) std::erase(open, binder.last_guess);
+  const Range* chosen = scope.guesses_last ? open.back() : open.front();
+  if (guessed) binder.last_guess = chosen;
+  if (!chosen->exposes_fields) return infer(binder, *chosen, name, guessed);
+  binder.result.has_guesses = binder.result.has_guesses || guessed;
+  return field(binder, binder.read(chosen->columns.front().id, name.span, guessed), name, name.span);
+}
+
+size_t size_of(const Expr& expr, size_t cap) {
+  size_t size = 1;
+  for_each_operand(expr, [&](const ExprPtr& operand) {
+    if (size < cap) size += size_of(*operand, cap - size);
+  });
+  return size;
+}
+
+ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, SelectState::Aliases use) {
+  if (scope.select == nullptr || scope.select->alias_use != use) return nullptr;
+  const auto entry = scope.select->aliases.find(name.key);
+  if (entry == scope.select->aliases.end()) return nullptr;
+  const Item& item = scope.select->items.list[entry->second];
+  // An alias is replaced by its expression, so a chain of them that each read the last twice doubles at every step.
+  constexpr size_t largest = 2000;
+  if (size_of(*item.value, largest) >= largest) {
+    binder.unmodelled("so long a chain of aliases", name.span, true);
+    return unresolved(name);
+  }
+  if (item.has_aggregate) ++scope.select->aggregate_reads;
+  Expr value = *item.value;
+  value.span = name.span;
+  return std::make_shared<const Expr>(std::move(value));
+}
+
+/// Notes that a subquery or a lateral relation reads a column of an outer scope.
+ExprPtr from_outer(Binder& binder, const Scope& owner, ExprPtr value) {
+  SelectState* select = owner.select;
+  if (select != nullptr && select->after_grouping && select->syntax->group_by) {
+    value = any_value(binder, *select, value);
+  }
+  for (const ColumnId id : columns_read(*value)) binder.outer_reads.emplace_back(id, owner.depth);
+  return value;
+}
+
+ExprPtr whole_row(Binder& binder, const Scope& scope, const ast::Name& name) {
+  if (!binder.facts.whole_row_values) return nullptr;
+  for (const Range& range : scope.ranges) {
+    if (range.name != catalog::Path{name.key} || (!range.table_id.empty() && range.is_open())) continue;
+    std::vector<ExprPtr> columns;
+    columns.reserve(range.columns.size());
+    for (const Visible& column : range.columns) columns.push_back(binder.read(column.id));
+    return make_opaque("row", std::move(columns), true, name.span);
+  }
+  return nullptr;
+}
+
+/// A name that needs no table: a lambda's parameter, CURRENT_DATE, a declared variable.
+ExprPtr free_name(Binder& binder, const ast::Name& name) {
+  if (!name.quoted && is_niladic(binder.dialect, name.key)) return make_call(binder, name.key, {}, name.span);
+  if (binder.catalog->has_variable(name.key)) {
+    return bind_parameter(binder, {Parameter::Kind::Variable, name.key}, name.span);
+  }
+  return nullptr;
+}
+
+ExprPtr absent_column(Binder& binder, const Range& range, const ast::Name& name, Span span) {
+  if (!binder.facts.clauses_see_both_sides) {
+    binder.invalid(fmt::format("{} cannot be read here: {}", name.text, range.absent_because), span);
+  }
+  return make_constant(binder, Value(), span);
+}
+
+ExprPtr unknown_name(Binder& binder, const Scope& scope, const ast::Name& name) {
+  const Range* only = nullptr;
+  size_t searched = 0;
+  for (const Range& range : scope.ranges) {
+    if (!range.absent_because.empty() && !range.find(name.key).empty()) {
+      return absent_column(binder, range, name, name.span);
+    }
+    if (is_searched(range) && ++searched == 1) only = &range;
+  }
+  if (binder.catalog->in_routine()) return bind_parameter(binder, {Parameter::Kind::Variable, name.key}, name.span);
+  if (binder.facts.bare_variables && binder.catalog->is_partial() && searched == 0) {
+    return bind_parameter(binder, {Parameter::Kind::Variable, name.key}, name.span);
+  }
+  return missing_column(binder, searched == 1 ? only : nullptr, name);
+}
+
+/// Null if nothing that is known, or may be inferred, has the name.
+ExprPtr find_unqualified(Binder& binder, const Scope& scope, const ast::Name& name, bool may_infer) {
+  if (ExprPtr item = aliased_item(binder, scope, name, SelectState::Aliases::BeforeColumns)) return item;
+  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+    ExprPtr value = known_column(binder, *level, name);
+    if (!value && level == &scope) {
+      if (ExprPtr item = aliased_item(binder, scope, name, SelectState::Aliases::AfterColumns)) return item;
+    }
+    if (!value) value = whole_row(binder, *level, name);
+    if (!value && !ranges_that_may_hide_columns(*level).empty()) {
+      if (ExprPtr free = free_name(binder, name)) return free;
+      if (may_infer) value = inferred_column(binder, *level, name);
+    }
+    if (value) return level == &scope ? value : from_outer(binder, *level, value);
+  }
+  return free_name(binder, name);
+}
+
+ExprPtr with_fields(Binder& binder, ExprPtr value, std::span<const ast::Name> fields, Span span) {
+  if (fields.empty() && value->span != span) {
+    Expr whole = *value;
+    whole.span = span;
+    return std::make_shared<const Expr>(std::move(whole));
+  }
+  for (const ast::Name& name : fields) value = field(binder, std::move(value), name, span);
+  return value;
+}
+
+ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::Name> parts, Span span) {
+  for (size_t length = parts.size() - 1; length > 0; --length) {
+    const auto [range, owner] = find_range(binder, scope, parts.first(length));
+    if (range == nullptr) continue;
+    const ast::Name& name = parts[length];
+    if (!range->absent_because.empty()) return absent_column(binder, *range, name, span);
+    ExprPtr value = column_in(binder, *range, name);
+    if (!value && range->find(parts.front().key).size() == 1 && length == 1) break;
+    if (!value) value = missing_column(binder, range, name);
+    if (owner != &scope) value = from_outer(binder, *owner, value);
+    return with_fields(binder, value, parts.subspan(length + 1), span);
+  }
+  if (parts.back().key == "nextval") return next_value(binder, {{parts.begin(), parts.end() - 1}, {}}, span);
+  const bool is_record = binder.catalog->has_variable(parts.front().key);
+  if (!is_record) {
+    if (ExprPtr value = find_unqualified(binder, scope, parts.front(), binder.facts.struct_fields)) {
+      return with_fields(binder, value, parts.subspan(1), span);
+    }
+  }
+  if (!is_record && !binder.catalog->in_routine() && parts.back().key != "currval") {
+    binder.invalid(fmt::format("no table here is named {}", parts.front().text), span);
+    return make_opaque(to_lower(span.text()), {}, false, span);
+  }
+  return bind_parameter(binder, {Parameter::Kind::Variable, to_lower(span.text())}, span);
+}
+
+}  // namespace
+
+ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
+  Sketch* sketch = range != nullptr && range->passages.size() == 1 ? range->passages.front().front() : nullptr;
+  if (sketch == nullptr) {
+    binder.invalid(fmt::format("there is no column {}", name.text), name.span);
+    return unresolved(name);
+  }
+  const bool certain = !sketch->found->doubtful && binder.expansion_depth == 0;
+  binder.inference.contradict(*sketch, {certain ? Problem::Kind::Invalid : Problem::Kind::Doubtful,
+                                        fmt::format("{} has no column {}", sketch->found->name, name.text), name.span});
+  return infer(binder, *range, name, false);
+}
+
+bool is_bare_placeholder(const ast::Name& name) {
+  return name.placeholder && !name.quoted && !name.text.empty() && !is_letter(name.text.front()) &&
+         name.text.front() != '_';
+}
+
+std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& scope,
+                                                 std::span<const ast::Name> qualifier) {
+  const catalog::Path path = catalog::path_of({{qualifier.begin(), qualifier.end()}, {}});
+  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+    const Range* found = nullptr;
+    for (const Range& range : level->ranges) {
+      if (catalog::may_be_same(path, range.name) && (found == nullptr || range.name == path)) found = &range;
+    }
+    if (found == nullptr) continue;
+    if (!found->table_id.empty()) {
+      binder.result.table_mentions.push_back({found->table_id, qualifier.front().span.through(qualifier.back().span)});
+    }
+    return {found, level};
+  }
+  return {};
+}
+
+ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name) {
+  const std::vector<size_t> found = range.find(name.key);
+  if (found.empty()) {
+    if (range.exposes_fields) return field(binder, binder.read(range.columns.front().id, name.span), name, name.span);
+    return infer(binder, range, name, false);
+  }
+  const Visible& column = range.columns[found.front()];
+  if (found.size() > 1) {
+    binder.invalid(fmt::format("{} is ambiguous: its table has it twice", name.text), name.span, !range.is_open());
+  }
+  if (column.guessed && std::count_if(range.passages.begin(), range.passages.end(), is_open) == 1) {
+    for (const Passage& passage : range.passages) infer_into(binder, passage, name, false);
+  }
+  return read_visible(binder, column, name.span, found.size() > 1);
+}
+
+ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name) {
+  ExprPtr value = known_column(binder, scope, name);
+  return value ? value : inferred_column(binder, scope, name);
+}
+
+ExprPtr bind_reference(Binder& binder, const Scope& scope, std::span<const ast::Name> parts, Span span) {
+  const ast::Name& first = parts.front();
+  const auto& lambda = binder.lambda_parameters;
+  if (std::find(lambda.begin(), lambda.end(), first.key) != lambda.end()) {
+    return make_opaque(to_lower(span.text()), {}, true, span);
+  }
+  for (const ast::Name& part : parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
+  if (parts.size() > 1) return bind_qualified(binder, scope, parts, span);
+  if (is_bare_placeholder(first)) return bind_parameter(binder, {Parameter::Kind::Placeholder, first.text}, span);
+  if (binder.merge_action && first.key == "merge_action") return binder.read(*binder.merge_action, span);
+  ExprPtr value = find_unqualified(binder, scope, first, true);
+  return with_fields(binder, value ? value : unknown_name(binder, scope, first), {}, span);
+}
+
+ExprPtr bind_positional(Binder& binder, const Scope& scope, const ast::Positional& positional, Span span) {
+  constexpr int most_columns = 10'000;
+  const Range* range = scope.ranges.empty() ? nullptr : &scope.ranges.front();
+  const Scope* owner = &scope;
+  if (!positional.qualifier.empty()) {
+    std::tie(range, owner) = find_range(binder, scope, positional.qualifier);
+  } else if (range == nullptr && scope.outer != nullptr && !scope.outer->ranges.empty()) {
+    owner = scope.outer;
+    range = &owner->ranges.front();
+  }
+  if (range == nullptr || !binder.facts.positional_columns || positional.position < 1 ||
+      positional.position > most_columns) {
+    return bind_parameter(binder, {Parameter::Kind::Variable, std::to_string(positional.position)}, span);
+  }
+  const auto name_at = [&](int position) {
+    return ast::Name{.text = fmt::format("c{}", position), .key = fmt::format("${}", position), .span = span};
+  };
+  ExprPtr value;
+  if (range->is_open()) {
+    if (range->find(name_at(positional.position).key).empty()) {
+      for (int position = 1; position < positional.position; ++position)
+        infer(binder, *range, name_at(position), false);
+    }
+    value = column_in(binder, *range, name_at(positional.position));
+  } else if (static_cast<size_t>(positional.position) <= range->columns.size()) {
+    value = binder.read(range->columns[static_cast<size_t>(positional.position) - 1].id, span);
+  } else {
+    value = missing_column(binder, nullptr, {.text = std::string(span.text()), .span = span});
+  }
+  return owner == &scope ? value : from_outer(binder, *owner, value);
+}
+
+ExprPtr bind_parameter(Binder& binder, Parameter parameter, Span span) {
+  if (binder.merge_action && equals_ignoring_case(span.text(), "$action")) {
+    return binder.read(*binder.merge_action, span);
+  }
+  binder.result.parameter_mentions.push_back({parameter.name, parameter.kind, {}, span});
+  return make_expr(std::move(parameter), {}, false, span);
+}
+
+ExprPtr next_value(Binder& binder, const ast::QualifiedName& sequence, Span span) {
+  const catalog::TablePtr found = binder.catalog->find(sequence);
+  return make_expr(NextValue{found->id, found->sequence.start, found->sequence.step},
+                   default_type(binder.dialect, TypeKind::Integer), true, span);
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/binder/binder.hpp"
+#include "text/overloaded.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+Bound bind_values(Binder& binder, const Scope* outer, const ast::Values& syntax, Span span) {
+  const Scope scope(outer);
+  Values values;
+  const size_t width = syntax.rows.empty() ? 0 : syntax.rows.front().size();
+  for (const auto& row : syntax.rows) {
+    values.rows.push_back(bind_exprs(binder, scope, row));
+    if (row.size() == width) continue;
+    binder.invalid(fmt::format("this row has {} values, but the first has {}", row.size(), width),
+                   row.empty() ? span : row.front()->span);
+    values.rows.back().resize(width, make_constant(binder, Value()));
+  }
+  Bound bound{.placed = width};
+  std::vector<ColumnId> columns;
+  std::vector<ExprPtr*> cells(values.rows.size());
+  for (size_t i = 0; i < width; ++i) {
+    for (size_t row = 0; row < cells.size(); ++row) cells[row] = &values.rows[row][i];
+    const Unified unified = unify(binder, cells, Purpose::Combine);
+    const std::string name =
+        fmt::format("{}{}", binder.facts.values_prefix, static_cast<int>(i) + binder.facts.values_first);
+    const bool known = unified.known && unified.type.kind != TypeKind::Unknown;
+    columns.push_back(binder.add_column({name, name, unified.type, known, false, (*cells[0])->span}, unified.slot));
+    bound.columns.push_back({name, name, columns.back()});
+  }
+  bound.rel = make_rel(std::move(values), std::move(columns), span);
+  return bound;
+}
+
+std::vector<Bound> bind_inputs(Binder& binder, const Scope* outer, std::span<const ast::QueryPtr> queries) {
+  std::vector<Bound> inputs;
+  inputs.reserve(queries.size());
+  for (const ast::QueryPtr& query : queries) inputs.push_back(bind_query(binder, outer, *query));
+  return inputs;
+}
+
+/// A UNION whose last input may read the CTE itself.
+Bound bind_recursive(Binder& binder, const Scope* outer, const ast::Cte& syntax, const ast::SetOperation& operation) {
+  const std::span<const ast::QueryPtr> queries = operation.inputs;
+  std::vector<Bound> inputs = bind_inputs(binder, outer, queries.first(1));
+  Cte self{.key = syntax.name.key, .bound = inputs.front(), .recursion = binder.recursions++};
+  if (self.bound.is_fully_placed()) rename_columns(binder, self.bound, syntax.columns, syntax.name.span);
+  const size_t position = binder.ctes.size();
+  binder.ctes.push_back(self);
+  std::vector<Bound> steps;
+  for (const ast::QueryPtr& query : queries.subspan(1)) {
+    binder.ctes[position].read_itself = false;
+    Bound input = bind_query(binder, outer, *query);
+    (binder.ctes[position].read_itself ? steps : inputs).push_back(std::move(input));
+  }
+  binder.ctes.pop_back();
+  if (steps.empty()) return combine(binder, operation, std::move(inputs));
+
+  const auto as_one = [&](std::vector<Bound>& parts) {
+    return parts.size() == 1 ? parts.front() : combine(binder, operation, std::move(parts));
+  };
+  std::vector<Bound> halves{as_one(inputs), as_one(steps)};
+  Bound bound = align(binder, operation, halves);
+  std::vector<ColumnId> columns;
+  columns.reserve(bound.columns.size());
+  for (const Visible& column : bound.columns) columns.push_back(column.id);
+  if (columns.size() != self.bound.columns.size()) binder.unmodelled("this recursion", syntax.name.span);
+  bound.rel = make_rel(Recursion{*self.recursion, halves[0].rel, halves[1].rel, operation.all}, std::move(columns),
+                       operation.keyword);
+  return bound;
+}
+
+Bound bind_cte_body(Binder& binder, const Scope* outer, const ast::Cte& syntax, bool recursive) {
+  if (!syntax.query) return read_unmodelled(binder, "a CTE that changes a table", syntax.name.span);
+  const ast::Query& query = *syntax.query;
+  const auto* operation = std::get_if<ast::SetOperation>(&query.body);
+  if (!recursive || operation == nullptr || operation->op != ast::SetOperation::Op::Union || !query.with.ctes.empty()) {
+    return bind_query(binder, outer, query);
+  }
+  return bind_ordering(binder, outer, query, bind_recursive(binder, outer, syntax, *operation));
+}
+
+}  // namespace
+
+RelPtr project(Binder& binder, RelPtr input, std::vector<ExprPtr> values, std::span<const Visible> names, Span span) {
+  std::vector<ColumnId> columns;
+  columns.reserve(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Span origin = binder.result.columns[names[i].id].span;
+    columns.push_back(binder.add_column(*values[i], names[i].name, names[i].key, origin));
+  }
+  return make_rel(Project{std::move(input), std::move(values)}, std::move(columns), span);
+}
+
+void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> names, Span span) {
+  if (names.size() > bound.placed) {
+    if (bound.is_fully_placed()) {
+      binder.invalid(fmt::format("{} names are given for {} columns", names.size(), bound.columns.size()), span);
+    }
+    bound = read_unmodelled(binder, "a list of names for columns that are not known", span);
+    for (const ast::Name& name : names) binder.inference.add_column(*bound.passages[0][0], name, false);
+    return;
+  }
+  if (names.empty()) return;
+  std::vector<ExprPtr> values;
+  for (size_t i = 0; i < bound.columns.size(); ++i) {
+    values.push_back(binder.read(bound.columns[i].id));
+    if (i >= names.size()) continue;
+    bound.columns[i].name = names[i].text;
+    bound.columns[i].key = names[i].key;
+  }
+  bound.rel = project(binder, bound.rel, std::move(values), bound.columns, span);
+  for (size_t i = 0; i < bound.columns.size(); ++i) bound.columns[i].id = bound.rel->columns[i];
+}
+
+void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
+  for (const ast::Cte& syntax : with.ctes) {
+    const size_t mark = binder.outer_reads.size();
+    Cte cte{.key = syntax.name.key};
+    cte.bound = bind_cte_body(binder, outer, syntax, with.recursive || binder.facts.implicit_recursion);
+    rename_columns(binder, cte.bound, syntax.columns, syntax.name.span);
+    if (outer != nullptr) {
+      std::copy_if(binder.outer_reads.begin() + static_cast<std::ptrdiff_t>(mark), binder.outer_reads.end(),
+                   std::back_inserter(cte.outer_reads), [&](const auto& read) { return read.second <= outer->depth; });
+    }
+    Definition definition{.kind = Definition::Kind::Cte,
+                          .name = syntax.name.text,
+                          .query = cte.bound.rel,
+                          .correlated = !cte.outer_reads.empty(),
+                          .span = syntax.query ? syntax.query->span : syntax.name.span};
+    for (const Visible& column : cte.bound.columns) definition.column_names.push_back(column.name);
+    cte.definition = std::make_shared<const Definition>(std::move(definition));
+    binder.ctes.push_back(std::move(cte));
+  }
+}
+
+Bound read_cte(Binder& binder, Cte& cte, Span span) {
+  Bound bound = cte.bound;
+  std::vector<ColumnId> columns;
+  for (Visible& column : bound.columns) {
+    column.id = binder.copy_column(column.id, &column);
+    columns.push_back(column.id);
+  }
+  binder.outer_reads.insert(binder.outer_reads.end(), cte.outer_reads.begin(), cte.outer_reads.end());
+  cte.read_itself = cte.recursion.has_value();
+  bound.rel = cte.recursion ? make_rel(Previous{*cte.recursion}, std::move(columns), span)
+                            : make_rel(Shared{cte.definition}, std::move(columns), span);
+  return bound;
+}
+
+Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
+  const size_t visible_ctes = binder.ctes.size();
+  bind_with(binder, outer, query.with);
+  const auto ordered = [&](Bound input) { return bind_ordering(binder, outer, query, std::move(input)); };
+  Bound bound =
+      std::visit(Overloaded{
+                     [&](const ast::Select& select) { return bind_select(binder, outer, query, select); },
+                     [&](const ast::Values& values) { return ordered(bind_values(binder, outer, values, query.span)); },
+                     [&](const ast::SetOperation& operation) {
+                       return ordered(combine(binder, operation, bind_inputs(binder, outer, operation.inputs)));
+                     },
+                     [&](const ast::QueryPtr& inner) { return ordered(bind_query(binder, outer, *inner)); },
+                 },
+                 query.body);
+  binder.ctes.resize(visible_ctes);
+  return bound;
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "catalog/catalog.hpp"
+#include "plan/rel.hpp"
+
+namespace mergelint::plan {
+
+struct Sketch;
+struct SelectState;
+
+/// A column as a name can reach it.
+struct Visible {
+  std::string name;
+  std::string key;
+  ColumnId id = 0;
+  /// It is only a guess that its table has this column.
+  bool guessed = false;
+  /// Reached only with a qualifier, as after JOIN ... USING.
+  bool hidden = false;
+  /// Stands in for `id`: the shared column of a FULL JOIN ... USING.
+  ExprPtr value;
+};
+
+/// Tables whose every column shows in a relation, named or not. There are several after a UNION.
+using Passage = std::vector<Sketch*>;
+
+/// A relation and the names of its columns.
+struct Bound {
+  RelPtr rel;
+  std::vector<Visible> columns;
+  std::vector<Passage> passages;
+  /// How many columns stand at a known position: those before a `*` over an open table, or a placeholder.
+  size_t placed = 0;
+
+  bool is_fully_placed() const { return placed == columns.size(); }
+};
+
+bool is_open(const Passage& passage);
+
+/// One item of FROM.
+class Range {
+ public:
+  /// An alias, or the table's name.
+  catalog::Path name;
+  /// Set for a table without an alias, as its qualifiers then mention it.
+  std::string table_id;
+  std::vector<Visible> columns;
+  std::vector<Passage> passages;
+  /// Its first column is an array's element, whose fields are columns too.
+  bool exposes_fields = false;
+  /// Left out of `*`, and reached only by a qualifier: OLD and NEW in RETURNING.
+  bool qualified_only = false;
+  /// Why its columns cannot be read here, if so.
+  std::string absent_because;
+
+  bool is_open() const;
+  /// Indexes of the columns with this key.
+  std::vector<size_t> find(const std::string& key) const;
+
+ private:
+  mutable std::unordered_multimap<std::string, size_t> index_;
+};
+
+/// The names that an expression can read.
+struct Scope {
+  explicit Scope(const Scope* outer_scope = nullptr)
+      : outer(outer_scope), depth(outer_scope != nullptr ? outer_scope->depth + 1 : 0) {}
+
+  const Scope* outer;
+  int depth;
+  std::vector<Range> ranges;
+  /// Columns that JOIN ... USING made one.
+  std::vector<Visible> joined;
+  /// The SELECT whose clauses are being bound.
+  SelectState* select = nullptr;
+  /// A name that could be any open range's is guessed to be the last one's.
+  bool guesses_last = false;
+};
+
+/// A select item.
+struct Item {
+  ExprPtr value;
+  std::string name;
+  std::string key;
+  bool guessed = false;
+  bool has_aggregate = false;
+  Span span;
+};
+
+struct Items {
+  std::vector<Item> list;
+  std::vector<Passage> passages;
+  /// As Bound::placed; empty where all are.
+  std::optional<size_t> placed;
+};
+
+}  // namespace mergelint::plan

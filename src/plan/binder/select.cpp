@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <utility>
+
+#include "plan/binder/binder.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using Aliases = SelectState::Aliases;
+
+bool has_limit(const ast::Limit& limit) { return limit.count || limit.offset; }
+
+RelPtr sorted(Binder& binder, RelPtr input, std::vector<SortKey> keys, const ast::Query& query) {
+  const ast::Limit& limit = query.limit;
+  const Scope constants;
+  Sort sort{.keys = std::move(keys), .with_ties = limit.with_ties};
+  if (limit.count) sort.limit = bind_expr(binder, constants, *limit.count);
+  if (limit.offset) sort.offset = bind_expr(binder, constants, *limit.offset);
+  for (const ExprPtr& amount : {sort.limit, sort.offset}) {
+    if (amount) expect_kind(binder, *amount, TypeKind::Integer, Inference::Strength::Strong);
+  }
+  if (limit.percent) {
+    binder.unmodelled("a limit in percent", limit.count->span, true);
+    sort.limit = nullptr;
+  }
+  const Span span = limit.count ? limit.count->span : query.order_by.empty() ? Span{} : query.order_by[0].value->span;
+  std::vector<ColumnId> columns = input->columns;
+  sort.input = std::move(input);
+  return make_rel(std::move(sort), std::move(columns), span);
+}
+
+ExprPtr order_value(Binder& binder, const Scope& scope, const Items& items, const ast::Expr& expr) {
+  if (ExprPtr item = item_by_ordinal(binder, items, expr)) return item;
+  if (const auto* reference = expr.as<ast::Reference>(); reference != nullptr && reference->parts.size() == 1) {
+    for (const Item& item : items.list) {
+      if (item.key == reference->parts.front().key) return item.value;
+    }
+  }
+  return bind_expr(binder, scope, expr);
+}
+
+std::vector<SortKey> order_keys(Binder& binder, const Scope& scope, const Items& items, const ast::Query& query) {
+  std::vector<SortKey> keys;
+  for (const ast::OrderItem& order : query.order_by) {
+    const auto* reference = order.value->as<ast::Reference>();
+    if (reference != nullptr && reference->parts.back().key == "all" && !reference->parts.back().quoted) {
+      for (const Item& item : items.list) keys.push_back(sort_key(binder, order, item.value));
+    } else {
+      keys.push_back(sort_key(binder, order, order_value(binder, scope, items, *order.value)));
+    }
+  }
+  return keys;
+}
+
+class SelectBinder {
+ public:
+  SelectBinder(Binder& binder, const Scope* outer, const ast::Query& query, const ast::Select& syntax)
+      : binder_(binder), query_(query), syntax_(syntax), scope_(outer), state_{.syntax = &syntax} {}
+
+  Bound bind() {
+    rel_ = syntax_.from ? bind_relation(binder_, scope_, nullptr, *syntax_.from) : make_rel(Values{{{}}}, {}, {});
+    if (!syntax_.unmodelled.empty()) binder_.unmodelled(syntax_.unmodelled, query_.span);
+    scope_.select = &state_;
+    bind_clauses();
+    if (syntax_.group_by || having_ || !state_.aggregates.empty()) group();
+    rel_ = make_filter(rel_, having_);
+    add_windows();
+    rel_ = make_filter(rel_, qualify_);
+    const bool limited = keep_first_rows();
+    add_expansions();
+    return output(limited);
+  }
+
+ private:
+  void enter(bool aliases_visible, bool after_grouping, bool aliases_first = false) {
+    const Aliases visible = aliases_first ? Aliases::BeforeColumns : Aliases::AfterColumns;
+    state_.alias_use = aliases_visible ? visible : Aliases::Hidden;
+    state_.after_grouping = after_grouping;
+  }
+
+  void bind_clauses() {
+    const BindingFacts& facts = binder_.facts;
+    enter(facts.aliases_in_items, true);
+    bind_items(binder_, scope_, syntax_.items, state_.items);
+    enter(facts.aliases_in_where, false);
+    rel_ = make_filter(rel_, bind_condition(binder_, scope_, syntax_.where));
+    enter(facts.aliases_in_grouping, true, facts.grouping_prefers_aliases);
+    having_ = bind_condition(binder_, scope_, syntax_.having);
+    enter(true, true, facts.grouping_prefers_aliases);
+    qualify_ = bind_condition(binder_, scope_, syntax_.qualify);
+    order_ = order_keys(binder_, scope_, state_.items, query_);
+    for (const ast::ExprPtr& value : syntax_.distinct_on) {
+      distinct_on_.push_back(order_value(binder_, scope_, state_.items, *value));
+    }
+  }
+
+  void group() {
+    std::vector<ExprPtr*> exprs{&having_, &qualify_};
+    for (Item& item : state_.items.list) exprs.push_back(&item.value);
+    for (SortKey& key : order_) exprs.push_back(&key.value);
+    for (ExprPtr& value : distinct_on_) exprs.push_back(&value);
+    enter(binder_.facts.aliases_in_grouping, false, binder_.facts.grouping_prefers_aliases);
+    rel_ = bind_grouping(binder_, scope_, rel_, exprs);
+    if (!state_.expansions.empty()) binder_.unmodelled("a set-returning function in a grouped SELECT", query_.span);
+  }
+
+  /// The windows gathered since the last call.
+  void add_windows() {
+    if (state_.windows.empty()) return;
+    std::vector<ColumnId> columns = rel_->columns;
+    columns.insert(columns.end(), state_.window_columns.begin(), state_.window_columns.end());
+    const Span span = state_.windows.front().call.span;
+    for (size_t i = 0; i < state_.windows.size(); ++i) {
+      const auto kind = state_.windows[i].kind;
+      if (kind == WindowCall::Kind::RowNumber || kind == WindowCall::Kind::Rank ||
+          kind == WindowCall::Kind::DenseRank) {
+        rankings_.push_back(state_.window_columns[i]);
+      }
+    }
+    rel_ = make_rel(Window{rel_, std::exchange(state_.windows, {})}, std::move(columns), span);
+    state_.window_columns.clear();
+  }
+
+  void keep_rank_one(const ExprPtr& rank) {
+    const ExprPtr one = make_constant(binder_, Value::integer(1));
+    rel_ = make_filter(rel_, make_compare(binder_, CompareOp::Equal, rank, one, rank->span));
+  }
+
+  /// DISTINCT ON, and a limit of one WITH TIES over a ranking. True if the limit is thereby applied.
+  bool keep_first_rows() {
+    if (!distinct_on_.empty()) {
+      const ExprPtr rank = add_window(binder_, state_,
+                                      {.kind = WindowCall::Kind::RowNumber,
+                                       .call = {.name = "row_number", .span = syntax_.distinct},
+                                       .partition_by = distinct_on_,
+                                       .order_by = order_,
+                                       .span = syntax_.distinct});
+      add_windows();
+      keep_rank_one(rank);
+    }
+    const ast::Limit& limit = query_.limit;
+    const auto* count = limit.count ? limit.count->as<ast::Literal>() : nullptr;
+    if (!limit.with_ties || limit.offset || limit.percent || count == nullptr || count->text != "1") return false;
+    const auto* ref = order_.size() == 1 && !order_[0].descending ? order_[0].value->as<ColumnRef>() : nullptr;
+    if (ref == nullptr || qualify_ || std::find(rankings_.begin(), rankings_.end(), ref->id) == rankings_.end()) {
+      return false;
+    }
+    keep_rank_one(order_[0].value);
+    order_.clear();
+    return true;
+  }
+
+  void add_expansions() {
+    if (state_.expansions.empty()) return;
+    if (state_.expansions.size() > 1) binder_.unmodelled("a SELECT with several set-returning functions", query_.span);
+    Join join{.first = rel_};
+    std::vector<ColumnId> columns = rel_->columns;
+    for (const RelPtr& rows : state_.expansions) {
+      join.steps.push_back({.kind = Join::Kind::Inner, .right = rows, .lateral = true, .span = rows->span});
+      columns.insert(columns.end(), rows->columns.begin(), rows->columns.end());
+    }
+    rel_ = make_rel(std::move(join), std::move(columns), state_.expansions.front()->span);
+  }
+
+  Bound output(bool limited) {
+    Items& items = state_.items;
+    Bound bound{.passages = items.passages, .placed = items.placed.value_or(items.list.size())};
+    std::vector<ExprPtr> values;
+    std::vector<ColumnId> columns;
+    for (const Item& item : items.list) {
+      values.push_back(item.value);
+      columns.push_back(binder_.add_column(*item.value, item.name, item.key, item.span));
+      bound.columns.push_back({item.name, item.key, columns.back(), item.guessed});
+    }
+    for (SortKey& key : order_) {
+      const auto same = [&](const ExprPtr& value) { return same_expr(*value, *key.value); };
+      const auto index = static_cast<size_t>(std::find_if(values.begin(), values.end(), same) - values.begin());
+      if (index == values.size()) {
+        values.push_back(key.value);
+        columns.push_back(binder_.add_column(*key.value));
+      }
+      key.value = binder_.read(columns[index], key.value->span);
+    }
+    const bool has_extra = values.size() > items.list.size();
+    rel_ = make_rel(Project{rel_, std::move(values)}, columns, query_.span);
+    const bool distinct = syntax_.distinct && distinct_on_.empty();
+    if (distinct) rel_ = make_rel(Distinct{rel_}, columns, syntax_.distinct);
+    if (!order_.empty() || (has_limit(query_.limit) && !limited)) rel_ = sorted(binder_, rel_, order_, query_);
+    if (has_extra) {
+      std::vector<ExprPtr> shown;
+      shown.reserve(bound.columns.size());
+      for (const Visible& column : bound.columns) shown.push_back(binder_.read(column.id));
+      rel_ = project(binder_, rel_, std::move(shown), bound.columns, query_.span);
+      for (size_t i = 0; i < bound.columns.size(); ++i) bound.columns[i].id = rel_->columns[i];
+      if (distinct) rel_ = make_rel(Distinct{rel_}, rel_->columns, syntax_.distinct);
+    }
+    bound.rel = rel_;
+    return bound;
+  }
+
+  Binder& binder_;
+  const ast::Query& query_;
+  const ast::Select& syntax_;
+  Scope scope_;
+  SelectState state_;
+  RelPtr rel_;
+  ExprPtr having_;
+  ExprPtr qualify_;
+  std::vector<SortKey> order_;
+  std::vector<ExprPtr> distinct_on_;
+  std::vector<ColumnId> rankings_;
+};
+
+}  // namespace
+
+Bound bind_select(Binder& binder, const Scope* outer, const ast::Query& query, const ast::Select& select) {
+  return SelectBinder(binder, outer, query, select).bind();
+}
+
+Bound bind_ordering(Binder& binder, const Scope* outer, const ast::Query& query, Bound input) {
+  if (query.order_by.empty() && !has_limit(query.limit)) return input;
+  Scope scope(outer);
+  scope.ranges.push_back(make_range(input, {}));
+  Items items;
+  if (!input.is_fully_placed()) items.placed = input.placed;
+  for (const Visible& column : input.columns) items.list.push_back({binder.read(column.id), column.name, column.key});
+  input.rel = sorted(binder, input.rel, order_keys(binder, scope, items, query), query);
+  return input;
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "plan/binder/binder.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using Strength = Inference::Strength;
+
+void add_output(Binder& binder, Bound& bound, const ast::Name& name, Type type, Span span) {
+  const bool known = type.kind != TypeKind::Unknown;
+  bound.columns.push_back(
+      {name.text, name.key, binder.add_column({name.text, name.key, std::move(type), known, false, span})});
+  bound.placed = bound.columns.size();
+}
+
+ast::Name plain_name(const std::string& text) { return {.text = text, .key = text}; }
+
+Bound finish(Bound bound, Expand expand, Span span) {
+  std::vector<ColumnId> columns;
+  columns.reserve(bound.columns.size());
+  for (const Visible& column : bound.columns) columns.push_back(column.id);
+  bound.rel = make_rel(std::move(expand), std::move(columns), span);
+  return bound;
+}
+
+std::optional<Bound> flatten(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  constexpr std::array<std::string_view, 5> parameters{"input", "path", "outer", "recursive", "mode"};
+  const ExprPtr no = make_constant(binder, Value::boolean(false));
+  Expand expand{Expand::Kind::Flatten,
+                {nullptr, make_constant(binder, Value::text("")), no, no, make_constant(binder, Value::text("BOTH"))}};
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const ast::Argument& argument = call.arguments[i];
+    const auto* named = argument.name ? std::find(parameters.begin(), parameters.end(), argument.name->key) : nullptr;
+    const size_t position = named != nullptr ? static_cast<size_t>(named - parameters.begin()) : i;
+    if (position >= parameters.size()) return std::nullopt;
+    expand.arguments[position] = bind_expr(binder, scope, *argument.value);
+  }
+  if (!expand.arguments.front()) return std::nullopt;
+  expect_kind(binder, *expand.arguments.front(), TypeKind::Variant, Strength::Strong);
+  constexpr std::pair<const char*, TypeKind> outputs[] = {{"seq", TypeKind::Integer},   {"key", TypeKind::Text},
+                                                          {"path", TypeKind::Text},     {"index", TypeKind::Integer},
+                                                          {"value", TypeKind::Variant}, {"this", TypeKind::Variant}};
+  Bound bound;
+  for (const auto& [name, kind] : outputs) {
+    add_output(binder, bound, plain_name(name), default_type(binder.dialect, kind), span);
+  }
+  return finish(std::move(bound), std::move(expand), span);
+}
+
+/// Has the element and its position; the caller drops the latter's name where it is not asked for.
+Bound unnest(Binder& binder, const Scope& scope, const ast::Expr& array, int first_position, Span span) {
+  Expand expand{Expand::Kind::Unnest, {bind_expr(binder, scope, array)}, first_position};
+  expect_kind(binder, *expand.arguments.front(), TypeKind::Variant, Strength::Strong);
+  Bound bound;
+  add_output(binder, bound, plain_name("unnest"), {}, span);
+  add_output(binder, bound, plain_name(first_position == 0 ? "offset" : "ordinality"),
+             default_type(binder.dialect, TypeKind::Integer), span);
+  return finish(std::move(bound), std::move(expand), span);
+}
+
+Bound series(Binder& binder, const Scope& scope, const ast::Call& call, bool excludes_stop, Span span) {
+  std::vector<ExprPtr> arguments;
+  arguments.reserve(3);
+  for (const ast::Argument& argument : call.arguments) arguments.push_back(bind_expr(binder, scope, *argument.value));
+  const ExprPtr one = make_constant(binder, Value::integer(1));
+  if (arguments.size() == 1) arguments.insert(arguments.begin(), make_constant(binder, Value::integer(0)));
+  if (arguments.size() == 2) arguments.push_back(one);
+  if (excludes_stop) arguments[1] = make_call(binder, "-", {arguments[1], one}, span);
+  const Unified unified = unify(binder, std::array{&arguments[0], &arguments[1]}, Purpose::Combine);
+  Type type = unified.type;
+  if (arguments[2]->type.kind == TypeKind::Interval) type = default_type(binder.dialect, TypeKind::Timestamp);
+  Bound bound;
+  add_output(binder, bound, plain_name(function_name(call)), type, span);
+  return finish(std::move(bound), {Expand::Kind::Series, std::move(arguments)}, span);
+}
+
+std::optional<Bound> generator(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  if (call.arguments.size() != 1 || !call.arguments[0].name || call.arguments[0].name->key != "rowcount") {
+    return std::nullopt;
+  }
+  return finish({}, {Expand::Kind::Repeat, {bind_expr(binder, scope, *call.arguments[0].value)}}, span);
+}
+
+std::optional<Bound> modelled_rows(Binder& binder, const Scope& scope, const ast::Call& call,
+                                   ast::TableFunction::Numbering numbering, Span span) {
+  using Numbering = ast::TableFunction::Numbering;
+  const std::string name = function_name(call);
+  const size_t count = call.arguments.size();
+  if ((name == "unnest" || name == "explode") && count == 1) {
+    return unnest(binder, scope, *call.arguments[0].value, numbering == Numbering::Ordinality ? 1 : 0, span);
+  }
+  if (numbering != Numbering::None) return std::nullopt;
+  if (name == "flatten") return flatten(binder, scope, call, span);
+  if (name == "generator") return generator(binder, scope, call, span);
+  if (name == "generate_series" && count >= 1 && count <= 3) return series(binder, scope, call, false, span);
+  if (name == "range" && (count == 1 || count == 2)) return series(binder, scope, call, true, span);
+  return std::nullopt;
+}
+
+bool returns_rows(std::string_view name) {
+  constexpr std::string_view names[] = {"unnest",
+                                        "explode",
+                                        "explode_outer",
+                                        "posexplode",
+                                        "posexplode_outer",
+                                        "inline",
+                                        "inline_outer",
+                                        "stack",
+                                        "generate_series",
+                                        "generate_subscripts",
+                                        "regexp_matches",
+                                        "string_to_table",
+                                        "regexp_split_to_table",
+                                        "variant_explode"};
+  const bool of_json = name.starts_with("json") && (name.find("_each") != std::string_view::npos ||
+                                                    name.find("_array_elements") != std::string_view::npos ||
+                                                    name.ends_with("_object_keys") || name.ends_with("_path_query"));
+  return of_json || std::find(std::begin(names), std::end(names), name) != std::end(names);
+}
+
+}  // namespace
+
+Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFunction& function,
+                          const ast::Relation& relation) {
+  std::optional<Bound> modelled = modelled_rows(binder, scope, function.call, function.numbering, relation.span);
+  const std::vector<ast::Name>& names = relation.column_aliases;
+  const bool numbered = function.numbering != ast::TableFunction::Numbering::None;
+  const bool is_unnest = modelled && modelled->rel->as<Expand>()->kind == Expand::Kind::Unnest;
+  if (is_unnest && !numbered) modelled->columns.pop_back();
+  if (!modelled || names.size() > modelled->columns.size()) {
+    Bound unknown =
+        read_unmodelled(binder, fmt::format("the table function {}", function_name(function.call)), relation.span);
+    for (const auto* list : {&names, &function.defined_columns}) {
+      for (const ast::Name& name : *list) binder.inference.add_column(*unknown.passages[0][0], name, false);
+    }
+    return unknown;
+  }
+  const auto rename = [&](size_t index, const ast::Name& name) {
+    Visible& column = modelled->columns[index];
+    column.name = binder.result.columns[column.id].name = name.text;
+    column.key = binder.result.columns[column.id].key = name.key;
+  };
+  const bool alias_names_value = binder.facts.names_calls || binder.facts.unnest_exposes_fields;
+  const bool one_value = is_unnest || modelled->columns.size() == 1;
+  if (one_value && relation.alias && alias_names_value) rename(0, *relation.alias);
+  if (numbered && function.numbering_alias) rename(1, *function.numbering_alias);
+  for (size_t i = 0; i < names.size(); ++i) rename(i, names[i]);
+  modelled->placed = modelled->columns.size();
+  return *modelled;
+}
+
+ExprPtr bind_expansion(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
+  const std::string name = function_name(call);
+  if (scope.select == nullptr || !returns_rows(name)) return nullptr;
+  std::optional<Bound> rows = modelled_rows(binder, scope, call, ast::TableFunction::Numbering::None, span);
+  if (!rows) rows = read_unmodelled(binder, fmt::format("the set-returning function {}", name), span);
+  scope.select->expansions.push_back(rows->rel);
+  return binder.read(rows->columns.front().id, span);
+}
+
+}  // namespace mergelint::plan

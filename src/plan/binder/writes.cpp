@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include "plan/binder/binder.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using Columns = std::vector<std::optional<size_t>>;
+
+/// Literal rows take their types from the columns that they fill, not from each other.
+Bound bind_inserted_values(Binder& binder, const BoundTarget& target, const Columns& columns, const ast::Values& syntax,
+                           Span span) {
+  const Scope scope;
+  Values values;
+  for (const auto& row : syntax.rows) {
+    if (row.size() != columns.size()) {
+      binder.invalid(fmt::format("{} values are given for {} columns", row.size(), columns.size()),
+                     row.empty() ? span : row.front()->span);
+      continue;
+    }
+    std::vector<ExprPtr>& cells = values.rows.emplace_back();
+    for (size_t i = 0; i < row.size(); ++i) {
+      cells.push_back(bind_written_value(binder, scope, target, columns[i], *row[i]));
+      if (columns[i]) expect_column(binder, *cells.back(), target.target.scan->columns[*columns[i]]);
+    }
+  }
+  Bound bound{.placed = columns.size()};
+  std::vector<ColumnId> ids;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    ids.push_back(binder.add_column(Column{.span = span}));
+    bound.columns.push_back({.id = ids.back()});
+  }
+  bound.rel = make_rel(std::move(values), std::move(ids), span);
+  return bound;
+}
+
+Columns implied_columns(Binder& binder, const BoundTarget& target, size_t count, Span span) {
+  const auto implicit = implicit_columns(binder, target, count, span);
+  return implicit ? Columns(implicit->begin(), implicit->end()) : Columns(count);
+}
+
+/// By name also where a `*` over a table without DDL hides the order.
+Columns columns_by_name(Binder& binder, const BoundTarget& target, const Bound& rows, Span span) {
+  Columns columns;
+  for (const Visible& column : rows.columns) {
+    const std::vector<size_t> found = target.range.find(column.key);
+    if (!found.empty() || column.key == "*" || column.key.empty()) {
+      columns.push_back(found.empty() ? std::nullopt : std::optional(found.front()));
+    } else {
+      columns.push_back(
+          written_column(binder, target, {{{.text = column.name, .key = column.key, .span = span}}, span}));
+    }
+  }
+  return columns;
+}
+
+Insert insert_rows(Binder& binder, const BoundTarget& target, Columns columns, const ast::Query* query, bool by_name) {
+  Insert insert{.target = target.target};
+  if (query != nullptr) {
+    const auto* values = std::get_if<ast::Values>(&query->body);
+    Bound rows;
+    if (values != nullptr && !values->rows.empty() && query->with.ctes.empty() && !query->limit.count) {
+      if (columns.empty()) columns = implied_columns(binder, target, values->rows.front().size(), query->span);
+      rows = bind_inserted_values(binder, target, columns, *values, query->span);
+    } else {
+      rows = bind_query(binder, nullptr, *query);
+      if (by_name || !rows.is_fully_placed()) {
+        if (!by_name) binder.unmodelled("an INSERT of columns whose order is not known", query->span, true);
+        columns = columns_by_name(binder, target, rows, query->span);
+      } else if (columns.empty()) {
+        columns = implied_columns(binder, target, rows.columns.size(), query->span);
+      }
+    }
+    if (columns.size() != rows.columns.size()) {
+      binder.invalid(fmt::format("{} values are given for {} columns", rows.columns.size(), columns.size()),
+                     query->span);
+      columns.clear();
+    }
+    insert.rows = rows.rel;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i]) assign(binder, target, insert.assignments, {*columns[i], binder.read(rows.columns[i].id)});
+    }
+  }
+  add_defaults(binder, target, insert.assignments);
+  return insert;
+}
+
+/// The target, and what FROM or USING adds to it.
+RelPtr bind_joined(Binder& binder, Scope& scope, const BoundTarget& target, const ast::RelationPtr& from) {
+  RelPtr rel = from ? bind_relation(binder, scope, nullptr, *from) : nullptr;
+  if (from && binder.facts.from_repeats_target) binder.unmodelled("FROM in an UPDATE or DELETE", from->span);
+  scope.ranges.insert(scope.ranges.begin(), target.range);
+  return rel;
+}
+
+}  // namespace
+
+Insert bind_insert(Binder& binder, const ast::Insert& syntax) {
+  bind_with(binder, nullptr, syntax.with);
+  const BoundTarget target = bind_target(binder, binder.catalog->find(syntax.table), syntax.table, std::nullopt);
+  if (!syntax.unmodelled.empty()) binder.unmodelled(syntax.unmodelled, syntax.table.span);
+  Columns columns;
+  for (const ast::Name& name : syntax.columns) columns.push_back(written_column(binder, target, {{name}, name.span}));
+  Insert insert = insert_rows(binder, target, std::move(columns), syntax.rows.get(), syntax.by_name);
+  if (!insert.rows) insert.rows = make_rel(Values{{{}}}, {}, {});
+  insert.overwrite = syntax.overwrite;
+  Scope scope;
+  scope.ranges.push_back(target.range);
+  insert.returning = bind_returning(binder, scope, target, syntax.returning);
+  return insert;
+}
+
+Insert bind_fill(Binder& binder, const catalog::TablePtr& table, const ast::Query* query) {
+  // In a running script the query may read the table that this one replaces: the same id, and other columns.
+  const auto keep_apart = [&] {
+    if (!binder.catalog->is_partial()) binder.inference.forget(table->id);
+  };
+  keep_apart();
+  const BoundTarget target = bind_target(binder, table, {}, std::nullopt);
+  keep_apart();
+  return insert_rows(binder, target, {}, query, false);
+}
+
+Update bind_update(Binder& binder, const ast::Update& syntax) {
+  bind_with(binder, nullptr, syntax.with);
+  const BoundTarget target = bind_target(binder, syntax.target);
+  Scope scope;
+  Update update{.target = target.target, .from = bind_joined(binder, scope, target, syntax.from)};
+  update.assignments = bind_assignments(binder, scope, target, syntax.assignments);
+  update.where = bind_condition(binder, scope, syntax.where);
+  update.returning = bind_returning(binder, scope, target, syntax.returning);
+  return update;
+}
+
+Delete bind_delete(Binder& binder, const ast::Delete& syntax) {
+  bind_with(binder, nullptr, syntax.with);
+  const BoundTarget target = bind_target(binder, syntax.target);
+  Scope scope;
+  Delete deletion{.target = target.target, .from = bind_joined(binder, scope, target, syntax.from)};
+  deletion.where = bind_condition(binder, scope, syntax.where);
+  deletion.returning = bind_returning(binder, scope, target, syntax.returning);
+  return deletion;
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,300 @@
+#include "plan/walk.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "text/overloaded.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using VisitExpr = std::function<void(const ExprPtr&)>;
+
+void visit_all(const std::vector<ExprPtr>& exprs, const VisitExpr& visit) {
+  for (const ExprPtr& expr : exprs) {
+    if (expr) visit(expr);
+  }
+}
+
+void visit_keys(const std::vector<SortKey>& keys, const VisitExpr& visit) {
+  for (const SortKey& key : keys) visit(key.value);
+}
+
+void visit_call(const AggregateCall& call, const VisitExpr& visit) {
+  visit_all(call.arguments, visit);
+  if (call.filter) visit(call.filter);
+  visit_keys(call.order_by, visit);
+}
+
+class Walker {
+ public:
+  explicit Walker(const Visitor& visitor) : visitor_(visitor) {}
+
+  void rel(const Rel& node) {
+    const auto* shared = node.as<Shared>();
+    if (visitor_.rel) visitor_.rel(node);
+    if (shared != nullptr && !seen_.insert(shared->definition.get()).second) return;
+    for_each_expr(node, [&](const ExprPtr& held) { expr(*held); });
+    for_each_input(node, [&](const RelPtr& input) { rel(*input); });
+  }
+
+  void expr(const Expr& node) {
+    if (visitor_.expr) visitor_.expr(node);
+    for_each_operand(node, [&](const ExprPtr& operand) { expr(*operand); });
+    if (const auto* subquery = node.as<Subquery>()) rel(*subquery->query);
+  }
+
+  template <class... Parts>
+  void all(const Parts&... parts) {
+    (part(parts), ...);
+  }
+
+ private:
+  void part(const RelPtr& node) {
+    if (node) rel(*node);
+  }
+  void part(const ExprPtr& node) {
+    if (node) expr(*node);
+  }
+  void part(const Assignment& assignment) { part(assignment.value); }
+  void part(const Clause& clause) { all(clause.guard, clause.assignments, clause.delete_where, clause.error_message); }
+  void part(const Target& target) { all(target.scan, target.checks, target.computed); }
+  void part(const std::optional<Returning>& returning) {
+    if (returning) part(returning->values);
+  }
+  template <class Item>
+  void part(const std::vector<Item>& items) {
+    for (const Item& item : items) part(item);
+  }
+
+  const Visitor& visitor_;
+  std::unordered_set<const Definition*> seen_;
+};
+
+void collect_columns(const Expr& expr, std::vector<ColumnId>& columns) {
+  if (const auto* ref = expr.as<ColumnRef>()) columns.push_back(ref->id);
+  if (const auto* subquery = expr.as<Subquery>()) {
+    columns.insert(columns.end(), subquery->correlated.begin(), subquery->correlated.end());
+  }
+  for_each_operand(expr, [&](const ExprPtr& operand) { collect_columns(*operand, columns); });
+}
+
+/// Compares what two nodes of one kind hold besides their operands.
+bool same_head(const Expr& a, const Expr& b) {
+  return std::visit(
+      Overloaded{
+          [&](const Constant& x) { return a.type.kind == b.type.kind && x.value == b.as<Constant>()->value; },
+          [&](const ColumnRef& x) { return x.id == b.as<ColumnRef>()->id; },
+          [&](const Parameter& x) { return x.name == b.as<Parameter>()->name && x.kind == b.as<Parameter>()->kind; },
+          [&](const Compare& x) { return x.op == b.as<Compare>()->op; },
+          [&](const Logical& x) { return x.op == b.as<Logical>()->op; },
+          [](const Not&) { return true; },
+          [&](const IsNull& x) { return x.negated == b.as<IsNull>()->negated; },
+          [](const InList&) { return true; },
+          [](const Case&) { return true; },
+          [](const Coalesce&) { return true; },
+          [&](const Cast& x) { return a.type == b.type && x.null_on_failure == b.as<Cast>()->null_on_failure; },
+          [&](const Call& x) { return x.function == b.as<Call>()->function; },
+          [&](const Opaque& x) { return x.name == b.as<Opaque>()->name; },
+          [&](const NextValue& x) { return x.sequence == b.as<NextValue>()->sequence; },
+          [&](const Subquery& x) { return x.query == b.as<Subquery>()->query; },
+      },
+      a.node);
+}
+
+std::vector<const Expr*> operands_of(const Expr& expr) {
+  std::vector<const Expr*> operands;
+  for_each_operand(expr, [&](const ExprPtr& operand) { operands.push_back(operand.get()); });
+  return operands;
+}
+
+}  // namespace
+
+void for_each_operand(const Expr& expr, const VisitExpr& visit) {
+  std::visit(Overloaded{
+                 [](const Constant&) {},
+                 [](const ColumnRef&) {},
+                 [](const Parameter&) {},
+                 [](const NextValue&) {},
+                 [&](const Compare& node) {
+                   visit(node.left);
+                   visit(node.right);
+                 },
+                 [&](const Logical& node) { visit_all(node.operands, visit); },
+                 [&](const Not& node) { visit(node.operand); },
+                 [&](const IsNull& node) { visit(node.operand); },
+                 [&](const InList& node) {
+                   visit(node.operand);
+                   visit_all(node.items, visit);
+                 },
+                 [&](const Case& node) {
+                   for (const Case::Arm& arm : node.arms) {
+                     visit(arm.when);
+                     visit(arm.then);
+                   }
+                   visit(node.otherwise);
+                 },
+                 [&](const Coalesce& node) { visit_all(node.operands, visit); },
+                 [&](const Cast& node) { visit(node.operand); },
+                 [&](const Call& node) { visit_all(node.arguments, visit); },
+                 [&](const Opaque& node) { visit_all(node.arguments, visit); },
+                 [&](const Subquery& node) { visit_all(node.operands, visit); },
+             },
+             expr.node);
+}
+
+ExprPtr map_operands(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& change) {
+  auto copy = std::make_shared<Expr>(*expr);
+  bool changed = false;
+  for_each_operand(*copy, [&](const ExprPtr& operand) {
+    ExprPtr replacement = change(operand);
+    changed = changed || replacement != operand;
+    // The operand is a member of our own, mutable, copy.
+    const_cast<ExprPtr&>(operand) = std::move(replacement);
+  });
+  return changed ? copy : expr;
+}
+
+void for_each_input(const Rel& rel, const std::function<void(const RelPtr&)>& visit) {
+  std::visit(Overloaded{
+                 [](const Scan&) {},
+                 [](const Values&) {},
+                 [](const Expand&) {},
+                 [](const Previous&) {},
+                 [&](const Shared& node) { visit(node.definition->query); },
+                 [&](const Join& node) {
+                   visit(node.first);
+                   for (const Join::Step& step : node.steps) visit(step.right);
+                 },
+                 [&](const SetOperation& node) {
+                   for (const RelPtr& input : node.inputs) visit(input);
+                 },
+                 [&](const Recursion& node) {
+                   visit(node.anchor);
+                   visit(node.step);
+                 },
+                 [&](const auto& node) { visit(node.input); },
+             },
+             rel.node);
+}
+
+void for_each_expr(const Rel& rel, const VisitExpr& visit) {
+  std::visit(Overloaded{
+                 [](const Scan&) {},
+                 [](const Shared&) {},
+                 [](const Distinct&) {},
+                 [](const SetOperation&) {},
+                 [](const Recursion&) {},
+                 [](const Previous&) {},
+                 [&](const Values& node) {
+                   for (const auto& row : node.rows) visit_all(row, visit);
+                 },
+                 [&](const Filter& node) { visit(node.condition); },
+                 [&](const Project& node) { visit_all(node.values, visit); },
+                 [&](const Join& node) {
+                   for (const Join::Step& step : node.steps) {
+                     if (step.condition) visit(step.condition);
+                   }
+                 },
+                 [&](const Group& node) {
+                   visit_all(node.keys, visit);
+                   for (const AggregateCall& call : node.calls) visit_call(call, visit);
+                 },
+                 [&](const Window& node) {
+                   for (const WindowCall& call : node.calls) {
+                     visit_call(call.call, visit);
+                     visit_all(call.partition_by, visit);
+                     visit_keys(call.order_by, visit);
+                   }
+                 },
+                 [&](const Sort& node) {
+                   visit_keys(node.keys, visit);
+                   if (node.limit) visit(node.limit);
+                   if (node.offset) visit(node.offset);
+                 },
+                 [&](const Expand& node) { visit_all(node.arguments, visit); },
+             },
+             rel.node);
+}
+
+void walk(const Rel& rel, const Visitor& visitor) { Walker(visitor).rel(rel); }
+void walk(const Expr& expr, const Visitor& visitor) { Walker(visitor).expr(expr); }
+
+void walk(const Statement& statement, const Visitor& visitor) {
+  Walker walker(visitor);
+  std::visit(
+      Overloaded{
+          [&](const Merge& node) { walker.all(node.target, node.source, node.on, node.clauses, node.returning); },
+          [&](const Insert& node) { walker.all(node.target, node.rows, node.assignments, node.returning); },
+          [&](const Update& node) { walker.all(node.target, node.from, node.where, node.assignments, node.returning); },
+          [&](const Delete& node) { walker.all(node.target, node.from, node.where, node.returning); },
+          [&](const Query& node) { walker.all(node.rows); },
+          [&](const Evaluate& node) { walker.all(node.values); },
+      },
+      statement.node);
+}
+
+std::vector<ColumnId> columns_read(const Expr& expr) {
+  std::vector<ColumnId> columns;
+  collect_columns(expr, columns);
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  return columns;
+}
+
+std::vector<ExprPtr> conjuncts(const ExprPtr& condition) {
+  if (!condition) return {};
+  const auto* logical = condition->as<Logical>();
+  if (logical != nullptr && logical->op == Logical::Op::And) return logical->operands;
+  return {condition};
+}
+
+bool same_expr(const Expr& a, const Expr& b) {
+  if (&a == &b) return true;
+  if (a.node.index() != b.node.index() || !same_head(a, b)) return false;
+  const auto left = operands_of(a);
+  const auto right = operands_of(b);
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    [](const Expr* x, const Expr* y) { return same_expr(*x, *y); });
+}
+
+const Target* target_of(const Statement& statement) {
+  return std::visit(Overloaded{
+                        [](const Query&) -> const Target* { return nullptr; },
+                        [](const Evaluate&) -> const Target* { return nullptr; },
+                        [](const auto& write) -> const Target* { return &write.target; },
+                    },
+                    statement.node);
+}
+
+ExprPtr carried_value(const Statement& statement, const Merge& merge, size_t target_column) {
+  const std::vector<ColumnId>& source = merge.source->columns;
+  const auto from_source = [&](const Expr& value) {
+    const std::vector<ColumnId> read = columns_read(value);
+    return !read.empty() && std::all_of(read.begin(), read.end(), [&](ColumnId id) {
+      return std::find(source.begin(), source.end(), id) != source.end();
+    });
+  };
+  bool inserted_otherwise = false;
+  for (const Action action : {Action::Insert, Action::Update}) {
+    for (const Clause& clause : merge.clauses) {
+      if (clause.action != action) continue;
+      for (const Assignment& assignment : clause.assignments) {
+        if (assignment.column != target_column || assignment.defaulted) continue;
+        if (from_source(*assignment.value)) return assignment.value;
+        inserted_otherwise = inserted_otherwise || action == Action::Insert;
+      }
+    }
+  }
+  if (inserted_otherwise) return nullptr;
+  const std::string& key = merge.target.table->columns[target_column].key;
+  for (const ColumnId id : source) {
+    const Column& column = statement.columns[id];
+    if (column.key == key && !column.rest) {
+      return std::make_shared<const Expr>(Expr{ColumnRef{id}, column.type, column.type_known, {}});
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace mergelint::plan

@@ -1,0 +1,111 @@
+#include "script/contents.hpp"
+
+#include <algorithm>
+
+#include "syntax/statement.hpp"
+
+namespace mergelint::script {
+namespace {
+
+using Kind = syntax::StatementKind;
+
+bool may_write_any_table(const syntax::FoundStatement& found) {
+  if (found.kind == Kind::Call || found.kind == Kind::ExecuteTask || found.kind == Kind::Other) return true;
+  const bool writes = found.kind != Kind::Use && found.kind != Kind::Routine && found.kind != Kind::Set;
+  return writes && std::any_of(found.objects.begin(), found.objects.end(),
+                               [](const ast::QualifiedName& name) { return !name.empty() && name.last().placeholder; });
+}
+
+/// What runs between the two includes the rest of any loop around the reader alone.
+size_t end_of_reach(const Script& script, size_t filler, size_t reader) {
+  const auto& scopes = script.outline().scopes;
+  const auto& statements = script.statements();
+  size_t end = reader;
+  for (size_t scope = statements[reader].scope; !script.encloses(scope, statements[filler].scope);
+       scope = scopes[scope].parent) {
+    if (scopes[scope].kind != syntax::Scope::Kind::Loop) continue;
+    while (end < statements.size() && script.encloses(scope, statements[end].scope)) ++end;
+  }
+  return end;
+}
+
+bool leaves_empty(const ast::Statement& statement) {
+  if (const auto* create = statement.as<ast::CreateTable>()) {
+    return !create->mode.if_not_exists && !create->self_filling && create->clone.empty() &&
+           (!create->query || create->with_no_data);
+  }
+  if (const auto* deletion = statement.as<ast::Delete>()) return !deletion->where && !deletion->from;
+  return statement.as<ast::Truncate>() != nullptr;
+}
+
+bool reads_tables(const ast::Query& query) {
+  if (const auto* select = std::get_if<ast::Select>(&query.body)) return select->from != nullptr;
+  const auto* operation = std::get_if<ast::SetOperation>(&query.body);
+  return operation != nullptr && reads_tables(*operation->inputs.front());
+}
+
+std::vector<std::string> all_columns(const catalog::Table& table) {
+  std::vector<std::string> keys;
+  keys.reserve(table.columns.size());
+  for (const catalog::Column& column : table.columns) keys.push_back(column.key);
+  return keys;
+}
+
+std::optional<Filling> filling_by_insert(const ast::Insert& insert, const catalog::Table& table) {
+  if (!insert.rows || !reads_tables(*insert.rows) || !insert.with.ctes.empty() || insert.by_name ||
+      !insert.unmodelled.empty() || table.open) {
+    return std::nullopt;
+  }
+  Filling filling{.query = insert.rows.get()};
+  for (const ast::Name& name : insert.columns) filling.columns.push_back(name.key);
+  if (filling.columns.empty()) filling.columns = all_columns(table);
+  return filling.columns.size() == table.columns.size() ? std::optional(filling) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Filling> find_filling(const Script& script, std::span<const size_t> naming, const catalog::Table& table,
+                                    size_t reader) {
+  const auto& statements = script.statements();
+  const auto next = std::lower_bound(naming.begin(), naming.end(), reader);
+  if (next == naming.begin() || reader >= statements.size()) return std::nullopt;
+  const size_t filler = *(next - 1);
+  const Kind kind = statements[filler].kind;
+  if ((kind != Kind::CreateTable && kind != Kind::Insert) || !script.always_precedes(filler, reader) ||
+      statements[filler].one_of_several) {
+    return std::nullopt;
+  }
+  const ast::Statement* statement = script.try_parse(filler);
+  if (statement == nullptr) return std::nullopt;
+
+  std::optional<Filling> filling;
+  size_t start = filler;
+  if (const auto* create = statement->as<ast::CreateTable>()) {
+    if (!create->query || create->mode.if_not_exists || create->self_filling || create->with_no_data)
+      return std::nullopt;
+    filling = Filling{.query = create->query.get()};
+    if (!create->columns.empty()) filling->columns = all_columns(table);
+  } else if (const auto* insert = statement->as<ast::Insert>()) {
+    if (!insert->overwrite) {
+      if (next - 1 == naming.begin()) return std::nullopt;
+      start = *(next - 2);
+      const ast::Statement* before = statements[start].kind == Kind::Insert ? nullptr : script.try_parse(start);
+      const bool emptied = before != nullptr && leaves_empty(*before) && script.always_precedes(start, filler);
+      if (!emptied || end_of_reach(script, start, filler) != filler) return std::nullopt;
+    }
+    filling = filling_by_insert(*insert, table);
+  }
+
+  const size_t end = end_of_reach(script, filler, reader);
+  if (!filling || (next != naming.end() && *next < end)) return std::nullopt;
+  for (size_t i = start + 1; i < end; ++i) {
+    const ast::Statement* control = statements[i].kind == Kind::Transaction ? script.try_parse(i) : nullptr;
+    const auto* transaction = control != nullptr ? control->as<ast::Transaction>() : nullptr;
+    const bool undoes = transaction != nullptr && transaction->kind == ast::Transaction::Kind::Rollback;
+    if (i != filler && (undoes || may_write_any_table(statements[i]))) return std::nullopt;
+  }
+  filling->statement = filler;
+  return filling;
+}
+
+}  // namespace mergelint::script
