@@ -120,11 +120,11 @@ Lineage::Copied Lineage::copied_from(ColumnId column) const {
   Copied copied;
   if (!rel) return copied;
   if (const auto* project = rel->as<plan::Project>()) {
-    copied.values.push_back(project->values[position].get());
+    copied.values.push_back(project->values[position]);
   } else if (const auto* group = rel->as<plan::Group>(); group && position < group->keys.size()) {
-    copied.values.push_back(group->keys[position].get());
+    copied.values.push_back(group->keys[position]);
   } else if (const auto* values = rel->as<plan::Values>()) {
-    for (const std::vector<plan::ExprPtr>& row : values->rows) copied.values.push_back(row[position].get());
+    for (const std::vector<plan::ExprPtr>& row : values->rows) copied.values.push_back(row[position]);
   } else if (const auto* shared = rel->as<plan::Shared>()) {
     copied.columns.push_back(shared->definition->query->columns[position]);
   } else if (const auto* set = rel->as<plan::SetOperation>(); set && !set->paired_by_guess) {
@@ -175,7 +175,7 @@ std::vector<Origin> Lineage::trace(ColumnId column) const {
   }
   std::vector<Origin> found;
   const Copied copied = copied_from(column);
-  for (const plan::Expr* value : copied.values) {
+  for (const plan::ExprPtr& value : copied.values) {
     if (!add_origins(found, origins(*value))) return {Origin{}};
   }
   for (const ColumnId input : copied.columns) {

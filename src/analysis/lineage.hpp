@@ -54,7 +54,7 @@ class Lineage {
   /// One step back: the expressions, or the columns, of which this column is a copy. Both are empty for a column that
   /// its node computes or scans.
   struct Copied {
-    std::vector<const plan::Expr*> values;
+    std::vector<plan::ExprPtr> values;
     std::vector<plan::ColumnId> columns;
   };
   Copied copied_from(plan::ColumnId column) const;

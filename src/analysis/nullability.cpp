@@ -58,7 +58,7 @@ Nullness Nullability::of_producer(plan::ColumnId column) const {
   const Lineage::Copied copied = lineage_.copied_from(column);
   if (copied.values.empty() && copied.columns.empty()) return {};
   Nullness nullness = because(Kind::Never, {});
-  for (const plan::Expr* value : copied.values) nullness = either(nullness, of(*value));
+  for (const plan::ExprPtr& value : copied.values) nullness = either(nullness, of(*value));
   for (const plan::ColumnId input : copied.columns) nullness = either(nullness, of(input));
   return nullness;
 }

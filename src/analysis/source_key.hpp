@@ -1,10 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "plan/statement.hpp"
+#include "analysis/lineage.hpp"
 
 namespace mergelint::analysis {
 
@@ -33,7 +34,9 @@ struct KeyEvidence {
     Union,
     Expansion,  ///< FLATTEN, UNNEST and the like.
     LiteralRows,
-    StreamRows,  ///< A stream holds both the deleted and the inserted row of a key.
+    UnrelatedPartition,  ///< A deduplication by columns that have nothing to do with the key.
+    ScriptRows,          ///< The rows that the script itself inserts.
+    StreamRows,          ///< A stream holds both the deleted and the inserted row of a key.
   } kind{};
   /// The construct, or the first part of its grain that is not covered. It may be in another file.
   Span span;
@@ -55,7 +58,21 @@ struct SourceKey {
   std::optional<KeyEvidence> evidence;
 };
 
-/// Whether two source rows on which all the `filters` are true can match one target row.
-SourceKey source_key(const plan::Statement& statement, const std::vector<plan::ExprPtr>& filters);
+/// Whether two source rows can match one target row. Given `guards`, only the pairs that pass one of them count.
+SourceKey source_key(const Lineage& lineage, std::span<const plan::ExprPtr> guards = {});
+
+/// What else two rows of a relation agree on when they agree on some values.
+struct Agreement {
+  bool same_row = false;
+  /// Parallel to the values asked about.
+  std::vector<bool> agrees;
+};
+
+/// Likely gives the benefit of every doubt: any function may be one to one, and any join may be on a key.
+enum class Certainty { Certain, Likely };
+
+/// All the values read the relation's columns. Declarations and unenforced keys are believed.
+Agreement agreement(const Lineage& lineage, const plan::Rel& rel, std::span<const plan::ExprPtr> given,
+                    std::span<const plan::ExprPtr> asked, Certainty certainty);
 
 }  // namespace mergelint::analysis

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "analysis/lineage.hpp"
+
+namespace mergelint::analysis {
+
+/// A ROW_NUMBER of which a MERGE's source, ON or guards keep only the first row. DISTINCT ON is one too.
+struct Deduplication {
+  const plan::Rel* window = nullptr;
+  const plan::WindowCall* call = nullptr;
+  /// Of the number, among the window's columns.
+  size_t position = 0;
+
+  const plan::Rel& input() const { return *window->as<plan::Window>()->input; }
+};
+
+/// Each once.
+std::vector<Deduplication> deduplications(const Lineage& lineage);
+
+/// Whether GROUP BY and aggregates are followed to their inputs.
+enum class Reach { RowByRow, ThroughGroups };
+
+/// What the values are copied or computed from, among the rows that are deduplicated: the largest expressions, as
+/// they are written above the window, that read those rows alone. Empty if the values come from elsewhere.
+std::vector<plan::ExprPtr> inputs_behind(const Lineage& lineage, const Deduplication& deduplication,
+                                         std::span<const plan::ExprPtr> values, Reach reach);
+
+struct UnrelatedDeduplication {
+  Deduplication deduplication;
+  /// inputs_behind the key that ON compares.
+  std::vector<plan::ExprPtr> key;
+};
+
+/// The only deduplication that the ON key passes through, if it partitions by columns that have nothing to do with it.
+std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lineage);
+
+}  // namespace mergelint::analysis

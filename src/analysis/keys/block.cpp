@@ -1,0 +1,429 @@
+#include "analysis/keys/block.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "analysis/names.hpp"
+#include "analysis/nullability.hpp"
+#include "plan/walk.hpp"
+#include "text/overloaded.hpp"
+#include "value/aggregate.hpp"
+
+namespace mergelint::analysis::keys {
+namespace {
+
+using catalog::Trust;
+using plan::ColumnId;
+using plan::Rel;
+using JoinKind = plan::Join::Kind;
+using WindowKind = plan::WindowCall::Kind;
+
+bool is_filter(const plan::Join::Step& step) { return step.kind == JoinKind::Semi || step.kind == JoinKind::Anti; }
+
+std::vector<ColumnId> columns_of(Input input) {
+  const auto* join = input.rel->as<plan::Join>();
+  if (!join || input.steps >= join->steps.size()) return input.rel->columns;
+  std::vector<ColumnId> columns = join->first->columns;
+  for (const plan::Join::Step& step : std::span(join->steps).first(input.steps)) {
+    if (!is_filter(step)) columns.insert(columns.end(), step.right->columns.begin(), step.right->columns.end());
+  }
+  return columns;
+}
+
+/// Whether every row of a partition gets the same value.
+bool is_constant_in_partition(const plan::WindowCall& call) {
+  const bool whole = !call.frame_start && !call.frame_end;
+  if (call.kind == WindowKind::FirstValue && !call.ignore_nulls && !call.frame_start) {
+    return call.frame_end.value_or(0) >= 0;
+  }
+  const bool reads_frame = call.kind == WindowKind::FirstValue || call.kind == WindowKind::LastValue ||
+                           (call.kind == WindowKind::Aggregate && call.call.function);
+  const bool all_peers = call.by_peers && call.order_by.empty();
+  return reads_frame && (whole || all_peers);
+}
+
+bool counts_partition(const plan::WindowCall& call) {
+  return call.kind == WindowKind::Aggregate && is_constant_in_partition(call) && call.call.function->name == "count" &&
+         call.call.arguments.empty() && !call.call.filter;
+}
+
+class Builder {
+ public:
+  Builder(const plan::Statement& statement, Terms& terms) : statement_(statement), terms_(terms) {}
+
+  Block build(Input input) {
+    const auto* join = input.rel->as<plan::Join>();
+    block_.subject = join ? add_join(*input.rel, *join, input.steps) : add(*input.rel);
+    block_.outputs = terms_of(columns_of(input));
+    return std::move(block_);
+  }
+
+  Block build(const Rel& rel, std::span<const plan::ExprPtr> values) {
+    block_.subject = add(rel);
+    block_.outputs = terms_of(values);
+    return std::move(block_);
+  }
+
+  Block build_merge(std::span<const plan::ExprPtr> guards) {
+    const plan::Merge& merge = *statement_.as<plan::Merge>();
+    add(*merge.target.scan);
+    block_.keys.clear();
+    block_.subject = add(*merge.source);
+    add_conditions(merge.on);
+    if (!guards.empty()) block_.conditions.push_back(terms_.any_of(terms_of(guards)));
+    return std::move(block_);
+  }
+
+ private:
+  Range add(const Rel& rel) {
+    return std::visit(Overloaded{
+                          [&](const plan::Scan& scan) { return add_scan(rel, *scan.table); },
+                          [&](const plan::Values& values) { return add_values(rel, values); },
+                          [&](const plan::Shared& shared) { return add_shared(rel, *shared.definition); },
+                          [&](const plan::Filter& filter) { return add_filter(filter); },
+                          [&](const plan::Project& project) { return add_project(rel, project); },
+                          [&](const plan::Join& join) { return add_join(rel, join, SIZE_MAX); },
+                          [&](const plan::Group& group) { return add_group(rel, group); },
+                          [&](const plan::Window& window) { return add_window(rel, window); },
+                          [&](const plan::Distinct& distinct) { return add_distinct(rel, add(*distinct.input)); },
+                          [&](const plan::SetOperation& set) { return add_set(rel, set); },
+                          [&](const plan::Sort& sort) { return add_sort(rel, sort); },
+                          [&](const plan::Expand& expand) { return add_expand(rel, expand); },
+                          [&](const plan::Recursion& recursion) { return add_recursion(rel, recursion); },
+                          [&](const plan::Previous&) { return add_member({.rel = &rel}); },
+                      },
+                      rel.node);
+  }
+
+  TermId term_of(ColumnId id) {
+    const auto found = defined_.find(id);
+    return found == defined_.end() ? terms_.column(id) : found->second;
+  }
+
+  TermId term_of(const plan::Expr& expr, bool trusts_guesses = true) {
+    return terms_.of(expr, [this](ColumnId id) { return term_of(id); }, trusts_guesses);
+  }
+
+  std::vector<TermId> terms_of(std::span<const ColumnId> columns) {
+    std::vector<TermId> result;
+    result.reserve(columns.size());
+    for (const ColumnId id : columns) result.push_back(term_of(id));
+    return result;
+  }
+
+  std::vector<TermId> terms_of(std::span<const plan::ExprPtr> exprs, bool trusts_guesses = true) {
+    std::vector<TermId> result;
+    result.reserve(exprs.size());
+    for (const plan::ExprPtr& expr : exprs) result.push_back(term_of(*expr, trusts_guesses));
+    return result;
+  }
+
+  /// A column that a node computes from several rows.
+  TermId new_column(ColumnId id) {
+    block_.homes[terms_.column(id)] = Block::mixed;
+    return terms_.column(id);
+  }
+
+  void add_conditions(const plan::ExprPtr& condition) {
+    for (const TermId term : terms_of(plan::conjuncts(condition))) block_.conditions.push_back(term);
+  }
+
+  Range add_member(Member member) {
+    const size_t index = block_.members.size();
+    if (!member.rel->as<plan::Join>()) member.columns = member.rel->columns;
+    for (const ColumnId id : member.columns) block_.homes[terms_.column(id)] = index;
+    block_.members.push_back(std::move(member));
+    return {index, index + 1};
+  }
+
+  Range add_nested(Input input) {
+    return add_member(
+        {.kind = Member::Kind::Nested, .rel = input.rel, .columns = columns_of(input), .inputs = {input}});
+  }
+
+  Range add_key(Range rows, std::vector<TermId> key, std::string text, Span span, bool nulls_repeat = false) {
+    block_.keys.push_back(
+        {.rows = rows, .terms = std::move(key), .nulls_repeat = nulls_repeat, .fact = {std::move(text), span}});
+    return rows;
+  }
+
+  /// The keys that `owner` has, on the columns of `table`: the same, or a stream of its changes.
+  void add_table_keys(const Rel& rel, Range rows, const catalog::Table& table, const catalog::Table& owner,
+                      std::string_view extra_column = {}) {
+    for (const catalog::Key& declared : owner.keys) {
+      std::vector<std::string> columns = declared.columns;
+      if (!extra_column.empty()) columns.emplace_back(extra_column);
+      Key key{.kind = Key::Kind::Table, .rows = rows, .nulls_repeat = declared.nulls_repeat, .rel = &rel};
+      std::vector<std::string> names;
+      for (const std::string& column : columns) {
+        const std::optional<size_t> position = table.find_column(column);
+        if (!position || *position >= rel.columns.size()) break;
+        key.terms.push_back(terms_.column(rel.columns[*position]));
+        names.push_back(table.columns[*position].name);
+      }
+      if (names.empty() || names.size() < columns.size()) continue;
+      const Trust trust = owner.doubtful && declared.trust == Trust::Enforced ? Trust::Unenforced : declared.trust;
+      key.fact = {fmt::format("{} has one row per {}", table.name, listed(names)), declared.origin, trust};
+      block_.keys.push_back(std::move(key));
+    }
+  }
+
+  void add_constraints(const Rel& rel, Range rows, const catalog::Table& table) {
+    add_table_keys(rel, rows, table, table);
+    for (size_t i = 0; i < std::min(table.columns.size(), rel.columns.size()); ++i) {
+      if (const auto trust = not_null_trust(table, i))
+        block_.not_null.emplace_back(terms_.column(rel.columns[i]), *trust);
+    }
+  }
+
+  /// A standard stream holds at most the old and the new version of each row.
+  void add_stream_keys(const Rel& rel, Range rows, const catalog::Table& stream) {
+    const std::optional<size_t> action = stream.find_column(stream_action);
+    const std::optional<size_t> row_id = stream.find_column(stream_row_id);
+    if (!action || !row_id || stream.doubtful) return;
+    std::vector<TermId> key{terms_.column(rel.columns[*row_id])};
+    if (!stream.append_only) key.push_back(terms_.column(rel.columns[*action]));
+    add_key(rows, std::move(key), fmt::format("{} holds each version of a row once", stream.name), stream.origin);
+    if (stream.stream_of && !stream.append_only) add_table_keys(rel, rows, stream, *stream.stream_of, stream_action);
+  }
+
+  Range add_scan(const Rel& rel, const catalog::Table& table) {
+    const Range rows = add_member({.kind = Member::Kind::Table, .rel = &rel});
+    add_constraints(rel, rows, table);
+    if (table.kind == catalog::Table::Kind::Stream) add_stream_keys(rel, rows, table);
+    return rows;
+  }
+
+  Range add_values(const Rel& rel, const plan::Values& values) {
+    if (values.rows.size() != 1) {
+      return add_member({.kind = Member::Kind::Literal, .rel = &rel, .fact = {"the literal rows differ", rel.span}});
+    }
+    const Range rows = add_member({.rel = &rel});
+    define(rel, rows, values.rows.front());
+    return add_key(rows, {}, "this is one row", rel.span);
+  }
+
+  Range add_shared(const Rel& rel, const plan::Definition& definition) {
+    if (definition.correlated) return add_member({.rel = &rel});
+    return add_member({.kind = Member::Kind::Nested, .rel = &rel, .inputs = {{definition.query.get()}}});
+  }
+
+  Range add_filter(const plan::Filter& filter) {
+    const Range rows = add(*filter.input);
+    add_conditions(filter.condition);
+    return rows;
+  }
+
+  /// The node's first columns stand for these values.
+  std::vector<TermId> define(const Rel& rel, Range rows, const std::vector<plan::ExprPtr>& values) {
+    std::vector<TermId> result = terms_of(values);
+    for (size_t i = 0; i < result.size(); ++i) defined_[rel.columns[i]] = result[i];
+    Computed computed{rows, result, &rel};
+    std::erase_if(computed.terms, [&](TermId term) { return terms_[term].kind == Term::Kind::Column; });
+    block_.computed.push_back(std::move(computed));
+    return result;
+  }
+
+  Range add_project(const Rel& rel, const plan::Project& project) {
+    const Range rows = add(*project.input);
+    define(rel, rows, project.values);
+    return rows;
+  }
+
+  void make_optional(Range side, Range other_side, const plan::Join::Step& step) {
+    std::vector<TermId> conditions = terms_of(plan::conjuncts(step.condition), false);
+    Member& member = block_.members[side.begin];
+    member.optional = true;
+    member.full = step.kind == JoinKind::Full;
+    member.other_side = other_side;
+    member.conditions = std::move(conditions);
+  }
+
+  /// All that stands before a right or full join is optional, and so one member.
+  void add_reversed_step(Input before, const plan::Join::Step& step) {
+    if (step.lateral) {
+      add_member({.rel = before.rel, .columns = columns_of({before.rel, before.steps + 1})});
+      return;
+    }
+    const Range right = step.kind == JoinKind::Full ? add_nested({step.right.get()}) : add(*step.right);
+    const Range left = add_nested(before);
+    make_optional(left, right, step);
+    if (step.kind == JoinKind::Full) make_optional(right, left, step);
+  }
+
+  Range add_join(const Rel& rel, const plan::Join& join, size_t step_count) {
+    const std::span steps = std::span(join.steps).first(std::min(step_count, join.steps.size()));
+    const size_t begin = block_.members.size();
+    size_t next = steps.size();
+    while (next > 0 && steps[next - 1].kind != JoinKind::Right && steps[next - 1].kind != JoinKind::Full) --next;
+    if (next == 0) {
+      add(*join.first);
+    } else {
+      add_reversed_step({&rel, next - 1}, steps[next - 1]);
+    }
+    for (const plan::Join::Step& step : steps.subspan(next)) {
+      if (is_filter(step)) continue;
+      const Range left{begin, block_.members.size()};
+      const bool nested = step.lateral || step.kind == JoinKind::Left;
+      const Range right = nested ? add_nested({step.right.get()}) : add(*step.right);
+      if (step.lateral) {
+        block_.members[right.begin].lateral = true;
+        block_.members[right.begin].other_side = left;
+      }
+      if (step.kind == JoinKind::Left) {
+        make_optional(right, left, step);
+      } else {
+        add_conditions(step.condition);
+      }
+    }
+    return {begin, block_.members.size()};
+  }
+
+  Range add_grouping_sets(const Rel& rel, const plan::Group& group) {
+    const Range rows = add_member({.rel = &rel});
+    const auto has_every_key = [&](const std::vector<size_t>& set) {
+      for (size_t key = 0; key < group.keys.size(); ++key) {
+        if (std::ranges::count(set, key) == 0) return false;
+      }
+      return true;
+    };
+    if (std::ranges::count_if(group.sets, has_every_key) > 1) return rows;
+    return add_key(rows, terms_of(std::span(rel.columns).first(group.keys.size())),
+                   "only one grouping set gives rows without a NULL", rel.span, true);
+  }
+
+  Range add_group(const Rel& rel, const plan::Group& group) {
+    if (!group.sets.empty()) return add_grouping_sets(rel, group);
+    if (group.keys.empty()) {
+      return add_key(add_member({.rel = &rel}), {}, "an aggregate without GROUP BY gives one row", rel.span);
+    }
+    const Range rows = add(*group.input);
+    Key key{.kind = Key::Kind::GroupBy, .rows = rows, .terms = define(rel, rows, group.keys), .rel = &rel};
+    key.fact = {fmt::format("GROUP BY keeps one row per {}", listed(names_of(statement_, group.keys))), rel.span};
+    for (size_t i = 0; i < group.calls.size(); ++i) {
+      for (const TermId argument : terms_of(group.calls[i].arguments)) key.measures.push_back(argument);
+      block_.computed.back().terms.push_back(new_column(rel.columns[group.keys.size() + i]));
+    }
+    block_.keys.push_back(std::move(key));
+    return rows;
+  }
+
+  void add_numbering(const Rel& rel, Range rows, const plan::WindowCall& call, std::vector<TermId> partition,
+                     std::vector<TermId> order, TermId number) {
+    const bool unique = call.kind == WindowKind::RowNumber;
+    const std::string names = listed(names_of(statement_, call.partition_by));
+    Key key{.kind = unique ? Key::Kind::RowNumber : Key::Kind::Rank, .rows = rows, .rel = &rel, .window = &call};
+    key.fact = {names.empty() ? "ROW_NUMBER gives each number to one row"
+                              : fmt::format("ROW_NUMBER gives each number to one row per {}", names),
+                call.span};
+    key.terms = std::move(partition);
+    key.terms.push_back(number);
+    if (!unique) block_.dependencies.push_back({key.terms, order});
+    key.measures = std::move(order);
+    block_.keys.push_back(std::move(key));
+  }
+
+  void add_window_call(const Rel& rel, Range rows, const plan::WindowCall& call, TermId result) {
+    const std::vector<TermId> partition = terms_of(call.partition_by);
+    std::vector<TermId> order;
+    order.reserve(call.order_by.size());
+    for (const plan::SortKey& key : call.order_by) order.push_back(term_of(*key.value));
+
+    const bool ranks = call.kind == WindowKind::Rank || call.kind == WindowKind::DenseRank;
+    const bool by_peers = ranks || (call.kind == WindowKind::Aggregate && call.call.function && call.by_peers);
+    if (is_constant_in_partition(call)) {
+      block_.dependencies.push_back({partition, {result}});
+    } else if (by_peers) {
+      Dependency peers{partition, {result}};
+      peers.from.insert(peers.from.end(), order.begin(), order.end());
+      block_.dependencies.push_back(std::move(peers));
+    }
+    if (counts_partition(call)) {
+      add_key(rows, partition, "COUNT(*) finds one row in the partition", call.span);
+      block_.keys.back().count = result;
+    }
+    const bool numbers = ranks || call.kind == WindowKind::RowNumber;
+    if (numbers) add_numbering(rel, rows, call, partition, std::move(order), result);
+    if (numbers || counts_partition(call)) block_.counters.push_back(result);
+  }
+
+  Range add_window(const Rel& rel, const plan::Window& window) {
+    const Range rows = add(*window.input);
+    Computed computed{rows, {}, &rel};
+    for (size_t i = 0; i < window.calls.size(); ++i) {
+      computed.terms.push_back(new_column(rel.columns[window.input->columns.size() + i]));
+      add_window_call(rel, rows, window.calls[i], computed.terms.back());
+    }
+    block_.computed.push_back(std::move(computed));
+    return rows;
+  }
+
+  Range add_distinct(const Rel& rel, Range rows) {
+    add_key(rows, terms_of(rel.columns), "DISTINCT keeps one of the rows that agree on every column", rel.span);
+    block_.keys.back().kind = Key::Kind::Distinct;
+    block_.keys.back().rel = &rel;
+    return rows;
+  }
+
+  Range add_set(const Rel& rel, const plan::SetOperation& set) {
+    Member member{.rel = &rel, .fact = {"no two branches of the union hold the same key", rel.span}};
+    if (!set.paired_by_guess) {
+      member.kind = Member::Kind::Nested;
+      const size_t contributing = set.op == plan::SetOperation::Op::Union ? set.inputs.size() : 1;
+      for (size_t i = 0; i < contributing; ++i) member.inputs.push_back({set.inputs[i].get()});
+    }
+    const Range rows = add_member(std::move(member));
+    if (set.all || set.paired_by_guess) return rows;
+    return add_key(rows, terms_of(rel.columns), "a set operation without ALL leaves no row twice", rel.span);
+  }
+
+  Range add_sort(const Rel& rel, const plan::Sort& sort) {
+    const Range rows = add(*sort.input);
+    const std::optional<Value> limit = sort.limit ? constant_value(*sort.limit, statement_.dialect) : std::nullopt;
+    const bool one_row = limit && (*limit == Value::integer(0) || *limit == Value::integer(1)) && !sort.with_ties;
+    return one_row ? add_key(rows, {}, "the limit keeps one row", rel.span) : rows;
+  }
+
+  Range add_expand(const Rel& rel, const plan::Expand& expand) {
+    const Range rows = add_member({.kind = Member::Kind::Expansion, .rel = &rel});
+    const auto add_place = [&](size_t position) {
+      add_key(rows, {terms_.column(rel.columns[position])}, "each element has a place of its own", rel.span, true);
+    };
+    if (expand.kind == plan::Expand::Kind::Series) add_place(0);
+    if (expand.kind == plan::Expand::Kind::Unnest) add_place(1);
+    if (expand.kind == plan::Expand::Kind::Flatten &&
+        constant_value(*expand.arguments[3], statement_.dialect) == Value::boolean(false)) {
+      for (const size_t key_path_or_index : {1, 2, 3}) add_place(key_path_or_index);
+    }
+    return rows;
+  }
+
+  Range add_recursion(const Rel& rel, const plan::Recursion& recursion) {
+    const Range rows = add_member({.rel = &rel});
+    return recursion.all ? rows : add_key(rows, terms_of(rel.columns), "UNION leaves no row twice", rel.span);
+  }
+
+  const plan::Statement& statement_;
+  Terms& terms_;
+  Block block_;
+  std::unordered_map<ColumnId, TermId> defined_;
+};
+
+}  // namespace
+
+Block make_block(const plan::Statement& statement, Terms& terms, Input input) {
+  return Builder(statement, terms).build(input);
+}
+
+Block make_block(const plan::Statement& statement, Terms& terms, const Rel& rel,
+                 std::span<const plan::ExprPtr> values) {
+  return Builder(statement, terms).build(rel, values);
+}
+
+Block make_merge_block(const plan::Statement& statement, Terms& terms, std::span<const plan::ExprPtr> guards) {
+  return Builder(statement, terms).build_merge(guards);
+}
+
+}  // namespace mergelint::analysis::keys

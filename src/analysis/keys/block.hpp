@@ -1,0 +1,126 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "analysis/keys/terms.hpp"
+#include "analysis/source_key.hpp"
+
+namespace mergelint::analysis::keys {
+
+inline constexpr std::string_view stream_action = "metadata$action";
+inline constexpr std::string_view stream_row_id = "metadata$row_id";
+
+/// A relation, or the part of a join chain that stands before one of its steps.
+struct Input {
+  const plan::Rel* rel = nullptr;
+  size_t steps = SIZE_MAX;
+
+  auto operator<=>(const Input&) const = default;
+};
+
+/// Adjacent members of a block. A row of any node in the block is one row from each of the members beneath it; a group
+/// stands for its first row.
+struct Range {
+  size_t begin = 0;
+  size_t end = 0;
+
+  bool contains(size_t member) const { return begin <= member && member < end; }
+};
+
+/// What a block's rows are made of.
+struct Member {
+  enum class Kind {
+    Table,
+    Nested,  ///< Rows of one of its `inputs`, each a block of its own.
+    Literal,
+    Expansion,
+    Opaque,
+  } kind = Kind::Opaque;
+  const plan::Rel* rel = nullptr;
+  std::vector<plan::ColumnId> columns;
+  std::vector<Input> inputs;
+  /// Its rows depend on the row of `other_side`.
+  bool lateral = false;
+  /// An outer join may leave it out. `conditions` are then the join's conjuncts.
+  bool optional = false;
+  std::vector<TermId> conditions;
+  Range other_side;
+  /// A full join: `other_side` is one member, and optional too.
+  bool full = false;
+  /// Why rows of different inputs, or different literal rows, are told apart where they are.
+  KeyFact fact;
+};
+
+/// Two rows that agree on `terms` are the same row of every member in `rows`.
+struct Key {
+  enum class Kind {
+    Table,
+    GroupBy,
+    Distinct,
+    RowNumber,  ///< The terms are the partition, then the number.
+    Rank,       ///< The same, but it is no key: it is listed for what it shows of the grain.
+    Other,
+  } kind = Kind::Other;
+  Range rows;
+  std::vector<TermId> terms;
+  /// It holds only among the rows that have no NULL in it.
+  bool nulls_repeat = false;
+  /// If given, it holds only among the rows in which this is 1.
+  TermId count = no_term;
+  KeyFact fact;
+  const plan::Rel* rel = nullptr;
+  const plan::WindowCall* window = nullptr;
+  /// Of a window: its ORDER BY. Of a GROUP BY: what it aggregates.
+  std::vector<TermId> measures;
+};
+
+/// Two rows that agree on `from` agree on `to`.
+struct Dependency {
+  std::vector<TermId> from;
+  std::vector<TermId> to;
+};
+
+/// Values that are computed once for each row of `rows`.
+struct Computed {
+  Range rows;
+  std::vector<TermId> terms;
+  /// A Project, a Group or a Window.
+  const plan::Rel* rel = nullptr;
+};
+
+/// What a tree of filters, projections, inner joins, groups and windows says of its rows, flattened. It stops at CTEs,
+/// unions and the optional sides of outer joins, so that a plan that is a graph is never unfolded.
+struct Block {
+  /// For `homes`: the term belongs to no one member.
+  static constexpr size_t mixed = SIZE_MAX;
+
+  std::vector<Member> members;
+  /// Inner ones first.
+  std::vector<Key> keys;
+  std::vector<Dependency> dependencies;
+  std::vector<Computed> computed;
+  /// True of every row.
+  std::vector<TermId> conditions;
+  std::vector<std::pair<TermId, catalog::Trust>> not_null;
+  /// ROW_NUMBER, the ranks, and COUNT(*) over a partition: whole numbers from 1.
+  std::vector<TermId> counters;
+  /// Parallel to the input's columns.
+  std::vector<TermId> outputs;
+  /// The member of each column that is made here. Any other column belongs to an outer row.
+  std::unordered_map<TermId, size_t> homes;
+  /// The members whose rows are asked about: all but a MERGE's target.
+  Range subject;
+};
+
+Block make_block(const plan::Statement& statement, Terms& terms, Input input);
+
+/// The outputs are these values, which read the relation's columns.
+Block make_block(const plan::Statement& statement, Terms& terms, const plan::Rel& rel,
+                 std::span<const plan::ExprPtr> values);
+
+/// The pairs of rows that satisfy ON and, unless there are no `guards`, at least one of them. Member 0 is the target.
+Block make_merge_block(const plan::Statement& statement, Terms& terms, std::span<const plan::ExprPtr> guards);
+
+}  // namespace mergelint::analysis::keys

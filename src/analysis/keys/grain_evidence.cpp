@@ -1,0 +1,217 @@
+#include "analysis/keys/grain_evidence.hpp"
+
+#include <algorithm>
+
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::analysis::keys {
+namespace {
+
+using Evidence = KeyEvidence::Kind;
+
+/// A longer list is there to carry columns along or to drop exact copies. It does not state a grain.
+constexpr size_t widest_grain = 3;
+
+/// A term of a key, as the user wrote it.
+struct Part {
+  TermId term = no_term;
+  std::string name;
+  Span span;
+};
+
+class Grain {
+ public:
+  Grain(RowPair& pair, const Key& key)
+      : pair_(pair), known_(pair.knowledge()), terms_(pair.solver().terms()), key_(key) {
+    for (size_t i = 0; i < key.terms.size() - (key.window ? 1 : 0); ++i) {
+      const TermId term = key.terms[i];
+      const auto listed_before = [&](const Part& part) { return part.term == term; };
+      if (!known_[term].alike && std::ranges::none_of(uncovered_, listed_before)) uncovered_.push_back(part(i));
+      if (known_.compared(term)) covered_.push_back(part(i));
+    }
+  }
+
+  std::optional<KeyEvidence> of_list() {
+    const bool grouped = key_.kind == Key::Kind::GroupBy;
+    if (grouped) std::erase_if(uncovered_, [&](const Part& part) { return describes_key(part); });
+    const auto is_hash = [](const Part& part) { return names_hash_key(part.name); };
+    if (uncovered_.size() > widest_grain || std::ranges::any_of(covered_, is_hash)) return std::nullopt;
+    return partly_covered(grouped ? Evidence::GroupBy : Evidence::Distinct);
+  }
+
+  std::optional<KeyEvidence> of_numbering() {
+    if (!uncovered_.empty()) return partly_covered(Evidence::Partition);
+    if (covered_.empty() || compares_more_than_partition()) return std::nullopt;
+    KeyEvidence evidence{.span = key_.window->call.span, .name = to_upper(key_.window->call.name), .rel = key_.rel};
+    evidence.kind = known_[key_.terms.back()].alike ? Evidence::RankTies : Evidence::SeveralRanks;
+    for (const plan::SortKey& order : key_.window->order_by)
+      evidence.parts.push_back(name_of(statement(), *order.value));
+    return evidence;
+  }
+
+  std::optional<KeyEvidence> of_table(Span place) {
+    if (uncovered_.empty()) return std::nullopt;
+    KeyEvidence evidence = with_uncovered(Evidence::TableKey);
+    evidence.span = place;
+    evidence.related = key_.fact.span;
+    return evidence;
+  }
+
+  bool is_partly_covered() const { return !covered_.empty(); }
+
+ private:
+  const plan::Statement& statement() const { return pair_.solver().statement(); }
+
+  Part part(size_t index) const {
+    const plan::Expr* written = nullptr;
+    if (key_.window) {
+      written = key_.window->partition_by[index].get();
+    } else if (const auto* group = key_.rel->as<plan::Group>()) {
+      written = group->keys[index].get();
+    }
+    if (written) return {key_.terms[index], name_of(statement(), *written), written->span};
+    const bool distinct = key_.kind == Key::Kind::Distinct;
+    const plan::Column& column =
+        statement().columns[distinct ? key_.rel->columns[index] : terms_[key_.terms[index]].column];
+    return {key_.terms[index], column.name.empty() ? "a computed column" : column.name, column.span};
+  }
+
+  bool describes_key(const Part& extra) const {
+    return std::ranges::any_of(covered_, [&](const Part& part) { return describes(extra.name, part.name); });
+  }
+
+  /// It stands for something that is not known, and so may follow from the key.
+  bool is_doubtful(TermId root) const {
+    return terms_.any_beneath(root, [&](TermId id) {
+      const Term& term = terms_[id];
+      if (term.kind == Term::Kind::Guess || (term.varies && term.operands.empty())) return true;
+      if (term.kind != Term::Kind::Column || known_[id].alike) return false;
+      const plan::AggregateCall* call = pair_.solver().lineage().call_of(term.column);
+      return statement().columns[term.column].rest || (call && !call->function);
+    });
+  }
+
+  KeyEvidence with_uncovered(Evidence kind) const {
+    KeyEvidence evidence{.kind = kind, .span = uncovered_.front().span, .rel = key_.rel};
+    for (const Part& part : uncovered_) evidence.parts.push_back(part.name);
+    if (!evidence.span || kind == Evidence::Distinct) evidence.related = key_.fact.span;
+    if (!evidence.span) evidence.span = key_.fact.span;
+    return evidence;
+  }
+
+  /// A grain of which nothing is compared belongs to some other key, or to rows that are expected to be one.
+  std::optional<KeyEvidence> partly_covered(Evidence kind) const {
+    const auto doubtful = [&](const Part& part) { return is_doubtful(part.term); };
+    if (covered_.empty() || uncovered_.empty() || std::ranges::any_of(uncovered_, doubtful)) return std::nullopt;
+    return with_uncovered(kind);
+  }
+
+  /// The first rank of each site is then a batch of rows that the rest of the key tells apart.
+  bool compares_more_than_partition() const {
+    const auto ranked_by = [&](TermId column) {
+      const auto reads = [&](TermId root) { return terms_.any_beneath(root, [&](TermId id) { return id == column; }); };
+      return std::ranges::any_of(key_.terms, reads) || std::ranges::any_of(key_.measures, reads);
+    };
+    for (size_t index = key_.rows.begin; index < key_.rows.end; ++index) {
+      if (pair_.same({index, index + 1})) continue;
+      for (const plan::ColumnId id : pair_.block().members[index].columns) {
+        if (known_.compared(terms_.column(id)) && !ranked_by(terms_.column(id))) return true;
+      }
+    }
+    return false;
+  }
+
+  RowPair& pair_;
+  Knowledge& known_;
+  Terms& terms_;
+  const Key& key_;
+  std::vector<Part> covered_;
+  std::vector<Part> uncovered_;
+};
+
+/// TRUE, NULL, 1, 'Y' or a far date: the marks of a current or primary row.
+bool is_flag(const Value& value) {
+  if (value.kind() != TypeKind::Text)
+    return !is_numeric(value.kind()) || value == Value::integer(0) || value == Value::integer(1);
+  const std::string text = to_lower(value.as_text());
+  return text.size() == 1 || text == "yes" || text == "true" || text == "current" || text == "active" ||
+         (!text.empty() && is_digit(text.front()));
+}
+
+/// What the conditions say of a table's columns.
+struct Comparisons {
+  std::vector<std::string> compared;
+  bool pins_some = false;
+  bool pins_flag = false;
+};
+
+Comparisons comparisons_of(RowPair& pair, const Member& member) {
+  Comparisons result;
+  Terms& terms = pair.solver().terms();
+  for (const plan::ColumnId id : member.columns) {
+    const Fact& fact = pair.knowledge()[terms.column(id)];
+    if (fact.value != no_term) {
+      result.pins_some = true;
+      result.pins_flag |= is_flag(terms[fact.value].value);
+    } else if (fact.alike) {
+      result.compared.push_back(pair.solver().statement().columns[id].name);
+    }
+  }
+  return result;
+}
+
+bool is_surrogate(const catalog::Table& table, const std::vector<std::string>& key) {
+  const auto generated = [&](const catalog::Column& column) {
+    return std::ranges::count(key, column.name) > 0 &&
+           (column.identity || column.default_value || names_surrogate_key(column.name));
+  };
+  return std::ranges::any_of(table.columns, generated);
+}
+
+std::optional<TableEvidence> stream_evidence(RowPair& pair, const Member& member, const catalog::Table& stream) {
+  const auto agrees_on = [&](std::string_view key) {
+    const std::optional<size_t> position = stream.find_column(key);
+    return !position || pair.knowledge()[pair.solver().terms().column(member.columns[*position])].alike;
+  };
+  if (stream.append_only || agrees_on(stream_action) || agrees_on(stream_row_id)) return std::nullopt;
+  return TableEvidence{
+      {.kind = Evidence::StreamRows, .span = member.rel->span, .name = stream.name, .rel = member.rel}};
+}
+
+}  // namespace
+
+std::optional<KeyEvidence> grain_evidence(RowPair& pair, const Key& key) {
+  Grain grain(pair, key);
+  return key.window ? grain.of_numbering() : grain.of_list();
+}
+
+std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
+  const Member& rows = pair.block().members[member];
+  if (rows.kind != Member::Kind::Table) return std::nullopt;
+  const catalog::Table* table = rows.rel->as<plan::Scan>()->table.get();
+  if (table->doubtful) return std::nullopt;
+  const Comparisons comparisons = comparisons_of(pair, rows);
+  if (comparisons.compared.empty()) return std::nullopt;
+  if (table->kind == catalog::Table::Kind::Stream) {
+    if (auto evidence = stream_evidence(pair, rows, *table)) return evidence;
+  }
+  if (comparisons.pins_flag || std::ranges::any_of(comparisons.compared, names_hash_key)) return std::nullopt;
+
+  std::optional<TableEvidence> best;
+  for (const Key& key : pair.block().keys) {
+    if (key.kind != Key::Kind::Table || !key.rows.contains(member)) continue;
+    Grain grain(pair, key);
+    std::optional<KeyEvidence> evidence = grain.of_table(rows.rel->span);
+    if (!evidence) continue;
+    evidence->name = table->name;
+    if (grain.is_partly_covered()) return TableEvidence{std::move(*evidence)};
+    // Several other columns may well be the natural key.
+    const bool telling = comparisons.compared.size() == 1 && !comparisons.pins_some;
+    if (!best && telling && !is_surrogate(*table, evidence->parts)) best = TableEvidence{std::move(*evidence), true};
+  }
+  return best;
+}
+
+}  // namespace mergelint::analysis::keys

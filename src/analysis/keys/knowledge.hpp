@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/keys/block.hpp"
+
+namespace mergelint::analysis::keys {
+
+/// What is known of one term in two rows.
+struct Fact {
+  /// They compare equal, or both are NULL.
+  bool alike = false;
+  /// They are the same value, so a function cannot tell them apart, as it could 'a' and 'A'.
+  bool identical = false;
+  bool not_null = false;
+  /// Only in a search for evidence: it is aggregated or ranked by, so its table is the one with many rows.
+  bool measured = false;
+  /// The constant that both equal. A condition that holds has the value TRUE.
+  TermId value = no_term;
+
+  auto operator<=>(const Fact&) const = default;
+  /// Returns whether that added anything.
+  bool add(const Fact& other);
+};
+
+/// Whether facts must follow for certain, or every doubt is settled in favour of the rows being the same. What can
+/// still differ after that is evidence.
+enum class Mode { Proof, Evidence };
+
+/// The facts about a block's terms, closed under what each operator implies.
+class Knowledge {
+ public:
+  /// For Entry::home: it reads no column of the block.
+  static constexpr size_t nowhere = Block::mixed - 1;
+
+  struct Entry {
+    Fact fact;
+    /// The member that alone decides its value, Block::mixed, or `nowhere`.
+    size_t home = nowhere;
+    /// A counter that a condition keeps below a bound.
+    bool bounded = false;
+  };
+
+  Knowledge(Terms& terms, const Block& block, Mode mode) : terms_(terms), block_(block), mode_(mode) {}
+
+  /// Takes the term in, if it is new.
+  const Entry& entry(TermId term);
+  const Fact& operator[](TermId term) { return entry(term).fact; }
+  const std::map<TermId, Entry>& entries() const { return entries_; }
+
+  void learn(TermId term, Fact fact);
+  void hold(TermId condition) { learn(condition, {.value = true_}); }
+  bool holds(TermId condition) { return (*this)[condition].value == true_; }
+  /// The rows agree on it without its being pinned to a constant.
+  bool compared(TermId term);
+
+  /// Passes once over the terms, up and down.
+  void propagate();
+  /// Grows whenever something is learnt.
+  size_t version() const { return version_; }
+  /// No row satisfies the facts.
+  bool impossible() const { return impossible_; }
+  void set_impossible() { impossible_ = true; }
+
+ private:
+  size_t home_of(TermId id);
+  void derive_from_operands(TermId id);
+  void pass_to_operands(TermId id);
+  void pass_truth(const Term& term, bool truth);
+  void pass_disjunction(const Term& term);
+  void pass_comparison(const Term& term, bool truth);
+  void pass_choice(TermId id);
+  void pass_agreement(TermId id);
+  void pass_doubt(TermId id);
+  void bound_counter(TermId counter, TermId limit, bool inclusive);
+  void equate(TermId from, TermId to);
+
+  Terms& terms_;
+  const Block& block_;
+  Mode mode_;
+  TermId true_ = terms_.truth(true);
+  TermId false_ = terms_.truth(false);
+  TermId null_ = terms_.constant({});
+  /// In the order of ids, so operands come first.
+  std::map<TermId, Entry> entries_;
+  size_t version_ = 0;
+  bool impossible_ = false;
+};
+
+}  // namespace mergelint::analysis::keys

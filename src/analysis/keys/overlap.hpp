@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "analysis/lineage.hpp"
+
+/// Whether two branches of a union can hold the same key. `key` lists positions among their columns.
+namespace mergelint::analysis::keys {
+
+/// They cannot, for keys without a NULL: one keeps only keys that some table lacks, and the other only keys that it
+/// has.
+bool exclude_each_other(const plan::Statement& statement, const plan::Rel& a, const plan::Rel& b,
+                        std::span<const size_t> key);
+
+/// Nothing suggests that they cannot: both copy the key from tables, and no condition seems meant to keep them apart.
+bool plainly_overlap(const Lineage& lineage, const plan::Rel& a, const plan::Rel& b, std::span<const size_t> key);
+
+}  // namespace mergelint::analysis::keys

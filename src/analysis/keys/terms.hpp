@@ -1,0 +1,101 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "plan/statement.hpp"
+
+namespace mergelint::analysis::keys {
+
+using TermId = uint32_t;
+inline constexpr TermId no_term = UINT32_MAX;
+
+/// An expression with aliases and projections seen through. Two spellings of one value are one term, and a term's id
+/// is greater than its operands'.
+struct Term {
+  enum class Kind {
+    Column,
+    Guess,  ///< A guessed reference: the same as others of its kind, but tied to no table's column.
+    Constant,
+    Compare,
+    SpelledOut,  ///< True exactly when its operand, an equality, is.
+    And,
+    Or,
+    Not,
+    IsNull,
+    Case,  ///< Each condition and its result, then the ELSE.
+    Coalesce,
+    Cast,
+    Call,
+    Other,
+  } kind = Kind::Other;
+  std::vector<TermId> operands;
+  /// Tells apart the terms of one kind that have the same operands.
+  std::string label;
+  /// One of its spellings. Null for a column, a constant, and a term that no one wrote.
+  const plan::Expr* expr = nullptr;
+  plan::ColumnId column = 0;
+  plan::CompareOp op = plan::CompareOp::Equal;
+  Value value;
+  Type type;
+  bool type_known = false;
+  /// It stands for one evaluation of something that its operands do not determine.
+  bool varies = false;
+  /// Values that compare equal are the same value: no collation ignores a difference.
+  bool exact = true;
+  uint32_t depth = 0;
+
+  /// A NULL in any operand makes it NULL.
+  bool is_strict() const;
+};
+
+class Terms {
+ public:
+  using Columns = std::function<TermId(plan::ColumnId)>;
+
+  explicit Terms(const plan::Statement& statement);
+
+  const Term& operator[](TermId id) const { return terms_[id]; }
+  Dialect dialect() const { return statement_.dialect; }
+
+  TermId column(plan::ColumnId id);
+  TermId constant(const Value& value);
+  TermId truth(bool holds) { return constant(Value::boolean(holds)); }
+  TermId coalesce(TermId first, TermId second);
+  TermId any_of(std::vector<TermId> conditions);
+  /// Each call makes new terms for whatever varies. Without `trusts_guesses`, a guessed reference varies too.
+  TermId of(const plan::Expr& expr, const Columns& columns, bool trusts_guesses = true);
+  /// Replaces the columns. Gives no_term if `columns` does for one of them.
+  TermId substitute(TermId term, const Columns& columns);
+
+  /// The constant that a term equals, given those that its operands equal. Unknown ones are no_term.
+  TermId evaluate(const Term& term, std::span<const TermId> values);
+  /// Whether `term` can equal both constants is settled: it cannot.
+  bool conflict(TermId term, TermId first, TermId second) const;
+  /// Whether, where `from = to` holds in two rows that agree on `from`, they agree on `to`.
+  bool carries(TermId from, TermId to) const;
+
+  /// Visits a term and all beneath it, once each, until `test` holds.
+  bool any_beneath(TermId root, const std::function<bool(TermId)>& test) const;
+
+ private:
+  TermId make(Term term);
+  TermId of_subquery(Term term, const plan::Subquery& subquery, const Columns& columns);
+  TermId of_list(Term term);
+  TermId evaluate_logic(const Term& term, std::span<const TermId> values);
+  TermId evaluate_choice(const Term& term, std::span<const TermId> values) const;
+  TermId evaluate_function(const Term& term, std::span<const TermId> values);
+  TermId substitute(TermId term, const Columns& columns, std::unordered_map<TermId, TermId>& done);
+
+  const plan::Statement& statement_;
+  std::deque<Term> terms_;
+  std::unordered_map<std::string, TermId> ids_;
+  std::vector<TermId> columns_;
+};
+
+}  // namespace mergelint::analysis::keys

@@ -1,0 +1,56 @@
+#include "analysis/names.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "text/ascii.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+constexpr size_t longest_name = 48;
+constexpr size_t longest_list = 5;
+
+bool continues_code_point(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+std::string on_one_line(std::string_view text) {
+  std::string line;
+  for (const char c : text) {
+    if (line.size() >= longest_name && !continues_code_point(c)) return line + "...";
+    if (!is_space(c)) {
+      line += c;
+    } else if (!line.empty() && line.back() != ' ') {
+      line += ' ';
+    }
+  }
+  return line;
+}
+
+}  // namespace
+
+std::string name_of(const plan::Statement& statement, const plan::Expr& expr) {
+  if (const auto* cast = expr.as<plan::Cast>(); cast && cast->implicit) return name_of(statement, *cast->operand);
+  if (const auto* reference = expr.as<plan::ColumnRef>()) {
+    const plan::Column& column = statement.columns[reference->id];
+    if (!column.name.empty()) return column.name;
+  }
+  return expr.span ? on_one_line(expr.span.text()) : "a value";
+}
+
+std::vector<std::string> names_of(const plan::Statement& statement, std::span<const plan::ExprPtr> exprs) {
+  std::vector<std::string> names;
+  names.reserve(exprs.size());
+  for (const plan::ExprPtr& expr : exprs) names.push_back(name_of(statement, *expr));
+  return names;
+}
+
+std::string listed(std::span<const std::string> names) {
+  if (names.size() < 2) return names.empty() ? std::string() : names.front();
+  if (names.size() <= longest_list) {
+    return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
+  }
+  const size_t shown = longest_list - 1;
+  return fmt::format("{} and {} more", fmt::join(names.first(shown), ", "), names.size() - shown);
+}
+
+}  // namespace mergelint::analysis

@@ -1,0 +1,47 @@
+#include "analysis/naming_hints.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "text/ascii.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool holds_any(std::string_view name, Words words) {
+  std::string padded = "_";
+  padded.append(to_lower(name)).push_back('_');
+  return std::ranges::any_of(words, [&](std::string_view word) { return padded.find(word) != std::string::npos; });
+}
+
+/// What stands before one of the endings.
+std::optional<std::string> stem(std::string_view name, Words endings) {
+  std::string lower = to_lower(name);
+  std::erase(lower, '_');
+  for (const std::string_view ending : endings) {
+    if (lower.ends_with(ending)) return lower.substr(0, lower.size() - ending.size());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool names_hash_key(std::string_view name) {
+  return holds_any(
+      name, {"hashkey", "hash_key", "hash_id", "_hk_", "_hkey_", "_shk_", "unique_key", "unique_id", "surrogate_key"});
+}
+
+bool names_surrogate_key(std::string_view name) {
+  return names_hash_key(name) || holds_any(name, {"_sk_", "_key_", "surr", "_row_id_", "_rowid_", "_uuid_", "_guid_"});
+}
+
+bool describes(std::string_view name, std::string_view key_name) {
+  const std::optional<std::string> described = stem(name, {"name", "description", "desc", "label", "title"});
+  return described && *described == stem(key_name, {"id", "key", "code", "no", "number"}).value_or(to_lower(key_name));
+}
+
+}  // namespace mergelint::analysis
