@@ -64,6 +64,8 @@ struct FoundStatement {
   bool templated = false;
   /// A template's branch or loop was expanded in one of several possible ways, so nothing about it can be proven.
   bool one_of_several = false;
+  /// Nobody wrote it: it is what dbt would run for a model. It may use any dialect's forms, and its ON is a setting.
+  bool derived = false;
 };
 
 /// Every statement of a file, in order, with those in bodies.

@@ -116,7 +116,8 @@ bool is_harmless(const Spelling& verb) {
                    "print",   "raise",   "raiserror", "throw",   "return",   "break",    "continue",   "exit",
                    "leave",   "iterate", "null",      "open",    "close",    "fetch",    "deallocate", "waitfor",
                    "assert",  "lock",    "savepoint", "save",    "pragma",   "install",  "checkpoint", "cache",
-                   "uncache", "export",  "unload",    "prepare", "signal",   "resignal", "notify",     "await"});
+                   "uncache", "export",  "unload",    "prepare", "signal",   "resignal", "notify",     "goto",
+                   "msck",    "reorg",   "refresh",   "await"});
 }
 
 Kind classify_verb(const Spelling& verb, Cursor& words, FoundStatement& statement) {

@@ -47,9 +47,7 @@ bool Finder::skip_label() {
     while (cursor_.accept(">")) continue;
     return true;
   }
-  if (cursor_.token().kind != TokenKind::Word || is_statement_word(cursor_)) return false;
-  const std::string_view after = cursor_.rest().text().substr(cursor_.token().span.text().size());
-  if (!after.starts_with(':') || !cursor_.ahead().is(":")) return false;
+  if (!at_label(cursor_)) return false;
   cursor_.advance();
   cursor_.advance();
   return true;
@@ -57,9 +55,10 @@ bool Finder::skip_label() {
 
 void Finder::read_plain_statement() {
   const bool only_plans = cursor_.any({"explain", "prepare"});
+  const bool declares = cursor_.any({"declare", "let"});
   const bool copies = cursor_.is("copy");
   ReadStatement read = read_statement(cursor_, in_block());
-  if (read.statement.kind == StatementKind::Set) declare_variables(read.statement.span);
+  if (declares) declare_variables(read.statement.span);
   for (FoundStatement& inner : read.nested) add(std::move(inner));
   if (!read_executed_constant(read.statement)) {
     read_strings(read);
@@ -104,7 +103,7 @@ void Finder::declare(const Token& name, size_t scope_index) {
 /// DECLARE a, b INT and LET a := 1. Variables with a sigil cannot be taken for columns, and are not listed.
 void Finder::declare_variables(Span statement) {
   Cursor words(statement, outline_.dialect);
-  if (!words.accept_any({"declare", "let"})) return;
+  words.advance();
   while (words.accept_any({"or", "replace", "variable", "var"})) continue;
   do {
     declare(words.token(), scope());

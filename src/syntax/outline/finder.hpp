@@ -80,6 +80,6 @@ class Finder {
 };
 
 /// The cells of a Databricks notebook, or all of any other text.
-void read_cells(Outline& outline, Span text);
+void read_cells(Outline& outline, Span text, size_t scope);
 
 }  // namespace mergelint::syntax

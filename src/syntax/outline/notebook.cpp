@@ -24,7 +24,7 @@ Span part(Span text, size_t begin, size_t end) {
 }
 
 /// A cell in another language than the notebook's is saved as comments, with the language first: %python, %sql.
-void read_magic(Outline& outline, Span cell) {
+void read_magic(Outline& outline, Span cell, size_t scope) {
   const std::string_view text = cell.text();
   FragmentBuilder builder;
   for (size_t at = find_line(text, magic_mark, 0); at != npos; at = find_line(text, magic_mark, at + 1)) {
@@ -36,7 +36,7 @@ void read_magic(Outline& outline, Span cell) {
   const std::string_view language = start.substr(0, start.find_first_of(" \t\r\n"));
   if (language != "%sql" && language != "%python" && language != "%scala" && language != "%run") return;
   outline.fragments.push_back(code);
-  Finder finder(outline, part(code->whole(), code->text().find('%') + language.size(), npos), 0);
+  Finder finder(outline, part(code->whole(), code->text().find('%') + language.size(), npos), scope);
   if (language == "%sql") {
     finder.read_sql();
   } else {
@@ -46,13 +46,13 @@ void read_magic(Outline& outline, Span cell) {
 
 }  // namespace
 
-void read_cells(Outline& outline, Span text) {
+void read_cells(Outline& outline, Span text, size_t scope) {
   const std::string_view all = text.text();
   for (size_t begin = 0; begin != npos;) {
     const size_t end = find_line(all, cell_mark, begin + 1);
     const Span cell = part(text, begin, end);
-    if (find_line(cell.text(), magic_mark, 0) != npos) read_magic(outline, cell);
-    Finder(outline, cell, 0).read_sql();
+    if (find_line(cell.text(), magic_mark, 0) != npos) read_magic(outline, cell, scope);
+    Finder(outline, cell, scope).read_sql();
     begin = end;
   }
 }

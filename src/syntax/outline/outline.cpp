@@ -1,13 +1,46 @@
 #include "syntax/outline.hpp"
 
+#include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"
+#include "text/error.hpp"
 
 namespace mergelint::syntax {
+namespace {
+
+void read_template(Outline& result, Span text) {
+  const jinja::Template file = jinja::parse_template(text);
+  jinja::Host no_values;
+  const jinja::Renderings output = jinja::render(file, text, no_values, result.dialect);
+  add_rendering(result, output.main, false);
+  for (const jinja::Rendering& aside : output.asides) add_rendering(result, aside, true);
+  add_comments(result, file);
+}
+
+/// Reads the text as it stands. A statement with no tag in it is still whole, though it may never run.
+void read_broken_template(Outline& result, Span text, const SqlError& error) {
+  result.scopes.push_back({.kind = Scope::Kind::Branch});
+  read_cells(result, text, 1);
+  for (FoundStatement& statement : result.statements) {
+    if (!jinja::has_statements(statement.span.text())) continue;
+    statement.templated = true;
+    statement.unreadable = error.what();
+  }
+}
+
+}  // namespace
 
 Outline outline(Span text, Dialect dialect) {
   Outline result{.dialect = dialect};
   result.scopes.emplace_back();
-  read_cells(result, text);
+  if (!jinja::has_statements(text.text())) {
+    read_cells(result, text, 0);
+    return result;
+  }
+  try {
+    read_template(result, text);
+  } catch (const SqlError& error) {
+    read_broken_template(result, text, error);
+  }
   return result;
 }
 

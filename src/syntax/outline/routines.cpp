@@ -92,6 +92,8 @@ void Finder::read_routine_from(Span keyword) {
     frames_.push_back({Frame::Closer::Batch, routine, routine});
   } else if (rules.pl_sql_blocks && introduced && !trigger) {
     frames_.push_back({Frame::Closer::End, routine, routine, true});
+  } else if (cursor_.is("(") && !task) {
+    cursor_.skip_brackets();  // A function's one expression.
   } else if (!cursor_.is(";")) {
     frames_.push_back({Frame::Closer::OneStatement, routine, routine});
   }

@@ -122,6 +122,7 @@ class StatementReader {
   }
 
   void note_nested_write() {
+    if (kind() == Kind::Set && cursor_.any({"execute", "call"})) statement().kind = Kind::Call;
     if (nested_depth_ > 0 || !cursor_.any({"merge", "insert", "update", "delete"})) return;
     // INSERT(text, ...) is also a function, and UPDATE a privilege.
     if (cursor_.is("merge") ? !starts_merge(cursor_) : cursor_.ahead().any({"(", ",", ")"})) return;
@@ -168,6 +169,8 @@ class StatementReader {
 
   bool starts_next_loosely() const {
     const Spelling& previous = cursor_.previous();
+    if (at_label(cursor_)) return cursor_.starts_line();
+    if (previous == "as" && cursor_.is("end")) return false;
     if (cursor_.is("with")) return !expects_query() && starts_cte(cursor_);
     if (!is_statement_word(cursor_) || previous.any({"then", "or", ",", "for", "of", "bulk", "with"})) return false;
     const bool defines = verb_.any({"create", "alter"});
@@ -246,6 +249,12 @@ class StatementReader {
 }  // namespace
 
 ReadStatement read_statement(Cursor& cursor, bool in_block) { return StatementReader(cursor, in_block).read(); }
+
+bool at_label(const Cursor& cursor) {
+  if (cursor.token().kind != TokenKind::Word) return false;
+  const std::string_view after = cursor.rest().text().substr(cursor.token().span.text().size());
+  return after.starts_with(':') && cursor.ahead().is(":") && !is_statement_word(cursor);
+}
 
 bool is_statement_word(const Cursor& cursor) {
   return cursor.any({"select",  "insert", "update", "delete",    "set",    "declare", "exec",     "execute",

@@ -19,6 +19,9 @@ struct ReadStatement {
 /// where the next statement clearly starts. `in_block` says that an END closes a block around it.
 ReadStatement read_statement(Cursor& cursor, bool in_block);
 
+/// `name:`, where a statement starts.
+bool at_label(const Cursor& cursor);
+
 /// Where semicolons are optional: whether the word at the cursor can only start a statement.
 bool is_statement_word(const Cursor& cursor);
 

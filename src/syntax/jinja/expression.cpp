@@ -1,0 +1,241 @@
+#include "syntax/jinja/expression.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+#include "syntax/placeholder.hpp"
+#include "syntax/unquote.hpp"
+
+namespace mergelint::syntax::jinja {
+namespace {
+
+using Kind = Value::Kind;
+constexpr int deepest_expression = 16;
+
+/// Operators from the loosest to the tightest.
+constexpr std::array<std::string_view, 6> levels = {" or ",  " and ", " == != < > <= >= in not ",
+                                                    " + - ", " ~ ",   " * / // % ** "};
+constexpr size_t comparison_level = 2;
+
+bool is_operator(std::string_view token, size_t level) {
+  return !token.empty() && token.size() <= 3 && levels[level].find(" " + std::string(token) + " ") != std::string::npos;
+}
+
+Value negated(const Value& value) {
+  const auto truth = value.truth();
+  return truth ? Value::boolean(!*truth) : Value::unknown("not " + value.described());
+}
+
+size_t token_size(std::string_view text) {
+  size_t size = 1;
+  if (text.front() == '\'' || text.front() == '"') {
+    while (size < text.size() && text[size] != text.front()) size += text[size] == '\\' ? 2 : 1;
+    return size + 1;
+  }
+  if (is_name_part(text.front())) {
+    const bool number = is_digit(text.front());
+    while (size < text.size() && (is_name_part(text[size]) || (number && text[size] == '.'))) ++size;
+    return size;
+  }
+  constexpr std::array pairs = {"==", "!=", "<=", ">=", "//", "**"};
+  return std::ranges::any_of(pairs, [text](const char* pair) { return text.starts_with(pair); }) ? 2 : 1;
+}
+
+}  // namespace
+
+Expression::Expression(Span source, Names& names) : source_(source), text_(source.text()), names_(names) { advance(); }
+
+void Expression::advance() {
+  previous_end_ = token_begin_ + token_.size();
+  token_begin_ = std::min(text_.find_first_not_of(" \t\r\n\xC2\xA0", previous_end_), text_.size());
+  const std::string_view rest = text_.substr(token_begin_);
+  token_ = rest.empty() ? rest : rest.substr(0, token_size(rest));
+  names_.spend(1);
+}
+
+Span Expression::since(size_t begin) const {
+  return {source_.fragment, source_.begin + static_cast<uint32_t>(begin),
+          source_.begin + static_cast<uint32_t>(std::max(begin, previous_end_))};
+}
+
+bool Expression::accept(std::string_view text) {
+  if (token_ != text) return false;
+  advance();
+  return true;
+}
+
+std::string_view Expression::accept_name() {
+  const std::string_view name = token_;
+  if (name.empty() || !is_name_start(name.front())) return {};
+  advance();
+  return name;
+}
+
+Value Expression::give_up() {
+  failed_ = true;
+  token_begin_ = text_.size();
+  token_ = {};
+  return Value::unknown(trim(text_));
+}
+
+Value Expression::evaluate() {
+  std::vector<Value> values = {evaluate_one()};
+  while (accept(",")) values.push_back(evaluate_one());
+  if (failed_ || !at_end()) return give_up();
+  return values.size() == 1 ? values.front() : Value::list(std::move(values));
+}
+
+Value Expression::evaluate_one() {
+  if (depth_ == deepest_expression) return give_up();
+  ++depth_;
+  Value value = binary(0);
+  if (accept("if")) {
+    const Value condition = binary(0);
+    const Value otherwise = accept("else") ? evaluate_one() : Value::string("");
+    if (condition.truth() == false) value = otherwise;
+    if (!condition.truth()) names_.guess();
+  }
+  --depth_;
+  return value;
+}
+
+Value Expression::binary(size_t level) {
+  if (level == levels.size()) return unary();
+  bool negate = false;
+  while (level == comparison_level && accept("not")) negate = !negate;
+  Value left = binary(level + 1);
+  while (is_operator(token_, level)) {
+    const bool inverted = accept("not");
+    const std::string_view op = token_;
+    advance();
+    const Value right = binary(level + 1);
+    names_.spend(left.weight + right.weight);
+    left = apply_operator(op, left, right);
+    if (inverted) left = negated(left);
+  }
+  return negate ? negated(left) : left;
+}
+
+Value Expression::unary() { return accept("-") ? apply_operator("-", Value::integer(0), postfix()) : postfix(); }
+
+Value Expression::postfix() {
+  const size_t begin = token_begin_;
+  std::string_view variable = token_;
+  Value value = primary();
+  for (;; variable = {}) {
+    names_.spend(value.weight / 16);
+    if (accept(".")) {
+      const std::string_view name = accept_name();
+      value = token_ == "(" ? method(variable, value, name, begin) : element(value, Value::string(std::string(name)));
+    } else if (accept("[")) {
+      const Value key = evaluate_one();
+      value = accept("]") ? element(value, key) : give_up();
+    } else if (token_ == "(") {
+      const Arguments given = arguments();
+      value = names_.call(value.described(), given, since(begin));
+    } else if (accept("|")) {
+      const std::string_view name = accept_name();
+      value = apply_filter(name, value, arguments());
+    } else if (accept("is")) {
+      const bool inverted = accept("not");
+      value = apply_test(accept_name(), value);
+      arguments();
+      if (inverted) value = negated(value);
+    } else {
+      return value;
+    }
+  }
+}
+
+/// `variable` is the subject's name, if it is a plain variable.
+Value Expression::method(std::string_view variable, const Value& subject, std::string_view name, size_t begin) {
+  const Arguments given = arguments();
+  if (subject.is(Kind::Unknown))
+    return names_.call(std::string(subject.text).append(".").append(name), given, since(begin));
+  const bool grows = (name == "append" || name == "extend") && given.positional.size() == 1;
+  if (!grows && name != "update" && name != "pop" && name != "remove" && name != "insert") {
+    return apply_filter(name, subject, given);
+  }
+  names_.spend(subject.items().size());
+  names_.update(variable, grows ? apply_operator("+", subject,
+                                                 name == "append" ? Value::list(given.positional) : given.positional[0])
+                                : Value::unknown(variable));
+  return grows ? Value::none() : Value::unknown(variable);
+}
+
+Value Expression::primary() {
+  const size_t begin = token_begin_;
+  if (at_end()) return give_up();
+  if (token_.front() == '\'' || token_.front() == '"') return string_literal();
+  if (is_digit(token_.front())) {
+    long long number = 0;
+    const auto [end, error] = std::from_chars(token_.data(), token_.data() + token_.size(), number);
+    const bool whole = error == std::errc() && end == token_.data() + token_.size();
+    Value value = whole ? Value::integer(number) : Value::unknown(token_);
+    advance();
+    return value;
+  }
+  if (token_ == "(" || token_ == "[" || token_ == "{") {
+    const char opener = token_.front();
+    std::vector<Value> items = sequence(opener == '(' ? ")" : opener == '[' ? "]" : "}");
+    if (opener == '(' && items.size() == 1) return items.front();
+    if (opener == '{' && items.size() % 2 != 0) return give_up();
+    Value value = opener == '{' ? Value::dict(std::move(items)) : Value::list(std::move(items));
+    value.origin = since(begin);
+    return value;
+  }
+  const std::string_view name = accept_name();
+  if (name.empty()) return give_up();
+  if (name == "true" || name == "True" || name == "false" || name == "False") return Value::boolean(name.size() == 4);
+  if (name == "none" || name == "None") return Value::none();
+  return token_ == "(" ? Value::unknown(name) : names_.variable(name);
+}
+
+Value Expression::string_literal() {
+  const size_t begin = token_begin_;
+  std::string text;
+  while (token_.starts_with('\'') || token_.starts_with('"')) {
+    if (token_.size() < 2) return give_up();
+    const uint32_t start = source_.begin + static_cast<uint32_t>(token_begin_);
+    const Span inside{source_.fragment, start + 1, start + static_cast<uint32_t>(token_.size()) - 1};
+    text += unquote({inside, {.closer = {token_.front()}, .backslashes = true}, true});
+    advance();
+  }
+  return Value::string(std::move(text), since(begin));
+}
+
+std::vector<Value> Expression::sequence(std::string_view closer) {
+  std::vector<Value> items;
+  advance();
+  while (!at_end() && token_ != closer) {
+    items.push_back(evaluate_one());
+    if (!accept(",") && !accept(":")) break;
+  }
+  if (!accept(closer)) give_up();
+  return items;
+}
+
+Arguments Expression::arguments() {
+  Arguments given;
+  if (!accept("(")) return given;
+  while (!at_end() && token_ != ")") {
+    const std::string_view after = trim(text_.substr(token_begin_ + token_.size(), 256));
+    if (is_name_start(token_.front()) && after.starts_with('=') && !after.starts_with("==")) {
+      given.named.push_back(Value::string(std::string(accept_name())));
+      advance();
+      given.named.push_back(evaluate_one());
+    } else if (accept("**")) {
+      const Value more = evaluate_one();
+      if (more.is(Kind::Dict)) given.named.insert(given.named.end(), more.items().begin(), more.items().end());
+    } else {
+      given.positional.push_back(evaluate_one());
+    }
+    if (!accept(",")) break;
+  }
+  if (!accept(")")) give_up();
+  return given;
+}
+
+}  // namespace mergelint::syntax::jinja

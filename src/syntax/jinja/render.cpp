@@ -1,0 +1,342 @@
+#include "syntax/jinja/render.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "syntax/jinja/expression.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "syntax/placeholder.hpp"
+#include "text/error.hpp"
+#include "text/fragment.hpp"
+
+namespace mergelint::syntax::jinja {
+namespace {
+
+using Kind = Value::Kind;
+constexpr size_t npos = std::string_view::npos;
+constexpr size_t deepest_block = 48;
+constexpr size_t step_budget = 4'000'000;
+
+struct Variable {
+  Value value;
+  bool guessed = false;
+};
+
+/// The variables of the file, a loop or a macro call.
+using Variables = std::map<std::string, Variable, std::less<>>;
+
+struct Output {
+  FragmentBuilder text;
+  std::vector<Rendering::Range> expansions;
+
+  uint32_t size() const { return static_cast<uint32_t>(text.text().size()); }
+  Rendering finish() { return {text.finish(), std::move(expansions)}; }
+};
+
+Value loop_state(long long index, long long length) {
+  return Value::dict({Value::string("index"), Value::integer(index + 1), Value::string("index0"), Value::integer(index),
+                      Value::string("first"), Value::boolean(index == 0), Value::string("last"),
+                      Value::boolean(index + 1 == length), Value::string("length"), Value::integer(length)});
+}
+
+std::vector<std::string_view> read_targets(Expression& code) {
+  std::vector<std::string_view> names;
+  code.accept("(");
+  do {
+    names.push_back(code.accept_name());
+  } while (code.accept(","));
+  code.accept(")");
+  return names;
+}
+
+class Renderer final : private Names {
+ public:
+  Renderer(const Template& file, Span source, Host& host, Dialect dialect)
+      : file_(&file),
+        root_(&file),
+        source_(source),
+        host_(host),
+        dialect_(dialect),
+        budget_(step_budget + source.end) {}
+
+  Renderings run() {
+    Rendering main = render_apart(0, file_->size());
+    return {std::move(main), std::move(asides_)};
+  }
+
+ private:
+  const Node& node(size_t index) const { return (*file_)[index]; }
+
+  size_t block_end(size_t index) const {
+    while (node(index).next != 0) index = node(index).next;
+    return index;
+  }
+
+  Rendering render_apart(size_t first, size_t last) {
+    Output output;
+    output.text.copy({source_.fragment, source_.begin, source_.begin});
+    Output* const outer = std::exchange(output_, &output);
+    const size_t outer_top = std::exchange(top_depth_, depth_ + 1);
+    render_nodes(first, last);
+    top_depth_ = outer_top;
+    output_ = outer;
+    return output.finish();
+  }
+
+  void render_nodes(size_t first, size_t last) {
+    if (++depth_ > deepest_block)
+      throw SqlError(ErrorCode::Limit, "the template's blocks and macros are nested too deeply", source_);
+    for (size_t index = first; index < last && !returned_; index = block_end(index) + 1) {
+      const uint32_t begin = output_->size();
+      const size_t guesses = std::exchange(guesses_, 0);
+      render_node(index);
+      spend(1 + (output_->size() - begin) / 4);
+      if (depth_ == top_depth_ && node(index).kind != Node::Kind::Text && node(index).kind != Node::Kind::Comment) {
+        // A guess that writes nothing and leaves nothing out shows only where its variable is used.
+        const bool writes =
+            node(index).kind == Node::Kind::Output || node(index).word == "if" || node(index).word == "for";
+        if (writes || output_->size() > begin) output_->expansions.push_back({begin, output_->size(), guesses_ > 0});
+      }
+      guesses_ += guesses;
+    }
+    --depth_;
+  }
+
+  void render_node(size_t index) {
+    const Node& tag = node(index);
+    switch (tag.kind) {
+      case Node::Kind::Text: return write_source(tag.span);
+      case Node::Kind::Output: return write_value(tag);
+      case Node::Kind::Comment: return;
+      case Node::Kind::Statement: break;
+    }
+    if (tag.word == "if") return render_if(index);
+    if (tag.word == "for") return render_for(index);
+    if (tag.word == "set") return render_set(index);
+    if (tag.word == "do") {
+      Expression(tag.code, *this).evaluate();
+    } else if (tag.word == "include" || tag.word == "break" || tag.word == "continue") {
+      guess();
+      if (tag.word == "include") output_->text.generate(Value::unknown(tag.code.text()).printed(), tag.span);
+    } else if (tag.word == "macro") {
+      // A MERGE is read where it is written, once, and not at each call.
+      if (!set_aside(index)) macros_[macro_name(tag)] = {file_, index};
+    } else if (tag.word == "call" || tag.word == "test" || tag.word == "materialization" || tag.word == "docs") {
+      set_aside(index);
+    } else if (tag.next != 0) {
+      render_nodes(index + 1, tag.next);
+    }
+  }
+
+  void write_source(Span text) {
+    if (depth_ == 1) {
+      output_->text.copy(text);
+    } else {
+      output_->text.copy_locked(text);
+    }
+  }
+
+  void write_value(const Node& tag) {
+    const Value value = Expression(tag.code, *this).evaluate();
+    // The user's own spelling is kept where it is simple, so that edits may stand beside it.
+    if (value.is(Kind::Unknown) && value.text == trim(tag.code.text()) &&
+        value.text.find_first_of("'\"{\r\n") == npos) {
+      return write_source(tag.span);
+    }
+    output_->text.generate(value.printed(), tag.span);
+  }
+
+  bool holds_merge(size_t arm) const {
+    if (file_ != root_) return false;
+    const Span body{source_.fragment, node(arm).span.end, node(node(arm).next).span.begin};
+    const auto keyword = find_merge(body, dialect_);
+    return keyword && reaches_when_clause(body.text().substr(keyword->end - body.begin));
+  }
+
+  /// Renders an arm or a body by itself if it holds a MERGE, which would else be missed.
+  bool set_aside(size_t arm) {
+    spend((node(node(arm).next).span.begin - node(arm).span.end) / 64);
+    if (!holds_merge(arm)) return false;
+    if (!set_aside_.insert(arm).second) return true;
+    const size_t guesses = guesses_;
+    scopes_.emplace_back();
+    if (node(arm).word == "macro") bind_parameters(node(arm), nullptr);
+    asides_.push_back(render_apart(arm + 1, node(arm).next));
+    scopes_.pop_back();
+    returned_.reset();
+    guesses_ = guesses;
+    return true;
+  }
+
+  void render_if(size_t index) {
+    bool chosen = false;
+    for (size_t arm = index; node(arm).next != 0; arm = node(arm).next) {
+      const auto truth = chosen || node(arm).word == "else" ? std::optional(!chosen)
+                                                            : Expression(node(arm).code, *this).evaluate().truth();
+      if (truth == false) {
+        if (!returned_) set_aside(arm);
+        continue;
+      }
+      if (!truth) guess();
+      chosen = true;
+      render_guarded(arm);
+    }
+  }
+
+  /// What happens in an arm is as doubtful as the choice of that arm.
+  void render_guarded(size_t arm) {
+    const bool outer = std::exchange(in_guess_, in_guess_ || guesses_ > 0);
+    render_nodes(arm + 1, node(arm).next);
+    in_guess_ = outer;
+  }
+
+  void render_for(size_t index) {
+    Expression code(node(index).code, *this);
+    const std::vector<std::string_view> names = read_targets(code);
+    code.accept("in");
+    Value list = code.evaluate_simple();
+    if (list.is(Kind::Dict)) list = apply_filter("keys", list, {});
+    const bool filtered = code.accept("if");
+    scopes_.emplace_back();
+    std::vector<Value> items;
+    if (list.is(Kind::List) && !holds_merge(index)) {
+      for (const Value& item : list.items()) {
+        assign(names, item);
+        const auto wanted = filtered ? Expression(code).evaluate().truth() : true;
+        if (!wanted) guess();
+        if (wanted != false) items.push_back(item);
+      }
+    } else {
+      guess();
+      items.push_back(Value::unknown(names.front()));
+    }
+    for (size_t at = 0; at < items.size(); ++at) {
+      assign(names, items[at]);
+      assign({"loop"}, loop_state(static_cast<long long>(at), static_cast<long long>(items.size())));
+      render_guarded(index);
+    }
+    scopes_.pop_back();
+    if (const size_t otherwise = node(index).next; items.empty() && node(otherwise).word == "else")
+      render_guarded(otherwise);
+  }
+
+  void render_set(size_t index) {
+    Expression code(node(index).code, *this);
+    const std::vector<std::string_view> names = read_targets(code);
+    if (code.accept("=")) return assign(names, code.evaluate());
+    if (node(index).next == 0) return update(names.front(), Value::unknown(names.front()));
+    assign(names, set_aside(index) ? Value::unknown(names.front()) : captured(index));
+  }
+
+  Value captured(size_t block) {
+    return Value::string(std::string(render_apart(block + 1, node(block).next).text->text()));
+  }
+
+  void assign(const std::vector<std::string_view>& names, const Value& value) {
+    for (size_t at = 0; at < names.size(); ++at) {
+      const Value part = names.size() == 1 ? value : element(value, Value::integer(static_cast<long long>(at)));
+      scopes_.back()[std::string(names[at])] = {part, in_guess_ || guesses_ > 0};
+    }
+  }
+
+  /// With no arguments, each parameter is unknown.
+  void bind_parameters(const Node& macro, const Arguments* arguments) {
+    Expression code(macro.code, *this);
+    code.accept_name();
+    for (size_t position = 0; code.accept("(") || code.accept(","); ++position) {
+      const std::string_view name = code.accept_name();
+      const Value fallback = code.accept("=") ? code.evaluate_one() : Value::unknown(name);
+      const Value* given = arguments ? arguments->find(position, name) : nullptr;
+      assign({name}, given ? *given : arguments ? fallback : Value::unknown(name));
+    }
+  }
+
+  Value run_macro(Macro macro, const Arguments& arguments) {
+    const Template* const outer = std::exchange(file_, macro.file);
+    const size_t outer_visible = std::exchange(first_visible_, scopes_.size());
+    scopes_.emplace_back();
+    bind_parameters(node(macro.node), &arguments);
+    const Value written = captured(macro.node);
+    scopes_.pop_back();
+    first_visible_ = outer_visible;
+    file_ = outer;
+    return std::exchange(returned_, std::nullopt).value_or(written);
+  }
+
+  /// A macro sees its own variables, and the file's if it is the file's own.
+  Variable* find(std::string_view name) {
+    for (size_t level = scopes_.size(); level-- > 0;) {
+      if (level < first_visible_ && (level > 0 || file_ != root_)) continue;
+      if (const auto found = scopes_[level].find(name); found != scopes_[level].end()) return &found->second;
+    }
+    return nullptr;
+  }
+
+  Value variable(std::string_view name) override {
+    const Variable* found = find(name);
+    if (!found) return host_.variable(name).value_or(Value::unknown(name));
+    if (found->guessed) guess();
+    return found->value;
+  }
+
+  Value call(const std::string& name, const Arguments& arguments, Span call_span) override {
+    if (name == "range") return range(arguments);
+    if (name == "return" && first_visible_ > 0 && !arguments.positional.empty()) {
+      returned_ = arguments.positional.front();
+      return Value::string("");
+    }
+    if (auto result = host_.call(name, arguments, call_span, in_guess_ || guesses_ > 0)) return std::move(*result);
+    const auto own = macros_.find(name);
+    const auto macro = own != macros_.end() ? own->second : host_.macro(name);
+    if (macro && depth_ < deepest_block / 2) return run_macro(*macro, arguments);
+    return Value::unknown(name + arguments.described());
+  }
+
+  void update(std::string_view name, Value value) override {
+    if (Variable* found = find(name)) *found = {std::move(value), found->guessed || in_guess_ || guesses_ > 0};
+  }
+
+  void guess() override { ++guesses_; }
+
+  void spend(size_t steps) override {
+    if (steps > budget_) throw SqlError(ErrorCode::Limit, "the template takes too long to expand", source_);
+    budget_ -= steps;
+  }
+
+  /// The template being run, which in a macro may not be the one being rendered.
+  const Template* file_;
+  const Template* root_;
+  Span source_;
+  Host& host_;
+  Dialect dialect_;
+  size_t budget_;
+
+  Output* output_ = nullptr;
+  size_t depth_ = 0;
+  /// The depth of the output's outermost nodes.
+  size_t top_depth_ = 0;
+  /// Guesses made for the node being rendered.
+  size_t guesses_ = 0;
+  bool in_guess_ = false;
+
+  std::vector<Variables> scopes_{1};
+  size_t first_visible_ = 0;
+  std::map<std::string_view, Macro, std::less<>> macros_;
+  std::optional<Value> returned_;
+  std::set<size_t> set_aside_;
+  std::vector<Rendering> asides_;
+};
+
+}  // namespace
+
+std::string_view macro_name(const Node& node) {
+  const std::string_view code = node.code.text();
+  return trim(code.substr(0, code.find('(')));
+}
+
+Renderings render(const Template& file, Span source, Host& host, Dialect dialect) {
+  return Renderer(file, source, host, dialect).run();
+}
+
+}  // namespace mergelint::syntax::jinja

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dialect/dialect.hpp"
+#include "syntax/jinja/template.hpp"
+#include "syntax/jinja/value.hpp"
+
+namespace mergelint::syntax::jinja {
+
+struct Macro {
+  const Template* file = nullptr;
+  size_t node = 0;
+};
+
+/// The name that a `macro` statement defines.
+std::string_view macro_name(const Node& node);
+
+/// What the program that renders a template gives it. This one gives nothing.
+class Host {
+ public:
+  virtual ~Host() = default;
+  virtual std::optional<Value> variable(std::string_view /*name*/) { return std::nullopt; }
+  /// `guessed` says that the call, or one of its arguments, hangs on a condition that is not known.
+  virtual std::optional<Value> call(std::string_view /*name*/, const Arguments& /*arguments*/, Span /*call_span*/,
+                                    bool /*guessed*/) {
+    return std::nullopt;
+  }
+  virtual std::optional<Macro> macro(std::string_view /*name*/) { return std::nullopt; }
+};
+
+/// A template's output. An unknown value is a placeholder, an unknown condition holds, and a loop over an unknown list
+/// runs once. Only text outside all blocks can be edited.
+struct Rendering {
+  struct Range {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+    bool guessed = false;
+  };
+
+  std::shared_ptr<const Fragment> text;
+  /// What each outermost tag or block wrote, in order.
+  std::vector<Range> expansions;
+};
+
+struct Renderings {
+  Rendering main;
+  /// Macros, captured text and arms not taken that hold a whole MERGE, each rendered by itself.
+  std::vector<Rendering> asides;
+};
+
+/// Throws SqlError past the limits on nesting and work.
+Renderings render(const Template& file, Span source, Host& host, Dialect dialect);
+
+}  // namespace mergelint::syntax::jinja

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "syntax/jinja/render.hpp"
+#include "syntax/outline.hpp"
+
+namespace mergelint::syntax {
+
+/// Adds the statements of a template's output, marking those that its tags had a part in. An aside may never run.
+void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool aside);
+
+/// Adds the template's {# #} comments.
+void add_comments(Outline& outline, const jinja::Template& file);
+
+}  // namespace mergelint::syntax
