@@ -12,6 +12,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mergelint" / "tidy"
+PLUGIN = ROOT / "tools" / "own_code_only.cpp"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 # Warnings are the build's job.
 FLAGS = ["-std=c++20", "-w"]
@@ -82,8 +84,22 @@ def stamp_of(unit: Unit, build: Path, settings: str) -> Path:
     return PASSED / hashlib.sha256(key.encode()).hexdigest()
 
 
-def check(unit: Unit, stamp: Path, clang_tidy: str) -> bool:
-    command = [clang_tidy, "--quiet", str(unit.path), "--", *unit.flags()]
+def plugin_flags(clang_tidy: str, settings: str) -> list[str]:
+    """Builds the plugin that makes clang-tidy pass over system headers, where Clang's own headers are installed."""
+    headers = Path(shutil.which(clang_tidy) or clang_tidy).resolve().parent.parent / "include"
+    if not (headers / "clang" / "AST").is_dir() or not (headers / "llvm").is_dir():
+        return []
+    plugin = PASSED / (hashlib.sha256(f"{settings}{headers}".encode()).hexdigest() + ".so")
+    if not plugin.exists():
+        built = plugin.with_suffix(f".{os.getpid()}")
+        compiler = os.environ.get("CXX", "c++")
+        subprocess.check_call([compiler, "-std=c++17", "-shared", "-fPIC", f"-isystem{headers}", PLUGIN, "-o", built])
+        built.rename(plugin)
+    return [f"--load={plugin}"]
+
+
+def check(unit: Unit, stamp: Path, clang_tidy: list[str]) -> bool:
+    command = [*clang_tidy, "--quiet", str(unit.path), "--", *unit.flags()]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
     if result.returncode == 0:
         stamp.touch()
@@ -116,13 +132,15 @@ def main() -> int:
 
     build = arguments.build.resolve()
     version = subprocess.check_output([arguments.clang_tidy, "--version"], text=True)
-    settings = repr(re.findall(r"version \S+", version)) + (ROOT / ".clang-tidy").read_text()
-    stamps = {unit: stamp_of(unit, build, settings) for unit in chosen_units(build, arguments.paths)}
+    settings = repr(re.findall(r"version \S+", version)) + PLUGIN.read_text()
+    checks = (ROOT / ".clang-tidy").read_text()
+    stamps = {unit: stamp_of(unit, build, settings + checks) for unit in chosen_units(build, arguments.paths)}
     stale = [unit for unit, stamp in stamps.items() if not stamp.exists()]
     print(f"clang-tidy: {len(stale)} of {len(stamps)} files have not passed before", flush=True)
     PASSED.mkdir(parents=True, exist_ok=True)
+    clang_tidy = [arguments.clang_tidy, *plugin_flags(arguments.clang_tidy, settings)]
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        passes = list(pool.map(lambda unit: check(unit, stamps[unit], arguments.clang_tidy), stale))
+        passes = list(pool.map(lambda unit: check(unit, stamps[unit], clang_tidy), stale))
     return 0 if all(passes) else 1
 
 
