@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "plan/statement.hpp"
+
+/// Implication and contradiction between conditions, under SQL's three truth values.
+namespace mergelint::analysis {
+
+using Conditions = std::vector<plan::ExprPtr>;
+
+/// False only if no row makes them all true. True also where it cannot be told.
+bool can_hold(const Conditions& conditions, Dialect dialect);
+/// True only if the conclusion is true of every row of which all the premises are.
+bool implies(Conditions premises, const plan::ExprPtr& conclusion, Dialect dialect);
+
+/// New nodes, which have no span.
+plan::ExprPtr column_ref(const plan::Statement& statement, plan::ColumnId column);
+plan::ExprPtr literal(Value value);
+plan::ExprPtr compared(plan::CompareOp op, plan::ExprPtr left, plan::ExprPtr right);
+plan::ExprPtr null_test(plan::ExprPtr operand, bool negated);
+/// `conditions` is not empty.
+plan::ExprPtr joined(plan::Logical::Op op, const Conditions& conditions);
+/// True where the condition is false or NULL.
+plan::ExprPtr not_true(plan::ExprPtr condition);
+
+/// The expression with each column replaced by what `replacement` gives for its reference. Null if that is null for
+/// any, or if a subquery reads an outer column.
+plan::ExprPtr substitute(const plan::ExprPtr& expr,
+                         const std::function<plan::ExprPtr(const plan::ExprPtr&)>& replacement);
+
+/// Whether a node passes the test, subqueries included.
+bool contains(const plan::Expr& expr, const std::function<bool(const plan::Expr&)>& test);
+template <class Node>
+bool contains(const plan::Expr& expr) {
+  return contains(expr, [](const plan::Expr& part) { return part.as<Node>() != nullptr; });
+}
+
+/// It has one value throughout the statement: it is made of literals, variables and the clock.
+bool is_fixed(const plan::Expr& expr);
+
+/// A comparison of something that reads columns with fixed values.
+struct Bound {
+  plan::ExprPtr subject;
+  /// Read with the subject on its left.
+  plan::CompareOp op{};
+  /// Several only for IN, or an OR of equalities: then `op` is Equal.
+  std::vector<plan::ExprPtr> values;
+  /// Where the condition is written; nowhere if it is derived.
+  Span span;
+};
+
+std::optional<Bound> as_bound(const plan::Expr& condition);
+
+}  // namespace mergelint::analysis

@@ -1,0 +1,329 @@
+#include <algorithm>
+#include <array>
+
+#include "analysis/conditions.hpp"
+#include "analysis/expression.hpp"
+#include "plan/walk.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "value/function.hpp"
+
+// A tableau: conditions are broken down into facts about terms, and a branch closes where two facts clash.
+namespace mergelint::analysis {
+namespace {
+
+using plan::CompareOp;
+using plan::Expr;
+using plan::ExprPtr;
+
+/// Sets of the ways in which two values that are not NULL can stand to each other.
+constexpr unsigned less = 1;
+constexpr unsigned equal = 2;
+constexpr unsigned greater = 4;
+constexpr unsigned any_order = less | equal | greater;
+
+constexpr int most_steps = 4000;
+constexpr int deepest_branch = 300;
+/// Only values that both follow the clock are compared, so any time will do.
+constexpr int64_t some_clock = 20'000 * micros_per_day;
+
+unsigned mirrored(unsigned orders) {
+  return (orders & equal) | ((orders & less) != 0 ? greater : 0) | ((orders & greater) != 0 ? less : 0);
+}
+
+unsigned orders_of(CompareOp op) {
+  switch (op) {
+    case CompareOp::Equal:
+    case CompareOp::NotDistinct: return equal;
+    case CompareOp::NotEqual:
+    case CompareOp::Distinct: return less | greater;
+    case CompareOp::Less: return less;
+    case CompareOp::LessOrEqual: return less | equal;
+    case CompareOp::Greater: return greater;
+    case CompareOp::GreaterOrEqual: break;
+  }
+  return greater | equal;
+}
+
+/// How a can stand to c, given how a stands to b and b to c.
+unsigned chained(unsigned first, unsigned second) {
+  if (((first & less) != 0 && (second & greater) != 0) || ((first & greater) != 0 && (second & less) != 0)) {
+    return any_order;
+  }
+  return ((first | second) & (less | greater)) | (first & second & equal);
+}
+
+struct Term {
+  ExprPtr expr;
+  std::optional<Value> value;
+  bool follows_clock = false;
+};
+
+std::optional<Value> value_at_some_time(const Expr& expr, Dialect dialect, bool& follows_clock) {
+  const auto* call = expr.as<plan::Call>();
+  if (!call && !expr.as<plan::Cast>()) return constant_value(expr, dialect);
+  std::vector<Value> operands;
+  bool known = true;
+  plan::for_each_operand(expr, [&](const ExprPtr& operand) {
+    std::optional<Value> value = known ? value_at_some_time(*operand, dialect, follows_clock) : std::nullopt;
+    known = value.has_value();
+    if (value) operands.push_back(std::move(*value));
+  });
+  if (!known) return std::nullopt;
+  if (!call || call->function->volatility != Volatility::Clock) return apply_to_constants(expr, operands, dialect);
+  follows_clock = true;
+  try {
+    return call->function->evaluate(operands, CallContext{dialect, expr.type, some_clock});
+  } catch (const SqlError&) {
+    return std::nullopt;
+  }
+}
+
+bool looks_like_date(std::string_view text) {
+  return text.size() == 10 && is_digit(text[0]) && text[4] == '-' && text[7] == '-';
+}
+
+bool is_plain_word(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+}
+
+/// Whatever the collation, and whatever type the other side of a comparison converts them to.
+unsigned order_of_texts(std::string_view a, std::string_view b) {
+  if (a == b) return equal;
+  if (looks_like_date(a) && looks_like_date(b)) return a < b ? less : greater;
+  const bool differ = is_plain_word(a) && is_plain_word(b) && !equals_ignoring_case(a, b);
+  return differ && !(a.starts_with('0') && a.size() > 1) && !(b.starts_with('0') && b.size() > 1) ? less | greater
+                                                                                                  : any_order;
+}
+
+unsigned order_of(const Term& a, const Term& b) {
+  if (!a.value || !b.value) {
+    const auto is_random = [](const Expr& part) { return part.as<plan::Call>() && varies_by_itself(part); };
+    return plan::same_expr(*a.expr, *b.expr) && !contains(*a.expr, is_random) ? equal : any_order;
+  }
+  const TypeKind left = a.value->kind();
+  const TypeKind right = b.value->kind();
+  if (a.follows_clock != b.follows_clock) return any_order;
+  if (left == TypeKind::Text && right == TypeKind::Text) return order_of_texts(a.value->as_text(), b.value->as_text());
+  const bool ordered = (is_exact(left) && is_exact(right)) || (is_datetime(left) && is_datetime(right)) ||
+                       (left == right && (left == TypeKind::Boolean || left == TypeKind::Float));
+  if (!ordered) return any_order;
+  const int order = compare(*a.value, *b.value);
+  if (order == 0) return equal;
+  return order < 0 ? less : greater;
+}
+
+bool is_condition(const Expr& expr) {
+  return expr.as<plan::Compare>() || expr.as<plan::Logical>() || expr.as<plan::Not>() || expr.as<plan::IsNull>() ||
+         expr.as<plan::InList>();
+}
+
+const ExprPtr& without_implicit_casts(const ExprPtr& expr) {
+  const auto* cast = expr->as<plan::Cast>();
+  return cast && cast->implicit ? without_implicit_casts(cast->operand) : expr;
+}
+
+/// A condition has a truth value, or lacks it.
+struct Claim {
+  ExprPtr condition;
+  bool truth = true;
+  bool has = true;
+};
+using Claims = std::vector<Claim>;
+/// One of them must hold.
+using Choices = std::vector<Claims>;
+
+Claim is_null(const ExprPtr& operand, bool null) { return {null_test(operand, !null)}; }
+
+/// Each value that a CASE or COALESCE can take, with what makes it take it. Empty for any other expression.
+std::vector<std::pair<ExprPtr, Claims>> alternatives(const Expr& expr) {
+  std::vector<std::pair<ExprPtr, Claims>> found;
+  Claims passed;
+  if (const auto* choice = expr.as<plan::Case>()) {
+    for (const plan::Case::Arm& arm : choice->arms) {
+      found.emplace_back(arm.then, passed).second.push_back({arm.when});
+      passed.push_back({arm.when, true, false});
+    }
+    found.emplace_back(choice->otherwise, passed);
+  } else if (const auto* coalesce = expr.as<plan::Coalesce>()) {
+    for (const ExprPtr& operand : coalesce->operands) {
+      Claims& needed = found.emplace_back(operand, passed).second;
+      if (&operand != &coalesce->operands.back()) needed.push_back(is_null(operand, false));
+      passed.push_back(is_null(operand, true));
+    }
+  }
+  return found;
+}
+
+class Tableau {
+ public:
+  explicit Tableau(Dialect dialect) : dialect_(dialect) {}
+
+  /// Claims that need no choice go first, so that most branches close at once.
+  bool satisfiable(Claims claims, std::vector<Choices> deferred, int depth) {
+    while (!claims.empty()) {
+      if (++steps_ > most_steps) return true;
+      const Claim claim = std::move(claims.back());
+      claims.pop_back();
+      Choices choices = break_down(claim);
+      if (choices.empty()) return false;
+      if (choices.size() > 1) {
+        deferred.push_back(std::move(choices));
+      } else {
+        claims.insert(claims.end(), choices[0].begin(), choices[0].end());
+      }
+    }
+    if (deferred.empty() || depth > deepest_branch) return true;
+    const auto narrowest = std::ranges::min_element(deferred, {}, &Choices::size);
+    const Choices choices = std::move(*narrowest);
+    deferred.erase(narrowest);
+    const std::array kept{nulls_.size(), orders_.size()};
+    return std::ranges::any_of(choices, [&](const Claims& choice) {
+      nulls_.resize(kept[0]);
+      orders_.resize(kept[1]);
+      return satisfiable(choice, deferred, depth + 1);
+    });
+  }
+
+ private:
+  struct NullFact {
+    Term term;
+    bool null = false;
+  };
+  struct OrderFact {
+    Term left;
+    Term right;
+    unsigned orders = any_order;
+  };
+
+  static Choices holds_if(bool consistent) { return consistent ? Choices(1) : Choices(); }
+
+  Term term(const ExprPtr& expr) const {
+    Term made{without_implicit_casts(expr)};
+    made.value = value_at_some_time(*expr, dialect_, made.follows_clock);
+    return made;
+  }
+
+  Choices break_down(const Claim& claim) {
+    const Expr& condition = *claim.condition;
+    if (const auto* negation = condition.as<plan::Not>()) return {{{negation->operand, !claim.truth, claim.has}}};
+    if (const auto* logical = condition.as<plan::Logical>()) {
+      return of_operands(logical->operands, logical->op == plan::Logical::Op::And, claim);
+    }
+    if (const auto* list = condition.as<plan::InList>()) {
+      Conditions tests;
+      tests.reserve(list->items.size());
+      for (const ExprPtr& item : list->items) tests.push_back(compared(CompareOp::Equal, list->operand, item));
+      return of_operands(tests, false, claim);
+    }
+    if (const auto* test = condition.as<plan::IsNull>()) {
+      return of_null_test(test->operand, (claim.truth == claim.has) != test->negated);
+    }
+    if (const auto* compare = condition.as<plan::Compare>()) return of_comparison(*compare, claim);
+    return of_comparison({CompareOp::Equal, claim.condition, literal(Value::boolean(true))}, claim);
+  }
+
+  static Choices of_operands(const Conditions& operands, bool conjunction, const Claim& claim) {
+    const bool all = (conjunction == claim.truth) == claim.has;
+    Choices choices(all ? 1 : 0);
+    for (const ExprPtr& operand : operands) {
+      (all ? choices[0] : choices.emplace_back()).push_back({operand, claim.truth, claim.has});
+    }
+    return choices;
+  }
+
+  Choices of_null_test(const ExprPtr& operand, bool null) {
+    const Term tested = term(operand);
+    if (tested.value) return holds_if(tested.value->is_null() == null);
+    if (is_condition(*tested.expr)) {
+      if (null) return {{{tested.expr, true, false}, {tested.expr, false, false}}};
+      return {{{tested.expr, true}}, {{tested.expr, false}}};
+    }
+    Choices choices;
+    for (auto& [value, needed] : alternatives(*tested.expr)) {
+      choices.emplace_back(std::move(needed)).push_back(is_null(value, null));
+    }
+    return choices.empty() ? holds_if(add(NullFact{tested, null})) : choices;
+  }
+
+  Choices of_comparison(const plan::Compare& compare, const Claim& claim) {
+    const Term left = term(compare.left);
+    const Term right = term(compare.right);
+    for (const Term* side : {&left, &right}) {
+      Choices choices;
+      for (auto& [value, needed] : alternatives(*side->expr)) {
+        const ExprPtr rest =
+            compared(compare.op, side == &left ? value : compare.left, side == &left ? compare.right : value);
+        choices.emplace_back(std::move(needed)).push_back({rest, claim.truth, claim.has});
+      }
+      if (!choices.empty()) return choices;
+    }
+    const bool tests_truth = is_condition(*left.expr) && right.value && right.value->kind() == TypeKind::Boolean;
+    const Claim left_null = is_null(compare.left, true);
+    const Claim right_null = is_null(compare.right, true);
+    if (compare.op == CompareOp::NotDistinct || compare.op == CompareOp::Distinct) {
+      const bool same = (compare.op == CompareOp::NotDistinct) == (claim.truth == claim.has);
+      if (tests_truth) return {{{left.expr, right.value->as_boolean(), same}}};
+      const ExprPtr equality = compared(CompareOp::Equal, compare.left, compare.right);
+      if (same) return {{{equality}}, {left_null, right_null}};
+      return {
+          {{equality, false}}, {left_null, is_null(compare.right, false)}, {right_null, is_null(compare.left, false)}};
+    }
+    if (tests_truth && compare.op == CompareOp::Equal) {
+      return {{{left.expr, right.value->as_boolean() == claim.truth, claim.has}}};
+    }
+    if (!claim.has) {
+      Choices choices{{{compared(compare.op, compare.left, compare.right), !claim.truth}}};
+      if (!left.value || left.value->is_null()) choices.push_back({left_null});
+      if (!right.value || right.value->is_null()) choices.push_back({right_null});
+      return choices;
+    }
+    const unsigned orders = claim.truth ? orders_of(compare.op) : any_order & ~orders_of(compare.op);
+    return holds_if(add(NullFact{left, false}) && add(NullFact{right, false}) && add(OrderFact{left, right, orders}) &&
+                    add(OrderFact{right, left, mirrored(orders)}));
+  }
+
+  bool add(NullFact fact) {
+    if (fact.term.value) return fact.term.value->is_null() == fact.null;
+    for (const NullFact& known : nulls_) {
+      if (order_of(known.term, fact.term) == equal) return known.null == fact.null;
+    }
+    nulls_.push_back(std::move(fact));
+    return true;
+  }
+
+  bool add(OrderFact fact) {
+    if (fact.right.value && fact.right.value->kind() == TypeKind::Boolean) {
+      // There are only two booleans: what differs from one equals the other.
+      const bool truth = fact.right.value->as_boolean();
+      if ((fact.orders & equal) == 0) fact.right.value = Value::boolean(!truth);
+      fact.orders = (fact.orders & equal) == 0 ? equal : fact.orders;
+    }
+    if ((order_of(fact.left, fact.right) & fact.orders) == 0) return false;
+    if (fact.left.value) return true;
+    for (const OrderFact& known : orders_) {
+      if (order_of(known.left, fact.left) != equal) continue;
+      const unsigned between = order_of(known.right, fact.right);
+      if (between == equal) fact.orders &= known.orders;
+      if ((chained(known.orders, between) & fact.orders) == 0) return false;
+    }
+    orders_.push_back(std::move(fact));
+    return true;
+  }
+
+  Dialect dialect_;
+  int steps_ = 0;
+  std::vector<NullFact> nulls_;
+  std::vector<OrderFact> orders_;
+};
+
+}  // namespace
+
+bool can_hold(const Conditions& conditions, Dialect dialect) {
+  Claims claims;
+  claims.reserve(conditions.size());
+  for (const ExprPtr& condition : conditions) claims.push_back({condition});
+  return Tableau(dialect).satisfiable(std::move(claims), {}, 0);
+}
+
+}  // namespace mergelint::analysis

@@ -1,0 +1,219 @@
+#include "analysis/known_conditions.hpp"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+#include "analysis/expression.hpp"
+#include "plan/walk.hpp"
+#include "text/overloaded.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+using plan::ColumnId;
+using plan::CompareOp;
+using plan::Expr;
+using plan::ExprPtr;
+using plan::Rel;
+
+// Leaving a condition out is always sound.
+constexpr size_t most_conditions = 200;
+constexpr size_t most_branches = 8;
+constexpr int deepest_relation = 300;
+
+bool is_reliable(const Expr& condition) {
+  return !contains(condition, [](const Expr& part) {
+    const auto* column = part.as<plan::ColumnRef>();
+    return varies_by_itself(part) || (column && column->guessed);
+  });
+}
+
+bool is_null_literal(const Expr& value) {
+  const auto* constant = without_casts(value).as<plan::Constant>();
+  return constant && constant->value.is_null();
+}
+
+/// Where `a = b` holds of two columns of one type, a bound on one holds of the other.
+void carry_bounds(const Equality& equality, Conditions& conditions) {
+  if (!equality.left->as<plan::ColumnRef>() || !equality.right->as<plan::ColumnRef>() ||
+      equality.left->type != equality.right->type) {
+    return;
+  }
+  const size_t count = conditions.size();
+  for (size_t i = 0; i < count && conditions.size() < most_conditions; ++i) {
+    const std::optional<Bound> bound = as_bound(*conditions[i]);
+    if (!bound) continue;
+    const bool from_left = plan::same_expr(*bound->subject, *equality.left);
+    if (!from_left && !plan::same_expr(*bound->subject, *equality.right)) continue;
+    ExprPtr carried =
+        substitute(conditions[i], [&](const ExprPtr&) { return from_left ? equality.right : equality.left; });
+    const auto is_same = [&](const ExprPtr& known) { return plan::same_expr(*known, *carried); };
+    if (std::ranges::none_of(conditions, is_same)) conditions.push_back(std::move(carried));
+  }
+}
+
+void add_filter(const ExprPtr& filter, Conditions& conditions) {
+  for (const ExprPtr& condition : plan::conjuncts(filter)) {
+    if (conditions.size() < most_conditions && is_reliable(*condition)) conditions.push_back(condition);
+  }
+  for (size_t i = 0; i < conditions.size(); ++i) {
+    if (const std::optional<Equality> equality = as_equality(*conditions[i])) carry_bounds(*equality, conditions);
+  }
+}
+
+class Collector {
+ public:
+  explicit Collector(const plan::Statement& statement) : statement_(statement) {}
+
+  Conditions of(const Rel& rel) {
+    if (const auto found = known_.find(&rel); found != known_.end()) return found->second;
+    if (depth_ > deepest_relation) return {};
+    ++depth_;
+    Conditions conditions = collect(rel);
+    --depth_;
+    return known_[&rel] = std::move(conditions);
+  }
+
+ private:
+  Conditions collect(const Rel& rel) {
+    return std::visit(
+        Overloaded{
+            [&](const plan::Scan& scan) { return of_stream(*scan.table, rel); },
+            [&](const plan::Values& values) {
+              return values.rows.size() == 1 ? projected({}, values.rows[0], rel.columns) : Conditions();
+            },
+            [&](const plan::Shared& shared) { return renamed(*shared.definition->query, rel.columns); },
+            [&](const plan::Filter& filter) {
+              Conditions conditions = of(*filter.input);
+              add_filter(filter.condition, conditions);
+              return conditions;
+            },
+            [&](const plan::Project& project) { return projected(of(*project.input), project.values, rel.columns); },
+            [&](const plan::Join& join) { return of_join(join); },
+            [&](const plan::Group& group) {
+              return group.sets.empty() && !group.keys.empty() ? projected(of(*group.input), group.keys, rel.columns)
+                                                               : Conditions();
+            },
+            [&](const plan::Window& window) { return of(*window.input); },
+            [&](const plan::Distinct& distinct) { return of(*distinct.input); },
+            [&](const plan::Sort& sort) { return of(*sort.input); },
+            [&](const plan::SetOperation& set) { return of_set(set, rel.columns); },
+            [](const plan::Expand&) { return Conditions(); },
+            [](const plan::Recursion&) { return Conditions(); },
+            [](const plan::Previous&) { return Conditions(); },
+        },
+        rel.node);
+  }
+
+  Conditions of_stream(const catalog::Table& table, const Rel& scan) const {
+    const std::optional<size_t> action = table.find_column("metadata$action");
+    if (!action || (table.defined && table.kind != catalog::Table::Kind::Stream)) return {};
+    const auto is = [&](std::string_view word) {
+      return compared(CompareOp::Equal, column_ref(statement_, scan.columns[*action]), literal(Value::text(word)));
+    };
+    if (table.append_only && !table.doubtful) return {is("INSERT")};
+    return {joined(plan::Logical::Op::Or, {is("INSERT"), is("DELETE")})};
+  }
+
+  Conditions of_join(const plan::Join& join) {
+    using Kind = plan::Join::Kind;
+    Conditions conditions = of(*join.first);
+    for (const plan::Join::Step& step : join.steps) {
+      if (step.kind == Kind::Right || step.kind == Kind::Full) conditions.clear();
+      if (step.kind != Kind::Inner && step.kind != Kind::Right) continue;
+      for (ExprPtr& condition : of(*step.right)) {
+        if (conditions.size() < most_conditions) conditions.push_back(std::move(condition));
+      }
+      if (step.kind == Kind::Inner) add_filter(step.condition, conditions);
+    }
+    return conditions;
+  }
+
+  /// Of a union: what all branches share, and that the rest of one of them holds.
+  Conditions of_set(const plan::SetOperation& set, const std::vector<ColumnId>& columns) {
+    if (set.paired_by_guess || set.inputs.size() > most_branches) return {};
+    Conditions shared = renamed(*set.inputs.front(), columns);
+    if (set.op != plan::SetOperation::Op::Union) return shared;
+    std::vector<Conditions> branches;
+    branches.reserve(set.inputs.size());
+    const auto is_in = [](const Conditions& conditions, const ExprPtr& wanted) {
+      return std::ranges::any_of(conditions, [&](const ExprPtr& known) { return plan::same_expr(*known, *wanted); });
+    };
+    for (const plan::RelPtr& input : set.inputs) {
+      const Conditions& branch = branches.emplace_back(renamed(*input, columns));
+      std::erase_if(shared, [&](const ExprPtr& condition) { return !is_in(branch, condition); });
+    }
+    Conditions arms;
+    for (Conditions& branch : branches) {
+      // Only plain bounds, or nested unions would multiply.
+      std::erase_if(branch,
+                    [&](const ExprPtr& condition) { return is_in(shared, condition) || !as_bound(*condition); });
+      if (branch.empty()) return shared;
+      arms.push_back(joined(plan::Logical::Op::And, branch));
+    }
+    shared.push_back(joined(plan::Logical::Op::Or, arms));
+    return shared;
+  }
+
+  Conditions renamed(const Rel& input, const std::vector<ColumnId>& columns) {
+    std::vector<ExprPtr> values;
+    values.reserve(input.columns.size());
+    for (const ColumnId id : input.columns) values.push_back(column_ref(statement_, id));
+    return projected(of(input), values, columns);
+  }
+
+  /// `columns` begins with one for each value.
+  Conditions projected(const Conditions& inner, const std::vector<ExprPtr>& values,
+                       const std::vector<ColumnId>& columns) const {
+    Conditions conditions;
+    const size_t width = std::min(values.size(), columns.size());
+    for (const ExprPtr& condition : inner) {
+      if (ExprPtr outer = over_outputs(condition, {values.data(), width}, columns)) conditions.push_back(outer);
+    }
+    for (size_t i = 0; i < width && conditions.size() < most_conditions; ++i) {
+      if (!is_fixed(*values[i])) continue;
+      const ExprPtr column = column_ref(statement_, columns[i]);
+      const bool never_null = values[i]->as<plan::Constant>() && !is_null_literal(*values[i]);
+      conditions.push_back(compared(never_null ? CompareOp::Equal : CompareOp::NotDistinct, column, values[i]));
+    }
+    return conditions;
+  }
+
+  /// Null where it reads something that is not among the values.
+  ExprPtr over_outputs(const ExprPtr& expr, std::span<const ExprPtr> values,
+                       const std::vector<ColumnId>& columns) const {
+    if (is_fixed(*expr)) return expr;
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (plan::same_expr(*values[i], *expr) && is_reliable(*values[i])) return column_ref(statement_, columns[i]);
+    }
+    const auto* subquery = expr->as<plan::Subquery>();
+    if (expr->as<plan::ColumnRef>() || (subquery && !subquery->correlated.empty())) return nullptr;
+    bool whole = true;
+    const ExprPtr changed = plan::map_operands(expr, [&](const ExprPtr& operand) {
+      const ExprPtr next = whole ? over_outputs(operand, values, columns) : nullptr;
+      whole = next != nullptr;
+      return whole ? next : operand;
+    });
+    return whole ? changed : nullptr;
+  }
+
+  const plan::Statement& statement_;
+  std::unordered_map<const Rel*, Conditions> known_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Conditions known_conditions(const plan::Statement& statement, const Rel& rel) { return Collector(statement).of(rel); }
+
+std::vector<Bound> bounds_of(const Conditions& conditions, const Expr& subject) {
+  std::vector<Bound> bounds;
+  for (const ExprPtr& condition : conditions) {
+    std::optional<Bound> bound = as_bound(*condition);
+    if (bound && plan::same_expr(*bound->subject, subject)) bounds.push_back(std::move(*bound));
+  }
+  return bounds;
+}
+
+}  // namespace mergelint::analysis
