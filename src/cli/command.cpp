@@ -66,6 +66,8 @@ std::string describe_unexpected(const CLI::App& app, const std::string& word,
 }  // namespace
 
 void Flags::describe(const char* summary, const std::vector<std::string>& examples) {
+  info_.name = app_.get_name();
+  info_.summary = summary;
   app_.description(summary);
   app_.footer(fmt::format("Examples:\n  {}", fmt::join(examples, "\n  ")));
 }
@@ -78,7 +80,10 @@ void Flags::arguments(const char* name, std::vector<std::string>& target, Need n
   app_.add_option(name, target, help)->required(need == Need::Required);
 }
 
-void Flags::flag(const char* name, bool& target, const char* help) { app_.add_flag(name, target, help); }
+void Flags::flag(const char* name, bool& target, const char* help) {
+  info_.flags.push_back({name, "", help});
+  app_.add_flag(name, target, help);
+}
 
 void Flags::option(const char* name, const char* value, std::string& target, const char* help) {
   option(name, value, [&target](const std::string& text) { target = text; }, help);
@@ -86,6 +91,7 @@ void Flags::option(const char* name, const char* value, std::string& target, con
 
 void Flags::option(const char* name, const char* value, const std::function<void(const std::string&)>& take,
                    const std::string& help) {
+  info_.flags.push_back({name, value, help});
   app_.add_option_function<std::string>(name, take, help)->type_name(value)->take_last();
 }
 
@@ -109,14 +115,28 @@ void Flags::choice(const char* name, const std::vector<std::string_view>& choice
     target = text;
   };
   option(name, "NAME", take, fmt::format("{}: {}", help, fmt::join(choices, ", ")));
+  info_.flags.back().choices = choices;
 }
 
 void Flags::repeated(const char* name, const char* value, std::vector<std::string>& target, const char* help) {
+  info_.flags.push_back({name, value, help});
   app_.add_option(name, target, help)->type_name(value)->allow_extra_args(false);
 }
 
 void Flags::list(const char* name, const char* value, std::vector<std::string>& target, const char* help) {
-  app_.add_option(name, target, help)->type_name(value)->allow_extra_args(false)->delimiter(',');
+  repeated(name, value, target, help);
+  app_.get_options().back()->delimiter(',');
+}
+
+std::vector<CommandInfo> describe_commands() {
+  std::vector<CommandInfo> described;
+  for (const NamedCommand& each : all_commands()) {
+    CLI::App app("", each.name);
+    Flags flags(app);
+    each.command->declare(flags);
+    described.push_back(flags.info());
+  }
+  return described;
 }
 
 Command* parse_command_line(int argc, const char* const* argv, const std::vector<NamedCommand>& commands) {

@@ -19,6 +19,21 @@ enum class Exit {
   Failed = 2,  ///< The job could not be done.
 };
 
+struct FlagInfo {
+  /// Such as "-j,--jobs".
+  std::string names;
+  /// Empty where it takes none.
+  std::string value;
+  std::string help;
+  std::vector<std::string_view> choices;
+};
+
+struct CommandInfo {
+  std::string name;
+  std::string summary;
+  std::vector<FlagInfo> flags;
+};
+
 /// What one command takes. The variables given here are set before the command runs, and keep their value where the
 /// user gave none. `value` is the word that --help shows after the flag, such as FILE.
 class Flags {
@@ -45,8 +60,11 @@ class Flags {
   /// As `repeated`, and each value is split at commas.
   void list(const char* name, const char* value, std::vector<std::string>& target, const char* help);
 
+  const CommandInfo& info() const { return info_; }
+
  private:
   CLI::App& app_;
+  CommandInfo info_;
 };
 
 /// commands/NAME.cpp defines `std::unique_ptr<Command> NAME_command()`, and the build lists it as `mergelint NAME`.
@@ -65,5 +83,6 @@ struct NamedCommand {
 };
 
 std::vector<NamedCommand> all_commands();
+std::vector<CommandInfo> describe_commands();
 
 }  // namespace mergelint::cli

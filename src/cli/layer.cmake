@@ -19,3 +19,4 @@ set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/command.cpp PROPERTIES
 
 add_executable(mergelint ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 target_link_libraries(mergelint PRIVATE ml_cli)
+target_link_options(mergelint PRIVATE $<$<BOOL:${MERGELINT_STATIC}>:-static>)

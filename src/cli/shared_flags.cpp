@@ -17,7 +17,7 @@ void SharedFlags::declare(Flags& flags, const std::vector<std::string_view>& for
 }
 
 void declare_dialect(Flags& flags, const char* name, std::optional<Dialect>& target, const std::string& help) {
-  flags.option(name, "NAME", [&target](const std::string& text) { target = project::require_dialect(text); }, help);
+  flags.option(name, "DIALECT", [&target](const std::string& text) { target = project::require_dialect(text); }, help);
 }
 
 }  // namespace mergelint::cli

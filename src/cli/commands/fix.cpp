@@ -1,0 +1,80 @@
+#include "driver/fix.hpp"
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/lint_flags.hpp"
+#include "report/json.hpp"
+#include "report/patch.hpp"
+#include "report/text.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::cli {
+namespace {
+
+/// A patch holds the file's own bytes, so that it applies; no tool applies one to UTF-16, so that is decoded.
+std::string_view patch_text(const SourceFile& file) {
+  return file.encoding() == Encoding::Utf16Little || file.encoding() == Encoding::Utf16Big ? file.text() : file.bytes();
+}
+
+class Fix final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.describe("Apply the safe fixes in place, then report what is left",
+                   {"mergelint fix", "mergelint fix --diff --unsafe loads/", "mergelint fix - < load.sql > fixed.sql"});
+    flags_.declare(flags, {"text", "json"});
+    flags.flag("--diff", diff_, "Print a patch and write nothing");
+    flags.flag("--unsafe", options_.unsafe, "Also apply fixes that change behaviour or rest on something undeclared");
+    flags.flag("--migrations", options_.migrations, "Also edit versioned migrations");
+  }
+
+  Exit run() override {
+    const bool filter = std::ranges::find(flags_.paths, "-") != flags_.paths.end();
+    if (filter && flags_.paths.size() > 1) throw InputError("fix takes - alone, since it prints the fixed text");
+    const project::Workspace workspace(flags_.shared.options, flags_.paths);
+    driver::FixPlan plan = driver::plan_fixes(workspace, flags_.select(workspace), flags_.check, options_);
+    if (diff_) return show_patch(plan);
+    if (filter) {
+      print(plan.changes.empty() ? workspace.open("-").file().bytes() : plan.changes.front().after->bytes());
+      print_aside(report_of(plan, aside_palette()));
+    } else {
+      driver::write(plan);
+      print(report_of(plan, output_palette()));
+    }
+    return flags_.conclude(plan.after);
+  }
+
+ private:
+  bool wants_json() const { return flags_.shared.format == "json"; }
+
+  std::string report_of(const driver::FixPlan& plan, const report::Palette& palette) const {
+    if (wants_json()) return report::render_json(plan.after, plan, std::nullopt);
+    return report::render_changes(plan, true, palette) + flags_.text_report(plan.after, palette) +
+           report::render_change_count(plan, true);
+  }
+
+  Exit show_patch(const driver::FixPlan& plan) const {
+    std::string patch;
+    for (const driver::ChangedFile& change : plan.changes) {
+      patch += report::render_patch(change.before->path(), patch_text(*change.before), patch_text(*change.after));
+    }
+    if (wants_json()) {
+      print(report::render_json(plan.before, plan, patch));
+    } else {
+      print(patch);
+      print_aside(report::render_changes(plan, false, aside_palette()) + report::render_awaited(plan.after) +
+                  report::render_summary(plan.before, aside_palette()) + report::render_change_count(plan, false));
+    }
+    return std::max(flags_.conclude(plan.after), patch.empty() ? Exit::Clean : Exit::Found);
+  }
+
+  LintFlags flags_;
+  driver::FixOptions options_;
+  bool diff_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> fix_command() { return std::make_unique<Fix>(); }
+
+}  // namespace mergelint::cli
