@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "project/dbt/dbt.hpp"
 #include "project/paths.hpp"
 #include "project/walk.hpp"
 #include "project/workspace.hpp"
@@ -42,7 +43,10 @@ std::vector<const script::Script*> scripts_holding(const std::vector<const Docum
 }  // namespace
 
 Project::Project(const Workspace& workspace, std::string root)
-    : workspace_(workspace), root_(std::move(root)), config_(workspace.config_of(root_)) {
+    : workspace_(workspace),
+      root_(std::move(root)),
+      config_(workspace.config_of(root_)),
+      models_(dbt_models(workspace, root_)) {
   for (const std::string& path : workspace.options().schema) add_schema(workspace.locate(path));
   for (const std::string& location : config_.schema) add_schema(location);
 }

@@ -46,6 +46,8 @@ struct Scope {
   std::vector<std::string> variables;
   /// A task's or procedure's text before its body, where session parameters may be set.
   Span header;
+  /// A Branch that runs only after an error.
+  bool handler = false;
 };
 
 /// A statement that is found but not yet parsed.

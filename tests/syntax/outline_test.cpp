@@ -74,6 +74,8 @@ TEST_CASE("Snowflake bodies") {
           "procedure/block/branch/txn use");
     CHECK(read(text).scopes[1].variables == Texts{"day", "n"});
     CHECK(read(text).scopes[2].variables == Texts{"k"});
+    CHECK_FALSE(read(text).scopes[4].handler);
+    CHECK(read(text).scopes.back().handler);
   }
   CHECK(sketch("EXECUTE IMMEDIATE $$ BEGIN UPSERT END $$") == "string/block/merge(berth)");
 }

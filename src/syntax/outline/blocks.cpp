@@ -37,6 +37,7 @@ bool Finder::read_begin() {
     return true;
   }
   open(cursor_.is("catch") ? Scope::Kind::Branch : Scope::Kind::Block, Frame::Closer::End);
+  outline_.scopes[scope()].handler = cursor_.is("catch");
   while (cursor_.accept_any({"try", "catch", "not", "atomic"})) continue;
   return true;
 }
@@ -114,6 +115,7 @@ void Finder::read_arm() {
     open(Scope::Kind::Branch, Frame::Closer::OneStatement);
   } else {
     frames_.back().scope = add_scope(Scope::Kind::Branch, frames_.back().base);
+    outline_.scopes[scope()].handler = frames_.back().closer == Frame::Closer::End;
   }
 }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "dialect/dialect.hpp"
+
+namespace mergelint {
+
+/// What an engine's dbt adapter does with an incremental model.
+struct DbtAdapter {
+  /// Its `target.type`.
+  std::string_view type;
+  /// With no `incremental_strategy`.
+  bool merges_by_default = false;
+  /// How it compares the columns of `unique_key`.
+  std::string_view key_comparison = "=";
+  /// The text type to which macros cast.
+  std::string_view text_type = "VARCHAR";
+  /// How a MERGE writes all columns by name.
+  std::string_view update_all = "UPDATE SET *";
+  std::string_view insert_all = "INSERT *";
+};
+
+DbtAdapter dbt_adapter(Dialect dialect);
+
+}  // namespace mergelint

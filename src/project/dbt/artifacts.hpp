@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "project/dbt/files.hpp"
+
+namespace mergelint::project::dbt {
+
+struct BuiltColumn {
+  std::string name;
+  std::string type;
+};
+
+/// What an earlier dbt run left in manifest.json and catalog.json. Files that are missing, broken or stale say nothing.
+class Artifacts {
+ public:
+  explicit Artifacts(const Files& files) : files_(files) {}
+
+  /// The settings as dbt resolved them, if neither the model nor any YAML or macro has changed since.
+  const Settings* settings(const std::string& location, std::string_view text) const;
+  /// The columns of the model's table in the warehouse, if the model has not changed since.
+  std::vector<BuiltColumn> columns(const std::string& location, std::string_view text) const;
+
+ private:
+  struct Node {
+    std::string id;
+    std::string code;
+    Settings settings;
+  };
+  struct Manifest {
+    std::map<std::string, Node> by_location;
+    bool settings_are_fresh = false;
+  };
+
+  Manifest read_manifest() const;
+  const Manifest& manifest() const;
+  const Node* unchanged_node(const std::string& location, std::string_view text) const;
+
+  const Files& files_;
+  Lazy<Manifest> manifest_;
+  Lazy<std::map<std::string, std::vector<BuiltColumn>>> catalog_;
+};
+
+}  // namespace mergelint::project::dbt

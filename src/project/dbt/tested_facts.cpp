@@ -1,0 +1,109 @@
+#include "project/dbt/tested_facts.hpp"
+
+#include <utility>
+
+#include "project/dbt/context.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::project::dbt {
+namespace {
+
+using Fact = catalog::Declaration::Kind;
+
+/// A test's option may stand beside its name, or under `config` or `arguments`.
+const Value& option(const Value& options, std::string_view name) {
+  for (const std::string_view group : {"config", "arguments"}) {
+    if (const Value* found = under(options, {group}).find(name)) return *found;
+  }
+  return under(options, {name});
+}
+
+/// A test that looks at some rows only, or lets some failures pass, promises nothing about the table.
+bool always_holds(const Value& options) {
+  for (const std::string_view name : {"where", "row_condition", "error_if", "fail_calc", "ignore_row_if"}) {
+    if (!option(options, name).is(Value::Kind::None)) return false;
+  }
+  const Value& enabled = option(options, "enabled");
+  const Value& severity = option(options, "severity");
+  return (enabled.is(Value::Kind::None) || enabled.number != 0) &&
+         (severity.is(Value::Kind::None) || equals_ignoring_case(severity.text, "error"));
+}
+
+class FactReader {
+ public:
+  FactReader(std::string table, Dialect dialect, std::vector<catalog::Declaration>& facts)
+      : table_(std::move(table)), dialect_(dialect), facts_(facts) {}
+
+  /// `owner` is a table or a column; `columns` is empty or that column.
+  void read(const Value& owner, const std::vector<Value>& columns) {
+    for (const std::string_view list : {"tests", "data_tests"}) {
+      for (const Value& test : under(owner, {list}).items()) read_test(test, columns);
+    }
+    for (const Value& constraint : under(owner, {"constraints"}).items()) {
+      const Value& type = under(constraint, {"type"});
+      const std::vector<Value> named = columns.empty() ? as_list(under(constraint, {"columns"})) : columns;
+      if (type.text == "primary_key") add(Fact::Unique, named, type.origin);
+      if (type.text == "unique") add(Fact::UniqueOrNull, named, type.origin);
+      if (type.text == "not_null") add(Fact::NotNull, named, type.origin);
+    }
+  }
+
+ private:
+  void read_test(const Value& test, std::vector<Value> columns) {
+    const bool keyed = test.is(Value::Kind::Dict) && test.items().size() == 2 && !test.find("test_name");
+    const std::string& name = keyed           ? test.items()[0].text
+                              : test.contents ? under(test, {"test_name"}).text
+                                              : test.text;
+    const Value& options = keyed ? test.items()[1] : test;
+    if (!always_holds(options)) return;
+    for (const std::string_view list : {"column_name", "combination_of_columns", "column_list"}) {
+      if (!option(options, list).is(Value::Kind::None)) columns = as_list(option(options, list));
+    }
+    if (name == "not_null" || name == "dbt_expectations.expect_column_values_to_not_be_null") {
+      add(Fact::NotNull, columns, test.origin);
+    } else if (name == "unique" || name == "dbt_utils.unique_combination_of_columns" ||
+               name == "dbt_expectations.expect_column_values_to_be_unique" ||
+               name == "dbt_expectations.expect_compound_columns_to_be_unique") {
+      add(Fact::UniqueOrNull, columns, test.origin);
+    }
+  }
+
+  void add(Fact kind, const std::vector<Value>& columns, Span origin) {
+    catalog::Declaration fact{kind, syntax::parse_name(table_, dialect_, origin), {}, origin};
+    for (const Value& column : columns) {
+      ast::QualifiedName name = syntax::parse_name(column.text, dialect_, origin);
+      // A test may be on an expression.
+      if (name.parts.size() != 1 || column.text.find_first_of("|(+,") != std::string::npos) return;
+      fact.columns.push_back(std::move(name.parts.front()));
+    }
+    if (!fact.columns.empty() && !fact.table.empty()) facts_.push_back(std::move(fact));
+  }
+
+  std::string table_;
+  Dialect dialect_;
+  std::vector<catalog::Declaration>& facts_;
+};
+
+}  // namespace
+
+std::vector<catalog::Declaration> tested_facts(const Files& files, std::string_view name, Dialect dialect) {
+  std::vector<Described> tables = files.described(name);
+  // A source table that shares a model's name goes by schema__name.
+  if (const size_t joint = name.find("__"); joint != std::string_view::npos) {
+    for (Described& table : files.described(name.substr(joint + 2))) tables.push_back(std::move(table));
+  }
+  std::vector<catalog::Declaration> facts;
+  for (const Described& table : tables) {
+    const bool is_source = !table.source.is(Value::Kind::None);
+    FactReader reader(
+        is_source ? source_table(files, table, dialect) : sql_name(under(table.entry, {"name"}).text, dialect), dialect,
+        facts);
+    reader.read(table.entry, {});
+    for (const Value& column : under(table.entry, {"columns"}).items()) reader.read(column, {under(column, {"name"})});
+  }
+  std::erase_if(facts, [name](const auto& fact) { return !equals_ignoring_case(fact.table.last().text, name); });
+  return facts;
+}
+
+}  // namespace mergelint::project::dbt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "syntax/jinja/value.hpp"
+
+namespace mergelint::project::dbt {
+
+using syntax::jinja::Value;
+
+/// A YAML file as the values that templates see, each with its place. Throws InputError with the place of a fault.
+Value read_yaml(const SourceFile& file);
+
+/// What lies under a path of keys; None if there is nothing.
+const Value& under(const Value& dict, std::initializer_list<std::string_view> keys);
+
+/// A list's items, or a single value as a list of one.
+std::vector<Value> as_list(const Value& value);
+
+}  // namespace mergelint::project::dbt

@@ -1,0 +1,133 @@
+#include "project/workspace.hpp"
+#include "support/catch.hpp"
+#include "support/folder.hpp"
+#include "text/error.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::project {
+namespace {
+
+using syntax::FoundStatement;
+using syntax::StatementKind;
+using test::holds;
+
+struct DbtProject {
+  DbtProject() { folder.write("dbt_project.yml", "name: port\n"); }
+
+  const Document& model(std::string_view sql, std::string_view path = "models/calls.sql") {
+    const std::string location = folder.write(path, sql);
+    workspace = std::make_unique<Workspace>(Options{}, std::vector{location});
+    return workspace->open(location);
+  }
+
+  /// The model's last statement, which must parse unless it is marked unreadable.
+  const FoundStatement& last(std::string_view sql, std::string_view path = "models/calls.sql") {
+    const script::Script& script = model(sql, path).script();
+    for (size_t index = 0; index < script.statements().size(); ++index) {
+      const FoundStatement& statement = script.statements()[index];
+      if (statement.kind != StatementKind::Load && statement.unreadable.empty()) script.parse(index);
+    }
+    REQUIRE_FALSE(script.statements().empty());
+    return script.statements().back();
+  }
+
+  std::string_view derived(std::string_view sql) { return last(sql).span.text(); }
+
+  test::Folder folder;
+  std::unique_ptr<Workspace> workspace;
+};
+
+const std::string keyed = "{{ config(materialized='incremental', unique_key='id') }}\n";
+
+TEST_CASE_METHOD(DbtProject, "an incremental model becomes the MERGE of its incremental branch") {
+  const FoundStatement& merge = last(
+      "-- calls\n{{ config(materialized='incremental', unique_key=['id', 'day'], merge_exclude_columns=['DAY'],\n"
+      "  incremental_predicates=['DBT_INTERNAL_DEST.day > 7']) }}\n"
+      "with f as (select id, d as day from {{ ref('logs') }}{% if is_incremental() %}, {{ this }}{% endif %})\n"
+      "select * from f; -- done");
+  CHECK(merge.span.text() ==
+        "MERGE INTO calls DBT_INTERNAL_DEST\n"
+        "USING (with f as (select id, d as day from logs, calls)\nselect * from f) DBT_INTERNAL_SOURCE\n"
+        "ON (DBT_INTERNAL_SOURCE.id = DBT_INTERNAL_DEST.id AND DBT_INTERNAL_SOURCE.day = DBT_INTERNAL_DEST.day"
+        " AND (DBT_INTERNAL_DEST.day > 7))\n"
+        "WHEN MATCHED THEN UPDATE SET id = DBT_INTERNAL_SOURCE.id\n"
+        "WHEN NOT MATCHED THEN INSERT (id, day) VALUES (DBT_INTERNAL_SOURCE.id, DBT_INTERNAL_SOURCE.day)\n");
+  CHECK(merge.keyword.place().line == 2);
+  CHECK_FALSE(merge.one_of_several);
+}
+
+TEST_CASE_METHOD(DbtProject, "only models that merge have a MERGE") {
+  CHECK(derived("select 1 as id") == "CREATE VIEW calls AS select 1 as id");
+  CHECK(last("{{ config(materialized='incremental') }} select 1").kind == StatementKind::Load);
+  CHECK(last(keyed + "{{ config(incremental_strategy='delete+insert') }} select 1").kind == StatementKind::Load);
+  CHECK(last("-- mergelint: dialect postgres\n" + keyed + "select 1").kind == StatementKind::Load);
+  CHECK(model(keyed + "{{ config(enabled=false) }} select 1").script().statements().empty());
+}
+
+TEST_CASE_METHOD(DbtProject, "settings come from the project, then properties, then the model") {
+  folder.write("dbt_project.yml",
+               "name: port\nvars: {key: a}\nmodels:\n  port:\n    +materialized: incremental\n    facts:\n"
+               "      +unique_key: \"{{ var('key') }}\"\n      +cluster_by: [day]\n");
+  const char* path = "models/facts/calls.sql";
+  CHECK(holds(last("select 1", path).span.text(), "DEST.a)"));
+  folder.write("models/p.yml", "models:\n  - name: calls\n    config: {unique_key: b}\n");
+  CHECK(holds(last("select 1", path).span.text(), "DEST.b)"));
+  CHECK(holds(last("{{ config(unique_key='c') }} select 1", path).span.text(), "DEST.c)"));
+  CHECK(model("select 1", path).script().statements().front().span.text() ==
+        "CREATE TABLE calls CLUSTER BY (day) AS select 1");
+}
+
+TEST_CASE_METHOD(DbtProject, "macros and sources are followed") {
+  folder.write("macros/m.sql", "{% macro top(n) %}limit {{ n }}{% endmacro %}");
+  folder.write("models/s.yml", "sources:\n  - {name: gate, schema: raw, tables: [{name: logs, identifier: logs_v2}]}");
+  CHECK(derived("select 1 from {{ source('gate', 'logs') }}, {{ source('gate', 'calls') }} "
+                "{{ dbt_utils.group_by(2) }} {{ port.top(3) }}") ==
+        "CREATE VIEW calls AS select 1 from raw.logs_v2, gate__calls GROUP BY 1, 2 limit 3");
+}
+
+TEST_CASE_METHOD(DbtProject, "what only dbt knows is marked or named") {
+  CHECK(last(keyed + "select 1 {% if target.name == 'dev' %} limit 1 {% endif %}").one_of_several);
+  CHECK(last("{{ config(materialized='incremental', unique_key=pkg.key()) }} select 1").unreadable ==
+        "only dbt knows the model's unique_key");
+  CHECK(holds(last(keyed + "select 1 {% if x %}").unreadable, "never closed"));
+}
+
+TEST_CASE_METHOD(DbtProject, "artifacts fill the gaps while the model is unchanged") {
+  const std::string sql = "{{ pkg.setup() }} select * from logs";
+  folder.write("target/manifest.json", R"({"nodes": {"model.port.calls": {"resource_type": "model",
+    "original_file_path": "models/calls.sql", "config": {"materialized": "incremental", "unique_key": "id"},
+    "raw_code": ")" + sql + "\"}}}");
+  folder.write("target/catalog.json", R"({"nodes": {"model.port.calls": {"columns": {
+    "A": {"name": "A", "type": "DATE", "index": 2}, "ID": {"name": "ID", "type": "NUMBER", "index": 1}}}}})");
+  const auto& statements = model(sql).script().statements();
+  CHECK(statements.front().span.text() == "CREATE TABLE calls (ID NUMBER, A DATE)");
+  CHECK(holds(statements.back().span.text(), "USING (select * from logs)"));
+  CHECK(holds(statements.back().span.text(), "INSERT (ID, A)"));
+  CHECK(model(sql + " l").script().statements().back().kind == StatementKind::CreateView);
+}
+
+TEST_CASE_METHOD(DbtProject, "tests that hold for every row are declarations") {
+  folder.write("models/p.yml", R"(
+models:
+  - name: logs
+    tests:
+      - dbt_utils.unique_combination_of_columns: {arguments: {combination_of_columns: [a, b]}}
+    columns:
+      - {name: a, data_tests: [not_null, unique: {config: {where: b = 1}}]}
+      - {name: b, tests: [unique: {severity: warn}]}
+)");
+  const auto facts = model("select 1").library().declarations("LOGS");
+  REQUIRE(facts.size() == 2);
+  CHECK(facts[0]->kind == catalog::Declaration::Kind::UniqueOrNull);
+  CHECK(facts[0]->columns.size() == 2);
+  CHECK(facts[1]->kind == catalog::Declaration::Kind::NotNull);
+  CHECK(facts[1]->origin.place().line == 7);
+}
+
+TEST_CASE_METHOD(DbtProject, "a broken dbt_project.yml is an error") {
+  folder.write("dbt_project.yml", "name: [port\n");
+  CHECK_THROWS_AS(model("select 1").script(), InputError);
+}
+
+}  // namespace
+}  // namespace mergelint::project
