@@ -82,6 +82,8 @@ class Context {
   /// The sequences that this run drew from, with their new counts.
   const std::map<std::string_view, int64_t>& draws() const { return draws_; }
 
+  /// What SEQ4() gives: the number, from 0, of the row that an operator has taken from its input.
+  int64_t ordinal = 0;
   /// By node; filled while the plan is prepared.
   std::unordered_map<const plan::Subquery*, std::unique_ptr<SubqueryRunner>> subqueries;
 

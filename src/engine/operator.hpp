@@ -21,10 +21,23 @@ class Operator {
   /// Returns false if the sink did.
   virtual bool run(Context& context, Sink sink) = 0;
 
+  /// As run(), for a reader that evaluates expressions on the rows: it keeps Context::ordinal.
+  template <class Take>
+  bool feed(Context& context, const Take& take) {
+    const int64_t outer = context.ordinal;
+    int64_t next = 0;
+    const bool finished = run(context, [&] {
+      context.ordinal = next++;
+      return take();
+    });
+    context.ordinal = outer;
+    return finished;
+  }
+
   /// Calls `visit` for every row.
   template <class Visit>
   void drain(Context& context, const Visit& visit) {
-    run(context, [&] {
+    feed(context, [&] {
       visit();
       return true;
     });

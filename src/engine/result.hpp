@@ -34,6 +34,9 @@ struct Result {
   uint64_t steps = 0;
 };
 
+/// As reports spell it: "multi-match".
+std::string_view error_name(ErrorCode code);
+
 /// How a MERGE came to its result. It is whole after a multi-match error too. Clauses are indexes of
 /// plan::Merge::clauses, and nullopt where a row reached none.
 struct MergeTrace {
@@ -58,13 +61,7 @@ struct MergeTrace {
   /// For each clause, whether any row reached it.
   std::vector<bool> fired;
 
-  void reset(size_t source_width, size_t clauses) {
-    source.reset(source_width);
-    pairs.clear();
-    unmatched_source.clear();
-    unmatched_target.clear();
-    fired.assign(clauses, false);
-  }
+  void reset(size_t source_width, size_t clauses);
 };
 
 }  // namespace mergelint::engine

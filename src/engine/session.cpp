@@ -193,6 +193,15 @@ bool Session::run(const Script& script, const Observer& observe, size_t first, s
   return state_->run(script, observe, script.routine_of(first), first, last, 0) != State::End::Stopped;
 }
 
+void Session::define(const Script& script) {
+  for (size_t index = 0; index < script.statements().size(); ++index) {
+    const FoundStatement& statement = script.statements()[index];
+    const bool defines = is_ddl(statement.kind) || statement.kind == StatementKind::Routine;
+    if (statement.scope != 0 || (!defines && statement.kind != StatementKind::Use)) continue;
+    run(script, [](const Executed&) { return true; }, index, index + 1);
+  }
+}
+
 Result Session::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
   Interpreter& interpreter = state_->interpreter;
   return interpreter.atomically([&] { return interpreter.world().insert(table, columns, rows); }).result;

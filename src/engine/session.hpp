@@ -45,6 +45,9 @@ class Session {
   /// calls with arguments, fail as Unsupported. Returns false if the observer stopped it.
   bool run(const script::Script& script, const Observer& observe, size_t first = 0, size_t last = SIZE_MAX);
 
+  /// Runs only the DDL at the top level of a script, passing over what fails.
+  void define(const script::Script& script);
+
   /// Adds rows to a table, all or none. Each row holds `columns`, which index the table's; the others get their
   /// defaults. Values are cast and constraints are checked as by an INSERT.
   Result insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows);

@@ -13,7 +13,7 @@ class Filter final : public Operator {
   Filter(const plan::Expr& condition, OperatorPtr input) : condition_(condition), input_(std::move(input)) {}
 
   bool run(Context& context, Sink sink) override {
-    return input_->run(context, [&] { return !context.holds(&condition_) || sink(); });
+    return input_->feed(context, [&] { return !context.holds(&condition_) || sink(); });
   }
 
  private:
@@ -48,7 +48,7 @@ class Project final : public Operator {
   }
 
   bool run(Context& context, Sink sink) override {
-    return input_->run(context, [&] {
+    return input_->feed(context, [&] {
       for (const size_t i : positions_) context[rel_.columns[i]] = context.evaluate(*node_.values[i]);
       return sink();
     });

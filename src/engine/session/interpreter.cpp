@@ -13,12 +13,6 @@ namespace {
 using syntax::StatementKind;
 using Control = ast::Transaction::Kind;
 
-bool is_ddl(StatementKind kind) {
-  using enum StatementKind;
-  return kind == CreateTable || kind == CreateView || kind == CreateStream || kind == CreateSequence ||
-         kind == AlterTable || kind == Drop;
-}
-
 bool is_change(StatementKind kind) {
   using enum StatementKind;
   return kind == Merge || kind == Insert || kind == Update || kind == Delete;
@@ -40,6 +34,12 @@ std::vector<std::string> variables_at(const script::Script& script, size_t index
 }
 
 }  // namespace
+
+bool is_ddl(StatementKind kind) {
+  using enum StatementKind;
+  return kind == CreateTable || kind == CreateView || kind == CreateStream || kind == CreateSequence ||
+         kind == AlterTable || kind == Drop;
+}
 
 Executed Interpreter::execute(const script::Script& script, size_t index) {
   const StatementKind kind = script.statements()[index].kind;
@@ -71,7 +71,7 @@ Executed Interpreter::execute(const ast::Statement& statement, const script::Scr
           [&](const ast::CreateTable& create) { return engine::execute(world_, create, script.declarations()); },
           [&](const ast::Transaction& transaction) { return control(transaction.kind); },
           [&](const ast::Use& use) {
-            script::apply(use, world_.objects.search_path);
+            script::apply(use, world_.objects.search_path, world_.dialect);
             return Executed();
           },
           [&](const ast::Set& set) {

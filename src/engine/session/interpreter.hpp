@@ -8,6 +8,8 @@
 
 namespace mergelint::engine {
 
+bool is_ddl(syntax::StatementKind kind);
+
 /// Carries out single statements, all or nothing, within transactions.
 class Interpreter {
  public:

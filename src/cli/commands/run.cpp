@@ -1,0 +1,177 @@
+#include "report/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/console.hpp"
+#include "cli/progress.hpp"
+#include "cli/shared_flags.hpp"
+#include "project/workspace.hpp"
+#include "value/cast.hpp"
+
+namespace mergelint::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+int64_t present_time() {
+  using namespace std::chrono;
+  return duration_cast<seconds>(system_clock::now().time_since_epoch()).count() * micros_per_second;
+}
+
+int64_t parse_time(const std::string& text) {
+  try {
+    return cast(Value::text(text), {.kind = TypeKind::Timestamp}, default_dialect).as_micros();
+  } catch (const SqlError&) {
+    throw InputError(fmt::format("--now needs a time such as '2025-01-31 09:00:00', not '{}'", text));
+  }
+}
+
+/// The files share one database, so they must share a dialect. One that is stated outweighs a guess.
+const project::DialectChoice& common_dialect(const std::vector<const project::Document*>& documents) {
+  const project::Document* chosen = documents[0];
+  for (const project::Document* document : documents) {
+    const project::DialectChoice& own = document->dialect();
+    if (own.stated && chosen->dialect().stated && own.dialect != chosen->dialect().dialect) {
+      throw InputError(fmt::format("{} is {} but {} is {}: one run has one dialect", chosen->path(),
+                                   dialect_name(chosen->dialect().dialect), document->path(),
+                                   dialect_name(own.dialect)));
+    }
+    if (!chosen->dialect().stated && (own.stated || chosen->dialect().dialect == default_dialect)) chosen = document;
+  }
+  return chosen->dialect();
+}
+
+class Run final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.describe(
+        "Execute scripts on the reference executor, and report rows and partitions",
+        {"mergelint run tables.sql load.sql", "mergelint run load.sql --dialect lance --partition-rows 500"});
+    flags.arguments("FILE", paths_, Flags::Need::Required,
+                    "Scripts, run in order on one database; - is standard input");
+    shared_.declare(flags);
+    flags.count("--partition-rows", partition_rows_, "Rows in each partition that is written (default 1000)");
+    flags.flag("--keep-going", keep_going_, "Go on after a statement fails");
+    flags.count("--max-rows", most_rows_, "Rows of a result to show as text (default 100)");
+    flags.count("--max-steps", most_steps_, "Rows and pairs of rows that a statement may handle (default 200000000)");
+    flags.option(
+        "--now", "TIME", [this](const std::string& text) { clock_ = parse_time(text); },
+        "What CURRENT_TIMESTAMP gives, in UTC");
+    flags.flag("--no-pruning", no_pruning_, "Scan every partition");
+    flags.flag("--older-runtime", older_runtime_,
+               "Treat duplicate matches as Databricks before 16.1 or DuckDB 1.5 does");
+    flags.flag("--timing", timing_, "Report how long each statement took");
+  }
+
+  Exit run() override {
+    std::optional<project::Workspace> workspace;
+    std::vector<const project::Document*> documents = open(workspace);
+    const project::DialectChoice choice = common_dialect(documents);
+    dialect_ = choice.dialect;
+    if (std::ranges::any_of(documents, [&](const auto* document) { return document->dialect().dialect != dialect_; })) {
+      shared_.options.dialect = dialect_;
+      documents = open(workspace);
+    }
+    for (const project::Document* document : documents) total_ += document->script().statements().size();
+
+    engine::Session session(dialect_, environment());
+    define_schema(session, documents);
+    for (const project::Document* document : documents) {
+      started_ = Clock::now();
+      if (!session.run(document->script(), [&](const auto& executed) { return observe(session, executed); })) break;
+    }
+    progress_.clear();
+    if (shared_.format == "json") {
+      print(report::render_run_json(statements_, dialect_));
+    } else {
+      print_aside(summary(choice));
+    }
+    return failed_ > 0 ? Exit::Found : Exit::Clean;
+  }
+
+ private:
+  std::vector<const project::Document*> open(std::optional<project::Workspace>& workspace) const {
+    workspace.emplace(shared_.options, paths_);
+    std::vector<const project::Document*> documents;
+    documents.reserve(paths_.size());
+    for (const std::string& path : paths_) documents.push_back(&workspace->open(path));
+    return documents;
+  }
+
+  engine::Environment environment() {
+    return {.clock = clock_,
+            .step_budget = most_steps_,
+            .progress = [this](uint64_t steps) { show_progress(steps); },
+            .older_runtime = older_runtime_,
+            .partition_rows = partition_rows_,
+            .prunes = !no_pruning_};
+  }
+
+  /// The objects of the schema paths exist, without rows. What fails there is missed only by a statement that needs it.
+  static void define_schema(engine::Session& session, const std::vector<const project::Document*>& documents) {
+    for (const script::Script* schema : documents[0]->library().schema_scripts("create")) {
+      if (std::ranges::any_of(documents, [&](const auto* document) { return &document->script() == schema; })) continue;
+      session.define(*schema);
+    }
+  }
+
+  bool observe(const engine::Session& session, const engine::Executed& executed) {
+    report::RunStatement statement{executed, dialect_};
+    if (timing_) statement.milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - started_).count();
+    const engine::VersionPtr rows = executed.target ? session.database().find(executed.target->id) : nullptr;
+    if (rows && rows->partitions.size() > 1) {
+      statement.clustering = engine::measure_clustering(*rows, executed.target, *session.catalog(), dialect_);
+    }
+    if (shared_.format == "json") {
+      statements_.push_back(std::move(statement));
+    } else {
+      progress_.clear();
+      print(report::render_run_text(statement, most_rows_, output_palette()));
+    }
+    ++done_;
+    if (executed.result.error) ++failed_;
+    show_progress(0);
+    started_ = Clock::now();
+    return keep_going_ || !executed.result.error;
+  }
+
+  void show_progress(uint64_t steps) {
+    if (done_ < total_) progress_.show(report::render_progress(done_, total_, steps));
+  }
+
+  std::string summary(const project::DialectChoice& choice) const {
+    std::string outcome;
+    if (failed_ > 0)
+      outcome = keep_going_ ? fmt::format("; {} failed", failed_) : "; the last failed (--keep-going goes on)";
+    return fmt::format("Ran {}{}. Dialect: {} ({}).\n", report::counted(done_, "statement"), outcome,
+                       dialect_name(dialect_), report::printable(choice.reason));
+  }
+
+  SharedFlags shared_;
+  std::vector<std::string> paths_;
+  size_t partition_rows_ = engine::default_partition_rows;
+  size_t most_rows_ = 100;
+  size_t most_steps_ = 200'000'000;
+  int64_t clock_ = present_time();
+  bool keep_going_ = false;
+  bool no_pruning_ = false;
+  bool older_runtime_ = false;
+  bool timing_ = false;
+
+  Dialect dialect_ = default_dialect;
+  ProgressLine progress_;
+  Clock::time_point started_;
+  size_t total_ = 0;
+  size_t done_ = 0;
+  size_t failed_ = 0;
+  std::vector<report::RunStatement> statements_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<Run>(); }
+
+}  // namespace mergelint::cli
