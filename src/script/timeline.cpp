@@ -45,6 +45,28 @@ std::shared_ptr<const Fragment> rewrite(Span span, std::span<const Replacement> 
   return builder.finish();
 }
 
+Span assignment_to(const std::vector<ast::Assignment>& assignments, const std::string& key, bool copies_count) {
+  for (const ast::Assignment& assignment : assignments) {
+    const auto* copied = assignment.value->as<ast::Reference>();
+    if (!copies_count && copied != nullptr && copied->parts.back().key == key) continue;
+    for (const ast::QualifiedName& column : assignment.columns) {
+      if (column.last().key == key) return assignment.span;
+    }
+  }
+  return {};
+}
+
+Span assignment_to(const ast::Statement* statement, const std::string& key) {
+  if (statement == nullptr) return {};
+  if (const auto* update = statement->as<ast::Update>()) return assignment_to(update->assignments, key, true);
+  if (const auto* merge = statement->as<ast::Merge>()) {
+    for (const ast::MergeClause& clause : merge->clauses) {
+      if (const Span span = assignment_to(clause.assignments, key, false)) return span;
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 struct Timeline::State {
@@ -93,6 +115,23 @@ std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_vie
     }
   }
   return find_setting(script().outline().scopes[routine].header, script().dialect(), lower_name);
+}
+
+Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, const std::string& column_key) const {
+  const catalog::Path path = script().search_path(index).complete(table);
+  std::vector<const Script*> scripts = state_->library.project_scripts(table.last().text);
+  std::erase_if(scripts, [&](const Script* other) { return other->path() == script().path(); });
+  scripts.insert(scripts.begin(), &script());
+  for (const Script* other : scripts) {
+    for (const size_t i : other->statements_naming(table.last().key)) {
+      const syntax::FoundStatement& found = other->statements()[i];
+      const bool updates = found.kind == syntax::StatementKind::Update || found.kind == syntax::StatementKind::Merge;
+      if (!updates || (other == &script() && i == index)) continue;
+      if (!catalog::may_be_same(other->search_path(i).complete(found.objects.front()), path)) continue;
+      if (const Span span = assignment_to(other->try_parse(i), column_key)) return span;
+    }
+  }
+  return {};
 }
 
 Span Timeline::superseded_by(size_t index) const {

@@ -44,6 +44,10 @@ class Timeline {
   };
   std::optional<Setting> setting(size_t index, std::string_view lower_name) const;
 
+  /// Another UPDATE or MERGE, here or in the project, that gives this column of the table a new value; nowhere if none
+  /// does. A MERGE that copies the source's column of the same name does not count.
+  Span changed_elsewhere(size_t index, const ast::QualifiedName& table, const std::string& column_key) const;
+
   /// The later migration that replaces or drops the task or procedure around the statement; nowhere if none does.
   Span superseded_by(size_t index) const;
 

@@ -1,0 +1,33 @@
+#include "lint/rule.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
+  const syntax::FoundStatement& found = skipped.found;
+  const SqlError& error = skipped.error;
+  lint::Finding finding{.message = std::string("this MERGE was not checked: ") + error.what(),
+                        .span = error.span ? error.span : found.keyword};
+  if (finding.span.place().line != found.keyword.place().line)
+    finding.notes.push_back({"it starts here", found.keyword});
+  if (!found.unreadable.empty() || found.templated) {
+    finding.severity = lint::Severity::Info;
+    finding.help = "check the SQL that this produces: mergelint check - reads it from standard input";
+  } else if (error.code == ErrorCode::Syntax) {
+    finding.help = "if the engine accepts it, name the engine with --dialect or a `-- mergelint: dialect` comment";
+  } else {
+    finding.help = "split the statement, or put `-- mergelint: ignore unparsed-merge` above it";
+  }
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule unparsed_merge{
+    .name = "unparsed-merge",
+    .level = lint::Severity::Warning,
+    .summary = "a MERGE could not be read, so nothing about it was checked",
+    .check_skipped = check_skipped,
+};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "plan/statement.hpp"
+
+/// How a MERGE's target is stored, and what ON says about that.
+namespace mergelint::analysis {
+
+/// A part of the target's layout that reads one column.
+struct LayoutKey {
+  /// Indexes the target's columns.
+  size_t column = 0;
+  plan::ExprPtr value;
+  const catalog::Layout* layout = nullptr;
+  /// The first part of its layout, by which the rows are ordered best.
+  bool leads = false;
+};
+
+/// One for each column. Empty where a catalog export shows that the rows are in no such order.
+std::vector<LayoutKey> layout_keys(const plan::Merge& merge);
+
+/// "is clustered by", for messages.
+std::string_view layout_verb(const catalog::Layout& layout);
+
+/// Whether the expression reads a column of the target.
+bool reads_target_column(const plan::Expr& expr, const plan::Merge& merge, size_t column);
+
+bool has_clause(const plan::Merge& merge, plan::Match match);
+
+}  // namespace mergelint::analysis
