@@ -46,20 +46,33 @@ Project::Project(const Workspace& workspace, std::string root)
     : workspace_(workspace),
       root_(std::move(root)),
       config_(workspace.config_of(root_)),
-      models_(dbt_models(workspace, root_)) {
+      models_(dbt_models(workspace, root_)),
+      exports_(workspace.options().dialect.value_or(config_.dialect.value_or(default_dialect))) {
   for (const std::string& path : workspace.options().schema) add_schema(workspace.locate(path));
   for (const std::string& location : config_.schema) add_schema(location);
 }
 
 void Project::add_schema(const std::string& location) {
   if (kind_of(location) != PathKind::Folder) {
+    if (Exports::has_export_name(location)) {
+      exports_.add(workspace_.document_at(location).file());
+      return;
+    }
     schema_.push_back(&workspace_.document_at(location));
     schema_.back()->summarise();
     return;
   }
-  const auto wanted = [](const std::string& path, bool is_folder) { return is_folder || is_sql_file(path); };
+  const auto wanted = [](const std::string& path, bool is_folder) {
+    return is_folder || is_sql_file(path) || Exports::has_export_name(path);
+  };
   for (const std::string& file : walk(location, wanted).files) {
-    if (const Document* document = &workspace_.document_at(file); is_readable(document)) schema_.push_back(document);
+    const Document* document = &workspace_.document_at(file);
+    if (!is_readable(document)) continue;
+    if (Exports::has_export_name(file)) {
+      exports_.add_if_export(document->file());
+    } else {
+      schema_.push_back(document);
+    }
   }
 }
 
@@ -72,8 +85,12 @@ const std::vector<const Document*>& Project::members() const {
 }
 
 std::vector<const script::Script*> Project::schema_scripts(std::string_view word) const {
-  if (schema_.empty()) return {};
-  return schema_scripts_.get(to_lower(word), [&] { return scripts_holding(schema_, word, {}); });
+  if (schema_.empty() && exports_.empty()) return {};
+  return schema_scripts_.get(to_lower(word), [&] {
+    std::vector<const script::Script*> scripts = scripts_holding(schema_, word, {});
+    std::ranges::copy(exports_.scripts(word), std::back_inserter(scripts));
+    return scripts;
+  });
 }
 
 std::vector<const script::Script*> Project::project_scripts(std::string_view word) const {
@@ -82,7 +99,9 @@ std::vector<const script::Script*> Project::project_scripts(std::string_view wor
   });
 }
 
-std::vector<script::Library::Exported> Project::exported_tables(std::string_view /*word*/) const { return {}; }
+std::vector<script::Library::Exported> Project::exported_tables(std::string_view word) const {
+  return exports_.tables(word, *this);
+}
 
 std::vector<const catalog::Declaration*> Project::declarations(std::string_view word) const {
   std::vector<const catalog::Declaration*> found;

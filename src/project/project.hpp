@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "project/document.hpp"
+#include "project/exports/exports.hpp"
 #include "project/memo.hpp"
 #include "project/models.hpp"
 #include "script/library.hpp"
@@ -36,6 +37,7 @@ class Project final : public script::Library {
   const Config& config_;
   std::unique_ptr<const Models> models_;
   std::vector<const Document*> schema_;
+  Exports exports_;
   Lazy<std::vector<const Document*>> members_;
   Memo<std::vector<const script::Script*>> schema_scripts_;
   Memo<std::vector<const script::Script*>> project_scripts_;

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "project/exports/table_export.hpp"
+#include "project/memo.hpp"
+#include "script/library.hpp"
+
+namespace mergelint::project {
+
+/// What a warehouse's catalog says of its tables, from CSV and JSON files. Once they are added, it is safe to share
+/// between threads.
+class Exports {
+ public:
+  explicit Exports(Dialect dialect) : dialect_(dialect) {}
+
+  /// Whether the path ends as an export's does.
+  static bool has_export_name(std::string_view path);
+
+  /// The file must outlive this. Throws InputError, with the place, if it cannot be read or describes no table.
+  void add(const SourceFile& file);
+  /// The same, but a file that describes no table is passed over, and gives false.
+  bool add_if_export(const SourceFile& file);
+  bool empty() const { return tables_.empty() && reports_.empty() && definitions_.empty(); }
+
+  /// The tables with this last name. `library` has the DDL by which a clustering report without a name is placed.
+  std::vector<script::Library::Exported> tables(std::string_view word, const script::Library& library) const;
+  /// The DDL in cells, as GET_DDL gives it, that holds the word.
+  std::vector<const script::Script*> scripts(std::string_view word) const;
+
+ private:
+  /// A clustering report that names no table.
+  struct Report {
+    TableExport facts;
+    std::vector<std::string> columns;
+    /// Its file's name in lower case, without the words that name no table.
+    std::string hint;
+  };
+  struct Definition {
+    std::string path;
+    Span text;
+    Lazy<std::unique_ptr<const script::Script>> script;
+  };
+
+  /// Returns false if the record describes nothing.
+  bool add_record(Record record, const SourceFile& file);
+  TableExport* table_of(const Record& record);
+  std::vector<script::Library::Exported> assemble(const std::string& word, const script::Library& library) const;
+  bool describes(const Report& report, const std::string& word, const script::Library& library) const;
+
+  Dialect dialect_;
+  CellStore cells_;
+  /// By last name in lower case, then by path.
+  std::map<std::string, std::map<catalog::Path, TableExport>, std::less<>> tables_;
+  std::vector<Report> reports_;
+  std::list<Definition> definitions_;
+  Memo<std::vector<script::Library::Exported>> assembled_;
+};
+
+}  // namespace mergelint::project

@@ -1,0 +1,166 @@
+#include "project/exports/record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "value/csv.hpp"
+
+namespace mergelint::project {
+namespace {
+
+/// Each field's first heading is the one that messages use.
+constexpr std::array<std::pair<std::string_view, Field>, 33> headings{{
+    {"table_catalog", Field::Database},
+    {"database_name", Field::Database},
+    {"table_schema", Field::Schema},
+    {"schema_name", Field::Schema},
+    {"table_name", Field::Table},
+    {"table", Field::Table},
+    {"name", Field::Name},
+    {"table_type", Field::TableKind},
+    {"clustering_key", Field::ClusterKey},
+    {"cluster_by", Field::ClusterKey},
+    {"row_count", Field::Rows},
+    {"rows", Field::Rows},
+    {"column_name", Field::Column},
+    {"ordinal_position", Field::Position},
+    {"data_type", Field::DataType},
+    {"is_nullable", Field::Nullable},
+    {"character_maximum_length", Field::Length},
+    {"numeric_precision", Field::Precision},
+    {"numeric_scale", Field::Scale},
+    {"datetime_precision", Field::TimePrecision},
+    {"collation_name", Field::Collation},
+    {"column_default", Field::Default},
+    {"expression", Field::Computed},
+    {"generation_expression", Field::Computed},
+    {"is_identity", Field::Identity},
+    {"is_partitioning_column", Field::PartitionColumn},
+    {"clustering_ordinal_position", Field::ClusterPosition},
+    {"key_sequence", Field::KeyPosition},
+    {"constraint_name", Field::Constraint},
+    {"cluster_by_keys", Field::MeasuredKey},
+    {"total_partition_count", Field::Partitions},
+    {"average_depth", Field::Depth},
+    {"ddl", Field::Ddl},
+}};
+
+std::string heading_of(Field field) {
+  return to_upper(std::ranges::find(headings, field, &std::pair<std::string_view, Field>::second)->first);
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return equals_ignoring_case(text, word); });
+}
+
+bool holds_ddl(std::string_view heading, std::string_view cell) {
+  constexpr std::string_view create = "create";
+  return cell.size() > create.size() && equals_ignoring_case(cell.substr(0, create.size()), create) &&
+         is_space(cell[create.size()]) && loose_name(heading).find("comment") == std::string::npos;
+}
+
+/// Without the marks that spreadsheets put between thousands: each of them stands before exactly three digits.
+std::string ungrouped(std::string_view text) {
+  std::string digits;
+  while (!text.empty()) {
+    const auto run = static_cast<size_t>(std::ranges::find_if_not(text, is_digit) - text.begin());
+    if (!digits.empty() && run != 3) return {};
+    digits += text.substr(0, run);
+    text.remove_prefix(run);
+    if (text.empty()) break;
+    const auto mark = static_cast<size_t>(std::ranges::find_if(text, is_digit) - text.begin());
+    if (run == 0 || mark == text.size() || std::ranges::any_of(text.substr(0, mark), is_letter)) return {};
+    text.remove_prefix(mark);
+  }
+  return digits;
+}
+
+std::optional<double> decimal(std::string text) {
+  if (text.find('.') == std::string::npos) std::ranges::replace(text, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+std::optional<Field> find_field(std::string_view heading) {
+  static const auto spelled = [] {
+    std::array<std::string, headings.size()> letters;
+    std::ranges::transform(headings, letters.begin(), [](const auto& known) { return loose_name(known.first); });
+    return letters;
+  }();
+  const auto* found = std::ranges::find(spelled, loose_name(heading));
+  if (found == spelled.end()) return std::nullopt;
+  return headings[static_cast<size_t>(found - spelled.begin())].second;
+}
+
+void Record::add(std::optional<Field> field, std::string_view heading, std::string_view cell) {
+  cell = trim(cell);
+  if (!field && holds_ddl(heading, cell)) field = Field::Ddl;
+  if (!field && cell.starts_with('{') && to_lower(cell).find("cluster_by_keys") != std::string::npos) {
+    field = Field::Clustering;
+    const size_t open = heading.find('(');
+    if (open != std::string_view::npos) call_arguments = heading.substr(open + 1, heading.rfind(')') - open - 1);
+  }
+  if (!field || has(*field)) return;
+  const bool is_name = *field == Field::Table || *field == Field::Name || *field == Field::Column;
+  if (!is_name && is_one_of(cell, {"NULL", "None", "\\N", "NaN", "N/A", "NA"})) cell = {};
+  cells_.emplace_back(*field, cell);
+}
+
+void Record::fill_from(const Record& other) {
+  for (const auto& cell : other.cells_) {
+    if (!has(cell.first)) cells_.push_back(cell);
+  }
+}
+
+bool Record::has(Field field) const {
+  return std::ranges::any_of(cells_, [&](const auto& cell) { return cell.first == field; });
+}
+
+std::string_view Record::text(Field field) const {
+  for (const auto& [held, cell] : cells_) {
+    if (held == field) return cell;
+  }
+  return {};
+}
+
+std::optional<long long> Record::count(Field field) const {
+  constexpr double largest = 9e18;
+  const std::string_view cell = text(field);
+  if (cell.empty()) return std::nullopt;
+  const std::string digits = ungrouped(cell);
+  const std::optional<double> value = decimal(digits.empty() ? std::string(cell) : digits);
+  if (!value || std::abs(*value) > largest || *value != std::floor(*value)) {
+    fail(fmt::format("{} should be a whole number, not \"{}\"", heading_of(field), cell));
+  }
+  return static_cast<long long>(*value);
+}
+
+std::optional<double> Record::number(Field field) const {
+  const std::string_view cell = text(field);
+  if (cell.empty()) return std::nullopt;
+  const std::optional<double> value = decimal(std::string(cell));
+  if (!value) fail(fmt::format("{} should be a number, not \"{}\"", heading_of(field), cell));
+  return value;
+}
+
+std::optional<bool> Record::truth(Field field) const {
+  const std::string_view cell = text(field);
+  if (cell.empty()) return std::nullopt;
+  if (is_one_of(cell, {"YES", "Y", "TRUE", "T", "1"})) return true;
+  if (is_one_of(cell, {"NO", "N", "FALSE", "F", "0"})) return false;
+  fail(fmt::format("{} should be YES or NO, not \"{}\"", heading_of(field), cell));
+}
+
+void Record::fail(const std::string& cause) const { throw InputError(fmt::format("{}: {}", origin.where(), cause)); }
+
+}  // namespace mergelint::project
