@@ -35,7 +35,11 @@ struct WitnessStyle {
 Witness make_witness(const Context& context, const verify::Search& search, std::string outcome,
                      WitnessStyle style = {});
 
-/// The columns that matter, of the tables that have rows or are written; then the parameters that matter.
+/// The script of an example, under the session's settings. `statement` is the context's, or a rewritten one.
+std::string witness_sql(const Context& context, const verify::Example& example, const plan::Statement& statement,
+                        size_t runs);
+
+/// The columns that matter, of the target and of the tables that have rows; then the parameters that matter.
 std::vector<Witness::Table> shown_tables(const verify::Example& example);
 /// Other rows of the same table, in the same columns.
 Witness::Table shown_table(std::string title, const verify::Example::Table& table, const engine::Rows& rows);

@@ -26,7 +26,7 @@ struct Counterexample {
   /// The tables that either program writes, and the streams that either consumes. Their `rows` are empty, and `shown`
   /// includes the columns that end differently.
   std::vector<Example::Table> written;
-  /// Every outcome of each side; those that the other side lacks come first.
+  /// Every outcome of each side; one that the other side lacks comes first.
   std::vector<Outcome> before;
   std::vector<Outcome> after;
   /// It comes from the rows that the caller gave.
@@ -53,6 +53,8 @@ struct Comparison {
   /// Why it is Unknown, and where.
   std::string reason;
   Span reason_span;
+  /// Why the given rows could not be tried; empty if they were.
+  std::string given_rows_skipped;
   /// Where it is Different.
   std::optional<Counterexample> counterexample;
   Inclusion inclusion = Inclusion::Neither;

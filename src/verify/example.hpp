@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct Example {
   std::vector<Table> tables;
   std::vector<Unknown> parameters;
   std::vector<Unknown> functions;
+  /// The time of the run, where the rows would not do at another.
+  std::optional<int64_t> clock;
 
   /// Null if the statements do not read it.
   const Table* find(std::string_view table_id) const;

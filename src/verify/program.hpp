@@ -14,6 +14,8 @@ struct Program {
     const plan::Statement* statement = nullptr;
     /// The variables that a SET gives values to, or the ids of the tables to drop.
     std::vector<std::string> names;
+    /// The session has turned off the check for duplicate matches.
+    bool skips_duplicate_check = false;
   };
   std::vector<Step> steps;
   /// Ids of the tables that it creates, and so never reads as it found them.

@@ -18,6 +18,8 @@ struct Goal {
   std::vector<size_t> clauses;
   /// Expressions of the statement that the fault is about. The columns that they come from are varied more, and shown.
   std::vector<plan::ExprPtr> about;
+  /// Further values to try in those columns, where they fit.
+  std::vector<Value> values;
   /// How many cases to try before giving up.
   size_t budget = 1500;
 };

@@ -1,0 +1,115 @@
+#include "lint/witness.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dialect/execution.hpp"
+#include "text/ascii.hpp"
+#include "verify/example_sql.hpp"
+#include "verify/table_sql.hpp"
+
+namespace mergelint::lint {
+
+namespace {
+
+std::optional<std::string> cell_text(const Value& value) {
+  if (value.is_null()) return std::nullopt;
+  std::string text = to_text(value);
+  // Blanks at the ends would not be seen.
+  const bool needs_quotes = value.kind() == TypeKind::Text && (text.empty() || trim(text).size() != text.size());
+  return needs_quotes ? "'" + text + "'" : text;
+}
+
+bool has_unenforced_key(const plan::Statement& statement) {
+  const auto is_unenforced = [](const catalog::Key& key) { return key.trust == catalog::Trust::Unenforced; };
+  return std::ranges::any_of(statement.tables, [&](const catalog::TablePtr& table) {
+    return std::ranges::any_of(table->stream_of ? table->stream_of->keys : table->keys, is_unenforced);
+  });
+}
+
+}  // namespace
+
+engine::Environment environment_of(const Context& context) {
+  engine::Environment environment;
+  const std::string_view name = duplicate_policy(context.dialect()).setting;
+  const auto setting = name.empty() ? std::nullopt : context.timeline().setting(context.index(), name);
+  environment.checks_duplicates = !setting || setting->value != "false";
+  return environment;
+}
+
+verify::Search find_witness(const Context& context, const verify::Goal& goal, UnenforcedKeys unenforced) {
+  verify::Premises premises{.environment = environment_of(context)};
+  if (unenforced == UnenforcedKeys::Hold || !has_unenforced_key(context.statement())) {
+    return verify::search(context.statement(), goal, premises);
+  }
+  verify::Goal brief = goal;
+  brief.budget /= 5;
+  verify::Search search = verify::search(context.statement(), brief, premises);
+  premises.unenforced_constraints = false;
+  return search.found() ? search : verify::search(context.statement(), goal, premises);
+}
+
+Witness::Table shown_table(std::string title, const verify::Example::Table& table, const engine::Rows& rows) {
+  std::vector<size_t> columns = table.shown;
+  if (columns.empty()) columns.push_back(0);
+  Witness::Table shown{.title = std::move(title)};
+  for (const size_t column : columns) shown.columns.push_back(verify::column_label(table.table->columns[column]));
+  for (size_t row = 0; row < rows.size(); ++row) {
+    auto& cells = shown.rows.emplace_back();
+    for (const size_t column : columns) cells.push_back(cell_text(rows[row][column]));
+  }
+  return shown;
+}
+
+std::vector<Witness::Table> shown_tables(const verify::Example& example) {
+  std::vector<Witness::Table> tables;
+  for (const verify::Example::Table& table : example.tables) {
+    if (&table == example.tables.data() || !table.rows.empty())
+      tables.push_back(shown_table(table.table->name, table, table.rows));
+  }
+  Witness::Table given{.title = "given", .rows = {{}}};
+  const auto add = [&](std::string name, const Value& value) {
+    given.columns.push_back(std::move(name));
+    given.rows[0].push_back(cell_text(value));
+  };
+  for (const verify::Example::Unknown& parameter : example.parameters) {
+    if (parameter.shown) add(parameter.name, parameter.value);
+  }
+  for (const verify::Example::Unknown& function : example.functions) {
+    if (function.shown) add(function.name + "(...)", function.value);
+  }
+  if (example.clock) add("now", Value::timestamp(*example.clock));
+  if (!given.columns.empty()) tables.push_back(std::move(given));
+  return tables;
+}
+
+std::string witness_sql(const Context& context, const verify::Example& example, const plan::Statement& statement,
+                        size_t runs) {
+  std::string sql = verify::script_sql(example, statement, runs);
+  if (environment_of(context).checks_duplicates) return sql;
+  return fmt::format("ALTER SESSION SET {} = FALSE;\n{}", to_upper(duplicate_policy(context.dialect()).setting), sql);
+}
+
+Witness make_witness(const Context& context, const verify::Search& search, std::string outcome, WitnessStyle style) {
+  Witness witness{.tables = shown_tables(search.example),
+                  .sql = witness_sql(context, search.example, context.statement(), style.runs),
+                  .outcome = std::move(outcome)};
+  if (!style.shows_result) return witness;
+  const verify::Example::Table& target = search.example.tables[0];
+  const auto add = [&](std::string title, const verify::Run& run) {
+    if (!run.result.error) witness.tables.push_back(shown_table(std::move(title), target, run.after));
+  };
+  if (style.runs > 1) {
+    add("after one run", search.first);
+    add("after two", search.second);
+  } else if (search.outcomes.size() > 1) {
+    add("ends as", search.outcomes[0]);
+    add("or as", search.outcomes[1]);
+  } else {
+    add("ends as", search.first);
+  }
+  return witness;
+}
+
+}  // namespace mergelint::lint

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "verify/model.hpp"
+
+/// What a search that found nothing may have missed.
+namespace mergelint::verify {
+
+/// Why a site must have been exercised.
+struct Suspect {
+  /// The other program has no such site.
+  bool differs = false;
+  /// All that it can do matters.
+  bool any = false;
+  /// Else, the results of it that do.
+  Seen needs = 0;
+};
+/// Parallel to the survey's sites.
+using Suspects = std::vector<Suspect>;
+
+/// The start of some SQL on one line, in backticks.
+std::string excerpt(Span span);
+
+/// Whether the statement's text alone shows that no row can reach the clause.
+bool is_plainly_unreachable(const Model& model, const plan::Statement& statement, size_t clause);
+
+/// A suspect that small cases may not have been able to exercise: a test that always gave one answer and is not a plain
+/// comparison of columns and constants, a threshold on a count, a function that never gave a value, or a part of a
+/// query that never gave a row.
+std::optional<Doubt> find_blind_spot(const Model& model, const Suspects& suspects);
+
+}  // namespace mergelint::verify

@@ -1,0 +1,252 @@
+#include "verify/compare.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "verify/counterexample.hpp"
+#include "verify/difference.hpp"
+#include "verify/runner.hpp"
+#include "verify/shrink.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+/// Programs with one plan are run this often at least, and until every clause has fired.
+constexpr size_t cases_for_one_plan = 200;
+/// The search goes on this many times longer while it has a blind spot.
+constexpr size_t patience = 4;
+
+std::vector<size_t> observed_inputs(const Space& space, std::span<const Program> programs) {
+  std::vector<size_t> observed;
+  for (size_t i = 0; i < space.inputs().size(); ++i) {
+    const Input& input = space.inputs()[i];
+    const auto discards = [&](const Program& program) {
+      return std::ranges::find(program.scratch, input.name) != program.scratch.end();
+    };
+    const bool is_stream = input.table && input.table->kind == catalog::Table::Kind::Stream;
+    if ((input.written || is_stream) && std::ranges::none_of(programs, discards)) observed.push_back(i);
+  }
+  return observed;
+}
+
+std::vector<std::string> assumptions(const Model& model, std::span<const Program> programs) {
+  std::vector<std::string> assumes = model.constraints.assumed();
+  std::vector<std::string_view> undefined;
+  for (const Input& input : model.space.inputs()) {
+    if (input.kind == Input::Kind::Function) {
+      assumes.push_back(fmt::format("{} depends on its arguments alone", input.name));
+    } else if (input.kind == Input::Kind::Parameter) {
+      assumes.push_back(fmt::format("{} stands for one value", input.name));
+    } else if (!input.table->defined) {
+      undefined.emplace_back(input.table->name);
+    }
+  }
+  if (!undefined.empty()) {
+    assumes.push_back(fmt::format("the types guessed for {}, without DDL", fmt::join(undefined, ", ")));
+  }
+  const auto writes_twice = [](const Program& program) {
+    return std::ranges::count_if(program.steps, [](const Program::Step& step) {
+             return step.statement && !step.statement->as<plan::Evaluate>();
+           }) > 1;
+  };
+  if (std::ranges::any_of(programs, writes_twice))
+    assumes.emplace_back("a script that fails is rolled back as a whole");
+  return assumes;
+}
+
+class Comparer {
+ public:
+  Comparer(std::span<const Program, 2> programs, const CompareOptions& options)
+      : programs_(programs),
+        options_(options),
+        model_(programs, options.premises),
+        difference_(find_difference(model_, programs[0], programs[1])),
+        observed_(observed_inputs(model_.space, programs)),
+        runners_{runner(0, &model_.coverage), runner(1, &model_.coverage)} {
+    result_.assumes = assumptions(model_, programs);
+  }
+
+  Comparison run() {
+    if (observed_.empty()) return unknown({"neither side leaves a table changed", {}});
+    if (difference_.guess) return unknown(*difference_.guess);
+    if (options_.given_rows && try_given_rows()) return result_;
+    explore();
+    if (found_) {
+      if (difference_.false_alarm) return unknown(*difference_.false_alarm);
+      const Shows shows = [&](Case& values) { return model_.admit(values) && differs_robustly(runners_, found_kind_); };
+      shrink(model_, *found_, shows);
+      conclude(*found_, shows, runners_);
+      return result_;
+    }
+    if (const std::optional<Doubt> reason = doubt()) return unknown(*reason);
+    result_.verdict = Verdict::Same;
+    return result_;
+  }
+
+ private:
+  using Runners = std::array<Runner, 2>;
+
+  Runner runner(size_t side, engine::Probe* probe) {
+    return {model_, programs_[side], observed_, difference_.fresh_columns, probe};
+  }
+
+  Comparison unknown(const Doubt& reason) {
+    result_.reason = reason.reason;
+    result_.reason_span = reason.span;
+    return result_;
+  }
+
+  /// Nullopt where they agree, or are not known.
+  static std::optional<Inclusion> relation(const Endings& before, const Endings& after) {
+    if (before.unknown || after.unknown) return std::nullopt;
+    const bool narrows = std::ranges::all_of(after.outcomes, [&](const Outcome& each) { return before.has(each); });
+    const bool widens = std::ranges::all_of(before.outcomes, [&](const Outcome& each) { return after.has(each); });
+    if (narrows && widens) return std::nullopt;
+    if (narrows) return Inclusion::Narrows;
+    return widens ? Inclusion::Widens : Inclusion::Neither;
+  }
+
+  bool differs_robustly(Runners& runners, Inclusion kind) {
+    const auto differs = [&] { return relation(runners[0].run(nullptr), runners[1].run(nullptr)) == kind; };
+    return differs() && model_.holds_for_other_functions(differs);
+  }
+
+  bool try_given_rows() {
+    Runners runners{runner(0, nullptr), runner(1, nullptr)};
+    Case values = model_.case_of(*options_.given_rows);
+    model_.machine.set_step_budget(options_.premises.environment.step_budget);
+    model_.machine.load(values);
+    const std::array<Endings, 2> endings{runners[0].run(nullptr), runners[1].run(nullptr)};
+    const std::optional<Inclusion> kind = relation(endings[0], endings[1]);
+    if (const auto& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown) {
+      result_.given_rows_skipped = error->what();
+    } else {
+      ++result_.cases;
+    }
+    const Shows shows = [&](Case& candidate) {
+      model_.machine.load(candidate);
+      return differs_robustly(runners, *kind);
+    };
+    // An inclusion here says nothing of other rows, so the search decides.
+    const bool decides = kind && !difference_.false_alarm && (kind == Inclusion::Neither || !model_.admit(values));
+    if (decides && shows(values)) {
+      found_kind_ = *kind;
+      thin_rows(model_.space, values, shows);
+      conclude(values, shows, runners);
+      result_.counterexample->from_given_rows = true;
+    }
+    model_.machine.set_step_budget(steps_per_case);
+    return result_.counterexample.has_value();
+  }
+
+  void explore() {
+    Explorer explorer(model_, difference_.focus);
+    const size_t least = difference_.none ? std::min(options_.budget, cases_for_one_plan) : options_.budget;
+    const size_t most = std::max(options_.budget, std::min(options_.budget * patience, size_t{8000}));
+    for (size_t tried = 0; tried < most; ++tried) {
+      if (tried >= least && (tried - least) % cases_for_one_plan == 0 && (found_ || !doubt())) return;
+      const Case* values = explorer.next();
+      if (!values) return;
+      Feedback feedback;
+      const std::array<Endings, 2> endings{runners_[0].run(&feedback), runners_[1].run(&feedback)};
+      const std::optional<SqlError>& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown;
+      feedback.counts = !error && endings[0].can_succeed();
+      explorer.learn(std::move(feedback));
+      if (error) {
+        ++skipped_;
+        skip_cause_ = error;
+        if (result_.cases == 0 && skipped_ >= cases_for_one_plan) return;
+        continue;
+      }
+      ++result_.cases;
+      for (const engine::Rows& rows : *values) result_.max_rows = std::max(result_.max_rows, rows.size());
+      if (const auto kind = relation(endings[0], endings[1]); kind && take(*values, *kind)) return;
+    }
+  }
+
+  /// Whether the search is over. After a mere inclusion it goes on, for a stronger difference.
+  bool take(const Case& values, Inclusion kind) {
+    if (found_ && kind == found_kind_) return false;
+    if (!differs_robustly(runners_, kind)) {
+      depends_on_functions_ = true;
+      return false;
+    }
+    mixed_ = found_.has_value();
+    found_ = values;
+    found_kind_ = kind;
+    return mixed_ || kind == Inclusion::Neither;
+  }
+
+  void conclude(Case& values, const Shows& shows, Runners& runners) {
+    model_.machine.load(values);
+    std::array<Endings, 2> endings{runners[0].run(nullptr), runners[1].run(nullptr)};
+    result_.counterexample =
+        make_counterexample(model_, programs_, values, shows, observed_, difference_.focus.slots, std::move(endings));
+    result_.verdict = Verdict::Different;
+    result_.inclusion = mixed_ ? Inclusion::Neither : found_kind_;
+  }
+
+  std::optional<Doubt> doubt() const {
+    if (skip_cause_ && skipped_ > result_.cases) return Doubt{skip_cause_->what(), skip_cause_->span};
+    if (result_.cases == 0) return Doubt{"no rows were found that meet the tables' constraints", {}};
+    if (depends_on_functions_) return Doubt{"they differ for some results of a function that is not modelled", {}};
+    std::optional<Doubt> found = runners_[0].idle_part();
+    if (!found) found = runners_[1].idle_part();
+    if (!found && !difference_.none) found = find_blind_spot(model_, difference_.suspects);
+    if (found && skip_cause_ && skip_cause_->code == ErrorCode::Unsupported) {
+      found->reason += fmt::format("; some could not be run: {}", skip_cause_->what());
+    }
+    return found;
+  }
+
+  std::span<const Program, 2> programs_;
+  const CompareOptions& options_;
+  Model model_;
+  Difference difference_;
+  std::vector<size_t> observed_;
+  Runners runners_;
+
+  Comparison result_;
+  std::optional<Case> found_;
+  Inclusion found_kind_ = Inclusion::Neither;
+  /// Each side was seen to allow something that the other does not, on different cases.
+  bool mixed_ = false;
+  bool depends_on_functions_ = false;
+  size_t skipped_ = 0;
+  std::optional<SqlError> skip_cause_;
+};
+
+/// Rows of one table must fit every statement that reads it.
+std::optional<Doubt> mismatched_table(std::span<const Program> programs) {
+  std::vector<catalog::TablePtr> known;
+  for (const plan::Statement* statement : statements_of(programs)) {
+    for (const catalog::TablePtr& table : statement->tables) {
+      const auto same = std::ranges::find(known, table->id, &catalog::Table::id);
+      if (same == known.end()) {
+        known.push_back(table);
+      } else if (!std::ranges::equal((*same)->columns, table->columns, {}, &catalog::Column::key,
+                                     &catalog::Column::key)) {
+        return Doubt{fmt::format("{} does not have the same columns throughout", table->name), statement->span};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Comparison compare(const Program& before, const Program& after, const CompareOptions& options) {
+  const std::array<Program, 2> programs{before, after};
+  std::optional<Doubt> doubt = mismatched_table(programs);
+  for (const plan::Statement* statement : statements_of(programs)) {
+    if (!doubt) doubt = unmodelled(*statement);
+  }
+  if (doubt) return {.reason = doubt->reason, .reason_span = doubt->span};
+  return Comparer(programs, options).run();
+}
+
+}  // namespace mergelint::verify

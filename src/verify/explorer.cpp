@@ -1,0 +1,213 @@
+#include "verify/explorer.hpp"
+
+#include <algorithm>
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t seeds = 4;
+constexpr size_t attempts_per_case = 200;
+constexpr size_t max_corpus = 400;
+/// Cases with more rows in a table are kept only for what they alone reach.
+constexpr size_t usual_rows = 8;
+
+uint64_t event(size_t step, size_t kind, std::optional<size_t> first, std::optional<size_t> second = std::nullopt) {
+  const auto number = [](std::optional<size_t> clause) { return clause ? *clause + 1 : 0; };
+  return (((step * 8 + kind) << 20U | number(first)) << 20U) | number(second);
+}
+
+}  // namespace
+
+void Feedback::add(bool changed_rows) {
+  changes += changed_rows ? 1 : 0;
+  events.push_back(event(steps++, 7, changed_rows ? 1 : 0));
+}
+
+void Feedback::add(const engine::MergeTrace& trace) {
+  const size_t step = steps++;
+  changes += static_cast<size_t>(std::ranges::count(trace.fired, true));
+  for (size_t i = 0; i < trace.pairs.size(); ++i) {
+    const engine::MergeTrace::Pair& pair = trace.pairs[i];
+    events.push_back(event(step, 0, pair.clause));
+    if (i == 0) continue;
+    const engine::MergeTrace::Pair& previous = trace.pairs[i - 1];
+    const size_t kind = previous.source_row == pair.source_row ? 1 : 2;
+    events.push_back(event(step, previous.target_row == pair.target_row ? 3 : kind, previous.clause, pair.clause));
+  }
+  for (size_t i = 0; i < trace.unmatched_source.size(); ++i) {
+    events.push_back(event(step, i == 0 ? 4 : 5, trace.unmatched_source[i].clause, trace.pairs.empty() ? 0 : 1));
+  }
+  for (const engine::MergeTrace::Unmatched& row : trace.unmatched_target) {
+    events.push_back(event(step, 6, row.clause, trace.source.empty() ? 0 : 1));
+  }
+}
+
+Explorer::Explorer(Model& model, Focus focus)
+    : model_(model), focus_(std::move(focus)), mutator_(model, focus_.slots, dice_) {
+  const std::vector<Site>& sites = model.survey.sites();
+  for (SiteId id = 0; id < sites.size(); ++id) {
+    const Site& site = sites[id];
+    if (!site.atom || (site.flow.reads.empty() && !site.flow.counts)) continue;
+    if (site.gate) gates_.push_back(id);
+    const bool focused = std::ranges::find(focus_.tests, id) != focus_.tests.end();
+    const size_t weight = (focused ? 4 : 1) * (site.gate ? 2 : 1);
+    wants_.push_back({id, seen::yes, 30 * weight});
+    wants_.push_back({id, seen::no, 10 * weight});
+    if (!site.expr->as<plan::IsNull>()) wants_.push_back({id, seen::null, 2 * weight});
+    if (!site.expr->as<plan::Compare>()) continue;
+    for (const Seen order : {seen::less, seen::equal, seen::greater}) wants_.push_back({id, order, 4 * weight});
+  }
+}
+
+const Case* Explorer::next() {
+  for (size_t attempt = 0; attempt < attempts_per_case; ++attempt) {
+    pending_ = make();
+    if (!model_.repair(pending_, dice_)) continue;
+    model_.coverage.begin_case();
+    return &pending_;
+  }
+  return nullptr;
+}
+
+/// Rows that all agree; the same without a target; targets alone; and no rows at all.
+Case Explorer::seed(size_t index) {
+  Case values = model_.plain_case();
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Input& input = model_.space.inputs()[i];
+    if (input.has_free_rows() && (index & (input.written ? 1U : 2U)) != 0) values[i].reset(input.columns.size());
+  }
+  return values;
+}
+
+Case Explorer::make() {
+  if (made_ < seeds || corpus_.empty()) return seed(made_++ % seeds);
+  Case values;
+  if (dice_.chance(has_changed_rows_ ? 35 : 25) && pursue_want(values)) return values;
+  if (!focus_.aims.empty() && dice_.chance(15)) {
+    const Focus::Aim& aim = dice_.pick(focus_.aims);
+    if (const Entry* from = pick_entry_reaching(aim.expr)) {
+      values = from->values;
+      mutator_.aim(values, from->reading, aim.expr, aim.value);
+      return values;
+    }
+  }
+
+  const bool goes_on = latest_.rows <= usual_rows && latest_.progress * 4 >= best_progress_ * 3 && dice_.chance(45);
+  const Entry& from = goes_on ? latest_ : pick_entry();
+  values = from.values;
+  const size_t roll = dice_.below(100);
+  if (roll < (has_changed_rows_ ? 25U : 75U)) {
+    unblock(from, values);
+  } else if (dice_.chance(8)) {
+    absorb(from, values);
+    if (dice_.chance(60)) mutator_.mutate(values);
+  } else if (dice_.chance(25)) {
+    mutator_.sweep(values);
+  } else {
+    for (size_t changes = 1 + dice_.below(5) / 2; changes > 0; --changes) mutator_.mutate(values);
+  }
+  return values;
+}
+
+const Explorer::Entry& Explorer::pick_entry() {
+  const auto worth = [](const Entry& entry) { return entry.rows > usual_rows ? 0 : entry.progress + 1; };
+  const Entry* best = &dice_.pick(corpus_);
+  for (size_t rivals = best->rows > usual_rows ? 3 : dice_.below(4); rivals > 0; --rivals) {
+    const Entry& rival = dice_.pick(corpus_);
+    if (worth(rival) > worth(*best)) best = &rival;
+  }
+  return *best;
+}
+
+const Explorer::Entry* Explorer::pick_entry_reaching(SiteId id) {
+  if (latest_.reading.bits[id] != 0 && latest_.rows <= usual_rows && dice_.chance(25)) return &latest_;
+  for (size_t attempt = 0; attempt < 4; ++attempt) {
+    const Entry& entry = pick_entry();
+    if (entry.reading.bits[id] != 0) return &entry;
+  }
+  const size_t start = dice_.below(corpus_.size());
+  for (size_t i = 0; i < corpus_.size(); ++i) {
+    const Entry& entry = corpus_[(start + i) % corpus_.size()];
+    if (entry.reading.bits[id] != 0) return &entry;
+  }
+  return nullptr;
+}
+
+bool Explorer::pursue_want(Case& values) {
+  std::erase_if(wants_, [&](const Want& want) {
+    return want.tries_left == 0 || (model_.coverage.counted(want.test) & want.bit) != 0;
+  });
+  Want* chosen = nullptr;
+  for (size_t attempt = 0; attempt < 4 && !wants_.empty(); ++attempt) {
+    Want& want = wants_[dice_.below(wants_.size())];
+    if (model_.coverage.tried(want.test) == 0) continue;
+    if (!chosen || want.tries_left > chosen->tries_left) chosen = &want;
+  }
+  const Entry* from = chosen ? pick_entry_reaching(chosen->test) : nullptr;
+  if (!from) return false;
+  --chosen->tries_left;
+  values = from->values;
+  mutator_.steer(values, from->reading, chosen->test, chosen->bit);
+  return true;
+}
+
+/// Turns a gate that gave only one answer on this case, most often one that let no row through.
+void Explorer::unblock(const Entry& from, Case& values) {
+  const Seen wanted = dice_.chance(70) ? seen::yes : seen::no;
+  std::vector<SiteId> candidates;
+  for (const SiteId id : gates_) {
+    if (from.reading.bits[id] != 0 && (from.reading.bits[id] & wanted) == 0) candidates.push_back(id);
+  }
+  if (candidates.empty()) return mutator_.mutate(values);
+  mutator_.steer(values, from.reading, dice_.pick(candidates), wanted);
+}
+
+/// Starts from the rows that the statements themselves wrote, whose hashes and computed keys match.
+void Explorer::absorb(const Entry& from, Case& values) const {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Input& input = model_.space.inputs()[i];
+    const engine::VersionPtr version = input.written && !input.created ? from.after.find(input.name) : nullptr;
+    if (!version || version->row_count() > usual_rows) continue;
+    values[i] = version->rows();
+    for (size_t row = 0; row < values[i].size(); ++row) {
+      for (size_t column = 0; column < input.columns.size(); ++column) {
+        // A column without DDL took the value as it came.
+        Value& cell = values[i].edit(row)[column];
+        if (cell.is_null() || input.table->columns[column].type.kind != TypeKind::Unknown) continue;
+        cell = model_.domains.fit(input.columns[column], cell).value_or(Value());
+      }
+    }
+  }
+}
+
+void Explorer::learn(Feedback feedback) {
+  bool is_new = model_.coverage.end_case(feedback.counts);
+  for (const uint64_t each : feedback.events) is_new = events_.insert(each).second || is_new;
+
+  latest_.values = pending_;
+  latest_.reading = model_.coverage.reading();
+  latest_.after = std::move(feedback.after);
+  latest_.rows = 0;
+  for (const engine::Rows& rows : pending_) latest_.rows = std::max(latest_.rows, rows.size());
+  latest_.progress = feedback.changes > 0 ? 3 : 0;
+  const std::vector<Site>& sites = model_.survey.sites();
+  for (size_t id = 0; id < sites.size(); ++id) {
+    if ((sites[id].rel || (sites[id].gate && sites[id].atom)) && (latest_.reading.bits[id] & seen::yes) != 0) {
+      ++latest_.progress;
+    }
+  }
+  if (!feedback.counts) latest_.progress /= 2;
+  has_changed_rows_ = has_changed_rows_ || (feedback.counts && feedback.changes > 0);
+
+  if (latest_.progress > best_progress_) is_new = true;
+  best_progress_ = std::max(best_progress_, latest_.progress);
+  if (!is_new && !corpus_.empty()) return;
+  if (corpus_.size() < max_corpus) {
+    corpus_.push_back(latest_);
+  } else {
+    corpus_[dice_.below(max_corpus)] = latest_;
+  }
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,78 @@
+#include "verify/machine.hpp"
+
+#include <algorithm>
+
+#include "text/error.hpp"
+#include "value/cast.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t first_unused_rank = 7;
+
+bool identical(const engine::Rows& a, const engine::Rows& b) {
+  if (a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (!std::ranges::equal(a[i], b[i])) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+engine::Rows rows_of(const engine::Database& database, const catalog::Table& table) {
+  const engine::VersionPtr version = database.read(table);
+  return version && version->width == table.columns.size() ? version->rows() : engine::Rows(table.columns.size());
+}
+
+Machine::Machine(const Space& space, const Survey& survey, Domains& domains, engine::Environment environment)
+    : space_(space),
+      domains_(domains),
+      environment_(std::move(environment)),
+      loaded_(space.empty_case()),
+      calls_(space.inputs().size()) {
+  environment_.step_budget = steps_per_case;
+  environment_.prunes = false;
+  environment_.partition_rows = engine::default_partition_rows;
+  environment_.progress = nullptr;
+  environment_.unknown = [this](const plan::Expr& expr, engine::Row arguments) { return unknown(expr, arguments); };
+
+  for (const Site& site : survey.sites()) {
+    const auto* next = site.expr ? site.expr->as<plan::NextValue>() : nullptr;
+    if (next) database_.set_drawn(next->sequence, used_sequence_values);
+  }
+}
+
+void Machine::load(const Case& values) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    calls_[i].clear();
+    if (identical(values[i], loaded_[i])) continue;
+    loaded_[i] = values[i];
+    const Input& input = space_.inputs()[i];
+    if (input.kind == Input::Kind::Table) database_.load(input.name, values[i]);
+    if (input.kind == Input::Kind::Parameter) environment_.parameters[input.name] = values[i][0][0];
+  }
+}
+
+Value Machine::unknown(const plan::Expr& expr, engine::Row arguments) {
+  const auto* call = expr.as<plan::Opaque>();
+  const auto input = call ? space_.find(Input::Kind::Function, call->name) : std::nullopt;
+  if (!input) throw SqlError(ErrorCode::Unsupported, "this has no known value", expr.span);
+  const SlotId id = space_.inputs()[*input].columns[0];
+  const uint64_t key = engine::hash_row(arguments);
+  const engine::Rows& results = loaded_[*input];
+  Value result = results[(key >> 32U) % results.size()][0];
+
+  const Slot& slot = space_.slot(id);
+  if (choice_ == FunctionChoice::Injective && !slot.tested && slot.content != TypeKind::Boolean) {
+    std::vector<uint64_t>& calls = calls_[*input];
+    const auto ordinal = static_cast<size_t>(std::ranges::find(calls, key) - calls.begin());
+    if (ordinal == calls.size()) calls.push_back(key);
+    if (ordinal > 0 || result.is_null()) result = domains_.plain(id, first_unused_rank + ordinal);
+  }
+  if (expr.type.kind == TypeKind::Unknown || expr.type.kind == slot.type.kind) return result;
+  return cast(result, expr.type, space_.dialect());
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/database.hpp"
+#include "engine/environment.hpp"
+#include "verify/domain.hpp"
+#include "verify/survey.hpp"
+
+namespace mergelint::verify {
+
+/// Sequences have given out this many values before a case begins, so that their next ones are new to its rows.
+inline constexpr long long used_sequence_values = 1000;
+
+/// Enough for a hundred rows joined to a hundred, and little enough that a runaway case costs milliseconds.
+inline constexpr uint64_t steps_per_case = 60'000;
+
+/// What a scan of the table or stream reads, always in its width.
+engine::Rows rows_of(const engine::Database& database, const catalog::Table& table);
+
+/// How opaque functions choose their results. Each way gives equal results for equal arguments.
+enum class FunctionChoice {
+  FromCase,
+  /// Never NULL, and different for different arguments. A function that is only tested keeps the case's results.
+  Injective,
+};
+
+/// Turns a case into a database and an environment.
+class Machine {
+ public:
+  Machine(const Space& space, const Survey& survey, Domains& domains, engine::Environment environment);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  void load(const Case& values);
+  const engine::Database& database() const { return database_; }
+  const engine::Environment& environment() const { return environment_; }
+
+  /// Each holds until it is set again.
+  void set_step_budget(uint64_t steps) { environment_.step_budget = steps; }
+  void choose_functions(FunctionChoice choice) { choice_ = choice; }
+  void set_clock(int64_t clock) { environment_.clock = clock; }
+
+ private:
+  Value unknown(const plan::Expr& expr, engine::Row arguments);
+
+  const Space& space_;
+  Domains& domains_;
+  engine::Environment environment_;
+  engine::Database database_;
+  Case loaded_;
+  FunctionChoice choice_ = FunctionChoice::FromCase;
+  /// Hashes of the different calls that were made under FunctionChoice::Injective, for each input.
+  std::vector<std::vector<uint64_t>> calls_;
+};
+
+}  // namespace mergelint::verify

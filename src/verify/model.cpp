@@ -1,0 +1,126 @@
+#include "verify/model.hpp"
+
+#include <algorithm>
+
+#include "plan/walk.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+Dialect first_dialect(std::span<const Program> programs) {
+  const std::vector<const plan::Statement*> statements = statements_of(programs);
+  return statements.empty() ? default_dialect : statements[0]->dialect;
+}
+
+void add_tables(Space& space, std::span<const Program> programs) {
+  // Targets come first, where examples show them.
+  const std::vector<const plan::Statement*> statements = statements_of(programs);
+  for (const plan::Statement* statement : statements) {
+    if (const plan::Target* target = plan::target_of(*statement)) space.add_table(target->table);
+  }
+  for (const plan::Statement* statement : statements) {
+    for (const catalog::TablePtr& table : statement->tables) space.add_table(table);
+  }
+  // A table that only one program creates has rows for the other to find.
+  for (size_t i = 0; i < space.inputs().size(); ++i) {
+    Input& input = space.input(i);
+    input.created = std::ranges::all_of(programs, [&](const Program& program) {
+      const auto uses = [&](const plan::Statement* statement) {
+        return std::ranges::any_of(statement->tables, [&](const auto& table) { return table->id == input.name; });
+      };
+      return std::ranges::find(program.created, input.name) != program.created.end() ||
+             std::ranges::none_of(statements_of({&program, 1}), uses);
+    });
+  }
+}
+
+Constraints survey_all(Space& space, Survey& survey, std::span<const Program> programs, const Premises& premises,
+                       std::span<const plan::ExprPtr> about) {
+  add_tables(space, programs);
+  for (const Program& program : programs) {
+    for (const Program::Step& step : program.steps) {
+      if (step.statement) survey.add(*step.statement, step.names);
+    }
+  }
+  const std::vector<const plan::Statement*> statements = statements_of(programs);
+  for (const plan::ExprPtr& expr : about) survey.add(*statements[0], *expr);
+  Constraints constraints(space, survey, statements, premises);
+  space.settle();
+  return constraints;
+}
+
+}  // namespace
+
+std::vector<const plan::Statement*> statements_of(std::span<const Program> programs) {
+  std::vector<const plan::Statement*> statements;
+  for (const Program& program : programs) {
+    for (const Program::Step& step : program.steps) {
+      if (step.statement) statements.push_back(step.statement);
+    }
+  }
+  return statements;
+}
+
+std::optional<Doubt> unmodelled(const plan::Statement& statement) {
+  if (statement.problems.empty()) return std::nullopt;
+  return Doubt{statement.problems[0].message, statement.problems[0].span};
+}
+
+Model::Model(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about)
+    : space(first_dialect(programs)),
+      survey(space, premises.environment),
+      constraints(survey_all(space, survey, programs, premises, about)),
+      domains(space, premises.environment.clock),
+      machine(space, survey, domains, premises.environment),
+      coverage(survey) {}
+
+std::vector<Value> Model::plain_row(size_t input, size_t rank) {
+  const Input& owner = space.inputs()[input];
+  std::vector<Value> row;
+  row.reserve(owner.columns.size());
+  for (const SlotId id : owner.columns) row.push_back(domains.plain(id, rank));
+  const auto changes = owner.table ? change_columns(*owner.table) : std::nullopt;
+  if (changes && changes->is_update) row[*changes->is_update] = Value::boolean(false);
+  return row;
+}
+
+Case Model::plain_case(size_t rank) {
+  Case values = space.empty_case();
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!space.inputs()[i].created) values[i].add(plain_row(i, rank));
+  }
+  return values;
+}
+
+bool Model::holds_for_other_functions(const std::function<bool()>& holds) {
+  if (std::ranges::none_of(space.inputs(), [](const Input& input) { return input.kind == Input::Kind::Function; }))
+    return true;
+  machine.choose_functions(FunctionChoice::Injective);
+  const bool held = holds();
+  machine.choose_functions(FunctionChoice::FromCase);
+  return held;
+}
+
+Slots Model::key_slots(const plan::Merge& merge) const {
+  constexpr size_t few = 4;
+  Slots slots;
+  for (const plan::ExprPtr& test : plan::conjuncts(merge.on)) {
+    plan::for_each_operand(*test, [&](const plan::ExprPtr& side) {
+      if (survey.flow(*side).carriers.size() <= few) unite(slots, survey.flow(*side).carriers);
+    });
+  }
+  return slots;
+}
+
+Case Model::case_of(const engine::Database& database) {
+  Case values = plain_case();
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Input& input = space.inputs()[i];
+    if (!input.has_free_rows()) continue;
+    values[i] = rows_of(database, *input.table);
+  }
+  return values;
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "verify/constraints.hpp"
+#include "verify/coverage.hpp"
+#include "verify/program.hpp"
+
+namespace mergelint::verify {
+
+/// Why running tells nothing, or not enough.
+struct Doubt {
+  std::string reason;
+  Span span;
+};
+
+std::vector<const plan::Statement*> statements_of(std::span<const Program> programs);
+
+/// The first problem of the statement that makes running it meaningless.
+std::optional<Doubt> unmodelled(const plan::Statement& statement);
+
+/// All that is needed to make and load cases for some programs. Each part refers to those before it.
+class Model {
+ public:
+  /// `about` are expressions of the first statement, to be treated as if it read them.
+  Model(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about = {});
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  /// Each leaves an admissible case loaded in the machine.
+  bool admit(Case& values) { return constraints.admit(values, machine, domains); }
+  bool repair(Case& values, Dice& dice) { return constraints.repair(values, machine, domains, dice); }
+
+  /// Whether something that holds on the loaded case also does when the opaque functions give other results.
+  bool holds_for_other_functions(const std::function<bool()>& holds);
+  /// The columns that ON compares, as far as they come straight from tables.
+  Slots key_slots(const plan::Merge& merge) const;
+
+  /// One row of plain values in every input that has rows of its own.
+  Case plain_case(size_t rank = 0);
+  std::vector<Value> plain_row(size_t input, size_t rank);
+  /// The plain case, with the database's rows for all tables.
+  Case case_of(const engine::Database& database);
+
+  Space space;
+  Survey survey;
+  Constraints constraints;
+  Domains domains;
+  Machine machine;
+  Coverage coverage;
+};
+
+}  // namespace mergelint::verify

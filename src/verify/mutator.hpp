@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "verify/model.hpp"
+
+namespace mergelint::verify {
+
+/// Changes cases. The results may break constraints.
+class Mutator {
+ public:
+  /// `focus` is varied more than the other live slots.
+  Mutator(Model& model, Slots focus, Dice& dice);
+
+  // mutator.cpp
+  /// One change to a value or to the rows.
+  void mutate(Case& values);
+  /// Puts the next of a slot's values in it, so that each gets its turn.
+  void sweep(Case& values);
+
+  // mutator_steer.cpp
+  /// Tries to make a test give `wanted`, from what it gave on this case.
+  void steer(Case& values, const Reading& reading, SiteId test, Seen wanted);
+  /// Tries to make an expression give a value.
+  void aim(Case& values, const Reading& reading, SiteId expr, const Value& wanted);
+
+ private:
+  struct Cell {
+    SlotId slot = 0;
+    size_t row = 0;
+    size_t element = 0;
+  };
+
+  SlotId pick_slot();
+  SlotId pick_slot(size_t input);
+  /// Adds a row if the input has none. Prefers a cell that holds `holding`.
+  Cell pick_cell(Case& values, SlotId id, const Value* holding = nullptr);
+  Value get(const Case& values, const Cell& cell) const;
+  void set(Case& values, const Cell& cell, const Value& value);
+  /// Also every cell of its kin that held the same, so that rows still join.
+  void set_everywhere(Case& values, const Cell& cell, const Value& value);
+  void redraw(Case& values, SlotId id);
+  void borrow(Case& values, SlotId id);
+  void clone_row(Case& values, size_t input);
+  void clone_entity(Case& values);
+  void add_row(Case& values, size_t input);
+  void remove_row(Case& values, size_t input);
+  void scramble(Case& values, size_t input);
+  void swap_cells(Case& values, size_t input);
+  void add_update(Case& values, size_t input, size_t row);
+
+  void steer_comparison(Case& values, const Reading& reading, const Site& test, Seen wanted);
+  void steer_null(Case& values, const Flow& flow, bool to_null);
+  void shake(Case& values, const Flow& flow);
+  void grow(Case& values, const Flow& flow, size_t rows);
+  std::optional<Value> invert(const Value& cell, const Value& got, const Value& wanted);
+
+  Model& model_;
+  const Space& space_;
+  Dice& dice_;
+  Slots focus_;
+  Slots live_;
+  std::vector<Slots> live_by_input_;
+  /// For each slot, the values that sweep() has yet to use.
+  std::vector<std::vector<Value>> unswept_;
+};
+
+}  // namespace mergelint::verify

@@ -1,0 +1,237 @@
+#include "verify/shrink.hpp"
+
+#include <algorithm>
+
+#include "verify/row_edits.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t plain_ranks = 3;
+constexpr size_t max_rounds = 4;
+/// Rows loaded, over all attempts.
+constexpr size_t max_thinning_work = 20'000'000;
+/// Past this, a table's values are made plain a column at a time only.
+constexpr size_t max_rows_by_cell = 12;
+
+size_t row_count(const Case& values) {
+  size_t rows = 0;
+  for (const engine::Rows& each : values) rows += each.size();
+  return rows;
+}
+
+class Simplifier {
+ public:
+  Simplifier(Model& model, Case& values, const Shows& shows) : model_(model), values_(values), shows_(shows) {}
+
+  /// Whether it changed anything.
+  bool run() {
+    changed_ = false;
+    const Space& space = model_.space;
+    Slots columns;
+    for (const Input& input : space.inputs()) unite(columns, input.columns);
+    reset_columns(columns);
+    for (SlotId id = 0; id < space.slots().size(); ++id) {
+      const size_t rows = values_[space.slot(id).input].size();
+      for (size_t row = 0; row < rows && rows <= max_rows_by_cell; ++row) simplify_cell(id, row);
+    }
+    return changed_;
+  }
+
+ private:
+  /// A type without a model has no value that is sure to be valid.
+  Value simplest(SlotId id) {
+    const Slot& slot = model_.space.slot(id);
+    return slot.type.kind == TypeKind::Other && !slot.not_null ? Value() : model_.domains.plain(id, 0);
+  }
+
+  bool take(Case& candidate) {
+    if (!shows_(candidate) || row_count(candidate) > row_count(values_)) return false;
+    values_ = std::move(candidate);
+    changed_ = true;
+    return true;
+  }
+
+  /// Most columns do not matter, so they are tried many at a time.
+  void reset_columns(std::span<const SlotId> columns) {
+    Case candidate = values_;
+    bool differs = false;
+    for (const SlotId id : columns) {
+      const Slot& slot = model_.space.slot(id);
+      if (is_metadata(slot) || slot.derived) continue;
+      for (size_t row = 0; row < candidate[slot.input].size(); ++row) {
+        Value& cell = candidate[slot.input].edit(row)[slot.column];
+        differs = differs || cell != simplest(id);
+        cell = simplest(id);
+      }
+    }
+    if (!differs || take(candidate) || columns.size() == 1) return;
+    reset_columns(columns.first(columns.size() / 2));
+    reset_columns(columns.subspan(columns.size() / 2));
+  }
+
+  bool is_metadata(const Slot& slot) const {
+    const catalog::TablePtr& table = model_.space.inputs()[slot.input].table;
+    const auto changes = table ? change_columns(*table) : std::nullopt;
+    return changes && changes->holds(slot.column);
+  }
+
+  Value get(const Case& from, SlotId id, size_t row) const {
+    const Slot& slot = model_.space.slot(id);
+    return model_.domains.get(id, from[slot.input][row][slot.column]);
+  }
+
+  void set(Case& into, SlotId id, size_t row, const Value& value) const {
+    const Slot& slot = model_.space.slot(id);
+    Value& cell = into[slot.input].edit(row)[slot.column];
+    cell = model_.domains.put(id, cell, value);
+  }
+
+  void simplify_cell(SlotId id, size_t row) {
+    Domains& domains = model_.domains;
+    const Value old = get(values_, id, row);
+    if (old == simplest(id) || model_.space.slot(id).derived || is_metadata(model_.space.slot(id))) return;
+    std::vector<Value> simpler;
+    simpler.reserve(2 * plain_ranks);
+    for (size_t rank = 0; rank < plain_ranks; ++rank) simpler.push_back(domains.plain(id, rank));
+    const std::vector<Value>& hinted = domains.hinted(id);
+    simpler.insert(simpler.end(), hinted.begin(),
+                   hinted.begin() + static_cast<ptrdiff_t>(std::min(hinted.size(), plain_ranks)));
+
+    for (const Value& value : simpler) {
+      if (value == old) return;
+      Case candidate = values_;
+      if (replace_among_kin(candidate, id, old, value) > 1 && take(candidate)) return;
+      candidate = values_;
+      set(candidate, id, row, value);
+      if (take(candidate)) return;
+    }
+  }
+
+  size_t replace_among_kin(Case& candidate, SlotId id, const Value& old, const Value& value) {
+    Domains& domains = model_.domains;
+    size_t replaced = 0;
+    for (const SlotId kin : model_.space.family(id)) {
+      for (size_t row = 0; row < candidate[model_.space.slot(kin).input].size(); ++row) {
+        if (domains.meaning(kin, get(candidate, kin, row)) != domains.meaning(id, old)) continue;
+        set(candidate, kin, row, domains.fit(kin, domains.meaning(id, value)).value_or(get(candidate, kin, row)));
+        ++replaced;
+      }
+    }
+    return replaced;
+  }
+
+  Model& model_;
+  Case& values_;
+  const Shows& shows_;
+  bool changed_ = false;
+};
+
+/// Whether the case stops showing when the column, and no other, is given other values.
+bool matters(Model& model, const Case& values, SlotId id, const Shows& shows) {
+  const Slot& slot = model.space.slot(id);
+  const engine::Rows& rows = values[slot.input];
+  if (!slot.live || rows.empty()) return false;
+  bool uniform = true;
+  for (size_t row = 1; row < rows.size(); ++row) uniform = uniform && rows[row][slot.column] == rows[0][slot.column];
+  Value other = model.domains.plain(id, 5);
+  if (other == rows[0][slot.column]) other = model.domains.plain(id, 4);
+
+  Case candidate = values;
+  for (size_t row = 0; row < rows.size(); ++row) candidate[slot.input].edit(row)[slot.column] = other;
+  if (!shows(candidate)) return true;
+  if (rows.size() == 1 || !uniform) return false;
+  candidate = values;
+  candidate[slot.input].edit(0)[slot.column] = other;
+  return !shows(candidate);
+}
+
+std::optional<int64_t> needed_clock(Model& model, Case values, const Shows& shows) {
+  const auto reads_clock = [](const Site& site) {
+    const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
+    return call && call->function->volatility == Volatility::Clock;
+  };
+  if (std::ranges::none_of(model.survey.sites(), reads_clock)) return std::nullopt;
+  const int64_t clock = model.machine.environment().clock;
+  bool needed = false;
+  for (const int64_t days : {1, 200, 10'000}) {
+    model.machine.set_clock(clock + days * (micros_per_day + micros_per_second));
+    needed = needed || !shows(values);
+  }
+  model.machine.set_clock(clock);
+  return needed ? std::optional(clock) : std::nullopt;
+}
+
+catalog::TablePtr with_settled_types(const Space& space, const Input& input) {
+  auto table = std::make_shared<catalog::Table>(*input.table);
+  for (size_t i = 0; i < table->columns.size(); ++i) table->columns[i].type = space.slot(input.columns[i]).type;
+  return table;
+}
+
+}  // namespace
+
+void thin_rows(const Space& space, Case& values, const Shows& shows) {
+  size_t work = 0;
+  for (size_t before = SIZE_MAX; row_count(values) < before;) {
+    before = row_count(values);
+    for (size_t input = 0; input < values.size(); ++input) {
+      const size_t least = space.inputs()[input].kind == Input::Kind::Table ? 0 : 1;
+      for (size_t count = values[input].size(); count > 0; count = count == 3 ? 2 : count / 2) {
+        for (size_t first = 0; first + count <= values[input].size() && values[input].size() - count >= least;) {
+          work += row_count(values);
+          if (work > max_thinning_work) return;
+          Case candidate = values;
+          candidate[input] = without_rows(values[input], first, count);
+          if (shows(candidate) && row_count(candidate) < row_count(values)) {
+            values = std::move(candidate);
+          } else {
+            first += count;
+          }
+        }
+      }
+    }
+  }
+}
+
+void shrink(Model& model, Case& values, const Shows& shows) {
+  Simplifier simplifier(model, values, shows);
+  thin_rows(model.space, values, shows);
+  for (size_t round = 0; round < max_rounds && simplifier.run(); ++round) thin_rows(model.space, values, shows);
+}
+
+Example example_of(Model& model, const Case& values, const Shows& shows, const Slots& always) {
+  const Space& space = model.space;
+  Slots shown;
+  for (const SlotId id : always) unite(shown, {space.inputs()[space.slot(id).input].columns[space.slot(id).column]});
+
+  Example example{.clock = needed_clock(model, values, shows)};
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Input& input = space.inputs()[i];
+    const auto changes = input.table ? change_columns(*input.table) : std::nullopt;
+    std::vector<size_t> columns;
+    for (size_t column = 0; column < input.columns.size(); ++column) {
+      const SlotId id = input.columns[column];
+      const bool is_change = changes && changes->holds(column);
+      if (is_change ? column != changes->row_id
+                    : std::ranges::binary_search(shown, id) || matters(model, values, id, shows)) {
+        columns.push_back(column);
+      }
+    }
+    if (input.kind == Input::Kind::Table) {
+      if (!input.created) example.tables.push_back({with_settled_types(space, input), values[i], std::move(columns)});
+    } else if (values[i].size() == 1) {
+      (input.kind == Input::Kind::Parameter ? example.parameters : example.functions)
+          .push_back({input.name, values[i][0][0], space.slot(input.columns[0]).type, !columns.empty()});
+    }
+  }
+  return example;
+}
+
+const Example::Table* Example::find(std::string_view table_id) const {
+  const auto found =
+      std::ranges::find(tables, table_id, [](const Table& each) { return std::string_view(each.table->id); });
+  return found == tables.end() ? nullptr : &*found;
+}
+
+}  // namespace mergelint::verify

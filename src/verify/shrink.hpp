@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "verify/model.hpp"
+
+namespace mergelint::verify {
+
+/// Loads a case if it is acceptable, perhaps setting its derived values, and says whether it shows what is sought.
+using Shows = std::function<bool(Case&)>;
+
+/// Takes rows away for as long as the case shows.
+void thin_rows(const Space& space, Case& values, const Shows& shows);
+/// Also makes its values as plain as they can be.
+void shrink(Model& model, Case& values, const Shows& shows);
+
+/// The case with the columns that matter: those in `always`, and those without whose values it would not show.
+Example example_of(Model& model, const Case& values, const Shows& shows, const Slots& always);
+
+}  // namespace mergelint::verify

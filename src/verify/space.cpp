@@ -1,0 +1,151 @@
+#include "verify/space.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "text/ascii.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+/// Whether values of this kind say nothing of what they stand for.
+bool is_container(TypeKind kind) {
+  return kind == TypeKind::Unknown || kind == TypeKind::Text || kind == TypeKind::Variant || kind == TypeKind::Other;
+}
+
+/// Where nothing else tells, the name makes the rows read well.
+TypeKind content_by_name(std::string_view name) {
+  static constexpr std::array<std::pair<std::string_view, TypeKind>, 13> endings{{
+      {"id", TypeKind::Integer},
+      {"key", TypeKind::Integer},
+      {"_no", TypeKind::Integer},
+      {"count", TypeKind::Integer},
+      {"qty", TypeKind::Integer},
+      {"amount", TypeKind::Integer},
+      {"date", TypeKind::Date},
+      {"day", TypeKind::Date},
+      {"_on", TypeKind::Date},
+      {"_dt", TypeKind::Date},
+      {"_at", TypeKind::Timestamp},
+      {"_ts", TypeKind::Timestamp},
+      {"timestamp", TypeKind::Timestamp},
+  }};
+  const std::string lower = to_lower(name);
+  const auto* found = std::ranges::find_if(endings, [&](const auto& ending) { return lower.ends_with(ending.first); });
+  return found == endings.end() ? TypeKind::Text : found->second;
+}
+
+}  // namespace
+
+void unite(Slots& into, const Slots& more) {
+  if (std::ranges::includes(into, more)) return;
+  Slots both;
+  both.reserve(into.size() + more.size());
+  std::ranges::set_union(into, more, std::back_inserter(both));
+  into = std::move(both);
+}
+
+bool overlap(const Slots& a, const Slots& b) {
+  return std::ranges::any_of(a, [&](SlotId id) { return std::ranges::binary_search(b, id); });
+}
+
+std::optional<size_t> Space::find(Input::Kind kind, std::string_view name) const {
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    if (inputs_[i].kind == kind && inputs_[i].name == name) return i;
+  }
+  return std::nullopt;
+}
+
+std::string_view Space::name_of(SlotId id) const {
+  const Slot& named = slots_[id];
+  if (!named.path.empty() && named.path.back()) return *named.path.back();
+  const Input& owner = inputs_[named.input];
+  return owner.table ? owner.table->columns[named.column].name : owner.name;
+}
+
+SlotId Space::add_slot(Slot slot) {
+  slot.kin = static_cast<SlotId>(slots_.size());
+  if (!is_container(slot.type.kind)) slot.content = slot.type.kind;
+  slots_.push_back(std::move(slot));
+  return slots_.back().kin;
+}
+
+size_t Space::add_table(const catalog::TablePtr& table) {
+  if (const auto found = find(Input::Kind::Table, table->id)) return *found;
+  Input added{.kind = Input::Kind::Table, .name = table->id, .table = table};
+  added.columns.reserve(table->columns.size());
+  for (size_t i = 0; i < table->columns.size(); ++i) {
+    added.columns.push_back(add_slot({.input = inputs_.size(), .column = i, .type = table->columns[i].type}));
+  }
+  inputs_.push_back(std::move(added));
+  return inputs_.size() - 1;
+}
+
+SlotId Space::add_unknown(Input::Kind kind, const std::string& name, const Type& type) {
+  if (const auto found = find(kind, name)) return inputs_[*found].columns[0];
+  const SlotId id = add_slot({.input = inputs_.size(), .type = type});
+  inputs_.push_back({.kind = kind, .name = name, .columns = {id}});
+  return id;
+}
+
+SlotId Space::add_part(SlotId parent, const std::optional<std::string>& key) {
+  for (const SlotId child : slots_[parent].children) {
+    if (slots_[child].path.back() == key) return child;
+  }
+  Slot part{.input = slots_[parent].input, .column = slots_[parent].column, .path = slots_[parent].path};
+  part.path.push_back(key);
+  part.type.kind = TypeKind::Variant;
+  const SlotId id = add_slot(std::move(part));
+  slots_[parent].children.push_back(id);
+  return id;
+}
+
+SlotId Space::head(SlotId id) {
+  while (slots_[id].kin != id) id = slots_[id].kin = slots_[slots_[id].kin].kin;
+  return id;
+}
+
+void Space::make_kin(SlotId a, SlotId b) {
+  const SlotId first = head(a);
+  const SlotId second = head(b);
+  slots_[std::max(first, second)].kin = std::min(first, second);
+}
+
+TypeKind Space::guess_content(SlotId id) const {
+  const Slots& kin = family(id);
+  for (const SlotId other : kin) {
+    if (slots_[other].content != TypeKind::Unknown) return slots_[other].content;
+  }
+  for (const SlotId other : kin) {
+    if (slots_[other].type.kind == TypeKind::Text) return TypeKind::Text;
+  }
+  for (const SlotId other : kin) {
+    if (!slots_[other].hints.empty()) return slots_[other].hints[0].kind();
+  }
+  return content_by_name(name_of(kin[0]));
+}
+
+void Space::settle() {
+  families_.resize(slots_.size());
+  for (SlotId id = 0; id < slots_.size(); ++id) {
+    slots_[id].kin = head(id);
+    families_[slots_[id].kin].push_back(id);
+  }
+  for (SlotId id = 0; id < slots_.size(); ++id) {
+    Slot& open = slots_[id];
+    if (open.content == TypeKind::Unknown && open.children.empty()) open.content = guess_content(id);
+    if (open.type.kind != TypeKind::Unknown) continue;
+    open.type = default_type(dialect_, open.children.empty() ? open.content : TypeKind::Variant);
+  }
+}
+
+Case Space::empty_case() const {
+  Case rows;
+  rows.reserve(inputs_.size());
+  for (const Input& each : inputs_) rows.emplace_back(each.columns.size());
+  return rows;
+}
+
+}  // namespace mergelint::verify
