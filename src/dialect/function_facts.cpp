@@ -5,6 +5,8 @@ namespace {
 
 constexpr std::string_view white_space = " \t\n\r\f\v";
 
+constexpr std::string_view month_first_formats = "YYYYMMDD|YYYY/MM/DD|MM/DD/YYYY|MM-DD-YYYY|DD-MON-YYYY";
+
 constexpr FunctionFacts snowflake{
     .count_digits = 38,
     .limits_product_scale = true,
@@ -12,6 +14,7 @@ constexpr FunctionFacts snowflake{
     .array_agg_keeps_nulls = false,
     .any_value_takes_nulls = true,
     .keeps_month_end = true,
+    .date_formats = "MM/DD/YYYY|DD-MON-YYYY",
     .pictures_follow_case = false,
     .reads_pictures_loosely = false,
 };
@@ -57,13 +60,17 @@ constexpr FunctionFacts postgres{
     .early_start = EarlyStart::Counts,
     .negative_count_drops = true,
     .like_escapes_by_default = true,
+    .posix_expressions = true,
+    .concatenates_initials = true,
     .count_digits = 10,
+    .widens_reals = true,
     .rounds_floats_to_even = true,
     .rounds_integers_as_floats = true,
     .sums_stay_64_bit = false,
     .extracts_decimals = true,
     .subseconds_include_seconds = true,
     .date_functions_give_timestamps = true,
+    .date_formats = month_first_formats,
 };
 
 constexpr FunctionFacts duckdb{
@@ -73,6 +80,7 @@ constexpr FunctionFacts duckdb{
     .rounds_integers_as_floats = true,
     .sums_stay_64_bit = false,
     .float_average = true,
+    .counts_whole_weeks = true,
     .subseconds_include_seconds = true,
     .date_functions_give_timestamps = true,
 };
@@ -89,6 +97,7 @@ constexpr FunctionFacts sql_server{
     .weeks_start_on_sunday = true,
     .m_is_month = true,
     .adds_days_to_timestamps = true,
+    .date_formats = month_first_formats,
 };
 
 constexpr FunctionFacts oracle{
@@ -96,6 +105,7 @@ constexpr FunctionFacts oracle{
     .sums_stay_64_bit = false,
     .adds_days_to_timestamps = true,
     .keeps_month_end = true,
+    .date_formats = "DD-MON-YYYY",
 };
 
 constexpr FunctionFacts redshift{
@@ -106,6 +116,7 @@ constexpr FunctionFacts redshift{
     .count_digits = 10,
     .date_functions_give_timestamps = true,
     .keeps_month_end = true,
+    .date_formats = month_first_formats,
 };
 
 }  // namespace

@@ -34,6 +34,10 @@ struct FunctionFacts {
   bool like_escapes_by_default = false;
   /// LIKE '[a-c]%'
   bool like_has_classes = false;
+  /// Regular expressions take the longest match, `.` matches a line break, and `\b` is no word boundary.
+  bool posix_expressions = false;
+  /// CONCAT writes booleans as t and f.
+  bool concatenates_initials = false;
   /// A replacement refers to a group as $1, not as \1.
   bool dollar_groups = false;
   /// Digits of the integer that LENGTH and the like return.
@@ -43,6 +47,8 @@ struct FunctionFacts {
   bool limits_product_scale = false;
   /// A decimal result of more than 38 digits gives up places, down to 6.
   bool sheds_scale = false;
+  /// Arithmetic on a REAL and an exact number is done in double precision.
+  bool widens_reals = false;
   /// ROUND and TRUNC of a decimal keep its scale.
   bool rounding_keeps_scale = false;
   /// ROUND of a float goes to the even neighbour.
@@ -59,6 +65,8 @@ struct FunctionFacts {
   /// The number of Sunday as a day of the week: 0, 1, or 7 where Monday is 1.
   int sunday = 0;
   bool weeks_start_on_sunday = false;
+  /// A difference in weeks is that in days over 7, not a count of the weeks that began.
+  bool counts_whole_weeks = false;
   /// The unit `m` is a month, `y` a day of the year and `w` a day of the week.
   bool m_is_month = false;
   /// EXTRACT gives a decimal, and SECOND has its fraction.
@@ -73,6 +81,8 @@ struct FunctionFacts {
   bool date_functions_give_timestamps = false;
   /// ADD_MONTHS takes a month's last day to a last day.
   bool keeps_month_end = false;
+  /// Picture formats, separated by bars, that a cast to a date takes besides YYYY-MM-DD. A time may follow.
+  std::string_view date_formats;
   /// In a Picture format, MONTH is padded and Mon follows its own case.
   bool pictures_follow_case = true;
   /// A text may depart from its Picture format, and still be read.

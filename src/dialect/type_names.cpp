@@ -50,7 +50,7 @@ constexpr TypeSpelling spellings[] = {
     {"float", tsql, Double},
     {"double precision,double,float8,float", all, Double},
 
-    {"string", databricks, Varchar},
+    {"varchar", databricks, Varchar, -1, -1, sized, "string"},
     {"string", bigquery, Varchar, -1, -1, sized},
     {"varchar,text,string,char,character,character varying,bpchar,nvarchar", duckdb, Varchar},
     {"varchar2,nvarchar2,varchar", oracle, Varchar, -1, -1, sized, "varchar2(4000)"},

@@ -137,7 +137,8 @@ Type arithmetic_type(Arithmetic operation, const Type& a, const Type& b, Dialect
   const TypeKind kind = result_kind(operation, a.kind, b.kind, semantics(dialect));
   if (kind == TypeKind::Decimal) return decimal_type(operation, a, b, dialect);
   const Type common = *common_type(dialect, a, b);
-  return common.kind == kind ? common : Type{kind};
+  const bool widens = kind == TypeKind::Float && a.kind != b.kind && function_facts(dialect).widens_reals;
+  return common.kind == kind && !widens ? common : Type{kind};
 }
 
 Value fit_result(const Value& number, const CallContext& context) {
@@ -156,10 +157,14 @@ Value calculate(Arithmetic operation, const Value& a, const Value& b, const Call
     if (kind != TypeKind::Float) return {};
   }
   if (kind == TypeKind::Float) {
-    return fit_result(Value::floating(calculate_roughly(operation, a.as_double(), b.as_double())), context);
+    const auto operand = [&](const Value& number) { return fit_result(number, context).as_double(); };
+    return fit_result(Value::floating(calculate_roughly(operation, operand(a), operand(b))), context);
   }
   if (kind == TypeKind::Integer) {
     const Int128 result = calculate_integers(operation, a.as_integer(), b.as_integer());
+    // Every integer type but the two narrowest holds 32 bits.
+    if (result == static_cast<int32_t>(result) && context.result.precision >= 10)
+      return Value::integer(static_cast<int64_t>(result));
     if (digit_count(result) > max_decimal_digits) throw_out_of_range(kind);
     return fit_result(exact_value({result, 0}), context);
   }

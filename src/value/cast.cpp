@@ -9,7 +9,7 @@
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "value/calendar.hpp"
-#include "value/datetime_text.hpp"
+#include "value/date_format.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/unicode.hpp"
@@ -18,17 +18,26 @@
 namespace mergelint {
 namespace {
 
-/// Converts a value that is neither NULL nor, unless the target is one, a Variant. Nullopt is the engine's error.
+/// `1_000` and `0x1F`, which some engines read.
+bool is_programmers_number(std::string_view text) {
+  text = trim(text);
+  return text.starts_with("0x") ||
+         (text.find('_') != std::string_view::npos && is_digit(text[0]) && is_digit(text.back()));
+}
+
+/// Converts values to one type. Nullopt is the engine's error.
 class Caster {
  public:
   Caster(const Type& to, Dialect dialect, CastContext context)
-      : to_(to), engine_(semantics(dialect)), context_(context) {}
+      : to_(to), dialect_(dialect), engine_(semantics(dialect)), context_(context) {}
 
   std::optional<Value> operator()(const Value& value) const {
     if (value.is_null() || to_.kind == TypeKind::Unknown) return value;
     if (value.kind() == TypeKind::Variant && to_.kind != TypeKind::Variant && to_.kind != TypeKind::Other) {
       return from_variant(value);
     }
+    if (value.kind() == TypeKind::Text && is_numeric(to_.kind) && is_programmers_number(value.as_text()))
+      unmodelled(value);
     switch (to_.kind) {
       case TypeKind::Boolean: return to_boolean(value);
       case TypeKind::Integer: return to_integer(value);
@@ -227,7 +236,8 @@ class Caster {
     if (engine_.epoch_text && text.find_first_of(".eE") == std::string_view::npos) {
       if (const std::optional<Decimal> count = parse_decimal(text)) return epoch_micros(count->unscaled);
     }
-    const std::optional<WrittenTimestamp> written = parse_timestamp(text);
+    std::optional<WrittenTimestamp> written = parse_local_datetime(text, dialect_);
+    if (!written) written = parse_timestamp(text);
     if (!written) return std::nullopt;
     if (!to_.zoned || written->offset == 0) return written->micros;
     if (engine_.keeps_zone_offsets) throw_unmodelled("the time zone of", text);
@@ -275,6 +285,7 @@ class Caster {
   }
 
   const Type& to_;
+  Dialect dialect_;
   const Semantics& engine_;
   CastContext context_;
 };

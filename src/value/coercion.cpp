@@ -18,10 +18,10 @@ int wider(int a, int b) { return within(a, b) ? b : a; }
 int scale_of(const Type& type) { return type.kind == TypeKind::Integer ? 0 : type.scale; }
 int whole_digits(const Type& type) { return type.precision < 0 ? -1 : type.precision - std::max(scale_of(type), 0); }
 
-Type common_number(const Type& a, const Type& b) {
+Type common_number(const Type& a, const Type& b, const Semantics& engine) {
   if (a.kind == b.kind && a.kind != TypeKind::Decimal) return within(a.precision, b.precision) ? b : a;
-  if (a.kind == TypeKind::Float || b.kind == TypeKind::Float) return {TypeKind::Float};
-  if (a.precision < 0 || b.precision < 0) return {TypeKind::Decimal};
+  if (a.kind == TypeKind::Float || b.kind == TypeKind::Float) return a.kind == TypeKind::Float ? a : b;
+  if (a.precision < 0 || b.precision < 0 || engine.unbounded_decimals) return {TypeKind::Decimal};
   const int scale = std::max(scale_of(a), scale_of(b));
   const int digits = std::min(std::max(whole_digits(a), whole_digits(b)) + scale, max_decimal_digits);
   for (const Type* type : {&a, &b}) {
@@ -74,7 +74,7 @@ std::optional<Type> common_type(Dialect dialect, const Type& a, const Type& b) {
   if (a.kind == TypeKind::Unknown || a == b) return b;
   if (b.kind == TypeKind::Unknown || a.kind == TypeKind::Other) return a;
   if (b.kind == TypeKind::Other) return b;
-  if (is_numeric(a.kind) && is_numeric(b.kind)) return common_number(a, b);
+  if (is_numeric(a.kind) && is_numeric(b.kind)) return common_number(a, b, semantics(dialect));
   if (a.kind == b.kind) return common_of_one_kind(a, b);
   if (is_datetime(a.kind) && is_datetime(b.kind)) return a.kind == TypeKind::Timestamp ? a : b;
 

@@ -228,4 +228,18 @@ std::optional<WrittenTimestamp> parse_datetime(std::string_view text, std::strin
   return reader.result();
 }
 
+std::optional<WrittenTimestamp> parse_local_datetime(std::string_view text, Dialect dialect) {
+  text = trim(text);
+  const std::string_view date = text.substr(0, text.find(' '));
+  // Shorter ones leave out digits of the year, which engines fill in by rules of their own.
+  if (date.size() < 8 || date[4] == '-') return std::nullopt;
+  for (TextCursor formats(function_facts(dialect).date_formats); !formats.done(); formats.take("|")) {
+    const std::string_view format = formats.take_while([](char c) { return c != '|'; });
+    const std::optional<WrittenTimestamp> day = parse_datetime(date, format, FormatStyle::Picture);
+    if (!day || civil_date(day_of(day->micros)).year < 1000) continue;
+    return parse_timestamp(date_text(day_of(day->micros)).append(text.substr(date.size())));
+  }
+  return std::nullopt;
+}
+
 }  // namespace mergelint

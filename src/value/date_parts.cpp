@@ -110,7 +110,8 @@ Decimal extract_part(const Value& moment, DatePart part, Dialect dialect) {
 }
 
 int64_t boundaries_between(const Value& from, const Value& to, DatePart unit, Dialect dialect) {
-  return whole_units_between(truncate_to(from, unit, dialect), truncate_to(to, unit, dialect), unit);
+  const DatePart step = unit == Week && function_facts(dialect).counts_whole_weeks ? Day : unit;
+  return whole_units_between(truncate_to(from, step, dialect), truncate_to(to, step, dialect), unit);
 }
 
 int64_t whole_units_between(const Value& from, const Value& to, DatePart unit) {

@@ -91,7 +91,9 @@ std::string interval_text(Interval span) {
   append_term(text, span.months % 12, "mon");
   append_term(text, span.days, "day");
   if (span.micros == 0 && !text.empty()) return text;
-  return fmt::format("{}{}{}{}", text, text.empty() ? "" : " ", span.micros < 0 ? "-" : "",
+  const bool follows_minus = (span.days != 0 ? span.days : span.months) < 0;
+  const std::string_view sign = span.micros < 0 ? "-" : (follows_minus ? "+" : "");
+  return fmt::format("{}{}{}{}", text, text.empty() ? "" : " ", sign,
                      time_text(span.micros < 0 ? negated(span).micros : span.micros));
 }
 

@@ -45,9 +45,13 @@ bool suits(char letter, TypeKind kind) {
   return letter == 'n' ? is_numeric(kind) : letter == 's' && kind == TypeKind::Binary;
 }
 
-Value converted(const Value& argument, char letter, Dialect dialect) {
+Value converted(const Value& argument, char letter, std::string_view function, Dialect dialect) {
   if (suits(letter, argument.kind())) return argument;
   if (letter == 'n') return functions::to_number(argument, dialect);
+  if (argument.kind() == TypeKind::Boolean && function.starts_with("concat") &&
+      function_facts(dialect).concatenates_initials) {
+    return Value::text(argument.as_boolean() ? "t" : "f");
+  }
   const TypeKind kind = kind_of_letter(letter);
   return cast(argument, {kind, kind == TypeKind::Integer ? 19 : -1}, dialect);
 }
@@ -81,7 +85,7 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
     std::vector<Value> suited;
     suited.reserve(arguments.size());
     for (size_t i = 0; i < arguments.size(); ++i) {
-      suited.push_back(converted(arguments[i], parameter_letter(parameters, i), context.dialect));
+      suited.push_back(converted(arguments[i], parameter_letter(parameters, i), name, context.dialect));
     }
     return evaluate(suited, context);
   }

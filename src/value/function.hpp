@@ -27,6 +27,8 @@ struct CallContext {
   int64_t clock = 0;
   /// Needed by Volatile functions only.
   Entropy* entropy = nullptr;
+  /// The row's number among those that its operator reads, from 0.
+  int64_t ordinal = 0;
 };
 
 /// What is known of a call before it runs.

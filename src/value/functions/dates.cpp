@@ -11,6 +11,7 @@
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
+#include "value/variant.hpp"
 
 namespace mergelint::functions {
 namespace {
@@ -47,8 +48,9 @@ Value read_clock(Arguments arguments, const CallContext& context) {
 
 Interval interval_of(Arguments arguments, Dialect dialect) {
   const Value& amount = arguments[0];
+  if (unwrap(amount).is_null()) throw_bad_value("an interval needs an amount");
   if (arguments.size() == 1) return cast(amount, {TypeKind::Interval}, dialect).as_interval();
-  const DatePart unit = date_part_named(arguments[1].as_text(), dialect);
+  const DatePart unit = date_part_named(to_text(arguments[1]), dialect);
   return make_interval(cast(amount, {TypeKind::Decimal}, dialect).as_decimal(), unit);
 }
 
@@ -84,7 +86,7 @@ Value date_add(Arguments arguments, const CallContext& context) {
 
 template <bool Backwards>
 Value shift_by_interval(Arguments arguments, const CallContext& context) {
-  const Interval span = cast(arguments[1], {TypeKind::Interval}, context.dialect).as_interval();
+  const Interval span = interval_of(arguments.subspan(1), context.dialect);
   return shifted(arguments[0], Backwards ? negated(span) : span, span.micros != 0);
 }
 
@@ -166,8 +168,11 @@ Type extract_type(const CallTypes& call) {
 }
 
 Value extract(Arguments arguments, const CallContext& context) {
-  const Decimal part = extract_part(arguments[1], unit_of(arguments[0], context), context.dialect);
-  return fit_result(exact_value(part), context);
+  const DatePart part = unit_of(arguments[0], context);
+  const bool lacks_part =
+      part < Day && arguments[1].kind() == TypeKind::Date && context.result.kind == TypeKind::Decimal;
+  if (lacks_part) throw_bad_value("a date has no time of day");
+  return fit_result(exact_value(extract_part(arguments[1], part, context.dialect)), context);
 }
 
 template <DatePart Part>

@@ -77,8 +77,8 @@ inline std::string_view text_or(Arguments arguments, size_t index, std::string_v
 
 /// The number that a text or variant stands for in arithmetic. NULL for the JSON null.
 Value to_number(const Value& value, Dialect dialect);
-/// Text in the first collation among the arguments; Binary if the first argument is.
-Type gives_string(const CallTypes& call);
+/// Text in the first collation among the arguments.
+Type gives_collated_text(const CallTypes& call);
 Value concatenate(Arguments arguments, const CallContext& context);
 /// Throws SqlError(Limit) for a text too large to build.
 void check_text_size(Int128 bytes);

@@ -33,7 +33,11 @@ Type rounded_type(const CallTypes& call) {
   const FunctionFacts& facts = function_facts(call.dialect);
   const Type& type = call.arguments[0];
   constexpr bool to_whole = Mode == Rounding::Down || Mode == Rounding::Up;
-  if (type.kind == TypeKind::Integer && to_whole && facts.rounds_integers_as_floats) return {TypeKind::Float};
+  if (type.kind == TypeKind::Integer && facts.rounds_integers_as_floats) {
+    if (to_whole) return {TypeKind::Float};
+    if (semantics(call.dialect).unbounded_decimals)
+      return {call.arguments.size() > 1 ? TypeKind::Decimal : TypeKind::Float};
+  }
   if (type.kind != TypeKind::Decimal) return is_numeric(type.kind) ? type : Type{};
   const Value places = call.arguments.size() > 1 ? constant(call, 1) : Value::integer(0);
   if (type.precision < 0 || semantics(call.dialect).unbounded_decimals || places.kind() != TypeKind::Integer) {
@@ -68,8 +72,7 @@ Value round_number(const Value& number, int places, Rounding mode, const CallCon
   const std::optional<Decimal> rounded = rescale(exact, extends ? places : std::min(places, exact.scale), mode);
   if (!rounded) throw_unmodelled("a number of more than 38 digits");
   if (number.kind() == TypeKind::Integer && rounded->scale == 0) return fit_result(exact_value(*rounded), context);
-  const bool widens = extends && context.result.kind == TypeKind::Integer && !semantics(context.dialect).trims_decimals;
-  return widens ? Value::decimal(*rounded) : fit_result(Value::decimal(*rounded), context);
+  return fit_result(Value::decimal(*rounded), context);
 }
 
 template <Rounding Mode>
@@ -148,6 +151,14 @@ Value random_fraction(Arguments /*arguments*/, const CallContext& context) {
   return Value::floating(unit_fraction(fresh_bits(context)));
 }
 
+Value row_ordinal(Arguments /*arguments*/, const CallContext& context) { return Value::integer(context.ordinal); }
+
+/// The narrow sequences wrap around.
+template <int Bits>
+Value wrapped_ordinal(Arguments /*arguments*/, const CallContext& context) {
+  return Value::integer(context.ordinal % (int64_t{1} << Bits));
+}
+
 Type uniform_type(const CallTypes& call) {
   if (!is_numeric(call.arguments[0].kind) || !is_numeric(call.arguments[1].kind)) return {};
   return *common_type(call.dialect, call.arguments[0], call.arguments[1]);
@@ -191,6 +202,9 @@ constexpr Function table[] = {
     define("bitor", "ii", gives_integer, bit_or),
     define("random_integer", "|i", gives_integer, random_integer, IsRandom),
     define("random", "", gives_float, random_fraction, IsRandom),
+    define("seq1", "", gives_integer, wrapped_ordinal<7>, IsRandom),
+    define("seq2", "", gives_integer, wrapped_ordinal<15>, IsRandom),
+    define("seq8", "|i", gives_integer, row_ordinal, IsRandom),
     define("uniform", "nna", uniform_type, uniform, IsRandom | MayFail),
     define("uuid", "", gives<TypeKind::Text>, uuid, IsRandom),
 };

@@ -37,14 +37,22 @@ Type difference_type(const Type& a, const Type& b, Dialect dialect) {
   return {in_days ? TypeKind::Decimal : TypeKind::Interval};
 }
 
+/// Beside a decimal, an integer constant counts only the digits that it has.
+Type operand_type(const CallTypes& call, size_t index) {
+  const Value known = constant(call, index);
+  if (known.kind() != TypeKind::Integer || call.arguments[1 - index].kind != TypeKind::Decimal)
+    return call.arguments[index];
+  return {TypeKind::Decimal, digit_count(known.as_integer()), 0};
+}
+
 template <Arithmetic Operation>
 Type operator_type(const CallTypes& call) {
-  const Type& a = call.arguments[0];
-  const Type& b = call.arguments[1];
+  const Type a = operand_type(call, 0);
+  const Type b = operand_type(call, 1);
   if (is_numeric(a.kind) && is_numeric(b.kind)) return arithmetic_type(Operation, a, b, call.dialect);
   if (Operation == Add && a.kind == TypeKind::Text && b.kind == TypeKind::Text &&
       semantics(call.dialect).plus_concatenates) {
-    return gives_string(call);
+    return gives_collated_text(call);
   }
   if (Operation == Subtract && is_moment(a.kind)) {
     if (is_moment(b.kind)) return difference_type(a, b, call.dialect);
@@ -152,7 +160,8 @@ bool has_no_divisor(Arguments arguments) { return arguments[1].is_null() || argu
 
 Value divide_or_zero(Arguments arguments, const CallContext& context) {
   if (arguments[0].is_null()) return {};
-  return has_no_divisor(arguments) ? fit_result(Value::integer(0), context) : apply<Divide>(arguments, context);
+  if (has_no_divisor(arguments)) return calculate(Divide, Value::integer(0), Value::integer(1), context);
+  return apply<Divide>(arguments, context);
 }
 
 Value divide_or_null(Arguments arguments, const CallContext& context) {

@@ -72,20 +72,32 @@ Value like_several(Arguments arguments, const CallContext& context) {
   return std::ranges::any_of(arguments, &Value::is_null) ? Value() : Value::boolean(!Sought);
 }
 
-/// Compiling costs far more than matching, and a call nearly always has one pattern, so each thread keeps its last few.
-const RE2& compiled(const Value& pattern, std::string_view flags = "") {
-  std::string source;
+std::string expression_source(std::string_view pattern, std::string_view flags, bool posix) {
+  for (const std::string_view foreign : {"\\b", "\\B", "*?", "+?", "??", "}?"}) {
+    if (posix && pattern.find(foreign) != std::string_view::npos) throw_unmodelled("the regular expression", pattern);
+  }
+  if (flags.find_first_not_of(posix ? "iscg" : "imsceg") != std::string_view::npos)
+    throw_unmodelled("the regexp flags", flags);
+  std::string source = posix ? "(?s)" : "";
   for (const char flag : flags) {
     if (flag == 'i' || flag == 'm' || flag == 's') source.append("(?").append(1, flag).append(")");
     if (flag == 'c') source += "(?-i)";
-    if (std::string_view("imsceg").find(flag) == std::string_view::npos) throw_unmodelled("the regexp flags", flags);
   }
-  source += pattern.as_text();
+  return source.append(pattern);
+}
 
+/// Compiling costs far more than matching, and a call nearly always has one pattern, so each thread keeps its last few.
+const RE2& compiled(Dialect dialect, const Value& pattern, std::string_view flags = "") {
+  const bool posix = function_facts(dialect).posix_expressions;
+  const std::string source = expression_source(pattern.as_text(), flags, posix);
   thread_local std::array<std::unique_ptr<const RE2>, 8> recent;
-  auto* slot = std::ranges::find_if(recent, [&](const auto& entry) { return entry && entry->pattern() == source; });
+  auto slot = std::ranges::find_if(recent, [&](const auto& entry) {
+    return entry && entry->pattern() == source && entry->options().longest_match() == posix;
+  });
   if (slot == recent.end()) {
-    *--slot = std::make_unique<const RE2>(source, RE2::Quiet);
+    RE2::Options options(RE2::Quiet);
+    options.set_longest_match(posix);
+    *--slot = std::make_unique<const RE2>(source, options);
   }
   std::rotate(recent.begin(), slot, slot + 1);
   if (!recent[0]->ok()) throw_unmodelled("the regular expression", pattern.as_text());
@@ -129,13 +141,14 @@ class Matches {
   std::vector<re2::StringPiece> groups_;
 };
 
-Value regexp_matches_all(Arguments arguments, const CallContext& /*context*/) {
-  return Value::boolean(
-      RE2::FullMatch(piece(arguments[0].as_text()), compiled(arguments[1], text_or(arguments, 2, ""))));
+Value regexp_matches_all(Arguments arguments, const CallContext& context) {
+  return Value::boolean(RE2::FullMatch(piece(arguments[0].as_text()),
+                                       compiled(context.dialect, arguments[1], text_or(arguments, 2, ""))));
 }
 
-Value regexp_contains(Arguments arguments, const CallContext& /*context*/) {
-  return Value::boolean(Matches(compiled(arguments[1], text_or(arguments, 2, "")), arguments[0].as_text()).next());
+Value regexp_contains(Arguments arguments, const CallContext& context) {
+  return Value::boolean(
+      Matches(compiled(context.dialect, arguments[1], text_or(arguments, 2, "")), arguments[0].as_text()).next());
 }
 
 void append_replacement(std::string& result, std::string_view replacement, const Matches& match, char marker) {
@@ -155,7 +168,7 @@ void append_replacement(std::string& result, std::string_view replacement, const
 
 Value replace_matches(Arguments arguments, std::string_view flags, bool every, Dialect dialect) {
   const std::string_view text = arguments[0].as_text();
-  Matches match(compiled(arguments[1], flags), text);
+  Matches match(compiled(dialect, arguments[1], flags), text);
   std::string result;
   size_t copied = 0;
   for (bool first = true; (first || every) && match.next(); first = false) {
@@ -180,13 +193,13 @@ Value regexp_replace_first(Arguments arguments, const CallContext& context) {
 }
 
 /// (text, pattern, start, occurrence, flags, group)
-Value regexp_substr(Arguments arguments, const CallContext& /*context*/) {
+Value regexp_substr(Arguments arguments, const CallContext& context) {
   const int64_t start = integer_or(arguments, 2, 1);
   const int64_t occurrence = integer_or(arguments, 3, 1);
   if (start < 1 || occurrence < 1) throw_bad_value("a position or occurrence must be at least 1");
   const std::string_view flags = text_or(arguments, 4, "");
   const std::string_view text = arguments[0].as_text();
-  Matches match(compiled(arguments[1], flags), text, first_characters(text, start - 1).size());
+  Matches match(compiled(context.dialect, arguments[1], flags), text, first_characters(text, start - 1).size());
   for (int64_t seen = 0; seen < occurrence; ++seen) {
     if (!match.next()) return {};
   }
@@ -194,8 +207,8 @@ Value regexp_substr(Arguments arguments, const CallContext& /*context*/) {
   return match.group(integer_or(arguments, 5, extracts ? 1 : 0));
 }
 
-Value regexp_extract(Arguments arguments, const CallContext& /*context*/) {
-  Matches match(compiled(arguments[1]), arguments[0].as_text());
+Value regexp_extract(Arguments arguments, const CallContext& context) {
+  Matches match(compiled(context.dialect, arguments[1]), arguments[0].as_text());
   return match.next() ? match.group(integer_or(arguments, 2, 0)) : Value();
 }
 
@@ -203,15 +216,15 @@ Value regexp_extract_or_empty(Arguments arguments, const CallContext& context) {
   return Value::text(regexp_extract(arguments, context).as_text());
 }
 
-Value regexp_extract_group(Arguments arguments, const CallContext& /*context*/) {
-  Matches match(compiled(arguments[1]), arguments[0].as_text());
+Value regexp_extract_group(Arguments arguments, const CallContext& context) {
+  Matches match(compiled(context.dialect, arguments[1]), arguments[0].as_text());
   if (match.group_count() > 1) throw_bad_value("the regular expression has more than one group");
   return match.next() ? match.group(match.group_count()) : Value();
 }
 
-Value regexp_count(Arguments arguments, const CallContext& /*context*/) {
+Value regexp_count(Arguments arguments, const CallContext& context) {
   int64_t count = 0;
-  for (Matches match(compiled(arguments[1]), arguments[0].as_text()); match.next();) ++count;
+  for (Matches match(compiled(context.dialect, arguments[1]), arguments[0].as_text()); match.next();) ++count;
   return Value::integer(count);
 }
 
@@ -225,12 +238,12 @@ constexpr Function table[] = {
     define("like all", "tt*", gives_boolean, like_several<false, false>, TakesNulls),
     define("regexp_matches_all", "tt|t", gives_boolean, regexp_matches_all, MayFail),
     define("regexp_contains", "tt|t", gives_boolean, regexp_contains, MayFail),
-    define("regexp_replace", "tt|t", gives_string, regexp_replace, MayFail | TakesNulls),
-    define("regexp_replace_first", "ttt|t", gives_string, regexp_replace_first, MayFail),
-    define("regexp_substr", "tt|iiti", gives_string, regexp_substr, MayFail | MayBeNull),
-    define("regexp_extract", "tt|i", gives_string, regexp_extract, MayFail | MayBeNull),
-    define("regexp_extract_or_empty", "tt|i", gives_string, regexp_extract_or_empty, MayFail),
-    define("regexp_extract_group", "tt", gives_string, regexp_extract_group, MayFail | MayBeNull),
+    define("regexp_replace", "tt|t", gives_collated_text, regexp_replace, MayFail | TakesNulls),
+    define("regexp_replace_first", "ttt|t", gives_collated_text, regexp_replace_first, MayFail),
+    define("regexp_substr", "tt|iiti", gives_collated_text, regexp_substr, MayFail | MayBeNull),
+    define("regexp_extract", "tt|i", gives_collated_text, regexp_extract, MayFail | MayBeNull),
+    define("regexp_extract_or_empty", "tt|i", gives_collated_text, regexp_extract_or_empty, MayFail),
+    define("regexp_extract_group", "tt", gives_collated_text, regexp_extract_group, MayFail | MayBeNull),
     define("regexp_count", "tt", gives_count, regexp_count, MayFail),
 };
 

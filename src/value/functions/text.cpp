@@ -231,47 +231,51 @@ Value character(Arguments arguments, const CallContext& /*context*/) {
   return Value::text(*text);
 }
 
+Type gives_string(const CallTypes& call) {
+  const bool has_bytes = std::ranges::count(call.arguments, TypeKind::Binary, &Type::kind) > 0;
+  return has_bytes ? Type{TypeKind::Binary} : gives_collated_text(call);
+}
+
 constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
 
 constexpr Function table[] = {
     define("||", "ss*", gives_string, concatenate),
     define("concat", "s*", gives_string, concatenate),
     define("concat_skipping_nulls", "s*", gives_string, concatenate, TakesNulls),
-    define("concat_ws", "tt*", gives_string, join_with_separator),
-    define("concat_ws_skipping_nulls", "tt*", gives_string, join_with_separator, TakesNulls),
-    define("upper", "t", gives_string, upper),
-    define("lower", "t", gives_string, lower),
-    define("initcap", "t", gives_string, initcap),
+    define("concat_ws", "tt*", gives_collated_text, join_with_separator),
+    define("concat_ws_skipping_nulls", "tt*", gives_collated_text, join_with_separator, TakesNulls),
+    define("upper", "t", gives_collated_text, upper),
+    define("lower", "t", gives_collated_text, lower),
+    define("initcap", "t", gives_collated_text, initcap),
     define("length", "s", gives_count, length),
     define("unpadded_length", "t", gives_count, unpadded_length),
     define("octet_length", "s", gives_count, octet_length),
-    define("trim", "t|t", gives_string, trim<true, true>),
-    define("ltrim", "t|t", gives_string, trim<true, false>),
-    define("rtrim", "t|t", gives_string, trim<false, true>),
+    define("trim", "t|t", gives_collated_text, trim<true, true>),
+    define("ltrim", "t|t", gives_collated_text, trim<true, false>),
+    define("rtrim", "t|t", gives_collated_text, trim<false, true>),
     define("substring", "si|i", gives_string, substring, MayFail),
     define("left", "si", gives_string, end_of<true>, MayFail),
     define("right", "si", gives_string, end_of<false>, MayFail),
-    define("lpad", "ti|t", gives_string, pad<true>, MayFail),
-    define("rpad", "ti|t", gives_string, pad<false>, MayFail),
-    define("replace", "tt|t", gives_string, replace, TakesNulls),
-    define("translate", "ttt", gives_string, translate),
-    define("reverse", "t", gives_string, reverse),
-    define("repeat", "ti", gives_string, repeat, MayFail),
+    define("lpad", "ti|t", gives_collated_text, pad<true>, MayFail),
+    define("rpad", "ti|t", gives_collated_text, pad<false>, MayFail),
+    define("replace", "tt|t", gives_collated_text, replace, TakesNulls),
+    define("translate", "ttt", gives_collated_text, translate),
+    define("reverse", "t", gives_collated_text, reverse),
+    define("repeat", "ti", gives_collated_text, repeat, MayFail),
     define("position", "tt|i", gives_count, position<1, 0>),
     define("instr", "tt|i", gives_count, position<0, 1>),
     define("contains", "tt", gives_boolean, contains),
     define("starts_with", "tt", gives_boolean, starts_with),
     define("ends_with", "tt", gives_boolean, ends_with),
-    define("split_part", "tti", gives_string, split_part, MayFail),
+    define("split_part", "tti", gives_collated_text, split_part, MayFail),
     define("split", "tt", gives_array, split_to_array),
     define("ascii", "t", gives_count, code_point),
-    define("chr", "i", gives_string, character, MayFail),
+    define("chr", "i", gives_collated_text, character, MayFail),
 };
 
 }  // namespace
 
-Type gives_string(const CallTypes& call) {
-  if (call.arguments[0].kind == TypeKind::Binary) return {TypeKind::Binary};
+Type gives_collated_text(const CallTypes& call) {
   Type type{TypeKind::Text};
   for (const Type& argument : call.arguments) {
     if (type.collation.empty()) type.collation = argument.collation;

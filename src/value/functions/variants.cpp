@@ -43,7 +43,7 @@ Type item_type(const CallTypes& call) {
 
 /// JSON that is kept in a text column is read on the way.
 Value container_of(const Value& value) {
-  return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : value;
+  return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : to_variant(value);
 }
 
 Value member(Arguments arguments, const CallContext& /*context*/) {
@@ -66,6 +66,10 @@ Value subscript(Arguments arguments, const CallContext& context) {
   return variant_element(arguments[0], index - (is_json ? 0 : semantics(context.dialect).first_array_index));
 }
 
+bool is_container(const Value& item) {
+  return has_shape(item, VariantShape::Array) || has_shape(item, VariantShape::Object);
+}
+
 /// `->` takes a key, an index that may count from the end, or a path that starts with `$`.
 Value arrow(Arguments arguments, const CallContext& /*context*/) {
   const Value& key = arguments[1];
@@ -73,12 +77,9 @@ Value arrow(Arguments arguments, const CallContext& /*context*/) {
     const std::string name = to_text(key);
     return name.starts_with('$') ? variant_path(arguments[0], name) : variant_member(arguments[0], name);
   }
+  if (!is_container(arguments[0])) throw_unmodelled("an index into a JSON scalar");
   const int64_t from = key.as_integer() < 0 ? std::ssize(arguments[0].as_variant().elements) : 0;
   return variant_element(arguments[0], from + key.as_integer());
-}
-
-bool is_container(const Value& item) {
-  return has_shape(item, VariantShape::Array) || has_shape(item, VariantShape::Object);
 }
 
 template <Function::Body Find>
