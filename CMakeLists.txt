@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(mergelint VERSION 0.1.0 LANGUAGES CXX)
+project(mergelint VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Linter, fixer and verifier of SQL MERGE statements")
 
 option(MERGELINT_TESTS "Build the tests" ON)
 option(MERGELINT_WERROR "Treat compiler warnings as errors" OFF)
@@ -17,10 +17,13 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+include(cmake/Static.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may include only the layers listed before it.
 mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules project driver report cli)
+
+include(cmake/Packages.cmake)
 
 if(MERGELINT_TESTS)
   enable_testing()

@@ -3,7 +3,7 @@
 
 add_library(ml_options INTERFACE)
 target_include_directories(ml_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(ml_options INTERFACE fmt::fmt Threads::Threads)
+target_link_libraries(ml_options INTERFACE ${MERGELINT_FMT} Threads::Threads)
 target_compile_options(ml_options INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                                             $<$<BOOL:${MERGELINT_WERROR}>:-Werror>)
 

@@ -64,15 +64,20 @@ conda_activate() {
   set -eu
 }
 
+conda_build_tools() {
+  # shellcheck disable=SC2046
+  allows conda && conda_install $(sed -n '/^dependencies:/,$ s/^  - //p' "$root/environment.yml") && conda_activate
+}
+
 need_build_tools() {
   [[ -z ${build_tools_ready:-} && ${MERGELINT_SETUP:-} != none ]] || return 0
   build_tools_ready=1
-  debian_install "${debian_build_packages[@]}" && return
-  # shellcheck disable=SC2046
-  if allows conda && conda_install $(sed -n '/^dependencies:/,$ s/^  - //p' "$root/environment.yml"); then
-    conda_activate
-    return
-  fi
+  # Debian's relatives have the same packages, but in some the ANTLR tool does not fit the runtime.
+  if grep -qsx ID=debian /etc/os-release; then
+    debian_install "${debian_build_packages[@]}" || conda_build_tools
+  else
+    conda_build_tools || debian_install "${debian_build_packages[@]}"
+  fi && return
   fail "cannot install what the build needs. Do one of these, and run this again:
   - on Debian 12 or later: sudo apt-get install ${debian_build_packages[*]}
   - anywhere: put micromamba, mamba or conda on the PATH, for conda-forge's packages

@@ -13,7 +13,7 @@ namespace {
 constexpr auto word_characters = [] {
   std::array<uint8_t, 256> table{};
   for (char c = 1; c < 127; ++c) {
-    if (is_letter(c) || is_digit(c) || c == '_') table[static_cast<size_t>(c)] = static_cast<uint8_t>(to_lower(c));
+    if (is_letter(c) || is_digit(c) || c == '_') table[static_cast<uint8_t>(c)] = static_cast<uint8_t>(to_lower(c));
   }
   return table;
 }();

@@ -108,7 +108,7 @@ class CaseRun {
 
   /// Fixes that do not converge or do not parse are among the plan's failures.
   void check_fixes() const {
-    CHECK(plan_.after.failures == std::vector<std::string>());
+    for (const std::string& failure : plan_.after.failures) FAIL_CHECK(failure);
     std::string fixed;
     for (const driver::ChangedFile& change : plan_.changes) {
       fixed += change.after->text();

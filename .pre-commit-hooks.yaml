@@ -1,0 +1,34 @@
+# `language: python` makes pre-commit build the program once, through pyproject.toml.
+# `require_serial` keeps the files in one process, which reads the project once and uses every core.
+
+- id: mergelint
+  name: mergelint
+  description: Report what can go wrong with each SQL MERGE.
+  entry: mergelint check
+  language: python
+  files: &sql '(?i)\.(sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?$'
+  require_serial: true
+
+- id: mergelint-fix
+  name: mergelint fix
+  description: Apply the safe fixes to each SQL MERGE, and report what is left.
+  entry: mergelint fix
+  language: python
+  files: *sql
+  require_serial: true
+
+- id: mergelint-system
+  name: mergelint
+  description: As mergelint, with the program that is on the PATH.
+  entry: mergelint check
+  language: system
+  files: *sql
+  require_serial: true
+
+- id: mergelint-fix-system
+  name: mergelint fix
+  description: As mergelint-fix, with the program that is on the PATH.
+  entry: mergelint fix
+  language: system
+  files: *sql
+  require_serial: true
