@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/conditions.hpp"
+#include "analysis/on_condition.hpp"
+#include "dialect/execution.hpp"
 #include "plan/walk.hpp"
+#include "value/function.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -11,6 +15,30 @@ namespace {
 bool shows_no_order(const catalog::Statistics& statistics) {
   return statistics.average_depth && statistics.partitions &&
          *statistics.average_depth * 2 >= static_cast<double>(*statistics.partitions);
+}
+
+/// The one operand that is not fixed.
+const plan::Expr* varying_operand(const plan::Expr& expr) {
+  const plan::Expr* varying = nullptr;
+  size_t count = 0;
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) {
+    if (!is_fixed(*operand) && ++count == 1) varying = operand.get();
+  });
+  return count == 1 ? varying : nullptr;
+}
+
+Prunes through(const plan::Expr& expr, const Pruning& facts) {
+  if (const auto* cast = expr.as<plan::Cast>()) {
+    if (cast->implicit || !cast->operand->type_known || cast->operand->type.kind == expr.type.kind) return Prunes::Yes;
+    if (is_datetime(expr.type.kind) && is_datetime(cast->operand->type.kind)) return facts.date_functions;
+    return is_numeric(expr.type.kind) && is_numeric(cast->operand->type.kind) ? facts.ordered_functions : Prunes::No;
+  }
+  if (expr.as<plan::Opaque>() != nullptr) return Prunes::Unknown;
+  const auto* call = expr.as<plan::Call>();
+  const std::string_view name = call != nullptr ? call->function->name : "";
+  if (name == "to_date" || name.starts_with("date_trunc") || name.ends_with("_interval")) return facts.date_functions;
+  if (name == "year" || name == "extract") return facts.date_functions;
+  return name == "+" || name == "-" || name == "date_add" ? facts.ordered_functions : Prunes::No;
 }
 
 }  // namespace
@@ -44,6 +72,44 @@ std::string_view layout_verb(const catalog::Layout& layout) {
 
 bool reads_target_column(const plan::Expr& expr, const plan::Merge& merge, size_t column) {
   return std::ranges::binary_search(plan::columns_read(expr), merge.target.scan->columns[column]);
+}
+
+bool prunes_by(const plan::Expr& fixed, Dialect dialect) {
+  return may_prune(contains<plan::Parameter>(fixed) ? pruning(dialect).variables : pruning(dialect).constants);
+}
+
+bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect) {
+  if (plan::same_expr(expr, *key.value)) return true;
+  if (const auto* ref = expr.as<plan::ColumnRef>()) return ref->id == merge.target.scan->columns[key.column];
+  const plan::Expr* operand = varying_operand(expr);
+  return operand != nullptr && through(expr, pruning(dialect)) != Prunes::No &&
+         sees_through(*operand, merge, key, dialect);
+}
+
+bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const LayoutKey& key, Dialect dialect) {
+  const auto prunes = [&](const plan::ExprPtr& part) { return prunes_on(*part, merge, key, dialect); };
+  if (const auto* logical = condition.as<plan::Logical>()) {
+    if (logical->op == plan::Logical::Op::And) return std::ranges::any_of(logical->operands, prunes);
+    return side_of(condition, merge) == Side::Target && std::ranges::all_of(logical->operands, prunes);
+  }
+  if (const auto* test = condition.as<plan::IsNull>())
+    return !test->negated && sees_through(*test->operand, merge, key, dialect);
+  if (const std::optional<Bound> bound = as_bound(condition)) {
+    return sees_through(*bound->subject, merge, key, dialect) && prunes_by(*bound->values.front(), dialect);
+  }
+  const auto* compare = condition.as<plan::Compare>();
+  if (compare == nullptr) {
+    // A test that is not modelled, such as IN UNNEST(days), may well prune.
+    return side_of(condition, merge) != Side::Both && reads_target_column(condition, merge, key.column);
+  }
+  const bool on_left = sees_through(*compare->left, merge, key, dialect);
+  if (!on_left && !sees_through(*compare->right, merge, key, dialect)) return false;
+  const plan::Expr& other = on_left ? *compare->right : *compare->left;
+  const Pruning& facts = pruning(dialect);
+  if (side_of(other, merge) != Side::Source)
+    return !contains<plan::Subquery>(other) || facts.scalar_subqueries != Prunes::No;
+  if (compare->op == plan::CompareOp::NotDistinct) return facts.null_safe_join != Prunes::No;
+  return (compare->op == plan::CompareOp::Equal ? facts.join_equality : facts.join_inequality) != Prunes::No;
 }
 
 bool has_clause(const plan::Merge& merge, plan::Match match) {

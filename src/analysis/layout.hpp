@@ -26,6 +26,14 @@ std::string_view layout_verb(const catalog::Layout& layout);
 /// Whether the expression reads a column of the target.
 bool reads_target_column(const plan::Expr& expr, const plan::Merge& merge, size_t column);
 
+/// Whether the engine is known to prune by a fixed value like this one: a literal, the clock or a variable.
+bool prunes_by(const plan::Expr& fixed, Dialect dialect);
+
+/// Whether a conjunct of ON lets the engine skip partitions by this key.
+bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
+/// Whether the engine can tell, from a partition's least and greatest key, what values the expression takes in it.
+bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
+
 bool has_clause(const plan::Merge& merge, plan::Match match);
 
 }  // namespace mergelint::analysis

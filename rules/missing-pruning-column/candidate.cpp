@@ -1,0 +1,163 @@
+#include "candidate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "analysis/nullability.hpp"
+#include "analysis/on_condition.hpp"
+#include "lint/spelling.hpp"
+#include "plan/walk.hpp"
+#include "syntax/style.hpp"
+
+namespace mergelint::rules::pruning_column {
+namespace {
+
+using Note = lint::Finding::Note;
+
+const plan::Assignment* assignment_of(const plan::Clause& clause, size_t column) {
+  const auto found = std::ranges::find(clause.assignments, column, &plan::Assignment::column);
+  return found == clause.assignments.end() || found->defaulted ? nullptr : &*found;
+}
+
+/// Such an UPDATE sets the column out of habit, which says nothing of whether it changes.
+bool copies_every_column(const plan::Merge& merge, const plan::Clause& update) {
+  if (update.shorthand) return true;
+  const catalog::Table& table = *merge.target.table;
+  for (size_t column = 0; column < table.columns.size(); ++column) {
+    const catalog::Column& definition = table.columns[column];
+    const bool exempt = definition.source == catalog::Column::Source::Rest || definition.computed != nullptr ||
+                        definition.identity || analysis::reads_target_column(*merge.on, merge, column);
+    if (!exempt && assignment_of(update, column) == nullptr) return false;
+  }
+  const auto inserts = [](const plan::Clause& clause) { return clause.action == plan::Action::Insert; };
+  return !table.open || std::ranges::any_of(merge.clauses, inserts);
+}
+
+bool is_literal(const analysis::Origin& origin, Dialect dialect) {
+  if (origin.kind != analysis::Origin::Kind::Constant) return false;
+  const std::optional<Value> value = analysis::constant_value(*origin.value, dialect);
+  return value && !value->is_null();
+}
+
+std::optional<Note> doubt_about_value(const lint::Context& context, const plan::Expr& value, size_t column) {
+  const catalog::Column& stored = context.merge().target.table->columns[column];
+  const analysis::Lineage lineage(context.statement());
+  bool from_stream = true;
+  for (const analysis::Origin& origin : lineage.origins(value)) {
+    if (origin.null_extended) return Note{"an outer join can leave the source's value NULL", origin.null_extended};
+    const bool copied = origin.kind == analysis::Origin::Kind::Column && !origin.cast;
+    if (!copied && !is_literal(origin, context.dialect())) {
+      return Note{"the source computes its value, which may come out otherwise on another run",
+                  origin.value != nullptr ? origin.value->span : value.span};
+    }
+    from_stream = from_stream && copied && origin.table->kind == catalog::Table::Kind::Stream;
+  }
+  if (stored.type_known && value.type_known && stored.type != value.type &&
+      !is_widening_cast(value.type, stored.type)) {
+    return Note{fmt::format("the source has {} where the target stores {}", type_sql(context.dialect(), value.type),
+                            type_sql(context.dialect(), stored.type)),
+                stored.origin};
+  }
+  const auto& clauses = context.merge().clauses;
+  const auto deletes = std::ranges::find_if(
+      clauses, [](const plan::Clause& clause) { return clause.action == plan::Action::Delete || clause.delete_where; });
+  if (deletes != clauses.end() && !from_stream && !analysis::Nullability(lineage).of(value).never()) {
+    return Note{fmt::format("a row that asks for a delete may come without its {}", stored.name), deletes->span};
+  }
+  return std::nullopt;
+}
+
+std::optional<Note> doubt_about_statement(const lint::Context& context, const plan::ExprPtr& value, size_t column) {
+  const plan::Merge& merge = context.merge();
+  const catalog::Table& table = *merge.target.table;
+  const catalog::Column& stored = table.columns[column];
+  for (const plan::Clause& clause : merge.clauses) {
+    const plan::Assignment* assignment = assignment_of(clause, column);
+    if (assignment != nullptr && !(value && plan::same_expr(*assignment->value, *value))) {
+      return Note{fmt::format("this gives {} another value", stored.name), assignment->span};
+    }
+  }
+  if (const auto* ref = std::get_if<ast::TableRef>(&merge.syntax->target.node)) {
+    if (const Span other = context.timeline().changed_elsewhere(context.index(), ref->name, stored.key)) {
+      return Note{fmt::format("another statement changes {}", stored.name), other};
+    }
+  }
+  return std::nullopt;
+}
+
+/// The layout's own expression over the source's value asks less of the data than the bare column does.
+std::vector<std::string> conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
+                                        const std::string& source_value) {
+  const std::string column = context.merge().target_qualifier + "." + lint::spell_target_column(context, key.column);
+  std::vector<std::string> conditions;
+  const bool is_expression =
+      key.value->as<plan::ColumnRef>() == nullptr && key.layout->kind == catalog::Layout::Kind::Cluster;
+  if (const auto target = is_expression ? lint::spell_qualified(context, *key.value) : std::nullopt) {
+    std::string source = *target;
+    const size_t at = source.find(column);
+    if (at != std::string::npos && at == source.rfind(column)) {
+      conditions.push_back(*target + " = " + source.replace(at, column.size(), source_value));
+    }
+  }
+  if (context.merge().target.table->columns[key.column].type.kind != TypeKind::Variant) {
+    conditions.push_back(column + " = " + source_value);
+  }
+  return conditions;
+}
+
+/// The column of that name which the source's own SELECT reads and leaves out.
+plan::ExprPtr dropped_column(const lint::Context& context, size_t column, const ast::Select*& select) {
+  const plan::Merge& merge = context.merge();
+  const auto* derived = std::get_if<ast::Derived>(&merge.syntax->source.node);
+  select = derived != nullptr ? std::get_if<ast::Select>(&derived->query->body) : nullptr;
+  const auto* project = merge.source->as<plan::Project>();
+  const auto writes_it = [&](const plan::Clause& clause) { return clause.shorthand || assignment_of(clause, column); };
+  if (select == nullptr || project == nullptr || select->group_by || !merge.syntax->source.column_aliases.empty() ||
+      std::ranges::any_of(merge.clauses, writes_it)) {
+    return nullptr;
+  }
+  plan::ExprPtr found;
+  for (const plan::ColumnId id : project->input->columns) {
+    const plan::Column& input = context.statement().columns[id];
+    if (input.key != merge.target.table->columns[column].key) continue;
+    if (found) return nullptr;
+    found = std::make_shared<const plan::Expr>(plan::Expr{plan::ColumnRef{id}, input.type, input.type_known, {}});
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<Candidate> candidate_for(const lint::Context& context, const analysis::LayoutKey& key) {
+  const plan::Merge& merge = context.merge();
+  Candidate candidate{.key = key, .declared = static_cast<bool>(merge.target.table->columns[key.column].immutable)};
+  for (const plan::Clause& clause : merge.clauses) {
+    const bool sets_it = clause.action == plan::Action::Update && assignment_of(clause, key.column) != nullptr;
+    if (sets_it && !candidate.declared && !copies_every_column(merge, clause)) return std::nullopt;
+  }
+
+  plan::ExprPtr value = plan::carried_value(context.statement(), merge, key.column);
+  std::optional<std::string> spelled;
+  if (value) {
+    if (analysis::side_of(*value, merge) != analysis::Side::Source || analysis::may_be_volatile(*value))
+      return std::nullopt;
+    spelled = lint::spell_qualified(context, *value);
+    const bool is_atom = value->as<plan::ColumnRef>() != nullptr || value->as<plan::Cast>() != nullptr ||
+                         value->as<plan::Coalesce>() != nullptr || (spelled && spelled->find(' ') == std::string::npos);
+    if (spelled && !is_atom) spelled = "(" + *spelled + ")";
+  } else if (const ast::Select* select = nullptr; (value = dropped_column(context, key.column, select))) {
+    const std::string name = lint::spell_target_column(context, key.column);
+    candidate.passes_on = syntax::add_select_item(*select, name, context.dialect());
+    if (!merge.source_qualifier.empty()) spelled = merge.source_qualifier + "." + name;
+  }
+  if (!spelled) return std::nullopt;
+
+  candidate.conditions = conditions_for(context, key, *spelled);
+  candidate.doubt = doubt_about_statement(context, value, key.column);
+  if (!candidate.doubt) candidate.doubt = doubt_about_value(context, *value, key.column);
+  return candidate.conditions.empty() ? std::nullopt : std::optional(candidate);
+}
+
+}  // namespace mergelint::rules::pruning_column

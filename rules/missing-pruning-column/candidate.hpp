@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/layout.hpp"
+#include "lint/rule.hpp"
+
+namespace mergelint::rules::pruning_column {
+
+/// A layout column that ON could compare too.
+struct Candidate {
+  analysis::LayoutKey key;
+  /// The condition to add. The first form that prunes is taken.
+  std::vector<std::string> conditions;
+  /// Where the source's subquery must first pass the column on.
+  std::vector<Replacement> passes_on;
+  bool declared = false;
+  /// Why the column may differ between the sides even so.
+  std::optional<lint::Finding::Note> doubt;
+};
+
+/// Nothing if the source has no value for the column, or the statement means to change it.
+std::optional<Candidate> candidate_for(const lint::Context& context, const analysis::LayoutKey& key);
+
+}  // namespace mergelint::rules::pruning_column

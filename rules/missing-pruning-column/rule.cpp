@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/on_condition.hpp"
+#include "candidate.hpp"
+#include "catalog/declaration.hpp"
+#include "dialect/advice.hpp"
+#include "lint/pruning_fix.hpp"
+#include "lint/spelling.hpp"
+#include "lint/verified_fix.hpp"
+#include "syntax/style.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using pruning_column::Candidate;
+
+struct Rewrite {
+  std::vector<Candidate> columns;
+  std::vector<std::string> conditions;
+  std::vector<Replacement> replacements;
+  std::optional<lint::ScanCounts> counts;
+};
+
+Rewrite extended(const lint::Context& context, Rewrite rewrite, const Candidate& candidate,
+                 const std::string& condition) {
+  rewrite.columns.push_back(candidate);
+  rewrite.conditions.push_back(condition);
+  rewrite.replacements.clear();
+  for (const Candidate& column : rewrite.columns) {
+    rewrite.replacements.insert(rewrite.replacements.end(), column.passes_on.begin(), column.passes_on.end());
+  }
+  const auto in_on = syntax::add_on_conjunct(
+      *context.merge().syntax, fmt::format("{}", fmt::join(rewrite.conditions, " AND ")), context.dialect());
+  rewrite.replacements.insert(rewrite.replacements.end(), in_on.begin(), in_on.end());
+  rewrite.counts = lint::count_scans(context, rewrite.replacements);
+  return rewrite;
+}
+
+/// Each condition is kept only if the executor then scans less. Where it cannot count, the leading column is trusted.
+Rewrite pruning_rewrite(const lint::Context& context, const std::vector<Candidate>& candidates) {
+  Rewrite best;
+  for (const Candidate& candidate : candidates) {
+    for (const std::string& condition : candidate.conditions) {
+      Rewrite tried = extended(context, best, candidate, condition);
+      const bool gains =
+          tried.counts ? tried.counts->after < (best.counts ? best.counts->after : tried.counts->before)
+                       : candidate.key.leads && best.columns.empty() && &condition == &candidate.conditions.back();
+      if (!gains) continue;
+      best = std::move(tried);
+      break;
+    }
+  }
+  return best;
+}
+
+bool is_safe(const Candidate& candidate) { return candidate.declared && !candidate.doubt; }
+
+void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding& finding) {
+  lint::Proposal proposal{fmt::format("add {} to ON", fmt::join(rewrite.conditions, " AND ")), rewrite.replacements};
+  std::vector<std::string> undeclared;
+  for (const Candidate& column : rewrite.columns) {
+    proposal.immutable.push_back(context.merge().target.table->columns[column.key.column].key);
+    if (!column.declared) undeclared.push_back(lint::spell_target_column(context, column.key.column));
+    if (!proposal.doubt) proposal.doubt = column.doubt;
+  }
+  if (!undeclared.empty()) {
+    finding.witness = lint::verify_fix(context, rewrite.replacements).breaking_rows;
+    proposal.awaited_declarations.push_back(
+        catalog::declaration_comment(catalog::Declaration::Kind::Immutable, lint::target_name(context), undeclared));
+  }
+  lint::add_checked_fix(context, std::move(proposal), finding);
+}
+
+lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
+  std::vector<std::string> names;
+  names.reserve(rewrite.columns.size());
+  for (const Candidate& column : rewrite.columns)
+    names.push_back(lint::spell_target_column(context, column.key.column));
+  const std::string listed = fmt::format("{}", fmt::join(names, " and "));
+  const catalog::Layout& layout = *rewrite.columns.front().key.layout;
+  lint::Finding finding{.severity = lint::Severity::Info,
+                        .message = fmt::format("{} {} {}, which ON does not compare", lint::target_name(context),
+                                               analysis::layout_verb(layout), listed),
+                        .span = context.merge().on->span,
+                        .label = "a matching row can be in any partition",
+                        .notes = {{fmt::format("the layout is {}", layout.kind == catalog::Layout::Kind::Declared
+                                                                       ? "declared"
+                                                                       : "from the table's definition"),
+                                   layout.origin}},
+                        .partitions = rewrite.counts};
+  if (std::ranges::all_of(rewrite.columns, &Candidate::declared)) {
+    finding.help =
+        fmt::format("compare {} too, so that the engine skips the partitions that hold other values", listed);
+  } else {
+    finding.help = fmt::format("compare {} too, but only if it is never NULL and never changes for a row", listed);
+  }
+  if (context.found().derived) finding.help += fmt::format("\nin the model's config, add {} to unique_key", listed);
+  return finding;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (!advice(context.dialect()).join_columns || !merge.syntax->on) return;
+  const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
+  if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
+  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  if (on.never || on.keys.empty()) return;
+
+  std::vector<Candidate> candidates;
+  for (const analysis::LayoutKey& key : keys) {
+    // Where ON names the column and yet does not prune, the cause is pruning-defeated's to report.
+    const bool compared = analysis::reads_target_column(*merge.on, merge, key.column);
+    if (compared && key.leads) return;
+    if (auto candidate = compared ? std::nullopt : pruning_column::candidate_for(context, key)) {
+      candidates.push_back(std::move(*candidate));
+    }
+  }
+  if (std::ranges::any_of(candidates, is_safe)) std::erase_if(candidates, std::not_fn(is_safe));
+  const Rewrite rewrite = pruning_rewrite(context, candidates);
+  if (rewrite.columns.empty()) return;
+  lint::Finding finding = describe(context, rewrite);
+  add_fix(context, rewrite, finding);
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule missing_pruning_column{
+    .name = "missing-pruning-column",
+    .level = lint::Severity::Info,
+    .summary = "the target is laid out by a column that the source carries and ON does not compare",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

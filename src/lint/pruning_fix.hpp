@@ -1,0 +1,25 @@
+#pragma once
+
+#include "lint/rule.hpp"
+
+namespace mergelint::lint {
+
+/// A rewrite that is meant to keep the result.
+struct Proposal {
+  std::string summary;
+  std::vector<Replacement> replacements;
+  /// Why the analysis cannot vouch for it.
+  std::optional<Finding::Note> doubt;
+  /// Keys of the target's columns that it takes to be immutable, and the comments that have yet to say so.
+  std::vector<std::string> immutable;
+  std::vector<std::string> awaited_declarations;
+};
+
+/// Gives the finding the fix, if the executor finds no difference; else a note and any rows that break it. The fix is
+/// safe only if the analysis has no doubt either.
+void add_checked_fix(const Context& context, Proposal proposal, Finding& finding);
+
+/// Gives the finding the partitions scanned with and without the rewrite. False if it is counted and gains nothing.
+bool add_scan_counts(const Context& context, const std::vector<Replacement>& replacements, Finding& finding);
+
+}  // namespace mergelint::lint
