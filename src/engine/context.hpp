@@ -65,7 +65,7 @@ class Context {
   Value key_of(Value value, const Type& type) const;
   /// TRUE, FALSE or NULL.
   Value compare_values(plan::CompareOp op, const Value& a, const Value& b, const Type& type) const;
-  CallContext call_context(const Type& result) { return {dialect(), result, environment_->clock, &entropy_}; }
+  CallContext call_context(const Type& result) { return {dialect(), result, environment_->clock, &entropy_, ordinal}; }
 
   /// These throw SqlError past the environment's budget.
   void step(uint64_t count = 1) {
@@ -103,6 +103,7 @@ class Context {
   std::map<std::string_view, int64_t> draws_;
   Entropy entropy_;
   uint64_t steps_ = 0;
+  uint64_t evaluations_ = 0;
   uint64_t next_checkpoint_ = 0;
   uint64_t run_number_ = 0;
   uint64_t round_number_ = 0;
