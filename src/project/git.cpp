@@ -9,6 +9,7 @@
 
 #include "project/document.hpp"
 #include "project/paths.hpp"
+#include "text/ascii.hpp"
 #include "text/descriptor.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
@@ -49,13 +50,12 @@ std::optional<std::string> output_of(const std::vector<std::string>& words) {
   return output;
 }
 
-std::set<std::string> changed_in(const std::string& root, const std::string& revision) {
+std::set<std::string> changed_in(const std::string& root, const std::string& revision, std::string_view flag) {
   const auto changed = output_of({"git", "-C", root, "diff", "--name-only", "-z", "--no-ext-diff", "--merge-base",
                                   "--end-of-options", revision, "--"});
   const auto untracked = output_of({"git", "-C", root, "ls-files", "--others", "--exclude-standard", "-z"});
   if (!changed || !untracked) {
-    throw InputError(
-        fmt::format("--changed-since: git cannot compare with '{}'; a shallow clone may lack it", revision));
+    throw InputError(fmt::format("{}: git cannot compare with '{}'; a shallow clone may lack it", flag, revision));
   }
   std::set<std::string> locations;
   const std::string names = *changed + *untracked;
@@ -65,17 +65,31 @@ std::set<std::string> changed_in(const std::string& root, const std::string& rev
 
 }  // namespace
 
-void keep_changed(std::vector<const Document*>& documents, const std::string& revision) {
+void keep_changed(std::vector<const Document*>& documents, const std::string& revision, std::string_view flag) {
   std::map<std::string, std::set<std::string>> by_root;
   std::erase_if(documents, [&](const Document* document) {
     // One that is missing stays, to be reported.
     if (kind_of(document->location()) != PathKind::File) return false;
     const std::string location = real_path(document->location());
     const std::string root(nearest_holding(parent_of(location), ".git"));
-    if (root.empty()) throw InputError(fmt::format("--changed-since: {} is in no git repository", document->path()));
-    if (!by_root.contains(root)) by_root[root] = changed_in(root, revision);
+    if (root.empty()) throw InputError(fmt::format("{}: {} is in no git repository", flag, document->path()));
+    if (!by_root.contains(root)) by_root[root] = changed_in(root, revision, flag);
     return !by_root[root].contains(location);
   });
+}
+
+std::optional<std::string> bytes_at(const Document& document, const std::string& revision) {
+  const std::string location = real_path(document.location());
+  const std::string folder(parent_of(location));
+  const std::string name = "./" + location.substr(location.rfind('/') + 1);
+  const auto base = output_of({"git", "-C", folder, "merge-base", "--end-of-options", revision, "HEAD"});
+  const std::string commit(trim(base.value_or("")));
+  const auto listed =
+      base ? output_of({"git", "--literal-pathspecs", "-C", folder, "ls-tree", commit, "--", name}) : std::nullopt;
+  if (listed && listed->empty()) return std::nullopt;
+  auto bytes = listed ? output_of({"git", "-C", folder, "cat-file", "blob", commit + ":" + name}) : std::nullopt;
+  if (!bytes) throw InputError(fmt::format("git cannot read {} at '{}'", document.path(), revision));
+  return bytes;
 }
 
 }  // namespace mergelint::project

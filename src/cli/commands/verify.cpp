@@ -1,0 +1,90 @@
+#include <fmt/format.h>
+
+#include "cli/console.hpp"
+#include "cli/shared_flags.hpp"
+#include "report/verification.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::cli {
+namespace {
+
+Exit exit_for(verify::Verdict verdict) { return verdict == verify::Verdict::Same ? Exit::Clean : Exit::Found; }
+
+class Verify final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.describe(
+        "Search for data on which two scripts leave different tables",
+        {"mergelint verify old.sql new.sql", "mergelint verify load.sql load_pg.sql --after-dialect postgres",
+         "mergelint verify --git origin/main"});
+    flags.arguments("PATH", paths_, Flags::Need::Optional,
+                    "BEFORE and AFTER; with --git, the files and folders to look in");
+    shared_.declare(flags);
+    declare_dialect(flags, "--after-dialect", after_dialect_, "The dialect of AFTER, if it is a translation");
+    flags.repeated("--table", "NAME=FILE", options_.tables, "Rows to try first, from CSV or JSON Lines");
+    flags.option("--git", "REV", revision_, "Compare each MERGE that changed since REV with its older self");
+    flags.count("--cases", options_.cases, "Cases to try (default 20000)");
+    flags.count("--partition-rows", options_.partition_rows, "Rows in each partition of the given rows (default 1000)");
+    flags.flag("--older-runtime", options_.older_runtime,
+               "Treat duplicate matches as Databricks before 16.1 or DuckDB 1.5 does");
+  }
+
+  Exit run() override { return revision_.empty() ? compare_scripts() : compare_with_history(); }
+
+ private:
+  Exit compare_scripts() const {
+    if (paths_.size() != 2) throw InputError("verify needs two scripts, BEFORE and AFTER, or --git REV");
+    if (paths_[0] == "-" && paths_[1] == "-") throw InputError("only one of the scripts can be standard input");
+    const project::Workspace workspace(shared_.options, paths_);
+    std::array<const project::Document*, 2> documents{&workspace.open(paths_[0]), &workspace.open(paths_[1])};
+
+    std::unique_ptr<project::Workspace> other;
+    const auto read_as = [&](size_t side, Dialect dialect) {
+      if (documents[side]->dialect().dialect == dialect) return;
+      project::Options options = shared_.options;
+      options.dialect = dialect;
+      // Standard input cannot be read again.
+      const project::Document& read = *documents[side];
+      const project::Overlay text{
+          {read.location(), SourceFile::from_bytes(read.path(), std::string(read.file().bytes()))}};
+      other = std::make_unique<project::Workspace>(options, std::vector{read.location()}, text);
+      documents[side] = &other->document_at(read.location());
+    };
+    // A guess at one script's dialect yields to what is known or guessed of the other's.
+    const project::DialectChoice before = documents[0]->dialect();
+    const project::DialectChoice after = documents[1]->dialect();
+    if (after_dialect_) {
+      read_as(1, *after_dialect_);
+    } else if (!before.stated && (after.stated || before.dialect == default_dialect)) {
+      read_as(0, after.dialect);
+    } else if (!after.stated) {
+      read_as(1, before.dialect);
+    }
+
+    const driver::Verification result = driver::verify_scripts(*documents[0], *documents[1], options_);
+    print(shared_.format == "json" ? report::render_verification_json(result)
+                                   : report::render_verification(result, output_palette()));
+    return exit_for(result.comparison.verdict);
+  }
+
+  Exit compare_with_history() const {
+    if (after_dialect_) throw InputError("--after-dialect does not go with --git");
+    const project::Workspace workspace(shared_.options, paths_.empty() ? std::vector<std::string>{"."} : paths_);
+    const driver::ChangedMerges changed(workspace, revision_, options_);
+    print(shared_.format == "json" ? report::render_changed_merges_json(changed)
+                                   : report::render_changed_merges(changed, output_palette()));
+    return exit_for(report::overall_verdict(changed));
+  }
+
+  SharedFlags shared_;
+  std::vector<std::string> paths_;
+  std::optional<Dialect> after_dialect_;
+  std::string revision_;
+  driver::VerifyOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> verify_command() { return std::make_unique<Verify>(); }
+
+}  // namespace mergelint::cli

@@ -1,0 +1,218 @@
+#include "driver/verify/bound_pair.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "dialect/execution.hpp"
+#include "plan/walk.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::driver {
+
+namespace {
+
+using Step = verify::Program::Step;
+using Kind = syntax::StatementKind;
+
+/// Two scripts may give one name to scratch tables of different shapes.
+std::string scratch_id(const std::string& id, size_t side) { return side == 0 ? id : id + " (second)"; }
+
+bool is_defined_in(const catalog::Table& table, const project::Document& document) {
+  return table.defined && table.origin && table.origin.place().file == &document.file();
+}
+
+/// One script's names, completed by the other's.
+class PairCatalog final : public catalog::Catalog {
+ public:
+  using Choose = std::function<catalog::TablePtr(const catalog::TablePtr& own, const ast::QualifiedName&)>;
+
+  PairCatalog(std::shared_ptr<const catalog::Catalog> own, Choose choose)
+      : own_(std::move(own)), choose_(std::move(choose)) {}
+
+  catalog::TablePtr find(const ast::QualifiedName& name) const override {
+    const catalog::TablePtr own = own_->find(name);
+    catalog::TablePtr& chosen = chosen_[own->id];
+    if (!chosen) chosen = choose_(own, name);
+    return chosen;
+  }
+  bool has_variable(std::string_view key) const override { return own_->has_variable(key); }
+  bool in_routine() const override { return own_->in_routine(); }
+  bool is_partial() const override { return own_->is_partial(); }
+
+ private:
+  std::shared_ptr<const catalog::Catalog> own_;
+  Choose choose_;
+  mutable std::map<std::string, catalog::TablePtr> chosen_;
+};
+
+size_t count_queries(const script::Script& script, const Roles& roles) {
+  return static_cast<size_t>(
+      std::ranges::count(roles.compared, Kind::Query, [&](size_t i) { return script.statements()[i].kind; }));
+}
+
+bool sets_variables(const script::Script& script, size_t index) {
+  const ast::Statement* statement = script.statements()[index].kind == Kind::Set ? script.try_parse(index) : nullptr;
+  return statement && statement->as<ast::Set>() && !statement->as<ast::Set>()->session_parameter;
+}
+
+/// Whether a statement of the set-up gives a variable the value that the compared statements find in it.
+bool fixes_variable(const script::Script& script, size_t index, const Roles& roles) {
+  if (roles.compared.empty() || !sets_variables(script, index) || !script.always_precedes(index, roles.compared[0]))
+    return false;
+  // A declaration without a value may be followed by an assignment that cannot be read.
+  return std::ranges::all_of(script.parse(index).as<ast::Set>()->items,
+                             [](const ast::Set::Item& item) { return item.value != nullptr; });
+}
+
+}  // namespace
+
+BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const std::array<Roles, 2>& roles,
+                     Tables tables)
+    : tables_(tables) {
+  for (size_t side = 0; side < 2; ++side) {
+    Side& own = sides_[side];
+    own.document = documents[side];
+    own.timeline = std::make_unique<script::Timeline>(own.document->script(), own.document->library());
+    own.start =
+        own.timeline->catalog_before(roles[side].compared.empty() ? roles[side].setup_end : roles[side].compared[0]);
+    find_scratch(side, roles[side]);
+  }
+  // Rows that only one script asks for are no part of what it leaves.
+  const bool compares_queries =
+      count_queries(documents[0]->script(), roles[0]) == count_queries(documents[1]->script(), roles[1]);
+  for (size_t side = 0; side < 2; ++side) {
+    const script::Script& script = documents[side]->script();
+    for (size_t index = 0; index < roles[side].setup_end; ++index) {
+      if (fixes_variable(script, index, roles[side])) add(side, index);
+    }
+    for (const size_t index : roles[side].compared) {
+      if (compares_queries || script.statements()[index].kind != Kind::Query) add(side, index);
+    }
+  }
+  statements_ = plan::bind_together(requests_);
+  for (size_t i = 0; i < requests_.size(); ++i) {
+    if (auto* fill = std::get_if<plan::Insert>(&statements_[i].node); fill && requests_[i].created)
+      fill->overwrite = true;
+  }
+  for (Side& side : sides_) finish(side);
+}
+
+/// Tables that the compared statements create, and that they drop again or that are temporary and not their result.
+void BoundPair::find_scratch(size_t side, const Roles& roles) {
+  const script::Timeline& timeline = *sides_[side].timeline;
+  std::set<std::string> created;
+  std::string last_written;
+  for (const size_t index : roles.compared) {
+    const syntax::FoundStatement& found = timeline.script().statements()[index];
+    for (const ast::QualifiedName& name : found.objects) {
+      const catalog::TablePtr table =
+          timeline.catalog_before(found.kind == Kind::CreateTable ? index + 1 : index)->find(name);
+      if (found.kind == Kind::CreateTable) created.insert(table->id);
+      if (found.kind == Kind::Drop ? created.contains(table->id)
+                                   : found.kind == Kind::CreateTable && table->temporary) {
+        scratch_[side].insert(table->id);
+      }
+      if (found.kind == Kind::CreateTable || found.kind <= Kind::Delete) last_written = table->id;
+    }
+  }
+  scratch_[side].erase(last_written);
+}
+
+std::shared_ptr<const catalog::Catalog> BoundPair::catalog_before(size_t side, size_t index) {
+  const auto choose = [this, side](const catalog::TablePtr& own, const ast::QualifiedName& name) {
+    if (scratch_[side].contains(own->id)) {
+      auto renamed = std::make_shared<catalog::Table>(*own);
+      renamed->id = scratch_id(own->id, side);
+      return catalog::TablePtr(renamed);
+    }
+    const catalog::TablePtr other = sides_[1 - side].start->find(name);
+    if (!other->defined) return own;
+    if (tables_ == Tables::Second)
+      return side == 0 && own->kind != catalog::Table::Kind::View && !own->temporary ? other : own;
+    if (is_defined_in(*own, *sides_[side].document)) return own;
+    return side == 1 || is_defined_in(*other, *sides_[1].document) ? other : own;
+  };
+  return catalogs_.emplace_back(std::make_shared<PairCatalog>(sides_[side].timeline->catalog_before(index), choose));
+}
+
+void BoundPair::add_step(size_t side, Step step, std::optional<plan::BindRequest> request) {
+  sides_[side].program.steps.push_back(std::move(step));
+  sides_[side].requests.push_back(request ? std::optional(requests_.size()) : std::nullopt);
+  if (request) requests_.push_back(std::move(*request));
+}
+
+void BoundPair::add(size_t side, size_t index) {
+  const script::Timeline& timeline = *sides_[side].timeline;
+  const script::Script& script = timeline.script();
+  const ast::Statement& statement = script.parse(index);
+  const Kind kind = script.statements()[index].kind;
+  const plan::BindRequest request{.statement = &statement,
+                                  .catalog = catalog_before(side, index).get(),
+                                  .dialect = script.dialect(),
+                                  .read_snapshots = tables_ == Tables::Second};
+  Step step;
+  if (kind <= Kind::Truncate) {
+    const std::string_view name = duplicate_policy(script.dialect()).setting;
+    const auto setting = name.empty() ? std::nullopt : timeline.setting(index, name);
+    step.skips_duplicate_check = setting && setting->value == "false";
+    add_step(side, step, request);
+  } else if (kind == Kind::CreateTable) {
+    add_creation(side, index, request);
+  } else if (sets_variables(script, index)) {
+    for (const ast::Set::Item& item : statement.as<ast::Set>()->items) step.names.push_back(item.name);
+    add_step(side, step, request);
+  } else if (const auto* drop = statement.as<ast::Drop>()) {
+    step.kind = Step::Kind::Drop;
+    for (const ast::QualifiedName& name : drop->names) step.names.push_back(request.catalog->find(name)->id);
+    add_step(side, step);
+  } else if (const auto* transaction = statement.as<ast::Transaction>()) {
+    constexpr std::array<Step::Kind, 3> kinds{Step::Kind::Begin, Step::Kind::Commit, Step::Kind::Rollback};
+    add_step(side, {.kind = kinds[static_cast<size_t>(transaction->kind)]});
+  }
+}
+
+void BoundPair::add_creation(size_t side, size_t index, plan::BindRequest request) {
+  const ast::CreateTable& create = *request.statement->as<ast::CreateTable>();
+  if (create.mode.if_not_exists && !create.mode.temporary) return;
+  if (execution(request.dialect).ddl_commits) add_step(side, {.kind = Step::Kind::Commit});
+  request.created = catalog_before(side, index + 1)->find(create.name);
+  if (create.query && !create.with_no_data) {
+    add_step(side, {}, request);
+  } else {
+    add_step(side, {.kind = Step::Kind::Drop, .names = {request.created->id}});
+  }
+}
+
+void BoundPair::finish(Side& side) {
+  verify::Program& program = side.program;
+  std::set<std::string> read;
+  for (size_t i = 0; i < program.steps.size(); ++i) {
+    Step& step = program.steps[i];
+    std::vector<std::string> emptied = step.kind == Step::Kind::Drop ? step.names : std::vector<std::string>{};
+    if (const std::optional<size_t> request = side.requests[i]) {
+      step.statement = &statements_[*request];
+      if (requests_[*request].created) {
+        emptied.push_back(requests_[*request].created->id);
+        plan::walk(*step.statement->as<plan::Insert>()->rows, {.rel = [&](const plan::Rel& rel) {
+          if (const auto* scan = rel.as<plan::Scan>()) read.insert(scan->table->id);
+        }});
+      } else {
+        for (const catalog::TablePtr& table : step.statement->tables) read.insert(table->id);
+      }
+    }
+    std::ranges::copy_if(emptied, std::back_inserter(program.created),
+                         [&](const std::string& id) { return !read.contains(id); });
+  }
+  const auto number = static_cast<size_t>(&side - sides_.data());
+  for (const std::string& id : scratch_[number]) program.scratch.push_back(scratch_id(id, number));
+}
+
+const plan::Statement* BoundPair::only_merge(size_t side) const {
+  const plan::Statement* merge = nullptr;
+  for (const Step& step : program(side).steps) {
+    if (step.statement && step.statement->as<plan::Merge>() && std::exchange(merge, step.statement)) return nullptr;
+  }
+  return merge;
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "driver/verify/alignment.hpp"
+#include "plan/bind.hpp"
+#include "project/document.hpp"
+#include "script/timeline.hpp"
+#include "verify/program.hpp"
+
+namespace mergelint::driver {
+
+/// Statements of two scripts, bound together as two programs.
+class BoundPair {
+ public:
+  /// Whose definition of a table holds.
+  enum class Tables {
+    /// A script's own, else the other script's, else what the project has.
+    Own,
+    /// The second script's, wherever that finds one. Temporary tables are read as the queries that filled them.
+    Second,
+  };
+
+  /// Throws SqlError for a statement that is past a limit.
+  BoundPair(std::array<const project::Document*, 2> documents, const std::array<Roles, 2>& roles, Tables tables);
+
+  const verify::Program& program(size_t side) const { return sides_[side].program; }
+  const std::vector<plan::Statement>& statements() const { return statements_; }
+  /// Null unless the program has exactly one MERGE.
+  const plan::Statement* only_merge(size_t side) const;
+
+ private:
+  struct Side {
+    const project::Document* document = nullptr;
+    std::unique_ptr<script::Timeline> timeline;
+    /// The names in force where its compared statements begin.
+    std::shared_ptr<const catalog::Catalog> start;
+    verify::Program program;
+    /// For each step, its place among the requests, if it has a statement.
+    std::vector<std::optional<size_t>> requests;
+  };
+
+  void find_scratch(size_t side, const Roles& roles);
+  std::shared_ptr<const catalog::Catalog> catalog_before(size_t side, size_t index);
+  void add(size_t side, size_t index);
+  void add_step(size_t side, verify::Program::Step step, std::optional<plan::BindRequest> request = std::nullopt);
+  void add_creation(size_t side, size_t index, plan::BindRequest request);
+  void finish(Side& side);
+
+  Tables tables_;
+  std::array<Side, 2> sides_;
+  std::array<std::set<std::string>, 2> scratch_;
+  std::vector<std::shared_ptr<const catalog::Catalog>> catalogs_;
+  std::vector<plan::BindRequest> requests_;
+  std::vector<plan::Statement> statements_;
+};
+
+}  // namespace mergelint::driver

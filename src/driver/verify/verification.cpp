@@ -1,0 +1,205 @@
+#include "driver/verify/verification.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "driver/verify/bound_pair.hpp"
+#include "driver/verify/given_rows.hpp"
+#include "plan/walk.hpp"
+#include "project/git.hpp"
+#include "text/source_file.hpp"
+#include "verify/example_sql.hpp"
+
+namespace mergelint::driver {
+
+namespace {
+
+using Kind = syntax::StatementKind;
+
+constexpr uint64_t steps_on_given_rows = 200'000'000;
+
+engine::Environment environment_for(const VerifyOptions& options) {
+  return {.step_budget = steps_on_given_rows,
+          .older_runtime = options.older_runtime,
+          .partition_rows = options.partition_rows};
+}
+
+std::optional<verify::PartitionCounts> count_partitions(const BoundPair& pair, const engine::Session* rows,
+                                                        const engine::Environment& environment) {
+  const plan::Statement* before = pair.only_merge(0);
+  const plan::Statement* after = pair.only_merge(1);
+  if (!before || !after || verify::unmodelled(*before) || verify::unmodelled(*after)) return std::nullopt;
+  const catalog::Table& target = *plan::target_of(*after)->table;
+  if (target.id != plan::target_of(*before)->table->id || target.layouts.empty()) return std::nullopt;
+  // One partition says nothing of pruning.
+  const engine::VersionPtr stored = rows ? rows->database().find(target.id) : nullptr;
+  if (stored && stored->partitions.size() > 1) {
+    if (auto counts = verify::count_partitions(*before, *after, rows->database(), rows->environment())) return counts;
+  }
+  return verify::count_partitions(*before, *after, environment);
+}
+
+/// `rows` may be null.
+void compare(const BoundPair& pair, const engine::Session* rows, const VerifyOptions& options, Verification& result) {
+  const engine::Environment environment = environment_for(options);
+  result.comparison = verify::compare(pair.program(0), pair.program(1),
+                                      {.premises = {.environment = environment},
+                                       .budget = options.cases,
+                                       .given_rows = rows ? &rows->database() : nullptr});
+  const verify::Comparison& found = result.comparison;
+  result.tried_given_rows = rows && found.cases > 0 && found.given_rows_skipped.empty();
+  if (!found.given_rows_skipped.empty())
+    result.notes.push_back("the given rows were not tried: " + found.given_rows_skipped);
+  if (found.counterexample)
+    result.counterexample_sql = verify::tables_sql(found.counterexample->example, result.dialect);
+  if (found.cases > 0) result.partitions = count_partitions(pair, rows, environment);
+}
+
+void give_up(Verification& result, const verify::Doubt& doubt) {
+  result.comparison.reason = doubt.reason;
+  result.comparison.reason_span = doubt.span;
+}
+
+bool is_under_control_flow(const script::Script& script, size_t index) {
+  const std::vector<syntax::Scope>& scopes = script.outline().scopes;
+  for (size_t scope = script.statements()[index].scope; scope != 0; scope = scopes[scope].parent) {
+    if (scopes[scope].kind == syntax::Scope::Kind::Branch || scopes[scope].kind == syntax::Scope::Kind::Loop)
+      return true;
+  }
+  return false;
+}
+
+/// What keeps a statement from standing for all that the file can run there.
+std::optional<verify::Doubt> template_doubt(const script::Script& script, const Roles& roles) {
+  for (const size_t index : roles.compared) {
+    const syntax::FoundStatement& found = script.statements()[index];
+    if (found.one_of_several) return verify::Doubt{"its template can be expanded in other ways too", found.keyword};
+  }
+  return std::nullopt;
+}
+
+/// A file's MERGEs, by the last name of their target.
+std::map<std::string, std::vector<size_t>> merges_by_target(const script::Script& script) {
+  std::map<std::string, std::vector<size_t>> merges;
+  for (size_t i = 0; i < script.statements().size(); ++i) {
+    const syntax::FoundStatement& found = script.statements()[i];
+    if (found.kind == Kind::Merge) merges[found.objects.empty() ? "" : found.objects[0].last().key].push_back(i);
+  }
+  return merges;
+}
+
+bool reads_the_same(const plan::Statement& a, const plan::Statement& b) {
+  return same_text(a.span, b.span, a.dialect) &&
+         std::ranges::equal(a.definitions, b.definitions,
+                            [&](const auto& x, const auto& y) { return same_text(x->span, y->span, a.dialect); });
+}
+
+}  // namespace
+
+Verification verify_scripts(const project::Document& before, const project::Document& after,
+                            const VerifyOptions& options) {
+  const std::array<const project::Document*, 2> documents{&before, &after};
+  const Alignment alignment = align(before.script(), after.script());
+  Verification result{.labels = {before.path(), after.path()}, .dialect = before.script().dialect()};
+  if (before.path() == after.path()) result.labels = {"before", "after"};
+  for (size_t side = 0; side < 2; ++side) {
+    if (documents[side]->script().statements().empty())
+      throw InputError(documents[side]->path() + " holds no SQL statement");
+  }
+
+  std::optional<verify::Doubt> doubt = alignment.obstacle;
+  for (size_t side = 0; side < 2 && !doubt; ++side)
+    doubt = template_doubt(documents[side]->script(), alignment.sides[side]);
+  if (doubt) {
+    give_up(result, *doubt);
+    return result;
+  }
+  try {
+    const BoundPair pair(documents, alignment.sides, BoundPair::Tables::Own);
+    const size_t fuller = alignment.sides[1].setup_end > 0 && alignment.sides[0].setup_end == 0 ? 1 : 0;
+    const GivenRows rows(documents[fuller]->script(), alignment.sides[fuller].setup_end, pair.statements(),
+                         options.tables, environment_for(options));
+    result.notes = rows.notes();
+    compare(pair, rows.session(), options, result);
+  } catch (const SqlError& error) {
+    give_up(result, {error.what(), error.span});
+  }
+
+  for (size_t side = 0; side < 2; ++side) {
+    const std::vector<size_t>& compared = alignment.sides[side].compared;
+    const script::Script& script = documents[side]->script();
+    if (compared.empty()) continue;
+    if (alignment.narrowed) {
+      result.notes.push_back(fmt::format("of {}, only lines {} to {} were compared: both scripts have the rest",
+                                         result.labels[side], script.statements()[compared.front()].span.place().line,
+                                         script.statements()[compared.back()].span.place().end_line));
+    }
+    if (is_under_control_flow(script, compared[0])) {
+      result.comparison.assumes.push_back(
+          fmt::format("the branch or loop around it in {} runs once", result.labels[side]));
+    }
+  }
+  return result;
+}
+
+ChangedMerges::ChangedMerges(const project::Workspace& workspace, const std::string& revision,
+                             const VerifyOptions& options)
+    : revision_(revision) {
+  project::Workspace::Selection selection = workspace.select();
+  if (!selection.failures.empty()) throw InputError(selection.failures[0]);
+  project::keep_changed(selection.documents, revision, "--git");
+  project::Overlay older_files;
+  for (const project::Document* document : selection.documents) {
+    older_files[document->location()] =
+        SourceFile::from_bytes(document->path(), project::bytes_at(*document, revision).value_or(""));
+  }
+  older_ = workspace.revised(std::move(older_files));
+  for (const project::Document* document : selection.documents)
+    compare_file(older_->document_at(document->location()), *document, options);
+  std::ranges::sort(results_, {}, [](const Verification& each) {
+    return std::pair(each.merge.place().file->path(), each.merge.place().begin);
+  });
+}
+
+void ChangedMerges::compare_file(const project::Document& older, const project::Document& newer,
+                                 const VerifyOptions& options) {
+  std::map<std::string, std::vector<size_t>> old_merges = merges_by_target(older.script());
+  for (const auto& [target, indexes] : merges_by_target(newer.script())) {
+    // An unchanged MERGE pairs with itself, wherever it has moved; the others pair in order.
+    std::vector<size_t>& candidates = old_merges[target];
+    std::map<size_t, size_t> pairs;
+    for (const bool exact : {true, false}) {
+      for (const size_t index : indexes) {
+        const auto older_self = std::ranges::find_if(candidates, [&](size_t old) {
+          return !exact || same_text(older.script().statements()[old].span, newer.script().statements()[index].span,
+                                     newer.script().dialect());
+        });
+        if (older_self != candidates.end() && pairs.emplace(index, *older_self).second) candidates.erase(older_self);
+      }
+    }
+    added_ += indexes.size() - pairs.size();
+
+    for (const auto& [index, old] : pairs) {
+      const syntax::FoundStatement& found = newer.script().statements()[index];
+      const std::array<Roles, 2> roles{Roles{old, {old}}, Roles{index, {index}}};
+      Verification result{.labels = {revision_, "now"}, .merge = found.keyword, .dialect = newer.script().dialect()};
+      try {
+        const BoundPair pair({&older, &newer}, roles, BoundPair::Tables::Second);
+        if (reads_the_same(*pair.only_merge(0), *pair.only_merge(1))) continue;
+        const GivenRows rows(newer.script(), 0, pair.statements(), options.tables, environment_for(options));
+        if (const auto doubt = template_doubt(newer.script(), roles[1]))
+          throw SqlError(ErrorCode::Unsupported, doubt->reason, doubt->span);
+        compare(pair, rows.session(), options, result);
+      } catch (const SqlError& error) {
+        if (same_text(older.script().statements()[old].span, found.span, result.dialect)) continue;
+        give_up(result, {error.what(), error.span});
+      }
+      results_.push_back(std::move(result));
+    }
+  }
+  for (const auto& [target, left] : old_merges) removed_ += left.size();
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,237 @@
+#include "report/verification.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "lint/witness.hpp"
+#include "report/excerpt.hpp"
+#include "report/json_value.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::report {
+
+namespace {
+
+using verify::Verdict;
+
+constexpr size_t indent = 2;
+constexpr size_t max_shown_rows = 12;
+constexpr size_t max_shown_outcomes = 3;
+
+std::string_view verdict_name(Verdict verdict) {
+  if (verdict == Verdict::Same) return "same";
+  return verdict == Verdict::Different ? "different" : "unknown";
+}
+
+Table as_table(const lint::Witness::Table& shown) {
+  Table table{.title = shown.title, .columns = shown.columns};
+  for (const auto& row : shown.rows) {
+    if (table.rows.size() == max_shown_rows) break;
+    auto& cells = table.rows.emplace_back();
+    for (const std::optional<std::string>& cell : row) cells.push_back(cell.value_or("NULL"));
+  }
+  if (shown.rows.empty() || shown.rows.size() > max_shown_rows)
+    table.title += fmt::format(" ({})", counted(shown.rows.size(), "row"));
+  return table;
+}
+
+Table returned_table(std::string title, const engine::Rows& rows) {
+  lint::Witness::Table shown{.title = std::move(title)};
+  for (size_t column = 0; column < rows.width(); ++column) shown.columns.push_back(fmt::format("#{}", column + 1));
+  for (size_t row = 0; row < rows.size(); ++row) {
+    std::ranges::transform(rows[row], std::back_inserter(shown.rows.emplace_back()), to_text);
+  }
+  return as_table(shown);
+}
+
+/// Adds the parts of an outcome that differ from the other side's first.
+void add_outcome(const verify::Counterexample& found, const verify::Outcome& outcome, const verify::Outcome& other,
+                 const std::string& label, bool shows_all, std::vector<Table>& tables) {
+  for (size_t i = 0; i < outcome.tables.size(); ++i) {
+    if (!shows_all && !other.error && engine::same_rows(outcome.tables[i], other.tables[i])) continue;
+    const std::string title = fmt::format("{} leaves {}", label, found.written[i].table->name);
+    tables.push_back(as_table(lint::shown_table(title, found.written[i], outcome.tables[i])));
+  }
+  for (size_t i = 0; i < outcome.returned.size(); ++i) {
+    const bool same = i < other.returned.size() && engine::same_rows(outcome.returned[i], other.returned[i]);
+    if (!same && tables.size() < 2) tables.push_back(returned_table(label + " returns", outcome.returned[i]));
+  }
+}
+
+std::string render_counterexample(const driver::Verification& verification, const Palette& palette) {
+  const verify::Counterexample& found = *verification.comparison.counterexample;
+  std::vector<Table> given;
+  std::ranges::transform(lint::shown_tables(found.example), std::back_inserter(given), as_table);
+  std::vector<Table> results;
+  std::string failures;
+  const bool several = found.before.size() > 1 || found.after.size() > 1;
+  for (size_t side = 0; side < 2; ++side) {
+    const std::vector<verify::Outcome>& outcomes = side == 0 ? found.before : found.after;
+    for (size_t i = 0; i < std::min(outcomes.size(), max_shown_outcomes); ++i) {
+      const std::string label = i == 0 ? verification.labels[side] : "or it";
+      if (outcomes[i].error) {
+        failures += fmt::format("{:{}}{} {}: {}\n", "", indent,
+                                palette.paint(Tone::Strong, printable(verification.labels[side])),
+                                outcomes.size() > 1 ? "may fail" : "fails", printable(outcomes[i].error->what()));
+      } else {
+        add_outcome(found, outcomes[i], (side == 0 ? found.after : found.before)[0], label, several, results);
+      }
+    }
+  }
+  std::string text = "\n" + render_tables(given, indent, palette) + "\n";
+  if (!results.empty()) text += render_tables(results, indent, palette);
+  return text + failures + "\n";
+}
+
+std::string headline(const driver::Verification& verification) {
+  const verify::Comparison& found = verification.comparison;
+  if (found.verdict == Verdict::Unknown) return found.reason;
+  if (found.verdict == Verdict::Same) {
+    return fmt::format("no difference in {}{}, with up to {} in a generated table", counted(found.cases, "case"),
+                       verification.tried_given_rows ? ", the given rows first" : "", counted(found.max_rows, "row"));
+  }
+  const auto& [before, after] = verification.labels;
+  if (found.inclusion != verify::Inclusion::Neither) {
+    const bool narrows = found.inclusion == verify::Inclusion::Narrows;
+    return fmt::format("{} only narrows the outcomes: {} can end as it does, but also in other ways",
+                       narrows ? after : before, narrows ? before : after);
+  }
+  return found.counterexample->from_given_rows ? "they end differently on the given rows, of which these are enough"
+                                               : "they end differently on these rows";
+}
+
+std::string outcome_text(const verify::Counterexample& found, const verify::Outcome& outcome, Dialect dialect) {
+  if (outcome.error) return fmt::format("error: {}", outcome.error->what());
+  std::vector<std::string> parts;
+  const auto add = [&](std::string_view name, const engine::Rows& rows) {
+    std::vector<std::string> tuples;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      std::vector<std::string> cells;
+      for (const Value& cell : rows[row]) cells.push_back(sql_literal(dialect, cell));
+      tuples.push_back(fmt::format("({})", fmt::join(cells, ", ")));
+    }
+    std::ranges::sort(tuples);
+    parts.push_back(tuples.empty() ? fmt::format("{}: no rows", name)
+                                   : fmt::format("{}: {}", name, fmt::join(tuples, ", ")));
+  };
+  for (size_t i = 0; i < outcome.tables.size(); ++i) add(found.written[i].table->name, outcome.tables[i]);
+  for (const engine::Rows& rows : outcome.returned) add("returned", rows);
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+Json counterexample_json(const driver::Verification& verification) {
+  const std::optional<verify::Counterexample>& found = verification.comparison.counterexample;
+  if (!found) return nullptr;
+  const auto all = [&](const std::vector<verify::Outcome>& outcomes) {
+    std::vector<std::string> texts;
+    texts.reserve(outcomes.size());
+    for (const verify::Outcome& outcome : outcomes)
+      texts.push_back(outcome_text(*found, outcome, verification.dialect));
+    return fmt::format("{}", fmt::join(texts, "\nor "));
+  };
+  return {{"sql", verification.counterexample_sql}, {"before", all(found->before)}, {"after", all(found->after)}};
+}
+
+Json partitions_json(const std::optional<verify::PartitionCounts>& counts) {
+  if (!counts) return nullptr;
+  return {{"basis", counts->basis},         {"total", counts->before.total},        {"before", counts->before.scanned},
+          {"after", counts->after.scanned}, {"rewritten", counts->after.rewritten}, {"batch", counts->batch}};
+}
+
+void add_fields(const driver::Verification& verification, Json& json) {
+  const verify::Comparison& found = verification.comparison;
+  json["verdict"] = verdict_name(found.verdict);
+  json["cases"] = found.cases;
+  json["assumes"] = found.assumes;
+  json["reason"] = nullptr;
+  if (found.verdict == Verdict::Unknown) {
+    json["reason"] = found.reason_span ? fmt::format("{}: {}", found.reason_span.where(), found.reason) : found.reason;
+  } else if (found.inclusion != verify::Inclusion::Neither) {
+    json["reason"] = headline(verification);
+  }
+  json["counterexample"] = counterexample_json(verification);
+  json["partitions"] = partitions_json(verification.partitions);
+  json["max_rows"] = found.max_rows;
+  json["narrower"] = nullptr;
+  if (found.inclusion != verify::Inclusion::Neither)
+    json["narrower"] = found.inclusion == verify::Inclusion::Narrows ? "after" : "before";
+  json["notes"] = verification.notes;
+}
+
+}  // namespace
+
+std::string render_verification(const driver::Verification& verification, const Palette& palette) {
+  const verify::Comparison& found = verification.comparison;
+  Tone tone = found.verdict == Verdict::Same ? Tone::Good : Tone::Error;
+  if (found.verdict == Verdict::Unknown) tone = Tone::Warning;
+  std::string text = fmt::format("{}: {}\n", palette.paint(tone, verdict_name(found.verdict)),
+                                 palette.paint(Tone::Strong, printable(headline(verification))));
+  text += render_place(found.reason_span ? found.reason_span : verification.merge, "", tone, palette);
+  if (found.counterexample) text += render_counterexample(verification, palette);
+
+  const auto line = [&](std::string_view label, std::string_view content) {
+    text += fmt::format("{} {}\n", palette.paint(Tone::Info, label), printable(content));
+  };
+  if (found.verdict == Verdict::Same) {
+    for (const std::string& assumption : found.assumes) line("assumes:", assumption);
+  }
+  if (const std::optional<verify::PartitionCounts>& counts = verification.partitions) {
+    const std::string_view table = counts->basis == "rows" ? "the given rows" : "a synthetic table";
+    line("partitions:", fmt::format("{} of {} scanned before, {} after, {} rewritten ({}{}; a batch of {})",
+                                    grouped(counts->before.scanned), grouped(counts->before.total),
+                                    grouped(counts->after.scanned), grouped(counts->after.rewritten), table,
+                                    counts->basis == "catalog" ? " shaped by the catalog" : "", counts->batch));
+  }
+  for (const std::string& note : verification.notes) line("note:", note);
+  if (text.ends_with("\n\n")) text.pop_back();
+  return text;
+}
+
+std::string render_verification_json(const driver::Verification& verification) {
+  Json json{{"version", 1}};
+  add_fields(verification, json);
+  return json_text(json);
+}
+
+verify::Verdict overall_verdict(const driver::ChangedMerges& changed) {
+  for (const Verdict verdict : {Verdict::Different, Verdict::Unknown}) {
+    const auto has_it = [&](const driver::Verification& each) { return each.comparison.verdict == verdict; };
+    if (std::ranges::any_of(changed.results(), has_it)) return verdict;
+  }
+  return Verdict::Same;
+}
+
+std::string render_changed_merges(const driver::ChangedMerges& changed, const Palette& palette) {
+  std::string text;
+  for (const driver::Verification& each : changed.results()) text += render_verification(each, palette) + "\n";
+  std::vector<std::string> parts;
+  for (const Verdict verdict : {Verdict::Same, Verdict::Different, Verdict::Unknown}) {
+    const auto count =
+        std::ranges::count(changed.results(), verdict, [](const auto& each) { return each.comparison.verdict; });
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, verdict_name(verdict)));
+  }
+  text += fmt::format("{} changed{}{}.", counted(changed.results().size(), "MERGE"), parts.empty() ? "" : ": ",
+                      fmt::join(parts, ", "));
+  if (changed.added() + changed.removed() > 0)
+    text += fmt::format(" Not compared: {} new, {} removed.", changed.added(), changed.removed());
+  return text + "\n";
+}
+
+std::string render_changed_merges_json(const driver::ChangedMerges& changed) {
+  Json merges = Json::array();
+  for (const driver::Verification& each : changed.results()) {
+    const Place place = each.merge.place();
+    Json json{{"path", place.file->path()}, {"line", place.line}};
+    add_fields(each, json);
+    merges.push_back(std::move(json));
+  }
+  return json_text({{"version", 1},
+                    {"verdict", verdict_name(overall_verdict(changed))},
+                    {"merges", std::move(merges)},
+                    {"added", changed.added()},
+                    {"removed", changed.removed()}});
+}
+
+}  // namespace mergelint::report
