@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_flags.hpp"
+#include "cli/table_files.hpp"
 #include "project/workspace.hpp"
 #include "value/cast.hpp"
 
@@ -53,6 +54,7 @@ class Run final : public Command {
     flags.arguments("FILE", paths_, Flags::Need::Required,
                     "Scripts, run in order on one database; - is standard input");
     shared_.declare(flags);
+    flags.repeated("--table", "NAME=FILE", table_options_, "Fill a table from a CSV or JSON Lines file");
     flags.count("--partition-rows", partition_rows_, "Rows in each partition that is written (default 1000)");
     flags.flag("--keep-going", keep_going_, "Go on after a statement fails");
     flags.count("--max-rows", most_rows_, "Rows of a result to show as text (default 100)");
@@ -79,9 +81,16 @@ class Run final : public Command {
 
     engine::Session session(dialect_, environment());
     define_schema(session, documents);
+    TableFiles tables(table_options_, dialect_);
+    tables.load_before(documents, session);
+    const auto observer = [&](const engine::Executed& executed) {
+      const bool goes_on = observe(session, executed);
+      tables.load_after(executed, session);
+      return goes_on;
+    };
     for (const project::Document* document : documents) {
       started_ = Clock::now();
-      if (!session.run(document->script(), [&](const auto& executed) { return observe(session, executed); })) break;
+      if (!session.run(document->script(), observer)) break;
     }
     progress_.clear();
     if (shared_.format == "json") {
@@ -152,6 +161,7 @@ class Run final : public Command {
 
   SharedFlags shared_;
   std::vector<std::string> paths_;
+  std::vector<std::string> table_options_;
   size_t partition_rows_ = engine::default_partition_rows;
   size_t most_rows_ = 100;
   size_t most_steps_ = 200'000'000;

@@ -59,7 +59,8 @@ bool is_day_first(const std::vector<Value>& cells) {
 Value read_datetime(std::string_view text, const Type& type, bool day_first) {
   const std::optional<std::string> iso = iso_datetime(text, day_first);
   const std::optional<WrittenTimestamp> written = iso ? parse_timestamp(*iso) : std::nullopt;
-  if (!written) throw_bad_value(fmt::format("{} is not a {}; write it as YYYY-MM-DD", quoted_excerpt(text), kind_name(type.kind)));
+  if (!written)
+    throw_bad_value(fmt::format("{} is not a {}; write it as YYYY-MM-DD", quoted_excerpt(text), kind_name(type.kind)));
   return Value::timestamp(checked_micros(written->micros - (type.zoned ? written->offset : 0)), type.zoned);
 }
 
@@ -78,7 +79,8 @@ TypeKind wider_kind(TypeKind a, TypeKind b) {
 }  // namespace
 
 CellReader::CellReader(const Records& records, Dialect dialect)
-    : dialect_(dialect), decimal_mark_(records.separator == 0 || records.separator == ',' ? '.' : decimal_mark_shown(records)) {}
+    : dialect_(dialect),
+      decimal_mark_(records.separator == 0 || records.separator == ',' ? '.' : decimal_mark_shown(records)) {}
 
 TypeKind CellReader::kind_of_cell(const Value& cell) const {
   const Value scalar = unwrap(cell);

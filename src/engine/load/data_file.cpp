@@ -57,9 +57,9 @@ class Loader {
     }
     const Rows rows = typed_rows();
     if (!table_->defined) table_ = session_.create(std::move(invented_));
-    Result result = session_.insert(table_, targets_, rows);
+    const Result result = session_.insert(table_, targets_, rows);
     if (result.error) throw InputError(fmt::format("{}: {}; nothing was loaded", file_.path(), result.error->what()));
-    return {{.result = std::move(result), .target = table_}, std::move(notes_)};
+    return {table_, result.inserted, std::move(notes_)};
   }
 
  private:
@@ -71,10 +71,13 @@ class Loader {
     fail(records_.lines[cell.record], fmt::format("column {}: {}", column, cell.problem));
   }
 
-  void note(std::string_view text) { notes_.push_back(fmt::format("{}:{}: {}", file_.path(), records_.header_line, text)); }
+  void note(std::string_view text) {
+    notes_.push_back(fmt::format("{}:{}: {}", file_.path(), records_.header_line, text));
+  }
 
   void drop_unnamed_columns() {
-    std::erase_if(records_.columns, [](const Records::Column& column) { return column.name.empty() && is_empty(column); });
+    std::erase_if(records_.columns,
+                  [](const Records::Column& column) { return column.name.empty() && is_empty(column); });
   }
 
   void invent_table() {
@@ -82,8 +85,10 @@ class Loader {
     invented_ = {.id = table_->id, .name = table_->name, .defined = true, .open = false};
     for (const Records::Column& column : records_.columns) {
       const ast::Name name = syntax::parse_name(plain_identifier(column.name), dialect_).last();
-      if (invented_.find_column(name.key)) fail(records_.header_line, fmt::format("two columns are named {}", name.text));
-      if (name.text != column.name) note(fmt::format("the column {} is named {}", quoted_excerpt(column.name), name.text));
+      if (invented_.find_column(name.key))
+        fail(records_.header_line, fmt::format("two columns are named {}", name.text));
+      if (name.text != column.name)
+        note(fmt::format("the column {} is named {}", quoted_excerpt(column.name), name.text));
       targets_.push_back(invented_.columns.size());
       try {
         invented_.columns.push_back({name.text, name.key, cells_.infer_type(column.cells), true});
@@ -100,7 +105,8 @@ class Loader {
       const catalog::Column& column = table_->columns[i];
       if (column.computed != nullptr) continue;
       if (column.name == heading) return i;
-      if (equals_ignoring_case(column.name, heading) || (!loose && loose_name(column.name) == loose_name(heading))) loose = i;
+      if (equals_ignoring_case(column.name, heading) || (!loose && loose_name(column.name) == loose_name(heading)))
+        loose = i;
     }
     return loose;
   }
@@ -141,14 +147,16 @@ class Loader {
   }
 
   void note_differences(const std::vector<std::string>& unused) {
-    if (!unused.empty()) note(fmt::format("not loaded, as {} has no such column: {}", table_->name, fmt::join(unused, ", ")));
+    if (!unused.empty())
+      note(fmt::format("not loaded, as {} has no such column: {}", table_->name, fmt::join(unused, ", ")));
     std::vector<std::string> absent;
     for (size_t i = 0; i < table_->columns.size(); ++i) {
       const catalog::Column& column = table_->columns[i];
       const bool fills_itself = column.default_value != nullptr || column.computed != nullptr || column.identity;
       if (!fills_itself && std::ranges::count(targets_, i) == 0) absent.push_back(column.name);
     }
-    if (!absent.empty() && !records_.lines.empty()) note(fmt::format("left NULL, as the file lacks them: {}", fmt::join(absent, ", ")));
+    if (!absent.empty() && !records_.lines.empty())
+      note(fmt::format("left NULL, as the file lacks them: {}", fmt::join(absent, ", ")));
   }
 
   std::vector<Value> typed_cells(const Records::Column& source, const catalog::Column& target) const {

@@ -10,8 +10,8 @@
 namespace mergelint::engine {
 
 struct Loaded {
-  /// With no statement and no error.
-  Executed executed;
+  catalog::TablePtr table;
+  size_t rows = 0;
   /// What the user should know, each with its place: a title row or a column that was passed over.
   std::vector<std::string> notes;
 };

@@ -24,7 +24,8 @@ bool take_sign(std::string_view& text) {
 }
 
 bool take_thousands_separator(TextCursor& cursor, char decimal_mark) {
-  return cursor.take(decimal_mark == '.' ? "," : ".") || cursor.take(" ") || cursor.take("\u00A0") || cursor.take("\u202F");
+  return cursor.take(decimal_mark == '.' ? "," : ".") || cursor.take(" ") || cursor.take("\u00A0") ||
+         cursor.take("\u202F");
 }
 
 struct DateField {
@@ -34,7 +35,8 @@ struct DateField {
 };
 
 std::optional<DateField> take_date_field(TextCursor& cursor) {
-  if (const std::optional<int64_t> month = take_month_name(cursor)) return DateField{.number = *month, .is_month = true};
+  if (const std::optional<int64_t> month = take_month_name(cursor))
+    return DateField{.number = *month, .is_month = true};
   const size_t length = cursor.rest().size();
   const std::optional<int64_t> number = cursor.take_number(4);
   if (!number) return std::nullopt;

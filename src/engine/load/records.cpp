@@ -22,13 +22,16 @@ Value csv_cell(const CsvField& field, bool padded) {
 
 Records read_csv(const SourceFile& file, std::span<const std::string> expected_names) {
   CsvReader reader(file, expected_names);
-  Records records{.separator = reader.separator(), .header_line = reader.header_line(), .title_rows = reader.title_rows()};
+  Records records{
+      .separator = reader.separator(), .header_line = reader.header_line(), .title_rows = reader.title_rows()};
   for (const std::string& name : reader.header()) records.columns.push_back({name});
   // Blanks after the header's separators show that they are layout, not data.
-  const bool padded = file.line(reader.header_line()).find(std::string{reader.separator(), ' '}) != std::string_view::npos;
+  const bool padded =
+      file.line(reader.header_line()).find(std::string{reader.separator(), ' '}) != std::string_view::npos;
   for (CsvRecord record; reader.next(record);) {
     records.lines.push_back(record.line);
-    for (size_t i = 0; i < record.fields.size(); ++i) records.columns[i].cells.push_back(csv_cell(record.fields[i], padded));
+    for (size_t i = 0; i < record.fields.size(); ++i)
+      records.columns[i].cells.push_back(csv_cell(record.fields[i], padded));
   }
   return records;
 }
@@ -38,7 +41,8 @@ class JsonSplitter {
  public:
   explicit JsonSplitter(std::string_view text) : text_(text) {
     const std::string_view content = trim(text);
-    const bool holds_objects = content.starts_with('[') && (trim(content.substr(1)).starts_with('{') || content == "[]");
+    const bool holds_objects =
+        content.starts_with('[') && (trim(content.substr(1)).starts_with('{') || content == "[]");
     if (holds_objects && content.ends_with(']')) {
       text_ = text.substr(0, text.rfind(']'));
       while (text_[at_] != '[') advance();
@@ -103,7 +107,8 @@ std::vector<std::string> new_keys(const Value& record, std::string_view text,
   for (const VariantMember& member : record.as_variant().members) {
     if (!known.contains(member.key)) keys.push_back(member.key);
   }
-  std::ranges::sort(keys, {}, [&](const std::string& key) { return std::pair(text.find(to_json(Value::text(key))), key); });
+  std::ranges::sort(keys, {},
+                    [&](const std::string& key) { return std::pair(text.find(to_json(Value::text(key))), key); });
   return keys;
 }
 
@@ -119,7 +124,8 @@ Records read_json(const SourceFile& file) {
       records.columns.push_back({std::move(key)});
     }
     if (records.columns.size() > max_columns) {
-      throw InputError(fmt::format("{}:{}: the records have more than {} keys", file.path(), splitter.line(), max_columns));
+      throw InputError(
+          fmt::format("{}:{}: the records have more than {} keys", file.path(), splitter.line(), max_columns));
     }
     records.lines.push_back(splitter.line());
     for (Records::Column& column : records.columns) column.cells.resize(records.lines.size());
