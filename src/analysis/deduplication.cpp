@@ -47,12 +47,6 @@ void note_condition(const Lineage& lineage, const ExprPtr& condition, std::vecto
   }
 }
 
-ExprPtr reference_to(const plan::Statement& statement, ColumnId id) {
-  const plan::Column& column = statement.columns[id];
-  return std::make_shared<const plan::Expr>(
-      plan::Expr{plan::ColumnRef{id}, column.type, column.type_known, column.span});
-}
-
 bool share_a_column(const std::vector<Origin>& a, const std::vector<Origin>& b) {
   const auto same = [](const Origin& x, const Origin& y) {
     return x.table->id == y.table->id && x.position == y.position;
@@ -80,8 +74,8 @@ bool is_unrelated(const Lineage& lineage, const Deduplication& deduplication, co
   const auto key_columns = table_columns(lineage, key);
   const auto partition_columns = table_columns(lineage, partition);
   if (!key_columns || !partition_columns || share_a_column(*key_columns, *partition_columns)) return false;
-  const Agreement constant = agreement(lineage, deduplication.input(), {}, key, Certainty::Certain);
-  const Agreement implied = agreement(lineage, deduplication.input(), partition, key, Certainty::Likely);
+  const Agreement constant = agreement(lineage, *deduplication.window, {}, key, Certainty::Certain);
+  const Agreement implied = agreement(lineage, *deduplication.window, partition, key, Certainty::Likely);
   for (size_t i = 0; i < key.size(); ++i) {
     if (implied.agrees[i] && !constant.agrees[i]) return false;
   }
@@ -106,7 +100,9 @@ std::vector<Deduplication> deduplications(const Lineage& lineage) {
 
 std::vector<ExprPtr> inputs_behind(const Lineage& lineage, const Deduplication& deduplication,
                                    std::span<const ExprPtr> values, Reach reach) {
-  const std::unordered_set<ColumnId> inputs(deduplication.input().columns.begin(), deduplication.input().columns.end());
+  const std::vector<ColumnId>& columns = deduplication.window->columns;
+  std::unordered_set<ColumnId> inputs(columns.begin(), columns.end());
+  inputs.erase(columns[deduplication.position]);
   std::vector<ExprPtr> found;
   std::vector<ExprPtr> pending(values.rbegin(), values.rend());
   std::unordered_set<ColumnId> followed;

@@ -14,8 +14,6 @@ struct Deduplication {
   const plan::WindowCall* call = nullptr;
   /// Of the number, among the window's columns.
   size_t position = 0;
-
-  const plan::Rel& input() const { return *window->as<plan::Window>()->input; }
 };
 
 /// Each once.

@@ -150,6 +150,12 @@ std::optional<Value> constant_value(const Expr& expr, Dialect dialect) {
   return apply_to_constants(expr, operands, dialect);
 }
 
+plan::ExprPtr reference_to(const plan::Statement& statement, ColumnId id) {
+  const plan::Column& column = statement.columns[id];
+  return std::make_shared<const plan::Expr>(
+      plan::Expr{plan::ColumnRef{id}, column.type, column.type_known, column.span});
+}
+
 const Expr& without_casts(const Expr& expr) {
   const Expr* inner = &expr;
   while (const auto* conversion = inner->as<plan::Cast>()) inner = conversion->operand.get();

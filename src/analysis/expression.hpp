@@ -27,6 +27,8 @@ std::optional<Value> apply_to_constants(const plan::Expr& expr, std::span<const 
 /// The truth of a comparison, or NULL. Nullopt where it hangs on a conversion or a collation.
 std::optional<Value> compare_constants(plan::CompareOp op, const Value& left, const Value& right, Dialect dialect);
 
+plan::ExprPtr reference_to(const plan::Statement& statement, plan::ColumnId id);
+
 /// The operand beneath any casts.
 const plan::Expr& without_casts(const plan::Expr& expr);
 

@@ -39,6 +39,30 @@ bool names_surrogate_key(std::string_view name) {
   return names_hash_key(name) || holds_any(name, {"_sk_", "_key_", "surr", "_row_id_", "_rowid_", "_uuid_", "_guid_"});
 }
 
+bool is_surrogate_key(const catalog::Table& table, const catalog::Key& key) {
+  return std::ranges::any_of(table.columns, [&](const catalog::Column& column) {
+    return std::ranges::count(key.columns, column.key) > 0 &&
+           (column.identity || column.default_value || names_surrogate_key(column.name));
+  });
+}
+
+bool names_time(std::string_view name) {
+  return holds_any(name, {"date_", "_date", "time", "_day_", "_dt_", "_dttm_", "_ts_", "_at_", "_on_"});
+}
+
+bool names_version(std::string_view name) {
+  return names_time(name) ||
+         holds_any(name, {"version", "_ver_", "revision", "_rev_", "_seq", "_lsn_", "_scn_", "offset", "updated",
+                          "modified", "changed", "loaded", "ingested", "batch"});
+}
+
+bool names_fixed_code(std::string_view name) {
+  return names_hash_key(name) ||
+         holds_any(name, {"hash", "md5", "uuid", "guid", "year_", "currency", "_iso", "address"});
+}
+
+bool names_placeholder(std::string_view name) { return name.find('{') != std::string_view::npos; }
+
 bool describes(std::string_view name, std::string_view key_name) {
   const std::optional<std::string> described = stem(name, {"name", "description", "desc", "label", "title"});
   return described && *described == stem(key_name, {"id", "key", "code", "no", "number"}).value_or(to_lower(key_name));

@@ -61,6 +61,13 @@ std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge
   return target_position(column->id, merge);
 }
 
+std::vector<plan::ExprPtr> OnCondition::source_key() const {
+  std::vector<plan::ExprPtr> values;
+  values.reserve(keys.size());
+  for (const KeyPair& pair : keys) values.push_back(pair.source);
+  return values;
+}
+
 OnCondition read_on(const plan::Merge& merge, Dialect dialect) {
   OnCondition on;
   for (const plan::ExprPtr& condition : plan::conjuncts(merge.on)) {

@@ -36,6 +36,9 @@ struct OnCondition {
   std::vector<plan::ExprPtr> rest;
   /// ON FALSE, ON 1 = 0: no pair matches.
   bool never = false;
+
+  /// The source's side of each key pair.
+  std::vector<plan::ExprPtr> source_key() const;
 };
 
 OnCondition read_on(const plan::Merge& merge, Dialect dialect);

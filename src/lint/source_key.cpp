@@ -1,5 +1,7 @@
 #include "lint/source_key.hpp"
 
+#include "lint/duplicates.hpp"
+
 namespace mergelint::lint {
 namespace {
 
@@ -8,16 +10,9 @@ struct SharedLineage {
   analysis::Lineage lineage;
 };
 
-struct SharedKey {
-  explicit SharedKey(const Context& context) {
-    if (!context.found().one_of_several) key = analysis::source_key(lineage_of(context));
-  }
-  analysis::SourceKey key;
-};
-
 }  // namespace
 
-const analysis::SourceKey& source_key(const Context& context) { return context.shared<SharedKey>().key; }
+const analysis::SourceKey& source_key(const Context& context) { return context.shared<Duplicates>().key; }
 
 std::string_view verdict_name(analysis::KeyVerdict verdict) {
   switch (verdict) {

@@ -156,6 +156,7 @@ class Builder {
       std::vector<std::string> columns = declared.columns;
       if (!extra_column.empty()) columns.emplace_back(extra_column);
       Key key{.kind = Key::Kind::Table, .rows = rows, .nulls_repeat = declared.nulls_repeat, .rel = &rel};
+      key.declared = &declared;
       std::vector<std::string> names;
       for (const std::string& column : columns) {
         const std::optional<size_t> position = table.find_column(column);

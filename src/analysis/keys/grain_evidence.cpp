@@ -103,7 +103,7 @@ class Grain {
 
   /// A grain of which nothing is compared belongs to some other key, or to rows that are expected to be one.
   std::optional<KeyEvidence> partly_covered(Evidence kind) const {
-    const auto doubtful = [&](const Part& part) { return is_doubtful(part.term); };
+    const auto doubtful = [&](const Part& part) { return is_doubtful(part.term) || names_placeholder(part.name); };
     if (covered_.empty() || uncovered_.empty() || std::ranges::any_of(uncovered_, doubtful)) return std::nullopt;
     return with_uncovered(kind);
   }
@@ -162,14 +162,6 @@ Comparisons comparisons_of(RowPair& pair, const Member& member) {
   return result;
 }
 
-bool is_surrogate(const catalog::Table& table, const std::vector<std::string>& key) {
-  const auto generated = [&](const catalog::Column& column) {
-    return std::ranges::count(key, column.name) > 0 &&
-           (column.identity || column.default_value || names_surrogate_key(column.name));
-  };
-  return std::ranges::any_of(table.columns, generated);
-}
-
 std::optional<TableEvidence> stream_evidence(RowPair& pair, const Member& member, const catalog::Table& stream) {
   const auto agrees_on = [&](std::string_view key) {
     const std::optional<size_t> position = stream.find_column(key);
@@ -209,7 +201,7 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
     if (grain.is_partly_covered()) return TableEvidence{std::move(*evidence)};
     // Several other columns may well be the natural key.
     const bool telling = comparisons.compared.size() == 1 && !comparisons.pins_some;
-    if (!best && telling && !is_surrogate(*table, evidence->parts)) best = TableEvidence{std::move(*evidence), true};
+    if (!best && telling && !is_surrogate_key(*table, *key.declared)) best = TableEvidence{std::move(*evidence), true};
   }
   return best;
 }

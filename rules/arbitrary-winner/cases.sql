@@ -1,0 +1,94 @@
+-- case: ordered by the partition
+-- quiet: multi-match, unproven-source-key
+MERGE INTO bin t  -- source_key: proven
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY bin_id) = 1) s  -- expect: warning witness "qty" "every row ties"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: ordered by a constant
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY 1) = 1) s  -- expect: witness
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: ordered by the clock
+MERGE INTO bin t
+USING (SELECT *, CURRENT_TIMESTAMP() AS loaded_at FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY loaded_at DESC) = 1) s  -- expect: witness
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: ordered by (SELECT NULL)
+-- mergelint: dialect tsql
+MERGE INTO bin t
+USING (SELECT * FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY (SELECT NULL)) AS n FROM tally) a WHERE n = 1) s  -- expect: witness
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: not ordered
+-- mergelint: dialect bigquery
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id) = 1) s  -- expect: witness "no ORDER BY"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: DISTINCT ON, ordered by the same
+-- mergelint: dialect postgres
+MERGE INTO bin t
+USING (SELECT DISTINCT ON (bin_id) bin_id, qty FROM tally ORDER BY bin_id) s  -- expect: witness
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: ordered by a time
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at DESC) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: ordered by the partition, then a time
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY bin_id, seen_at) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: partitioned by all that is read
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id, qty ORDER BY bin_id) = 1) s
+ON t.bin_id = s.bin_id AND t.qty = s.qty
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: only the key is read
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY bin_id) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN DELETE;
+
+-- case: what is read is the same in the partition
+MERGE INTO bin t
+USING (SELECT bin_id, SUM(qty) OVER (PARTITION BY bin_id) AS qty FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY bin_id) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: there are no ties
+CREATE TABLE tally (bin_id INT NOT NULL PRIMARY KEY, qty INT, aisle INT);
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY bin_id) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: partitioned by a digest of the row
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY MD5(bin_id || '-' || qty) ORDER BY 1) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: chance is what is asked for
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY RANDOM()) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the rows are only numbered
+MERGE INTO bin t
+USING (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY 1) AS n FROM tally) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/deduplication.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/source_key.hpp"
+#include "lint/witness.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Certainty;
+using analysis::Deduplication;
+
+std::vector<plan::ExprPtr> values_read(const plan::Merge& merge) {
+  std::vector<plan::ExprPtr> values{merge.on};
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.guard) values.push_back(clause.guard);
+    for (const plan::Assignment& assignment : clause.assignments) values.push_back(assignment.value);
+  }
+  return values;
+}
+
+bool every_row_ties(const analysis::Lineage& lineage, const Deduplication& deduplication) {
+  std::vector<plan::ExprPtr> order;
+  order.reserve(deduplication.call->order_by.size());
+  for (const plan::SortKey& key : deduplication.call->order_by) order.push_back(key.value);
+  const analysis::Agreement tied =
+      analysis::agreement(lineage, *deduplication.window, deduplication.call->partition_by, order, Certainty::Certain);
+  return !tied.same_row && std::ranges::count(tied.agrees, false) == 0;
+}
+
+/// What the values read of the tied rows, and on which they may differ.
+std::vector<plan::ExprPtr> contested_values(const lint::Context& context, const Deduplication& deduplication,
+                                            const std::vector<plan::ExprPtr>& values) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const std::vector<plan::ExprPtr> read =
+      analysis::inputs_behind(lineage, deduplication, values, analysis::Reach::ThroughGroups);
+  const analysis::Agreement tied =
+      analysis::agreement(lineage, *deduplication.window, deduplication.call->partition_by, read, Certainty::Likely);
+  std::vector<plan::ExprPtr> contested;
+  for (size_t i = 0; i < read.size(); ++i) {
+    if (!tied.agrees[i]) contested.push_back(read[i]);
+  }
+  return contested;
+}
+
+/// The columns beside a digest or a placeholder may all follow from it.
+bool partition_may_cover_row(const plan::Statement& statement, const plan::WindowCall& call) {
+  return std::ranges::any_of(call.partition_by, [&](const plan::ExprPtr& part) {
+    return analysis::may_be_volatile(*part) || analysis::names_hash_key(analysis::name_of(statement, *part));
+  });
+}
+
+std::string differing_names(const plan::Statement& statement, const std::vector<plan::ExprPtr>& values) {
+  std::vector<std::string> names;
+  for (const plan::ExprPtr& value : values) {
+    const auto* column = value->as<plan::ColumnRef>();
+    std::string name =
+        column && statement.columns[column->id].rest ? "their other columns" : analysis::name_of(statement, *value);
+    if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+  }
+  return analysis::listed(names);
+}
+
+bool ends_in_two_ways(verify::Trial& trial) {
+  const auto succeeds = [](const verify::Run& run) { return !run.result.error; };
+  return trial.outcomes().size() > 1 && std::ranges::all_of(trial.outcomes(), succeeds);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (context.found().one_of_several) return;
+  for (const Deduplication& deduplication : analysis::deduplications(lint::lineage_of(context))) {
+    const plan::WindowCall& call = *deduplication.call;
+    if (partition_may_cover_row(context.statement(), call) ||
+        !every_row_ties(lint::lineage_of(context), deduplication)) {
+      continue;
+    }
+    const std::vector<plan::ExprPtr> contested = contested_values(context, deduplication, values_read(context.merge()));
+    if (contested.empty()) continue;
+
+    const std::string partition = analysis::listed(analysis::names_of(context.statement(), call.partition_by));
+    const std::string rows = partition.empty() ? "the rows" : fmt::format("the rows with one {}", partition);
+    lint::Finding finding{.message = fmt::format("any of {} may be kept, though they can differ in {}", rows,
+                                                 differing_names(context.statement(), contested)),
+                          .help = "order by what makes one row the right one, such as the time of the change"};
+    if (call.order_by.empty()) {
+      lint::point_at(context, call.span, "there is no ORDER BY", finding);
+    } else {
+      lint::point_at(context, call.order_by.front().value->span, "the same in all of them, so every row ties", finding);
+    }
+    const auto is_contested = [&](const plan::ExprPtr& value) {
+      return !contested_values(context, deduplication, {value}).empty();
+    };
+    const verify::Search search =
+        lint::find_witness(context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)});
+    if (search.found()) {
+      finding.witness = lint::make_witness(
+          context, search,
+          fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
+          {.shows_result = true});
+    }
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule arbitrary_winner{"arbitrary-winner", lint::Severity::Warning,
+                                         "a deduplication does not say which row wins", check};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,83 @@
+-- case: partitioned by another column
+-- quiet: multi-match, unproven-source-key
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY aisle ORDER BY seen_at DESC) = 1) s  -- expect: warning witness "one row per aisle"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: the key is unique, and still lost
+CREATE TABLE tally (bin_id INT NOT NULL PRIMARY KEY, qty INT, aisle INT);
+MERGE INTO bin t  -- source_key: declared
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY aisle ORDER BY qty) = 1) s  -- expect: witness
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: through a CTE
+MERGE INTO bin t
+USING (WITH a AS (SELECT slot AS bin_id, qty, ROW_NUMBER() OVER (PARTITION BY aisle ORDER BY qty) AS n FROM tally)  -- expect: witness
+  SELECT * FROM a WHERE n = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: partitioned by the key
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at DESC) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: partitioned by a part of the key
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at DESC) = 1) s
+ON t.bin_id = s.bin_id AND t.shelf = s.shelf
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the key is computed from the partition
+MERGE INTO bin t
+USING (SELECT MD5(site || '-' || slot) AS bin_id, qty FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY site, slot ORDER BY seen_at DESC) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a join equates the two
+MERGE INTO bin t
+USING (SELECT y.bin_id, y.qty FROM tally y JOIN rack r ON r.slot = y.bin_id QUALIFY ROW_NUMBER() OVER (PARTITION BY r.slot ORDER BY y.qty) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the key is a stored hash
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY site, slot ORDER BY seen_at DESC) = 1) s
+ON t.bin_hk = s.bin_hk
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: repeated deliveries are dropped before grouping
+MERGE INTO bin t
+USING (SELECT bin_id, SUM(qty) AS qty FROM (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY tally_id ORDER BY seen_at DESC) = 1) d GROUP BY bin_id) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: and before a second deduplication
+MERGE INTO bin t
+USING (SELECT * FROM (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY tally_id ORDER BY seen_at DESC) = 1) d QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at DESC) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a lookup has its own key
+MERGE INTO bin t
+USING (SELECT y.bin_id, r.qty FROM tally y JOIN (SELECT * FROM rack QUALIFY ROW_NUMBER() OVER (PARTITION BY slot ORDER BY seen_at DESC) = 1) r ON r.slot = y.slot) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the number is not filtered
+MERGE INTO bin t
+USING (SELECT *, ROW_NUMBER() OVER (PARTITION BY aisle ORDER BY qty) AS n FROM tally) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the one top row
+MERGE INTO bin t
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (ORDER BY qty DESC) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/deduplication.hpp"
+#include "analysis/names.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/source_key.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+/// Some key is in the numbered rows, but never in one with the number 1.
+verify::Goal lost_key_goal(const analysis::UnrelatedDeduplication& found) {
+  const plan::Rel& window = *found.deduplication.window;
+  std::vector<size_t> key;
+  for (const plan::ExprPtr& value : found.key) {
+    for (const plan::ColumnId id : plan::columns_read(*value)) {
+      key.push_back(static_cast<size_t>(std::ranges::find(window.columns, id) - window.columns.begin()));
+    }
+  }
+  verify::Goal goal{.about = found.key};
+  const std::vector<plan::ExprPtr>& partition = found.deduplication.call->partition_by;
+  goal.about.insert(goal.about.end(), partition.begin(), partition.end());
+  goal.holds = [&window, key, number = found.deduplication.position](verify::Trial& trial) {
+    if (trial.first().result.error || trial.first().after.empty()) return false;
+    const engine::Rows rows = trial.rows(window);
+    const auto is_lost = [&](engine::Row row) {
+      for (size_t other = 0; other < rows.size(); ++other) {
+        const auto agrees = [&](size_t column) { return rows[other][column] == row[column]; };
+        if (rows[other][number] == Value::integer(1) && std::ranges::all_of(key, agrees)) return false;
+      }
+      return std::ranges::none_of(key, [&](size_t column) { return row[column].is_null(); });
+    };
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (is_lost(rows[row])) return true;
+    }
+    return false;
+  };
+  return goal;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (context.found().one_of_several) return;
+  const auto found = analysis::unrelated_deduplication(lint::lineage_of(context));
+  if (!found) return;
+
+  const plan::WindowCall& call = *found->deduplication.call;
+  const std::string key = analysis::listed(lint::key_names(context));
+  const std::string partition = analysis::listed(analysis::names_of(context.statement(), call.partition_by));
+  lint::Finding finding{
+      .message = fmt::format("the deduplication drops keys that {} never gets", context.merge().target.table->name),
+      .help = fmt::format("partition by {}, or compare {} in ON if that is the key", key, partition)};
+  lint::point_at(context, call.partition_by.front()->span,
+                 fmt::format("keeps one row per {}, but ON compares {}", partition, key), finding);
+  if (const verify::Search search = lint::find_witness(context, lost_key_goal(*found)); search.found()) {
+    finding.witness = lint::make_witness(context, search, fmt::format("One {} never reaches the MERGE.", key),
+                                         {.shows_result = true});
+  }
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule dedupe_drops_keys{"dedupe-drops-keys", lint::Severity::Warning,
+                                          "a deduplication partitions by columns that are not the key", check};
+
+}  // namespace mergelint::rules

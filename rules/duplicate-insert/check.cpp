@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/names.hpp"
+#include "analysis/on_condition.hpp"
+#include "lint/duplicates.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/source_key.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using Kind = analysis::KeyEvidence::Kind;
+
+/// A key of the target that two rows break if they agree on what ON compares.
+const catalog::Key* forbidding_key(const lint::Context& context) {
+  const catalog::Table& table = *context.merge().target.table;
+  std::vector<std::string> compared;
+  for (const analysis::KeyPair& pair : analysis::read_on(context.merge(), context.dialect()).keys) {
+    if (const auto column = analysis::target_column_of(*pair.target, context.merge())) {
+      compared.push_back(table.columns[*column].key);
+    }
+  }
+  const auto is_compared = [&](const std::string& column) { return std::ranges::count(compared, column) > 0; };
+  const auto found = std::ranges::find_if(
+      table.keys, [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); });
+  return found == table.keys.end() ? nullptr : &*found;
+}
+
+bool is_aggregate(const lint::Context& context, const plan::Expr& value) {
+  const auto reads_aggregate = [&](plan::ColumnId id) {
+    const plan::Rel* rel = lint::lineage_of(context).origins(id).front().rel;
+    return rel && rel->as<plan::Group>();
+  };
+  return std::ranges::any_of(plan::columns_read(value), reads_aggregate);
+}
+
+/// The rows that are inserted then differ, and ON may be meant to ask whether their group was loaded before.
+bool stores_whole_grain(const lint::Context& context, Kind evidence) {
+  if (evidence == Kind::RankTies || evidence == Kind::ExtremeTies || evidence == Kind::Union ||
+      evidence == Kind::LiteralRows) {
+    return false;
+  }
+  const plan::Merge& merge = context.merge();
+  return std::ranges::all_of(merge.clauses, [&](const plan::Clause& clause) {
+    if (clause.action != plan::Action::Insert) return true;
+    std::vector<plan::ExprPtr> stored;
+    for (const plan::Assignment& assignment : clause.assignments) {
+      if (!assignment.defaulted && !is_aggregate(context, *assignment.value)) stored.push_back(assignment.value);
+    }
+    return analysis::agreement(lint::lineage_of(context), *merge.source, stored, {}, analysis::Certainty::Likely)
+        .same_row;
+  });
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const auto& duplicates = context.shared<lint::Duplicates>();
+  if (!duplicates.is_reported_as(lint::Duplicates::Harm::DuplicateInsert)) return;
+
+  lint::Finding finding = lint::describe_evidence(
+      context,
+      fmt::format("two source rows with one {} {} inserted into {}", analysis::listed(lint::key_names(context)),
+                  duplicates.by_script ? "are both" : "can both be", context.merge().target.table->name));
+  const catalog::Key* key = forbidding_key(context);
+  if (key && key->origin) finding.notes.push_back({"that breaks this key", key->origin});
+  const Kind evidence = duplicates.key.evidence->kind;
+  if (!key && evidence != Kind::ScriptRows && stores_whole_grain(context, evidence))
+    finding.severity = lint::Severity::Info;
+  if (duplicates.policy.rule == DuplicateRule::SameClause) {
+    finding.notes.push_back({fmt::format("once the key is in the table, {} stops with \"{}\"",
+                                         engine_name(context.dialect()), duplicates.policy.message)});
+  }
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule duplicate_insert{"duplicate-insert", lint::Severity::Warning,
+                                         "two source rows with one key are both inserted", check};
+
+}  // namespace mergelint::rules

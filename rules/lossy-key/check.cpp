@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/names.hpp"
+#include "analysis/on_condition.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/script_rows.hpp"
+#include "lint/source_key.hpp"
+#include "lint/witness.hpp"
+#include "losses.hpp"
+#include "value/cast.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using Loss = LossyCast::Kind;
+
+std::string_view what_is_lost(Loss loss) {
+  switch (loss) {
+    case Loss::ToFloat: return "cannot tell large neighbouring numbers apart";
+    case Loss::DropsFraction: return "drops the fraction";
+    case Loss::DropsTime: return "drops the time of day";
+    case Loss::CutsText: return "cuts off the end";
+    case Loss::ParsesText: break;
+  }
+  return "cannot tell '1' from '01'";
+}
+
+/// Comparing days is as a rule what is meant. It is a loss only where the time is a part of that side's key.
+bool time_is_in_key(const lint::Context& context, const analysis::OnCondition& on, const LossyCast& lossy) {
+  const plan::Merge& merge = context.merge();
+  const bool of_target = analysis::side_of(*lossy.operand, merge) == analysis::Side::Target;
+  std::vector<plan::ExprPtr> key;
+  key.reserve(on.keys.size() + 1);
+  for (const analysis::KeyPair& pair : on.keys) key.push_back(of_target ? pair.target : pair.source);
+  const auto is_unique = [&] {
+    const plan::Rel& rows = of_target ? *merge.target.scan : *merge.source;
+    return analysis::agreement(lint::lineage_of(context), rows, key, {}, analysis::Certainty::Certain).same_row;
+  };
+  if (is_unique()) return false;
+  key.push_back(lossy.operand);
+  return is_unique();
+}
+
+/// A pair acts although the cast has changed one side's key.
+verify::Goal altered_key_goal(const LossyCast& lossy, const analysis::KeyPair& key, Dialect dialect) {
+  const auto holds = [lossy, dialect](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+      const auto value = [&](const plan::Expr& expr) {
+        return trial.value(expr, run.before[pair.target_row], run.trace.source[pair.source_row]);
+      };
+      return cast(value(*lossy.cast), lossy.operand->type, dialect) != value(*lossy.operand);
+    });
+  };
+  constexpr int64_t last_exact_double = int64_t{1} << 53U;
+  constexpr int64_t last_exact_single = int64_t{1} << 24U;
+  return {.holds = holds,
+          .about = {key.target, key.source},
+          .values = {Value::integer(last_exact_double), Value::integer(last_exact_double + 1),
+                     Value::integer(last_exact_single), Value::integer(last_exact_single + 1), Value::text("01"),
+                     Value::integer(1)}};
+}
+
+std::optional<lint::Finding> check_cast(const lint::Context& context, const analysis::OnCondition& on,
+                                        const analysis::KeyPair& key, const plan::ExprPtr& side) {
+  const std::optional<LossyCast> lossy = lossy_cast_in(context, side);
+  if (!lossy || (lossy->kind == Loss::DropsTime && !time_is_in_key(context, on, *lossy))) return std::nullopt;
+  const std::string name = analysis::name_of(context.statement(), *lossy->operand);
+  const std::string type = type_sql(context.dialect(), lossy->cast->type);
+  lint::Finding finding{.message = fmt::format("different values of {} match the same row", name),
+                        .span = key.condition->span,
+                        .label = fmt::format("{} is compared as {}, which {}", name, type, what_is_lost(lossy->kind)),
+                        .help = fmt::format("give both sides one type that holds every key, such as {}",
+                                            type_sql(context.dialect(), lossy->operand->type))};
+  const verify::Goal goal = altered_key_goal(*lossy, key, context.dialect());
+  verify::Search search = context.shared<lint::ScriptRows>().search(goal);
+  if (!search.found()) search = lint::find_witness(context, goal);
+  if (search.found()) {
+    finding.witness = lint::make_witness(context, search,
+                                         fmt::format("{} takes the two keys for one.", engine_name(context.dialect())),
+                                         {.shows_result = true});
+  }
+  return finding;
+}
+
+bool has_one_key(verify::Trial& trial, const plan::Expr& key) {
+  const engine::Rows source = trial.rows(*trial.merge().source);
+  if (source.empty()) return false;
+  const Value first = trial.value(key, {}, source[0]);
+  return !first.is_null() && first == trial.value(key, {}, source[source.size() - 1]);
+}
+
+/// Finds a row that reaches the source, and runs the statement on two copies of it that hold 1, 11 and 11, 1.
+verify::Search find_collision(const lint::Context& context, const GluedParts& glued, const plan::ExprPtr& key) {
+  const auto first = lint::lineage_of(context).table_columns(*glued.first);
+  const auto second = lint::lineage_of(context).table_columns(*glued.second);
+  if (!first || !second || first->size() != 1 || second->size() != 1 || first->front().rel != second->front().rel)
+    return {};
+  const std::string& id = first->front().table->id;
+  const auto one_key_from = [&](size_t rows) {
+    const auto holds = [&, rows](verify::Trial& trial) {
+      return trial.table(id).size() == rows && has_one_key(trial, *key);
+    };
+    return verify::Goal{.holds = holds, .about = {key, glued.first, glued.second}};
+  };
+  const verify::Search seed = lint::find_witness(context, one_key_from(1));
+  if (!seed.found()) return {};
+
+  engine::Database database;
+  for (const verify::Example::Table& table : seed.example.tables) database.load(table.table->id, table.rows);
+  const verify::Example::Table& table = *seed.example.find(id);
+  engine::Rows rows = table.rows;
+  rows.add(table.rows[0]);
+  for (size_t row = 0; row < 2; ++row) {
+    for (const size_t column : {first->front().position, second->front().position}) {
+      const bool is_long = (row == 0) == (column == second->front().position);
+      const auto value =
+          try_cast(Value::integer(is_long ? 11 : 1), table.table->columns[column].type, context.dialect());
+      if (!value) return {};
+      rows.edit(row)[column] = *value;
+    }
+  }
+  // The copies would break any other key.
+  const auto is_kept = [&](const catalog::Key& other) {
+    return std::ranges::any_of(other.columns, [&](const std::string& name) {
+      const std::optional<size_t> column = table.table->find_column(name);
+      return column && rows[0][*column] != rows[1][*column];
+    });
+  };
+  if (!std::ranges::all_of(table.table->keys, is_kept)) return {};
+  database.load(id, rows);
+  return verify::search_rows(context.statement(), one_key_from(2), database, lint::environment_of(context));
+}
+
+std::optional<lint::Finding> check_glue(const lint::Context& context, const analysis::KeyPair& key,
+                                        const plan::ExprPtr& side) {
+  const std::optional<GluedParts> glued = glued_parts_in(context, *side);
+  if (!glued) return std::nullopt;
+  const std::string first = analysis::name_of(context.statement(), *glued->first);
+  const std::string second = analysis::name_of(context.statement(), *glued->second);
+  lint::Finding finding{.message = fmt::format("different values of {} and {} make the same key", first, second),
+                        .help = "compare the parts one by one, or put between them a character that neither can hold"};
+  lint::point_at(context, glued->concatenation->span,
+                 "glued with no separator: 1 and 11 give the same text as 11 and 1", finding);
+  if (const verify::Search search = find_collision(context, *glued, key.source); search.found()) {
+    finding.witness = lint::make_witness(context, search, "The two rows get one key.", {.shows_result = true});
+  }
+  return finding;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (context.found().one_of_several) return;
+  const analysis::OnCondition on = analysis::read_on(context.merge(), context.dialect());
+  for (const analysis::KeyPair& key : on.keys) {
+    for (const plan::ExprPtr& side : {key.source, key.target}) {
+      std::optional<lint::Finding> finding = check_cast(context, on, key, side);
+      if (!finding) finding = check_glue(context, key, side);
+      if (!finding) continue;
+      findings.push_back(std::move(*finding));
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule lossy_key{"lossy-key", lint::Severity::Warning,
+                                  "keys are compared through a lossy cast, or glued with no separator", check};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lint/rule.hpp"
+
+namespace mergelint::rules {
+
+/// A cast in ON that gives one result for keys that differ.
+struct LossyCast {
+  enum class Kind { ToFloat, DropsFraction, DropsTime, CutsText, ParsesText } kind{};
+  plan::ExprPtr cast;
+  plan::ExprPtr operand;
+};
+
+std::optional<LossyCast> lossy_cast_in(const lint::Context& context, const plan::ExprPtr& key);
+
+/// Two values of no fixed width that are put side by side, with nothing to show where the first ends.
+struct GluedParts {
+  const plan::Expr* concatenation = nullptr;
+  plan::ExprPtr first;
+  plan::ExprPtr second;
+};
+
+/// Looks into hashes and other functions, and into the source's own expressions.
+std::optional<GluedParts> glued_parts_in(const lint::Context& context, const plan::Expr& key);
+
+}  // namespace mergelint::rules

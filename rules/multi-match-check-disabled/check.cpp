@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/names.hpp"
+#include "lint/duplicates.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/witness.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+/// A key that the engine does not enforce is just what the check is there for.
+bool is_vouched_for(const analysis::SourceKey& key) {
+  return key.verdict == analysis::KeyVerdict::Proven ||
+         (key.verdict == analysis::KeyVerdict::Declared &&
+          std::ranges::count(key.facts, catalog::Trust::Unenforced, &analysis::KeyFact::trust) == 0);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (lint::environment_of(context).checks_duplicates) return;
+  const auto& duplicates = context.shared<lint::Duplicates>();
+  if (duplicates.harm != lint::Duplicates::Harm::MultiMatch || is_vouched_for(duplicates.key)) return;
+
+  const std::string setting = to_upper(duplicates.policy.setting);
+  lint::Finding finding{
+      .message = fmt::format("if two source rows match one row of {}, any one of them wins without an error",
+                             context.merge().target.table->name),
+      .span = context.found().keyword,
+      .label = fmt::format("runs with {} = FALSE", setting),
+      .help = fmt::format("leave {} on, and choose one row per {} with ROW_NUMBER", setting,
+                          analysis::listed(lint::key_names(context)))};
+  const auto set = context.timeline().setting(context.index(), duplicates.policy.setting);
+  if (set && set->origin) finding.notes.push_back({"the check is turned off here", set->origin});
+
+  verify::Goal goal = verify::multi_match_goal();
+  goal.about = lint::written_value(context);
+  goal.holds = [collides = goal.holds](verify::Trial& trial) { return collides(trial) && trial.outcomes().size() > 1; };
+  const verify::Search search = lint::find_witness(context, goal, lint::UnenforcedKeys::MayBreak);
+  if (search.found()) finding.witness = lint::duplicate_witness(context, search);
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule multi_match_check_disabled{"multi-match-check-disabled", lint::Severity::Warning,
+                                                   "the engine's check for duplicate matches is turned off", check};
+
+}  // namespace mergelint::rules

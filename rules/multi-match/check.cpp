@@ -1,0 +1,30 @@
+#include <fmt/format.h>
+
+#include "analysis/duplicates.hpp"
+#include "lint/duplicates.hpp"
+#include "lint/key_finding.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const auto& duplicates = context.shared<lint::Duplicates>();
+  if (!duplicates.is_reported_as(lint::Duplicates::Harm::MultiMatch)) return;
+
+  const plan::Merge& merge = context.merge();
+  const bool happens = duplicates.by_script && !duplicates.search.first.trace.pairs.empty();
+  const bool updates = analysis::has_clause(merge, plan::Match::Matched, plan::Action::Update);
+  lint::Finding finding =
+      lint::describe_evidence(context, fmt::format("two source rows {}{} one row of {}", happens ? "" : "can ",
+                                                   updates ? "update" : "delete", merge.target.table->name));
+  if (happens) finding.severity = lint::Severity::Error;
+  if (!finding.witness) finding.notes.push_back({lint::multi_match_outcome(context)});
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule multi_match{"multi-match", lint::Severity::Warning, "two source rows can change one target row",
+                                    check};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/deduplication.hpp"
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
+#include "analysis/on_condition.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "syntax/style.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+/// An UPDATE that stores the value by which the source's newest row was chosen.
+struct StoredVersion {
+  size_t clause = 0;
+  const plan::Assignment* assignment = nullptr;
+};
+
+bool is_copy_of(const analysis::Lineage& lineage, const plan::Expr& value, const plan::Expr& version) {
+  const auto same = [](const analysis::Origin& a, const analysis::Origin& b) {
+    const bool varies = a.kind == analysis::Origin::Kind::Column || a.kind == analysis::Origin::Kind::Computed;
+    return varies && a.kind == b.kind && a.rel == b.rel && a.position == b.position &&
+           (a.value == b.value || (a.value && b.value && plan::same_expr(*a.value, *b.value)));
+  };
+  return std::ranges::equal(lineage.origins(value), lineage.origins(version), same);
+}
+
+/// In ON, a guard or an assignment; or in the source, which then knows what the target holds.
+bool reads_stored_version(const lint::Context& context, size_t column) {
+  const plan::Merge& merge = context.merge();
+  const catalog::Table& target = *merge.target.table;
+  bool read = false;
+  plan::walk(context.statement(), {.expr = [&](const plan::Expr& expr) {
+               const auto* reference = expr.as<plan::ColumnRef>();
+               if (!reference) return;
+               const auto [rel, position] = lint::lineage_of(context).producer(reference->id);
+               const auto* scan = rel ? rel->as<plan::Scan>() : nullptr;
+               const bool named_alike = context.statement().columns[reference->id].key == target.columns[column].key;
+               read |= named_alike && (reference->guessed || (scan && scan->table->id == target.id));
+             }});
+  return read;
+}
+
+std::optional<StoredVersion> stored_version(const lint::Context& context, const plan::Expr& version) {
+  const plan::Merge& merge = context.merge();
+  for (size_t index = 0; index < merge.clauses.size(); ++index) {
+    const plan::Clause& clause = merge.clauses[index];
+    if (clause.match != plan::Match::Matched || clause.action != plan::Action::Update) continue;
+    for (const plan::Assignment& assignment : clause.assignments) {
+      if (is_copy_of(lint::lineage_of(context), *assignment.value, version)) return StoredVersion{index, &assignment};
+    }
+  }
+  return std::nullopt;
+}
+
+/// A rank by amount or by name picks the best row, not the newest.
+bool may_be_version(const plan::Statement& statement, const plan::SortKey& order) {
+  const bool temporal = order.value->type_known && is_datetime(order.value->type.kind);
+  return order.descending && (temporal || analysis::names_version(analysis::name_of(statement, *order.value)));
+}
+
+verify::Goal older_wins_goal(StoredVersion stored) {
+  const auto holds = [stored](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+      if (pair.clause != stored.clause) return false;
+      const engine::Row target = run.before[pair.target_row];
+      const Value incoming = trial.value(*stored.assignment->value, target, run.trace.source[pair.source_row]);
+      const Value& held = target[stored.assignment->column];
+      return !incoming.is_null() && incoming.kind() == held.kind() && compare(incoming, held) < 0;
+    });
+  };
+  return {.holds = holds, .clauses = {stored.clause}, .about = {stored.assignment->value}};
+}
+
+/// Empty where the source has no name to qualify its column with.
+std::string newer_test(const lint::Context& context, const plan::Assignment& assignment) {
+  const std::optional<std::string> incoming = lint::spell_qualified(context, *assignment.value);
+  if (!incoming) return {};
+  const std::string held =
+      fmt::format("{}.{}", context.merge().target_qualifier, lint::spell_target_column(context, assignment.column));
+  const std::string test = fmt::format("{} >= {}", *incoming, held);
+  const bool never_null = context.merge().target.table->columns[assignment.column].not_null.has_value();
+  return never_null ? test : fmt::format("({} IS NULL OR {})", held, test);
+}
+
+void advise(const lint::Context& context, StoredVersion stored, lint::Finding& finding) {
+  const plan::Merge& merge = context.merge();
+  const std::string test = newer_test(context, *stored.assignment);
+  finding.help = test.empty() ? "update only where the source's version is not the older"
+                              : fmt::format("update only where {}", test);
+  // A row that fails the new guard would fall through to a later clause.
+  const auto later = std::span(merge.clauses).subspan(stored.clause + 1);
+  const ast::MergeClause* clause = merge.clauses[stored.clause].syntax;
+  if (test.empty() || !clause || std::ranges::count(later, plan::Match::Matched, &plan::Clause::match) > 0) return;
+  std::vector<Replacement> replacements = syntax::add_guard(*merge.syntax, *clause, test, context.dialect());
+  if (replacements.empty()) return;
+  finding.fix =
+      lint::Fix{.summary = fmt::format("guard the UPDATE with {}", test), .replacements = std::move(replacements)};
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (context.found().one_of_several) return;
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const std::vector<plan::ExprPtr> key = analysis::read_on(context.merge(), context.dialect()).source_key();
+  for (const analysis::Deduplication& deduplication : analysis::deduplications(lineage)) {
+    const std::vector<plan::SortKey>& order = deduplication.call->order_by;
+    if (order.empty() || !may_be_version(context.statement(), order.front()) ||
+        analysis::inputs_behind(lineage, deduplication, key, analysis::Reach::RowByRow).empty()) {
+      continue;
+    }
+    const std::optional<StoredVersion> stored = stored_version(context, *order.front().value);
+    if (!stored || reads_stored_version(context, stored->assignment->column)) continue;
+
+    const catalog::Table& table = *context.merge().target.table;
+    const std::string& column = table.columns[stored->assignment->column].name;
+    const plan::Clause& clause = context.merge().clauses[stored->clause];
+    lint::Finding finding{
+        .severity = lint::Severity::Info,
+        .message = fmt::format("a late, older row overwrites a newer one of {}", table.name),
+        .span = clause.syntax ? clause.syntax->head : clause.span,
+        .label = fmt::format("the source is ranked by {}, but no clause compares it with the stored one", column)};
+    advise(context, *stored, finding);
+    if (const verify::Search search = lint::find_witness(context, older_wins_goal(*stored)); search.found()) {
+      finding.witness =
+          lint::make_witness(context, search, fmt::format("{} goes backwards.", column), {.shows_result = true});
+    }
+    findings.push_back(std::move(finding));
+    return;
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule stale_overwrite{"stale-overwrite", lint::Severity::Info,
+                                        "an older source row can overwrite a newer target row", check};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/duplicates.hpp"
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
+#include "analysis/on_condition.hpp"
+#include "dialect/fanout.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using plan::Action;
+using plan::Match;
+
+bool changes_rows(const plan::Clause& clause) {
+  return clause.match == Match::Matched && (clause.action == Action::Update || clause.action == Action::Delete);
+}
+
+/// A live flag or a date range, in ON or in a guard, may single out one row. A test for a change does not.
+bool narrows_target(const plan::Merge& merge, const analysis::OnCondition& on) {
+  const auto tests_target = [&](const plan::ExprPtr& condition) {
+    const analysis::Side side = analysis::side_of(*condition, merge);
+    return side == analysis::Side::Target || side == analysis::Side::Unknown;
+  };
+  const auto is_narrowed = [&](const plan::Clause& clause) {
+    return !changes_rows(clause) || std::ranges::any_of(plan::conjuncts(clause.guard), tests_target);
+  };
+  return !on.target_filters.empty() || !on.rest.empty() || std::ranges::all_of(merge.clauses, is_narrowed);
+}
+
+/// The columns of the key that ON leaves out.
+std::vector<std::string> left_out(const catalog::Table& table, const catalog::Key& key,
+                                  const std::set<size_t>& compared) {
+  std::vector<std::string> names;
+  for (const std::string& column : key.columns) {
+    const std::optional<size_t> position = table.find_column(column);
+    if (position && !compared.contains(*position)) names.push_back(table.columns[*position].name);
+  }
+  return names;
+}
+
+struct Uncovered {
+  const catalog::Key* key = nullptr;
+  std::vector<std::string> columns;
+};
+
+std::optional<Uncovered> uncovered_key(const plan::Merge& merge, const analysis::OnCondition& on) {
+  const catalog::Table& table = *merge.target.table;
+  std::set<size_t> compared;
+  for (const analysis::KeyPair& pair : on.keys) {
+    for (const plan::ColumnId id : plan::columns_read(*pair.target)) {
+      const auto& columns = merge.target.scan->columns;
+      compared.insert(static_cast<size_t>(std::ranges::find(columns, id) - columns.begin()));
+    }
+  }
+  // A MERGE that inserts what it does not match keeps its own key unique, whatever other key the table has.
+  const bool upserts = analysis::has_clause(merge, Match::NotMatched, Action::Insert);
+  std::optional<Uncovered> found;
+  for (const catalog::Key& key : table.keys) {
+    std::vector<std::string> columns = left_out(table, key, compared);
+    if (columns.empty()) return std::nullopt;
+    const bool partly_covered = columns.size() < key.columns.size();
+    if (!found && (partly_covered || (!upserts && !analysis::is_surrogate_key(table, key)))) {
+      found = Uncovered{&key, std::move(columns)};
+    }
+  }
+  return found;
+}
+
+bool changes_two_rows(verify::Trial& trial) {
+  const verify::Run& run = trial.first();
+  std::set<size_t> acted;
+  return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+    return pair.clause && changes_rows(trial.merge().clauses[*pair.clause]) && !acted.insert(pair.source_row).second;
+  });
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const catalog::Table& table = *merge.target.table;
+  if (table.keys.empty() || table.doubtful || merge.remove_duplicates || context.found().one_of_several) return;
+  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
+  const std::optional<Uncovered> uncovered = uncovered_key(merge, on);
+  if (!uncovered) return;
+
+  const std::string columns = analysis::listed(uncovered->columns);
+  lint::Finding finding{
+      .severity = forbids_target_fanout(context.dialect()) ? lint::Severity::Warning : lint::Severity::Info,
+      .message = fmt::format("one source row can change several rows of {}", table.name),
+      .span = merge.on->span,
+      .label = fmt::format("{} has one row per {}, which ON does not compare", table.name, columns),
+      .help = fmt::format("add {} to ON, unless all those rows are meant to change", columns)};
+  if (uncovered->key->origin) finding.notes.push_back({"its key is stated here", uncovered->key->origin});
+  if (forbids_target_fanout(context.dialect())) {
+    finding.notes.push_back({fmt::format("{}'s manual does not allow this", engine_name(context.dialect()))});
+  }
+  if (const verify::Search search = lint::find_witness(context, {changes_two_rows}); search.found()) {
+    finding.witness = lint::make_witness(
+        context, search, fmt::format("{} changes both rows.", engine_name(context.dialect())), {.shows_result = true});
+  }
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule target_fanout{"target-fanout", lint::Severity::Info,
+                                      "one source row can change several target rows", check};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,109 @@
+#include "lint/duplicates.hpp"
+
+#include <algorithm>
+
+#include "analysis/duplicates.hpp"
+#include "analysis/on_condition.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/script_rows.hpp"
+#include "lint/source_key.hpp"
+#include "lint/witness.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+using analysis::KeyEvidence;
+using analysis::KeyVerdict;
+using Harm = Duplicates::Harm;
+
+bool inserts(const plan::Merge& merge) {
+  return analysis::has_clause(merge, plan::Match::NotMatched, plan::Action::Insert);
+}
+
+/// Without a key in ON, the fault lies in ON and not in the source.
+bool compares_a_key(const Context& context) {
+  const analysis::OnCondition on = analysis::read_on(context.merge(), context.dialect());
+  const auto links = [](const plan::ExprPtr& condition) { return !condition->as<plan::Logical>(); };
+  return !on.keys.empty() || std::ranges::any_of(on.rest, links);
+}
+
+verify::Goal goal_for(const Context& context, Harm harm) {
+  if (harm == Harm::MultiMatch && !environment_of(context).checks_duplicates) {
+    verify::Goal goal = verify::multi_match_goal();
+    goal.about = written_value(context);
+    return goal;
+  }
+  if (harm == Harm::MultiMatch) return verify::multi_match_goal();
+  return verify::duplicate_insert_goal(context.merge(),
+                                       analysis::read_on(context.merge(), context.dialect()).source_key());
+}
+
+verify::Goal matched_twice_goal() {
+  return {[](verify::Trial& trial) {
+    const std::vector<engine::MergeTrace::Pair>& pairs = trial.first().trace.pairs;
+    return std::ranges::adjacent_find(pairs, {}, &engine::MergeTrace::Pair::target_row) != pairs.end();
+  }};
+}
+
+bool has_own_rule(const analysis::SourceKey& key) {
+  return key.evidence && (key.evidence->kind == KeyEvidence::Kind::StreamRows ||
+                          key.evidence->kind == KeyEvidence::Kind::UnrelatedPartition);
+}
+
+/// The matched rows and the inserted ones pass different guards. The weaker verdict stands.
+void analyse(const Context& context, Duplicates& duplicates) {
+  const plan::Merge& merge = context.merge();
+  const bool matter = analysis::duplicate_matches_matter(merge, duplicates.policy.rule);
+  const std::vector<plan::ExprPtr> matching = analysis::matching_guards(merge, duplicates.policy.rule);
+  const std::vector<plan::ExprPtr> inserting = analysis::inserting_guards(merge);
+  if (matter || !inserts(merge)) {
+    duplicates.key = analysis::source_key(lineage_of(context), matching);
+    duplicates.harm = matter ? Harm::MultiMatch : Harm::None;
+    if (!inserts(merge) || matching.empty()) return;
+  }
+  analysis::SourceKey inserted = analysis::source_key(lineage_of(context), inserting);
+  if (matter && inserted.verdict >= duplicates.key.verdict) return;
+  duplicates.key = std::move(inserted);
+  duplicates.harm = Harm::DuplicateInsert;
+}
+
+bool try_script_rows(const Context& context, Duplicates& duplicates) {
+  const ScriptRows& rows = context.shared<ScriptRows>();
+  const bool matter = analysis::duplicate_matches_matter(context.merge(), duplicates.policy.rule);
+  verify::Search search = matter ? rows.search(verify::multi_match_goal()) : verify::Search{};
+  if (search.found()) {
+    duplicates.harm = Harm::MultiMatch;
+  } else if (inserts(context.merge())) {
+    search = rows.search(goal_for(context, Harm::DuplicateInsert));
+  }
+  if (!search.found()) {
+    duplicates.guarded = duplicates.key.verdict == KeyVerdict::Unknown && rows.search(matched_twice_goal()).found();
+    return false;
+  }
+  duplicates.search = std::move(search);
+  duplicates.by_script = true;
+  if (!duplicates.key.evidence) {
+    const KeyEvidence evidence{.kind = KeyEvidence::Kind::ScriptRows, .span = context.merge().syntax->source.span};
+    duplicates.key = {KeyVerdict::Evidence, std::move(duplicates.key.facts), evidence};
+  }
+  return true;
+}
+
+}  // namespace
+
+Duplicates::Duplicates(const Context& context)
+    : policy(duplicate_policy(context.dialect(), environment_of(context).older_runtime)) {
+  analyse(context, *this);
+  if (context.found().one_of_several) key = {};
+  if (!compares_a_key(context)) harm = Harm::None;
+  if (key.verdict == KeyVerdict::Proven || harm == Harm::None || has_own_rule(key)) return;
+  if (try_script_rows(context, *this) || !key.evidence) return;
+
+  search = find_witness(context, goal_for(context, harm));
+  if (search.status == verify::Search::Status::NotFound) key = {};
+}
+
+bool Duplicates::is_reported_as(Harm fault) const { return harm == fault && key.evidence && !has_own_rule(key); }
+
+}  // namespace mergelint::lint

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/source_key.hpp"
+#include "dialect/execution.hpp"
+#include "lint/rule.hpp"
+#include "verify/search.hpp"
+
+namespace mergelint::lint {
+
+/// Whether a MERGE's source can hold one key twice, and what would come of it. For Context::shared.
+struct Duplicates {
+  explicit Duplicates(const Context& context);
+
+  DuplicatePolicy policy;
+  analysis::SourceKey key;
+  /// What two rows with one key do, or would do.
+  enum class Harm { None, MultiMatch, DuplicateInsert } harm = Harm::None;
+  /// Rows that do it, where the executor found some.
+  verify::Search search;
+  /// They are the script's own.
+  bool by_script = false;
+  /// The script's own rows hold a key twice, and the guards let only one of them act.
+  bool guarded = false;
+
+  /// There is evidence, and no other rule speaks for it.
+  bool is_reported_as(Harm fault) const;
+};
+
+}  // namespace mergelint::lint

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/database.hpp"
+#include "lint/rule.hpp"
+#include "verify/search.hpp"
+
+namespace mergelint::lint {
+
+/// The rows that a MERGE finds when its script is run from the top. For Context::shared.
+class ScriptRows {
+ public:
+  explicit ScriptRows(const Context& context);
+
+  /// Not found also where the script does not create and fill all that the source reads. A target that it does not
+  /// create counts as empty.
+  verify::Search search(const verify::Goal& goal) const;
+
+ private:
+  const Context& context_;
+  std::optional<engine::Database> database_;
+  engine::Environment environment_;
+};
+
+}  // namespace mergelint::lint
