@@ -15,6 +15,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -26,6 +27,10 @@ PLUGIN = ROOT / "tools" / "own_code_only.cpp"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 # Warnings are the build's job.
 FLAGS = ["-std=c++20", "-w"]
+BUILD_DEFINES = {"-DNDEBUG", "-DFMT_SHARED"}
+# Parsing these takes half of the time. The build precompiles nothing, so it still finds a missing include.
+COMMON_HEADERS = """algorithm array deque functional map memory mutex optional ranges set span stdexcept string
+    string_view unordered_map unordered_set utility variant vector fmt/format.h"""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ def read_unit(entry: dict[str, str]) -> Unit:
     words = shlex.split(entry["command"])
     return Unit(
         Path(entry["file"]).resolve(),
-        tuple(word for word in words if word.startswith("-D") and word != "-DNDEBUG"),
+        tuple(word for word in words if word.startswith("-D") and word not in BUILD_DEFINES),
         tuple(Path(word[2:]).resolve() for word in words if word.startswith("-I")),
         tuple(Path(words[at + 1]).resolve() for at, word in enumerate(words) if word == "-isystem"),
     )
@@ -84,9 +89,20 @@ def stamp_of(unit: Unit, build: Path, settings: str) -> Path:
     return PASSED / hashlib.sha256(key.encode()).hexdigest()
 
 
-def plugin_flags(clang_tidy: str, settings: str) -> list[str]:
+def precompiled_flags(clang: Path, units: list[Unit], scratch: Path) -> list[str]:
+    compiler = clang / "bin" / "clang"
+    if len(units) < 4 or not compiler.exists():
+        return []
+    header, precompiled = scratch / "common.hpp", scratch / "common.pch"
+    header.write_text("".join(f"#include <{name}>\n" for name in COMMON_HEADERS.split()))
+    folders = sorted({f"-isystem{folder}" for unit in units for folder in unit.system_folders})
+    subprocess.check_call([compiler, *FLAGS, *folders, "-fpch-instantiate-templates", header, "-o", precompiled])
+    return ["--extra-arg=-include-pch", f"--extra-arg={precompiled}"]
+
+
+def plugin_flags(clang: Path, settings: str) -> list[str]:
     """Builds the plugin that makes clang-tidy pass over system headers, where Clang's own headers are installed."""
-    headers = Path(shutil.which(clang_tidy) or clang_tidy).resolve().parent.parent / "include"
+    headers = clang / "include"
     if not (headers / "clang" / "AST").is_dir() or not (headers / "llvm").is_dir():
         return []
     plugin = PASSED / (hashlib.sha256(f"{settings}{headers}".encode()).hexdigest() + ".so")
@@ -138,8 +154,10 @@ def main() -> int:
     stale = [unit for unit, stamp in stamps.items() if not stamp.exists()]
     print(f"clang-tidy: {len(stale)} of {len(stamps)} files have not passed before", flush=True)
     PASSED.mkdir(parents=True, exist_ok=True)
-    clang_tidy = [arguments.clang_tidy, *plugin_flags(arguments.clang_tidy, settings)]
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    clang = Path(shutil.which(arguments.clang_tidy) or "").resolve().parent.parent
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(arguments.jobs) as pool:
+        flags = plugin_flags(clang, settings) + precompiled_flags(clang, stale, Path(scratch))
+        clang_tidy = [arguments.clang_tidy, *flags]
         passes = list(pool.map(lambda unit: check(unit, stamps[unit], clang_tidy), stale))
     return 0 if all(passes) else 1
 

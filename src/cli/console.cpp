@@ -5,22 +5,12 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <system_error>
 
+#include "text/descriptor.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::cli {
 namespace {
-
-/// Returns 0 or an errno.
-int write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor, text.data(), text.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) text.remove_prefix(static_cast<size_t>(written));
-  }
-  return 0;
-}
 
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
@@ -34,9 +24,8 @@ report::Palette palette_of(int descriptor) {
 }  // namespace
 
 void print(std::string_view text) {
-  const int error = write_all(STDOUT_FILENO, text);
-  if (error != 0 && error != EPIPE) {
-    throw InputError("cannot write to standard output: " + std::generic_category().message(error));
+  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE) {
+    throw InputError("cannot write to standard output: " + last_system_error());
   }
 }
 

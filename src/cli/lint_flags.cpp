@@ -42,6 +42,7 @@ void LintFlags::declare(Flags& flags, const std::vector<std::string_view>& forma
   flags.option("--changed-since", "REV", changed_since, "Only files that changed since this git revision");
   flags.option("--stdin-filename", "PATH", shared.options.stdin_filename, "The file that standard input stands for");
   flags.flag("-v,--verbose", verbose, "Show every info finding in full");
+  flags.flag("--witness-sql", witness_sql, "Show each witness also as a script to run on your own engine");
   flags.flag("--statistics", statistics, "Count the findings by rule instead of showing them");
   flags.count("-j,--jobs", check.jobs, "Threads (default: one for each core)");
   if (isatty(STDERR_FILENO) == 1) check.progress = ProgressLine();
@@ -54,8 +55,10 @@ project::Workspace::Selection LintFlags::select(const project::Workspace& worksp
 }
 
 std::string LintFlags::text_report(const driver::Outcome& outcome, const report::Palette& palette) const {
-  const bool fold = !verbose && check.rules.select.empty() && fail_on != "info";
-  return (statistics ? report::render_statistics(outcome, palette) : report::render_findings(outcome, fold, palette)) +
+  const report::Detail detail{.fold = !verbose && check.rules.select.empty() && fail_on != "info",
+                              .witness_sql = witness_sql};
+  return (statistics ? report::render_statistics(outcome, palette)
+                     : report::render_findings(outcome, detail, palette)) +
          report::render_summary(outcome, palette);
 }
 

@@ -17,6 +17,7 @@ struct LintFlags {
   std::string fail_on = "warning";
   std::string changed_since;
   bool verbose = false;
+  bool witness_sql = false;
   bool statistics = false;
 
   void declare(Flags& flags, const std::vector<std::string_view>& formats);

@@ -1,13 +1,11 @@
 #include "driver/baseline.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
-#include "text/ascii.hpp"
-#include "text/descriptor.hpp"
 #include "text/error.hpp"
+#include "text/output_file.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::driver {
@@ -56,16 +54,8 @@ Baseline Baseline::read(const std::string& path) {
 void Baseline::write(const std::string& path) const {
   std::string lines;
   for (const Identity& entry : entries_) lines.append(lines.empty() ? "\n  " : ",\n  ").append(line_of(entry));
-
-  if (!Descriptor(::open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666))) {
-    throw InputError(fmt::format("{}: {}", path, last_system_error()));
-  }
-  const auto old = SourceFile::read(path);
-  // As in `--write-baseline load.sql`, where the flag's value was forgotten.
-  if (!trim(old->text()).empty() && old->text().find("\"baseline\"") == std::string_view::npos) {
-    throw InputError(path + ": left unchanged: it is not a baseline");
-  }
-  write_atomically(*old, fmt::format("{{\"version\": 1, \"baseline\": [{}\n]}}\n", lines));
+  write_output_file(path, fmt::format("{{\"version\": 1, \"baseline\": [{}\n]}}\n", lines), "\"baseline\"",
+                    "a baseline");
 }
 
 void Baseline::hide_from(Outcome& outcome) const {

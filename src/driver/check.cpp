@@ -36,7 +36,7 @@ Outcome check(const project::Workspace::Selection& selection, const CheckOptions
   size_t done = 0;
   for_each_index(outcome.files.size(), options.jobs, [&](size_t index) {
     FileOutcome& file = outcome.files[index];
-    if (file.failure.empty()) recording_failure(file, [&] { file = check_file(*file.document, options.rules); });
+    if (file.failure.empty()) recording_failure(file, [&] { file = check_file(*file.document, options); });
     if (!options.progress) return;
     const std::lock_guard lock(progress_mutex);
     options.progress(++done, outcome.files.size());

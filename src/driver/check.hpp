@@ -21,6 +21,6 @@ struct CheckOptions {
 Outcome check(const project::Workspace::Selection& selection, const CheckOptions& options);
 
 /// Throws InputError if the file cannot be read.
-FileOutcome check_file(const project::Document& document, const RuleFilter& filter);
+FileOutcome check_file(const project::Document& document, const CheckOptions& options);
 
 }  // namespace mergelint::driver

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
+#include <utility>
 
 #include "driver/check.hpp"
 #include "driver/suppression.hpp"
+#include "driver/threads.hpp"
 #include "lint/rule.hpp"
 #include "lint/source_key.hpp"
 #include "syntax/statement.hpp"
@@ -31,27 +34,16 @@ auto order_of(const PlacedFinding& finding) {
   return std::tie(finding.place.line, finding.rule, finding.place.column, finding.message);
 }
 
-class FileCheck {
+/// Collects findings and MERGEs of one file, on one thread.
+class Collector {
  public:
-  FileCheck(const project::Document& document, const RuleFilter& filter)
+  Collector(const project::Document& document, const std::vector<ActiveRule>& rules, FileOutcome& file)
       : document_(document),
         script_(document.script()),
         timeline_(script_, document.library()),
-        rules_(active_rules(filter, document)),
-        file_{&document, document.path(), document.dialect()} {}
+        rules_(rules),
+        file_(file) {}
 
-  FileOutcome run() {
-    for (size_t index = 0; index < script_.statements().size(); ++index) {
-      if (script_.statements()[index].kind == syntax::StatementKind::Merge) check_merge(index);
-    }
-    Directives directives = read_directives(script_);
-    for (lint::Finding& stale : suppress(file_, directives.ignores, rules_)) add(std::move(stale), std::nullopt);
-    for (lint::Finding& fault : directives.faults) add(std::move(fault), std::nullopt);
-    sort_findings();
-    return std::move(file_);
-  }
-
- private:
   void check_merge(size_t index) {
     const syntax::FoundStatement& found = script_.statements()[index];
     file_.merges.push_back({index, found.keyword.place(), target_of(script_, index)});
@@ -66,6 +58,13 @@ class FileCheck {
     }
   }
 
+  void check_comments() {
+    Directives directives = read_directives(script_);
+    for (lint::Finding& stale : suppress(file_, directives.ignores, rules_)) add(std::move(stale), std::nullopt);
+    for (lint::Finding& fault : directives.faults) add(std::move(fault), std::nullopt);
+  }
+
+ private:
   void analyse(size_t index) {
     ListedMerge& merge = file_.merges.back();
     const lint::Context context(timeline_, index, timeline_.bind(index), document_.dialect().stated);
@@ -121,27 +120,58 @@ class FileCheck {
     return file_edits(fix.replacements).value_or(std::vector<FileEdit>());
   }
 
-  /// Two MERGEs that read one faulty view, or two expansions of one template, give the same finding once.
-  void sort_findings() {
-    auto& findings = file_.findings;
-    std::ranges::sort(findings, {},
-                      [](const auto& each) { return std::tuple_cat(order_of(each), std::tie(each.merge)); });
-    const auto same = [](const PlacedFinding& a, const PlacedFinding& b) { return order_of(a) == order_of(b); };
-    findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
-  }
-
   const project::Document& document_;
   const script::Script& script_;
   script::Timeline timeline_;
-  std::vector<ActiveRule> rules_;
-  FileOutcome file_;
+  const std::vector<ActiveRule>& rules_;
+  FileOutcome& file_;
 };
+
+/// The parts are the same for any number of threads.
+std::vector<std::vector<size_t>> parts_of(const script::Script& script) {
+  constexpr size_t merges_in_a_part = 256;
+  std::vector<std::vector<size_t>> parts;
+  for (size_t index = 0; index < script.statements().size(); ++index) {
+    if (script.statements()[index].kind != syntax::StatementKind::Merge) continue;
+    if (parts.empty() || parts.back().size() == merges_in_a_part) parts.emplace_back();
+    parts.back().push_back(index);
+  }
+  return parts;
+}
+
+void append(FileOutcome& file, FileOutcome& part) {
+  for (PlacedFinding& finding : part.findings) *finding.merge += file.merges.size();
+  std::ranges::move(part.findings, std::back_inserter(file.findings));
+  std::ranges::move(part.merges, std::back_inserter(file.merges));
+}
+
+/// Two MERGEs that read one faulty view, or two expansions of one template, give the same finding once.
+void sort_findings(std::vector<PlacedFinding>& findings) {
+  std::ranges::sort(findings, {},
+                    [](const auto& each) { return std::tuple_cat(order_of(each), std::tie(each.merge)); });
+  const auto same = [](const PlacedFinding& a, const PlacedFinding& b) { return order_of(a) == order_of(b); };
+  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
+}
 
 }  // namespace
 
-FileOutcome check_file(const project::Document& document, const RuleFilter& filter) {
-  if (!document.may_hold_merge()) return {&document, document.path()};
-  return FileCheck(document, filter).run();
+FileOutcome check_file(const project::Document& document, const CheckOptions& options) {
+  FileOutcome file{&document, document.path()};
+  if (!document.may_hold_merge()) return file;
+  file.dialect = document.dialect();
+  const std::vector<ActiveRule> rules = active_rules(options.rules, document);
+
+  const std::vector<std::vector<size_t>> parts = parts_of(document.script());
+  std::vector<FileOutcome> found(parts.size());
+  for_each_index(parts.size(), options.jobs, [&](size_t part) {
+    Collector collector(document, rules, found[part]);
+    for (const size_t index : parts[part]) collector.check_merge(index);
+  });
+  for (FileOutcome& part : found) append(file, part);
+
+  Collector(document, rules, file).check_comments();
+  sort_findings(file.findings);
+  return file;
 }
 
 }  // namespace mergelint::driver

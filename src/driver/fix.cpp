@@ -118,7 +118,7 @@ class Fixer {
     const project::Workspace& revision = *plan_.revisions.emplace_back(workspace_.revised(std::move(overlay)));
     for_each_index(steps.size(), check_options_.jobs, [&](size_t at) {
       Step& step = steps[at];
-      FileOutcome outcome = check_file(revision.document_at(current(step.index).location()), check_options_.rules);
+      FileOutcome outcome = check_file(revision.document_at(current(step.index).location()), check_options_);
       if (reads_as_well(plan_.after.files[step.index], outcome)) step.rechecked = std::move(outcome);
     });
   }

@@ -72,7 +72,9 @@ void for_each_index(size_t count, size_t jobs, const std::function<void(size_t)>
     for (size_t index = next++; index < count; index = next++) failures[index] = failure_of([&] { work(index); });
   };
   {
-    const size_t threads = std::min<size_t>(count, jobs != 0 ? jobs : std::thread::hardware_concurrency());
+    // Counting the cores reads a file, which is not worth it for one call.
+    const size_t threads =
+        count < 2 ? count : std::min<size_t>(count, jobs != 0 ? jobs : std::thread::hardware_concurrency());
     std::list<DeepThread> others;
     while (others.size() + 1 < threads) others.emplace_back(drain);
     drain();

@@ -77,22 +77,28 @@ const Listing& Workspace::listing(const std::string& folder) const {
   });
 }
 
+bool Workspace::is_excluded(const std::string& location) const {
+  const bool is_folder = kind_of(location) == PathKind::Folder;
+  const Config& config = config_of(is_folder ? location : parent_of(location));
+  return config.covers(config.exclude, location, is_folder);
+}
+
+Listing Workspace::files_at(const std::string& location) const {
+  return kind_of(location) == PathKind::Folder ? listing(location) : Listing{{location}};
+}
+
 Workspace::Selection Workspace::select() const {
   Selection selection;
   std::vector<std::string> locations;
   for (const std::string& location : given_) {
-    const bool is_folder = kind_of(location) == PathKind::Folder;
-    const Config& config = config_of(is_folder ? location : parent_of(location));
-    if (config.covers(config.exclude, location, is_folder)) {
+    if (is_excluded(location)) {
       ++selection.excluded;
-    } else if (!is_folder) {
-      locations.push_back(location);
-    } else {
-      const Listing& found = listing(location);
-      locations.insert(locations.end(), found.files.begin(), found.files.end());
-      for (const auto& [folder, cause] : found.failures) {
-        selection.failures.push_back(fmt::format("{}: {}", shown(folder), cause));
-      }
+      continue;
+    }
+    const Listing found = files_at(location);
+    locations.insert(locations.end(), found.files.begin(), found.files.end());
+    for (const auto& [folder, cause] : found.failures) {
+      selection.failures.push_back(fmt::format("{}: {}", shown(folder), cause));
     }
   }
   selection.documents = documents_at(std::move(locations));
@@ -101,14 +107,12 @@ Workspace::Selection Workspace::select() const {
 }
 
 std::vector<const Document*> Workspace::documents_in(const std::string& root) const {
-  std::vector<std::string> locations;
-  for (const std::string& location : root.empty() ? given_ : std::vector{root}) {
-    if (kind_of(location) == PathKind::Folder) {
-      const std::vector<std::string>& files = listing(location).files;
-      locations.insert(locations.end(), files.begin(), files.end());
-    } else {
-      locations.push_back(location);
-    }
+  std::vector<std::string> locations = root.empty() ? std::vector<std::string>() : listing(root).files;
+  // A path that was asked for counts even where a walk leaves it out, as it does generated SQL that git ignores.
+  for (const std::string& location : given_) {
+    if (!path_under(root, location) || is_excluded(location)) continue;
+    const Listing found = files_at(location);
+    locations.insert(locations.end(), found.files.begin(), found.files.end());
   }
   return documents_at(std::move(locations));
 }

@@ -60,6 +60,8 @@ class Workspace {
  private:
   void read_if_stream(const std::string& path);
   bool is_wanted(const std::string& location, bool is_folder) const;
+  bool is_excluded(const std::string& location) const;
+  Listing files_at(const std::string& location) const;
   const Listing& listing(const std::string& folder) const;
   const std::string& marked_root(std::string_view folder) const;
   const std::optional<DialectChoice>& dialect_of_tools(std::string_view folder) const;

@@ -87,6 +87,11 @@ int last_line_shown(const Place& place) {
 
 }  // namespace
 
+std::string shortened(std::string_view text, size_t limit) {
+  const std::string_view start = first_points(text, limit);
+  return std::string(start).append(start.size() < text.size() ? ellipsis : "");
+}
+
 size_t gutter_width(const Place& place) {
   return std::max<size_t>(2, std::to_string(last_line_shown(place)).size()) + 1;
 }

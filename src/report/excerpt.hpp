@@ -12,6 +12,9 @@ namespace mergelint::report {
 /// cut to a window around the span. Empty for a span that is nowhere.
 std::string render_place(Span span, std::string_view label, Tone tone, const Palette& palette);
 
+/// The first `limit` code points, and an ellipsis if there are more.
+std::string shortened(std::string_view text, size_t limit);
+
 /// The column of the bar in that excerpt.
 size_t gutter_width(const Place& place);
 

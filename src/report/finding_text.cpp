@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "lint/severity.hpp"
 #include "report/excerpt.hpp"
 #include "text/source_file.hpp"
@@ -10,6 +12,8 @@
 
 namespace mergelint::report {
 namespace {
+
+constexpr size_t widest_cell = 90;
 
 Tone tone_of(lint::Severity severity) {
   if (severity == lint::Severity::Error) return Tone::Error;
@@ -31,25 +35,30 @@ std::string headed(std::string_view heading, std::string_view text, const Palett
   return hanging(palette.paint(Tone::Strong, heading) + ": ", heading.size() + 2, text);
 }
 
+std::string cell_text(const std::optional<std::string>& cell) {
+  if (!cell) return "NULL";
+  return cell->empty() ? "''" : shortened(*cell, widest_cell);
+}
+
 std::string witness_text(const lint::Witness& witness, size_t indent, const Palette& palette) {
   std::vector<Table> tables;
   for (const lint::Witness::Table& source : witness.tables) {
     Table& table = tables.emplace_back(Table{source.title, source.columns});
     for (const auto& row : source.rows) {
       auto& cells = table.rows.emplace_back();
-      for (const auto& cell : row) cells.push_back(cell && cell->empty() ? "''" : cell.value_or("NULL"));
+      for (const auto& cell : row) cells.push_back(cell_text(cell));
     }
   }
-  return render_tables(tables, indent, palette) + indented(indent, witness.outcome);
+  std::string text = render_tables(tables, indent, palette);
+  // Or the outcome would seem to be about the last band of tables alone.
+  if (text.find("\n\n") != std::string::npos) text += "\n";
+  return text + indented(indent, witness.outcome);
 }
 
 std::string scan_text(const lint::ScanCounts& counts) {
-  std::string_view table = "a synthetic table";
-  if (counts.basis == "rows") table = "the script's own rows";
-  if (counts.basis == "catalog") table = "a synthetic table shaped by the catalog export";
   return fmt::format("partitions scanned: {} before, {} after, of {}\ncounted on {}{}{}", grouped(counts.before),
-                     grouped(counts.after), grouped(counts.total), table, counts.batch.empty() ? "" : ", merging ",
-                     counts.batch);
+                     grouped(counts.after), grouped(counts.total), basis_phrase(counts.basis),
+                     counts.batch.empty() ? "" : ", merging ", counts.batch);
 }
 
 std::string grounds(const lint::Fix& fix) {
@@ -90,6 +99,11 @@ std::string advice(const driver::PlacedFinding& finding, const Palette& palette)
 
 }  // namespace
 
+std::string_view basis_phrase(std::string_view basis) {
+  if (basis == "rows") return "the script's own rows";
+  return basis == "catalog" ? "a synthetic table shaped by the catalog export" : "a synthetic table";
+}
+
 std::string render_tag(const lint::Finding& finding, const Palette& palette) {
   return palette.paint(tone_of(finding.severity),
                        fmt::format("{}[{}]", lint::severity_name(finding.severity), finding.rule));
@@ -103,6 +117,16 @@ std::string render_finding(const driver::PlacedFinding& finding, const Palette& 
   return fmt::format(
       "{}: {}\n{}{}{}", render_tag(finding, palette), palette.paint(Tone::Strong, printable(finding.message)),
       render_place(finding.span, finding.label, tone_of(finding.severity), palette), shown, advice(finding, palette));
+}
+
+std::string render_witness_sql(const lint::Witness& witness, const Palette& palette) {
+  std::string script;
+  for (const std::string_view line : split(witness.sql, "\r\n")) {
+    std::string spaced(line);
+    std::ranges::replace(spaced, '\t', ' ');
+    script.append("   ").append(printable(spaced)).append("\n");
+  }
+  return headed("witness", "this script runs on an empty database", palette) + script;
 }
 
 std::string render_fixed(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette) {

@@ -10,8 +10,13 @@ namespace mergelint::report {
 /// The place, the cause, the rows, the way out.
 std::string render_finding(const driver::PlacedFinding& finding, const Palette& palette);
 
+std::string render_witness_sql(const lint::Witness& witness, const Palette& palette);
+
 /// What `fix` did about a finding, and what that rests on. `verb` is "fixed" or "would fix".
 std::string render_fixed(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette);
+
+/// What partitions were counted on, for a lint::ScanCounts::basis.
+std::string_view basis_phrase(std::string_view basis);
 
 /// "warning[multi-match]"
 std::string render_tag(const lint::Finding& finding, const Palette& palette);

@@ -67,18 +67,16 @@ std::string dialects_text(const driver::Outcome& outcome) {
   for (const FileOutcome& file : outcome.files) {
     if (!file.merges.empty()) ++reasons[file.dialect->dialect][file.dialect->reason];
   }
-  if (reasons.size() == 1 && reasons.begin()->second.size() == 1) {
-    const auto& [dialect, counts] = *reasons.begin();
-    return fmt::format("Dialect: {} ({}).\n", dialect_name(dialect), printable(counts.begin()->first));
-  }
   std::string text;
   for (const auto& [dialect, counts] : reasons) {
     std::vector<std::string> parts;
     parts.reserve(counts.size());
-    for (const auto& [reason, files] : counts)
-      parts.push_back(fmt::format("{} {}", counted(files, "file"), printable(reason)));
-    text += fmt::format("{} {} ({})\n", text.empty() ? "Dialects:" : "         ", dialect_name(dialect),
-                        fmt::join(parts, ", "));
+    for (const auto& [reason, files] : counts) {
+      const bool only = reasons.size() == 1 && counts.size() == 1;
+      parts.push_back(only ? printable(reason) : fmt::format("{}: {}", printable(reason), counted(files, "file")));
+    }
+    text +=
+        fmt::format("{:8} {} ({}).\n", text.empty() ? "Dialect:" : "", dialect_name(dialect), fmt::join(parts, "; "));
   }
   return text;
 }
@@ -101,10 +99,10 @@ size_t count_replaced(const driver::Outcome& outcome) {
 
 }  // namespace
 
-std::string render_findings(const driver::Outcome& outcome, bool fold, const Palette& palette) {
+std::string render_findings(const driver::Outcome& outcome, Detail detail, const Palette& palette) {
   std::set<const PlacedFinding*> folded;
   std::string closing;
-  if (fold) {
+  if (detail.fold) {
     for (const auto& [rule, findings] : folded_infos(outcome)) {
       folded.insert(findings.begin(), findings.end());
       closing += fold_text(findings, palette);
@@ -115,7 +113,9 @@ std::string render_findings(const driver::Outcome& outcome, bool fold, const Pal
     std::set<std::optional<size_t>> named;
     for (const PlacedFinding& finding : file.findings) {
       if (folded.contains(&finding)) continue;
-      text.append(render_finding(finding, palette)).append("\n");
+      text += render_finding(finding, palette);
+      if (detail.witness_sql && finding.witness) text += render_witness_sql(*finding.witness, palette);
+      text += "\n";
       named.insert(finding.merge);
     }
     for (size_t index = 0; index < file.merges.size(); ++index) {

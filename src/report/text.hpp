@@ -11,9 +11,14 @@ struct FixPlan;
 
 namespace mergelint::report {
 
-/// Each finding, then the MERGEs that were skipped and that no finding has named. With `fold`, many infos of one rule
-/// give their first in full and a line for the rest.
-std::string render_findings(const driver::Outcome& outcome, bool fold, const Palette& palette);
+struct Detail {
+  /// Many infos of one rule give their first in full, and a line for the rest.
+  bool fold = true;
+  bool witness_sql = false;
+};
+
+/// Each finding, then the MERGEs that were skipped and that no finding has named.
+std::string render_findings(const driver::Outcome& outcome, Detail detail, const Palette& palette);
 
 /// The dialects used and why; MERGEs found, analysed and skipped; findings by level.
 std::string render_summary(const driver::Outcome& outcome, const Palette& palette);

@@ -18,15 +18,6 @@ namespace {
   throw InputError(file.path() + ": left unchanged: " + reason);
 }
 
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
-  }
-  return true;
-}
-
 /// Fills the file that will take the original's place.
 bool fill(int descriptor, std::string_view bytes, const struct stat& original) {
   // Only root may give a file away; for anyone else the group is the most that can be kept.

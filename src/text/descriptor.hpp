@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <string>
+#include <string_view>
 #include <system_error>
 
 namespace mergelint {
@@ -24,6 +25,16 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// On a failure, errno has the cause.
+inline bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
+  }
+  return true;
+}
 
 /// Why the last system call failed.
 inline std::string last_system_error() { return std::generic_category().message(errno); }

@@ -104,6 +104,15 @@ TEST_CASE_METHOD(Tree, "names are looked up in the nearest project, whatever pat
   CHECK(holding("loads/x.sql", "kiln").empty());
 }
 
+TEST_CASE_METHOD(Tree, "a folder that git ignores is searched once it is asked for") {
+  write(".git/HEAD", "");
+  write(".gitignore", "out/");
+  write("out/ddl/kiln.sql", "create table kiln (id int);");
+  write("x.sql", "");
+  CHECK(holding("x.sql", "kiln").empty());
+  CHECK(holding("out/ddl", "kiln") == Names{"out/ddl/kiln.sql"});
+}
+
 TEST_CASE_METHOD(Tree, "a bad configuration elsewhere in the project stops no lookup") {
   touch({".git/HEAD", "x.sql"});
   write("other/mergelint.toml", "nonsense");
