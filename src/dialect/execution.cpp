@@ -5,7 +5,8 @@ namespace {
 
 using enum Prunes;
 
-constexpr Execution snowflake_execution{.partition_noun = "micro-partition", .ddl_commits = true};
+constexpr Execution snowflake_execution{
+    .partition_noun = "micro-partition", .ddl_commits = true, .enters_created_schema = true};
 constexpr Execution trino_execution{.partition_noun = "file", .failure_aborts_transaction = true};
 constexpr Execution lance_execution{
     .storage = StorageModel::MergeOnRead, .partition_noun = "fragment", .failure_aborts_transaction = true};
@@ -33,12 +34,9 @@ constexpr Pruning trino_pruning{.constants = Yes,
                                 .null_safe_join = Unknown,
                                 .date_functions = Sometimes};
 constexpr Pruning lance_pruning{};
-constexpr Pruning databricks_pruning{.constants = Yes,
-                                     .variables = Sometimes,
-                                     .join_equality = Sometimes,
-                                     .null_safe_join = Unknown,
-                                     .date_functions = Unknown,
-                                     .matched_guards = Yes};
+// Only Photon prunes by a join, and only tables of 10 GB or more.
+constexpr Pruning databricks_pruning{
+    .constants = Yes, .variables = Sometimes, .date_functions = Unknown, .matched_guards = Yes};
 constexpr Pruning bigquery_pruning{
     .constants = Yes, .variables = Yes, .date_functions = Yes, .matched_guards = Yes, .by_source_guards = Yes};
 constexpr Pruning postgres_pruning{.constants = Yes, .variables = Yes, .scalar_subqueries = Yes};

@@ -18,6 +18,29 @@ size_t count_up_to(const std::vector<Value>& sorted, const Value& value) {
   return static_cast<size_t>(std::ranges::upper_bound(sorted, value, less) - sorted.begin());
 }
 
+/// Answers for the greatest of any stretch of numbers, from the maxima of blocks.
+class Maxima {
+ public:
+  explicit Maxima(const std::vector<size_t>& numbers) : numbers_(numbers), blocks_(numbers.size() / block + 1) {
+    for (size_t i = 0; i < numbers.size(); ++i) blocks_[i / block] = std::max(blocks_[i / block], numbers[i]);
+  }
+
+  size_t within(size_t begin, size_t end) const {
+    size_t greatest = 0;
+    while (begin < end) {
+      const bool whole = begin % block == 0 && begin + block <= end;
+      greatest = std::max(greatest, whole ? blocks_[begin / block] : numbers_[begin]);
+      begin += whole ? block : 1;
+    }
+    return greatest;
+  }
+
+ private:
+  static constexpr size_t block = 256;
+  const std::vector<size_t>& numbers_;
+  std::vector<size_t> blocks_;
+};
+
 }  // namespace
 
 Clustering measure_clustering(const TableVersion& table, size_t column) {
@@ -39,12 +62,13 @@ Clustering measure_clustering(const TableVersion& table, size_t column) {
   std::vector<size_t> depths(lows.size());
   for (size_t i = 0; i < lows.size(); ++i) depths[i] = count_up_to(lows, lows[i]) - count_below(highs, lows[i]);
 
+  const Maxima deepest(depths);
   size_t depth = 0;
   size_t overlaps = 0;
   for (const ColumnSummary* range : ranges) {
     const size_t first = count_below(lows, range->min);
     const size_t end = count_up_to(lows, range->max);
-    depth += std::ranges::max(std::span(depths).subspan(first, end - first));
+    depth += deepest.within(first, end);
     overlaps += end - count_below(highs, range->min) - 1;
   }
   const auto count = static_cast<double>(ranges.size());

@@ -44,6 +44,7 @@ void Context::start(const Database& data, const Environment& surroundings, Choos
   draws_.clear();
   entropy_ = Entropy(surroundings.seed);
   steps_ = 0;
+  evaluations_ = 0;
   next_checkpoint_ = std::min(steps_between_reports, surroundings.step_budget);
   ++run_number_;
   ++round_number_;

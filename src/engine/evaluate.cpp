@@ -139,6 +139,9 @@ class Context::Evaluation {
 
 Value Context::evaluate(const plan::Expr& expr) {
   if (const auto* column = expr.as<plan::ColumnRef>(); column && !probe_) return registers_[column->id];
+  // A shared operand is evaluated at each use, so a small expression can be a long job.
+  constexpr uint64_t evaluations_per_step = 64;
+  if (++evaluations_ % evaluations_per_step == 0) step();
   const size_t depth = arguments_.size();
   try {
     Value value = std::visit(Evaluation(*this, expr), expr.node);

@@ -11,8 +11,6 @@ namespace mergelint::engine {
 namespace {
 
 constexpr size_t pairs_worth_indexing = 256;
-/// A sparse table makes a miss a predictable branch.
-constexpr size_t least_index_capacity = 2048;
 
 enum class Reads { Nothing, Inner, Outer, Both };
 
@@ -45,7 +43,7 @@ Lookup::Lookup(Planner& planner, const plan::Rel& rel, const plan::ExprPtr& cond
             &comparison_type(comparison->left->type, comparison->right->type), null_safe};
     if (sides_read(*key.inner, sorted) != Reads::Inner) std::swap(key.inner, key.outer);
     if (sides_read(*key.inner, sorted) == Reads::Inner && sides_read(*key.outer, sorted) == Reads::Outer) {
-      keys_.push_back(key);
+      keys_.push_back(std::move(key));
     }
   }
 }
@@ -65,19 +63,23 @@ bool Lookup::use_index(Context& context, size_t probes) {
 }
 
 void Lookup::build_index(Context& context) {
-  index_.reset(std::max(size(), least_index_capacity));
+  index_.reset(size());
   indexed_rows_.clear();
-  families_.assign(keys_.size(), TypeKind::Unknown);
+  for (Key& key : keys_) {
+    key.family = TypeKind::Unknown;
+    key.values.reset(size());
+  }
   try {
     // Backwards, as the index gives the latest item first.
     for (size_t row = size(); row-- > 0;) {
       load(context, row);
       uint64_t hash = 0;
       bool can_match = true;
-      for (size_t i = 0; i < keys_.size() && can_match; ++i) {
-        const Value value = context.key_of(context.evaluate(*keys_[i].inner), *keys_[i].type);
-        can_match = keys_[i].null_safe || !value.is_null();
-        widen_family(families_[i], value);
+      for (Key& key : keys_) {
+        const Value value = context.key_of(context.evaluate(*key.inner), *key.type);
+        can_match = can_match && (key.null_safe || !value.is_null());
+        widen_family(key.family, value);
+        key.values.add(value);
         hash = hash_combine(hash, value);
       }
       if (!can_match) continue;
@@ -94,9 +96,9 @@ void Lookup::build_index(Context& context) {
 std::optional<uint32_t> Lookup::first_candidate(Context& context) const {
   uint64_t hash = 0;
   try {
-    for (size_t i = 0; i < keys_.size(); ++i) {
-      const Value value = context.key_of(context.evaluate(*keys_[i].outer), *keys_[i].type);
-      if (!fits(families_[i], value)) return std::nullopt;
+    for (const Key& key : keys_) {
+      const Value value = context.key_of(context.evaluate(*key.outer), *key.type);
+      if (!fits(key.family, value)) return std::nullopt;
       hash = hash_combine(hash, value);
     }
   } catch (const SqlError&) {
@@ -125,32 +127,15 @@ bool Lookup::for_each_match(Context& context, Callback<bool(size_t)> visit) {
 
 void Lookup::sift(Context& context, const Partition& partition, const Columns& columns,
                   std::vector<uint32_t>& candidates) {
-  candidates.clear();
-  if (size() == 0) return;
-  if (!use_index(context, partition.size()) || !hash_columns(context, partition, columns)) {
-    candidates.resize(partition.size());
-    std::iota(candidates.begin(), candidates.end(), 0U);
-    return;
-  }
-  for (uint32_t row = 0; row < partition.size(); ++row) {
-    if (index_.latest(hashes_[row]) != HashIndex::none) candidates.push_back(row);
-  }
-}
-
-bool Lookup::hash_columns(const Context& context, const Partition& partition, const Columns& columns) {
-  hashes_.assign(partition.size(), 0);
-  for (size_t i = 0; i < keys_.size(); ++i) {
-    const auto* column = keys_[i].outer->as<plan::ColumnRef>();
+  candidates.resize(size() == 0 ? 0 : partition.size());
+  std::iota(candidates.begin(), candidates.end(), 0U);
+  if (!use_index(context, partition.size())) return;
+  for (const Key& key : keys_) {
+    const auto* column = key.outer->as<plan::ColumnRef>();
     const auto position = column ? std::ranges::find(columns, column->id) : columns.end();
-    if (position == columns.end() || !text_comparison(context.dialect(), *keys_[i].type).is_exact()) return false;
-    const auto index = static_cast<size_t>(position - columns.begin());
-    // Families lie apart in the order of values, so the two ends speak for all between them.
-    const ColumnSummary& summary = partition.summary(index);
-    if (!fits(families_[i], summary.min) || !fits(families_[i], summary.max)) return false;
-    const std::span<const Value> values = partition.column(index);
-    for (size_t row = 0; row < values.size(); ++row) hashes_[row] = hash_combine(hashes_[row], values[row]);
+    if (position == columns.end() || !text_comparison(context.dialect(), *key.type).is_exact()) continue;
+    key.values.sift(partition.column(static_cast<size_t>(position - columns.begin())), candidates);
   }
-  return true;
 }
 
 }  // namespace mergelint::engine

@@ -2,6 +2,7 @@
 
 #include "engine/hash_index.hpp"
 #include "engine/planner.hpp"
+#include "engine/sieve.hpp"
 
 namespace mergelint::engine {
 
@@ -32,6 +33,9 @@ class Lookup {
     const plan::Expr* outer = nullptr;
     const Type* type = nullptr;
     bool null_safe = false;
+    /// Of the indexed rows.
+    TypeKind family = TypeKind::Unknown;
+    Sieve values;
   };
   enum class Index { Unbuilt, Built, Unusable };
 
@@ -39,8 +43,6 @@ class Lookup {
   void build_index(Context& context);
   /// Nullopt if the index cannot answer for the row in the registers.
   std::optional<uint32_t> first_candidate(Context& context) const;
-  /// Fills `hashes_`; false unless every key is a bare column that compares as it is stored.
-  bool hash_columns(const Context& context, const Partition& partition, const Columns& columns);
 
   const plan::Expr* condition_;
   Columns columns_;
@@ -53,8 +55,6 @@ class Lookup {
   HashIndex index_;
   /// The row that each item of the index stands for.
   std::vector<uint32_t> indexed_rows_;
-  std::vector<TypeKind> families_;
-  std::vector<uint64_t> hashes_;
 };
 
 }  // namespace mergelint::engine

@@ -58,10 +58,14 @@ void Planner::need(const Columns& columns) {
 
 void Planner::need(const plan::Expr* expr) {
   if (!expr) return;
-  if (const auto* column = expr->as<plan::ColumnRef>()) need(column->id);
+  if (const auto* column = expr->as<plan::ColumnRef>()) {
+    need(column->id);
+    return;
+  }
+  if (expr->as<plan::Constant>() || !seen_.insert(expr).second) return;
   plan::for_each_operand(*expr, [&](const plan::ExprPtr& operand) { need(operand.get()); });
   const auto* subquery = expr->as<plan::Subquery>();
-  if (!subquery || context_.subqueries.contains(subquery)) return;
+  if (!subquery) return;
   need(subquery->correlated);
   const int depth = subquery->correlated.empty() ? 0 : 1;
   correlated_depth_ += depth;
@@ -104,8 +108,10 @@ OperatorPtr Planner::build(const plan::Rel& rel) {
   return built;
 }
 
-OperatorPtr Planner::build_filtered(const plan::Rel& rel, const plan::Expr& condition) {
-  return rel.as<plan::Scan>() && !context_.probe() ? make_filtered_scan(*this, rel, condition) : build(rel);
+OperatorPtr Planner::build_filtered(const plan::Rel& rel, const plan::ExprPtr& condition) {
+  if (context_.probe()) return build(rel);
+  if (const auto* join = rel.as<plan::Join>()) return make_filtered_join(*this, *join, condition);
+  return rel.as<plan::Scan>() ? make_filtered_scan(*this, rel, *condition) : build(rel);
 }
 
 std::shared_ptr<SharedRows> Planner::shared_rows(const plan::Definition& definition) {
@@ -143,9 +149,11 @@ size_t Planner::height(const plan::Rel& rel) {
 }
 
 size_t Planner::height(const plan::Expr& expr) {
+  if (const auto known = heights_.find(&expr); known != heights_.end()) return known->second;
   const auto* subquery = expr.as<plan::Subquery>();
   size_t result = subquery ? height(*subquery->query) : 0;
   plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { result = std::max(result, height(*operand)); });
+  heights_.emplace(&expr, result);
   return result;
 }
 

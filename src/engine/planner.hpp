@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/operator.hpp"
 
@@ -37,8 +38,8 @@ class Planner {
   std::vector<size_t> needed_positions(const Columns& columns) const;
 
   OperatorPtr build(const plan::Rel& rel);
-  /// The same for the input of a filter: a table skips the partitions that the condition rules out.
-  OperatorPtr build_filtered(const plan::Rel& rel, const plan::Expr& condition);
+  /// The same for the input of a filter: it may leave out rows that the condition rejects.
+  OperatorPtr build_filtered(const plan::Rel& rel, const plan::ExprPtr& condition);
   /// Builds the definitions that were met. Call it last.
   void finish();
 
@@ -63,7 +64,9 @@ class Planner {
   std::vector<bool> needed_;
   std::unordered_map<const plan::Definition*, std::shared_ptr<SharedRows>> shared_;
   std::unordered_map<const plan::Definition*, size_t> readers_;
-  std::unordered_map<const plan::Definition*, size_t> heights_;
+  /// By definition or expression.
+  std::unordered_map<const void*, size_t> heights_;
+  std::unordered_set<const plan::Expr*> seen_;
   std::vector<const plan::Definition*> waiting_;
   std::unordered_map<size_t, std::shared_ptr<Rows>> recursions_;
   std::unordered_map<plan::ColumnId, size_t> caps_;
@@ -71,6 +74,7 @@ class Planner {
 };
 
 OperatorPtr make_filtered_scan(Planner& planner, const plan::Rel& scan, const plan::Expr& condition);
+OperatorPtr make_filtered_join(Planner& planner, const plan::Join& join, const plan::ExprPtr& condition);
 
 // One for each kind of node.
 OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Scan& node);

@@ -23,6 +23,7 @@ void MergeTrace::reset(size_t source_width, size_t clauses) {
   pairs.clear();
   unmatched_source.clear();
   unmatched_target.clear();
+  partitions.clear();
   fired.assign(clauses, false);
 }
 

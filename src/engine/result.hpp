@@ -22,7 +22,8 @@ struct StorageCounts {
 };
 
 struct Result {
-  /// With an error the database is unchanged, and the other fields mean nothing.
+  /// With an error the database is unchanged, and the other fields mean nothing; but after a multi-match, `rows` holds
+  /// the target's row.
   std::optional<SqlError> error;
   /// Of a query, RETURNING or OUTPUT; or the one row of a SET's values.
   Rows rows;
@@ -60,6 +61,11 @@ struct MergeTrace {
   std::vector<Unmatched> unmatched_target;
   /// For each clause, whether any row reached it.
   std::vector<bool> fired;
+
+  /// Rewritten also stands for a new entry in a deletion vector.
+  enum class Fate { Skipped, Scanned, Rewritten };
+  /// For each of the target's partitions as they stood.
+  std::vector<Fate> partitions;
 
   void reset(size_t source_width, size_t clauses);
 };

@@ -7,6 +7,7 @@
 
 #include "engine/session/interpreter.hpp"
 #include "engine/session/settings.hpp"
+#include "engine/session/unparsed.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 
@@ -25,6 +26,8 @@ struct Standing {
   /// The scope just inside the routine that holds it, such as a block; the routine itself if there is none.
   size_t outermost = 0;
   bool conditional = false;
+  /// It runs only after a failure.
+  bool in_handler = false;
 };
 
 Standing standing_of(const Script& script, size_t index, size_t routine) {
@@ -32,6 +35,7 @@ Standing standing_of(const Script& script, size_t index, size_t routine) {
   const std::vector<Scope>& scopes = script.outline().scopes;
   for (size_t scope = script.statements()[index].scope; scope != routine; scope = scopes[scope].parent) {
     standing.outermost = scope;
+    standing.in_handler = standing.in_handler || scopes[scope].handler;
     if (scopes[scope].kind == Scope::Kind::Branch || scopes[scope].kind == Scope::Kind::Loop)
       standing.conditional = true;
   }
@@ -73,7 +77,7 @@ class Session::State {
     for (size_t index = first; index < std::min(last, script.statements().size()); ++index) {
       if (script.routine_of(index) != routine) continue;
       const Standing standing = standing_of(script, index, routine);
-      if (standing.outermost != routine && standing.outermost == ended_block) continue;
+      if (standing.in_handler || (standing.outermost != routine && standing.outermost == ended_block)) continue;
       const FoundStatement& statement = script.statements()[index];
       const bool returns = !standing.conditional && begins_with(statement, "return");
       const End end = returns ? End::Finished : run_one(script, observe, index, standing.conditional, depth);
@@ -101,7 +105,9 @@ class Session::State {
       const bool matters =
           statement.kind != StatementKind::Harmless || may_stop(statement) || begins_with(statement, "return");
       if (conditional && !matters) return end;
-      if (conditional) throw SqlError(ErrorCode::Unsupported, "statements under a condition or in a loop are not run");
+      if (conditional)
+        throw SqlError(ErrorCode::Unsupported,
+                       "this statement runs only under a condition, in a loop or under EXPLAIN, which is not modelled");
       if (calls) {
         end = call(statement, script.dialect(), observe, depth);
         if (end != End::Finished) return end;
@@ -132,7 +138,10 @@ class Session::State {
 
   Executed execute(const Script& script, size_t index) {
     const FoundStatement& statement = script.statements()[index];
-    if (statement.kind <= StatementKind::Transaction) return interpreter.execute(script, index);
+    const bool is_parsed = statement.kind <= StatementKind::Transaction;
+    if (!is_parsed || statement.kind == StatementKind::CreateTable)
+      note_side_effects(interpreter.world(), statement.span);
+    if (is_parsed) return interpreter.execute(script, index);
     if (statement.kind == StatementKind::Routine) {
       define_routine(script, statement);
     } else if (statement.kind != StatementKind::Harmless || may_stop(statement)) {

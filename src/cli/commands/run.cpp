@@ -17,6 +17,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// Memory grows with the budget of steps: the default allows 40 million values, or 640 MB, in one place.
+constexpr size_t steps_per_cell = 5;
+
 int64_t present_time() {
   using namespace std::chrono;
   return duration_cast<seconds>(system_clock::now().time_since_epoch()).count() * micros_per_second;
@@ -113,6 +116,7 @@ class Run final : public Command {
   engine::Environment environment() {
     return {.clock = clock_,
             .step_budget = most_steps_,
+            .cell_budget = most_steps_ / steps_per_cell,
             .progress = [this](uint64_t steps) { show_progress(steps); },
             .older_runtime = older_runtime_,
             .partition_rows = partition_rows_,
@@ -131,7 +135,9 @@ class Run final : public Command {
     report::RunStatement statement{executed, dialect_};
     if (timing_) statement.milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - started_).count();
     const engine::VersionPtr rows = executed.target ? session.database().find(executed.target->id) : nullptr;
-    if (rows && rows->partitions.size() > 1) {
+    const bool is_small_insert =
+        executed.statement->kind == syntax::StatementKind::Insert && executed.result.storage.created < 2;
+    if (rows && rows->partitions.size() > 1 && !is_small_insert) {
       statement.clustering = engine::measure_clustering(*rows, executed.target, *session.catalog(), dialect_);
     }
     if (shared_.format == "json") {

@@ -13,14 +13,45 @@ using Kind = plan::Join::Kind;
 bool keeps_unmatched_right(Kind kind) { return kind == Kind::Right || kind == Kind::Full; }
 bool keeps_unmatched_left(Kind kind) { return kind == Kind::Left || kind == Kind::Full || kind == Kind::Anti; }
 
+bool equates(const plan::Expr& condition, const Columns& left, const Columns& right) {
+  const auto* comparison = condition.as<plan::Compare>();
+  if (!comparison || comparison->op != plan::CompareOp::Equal) return false;
+  const auto is_in = [](const plan::ExprPtr& expr, const Columns& columns) {
+    const auto* column = expr->as<plan::ColumnRef>();
+    return column && expr->type_known && std::ranges::count(columns, column->id) > 0;
+  };
+  return (is_in(comparison->left, left) && is_in(comparison->right, right)) ||
+         (is_in(comparison->left, right) && is_in(comparison->right, left));
+}
+
+/// Each step's condition. In `FROM a, b WHERE a.k = b.k`, the cross join takes the equality from the filter above it.
+std::vector<plan::ExprPtr> step_conditions(const plan::Join& join, const plan::ExprPtr& filter) {
+  const std::vector<plan::ExprPtr> required = plan::conjuncts(filter);
+  std::vector<plan::ExprPtr> conditions;
+  Columns left = join.first->columns;
+  for (const plan::Join::Step& step : join.steps) {
+    plan::Logical equalities{plan::Logical::Op::And, {}};
+    if (!step.condition && step.kind == Kind::Inner) {
+      std::ranges::copy_if(required, std::back_inserter(equalities.operands),
+                           [&](const plan::ExprPtr& part) { return equates(*part, left, step.right->columns); });
+    }
+    conditions.push_back(equalities.operands.empty()
+                             ? step.condition
+                             : std::make_shared<const plan::Expr>(plan::Expr{std::move(equalities)}));
+    left.insert(left.end(), step.right->columns.begin(), step.right->columns.end());
+  }
+  return conditions;
+}
+
 /// Each row of the first input is carried through all the steps. Their right sides are held in memory.
 class Join final : public Operator {
  public:
-  Join(Planner& planner, const plan::Join& node) : steps_(node.steps.size()) {
+  Join(Planner& planner, const plan::Join& node, const plan::ExprPtr& filter)
+      : conditions_(step_conditions(node, filter)), steps_(node.steps.size()) {
     for (size_t i = steps_.size(); i-- > 0;) {
       const plan::Join::Step& step = node.steps[i];
       steps_[i].node = &step;
-      steps_[i].right.emplace(planner, *step.right, step.condition);
+      steps_[i].right.emplace(planner, *step.right, conditions_[i]);
     }
     first_columns_ = planner.needed_of(node.first->columns);
     first_ = planner.build(*node.first);
@@ -85,13 +116,18 @@ class Join final : public Operator {
 
   OperatorPtr first_;
   Columns first_columns_;
+  std::vector<plan::ExprPtr> conditions_;
   std::vector<Step> steps_;
 };
 
 }  // namespace
 
 OperatorPtr make_operator(Planner& planner, const plan::Rel& /*rel*/, const plan::Join& node) {
-  return std::make_unique<Join>(planner, node);
+  return std::make_unique<Join>(planner, node, nullptr);
+}
+
+OperatorPtr make_filtered_join(Planner& planner, const plan::Join& join, const plan::ExprPtr& condition) {
+  return std::make_unique<Join>(planner, join, condition);
 }
 
 }  // namespace mergelint::engine

@@ -1,7 +1,5 @@
 // Operators that take each row on its own.
 
-#include <algorithm>
-
 #include "engine/lookup.hpp"
 #include "engine/planner.hpp"
 
@@ -74,7 +72,7 @@ OperatorPtr make_operator(Planner& planner, const plan::Rel& /*rel*/, const plan
     return std::make_unique<RepeatedFilter>(planner, node);
   }
   planner.need(node.condition.get());
-  return std::make_unique<Filter>(*node.condition, planner.build_filtered(*node.input, *node.condition));
+  return std::make_unique<Filter>(*node.condition, planner.build_filtered(*node.input, node.condition));
 }
 
 OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Project& node) {

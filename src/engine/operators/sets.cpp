@@ -87,10 +87,10 @@ class UnionAll final : public Operator {
   std::vector<Branch> branches_;
 };
 
-/// INTERSECT and EXCEPT: counts each row in the other inputs, and lets those counts sieve the first.
-class Sieve final : public Operator {
+/// INTERSECT and EXCEPT: counts each row in the other inputs, and lets those counts filter the first.
+class CountedFilter final : public Operator {
  public:
-  Sieve(const plan::Rel& rel, const plan::SetOperation& node, std::vector<Branch> branches)
+  CountedFilter(const plan::Rel& rel, const plan::SetOperation& node, std::vector<Branch> branches)
       : intersects_(node.op == plan::SetOperation::Op::Intersect),
         all_(node.all),
         branches_(std::move(branches)),
@@ -199,7 +199,7 @@ OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Di
 OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node) {
   const bool is_union = node.op == plan::SetOperation::Op::Union;
   if (!is_union || !node.all) planner.need(rel.columns);
-  if (!is_union) return std::make_unique<Sieve>(rel, node, branches_of(planner, rel, node));
+  if (!is_union) return std::make_unique<CountedFilter>(rel, node, branches_of(planner, rel, node));
   OperatorPtr all = std::make_unique<UnionAll>(branches_of(planner, rel, node));
   if (node.all) return all;
   return std::make_unique<Distinct>(rel.columns, std::move(all));

@@ -47,7 +47,7 @@ class Sort final : public Operator {
     keys_.reset(node_.keys.size());
     input_->drain(context, [&] {
       context.save(columns_, context.add_row(rows_));
-      evaluate_keys(context, node_.keys, keys_.add());
+      evaluate_keys(context, node_.keys, context.add_row(keys_));
     });
     reset_order(order_, rows_.size());
     sort_rows(order_, node_.keys, keys_);

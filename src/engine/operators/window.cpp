@@ -41,7 +41,7 @@ class Arrangement {
   }
 
   void add_row(Context& context) {
-    evaluate_keys(context, keys_, values_.add());
+    evaluate_keys(context, keys_, context.add_row(values_));
     for (WindowFunction& function : functions_) function.add_row(context);
   }
 

@@ -51,7 +51,7 @@ void WindowFunction::reset() {
 }
 
 void WindowFunction::add_row(Context& context) {
-  counted_.push_back(fold_.read(context, inputs_.add()));
+  counted_.push_back(fold_.read(context, context.add_row(inputs_)));
   results_.emplace_back();
 }
 

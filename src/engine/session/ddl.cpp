@@ -28,6 +28,7 @@ void remove(World& world, const TablePtr& table) {
   }
   world.database.drop(table->id);
   world.objects.erase(table->id);
+  std::erase_if(world.attachments, [&](const auto& attachment) { return attachment.table_id == table->id; });
 }
 
 void copy_identities(World& world, const Table& from, const std::string& to) {
@@ -42,6 +43,9 @@ void move_rows(World& world, Table& table, const std::string& to) {
   copy_identities(world, table, to);
   world.database.rename(table.id, to);
   world.set_known(to, world.knows_rows(table));
+  for (World::Attachment& attachment : world.attachments) {
+    if (attachment.table_id == table.id) attachment.table_id = to;
+  }
   table.id = to;
 }
 

@@ -99,25 +99,26 @@ Executed Interpreter::atomically(Callback<Executed()> work) {
 
 Executed Interpreter::control(Control kind) {
   if (kind == Control::Begin) {
-    if (!objects_at_start_) objects_at_start_ = world_.objects;
+    if (!start_) start_ = world_;
     world_.database.begin();
     return {};
   }
   if (kind == Control::Commit && !aborted_) {
     world_.database.commit();
-  } else if (objects_at_start_) {
+  } else if (start_) {
     world_.database.rollback();
-    objects_at_start_->search_path = world_.objects.search_path;
-    world_.objects = *objects_at_start_;
+    start_->objects.search_path = world_.objects.search_path;
+    world_.objects = start_->objects;
+    world_.unknown.merge(start_->unknown);
   }
-  objects_at_start_.reset();
+  start_.reset();
   aborted_ = false;
   return {};
 }
 
 void Interpreter::note_failure(const script::Script& script, size_t index, const SqlError& error) {
   const bool refused = error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
-  if (objects_at_start_ && !refused && execution(world_.dialect).failure_aborts_transaction) aborted_ = true;
+  if (start_ && !refused && execution(world_.dialect).failure_aborts_transaction) aborted_ = true;
   if (is_engines_own(error.code)) return;
 
   const syntax::FoundStatement& statement = script.statements()[index];

@@ -32,8 +32,8 @@ class Interpreter {
   Executed control(ast::Transaction::Kind kind);
 
   World world_;
-  /// The objects at BEGIN.
-  std::optional<Objects> objects_at_start_;
+  /// As it was at BEGIN.
+  std::optional<World> start_;
   bool aborted_ = false;
 };
 

@@ -9,11 +9,13 @@ bool is_default_schema(const std::string& key) {
   return key == "public" || key == "main" || key == "dbo" || key == "default";
 }
 
-bool means_same(const catalog::Path& a, const catalog::Path& b) {
+bool means_same(const catalog::Path& a, const catalog::Path& b, const std::string& entered_schema) {
   const catalog::Path& shorter = a.size() < b.size() ? a : b;
   const catalog::Path& longer = a.size() < b.size() ? b : a;
   if (shorter.empty() || !std::equal(shorter.rbegin(), shorter.rend(), longer.rbegin())) return false;
-  return shorter.size() > 1 || longer.size() == 1 || is_default_schema(longer[longer.size() - 2]);
+  if (shorter.size() > 1 || longer.size() == 1) return true;
+  const std::string& schema = longer[longer.size() - 2];
+  return schema == entered_schema || is_default_schema(schema);
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ catalog::TablePtr Objects::find(const ast::QualifiedName& name) const {
   if (const auto exact = entries_->find(catalog::id_of(path)); exact != entries_->end()) return exact->second.table;
   catalog::TablePtr found;
   for (const auto& [id, entry] : *entries_) {
-    if (!means_same(path, entry.path)) continue;
+    if (!means_same(path, entry.path, entered_schema)) continue;
     if (found) return nullptr;
     found = entry.table;
   }

@@ -13,6 +13,8 @@ namespace mergelint::engine {
 class Objects {
  public:
   catalog::SearchPath search_path;
+  /// A schema that is the default one without a USE.
+  std::string entered_schema;
 
   /// Null if there is none. A name without its schema also finds an object of the default schema, and the reverse.
   catalog::TablePtr find(const ast::QualifiedName& name) const;

@@ -39,6 +39,20 @@ std::vector<std::string> result_columns(const plan::Statement& statement) {
       statement.node);
 }
 
+/// Adds to a multi-match the row that it is about.
+SqlError explained(const Result& failed, const plan::Target* target) {
+  constexpr size_t most_columns = 6;
+  if (failed.error->code != ErrorCode::MultiMatch) return *failed.error;
+  const catalog::Table& table = *target->table;
+  std::string cells;
+  for (size_t i = 0; i < std::min(table.columns.size(), most_columns); ++i) {
+    cells += fmt::format("{}{} = {}", i == 0 ? "" : ", ", table.columns[i].name, to_text(failed.rows[0][i]));
+  }
+  return {ErrorCode::MultiMatch,
+          fmt::format("{}: several source rows match the row of {} with {}{}", failed.error->what(), table.name, cells,
+                      table.columns.size() > most_columns ? ", ..." : "")};
+}
+
 /// Makes an INSERT of defaults read the given columns from a table of its own.
 void read_from(plan::Statement& statement, const std::string& id, std::span<const size_t> columns) {
   auto& insert = std::get<plan::Insert>(statement.node);
@@ -64,11 +78,19 @@ Executed World::execute(const plan::Statement& statement) {
     throw SqlError(ErrorCode::Unsupported,
                    fmt::format("{} is not a table, so it cannot be written", target->table->name));
   }
+  for (const Attachment& attachment : attachments) {
+    const auto table = std::ranges::find(statement.tables, attachment.table_id, &catalog::Table::id);
+    const bool acts_on_reads = attachment.kind == "partition" || attachment.kind == "child table";
+    if (table == statement.tables.end() || (!acts_on_reads && (!target || target->table->id != attachment.table_id)))
+      continue;
+    throw SqlError(ErrorCode::Unsupported,
+                   fmt::format("{} has a {}, which is not modelled", (*table)->name, attachment.kind));
+  }
   PreparedStatement prepared(statement);
   Chooser chooser;
   const Database before = database;
   Executed executed{.result = prepared.run(database, environment, chooser)};
-  if (executed.result.error) throw SqlError(*executed.result.error);
+  if (executed.result.error) throw explained(executed.result, target);
 
   for (uint64_t spent = executed.result.steps; !executed.nondeterministic && chooser.next();) {
     spent += executed.result.steps + 100;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "engine/session.hpp"
 #include "engine/session/objects.hpp"
@@ -20,6 +22,14 @@ struct World {
   std::set<std::string> unknown;
   /// Of the variables that were declared with one.
   std::map<std::string, Type> variable_types;
+
+  /// Something that is not modelled and changes what a table does, such as a trigger.
+  struct Attachment {
+    std::string table_id;
+    std::string kind;
+    std::string key;
+  };
+  std::vector<Attachment> attachments;
 
   /// Runs a bound statement, and notes what it makes unknown. Throws SqlError if it fails.
   Executed execute(const plan::Statement& statement);

@@ -4,8 +4,21 @@
 #include <fmt/ranges.h>
 
 #include "text/error.hpp"
+#include "value/collation.hpp"
 
 namespace mergelint::engine {
+namespace {
+
+std::pair<Value, Value> range_of_first_column(const Rows& rows) {
+  std::pair range(rows[0][0], rows[0][0]);
+  for (size_t row = 1; row < rows.size(); ++row) {
+    if (compare(rows[row][0], range.first) < 0) range.first = rows[row][0];
+    if (compare(rows[row][0], range.second) > 0) range.second = rows[row][0];
+  }
+  return range;
+}
+
+}  // namespace
 
 Constraints::Constraints(Planner& planner, const plan::Target& target) : target_(target) {
   planner.need(target.checks);
@@ -18,7 +31,8 @@ Constraints::Constraints(Planner& planner, const plan::Target& target) : target_
     for (const std::string& name : definition.columns) {
       if (const auto column = table.find_column(name)) key.columns.push_back(*column);
     }
-    if (definition.trust == catalog::Trust::Enforced && key.columns.size() == definition.columns.size()) {
+    if (definition.trust == catalog::Trust::Enforced && !key.columns.empty() &&
+        key.columns.size() == definition.columns.size()) {
       keys_.push_back(std::move(key));
     }
   }
@@ -54,9 +68,19 @@ void Constraints::check_keys(Context& context, const TableVersion* old, const Ch
 }
 
 void Constraints::check_old_rows(Context& context, const Key& key, const TableVersion& old, const Change& change) {
+  const size_t first_column = key.columns[0];
+  const bool stored_order_holds =
+      text_comparison(context.dialect(), target_.table->columns[first_column].type).is_exact();
+  const auto [least, greatest] = range_of_first_column(written_.rows());
   auto removal = change.removals.begin();
   for (uint32_t index = 0; index < old.partitions.size(); ++index) {
     const StoredPartition& partition = old.partitions[index];
+    const ColumnSummary& summary = partition.data->summary(first_column);
+    if (stored_order_holds && !least.is_null() &&
+        (compare(summary.max, least) < 0 || compare(summary.min, greatest) > 0)) {
+      continue;
+    }
+    while (removal != change.removals.end() && removal->place.partition < index) ++removal;
     for (uint32_t row = 0; row < partition.data->size(); ++row) {
       bool stays = partition.is_live(row);
       for (; removal != change.removals.end() && removal->place == RowPlace{index, row}; ++removal) stays = false;

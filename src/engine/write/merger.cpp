@@ -101,7 +101,9 @@ void Merger::scan_target(Context& context, StorageCounts& counts) {
   size_t row_number = 0;
   for (uint32_t index = 0; index < target_->partitions.size(); ++index) {
     const StoredPartition& partition = target_->partitions[index];
-    if (!context.prunes() || must_scan(context, *partition.data)) {
+    const bool scans = !context.prunes() || must_scan(context, *partition.data);
+    if (trace_) trace_->partitions.push_back(scans ? MergeTrace::Fate::Scanned : MergeTrace::Fate::Skipped);
+    if (scans) {
       ++counts.scanned;
       scan_partition(context, index, row_number);
     }
@@ -181,7 +183,7 @@ void Merger::decide(Context& context, RowPlace place) {
   if (pairs_.size() > 1 && context.environment().checks_duplicates &&
       (is_refused(rule_, pairs_, merge_.clauses) ||
        (rule_ == DuplicateRule::UpdateAfterChange && fails_in_some_order(context, place)))) {
-    refuse(context);
+    refuse(context, place);
     return;
   }
   for (const Pairing& pair : pairs_) {
@@ -224,10 +226,12 @@ void Merger::keep_any_one(Context& context) {
   pairs_.resize(1);
 }
 
-void Merger::refuse(const Context& context) {
+void Merger::refuse(const Context& context, RowPlace place) {
   if (result_->error) return;
   const DuplicatePolicy policy = duplicate_policy(context.dialect(), context.environment().older_runtime);
   result_->error.emplace(ErrorCode::MultiMatch, std::string(policy.message));
+  result_->rows.reset(target_->width);
+  target_->partitions[place.partition].data->row(place.row).copy_to(result_->rows.add());
 }
 
 void Merger::act(Context& context, const Decision& decision) {
@@ -241,6 +245,9 @@ void Merger::act(Context& context, const Decision& decision) {
     context.load_nulls(source_.columns());
   } else {
     source_.load(context, decision.source_row);
+  }
+  if (trace_ && (clause.action == Action::Update || clause.action == Action::Delete)) {
+    trace_->partitions[decision.place.partition] = MergeTrace::Fate::Rewritten;
   }
   switch (clause.action) {
     case Action::Update: writer_.update(context, decision.place, clause.assignments, clause.delete_where.get()); break;

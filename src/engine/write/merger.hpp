@@ -37,7 +37,7 @@ class Merger {
   void decide(Context& context, RowPlace place);
   bool fails_in_some_order(Context& context, RowPlace place);
   void keep_any_one(Context& context);
-  void refuse(const Context& context);
+  void refuse(const Context& context, RowPlace place);
   void act(Context& context, const Decision& decision);
 
   void load_target(Context& context, RowPlace place) const;

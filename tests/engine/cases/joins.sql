@@ -84,3 +84,21 @@ SELECT COUNT(*) FROM tick a JOIN tick b ON b.n > 1 AND a.n = 0 * (1 / (b.n - 1))
 SELECT COUNT(*), COUNT(CASE WHEN n NOT IN (SELECT k FROM tick) THEN 1 END) FROM tick WHERE n IN (SELECT 2 * n FROM tick);
 ----
 20 | 0
+
+SELECT COUNT(*) FROM tick a, tick b, pier p WHERE a.n = b.k AND p.id = b.k;
+----
+12
+
+-- And for the sieve in front of it, where the two sides' numbers are of different kinds too.
+MERGE INTO tick t USING (SELECT n, k FROM tick WHERE n < 21) s ON t.n = 2 * s.n AND t.k = s.k
+WHEN MATCHED THEN DELETE;
+----
+unchanged
+
+MERGE INTO tick t USING (SELECT n * 0.5 AS half FROM tick) s ON t.n = s.half WHEN MATCHED THEN UPDATE SET k = 0;
+----
+updated 20
+
+MERGE INTO tick t USING (SELECT n + 25 AS n FROM tick) s ON t.n = s.n WHEN MATCHED THEN DELETE;
+----
+deleted 15

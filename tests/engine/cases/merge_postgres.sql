@@ -47,3 +47,14 @@ SELECT id, fee FROM slip;
 1 | 2.01
 2 | 1.50
 4 | 1.50
+
+-- What a trigger would do is not known.
+CREATE TRIGGER audit AFTER UPDATE ON slip FOR EACH ROW EXECUTE FUNCTION note_change();
+UPDATE slip SET fee = 3;
+----
+error unsupported
+
+DROP TRIGGER audit ON slip;
+UPDATE slip SET fee = 3;
+----
+updated 3

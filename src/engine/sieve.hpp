@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "value/value.hpp"
+
+namespace mergelint::engine {
+
+/// A set of values that errs only towards "present", and is quick enough to hold against every row of a column. It
+/// knows integers, dates, timestamps and texts compared by bytes; once it is given anything else, all is present.
+class Sieve {
+ public:
+  void reset(size_t expected_values);
+  void add(const Value& value);
+
+  /// Takes out of `rows` those whose value in `column` equals none that was added.
+  void sift(std::span<const Value> column, std::vector<uint32_t>& rows) const;
+
+ private:
+  uint64_t position_of(const Value& value) const;
+
+  std::vector<uint64_t> bits_;
+  unsigned shift_ = 0;
+  /// Of all the values; Unknown before the first, and Other if it cannot tell.
+  TypeKind kind_ = TypeKind::Unknown;
+};
+
+}  // namespace mergelint::engine
