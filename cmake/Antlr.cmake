@@ -43,12 +43,24 @@ function(mergelint_add_parser target)
   set(output ${PROJECT_BINARY_DIR}/generated)
   set(generated ${output}/SqlParser.cpp ${output}/SqlParser.h ${output}/vocabulary.hpp)
   add_custom_command(
-    OUTPUT ${generated}
+    OUTPUT ${generated} ${output}/Sql.interp
     COMMAND ${CMAKE_COMMAND} -DTOOL=${ANTLR_TOOL} -DGRAMMAR=${grammar} -DOUTPUT=${output} -P ${script}
     DEPENDS ${grammar} ${script}
     COMMENT "Generating the SQL parser"
     VERBATIM)
-  target_sources(${target} PRIVATE ${generated})
+
+  add_executable(write_lookahead ${PROJECT_SOURCE_DIR}/grammar/write_lookahead.cpp)
+  target_compile_options(write_lookahead PRIVATE -O0)
+  target_include_directories(write_lookahead SYSTEM PRIVATE ${ANTLR_INCLUDE_DIR})
+  target_link_libraries(write_lookahead PRIVATE ml_options ${ANTLR_RUNTIME})
+  add_custom_command(
+    OUTPUT ${output}/lookahead.cpp
+    COMMAND write_lookahead ${output}/Sql.interp ${output}/lookahead.cpp
+    DEPENDS write_lookahead ${output}/Sql.interp
+    COMMENT "Generating the SQL parser's tables"
+    VERBATIM)
+
+  target_sources(${target} PRIVATE ${generated} ${output}/lookahead.cpp)
   # Tools before 4.10 write u8 literals into std::string.
   set_source_files_properties(${output}/SqlParser.cpp PROPERTIES COMPILE_OPTIONS "-w;-fno-char8_t")
   target_include_directories(${target} SYSTEM PRIVATE ${output} ${ANTLR_INCLUDE_DIR})

@@ -7,6 +7,13 @@ execute_process(
   COMMAND ${TOOL} -Dlanguage=Cpp -no-listener -Werror -package mergelint::syntax -o ${OUTPUT} Sql.g4
   WORKING_DIRECTORY ${grammar_folder} COMMAND_ERROR_IS_FATAL ANY)
 
+# ParserBase decides from tables that are made during the build, so the parser need not load its automaton, which took
+# longer than all else in checking a small file. Where a tool writes these lines otherwise, the start is only slower.
+file(READ ${OUTPUT}/SqlParser.cpp parser)
+string(REPLACE "SqlParser::Initializer SqlParser::_init;" "" parser "${parser}")
+string(REGEX REPLACE "(  SqlParser::initialize\\(\\);\n)?  _interpreter = new [^\n]+\n" "" parser "${parser}")
+file(WRITE ${OUTPUT}/SqlParser.cpp "${parser}")
+
 function(capitalise word result)
   string(SUBSTRING ${word} 0 1 head)
   string(SUBSTRING ${word} 1 -1 tail)

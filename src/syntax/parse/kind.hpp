@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <stdexcept>
 #include <string_view>
@@ -31,7 +30,5 @@ struct Kind {
 
   uint16_t id = 0;
 };
-
-using TokenSet = std::bitset<token_count>;
 
 }  // namespace mergelint::syntax

@@ -22,18 +22,17 @@ std::string_view chain_of(Rule parent, Rule item) {
 
 }  // namespace
 
-Recorder::Recorder(ParseTree& tree, Dialect dialect, const Lookahead& lookahead)
-    : tree_(tree), lookahead_(lookahead), source_(tree.tokens, dialect) {
+Recorder::Recorder(ParseTree& tree, Dialect dialect) : tree_(tree), source_(tree.tokens, dialect) {
   tree_.entries.reserve(tree_.tokens.size() * 4);
   tree_.entries.emplace_back();
 }
 
 size_t Recorder::choose(size_t state, size_t decision) {
   const Kind token = peek(state);
-  const std::vector<uint32_t>& alternatives = lookahead_.alternatives[decision];
+  const size_t first = lookahead.first_alternative[decision];
   size_t leaving = 0;
-  for (size_t index = 0; index < alternatives.size(); ++index) {
-    const Lookahead::Next& next = lookahead_.next[alternatives[index]];
+  for (size_t index = 0; first + index < lookahead.first_alternative[decision + 1]; ++index) {
+    const Lookahead::Next& next = lookahead.sets[lookahead.alternatives[first + index]];
     if (next.tokens[token.id]) return index + 1;
     if (next.may_end) leaving = index + 1;
   }
@@ -57,7 +56,7 @@ void Recorder::enter(Rule rule, size_t calling_state) {
   }
   if (!frames_.empty()) {
     count_item(rule);
-    callers_.push_back(lookahead_.resume[calling_state]);
+    callers_.push_back(lookahead.resume[calling_state]);
   }
   frames_.push_back({rule, source_.position()});
 }

@@ -12,11 +12,11 @@ namespace mergelint::syntax {
 class Recorder {
  public:
   /// `tree` holds the tokens, and receives the entries.
-  Recorder(ParseTree& tree, Dialect dialect, const Lookahead& lookahead);
+  Recorder(ParseTree& tree, Dialect dialect);
 
   /// The next token, as read in this state of the automaton.
   Kind peek(size_t state) {
-    if (!pending_) pending_ = source_.read(Expectation(lookahead_, state, callers_));
+    if (!pending_) pending_ = source_.read(Expectation(state, callers_));
     return pending_->kind;
   }
   /// The first alternative that can take the next token, else the one that leaves the rule; counted from 1.
@@ -38,7 +38,6 @@ class Recorder {
   void count_item(Rule item);
 
   ParseTree& tree_;
-  const Lookahead& lookahead_;
   TokenSource source_;
   std::optional<TokenSource::Reading> pending_;
   std::vector<Frame> frames_;

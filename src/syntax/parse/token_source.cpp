@@ -111,10 +111,10 @@ bool TokenSource::starts_lambda(uint32_t at) const {
 }
 
 /// For a word that the parser would also take as a name.
-bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase, const Expectation& expected) const {
+bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase) const {
   if (phrase.terms.size() > 1) return true;
   if (is(at + 1, ".")) return false;
-  const Lookahead::Next& after = expected.after(phrase.kind);
+  const Lookahead::Next& after = lookahead.sets[lookahead.after[phrase.kind.id]];
   if (after.may_end) return true;
   // These could be names, but after a word such as INTERVAL they far more often end or test a column.
   const Kind next = phrases_.alone(marks_[at + 1].term);
@@ -144,7 +144,7 @@ std::optional<TokenSource::Reading> TokenSource::word_reading(uint32_t at, const
   for (const Phrases::Phrase& phrase : phrases_.starting_with(marks_[at].term)) {
     if (!matches(at, phrase) || !expected.accepts(phrase.kind) || !is_in_dialect(phrase.kind)) continue;
     if constexpr (std::is_same_v<Expected, Expectation>) {
-      if (may_be_name && !is_keyword_here(at, phrase, expected)) continue;
+      if (may_be_name && !is_keyword_here(at, phrase)) continue;
     }
     return Reading{phrase.kind, static_cast<uint32_t>(phrase.terms.size())};
   }

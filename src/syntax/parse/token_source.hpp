@@ -45,7 +45,7 @@ class TokenSource {
   bool continues_name(uint32_t at) const;
   bool starts_lambda(uint32_t at) const;
   bool is_in_dialect(Kind keyword) const;
-  bool is_keyword_here(uint32_t at, const Phrases::Phrase& phrase, const Expectation& expected) const;
+  bool is_keyword_here(uint32_t at, const Phrases::Phrase& phrase) const;
 
   template <class Expected>
   std::optional<Reading> reading(uint32_t at, const Expected& expected) const;

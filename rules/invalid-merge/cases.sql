@@ -1,0 +1,198 @@
+-- case: a column that the subquery does not select
+MERGE INTO kiln t USING (SELECT kiln_id FROM firing GROUP BY kiln_id) s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET heat = s.heat;  -- expect: error no-fix "no column heat"
+
+-- case: a column that the target's DDL lacks
+CREATE TABLE kiln (kiln_id INT, heat INT);
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET haet = s.heat;  -- expect: error "haet"
+
+-- case: more columns than values
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED THEN INSERT (kiln_id, heat, glaze) VALUES (s.kiln_id, s.heat);  -- expect: error "3 columns"
+
+-- case: a column set twice
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET heat = s.heat,
+  heat = 0;  -- expect: error "twice"
+
+-- case: the target read where it has no row
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED THEN INSERT (kiln_id, heat) VALUES (s.kiln_id, t.heat);  -- expect: error "no target row"
+
+-- case: an UPDATE of a row that is not there
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED THEN UPDATE SET heat = s.heat;  -- expect: error "cannot UPDATE"
+
+-- case: BY SOURCE on Snowflake
+-- mergelint: dialect snowflake
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED BY SOURCE THEN DELETE;  -- expect: error no-fix "Snowflake has no WHEN NOT MATCHED BY SOURCE"
+
+-- case: spellings that Snowflake lacks
+-- mergelint: dialect snowflake
+-- fixed: merge into kiln t
+-- fixed: when not matched then
+merge kiln t using firing s on t.kiln_id = s.kiln_id  -- expect: error safe "INTO"
+when not matched by target then insert (kiln_id) values (s.kiln_id);  -- expect: error safe "BY TARGET"
+
+-- case: qualified columns on PostgreSQL are one finding
+-- mergelint: dialect postgres
+-- fixed: SET heat = s.heat, glaze = s.glaze
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET t.heat = s.heat, t.glaze = s.glaze;  -- expect: error safe "SET"
+
+-- case: Oracle's aliases and brackets
+-- mergelint: dialect oracle
+-- fixed: kiln t USING firing s
+-- fixed: ON ((t.kiln_id = s.kiln_id) AND (t.site = s.site))
+MERGE INTO kiln AS t USING firing AS s  -- expect: error safe "AS"
+ON (t.kiln_id = s.kiln_id) AND (t.site = s.site)  -- expect: error safe "brackets"
+WHEN MATCHED THEN UPDATE SET heat = s.heat;
+
+-- case: Oracle cannot update what ON reads
+-- mergelint: dialect oracle
+MERGE INTO kiln t USING firing s ON (t.kiln_id = s.kiln_id AND t.lit = 'Y')
+WHEN MATCHED THEN UPDATE SET t.lit = 'N';  -- expect: error "ORA-38104"
+
+-- case: two UPDATEs on SQL Server
+-- mergelint: dialect tsql
+MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED AND s.heat > 900 THEN UPDATE SET heat = 900
+WHEN MATCHED THEN UPDATE SET heat = s.heat;  -- expect: error "only once"
+
+-- case: no semicolon on SQL Server
+-- mergelint: dialect tsql
+-- fixed: s.heat; -- hot
+MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id  -- expect: error safe "semicolon"
+WHEN MATCHED THEN UPDATE SET heat = s.heat -- hot
+SELECT 1
+
+-- case: Redshift needs both clauses
+-- mergelint: dialect redshift
+MERGE INTO kiln USING firing s ON kiln.kiln_id = s.kiln_id
+WHEN MATCHED THEN DELETE;  -- expect: error "both"
+
+-- case: a table's subquery in BigQuery's ON
+-- mergelint: dialect bigquery
+MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id AND t.day >= (SELECT MIN(day) FROM firing)  -- expect: error "subquery"
+WHEN MATCHED THEN DELETE;
+
+-- case: WITH before MERGE on Trino
+-- mergelint: dialect trino
+WITH s AS (SELECT 1 AS kiln_id)  -- expect: error "WITH"
+MERGE INTO kiln t USING s ON t.kiln_id = s.kiln_id WHEN MATCHED THEN DELETE;
+
+-- case: a statement that stops after its action
+-- mergelint: dialect snowflake
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE;  -- expect: error "needs SET"
+
+-- case: syntax of another engine, with no dialect stated
+MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET t.heat = s.heat WHERE s.heat > 0
+WHEN NOT MATCHED BY SOURCE THEN DELETE;
+
+-- case: a bare name that another engine would take for a variable
+CREATE TABLE kiln (kiln_id INT, heat INT);
+MERGE INTO kiln t USING (SELECT 1 AS kiln_id) s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET heat = top_heat;
+
+-- case: tables without DDL may have any column
+MERGE INTO kiln t USING (SELECT * FROM firing) s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET anything = s.at_all;
+
+-- case: a placeholder may be several values
+-- mergelint: dialect snowflake
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED THEN INSERT (kiln_id, heat, glaze) VALUES (s.kiln_id, ${more});
+
+-- case: a stream's metadata through a subquery that does not select it
+-- mergelint: dialect snowflake
+CREATE TABLE firing (kiln_id INT, heat INT);
+CREATE STREAM firings ON TABLE firing;
+MERGE INTO kiln t USING (SELECT kiln_id, heat FROM firings) s ON t.kiln_id = s.kiln_id
+WHEN MATCHED AND s.METADATA$ACTION = 'DELETE' THEN DELETE;
+
+-- case: Snowflake takes qualified columns and several clauses
+-- mergelint: dialect snowflake
+MERGE INTO kiln AS t USING firing AS s ON t.kiln_id = s.kiln_id
+WHEN MATCHED AND s.heat > 900 THEN UPDATE SET t.heat = 900
+WHEN MATCHED THEN UPDATE ALL BY NAME
+WHEN NOT MATCHED THEN INSERT (t.kiln_id) VALUES (s.kiln_id);
+
+-- case: a clause after an unconditional one belongs to another rule
+-- mergelint: dialect tsql
+MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET heat = s.heat
+WHEN MATCHED AND s.heat > 900 THEN UPDATE SET heat = 900;
+
+-- case: SQL Server's own forms
+-- mergelint: dialect tsql
+WITH s AS (SELECT kiln_id, heat FROM firing)
+MERGE TOP (5) kiln WITH (HOLDLOCK) AS t USING s ON t.kiln_id = s.kiln_id
+WHEN MATCHED AND s.heat = 0 THEN DELETE
+WHEN MATCHED THEN UPDATE SET t.heat = s.heat
+WHEN NOT MATCHED BY TARGET THEN INSERT DEFAULT VALUES
+WHEN NOT MATCHED BY SOURCE THEN DELETE
+OUTPUT $action /* done */ ;
+
+-- case: a MERGE inside an INSERT needs no semicolon of its own
+-- mergelint: dialect tsql
+INSERT INTO kiln_log SELECT act FROM (
+  MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id WHEN MATCHED THEN DELETE OUTPUT $action AS act
+) changes;
+
+-- case: Oracle's own forms
+-- mergelint: dialect oracle
+MERGE INTO (SELECT * FROM kiln WHERE lit = 'Y') t USING firing s ON (t.kiln_id = s.kiln_id)
+WHEN MATCHED THEN UPDATE SET t.heat = s.heat WHERE s.heat > 0 DELETE WHERE t.heat > 900
+WHEN NOT MATCHED THEN INSERT (t.kiln_id) VALUES (s.kiln_id) WHERE s.heat > 0;
+
+-- case: Oracle does not look into a row comparison or a subquery
+-- mergelint: dialect oracle
+MERGE INTO kiln t USING firing s ON ((t.kiln_id, 'x') = ((s.kiln_id, 'x')) AND (SELECT t.lit FROM dual) = 'Y')
+WHEN MATCHED THEN UPDATE SET t.kiln_id = s.next_id, t.lit = 'N';
+
+-- case: a field of a composite column on PostgreSQL
+-- mergelint: dialect postgres
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED AND s.heat = 0 THEN DO NOTHING
+WHEN MATCHED THEN UPDATE SET size.width = s.width, (heat, glaze) = (s.heat, s.glaze)
+RETURNING t.kiln_id;
+
+-- case: DuckDB's own forms
+-- mergelint: dialect duckdb
+MERGE INTO kiln USING firing USING (kiln_id)
+WHEN MATCHED AND firing.heat < 0 THEN ERROR 'cold'
+WHEN MATCHED THEN UPDATE
+WHEN NOT MATCHED THEN INSERT BY NAME;
+
+-- case: Databricks' own forms
+-- mergelint: dialect databricks
+MERGE WITH SCHEMA EVOLUTION INTO kiln t USING VALUES (1, 2) AS s (kiln_id, heat) ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET * EXCEPT (kiln_id)
+WHEN NOT MATCHED THEN INSERT *;
+
+-- case: BigQuery takes a subquery that reads no table, and any in the source
+-- mergelint: dialect bigquery
+MERGE kiln t USING (SELECT * FROM firing WHERE day = (SELECT MAX(day) FROM firing)) s
+ON t.kiln_id = s.kiln_id AND t.day >= (SELECT MIN(d) FROM UNNEST(days) d)
+WHEN NOT MATCHED THEN INSERT ROW;
+
+-- case: Redshift's short form
+-- mergelint: dialect redshift
+MERGE INTO kiln USING firing ON kiln.kiln_id = firing.kiln_id REMOVE DUPLICATES;
+
+-- case: a placeholder may bring Oracle's brackets
+-- mergelint: dialect oracle
+MERGE INTO kiln t USING firing s ON ${keys} WHEN MATCHED THEN UPDATE SET heat = s.heat;
+
+-- case: a variable of the procedure
+-- mergelint: dialect postgres
+CREATE TABLE kiln (kiln_id int, heat int);
+CREATE PROCEDURE cool(floor_heat int) LANGUAGE plpgsql AS $$
+BEGIN
+  MERGE INTO kiln t USING (SELECT 1 AS kiln_id) s ON t.kiln_id = s.kiln_id
+  WHEN MATCHED THEN UPDATE SET heat = floor_heat;
+END $$;

@@ -1,0 +1,259 @@
+#include "plan/merge_validity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plan/walk.hpp"
+#include "syntax/scanner.hpp"
+#include "syntax/style.hpp"
+#include "text/ascii.hpp"
+#include "text/fragment.hpp"
+
+namespace mergelint::plan {
+namespace {
+
+using ast::Shorthand;
+
+Span start_of(Span span) { return {span.fragment, span.begin, span.begin}; }
+Span end_of(Span span) { return {span.fragment, span.end, span.end}; }
+
+/// Removes the token and the blanks before it on its line.
+Replacement removal(Span token) {
+  const std::string_view text = token.fragment->text();
+  while (token.begin > 0 && text[token.begin - 1] == ' ') --token.begin;
+  return {token, ""};
+}
+
+std::optional<MergeForm> form_of(Shorthand shorthand) {
+  switch (shorthand) {
+    case Shorthand::None: return std::nullopt;
+    case Shorthand::Star: return MergeForm::Star;
+    case Shorthand::Bare: return MergeForm::NoColumns;
+    case Shorthand::Row: return MergeForm::InsertRow;
+    case Shorthand::AllByName: return MergeForm::AllByName;
+    case Shorthand::ByName:
+    case Shorthand::ByPosition: return MergeForm::ByNameOrPosition;
+    case Shorthand::DefaultValues: return MergeForm::DefaultValues;
+  }
+  return std::nullopt;
+}
+
+bool scans_in_subquery(const Expr& condition) {
+  bool scans = false;
+  walk(condition, {.rel = [&](const Rel& rel) { scans = scans || std::holds_alternative<Scan>(rel.node); }});
+  return scans;
+}
+
+class FaultFinder {
+ public:
+  FaultFinder(const Statement& statement, const Merge& merge)
+      : statement_(statement), merge_(merge), syntax_(*merge.syntax), dialect_(statement.dialect) {}
+
+  std::vector<MergeFault> find() {
+    check_head();
+    check_alias(syntax_.target);
+    check_alias(syntax_.source);
+    check_on();
+    for (const ast::MergeClause& clause : syntax_.clauses) {
+      check_condition(clause);
+      check_action(clause);
+      check_columns(clause);
+    }
+    check_clause_counts();
+    check_tail();
+    return std::move(faults_);
+  }
+
+ private:
+  void note(MergeForm form, Span span, const std::vector<Replacement>& repair = {}) {
+    if (!rejects(dialect_, form)) return;
+    auto fault = std::ranges::find(faults_, form, &MergeFault::form);
+    if (fault == faults_.end()) {
+      fault = faults_.insert(fault, {form, fmt::format("{} {}", engine_name(dialect_), objection(form)), span, {}});
+    }
+    fault->repair.insert(fault->repair.end(), repair.begin(), repair.end());
+  }
+
+  std::vector<syntax::Token> tokens(Span span) const { return syntax::scan(span, dialect_); }
+
+  /// The first token after the span, in whatever text follows it.
+  syntax::Token token_after(Span span) const {
+    syntax::Scanner scanner({span.fragment, span.end, span.fragment->whole().end}, dialect_);
+    syntax::Token token = scanner.next();
+    while (token.kind == syntax::TokenKind::Comment) token = scanner.next();
+    return token;
+  }
+
+  void check_head() {
+    if (!syntax_.with.ctes.empty()) {
+      const Span with = token_after(start_of(statement_.span)).span;
+      note(MergeForm::LeadingWith, with);
+      if (syntax_.with.recursive) note(MergeForm::RecursiveWith, with);
+    }
+    if (syntax_.schema_evolution) note(MergeForm::SchemaEvolution, syntax_.keyword);
+    if (syntax_.top) note(MergeForm::Top, syntax_.top->span);
+    if (!syntax_.has_into) {
+      note(MergeForm::NoInto, syntax_.keyword,
+           {{start_of(syntax_.target.span), syntax::in_case_of(syntax_.keyword, "INTO ", dialect_)}});
+    }
+    if (std::holds_alternative<ast::Derived>(syntax_.target.node)) note(MergeForm::QueryAsTarget, syntax_.target.span);
+  }
+
+  void check_alias(const ast::Relation& relation) {
+    if (!relation.alias || relation.span.contains(relation.alias->span)) return;
+    if (rejects(dialect_, MergeForm::AliasWithAs)) {
+      const Span next = token_after(relation.span).span;
+      if (equals_ignoring_case(next.text(), "AS")) note(MergeForm::AliasWithAs, next, {removal(next)});
+    }
+    // An inline table or a function takes its own list of columns.
+    if (!relation.column_aliases.empty() && relation.span.text().starts_with('(')) {
+      note(MergeForm::AliasWithColumns, relation.column_aliases.front().span.through(relation.column_aliases.back().span));
+    }
+  }
+
+  /// Whether one pair of brackets holds all of it, unlike `(a) AND (b)`.
+  bool is_bracketed(Span condition) const {
+    int depth = 0;
+    for (const syntax::Token& token : tokens(condition)) {
+      if (token.span.text() == "(") ++depth;
+      if (token.span.text() == ")") --depth;
+      if (depth == 0) return token.span.text() == ")" && token.span.end == condition.end;
+    }
+    return false;
+  }
+
+  void check_on() {
+    if (!syntax_.on) {
+      note(MergeForm::UsingColumns, syntax_.on_keyword);
+      return;
+    }
+    const Span on = syntax_.on->span;
+    if (rejects(dialect_, MergeForm::UnbracketedOn) && !is_bracketed(on) && !token_after(syntax_.on_keyword).placeholder) {
+      note(MergeForm::UnbracketedOn, on, {{start_of(on), "("}, {end_of(on), ")"}});
+    }
+    if (rejects(dialect_, MergeForm::SubqueryInOn)) check_subqueries(*merge_.on);
+    if (rejects(dialect_, MergeForm::UpdateOfOnColumn)) check_updated_columns(*merge_.on);
+  }
+
+  /// IN and EXISTS become joins of their own, which the engine may take.
+  void check_subqueries(const Expr& expr) {
+    const auto* subquery = expr.as<Subquery>();
+    if (subquery != nullptr && subquery->kind == Subquery::Kind::Scalar && scans_in_subquery(expr)) {
+      note(MergeForm::SubqueryInOn, expr.span);
+    }
+    for_each_operand(expr, [&](const ExprPtr& operand) { check_subqueries(*operand); });
+  }
+
+  /// A subquery or a row comparison hides a column from the engine's check, and people use that on purpose.
+  void check_updated_columns(const Expr& expr) {
+    const auto* read = expr.as<ColumnRef>();
+    if (read == nullptr || read->guessed) {
+      const bool is_row = expr.span && expr.span.text().starts_with('(') && expr.span != syntax_.on->span;
+      if (!is_row) for_each_operand(expr, [&](const ExprPtr& operand) { check_updated_columns(*operand); });
+      return;
+    }
+    for (const Clause& clause : merge_.clauses) {
+      if (clause.action != Action::Update) continue;
+      for (const Assignment& assignment : clause.assignments) {
+        if (merge_.target.scan->columns[assignment.column] == read->id) note(MergeForm::UpdateOfOnColumn, assignment.span);
+      }
+    }
+  }
+
+  void check_condition(const ast::MergeClause& clause) {
+    if (clause.match == ast::Match::NotMatchedBySource) note(MergeForm::BySource, clause.head);
+    if (clause.by_target && rejects(dialect_, MergeForm::ByTarget)) {
+      const std::vector<syntax::Token> words = tokens(clause.head);
+      note(MergeForm::ByTarget, words[3].span.through(words[4].span), {removal(words[3].span), removal(words[4].span)});
+    }
+    if (clause.guard && !token_after(clause.head).placeholder) {
+      note(clause.guard_is_where ? MergeForm::WhereGuard : MergeForm::AndGuard, clause.guard->span);
+    }
+    if (clause.delete_where) note(MergeForm::DeleteWhere, clause.delete_where->span);
+  }
+
+  void check_action(const ast::MergeClause& clause) {
+    const bool has_target_row = clause.match != ast::Match::NotMatched;
+    const bool changes = clause.action == ast::Action::Update || clause.action == ast::Action::Delete;
+    if (changes && !has_target_row) note(MergeForm::ChangeOfMissingRow, clause.head);
+    if (clause.action == ast::Action::Insert && has_target_row) note(MergeForm::InsertOfExistingRow, clause.head);
+    if (clause.action == ast::Action::Delete && has_target_row) note(MergeForm::Delete, clause.span);
+    if (clause.action == ast::Action::Nothing) note(MergeForm::DoNothing, clause.span);
+    if (clause.action == ast::Action::Error) note(MergeForm::Error, clause.span);
+  }
+
+  void check_columns(const ast::MergeClause& clause) {
+    if (const auto form = form_of(clause.shorthand); form && !syntax_.incomplete) note(*form, clause.span);
+    if (!clause.excepted.empty()) note(MergeForm::StarExcept, clause.span);
+    if (clause.overriding != ast::MergeClause::Overriding::None) note(MergeForm::Overriding, clause.span);
+    if (clause.insert_columns.empty() && !clause.insert_values.empty() && !clause.incomplete) {
+      note(MergeForm::ValuesWithoutColumns, clause.span);
+    }
+    for (const ast::QualifiedName& column : clause.insert_columns) check_qualifier(MergeForm::QualifiedInsert, column);
+    for (const ast::Assignment& assignment : clause.assignments) {
+      if (assignment.columns.size() > 1) note(MergeForm::SeveralColumnsAtOnce, assignment.span);
+      for (const ast::QualifiedName& column : assignment.columns) check_qualifier(MergeForm::QualifiedSet, column);
+    }
+  }
+
+  /// Any other first part is a column whose field is set.
+  void check_qualifier(MergeForm form, const ast::QualifiedName& column) {
+    if (column.parts.size() != 2) return;
+    const std::string& qualifier = column.parts.front().key;
+    const auto* table = std::get_if<ast::TableRef>(&syntax_.target.node);
+    const bool names_target = (syntax_.target.alias && syntax_.target.alias->key == qualifier) ||
+                              (table != nullptr && table->name.last().key == qualifier);
+    if (!names_target || merge_.target.table->find_column(qualifier)) return;
+    note(form, column.span, {{{column.span.fragment, column.span.begin, column.last().span.begin}, ""}});
+  }
+
+  void check_clause_counts() {
+    const std::vector<ast::MergeClause>& clauses = syntax_.clauses;
+    for (const ast::Match match : {ast::Match::Matched, ast::Match::NotMatched, ast::Match::NotMatchedBySource}) {
+      std::vector<ast::Action> actions;
+      for (const ast::MergeClause& clause : clauses) {
+        if (clause.match != match) continue;
+        if (!actions.empty()) note(MergeForm::SecondClauseOfAKind, clause.head);
+        if (std::ranges::find(actions, clause.action) == actions.end()) {
+          actions.push_back(clause.action);
+        } else {
+          note(MergeForm::SecondClauseOfAnAction, clause.head);
+        }
+        // What follows a clause without a condition is unreachable, which is a fault of another name.
+        if (!clause.guard) break;
+      }
+    }
+    const auto is_like_first = [&](const ast::MergeClause& clause) { return clause.match == clauses.front().match; };
+    if (!clauses.empty() && !syntax_.incomplete && std::ranges::all_of(clauses, is_like_first)) {
+      note(MergeForm::OnlyOneKindOfClause, clauses.front().head);
+    }
+  }
+
+  void check_tail() {
+    if (syntax_.remove_duplicates) note(MergeForm::RemoveDuplicates, syntax_.keyword);
+    if (syntax_.returning) note(syntax_.returning->output ? MergeForm::Output : MergeForm::Returning, syntax_.returning->span);
+    if (!rejects(dialect_, MergeForm::NoSemicolon) || syntax_.incomplete) return;
+    // A MERGE inside another statement needs none, and a program may add one at the end of its text.
+    const syntax::Token next = token_after(statement_.span);
+    if (next.kind == syntax::TokenKind::Word && !next.placeholder) {
+      note(MergeForm::NoSemicolon, syntax_.keyword, {{end_of(statement_.span), ";"}});
+    }
+  }
+
+  const Statement& statement_;
+  const Merge& merge_;
+  const ast::Merge& syntax_;
+  Dialect dialect_;
+  std::vector<MergeFault> faults_;
+};
+
+}  // namespace
+
+std::vector<MergeFault> merge_faults(const Statement& statement) {
+  const auto* merge = statement.as<Merge>();
+  if (merge == nullptr) return {};
+  return FaultFinder(statement, *merge).find();
+}
+
+}  // namespace mergelint::plan

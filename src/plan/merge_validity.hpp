@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "dialect/merge_syntax.hpp"
+#include "plan/statement.hpp"
+
+namespace mergelint::plan {
+
+/// Something in the way a MERGE is written that its engine rejects.
+struct MergeFault {
+  MergeForm form{};
+  std::string message;
+  /// Its first use.
+  Span span;
+  /// Mends every use without changing what is meant; empty where no edit can.
+  std::vector<Replacement> repair;
+};
+
+/// One fault for each rejected form; none for a statement that is not a MERGE. Mistakes in names and counts are the
+/// binder's Problems, and a clause that is merely unreachable is no fault here.
+std::vector<MergeFault> merge_faults(const Statement& statement);
+
+}  // namespace mergelint::plan
