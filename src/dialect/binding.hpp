@@ -32,6 +32,8 @@ struct BindingFacts {
   bool date_part_last = false;
   /// A call or a cast without an alias is named after its function or operand.
   bool names_calls = false;
+  /// A user's function among the select items may return several rows.
+  bool functions_may_return_rows = false;
   /// Columns of VALUES without names.
   std::string_view values_prefix = "column";
   int values_first = 1;

@@ -5,7 +5,9 @@
 #include "script/candidates.hpp"
 #include "script/contents.hpp"
 #include "script/ddl.hpp"
+#include "script/lapsed_keys.hpp"
 #include "script/migration.hpp"
+#include "script/neighbours.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 
@@ -105,6 +107,7 @@ catalog::TablePtr Resolver::find(Position position, const ast::QualifiedName& na
   if (const MaybeTable exported = exported_table(library_.exported_tables(name.last().text), path)) {
     add_exported_facts(*table, *exported);
   }
+  remove_lapsed_keys(*table, name.last().text, *position.script, position.index, library_);
   declare(*table, name, path);
   return found_[key] = std::make_shared<const Table>(std::move(*table));
 }
@@ -186,13 +189,11 @@ Resolver::MaybeTable Resolver::in_script(Position position, const ast::Qualified
 Resolver::MaybeTable Resolver::outside(Position position, const ast::QualifiedName& name, const catalog::Path& path) {
   const std::string& word = name.last().text;
   if (MaybeTable table = among(library_.schema_scripts(word), position, name, path, true)) return table;
-  std::vector<const Script*> scripts = library_.project_scripts(word);
+  std::vector<const Script*> scripts = project_with(library_, word, script_);
   std::erase_if(scripts, [&](const Script* script) {
-    const bool other_engine = script->dialect() != script_.dialect() && script->dialect() != default_dialect &&
-                              script_.dialect() != default_dialect;
-    return other_engine || script->path() == script_.path();
+    const Dialect other = script->dialect();
+    return other != script_.dialect() && other != default_dialect && script_.dialect() != default_dialect;
   });
-  scripts.push_back(&script_);
   MaybeTable table = among(scripts, position, name, path, false);
   MaybeTable exported = exported_table(library_.exported_tables(word), path);
   if (!exported || !exported->defined || exported->open || (table && table->kind != Table::Kind::Table)) return table;
@@ -365,12 +366,7 @@ const Table& Resolver::definition(const Event& event) {
 void Resolver::declare(Table& table, const ast::QualifiedName& name, const catalog::Path& path) const {
   const std::string& word = name.last().text;
   std::vector<const catalog::Declaration*> declarations = library_.declarations(word);
-  std::vector<const Script*> scripts = library_.project_scripts(word);
-  const std::vector<const Script*> schema = library_.schema_scripts(word);
-  scripts.insert(scripts.end(), schema.begin(), schema.end());
-  std::erase_if(scripts, [&](const Script* script) { return script->path() == script_.path(); });
-  scripts.push_back(&script_);
-  for (const Script* script : scripts) {
+  for (const Script* script : scripts_holding(library_, word, script_)) {
     for (const catalog::Declaration& declaration : script->declarations()) declarations.push_back(&declaration);
   }
   for (const catalog::Declaration* declaration : declarations) {

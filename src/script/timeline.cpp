@@ -4,6 +4,7 @@
 
 #include "plan/bind.hpp"
 #include "script/migration.hpp"
+#include "script/neighbours.hpp"
 #include "script/resolver.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/scanner.hpp"
@@ -119,10 +120,7 @@ std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_vie
 
 Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, const std::string& column_key) const {
   const catalog::Path path = script().search_path(index).complete(table);
-  std::vector<const Script*> scripts = state_->library.project_scripts(table.last().text);
-  std::erase_if(scripts, [&](const Script* other) { return other->path() == script().path(); });
-  scripts.insert(scripts.begin(), &script());
-  for (const Script* other : scripts) {
+  for (const Script* other : project_with(state_->library, table.last().text, script())) {
     for (const size_t i : other->statements_naming(table.last().key)) {
       const syntax::FoundStatement& found = other->statements()[i];
       const bool updates = found.kind == syntax::StatementKind::Update || found.kind == syntax::StatementKind::Merge;

@@ -100,6 +100,8 @@ TEST_CASE("what has no model is said to have none") {
   CHECK(unmodelled("SELECT *, 1 FROM quay GROUP BY 2") ==
         "a position among columns that are not known is not modelled");
   CHECK(unmodelled("SELECT * FROM yard GROUP BY 1, 2").empty());
+  CHECK(first_problem("SELECT id, hooks_of(id) FROM crane", Problem::Kind::Unmodelled, Dialect::Postgres) ==
+        "a function that may return several rows is not modelled");
 }
 
 TEST_CASE("a CTE that is read twice is bound once") {

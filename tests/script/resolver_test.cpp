@@ -70,6 +70,17 @@ TEST_CASE("DDL without a schema does not make two schemas' tables one") {
   CHECK(find(project, "public.crane")->keys.at(0).trust == catalog::Trust::Enforced);
 }
 
+TEST_CASE("a key lapses with its index, and where other tables inherit") {
+  const auto keys_after = [](const std::string& statements) {
+    const std::string table =
+        "CREATE TABLE crane (id INT); DROP INDEX IF EXISTS one; CREATE UNIQUE INDEX one ON crane (id);";
+    return find(Project(table + statements + merge, Dialect::Postgres), "crane")->keys.size();
+  };
+  CHECK(keys_after("DROP INDEX other;") == 1);
+  CHECK(keys_after("DROP INDEX public.one;") == 0);
+  CHECK(keys_after("CREATE TABLE hoist () INHERITS (crane);") == 0);
+}
+
 TEST_CASE("migrations replay in version order, up to the one at hand") {
   const std::vector<Project::File> migrations{{"V1.10__c.sql", "ALTER TABLE crane DROP COLUMN x"},
                                               {"V1.2__a.sql", "CREATE TABLE crane (id INT)"},

@@ -160,6 +160,11 @@ class MergeBinder {
     const bool grows = syntax_.schema_evolution && binder_.catalog->is_partial();
     for (const Item& item : items.list) {
       if (item.key.empty() || item.key == "*" || !target_.range.find(item.key).empty()) continue;
+      const bool must_fit = clause.syntax != nullptr && (clause.syntax->shorthand == ast::Shorthand::ByName ||
+                                                         clause.syntax->shorthand == ast::Shorthand::AllByName);
+      if (must_fit && !table().open) {
+        binder_.invalid(fmt::format("{} has no column {}", table().name, item.name), clause.span, false);
+      }
       if (table().open) binder_.inference.add_column(*target_.range.passages[0][0], {item.name, item.key}, false);
       if (!table().open && syntax_.schema_evolution && !grows)
         binder_.unmodelled("schema evolution", clause.span, true);

@@ -83,6 +83,10 @@ ExprPtr known_column(Binder& binder, const Scope& scope, const ast::Name& name) 
 
 ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& name) {
   std::vector<const Range*> open = ranges_that_may_hide_columns(scope);
+  // A stream's own columns are never a MERGE target's.
+  if (name.key.starts_with("metadata$")) {
+    std::erase_if(open, [](const Range* range) { return range->is_target; });
+  }
   if (open.empty()) return nullptr;
   const bool guessed = open.size() > 1;
   if (guessed) std::erase(open, binder.last_guess);
@@ -231,7 +235,8 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
   Sketch* sketch = range != nullptr && range->passages.size() == 1 ? range->passages.front().front() : nullptr;
   if (sketch == nullptr) {
-    binder.invalid(fmt::format("there is no column {}", name.text), name.span);
+    // Snowflake lets a stream's own columns be read through a subquery that does not select them.
+    binder.invalid(fmt::format("there is no column {}", name.text), name.span, !name.key.starts_with("metadata$"));
     return unresolved(name);
   }
   const bool certain = !sketch->found->doubtful && binder.expansion_depth == 0;

@@ -50,6 +50,7 @@ class Range {
   std::string table_id;
   std::vector<Visible> columns;
   std::vector<Passage> passages;
+  bool is_target = false;
   /// Its first column is an array's element, whose fields are columns too.
   bool exposes_fields = false;
   /// Left out of `*`, and reached only by a qualifier: OLD and NEW in RETURNING.

@@ -83,6 +83,7 @@ class SelectBinder {
     const BindingFacts& facts = binder_.facts;
     enter(facts.aliases_in_items, true);
     bind_items(binder_, scope_, syntax_.items, state_.items);
+    if (facts.functions_may_return_rows && !syntax_.group_by) allow_for_unknown_functions();
     enter(facts.aliases_in_where, false);
     rel_ = make_filter(rel_, bind_condition(binder_, scope_, syntax_.where));
     enter(facts.aliases_in_grouping, true, facts.grouping_prefers_aliases);
@@ -92,6 +93,17 @@ class SelectBinder {
     order_ = order_keys(binder_, scope_, state_.items, query_);
     for (const ast::ExprPtr& value : syntax_.distinct_on) {
       distinct_on_.push_back(order_value(binder_, scope_, state_.items, *value));
+    }
+  }
+
+  void allow_for_unknown_functions() {
+    const auto is_unknown_call = [](const ExprPtr& value) {
+      const auto* opaque = value->as<Opaque>();
+      return opaque != nullptr && !opaque->deterministic && value->span.text().ends_with(')');
+    };
+    for (const Item& item : state_.items.list) {
+      if (!state_.aggregates.empty() || !state_.expansions.empty() || !is_unknown_call(item.value)) continue;
+      state_.expansions.push_back(read_unmodelled(binder_, "a function that may return several rows", item.span).rel);
     }
   }
 

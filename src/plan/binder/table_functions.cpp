@@ -122,12 +122,23 @@ bool returns_rows(std::string_view name) {
   return of_json || std::find(std::begin(names), std::end(names), name) != std::end(names);
 }
 
+/// It reads files or a change feed, so its rows are an input like a stage's, whatever else the statement reads.
+bool reads_outside_rows(const ast::Call& call) {
+  const std::string name = function_name(call);
+  const auto is_constant = [](const ast::Argument& argument) {
+    return argument.value->as<ast::Literal>() != nullptr || argument.value->as<ast::Parameter>() != nullptr;
+  };
+  return (name == "table_changes" || name == "cloud_files" || name.starts_with("read_")) &&
+         std::all_of(call.arguments.begin(), call.arguments.end(), is_constant);
+}
+
 }  // namespace
 
 Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFunction& function,
                           const ast::Relation& relation) {
   std::optional<Bound> modelled = modelled_rows(binder, scope, function.call, function.numbering, relation.span);
   const std::vector<ast::Name>& names = relation.column_aliases;
+  if (names.empty() && reads_outside_rows(function.call)) return read_stage(binder, relation.span);
   const bool numbered = function.numbering != ast::TableFunction::Numbering::None;
   const bool is_unnest = modelled && modelled->rel->as<Expand>()->kind == Expand::Kind::Unnest;
   if (is_unnest && !numbered) modelled->columns.pop_back();

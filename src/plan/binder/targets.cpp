@@ -77,6 +77,7 @@ BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const as
   Bound scan = scan_table(binder, table, name.span);
   BoundTarget bound{.target = {.table = scan.rel->as<Scan>()->table, .scan = scan.rel}};
   bound.range = make_range(std::move(scan), catalog::path_of(alias ? ast::QualifiedName{{*alias}, {}} : name));
+  bound.range.is_target = true;
   if (!alias) bound.range.table_id = table->id;
 
   Target& target = bound.target;
@@ -215,10 +216,9 @@ std::optional<Returning> bind_returning(Binder& binder, Scope scope, const Bound
                                         const std::optional<ast::Returning>& syntax) {
   if (!syntax) return std::nullopt;
   Returning returning;
-  const auto is_target = [&](const Range& range) { return range.name == target.range.name; };
   std::rotate(scope.ranges.begin(), scope.ranges.begin() + 1, scope.ranges.end());
   for (Range& range : scope.ranges) {
-    range.qualified_only = !is_target(range) && !binder.facts.returning_star_has_source && !syntax->output;
+    range.qualified_only = !range.is_target && !binder.facts.returning_star_has_source && !syntax->output;
   }
   scope.ranges.push_back(copy_of_row(binder, target.range, syntax->output ? "deleted" : "old", returning.old_row));
   scope.ranges.push_back(copy_of_row(binder, target.range, syntax->output ? "inserted" : "new", returning.new_row));
