@@ -68,7 +68,7 @@ void GivenRows::load(const std::string& argument, Dialect dialect, std::span<con
   const engine::Loaded loaded =
       engine::load_data_file(session_, dialect, name, *SourceFile::read(argument.substr(equals + 1)));
   notes_.insert(notes_.end(), loaded.notes.begin(), loaded.notes.end());
-  if (std::ranges::count(tables, loaded.executed.target->id, &catalog::Table::id) == 0) {
+  if (std::ranges::count(tables, loaded.table->id, &catalog::Table::id) == 0) {
     notes_.push_back(fmt::format("--table {}: the statements compared do not read this table", argument));
   }
 }
