@@ -141,6 +141,24 @@ TEST_CASE("a broken neighbour hides no MERGE") {
   CHECK(merges(neighbour + "\nUPSERT\nSELECT 'x';\nUPSERT\nINSERT INTO t VALUES (1)") == Texts{upsert, upsert});
 }
 
+TEST_CASE("a body whose quotes are broken is read as it stands") {
+  CHECK(merges("CREATE PROCEDURE p() RETURNS INT AS 'BEGIN SELECT 'x';\nUPSERT; RETURN 'y'; END';\nUPSERT") ==
+        Texts{upsert, upsert});
+  CHECK(merges("CREATE PROCEDURE p() RETURNS INT AS $$ BEGIN UPSERT; END;") == Texts{upsert});
+}
+
+TEST_CASE("less common blocks") {
+  CHECK(sketch("BEGIN CASE n WHEN 1 THEN NULL; END; UPSERT; END; USE db") ==
+        "block/branch/harmless block/merge(berth) use");
+  CHECK(merges("WHILE @n < 3 WITH c AS (SELECT 1 a) UPSERT;", Dialect::SqlServer) ==
+        Texts{"WITH c AS (SELECT 1 a) " + upsert});
+  CHECK(merges("DO $$\n#variable_conflict use_column\nBEGIN FOR r IN UPSERT RETURNING * LOOP NULL; END LOOP; END $$",
+               Dialect::Postgres) == Texts{upsert + " RETURNING *"});
+  CHECK(merges("CREATE PROCEDURE p() RETURNS INT LANGUAGE JAVASCRIPT AS $$ q = ['MERGE INTO t USING s',"
+               "'ON a = b WHEN MATCHED THEN DELETE'].join(' ') $$") ==
+        Texts{"MERGE INTO t USING s\nON a = b WHEN MATCHED THEN DELETE"});
+}
+
 TEST_CASE("the word MERGE alone is not a statement") {
   CHECK(merges("SELECT merge, a.merge INTO x FROM a INNER MERGE JOIN b ON 1 = 1 OPTION (MERGE JOIN)\n"
                "ALTER PARTITION FUNCTION f() MERGE RANGE (1) SELECT 1 AS merge INTO y",

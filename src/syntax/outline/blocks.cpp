@@ -51,7 +51,11 @@ bool Finder::read_end() {
   if (rules.optional_semicolons) {
     cursor_.accept_any({"try", "catch"});
   } else {
-    if (cursor_.accept_any({"if", "case"})) {
+    // Snowflake also closes a CASE with a bare END.
+    const bool in_case = !frames_.empty() && frames_.back().closer == Frame::Closer::EndCase;
+    if (cursor_.accept("case") || (in_case && cursor_.is(";"))) {
+      closer = Frame::Closer::EndCase;
+    } else if (cursor_.accept("if")) {
       closer = Frame::Closer::EndIf;
     } else if (cursor_.accept_any({"loop", "for", "while", "repeat"})) {
       closer = Frame::Closer::EndLoop;
@@ -98,7 +102,8 @@ void Finder::read_conditional(Scope::Kind kind) {
   const Token variable = cursor_.token();
   skip_condition();
   const bool has_body = cursor_.accept_any({"then", "do", "loop"}) || word == "case";
-  const auto closer = kind == Scope::Kind::Loop ? Frame::Closer::EndLoop : Frame::Closer::EndIf;
+  auto closer = kind == Scope::Kind::Loop ? Frame::Closer::EndLoop : Frame::Closer::EndIf;
+  if (word == "case") closer = Frame::Closer::EndCase;
   open(kind, has_body ? closer : Frame::Closer::OneStatement);
   frames_.back().base = outline_.scopes[scope()].parent;
   if (word.any({"for", "foreach", "forall"})) declare(variable, scope());
@@ -131,7 +136,7 @@ void Finder::skip_condition() {
       if (cursor_.any({")", "end"})) --depth;
     } else if (cursor_.any({"then", "do", "loop", "when", "end", "begin"})) {
       return;
-    } else if (loose ? is_statement_word(cursor_) : cursor_.any({"insert", "update", "delete"})) {
+    } else if (loose ? is_statement_word(cursor_) || cursor_.is("with") : cursor_.any({"insert", "update", "delete"})) {
       // UPDATE(column) is a trigger's test, and FOR UPDATE ends a cursor's query.
       if (!cursor_.is("update") || !(cursor_.ahead().is("(") || cursor_.previous() == "for")) return;
     }

@@ -21,6 +21,7 @@ ClientCommand sql_plus_command(const Cursor& cursor) {
 }
 
 ClientCommand line_command(const Cursor& cursor, bool top_level) {
+  if (cursor.is("#")) return ClientCommand::Harmless;
   if (cursor.any({"\\", "!", ":", "%", "."}) && !cursor.ahead(2).is(":=")) {
     const bool includes =
         cursor.ahead().any({"i", "ir", "include", "r", "source", "load", "run", "read", "copy", "gexec"});

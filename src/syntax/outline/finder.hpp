@@ -23,7 +23,7 @@ class Finder {
  private:
   /// An open block, branch, loop or routine.
   struct Frame {
-    enum class Closer { End, EndIf, EndLoop, OneStatement, Batch } closer = Closer::End;
+    enum class Closer { End, EndIf, EndCase, EndLoop, OneStatement, Batch } closer = Closer::End;
     /// The scope that its arms and handlers hang from, and the one being read.
     size_t base = 0;
     size_t scope = 0;

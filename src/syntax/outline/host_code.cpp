@@ -121,7 +121,7 @@ class HostReader {
     std::vector<Concatenation> found;
     while (token().kind != HostToken::Kind::End) {
       if (token().kind == HostToken::Kind::String) {
-        found.push_back(read_concatenation());
+        found.push_back(read_concatenation(starts_joined_list()));
         continue;
       }
       const bool reassigns = token(1).is("=") && token(2).span.text() == token().span.text();
@@ -136,10 +136,19 @@ class HostReader {
  private:
   const HostToken& token(size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
 
-  Concatenation read_concatenation() {
+  /// [a, b].join(...) and ''.join([a, b]), whose items are taken for lines.
+  bool starts_joined_list() const {
+    if (at_ == 0 || !tokens_[at_ - 1].is("[")) return false;
+    if (at_ > 2 && tokens_[at_ - 3].span.text() == "join") return true;
+    size_t end = 0;
+    while (token(end).kind != HostToken::Kind::End && !token(end).is("]") && !token(end).is("[")) ++end;
+    return token(end).is("]") && token(end + 2).span.text() == "join";
+  }
+
+  Concatenation read_concatenation(bool commas_join) {
     Concatenation result;
     size_t before = at_;
-    if (before > 0 && tokens_[before - 1].is("(")) --before;
+    if (commas_join || (before > 0 && tokens_[before - 1].is("("))) --before;
     if (before > 1 && tokens_[before - 1].is("=")) result.variable = to_lower(tokens_[before - 2].span.text());
     result.continues = before > 0 && (tokens_[before - 1].is("+") || tokens_[before - 1].is("+="));
     do {
@@ -150,14 +159,16 @@ class HostReader {
         skip_operand();
         result.parts.push_back({{first.through(tokens_[at_ - 1].span)}, true});
       }
-    } while (accept_join());
+      result.parts.back().ends_line = commas_join && token().is(",");
+    } while (accept_join(commas_join));
     if (token().is("%") || token().is(".")) result.formatted = true;
     return result;
   }
 
-  bool accept_join() {
+  bool accept_join(bool commas_join) {
     if (token().kind == HostToken::Kind::String) return language_ == HostLanguage::Python;
-    if (!token().is("+") || token(1).kind == HostToken::Kind::End) return false;
+    const bool joins = token().is("+") || (commas_join && token().is(",") && !token(1).is("]"));
+    if (!joins || token(1).kind == HostToken::Kind::End) return false;
     ++at_;
     return true;
   }

@@ -25,6 +25,18 @@ std::string language_name(const Cursor& cursor) {
   return name;
 }
 
+/// The size of the quote that opens a body if that never closes, or closes at a quote that was not doubled; else 0.
+/// Such a body is read as if it were bare.
+uint32_t broken_opener_size(const Cursor& cursor) {
+  const std::string_view text = cursor.token().span.text();
+  const bool open = cursor.token().kind == TokenKind::Unterminated;
+  if (text.starts_with('$')) return open ? static_cast<uint32_t>(text.find('$', 1)) + 1 : 0;
+  if (!text.starts_with('\'')) return 0;
+  const Cursor next = cursor.ahead();
+  return open || (!next.at_end() && !next.any({";", ","}) && next.token().span.begin == cursor.token().span.end) ? 1
+                                                                                                                 : 0;
+}
+
 /// Whether an ALTER gives a routine a new body: any in SQL Server, or ALTER TASK ... MODIFY AS.
 bool alters_body(Cursor words) {
   if (words.rules().optional_semicolons) return true;
@@ -83,11 +95,11 @@ void Finder::read_routine_from(Span keyword) {
 
   const bool introduced = cursor_.accept_any({"as", "is"});
   const Lexicon& rules = cursor_.rules();
-  if (cursor_.token().kind == TokenKind::String) {
-    read_quoted_body(routine, std::move(language));
-  } else if (cursor_.token().kind == TokenKind::Unterminated && cursor_.token().span.text().starts_with('$')) {
-    cursor_.jump(cursor_.token().span.begin + static_cast<uint32_t>(cursor_.token().span.text().find('$', 1)) + 1);
+  if (const uint32_t opener = broken_opener_size(cursor_)) {
+    cursor_.jump(cursor_.token().span.begin + opener);
     frames_.push_back({Frame::Closer::OneStatement, routine, routine});
+  } else if (cursor_.token().kind == TokenKind::String) {
+    read_quoted_body(routine, std::move(language));
   } else if (rules.optional_semicolons) {
     frames_.push_back({Frame::Closer::Batch, routine, routine});
   } else if (rules.pl_sql_blocks && introduced && !trigger) {

@@ -202,6 +202,9 @@ class StatementReader {
 
   /// A forgotten semicolon, as in notebooks and worksheets: a line starts in a way that cannot continue this statement.
   bool starts_next_clearly() const {
+    // PL/pgSQL loops over what a MERGE returns.
+    if (cursor_.is("loop"))
+      return in_block_ && kind() == Kind::Merge && has_body_ && !cursor_.ahead().any({"=", ",", ";", "."});
     if (cursor_.is("end")) return in_block_ && cursor_.previous() != "as" && closes_block();
     if (!cursor_.any({"create", "drop", "alter", "truncate", "insert", "delete", "update", "select", "with", "commit",
                       "use", "call", "grant", "optimize"}) ||

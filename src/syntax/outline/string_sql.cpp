@@ -125,6 +125,7 @@ std::shared_ptr<const Fragment> joined_text(const Concatenation& concatenation) 
     } else {
       unquote(part.text, builder);
     }
+    if (part.ends_line) builder.generate("\n", part.text.inside);
   }
   return builder.finish();
 }

@@ -16,6 +16,7 @@ struct Concatenation {
     /// For an expression, `inside` is the expression itself.
     QuotedText text;
     bool spliced = false;
+    bool ends_line = false;
   };
   std::vector<Part> parts;
   /// The variable that it is assigned to, in lower case; empty if none.
