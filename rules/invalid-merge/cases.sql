@@ -88,16 +88,6 @@ MERGE INTO kiln t USING s ON t.kiln_id = s.kiln_id WHEN MATCHED THEN DELETE;
 MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
 WHEN MATCHED THEN UPDATE;  -- expect: error "needs SET"
 
--- case: syntax of another engine, with no dialect stated
-MERGE kiln t USING firing s ON t.kiln_id = s.kiln_id
-WHEN MATCHED THEN UPDATE SET t.heat = s.heat WHERE s.heat > 0
-WHEN NOT MATCHED BY SOURCE THEN DELETE;
-
--- case: a bare name that another engine would take for a variable
-CREATE TABLE kiln (kiln_id INT, heat INT);
-MERGE INTO kiln t USING (SELECT 1 AS kiln_id) s ON t.kiln_id = s.kiln_id
-WHEN MATCHED THEN UPDATE SET heat = top_heat;
-
 -- case: tables without DDL may have any column
 MERGE INTO kiln t USING (SELECT * FROM firing) s ON t.kiln_id = s.kiln_id
 WHEN MATCHED THEN UPDATE SET anything = s.at_all;

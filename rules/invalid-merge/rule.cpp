@@ -8,6 +8,7 @@
 #include "lint/verified_fix.hpp"
 #include "plan/bind.hpp"
 #include "plan/merge_validity.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::rules {
 namespace {
@@ -35,6 +36,8 @@ std::optional<lint::Fix> fix_for(const lint::Context& context, const plan::Merge
 
 void report_syntax(const lint::Context& context, lint::Findings& findings) {
   for (plan::MergeFault& fault : plan::merge_faults(context.statement())) {
+    // unreachable-clause reports these.
+    if (fault.form == MergeForm::AfterUnconditional || fault.form == MergeForm::SecondUnconditional) continue;
     const auto is_rejected = [&](Dialect dialect) { return rejects(dialect, fault.form); };
     if (!context.dialect_stated() && !std::ranges::all_of(all_dialects(), is_rejected)) continue;
     std::optional<lint::Fix> fix = fix_for(context, fault);
@@ -62,11 +65,15 @@ void keep_universal(std::vector<Problem>& mistakes, const lint::Context& context
   }
 }
 
+/// A stream's METADATA$ columns can be read through a subquery that does not select them.
+bool names_metadata(const Problem& problem) { return to_lower(problem.message).find("metadata$") != std::string::npos; }
+
 void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   std::vector<Problem> mistakes;
   for (const Problem& problem : context.statement().problems) {
     const bool is_new = std::ranges::find(mistakes, problem.message, &Problem::message) == mistakes.end();
-    if (problem.kind == Problem::Kind::Invalid && is_new && mistakes.size() < most_mistakes) mistakes.push_back(problem);
+    if (problem.kind == Problem::Kind::Invalid && !names_metadata(problem) && is_new && mistakes.size() < most_mistakes)
+      mistakes.push_back(problem);
   }
   if (!context.dialect_stated()) keep_universal(mistakes, context);
   const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";

@@ -31,6 +31,8 @@ enum class MergeForm {
   SecondClauseOfAKind,
   SecondClauseOfAnAction,
   OnlyOneKindOfClause,
+  AfterUnconditional,
+  SecondUnconditional,
   // Actions
   Delete,
   DeleteWhere,

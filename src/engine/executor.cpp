@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/write/merger.hpp"
+#include "plan/merge_validity.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::engine {
@@ -210,6 +211,9 @@ Value PreparedExpr::value(std::span<const plan::ColumnId> columns, Row values, c
 }
 
 std::optional<SqlError> refusal(const plan::Statement& statement) {
+  if (const std::vector<plan::MergeFault> faults = plan::merge_faults(statement); !faults.empty()) {
+    return SqlError(ErrorCode::Invalid, faults.front().message, faults.front().span);
+  }
   using Kind = catalog::Table::Kind;
   for (const catalog::TablePtr& table : statement.tables) {
     if (table->kind == Kind::Unmodelled || (table->defined && table->kind != Kind::Stage)) continue;

@@ -108,7 +108,8 @@ class FaultFinder {
     }
     // An inline table or a function takes its own list of columns.
     if (!relation.column_aliases.empty() && relation.span.text().starts_with('(')) {
-      note(MergeForm::AliasWithColumns, relation.column_aliases.front().span.through(relation.column_aliases.back().span));
+      note(MergeForm::AliasWithColumns,
+           relation.column_aliases.front().span.through(relation.column_aliases.back().span));
     }
   }
 
@@ -129,7 +130,8 @@ class FaultFinder {
       return;
     }
     const Span on = syntax_.on->span;
-    if (rejects(dialect_, MergeForm::UnbracketedOn) && !is_bracketed(on) && !token_after(syntax_.on_keyword).placeholder) {
+    if (rejects(dialect_, MergeForm::UnbracketedOn) && !is_bracketed(on) &&
+        !token_after(syntax_.on_keyword).placeholder) {
       note(MergeForm::UnbracketedOn, on, {{start_of(on), "("}, {end_of(on), ")"}});
     }
     if (rejects(dialect_, MergeForm::SubqueryInOn)) check_subqueries(*merge_.on);
@@ -156,7 +158,8 @@ class FaultFinder {
     for (const Clause& clause : merge_.clauses) {
       if (clause.action != Action::Update) continue;
       for (const Assignment& assignment : clause.assignments) {
-        if (merge_.target.scan->columns[assignment.column] == read->id) note(MergeForm::UpdateOfOnColumn, assignment.span);
+        if (merge_.target.scan->columns[assignment.column] == read->id)
+          note(MergeForm::UpdateOfOnColumn, assignment.span);
       }
     }
   }
@@ -212,16 +215,21 @@ class FaultFinder {
     const std::vector<ast::MergeClause>& clauses = syntax_.clauses;
     for (const ast::Match match : {ast::Match::Matched, ast::Match::NotMatched, ast::Match::NotMatchedBySource}) {
       std::vector<ast::Action> actions;
+      bool covered = false;
       for (const ast::MergeClause& clause : clauses) {
         if (clause.match != match) continue;
+        if (covered) {
+          note(MergeForm::AfterUnconditional, clause.head);
+          if (!clause.guard) note(MergeForm::SecondUnconditional, clause.head);
+          continue;
+        }
+        covered = !clause.guard;
         if (!actions.empty()) note(MergeForm::SecondClauseOfAKind, clause.head);
         if (std::ranges::find(actions, clause.action) == actions.end()) {
           actions.push_back(clause.action);
         } else {
           note(MergeForm::SecondClauseOfAnAction, clause.head);
         }
-        // What follows a clause without a condition is unreachable, which is a fault of another name.
-        if (!clause.guard) break;
       }
     }
     const auto is_like_first = [&](const ast::MergeClause& clause) { return clause.match == clauses.front().match; };
@@ -232,7 +240,8 @@ class FaultFinder {
 
   void check_tail() {
     if (syntax_.remove_duplicates) note(MergeForm::RemoveDuplicates, syntax_.keyword);
-    if (syntax_.returning) note(syntax_.returning->output ? MergeForm::Output : MergeForm::Returning, syntax_.returning->span);
+    if (syntax_.returning)
+      note(syntax_.returning->output ? MergeForm::Output : MergeForm::Returning, syntax_.returning->span);
     if (!rejects(dialect_, MergeForm::NoSemicolon) || syntax_.incomplete) return;
     // A MERGE inside another statement needs none, and a program may add one at the end of its text.
     const syntax::Token next = token_after(statement_.span);

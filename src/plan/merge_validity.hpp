@@ -19,7 +19,7 @@ struct MergeFault {
 };
 
 /// One fault for each rejected form; none for a statement that is not a MERGE. Mistakes in names and counts are the
-/// binder's Problems, and a clause that is merely unreachable is no fault here.
+/// binder's Problems.
 std::vector<MergeFault> merge_faults(const Statement& statement);
 
 }  // namespace mergelint::plan
