@@ -166,7 +166,7 @@ class Trino:
 
 
 @contextlib.contextmanager
-def trino(prefix: Path, folder: Path) -> Iterator[Runner]:
+def trino_client(prefix: Path, folder: Path) -> Iterator[Trino]:
     """One node on loopback, with an Iceberg catalog in files."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -195,4 +195,10 @@ def trino(prefix: Path, folder: Path) -> Iterator[Runner]:
     ]
     client = Trino(port)
     with server(command, folder, client.ready):
+        yield client
+
+
+@contextlib.contextmanager
+def trino(prefix: Path, folder: Path) -> Iterator[Runner]:
+    with trino_client(prefix, folder) as client:
         yield lambda cases: [client.run(case) for case in cases]
