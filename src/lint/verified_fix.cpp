@@ -32,8 +32,9 @@ Witness breaking_rows(const Context& context, const verify::Counterexample& foun
   Witness witness{.tables = shown_tables(found.example),
                   .sql = witness_sql(context, found.example, rewritten, 1),
                   .outcome = describe(before, after)};
-  if (!before.error) witness.tables.push_back(shown_table("ends as", found.written[0], before.tables[0]));
-  if (!after.error) witness.tables.push_back(shown_table("with the change", found.written[0], after.tables[0]));
+  const std::string& name = found.written[0].table->name;
+  if (!before.error) witness.tables.push_back(shown_table(name + " as written", found.written[0], before.tables[0]));
+  if (!after.error) witness.tables.push_back(shown_table(name + " with the change", found.written[0], after.tables[0]));
   return witness;
 }
 

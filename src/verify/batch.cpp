@@ -64,7 +64,7 @@ std::optional<Case> Batches::find_match() {
     const Run& run = trial_.first();
     return !run.result.error && run.trace.pairs.size() == 1 && (!updates || run.trace.pairs[0].clause);
   };
-  Explorer explorer(model_, {});
+  Explorer explorer(model_, {}, search_budget);
   for (size_t tried = 0; tried < search_budget; ++tried) {
     const Case* values = explorer.next();
     if (!values) break;
@@ -72,10 +72,15 @@ std::optional<Case> Batches::find_match() {
     if (matches()) {
       Case found = *values;
       if (tried == 0) return found;
-      shrink(model_, found, [&](Case& candidate) {
-        trial_.reset();
-        return model_.admit(candidate) && matches();
-      });
+      Slots kept = keys_;
+      unite(kept, laid_out_);
+      shrink(
+          model_, found,
+          [&](Case& candidate) {
+            trial_.reset();
+            return model_.admit(candidate) && matches();
+          },
+          kept);
       return found;
     }
     Feedback feedback{.counts = !trial_.first().result.error, .after = trial_.left()};

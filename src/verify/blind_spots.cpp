@@ -50,7 +50,7 @@ class Inspector {
  private:
   /// The results that a test may be able to give though the search cannot bring them about.
   Seen hard_results(const Site& test) const {
-    if (test.flow.reads.empty() && !test.flow.counts) return 0;
+    if (test.flow.reads.empty() && !test.flow.counts) return test.flow.timed ? seen::yes | seen::no : 0;
     if (test.expr->as<plan::Call>() || test.expr->as<plan::Case>()) return seen::yes;
     const auto is_easy = [&](SiteId operand) {
       const Flow& flow = sites_[operand].flow;
@@ -91,10 +91,24 @@ class Inspector {
       return Doubt{fmt::format("no case gave {} a value", excerpt(site.expr->span)), site.expr->span};
     }
     const auto large = [&](SiteId operand) { return is_large(sites_[operand].flow); };
+    if (suspects_[id].differs && had_value(id) && takes_pattern(site)) {
+      const Seen lively = seen::changed | seen::varied;
+      if ((coverage_.counted(id) & lively) != lively) {
+        return Doubt{fmt::format("no case gave {} anything to work on", excerpt(site.expr->span)), site.expr->span};
+      }
+    }
     if (suspects_[id].differs && site.flow.counts && std::ranges::any_of(site.operands, large)) {
       return too_few_rows(site.expr->span);
     }
     return std::nullopt;
+  }
+
+  /// A function of a text and constants, which may leave all texts alone but those of some form.
+  bool takes_pattern(const Site& site) const {
+    const auto is_constant = [&](SiteId operand) { return sites_[operand].flow.constant; };
+    return site.expr->as<plan::Call>() && site.operands.size() > 1 && !sites_[site.operands[0]].flow.reads.empty() &&
+           sites_[site.operands[0]].expr->type.kind == TypeKind::Text &&
+           std::all_of(site.operands.begin() + 1, site.operands.end(), is_constant);
   }
 
   std::optional<Doubt> inspect_rel(SiteId id) const {
@@ -126,7 +140,7 @@ class Inspector {
     });
     if (const auto* filter = rel.as<plan::Filter>()) {
       const Flow& condition = survey_.flow(*filter->condition);
-      starved = starved && (!condition.reads.empty() || condition.counts);
+      starved = starved && (!condition.reads.empty() || condition.counts || condition.timed);
     }
     return starved;
   }
@@ -174,7 +188,7 @@ bool is_plainly_unreachable(const Model& model, const plan::Statement& statement
       const SiteId id = *model.survey.find(part.get());
       const Flow& flow = model.survey.sites()[id].flow;
       const Seen tried = model.coverage.tried(id);
-      return flow.reads.empty() && !flow.counts && !flow.fresh && tried != 0 && (tried & result) == 0;
+      return flow.reads.empty() && !flow.counts && !flow.fresh && !flow.timed && tried != 0 && (tried & result) == 0;
     });
   };
   if (never(own.guard, seen::yes) || (own.match == plan::Match::Matched && never(merge.on, seen::yes))) return true;

@@ -28,8 +28,8 @@ std::string excerpt(Span span);
 bool is_plainly_unreachable(const Model& model, const plan::Statement& statement, size_t clause);
 
 /// A suspect that small cases may not have been able to exercise: a test that always gave one answer and is not a plain
-/// comparison of columns and constants, a threshold on a count, a function that never gave a value, or a part of a
-/// query that never gave a row.
+/// comparison of columns and constants, a threshold on a count, a function that never gave a value or had no effect, or
+/// a part of a query that never gave a row.
 std::optional<Doubt> find_blind_spot(const Model& model, const Suspects& suspects);
 
 }  // namespace mergelint::verify

@@ -19,6 +19,10 @@ namespace {
 constexpr size_t cases_for_one_plan = 200;
 /// The search goes on this many times longer while it has a blind spot.
 constexpr size_t patience = 4;
+/// In seconds: the end of 2024-02-29, and the start of Monday 2027-03-01.
+constexpr std::array<int64_t, 2> other_clocks{1'709'251'199, 1'803'859'200};
+/// Fewer say too little, where each case is so much work that the budget is not reached.
+constexpr size_t fewest_cases = 300;
 
 std::vector<size_t> observed_inputs(const Space& space, std::span<const Program> programs) {
   std::vector<size_t> observed;
@@ -87,6 +91,15 @@ class Comparer {
     return result_;
   }
 
+  /// Whether the difference, or which rows act, may depend on the time of the run.
+  bool depends_on_clock() const {
+    const std::vector<Site>& sites = model_.survey.sites();
+    for (size_t id = 0; id < sites.size() && !difference_.none; ++id) {
+      if (sites[id].flow.timed && (sites[id].gate || difference_.suspects[id].any)) return true;
+    }
+    return false;
+  }
+
  private:
   using Runners = std::array<Runner, 2>;
 
@@ -144,12 +157,13 @@ class Comparer {
   }
 
   void explore() {
-    Explorer explorer(model_, difference_.focus);
+    Explorer explorer(model_, difference_.focus, options_.budget);
     const size_t least = difference_.none ? std::min(options_.budget, cases_for_one_plan) : options_.budget;
     const size_t most = std::max(options_.budget, std::min(options_.budget * patience, size_t{8000}));
     for (size_t tried = 0; tried < most; ++tried) {
       if (tried >= least && (tried - least) % cases_for_one_plan == 0 && (found_ || !doubt())) return;
       const Case* values = explorer.next();
+      cut_short_ = !values && explorer.is_out_of_work() && result_.cases < std::min(least, fewest_cases);
       if (!values) return;
       Feedback feedback;
       const std::array<Endings, 2> endings{runners_[0].run(&feedback), runners_[1].run(&feedback)};
@@ -159,7 +173,7 @@ class Comparer {
       if (error) {
         ++skipped_;
         skip_cause_ = error;
-        if (result_.cases == 0 && skipped_ >= cases_for_one_plan) return;
+        if (result_.cases == 0 && skipped_ >= hopeless_after) return;
         continue;
       }
       ++result_.cases;
@@ -192,6 +206,7 @@ class Comparer {
 
   std::optional<Doubt> doubt() const {
     if (skip_cause_ && skipped_ > result_.cases) return Doubt{skip_cause_->what(), skip_cause_->span};
+    if (cut_short_) return Doubt{too_much_work, {}};
     if (result_.cases == 0) return Doubt{"no rows were found that meet the tables' constraints", {}};
     if (depends_on_functions_) return Doubt{"they differ for some results of a function that is not modelled", {}};
     std::optional<Doubt> found = runners_[0].idle_part();
@@ -216,6 +231,7 @@ class Comparer {
   /// Each side was seen to allow something that the other does not, on different cases.
   bool mixed_ = false;
   bool depends_on_functions_ = false;
+  bool cut_short_ = false;
   size_t skipped_ = 0;
   std::optional<SqlError> skip_cause_;
 };
@@ -246,7 +262,17 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
     if (!doubt) doubt = unmodelled(*statement);
   }
   if (doubt) return {.reason = doubt->reason, .reason_span = doubt->span};
-  return Comparer(programs, options).run();
+  Comparer comparer(programs, options);
+  Comparison found = comparer.run();
+  for (const int64_t clock : other_clocks) {
+    if (found.verdict != Verdict::Same || !comparer.depends_on_clock()) break;
+    CompareOptions later{.premises = options.premises, .budget = options.budget / 4};
+    later.premises.environment.clock = clock * micros_per_second;
+    Comparison again = Comparer(programs, later).run();
+    found.cases = again.cases += found.cases;
+    if (again.verdict == Verdict::Different) return again;
+  }
+  return found;
 }
 
 }  // namespace mergelint::verify

@@ -21,13 +21,24 @@ class NoNames final : public catalog::Catalog {
   bool has_variable(std::string_view /*key*/) const override { return false; }
 };
 
+bool reads(const plan::Merge& merge, const plan::Expr& expr, size_t target_column) {
+  return std::ranges::binary_search(plan::columns_read(expr), merge.target.scan->columns[target_column]);
+}
+
+/// Whether it is a MERGE into the table that neither joins on the column nor has a value for it.
+bool goes_without(const plan::Statement& statement, const catalog::Table& target, size_t column) {
+  const auto* merge = statement.as<plan::Merge>();
+  return merge && merge->target.table->id == target.id && !reads(*merge, *merge->on, column) &&
+         !plan::carried_value(statement, *merge, column);
+}
+
 }  // namespace
 
 Constraints::Constraints(Space& space, Survey& survey, std::span<const plan::Statement* const> statements,
                          const Premises& premises)
     : space_(space) {
   for (const plan::Statement* statement : statements) {
-    if (statement->as<plan::Merge>()) add_immutable(*statement, survey, premises);
+    if (statement->as<plan::Merge>()) add_immutable(*statement, statements, survey, premises);
   }
   // A stream's rows are copied to its table before that is checked.
   for (const bool streams : {true, false}) {
@@ -122,7 +133,8 @@ void Constraints::add_base(OfTable& of) {
   }
 }
 
-void Constraints::add_immutable(const plan::Statement& statement, Survey& survey, const Premises& premises) {
+void Constraints::add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all,
+                                Survey& survey, const Premises& premises) {
   const auto& merge = std::get<plan::Merge>(statement.node);
   const catalog::Table& target = *merge.target.table;
   const size_t input = space_.add_table(merge.target.table);
@@ -139,10 +151,22 @@ void Constraints::add_immutable(const plan::Statement& statement, Survey& survey
     columns.push_back({i, carried, {statement, *carried}});
   }
   if (columns.empty()) return;
+  // Where only this version's source passes the column on, the rows that match are those that match without it.
+  const auto is_new = [&](const plan::ExprPtr& test) {
+    return std::ranges::any_of(columns, [&](const Immutable::Column& column) {
+      return reads(merge, *test, column.index) && std::ranges::any_of(all, [&](const plan::Statement* other) {
+               return goes_without(*other, target, column.index);
+             });
+    });
+  };
+  std::vector<plan::ExprPtr> tests = plan::conjuncts(merge.on);
+  if (!std::ranges::all_of(tests, is_new)) std::erase_if(tests, is_new);
+  std::vector<engine::PreparedExpr> on;
+  on.reserve(tests.size());
+  for (const plan::ExprPtr& test : tests) on.emplace_back(statement, *test);
   std::vector<plan::ColumnId> both_sides = merge.target.scan->columns;
   both_sides.insert(both_sides.end(), merge.source->columns.begin(), merge.source->columns.end());
-  immutables_.push_back(
-      {input, {statement, *merge.source}, {statement, *merge.on}, std::move(both_sides), std::move(columns)});
+  immutables_.push_back({input, {statement, *merge.source}, std::move(on), std::move(both_sides), std::move(columns)});
 }
 
 }  // namespace mergelint::verify

@@ -50,7 +50,8 @@ class Constraints {
   struct Immutable {
     size_t input = 0;
     engine::PreparedRel source;
-    engine::PreparedExpr on;
+    /// The tests of ON that say which rows match.
+    std::vector<engine::PreparedExpr> on;
     /// The target's columns, then the source's.
     std::vector<plan::ColumnId> both_sides;
     struct Column {
@@ -66,7 +67,8 @@ class Constraints {
   void add_keys(OfTable& of, const catalog::Table& keyed, catalog::Trust least);
   void add_rules(OfTable& of, Survey& survey);
   void add_base(OfTable& of);
-  void add_immutable(const plan::Statement& statement, Survey& survey, const Premises& premises);
+  void add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all, Survey& survey,
+                     const Premises& premises);
   void assume(const std::string& phrase);
 
   // constraints_check.cpp. With dice they repair.

@@ -140,7 +140,8 @@ bool Constraints::carries(Immutable& immutable, Case& values, const Machine& mac
     const auto value_of = [&](engine::PreparedExpr& expr) {
       return expr.value(immutable.both_sides, pair, machine.database(), machine.environment());
     };
-    if (!value_of(immutable.on).is_true()) return;
+    if (!std::ranges::all_of(immutable.on, [&](engine::PreparedExpr& test) { return value_of(test).is_true(); }))
+      return;
     for (Immutable::Column& column : immutable.columns) {
       const Type& type = space_.slot(space_.inputs()[immutable.input].columns[column.index]).type;
       const Value carried = assignment_cast(value_of(column.value), type, space_.dialect());

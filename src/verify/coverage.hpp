@@ -20,6 +20,9 @@ inline constexpr Seen no = 4;
 inline constexpr Seen less = 8;
 inline constexpr Seen equal = 16;
 inline constexpr Seen greater = 32;
+/// Of a call: its result was not its first argument; it was not what it was the time before.
+inline constexpr Seen changed = 64;
+inline constexpr Seen varied = 128;
 }  // namespace seen
 
 /// What the sites did on one case.
@@ -43,13 +46,28 @@ class Coverage final : public engine::Probe {
   /// no failure, so that a mistake at any of its sites could have shown.
   bool end_case(bool counts);
 
+  /// Expressions evaluated and rows produced, over all cases.
+  size_t work() const { return work_; }
   Seen tried(SiteId id) const { return tried_[id]; }
   Seen counted(SiteId id) const { return counted_[id]; }
   /// The most rows that a relation gave in a case that counts.
   size_t most_rows(SiteId id) const { return most_rows_[id]; }
 
  private:
-  const Survey& survey_;
+  /// What the probe needs of a site, in an open hash table by address.
+  struct Watched {
+    const void* node = nullptr;
+    SiteId id = 0;
+    bool calls = false;
+    /// Of a comparison or a call.
+    const SiteId* operands = nullptr;
+  };
+  Watched& place_of(const void* node);
+
+  std::vector<Watched> watched_;
+  /// For each site, the results that make a case worth keeping.
+  std::vector<Seen> telling_;
+  size_t work_ = 0;
   Reading reading_;
   std::vector<size_t> rows_;
   std::vector<Seen> tried_;

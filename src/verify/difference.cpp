@@ -16,8 +16,8 @@ namespace {
 /// Looks at one program, for what the other lacks.
 class Side {
  public:
-  Side(const Model& model, const Fingerprints& own, const Fingerprints& other, Difference& found)
-      : model_(model), sites_(model.survey.sites()), own_(own), other_(other), found_(found) {}
+  Side(const Model& model, size_t number, const Fingerprints& own, const Fingerprints& other, Difference& found)
+      : model_(model), number_(number), sites_(model.survey.sites()), own_(own), other_(other), found_(found) {}
 
   void look(const Program& program) {
     for (SiteId id = 0; id < sites_.size(); ++id) {
@@ -65,7 +65,7 @@ class Side {
     const Site& site = sites_[id];
     found_.suspects[id].differs = true;
     suspect(id);
-    if (site.atom) found_.focus.tests.push_back(id);
+    if (site.atom) found_.focus.tests[number_].push_back(id);
     const auto operand_differs = [&](SiteId operand) {
       return differs(sites_[operand].expr) && !sites_[operand].flow.constant;
     };
@@ -109,6 +109,7 @@ class Side {
   }
 
   const Model& model_;
+  size_t number_;
   const std::vector<Site>& sites_;
   const Fingerprints& own_;
   const Fingerprints& other_;
@@ -165,8 +166,8 @@ Difference find_difference(const Model& model, const Program& before, const Prog
   const Fingerprints second(after);
   Difference found{.none = first.whole() == second.whole(), .suspects = Suspects(model.survey.sites().size())};
   found.false_alarm = unshared_builtin(model, first);
-  Side(model, first, second, found).look(before);
-  Side(model, second, first, found).look(after);
+  Side(model, 0, first, second, found).look(before);
+  Side(model, 1, second, first, found).look(after);
 
   found.fresh_columns.resize(model.space.inputs().size());
   const FreshValues others = fresh_values(model, after, second);

@@ -8,6 +8,7 @@
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 #include "verify/samples.hpp"
+#include "verify/text_format.hpp"
 
 namespace mergelint::verify {
 
@@ -49,16 +50,6 @@ Value as_json(const Value& cell) {
   return cell.kind() == TypeKind::Text ? parse_json(cell.as_text()).value_or(Value()) : cell;
 }
 
-/// The text that `parser` reads as this value.
-Value formatted(const Value& value, const plan::Call* parser, Dialect dialect) {
-  const Function* format = parser && is_datetime(value.kind()) ? find_function(dialect, "to_char", 2) : nullptr;
-  const auto* pattern = format ? parser->arguments[1]->as<plan::Constant>() : nullptr;
-  if (!pattern) return Value::text(to_text(value));
-  const Type result{.kind = TypeKind::Text};
-  const std::vector<Value> arguments{value, pattern->value};
-  return format->evaluate(arguments, {.dialect = dialect, .result = result});
-}
-
 }  // namespace
 
 Domains::Domains(const Space& space, int64_t clock) : space_(space), clock_(clock), pools_(space.slots().size()) {}
@@ -81,9 +72,9 @@ std::optional<Value> Domains::fit(SlotId id, const Value& value) const {
     }
     if (slot.type.kind == TypeKind::Variant) {
       const bool native = is_numeric(scalar.kind()) || scalar.kind() == TypeKind::Boolean;
-      return to_variant(native ? scalar : formatted(scalar, slot.parser, dialect));
+      return to_variant(native ? scalar : formatted(scalar, slot.format));
     }
-    if (holds_text && scalar.kind() != TypeKind::Text) scalar = formatted(scalar, slot.parser, dialect);
+    if (holds_text && scalar.kind() != TypeKind::Text) scalar = formatted(scalar, slot.format);
     if (!holds_text && slot.type.kind != TypeKind::Other && !try_cast(scalar, slot.type, dialect)) return std::nullopt;
     scalar = assignment_cast(scalar, slot.type, dialect);
     return scalar.is_null() && slot.not_null ? std::nullopt : std::optional(scalar);
@@ -142,9 +133,8 @@ Value Domains::make_plain(SlotId id, size_t rank) {
   if (!slot.children.empty()) return fit(id, container(id, {rank})).value_or(Value());
   if (slot.type.name == "uuid") return Value::text(fmt::format("00000000-0000-0000-0000-{:012}", rank + 1));
   Value sample = plain_sample(slot.content, rank, clock_);
-  if (slot.type.kind == TypeKind::Variant && slot.type.name == "array") sample = make_array({to_variant(sample)});
-  if (slot.type.kind == TypeKind::Variant && slot.type.name == "object")
-    sample = make_object({{"a", to_variant(sample)}});
+  if (slot.shape == "array") sample = make_array({to_variant(sample)});
+  if (slot.shape == "object") sample = make_object({{"a", to_variant(sample)}});
   // A narrow type has room only for the first few, or for fractions.
   const auto digit = static_cast<int64_t>(rank % 9 + 1);
   for (const Value& value : {sample, Value::integer(digit), Value::decimal({digit, std::max(slot.type.scale, 1)})}) {
@@ -182,7 +172,7 @@ Domains::Pool& Domains::filled(SlotId id) {
     fill_container(id, pool);
     return pool;
   }
-  if (slot.type.name == "array" || slot.type.name == "object" || slot.type.kind == TypeKind::Other) return pool;
+  if (!slot.shape.empty() || slot.type.kind == TypeKind::Other) return pool;
 
   std::vector<Value> hints = slot.hints;
   for (const SlotId kin : space_.family(id)) {

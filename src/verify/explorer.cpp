@@ -9,6 +9,8 @@ namespace {
 constexpr size_t seeds = 4;
 constexpr size_t attempts_per_case = 200;
 constexpr size_t max_corpus = 400;
+constexpr size_t work_per_case = 5000;
+constexpr size_t max_split = 40;
 /// Cases with more rows in a table are kept only for what they alone reach.
 constexpr size_t usual_rows = 8;
 
@@ -43,14 +45,19 @@ void Feedback::add(const engine::MergeTrace& trace) {
   }
 }
 
-Explorer::Explorer(Model& model, Focus focus)
-    : model_(model), focus_(std::move(focus)), mutator_(model, focus_.slots, dice_) {
+Explorer::Explorer(Model& model, Focus focus, size_t cases)
+    : model_(model),
+      focus_(std::move(focus)),
+      work_budget_(std::max<size_t>(cases, 1000) * work_per_case),
+      mutator_(model, focus_.slots, dice_) {
   const std::vector<Site>& sites = model.survey.sites();
   for (SiteId id = 0; id < sites.size(); ++id) {
     const Site& site = sites[id];
+    if (site.rel || (site.gate && site.atom)) milestones_.push_back(id);
     if (!site.atom || (site.flow.reads.empty() && !site.flow.counts)) continue;
     if (site.gate) gates_.push_back(id);
-    const bool focused = std::ranges::find(focus_.tests, id) != focus_.tests.end();
+    const bool focused =
+        std::ranges::any_of(focus_.tests, [&](const auto& own) { return std::ranges::binary_search(own, id); });
     const size_t weight = (focused ? 4 : 1) * (site.gate ? 2 : 1);
     wants_.push_back({id, seen::yes, 30 * weight});
     wants_.push_back({id, seen::no, 10 * weight});
@@ -61,7 +68,7 @@ Explorer::Explorer(Model& model, Focus focus)
 }
 
 const Case* Explorer::next() {
-  for (size_t attempt = 0; attempt < attempts_per_case; ++attempt) {
+  for (size_t attempt = 0; attempt < attempts_per_case && !is_out_of_work(); ++attempt) {
     pending_ = make();
     if (!model_.repair(pending_, dice_)) continue;
     model_.coverage.begin_case();
@@ -84,6 +91,12 @@ Case Explorer::make() {
   if (made_ < seeds || corpus_.empty()) return seed(made_++ % seeds);
   Case values;
   if (dice_.chance(has_changed_rows_ ? 35 : 25) && pursue_want(values)) return values;
+  if (!split_.empty() && dice_.chance(35)) {
+    const Entry& from = dice_.pick(split_);
+    values = from.values;
+    expose(from, values);
+    return values;
+  }
   if (!focus_.aims.empty() && dice_.chance(15)) {
     const Focus::Aim& aim = dice_.pick(focus_.aims);
     if (const Entry* from = pick_entry_reaching(aim.expr)) {
@@ -96,6 +109,7 @@ Case Explorer::make() {
   const bool goes_on = latest_.rows <= usual_rows && latest_.progress * 4 >= best_progress_ * 3 && dice_.chance(45);
   const Entry& from = goes_on ? latest_ : pick_entry();
   values = from.values;
+  if (dice_.chance(has_changed_rows_ ? 20 : 70) && mend(from, values)) return values;
   const size_t roll = dice_.below(100);
   if (roll < (has_changed_rows_ ? 25U : 75U)) {
     unblock(from, values);
@@ -163,6 +177,28 @@ void Explorer::unblock(const Entry& from, Case& values) {
   mutator_.steer(values, from.reading, dice_.pick(candidates), wanted);
 }
 
+/// Turns some other test, which may be what hides that the programs' own tests disagree.
+void Explorer::expose(const Entry& from, Case& values) {
+  std::vector<SiteId> reached;
+  std::ranges::copy_if(gates_, std::back_inserter(reached), [&](SiteId id) { return from.reading.bits[id] != 0; });
+  const size_t roll = dice_.below(100);
+  if (reached.empty() || roll < 35) return mutator_.mutate(values);
+  if (roll < 60) return unblock(from, values);
+  constexpr std::array<Seen, 3> answers{seen::yes, seen::no, seen::null};
+  mutator_.steer(values, from.reading, dice_.pick(reached), dice_.pick(answers));
+}
+
+/// Changes what the expression read at which the case failed.
+bool Explorer::mend(const Entry& from, Case& values) {
+  if (!from.failure) return false;
+  const auto failed = std::ranges::find_if(model_.survey.sites(), [&](const Site& site) {
+    return site.expr && site.expr->span == from.failure && !site.flow.reads.empty();
+  });
+  if (failed == model_.survey.sites().end()) return false;
+  mutator_.shake(values, failed->flow);
+  return true;
+}
+
 /// Starts from the rows that the statements themselves wrote, whose hashes and computed keys match.
 void Explorer::absorb(const Entry& from, Case& values) const {
   for (size_t i = 0; i < values.size(); ++i) {
@@ -172,8 +208,10 @@ void Explorer::absorb(const Entry& from, Case& values) const {
     values[i] = version->rows();
     for (size_t row = 0; row < values[i].size(); ++row) {
       for (size_t column = 0; column < input.columns.size(); ++column) {
-        // A column without DDL took the value as it came.
         Value& cell = values[i].edit(row)[column];
+        // The next run would draw the same values again.
+        if (model_.space.slot(input.columns[column]).drawn) cell = model_.domains.plain(input.columns[column], row);
+        // A column without DDL took the value as it came.
         if (cell.is_null() || input.table->columns[column].type.kind != TypeKind::Unknown) continue;
         cell = model_.domains.fit(input.columns[column], cell).value_or(Value());
       }
@@ -191,23 +229,39 @@ void Explorer::learn(Feedback feedback) {
   latest_.rows = 0;
   for (const engine::Rows& rows : pending_) latest_.rows = std::max(latest_.rows, rows.size());
   latest_.progress = feedback.changes > 0 ? 3 : 0;
-  const std::vector<Site>& sites = model_.survey.sites();
-  for (size_t id = 0; id < sites.size(); ++id) {
-    if ((sites[id].rel || (sites[id].gate && sites[id].atom)) && (latest_.reading.bits[id] & seen::yes) != 0) {
-      ++latest_.progress;
-    }
-  }
+  for (const SiteId id : milestones_) latest_.progress += (latest_.reading.bits[id] & seen::yes) != 0 ? 1 : 0;
+  latest_.failure = feedback.failure;
   if (!feedback.counts) latest_.progress /= 2;
   has_changed_rows_ = has_changed_rows_ || (feedback.counts && feedback.changes > 0);
 
   if (latest_.progress > best_progress_) is_new = true;
   best_progress_ = std::max(best_progress_, latest_.progress);
-  if (!is_new && !corpus_.empty()) return;
-  if (corpus_.size() < max_corpus) {
-    corpus_.push_back(latest_);
+  if (is_new || corpus_.empty()) keep(corpus_, max_corpus);
+  if (feedback.counts && latest_.rows <= usual_rows) keep_if_split();
+}
+
+void Explorer::keep(std::vector<Entry>& entries, size_t most) {
+  if (entries.size() < most) {
+    entries.push_back(latest_);
   } else {
-    corpus_[dice_.below(max_corpus)] = latest_;
+    entries[dice_.below(most)] = latest_;
   }
+}
+
+void Explorer::keep_if_split() {
+  const auto answers = [&](const std::vector<SiteId>& tests) {
+    Seen bits = 0;
+    for (const SiteId id : tests) bits |= latest_.reading.bits[id];
+    return bits & (seen::yes | seen::no | seen::null);
+  };
+  // A test that one side lacks altogether differs from it wherever it is not plainly true.
+  const int first = answers(focus_.tests[0]);
+  const int second = answers(focus_.tests[1]);
+  const bool one_sided = focus_.tests[0].empty() || focus_.tests[1].empty();
+  if (one_sided ? ((first | second) & ~seen::yes) == 0 : first == second) return;
+  uint64_t reading = 0;
+  for (const SiteId id : milestones_) reading = reading * 131 + latest_.reading.bits[id];
+  if (split_readings_.insert(reading).second) keep(split_, max_split);
 }
 
 }  // namespace mergelint::verify

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <vector>
 
@@ -8,10 +9,15 @@
 
 namespace mergelint::verify {
 
+/// A statement that could not be run on this many cases will not be on others.
+inline constexpr size_t hopeless_after = 100;
+inline constexpr const char* too_much_work = "each case is too much work to try enough of them";
+
 /// Where to search hardest.
 struct Focus {
   Slots slots;
-  std::vector<SiteId> tests;
+  /// The tests that only the first program has, and only the second.
+  std::array<std::vector<SiteId>, 2> tests;
   /// Values that an expression should be brought to.
   struct Aim {
     SiteId expr = 0;
@@ -28,6 +34,8 @@ struct Feedback {
   std::vector<uint64_t> events;
   /// How many clauses or statements changed a row.
   size_t changes = 0;
+  /// Where it failed, if it did.
+  Span failure;
   /// How many statements have been added.
   size_t steps = 0;
   /// The tables as it left them.
@@ -43,11 +51,14 @@ struct Feedback {
 /// and failed.
 class Explorer {
  public:
-  Explorer(Model& model, Focus focus);
+  /// `cases` is about how many are wanted. Fewer are made where each is a great deal of work.
+  Explorer(Model& model, Focus focus, size_t cases);
 
-  /// An admissible case, loaded in the machine; null if none can be made. Run it under the coverage, then call learn().
+  /// An admissible case, loaded in the machine; null if no more can be made. Run it under the coverage, then call
+  /// learn().
   const Case* next();
   void learn(Feedback feedback);
+  bool is_out_of_work() const { return model_.coverage.work() > work_budget_; }
 
  private:
   struct Entry {
@@ -56,6 +67,7 @@ class Explorer {
     engine::Database after;
     size_t progress = 0;
     size_t rows = 0;
+    Span failure;
   };
   struct Want {
     SiteId test = 0;
@@ -69,15 +81,25 @@ class Explorer {
   const Entry* pick_entry_reaching(SiteId id);
   bool pursue_want(Case& values);
   void unblock(const Entry& from, Case& values);
+  void expose(const Entry& from, Case& values);
+  bool mend(const Entry& from, Case& values);
+  void keep_if_split();
+  void keep(std::vector<Entry>& entries, size_t most);
   void absorb(const Entry& from, Case& values) const;
 
   Model& model_;
   Focus focus_;
+  size_t work_budget_;
   Dice dice_;
   Mutator mutator_;
   std::vector<SiteId> gates_;
+  /// The gates and the relations.
+  std::vector<SiteId> milestones_;
   std::vector<Want> wants_;
   std::vector<Entry> corpus_;
+  /// Cases on which the two programs' own tests answered differently, though that did not yet show.
+  std::vector<Entry> split_;
+  std::set<uint64_t> split_readings_;
   std::set<uint64_t> events_;
   /// The case being run, and then the last that was run.
   Case pending_;

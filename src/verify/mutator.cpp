@@ -185,11 +185,12 @@ void Mutator::remove_row(Case& values, size_t input) {
 /// Gives many columns of a row different values, so that taking one for another shows.
 void Mutator::scramble(Case& values, size_t input) {
   const size_t row = pick_cell(values, live_by_input_[input][0]).row;
+  const bool is_wild = dice_.chance(35);
   const size_t share = 20 + dice_.below(60);
   for (const SlotId id : live_by_input_[input]) {
     const Slot& slot = space_.slot(id);
     if (!slot.children.empty() || !dice_.chance(slot.tested ? share / 4 : share)) continue;
-    set(values, {id, row}, model_.domains.plain(id, dice_.below(6)));
+    set(values, {id, row}, is_wild ? model_.domains.draw(id, dice_) : model_.domains.plain(id, dice_.below(6)));
   }
 }
 

@@ -24,6 +24,8 @@ class Mutator {
   void steer(Case& values, const Reading& reading, SiteId test, Seen wanted);
   /// Tries to make an expression give a value.
   void aim(Case& values, const Reading& reading, SiteId expr, const Value& wanted);
+  /// Changes something that an expression reads.
+  void shake(Case& values, const Flow& flow);
 
  private:
   struct Cell {
@@ -52,7 +54,6 @@ class Mutator {
 
   void steer_comparison(Case& values, const Reading& reading, const Site& test, Seen wanted);
   void steer_null(Case& values, const Flow& flow, bool to_null);
-  void shake(Case& values, const Flow& flow);
   void grow(Case& values, const Flow& flow, size_t rows);
   std::optional<Value> invert(const Value& cell, const Value& got, const Value& wanted);
 

@@ -135,7 +135,8 @@ void Mutator::grow(Case& values, const Flow& flow, size_t rows) {
 /// Guesses at the input that gives `wanted`, where the input `cell` gave `got`.
 std::optional<Value> Mutator::invert(const Value& cell, const Value& got, const Value& wanted) {
   const double sign = dice_.chance(65) ? 1 : -1;
-  if (is_datetime(got.kind()) && is_datetime(wanted.kind())) {
+  if ((is_datetime(got.kind()) && is_datetime(wanted.kind())) ||
+      (got.kind() == TypeKind::Time && wanted.kind() == TypeKind::Time)) {
     constexpr std::array<double, 3> units_per_second{1.0 / 86'400, 1, 1000};
     const double unit = is_datetime(cell.kind()) ? units_per_second[0] : dice_.pick(units_per_second);
     return shifted(cell, sign * seconds_between(got, wanted) * unit);

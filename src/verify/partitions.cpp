@@ -49,11 +49,9 @@ std::vector<Part> layout_parts(const plan::Merge& merge) {
 }
 
 std::optional<engine::StorageCounts> run_once(const plan::Statement& statement, engine::Database database,
-                                              const engine::Environment& environment, size_t& source_rows) {
+                                              const engine::Environment& environment, engine::MergeTrace& trace) {
   engine::Chooser chooser;
-  engine::MergeTrace trace;
   const engine::Result result = engine::PreparedStatement(statement).run(database, environment, chooser, &trace);
-  source_rows = trace.source.size();
   return result.error ? std::nullopt : std::optional(result.storage);
 }
 
@@ -61,10 +59,15 @@ std::optional<PartitionCounts> run_both(const plan::Statement& first, const plan
                                         const engine::Database& database, engine::Environment environment,
                                         size_t& source_rows) {
   environment.prunes = true;
-  const auto unchanged = run_once(first, database, environment, source_rows);
-  const auto changed = unchanged ? run_once(second, database, environment, source_rows) : std::nullopt;
+  std::array<engine::MergeTrace, 2> traces;
+  const auto unchanged = run_once(first, database, environment, traces[0]);
+  const auto changed = unchanged ? run_once(second, database, environment, traces[1]) : std::nullopt;
   if (!changed || unchanged->total == 0) return std::nullopt;
-  return PartitionCounts{.before = *unchanged, .after = *changed};
+  source_rows = traces[1].source.size();
+  return PartitionCounts{.before = *unchanged,
+                         .after = *changed,
+                         .before_map = std::move(traces[0].partitions),
+                         .after_map = std::move(traces[1].partitions)};
 }
 
 std::string rows_phrase(size_t rows) { return fmt::format("{} row{}", rows, rows == 1 ? "" : "s"); }

@@ -18,6 +18,9 @@ struct PartitionCounts {
   std::string batch;
   engine::StorageCounts before;
   engine::StorageCounts after;
+  /// What became of each partition.
+  std::vector<engine::MergeTrace::Fate> before_map;
+  std::vector<engine::MergeTrace::Fate> after_map;
 };
 
 /// Runs two versions of a MERGE, bound together, on a seeded table that is laid out as the target is, with its other

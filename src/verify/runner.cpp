@@ -90,6 +90,7 @@ Endings Runner::run(Feedback* feedback) {
   do {
     engine::Database database = model_.machine.database();
     Outcome outcome = run_pass(database, chooser);
+    if (feedback && outcome.error) feedback->failure = outcome.error->span;
     if (outcome.error && is_unmodelled(*outcome.error)) return {.unknown = outcome.error};
     if (feedback && passes == 0) {
       tell(*feedback);

@@ -1,5 +1,7 @@
 #include "verify/samples.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -164,8 +166,10 @@ std::vector<Value> neighbours(const Value& value) {
     const std::string text(value.as_text());
     std::string any_letter = matching_pattern(text, "");
     std::ranges::replace(any_letter, '_', 'x');
-    for (const std::string& other : {to_lower(text), to_upper(text), text + " ", "a" + text + "b",
-                                     matching_pattern(text, ""), matching_pattern(text, "x"), any_letter}) {
+    const std::string as_separator = fmt::format("a{0}b{0}c{0}d{0}e{0}f", text);
+    for (const std::string& other :
+         {text.size() <= 2 ? as_separator : text, to_lower(text), to_upper(text), text + " ", "a" + text + "b",
+          matching_pattern(text, ""), matching_pattern(text, "x"), any_letter}) {
       found.emplace_back(Value::text(other));
     }
   }

@@ -14,9 +14,6 @@ namespace mergelint::verify {
 
 namespace {
 
-/// A statement that could not be run on this many cases will not be on others.
-constexpr size_t hopeless_after = 40;
-
 class Searcher {
  public:
   Searcher(const plan::Statement& statement, const Goal& goal, const Premises& premises, bool probed)
@@ -34,7 +31,7 @@ class Searcher {
   }
 
   Search explore() {
-    Explorer explorer(model_, {.slots = focus()});
+    Explorer explorer(model_, {.slots = focus()}, goal_.budget);
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
       if (!values) break;
@@ -47,10 +44,10 @@ class Searcher {
       }
       Case found = *values;
       const Shows shows = [&](Case& candidate) { return model_.admit(candidate) && holds_robustly(); };
-      shrink(model_, found, shows);
+      shrink(model_, found, shows, about_);
       return conclude(found, shows);
     }
-    if (const std::optional<std::string> reason = doubt()) {
+    if (const std::optional<std::string> reason = explorer.is_out_of_work() ? too_much_work : doubt()) {
       result_.reason = *reason;
     } else {
       result_.status = Search::Status::NotFound;
@@ -139,6 +136,7 @@ class Searcher {
   Feedback feedback_on(const Run& run) {
     const std::optional<SqlError>& error = run.result.error;
     Feedback feedback{.counts = !error || error->code == ErrorCode::MultiMatch, .after = trial_.left()};
+    if (!feedback.counts) feedback.failure = error->span;
     if (error && is_unmodelled(*error)) {
       skip_cause_ = error->what();
       ++skipped_;

@@ -128,23 +128,74 @@ class Simplifier {
   bool changed_ = false;
 };
 
-/// Whether the case stops showing when the column, and no other, is given other values.
-bool matters(Model& model, const Case& values, SlotId id, const Shows& shows) {
-  const Slot& slot = model.space.slot(id);
-  const engine::Rows& rows = values[slot.input];
-  if (!slot.live || rows.empty()) return false;
-  bool uniform = true;
-  for (size_t row = 1; row < rows.size(); ++row) uniform = uniform && rows[row][slot.column] == rows[0][slot.column];
-  Value other = model.domains.plain(id, 5);
-  if (other == rows[0][slot.column]) other = model.domains.plain(id, 4);
+/// Takes away two rows that only go together, such as an order and its line, or a change and the row that it left.
+bool remove_pair(const Space& space, Case& values, const Shows& shows) {
+  std::vector<std::pair<size_t, size_t>> rows;
+  for (size_t input = 0; input < values.size(); ++input) {
+    const size_t count = space.inputs()[input].has_free_rows() ? values[input].size() : 0;
+    for (size_t row = 0; row < count && count > 1; ++row) rows.emplace_back(input, row);
+  }
+  for (size_t i = 0; i < rows.size() && rows.size() <= max_rows_by_cell; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      if (rows[i].first == rows[j].first) continue;
+      Case candidate = values;
+      for (const auto& [input, row] : {rows[i], rows[j]}) candidate[input] = without_rows(values[input], row);
+      if (!shows(candidate) || row_count(candidate) >= row_count(values)) continue;
+      values = std::move(candidate);
+      return true;
+    }
+  }
+  return false;
+}
 
+/// Takes as many of these members out of the JSON as the case can do without.
+void remove_members(Model& model, Case& values, std::span<const SlotId> members, const Shows& shows) {
+  if (members.empty()) return;
   Case candidate = values;
-  for (size_t row = 0; row < rows.size(); ++row) candidate[slot.input].edit(row)[slot.column] = other;
-  if (!shows(candidate)) return true;
-  if (rows.size() == 1 || !uniform) return false;
-  candidate = values;
-  candidate[slot.input].edit(0)[slot.column] = other;
-  return !shows(candidate);
+  for (const SlotId id : members) {
+    const Slot& slot = model.space.slot(id);
+    for (size_t row = 0; row < candidate[slot.input].size(); ++row) {
+      Value& cell = candidate[slot.input].edit(row)[slot.column];
+      for (size_t element = 0; element < plain_ranks; ++element) {
+        if (!model.domains.get(id, cell, element).is_null()) cell = model.domains.put(id, cell, {}, element);
+      }
+    }
+  }
+  if (shows(candidate) && row_count(candidate) == row_count(values)) {
+    values = std::move(candidate);
+  } else if (members.size() > 1) {
+    remove_members(model, values, members.first(members.size() / 2), shows);
+    remove_members(model, values, members.subspan(members.size() / 2), shows);
+  }
+}
+
+/// Whether the case stops showing when these columns of one input get other values: in all rows, or in one of several
+/// that agree.
+bool matter(Model& model, const Case& values, std::span<const SlotId> columns, const Shows& shows) {
+  const size_t input = model.space.slot(columns[0]).input;
+  const engine::Rows& rows = values[input];
+  Case everywhere = values;
+  Case in_one_row = values;
+  for (const SlotId id : columns) {
+    const size_t column = model.space.slot(id).column;
+    Value other = model.domains.plain(id, 5);
+    if (other == rows[0][column]) other = model.domains.plain(id, 4);
+    bool uniform = true;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      everywhere[input].edit(row)[column] = other;
+      uniform = uniform && rows[row][column] == rows[0][column];
+    }
+    if (uniform) in_one_row[input].edit(0)[column] = other;
+  }
+  return !shows(everywhere) || (rows.size() > 1 && !shows(in_one_row));
+}
+
+void add_those_that_matter(Model& model, const Case& values, std::span<const SlotId> columns, const Shows& shows,
+                           Slots& found) {
+  if (columns.empty() || !matter(model, values, columns, shows)) return;
+  if (columns.size() == 1) return unite(found, {columns[0]});
+  add_those_that_matter(model, values, columns.first(columns.size() / 2), shows, found);
+  add_those_that_matter(model, values, columns.subspan(columns.size() / 2), shows, found);
 }
 
 std::optional<int64_t> needed_clock(Model& model, Case values, const Shows& shows) {
@@ -194,10 +245,30 @@ void thin_rows(const Space& space, Case& values, const Shows& shows) {
   }
 }
 
-void shrink(Model& model, Case& values, const Shows& shows) {
+void shrink(Model& model, Case& values, const Shows& shows, const Slots& kept) {
   Simplifier simplifier(model, values, shows);
-  thin_rows(model.space, values, shows);
-  for (size_t round = 0; round < max_rounds && simplifier.run(); ++round) thin_rows(model.space, values, shows);
+  for (size_t round = 0; round < max_rounds; ++round) {
+    do {
+      thin_rows(model.space, values, shows);
+    } while (remove_pair(model.space, values, shows));
+    if (!simplifier.run()) break;
+  }
+
+  const auto is_needed = [&](SlotId id) {
+    const auto lies_within = [&](SlotId part) {
+      const Slot& inner = model.space.slot(part);
+      const Slot& outer = model.space.slot(id);
+      return inner.input == outer.input && inner.column == outer.column &&
+             std::ranges::mismatch(outer.path, inner.path).in1 == outer.path.end();
+    };
+    return std::ranges::any_of(kept, lies_within);
+  };
+  Slots members;
+  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
+    const JsonPath& path = model.space.slot(id).path;
+    if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
+  }
+  remove_members(model, values, members, shows);
 }
 
 Example example_of(Model& model, const Case& values, const Shows& shows, const Slots& always) {
@@ -209,14 +280,16 @@ Example example_of(Model& model, const Case& values, const Shows& shows, const S
   for (size_t i = 0; i < values.size(); ++i) {
     const Input& input = space.inputs()[i];
     const auto changes = input.table ? change_columns(*input.table) : std::nullopt;
+    const auto is_change = [&](SlotId id) { return changes && changes->holds(space.slot(id).column); };
+    Slots open;
+    std::ranges::copy_if(input.columns, std::back_inserter(open), [&](SlotId id) {
+      return space.slot(id).live && !values[i].empty() && !is_change(id) && !std::ranges::binary_search(shown, id);
+    });
+    add_those_that_matter(model, values, open, shows, shown);
     std::vector<size_t> columns;
     for (size_t column = 0; column < input.columns.size(); ++column) {
       const SlotId id = input.columns[column];
-      const bool is_change = changes && changes->holds(column);
-      if (is_change ? column != changes->row_id
-                    : std::ranges::binary_search(shown, id) || matters(model, values, id, shows)) {
-        columns.push_back(column);
-      }
+      if (is_change(id) ? column != changes->row_id : std::ranges::binary_search(shown, id)) columns.push_back(column);
     }
     if (input.kind == Input::Kind::Table) {
       if (!input.created) example.tables.push_back({with_settled_types(space, input), values[i], std::move(columns)});

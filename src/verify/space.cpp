@@ -39,6 +39,10 @@ TypeKind content_by_name(std::string_view name) {
 
 }  // namespace
 
+bool is_shape(const Type& type) {
+  return type.kind == TypeKind::Variant && (type.name == "array" || type.name == "object");
+}
+
 void unite(Slots& into, const Slots& more) {
   if (std::ranges::includes(into, more)) return;
   Slots both;
@@ -68,6 +72,7 @@ std::string_view Space::name_of(SlotId id) const {
 SlotId Space::add_slot(Slot slot) {
   slot.kin = static_cast<SlotId>(slots_.size());
   if (!is_container(slot.type.kind)) slot.content = slot.type.kind;
+  if (is_shape(slot.type)) slot.shape = slot.type.name;
   slots_.push_back(std::move(slot));
   return slots_.back().kin;
 }

@@ -18,6 +18,9 @@ using Slots = std::vector<SlotId>;
 void unite(Slots& into, const Slots& more);
 bool overlap(const Slots& a, const Slots& b);
 
+/// A variant type that holds only arrays, or only objects.
+bool is_shape(const Type& type);
+
 /// Something that a case gives values to. A parameter is a table of one cell. An opaque function is a table of one
 /// column, whose rows are the results that it can give.
 struct Input {
@@ -43,8 +46,10 @@ struct Slot {
   Type type;
   /// What its values stand for: a text or a variant may hold a date. Unknown until it is settled.
   TypeKind content = TypeKind::Unknown;
-  /// The call that reads such a text with a format.
-  const plan::Call* parser = nullptr;
+  /// Of a date in such a text: see accepted_format().
+  std::string format;
+  /// "array" or "object" where its JSON must be one.
+  std::string shape;
   /// Constants that it is compared with or computed with, and lengths at which its texts are cut.
   std::vector<Value> hints;
   std::vector<size_t> lengths;
@@ -53,6 +58,8 @@ struct Slot {
   bool not_null = false;
   /// It is compared with a constant.
   bool tested = false;
+  /// A statement fills it with fresh values.
+  bool drawn = false;
   /// Its values can reach an outcome.
   bool live = false;
   /// The generator does not choose its values: they follow from the other columns.

@@ -29,6 +29,7 @@ void Flow::merge(const Flow& other) {
   direct = direct && other.direct;
   counts = counts || other.counts;
   fresh = fresh || other.fresh;
+  timed = timed || other.timed;
 }
 
 void Survey::enter(const plan::Statement& statement) {
@@ -110,6 +111,7 @@ void Survey::read_assignments(const plan::Target& target, const std::vector<plan
     const Flow& value = flow(*assignment.value);
     link({.carriers = {column}}, value);
     if (space_.inputs()[input].created) stored_[column].merge(value);
+    if (value.fresh) space_.slot(column).drawn = true;
     if (!assignment.defaulted) space_.slot(column).live = true;
     if (space_.slot(column).content != TypeKind::Unknown) {
       expect(value, space_.slot(column).content);

@@ -25,6 +25,8 @@ struct Flow {
   bool counts = false;
   /// It is drawn afresh at each call.
   bool fresh = false;
+  /// It depends on the clock, even if it is `constant`.
+  bool timed = false;
 
   void merge(const Flow& other);
 };
@@ -99,12 +101,13 @@ class Survey {
   bool trace_json(Site& site, const plan::Call& call);
   void trace_subquery(Site& site, const plan::Subquery& subquery);
   void trace_arguments(Site& site, const plan::Call& call);
+  std::string format_read_by(const plan::Call& call, size_t index) const;
   void trace_choice(Site& site, const std::vector<const plan::Expr*>& results);
   void fold(Site& site, const std::function<Value(std::span<const Value>)>& compute) const;
   Slots parts_at(const Slots& parents, const JsonPath& path);
   void link(const Flow& a, const Flow& b);
   void hint(const Slots& slots, const Value& value);
-  void expect(const Flow& flow, TypeKind content, const plan::Call* parser = nullptr);
+  void expect(const Flow& flow, TypeKind content, const std::string& format = "");
 
   Space& space_;
   const engine::Environment& fixed_;

@@ -6,6 +6,7 @@
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 #include "verify/survey.hpp"
+#include "verify/text_format.hpp"
 
 namespace mergelint::verify {
 
@@ -23,7 +24,7 @@ bool same_family(TypeKind a, TypeKind b) {
 
 bool is_conversion(const Function& function) {
   return function.name.starts_with("to_") || function.name.starts_with("try_to_") ||
-         function.name.starts_with("parse_") || function.name.starts_with("as_");
+         function.name.find("parse_") != std::string_view::npos || function.name.starts_with("as_");
 }
 
 bool is_digest(const Function& function) {
@@ -48,6 +49,7 @@ SiteId Survey::read(const plan::Expr& expr) {
     unite(site.flow.reads, from.reads);
     site.flow.counts = site.flow.counts || from.counts;
     site.flow.fresh = site.flow.fresh || from.fresh;
+    site.flow.timed = site.flow.timed || from.timed;
   }
   site.flow.direct = false;
   trace(site);
@@ -126,7 +128,7 @@ void Survey::fold(Site& site, const std::function<Value(std::span<const Value>)>
     arguments.push_back(sites_[operand].flow.constants[0]);
   }
   try {
-    site.flow = constant_flow(compute(arguments));
+    site.flow = {.constants = {compute(arguments)}, .constant = true, .timed = site.flow.timed};
   } catch (const SqlError&) {
     site.flow.constant = false;
   }
@@ -138,6 +140,9 @@ void Survey::trace_cast(Site& site, const plan::Cast& conversion) {
   site.flow.constant = false;
   fold(site, [&](std::span<const Value> values) { return cast(values[0], to, statement_->dialect); });
   if (to.kind != TypeKind::Text) expect(site.flow, to.kind);
+  for (const SlotId id : site.flow.carriers) {
+    if (is_shape(to) && space_.slot(id).shape.empty()) space_.slot(id).shape = to.name;
+  }
   if (to.kind != TypeKind::Text || to.precision <= 0 || to.precision > max_length_hint) return;
   for (const SlotId id : site.flow.reads) space_.slot(id).lengths.push_back(static_cast<size_t>(to.precision));
 }
@@ -148,6 +153,7 @@ void Survey::trace_call(Site& site, const plan::Call& call) {
     site.flow.fresh = true;
     return;
   }
+  if (function.volatility == Volatility::Clock) site.flow.timed = true;
   fold(site, [&](std::span<const Value> values) {
     return function.evaluate(values,
                              {.dialect = statement_->dialect, .result = site.expr->type, .clock = fixed_.clock});
@@ -197,10 +203,10 @@ void Survey::trace_arguments(Site& site, const plan::Call& call) {
         space_.slot(id).lengths.push_back(static_cast<size_t>(value.as_integer()));
       continue;
     }
-    const bool converts = i == 0 && is_conversion(function) && result != TypeKind::Text;
+    const bool converts = (i == 0 || varying == 1) && is_conversion(function) && result != TypeKind::Text;
     const TypeKind wanted = converts ? result : function.parameter_kind(i);
     if (wanted != TypeKind::Text)
-      expect(argument, wanted, converts && varying == 1 && call.arguments.size() == 2 ? &call : nullptr);
+      expect(argument, wanted, converts && varying == 1 && is_datetime(result) ? format_read_by(call, i) : "");
     if (wanted == TypeKind::Text && argument.direct) {
       for (const SlotId id : argument.carriers) {
         if (space_.slot(id).type.kind == TypeKind::Unknown) space_.slot(id).type.kind = TypeKind::Text;
@@ -214,6 +220,15 @@ void Survey::trace_arguments(Site& site, const plan::Call& call) {
   if (function.name.size() == 1 && !is_datetime(result) && result != TypeKind::Text) {
     expect({.carriers = site.flow.carriers}, TypeKind::Integer);
   }
+}
+
+std::string Survey::format_read_by(const plan::Call& call, size_t index) const {
+  if (call.arguments.size() == 1) return "";
+  std::vector<Value> arguments(call.arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (i != index) arguments[i] = flow(*call.arguments[i]).constants[0];
+  }
+  return accepted_format(*call.function, std::move(arguments), index, statement_->dialect);
 }
 
 void Survey::trace_subquery(Site& site, const plan::Subquery& subquery) {
@@ -268,13 +283,18 @@ void Survey::hint(const Slots& slots, const Value& value) {
   }
 }
 
-void Survey::expect(const Flow& flow, TypeKind content, const plan::Call* parser) {
+void Survey::expect(const Flow& flow, TypeKind content, const std::string& format) {
   if (content == TypeKind::Unknown || content == TypeKind::Other) return;
   for (const SlotId id : flow.carriers) {
     Slot& slot = space_.slot(id);
+    // Only a timestamp has both a date and a time.
+    const bool is_half =
+        slot.content != slot.type.kind && (slot.content == TypeKind::Date || slot.content == TypeKind::Time);
+    if (is_half && content != slot.content && (is_datetime(content) || content == TypeKind::Time))
+      slot.content = TypeKind::Timestamp;
     if (slot.content != TypeKind::Unknown || (content == TypeKind::Variant && slot.type.kind == content)) continue;
     slot.content = content;
-    slot.parser = parser;
+    slot.format = format;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::driver {
 
@@ -55,13 +56,23 @@ bool sets_variables(const script::Script& script, size_t index) {
   return statement && statement->as<ast::Set>() && !statement->as<ast::Set>()->session_parameter;
 }
 
-/// Whether a statement of the set-up gives a variable the value that the compared statements find in it.
+bool always_sets_variables(const script::Script& script, size_t index, const Roles& roles) {
+  return !roles.compared.empty() && sets_variables(script, index) && script.always_precedes(index, roles.compared[0]);
+}
+
+/// Whether a statement of the set-up gives variables the values that the compared statements find in them. If not, they
+/// may have any value.
 bool fixes_variable(const script::Script& script, size_t index, const Roles& roles) {
-  if (roles.compared.empty() || !sets_variables(script, index) || !script.always_precedes(index, roles.compared[0]))
-    return false;
-  // A declaration without a value may be followed by an assignment that cannot be read.
-  return std::ranges::all_of(script.parse(index).as<ast::Set>()->items,
-                             [](const ast::Set::Item& item) { return item.value != nullptr; });
+  if (!always_sets_variables(script, index, roles)) return false;
+  return std::ranges::all_of(script.parse(index).as<ast::Set>()->items, [&](const ast::Set::Item& item) {
+    for (size_t later = index + 1; later < roles.compared[0]; ++later) {
+      if (later < roles.setup_end && always_sets_variables(script, later, roles)) continue;
+      const syntax::FoundStatement& found = script.statements()[later];
+      const bool may_assign = found.kind == Kind::Query || found.kind >= Kind::Set;
+      if (may_assign && to_lower(found.span.text()).find(item.name) != std::string::npos) return false;
+    }
+    return item.value != nullptr;
+  });
 }
 
 }  // namespace

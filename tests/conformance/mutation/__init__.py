@@ -1,0 +1,1 @@
+"""Measures `mergelint verify` on small changes to MERGEs, against a random search on PostgreSQL."""
