@@ -23,6 +23,12 @@ size_t wide_space_size(std::string_view text) {
   return last <= 0x8F || last == 0xA8 || last == 0xA9 || last == 0xAF ? 3 : 0;
 }
 
+/// One for a control character, but the whole of a colour code, which SQL copied from a terminal may hold.
+size_t control_size(std::string_view text) {
+  const size_t end = text.starts_with("\x1B[") ? text.substr(0, 24).find_first_not_of("0123456789;", 2) : npos;
+  return end != npos && text[end] == 'm' ? end + 1 : 1;
+}
+
 bool is_number_suffix(std::string_view text) {
   return equals_ignoring_case(text, "bd") ||
          (text.size() == 1 && std::string_view("lsydf").find(to_lower(text[0])) != npos);
@@ -52,7 +58,9 @@ Token Scanner::next() {
 void Scanner::skip_space() {
   while (at_ < text_.size()) {
     const auto c = static_cast<unsigned char>(text_[at_]);
-    const size_t size = c <= ' ' ? 1 : c >= 0x80 ? wide_space_size(text_.substr(at_)) : 0;
+    size_t size = c <= ' ' ? 1 : 0;
+    if (c == 0x1B) size = control_size(text_.substr(at_));
+    if (c >= 0x80) size = wide_space_size(text_.substr(at_));
     if (size == 0) return;
     at_ += size;
   }

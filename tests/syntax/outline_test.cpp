@@ -4,6 +4,7 @@
 
 #include "support/catch.hpp"
 #include "support/sql.hpp"
+#include "syntax/parser.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::syntax {
@@ -137,7 +138,7 @@ TEST_CASE("notebook cells") {
 TEST_CASE("a broken neighbour hides no MERGE") {
   const std::string neighbour =
       GENERATE("SELECT 1", "SELECT f(1, (2;", "SELECT f(1", "SELECT 'open;", "SELECT \"open;",
-               "SELECT 'open; SELECT 'x';", "/* open", "SELECT $$ open", "SELECT {{ open", "END;");
+               "SELECT 'open; SELECT 'x';", "/* open", "SELECT $$ open", "SELECT {{ open", "config { a: {", "END;");
   CHECK(merges(neighbour + "\nUPSERT\nSELECT 'x';\nUPSERT\nINSERT INTO t VALUES (1)") == Texts{upsert, upsert});
 }
 
@@ -145,6 +146,13 @@ TEST_CASE("a body whose quotes are broken is read as it stands") {
   CHECK(merges("CREATE PROCEDURE p() RETURNS INT AS 'BEGIN SELECT 'x';\nUPSERT; RETURN 'y'; END';\nUPSERT") ==
         Texts{upsert, upsert});
   CHECK(merges("CREATE PROCEDURE p() RETURNS INT AS $$ BEGIN UPSERT; END;") == Texts{upsert});
+}
+
+TEST_CASE("a declared variable's first value is a statement") {
+  const Outline found = read("DECLARE n INT DEFAULT 3; k INT; c CURSOR FOR SELECT 1 = 1; BEGIN UPSERT; END");
+  REQUIRE(found.statements.size() == 2);
+  const auto statement = parse_statement(found.statements[0].span, Dialect::Snowflake);
+  CHECK(statement->as<ast::Set>()->items.at(0).value->span.text() == "3");
 }
 
 TEST_CASE("less common blocks") {

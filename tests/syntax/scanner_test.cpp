@@ -31,6 +31,7 @@ TEST_CASE("words, numbers and symbols") {
   CHECK(cut("a.b<=>1.5e-3::x||.5") == "a|.|b|<=>|1.5e-3|::|x||||.5");
   CHECK(cut("s.METADATA$ACTION, $1, $day, v:a[0]") == "s|.|METADATA$ACTION|,|$1|,|$day|,|v|:|a|[|0|]");
   CHECK(cut("FROM @db.\"My Stage\"/a=1/b.csv (x)") == "FROM|@db.\"My Stage\"/a=1/b.csv|(|x|)");
+  CHECK(cut("\x1B[1;32mMERGE\x1B[0m t") == "MERGE|t");
   CHECK(cut("1..n") == "1|.|.|n");
   CHECK(cut("a\xC2\xA0\xC3\xA9t\xC3\xA9\xE2\x80\x8B b") == "a|\xC3\xA9t\xC3\xA9|b");
   CHECK(cut("#t.[a]]b]<@@x", Dialect::SqlServer) == "#t|.|[a]]b]|<|@@x");

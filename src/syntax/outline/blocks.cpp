@@ -5,6 +5,16 @@
 #include "syntax/outline/finder.hpp"
 
 namespace mergelint::syntax {
+namespace {
+
+/// Whether an item of a DECLARE section is a plain variable with a first value.
+bool gives_value(Span item, Dialect dialect) {
+  Cursor words(item, dialect);
+  while (!words.at_end() && !words.any({"default", ":=", "=", "cursor", "resultset"})) words.advance();
+  return words.any({"default", ":=", "="});
+}
+
+}  // namespace
 
 bool Finder::read_block_word() {
   if (cursor_.is("begin")) return read_begin();
@@ -93,6 +103,17 @@ bool Finder::read_declaration() {
   for (FoundStatement& inner : read.nested) add(std::move(inner));
   read.statement.kind = StatementKind::Set;
   read_strings(read);
+  if (gives_value(read.statement.span, outline_.dialect)) {
+    // The parser takes it as a DECLARE of its own.
+    FragmentBuilder text;
+    text.generate("DECLARE ", read.statement.keyword);
+    text.copy(read.statement.span);
+    const Span whole = outline_.fragments.emplace_back(text.finish())->whole();
+    add({.kind = StatementKind::Set,
+         .span = whole,
+         .keyword = read.statement.keyword,
+         .templated = read.statement.templated});
+  }
   return true;
 }
 

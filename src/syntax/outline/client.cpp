@@ -39,11 +39,13 @@ bool skip_dataform_block(Cursor& cursor) {
   cursor.advance();
   const std::string_view text = cursor.rest().text();
   uint32_t size = 1;
-  for (int depth = 1; !holds_sql && depth > 0 && size < text.size(); ++size) {
+  int depth = 1;
+  for (; !holds_sql && depth > 0 && depth < 32 && size < text.size(); ++size) {
     if (text[size] == '{') ++depth;
     if (text[size] == '}') --depth;
   }
-  cursor.jump(cursor.token().span.begin + size);
+  // A block that never closes must not swallow the file.
+  cursor.jump(cursor.token().span.begin + (depth == 0 ? size : 1));
   return true;
 }
 
