@@ -23,10 +23,15 @@ constexpr FunctionFacts trino{
     .zero_start = EarlyStart::GivesEmpty,
     .trimmed_characters = white_space,
     .dollar_groups = true,
+    .replaces_empty_text = true,
+    .timestamp_text_varies = true,
+    .divides_floats_by_zero = true,
     .rounding_keeps_scale = true,
     .float_average = true,
+    .checks_subscripts = true,
     .sunday = 7,
     .subtracts_dates_to_intervals = true,
+    .dates_refuse_time_units = true,
 };
 
 constexpr FunctionFacts databricks{
@@ -38,6 +43,7 @@ constexpr FunctionFacts databricks{
     .float_average = true,
     .array_agg_keeps_nulls = false,
     .any_value_takes_nulls = true,
+    .checks_subscripts = true,
     .sunday = 1,
     .subtracts_dates_to_intervals = true,
     .date_functions_give_timestamps = true,
@@ -49,6 +55,7 @@ constexpr FunctionFacts bigquery{
     .like_escapes_by_default = true,
     .rounds_integers_as_floats = true,
     .float_average = true,
+    .checks_subscripts = true,
     .sunday = 1,
     .weeks_start_on_sunday = true,
     .subtracts_dates_to_intervals = true,
@@ -62,6 +69,7 @@ constexpr FunctionFacts postgres{
     .like_escapes_by_default = true,
     .posix_expressions = true,
     .concatenates_initials = true,
+    .cuts_numbers = true,
     .count_digits = 10,
     .widens_reals = true,
     .rounds_floats_to_even = true,
@@ -90,6 +98,7 @@ constexpr FunctionFacts sql_server{
     .zero_start = EarlyStart::Counts,
     .early_start = EarlyStart::Counts,
     .like_has_classes = true,
+    .timestamp_text_varies = true,
     .count_digits = 10,
     .sheds_scale = true,
     .rounding_keeps_scale = true,
@@ -101,6 +110,7 @@ constexpr FunctionFacts sql_server{
 };
 
 constexpr FunctionFacts oracle{
+    .timestamp_text_varies = true,
     .count_digits = 38,
     .sums_stay_64_bit = false,
     .adds_days_to_timestamps = true,

@@ -40,9 +40,17 @@ struct FunctionFacts {
   bool concatenates_initials = false;
   /// A replacement refers to a group as $1, not as \1.
   bool dollar_groups = false;
+  /// REPLACE finds an empty text between any two characters.
+  bool replaces_empty_text = false;
+  /// A cast to text cuts a number that is too long, as it does a text.
+  bool cuts_numbers = false;
+  /// How a cast writes a timestamp depends on its declared type or on the session, and so is not modelled.
+  bool timestamp_text_varies = false;
   /// Digits of the integer that LENGTH and the like return.
   int count_digits = 19;
 
+  /// A float divided by zero is infinite.
+  bool divides_floats_by_zero = false;
   /// The product of two decimals keeps at most 12 places, or as many as an operand has.
   bool limits_product_scale = false;
   /// A decimal result of more than 38 digits gives up places, down to 6.
@@ -61,6 +69,8 @@ struct FunctionFacts {
   bool float_average = false;
   bool array_agg_keeps_nulls = true;
   bool any_value_takes_nulls = false;
+  /// A subscript outside a typed array is an error, not NULL.
+  bool checks_subscripts = false;
 
   /// The number of Sunday as a day of the week: 0, 1, or 7 where Monday is 1.
   int sunday = 0;
@@ -79,6 +89,8 @@ struct FunctionFacts {
   bool adds_days_to_timestamps = false;
   /// DATE_TRUNC and DATEADD of a date give a timestamp.
   bool date_functions_give_timestamps = false;
+  /// Hours and smaller units cannot be applied to a date.
+  bool dates_refuse_time_units = false;
   /// ADD_MONTHS takes a month's last day to a last day.
   bool keeps_month_end = false;
   /// Picture formats, separated by bars, that a cast to a date takes besides YYYY-MM-DD. A time may follow.

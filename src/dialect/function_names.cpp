@@ -274,9 +274,13 @@ constexpr FunctionSpelling scalars[] = {
     {"make_date", bigquery, "date"},
     {"make_date", tsql, "datefromparts"},
     {"date_from_parts", snowflake, "date_from_parts,datefromparts"},
+    {"time_slice", snowflake},
     {"from_epoch_seconds", postgres | duckdb, "to_timestamp"},
     {"from_epoch_seconds", bigquery | databricks, "timestamp_seconds"},
     {"from_epoch_seconds", trino, "from_unixtime"},
+    {"to_epoch_seconds", bigquery | databricks, "unix_seconds"},
+    {"to_epoch_millis", bigquery | databricks, "unix_millis"},
+    {"to_epoch_micros", bigquery | databricks, "unix_micros"},
     {"from_epoch_millis", bigquery | databricks, "timestamp_millis"},
     {"from_epoch_micros", bigquery | databricks, "timestamp_micros"},
 
@@ -313,7 +317,17 @@ constexpr FunctionSpelling scalars[] = {
     {"array_to_string", snowflake},
     {"array_join", postgres | bigquery, "array_to_string"},
     {"array_join", trino | databricks},
+    {"to_array", snowflake},
+    {"array_cat", snowflake},
+    {"array_cat", bigquery, "array_concat"},
+    {"array_append", snowflake | databricks},
+    {"object_insert", snowflake},
+    {"object_delete", snowflake},
     {"object_keys", snowflake},
+    {"offset", bigquery},
+    {"ordinal", bigquery},
+    {"safe_offset", bigquery},
+    {"safe_ordinal", bigquery},
 };
 
 constexpr FunctionSpelling aggregates[] = {

@@ -24,6 +24,7 @@ enum class BaseType {
   Time,
   Timestamp,
   ZonedTimestamp,
+  TickTimestamp,  ///< In steps of 1/300 of a second.
   Interval,
   Json,
   Array,
@@ -40,7 +41,7 @@ struct TypeSpelling {
   int scale = -1;
   /// False if the engine takes no arguments here, or ignores them.
   bool sized = false;
-  /// What to write for a sized type that has no bound, where the bare name will not do.
+  /// What to write for a sized type that has no bound or a very large one, where the bare name will not do.
   std::string_view unbounded;
 
   std::string_view first_name() const { return names.substr(0, names.find(',')); }

@@ -12,7 +12,7 @@ inline constexpr int64_t micros_per_minute = 60 * micros_per_second;
 inline constexpr int64_t micros_per_hour = 60 * micros_per_minute;
 
 constexpr int64_t floor_divide(int64_t a, int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
-constexpr int64_t floor_modulo(int64_t a, int64_t b) { return a - floor_divide(a, b) * b; }
+constexpr int64_t floor_modulo(int64_t a, int64_t b) { return a % b + (a % b < 0 ? b : 0); }
 constexpr int64_t day_of(int64_t micros) { return floor_divide(micros, micros_per_day); }
 constexpr int64_t time_of_day(int64_t micros) { return floor_modulo(micros, micros_per_day); }
 

@@ -18,13 +18,6 @@
 namespace mergelint {
 namespace {
 
-/// `1_000` and `0x1F`, which some engines read.
-bool is_programmers_number(std::string_view text) {
-  text = trim(text);
-  return text.starts_with("0x") ||
-         (text.find('_') != std::string_view::npos && is_digit(text[0]) && is_digit(text.back()));
-}
-
 /// Converts values to one type. Nullopt is the engine's error.
 class Caster {
  public:
@@ -36,8 +29,7 @@ class Caster {
     if (value.kind() == TypeKind::Variant && to_.kind != TypeKind::Variant && to_.kind != TypeKind::Other) {
       return from_variant(value);
     }
-    if (value.kind() == TypeKind::Text && is_numeric(to_.kind) && is_programmers_number(value.as_text()))
-      unmodelled(value);
+    if (value.kind() == TypeKind::Text && is_read_differently(value.as_text())) unmodelled(value);
     switch (to_.kind) {
       case TypeKind::Boolean: return to_boolean(value);
       case TypeKind::Integer: return to_integer(value);
@@ -61,6 +53,17 @@ class Caster {
   [[noreturn]] void unmodelled(const Value& value) const {
     throw_unmodelled(fmt::format("a cast to {} of the {}", kind_name(to_.kind), kind_name(value.kind())),
                      to_text(value));
+  }
+
+  /// Spellings that some engines take and others refuse: `1_000`, `0x1F`, and for the strict ones ` 1` and `yes`.
+  bool is_read_differently(std::string_view text) const {
+    const std::string_view bare = trim(text);
+    const bool is_strict = engine_.coercion == Coercion::Strict;
+    if (to_.kind == TypeKind::Boolean) return is_strict && is_listed("t f y n yes no on off 1 0", to_lower(bare));
+    if (to_.kind == TypeKind::Date) return is_strict && bare.find(':') != std::string_view::npos;
+    if (!is_numeric(to_.kind) || bare.empty()) return false;
+    const bool is_grouped = bare.find('_') != std::string_view::npos && is_digit(bare[0]) && is_digit(bare.back());
+    return is_grouped || bare.starts_with("0x") || (is_strict && bare != text);
   }
 
   std::optional<Value> from_variant(const Value& value) const {
@@ -169,6 +172,7 @@ class Caster {
         if (!is_valid_text(value.as_text())) unmodelled(value);
         return std::string(value.as_text());
       case TypeKind::Timestamp:
+        if (function_facts(dialect_).timestamp_text_varies) unmodelled(value);
         return timestamp_text(value.as_micros(), engine_.timestamp_text_digits) +
                std::string(value.is_zoned() ? engine_.utc_suffix : "");
       case TypeKind::Interval: unmodelled(value);
@@ -187,6 +191,8 @@ class Caster {
   std::optional<Value> to_bounded_text(const Value& value) const {
     if (value.kind() != TypeKind::Text) {
       const std::optional<std::string> text = text_of(value);
+      const bool is_too_long = text && to_.precision >= 0 && character_count(*text) > to_.precision;
+      if (is_too_long && is_numeric(value.kind()) && !function_facts(dialect_).cuts_numbers) return std::nullopt;
       return text ? to_bounded_text(Value::text(*text)) : std::nullopt;
     }
     std::string_view text = value.as_text();
@@ -218,6 +224,10 @@ class Caster {
   }
 
   int64_t at_precision(int64_t micros) const {
+    if (!to_.name.empty()) {
+      const int64_t ticks = (floor_modulo(micros, micros_per_second) * 300 + micros_per_second / 2) / micros_per_second;
+      return floor_divide(micros, micros_per_second) * micros_per_second + (ticks * 10 + 1) / 3 * 1000;
+    }
     if (to_.precision < 0 || to_.precision >= 6) return micros;
     const auto step = static_cast<int64_t>(power_of_ten(6 - to_.precision));
     return floor_divide(micros + (engine_.rounds_timestamps ? step / 2 : 0), step) * step;
@@ -249,8 +259,9 @@ class Caster {
     if (is_datetime(value.kind())) micros = value.as_micros();
     if (value.kind() == TypeKind::Text) micros = micros_in_text(value);
     if (is_numeric(value.kind()) && engine_.coercion == Coercion::Lenient) {
-      if (!engine_.epoch_text || value.kind() != TypeKind::Integer) unmodelled(value);
-      if (to_.kind == TypeKind::Timestamp) micros = checked_micros(Int128{value.as_integer()} * micros_per_second);
+      if (!engine_.epoch_text || !is_exact(value.kind())) unmodelled(value);
+      if (to_.kind == TypeKind::Timestamp)
+        micros = add_interval(0, make_interval(value.as_decimal(), DatePart::Second));
     }
     if (!micros) return std::nullopt;
     if (to_.kind == TypeKind::Date) return Value::date(day_of(*micros));

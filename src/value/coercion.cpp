@@ -90,6 +90,7 @@ bool allows_implicit_cast(Dialect dialect, const Type& from, const Type& to, Cas
   const bool stored = context == CastContext::Assignment;
   if (engine.coercion == Coercion::Lenient) {
     if (common_type(dialect, from, to) || to.kind == TypeKind::Text) return true;
+    if (engine.epoch_text && is_exact(from.kind) && to.kind == TypeKind::Timestamp) return true;
     return stored && (from.kind == TypeKind::Text || (from.kind == TypeKind::Timestamp && to.kind == TypeKind::Time));
   }
   if (is_numeric(from.kind) && is_numeric(to.kind)) return stored || from.kind < to.kind;

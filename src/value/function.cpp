@@ -1,15 +1,14 @@
 #include "value/function.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <vector>
 
 #include "dialect/semantics.hpp"
-#include "dialect/word_list.hpp"
 #include "value/calendar.hpp"
 #include "value/cast.hpp"
-#include "value/decimal.hpp"
 #include "value/functions/families.hpp"
-#include "value/variant.hpp"
+#include "value/text_cursor.hpp"
 
 namespace mergelint {
 namespace {
@@ -56,13 +55,29 @@ Value converted(const Value& argument, char letter, std::string_view function, D
   return cast(argument, {kind, kind == TypeKind::Integer ? 19 : -1}, dialect);
 }
 
-const Function* function_meaning(std::string_view meaning) {
+struct Candidate {
+  const FunctionSpelling* spelling;
+  const Function* function;
+};
+
+std::unordered_map<std::string_view, std::vector<Candidate>> index_by_name() {
+  std::unordered_map<std::string_view, const Function*> by_meaning;
   for (const auto family : functions::families) {
-    for (const Function& function : family()) {
-      if (function.name == meaning) return &function;
+    for (const Function& function : family()) by_meaning.emplace(function.name, &function);
+  }
+  std::unordered_map<std::string_view, std::vector<Candidate>> index;
+  for (const FunctionSpelling& spelling : scalar_spellings()) {
+    for (TextCursor names(spelling.names); !names.done(); names.take(",")) {
+      index[names.take_while([](char c) { return c != ','; })].push_back({&spelling, by_meaning.at(spelling.meaning)});
     }
   }
-  return nullptr;
+  return index;
+}
+
+std::span<const Candidate> candidates(std::string_view lower_name) {
+  static const auto index = index_by_name();
+  const auto found = index.find(lower_name);
+  return found == index.end() ? std::span<const Candidate>() : found->second;
 }
 
 }  // namespace
@@ -96,10 +111,8 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
 }
 
 const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count) {
-  for (const FunctionSpelling& spelling : scalar_spellings()) {
-    if (!spelling.fits(dialect, lower_name, argument_count)) continue;
-    const Function* function = function_meaning(spelling.meaning);
-    if (function != nullptr && function->accepts(argument_count)) return function;
+  for (const auto& [spelling, function] : candidates(lower_name)) {
+    if (spelling->fits(dialect, lower_name, argument_count) && function->accepts(argument_count)) return function;
   }
   return nullptr;
 }
@@ -108,10 +121,9 @@ bool is_date_part(std::string_view word) { return find_date_part(word).has_value
 
 bool is_known_deterministic(Dialect dialect, std::string_view lower_name) {
   bool is_modelled = false;
-  for (const FunctionSpelling& spelling : scalar_spellings()) {
-    if (!dialect_set::contains(spelling.dialects, dialect) || !is_listed(spelling.names, lower_name, ',')) continue;
-    const Function* function = function_meaning(spelling.meaning);
-    if (function == nullptr || function->volatility != Volatility::Immutable) return false;
+  for (const auto& [spelling, function] : candidates(lower_name)) {
+    if (!dialect_set::contains(spelling->dialects, dialect)) continue;
+    if (function->volatility != Volatility::Immutable) return false;
     is_modelled = true;
   }
   return is_modelled || is_unmodelled_deterministic(lower_name);

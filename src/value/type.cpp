@@ -17,6 +17,9 @@ namespace {
 /// Snowflake prints this length for a text that declares none.
 constexpr int unbounded_length = 16'777'216;
 
+/// SQL Server and Oracle take no greater length.
+constexpr int longest_portable_text = 4000;
+
 Type integer_of(int digits) { return {TypeKind::Integer, digits, 0}; }
 
 Type unsized_type(BaseType base) {
@@ -38,6 +41,7 @@ Type unsized_type(BaseType base) {
     case BaseType::Time: return {TypeKind::Time};
     case BaseType::Timestamp: return {TypeKind::Timestamp};
     case BaseType::ZonedTimestamp: return {.kind = TypeKind::Timestamp, .zoned = true};
+    case BaseType::TickTimestamp: return {.kind = TypeKind::Timestamp, .name = "datetime"};
     case BaseType::Interval: return {TypeKind::Interval};
     case BaseType::Array: return {.kind = TypeKind::Variant, .name = "array"};
     case BaseType::Object: return {.kind = TypeKind::Variant, .name = "object"};
@@ -62,7 +66,9 @@ BaseType base_of(const Type& type) {
     case TypeKind::Binary: return BaseType::Binary;
     case TypeKind::Date: return BaseType::Date;
     case TypeKind::Time: return BaseType::Time;
-    case TypeKind::Timestamp: return type.zoned ? BaseType::ZonedTimestamp : BaseType::Timestamp;
+    case TypeKind::Timestamp:
+      if (!type.name.empty()) return BaseType::TickTimestamp;
+      return type.zoned ? BaseType::ZonedTimestamp : BaseType::Timestamp;
     case TypeKind::Interval: return BaseType::Interval;
     case TypeKind::Variant:
       if (type.name.empty()) return BaseType::Json;
@@ -82,7 +88,8 @@ BaseType next_wider(BaseType base) {
     case BaseType::Int64: return BaseType::Int128;
     case BaseType::Int128: return BaseType::Decimal;
     case BaseType::Real: return BaseType::Double;
-    case BaseType::Date: return BaseType::Timestamp;
+    case BaseType::Date:
+    case BaseType::TickTimestamp: return BaseType::Timestamp;
     case BaseType::Array:
     case BaseType::Object: return BaseType::Json;
     default: return BaseType::Varchar;
@@ -113,6 +120,17 @@ Type type_from(Dialect dialect, const TypeSpelling& spelling, std::span<const in
 std::string with_arguments(std::string_view name, std::string_view arguments) {
   const size_t end = std::min(name.find(' '), name.size());
   return to_upper(fmt::format("{}({}){}", name.substr(0, end), arguments, name.substr(end)));
+}
+
+std::string decimal_sql(const TypeSpelling& spelling, const Type& type) {
+  const int scale = std::max(type.scale, 0);
+  const bool outgrows =
+      type.precision < 0 || scale > spelling.scale || type.precision - scale > spelling.precision - spelling.scale;
+  const bool takes_wider = outgrows && !spelling.unbounded.empty();
+  const std::string_view name = takes_wider ? spelling.unbounded : spelling.first_name();
+  if (type.precision < 0) return takes_wider || spelling.precision < 0 ? to_upper(name) : with_arguments(name, "38, 9");
+  if (scale > 0 && type.precision == spelling.precision && scale == spelling.scale) return to_upper(name);
+  return with_arguments(name, fmt::format("{}, {}", type.precision, scale));
 }
 
 }  // namespace
@@ -157,18 +175,14 @@ std::string type_sql(Dialect dialect, const Type& type) {
   const TypeSpelling& spelling = nearest_spelling(dialect, base_of(type));
   const std::string_view name = spelling.first_name();
   if (!spelling.sized) return to_upper(name);
-  if (spelling.base == BaseType::Decimal) {
-    if (type.precision < 0 && spelling.precision >= 0 && spelling.scale < 9) return with_arguments(name, "38, 9");
-    if (type.precision < 0 ||
-        (spelling.scale > 0 && type.precision == spelling.precision && type.scale == spelling.scale)) {
-      return to_upper(name);
-    }
-    return with_arguments(name, fmt::format("{}, {}", type.precision, std::max(type.scale, 0)));
+  if (spelling.base == BaseType::Decimal) return decimal_sql(spelling, type);
+  if (type.kind == TypeKind::Time || type.kind == TypeKind::Timestamp) {
+    const int digits = std::min(type.precision, std::max(spelling.precision, 6));
+    return digits < 0 || digits == spelling.precision ? to_upper(name) : with_arguments(name, std::to_string(digits));
   }
-  const bool is_clock = type.kind == TypeKind::Time || type.kind == TypeKind::Timestamp;
-  const int size = is_clock ? std::min(type.precision, std::max(spelling.precision, 6)) : type.precision;
-  if (size < 0 || (size == 0 && !is_clock)) return to_upper(spelling.unbounded.empty() ? name : spelling.unbounded);
-  return is_clock && size == spelling.precision ? to_upper(name) : with_arguments(name, std::to_string(size));
+  if (!spelling.unbounded.empty() && (type.precision <= 0 || type.precision > longest_portable_text))
+    return to_upper(spelling.unbounded);
+  return type.precision <= 0 ? to_upper(name) : with_arguments(name, std::to_string(type.precision));
 }
 
 }  // namespace mergelint

@@ -33,7 +33,9 @@ def psql_rows(output: list[str]) -> Rows | None:
     if rule is None:
         return None
     body = itertools.takewhile(lambda line: not re.fullmatch(r"\(\d+ rows?\)", line), output[rule + 1 :])
-    return [[cell.strip() for cell in line.split("|")] for line in body]
+    # The suite prints dates month first.
+    iso = (re.sub(r"\b(\d\d-\d\d)-(\d{4})\b", r"\2-\1", line) for line in body)
+    return [[cell.strip() for cell in line.split("|")] for line in iso]
 
 
 def postgres_steps(path: Path) -> Iterator[Step]:

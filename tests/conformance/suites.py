@@ -31,7 +31,7 @@ DEFINED_NAME = re.compile(r"create (?:or replace )?(?:temp |materialized )?(?:vi
 class Verdict(Enum):
     AGREES = "agree"
     REFUSED = "are refused as unsupported"
-    DOWNSTREAM = "use a table that a refused statement changed"
+    DOWNSTREAM = "differ on a table that a refused statement changed"
     EXCLUDED = "test EXPLAIN or privileges"
     WRONG = "are wrong"
 
@@ -57,9 +57,9 @@ def run_steps(program: Path, dialect: str, steps: Sequence[Step]) -> list[Result
 
 
 def normal(rows: Rows) -> Rows:
-    """Both suites leave row order to the engine in places, and each prints NULL and booleans in its own way."""
+    """Both suites leave row order to the engine in places, and each prints NULL, booleans and lists in its own way."""
     spellings = {"NULL": "", "(empty)": "", "true": "t", "false": "f"}
-    return sorted([spellings.get(cell, cell) for cell in row] for row in rows)
+    return sorted([spellings.get(cell, cell).replace(", ", ",") for cell in row] for row in rows)
 
 
 def rows_of(result: Result) -> Rows:
@@ -100,9 +100,9 @@ class Judge:
             return Verdict.EXCLUDED
         if result.get("error", {}).get("code") == "unsupported":
             return Verdict.REFUSED
-        if self.reached(words) & self.stale:
-            return Verdict.DOWNSTREAM
-        return Verdict.WRONG if difference(step, result) else Verdict.AGREES
+        if difference(step, result) is None:
+            return Verdict.AGREES
+        return Verdict.DOWNSTREAM if self.reached(words) & self.stale else Verdict.WRONG
 
     def follow_objects(self, words: str) -> None:
         if defined := DEFINED_NAME.match(words):
@@ -127,6 +127,15 @@ class Judge:
         written = set(WRITTEN_TABLE.findall(words)) & self.tables
         return self.reached(" ".join(written) if written and not words.startswith(("create", "alter")) else words)
 
+    def take_query(self, step: Step, words: str, verdict: Verdict) -> None:
+        whole_table = re.fullmatch(r"(?:select \* from|table|from) (\w+)(?: order by [\w, ]+)?;?", step.sql.lower().strip())
+        if whole_table and verdict is Verdict.AGREES:
+            self.stale.discard(whole_table[1])
+        for table in self.reached(words) & self.latest_merge.keys():
+            line = self.latest_merge[table]
+            if verdict in (Verdict.WRONG, Verdict.DOWNSTREAM) and self.verdicts[line] is Verdict.AGREES:
+                self.verdicts[line] = verdict
+
     def take(self, step: Step, result: Result) -> None:
         words = words_of(step)
         verdict = self.verdict(step, words, result)
@@ -138,8 +147,8 @@ class Judge:
             self.stale |= self.changed_by(words)
         if verdict is Verdict.WRONG:
             self.faults.append((step.line, difference(step, result) or ""))
-            for table in self.reached(words) & self.latest_merge.keys() if words.startswith("select") else ():
-                self.verdicts[self.latest_merge[table]] = Verdict.WRONG
+        if words.startswith(("select", "table", "from")):
+            self.take_query(step, words, verdict)
         if merge := re.search(r"\bmerge into (?:only )?(\w+)", words):
             self.verdicts[step.line] = verdict
             self.latest_merge[merge[1]] = step.line
@@ -150,7 +159,10 @@ def judge_file(program: Path, path: Path, verbose: bool) -> Judge:
     steps = list(read(path))
     judge = Judge()
     for step, result in zip(steps, run_steps(program, dialect, steps)):
+        stale = set(judge.stale)
         judge.take(step, result)
+        if verbose and judge.stale - stale:
+            print(f"{path}:{step.line}: from here on, unknown: {', '.join(sorted(judge.stale - stale))}")
         if verbose and result.get("error", {}).get("code") == "unsupported":
             print(f"{path}:{step.line}: refused: {result['error']['message']}")
     for line, fault in judge.faults:

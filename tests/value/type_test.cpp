@@ -26,6 +26,8 @@ TEST_CASE("Types go by each engine's names") {
   CHECK(test::type(Oracle, "date").kind == TypeKind::Timestamp);
   CHECK(test::type(BigQuery, "timestamp").zoned);
   CHECK(test::type(SqlServer, "timestamp").kind == TypeKind::Other);
+  CHECK(type_sql(BigQuery, test::type(Postgres, "numeric(38,2)")) == "BIGNUMERIC(38, 2)");
+  CHECK(type_sql(SqlServer, test::type(Postgres, "varchar(9000)")) == "NVARCHAR(MAX)");
   CHECK(type_sql(SqlServer, {}) == "NVARCHAR(MAX)");
   CHECK(type_sql(Postgres, test::type(Snowflake, "int")) == "NUMERIC(38, 0)");
   CHECK(type_sql(Trino, test::type(BigQuery, "timestamp")) == "TIMESTAMP(6) WITH TIME ZONE");
@@ -103,6 +105,12 @@ TEST_CASE("Casts") {
       {Postgres, "'03/04/25'", "date", unmodelled},
       {Trino, "'03/04/2025'", "date", unmodelled},
       {SqlServer, "'99991231 23:59'", "datetime2", "9999-12-31 23:59:00"},
+      {SqlServer, "'2025-01-02 23:59:59.999'", "datetime", "2025-01-03 00:00:00"},
+      {SqlServer, "'2025-01-02 23:59:59.998'", "datetime", "2025-01-02 23:59:59.997"},
+      {Trino, "12345", "varchar(3)", fails},
+      {Postgres, "12345", "varchar(3)", "123"},
+      {Trino, "' 1'", "int", unmodelled},
+      {SqlServer, "datetime 2025-01-02 03:04", "varchar", unmodelled},
       {Snowflake, "'31-DEC-2025'", "date", "2025-12-31"},
       {Snowflake, "'1700000000000'", "timestamp", "2023-11-14 22:13:20"},
       {Snowflake, "'2025-01-02T03:04:05+02:00'", "timestamp_ntz", "2025-01-02 03:04:05"},

@@ -97,9 +97,9 @@ Value to_datetime(Arguments arguments, const CallContext& context) {
                                                             context);
   }
   const int64_t scale = arguments[1].kind() == TypeKind::Integer ? arguments[1].as_integer() : -1;
-  if (source.kind() != TypeKind::Integer || scale < 0 || scale > 9)
-    throw_unmodelled("the format", to_text(arguments[1]));
-  const Interval since_1970 = make_interval({source.as_integer(), static_cast<int>(scale)}, DatePart::Second);
+  if (!is_exact(source.kind()) || scale < 0 || scale > 9) throw_unmodelled("the format", to_text(arguments[1]));
+  const Decimal count = source.as_decimal();
+  const Interval since_1970 = make_interval({count.unscaled, count.scale + static_cast<int>(scale)}, DatePart::Second);
   return cast(Value::timestamp(add_interval(0, since_1970)), type, context.dialect);
 }
 

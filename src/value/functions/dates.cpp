@@ -22,6 +22,14 @@ DatePart unit_of(const Value& word, const CallContext& context) {
   return date_part_named(word.as_text(), context.dialect);
 }
 
+DatePart unit_for(const Value& moment, const Value& word, const CallContext& context) {
+  const DatePart unit = unit_of(word, context);
+  if (unit < Day && moment.kind() == TypeKind::Date && function_facts(context.dialect).dates_refuse_time_units) {
+    throw_bad_value("a date has no time of day");
+  }
+  return unit;
+}
+
 std::optional<DatePart> constant_unit(const CallTypes& call, size_t index) {
   const Value word = constant(call, index);
   return word.kind() == TypeKind::Text ? find_date_part(word.as_text()) : std::nullopt;
@@ -79,7 +87,7 @@ Type date_add_type(const CallTypes& call) {
 }
 
 Value date_add(Arguments arguments, const CallContext& context) {
-  const DatePart unit = unit_of(arguments[0], context);
+  const DatePart unit = unit_for(arguments[2], arguments[0], context);
   const bool to_timestamp = unit < Day || function_facts(context.dialect).date_functions_give_timestamps;
   return shifted(arguments[2], make_interval(arguments[1].as_decimal(), unit), to_timestamp);
 }
@@ -134,7 +142,8 @@ Value date_diff(Arguments arguments, const CallContext& context) {
 
 template <size_t Unit, size_t From, size_t To>
 Value whole_date_diff(Arguments arguments, const CallContext& context) {
-  return Value::integer(whole_units_between(arguments[From], arguments[To], unit_of(arguments[Unit], context)));
+  const Value& finer = arguments[From].kind() == TypeKind::Date ? arguments[To] : arguments[From];
+  return Value::integer(whole_units_between(arguments[From], arguments[To], unit_for(finer, arguments[Unit], context)));
 }
 
 Value days_between(Arguments arguments, const CallContext& context) {
@@ -149,7 +158,8 @@ Type date_trunc_type(const CallTypes& call) {
 
 template <size_t Unit, size_t Moment>
 Value date_trunc(Arguments arguments, const CallContext& context) {
-  const Value start = truncate_to(arguments[Moment], unit_of(arguments[Unit], context), context.dialect);
+  const Value start =
+      truncate_to(arguments[Moment], unit_for(arguments[Moment], arguments[Unit], context), context.dialect);
   return shifted(start, {}, function_facts(context.dialect).date_functions_give_timestamps);
 }
 
@@ -204,6 +214,17 @@ Value from_epoch(Arguments arguments, const CallContext& context) {
   return shifted(Value::timestamp(0, true), make_interval(count, Unit), true);
 }
 
+/// The start of the slice of so many units that holds the moment. Slices count from 1970, or the Monday before it.
+Value time_slice(Arguments arguments, const CallContext& context) {
+  const DatePart unit = unit_of(arguments[2], context);
+  const int64_t size = arguments[1].as_integer();
+  if (size < 1 || arguments[0].kind() == TypeKind::Time)
+    throw_bad_value("a slice needs a date and a length of 1 or more");
+  const Value origin = Value::timestamp(0);
+  const int64_t excess = floor_modulo(boundaries_between(origin, arguments[0], unit, context.dialect), size);
+  return shifted(truncate_to(arguments[0], unit, context.dialect), make_interval({-excess, 0}, unit), false);
+}
+
 Type at_time_zone_type(const CallTypes& call) {
   Type type = call.arguments[0];
   type.zoned = !type.zoned;
@@ -255,6 +276,10 @@ constexpr Function table[] = {
     define("second", "d", gives_count, part_of<Second>),
     define("make_date", "iii", gives_date, make_date, MayFail),
     define("date_from_parts", "iii", gives_date, date_from_parts, MayFail),
+    define("time_slice", "dit", gives_moment<0>, time_slice, MayFail),
+    define("to_epoch_seconds", "d", gives_integer, part_of<EpochSecond>),
+    define("to_epoch_millis", "d", gives_integer, part_of<EpochMillisecond>),
+    define("to_epoch_micros", "d", gives_integer, part_of<EpochMicrosecond>),
     define("from_epoch_seconds", "n", gives_zoned_timestamp, from_epoch<Second>, MayFail),
     define("from_epoch_millis", "i", gives_zoned_timestamp, from_epoch<Millisecond>, MayFail),
     define("from_epoch_micros", "i", gives_zoned_timestamp, from_epoch<Microsecond>, MayFail),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "text/ascii.hpp"
 #include "value/arithmetic.hpp"
 #include "value/cast.hpp"
 #include "value/date_parts.hpp"
@@ -72,6 +73,7 @@ Type operator_type(const CallTypes& call) {
 }
 
 Value shift_by_days(const Value& moment, const Value& count, bool backwards, const CallContext& context) {
+  if (!semantics(context.dialect).adds_days_to_dates) throw_bad_value("a number cannot be added to a date");
   const bool takes_fractions = function_facts(context.dialect).adds_days_to_timestamps;
   const Decimal days = trimmed(cast(count, {TypeKind::Decimal}, context.dialect).as_decimal());
   if (!takes_fractions && (moment.kind() != TypeKind::Date || days.scale > 0)) throw_no_operator(moment, count);
@@ -117,9 +119,20 @@ Value calculate_temporal(Arithmetic operation, const Value& a, const Value& b, c
   if (operation == Multiply && a.kind() == TypeKind::Interval) return scaled_interval(a, b);
   if (operation != Add && operation != Subtract) throw_no_operator(a, b);
   const bool backwards = operation == Subtract;
+  if (b.kind() == TypeKind::Text && is_temporal(a.kind())) {
+    const bool is_date = backwards && b.as_text().find('-') == 4;
+    const bool is_interval = a.kind() != TypeKind::Date && std::ranges::any_of(b.as_text(), is_letter);
+    if (!is_date && !is_interval) throw_no_operator(a, b);
+    return calculate_temporal(operation, a, cast(b, {is_date ? a.kind() : TypeKind::Interval}, context.dialect),
+                              context);
+  }
   if (b.kind() == TypeKind::Interval && is_temporal(a.kind())) {
     const Interval span = backwards ? negated(b.as_interval()) : b.as_interval();
     if (a.kind() == TypeKind::Interval) return Value::interval(add_intervals(a.as_interval(), span));
+    if (a.kind() == TypeKind::Date && function_facts(context.dialect).dates_refuse_time_units) {
+      if (span.micros % micros_per_day != 0) throw_bad_value("a date has no time of day");
+      return shifted(a, span, false);
+    }
     return shifted(a, span, span.micros != 0 || !semantics(context.dialect).date_arithmetic_keeps_dates);
   }
   if (is_datetime(a.kind()) && is_numeric(b.kind())) return shift_by_days(a, b, backwards, context);

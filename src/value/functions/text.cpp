@@ -145,6 +145,8 @@ Value pad(Arguments arguments, const CallContext& /*context*/) {
 Value replace(Arguments arguments, const CallContext& context) {
   const bool null_is_empty = semantics(context.dialect).empty_string_is_null;
   if (arguments[0].is_null() || (!null_is_empty && std::ranges::any_of(arguments, &Value::is_null))) return {};
+  if (arguments[1].as_text().empty() && function_facts(context.dialect).replaces_empty_text)
+    throw_unmodelled("replacing an empty text");
   std::string result;
   std::string_view separator;
   for (const std::string_view part : split(arguments[0].as_text(), arguments[1].as_text(), context.dialect)) {

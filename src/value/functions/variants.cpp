@@ -1,6 +1,7 @@
 // JSON, arrays and objects.
 
 #include <algorithm>
+#include <array>
 
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
@@ -61,9 +62,19 @@ Value subscript(Arguments arguments, const CallContext& context) {
   const int64_t index = cast(key, {TypeKind::Integer, 10}, context.dialect).as_integer();
   if (index < 0) throw_unmodelled("a negative index");
   const std::vector<Value>& elements = arguments[0].as_variant().elements;
-  const bool is_json =
-      !elements.empty() && elements[0].kind() == TypeKind::Variant && context.result.kind == TypeKind::Variant;
-  return variant_element(arguments[0], index - (is_json ? 0 : semantics(context.dialect).first_array_index));
+  if (context.result.kind == TypeKind::Variant) return variant_element(arguments[0], index);
+  const int64_t offset = index - semantics(context.dialect).first_array_index;
+  const bool is_checked = function_facts(context.dialect).checks_subscripts && arguments[1].kind() != TypeKind::Variant;
+  if (is_checked && (offset < 0 || offset >= std::ssize(elements))) throw_bad_value("an index is outside its array");
+  return variant_element(arguments[0], offset);
+}
+
+/// BigQuery's OFFSET(n) and its kin. A safe one is marked for the subscript by being a variant.
+template <int First, bool Safe>
+Value array_index(Arguments arguments, const CallContext& /*context*/) {
+  if (arguments[0].as_integer() < First) throw_unmodelled("an index before the start of an array");
+  const Value offset = Value::integer(arguments[0].as_integer() - First);
+  return Safe ? to_variant(offset) : offset;
 }
 
 bool is_container(const Value& item) {
@@ -168,6 +179,51 @@ Value object_keys(Arguments arguments, const CallContext& /*context*/) {
   return make_array(std::move(keys));
 }
 
+const VariantNode& required(const Value& value, VariantShape shape) {
+  if (!has_shape(value, shape))
+    throw_bad_value(quoted_excerpt(to_text(value)) + " is not the array or object that is needed");
+  return value.as_variant();
+}
+
+Value to_array(Arguments arguments, const CallContext& context) {
+  return cast(arguments[0], {.kind = TypeKind::Variant, .name = "array"}, context.dialect);
+}
+
+Value concatenate_arrays(Arguments arguments, const CallContext& /*context*/) {
+  std::vector<Value> elements;
+  for (const Value& array : arguments) {
+    const std::vector<Value>& more = required(array, VariantShape::Array).elements;
+    check_text_size(Int128{elements.size() + more.size()} * sizeof(Value));
+    elements.insert(elements.end(), more.begin(), more.end());
+  }
+  return make_array(std::move(elements));
+}
+
+Value append_to_array(Arguments arguments, const CallContext& context) {
+  if (arguments[0].is_null()) return {};
+  return concatenate_arrays(std::array{arguments[0], construct_array(arguments.subspan(1), context)}, context);
+}
+
+Value delete_members(Arguments arguments, const CallContext& /*context*/) {
+  std::vector<VariantMember> members = required(arguments[0], VariantShape::Object).members;
+  for (const Value& key : arguments.subspan(1)) {
+    std::erase_if(members, [&](const VariantMember& item) { return item.key == key.as_text(); });
+  }
+  return make_object(std::move(members));
+}
+
+/// (object, key, value, whether the key may be there already)
+Value insert_member(Arguments arguments, const CallContext& context) {
+  if (arguments[0].is_null() || arguments[1].is_null()) return arguments[0];
+  const bool replaces = arguments.size() > 3 && arguments[3].is_true();
+  if (!replaces && !variant_member(arguments[0], arguments[1].as_text()).is_null()) {
+    throw_bad_value("the object already has the key " + quoted_excerpt(arguments[1].as_text()));
+  }
+  std::vector<VariantMember> members = delete_members(arguments.first(2), context).as_variant().members;
+  if (!arguments[2].is_null()) members.push_back({std::string(arguments[1].as_text()), arguments[2]});
+  return make_object(std::move(members));
+}
+
 constexpr Function::Typing gives_variant = gives<TypeKind::Variant>;
 constexpr Function::Typing gives_text = gives<TypeKind::Text>;
 constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
@@ -179,7 +235,7 @@ constexpr Function table[] = {
     define("to_variant", "a", gives_variant, wrap),
     define("path", "vt", item_type, member, MayBeNull),
     define("get_path", "vt", gives_variant, follow_path, MayBeNull),
-    define("subscript", "va", item_type, subscript, MayBeNull),
+    define("subscript", "va", item_type, subscript, MayBeNull | MayFail),
     define("->", "va", gives_variant, arrow, MayBeNull),
     define("->>", "va", gives_text, as_text<arrow>, MayBeNull),
     define("json_extract", "at", gives_variant, follow_path, MayBeNull),
@@ -197,6 +253,15 @@ constexpr Function table[] = {
     define("array_contains", "vv", gives_boolean, array_contains, TakesNulls | MayBeNull),
     define("array_to_string", "vt", gives_text, join_array<false>, MayFail),
     define("array_join", "vt", gives_text, join_array<true>),
+    define("to_array", "a", gives_array, to_array, MayBeNull),
+    define("array_cat", "vv*", gives_array, concatenate_arrays, MayFail),
+    define("array_append", "va", gives_array, append_to_array, MayFail | TakesNulls),
+    define("object_insert", "vtv|b", gives_object, insert_member, MayFail | TakesNulls),
+    define("object_delete", "vt*", gives_object, delete_members, MayFail),
+    define("offset", "i", gives<TypeKind::Integer>, array_index<0, false>),
+    define("ordinal", "i", gives<TypeKind::Integer>, array_index<1, false>),
+    define("safe_offset", "i", gives_variant, array_index<0, true>),
+    define("safe_ordinal", "i", gives_variant, array_index<1, true>),
     define("object_keys", "v", gives_array, object_keys, MayFail),
 };
 
