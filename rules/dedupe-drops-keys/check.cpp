@@ -52,7 +52,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const std::string partition = analysis::listed(analysis::names_of(context.statement(), call.partition_by));
   lint::Finding finding{
       .message = fmt::format("the deduplication drops keys that {} never gets", context.merge().target.table->name),
-      .help = fmt::format("partition by {}, or compare {} in ON if that is the key", key, partition)};
+      .help = lint::in_terms_of_file(
+          context, fmt::format("partition by {}, or compare {} in ON if that is the key", key, partition))};
   lint::point_at(context, call.partition_by.front()->span,
                  fmt::format("keeps one row per {}, but ON compares {}", partition, key), finding);
   if (const verify::Search search = lint::find_witness(context, lost_key_goal(*found)); search.found()) {

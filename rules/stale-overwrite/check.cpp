@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/deduplication.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
@@ -64,7 +65,7 @@ bool may_be_version(const plan::Statement& statement, const plan::SortKey& order
   return order.descending && (temporal || analysis::names_version(analysis::name_of(statement, *order.value)));
 }
 
-verify::Goal older_wins_goal(StoredVersion stored) {
+verify::Goal older_wins_goal(const lint::Context& context, StoredVersion stored) {
   const auto holds = [stored](verify::Trial& trial) {
     const verify::Run& run = trial.first();
     return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
@@ -75,7 +76,10 @@ verify::Goal older_wins_goal(StoredVersion stored) {
       return !incoming.is_null() && incoming.kind() == held.kind() && compare(incoming, held) < 0;
     });
   };
-  return {.holds = holds, .clauses = {stored.clause}, .about = {stored.assignment->value}};
+  const plan::ColumnId held = context.merge().target.scan->columns[stored.assignment->column];
+  return {.holds = holds,
+          .clauses = {stored.clause},
+          .about = {stored.assignment->value, analysis::reference_to(context.statement(), held)}};
 }
 
 /// Empty where the source has no name to qualify its column with.
@@ -126,7 +130,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
         .span = clause.syntax ? clause.syntax->head : clause.span,
         .label = fmt::format("the source is ranked by {}, but no clause compares it with the stored one", column)};
     advise(context, *stored, finding);
-    if (const verify::Search search = lint::find_witness(context, older_wins_goal(*stored)); search.found()) {
+    if (const verify::Search search = lint::find_witness(context, older_wins_goal(context, *stored)); search.found()) {
       finding.witness =
           lint::make_witness(context, search, fmt::format("{} goes backwards.", column), {.shows_result = true});
     }

@@ -63,6 +63,13 @@ ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty
 WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
 
+-- case: the rest of the key is an identity
+CREATE TABLE bin (bin_id INT, slot_id INT IDENTITY, qty INT, PRIMARY KEY (bin_id, slot_id));
+MERGE INTO bin t
+USING tally s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
 -- case: nothing that is matched changes
 CREATE TABLE bin (bin_id INT NOT NULL, shelf INT NOT NULL, qty INT, is_live BOOLEAN, PRIMARY KEY (bin_id, shelf));
 MERGE INTO bin t

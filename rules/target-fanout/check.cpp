@@ -7,7 +7,7 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
-#include "dialect/fanout.hpp"
+#include "dialect/match_limits.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
@@ -65,7 +65,10 @@ std::optional<Uncovered> uncovered_key(const plan::Merge& merge, const analysis:
     std::vector<std::string> columns = left_out(table, key, compared);
     if (columns.empty()) return std::nullopt;
     const bool partly_covered = columns.size() < key.columns.size();
-    if (!found && (partly_covered || (!upserts && !analysis::is_surrogate_key(table, key)))) {
+    const auto is_made_up = [&](const catalog::Column& column) {
+      return std::ranges::count(columns, column.name) > 0 && analysis::is_surrogate(column);
+    };
+    if (!found && (partly_covered || !upserts) && std::ranges::none_of(table.columns, is_made_up)) {
       found = Uncovered{&key, std::move(columns)};
     }
   }

@@ -93,6 +93,7 @@ std::string test_query(const lint::Context& context, const std::vector<plan::Exp
   if (from.size() > longest_quoted_source || from.find('\n') != std::string::npos || !source.column_aliases.empty()) {
     from = "(the USING query)";
   }
+  if (context.found().derived) from = "(the model's query)";
   if (source.alias) from.append(" ").append(source.alias->span.text());
   return fmt::format("SELECT {0}, COUNT(*) FROM {1} GROUP BY {0} HAVING COUNT(*) > 1", fmt::join(columns, ", "), from);
 }

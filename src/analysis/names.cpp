@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "text/ascii.hpp"
 
 namespace mergelint::analysis {
@@ -34,7 +36,9 @@ std::string name_of(const plan::Statement& statement, const plan::Expr& expr) {
     const plan::Column& column = statement.columns[reference->id];
     if (!column.name.empty()) return column.name;
   }
-  return expr.span ? on_one_line(expr.span.text()) : "a value";
+  if (!expr.span) return "a value";
+  const bool ordinal = !expr.as<plan::Constant>() && std::ranges::all_of(expr.span.text(), is_digit);
+  return ordinal ? fmt::format("column {}", expr.span.text()) : on_one_line(expr.span.text());
 }
 
 std::vector<std::string> names_of(const plan::Statement& statement, std::span<const plan::ExprPtr> exprs) {

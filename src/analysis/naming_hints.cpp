@@ -28,6 +28,16 @@ std::optional<std::string> stem(std::string_view name, Words endings) {
   return std::nullopt;
 }
 
+/// Finer units are greater; 0 where the name suggests no time.
+int time_unit(std::string_view name) {
+  if (holds_any(name, {"minute", "min_", "timestamp", "date_time", "datetime", "_ts_"})) return 5;
+  if (holds_any(name, {"hour"})) return 4;
+  if (holds_any(name, {"week", "quarter", "holiday", "day_of_"})) return 2;
+  if (holds_any(name, {"year"})) return 1;
+  if (holds_any(name, {"month"})) return 2;
+  return holds_any(name, {"_date_", "_day_", "_dt_"}) ? 3 : 0;
+}
+
 }  // namespace
 
 bool names_hash_key(std::string_view name) {
@@ -39,11 +49,8 @@ bool names_surrogate_key(std::string_view name) {
   return names_hash_key(name) || holds_any(name, {"_sk_", "_key_", "surr", "_row_id_", "_rowid_", "_uuid_", "_guid_"});
 }
 
-bool is_surrogate_key(const catalog::Table& table, const catalog::Key& key) {
-  return std::ranges::any_of(table.columns, [&](const catalog::Column& column) {
-    return std::ranges::count(key.columns, column.key) > 0 &&
-           (column.identity || column.default_value || names_surrogate_key(column.name));
-  });
+bool is_surrogate(const catalog::Column& column) {
+  return column.identity || column.default_value || names_surrogate_key(column.name);
 }
 
 bool names_time(std::string_view name) {
@@ -64,6 +71,7 @@ bool names_fixed_code(std::string_view name) {
 bool names_placeholder(std::string_view name) { return name.find('{') != std::string_view::npos; }
 
 bool describes(std::string_view name, std::string_view key_name) {
+  if (time_unit(name) > 0 && time_unit(name) < time_unit(key_name)) return true;
   const std::optional<std::string> described = stem(name, {"name", "description", "desc", "label", "title"});
   return described && *described == stem(key_name, {"id", "key", "code", "no", "number"}).value_or(to_lower(key_name));
 }

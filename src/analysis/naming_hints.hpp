@@ -11,8 +11,8 @@ namespace mergelint::analysis {
 bool names_hash_key(std::string_view name);
 /// A key that is made up at load time and says nothing of the grain: `customer_sk`.
 bool names_surrogate_key(std::string_view name);
-/// The same for a table's key, which is also one if the engine fills it.
-bool is_surrogate_key(const catalog::Table& table, const catalog::Key& key);
+/// The same for a column of a table's key, which is also one if the engine fills it.
+bool is_surrogate(const catalog::Column& column);
 /// A date or a time: `sold_on`, `load_ts`.
 bool names_time(std::string_view name);
 /// That, or another number that grows with each change: `revision`, `lsn`.
@@ -21,7 +21,7 @@ bool names_version(std::string_view name);
 bool names_fixed_code(std::string_view name);
 /// A template fills it in, perhaps with a column that is named elsewhere: `{key_column}`.
 bool names_placeholder(std::string_view name);
-/// `store_name` beside `store_id`; `name` beside `id`.
+/// `store_name` beside `store_id`; `name` beside `id`; `is_weekday` beside `sale_date`.
 bool describes(std::string_view name, std::string_view key_name);
 
 }  // namespace mergelint::analysis

@@ -48,6 +48,10 @@ struct KeyEvidence {
   Span related;
   /// The node that it was found at.
   const plan::Rel* rel = nullptr;
+  /// Parallel to `parts`. They read columns inside the source.
+  std::vector<plan::ExprPtr> values;
+  /// It is only a suspicion, which counts if the executor finds such rows.
+  bool needs_witness = false;
 };
 
 struct SourceKey {

@@ -8,6 +8,7 @@
 #include "lint/script_rows.hpp"
 #include "lint/source_key.hpp"
 #include "lint/witness.hpp"
+#include "plan/walk.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::lint {
@@ -39,11 +40,58 @@ verify::Goal goal_for(const Context& context, Harm harm) {
                                        analysis::read_on(context.merge(), context.dialect()).source_key());
 }
 
+/// Narrows a goal to rows that show the cause that the finding names: no table has two rows but those that the blamed
+/// values come from, and in one of these two rows differ in such a value, or tie on it. Nullopt if nothing is blamed.
+std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal, const KeyEvidence& evidence) {
+  std::vector<analysis::Origin> blamed;
+  for (const plan::ExprPtr& value : evidence.values) {
+    const auto columns = lineage_of(context).table_columns(*value);
+    if (columns) blamed.insert(blamed.end(), columns->begin(), columns->end());
+  }
+  if (blamed.empty()) return std::nullopt;
+  const bool ties = evidence.kind == KeyEvidence::Kind::RankTies || evidence.kind == KeyEvidence::Kind::ExtremeTies;
+  goal.about.insert(goal.about.end(), evidence.values.begin(), evidence.values.end());
+  goal.holds = [fault = std::move(goal.holds), blamed = std::move(blamed), ties](verify::Trial& trial) {
+    const auto stays_out_of_it = [&](const catalog::TablePtr& table) {
+      const auto is_this = [&](const analysis::Origin& origin) { return origin.table->id == table->id; };
+      return std::ranges::any_of(blamed, is_this) || trial.table(table->id).size() < 2;
+    };
+    const auto shows_cause = [&](const analysis::Origin& origin) {
+      const engine::Rows& rows = trial.table(origin.table->id);
+      return rows.size() > 1 && (rows[0][origin.position] == rows[1][origin.position]) == ties;
+    };
+    return std::ranges::all_of(trial.statement().tables, stays_out_of_it) && std::ranges::any_of(blamed, shows_cause) &&
+           fault(trial);
+  };
+  return goal;
+}
+
 verify::Goal matched_twice_goal() {
   return {[](verify::Trial& trial) {
     const std::vector<engine::MergeTrace::Pair>& pairs = trial.first().trace.pairs;
     return std::ranges::adjacent_find(pairs, {}, &engine::MergeTrace::Pair::target_row) != pairs.end();
   }};
+}
+
+/// The search draws on the statement's own constants and their neighbours. That covers the ways in which plain
+/// comparisons over a few tables can fall, but says little of a pattern, a function or a long chain of joins.
+bool is_searched_through(const plan::Statement& statement) {
+  constexpr size_t most_scans = 4;
+  size_t scans = 0;
+  bool plain = true;
+  const auto note_condition = [&](const plan::ExprPtr& condition) {
+    plan::walk(*condition, {.expr = [&](const plan::Expr& part) {
+      plain &= !part.as<plan::Call>() && !part.as<plan::Opaque>() && !part.as<plan::Cast>();
+    }});
+  };
+  const plan::Merge& merge = *statement.as<plan::Merge>();
+  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
+    scans += rel.as<plan::Scan>() ? 1 : 0;
+    plain &= !rel.as<plan::Expand>();
+    if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, note_condition);
+  }});
+  note_condition(merge.on);
+  return plain && scans <= most_scans;
 }
 
 bool has_own_rule(const analysis::SourceKey& key) {
@@ -97,11 +145,18 @@ Duplicates::Duplicates(const Context& context)
   analyse(context, *this);
   if (context.found().one_of_several) key = {};
   if (!compares_a_key(context)) harm = Harm::None;
+  if (harm == Harm::None && key.evidence && key.evidence->needs_witness) key = {};
   if (key.verdict == KeyVerdict::Proven || harm == Harm::None || has_own_rule(key)) return;
   if (try_script_rows(context, *this) || !key.evidence) return;
 
+  const std::optional<verify::Goal> focused = with_cause(context, goal_for(context, harm), *key.evidence);
+  if (focused) search = find_witness(context, *focused);
+  if (search.found()) return;
   search = find_witness(context, goal_for(context, harm));
-  if (search.status == verify::Search::Status::NotFound) key = {};
+  const bool refuted = search.status == verify::Search::Status::NotFound && is_searched_through(context.statement());
+  if (refuted || (key.evidence->needs_witness && !search.found())) key = {};
+  // Rows that go wrong for another reason would mislead.
+  if (focused) search = {};
 }
 
 bool Duplicates::is_reported_as(Harm fault) const { return harm == fault && key.evidence && !has_own_rule(key); }

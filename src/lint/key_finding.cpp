@@ -7,6 +7,7 @@
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
+#include "dialect/match_limits.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -71,8 +72,12 @@ Wording wording(const KeyEvidence& evidence, const std::string& key) {
 }
 
 std::string stops_with(const Context& context, std::string_view when) {
-  return fmt::format("{} stops {}: \"{}\"", engine_name(context.dialect()), when,
-                     context.shared<Duplicates>().policy.message);
+  const std::string_view engine = engine_name(context.dialect());
+  const std::string_view message = context.shared<Duplicates>().policy.message;
+  const std::string_view lenient = last_version_without_duplicate_check(context.dialect());
+  if (lenient.empty()) return fmt::format("{} stops {}: \"{}\"", engine, when, message);
+  return fmt::format("{} up to {} lets either row win, silently; later versions stop: \"{}\"", engine, lenient,
+                     message);
 }
 
 bool checks_duplicates(const Context& context) {
@@ -112,10 +117,19 @@ std::vector<plan::ExprPtr> written_value(const Context& context) {
   });
 }
 
+std::string in_terms_of_file(const Context& context, std::string text) {
+  constexpr std::string_view on = " ON";
+  for (size_t at = text.find(on); context.found().derived && at != std::string::npos; at = text.find(on, at + 1)) {
+    const size_t end = at + on.size();
+    if (end == text.size() || text[end] == ' ' || text[end] == ',') text.replace(at, on.size(), " unique_key");
+  }
+  return text;
+}
+
 void point_at(const Context& context, Span cause, std::string label, Finding& finding) {
   const bool inside = cause && context.found().span.contains(cause);
   finding.span = inside ? cause : context.merge().syntax->source.span;
-  finding.label = std::move(label);
+  finding.label = in_terms_of_file(context, std::move(label));
   if (cause && !inside) finding.notes.push_back({"the cause is here", cause});
 }
 
@@ -123,7 +137,7 @@ Finding describe_evidence(const Context& context, std::string message) {
   const auto& duplicates = context.shared<Duplicates>();
   const KeyEvidence& evidence = *duplicates.key.evidence;
   Wording words = wording(evidence, analysis::listed(key_names(context)));
-  Finding finding{.message = std::move(message), .help = std::move(words.help)};
+  Finding finding{.message = std::move(message), .help = in_terms_of_file(context, std::move(words.help))};
   point_at(context, evidence.span, std::move(words.label), finding);
   const bool shown_already = evidence.kind == Kind::Distinct && context.found().span.contains(evidence.related);
   if (evidence.related && !words.note.empty() && !shown_already)

@@ -19,6 +19,9 @@ Witness duplicate_witness(const Context& context, const verify::Search& search);
 /// What the engine does when two rows match one, as a sentence.
 std::string multi_match_outcome(const Context& context);
 
+/// A dbt model has no ON: this says unique_key in its place.
+std::string in_terms_of_file(const Context& context, std::string text);
+
 /// Points at `cause` if it lies in the MERGE. Else points at the source, with a note at the cause.
 void point_at(const Context& context, Span cause, std::string label, Finding& finding);
 

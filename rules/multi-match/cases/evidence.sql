@@ -145,6 +145,38 @@ USING (VALUES (1, 5), (2, 6),
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
+-- case: an expression that is grouped by its number
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT bin_id, DATE_TRUNC('hour', seen_at) AS slot, SUM(qty) AS qty FROM tally GROUP BY 1, 2) s  -- expect: "add slot to ON"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: ROLLUP
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT bin_id, SUM(qty) AS qty FROM tally GROUP BY ROLLUP (bin_id, shift)) s  -- expect: witness "shift"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: DISTINCT over a parent and its children
+CREATE TABLE tally (bin_id INT NOT NULL PRIMARY KEY, qty INT, aisle INT);
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT DISTINCT y.bin_id, p.qty FROM tally y JOIN pick p ON p.bin_id = y.bin_id) s  -- expect: witness "qty"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: two parts of one table that overlap
+CREATE TABLE tally (bin_id INT NOT NULL PRIMARY KEY, qty INT, aisle INT);
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT bin_id, qty FROM tally WHERE qty > 1 UNION ALL SELECT bin_id, 0 FROM tally WHERE qty > 5) s  -- expect: witness
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: rows that the search does not hit on
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT bin_id, owner, SUM(qty) AS qty FROM tally WHERE REGEXP_LIKE(owner, '[p-t]{9}@.+') GROUP BY 1, 2) s  -- expect: "owner"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
 -- case: the script's own rows break an unenforced key
 CREATE TABLE tally (bin_id INT NOT NULL PRIMARY KEY, qty INT, aisle INT);
 CREATE TABLE bin (bin_id INT, qty INT, seen_at TIMESTAMP);
@@ -172,6 +204,13 @@ MERGE INTO bin t  -- source_key: evidence
 USING (SELECT bin_id, shift, SUM(qty) AS qty FROM tally GROUP BY bin_id, shift) s  -- expect: witness "delete" "PostgreSQL stops"
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN DELETE;
+
+-- case: DuckDB depends on the version
+-- mergelint: dialect duckdb
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT bin_id, shift, SUM(qty) AS qty FROM tally GROUP BY bin_id, shift) s  -- expect: witness "up to 1.5 lets either row win"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
 -- case: two UPDATE clauses write the row twice on Trino
 -- mergelint: dialect trino

@@ -166,6 +166,26 @@ USING (SELECT bin_id, qty FROM tally WHERE qty > 0 UNION ALL SELECT bin_id, 0 FR
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
+-- case: two parts of one table that do not overlap
+CREATE TABLE tally (bin_id INT NOT NULL PRIMARY KEY, qty INT, aisle INT);
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT bin_id, qty FROM tally WHERE qty > 1 UNION ALL SELECT bin_id, 0 FROM tally WHERE qty <= 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the executor shows that the extra grain has one value
+CREATE TABLE tally (bin_id INT, shift INT, qty INT, seen_at TIMESTAMP);
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT bin_id, shift, SUM(qty) AS qty FROM tally WHERE shift > 1 AND shift < 3 GROUP BY 1, 2) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the weekday beside its date
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT bin_id, count_date, is_weekday, SUM(qty) AS qty FROM tally GROUP BY 1, 2, 3) s
+ON t.bin_id = s.bin_id AND t.count_date = s.count_date
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
 -- case: a cross join to a control table
 MERGE INTO bin t  -- source_key: unknown
 USING (SELECT y.bin_id, y.qty FROM tally y CROSS JOIN (SELECT DISTINCT run_id FROM control) c) s

@@ -156,7 +156,7 @@ class Builder {
       std::vector<std::string> columns = declared.columns;
       if (!extra_column.empty()) columns.emplace_back(extra_column);
       Key key{.kind = Key::Kind::Table, .rows = rows, .nulls_repeat = declared.nulls_repeat, .rel = &rel};
-      key.declared = &declared;
+
       std::vector<std::string> names;
       for (const std::string& column : columns) {
         const std::optional<size_t> position = table.find_column(column);
@@ -290,9 +290,17 @@ class Builder {
       }
       return true;
     };
-    if (std::ranges::count_if(group.sets, has_every_key) > 1) return rows;
-    return add_key(rows, terms_of(std::span(rel.columns).first(group.keys.size())),
-                   "only one grouping set gives rows without a NULL", rel.span, true);
+    const auto full_sets = std::ranges::count_if(group.sets, has_every_key);
+    if (full_sets > 1) return rows;
+    add_key(rows, terms_of(std::span(rel.columns).first(group.keys.size())),
+            "only one grouping set gives rows without a NULL", rel.span, true);
+    // GROUPING() is there to pick one of the sets, and so leaves the grain open.
+    const auto tells_sets_apart = [](const plan::AggregateCall& call) { return call.name.starts_with("grouping"); };
+    if (full_sets == 1 && std::ranges::none_of(group.calls, tells_sets_apart)) {
+      block_.keys.back().kind = Key::Kind::GroupBy;
+      block_.keys.back().rel = &rel;
+    }
+    return rows;
   }
 
   Range add_group(const Rel& rel, const plan::Group& group) {

@@ -71,7 +71,7 @@ struct Key {
   TermId count = no_term;
   KeyFact fact;
   const plan::Rel* rel = nullptr;
-  const catalog::Key* declared = nullptr;
+
   const plan::WindowCall* window = nullptr;
   /// Of a window: its ORDER BY. Of a GROUP BY: what it aggregates.
   std::vector<TermId> measures;

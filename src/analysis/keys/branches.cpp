@@ -81,8 +81,9 @@ class Question {
     const std::optional<BranchPair> overlap = find_overlap(branches);
     Outcome outcome = common_part(answers, !overlap);
     if (!overlap && branches.size() > 1) outcome.add_reason(&member_.fact);
-    if (overlap && solver_.mode() == Mode::Evidence) {
+    if (overlap && solver_.mode() == Mode::Evidence && (last_overlap_ == Overlap::Plain || !outcome.evidence)) {
       outcome.evidence = KeyEvidence{.kind = KeyEvidence::Kind::Union, .span = member_.rel->span, .rel = member_.rel};
+      outcome.evidence->needs_witness = last_overlap_ == Overlap::Suspected;
     }
     return outcome;
   }
@@ -207,8 +208,11 @@ class Question {
     const plan::Rel& second = *member_.inputs[b.index].rel;
     solver_.spend(member_.columns.size() + most_compared);
     std::vector<size_t> key = agreed_columns(proving);
-    if (!proving)
-      return (same_constants(a, b) && !key.empty()) || plainly_overlap(solver_.lineage(), first, second, key);
+    if (!proving) {
+      const bool same_literal = same_constants(a, b) && !key.empty();
+      last_overlap_ = same_literal ? Overlap::Plain : likely_overlap(solver_.lineage(), first, second, key);
+      return last_overlap_ != Overlap::Unlikely;
+    }
     std::erase_if(key, [&](size_t i) { return !keeps_comparison(a.index, i) || !keeps_comparison(b.index, i); });
     return !exclude_each_other(solver_.statement(), first, second, key);
   }
@@ -254,6 +258,8 @@ class Question {
   std::unordered_map<plan::ColumnId, size_t> positions_;
   /// The terms that the rows agree on and that may tell branches apart.
   std::vector<TermId> agreed_;
+  /// Of the pair of branches that was last compared.
+  Overlap last_overlap_ = Overlap::Unlikely;
 };
 
 }  // namespace

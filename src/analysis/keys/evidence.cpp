@@ -88,6 +88,10 @@ class Weigher {
     if (member.kind == Member::Kind::Expansion) return is_compared(index);
     const bool unasked = member.lateral && !pair_.answer(index);
     if (block_.subject.end - block_.subject.begin == 1 || unasked) return false;
+    const auto groups_it = [&](const Key& key) {
+      return (key.kind == Key::Kind::GroupBy || key.kind == Key::Kind::Distinct) && key.rows.contains(index);
+    };
+    if (is_child(index) && std::ranges::any_of(block_.keys, groups_it)) return false;
     return is_hidden(index) || !member_evidence(index);
   }
 

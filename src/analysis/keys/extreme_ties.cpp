@@ -99,7 +99,8 @@ class Finder {
                        .span = condition.expr->span,
                        .parts = {name_of(lineage_.statement(), *extreme->call->arguments[0])},
                        .name = to_upper(extreme->call->function->name),
-                       .rel = pair_.block().members[member_].rel};
+                       .rel = pair_.block().members[member_].rel,
+                       .values = extreme->call->arguments};
   }
 
   /// The newest batch, or the newest day of each site, is no attempt at one row for each key.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "text/ascii.hpp"
@@ -19,6 +20,7 @@ struct Part {
   TermId term = no_term;
   std::string name;
   Span span;
+  plan::ExprPtr value;
 };
 
 class Grain {
@@ -46,8 +48,8 @@ class Grain {
     if (covered_.empty() || compares_more_than_partition()) return std::nullopt;
     KeyEvidence evidence{.span = key_.window->call.span, .name = to_upper(key_.window->call.name), .rel = key_.rel};
     evidence.kind = known_[key_.terms.back()].alike ? Evidence::RankTies : Evidence::SeveralRanks;
-    for (const plan::SortKey& order : key_.window->order_by)
-      evidence.parts.push_back(name_of(statement(), *order.value));
+    for (const plan::SortKey& order : key_.window->order_by) evidence.values.push_back(order.value);
+    evidence.parts = names_of(statement(), evidence.values);
     return evidence;
   }
 
@@ -65,17 +67,34 @@ class Grain {
   const plan::Statement& statement() const { return pair_.solver().statement(); }
 
   Part part(size_t index) const {
-    const plan::Expr* written = nullptr;
+    plan::ExprPtr written;
     if (key_.window) {
-      written = key_.window->partition_by[index].get();
+      written = key_.window->partition_by[index];
     } else if (const auto* group = key_.rel->as<plan::Group>()) {
-      written = group->keys[index].get();
+      written = group->keys[index];
     }
-    if (written) return {key_.terms[index], name_of(statement(), *written), written->span};
+    if (written) {
+      const bool by_ordinal = !key_.window && written->span && std::ranges::all_of(written->span.text(), is_digit);
+      const std::string alias = by_ordinal ? alias_of(key_.rel->columns[index]) : std::string();
+      return {key_.terms[index], alias.empty() ? name_of(statement(), *written) : alias, written->span, written};
+    }
     const bool distinct = key_.kind == Key::Kind::Distinct;
-    const plan::Column& column =
-        statement().columns[distinct ? key_.rel->columns[index] : terms_[key_.terms[index]].column];
-    return {key_.terms[index], column.name.empty() ? "a computed column" : column.name, column.span};
+    const plan::ColumnId id = distinct ? key_.rel->columns[index] : terms_[key_.terms[index]].column;
+    const plan::Column& column = statement().columns[id];
+    return {key_.terms[index], column.name.empty() ? "a computed column" : column.name, column.span,
+            reference_to(statement(), id)};
+  }
+
+  /// The name under which a select list passes on a column that has none of its own.
+  std::string alias_of(plan::ColumnId unnamed) const {
+    const std::vector<plan::Column>& columns = statement().columns;
+    for (plan::ColumnId id = unnamed + 1; columns[unnamed].name.empty() && id < columns.size(); ++id) {
+      const auto [rel, position] = pair_.solver().lineage().producer(id);
+      const auto* project = rel ? rel->as<plan::Project>() : nullptr;
+      const auto* copied = project ? project->values[position]->as<plan::ColumnRef>() : nullptr;
+      if (copied && copied->id == unnamed) return columns[id].name;
+    }
+    return columns[unnamed].name;
   }
 
   bool describes_key(const Part& extra) const {
@@ -95,7 +114,10 @@ class Grain {
 
   KeyEvidence with_uncovered(Evidence kind) const {
     KeyEvidence evidence{.kind = kind, .span = uncovered_.front().span, .rel = key_.rel};
-    for (const Part& part : uncovered_) evidence.parts.push_back(part.name);
+    for (const Part& part : uncovered_) {
+      evidence.parts.push_back(part.name);
+      evidence.values.push_back(part.value);
+    }
     if (!evidence.span || kind == Evidence::Distinct) evidence.related = key_.fact.span;
     if (!evidence.span) evidence.span = key_.fact.span;
     return evidence;
@@ -198,10 +220,15 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
     std::optional<KeyEvidence> evidence = grain.of_table(rows.rel->span);
     if (!evidence) continue;
     evidence->name = table->name;
+    const auto is_made_up = [&](const catalog::Column& column) {
+      return std::ranges::count(evidence->parts, column.name) > 0 &&
+             (grain.is_partly_covered() ? column.identity.has_value() : is_surrogate(column));
+    };
+    if (std::ranges::any_of(table->columns, is_made_up)) continue;
     if (grain.is_partly_covered()) return TableEvidence{std::move(*evidence)};
     // Several other columns may well be the natural key.
     const bool telling = comparisons.compared.size() == 1 && !comparisons.pins_some;
-    if (!best && telling && !is_surrogate_key(*table, *key.declared)) best = TableEvidence{std::move(*evidence), true};
+    if (!best && telling) best = TableEvidence{std::move(*evidence), true};
   }
   return best;
 }

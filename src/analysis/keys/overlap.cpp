@@ -210,6 +210,8 @@ using TableColumn = std::pair<std::string, size_t>;
 struct Selectivity {
   bool excludes_rows = false;
   bool filters = false;
+  /// All its tables do, and it joins none. Rows that show an overlap then owe nothing to a table's own duplicates.
+  bool has_keys = true;
   std::set<TableColumn> filtered_columns;
 };
 
@@ -222,6 +224,8 @@ Selectivity selectivity_of(const Lineage& lineage, const Rel& branch) {
     const auto is_anti = [](const plan::Join::Step& step) { return step.kind == JoinKind::Anti; };
     result.excludes_rows |=
         (set && set->op != plan::SetOperation::Op::Union) || (join && std::ranges::any_of(join->steps, is_anti));
+    const auto* scan = rel.as<plan::Scan>();
+    result.has_keys &= !join && (!scan || !scan->table->keys.empty());
     result.filters |= join || filter || rel.as<plan::Sort>();
     for (const ExprPtr& condition : plan::conjuncts(filter ? filter->condition : nullptr)) {
       if (condition->as<plan::IsNull>()) continue;
@@ -259,21 +263,20 @@ bool exclude_each_other(const plan::Statement& statement, const Rel& a, const Re
   return first.misses_what_is_found_by(second) || second.misses_what_is_found_by(first);
 }
 
-bool plainly_overlap(const Lineage& lineage, const Rel& a, const Rel& b, std::span<const size_t> key) {
+Overlap likely_overlap(const Lineage& lineage, const Rel& a, const Rel& b, std::span<const size_t> key) {
   const Selectivity first = selectivity_of(lineage, a);
   const Selectivity second = selectivity_of(lineage, b);
-  if (first.excludes_rows || second.excludes_rows) return false;
-  bool copies_some = false;
+  if (first.excludes_rows || second.excludes_rows || key.empty()) return Overlap::Unlikely;
+  bool may_be_complementary = false;
   for (const size_t part : key) {
     const std::optional<TableColumn> left = copied_column(lineage, a.columns[part]);
     const std::optional<TableColumn> right = copied_column(lineage, b.columns[part]);
-    if (!left || !right) return false;
-    // Conditions on one table, or on the key itself, may well be complementary.
-    if (left->first == right->first && first.filters && second.filters) return false;
-    if (first.filtered_columns.contains(*left) && second.filtered_columns.contains(*right)) return false;
-    copies_some = true;
+    if (!left || !right) return Overlap::Unlikely;
+    may_be_complementary |= (left->first == right->first && first.filters && second.filters) ||
+                            (first.filtered_columns.contains(*left) && second.filtered_columns.contains(*right));
   }
-  return copies_some;
+  if (!may_be_complementary) return Overlap::Plain;
+  return first.has_keys && second.has_keys ? Overlap::Suspected : Overlap::Unlikely;
 }
 
 }  // namespace mergelint::analysis::keys

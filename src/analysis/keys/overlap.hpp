@@ -12,7 +12,12 @@ namespace mergelint::analysis::keys {
 bool exclude_each_other(const plan::Statement& statement, const plan::Rel& a, const plan::Rel& b,
                         std::span<const size_t> key);
 
-/// Nothing suggests that they cannot: both copy the key from tables, and no condition seems meant to keep them apart.
-bool plainly_overlap(const Lineage& lineage, const plan::Rel& a, const plan::Rel& b, std::span<const size_t> key);
+enum class Overlap {
+  Unlikely,
+  Suspected,  ///< Both read tables with keys, under conditions that may or may not keep them apart.
+  Plain,      ///< Both copy the key from tables, and no condition seems meant to keep them apart.
+};
+
+Overlap likely_overlap(const Lineage& lineage, const plan::Rel& a, const plan::Rel& b, std::span<const size_t> key);
 
 }  // namespace mergelint::analysis::keys
