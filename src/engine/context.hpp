@@ -10,6 +10,7 @@
 #include "engine/environment.hpp"
 #include "engine/probe.hpp"
 #include "plan/statement.hpp"
+#include "text/error.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::engine {
@@ -127,6 +128,9 @@ inline void widen_family(TypeKind& family, const Value& value) {
   const TypeKind own = family_of(value.kind());
   family = family == TypeKind::Unknown || family == own ? own : TypeKind::Other;
 }
+
+/// For an Opaque or a Parameter that nothing gives a value.
+SqlError unknown_value(const plan::Expr& expr);
 
 /// Whether evaluating it again on the same row is sure to give the same value, and to change nothing.
 bool is_repeatable(const plan::Expr& expr);

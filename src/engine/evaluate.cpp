@@ -20,9 +20,7 @@ class Context::Evaluation {
     const auto found = environment.parameters.find(parameter.name);
     if (found != environment.parameters.end()) return found->second;
     if (environment.unknown) return environment.unknown(expr_, {});
-    const bool is_variable = parameter.kind == plan::Parameter::Kind::Variable;
-    throw SqlError(ErrorCode::Unsupported,
-                   fmt::format("{} {} has no value", is_variable ? "variable" : "placeholder", parameter.name));
+    throw unknown_value(expr_);
   }
 
   Value operator()(const plan::Compare& comparison) const {
@@ -94,7 +92,7 @@ class Context::Evaluation {
 
   Value operator()(const plan::Opaque& opaque) const {
     const auto& unknown = context_.environment().unknown;
-    if (!unknown) throw SqlError(ErrorCode::Unsupported, fmt::format("{} is not modelled", opaque.name));
+    if (!unknown) throw unknown_value(expr_);
     return with_arguments(opaque.arguments, [&](Row arguments) { return unknown(expr_, arguments); });
   }
 
@@ -136,6 +134,14 @@ class Context::Evaluation {
   Context& context_;
   const plan::Expr& expr_;
 };
+
+SqlError unknown_value(const plan::Expr& expr) {
+  const auto* parameter = expr.as<plan::Parameter>();
+  if (!parameter) return {ErrorCode::Unsupported, fmt::format("{} is not modelled", expr.as<plan::Opaque>()->name)};
+  const bool is_variable = parameter->kind == plan::Parameter::Kind::Variable;
+  return {ErrorCode::Unsupported,
+          fmt::format("{} {} has no value", is_variable ? "variable" : "placeholder", parameter->name)};
+}
 
 Value Context::evaluate(const plan::Expr& expr) {
   if (const auto* column = expr.as<plan::ColumnRef>(); column && !probe_) return registers_[column->id];

@@ -220,6 +220,9 @@ std::optional<SqlError> refusal(const plan::Statement& statement) {
     const auto mention = std::ranges::find(statement.table_mentions, table->id, &plan::TableMention::id);
     const Span span = mention != statement.table_mentions.end() ? mention->span : statement.span;
     if (table->kind == Kind::Stage) return SqlError(ErrorCode::Unsupported, "staged files cannot be read", span);
+    if (table->name.find_first_of("({") != std::string::npos) {
+      return SqlError(ErrorCode::Unsupported, fmt::format("the table that {} names is not known", table->name), span);
+    }
     return SqlError(ErrorCode::Invalid, fmt::format("table {} does not exist", table->name), span);
   }
   for (const plan::Problem& problem : statement.problems) {

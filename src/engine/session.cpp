@@ -145,7 +145,7 @@ class Session::State {
     if (statement.kind == StatementKind::Routine) {
       define_routine(script, statement);
     } else if (statement.kind != StatementKind::Harmless || may_stop(statement)) {
-      throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled");
+      throw SqlError(ErrorCode::Unsupported, "this is no statement that the executor can run");
     }
     return {};
   }

@@ -1,6 +1,7 @@
 #include "engine/load/data_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

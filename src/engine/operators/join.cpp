@@ -85,7 +85,8 @@ class Join final : public Operator {
     if (index == steps_.size()) return sink();
     Step& step = steps_[index];
     const Kind kind = step.node->kind;
-    if (!step.filled || step.node->lateral) step.fill(context);
+    // No engine lets the right side of a RIGHT or FULL join read the left.
+    if (!step.filled || (step.node->lateral && !keeps_unmatched_right(kind))) step.fill(context);
     const bool only_tests = kind == Kind::Semi || kind == Kind::Anti;
     bool found = false;
     const bool more = step.right->for_each_match(context, [&](size_t row) {
@@ -101,7 +102,6 @@ class Join final : public Operator {
 
   bool carry_unmatched_right(Context& context, size_t index, Sink sink) {
     Step& step = steps_[index];
-    if (step.node->lateral) return true;
     if (!step.filled) step.fill(context);
     context.load_nulls(first_columns_);
     for (size_t i = 0; i < index; ++i) context.load_nulls(steps_[i].right->columns());

@@ -28,6 +28,8 @@ void remove(World& world, const TablePtr& table) {
   }
   world.database.drop(table->id);
   world.objects.erase(table->id);
+  std::erase_if(world.foreign_keys,
+                [&](const auto& key) { return key.child_id == table->id || key.parent_id == table->id; });
   std::erase_if(world.attachments, [&](const auto& attachment) { return attachment.table_id == table->id; });
 }
 
@@ -45,6 +47,10 @@ void move_rows(World& world, Table& table, const std::string& to) {
   world.set_known(to, world.knows_rows(table));
   for (World::Attachment& attachment : world.attachments) {
     if (attachment.table_id == table.id) attachment.table_id = to;
+  }
+  for (ForeignKey& key : world.foreign_keys) {
+    if (key.child_id == table.id) key.child_id = to;
+    if (key.parent_id == table.id) key.parent_id = to;
   }
   table.id = to;
 }
@@ -107,7 +113,10 @@ void refill(World& world, const Table& before, const TablePtr& after) {
   }
   const Database untouched = world.database;
   world.database.load(after->id, Rows(after->columns.size()));
+  // No row is new, so no trigger fires.
+  auto attachments = std::exchange(world.attachments, {});
   world.insert(after, to, rows);
+  world.attachments = std::move(attachments);
   if (same_shape) world.database = untouched;
 }
 
@@ -128,6 +137,13 @@ void change_table(World& world, const TablePtr& before, const Alter::Change& cha
   const bool only_describes =
       renamed || std::holds_alternative<ast::Layout>(change) || std::holds_alternative<Alter::DropConstraint>(change);
   if (!only_describes) refill(world, *before, after);
+  if (const auto* added = std::get_if<ast::Constraint>(&change)) add_foreign_key(world, *after, *added);
+  if (const auto* dropped = std::get_if<Alter::DropConstraint>(&change); dropped && dropped->name) {
+    // The engine names a foreign key that has no name, in a way that is not modelled.
+    std::erase_if(world.foreign_keys, [&](const ForeignKey& key) {
+      return key.child_id == after->id && (key.name.empty() || key.name == dropped->name->key);
+    });
+  }
 }
 
 void rename(World& world, Table table, const std::string& name, catalog::Path path) {
@@ -179,6 +195,26 @@ Executed execute(World& world, const ast::CreateTable& create, std::span<const c
   remove_if_present(world, create.name);
   move_rows(world, table, id);
   executed.target = world.objects.put(std::move(table), world.objects.search_path.complete(create.name));
+  for (const ast::Constraint& constraint : create.constraints) add_foreign_key(world, *executed.target, constraint);
+  return executed;
+}
+
+Executed select_into(World& world, const plan::Statement& query, const ast::QualifiedName& name) {
+  may_create(world, name, {});
+  const Executed selected = world.execute(query);
+  Table table = catalog::undefined_table(name, world.objects.search_path.complete(name));
+  table.defined = true;
+  table.open = false;
+  table.columns.clear();
+  std::vector<size_t> positions;
+  for (const plan::ColumnId id : query.as<plan::Query>()->rows->columns) {
+    const plan::Column& column = query.columns[id];
+    positions.push_back(table.columns.size());
+    table.columns.push_back({column.name, column.key, column.type, column.type_known});
+  }
+  Executed executed = world.insert(add(world, std::move(table), name), positions, selected.result.rows);
+  executed.nondeterministic = selected.nondeterministic;
+  world.set_known(executed.target->id, world.knows_inputs(query) && !selected.nondeterministic);
   return executed;
 }
 
@@ -237,6 +273,9 @@ Executed execute(World& world, const ast::Truncate& truncate) {
     }
     world.database.load(id, Rows(executed.target->columns.size()));
     world.set_known(id, true);
+  }
+  for (const ast::QualifiedName& name : truncate.tables) {
+    check_foreign_keys(world, world.database, world.objects.id_for(name), false);
   }
   return executed;
 }

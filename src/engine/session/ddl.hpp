@@ -10,6 +10,7 @@ namespace mergelint::engine {
 
 /// A declared order of rows is kept up as a cluster key is.
 Executed execute(World& world, const ast::CreateTable& create, std::span<const catalog::Declaration> declarations);
+Executed select_into(World& world, const plan::Statement& query, const ast::QualifiedName& name);
 Executed execute(World& world, const ast::CreateView& create);
 Executed execute(World& world, const ast::CreateStream& create);
 Executed execute(World& world, const ast::CreateSequence& create);

@@ -5,6 +5,7 @@
 #include "engine/session/settings.hpp"
 #include "plan/bind.hpp"
 #include "script/ddl.hpp"
+#include "text/ascii.hpp"
 #include "text/overloaded.hpp"
 
 namespace mergelint::engine {
@@ -33,6 +34,30 @@ std::vector<std::string> variables_at(const script::Script& script, size_t index
   }
 }
 
+std::span<const ast::QualifiedName> into_of(const ast::Query& query) {
+  if (const auto* body = std::get_if<ast::Select>(&query.body)) return body->into;
+  if (const auto* body = std::get_if<ast::SetOperation>(&query.body)) return into_of(*body->inputs[0]);
+  return {};
+}
+
+/// A query, whose rows may go INTO a new table or into variables.
+Executed select(World& world, const plan::Statement& query, std::span<const ast::QualifiedName> into,
+                const catalog::Catalog& names) {
+  if (into.empty()) return world.execute(query);
+  const auto variable_of = [](const ast::QualifiedName& name) { return to_lower(name.last().text); };
+  if (into.size() == 1 && !names.has_variable(variable_of(into[0])) &&
+      !world.environment.parameters.contains(variable_of(into[0]))) {
+    return select_into(world, query, into[0]);
+  }
+  const Rows rows = world.execute(query).result.rows;
+  if (rows.size() != 1 || rows.width() != into.size()) {
+    throw SqlError(ErrorCode::Unsupported,
+                   "SELECT ... INTO variables is modelled only where it gives one value for each");
+  }
+  for (size_t i = 0; i < into.size(); ++i) set_variable(world, variable_of(into[i]), rows[0][i]);
+  return {};
+}
+
 }  // namespace
 
 bool is_ddl(StatementKind kind) {
@@ -57,14 +82,13 @@ Executed Interpreter::execute(const script::Script& script, size_t index) {
 }
 
 Executed Interpreter::execute(const ast::Statement& statement, const script::Script& script, size_t index) {
-  const auto bind_and_run = [&] {
-    const auto names = world_.objects.catalog(variables_at(script, index));
-    return world_.execute(plan::bind({&statement, names.get(), world_.dialect}));
-  };
+  const auto names = [&] { return world_.objects.catalog(variables_at(script, index)); };
+  const auto bind = [&] { return plan::bind({&statement, names().get(), world_.dialect}); };
+  const auto bind_and_run = [&] { return world_.execute(bind()); };
   return std::visit(
       Overloaded{
           [&](const ast::Merge&) { return bind_and_run(); },
-          [&](const ast::QueryPtr&) { return bind_and_run(); },
+          [&](const ast::QueryPtr& query) { return select(world_, bind(), into_of(*query), *names()); },
           [&](const ast::Insert&) { return bind_and_run(); },
           [&](const ast::Update&) { return bind_and_run(); },
           [&](const ast::Delete&) { return bind_and_run(); },

@@ -21,6 +21,7 @@ class Objects {
   /// The id that the name has, or would have if it were created.
   std::string id_for(const ast::QualifiedName& name) const;
   bool contains(const std::string& id) const { return entries_->contains(id); }
+  const catalog::Table& at(const std::string& id) const { return *entries_->at(id).table; }
   const catalog::Path& path_of(const catalog::Table& table) const { return entries_->at(table.id).path; }
 
   /// Replaces any object with the table's id.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dialect/execution.hpp"
+#include "engine/session/builtins.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
@@ -35,10 +36,7 @@ bool has_data(const World& world, const ast::Call& call) {
   const ast::Expr& argument = *call.arguments[0].value;
   const auto* literal = argument.as<ast::Literal>();
   if (!literal) throw SqlError(ErrorCode::Unsupported, "the stream's name must be a constant", argument.span);
-  ast::QualifiedName name = syntax::parse_name(literal->text, world.dialect, argument.span);
-  name.span = argument.span;
-  const VersionPtr changes = world.database.read(*world.require(name));
-  return changes && !changes->partitions.empty();
+  return stream_has_data(world, literal->text, argument.span);
 }
 
 bool holds(const World& world, const ast::Expr& condition) {
@@ -63,6 +61,12 @@ void set_parameters(World& world, const ast::Set& set) {
   }
 }
 
+void set_variable(World& world, const std::string& name, const Value& value) {
+  const auto type = world.variable_types.find(name);
+  world.environment.parameters[name] =
+      type == world.variable_types.end() ? value : assignment_cast(value, type->second, world.dialect);
+}
+
 void set_variables(World& world, const ast::Set& set, Row values) {
   for (size_t i = 0; i < set.items.size(); ++i) {
     const ast::Set::Item& item = set.items[i];
@@ -71,9 +75,7 @@ void set_variables(World& world, const ast::Set& set, Row values) {
       world.environment.parameters.erase(item.name);
       continue;
     }
-    const auto type = world.variable_types.find(item.name);
-    world.environment.parameters[item.name] =
-        type == world.variable_types.end() ? values[i] : assignment_cast(values[i], type->second, world.dialect);
+    set_variable(world, item.name, values[i]);
   }
 }
 

@@ -7,6 +7,7 @@
 namespace mergelint::engine {
 
 void set_parameters(World& world, const ast::Set& set);
+void set_variable(World& world, const std::string& name, const Value& value);
 /// `values` has one for each of the statement's items.
 void set_variables(World& world, const ast::Set& set, Row values);
 

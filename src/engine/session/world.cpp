@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/executor.hpp"
+#include "engine/session/builtins.hpp"
 #include "plan/bind.hpp"
 #include "plan/walk.hpp"
 #include "value/function.hpp"
@@ -37,6 +38,23 @@ std::vector<std::string> result_columns(const plan::Statement& statement) {
         return names;
       },
       statement.node);
+}
+
+void require_modelled(const plan::Statement& statement, const std::vector<World::Attachment>& attachments) {
+  if (const auto refused = refusal(statement)) throw SqlError(*refused);
+  const plan::Target* target = plan::target_of(statement);
+  if (target && target->table->kind != catalog::Table::Kind::Table) {
+    throw SqlError(ErrorCode::Unsupported,
+                   fmt::format("{} is not a table, so it cannot be written", target->table->name));
+  }
+  for (const World::Attachment& attachment : attachments) {
+    const auto table = std::ranges::find(statement.tables, attachment.table_id, &catalog::Table::id);
+    const bool acts_on_reads = attachment.kind == "partition" || attachment.kind == "child table";
+    if (table == statement.tables.end() || (!acts_on_reads && (!target || target->table->id != attachment.table_id)))
+      continue;
+    throw SqlError(ErrorCode::Unsupported,
+                   fmt::format("{} has a {}, which is not modelled", (*table)->name, attachment.kind));
+  }
 }
 
 /// Adds to a multi-match the row that it is about.
@@ -72,24 +90,18 @@ void read_from(plan::Statement& statement, const std::string& id, std::span<cons
 }  // namespace
 
 Executed World::execute(const plan::Statement& statement) {
-  if (const auto refused = refusal(statement)) throw SqlError(*refused);
+  require_modelled(statement, attachments);
   const plan::Target* target = plan::target_of(statement);
-  if (target && target->table->kind != catalog::Table::Kind::Table) {
-    throw SqlError(ErrorCode::Unsupported,
-                   fmt::format("{} is not a table, so it cannot be written", target->table->name));
-  }
-  for (const Attachment& attachment : attachments) {
-    const auto table = std::ranges::find(statement.tables, attachment.table_id, &catalog::Table::id);
-    const bool acts_on_reads = attachment.kind == "partition" || attachment.kind == "child table";
-    if (table == statement.tables.end() || (!acts_on_reads && (!target || target->table->id != attachment.table_id)))
-      continue;
-    throw SqlError(ErrorCode::Unsupported,
-                   fmt::format("{} has a {}, which is not modelled", (*table)->name, attachment.kind));
+  Environment surroundings = environment;
+  if (!surroundings.unknown) {
+    surroundings.unknown = [this](const plan::Expr& expr, Row arguments) {
+      return call_builtin(*this, expr, arguments);
+    };
   }
   PreparedStatement prepared(statement);
   Chooser chooser;
   const Database before = database;
-  Executed executed{.result = prepared.run(database, environment, chooser)};
+  Executed executed{.result = prepared.run(database, surroundings, chooser)};
   if (executed.result.error) throw explained(executed.result, target);
 
   for (uint64_t spent = executed.result.steps; !executed.nondeterministic && chooser.next();) {
@@ -97,7 +109,7 @@ Executed World::execute(const plan::Statement& statement) {
     Database other = before;
     executed.nondeterministic =
         spent > most_steps_on_alternatives ||
-        !same_outcome(target, executed.result, database, prepared.run(other, environment, chooser), other);
+        !same_outcome(target, executed.result, database, prepared.run(other, surroundings, chooser), other);
   }
   executed.nondeterministic = executed.nondeterministic || !chooser.exhaustive();
   environment.seed = Entropy(environment.seed).next() + 1;
@@ -105,9 +117,9 @@ Executed World::execute(const plan::Statement& statement) {
   executed.columns = result_columns(statement);
   if (target) {
     executed.target = target->table;
-    const bool inputs_known =
-        std::ranges::all_of(statement.tables, [&](const auto& table) { return knows_rows(*table); });
-    set_known(target->table->id, inputs_known && !executed.nondeterministic);
+    set_known(target->table->id, knows_inputs(statement) && !executed.nondeterministic);
+    const auto* insert = statement.as<plan::Insert>();
+    check_foreign_keys(*this, before, target->table->id, insert && !insert->overwrite);
   }
   return executed;
 }
@@ -129,6 +141,10 @@ catalog::TablePtr World::require(const ast::QualifiedName& name) const {
 
 bool World::knows_rows(const catalog::Table& table) const {
   return !unknown.contains(table.id) && (!table.stream_of || !unknown.contains(table.stream_of->id));
+}
+
+bool World::knows_inputs(const plan::Statement& statement) const {
+  return std::ranges::all_of(statement.tables, [&](const auto& table) { return knows_rows(*table); });
 }
 
 void World::set_known(const std::string& id, bool known) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/session.hpp"
+#include "engine/session/foreign_keys.hpp"
 #include "engine/session/objects.hpp"
 #include "plan/statement.hpp"
 
@@ -30,6 +31,7 @@ struct World {
     std::string key;
   };
   std::vector<Attachment> attachments;
+  std::vector<ForeignKey> foreign_keys;
 
   /// Runs a bound statement, and notes what it makes unknown. Throws SqlError if it fails.
   Executed execute(const plan::Statement& statement);
@@ -39,6 +41,7 @@ struct World {
   /// Throws SqlError if there is none.
   catalog::TablePtr require(const ast::QualifiedName& name) const;
   bool knows_rows(const catalog::Table& table) const;
+  bool knows_inputs(const plan::Statement& statement) const;
   void set_known(const std::string& id, bool known);
 };
 

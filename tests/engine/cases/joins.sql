@@ -64,6 +64,13 @@ north | 2
 south | 0
 lost | 0
 
+SELECT b.name, b.mates FROM pier p
+RIGHT JOIN (SELECT name, pier_id, (SELECT COUNT(*) FROM boat m WHERE m.pier_id = b.pier_id) AS mates FROM boat b) b
+ON b.pier_id = p.id WHERE p.id IS NULL;
+----
+cy | 1
+di | 0
+
 -- Enough rows for the hash index.
 CREATE TABLE tick AS
 WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 40)

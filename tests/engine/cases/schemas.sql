@@ -17,3 +17,14 @@ END;
 SELECT COUNT(*) FROM crate;
 ----
 2
+
+BEGIN
+  LET most INT := 0;
+  SELECT MAX(id) INTO :most FROM crate;
+  DELETE FROM crate WHERE id = :most;
+END;
+CREATE STREAM moved ON TABLE crate;
+SELECT id, HASH(id) = HASH(1), HASH(id) = HASH(2), SYSTEM$CLUSTERING_DEPTH('crate', '(id)'), SYSTEM$STREAM_HAS_DATA('moved')
+FROM crate;
+----
+1 | true | false | 1.00 | false

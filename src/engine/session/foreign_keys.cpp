@@ -1,0 +1,105 @@
+#include "engine/session/foreign_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dialect/binding.hpp"
+#include "engine/hash_index.hpp"
+#include "engine/session/world.hpp"
+#include "engine/stream.hpp"
+#include "syntax/outline/cursor.hpp"
+#include "syntax/statement.hpp"
+#include "text/fragment.hpp"
+#include "value/collation.hpp"
+
+namespace mergelint::engine {
+namespace {
+
+/// Calls `visit` with the key of each row that has no NULL in it. Does nothing if a column is gone.
+template <class Visit>
+void for_each_key(const World& world, const catalog::Table& table, const std::vector<std::string>& names,
+                  const std::vector<RowRef>& rows, const Visit& visit) {
+  std::vector<size_t> columns;
+  for (const std::string& name : names) {
+    if (const auto column = table.find_column(name)) columns.push_back(*column);
+  }
+  if (columns.size() != names.size()) return;
+  std::vector<Value> key(columns.size());
+  for (const RowRef& row : rows) {
+    std::ranges::transform(columns, key.begin(), [&](size_t column) {
+      return comparison_key(row[column], text_comparison(world.dialect, table.columns[column].type));
+    });
+    if (std::ranges::none_of(key, &Value::is_null)) visit(key);
+  }
+}
+
+/// The rows inserted since `old`; all of them if it is null.
+std::vector<RowRef> rows_of(const VersionPtr& version, const VersionPtr& old = nullptr) {
+  return version ? inserted_rows(old.get(), *version) : std::vector<RowRef>();
+}
+
+void check(const World& world, const ForeignKey& key, const VersionPtr& checked_before, bool parent_changed) {
+  const catalog::Table& child = world.objects.at(key.child_id);
+  const catalog::Table& parent = world.objects.at(key.parent_id);
+  const bool parent_is_whole =
+      std::ranges::all_of(key.parent_columns, [&](const auto& name) { return parent.find_column(name).has_value(); });
+  if (!parent_is_whole || !world.knows_rows(parent) || !world.knows_rows(child)) return;
+
+  RowSet parents;
+  parents.reset(key.parent_columns.size());
+  for_each_key(world, parent, key.parent_columns, rows_of(world.database.find(parent.id)),
+               [&](Row values) { parents.add(values); });
+  for_each_key(world, child, key.child_columns, rows_of(world.database.find(child.id), checked_before),
+               [&](Row values) {
+                 if (parents.find(values)) return;
+                 if (parent_changed && key.has_action) {
+                   throw SqlError(ErrorCode::Unsupported,
+                                  fmt::format("the action of a foreign key of {} is not modelled", child.name));
+                 }
+                 throw SqlError(ErrorCode::Constraint, fmt::format("a row of {} would refer to {}, which is not in {}",
+                                                                   child.name, to_text(values[0]), parent.name));
+               });
+}
+
+}  // namespace
+
+void add_foreign_key(World& world, const catalog::Table& child, const ast::Constraint& constraint) {
+  if (constraint.kind != ast::Constraint::Kind::ForeignKey || constraint.not_enforced || !constraint.span ||
+      !binding_facts(world.dialect).enforces_keys) {
+    return;
+  }
+  // The tree does not hold what a foreign key refers to.
+  syntax::Cursor words(constraint.span.through(constraint.span.fragment->whole()), world.dialect);
+  while (!words.at_end() && !words.accept("references")) words.advance();
+  const catalog::TablePtr parent = world.objects.find(words.read_name());
+  if (!parent) return;
+
+  ForeignKey key{constraint.name ? constraint.name->key : "", child.id, {}, parent->id, {}};
+  for (const ast::Name& column : constraint.columns) key.child_columns.push_back(column.key);
+  if (words.is("(")) {
+    while (words.accept_any({"(", ","}) && words.at_name()) key.parent_columns.push_back(words.read_name().last().key);
+    words.accept(")");
+  } else if (const auto primary = std::ranges::find_if(parent->keys, &catalog::Key::primary);
+             primary != parent->keys.end()) {
+    key.parent_columns = primary->columns;
+  }
+  for (; words.any({"on", "match"}); words.advance()) {
+    if (words.accept("on")) words.advance();
+    key.has_action = key.has_action || words.any({"cascade", "set"});
+    words.accept_any({"no", "set", "match"});
+  }
+  if (key.parent_columns.empty() || key.parent_columns.size() != key.child_columns.size()) return;
+  check(world, key, nullptr, false);
+  world.foreign_keys.push_back(std::move(key));
+}
+
+void check_foreign_keys(const World& world, const Database& before, const std::string& table_id, bool only_inserted) {
+  for (const ForeignKey& key : world.foreign_keys) {
+    const bool parent_changed = key.parent_id == table_id && !only_inserted;
+    if (key.child_id != table_id && !parent_changed) continue;
+    check(world, key, only_inserted ? before.find(table_id) : nullptr, parent_changed);
+  }
+}
+
+}  // namespace mergelint::engine
