@@ -15,8 +15,8 @@ int status_of(const std::string& command, const std::string& clauses) {
 TEST_CASE("invalid-merge needs a stated dialect only for faults that hang on one") {
   const std::string guessed = "check --select invalid-merge";
   const std::string stated = guessed + " --dialect snowflake";
-  for (const char* clauses :
-       {"WHEN MATCHED THEN UPDATE SET heat = 1 WHERE s.heat > 0", "WHEN MATCHED THEN UPDATE SET heat = peak"}) {
+  for (const char* clauses : {"WHEN MATCHED THEN UPDATE SET heat = 1 WHERE s.heat > 0",
+                              "WHEN MATCHED THEN UPDATE SET heat = LENGTH(TO_JSON(s))"}) {
     CHECK(status_of(guessed, clauses) == 0);
     CHECK(status_of(stated, clauses) == 1);
   }
