@@ -37,6 +37,14 @@ TEST_CASE("A table without DDL takes its types from the values") {
              "MAX(id), MIN(call_sign), SUM(fare), MAX(launched) + 1") == "[[10,007,3.75,2021-04-06]]");
 }
 
+TEST_CASE("A value that turns a column of numbers into text is pointed out") {
+  const Shell shell;
+  shell.write("f.csv", "fare\n1\n2\nTotal\n");
+  shell.write("load.sql", "SELECT * FROM ferry;");
+  CHECK(holds(shell.run("mergelint run load.sql --table ferry=f.csv").err,
+              "f.csv:4: 'Total' makes fare a column of text"));
+}
+
 TEST_CASE("A lone variant column takes each JSON record whole") {
   CHECK(load("CREATE TABLE ferry (doc VARIANT);", "f.jsonl", R"({"crew":[{"age":31}]})", "doc:crew[0].age") ==
         "[[31]]");

@@ -119,6 +119,17 @@ Type CellReader::infer_type(const std::vector<Value>& cells) const {
   return {TypeKind::Decimal, max_decimal_digits, scale};
 }
 
+std::optional<size_t> CellReader::stray_text(const std::vector<Value>& cells) const {
+  std::optional<size_t> first;
+  ptrdiff_t lead_of_others = 0;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const TypeKind kind = kind_of_cell(cells[i]);
+    if (kind == TypeKind::Text && !first) first = i;
+    if (kind != TypeKind::Unknown) lead_of_others += kind == TypeKind::Text ? -1 : 1;
+  }
+  return lead_of_others > 0 ? first : std::nullopt;
+}
+
 Value CellReader::read_number(std::string_view text, const Type& type) const {
   const std::optional<std::string> plain = plain_number(text, decimal_mark_ == 0 ? '.' : decimal_mark_);
   if (plain && decimal_mark_ == 0 && text.find(',') != std::string_view::npos) {
@@ -143,6 +154,7 @@ Value CellReader::read_cell(const Value& cell, const Type& type, bool day_first)
   const std::string_view text = trim(written);
   if (stands_for_null(text)) return {};
   if (is_datetime(type.kind)) return read_datetime(text, type, day_first);
+  if (type.kind == TypeKind::Boolean) return cast(Value::text(text), type, default_dialect);
   if (!is_numeric(type.kind)) return Value::text(text);
   Value number = is_numeric(scalar.kind()) ? scalar : read_number(text, type);
   if (type.kind == TypeKind::Integer && cast(number, type, dialect_) != number) {

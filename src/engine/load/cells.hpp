@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ class CellReader {
 
   /// The narrowest type that holds every cell with nothing lost: `007` is text.
   Type infer_type(const std::vector<Value>& cells) const;
+  /// The first cell that is text in a column where most are not, such as a "Total" under numbers.
+  std::optional<size_t> stray_text(const std::vector<Value>& cells) const;
   /// Throws BadCell.
   std::vector<Value> read(const std::vector<Value>& cells, const Type& type) const;
 

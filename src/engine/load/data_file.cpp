@@ -72,9 +72,8 @@ class Loader {
     fail(records_.lines[cell.record], fmt::format("column {}: {}", column, cell.problem));
   }
 
-  void note(std::string_view text) {
-    notes_.push_back(fmt::format("{}:{}: {}", file_.path(), records_.header_line, text));
-  }
+  void note(int line, std::string_view text) { notes_.push_back(fmt::format("{}:{}: {}", file_.path(), line, text)); }
+  void note(std::string_view text) { note(records_.header_line, text); }
 
   void drop_unnamed_columns() {
     std::erase_if(records_.columns,
@@ -85,17 +84,28 @@ class Loader {
     if (records_.columns.empty()) fail(1, fmt::format("there are no column names, and no DDL for {}", table_->name));
     invented_ = {.id = table_->id, .name = table_->name, .defined = true, .open = false};
     for (const Records::Column& column : records_.columns) {
-      const ast::Name name = syntax::parse_name(plain_identifier(column.name), dialect_).last();
-      if (invented_.find_column(name.key))
-        fail(records_.header_line, fmt::format("two columns are named {}", name.text));
-      if (name.text != column.name)
-        note(fmt::format("the column {} is named {}", quoted_excerpt(column.name), name.text));
       targets_.push_back(invented_.columns.size());
-      try {
-        invented_.columns.push_back({name.text, name.key, cells_.infer_type(column.cells), true});
-      } catch (const BadCell& cell) {
-        fail(cell, column.name);
+      invented_.columns.push_back(invent_column(column));
+    }
+  }
+
+  catalog::Column invent_column(const Records::Column& column) {
+    if (column.name.empty())
+      fail(records_.header_line, fmt::format("column {} has values but no name", targets_.size()));
+    const ast::Name name = syntax::parse_name(plain_identifier(column.name), dialect_).last();
+    if (invented_.find_column(name.key)) fail(records_.header_line, fmt::format("two columns are named {}", name.text));
+    if (name.text != column.name)
+      note(fmt::format("the column {} is named {}", quoted_excerpt(column.name), name.text));
+    try {
+      const Type type = cells_.infer_type(column.cells);
+      if (const std::optional<size_t> stray =
+              type.kind == TypeKind::Text ? cells_.stray_text(column.cells) : std::nullopt) {
+        note(records_.lines[*stray],
+             fmt::format("{} makes {} a column of text", quoted_excerpt(to_text(column.cells[*stray])), name.text));
       }
+      return {name.text, name.key, type, true};
+    } catch (const BadCell& cell) {
+      fail(cell, column.name);
     }
   }
 
