@@ -31,7 +31,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 /// Empty where none is near. A name that holds the given word is near, as in "pruning" for "pruning-defeated".
 std::string_view nearest(std::string_view given, const std::vector<std::string_view>& names) {
   std::string_view best;
-  size_t least = std::max<size_t>(2, given.size() / 3) + 1;
+  size_t least = std::max<size_t>(1, given.size() / 3) + 1;
   for (const std::string_view name : names) {
     const size_t distance = edit_distance(given, name);
     if (distance < least && distance < given.size()) {
