@@ -7,6 +7,7 @@
 #include "engine/write/merger.hpp"
 #include "plan/merge_validity.hpp"
 #include "plan/walk.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -111,6 +112,17 @@ struct MakeRunner {
   Made operator()(const plan::Query& node) const { return std::make_unique<QueryRunner>(planner, *node.rows); }
   Made operator()(const plan::Evaluate& node) const { return std::make_unique<SetRunner>(planner, node); }
 };
+
+bool is_system_table(const catalog::Table& table) {
+  return table.id.starts_with("pg_") || table.id.starts_with("sys.") ||
+         table.id.find("information_schema.") != std::string::npos;
+}
+
+bool is_system_column(std::string_view reference) {
+  const std::string name = to_lower(reference.substr(reference.rfind('.') + 1));
+  return name == "ctid" || name == "tableoid" || name == "xmin" || name == "xmax" || name == "cmin" || name == "cmax" ||
+         name == "rowid";
+}
 
 }  // namespace
 
@@ -223,9 +235,13 @@ std::optional<SqlError> refusal(const plan::Statement& statement) {
     if (table->name.find_first_of("({") != std::string::npos) {
       return SqlError(ErrorCode::Unsupported, fmt::format("the table that {} names is not known", table->name), span);
     }
+    if (is_system_table(*table)) return SqlError(ErrorCode::Unsupported, "system tables are not modelled", span);
     return SqlError(ErrorCode::Invalid, fmt::format("table {} does not exist", table->name), span);
   }
   for (const plan::Problem& problem : statement.problems) {
+    if (problem.span && is_system_column(problem.span.text())) {
+      return SqlError(ErrorCode::Unsupported, "system columns are not modelled", problem.span);
+    }
     if (problem.kind == plan::Problem::Kind::Unmodelled) {
       return SqlError(ErrorCode::Unsupported, problem.message, problem.span);
     }

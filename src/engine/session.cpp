@@ -53,6 +53,16 @@ bool may_stop(const FoundStatement& statement) {
          (begins_with(statement, "raise") && !text.starts_with("raise notice") && !text.starts_with("raise info"));
 }
 
+/// It is part of another statement, as in COPY (MERGE ...) TO.
+bool is_embedded(const Script& script, size_t index) {
+  const std::vector<FoundStatement>& statements = script.statements();
+  const auto holds_it = [&](size_t other) {
+    return other < statements.size() && statements[other].span != statements[index].span &&
+           statements[other].span.contains(statements[index].span);
+  };
+  return holds_it(index - 1) || holds_it(index + 1);
+}
+
 bool has_arguments(const FoundStatement& call, Dialect dialect) {
   const Span rest{call.span.fragment, call.objects[0].span.end, call.span.end};
   return std::ranges::any_of(syntax::scan(rest, dialect), [](const syntax::Token& token) {
@@ -141,6 +151,9 @@ class Session::State {
     const bool is_parsed = statement.kind <= StatementKind::Transaction;
     if (!is_parsed || statement.kind == StatementKind::CreateTable)
       note_side_effects(interpreter.world(), statement.span);
+    if (is_embedded(script, index)) {
+      throw SqlError(ErrorCode::Unsupported, "a change inside another statement is not modelled");
+    }
     if (is_parsed) return interpreter.execute(script, index);
     if (statement.kind == StatementKind::Routine) {
       define_routine(script, statement);

@@ -17,8 +17,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Memory grows with the budget of steps: the default allows 40 million values, or 640 MB, in one place.
-constexpr size_t steps_per_cell = 5;
+/// Memory grows with the budget of steps: the default allows 33 million values, or 512 MB, in one place.
+constexpr size_t steps_per_cell = 6;
 
 int64_t present_time() {
   using namespace std::chrono;

@@ -58,3 +58,20 @@ DROP TRIGGER audit ON slip;
 UPDATE slip SET fee = 3;
 ----
 updated 3
+
+-- The engine has these, so they are not mistakes.
+DELETE FROM slip t WHERE t.ctid IS NULL;
+----
+error unsupported
+
+SELECT * FROM pg_class;
+----
+error unsupported
+
+COPY (DELETE FROM slip) TO STDOUT;
+----
+error unsupported
+
+SELECT COUNT(*) FROM slip;
+----
+3

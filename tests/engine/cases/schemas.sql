@@ -28,3 +28,13 @@ SELECT id, HASH(id) = HASH(1), HASH(id) = HASH(2), SYSTEM$CLUSTERING_DEPTH('crat
 FROM crate;
 ----
 1 | true | false | 1.00 | false
+
+DECLARE
+  step INT DEFAULT 3;
+BEGIN
+  step := step + 1;
+  UPDATE crate SET id = id + :step;
+END;
+SELECT id FROM crate;
+----
+5
