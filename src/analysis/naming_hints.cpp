@@ -53,6 +53,8 @@ bool is_surrogate(const catalog::Column& column) {
   return column.identity || column.default_value || names_surrogate_key(column.name);
 }
 
+bool names_identifier(std::string_view name) { return names_surrogate_key(name) || holds_any(name, {"_id_"}); }
+
 bool names_time(std::string_view name) {
   return holds_any(name, {"date_", "_date", "time", "_day_", "_dt_", "_dttm_", "_ts_", "_at_", "_on_"});
 }

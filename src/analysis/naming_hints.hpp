@@ -13,6 +13,8 @@ bool names_hash_key(std::string_view name);
 bool names_surrogate_key(std::string_view name);
 /// The same for a column of a table's key, which is also one if the engine fills it.
 bool is_surrogate(const catalog::Column& column);
+/// `id`, `order_id`, or a surrogate key.
+bool names_identifier(std::string_view name);
 /// A date or a time: `sold_on`, `load_ts`.
 bool names_time(std::string_view name);
 /// That, or another number that grows with each change: `revision`, `lsn`.

@@ -186,6 +186,12 @@ USING (SELECT bin_id, count_date, is_weekday, SUM(qty) AS qty FROM tally GROUP B
 ON t.bin_id = s.bin_id AND t.count_date = s.count_date
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
+-- case: an id beside the partition may tell the rows apart
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id, shift ORDER BY seen_at) = 1) s
+ON t.bin_id = s.bin_id AND t.tally_id = s.tally_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
 -- case: a cross join to a control table
 MERGE INTO bin t  -- source_key: unknown
 USING (SELECT y.bin_id, y.qty FROM tally y CROSS JOIN (SELECT DISTINCT run_id FROM control) c) s

@@ -44,8 +44,11 @@ class Grain {
   }
 
   std::optional<KeyEvidence> of_numbering() {
+    // An id that the partition does not hold may tell its rows apart, and so may any column among the first rank.
+    const std::vector<std::string> others = compared_beside_partition();
+    if (std::ranges::any_of(others, names_identifier)) return std::nullopt;
     if (!uncovered_.empty()) return partly_covered(Evidence::Partition);
-    if (covered_.empty() || compares_more_than_partition()) return std::nullopt;
+    if (covered_.empty() || !others.empty()) return std::nullopt;
     KeyEvidence evidence{.span = key_.window->call.span, .name = to_upper(key_.window->call.name), .rel = key_.rel};
     evidence.kind = known_[key_.terms.back()].alike ? Evidence::RankTies : Evidence::SeveralRanks;
     for (const plan::SortKey& order : key_.window->order_by) evidence.values.push_back(order.value);
@@ -130,8 +133,8 @@ class Grain {
     return with_uncovered(kind);
   }
 
-  /// The first rank of each site is then a batch of rows that the rest of the key tells apart.
-  bool compares_more_than_partition() const {
+  std::vector<std::string> compared_beside_partition() const {
+    std::vector<std::string> names;
     const auto ranked_by = [&](TermId column) {
       const auto reads = [&](TermId root) { return terms_.any_beneath(root, [&](TermId id) { return id == column; }); };
       return std::ranges::any_of(key_.terms, reads) || std::ranges::any_of(key_.measures, reads);
@@ -139,10 +142,11 @@ class Grain {
     for (size_t index = key_.rows.begin; index < key_.rows.end; ++index) {
       if (pair_.same({index, index + 1})) continue;
       for (const plan::ColumnId id : pair_.block().members[index].columns) {
-        if (known_.compared(terms_.column(id)) && !ranked_by(terms_.column(id))) return true;
+        if (known_.compared(terms_.column(id)) && !ranked_by(terms_.column(id)))
+          names.push_back(statement().columns[id].name);
       }
     }
-    return false;
+    return names;
   }
 
   RowPair& pair_;
