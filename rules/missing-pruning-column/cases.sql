@@ -44,6 +44,15 @@ MERGE INTO parcel t USING scan s
 ON t.no = s.no -- expect: safe
 WHEN MATCHED THEN UPDATE SET state = s.state;
 
+-- case: the subquery must pass it on
+-- mergelint: immutable parcel(day)
+-- fixed: SELECT no, state, day FROM scan
+CREATE TABLE parcel (no INT, day DATE, state VARCHAR) CLUSTER BY (day);
+CREATE TABLE scan (no INT, day DATE, state VARCHAR);
+MERGE INTO parcel t USING (SELECT no, state FROM scan) s
+ON t.no = s.no -- expect: safe
+WHEN MATCHED THEN UPDATE SET state = s.state;
+
 -- case: an UPDATE that copies every column
 CREATE TABLE parcel (no INT, day DATE, state VARCHAR) CLUSTER BY (day);
 MERGE INTO parcel t USING scan s

@@ -13,6 +13,8 @@ struct Job {
   BindRequest request;
   Span span;
   std::function<Node(Binder&)> bind;
+  /// Guessing takes more passes, and is of use only where the plan is to run.
+  bool guesses_types = true;
 };
 
 Evaluate bind_set(Binder& binder, const ast::Set& set) {
@@ -72,7 +74,7 @@ Statement bind_once(Inference& inference, const Job& job) {
 std::vector<Statement> bind_jobs(std::span<const Job> jobs) {
   std::vector<Statement> statements;
   if (jobs.empty()) return statements;
-  Inference inference(jobs.front().request.dialect);
+  Inference inference(jobs.front().request.dialect, jobs.front().guesses_types);
   do {
     statements.clear();
     for (const Job& job : jobs) statements.push_back(bind_once(inference, job));
@@ -109,9 +111,8 @@ std::vector<Statement> bind_together(std::span<const BindRequest> requests) {
 }
 
 Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, Dialect dialect) {
-  return bind_job({{nullptr, &catalog, dialect, false}, query.span, [&](Binder& binder) -> Node {
-                     return Query{bind_query(binder, nullptr, query).rel};
-                   }});
+  const auto bind_rows = [&](Binder& binder) -> Node { return Query{bind_query(binder, nullptr, query).rel}; };
+  return bind_job({{nullptr, &catalog, dialect, false}, query.span, bind_rows, false});
 }
 
 Statement bind_fill(const catalog::TablePtr& table, const ast::Query* query, const catalog::Catalog& catalog,

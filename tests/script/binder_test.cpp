@@ -44,7 +44,7 @@ TEST_CASE("a bare name is guessed only where nothing settles its side") {
 TEST_CASE("types are guessed from use, and never taken as known") {
   const Project project(
       "MERGE INTO yard t USING (SELECT a, SUM(b) AS b FROM crane WHERE c > DATE '2025-01-01' AND d:x = 1 GROUP BY a) s "
-      "ON t.a = s.a AND t.a = 'north' WHEN MATCHED THEN DELETE");
+      "ON t.a = s.a AND t.a = 'north' WHEN MATCHED THEN UPDATE SET heft = s.b");
   const plan::Statement statement = project.bind();
   std::string kinds;
   for (const catalog::Column& column : table(statement, "crane").columns) {
@@ -52,6 +52,7 @@ TEST_CASE("types are guessed from use, and never taken as known") {
     if (column.key != "*") kinds.append(column.key).append(":").append(kind_name(column.type.kind)).append(" ");
   }
   CHECK(kinds == "a:text b:integer c:date d:variant ");
+  CHECK(table(statement, "yard").columns.at(1).type.kind == TypeKind::Integer);
 }
 
 TEST_CASE("a procedure's variable is no column") {
@@ -102,6 +103,19 @@ TEST_CASE("what has no model is said to have none") {
   CHECK(unmodelled("SELECT * FROM yard GROUP BY 1, 2").empty());
   CHECK(first_problem("SELECT id, hooks_of(id) FROM crane", Problem::Kind::Unmodelled, Dialect::Postgres) ==
         "a function that may return several rows is not modelled");
+}
+
+TEST_CASE("a join is lateral only where its right side reads its left") {
+  const auto is_lateral = [](const std::string& right) {
+    bool lateral = false;
+    const Project project("SELECT 1 FROM yard y, " + right);
+    plan::walk(project.bind(), {.rel = [&](const plan::Rel& rel) {
+                 if (const auto* join = rel.as<plan::Join>()) lateral = join->steps.front().lateral;
+               }});
+    return lateral;
+  };
+  CHECK(is_lateral("LATERAL (SELECT c.id FROM crane c WHERE c.id = y.id)"));
+  CHECK_FALSE(is_lateral("(SELECT (SELECT MAX(h.id) FROM hook h WHERE h.id = c.id) FROM crane c)"));
 }
 
 TEST_CASE("a CTE that is read twice is bound once") {

@@ -59,8 +59,8 @@ RelPtr bind_joins(Binder& binder, Scope& scope, const Scope* left, const ast::Jo
     Scope right(scope.outer);
     Join::Step step{.kind = join_kind(written.kind), .span = written.span};
     step.right = bind_relation(binder, right, &scope, *written.right);
-    step.lateral =
-        binder.outer_reads_since(mark, scope.depth).size() != binder.outer_reads_since(mark, scope.depth - 1).size();
+    const std::vector<ColumnId> read = binder.outer_reads_since(mark, scope.depth);
+    step.lateral = std::find_first_of(read.begin(), read.end(), columns.begin(), columns.end()) != read.end();
     if (written.kind == ast::JoinKind::AsOf) binder.unmodelled("ASOF JOIN", written.span);
 
     const size_t left_ranges = scope.ranges.size();

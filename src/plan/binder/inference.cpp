@@ -35,7 +35,8 @@ bool Sketch::is_guessed(const std::string& key) const {
 Sketch& Inference::sketch(const catalog::TablePtr& found, bool may_guess_types) {
   Sketch*& entry = sketch_index_[found->id];
   if (entry == nullptr) {
-    entry = &sketches_.emplace_back(Sketch{.found = found, .may_guess_types = may_guess_types || !found->defined});
+    entry = &sketches_.emplace_back(
+        Sketch{.found = found, .may_guess_types = guesses_types_ && (may_guess_types || !found->defined)});
   }
   return *entry;
 }
@@ -102,9 +103,11 @@ bool Inference::may_read_as_query(const std::string& id) {
 }
 
 std::optional<TypeSlot> Inference::column_slot(const Sketch& sketch, const catalog::Column& column) {
-  if (column.type.kind != TypeKind::Unknown || !sketch.may_guess_types) return std::nullopt;
+  if (column.type_known || !sketch.may_guess_types) return std::nullopt;
+  const std::string id = sketch.found->id + "\n" + column.key;
+  if (column.type.kind != TypeKind::Unknown && !slot_index_.contains(id)) return std::nullopt;
   has_untyped_columns_ = true;
-  return slot_named(sketch.found->id + "\n" + column.key, column.name);
+  return slot_named(id, column.name);
 }
 
 TypeSlot Inference::slot_named(const std::string& id, const std::string& name) {
@@ -121,6 +124,8 @@ TypeSlot Inference::root(TypeSlot slot) {
 void Inference::hint(TypeSlot slot, const Type& type, Strength strength) {
   Slot& group = slots_[root(slot)];
   if (type.kind == TypeKind::Unknown || strength <= group.strength) return;
+  // A function's result has a type only once its arguments do, so guesses lead to further guesses.
+  if (types_fixed_ && guessed_type(slot).kind != type.kind) retyped_ = true;
   group.type = type;
   group.strength = strength;
 }
@@ -141,9 +146,10 @@ Type Inference::guessed_type(TypeSlot slot) {
 
 bool Inference::needs_another_pass() {
   if (!changed_) {
-    if (types_fixed_ || !has_untyped_columns_) return false;
+    if (!has_untyped_columns_ || (types_fixed_ && !retyped_)) return false;
     types_fixed_ = true;
   }
+  retyped_ = false;
   changed_ = false;
   for (Sketch& entry : sketches_) entry.current = nullptr;
   return ++pass_ <= most_passes;

@@ -40,6 +40,8 @@ struct Sketch {
 /// finds to be a table's column is, in the next, part of that table and of every `*` over it.
 class Inference {
  public:
+  Inference(Dialect dialect, bool guesses_types) : dialect_(dialect), guesses_types_(guesses_types) {}
+
   Sketch& sketch(const catalog::TablePtr& found, bool may_guess_types);
   const catalog::TablePtr& current(Sketch& sketch);
   /// The next table with this id is another table.
@@ -68,8 +70,6 @@ class Inference {
   /// Ends a pass. False when its plans are final.
   bool needs_another_pass();
 
-  explicit Inference(Dialect dialect) : dialect_(dialect) {}
-
  private:
   struct Slot {
     TypeSlot parent = 0;
@@ -81,6 +81,7 @@ class Inference {
   TypeSlot root(TypeSlot slot);
 
   Dialect dialect_;
+  bool guesses_types_;
   std::deque<Sketch> sketches_;
   std::unordered_map<std::string, Sketch*> sketch_index_;
   std::vector<Problem> contradictions_;
@@ -92,6 +93,7 @@ class Inference {
   bool changed_ = false;
   bool has_untyped_columns_ = false;
   bool types_fixed_ = false;
+  bool retyped_ = false;
 };
 
 }  // namespace mergelint::plan

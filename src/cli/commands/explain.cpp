@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <charconv>
+#include <filesystem>
+
+#include "cli/console.hpp"
+#include "cli/shared_flags.hpp"
+#include "project/workspace.hpp"
+#include "report/explanation.hpp"
+#include "text/output_file.hpp"
+
+namespace mergelint::cli {
+namespace {
+
+/// Takes `:LINE` off the path, unless a file has that very name.
+std::optional<int> take_line(std::string& path) {
+  const size_t colon = path.rfind(':');
+  std::error_code ignored;
+  if (colon == std::string::npos || std::filesystem::exists(path, ignored)) return std::nullopt;
+  int line = 0;
+  const char* end = path.data() + path.size();
+  const auto [stop, error] = std::from_chars(path.data() + colon + 1, end, line);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  path.resize(colon);
+  return line;
+}
+
+class Explain final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.describe("Show how one MERGE joins, what is known of it, and which partitions it reads and rewrites",
+                   {"mergelint explain load.sql", "mergelint explain load.sql:42 --svg partitions.svg"});
+    flags.argument("FILE[:LINE]", path_, Flags::Need::Required, "The file, and a line of the MERGE if it has several");
+    shared_.declare(flags);
+    flags.option("--svg", "FILE", svg_, "Also draw the map of partitions in this file");
+  }
+
+  Exit run() override {
+    const std::optional<int> line = take_line(path_);
+    const project::Workspace workspace(shared_.options, {path_});
+    try {
+      show(driver::explain(workspace.open(path_), line));
+    } catch (const SqlError& error) {
+      throw InputError(fmt::format("{}: {}", error.span ? error.span.where() : path_, error.what()));
+    }
+    return Exit::Clean;
+  }
+
+ private:
+  void show(const driver::Explanation& explanation) const {
+    print(shared_.format == "json" ? report::render_explanation_json(explanation)
+                                   : report::render_explanation(explanation, output_palette()));
+    if (svg_.empty()) return;
+    if (!explanation.partitions) throw InputError(fmt::format("{}: not written, as {}", svg_, explanation.uncounted));
+    write_output_file(svg_, report::render_explanation_svg(explanation), "<svg", "an SVG picture");
+  }
+
+  SharedFlags shared_;
+  std::string path_;
+  std::string svg_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> explain_command() { return std::make_unique<Explain>(); }
+
+}  // namespace mergelint::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/outcome.hpp"
+#include "lint/assumption_queries.hpp"
+#include "verify/partitions.hpp"
+
+namespace mergelint::driver {
+
+/// One MERGE as a query profile would show it. It points into the document's workspace.
+struct Explanation {
+  Place keyword;
+  Dialect dialect = default_dialect;
+  std::string target;
+  /// "inner", "left outer", "right outer" or "full outer", with the source on the left; "none" for ON FALSE.
+  std::string join;
+  std::string source_key;
+
+  struct Fact {
+    /// "join", "key", "filter", "source", "layout" or "clause".
+    std::string topic;
+    std::string text;
+    Span origin;
+  };
+  std::vector<Fact> facts;
+
+  /// Nullopt where no layout is known or they cannot be counted; `uncounted` then says which.
+  std::optional<verify::PartitionCounts> partitions;
+  std::string uncounted;
+  /// Summaries of the pruning fixes that the counts' `after` has.
+  std::vector<std::string> fixes;
+
+  std::vector<PlacedFinding> findings;
+  std::vector<lint::AssumptionQuery> queries;
+};
+
+/// The MERGE that covers the line, or the file's only one. Throws InputError if there is no such MERGE, and SqlError if
+/// it cannot be read.
+Explanation explain(const project::Document& document, std::optional<int> line);
+
+}  // namespace mergelint::driver
