@@ -124,7 +124,10 @@ class Comparer {
   }
 
   bool differs_robustly(Runners& runners, Inclusion kind) {
-    const auto differs = [&] { return relation(runners[0].run(nullptr), runners[1].run(nullptr)) == kind; };
+    const auto differs = [&] {
+      const Endings before = runners[0].run(nullptr);
+      return relation(before, runners[1].run(nullptr)) == kind;
+    };
     return differs() && model_.holds_for_other_functions(differs);
   }
 

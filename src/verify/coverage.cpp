@@ -18,7 +18,8 @@ Seen order_bit(long long order) {
 
 Coverage::Coverage(const Survey& survey)
     : watched_(std::bit_ceil(2 * survey.sites().size() + 1)),
-      reading_{std::vector<Seen>(survey.sites().size()), std::vector<Value>(survey.sites().size())},
+      reading_{std::vector<Seen>(survey.sites().size()), std::vector<Value>(survey.sites().size()),
+               std::vector<uint32_t>(survey.sites().size())},
       rows_(survey.sites().size()),
       tried_(survey.sites().size()),
       counted_(survey.sites().size()),
@@ -59,6 +60,7 @@ void Coverage::evaluated(const plan::Expr& expr, const Value& value) {
     return;
   }
   bits |= value.kind() == TypeKind::Boolean && !value.as_boolean() ? seen::no : seen::yes;
+  if (value.is_true()) ++reading_.passes[site.id];
   if (!site.operands || site.calls) return;
   const Value& left = reading_.last[site.operands[0]];
   const Value& right = reading_.last[site.operands[1]];
@@ -77,6 +79,7 @@ void Coverage::produced(const plan::Rel& rel, size_t rows) {
 
 void Coverage::begin_case() {
   std::ranges::fill(reading_.bits, 0);
+  std::ranges::fill(reading_.passes, 0);
   std::ranges::fill(rows_, 0);
 }
 

@@ -30,6 +30,8 @@ struct Reading {
   std::vector<Seen> bits;
   /// The value that each expression had last.
   std::vector<Value> last;
+  /// How often each was true.
+  std::vector<uint32_t> passes;
 };
 
 class Coverage final : public engine::Probe {

@@ -76,6 +76,9 @@ class Side {
       if (item.flow.constant && differs(item.expr))
         found_.focus.aims.push_back({site.operands[0], item.flow.constants[0]});
     }
+    for (size_t i = 0; i + 1 < site.operands.size() && site.expr->as<plan::Coalesce>(); ++i) {
+      found_.focus.aims.push_back({site.operands[i], Value()});
+    }
     if (const auto* column = site.expr->as<plan::ColumnRef>(); column && column->guessed) {
       found_.guess = {fmt::format("without DDL it is a guess which table {} belongs to", excerpt(site.expr->span)),
                       site.expr->span};

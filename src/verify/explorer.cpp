@@ -97,6 +97,7 @@ Case Explorer::make() {
     expose(from, values);
     return values;
   }
+  if (dice_.chance(15) && revisit_focus(values)) return values;
   if (!focus_.aims.empty() && dice_.chance(15)) {
     const Focus::Aim& aim = dice_.pick(focus_.aims);
     if (const Entry* from = pick_entry_reaching(aim.expr)) {
@@ -166,6 +167,19 @@ bool Explorer::pursue_want(Case& values) {
   return true;
 }
 
+/// That a differing test once gave some answer is not enough: the rest of that case may have hidden it.
+bool Explorer::revisit_focus(Case& values) {
+  const std::vector<SiteId>& tests = dice_.pick(focus_.tests);
+  if (tests.empty()) return false;
+  const SiteId test = dice_.pick(tests);
+  const Entry* from = pick_entry_reaching(test);
+  if (!from) return false;
+  constexpr std::array<Seen, 5> answers{seen::yes, seen::no, seen::null, seen::equal, seen::equal};
+  values = from->values;
+  mutator_.steer(values, from->reading, test, dice_.pick(answers));
+  return true;
+}
+
 /// Turns a gate that gave only one answer on this case, most often one that let no row through.
 void Explorer::unblock(const Entry& from, Case& values) {
   const Seen wanted = dice_.chance(70) ? seen::yes : seen::no;
@@ -185,7 +199,8 @@ void Explorer::expose(const Entry& from, Case& values) {
   if (reached.empty() || roll < 35) return mutator_.mutate(values);
   if (roll < 60) return unblock(from, values);
   constexpr std::array<Seen, 3> answers{seen::yes, seen::no, seen::null};
-  mutator_.steer(values, from.reading, dice_.pick(reached), dice_.pick(answers));
+  const SiteId test = dice_.pick(reached);
+  mutator_.steer(values, from.reading, test, dice_.pick(answers));
 }
 
 /// Changes what the expression read at which the case failed.
@@ -251,14 +266,18 @@ void Explorer::keep(std::vector<Entry>& entries, size_t most) {
 void Explorer::keep_if_split() {
   const auto answers = [&](const std::vector<SiteId>& tests) {
     Seen bits = 0;
-    for (const SiteId id : tests) bits |= latest_.reading.bits[id];
-    return bits & (seen::yes | seen::no | seen::null);
+    size_t passes = 0;
+    for (const SiteId id : tests) {
+      bits |= latest_.reading.bits[id];
+      passes += latest_.reading.passes[id];
+    }
+    return std::pair(bits & (seen::yes | seen::no | seen::null), passes);
   };
   // A test that one side lacks altogether differs from it wherever it is not plainly true.
-  const int first = answers(focus_.tests[0]);
-  const int second = answers(focus_.tests[1]);
+  const auto first = answers(focus_.tests[0]);
+  const auto second = answers(focus_.tests[1]);
   const bool one_sided = focus_.tests[0].empty() || focus_.tests[1].empty();
-  if (one_sided ? ((first | second) & ~seen::yes) == 0 : first == second) return;
+  if (one_sided ? ((first.first | second.first) & ~seen::yes) == 0 : first == second) return;
   uint64_t reading = 0;
   for (const SiteId id : milestones_) reading = reading * 131 + latest_.reading.bits[id];
   if (split_readings_.insert(reading).second) keep(split_, max_split);

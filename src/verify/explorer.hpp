@@ -80,6 +80,7 @@ class Explorer {
   const Entry& pick_entry();
   const Entry* pick_entry_reaching(SiteId id);
   bool pursue_want(Case& values);
+  bool revisit_focus(Case& values);
   void unblock(const Entry& from, Case& values);
   void expose(const Entry& from, Case& values);
   bool mend(const Entry& from, Case& values);

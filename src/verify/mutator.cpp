@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "verify/row_edits.hpp"
+#include "verify/samples.hpp"
 
 namespace mergelint::verify {
 
@@ -106,9 +107,17 @@ void Mutator::set_everywhere(Case& values, const Cell& cell, const Value& value)
   set(values, cell, value);
 }
 
+Value Mutator::another_value(const Case& values, const Cell& cell) {
+  Domains& domains = model_.domains;
+  std::optional<Value> value;
+  if (dice_.chance(25)) value = step_from(domains.meaning(cell.slot, get(values, cell)), dice_.chance(50));
+  if (value) value = domains.fit(cell.slot, *value);
+  return value ? *value : domains.draw(cell.slot, dice_);
+}
+
 void Mutator::redraw(Case& values, SlotId id) {
   const Cell cell = pick_cell(values, id);
-  const Value value = model_.domains.draw(id, dice_);
+  const Value value = another_value(values, cell);
   if (dice_.chance(30)) {
     set_everywhere(values, cell, value);
   } else {
@@ -150,7 +159,7 @@ void Mutator::clone_row(Case& values, size_t input) {
   const size_t row = rows.size() - 1;
   for (size_t changes = dice_.below(7) / 2; changes > 0; --changes) {
     const SlotId id = pick_slot(input);
-    set(values, {id, row}, dice_.chance(50) ? model_.domains.plain(id, row) : model_.domains.draw(id, dice_));
+    set(values, {id, row}, dice_.chance(35) ? model_.domains.plain(id, row) : another_value(values, {id, row}));
   }
 }
 

@@ -42,6 +42,8 @@ class Mutator {
   void set(Case& values, const Cell& cell, const Value& value);
   /// Also every cell of its kin that held the same, so that rows still join.
   void set_everywhere(Case& values, const Cell& cell, const Value& value);
+  /// A value from the slot's domain, or one beside the cell's own, which is likely to pass the same filters.
+  Value another_value(const Case& values, const Cell& cell);
   void redraw(Case& values, SlotId id);
   void borrow(Case& values, SlotId id);
   void clone_row(Case& values, size_t input);

@@ -164,6 +164,7 @@ std::optional<Value> Mutator::invert(const Value& cell, const Value& got, const 
 
 void Mutator::aim(Case& values, const Reading& reading, SiteId expr, const Value& wanted) {
   const Flow& flow = model_.survey.sites()[expr].flow;
+  if (wanted.is_null()) return steer_null(values, flow, true);
   const Value got = unwrap(reading.last[expr]);
   if (flow.counts && is_numeric(wanted.kind()) && (flow.carriers.empty() || dice_.chance(50))) {
     const double rows = wanted.as_double();
@@ -177,7 +178,7 @@ void Mutator::aim(Case& values, const Reading& reading, SiteId expr, const Value
 
   const Cell cell = pick_cell(values, id, &got);
   const Value held = model_.domains.meaning(id, get(values, cell));
-  const bool as_it_is = flow.direct ? held == got || dice_.chance(60) : dice_.chance(40);
+  const bool as_it_is = flow.direct ? held == got || dice_.chance(60) : dice_.chance(carried ? 40 : 10);
   const std::optional<Value> value = as_it_is ? wanted : invert(held, got, wanted).value_or(wanted);
   const std::optional<Value> fitted = model_.domains.fit(id, *value);
   if (!fitted) return shake(values, flow);

@@ -148,6 +148,23 @@ bool remove_pair(const Space& space, Case& values, const Shows& shows) {
   return false;
 }
 
+/// Puts each table's rows in order, where that makes no difference.
+void sort_rows(const Space& space, Case& values, const Shows& shows) {
+  for (size_t input = 0; input < values.size(); ++input) {
+    if (values[input].size() < 2 || !space.inputs()[input].has_free_rows() ||
+        change_columns(*space.inputs()[input].table))
+      continue;
+    std::vector<engine::Row> rows;
+    rows.reserve(values[input].size());
+    for (size_t row = 0; row < values[input].size(); ++row) rows.push_back(values[input][row]);
+    std::ranges::sort(rows, [](engine::Row a, engine::Row b) { return engine::compare_rows(a, b) < 0; });
+    Case candidate = values;
+    candidate[input].reset(values[input].width());
+    for (const engine::Row row : rows) candidate[input].add(row);
+    if (shows(candidate)) values = std::move(candidate);
+  }
+}
+
 /// Takes as many of these members out of the JSON as the case can do without.
 void remove_members(Model& model, Case& values, std::span<const SlotId> members, const Shows& shows) {
   if (members.empty()) return;
@@ -269,6 +286,7 @@ void shrink(Model& model, Case& values, const Shows& shows, const Slots& kept) {
     if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
   }
   remove_members(model, values, members, shows);
+  sort_rows(model.space, values, shows);
 }
 
 Example example_of(Model& model, const Case& values, const Shows& shows, const Slots& always) {

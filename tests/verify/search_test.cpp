@@ -53,7 +53,9 @@ TEST_CASE("A witness is as small and as plain as it can be") {
   REQUIRE(found.found());
   CHECK(found.example.tables[0].shown == std::vector<size_t>{0});
   CHECK(found.example.tables[1].shown == std::vector<size_t>{0, 1});
-  CHECK(script_sql(found.example, bound.merge()).find("VALUES (1, 'a', 1), (1, 'b', 1);") != std::string::npos);
+  const std::string script = script_sql(found.example, bound.merge());
+  INFO(script);
+  CHECK(script.find("VALUES (1, 'a', 1), (1, 'b', 1);") != std::string::npos);
 }
 
 TEST_CASE("Rows get through deep sources") {

@@ -103,7 +103,7 @@ def main() -> int:
     parser.add_argument("--engines", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--mergelint", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--count", type=int, default=1000, help="mutants")
-    parser.add_argument("--seed", type=int, default=0, help="the seed of the first MERGE")
+    parser.add_argument("--seed", type=int, default=7, help="the seed of the first MERGE")
     parser.add_argument("--cases", type=int, help="passed on to verify")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as scripts:
