@@ -6,7 +6,6 @@
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "value/errors.hpp"
-#include "value/function.hpp"
 #include "value/unicode.hpp"
 
 namespace mergelint {
@@ -27,11 +26,6 @@ void apply_collation(std::string_view name, TextComparison& rule) {
   rule.modelled = is_understood && !has("ai") && !has("pi") && !has("noaccent");
 }
 
-constexpr Function key_function{"comparison key", "a", [](const CallTypes& call) { return call.arguments[0]; },
-                                [](std::span<const Value> arguments, const CallContext& context) {
-                                  return comparison_key(arguments[0], text_comparison(context.dialect, context.result));
-                                }};
-
 }  // namespace
 
 TextComparison text_comparison(Dialect dialect, const Type& type) {
@@ -51,7 +45,5 @@ Value comparison_key(const Value& value, TextComparison rule) {
   if (rule.ignores_leading_blanks) text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return rule.ignores_case ? Value::text(lower_case(text)) : Value::text(text);
 }
-
-const Function& comparison_key_function() { return key_function; }
 
 }  // namespace mergelint

@@ -23,9 +23,4 @@ TextComparison text_comparison(Dialect dialect, const Type& type);
 /// Throws SqlError(Unsupported) if the rule is not modelled.
 Value comparison_key(const Value& value, TextComparison rule);
 
-struct Function;
-/// comparison_key as a function of one argument, under the rule of the call's result type, which the caller sets to
-/// the type that the comparison is made in.
-const Function& comparison_key_function();
-
 }  // namespace mergelint

@@ -74,6 +74,7 @@ struct Binder {
   size_t recursions = 0;
   int expansion_depth = 0;
   bool has_placeholders = false;
+  bool in_merge = false;
 
   ColumnId add_column(Column column, std::optional<TypeSlot> slot = std::nullopt);
   /// A new column with the type of `value`.

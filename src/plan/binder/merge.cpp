@@ -218,6 +218,7 @@ class MergeBinder {
 }  // namespace
 
 Merge bind_merge(Binder& binder, const ast::Merge& syntax) {
+  binder.in_merge = true;
   bind_with(binder, nullptr, syntax.with);
   return MergeBinder(binder, syntax).bind();
 }

@@ -224,7 +224,7 @@ std::optional<Returning> bind_returning(Binder& binder, Scope scope, const Bound
   scope.ranges.push_back(copy_of_row(binder, target.range, syntax->output ? "inserted" : "new", returning.new_row));
   returning.action = binder.add_column(
       {"merge_action", "merge_action", default_type(binder.dialect, TypeKind::Text), true, false, syntax->span});
-  binder.merge_action = returning.action;
+  if (binder.in_merge) binder.merge_action = returning.action;
   Items items;
   bind_items(binder, scope, syntax->items, items);
   binder.merge_action = std::nullopt;
