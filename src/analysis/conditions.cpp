@@ -46,11 +46,6 @@ bool implies(Conditions premises, const ExprPtr& conclusion, Dialect dialect) {
   return !can_hold(premises, dialect);
 }
 
-ExprPtr column_ref(const plan::Statement& statement, plan::ColumnId column) {
-  const plan::Column& described = statement.columns[column];
-  return std::make_shared<const Expr>(Expr{plan::ColumnRef{column}, described.type, described.type_known, {}});
-}
-
 ExprPtr literal(Value value) {
   const Type type{.kind = value.kind()};
   return std::make_shared<const Expr>(Expr{plan::Constant{std::move(value)}, type, true, {}});

@@ -17,7 +17,6 @@ bool can_hold(const Conditions& conditions, Dialect dialect);
 bool implies(Conditions premises, const plan::ExprPtr& conclusion, Dialect dialect);
 
 /// New nodes, which have no span.
-plan::ExprPtr column_ref(const plan::Statement& statement, plan::ColumnId column);
 plan::ExprPtr literal(Value value);
 plan::ExprPtr compared(plan::CompareOp op, plan::ExprPtr left, plan::ExprPtr right);
 plan::ExprPtr null_test(plan::ExprPtr operand, bool negated);

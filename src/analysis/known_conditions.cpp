@@ -110,7 +110,7 @@ class Collector {
     const std::optional<size_t> action = table.find_column("metadata$action");
     if (!action || (table.defined && table.kind != catalog::Table::Kind::Stream)) return {};
     const auto is = [&](std::string_view word) {
-      return compared(CompareOp::Equal, column_ref(statement_, scan.columns[*action]), literal(Value::text(word)));
+      return compared(CompareOp::Equal, reference_to(statement_, scan.columns[*action]), literal(Value::text(word)));
     };
     if (table.append_only && !table.doubtful) return {is("INSERT")};
     return {joined(plan::Logical::Op::Or, {is("INSERT"), is("DELETE")})};
@@ -159,7 +159,7 @@ class Collector {
   Conditions renamed(const Rel& input, const std::vector<ColumnId>& columns) {
     std::vector<ExprPtr> values;
     values.reserve(input.columns.size());
-    for (const ColumnId id : input.columns) values.push_back(column_ref(statement_, id));
+    for (const ColumnId id : input.columns) values.push_back(reference_to(statement_, id));
     return projected(of(input), values, columns);
   }
 
@@ -173,7 +173,7 @@ class Collector {
     }
     for (size_t i = 0; i < width && conditions.size() < most_conditions; ++i) {
       if (!is_fixed(*values[i])) continue;
-      const ExprPtr column = column_ref(statement_, columns[i]);
+      const ExprPtr column = reference_to(statement_, columns[i]);
       const bool never_null = values[i]->as<plan::Constant>() && !is_null_literal(*values[i]);
       conditions.push_back(compared(never_null ? CompareOp::Equal : CompareOp::NotDistinct, column, values[i]));
     }
@@ -185,7 +185,7 @@ class Collector {
                        const std::vector<ColumnId>& columns) const {
     if (is_fixed(*expr)) return expr;
     for (size_t i = 0; i < values.size(); ++i) {
-      if (plan::same_expr(*values[i], *expr) && is_reliable(*values[i])) return column_ref(statement_, columns[i]);
+      if (plan::same_expr(*values[i], *expr) && is_reliable(*values[i])) return reference_to(statement_, columns[i]);
     }
     const auto* subquery = expr->as<plan::Subquery>();
     if (expr->as<plan::ColumnRef>() || (subquery && !subquery->correlated.empty())) return nullptr;

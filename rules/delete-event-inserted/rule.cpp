@@ -1,0 +1,146 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Conditions;
+using analysis::Side;
+using plan::ExprPtr;
+
+/// What makes a source row a delete.
+struct DeleteEvent {
+  Conditions marks;
+  Span span;
+  /// True of the other rows.
+  std::string others_sql;
+};
+
+Conditions on_source(const plan::Merge& merge, Conditions conditions) {
+  std::erase_if(conditions,
+                [&](const ExprPtr& condition) { return analysis::side_of(*condition, merge) != Side::Source; });
+  return conditions;
+}
+
+/// Oracle's DELETE WHERE reads the updated row, so a target column there is what the UPDATE gave it.
+std::optional<DeleteEvent> trailing_delete(const lint::Context& context, const plan::Clause& update) {
+  const plan::Merge& merge = context.merge();
+  const ExprPtr condition = analysis::substitute(update.delete_where, [&](const ExprPtr& reference) {
+    const std::optional<size_t> column = analysis::target_column_of(*reference, merge);
+    const plan::Assignment* set = column ? analysis::assignment_to(update, *column) : nullptr;
+    return set ? set->value : reference;
+  });
+  if (!condition || analysis::side_of(*condition, merge) != Side::Source) return std::nullopt;
+  const bool as_written = analysis::side_of(*update.delete_where, merge) == Side::Source;
+  return DeleteEvent{
+      {condition}, update.delete_where->span, as_written ? lint::not_true_sql(context, {condition}) : ""};
+}
+
+std::optional<DeleteEvent> delete_event(const lint::Context& context, size_t index) {
+  const plan::Merge& merge = context.merge();
+  const plan::Clause& clause = merge.clauses[index];
+  if (clause.delete_where) return trailing_delete(context, clause);
+  if (clause.match != plan::Match::Matched || clause.action != plan::Action::Delete) return std::nullopt;
+  if (clause.guard) {
+    const Conditions marks = on_source(merge, plan::conjuncts(clause.guard));
+    if (marks.empty()) return std::nullopt;
+    return DeleteEvent{marks, clause.guard->span, lint::not_true_sql(context, marks)};
+  }
+  // The deletes are the rows that one earlier clause leaves.
+  const std::vector<size_t> before = analysis::clauses_before(merge, index, context.dialect());
+  const ExprPtr others = before.size() == 1 ? merge.clauses[before[0]].guard : nullptr;
+  if (!others || analysis::side_of(*others, merge) != Side::Source) return std::nullopt;
+  return DeleteEvent{{analysis::not_true(others)}, lint::head_of(clause), std::string(others->span.text())};
+}
+
+/// A test of some other flag or column may well be another way to tell the deletes.
+bool may_tell_deletes(const ExprPtr& guard, const ExprPtr& marks, const ExprPtr& on) {
+  if (analysis::contains<plan::Parameter>(*guard) || analysis::contains<plan::Subquery>(*guard)) return true;
+  if (analysis::share_a_column(*guard, *marks)) return analysis::contains<plan::Opaque>(*guard);
+  const std::optional<analysis::Bound> bound = analysis::as_bound(*guard);
+  const bool is_range = bound && bound->op != plan::CompareOp::Equal && bound->op != plan::CompareOp::NotEqual;
+  return !is_range && !analysis::share_a_column(*guard, *on);
+}
+
+void check_insert(const lint::Context& context, size_t insert, const DeleteEvent& event, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const ExprPtr marks = analysis::joined(plan::Logical::Op::And, event.marks);
+  Conditions conditions = analysis::conditions_to_reach(merge, insert, context.dialect());
+  const auto is_hidden = [&](const ExprPtr& guard) {
+    return analysis::side_of(*guard, merge) == Side::Unknown || may_tell_deletes(guard, marks, merge.on);
+  };
+  if (std::ranges::any_of(conditions, is_hidden)) return;
+  // The same mark may be spelled with a function on one side only, which only the executor sees through.
+  const bool needs_rows =
+      analysis::source_reads_target(merge) ||
+      std::ranges::any_of(conditions, [](const ExprPtr& guard) { return analysis::contains<plan::Call>(*guard); }) ||
+      (!conditions.empty() && analysis::contains<plan::Call>(*marks));
+  std::ranges::copy(analysis::known_conditions(context.statement(), *merge.source), std::back_inserter(conditions));
+  conditions.push_back(marks);
+  if (!analysis::can_hold(conditions, context.dialect())) return;
+
+  const std::vector<analysis::KeyPair> keys = analysis::read_on(merge, context.dialect()).keys;
+  verify::Goal goal{.clauses = {insert}, .about = {marks}};
+  goal.holds = [&](verify::Trial& trial) {
+    const auto is_delete = [&](engine::Row row) {
+      const auto is_null = [&](const analysis::KeyPair& key) { return trial.value(*key.source, {}, row).is_null(); };
+      const auto is_set = [&](plan::ColumnId id) {
+        return !row[static_cast<size_t>(std::ranges::find(merge.source->columns, id) - merge.source->columns.begin())]
+                    .is_null();
+      };
+      const bool marked =
+          analysis::contains<plan::IsNull>(*marks) || std::ranges::any_of(plan::columns_read(*marks), is_set);
+      return marked && trial.value(*marks, {}, row).is_true() && std::ranges::none_of(keys, is_null);
+    };
+    return !trial.first().result.error && std::ranges::any_of(lint::rows_inserted(trial.first(), insert), is_delete);
+  };
+  const verify::Search search = lint::find_witness(context, goal);
+  if (needs_rows ? !search.found() : lint::is_refuted(search)) return;
+
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message =
+          fmt::format("a delete for a row that {} does not hold is inserted as a new row", lint::target_name(context)),
+      .span = lint::head_of(merge.clauses[insert]),
+      .label = "takes the deletes too",
+      .notes = {{"these rows are deletes", event.span}},
+      .help = event.others_sql.empty() ? "keep the deletes out of the INSERT"
+                                       : fmt::format("guard the INSERT with {}", event.others_sql)});
+  if (search.found()) {
+    finding.witness = lint::make_witness(
+        context, search, fmt::format("{} inserts the row that was to be deleted.", engine_name(context.dialect())),
+        {.shows_result = true});
+  }
+  lint::offer_fix(context, search, "keep the deletes out of the INSERT",
+                  lint::guard_with(context, insert, event.others_sql), finding);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  for (const size_t insert : analysis::insert_clauses(context.merge())) {
+    const size_t reported = findings.size();
+    for (size_t i = 0; i < context.merge().clauses.size() && findings.size() == reported; ++i) {
+      if (const std::optional<DeleteEvent> event = delete_event(context, i))
+        check_insert(context, insert, *event, findings);
+    }
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule delete_event_inserted{
+    .name = "delete-event-inserted",
+    .summary = "rows that a MATCHED clause treats as deletes reach the INSERT",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

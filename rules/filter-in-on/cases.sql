@@ -1,0 +1,82 @@
+-- case: a rolling window on the target
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id
+  AND t.filled_on > DATEADD(day, -7, CURRENT_DATE) -- expect: witness no-fix
+WHEN MATCHED THEN UPDATE SET grams = s.grams
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: the source's window is wider
+MERGE INTO jar t USING (SELECT * FROM batch WHERE filled_on >= DATE '2025-01-01') s
+ON t.jar_id = s.jar_id AND t.filled_on >= DATE '2025-02-01' -- expect: witness
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: a filter on the source
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND s.grams > 0 -- expect: witness "source row outside"
+WHEN MATCHED THEN UPDATE SET grams = s.grams
+WHEN NOT MATCHED THEN INSERT (jar_id, grams) VALUES (s.jar_id, s.grams);
+
+-- case: two filters give one finding
+-- mergelint: dialect databricks
+MERGE INTO jar t USING batch s
+ON t.jar_id = s.jar_id AND t.shop IN ('north', 'east') AND t.grams > 5 -- expect: witness
+WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
+
+-- case: a variable that the script sets to a constant
+SET cutoff = DATE '2025-02-01';
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.filled_on >= $cutoff -- expect:
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: a variable that is computed from the batch
+SET cutoff = (SELECT MIN(filled_on) FROM batch);
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.filled_on >= $cutoff
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: the batch's own minimum
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.filled_on >= (SELECT MIN(filled_on) FROM batch)
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: the source's window is narrower
+MERGE INTO jar t USING (WITH b AS (SELECT * FROM batch WHERE filled_on > CURRENT_DATE - 3) SELECT * FROM b) s
+ON t.jar_id = s.jar_id AND t.filled_on > CURRENT_DATE - 7
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: no INSERT
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.shop = 'north' WHEN MATCHED THEN UPDATE SET grams = s.grams;
+
+-- case: the INSERT writes the constant
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.shop = 'north'
+WHEN NOT MATCHED THEN INSERT (jar_id, shop) VALUES (s.jar_id, 'north');
+
+-- case: the source's select list does
+MERGE INTO jar t USING (SELECT jar_id, 'north' AS shop FROM batch) s ON t.jar_id = s.jar_id AND t.shop = 'north'
+WHEN NOT MATCHED THEN INSERT (jar_id, shop) VALUES (s.jar_id, s.shop);
+
+-- case: a live flag
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.shelved = 'Y'
+WHEN MATCHED THEN UPDATE SET shelved = 'N'
+WHEN NOT MATCHED THEN INSERT (jar_id, shelved) VALUES (s.jar_id, s.shelved);
+
+-- case: an end date
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.valid_to IS NULL
+WHEN MATCHED THEN UPDATE SET valid_to = s.valid_to
+WHEN NOT MATCHED THEN INSERT (jar_id, valid_to) VALUES (s.jar_id, s.valid_to);
+
+-- case: the INSERT repeats the source's filter
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND s.grams > 0
+WHEN NOT MATCHED AND s.grams > 0 THEN INSERT (jar_id) VALUES (s.jar_id);
+
+-- case: the equality implies it
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND s.jar_id IS NOT NULL
+WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id);
+
+-- case: a test that is always true
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND (t.filled_on IS NULL OR t.filled_on IS NOT NULL)
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);
+
+-- case: a default may fill the column
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.broken = 0
+WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id);
+
+-- case: only open rows are updated
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.closedate IS NULL AND t.scd_active
+WHEN MATCHED THEN UPDATE SET closedate = s.closedate
+WHEN NOT MATCHED THEN INSERT (jar_id, closedate, scd_active) VALUES (s.jar_id, s.closedate, s.kept);

@@ -1,0 +1,50 @@
+-- case: a flag and an end
+-- fixed: AND t.is_current = TRUE THEN
+MERGE INTO rate t USING quote s ON t.size = s.size
+WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET valid_to = s.since, is_current = FALSE -- expect: witness unsafe
+WHEN NOT MATCHED THEN INSERT (size, cents, valid_from, is_current) VALUES (s.size, s.cents, s.since, TRUE);
+
+-- case: only an end, and a staged source
+-- fixed: AND t.end_date IS NULL THEN
+MERGE INTO rate t USING staged s ON t.size = s.merge_key
+WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET end_date = CURRENT_DATE -- expect: witness unsafe
+WHEN NOT MATCHED THEN INSERT (size, cents, start_date, end_date) VALUES (s.size, s.cents, CURRENT_DATE, NULL);
+
+-- case: it only closes
+-- mergelint: dialect tsql
+-- fixed: t.CurrentFlag <> 'N'
+MERGE INTO rate t USING quote s ON t.size = s.size
+WHEN MATCHED THEN UPDATE SET CurrentFlag = 'N', ExpiryDate = GETDATE(); -- expect: witness unsafe
+
+-- case: limited in ON
+MERGE INTO rate t USING quote s ON t.size = s.size AND t.is_current WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET valid_to = s.since, is_current = FALSE
+WHEN NOT MATCHED THEN INSERT (size, cents, valid_from, is_current) VALUES (s.size, s.cents, s.since, TRUE);
+
+-- case: limited in the clause
+MERGE INTO rate t USING quote s ON t.size = s.size WHEN MATCHED AND t.valid_to IS NULL THEN UPDATE SET valid_to = s.since, is_current = FALSE
+WHEN NOT MATCHED THEN INSERT (size, cents, valid_from, is_current) VALUES (s.size, s.cents, s.since, TRUE);
+
+-- case: ON names the version
+MERGE INTO rate t USING quote s ON t.size = s.size AND t.valid_from = s.was_since
+WHEN MATCHED THEN UPDATE SET valid_to = s.since, is_current = FALSE;
+
+-- case: the source looks the version up
+MERGE INTO rate t
+USING (SELECT r.rate_sk, q.since FROM quote q JOIN rate r ON r.size = q.size AND r.is_current) s ON t.rate_sk = s.rate_sk
+WHEN MATCHED THEN UPDATE SET valid_to = s.since, is_current = FALSE;
+
+-- case: one row for each key
+CREATE TABLE rate (size INT PRIMARY KEY, valid_to DATE, is_current BOOLEAN);
+MERGE INTO rate t USING quote s ON t.size = s.size WHEN MATCHED THEN UPDATE SET valid_to = s.since, is_current = FALSE;
+
+-- case: only the flag
+MERGE INTO rate t USING quote s ON t.size = s.size WHEN MATCHED THEN UPDATE SET is_current = FALSE;
+
+-- case: an end date that is an attribute
+MERGE INTO rate t USING quote s ON t.size = s.size WHEN MATCHED AND t.end_date <> s.end_date THEN UPDATE SET end_date = s.end_date
+WHEN NOT MATCHED THEN INSERT (size, end_date) VALUES (s.size, s.end_date);
+
+-- case: a soft delete
+MERGE INTO rate t USING quote s ON t.size = s.size
+WHEN MATCHED AND s.op = 'D' THEN UPDATE SET active = FALSE, valid_to = CURRENT_DATE
+WHEN MATCHED THEN UPDATE SET cents = s.cents;

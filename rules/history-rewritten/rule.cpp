@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/column_roles.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/history.hpp"
+#include "analysis/naming_hints.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Closing;
+using analysis::Hint;
+using plan::ExprPtr;
+
+/// ON or a guard looks at something that tells a key's versions apart, or may.
+bool picks_version(const lint::Context& context, const Closing& closing) {
+  const plan::Merge& merge = context.merge();
+  analysis::Conditions conditions = analysis::conditions_to_reach(merge, closing.clause, context.dialect());
+  std::ranges::copy(plan::conjuncts(merge.on), std::back_inserter(conditions));
+  // An UPDATE may keep the end that a version already has.
+  if (closing.end) conditions.push_back(closing.end->value);
+  const auto tells_versions = [&](size_t column) {
+    const std::string& name = merge.target.table->columns[column].name;
+    return analysis::names_live_flag(name) != Hint::None || analysis::names_version_end(name) != Hint::None;
+  };
+  return std::ranges::any_of(conditions, [&](const ExprPtr& condition) {
+    return analysis::side_of(*condition, merge) == analysis::Side::Unknown ||
+           analysis::contains<plan::Subquery>(*condition) ||
+           std::ranges::any_of(analysis::target_columns_read(*condition, merge), tells_versions);
+  });
+}
+
+/// ON names one version: by a key of the target, by its start, or by an id that the source has looked up.
+bool matches_one_version(const lint::Context& context) {
+  const plan::Merge& merge = context.merge();
+  const catalog::Table& table = *merge.target.table;
+  std::vector<std::string> compared;
+  for (const analysis::KeyPair& pair : analysis::read_on(merge, context.dialect()).keys) {
+    for (const size_t index : analysis::target_columns_read(*pair.target, merge)) {
+      const catalog::Column& column = table.columns[index];
+      const ExprPtr stored = analysis::opening_value(merge, index);
+      const bool made_up = stored ? analysis::may_be_volatile(*stored) : analysis::names_surrogate_key(column.name);
+      const bool looked_up = analysis::comes_from_target(lint::lineage_of(context), *pair.source);
+      const bool of_contents = analysis::names_digest(column.name) && !analysis::names_hash_key(column.name);
+      if (analysis::names_version_start(column.name) || column.key == "metadata$row_id" || of_contents ||
+          (made_up && (looked_up || stored))) {
+        return true;
+      }
+      compared.push_back(column.key);
+    }
+  }
+  return compared.empty() || std::ranges::any_of(table.keys, [&](const catalog::Key& key) {
+           return std::ranges::all_of(key.columns,
+                                      [&](const std::string& part) { return std::ranges::count(compared, part) > 0; });
+         });
+}
+
+/// The condition that a live version meets, as SQL; empty where the statement does not show it.
+std::string live_sql(const lint::Context& context, const Closing& closing) {
+  const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;
+  const std::string column = lint::target_column_sql(context, mark.column);
+  const ExprPtr open = analysis::opening_value(context.merge(), mark.column);
+  const std::optional<Value> value = open ? analysis::constant_value(*open, context.dialect()) : std::nullopt;
+  if (value && !value->is_null() && open->span) return fmt::format("{} = {}", column, open->span.text());
+  if (closing.flag) return fmt::format("{} <> {}", column, mark.value->span.text());
+  const bool opens_with_null = value || (!open && !analysis::insert_clauses(context.merge()).empty());
+  return opens_with_null ? fmt::format("{} IS NULL", column) : "";
+}
+
+/// The clause takes a version that was closed before, and gives it another end if it has one.
+verify::Goal closed_again_goal(const lint::Context& context, const Closing& closing) {
+  const plan::Merge& merge = context.merge();
+  verify::Goal goal{.clauses = {closing.clause}};
+  for (const plan::Assignment* mark : {closing.flag, closing.end}) {
+    if (mark)
+      goal.about.push_back(analysis::reference_to(context.statement(), merge.target.scan->columns[mark->column]));
+  }
+  if (closing.end) goal.about.push_back(closing.end->value);
+  const ExprPtr open = closing.end ? analysis::opening_value(merge, closing.end->column) : nullptr;
+  goal.holds = [&closing, open](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    return !run.result.error && run.result.inserted == 0 &&
+           std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+             if (pair.clause != closing.clause) return false;
+             const engine::Row row = run.before[pair.target_row];
+             const auto shows = [&](const plan::Expr& value, size_t column) {
+               return to_text(trial.value(value, row, run.trace.source[pair.source_row])) == to_text(row[column]);
+             };
+             if (closing.flag && !shows(*closing.flag->value, closing.flag->column)) return false;
+             if (!closing.end) return true;
+             const size_t end = closing.end->column;
+             return !row[end].is_null() && !(open && shows(*open, end)) && !shows(*closing.end->value, end) &&
+                    !engine::same_rows(run.before, run.after) &&
+                    !trial.value(*closing.end->value, row, run.trace.source[pair.source_row]).is_null();
+           });
+  };
+  return goal;
+}
+
+/// Lowering a flag that is down already changes nothing.
+bool changes_old_versions(const plan::Merge& merge, const Closing& closing) {
+  return closing.end || merge.clauses[closing.clause].assignments.size() > 1;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  for (const Closing& closing : analysis::closings(context.statement())) {
+    if (merge.target.table->kind != catalog::Table::Kind::Table || !changes_old_versions(merge, closing)) continue;
+    if (picks_version(context, closing) || matches_one_version(context)) continue;
+    const verify::Search search = lint::find_witness(context, closed_again_goal(context, closing));
+    if (lint::is_refuted(search)) continue;
+    const std::string live = live_sql(context, closing);
+    lint::Finding& finding = findings.emplace_back(lint::Finding{
+        .message = fmt::format("the UPDATE that closes a version in {} also rewrites the versions closed before",
+                               lint::target_name(context)),
+        .span = lint::head_of(merge.clauses[closing.clause]),
+        .label = "takes every version of the key, not only the live one",
+        .help = live.empty() ? "limit ON or the clause to the live version"
+                             : fmt::format("add {} to ON or to the clause", live)});
+    if (search.found()) {
+      finding.witness = lint::make_witness(
+          context, search, fmt::format("{} closes the old version a second time.", engine_name(context.dialect())),
+          {.shows_result = true});
+    }
+    lint::offer_fix(context, search, fmt::format("add {} to the clause", live),
+                    lint::guard_with(context, closing.clause, live), finding);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule history_rewritten{
+    .name = "history-rewritten",
+    .summary = "the UPDATE that closes a version is not limited to the live one",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

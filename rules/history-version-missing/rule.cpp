@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/column_roles.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/history.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Closing;
+using syntax::StatementKind;
+
+/// The source may give a changed key a second row, which does not match.
+bool may_be_staged(const lint::Context& context) {
+  const plan::Merge& merge = context.merge();
+  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const auto tells_rows_apart = [&](const analysis::KeyPair& pair) {
+    const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge);
+    const plan::ExprPtr stored = column ? analysis::opening_value(merge, *column) : nullptr;
+    const std::string name = column ? merge.target.table->columns[*column].name : "";
+    return (stored && !analysis::same_value(lint::lineage_of(context), *stored, *pair.source)) ||
+           analysis::names_version_start(name) || analysis::names_state(name) ||
+           (!stored && !analysis::insert_clauses(merge).empty());
+  };
+  bool adds_rows = false;
+  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
+    const auto* set = rel.as<plan::SetOperation>();
+    adds_rows = adds_rows || (set && set->op == plan::SetOperation::Op::Union && analysis::source_reads_target(merge));
+  }});
+  return adds_rows || !on.source_filters.empty() || !on.rest.empty() || std::ranges::any_of(on.keys, tells_rows_apart);
+}
+
+/// The clause takes every match, or those that changed; not those that the source marks as deleted.
+bool closes_for_change(const plan::Merge& merge, const Closing& closing) {
+  const auto reads_source_alone = [&](const plan::ExprPtr& guard) {
+    const analysis::Side side = analysis::side_of(*guard, merge);
+    return side == analysis::Side::Source || side == analysis::Side::Unknown;
+  };
+  if (closing.on_change) return true;
+  return std::ranges::none_of(plan::conjuncts(merge.clauses[closing.clause].guard), reads_source_alone) &&
+         !analysis::insert_clauses(merge).empty();
+}
+
+/// Any other statement of the file that may add rows to the target, unless it only fills it with literal rows first.
+bool is_filled_elsewhere(const lint::Context& context) {
+  const std::vector<syntax::FoundStatement>& statements = context.script().statements();
+  for (size_t i = 0; i < statements.size(); ++i) {
+    const syntax::FoundStatement& other = statements[i];
+    if (other.kind == StatementKind::Call && i > context.index()) return true;
+    const bool adds =
+        other.kind == StatementKind::Insert || other.kind == StatementKind::Merge || other.kind == StatementKind::Load;
+    const auto is_target = [&](const ast::QualifiedName& object) {
+      return analysis::may_name(object, *context.merge().target.table);
+    };
+    if (i == context.index() || !adds || std::ranges::none_of(other.objects, is_target)) continue;
+    const ast::Statement* parsed = context.script().try_parse(i);
+    const auto* insert = parsed ? parsed->as<ast::Insert>() : nullptr;
+    const bool literal_rows = insert && insert->rows && std::holds_alternative<ast::Values>(insert->rows->body);
+    const bool repeats_this = other.span.text() == context.found().span.text();
+    if (!repeats_this && (i > context.index() || !literal_rows)) return true;
+  }
+  return false;
+}
+
+/// The one source row closes a live version, and nothing is inserted.
+verify::Goal no_successor_goal(const lint::Context& context, const Closing& closing) {
+  const plan::Merge& merge = context.merge();
+  const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;
+  const plan::ExprPtr open = analysis::opening_value(merge, mark.column);
+  verify::Goal goal{.clauses = {closing.clause},
+                    .about = {analysis::reference_to(context.statement(), merge.target.scan->columns[mark.column])}};
+  goal.holds = [&closing, &mark, open](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    if (run.result.error || run.result.inserted > 0 || engine::same_rows(run.before, run.after)) return false;
+    return std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+      const engine::Row row = run.before[pair.target_row];
+      const bool is_live =
+          !open || !analysis::is_fixed(*open) || to_text(trial.value(*open, {}, {})) == to_text(row[mark.column]);
+      return pair.clause == closing.clause && is_live;
+    });
+  };
+  return goal;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const std::vector<Closing> closings = analysis::closings(context.statement());
+  const auto closing =
+      std::ranges::find_if(closings, [&](const Closing& any) { return closes_for_change(merge, any); });
+  if (closing == closings.end() || merge.syntax->returning || merge.syntax->incomplete) return;
+  // A MERGE that only closes is one step of a load, and the next may be in another file.
+  const Span ddl = merge.target.table->origin;
+  const bool self_contained =
+      merge.target.table->defined && ddl && ddl.place().file == context.found().span.place().file;
+  if (analysis::insert_clauses(merge).empty() && !self_contained) return;
+  if (may_be_staged(context) || is_filled_elsewhere(context)) return;
+
+  const verify::Search search = lint::find_witness(context, no_successor_goal(context, *closing));
+  if (lint::is_refuted(search)) return;
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message = fmt::format("a changed row's version in {} is closed, and nothing adds the next one",
+                             lint::target_name(context)),
+      .span = closing->mark().span,
+      .label = "the row matched, so it never reaches an INSERT",
+      .help = "stage a second source row with a NULL key for each change, or follow the MERGE with an INSERT"});
+  if (search.found()) {
+    finding.witness = lint::make_witness(
+        context, search, fmt::format("{} leaves the key with no live version.", engine_name(context.dialect())),
+        {.shows_result = true});
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule history_version_missing{
+    .name = "history-version-missing",
+    .summary = "a version is closed, and nothing adds the next",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

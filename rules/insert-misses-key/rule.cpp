@@ -1,0 +1,203 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/column_roles.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/history.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "syntax/statement.hpp"
+#include "text/ascii.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::KeyPair;
+using plan::Expr;
+
+struct Miss {
+  size_t column = 0;
+  /// Null where the INSERT does not name the column.
+  const plan::Assignment* written = nullptr;
+  /// The column that gets the source's key instead; null if none does.
+  const plan::Assignment* elsewhere = nullptr;
+  /// The two values may well agree, so only rows on which they differ are evidence.
+  bool needs_rows = false;
+};
+
+/// The operand beneath casts and functions that only change its type.
+const Expr& unconverted(const Expr& value) {
+  const Expr& inner = analysis::without_casts(value);
+  const auto* call = inner.as<plan::Call>();
+  const std::string_view name = call ? call->function->name : "";
+  const bool converts =
+      name.starts_with("to_") || name.starts_with("try_") || name.starts_with("parse_") || name == "date";
+  return converts && !call->arguments.empty() ? unconverted(*call->arguments[0]) : inner;
+}
+
+class Examiner {
+ public:
+  Examiner(const lint::Context& context, size_t insert)
+      : context_(context), merge_(context.merge()), lineage_(lint::lineage_of(context)), insert_(insert) {}
+
+  std::optional<Miss> miss(const KeyPair& pair) const {
+    const std::vector<size_t> columns = analysis::target_columns_read(*pair.target, merge_);
+    if (columns.size() != 1 || merge_.target.table->columns[columns[0]].computed) return std::nullopt;
+    if (analysis::names_placeholder(merge_.target.table->columns[columns[0]].name)) return std::nullopt;
+    const plan::Assignment* given = analysis::assignment_to(clause(), columns[0]);
+    if (given && stores_key(pair, *given)) return std::nullopt;
+    if (is_staged(pair) || analysis::comes_from_target(lineage_, *pair.source)) return std::nullopt;
+
+    Miss found{columns[0], given && !given->defaulted ? given : nullptr, holder_of(pair, columns[0])};
+    if (!given) return is_left_out(pair, found) ? std::optional(found) : std::nullopt;
+    if (analysis::contains<plan::Parameter>(*given->value) || analysis::contains<plan::Subquery>(*given->value)) {
+      return std::nullopt;
+    }
+    // A key that the target makes up is one that the source refers to, unless the source's is kept beside it.
+    if (analysis::may_be_volatile(*given->value)) return found.elsewhere ? std::optional(found) : std::nullopt;
+    if (is_swapped(*given) || !are_comparable(pair, *given->value)) return std::nullopt;
+    found.needs_rows = !analysis::is_fixed(*given->value) && !given->value->as<plan::ColumnRef>();
+    return found;
+  }
+
+ private:
+  const plan::Clause& clause() const { return merge_.clauses[insert_]; }
+
+  bool stores_key(const KeyPair& pair, const plan::Assignment& given) const {
+    if (analysis::same_value(lineage_, unconverted(*given.value), unconverted(*pair.source))) return true;
+    const plan::ExprPtr stored = analysis::on_inserted_row(merge_, clause(), pair.target);
+    if (!stored || analysis::same_value(lineage_, *stored, *pair.source)) return true;
+    analysis::Conditions premises = analysis::known_conditions(context_.statement(), *merge_.source);
+    std::ranges::copy(analysis::conditions_to_reach(merge_, insert_, context_.dialect()), std::back_inserter(premises));
+    return analysis::implies(premises, analysis::compared(plan::CompareOp::NotDistinct, stored, pair.source),
+                             context_.dialect());
+  }
+
+  /// The source joins on a key of its own, which it leaves NULL in the rows that must be inserted.
+  bool is_staged(const KeyPair& pair) const {
+    const auto is_null = [&](const analysis::Origin& origin) {
+      const auto value = origin.value ? analysis::constant_value(*origin.value, context_.dialect()) : std::nullopt;
+      return value && value->is_null();
+    };
+    const bool generated = !analysis::assignment_to(clause(), analysis::target_columns_read(*pair.target, merge_)[0]);
+    return std::ranges::any_of(lineage_.origins(*pair.source), is_null) ||
+           analysis::names_staging_key(analysis::name_of(context_.statement(), *pair.source)) ||
+           (!generated && !analysis::closings(context_.statement()).empty());
+  }
+
+  const plan::Assignment* holder_of(const KeyPair& pair, size_t key_column) const {
+    const auto found = std::ranges::find_if(clause().assignments, [&](const plan::Assignment& other) {
+      return other.column != key_column &&
+             analysis::same_value(lineage_, unconverted(*other.value), unconverted(*pair.source));
+    });
+    return found == clause().assignments.end() ? nullptr : &*found;
+  }
+
+  /// Without DDL the column may be an identity, or have a default.
+  bool is_left_out(const KeyPair& pair, const Miss& found) const {
+    const auto is_templated = [](const ast::QualifiedName& column) { return column.last().placeholder; };
+    if (clause().shorthand || std::ranges::any_of(clause().syntax->insert_columns, is_templated)) return false;
+    if (analysis::on_inserted_row(merge_, clause(), pair.target) || found.elsewhere) return true;
+    const std::string& name = merge_.target.table->columns[found.column].name;
+    const bool sole_key = plan::conjuncts(merge_.on).size() == 1;
+    const bool is_id = analysis::names_identifier(name) || to_lower(name).ends_with("id");
+    return !(sole_key && is_id) && !analysis::names_digest(name) && !analysis::names_state(name) &&
+           !analysis::is_fixed(*pair.source);
+  }
+
+  bool is_swapped(const plan::Assignment& given) const {
+    return std::ranges::any_of(analysis::swapped_columns(context_.statement(), clause()),
+                               [&](const analysis::Swap& swap) { return std::ranges::count(swap, &given) > 0; });
+  }
+
+  /// A stored column may hold just what is computed from others here, and an UPDATE that sets the key renames it.
+  bool are_comparable(const KeyPair& pair, const Expr& value) const {
+    const auto renames = [&](const plan::Clause& other) {
+      const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge_);
+      const plan::Assignment* set = column ? analysis::assignment_to(other, *column) : nullptr;
+      return other.action == plan::Action::Update && set && analysis::same_value(lineage_, *set->value, value);
+    };
+    if (analysis::side_of(value, merge_) == analysis::Side::Unknown || std::ranges::any_of(merge_.clauses, renames)) {
+      return false;
+    }
+    const bool both_plain = unconverted(value).as<plan::ColumnRef>() && unconverted(*pair.source).as<plan::ColumnRef>();
+    return both_plain || analysis::is_fixed(value) || analysis::share_a_column(value, *pair.source);
+  }
+
+  const lint::Context& context_;
+  const plan::Merge& merge_;
+  const analysis::Lineage& lineage_;
+  size_t insert_;
+};
+
+lint::Finding describe(const lint::Context& context, size_t insert, const KeyPair& pair, const Miss& miss) {
+  const plan::Clause& clause = context.merge().clauses[insert];
+  const std::vector<catalog::Column>& columns = context.merge().target.table->columns;
+  const std::string& column = columns[miss.column].name;
+  const std::string key = lint::excerpt(pair.source->span);
+  lint::Finding finding{
+      .message = fmt::format("the INSERT does not write the {} that ON looks for, so a rerun adds the row to {} again",
+                             column, lint::target_name(context)),
+      .span = lint::head_of(clause),
+      .label = fmt::format("{} is not among its columns", column),
+      .notes = {{fmt::format("ON compares {} with {}", column, key), pair.condition->span}},
+      .help = fmt::format("write {} into {}", key, column)};
+  if (miss.written && !clause.shorthand) {
+    finding.span = miss.written->value->span;
+    finding.label = fmt::format("{} gets this, not {}", column, key);
+  } else if (miss.written) {
+    finding.label = fmt::format("{} does not get {}", column, key);
+  }
+  if (miss.elsewhere) {
+    finding.help =
+        fmt::format("the source's key goes into {}: compare that column in ON", columns[miss.elsewhere->column].name);
+  }
+  return finding;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  for (const size_t insert : analysis::insert_clauses(merge)) {
+    if (on.never || merge.clauses[insert].incomplete) continue;
+    for (const KeyPair& pair : on.keys) {
+      const std::optional<Miss> miss = Examiner(context, insert).miss(pair);
+      if (!miss) continue;
+      const plan::ExprPtr stored = analysis::on_inserted_row(merge, merge.clauses[insert], pair.target);
+      const auto differs = [&](verify::Trial& trial, engine::Row row) {
+        const Value key = trial.value(*pair.source, {}, row);
+        return !key.is_null() &&
+               (!stored || analysis::may_be_volatile(*stored) || trial.value(*stored, {}, row) != key);
+      };
+      verify::Goal goal = lint::inserted_again_goal(context, insert, {pair.source}, differs);
+      if (stored) goal.about.push_back(stored);
+      const verify::Search search = lint::find_witness(context, goal);
+      if (miss->needs_rows ? !search.found() : lint::is_refuted(search)) continue;
+      lint::Finding& finding = findings.emplace_back(describe(context, insert, pair, *miss));
+      if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule insert_misses_key{
+    .name = "insert-misses-key",
+    .summary = "the INSERT does not write what ON compares, so a rerun inserts the row again",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

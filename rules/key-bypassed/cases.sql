@@ -1,0 +1,69 @@
+-- case: an OR without brackets
+-- fixed: AND (t.state = 'open' OR t.state = 'new')
+-- quiet: multi-match, filter-in-on
+MERGE INTO hive t USING inspection s
+ON t.hive_id = s.hive_id AND t.state = 'open' OR t.state = 'new' -- expect: error witness unsafe
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: a null-safe test without brackets
+-- fixed: AND (t.box = s.box OR t.box IS NULL AND s.box IS NULL)
+MERGE INTO hive t USING inspection s
+ON t.hive_id = s.hive_id AND t.box = s.box OR t.box IS NULL AND s.box IS NULL -- expect: witness unsafe
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: the loose arm comes first
+-- fixed: ON (s.op = 'U' OR s.op = 'I') AND
+MERGE INTO hive t USING inspection s
+ON s.op = 'U' OR s.op = 'I' AND t.hive_id = s.hive_id -- expect: witness unsafe
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: a column compared with itself
+-- fixed: ON t.hive_id = s.hive_id
+MERGE INTO hive t USING inspection s ON t.hive_id = t.hive_id -- expect: witness unsafe "both sides read the target"
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: one part of the key compared with itself
+-- fixed: AND t.box = s.box
+-- quiet: filter-in-on
+MERGE INTO hive t USING inspection s ON t.hive_id = s.hive_id AND s.box = s.box -- expect: unsafe
+WHEN MATCHED THEN UPDATE SET frames = s.frames
+WHEN NOT MATCHED THEN INSERT (hive_id, box, frames) VALUES (s.hive_id, s.box, s.frames);
+
+-- case: only a filter
+CREATE TABLE inspection (hive_id INT PRIMARY KEY, frames INT);
+MERGE INTO hive t USING inspection s ON t.state = 'open' -- expect: witness no-fix
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: the OR in brackets
+MERGE INTO hive t USING inspection s ON t.hive_id = s.hive_id AND (t.state = 'open' OR t.state = 'new')
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: a null-safe test, which needs no brackets on its own
+MERGE INTO hive t USING inspection s ON t.hive_id = s.hive_id OR t.hive_id IS NULL AND s.hive_id IS NULL
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: the key in each arm
+MERGE INTO hive t USING inspection s
+ON t.hive_id = s.hive_id AND t.box = s.box OR t.hive_id = s.hive_id AND t.box IS NULL AND s.box IS NULL
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: either of two keys
+MERGE INTO hive t USING inspection s ON t.hive_id = s.hive_id OR t.tag = s.tag
+WHEN MATCHED THEN UPDATE SET frames = s.frames;
+
+-- case: ON FALSE
+CREATE TABLE inspection (hive_id INT PRIMARY KEY);
+MERGE INTO hive t USING inspection s ON 1 = 0 WHEN NOT MATCHED THEN INSERT (hive_id) VALUES (s.hive_id);
+
+-- case: one row for all
+MERGE INTO hive t USING (SELECT MAX(seen_on) AS seen_on FROM inspection) s ON t.state = 'open' OR t.seen_on < s.seen_on
+WHEN MATCHED THEN UPDATE SET seen_on = s.seen_on;
+
+-- case: a table that may hold one row
+MERGE INTO hive t USING season s ON TRUE WHEN MATCHED THEN UPDATE SET season_no = s.season_no;
+
+-- case: a range ties the two
+MERGE INTO hive t USING band s ON t.kilos BETWEEN s.low AND s.high WHEN MATCHED THEN UPDATE SET grade = s.grade;
+
+-- case: the sides are unknown
+MERGE INTO hive USING inspection ON hive_no = inspected_no WHEN MATCHED THEN UPDATE SET seen = TRUE;

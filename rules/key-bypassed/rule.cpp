@@ -1,0 +1,256 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Side;
+using plan::Expr;
+using plan::ExprPtr;
+
+struct Bypass {
+  lint::Finding finding;
+  /// What ON was meant to require; null where that is not known.
+  ExprPtr intended;
+  /// The target's value that ON compares with itself, if any.
+  ExprPtr repeated;
+  std::string fix_summary;
+  std::vector<Replacement> fix;
+};
+
+const plan::Logical* as_logical(const Expr& condition, plan::Logical::Op op) {
+  const auto* logical = condition.as<plan::Logical>();
+  return logical && logical->op == op ? logical : nullptr;
+}
+
+/// Whether the condition holds only through some test that reads both sides, or may.
+bool ties(const ExprPtr& condition, const plan::Merge& merge) {
+  const auto operand_ties = [&](const ExprPtr& operand) { return ties(operand, merge); };
+  const auto* logical = analysis::as_equality(*condition) ? nullptr : condition->as<plan::Logical>();
+  if (!logical) {
+    const Side side = analysis::side_of(*condition, merge);
+    return side == Side::Both || side == Side::Unknown;
+  }
+  return logical->op == plan::Logical::Op::And ? std::ranges::any_of(logical->operands, operand_ties)
+                                               : std::ranges::all_of(logical->operands, operand_ties);
+}
+
+/// An arm such as `t.k IS NULL AND s.k IS NULL` stands in for the comparison, if it pins all that the key reads.
+bool pins_key(const ExprPtr& arm, const ExprPtr& key) {
+  const std::vector<plan::ColumnId> read = plan::columns_read(*arm);
+  return std::ranges::all_of(plan::conjuncts(key), [&](const ExprPtr& part) {
+    const std::optional<analysis::Equality> equality = analysis::as_equality(*part);
+    if (!equality || analysis::is_fixed(*equality->left) || analysis::is_fixed(*equality->right)) return true;
+    return std::ranges::includes(read, plan::columns_read(*part));
+  });
+}
+
+/// The tests that an arm is made of as written, the two halves of a test for two NULLs being one.
+std::vector<Span> units_of(const ast::Expr& arm) {
+  const auto* all = arm.as<ast::Logical>();
+  if (!all || arm.span.begin < all->operands.front()->span.begin) return {arm.span};
+  std::vector<Span> units;
+  bool half = false;
+  for (const ast::ExprPtr& operand : all->operands) {
+    const bool tests_null = operand->as<ast::Is>() != nullptr;
+    if (half && tests_null) {
+      units.back() = units.back().through(operand->span);
+    } else {
+      units.push_back(operand->span);
+    }
+    half = tests_null && !half;
+  }
+  return units;
+}
+
+/// Brackets each OR with its nearest neighbours: `a AND b OR c` becomes `a AND (b OR c)`.
+std::vector<Replacement> bracket(const ast::Expr& on) {
+  const auto* either = on.as<ast::Logical>();
+  if (!either || either->op != ast::Logical::Op::Or) return {};
+  std::vector<Replacement> brackets;
+  bool regroups = false;
+  for (size_t i = 0; i < either->operands.size(); ++i) {
+    const std::vector<Span> units = units_of(*either->operands[i]);
+    const bool first = i == 0;
+    const bool last = i + 1 == either->operands.size();
+    const bool splits = units.size() > 1;
+    regroups = regroups || splits;
+    if (!first && (last || splits)) brackets.push_back({{on.span.fragment, units[0].end, units[0].end}, ")"});
+    if (!last && (first || splits)) {
+      brackets.push_back({{on.span.fragment, units.back().begin, units.back().begin}, "("});
+    }
+  }
+  return regroups ? brackets : std::vector<Replacement>();
+}
+
+std::optional<Bypass> loose_arm(const lint::Context& context, const plan::Logical& either) {
+  const plan::Merge& merge = context.merge();
+  const auto key = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) { return ties(arm, merge); });
+  if (key == either.operands.end()) return std::nullopt;
+  const auto loose = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) {
+    const bool switched = analysis::side_of(*arm, merge) == Side::Neither && analysis::contains<plan::Parameter>(*arm);
+    return !ties(arm, merge) && !pins_key(arm, *key) && !switched && analysis::can_hold({arm}, context.dialect());
+  });
+  if (loose == either.operands.end()) return std::nullopt;
+  analysis::Conditions skipped = plan::conjuncts(*key);
+  std::erase_if(skipped,
+                [&](const ExprPtr& part) { return !ties(part, merge) || analysis::share_a_column(*part, **loose); });
+  Bypass bypass{.finding = {.span = (*loose)->span, .label = "enough on its own: the key is not compared"},
+                .intended = skipped.empty() ? *key : analysis::joined(plan::Logical::Op::And, skipped),
+                .fix_summary = "put brackets around the OR",
+                .fix = bracket(*merge.syntax->on)};
+  bypass.finding.help = bypass.fix.empty() ? "compare the key in every arm of the OR"
+                                           : "AND binds more tightly than OR: put brackets around the OR";
+  return bypass;
+}
+
+/// `t.id = t.id`
+std::optional<Bypass> self_comparison(const lint::Context& context, const Expr& condition) {
+  const plan::Merge& merge = context.merge();
+  const std::optional<analysis::Equality> equality = analysis::as_equality(condition);
+  if (!equality || !plan::same_expr(*equality->left, *equality->right)) return std::nullopt;
+  const Side side = analysis::side_of(condition, merge);
+  if (side != Side::Target && side != Side::Source) return std::nullopt;
+
+  const bool of_target = side == Side::Target;
+  Bypass bypass{.finding = {.span = condition.span,
+                            .label = fmt::format("both sides read the {}", of_target ? "target" : "source"),
+                            .help = fmt::format("read one side from the {}", of_target ? "source" : "target")}};
+  if (of_target) bypass.repeated = equality->left;
+  const auto* column = equality->left->as<plan::ColumnRef>();
+  if (!column || !condition.as<plan::Compare>() || merge.source_qualifier.empty()) return bypass;
+  const plan::Column& compared = context.statement().columns[column->id];
+  for (const plan::ColumnId id : of_target ? merge.source->columns : merge.target.scan->columns) {
+    if (context.statement().columns[id].key != compared.key) continue;
+    bypass.intended =
+        analysis::compared(plan::CompareOp::Equal, equality->left, analysis::reference_to(context.statement(), id));
+  }
+  const Span replaced = of_target ? equality->right->span : equality->left->span;
+  const std::string_view written = replaced.text();
+  const std::string other = fmt::format("{}.{}", of_target ? merge.source_qualifier : merge.target_qualifier,
+                                        written.substr(written.rfind('.') + 1));
+  bypass.fix_summary = fmt::format("compare with {}", other);
+  bypass.fix = {{replaced, other}};
+  return bypass;
+}
+
+/// A source without DDL may be a table of one row, such as a table of settings.
+bool has_many_rows(const lint::Context& context) {
+  const auto* scan = context.merge().source->as<plan::Scan>();
+  const bool keyed_table = scan && !scan->table->keys.empty();
+  return keyed_table || lint::source_key(context).verdict == analysis::KeyVerdict::Evidence ||
+         (scan && scan->table->defined && !analysis::insert_clauses(context.merge()).empty());
+}
+
+std::optional<Bypass> no_tie(const lint::Context& context) {
+  const plan::Merge& merge = context.merge();
+  for (const ExprPtr& condition : plan::conjuncts(merge.on)) {
+    const auto* either = as_logical(*condition, plan::Logical::Op::Or);
+    if (std::optional<Bypass> bypass = either ? loose_arm(context, *either) : std::nullopt) return bypass;
+  }
+  const auto pairs_columns = [&](const ExprPtr& condition) {
+    const std::optional<analysis::Equality> equality = analysis::as_equality(*condition);
+    return equality && equality->left->as<plan::ColumnRef>() && equality->right->as<plan::ColumnRef>();
+  };
+  // Each side may be pinned to one value, which ties them as well.
+  const bool pinned = analysis::side_of(*merge.on, merge) == Side::Both;
+  if (std::ranges::none_of(plan::conjuncts(merge.on), pairs_columns) && (pinned || !has_many_rows(context))) {
+    return std::nullopt;
+  }
+  return Bypass{.finding = {.span = merge.on->span,
+                            .label = "nothing here compares the source with the target",
+                            .help = "compare the target's key with the source's in ON"}};
+}
+
+std::optional<Bypass> find_bypass(const lint::Context& context) {
+  const plan::Merge& merge = context.merge();
+  for (const ExprPtr& condition : plan::conjuncts(merge.on)) {
+    if (std::optional<Bypass> bypass = self_comparison(context, *condition)) return bypass;
+  }
+  const auto guard_ties = [&](const plan::Clause& clause) {
+    return clause.match == plan::Match::Matched && clause.guard &&
+           analysis::contains(*clause.guard, [&](const Expr& part) {
+             return analysis::as_equality(part) && analysis::side_of(part, merge) == Side::Both;
+           });
+  };
+  if (ties(merge.on, merge) || std::ranges::any_of(merge.clauses, guard_ties)) return std::nullopt;
+  return no_tie(context);
+}
+
+/// Two rows match that should not; where it is not known which should, one source row matches two target rows.
+verify::Goal stray_match_goal(const Bypass& bypass) {
+  verify::Goal goal{};
+  if (bypass.intended) goal.about = {bypass.intended};
+  const bool failure_shows = !bypass.intended && bypass.fix.empty();
+  goal.holds = [failure_shows, intended = bypass.intended, repeated = bypass.repeated](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    const auto& pairs = run.trace.pairs;
+    if (run.result.error) return failure_shows && run.failed_with(ErrorCode::MultiMatch);
+    const bool changes_matches =
+        std::ranges::count(trial.merge().clauses, plan::Match::Matched, &plan::Clause::match) > 0;
+    return std::ranges::any_of(pairs, [&](const engine::MergeTrace::Pair& pair) {
+      if (changes_matches && (!pair.clause || engine::same_rows(run.before, run.after))) return false;
+      const auto is_other_match = [&](const engine::MergeTrace::Pair& other) {
+        if (other.source_row != pair.source_row || other.target_row == pair.target_row) return false;
+        return !repeated || trial.value(*repeated, run.before[other.target_row], {}) !=
+                                trial.value(*repeated, run.before[pair.target_row], {});
+      };
+      if (!intended) return std::ranges::any_of(pairs, is_other_match);
+      return trial.value(*intended, run.before[pair.target_row], run.trace.source[pair.source_row]) ==
+             Value::boolean(false);
+    });
+  };
+  return goal;
+}
+
+std::string outcome_of(const lint::Context& context, const verify::Run& run) {
+  const std::string_view engine = engine_name(context.dialect());
+  if (run.result.error) return fmt::format("{} stops here: {}", engine, run.result.error->what());
+  if (run.result.updated + run.result.deleted == 0) {
+    return fmt::format("{} takes an unrelated row for a match, and inserts nothing.", engine);
+  }
+  return fmt::format("{} {} a row that has nothing to do with the source's.", engine,
+                     run.result.updated > 0 ? "overwrites" : "deletes");
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (!merge.syntax->on || analysis::has_one_row_at_most(*merge.source)) return;
+  std::optional<Bypass> bypass = find_bypass(context);
+  if (!bypass || !analysis::can_hold({merge.on}, context.dialect())) return;
+  const verify::Search search = lint::find_witness(context, stray_match_goal(*bypass));
+  // A short search may miss the NULLs that a loose arm needs, though the arm is known to be able to hold.
+  if (!bypass->intended && lint::is_refuted(search)) return;
+
+  lint::Finding& finding = findings.emplace_back(std::move(bypass->finding));
+  finding.severity = lint::Severity::Error;
+  finding.message = fmt::format("ON lets a source row match unrelated rows of {}", lint::target_name(context));
+  if (search.found()) {
+    finding.witness = lint::make_witness(context, search, outcome_of(context, search.first), {.shows_result = true});
+  }
+  lint::offer_fix(context, search, std::move(bypass->fix_summary), std::move(bypass->fix), finding);
+}
+
+}  // namespace
+
+extern const lint::Rule key_bypassed{
+    .name = "key-bypassed",
+    .level = lint::Severity::Error,
+    .summary = "ON can hold without comparing the key",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

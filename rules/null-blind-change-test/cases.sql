@@ -1,0 +1,52 @@
+-- case: two columns give one finding
+-- fixed: (t.phone IS DISTINCT FROM s.phone OR s.town IS DISTINCT FROM t.town)
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id
+WHEN MATCHED AND (t.phone <> s.phone OR s.town!=t.town) THEN UPDATE SET phone = s.phone; -- expect: warning witness unsafe
+
+-- case: without DDL it is advice
+MERGE INTO keeper t USING signup s ON t.id = s.id
+WHEN MATCHED AND TRIM(t.phone) <> TRIM(s.phone) THEN UPDATE SET phone = s.phone; -- expect: info witness unsafe
+
+-- case: a negated equality
+-- fixed: NOT (t.phone IS NOT DISTINCT FROM s.phone)
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id
+WHEN MATCHED AND NOT (t.phone = s.phone) THEN UPDATE SET phone = s.phone; -- expect: warning witness
+
+-- case: a trailing WHERE
+-- mergelint: dialect oracle
+-- fixed: (t.phone <> s.phone OR (t.phone IS NULL AND s.phone IS NOT NULL) OR
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON (t.id = s.id)
+WHEN MATCHED THEN UPDATE SET t.phone = s.phone WHERE t.phone <> s.phone; -- expect: warning witness unsafe
+
+-- case: both are NOT NULL
+CREATE TABLE keeper (id INT, phone VARCHAR NOT NULL);
+CREATE TABLE signup (id INT, phone VARCHAR NOT NULL);
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone <> s.phone THEN UPDATE SET phone = s.phone;
+
+-- case: COALESCE
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND NVL(t.phone, '') <> NVL(s.phone, '') THEN UPDATE SET phone = s.phone;
+
+-- case: the NULLs are tested
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND (t.phone <> s.phone OR t.phone IS NULL) THEN UPDATE SET phone = s.phone;
+
+-- case: a hash
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.row_hash <> s.row_hash THEN UPDATE SET phone = s.phone;
+
+-- case: a later clause takes the rest
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone <> s.phone THEN UPDATE SET phone = s.phone, town = NULL
+WHEN MATCHED THEN UPDATE SET phone = s.phone;
+
+-- case: a constant
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone <> 'none' THEN UPDATE SET phone = s.phone;
+
+-- case: an order
+CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
+MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone < s.phone THEN UPDATE SET phone = s.phone;

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/column_roles.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/names.hpp"
+#include "analysis/nullability.hpp"
+#include "analysis/on_condition.hpp"
+#include "dialect/conditions.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Side;
+using plan::CompareOp;
+using plan::Expr;
+using plan::ExprPtr;
+using Kind = analysis::Nullness::Kind;
+
+/// A comparison of a target value with a source value, that lets the UPDATE run where they differ.
+struct ChangeTest {
+  ExprPtr comparison;
+  ExprPtr target;
+  ExprPtr source;
+  /// DDL or the source's shape shows that a side can be NULL.
+  bool known = false;
+};
+
+void collect(const ExprPtr& condition, bool negated, const plan::Merge& merge, std::vector<ChangeTest>& tests) {
+  if (const auto* negation = condition->as<plan::Not>()) collect(negation->operand, !negated, merge, tests);
+  if (const auto* logical = condition->as<plan::Logical>()) {
+    for (const ExprPtr& operand : logical->operands) collect(operand, negated, merge, tests);
+  }
+  const auto* compare = condition->as<plan::Compare>();
+  if (!compare || compare->op != (negated ? CompareOp::Equal : CompareOp::NotEqual)) return;
+  const Side left = analysis::side_of(*compare->left, merge);
+  const Side right = analysis::side_of(*compare->right, merge);
+  if (left == Side::Target && right == Side::Source) tests.push_back({condition, compare->left, compare->right});
+  if (left == Side::Source && right == Side::Target) tests.push_back({condition, compare->right, compare->left});
+}
+
+/// A column, or functions of it that pass its NULL on.
+bool passes_null_on(const Expr& value) {
+  return !analysis::contains(value, [](const Expr& part) {
+    const auto* call = part.as<plan::Call>();
+    if (call) return !call->function->strict || analysis::names_digest(call->function->name);
+    return !part.as<plan::ColumnRef>() && !part.as<plan::Cast>() && !part.as<plan::Constant>();
+  });
+}
+
+bool is_digest(const lint::Context& context, const Expr& value) {
+  return analysis::names_digest(analysis::name_of(context.statement(), value)) ||
+         std::ranges::any_of(lint::lineage_of(context).origins(value), [](const analysis::Origin& origin) {
+           const auto* call = origin.value ? origin.value->as<plan::Call>() : nullptr;
+           const auto* opaque = origin.value ? origin.value->as<plan::Opaque>() : nullptr;
+           return (call && analysis::names_digest(call->function->name)) ||
+                  (opaque && analysis::names_digest(opaque->name));
+         });
+}
+
+/// Some MATCHED guard has a thought for the NULLs of these columns.
+bool is_seen_to(const plan::Merge& merge, const ChangeTest& test) {
+  const auto tests_null = [&](const Expr& part) {
+    const auto* compare = part.as<plan::Compare>();
+    const bool null_safe = compare && (compare->op == CompareOp::Distinct || compare->op == CompareOp::NotDistinct);
+    return (null_safe || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) &&
+           analysis::share_a_column(part, *test.comparison);
+  };
+  return std::ranges::any_of(merge.clauses, [&](const plan::Clause& clause) {
+    return clause.match == plan::Match::Matched && clause.guard && analysis::contains(*clause.guard, tests_null);
+  });
+}
+
+std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Clause& clause) {
+  const plan::Merge& merge = context.merge();
+  std::vector<ChangeTest> tests;
+  collect(clause.guard, false, merge, tests);
+  if (tests.empty()) return tests;
+  const analysis::Nullability nullability(lint::lineage_of(context));
+  const std::vector<plan::ColumnId> matched = analysis::columns_not_null_if(*merge.on);
+  const auto nullness = [&](const Expr& value) {
+    return std::ranges::includes(matched, plan::columns_read(value)) ? Kind::Never : nullability.of(value).kind;
+  };
+  std::vector<ChangeTest> blind;
+  for (ChangeTest& test : tests) {
+    if (!passes_null_on(*test.target) || !passes_null_on(*test.source) || is_seen_to(merge, test)) continue;
+    if (is_digest(context, *test.target) || is_digest(context, *test.source)) continue;
+    const Kind worst = std::max(nullness(*test.target), nullness(*test.source));
+    test.known = worst > Kind::Unknown;
+    // Those that are known come first.
+    const auto place = test.known ? std::ranges::find(blind, false, &ChangeTest::known) : blind.end();
+    if (worst != Kind::Never) blind.insert(place, std::move(test));
+  }
+  return blind;
+}
+
+/// A pair differs by a NULL in one of the tests, and no clause acts on it.
+verify::Goal missed_change_goal(const std::vector<ChangeTest>& tests, size_t clause) {
+  const auto holds = [&tests](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+      const engine::Row target = run.before[pair.target_row];
+      const engine::Row source = run.trace.source[pair.source_row];
+      const auto differs_by_null = [&](const ChangeTest& test) {
+        return trial.value(*test.target, target, source).is_null() !=
+               trial.value(*test.source, target, source).is_null();
+      };
+      const auto is_unknown = [&](const plan::Clause& any) {
+        return any.match == plan::Match::Matched && any.guard && trial.value(*any.guard, target, source).is_null();
+      };
+      return !pair.clause && std::ranges::any_of(tests, differs_by_null) &&
+             std::ranges::any_of(trial.merge().clauses, is_unknown);
+    });
+  };
+  return {.holds = holds, .clauses = {clause}, .about = {tests[0].comparison}, .budget = 600};
+}
+
+void report(const lint::Context& context, size_t clause, const std::vector<ChangeTest>& tests,
+            lint::Findings& findings) {
+  const verify::Search search = lint::find_witness(context, missed_change_goal(tests, clause));
+  if (lint::is_refuted(search)) return;
+  std::vector<std::string> names;
+  std::vector<Replacement> fix;
+  for (const ChangeTest& test : tests) {
+    if (test.known == tests[0].known) names.push_back(analysis::name_of(context.statement(), *test.target));
+    // Under NOT, an equality that is spelled out to match two NULLs is still not false for one.
+    const bool negated = test.comparison->as<plan::Compare>()->op == CompareOp::Equal;
+    if (negated && !condition_facts(context.dialect()).distinct_from) continue;
+    std::ranges::copy(lint::make_null_safe(context, *test.comparison), std::back_inserter(fix));
+  }
+  lint::Finding& finding = findings.emplace_back(
+      lint::Finding{.severity = tests[0].known ? lint::Severity::Warning : lint::Severity::Info,
+                    .message = fmt::format("a change to or from NULL in {} does not update {}", analysis::listed(names),
+                                           lint::target_name(context)),
+                    .span = tests[0].comparison->span,
+                    .label = "neither true nor false when one side is NULL",
+                    .help = "compare in a way that treats NULL as a value, or declare the columns NOT NULL"});
+  if (search.found()) {
+    finding.witness = lint::make_witness(
+        context, search,
+        fmt::format("{} sees no change, and leaves the row as it was.", engine_name(context.dialect())));
+  }
+  lint::offer_fix(context, search, "treat NULL as a value in the comparison", std::move(fix), finding);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const std::vector<size_t> updates = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  // An unconditional UPDATE takes whatever the guards miss.
+  if (std::ranges::any_of(updates, [&](size_t i) { return !merge.clauses[i].guard; })) return;
+  for (const size_t update : updates) {
+    const std::vector<ChangeTest> tests = blind_tests(context, merge.clauses[update]);
+    if (!tests.empty()) report(context, update, tests, findings);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule null_blind_change_test{
+    .name = "null-blind-change-test",
+    .summary = "<> guards an UPDATE, and misses changes to or from NULL",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,68 @@
+-- case: nullable beside a part that is not
+-- fixed: t.box IS NOT DISTINCT FROM s.box
+CREATE TABLE harvest (hive_id INT NOT NULL, box INT, kilos INT);
+MERGE INTO yield t USING harvest s ON t.hive_id = s.hive_id
+  AND t.box = s.box -- expect: witness unsafe "box may be NULL in harvest"
+WHEN NOT MATCHED THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: the target's DDL says so, on an engine without IS DISTINCT FROM
+-- mergelint: dialect tsql
+-- fixed: (t.box = s.box OR (t.box IS NULL AND s.box IS NULL))
+CREATE TABLE yield (hive_id INT NOT NULL, box INT NULL);
+MERGE INTO yield t USING harvest s ON t.hive_id = s.hive_id AND t.box = s.box -- expect: witness unsafe
+WHEN NOT MATCHED THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: from an outer join
+MERGE INTO yield t USING (SELECT h.hive_id, y.yard_id FROM harvest h LEFT JOIN yard y ON y.code = h.code) s
+ON t.hive_id = s.hive_id AND t.yard_id = s.yard_id -- expect: witness
+WHEN NOT MATCHED THEN INSERT (hive_id, yard_id) VALUES (s.hive_id, s.yard_id);
+
+-- case: a literal row
+MERGE INTO yield t USING (SELECT * FROM VALUES (1, 2), (2, NULL) AS v (hive_id, box)) s
+ON t.hive_id = s.hive_id AND t.box = s.box -- expect: witness
+WHEN NOT MATCHED THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: the script's own rows
+CREATE TABLE yield (tag VARCHAR, kilos INT);
+CREATE TABLE harvest (tag VARCHAR, kilos INT);
+INSERT INTO harvest VALUES ('a', 1), (NULL, 2);
+MERGE INTO yield t USING harvest s ON t.tag = s.tag -- expect: witness
+WHEN NOT MATCHED THEN INSERT (tag, kilos) VALUES (s.tag, s.kilos);
+
+-- case: no part is NOT NULL
+CREATE TABLE harvest (hive_id INT, box INT);
+INSERT INTO harvest VALUES (1, 1);
+MERGE INTO yield t USING harvest s ON t.hive_id = s.hive_id AND t.box = s.box
+WHEN NOT MATCHED THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: filtered out
+CREATE TABLE harvest (hive_id INT NOT NULL, box INT);
+MERGE INTO yield t USING (SELECT * FROM harvest WHERE box > 0) s ON t.hive_id = s.hive_id AND t.box = s.box
+WHEN NOT MATCHED THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: guarded
+CREATE TABLE harvest (hive_id INT NOT NULL, box INT);
+MERGE INTO yield t USING harvest s ON t.hive_id = s.hive_id AND t.box = s.box
+WHEN NOT MATCHED AND s.box IS NOT NULL THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: COALESCE on both sides
+CREATE TABLE harvest (hive_id INT NOT NULL, box INT);
+MERGE INTO yield t USING harvest s ON t.hive_id = s.hive_id AND COALESCE(t.box, 0) = COALESCE(s.box, 0)
+WHEN NOT MATCHED THEN INSERT (hive_id, box) VALUES (s.hive_id, s.box);
+
+-- case: no INSERT
+CREATE TABLE harvest (hive_id INT NOT NULL, box INT);
+MERGE INTO yield t USING harvest s ON t.hive_id = s.hive_id AND t.box = s.box WHEN MATCHED THEN DELETE;
+
+-- case: a NULL key stages a new version
+MERGE INTO yield t USING (SELECT hive_id AS k, hive_id FROM harvest UNION ALL SELECT NULL, hive_id FROM harvest) s
+ON t.hive_id = s.k WHEN NOT MATCHED THEN INSERT (hive_id) VALUES (s.hive_id);
+
+-- case: a lookup in the target
+MERGE INTO yield t USING (SELECT y.yield_id, h.tag FROM harvest h LEFT JOIN yield y ON y.tag = h.tag) s
+ON t.yield_id = s.yield_id WHEN NOT MATCHED THEN INSERT (tag) VALUES (s.tag);
+
+-- case: the target refuses NULL
+CREATE TABLE yield (yard_id INT NOT NULL);
+MERGE INTO yield t USING (SELECT y.yard_id FROM harvest h LEFT JOIN yard y ON y.code = h.code) s
+ON t.yard_id = s.yard_id WHEN NOT MATCHED THEN INSERT (yard_id) VALUES (s.yard_id);

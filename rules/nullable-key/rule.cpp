@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/names.hpp"
+#include "analysis/nullability.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/script_rows.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::KeyPair;
+using Kind = analysis::Nullness::Kind;
+
+struct Suspect {
+  const KeyPair* pair = nullptr;
+  size_t insert = 0;
+  /// Why it may well be NULL; empty where only the script's rows could show that.
+  lint::Finding::Note cause;
+};
+
+class Examiner {
+ public:
+  explicit Examiner(const lint::Context& context)
+      : context_(context),
+        merge_(context.merge()),
+        lineage_(lint::lineage_of(context)),
+        nullability_(lineage_),
+        keys_(analysis::read_on(merge_, context.dialect()).keys) {}
+
+  std::vector<Suspect> suspects() const {
+    std::vector<Suspect> found;
+    for (const KeyPair& pair : keys_) {
+      if (pair.null_safe || nullability_.of(*pair.source).never() || nullability_.of(*pair.target).never()) continue;
+      for (const size_t insert : analysis::insert_clauses(merge_)) {
+        if (!inserts_null(pair, insert)) continue;
+        found.push_back({&pair, insert, cause_of(pair)});
+        break;
+      }
+    }
+    return found;
+  }
+
+ private:
+  /// A key that is not stored is NULL on purpose: it stages a new version, or stands for a row that a lookup missed.
+  bool inserts_null(const KeyPair& pair, size_t insert) const {
+    const plan::ExprPtr stored = analysis::on_inserted_row(merge_, merge_.clauses[insert], pair.target);
+    if (!stored || !analysis::same_value(lineage_, *stored, *pair.source)) return false;
+    if (analysis::comes_from_target(lineage_, *pair.source)) return false;
+    analysis::Conditions conditions = analysis::known_conditions(context_.statement(), *merge_.source);
+    std::ranges::copy(analysis::conditions_to_reach(merge_, insert, context_.dialect()),
+                      std::back_inserter(conditions));
+    conditions.push_back(analysis::null_test(pair.source, false));
+    return analysis::can_hold(conditions, context_.dialect());
+  }
+
+  /// The table's column that the value is a plain copy of.
+  std::optional<analysis::Origin> column_behind(const plan::Expr& value) const {
+    const std::vector<analysis::Origin> origins = lineage_.origins(value);
+    const bool copied = origins.size() == 1 && origins[0].kind == analysis::Origin::Kind::Column;
+    return copied && !origins[0].table->doubtful ? std::optional(origins[0]) : std::nullopt;
+  }
+
+  /// Its table's DDL takes care to say NOT NULL of another part of the key, and not of this one.
+  lint::Finding::Note left_nullable(const KeyPair& pair, plan::ExprPtr KeyPair::* side) const {
+    const std::optional<analysis::Origin> own = column_behind(*(pair.*side));
+    if (!own || nullability_.of(*(pair.*side)).kind != Kind::Allowed) return {};
+    for (const KeyPair& other : keys_) {
+      const std::optional<analysis::Origin> beside = column_behind(*(other.*side));
+      if (!beside || beside->table != own->table || !beside->table->columns[beside->position].not_null) continue;
+      const catalog::Column& column = own->table->columns[own->position];
+      return {fmt::format("{} may be NULL in {}, while {} may not", column.name, own->table->name,
+                          beside->table->columns[beside->position].name),
+              column.origin};
+    }
+    return {};
+  }
+
+  lint::Finding::Note cause_of(const KeyPair& pair) const {
+    const analysis::Nullness nullness = nullability_.of(*pair.source);
+    const std::string name = analysis::name_of(context_.statement(), *pair.source);
+    if (nullness.kind == Kind::OuterJoin) return {fmt::format("this can leave {} NULL", name), nullness.origin};
+    if (nullness.kind == Kind::Written) return {fmt::format("{} is NULL here", name), nullness.origin};
+    lint::Finding::Note note = left_nullable(pair, &KeyPair::source);
+    return note.text.empty() ? left_nullable(pair, &KeyPair::target) : note;
+  }
+
+  const lint::Context& context_;
+  const plan::Merge& merge_;
+  const analysis::Lineage& lineage_;
+  analysis::Nullability nullability_;
+  std::vector<KeyPair> keys_;
+};
+
+verify::Search search_for(const lint::Context& context, const Suspect& suspect) {
+  const plan::ExprPtr key = suspect.pair->source;
+  const verify::Goal goal = lint::inserted_again_goal(
+      context, suspect.insert, {key},
+      [key](verify::Trial& trial, engine::Row row) { return trial.value(*key, {}, row).is_null(); });
+  return suspect.cause.text.empty() ? context.shared<lint::ScriptRows>().search(goal)
+                                    : lint::find_witness(context, goal);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const Examiner examiner(context);
+  std::optional<verify::Search> shown;
+  std::vector<std::string> names;
+  std::vector<Replacement> fix;
+  lint::Finding finding;
+  for (const Suspect& suspect : examiner.suspects()) {
+    const bool has_cause = !suspect.cause.text.empty();
+    if (!shown || !has_cause) {
+      verify::Search search = search_for(context, suspect);
+      if (has_cause ? lint::is_refuted(search) : !search.found()) continue;
+      if (!shown) shown = std::move(search);
+    }
+    if (names.empty()) finding.span = suspect.pair->condition->span;
+    if (names.empty() && suspect.cause.span) finding.notes.push_back(suspect.cause);
+    names.push_back(analysis::name_of(context.statement(), *suspect.pair->target));
+    std::ranges::copy(lint::make_null_safe(context, *suspect.pair->condition), std::back_inserter(fix));
+  }
+  if (!shown) return;
+
+  const std::string parts = analysis::listed(names);
+  finding.message = fmt::format("a row whose {} is NULL never matches, and is added to {} each time", names[0],
+                                lint::target_name(context));
+  finding.label = "NULL = NULL is not true";
+  finding.help = fmt::format("compare {} in a way that matches two NULLs, or keep those rows out of the source", parts);
+  if (shown->found()) finding.witness = lint::inserted_again_witness(context, *shown);
+  // One run on a stream ends alike either way.
+  lint::offer_fix(context, analysis::consumes_stream(context.merge()) ? verify::Search() : *shown,
+                  fmt::format("let two NULLs match in {}", parts), std::move(fix), finding);
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule nullable_key{
+    .name = "nullable-key",
+    .summary = "a key that may well be NULL is compared with =, so its row is inserted on every run",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

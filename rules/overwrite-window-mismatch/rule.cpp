@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/source_key.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "text/edit.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using plan::Expr;
+using plan::ExprPtr;
+
+bool comes_from_outside(const Expr& condition) {
+  return analysis::contains<plan::Parameter>(condition) || analysis::contains<plan::Subquery>(condition);
+}
+
+/// The guard of the one clause that deletes, if it is written out in full.
+ExprPtr deleted_window(const plan::Merge& merge) {
+  const std::vector<size_t> deletes =
+      analysis::clauses_of(merge, plan::Match::NotMatchedBySource, plan::Action::Delete);
+  const ExprPtr guard = deletes.size() == 1 ? merge.clauses[deletes[0]].guard : nullptr;
+  const bool readable =
+      guard && !comes_from_outside(*guard) && analysis::side_of(*guard, merge) == analysis::Side::Target;
+  return readable ? guard : nullptr;
+}
+
+/// The window's text, reading what the INSERT writes in place of the target's columns. Empty if it has no such text.
+std::string window_sql(const lint::Context& context, const plan::Clause& insert, const Expr& window) {
+  std::vector<Replacement> columns;
+  bool whole = true;
+  plan::walk(window, {.expr = [&](const Expr& part) {
+               if (!part.as<plan::ColumnRef>() || std::ranges::count(columns, part.span, &Replacement::span) > 0)
+                 return;
+               const plan::Assignment* written =
+                   analysis::assignment_to(insert, *analysis::target_column_of(part, context.merge()));
+               columns.push_back({part.span, written ? lint::operand_sql(context, *written->value) : ""});
+               whole = whole && !columns.back().text.empty();
+             }});
+  if (!whole) return {};
+  const std::string sql = replaced_text(window.span, columns);
+  const auto* logical = window.as<plan::Logical>();
+  return logical && logical->op == plan::Logical::Op::Or ? fmt::format("({})", sql) : sql;
+}
+
+/// A filter that the analysis could not relate to the window may still keep the source inside it.
+bool may_be_kept_inside(const lint::Context& context, const analysis::Conditions& known, const Expr& stored) {
+  const bool understood = std::ranges::any_of(known, [&](const ExprPtr& condition) {
+    const std::optional<analysis::Bound> bound = analysis::as_bound(*condition);
+    return bound && analysis::contains(stored, [&](const Expr& part) {
+             const std::optional<analysis::Bound> edge = analysis::as_bound(part);
+             return edge && plan::same_expr(*edge->subject, *bound->subject);
+           });
+  });
+  return analysis::contains<plan::Opaque>(stored) ||
+         (!understood && analysis::is_filtered_by(lint::lineage_of(context), stored, [](const Expr&) { return true; }));
+}
+
+void check_insert(const lint::Context& context, size_t insert, const ExprPtr& window, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const plan::Clause& clause = merge.clauses[insert];
+  const ExprPtr stored = analysis::on_inserted_row(merge, clause, window);
+  if (!stored || comes_from_outside(*stored) || (clause.guard && comes_from_outside(*clause.guard))) return;
+  analysis::Conditions known = analysis::known_conditions(context.statement(), *merge.source);
+  std::ranges::copy(analysis::conditions_to_reach(merge, insert, context.dialect()), std::back_inserter(known));
+  if (analysis::implies(known, stored, context.dialect())) return;
+  if (analysis::is_filtered_by(lint::lineage_of(context), *stored, comes_from_outside)) return;
+
+  verify::Goal goal{.clauses = {insert}, .about = {stored}};
+  goal.holds = [&](verify::Trial& trial) {
+    const auto is_outside = [&](engine::Row row) { return trial.value(*stored, {}, row) == Value::boolean(false); };
+    return !trial.first().result.error && std::ranges::any_of(lint::rows_inserted(trial.first(), insert), is_outside);
+  };
+  const verify::Search search = lint::find_witness(context, goal);
+  if (lint::is_refuted(search) || (!search.found() && may_be_kept_inside(context, known, *stored))) return;
+
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message = fmt::format("rows are inserted into {} outside the range that is deleted, and pile up with each run",
+                             lint::target_name(context)),
+      .span = window->span,
+      .label = "only these rows are replaced, but the source is not limited to them",
+      .help = "give the source the same range, or widen the range that is deleted"});
+  if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
+  lint::offer_fix(context, search, "insert only inside the range",
+                  lint::guard_with(context, insert, window_sql(context, clause, *window)), finding);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const ExprPtr window = deleted_window(context.merge());
+  if (!window || !analysis::read_on(context.merge(), context.dialect()).never) return;
+  for (const size_t insert : analysis::insert_clauses(context.merge())) check_insert(context, insert, window, findings);
+}
+
+}  // namespace
+
+extern const lint::Rule overwrite_window_mismatch{
+    .name = "overwrite-window-mismatch",
+    .summary = "ON FALSE inserts outside the range that it deletes",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,220 @@
+#include "changes.hpp"
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "plan/walk.hpp"
+#include "text/ascii.hpp"
+#include "text/fragment.hpp"
+
+namespace mergelint::rules::changes {
+namespace {
+
+using analysis::Conditions;
+using analysis::Feed;
+using plan::Expr;
+using plan::ExprPtr;
+
+bool is_word(const Expr& expr, std::string_view word) {
+  const auto* constant = expr.as<plan::Constant>();
+  return constant && constant->value.kind() == TypeKind::Text && equals_ignoring_case(constant->value.as_text(), word);
+}
+
+/// Whether the file that holds `place` has a COPY INTO the table, be it a statement or a pipe.
+bool copies_into(Span place, const catalog::Table& table) {
+  constexpr std::string_view keywords = "copy into";
+  const std::string text = place ? to_lower(place.fragment->text()) : "";
+  const std::string name = to_lower(table.name.substr(table.name.rfind('.') + 1));
+  for (size_t at = text.find(keywords); at != std::string::npos; at = text.find(keywords, at + 1)) {
+    const std::string_view rest = trim(std::string_view(text).substr(at + keywords.size()));
+    const std::string_view written = rest.substr(0, rest.find_first_of(" \t\r\n("));
+    if (written.substr(written.rfind('.') + 1) == name) return true;
+  }
+  return false;
+}
+
+/// Files are loaded into the stream's table, and the script changes none of its rows.
+bool follows_landing_table(const lint::Context& context, const catalog::Table& stream) {
+  const catalog::Table& table = *stream.stream_of;
+  const auto changes_rows = [&](const syntax::FoundStatement& found) {
+    using Kind = syntax::StatementKind;
+    return (found.kind == Kind::Update || found.kind == Kind::Delete || found.kind == Kind::Merge) &&
+           std::ranges::any_of(found.objects,
+                               [&](const ast::QualifiedName& name) { return analysis::may_name(name, table); });
+  };
+  return (copies_into(stream.origin, table) || copies_into(table.origin, table)) &&
+         std::ranges::none_of(context.script().statements(), changes_rows);
+}
+
+/// A stream without DDL may be append-only, and one on a landing table as good as, unless the statement itself expects
+/// deletes.
+bool holds_updates(const lint::Context& context, const catalog::Table& table) {
+  const std::optional<Feed> feed = analysis::feed_of(table);
+  if (!feed || feed == Feed::AppendOnlyStream) return false;
+  if (feed == Feed::ChangeFeed || (table.stream_of && !table.doubtful && !follows_landing_table(context, table)))
+    return true;
+  bool expects_deletes = false;
+  plan::walk(context.statement(),
+             {.expr = [&](const Expr& part) { expects_deletes = expects_deletes || is_word(part, "delete"); }});
+  return expects_deletes;
+}
+
+class Examiner {
+ public:
+  Examiner(const lint::Context& context, const analysis::Passage& passage)
+      : context_(context), merge_(context.merge()), passage_(passage), table_(*passage.scan->as<plan::Scan>()->table) {}
+
+  std::optional<Fault> fault() {
+    std::optional<Fault::Kind> kind = passage_.deduplication ? chosen_wrongly() : both_reach();
+    if (!kind) return std::nullopt;
+    return Fault{*kind, passage_, passage_.partial || unsure_};
+  }
+
+ private:
+  std::optional<Fault::Kind> both_reach() {
+    const std::optional<plan::Action> before = action_on(Image::Before);
+    const std::optional<plan::Action> after = action_on(Image::After);
+    if (before && after) return Fault::Kind::UpdateActsTwice;
+    // A MERGE that only deletes is the first half of a delete and insert.
+    if (before == plan::Action::Delete && !analysis::insert_clauses(merge_).empty()) return Fault::Kind::UpdateDeletes;
+    if (!joins_on_row_id() && action_on(Image::Deleted) && action_on(Image::Inserted))
+      return Fault::Kind::ReinsertActsTwice;
+    return std::nullopt;
+  }
+
+  std::optional<Fault::Kind> chosen_wrongly() {
+    const auto competes = [&](Image image) { return can_pass(passage_.conditions_before, image); };
+    if (!competes(Image::Before) || !competes(Image::After) || !action_on(Image::After)) return std::nullopt;
+    bool orders = false;
+    for (const plan::SortKey& key : passage_.order) {
+      if (!key.value) return std::nullopt;
+      const std::optional<bool> prefers_new = prefers_after_image(key);
+      if (prefers_new) return *prefers_new ? std::nullopt : std::optional(Fault::Kind::BeforeImageWins);
+      const auto is_key = [&](const ExprPtr& part) { return plan::same_expr(*part, *written_key(key)); };
+      orders = orders ||
+               (!analysis::is_fixed(*key.value) && std::ranges::none_of(passage_.deduplication->partition_by, is_key));
+    }
+    // An order that tells no rows apart has a rule of its own.
+    return orders ? std::optional(Fault::Kind::BeforeImageWins) : std::nullopt;
+  }
+
+  const ExprPtr& written_key(const plan::SortKey& key) const {
+    return passage_.deduplication->order_by[static_cast<size_t>(&key - passage_.order.data())].value;
+  }
+
+  /// Nullopt where the key does not tell the two images apart by their metadata.
+  std::optional<bool> prefers_after_image(const plan::SortKey& key) const {
+    const ExprPtr before = in_image(key.value, Image::Before);
+    const ExprPtr after = in_image(key.value, Image::After);
+    if (plan::same_expr(*before, *after)) return std::nullopt;
+    const std::optional<Value> first = analysis::constant_value(*before, context_.dialect());
+    const std::optional<Value> second = analysis::constant_value(*after, context_.dialect());
+    if (first && second) {
+      return *first == *second ? std::nullopt : std::optional((compare(*second, *first) > 0) == key.descending);
+    }
+    const auto can_be = [&](plan::CompareOp op) {
+      return analysis::can_hold({analysis::compared(op, after, before)}, context_.dialect());
+    };
+    if (!can_be(plan::CompareOp::Distinct)) return std::nullopt;
+    return can_be(key.descending ? plan::CompareOp::Greater : plan::CompareOp::Less);
+  }
+
+  ExprPtr in_image(const ExprPtr& expr, Image image) const {
+    const std::vector<std::pair<size_t, Value>> metadata = metadata_of(table_, image);
+    return analysis::substitute(expr, [&](const ExprPtr& reference) {
+      for (const auto& [column, value] : metadata) {
+        if (passage_.scan->columns[column] == reference->as<plan::ColumnRef>()->id) return analysis::literal(value);
+      }
+      return reference;
+    });
+  }
+
+  /// Without DDL a boolean is compared with 'TRUE' as it stands.
+  static ExprPtr with_booleans(const ExprPtr& expr) {
+    if (is_word(*expr, "true") || is_word(*expr, "false"))
+      return analysis::literal(Value::boolean(is_word(*expr, "true")));
+    const auto* cast = expr->as<plan::Cast>();
+    return cast && cast->implicit ? with_booleans(cast->operand) : plan::map_operands(expr, with_booleans);
+  }
+
+  bool can_pass(const Conditions& conditions, Image image) const {
+    Conditions known;
+    known.reserve(conditions.size());
+    for (const ExprPtr& condition : conditions) known.push_back(with_booleans(in_image(condition, image)));
+    return analysis::can_hold(known, context_.dialect());
+  }
+
+  /// Conditions on the target's row may go either way, and are left out.
+  bool reaches(size_t clause, Image image) {
+    Conditions written = analysis::conditions_to_reach(merge_, clause, context_.dialect());
+    std::ranges::copy(plan::conjuncts(merge_.on), std::back_inserter(written));
+    Conditions conditions = passage_.conditions;
+    for (const ExprPtr& condition : written) {
+      const ExprPtr own = analysis::may_be_volatile(*condition) ? nullptr : passage_.over_scan(condition);
+      if (own) conditions.push_back(own);
+      const bool is_key =
+          analysis::as_equality(*condition) && analysis::side_of(*condition, merge_) == analysis::Side::Both;
+      unsure_ = unsure_ || (!own && !is_key && analysis::side_of(*condition, merge_) != analysis::Side::Target);
+    }
+    return can_pass(conditions, image);
+  }
+
+  /// What the first MATCHED clause that such a row can reach does with it.
+  std::optional<plan::Action> action_on(Image image) {
+    for (size_t i = 0; i < merge_.clauses.size(); ++i) {
+      const plan::Clause& clause = merge_.clauses[i];
+      const bool acts = clause.action == plan::Action::Update || clause.action == plan::Action::Delete;
+      if (clause.match == plan::Match::Matched && acts && reaches(i, image)) return clause.action;
+    }
+    return std::nullopt;
+  }
+
+  bool joins_on_row_id() const {
+    const std::optional<size_t> row_id = table_.find_column("metadata$row_id");
+    return row_id &&
+           std::ranges::any_of(analysis::read_on(merge_, context_.dialect()).keys, [&](const analysis::KeyPair& key) {
+             const ExprPtr own = passage_.over_scan(key.source);
+             return own && std::ranges::count(plan::columns_read(*own), passage_.scan->columns[*row_id]) > 0;
+           });
+  }
+
+  const lint::Context& context_;
+  const plan::Merge& merge_;
+  const analysis::Passage& passage_;
+  const catalog::Table& table_;
+  bool unsure_ = false;
+};
+
+}  // namespace
+
+std::vector<std::pair<size_t, Value>> metadata_of(const catalog::Table& table, Image image) {
+  const bool removes = image == Image::Before || image == Image::Deleted;
+  const bool updates = image == Image::Before || image == Image::After;
+  const char* update_type = removes ? "update_preimage" : "update_postimage";
+  const char* plain_type = removes ? "delete" : "insert";
+  std::vector<std::pair<size_t, Value>> metadata;
+  const auto add = [&](std::string_view key, Value value) {
+    if (const std::optional<size_t> column = table.find_column(key)) metadata.emplace_back(*column, std::move(value));
+  };
+  add("metadata$action", Value::text(removes ? "DELETE" : "INSERT"));
+  add("metadata$isupdate", Value::boolean(updates));
+  add("_change_type", Value::text(updates ? update_type : plain_type));
+  return metadata;
+}
+
+std::optional<Fault> find_fault(const lint::Context& context) {
+  const auto wanted = [&](const catalog::Table& table) { return holds_updates(context, table); };
+  if (std::ranges::none_of(context.statement().tables,
+                           [&](const catalog::TablePtr& table) { return wanted(*table); })) {
+    return std::nullopt;
+  }
+  for (const analysis::Passage& passage : analysis::passages(context.statement(), wanted)) {
+    if (std::optional<Fault> fault = Examiner(context, passage).fault()) return fault;
+  }
+  return std::nullopt;
+}
+
+}  // namespace mergelint::rules::changes

@@ -1,0 +1,177 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "changes.hpp"
+#include "dialect/execution.hpp"
+#include "lint/key_finding.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "syntax/style.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using changes::Fault;
+using changes::Image;
+using Kind = Fault::Kind;
+
+bool is_change_feed(const Fault& fault) { return analysis::feed_of(fault.table()) == analysis::Feed::ChangeFeed; }
+
+bool is_image(const catalog::Table& table, engine::Row row, Image image) {
+  return std::ranges::all_of(changes::metadata_of(table, image),
+                             [&](const auto& cell) { return row[cell.first] == cell.second; });
+}
+
+/// The table holds just the two rows of the one change.
+bool holds_change(const Fault& fault, const engine::Rows& rows) {
+  const bool reinserts = fault.kind == Kind::ReinsertActsTwice;
+  const auto is_pair = [&](engine::Row old_row, engine::Row new_row) {
+    return is_image(fault.table(), old_row, reinserts ? Image::Deleted : Image::Before) &&
+           is_image(fault.table(), new_row, reinserts ? Image::Inserted : Image::After);
+  };
+  return rows.size() == 2 && (is_pair(rows[0], rows[1]) || is_pair(rows[1], rows[0]));
+}
+
+/// Whether the two rows of the change agree on the key.
+bool keeps_key(const lint::Context& context, const Fault& fault, const engine::Rows& rows) {
+  return std::ranges::all_of(
+      analysis::read_on(context.merge(), context.dialect()).keys, [&](const analysis::KeyPair& key) {
+        const plan::ExprPtr own = fault.passage.over_scan(key.source);
+        return !own || std::ranges::all_of(plan::columns_read(*own), [&](plan::ColumnId id) {
+          const std::vector<plan::ColumnId>& columns = fault.passage.scan->columns;
+          const auto position = static_cast<size_t>(std::ranges::find(columns, id) - columns.begin());
+          return position == columns.size() || rows[0][position] == rows[1][position];
+        });
+      });
+}
+
+verify::Goal goal_for(const lint::Context& context, const Fault& fault) {
+  verify::Goal goal;
+  for (const Image image : {Image::Before, Image::After, Image::Deleted, Image::Inserted}) {
+    for (auto& [column, value] : changes::metadata_of(fault.table(), image)) goal.values.push_back(std::move(value));
+  }
+  for (const auto& [column, value] : changes::metadata_of(fault.table(), Image::Before)) {
+    goal.about.push_back(analysis::reference_to(context.statement(), fault.passage.scan->columns[column]));
+  }
+  goal.holds = [&, collides = verify::multi_match_goal().holds](verify::Trial& trial) {
+    const engine::Rows& rows = trial.table(fault.table().id);
+    if (!holds_change(fault, rows)) return false;
+    if (fault.kind == Kind::UpdateActsTwice || fault.kind == Kind::ReinsertActsTwice) return collides(trial);
+    const verify::Run& run = trial.first();
+    if (run.result.error || !keeps_key(context, fault, rows)) return false;
+    if (run.result.deleted > 0 && run.result.inserted == 0) return true;
+    return fault.kind == Kind::BeforeImageWins && trial.outcomes().size() > 1;
+  };
+  return goal;
+}
+
+lint::Finding describe(const lint::Context& context, const Fault& fault) {
+  const std::string target = lint::target_name(context);
+  const char* old_row = is_change_feed(fault) ? "update_preimage" : "DELETE";
+  lint::Finding finding{.help =
+                            is_change_feed(fault)
+                                ? "leave out update_preimage, then keep each key's row of the highest _commit_version"
+                                : "keep one row per key, and prefer the INSERT: ORDER BY METADATA$ACTION DESC"};
+  std::string label = fmt::format("shows an update as two rows: the old values as {}, then the new ones", old_row);
+  Span cause = fault.passage.scan->span;
+  switch (fault.kind) {
+    case Kind::UpdateActsTwice:
+      finding.message = fmt::format("both rows of one update can change the same row of {}", target);
+      break;
+    case Kind::UpdateDeletes:
+      finding.message =
+          fmt::format("the old row of an update deletes the row from {}, and the new one does not restore it", target);
+      break;
+    case Kind::ReinsertActsTwice:
+      finding.message = fmt::format("a key that is deleted and inserted again changes one row of {} twice", target);
+      label = "holds both the delete and the insert, and neither is marked as an update";
+      break;
+    case Kind::BeforeImageWins:
+      finding.message = fmt::format("the old row of an update can be chosen for {} over the new one", target);
+      label = fmt::format("nothing here puts the new row before the {} row", old_row);
+      cause = fault.passage.deduplication->span;
+      break;
+  }
+  lint::point_at(context, cause, std::move(label), finding);
+  return finding;
+}
+
+lint::Witness witness_of(const lint::Context& context, const verify::Search& search) {
+  const std::string_view engine = engine_name(context.dialect());
+  std::string outcome = fmt::format("{} raises no error, and the update may be lost.", engine);
+  if (search.first.result.error) {
+    outcome = fmt::format("{} stops here: \"{}\"", engine, duplicate_policy(context.dialect()).message);
+  } else if (search.outcomes.size() == 1 && search.first.result.deleted > 0) {
+    outcome = fmt::format("{} deletes a row that was only updated.", engine);
+  }
+  return lint::make_witness(context, search, std::move(outcome), {.shows_result = true});
+}
+
+/// The columns of the stream that ON's key is made of, as SQL. Empty unless all of it is.
+std::vector<std::string> key_columns(const lint::Context& context, const Fault& fault) {
+  std::vector<std::string> names;
+  for (const analysis::KeyPair& key : analysis::read_on(context.merge(), context.dialect()).keys) {
+    const plan::ExprPtr own = fault.passage.over_scan(key.source);
+    if (own && analysis::is_fixed(*own)) continue;
+    const auto* reference = own ? own->as<plan::ColumnRef>() : nullptr;
+    if (!reference) return {};
+    const plan::Column& column = context.statement().columns[reference->id];
+    names.push_back(lint::spell_column(context, column.name, column.key));
+  }
+  return names;
+}
+
+/// Reads the stream through a query that keeps each key's last row.
+void offer_net_changes(const lint::Context& context, const Fault& fault, const verify::Search& search,
+                       lint::Finding& finding) {
+  const Span table = fault.passage.scan->span;
+  const std::vector<std::string> key = key_columns(context, fault);
+  if (key.empty() || !context.found().span.contains(table)) return;
+  const auto styled = [&](std::string_view sql) {
+    return syntax::in_case_of(context.found().keyword, sql, context.dialect());
+  };
+  const bool feed = is_change_feed(fault);
+  if (feed && fault.table().defined && !fault.table().find_column("_commit_version")) return;
+  const std::string tail = styled(fmt::format("{} QUALIFY ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC) = 1)",
+                                              feed ? " WHERE _change_type <> 'update_preimage'" : "",
+                                              fmt::join(key, ", "), feed ? "_commit_version" : "METADATA$ACTION"));
+  // The query takes the stream's name, unless an alias follows: then that does not parse.
+  const std::string_view name = table.text().substr(table.text().rfind('.') + 1);
+  for (const std::string& end : {fmt::format("{} {}", tail, name), tail}) {
+    if (lint::offer_fix(context, search, "keep only the last change of each key",
+                        {{{table.fragment, table.begin, table.begin}, styled("(SELECT * FROM ")},
+                         {{table.fragment, table.end, table.end}, end}},
+                        finding)) {
+      return;
+    }
+  }
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const std::optional<Fault> fault = changes::find_fault(context);
+  if (!fault) return;
+  const verify::Search search = lint::find_witness(context, goal_for(context, *fault));
+  // Chance seldom makes the two rows of a change in a plain table, nor a lost update that leaves no trace.
+  const bool can_refute = !is_change_feed(*fault) && fault->kind != Kind::BeforeImageWins;
+  if (fault->needs_rows ? !search.found() : can_refute && lint::is_refuted(search)) return;
+  lint::Finding& finding = findings.emplace_back(describe(context, *fault));
+  if (search.found()) finding.witness = witness_of(context, search);
+  offer_net_changes(context, *fault, search, finding);
+}
+
+}  // namespace
+
+extern const lint::Rule stream_update_pair{
+    .name = "stream-update-pair",
+    .summary = "both rows of an update in a stream or change feed can act",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/names.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/witness.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Swap;
+
+verify::Goal misplaced_goal(size_t clause, const Swap& swap) {
+  verify::Goal goal{.clauses = {clause}, .budget = 300};
+  for (const plan::Assignment* written : swap) goal.about.push_back(written->value);
+  goal.holds = [clause, values = goal.about](verify::Trial& trial) {
+    return !trial.first().result.error &&
+           std::ranges::any_of(lint::rows_inserted(trial.first(), clause), [&](engine::Row row) {
+             const Value first = trial.value(*values[0], {}, row);
+             const Value second = trial.value(*values[1], {}, row);
+             return !first.is_null() && !second.is_null() && first != second;
+           });
+  };
+  return goal;
+}
+
+/// Each value moves to the next column of the cycle, which has its name.
+std::vector<Replacement> put_in_order(const Swap& swap) {
+  std::vector<Replacement> moves;
+  moves.reserve(swap.size());
+  for (size_t i = 0; i < swap.size(); ++i) {
+    moves.push_back({swap[(i + 1) % swap.size()]->value->span, std::string(swap[i]->value->span.text())});
+  }
+  return moves;
+}
+
+void report(const lint::Context& context, size_t index, const Swap& swap, lint::Findings& findings) {
+  const plan::Clause& clause = context.merge().clauses[index];
+  const catalog::Table& table = *context.merge().target.table;
+  std::vector<std::string> names;
+  names.reserve(swap.size());
+  for (const plan::Assignment* written : swap) names.push_back(table.columns[written->column].name);
+
+  lint::Finding finding{.message = fmt::format("the INSERT puts {} in each other's columns", analysis::listed(names)),
+                        .span = clause.shorthand ? lint::head_of(clause) : swap[0]->value->span,
+                        .label = fmt::format("{} goes into {}", names[1], names[0]),
+                        .help = clause.shorthand
+                                    ? "this form pairs columns by position: name the columns and their values"
+                                    : "put the values in the order of the columns"};
+  // Values of different types may only ever fail to convert, which is the same fault.
+  const verify::Search search = lint::find_witness(context, misplaced_goal(index, swap));
+  if (search.found()) {
+    finding.witness = lint::make_witness(
+        context, search,
+        fmt::format("{} pairs values with columns by position, not by name.", engine_name(context.dialect())),
+        {.shows_result = true});
+  }
+  if (!clause.shorthand) lint::offer_fix(context, search, "put the values in order", put_in_order(swap), finding);
+  findings.push_back(std::move(finding));
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  for (const size_t index : analysis::insert_clauses(context.merge())) {
+    const plan::Clause& clause = context.merge().clauses[index];
+    const bool order_is_from_ddl = !clause.syntax || clause.syntax->insert_columns.empty();
+    if (order_is_from_ddl && context.merge().target.table->doubtful) continue;
+    for (const Swap& swap : analysis::swapped_columns(context.statement(), clause))
+      report(context, index, swap, findings);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule swapped_columns{
+    .name = "swapped-columns",
+    .summary = "an INSERT's values are its own columns in another order",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

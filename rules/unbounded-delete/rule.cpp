@@ -1,0 +1,254 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/column_roles.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/names.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Bound;
+using plan::CompareOp;
+using plan::Expr;
+using plan::ExprPtr;
+
+/// The part of the target that the source speaks for.
+struct Slice {
+  /// Over the target's columns; empty for a source that holds only what changed.
+  analysis::Conditions conditions;
+  std::vector<std::string> sql;
+  lint::Finding::Note cause;
+};
+
+bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
+bool is_lower_bound(CompareOp op) { return op == CompareOp::Greater || op == CompareOp::GreaterOrEqual; }
+
+std::string_view symbol(CompareOp op) {
+  switch (op) {
+    case CompareOp::Less: return "<";
+    case CompareOp::LessOrEqual: return "<=";
+    case CompareOp::Greater: return ">";
+    case CompareOp::GreaterOrEqual: return ">=";
+    default: return "=";
+  }
+}
+
+/// It differs from run to run.
+bool moves(const Expr& value) {
+  return analysis::contains(value, [](const Expr& part) {
+    const auto* call = part.as<plan::Call>();
+    return part.as<plan::Parameter>() || part.as<plan::Subquery>() ||
+           (call && call->function->volatility == Volatility::Clock);
+  });
+}
+
+bool is_date(const Expr& value) {
+  const auto* text = value.as<plan::Constant>();
+  return is_datetime(value.type.kind) ||
+         (text && text->value.kind() == TypeKind::Text && text->value.as_text().find('-') == 4);
+}
+
+class Slicer {
+ public:
+  explicit Slicer(const lint::Context& context)
+      : context_(context),
+        merge_(context.merge()),
+        keys_(analysis::read_on(merge_, context.dialect()).keys),
+        known_(analysis::known_conditions(context.statement(), *merge_.source)) {}
+
+  std::optional<Slice> slice() const {
+    Slice found;
+    for (size_t column = 0; column < merge_.target.table->columns.size(); ++column) {
+      const auto key = std::ranges::find_if(keys_, [&](const analysis::KeyPair& pair) {
+        return analysis::target_column_of(*pair.target, merge_) == column;
+      });
+      const ExprPtr value =
+          key != keys_.end() ? key->source : plan::carried_value(context_.statement(), merge_, column);
+      if (!value) continue;
+      for (const ExprPtr& condition : known_) {
+        const std::optional<Bound> bound = analysis::as_bound(*condition);
+        if (!bound || !plan::same_expr(bare(*bound->subject), analysis::without_casts(*value))) continue;
+        if (cuts_slice(*bound, column, key != keys_.end())) add(found, condition, *bound, column);
+      }
+    }
+    if (!found.conditions.empty()) return found;
+    found.cause = increment();
+    return found.cause.span ? std::optional(found) : std::nullopt;
+  }
+
+ private:
+  /// The column beneath casts and functions of one column, such as DATE(at).
+  static const Expr& bare(const Expr& subject) {
+    const Expr& inner = analysis::without_casts(subject);
+    const auto* call = inner.as<plan::Call>();
+    return call && call->arguments.size() == 1 ? bare(*call->arguments[0]) : inner;
+  }
+
+  /// Other filters say which rows belong in the target at all, and those that drop out are meant to go.
+  bool cuts_slice(const Bound& bound, size_t column, bool is_key) const {
+    const Expr& value = *bound.values[0];
+    if (bound.op == CompareOp::NotEqual || bound.op == CompareOp::Distinct) return false;
+    if (analysis::names_state(merge_.target.table->columns[column].name) && !is_key) return false;
+    if (!bound.span) {
+      // A select list's value: a stamp, unless ON compares it.
+      return is_key && (moves(value) || (keys_.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
+    }
+    if (!is_equality(bound.op)) return is_date(value) || moves(value);
+    const auto sets = [&](const plan::Clause& clause) {
+      return clause.action == plan::Action::Update && !clause.shorthand && analysis::assignment_to(clause, column);
+    };
+    return is_key || moves(value) || is_date(value) ||
+           (value.type.kind != TypeKind::Boolean && std::ranges::none_of(merge_.clauses, sets));
+  }
+
+  void add(Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) const {
+    const ExprPtr reference = analysis::reference_to(context_.statement(), merge_.target.scan->columns[column]);
+    slice.conditions.push_back(analysis::substitute(condition, [&](const ExprPtr&) { return ExprPtr(reference); }));
+    std::vector<std::string_view> values;
+    values.reserve(bound.values.size());
+    for (const ExprPtr& value : bound.values) values.push_back(value->span.text());
+    std::string subject = lint::target_column_sql(context_, column);
+    if (const std::string_view text = bound.subject->span.text(); !bound.subject->as<plan::ColumnRef>()) {
+      const auto* cast = bound.subject->as<plan::Cast>();
+      if (!cast || !cast->implicit) subject = text.empty() ? "" : wrapped_like(*bound.subject, subject);
+    }
+    if (!subject.empty()) {
+      slice.sql.push_back(values.size() == 1 ? fmt::format("{} {} {}", subject, symbol(bound.op), values[0])
+                                             : fmt::format("{} IN ({})", subject, fmt::join(values, ", ")));
+    }
+    if (!slice.cause.span) {
+      slice.cause = {fmt::format("the source holds only these values of {}", merge_.target.table->columns[column].name),
+                     bound.span ? bound.span : bound.values[0]->span};
+    }
+  }
+
+  /// `f(column)` or `CAST(column AS type)`, as the subject is written. Empty for any other shape.
+  static std::string wrapped_like(const Expr& subject, const std::string& column) {
+    const std::string_view text = subject.span.text();
+    const size_t open = text.find('(');
+    const size_t close = text.find_first_of(" )", open);
+    if (open == std::string_view::npos || close == open + 1 || text.rfind('(') != open) return {};
+    return fmt::format("{}{}{}", text.substr(0, open + 1), column, text.substr(close));
+  }
+
+  lint::Finding::Note increment() const {
+    for (const plan::Rel* scan : analysis::scans_of(*merge_.source)) {
+      const catalog::Table& table = *scan->as<plan::Scan>()->table;
+      if (analysis::feed_of(table)) return {"this holds only the rows that changed", scan->span};
+    }
+    for (const ExprPtr& filter : analysis::leading_filters(*merge_.source)) {
+      const auto* compare = filter->as<plan::Compare>();
+      if (!compare || is_equality(compare->op)) continue;
+      const bool mirrored = plan::columns_read(*compare->left).empty();
+      const Expr& subject = mirrored ? *compare->right : *compare->left;
+      const Expr& limit = mirrored ? *compare->left : *compare->right;
+      const bool from_below = mirrored ? compare->op == CompareOp::Less || compare->op == CompareOp::LessOrEqual
+                                       : is_lower_bound(compare->op);
+      if (from_below && plan::columns_read(limit).empty() && moves(limit) && !plan::columns_read(subject).empty() &&
+          !analysis::names_state(analysis::name_of(context_.statement(), subject))) {
+        return {"the source holds only recent rows", filter->span};
+      }
+    }
+    return {};
+  }
+
+  const lint::Context& context_;
+  const plan::Merge& merge_;
+  std::vector<analysis::KeyPair> keys_;
+  analysis::Conditions known_;
+};
+
+/// Whether the clause's guard may keep it to the slice. A test of a row's state, such as `NOT t.deleted`, does not.
+bool may_be_bounded(const lint::Context& context, size_t clause, const Slice& slice) {
+  const plan::Merge& merge = context.merge();
+  const analysis::Conditions guards = analysis::conditions_to_reach(merge, clause, context.dialect());
+  const auto is_state = [&](size_t column) { return analysis::names_state(merge.target.table->columns[column].name); };
+  return std::ranges::any_of(guards, [&](const ExprPtr& guard) {
+    const std::vector<size_t> columns = analysis::target_columns_read(*guard, merge);
+    if (analysis::side_of(*guard, merge) == analysis::Side::Unknown || columns.empty()) return true;
+    if (std::ranges::all_of(columns, is_state)) return false;
+    // Only a literal bound on the slice's own column can be seen to be too wide.
+    const std::optional<Bound> own = analysis::as_bound(*guard);
+    const auto is_wider = [&](const ExprPtr& edge) {
+      const std::optional<Bound> bound = analysis::as_bound(*edge);
+      return own && bound && plan::same_expr(*own->subject, *bound->subject) &&
+             !analysis::contains<plan::Parameter>(*edge) && !analysis::implies(guards, edge, context.dialect()) &&
+             analysis::implies({edge}, guard, context.dialect());
+    };
+    return std::ranges::none_of(slice.conditions, is_wider);
+  });
+}
+
+verify::Goal lost_row_goal(size_t clause, const Slice& slice) {
+  const auto holds = [&slice, clause](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    if (run.result.error || run.trace.source.empty() || engine::same_rows(run.before, run.after)) return false;
+    return std::ranges::any_of(run.trace.unmatched_target, [&](const engine::MergeTrace::Unmatched& row) {
+      const auto is_outside = [&](const ExprPtr& edge) {
+        return trial.value(*edge, run.before[row.row], {}) == Value::boolean(false);
+      };
+      return row.clause == clause && (slice.conditions.empty() || std::ranges::any_of(slice.conditions, is_outside));
+    });
+  };
+  return {.holds = holds, .clauses = {clause}, .about = slice.conditions};
+}
+
+void report(const lint::Context& context, size_t index, const Slice& slice, lint::Findings& findings) {
+  const verify::Search search = lint::find_witness(context, lost_row_goal(index, slice));
+  if (lint::is_refuted(search)) return;
+  const plan::Clause& clause = context.merge().clauses[index];
+  const std::string_view verb = clause.action == plan::Action::Delete ? "deletes" : "updates";
+  const std::string bound = fmt::format("{}", fmt::join(slice.sql, " AND "));
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message = fmt::format("NOT MATCHED BY SOURCE {} rows of {} that the source could never hold", verb,
+                             lint::target_name(context)),
+      .span = lint::head_of(clause),
+      .label = "reaches the whole table, though the source covers only part of it",
+      .notes = {slice.cause},
+      .help = bound.empty() ? "merge a full snapshot, or remove rows only when the source marks them as deleted"
+                            : fmt::format("repeat the source's filter in the clause: AND {}", bound)});
+  if (search.found()) {
+    finding.witness = lint::make_witness(
+        context, search,
+        fmt::format("{} {} the row that the source does not cover.", engine_name(context.dialect()), verb),
+        {.shows_result = true});
+  }
+  lint::offer_fix(context, search, fmt::format("add {} to the clause", bound), lint::guard_with(context, index, bound),
+                  finding);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  // A view or a query as the target may be the very slice.
+  const auto by_source = [](const plan::Clause& clause) { return clause.match == plan::Match::NotMatchedBySource; };
+  if (std::ranges::none_of(merge.clauses, by_source) || merge.target.table->kind != catalog::Table::Kind::Table) return;
+  const std::optional<Slice> slice = Slicer(context).slice();
+  for (size_t i = 0; slice && i < merge.clauses.size(); ++i) {
+    const plan::Clause& clause = merge.clauses[i];
+    const bool changes = clause.action == plan::Action::Delete || clause.action == plan::Action::Update;
+    if (by_source(clause) && changes && !may_be_bounded(context, i, *slice)) report(context, i, *slice, findings);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule unbounded_delete{
+    .name = "unbounded-delete",
+    .summary = "NOT MATCHED BY SOURCE reaches rows that a filtered or incremental source could never hold",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

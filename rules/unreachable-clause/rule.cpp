@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/always_matches.hpp"
+#include "analysis/clauses.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/source_shape.hpp"
+#include "dialect/merge_syntax.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+using analysis::Conditions;
+using lint::Finding;
+
+class Examiner {
+ public:
+  Examiner(const lint::Context& context, size_t index)
+      : context_(context), merge_(context.merge()), index_(index), clause_(merge_.clauses[index]) {}
+
+  /// Of the finding, only what tells the cause.
+  std::optional<Finding> cause() const {
+    if (std::optional<Finding> finding = after_unconditional()) return finding;
+    // A guard that reads no column switches the clause off on purpose.
+    const auto is_switch = [](const plan::ExprPtr& guard) { return plan::columns_read(*guard).empty(); };
+    if (std::ranges::any_of(plan::conjuncts(clause_.guard), is_switch) || context_.found().one_of_several)
+      return std::nullopt;
+    if (clause_.guard && !can_hold({clause_.guard})) {
+      return Finding{.label = "its condition contradicts itself",
+                     .help = "correct the condition, or remove the clause"};
+    }
+    const Conditions reach = analysis::conditions_to_reach(merge_, index_, context_.dialect());
+    if (!can_hold(reach)) return covered();
+    if (std::optional<Finding> finding = against_source(reach)) return finding;
+    return clause_.match == plan::Match::Matched ? against_on(reach) : never_unmatched();
+  }
+
+ private:
+  bool can_hold(const Conditions& conditions) const { return analysis::can_hold(conditions, context_.dialect()); }
+
+  bool can_hold_with(Conditions conditions, const Conditions& more) const {
+    conditions.insert(conditions.end(), more.begin(), more.end());
+    return can_hold(conditions);
+  }
+
+  std::optional<Finding> after_unconditional() const {
+    for (const size_t earlier : analysis::clauses_before(merge_, index_, context_.dialect())) {
+      if (merge_.clauses[earlier].guard) continue;
+      const bool rejected = rejects(context_.dialect(), MergeForm::AfterUnconditional) ||
+                            (!clause_.guard && rejects(context_.dialect(), MergeForm::SecondUnconditional));
+      const std::string_view engine = engine_name(context_.dialect());
+      return Finding{
+          .severity = rejected && context_.dialect_stated() ? lint::Severity::Error : lint::Severity::Warning,
+          .label = rejected ? fmt::format("{} rejects a clause that follows an unconditional one", engine)
+                            : fmt::format("{} gives each row to the first clause that fits", engine),
+          .notes = {{"this clause takes every row", lint::head_of(merge_.clauses[earlier])}},
+          .help = "put the clause without a condition last, or give it one"};
+    }
+    return std::nullopt;
+  }
+
+  Finding covered() const {
+    Finding finding{.label = "earlier clauses take every row that it could",
+                    .help = "put the narrower clause first, or remove this one"};
+    for (const size_t earlier : analysis::clauses_before(merge_, index_, context_.dialect())) {
+      const plan::ExprPtr& guard = merge_.clauses[earlier].guard;
+      if (!clause_.guard || !analysis::implies({clause_.guard}, guard, context_.dialect())) continue;
+      finding.label = "an earlier clause takes every row that it could";
+      finding.notes.push_back({"this is true of all those rows", guard->span});
+      break;
+    }
+    return finding;
+  }
+
+  /// A clause without a guard is left alone, as a fallback; so is a source of literals, which is there to be edited.
+  std::optional<Finding> against_source(const Conditions& reach) const {
+    if (!clause_.guard || clause_.match == plan::Match::NotMatchedBySource ||
+        analysis::scans_of(*merge_.source).empty()) {
+      return std::nullopt;
+    }
+    const Conditions known = analysis::known_conditions(context_.statement(), *merge_.source);
+    if (can_hold_with(known, reach) || !can_hold(known)) return std::nullopt;
+    Finding finding{.label = "the source holds no row that it would take",
+                    .help = "correct the condition or the source, or remove the clause"};
+    const auto clashes = [&](const plan::ExprPtr& condition) { return !can_hold_with({condition}, reach); };
+    const auto culprit = std::ranges::find_if(known, clashes);
+    if (culprit == known.end()) return finding;
+    const std::optional<analysis::Bound> bound = analysis::as_bound(**culprit);
+    const Span span = (*culprit)->span || !bound ? (*culprit)->span : bound->values[0]->span;
+    if (span) {
+      finding.notes.push_back({"this holds of every source row", span});
+    } else if (bound) {
+      finding.label = bound->values.size() == 1 ? "an append-only stream holds only INSERT rows"
+                                                : "METADATA$ACTION is only ever 'INSERT' or 'DELETE'";
+    }
+    return finding;
+  }
+
+  std::optional<Finding> against_on(const Conditions& reach) const {
+    if (can_hold_with({merge_.on}, reach)) return std::nullopt;
+    return Finding{
+        .label = can_hold({merge_.on}) ? "its condition contradicts ON" : "ON is never true, so no row matches",
+        .notes = {{"rows match only where this holds", merge_.on->span}},
+        .help = "correct ON or the condition, or remove the clause"};
+  }
+
+  std::optional<Finding> never_unmatched() const {
+    const auto proof =
+        clause_.match == plan::Match::NotMatched ? analysis::always_matches(context_.statement()) : std::nullopt;
+    if (!proof) return std::nullopt;
+    Finding finding{.label =
+                        fmt::format("the source holds only keys that {} has already", lint::target_name(context_))};
+    if (proof->cancelled_by) {
+      finding.notes.push_back(
+          {"this is not true where the LEFT JOIN found no row, so it drops the new keys", proof->cancelled_by});
+      finding.help = "let the filter pass the rows that the join did not match: OR ... IS NULL";
+    } else {
+      finding.notes.push_back({"this keeps only the keys that the target holds", proof->cause});
+      finding.help = "let new keys through with an outer join, or remove the clause";
+    }
+    return finding;
+  }
+
+  const lint::Context& context_;
+  const plan::Merge& merge_;
+  size_t index_;
+  const plan::Clause& clause_;
+};
+
+bool is_seen_to_act(const lint::Context& context, size_t clause) {
+  const auto acts = [clause](verify::Trial& trial) {
+    return !trial.first().result.error && trial.first().trace.fired[clause];
+  };
+  return lint::find_witness(context, {.holds = acts, .clauses = {clause}, .budget = 200}).found();
+}
+
+std::string_view verb_of(plan::Action action) {
+  if (action == plan::Action::Update) return "UPDATE";
+  if (action == plan::Action::Delete) return "DELETE";
+  return action == plan::Action::Insert ? "INSERT" : "clause";
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  // Where both clauses must be written, one may well be idle.
+  if (rejects(context.dialect(), MergeForm::OnlyOneKindOfClause)) return;
+  for (size_t i = 0; i < merge.clauses.size(); ++i) {
+    std::optional<Finding> finding = Examiner(context, i).cause();
+    if (!finding || is_seen_to_act(context, i)) continue;
+    finding->message =
+        fmt::format("no row can reach this {} of {}", verb_of(merge.clauses[i].action), lint::target_name(context));
+    finding->span = lint::head_of(merge.clauses[i]);
+    const auto has_same_cause = [&](const Finding& earlier) {
+      return !earlier.notes.empty() && !finding->notes.empty() && earlier.notes[0].span == finding->notes[0].span;
+    };
+    if (std::ranges::none_of(findings, has_same_cause)) findings.push_back(std::move(*finding));
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule unreachable_clause{
+    .name = "unreachable-clause",
+    .summary = "no row can reach a WHEN clause",
+    .check = check,
+};
+
+}  // namespace mergelint::rules

@@ -1,0 +1,122 @@
+#include "analysis/history.hpp"
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/column_roles.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/on_condition.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+using plan::Expr;
+
+class Reader {
+ public:
+  explicit Reader(const plan::Statement& statement) : statement_(statement), merge_(*statement.as<plan::Merge>()) {}
+
+  std::optional<Closing> closing(size_t index) const {
+    const plan::Clause& clause = merge_.clauses[index];
+    if (clause.shorthand || clause.incomplete) return std::nullopt;
+    Closing found{.clause = index, .on_change = tests_change(clause.guard) || tests_change(merge_.on)};
+    for (const plan::Assignment& set : clause.assignments) {
+      if (!found.flag && lowers_flag(set)) {
+        found.flag = &set;
+      } else if (!found.end && ends_version(set)) {
+        found.end = &set;
+      } else if (copies_attribute(set)) {
+        return std::nullopt;
+      }
+    }
+    if (!found.flag && !found.end) return std::nullopt;
+    const bool strong = (found.flag && names_live_flag(name(*found.flag)) == Hint::Strong) ||
+                        (found.end && (names_version_end(name(*found.end)) == Hint::Strong || next_starts(*found.end)));
+    const bool both = found.flag && found.end;
+    return strong || (found.on_change && found.end) || (both && !clause.guard) ? std::optional(found) : std::nullopt;
+  }
+
+  bool overwrites_in_place(size_t index) const {
+    return std::ranges::any_of(merge_.clauses[index].assignments,
+                               [&](const plan::Assignment& set) { return copies_attribute(set); });
+  }
+
+ private:
+  const std::string& name(const plan::Assignment& set) const { return merge_.target.table->columns[set.column].name; }
+
+  std::optional<Value> literal_of(const plan::ExprPtr& value) const {
+    return value ? constant_value(*value, statement_.dialect) : std::nullopt;
+  }
+
+  bool tests_change(const plan::ExprPtr& condition) const {
+    return condition && contains(*condition, [&](const Expr& part) {
+             const auto* compare = part.as<plan::Compare>();
+             const auto* negation = part.as<plan::Not>();
+             const bool differs =
+                 compare && (compare->op == plan::CompareOp::NotEqual || compare->op == plan::CompareOp::Distinct);
+             return (differs || (negation && !negation->operand->as<plan::InList>())) &&
+                    side_of(part, merge_) == Side::Both;
+           });
+  }
+
+  bool lowers_flag(const plan::Assignment& set) const {
+    const std::optional<Value> closed = literal_of(set.value);
+    if (!closed || closed->is_null() || is_datetime(closed->kind()) || names_live_flag(name(set)) == Hint::None) {
+      return false;
+    }
+    if (const std::optional<Value> open = literal_of(opening_value(merge_, set.column))) return *open != *closed;
+    const std::string text = to_text(*closed);
+    return text.starts_with('0') || text.find_first_of("fFnN") == 0;
+  }
+
+  bool ends_version(const plan::Assignment& set) const {
+    if (literal_of(set.value)) return false;
+    const plan::ExprPtr open = opening_value(merge_, set.column);
+    if (open && plan::same_expr(without_casts(*open), without_casts(*set.value))) return false;
+    return names_version_end(name(set)) != Hint::None;
+  }
+
+  /// The value that ends this version is the one that starts the next.
+  bool next_starts(const plan::Assignment& end) const {
+    const std::vector<catalog::Column>& columns = merge_.target.table->columns;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const plan::ExprPtr start = names_version_start(columns[i].name) ? opening_value(merge_, i) : nullptr;
+      if (start && share_a_column(*start, *end.value)) return true;
+    }
+    return false;
+  }
+
+  bool copies_attribute(const plan::Assignment& set) const {
+    const Side side = side_of(*set.value, merge_);
+    return side != Side::Neither && side != Side::Target && !names_audit_column(name(set)) && !names_state(name(set));
+  }
+
+  const plan::Statement& statement_;
+  const plan::Merge& merge_;
+};
+
+}  // namespace
+
+std::vector<Closing> closings(const plan::Statement& statement) {
+  const Reader reader(statement);
+  const std::vector<size_t> updates =
+      clauses_of(*statement.as<plan::Merge>(), plan::Match::Matched, plan::Action::Update);
+  const bool overwrites = std::ranges::any_of(updates, [&](size_t i) { return reader.overwrites_in_place(i); });
+  std::vector<Closing> found;
+  for (const size_t update : updates) {
+    // Beside an UPDATE in place, a clause that ends a row whatever it holds is a soft delete.
+    const std::optional<Closing> closing = reader.closing(update);
+    if (closing && (closing->on_change || !overwrites)) found.push_back(*closing);
+  }
+  return found;
+}
+
+plan::ExprPtr opening_value(const plan::Merge& merge, size_t column) {
+  for (const size_t insert : insert_clauses(merge)) {
+    if (const plan::Assignment* written = assignment_to(merge.clauses[insert], column)) return written->value;
+  }
+  return nullptr;
+}
+
+}  // namespace mergelint::analysis

@@ -1,0 +1,128 @@
+#include "analysis/source_shape.hpp"
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "plan/walk.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::analysis {
+namespace {
+
+using plan::Rel;
+
+const catalog::Table& table_of(const Rel* scan) { return *scan->as<plan::Scan>()->table; }
+
+const Rel* first_input(const Rel& rel) {
+  const Rel* first = nullptr;
+  plan::for_each_input(rel, [&](const plan::RelPtr& input) { first = first ? first : input.get(); });
+  return first;
+}
+
+bool limits_to_one(const plan::Sort& sort) {
+  const auto* limit = sort.limit ? without_casts(*sort.limit).as<plan::Constant>() : nullptr;
+  return limit && limit->value == Value::integer(1) && !sort.with_ties;
+}
+
+}  // namespace
+
+std::vector<const Rel*> scans_of(const Rel& rel) {
+  std::vector<const Rel*> scans;
+  plan::walk(rel, {.rel = [&](const Rel& part) {
+               if (part.as<plan::Scan>()) scans.push_back(&part);
+             }});
+  return scans;
+}
+
+bool may_name(const ast::QualifiedName& name, const catalog::Table& table) {
+  return !name.empty() && (table.id == name.last().key || table.id.ends_with("." + name.last().key));
+}
+
+bool source_reads_target(const plan::Merge& merge) {
+  return std::ranges::any_of(scans_of(*merge.source),
+                             [&](const Rel* scan) { return table_of(scan).id == merge.target.table->id; });
+}
+
+bool comes_from_target(const Lineage& lineage, const plan::Expr& value) {
+  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
+  if (!source_reads_target(merge)) return false;
+  const std::optional<std::vector<Origin>> columns = lineage.table_columns(value);
+  return !columns || std::ranges::any_of(
+                         *columns, [&](const Origin& origin) { return origin.table->id == merge.target.table->id; });
+}
+
+bool has_one_row_at_most(const Rel& rel) {
+  std::vector<const Rel*> pending{&rel};
+  for (int steps = 0; !pending.empty(); ++steps) {
+    const Rel& next = *pending.back();
+    pending.pop_back();
+    const auto* values = next.as<plan::Values>();
+    const auto* group = next.as<plan::Group>();
+    const auto* sort = next.as<plan::Sort>();
+    if ((values && values->rows.size() == 1) || (group && group->keys.empty()) || (sort && limits_to_one(*sort)))
+      continue;
+    if (!first_input(next) || next.as<plan::SetOperation>() || next.as<plan::Recursion>() || steps > deepest_trace) {
+      return false;
+    }
+    plan::for_each_input(next, [&](const plan::RelPtr& input) { pending.push_back(input.get()); });
+  }
+  return true;
+}
+
+Conditions leading_filters(const Rel& rel) {
+  Conditions conditions;
+  const auto keeps_other_rows = [](const plan::Join::Step& step) {
+    return step.kind == plan::Join::Kind::Right || step.kind == plan::Join::Kind::Full;
+  };
+  for (const Rel* next = &rel; next && !next->as<plan::SetOperation>() && !next->as<plan::Recursion>();
+       next = first_input(*next)) {
+    const auto* join = next->as<plan::Join>();
+    if (join && std::ranges::any_of(join->steps, keeps_other_rows)) break;
+    if (const auto* filter = next->as<plan::Filter>()) {
+      std::ranges::copy(plan::conjuncts(filter->condition), std::back_inserter(conditions));
+    }
+  }
+  return conditions;
+}
+
+bool is_filtered_by(const Lineage& lineage, const plan::Expr& value,
+                    const std::function<bool(const plan::Expr&)>& test) {
+  const std::optional<std::vector<Origin>> wanted = lineage.table_columns(value);
+  const auto reads_wanted = [&](const plan::Expr& part) {
+    if (!part.as<plan::ColumnRef>()) return false;
+    const std::optional<std::vector<Origin>> read = lineage.table_columns(part);
+    return !wanted || !read || std::ranges::find_first_of(*read, *wanted) != read->end();
+  };
+  bool found = false;
+  const auto examine = [&](const plan::ExprPtr& filter) {
+    for (const plan::ExprPtr& condition : plan::conjuncts(filter)) {
+      const bool is_template = condition->as<plan::Parameter>() != nullptr;
+      found = found || (test(*condition) && (is_template || contains(*condition, reads_wanted)));
+    }
+  };
+  plan::walk(*lineage.statement().as<plan::Merge>()->source, {.rel = [&](const Rel& rel) {
+    if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, examine);
+  }});
+  return found;
+}
+
+std::optional<Feed> feed_of(const catalog::Table& table) {
+  using Kind = catalog::Table::Kind;
+  if (table.kind == Kind::Stream) return table.append_only ? Feed::AppendOnlyStream : Feed::Stream;
+  if (!table.defined && table.kind == Kind::Table &&
+      (table.find_column("metadata$action") || table.find_column("metadata$isupdate"))) {
+    return Feed::Stream;
+  }
+  const bool is_call = to_lower(table.name).starts_with("table_changes") && table.name.ends_with(')');
+  if (is_call || (table.defined && table.find_column("_change_type"))) return Feed::ChangeFeed;
+  return std::nullopt;
+}
+
+bool consumes_stream(const plan::Merge& merge) {
+  return std::ranges::any_of(scans_of(*merge.source), [](const Rel* scan) {
+    const std::optional<Feed> feed = feed_of(table_of(scan));
+    return feed && feed != Feed::ChangeFeed;
+  });
+}
+
+}  // namespace mergelint::analysis

@@ -1,0 +1,85 @@
+#include "lint/row_faults.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/source_shape.hpp"
+#include "lint/witness.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+bool matches_afterwards(verify::Trial& trial, engine::Row source_row) {
+  const engine::Rows& after = trial.first().after;
+  for (size_t i = 0; i < after.size(); ++i) {
+    if (trial.value(*trial.merge().on, after[i], source_row).is_true()) return true;
+  }
+  return false;
+}
+
+bool end_alike(const verify::Run& a, const verify::Run& b) {
+  return a.result.error.has_value() == b.result.error.has_value() && a.result.updated == b.result.updated &&
+         engine::same_rows(a.after, b.after);
+}
+
+bool mends(const Context& context, const verify::Search& search, const std::vector<Replacement>& replacements) {
+  const script::Timeline::Rewritten both = context.timeline().bind_rewritten(context.index(), replacements);
+  if (both.after.problems.size() > both.before.problems.size()) return false;
+  const verify::Goal ends_otherwise{.holds = [&](verify::Trial& trial) {
+    return !trial.first().result.error &&
+           (trial.outcomes().size() < search.outcomes.size() || !end_alike(trial.first(), search.first) ||
+            !end_alike(trial.second(), search.second));
+  }};
+  return !search.found() || verify::holds_on(both.after, ends_otherwise, search.example, environment_of(context));
+}
+
+}  // namespace
+
+std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause) {
+  std::vector<engine::Row> rows;
+  if (run.result.error && !run.failed_with(ErrorCode::Constraint)) return rows;
+  for (const engine::MergeTrace::Unmatched& unmatched : run.trace.unmatched_source) {
+    if (unmatched.clause == clause) rows.push_back(run.trace.source[unmatched.row]);
+  }
+  return rows;
+}
+
+verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vector<plan::ExprPtr> about,
+                                 RowTest test) {
+  const bool runs_once = analysis::consumes_stream(context.merge());
+  const auto holds = [clause, runs_once, passes = std::move(test)](verify::Trial& trial) {
+    if (trial.first().result.error) return false;
+    const auto is_stray = [&](engine::Row row) { return passes(trial, row) && !matches_afterwards(trial, row); };
+    return std::ranges::any_of(rows_inserted(trial.first(), clause), is_stray) &&
+           (runs_once || std::ranges::any_of(rows_inserted(trial.second(), clause), is_stray));
+  };
+  return {.holds = holds, .clauses = {clause}, .about = std::move(about)};
+}
+
+Witness inserted_again_witness(const Context& context, const verify::Search& search) {
+  const std::string_view engine = engine_name(context.dialect());
+  if (analysis::consumes_stream(context.merge())) {
+    return make_witness(context, search,
+                        fmt::format("{} inserts a row that the next change to it will not match.", engine),
+                        {.shows_result = true});
+  }
+  const std::optional<SqlError>& error = search.second.result.error;
+  return make_witness(context, search,
+                      error ? fmt::format("{} inserts the row, and stops on the second run: {}", engine, error->what())
+                            : fmt::format("{} inserts the row again on every run.", engine),
+                      {.runs = 2, .shows_result = true});
+}
+
+bool offer_fix(const Context& context, const verify::Search& search, std::string summary,
+               std::vector<Replacement> replacements, Finding& finding) {
+  try {
+    if (replacements.empty() || !mends(context, search, replacements)) return false;
+  } catch (const SqlError&) {
+    return false;
+  }
+  finding.fix = Fix{.summary = std::move(summary), .replacements = std::move(replacements)};
+  return true;
+}
+
+}  // namespace mergelint::lint
