@@ -87,11 +87,20 @@ bool is_searched_through(const plan::Statement& statement) {
   const plan::Merge& merge = *statement.as<plan::Merge>();
   plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
     scans += rel.as<plan::Scan>() ? 1 : 0;
-    plain &= !rel.as<plan::Expand>();
+    // The search need not hit on the one key that a list of rows repeats.
+    const auto* values = rel.as<plan::Values>();
+    plain &= !rel.as<plan::Expand>() && !rel.as<plan::SetOperation>() && (!values || values->rows.size() == 1);
     if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, note_condition);
   }});
   note_condition(merge.on);
   return plain && scans <= most_scans;
+}
+
+/// Every case runs the whole statement, and nobody would read the witness.
+bool is_too_large_to_search(const plan::Statement& statement) {
+  constexpr size_t most_bytes = 100'000;
+  constexpr size_t most_tables = 64;
+  return statement.span.end - statement.span.begin > most_bytes || statement.tables.size() > most_tables;
 }
 
 bool has_own_rule(const analysis::SourceKey& key) {
@@ -149,6 +158,10 @@ Duplicates::Duplicates(const Context& context)
   if (key.verdict == KeyVerdict::Proven || harm == Harm::None || has_own_rule(key)) return;
   if (try_script_rows(context, *this) || !key.evidence) return;
 
+  if (is_too_large_to_search(context.statement())) {
+    if (key.evidence->needs_witness) key = {};
+    return;
+  }
   const std::optional<verify::Goal> focused = with_cause(context, goal_for(context, harm), *key.evidence);
   if (focused) search = find_witness(context, *focused);
   if (search.found()) return;

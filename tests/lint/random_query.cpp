@@ -122,7 +122,14 @@ std::string RandomMerge::query(int depth) {
 
 std::string RandomMerge::grouped(int depth) {
   const std::string from = relation(depth);
-  switch (below(7)) {
+  switch (below(9)) {
+    case 7:
+    case 8:
+      // y.c follows from x.a only if x.a alone decides whether there is a y.
+      return format(
+          "SELECT x.a AS a, y.c AS b, COUNT(*) AS c, 'x' AS s FROM {} x LEFT JOIN by_a y ON y.a = x.a{} GROUP BY x.a, "
+          "y.c",
+          pick({from, "heap"}), pick({"", " AND y.b = 1", " AND x.b = 1", " AND y.b = x.b"}));
     case 0: return format("SELECT MAX(x.a) AS a, COUNT(*) AS b, MIN(x.c) AS c, MAX(x.s) AS s FROM {} x", from);
     case 1: return format("SELECT MIN(x.a) AS a, COUNT(*) AS b, 0 AS c, x.s AS s FROM {} x GROUP BY x.s", from);
     case 2:
