@@ -96,7 +96,7 @@ class Survey {
   // survey_expr.cpp
   SiteId read(const plan::Expr& expr);
   void trace(Site& site);
-  void trace_cast(Site& site, const plan::Cast& cast);
+  void trace_cast(Site& site, const plan::Cast& conversion);
   void trace_call(Site& site, const plan::Call& call);
   bool trace_json(Site& site, const plan::Call& call);
   void trace_subquery(Site& site, const plan::Subquery& subquery);
