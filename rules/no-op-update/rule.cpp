@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "analysis/on_condition.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/spelling.hpp"
+#include "plan/walk.hpp"
+
+namespace mergelint::rules {
+namespace {
+
+/// A test for each column that the UPDATE copies. Empty if one of them cannot be written.
+std::vector<std::string> change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
+  const plan::Merge& merge = context.merge();
+  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  std::vector<std::string> tests;
+  for (const plan::Assignment& assignment : update.assignments) {
+    const analysis::Side side = analysis::side_of(*assignment.value, merge);
+    if (side == analysis::Side::Neither) {
+      only_copies = false;
+      continue;
+    }
+    const auto is_key = [&](const analysis::KeyPair& pair) {
+      return analysis::target_column_of(*pair.target, merge) == assignment.column &&
+             plan::same_expr(*pair.source, *assignment.value);
+    };
+    if (std::ranges::any_of(on.keys, is_key)) continue;
+    const bool copies = side == analysis::Side::Source && !analysis::may_be_volatile(*assignment.value);
+    const std::string value = copies ? lint::operand_sql(context, *assignment.value) : "";
+    if (value.empty()) return {};
+    tests.push_back(lint::differs_sql(context, lint::target_column_sql(context, assignment.column), value));
+  }
+  return tests;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const std::vector<plan::Clause>& clauses = context.merge().clauses;
+  const auto update = std::ranges::find_if(clauses, [](const plan::Clause& clause) {
+    return clause.match == plan::Match::Matched && clause.action == plan::Action::Update && !clause.guard;
+  });
+  if (update == clauses.end() || update->syntax == nullptr || update->incomplete || update->delete_where) return;
+  bool only_copies = true;
+  const std::vector<std::string> tests = change_tests(context, *update, only_copies);
+  if (tests.empty()) return;
+
+  lint::Finding finding{
+      .severity = lint::Severity::Info,
+      .message = fmt::format("this UPDATE writes every matching row of {}, changed or not", lint::target_name(context)),
+      .span = lint::head_of(*update),
+      .label = "a partition is written again for one such row",
+      .help = "update only the rows in which a copied column differs"};
+  const std::string guard = fmt::format("{}", fmt::join(tests, " OR "));
+  std::vector<Replacement> replacements = lint::guard_with(context, static_cast<size_t>(update - clauses.begin()),
+                                                           tests.size() > 1 ? "(" + guard + ")" : guard);
+  if (replacements.empty()) return;
+  if (!only_copies) finding.notes.push_back({"the columns that it stamps would then change only with the others"});
+  finding.fix = {.summary = "guard the UPDATE with a test for changed columns",
+                 .replacements = std::move(replacements)};
+  findings.push_back(std::move(finding));
+}
+
+}  // namespace
+
+extern const lint::Rule no_op_update{
+    .name = "no-op-update",
+    .level = lint::Severity::Off,
+    .summary = "an unguarded UPDATE rewrites partitions whose rows did not change",
+    .check = check,
+};
+
+}  // namespace mergelint::rules
