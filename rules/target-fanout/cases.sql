@@ -76,3 +76,10 @@ MERGE INTO bin t
 USING tally s
 ON t.bin_id = s.bin_id
 WHEN NOT MATCHED THEN INSERT (bin_id, shelf, qty) VALUES (s.bin_id, s.shelf, s.qty);
+
+-- case: closing versions is another rule's
+CREATE TABLE bin (bin_id INT, valid_from DATE, valid_to DATE, is_current BOOLEAN, qty INT, PRIMARY KEY (bin_id, valid_from));
+MERGE INTO bin t
+USING tally s
+ON t.bin_id = s.bin_id
+WHEN MATCHED AND t.qty <> s.qty THEN UPDATE SET valid_to = s.seen_on, is_current = FALSE;

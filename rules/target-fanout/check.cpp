@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/duplicates.hpp"
+#include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
@@ -90,7 +91,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
   const std::optional<Uncovered> uncovered = uncovered_key(merge, on);
-  if (!uncovered) return;
+  // An UPDATE that closes versions is history-rewritten's to judge.
+  if (!uncovered || !analysis::closings(context.statement()).empty()) return;
 
   const std::string columns = analysis::listed(uncovered->columns);
   lint::Finding finding{
