@@ -48,3 +48,13 @@ WHEN NOT MATCHED THEN INSERT (size, end_date) VALUES (s.size, s.end_date);
 MERGE INTO rate t USING quote s ON t.size = s.size
 WHEN MATCHED AND s.op = 'D' THEN UPDATE SET active = FALSE, valid_to = CURRENT_DATE
 WHEN MATCHED THEN UPDATE SET cents = s.cents;
+
+-- case: the names tell nothing
+MERGE INTO rate t USING quote s ON t.size = s.size
+WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET bis = CURRENT_DATE, gilt = 0 -- expect: witness unsafe
+WHEN NOT MATCHED THEN INSERT (size, cents, von, gilt) VALUES (s.size, s.cents, CURRENT_DATE, 1);
+
+-- case: the same, limited
+MERGE INTO rate t USING quote s ON t.size = s.size AND t.bis IS NULL
+WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET bis = CURRENT_DATE, gilt = 0
+WHEN NOT MATCHED THEN INSERT (size, cents, von, gilt) VALUES (s.size, s.cents, CURRENT_DATE, 1);

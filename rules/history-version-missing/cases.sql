@@ -38,3 +38,9 @@ MERGE INTO rate t USING quote s ON t.size = s.size AND t.is_current = 1
 WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET valid_to = s.since, is_current = 0
 WHEN NOT MATCHED THEN INSERT (size, cents, is_current) VALUES (s.size, s.cents, 1)
 OUTPUT $action, s.size, s.cents INTO @closed;
+
+-- case: only a flag, and a change test with DECODE
+-- mergelint: dialect oracle
+MERGE INTO rate t USING quote s ON (t.size = s.size)
+WHEN MATCHED THEN UPDATE SET t.active = 'N' WHERE t.active = 'Y' AND DECODE(t.cents, s.cents, 0, 1) = 1 -- expect: witness
+WHEN NOT MATCHED THEN INSERT (size, cents, active) VALUES (s.size, s.cents, 'Y');

@@ -71,3 +71,35 @@ WHEN MATCHED THEN UPDATE SET seen_at = s.seen_at WHEN NOT MATCHED BY SOURCE THEN
 -- mergelint: dialect tsql
 MERGE INTO hive t USING (SELECT hive_id FROM census WHERE batch_no = @batch) s ON t.hive_id = s.hive_id
 WHEN NOT MATCHED BY SOURCE THEN DELETE;
+
+-- case: a filter on the target in ON
+-- mergelint: dialect tsql
+-- fixed: BY SOURCE AND t.county = 'Kent' THEN
+MERGE INTO hive t USING census s ON t.hive_id = s.hive_id AND t.county = 'Kent'
+WHEN NOT MATCHED BY SOURCE THEN DELETE; -- expect: witness unsafe
+
+-- case: the source filters on a column that it does not select
+-- mergelint: dialect postgres
+CREATE TABLE hive (hive_id INT, county TEXT);
+MERGE INTO hive t USING (SELECT hive_id FROM census WHERE county = 'Kent') s ON t.hive_id = s.hive_id
+WHEN NOT MATCHED BY SOURCE THEN DELETE; -- expect: witness unsafe
+
+-- case: a range of keys
+-- mergelint: dialect tsql
+MERGE INTO hive t USING (SELECT * FROM census WHERE hive_id BETWEEN 100 AND 200) s ON t.hive_id = s.hive_id
+WHEN NOT MATCHED BY SOURCE THEN DELETE; -- expect: witness unsafe
+
+-- case: ON and the clause have the same filter
+-- mergelint: dialect tsql
+MERGE INTO hive t USING census s ON t.hive_id = s.hive_id AND t.county = 'Kent'
+WHEN NOT MATCHED BY SOURCE AND t.county = 'Kent' THEN DELETE;
+
+-- case: a flag
+-- mergelint: dialect tsql
+MERGE INTO hive t USING (SELECT * FROM census WHERE occupied = 1) s ON t.hive_id = s.hive_id
+WHEN MATCHED THEN UPDATE SET occupied = s.occupied WHEN NOT MATCHED BY SOURCE THEN DELETE;
+
+-- case: the latest snapshot, whose number is stored
+-- mergelint: dialect tsql
+MERGE INTO hive t USING (SELECT * FROM census WHERE batch_no = @batch) s ON t.hive_id = s.hive_id
+WHEN MATCHED THEN UPDATE SET batch_no = s.batch_no WHEN NOT MATCHED BY SOURCE THEN DELETE;

@@ -8,6 +8,7 @@
 #include "analysis/expression.hpp"
 #include "analysis/known_conditions.hpp"
 #include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/new_sql.hpp"
@@ -66,24 +67,27 @@ class Slicer {
   explicit Slicer(const lint::Context& context)
       : context_(context),
         merge_(context.merge()),
-        keys_(analysis::read_on(merge_, context.dialect()).keys),
-        known_(analysis::known_conditions(context.statement(), *merge_.source)) {}
+        on_(analysis::read_on(merge_, context.dialect())),
+        known_(analysis::known_conditions(context.statement(), *merge_.source)) {
+    known_.insert(known_.end(), on_.source_filters.begin(), on_.source_filters.end());
+  }
 
   std::optional<Slice> slice() const {
     Slice found;
     for (size_t column = 0; column < merge_.target.table->columns.size(); ++column) {
-      const auto key = std::ranges::find_if(keys_, [&](const analysis::KeyPair& pair) {
+      const auto key = std::ranges::find_if(on_.keys, [&](const analysis::KeyPair& pair) {
         return analysis::target_column_of(*pair.target, merge_) == column;
       });
       const ExprPtr value =
-          key != keys_.end() ? key->source : plan::carried_value(context_.statement(), merge_, column);
+          key != on_.keys.end() ? key->source : plan::carried_value(context_.statement(), merge_, column);
       if (!value) continue;
       for (const ExprPtr& condition : known_) {
         const std::optional<Bound> bound = analysis::as_bound(*condition);
         if (!bound || !plan::same_expr(bare(*bound->subject), analysis::without_casts(*value))) continue;
-        if (cuts_slice(*bound, column, key != keys_.end())) add(found, condition, *bound, column);
+        if (cuts_slice(*bound, column, key != on_.keys.end())) add(found, condition, *bound, column);
       }
     }
+    if (found.conditions.empty()) add_indirect(found);
     if (!found.conditions.empty()) return found;
     found.cause = increment();
     return found.cause.span ? std::optional(found) : std::nullopt;
@@ -97,6 +101,19 @@ class Slicer {
     return call && call->arguments.size() == 1 ? bare(*call->arguments[0]) : inner;
   }
 
+  /// Filters in ON on the target, and filters on a namesake of the target's column that the source does not pass on.
+  void add_indirect(Slice& slice) const {
+    const catalog::Table& table = *merge_.target.table;
+    analysis::Conditions filters = on_.target_filters;
+    std::ranges::copy(analysis::leading_filters(*merge_.source), std::back_inserter(filters));
+    for (const ExprPtr& filter : filters) {
+      const std::optional<Bound> bound = analysis::as_bound(*filter);
+      const auto* reference = bound ? bare(*bound->subject).as<plan::ColumnRef>() : nullptr;
+      const auto column = reference ? table.find_column(context_.statement().columns[reference->id].key) : std::nullopt;
+      if (column && !reference->guessed && cuts_slice(*bound, *column, false)) add(slice, filter, *bound, *column);
+    }
+  }
+
   /// Other filters say which rows belong in the target at all, and those that drop out are meant to go.
   bool cuts_slice(const Bound& bound, size_t column, bool is_key) const {
     const Expr& value = *bound.values[0];
@@ -104,14 +121,17 @@ class Slicer {
     if (analysis::names_state(merge_.target.table->columns[column].name) && !is_key) return false;
     if (!bound.span) {
       // A select list's value: a stamp, unless ON compares it.
-      return is_key && (moves(value) || (keys_.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
+      return is_key && (moves(value) || (on_.keys.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
     }
-    if (!is_equality(bound.op)) return is_date(value) || moves(value);
-    const auto sets = [&](const plan::Clause& clause) {
-      return clause.action == plan::Action::Update && !clause.shorthand && analysis::assignment_to(clause, column);
-    };
-    return is_key || moves(value) || is_date(value) ||
-           (value.type.kind != TypeKind::Boolean && std::ranges::none_of(merge_.clauses, sets));
+    const std::optional<Value> literal = analysis::constant_value(value, context_.dialect());
+    // 0 and 1 are flags, or the edge of the values that make sense.
+    const bool is_number = literal && is_exact(literal->kind());
+    const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;
+    if (!is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
+    if (is_key) return true;
+    const std::string& name = merge_.target.table->columns[column].name;
+    return !analysis::names_audit_column(name) && value.type.kind != TypeKind::Boolean &&
+           (!is_small || analysis::names_identifier(name));
   }
 
   void add(Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) const {
@@ -130,8 +150,9 @@ class Slicer {
                                              : fmt::format("{} IN ({})", subject, fmt::join(values, ", ")));
     }
     if (!slice.cause.span) {
-      slice.cause = {fmt::format("the source holds only these values of {}", merge_.target.table->columns[column].name),
-                     bound.span ? bound.span : bound.values[0]->span};
+      slice.cause = {
+          fmt::format("only rows with these values of {} can match", merge_.target.table->columns[column].name),
+          bound.span ? bound.span : bound.values[0]->span};
     }
   }
 
@@ -157,7 +178,8 @@ class Slicer {
       const Expr& limit = mirrored ? *compare->left : *compare->right;
       const bool from_below = mirrored ? compare->op == CompareOp::Less || compare->op == CompareOp::LessOrEqual
                                        : is_lower_bound(compare->op);
-      if (from_below && plan::columns_read(limit).empty() && moves(limit) && !plan::columns_read(subject).empty() &&
+      if (from_below && plan::columns_read(limit).empty() && (moves(limit) || is_date(limit)) &&
+          !plan::columns_read(subject).empty() &&
           !analysis::names_state(analysis::name_of(context_.statement(), subject))) {
         return {"the source holds only recent rows", filter->span};
       }
@@ -167,7 +189,7 @@ class Slicer {
 
   const lint::Context& context_;
   const plan::Merge& merge_;
-  std::vector<analysis::KeyPair> keys_;
+  analysis::OnCondition on_;
   analysis::Conditions known_;
 };
 

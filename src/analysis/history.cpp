@@ -21,10 +21,15 @@ class Reader {
     const plan::Clause& clause = merge_.clauses[index];
     if (clause.shorthand || clause.incomplete) return std::nullopt;
     Closing found{.clause = index, .on_change = tests_change(clause.guard) || tests_change(merge_.on)};
+    // A flag that flips while a value is handed from one version to the next needs no telling names.
+    const auto any = [&](bool (Reader::*test)(const plan::Assignment&) const) {
+      return std::ranges::any_of(clause.assignments, [&](const plan::Assignment& set) { return (this->*test)(set); });
+    };
+    const bool by_shape = found.on_change && any(&Reader::flips) && any(&Reader::hands_over);
     for (const plan::Assignment& set : clause.assignments) {
-      if (!found.flag && lowers_flag(set)) {
+      if (!found.flag && (lowers_flag(set) || (by_shape && flips(set)))) {
         found.flag = &set;
-      } else if (!found.end && ends_version(set)) {
+      } else if (!found.end && (ends_version(set) || (by_shape && hands_over(set)))) {
         found.end = &set;
       } else if (copies_attribute(set)) {
         return std::nullopt;
@@ -34,7 +39,8 @@ class Reader {
     const bool strong = (found.flag && names_live_flag(name(*found.flag)) == Hint::Strong) ||
                         (found.end && (names_version_end(name(*found.end)) == Hint::Strong || next_starts(*found.end)));
     const bool both = found.flag && found.end;
-    return strong || (found.on_change && found.end) || (both && !clause.guard) ? std::optional(found) : std::nullopt;
+    const bool changes = found.on_change && (found.end || flips(*found.flag));
+    return strong || changes || (both && !clause.guard) ? std::optional(found) : std::nullopt;
   }
 
   bool overwrites_in_place(size_t index) const {
@@ -55,9 +61,28 @@ class Reader {
              const auto* negation = part.as<plan::Not>();
              const bool differs =
                  compare && (compare->op == plan::CompareOp::NotEqual || compare->op == plan::CompareOp::Distinct);
-             return (differs || (negation && !negation->operand->as<plan::InList>())) &&
+             return (differs || part.as<plan::Case>() || (negation && !negation->operand->as<plan::InList>())) &&
                     side_of(part, merge_) == Side::Both;
            });
+  }
+
+  /// The INSERT writes one literal, and the UPDATE another.
+  bool flips(const plan::Assignment& set) const {
+    const std::optional<Value> closed = literal_of(set.value);
+    const std::optional<Value> open = literal_of(opening_value(merge_, set.column));
+    return closed && open && !closed->is_null() && !open->is_null() && *closed != *open;
+  }
+
+  /// The INSERT leaves the column blank, and writes the UPDATE's date into another.
+  bool hands_over(const plan::Assignment& set) const {
+    const plan::ExprPtr open = opening_value(merge_, set.column);
+    if (!is_datetime(set.value->type.kind) || (open && !literal_of(open)) || names_audit_column(name(set)))
+      return false;
+    for (size_t i = 0; i < merge_.target.table->columns.size(); ++i) {
+      const plan::ExprPtr start = opening_value(merge_, i);
+      if (start && plan::same_expr(*start, *set.value)) return true;
+    }
+    return false;
   }
 
   bool lowers_flag(const plan::Assignment& set) const {
@@ -65,7 +90,7 @@ class Reader {
     if (!closed || closed->is_null() || is_datetime(closed->kind()) || names_live_flag(name(set)) == Hint::None) {
       return false;
     }
-    if (const std::optional<Value> open = literal_of(opening_value(merge_, set.column))) return *open != *closed;
+    if (literal_of(opening_value(merge_, set.column))) return flips(set);
     const std::string text = to_text(*closed);
     return text.starts_with('0') || text.find_first_of("fFnN") == 0;
   }
