@@ -80,3 +80,8 @@ WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id);
 MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.closedate IS NULL AND t.scd_active
 WHEN MATCHED THEN UPDATE SET closedate = s.closedate
 WHEN NOT MATCHED THEN INSERT (jar_id, closedate, scd_active) VALUES (s.jar_id, s.closedate, s.kept);
+
+-- case: the UPDATE does nothing but retire the row
+MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.sold = FALSE AND t.buyer IS NULL
+WHEN MATCHED THEN UPDATE SET sold = s.sold, buyer = s.buyer
+WHEN NOT MATCHED THEN INSERT (jar_id, sold, buyer) VALUES (s.jar_id, s.sold, s.buyer);

@@ -24,16 +24,26 @@ using analysis::Hint;
 using plan::Expr;
 using plan::ExprPtr;
 
+/// The UPDATE sets nothing but what ON tests: its one job is to take the row out of the live ones.
+bool only_retires(const plan::Merge& merge, const plan::Clause& update) {
+  const std::vector<size_t> tested = analysis::target_columns_read(*merge.on, merge);
+  return std::ranges::all_of(update.assignments,
+                             [&](const plan::Assignment& set) { return std::ranges::count(tested, set.column) > 0; });
+}
+
 /// ON is meant to see only the live version of a row.
 bool tests_live_flag(const lint::Context& context, const Expr& filter) {
   const plan::Merge& merge = context.merge();
   return std::ranges::any_of(analysis::target_columns_read(filter, merge), [&](size_t column) {
     const std::string& name = merge.target.table->columns[column].name;
     const bool is_end = analysis::names_version_end(name) != Hint::None;
+    const std::optional<analysis::Bound> bound = analysis::as_bound(filter);
+    const bool is_flag = filter.as<plan::IsNull>() || (bound && bound->values[0]->type.kind == TypeKind::Boolean);
     const auto retires = [&](const plan::Clause& clause) {
       const plan::Assignment* set =
           clause.action == plan::Action::Update ? analysis::assignment_to(clause, column) : nullptr;
-      return set && (is_end || analysis::constant_value(*set->value, context.dialect()));
+      return set && (is_end || analysis::constant_value(*set->value, context.dialect()) ||
+                     (is_flag && only_retires(merge, clause)));
     };
     return analysis::names_live_flag(name) == Hint::Strong || analysis::names_version_end(name) == Hint::Strong ||
            (is_end && filter.as<plan::IsNull>()) || std::ranges::any_of(merge.clauses, retires);
