@@ -42,6 +42,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     return clause.match == plan::Match::Matched && clause.action == plan::Action::Update && !clause.guard;
   });
   if (update == clauses.end() || update->syntax == nullptr || update->incomplete || update->delete_where) return;
+  if (update->shorthand && context.merge().target.table->open) return;
   bool only_copies = true;
   const std::vector<std::string> tests = change_tests(context, *update, only_copies);
   if (tests.empty()) return;

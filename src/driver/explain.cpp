@@ -8,26 +8,14 @@
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
 #include "driver/check.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "syntax/statement.hpp"
-#include "text/ascii.hpp"
 
 namespace mergelint::driver {
 namespace {
-
-std::string one_line(Span span) {
-  std::string text;
-  for (const char c : span ? span.text() : "") {
-    if (!is_space(c)) {
-      text += c;
-    } else if (!text.ends_with(' ')) {
-      text += ' ';
-    }
-  }
-  return text;
-}
 
 size_t choose_merge(const project::Document& document, const FileOutcome& file, std::optional<int> line) {
   std::vector<int> lines;
@@ -61,7 +49,7 @@ void describe_join(const lint::Context& context, const analysis::OnCondition& on
   }
   out.facts.push_back({"join", fmt::format("{}: {}", out.join, why)});
   const auto add = [&](const char* topic, const plan::Expr& condition, std::string_view remark) {
-    out.facts.push_back({topic, one_line(condition.span).append(remark), condition.span});
+    out.facts.push_back({topic, lint::excerpt(condition.span).append(remark), condition.span});
   };
   for (const analysis::KeyPair& pair : on.keys)
     add("key", *pair.condition, pair.null_safe ? ", where NULLs match" : "");
@@ -93,7 +81,7 @@ void describe_layout(const lint::Context& context, Explanation& out) {
     const std::string column = lint::spell_target_column(context, key.column);
     const bool prunes = !analysis::has_clause(merge, plan::Match::NotMatchedBySource) &&
                         analysis::prunes_on(*merge.on, merge, key, context.dialect());
-    const std::string part = key.value->as<plan::ColumnRef>() != nullptr ? column : one_line(key.value->span);
+    const std::string part = key.value->as<plan::ColumnRef>() != nullptr ? column : lint::excerpt(key.value->span);
     out.facts.push_back({"layout",
                          fmt::format("{} {} {}, and ON {}", out.target, analysis::layout_verb(*key.layout), part,
                                      prunes ? "can prune by it" : "does not prune by it"),
@@ -112,7 +100,7 @@ void describe_clauses(const plan::Merge& merge, Explanation& out) {
   for (const plan::Clause& clause : merge.clauses) {
     std::string text = clause.match == plan::Match::Matched ? "matched" : "not matched";
     if (clause.match == plan::Match::NotMatchedBySource) text += " by source";
-    if (clause.guard) text.append(" and ").append(one_line(clause.guard->span));
+    if (clause.guard) text.append(" and ").append(lint::excerpt(clause.guard->span));
     const auto written = std::ranges::count(clause.assignments, false, &plan::Assignment::defaulted);
     const std::string columns = clause.shorthand || clause.incomplete
                                     ? "the source's columns"

@@ -128,7 +128,9 @@ class Judge:
         return self.reached(" ".join(written) if written and not words.startswith(("create", "alter")) else words)
 
     def take_query(self, step: Step, words: str, verdict: Verdict) -> None:
-        whole_table = re.fullmatch(r"(?:select \* from|table|from) (\w+)(?: order by [\w, ]+)?;?", step.sql.lower().strip())
+        whole_table = re.fullmatch(
+            r"(?:select \* from|table|from) (\w+)(?: order by [\w, ]+)?;?", step.sql.lower().strip()
+        )
         if whole_table and verdict is Verdict.AGREES:
             self.stale.discard(whole_table[1])
         for table in self.reached(words) & self.latest_merge.keys():

@@ -85,9 +85,11 @@ std::optional<std::string> plain_number(std::string_view text, char decimal_mark
 std::optional<std::string> iso_datetime(std::string_view text, bool day_first) {
   TextCursor cursor(text);
   const std::optional<CivilDate> date = take_date(cursor, day_first);
-  const std::optional<int64_t> days = date ? days_since_epoch(*date) : std::nullopt;
+  if (!date) return std::nullopt;
+  const std::optional<int64_t> days = days_since_epoch(*date);
+  if (!days) return std::nullopt;
   const bool has_clock = (cursor.take("T") || !cursor.take_spaces().empty()) && cursor.rest().find(':') <= 2;
-  if (!days || (!cursor.done() && !has_clock)) return std::nullopt;
+  if (!cursor.done() && !has_clock) return std::nullopt;
   return date_text(*days).append(has_clock ? " " : "").append(cursor.rest());
 }
 

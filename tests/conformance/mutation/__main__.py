@@ -111,7 +111,9 @@ def main() -> int:
             with engines.postgres_client(options.engines, Path(data)) as client:
 
                 def ask(script: str) -> list[str]:
-                    run = subprocess.run([*client, "-v", "ON_ERROR_STOP=1"], input=script, capture_output=True, text=True)
+                    run = subprocess.run(
+                        [*client, "-v", "ON_ERROR_STOP=1"], input=script, capture_output=True, text=True
+                    )
                     if run.returncode != 0:
                         raise engines.EngineError(f"{run.stderr}\n{script[:2000]}")
                     return run.stdout.splitlines()

@@ -34,7 +34,8 @@ SOURCES = [
   FROM scan e
   WHERE TRUE{filters}
 ) r WHERE r.n = 1""",
-    """SELECT e.parcel_id, MIN(e.depot) AS depot, MIN(e.sent_on) AS sent_on, MAX(e.state) AS state, SUM(e.weight) AS weight,
+    """SELECT e.parcel_id, MIN(e.depot) AS depot, MIN(e.sent_on) AS sent_on, MAX(e.state) AS state,
+  SUM(e.weight) AS weight,
   COUNT(e.pieces) AS pieces, MAX(e.seen_at) AS seen_at, MIN(e.op) AS op
 FROM scan e
 WHERE TRUE{filters}
@@ -53,7 +54,8 @@ JOIN depot d ON d.depot = e.depot
 WHERE e.pieces <= d.capacity
   AND e.seen_at > (SELECT COALESCE(MIN(p.seen_at), TIMESTAMP '2024-01-01 00:00:00') FROM parcel p){filters}
 ORDER BY e.parcel_id, e.scan_no DESC""",
-    """SELECT u.parcel_id, MAX(u.depot) AS depot, MAX(u.sent_on) AS sent_on, MIN(u.state) AS state, SUM(u.weight) AS weight,
+    """SELECT u.parcel_id, MAX(u.depot) AS depot, MAX(u.sent_on) AS sent_on, MIN(u.state) AS state,
+  SUM(u.weight) AS weight,
   SUM(u.pieces) AS pieces, MAX(u.seen_at) AS seen_at, MAX(u.op) AS op
 FROM (
   SELECT {columns} FROM scan e WHERE e.op = 'I'
@@ -62,7 +64,12 @@ FROM (
 ) u GROUP BY u.parcel_id""",
 ]
 
-JOIN_TESTS = ["t.depot = s.depot", "t.sent_on IS NOT DISTINCT FROM s.sent_on", "t.live", "t.sent_on >= DATE '2024-03-09'"]
+JOIN_TESTS = [
+    "t.depot = s.depot",
+    "t.sent_on IS NOT DISTINCT FROM s.sent_on",
+    "t.live",
+    "t.sent_on >= DATE '2024-03-09'",
+]
 
 GUARDS = [
     "s.seen_at > t.seen_at",
