@@ -78,10 +78,16 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   if (!context.dialect_stated()) keep_universal(mistakes, context);
   const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";
   for (Problem& mistake : mistakes) {
-    findings.push_back({.severity = lint::Severity::Error,
-                        .message = std::move(mistake.message),
-                        .span = mistake.span,
-                        .label = fmt::format("{} rejects this", engine)});
+    lint::Finding finding{.severity = lint::Severity::Error,
+                          .message = std::move(mistake.message),
+                          .span = mistake.span,
+                          .label = fmt::format("{} rejects this", engine)};
+    for (const catalog::TablePtr& table : context.statement().tables) {
+      if (!finding.message.starts_with(table->name + " has no column")) continue;
+      finding.notes.push_back({"that is by this definition", table->origin});
+      finding.help = "correct the name, or the DDL if it is out of date";
+    }
+    findings.push_back(std::move(finding));
   }
 }
 

@@ -147,7 +147,10 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
     const bool is_atom = value->as<plan::ColumnRef>() != nullptr || value->as<plan::Cast>() != nullptr ||
                          value->as<plan::Coalesce>() != nullptr || (spelled && spelled->find(' ') == std::string::npos);
     if (spelled && !is_atom) spelled = "(" + *spelled + ")";
-  } else if (const ast::Select* select = nullptr; (value = dropped_column(context, key.column, select))) {
+  } else {
+    const ast::Select* select = nullptr;
+    value = dropped_column(context, key.column, select);
+    if (!value) return std::nullopt;
     const std::string name = lint::spell_target_column(context, key.column);
     candidate.passes_on = syntax::add_select_item(*select, name, context.dialect());
     if (!merge.source_qualifier.empty()) spelled = merge.source_qualifier + "." + name;

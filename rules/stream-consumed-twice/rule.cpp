@@ -51,8 +51,8 @@ class Readers {
     std::vector<size_t> found{context_.index()};
     if (refills(context_.index()) && stream_.stream_of && stream_.stream_of->kind == catalog::Table::Kind::Table)
       return found;
-    for (size_t i = context_.index(); i-- > 0 && found.front() - i < reach;) {
-      if (!extends(i, i, found.front(), [&] { found.insert(found.begin(), i); })) break;
+    for (size_t i = context_.index(); i > 0 && found.front() - (i - 1) < reach; --i) {
+      if (!extends(i - 1, i - 1, found.front(), [&] { found.insert(found.begin(), i - 1); })) break;
     }
     for (size_t i = context_.index() + 1; i < script_.statements().size() && i - found.back() < reach; ++i) {
       if (!extends(i, found.back(), i, [&] { found.push_back(i); })) break;

@@ -45,7 +45,7 @@ std::string string_literal(Dialect dialect, std::string_view text) {
 std::string fill(std::string_view form, std::string_view content) { return fmt::format(fmt::runtime(form), content); }
 
 std::string float_literal(Dialect dialect, const Value& value, const Type& type) {
-  const std::string text = float_text(value);
+  std::string text = float_text(value);
   const bool finite = std::isfinite(value.as_double());
   if (finite && type.kind == TypeKind::Float) return text;
   return fmt::format("CAST({} AS {})", finite ? text : string_literal(dialect, text),

@@ -146,9 +146,8 @@ std::string RandomMerge::windowed(int depth) {
   const std::string call = pick({"ROW_NUMBER()", "ROW_NUMBER()", "ROW_NUMBER()", "RANK()", "DENSE_RANK()", "COUNT(*)",
                                  "FIRST_VALUE(x.b)", "LAST_VALUE(x.b)", "MAX(x.b)", "LAG(x.b)", "COUNT(x.b)"});
   const bool ordered = call.find_first_of("CM") != 0 || below(3) == 0;
-  const std::string numbered =
-      format("SELECT x.a AS a, x.b AS b, {} OVER (PARTITION BY {}{}) AS c, x.s AS s FROM {} x", call, grain("x"),
-             ordered ? " ORDER BY x." + pick({"b", "c DESC"}) : "", relation(depth));
+  std::string numbered = format("SELECT x.a AS a, x.b AS b, {} OVER (PARTITION BY {}{}) AS c, x.s AS s FROM {} x", call,
+                                grain("x"), ordered ? " ORDER BY x." + pick({"b", "c DESC"}) : "", relation(depth));
   if (below(5) == 0) return numbered;
   return format("SELECT * FROM ({}) w WHERE {}", numbered,
                 pick({"w.c = 1", "w.c = 1", "w.c < 2", "w.c <= 2", "2 > w.c", "NOT w.c > 1", "w.c = w.b", "w.c = 2",

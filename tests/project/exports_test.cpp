@@ -52,7 +52,7 @@ class Loaded final : public script::Library {
 
 std::string error_of(const std::string& path, const std::string& text) {
   try {
-    return Loaded({{path, text}}).describe("trips");
+    return Loaded(Files{{path, text}}).describe("trips");
   } catch (const InputError& error) {
     return error.what();
   }
@@ -69,7 +69,7 @@ constexpr const char* report =
   "partition_depth_histogram": {"00001": 800}, "clustering_errors": []})json";
 
 TEST_CASE("an export of COLUMNS gives a whole table") {
-  const Loaded loaded({{"columns.csv", columns_csv}});
+  const Loaded loaded(Files{{"columns.csv", columns_csv}});
   CHECK(loaded.describe("Trips") == "fleet.core.trips fare! \"Left At table_name");
   CHECK(loaded.describe("other").empty());
   const auto table = loaded.exported_tables("trips").front().table;
@@ -80,8 +80,9 @@ TEST_CASE("an export of COLUMNS gives a whole table") {
 }
 
 TEST_CASE("a table with a gap in its columns, or a view, stays open") {
-  CHECK(Loaded({{"a.csv", "table_name,column_name,ordinal_position\nt,a,1\nt,c,3"}}).describe("t") == "t open a c");
-  CHECK(Loaded({{"a.csv", "table_name,table_type,column_name\nv,VIEW,a"}}).describe("v") == "v open a");
+  CHECK(Loaded(Files{{"a.csv", "table_name,column_name,ordinal_position\nt,a,1\nt,c,3"}}).describe("t") ==
+        "t open a c");
+  CHECK(Loaded(Files{{"a.csv", "table_name,table_type,column_name\nv,VIEW,a"}}).describe("v") == "v open a");
 }
 
 TEST_CASE("exports of one table add up, whatever their order") {
@@ -99,6 +100,7 @@ TEST_CASE("exports of one table add up, whatever their order") {
 
 TEST_CASE("an export reads the same however it was saved") {
   const std::string expected = "core.trips open cluster:CAST(TS AS DATE):zone rows=1234567";
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a long form runs over several literals.
   const std::vector<std::string> forms{
       "TABLE_SCHEMA,TABLE_NAME,CLUSTERING_KEY,ROW_COUNT\nCORE,TRIPS,\"LINEAR(CAST(TS AS DATE), ZONE)\",1234567\n",
       "\xEF\xBB\xBFTables\r\n\r\nTable Schema;Table Name;Clustering Key;Row Count;\r\n"
@@ -111,7 +113,8 @@ TEST_CASE("an export reads the same however it was saved") {
       {"table_schema": "CORE", "table_name": "TRIPS", "clustering_key": null, "row_count": 1234567.0}
       {"table_schema": "CORE", "table_name": "TRIPS", "clustering_key": "LINEAR(CAST(TS AS DATE), ZONE)"}
       Goodbye!)json"};
-  for (const std::string& form : forms) CHECK(Loaded({{"tables.csv", form}}).describe("trips") == expected);
+  // NOLINTEND(bugprone-suspicious-missing-comma)
+  for (const std::string& form : forms) CHECK(Loaded(Files{{"tables.csv", form}}).describe("trips") == expected);
 }
 
 TEST_CASE("a clustering report finds its table") {
@@ -119,14 +122,14 @@ TEST_CASE("a clustering report finds its table") {
   const std::string cell = R"csv("{
     ""cluster_by_keys"" : ""LINEAR(DAY)"", ""total_partition_count"" : 800, ""average_depth"" : 1.5 }")csv";
   SECTION("by the heading") {
-    CHECK(Loaded({{"a.csv", "SYSTEM$CLUSTERING_INFORMATION('CORE.TRIPS')\n" + cell}}).describe("trips") ==
+    CHECK(Loaded(Files{{"a.csv", "SYSTEM$CLUSTERING_INFORMATION('CORE.TRIPS')\n" + cell}}).describe("trips") ==
           "core." + measured);
-    CHECK(Loaded({{"a.csv", "\"SYSTEM$CLUSTERING_INFORMATION('TRIPS', '(DAY)')\"\n" + cell}}).describe("trips") ==
+    CHECK(Loaded(Files{{"a.csv", "\"SYSTEM$CLUSTERING_INFORMATION('TRIPS', '(DAY)')\"\n" + cell}}).describe("trips") ==
           "trips open other:day partitions=800 depth=1.5");
   }
   SECTION("by the row") {
-    CHECK(Loaded({{"a.json", fmt::format(R"([{{"info": {}, "table_name": "trips"}}])", report)}}).describe("trips") ==
-          measured);
+    CHECK(Loaded(Files{{"a.json", fmt::format(R"([{{"info": {}, "table_name": "trips"}}])", report)}})
+              .describe("trips") == measured);
   }
   SECTION("by the file's name, before its key") {
     const Loaded loaded(
@@ -135,38 +138,37 @@ TEST_CASE("a clustering report finds its table") {
     CHECK(loaded.describe("stops") == "stops open cluster:day");
   }
   SECTION("by its key") {
-    const Loaded loaded({{"result.json", report},
-                         {"ddl.csv",
-                          "\"GET_DDL('SCHEMA', 'CORE')\"\n\"create table trips (day date) cluster by (day);\n"
-                          "create table stops (k int) cluster by (k);\""}});
+    const Loaded loaded(Files{{"result.json", report},
+                              {"ddl.csv",
+                               "\"GET_DDL('SCHEMA', 'CORE')\"\n\"create table trips (day date) cluster by (day);\n"
+                               "create table stops (k int) cluster by (k);\""}});
     CHECK(loaded.describe("trips") == measured);
     CHECK(loaded.describe("stops").empty());
   }
 }
 
 TEST_CASE("the depth of other columns is not the key's") {
-  CHECK(
-      Loaded({{"trips.json", report}, {"t.csv", "table_name,clustering_key\ntrips,LINEAR(ZONE)"}}).describe("trips") ==
-      "trips open cluster:zone partitions=800");
+  CHECK(Loaded(Files{{"trips.json", report}, {"t.csv", "table_name,clustering_key\ntrips,LINEAR(ZONE)"}})
+            .describe("trips") == "trips open cluster:zone partitions=800");
 }
 
 TEST_CASE("DDL in a cell is read as a script that points at its row") {
-  const Loaded loaded({{"ddl.json", "[\n{\"D\": \"create or replace TABLE TRIPS (\\n\\tK INT\\n);\"}]"}});
+  const Loaded loaded(Files{{"ddl.json", "[\n{\"D\": \"create or replace TABLE TRIPS (\\n\\tK INT\\n);\"}]"}});
   const auto scripts = loaded.schema_scripts("trips");
   REQUIRE(scripts.size() == 1);
   CHECK(scripts.front()->parse(0).as<ast::CreateTable>()->columns.front().name.span.where() == "ddl.json:2");
 }
 
 TEST_CASE("SHOW PRIMARY KEYS gives a key, not columns") {
-  const Loaded loaded({{"keys.csv", "table_name,column_name,key_sequence,constraint_name\nT,A,1,PK\nT,B,2,PK"}});
+  const Loaded loaded(Files{{"keys.csv", "table_name,column_name,key_sequence,constraint_name\nT,A,1,PK\nT,B,2,PK"}});
   CHECK(loaded.describe("t") == "t open");
   CHECK(loaded.exported_tables("t").front().table->keys.at(0).columns == std::vector<std::string>{"a", "b"});
 }
 
 TEST_CASE("BigQuery's COLUMNS gives the layout") {
-  const Loaded loaded({{"c.csv",
-                        "table_name,column_name,is_partitioning_column,clustering_ordinal_position\n"
-                        "Trips,Day,YES,\nTrips,Zone,NO,2\nTrips,Car,NO,1"}},
+  const Loaded loaded(Files{{"c.csv",
+                             "table_name,column_name,is_partitioning_column,clustering_ordinal_position\n"
+                             "Trips,Day,YES,\nTrips,Zone,NO,2\nTrips,Car,NO,1"}},
                       find_dialect("bigquery").value());
   CHECK(loaded.describe("trips") == "trips day zone car other:day cluster:car:zone");
 }

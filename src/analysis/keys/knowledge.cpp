@@ -108,6 +108,7 @@ bool Knowledge::compared(TermId term) {
 }
 
 void Knowledge::propagate() {
+  // NOLINTNEXTLINE(modernize-loop-convert): each step may add entries ahead, which a fixed end would miss.
   for (auto next = entries_.rbegin(); next != entries_.rend(); ++next) pass_to_operands(next->first);
   for (const auto& [id, known] : entries_) derive_from_operands(id);
 }

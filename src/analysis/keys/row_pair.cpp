@@ -1,6 +1,7 @@
 #include "analysis/keys/row_pair.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "analysis/keys/branches.hpp"
@@ -71,16 +72,16 @@ Outcome RowPair::outcome() {
 
 void RowPair::apply_keys() {
   // Outer keys first: where one settles the matter, it is the only reason.
-  for (auto key = block_.keys.rbegin(); key != block_.keys.rend(); ++key) {
-    if (key->kind == Key::Kind::Rank || !solver_.trusts(key->fact.trust) || same(key->rows)) continue;
-    if (key->count != no_term && knowledge_[key->count].value != terms_.constant(Value::integer(1))) continue;
-    const bool needs_value = key->nulls_repeat && solver_.mode() == Mode::Proof;
+  for (const Key& key : std::views::reverse(block_.keys)) {
+    if (key.kind == Key::Kind::Rank || !solver_.trusts(key.fact.trust) || same(key.rows)) continue;
+    if (key.count != no_term && knowledge_[key.count].value != terms_.constant(Value::integer(1))) continue;
+    const bool needs_value = key.nulls_repeat && solver_.mode() == Mode::Proof;
     const auto agrees = [&](TermId term) {
       return knowledge_[term].alike && (!needs_value || knowledge_[term].not_null);
     };
-    if (!std::ranges::all_of(key->terms, agrees)) continue;
-    set_same(key->rows);
-    outcome_.add_reason(&key->fact);
+    if (!std::ranges::all_of(key.terms, agrees)) continue;
+    set_same(key.rows);
+    outcome_.add_reason(&key.fact);
   }
 }
 

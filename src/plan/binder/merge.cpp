@@ -123,8 +123,10 @@ class MergeBinder {
   void bind_insert_values(Clause& clause, const Scope& scope, const ast::MergeClause& written) {
     const auto& values = written.insert_values;
     std::vector<std::optional<size_t>> columns;
-    for (const ast::QualifiedName& name : written.insert_columns)
+    columns.reserve(values.size());
+    for (const ast::QualifiedName& name : written.insert_columns) {
       columns.push_back(written_column(binder_, target_, name));
+    }
     if (columns.empty() && !written.incomplete) {
       if (const auto implicit = implicit_columns(binder_, target_, values.size(), written.span)) {
         columns.assign(implicit->begin(), implicit->end());

@@ -162,7 +162,6 @@ void skip_to_object_kind(Cursor& words) {
        "dynamic",      "hybrid",     "iceberg",   "event",     "foreign",  "live",        "streaming",
        "materialized", "recursive",  "snapshot",  "force",     "noforce",  "editionable", "noneditionable",
        "editioning",   "constraint", "aggregate", "scoped",    "multiset", "set"})) {
-    continue;
   }
 }
 

@@ -59,7 +59,7 @@ std::string assigned_variable(Cursor cursor) {
   cursor.accept_any({"set", "let", "declare", "select"});
   cursor.accept_any({"var", "variable"});
   cursor.accept(":");
-  const std::string name = to_lower(cursor.token().span.text());
+  std::string name = to_lower(cursor.token().span.text());
   for (int i = 0; i < 8 && !cursor.at_end(); ++i) {
     cursor.advance();
     if (cursor.any({":=", "=", "+=", "default"})) return name;
