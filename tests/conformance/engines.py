@@ -7,7 +7,6 @@ import json
 import os
 import pwd
 import re
-import shutil
 import socket
 import subprocess
 import time
@@ -77,23 +76,15 @@ def server(command: Sequence[str | Path], folder: Path, ready: Callable[[], bool
             process.wait()
 
 
-def is_open_to_all(path: Path) -> bool:
-    return all(folder.stat().st_mode & 0o001 for folder in [path, *path.parents])
-
-
 @contextlib.contextmanager
 def postgres_client(prefix: Path, folder: Path) -> Iterator[list[str]]:
     """Gives the psql command for a server that listens only on a socket in its private folder."""
     account: dict[str, Any] = {}
     if os.geteuid() == 0:
-        # PostgreSQL refuses to run as root, and another user cannot read root's cache.
+        # PostgreSQL refuses to run as root.
         nobody = pwd.getpwnam("nobody")
         account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-        if not is_open_to_all(prefix):
-            for part in ("bin", "lib", "share"):
-                shutil.copytree(prefix / part, folder / part, symlinks=True, ignore=shutil.ignore_patterns("jvm"))
-            prefix = folder
     tools = prefix / "bin"
     initdb = [str(tools / "initdb"), "-D", "data", "-U", "tester", "-A", "trust", "--locale=C", "-E", "UTF8", "-N"]
     made = subprocess.run(initdb, cwd=folder, capture_output=True, text=True, **account)
