@@ -66,6 +66,30 @@ std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal
   return goal;
 }
 
+/// Where pairs in different clauses all act, a row that is written twice in silence is the worse of two faults.
+bool can_write_twice(const plan::Merge& merge, DuplicateRule rule) {
+  const auto updates = [](const plan::Clause& clause) {
+    return clause.match == plan::Match::Matched && clause.action == plan::Action::Update;
+  };
+  return rule == DuplicateRule::SameClause && std::ranges::count_if(merge.clauses, updates) > 1;
+}
+
+verify::Goal without_error(verify::Goal goal, const plan::Merge& merge) {
+  // Two rows of one key must pass two guards at once, which takes a longer search, among the guards' own constants.
+  constexpr size_t patience = 4;
+  goal.budget *= patience;
+  for (const plan::Clause& clause : merge.clauses) {
+    if (!clause.guard || clause.match != plan::Match::Matched) continue;
+    plan::walk(*clause.guard, {.expr = [&](const plan::Expr& part) {
+      if (const auto* constant = part.as<plan::Constant>()) goal.values.push_back(constant->value);
+    }});
+  }
+  goal.holds = [fault = std::move(goal.holds)](verify::Trial& trial) {
+    return !trial.first().result.error && fault(trial);
+  };
+  return goal;
+}
+
 verify::Goal matched_twice_goal() {
   return {[](verify::Trial& trial) {
     const std::vector<engine::MergeTrace::Pair>& pairs = trial.first().trace.pairs;
@@ -163,7 +187,10 @@ Duplicates::Duplicates(const Context& context)
     return;
   }
   const std::optional<verify::Goal> focused = with_cause(context, goal_for(context, harm), *key.evidence);
-  if (focused) search = find_witness(context, *focused);
+  if (harm == Harm::MultiMatch && can_write_twice(context.merge(), policy.rule)) {
+    search = find_witness(context, without_error(focused.value_or(goal_for(context, harm)), context.merge()));
+  }
+  if (focused && !search.found()) search = find_witness(context, *focused);
   if (search.found()) return;
   search = find_witness(context, goal_for(context, harm));
   const bool refuted = search.status == verify::Search::Status::NotFound && is_searched_through(context.statement());

@@ -212,6 +212,14 @@ USING (SELECT bin_id, shift, SUM(qty) AS qty FROM tally GROUP BY bin_id, shift) 
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
+-- case: on Trino the silent fault is shown, though the statement can also stop
+-- mergelint: dialect trino
+MERGE INTO bin t
+USING (SELECT DISTINCT bin_id, qty FROM pick) s  -- expect: witness "written twice"
+ON t.bin_id = s.bin_id
+WHEN MATCHED AND s.qty = 1 THEN UPDATE SET qty = 10
+WHEN MATCHED AND s.qty = 2 THEN UPDATE SET qty = 20;
+
 -- case: two UPDATE clauses write the row twice on Trino
 -- mergelint: dialect trino
 MERGE INTO bin t  -- source_key: evidence
