@@ -30,7 +30,7 @@ class Explain final : public Command {
   void declare(Flags& flags) override {
     flags.describe("Show how one MERGE joins, what is known of it, and which partitions it reads and rewrites",
                    {"mergelint explain load.sql", "mergelint explain load.sql:42 --svg partitions.svg"});
-    flags.argument("FILE[:LINE]", path_, Flags::Need::Required, "The file, and a line of the MERGE if it has several");
+    flags.argument("FILE", path_, Flags::Need::Required, "The file, or FILE:LINE if it has several MERGEs");
     shared_.declare(flags);
     flags.option("--svg", "FILE", svg_, "Also draw the map of partitions in this file");
   }
