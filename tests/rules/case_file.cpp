@@ -1,5 +1,6 @@
 #include "rules/case_file.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "text/ascii.hpp"
