@@ -12,7 +12,6 @@ from pathlib import Path
 from . import engines, executor
 from .model import Case, Outcome
 from .scripts import Features, Script
-from .speed import compare_speed
 
 BATCH = 250
 SHOWN_DIFFERENCES = 5
@@ -90,10 +89,7 @@ def main() -> int:
     parser.add_argument("--full", action="store_true", help="run the counts that the docs report")
     parser.add_argument("--count", type=int, help="scripts for each engine")
     parser.add_argument("--seed", type=int, default=0, help="the seed of the first script")
-    parser.add_argument("--speed", action="store_true", help="time large MERGEs against DuckDB; --count gives rounds")
     options = parser.parse_args()
-    if options.speed:
-        return 0 if compare_speed(options.mergelint, options.engines, options.count or 9) else 1
     passed = True
     for name in options.only or ENGINES:
         count = options.count or (ENGINES[name].full if options.full else ENGINES[name].quick)

@@ -8,6 +8,8 @@ import statistics
 import subprocess
 from pathlib import Path
 
+from .timing import Bench, BenchError, print_row
+
 FIXTURE = Path(__file__).parents[2] / "fixtures/orders/measure.sql"
 PARTITION_ROWS = 750
 
@@ -49,17 +51,17 @@ def duckdb_merges(prefix: Path, sql: str) -> list[tuple[int, float]]:
     return [(int(changed), (int(end) - 2 * int(start) + int(idle)) / 1000) for idle, start, changed, end in found]
 
 
-def compare_speed(program: Path, prefix: Path, rounds: int) -> bool:
-    """Prints the medians. False if the two changed different numbers of rows."""
-    sql = repeated(rounds)
-    ours, theirs = our_merges(program, sql), duckdb_merges(prefix, sql)
+def large_merges(bench: Bench) -> None:
+    sql = repeated(bench.rounds)
+    ours, theirs = our_merges(bench.mergelint, sql), duckdb_merges(bench.peers, sql)
     if [changed for _, changed, _ in ours] != [changed for changed, _ in theirs]:
-        print(f"the two did different work:\n{ours}\n{theirs}")
-        return False
-    print(f"{'MERGE':<16}{'mergelint':>12}{'DuckDB':>12}{'ratio':>8}")
-    kinds = len(ours) // rounds
-    for index in range(kinds):
-        our_time = statistics.median(time for _, _, time in ours[index::kinds])
-        their_time = statistics.median(time for _, time in theirs[index::kinds])
-        print(f"{ours[index][0]:<16}{our_time:>9.2f} ms{their_time:>9.2f} ms{our_time / their_time:>8.2f}")
-    return True
+        raise BenchError(f"the two did different work:\n{ours}\n{theirs}")
+    kinds = len(ours) // bench.rounds
+    times = {}
+    for index, (target, _, _) in enumerate(ours[:kinds]):
+        times[target] = statistics.median(time for _, _, time in ours[index::kinds])
+        duckdb = statistics.median(time for _, time in theirs[index::kinds])
+        measured = f"{times[target]:.2f} ms, DuckDB {duckdb:.2f}: {duckdb / times[target]:.2f} x as fast"
+        print_row(f"run, {target}", measured, "0.5 x", times[target] <= 2 * duckdb)
+    gain = times["by_key"] / times["by_key_and_date"]
+    print_row("", f"pruning makes it {gain:.1f} x as fast", "10 x", gain >= 10)
