@@ -7,6 +7,37 @@ CREATE TABLE kiln (kiln_id INT, heat INT);
 MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
 WHEN MATCHED THEN UPDATE SET haet = s.heat;  -- expect: error "haet"
 
+-- case: DDL in another file may be out of date
+-- file: tables.sql
+CREATE TABLE kiln (kiln_id INT, heat INT, shelf1 INT);
+CREATE TABLE firing (kiln_id INT, heat INT);
+-- file: load.sql
+CREATE TABLE batch LIKE firing;
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET glaze = s.heat;  -- expect: info "no column glaze" "up to date"
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET shelf2 = s.heat;  -- expect: info "no column shelf2"
+MERGE INTO kiln t USING (SELECT * FROM batch) s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET heat = s.peak;  -- expect: info "no column peak"
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED THEN INSERT VALUES (s.kiln_id, s.heat, 1, 2);  -- expect: info "4 values"
+
+-- case: mistakes that no later DDL would mend
+-- file: tables.sql
+CREATE TABLE kiln (kiln_id INT, heat INT);
+-- file: load.sql
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET haet = s.heat;  -- expect: error "did you mean heat?"
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN NOT MATCHED THEN INSERT (kiln_id, heat) VALUES (s.kiln_id);  -- expect: error "2 columns"
+
+-- case: migrations are the table's real DDL
+-- file: V1__kiln.sql
+CREATE TABLE kiln (kiln_id INT, heat INT);
+-- file: load.sql
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET glaze = s.heat;  -- expect: error "no column glaze"
+
 -- case: more columns than values
 MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
 WHEN NOT MATCHED THEN INSERT (kiln_id, heat, glaze) VALUES (s.kiln_id, s.heat);  -- expect: error "3 columns"
@@ -103,6 +134,11 @@ CREATE TABLE firing (kiln_id INT, heat INT);
 CREATE STREAM firings ON TABLE firing;
 MERGE INTO kiln t USING (SELECT kiln_id, heat FROM firings) s ON t.kiln_id = s.kiln_id
 WHEN MATCHED AND s.METADATA$ACTION = 'DELETE' THEN DELETE;
+
+-- case: metadata that a table's DDL does not list
+CREATE TABLE firing (kiln_id INT, heat INT);
+MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN UPDATE SET origin = s.METADATA$FILENAME;
 
 -- case: Snowflake takes qualified columns and several clauses
 -- mergelint: dialect snowflake

@@ -17,6 +17,8 @@ using plan::Problem;
 
 /// One wrong alias can make every name wrong.
 constexpr size_t most_mistakes = 5;
+/// Any two shorter names are much alike.
+constexpr size_t shortest_misspelled = 4;
 
 std::optional<lint::Fix> fix_for(const lint::Context& context, const plan::MergeFault& fault) {
   if (fault.repair.empty()) return std::nullopt;
@@ -49,6 +51,12 @@ void report_syntax(const lint::Context& context, lint::Findings& findings) {
   }
 }
 
+bool has_mistake_at(const plan::Statement& statement, Span span) {
+  return std::ranges::any_of(statement.problems, [&](const Problem& problem) {
+    return problem.kind == Problem::Kind::Invalid && problem.span == span;
+  });
+}
+
 /// Keeps the mistakes that are mistakes on the other engines too. Those that read an absent side as NULL have no say:
 /// the value is then never what was meant.
 void keep_universal(std::vector<Problem>& mistakes, const lint::Context& context) {
@@ -57,35 +65,65 @@ void keep_universal(std::vector<Problem>& mistakes, const lint::Context& context
     if (mistakes.empty()) return;
     if (dialect == context.dialect() || binding_facts(dialect).clauses_see_both_sides) continue;
     const plan::Statement there = plan::bind({&context.script().parse(context.index()), catalog.get(), dialect});
-    std::erase_if(mistakes, [&](const Problem& mistake) {
-      return std::ranges::none_of(there.problems, [&](const Problem& other) {
-        return other.kind == Problem::Kind::Invalid && other.span == mistake.span;
-      });
-    });
+    std::erase_if(mistakes, [&](const Problem& mistake) { return !has_mistake_at(there, mistake.span); });
   }
 }
 
-/// A stream's METADATA$ columns can be read through a subquery that does not select them.
-bool names_metadata(const Problem& problem) { return to_lower(problem.message).find("metadata$") != std::string::npos; }
+/// One letter is added, dropped or changed, or two have swapped places. `line2` and `x_end` are names of their own
+/// beside `line1` and `y_end`.
+bool is_slip_for(std::string_view written, std::string_view meant) {
+  const auto common_start = std::ranges::mismatch(written, meant).in1 - written.begin();
+  if (common_start == 0 || meant.size() < shortest_misspelled) return false;
+  written.remove_prefix(static_cast<size_t>(common_start));
+  meant.remove_prefix(static_cast<size_t>(common_start));
+  while (!written.empty() && !meant.empty() && written.back() == meant.back()) {
+    written.remove_suffix(1);
+    meant.remove_suffix(1);
+  }
+  if (std::ranges::any_of(written, is_digit) || std::ranges::any_of(meant, is_digit)) return false;
+  const bool swapped = written.size() == 2 && meant.size() == 2 && written[0] == meant[1] && written[1] == meant[0];
+  return swapped || (written.size() <= 1 && meant.size() <= 1);
+}
+
+/// Adds the definition that lacks a column. True if the name looks like a slip for one that it has.
+bool cite_definition(const lint::Context& context, lint::Finding& finding) {
+  for (const catalog::TablePtr& table : context.statement().tables) {
+    const std::string opening = table->name + " has no column ";
+    if (!finding.message.starts_with(opening)) continue;
+    finding.notes.push_back({"that is by this definition", table->origin});
+    finding.help = "correct the name, or the DDL if it is out of date";
+    const std::string written = to_lower(finding.message.substr(opening.size()));
+    for (const catalog::Column& column : table->columns) {
+      if (column.source != catalog::Column::Source::Defined || !is_slip_for(written, to_lower(column.name))) continue;
+      finding.help = fmt::format("did you mean {}?", column.name);
+      return true;
+    }
+  }
+  return false;
+}
 
 void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   std::vector<Problem> mistakes;
   for (const Problem& problem : context.statement().problems) {
     const bool is_new = std::ranges::find(mistakes, problem.message, &Problem::message) == mistakes.end();
-    if (problem.kind == Problem::Kind::Invalid && !names_metadata(problem) && is_new && mistakes.size() < most_mistakes)
+    if (problem.kind == Problem::Kind::Invalid && is_new && mistakes.size() < most_mistakes)
       mistakes.push_back(problem);
   }
   if (!context.dialect_stated()) keep_universal(mistakes, context);
+  if (mistakes.empty()) return;
+  const plan::Statement without_loose_ddl = context.timeline().bind_doubting_loose_ddl(context.index());
   const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";
   for (Problem& mistake : mistakes) {
     lint::Finding finding{.severity = lint::Severity::Error,
                           .message = std::move(mistake.message),
                           .span = mistake.span,
                           .label = fmt::format("{} rejects this", engine)};
-    for (const catalog::TablePtr& table : context.statement().tables) {
-      if (!finding.message.starts_with(table->name + " has no column")) continue;
-      finding.notes.push_back({"that is by this definition", table->origin});
-      finding.help = "correct the name, or the DDL if it is out of date";
+    const bool is_slip = cite_definition(context, finding);
+    if (!is_slip && !has_mistake_at(without_loose_ddl, mistake.span)) {
+      finding.severity = lint::Severity::Info;
+      finding.label += ", if the DDL in another file is up to date";
+      finding.help =
+          "correct the statement or the DDL; with the DDL's path under `schema` or --schema, this is an error";
     }
     findings.push_back(std::move(finding));
   }

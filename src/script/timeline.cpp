@@ -73,7 +73,8 @@ Span assignment_to(const ast::Statement* statement, const std::string& key) {
 struct Timeline::State {
   const Script& script;
   const Library& library;
-  Resolver resolver{script, library};
+  Resolver resolver{script, library, LooseDdl::Believed};
+  Resolver doubting_resolver{script, library, LooseDdl::Doubted};
   /// Plans of rewritten statements point into these.
   std::vector<std::shared_ptr<const Fragment>> fragments;
   std::vector<std::unique_ptr<ast::Statement>> trees;
@@ -92,6 +93,11 @@ std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index) c
 
 plan::Statement Timeline::bind(size_t index) const {
   return plan::bind({&script().parse(index), catalog_before(index).get(), script().dialect()});
+}
+
+plan::Statement Timeline::bind_doubting_loose_ddl(size_t index) const {
+  const auto catalog = state_->doubting_resolver.catalog_at({&script(), index}, script().search_path(index));
+  return plan::bind({&script().parse(index), catalog.get(), script().dialect()});
 }
 
 Timeline::Rewritten Timeline::bind_rewritten(size_t index, std::span<const Replacement> replacements,

@@ -27,6 +27,8 @@ class Timeline {
 
   /// Throws SqlError if the statement does not parse or is past a limit.
   plan::Statement bind(size_t index) const;
+  /// The same, but a table is open and doubtful unless this file, a migration, a schema path or an export defines it.
+  plan::Statement bind_doubting_loose_ddl(size_t index) const;
 
   /// The statement as it is and as it would be after the replacements, bound together. Throws SqlError if the result
   /// does not parse.

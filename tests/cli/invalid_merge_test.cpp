@@ -28,6 +28,13 @@ TEST_CASE("invalid-merge needs a stated dialect only for faults that hang on one
   }
 }
 
+TEST_CASE_METHOD(Shell, "DDL in another file fails the build only once it is named as the schema") {
+  write("ddl/tables.sql", tables);
+  write("load.sql", "MERGE INTO kiln t USING firing s ON t.k = s.k WHEN MATCHED THEN UPDATE SET heat = s.peak;");
+  CHECK(run("mergelint check").status == 0);
+  CHECK(run("mergelint check --schema ddl").status == 1);
+}
+
 TEST_CASE("run refuses what the engine would") {
   const std::string by_source = "WHEN NOT MATCHED BY SOURCE THEN DELETE";
   CHECK(status_of("run --dialect postgres", by_source) == 0);

@@ -81,10 +81,12 @@ ExprPtr known_column(Binder& binder, const Scope& scope, const ast::Name& name) 
   return read_visible(binder, *best, name.span, ambiguous || best->guessed);
 }
 
+bool is_metadata(const ast::Name& name) { return name.key.starts_with("metadata$"); }
+
 ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& name) {
   std::vector<const Range*> open = ranges_that_may_hide_columns(scope);
   // A stream's own columns are never a MERGE target's.
-  if (name.key.starts_with("metadata$")) {
+  if (is_metadata(name)) {
     std::erase_if(open, [](const Range* range) { return range->is_target; });
   }
   if (open.empty()) return nullptr;
@@ -234,12 +236,13 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
 
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
   Sketch* sketch = range != nullptr && range->passages.size() == 1 ? range->passages.front().front() : nullptr;
+  // No DDL lists these, and a stream's can be read through a subquery that does not select them.
+  const bool may_be_hidden = is_metadata(name);
   if (sketch == nullptr) {
-    // Snowflake lets a stream's own columns be read through a subquery that does not select them.
-    binder.invalid(fmt::format("there is no column {}", name.text), name.span, !name.key.starts_with("metadata$"));
+    binder.invalid(fmt::format("there is no column {}", name.text), name.span, !may_be_hidden);
     return unresolved(name);
   }
-  const bool certain = !sketch->found->doubtful && binder.expansion_depth == 0;
+  const bool certain = !may_be_hidden && !sketch->found->doubtful && binder.expansion_depth == 0;
   binder.inference.contradict(*sketch, {certain ? Problem::Kind::Invalid : Problem::Kind::Doubtful,
                                         fmt::format("{} has no column {}", sketch->found->name, name.text), name.span});
   return infer(binder, *range, name, false);

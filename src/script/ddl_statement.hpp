@@ -1,0 +1,27 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "script/script.hpp"
+
+/// What can be told of a statement of DDL without parsing it.
+namespace mergelint::script {
+
+/// Just before a statement of a script; at its end if there is no such statement.
+struct Position {
+  const Script* script = nullptr;
+  size_t index = 0;
+};
+
+inline const syntax::FoundStatement& found_at(Position position) {
+  return position.script->statements()[position.index];
+}
+
+bool creates(syntax::StatementKind kind);
+bool is_ddl(syntax::StatementKind kind);
+/// Whether a CREATE has one of these words before the name.
+bool has_modifier(Position position, std::initializer_list<std::string_view> words);
+bool is_temporary(Position position);
+
+}  // namespace mergelint::script
