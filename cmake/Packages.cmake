@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 install(TARGETS mergelint)
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
-install(DIRECTORY docs rules DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN "*.md")
+install(DIRECTORY docs rules DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN "*.md" PATTERN "*.svg")
 
 # The licences of the very versions that were linked in.
 if(MERGELINT_STATIC)
@@ -20,8 +20,13 @@ set(completions ${PROJECT_BINARY_DIR}/completions)
 file(MAKE_DIRECTORY ${completions})
 add_custom_command(TARGET mergelint POST_BUILD
   COMMAND mergelint completions bash > ${completions}/mergelint
+  COMMAND mergelint completions zsh > ${completions}/_mergelint
   COMMAND mergelint completions fish > ${completions}/mergelint.fish)
 install(FILES ${completions}/mergelint DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+# Debian's zsh looks in the first of these under /usr, and every zsh in the second under /usr/local.
+foreach(folder vendor-completions site-functions)
+  install(FILES ${completions}/_mergelint DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+endforeach()
 install(FILES ${completions}/mergelint.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 
 set(CPACK_GENERATOR TGZ DEB)

@@ -11,24 +11,50 @@
 namespace mergelint::cli {
 namespace {
 
+// Bash breaks `--flag=value` into three words.
 constexpr std::string_view bash_script = R"(_mergelint() {{
-  local word=${{COMP_WORDS[COMP_CWORD]}} words=
+  local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} words= listed=
+  [[ $word == = ]] && word=
+  [[ $before == = ]] && before=${{COMP_WORDS[COMP_CWORD - 2]}}
   if ((COMP_CWORD == 1)); then
     words="{} --help --version"
   else
-    case "${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD - 1]}}" in
+    case "${{COMP_WORDS[1]}} $before" in
 {}    esac
   fi
-  COMPREPLY=($(compgen -W "$words" -- "$word"))
+  [[ $word == *,* ]] && listed=${{word%,*}},
+  COMPREPLY=($(compgen -P "$listed" -W "$words" -- "${{word##*,}}"))
 }}
 complete -o default -F _mergelint mergelint
 )";
 
+// It works both when it is sourced and as a file in $fpath.
+constexpr std::string_view zsh_script = R"(#compdef mergelint
+_mergelint() {{
+  if ((CURRENT == 2)); then
+    local -a known=(
+      '--help:Print the help' '--version:Print the version'
+{}    )
+    _describe command known
+    return
+  fi
+  shift words
+  ((CURRENT--))
+  case $words[1] in
+{}  esac
+}}
+if [[ $funcstack[1] == _mergelint ]]; then _mergelint "$@"; else compdef _mergelint mergelint; fi
+)";
+
 std::vector<std::string_view> shells() { return {"bash", "zsh", "fish"}; }
+
+bool takes_list(const FlagInfo& flag) { return flag.value == "RULES"; }
+
+bool takes_path(const FlagInfo& flag) { return flag.value.ends_with("FILE") || flag.value == "PATH"; }
 
 std::vector<std::string_view> values_of(const FlagInfo& flag) {
   if (flag.value == "DIALECT") return project::dialect_names();
-  return flag.value == "RULES" ? driver::rule_names() : flag.choices;
+  return takes_list(flag) ? driver::rule_names() : flag.choices;
 }
 
 /// Empty where the arguments are files.
@@ -62,26 +88,62 @@ std::string for_bash(const std::vector<CommandInfo>& commands) {
   return fmt::format(bash_script, fmt::join(names, " "), cases);
 }
 
-std::string fish_quoted(std::string_view text) {
-  std::string quoted = "'";
-  for (const char c : text) quoted.append(c == '\'' || c == '\\' ? "\\" : "").push_back(c);
-  return quoted + "'";
+std::string escaped(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) result.append(special.find(c) != std::string_view::npos ? "\\" : "").push_back(c);
+  return result;
 }
 
-std::string fish_values(const std::vector<std::string_view>& values) {
-  return values.empty() ? "" : fmt::format(" -f -a '{}'", fmt::join(values, " "));
+std::string zsh_quoted(std::string_view text) { return fmt::format("\"{}\"", escaped(text, "\"\\$`")); }
+
+std::string zsh_flag(const FlagInfo& flag) {
+  const std::string help = escaped(flag.help, "[]:\\");
+  if (flag.value.empty()) return fmt::format("{}[{}]", long_name(flag), help);
+  std::string action = fmt::format("({})", fmt::join(values_of(flag), " "));
+  if (takes_list(flag)) action = "_sequence compadd - " + action.substr(1, action.size() - 2);
+  if (takes_path(flag)) action = "_files";
+  return fmt::format("*{}=[{}]:{}:{}", long_name(flag), help, escaped(flag.value, ":"), action);
+}
+
+std::string for_zsh(const std::vector<CommandInfo>& commands) {
+  std::string names;
+  std::string cases;
+  for (const CommandInfo& command : commands) {
+    names += fmt::format("      {}\n", zsh_quoted(command.name + ":" + command.summary));
+    cases += fmt::format("    {}) _arguments '--help[Print the help]'", command.name);
+    for (const FlagInfo& flag : command.flags) cases += fmt::format(" \\\n      {}", zsh_quoted(zsh_flag(flag)));
+    const std::vector<std::string_view> arguments = arguments_of(command);
+    cases += arguments.empty() ? " '*:file:_files' ;;\n" : fmt::format(" ':name:({})' ;;\n", fmt::join(arguments, " "));
+  }
+  return fmt::format(zsh_script, names, cases);
+}
+
+std::string fish_quoted(std::string_view text) { return fmt::format("'{}'", escaped(text, "'\\")); }
+
+std::string fish_values(const FlagInfo& flag) {
+  if (flag.value.empty()) return "";
+  if (takes_path(flag)) return " -r";
+  const std::string values = fmt::format("{}", fmt::join(values_of(flag), " "));
+  if (!takes_list(flag)) return fmt::format(" -x -a '{}'", values);
+  return fmt::format(R"( -x -a '(__fish_complete_list , "string join \n {}")')", values);
 }
 
 std::string for_fish(const std::vector<CommandInfo>& commands) {
-  std::string script;
+  std::string script =
+      "complete -c mergelint -l help -d 'Print the help'\n"
+      "complete -c mergelint -n __fish_use_subcommand -l version -d 'Print the version'\n";
   for (const CommandInfo& command : commands) {
     script += fmt::format("complete -c mergelint -n __fish_use_subcommand -f -a {} -d {}\n", command.name,
                           fish_quoted(command.summary));
-    const std::string start = fmt::format("complete -c mergelint -n '__fish_seen_subcommand_from {}'", command.name);
-    script += fmt::format("{}{}\n", start, fish_values(arguments_of(command)));
+    // A file may be named like a command, so only the first argument counts.
+    const std::string start =
+        fmt::format("complete -c mergelint -n 'contains -- {} (commandline -opc)[2]'", command.name);
+    if (const auto arguments = arguments_of(command); !arguments.empty()) {
+      script += fmt::format("{} -f -a '{}'\n", start, fmt::join(arguments, " "));
+    }
     for (const FlagInfo& flag : command.flags) {
-      script += fmt::format("{} -l {}{}{} -d {}\n", start, long_name(flag).substr(2), flag.value.empty() ? "" : " -r",
-                            fish_values(values_of(flag)), fish_quoted(flag.help));
+      script += fmt::format("{} -l {}{} -d {}\n", start, long_name(flag).substr(2), fish_values(flag),
+                            fish_quoted(flag.help));
     }
   }
   return script;
@@ -97,8 +159,10 @@ class Completions final : public Command {
 
   Exit run() override {
     if (std::ranges::count(shells(), shell_) == 0) throw InputError(project::unknown_name("shell", shell_, shells()));
-    if (shell_ == "zsh") print("autoload -U +X bashcompinit && bashcompinit\n");
-    print(shell_ == "fish" ? for_fish(describe_commands()) : for_bash(describe_commands()));
+    const std::vector<CommandInfo> commands = describe_commands();
+    if (shell_ == "bash") print(for_bash(commands));
+    if (shell_ == "zsh") print(for_zsh(commands));
+    if (shell_ == "fish") print(for_fish(commands));
     return Exit::Clean;
   }
 
