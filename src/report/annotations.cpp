@@ -38,16 +38,20 @@ std::string full_message(const PlacedFinding& finding) {
   return std::string(trim(fmt::format("{}\n{}", printable(finding.message), render_details(finding))));
 }
 
-/// In SARIF, braces mark placeholders and brackets mark links.
-Json sarif_message(std::string_view text) {
+/// In SARIF, braces mark placeholders. Brackets are left alone unless they could make a link, since viewers take the
+/// backslashes out of nothing but a link's text.
+std::string sarif_text(std::string_view text) {
+  const bool could_link = text.find("](") != std::string_view::npos;
   std::string escaped;
   for (const char c : text) {
     if (among("{}", c)) escaped += c;
-    if (among("[]", c)) escaped += '\\';
+    if (could_link && among("[]\\", c)) escaped += '\\';
     escaped += c;
   }
-  return {{"text", escaped}};
+  return escaped;
 }
+
+Json sarif_message(std::string_view text) { return {{"text", sarif_text(text)}}; }
 
 Json artifact(const Place& place) {
   const auto is_special = [](char c) { return !is_letter(c) && !is_digit(c) && !among("/-._~", c); };
@@ -110,7 +114,7 @@ Json sarif_tool() {
         {{"id", rule.name},
          {"shortDescription", {{"text", rule.summary}}},
          {"fullDescription", {{"text", rule.summary}}},
-         {"help", {{"text", page}, {"markdown", page}}},
+         {"help", {{"text", sarif_text(page)}, {"markdown", sarif_text(page)}}},
          {"defaultConfiguration", {{"enabled", rule.level != Severity::Off}, {"level", sarif_level(rule.level)}}}});
   }
   return {{"driver", {{"name", "mergelint"}, {"version", MERGELINT_VERSION}, {"rules", std::move(rules)}}}};

@@ -155,6 +155,15 @@ TEST_CASE_METHOD(Checking, "odd names stay text in every format") {
   CHECK(status("--baseline known.json") == 0);
 }
 
+TEST_CASE_METHOD(Checking, "a name in a SARIF message makes no placeholder and no link") {
+  const auto message = [this](const std::string& table) {
+    write("a.sql", "MERGE INTO \"" + table + "\" t USING firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET a = 1;");
+    return json("--format sarif")["runs"][0]["results"][0]["message"]["text"].get<std::string>();
+  };
+  CHECK(holds(message("kiln[1]{0}"), "kiln[1]{{0}}"));
+  CHECK(holds(message("[kiln](1)"), R"(\[kiln\](1))"));
+}
+
 TEST_CASE_METHOD(Checking, "a closed pipe is no error, and a full disk is one") {
   write("a.sql", faulty);
   const Ran piped = run("set -o pipefail; mkfifo gone; exec 3<>gone 4>gone 3<&-; mergelint check >&4");
