@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/column_roles.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/history.hpp"
 #include "analysis/known_conditions.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/new_sql.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/column_roles.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/history.hpp"
 #include "analysis/naming_hints.hpp"

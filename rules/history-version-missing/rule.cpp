@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/column_roles.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/history.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/row_faults.hpp"

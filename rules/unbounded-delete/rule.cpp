@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/column_roles.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/known_conditions.hpp"
 #include "analysis/names.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/column_roles.hpp"
 #include "analysis/expression.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "plan/walk.hpp"
 

@@ -6,27 +6,12 @@
 #include <algorithm>
 
 #include "text/ascii.hpp"
+#include "text/one_line.hpp"
 
 namespace mergelint::analysis {
 namespace {
 
-constexpr size_t longest_name = 48;
 constexpr size_t longest_list = 5;
-
-bool continues_code_point(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
-
-std::string on_one_line(std::string_view text) {
-  std::string line;
-  for (const char c : text) {
-    if (line.size() >= longest_name && !continues_code_point(c)) return line + "...";
-    if (!is_space(c)) {
-      line += c;
-    } else if (!line.empty() && line.back() != ' ') {
-      line += ' ';
-    }
-  }
-  return line;
-}
 
 }  // namespace
 

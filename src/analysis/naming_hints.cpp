@@ -12,10 +12,21 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
-bool holds_any(std::string_view name, Words words) {
-  std::string padded = "_";
-  padded.append(to_lower(name)).push_back('_');
-  return std::ranges::any_of(words, [&](std::string_view word) { return padded.find(word) != std::string::npos; });
+/// "ValidTo" and "VALID_TO" are both "_valid_to_", and "md5" is "_md_".
+std::string words_of(std::string_view name) {
+  std::string words = "_";
+  for (size_t i = 0; i < name.size(); ++i) {
+    const char c = name[i];
+    const bool starts_word = i > 0 && c != to_lower(c) && name[i - 1] != to_upper(name[i - 1]);
+    if ((starts_word || !is_letter(c)) && words.back() != '_') words += '_';
+    if (is_letter(c)) words += to_lower(c);
+  }
+  return words.back() == '_' ? words : words + '_';
+}
+
+bool holds(std::string_view name, Words parts) {
+  const std::string words = words_of(name);
+  return std::ranges::any_of(parts, [&](std::string_view part) { return words.find(part) != std::string::npos; });
 }
 
 /// What stands before one of the endings.
@@ -30,44 +41,42 @@ std::optional<std::string> stem(std::string_view name, Words endings) {
 
 /// Finer units are greater; 0 where the name suggests no time.
 int time_unit(std::string_view name) {
-  if (holds_any(name, {"minute", "min_", "timestamp", "date_time", "datetime", "_ts_"})) return 5;
-  if (holds_any(name, {"hour"})) return 4;
-  if (holds_any(name, {"week", "quarter", "holiday", "day_of_"})) return 2;
-  if (holds_any(name, {"year"})) return 1;
-  if (holds_any(name, {"month"})) return 2;
-  return holds_any(name, {"_date_", "_day_", "_dt_"}) ? 3 : 0;
+  if (holds(name, {"minute", "min_", "timestamp", "time_stamp", "date_time", "datetime", "_ts_"})) return 5;
+  if (holds(name, {"hour"})) return 4;
+  if (holds(name, {"week", "quarter", "holiday", "day_of_"})) return 2;
+  if (holds(name, {"year"})) return 1;
+  if (holds(name, {"month"})) return 2;
+  return holds(name, {"_date_", "_day_", "_dt_"}) ? 3 : 0;
 }
 
 }  // namespace
 
 bool names_hash_key(std::string_view name) {
-  return holds_any(
+  return holds(
       name, {"hashkey", "hash_key", "hash_id", "_hk_", "_hkey_", "_shk_", "unique_key", "unique_id", "surrogate_key"});
 }
 
 bool names_surrogate_key(std::string_view name) {
-  return names_hash_key(name) || holds_any(name, {"_sk_", "_key_", "surr", "_row_id_", "_rowid_", "_uuid_", "_guid_"});
+  return names_hash_key(name) || holds(name, {"_sk_", "_key_", "surr", "_row_id_", "_rowid_", "_uuid_", "_guid_"});
 }
 
 bool is_surrogate(const catalog::Column& column) {
   return column.identity || column.default_value || names_surrogate_key(column.name);
 }
 
-bool names_identifier(std::string_view name) { return names_surrogate_key(name) || holds_any(name, {"_id_"}); }
+bool names_identifier(std::string_view name) { return names_surrogate_key(name) || holds(name, {"_id_"}); }
 
 bool names_time(std::string_view name) {
-  return holds_any(name, {"date_", "_date", "time", "_day_", "_dt_", "_dttm_", "_ts_", "_at_", "_on_"});
+  return holds(name, {"date_", "_date", "time", "_day_", "_dt_", "_dttm_", "_ts_", "_at_", "_on_"});
 }
 
 bool names_version(std::string_view name) {
-  return names_time(name) ||
-         holds_any(name, {"version", "_ver_", "revision", "_rev_", "_seq", "_lsn_", "_scn_", "offset", "updated",
-                          "modified", "changed", "loaded", "ingested", "batch"});
+  return names_time(name) || holds(name, {"version", "_ver_", "revision", "_rev_", "_seq", "_lsn_", "_scn_", "offset",
+                                          "updated", "modified", "changed", "loaded", "ingested", "batch"});
 }
 
 bool names_fixed_code(std::string_view name) {
-  return names_hash_key(name) ||
-         holds_any(name, {"hash", "md5", "uuid", "guid", "year_", "currency", "_iso", "address"});
+  return names_hash_key(name) || holds(name, {"hash", "_md_", "uuid", "guid", "year_", "currency", "_iso", "address"});
 }
 
 bool names_placeholder(std::string_view name) { return name.find('{') != std::string_view::npos; }
@@ -77,5 +86,45 @@ bool describes(std::string_view name, std::string_view key_name) {
   const std::optional<std::string> described = stem(name, {"name", "description", "desc", "label", "title"});
   return described && *described == stem(key_name, {"id", "key", "code", "no", "number"}).value_or(to_lower(key_name));
 }
+
+Hint names_live_flag(std::string_view name) {
+  if (holds(name, {"current", "_curr_", "_cur_", "_crnt_", "latest", "_live_", "islive", "_newest_"}))
+    return Hint::Strong;
+  if (!holds(name, {"active", "_actv_", "_valid_", "isvalid", "_open_", "expired"})) return Hint::None;
+  return holds(name, {"_scd_", "_row_", "_rec_", "_record_", "_version_"}) ? Hint::Strong : Hint::Weak;
+}
+
+Hint names_version_end(std::string_view name) {
+  if (holds(name, {"validto", "validuntil", "effectiveto", "effectiveend"})) return Hint::Strong;
+  const bool ends = holds(name, {"_end_", "_ended_", "_enddate", "_endtime", "_enddt_", "_to_", "_todate_", "_until_",
+                                 "_thru_", "_through_", "_till_", "_expir", "_exp_", "_closed_", "_closedate",
+                                 "_closetime", "_close_date_", "_retired_"});
+  if (!ends) return Hint::None;
+  const bool of_version = holds(name, {"_valid", "_eff", "_scd_", "_row_", "_rec_", "_record_", "_dw_", "_dwh_",
+                                       "_version_", "_sys_", "_system_", "_load_"});
+  return of_version ? Hint::Strong : Hint::Weak;
+}
+
+bool names_version_start(std::string_view name) {
+  return names_version_end(name) == Hint::None &&
+         holds(name, {"start", "from_", "_begin", "_since_", "_effective", "_eff_", "version", "_scd_"});
+}
+
+bool names_state(std::string_view name) {
+  return names_live_flag(name) != Hint::None || names_version_end(name) != Hint::None ||
+         holds(name, {"status", "_state_", "delete", "_del_", "remove", "archive", "enabled", "disabled", "flag",
+                      "_flg_", "_is_", "_has_", "_ind_", "_op_", "operation", "action", "_change_type_"});
+}
+
+bool names_audit_column(std::string_view name) {
+  return holds(name, {"updat", "_upd_", "modif", "_chang", "load", "_etl_", "batch", "audit", "_job_", "_run_", "_by_",
+                      "reason", "_sync", "process", "_dw_", "_dwh_"});
+}
+
+bool names_digest(std::string_view name) {
+  return holds(name, {"hash", "_md_", "_sha_", "checksum", "digest", "fingerprint", "_crc_", "_hdiff_", "_hd_"});
+}
+
+bool names_staging_key(std::string_view name) { return holds(name, {"_merge", "_join", "_match", "_lookup", "_mk_"}); }
 
 }  // namespace mergelint::analysis

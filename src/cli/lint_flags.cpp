@@ -1,36 +1,14 @@
 #include "cli/lint_flags.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <chrono>
 
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "lint/severity.hpp"
 #include "project/git.hpp"
 #include "report/text.hpp"
 
 namespace mergelint::cli {
-namespace {
-
-/// A line on the terminal that appears only once a run has become long enough to wonder about.
-class ProgressLine {
- public:
-  void operator()(size_t done, size_t total) {
-    if (done == total) return print_aside(shown_ ? "\r\x1b[K" : "");
-    if (Clock::now() < next_) return;
-    print_aside(fmt::format("\rchecked {} of {}", report::grouped(done), report::counted(total, "file")));
-    shown_ = true;
-    next_ = Clock::now() + std::chrono::milliseconds(100);
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point next_ = Clock::now() + std::chrono::milliseconds(700);
-  bool shown_ = false;
-};
-
-}  // namespace
 
 void LintFlags::declare(Flags& flags, const std::vector<std::string_view>& formats) {
   flags.arguments("PATH", paths, Flags::Need::Optional, "Files and folders (default: .); - is standard input");
@@ -45,7 +23,10 @@ void LintFlags::declare(Flags& flags, const std::vector<std::string_view>& forma
   flags.flag("--witness-sql", witness_sql, "Show each witness also as a script to run on your own engine");
   flags.flag("--statistics", statistics, "Count the findings by rule instead of showing them");
   flags.count("-j,--jobs", check.jobs, "Threads (default: one for each core)");
-  if (isatty(STDERR_FILENO) == 1) check.progress = ProgressLine();
+  check.progress = [line = std::make_shared<ProgressLine>()](size_t done, size_t total) {
+    if (done == total) return line->clear();
+    line->show(fmt::format("checked {} of {}", report::grouped(done), report::counted(total, "file")));
+  };
 }
 
 project::Workspace::Selection LintFlags::select(const project::Workspace& workspace) const {

@@ -7,29 +7,21 @@
 #include <unordered_map>
 #include <utility>
 
+#include "dialect/dialect_set.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint {
 namespace {
 
-constexpr unsigned bit(Dialect dialect) { return 1U << static_cast<unsigned>(dialect); }
+using namespace dialect_set;
 
-constexpr unsigned snowflake = bit(Dialect::Snowflake);
-constexpr unsigned lance = bit(Dialect::Lance);
-constexpr unsigned trino = bit(Dialect::Trino) | lance;
-constexpr unsigned databricks = bit(Dialect::Databricks);
-constexpr unsigned bigquery = bit(Dialect::BigQuery);
-constexpr unsigned postgres = bit(Dialect::Postgres);
-constexpr unsigned duckdb = bit(Dialect::DuckDb);
-constexpr unsigned tsql = bit(Dialect::SqlServer);
-constexpr unsigned oracle = bit(Dialect::Oracle);
-constexpr unsigned redshift = bit(Dialect::Redshift);
+constexpr Set lance = only(Dialect::Lance);
 
 /// Words and symbols that only some engines take, written as `Sketch` writes them. One of weight 2 decides a file
 /// alone; one of weight 1 could also be a user's name, or a slip.
 struct Sign {
   std::string_view phrase;
-  unsigned dialects;
+  Set dialects;
   int weight = 2;
 };
 
@@ -224,7 +216,7 @@ std::optional<Dialect> detect_dialect(std::string_view text) {
   const auto score = [&found](Dialect dialect) {
     int total = 0;
     for (size_t i = 0; i < signs.size(); ++i) {
-      if (found[i] && (signs[i].dialects & bit(dialect)) != 0) total += signs[i].weight;
+      if (found[i] && contains(signs[i].dialects, dialect)) total += signs[i].weight;
     }
     return total;
   };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "analysis/names.hpp"
 #include "analysis/nullability.hpp"
 #include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
@@ -11,6 +10,7 @@
 #include "lint/spelling.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/style.hpp"
+#include "text/one_line.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -31,7 +31,7 @@ Span operator_of(const plan::Compare& compare, Span whole, Dialect dialect) {
 
 }  // namespace
 
-std::string excerpt(Span span) { return analysis::name_of({}, {.node = plan::Constant(), .span = span}); }
+std::string excerpt(Span span) { return span ? on_one_line(span.text()) : "a value"; }
 
 std::string target_column_sql(const Context& context, size_t column) {
   return fmt::format("{}.{}", context.merge().target_qualifier, spell_target_column(context, column));

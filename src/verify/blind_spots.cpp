@@ -7,7 +7,7 @@
 
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
-#include "text/ascii.hpp"
+#include "text/one_line.hpp"
 
 namespace mergelint::verify {
 
@@ -168,15 +168,7 @@ class Inspector {
 }  // namespace
 
 std::string excerpt(Span span) {
-  constexpr size_t max_length = 60;
-  if (!span) return "a part of the statement";
-  std::string text = "`";
-  for (const char c : trim(span.text())) {
-    const bool continues_character = (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
-    if (text.size() > max_length && !continues_character) return text + "...`";
-    if (!is_space(c) || text.back() != ' ') text += is_space(c) ? ' ' : c;
-  }
-  return text + "`";
+  return span ? fmt::format("`{}`", on_one_line(span.text(), 60)) : "a part of the statement";
 }
 
 bool is_plainly_unreachable(const Model& model, const plan::Statement& statement, size_t clause) {

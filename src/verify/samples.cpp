@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "text/ascii.hpp"
+#include "text/encoding.hpp"
 #include "value/variant.hpp"
 
 namespace mergelint::verify {
@@ -149,7 +150,7 @@ std::optional<Value> step_from(const Value& value, bool upwards) {
   std::string text(value.as_text());
   if (upwards) return Value::text(text + "a");
   if (text.empty()) return std::nullopt;
-  while (text.size() > 1 && (static_cast<unsigned char>(text.back()) & 0xC0U) == 0x80U) text.pop_back();
+  while (text.size() > 1 && is_continuation_byte(text.back())) text.pop_back();
   text.pop_back();
   return Value::text(text);
 }

@@ -1,5 +1,6 @@
 // Runs the files in cases/. The first line of each names its dialects. What a statement must give stands under it,
-// after a line of `----` and up to a blank line; a statement without that must succeed.
+// after a line of `----` and up to a blank line; a statement without that must succeed. For the dialects that it
+// names, a further part under `---- on trino lance` takes the place of that.
 //
 //   1 | text | NULL                   a row; in any order, unless the marker is `---- in order`
 //   inserted 1, updated 2             the counts that are not zero, or `unchanged`
@@ -13,11 +14,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <sstream>
 
 #include "engine/session.hpp"
 #include "support/catch.hpp"
 #include "support/sql.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -30,30 +31,38 @@ struct Expectation {
 };
 
 struct CaseFile {
-  std::vector<Dialect> dialects;
   /// With the expectations blanked out.
   std::string sql;
   /// By the line on which the statement ends.
   std::map<int, Expectation> expectations;
 };
 
-CaseFile read_case(const std::string& path) {
-  const auto file = SourceFile::read(path);
+std::vector<Dialect> dialects_in(std::string_view names) {
+  std::vector<Dialect> dialects;
+  for (const std::string_view name : split(names, " ")) dialects.push_back(find_dialect(name).value());
+  return dialects;
+}
+
+CaseFile read_case(const SourceFile& file, Dialect dialect) {
+  constexpr std::string_view only_on = "---- on ";
   CaseFile result;
-  std::istringstream first_line(std::string(file->line(1).substr(2)));
-  for (std::string name; first_line >> name;) result.dialects.push_back(find_dialect(name).value());
+  Expectation for_others;
   Expectation* open = nullptr;
-  for (int number = 1; number <= file->line_count(); ++number) {
-    const std::string_view line = file->line(number);
+  int statement_end = 0;
+  for (int number = 1; number <= file.line_count(); ++number) {
+    const std::string_view line = file.line(number);
     if (line.starts_with("----")) {
-      open = &result.expectations[number - 1];
-      open->ordered = line == "---- in order";
+      const bool applies =
+          !line.starts_with(only_on) || std::ranges::count(dialects_in(line.substr(only_on.size())), dialect) > 0;
+      open = applies ? &result.expectations[statement_end] : &for_others;
+      *open = {.ordered = line == "---- in order"};
     } else if (line.empty()) {
       open = nullptr;
     } else if (open) {
       open->lines.emplace_back(line);
     } else {
       result.sql += line;
+      statement_end = number;
     }
     result.sql += '\n';
   }
@@ -117,9 +126,11 @@ TEST_CASE("the SQL cases give their results, at any partition size and with prun
   size_t files = 0;
   for (const auto& entry : std::filesystem::directory_iterator("tests/engine/cases")) {
     const std::string path = entry.path().string();
-    const CaseFile file = read_case(path);
-    REQUIRE_FALSE(file.dialects.empty());
-    for (const Dialect dialect : file.dialects) {
+    const auto source = SourceFile::read(path);
+    const std::vector<Dialect> dialects = dialects_in(source->line(1).substr(2));
+    REQUIRE_FALSE(dialects.empty());
+    for (const Dialect dialect : dialects) {
+      const CaseFile file = read_case(*source, dialect);
       const script::Script script(path, syntax::outline(test::sql(file.sql, path), dialect));
       run_case(file, script, 2, true);
       run_case(file, script, 1, true);

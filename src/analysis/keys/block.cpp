@@ -5,20 +5,18 @@
 #include <algorithm>
 
 #include "analysis/expression.hpp"
+#include "analysis/keys/table_facts.hpp"
+#include "analysis/keys/window_facts.hpp"
 #include "analysis/names.hpp"
-#include "analysis/nullability.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
-#include "value/aggregate.hpp"
 
 namespace mergelint::analysis::keys {
 namespace {
 
-using catalog::Trust;
 using plan::ColumnId;
 using plan::Rel;
 using JoinKind = plan::Join::Kind;
-using WindowKind = plan::WindowCall::Kind;
 
 bool is_filter(const plan::Join::Step& step) { return step.kind == JoinKind::Semi || step.kind == JoinKind::Anti; }
 
@@ -30,23 +28,6 @@ std::vector<ColumnId> columns_of(Input input) {
     if (!is_filter(step)) columns.insert(columns.end(), step.right->columns.begin(), step.right->columns.end());
   }
   return columns;
-}
-
-/// Whether every row of a partition gets the same value.
-bool is_constant_in_partition(const plan::WindowCall& call) {
-  const bool whole = !call.frame_start && !call.frame_end;
-  if (call.kind == WindowKind::FirstValue && !call.ignore_nulls && !call.frame_start) {
-    return call.frame_end.value_or(0) >= 0;
-  }
-  const bool reads_frame = call.kind == WindowKind::FirstValue || call.kind == WindowKind::LastValue ||
-                           (call.kind == WindowKind::Aggregate && call.call.function);
-  const bool all_peers = call.by_peers && call.order_by.empty();
-  return reads_frame && (whole || all_peers);
-}
-
-bool counts_partition(const plan::WindowCall& call) {
-  return call.kind == WindowKind::Aggregate && is_constant_in_partition(call) && call.call.function->name == "count" &&
-         call.call.arguments.empty() && !call.call.filter;
 }
 
 class Builder {
@@ -79,7 +60,7 @@ class Builder {
  private:
   Range add(const Rel& rel) {
     return std::visit(Overloaded{
-                          [&](const plan::Scan& scan) { return add_scan(rel, *scan.table); },
+                          [&](const plan::Scan&) { return add_scan(rel); },
                           [&](const plan::Values& values) { return add_values(rel, values); },
                           [&](const plan::Shared& shared) { return add_shared(rel, *shared.definition); },
                           [&](const plan::Filter& filter) { return add_filter(filter); },
@@ -149,51 +130,9 @@ class Builder {
     return rows;
   }
 
-  /// The keys that `owner` has, on the columns of `table`: the same, or a stream of its changes.
-  void add_table_keys(const Rel& rel, Range rows, const catalog::Table& table, const catalog::Table& owner,
-                      std::string_view extra_column = {}) {
-    for (const catalog::Key& declared : owner.keys) {
-      std::vector<std::string> columns = declared.columns;
-      if (!extra_column.empty()) columns.emplace_back(extra_column);
-      Key key{.kind = Key::Kind::Table, .rows = rows, .nulls_repeat = declared.nulls_repeat, .rel = &rel};
-
-      std::vector<std::string> names;
-      for (const std::string& column : columns) {
-        const std::optional<size_t> position = table.find_column(column);
-        if (!position || *position >= rel.columns.size()) break;
-        key.terms.push_back(terms_.column(rel.columns[*position]));
-        names.push_back(table.columns[*position].name);
-      }
-      if (names.empty() || names.size() < columns.size()) continue;
-      const Trust trust = owner.doubtful && declared.trust == Trust::Enforced ? Trust::Unenforced : declared.trust;
-      key.fact = {fmt::format("{} has one row per {}", table.name, listed(names)), declared.origin, trust};
-      block_.keys.push_back(std::move(key));
-    }
-  }
-
-  void add_constraints(const Rel& rel, Range rows, const catalog::Table& table) {
-    add_table_keys(rel, rows, table, table);
-    for (size_t i = 0; i < std::min(table.columns.size(), rel.columns.size()); ++i) {
-      if (const auto trust = not_null_trust(table, i))
-        block_.not_null.emplace_back(terms_.column(rel.columns[i]), *trust);
-    }
-  }
-
-  /// A standard stream holds at most the old and the new version of each row.
-  void add_stream_keys(const Rel& rel, Range rows, const catalog::Table& stream) {
-    const std::optional<size_t> action = stream.find_column(stream_action);
-    const std::optional<size_t> row_id = stream.find_column(stream_row_id);
-    if (!action || !row_id || stream.doubtful) return;
-    std::vector<TermId> key{terms_.column(rel.columns[*row_id])};
-    if (!stream.append_only) key.push_back(terms_.column(rel.columns[*action]));
-    add_key(rows, std::move(key), fmt::format("{} holds each version of a row once", stream.name), stream.origin);
-    if (stream.stream_of && !stream.append_only) add_table_keys(rel, rows, stream, *stream.stream_of, stream_action);
-  }
-
-  Range add_scan(const Rel& rel, const catalog::Table& table) {
+  Range add_scan(const Rel& rel) {
     const Range rows = add_member({.kind = Member::Kind::Table, .rel = &rel});
-    add_constraints(rel, rows, table);
-    if (table.kind == catalog::Table::Kind::Stream) add_stream_keys(rel, rows, table);
+    add_table_facts(block_, terms_, rel, rows);
     return rows;
   }
 
@@ -319,51 +258,15 @@ class Builder {
     return rows;
   }
 
-  void add_numbering(const Rel& rel, Range rows, const plan::WindowCall& call, std::vector<TermId> partition,
-                     std::vector<TermId> order, TermId number) {
-    const bool unique = call.kind == WindowKind::RowNumber;
-    const std::string names = listed(names_of(statement_, call.partition_by));
-    Key key{.kind = unique ? Key::Kind::RowNumber : Key::Kind::Rank, .rows = rows, .rel = &rel, .window = &call};
-    key.fact = {names.empty() ? "ROW_NUMBER gives each number to one row"
-                              : fmt::format("ROW_NUMBER gives each number to one row per {}", names),
-                call.span};
-    key.terms = std::move(partition);
-    key.terms.push_back(number);
-    if (!unique) block_.dependencies.push_back({key.terms, order});
-    key.measures = std::move(order);
-    block_.keys.push_back(std::move(key));
-  }
-
-  void add_window_call(const Rel& rel, Range rows, const plan::WindowCall& call, TermId result) {
-    const std::vector<TermId> partition = terms_of(call.partition_by);
-    std::vector<TermId> order;
-    order.reserve(call.order_by.size());
-    for (const plan::SortKey& key : call.order_by) order.push_back(term_of(*key.value));
-
-    const bool ranks = call.kind == WindowKind::Rank || call.kind == WindowKind::DenseRank;
-    const bool by_peers = ranks || (call.kind == WindowKind::Aggregate && call.call.function && call.by_peers);
-    if (is_constant_in_partition(call)) {
-      block_.dependencies.push_back({partition, {result}});
-    } else if (by_peers) {
-      Dependency peers{partition, {result}};
-      peers.from.insert(peers.from.end(), order.begin(), order.end());
-      block_.dependencies.push_back(std::move(peers));
-    }
-    if (counts_partition(call)) {
-      add_key(rows, partition, "COUNT(*) finds one row in the partition", call.span);
-      block_.keys.back().count = result;
-    }
-    const bool numbers = ranks || call.kind == WindowKind::RowNumber;
-    if (numbers) add_numbering(rel, rows, call, partition, std::move(order), result);
-    if (numbers || counts_partition(call)) block_.counters.push_back(result);
-  }
-
   Range add_window(const Rel& rel, const plan::Window& window) {
     const Range rows = add(*window.input);
     Computed computed{rows, {}, &rel};
     for (size_t i = 0; i < window.calls.size(); ++i) {
       computed.terms.push_back(new_column(rel.columns[window.input->columns.size() + i]));
-      add_window_call(rel, rows, window.calls[i], computed.terms.back());
+      const plan::WindowCall& call = window.calls[i];
+      WindowTerms terms{rel, call, rows, terms_of(call.partition_by), {}, computed.terms.back()};
+      for (const plan::SortKey& key : call.order_by) terms.order.push_back(term_of(*key.value));
+      add_window_facts(block_, statement_, terms);
     }
     block_.computed.push_back(std::move(computed));
     return rows;

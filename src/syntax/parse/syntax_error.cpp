@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "text/ascii.hpp"
+#include "text/encoding.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -17,7 +18,7 @@ std::string excerpt(const Token& token) {
   if (token.kind == TokenKind::Symbol) return fmt::format("\"{}\"", text);
   size_t length = std::min({text.size(), longest_excerpt, text.find_first_of("\r\n")});
   if (length == text.size()) return std::string(text);
-  while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80) --length;
+  while (length > 0 && is_continuation_byte(text[length])) --length;
   return fmt::format("{}...", text.substr(0, length));
 }
 

@@ -1,4 +1,4 @@
--- databricks
+-- snowflake bigquery databricks postgres duckdb trino lance tsql
 CREATE TABLE tank (id INT, litres INT);
 CREATE TABLE refill (id INT, litres INT);
 INSERT INTO refill VALUES (7, 1), (7, 2), (7, 3);
@@ -11,6 +11,10 @@ WHEN MATCHED THEN UPDATE SET litres = s.litres;
 ----
 error multi-match
 
+SELECT litres FROM tank;
+----
+0
+
 -- Two updates by two clauses.
 DELETE FROM tank WHERE id = 7;
 INSERT INTO tank VALUES (7, 0);
@@ -19,6 +23,17 @@ WHEN MATCHED AND s.litres = 1 THEN UPDATE SET litres = 10
 WHEN MATCHED THEN UPDATE SET litres = 20;
 ----
 error multi-match
+---- on trino lance
+updated 2
+---- on tsql
+error invalid
+
+SELECT litres FROM tank;
+----
+0
+---- on trino lance
+10
+20
 
 -- An update and a delete.
 DELETE FROM tank WHERE id = 7;
@@ -28,6 +43,14 @@ WHEN MATCHED AND s.litres = 1 THEN DELETE
 WHEN MATCHED THEN UPDATE SET litres = s.litres;
 ----
 error multi-match
+---- on trino lance
+updated 1, deleted 1
+
+SELECT litres FROM tank;
+----
+0
+---- on trino lance
+2
 
 -- Two deletes by the only clause, which has no condition.
 DELETE FROM tank WHERE id = 7;
@@ -36,9 +59,13 @@ MERGE INTO tank t USING refill s ON t.id = s.id AND s.litres < 3
 WHEN MATCHED THEN DELETE;
 ----
 deleted 1
+---- on postgres duckdb trino lance
+error multi-match
 
 SELECT litres FROM tank;
 ----
+---- on postgres duckdb trino lance
+0
 
 -- Two deletes by a clause with a condition.
 DELETE FROM tank WHERE id = 7;
@@ -46,7 +73,14 @@ INSERT INTO tank VALUES (7, 0);
 MERGE INTO tank t USING refill s ON t.id = s.id AND s.litres < 3
 WHEN MATCHED AND s.litres > 0 THEN DELETE;
 ----
+deleted 1
+---- on databricks postgres duckdb trino lance
 error multi-match
+
+SELECT litres FROM tank;
+----
+---- on databricks postgres duckdb trino lance
+0
 
 -- An update, and one pair that reaches no clause.
 DELETE FROM tank WHERE id = 7;
@@ -67,10 +101,14 @@ MERGE INTO tank t USING refill s ON t.id = s.id
 WHEN MATCHED AND s.litres = 1 THEN UPDATE SET litres = s.litres;
 ----
 updated 1
+---- on trino lance
+error multi-match
 
 SELECT litres FROM tank;
 ----
 1
+---- on trino lance
+0
 
 -- No MATCHED clause at all.
 DELETE FROM tank WHERE id = 7;
@@ -79,6 +117,8 @@ MERGE INTO tank t USING refill s ON t.id = s.id
 WHEN NOT MATCHED THEN INSERT (id, litres) VALUES (s.id, s.litres);
 ----
 unchanged
+---- on trino lance
+error multi-match
 
 SELECT litres FROM tank;
 ----
