@@ -102,3 +102,11 @@ need_python_tools() {
     fail "cannot install ruff and mypy: put them on the PATH, or else micromamba, mamba or conda"
   fi
 }
+
+# Sets $actionlint.
+need_actionlint() {
+  actionlint=actionlint
+  has actionlint && return
+  conda_install actionlint || fail "cannot install actionlint: put it on the PATH, or else micromamba, mamba or conda"
+  actionlint=$conda_prefix/bin/actionlint
+}

@@ -21,7 +21,7 @@ struct Expectation {
   std::vector<std::string> texts;
 };
 
-/// One independent script of a rule's cases. docs/rule-cases.md gives the format.
+/// One independent script of a rule's cases. docs/extending.md gives the format.
 struct Case {
   std::string title;
   struct File {
