@@ -117,16 +117,16 @@ class Trino:
         self.url = f"http://127.0.0.1:{port}/v1"
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def ask(self, url: str, sql: str | None = None) -> Any:
-        headers = {"X-Trino-User": "tester", "X-Trino-Catalog": "lake", "X-Trino-Schema": "cases"}
+    def ask(self, url: str, sql: str | None = None, schema: str = "cases") -> Any:
+        headers = {"X-Trino-User": "tester", "X-Trino-Catalog": "lake", "X-Trino-Schema": schema}
         with self.opener.open(
             urllib.request.Request(url, sql.encode() if sql else None, headers), timeout=300
         ) as reply:
             return json.load(reply)
 
-    def execute(self, sql: str) -> list[list[Any]]:
+    def execute(self, sql: str, schema: str = "cases") -> list[list[Any]]:
         rows = []
-        page = self.ask(f"{self.url}/statement", sql)
+        page = self.ask(f"{self.url}/statement", sql, schema)
         while True:
             if "error" in page:
                 raise EngineError(page["error"]["message"])

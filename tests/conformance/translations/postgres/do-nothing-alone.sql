@@ -1,0 +1,8 @@
+CREATE TABLE dock (id int);
+INSERT INTO dock VALUES (1);
+MERGE INTO dock t USING (VALUES (1), (2)) s (id) ON t.id = s.id
+WHEN MATCHED THEN DO NOTHING
+WHEN NOT MATCHED THEN DO NOTHING;
+SELECT * FROM dock;
+----
+-- 1

@@ -1,0 +1,13 @@
+CREATE TABLE Guest (Id INT, Active BIT, Visits INT DEFAULT 1);
+INSERT INTO Guest VALUES (1, 1, 4), (2, 1, 4), (3, 0, 4), (NULL, 1, 4), (5, NULL, 4);
+MERGE INTO Guest t USING (SELECT 1 AS Id UNION ALL SELECT 6) s ON t.Id = s.Id
+WHEN NOT MATCHED BY SOURCE AND t.Active = 1 THEN UPDATE SET Active = 0
+WHEN NOT MATCHED BY SOURCE THEN DELETE
+WHEN NOT MATCHED THEN INSERT (Id, Active) VALUES (s.Id, 1)
+WHEN MATCHED THEN UPDATE SET Visits = Visits + 1;
+SELECT * FROM Guest;
+----
+-- 1, true, 5
+-- 2, false, 4
+-- null, false, 4
+-- 6, true, 1

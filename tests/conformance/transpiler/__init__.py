@@ -1,0 +1,1 @@
+"""Sets `mergelint transpile` against real engines."""
