@@ -21,7 +21,8 @@ include(cmake/Static.cmake)
 include(cmake/Layers.cmake)
 
 # A layer may include only the layers listed before it.
-mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules project driver report cli)
+mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules transpile generate
+                 project driver report cli)
 
 include(cmake/Packages.cmake)
 

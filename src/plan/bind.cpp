@@ -13,8 +13,6 @@ struct Job {
   BindRequest request;
   Span span;
   std::function<Node(Binder&)> bind;
-  /// Guessing takes more passes, and is of use only where the plan is to run.
-  bool guesses_types = true;
 };
 
 Evaluate bind_set(Binder& binder, const ast::Set& set) {
@@ -55,6 +53,9 @@ Node bind_node(Binder& binder, const ast::Statement& statement) {
 Statement bind_once(Inference& inference, const Job& job) {
   const BindRequest& request = job.request;
   Binder binder(inference, *request.catalog, request.dialect, request.read_snapshots);
+  binder.ddl_dialect = request.ddl_dialect.value_or(request.dialect);
+  binder.from_items = request.from_items;
+  if (request.from_items != nullptr) request.from_items->clear();
   binder.result.node = job.bind(binder);
   Statement statement = std::move(binder.result);
   statement.dialect = request.dialect;
@@ -74,7 +75,7 @@ Statement bind_once(Inference& inference, const Job& job) {
 std::vector<Statement> bind_jobs(std::span<const Job> jobs) {
   std::vector<Statement> statements;
   if (jobs.empty()) return statements;
-  Inference inference(jobs.front().request.dialect, jobs.front().guesses_types);
+  Inference inference(jobs.front().request.dialect, jobs.front().request.guesses_types);
   do {
     statements.clear();
     for (const Job& job : jobs) statements.push_back(bind_once(inference, job));
@@ -90,6 +91,10 @@ std::vector<Statement> bind_jobs(std::span<const Job> jobs) {
 Statement bind_job(const Job& job) { return std::move(bind_jobs({&job, 1}).front()); }
 
 Job job_for(const BindRequest& request) {
+  if (const ast::Query* query = request.query) {
+    return {request, query->span,
+            [query](Binder& binder) -> Node { return Query{bind_query(binder, nullptr, *query).rel}; }};
+  }
   const ast::Statement* statement = request.statement;
   if (const auto* create = statement->as<ast::CreateTable>(); create != nullptr && request.created) {
     return {request, statement->span, [create, table = request.created](Binder& binder) -> Node {
@@ -111,8 +116,8 @@ std::vector<Statement> bind_together(std::span<const BindRequest> requests) {
 }
 
 Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, Dialect dialect) {
-  const auto bind_rows = [&](Binder& binder) -> Node { return Query{bind_query(binder, nullptr, query).rel}; };
-  return bind_job({{nullptr, &catalog, dialect, false}, query.span, bind_rows, false});
+  return bind(
+      {.catalog = &catalog, .dialect = dialect, .read_snapshots = false, .query = &query, .guesses_types = false});
 }
 
 Statement bind_fill(const catalog::TablePtr& table, const ast::Query* query, const catalog::Catalog& catalog,

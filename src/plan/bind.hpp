@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -7,10 +8,17 @@
 #include "plan/statement.hpp"
 
 namespace mergelint::ast {
+struct Relation;
 struct Statement;
-}
+}  // namespace mergelint::ast
 
 namespace mergelint::plan {
+
+/// A table, query or function in FROM or USING, and the node that gives its rows.
+struct FromItem {
+  RelPtr rel;
+  const ast::Relation* syntax = nullptr;
+};
 
 struct BindRequest {
   /// A MERGE, query, INSERT, UPDATE, DELETE, SET, or TRUNCATE of one table. The plan points into it.
@@ -21,6 +29,14 @@ struct BindRequest {
   bool read_snapshots = true;
   /// With a CREATE TABLE ... AS, the table that it makes: the result is the INSERT that fills it.
   catalog::TablePtr created;
+  /// Stands in for `statement`: the query of a view, say.
+  const ast::Query* query = nullptr;
+  /// Guessing takes more passes, and is of use only where the plan is to run. The first request decides.
+  bool guesses_types = true;
+  /// The dialect of the tables' defaults, checks and computed columns, where it is not the statement's.
+  std::optional<Dialect> ddl_dialect;
+  /// Filled unless it is null.
+  std::vector<FromItem>* from_items = nullptr;
 };
 
 /// Resolves names and types. A mistake in the SQL is a Problem of the result, and binding goes on; only a statement

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "dialect/binding.hpp"
+#include "plan/bind.hpp"
 #include "plan/binder/inference.hpp"
 #include "plan/binder/scope.hpp"
 #include "plan/statement.hpp"
@@ -58,6 +59,9 @@ struct Binder {
   const BindingFacts& facts;
   bool read_snapshots;
   Statement result;
+  /// As in BindRequest.
+  Dialect ddl_dialect = dialect;
+  std::vector<FromItem>* from_items = nullptr;
 
   /// Parallel to result.columns.
   std::vector<std::optional<TypeSlot>> slots;

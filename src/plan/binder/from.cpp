@@ -173,6 +173,7 @@ RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast:
 
   if (!named_by_itself) rename_columns(binder, bound, relation.column_aliases, relation.span);
   RelPtr rel = bound.rel;
+  if (binder.from_items != nullptr) binder.from_items->push_back({rel, &relation});
   const auto* expand = rel->as<Expand>();
   Range range = make_range(std::move(bound), naming.name);
   range.exposes_fields =

@@ -13,7 +13,9 @@ ExprPtr bind_over_target(Binder& binder, const Range& range, const ast::Expr& ex
   scope.ranges.push_back(range);
   const size_t mentions = binder.result.table_mentions.size();
   ++binder.expansion_depth;
+  std::swap(binder.dialect, binder.ddl_dialect);
   ExprPtr value = bind_expr(binder, scope, expr);
+  std::swap(binder.dialect, binder.ddl_dialect);
   --binder.expansion_depth;
   binder.result.table_mentions.resize(mentions);
   return value;
