@@ -17,7 +17,9 @@ ROOT = Path(__file__).resolve().parents[2]
 def main() -> int:
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     inputs = {name: spec["default"] for name, spec in action["inputs"].items()}
-    inputs.update(argument.split("=", 1) for argument in sys.argv[1:])
+    for argument in sys.argv[1:]:
+        name, value = argument.split("=", 1)
+        inputs[name] = value
     for step in action["runs"]["steps"]:
         if "run" not in step:
             continue
