@@ -9,6 +9,7 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -29,16 +30,6 @@ struct Implied {
   std::string because;
   std::optional<lint::Finding::Note> doubt;
 };
-
-std::string_view symbol_of(CompareOp op) {
-  switch (op) {
-    case CompareOp::Less: return "<";
-    case CompareOp::LessOrEqual: return "<=";
-    case CompareOp::Greater: return ">";
-    case CompareOp::GreaterOrEqual: return ">=";
-    default: return "=";
-  }
-}
 
 bool can_fail(const plan::Expr& value, Dialect dialect) {
   if (analysis::constant_value(value, dialect)) return false;
@@ -129,8 +120,9 @@ std::string condition_sql(const std::string& subject, const std::vector<Bound>& 
     std::vector<std::string_view> values;
     values.reserve(bound.values.size());
     for (const plan::ExprPtr& value : bound.values) values.push_back(value->span.text());
-    std::string test = values.size() > 1 ? fmt::format("{} IN ({})", subject, fmt::join(values, ", "))
-                                         : fmt::format("{} {} {}", subject, symbol_of(bound.op), values.front());
+    std::string test = values.size() > 1
+                           ? fmt::format("{} IN ({})", subject, fmt::join(values, ", "))
+                           : fmt::format("{} {} {}", subject, lint::bound_symbol(bound.op), values.front());
     if (std::ranges::find(tests, test) == tests.end()) tests.push_back(std::move(test));
   }
   return fmt::format("{}", fmt::join(tests, " AND "));

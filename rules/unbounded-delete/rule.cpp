@@ -36,16 +36,6 @@ struct Slice {
 bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 bool is_lower_bound(CompareOp op) { return op == CompareOp::Greater || op == CompareOp::GreaterOrEqual; }
 
-std::string_view symbol(CompareOp op) {
-  switch (op) {
-    case CompareOp::Less: return "<";
-    case CompareOp::LessOrEqual: return "<=";
-    case CompareOp::Greater: return ">";
-    case CompareOp::GreaterOrEqual: return ">=";
-    default: return "=";
-  }
-}
-
 /// It differs from run to run.
 bool moves(const Expr& value) {
   return analysis::contains(value, [](const Expr& part) {
@@ -145,7 +135,7 @@ class Slicer {
       if (!cast || !cast->implicit) subject = text.empty() ? "" : wrapped_like(*bound.subject, subject);
     }
     if (!subject.empty()) {
-      slice.sql.push_back(values.size() == 1 ? fmt::format("{} {} {}", subject, symbol(bound.op), values[0])
+      slice.sql.push_back(values.size() == 1 ? fmt::format("{} {} {}", subject, lint::bound_symbol(bound.op), values[0])
                                              : fmt::format("{} IN ({})", subject, fmt::join(values, ", ")));
     }
     if (!slice.cause.span) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "analysis/conditions.hpp"
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "value/cast.hpp"
@@ -169,11 +170,7 @@ bool varies_by_itself(const Expr& expr) {
   return expr.as<plan::NextValue>() != nullptr;
 }
 
-bool may_be_volatile(const Expr& expr) {
-  bool found = false;
-  plan::walk(expr, {.expr = [&](const Expr& part) { found = found || varies_by_itself(part); }});
-  return found;
-}
+bool may_be_volatile(const Expr& expr) { return contains(expr, varies_by_itself); }
 
 std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
   std::vector<ColumnId> columns;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
 #include "plan/walk.hpp"
 
@@ -22,12 +23,6 @@ bool is_unknown(const plan::Expr& expr) {
   const auto* column = expr.as<plan::ColumnRef>();
   const auto* parameter = expr.as<plan::Parameter>();
   return (column && column->guessed) || (parameter && parameter->kind == plan::Parameter::Kind::Placeholder);
-}
-
-bool is_constant(const plan::Expr& expr) {
-  bool constant = !expr.as<plan::ColumnRef>() && !expr.as<plan::Subquery>() && !varies_by_itself(expr);
-  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { constant = constant && is_constant(*operand); });
-  return constant;
 }
 
 /// False once there are too many.
@@ -145,7 +140,7 @@ const plan::AggregateCall* Lineage::call_of(ColumnId column) const {
 }
 
 std::vector<Origin> Lineage::origins(const plan::Expr& value) const {
-  if (is_constant(value)) return {{.kind = Origin::Kind::Constant, .value = &value}};
+  if (is_fixed(value)) return {{.kind = Origin::Kind::Constant, .value = &value}};
   const plan::Expr& inner = without_casts(value);
   if (is_unknown(inner)) return {Origin{}};
   const auto* column = inner.as<plan::ColumnRef>();

@@ -47,6 +47,16 @@ std::string operand_sql(const Context& context, const plan::Expr& value) {
   return !value.span || is_closed ? std::string(value.span.text()) : fmt::format("({})", value.span.text());
 }
 
+std::string_view bound_symbol(plan::CompareOp op) {
+  switch (op) {
+    case plan::CompareOp::Less: return "<";
+    case plan::CompareOp::LessOrEqual: return "<=";
+    case plan::CompareOp::Greater: return ">";
+    case plan::CompareOp::GreaterOrEqual: return ">=";
+    default: return "=";
+  }
+}
+
 std::string differs_sql(const Context& context, std::string_view a, std::string_view b) {
   if (condition_facts(context.dialect()).distinct_from) return fmt::format("{} IS DISTINCT FROM {}", a, b);
   return fmt::format("({} <> {} {})", a, b, fmt::format(one_is_null, a, b));

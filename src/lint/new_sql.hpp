@@ -17,6 +17,9 @@ std::string target_column_sql(const Context& context, size_t column);
 /// A value over the source that can stand as an operand. Empty if it has no text that could be copied.
 std::string operand_sql(const Context& context, const plan::Expr& value);
 
+/// The operator of a bound: `<`, `<=`, `>`, `>=`, or else `=`.
+std::string_view bound_symbol(plan::CompareOp op);
+
 /// True where the two operands differ, NULL being a value like any other.
 std::string differs_sql(const Context& context, std::string_view a, std::string_view b);
 
