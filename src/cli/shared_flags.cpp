@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <charconv>
+#include <filesystem>
+
 #include "driver/rules.hpp"
 #include "project/spelling.hpp"
 
@@ -14,6 +17,18 @@ void SharedFlags::declare(Flags& flags, const std::vector<std::string_view>& for
   flags.option("--config", "FILE", options.config, "Use this file instead of the nearest mergelint.toml");
   flags.choice("--format", formats, format, "Output format");
   options.rule_names = driver::rule_names();
+}
+
+std::optional<int> take_line(std::string& path) {
+  const size_t colon = path.rfind(':');
+  std::error_code ignored;
+  if (colon == std::string::npos || std::filesystem::exists(path, ignored)) return std::nullopt;
+  int line = 0;
+  const char* end = path.data() + path.size();
+  const auto [stop, error] = std::from_chars(path.data() + colon + 1, end, line);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  path.resize(colon);
+  return line;
 }
 
 void declare_dialect(Flags& flags, const char* name, std::optional<Dialect>& target, const std::string& help) {

@@ -92,6 +92,9 @@ Statement bind_job(const Job& job) { return std::move(bind_jobs({&job, 1}).front
 
 Job job_for(const BindRequest& request) {
   if (const ast::Query* query = request.query) {
+    if (const catalog::TablePtr table = request.created) {
+      return {request, query->span, [query, table](Binder& binder) -> Node { return bind_fill(binder, table, query); }};
+    }
     return {request, query->span,
             [query](Binder& binder) -> Node { return Query{bind_query(binder, nullptr, *query).rel}; }};
   }

@@ -60,31 +60,6 @@ void add_outcome(const verify::Counterexample& found, const verify::Outcome& out
   }
 }
 
-std::string render_counterexample(const driver::Verification& verification, const Palette& palette) {
-  const verify::Counterexample& found = *verification.comparison.counterexample;
-  std::vector<Table> given;
-  std::ranges::transform(lint::shown_tables(found.example), std::back_inserter(given), as_table);
-  std::vector<Table> results;
-  std::string failures;
-  const bool several = found.before.size() > 1 || found.after.size() > 1;
-  for (size_t side = 0; side < 2; ++side) {
-    const std::vector<verify::Outcome>& outcomes = side == 0 ? found.before : found.after;
-    for (size_t i = 0; i < std::min(outcomes.size(), max_shown_outcomes); ++i) {
-      const std::string label = i == 0 ? verification.labels[side] : "or it";
-      if (outcomes[i].error) {
-        failures += fmt::format("{:{}}{} {}: {}\n", "", indent,
-                                palette.paint(Tone::Strong, printable(verification.labels[side])),
-                                outcomes.size() > 1 ? "may fail" : "fails", printable(outcomes[i].error->what()));
-      } else {
-        add_outcome(found, outcomes[i], (side == 0 ? found.after : found.before)[0], label, several, results);
-      }
-    }
-  }
-  std::string text = "\n" + render_tables(given, indent, palette) + "\n";
-  if (!results.empty()) text += render_tables(results, indent, palette);
-  return text + failures + "\n";
-}
-
 std::string headline(const driver::Verification& verification) {
   const verify::Comparison& found = verification.comparison;
   if (found.verdict == Verdict::Unknown) return found.reason;
@@ -162,6 +137,30 @@ void add_fields(const driver::Verification& verification, Json& json) {
 
 }  // namespace
 
+std::string render_counterexample(const verify::Counterexample& found, const std::array<std::string, 2>& labels,
+                                  const Palette& palette) {
+  std::vector<Table> given;
+  std::ranges::transform(lint::shown_tables(found.example), std::back_inserter(given), as_table);
+  std::vector<Table> results;
+  std::string failures;
+  const bool several = found.before.size() > 1 || found.after.size() > 1;
+  for (size_t side = 0; side < 2; ++side) {
+    const std::vector<verify::Outcome>& outcomes = side == 0 ? found.before : found.after;
+    for (size_t i = 0; i < std::min(outcomes.size(), max_shown_outcomes); ++i) {
+      const std::string label = i == 0 ? labels[side] : "or it";
+      if (outcomes[i].error) {
+        failures += fmt::format("{:{}}{} {}: {}\n", "", indent, palette.paint(Tone::Strong, printable(labels[side])),
+                                outcomes.size() > 1 ? "may fail" : "fails", printable(outcomes[i].error->what()));
+      } else {
+        add_outcome(found, outcomes[i], (side == 0 ? found.after : found.before)[0], label, several, results);
+      }
+    }
+  }
+  std::string text = "\n" + render_tables(given, indent, palette) + "\n";
+  if (!results.empty()) text += render_tables(results, indent, palette);
+  return text + failures + "\n";
+}
+
 std::string render_verification(const driver::Verification& verification, const Palette& palette) {
   const verify::Comparison& found = verification.comparison;
   Tone tone = found.verdict == Verdict::Same ? Tone::Good : Tone::Error;
@@ -169,7 +168,8 @@ std::string render_verification(const driver::Verification& verification, const 
   std::string text = fmt::format("{}: {}\n", palette.paint(tone, verdict_name(found.verdict)),
                                  palette.paint(Tone::Strong, printable(headline(verification))));
   text += render_place(found.reason_span ? found.reason_span : verification.merge, "", tone, palette);
-  if (found.counterexample) text += render_counterexample(verification, palette);
+  if (found.counterexample)
+    text += render_counterexample(*verification.comparison.counterexample, verification.labels, palette);
 
   const auto line = [&](std::string_view label, std::string_view content) {
     text += fmt::format("{} {}\n", palette.paint(Tone::Info, label), printable(content));

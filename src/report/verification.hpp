@@ -11,6 +11,10 @@ namespace mergelint::report {
 std::string render_verification(const driver::Verification& verification, const Palette& palette);
 std::string render_verification_json(const driver::Verification& verification);
 
+/// The rows of a counterexample, and what each side makes of them.
+std::string render_counterexample(const verify::Counterexample& found, const std::array<std::string, 2>& labels,
+                                  const Palette& palette);
+
 std::string render_changed_merges(const driver::ChangedMerges& changed, const Palette& palette);
 std::string render_changed_merges_json(const driver::ChangedMerges& changed);
 

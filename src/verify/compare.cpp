@@ -75,7 +75,7 @@ class Comparer {
   }
 
   Comparison run() {
-    if (observed_.empty()) return unknown({"neither side leaves a table changed", {}});
+    if (observed_.empty() && !options_.excuses) return unknown({"neither side leaves a table changed", {}});
     if (difference_.guess) return unknown(*difference_.guess);
     if (options_.given_rows && try_given_rows()) return result_;
     explore();
@@ -114,11 +114,13 @@ class Comparer {
   }
 
   /// Nullopt where they agree, or are not known.
-  static std::optional<Inclusion> relation(const Endings& before, const Endings& after) {
+  std::optional<Inclusion> relation(const Endings& before, const Endings& after) const {
     if (before.unknown || after.unknown) return std::nullopt;
     const bool narrows = std::ranges::all_of(after.outcomes, [&](const Outcome& each) { return before.has(each); });
     const bool widens = std::ranges::all_of(before.outcomes, [&](const Outcome& each) { return after.has(each); });
     if (narrows && widens) return std::nullopt;
+    if (options_.excuses && options_.excuses(model_.machine.database(), before.outcomes, after.outcomes))
+      return std::nullopt;
     if (narrows) return Inclusion::Narrows;
     return widens ? Inclusion::Widens : Inclusion::Neither;
   }
@@ -260,7 +262,7 @@ std::optional<Doubt> mismatched_table(std::span<const Program> programs) {
 
 Comparison compare(const Program& before, const Program& after, const CompareOptions& options) {
   const std::array<Program, 2> programs{before, after};
-  std::optional<Doubt> doubt = mismatched_table(programs);
+  std::optional<Doubt> doubt = options.excuses ? std::nullopt : mismatched_table(programs);
   for (const plan::Statement* statement : statements_of(programs)) {
     if (!doubt) doubt = unmodelled(*statement);
   }
@@ -269,7 +271,7 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
   Comparison found = comparer.run();
   for (const int64_t clock : other_clocks) {
     if (found.verdict != Verdict::Same || !comparer.depends_on_clock()) break;
-    CompareOptions later{.premises = options.premises, .budget = options.budget / 4};
+    CompareOptions later{.premises = options.premises, .budget = options.budget / 4, .excuses = options.excuses};
     later.premises.environment.clock = clock * micros_per_second;
     Comparison again = Comparer(programs, later).run();
     found.cases = again.cases += found.cases;

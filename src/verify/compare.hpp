@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -66,6 +68,10 @@ struct CompareOptions {
   size_t budget = 1000;
   /// Rows to try first, as they are. May be null.
   const engine::Database* given_rows = nullptr;
+  /// Set where the second program is a translation: it may spell columns' names otherwise, and both may be mere
+  /// queries. It is asked about each case on which the outcomes differ, and may let that pass.
+  std::function<bool(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after)>
+      excuses;
 };
 
 /// The programs' statements must have been bound together. Same means that no case told them apart, although every

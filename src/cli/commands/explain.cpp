@@ -1,8 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
-#include <filesystem>
-
 #include "cli/console.hpp"
 #include "cli/shared_flags.hpp"
 #include "project/workspace.hpp"
@@ -11,19 +8,6 @@
 
 namespace mergelint::cli {
 namespace {
-
-/// Takes `:LINE` off the path, unless a file has that very name.
-std::optional<int> take_line(std::string& path) {
-  const size_t colon = path.rfind(':');
-  std::error_code ignored;
-  if (colon == std::string::npos || std::filesystem::exists(path, ignored)) return std::nullopt;
-  int line = 0;
-  const char* end = path.data() + path.size();
-  const auto [stop, error] = std::from_chars(path.data() + colon + 1, end, line);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  path.resize(colon);
-  return line;
-}
 
 class Explain final : public Command {
  public:

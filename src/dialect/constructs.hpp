@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "dialect/dialect_set.hpp"
+
+namespace mergelint {
+
+/// SQL that can be written for only some engines. The ways to write a MERGE are in merge_syntax.hpp.
+enum class Construct {
+  // MERGE
+  MergeTargetAlias,
+  FullJoinOnAnyCondition,
+  // Queries
+  Qualify,
+  NullsOrder,
+  IsNotTrue,
+  ValuesTable,
+  CallsInValues,
+  NestedWith,
+  RecursiveKeyword,
+  Lateral,
+  AggregateFilter,
+  SetOperationAll,
+  BareSetOperation,
+  RowInSubquery,
+  QuantifiedComparison,
+  SizedCast,
+  // Changes
+  WrittenTableAlias,
+  UpdateFrom,
+  DeleteUsing,
+  ChangeWithoutWhere,
+  Truncate,
+  Transactions,
+  // Tables
+  OrReplaceTable,
+  OrReplaceView,
+  IfNotExists,
+  TemporaryTable,
+  Defaults,
+  PrimaryKey,
+  UniqueKey,
+  Check,
+  NarrowColumns,
+  ClusterByExpression,
+  ManyClusterKeys,
+  TableNamesIgnoreCase,
+};
+
+struct ConstructFacts {
+  Construct construct{};
+  /// The engines that are known to take it.
+  dialect_set::Set dialects = 0;
+  /// For the manual: how it looks, and what the other engines get.
+  std::string_view shown;
+  std::string_view otherwise;
+};
+
+std::span<const ConstructFacts> all_constructs();
+bool offers(Dialect dialect, Construct construct);
+
+/// Whether a name must be quoted though it is a plain word. In doubt, true.
+bool is_reserved_word(Dialect dialect, std::string_view lower_word);
+
+}  // namespace mergelint

@@ -1,0 +1,179 @@
+// Compares a statement with its translation on generated rows, each under its own engine's rules.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "transpile/counterpart.hpp"
+#include "transpile/sameness.hpp"
+#include "transpile/statements.hpp"
+#include "value/collation.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using verify::Outcome;
+
+/// For a statement that reads no table.
+constexpr size_t cases_for_constants = 20;
+
+bool are_same(const Outcome& a, const Outcome& b) {
+  return !a.error && !b.error && std::ranges::equal(a.tables, b.tables, are_same_rows) &&
+         std::ranges::equal(a.returned, b.returned, are_same_rows);
+}
+
+/// An error that comes from the size of the new engine's numbers, or from its not knowing infinity.
+bool is_arithmetic(const SqlError& error) {
+  return error.code == ErrorCode::DivisionByZero ||
+         (error.code == ErrorCode::Conversion && std::string_view(error.what()).ends_with("out of range"));
+}
+
+/// Decides which differences are the engines' own, and not the translation's.
+class Judge {
+ public:
+  Judge(const Job& job, const plan::Statement& original) : job_(job) {
+    const TextComparison before = text_comparison(job.from, {TypeKind::Text});
+    const TextComparison after = text_comparison(job.to, {TypeKind::Text});
+    blurred_ = {.ignores_case = before.ignores_case != after.ignores_case,
+                .ignores_trailing_blanks = before.ignores_trailing_blanks != after.ignores_trailing_blanks};
+    loses_empty_ = semantics(job.to).empty_string_is_null && !semantics(job.from).empty_string_is_null;
+    for (const catalog::TablePtr& table : original.tables) {
+      tables_.push_back(table->id);
+      for (const catalog::Column& column : table->columns) {
+        blurred_.ignores_case |= !column.type.collation.empty() && text_comparison(job.from, column.type).ignores_case;
+        blurred_.ignores_trailing_blanks |= column.type.padded;
+      }
+    }
+    plan::walk(original, {.expr = [&](const plan::Expr& expr) {
+                 if (const auto* constant = expr.as<plan::Constant>();
+                     constant != nullptr && constant->value.kind() == TypeKind::Text)
+                   constants_.push_back(constant->value);
+               }});
+  }
+
+  bool may_blame_texts() const { return loses_empty_ || !blurred_.is_exact(); }
+  void blame_texts() { blames_texts_ = true; }
+  const std::string& arithmetic_failure() const { return arithmetic_failure_; }
+
+  std::string text_warning() const {
+    if (loses_empty_)
+      return fmt::format("{} takes an empty text for NULL, and results differ where a table holds one",
+                         engine_name(job_.to));
+    return fmt::format("results differ where texts are alike but for {}, which {} and {} compare differently",
+                       !blurred_.ignores_case ? "trailing blanks" : "case or trailing blanks", engine_name(job_.from),
+                       engine_name(job_.to));
+  }
+
+  bool excuses(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after) {
+    // What should happen where the original fails is not defined, and duplicate matches have a warning of their own.
+    if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
+    if (blames_texts_ && holds_doubtful_texts(rows)) return true;
+    return std::ranges::all_of(after, [&](const Outcome& outcome) {
+      if (outcome.error && is_arithmetic(*outcome.error)) arithmetic_failure_ = outcome.error->what();
+      if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_arithmetic(*outcome.error);
+      return std::ranges::any_of(before, [&](const Outcome& own) { return are_same(own, outcome); });
+    });
+  }
+
+ private:
+  bool holds_doubtful_texts(const engine::Database& database) const {
+    std::map<std::string, std::string> spellings;
+    const auto clashes = [&](const Value& text) {
+      const auto [entry, is_new] = spellings.emplace(comparison_key(text, blurred_).as_text(), text.as_text());
+      return entry->second != text.as_text();
+    };
+    for (const Value& constant : constants_) clashes(constant);
+    for (const std::string& id : tables_) {
+      const engine::Rows rows = database.rows(id);
+      for (size_t i = 0; i < rows.size(); ++i) {
+        for (const Value& cell : rows[i]) {
+          if (cell.kind() != TypeKind::Text) continue;
+          const bool is_blank = cell.as_text().find_first_not_of(' ') == std::string_view::npos;
+          if (clashes(cell) || (loses_empty_ && is_blank) ||
+              (blurred_.ignores_trailing_blanks && cell.as_text().ends_with(' ')))
+            return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  const Job& job_;
+  TextComparison blurred_;
+  bool loses_empty_ = false;
+  bool blames_texts_ = false;
+  std::vector<std::string> tables_;
+  std::vector<Value> constants_;
+  std::string arithmetic_failure_;
+};
+
+verify::Comparison compare(const plan::Statement& original, const Counterpart& translation, Judge& judge,
+                           size_t cases) {
+  bool reads_rows = original.as<plan::Insert>() == nullptr;
+  if (const auto* insert = original.as<plan::Insert>()) {
+    plan::walk(*insert->rows,
+               {.rel = [&](const plan::Rel& rel) { reads_rows = reads_rows || rel.as<plan::Scan>() != nullptr; }});
+  }
+  verify::CompareOptions options{.budget = reads_rows ? cases : std::min(cases, cases_for_constants)};
+  options.excuses = [&](const engine::Database& rows, auto before, auto after) {
+    return judge.excuses(rows, before, after);
+  };
+  return verify::compare(verify::Program::of(original), translation.program(), options);
+}
+
+bool draws_values(const plan::Statement& statement) {
+  bool draws = false;
+  plan::walk(statement, {.expr = [&](const plan::Expr& expr) {
+               const auto* node = expr.as<plan::Call>();
+               draws = draws || expr.as<plan::Opaque>() != nullptr ||
+                       (node != nullptr && node->function->volatility == Volatility::Volatile);
+             }});
+  return draws;
+}
+
+}  // namespace
+
+Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation) {
+  const plan::Statement original = plan::bind(request);
+  const Span place = job.timeline.script().statements()[job.index].keyword;
+  std::optional<Counterpart> counterpart;
+  try {
+    counterpart.emplace(job, original, translation, false);
+  } catch (const SqlError& error) {
+    refuse(fmt::format("the translation could not be read back: {}", error.what()), place);
+  }
+  if (const std::string fault = counterpart->fault(); !fault.empty())
+    refuse(fmt::format("the translation would be invalid: {}", fault), place);
+  if (job.options.cases == 0) return {.reason = "it was not asked for"};
+
+  job.has_drawn_values = job.has_drawn_values || draws_values(original);
+  Judge judge(job, original);
+  verify::Comparison found = compare(original, *counterpart, judge, job.options.cases);
+  if (found.verdict == verify::Verdict::Different && judge.may_blame_texts()) {
+    judge.blame_texts();
+    found = compare(original, Counterpart(job, original, translation, true), judge, job.options.cases);
+    if (found.verdict != verify::Verdict::Different) job.remark(Remark::Level::Warning, judge.text_warning(), place);
+  }
+  if (!judge.arithmetic_failure().empty()) {
+    job.remark(Remark::Level::Warning,
+               fmt::format("on some rows {} fails where {} does not: {}", engine_name(job.to), engine_name(job.from),
+                           judge.arithmetic_failure()),
+               place);
+  }
+  if (found.verdict != verify::Verdict::Different)
+    return {found.verdict == verify::Verdict::Same, found.cases, found.reason};
+  if (draws_values(original))
+    return {false, found.cases, "it draws new values, or calls a function that is not modelled"};
+  job.remarks.push_back({Remark::Level::Refusal,
+                         fmt::format("no translation was found that does the same on {}", engine_name(job.to)),
+                         place,
+                         {},
+                         std::move(found.counterexample)});
+  return {};
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,69 @@
+// Constants, as the new dialect writes them.
+
+#include <algorithm>
+#include <cmath>
+
+#include "dialect/semantics.hpp"
+#include "text/error.hpp"
+#include "transpile/writer.hpp"
+#include "value/cast.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+
+Sql literal(const Writer& writer, const Value& constant, const Type& type) {
+  if (constant.kind() == TypeKind::Interval)
+    refuse("an interval can be translated only where a date is moved by it", {});
+  Type shown = type.kind == constant.kind() ? type : Type{constant.kind()};
+  if (constant.kind() == TypeKind::Timestamp && type.kind != TypeKind::Timestamp) shown.zoned = constant.is_zoned();
+  std::string text = sql_literal(writer.to, constant, shown);
+  if (shown.kind == TypeKind::Timestamp && shown.zoned) {
+    // Without its zone it would be read in the session's.
+    const size_t closer = text.rfind('\'');
+    text.insert(closer, semantics(writer.to).utc_suffix == " UTC" ? " UTC" : "+00:00");
+  }
+  const Binds binds = text.starts_with('-') ? Binds::Sum : Binds::Atom;
+  return {protect(std::move(text)), binds};
+}
+
+Sql text_literal(const Writer& writer, std::string_view text) { return literal(writer, Value::text(text)); }
+
+Sql typed_literal(const Writer& writer, const Value& constant, const Type& type, Span span) {
+  Sql sql = literal(writer, constant, type);
+  const bool is_written_bare = !span || span.text().size() <= 4;
+  if (constant.is_null())
+    return type.kind == TypeKind::Unknown || is_written_bare ? sql : cast_to(writer, sql, type, span);
+  const bool is_whole = sql.text.find_first_not_of("-0123456789") == std::string::npos;
+  if (type.kind == TypeKind::Float && std::isfinite(constant.as_double())) {
+    if (!semantics(writer.to).float_literals) return cast_to(writer, sql, type, span);
+    if (is_whole) sql.text += ".0";
+  }
+  const bool was_widened = type.kind == TypeKind::Integer && type.precision == 19 &&
+                           type_of(writer.from, constant).precision < type.precision;
+  return was_widened ? cast_to(writer, sql, type, span) : sql;
+}
+
+std::optional<Value> folded(const plan::Expr& expr, Dialect dialect) {
+  if (const auto* constant = expr.as<plan::Constant>()) return constant->value;
+  try {
+    if (const auto* conversion = expr.as<plan::Cast>()) {
+      const std::optional<Value> inner = folded(*conversion->operand, dialect);
+      if (!inner) return std::nullopt;
+      return conversion->null_on_failure ? try_cast(*inner, expr.type, dialect).value_or(Value())
+                                         : cast(*inner, expr.type, dialect);
+    }
+    const auto* node = expr.as<plan::Call>();
+    if (node == nullptr || node->function->volatility != Volatility::Immutable) return std::nullopt;
+    std::vector<Value> arguments;
+    for (const plan::ExprPtr& argument : node->arguments) {
+      std::optional<Value> constant = folded(*argument, dialect);
+      if (!constant) return std::nullopt;
+      arguments.push_back(std::move(*constant));
+    }
+    return node->function->evaluate(arguments, {dialect, expr.type});
+  } catch (const SqlError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,118 @@
+#include "transpile/names.hpp"
+
+#include <algorithm>
+
+#include "catalog/catalog.hpp"
+#include "dialect/constructs.hpp"
+#include "dialect/forms.hpp"
+#include "dialect/lexicon.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "transpile/comments.hpp"
+#include "transpile/sql.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+bool is_plain_word(std::string_view text, const Lexicon& rules) {
+  const auto is_part = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+  // Of the engines, only the one with PL/SQL wants a letter first.
+  const bool starts_well = !text.empty() && (is_letter(text[0]) || (text[0] == '_' && !rules.pl_sql_blocks));
+  return starts_well && std::ranges::all_of(text, is_part);
+}
+
+std::string quoted(std::string_view text, const Lexicon& rules) {
+  const char closer = rules.name_quote == '[' ? ']' : rules.name_quote;
+  if (rules.quoted_paths && text.find_first_of("`\\.\n") != std::string_view::npos) {
+    throw SqlError(ErrorCode::Unsupported, "the name " + std::string(text) + " cannot be written for this engine");
+  }
+  std::string name(1, rules.name_quote);
+  for (const char c : text) name.append(c == closer ? 2 : 1, c);
+  return protect(name + closer);
+}
+
+}  // namespace
+
+std::string spell(std::string_view text, std::string_view key, Dialect to) {
+  const Lexicon& rules = lexicon(to);
+  const bool keeps_case = key.starts_with('"') && rules.name_case != Lexicon::NameCase::Ignored;
+  if (!keeps_case && is_plain_word(text, rules) && !is_reserved_word(to, to_lower(text))) return std::string(text);
+  if (keeps_case || rules.name_case == Lexicon::NameCase::Ignored) return quoted(text, rules);
+  return quoted(rules.name_case == Lexicon::NameCase::Upper ? to_upper(text) : to_lower(text), rules);
+}
+
+std::string spell(const ast::Name& name, Dialect to) {
+  if (!name.placeholder) return spell(name.text, name.key, to);
+  if (name.span.text().size() > name.text.size() + 2 && to_lower(name.span.text()).starts_with("identifier")) {
+    throw SqlError(ErrorCode::Unsupported, "a name that is computed cannot be translated", name.span);
+  }
+  return name.quoted ? quoted(name.text, lexicon(to)) : protect(name.text);
+}
+
+std::string translated_key(std::string_view text, std::string_view key, Dialect to) {
+  if (key == "*" || key.empty()) return std::string(key);
+  const ast::QualifiedName name = syntax::parse_name(unmarked(spell(text, key, to)), to);
+  return name.empty() ? std::string(key) : name.last().key;
+}
+
+std::string unused_name(std::string_view wanted, std::span<const std::string> taken) {
+  const auto bare = [](std::string_view name) {
+    const bool has_quotes = name.size() > 2 && (name[0] == '"' || name[0] == '`' || name[0] == '[');
+    return has_quotes ? name.substr(1, name.size() - 2) : name;
+  };
+  const auto is_taken = [&](std::string_view name) {
+    return std::ranges::any_of(taken,
+                               [&](const std::string& other) { return equals_ignoring_case(bare(name), bare(other)); });
+  };
+  const size_t end = wanted.size() - (wanted.size() - bare(wanted).size()) / 2;
+  std::string name(wanted);
+  for (int number = 2; is_taken(name); ++number) name = std::string(wanted).insert(end, "_" + std::to_string(number));
+  return name;
+}
+
+std::string TableNames::write(const ast::QualifiedName& name, const catalog::TablePtr& table) {
+  std::vector<std::string> parts;
+  bool temporary = table->temporary;
+  for (ast::Name part : name.parts) {
+    if (part.text.empty()) continue;
+    if (const size_t start = part.text.find_first_not_of("#@");
+        start > 0 && start != std::string::npos && !part.quoted) {
+      // `#orders` and `orders` are two tables.
+      part.text =
+          find_form(to_, "temporary name", 1) != nullptr ? part.text.substr(start) : "tmp_" + part.text.substr(start);
+      temporary = true;
+    }
+    if (!offers(to_, Construct::TableNamesIgnoreCase))
+      part.text = first_spellings_.emplace(part.key, part.text).first->second;
+    parts.push_back(spell(part, to_));
+  }
+  if (parts.empty()) throw SqlError(ErrorCode::Unsupported, "an empty name cannot be translated", name.span);
+  if (temporary && find_form(to_, "temporary name", 1) != nullptr) {
+    const std::string_view text = name.last().text;
+    parts = {this->temporary(text.substr(std::min(text.find_first_not_of("#@"), text.size())))};
+  }
+  std::string written = joined(parts, ".");
+  originals_[catalog::id_of(catalog::path_of(syntax::parse_name(unmarked(written), to_)))] = name;
+  return written;
+}
+
+std::string TableNames::qualifier(std::string_view written, const ast::QualifiedName& original, Dialect to) {
+  if (original.last().placeholder) return {};
+  const ast::QualifiedName name = syntax::parse_name(unmarked(written), to);
+  return name.parts.size() == 1 ? std::string(written) : spell(name.last(), to);
+}
+
+std::string TableNames::temporary(std::string_view name) const {
+  const Form* form = find_form(to_, "temporary name", 1);
+  if (form == nullptr) return spell(name, {}, to_);
+  const std::string marked = fill(form->text, std::vector{Sql{std::string(name)}}).text;
+  return is_plain_word(name, lexicon(to_)) ? marked : quoted(marked, lexicon(to_));
+}
+
+const ast::QualifiedName* TableNames::original(const ast::QualifiedName& translated) const {
+  const auto found = originals_.find(catalog::id_of(catalog::path_of(translated)));
+  return found == originals_.end() ? nullptr : &found->second;
+}
+
+}  // namespace mergelint::transpile

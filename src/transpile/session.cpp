@@ -1,0 +1,116 @@
+// USE, SET and transactions.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "dialect/binding.hpp"
+#include "dialect/execution.hpp"
+#include "dialect/word_list.hpp"
+#include "transpile/statements.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using Kind = syntax::StatementKind;
+using End = ast::Transaction::Kind;
+
+bool is_ddl(Kind kind) { return kind >= Kind::CreateTable && kind <= Kind::Drop; }
+
+/// How the transaction that holds the statement at hand ends; nullopt if the script does not say.
+std::optional<End> next_end(const Job& job) {
+  const script::Script& script = job.timeline.script();
+  for (size_t index = job.index + 1; index < script.statements().size(); ++index) {
+    const Kind kind = script.statements()[index].kind;
+    if (is_ddl(kind) && execution(job.from).ddl_commits) break;
+    const ast::Statement* statement = kind == Kind::Transaction ? script.try_parse(index) : nullptr;
+    if (statement != nullptr && statement->as<ast::Transaction>()->kind != End::Begin)
+      return statement->as<ast::Transaction>()->kind;
+  }
+  return std::nullopt;
+}
+
+Statements only(std::string statement) { return statement.empty() ? Statements{} : Statements{std::move(statement)}; }
+
+}  // namespace
+
+Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
+  if (use.kind == ast::Use::Kind::Other) return leave_out(job, comments, "roles and warehouses are an engine's own");
+  std::vector<std::string> parts;
+  parts.reserve(use.name.parts.size());
+  for (const ast::Name& part : use.name.parts) parts.push_back(spell(part, job.to));
+  const bool is_schema = use.kind == ast::Use::Kind::Schema || (binding_facts(job.from).use_chooses_schema &&
+                                                                !words_of(span, job.from).starts_with(" use catalog "));
+  const bool has_databases = !phrase(job.to, "use database", {"x"}).empty() || binding_facts(job.to).use_chooses_schema;
+  if (is_schema && !has_databases && parts.size() > 1) parts.erase(parts.begin());
+  const std::string text = phrase(job.to, is_schema ? "use schema" : "use database", {joined(parts, ".")});
+  if (!text.empty()) return {{text}};
+  job.remark(Remark::Level::Warning,
+             fmt::format("a script cannot choose its {} on {}: connect to it", is_schema ? "schema" : "database",
+                         engine_name(job.to)),
+             span);
+  comments.add(span, std::string(span.text()) + ";");
+  return {};
+}
+
+Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span) {
+  const std::string words = words_of(span, job.from);
+  const bool is_idle =
+      set.session_parameter && !set.items.empty() && std::ranges::all_of(set.items, [](const ast::Set::Item& item) {
+        return is_listed(
+            "query_tag statement_timeout statement_timeout_in_seconds lock_timeout use_cached_result "
+            "client_min_messages work_mem",
+            item.name);
+      });
+  for (const std::string_view usual : {" set nocount on ", " set nocount off ", " set xact_abort on ",
+                                       " set ansi_nulls on ", " set quoted_identifier on "}) {
+    if (words == usual) return leave_out(job, comments, "it changes no row");
+  }
+  if (is_idle) return leave_out(job, comments, "it changes no row");
+  refuse(set.session_parameter ? "this setting is not translated" : "variables are not translated", span);
+}
+
+Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span) {
+  const std::string words = words_of(span, job.from);
+  for (const std::string_view option : {" to ", " isolation ", " chain ", " only "}) {
+    if (words.find(option) != std::string::npos) refuse("this form of transaction is not translated", span);
+  }
+  const bool was_open = std::exchange(job.in_transaction, transaction.kind == End::Begin);
+  if (was_open == job.in_transaction) return {};
+  if (!offers(job.to, Construct::Transactions)) {
+    if (transaction.kind == End::Rollback)
+      refuse(fmt::format("{} cannot roll back several statements", engine_name(job.to)), span);
+    job.remark(Remark::Level::Warning,
+               fmt::format("on {} each statement commits by itself, so one that fails leaves the earlier ones done",
+                           engine_name(job.to)),
+               span);
+    comments.add(span, std::string(span.text()) + ";");
+    return {};
+  }
+  if (transaction.kind != End::Begin)
+    return {only(phrase(job.to, transaction.kind == End::Commit ? "commit" : "rollback"))};
+  // Where a change opens a transaction by itself, a ROLLBACK would also undo what came before.
+  return {only(
+      phrase(job.to, execution(job.to).implicit_transactions && next_end(job) == End::Rollback ? "commit" : "begin"))};
+}
+
+Statements keep_transactions(Job& job) {
+  const syntax::FoundStatement& found = job.timeline.script().statements()[job.index];
+  if (job.in_transaction && is_ddl(found.kind)) {
+    if (execution(job.from).ddl_commits) {
+      job.in_transaction = false;
+      return offers(job.to, Construct::Transactions) ? only(phrase(job.to, "commit")) : Statements{};
+    }
+    if (execution(job.to).ddl_commits && next_end(job) == End::Rollback) {
+      refuse(fmt::format("DDL commits the transaction on {}, so the ROLLBACK would undo less", engine_name(job.to)),
+             found.keyword);
+    }
+  }
+  const bool writes = found.kind <= Kind::Delete && found.kind != Kind::Query;
+  if (job.in_transaction || !writes || !execution(job.from).implicit_transactions || !next_end(job)) return {};
+  job.in_transaction = true;
+  return only(phrase(job.to, "begin"));
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,210 @@
+// Sends each kind of statement to its writer.
+
+#include "transpile/statements.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/definition.hpp"
+#include "dialect/merge_syntax.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+#include "transpile/merge.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using Kind = syntax::StatementKind;
+
+void refuse_problems(const plan::Statement& statement) {
+  for (const plan::Problem& problem : statement.problems) {
+    // The values then go to the columns by position, on any engine.
+    const bool is_by_position = statement.as<plan::Insert>() != nullptr && problem.message.starts_with("an INSERT");
+    if (!is_by_position) refuse(problem.message, problem.span ? problem.span : statement.span);
+  }
+}
+
+Span mention_of(const plan::Statement& statement, const catalog::Table& table) {
+  const auto mention = std::ranges::find(statement.table_mentions, table.id, &plan::TableMention::id);
+  return mention != statement.table_mentions.end() ? mention->span : statement.span;
+}
+
+void note_unknown_types(Job& job, const plan::Statement& statement) {
+  for (const catalog::TablePtr& table : statement.tables) {
+    if (table->defined) continue;
+    job.remark(Remark::Level::Note,
+               fmt::format("{} has no DDL, so no cast that its types may need is added", table->name),
+               mention_of(statement, *table), "give the DDL with --schema");
+  }
+}
+
+class StatementWriter {
+ public:
+  StatementWriter(Job& job, Comments& comments, const ast::Statement& statement)
+      : job_(job), comments_(comments), statement_(statement), span_(statement.span) {}
+
+  Draft operator()(const ast::Merge& merge) {
+    if (words_of(span_, job_.from).find(" holdlock ") != std::string::npos) {
+      job_.remark(Remark::Level::Warning, "HOLDLOCK is left out, so two runs at once may both insert a key",
+                  merge.target.span);
+    }
+    const bool leads = !merge.with.ctes.empty() && !rejects(job_.to, MergeForm::LeadingWith) &&
+                       !(may_recur(merge.with) && rejects(job_.to, MergeForm::RecursiveWith));
+    return change(leads, [&](Writer& writer) {
+      const plan::Merge& bound = *writer.statement.as<plan::Merge>();
+      const bool unique = has_unique_source(job_);
+      Statements statements = write_merge(writer, bound, merge.target, unique);
+      if (!unique) warn_of_duplicates(job_, bound, statements.size() == 1 && statements.front().starts_with("MERGE"));
+      return statements;
+    });
+  }
+
+  Draft operator()(const ast::QueryPtr& query) {
+    const ast::Query* first = query.get();
+    while (const auto* combined = std::get_if<ast::SetOperation>(&first->body)) first = combined->inputs.front().get();
+    if (const auto* select = std::get_if<ast::Select>(&first->body); select != nullptr && !select->into.empty()) {
+      const bool is_table =
+          select->into.size() == 1 && !job_.timeline.script().statements()[job_.index].objects.empty();
+      if (!is_table) refuse("variables are not translated", select->into.front().span);
+      return write_table_of(job_, comments_, select->into.front(), *query);
+    }
+    return write_checked(job_, comments_, {&statement_}, [](Writer& writer) {
+      return Statements{write_query(writer, *writer.statement.as<plan::Query>()->rows, Use::Result).sql};
+    });
+  }
+
+  Draft operator()(const ast::Insert& insert) {
+    return change(false, [&](Writer& writer) {
+      return write_insert(writer, *writer.statement.as<plan::Insert>(), insert.table);
+    });
+  }
+  Draft operator()(const ast::Update& update) {
+    return change(false,
+                  [&](Writer& writer) { return write_update(writer, *writer.statement.as<plan::Update>(), update); });
+  }
+  Draft operator()(const ast::Delete& deletion) {
+    return change(false,
+                  [&](Writer& writer) { return write_delete(writer, *writer.statement.as<plan::Delete>(), deletion); });
+  }
+
+  Draft operator()(const ast::Truncate& truncate) {
+    const std::string words = words_of(span_, job_.from);
+    for (const std::string_view option : {" cascade ", " restart ", " partition ", " partitions ", " exists "}) {
+      if (words.find(option) != std::string::npos) refuse("this form of TRUNCATE is not translated", span_);
+    }
+    Draft draft;
+    for (const ast::QualifiedName& name : truncate.tables) {
+      draft.statements.push_back((offers(job_.to, Construct::Truncate) ? "TRUNCATE TABLE " : "DELETE FROM ") +
+                                 table_name(job_, name));
+    }
+    return draft;
+  }
+
+  Draft operator()(const ast::CreateTable& create) { return write_table(job_, comments_, create, span_); }
+  Draft operator()(const ast::CreateView& create) { return write_view(job_, comments_, create); }
+  Draft operator()(const ast::CreateStream& create) { refuse("no other engine has streams", create.name.span); }
+  Draft operator()(const ast::CreateSequence& create) { return write_sequence(job_, create, span_); }
+  Draft operator()(const ast::AlterTable& alter) { return write_alteration(job_, comments_, alter, span_); }
+  Draft operator()(const ast::Drop& drop) { return write_drop(job_, drop, span_); }
+  Draft operator()(const ast::Use& use) { return write_use(job_, comments_, use, span_); }
+  Draft operator()(const ast::Set& set) { return write_setting(job_, comments_, set, span_); }
+  Draft operator()(const ast::Transaction& transaction) {
+    return write_transaction(job_, comments_, transaction, span_);
+  }
+
+ private:
+  static bool may_recur(const ast::With& with) {
+    return std::ranges::any_of(with.ctes, [](const ast::Cte& cte) {
+      return cte.query && std::holds_alternative<ast::SetOperation>(cte.query->body);
+    });
+  }
+
+  Draft change(bool leads, const std::function<Statements(Writer&)>& write) {
+    return write_checked(job_, comments_, {&statement_}, [&](Writer& writer) {
+      return with_leading_ctes(writer, leads, [&] {
+        writer.qualifiers.clear();
+        return write(writer);
+      });
+    });
+  }
+
+  Job& job_;
+  Comments& comments_;
+  const ast::Statement& statement_;
+  Span span_;
+};
+
+/// Of the statements that are known only by their first words, those that can be kept.
+Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement& found) {
+  const std::string words = words_of(found.span, job.from);
+  const std::vector<syntax::Token> tokens = syntax::scan(found.span, job.from);
+  const size_t name = words.starts_with(" create schema if not exists ") ? 5 : 2;
+  const std::string_view form = definition_syntax(job.to).create_schema;
+  if (words.starts_with(" create schema ") && tokens.size() == name + 2 && !form.empty()) {
+    std::vector<ast::Name> parts;
+    syntax::append_names(parts, tokens[name], job.from);
+    if (parts.size() == 1) return {{fmt::format(fmt::runtime(form), spell(parts.front(), job.to))}};
+  }
+  for (const std::string_view start :
+       {" create index ", " create nonclustered index ", " create clustered index ", " analyze ", " vacuum ",
+        " optimize ", " comment on ", " update statistics ", " print "}) {
+    if (found.kind == Kind::Harmless && words.starts_with(start)) return leave_out(job, comments, "it changes no row");
+  }
+  refuse(found.kind == Kind::Routine ? "procedures, functions and tasks are not translated"
+                                     : "this kind of statement is not translated",
+         found.keyword);
+}
+
+}  // namespace
+
+std::string words_of(Span span, Dialect dialect) {
+  std::string words = " ";
+  for (const syntax::Token& token : syntax::scan(span, dialect)) {
+    if (token.kind != syntax::TokenKind::End)
+      words += (token.kind == syntax::TokenKind::Word ? to_lower(token.span.text()) : "?") + " ";
+  }
+  return words;
+}
+
+Draft leave_out(Job& job, Comments& comments, std::string_view reason) {
+  const syntax::FoundStatement& found = job.timeline.script().statements()[job.index];
+  job.remark(Remark::Level::Note, fmt::format("{} is left as a comment: {}", to_upper(found.keyword.text()), reason),
+             found.keyword);
+  comments.add(found.span, std::string(found.span.text()) + ";");
+  return {};
+}
+
+Draft write_checked(Job& job, const Comments& comments, plan::BindRequest request,
+                    const std::function<Statements(Writer&)>& write) {
+  request.catalog = &job.catalog_before(job.index);
+  request.dialect = job.from;
+  request.read_snapshots = false;
+  // A guessed type must leave no trace in what is written.
+  std::vector<plan::FromItem> items;
+  plan::BindRequest unguessed = request;
+  unguessed.guesses_types = false;
+  unguessed.from_items = &items;
+  const plan::Statement statement = plan::bind(unguessed);
+  for (const catalog::TablePtr& table : statement.tables) {
+    if (table->kind != catalog::Table::Kind::Unmodelled) require_plain(*table, mention_of(statement, *table));
+  }
+  refuse_problems(statement);
+  Writer writer(job, statement, items, comments);
+  Draft draft{write(writer)};
+  note_unknown_types(job, statement);
+  draft.check = check_translation(job, request, draft.statements);
+  return draft;
+}
+
+Draft write_statement(Job& job, Comments& comments) {
+  const script::Script& script = job.timeline.script();
+  const syntax::FoundStatement& found = script.statements()[job.index];
+  if (found.derived || found.one_of_several)
+    refuse("a template that can be expanded in several ways is not translated", found.keyword);
+  if (found.kind >= Kind::Load) return write_unparsed(job, comments, found);
+  const ast::Statement& statement = script.parse(job.index);
+  return std::visit(StatementWriter(job, comments, statement), statement.node);
+}
+
+}  // namespace mergelint::transpile

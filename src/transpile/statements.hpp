@@ -1,0 +1,97 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "syntax/statement.hpp"
+#include "transpile/writer.hpp"
+
+/// Whole statements, each written and then checked.
+namespace mergelint::transpile {
+
+struct Draft {
+  Statements statements;
+  std::optional<Check> check;
+};
+
+// statements.cpp
+/// The statement at Job::index. Throws SqlError to refuse it.
+Draft write_statement(Job& job, Comments& comments);
+/// Binds the request among the names in force, and calls `write`, which gives the statements that stand for it.
+Draft write_checked(Job& job, const Comments& comments, plan::BindRequest request,
+                    const std::function<Statements(Writer&)>& write);
+/// Keeps the statement only as a comment.
+Draft leave_out(Job& job, Comments& comments, std::string_view reason);
+/// The words of a span in lower case, with a space before and after each.
+std::string words_of(Span span, Dialect dialect);
+
+// tables.cpp
+Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create, Span span);
+/// SELECT ... INTO.
+Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, const ast::Query& query);
+
+// columns.cpp
+/// Writes the parts of a table's definition.
+class TableWriter {
+ public:
+  TableWriter(Job& job, Comments& comments, const catalog::TablePtr& table);
+
+  /// What must be created before it goes to `preparations`.
+  std::string column(size_t index, Statements& preparations);
+  /// Empty where the constraint can only be a comment.
+  std::string key(const catalog::Key& key);
+  std::string check(size_t index);
+  /// What follows the columns, each part on a line of its own.
+  std::string layout();
+  /// The keys of a layout, as the new engine can cluster by them.
+  std::vector<std::string> layout_keys(size_t index, bool bare_columns);
+
+ private:
+  std::string type_of(const catalog::Column& column);
+  std::string counter(const catalog::Column& column, Statements& preparations);
+  void drop(std::string_view what, const std::string& sql, Span span, bool was_enforced);
+
+  Comments& comments_;
+  catalog::TablePtr table_;
+  plan::Statement fill_;
+  const plan::Insert& insert_;
+  Writer writer_;
+};
+
+// definitions.cpp
+Draft write_view(Job& job, Comments& comments, const ast::CreateView& create);
+Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alter, Span span);
+Draft write_drop(Job& job, const ast::Drop& drop, Span span);
+Draft write_sequence(Job& job, const ast::CreateSequence& create, Span span);
+/// A table's name as the statement at hand sees it, or leaves it.
+std::string table_name(Job& job, const ast::QualifiedName& name, bool afterwards = false);
+
+// session.cpp
+Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span);
+Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span);
+Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span);
+/// What must come before the statement at hand for transactions to begin and end where they did.
+Statements keep_transactions(Job& job);
+
+// duplicates.cpp
+/// Whether the source of the MERGE at hand is known to match no target row twice.
+bool has_unique_source(const Job& job);
+/// Says so if the engines would treat duplicate matches of this MERGE differently.
+void warn_of_duplicates(Job& job, const plan::Merge& merge, bool stays_a_merge);
+
+// check.cpp
+/// Runs a statement and its translation on generated rows. Adds a refusal if they differ, or the translation is
+/// invalid.
+Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation);
+
+// rehearsal.cpp
+struct Rehearsal {
+  bool agrees = false;
+  /// Why they disagree; nullopt also where the script cannot be run.
+  std::optional<Remark> refusal;
+  bool breaks_constraint = false;
+};
+/// Runs the script and its translation on the rows that the script itself inserts.
+Rehearsal rehearse(Job& job, const std::string& translation);
+
+}  // namespace mergelint::transpile

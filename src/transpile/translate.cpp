@@ -1,0 +1,221 @@
+// Walks a script, and puts its translation together.
+
+#include "transpile/translate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "dialect/definition.hpp"
+#include "plan/merge_validity.hpp"
+#include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
+#include "text/fragment.hpp"
+#include "text/source_file.hpp"
+#include "transpile/statements.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using Kind = syntax::StatementKind;
+
+std::string help_for(std::string_view reason) {
+  const auto says = [&](std::string_view part) { return reason.find(part) != std::string_view::npos; };
+  if (reason.starts_with("the function ")) return "--allow-unknown-functions writes it as it is";
+  if (says("not known") || says("without DDL") || says("not all known")) return "give the DDL with --schema";
+  if (says("procedures") || says("procedural")) return "FILE:LINE translates one statement of its body";
+  return {};
+}
+
+/// Up to the end of its semicolon, and of a comment on that line.
+uint32_t end_of(const syntax::FoundStatement& found, Dialect dialect) {
+  const Fragment& text = *found.span.fragment;
+  syntax::Scanner scanner({&text, found.span.end, text.whole().end}, dialect);
+  uint32_t end = found.span.end;
+  for (syntax::Token token = scanner.next();; token = scanner.next()) {
+    const bool is_on_line =
+        text.text().substr(end, token.span.begin - end).find_first_of("\r\n") == std::string_view::npos;
+    const bool is_comment = token.kind == syntax::TokenKind::Comment;
+    if (token.span.text() != ";" && !(is_comment && is_on_line)) return end;
+    end = token.span.begin + static_cast<uint32_t>(trim(token.span.text()).size());
+  }
+}
+
+/// Nowhere for a script with nothing in it.
+Span whole_text(const script::Script& script) {
+  const std::vector<Span>& comments = script.outline().comments;
+  const Span part = !script.statements().empty() ? script.statements().front().span
+                    : !comments.empty()          ? comments.front()
+                                                 : Span{};
+  const SourceFile* file = part ? part.place().file : nullptr;
+  return file != nullptr ? file->whole() : part ? part.fragment->whole() : Span{};
+}
+
+class ScriptWriter {
+ public:
+  ScriptWriter(const script::Timeline& timeline, const Options& options, bool relaxes_keys)
+      : job_(timeline, options), script_(timeline.script()), found_(script_.statements()) {
+    job_.relaxes_keys = relaxes_keys;
+  }
+
+  Translation write() {
+    if (const std::optional<size_t> only = job_.options.only) {
+      add_statement(*only, {found_[*only].span.fragment, found_[*only].span.begin, end_of(found_[*only], job_.from)});
+    } else if (job_.from == job_.to) {
+      mend_in_place();
+    } else {
+      add_all();
+    }
+    if (!is_refused() && !job_.options.only && job_.options.cases > 0 && job_.from != job_.to) {
+      rehearsal_ = rehearse(job_, result_.sql);
+      if (rehearsal_.refusal) job_.remarks.push_back(*rehearsal_.refusal);
+    }
+    return finish();
+  }
+
+  /// The script's own rows break a key that only the new engine would enforce.
+  bool needs_relaxed_keys() const { return rehearsal_.breaks_constraint && job_.has_enforced_new_key; }
+
+ private:
+  bool is_refused() const { return std::ranges::count(job_.remarks, Remark::Level::Refusal, &Remark::level) > 0; }
+
+  void add_refusal(const std::string& reason, Span span) {
+    job_.remark(Remark::Level::Refusal, reason, span, help_for(reason));
+  }
+
+  void add_piece(Piece piece, bool stands_apart) {
+    if (piece.sql.empty()) return;
+    const bool is_long = piece.sql.find('\n') != std::string::npos;
+    if (!result_.sql.empty() && (stands_apart || is_long || last_was_long_)) result_.sql += '\n';
+    last_was_long_ = is_long;
+    if (piece.index < found_.size())
+      job_.origins[static_cast<uint32_t>(result_.sql.size())] = found_[piece.index].keyword;
+    result_.sql += piece.sql + '\n';
+    result_.pieces.push_back(std::move(piece));
+  }
+
+  /// `stretch` also holds its comments. Nullopt if it is refused.
+  std::optional<Piece> piece_of(size_t index, Span stretch) {
+    job_.index = index;
+    try {
+      Comments comments(stretch, job_.from, job_.to);
+      Statements statements = job_.options.only ? Statements{} : keep_transactions(job_);
+      const Draft draft = write_statement(job_, comments);
+      statements.insert(statements.end(), draft.statements.begin(), draft.statements.end());
+      std::string sql;
+      const std::string_view separator = definition_syntax(job_.to).batch_separator;
+      for (const std::string& statement : statements) {
+        const bool is_own_batch = !separator.empty() && statement.starts_with("CREATE VIEW");
+        sql += sql.empty() ? "" : "\n";
+        sql += is_own_batch ? fmt::format("{0}\n{1};\n{0}", separator, statement) : statement + ";";
+      }
+      return Piece{index, comments.place(sql), draft.check};
+    } catch (const SqlError& error) {
+      const bool is_original = error.span && std::ranges::none_of(job_.drafts, [&](const auto& draft) {
+                                 return draft.get() == error.span.fragment->file();
+                               });
+      add_refusal(error.what(), is_original ? error.span : found_[index].keyword);
+      return std::nullopt;
+    }
+  }
+
+  void add_statement(size_t index, Span stretch) {
+    const std::string_view gap = stretch.text().substr(0, stretch.text().find_first_not_of(" \t\r\n"));
+    if (std::optional<Piece> piece = piece_of(index, stretch))
+      add_piece(std::move(*piece), std::ranges::count(gap, '\n') > 1);
+  }
+
+  /// Refuses what stands between two statements, such as the IF around one. False if there is such a thing.
+  bool check_gap(Span gap) {
+    for (const syntax::Token& token : syntax::scan(gap, job_.from)) {
+      const std::string_view text = token.span.text();
+      if (text.empty() || text == ";" || text == "/" ||
+          equals_ignoring_case(text, definition_syntax(job_.from).batch_separator))
+        continue;
+      add_refusal("procedural code, templates and a client's commands are not translated", token.span);
+      return false;
+    }
+    return true;
+  }
+
+  void add_all() {
+    const Span whole = whole_text(script_);
+    if (!whole) return;
+    uint32_t done = whole.begin;
+    bool is_in_refused_code = false;
+    for (size_t index = 0; index < found_.size(); ++index) {
+      const syntax::FoundStatement& found = found_[index];
+      if (found.scope != 0 || found.span.fragment != whole.fragment) {
+        if (!std::exchange(is_in_refused_code, true))
+          add_refusal("procedural code and templates are not translated", found.keyword);
+        continue;
+      }
+      if (!is_in_refused_code && found.span.begin >= done) check_gap({whole.fragment, done, found.span.begin});
+      const uint32_t end = end_of(found, job_.from);
+      add_statement(index,
+                    {whole.fragment, is_in_refused_code ? found.span.begin : std::min(done, found.span.begin), end});
+      is_in_refused_code = found.kind == Kind::Routine;
+      done = end;
+    }
+    const Span rest{whole.fragment, done, whole.end};
+    if (!is_in_refused_code && check_gap(rest))
+      add_piece({found_.size(), Comments(rest, job_.from, job_.to).place("")}, true);
+  }
+
+  /// For its own dialect, a script changes only where a MERGE has a form that the engine rejects.
+  void mend_in_place() {
+    const Span whole = whole_text(script_);
+    if (!whole) return;
+    uint32_t done = whole.begin;
+    for (size_t index = 0; index < found_.size(); ++index) {
+      const syntax::FoundStatement& found = found_[index];
+      if (found.kind != Kind::Merge || !found.unreadable.empty() || found.templated) continue;
+      try {
+        const std::vector<plan::MergeFault> faults = plan::merge_faults(job_.timeline.bind(index));
+        if (faults.empty()) continue;
+        if (found.scope != 0) refuse(faults.front().message, faults.front().span);
+      } catch (const SqlError& error) {
+        add_refusal(error.what(), error.span);
+        continue;
+      }
+      const uint32_t end = end_of(found, job_.from);
+      std::optional<Piece> piece = piece_of(index, {whole.fragment, found.span.begin, end});
+      if (!piece) continue;
+      result_.sql.append(Span{whole.fragment, std::exchange(done, end), found.span.begin}.text()).append(piece->sql);
+      result_.pieces.push_back(std::move(*piece));
+    }
+    result_.sql += Span{whole.fragment, done, whole.end}.text();
+  }
+
+  Translation finish() {
+    if (is_refused()) {
+      result_ = {};
+      std::erase_if(job_.remarks, [](const Remark& remark) { return remark.level != Remark::Level::Refusal; });
+    }
+    result_.remarks = job_.remarks;
+    result_.unknown_functions = {job_.unknown_functions.begin(), job_.unknown_functions.end()};
+    result_.rehearsed = rehearsal_.agrees;
+    result_.drafts = job_.drafts;
+    return std::move(result_);
+  }
+
+  Job job_;
+  const script::Script& script_;
+  const std::vector<syntax::FoundStatement>& found_;
+  Translation result_;
+  Rehearsal rehearsal_;
+  bool last_was_long_ = false;
+};
+
+}  // namespace
+
+bool Translation::refused() const { return std::ranges::count(remarks, Remark::Level::Refusal, &Remark::level) > 0; }
+
+Translation translate(const script::Timeline& timeline, const Options& options) {
+  ScriptWriter writer(timeline, options, false);
+  Translation translation = writer.write();
+  return writer.needs_relaxed_keys() ? ScriptWriter(timeline, options, true).write() : translation;
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,91 @@
+// Which type of the new engine stands for one of the original's.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/semantics.hpp"
+#include "dialect/type_names.hpp"
+#include "text/ascii.hpp"
+#include "transpile/writer.hpp"
+#include "value/collation.hpp"
+#include "value/decimal.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// For a decimal with no bounds, on an engine whose decimals all have some.
+constexpr int bounded_places = 12;
+constexpr int microsecond_digits = 6;
+
+Type nearest(const Writer& writer, Type type, Span span) {
+  const bool is_modelled = type.kind != TypeKind::Other && type.kind != TypeKind::Unknown;
+  const bool has_parts = type.kind == TypeKind::Variant && !type.name.empty() && !semantics(writer.from).variant_arrays;
+  if (!is_modelled || has_parts || type.kind == TypeKind::Interval) {
+    refuse(fmt::format("the type {} is not translated", to_upper(type.name.empty() ? kind_name(type.kind) : type.name)),
+           span);
+  }
+  if (type.kind == TypeKind::Time && find_type_spelling(writer.to, BaseType::Time) == nullptr)
+    writer.lacks("TIME type", span);
+  if (type.kind == TypeKind::Variant && !semantics(writer.to).variant_arrays) type.name.clear();
+  if (type.kind == TypeKind::Timestamp) type.name.clear();
+  if (type.kind == TypeKind::Timestamp || type.kind == TypeKind::Time) {
+    if (type.precision < 0 || !writer.offers(Construct::NarrowColumns)) type.precision = microsecond_digits;
+  }
+  if (type.kind == TypeKind::Integer) {
+    const bool signs_differ = semantics(writer.from).unsigned_tinyint != semantics(writer.to).unsigned_tinyint;
+    if (type.precision == 3 && signs_differ) type.precision = 5;
+    if (!writer.offers(Construct::NarrowColumns) && type.precision > 0) type.precision = std::max(type.precision, 10);
+    // DuckDB's 128-bit integer is the only other one of 38 digits, and mixes badly with decimals.
+    const bool is_native = semantics(writer.to).integer_literal_digits == max_decimal_digits;
+    if (type.precision == max_decimal_digits && !is_native) type = {TypeKind::Decimal, max_decimal_digits, 0};
+  }
+  if (type.kind == TypeKind::Decimal && type.precision < 0 && !semantics(writer.to).unbounded_decimals &&
+      writer.offers(Construct::SizedCast)) {
+    type = {TypeKind::Decimal, max_decimal_digits, bounded_places};
+  }
+  if (type.kind == TypeKind::Decimal && type.precision > max_decimal_digits &&
+      !semantics(writer.to).unbounded_decimals) {
+    writer.lacks("decimal of more than 38 digits", span);
+  }
+  if (!writer.offers(Construct::NarrowColumns)) type.padded = false;
+  return type;
+}
+
+}  // namespace
+
+Type translated_text(Dialect from, Dialect to, const Type& type) {
+  Type text = type;
+  text.padded =
+      type.padded && offers(to, Construct::NarrowColumns) && find_type_spelling(to, BaseType::Char) != nullptr;
+  const bool minds_case = type.name.empty() && !text_comparison(from, type).ignores_case;
+  text.collation = minds_case ? phrase(to, "collation that minds case") : "";
+  return text;
+}
+
+std::string column_type(const Writer& writer, const Type& type, Span span) {
+  const Type near = nearest(writer, type, span);
+  if (type.kind == TypeKind::Decimal && type.precision < 0 && near.precision >= 0) {
+    writer.job.remark(Remark::Level::Warning,
+                      fmt::format("{} has no decimal without bounds: {} keeps {} places", writer.engine(),
+                                  type_sql(writer.to, near), bounded_places),
+                      span);
+  }
+  const std::string collation =
+      type.kind == TypeKind::Text ? translated_text(writer.from, writer.to, type).collation : "";
+  return type_sql(writer.to, near) + (collation.empty() ? "" : " COLLATE " + collation);
+}
+
+Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, bool null_on_failure) {
+  Type near = nearest(writer, type, span);
+  const bool is_sized = writer.offers(Construct::SizedCast);
+  if (near.kind == TypeKind::Text) near = {.kind = TypeKind::Text, .name = near.name};
+  std::string name = type_sql(writer.to, near);
+  if (!is_sized) name.resize(std::min(name.find('('), name.size()));
+  Sql result = null_on_failure ? call(writer, "try cast", {sql, {name}}, span)
+                               : fill("CAST({0} AS {1})", std::vector<Sql>{sql, {name}});
+  const bool needs_rounding = !is_sized && near.kind == TypeKind::Decimal && near.scale >= 0 && sql.text != "NULL";
+  return needs_rounding ? function_call("ROUND", std::vector<Sql>{result, {std::to_string(near.scale)}}) : result;
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dialect/constructs.hpp"
+#include "plan/bind.hpp"
+#include "transpile/job.hpp"
+#include "transpile/sql.hpp"
+
+/// Writes a bound plan as SQL. An expression's translation has the value that it had, in a type of the same kind; an
+/// integer may become a decimal without places. Whatever cannot be kept is refused.
+namespace mergelint::transpile {
+
+/// How a column is read at the place being written.
+struct Binding {
+  Sql sql;
+  /// Its name alone, where it has one.
+  std::string name;
+  /// The depth of subqueries at which the name alone is not ambiguous; -1 for none.
+  int bare_at = -1;
+};
+
+/// A query as it is written, with the name of each of its columns: empty for one that it leaves out.
+struct Written {
+  std::string sql;
+  std::vector<std::string> names;
+  /// It lacks the columns of a `*` that nobody names.
+  bool partial = false;
+};
+
+/// The CTEs that one WITH will define, each after those that it reads.
+struct WithClause {
+  std::vector<std::string> definitions;
+  /// With the CTE's name for `sql`.
+  std::map<const plan::Definition*, Written> known;
+  std::vector<std::string> names;
+  bool recursive = false;
+};
+
+/// The state of writing one statement. The functions declared after it do the work.
+struct Writer {
+  Writer(Job& script_job, const plan::Statement& bound, std::span<const plan::FromItem> items,
+         const Comments& statement_comments);
+
+  Job& job;
+  const plan::Statement& statement;
+  const Comments& comments;
+  Dialect from;
+  Dialect to;
+  std::map<const plan::Rel*, const ast::Relation*> from_items;
+  /// Parallel to the statement's columns. Empty for one that cannot be read here.
+  std::vector<Binding> bindings;
+  int depth = 0;
+  /// The qualifiers that are in force, which a new table must not hide.
+  std::vector<std::string> qualifiers;
+  /// Where CTEs are gathered; null outside any query.
+  WithClause* with = nullptr;
+  /// The recursive CTE that is being written; null if none is.
+  const Written* recursion = nullptr;
+  /// For a MERGE that is to read some columns with other values.
+  std::map<plan::ColumnId, Sql> substitutes;
+
+  bool offers(Construct construct) const { return mergelint::offers(to, construct); }
+  std::string_view engine() const { return engine_name(to); }
+  /// Refuses with "ENGINE has no WHAT".
+  [[noreturn]] void lacks(std::string_view what, Span span) const;
+};
+
+// forms.cpp
+/// A form of the dialect's tables, else its function of this meaning; nullopt if it has neither.
+std::optional<Sql> try_call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments);
+Sql call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments, Span span);
+/// A clause's form; empty if the engine has none.
+std::string phrase(Dialect to, std::string_view meaning, const std::vector<std::string>& arguments = {});
+
+// logic.cpp
+Sql as_value(const Writer& writer, const Sql& sql);
+Sql as_condition(const Writer& writer, const Sql& sql);
+Sql truth(const Writer& writer, bool holds);
+Sql is_null(const Sql& value, bool negated = false);
+/// Never NULL.
+Sql not_true(const Writer& writer, const Sql& condition);
+Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated = false);
+/// A text as it must be compared, sorted or grouped for the new engine to tell apart what the original's does. `type`
+/// is that of the comparison.
+Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span);
+struct Arm {
+  /// Empty for ELSE.
+  Sql when;
+  Sql then;
+};
+/// CASE.
+Sql choice(std::span<const Arm> arms);
+
+// expressions.cpp
+/// `=` also for IS NOT DISTINCT FROM.
+std::string_view symbol_of(plan::CompareOp op);
+Sql value(Writer& writer, const plan::Expr& expr);
+/// Empty for null.
+Sql condition(Writer& writer, const plan::ExprPtr& expr);
+/// Where NULL must stay apart from false, as in a CHECK.
+Sql exact_condition(Writer& writer, const plan::Expr& expr);
+/// As `value`, where the context gives a constant its type.
+Sql plain_value(Writer& writer, const plan::Expr& expr);
+/// Whether it is the same each time that it is computed for a row, and so may be written twice.
+bool is_repeatable(const plan::Expr& expr);
+bool is_repeatable(const plan::Rel& rel);
+
+// constants.cpp
+Sql literal(const Writer& writer, const Value& constant, const Type& type = {});
+Sql text_literal(const Writer& writer, std::string_view text);
+/// The value of an expression that is made of constants alone, and does not fail.
+std::optional<Value> folded(const plan::Expr& expr, Dialect dialect);
+/// A constant that has its type even where nothing else gives it one.
+Sql typed_literal(const Writer& writer, const Value& constant, const Type& type, Span span);
+
+// types.cpp
+/// The type of a column that holds all that the original's does, as far as the engine has one.
+std::string column_type(const Writer& writer, const Type& type, Span span);
+/// A text type with the padding and the collation that its column has in the translation.
+Type translated_text(Dialect from, Dialect to, const Type& type);
+/// CAST, with no regard to how the engines differ in it.
+Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, bool null_on_failure = false);
+
+// conversions.cpp
+/// Converts as the original's engine does.
+Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& to, Span span,
+            bool null_on_failure = false);
+/// The expression as a column of this type takes it.
+Sql stored(Writer& writer, const plan::Expr& expr, const Type& column);
+Sql as_text(Writer& writer, const plan::Expr& expr);
+/// Of 32 bits, which is what most functions want.
+Sql as_count(Writer& writer, const plan::Expr& expr);
+Sql as_number(Writer& writer, const plan::Expr& expr);
+
+// calls.cpp, and for each family a file whose function gives nullopt for the calls of others.
+Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node);
+Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::ExprPtr> arguments, Span span);
+/// Each converted to the kind of its parameter.
+std::vector<Sql> arguments_of(Writer& writer, const plan::Call& node);
+std::optional<Sql> lower_number(Writer& writer, const plan::Expr& expr, const plan::Call& node);
+std::optional<Sql> lower_text(Writer& writer, const plan::Expr& expr, const plan::Call& node);
+std::optional<Sql> lower_date(Writer& writer, const plan::Expr& expr, const plan::Call& node);
+struct Typed {
+  Sql sql;
+  Type type;
+};
+/// A quotient of the type that the original's engine gives it.
+Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span);
+/// NULL if any part is.
+Sql concatenate(const Writer& writer, const std::vector<Sql>& parts);
+
+// json.cpp
+/// Nullopt for an expression that neither reads nor makes JSON. Asked before anything else.
+std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr);
+/// A JSON value as it is stored in a column of this type, or another value in a JSON column.
+Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column);
+
+// aggregates.cpp
+Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over = {});
+Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& result);
+/// One key, or two where NULLs are put in place by a CASE; none for a constant.
+std::vector<std::string> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order);
+
+// queries.cpp
+enum class Use {
+  Result,  ///< Its rows are returned, in their order.
+  Table,   ///< The same, and each column needs a name of its own.
+  View,    ///< As Table, but the order of rows does not count.
+  Whole,   ///< Every column counts, but not its name or the order of rows.
+  Named,   ///< Only the columns that are read by name count.
+};
+/// With a WITH of its own, unless one is being gathered. `names` replace those of the first columns.
+Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names = {});
+Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span);
+/// With its line break; empty if it defines nothing.
+std::string write_with(const Writer& writer, const WithClause& with);
+
+}  // namespace mergelint::transpile
