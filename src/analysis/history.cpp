@@ -127,12 +127,13 @@ std::vector<Closing> closings(const plan::Statement& statement) {
   const Reader reader(statement);
   const std::vector<size_t> updates =
       clauses_of(*statement.as<plan::Merge>(), plan::Match::Matched, plan::Action::Update);
-  const bool overwrites = std::ranges::any_of(updates, [&](size_t i) { return reader.overwrites_in_place(i); });
   std::vector<Closing> found;
   for (const size_t update : updates) {
-    // Beside an UPDATE in place, a clause that ends a row whatever it holds is a soft delete.
-    const std::optional<Closing> closing = reader.closing(update);
-    if (closing && (closing->on_change || !overwrites)) found.push_back(*closing);
+    if (const std::optional<Closing> closing = reader.closing(update)) found.push_back(*closing);
+  }
+  // Beside an UPDATE in place, a clause that ends a row whatever it holds is a soft delete.
+  if (!found.empty() && std::ranges::any_of(updates, [&](size_t i) { return reader.overwrites_in_place(i); })) {
+    std::erase_if(found, [](const Closing& closing) { return !closing.on_change; });
   }
   return found;
 }

@@ -8,27 +8,42 @@
 namespace mergelint::analysis {
 namespace {
 
-/// Inside a subquery, only a guess at one of the statement's own columns leaves the side open.
-bool hides_its_side(const plan::Expr& expr) {
-  const auto* column = expr.as<plan::ColumnRef>();
-  const auto* parameter = expr.as<plan::Parameter>();
-  bool hidden = (column && column->guessed) || (parameter && parameter->kind == plan::Parameter::Kind::Placeholder);
-  if (const auto* subquery = expr.as<plan::Subquery>()) {
-    plan::walk(*subquery->query, {.expr = [&](const plan::Expr& part) {
-      const auto* inner = part.as<plan::ColumnRef>();
-      hidden = hidden || (inner && inner->guessed && std::ranges::count(subquery->correlated, inner->id) > 0);
-    }});
-  }
-  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { hidden = hidden || hides_its_side(*operand); });
-  return hidden;
-}
-
 std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge) {
   const std::vector<plan::ColumnId>& columns = merge.target.scan->columns;
-  const auto found = std::find(columns.begin(), columns.end(), id);
-  if (found == columns.end()) return std::nullopt;
-  return static_cast<size_t>(found - columns.begin());
+  // A scan's columns are numbered in a row.
+  if (columns.empty() || id < columns.front() || id > columns.back()) return std::nullopt;
+  return id - columns.front();
 }
+
+struct Reads {
+  const plan::Merge& merge;
+  bool target = false;
+  bool source = false;
+  bool hidden = false;
+
+  void add(plan::ColumnId id) { (target_position(id, merge) ? target : source) = true; }
+
+  void add(const plan::Expr& expr) {
+    if (const auto* column = expr.as<plan::ColumnRef>()) {
+      hidden = hidden || column->guessed;
+      return add(column->id);
+    }
+    const auto* parameter = expr.as<plan::Parameter>();
+    hidden = hidden || (parameter && parameter->kind == plan::Parameter::Kind::Placeholder);
+    if (const auto* subquery = expr.as<plan::Subquery>()) add(*subquery);
+    plan::for_each_operand(expr, [this](const plan::ExprPtr& operand) { add(*operand); });
+  }
+
+  /// Only a guess at one of the statement's own columns leaves the side open.
+  void add(const plan::Subquery& subquery) {
+    if (subquery.correlated.empty()) return;
+    for (const plan::ColumnId id : subquery.correlated) add(id);
+    plan::walk(*subquery.query, {.expr = [&](const plan::Expr& part) {
+      const auto* inner = part.as<plan::ColumnRef>();
+      hidden = hidden || (inner && inner->guessed && std::ranges::count(subquery.correlated, inner->id) > 0);
+    }});
+  }
+};
 
 std::optional<KeyPair> as_key_pair(const plan::ExprPtr& condition, const plan::Merge& merge) {
   const std::optional<Equality> equality = as_equality(*condition);
@@ -47,12 +62,11 @@ std::optional<KeyPair> as_key_pair(const plan::ExprPtr& condition, const plan::M
 }  // namespace
 
 Side side_of(const plan::Expr& expr, const plan::Merge& merge) {
-  if (hides_its_side(expr)) return Side::Unknown;
-  bool target = false;
-  bool source = false;
-  for (const plan::ColumnId id : plan::columns_read(expr)) (target_position(id, merge) ? target : source) = true;
-  if (target) return source ? Side::Both : Side::Target;
-  return source ? Side::Source : Side::Neither;
+  Reads reads{merge};
+  reads.add(expr);
+  if (reads.hidden) return Side::Unknown;
+  if (reads.target) return reads.source ? Side::Both : Side::Target;
+  return reads.source ? Side::Source : Side::Neither;
 }
 
 std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge& merge) {

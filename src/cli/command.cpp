@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
@@ -147,7 +148,11 @@ Command* parse_command_line(int argc, const char* const* argv, const std::vector
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("-V,--version", "mergelint " MERGELINT_VERSION, "Print the version");
   app.require_subcommand(0, 1);
-  for (const NamedCommand& each : commands) {
+  // Declaring every command's flags takes as long as checking a small file.
+  const auto named =
+      argc > 1 ? std::ranges::find(commands, std::string_view(argv[1]), &NamedCommand::name) : commands.end();
+  const std::span declared = named == commands.end() ? std::span(commands) : std::span(named, 1);
+  for (const NamedCommand& each : declared) {
     Flags flags(*app.add_subcommand(each.name)->group("Commands"));
     each.command->declare(flags);
   }
@@ -164,7 +169,7 @@ Command* parse_command_line(int argc, const char* const* argv, const std::vector
   } catch (const CLI::ParseError& error) {
     reject(app, error, commands);
   }
-  for (const NamedCommand& each : commands) {
+  for (const NamedCommand& each : declared) {
     if (app.got_subcommand(each.name)) return each.command.get();
   }
   throw UsageError("no command was given; 'mergelint check' checks this folder", "");

@@ -19,4 +19,12 @@ set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/command.cpp PROPERTIES
 
 add_executable(mergelint ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 target_link_libraries(mergelint PRIVATE ml_cli)
-target_link_options(mergelint PRIVATE $<$<BOOL:${MERGELINT_STATIC}>:-static>)
+if(MERGELINT_STATIC)
+  # With the frames' table made by the linker, and not registered at the start, the first throw need not sort them all.
+  target_link_options(mergelint PRIVATE -static
+    LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
+endif()
+# Sanitizers and debuggers must see each allocation.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_sources(mergelint PRIVATE ${CMAKE_CURRENT_LIST_DIR}/allocator.cpp)
+endif()

@@ -13,8 +13,9 @@ namespace {
 
 Exit run(int argc, char** argv) {
   try {
-    const std::vector<NamedCommand> commands = all_commands();
-    Command* command = parse_command_line(argc, argv, commands);
+    // Never destroyed: the system frees what a command has read far sooner than its destructors would.
+    static const auto* const volatile commands = new std::vector(all_commands());
+    Command* command = parse_command_line(argc, argv, *commands);
     return command != nullptr ? command->run() : Exit::Clean;
   } catch (const UsageError& error) {
     print_error(error.what());

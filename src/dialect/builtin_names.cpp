@@ -1,9 +1,11 @@
 // Built-in functions that are known by name, whether or not they are modelled.
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "dialect/function_names.hpp"
 #include "dialect/word_list.hpp"
+#include "text/split.hpp"
 
 namespace mergelint {
 namespace {
@@ -70,6 +72,13 @@ constexpr std::string_view other_deterministic =
     "try_to_binary try_to_geography unbase64 unhex unicode unix_date unix_micros unix_millis unix_seconds "
     "width_bucket xmlget xxhash64 yearofweek";
 
+using WordSet = std::unordered_set<std::string_view>;
+
+WordSet words_of(std::string_view list) {
+  const std::vector<std::string_view> words = split(list, " ");
+  return {words.begin(), words.end(), words.size()};
+}
+
 }  // namespace
 
 bool is_niladic(Dialect dialect, std::string_view lower_name) {
@@ -79,11 +88,13 @@ bool is_niladic(Dialect dialect, std::string_view lower_name) {
 }
 
 bool is_aggregate_name(std::string_view lower_name) {
-  return is_listed(other_aggregates, lower_name) ||
-         std::ranges::any_of(aggregate_spellings(),
-                             [&](const FunctionSpelling& entry) { return is_listed(entry.names, lower_name, ','); });
+  static const WordSet others = words_of(other_aggregates);
+  return !aggregates_named(lower_name).empty() || others.contains(lower_name);
 }
 
-bool is_unmodelled_deterministic(std::string_view lower_name) { return is_listed(other_deterministic, lower_name); }
+bool is_unmodelled_deterministic(std::string_view lower_name) {
+  static const WordSet names = words_of(other_deterministic);
+  return names.contains(lower_name);
+}
 
 }  // namespace mergelint

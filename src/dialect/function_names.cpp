@@ -1,5 +1,6 @@
 #include "dialect/function_names.hpp"
 
+#include "dialect/name_index.hpp"
 #include "dialect/word_list.hpp"
 
 namespace mergelint {
@@ -374,5 +375,10 @@ bool FunctionSpelling::fits(Dialect dialect, std::string_view lower_name, size_t
 std::span<const FunctionSpelling> scalar_spellings() { return scalars; }
 
 std::span<const FunctionSpelling> aggregate_spellings() { return aggregates; }
+
+std::span<const FunctionSpelling* const> aggregates_named(std::string_view lower_name) {
+  static const NameIndex<FunctionSpelling> index(aggregates);
+  return index[lower_name];
+}
 
 }  // namespace mergelint

@@ -23,6 +23,8 @@ struct FunctionSpelling {
 /// In the order in which to try them.
 std::span<const FunctionSpelling> scalar_spellings();
 std::span<const FunctionSpelling> aggregate_spellings();
+/// Those of them that have this name, in any dialect.
+std::span<const FunctionSpelling* const> aggregates_named(std::string_view lower_name);
 
 /// A function that is written without brackets: CURRENT_DATE, SYSDATE, CURRENT_USER. Not all are modelled.
 bool is_niladic(Dialect dialect, std::string_view lower_name);

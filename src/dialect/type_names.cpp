@@ -1,6 +1,6 @@
 #include "dialect/type_names.hpp"
 
-#include "dialect/word_list.hpp"
+#include "dialect/name_index.hpp"
 
 namespace mergelint {
 namespace {
@@ -134,8 +134,9 @@ constexpr LiteralForms redshift_forms{.json = "JSON_PARSE({})", .array = "ARRAY(
 }  // namespace
 
 const TypeSpelling* find_type_name(Dialect dialect, std::string_view lower_name) {
-  for (const TypeSpelling& spelling : spellings) {
-    if (contains(spelling.dialects, dialect) && is_listed(spelling.names, lower_name, ',')) return &spelling;
+  static const NameIndex<TypeSpelling> index(spellings);
+  for (const TypeSpelling* spelling : index[lower_name]) {
+    if (contains(spelling->dialects, dialect)) return spelling;
   }
   return nullptr;
 }

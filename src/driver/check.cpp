@@ -1,7 +1,9 @@
 #include "driver/check.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <mutex>
+#include <set>
 
 #include "driver/threads.hpp"
 
@@ -19,6 +21,25 @@ void recording_failure(FileOutcome& file, const Work& work) {
   }
 }
 
+/// The first name that is looked up needs a summary of every file of its project, so all threads make those first.
+void summarise_neighbours(std::vector<FileOutcome>& files, size_t jobs) {
+  std::set<const std::vector<const project::Document*>*> projects;
+  for (FileOutcome& file : files) {
+    if (!file.failure.empty()) continue;
+    recording_failure(file, [&] {
+      if (file.document->may_hold_merge()) projects.insert(&file.document->neighbours());
+    });
+  }
+  std::vector<const project::Document*> unread;
+  for (const auto* documents : projects) {
+    std::ranges::remove_copy_if(*documents, std::back_inserter(unread), &project::Document::is_summarised);
+  }
+  for_each_index(unread.size(), jobs, [&](size_t index) {
+    FileOutcome unchecked;
+    recording_failure(unchecked, [&] { unread[index]->summarise(); });
+  });
+}
+
 }  // namespace
 
 Outcome check(const project::Workspace::Selection& selection, const CheckOptions& options) {
@@ -26,11 +47,11 @@ Outcome check(const project::Workspace::Selection& selection, const CheckOptions
   Outcome outcome{.failures = selection.failures, .excluded = selection.excluded};
   for (const project::Document* document : selection.documents) outcome.files.push_back({document, document->path()});
 
-  // The first name that is looked up needs a summary of every file, so all threads make those first.
   for_each_index(outcome.files.size(), options.jobs, [&](size_t index) {
     FileOutcome& file = outcome.files[index];
     recording_failure(file, [&] { file.document->summarise(); });
   });
+  summarise_neighbours(outcome.files, options.jobs);
 
   std::mutex progress_mutex;
   size_t done = 0;

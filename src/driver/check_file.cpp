@@ -127,9 +127,13 @@ class Collector {
   FileOutcome& file_;
 };
 
-/// The parts are the same for any number of threads.
+/// The parts are the same for any number of threads. Each resolves its names anew, so there are not too many.
 std::vector<std::vector<size_t>> parts_of(const script::Script& script) {
-  constexpr size_t merges_in_a_part = 256;
+  constexpr size_t smallest_part = 32;
+  constexpr size_t most_parts = 128;
+  const auto merges =
+      std::ranges::count(script.statements(), syntax::StatementKind::Merge, &syntax::FoundStatement::kind);
+  const size_t merges_in_a_part = std::max(smallest_part, static_cast<size_t>(merges) / most_parts + 1);
   std::vector<std::vector<size_t>> parts;
   for (size_t index = 0; index < script.statements().size(); ++index) {
     if (script.statements()[index].kind != syntax::StatementKind::Merge) continue;

@@ -138,14 +138,20 @@ void analyse(const Context& context, Duplicates& duplicates) {
   const bool matter = analysis::duplicate_matches_matter(merge, duplicates.policy.rule);
   const std::vector<plan::ExprPtr> matching = analysis::matching_guards(merge, duplicates.policy.rule);
   const std::vector<plan::ExprPtr> inserting = analysis::inserting_guards(merge);
+  std::optional<analysis::SourceKey> inserted;
+  if (inserts(merge) && !(matter && matching.empty())) inserted = analysis::source_key(lineage_of(context), inserting);
+  if (matter && inserted && inserting.empty() && inserted->verdict == KeyVerdict::Proven) {
+    // What is proven of all rows holds of those that pass a guard.
+    duplicates.key = std::move(*inserted);
+    duplicates.harm = Harm::MultiMatch;
+    return;
+  }
   if (matter || !inserts(merge)) {
     duplicates.key = analysis::source_key(lineage_of(context), matching);
     duplicates.harm = matter ? Harm::MultiMatch : Harm::None;
-    if (!inserts(merge) || matching.empty()) return;
   }
-  analysis::SourceKey inserted = analysis::source_key(lineage_of(context), inserting);
-  if (matter && inserted.verdict >= duplicates.key.verdict) return;
-  duplicates.key = std::move(inserted);
+  if (!inserted || (matter && inserted->verdict >= duplicates.key.verdict)) return;
+  duplicates.key = std::move(*inserted);
   duplicates.harm = Harm::DuplicateInsert;
 }
 

@@ -56,6 +56,9 @@ Statement bind_once(Inference& inference, const Job& job) {
   binder.ddl_dialect = request.ddl_dialect.value_or(request.dialect);
   binder.from_items = request.from_items;
   if (request.from_items != nullptr) request.from_items->clear();
+  constexpr size_t usual_columns = 64;
+  binder.result.columns.reserve(usual_columns);
+  binder.slots.reserve(usual_columns);
   binder.result.node = job.bind(binder);
   Statement statement = std::move(binder.result);
   statement.dialect = request.dialect;

@@ -34,6 +34,7 @@ const script::Script& Document::script() const {
 
 const Project& Document::project() const { return workspace_.project_of(parent_of(location_)); }
 const script::Library& Document::library() const { return project(); }
+const std::vector<const Document*>& Document::neighbours() const { return project().documents(); }
 const Config& Document::config() const { return workspace_.config_of(parent_of(location_)); }
 
 bool Document::is_derived() const {

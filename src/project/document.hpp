@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "project/config.hpp"
 #include "project/dialect_choice.hpp"
@@ -31,12 +32,15 @@ class Document {
   const script::Script& script() const;
   /// The project around it.
   const script::Library& library() const;
+  /// The files of that project.
+  const std::vector<const Document*>& neighbours() const;
   const Config& config() const;
   /// Its statements are derived from the file, not written in it.
   bool is_derived() const;
 
-  /// Reads the file and keeps only a summary of its text, which answers the next two.
+  /// Reads the file and keeps only a summary of its text, which answers the calls below.
   void summarise() const { summary(); }
+  bool is_summarised() const { return summary_.is_made(); }
   bool may_hold_merge() const;
   bool may_hold(const WordFilter::Query& name) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -14,13 +15,18 @@ class Lazy {
  public:
   template <class Make>
   const Value& get(const Make& make) const {
-    const std::lock_guard lock(mutex_);
-    if (!value_) value_.emplace(make());
+    if (!is_made()) {
+      const std::lock_guard lock(mutex_);
+      if (!value_) value_.emplace(make());
+      made_.store(true, std::memory_order_release);
+    }
     return *value_;
   }
+  bool is_made() const { return made_.load(std::memory_order_acquire); }
 
  private:
   mutable std::mutex mutex_;
+  mutable std::atomic<bool> made_ = false;
   mutable std::optional<Value> value_;
 };
 

@@ -76,9 +76,13 @@ void Project::add_schema(const std::string& location) {
   }
 }
 
+const std::vector<const Document*>& Project::documents() const {
+  return documents_.get([this] { return workspace_.documents_in(root_); });
+}
+
 const std::vector<const Document*>& Project::members() const {
   return members_.get([this] {
-    std::vector<const Document*> documents = workspace_.documents_in(root_);
+    std::vector<const Document*> documents = this->documents();
     std::erase_if(documents, std::not_fn(is_readable));
     return documents;
   });

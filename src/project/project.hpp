@@ -22,6 +22,8 @@ class Project final : public script::Library {
 
   /// Null where no build tool is in use.
   const Models* models() const { return models_.get(); }
+  /// Its files, unread.
+  const std::vector<const Document*>& documents() const;
 
   std::vector<const script::Script*> schema_scripts(std::string_view word) const override;
   std::vector<const script::Script*> project_scripts(std::string_view word) const override;
@@ -38,6 +40,8 @@ class Project final : public script::Library {
   std::unique_ptr<const Models> models_;
   std::vector<const Document*> schema_;
   Exports exports_;
+  Lazy<std::vector<const Document*>> documents_;
+  /// Those that can be read.
   Lazy<std::vector<const Document*>> members_;
   Memo<std::vector<const script::Script*>> schema_scripts_;
   Memo<std::vector<const script::Script*>> project_scripts_;

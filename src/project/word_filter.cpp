@@ -20,21 +20,25 @@ constexpr auto word_characters = [] {
 
 uint8_t word_character(char c) { return word_characters[static_cast<uint8_t>(c)]; }
 
-/// Hashes the word at `at` and moves past it.
-uint64_t take_word(std::string_view text, size_t& at) {
-  uint64_t hash = 0;
-  for (; at < text.size() && word_character(text[at]) != 0; ++at) hash = hash * 33 + word_character(text[at]);
-  return hash * 0x9E3779B97F4A7C15U;
-}
+constexpr uint64_t spread = 0x9E3779B97F4A7C15U;
 
+/// The loop over the characters has no branch, since one at the end of each word would mostly be mispredicted.
 template <class Visit>
-void for_each_word(std::string_view text, bool escapes, const Visit& visit) {
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (word_character(text[at]) == 0) continue;
-    // In a string, the word may begin after the n of \n.
-    if (size_t second = at + 1; escapes && at > 0 && text[at - 1] == '\\') visit(take_word(text, second));
-    visit(take_word(text, at));
+void for_each_word(std::string_view text, const Visit& visit) {
+  std::array<uint64_t, 512> hashes;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  uint64_t hash = 0;
+  for (; !text.empty(); text.remove_prefix(std::min(text.size(), hashes.size()))) {
+    size_t count = 0;
+    for (const char c : text.substr(0, hashes.size())) {
+      const uint64_t letter = word_character(c);
+      const uint64_t goes_on = -static_cast<uint64_t>(letter != 0);
+      hashes[count] = hash;
+      count += static_cast<size_t>((hash & ~goes_on) != 0);
+      hash = (hash * 33 + letter) & goes_on;
+    }
+    for (size_t i = 0; i < count; ++i) visit(hashes[i] * spread);
   }
+  if (hash != 0) visit(hash * spread);
 }
 
 /// All of a word's bits lie in one element, so a test touches memory once.
@@ -47,11 +51,20 @@ uint64_t mask_of(uint64_t hash) {
 }  // namespace
 
 WordFilter::Query::Query(std::string_view name) {
-  for_each_word(name, false, [this](uint64_t hash) { hashes_.push_back(hash); });
+  for_each_word(name, [this](uint64_t hash) { hashes_.push_back(hash); });
 }
 
 WordFilter::WordFilter(std::string_view text) : bits_(std::bit_ceil(text.size() / 64 + 4)) {
-  for_each_word(text, true, [this](uint64_t hash) { bits_[element_of(hash, bits_.size())] |= mask_of(hash); });
+  const auto add = [bits = bits_.data(), size = bits_.size()](uint64_t hash) {
+    bits[element_of(hash, size)] |= mask_of(hash);
+  };
+  for_each_word(text, add);
+  // In a string, a word may begin after the n of \n.
+  for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 1)) {
+    size_t end = at + 1;
+    while (end < text.size() && word_character(text[end]) != 0) ++end;
+    if (end > at + 2) for_each_word(text.substr(at + 2, end - at - 2), add);
+  }
 }
 
 bool WordFilter::may_hold(const Query& query) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "dialect/lexicon.hpp"
@@ -8,7 +9,12 @@
 namespace mergelint::syntax {
 
 constexpr bool is_name_start(char c) { return is_letter(c) || c == '_'; }
-constexpr bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
+inline constexpr auto name_parts = [] {
+  std::array<bool, 256> table{};
+  for (char c = 0; c < 127; ++c) table[static_cast<unsigned char>(c)] = is_name_start(c) || is_digit(c);
+  return table;
+}();
+constexpr bool is_name_part(char c) { return name_parts[static_cast<unsigned char>(c)]; }
 constexpr bool may_open_placeholder(char c) { return c == '{' || c == '$' || c == '&' || c == '%' || c == '<'; }
 
 /// The size of the template placeholder that starts at `at`, or 0:

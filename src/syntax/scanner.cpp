@@ -11,6 +11,8 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 
+bool is_punctuation(char c) { return c == ',' || c == '(' || c == ')' || c == ';'; }
+
 bool is_wide(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 
 /// The size of a space that editors and web pages leave behind: no-break, zero-width, typographic, or a stray BOM.
@@ -48,6 +50,26 @@ Scanner::Scanner(Span sql, Dialect dialect)
       at_(sql.begin) {}
 
 Token Scanner::next() {
+  // Most tokens are plain words and punctuation after plain blanks. These are read here, with the place in a register.
+  const std::string_view text = text_;
+  size_t at = at_;
+  while (at < text.size() && is_space(text[at])) ++at;
+  const auto begin = static_cast<uint32_t>(at);
+  if (at < text.size() && is_name_start(text[at])) {
+    while (at < text.size() && is_name_part(text[at])) ++at;
+    if (at < text.size() && (is_space(text[at]) || is_punctuation(text[at]) || text[at] == '.')) {
+      at_ = at;
+      return {TokenKind::Word, false, {fragment_, begin, static_cast<uint32_t>(at)}};
+    }
+  } else if (at < text.size() && is_punctuation(text[at])) {
+    at_ = at + 1;
+    return {TokenKind::Symbol, false, {fragment_, begin, begin + 1}};
+  }
+  at_ = begin;
+  return next_in_general();
+}
+
+Token Scanner::next_in_general() {
   skip_space();
   const auto begin = static_cast<uint32_t>(at_);
   placeholder_ = false;

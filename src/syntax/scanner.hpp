@@ -21,6 +21,7 @@ class Scanner {
 
  private:
   char peek(size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
+  [[gnu::noinline]] Token next_in_general();
   void skip_space();
   TokenKind read();
   TokenKind read_through(std::string_view closer, size_t opener_size, TokenKind kind);

@@ -29,6 +29,12 @@ ast::Name make_name(std::string text, bool quoted, bool placeholder, Span span, 
   return {std::move(text), std::move(key), quoted, placeholder, span};
 }
 
+/// Becomes a string in the place where one is wanted, with no move.
+struct Written {
+  std::string_view text;
+  operator std::string() const { return std::string(text); }
+};
+
 void append_path(std::vector<ast::Name>& names, Span inside, const Lexicon& rules) {
   const std::string_view text = inside.text();
   size_t begin = 0;
@@ -78,10 +84,15 @@ std::shared_ptr<const Fragment> string_body(const Token& token, Dialect dialect)
 }
 
 void append_names(std::vector<ast::Name>& names, const Token& token, Dialect dialect) {
-  const Lexicon& rules = lexicon(dialect);
   const std::string_view text = token.span.text();
+  if (token.kind != TokenKind::QuotedName && !token.placeholder) {
+    ast::Name& name = names.emplace_back(Written{text}, Written{text}, false, false, token.span);
+    for (char& c : name.key) c = to_lower(c);
+    return;
+  }
+  const Lexicon& rules = lexicon(dialect);
   if (token.kind != TokenKind::QuotedName) {
-    names.push_back(make_name(std::string(text), false, token.placeholder, token.span, rules));
+    names.push_back(make_name(std::string(text), false, true, token.span, rules));
     return;
   }
   const Span inside = shrunk(token.span, 1, 1);

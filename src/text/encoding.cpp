@@ -54,6 +54,7 @@ bool is_utf8(std::string_view bytes) {
 /// SQL is mostly ASCII, so in UTF-16 one byte of most pairs is zero, and always the same one.
 std::optional<Encoding> guess_utf16(std::string_view bytes) {
   const size_t pairs = std::min<size_t>(bytes.size(), 2048) / 2;
+  if (bytes.substr(0, 2 * pairs).find('\0') == std::string_view::npos) return std::nullopt;
   size_t first = 0;
   size_t second = 0;
   for (size_t i = 0; i < pairs; ++i) {

@@ -27,8 +27,9 @@ bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 && !is_spa
 /// Text may hold the odd control character, or be padded with NULs; random bytes have one in ten.
 void reject_binary(const SourceFile& file) {
   const std::string_view text = file.text().substr(0, 8192);
+  if (text.find('\0') == std::string_view::npos) return;
   const auto controls = static_cast<size_t>(std::ranges::count_if(text, is_control));
-  if (controls < 4 || controls * 32 < count_code_points(text) || text.find('\0') == std::string_view::npos) return;
+  if (controls < 4 || controls * 32 < count_code_points(text)) return;
   const auto first = static_cast<uint32_t>(text.find('\0'));
   throw InputError(Span{file.whole().fragment, first, first}.where() + ": binary data, not text");
 }
@@ -48,6 +49,8 @@ std::string read_bytes(int descriptor, const std::string& path) {
     if (count < 0 && errno != EINTR) throw InputError(path + ": " + last_system_error());
     if (count > 0) size += static_cast<size_t>(count);
     check_size(size, path);
+    // A file that was asked for more than its size, and gave just that, is at its end.
+    if (expected > 0 && size == expected && S_ISREG(status.st_mode)) break;
   }
   bytes.resize(size);
   return bytes;

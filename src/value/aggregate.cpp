@@ -196,9 +196,9 @@ constexpr Aggregate table[] = {
 }  // namespace
 
 const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count) {
-  for (const FunctionSpelling& spelling : aggregate_spellings()) {
-    if (!spelling.fits(dialect, lower_name, argument_count)) continue;
-    const Aggregate* found = std::ranges::find(table, spelling.meaning, &Aggregate::name);
+  for (const FunctionSpelling* spelling : aggregates_named(lower_name)) {
+    if (!spelling->fits(dialect, lower_name, argument_count)) continue;
+    const Aggregate* found = std::ranges::find(table, spelling->meaning, &Aggregate::name);
     if (found != std::end(table) && argument_count >= found->min_arguments && argument_count <= found->max_arguments) {
       return found;
     }

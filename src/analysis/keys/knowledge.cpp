@@ -61,37 +61,40 @@ size_t Knowledge::home_of(TermId id) {
   }
   size_t home = nowhere;
   for (const TermId operand : term.operands) {
-    const size_t next = entries_.at(operand).home;
+    const size_t next = entry(operand).home;
     if (next != nowhere) home = home == nowhere || home == next ? next : Block::mixed;
   }
   return home;
 }
 
-const Knowledge::Entry& Knowledge::entry(TermId term) {
-  if (const auto found = entries_.find(term); found != entries_.end()) return found->second;
-  std::vector<TermId> added;
-  std::vector<TermId> pending{term};
-  while (!pending.empty()) {
+Knowledge::Entry& Knowledge::find_or_add(TermId term) {
+  const auto [found, is_new] = entries_.try_emplace(term);
+  recent_[term % recent_.size()] = &*found;
+  if (!is_new) return found->second;
+  std::vector<TermId> beneath;
+  for (std::vector<TermId> pending = terms_[term].operands; !pending.empty();) {
     const TermId next = pending.back();
     pending.pop_back();
     if (!entries_.try_emplace(next).second) continue;
-    added.push_back(next);
+    beneath.push_back(next);
     pending.insert(pending.end(), terms_[next].operands.begin(), terms_[next].operands.end());
   }
-  std::sort(added.begin(), added.end());
-  for (const TermId id : added) {
-    entries_[id].home = home_of(id);
+  std::sort(beneath.begin(), beneath.end());
+  const auto take_in = [&](TermId id) {
+    changeable(id).home = home_of(id);
     derive_from_operands(id);
-  }
+  };
+  std::ranges::for_each(beneath, take_in);
+  take_in(term);
   ++version_;
-  return entries_[term];
+  return found->second;
 }
 
 void Knowledge::learn(TermId term, Fact fact) {
-  entry(term);
-  Fact& known = entries_[term].fact;
+  Fact& known = changeable(term).fact;
   if (fact.value != no_term) {
-    if (known.value != no_term && terms_.conflict(term, known.value, fact.value)) impossible_ = true;
+    if (known.value != no_term && known.value != fact.value && terms_.conflict(term, known.value, fact.value))
+      impossible_ = true;
     fact.alike = true;
     fact.identical |= fact.value == null_;
     fact.not_null |= fact.value != null_;
@@ -108,9 +111,12 @@ bool Knowledge::compared(TermId term) {
 }
 
 void Knowledge::propagate() {
-  // NOLINTNEXTLINE(modernize-loop-convert): each step may add entries ahead, which a fixed end would miss.
-  for (auto next = entries_.rbegin(); next != entries_.rend(); ++next) pass_to_operands(next->first);
-  for (const auto& [id, known] : entries_) derive_from_operands(id);
+  // Each step may add entries ahead.
+  for (auto next = entries_.end(); next != entries_.begin();) pass_to_operands((--next)->first);
+  // What holds of a term without operands was derived when it was taken in.
+  for (const auto& [id, known] : entries_) {
+    if (!terms_[id].operands.empty()) derive_from_operands(id);
+  }
 }
 
 void Knowledge::derive_from_operands(TermId id) {
@@ -120,7 +126,7 @@ void Knowledge::derive_from_operands(TermId id) {
     return;
   }
   if (term.kind == Kind::Column || term.kind == Kind::Guess) {
-    if (entries_[id].home == nowhere) learn(id, {.identical = true});
+    if (entry(id).home == nowhere) learn(id, {.identical = true});
     return;
   }
   if (term.varies && mode_ == Mode::Proof) return;
@@ -130,10 +136,10 @@ void Knowledge::derive_from_operands(TermId id) {
                 std::ranges::all_of(term.operands, [&](TermId operand) { return (*this)[operand].identical; })};
   fact.not_null = (term.kind == Kind::Coalesce && std::ranges::any_of(term.operands, not_null)) ||
                   (term.kind == Kind::Compare && std::ranges::all_of(term.operands, not_null));
-  std::vector<TermId> values;
-  values.reserve(term.operands.size());
-  for (const TermId operand : term.operands) values.push_back((*this)[operand].value);
-  if (std::ranges::any_of(values, [](TermId value) { return value != no_term; })) {
+  if (std::ranges::any_of(term.operands, [&](TermId operand) { return (*this)[operand].value != no_term; })) {
+    std::vector<TermId> values;
+    values.reserve(term.operands.size());
+    for (const TermId operand : term.operands) values.push_back((*this)[operand].value);
     fact.value = terms_.evaluate(term, values);
   }
   if (term.kind == Kind::IsNull && not_null(term.operands[0])) fact.value = false_;
@@ -142,6 +148,7 @@ void Knowledge::derive_from_operands(TermId id) {
 
 void Knowledge::pass_to_operands(TermId id) {
   const Term& term = terms_[id];
+  if (term.operands.empty() && mode_ == Mode::Proof) return;
   const Fact fact = (*this)[id];
   if (mode_ == Mode::Evidence) pass_doubt(id);
   if (term.operands.empty()) return;
@@ -205,7 +212,7 @@ void Knowledge::bound_counter(TermId counter, TermId limit, bool inclusive) {
   if (bound == no_term || !is_exact(terms_[bound].value.kind()) || std::ranges::count(block_.counters, counter) == 0) {
     return;
   }
-  entries_[counter].bounded = true;
+  changeable(counter).bounded = true;
   const int order = compare(terms_[bound].value, Value::integer(2));
   if (order < 0 || (order == 0 && !inclusive)) learn(counter, {.value = terms_.constant(Value::integer(1))});
 }
@@ -262,7 +269,7 @@ void Knowledge::pass_agreement(TermId id) {
 /// Any function may be one to one, and any condition that ties rows to other rows may single one out.
 void Knowledge::pass_doubt(TermId id) {
   const Term& term = terms_[id];
-  const Entry known = entries_[id];
+  const Entry known = entry(id);
   if (known.fact.measured) {
     for (const TermId operand : term.operands) learn(operand, {.measured = true});
   }
@@ -282,7 +289,7 @@ void Knowledge::pass_doubt(TermId id) {
       terms_.any_beneath(alternative, [&](TermId part) {
         const Term& test = terms_[part];
         const bool differs = test.op == CompareOp::NotEqual || test.op == CompareOp::Distinct;
-        if (test.kind == Kind::Compare && !differs && entries_[part].home == Block::mixed) {
+        if (test.kind == Kind::Compare && !differs && entry(part).home == Block::mixed) {
           for (const TermId operand : test.operands) learn(operand, {.alike = true});
         }
         return false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "analysis/keys/block.hpp"
@@ -42,9 +43,11 @@ class Knowledge {
   };
 
   Knowledge(Terms& terms, const Block& block, Mode mode) : terms_(terms), block_(block), mode_(mode) {}
+  Knowledge(const Knowledge&) = delete;
+  Knowledge& operator=(const Knowledge&) = delete;
 
   /// Takes the term in, if it is new.
-  const Entry& entry(TermId term);
+  const Entry& entry(TermId term) { return changeable(term); }
   const Fact& operator[](TermId term) { return entry(term).fact; }
   const std::map<TermId, Entry>& entries() const { return entries_; }
 
@@ -63,6 +66,13 @@ class Knowledge {
   void set_impossible() { impossible_ = true; }
 
  private:
+  using Entries = std::map<TermId, Entry>;
+
+  Entry& changeable(TermId term) {
+    Entries::value_type* const recent = recent_[term % recent_.size()];
+    return recent != nullptr && recent->first == term ? recent->second : find_or_add(term);
+  }
+  Entry& find_or_add(TermId term);
   size_t home_of(TermId id);
   void derive_from_operands(TermId id);
   void pass_to_operands(TermId id);
@@ -80,9 +90,11 @@ class Knowledge {
   Mode mode_;
   TermId true_ = terms_.truth(true);
   TermId false_ = terms_.truth(false);
-  TermId null_ = terms_.constant({});
+  TermId null_ = terms_.null();
   /// In the order of ids, so operands come first.
-  std::map<TermId, Entry> entries_;
+  Entries entries_;
+  /// Spares most searches of the tree.
+  std::array<Entries::value_type*, 128> recent_{};
   size_t version_ = 0;
   bool impossible_ = false;
 };

@@ -66,6 +66,7 @@ Outcome RowPair::outcome() {
   Outcome result = outcome_;
   result.impossible = knowledge_.impossible();
   result.same_row = result.impossible || same(block_.subject);
+  result.columns.reserve(block_.outputs.size());
   for (const TermId output : block_.outputs) result.columns.push_back(knowledge_[output]);
   return result;
 }
@@ -116,10 +117,14 @@ std::map<size_t, Premises> RowPair::premises_by_member() {
 }
 
 void RowPair::ask_members() {
+  const auto can_answer = [](const Member& member) {
+    return member.kind == Member::Kind::Nested || member.kind == Member::Kind::Literal;
+  };
+  if (std::ranges::none_of(block_.members, can_answer)) return;
   std::map<size_t, Premises> premises = premises_by_member();
   for (size_t index = 0; index < members_.size(); ++index) {
     const Member& member = block_.members[index];
-    if (member.kind != Member::Kind::Nested && member.kind != Member::Kind::Literal) continue;
+    if (!can_answer(member)) continue;
     if (member.optional && is_present(index) && has_partner(index)) {
       for (const TermId condition : member.conditions) knowledge_.hold(condition);
     }

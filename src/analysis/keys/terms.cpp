@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <unordered_set>
 
 #include "analysis/expression.hpp"
@@ -18,6 +20,18 @@ using Kind = Term::Kind;
 using plan::CompareOp;
 
 constexpr size_t longest_list = 16;
+
+template <class Number>
+void append_bytes(std::string& text, Number number) {
+  const auto bytes = std::bit_cast<std::array<char, sizeof(Number)>>(number);
+  text.append(bytes.data(), bytes.size());
+}
+
+std::string label_of(const void* address) {
+  std::string label;
+  append_bytes(label, address);
+  return label;
+}
 
 bool is_plain(const Type& type) { return type.collation.empty() && !type.padded; }
 
@@ -51,23 +65,24 @@ bool Term::is_strict() const {
 
 Terms::Terms(const plan::Statement& statement) : statement_(statement), columns_(statement.columns.size(), no_term) {}
 
-TermId Terms::make(Term term) {
+TermId Terms::make(Term&& term) {
   if (!term.operands.empty() && !term.varies && is_plain(term.type)) {
     std::vector<TermId> values = term.operands;
-    std::ranges::replace_if(values, [&](TermId id) { return terms_[id].kind != Kind::Constant; }, no_term);
+    std::ranges::replace_if(values, [&](TermId id) { return terms_[id]->kind != Kind::Constant; }, no_term);
     if (const TermId value = evaluate(term, values); value != no_term) return value;
   }
   const auto id = static_cast<TermId>(terms_.size());
   if (!term.varies && term.kind != Kind::Column) {
     std::string key{static_cast<char>(term.kind), static_cast<char>(term.op)};
-    for (const TermId operand : term.operands) key.append(std::to_string(operand)).push_back(' ');
-    const auto [found, added] = ids_.try_emplace(key.append(":").append(term.label), id);
+    append_bytes(key, static_cast<TermId>(term.operands.size()));
+    for (const TermId operand : term.operands) append_bytes(key, operand);
+    const auto [found, added] = ids_.try_emplace(std::move(key.append(term.label)), id);
     if (!added) return found->second;
   }
-  for (const TermId operand : term.operands) term.depth = std::max(term.depth, terms_[operand].depth + 1);
+  for (const TermId operand : term.operands) term.depth = std::max(term.depth, terms_[operand]->depth + 1);
   if (!term.type_known) term.type.kind = is_plain(term.type) ? TypeKind::Unknown : TypeKind::Text;
   term.exact = term.kind == Kind::Constant || text_comparison(dialect(), term.type).is_exact();
-  terms_.push_back(std::move(term));
+  terms_.push_back(std::make_unique<const Term>(std::move(term)));
   return id;
 }
 
@@ -88,9 +103,9 @@ TermId Terms::constant(const Value& value) {
 }
 
 TermId Terms::coalesce(TermId first, TermId second) {
-  Term term{.kind = Kind::Coalesce, .type = terms_[first].type, .type_known = terms_[first].type_known};
+  Term term{.kind = Kind::Coalesce, .type = terms_[first]->type, .type_known = terms_[first]->type_known};
   for (const TermId part : {first, second}) {
-    const std::vector<TermId> parts = terms_[part].kind == Kind::Coalesce ? terms_[part].operands : std::vector{part};
+    const std::vector<TermId> parts = terms_[part]->kind == Kind::Coalesce ? terms_[part]->operands : std::vector{part};
     term.operands.insert(term.operands.end(), parts.begin(), parts.end());
   }
   return make(std::move(term));
@@ -101,6 +116,8 @@ TermId Terms::any_of(std::vector<TermId> conditions) {
 }
 
 TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_guesses) {
+  if (const auto* column = expr.as<plan::ColumnRef>(); column && !column->guessed) return columns(column->id);
+  if (const auto* given = expr.as<plan::Constant>(); given && is_plain(expr.type)) return constant(given->value);
   Term term{.expr = &expr, .type = expr.type, .type_known = expr.type_known, .varies = varies_by_itself(expr)};
   const auto add = [&](const plan::ExprPtr& operand) {
     term.operands.push_back(of(*operand, columns, trusts_guesses));
@@ -134,12 +151,8 @@ TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_gue
   }
   return std::visit(
       Overloaded{
-          [&](const plan::Constant& node) {
-            return is_plain(expr.type) ? constant(node.value)
-                                       : as(Kind::Other, label_of(expr.type) + to_text(node.value));
-          },
+          [&](const plan::Constant& node) { return as(Kind::Other, label_of(expr.type) + to_text(node.value)); },
           [&](const plan::ColumnRef& node) {
-            if (!node.guessed) return columns(node.id);
             term.column = node.id;
             term.type_known = false;
             term.varies = !trusts_guesses;
@@ -167,7 +180,7 @@ TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_gue
           [&](const plan::Cast& node) {
             return as(Kind::Cast, label_of(expr.type) + (node.null_on_failure ? "?" : ""));
           },
-          [&](const plan::Call& node) { return as(Kind::Call, fmt::format("{}", fmt::ptr(node.function))); },
+          [&](const plan::Call& node) { return as(Kind::Call, label_of(node.function)); },
           [&](const plan::Opaque& node) { return as(Kind::Other, node.name + "()"); },
           [&](const plan::NextValue&) { return as(Kind::Other); },
           [&](const plan::Subquery& node) { return of_subquery(std::move(term), node, columns); },
@@ -175,7 +188,7 @@ TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_gue
       expr.node);
 }
 
-TermId Terms::of_list(Term term) {
+TermId Terms::of_list(Term&& term) {
   if (term.operands.size() < 2 || term.operands.size() > longest_list) {
     term.label = "in";
     return make(std::move(term));
@@ -188,7 +201,7 @@ TermId Terms::of_list(Term term) {
   return any_of(std::move(tests));
 }
 
-TermId Terms::of_subquery(Term term, const plan::Subquery& subquery, const Columns& columns) {
+TermId Terms::of_subquery(Term&& term, const plan::Subquery& subquery, const Columns& columns) {
   const bool correlated = !subquery.correlated.empty();
   const auto note_rel = [&](const plan::Rel& rel) { term.varies |= correlated && picks_arbitrarily(rel); };
   const auto note_expr = [&](const plan::Expr& part) {
@@ -197,21 +210,21 @@ TermId Terms::of_subquery(Term term, const plan::Subquery& subquery, const Colum
   };
   plan::walk(*subquery.query, {note_rel, note_expr});
   for (const plan::ColumnId id : subquery.correlated) term.operands.push_back(columns(id));
-  term.label = fmt::format("{}", fmt::ptr(&subquery));
+  term.label = label_of(&subquery);
   return make(std::move(term));
 }
 
 TermId Terms::substitute(TermId term, const Columns& columns) {
-  if (terms_[term].kind == Kind::Column) return columns(terms_[term].column);
+  if (terms_[term]->kind == Kind::Column) return columns(terms_[term]->column);
   std::unordered_map<TermId, TermId> done;
   return substitute(term, columns, done);
 }
 
 TermId Terms::substitute(TermId term, const Columns& columns, std::unordered_map<TermId, TermId>& done) {
-  if (terms_[term].kind == Kind::Column) return columns(terms_[term].column);
-  if (terms_[term].operands.empty()) return term;
+  if (terms_[term]->kind == Kind::Column) return columns(terms_[term]->column);
+  if (terms_[term]->operands.empty()) return term;
   if (const auto found = done.find(term); found != done.end()) return found->second;
-  Term copy = terms_[term];
+  Term copy = *terms_[term];
   for (TermId& operand : copy.operands) {
     operand = substitute(operand, columns, done);
     if (operand == no_term) return no_term;
@@ -220,22 +233,22 @@ TermId Terms::substitute(TermId term, const Columns& columns, std::unordered_map
 }
 
 TermId Terms::evaluate(const Term& term, std::span<const TermId> values) {
-  const auto is_null = [&](TermId value) { return value != no_term && terms_[value].value.is_null(); };
-  if (term.is_strict() && std::ranges::any_of(values, is_null)) return constant({});
+  const auto is_null = [&](TermId value) { return value != no_term && terms_[value]->value.is_null(); };
+  if (term.is_strict() && std::ranges::any_of(values, is_null)) return null_;
   if (term.kind == Kind::And || term.kind == Kind::Or) return evaluate_logic(term, values);
   if (term.kind == Kind::Case || term.kind == Kind::Coalesce) return evaluate_choice(term, values);
   if (values.empty() || std::ranges::count(values, no_term) > 0) return no_term;
 
-  const Value& first = terms_[values[0]].value;
+  const Value& first = terms_[values[0]]->value;
   if (term.kind == Kind::IsNull) return truth(first.is_null());
   if (term.kind == Kind::SpelledOut) return first.is_true() ? values[0] : no_term;
   if (term.kind == Kind::Not) return first.kind() == TypeKind::Boolean ? truth(!first.is_true()) : no_term;
   if (term.kind == Kind::Cast || term.kind == Kind::Call) return evaluate_function(term, values);
-  if (term.kind != Kind::Compare || !is_plain(terms_[term.operands[0]].type) ||
-      !is_plain(terms_[term.operands[1]].type)) {
+  if (term.kind != Kind::Compare || !is_plain(terms_[term.operands[0]]->type) ||
+      !is_plain(terms_[term.operands[1]]->type)) {
     return no_term;
   }
-  const std::optional<Value> result = compare_constants(term.op, first, terms_[values[1]].value, dialect());
+  const std::optional<Value> result = compare_constants(term.op, first, terms_[values[1]]->value, dialect());
   return result ? constant(*result) : no_term;
 }
 
@@ -244,8 +257,8 @@ TermId Terms::evaluate_logic(const Term& term, std::span<const TermId> values) {
   const TermId neutral = truth(term.kind != Kind::Or);
   if (std::ranges::count(values, decisive) > 0) return decisive;
   if (std::ranges::all_of(values, [&](TermId value) { return value == neutral; })) return neutral;
-  const TermId null = constant({});
-  return std::ranges::all_of(values, [&](TermId value) { return value == neutral || value == null; }) ? null : no_term;
+  return std::ranges::all_of(values, [&](TermId value) { return value == neutral || value == null_; }) ? null_
+                                                                                                       : no_term;
 }
 
 TermId Terms::evaluate_choice(const Term& term, std::span<const TermId> values) const {
@@ -253,55 +266,55 @@ TermId Terms::evaluate_choice(const Term& term, std::span<const TermId> values) 
   size_t chosen = 0;
   for (; chosen + 1 < values.size(); chosen += stride) {
     if (values[chosen] == no_term) return no_term;
-    const Value& test = terms_[values[chosen]].value;
+    const Value& test = terms_[values[chosen]]->value;
     if (term.kind == Kind::Case && !test.is_null() && test.kind() != TypeKind::Boolean) return no_term;
     if (term.kind == Kind::Case ? test.is_true() : !test.is_null()) {
       chosen += stride - 1;
       break;
     }
   }
-  const Term& result = terms_[term.operands[chosen]];
+  const Term& result = *terms_[term.operands[chosen]];
   return result.exact || result.type.collation == term.type.collation ? values[chosen] : no_term;
 }
 
 TermId Terms::evaluate_function(const Term& term, std::span<const TermId> values) {
-  const Term& operand = terms_[term.operands[0]];
+  const Term& operand = *terms_[term.operands[0]];
   const bool widens = term.kind == Kind::Cast && operand.type_known && is_widening_cast(operand.type, term.type) &&
                       operand.type.kind == term.type.kind && is_plain(operand.type);
   // A column that merely equals a constant may be written otherwise: 1.0 for 1.
   if (!widens && !std::ranges::equal(values, term.operands)) return no_term;
   std::vector<Value> operands;
   operands.reserve(values.size());
-  for (const TermId value : values) operands.push_back(terms_[value].value);
+  for (const TermId value : values) operands.push_back(terms_[value]->value);
   const std::optional<Value> result = apply_to_constants(*term.expr, operands, dialect());
   return result ? constant(*result) : no_term;
 }
 
 bool Terms::conflict(TermId term, TermId first, TermId second) const {
-  const Value& a = terms_[first].value;
-  const Value& b = terms_[second].value;
+  const Value& a = terms_[first]->value;
+  const Value& b = terms_[second]->value;
   if (a.is_null() != b.is_null()) return true;
   const std::optional<Value> differ = compare_constants(CompareOp::Distinct, a, b, dialect());
-  return is_plain(terms_[term].type) && differ && differ->is_true();
+  return is_plain(terms_[term]->type) && differ && differ->is_true();
 }
 
 bool Terms::carries(TermId from, TermId to) const {
-  const Term& a = terms_[from];
-  const Term& b = terms_[to];
+  const Term& a = *terms_[from];
+  const Term& b = *terms_[to];
   const bool both_known = a.type_known && b.type_known;
   if (both_known && a.type.kind != b.type.kind && !(is_exact(a.type.kind) && is_exact(b.type.kind))) return false;
   return a.exact || (a.type.collation == b.type.collation && a.type.padded == b.type.padded);
 }
 
 bool Terms::any_beneath(TermId root, const std::function<bool(TermId)>& test) const {
-  if (terms_[root].operands.empty()) return test(root);
+  if (terms_[root]->operands.empty()) return test(root);
   std::unordered_set<TermId> seen{root};
   std::vector<TermId> pending{root};
   while (!pending.empty()) {
     const TermId next = pending.back();
     pending.pop_back();
     if (test(next)) return true;
-    for (const TermId operand : terms_[next].operands) {
+    for (const TermId operand : terms_[next]->operands) {
       if (seen.insert(operand).second) pending.push_back(operand);
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -60,12 +60,13 @@ class Terms {
 
   explicit Terms(const plan::Statement& statement);
 
-  const Term& operator[](TermId id) const { return terms_[id]; }
+  const Term& operator[](TermId id) const { return *terms_[id]; }
   Dialect dialect() const { return statement_.dialect; }
 
   TermId column(plan::ColumnId id);
   TermId constant(const Value& value);
-  TermId truth(bool holds) { return constant(Value::boolean(holds)); }
+  TermId truth(bool holds) const { return holds ? true_ : false_; }
+  TermId null() const { return null_; }
   TermId coalesce(TermId first, TermId second);
   TermId any_of(std::vector<TermId> conditions);
   /// Each call makes new terms for whatever varies. Without `trusts_guesses`, a guessed reference varies too.
@@ -84,18 +85,21 @@ class Terms {
   bool any_beneath(TermId root, const std::function<bool(TermId)>& test) const;
 
  private:
-  TermId make(Term term);
-  TermId of_subquery(Term term, const plan::Subquery& subquery, const Columns& columns);
-  TermId of_list(Term term);
+  TermId make(Term&& term);
+  TermId of_subquery(Term&& term, const plan::Subquery& subquery, const Columns& columns);
+  TermId of_list(Term&& term);
   TermId evaluate_logic(const Term& term, std::span<const TermId> values);
   TermId evaluate_choice(const Term& term, std::span<const TermId> values) const;
   TermId evaluate_function(const Term& term, std::span<const TermId> values);
   TermId substitute(TermId term, const Columns& columns, std::unordered_map<TermId, TermId>& done);
 
   const plan::Statement& statement_;
-  std::deque<Term> terms_;
+  std::vector<std::unique_ptr<const Term>> terms_;
   std::unordered_map<std::string, TermId> ids_;
   std::vector<TermId> columns_;
+  TermId true_ = constant(Value::boolean(true));
+  TermId false_ = constant(Value::boolean(false));
+  TermId null_ = constant({});
 };
 
 }  // namespace mergelint::analysis::keys

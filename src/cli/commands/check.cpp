@@ -23,8 +23,8 @@ class Check final : public Command {
 
   Exit run() override {
     const driver::Baseline baseline = baseline_.empty() ? driver::Baseline() : driver::Baseline::read(baseline_);
-    const project::Workspace workspace(flags_.shared.options, flags_.paths);
-    driver::Outcome outcome = driver::check(flags_.select(workspace), flags_.check);
+    workspace_.emplace(flags_.shared.options, flags_.paths);
+    driver::Outcome outcome = driver::check(flags_.select(*workspace_), flags_.check);
     if (new_baseline_.empty()) {
       baseline.hide_from(outcome);
     } else {
@@ -58,6 +58,8 @@ class Check final : public Command {
   }
 
   LintFlags flags_;
+  /// A member, since commands are never destroyed.
+  std::optional<project::Workspace> workspace_;
   std::string baseline_;
   std::string new_baseline_;
 };

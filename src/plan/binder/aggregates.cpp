@@ -83,8 +83,9 @@ ColumnId result_column(Binder& binder, const AggregateCall& call) {
                            call.function->returns_input ? slot_of(binder, *call.arguments.front()) : std::nullopt);
 }
 
-ExprPtr add_aggregate(Binder& binder, SelectState& select, AggregateCall call) {
+ExprPtr add_aggregate(Binder& binder, SelectState& select, AggregateCall&& call) {
   const Span span = call.span;
+  select.aggregates.reserve(select.items.list.capacity());
   select.aggregate_columns.push_back(result_column(binder, call));
   select.aggregates.push_back(std::move(call));
   return binder.read(select.aggregate_columns.back(), span);

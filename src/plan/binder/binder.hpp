@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "dialect/binding.hpp"
 #include "plan/bind.hpp"
@@ -20,7 +21,8 @@ namespace mergelint::plan {
 struct SelectState {
   const ast::Select* syntax = nullptr;
   Items items;
-  std::unordered_map<std::string, size_t> aliases;
+  /// By the keys in the syntax tree.
+  std::unordered_map<std::string_view, size_t> aliases;
   enum class Aliases { Hidden, AfterColumns, BeforeColumns } alias_use = Aliases::Hidden;
   /// False in WHERE, in GROUP BY and inside an aggregate.
   bool after_grouping = false;
@@ -65,6 +67,10 @@ struct Binder {
 
   /// Parallel to result.columns.
   std::vector<std::optional<TypeSlot>> slots;
+  /// The same as result.tables.
+  std::unordered_set<const catalog::Table*> scanned;
+  /// For each of the target's columns, its place in the list of assignments that last had it.
+  std::vector<size_t> assigned_at;
   /// The innermost last.
   std::vector<Cte> ctes;
   /// Views and snapshots by their queries; without a definition while they are being bound.
@@ -80,9 +86,11 @@ struct Binder {
   bool has_placeholders = false;
   bool in_merge = false;
 
-  ColumnId add_column(Column column, std::optional<TypeSlot> slot = std::nullopt);
+  ColumnId add_column(Column&& column, std::optional<TypeSlot> slot = std::nullopt);
+  /// A new column for a table's.
+  ColumnId add_column(const catalog::Column& column, std::optional<TypeSlot> slot);
   /// A new column with the type of `value`.
-  ColumnId add_column(const Expr& value, std::string name = {}, std::string key = {}, Span span = {});
+  ColumnId add_column(const Expr& value, const std::string& name = {}, const std::string& key = {}, Span span = {});
   /// A new column like an old one.
   ColumnId copy_column(ColumnId id, const Visible* named = nullptr);
   ExprPtr read(ColumnId id, Span span = {}, bool guessed = false) const;
@@ -92,18 +100,18 @@ struct Binder {
   std::vector<ColumnId> outer_reads_since(size_t mark, int depth) const;
 };
 
+// These build each node in its place: moving one costs as much as making it.
 template <class Node>
-ExprPtr make_expr(Node node, Type type, bool type_known, Span span) {
-  const bool known = type_known && type.kind != TypeKind::Unknown;
-  return std::make_shared<const Expr>(Expr{std::move(node), std::move(type), known, span});
+ExprPtr make_expr(Node&& node, const Type& type, bool type_known, Span span) {
+  return std::make_shared<Expr>(std::forward<Node>(node), type, type_known && type.kind != TypeKind::Unknown, span);
 }
 template <class Node>
-ExprPtr make_condition(Node node, Span span) {
-  return make_expr(std::move(node), Type{.kind = TypeKind::Boolean}, true, span);
+ExprPtr make_condition(Node&& node, Span span) {
+  return make_expr(std::forward<Node>(node), Type{.kind = TypeKind::Boolean}, true, span);
 }
 template <class Node>
-RelPtr make_rel(Node node, std::vector<ColumnId> columns, Span span) {
-  return std::make_shared<const Rel>(Rel{std::move(node), std::move(columns), span});
+RelPtr make_rel(Node&& node, std::vector<ColumnId> columns, Span span) {
+  return std::make_shared<Rel>(std::forward<Node>(node), std::move(columns), span);
 }
 
 // typing.cpp
@@ -138,8 +146,9 @@ ExprPtr bind_reference(Binder& binder, const Scope& scope, std::span<const ast::
 ExprPtr bind_positional(Binder& binder, const Scope& scope, const ast::Positional& positional, Span span);
 ExprPtr bind_parameter(Binder& binder, Parameter parameter, Span span);
 ExprPtr next_value(Binder& binder, const ast::QualifiedName& sequence, Span span);
-/// A column of this range or scope alone; null if it has none, or none until the next pass.
-ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name);
+/// A column of this range or scope alone; null if it has none, or none until the next pass. `span` is for the
+/// value, where that is more than the name.
+ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name, Span span = {});
 ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name);
 /// The DDL lists no such column. One of the two is wrong, so the table is taken to be open from here on.
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name);
@@ -208,7 +217,8 @@ Bound read_unmodelled(Binder& binder, std::string_view construct, Span span);
 // from.cpp
 /// Adds the relation's ranges to `scope`. A lateral relation reads `left` too.
 RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast::Relation& relation);
-Range make_range(Bound bound, catalog::Path name);
+catalog::Path path_of(const ast::Name& alias);
+Range make_range(Bound&& bound, catalog::Path name);
 /// The condition of USING (columns). The right side's ranges join `left`.
 ExprPtr join_using(Binder& binder, Scope& left, Scope& right, std::span<const ast::Name> names, Join::Kind kind);
 
@@ -237,8 +247,8 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
 /// The columns that an INSERT without a column list fills with so many values; nullopt if they are not known.
 std::optional<std::vector<size_t>> implicit_columns(Binder& binder, const BoundTarget& target, size_t count, Span span);
 void add_defaults(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments);
-/// The target is the first range of `scope`.
-std::optional<Returning> bind_returning(Binder& binder, Scope scope, const BoundTarget& target,
+/// The target is the first range of `visible`.
+std::optional<Returning> bind_returning(Binder& binder, const Scope& visible, const BoundTarget& target,
                                         const std::optional<ast::Returning>& syntax);
 
 // merge.cpp

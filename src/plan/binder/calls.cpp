@@ -10,8 +10,9 @@ namespace mergelint::plan {
 namespace {
 
 /// Which argument may be a bare unit word, also for date functions that are not modelled.
-std::optional<size_t> unit_argument(const Binder& binder, const std::string& name, size_t count) {
-  if (const Function* function = find_function(binder.dialect, name, count)) {
+std::optional<size_t> unit_argument(const Binder& binder, const Function* function, std::string_view name,
+                                    size_t count) {
+  if (function != nullptr) {
     if (function->date_part < 0) return std::nullopt;
     return static_cast<size_t>(function->date_part);
   }
@@ -49,7 +50,7 @@ ExprPtr decode(Binder& binder, const std::vector<ExprPtr>& arguments, Span span)
 }
 
 /// Functions that the plan has nodes of its own for; null for any other.
-ExprPtr special_form(Binder& binder, const std::string& name, const std::vector<ExprPtr>& arguments, Span span) {
+ExprPtr special_form(Binder& binder, std::string_view name, const std::vector<ExprPtr>& arguments, Span span) {
   const size_t count = arguments.size();
   const bool two_way_coalesce = name == "nvl" || name == "ifnull" || name == "isnull";
   if ((name == "coalesce" && count > 0) || (two_way_coalesce && count == 2)) {
@@ -80,6 +81,7 @@ ExprPtr special_form(Binder& binder, const std::string& name, const std::vector<
 }  // namespace
 
 std::string function_name(const ast::Call& call) {
+  if (call.name.size() == 1) return to_lower(call.name.front().text);
   std::string name;
   for (const ast::Name& part : call.name) {
     if (&part == &call.name.front() && part.key == "pg_catalog") continue;
@@ -91,27 +93,31 @@ std::string function_name(const ast::Call& call) {
 
 ExprPtr bind_call(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
   if (call.over) return bind_window(binder, scope, call, span);
-  std::string name = function_name(call);
-  const bool is_scalar = find_function(binder.dialect, name, call.arguments.size()) != nullptr;
-  if ((is_aggregate_name(name) && !is_scalar) || name == "grouping" || name == "grouping_id" || call.distinct ||
+  const std::string spelled = function_name(call);
+  const std::string_view name = spelled;
+  const Function* scalar = find_function(binder.dialect, name, call.arguments.size());
+  if ((scalar == nullptr && is_aggregate_name(name)) || name == "grouping" || name == "grouping_id" || call.distinct ||
       call.filter || !call.order_by.empty()) {
     return bind_aggregate(binder, scope, call, span);
   }
   if (ExprPtr element = bind_expansion(binder, scope, call, span)) return element;
 
-  const std::optional<size_t> unit = unit_argument(binder, name, call.arguments.size());
-  const bool deterministic = is_known_deterministic(binder.dialect, name);
+  const std::optional<size_t> unit = unit_argument(binder, scalar, name, call.arguments.size());
   std::vector<ExprPtr> arguments;
+  arguments.reserve(call.arguments.size());
   std::string argument_names;
   for (const ast::Argument& argument : call.arguments) {
     ExprPtr value = unit == arguments.size() ? unit_word(binder, *argument.value) : nullptr;
     arguments.push_back(value ? value : bind_expr(binder, scope, *argument.value));
     if (argument.name) argument_names.append(" ").append(argument.name->key);
   }
-  if (!argument_names.empty()) return make_opaque(name + argument_names, std::move(arguments), deterministic, span);
+  if (!argument_names.empty()) {
+    return make_opaque(spelled + argument_names, std::move(arguments), is_known_deterministic(binder.dialect, name),
+                       span);
+  }
   if (ExprPtr form = special_form(binder, name, arguments, span)) return form;
   if (name == "greatest" || name == "least" || name == "nullif") unify(binder, arguments, Purpose::Compare);
-  return make_call(binder, name, std::move(arguments), span);
+  return make_call(binder, spelled, std::move(arguments), span);
 }
 
 }  // namespace mergelint::plan

@@ -165,7 +165,7 @@ class ExprBinder {
   }
 
   ExprPtr operator()(const ast::Operation& node) {
-    const std::string& name = node.name;
+    const std::string_view name = node.name;
     if (name == "next value") {
       if (const auto* sequence = node.operands.front()->as<ast::Reference>()) {
         return next_value(binder_, {sequence->parts, {}}, span_);
@@ -177,14 +177,14 @@ class ExprBinder {
     } else if (name == "collate") {
       return collate(operands);
     } else if (name == "like any" || name == "ilike any" || name == "like all") {
-      return like_several(name, operands);
+      return like_several(node.name, operands);
     } else if (name == "+" || name == "-" || name == "*" || name == "/" || name == "%" || name == "negate") {
       for (const ExprPtr& operand : operands) expect_arithmetic(*operand, name, operands);
     } else if (name == "path" || name == "subscript") {
       expect_kind(binder_, *operands.front(), TypeKind::Variant, Inference::Strength::Strong);
     }
-    ExprPtr call = make_call(binder_, name, std::move(operands), span_);
-    if (const auto* opaque = call->as<Opaque>()) return make_opaque(name, opaque->arguments, true, span_);
+    ExprPtr call = make_call(binder_, node.name, std::move(operands), span_);
+    if (const auto* opaque = call->as<Opaque>()) return make_opaque(node.name, opaque->arguments, true, span_);
     return name == "negate" ? folded(call) : call;
   }
 
@@ -289,7 +289,7 @@ class ExprBinder {
     return make_logical(name.ends_with("all") ? Logical::Op::And : Logical::Op::Or, tests, span_);
   }
 
-  void expect_arithmetic(const Expr& operand, const std::string& name, const std::vector<ExprPtr>& all) {
+  void expect_arithmetic(const Expr& operand, std::string_view name, const std::vector<ExprPtr>& all) {
     const auto has = [&](TypeKind kind) {
       return std::any_of(all.begin(), all.end(), [&](const ExprPtr& other) { return other->type.kind == kind; });
     };

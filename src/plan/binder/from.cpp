@@ -30,7 +30,7 @@ void absorb(Scope& left, Scope& right) {
 void hide(Scope& scope, const std::string& key) {
   std::erase_if(scope.joined, [&](const Visible& column) { return column.key == key; });
   for (Range& range : scope.ranges) {
-    for (const size_t index : range.find(key)) range.columns[index].hidden = true;
+    range.for_each_match(key, [&](size_t index) { range.columns[index].hidden = true; });
   }
 }
 
@@ -87,7 +87,7 @@ bool names_a_column(Binder& binder, const Scope* left, const ast::QualifiedName&
   if (!binder.facts.struct_fields || name.parts.size() < 2) return false;
   for (const Scope* level = left; level != nullptr; level = level->outer) {
     for (const Range& range : level->ranges) {
-      if (range.table_id.empty() && range.name == catalog::Path{name.parts.front().key}) return true;
+      if (range.table_id.empty() && range.is_named(name.parts.front().key)) return true;
     }
   }
   return false;
@@ -115,7 +115,9 @@ Bound bind_table_ref(Binder& binder, const Scope* left, const ast::TableRef& ref
 
 }  // namespace
 
-Range make_range(Bound bound, catalog::Path name) {
+catalog::Path path_of(const ast::Name& alias) { return {alias.placeholder ? "?" + alias.key : alias.key}; }
+
+Range make_range(Bound&& bound, catalog::Path name) {
   Range range;
   range.name = std::move(name);
   range.columns = std::move(bound.columns);
@@ -175,13 +177,13 @@ RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast:
   RelPtr rel = bound.rel;
   if (binder.from_items != nullptr) binder.from_items->push_back({rel, &relation});
   const auto* expand = rel->as<Expand>();
-  Range range = make_range(std::move(bound), naming.name);
+  Range range = make_range(std::move(bound), std::move(naming.name));
   range.exposes_fields =
       binder.facts.unnest_exposes_fields && expand != nullptr && expand->kind == Expand::Kind::Unnest;
   if (relation.alias) {
-    range.name = catalog::path_of({{*relation.alias}, {}});
+    range.name = path_of(*relation.alias);
   } else {
-    range.table_id = naming.table_id;
+    range.table_id = std::move(naming.table_id);
   }
   scope.ranges.push_back(std::move(range));
   return rel;

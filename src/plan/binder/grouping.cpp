@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
@@ -16,7 +15,9 @@ constexpr size_t most_sets = 4096;
 class Grouper {
  public:
   Grouper(Binder& binder, Scope& scope, const Rel& input)
-      : binder_(binder), scope_(scope), select_(*scope.select), input_(input.columns.begin(), input.columns.end()) {}
+      : binder_(binder), scope_(scope), select_(*scope.select), input_(input.columns) {
+    std::ranges::sort(input_);
+  }
 
   void bind_keys(const ast::GroupBy& syntax) {
     if (syntax.all) {
@@ -34,7 +35,7 @@ class Grouper {
   ExprPtr regroup(const ExprPtr& expr, bool in_opaque = false) {
     if (const auto key = find_key(*expr)) return binder_.read(key_columns_[*key], expr->span);
     if (const auto* ref = expr->as<ColumnRef>()) {
-      if (!input_.contains(ref->id)) return expr;
+      if (!std::ranges::binary_search(input_, ref->id)) return expr;
       // An unknown function may be an aggregate, and an engine that enforces keys knows what a key determines.
       if (!in_opaque && !(binder_.facts.enforces_keys && !group_.keys.empty())) {
         binder_.invalid(fmt::format("{} is neither grouped nor aggregated", binder_.result.columns[ref->id].name),
@@ -43,6 +44,7 @@ class Grouper {
       if (in_opaque) binder_.unmodelled("a function that may be an aggregate", expr->span, true);
       return any_value(binder_, select_, expr);
     }
+    if (expr->as<Constant>() != nullptr) return expr;
     const bool opaque = in_opaque || expr->as<Opaque>() != nullptr;
     return map_operands(expr, [&](const ExprPtr& operand) { return regroup(operand, opaque); });
   }
@@ -135,7 +137,7 @@ class Grouper {
   Binder& binder_;
   Scope& scope_;
   SelectState& select_;
-  std::unordered_set<ColumnId> input_;
+  std::vector<ColumnId> input_;
   Group group_;
   std::vector<ColumnId> key_columns_;
   std::unordered_map<ColumnId, size_t> bare_keys_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 #include "text/ascii.hpp"
 
@@ -9,10 +10,12 @@ namespace mergelint::plan {
 namespace {
 
 constexpr int most_passes = 12;
+constexpr size_t usual_columns = 16;
 
 /// For a column that no use gives a type: it only makes the rows of a witness look natural.
 TypeKind kind_by_name(std::string_view name) {
-  const std::string lower = "_" + to_lower(name);
+  std::string lower = "_";
+  for (const char c : name) lower += to_lower(c);
   const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
     return std::any_of(endings.begin(), endings.end(), [&](std::string_view end) { return lower.ends_with(end); });
   };
@@ -26,11 +29,6 @@ TypeKind kind_by_name(std::string_view name) {
 }
 
 }  // namespace
-
-bool Sketch::is_guessed(const std::string& key) const {
-  const auto entry = addition_index.find(key);
-  return entry != addition_index.end() && additions[entry->second].guessed;
-}
 
 Sketch& Inference::sketch(const catalog::TablePtr& found, bool may_guess_types) {
   Sketch*& entry = sketch_index_[found->id];
@@ -48,30 +46,57 @@ const catalog::TablePtr& Inference::current(Sketch& sketch) {
   if (!sketch.is_open() && (!sketch.may_guess_types || std::none_of(defined.begin(), defined.end(), untyped))) {
     return sketch.current = sketch.found;
   }
-  auto table = std::make_shared<catalog::Table>(*sketch.found);
-  table->open = sketch.is_open();
-  table->doubtful = table->doubtful || sketch.contradicted;
+  const size_t width = defined.size() + sketch.additions.size() + (sketch.is_open() ? 1 : 0);
+  const bool fits = sketch.grown.use_count() == 1 && sketch.grown->columns.size() == width &&
+                    sketch.grown->doubtful == (sketch.found->doubtful || sketch.contradicted);
+  if (!fits) grow(sketch);
+  for (size_t i = 0; types_fixed_ && i < width; ++i) {
+    if (const auto slot = sketch.slot(i)) sketch.grown->columns[i].type = guessed_type(*slot);
+  }
+  return sketch.current = sketch.grown;
+}
+
+void Inference::grow(Sketch& sketch) {
+  using Source = catalog::Column::Source;
+  const std::vector<Sketch::Traits> before = std::exchange(sketch.traits, {});
+  const bool had_rest = sketch.grown && sketch.grown->open;
+  sketch.grown = std::make_shared<catalog::Table>(*sketch.found);
+  catalog::Table& table = *sketch.grown;
+  table.open = sketch.is_open();
+  table.doubtful = table.doubtful || sketch.contradicted;
+  table.columns.reserve(table.columns.size() + sketch.additions.size() + 1);
+  sketch.traits.reserve(table.columns.capacity());
+
+  const auto slot_for = [&](const catalog::Column& column) -> std::optional<TypeSlot> {
+    if (column.type_known || column.type.kind != TypeKind::Unknown || !sketch.may_guess_types) return std::nullopt;
+    has_untyped_columns_ = true;
+    return new_slot(column.name);
+  };
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    sketch.traits.push_back({before.empty() ? slot_for(table.columns[i]) : before[i].slot});
+  }
   for (const bool positional : {true, false}) {
-    for (const Sketch::Addition& addition : sketch.additions) {
-      if (addition.column.key.starts_with('$') == positional) table->columns.push_back(addition.column);
+    for (size_t i = 0; i < sketch.additions.size(); ++i) {
+      Sketch::Addition& addition = sketch.additions[i];
+      if (addition.key.starts_with('$') != positional) continue;
+      catalog::Column& column = table.columns.emplace_back(addition.name, addition.key);
+      column.source = Source::Inferred;
+      column.origin = addition.origin;
+      if (!addition.slot) addition.slot = slot_for(column);
+      sketch.traits.push_back({addition.slot, i});
     }
   }
-  if (table->open) {
-    table->columns.push_back({.name = "other_columns", .key = "*", .source = catalog::Column::Source::Rest});
-  }
-  for (catalog::Column& column : table->columns) {
-    if (const auto slot = column_slot(sketch, column); slot && types_fixed_) column.type = guessed_type(*slot);
-  }
-  return sketch.current = std::move(table);
+  if (!table.open) return;
+  table.columns.push_back({.name = "other_columns", .key = "*", .source = Source::Rest});
+  sketch.traits.push_back({had_rest ? before.back().slot : slot_for(table.columns.back())});
 }
 
 bool Inference::add_column(Sketch& sketch, const ast::Name& name, bool guessed) {
   if (pass_ + 2 >= most_passes || sketch.found->find_column(name.key)) return false;
-  const auto [entry, is_new] = sketch.addition_index.emplace(name.key, sketch.additions.size());
+  const auto [entry, is_new] = sketch.addition_index.try_emplace(name.key, sketch.additions.size());
   if (is_new) {
-    const catalog::Column column{
-        .name = name.text, .key = name.key, .source = catalog::Column::Source::Inferred, .origin = name.span};
-    sketch.additions.push_back({column, guessed});
+    sketch.additions.reserve(usual_columns);
+    sketch.additions.emplace_back(name.text, name.key, name.span, guessed);
   } else if (bool& was_guessed = sketch.additions[entry->second].guessed; was_guessed && !guessed) {
     was_guessed = false;
   } else {
@@ -102,18 +127,16 @@ bool Inference::may_read_as_query(const std::string& id) {
   return !written_.contains(id);
 }
 
-std::optional<TypeSlot> Inference::column_slot(const Sketch& sketch, const catalog::Column& column) {
-  if (column.type_known || !sketch.may_guess_types) return std::nullopt;
-  const std::string id = sketch.found->id + "\n" + column.key;
-  if (column.type.kind != TypeKind::Unknown && !slot_index_.contains(id)) return std::nullopt;
-  has_untyped_columns_ = true;
-  return slot_named(id, column.name);
+TypeSlot Inference::parameter_slot(const std::string& name) {
+  const auto [entry, is_new] = parameter_slots_.try_emplace(name, slots_.size());
+  return is_new ? new_slot(name) : entry->second;
 }
 
-TypeSlot Inference::slot_named(const std::string& id, const std::string& name) {
-  const auto [entry, is_new] = slot_index_.emplace(id, slots_.size());
-  if (is_new) slots_.push_back({.parent = slots_.size(), .name = name});
-  return entry->second;
+TypeSlot Inference::new_slot(const std::string& name) {
+  slots_.reserve(2 * usual_columns);
+  Slot& slot = slots_.emplace_back(slots_.size());
+  slot.name = name;
+  return slot.parent;
 }
 
 TypeSlot Inference::root(TypeSlot slot) {
@@ -130,6 +153,10 @@ void Inference::hint(TypeSlot slot, const Type& type, Strength strength) {
   group.strength = strength;
 }
 
+void Inference::hint(TypeSlot slot, TypeKind kind, Strength strength) {
+  if (strength > slots_[root(slot)].strength) hint(slot, default_type(dialect_, kind), strength);
+}
+
 void Inference::link(TypeSlot a, TypeSlot b) {
   a = root(a);
   b = root(b);
@@ -139,10 +166,13 @@ void Inference::link(TypeSlot a, TypeSlot b) {
   hint(a, slots_[b].type, slots_[b].strength);
 }
 
-Type Inference::guessed_type(TypeSlot slot) {
-  const Slot& group = slots_[root(slot)];
-  return group.strength == Strength::None ? default_type(dialect_, kind_by_name(group.name)) : group.type;
+const Type& Inference::guessed_type(TypeSlot slot) {
+  Slot& group = slots_[root(slot)];
+  if (group.type.kind == TypeKind::Unknown) group.type = default_type(dialect_, kind_by_name(group.name));
+  return group.type;
 }
+
+bool Inference::is_outdated() const { return changed_ && pass_ < most_passes; }
 
 bool Inference::needs_another_pass() {
   if (!changed_) {

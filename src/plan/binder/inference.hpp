@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -21,8 +22,11 @@ struct Sketch {
   catalog::TablePtr found;
   /// Columns that statements name and `found` lacks.
   struct Addition {
-    catalog::Column column;
+    std::string name;
+    std::string key;
+    Span origin;
     bool guessed = false;
+    std::optional<TypeSlot> slot;
   };
   std::vector<Addition> additions;
   std::unordered_map<std::string, size_t> addition_index;
@@ -33,7 +37,20 @@ struct Sketch {
   catalog::TablePtr current;
 
   bool is_open() const { return found->open || contradicted; }
-  bool is_guessed(const std::string& key) const;
+  /// Of a column of `current`.
+  std::optional<TypeSlot> slot(size_t column) const { return grown ? traits[column].slot : std::nullopt; }
+  bool is_guessed(size_t column) const {
+    return grown && traits[column].addition && additions[*traits[column].addition].guessed;
+  }
+
+  /// `found` with the additions, as an earlier pass made it; null while `found` will do.
+  std::shared_ptr<catalog::Table> grown;
+  struct Traits {
+    std::optional<TypeSlot> slot;
+    std::optional<size_t> addition;
+  };
+  /// Parallel to the columns of `grown`.
+  std::vector<Traits> traits;
 };
 
 /// Learns the columns and types of tables without DDL. A statement is bound again and again: a name that one pass
@@ -60,24 +77,29 @@ class Inference {
   /// False for a table that a statement writes: all must then see the same stored rows.
   bool may_read_as_query(const std::string& id);
 
-  std::optional<TypeSlot> column_slot(const Sketch& sketch, const catalog::Column& column);
-  TypeSlot parameter_slot(const std::string& name) { return slot_named("\n" + name, name); }
+  TypeSlot parameter_slot(const std::string& name);
   enum class Strength { None, Weak, Strong };
   void hint(TypeSlot slot, const Type& type, Strength strength);
+  /// The same for the dialect's everyday type of a kind.
+  void hint(TypeSlot slot, TypeKind kind, Strength strength);
   void link(TypeSlot a, TypeSlot b);
-  Type guessed_type(TypeSlot slot);
+  const Type& guessed_type(TypeSlot slot);
 
+  /// This pass has learnt something, so its plan will be thrown away.
+  bool is_outdated() const;
   /// Ends a pass. False when its plans are final.
   bool needs_another_pass();
 
  private:
   struct Slot {
     TypeSlot parent = 0;
+    /// Where the strength is None: Unknown, or what the name suggests.
     Type type;
     Strength strength = Strength::None;
     std::string name;
   };
-  TypeSlot slot_named(const std::string& id, const std::string& name);
+  void grow(Sketch& sketch);
+  TypeSlot new_slot(const std::string& name);
   TypeSlot root(TypeSlot slot);
 
   Dialect dialect_;
@@ -88,7 +110,7 @@ class Inference {
   std::set<std::string> written_;
   std::set<std::string> read_as_query_;
   std::vector<Slot> slots_;
-  std::unordered_map<std::string, TypeSlot> slot_index_;
+  std::unordered_map<std::string, TypeSlot> parameter_slots_;
   int pass_ = 0;
   bool changed_ = false;
   bool has_untyped_columns_ = false;

@@ -22,11 +22,8 @@ void add_star_column(Binder& binder, const Scope& scope, const ast::Star& star, 
   const auto named = [&](const ast::Name& name) { return name.key == column.key; };
   if (std::any_of(star.excluded.begin(), star.excluded.end(), named)) return;
   binder.result.has_guesses = binder.result.has_guesses || guessed;
-  Item item{.value = column.value ? column.value : binder.read(column.id, span, guessed),
-            .name = column.name,
-            .key = column.key,
-            .guessed = column.guessed,
-            .span = span};
+  Item& item = items.list.emplace_back(column.value ? column.value : binder.read(column.id, span, guessed), column.name,
+                                       column.key, column.guessed, false, span);
   for (const ast::Star::Replace& replace : star.replaced) {
     if (named(replace.name)) item.value = bind_expr(binder, scope, *replace.value);
   }
@@ -35,7 +32,6 @@ void add_star_column(Binder& binder, const Scope& scope, const ast::Star& star, 
     item.name = rename.to.text;
     item.key = rename.to.key;
   }
-  items.list.push_back(std::move(item));
 }
 
 /// A name in EXCLUDE, REPLACE or RENAME shows that an open table has such a column.
@@ -82,6 +78,7 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
   }
   for (const Range* range : ranges) {
     if (range->is_open()) items.placed = items.placed.value_or(items.list.size());
+    if (ranges.size() == 1) items.list.reserve(items.list.size() + range->columns.size() + 1);
     for (const Visible& column : range->columns) {
       if (column.hidden && star.qualifier.empty()) continue;
       add_star_column(binder, scope, star, column, column.guessed && open > 1, span, items);
@@ -92,24 +89,27 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
 
 void bind_items(Binder& binder, const Scope& scope, const std::vector<ast::SelectItem>& syntax, Items& items) {
   SelectState* select = scope.select;
+  items.list.reserve(syntax.size());
   for (const ast::SelectItem& written : syntax) {
     if (const auto* star = written.value->as<ast::Star>()) {
       expand_star(binder, scope, *star, written.span, items);
       continue;
     }
     const size_t reads = select != nullptr ? select->aggregate_reads : 0;
-    Item item{.value = bind_expr(binder, scope, *written.value), .span = written.span};
-    item.has_aggregate = select != nullptr && select->aggregate_reads != reads;
+    ExprPtr value = bind_expr(binder, scope, *written.value);
+    const bool has_aggregate = select != nullptr && select->aggregate_reads != reads;
     const ast::Name* name = written.alias ? &*written.alias : implied_name(*written.value, binder.facts.names_calls);
+    const size_t index = items.list.size();
+    Item& item = name != nullptr ? items.list.emplace_back(std::move(value), name->text, name->key)
+                                 : items.list.emplace_back(std::move(value));
+    item.has_aggregate = has_aggregate;
+    item.span = written.span;
     if (name != nullptr) {
-      item.name = name->text;
-      item.key = name->key;
-      if (!written.alias && is_bare_placeholder(*name)) items.placed = items.placed.value_or(items.list.size());
+      if (!written.alias && is_bare_placeholder(*name)) items.placed = items.placed.value_or(index);
     } else if (const auto* positional = written.value->as<ast::Positional>()) {
       item.name = item.key = fmt::format("${}", positional->position);
     }
-    if (select != nullptr && written.alias) select->aliases.emplace(item.key, items.list.size());
-    items.list.push_back(std::move(item));
+    if (select != nullptr && written.alias) select->aliases.try_emplace(written.alias->key, index);
   }
 }
 

@@ -45,35 +45,42 @@ class MergeBinder {
                 .target_qualifier = qualifier_of(syntax_.target),
                 .source_qualifier = qualifier_of(syntax_.source),
                 .syntax = &syntax_};
+    both_.ranges.reserve(1 + source_.ranges.size());
     both_.ranges.push_back(target_.range);
-    Scope source = source_;
     if (syntax_.on) {
-      both_.ranges.insert(both_.ranges.end(), source.ranges.begin(), source.ranges.end());
+      both_.ranges.insert(both_.ranges.end(), source_.ranges.begin(), source_.ranges.end());
       merge.on = bind_condition(binder_, both_, syntax_.on);
     } else {
+      Scope source = source_;
       merge.on = join_using(binder_, both_, source, syntax_.using_columns, Join::Kind::Inner);
     }
     if (syntax_.top) binder_.unmodelled("MERGE TOP", syntax_.top->span, true);
     if (syntax_.incomplete) binder_.unmodelled("a placeholder for WHEN clauses", syntax_.keyword, true);
     if (syntax_.remove_duplicates) merge.clauses = {whole_row_clause(Action::Update), whole_row_clause(Action::Insert)};
+    merge.clauses.reserve(syntax_.clauses.size());
     for (const ast::MergeClause& clause : syntax_.clauses) merge.clauses.push_back(bind_clause(clause));
+    both_.guesses_last = false;
     merge.returning = bind_returning(binder_, both_, target_, syntax_.returning);
     return merge;
   }
 
  private:
-  Scope scope_of(Match match) const {
-    Scope scope = match == Match::NotMatched ? source_ : both_;
+  Scope& scope_of(Match match) {
+    if (match == Match::Matched) return both_;
     if (match == Match::NotMatched) {
-      scope.ranges.push_back(target_.range);
-      scope.ranges.back().absent_because = "a NOT MATCHED clause has no target row";
-    } else if (match == Match::NotMatchedBySource) {
-      for (size_t i = 1; i < scope.ranges.size(); ++i) {
-        scope.ranges[i].absent_because = "a NOT MATCHED BY SOURCE clause has no source row";
+      if (source_.ranges.empty() || !source_.ranges.back().is_target) {
+        source_.ranges.push_back(target_.range);
+        source_.ranges.back().absent_because = "a NOT MATCHED clause has no target row";
+      }
+      return source_;
+    }
+    if (!target_alone_) {
+      target_alone_ = both_;
+      for (Range& range : std::span(target_alone_->ranges).subspan(1)) {
+        range.absent_because = "a NOT MATCHED BY SOURCE clause has no source row";
       }
     }
-    scope.guesses_last = true;
-    return scope;
+    return *target_alone_;
   }
 
   Clause whole_row_clause(Action action) {
@@ -90,7 +97,9 @@ class MergeBinder {
                   .incomplete = written.incomplete,
                   .syntax = &written,
                   .span = written.span};
-    const Scope scope = scope_of(clause.match);
+    Scope& scope = scope_of(clause.match);
+    scope.guesses_last = true;
+    binder_.last_guess = nullptr;
     clause.guard = bind_condition(binder_, scope, written.guard);
     clause.delete_where = bind_condition(binder_, scope, written.delete_where);
     if (written.error_message) clause.error_message = bind_expr(binder_, scope, *written.error_message);
@@ -124,6 +133,7 @@ class MergeBinder {
     const auto& values = written.insert_values;
     std::vector<std::optional<size_t>> columns;
     columns.reserve(values.size());
+    clause.assignments.reserve(values.size());
     for (const ast::QualifiedName& name : written.insert_columns) {
       columns.push_back(written_column(binder_, target_, name));
     }
@@ -150,6 +160,7 @@ class MergeBinder {
   /// `*` and its kin. Without DDL, columns that pair by position are taken to have the same names.
   void copy_columns(Clause& clause, bool by_position, const std::vector<ast::Name>& excepted) {
     clause.shorthand = true;
+    source_.guesses_last = false;
     Items items;
     expand_star(binder_, source_, {}, clause.span, items);
     const bool all_known = !table().open && !items.placed;
@@ -213,8 +224,10 @@ class MergeBinder {
   Binder& binder_;
   const ast::Merge& syntax_;
   BoundTarget target_;
+  /// From the first NOT MATCHED clause on, it also lists the target, as absent.
   Scope source_;
   Scope both_;
+  std::optional<Scope> target_alone_;
 };
 
 }  // namespace

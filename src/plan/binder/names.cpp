@@ -16,7 +16,9 @@ ExprPtr read_visible(Binder& binder, const Visible& column, Span span, bool gues
 }
 
 /// Stands for a column that the next pass will know, or for a mistake that has been reported.
-ExprPtr unresolved(const ast::Name& name) { return make_opaque(name.key, {}, false, name.span); }
+ExprPtr unresolved(const ast::Name& name, Span span = {}) {
+  return make_expr(Opaque{name.key}, {}, false, span ? span : name.span);
+}
 
 bool infer_into(Binder& binder, const Passage& passage, const ast::Name& name, bool guessed) {
   bool expected = false;
@@ -29,26 +31,21 @@ bool infer_into(Binder& binder, const Passage& passage, const ast::Name& name, b
 }
 
 /// Gives the name to one of the range's open tables.
-ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed) {
+ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed, Span span = {}) {
   const auto open = std::count_if(range.passages.begin(), range.passages.end(), is_open);
   if (open == 0) return nullptr;
   if ((open == 1 && !guessed) || binder.inference.may_guess()) {
     infer_into(binder, *std::find_if(range.passages.begin(), range.passages.end(), is_open), name, guessed || open > 1);
   }
   // Only the last pass's problems are kept, and by then the column is there unless something hides it.
-  binder.invalid(fmt::format("there is no column {}", name.text), name.span, false);
-  return unresolved(name);
+  if (!binder.inference.is_outdated())
+    binder.invalid(fmt::format("there is no column {}", name.text), name.span, false);
+  return unresolved(name, span);
 }
 
 bool is_searched(const Range& range) { return !range.qualified_only && range.absent_because.empty(); }
 
-std::vector<const Range*> ranges_that_may_hide_columns(const Scope& scope) {
-  std::vector<const Range*> open;
-  for (const Range& range : scope.ranges) {
-    if (is_searched(range) && (range.is_open() || range.exposes_fields)) open.push_back(&range);
-  }
-  return open;
-}
+bool may_hide_columns(const Range& range) { return is_searched(range) && (range.is_open() || range.exposes_fields); }
 
 ExprPtr field(Binder& binder, ExprPtr value, const ast::Name& name, Span span) {
   return make_call(binder, "path", {std::move(value), make_constant(binder, Value::text(name.text))}, span);
@@ -63,28 +60,32 @@ ExprPtr known_column(Binder& binder, const Scope& scope, const ast::Name& name) 
   bool ambiguous = false;
   for (const Range& range : scope.ranges) {
     if (!is_searched(range)) continue;
-    for (const size_t index : range.find(name.key)) {
+    range.for_each_match(name.key, [&](size_t index) {
       const Visible& column = range.columns[index];
-      if (column.hidden) continue;
+      if (column.hidden) return;
       ambiguous = ambiguous || (best != nullptr && !best->guessed && !column.guessed);
       if (best == nullptr || (best->guessed && !column.guessed) || (scope.guesses_last && ambiguous)) {
         best = &column;
         owner = &range;
       }
-    }
+    });
   }
   if (best == nullptr) return nullptr;
-  const size_t open = ranges_that_may_hide_columns(scope).size();
+  if (!ambiguous && !best->guessed) return read_visible(binder, *best, name.span, false);
+  const auto open = std::ranges::count_if(scope.ranges, may_hide_columns);
   if (ambiguous)
     binder.invalid(fmt::format("{} is ambiguous: several tables have it", name.text), name.span, open == 0);
   if (best->guessed && open == 1) return column_in(binder, *owner, name);
-  return read_visible(binder, *best, name.span, ambiguous || best->guessed);
+  return read_visible(binder, *best, name.span, true);
 }
 
 bool is_metadata(const ast::Name& name) { return name.key.starts_with("metadata$"); }
 
 ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& name) {
-  std::vector<const Range*> open = ranges_that_may_hide_columns(scope);
+  std::vector<const Range*> open;
+  for (const Range& range : scope.ranges) {
+    if (may_hide_columns(range)) open.push_back(&range);
+  }
   // A stream's own columns are never a MERGE target's.
   if (is_metadata(name)) {
     std::erase_if(open, [](const Range* range) { return range->is_target; });
@@ -137,7 +138,7 @@ ExprPtr from_outer(Binder& binder, const Scope& owner, ExprPtr value) {
 ExprPtr whole_row(Binder& binder, const Scope& scope, const ast::Name& name) {
   if (!binder.facts.whole_row_values) return nullptr;
   for (const Range& range : scope.ranges) {
-    if (range.name != catalog::Path{name.key} || (!range.table_id.empty() && range.is_open())) continue;
+    if (!range.is_named(name.key) || (!range.table_id.empty() && range.is_open())) continue;
     std::vector<ExprPtr> columns;
     columns.reserve(range.columns.size());
     for (const Visible& column : range.columns) columns.push_back(binder.read(column.id));
@@ -187,7 +188,7 @@ ExprPtr find_unqualified(Binder& binder, const Scope& scope, const ast::Name& na
       if (ExprPtr item = aliased_item(binder, scope, name, SelectState::Aliases::AfterColumns)) return item;
     }
     if (!value) value = whole_row(binder, *level, name);
-    if (!value && !ranges_that_may_hide_columns(*level).empty()) {
+    if (!value && std::ranges::any_of(level->ranges, may_hide_columns)) {
       if (ExprPtr free = free_name(binder, name)) return free;
       if (may_infer) value = inferred_column(binder, *level, name);
     }
@@ -212,11 +213,12 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
     if (range == nullptr) continue;
     const ast::Name& name = parts[length];
     if (!range->absent_because.empty()) return absent_column(binder, *range, name, span);
-    ExprPtr value = column_in(binder, *range, name);
-    if (!value && range->find(parts.front().key).size() == 1 && length == 1) break;
+    const bool is_whole = owner == &scope && length + 1 == parts.size();
+    ExprPtr value = column_in(binder, *range, name, is_whole ? span : name.span);
+    if (!value && range->find(parts.front().key).count == 1 && length == 1) break;
     if (!value) value = missing_column(binder, range, name);
     if (owner != &scope) value = from_outer(binder, *owner, value);
-    return with_fields(binder, value, parts.subspan(length + 1), span);
+    return with_fields(binder, std::move(value), parts.subspan(length + 1), span);
   }
   if (parts.back().key == "nextval") return next_value(binder, {{parts.begin(), parts.end() - 1}, {}}, span);
   const bool is_record = binder.catalog->has_variable(parts.front().key);
@@ -255,11 +257,15 @@ bool is_bare_placeholder(const ast::Name& name) {
 
 std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& scope,
                                                  std::span<const ast::Name> qualifier) {
-  const catalog::Path path = catalog::path_of({{qualifier.begin(), qualifier.end()}, {}});
+  // Most qualifiers are one plain name, for which no path need be made.
+  const bool is_plain = qualifier.size() == 1 && !qualifier.front().placeholder;
+  const catalog::Path path = is_plain ? catalog::Path() : catalog::path_of({{qualifier.begin(), qualifier.end()}, {}});
   for (const Scope* level = &scope; level != nullptr; level = level->outer) {
     const Range* found = nullptr;
     for (const Range& range : level->ranges) {
-      if (catalog::may_be_same(path, range.name) && (found == nullptr || range.name == path)) found = &range;
+      const bool fits = is_plain ? !range.name.empty() && range.name.back() == qualifier.front().key
+                                 : catalog::may_be_same(path, range.name);
+      if (fits && (found == nullptr || (is_plain ? range.name.size() == 1 : range.name == path))) found = &range;
     }
     if (found == nullptr) continue;
     if (!found->table_id.empty()) {
@@ -270,20 +276,20 @@ std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& sc
   return {};
 }
 
-ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name) {
-  const std::vector<size_t> found = range.find(name.key);
+ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name, Span span) {
+  const Range::Matches found = range.find(name.key);
   if (found.empty()) {
     if (range.exposes_fields) return field(binder, binder.read(range.columns.front().id, name.span), name, name.span);
-    return infer(binder, range, name, false);
+    return infer(binder, range, name, false, span);
   }
-  const Visible& column = range.columns[found.front()];
-  if (found.size() > 1) {
+  const Visible& column = range.columns[found.first];
+  if (found.count > 1) {
     binder.invalid(fmt::format("{} is ambiguous: its table has it twice", name.text), name.span, !range.is_open());
   }
   if (column.guessed && std::count_if(range.passages.begin(), range.passages.end(), is_open) == 1) {
     for (const Passage& passage : range.passages) infer_into(binder, passage, name, false);
   }
-  return read_visible(binder, column, name.span, found.size() > 1);
+  return read_visible(binder, column, span ? span : name.span, found.count > 1);
 }
 
 ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name) {
@@ -302,7 +308,7 @@ ExprPtr bind_reference(Binder& binder, const Scope& scope, std::span<const ast::
   if (is_bare_placeholder(first)) return bind_parameter(binder, {Parameter::Kind::Placeholder, first.text}, span);
   if (binder.merge_action && first.key == "merge_action") return binder.read(*binder.merge_action, span);
   ExprPtr value = find_unqualified(binder, scope, first, true);
-  return with_fields(binder, value ? value : unknown_name(binder, scope, first), {}, span);
+  return with_fields(binder, value ? std::move(value) : unknown_name(binder, scope, first), {}, span);
 }
 
 ExprPtr bind_positional(Binder& binder, const Scope& scope, const ast::Positional& positional, Span span) {

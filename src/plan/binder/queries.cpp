@@ -21,15 +21,17 @@ Bound bind_values(Binder& binder, const Scope* outer, const ast::Values& syntax,
   }
   Bound bound{.placed = width};
   std::vector<ColumnId> columns;
+  bound.columns.reserve(width);
   std::vector<ExprPtr*> cells(values.rows.size());
   for (size_t i = 0; i < width; ++i) {
     for (size_t row = 0; row < cells.size(); ++row) cells[row] = &values.rows[row][i];
     const Unified unified = unify(binder, cells, Purpose::Combine);
     const std::string name =
-        fmt::format("{}{}", binder.facts.values_prefix, static_cast<int>(i) + binder.facts.values_first);
+        std::string(binder.facts.values_prefix) + std::to_string(static_cast<int>(i) + binder.facts.values_first);
     const bool known = unified.known && unified.type.kind != TypeKind::Unknown;
-    columns.push_back(binder.add_column({name, name, unified.type, known, false, (*cells[0])->span}, unified.slot));
-    bound.columns.push_back({name, name, columns.back()});
+    columns.push_back(
+        binder.add_column(Column{name, name, unified.type, known, false, (*cells[0])->span}, unified.slot));
+    bound.columns.emplace_back(name, name, columns.back());
   }
   bound.rel = make_rel(std::move(values), std::move(columns), span);
   return bound;
@@ -106,6 +108,7 @@ void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> nam
   }
   if (names.empty()) return;
   std::vector<ExprPtr> values;
+  values.reserve(bound.columns.size());
   for (size_t i = 0; i < bound.columns.size(); ++i) {
     values.push_back(binder.read(bound.columns[i].id));
     if (i >= names.size()) continue;
@@ -131,6 +134,7 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
                           .query = cte.bound.rel,
                           .correlated = !cte.outer_reads.empty(),
                           .span = syntax.query ? syntax.query->span : syntax.name.span};
+    definition.column_names.reserve(cte.bound.columns.size());
     for (const Visible& column : cte.bound.columns) definition.column_names.push_back(column.name);
     cte.definition = std::make_shared<const Definition>(std::move(definition));
     binder.ctes.push_back(std::move(cte));
@@ -140,6 +144,7 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
 Bound read_cte(Binder& binder, Cte& cte, Span span) {
   Bound bound = cte.bound;
   std::vector<ColumnId> columns;
+  columns.reserve(bound.columns.size());
   for (Visible& column : bound.columns) {
     column.id = binder.copy_column(column.id, &column);
     columns.push_back(column.id);

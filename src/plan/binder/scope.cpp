@@ -12,19 +12,26 @@ bool is_open(const Passage& passage) {
 
 bool Range::is_open() const { return std::any_of(passages.begin(), passages.end(), plan::is_open); }
 
-std::vector<size_t> Range::find(const std::string& key) const {
+Range::Matches Range::find(const std::string& key) const {
   constexpr size_t worth_an_index = 48;
-  std::vector<size_t> found;
+  const auto add = [](Matches& matches, size_t index) {
+    if (matches.count++ == 0) matches.first = index;
+  };
   if (columns.size() < worth_an_index) {
+    Matches found;
+    const char initial = key[0];
     for (size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i].key == key) found.push_back(i);
+      if (columns[i].key[0] == initial && columns[i].key == key) add(found, i);
     }
     return found;
   }
-  for (size_t i = index_.size(); i < columns.size(); ++i) index_.emplace(columns[i].key, i);
-  for (auto [entry, end] = index_.equal_range(key); entry != end; ++entry) found.push_back(entry->second);
-  std::sort(found.begin(), found.end());
-  return found;
+  if (!index_) {
+    auto index = std::make_shared<std::unordered_map<std::string, Matches>>(columns.size());
+    for (size_t i = 0; i < columns.size(); ++i) add((*index)[columns[i].key], i);
+    index_ = std::move(index);
+  }
+  const auto found = index_->find(key);
+  return found == index_->end() ? Matches{} : found->second;
 }
 
 }  // namespace mergelint::plan

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -56,14 +58,32 @@ class Range {
   /// Left out of `*`, and reached only by a qualifier: OLD and NEW in RETURNING.
   bool qualified_only = false;
   /// Why its columns cannot be read here, if so.
-  std::string absent_because;
+  std::string_view absent_because;
 
   bool is_open() const;
-  /// Indexes of the columns with this key.
-  std::vector<size_t> find(const std::string& key) const;
+  bool is_named(const std::string& key) const { return name.size() == 1 && name.front() == key; }
+
+  /// The columns with one key: how many there are, and the index of the first.
+  struct Matches {
+    size_t count = 0;
+    size_t first = 0;
+
+    bool empty() const { return count == 0; }
+  };
+  Matches find(const std::string& key) const;
+  /// Calls `visit` with the index of each.
+  template <class Visit>
+  void for_each_match(const std::string& key, const Visit& visit) const {
+    for (auto [left, index] = find(key); left > 0; ++index) {
+      if (columns[index].key != key) continue;
+      --left;
+      visit(index);
+    }
+  }
 
  private:
-  mutable std::unordered_multimap<std::string, size_t> index_;
+  /// Of a wide range, made when it is first needed. Copies share it, since no key is changed afterwards.
+  mutable std::shared_ptr<const std::unordered_map<std::string, Matches>> index_;
 };
 
 /// The names that an expression can read.

@@ -64,11 +64,12 @@ class SelectBinder {
     scope_.select = &state_;
     bind_clauses();
     if (syntax_.group_by || having_ || !state_.aggregates.empty()) group();
-    rel_ = make_filter(rel_, having_);
+    rel_ = make_filter(std::move(rel_), having_);
     add_windows();
-    rel_ = make_filter(rel_, qualify_);
+    rel_ = make_filter(std::move(rel_), qualify_);
     const bool limited = keep_first_rows();
     add_expansions();
+    binder_.last_guess = nullptr;
     return output(limited);
   }
 
@@ -109,6 +110,7 @@ class SelectBinder {
 
   void group() {
     std::vector<ExprPtr*> exprs{&having_, &qualify_};
+    exprs.reserve(exprs.size() + state_.items.list.size());
     for (Item& item : state_.items.list) exprs.push_back(&item.value);
     for (SortKey& key : order_) exprs.push_back(&key.value);
     for (ExprPtr& value : distinct_on_) exprs.push_back(&value);
@@ -177,13 +179,16 @@ class SelectBinder {
 
   Bound output(bool limited) {
     Items& items = state_.items;
-    Bound bound{.passages = items.passages, .placed = items.placed.value_or(items.list.size())};
+    Bound bound{.passages = std::move(items.passages), .placed = items.placed.value_or(items.list.size())};
     std::vector<ExprPtr> values;
     std::vector<ColumnId> columns;
-    for (const Item& item : items.list) {
-      values.push_back(item.value);
+    values.reserve(items.list.size());
+    columns.reserve(items.list.size());
+    bound.columns.reserve(items.list.size());
+    for (Item& item : items.list) {
       columns.push_back(binder_.add_column(*item.value, item.name, item.key, item.span));
-      bound.columns.push_back({item.name, item.key, columns.back(), item.guessed});
+      values.push_back(std::move(item.value));
+      bound.columns.emplace_back(std::move(item.name), std::move(item.key), columns.back(), item.guessed);
     }
     for (SortKey& key : order_) {
       const auto same = [&](const ExprPtr& value) { return same_expr(*value, *key.value); };
@@ -233,7 +238,7 @@ Bound bind_select(Binder& binder, const Scope* outer, const ast::Query& query, c
 Bound bind_ordering(Binder& binder, const Scope* outer, const ast::Query& query, Bound input) {
   if (query.order_by.empty() && !has_limit(query.limit)) return input;
   Scope scope(outer);
-  scope.ranges.push_back(make_range(input, {}));
+  scope.ranges.push_back(make_range(Bound(input), {}));
   Items items;
   if (!input.is_fully_placed()) items.placed = input.placed;
   for (const Visible& column : input.columns) items.list.push_back({binder.read(column.id), column.name, column.key});

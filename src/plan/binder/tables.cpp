@@ -94,18 +94,16 @@ catalog::TablePtr stand_in(Table::Kind kind, Span span) {
 Bound scan_table(Binder& binder, const catalog::TablePtr& found, Span span) {
   Sketch& sketch = binder.inference.sketch(found, binder.catalog->is_partial());
   const catalog::TablePtr table = binder.inference.current(sketch);
-  auto& tables = binder.result.tables;
-  if (std::find(tables.begin(), tables.end(), table) == tables.end()) tables.push_back(table);
+  if (binder.scanned.insert(table.get()).second) binder.result.tables.push_back(table);
 
   Bound bound{.passages = {{&sketch}}, .placed = table->open ? 0 : table->columns.size()};
   std::vector<ColumnId> columns;
   columns.reserve(table->columns.size());
   bound.columns.reserve(table->columns.size());
-  for (const catalog::Column& column : table->columns) {
-    const bool rest = column.source == catalog::Column::Source::Rest;
-    columns.push_back(binder.add_column({column.name, column.key, column.type, column.type_known, rest, column.origin},
-                                        binder.inference.column_slot(sketch, column)));
-    bound.columns.push_back({column.name, column.key, columns.back(), sketch.is_guessed(column.key)});
+  for (size_t i = 0; i < table->columns.size(); ++i) {
+    const catalog::Column& column = table->columns[i];
+    columns.push_back(binder.add_column(column, sketch.slot(i)));
+    bound.columns.emplace_back(column.name, column.key, columns.back(), sketch.is_guessed(i));
   }
   bound.rel = make_rel(Scan{table}, std::move(columns), span);
   return bound;

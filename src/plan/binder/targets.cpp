@@ -57,6 +57,13 @@ std::vector<ExprPtr> columns_of_subquery(Binder& binder, const Scope& scope, con
   return values;
 }
 
+bool qualifies(Binder& binder, const Range& target, std::span<const ast::Name> qualifier) {
+  Scope scope;
+  scope.ranges.push_back(make_range({}, target.name));
+  scope.ranges.front().table_id = target.table_id;
+  return find_range(binder, scope, qualifier).first != nullptr;
+}
+
 Range copy_of_row(Binder& binder, const Range& row, const std::string& name, std::vector<ColumnId>& ids) {
   Range copy = row;
   copy.name = {name};
@@ -78,7 +85,7 @@ BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const as
   if (table->kind == catalog::Table::Kind::View) binder.unmodelled("writing to a view", name.span, true);
   Bound scan = scan_table(binder, table, name.span);
   BoundTarget bound{.target = {.table = scan.rel->as<Scan>()->table, .scan = scan.rel}};
-  bound.range = make_range(std::move(scan), catalog::path_of(alias ? ast::QualifiedName{{*alias}, {}} : name));
+  bound.range = make_range(std::move(scan), alias ? path_of(*alias) : catalog::path_of(name));
   bound.range.is_target = true;
   if (!alias) bound.range.table_id = table->id;
 
@@ -87,6 +94,7 @@ BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const as
     if (!check.enforced) continue;
     target.checks.push_back(as_condition(binder, bind_over_target(binder, bound.range, *check.condition)));
   }
+  target.computed.reserve(target.table->columns.size());
   for (const catalog::Column& column : target.table->columns) {
     target.computed.push_back(column.computed != nullptr ? bind_over_target(binder, bound.range, *column.computed)
                                                          : nullptr);
@@ -116,29 +124,29 @@ BoundTarget bind_target(Binder& binder, const ast::Relation& relation) {
 
 std::optional<size_t> written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name) {
   const std::span<const ast::Name> parts = name.parts;
-  Scope scope;
-  scope.ranges.push_back(make_range({}, target.range.name));
-  scope.ranges.front().table_id = target.range.table_id;
-  const bool qualified = parts.size() > 1 && find_range(binder, scope, parts.first(parts.size() - 1)).first != nullptr;
-  if (parts.size() > 1 && !qualified && binder.facts.struct_fields) {
+  if (parts.size() > 1 && !qualifies(binder, target.range, parts.first(parts.size() - 1)) &&
+      binder.facts.struct_fields) {
     binder.unmodelled("setting a field of a struct", name.span, true);
     return std::nullopt;
   }
   const ast::Name& column = name.last();
   binder.has_placeholders = binder.has_placeholders || column.placeholder;
-  const std::vector<size_t> found = target.range.find(column.key);
+  const Range::Matches found = target.range.find(column.key);
+  if (found.count == 1 && !target.range.columns[found.first].guessed) return found.first;
   if (!column_in(binder, target.range, column)) missing_column(binder, &target.range, column);
-  return found.empty() ? std::nullopt : std::optional(found.front());
+  return found.empty() ? std::nullopt : std::optional(found.first);
 }
 
 void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments, Assignment assignment) {
   const ColumnId id = target.target.scan->columns[assignment.column];
-  const auto same = [&](const Assignment& other) { return other.column == assignment.column; };
-  if (std::any_of(assignments.begin(), assignments.end(), same)) {
+  binder.assigned_at.resize(target.target.scan->columns.size());
+  size_t& place = binder.assigned_at[assignment.column];
+  if (place < assignments.size() && assignments[place].column == assignment.column) {
     binder.invalid(fmt::format("{} is given a value twice", binder.result.columns[id].name), assignment.span);
     return;
   }
   expect_column(binder, *assignment.value, id);
+  place = assignments.size();
   assignments.push_back(std::move(assignment));
 }
 
@@ -153,13 +161,15 @@ ExprPtr bind_written_value(Binder& binder, const Scope& scope, const BoundTarget
 std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, const BoundTarget& target,
                                          const std::vector<ast::Assignment>& syntax) {
   std::vector<Assignment> assignments;
+  assignments.reserve(syntax.size());
+  std::vector<std::optional<size_t>> columns;
+  std::vector<ExprPtr> values;
   for (const ast::Assignment& written : syntax) {
-    std::vector<std::optional<size_t>> columns;
-    columns.reserve(written.columns.size());
+    columns.clear();
+    values.clear();
     for (const ast::QualifiedName& name : written.columns) columns.push_back(written_column(binder, target, name));
     const auto* row = written.value->as<ast::Operation>();
     const auto* subquery = written.value->as<ast::Subquery>();
-    std::vector<ExprPtr> values;
     if (columns.size() > 1 && subquery != nullptr) {
       values = columns_of_subquery(binder, scope, *subquery->query, written.value->span);
     } else if (columns.size() > 1 && row != nullptr && row->name == "row") {
@@ -176,7 +186,8 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
       continue;
     }
     for (size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i]) assign(binder, target, assignments, {*columns[i], values[i], false, written.columns[i].span});
+      if (columns[i])
+        assign(binder, target, assignments, {*columns[i], std::move(values[i]), false, written.columns[i].span});
     }
   }
   return assignments;
@@ -214,10 +225,11 @@ void add_defaults(Binder& binder, const BoundTarget& target, std::vector<Assignm
   }
 }
 
-std::optional<Returning> bind_returning(Binder& binder, Scope scope, const BoundTarget& target,
+std::optional<Returning> bind_returning(Binder& binder, const Scope& visible, const BoundTarget& target,
                                         const std::optional<ast::Returning>& syntax) {
   if (!syntax) return std::nullopt;
   Returning returning;
+  Scope scope = visible;
   std::rotate(scope.ranges.begin(), scope.ranges.begin() + 1, scope.ranges.end());
   for (Range& range : scope.ranges) {
     range.qualified_only = !range.is_target && !binder.facts.returning_star_has_source && !syntax->output;

@@ -43,12 +43,11 @@ void inform(Binder& binder, TypeSlot slot, const Expr& operand) {
     binder.inference.link(slot, *other);
   } else if (is_string_literal(operand)) {
     const TypeKind kind = kind_suggested_by(operand.as<Constant>()->value.as_text());
-    binder.inference.hint(slot, default_type(binder.dialect, kind),
-                          kind == TypeKind::Text ? Strength::Strong : Strength::Weak);
+    binder.inference.hint(slot, kind, kind == TypeKind::Text ? Strength::Strong : Strength::Weak);
+  } else if (operand.type_known && operand.as<ColumnRef>() != nullptr) {
+    binder.inference.hint(slot, operand.type, Strength::Strong);
   } else if (operand.type.kind != TypeKind::Unknown) {
-    const bool stored = operand.type_known && operand.as<ColumnRef>() != nullptr;
-    binder.inference.hint(slot, stored ? operand.type : default_type(binder.dialect, operand.type.kind),
-                          Strength::Strong);
+    binder.inference.hint(slot, operand.type.kind, Strength::Strong);
   }
 }
 
@@ -86,7 +85,7 @@ std::optional<Type> common_type_of(Binder& binder, std::span<ExprPtr* const> ope
     if (literals && literals_adapt) break;
     for (const ExprPtr* operand : operands) {
       const Expr& expr = **operand;
-      if (is_string_literal(expr) != literals) continue;
+      if (expr.type.kind == TypeKind::Unknown || is_string_literal(expr) != literals) continue;
       std::optional<Type> wider = common_type(binder.dialect, common, expr.type);
       if (!wider) return std::nullopt;
       common = std::move(*wider);
@@ -98,8 +97,8 @@ std::optional<Type> common_type_of(Binder& binder, std::span<ExprPtr* const> ope
 }  // namespace
 
 ExprPtr make_constant(const Binder& binder, Value value, Span span) {
-  Type type = type_of(binder.dialect, value);
-  return make_expr(Constant{std::move(value)}, std::move(type), true, span);
+  const Type type = type_of(binder.dialect, value);
+  return make_expr(Constant{std::move(value)}, type, true, span);
 }
 
 ExprPtr make_opaque(std::string name, std::vector<ExprPtr> arguments, bool deterministic, Span span) {
@@ -134,9 +133,7 @@ std::optional<TypeSlot> slot_of(Binder& binder, const Expr& expr) {
 
 void expect_kind(Binder& binder, const Expr& expr, TypeKind kind, Strength strength) {
   if (kind == TypeKind::Unknown || kind == TypeKind::Other) return;
-  if (const auto slot = slot_of(binder, expr)) {
-    binder.inference.hint(*slot, default_type(binder.dialect, kind), strength);
-  }
+  if (const auto slot = slot_of(binder, expr)) binder.inference.hint(*slot, kind, strength);
 }
 
 void expect_column(Binder& binder, const Expr& value, ColumnId column) {
@@ -213,6 +210,7 @@ ExprPtr make_compare(Binder& binder, CompareOp op, ExprPtr left, ExprPtr right, 
 ExprPtr make_logical(Logical::Op op, const std::vector<ExprPtr>& operands, Span span) {
   if (operands.size() == 1) return operands.front();
   Logical flat{op, {}};
+  flat.operands.reserve(operands.size());
   for (const ExprPtr& operand : operands) {
     const auto* inner = operand->as<Logical>();
     if (inner != nullptr && inner->op == op) {
@@ -247,6 +245,9 @@ ExprPtr make_call(Binder& binder, const std::string& name, std::vector<ExprPtr> 
   std::vector<Type> types;
   std::vector<Type> known_types;
   std::vector<Value> constants;
+  types.reserve(arguments.size());
+  known_types.reserve(arguments.size());
+  constants.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Expr& argument = *arguments[i];
     const TypeKind wanted = function->parameter_kind(i);
@@ -258,9 +259,9 @@ ExprPtr make_call(Binder& binder, const std::string& name, std::vector<ExprPtr> 
     types.push_back(argument.type);
     known_types.push_back(argument.type_known ? argument.type : Type{});
   }
-  Type type = function->result_type(types, binder.dialect, constants);
+  const Type type = function->result_type(types, binder.dialect, constants);
   const bool known = types == known_types || function->result_type(known_types, binder.dialect, constants) == type;
-  return make_expr(Call{function, std::move(arguments)}, std::move(type), known, span);
+  return make_expr(Call{function, std::move(arguments)}, type, known, span);
 }
 
 RelPtr make_filter(RelPtr input, ExprPtr condition) {

@@ -43,9 +43,9 @@ Columns implied_columns(Binder& binder, const BoundTarget& target, size_t count,
 Columns columns_by_name(Binder& binder, const BoundTarget& target, const Bound& rows, Span span) {
   Columns columns;
   for (const Visible& column : rows.columns) {
-    const std::vector<size_t> found = target.range.find(column.key);
+    const Range::Matches found = target.range.find(column.key);
     if (!found.empty() || column.key == "*" || column.key.empty()) {
-      columns.push_back(found.empty() ? std::nullopt : std::optional(found.front()));
+      columns.push_back(found.empty() ? std::nullopt : std::optional(found.first));
     } else {
       columns.push_back(
           written_column(binder, target, {{{.text = column.name, .key = column.key, .span = span}}, span}));

@@ -28,6 +28,7 @@ void add_option(ast::Call& call, std::string option, std::vector<ast::ExprPtr> o
 
 ast::ExprPtr Converter::named(Node node) {
   std::vector<ast::Name> parts;
+  parts.reserve(node.first().next().is(".") ? 2 : 1);
   for (const Node part : node.children()) {
     if (part.is(Rule::Call)) return special_form(call(part, std::move(parts)), part, node.span());
     if (part.is(Terminal::Positional)) {

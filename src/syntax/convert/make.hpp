@@ -12,11 +12,8 @@ namespace mergelint::syntax {
 inline constexpr std::string_view unmodelled_placeholder = "a template placeholder";
 
 template <class Alternative>
-ast::ExprPtr make_expr(Alternative alternative, Span span) {
-  auto expr = std::make_unique<ast::Expr>();
-  expr->node.emplace<Alternative>(std::move(alternative));
-  expr->span = span;
-  return expr;
+ast::ExprPtr make_expr(Alternative&& alternative, Span span) {
+  return std::make_unique<ast::Expr>(std::forward<Alternative>(alternative), span);
 }
 
 template <class... Operands>

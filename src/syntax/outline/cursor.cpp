@@ -6,17 +6,20 @@
 #include "text/fragment.hpp"
 
 namespace mergelint::syntax {
+namespace {
+
+constexpr auto lower_case = [] {
+  std::array<char, 256> table{};
+  for (size_t c = 0; c < table.size(); ++c) table[c] = to_lower(static_cast<char>(c));
+  return table;
+}();
+
+}  // namespace
 
 Spelling::Spelling(const Token& token, std::string_view text) {
   if ((token.kind != TokenKind::Word && token.kind != TokenKind::Symbol) || text.size() > letters_.size()) return;
-  for (const char c : text) letters_[size_++] = to_lower(c);
-}
-
-bool Spelling::any(std::initializer_list<std::string_view> others) const {
-  for (const std::string_view other : others) {
-    if (other.size() == size_ && other.front() == letters_[0] && other == view()) return true;
-  }
-  return false;
+  for (size_t i = 0; i < text.size(); ++i) letters_[i] = lower_case[static_cast<unsigned char>(text[i])];
+  size_ = static_cast<uint8_t>(text.size());
 }
 
 Cursor::Cursor(Span sql, Dialect dialect, std::vector<Span>* comments)

@@ -16,7 +16,14 @@ class Spelling {
 
   std::string_view view() const { return {letters_.data(), size_}; }
   bool operator==(std::string_view other) const { return view() == other; }
-  bool any(std::initializer_list<std::string_view> others) const;
+  /// Unrolled where it is called, each comparison is a few instructions. It runs several times for every token.
+  [[gnu::always_inline]] bool any(std::initializer_list<std::string_view> others) const {
+#pragma GCC unroll 16
+    for (const std::string_view other : others) {
+      if (view() == other) return true;
+    }
+    return false;
+  }
 
  private:
   std::array<char, 15> letters_{};
@@ -37,7 +44,9 @@ class Cursor {
 
   bool at_end() const { return token_.kind == TokenKind::End; }
   bool is(std::string_view keyword) const { return spelling_ == keyword; }
-  bool any(std::initializer_list<std::string_view> keywords) const { return spelling_.any(keywords); }
+  [[gnu::always_inline]] bool any(std::initializer_list<std::string_view> keywords) const {
+    return spelling_.any(keywords);
+  }
   bool at_name() const { return token_.kind == TokenKind::Word || token_.kind == TokenKind::QuotedName; }
   /// No other token comes before this one on its line.
   bool starts_line() const;

@@ -40,7 +40,8 @@ Phrases::Phrases() : terms_(1) {
 
 size_t Phrases::slot_of(std::string_view text) const {
   size_t slot = 0;
-  for (const char c : text) slot = slot * 31 + static_cast<unsigned char>(to_upper(c));
+  // Without this bit, the two cases of a letter are one.
+  for (const char c : text) slot = slot * 33 + (static_cast<unsigned char>(c) & ~0x20U);
   slot %= slots_.size();
   while (slots_[slot] != 0 && !equals_ignoring_case(terms_[slots_[slot]].text, text)) slot = (slot + 1) % slots_.size();
   return slot;

@@ -1,12 +1,15 @@
 #include "syntax/parse/token_source.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <type_traits>
 
 #include "syntax/parse/syntax_error.hpp"
 
 namespace mergelint::syntax {
 namespace {
+
+constexpr size_t longest_look = 4;
 
 /// What may follow a keyword, for looking one token past it.
 struct Sequel {
@@ -29,29 +32,31 @@ Kind plain_kind(TokenKind kind) {
 }  // namespace
 
 TokenSource::TokenSource(const std::vector<Token>& tokens, Dialect dialect)
-    : tokens_(tokens), phrasing_(phrasing(dialect)), marks_(tokens.size()) {
+    : tokens_(tokens), phrasing_(phrasing(dialect)), marks_(tokens.size() + longest_look) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     const Token& token = tokens[at];
     if (token.kind == TokenKind::Unterminated) throw unterminated_error(token);
     if (token.kind == TokenKind::Word || token.kind == TokenKind::Symbol) {
       marks_[at].term = phrases_.find(token.span.text());
+      marks_[at].literal = phrases_.alone(marks_[at].term);
     }
   }
   match_brackets();
 }
 
 void TokenSource::match_brackets() {
+  std::vector<uint32_t> all;
   std::vector<uint32_t> open;
   for (uint32_t at = 0; at < tokens_.size(); ++at) {
     if (is(at, "(")) {
+      all.push_back(at);
       open.push_back(at);
     } else if (is(at, ")") && !open.empty()) {
       marks_[open.back()].closer = at;
       open.pop_back();
     }
   }
-  for (auto at = static_cast<uint32_t>(tokens_.size()); at-- > 0;)
-    marks_[at].opens_query = is(at, "(") && opens_query(at);
+  for (const uint32_t at : std::views::reverse(all)) marks_[at].opens_query = opens_query(at);
 }
 
 /// In `((SELECT 1) UNION ...)` both brackets open a query; in `((SELECT 1) + 1)` only the inner one does.
@@ -70,10 +75,6 @@ bool TokenSource::opens_query(uint32_t bracket) const {
   const uint32_t next = marks_[first].closer + 1;
   return is(next, ")") || joins_queries(next) || is(next, "LIMIT") || is(next, "OFFSET") || is(next, "FETCH") ||
          marks_[next].term == phrases_.find("ORDER");
-}
-
-bool TokenSource::is(uint32_t at, Kind literal) const {
-  return at < marks_.size() && phrases_.alone(marks_[at].term) == literal;
 }
 
 bool TokenSource::matches(uint32_t at, const Phrases::Phrase& phrase) const {
@@ -117,7 +118,7 @@ bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase) co
   const Lookahead::Next& after = lookahead.sets[lookahead.after[phrase.kind.id]];
   if (after.may_end) return true;
   // These could be names, but after a word such as INTERVAL they far more often end or test a column.
-  const Kind next = phrases_.alone(marks_[at + 1].term);
+  const Kind next = marks_[at + 1].literal;
   if (next == "END" || next == "ASC" || next == "DESC" || next == "LIKE" || next == "ILIKE")
     return after.tokens[next.id];
   return reading(at + 1, Sequel{after.tokens}).has_value();

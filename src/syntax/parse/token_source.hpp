@@ -32,6 +32,8 @@ class TokenSource {
  private:
   struct Mark {
     Phrases::Term term = 0;
+    /// The literal that is this token alone, or End.
+    Kind literal;
     bool opens_query = false;
     /// Where a ( closes; 0 if it never does.
     uint32_t closer = 0;
@@ -39,7 +41,7 @@ class TokenSource {
 
   void match_brackets();
   bool opens_query(uint32_t bracket) const;
-  bool is(uint32_t at, Kind literal) const;
+  bool is(uint32_t at, Kind literal) const { return marks_[at].literal == literal; }
   bool matches(uint32_t at, const Phrases::Phrase& phrase) const;
   bool touches_previous(uint32_t at) const;
   bool continues_name(uint32_t at) const;
@@ -59,6 +61,7 @@ class TokenSource {
   const std::vector<Token>& tokens_;
   const Phrases& phrases_ = Phrases::of_grammar();
   Phrasing phrasing_;
+  /// Parallel to the tokens, with a few more for looking past the end.
   std::vector<Mark> marks_;
   uint32_t position_ = 0;
   Reading last_{Terminal::End, 1};
