@@ -9,6 +9,7 @@
 #include "driver/threads.hpp"
 #include "script/migration.hpp"
 #include "text/source_file.hpp"
+#include "text/unfinished_file.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -168,6 +169,10 @@ FixPlan plan_fixes(const project::Workspace& workspace, const project::Workspace
 }
 
 void write(FixPlan& plan) {
+  std::vector<std::string> paths;
+  paths.reserve(plan.changes.size());
+  for (const ChangedFile& change : plan.changes) paths.push_back(change.before->path());
+  remove_unfinished_files(paths);
   std::erase_if(plan.changes, [&](const ChangedFile& change) {
     try {
       write_atomically(*change.before, change.after->bytes());

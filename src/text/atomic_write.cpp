@@ -1,15 +1,18 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 
 #include "text/descriptor.hpp"
 #include "text/edit.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
+#include "text/unfinished_file.hpp"
 
 namespace mergelint {
 namespace {
@@ -18,13 +21,28 @@ namespace {
   throw InputError(file.path() + ": left unchanged: " + reason);
 }
 
+/// Extended attributes hold the access list. Those that this user may not set are passed over.
+void copy_attributes([[maybe_unused]] int from, [[maybe_unused]] int to) {
+#ifdef __linux__
+  constexpr size_t largest = 65536;
+  std::string names(largest, '\0');
+  const ssize_t size = ::flistxattr(from, names.data(), names.size());
+  if (size <= 0) return;
+  std::string value(largest, '\0');
+  for (size_t at = 0; at < static_cast<size_t>(size); at = names.find('\0', at) + 1) {
+    const ssize_t length = ::fgetxattr(from, &names[at], value.data(), value.size());
+    if (length >= 0) ::fsetxattr(to, &names[at], value.data(), static_cast<size_t>(length), 0);
+  }
+#endif
+}
+
 /// Fills the file that will take the original's place.
 bool fill(int descriptor, std::string_view bytes, const struct stat& original) {
   // Only root may give a file away; for anyone else the group is the most that can be kept.
   const bool owned = ::fchown(descriptor, original.st_uid, original.st_gid) == 0 ||
                      ::fchown(descriptor, static_cast<uid_t>(-1), original.st_gid) == 0;
   const mode_t mode = original.st_mode & (owned ? 07777U : 0777U);
-  return ::fchmod(descriptor, mode) == 0 && write_all(descriptor, bytes) && ::fsync(descriptor) == 0;
+  return write_all(descriptor, bytes) && ::fchmod(descriptor, mode) == 0 && ::fsync(descriptor) == 0;
 }
 
 bool is_unchanged(const SourceFile& file, const std::string& path) {
@@ -49,17 +67,12 @@ void write_atomically(const SourceFile& file, std::string_view bytes) {
   if (!original) refuse(file, last_system_error());
   ::flock(original.number(), LOCK_EX);
 
-  std::string temporary = resolved.substr(0, resolved.rfind('/')) + "/.mergelint-XXXXXX";
-  const Descriptor replacement(::mkstemp(temporary.data()));
+  UnfinishedFile replacement(resolved);
   if (!replacement) refuse(file, last_system_error());
-  try {
-    if (!fill(replacement.number(), bytes, status)) refuse(file, last_system_error());
-    if (!is_unchanged(file, resolved)) refuse(file, "it was edited after it was read");
-    if (std::rename(temporary.c_str(), resolved.c_str()) != 0) refuse(file, last_system_error());
-  } catch (...) {
-    ::unlink(temporary.c_str());
-    throw;
-  }
+  copy_attributes(original.number(), replacement.number());
+  if (!fill(replacement.number(), bytes, status)) refuse(file, last_system_error());
+  if (!is_unchanged(file, resolved)) refuse(file, "it was edited after it was read");
+  if (!replacement.move_into_place()) refuse(file, last_system_error());
 }
 
 }  // namespace mergelint

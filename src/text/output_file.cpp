@@ -9,6 +9,7 @@
 #include "text/edit.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
+#include "text/unfinished_file.hpp"
 
 namespace mergelint {
 
@@ -21,6 +22,7 @@ void write_output_file(const std::string& path, std::string_view text, std::stri
   if (!trim(old->text()).empty() && old->text().find(marker) == std::string_view::npos) {
     throw InputError(fmt::format("{}: left unchanged: it is not {}", path, noun));
   }
+  remove_unfinished_files({path});
   write_atomically(*old, text);
 }
 
