@@ -222,3 +222,14 @@ BEGIN
   MERGE INTO kiln t USING (SELECT 1 AS kiln_id) s ON t.kiln_id = s.kiln_id
   WHEN MATCHED THEN UPDATE SET heat = floor_heat;
 END $$;
+
+-- case: views that read each other
+CREATE VIEW warm AS SELECT * FROM cold;
+CREATE VIEW cold AS SELECT * FROM warm;  -- expect: info "the view warm is defined in terms of itself"
+MERGE INTO kiln t USING warm s ON t.kiln_id = s.kiln_id WHEN MATCHED THEN DELETE;
+
+-- case: a view of a table that has its name in another schema
+CREATE VIEW firing AS SELECT * FROM raw.firing;
+CREATE VIEW mart.glaze AS SELECT * FROM raw.glaze;
+MERGE INTO kiln t USING (SELECT kiln_id FROM firing JOIN mart.glaze USING (kiln_id)) s ON t.kiln_id = s.kiln_id
+WHEN MATCHED THEN DELETE;

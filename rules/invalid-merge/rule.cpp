@@ -129,7 +129,21 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   }
 }
 
+/// Only `info`: under another search path, the name may mean another object.
+void report_circle(const lint::Context& context, lint::Findings& findings) {
+  for (const Problem& problem : context.statement().problems) {
+    if (!problem.message.ends_with(" is defined in terms of itself")) continue;
+    findings.push_back({.severity = lint::Severity::Info,
+                        .message = problem.message,
+                        .span = problem.span,
+                        .label = "the circle closes here",
+                        .help = "correct the view; if this name means another object, write its schema"});
+    return;
+  }
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
+  report_circle(context, findings);
   if (context.found().derived || context.found().one_of_several) return;
   report_syntax(context, findings);
   report_mistakes(context, findings);

@@ -25,8 +25,13 @@ Identity entry_of(const Json& value) {
 }
 
 std::multiset<Identity> entries_of(const SourceFile& file) {
+  // Copying a value recurses, so what lies deeper than any baseline's entries is not read.
+  const auto check_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
+    if (depth > 256) throw InputError(file.path() + ": not a baseline: it is nested too deeply");
+    return true;
+  };
   try {
-    const Json whole = Json::parse(file.text());
+    const Json whole = Json::parse(file.text(), check_depth);
     if (whole.at("version") != 1) throw InputError(file.path() + ": a baseline of a later version of mergelint");
     std::multiset<Identity> entries;
     for (const Json& value : whole.at("baseline")) entries.insert(entry_of(value));

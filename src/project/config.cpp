@@ -41,7 +41,20 @@ class ConfigReader {
     throw InputError(fmt::format("{}:{}:{}: {}", config_.file->path(), where.begin.line, where.begin.column, cause));
   }
 
+  /// toml++ limits nested brackets, but recurses without a limit on the parts of a dotted key.
+  void check_dots() const {
+    constexpr size_t most_dots = 100'000;
+    size_t dots = 0;
+    for (int line = 1; line <= config_.file->line_count(); ++line) {
+      dots += static_cast<size_t>(std::ranges::count(config_.file->line(line), '.'));
+      if (dots <= most_dots) continue;
+      throw InputError(
+          fmt::format("{}:{}: more than {} dots in keys and names", config_.file->path(), line, most_dots));
+    }
+  }
+
   toml::table parse() const {
+    check_dots();
     try {
       return toml::parse(config_.file->text());
     } catch (const toml::parse_error& error) {

@@ -15,6 +15,7 @@ namespace mergelint {
 namespace {
 
 constexpr char ctrl_z = '\x1A';
+constexpr uint32_t block_size = 1024;
 
 void check_size(size_t size, const std::string& path) {
   if (size > max_file_size) {
@@ -95,6 +96,22 @@ const std::vector<uint32_t>& SourceFile::line_starts() const {
   return line_starts_;
 }
 
+size_t SourceFile::code_points_between(uint32_t begin, uint32_t end) const {
+  if (end - begin < block_size) return count_code_points(text().substr(begin, end - begin));
+  std::call_once(blocks_indexed_, [this] {
+    size_t count = 0;
+    for (size_t at = 0; at <= text().size(); at += block_size) {
+      block_starts_.push_back(static_cast<uint32_t>(count));
+      count += count_code_points(text().substr(at, block_size));
+    }
+  });
+  const auto before = [this](uint32_t offset) {
+    const uint32_t rest = offset % block_size;
+    return block_starts_[offset / block_size] + count_code_points(text().substr(offset - rest, rest));
+  };
+  return before(end) - before(begin);
+}
+
 int SourceFile::line_count() const { return static_cast<int>(line_starts().size()); }
 
 std::string_view SourceFile::line(int number) const {
@@ -112,7 +129,7 @@ Place SourceFile::place(uint32_t begin, uint32_t end) const {
     const auto next = std::ranges::upper_bound(line_starts(), offset);
     const uint32_t start = *(next - 1);
     return std::pair(static_cast<int>(next - line_starts().begin()),
-                     static_cast<int>(count_code_points(text().substr(start, offset - start))) + 1);
+                     static_cast<int>(code_points_between(start, offset)) + 1);
   };
   Place found{this, begin, end};
   std::tie(found.line, found.column) = line_and_column(begin);

@@ -48,6 +48,7 @@ class SourceFile {
   SourceFile(std::string path, std::string bytes);
   std::string_view visible_text() const;
   const std::vector<uint32_t>& line_starts() const;
+  size_t code_points_between(uint32_t begin, uint32_t end) const;
 
   std::string path_;
   std::string bytes_;
@@ -57,6 +58,9 @@ class SourceFile {
   Fragment root_;
   mutable std::once_flag lines_indexed_;
   mutable std::vector<uint32_t> line_starts_;
+  /// How many code points lie before each block of the text, so that a column on a long line is found at once.
+  mutable std::vector<uint32_t> block_starts_;
+  mutable std::once_flag blocks_indexed_;
 };
 
 }  // namespace mergelint

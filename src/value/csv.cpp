@@ -13,6 +13,7 @@ namespace mergelint {
 namespace {
 
 constexpr size_t sample_size = 30;
+constexpr size_t most_fields = 100'000;
 
 bool is_filled(const CsvField& field) { return !trim(field.text).empty(); }
 
@@ -163,6 +164,9 @@ CsvScanner::Scan CsvScanner::scan(CsvRecord& record) {
     if (!scan_field(record.fields.emplace_back())) return Scan::OpenQuote;
     record.span.end = offset();
     if (rest_.empty() || take_line_end()) return Scan::Record;
+    if (record.fields.size() == most_fields) {
+      throw InputError(fmt::format("{}:{}: this row has more than {} fields", file_->path(), record.line, most_fields));
+    }
     rest_.remove_prefix(1);
   }
 }

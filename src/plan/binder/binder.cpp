@@ -5,36 +5,37 @@
 namespace mergelint::plan {
 namespace {
 
-ColumnId add_slot(std::vector<std::optional<TypeSlot>>& slots, std::optional<TypeSlot> slot) {
-  slots.push_back(slot);
-  return static_cast<ColumnId>(slots.size() - 1);
+ColumnId add_slot(Binder& binder, std::optional<TypeSlot> slot) {
+  binder.extent.add_parts(1, {});
+  binder.slots.push_back(slot);
+  return static_cast<ColumnId>(binder.slots.size() - 1);
 }
 
 }  // namespace
 
 ColumnId Binder::add_column(Column&& column, std::optional<TypeSlot> slot) {
   result.columns.push_back(std::move(column));
-  return add_slot(slots, slot);
+  return add_slot(*this, slot);
 }
 
 ColumnId Binder::add_column(const catalog::Column& column, std::optional<TypeSlot> slot) {
   const bool rest = column.source == catalog::Column::Source::Rest;
   result.columns.emplace_back(column.name, column.key, column.type, column.type_known, rest, column.origin);
-  return add_slot(slots, slot);
+  return add_slot(*this, slot);
 }
 
 ColumnId Binder::add_column(const Expr& value, const std::string& name, const std::string& key, Span span) {
   const auto* ref = value.as<ColumnRef>();
   const bool rest = ref != nullptr && result.columns[ref->id].rest;
   result.columns.emplace_back(name, key, value.type, value.type_known, rest, span ? span : value.span);
-  return add_slot(slots, slot_of(*this, value));
+  return add_slot(*this, slot_of(*this, value));
 }
 
 ColumnId Binder::copy_column(ColumnId id, const Visible* named) {
   const Column& old = result.columns[id];
   result.columns.emplace_back(named != nullptr ? named->name : old.name, named != nullptr ? named->key : old.key,
                               old.type, old.type_known, old.rest, old.span);
-  return add_slot(slots, slots[id]);
+  return add_slot(*this, slots[id]);
 }
 
 ExprPtr Binder::read(ColumnId id, Span span, bool guessed) const {

@@ -100,14 +100,6 @@ ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& nam
   return field(binder, binder.read(chosen->columns.front().id, name.span, guessed), name, name.span);
 }
 
-size_t size_of(const Expr& expr, size_t cap) {
-  size_t size = 1;
-  for_each_operand(expr, [&](const ExprPtr& operand) {
-    if (size < cap) size += size_of(*operand, cap - size);
-  });
-  return size;
-}
-
 ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, SelectState::Aliases use) {
   if (scope.select == nullptr || scope.select->alias_use != use) return nullptr;
   const auto entry = scope.select->aliases.find(name.key);
@@ -119,6 +111,7 @@ ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, 
     binder.unmodelled("so long a chain of aliases", name.span, true);
     return unresolved(name);
   }
+  binder.extent.repeat(*item.value, 1);
   if (item.has_aggregate) ++scope.select->aggregate_reads;
   Expr value = *item.value;
   value.span = name.span;
@@ -203,12 +196,18 @@ ExprPtr with_fields(Binder& binder, ExprPtr value, std::span<const ast::Name> fi
     whole.span = span;
     return std::make_shared<const Expr>(std::move(whole));
   }
-  for (const ast::Name& name : fields) value = field(binder, std::move(value), name, span);
+  for (const ast::Name& name : fields) {
+    binder.extent.enter_expression(span);
+    value = field(binder, std::move(value), name, span);
+  }
+  for (size_t left = fields.size(); left > 0; --left) binder.extent.leave_expression();
   return value;
 }
 
 ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::Name> parts, Span span) {
-  for (size_t length = parts.size() - 1; length > 0; --length) {
+  // More than any engine has in the name of a table.
+  constexpr size_t longest_qualifier = 8;
+  for (size_t length = std::min(parts.size() - 1, longest_qualifier); length > 0; --length) {
     const auto [range, owner] = find_range(binder, scope, parts.first(length));
     if (range == nullptr) continue;
     const ast::Name& name = parts[length];

@@ -143,6 +143,7 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
 
 Bound read_cte(Binder& binder, Cte& cte, Span span) {
   Bound bound = cte.bound;
+  binder.extent.read(bound.height);
   std::vector<ColumnId> columns;
   columns.reserve(bound.columns.size());
   for (Visible& column : bound.columns) {
@@ -158,6 +159,7 @@ Bound read_cte(Binder& binder, Cte& cte, Span span) {
 
 Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
   const size_t visible_ctes = binder.ctes.size();
+  const Extent::Level around = binder.extent.enter_query(query.span);
   bind_with(binder, outer, query.with);
   const auto ordered = [&](Bound input) { return bind_ordering(binder, outer, query, std::move(input)); };
   Bound bound =
@@ -171,6 +173,7 @@ Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
                  },
                  query.body);
   binder.ctes.resize(visible_ctes);
+  bound.height = binder.extent.leave_query(around, query.span);
   return bound;
 }
 

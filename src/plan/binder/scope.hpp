@@ -37,6 +37,8 @@ struct Bound {
   std::vector<Passage> passages;
   /// How many columns stand at a known position: those before a `*` over an open table, or a placeholder.
   size_t placed = 0;
+  /// Of a whole query, its Extent::Height.
+  size_t height = 0;
 
   bool is_fully_placed() const { return placed == columns.size(); }
 };

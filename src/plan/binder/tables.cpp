@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "plan/binder/binder.hpp"
+#include "text/ascii.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::plan {
@@ -49,7 +50,11 @@ Cte* expand(Binder& binder, const Table& table, Span span) {
   const auto [entry, is_new] = binder.expanded.try_emplace(table.contents.query);
   Cte& expansion = entry->second;
   if (!is_new) {
-    if (expansion.read_itself) binder.invalid("the view " + table.name + " is defined in terms of itself", span, false);
+    if (expansion.read_itself) {
+      // A view without a schema also fits the table of its name in any other schema, which it often reads.
+      const std::string verb = equals_ignoring_case(span.text(), table.origin.text()) ? " is" : " may be";
+      binder.invalid("the view " + table.name + verb + " defined in terms of itself", span, false);
+    }
     return expansion.definition ? &expansion : nullptr;
   }
   if (binder.expansion_depth >= deepest_expansion) {

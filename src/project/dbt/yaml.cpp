@@ -20,14 +20,17 @@ class Converter {
   explicit Converter(const SourceFile& file) : file_(file), nodes_left_(100'000 + file.text().size()) {}
 
   Value convert(const YAML::Node& node, int depth) {
-    if (nodes_left_-- == 0) throw InputError(file_.path() + ": its aliases expand too far");
+    spend(node);
     if (depth > deepest_node) return Value::unknown("setting");
     if (node.IsScalar()) return scalar(node);
     std::vector<Value> items;
     if (node.IsSequence()) {
       for (const YAML::Node& item : node) items.push_back(convert(item, depth + 1));
     } else if (node.IsMap()) {
-      for (const auto& entry : node) add_entry(items, entry.first.Scalar(), entry.second, depth);
+      for (const auto& entry : node) {
+        spend(entry.first);
+        add_entry(items, entry.first.Scalar(), entry.second, depth);
+      }
     } else {
       return Value::none();
     }
@@ -37,9 +40,17 @@ class Converter {
   }
 
  private:
+  void spend(const YAML::Node& node) {
+    constexpr size_t bytes_in_a_node = 64;
+    const size_t cost = 1 + (node.IsScalar() ? node.Scalar().size() / bytes_in_a_node : 0);
+    if (cost > nodes_left_) throw InputError(place(node, 1).where() + ": the aliases expand too far");
+    nodes_left_ -= cost;
+  }
+
   Span place(const YAML::Node& node, size_t size) const {
     const size_t begin = std::min(static_cast<size_t>(std::max(node.Mark().pos, 0)), file_.text().size());
-    const size_t end = std::min({begin + size, file_.text().find_first_of("\r\n", begin), file_.text().size()});
+    const std::string_view written = file_.text().substr(begin, size);
+    const size_t end = begin + std::min(written.find_first_of("\r\n"), written.size());
     return {file_.whole().fragment, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
   }
 
@@ -80,7 +91,9 @@ Value read_yaml(const SourceFile& file) {
   try {
     return Converter(file).convert(YAML::Load(text), 0);
   } catch (const YAML::Exception& error) {
-    throw InputError(fmt::format("{}:{}:{}: {}", file.path(), error.mark.line + 1, error.mark.column + 1, error.msg));
+    // yaml-cpp says "bad file" where it gives up on the depth.
+    const std::string cause = error.msg == YAML::ErrorMsg::BAD_FILE ? "this is nested too deeply" : error.msg;
+    throw InputError(fmt::format("{}:{}:{}: {}", file.path(), error.mark.line + 1, error.mark.column + 1, cause));
   }
 }
 

@@ -1,8 +1,12 @@
 #include "syntax/outline/cursor.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "syntax/limits.hpp"
 #include "text/ascii.hpp"
+#include "text/error.hpp"
 #include "text/fragment.hpp"
 
 namespace mergelint::syntax {
@@ -15,6 +19,10 @@ constexpr auto lower_case = [] {
 }();
 
 }  // namespace
+
+void refuse_text(Span place, size_t limit, std::string_view things) {
+  throw InputError(fmt::format("{}: more than {} {}; the file was not checked", place.where(), limit, things));
+}
 
 Spelling::Spelling(const Token& token, std::string_view text) {
   if ((token.kind != TokenKind::Word && token.kind != TokenKind::Symbol) || text.size() > letters_.size()) return;
@@ -44,7 +52,9 @@ void Cursor::advance() {
   previous_ = spelling_;
   if (!at_end()) previous_end_ = token_.span.end;
   for (token_ = scanner_.next(); token_.kind == TokenKind::Comment; token_ = scanner_.next()) {
-    if (comments_) comments_->push_back(token_.span);
+    if (comments_ == nullptr) continue;
+    if (comments_->size() >= limits::file_comments) refuse_text(token_.span, limits::file_comments, "comments");
+    comments_->push_back(token_.span);
   }
   spelling_ = Spelling(token_, text_.substr(token_.span.begin, token_.span.end - token_.span.begin));
 }

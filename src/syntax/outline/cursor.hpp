@@ -30,6 +30,9 @@ class Spelling {
   uint8_t size_ = 0;
 };
 
+/// Throws the InputError for a text with more than `limit` of these things.
+[[noreturn]] void refuse_text(Span place, size_t limit, std::string_view things);
+
 /// Walks over tokens without keeping them.
 class Cursor {
  public:

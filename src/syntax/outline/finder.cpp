@@ -58,6 +58,9 @@ void Finder::read_plain_statement() {
   const bool declares = cursor_.any({"declare", "let"});
   const bool copies = cursor_.is("copy");
   ReadStatement read = read_statement(cursor_, in_block());
+  if (read.left_open && ++open_quotes_ > limits::open_quotes) {
+    refuse_text(read.statement.span, limits::open_quotes, "quotes, comments or tags that are never closed");
+  }
   if (declares) declare_variables(read.statement.span);
   for (FoundStatement& inner : read.nested) add(std::move(inner));
   if (!read_executed_constant(read.statement)) {
@@ -75,6 +78,8 @@ void Finder::read_plain_statement() {
 }
 
 void Finder::add(FoundStatement statement) {
+  if (outline_.statements.size() >= limits::file_statements)
+    refuse_text(statement.span, limits::file_statements, "statements");
   statement.scope = scope();
   if (statement.span.end - statement.span.begin > limits::statement_bytes) {
     statement.unreadable = "the statement is larger than the limit of 16 MB";
@@ -87,6 +92,7 @@ void Finder::add(FoundStatement statement) {
 void Finder::add_unread(StatementKind kind, Span span) { add({.kind = kind, .span = span, .keyword = span}); }
 
 size_t Finder::add_scope(Scope::Kind kind, size_t parent) {
+  if (outline_.scopes.size() > limits::file_statements) refuse_text(cursor_.rest(), limits::file_statements, "blocks");
   // Past the limit nothing is read, so chains of scopes stay short.
   if (frames_.size() > limits::nesting) parent = frames_[limits::nesting].base;
   outline_.scopes.push_back({.kind = kind, .parent = parent});

@@ -74,6 +74,7 @@ class Finder {
   Cursor cursor_;
   size_t scope_;
   int quote_depth_;
+  size_t open_quotes_ = 0;
   std::vector<Frame> frames_;
   /// For each variable, the MERGEs that were read from the text last assigned to it.
   std::map<std::string, std::vector<size_t>> held_merges_;

@@ -40,14 +40,16 @@ size_t find_word(std::string_view text, std::string_view word, size_t from) {
   return npos;
 }
 
-std::optional<Span> find_merge(Span text, Dialect dialect) {
+std::optional<Span> find_merge(Span text, Dialect dialect, bool anywhere) {
   constexpr uint32_t longest_head = 1024;
   const std::string_view all = text.text();
   for (size_t at = find_word(all, "merge"); at != npos; at = find_word(all, "merge", at + 1)) {
-    if (!may_precede_statement(all.substr(0, at))) continue;
+    const bool placed = may_precede_statement(all.substr(0, at));
+    if (!placed && !anywhere) continue;
     const uint32_t begin = text.begin + static_cast<uint32_t>(at);
     const Cursor cursor({text.fragment, begin, std::min(text.end, begin + longest_head)}, dialect);
-    if (starts_merge(cursor)) return cursor.token().span;
+    if (starts_merge(cursor) && (placed || reaches_when_clause(all.substr(at + 5, longest_head * 64))))
+      return cursor.token().span;
   }
   return std::nullopt;
 }
@@ -72,7 +74,7 @@ std::optional<uint32_t> recovery_point(const Cursor& cursor) {
   // A quoted name never holds a statement.
   const bool is_string = cursor.token().kind == TokenKind::String;
   if (!open && line_end == npos) return std::nullopt;
-  const auto merge = find_merge({span.fragment, span.begin + 1, span.end}, cursor.dialect());
+  const auto merge = find_merge({span.fragment, span.begin + 1, span.end}, cursor.dialect(), open);
   if (!merge) return std::nullopt;
   if (is_string) {
     const bool leads = trim(text.substr(0, merge->begin - span.begin)).size() <= 2;

@@ -12,7 +12,8 @@ namespace mergelint::syntax {
 size_t find_word(std::string_view text, std::string_view word, size_t from = 0);
 
 /// The keyword of the first MERGE in `text` that starts the text or a line, or follows a semicolon, a bracket or BEGIN.
-std::optional<Span> find_merge(Span text, Dialect dialect);
+/// With `anywhere`, any other that has a WHEN clause counts too.
+std::optional<Span> find_merge(Span text, Dialect dialect, bool anywhere = false);
 
 /// Whether a WHEN clause comes before any other MERGE does, which tells a statement from a log message.
 bool reaches_when_clause(std::string_view after_keyword);

@@ -56,6 +56,7 @@ class StatementReader {
       note_symbol();
     } else if (token.kind == TokenKind::String || token.kind == TokenKind::QuotedName ||
                token.kind == TokenKind::Unterminated) {
+      result_.left_open = token.kind == TokenKind::Unterminated;
       const bool holds_merge = find_word(token.span.text(), "merge") != std::string_view::npos;
       if (const auto resume = holds_merge ? recovery_point(cursor_) : std::nullopt) {
         cursor_.jump(*resume);

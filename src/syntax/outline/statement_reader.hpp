@@ -13,6 +13,8 @@ struct ReadStatement {
   std::vector<FoundStatement> nested;
   /// One of its strings holds the word MERGE.
   bool quotes_merge = false;
+  /// It holds a quote, comment or tag that nothing closes.
+  bool left_open = false;
 };
 
 /// Reads one statement that holds no block, and leaves the cursor at its terminator. Without a terminator, it ends
