@@ -18,3 +18,5 @@ foreach(layer IN LISTS MERGELINT_LAYERS)
     include(${CMAKE_CURRENT_SOURCE_DIR}/${layer}/layer.cmake OPTIONAL)
   endif()
 endforeach()
+
+add_subdirectory(fuzz)
