@@ -29,6 +29,9 @@ constexpr Form clauses[] = {
     {"ignore nulls", bigquery | duckdb, "{0}({1} IGNORE NULLS)"},
     {"ignore nulls", all & ~postgres, "{0}({1}) IGNORE NULLS"},
 
+    {"parameter", bigquery | tsql, "@{0}"},
+    {"parameter", duckdb, "${0}"},
+    {"parameter", all, ":{0}"},
     {"begin", tsql | bigquery, "BEGIN TRANSACTION"},
     {"begin", snowflake | postgres | duckdb | redshift, "BEGIN"},
     {"commit", bigquery, "COMMIT TRANSACTION"},

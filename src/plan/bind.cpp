@@ -54,6 +54,7 @@ Statement bind_once(Inference& inference, const Job& job) {
   const BindRequest& request = job.request;
   Binder binder(inference, *request.catalog, request.dialect, request.read_snapshots);
   binder.ddl_dialect = request.ddl_dialect.value_or(request.dialect);
+  binder.variables = request.variables;
   binder.from_items = request.from_items;
   if (request.from_items != nullptr) request.from_items->clear();
   constexpr size_t usual_columns = 64;

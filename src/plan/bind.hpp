@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,6 +36,8 @@ struct BindRequest {
   bool guesses_types = true;
   /// The dialect of the tables' defaults, checks and computed columns, where it is not the statement's.
   std::optional<Dialect> ddl_dialect;
+  /// Values to read in place of these variables, by plan::Parameter::name. May be null.
+  const std::map<std::string, ExprPtr>* variables = nullptr;
   /// Filled unless it is null.
   std::vector<FromItem>* from_items = nullptr;
 };

@@ -22,7 +22,8 @@ bool is_star(const Range& range, std::span<const Item> items, size_t first) {
   bool is_needed = span && span.text().ends_with('*');
   for (size_t i = 0; i < range.columns.size(); ++i) {
     const Item& item = items[first + i];
-    if (item.shows != range.columns[i] || (!item.sql.empty() && item.name != item.shown_name)) return false;
+    if (item.shows != range.columns[i] || (!item.sql.empty() && !item.name.empty() && item.name != item.shown_name))
+      return false;
     is_needed = is_needed || item.sql.empty();
   }
   return is_needed;
@@ -105,10 +106,10 @@ class Renderer {
     lines_.push_back(clause(head, select_list()));
     const std::string from = block_.from.empty() ? one_row(!block_.where.empty()) : block_.from;
     if (!from.empty()) lines_.push_back("FROM " + from);
-    if (!block_.where.empty()) lines_.push_back("WHERE " + hanging(block_.where.text));
+    if (!block_.where.empty()) lines_.push_back(headed("WHERE", block_.where));
     if (!block_.group_by.empty()) lines_.push_back(block_.group_by);
-    if (!block_.having.empty()) lines_.push_back("HAVING " + hanging(block_.having.text));
-    if (!block_.qualify.empty()) lines_.push_back("QUALIFY " + hanging(block_.qualify.text));
+    if (!block_.having.empty()) lines_.push_back(headed("HAVING", block_.having));
+    if (!block_.qualify.empty()) lines_.push_back(headed("QUALIFY", block_.qualify));
   }
 
   void add_rows() {
@@ -130,7 +131,8 @@ class Renderer {
       const bool is_first = lines_.empty();
       if (!is_first) lines_.push_back(block_.combiner);
       lines_.push_back(
-          transpile::render(writer_, branch, Use::Whole, is_first ? names : std::vector<std::string>()).sql);
+          transpile::render(writer_, branch, Use::Whole, is_first ? names : std::vector<std::string>(names.size()))
+              .sql);
     }
   }
 
@@ -168,6 +170,10 @@ class Renderer {
 };
 
 }  // namespace
+
+std::string headed(std::string_view word, const Sql& condition) {
+  return std::string(word) + " " + (condition.binds <= Binds::And ? hanging(condition.text) : condition.text);
+}
 
 std::string name_of(const Writer& writer, plan::ColumnId id) {
   const plan::Column& column = writer.statement.columns[id];

@@ -77,9 +77,13 @@ struct Demand {
   /// Keys of the select items' names that would hide a column of the same name.
   std::set<std::string> aliases;
   bool sorted = false;
+  /// What the select items call the columns that they merely show.
+  std::map<plan::ColumnId, std::string> names;
 };
 
 // block.cpp
+/// `WHERE condition` and the like.
+std::string headed(std::string_view word, const Sql& condition);
 std::string name_of(const Writer& writer, plan::ColumnId id);
 /// The item that shows a column as it can be read now.
 Item item_for(const Writer& writer, plan::ColumnId id);
@@ -111,6 +115,8 @@ std::string aliased(const Writer& writer, std::string_view table, std::string_vi
 bool joins_by_equality(const plan::ExprPtr& on, std::span<const plan::ColumnId> left);
 /// EXISTS (SELECT 1 FROM ... WHERE ...)
 Sql exists(std::string_view from, const Sql& where);
+/// A row of VALUES, on one line if it can be.
+std::string row_of(const std::vector<std::string>& cells);
 bool fits_in_values(const Writer& writer, std::span<const std::string> row);
 /// Takes a qualifier that hides none in force.
 std::string claim_qualifier(Writer& writer, std::string_view wanted);

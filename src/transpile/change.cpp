@@ -19,7 +19,7 @@ std::string column_name(const Writer& writer, const Destination& destination, co
 }
 
 std::string where_clause(const Writer& writer, const Sql& where) {
-  if (!where.empty()) return "\nWHERE " + hanging(where.text);
+  if (!where.empty()) return "\n" + headed("WHERE", where);
   return writer.offers(Construct::ChangeWithoutWhere) ? "" : "\nWHERE " + truth(writer, true).text;
 }
 
@@ -43,8 +43,11 @@ Destination write_destination(Writer& writer, const plan::Target& target, const 
   return destination;
 }
 
-Destination write_destination(Writer& writer, const plan::Target& target, const ast::Relation& syntax,
+Destination write_destination(Writer& writer, const plan::Target& target, const ast::Relation& written,
                               bool may_have_alias, bool alone) {
+  // SQL Server names the target again in FROM, and gives it its alias there.
+  const auto repeated = writer.from_items.find(target.scan.get());
+  const ast::Relation& syntax = repeated != writer.from_items.end() ? *repeated->second : written;
   const auto* reference = std::get_if<ast::TableRef>(&syntax.node);
   if (reference == nullptr) refuse("writing to a query is not translated", syntax.span);
   return write_destination(writer, target, reference->name, may_have_alias && syntax.alias ? &*syntax.alias : nullptr,

@@ -39,7 +39,7 @@ struct Setting {
 /// Its columns can be read from then on; without a qualifier if it is `alone`.
 Destination write_destination(Writer& writer, const plan::Target& target, const ast::QualifiedName& name,
                               const ast::Name* alias, bool alone);
-Destination write_destination(Writer& writer, const plan::Target& target, const ast::Relation& syntax,
+Destination write_destination(Writer& writer, const plan::Target& target, const ast::Relation& written,
                               bool may_have_alias, bool alone);
 std::vector<Setting> write_settings(Writer& writer, const Destination& destination,
                                     std::span<const plan::Assignment> assignments, bool inserts);

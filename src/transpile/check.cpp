@@ -21,15 +21,18 @@ using verify::Outcome;
 /// For a statement that reads no table.
 constexpr size_t cases_for_constants = 20;
 
+/// Values that one case in so many holds are ordinary.
+constexpr size_t ordinary_share = 3;
+
 bool are_same(const Outcome& a, const Outcome& b) {
   return !a.error && !b.error && std::ranges::equal(a.tables, b.tables, are_same_rows) &&
          std::ranges::equal(a.returned, b.returned, are_same_rows);
 }
 
-/// An error that comes from the size of the new engine's numbers, or from its not knowing infinity.
-bool is_arithmetic(const SqlError& error) {
-  return error.code == ErrorCode::DivisionByZero ||
-         (error.code == ErrorCode::Conversion && std::string_view(error.what()).ends_with("out of range"));
+/// An error that comes from the size of the new engine's numbers, from the texts that it can convert, or from its not
+/// knowing infinity.
+bool is_about_values(const SqlError& error) {
+  return error.code == ErrorCode::DivisionByZero || error.code == ErrorCode::Conversion;
 }
 
 /// Decides which differences are the engines' own, and not the translation's.
@@ -56,8 +59,12 @@ class Judge {
   }
 
   bool may_blame_texts() const { return loses_empty_ || !blurred_.is_exact(); }
-  void blame_texts() { blames_texts_ = true; }
-  const std::string& arithmetic_failure() const { return arithmetic_failure_; }
+  void blame_texts() {
+    blames_texts_ = true;
+    failures_ = 0;
+  }
+  size_t failures() const { return failures_; }
+  const std::string& failure() const { return failure_; }
 
   std::string text_warning() const {
     if (loses_empty_)
@@ -73,8 +80,8 @@ class Judge {
     if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
     if (blames_texts_ && holds_doubtful_texts(rows)) return true;
     return std::ranges::all_of(after, [&](const Outcome& outcome) {
-      if (outcome.error && is_arithmetic(*outcome.error)) arithmetic_failure_ = outcome.error->what();
-      if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_arithmetic(*outcome.error);
+      if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
+      if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
       return std::ranges::any_of(before, [&](const Outcome& own) { return are_same(own, outcome); });
     });
   }
@@ -108,7 +115,8 @@ class Judge {
   bool blames_texts_ = false;
   std::vector<std::string> tables_;
   std::vector<Value> constants_;
-  std::string arithmetic_failure_;
+  std::string failure_;
+  size_t failures_ = 0;
 };
 
 verify::Comparison compare(const plan::Statement& original, const Counterpart& translation, Judge& judge,
@@ -158,10 +166,16 @@ Check check_translation(Job& job, const plan::BindRequest& request, const Statem
     found = compare(original, Counterpart(job, original, translation, true), judge, job.options.cases);
     if (found.verdict != verify::Verdict::Different) job.remark(Remark::Level::Warning, judge.text_warning(), place);
   }
-  if (!judge.arithmetic_failure().empty()) {
+  // An error on odd values is loud, and can be told of. One on ordinary values is a wrong translation.
+  if (judge.failures() * ordinary_share > found.cases && found.verdict != verify::Verdict::Different) {
+    refuse(
+        fmt::format("{} would fail where {} does not: {}", engine_name(job.to), engine_name(job.from), judge.failure()),
+        place);
+  }
+  if (judge.failures() > 0) {
     job.remark(Remark::Level::Warning,
                fmt::format("on some rows {} fails where {} does not: {}", engine_name(job.to), engine_name(job.from),
-                           judge.arithmetic_failure()),
+                           judge.failure()),
                place);
   }
   if (found.verdict != verify::Verdict::Different)

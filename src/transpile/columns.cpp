@@ -43,6 +43,7 @@ TableWriter::TableWriter(Job& job, Comments& comments, const catalog::TablePtr& 
       fill_(plan::bind_fill(table, nullptr, job.catalog_before(job.index), job.from)),
       insert_(*fill_.as<plan::Insert>()),
       writer_(job, fill_, {}, comments) {
+  comments.expect_more();
   for (const plan::ColumnId id : insert_.target.scan->columns) writer_.bindings[id] = {{name_of(writer_, id)}};
 }
 
@@ -51,7 +52,7 @@ void TableWriter::drop(std::string_view what, const std::string& sql, Span span,
                      fmt::format("{} is left as a comment{}", what,
                                  was_enforced ? fmt::format(", so {} will not enforce it", writer_.engine()) : ""),
                      span);
-  comments_.add(span, unmarked(sql));
+  comments_.add_line(span, unmarked(sql));
 }
 
 std::string TableWriter::type_of(const catalog::Column& column) {
@@ -218,8 +219,12 @@ std::string TableWriter::layout() {
     const std::string property = as_property("cluster property", clustered);
     if (!clause.empty()) clauses += "\n" + comments_.anchored(origin, clause);
     if (!property.empty()) properties.push_back(property);
-    if (clause.empty() && property.empty())
-      drop("the layout of a table", "stored by " + joined(clustered, ", "), origin, false);
+    if (clause.empty() && property.empty()) {
+      writer_.job.remark(Remark::Level::Note,
+                         fmt::format("the layout of a table is left as a comment: {} keeps none", writer_.engine()),
+                         origin);
+      comments_.add_heading("Was stored by " + unmarked(joined(clustered, ", ")) + ".");
+    }
   }
   return properties.empty() ? clauses : "\nWITH " + bracketed(properties);
 }

@@ -109,11 +109,25 @@ Comments::Comments(Span stretch, Dialect from, Dialect to) : fragment_(stretch.f
 
 void Comments::add(Span after, std::string_view text) {
   const auto place = std::ranges::upper_bound(comments_, after.end, {}, &Comment::begin);
-  comments_.insert(place, {.text = as_comment(text), .begin = after.end, .code_before = after.end, .trails = true});
+  comments_.insert(place, {.text = as_comment(text),
+                           .begin = after.end,
+                           .code_before = after.end,
+                           .code_after = after.end,
+                           .trails = true});
+}
+
+void Comments::add_line(Span after, std::string_view text) {
+  const auto place = std::ranges::upper_bound(comments_, after.end, {}, &Comment::begin);
+  comments_.insert(place, {.text = as_comment(text), .begin = after.end, .code_before = after.end});
+}
+
+void Comments::add_heading(std::string_view text) {
+  const auto place = std::ranges::find_if(comments_, [](const Comment& comment) { return comment.code_before != 0; });
+  comments_.insert(place, {.text = as_comment(text), .begin = place == comments_.begin() ? 0 : place[-1].begin});
 }
 
 std::string Comments::anchored(Span original, std::string text) const {
-  if (comments_.empty() || original.fragment != fragment_) return text;
+  if ((comments_.empty() && !may_grow_) || original.fragment != fragment_) return text;
   std::string marks = mark::anchor_begin + std::to_string(original.begin) + mark::anchor_end;
   const auto next = std::ranges::lower_bound(comments_, original.begin, {}, &Comment::begin);
   const auto after = std::ranges::lower_bound(comments_, original.end, {}, &Comment::begin);
@@ -149,7 +163,8 @@ std::string Comments::place(std::string_view sql) const {
   }
   std::vector<std::string> all;
   for (const Line& line : lines) {
-    const std::string indentation = line.text.substr(0, line.text.find_first_not_of(' '));
+    const size_t start = std::min(line.text.find_first_not_of(' '), line.text.size());
+    const std::string indentation(start + (line.text.substr(start, 1) == ")" ? 2 : 0), ' ');
     for (const std::string& text : line.above) all.push_back(indentation + text);
     all.push_back(line.text + line.beside);
   }

@@ -16,6 +16,12 @@ class Comments {
 
   /// Has text follow what stands at a place of the original, as a comment.
   void add(Span after, std::string_view text);
+  /// The same on a line of its own, and before the whole statement.
+  void add_line(Span after, std::string_view text);
+  void add_heading(std::string_view text);
+
+  /// Comments may be added after their neighbours are written.
+  void expect_more() { may_grow_ = true; }
 
   /// Marks a translation as standing for a part of the original.
   std::string anchored(Span original, std::string text) const;
@@ -37,6 +43,7 @@ class Comments {
 
   const Fragment* fragment_;
   std::vector<Comment> comments_;
+  bool may_grow_ = false;
 };
 
 /// SQL without the marks of its layout.

@@ -9,6 +9,7 @@
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 #include "syntax/scanner.hpp"
+#include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "transpile/writer.hpp"
 #include "value/function.hpp"
@@ -85,11 +86,22 @@ class ExprWriter {
   Sql operator()(const plan::Parameter& node) {
     const std::string_view written = expr_.span.text();
     if (node.kind == plan::Parameter::Kind::Placeholder) return {protect(std::string(written))};
-    // The client fills these in, before the engine sees them.
-    const bool is_marker = written.starts_with(':') && writer_.job.timeline.script().outline().scopes.size() == 1;
     const bool is_template = written.starts_with('\'') && written.find_first_of("\\'", 1) == written.size() - 1;
-    if (is_marker || is_template) return {protect(std::string(written))};
-    refuse(fmt::format("the variable {} is not translated", written), expr_.span);
+    if (is_template) return {protect(std::string(written))};
+    const std::string_view name =
+        written.substr(std::min(written.find_first_not_of(":@$( "), written.size()), node.name.size());
+    const bool has_sigil = !written.starts_with(name) && !written.starts_with("@@");
+    const bool is_word = equals_ignoring_case(name, node.name) && !is_digit(name.front()) &&
+                         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+    if (!is_word || (!has_sigil && !writer_.job.catalog_before(writer_.job.index).has_variable(node.name))) {
+      refuse(fmt::format("{} is no column that is known, and no variable that can be translated", written), expr_.span);
+    }
+    const std::string marker = phrase(writer_.to, "parameter", {std::string(name)});
+    writer_.job.remark(
+        Remark::Level::Warning,
+        fmt::format("{} gets no value here, so it becomes the parameter {}, which the caller must give", name, marker),
+        expr_.span);
+    return {marker};
   }
 
   Sql operator()(const plan::Compare& node) {

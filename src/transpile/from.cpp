@@ -186,9 +186,9 @@ bool joins_by_equality(const plan::ExprPtr& on, std::span<const plan::ColumnId> 
 }
 
 Sql exists(std::string_view from, const Sql& where) {
-  return {"EXISTS " +
-              nested(fmt::format("SELECT 1\nFROM {}{}", from, where.empty() ? "" : "\nWHERE " + hanging(where.text))),
-          Binds::Predicate};
+  return {
+      "EXISTS " + nested(fmt::format("SELECT 1\nFROM {}{}", from, where.empty() ? "" : "\n" + headed("WHERE", where))),
+      Binds::Predicate};
 }
 
 Range close(Writer& writer, const Block& block, std::string_view alias, const Placement& placement) {
@@ -201,11 +201,17 @@ Range close(Writer& writer, const Block& block, std::string_view alias, const Pl
   if (is_list && std::ranges::all_of(block.rows, [&](const auto& row) { return fits_in_values(writer, row); })) {
     std::vector<std::string> rows;
     rows.reserve(block.rows.size());
-    for (const std::vector<std::string>& row : block.rows) rows.push_back(bracketed(row));
+    for (const std::vector<std::string>& row : block.rows) rows.push_back(row_of(row));
     range.sql = aliased(writer, nested(clause("VALUES", rows)), range.qualifier) + " " + bracketed(query.names);
   }
   bind_columns(writer, range, query.names, placement);
   return range;
+}
+
+std::string row_of(const std::vector<std::string>& cells) {
+  const std::string line = "(" + joined(cells, ", ") + ")";
+  return line.find(mark::own_line) == std::string::npos && line.find('\n') == std::string::npos ? line
+                                                                                                : bracketed(cells);
 }
 
 bool fits_in_values(const Writer& writer, std::span<const std::string> row) {

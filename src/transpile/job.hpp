@@ -30,6 +30,9 @@ struct Job {
   bool relaxes_keys = false;
   bool has_enforced_new_key = false;
   bool in_transaction = false;
+  /// The values that the script has given its variables so far.
+  std::map<std::string, plan::ExprPtr> variables;
+  std::map<std::string, Type> variable_types;
   /// Some statement makes random values, or calls a function that is not modelled.
   bool has_drawn_values = false;
   /// For the offset of each piece of the translation, the statement that it stands for.

@@ -80,7 +80,7 @@ std::string when_text(const Writer& writer, const Destination& destination, cons
 
 std::string write_leading_guards(const Writer& writer, const MergeParts& parts) {
   std::vector<std::string> lines{"MERGE INTO " + parts.destination.range.sql, "USING " + parts.source.sql,
-                                 "ON " + hanging(parts.on.text)};
+                                 headed("ON", parts.on)};
   for (const When& when : parts.whens) lines.push_back(when_text(writer, parts.destination, when));
   return joined(lines, "\n");
 }
@@ -109,7 +109,7 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
   const Clauses clauses = reachable_clauses(merge, writer.from);
   check_translatable(merge, clauses);
   const Span span = merge.syntax != nullptr ? merge.syntax->keyword : writer.statement.span;
-  if (clauses.empty()) refuse("this MERGE changes no row", span);
+  if (clauses.empty()) return {};
   const bool lowers_by_source =
       count(clauses, Match::NotMatchedBySource) > 0 && lacks_by_source(writer, merge, clauses);
   const bool avoids_duplicates = !unique && would_fail_on_duplicates(writer, clauses);

@@ -29,7 +29,7 @@ struct MergeParts {
 };
 
 // merge.cpp
-/// `unique` says that no target row can match twice.
+/// `unique` says that no target row can match twice. Empty if no clause acts.
 Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Relation& target, bool unique);
 Statements update_as_merge(Writer& writer, const plan::Update& update, const ast::Update& syntax);
 

@@ -63,8 +63,11 @@ When merged(const Writer& writer, const Destination& destination, const std::vec
     guards.push_back(when->guard);
     for (const Setting& setting : when->settings) {
       const auto known = std::ranges::find(all.settings, setting.column, &Setting::column);
-      if (known == all.settings.end()) all.settings.push_back(setting);
-      if (known != all.settings.end()) known->implied = known->implied && setting.implied;
+      if (known == all.settings.end()) {
+        all.settings.push_back(setting);
+      } else {
+        known->implied = known->implied && setting.implied;
+      }
     }
   }
   all.guard = guards.back().empty() ? Sql{} : any_of(guards);

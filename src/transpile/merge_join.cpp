@@ -75,10 +75,10 @@ Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::Exp
       writer.substitutes[id] = hidden_from_on(writer, id);
     }
   }
-  std::vector<Sql> tests;
-  for (const plan::ExprPtr& part : parts) tests.push_back(condition(writer, part));
+  const plan::Expr all{plan::Logical{plan::Logical::Op::And, {parts.begin(), parts.end()}}};
+  Sql on = condition(writer, std::make_shared<const plan::Expr>(all));
   writer.substitutes.clear();
-  return all_of(tests);
+  return on;
 }
 
 Sql hidden_from_on(const Writer& writer, plan::ColumnId id) {

@@ -79,7 +79,7 @@ class StatementsWriter {
 
   std::string new_rows(const std::vector<std::string>& values, const Sql& where) const {
     return clause("SELECT", values) + "\nFROM " + parts_.source.sql +
-           (where.empty() ? "" : "\nWHERE " + hanging(where.text));
+           (where.empty() ? "" : "\n" + headed("WHERE", where));
   }
 
   std::string insert_head(std::span<const Setting> settings) const {

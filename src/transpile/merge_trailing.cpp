@@ -64,10 +64,11 @@ std::string matched_clause(const Writer& writer, const MergeParts& parts, const 
     deleted = deletion->guard.empty() ? truth(writer, true) : guard_on_old_row(writer, parts, *deletion, update);
     if (given != nullptr) {
       // The new values of a row that is to go may break a constraint, or fail.
-      const Sql guard = update.guard;
-      update.guard = not_true(writer, deletion->guard);
-      guard_in_values(writer, parts.destination, update);
-      update.guard = guard.empty() ? Sql{} : any_of(std::vector{deletion->guard, guard});
+      for (Setting& setting : update.settings) {
+        const Sql& own = writer.bindings[parts.destination.range.columns[setting.column]].sql;
+        setting.value = choice(std::vector<Arm>{{deletion->guard, own}, {{}, setting.value}});
+      }
+      if (!update.guard.empty()) update.guard = any_of(std::vector{deletion->guard, update.guard});
     }
   }
   if (update.settings.empty()) update.settings.push_back(idle_setting(writer, parts));

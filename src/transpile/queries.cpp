@@ -131,7 +131,8 @@ class NodeWriter {
       const auto* column = node.values[i]->as<plan::ColumnRef>();
       const std::string& key = writer_.statement.columns[rel_.columns[i]].key;
       const bool renames = column == nullptr || writer_.statement.columns[column->id].key != key;
-      if (renames && (demand_.sorted || may_read_aliases(*node.input))) demand.aliases.insert(key);
+      if (column != nullptr) demand.names.emplace(column->id, name_of(writer_, rel_.columns[i]));
+      if (renames && !key.empty() && (demand_.sorted || may_read_aliases(*node.input))) demand.aliases.insert(key);
     }
     Block block = block_of(writer_, *node.input, demand);
     if (block.stage >= Stage::Items && !only_picks(node, block))
@@ -251,6 +252,8 @@ class NodeWriter {
         if (!demand.columns.contains(id)) continue;
         block.items.push_back(item_for(writer_, id));
         Item& item = block.items.back();
+        if (const auto shown = demand.names.find(id); item.name.empty() && shown != demand.names.end())
+          item.name = shown->second;
         if (item.name.empty() && !item.sql.empty())
           item.name = item.sql.text.starts_with("ROW_NUMBER") ? "row_num" : "computed";
       }

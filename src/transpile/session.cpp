@@ -8,6 +8,7 @@
 #include "dialect/binding.hpp"
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
+#include "plan/walk.hpp"
 #include "transpile/statements.hpp"
 
 namespace mergelint::transpile {
@@ -29,6 +30,43 @@ std::optional<End> next_end(const Job& job) {
       return statement->as<ast::Transaction>()->kind;
   }
   return std::nullopt;
+}
+
+/// Whether writing the value at each use gives what computing it once did.
+bool can_be_written_in_place(const plan::Expr& value) {
+  bool reads_outside = false;
+  plan::walk(value, {.expr = [&](const plan::Expr& part) {
+               reads_outside =
+                   reads_outside || part.as<plan::Subquery>() != nullptr || part.as<plan::ColumnRef>() != nullptr;
+             }});
+  return !reads_outside && is_repeatable(value);
+}
+
+void remember_variables(Job& job, const ast::Set& set, Span span) {
+  const plan::Statement bound = plan::bind({.statement = &job.timeline.script().parse(job.index),
+                                            .catalog = &job.catalog_before(job.index),
+                                            .dialect = job.from,
+                                            .guesses_types = false,
+                                            .variables = &job.variables});
+  if (!bound.problems.empty()) refuse(bound.problems.front().message, bound.problems.front().span);
+  if (set.items.empty()) refuse("this kind of statement is not translated", span);
+  for (size_t i = 0; i < set.items.size(); ++i) {
+    const ast::Set::Item& item = set.items[i];
+    if (item.type) job.variable_types[item.name] = named_type(job.from, item.type->name, item.type->arguments);
+    plan::ExprPtr value = bound.as<plan::Evaluate>()->values[i];
+    if (!value && !item.type) refuse("this variable is not translated", span);
+    if (value && !can_be_written_in_place(*value))
+      refuse("a variable whose value is queried or drawn is not translated", value->span);
+    if (!value) value = std::make_shared<const plan::Expr>(plan::Expr{plan::Constant{}});
+    if (const auto declared = job.variable_types.find(item.name);
+        declared != job.variable_types.end() && declared->second != value->type) {
+      value = std::make_shared<const plan::Expr>(plan::Expr{plan::Cast{value}, declared->second, true, value->span});
+    }
+    if (const std::optional<Value> constant = folded(*value, job.from)) {
+      value = std::make_shared<const plan::Expr>(plan::Expr{plan::Constant{*constant}, value->type, value->type_known});
+    }
+    job.variables[item.name] = value;
+  }
 }
 
 Statements only(std::string statement) { return statement.empty() ? Statements{} : Statements{std::move(statement)}; }
@@ -68,7 +106,9 @@ Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span
     if (words == usual) return leave_out(job, comments, "it changes no row");
   }
   if (is_idle) return leave_out(job, comments, "it changes no row");
-  refuse(set.session_parameter ? "this setting is not translated" : "variables are not translated", span);
+  if (set.session_parameter) refuse("this setting is not translated", span);
+  remember_variables(job, set, span);
+  return leave_out(job, comments, "a variable's value is written where it is read");
 }
 
 Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span) {

@@ -51,13 +51,15 @@ class StatementWriter {
     }
     const bool leads = !merge.with.ctes.empty() && !rejects(job_.to, MergeForm::LeadingWith) &&
                        !(may_recur(merge.with) && rejects(job_.to, MergeForm::RecursiveWith));
-    return change(leads, [&](Writer& writer) {
+    Draft draft = change(leads, [&](Writer& writer) {
       const plan::Merge& bound = *writer.statement.as<plan::Merge>();
       const bool unique = has_unique_source(job_);
       Statements statements = write_merge(writer, bound, merge.target, unique);
-      if (!unique) warn_of_duplicates(job_, bound, statements.size() == 1 && statements.front().starts_with("MERGE"));
+      if (!unique && !statements.empty())
+        warn_of_duplicates(job_, bound, statements.size() == 1 && statements.front().starts_with("MERGE"));
       return statements;
     });
+    return draft.statements.empty() ? leave_out(job_, comments_, "it changes no row") : draft;
   }
 
   Draft operator()(const ast::QueryPtr& query) {
@@ -162,7 +164,10 @@ std::string words_of(Span span, Dialect dialect) {
   std::string words = " ";
   for (const syntax::Token& token : syntax::scan(span, dialect)) {
     if (token.kind != syntax::TokenKind::End)
-      words += (token.kind == syntax::TokenKind::Word ? to_lower(token.span.text()) : "?") + " ";
+      words += (token.kind == syntax::TokenKind::Word || token.kind == syntax::TokenKind::Symbol
+                    ? to_lower(token.span.text())
+                    : "?") +
+               " ";
   }
   return words;
 }
@@ -180,6 +185,7 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
   request.catalog = &job.catalog_before(job.index);
   request.dialect = job.from;
   request.read_snapshots = false;
+  request.variables = &job.variables;
   // A guessed type must leave no trace in what is written.
   std::vector<plan::FromItem> items;
   plan::BindRequest unguessed = request;
@@ -193,7 +199,7 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
   Writer writer(job, statement, items, comments);
   Draft draft{write(writer)};
   note_unknown_types(job, statement);
-  draft.check = check_translation(job, request, draft.statements);
+  if (!draft.statements.empty()) draft.check = check_translation(job, request, draft.statements);
   return draft;
 }
 
@@ -204,6 +210,7 @@ Draft write_statement(Job& job, Comments& comments) {
     refuse("a template that can be expanded in several ways is not translated", found.keyword);
   if (found.kind >= Kind::Load) return write_unparsed(job, comments, found);
   const ast::Statement& statement = script.parse(job.index);
+  refuse_unread_syntax(statement, job.from);
   return std::visit(StatementWriter(job, comments, statement), statement.node);
 }
 

@@ -25,6 +25,10 @@ Draft leave_out(Job& job, Comments& comments, std::string_view reason);
 /// The words of a span in lower case, with a space before and after each.
 std::string words_of(Span span, Dialect dialect);
 
+// unread_syntax.cpp
+/// The parser reads past some clauses that mean nothing to a linter. Refuses those that would change the rows.
+void refuse_unread_syntax(const ast::Statement& statement, Dialect dialect);
+
 // tables.cpp
 Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create, Span span);
 /// SELECT ... INTO.

@@ -122,6 +122,19 @@ class TableCreator {
   ast::CreateMode mode_;
 };
 
+/// Up to the comma or bracket that ends a column or constraint.
+Span to_end_of_element(Span start, std::span<const syntax::Token> tokens) {
+  int depth = 0;
+  for (const syntax::Token& token : tokens) {
+    if (token.span.begin < start.end) continue;
+    const std::string_view text = token.span.text();
+    depth += static_cast<int>(text == "(") - static_cast<int>(text == ")");
+    if (depth < 0 || text.empty() || (depth == 0 && text == ",")) break;
+    start.end = token.span.end;
+  }
+  return start;
+}
+
 /// What the parser reads past: descriptions become comments, and options are named as left out.
 void account_for_options(Job& job, Comments& comments, const ast::CreateTable& create, Span span) {
   const Span options{span.fragment, create.name.span.end, create.query ? create.query->span.begin : span.end};
@@ -142,7 +155,9 @@ void account_for_options(Job& job, Comments& comments, const ast::CreateTable& c
     const std::string word = to_lower(at.text());
     const size_t text = i + (tokens[i + 1].span.text() == "=" ? 2 : 1);
     if ((word == "comment" || word == "description") && tokens[text].kind == syntax::TokenKind::String) {
-      comments.add(tokens[text].span, syntax::string_value(tokens[text], job.from));
+      const std::string description = syntax::string_value(tokens[text], job.from);
+      if (depth == 0) comments.add_heading(description);
+      if (depth > 0) comments.add(tokens[text].span, description);
       i = text;
       continue;
     }
@@ -154,10 +169,10 @@ void account_for_options(Job& job, Comments& comments, const ast::CreateTable& c
                            !is_listed("as like clone copy with no data on commit preserve rows", word);
     if (is_option && !has_noted)
       job.remark(Remark::Level::Note, "options of a table that only its own engine knows are left out", at);
-    if (is_listed("masking policy location", word) && (is_option || word != "location") &&
-        tokens[i + 1].kind != syntax::TokenKind::Symbol && word != "policy") {
-      job.remark(Remark::Level::Warning,
-                 fmt::format("{} is left out", word == "location" ? "LOCATION" : "a masking policy"), at);
+    if (is_option && word == "location")
+      job.remark(Remark::Level::Warning, "LOCATION is left out, and with it any rows that lie there", at);
+    if (is_listed("masking access", word) && equals_ignoring_case(tokens[i + 1].span.text(), "policy")) {
+      refuse("a policy that hides rows or values is not translated", at);
     }
     has_noted = has_noted || is_option;
   }
@@ -165,7 +180,8 @@ void account_for_options(Job& job, Comments& comments, const ast::CreateTable& c
     if (constraint.kind != ast::Constraint::Kind::ForeignKey) continue;
     job.remark(binding_facts(job.from).enforces_keys ? Remark::Level::Warning : Remark::Level::Note,
                "a foreign key is left as a comment", constraint.span);
-    comments.add(constraint.span, constraint.span.text());
+    const Span whole = to_end_of_element(constraint.span, tokens);
+    comments.add_line(whole, whole.text());
   }
 }
 

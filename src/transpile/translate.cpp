@@ -105,9 +105,11 @@ class ScriptWriter {
       statements.insert(statements.end(), draft.statements.begin(), draft.statements.end());
       std::string sql;
       const std::string_view separator = definition_syntax(job_.to).batch_separator;
+      const bool is_long =
+          std::ranges::any_of(statements, [](const std::string& each) { return each.find('\n') != std::string::npos; });
       for (const std::string& statement : statements) {
         const bool is_own_batch = !separator.empty() && statement.starts_with("CREATE VIEW");
-        sql += sql.empty() ? "" : "\n";
+        sql += sql.empty() ? "" : is_long ? "\n\n" : "\n";
         sql += is_own_batch ? fmt::format("{0}\n{1};\n{0}", separator, statement) : statement + ";";
       }
       return Piece{index, comments.place(sql), draft.check};

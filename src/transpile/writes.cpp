@@ -97,12 +97,6 @@ class InsertWriter {
     return first + (fits_on_a_line(first + list) ? " " : "\n") + list;
   }
 
-  static std::string row_of(const std::vector<std::string>& cells) {
-    const std::string line = "(" + joined(cells, ", ") + ")";
-    return line.find(mark::own_line) == std::string::npos && line.find('\n') == std::string::npos ? line
-                                                                                                  : bracketed(cells);
-  }
-
   std::string of_query() {
     if (is_by_position()) return head_ + listed_names() + "\n" + write_query(writer_, *insert_.rows, Use::Result).sql;
     WithClause own;

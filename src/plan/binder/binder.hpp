@@ -64,6 +64,7 @@ struct Binder {
   Statement result;
   /// As in BindRequest.
   Dialect ddl_dialect = dialect;
+  const std::map<std::string, ExprPtr>* variables = nullptr;
   std::vector<FromItem>* from_items = nullptr;
 
   /// Parallel to result.columns.

@@ -346,6 +346,10 @@ ExprPtr bind_parameter(Binder& binder, Parameter parameter, Span span) {
   if (binder.merge_action && equals_ignoring_case(span.text(), "$action")) {
     return binder.read(*binder.merge_action, span);
   }
+  if (binder.variables != nullptr && parameter.kind == Parameter::Kind::Variable) {
+    if (const auto known = binder.variables->find(parameter.name); known != binder.variables->end())
+      return known->second;
+  }
   binder.result.parameter_mentions.push_back({parameter.name, parameter.kind, {}, span});
   return make_expr(std::move(parameter), {}, false, span);
 }

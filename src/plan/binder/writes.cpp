@@ -85,12 +85,83 @@ Insert insert_rows(Binder& binder, const BoundTarget& target, Columns columns, c
   return insert;
 }
 
-/// The target, and what FROM or USING adds to it.
-RelPtr bind_joined(Binder& binder, Scope& scope, const BoundTarget& target, const ast::RelationPtr& from) {
-  RelPtr rel = from ? bind_relation(binder, scope, nullptr, *from) : nullptr;
-  if (from && binder.facts.from_repeats_target) binder.unmodelled("FROM in an UPDATE or DELETE", from->span);
-  scope.ranges.insert(scope.ranges.begin(), target.range);
-  return rel;
+/// The target of an UPDATE or DELETE, and what FROM or USING adds to it.
+struct Joined {
+  BoundTarget target;
+  Scope scope;
+  RelPtr from;
+  /// Of the joins that the target was taken out of.
+  std::vector<const ast::ExprPtr*> conditions;
+};
+
+/// False where the joins are more than a list of tables and conditions.
+bool list_tables(const ast::Relation& from, std::vector<const ast::Relation*>& tables,
+                 std::vector<const ast::ExprPtr*>& conditions) {
+  const auto* joins = std::get_if<ast::Joins>(&from.node);
+  if (joins == nullptr) {
+    tables.push_back(&from);
+    const auto* derived = std::get_if<ast::Derived>(&from.node);
+    return derived != nullptr ? !derived->lateral : std::holds_alternative<ast::TableRef>(from.node);
+  }
+  bool is_plain = list_tables(*joins->first, tables, conditions);
+  for (const ast::JoinStep& step : joins->steps) {
+    const bool is_inner = step.kind == ast::JoinKind::Inner || step.kind == ast::JoinKind::Cross;
+    is_plain = list_tables(*step.right, tables, conditions) && is_plain && is_inner && !step.natural &&
+               step.using_columns.empty();
+    if (step.on) conditions.push_back(&step.on);
+  }
+  return is_plain;
+}
+
+/// The item of FROM that the target names again: by its alias, or else as the same table.
+const ast::Relation* repeated_target(const ast::Relation& target, const std::vector<const ast::Relation*>& tables) {
+  const auto* written = std::get_if<ast::TableRef>(&target.node);
+  const ast::Relation* same = nullptr;
+  for (const ast::Relation* table : tables) {
+    if (written == nullptr) break;
+    if (table->alias && written->name.parts.size() == 1 && table->alias->key == written->name.last().key) return table;
+    const auto* ref = std::get_if<ast::TableRef>(&table->node);
+    if (ref == nullptr || !catalog::may_be_same(catalog::path_of(ref->name), catalog::path_of(written->name))) continue;
+    if (same == nullptr || !table->alias) same = table;
+  }
+  return same;
+}
+
+Joined bind_joined(Binder& binder, const ast::Relation& target, const ast::RelationPtr& from) {
+  Joined joined;
+  std::vector<const ast::Relation*> tables;
+  const bool may_repeat = from && binder.facts.from_repeats_target;
+  const bool is_plain = may_repeat && list_tables(*from, tables, joined.conditions);
+  const ast::Relation* repeated = may_repeat ? repeated_target(target, tables) : nullptr;
+  const bool is_taken_out = repeated != nullptr && is_plain;
+  joined.target = bind_target(binder, is_taken_out ? *repeated : target);
+  if (is_taken_out) {
+    if (binder.from_items != nullptr) binder.from_items->push_back({joined.target.target.scan, repeated});
+    Join join;
+    std::vector<ColumnId> columns;
+    for (const ast::Relation* table : tables) {
+      if (table == repeated) continue;
+      const RelPtr rel = bind_relation(binder, joined.scope, nullptr, *table);
+      columns.insert(columns.end(), rel->columns.begin(), rel->columns.end());
+      if (join.first) join.steps.push_back({.kind = Join::Kind::Inner, .right = rel, .span = table->span});
+      if (!join.first) join.first = rel;
+    }
+    joined.from = join.steps.empty() ? join.first : make_rel(std::move(join), std::move(columns), from->span);
+  } else {
+    joined.conditions.clear();
+    if (from) joined.from = bind_relation(binder, joined.scope, nullptr, *from);
+    if (repeated != nullptr) binder.unmodelled("this join to the target of an UPDATE or DELETE", from->span);
+  }
+  joined.scope.ranges.insert(joined.scope.ranges.begin(), joined.target.range);
+  return joined;
+}
+
+ExprPtr bind_where(Binder& binder, const Joined& joined, const ast::ExprPtr& where) {
+  std::vector<ExprPtr> tests;
+  tests.reserve(joined.conditions.size() + 1);
+  for (const ast::ExprPtr* on : joined.conditions) tests.push_back(bind_condition(binder, joined.scope, *on));
+  if (where) tests.push_back(bind_condition(binder, joined.scope, where));
+  return tests.empty() ? nullptr : make_logical(Logical::Op::And, tests, tests.back()->span);
 }
 
 }  // namespace
@@ -123,22 +194,20 @@ Insert bind_fill(Binder& binder, const catalog::TablePtr& table, const ast::Quer
 
 Update bind_update(Binder& binder, const ast::Update& syntax) {
   bind_with(binder, nullptr, syntax.with);
-  const BoundTarget target = bind_target(binder, syntax.target);
-  Scope scope;
-  Update update{.target = target.target, .from = bind_joined(binder, scope, target, syntax.from)};
-  update.assignments = bind_assignments(binder, scope, target, syntax.assignments);
-  update.where = bind_condition(binder, scope, syntax.where);
-  update.returning = bind_returning(binder, scope, target, syntax.returning);
+  const Joined joined = bind_joined(binder, syntax.target, syntax.from);
+  Update update{.target = joined.target.target, .from = joined.from};
+  update.assignments = bind_assignments(binder, joined.scope, joined.target, syntax.assignments);
+  update.where = bind_where(binder, joined, syntax.where);
+  update.returning = bind_returning(binder, joined.scope, joined.target, syntax.returning);
   return update;
 }
 
 Delete bind_delete(Binder& binder, const ast::Delete& syntax) {
   bind_with(binder, nullptr, syntax.with);
-  const BoundTarget target = bind_target(binder, syntax.target);
-  Scope scope;
-  Delete deletion{.target = target.target, .from = bind_joined(binder, scope, target, syntax.from)};
-  deletion.where = bind_condition(binder, scope, syntax.where);
-  deletion.returning = bind_returning(binder, scope, target, syntax.returning);
+  const Joined joined = bind_joined(binder, syntax.target, syntax.from);
+  Delete deletion{.target = joined.target.target, .from = joined.from};
+  deletion.where = bind_where(binder, joined, syntax.where);
+  deletion.returning = bind_returning(binder, joined.scope, joined.target, syntax.returning);
   return deletion;
 }
 

@@ -87,6 +87,8 @@ class StatementReader {
       in_with_ = false;
       verb_ = cursor_.spelling();
       classify(cursor_.ahead(0), statement());
+    } else if (cursor_.any({"with", "select"})) {
+      awaits_select_ = cursor_.is("with") && cursor_.previous() == "as";
     }
     if (depth_ == 0 && cursor_.any({"select", "values", "exec", "execute", "set", "matched", "to", "from"}))
       note_clause();
@@ -165,7 +167,7 @@ class StatementReader {
             {"union", "all", "distinct", "except", "intersect", "minus", "name", "as", "for", "is"})) {
       return true;
     }
-    return kind() == Kind::Insert && !has_body_;
+    return awaits_select_ || (kind() == Kind::Insert && !has_body_);
   }
 
   bool starts_next_loosely() const {
@@ -243,6 +245,8 @@ class StatementReader {
   bool in_with_;
   /// The clause that completes it has been met: an INSERT's rows, an UPDATE's SET, a MERGE's WHEN, a GRANT's TO.
   bool has_body_ = false;
+  /// In the WITH of a view.
+  bool awaits_select_ = false;
   size_t depth_ = 0;
   size_t open_cases_ = 0;
   /// The bracket depth of the nested write being read, or 0.

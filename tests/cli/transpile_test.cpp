@@ -1,0 +1,69 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/shell.hpp"
+#include "support/catch.hpp"
+
+namespace mergelint::test {
+namespace {
+
+constexpr const char* upsert = "MERGE bin t USING tally s ON t.id = s.id WHEN MATCHED THEN UPDATE SET t.qty = s.qty;\n";
+constexpr const char* translated =
+    "MERGE INTO bin AS t\nUSING tally AS s\nON t.id = s.id\nWHEN MATCHED THEN\n  UPDATE SET qty = s.qty;\n";
+
+TEST_CASE_METHOD(Shell, "transpile prints only SQL on standard output, and the verdict beside it") {
+  write("load.sql", upsert);
+  const Ran ran = run("mergelint transpile - --from bigquery --to postgres < load.sql");
+  CHECK(ran.status == 0);
+  CHECK(ran.out == translated);
+  CHECK(holds(ran.err, "BigQuery to PostgreSQL; verified 1 statement: same in"));
+}
+
+TEST_CASE_METHOD(Shell, "a refusal leaves no partial SQL anywhere") {
+  write("load.sql", std::string(upsert) + "SELECT my_score(1);\n");
+  const Ran ran = run(
+      "mergelint transpile load.sql --from bigquery --to postgres; mergelint transpile load.sql --to trino -o out.sql");
+  CHECK(ran.status == 1);
+  CHECK(ran.out.empty());
+  CHECK(holds(ran.err, "load.sql:2:8"));
+  CHECK(run("test -e out.sql").status != 0);
+}
+
+TEST_CASE_METHOD(Shell, "a folder is translated file by file, and again without taking in its own output") {
+  write("loads/daily/a.sql", upsert);
+  write("loads/b.sql", "SELECT my_score(1);\n");
+  for (int round = 0; round < 2; ++round)
+    CHECK(run("mergelint transpile loads --from bigquery --to postgres --output-dir loads/pg").status == 1);
+  CHECK(run("find loads/pg -type f").out == "loads/pg/daily/a.sql\n");
+  CHECK(read("loads/pg/daily/a.sql") == translated);
+}
+
+TEST_CASE_METHOD(Shell, "an original is never written over") {
+  write("load.sql", upsert);
+  CHECK(run("mergelint transpile load.sql --to postgres -o ./load.sql").status == 2);
+  CHECK(run("mergelint transpile . --to postgres --output-dir .").status == 2);
+  CHECK(read("load.sql") == upsert);
+}
+
+TEST_CASE_METHOD(Shell, "one statement of a procedure can be picked by its line") {
+  write("load.sql",
+        std::string("CREATE PROCEDURE load() RETURNS INT LANGUAGE SQL AS $$\nBEGIN\n") + upsert + "END $$;\n");
+  CHECK(holds(run("mergelint transpile load.sql --from snowflake --to postgres").err, "FILE:LINE"));
+  CHECK(run("mergelint transpile load.sql:3 --from snowflake --to postgres").out == translated);
+  CHECK(run("mergelint transpile load.sql:30 --to postgres").status == 2);
+}
+
+TEST_CASE_METHOD(Shell, "transpile's JSON holds the SQL, the remarks and the checks") {
+  write("load.sql", upsert);
+  const auto file = nlohmann::json::parse(
+      run("mergelint transpile load.sql --from bigquery --to postgres --format json").out)["files"][0];
+  CHECK(file["sql"] == translated);
+  CHECK(file["checks"][0]["verdict"] == "same");
+  CHECK(file["remarks"][0]["line"] == 1);
+}
+
+TEST_CASE_METHOD(Shell, "the manual's tables of constructs are the program's") {
+  CHECK(run("mergelint transpile --constructs").out == read_file("docs/constructs.md"));
+}
+
+}  // namespace
+}  // namespace mergelint::test
