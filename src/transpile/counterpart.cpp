@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "dialect/json_syntax.hpp"
 #include "plan/merge_validity.hpp"
 #include "script/ddl.hpp"
 #include "syntax/parser.hpp"
@@ -44,6 +45,7 @@ class Counterpart::Names final : public catalog::Catalog {
       const bool has_placeholder = column.name.find('{') != std::string::npos;
       column.key = keys[column.key] = has_placeholder ? column.key : translated_key(column.name, column.key, job_.to);
       if (!offers(job_.to, Construct::Defaults)) column.default_value = nullptr;
+      if (column.type.kind == TypeKind::Variant && !json_syntax(job_.to).stores_json) column.type = {TypeKind::Text};
       if (column.type.kind != TypeKind::Text) continue;
       column.type = translated_text(job_.from, job_.to, column.type);
       // Nothing is known of the collation of a table that is defined elsewhere.

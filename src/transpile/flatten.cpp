@@ -1,11 +1,204 @@
-// Table functions in FROM.
+// Table functions in FROM: the elements of a JSON array, and of a written list.
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dialect/json_syntax.hpp"
+#include "plan/walk.hpp"
+#include "syntax/ast.hpp"
+#include "text/ascii.hpp"
 #include "transpile/block.hpp"
+#include "transpile/json_access.hpp"
+#include "value/function.hpp"
 
 namespace mergelint::transpile {
+namespace {
 
-void write_expansion(Writer& /*writer*/, const plan::Rel& rel, const plan::Join::Step* /*step*/, Block& /*block*/) {
-  refuse("this table function is not translated", rel.span);
+[[noreturn]] void refuse_function(Span span) { refuse("this table function is not translated", span); }
+
+/// What the original expands, and its columns.
+struct Array {
+  JsonAccess access;
+  plan::ColumnId element = 0;
+  plan::ColumnId position = 0;
+  int first_position = 0;
+  bool outer = false;
+  /// What the original makes of a value that is no array, if that is rows.
+  std::string_view otherwise;
+};
+
+/// The constant of one of FLATTEN's options.
+Value option(const Writer& writer, const plan::Expand& expand, size_t index, Span span) {
+  const std::optional<Value> known = folded(*expand.arguments[index], writer.from);
+  if (!known || known->is_null()) refuse_function(span);
+  return *known;
+}
+
+Array flattened(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
+  const std::string mode = to_lower(to_text(option(writer, expand, 4, rel.span)));
+  if (option(writer, expand, 3, rel.span).is_true() || mode == "object")
+    refuse("only a FLATTEN of one array is translated", rel.span);
+  Array array{.access = as_json_access(writer, *expand.arguments[0]),
+              .element = rel.columns[4],
+              .position = rel.columns[3],
+              .outer = option(writer, expand, 2, rel.span).is_true(),
+              .otherwise = mode == "array" ? "" : of_members};
+  append_path(array.access.path, to_text(option(writer, expand, 1, rel.span)), rel.span);
+  return array;
+}
+
+Array unnested(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
+  if (!is_json(writer.statement.columns[rel.columns[0]].type, writer.from))
+    refuse("typed arrays and structures are not translated", rel.span);
+  const auto* call = expand.arguments[0]->as<plan::Call>();
+  const auto* cast = expand.arguments[0]->as<plan::Cast>();
+  if (call == nullptr && cast == nullptr) refuse_function(rel.span);
+  const std::string_view policy = call != nullptr ? call->function->name : "";
+  Array array{as_json_access(writer, call != nullptr ? *call->arguments[0] : *cast->operand), rel.columns[0],
+              rel.columns[1], expand.first_position};
+  if (policy == "json_array_or_members") array.otherwise = of_members;
+  if (policy == "json_array_or_itself") array.otherwise = of_itself;
+  return array;
+}
+
+/// How often each column is read, and how often that is for the text of a scalar.
+struct Reads {
+  std::map<plan::ColumnId, int> all;
+  std::map<plan::ColumnId, int> as_scalar;
+};
+
+Reads count_reads(const Writer& writer) {
+  Reads reads;
+  plan::walk(writer.statement, {.expr = [&](const plan::Expr& expr) {
+               if (const auto* column = expr.as<plan::ColumnRef>()) ++reads.all[column->id];
+               const auto* cast = expr.as<plan::Cast>();
+               const std::optional<JsonAccess> access = json_access(writer, expr);
+               const bool takes_scalar = access && access->path.empty() && access->gives == JsonAccess::Gives::Scalar;
+               const plan::Expr* read = cast != nullptr ? cast->operand.get() : (takes_scalar ? access->root : nullptr);
+               if (const auto* column = read != nullptr ? read->as<plan::ColumnRef>() : nullptr)
+                 ++reads.as_scalar[column->id];
+             }});
+  return reads;
+}
+
+std::string wanted_alias(const Writer& writer, const plan::Rel& rel) {
+  const auto found = writer.from_items.find(&rel);
+  if (found == writer.from_items.end() || !found->second->alias) return "item";
+  const ast::Name& alias = *found->second->alias;
+  // Some engines make more names out of it.
+  return is_plain_key(spell(alias, writer.to)) ? alias.text : "item";
+}
+
+Sql position_of(const JsonElements& elements, int first) {
+  constexpr std::string_view from_one = " - 1";
+  const std::string& sql = elements.position;
+  if (!sql.ends_with(from_one)) return first == 0 ? Sql{sql} : Sql{sql + " + 1", Binds::Sum};
+  return first == 0 ? Sql{sql, Binds::Sum} : Sql{sql.substr(0, sql.size() - from_one.size())};
+}
+
+/// Where the engine keeps JSON as text, so must this be.
+Sql element_of(const Writer& writer, const JsonDocument& element, bool only_as_scalar, bool as_scalar, Span span) {
+  const JsonSyntax& syntax = json_syntax(writer.to);
+  if (syntax.stores_json) return {element.sql};
+  if (!element.is_text) return {fmt::format(fmt::runtime(syntax.serialize), fmt::arg("json", element.sql))};
+  if (as_scalar && !only_as_scalar && element.scalar != element.sql)
+    writer.lacks("element that is both a scalar and an object", span);
+  return {only_as_scalar ? element.scalar : element.sql};
+}
+
+/// `CROSS JOIN` or `CROSS APPLY`, which the first table of FROM goes without.
+std::string_view without_joiner(const Writer& writer, std::string_view join, Span span) {
+  if (!join.starts_with("CROSS ")) writer.lacks("such a table function at the start of FROM", span);
+  return join.substr(join.find(' ', join.find(' ') + 1) + 1);
+}
+
+void add_elements(Writer& writer, const plan::Rel& rel, const Array& array, Block& block) {
+  Reads reads = count_reads(writer);
+  for (const plan::ColumnId id : rel.columns) {
+    if (id != array.element && id != array.position && reads.all[id] > 0) {
+      refuse(fmt::format("of the columns of FLATTEN only VALUE and INDEX are translated, not {}",
+                         to_upper(writer.statement.columns[id].name)),
+             rel.span);
+    }
+    writer.bindings[id] = {{"NULL"}};
+  }
+  const std::string_view own = json_syntax(writer.to).elements.otherwise;
+  if (own != array.otherwise) {
+    writer.job.remark(Remark::Level::Note,
+                      fmt::format("what is flattened is taken to be an array: {} gives {}, and {} does not",
+                                  engine_name(array.otherwise.empty() ? writer.to : writer.from),
+                                  array.otherwise.empty() ? own : array.otherwise,
+                                  engine_name(array.otherwise.empty() ? writer.from : writer.to)),
+                      rel.span);
+  }
+
+  JsonDocument document = json_document(writer, array.access);
+  // A bare name could be one of the function's own columns.
+  if (const auto* column = array.access.root->as<plan::ColumnRef>();
+      column != nullptr && !column->guessed && !writer.bindings[column->id].name.empty()) {
+    document.sql = writer.bindings[column->id].sql.text;
+  }
+  const std::string alias = claim_qualifier(writer, wanted_alias(writer, rel));
+  const bool numbered = reads.all[array.position] > 0;
+  const JsonElements elements =
+      json_elements_sql(writer.to, document, array.access.path, {alias, numbered, array.outer});
+  const int as_scalar = reads.as_scalar[array.element];
+  writer.bindings[array.element] = {
+      element_of(writer, elements.element, as_scalar == reads.all[array.element], as_scalar > 0, rel.span)};
+  if (numbered) writer.bindings[array.position] = {position_of(elements, array.first_position)};
+
+  block.ranges.push_back({.qualifier = alias, .columns = rel.columns});
+  if (block.from.empty()) {
+    block.from = without_joiner(writer, elements.join, rel.span);
+  } else {
+    block.from +=
+        elements.join.starts_with(',') ? elements.join : "\n" + writer.comments.anchored(rel.span, elements.join);
+  }
+}
+
+/// UNNEST of a list that is written out is a table of its items.
+void add_list(Writer& writer, const plan::Rel& rel, const plan::Call& list, Block& block) {
+  const bool reads_rows =
+      std::ranges::any_of(list.arguments, [](const plan::ExprPtr& item) { return !plan::columns_read(*item).empty(); });
+  if (reads_rows || list.arguments.empty()) refuse("only a list of constants is translated here", rel.span);
+  Block rows{.stage = Block::Stage::Combined};
+  for (const plan::ColumnId id : rel.columns) {
+    rows.items.push_back(
+        {.id = id, .sql = {fmt::format("column{}", rows.items.size() + 1)}, .name = name_of(writer, id)});
+  }
+  int position = rel.as<plan::Expand>()->first_position;
+  for (const plan::ExprPtr& item : list.arguments)
+    rows.rows.push_back({value(writer, *item).text, std::to_string(position++)});
+  const Range& range = block.ranges.emplace_back(close(writer, rows, wanted_alias(writer, rel), {}));
+  block.from += (block.from.empty() ? "" : "\nCROSS JOIN ") + range.sql;
+  block.ranges.back().exact = false;
+}
+
+}  // namespace
+
+void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Step* step, Block& block) {
+  using Kind = plan::Join::Kind;
+  const plan::Expand& expand = *rel.as<plan::Expand>();
+  const bool is_left = step != nullptr && step->kind == Kind::Left;
+  const plan::ExprPtr on = step != nullptr ? step->condition : nullptr;
+  const bool always = !on || folded(*on, writer.from).value_or(Value()).is_true();
+  if (step != nullptr && step->kind != Kind::Inner && !(is_left && always))
+    refuse("this join to a table function is not translated", step->span);
+
+  const bool unnests = expand.kind == plan::Expand::Kind::Unnest;
+  const auto* list = unnests ? expand.arguments[0]->as<plan::Call>() : nullptr;
+  if (list != nullptr && list->function->name == "array") {
+    add_list(writer, rel, *list, block);
+  } else if (unnests || expand.kind == plan::Expand::Kind::Flatten) {
+    Array array = unnests ? unnested(writer, rel, expand) : flattened(writer, rel, expand);
+    array.outer = array.outer || is_left;
+    add_elements(writer, rel, array, block);
+  } else {
+    refuse_function(rel.span);
+  }
+  if (!always) block.where = both(block.where, condition(writer, on));
 }
 
 }  // namespace mergelint::transpile

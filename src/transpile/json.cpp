@@ -1,36 +1,226 @@
-// JSON values and paths.
+// JSON values, paths and casts.
 
-#include "transpile/writer.hpp"
+#include <fmt/core.h>
+
+#include "dialect/json_syntax.hpp"
+#include "dialect/semantics.hpp"
+#include "transpile/json_access.hpp"
+#include "value/cast.hpp"
 #include "value/function.hpp"
+#include "value/variant.hpp"
 
 namespace mergelint::transpile {
 namespace {
 
+using Gives = JsonAccess::Gives;
+
+const Type text_type{TypeKind::Text};
+
 [[noreturn]] void refuse_json(Span span) { refuse("this use of JSON is not translated", span); }
 
-bool is_json(const plan::ExprPtr& expr) { return expr->type.kind == TypeKind::Variant; }
+Sql fill_named(std::string_view form, const char* name, const Sql& argument) {
+  return {fmt::format(fmt::runtime(form), fmt::arg(name, argument.text))};
+}
+
+class JsonWriter {
+ public:
+  JsonWriter(Writer& writer, Span span) : writer_(writer), syntax_(json_syntax(writer.to)), span_(span) {}
+
+  Sql constant(const Value& json) const {
+    if (json.is_null()) return {"NULL"};
+    if (json.kind() != TypeKind::Variant) return literal(writer_, json);
+    return parse(text_literal(writer_, to_json(json)), true);
+  }
+
+  /// `is_valid` says that the text is known to be JSON.
+  Sql parse(const Sql& text, bool is_valid) const {
+    if (syntax_.stores_json) return fill_named(syntax_.parse, "text", text);
+    return is_valid || syntax_.parse.empty()
+               ? text
+               : fill_named(syntax_.serialize, "json", fill_named(syntax_.parse, "text", text));
+  }
+
+  Sql try_parse(const Sql& text) const {
+    if (syntax_.try_parse.empty()) writer_.lacks("way to read JSON that gives NULL for other texts", span_);
+    return fill_named(syntax_.try_parse, "text", text);
+  }
+
+  Sql read(const JsonAccess& access) const {
+    const JsonDocument document = json_document(writer_, access);
+    switch (access.gives) {
+      case Gives::Json: return item(access, document);
+      case Gives::Text: return any_text(access, document);
+      case Gives::Scalar: return scalar_only(access, document);
+      case Gives::Container: break;
+    }
+    if (!syntax_.item_skips_scalars || !json_syntax(writer_.from).item_skips_scalars) refuse_json(span_);
+    return {json_text_sql(writer_.to, document, access.path)};
+  }
+
+  /// Goes by the scalar's text, which every engine can give. A container fails or is NULL, as the new engine has it.
+  Sql cast(const JsonAccess& access, const Type& type, bool null_on_failure) const {
+    if (type.kind == TypeKind::Binary || type.kind == TypeKind::Other) refuse_json(span_);
+    if (type.kind == TypeKind::Text) return convert(writer_, read(access), text_type, type, span_, null_on_failure);
+    const Sql text = scalar(access, json_document(writer_, access));
+    const std::string castable = json_castable_sql(writer_.to, text.text, type);
+    return convert(writer_, castable == text.text ? text : Sql{castable}, text_type, type, span_, null_on_failure);
+  }
+
+  Sql serialized(const plan::Expr& json) const {
+    if (writer_.from != writer_.to) {
+      writer_.job.remark(
+          Remark::Level::Warning,
+          fmt::format("{} writes an object's JSON with its own blanks and order of keys", writer_.engine()), span_);
+    }
+    const Sql sql = value(writer_, json);
+    return syntax_.stores_json ? fill_named(syntax_.serialize, "json", sql) : sql;
+  }
+
+ private:
+  /// Arrows are operators, which the engines rank differently.
+  Sql path_sql(const std::string& sql, bool has_operator) const {
+    return {sql, has_operator && syntax_.paths == JsonSyntax::Paths::Arrows ? Binds::Mixed : Binds::Atom};
+  }
+
+  Sql item(const JsonAccess& access, const JsonDocument& document) const {
+    if (syntax_.item_skips_scalars && !access.path.empty()) {
+      writer_.job.remark(
+          Remark::Level::Warning,
+          fmt::format("{} passes on only objects and arrays as JSON: a path without a cast is NULL for a scalar",
+                      writer_.engine()),
+          span_);
+    }
+    const Sql json = path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty());
+    return syntax_.stores_json ? json : fill_named(syntax_.serialize, "json", json);
+  }
+
+  Sql scalar(const JsonAccess& access, const JsonDocument& document) const {
+    if (access.path.empty() && syntax_.item_skips_scalars && document.scalar.empty()) {
+      writer_.lacks("JSON value that is a scalar: put the cast on the path", span_);
+    }
+    return path_sql(json_scalar_sql(writer_.to, document, access.path, text_type), true);
+  }
+
+  Sql any_text(const JsonAccess& access, const JsonDocument& document) const {
+    Sql text = scalar(access, document);
+    if (!syntax_.scalar_skips_containers || (access.path.empty() && !document.scalar.empty())) return text;
+    return function_call("COALESCE", std::vector<Sql>{text, {json_text_sql(writer_.to, document, access.path)}});
+  }
+
+  Sql scalar_only(const JsonAccess& access, const JsonDocument& document) const {
+    Sql text = scalar(access, document);
+    if (syntax_.scalar_skips_containers) return text;
+    if (syntax_.is_scalar.empty()) writer_.lacks("way to read a path that gives NULL for an object", span_);
+    const Sql test{fill_named(syntax_.is_scalar, "item", item(access, document)).text, Binds::Predicate};
+    return {fmt::format("CASE WHEN {} THEN {} END", test.text, text.text)};
+  }
+
+  Writer& writer_;
+  const JsonSyntax& syntax_;
+  Span span_;
+};
+
+/// From JSON to another type.
+Sql from_json(Writer& writer, const plan::Expr& json, const Type& type, bool null_on_failure, Span span) {
+  const JsonWriter out(writer, span);
+  if (type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_unwrap) {
+    return convert(writer, out.serialized(json), text_type, type, span);
+  }
+  JsonAccess access = as_json_access(writer, json);
+  access.gives = Gives::Text;
+  return out.cast(access, type, null_on_failure);
+}
+
+/// From another type to JSON.
+Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool null_on_failure, Span span) {
+  if (!is_json(type, writer.from)) refuse("typed arrays and structures are not translated", span);
+  const JsonWriter out(writer, span);
+  const bool parses = expr.type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_wrap;
+  const std::optional<Value> known = folded(expr, writer.from);
+  const std::optional<Value> json = known ? try_cast(*known, type, writer.from) : std::nullopt;
+  if (json) return parses && !json->is_null() ? out.parse(value(writer, expr), true) : out.constant(*json);
+  if (!parses) refuse("only a constant or a text is translated into JSON", span);
+  return null_on_failure ? out.try_parse(value(writer, expr)) : out.parse(value(writer, expr), false);
+}
+
+std::optional<Sql> lower_cast(Writer& writer, const plan::Expr& expr, const plan::Cast& cast) {
+  const plan::Expr& operand = *cast.operand;
+  const bool is_from_json = operand.type.kind == TypeKind::Variant;
+  if (is_from_json && expr.type.kind == TypeKind::Variant) {
+    if (!is_json(operand.type, writer.from) || !expr.type.name.empty()) refuse_json(expr.span);
+    return value(writer, operand);
+  }
+  if (is_from_json) return from_json(writer, operand, expr.type, cast.null_on_failure, expr.span);
+  if (expr.type.kind == TypeKind::Variant)
+    return into_json(writer, operand, expr.type, cast.null_on_failure, expr.span);
+  // OPENJSON gives a position as a text.
+  const auto* inner = operand.as<plan::Cast>();
+  if (inner != nullptr && expr.type.kind == TypeKind::Integer && inner->operand->type.kind == TypeKind::Integer && is_array_column(writer, *inner->operand)) {
+    return value(writer, *inner->operand);
+  }
+  const std::optional<JsonAccess> access = json_access(writer, operand);
+  if (!access || access->gives == Gives::Container) return std::nullopt;
+  return JsonWriter(writer, expr.span).cast(*access, expr.type, cast.null_on_failure);
+}
+
+std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
+  const JsonWriter out(writer, expr.span);
+  const std::string_view name = call.function->name;
+  if (const std::optional<JsonAccess> access = json_access(writer, expr)) return out.read(*access);
+  const bool reads_json =
+      call.function->parameter_kind(0) == TypeKind::Variant || name.starts_with("json") || name == "utc_timestamp";
+  if (!reads_json && expr.type.kind != TypeKind::Variant) return std::nullopt;
+  if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, writer.from))
+    refuse("typed arrays and structures are not translated", expr.span);
+
+  const std::optional<Value> known = folded(expr, writer.from);
+  const bool is_valid = known && !known->is_null();
+  if (name == "parse_json" && (is_valid || call.arguments[0]->as<plan::Constant>() == nullptr)) {
+    return out.parse(as_text(writer, *call.arguments[0]), is_valid);
+  }
+  if (known) return out.constant(*known);
+  if (name == "try_parse_json") return out.try_parse(as_text(writer, *call.arguments[0]));
+  if (name == "to_json" || name == "json_serialize") return out.serialized(*call.arguments[0]);
+  if (name == "json_serialize_nulls")
+    return function_call("COALESCE", std::vector<Sql>{out.serialized(*call.arguments[0]), {"'null'"}});
+  if (name == "utc_timestamp") {
+    const Sql text = as_text(writer, *call.arguments[0]);
+    if (std::optional<Sql> own = try_call(writer, name, {text})) return own;
+    return cast_to(writer, {json_castable_sql(writer.to, text.text, expr.type)}, expr.type, expr.span);
+  }
+  refuse_json(expr.span);
+}
 
 }  // namespace
 
 std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
-  if (const auto* cast = expr.as<plan::Cast>();
-      cast != nullptr && (is_json(cast->operand) || expr.type.kind == TypeKind::Variant)) {
-    refuse_json(expr.span);
+  if (const auto* cast = expr.as<plan::Cast>()) return lower_cast(writer, expr, *cast);
+  if (const auto* call = expr.as<plan::Call>()) return lower_call(writer, expr, *call);
+  if (const auto* test = expr.as<plan::Compare>()) {
+    for (const plan::ExprPtr& side : {test->left, test->right}) require_comparable_json(writer, side->type, expr.span);
   }
-  const auto* node = expr.as<plan::Call>();
-  if (node == nullptr) return std::nullopt;
-  const bool reads_json =
-      node->function->parameter_kind(0) == TypeKind::Variant || node->function->name.starts_with("json");
-  if (!reads_json && expr.type.kind != TypeKind::Variant) return std::nullopt;
-  if (const std::optional<Value> known = folded(expr, writer.from)) return literal(writer, *known, expr.type);
-  refuse_json(expr.span);
+  if (const auto* list = expr.as<plan::InList>()) require_comparable_json(writer, list->operand->type, expr.span);
+  const auto* constant = expr.as<plan::Constant>();
+  if (constant == nullptr || constant->value.kind() != TypeKind::Variant) return std::nullopt;
+  if (!is_json(expr.type, writer.from)) refuse("typed arrays and structures are not translated", expr.span);
+  return JsonWriter(writer, expr.span).constant(constant->value);
 }
 
 Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column) {
-  const bool is_kept =
-      column.kind == expr.type.kind || column.kind == TypeKind::Unknown || expr.type.kind == TypeKind::Unknown;
-  if (!is_kept) refuse_json(expr.span);
-  return value(writer, expr);
+  if (column.kind == expr.type.kind || column.kind == TypeKind::Unknown || expr.type.kind == TypeKind::Unknown)
+    return value(writer, expr);
+  if (column.kind == TypeKind::Variant) return into_json(writer, expr, column, false, expr.span);
+  const Type unsized{.kind = TypeKind::Text, .name = column.name};
+  return from_json(writer, expr, column.kind == TypeKind::Text ? unsized : column, false, expr.span);
+}
+
+void require_comparable_json(const Writer& writer, const Type& type, Span span) {
+  const bool is_alike =
+      writer.from == writer.to || (json_syntax(writer.from).compares_values && json_syntax(writer.to).compares_values);
+  if (type.kind != TypeKind::Variant || is_alike) return;
+  refuse(fmt::format("{} does not compare or sort JSON as {} does: cast it to a type first", writer.engine(),
+                     engine_name(writer.from)),
+         span);
 }
 
 }  // namespace mergelint::transpile

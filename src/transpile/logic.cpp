@@ -52,6 +52,7 @@ Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated)
 }
 
 Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
+  require_comparable_json(writer, type, span);
   if (type.kind != TypeKind::Text || sql.text == "NULL" || type.name == "uuid") return sql;
   if (writer.job.options.plain_comparisons && type.collation.empty() && !type.padded) return sql;
   const TextComparison rule = text_comparison(writer.from, type);

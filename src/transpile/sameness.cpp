@@ -10,7 +10,10 @@ namespace {
 
 Value plain(const Value& cell) {
   if (cell.kind() == TypeKind::Boolean) return Value::integer(cell.as_boolean() ? 1 : 0);
-  return cell.kind() == TypeKind::Variant ? Value::text(to_json(cell)) : cell;
+  // Where JSON is kept as text, it keeps its blanks too.
+  const bool may_be_json = cell.kind() == TypeKind::Text && cell.as_text().find_first_of("{[") == 0;
+  const Value json = may_be_json ? parse_json(cell.as_text()).value_or(cell) : cell;
+  return json.kind() == TypeKind::Variant ? Value::text(to_json(json)) : cell;
 }
 
 bool is_close(const Value& a, const Value& b) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/type_names.hpp"
 #include "text/ascii.hpp"
@@ -27,6 +28,7 @@ Type nearest(const Writer& writer, Type type, Span span) {
   }
   if (type.kind == TypeKind::Time && find_type_spelling(writer.to, BaseType::Time) == nullptr)
     writer.lacks("TIME type", span);
+  if (type.kind == TypeKind::Variant && !json_syntax(writer.to).stores_json) return {TypeKind::Text};
   if (type.kind == TypeKind::Variant && !semantics(writer.to).variant_arrays) type.name.clear();
   if (type.kind == TypeKind::Timestamp) type.name.clear();
   if (type.kind == TypeKind::Timestamp || type.kind == TypeKind::Time) {

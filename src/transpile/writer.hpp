@@ -159,6 +159,8 @@ Sql concatenate(const Writer& writer, const std::vector<Sql>& parts);
 std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr);
 /// A JSON value as it is stored in a column of this type, or another value in a JSON column.
 Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column);
+/// Refuses JSON that is to be compared, sorted or grouped, unless both engines do that by its value.
+void require_comparable_json(const Writer& writer, const Type& type, Span span);
 
 // aggregates.cpp
 Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over = {});

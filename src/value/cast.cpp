@@ -290,6 +290,9 @@ class Caster {
     }
     const bool wants_array = to_.name == "array";
     if (has_shape(value, wants_array ? VariantShape::Array : VariantShape::Object)) return value;
+    const bool is_other_json = wants_array && value.kind() == TypeKind::Variant;
+    if (!engine_.variant_arrays && is_other_json)
+      return has_shape(value, VariantShape::Null) ? Value() : std::optional<Value>();
     if (!engine_.variant_arrays) unmodelled(value);
     if (has_shape(value, VariantShape::Null)) return Value();
     return wants_array ? make_array({to_variant(value)}) : std::optional<Value>();

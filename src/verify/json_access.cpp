@@ -63,7 +63,9 @@ std::optional<JsonPath> accessed_part(const Function& function, std::span<const 
   if (other_arguments.empty()) {
     for (const JsonPath& shape : {JsonPath{"key"}, JsonPath{std::nullopt}}) {
       const Value container = wrap(marked, shape);
-      if (call(function, container, {}, dialect) == container) return JsonPath{};
+      const Value result = call(function, container, {}, dialect);
+      if (result == container || (function.name.starts_with("json") && result == Value::text(to_json(container))))
+        return JsonPath{};
     }
     return std::nullopt;
   }

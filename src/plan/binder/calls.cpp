@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "dialect/semantics.hpp"
 #include "plan/binder/binder.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
@@ -69,6 +70,14 @@ ExprPtr special_form(Binder& binder, std::string_view name, const std::vector<Ex
   if (name == "equal_null" && count == 2) {
     return make_compare(binder, CompareOp::NotDistinct, arguments[0], arguments[1], span);
   }
+  const bool reads_array = (name == "json_query_array" || name == "json_extract_array") && (count == 1 || count == 2);
+  if (reads_array && arguments[0]->type.kind != TypeKind::Text) {
+    const ExprPtr item = count == 1 ? arguments[0] : make_call(binder, "json path", arguments, span);
+    return make_call(binder, "json array or null", {item}, span);
+  }
+  const bool writes_struct = (name == "to_json" || name == "to_json_string") && count == 1 &&
+                             !semantics(binder.dialect).variant_arrays && arguments[0]->type != Type{TypeKind::Variant};
+  if (writes_struct) return make_opaque(name, arguments, true, span);
   if (name == "merge_action" && count == 0 && binder.merge_action) return binder.read(*binder.merge_action, span);
   if (name == "nextval" && count == 1) {
     const auto* sequence = arguments[0]->as<Constant>();

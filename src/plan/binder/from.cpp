@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "plan/binder/binder.hpp"
+#include "dialect/json_syntax.hpp"
+#include "plan/binder/json_rows.hpp"
 #include "text/overloaded.hpp"
 
 namespace mergelint::plan {
@@ -154,7 +155,12 @@ RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast:
   bool named_by_itself = false;
   Bound bound = std::visit(
       Overloaded{
-          [&](const ast::TableRef& ref) { return bind_table_ref(binder, lateral, ref, naming); },
+          [&](const ast::TableRef& ref) {
+            const bool is_array = relation.alias && json_syntax(binder.dialect).elements.by_name &&
+                                  names_a_column(binder, lateral, ref.name);
+            return is_array ? bind_named_array(binder, Scope(lateral), ref.name, *relation.alias)
+                            : bind_table_ref(binder, lateral, ref, naming);
+          },
           [&](const ast::Stage&) { return read_stage(binder, relation.span); },
           [&](const ast::Derived& derived) {
             return bind_query(binder, derived.lateral ? lateral : scope.outer, *derived.query);

@@ -132,6 +132,8 @@ ExprPtr whole_row(Binder& binder, const Scope& scope, const ast::Name& name) {
   if (!binder.facts.whole_row_values) return nullptr;
   for (const Range& range : scope.ranges) {
     if (!range.is_named(name.key) || (!range.table_id.empty() && range.is_open())) continue;
+    // The row of a function that gives one value is that value.
+    if (range.columns.size() == 1 && range.columns.front().value) return range.columns.front().value;
     std::vector<ExprPtr> columns;
     columns.reserve(range.columns.size());
     for (const Visible& column : range.columns) columns.push_back(binder.read(column.id));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "plan/binder/binder.hpp"
+#include "plan/binder/json_rows.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -56,7 +56,8 @@ Bound unnest(Binder& binder, const Scope& scope, const ast::Expr& array, int fir
   Expand expand{Expand::Kind::Unnest, {bind_expr(binder, scope, array)}, first_position};
   expect_kind(binder, *expand.arguments.front(), TypeKind::Variant, Strength::Strong);
   Bound bound;
-  add_output(binder, bound, plain_name("unnest"), {}, span);
+  add_output(binder, bound, plain_name("unnest"),
+             {holds_json(array, *expand.arguments.front()) ? TypeKind::Variant : TypeKind::Unknown}, span);
   add_output(binder, bound, plain_name(first_position == 0 ? "offset" : "ordinality"),
              default_type(binder.dialect, TypeKind::Integer), span);
   return finish(std::move(bound), std::move(expand), span);
@@ -136,10 +137,19 @@ bool reads_outside_rows(const ast::Call& call) {
 
 Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFunction& function,
                           const ast::Relation& relation) {
-  std::optional<Bound> modelled = modelled_rows(binder, scope, function.call, function.numbering, relation.span);
-  const std::vector<ast::Name>& names = relation.column_aliases;
-  if (names.empty() && reads_outside_rows(function.call)) return read_stage(binder, relation.span);
   const bool numbered = function.numbering != ast::TableFunction::Numbering::None;
+  const std::vector<ast::Name>& names = relation.column_aliases;
+  std::optional<Bound> of_json;
+  if (function.defined_columns.empty()) of_json = bind_json_rows(binder, scope, function.call, numbered, relation.span);
+  if (of_json && names.size() <= of_json->columns.size()) {
+    for (size_t i = 0; i < names.size(); ++i) {
+      of_json->columns[i].name = names[i].text;
+      of_json->columns[i].key = names[i].key;
+    }
+    return *of_json;
+  }
+  std::optional<Bound> modelled = modelled_rows(binder, scope, function.call, function.numbering, relation.span);
+  if (names.empty() && reads_outside_rows(function.call)) return read_stage(binder, relation.span);
   const bool is_unnest = modelled && modelled->rel->as<Expand>()->kind == Expand::Kind::Unnest;
   if (is_unnest && !numbered) modelled->columns.pop_back();
   if (!modelled || names.size() > modelled->columns.size()) {
@@ -168,9 +178,11 @@ ExprPtr bind_expansion(Binder& binder, const Scope& scope, const ast::Call& call
   const std::string name = function_name(call);
   if (scope.select == nullptr || !returns_rows(name)) return nullptr;
   std::optional<Bound> rows = modelled_rows(binder, scope, call, ast::TableFunction::Numbering::None, span);
+  if (!rows && name != "variant_explode") rows = bind_json_rows(binder, scope, call, false, span);
   if (!rows) rows = read_unmodelled(binder, fmt::format("the set-returning function {}", name), span);
   scope.select->expansions.push_back(rows->rel);
-  return binder.read(rows->columns.front().id, span);
+  const Visible& value = rows->columns.front();
+  return value.value ? value.value : binder.read(value.id, span);
 }
 
 }  // namespace mergelint::plan

@@ -21,10 +21,11 @@ std::span<const Function> pattern_functions();
 std::span<const Function> digest_functions();
 std::span<const Function> date_functions();
 std::span<const Function> variant_functions();
+std::span<const Function> json_read_functions();
 
-inline constexpr std::array families = {operator_functions,   choice_functions, number_functions,
-                                        conversion_functions, text_functions,   pattern_functions,
-                                        digest_functions,     date_functions,   variant_functions};
+inline constexpr std::array families = {operator_functions, choice_functions,   number_functions, conversion_functions,
+                                        text_functions,     pattern_functions,  digest_functions, date_functions,
+                                        variant_functions,  json_read_functions};
 
 /// The traits in which a function departs from the usual: strict, never NULL, and unable to fail.
 enum Trait : unsigned { TakesNulls = 1U, MayBeNull = 2U, MayFail = 4U, ReadsClock = 8U, IsRandom = 16U };

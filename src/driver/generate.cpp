@@ -1,0 +1,104 @@
+#include "driver/generate.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/check.hpp"
+#include "generate/generate.hpp"
+#include "project/paths.hpp"
+#include "script/timeline.hpp"
+#include "syntax/scanner.hpp"
+#include "text/split.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+constexpr std::string_view script_name = "<generated>.sql";
+
+project::Overlay unsaved(const std::string& location, std::string sql) {
+  return {{location, SourceFile::from_bytes(std::string(script_name), std::move(sql))}};
+}
+
+/// Unless the user or the project says, the dialect is that of the file with the target's DDL.
+project::DialectChoice choose_dialect(const project::Workspace& workspace, const project::Document& probe,
+                                      const std::string& target) {
+  const project::DialectChoice& own = probe.dialect();
+  const ast::QualifiedName name = syntax::parse_name(target, own.dialect);
+  if (own.stated || own.dialect != default_dialect || name.empty()) return own;
+  const script::Timeline timeline(probe.script(), probe.library());
+  const Span origin = timeline.catalog_before(0)->find(name)->origin;
+  const SourceFile* file = origin ? origin.place().file : nullptr;
+  if (file == nullptr) return own;
+  const project::DialectChoice& theirs = workspace.open(file->path()).dialect();
+  if (theirs.dialect == own.dialect) return own;
+  return {theirs.dialect, theirs.stated, fmt::format("that of {}", file->path())};
+}
+
+std::string_view role_name(generate::Role role) {
+  using enum generate::Role;
+  switch (role) {
+    case Key: return "key";
+    case Pruning: return "pruning";
+    case Copied: return "copied";
+    case InsertOnly: return "insert-only";
+    case InsertedAt: return "inserted-at";
+    case UpdatedAt: return "updated-at";
+    case ValidFrom: return "valid-from";
+    case ValidTo: return "valid-to";
+    case Current: return "current";
+    case Untouched: break;
+  }
+  return "untouched";
+}
+
+/// The flag that does what a rule asks for.
+std::string_view way_out(std::string_view rule) {
+  if (rule == "multi-match" || rule == "duplicate-insert")
+    return "; choose each key's row with --latest-by, or widen --key";
+  if (rule == "unproven-source-key") return "; if it has more, choose each key's row with --latest-by";
+  if (rule == "missing-pruning-column") return "; if it never changes for a key, pass it as --prune-by";
+  return "";
+}
+
+void check_result(const project::Document& document, const generate::Load& load, Generation& result) {
+  for (const PlacedFinding& finding : check_file(document, {.jobs = 1}).findings) {
+    const bool is_advice = finding.severity < lint::Severity::Warning;
+    // The rows that open versions share a NULL merge key, and one row closes one version among many.
+    const bool is_by_design =
+        load.history && (finding.rule == "target-fanout" || (finding.rule == "unproven-source-key" && load.ranks));
+    if (is_advice && is_by_design) continue;
+    const bool names_merge_key = load.history && finding.rule == "unproven-source-key";
+    const std::string message = names_merge_key ? "nothing shows that the source has one row per key" : finding.message;
+    (is_advice ? result.notes : result.errors)
+        .push_back(fmt::format("{} [{}]{}", message, finding.rule, way_out(finding.rule)));
+  }
+}
+
+}  // namespace
+
+Generation generate_merge(const generate::Request& request, const project::Options& options) {
+  const std::string location = project::join_path(project::working_folder(), script_name);
+  // Outside a project, DDL is looked for in the working folder, unless --schema says where it is.
+  const project::Workspace workspace(options, {options.schema.empty() ? "." : location},
+                                     unsaved(location, fmt::format("SELECT 1 FROM {}", request.target)));
+  const project::Document& probe = workspace.document_at(location);
+  Generation result{choose_dialect(workspace, probe, request.target)};
+  const Dialect dialect = result.dialect.dialect;
+  try {
+    generate::Generated generated = generate::generate(request, probe.library(), dialect, probe.path());
+    result.notes = std::move(generated.load.notes);
+    const auto checked = workspace.revised(
+        unsaved(location, fmt::format("-- mergelint: dialect {}\n{}", dialect_name(dialect), generated.sql)));
+    check_result(checked->document_at(location), generated.load, result);
+    if (!result.errors.empty()) return result;
+    result.sql = std::move(generated.sql);
+    for (const generate::TargetColumn& each : generated.load.columns) {
+      result.columns.push_back(
+          {each.column.name, std::string(role_name(each.role)), each.field ? each.field->origin() : ""});
+    }
+  } catch (const generate::Refusal& refusal) {
+    for (const std::string_view cause : split(refusal.what(), "\n")) result.errors.emplace_back(cause);
+  }
+  return result;
+}
+
+}  // namespace mergelint::driver

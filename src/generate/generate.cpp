@@ -1,0 +1,111 @@
+#include "generate/generate.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "catalog/declaration.hpp"
+#include "dialect/conditions.hpp"
+#include "dialect/execution.hpp"
+#include "dialect/pipelines.hpp"
+#include "generate/layout.hpp"
+#include "generate/merge_text.hpp"
+#include "generate/task.hpp"
+#include "plan/merge_validity.hpp"
+#include "transpile/translate.hpp"
+
+namespace mergelint::generate {
+namespace {
+
+/// SQL that nobody wrote, among the library's files.
+class Draft {
+ public:
+  Draft(const std::string& path, std::string sql, Dialect dialect, const script::Library& library)
+      : file_(SourceFile::from_bytes(path, std::move(sql))),
+        script_(path, syntax::outline(file_->whole(), dialect)),
+        timeline_(script_, library) {}
+
+  const script::Timeline& timeline() const { return timeline_; }
+
+ private:
+  std::shared_ptr<const SourceFile> file_;
+  script::Script script_;
+  script::Timeline timeline_;
+};
+
+/// The target's DDL, where the sample events gave it, and what the user vouches for by naming a pruning column.
+std::string preamble(Load& load) {
+  std::string sql;
+  if (load.creates_target) {
+    std::vector<std::string> columns;
+    columns.reserve(load.columns.size());
+    for (const TargetColumn& each : load.columns)
+      columns.push_back(each.sql + " " + type_sql(load.dialect, each.column.type));
+    sql = fmt::format("CREATE TABLE {} (\n  {}\n);\n\n", load.target, fmt::join(columns, ",\n  "));
+    load.notes.push_back(fmt::format(
+        "no DDL of {} was found, so it is made from the sample events; rows with a NULL in the key are left out",
+        load.target));
+  }
+  std::vector<std::string> undeclared;
+  for (const TargetColumn* each : load.with(Role::Pruning)) {
+    if (!each->column.immutable) undeclared.push_back(each->sql);
+  }
+  if (!undeclared.empty()) {
+    sql += catalog::declaration_comment(catalog::Declaration::Kind::Immutable, load.target, undeclared) + "\n";
+    load.notes.push_back(
+        fmt::format("a row whose {} changes or is NULL will be inserted a second time", listing(undeclared, "or")));
+  }
+  if (load.one(Role::Pruning) != nullptr && pruning(load.dialect).join_equality == Prunes::No) {
+    load.notes.push_back(
+        fmt::format("{} is not known to skip partitions by a join: see `mergelint rules missing-pruning-bound`",
+                    engine_name(load.dialect)));
+  }
+  return sql;
+}
+
+/// The draft's MERGE, through the transpiler if the engine lacks one of its forms.
+std::string lowered(const script::Timeline& draft, Load& load) {
+  const size_t index = draft.script().statements().size() - 1;
+  if (condition_facts(load.dialect).distinct_from && plan::merge_faults(draft.bind(index)).empty()) {
+    return std::string(draft.script().statements()[index].span.text()) + ";\n";
+  }
+  const transpile::Translation translation =
+      transpile::translate(draft, {.to = load.dialect, .only = index, .cases = 0});
+  for (const transpile::Remark& remark : translation.remarks) {
+    if (remark.level == transpile::Remark::Level::Refusal) throw Refusal(remark.message);
+    if (remark.level == transpile::Remark::Level::Warning) load.notes.push_back(remark.message);
+  }
+  return translation.sql;
+}
+
+std::string with_identity_switch(const std::string& merge, Load& load) {
+  const PipelineFacts& facts = pipeline_facts(load.dialect);
+  if (!load.writes_identity()) return merge;
+  load.notes.push_back(fmt::format(
+      "the source's values go into the identity column of {}; the engine must allow that, and may hand them out again",
+      load.target));
+  if (facts.identity_switch.empty()) return merge;
+  const auto set = [&](std::string_view state) {
+    return fmt::format(fmt::runtime(facts.identity_switch), fmt::arg("table", load.target), fmt::arg("state", state));
+  };
+  return fmt::format("{};\n{}{};\n", set("ON"), merge, set("OFF"));
+}
+
+}  // namespace
+
+Generated generate(const Request& request, const script::Library& library, Dialect dialect, const std::string& path) {
+  try {
+    const Draft empty(path, "SELECT 1", dialect, library);
+    Load load = plan_load(request, *empty.timeline().catalog_before(0), dialect);
+    const std::string before = preamble(load);
+    const MergeText text = merge_text(load);
+    const Draft draft(path, before + text.sql, dialect, library);
+    std::string merge = with_identity_switch(lowered(draft.timeline(), load), load);
+    if (!text.delete_where.empty()) merge.insert(merge.rfind("\nWHEN NOT MATCHED"), "\n  DELETE WHERE " + text.delete_where);
+    std::string sql = before + (request.task.empty() ? merge : task_text(request, load, merge));
+    return {std::move(load), std::move(sql)};
+  } catch (const SqlError& error) {
+    throw Refusal(error.what());
+  }
+}
+
+}  // namespace mergelint::generate

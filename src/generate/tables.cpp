@@ -1,0 +1,137 @@
+#include "generate/tables.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "dialect/constructs.hpp"
+#include "generate/request.hpp"
+#include "plan/bind.hpp"
+#include "syntax/scanner.hpp"
+#include "syntax/style.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+
+namespace mergelint::generate {
+namespace {
+
+bool begins_with_quote(std::string_view text) { return text.find_first_of("\"`[") == 0; }
+
+std::string quoted(std::string_view text, std::string_view key, Dialect dialect) {
+  const Lexicon::NameCase name_case = lexicon(dialect).name_case;
+  std::string exact(text);
+  if (name_case == Lexicon::NameCase::Upper) exact = to_upper(text);
+  if (name_case == Lexicon::NameCase::Lower) exact = to_lower(text);
+  return syntax::spell_name(text, key.starts_with('"') ? std::string(key) : '"' + exact, dialect);
+}
+
+std::string bare_or_quoted(std::string_view text, std::string_view key, Dialect dialect) {
+  return is_reserved_word(dialect, to_lower(text)) ? quoted(text, key, dialect)
+                                                   : syntax::spell_name(text, key, dialect);
+}
+
+bool is_dotted_name(std::string_view typed, Dialect dialect) {
+  FragmentBuilder builder;
+  builder.generate(typed, {});
+  const auto fragment = builder.finish();
+  uint32_t end = 0;
+  for (const syntax::Token& token : syntax::scan(fragment->whole(), dialect)) {
+    if (token.kind == syntax::TokenKind::End) break;
+    const bool is_part = token.kind == syntax::TokenKind::Word || token.kind == syntax::TokenKind::QuotedName;
+    if (token.span.begin != end || !(is_part || token.span.text() == ".")) return false;
+    end = token.span.end;
+  }
+  return end == typed.size() && !typed.empty() && typed.front() != '.' && typed.back() != '.';
+}
+
+void take_view_columns(catalog::Table& view, Dialect dialect) {
+  const plan::Statement bound = plan::bind_query(*view.contents.query, *view.contents.catalog, dialect);
+  const std::vector<catalog::Column> declared = std::exchange(view.columns, {});
+  const std::vector<plan::ColumnId>& results = bound.as<plan::Query>()->rows->columns;
+  view.open = std::ranges::any_of(results, [&](plan::ColumnId id) { return bound.columns[id].rest; });
+  for (size_t i = 0; i < results.size(); ++i) {
+    const plan::Column& result = bound.columns[results[i]];
+    const bool is_renamed = i < view.contents.columns.size();
+    if (result.rest || (result.key.empty() && !is_renamed) || (is_renamed && view.open)) continue;
+    const std::string& key = is_renamed ? view.contents.columns[i] : result.key;
+    const auto own = std::ranges::find(declared, key, &catalog::Column::key);
+    view.columns.push_back(own != declared.end() ? *own : catalog::Column{.name = result.name, .key = key});
+    view.columns.back().type = result.type;
+    view.columns.back().type_known = result.type_known;
+  }
+}
+
+}  // namespace
+
+std::optional<size_t> NamedTable::find(std::string_view typed, Dialect dialect) const {
+  const auto exact = std::ranges::find(table.columns, typed, &catalog::Column::name);
+  if (exact != table.columns.end()) return static_cast<size_t>(exact - table.columns.begin());
+  return find_like(typed_column(typed, dialect));
+}
+
+size_t NamedTable::require(std::string_view typed, std::string_view flag, Dialect dialect) const {
+  if (const std::optional<size_t> index = find(typed, dialect)) return *index;
+  std::vector<std::string_view> names;
+  names.reserve(table.columns.size());
+  for (const catalog::Column& column : table.columns) names.push_back(column.name);
+  throw Refusal(fmt::format("{} names {}, but the columns of {} are {}", flag, typed, sql, fmt::join(names, ", ")));
+}
+
+std::optional<size_t> NamedTable::find_like(const catalog::Column& other) const {
+  if (const std::optional<size_t> index = table.find_column(other.key)) return index;
+  const auto is_alike = [&](const catalog::Column& column) { return equals_ignoring_case(column.name, other.name); };
+  if (std::ranges::count_if(table.columns, is_alike) != 1) return std::nullopt;
+  return static_cast<size_t>(std::ranges::find_if(table.columns, is_alike) - table.columns.begin());
+}
+
+std::string object_sql(std::string_view typed, std::string_view flag, Dialect dialect) {
+  typed = trim(typed);
+  if (!is_dotted_name(typed, dialect)) {
+    throw InputError(fmt::format("{}: '{}' is not a name on {}; a part with blanks or signs needs quotes, as in {}",
+                                 flag, typed, engine_name(dialect), quoted("a b", "\"a b", dialect)));
+  }
+  const ast::QualifiedName name = syntax::parse_name(typed, dialect);
+  std::vector<std::string> parts;
+  bool is_reserved = false;
+  for (const ast::Name& part : name.parts) {
+    parts.push_back(part.placeholder ? part.text : bare_or_quoted(part.text, part.key, dialect));
+    is_reserved = is_reserved || (!part.quoted && parts.back() != part.text);
+  }
+  return is_reserved ? fmt::format("{}", fmt::join(parts, ".")) : std::string(typed);
+}
+
+NamedTable find_table(const catalog::Catalog& catalog, std::string_view typed, std::string_view flag, Dialect dialect) {
+  const auto look_up = [&](const std::string& sql) {
+    return NamedTable{sql, *catalog.find(syntax::parse_name(sql, dialect))};
+  };
+  NamedTable found = look_up(object_sql(typed, flag, dialect));
+  // A shell takes the quotes off "Orders".
+  if (!found.table.defined && typed.find_first_of("\"`[") == std::string_view::npos) {
+    const size_t last = typed.rfind('.') + 1;
+    const std::string name(typed.substr(last));
+    NamedTable exact = look_up(std::string(typed.substr(0, last)) + quoted(name, '"' + name, dialect));
+    if (exact.table.defined) found = std::move(exact);
+  }
+  if (found.table.kind == catalog::Table::Kind::View && found.table.contents.query != nullptr) {
+    take_view_columns(found.table, dialect);
+  }
+  return found;
+}
+
+catalog::Column typed_column(std::string_view typed, Dialect dialect) {
+  typed = trim(typed);
+  if (typed.empty()) throw InputError("a column's name is empty");
+  const ast::QualifiedName name = syntax::parse_name(typed, dialect);
+  if (is_dotted_name(typed, dialect) && name.parts.size() == 1)
+    return {.name = name.last().text, .key = name.last().key};
+  const bool keeps_case = lexicon(dialect).name_case != Lexicon::NameCase::Ignored;
+  return {.name = std::string(typed), .key = keeps_case ? '"' + std::string(typed) : to_lower(typed)};
+}
+
+std::string column_sql(const catalog::Column& column, Dialect dialect) {
+  const bool was_quoted = column.origin && begins_with_quote(column.origin.text());
+  return was_quoted ? quoted(column.name, column.key, dialect) : bare_or_quoted(column.name, column.key, dialect);
+}
+
+}  // namespace mergelint::generate
