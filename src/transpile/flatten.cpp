@@ -1,4 +1,4 @@
-// Table functions in FROM: the elements of a JSON array, and of a written list.
+// Table functions in FROM: the elements of a JSON array, a written list and a short series.
 
 #include <fmt/core.h>
 
@@ -158,22 +158,50 @@ void add_elements(Writer& writer, const plan::Rel& rel, const Array& array, Bloc
   }
 }
 
-/// UNNEST of a list that is written out is a table of its items.
-void add_list(Writer& writer, const plan::Rel& rel, const plan::Call& list, Block& block) {
-  const bool reads_rows =
-      std::ranges::any_of(list.arguments, [](const plan::ExprPtr& item) { return !plan::columns_read(*item).empty(); });
-  if (reads_rows || list.arguments.empty()) refuse("only a list of constants is translated here", rel.span);
-  Block rows{.stage = Block::Stage::Combined};
-  for (const plan::ColumnId id : rel.columns) {
-    rows.items.push_back(
-        {.id = id, .sql = {fmt::format("column{}", rows.items.size() + 1)}, .name = name_of(writer, id)});
-  }
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Of UNNEST over a list that is written out.
+Rows listed_rows(Writer& writer, const plan::Rel& rel, const plan::Call& list) {
+  const auto reads_a_row = [](const plan::ExprPtr& item) { return !plan::columns_read(*item).empty(); };
+  if (list.arguments.empty() || std::ranges::any_of(list.arguments, reads_a_row))
+    refuse("only a list of constants is translated here", rel.span);
+  Rows rows;
   int position = rel.as<plan::Expand>()->first_position;
   for (const plan::ExprPtr& item : list.arguments)
-    rows.rows.push_back({value(writer, *item).text, std::to_string(position++)});
-  const Range& range = block.ranges.emplace_back(close(writer, rows, wanted_alias(writer, rel), {}));
+    rows.push_back({value(writer, *item).text, std::to_string(position++)});
+  return rows;
+}
+
+Rows series_rows(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
+  constexpr int64_t most = 100;
+  const auto refuse_series = [&] {
+    refuse(fmt::format("only a constant series of 1 to {} integers is translated", most), rel.span);
+  };
+  std::vector<Int128> bounds;
+  for (const plan::ExprPtr& argument : expand.arguments) {
+    const Value bound = folded(*argument, writer.from).value_or(Value());
+    if (bound.kind() != TypeKind::Integer) refuse_series();
+    bounds.push_back(bound.as_integer());
+  }
+  const Int128 length = bounds[1] - bounds[0];
+  const Int128 step = bounds[2];
+  if (step == 0 || (length != 0 && (length < 0) != (step < 0)) || length / step >= most) refuse_series();
+  Rows rows;
+  for (Int128 i = 0; i <= length / step; ++i)
+    rows.push_back({std::to_string(static_cast<int64_t>(bounds[0] + i * step))});
+  return rows;
+}
+
+void add_table(Writer& writer, const plan::Rel& rel, Rows rows, Block& block) {
+  Block table{.stage = Block::Stage::Combined};
+  table.rows = std::move(rows);
+  for (const plan::ColumnId id : rel.columns) {
+    table.items.push_back(
+        {.id = id, .sql = {fmt::format("column{}", table.items.size() + 1)}, .name = name_of(writer, id)});
+  }
+  Range& range = block.ranges.emplace_back(close(writer, table, wanted_alias(writer, rel), {}));
+  range.exact = false;
   block.from += (block.from.empty() ? "" : "\nCROSS JOIN ") + range.sql;
-  block.ranges.back().exact = false;
 }
 
 }  // namespace
@@ -190,7 +218,9 @@ void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Ste
   const bool unnests = expand.kind == plan::Expand::Kind::Unnest;
   const auto* list = unnests ? expand.arguments[0]->as<plan::Call>() : nullptr;
   if (list != nullptr && list->function->name == "array") {
-    add_list(writer, rel, *list, block);
+    add_table(writer, rel, listed_rows(writer, rel, *list), block);
+  } else if (expand.kind == plan::Expand::Kind::Series) {
+    add_table(writer, rel, series_rows(writer, rel, expand), block);
   } else if (unnests || expand.kind == plan::Expand::Kind::Flatten) {
     Array array = unnests ? unnested(writer, rel, expand) : flattened(writer, rel, expand);
     array.outer = array.outer || is_left;

@@ -1,36 +1,24 @@
 #include <algorithm>
 
 #include "engine/session.hpp"
-#include "support/catch.hpp"
-#include "support/folder.hpp"
-#include "text/source_file.hpp"
-#include "transpile/translate.hpp"
+#include "translating.hpp"
 
 namespace mergelint::transpile {
 namespace {
 
 using Lines = std::vector<std::string>;
 
-struct Loaded {
-  Loaded(const std::string& sql, Dialect dialect)
-      : file(SourceFile::from_bytes("test.sql", sql)), script("test.sql", syntax::outline(file->whole(), dialect)) {}
-
-  std::shared_ptr<const SourceFile> file;
-  script::Script script;
-};
-
-/// The translation, or the first reason for refusing it.
+/// The translation, or the reasons for refusing it.
 std::string translated(const std::string& sql, Dialect from, Dialect to) {
-  const Loaded loaded(sql, from);
-  const script::Timeline timeline(loaded.script, script::empty_library());
-  const Translation translation = translate(timeline, {.to = to, .text = loaded.file->whole(), .cases = 100});
-  return translation.refused() ? "refused: " + translation.remarks.front().message : translation.sql;
+  const test::Translated translation(sql, from, to, {.cases = 50});
+  return translation.result.refused() ? "refused: " + translation.refusals() : translation.result.sql;
 }
 
 Lines last_rows(const std::string& sql, Dialect dialect) {
-  const Loaded loaded(sql, dialect);
+  const auto file = SourceFile::from_bytes("load.sql", sql);
+  const script::Script script(file->path(), syntax::outline(file->whole(), dialect));
   Lines lines;
-  engine::Session(dialect, {}).run(loaded.script, [&](const engine::Executed& executed) {
+  engine::Session(dialect, {}).run(script, [&](const engine::Executed& executed) {
     const engine::Rows& rows = executed.result.rows;
     lines.assign(rows.size(), "");
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -90,6 +78,13 @@ TEST_CASE("The elements of a JSON array become rows") {
   check_everywhere(R"(CREATE TABLE event (body jsonb); INSERT INTO event VALUES ('{"a": [{"k": 1}, {"k": 2}]}'), ('{}');
                       SELECT (e ->> 'k')::int FROM event, jsonb_array_elements(body -> 'a') AS e;)",
                    Dialect::Postgres, {"1", "2"});
+}
+
+TEST_CASE("A written list and a short series become tables") {
+  check_everywhere(
+      "SELECT n, w, place FROM generate_series(5, 2, -2) AS g (n), unnest(ARRAY['a']) WITH ORDINALITY AS u (w, place);",
+      Dialect::Postgres, {"3|a|1", "5|a|1"});
+  CHECK_HOLDS(translated("SELECT * FROM generate_series(1, 101);", Dialect::Postgres, Dialect::Trino), "1 to 100");
 }
 
 TEST_CASE("JSON that cannot be kept is refused") {

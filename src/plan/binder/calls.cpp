@@ -77,7 +77,7 @@ ExprPtr special_form(Binder& binder, std::string_view name, const std::vector<Ex
   }
   const bool writes_struct = (name == "to_json" || name == "to_json_string") && count == 1 &&
                              !semantics(binder.dialect).variant_arrays && arguments[0]->type != Type{TypeKind::Variant};
-  if (writes_struct) return make_opaque(name, arguments, true, span);
+  if (writes_struct) return make_opaque(std::string(name), arguments, true, span);
   if (name == "merge_action" && count == 0 && binder.merge_action) return binder.read(*binder.merge_action, span);
   if (name == "nextval" && count == 1) {
     const auto* sequence = arguments[0]->as<Constant>();
