@@ -41,9 +41,11 @@ class Examiner {
     std::vector<Suspect> found;
     for (const KeyPair& pair : keys_) {
       if (pair.null_safe || nullability_.of(*pair.source).never() || nullability_.of(*pair.target).never()) continue;
+      lint::Finding::Note cause = cause_of(pair);
+      if (cause.text.empty() && !may_know_rows()) continue;
       for (const size_t insert : analysis::insert_clauses(merge_)) {
         if (!inserts_null(pair, insert)) continue;
-        found.push_back({&pair, insert, cause_of(pair)});
+        found.push_back({&pair, insert, std::move(cause)});
         break;
       }
     }
@@ -51,6 +53,12 @@ class Examiner {
   }
 
  private:
+  /// The script's rows are known only for tables that it defines.
+  bool may_know_rows() const {
+    const auto is_defined = [](const plan::Rel* scan) { return scan->as<plan::Scan>()->table->defined; };
+    return !scans_.empty() && std::ranges::all_of(scans_, is_defined);
+  }
+
   /// A key that is not stored is NULL on purpose: it stages a new version, or stands for a row that a lookup missed.
   bool inserts_null(const KeyPair& pair, size_t insert) const {
     const plan::ExprPtr stored = analysis::on_inserted_row(merge_, merge_.clauses[insert], pair.target);
@@ -99,6 +107,7 @@ class Examiner {
   const analysis::Lineage& lineage_;
   analysis::Nullability nullability_;
   std::vector<KeyPair> keys_;
+  std::vector<const plan::Rel*> scans_ = analysis::scans_of(*merge_.source);
 };
 
 verify::Search search_for(const lint::Context& context, const Suspect& suspect) {

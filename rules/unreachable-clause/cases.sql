@@ -17,6 +17,19 @@ MERGE INTO hive t USING event s ON t.id = s.id
 WHEN MATCHED AND s.op = 'U' THEN UPDATE SET n = s.n WHEN MATCHED AND s.op = 'D' THEN DELETE
 WHEN MATCHED AND s.op IN ('D', 'U') THEN UPDATE SET n = 0; -- expect: "earlier clauses"
 
+-- case: a guard is repeated far down a long list
+MERGE INTO hive t USING event s ON t.id = s.id WHEN MATCHED AND s.op = 'D' THEN DELETE
+WHEN MATCHED AND s.n = 1 THEN UPDATE SET n = 1 WHEN MATCHED AND s.n = 2 THEN UPDATE SET n = 2
+WHEN MATCHED AND s.n = 3 THEN UPDATE SET n = 3 WHEN MATCHED AND s.n = 4 THEN UPDATE SET n = 4
+WHEN MATCHED AND s.n = 5 THEN UPDATE SET n = 5 WHEN MATCHED AND s.n = 6 THEN UPDATE SET n = 6
+WHEN MATCHED AND s.n = 7 THEN UPDATE SET n = 7 WHEN MATCHED AND s.n = 8 THEN UPDATE SET n = 8
+WHEN MATCHED AND s.n = 9 THEN UPDATE SET n = 9 WHEN MATCHED AND s.n = 10 THEN UPDATE SET n = 10
+WHEN MATCHED AND s.n = 11 THEN UPDATE SET n = 11 WHEN MATCHED AND s.n = 12 THEN UPDATE SET n = 12
+WHEN MATCHED AND s.n = 13 THEN UPDATE SET n = 13 WHEN MATCHED AND s.n = 14 THEN UPDATE SET n = 14
+WHEN MATCHED AND s.n = 15 THEN UPDATE SET n = 15 WHEN MATCHED AND s.n = 16 THEN UPDATE SET n = 16
+WHEN MATCHED AND s.n = 17 THEN UPDATE SET n = 17 WHEN MATCHED AND s.n = 18 THEN UPDATE SET n = 18
+WHEN MATCHED AND s.op = 'D' AND s.n = 0 THEN UPDATE SET n = 0; -- expect: warning "an earlier clause"
+
 -- case: the source filters those rows out
 MERGE INTO hive t USING (SELECT * FROM event WHERE op <> 'D') s ON t.id = s.id
 WHEN MATCHED AND s.op = 'D' THEN DELETE; -- expect: "every source row"

@@ -34,8 +34,8 @@ class Examiner {
       return Finding{.label = "its condition contradicts itself",
                      .help = "correct the condition, or remove the clause"};
     }
-    const Conditions reach = analysis::conditions_to_reach(merge_, index_, context_.dialect());
-    if (!can_hold(reach)) return covered();
+    const Conditions reach = conditions_to_reach();
+    if (!before_.empty() && !can_hold(reach)) return covered();
     if (std::optional<Finding> finding = against_source(reach)) return finding;
     return clause_.match == plan::Match::Matched ? against_on(reach) : never_unmatched();
   }
@@ -48,8 +48,25 @@ class Examiner {
     return can_hold(conditions);
   }
 
+  /// Of a long list of clauses, only the nearest are weighed, and those whose guard this one repeats. With fewer
+  /// conditions, a clause can only seem easier to reach.
+  Conditions conditions_to_reach() const {
+    constexpr size_t nearest = 16;
+    const Conditions own = plan::conjuncts(clause_.guard);
+    Conditions conditions = own;
+    for (size_t i = 0; i < before_.size(); ++i) {
+      const plan::ExprPtr& guard = merge_.clauses[before_[i]].guard;
+      const auto repeats = [&](const plan::ExprPtr& part) { return plan::same_expr(*part, *guard); };
+      if (i + nearest >= before_.size() || std::ranges::any_of(own, repeats) ||
+          (own.size() > 1 && repeats(clause_.guard))) {
+        conditions.push_back(analysis::not_true(guard));
+      }
+    }
+    return conditions;
+  }
+
   std::optional<Finding> after_unconditional() const {
-    for (const size_t earlier : analysis::clauses_before(merge_, index_, context_.dialect())) {
+    for (const size_t earlier : before_) {
       if (merge_.clauses[earlier].guard) continue;
       const bool rejected = rejects(context_.dialect(), MergeForm::AfterUnconditional) ||
                             (!clause_.guard && rejects(context_.dialect(), MergeForm::SecondUnconditional));
@@ -67,7 +84,7 @@ class Examiner {
   Finding covered() const {
     Finding finding{.label = "earlier clauses take every row that it could",
                     .help = "put the narrower clause first, or remove this one"};
-    for (const size_t earlier : analysis::clauses_before(merge_, index_, context_.dialect())) {
+    for (const size_t earlier : before_) {
       const plan::ExprPtr& guard = merge_.clauses[earlier].guard;
       if (!clause_.guard || !analysis::implies({clause_.guard}, guard, context_.dialect())) continue;
       finding.label = "an earlier clause takes every row that it could";
@@ -130,6 +147,7 @@ class Examiner {
   const plan::Merge& merge_;
   size_t index_;
   const plan::Clause& clause_;
+  std::vector<size_t> before_ = analysis::clauses_before(merge_, index_, context_.dialect());
 };
 
 bool is_seen_to_act(const lint::Context& context, size_t clause) {

@@ -68,6 +68,12 @@ Conditions conditions_to_reach(const plan::Merge& merge, size_t clause, Dialect 
 }
 
 const plan::Assignment* assignment_to(const plan::Clause& clause, size_t column) {
+  // Lists mostly follow the table's order, less a few columns. Looking there first keeps a wide table linear.
+  constexpr size_t near = 8;
+  const size_t end = std::min(column + 1, clause.assignments.size());
+  for (size_t i = end; i > 0 && i + near > end; --i) {
+    if (clause.assignments[i - 1].column == column) return &clause.assignments[i - 1];
+  }
   const auto found = std::ranges::find(clause.assignments, column, &plan::Assignment::column);
   return found == clause.assignments.end() ? nullptr : &*found;
 }
@@ -90,8 +96,8 @@ std::vector<size_t> target_columns_read(const Expr& expr, const plan::Merge& mer
   const std::vector<plan::ColumnId>& all = merge.target.scan->columns;
   std::vector<size_t> columns;
   for (const plan::ColumnId id : plan::columns_read(expr)) {
-    const auto found = std::ranges::find(all, id);
-    if (found != all.end()) columns.push_back(static_cast<size_t>(found - all.begin()));
+    const auto found = std::ranges::lower_bound(all, id);
+    if (found != all.end() && *found == id) columns.push_back(static_cast<size_t>(found - all.begin()));
   }
   return columns;
 }
@@ -111,6 +117,7 @@ std::vector<Swap> swapped_columns(const plan::Statement& statement, const plan::
   std::map<size_t, std::pair<size_t, const plan::Assignment*>> misplaced;
   for (const plan::Assignment& written : insert.assignments) {
     const auto* reference = without_casts(*written.value).as<plan::ColumnRef>();
+    if (reference && statement.columns[reference->id].key == merge.target.table->columns[written.column].key) continue;
     const auto namesake =
         reference ? merge.target.table->find_column(statement.columns[reference->id].key) : std::nullopt;
     if (namesake && *namesake != written.column) misplaced[written.column] = {*namesake, &written};

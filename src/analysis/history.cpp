@@ -20,6 +20,10 @@ class Reader {
   std::optional<Closing> closing(size_t index) const {
     const plan::Clause& clause = merge_.clauses[index];
     if (clause.shorthand || clause.incomplete) return std::nullopt;
+    const auto may_close = [&](const plan::Assignment& set) {
+      return literal_of(set.value) || ends_version(set) || hands_over(set);
+    };
+    if (std::ranges::none_of(clause.assignments, may_close)) return std::nullopt;
     Closing found{.clause = index, .on_change = tests_change(clause.guard) || tests_change(merge_.on)};
     // A flag that flips while a value is handed from one version to the next needs no telling names.
     const auto any = [&](bool (Reader::*test)(const plan::Assignment&) const) {
@@ -75,9 +79,9 @@ class Reader {
 
   /// The INSERT leaves the column blank, and writes the UPDATE's date into another.
   bool hands_over(const plan::Assignment& set) const {
+    if (!is_datetime(set.value->type.kind)) return false;
     const plan::ExprPtr open = opening_value(merge_, set.column);
-    if (!is_datetime(set.value->type.kind) || (open && !literal_of(open)) || names_audit_column(name(set)))
-      return false;
+    if ((open && !literal_of(open)) || names_audit_column(name(set))) return false;
     for (size_t i = 0; i < merge_.target.table->columns.size(); ++i) {
       const plan::ExprPtr start = opening_value(merge_, i);
       if (start && plan::same_expr(*start, *set.value)) return true;
@@ -139,8 +143,9 @@ std::vector<Closing> closings(const plan::Statement& statement) {
 }
 
 plan::ExprPtr opening_value(const plan::Merge& merge, size_t column) {
-  for (const size_t insert : insert_clauses(merge)) {
-    if (const plan::Assignment* written = assignment_to(merge.clauses[insert], column)) return written->value;
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.match != plan::Match::NotMatched || clause.action != plan::Action::Insert) continue;
+    if (const plan::Assignment* written = assignment_to(clause, column)) return written->value;
   }
   return nullptr;
 }

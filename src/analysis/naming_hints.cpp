@@ -1,6 +1,7 @@
 #include "analysis/naming_hints.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -24,9 +25,24 @@ std::string words_of(std::string_view name) {
   return words.back() == '_' ? words : words + '_';
 }
 
-bool holds(std::string_view name, Words parts) {
-  const std::string words = words_of(name);
-  return std::ranges::any_of(parts, [&](std::string_view part) { return words.find(part) != std::string::npos; });
+constexpr uint32_t letters_of(std::string_view text) {
+  uint32_t letters = 0;
+  for (const char c : text) letters |= is_letter(c) ? 1U << (to_lower(c) - 'a') : 0;
+  return letters;
+}
+
+/// Most names lack one of its letters, which is far quicker to see than that they lack the text.
+struct Part {
+  consteval Part(const char* literal) : text(literal), letters(letters_of(literal)) {}
+  const char* text;
+  uint32_t letters;
+};
+
+bool holds(std::string_view name, std::initializer_list<Part> parts) {
+  const uint32_t lacking = ~letters_of(name);
+  return std::ranges::any_of(parts, [&](const Part& part) {
+    return (part.letters & lacking) == 0 && words_of(name).find(part.text) != std::string::npos;
+  });
 }
 
 /// What stands before one of the endings.

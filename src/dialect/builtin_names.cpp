@@ -82,9 +82,14 @@ WordSet words_of(std::string_view list) {
 }  // namespace
 
 bool is_niladic(Dialect dialect, std::string_view lower_name) {
-  return std::ranges::any_of(niladics, [&](const Niladic& entry) {
-    return contains(entry.dialects, dialect) && is_listed(entry.names, lower_name);
-  });
+  static const WordSet any_dialects = [] {
+    WordSet names;
+    for (const Niladic& entry : niladics) names.merge(words_of(entry.names));
+    return names;
+  }();
+  return any_dialects.contains(lower_name) && std::ranges::any_of(niladics, [&](const Niladic& entry) {
+           return contains(entry.dialects, dialect) && is_listed(entry.names, lower_name);
+         });
 }
 
 bool is_aggregate_name(std::string_view lower_name) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -10,6 +11,8 @@
 #include "driver/threads.hpp"
 #include "lint/rule.hpp"
 #include "lint/source_key.hpp"
+#include "plan/bind.hpp"
+#include "syntax/parser.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::driver {
@@ -21,13 +24,11 @@ std::string dotted(const ast::QualifiedName& name) {
   return text;
 }
 
-std::string target_of(const script::Script& script, size_t index) {
-  const ast::Statement* statement = script.try_parse(index);
+std::string target_of(const syntax::FoundStatement& found, const ast::Statement* statement) {
   if (const auto* merge = statement != nullptr ? statement->as<ast::Merge>() : nullptr) {
     if (const auto* table = std::get_if<ast::TableRef>(&merge->target.node)) return dotted(table->name);
   }
-  const auto& objects = script.statements()[index].objects;
-  return objects.empty() ? "" : dotted(objects.front());
+  return found.objects.empty() ? "" : dotted(found.objects.front());
 }
 
 auto order_of(const PlacedFinding& finding) {
@@ -44,17 +45,22 @@ class Collector {
         rules_(rules),
         file_(file) {}
 
-  void check_merge(size_t index) {
-    const syntax::FoundStatement& found = script_.statements()[index];
-    file_.merges.push_back({index, found.keyword.place(), target_of(script_, index)});
-    try {
-      analyse(index);
-    } catch (const SqlError& error) {
-      skip(found, error);
-    } catch (const InputError&) {
-      throw;
-    } catch (const std::exception& error) {
-      skip(found, SqlError(ErrorCode::Unsupported, fmt::format("a bug in mergelint: {}", error.what()), found.keyword));
+  /// All the MERGEs take each step before any takes the next. The steps' code is far larger than a processor's caches,
+  /// so it pays to use each part of it several times over.
+  void check_merges(std::span<const size_t> indexes) {
+    std::vector<Subject> subjects(indexes.size());
+    for (size_t i = 0; i < indexes.size(); ++i) {
+      const syntax::FoundStatement& found = script_.statements()[indexes[i]];
+      subjects[i].merge = file_.merges.size();
+      file_.merges.push_back({indexes[i], found.keyword.place(), target_of(found, nullptr)});
+    }
+    step(subjects, [&](Subject& subject) { parse(subject); });
+    step(subjects, [&](Subject& subject) { bind(subject); });
+    step(subjects, [&](Subject& subject) { find_key(subject); });
+    for (const ActiveRule& active : rules_) {
+      step(subjects, [&](const Subject& subject) {
+        if (!subject.superseded) run_rule(*active.rule, &lint::Rule::check, *subject.context, subject.merge);
+      });
     }
   }
 
@@ -65,35 +71,80 @@ class Collector {
   }
 
  private:
-  void analyse(size_t index) {
-    ListedMerge& merge = file_.merges.back();
-    const lint::Context context(timeline_, index, timeline_.bind(index), document_.dialect().stated);
-    const std::string_view source_key = lint::verdict_name(lint::source_key(context).verdict);
-    if (const Span later = timeline_.superseded_by(index)) {
-      merge.reason = fmt::format("replaced by {}", later.where());
-    } else {
-      run_rules(&lint::Rule::check, context);
-    }
-    merge.source_key = source_key;
-    merge.analysed = true;
+  /// A MERGE on its way through the steps.
+  struct Subject {
+    /// Indexes the file's merges.
+    size_t merge = 0;
+    /// Not the script's own, which it would keep: trees take forty times the memory of their text.
+    std::unique_ptr<const ast::Statement> tree;
+    std::optional<lint::Context> context;
+    bool superseded = false;
+    bool skipped = false;
+  };
+
+  const syntax::FoundStatement& found_of(const Subject& subject) const {
+    return script_.statements()[file_.merges[subject.merge].statement];
   }
 
-  void skip(const syntax::FoundStatement& found, const SqlError& error) {
-    ListedMerge& merge = file_.merges.back();
-    merge.reason = error.what();
-    if (!timeline_.superseded_by(merge.statement)) run_rules(&lint::Rule::check_skipped, lint::Skipped{found, error});
-  }
-
-  template <class Check, class Subject>
-  void run_rules(Check lint::Rule::* check, const Subject& subject) {
-    for (const ActiveRule& active : rules_) {
-      if (active.rule->*check == nullptr) continue;
-      lint::Findings findings;
-      (active.rule->*check)(subject, findings);
-      for (lint::Finding& finding : findings) {
-        finding.rule = active.rule->name;
-        add(std::move(finding), file_.merges.size() - 1);
+  template <class Work>
+  void step(std::vector<Subject>& subjects, const Work& work) {
+    for (Subject& subject : subjects) {
+      try {
+        if (!subject.skipped) work(subject);
+      } catch (const SqlError& error) {
+        skip(subject, error);
+      } catch (const InputError&) {
+        throw;
+      } catch (const std::exception& error) {
+        const std::string message = fmt::format("a bug in mergelint: {}", error.what());
+        skip(subject, SqlError(ErrorCode::Unsupported, message, found_of(subject).keyword));
       }
+    }
+  }
+
+  void parse(Subject& subject) {
+    const syntax::FoundStatement& found = found_of(subject);
+    if (!found.unreadable.empty()) throw SqlError(ErrorCode::Unsupported, found.unreadable, found.keyword);
+    subject.tree = syntax::parse_statement(found.span, script_.dialect());
+    file_.merges[subject.merge].target = target_of(found, subject.tree.get());
+  }
+
+  void bind(Subject& subject) {
+    const size_t index = file_.merges[subject.merge].statement;
+    plan::Statement bound = plan::bind({subject.tree.get(), timeline_.catalog_before(index).get(), script_.dialect()});
+    subject.context.emplace(timeline_, index, std::move(bound), document_.dialect().stated);
+  }
+
+  void find_key(Subject& subject) {
+    ListedMerge& merge = file_.merges[subject.merge];
+    merge.source_key = lint::verdict_name(lint::source_key(*subject.context).verdict);
+    merge.analysed = true;
+    if (const Span later = timeline_.superseded_by(merge.statement)) {
+      merge.reason = fmt::format("replaced by {}", later.where());
+      subject.superseded = true;
+    }
+  }
+
+  void skip(Subject& subject, const SqlError& error) {
+    subject.skipped = true;
+    ListedMerge& merge = file_.merges[subject.merge];
+    merge.reason = error.what();
+    merge.analysed = false;
+    merge.source_key = {};
+    if (timeline_.superseded_by(merge.statement)) return;
+    for (const ActiveRule& active : rules_) {
+      run_rule(*active.rule, &lint::Rule::check_skipped, lint::Skipped{found_of(subject), error}, subject.merge);
+    }
+  }
+
+  template <class Check, class Argument>
+  void run_rule(const lint::Rule& rule, Check lint::Rule::* check, const Argument& argument, size_t merge) {
+    if (rule.*check == nullptr) return;
+    lint::Findings findings;
+    (rule.*check)(argument, findings);
+    for (lint::Finding& finding : findings) {
+      finding.rule = rule.name;
+      add(std::move(finding), merge);
     }
   }
 
@@ -130,7 +181,7 @@ class Collector {
 /// The parts are the same for any number of threads. Each resolves its names anew, so there are not too many.
 std::vector<std::vector<size_t>> parts_of(const script::Script& script) {
   constexpr size_t smallest_part = 32;
-  constexpr size_t most_parts = 128;
+  constexpr size_t most_parts = 64;
   const auto merges =
       std::ranges::count(script.statements(), syntax::StatementKind::Merge, &syntax::FoundStatement::kind);
   const size_t merges_in_a_part = std::max(smallest_part, static_cast<size_t>(merges) / most_parts + 1);
@@ -141,6 +192,16 @@ std::vector<std::vector<size_t>> parts_of(const script::Script& script) {
     parts.back().push_back(index);
   }
   return parts;
+}
+
+/// As many as keep their trees and plans in the processor's cache.
+size_t batch_size(const script::Script& script, std::span<const size_t> merges) {
+  constexpr size_t most_bytes = 12'000;
+  size_t count = 0;
+  for (size_t bytes = 0; count < merges.size() && bytes < most_bytes; ++count) {
+    bytes += script.statements()[merges[count]].span.text().size();
+  }
+  return count;
 }
 
 void append(FileOutcome& file, FileOutcome& part) {
@@ -169,7 +230,11 @@ FileOutcome check_file(const project::Document& document, const CheckOptions& op
   std::vector<FileOutcome> found(parts.size());
   for_each_index(parts.size(), options.jobs, [&](size_t part) {
     Collector collector(document, rules, found[part]);
-    for (const size_t index : parts[part]) collector.check_merge(index);
+    for (std::span<const size_t> rest = parts[part]; !rest.empty();) {
+      const size_t count = batch_size(document.script(), rest);
+      collector.check_merges(rest.first(count));
+      rest = rest.subspan(count);
+    }
   });
   for (FileOutcome& part : found) append(file, part);
 

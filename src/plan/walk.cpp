@@ -40,6 +40,7 @@ class Walker {
 
   void expr(const Expr& node) {
     if (visitor_.expr) visitor_.expr(node);
+    if (node.as<ColumnRef>() != nullptr || node.as<Constant>() != nullptr) return;
     for_each_operand(node, [&](const ExprPtr& operand) { expr(*operand); });
     if (const auto* subquery = node.as<Subquery>()) rel(*subquery->query);
   }
@@ -252,6 +253,11 @@ std::vector<ExprPtr> conjuncts(const ExprPtr& condition) {
 bool same_expr(const Expr& a, const Expr& b) {
   if (&a == &b) return true;
   if (a.node.index() != b.node.index() || !same_head(a, b)) return false;
+  if (a.as<ColumnRef>() != nullptr || a.as<Constant>() != nullptr) return true;
+  if (const auto* x = a.as<Compare>()) {
+    const auto* y = b.as<Compare>();
+    return same_expr(*x->right, *y->right) && same_expr(*x->left, *y->left);
+  }
   const auto left = operands_of(a);
   const auto right = operands_of(b);
   return std::equal(left.begin(), left.end(), right.begin(), right.end(),

@@ -74,11 +74,15 @@ bool WordFilter::may_hold(const Query& query) const {
 }
 
 size_t find_ignoring_case(std::string_view text, std::string_view part) {
-  // Two searches for one byte each are far faster than one loop that folds case.
-  size_t lower = text.find(part.front());
-  size_t upper = text.find(to_upper(part.front()));
+  // Two searches for one byte each are far faster than one loop that folds case, the more so for a rare byte.
+  constexpr std::string_view rarest_first = "q:zjxkgv";
+  size_t offset = 0;
+  for (size_t i = 0; i < part.size(); ++i)
+    offset = rarest_first.find(part[i]) < rarest_first.find(part[offset]) ? i : offset;
+  size_t lower = text.find(part[offset], offset);
+  size_t upper = text.find(to_upper(part[offset]), offset);
   for (size_t at = std::min(lower, upper); at != std::string_view::npos; at = std::min(lower, upper)) {
-    if (equals_ignoring_case(text.substr(at, part.size()), part)) return at;
+    if (equals_ignoring_case(text.substr(at - offset, part.size()), part)) return at - offset;
     if (at == lower) lower = text.find(text[at], at + 1);
     if (at == upper) upper = text.find(text[at], at + 1);
   }

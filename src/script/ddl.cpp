@@ -1,6 +1,7 @@
 #include "script/ddl.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "dialect/binding.hpp"
 #include "plan/bind.hpp"
@@ -28,7 +29,7 @@ void set_type(catalog::Column& column, const ast::TypeName& type, Dialect dialec
   column.type_known = column.type.kind != TypeKind::Unknown;
 }
 
-void add_column(Table& table, const ast::ColumnDef& def, Dialect dialect) {
+catalog::Column column_of(const ast::ColumnDef& def, Dialect dialect) {
   catalog::Column column{.name = def.name.text,
                          .key = def.name.key,
                          .default_value = def.default_value.get(),
@@ -38,7 +39,16 @@ void add_column(Table& table, const ast::ColumnDef& def, Dialect dialect) {
   if (!def.collation.empty()) column.type.collation = to_lower(def.collation);
   if (def.not_null) column.not_null = Trust::Enforced;
   if (def.identity) column.identity = {def.identity->start, def.identity->step};
-  if (!table.find_column(column.key)) table.columns.push_back(std::move(column));
+  return column;
+}
+
+/// Of two columns with one name, the first stands.
+void add_columns(Table& table, const std::vector<ast::ColumnDef>& defs, Dialect dialect) {
+  std::unordered_set<std::string> keys;
+  for (const catalog::Column& column : table.columns) keys.insert(column.key);
+  for (const ast::ColumnDef& def : defs) {
+    if (keys.insert(def.name.key).second) table.columns.push_back(column_of(def, dialect));
+  }
 }
 
 std::vector<std::string> keys_of(const std::vector<ast::Name>& names) {
@@ -229,7 +239,7 @@ Table define(const ast::CreateTable& create, const DdlContext& context) {
       return layout.kind == catalog::Layout::Kind::Ordered || layout.kind == catalog::Layout::Kind::Declared;
     });
   }
-  for (const ast::ColumnDef& column : create.columns) add_column(table, column, context.dialect);
+  add_columns(table, create.columns, context.dialect);
   if (create.query) {
     take_columns(table, *create.query, context);
     if (!create.with_no_data) take_order(table, *create.query);
@@ -280,7 +290,9 @@ Table define(const ast::CreateSequence& create, const DdlContext& context) {
 void alter(Table& table, const ast::AlterTable::Change& change, Dialect dialect) {
   using Alter = ast::AlterTable;
   std::visit(Overloaded{
-                 [&](const ast::ColumnDef& column) { add_column(table, column, dialect); },
+                 [&](const ast::ColumnDef& column) {
+                   if (!table.find_column(column.name.key)) table.columns.push_back(column_of(column, dialect));
+                 },
                  [&](const Alter::DropColumn& drop) {
                    drop_column(table, drop.name.key);
                    forget_expressions_naming(table, drop.name);

@@ -36,40 +36,52 @@ bool is_before(const syntax::FoundStatement& found, const Script& script, Span d
   return own && other && *own < *other;
 }
 
-template <class Test>
-bool any_statement(const Script& script, size_t index, const Library& library, std::string_view word, Test test) {
-  for (const Script* other : scripts_holding(library, word, script)) {
-    const auto& statements = other->statements();
-    const size_t end =
-        other == &script && script.routine_of(index) == 0 ? std::min(index, statements.size()) : statements.size();
-    for (size_t i = 0; i < end; ++i) {
-      if (test(statements[i], *other)) return true;
+bool says(const syntax::FoundStatement& found, std::string_view lower_word) {
+  return to_lower(found.span.text()).find(lower_word) != std::string::npos;
+}
+
+bool may_inherit(const syntax::FoundStatement& found) {
+  return found.kind == Kind::CreateTable && says(found, "inherits");
+}
+
+bool may_change_an_index(const syntax::FoundStatement& found) {
+  const std::string_view verb = found.keyword.text();
+  const bool changes = equals_ignoring_case(verb, "drop") || equals_ignoring_case(verb, "alter");
+  return found.kind != Kind::AlterTable && changes && says(found, "index");
+}
+
+}  // namespace
+
+template <class IsSuspect, class Test>
+bool LapsedKeys::any_of(Suspects& suspects, IsSuspect is_suspect, Position reader, std::string_view word, Test test) {
+  for (const Script* other : scripts_holding(library_, word, *reader.script)) {
+    const auto [entry, is_new] = suspects.try_emplace(other);
+    for (size_t i = 0; is_new && i < other->statements().size(); ++i) {
+      if (is_suspect(other->statements()[i])) entry->second.push_back(i);
+    }
+    const bool only_earlier = other == reader.script && other->routine_of(reader.index) == 0;
+    for (const size_t i : entry->second) {
+      if (only_earlier && i >= reader.index) break;
+      if (test(other->statements()[i], *other)) return true;
     }
   }
   return false;
 }
 
-}  // namespace
-
-void remove_lapsed_keys(catalog::Table& table, std::string_view table_name, const Script& script, size_t index,
-                        const Library& library) {
+void LapsedKeys::remove(catalog::Table& table, std::string_view table_name, Position reader) {
   if (std::ranges::find(table.keys, catalog::Trust::Enforced, &catalog::Key::trust) == table.keys.end()) return;
   const auto inherits = [&](const syntax::FoundStatement& found, const Script& other) {
-    return found.kind == Kind::CreateTable && to_lower(found.span.text()).find("inherits") != std::string::npos &&
-           names_after(found, other.dialect(), "inherits", table_name);
+    return names_after(found, other.dialect(), "inherits", table_name);
   };
-  if (any_statement(script, index, library, "inherits", inherits)) table.keys.clear();
+  if (any_of(inheriting_, may_inherit, reader, "inherits", inherits)) table.keys.clear();
 
   std::erase_if(table.keys, [&](const catalog::Key& key) {
     std::string_view name = key.constraint_name;
     if (name.starts_with('"')) name.remove_prefix(1);
     const auto drops = [&](const syntax::FoundStatement& found, const Script& other) {
-      const std::string_view verb = found.keyword.text();
-      return found.kind != Kind::AlterTable &&
-             (equals_ignoring_case(verb, "drop") || equals_ignoring_case(verb, "alter")) &&
-             names_after(found, other.dialect(), "index", name) && !is_before(found, other, key.origin);
+      return names_after(found, other.dialect(), "index", name) && !is_before(found, other, key.origin);
     };
-    return !name.empty() && any_statement(script, index, library, name, drops);
+    return !name.empty() && any_of(changing_an_index_, may_change_an_index, reader, name, drops);
   });
 }
 

@@ -1,10 +1,10 @@
 #include "script/resolver.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "script/candidates.hpp"
 #include "script/contents.hpp"
-#include "script/lapsed_keys.hpp"
 #include "script/neighbours.hpp"
 
 namespace mergelint::script {
@@ -45,6 +45,13 @@ class CatalogAt final : public catalog::Catalog {
   catalog::SearchPath search_path_;
 };
 
+/// A statement outside the reader's routine has, if the whole file runs it.
+bool has_surely_run(Position earlier, Position reader) {
+  const Script& script = *reader.script;
+  const bool same_routine = script.routine_of(earlier.index) == script.routine_of(reader.index);
+  return script.always_precedes(earlier.index, same_routine ? reader.index : script.statements().size());
+}
+
 }  // namespace
 
 std::shared_ptr<const catalog::Catalog> Resolver::catalog_at(Position position, catalog::SearchPath search_path) {
@@ -63,77 +70,88 @@ catalog::TablePtr Resolver::find(Position position, const ast::QualifiedName& na
   if (const MaybeTable exported = exported_table(library_.exported_tables(name.last().text), path)) {
     add_exported_facts(*table, *exported);
   }
-  remove_lapsed_keys(*table, name.last().text, *position.script, position.index, library_);
+  lapsed_keys_.remove(*table, name.last().text, position);
   declare(*table, name, path);
   return found_[key] = std::make_shared<const Table>(std::move(*table));
 }
 
-Resolver::Events Resolver::events_in(const Script& script, const std::string& key, const catalog::Path& path) {
-  Events events;
-  for (const size_t index : script.statements_naming(key)) {
+const Resolver::Mentions& Resolver::mentions_in(const Script& script, const std::string& key,
+                                                const catalog::Path& path) {
+  static const Mentions none;
+  const std::vector<size_t>& naming = script.statements_naming(key);
+  if (naming.empty()) return none;
+  const Script* const address = &script;
+  if (const auto known = mentions_.find(std::tie(address, key, path)); known != mentions_.end()) return known->second;
+  Mentions& mentions = mentions_[{address, key, path}];
+  for (const size_t index : naming) {
     const syntax::FoundStatement& found = script.statements()[index];
     if (found.kind == Kind::Routine || found.kind == Kind::Use || found.kind == Kind::Set) continue;
     for (const ast::QualifiedName& object : found.objects) {
       if (object.empty() || object.last().key != key) continue;
       catalog::Path named = script.search_path(index).complete(object);
       if (!catalog::may_be_same(named, path)) continue;
-      events.push_back({{&script, index}, std::move(named)});
+      mentions.statements.push_back(index);
+      if (creates(found.kind) && std::ranges::count(mentions.created, named) == 0) mentions.created.push_back(named);
+      if (is_ddl(found.kind)) mentions.ddl.push_back({{&script, index}, std::move(named)});
       break;
     }
   }
-  return events;
+  return mentions;
+}
+
+Resolver::Prelude Resolver::prelude_of(Position position, const Mentions& mentions, const catalog::Path& path) {
+  const Script& script = *position.script;
+  const size_t routine = script.routine_of(position.index);
+  const auto end =
+      std::ranges::partition_point(mentions.ddl, [&](const Event& e) { return e.position.index < position.index; });
+  auto met = std::ranges::subrange(mentions.ddl.begin(), end) | std::views::reverse |
+             std::views::filter([&](const Event& event) {
+               const size_t around = script.routine_of(event.position.index);
+               return around == routine || around == 0;
+             });
+  size_t closest = 0;
+  for (const catalog::Path& created : mentions.created) closest = std::max(closest, closeness(created, path));
+
+  Prelude prelude;
+  for (const Event& event : met) {
+    if (creates(found_at(event.position).kind))
+      prelude.closeness = std::max(prelude.closeness, closeness(event.path, path));
+    if (prelude.closeness == closest) break;
+  }
+  for (const Event& event : met) {
+    const bool is_create = creates(found_at(event.position).kind);
+    if (is_create && closeness(event.path, path) < prelude.closeness) continue;
+    prelude.events.push_back(&event);
+    prelude.starts_anew =
+        is_create && has_surely_run(event.position, position) && !has_modifier(event.position, {"exists"});
+    if (prelude.starts_anew) break;
+  }
+  std::ranges::reverse(prelude.events);
+  return prelude;
 }
 
 Resolver::MaybeTable Resolver::in_script(Position position, const ast::QualifiedName& name, const catalog::Path& path) {
   const Script& script = *position.script;
-  const Events all = events_in(script, name.last().key, path);
-  const size_t routine = script.routine_of(position.index);
-  Events ddl;
-  size_t best = 0;
-  for (const Event& event : all) {
-    const size_t index = event.position.index;
-    const size_t around = script.routine_of(index);
-    if (index >= position.index || !is_ddl(found_at(event.position).kind) || (around != routine && around != 0))
-      continue;
-    ddl.push_back(event);
-    if (creates(found_at(event.position).kind)) best = std::max(best, closeness(event.path, path));
-  }
-  std::erase_if(ddl,
-                [&](const Event& e) { return creates(found_at(e.position).kind) && closeness(e.path, path) < best; });
-
-  const auto is_sure = [&](const Event& event) {
-    const size_t end = script.routine_of(event.position.index) == routine ? position.index : script.statements().size();
-    return script.always_precedes(event.position.index, end);
-  };
-  const auto starts_anew = [&](const Event& event) {
-    return creates(found_at(event.position).kind) && is_sure(event) && !has_modifier(event.position, {"exists"});
-  };
-  const auto last_start = std::find_if(ddl.rbegin(), ddl.rend(), starts_anew);
+  const Mentions& mentions = mentions_in(script, name.last().key, path);
+  const Prelude prelude = prelude_of(position, mentions, path);
   MaybeTable table;
-  if (last_start != ddl.rend()) {
-    ddl.erase(ddl.begin(), last_start.base() - 1);
-  } else if (best == 0) {
-    table = outside(position, name, path);
-  }
+  if (!prelude.starts_anew && prelude.closeness == 0) table = outside(position, name, path);
   const catalog::Path* created_as = nullptr;
-  for (const Event& event : ddl) {
-    MaybeTable before = is_sure(event) ? std::nullopt : table;
-    replay(event, position, table);
+  for (const Event* event : prelude.events) {
+    MaybeTable before = has_surely_run(event->position, position) ? std::nullopt : table;
+    replay(*event, position, table);
     if (before) table = table ? reconcile({*before, *table}) : before;
-    if (creates(found_at(event.position).kind)) created_as = &event.path;
+    if (creates(found_at(event->position).kind)) created_as = &event->path;
   }
   if (!table) return table;
   // A short name that fits tables of two schemas may be either.
-  for (const Event& event : all) {
-    const bool rival = created_as != nullptr && creates(found_at(event.position).kind) &&
-                       closeness(event.path, path) == best && !catalog::may_be_same(event.path, *created_as);
-    if (rival) cast_doubt(*table);
-  }
+  const auto is_rival = [&](const catalog::Path& other) {
+    return closeness(other, path) == prelude.closeness && !catalog::may_be_same(other, *created_as);
+  };
+  if (created_as != nullptr && std::ranges::any_of(mentions.created, is_rival)) cast_doubt(*table);
 
-  std::vector<size_t> naming;
-  for (const Event& event : all) naming.push_back(event.position.index);
   if (table->kind == Table::Kind::Table && !table->doubtful) {
-    if (auto filling = find_filling(script, naming, *table, position.index)) {
+    if (auto filling = find_filling(script, mentions.statements, *table, position.index)) {
       const size_t at = filling->statement;
       table->contents = {filling->query, catalog_at({&script, at}, script.search_path(at)),
                          std::move(filling->columns)};

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "script/ddl_statement.hpp"
+#include "script/lapsed_keys.hpp"
 #include "script/library.hpp"
 
 namespace mergelint::script {
@@ -33,7 +34,23 @@ class Resolver {
   };
   using Events = std::vector<Event>;
 
-  static Events events_in(const Script& script, const std::string& key, const catalog::Path& path);
+  /// What one script does with one name.
+  struct Mentions {
+    std::vector<size_t> statements;
+    Events ddl;
+    /// The paths under which it is created, each once.
+    std::vector<catalog::Path> created;
+  };
+
+  const Mentions& mentions_in(const Script& script, const std::string& key, const catalog::Path& path);
+  /// The DDL that the position's own run has met, from the last CREATE that has surely run if there is one.
+  struct Prelude {
+    std::vector<const Event*> events;
+    /// The closeness of the CREATEs among them to the path.
+    size_t closeness = 0;
+    bool starts_anew = false;
+  };
+  static Prelude prelude_of(Position position, const Mentions& mentions, const catalog::Path& path);
   MaybeTable in_script(Position position, const ast::QualifiedName& name, const catalog::Path& path);
   void declare(catalog::Table& table, const ast::QualifiedName& name, const catalog::Path& path) const;
 
@@ -43,8 +60,8 @@ class Resolver {
   MaybeTable among(const std::vector<const Script*>& scripts, Position position, const ast::QualifiedName& name,
                    const catalog::Path& path, Source source);
   /// A history for each script; all migrations make one, up to the one that is being read.
-  static std::vector<Events> histories_in(const std::vector<const Script*>& scripts, Position position,
-                                          const std::string& key, const catalog::Path& path);
+  std::vector<Events> histories_in(const std::vector<const Script*>& scripts, Position position, const std::string& key,
+                                   const catalog::Path& path);
   /// Adds a definition for each schema in which the history leaves a table of the name.
   void replay_history(const Events& history, const catalog::Path& path, std::vector<catalog::Table>& definitions);
   /// An ALTER or a DROP of which nothing says whether it ran before or after the definition.
@@ -59,6 +76,8 @@ class Resolver {
   const Script& script_;
   const Library& library_;
   LooseDdl loose_ddl_;
+  LapsedKeys lapsed_keys_{library_};
+  std::map<std::tuple<const Script*, std::string, catalog::Path>, Mentions, std::less<>> mentions_;
   std::map<std::tuple<const Script*, size_t, std::string>, catalog::TablePtr> found_;
   std::map<std::pair<const Script*, size_t>, catalog::Table> definitions_;
   std::set<std::pair<const Script*, size_t>> defining_;

@@ -57,11 +57,11 @@ Resolver::MaybeTable Resolver::outside(Position position, const ast::QualifiedNa
 
 std::vector<Resolver::Events> Resolver::histories_in(const std::vector<const Script*>& scripts, Position position,
                                                      const std::string& key, const catalog::Path& path) {
-  const auto own_version = migration_version(position.script->path());
   std::multimap<std::vector<unsigned long long>, Events> migrations;
   std::vector<Events> histories;
   for (const Script* script : scripts) {
-    Events events = events_in(*script, key, path);
+    Events events = mentions_in(*script, key, path).ddl;
+    if (events.empty()) continue;
     const bool is_own = script == position.script;
     const size_t routine = script->routine_of(position.index);
     std::erase_if(events, [&](const Event& event) {
@@ -69,9 +69,10 @@ std::vector<Resolver::Events> Resolver::histories_in(const std::vector<const Scr
       const size_t around = script->routine_of(event.position.index);
       // What stands earlier in the same body is replayed there, and what stands later has not yet happened.
       const bool same_run = is_own && (around == routine || (around == 0 && event.position.index < position.index));
-      return !is_ddl(kind) || same_run || (!is_own && creates(kind) && is_temporary(event.position));
+      return same_run || (!is_own && creates(kind) && is_temporary(event.position));
     });
     const auto version = migration_version(script->path());
+    const auto own_version = version ? migration_version(position.script->path()) : std::nullopt;
     if (events.empty() || (version && own_version && !is_own && *version >= *own_version)) continue;
     if (version) {
       migrations.emplace(*version, std::move(events));
@@ -113,6 +114,7 @@ void Resolver::replay_unordered(const Event& event, MaybeTable& table) {
 Resolver::MaybeTable Resolver::among(const std::vector<const Script*>& scripts, Position position,
                                      const ast::QualifiedName& name, const catalog::Path& path, Source source) {
   std::vector<Events> histories = histories_in(scripts, position, name.last().key, path);
+  if (histories.size() == 1 && histories.front().empty()) return std::nullopt;
   const auto fit = [&](const Event& event) { return defines(event.position) ? closeness(event.path, path) : 0; };
   size_t best = 0;
   for (const Events& history : histories) {

@@ -1,5 +1,6 @@
 #include "script/script.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <unordered_map>
 
@@ -35,14 +36,27 @@ struct Script::Index {
 
   std::vector<Parsed> parsed;
   std::unordered_map<std::string, std::vector<size_t>> by_name;
-  std::vector<size_t> uses;
+  /// A USE, and what is chosen after it.
+  struct Choice {
+    size_t statement = 0;
+    catalog::SearchPath search_path;
+  };
+  std::once_flag uses_read;
+  /// By routine; 0 is the file.
+  std::unordered_map<size_t, std::vector<Choice>> choices;
+
+  const Choice* last_choice(size_t routine, size_t before) const {
+    const auto entry = choices.find(routine);
+    if (entry == choices.end()) return nullptr;
+    const auto next = std::ranges::lower_bound(entry->second, before, {}, &Choice::statement);
+    return next == entry->second.begin() ? nullptr : &*(next - 1);
+  }
   std::vector<size_t> none;
 };
 
 Script::Script(std::string path, syntax::Outline outline)
     : path_(std::move(path)), outline_(std::move(outline)), index_(std::make_unique<Index>(statements().size())) {
   for (size_t i = 0; i < statements().size(); ++i) {
-    if (statements()[i].kind == syntax::StatementKind::Use) index_->uses.push_back(i);
     for (const ast::QualifiedName& object : statements()[i].objects) {
       if (object.empty()) continue;
       std::vector<size_t>& naming = index_->by_name[object.last().key];
@@ -94,20 +108,24 @@ const std::vector<size_t>& Script::statements_naming(const std::string& key) con
 }
 
 catalog::SearchPath Script::search_path(size_t index) const {
-  catalog::SearchPath search_path;
+  std::call_once(index_->uses_read, [this] {
+    for (size_t i = 0; i < statements().size(); ++i) {
+      const ast::Statement* statement = statements()[i].kind == syntax::StatementKind::Use ? try_parse(i) : nullptr;
+      if (statement == nullptr || statement->as<ast::Use>() == nullptr) continue;
+      const Index::Choice* last = index_->last_choice(routine_of(i), i);
+      if (last == nullptr) last = index_->last_choice(0, i);
+      Index::Choice choice{i, last != nullptr ? last->search_path : catalog::SearchPath()};
+      apply(*statement->as<ast::Use>(), choice.search_path, dialect());
+      index_->choices[routine_of(i)].push_back(std::move(choice));
+    }
+  });
   const size_t routine = routine_of(index);
-  bool chosen_inside = false;
-  for (const size_t use : index_->uses) {
-    if (use >= index) break;
-    const size_t around = routine_of(use);
-    const ast::Statement* statement = around == 0 || around == routine ? try_parse(use) : nullptr;
-    if (statement == nullptr || statement->as<ast::Use>() == nullptr) continue;
-    apply(*statement->as<ast::Use>(), search_path, dialect());
-    chosen_inside = around != 0;
-  }
+  if (const Index::Choice* own = index_->last_choice(routine, index)) return own->search_path;
+  const Index::Choice* outer = index_->last_choice(0, index);
+  catalog::SearchPath search_path = outer != nullptr ? outer->search_path : catalog::SearchPath();
   // A task or procedure runs in the schema that holds it.
   const catalog::Path home = catalog::path_of(outline_.scopes[routine].name);
-  if (binding_facts(dialect()).routines_run_in_own_schema && !chosen_inside) {
+  if (binding_facts(dialect()).routines_run_in_own_schema) {
     if (home.size() >= 2) search_path.schema = home[home.size() - 2];
     if (home.size() >= 3) search_path.database = home[home.size() - 3];
   }

@@ -1,6 +1,7 @@
 #include "script/timeline.hpp"
 
 #include <array>
+#include <ranges>
 
 #include "plan/bind.hpp"
 #include "script/migration.hpp"
@@ -75,6 +76,8 @@ struct Timeline::State {
   const Library& library;
   Resolver resolver{script, library, LooseDdl::Believed};
   Resolver doubting_resolver{script, library, LooseDdl::Doubted};
+  /// By name: the statements that set it, in order.
+  std::map<std::string, std::vector<std::pair<size_t, Setting>>> settings;
   /// Plans of rewritten statements point into these.
   std::vector<std::shared_ptr<const Fragment>> fragments;
   std::vector<std::unique_ptr<ast::Statement>> trees;
@@ -114,12 +117,16 @@ Timeline::Rewritten Timeline::bind_rewritten(size_t index, std::span<const Repla
 
 std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_view lower_name) const {
   const size_t routine = script().routine_of(index);
-  for (size_t i = index; i-- > 0;) {
+  const auto [entry, is_new] = state_->settings.try_emplace(std::string(lower_name));
+  for (size_t i = 0; is_new && i < script().statements().size(); ++i) {
     const syntax::FoundStatement& found = script().statements()[i];
-    if (found.kind != syntax::StatementKind::Set || script().routine_of(i) != routine) continue;
-    if (auto setting = find_setting(found.span, script().dialect(), lower_name)) {
-      return setting->value.empty() ? std::nullopt : setting;
-    }
+    if (found.kind != syntax::StatementKind::Set) continue;
+    if (auto setting = find_setting(found.span, script().dialect(), lower_name))
+      entry->second.emplace_back(i, *setting);
+  }
+  for (const auto& [at, setting] : std::views::reverse(entry->second)) {
+    if (at >= index || script().routine_of(at) != routine) continue;
+    return setting.value.empty() ? std::nullopt : std::optional(setting);
   }
   return find_setting(script().outline().scopes[routine].header, script().dialect(), lower_name);
 }

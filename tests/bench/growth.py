@@ -66,7 +66,7 @@ def temporary_tables(count: int) -> str:
 
 def loads_of_one_table(count: int) -> str:
     load = f"TRUNCATE batch;\nINSERT INTO batch {TOTALS};\n{merge('SELECT * FROM batch')}"
-    return "CREATE TABLE batch (id INT, qty INT);\nCREATE TABLE stock (id INT, qty INT);\n" + load * count
+    return "".join(f"CREATE TABLE {name} (id INT, qty INT);\n" for name in ("feed", "batch", "stock")) + load * count
 
 
 # The script of each size, and the smaller size.

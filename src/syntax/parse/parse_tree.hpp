@@ -35,7 +35,7 @@ class Node {
  public:
   Node(const ParseTree& tree, uint32_t index) : tree_(&tree), index_(index) {}
   /// What the start rule matched.
-  static Node root(const ParseTree& tree) { return Node(tree, static_cast<uint32_t>(tree.entries.size() - 1)).first(); }
+  static Node root(const ParseTree& tree) { return Node(tree, 1).first(); }
 
   explicit operator bool() const { return index_ != 0; }
   Kind kind() const { return entry().kind; }

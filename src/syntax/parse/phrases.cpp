@@ -39,11 +39,13 @@ Phrases::Phrases() : terms_(1) {
 }
 
 size_t Phrases::slot_of(std::string_view text) const {
+  if (text.size() == 1) return static_cast<unsigned char>(to_upper(text[0]));
   size_t slot = 0;
   // Without this bit, the two cases of a letter are one.
   for (const char c : text) slot = slot * 33 + (static_cast<unsigned char>(c) & ~0x20U);
-  slot %= slots_.size();
-  while (slots_[slot] != 0 && !equals_ignoring_case(terms_[slots_[slot]].text, text)) slot = (slot + 1) % slots_.size();
+  const auto wrapped = [](size_t any) { return character_slots + any % hashed_slots; };
+  slot = wrapped(slot);
+  while (slots_[slot] != 0 && !equals_ignoring_case(terms_[slots_[slot]].text, text)) slot = wrapped(slot + 1);
   return slot;
 }
 

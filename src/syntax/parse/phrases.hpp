@@ -43,7 +43,10 @@ class Phrases {
   Term add(std::string_view text);
 
   std::vector<Entry> terms_;
-  std::array<Term, 4096> slots_{};
+  /// Each single character has a slot of its own.
+  static constexpr size_t character_slots = 256;
+  static constexpr size_t hashed_slots = 4096;
+  std::array<Term, character_slots + hashed_slots> slots_{};
 };
 
 }  // namespace mergelint::syntax

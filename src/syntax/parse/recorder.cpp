@@ -8,8 +8,11 @@
 namespace mergelint::syntax {
 namespace {
 
+/// A statement's own clauses take the first few levels of a rule.
+constexpr size_t deepest_rule = limits::nesting + 2;
+
 /// Each rule that repeats in a chain, and what messages call it.
-std::string_view chain_of(Rule parent, Rule item) {
+std::string_view chain_of(Kind parent, Rule item) {
   switch (item) {
     case Rule::Predicate: return "conditions";
     case Rule::Operand: return "operands";
@@ -25,6 +28,23 @@ std::string_view chain_of(Rule parent, Rule item) {
 Recorder::Recorder(ParseTree& tree, Dialect dialect) : tree_(tree), source_(tree.tokens, dialect) {
   tree_.entries.reserve(tree_.tokens.size() * 4);
   tree_.entries.emplace_back();
+  constexpr size_t usual_depth = 64;
+  frames_.reserve(usual_depth);
+  callers_.reserve(usual_depth);
+  frames_.emplace_back();
+}
+
+inline uint32_t Recorder::append(Kind kind, uint32_t first_token) {
+  const auto index = static_cast<uint32_t>(tree_.entries.size());
+  Frame& parent = frames_.back();
+  if (parent.last_child != 0) {
+    tree_.entries[parent.last_child].next = index;
+  } else if (parent.entry != 0) {
+    tree_.entries[parent.entry].first_child = index;
+  }
+  parent.last_child = index;
+  tree_.entries.emplace_back(kind, first_token, source_.position());
+  return index;
 }
 
 size_t Recorder::choose(size_t state, size_t decision) {
@@ -44,48 +64,35 @@ void Recorder::consume(size_t state) {
   const uint32_t first_token = source_.position();
   source_.advance(*pending_);
   pending_.reset();
-  if (kind != "," && kind != ")") append({kind, first_token, source_.position()});
+  if (kind != "," && kind != ")") append(kind, first_token);
 }
 
 void Recorder::enter(Rule rule, size_t calling_state) {
-  // A statement's own clauses take the first few levels of a rule.
-  constexpr size_t unbracketed_levels = 2;
-  if (++open_[static_cast<size_t>(rule)] > limits::nesting + unbracketed_levels) {
-    throw SqlError(ErrorCode::Limit, fmt::format("nested more than {} levels deep", limits::nesting),
-                   tree_.tokens[source_.position()].span);
-  }
-  if (!frames_.empty()) {
-    count_item(rule);
-    callers_.push_back(lookahead.resume[calling_state]);
-  }
-  frames_.push_back({rule, source_.position()});
+  const uint32_t items = frames_.back().items += rule != Rule::SetOperator ? 1 : 0;
+  if (++open_[static_cast<size_t>(rule)] > deepest_rule || items > limits::chain_links + 1) check_limits(rule);
+  if (frames_.size() > 1) callers_.push_back(lookahead.resume[calling_state]);
+  frames_.emplace_back(append(rule, source_.position()));
 }
 
-void Recorder::count_item(Rule item) {
-  if (item == Rule::SetOperator || ++frames_.back().items <= limits::chain_links + 1) return;
-  const std::string_view chain = chain_of(frames_.back().rule, item);
+void Recorder::check_limits(Rule item) const {
+  const Span here = tree_.tokens[source_.position()].span;
+  if (open_[static_cast<size_t>(item)] > deepest_rule) {
+    throw SqlError(ErrorCode::Limit, fmt::format("nested more than {} levels deep", limits::nesting), here);
+  }
+  const std::string_view chain = chain_of(tree_.entries[frames_.back().entry].kind, item);
   if (chain.empty() && frames_.back().items <= limits::list_items) return;
   throw SqlError(ErrorCode::Limit,
                  chain.empty() ? fmt::format("a list of more than {} items", limits::list_items)
                                : fmt::format("a chain of more than {} {}", limits::chain_links, chain),
-                 tree_.tokens[source_.position()].span);
+                 here);
 }
 
 void Recorder::leave() {
-  const Frame frame = frames_.back();
+  ParseTree::Entry& entry = tree_.entries[frames_.back().entry];
+  entry.end_token = source_.position();
+  --open_[entry.kind.id - token_count];
   frames_.pop_back();
   if (!callers_.empty()) callers_.pop_back();
-  --open_[static_cast<size_t>(frame.rule)];
-  append({frame.rule, frame.first_token, source_.position(), frame.first_child});
-}
-
-void Recorder::append(const ParseTree::Entry& entry) {
-  const auto index = static_cast<uint32_t>(tree_.entries.size());
-  tree_.entries.push_back(entry);
-  if (frames_.empty()) return;
-  Frame& parent = frames_.back();
-  (parent.last_child == 0 ? parent.first_child : tree_.entries[parent.last_child].next) = index;
-  parent.last_child = index;
 }
 
 }  // namespace mergelint::syntax

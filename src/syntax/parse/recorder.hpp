@@ -27,19 +27,19 @@ class Recorder {
 
  private:
   struct Frame {
-    Rule rule;
-    uint32_t first_token = 0;
-    uint32_t first_child = 0;
+    uint32_t entry = 0;
     uint32_t last_child = 0;
     uint32_t items = 0;
   };
 
-  void append(const ParseTree::Entry& entry);
-  void count_item(Rule item);
+  /// As the last child of the open rule.
+  uint32_t append(Kind kind, uint32_t first_token);
+  void check_limits(Rule item) const;
 
   ParseTree& tree_;
   TokenSource source_;
   std::optional<TokenSource::Reading> pending_;
+  /// The first stands for the entry that is none, so that every rule has a parent.
   std::vector<Frame> frames_;
   std::vector<uint32_t> callers_;
   std::array<uint16_t, rule_count> open_{};

@@ -89,7 +89,7 @@ bool TokenSource::touches_previous(uint32_t at) const {
   return at > 0 && tokens_[at - 1].span.end == tokens_[at].span.begin;
 }
 
-bool TokenSource::continues_name(uint32_t at) const {
+inline bool TokenSource::continues_name(uint32_t at) const {
   if (!touches_previous(at)) return false;
   switch (tokens_[at].kind) {
     case TokenKind::Number:
@@ -104,7 +104,6 @@ bool TokenSource::continues_name(uint32_t at) const {
 }
 
 bool TokenSource::starts_lambda(uint32_t at) const {
-  if (!phrasing_.arrow_lambdas) return false;
   const uint32_t arrow = (marks_[at].closer != 0 ? marks_[at].closer : at) + 1;
   if (!is(arrow, "->") || (tokens_[at].kind != TokenKind::Word && !is(at, "("))) return false;
   const TokenKind body = tokens_[arrow + 1].kind;
@@ -215,7 +214,7 @@ std::optional<TokenSource::Reading> TokenSource::implied_reading(const Expectati
 
 TokenSource::Reading TokenSource::read(const Expectation& expected) const {
   const bool may_imply = last_.length > 0;
-  if (may_imply && starts_lambda(position_) && expected.accepts(Terminal::LambdaAhead))
+  if (may_imply && phrasing_.arrow_lambdas && starts_lambda(position_) && expected.accepts(Terminal::LambdaAhead))
     return {Terminal::LambdaAhead, 0};
   if (continues_name(position_) && expected.accepts(Terminal::Glued)) return {Terminal::Glued, 1};
   std::optional<Reading> found = reading(position_, expected);
