@@ -21,11 +21,11 @@ bool creates(const syntax::FoundStatement& statement, const ast::QualifiedName& 
 TableFiles::TableFiles(std::span<const std::string> options, Dialect dialect) : dialect_(dialect) {
   for (const std::string& option : options) {
     const size_t equals = option.find('=');
-    if (equals == 0 || equals == std::string::npos || equals + 1 == option.size()) {
+    ast::QualifiedName name = syntax::parse_name(option.substr(0, equals), dialect);
+    if (name.empty() || equals == std::string::npos || equals + 1 == option.size()) {
       throw InputError(fmt::format("--table needs NAME=FILE, such as orders=orders.csv, not '{}'", option));
     }
-    pending_.push_back(
-        {syntax::parse_name(option.substr(0, equals), dialect), SourceFile::read(option.substr(equals + 1))});
+    pending_.push_back({std::move(name), SourceFile::read(option.substr(equals + 1))});
   }
 }
 

@@ -50,6 +50,15 @@ TEST_CASE("A lone variant column takes each JSON record whole") {
         "[[31]]");
 }
 
+TEST_CASE("Text that spells no name is an error, wherever a name is read from it") {
+  CHECK(holds(load("", "f.csv", "id,\xC2\xA0\n1,2\n"), "f.csv:1: column 2 has values but no name"));
+  const Shell shell;
+  shell.write("load.sql", "CREATE TABLE ferry (id INT); SELECT SYSTEM$CLUSTERING_INFORMATION(' ');");
+  shell.write("f.csv", "id\n1\n");
+  CHECK(holds(shell.run("mergelint run load.sql --table .=f.csv").err, "--table needs NAME=FILE"));
+  CHECK(shell.run("mergelint run load.sql").status == 1);
+}
+
 TEST_CASE("A bad or doubtful value stops the run, and is named by its line") {
   CHECK(
       holds(load(ferries, "f.csv", "id,fare\n1,2\n2,free\n"), "2 error: f.csv:3: column fare: 'free' is not a number"));

@@ -90,9 +90,11 @@ class Loader {
   }
 
   catalog::Column invent_column(const Records::Column& column) {
-    if (column.name.empty())
+    // A heading of no-break spaces spells no name.
+    const ast::QualifiedName spelled = syntax::parse_name(plain_identifier(column.name), dialect_);
+    if (column.name.empty() || spelled.empty())
       fail(records_.header_line, fmt::format("column {} has values but no name", targets_.size()));
-    const ast::Name name = syntax::parse_name(plain_identifier(column.name), dialect_).last();
+    const ast::Name& name = spelled.last();
     if (invented_.find_column(name.key)) fail(records_.header_line, fmt::format("two columns are named {}", name.text));
     if (name.text != column.name)
       note(fmt::format("the column {} is named {}", quoted_excerpt(column.name), name.text));

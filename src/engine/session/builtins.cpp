@@ -14,7 +14,8 @@ namespace mergelint::engine {
 namespace {
 
 catalog::TablePtr named_table(const World& world, std::string_view name, Span place) {
-  if (catalog::TablePtr table = world.objects.find(syntax::parse_name(name, world.dialect, place))) return table;
+  const ast::QualifiedName spelled = syntax::parse_name(name, world.dialect, place);
+  if (catalog::TablePtr table = spelled.empty() ? nullptr : world.objects.find(spelled)) return table;
   throw SqlError(ErrorCode::Invalid, fmt::format("{} does not exist", name), place);
 }
 

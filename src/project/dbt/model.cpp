@@ -256,7 +256,8 @@ class Model {
     std::vector<std::string> updated = texts_of(context_.setting("merge_update_columns"));
     if (updated.empty()) {
       std::ranges::copy_if(columns, std::back_inserter(updated), [&](const std::string& column) {
-        const std::string name = syntax::parse_name(column, dialect_).last().text;
+        const ast::QualifiedName spelled = syntax::parse_name(column, dialect_);
+        const std::string& name = spelled.empty() ? column : spelled.last().text;
         return std::ranges::none_of(excluded,
                                     [&](const std::string& other) { return equals_ignoring_case(name, other); });
       });
