@@ -8,6 +8,7 @@ constexpr std::string_view white_space = " \t\n\r\f\v";
 constexpr std::string_view month_first_formats = "YYYYMMDD|YYYY/MM/DD|MM/DD/YYYY|MM-DD-YYYY|DD-MON-YYYY";
 
 constexpr FunctionFacts snowflake{
+    .splits_from_end = true,
     .count_digits = 38,
     .limits_product_scale = true,
     .sums_stay_64_bit = false,
@@ -22,6 +23,7 @@ constexpr FunctionFacts snowflake{
 constexpr FunctionFacts trino{
     .zero_start = EarlyStart::GivesEmpty,
     .trimmed_characters = white_space,
+    .perl_expressions = true,
     .dollar_groups = true,
     .replaces_empty_text = true,
     .timestamp_text_varies = true,
@@ -30,13 +32,16 @@ constexpr FunctionFacts trino{
     .float_average = true,
     .checks_subscripts = true,
     .sunday = 7,
+    .counts_microseconds = false,
     .subtracts_dates_to_intervals = true,
     .dates_refuse_time_units = true,
 };
 
 constexpr FunctionFacts databricks{
     .early_start = EarlyStart::Counts,
+    .splits_from_end = true,
     .like_escapes_by_default = true,
+    .perl_expressions = true,
     .dollar_groups = true,
     .count_digits = 10,
     .sheds_scale = true,
@@ -45,14 +50,17 @@ constexpr FunctionFacts databricks{
     .any_value_takes_nulls = true,
     .checks_subscripts = true,
     .sunday = 1,
+    .seconds_have_fractions = true,
     .subtracts_dates_to_intervals = true,
     .date_functions_give_timestamps = true,
 };
 
 constexpr FunctionFacts bigquery{
     .early_start = EarlyStart::IsFirst,
+    .refuses_negative_lengths = true,
     .trimmed_characters = white_space,
     .like_escapes_by_default = true,
+    .perl_expressions = true,
     .rounds_integers_as_floats = true,
     .float_average = true,
     .checks_subscripts = true,
@@ -66,6 +74,8 @@ constexpr FunctionFacts postgres{
     .zero_start = EarlyStart::Counts,
     .early_start = EarlyStart::Counts,
     .negative_count_drops = true,
+    .refuses_negative_lengths = true,
+    .splits_from_end = true,
     .like_escapes_by_default = true,
     .posix_expressions = true,
     .concatenates_initials = true,
@@ -76,6 +86,7 @@ constexpr FunctionFacts postgres{
     .rounds_integers_as_floats = true,
     .sums_stay_64_bit = false,
     .extracts_decimals = true,
+    .seconds_have_fractions = true,
     .subseconds_include_seconds = true,
     .date_functions_give_timestamps = true,
     .date_formats = month_first_formats,
@@ -85,6 +96,8 @@ constexpr FunctionFacts duckdb{
     .zero_start = EarlyStart::Counts,
     .early_start = EarlyStart::Counts,
     .negative_count_drops = true,
+    .splits_from_end = true,
+    .perl_expressions = true,
     .rounds_integers_as_floats = true,
     .sums_stay_64_bit = false,
     .float_average = true,
@@ -97,6 +110,7 @@ constexpr FunctionFacts sql_server{
     .negative_start_counts_from_end = false,
     .zero_start = EarlyStart::Counts,
     .early_start = EarlyStart::Counts,
+    .refuses_negative_lengths = true,
     .like_has_classes = true,
     .timestamp_text_varies = true,
     .count_digits = 10,
@@ -110,9 +124,13 @@ constexpr FunctionFacts sql_server{
 };
 
 constexpr FunctionFacts oracle{
+    .escapes_in_brackets = false,
     .timestamp_text_varies = true,
+    .omits_leading_zero = true,
     .count_digits = 38,
+    .remainder_of_zero_is_dividend = true,
     .sums_stay_64_bit = false,
+    .seconds_have_fractions = true,
     .adds_days_to_timestamps = true,
     .keeps_month_end = true,
     .date_formats = "DD-MON-YYYY",
@@ -122,7 +140,9 @@ constexpr FunctionFacts redshift{
     .negative_start_counts_from_end = false,
     .zero_start = EarlyStart::Counts,
     .early_start = EarlyStart::Counts,
+    .refuses_negative_lengths = true,
     .like_escapes_by_default = true,
+    .escapes_in_brackets = false,
     .count_digits = 10,
     .date_functions_give_timestamps = true,
     .keeps_month_end = true,

@@ -28,6 +28,10 @@ struct FunctionFacts {
   EarlyStart early_start = EarlyStart::GivesEmpty;
   /// LEFT(x, -1) is all but the last character, where others fail or give nothing.
   bool negative_count_drops = false;
+  /// A negative length of a substring is an error, where others give nothing.
+  bool refuses_negative_lengths = false;
+  /// SPLIT_PART(x, ',', -1) is the last part.
+  bool splits_from_end = false;
   /// What TRIM removes unless told.
   std::string_view trimmed_characters = " ";
   /// A backslash in a LIKE pattern escapes, with no ESCAPE clause.
@@ -36,6 +40,10 @@ struct FunctionFacts {
   bool like_has_classes = false;
   /// Regular expressions take the longest match, `.` matches a line break, and `\b` is no word boundary.
   bool posix_expressions = false;
+  /// Regular expressions have `(?i)`, `(?:...)`, `\b` and `*?`.
+  bool perl_expressions = false;
+  /// A backslash escapes inside the `[...]` of a regular expression.
+  bool escapes_in_brackets = true;
   /// CONCAT writes booleans as t and f.
   bool concatenates_initials = false;
   /// A replacement refers to a group as $1, not as \1.
@@ -46,11 +54,15 @@ struct FunctionFacts {
   bool cuts_numbers = false;
   /// How a cast writes a timestamp depends on its declared type or on the session, and so is not modelled.
   bool timestamp_text_varies = false;
+  /// A cast to text writes 0.5 as `.5`.
+  bool omits_leading_zero = false;
   /// Digits of the integer that LENGTH and the like return.
   int count_digits = 19;
 
   /// A float divided by zero is infinite.
   bool divides_floats_by_zero = false;
+  /// MOD(x, 0) is x.
+  bool remainder_of_zero_is_dividend = false;
   /// The product of two decimals keeps at most 12 places, or as many as an operand has.
   bool limits_product_scale = false;
   /// A decimal result of more than 38 digits gives up places, down to 6.
@@ -81,6 +93,10 @@ struct FunctionFacts {
   bool m_is_month = false;
   /// EXTRACT gives a decimal, and SECOND has its fraction.
   bool extracts_decimals = false;
+  /// EXTRACT(SECOND ...) has the fraction too.
+  bool seconds_have_fractions = false;
+  /// Microseconds can be added to a timestamp, and counted between two.
+  bool counts_microseconds = true;
   /// MILLISECOND and MICROSECOND count from the start of the minute.
   bool subseconds_include_seconds = false;
   /// The difference of two dates is an interval, not a number of days.

@@ -7,8 +7,9 @@
 #include "dialect/binding.hpp"
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
-#include "transpile/writer.hpp"
+#include "transpile/calls.hpp"
 #include "value/aggregate.hpp"
 
 namespace mergelint::transpile {
@@ -40,7 +41,7 @@ class AggregateWriter {
     }
     const std::string_view name = node_.function->name;
     if (name == "count" && node_.arguments.size() <= 1)
-      return node_.arguments.empty() ? count_where({}) : fold("COUNT", argument());
+      return node_.arguments.empty() ? count_where({}) : fold("COUNT", counted());
     if (name == "count_if") return count_where(condition(writer_, node_.arguments.front()));
     if (name == "sum") return sum();
     if (name == "avg") return average();
@@ -49,6 +50,7 @@ class AggregateWriter {
     if (name == "min" || name == "max")
       return of_booleans ? fold_booleans(name == "max") : fold(to_upper(name), argument());
     if (name.starts_with("listagg")) return list();
+    if (is_listed("max_by min_by arg_max arg_min", name) && own_name(name).empty()) return best_by();
     if (name == "any_value" && (over_.empty() || writer_.from == writer_.to)) {
       // Any value will do, and the least is one.
       if (own_name("any_value").empty() || semantics(writer_.to).numeric_booleans)
@@ -67,6 +69,24 @@ class AggregateWriter {
 
  private:
   Sql argument() { return value(writer_, *node_.arguments.front()); }
+
+  Sql counted() {
+    return node_.distinct ? comparable(writer_, argument(), node_.arguments.front()->type, node_.span) : argument();
+  }
+
+  /// MAX_BY and MIN_BY. DuckDB's own pass over a row whose value is NULL.
+  Sql best_by() {
+    const std::string_view name = node_.function->name;
+    const std::string_view meaning = name == "max_by" || name == "arg_max" ? "max_by" : "min_by";
+    if (node_.arguments.size() != 2 || node_.distinct) refuse("this aggregate is not translated", node_.span);
+    const Sql item = argument();
+    const Sql key = value(writer_, *node_.arguments[1]);
+    const Sql counts = both(filter_, name.starts_with("arg_") ? is_null(item, true) : Sql{});
+    const std::string own = own_name(meaning);
+    if (own.empty() && !over_.empty()) writer_.lacks("such function over a window", node_.span);
+    if (own.empty()) return call(writer_, meaning, {item, key, both(counts, is_null(key, true))}, node_.span);
+    return {named_call(own, {item, counts.empty() ? key : when(counts, key)}).text + over_};
+  }
 
   std::string own_name(std::string_view meaning) const {
     for (const FunctionSpelling& spelling : aggregate_spellings()) {
@@ -114,7 +134,10 @@ class AggregateWriter {
     if (result_.kind == TypeKind::Float)
       return fold("AVG", given.kind == TypeKind::Float ? sql : cast_to(writer_, sql, result_, node_.span));
     if (result_.kind == TypeKind::Decimal && semantics(writer_.to).unbounded_decimals) {
-      const Sql mean = fold("AVG", sql);
+      // The mean of large numbers would keep no more places than they have.
+      const bool is_wide = result_.scale > 0 && averaged.type.precision > 10;
+      const Sql mean =
+          fold("AVG", is_wide ? cast_to(writer_, sql, {TypeKind::Decimal, 38, result_.scale}, node_.span) : sql);
       return result_.scale < 0 ? mean : function_call("ROUND", std::vector<Sql>{mean, {std::to_string(result_.scale)}});
     }
     Sql total = fold("SUM", sql);

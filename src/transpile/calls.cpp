@@ -9,14 +9,17 @@
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
-#include "transpile/writer.hpp"
+#include "transpile/calls.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::transpile {
 namespace {
 
 /// TO_DATE(x) and its kin, without a format.
-std::optional<Sql> lower_conversion(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
+std::optional<Sql> lower_conversion(const CallSite& site) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
   std::string_view name = node.function->name;
   const bool tries = name.starts_with("try_");
   if (tries) name.remove_prefix(4);
@@ -34,14 +37,17 @@ std::optional<Sql> lower_conversion(Writer& writer, const plan::Expr& expr, cons
 }
 
 /// GREATEST and LEAST, of which some engines skip NULLs and the others give NULL.
-std::optional<Sql> lower_extreme(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  const std::string_view name = node.function->name;
+std::optional<Sql> lower_extreme(const CallSite& site) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
+  const std::string_view name = site.name;
   const std::string_view plain = name.substr(0, name.find('_'));
   if (plain != "greatest" && plain != "least") return std::nullopt;
-  const std::vector<Sql> arguments = arguments_of(writer, node);
+  const std::vector<Sql> arguments = site.all_sql();
   if (arguments.size() == 1) return arguments.front();
+  if (expr.type.kind == TypeKind::Text && comparable(writer, {"x"}, expr.type, expr.span).text != "x") site.give_up();
   if (std::optional<Sql> same = try_call(writer, name, arguments)) return same;
-  if (!is_repeatable(expr)) refuse("these arguments cannot be written twice", expr.span);
   std::vector<Sql> parts;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const auto* constant = node.arguments[i]->as<plan::Constant>();
@@ -59,13 +65,24 @@ std::optional<Sql> lower_extreme(Writer& writer, const plan::Expr& expr, const p
   return choice(std::vector<Arm>{{all_of(parts), function_call(to_upper(plain), arguments)}});
 }
 
+/// NULLIF compares as the original's `=` does.
+std::optional<Sql> lower_null_if(const CallSite& site) {
+  if (site.name != "nullif") return std::nullopt;
+  const std::vector<Sql> arguments = site.all_sql();
+  const auto key = [&](size_t index) {
+    return comparable(site.writer, arguments[index], site.expr.type, site.expr.span);
+  };
+  if (key(0).text == arguments[0].text && key(1).text == arguments[1].text) return named_call("NULLIF", arguments);
+  return when(compared(key(0), "=", key(1)), {"NULL"}, arguments[0]);
+}
+
 /// The engine's function of the same meaning, with its result brought to the original's kind.
-Sql same_function(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  Sql sql = call(writer, node.function->name, arguments_of(writer, node), expr.span);
-  if (expr.type.kind == TypeKind::Boolean && !condition_facts(writer.to).conditions_are_values &&
-      node.function->name != "nullif") {
-    sql.binds = std::min(sql.binds, Binds::Predicate);
-  }
+Sql same_function(const CallSite& site) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
+  Sql sql = call(writer, node.function->name, site.all_sql(), expr.span);
+
   std::vector<Type> types;
   std::vector<Value> constants;
   for (const plan::ExprPtr& argument : node.arguments) {
@@ -77,11 +94,32 @@ Sql same_function(Writer& writer, const plan::Expr& expr, const plan::Call& node
   return is_known && given.kind != expr.type.kind ? cast_to(writer, sql, expr.type, expr.span) : sql;
 }
 
-Sql lowered(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  for (const auto lower : {lower_date, lower_text, lower_number, lower_conversion, lower_extreme}) {
-    if (std::optional<Sql> sql = lower(writer, expr, node)) return std::move(*sql);
+/// A lowering may write an argument more than once, and nested ones multiply that.
+void require_sound_repeats(const CallSite& site, const Sql& sql) {
+  constexpr size_t longest = 100'000;
+  constexpr size_t most_growth = 50;
+  if (sql.text.size() > longest && site.expr.span && sql.text.size() > most_growth * site.expr.span.text().size()) {
+    refuse("the translation of this expression would be too long to read", site.expr.span);
   }
-  return same_function(writer, expr, node);
+  std::vector<std::string> changing;
+  for (const plan::ExprPtr& argument : site.node.arguments) {
+    if (!is_repeatable(*argument)) changing.push_back(value(site.writer, *argument).text);
+  }
+  for (const std::string& text : changing) {
+    ptrdiff_t written = 0;
+    for (size_t at = sql.text.find(text); at != std::string::npos; at = sql.text.find(text, at + 1)) ++written;
+    const auto holds = [&](const std::string& other) { return other.find(text) != std::string::npos; };
+    if (written > std::ranges::count_if(changing, holds))
+      refuse("these arguments cannot be written twice", site.expr.span);
+  }
+}
+
+Sql lowered(const CallSite& site) {
+  for (const auto lower : {lower_date, lower_format, lower_text, lower_string, lower_pattern, lower_digest,
+                           lower_number, lower_conversion, lower_extreme, lower_null_if}) {
+    if (std::optional<Sql> sql = lower(site)) return std::move(*sql);
+  }
+  return same_function(site);
 }
 
 /// Whether the call may give an empty text, for an engine that would have made that NULL.
@@ -96,27 +134,6 @@ bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
 
 }  // namespace
 
-std::vector<Sql> arguments_of(Writer& writer, const plan::Call& node) {
-  std::vector<Sql> arguments;
-  for (const plan::ExprPtr& argument : node.arguments) {
-    const TypeKind given = argument->type.kind;
-    switch (node.function->parameter_kind(arguments.size())) {
-      case TypeKind::Text:
-        arguments.push_back(given == TypeKind::Binary ? value(writer, *argument) : as_text(writer, *argument));
-        break;
-      case TypeKind::Integer: arguments.push_back(as_count(writer, *argument)); break;
-      case TypeKind::Decimal:
-      case TypeKind::Float: arguments.push_back(as_number(writer, *argument)); break;
-      case TypeKind::Timestamp:
-        arguments.push_back(given == TypeKind::Text ? stored(writer, *argument, {TypeKind::Timestamp})
-                                                    : value(writer, *argument));
-        break;
-      default: arguments.push_back(value(writer, *argument));
-    }
-  }
-  return arguments;
-}
-
 Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
   const auto as_constant = [&]() -> std::optional<Sql> {
     const std::optional<Value> known = folded(expr, writer.from);
@@ -129,7 +146,14 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
     if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
   }
   try {
-    Sql sql = lowered(writer, expr, node);
+    const CallSite site(writer, expr, node);
+    Sql sql = lowered(site);
+    require_sound_repeats(site, sql);
+    // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
+    if (expr.type.kind == TypeKind::Boolean && node.function->name.starts_with("regexp_") &&
+        !condition_facts(writer.to).conditions_are_values) {
+      sql.binds = std::min(sql.binds, Binds::Predicate);
+    }
     const bool nulls_differ = semantics(writer.from).empty_string_is_null && !semantics(writer.to).empty_string_is_null;
     return nulls_differ && may_be_empty(expr, node) ? function_call("NULLIF", std::vector<Sql>{sql, {"''"}}) : sql;
   } catch (const SqlError&) {

@@ -1,4 +1,4 @@
-// Dates and times: every engine has its own words for them, and its own idea of the result's type.
+// Date functions: every engine has its own words for them, and its own idea of the result's type.
 
 #include <fmt/core.h>
 
@@ -7,8 +7,10 @@
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
-#include "transpile/writer.hpp"
+#include "text/ascii.hpp"
+#include "transpile/calendar.hpp"
 #include "value/date_parts.hpp"
+#include "value/decimal.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::transpile {
@@ -17,71 +19,104 @@ namespace {
 using enum DatePart;
 
 const Type date_type{TypeKind::Date};
-const Type timestamp_type{TypeKind::Timestamp};
-const Type integer_type{TypeKind::Integer, 19, 0};
+const Type wide_integer{TypeKind::Integer, 19, 0};
 
-bool is_moment(const Type& type) { return is_datetime(type.kind) || type.kind == TypeKind::Time; }
-
-/// So many units. `count` is set where it is a constant.
-struct Step {
-  DatePart unit{};
-  Sql amount;
-  std::optional<int64_t> count;
-};
-
-Step counted(DatePart unit, int64_t count) {
-  return {unit, {std::to_string(count), count < 0 ? Binds::Sum : Binds::Atom}, count};
+bool is_whole(const Type& type) {
+  return type.kind == TypeKind::Integer || (type.kind == TypeKind::Decimal && type.scale == 0);
 }
 
-Step times(const Step& step, DatePart unit, int64_t factor) {
-  if (step.count) return counted(unit, *step.count * factor);
-  if (factor == 1) return {unit, step.amount};
-  if (factor == -1) return {unit, {"-" + operand(step.amount, Binds::Atom), Binds::Sum}};
-  return {unit, infix(step.amount, "*", counted(unit, factor).amount, Binds::Product)};
+std::vector<Step> steps_of(Interval span) {
+  std::vector<Step> all;
+  if (span.months != 0)
+    all.push_back(span.months % 12 == 0 ? counted(Year, span.months / 12) : counted(Month, span.months));
+  if (span.days != 0 || (span.months == 0 && span.micros == 0)) all.push_back(counted(Day, span.days));
+  for (const DatePart unit : {Hour, Minute, Second, Millisecond, Microsecond}) {
+    const int64_t length = make_interval({1, 0}, unit).micros;
+    if (span.micros == 0 || span.micros % length != 0) continue;
+    all.push_back(counted(unit, span.micros / length));
+    break;
+  }
+  return all;
 }
 
 class DateWriter {
  public:
-  DateWriter(Writer& writer, const plan::Expr& expr, const plan::Call& node)
-      : writer_(writer), expr_(expr), name_(node.function->name), arguments_(node.arguments) {}
+  explicit DateWriter(const CallSite& site)
+      : site_(site),
+        writer_(site.writer),
+        name_(site.name),
+        result_(site.expr.type),
+        calendar_(site.writer, site.expr.span),
+        original_(function_facts(site.writer.from)) {}
 
-  std::optional<Sql> write() {
-    if (is_listed("current_date current_timestamp local_timestamp", name_)) return clock();
-    if (name_ == "+" || name_ == "-") return arithmetic();
-    if (name_ == "date_add") return moved(2, {step(unit(0), *arguments_[1])});
-    if (name_ == "add_interval" || name_ == "subtract_interval")
-      return moved(0, steps(*arguments_[1]), name_[0] == 's');
-    if (name_ == "add_days" || name_ == "subtract_days") {
-      return shifted(as_date(moment(0)), times(step(Day, *arguments_[1]), Day, name_[0] == 's' ? -1 : 1)).sql;
+  std::optional<Sql> write() const {
+    for (const auto family : {&DateWriter::moving, &DateWriter::measuring, &DateWriter::cutting, &DateWriter::making}) {
+      if (std::optional<Sql> sql = (this->*family)()) return sql;
     }
-    if (name_ == "add_months" && !function_facts(writer_.from).keeps_month_end)
-      return moved(0, {step(Month, *arguments_[1])});
-    if (name_ == "date_diff") return boundaries(unit(0), moment(1), moment(2));
-    if (name_ == "date_diff_unit_last") return boundaries(unit(2), moment(1), moment(0));
-    if (name_ == "days_between") return boundaries(Day, moment(1), moment(0));
-    if (name_ == "whole_date_diff") return whole_units(unit(0), moment(1), moment(2));
-    if (name_ == "whole_date_diff_unit_last") return whole_units(unit(2), moment(1), moment(0));
-    if (name_ == "date_trunc") return fitted(truncated(unit(0), moment(1)));
-    if (name_ == "date_trunc_unit_last" || name_ == "date_trunc_by_name") return fitted(truncated(unit(1), moment(0)));
-    if (name_ == "extract" || name_ == "extract_float") return part_as_result(unit(0), moment(1));
-    if (is_listed("year quarter month day hour minute", name_))
-      return part_as_result(*find_date_part(name_), moment(0));
     return std::nullopt;
   }
 
  private:
-  [[noreturn]] void give_up() const {
-    refuse(fmt::format("no way is known to compute this on {}", writer_.engine()), expr_.span);
-  }
-  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const {
-    return call(writer_, meaning, arguments, expr_.span);
+  std::optional<Sql> moving() const {
+    if (name_ == "+" || name_ == "-") return arithmetic();
+    if (name_ == "date_add") return moved(2, {step(unit(0), site_.argument(1))});
+    if (name_ == "add_interval" || name_ == "subtract_interval")
+      return moved(0, steps(site_.argument(1)), name_[0] == 's');
+    if (name_ == "add_days" || name_ == "subtract_days") {
+      const Step days = scaled(step(Day, site_.argument(1)), Day, name_[0] == 's' ? -1 : 1);
+      return fitted(calendar_.shifted(calendar_.as_date(moment(0)), days));
+    }
+    return name_ == "add_months" ? std::optional(months_on()) : std::nullopt;
   }
 
-  Sql word(DatePart part) const {
-    constexpr std::string_view words[] = {"", "microsecond", "millisecond", "second", "minute", "hour", "day", "week",
-                                          "", "month",       "quarter",     "year"};
-    if (part > Year || words[static_cast<size_t>(part)].empty()) give_up();
-    return {std::string(words[static_cast<size_t>(part)])};
+  std::optional<Sql> measuring() const {
+    if (name_ == "date_diff") return calendar_.boundaries(unit(0), moment(1), moment(2));
+    if (name_ == "date_diff_unit_last") return calendar_.boundaries(unit(2), moment(1), moment(0));
+    if (name_ == "days_between") return calendar_.boundaries(Day, moment(1), moment(0));
+    if (name_ == "whole_date_diff") return calendar_.whole_units(unit(0), moment(1), moment(2));
+    if (name_ == "whole_date_diff_unit_last") return calendar_.whole_units(unit(2), moment(1), moment(0));
+    if (name_ == "extract" || name_ == "extract_float") return extracted(unit(0));
+    if (name_ == "to_epoch_seconds") return calendar_.part(EpochSecond, moment(0));
+    if (name_ == "to_epoch_millis") return calendar_.part(EpochMillisecond, moment(0));
+    if (name_ == "to_epoch_micros") return calendar_.part(EpochMicrosecond, moment(0));
+    if (!is_listed("year quarter month week day dayofweek dayofyear hour minute second", name_)) return std::nullopt;
+    return part(name_ == "week" ? IsoWeek : date_part_named(name_, writer_.from), moment(0));
+  }
+
+  std::optional<Sql> cutting() const {
+    if (name_ == "date_trunc") return fitted(calendar_.truncated(unit(0), moment(1)));
+    if (name_ == "date_trunc_unit_last" || name_ == "date_trunc_by_name")
+      return fitted(calendar_.truncated(unit(1), moment(0)));
+    if (name_ == "trunc" && is_datetime(site_.argument(0).type.kind)) {
+      const DatePart size = site_.count() > 1 ? unit(1) : Day;
+      // Oracle's WW and W are weeks that start on the weekday that the year or the month did.
+      if (size == Week) site_.give_up();
+      return fitted(calendar_.truncated(size, moment(0)));
+    }
+    if (name_ == "last_day") {
+      const Typed start = moment(0);
+      if (result_.kind == TypeKind::Date) return calendar_.month_end(start).sql;
+      return fitted(to_month_end(start));
+    }
+    return name_ == "time_slice" ? std::optional(sliced()) : std::nullopt;
+  }
+
+  std::optional<Sql> making() const {
+    if (is_listed("current_date current_timestamp local_timestamp", name_)) return clock();
+    if (name_ == "at time zone") {
+      if (!is_listed("utc gmt etc/utc", to_lower(site_.constant_text(1, "a time zone"))) ||
+          result_.kind != TypeKind::Timestamp)
+        site_.give_up();
+      return fitted(moment(0));
+    }
+    if (name_ == "make_date" || name_ == "date_from_parts") return from_parts();
+    if (name_ == "from_epoch_seconds") return from_epoch(0);
+    if (name_ == "from_epoch_millis") return from_epoch(3);
+    if (name_ == "from_epoch_micros") return from_epoch(6);
+    if ((name_ != "to_timestamp" && name_ != "to_zoned_timestamp") || !is_numeric(site_.argument(0).type.kind))
+      return std::nullopt;
+    if (site_.count() > 1 && site_.argument(1).type.kind == TypeKind::Text) return std::nullopt;
+    return from_epoch(site_.count() > 1 ? site_.known_integer(1).value_or(-1) : 0);
   }
 
   DatePart unit_of(const plan::Expr& expr) const {
@@ -90,209 +125,179 @@ class DateWriter {
       refuse("a unit of time must be a constant to be translated", expr.span);
     return date_part_named(known->as_text(), writer_.from);
   }
-  DatePart unit(size_t index) const { return unit_of(*arguments_[index]); }
-
-  Typed moment(size_t index) {
-    const plan::Expr& argument = *arguments_[index];
-    if (is_moment(argument.type) || argument.type.kind == TypeKind::Unknown)
-      return {value(writer_, argument), argument.type};
-    return {stored(writer_, argument, timestamp_type), timestamp_type};
-  }
-
-  Typed as_date(const Typed& moment) const {
-    return {convert(writer_, moment.sql, moment.type, date_type, expr_.span), date_type};
-  }
-  Typed as_timestamp(const Typed& moment) const {
-    return moment.type.kind == TypeKind::Date
-               ? Typed{cast_to(writer_, moment.sql, timestamp_type, expr_.span), timestamp_type}
-               : moment;
-  }
-
-  Sql fitted(const Typed& result) const {
-    const Type& wanted = expr_.type;
-    const bool is_known = is_datetime(result.type.kind) && is_datetime(wanted.kind);
-    if (!is_known || (result.type.kind == wanted.kind && result.type.zoned == wanted.zoned)) return result.sql;
-    return convert(writer_, result.sql, result.type, wanted, expr_.span);
-  }
+  DatePart unit(size_t index) const { return unit_of(site_.argument(index)); }
+  Typed moment(size_t index) const { return Calendar::moment(writer_, site_.argument(index)); }
+  Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, result_); }
 
   Sql clock() const {
-    if (name_ == "current_date" && !arguments_.empty()) give_up();
-    writer_.job.remark(Remark::Level::Note, "the clock is taken to run in UTC on both engines", expr_.span);
-    return use(name_, {});
+    if (name_ == "current_date" && site_.count() > 0) site_.give_up();
+    writer_.job.remark(Remark::Level::Note, "the clock is taken to run in UTC on both engines", site_.expr.span);
+    return site_.use(name_, {});
   }
 
-  Step step(DatePart part, const plan::Expr& amount) {
+  Step step(DatePart size, const plan::Expr& amount) const {
     const std::optional<Value> known = folded(amount, writer_.from);
-    constexpr int64_t largest = 1'000'000'000'000;
-    if (known && known->kind() == TypeKind::Integer && std::abs(known->as_integer()) < largest)
-      return counted(part, known->as_integer());
-    return {part, as_count(writer_, amount)};
+    if (known && known->kind() == TypeKind::Integer) return counted(size, known->as_integer());
+    // Seconds soon outgrow 32 bits.
+    const bool is_wide = size <= Second && is_whole(amount.type) && amount.type.precision > 10;
+    if (!is_wide) return {size, as_count(writer_, amount)};
+    const Sql sql = value(writer_, amount);
+    const bool needs_cast = amount.type.precision > wide_integer.precision &&
+                            semantics(writer_.to).integer_literal_digits < max_decimal_digits;
+    return {size, needs_cast ? cast_to(writer_, sql, wide_integer, amount.span) : sql};
   }
 
-  static std::vector<Step> steps(Interval span) {
-    std::vector<Step> all;
-    if (span.months != 0)
-      all.push_back(span.months % 12 == 0 ? counted(Year, span.months / 12) : counted(Month, span.months));
-    if (span.days != 0 || (span.months == 0 && span.micros == 0)) all.push_back(counted(Day, span.days));
-    for (const DatePart part : {Hour, Minute, Second, Millisecond, Microsecond}) {
-      const int64_t length = make_interval({1, 0}, part).micros;
-      if (span.micros == 0 || span.micros % length != 0) continue;
-      all.push_back(counted(part, span.micros / length));
-      break;
-    }
-    return all;
-  }
-
-  std::vector<Step> steps(const plan::Expr& interval) {
+  std::vector<Step> steps(const plan::Expr& interval) const {
     if (const std::optional<Value> known = folded(interval, writer_.from);
         known && known->kind() == TypeKind::Interval) {
-      return steps(known->as_interval());
+      return steps_of(known->as_interval());
     }
     const auto* node = interval.as<plan::Call>();
-    if (node == nullptr || node->arguments.size() != 2) give_up();
+    if (node == nullptr || node->arguments.size() != 2) site_.give_up();
     const std::vector<plan::ExprPtr>& parts = node->arguments;
     if (node->function->name == "interval") return {step(unit_of(*parts[1]), *parts[0])};
     const size_t factor = parts[0]->type.kind == TypeKind::Interval ? 1 : 0;
-    const TypeKind kind = parts[factor]->type.kind;
-    if (node->function->name != "*" || (kind != TypeKind::Integer && kind != TypeKind::Unknown)) give_up();
+    const Type& type = parts[factor]->type;
+    if (node->function->name != "*" || (!is_whole(type) && type.kind != TypeKind::Unknown)) site_.give_up();
     std::vector<Step> all = steps(*parts[1 - factor]);
     for (Step& each : all) {
-      if (!each.count) give_up();
-      each = times(step(each.unit, *parts[factor]), each.unit, *each.count);
+      if (!each.count) site_.give_up();
+      each = scaled(step(each.unit, *parts[factor]), each.unit, *each.count);
     }
     return all;
   }
 
-  Typed shifted(Typed start, Step by) const {
-    if (by.unit == Week) by = times(by, Day, 7);
-    if (by.unit == Quarter) by = times(by, Month, 3);
-    if (by.unit < Day) start = as_timestamp(start);
-    const bool goes_back = by.count && *by.count < 0;
-    const Sql size = goes_back ? times(by, by.unit, -1).amount : by.amount;
-    std::optional<Sql> sql;
-    if (by.unit == Day && start.type.kind == TypeKind::Date) {
-      if (goes_back) sql = try_call(writer_, "subtract days from date", {start.sql, size});
-      if (!sql) sql = try_call(writer_, "add days to date", {start.sql, by.amount});
-    }
-    if (by.unit >= Month)
-      sql = try_call(writer_, "add months", {start.sql, times(by, Month, by.unit == Year ? 12 : 1).amount});
-    if (sql) return {*sql, start.type};
-    if (by.count)
-      sql = try_call(writer_, goes_back ? "date_subtract of constant" : "date_add of constant",
-                     {word(by.unit), size, start.sql});
-    if (!sql && start.type.kind == TypeKind::Timestamp) {
-      sql = try_call(writer_, start.type.zoned ? "date_add to zoned timestamp" : "date_add to timestamp",
-                     {word(by.unit), by.amount, start.sql});
-    }
-    if (!sql) sql = use("date_add", {word(by.unit), by.amount, start.sql});
-    return {*sql, result_of(start.type)};
-  }
-
-  Type result_of(const Type& argument) const {
-    const bool widens = argument.kind == TypeKind::Date && function_facts(writer_.to).date_functions_give_timestamps;
-    return widens ? timestamp_type : argument;
-  }
-
-  Sql moved(size_t index, const std::vector<Step>& all, bool backwards = false) {
+  Sql moved(size_t index, const std::vector<Step>& all, bool backwards = false) const {
     Typed result = moment(index);
-    for (const Step& each : all) result = shifted(result, backwards ? times(each, each.unit, -1) : each);
+    for (const Step& each : all) result = calendar_.shifted(result, backwards ? scaled(each, each.unit, -1) : each);
     return fitted(result);
   }
 
-  std::optional<Sql> arithmetic() {
+  std::optional<Sql> arithmetic() const {
     const bool backwards = name_ == "-";
     const bool is_swapped =
-        !backwards && (is_moment(arguments_[1]->type) || arguments_[0]->type.kind == TypeKind::Interval);
+        !backwards && (is_moment(site_.argument(1).type) || site_.argument(0).type.kind == TypeKind::Interval);
     const size_t start = is_swapped ? 1 : 0;
-    const Type& type = arguments_[start]->type;
-    const plan::Expr& other = *arguments_[1 - start];
+    const Type& type = site_.argument(start).type;
+    const plan::Expr& other = site_.argument(1 - start);
     if (other.type.kind == TypeKind::Interval && type.kind != TypeKind::Interval)
       return moved(start, steps(other), backwards);
     if (!is_moment(type) && !is_moment(other.type)) return std::nullopt;
-    if (backwards && is_moment(other.type)) {
-      if (expr_.type.kind != TypeKind::Integer) give_up();
-      return boundaries(Day, moment(1), moment(0));
-    }
+    if (backwards && is_moment(other.type)) return difference();
     const std::optional<Value> days = folded(other, writer_.from);
-    if (days && days->kind() == TypeKind::Decimal)
-      return moved(start, steps(make_interval(days->as_decimal(), Day)), backwards);
-    if (other.type.kind != TypeKind::Integer && !(other.type.kind == TypeKind::Decimal && other.type.scale == 0))
-      give_up();
-    return moved(start, {step(Day, other)}, backwards);
-  }
-
-  Typed truncated(DatePart part, const Typed& moment) const {
-    const auto starts_on_sunday = [](Dialect dialect) { return function_facts(dialect).weeks_start_on_sunday; };
-    if (moment.type.kind == TypeKind::Date && part <= Day) return moment;
-    const bool from_sunday = part == Week && starts_on_sunday(writer_.from);
-    if (part == IsoWeek) part = Week;
-    const int offset =
-        part != Week ? 0 : static_cast<int>(from_sunday) - static_cast<int>(starts_on_sunday(writer_.to));
-    Typed result = offset == 0 ? moment : shifted(moment, counted(Day, offset));
-    // PostgreSQL would truncate a date as a zoned timestamp.
-    if (result.type.kind == TypeKind::Date && function_facts(writer_.to).extracts_decimals)
-      result = as_timestamp(result);
-    result = {use("date_trunc", {word(part), result.sql}), result_of(result.type)};
-    return offset == 0 ? result : shifted(result, counted(Day, -offset));
-  }
-
-  Sql part(DatePart unit, const Typed& moment) const {
-    const Sql sql = use("extract", {word(unit), (unit < Day ? as_timestamp(moment) : moment).sql});
-    return function_facts(writer_.to).extracts_decimals ? cast_to(writer_, sql, {TypeKind::Integer, 10, 0}, expr_.span)
-                                                        : sql;
-  }
-
-  Sql part_as_result(DatePart unit, const Typed& moment) const {
-    if (unit < Minute || unit == Week || arguments_.back()->type.kind == TypeKind::Interval) give_up();
-    const Sql sql = part(unit, moment);
-    return expr_.type.kind == TypeKind::Float ? cast_to(writer_, sql, expr_.type, expr_.span) : sql;
-  }
-
-  /// How many starts of the unit lie between them.
-  Sql boundaries(DatePart unit, const Typed& start, const Typed& end) const {
-    if (unit == Week || unit == IsoWeek) {
-      const Sql days = function_facts(writer_.from).counts_whole_weeks
-                           ? boundaries(Day, start, end)
-                           : boundaries(Day, truncated(unit, start), truncated(unit, end));
-      return use("quotient", {days, {"7"}});
+    if (days && days->kind() == TypeKind::Decimal) {
+      // A fraction of a day, such as 1/24, is meant to the second.
+      const std::optional<Decimal> seconds = multiply(rescale(days->as_decimal(), 12).value_or(days->as_decimal()),
+                                                      {micros_per_day / micros_per_second, 0});
+      const std::optional<Decimal> rounded = seconds ? rescale(*seconds, 0) : std::nullopt;
+      if (!rounded) site_.give_up();
+      return moved(start, steps_of(make_interval(*rounded, Second)), backwards);
     }
-    if (std::optional<Sql> same = try_call(writer_, "date_diff", {word(unit), start.sql, end.sql})) return *same;
-    if (unit < Day) return whole_units(unit, truncated(unit, as_timestamp(start)), truncated(unit, as_timestamp(end)));
-    const Sql first = as_date(start).sql;
-    const Sql last = as_date(end).sql;
-    if (std::optional<Sql> same = try_call(writer_, "date_diff of dates", {word(unit), first, last})) return *same;
-    if (unit == Day) {
-      const std::optional<Sql> days = try_call(writer_, "days between dates", {first, last});
-      return days ? *days : use("whole_date_diff", {word(Day), first, last});
+    if (is_whole(other.type)) return moved(start, {step(Day, other)}, backwards);
+    if (!original_.adds_days_to_timestamps || other.type.kind != TypeKind::Decimal) site_.give_up();
+    const Sql seconds = times(value(writer_, other), whole(micros_per_day / micros_per_second));
+    return moved(start, {{Second, cast_to(writer_, site_.use("round", {seconds}), wide_integer, other.span)}},
+                 backwards);
+  }
+
+  Sql difference() const {
+    if (result_.kind == TypeKind::Integer) return calendar_.boundaries(Day, moment(1), moment(0));
+    if (result_.kind != TypeKind::Decimal) site_.give_up();
+    return divide(writer_, {calendar_.boundaries(Second, moment(1), moment(0)), wide_integer},
+                  {whole(micros_per_day / micros_per_second), {TypeKind::Integer, 10, 0}}, result_, site_.expr.span);
+  }
+
+  /// Keeps the time of day.
+  Typed to_month_end(const Typed& start) const {
+    if (start.type.kind == TypeKind::Date) return calendar_.month_end(start);
+    return calendar_.shifted(start,
+                             {Day, minus(calendar_.part(Day, calendar_.month_end(start)), calendar_.part(Day, start))});
+  }
+
+  Sql months_on() const {
+    const Step months = step(Month, site_.argument(1));
+    if (!original_.keeps_month_end) return moved(0, {months});
+    const Typed start = moment(0);
+    const FunctionFacts& engine = function_facts(writer_.to);
+    if (engine.keeps_month_end) {
+      return fitted({site_.use("add_months", {start.sql, months.amount}),
+                     engine.date_functions_give_timestamps ? Type{TypeKind::Timestamp} : start.type});
     }
-    const auto between = [&](DatePart each) { return infix(part(each, end), "-", part(each, start), Binds::Sum); };
-    if (unit == Year) return between(Year);
-    return infix(infix(between(Year), "*", {unit == Month ? "12" : "4"}, Binds::Product), "+", between(unit),
-                 Binds::Sum);
+    // The day after a month's last is the first of a month, and stays so.
+    const Typed next = calendar_.shifted(start, counted(Day, 1));
+    const Typed to_last = calendar_.shifted(calendar_.shifted(next, months), counted(Day, -1));
+    return when(compared(calendar_.part(Day, next), "=", whole(1)), fitted(to_last),
+                fitted(calendar_.shifted(start, months)));
   }
 
-  Sql whole_units(DatePart unit, const Typed& start, const Typed& end) const {
-    if (std::optional<Sql> same = try_call(writer_, "whole_date_diff", {word(unit), start.sql, end.sql})) return *same;
-    const bool of_dates = start.type.kind == TypeKind::Date && end.type.kind == TypeKind::Date;
-    if (of_dates && unit == Day) return boundaries(Day, start, end);
-    if (of_dates && unit == Week) return use("quotient", {boundaries(Day, start, end), {"7"}});
-    if (unit < Second || unit > Week) give_up();
-    const Interval length = make_interval({1, 0}, unit);
-    const Sql seconds{std::to_string((length.days * micros_per_day + length.micros) / micros_per_second)};
-    const Sql span = use("seconds between", {as_timestamp(start).sql, as_timestamp(end).sql});
-    return cast_to(writer_, use("trunc", {infix(span, "/", seconds, Binds::Product)}), integer_type, expr_.span);
+  Sql part(DatePart size, const Typed& moment) const {
+    if (size != DayOfWeek) return calendar_.part(size, moment);
+    return original_.sunday == 7 ? calendar_.part(IsoDayOfWeek, moment)
+                                 : plus(calendar_.part(DayOfWeek, moment), original_.sunday);
   }
 
+  Sql extracted(DatePart size) const {
+    const plan::Expr& source = site_.argument(1);
+    const bool has_fraction =
+        size == Second ? original_.seconds_have_fractions : size == EpochSecond && original_.subseconds_include_seconds;
+    Sql sql;
+    if (source.type.kind == TypeKind::Interval) {
+      const auto* node = source.as<plan::Call>();
+      if (size != EpochSecond || node == nullptr || node->function->name != "-") site_.give_up();
+      sql = calendar_.seconds_between(Calendar::moment(writer_, *node->arguments[1]),
+                                      Calendar::moment(writer_, *node->arguments[0]));
+    } else if (const Typed moment = Calendar::moment(writer_, source);
+               has_fraction && moment.type.kind != TypeKind::Date) {
+      if (result_.kind == TypeKind::Integer) site_.give_up();
+      sql = calendar_.seconds_between(
+          size == Second ? calendar_.truncated(Minute, moment) : calendar_.epoch(moment.type), moment);
+    } else {
+      sql = part(size, moment);
+    }
+    return result_.kind == TypeKind::Float ? cast_to(writer_, sql, result_, site_.expr.span) : sql;
+  }
+
+  Sql sliced() const {
+    const DatePart size = unit(2);
+    const std::optional<int64_t> length = site_.known_integer(1);
+    // Slices count from 1970, so those that divide an hour or a day start afresh with each.
+    const int64_t cycle = size == Hour ? 24 : size == Minute || size == Second ? 60 : 1;
+    if (!length || *length < 1 || cycle % *length != 0) site_.give_up();
+    const Typed start = moment(0);
+    const Typed cut = calendar_.truncated(size, start);
+    if (*length == 1) return fitted(cut);
+    return fitted(calendar_.shifted(
+        cut, scaled({size, site_.use("%", {calendar_.part(size, start), whole(*length)})}, size, -1)));
+  }
+
+  Sql from_parts() const {
+    const std::vector<Sql> parts = site_.all_sql();
+    if (std::optional<Sql> same = site_.try_use(name_, parts)) return *same;
+    // Months and days that are out of range carry over.
+    const Typed origin{literal(writer_, Value::date(0), date_type), date_type};
+    const Sql months = plus(plus(times(plus(parts[0], -1970), whole(12)), parts[1]), -1);
+    const Typed first = calendar_.as_date(calendar_.shifted(origin, {Month, months}));
+    return fitted(calendar_.shifted(first, {Day, plus(parts[2], -1)}));
+  }
+
+  Sql from_epoch(int64_t places) const {
+    const Type& type = site_.argument(0).type;
+    if ((places != 0 && places != 3 && places != 6) || (!is_whole(type) && type.kind != TypeKind::Unknown))
+      site_.give_up();
+    const DatePart size = places == 0 ? Second : places == 3 ? Millisecond : Microsecond;
+    return calendar_.shifted(calendar_.epoch(result_), step(size, site_.argument(0))).sql;
+  }
+
+  const CallSite& site_;
   Writer& writer_;
-  const plan::Expr& expr_;
   std::string_view name_;
-  const std::vector<plan::ExprPtr>& arguments_;
+  const Type& result_;
+  Calendar calendar_;
+  const FunctionFacts& original_;
 };
 
 }  // namespace
 
-std::optional<Sql> lower_date(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  return DateWriter(writer, expr, node).write();
-}
+std::optional<Sql> lower_date(const CallSite& site) { return DateWriter(site).write(); }
 
 }  // namespace mergelint::transpile

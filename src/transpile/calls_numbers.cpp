@@ -7,7 +7,8 @@
 
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
-#include "transpile/writer.hpp"
+#include "dialect/word_list.hpp"
+#include "transpile/calls.hpp"
 #include "value/arithmetic.hpp"
 #include "value/decimal.hpp"
 #include "value/function.hpp"
@@ -20,11 +21,19 @@ constexpr int guard_places = 6;
 /// For a quotient whose places depend on its operands' values.
 constexpr int many_places = 16;
 
+const Type wide_integer{TypeKind::Integer, 19, 0};
+
 Type decimal_of(int places) { return {TypeKind::Decimal, max_decimal_digits, places}; }
 
-Typed number(Writer& writer, const plan::Expr& expr, const plan::Expr& other) {
+Typed number(Writer& writer, const plan::Expr& expr, const plan::Expr& other, bool divides) {
   const bool is_converted = !is_numeric(expr.type.kind) && expr.type.kind != TypeKind::Unknown;
-  if (is_converted) return {as_number(writer, expr), {TypeKind::Decimal}};
+  if (is_converted) {
+    // Beside an integer, SQL Server reads a text as one.
+    const bool takes_integer = divides && other.type.kind == TypeKind::Integer &&
+                               semantics(writer.from).integer_division == IntegerDivision::Truncates;
+    return takes_integer ? Typed{stored(writer, expr, other.type), other.type}
+                         : Typed{as_number(writer, expr), {TypeKind::Decimal}};
+  }
   const bool takes_type = other.type.kind == TypeKind::Float && other.as<plan::Constant>() == nullptr;
   return {takes_type ? plain_value(writer, expr) : value(writer, expr), expr.type};
 }
@@ -37,47 +46,85 @@ bool outgrows_32_bits(const Writer& writer, const plan::Expr& expr) {
   return known && !known->is_null() && std::abs(known->as_double()) > most;
 }
 
-Sql lower_arithmetic(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  const std::string_view name = node.function->name;
-  Typed left = number(writer, *node.arguments[0], *node.arguments[1]);
-  Typed right = number(writer, *node.arguments[1], *node.arguments[0]);
-  const bool gives_null_for_zero =
-      name == "safe_divide" || name.starts_with("div0") ||
-      (semantics(writer.from).tolerates_zero_divisor && (name == "%" || name == "quotient"));
+Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
+  const Writer& writer = site.writer;
+  const bool is_remainder = site.name == "%";
+  const bool gives_dividend = is_remainder && function_facts(writer.from).remainder_of_zero_is_dividend &&
+                              !function_facts(writer.to).remainder_of_zero_is_dividend;
+  const bool gives_null = site.name == "safe_divide" || site.name.starts_with("div0") ||
+                          (semantics(writer.from).tolerates_zero_divisor && (is_remainder || site.name == "quotient"));
   const Sql divisor = right.sql;
-  const std::optional<Value> known = folded(*node.arguments[1], writer.from);
-  if (gives_null_for_zero && (!known || *known == Value::integer(0))) {
-    right.sql = function_call("NULLIF", std::vector<Sql>{divisor, {"0"}});
+  const std::optional<Value> known = folded(site.argument(1), writer.from);
+  const bool may_be_zero = !known || !is_numeric(known->kind()) || known->as_double() == 0;
+  if ((gives_null || gives_dividend) && may_be_zero) right.sql = named_call("NULLIF", {divisor, whole(0)});
+  const Sql is_zero = compared(divisor, "=", whole(0));
+  if (is_remainder) {
+    const bool of_floats = left.type.kind == TypeKind::Float || right.type.kind == TypeKind::Float;
+    const Sql rest = site.use(of_floats ? "remainder of floats" : "%", {left.sql, right.sql});
+    return gives_dividend && may_be_zero ? when(is_zero, left.sql, rest) : rest;
   }
-  if (name == "%" || name == "quotient") return call(writer, name, {left.sql, right.sql}, expr.span);
-  if (name == "+" || name == "-" || name == "*") {
-    if (outgrows_32_bits(writer, expr) && !outgrows_32_bits(writer, *node.arguments[0])) {
-      left.sql = cast_to(writer, left.sql, {TypeKind::Integer, 19, 0}, expr.span);
-    }
-    return infix(left.sql, name, right.sql, name == "*" ? Binds::Product : Binds::Sum);
+  if (site.name == "quotient") {
+    const auto has_fraction = [](const Typed& each) {
+      return each.type.kind == TypeKind::Float || each.type.kind == TypeKind::Decimal;
+    };
+    if (has_fraction(left) || has_fraction(right)) site.give_up();
+    return site.use("quotient", {left.sql, right.sql});
   }
-  Sql quotient = divide(writer, left, right, expr.type, expr.span);
-  if (!name.starts_with("div0")) return quotient;
-  const Sql is_zero = infix(divisor, "=", {"0"}, Binds::Predicate);
-  const Sql no_divisor = name == "div0" ? is_zero : any_of(std::vector{is_zero, is_null(divisor)});
-  return choice(std::vector<Arm>{{no_divisor, infix(left.sql, "*", {"0"}, Binds::Product)}, {{}, quotient}});
+  Sql quotient = divide(writer, left, right, site.expr.type, site.expr.span);
+  if (!site.name.starts_with("div0")) return quotient;
+  return when(site.name == "div0" ? is_zero : any_of(std::vector{is_zero, is_null(divisor)}), times(left.sql, whole(0)),
+              quotient);
+}
+
+Sql lower_arithmetic(const CallSite& site) {
+  Writer& writer = site.writer;
+  Typed left = number(writer, site.argument(0), site.argument(1), site.name == "/");
+  const Typed right = number(writer, site.argument(1), site.argument(0), site.name == "/");
+  if (!is_listed("+ - *", site.name)) return lower_division(site, left, right);
+  if (outgrows_32_bits(writer, site.expr) && !outgrows_32_bits(writer, site.argument(0))) {
+    left.sql = cast_to(writer, left.sql, wide_integer, site.expr.span);
+  }
+  return infix(left.sql, site.name, right.sql, site.name == "*" ? Binds::Product : Binds::Sum);
 }
 
 /// ROUND and TRUNC, which some engines apply with places only to decimals, and to floats with other ties.
-std::optional<Sql> lower_rounding(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  const plan::Expr& argument = *node.arguments.front();
-  const bool is_whole = argument.type.kind == TypeKind::Integer && node.arguments.size() == 1;
-  if (is_whole) return convert(writer, value(writer, argument), argument.type, expr.type, expr.span);
-  const FunctionFacts& facts = function_facts(writer.to);
-  const bool ties_differ = facts.rounds_floats_to_even && !function_facts(writer.from).rounds_floats_to_even;
-  const bool needs_decimal = facts.rounds_floats_to_even && (node.arguments.size() > 1 || ties_differ);
-  if (argument.type.kind != TypeKind::Float || !needs_decimal) return std::nullopt;
-  std::vector<Sql> arguments{cast_to(writer, value(writer, argument), {TypeKind::Decimal}, expr.span)};
-  if (node.arguments.size() > 1) arguments.push_back(as_count(writer, *node.arguments[1]));
-  return cast_to(writer, call(writer, node.function->name, arguments, expr.span), expr.type, expr.span);
+Sql lower_rounding(const CallSite& site) {
+  Writer& writer = site.writer;
+  const Type& type = site.argument(0).type;
+  std::string_view name = site.name;
+  if (name == "round_or_trunc") {
+    if (!site.known_integer(2)) site.give_up();
+    name = site.known_integer(2) == 0 ? "round" : "trunc";
+  }
+  const Sql number = as_number(writer, site.argument(0));
+  const bool has_places = site.count() > 1 && site.known_integer(1) != 0;
+  if (type.kind == TypeKind::Integer && (!has_places || site.known_integer(1) > 0)) {
+    return site.expr.type.kind == TypeKind::Float ? cast_to(writer, number, site.expr.type, site.expr.span) : number;
+  }
+  const bool is_float = type.kind == TypeKind::Float;
+  if (!has_places)
+    return is_float && name == "round"
+               ? rounded_float(writer, number, function_facts(writer.from).rounds_floats_to_even, site.expr.span)
+               : site.use(name, {number});
+  const Sql places = as_count(writer, site.argument(1));
+  if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
+  const bool needs_decimal =
+      (function_facts(writer.to).rounds_floats_to_even && is_float) || (name != "round" && !is_float);
+  if (!needs_decimal && is_float) return site.use(name, {number, places});
+  const Sql exact = needs_decimal ? cast_to(writer, number, {TypeKind::Decimal}, site.expr.span) : number;
+  return cast_to(writer, site.use(name, {exact, places}), site.expr.type, site.expr.span);
 }
 
 }  // namespace
+
+Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span) {
+  const auto rounded = [&](const Sql& sql) { return call(writer, "round", {sql}, span); };
+  if (to_even == function_facts(writer.to).rounds_floats_to_even) return rounded(number);
+  const Sql is_tie = compared(minus(number, named_call("FLOOR", {number})), "=", {"0.5"});
+  const Sql of_tie = to_even ? times(whole(2), rounded(infix(number, "/", whole(2), Binds::Product)))
+                             : plus(number, times(named_call("SIGN", {number}), {"0.5"}));
+  return when(is_tie, of_tie, rounded(number));
+}
 
 Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span) {
   const auto over = [&](const Sql& top) { return infix(top, "/", divisor.sql, Binds::Product); };
@@ -117,17 +164,13 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
   return cast_to(writer, quotient, decimal_of(result.scale), span);
 }
 
-std::optional<Sql> lower_number(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  const std::string_view name = node.function->name;
-  for (const std::string_view binary : {"+", "-", "*", "/", "%", "quotient", "div0", "div0null", "safe_divide"}) {
-    if (name == binary) return lower_arithmetic(writer, expr, node);
-  }
-  if (name == "round" || name == "trunc" || name == "floor" || name == "ceil")
-    return lower_rounding(writer, expr, node);
-  if (name == "negate") return Sql{"-" + operand(as_number(writer, *node.arguments[0]), Binds::Atom), Binds::Sum};
-  if (name != "zeroifnull" && name != "nullifzero") return std::nullopt;
-  return function_call(name == "zeroifnull" ? "COALESCE" : "NULLIF",
-                       std::vector<Sql>{as_number(writer, *node.arguments[0]), {"0"}});
+std::optional<Sql> lower_number(const CallSite& site) {
+  if (is_listed("+ - * / % quotient div0 div0null safe_divide", site.name)) return lower_arithmetic(site);
+  if (is_listed("round trunc floor ceil round_or_trunc", site.name)) return lower_rounding(site);
+  if (site.name == "negate")
+    return Sql{"-" + operand(as_number(site.writer, site.argument(0)), Binds::Atom), Binds::Sum};
+  if (site.name != "zeroifnull" && site.name != "nullifzero") return std::nullopt;
+  return named_call(site.name == "zeroifnull" ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
 }
 
 }  // namespace mergelint::transpile

@@ -4,9 +4,10 @@
 
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
-#include "transpile/writer.hpp"
+#include "transpile/calls.hpp"
 #include "value/collation.hpp"
 #include "value/function.hpp"
+#include "value/unicode.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -43,7 +44,7 @@ void gather(const Writer& writer, const plan::Call& node, std::vector<const plan
   }
 }
 
-Sql lower_concatenation(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
+Sql lower_concatenation(Writer& writer, const plan::Call& node) {
   std::vector<const plan::Expr*> written;
   gather(writer, node, written);
   const bool skips = node.function->name == "concat_skipping_nulls";
@@ -54,7 +55,7 @@ Sql lower_concatenation(Writer& writer, const plan::Expr& expr, const plan::Call
   std::vector<Sql> parts;
   std::vector<Sql> tests;
   for (const plan::Expr* part : written) {
-    Sql sql = part->type.kind == TypeKind::Binary ? value(writer, *part) : as_text(writer, *part);
+    Sql sql = part->type.kind == TypeKind::Binary ? value(writer, *part) : joined_text(writer, *part, node);
     // The original turns anything into text, and this part may be anything.
     if (part->type.kind == TypeKind::Unknown && !has_skipping_call &&
         semantics(writer.to).coercion == Coercion::Strict) {
@@ -65,21 +66,17 @@ Sql lower_concatenation(Writer& writer, const plan::Expr& expr, const plan::Call
     parts.push_back(needs_blank ? function_call("COALESCE", std::vector<Sql>{sql, {"''"}}) : sql);
   }
   if (has_skipping_call) return function_call("CONCAT", parts);
-  Sql whole = concatenate(writer, parts);
-  if (skips || !engine_skips) return whole;
-  if (!is_repeatable(expr)) refuse("these arguments cannot be written twice", expr.span);
-  return choice(std::vector<Arm>{{all_of(tests), whole}});
+  Sql all = concatenate(writer, parts);
+  if (skips || !engine_skips) return all;
+  return when(all_of(tests), all);
 }
 
 /// A constant pattern with `escape` before each character that stands for itself but would not.
-std::string respelled(const Writer& writer, std::string_view pattern, std::string_view old_escape, char escape,
-                      Span span) {
+std::string respelled(const Writer& writer, std::string_view pattern, std::string_view old_escape, char escape) {
   std::string result;
   for (size_t i = 0; i < pattern.size(); ++i) {
     const bool is_escaped = old_escape.size() == 1 && pattern[i] == old_escape[0] && i + 1 < pattern.size();
     const char c = is_escaped ? pattern[++i] : pattern[i];
-    if (c == '[' && !is_escaped && function_facts(writer.from).like_has_classes)
-      refuse("a class of characters in LIKE is not translated", span);
     const bool is_special = c == escape || (is_escaped && (c == '%' || c == '_')) ||
                             (c == '[' && function_facts(writer.to).like_has_classes);
     if (is_special) result += escape;
@@ -88,16 +85,60 @@ std::string respelled(const Writer& writer, std::string_view pattern, std::strin
   return result;
 }
 
-Sql lower_like(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  std::vector<Sql> arguments = arguments_of(writer, node);
+/// A pattern with classes, such as `[0-9]%`.
+std::string like_as_regex(std::string_view pattern, std::string_view escape, Span span) {
+  std::string regex = "^";
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    const bool is_escaped = escape.size() == 1 && pattern[i] == escape[0] && i + 1 < pattern.size();
+    const char c = is_escaped ? pattern[++i] : pattern[i];
+    if (!is_escaped && c == '[') {
+      const size_t end = pattern.find(']', i);
+      const std::string_view members = pattern.substr(i + 1, end - i - 1);
+      if (end == std::string_view::npos || members.empty() || members.find_first_of("\\[&") != std::string_view::npos) {
+        refuse("this class of characters in LIKE is not translated", span);
+      }
+      regex += pattern.substr(i, end - i + 1);
+      i = end;
+    } else if (!is_escaped && (c == '%' || c == '_')) {
+      regex += c == '%' ? "(\\s|\\S)*" : "(\\s|\\S)";
+    } else {
+      if (std::string_view(R"(\^$.|?*+()[]{})").find(c) != std::string_view::npos) regex += '\\';
+      regex += c;
+    }
+  }
+  constexpr std::string_view anything = "(\\s|\\S)*";
+  regex = regex.ends_with(anything) ? regex.substr(0, regex.size() - anything.size()) : regex + "$";
+  return regex.substr(1).starts_with(anything) ? regex.substr(1 + anything.size()) : regex;
+}
+
+/// The first argument against the pattern at `place`.
+Sql lower_like(const CallSite& site, size_t place) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
+  std::vector<Sql> arguments{site.sql(0), site.sql(place)};
+  if (site.name.ends_with("like") && site.count() == 3) arguments.push_back(site.sql(2));
+  const Type& type = node.arguments[0]->type;
+  const bool is_folded = type.kind == TypeKind::Text &&
+                         (!type.collation.empty() || !writer.job.options.plain_comparisons) &&
+                         text_comparison(writer.from, type).ignores_case && !semantics(writer.to).ignores_case;
   const bool escaped_by_default = function_facts(writer.from).like_escapes_by_default;
   const bool engine_escapes = function_facts(writer.to).like_escapes_by_default;
-  const std::optional<Value> pattern = folded(*node.arguments[1], writer.from);
+  const std::optional<Value> pattern = folded(*node.arguments[place], writer.from);
   const std::optional<Value> own_escape =
       arguments.size() == 3 ? folded(*node.arguments[2], writer.from) : Value::text(escaped_by_default ? "\\" : "");
   if (pattern && pattern->kind() == TypeKind::Text && own_escape && own_escape->as_text().size() <= 1) {
+    if (function_facts(writer.from).like_has_classes && pattern->as_text().find('[') != std::string_view::npos) {
+      if (function_facts(writer.to).like_has_classes) return site.use("like", arguments);
+      const std::string regex = like_as_regex(is_folded ? lower_case(pattern->as_text()) : pattern->as_text(),
+                                              own_escape->as_text(), expr.span);
+      Sql test = site.use("regexp_contains", {is_folded ? named_call("LOWER", {arguments[0]}) : arguments[0],
+                                              text_literal(writer, regex)});
+      test.binds = std::min(test.binds, Binds::Predicate);
+      return test;
+    }
     const char escape = engine_escapes ? '\\' : '!';
-    const std::string text = respelled(writer, pattern->as_text(), own_escape->as_text(), escape, expr.span);
+    const std::string text = respelled(writer, pattern->as_text(), own_escape->as_text(), escape);
     arguments = {arguments[0], text_literal(writer, text)};
     if (!engine_escapes && text.find(escape) != std::string::npos) arguments.push_back({"'!'"});
   } else if (arguments.size() == 2 && escaped_by_default != engine_escapes) {
@@ -106,11 +147,7 @@ Sql lower_like(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
       arguments[1] =
           function_call("REPLACE", std::vector{arguments[1], text_literal(writer, "\\"), text_literal(writer, "\\\\")});
   }
-  const Type& type = node.arguments[0]->type;
-  const bool is_folded = type.kind == TypeKind::Text &&
-                         (!type.collation.empty() || !writer.job.options.plain_comparisons) &&
-                         text_comparison(writer.from, type).ignores_case && !semantics(writer.to).ignores_case;
-  const std::string_view meaning = is_folded ? "ilike" : node.function->name;
+  const std::string_view meaning = is_folded || site.name.starts_with("ilike") ? "ilike" : "like";
   if (std::optional<Sql> same = try_call(writer, meaning, arguments)) return std::move(*same);
   for (size_t i = 0; i < 2; ++i) arguments[i] = function_call("LOWER", {&arguments[i], 1});
   if (meaning == "like") writer.lacks("ESCAPE in LIKE", expr.span);
@@ -130,11 +167,19 @@ Sql concatenate(const Writer& writer, const std::vector<Sql>& parts) {
   return {fits_on_a_line(line) ? std::move(line) : joined(operands, uses_plus ? "\n  + " : "\n  || "), Binds::Mixed};
 }
 
-std::optional<Sql> lower_text(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
-  if (is_concatenation(writer, node)) return lower_concatenation(writer, expr, node);
-  const std::string_view name = node.function->name;
-  if (name == "like" || name == "ilike") return lower_like(writer, expr, node);
-  return std::nullopt;
+Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node) {
+  const bool is_initial = part.type.kind == TypeKind::Boolean && node.function->name.starts_with("concat") &&
+                          function_facts(writer.from).concatenates_initials;
+  return is_initial ? call(writer, "left", {as_text(writer, part), whole(1)}, part.span) : as_text(writer, part);
+}
+
+std::optional<Sql> lower_text(const CallSite& site) {
+  if (is_concatenation(site.writer, site.node)) return lower_concatenation(site.writer, site.node);
+  if (site.name == "like" || site.name == "ilike") return lower_like(site, 1);
+  if (!site.name.starts_with("like ") && site.name != "ilike any") return std::nullopt;
+  std::vector<Sql> tests;
+  for (size_t place = 1; place < site.count(); ++place) tests.push_back(lower_like(site, place));
+  return site.name == "like all" ? all_of(tests) : any_of(tests);
 }
 
 }  // namespace mergelint::transpile

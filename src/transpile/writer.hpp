@@ -137,14 +137,9 @@ Sql as_text(Writer& writer, const plan::Expr& expr);
 Sql as_count(Writer& writer, const plan::Expr& expr);
 Sql as_number(Writer& writer, const plan::Expr& expr);
 
-// calls.cpp, and for each family a file whose function gives nullopt for the calls of others.
+// calls.cpp, and the families of calls.hpp
 Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node);
 Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::ExprPtr> arguments, Span span);
-/// Each converted to the kind of its parameter.
-std::vector<Sql> arguments_of(Writer& writer, const plan::Call& node);
-std::optional<Sql> lower_number(Writer& writer, const plan::Expr& expr, const plan::Call& node);
-std::optional<Sql> lower_text(Writer& writer, const plan::Expr& expr, const plan::Call& node);
-std::optional<Sql> lower_date(Writer& writer, const plan::Expr& expr, const plan::Call& node);
 struct Typed {
   Sql sql;
   Type type;

@@ -153,6 +153,8 @@ Value calculate(Arithmetic operation, const Value& a, const Value& b, const Call
   const TypeKind kind = std::max(result_kind(operation, a.kind(), b.kind(), engine),
                                  is_numeric(context.result.kind) ? context.result.kind : TypeKind::Integer);
   if (divides && b.as_double() == 0) {
+    if (operation == Arithmetic::Remainder && function_facts(context.dialect).remainder_of_zero_is_dividend)
+      return fit_result(a, context);
     const bool is_infinite = kind == TypeKind::Float && function_facts(context.dialect).divides_floats_by_zero;
     if (!engine.tolerates_zero_divisor && !is_infinite) throw_division_by_zero();
     if (kind != TypeKind::Float) return {};

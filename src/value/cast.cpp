@@ -165,6 +165,12 @@ class Caster {
       case TypeKind::Boolean:
         if (engine_.numeric_booleans) return value.as_boolean() ? "1" : "0";
         return to_text(value);
+      case TypeKind::Decimal: {
+        std::string text = to_text(value);
+        const size_t first = text.starts_with('-') ? 1 : 0;
+        if (function_facts(dialect_).omits_leading_zero && text.compare(first, 2, "0.") == 0) text.erase(first, 1);
+        return text;
+      }
       case TypeKind::Float: return float_text(value);
       case TypeKind::Binary:
         if (engine_.hexadecimal_binary_casts) return to_text(value);

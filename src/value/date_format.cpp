@@ -12,29 +12,8 @@
 namespace mergelint {
 namespace {
 
-enum class Field {
-  Year,
-  Month,
-  Day,
-  Hour,
-  Minute,
-  Second,
-  ShortYear,
-  Hour12,
-  Fraction,
-  MonthName,
-  DayName,
-  Noon,
-  Zone,
-  Literal
-};
-
-struct Element {
-  std::string_view spelling;
-  Field field;
-  /// Digits of a number, or letters of a name; 0 for as many as it takes.
-  int width = 2;
-};
+using Field = FormatField;
+using Element = FormatElement;
 
 // In each table a spelling stands before any that it begins with.
 constexpr Element picture_elements[] = {
@@ -93,36 +72,6 @@ std::span<const Element> elements_of(FormatStyle style) {
     case FormatStyle::Picture: break;
   }
   return picture_elements;
-}
-
-/// Each element's spelling is as the format has it.
-std::vector<Element> read_format(std::string_view format, FormatStyle style) {
-  const bool uses_percent = style == FormatStyle::Percent || style == FormatStyle::MySql;
-  const std::string_view quote = style == FormatStyle::Java ? "'" : "\"";
-  std::vector<Element> elements;
-  TextCursor cursor(format);
-  while (!cursor.done()) {
-    const std::string_view rest = cursor.rest();
-    const auto known = std::ranges::find_if(elements_of(style), [&](const Element& element) {
-      const std::string_view start = rest.substr(0, element.spelling.size());
-      return style == FormatStyle::Picture ? equals_ignoring_case(start, element.spelling) : start == element.spelling;
-    });
-    if (known != elements_of(style).end() && known->field != Field::Literal) {
-      elements.push_back({cursor.take_bytes(known->spelling.size()), known->field, known->width});
-    } else if (uses_percent && (rest.starts_with("%F") || rest.starts_with("%T"))) {
-      const std::vector<Element> parts =
-          read_format(cursor.take_bytes(2) == "%F" ? "%Y-%m-%d" : "%H:%M:%S", FormatStyle::Percent);
-      elements.insert(elements.end(), parts.begin(), parts.end());
-    } else if (!uses_percent && cursor.take(quote)) {
-      elements.push_back({cursor.take_while([&](char c) { return c != quote[0]; }), Field::Literal});
-      cursor.take(quote);
-    } else if (uses_percent ? rest[0] == '%' : is_letter(rest[0]) && rest[0] != 'T') {
-      throw_unmodelled("the date format", format);
-    } else {
-      elements.push_back({cursor.take_bytes(1), Field::Literal});
-    }
-  }
-  return elements;
 }
 
 std::string name_text(std::string_view name, const Element& element, bool follows_case) {
@@ -212,6 +161,38 @@ class FieldReader {
 };
 
 }  // namespace
+
+std::vector<FormatElement> read_format(std::string_view format, FormatStyle style) {
+  const bool uses_percent = style == FormatStyle::Percent || style == FormatStyle::MySql;
+  const std::string_view quote = style == FormatStyle::Java ? "'" : "\"";
+  std::vector<Element> elements;
+  TextCursor cursor(format);
+  while (!cursor.done()) {
+    const std::string_view rest = cursor.rest();
+    const auto known = std::ranges::find_if(elements_of(style), [&](const Element& element) {
+      const std::string_view start = rest.substr(0, element.spelling.size());
+      return style == FormatStyle::Picture ? equals_ignoring_case(start, element.spelling) : start == element.spelling;
+    });
+    if (known != elements_of(style).end() && known->field != Field::Literal) {
+      // A longer run of one letter, such as ddd, is an element of its own.
+      const bool runs_on = rest.substr(known->spelling.size()).starts_with(rest[0]);
+      if (style == FormatStyle::Java && (runs_on || format.size() == 1)) throw_unmodelled("the date format", format);
+      elements.push_back({cursor.take_bytes(known->spelling.size()), known->field, known->width});
+    } else if (uses_percent && (rest.starts_with("%F") || rest.starts_with("%T"))) {
+      const std::vector<Element> parts =
+          read_format(cursor.take_bytes(2) == "%F" ? "%Y-%m-%d" : "%H:%M:%S", FormatStyle::Percent);
+      elements.insert(elements.end(), parts.begin(), parts.end());
+    } else if (!uses_percent && cursor.take(quote)) {
+      elements.push_back({cursor.take_while([&](char c) { return c != quote[0]; }), Field::Literal});
+      cursor.take(quote);
+    } else if (uses_percent ? rest[0] == '%' : is_letter(rest[0]) && rest[0] != 'T') {
+      throw_unmodelled("the date format", format);
+    } else {
+      elements.push_back({cursor.take_bytes(1), Field::Literal});
+    }
+  }
+  return elements;
+}
 
 std::string format_datetime(int64_t micros, std::string_view format, FormatStyle style, Dialect dialect) {
   const bool follows_case = style == FormatStyle::Picture && function_facts(dialect).pictures_follow_case;

@@ -142,6 +142,13 @@ class Trino:
         except (OSError, ValueError):
             return False
         self.execute("CREATE SCHEMA IF NOT EXISTS lake.cases")
+        try:
+            # The node joins its own cluster a moment after it answers.
+            self.execute("CREATE TABLE IF NOT EXISTS lake.cases.probe AS SELECT 1 AS n")
+        except EngineError as error:
+            if "No nodes available" not in str(error):
+                raise
+            return False
         return True
 
     def run(self, case: Case) -> Outcome:

@@ -51,9 +51,23 @@ ExprPtr decode(Binder& binder, const std::vector<ExprPtr>& arguments, Span span)
   return make_case(binder, std::move(node), span);
 }
 
+/// ISNULL gives its result the type of its first argument, which may cut the second.
+bool is_narrowed(const Expr& fallback, const Expr& first) {
+  const Type& own = fallback.type;
+  if (!first.type_known || !fallback.type_known) return false;
+  if (first.type.kind == TypeKind::Integer) return own.kind == TypeKind::Decimal || own.kind == TypeKind::Float;
+  if (first.type.kind != TypeKind::Text || own.kind != TypeKind::Text || first.type.precision <= 0) return false;
+  const auto* constant = fallback.as<Constant>();
+  return (constant != nullptr ? std::ssize(constant->value.as_text()) : own.precision) > first.type.precision;
+}
+
 /// Functions that the plan has nodes of its own for; null for any other.
 ExprPtr special_form(Binder& binder, std::string_view name, const std::vector<ExprPtr>& arguments, Span span) {
   const size_t count = arguments.size();
+  if (name == "isnull" && count == 2 && is_narrowed(*arguments[1], *arguments[0])) {
+    return make_coalesce(
+        binder, {arguments[0], make_cast(binder, arguments[1], arguments[0]->type, {}, arguments[1]->span)}, span);
+  }
   const bool two_way_coalesce = name == "nvl" || name == "ifnull" || name == "isnull";
   if ((name == "coalesce" && count > 0) || (two_way_coalesce && count == 2)) {
     return make_coalesce(binder, arguments, span);

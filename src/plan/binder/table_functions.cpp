@@ -4,6 +4,7 @@
 #include <array>
 
 #include "plan/binder/json_rows.hpp"
+#include "value/function.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -177,6 +178,7 @@ Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFu
 ExprPtr bind_expansion(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
   const std::string name = function_name(call);
   if (scope.select == nullptr || !returns_rows(name)) return nullptr;
+  if (find_function(binder.dialect, name, call.arguments.size()) != nullptr) return nullptr;
   std::optional<Bound> rows = modelled_rows(binder, scope, call, ast::TableFunction::Numbering::None, span);
   if (!rows && name != "variant_explode") rows = bind_json_rows(binder, scope, call, false, span);
   if (!rows) rows = read_unmodelled(binder, fmt::format("the set-returning function {}", name), span);

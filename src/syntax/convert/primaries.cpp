@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <charconv>
+
+#include "dialect/date_styles.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
 #include "syntax/scanner.hpp"
@@ -7,6 +10,15 @@
 
 namespace mergelint::syntax {
 namespace {
+
+bool is_date_style(const ast::Expr& style) {
+  const auto* literal = style.as<ast::Literal>();
+  if (literal == nullptr) return false;
+  int64_t number = 0;
+  const std::string& digits = literal->text;
+  return std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr == digits.data() + digits.size() &&
+         !date_style(number).empty();
+}
 
 using LiteralKind = ast::Literal::Kind;
 
@@ -143,6 +155,9 @@ ast::ExprPtr Converter::cast(Node node) {
 ast::ExprPtr Converter::convert(Node node) {
   const Node type = node.find(Rule::TypeName);
   std::vector<ast::ExprPtr> operands = expressions(node.find(Rule::Expressions));
+  if (operands.size() == 2 && type_name(type).name.ends_with("char") && is_date_style(*operands.back())) {
+    operands = make_list(make_operation("date style", std::move(operands), node.span()));
+  }
   if (operands.size() > 1) {
     return make_operation(fmt::format("{} to {}", words(node.first()), words(type)), std::move(operands), node.span());
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/date_styles.hpp"
 #include "text/error.hpp"
 #include "value/calendar.hpp"
 #include "value/cast.hpp"
@@ -42,6 +43,28 @@ Value write_datetime(Arguments arguments, const CallContext& context) {
 Value to_char(Arguments arguments, const CallContext& context) {
   if (arguments.size() == 1) return cast(arguments[0], {TypeKind::Text}, context.dialect);
   return write_datetime<FormatStyle::Picture>(arguments, context);
+}
+
+/// What CONVERT to a text makes of its value and its style.
+Value in_date_style(Arguments arguments, const CallContext& context) {
+  if (arguments[0].kind() == TypeKind::Text) return arguments[0];
+  return write_datetime<FormatStyle::Picture>(
+      std::array{arguments[0], Value::text(date_style(arguments[1].as_integer()))}, context);
+}
+
+/// The type is written as in DDL: `NUMERIC(8, 2)`.
+Value is_valid_input(Arguments arguments, const CallContext& context) {
+  TextCursor cursor(arguments[1].as_text());
+  const std::string name = to_lower(trim(cursor.take_while([](char c) { return c != '('; })));
+  std::vector<int> sizes;
+  while (cursor.take("(") || cursor.take(",")) {
+    cursor.take_spaces();
+    sizes.push_back(static_cast<int>(cursor.take_number(3).value_or(0)));
+  }
+  const Type type = named_type(context.dialect, name, sizes);
+  const bool is_read = cursor.done() || cursor.rest() == ")";
+  if (!is_read || type.kind == TypeKind::Text) throw_unmodelled("a test of input for", arguments[1].as_text());
+  return Value::boolean(try_cast(arguments[0], type, context.dialect).has_value());
 }
 
 /// `digits` are those of the arguments after the value: a precision and a scale.
@@ -130,6 +153,9 @@ constexpr Function table[] = {
     define("percent_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<timestamp, true, Percent, 1>, MayFail),
     define("strftime", "dt", gives_text, write_datetime<Percent>),
     define("strptime", "tt", gives<timestamp>, read_datetime<timestamp, false, Percent>, MayFail),
+    define("try_strptime", "tt", gives<timestamp>, or_null<read_datetime<timestamp, false, Percent>>, MayBeNull),
+    define("date style", "ai", gives_text, in_date_style),
+    define("is_valid_input", "tt", gives<TypeKind::Boolean>, is_valid_input),
     define("mysql_format", "dt", gives_text, write_datetime<MySql>),
     define("mysql_parse", "tt", gives<timestamp>, read_datetime<timestamp, false, MySql>, MayFail),
     define("java_format", "dt", gives_text, write_datetime<Java>),

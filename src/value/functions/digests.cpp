@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
@@ -49,6 +50,22 @@ Value digest_text(Arguments arguments, const CallContext& context) {
   return Value::text(to_hexadecimal(digest_bytes<Which>(arguments, context).as_text()));
 }
 
+Value named_digest(Arguments arguments, const CallContext& context) {
+  const std::string name = to_lower(text_or(arguments, 1, "sha1"));
+  if (name == "md5") return digest_bytes<Algorithm::Md5>(arguments.first(1), context);
+  if (name == "sha1") return digest_bytes<Algorithm::Sha1>(arguments.first(1), context);
+  if (!is_listed("sha256 sha384 sha512", name)) throw_unmodelled("the digest", name);
+  return digest_bytes<Algorithm::Sha2>(std::array{arguments[0], Value::integer(std::stoi(name.substr(3)))}, context);
+}
+
+/// Of a number, each engine takes other bytes.
+template <Function::Body Convert>
+Value of_string(Arguments arguments, const CallContext& context) {
+  const TypeKind kind = arguments[0].kind();
+  if (kind != TypeKind::Text && kind != TypeKind::Binary) throw_unmodelled("the bytes of", to_text(arguments[0]));
+  return Convert(arguments, context);
+}
+
 Value lower_hex(Arguments arguments, const CallContext& /*context*/) {
   check_text_size(2 * arguments[0].as_text().size());
   return Value::text(to_hexadecimal(arguments[0].as_text()));
@@ -68,6 +85,11 @@ Value from_hex(Arguments arguments, const CallContext& /*context*/) {
 
 Value to_utf8(Arguments arguments, const CallContext& /*context*/) { return Value::binary(arguments[0].as_text()); }
 
+Value convert_to(Arguments arguments, const CallContext& context) {
+  if (!equals_ignoring_case(arguments[1].as_text(), "utf8")) throw_unmodelled("the encoding", arguments[1].as_text());
+  return to_utf8(arguments, context);
+}
+
 template <Function::Body Hexadecimal>
 Value by_encoding(Arguments arguments, const CallContext& context) {
   if (!equals_ignoring_case(arguments[1].as_text(), "hex")) throw_unmodelled("the encoding", arguments[1].as_text());
@@ -84,8 +106,10 @@ constexpr Function table[] = {
     define("md5_binary", "s", gives_binary, digest_bytes<Algorithm::Md5>),
     define("sha1_binary", "s", gives_binary, digest_bytes<Algorithm::Sha1>),
     define("sha2_binary", "s|i", gives_binary, digest_bytes<Algorithm::Sha2>),
+    define("named_digest", "a|t", gives_binary, of_string<named_digest>),
+    define("convert_to", "tt", gives_binary, convert_to),
     define("lower_hex", "s", gives_text, lower_hex),
-    define("upper_hex", "s", gives_text, upper_hex),
+    define("upper_hex", "a", gives_text, of_string<upper_hex>),
     define("from_hex", "t", gives_binary, from_hex, MayFail),
     define("to_utf8", "t", gives_binary, to_utf8),
     define("encode", "st", gives_text, by_encoding<lower_hex>, MayFail),

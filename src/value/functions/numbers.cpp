@@ -80,6 +80,12 @@ Value rounded(Arguments arguments, const CallContext& context) {
   return round_number(arguments[0], places_of(integer_or(arguments, 1, 0)), Mode, context);
 }
 
+/// Any third argument but 0 cuts.
+Value round_or_trunc(Arguments arguments, const CallContext& context) {
+  const Rounding mode = arguments[2].as_integer() == 0 ? Rounding::HalfAway : Rounding::TowardZero;
+  return round_number(arguments[0], places_of(arguments[1].as_integer()), mode, context);
+}
+
 Type trunc_type(const CallTypes& call) {
   const Type& type = call.arguments[0];
   if (!is_datetime(type.kind)) return rounded_type<Rounding::TowardZero>(call);
@@ -191,6 +197,7 @@ constexpr Function table[] = {
     define("abs", "n", gives_number, absolute, MayFail),
     define("sign", "n", gives_count, sign),
     define("round", "n|i", rounded_type<Rounding::HalfAway>, rounded<Rounding::HalfAway>, MayFail),
+    define("round_or_trunc", "nii", rounded_type<Rounding::HalfAway>, round_or_trunc, MayFail),
     define("floor", "n|i", rounded_type<Rounding::Down>, rounded<Rounding::Down>),
     define("ceil", "n|i", rounded_type<Rounding::Up>, rounded<Rounding::Up>),
     define("trunc", "a|a", trunc_type, trunc),

@@ -13,18 +13,41 @@
 namespace mergelint::functions {
 namespace {
 
+/// Whether a class such as `[^a-c]`, whose bracket was just read, takes the character. Moves past the class.
+bool take_like_class(std::string_view& pattern, std::string_view character) {
+  const size_t end = pattern.find(']');
+  const bool negated = pattern.starts_with('^');
+  const std::string_view members = pattern.substr(0, end).substr(negated ? 1 : 0);
+  // Which other characters lie in a range depends on the collation.
+  if (end == std::string_view::npos || members.empty() || character_count(members) != std::ssize(members))
+    throw_unmodelled("the pattern", pattern);
+  pattern.remove_prefix(end + 1);
+  bool found = false;
+  for (size_t i = 0; i < members.size(); ++i) {
+    const char low = members[i];
+    if (i + 2 < members.size() && members[i + 1] == '-') i += 2;
+    const bool is_range = low != members[i];
+    const bool of_digits = is_digit(low) && is_digit(members[i]);
+    if (is_range && !of_digits && (character.size() > 1 || !is_letter(low) || !is_letter(members[i])))
+      throw_unmodelled("the range", members);
+    found = found || (character[0] >= low && character[0] <= members[i]);
+  }
+  return found != negated;
+}
+
 /// Whether the pattern's next item, which is not `%`, takes this character. Moves past the item.
-bool take_like_item(std::string_view& pattern, std::string_view character, std::string_view escape) {
+bool take_like_item(std::string_view& pattern, std::string_view character, std::string_view escape, bool has_classes) {
   const bool escaped = !escape.empty() && pattern.starts_with(escape);
   if (escaped) pattern.remove_prefix(escape.size());
   if (pattern.empty()) throw_bad_value("a LIKE pattern ends in its escape character");
   const std::string_view item = first_characters(pattern, 1);
   pattern.remove_prefix(item.size());
+  if (has_classes && !escaped && item == "[") return take_like_class(pattern, character);
   return item == character || (!escaped && item == "_");
 }
 
 /// On a mismatch only the latest `%` needs to take one more character, so the work is at most quadratic.
-bool like_matches(std::string_view text, std::string_view pattern, std::string_view escape) {
+bool like_matches(std::string_view text, std::string_view pattern, std::string_view escape, bool has_classes) {
   std::optional<std::string_view> retry_pattern;
   std::string_view retry_text;
   while (true) {
@@ -36,7 +59,7 @@ bool like_matches(std::string_view text, std::string_view pattern, std::string_v
     }
     if (text.empty()) return pattern.empty();
     const std::string_view character = first_characters(text, 1);
-    if (!pattern.empty() && take_like_item(pattern, character, escape)) {
+    if (!pattern.empty() && take_like_item(pattern, character, escape, has_classes)) {
       text.remove_prefix(character.size());
     } else if (retry_pattern) {
       pattern = *retry_pattern;
@@ -54,10 +77,11 @@ Value like(Arguments arguments, const CallContext& context) {
   const std::string_view text = arguments[0].as_text();
   const std::string_view pattern = arguments[1].as_text();
   const std::string_view escape = text_or(arguments, 2, facts.like_escapes_by_default ? "\\" : "");
-  if (facts.like_has_classes && pattern.find('[') != std::string_view::npos) throw_unmodelled("the pattern", pattern);
   if (character_count(escape) > 1) throw_bad_value("the escape of LIKE is more than one character");
-  if (!IgnoresCase && !engine.ignores_case) return Value::boolean(like_matches(text, pattern, escape));
-  return Value::boolean(like_matches(lower_case(text), lower_case(pattern), lower_case(escape)));
+  if (!IgnoresCase && !engine.ignores_case)
+    return Value::boolean(like_matches(text, pattern, escape, facts.like_has_classes));
+  return Value::boolean(
+      like_matches(lower_case(text), lower_case(pattern), lower_case(escape), facts.like_has_classes));
 }
 
 /// ANY looks for a pattern that matches, and ALL for one that does not.

@@ -205,10 +205,13 @@ Value ends_with(Arguments arguments, const CallContext& /*context*/) {
   return Value::boolean(arguments[0].as_text().ends_with(arguments[1].as_text()));
 }
 
+template <bool MissingIsNull>
 Value split_part(Arguments arguments, const CallContext& context) {
   const std::vector<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
   const int64_t number = arguments[2].as_integer();
   if (number == 0 || arguments[1].as_text().empty()) throw_unmodelled("SPLIT_PART by nothing or for part 0");
+  if (MissingIsNull && number < 0) throw_bad_value("the number of a part must be positive");
+  if (MissingIsNull && number > std::ssize(parts)) return {};
   const int64_t index = number > 0 ? number - 1 : std::ssize(parts) + number;
   return Value::text(index >= 0 && index < std::ssize(parts) ? parts[static_cast<size_t>(index)] : "");
 }
@@ -269,7 +272,8 @@ constexpr Function table[] = {
     define("contains", "tt", gives_boolean, contains),
     define("starts_with", "tt", gives_boolean, starts_with),
     define("ends_with", "tt", gives_boolean, ends_with),
-    define("split_part", "tti", gives_collated_text, split_part, MayFail),
+    define("split_part", "tti", gives_collated_text, split_part<false>, MayFail),
+    define("split_part_or_null", "tti", gives_collated_text, split_part<true>, MayFail | MayBeNull),
     define("split", "tt", gives_array, split_to_array),
     define("ascii", "t", gives_count, code_point),
     define("chr", "i", gives_collated_text, character, MayFail),

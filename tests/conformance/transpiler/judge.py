@@ -13,12 +13,16 @@ from .rows import Expected, Kind, show_rows
 from .runners import REAL, RealEngines, Rejected
 from .spellings import language
 
+TEXT_WARNING = "results differ where"
+
 
 class Verdict(Enum):
     RIGHT = "right"
     REFUSED = "refused"
     # Translated for an engine that cannot be run, and then refused on the way back to PostgreSQL.
     UNCHECKED = "unchecked"
+    # Gives other rows on an engine that cannot be run, whose texts are unlike the source's, as `transpile` warned.
+    WARNED = "warned"
     INVALID = "invalid"
     WRONG = "wrong"
 
@@ -48,13 +52,14 @@ class Judge:
         trail = f"-- {script.dialect}\n{script.sql}"
         if_refused = Verdict.REFUSED
         try:
-            sql = self.program.transpile(script.sql, script.dialect, target)
+            translation = self.program.transpile(script.sql, script.dialect, target)
+            sql = translation.sql
             trail += f"-- {target}\n{sql}"
             if target not in REAL:
                 self.program.require_valid_merges(target, sql)
                 self.parse(target, sql)
                 if_refused = Verdict.UNCHECKED
-                sql = self.program.transpile(sql, target, "postgres")
+                sql = self.program.transpile(sql, target, "postgres").sql
                 trail += f"-- back to postgres\n{sql}"
             rows = self.real.run(target if target in REAL else "postgres", sql)
         except Refused as refusal:
@@ -64,12 +69,13 @@ class Judge:
         if script.expected.matches(rows):
             return Result(script.name, Verdict.RIGHT, trail=trail)
         reason = f"other rows\n-- expected\n{show_rows(script.expected.rows)}-- found\n{show_rows(rows)}"
-        return Result(script.name, Verdict.WRONG, reason, trail)
+        was_warned = target not in REAL and TEXT_WARNING in translation.notes
+        return Result(script.name, Verdict.WARNED if was_warned else Verdict.WRONG, reason, trail)
 
     def refusal(self, script: Untranslatable, target: str) -> Result:
         """Right only if it is refused for its own cause."""
         try:
-            sql = self.program.transpile(script.sql, script.dialect, target)
+            sql = self.program.transpile(script.sql, script.dialect, target).sql
         except Refused as refusal:
             if script.cause.lower() in str(refusal).lower():
                 return Result(script.name, Verdict.RIGHT)

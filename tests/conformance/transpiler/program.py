@@ -17,6 +17,12 @@ class Refused(Exception):
 
 
 @dataclass(frozen=True)
+class Translation:
+    sql: str
+    notes: str
+
+
+@dataclass(frozen=True)
 class Mergelint:
     path: Path
 
@@ -27,10 +33,10 @@ class Mergelint:
             arguments = [str(self.path), command, "script.sql", *flags]
             return subprocess.run(arguments, cwd=folder, capture_output=True, encoding="utf-8")
 
-    def transpile(self, sql: str, source: str, target: str) -> str:
+    def transpile(self, sql: str, source: str, target: str) -> Translation:
         run = self.call("transpile", sql, "--from", source, "--to", target)
         if run.returncode == 0 and run.stdout:
-            return run.stdout
+            return Translation(run.stdout, run.stderr)
         if run.returncode == 1 and run.stderr and not run.stdout:
             raise Refused(run.stderr.strip())
         raise Rejected(f"transpile neither translated nor refused (exit status {run.returncode}): {run.stderr}")

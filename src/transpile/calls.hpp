@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "transpile/writer.hpp"
+
+/// What the lowerings of functions and operators share.
+namespace mergelint::transpile {
+
+/// One call, as it is being translated.
+struct CallSite {
+  CallSite(Writer& statement_writer, const plan::Expr& call_expr, const plan::Call& call_node);
+
+  Writer& writer;
+  const plan::Expr& expr;
+  const plan::Call& node;
+  /// The function's meaning.
+  std::string_view name;
+
+  size_t count() const { return node.arguments.size(); }
+  const plan::Expr& argument(size_t index) const { return *node.arguments[index]; }
+  /// Converted to the kind of its parameter.
+  Sql sql(size_t index) const;
+  std::vector<Sql> all_sql() const;
+  /// Nullopt unless the argument is there, and is a constant of that kind.
+  std::optional<int64_t> known_integer(size_t index) const;
+  std::optional<std::string> known_text(size_t index) const;
+  /// Refuses any other, naming it as `what`.
+  std::string constant_text(size_t index, std::string_view what) const;
+
+  /// See try_call() and call().
+  std::optional<Sql> try_use(std::string_view meaning, const std::vector<Sql>& arguments) const;
+  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const;
+  [[noreturn]] void give_up() const;
+};
+
+// Each family gives nullopt for the calls of others, and for those that need only the engine's name for them.
+std::optional<Sql> lower_date(const CallSite& site);
+std::optional<Sql> lower_format(const CallSite& site);
+std::optional<Sql> lower_text(const CallSite& site);
+std::optional<Sql> lower_string(const CallSite& site);
+std::optional<Sql> lower_pattern(const CallSite& site);
+std::optional<Sql> lower_digest(const CallSite& site);
+std::optional<Sql> lower_number(const CallSite& site);
+
+/// An argument of CONCAT or its kin, as the text that the original's engine makes of it.
+Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node);
+/// A date or timestamp as text, by a format such as YYYY-MM-DD HH24:MI:SS.FF3.
+Sql formatted(const Writer& writer, const Typed& moment, std::string_view picture, Span span);
+/// A float, rounded to a whole number. A tie goes to the even one, or else away from zero.
+Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span);
+
+inline Sql whole(int64_t number) { return {std::to_string(number), number < 0 ? Binds::Sum : Binds::Atom}; }
+inline Sql plus(const Sql& a, const Sql& b) { return infix(a, "+", b, Binds::Sum); }
+inline Sql minus(const Sql& a, const Sql& b) { return infix(a, "-", b, Binds::Sum); }
+inline Sql plus(const Sql& a, int64_t b) { return b == 0 ? a : b < 0 ? minus(a, whole(-b)) : plus(a, whole(b)); }
+inline Sql times(const Sql& a, const Sql& b) { return infix(a, "*", b, Binds::Product); }
+inline Sql compared(const Sql& a, std::string_view op, const Sql& b) { return infix(a, op, b, Binds::Predicate); }
+inline Sql named_call(std::string_view function, const std::vector<Sql>& arguments) {
+  return function_call(function, arguments);
+}
+inline Sql when(const Sql& test, const Sql& then, const Sql& otherwise = {"NULL"}) {
+  return choice(std::vector<Arm>{{test, then}, {{}, otherwise}});
+}
+/// NULL for NULL, which GREATEST is not everywhere.
+inline Sql at_least(const Sql& number, int64_t least) {
+  return when(compared(number, "<", whole(least)), whole(least), number);
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,44 @@
+#include "transpile/translating.hpp"
+
+using namespace mergelint;
+using namespace mergelint::test;
+using enum Dialect;
+
+namespace {
+
+std::string selecting(const std::string& expression) {
+  return "CREATE TABLE haul (port VARCHAR(9), kg INTEGER, day DATE);\nSELECT " + expression + " FROM haul;";
+}
+
+std::string written(const std::string& expression, Dialect from, Dialect to) {
+  return translation(selecting(expression), from, to);
+}
+std::string reason(const std::string& expression, Dialect from, Dialect to) {
+  return refusal(selecting(expression), from, to);
+}
+
+}  // namespace
+
+TEST_CASE("a substring is guarded only where it can reach an edge") {
+  CHECK_HOLDS(written("SUBSTR(port, CHARINDEX('-', port) + 1)", Snowflake, Postgres),
+              "SUBSTRING(port, STRPOS(port, '-') + 1)");
+  CHECK_HOLDS(written("SUBSTR(port, 1, kg)", Trino, Postgres), "CASE WHEN kg < 0 THEN 0 ELSE kg END");
+}
+
+TEST_CASE("regular expressions keep their reach and their groups") {
+  CHECK_HOLDS(written("port RLIKE 'a|b'", Snowflake, Postgres), "port ~ '^(a|b)$'");
+  CHECK_HOLDS(written(R"(regexp_replace(port, '(a)', '$\1', 'g'))", DuckDb, Trino), R"('(a)', '\$$1')");
+  CHECK_HOLDS(reason("regexp_replace(port, 'a|ab', '')", Postgres, Trino), "the longest");
+  CHECK_HOLDS(reason("regexp_like(port, port)", Trino, Postgres), "must be a constant");
+}
+
+TEST_CASE("formats and digests change their notation") {
+  CHECK_HOLDS(written("TO_CHAR(day, 'YYYY/MM')", Snowflake, DuckDb), "STRFTIME(day, '%Y/%m')");
+  CHECK_HOLDS(written("CONVERT(VARCHAR(8), day, 112)", SqlServer, Postgres), "TO_CHAR(day, 'YYYYMMDD')");
+  CHECK_HOLDS(written("MD5(port)", Snowflake, Trino), "LOWER(TO_HEX(MD5(TO_UTF8(port))))");
+  CHECK_HOLDS(reason("TO_DATE(port, 'DD/MM/YY')", Snowflake, Postgres), "no way is known");
+}
+
+TEST_CASE("a random value is not drawn twice") {
+  CHECK_HOLDS(reason("GREATEST(random(), kg)", Trino, Postgres), "cannot be written twice");
+}
