@@ -19,7 +19,7 @@ std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
   const auto* node = expr.as<plan::Call>();
   if (node == nullptr) return std::nullopt;
   const CallSite site(writer, expr, *node);
-  if (is_listed("length unpadded_length position instr abs", site.name)) return 0;
+  if (is_listed("length unpadded_length position instr", site.name)) return 0;
   const std::optional<int64_t> step = site.name == "+" || site.name == "-" ? site.known_integer(1) : std::nullopt;
   const std::optional<int64_t> base = step ? lower_bound(writer, site.argument(0)) : std::nullopt;
   if (!step || !base) return std::nullopt;
@@ -55,6 +55,12 @@ class StringWriter {
  private:
   Sql length(const Sql& text) const { return site_.use("length", {text}); }
 
+  /// A length or a position needs no cast to be a count.
+  Sql count(size_t index) const {
+    const bool is_small = lower_bound(site_.writer, site_.argument(index)).has_value();
+    return is_small ? value(site_.writer, site_.argument(index)) : site_.sql(index);
+  }
+
   bool is_at_least(size_t index, int64_t least) const {
     std::optional<int64_t> bound = site_.known_integer(index);
     if (!bound) bound = lower_bound(site_.writer, site_.argument(index));
@@ -65,7 +71,7 @@ class StringWriter {
   Sql not_negative(size_t index) const {
     const bool is_alike =
         site_.writer.from == site_.writer.to || (original_.refuses_negative_lengths && site_.name == "substring");
-    return is_alike || is_at_least(index, 0) ? site_.sql(index) : at_least(site_.sql(index), 0);
+    return is_alike || is_at_least(index, 0) ? count(index) : at_least(count(index), 0);
   }
 
   /// Where a substring begins, counted from 1. It lies before the text only if the missing characters count.
@@ -95,7 +101,7 @@ class StringWriter {
   Sql substring() const {
     // DuckDB reads backwards.
     if (site_.known_integer(2).value_or(0) < 0) site_.give_up();
-    std::vector<Sql> arguments{site_.sql(0), site_.sql(1)};
+    std::vector<Sql> arguments{site_.sql(0), count(1)};
     if (site_.count() > 2) arguments.push_back(not_negative(2));
     const std::optional<int64_t> known = site_.known_integer(1);
     const bool zero_is_alike = original_.zero_start == engine_.zero_start || known.value_or(0) != 0;

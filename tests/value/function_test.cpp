@@ -200,7 +200,7 @@ TEST_CASE("Text") {
       {Postgres, "pg_input_is_valid", "'1.5'; 'NUMERIC(2, 1)'", "true"},
       {Postgres, "pg_input_is_valid", "'11.5'; 'NUMERIC(2, 1)'", "false"},
       {Trino, "split_part", "'a-b'; '-'; 3", "NULL"},
-      {SqlServer, "round", "2.79; 1; 1", "2.70"},
+      {SqlServer, "round", "2.79e0; 1; 1", "2.7"},
       {Oracle, "mod", "7; 0", "7"},
       {Oracle, "to_char", "-0.5", "-.5"},
       {Snowflake, "sha1", "'abc'", "a9993e364706816aba3e25717850c26c9cd0d89d"},

@@ -52,6 +52,13 @@ Value in_date_style(Arguments arguments, const CallContext& context) {
       std::array{arguments[0], Value::text(date_style(arguments[1].as_integer()))}, context);
 }
 
+Type date_style_type(const CallTypes& call) {
+  const Value number = constant(call, 1);
+  if (!is_datetime(call.arguments[0].kind) || number.kind() != TypeKind::Integer) return {TypeKind::Text};
+  const std::string example = format_datetime(0, date_style(number.as_integer()), FormatStyle::Picture, call.dialect);
+  return {TypeKind::Text, static_cast<int>(example.size())};
+}
+
 /// The type is written as in DDL: `NUMERIC(8, 2)`.
 Value is_valid_input(Arguments arguments, const CallContext& context) {
   TextCursor cursor(arguments[1].as_text());
@@ -154,7 +161,7 @@ constexpr Function table[] = {
     define("strftime", "dt", gives_text, write_datetime<Percent>),
     define("strptime", "tt", gives<timestamp>, read_datetime<timestamp, false, Percent>, MayFail),
     define("try_strptime", "tt", gives<timestamp>, or_null<read_datetime<timestamp, false, Percent>>, MayBeNull),
-    define("date style", "ai", gives_text, in_date_style),
+    define("date style", "ai", date_style_type, in_date_style),
     define("is_valid_input", "tt", gives<TypeKind::Boolean>, is_valid_input),
     define("mysql_format", "dt", gives_text, write_datetime<MySql>),
     define("mysql_parse", "tt", gives<timestamp>, read_datetime<timestamp, false, MySql>, MayFail),
