@@ -23,8 +23,6 @@ class Chooser {
   /// Back to the state of a new chooser.
   void reset();
 
-  /// Whether this pass met a choice.
-  bool chose() const { return position_ > 0 || !exhaustive_; }
   /// False if the passes leave outcomes out.
   bool exhaustive() const { return exhaustive_; }
 

@@ -8,14 +8,12 @@
 namespace mergelint::engine {
 namespace {
 
-bool less(const Value& a, const Value& b) { return compare(a, b) < 0; }
-
 size_t count_below(const std::vector<Value>& sorted, const Value& value) {
-  return static_cast<size_t>(std::ranges::lower_bound(sorted, value, less) - sorted.begin());
+  return static_cast<size_t>(std::ranges::lower_bound(sorted, value, is_less) - sorted.begin());
 }
 
 size_t count_up_to(const std::vector<Value>& sorted, const Value& value) {
-  return static_cast<size_t>(std::ranges::upper_bound(sorted, value, less) - sorted.begin());
+  return static_cast<size_t>(std::ranges::upper_bound(sorted, value, is_less) - sorted.begin());
 }
 
 /// Answers for the greatest of any stretch of numbers, from the maxima of blocks.
@@ -44,19 +42,19 @@ class Maxima {
 }  // namespace
 
 Clustering measure_clustering(const TableVersion& table, size_t column) {
-  std::vector<const ColumnSummary*> ranges;
+  std::vector<ColumnSummary> ranges;
   std::vector<Value> lows;
   std::vector<Value> highs;
   for (const StoredPartition& partition : table.partitions) {
-    const ColumnSummary& range = partition.data->summary(column);
+    const ColumnSummary range = partition.data->summary(column);
     if (range.min.is_null()) continue;
-    ranges.push_back(&range);
+    ranges.push_back(range);
     lows.push_back(range.min);
     highs.push_back(range.max);
   }
   if (ranges.empty()) return {column};
-  std::ranges::sort(lows, less);
-  std::ranges::sort(highs, less);
+  std::ranges::sort(lows, is_less);
+  std::ranges::sort(highs, is_less);
 
   // Depth only rises where a range begins, so those are the points to look at.
   std::vector<size_t> depths(lows.size());
@@ -65,11 +63,11 @@ Clustering measure_clustering(const TableVersion& table, size_t column) {
   const Maxima deepest(depths);
   size_t depth = 0;
   size_t overlaps = 0;
-  for (const ColumnSummary* range : ranges) {
-    const size_t first = count_below(lows, range->min);
-    const size_t end = count_up_to(lows, range->max);
+  for (const ColumnSummary& range : ranges) {
+    const size_t first = count_below(lows, range.min);
+    const size_t end = count_up_to(lows, range.max);
     depth += deepest.within(first, end);
-    overlaps += end - count_below(highs, range->min) - 1;
+    overlaps += end - count_below(highs, range.min) - 1;
   }
   const auto count = static_cast<double>(ranges.size());
   return {column, static_cast<double>(depth) / count, static_cast<double>(overlaps) / count};

@@ -1,7 +1,5 @@
 #include "engine/context.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "engine/subquery.hpp"
@@ -13,22 +11,8 @@
 namespace mergelint::engine {
 namespace {
 
-constexpr uint64_t steps_between_reports = 1U << 16U;
-
-bool satisfies(plan::CompareOp op, int order) {
-  using enum plan::CompareOp;
-  switch (op) {
-    case Equal:
-    case NotDistinct: return order == 0;
-    case NotEqual:
-    case Distinct: return order != 0;
-    case Less: return order < 0;
-    case LessOrEqual: return order <= 0;
-    case Greater: return order > 0;
-    case GreaterOrEqual: break;
-  }
-  return order >= 0;
-}
+/// An operator that made fewer rows is not what used up a budget.
+constexpr uint64_t rows_worth_blaming = 1000;
 
 }  // namespace
 
@@ -40,25 +24,40 @@ void Context::start(const Database& data, const Environment& surroundings, Choos
   database_ = &data;
   environment_ = &surroundings;
   chooser_ = &choices;
-  arguments_.clear();
+  under_way_ = nullptr;
+  for (Tally& tally : tallies_) tally.rows = 0;
   draws_.clear();
   entropy_ = Entropy(surroundings.seed);
-  steps_ = 0;
-  evaluations_ = 0;
-  next_checkpoint_ = std::min(steps_between_reports, surroundings.step_budget);
   ++run_number_;
   ++round_number_;
 }
 
-void Context::load(std::span<const plan::ColumnId> columns, Row row) {
-  for (size_t i = 0; i < columns.size(); ++i) registers_[columns[i]] = row[i];
+void Context::locate(SqlError& error, const Budget& budget) const {
+  const auto busiest = std::ranges::max_element(tallies_, {}, &Tally::rows);
+  const bool is_to_blame = budget.is_exceeded() && busiest != tallies_.end() && busiest->rows >= rows_worth_blaming;
+  if (!error.span && is_to_blame) error.span = busiest->span;
+  if (!error.span && under_way_) error.span = under_way_->span;
+}
+
+size_t Context::add_tally(Span span) {
+  tallies_.push_back({span});
+  return tallies_.size() - 1;
+}
+
+int64_t Context::draw(std::string_view sequence) {
+  spend(8);
+  const auto [draws, is_first] = draws_.try_emplace(sequence);
+  if (is_first) draws->second = database_->drawn(sequence);
+  return draws->second++;
 }
 
 void Context::load_nulls(std::span<const plan::ColumnId> columns) {
+  spend(columns.size());
   for (const plan::ColumnId column : columns) registers_[column] = Value();
 }
 
 void Context::save(std::span<const plan::ColumnId> columns, std::span<Value> row) const {
+  spend(2 * columns.size());
   for (size_t i = 0; i < columns.size(); ++i) row[i] = registers_[columns[i]];
 }
 
@@ -95,20 +94,6 @@ Value Context::compare_values(plan::CompareOp op, const Value& a, const Value& b
   }
   const bool texts = a.kind() == TypeKind::Text;
   return Value::boolean(satisfies(op, texts ? compare(key_of(a, type), key_of(b, type)) : compare(a, b)));
-}
-
-void Context::check_size(const Rows& rows) const {
-  if (rows.size() * std::max<size_t>(rows.width(), 1) > environment_->cell_budget) {
-    throw SqlError(ErrorCode::Limit,
-                   fmt::format("the statement holds more than {} values in memory", environment_->cell_budget));
-  }
-}
-
-void Context::checkpoint() {
-  const uint64_t budget = environment_->step_budget;
-  if (steps_ > budget) throw SqlError(ErrorCode::Limit, fmt::format("the statement takes more than {} steps", budget));
-  if (environment_->progress) environment_->progress(steps_);
-  next_checkpoint_ = std::min(steps_ + steps_between_reports, budget);
 }
 
 bool is_repeatable(const plan::Expr& expr) {

@@ -8,6 +8,7 @@
 #include "engine/chooser.hpp"
 #include "engine/database.hpp"
 #include "engine/environment.hpp"
+#include "engine/evaluator.hpp"
 #include "engine/probe.hpp"
 #include "plan/statement.hpp"
 #include "text/error.hpp"
@@ -29,6 +30,9 @@ class Context {
 
   /// Begins a run. All three must outlive it.
   void start(const Database& data, const Environment& surroundings, Chooser& choices);
+  /// Gives an error without a place that of the innermost expression under way. If the budget has run out, the
+  /// operator that made the most rows is likelier to be the cause.
+  void locate(SqlError& error, const Budget& budget) const;
 
   const plan::Statement& statement() const { return statement_; }
   Dialect dialect() const { return statement_.dialect; }
@@ -45,9 +49,13 @@ class Context {
   void next_round() { ++round_number_; }
 
   Value& operator[](plan::ColumnId column) { return registers_[column]; }
-  void load(std::span<const plan::ColumnId> columns, Row row);
+  void load(std::span<const plan::ColumnId> columns, Row row) {
+    spend(columns.size());
+    for (size_t i = 0; i < columns.size(); ++i) registers_[columns[i]] = row[i];
+  }
   /// Only the columns at these positions.
   void load(const Columns& columns, const std::vector<size_t>& positions, const RowRef& row) {
+    spend(positions.size());
     for (const size_t i : positions) registers_[columns[i]] = row[i];
   }
   void load_nulls(std::span<const plan::ColumnId> columns);
@@ -55,10 +63,24 @@ class Context {
   /// As save(), with each value replaced by its key_of().
   void save_keys(std::span<const plan::ColumnId> columns, std::span<Value> row) const;
 
-  /// Throws SqlError, placed at the innermost expression that failed.
-  Value evaluate(const plan::Expr& expr);
+  /// Throws SqlError. Whoever catches one and goes on calls forget_failure().
+  Value evaluate(const plan::Expr& expr) {
+    if (const auto* column = expr.as<plan::ColumnRef>()) return registers_[column->id];
+    if (const auto* constant = expr.as<plan::Constant>()) return constant->value;
+    return evaluator_.value_of(expr);
+  }
   /// True for null.
-  bool holds(const plan::Expr* condition) { return !condition || evaluate(*condition).is_true(); }
+  bool holds(const plan::Expr* condition) { return !condition || evaluator_.value_of(*condition).is_true(); }
+  /// Does work whose failure is the expression's. Catching and throwing again at every level would cost far more.
+  template <class Work>
+  Value at(const plan::Expr& expr, const Work& work) {
+    const plan::Expr* outer = under_way_;
+    if (expr.span) under_way_ = &expr;
+    Value value = work();
+    under_way_ = outer;
+    return value;
+  }
+  void forget_failure() { under_way_ = nullptr; }
   /// A whole number, or nullopt for NULL.
   std::optional<int64_t> evaluate_integer(const plan::Expr& expr);
   int64_t integer_of(const Value& value) const;
@@ -68,18 +90,11 @@ class Context {
   Value compare_values(plan::CompareOp op, const Value& a, const Value& b, const Type& type) const;
   CallContext call_context(const Type& result) { return {dialect(), result, environment_->clock, &entropy_, ordinal}; }
 
-  /// These throw SqlError past the environment's budget.
-  void step(uint64_t count = 1) {
-    steps_ += count;
-    if (steps_ >= next_checkpoint_) checkpoint();
-  }
-  void check_size(const Rows& rows) const;
-  std::span<Value> add_row(Rows& rows) const {
-    check_size(rows);
-    return rows.add();
-  }
-  uint64_t steps() const { return steps_; }
+  size_t add_tally(Span span);
+  void count_row(size_t tally) { ++tallies_[tally].rows; }
 
+  /// How many values the sequence gave out before this one.
+  int64_t draw(std::string_view sequence);
   /// The sequences that this run drew from, with their new counts.
   const std::map<std::string_view, int64_t>& draws() const { return draws_; }
 
@@ -89,9 +104,10 @@ class Context {
   std::unordered_map<const plan::Subquery*, std::unique_ptr<SubqueryRunner>> subqueries;
 
  private:
-  class Evaluation;
-
-  void checkpoint();
+  struct Tally {
+    Span span;
+    uint64_t rows = 0;
+  };
 
   const plan::Statement& statement_;
   Probe* probe_;
@@ -99,16 +115,33 @@ class Context {
   const Environment* environment_ = nullptr;
   Chooser* chooser_ = nullptr;
   std::vector<Value> registers_;
-  /// A stack of the arguments of the calls under way.
-  std::vector<Value> arguments_;
+  Evaluator evaluator_{*this};
+  const plan::Expr* under_way_ = nullptr;
+  std::vector<Tally> tallies_;
   std::map<std::string_view, int64_t> draws_;
   Entropy entropy_;
-  uint64_t steps_ = 0;
-  uint64_t evaluations_ = 0;
-  uint64_t next_checkpoint_ = 0;
   uint64_t run_number_ = 0;
   uint64_t round_number_ = 0;
 };
+
+/// The work on so many rows, or pairs of rows. Throws SqlError past the budget.
+inline void take_steps(uint64_t count = 1) { spend(count * units_per_step); }
+
+/// Whether a comparison holds for two values in this order.
+constexpr bool satisfies(plan::CompareOp op, int order) {
+  using enum plan::CompareOp;
+  switch (op) {
+    case Equal:
+    case NotDistinct: return order == 0;
+    case NotEqual:
+    case Distinct: return order != 0;
+    case Less: return order < 0;
+    case LessOrEqual: return order <= 0;
+    case Greater: return order > 0;
+    case GreaterOrEqual: break;
+  }
+  return order >= 0;
+}
 
 /// The type whose collation decides a comparison.
 inline const Type& comparison_type(const Type& left, const Type& right) {

@@ -10,9 +10,10 @@
 namespace mergelint::engine {
 namespace {
 
+/// Where the table is, or would be.
 template <class Tables>
-auto find_table(Tables& tables, std::string_view id) {
-  return std::ranges::find_if(tables, [&](const VersionPtr& version) { return version->id == id; });
+auto place_of(Tables& tables, std::string_view id) {
+  return std::ranges::lower_bound(tables, id, {}, [](const VersionPtr& each) { return std::string_view(each->id); });
 }
 
 template <class Items>
@@ -26,9 +27,7 @@ VersionPtr version_of(std::string_view id, const Rows& rows, RowId first_id, siz
   version->id = id;
   version->width = rows.width();
   version->next_row_id = first_id;
-  std::vector<RowRef> refs(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) refs[i] = {rows[i].data(), 1, version->next_row_id++};
-  append_partitions(version->partitions, refs, rows.width(), partition_rows);
+  version->append(rows, partition_rows);
   return version;
 }
 
@@ -40,8 +39,8 @@ void require_width(const VersionPtr& version, size_t width, const catalog::Table
 }  // namespace
 
 VersionPtr Database::find(std::string_view id) const {
-  const auto found = find_table(tables_, id);
-  return found == tables_.end() ? nullptr : *found;
+  const auto found = place_of(tables_, id);
+  return found == tables_.end() || (*found)->id != id ? nullptr : *found;
 }
 
 Rows Database::rows(std::string_view id) const {
@@ -55,15 +54,15 @@ void Database::load(std::string_view id, const Rows& rows, size_t partition_rows
 }
 
 void Database::put(VersionPtr version) {
-  const auto slot = find_table(tables_, version->id);
-  const bool is_new = slot == tables_.end();
+  const auto slot = place_of(tables_, version->id);
+  const bool is_new = slot == tables_.end() || (*slot)->id != version->id;
   for (Stream& stream : streams_) {
     if (!stream.append_only || stream.table_id != version->id) continue;
     append_partitions(stream.appended, inserted_rows(is_new ? nullptr : slot->get(), *version), version->width,
                       default_partition_rows);
   }
   if (is_new) {
-    tables_.push_back(std::move(version));
+    tables_.insert(slot, std::move(version));
   } else {
     *slot = std::move(version);
   }
@@ -79,10 +78,11 @@ void Database::drop(std::string_view id) {
 }
 
 void Database::rename(std::string_view from, std::string_view to) {
-  if (const auto slot = find_table(tables_, from); slot != tables_.end()) {
-    auto renamed = std::make_shared<TableVersion>(**slot);
+  if (const VersionPtr old = find(from)) {
+    auto renamed = std::make_shared<TableVersion>(*old);
     renamed->id = to;
-    *slot = std::move(renamed);
+    tables_.erase(place_of(tables_, from));
+    tables_.insert(place_of(tables_, to), std::move(renamed));
   }
   for (Stream& stream : streams_) {
     if (stream.table_id == from) stream.table_id = to;

@@ -17,6 +17,7 @@ class Database {
  public:
   /// Null if the table was never loaded or written. Statements read such a table as empty.
   VersionPtr find(std::string_view id) const;
+  /// In the order of their ids.
   const std::vector<VersionPtr>& tables() const { return tables_; }
   /// No rows, and no width, where find() gives null.
   Rows rows(std::string_view id) const;
@@ -42,7 +43,6 @@ class Database {
   int64_t drawn(std::string_view sequence) const;
   void set_drawn(std::string_view sequence, int64_t count);
 
-  bool in_transaction() const { return start_ != nullptr; }
   /// Each does nothing where it makes no sense: BEGIN in a transaction, COMMIT or ROLLBACK outside one.
   void begin();
   void commit();

@@ -22,12 +22,12 @@ struct Environment {
   int64_t clock = 1'749'988'800 * micros_per_second;
   /// Each run draws its random values afresh from this.
   uint64_t seed = 0;
-  /// A statement that handles more rows and pairs of rows than this fails with ErrorCode::Limit.
+  /// A statement that takes more steps than this fails with ErrorCode::Limit. See value/budget.hpp.
   uint64_t step_budget = 1'000'000;
-  /// The same for the values that any one of its steps holds in memory.
-  uint64_t cell_budget = 50'000'000;
+  /// The same for the bytes that it and the tables hold.
+  uint64_t memory_budget = default_memory_budget;
   /// Told the steps taken so far, now and then. May be empty.
-  std::function<void(uint64_t steps)> progress;
+  Budget::Progress progress;
 
   /// False where DuplicatePolicy::setting has turned the check off.
   bool checks_duplicates = true;

@@ -1,13 +1,9 @@
 #include "engine/executor.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <unordered_map>
 
 #include "engine/write/merger.hpp"
-#include "plan/merge_validity.hpp"
 #include "plan/walk.hpp"
-#include "text/ascii.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -113,15 +109,19 @@ struct MakeRunner {
   Made operator()(const plan::Evaluate& node) const { return std::make_unique<SetRunner>(planner, node); }
 };
 
-bool is_system_table(const catalog::Table& table) {
-  return table.id.starts_with("pg_") || table.id.starts_with("sys.") ||
-         table.id.find("information_schema.") != std::string::npos;
+Budget budget_of(const Environment& environment) {
+  return {environment.step_budget, environment.memory_budget, &environment.progress};
 }
 
-bool is_system_column(std::string_view reference) {
-  const std::string name = to_lower(reference.substr(reference.rfind('.') + 1));
-  return name == "ctid" || name == "tableoid" || name == "xmin" || name == "xmax" || name == "cmin" || name == "cmax" ||
-         name == "rowid";
+template <class Work>
+auto within_budget(const Context& context, const Work& work) {
+  const Budget budget = budget_of(context.environment());
+  try {
+    return work();
+  } catch (SqlError& error) {
+    context.locate(error, budget);
+    throw;
+  }
 }
 
 }  // namespace
@@ -153,12 +153,16 @@ Result PreparedStatement::run(Database& database, const Environment& environment
   context.start(database, environment, chooser);
   Result result;
   VersionPtr written;
-  try {
-    written = state_->runner->run(context, result, trace);
-  } catch (const SqlError& error) {
-    if (!result.error) result.error = error;
+  {
+    const Budget budget = budget_of(environment);
+    try {
+      written = state_->runner->run(context, result, trace);
+    } catch (SqlError& error) {
+      context.locate(error, budget);
+      if (!result.error) result.error = error;
+    }
+    result.steps = budget.steps();
   }
-  result.steps = context.steps();
   if (result.error) return result;
 
   // A stream on the target must not pass this statement's own changes, so it moves first.
@@ -188,66 +192,62 @@ PreparedRel::~PreparedRel() = default;
 Rows PreparedRel::rows(const Database& database, const Environment& environment, Chooser& chooser) {
   state_->context.start(database, environment, chooser);
   Result result;
-  state_->runner->run(state_->context, result, nullptr);
+  within_budget(state_->context, [&] { return state_->runner->run(state_->context, result, nullptr); });
   return std::move(result.rows);
 }
 
-struct PreparedExpr::State {
-  Context context;
-  const plan::Expr& expr;
-  Columns read;
-  Chooser chooser;
+struct PreparedExprs::State {
+  /// Where a column's value is found. One of neither row lies past the end of the first.
+  struct Place {
+    plan::ColumnId column = 0;
+    bool in_second = false;
+    size_t index = SIZE_MAX;
+  };
 
-  State(const plan::Statement& statement, const plan::Expr& root)
-      : context(statement), expr(root), read(plan::columns_read(root)) {
+  Context context;
+  Chooser chooser;
+  /// By column.
+  std::vector<Place> places;
+  std::unordered_map<const plan::Expr*, std::vector<Place>> reads;
+
+  explicit State(const plan::Statement& statement) : context(statement), places(statement.columns.size()) {
+    for (plan::ColumnId column = 0; column < places.size(); ++column) places[column].column = column;
+  }
+
+  const std::vector<Place>& prepare(const plan::Expr& expr) {
+    const auto [read, is_new] = reads.try_emplace(&expr);
+    if (!is_new) return read->second;
     Planner planner(context);
-    planner.need(&root);
+    planner.need(&expr);
     planner.finish();
+    for (const plan::ColumnId column : plan::columns_read(expr)) read->second.push_back(places[column]);
+    return read->second;
   }
 };
 
-PreparedExpr::PreparedExpr(const plan::Statement& statement, const plan::Expr& expr)
-    : state_(std::make_unique<State>(statement, expr)) {}
-PreparedExpr::PreparedExpr(PreparedExpr&&) noexcept = default;
-PreparedExpr& PreparedExpr::operator=(PreparedExpr&&) noexcept = default;
-PreparedExpr::~PreparedExpr() = default;
+PreparedExprs::PreparedExprs(const plan::Statement& statement, std::span<const plan::ColumnId> first,
+                             std::span<const plan::ColumnId> second)
+    : state_(std::make_unique<State>(statement)) {
+  for (size_t i = 0; i < first.size(); ++i) state_->places[first[i]] = {first[i], false, i};
+  for (size_t i = 0; i < second.size(); ++i) state_->places[second[i]] = {second[i], true, i};
+}
+PreparedExprs::PreparedExprs(PreparedExprs&&) noexcept = default;
+PreparedExprs& PreparedExprs::operator=(PreparedExprs&&) noexcept = default;
+PreparedExprs::~PreparedExprs() = default;
 
-Value PreparedExpr::value(std::span<const plan::ColumnId> columns, Row values, const Database& database,
-                          const Environment& environment) {
+Value PreparedExprs::value(const plan::Expr& expr, Row first, Row second, const Database& database,
+                           const Environment& environment) {
   Context& context = state_->context;
+  for (const State::Place& place : state_->prepare(expr)) {
+    const Row row = place.in_second ? second : first;
+    context[place.column] = place.index < row.size() ? row[place.index] : Value();
+  }
   state_->chooser.reset();
   context.start(database, environment, state_->chooser);
-  context.load_nulls(state_->read);
-  context.load(columns, values);
-  return context.evaluate(state_->expr);
-}
-
-std::optional<SqlError> refusal(const plan::Statement& statement) {
-  if (const std::vector<plan::MergeFault> faults = plan::merge_faults(statement); !faults.empty()) {
-    return SqlError(ErrorCode::Invalid, faults.front().message, faults.front().span);
-  }
-  using Kind = catalog::Table::Kind;
-  for (const catalog::TablePtr& table : statement.tables) {
-    if (table->kind == Kind::Unmodelled || (table->defined && table->kind != Kind::Stage)) continue;
-    const auto mention = std::ranges::find(statement.table_mentions, table->id, &plan::TableMention::id);
-    const Span span = mention != statement.table_mentions.end() ? mention->span : statement.span;
-    if (table->kind == Kind::Stage) return SqlError(ErrorCode::Unsupported, "staged files cannot be read", span);
-    if (table->name.find_first_of("({") != std::string::npos) {
-      return SqlError(ErrorCode::Unsupported, fmt::format("the table that {} names is not known", table->name), span);
-    }
-    if (is_system_table(*table)) return SqlError(ErrorCode::Unsupported, "system tables are not modelled", span);
-    return SqlError(ErrorCode::Invalid, fmt::format("table {} does not exist", table->name), span);
-  }
-  for (const plan::Problem& problem : statement.problems) {
-    if (problem.span && is_system_column(problem.span.text())) {
-      return SqlError(ErrorCode::Unsupported, "system columns are not modelled", problem.span);
-    }
-    if (problem.kind == plan::Problem::Kind::Unmodelled) {
-      return SqlError(ErrorCode::Unsupported, problem.message, problem.span);
-    }
-  }
-  if (statement.problems.empty()) return std::nullopt;
-  return SqlError(ErrorCode::Invalid, statement.problems[0].message, statement.problems[0].span);
+  return within_budget(context, [&] {
+    take_steps();
+    return context.evaluate(expr);
+  });
 }
 
 }  // namespace mergelint::engine

@@ -45,17 +45,18 @@ class PreparedRel {
   std::unique_ptr<State> state_;
 };
 
-/// Any expression of a statement.
-class PreparedExpr {
+/// Any expressions of a statement, over one row or two. Each is made ready at its first use, and must outlive this.
+class PreparedExprs {
  public:
-  PreparedExpr(const plan::Statement& statement, const plan::Expr& expr);
-  PreparedExpr(PreparedExpr&&) noexcept;
-  PreparedExpr& operator=(PreparedExpr&&) noexcept;
-  ~PreparedExpr();
+  /// The columns of the two rows. All others are NULL.
+  PreparedExprs(const plan::Statement& statement, std::span<const plan::ColumnId> first,
+                std::span<const plan::ColumnId> second = {});
+  PreparedExprs(PreparedExprs&&) noexcept;
+  PreparedExprs& operator=(PreparedExprs&&) noexcept;
+  ~PreparedExprs();
 
-  /// `values` is parallel to `columns`; other columns are NULL. Choices take their first option. Throws SqlError.
-  Value value(std::span<const plan::ColumnId> columns, Row values, const Database& database,
-              const Environment& environment);
+  /// An empty row is all NULL. Choices take their first option. Throws SqlError.
+  Value value(const plan::Expr& expr, Row first, Row second, const Database& database, const Environment& environment);
 
  private:
   struct State;

@@ -8,6 +8,9 @@
 
 namespace mergelint::engine {
 
+/// The work of reaching one of so many items at random: many do not fit the processor's cache.
+constexpr uint64_t probe_cost(size_t items) { return items < 50'000 ? 4 : 64; }
+
 /// Finds items by their hashes. Items are numbered from 0 as they are added.
 class HashIndex {
  public:
@@ -33,8 +36,8 @@ class HashIndex {
   void spread_over(size_t items);
   void link(uint32_t item);
 
-  std::vector<uint32_t> heads_;
-  std::vector<Entry> entries_;
+  Counted<uint32_t> heads_;
+  Counted<Entry> entries_;
   unsigned shift_ = 0;
 };
 

@@ -88,6 +88,7 @@ void Lookup::build_index(Context& context) {
     }
     state_ = Index::Built;
   } catch (const SqlError&) {
+    context.forget_failure();
     // The rest of the condition may keep that row from the key that fails on it.
     state_ = Index::Unusable;
   }
@@ -102,14 +103,16 @@ std::optional<uint32_t> Lookup::first_candidate(Context& context) const {
       hash = hash_combine(hash, value);
     }
   } catch (const SqlError&) {
+    context.forget_failure();
     return std::nullopt;
   }
+  spend(probe_cost(size()));
   return index_.latest(hash);
 }
 
 bool Lookup::for_each_match(Context& context, Callback<bool(size_t)> visit) {
   const auto offer = [&](size_t index) {
-    context.step();
+    take_steps();
     load(context, index);
     return !context.holds(condition_) || visit(index);
   };

@@ -54,7 +54,7 @@ class Lookup {
   Index state_ = Index::Unbuilt;
   HashIndex index_;
   /// The row that each item of the index stands for.
-  std::vector<uint32_t> indexed_rows_;
+  Counted<uint32_t> indexed_rows_;
 };
 
 }  // namespace mergelint::engine

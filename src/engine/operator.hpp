@@ -46,7 +46,7 @@ class Operator {
   /// Replaces `rows` with these columns of every row.
   void collect(Context& context, const Columns& columns, Rows& rows) {
     rows.reset(columns.size());
-    drain(context, [&] { context.save(columns, context.add_row(rows)); });
+    drain(context, [&] { context.save(columns, rows.add()); });
   }
 };
 using OperatorPtr = std::unique_ptr<Operator>;
@@ -54,7 +54,7 @@ using OperatorPtr = std::unique_ptr<Operator>;
 /// Gives each of the rows to the sink, in these columns.
 inline bool replay(Context& context, const Columns& columns, const Rows& rows, Sink sink) {
   for (size_t row = 0; row < rows.size(); ++row) {
-    context.step();
+    take_steps();
     context.load(columns, rows[row]);
     if (!sink()) return false;
   }

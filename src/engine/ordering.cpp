@@ -31,7 +31,9 @@ int compare_keys(std::span<const plan::SortKey> keys, Row a, Row b) {
 }
 
 void sort_rows(std::span<uint32_t> order, std::span<const plan::SortKey> keys, const Rows& values) {
+  const uint64_t cost = (order.size() < 50'000 ? 3 : 12) + 2 * keys.size();
   const auto precedes = [&](uint32_t a, uint32_t b) {
+    spend(cost);
     const int by_keys = compare_keys(keys, values[a], values[b]);
     return by_keys != 0 ? by_keys < 0 : a < b;
   };

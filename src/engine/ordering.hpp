@@ -9,7 +9,7 @@
 namespace mergelint::engine {
 
 /// Row numbers, in some order.
-using Order = std::vector<uint32_t>;
+using Order = Counted<uint32_t>;
 
 /// 0 to `count` - 1.
 void reset_order(Order& order, size_t count);

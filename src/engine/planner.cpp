@@ -10,7 +10,7 @@ namespace {
 
 class Watched final : public Operator {
  public:
-  Watched(const plan::Rel& rel, OperatorPtr inner) : rel_(rel), inner_(std::move(inner)) {}
+  Watched(Probe::SiteId site, OperatorPtr inner) : site_(site), inner_(std::move(inner)) {}
 
   bool run(Context& context, Sink sink) override {
     size_t rows = 0;
@@ -18,12 +18,12 @@ class Watched final : public Operator {
       ++rows;
       return sink();
     });
-    context.probe()->produced(rel_, rows);
+    context.probe()->produced(site_, rows);
     return finished;
   }
 
  private:
-  const plan::Rel& rel_;
+  Probe::SiteId site_;
   OperatorPtr inner_;
 };
 
@@ -45,11 +45,14 @@ std::optional<Cap> cap_in(const plan::Expr& condition) {
 
 }  // namespace
 
-Planner::Planner(Context& context) : context_(context), needed_(context.statement().columns.size()) {
-  plan::walk(statement(), {.rel = [&](const plan::Rel& rel) {
-               const auto* shared = rel.as<plan::Shared>();
-               if (shared) ++readers_[shared->definition.get()];
-             }});
+Planner::Planner(Context& context) : context_(context), needed_(context.statement().columns.size()) {}
+
+size_t Planner::readers_of(const plan::Definition& definition) {
+  const auto count = [&](const plan::Rel& rel) {
+    if (const auto* shared = rel.as<plan::Shared>()) ++readers_[shared->definition.get()];
+  };
+  if (readers_.empty()) plan::walk(statement(), {.rel = count});
+  return readers_[&definition];
 }
 
 void Planner::need(const Columns& columns) {
@@ -104,7 +107,8 @@ std::vector<size_t> Planner::needed_positions(const Columns& columns) const {
 
 OperatorPtr Planner::build(const plan::Rel& rel) {
   OperatorPtr built = std::visit([&](const auto& node) { return make_operator(*this, rel, node); }, rel.node);
-  if (context_.probe()) return std::make_unique<Watched>(rel, std::move(built));
+  const Probe::SiteId site = context_.probe() ? context_.probe()->site_of(rel) : Probe::unwatched;
+  if (site != Probe::unwatched) return std::make_unique<Watched>(site, std::move(built));
   return built;
 }
 
@@ -173,7 +177,7 @@ void Planner::note_cap(const plan::Rel& rel, plan::ColumnId column, size_t great
     if (source) note_cap(*project->input, source->id, greatest);
   } else if (const auto* shared = rel.as<plan::Shared>()) {
     const plan::Rel& query = *shared->definition->query;
-    if (readers_[shared->definition.get()] == 1) note_cap(query, query.columns[position], greatest);
+    if (readers_of(*shared->definition) == 1) note_cap(query, query.columns[position], greatest);
   } else if (const auto* window = rel.as<plan::Window>()) {
     if (position >= window->input->columns.size()) caps_[column] = greatest;
   }

@@ -51,6 +51,8 @@ class Planner {
   std::shared_ptr<SharedRows> shared_rows(const plan::Definition& definition);
   /// The last round's rows, by plan::Recursion::id.
   std::shared_ptr<Rows> recursion_rows(size_t id);
+  /// For an operator that can multiply rows: see Context::count_row().
+  size_t tally_for(Span span) { return context_.add_tally(span); }
   bool in_correlated_subquery() const { return correlated_depth_ > 0; }
 
  private:
@@ -58,6 +60,7 @@ class Planner {
   size_t height(const plan::Definition& definition);
   size_t height(const plan::Rel& rel);
   size_t height(const plan::Expr& expr);
+  size_t readers_of(const plan::Definition& definition);
   void note_cap(const plan::Rel& rel, plan::ColumnId column, size_t greatest);
 
   Context& context_;

@@ -12,10 +12,17 @@ class Probe {
   Probe& operator=(const Probe&) = delete;
   virtual ~Probe() = default;
 
-  /// After each node that is evaluated, so operands come before their parent.
-  virtual void evaluated(const plan::Expr& expr, const Value& value) = 0;
+  /// The probe's own number for a node. It is asked once, and hears nothing of a node that is `unwatched`.
+  using SiteId = uint32_t;
+  static constexpr SiteId unwatched = UINT32_MAX;
+  virtual SiteId site_of(const plan::Expr& expr) const = 0;
+  virtual SiteId site_of(const plan::Rel& rel) const = 0;
+
+  /// After each node that is evaluated, so operands come before their parent. A column or a constant is reported
+  /// only as an operand or as a condition, and the parts of a constant expression only once.
+  virtual void evaluated(SiteId site, const Value& value) = 0;
   /// After each time that a relation is read.
-  virtual void produced(const plan::Rel& rel, size_t rows) = 0;
+  virtual void produced(SiteId site, size_t rows) = 0;
 };
 
 }  // namespace mergelint::engine

@@ -1,6 +1,7 @@
 #include "engine/pruner.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
@@ -174,7 +175,7 @@ void Pruner::start(Test& test, Context& context, const Lookup* joined) {
   if (test.kind != Test::Kind::Compare) return;
   test.usable = false;
   test.admits_null = false;
-  std::vector<Value> values;
+  Counted<Value> values;
   try {
     for (size_t i = 0; i < (test.reads_joined ? joined->size() : test.others.size()); ++i) {
       if (test.reads_joined) joined->load(context, i);
@@ -189,16 +190,18 @@ void Pruner::start(Test& test, Context& context, const Lookup* joined) {
     }
   } catch (const SqlError&) {
     // Whether the statement fails is for the scan to find out.
+    context.forget_failure();
     return;
   }
   summarise(test, values);
   test.usable = true;
 }
 
-void Pruner::summarise(Test& test, std::vector<Value>& values) {
+void Pruner::summarise(Test& test, Counted<Value>& values) {
   test.ranges.clear();
   if (values.empty()) return;
-  std::ranges::sort(values, [](const Value& a, const Value& b) { return compare(a, b) < 0; });
+  spend(values.size() * std::bit_width(values.size()) * 4);
+  std::ranges::sort(values, is_less);
   values.erase(std::unique(values.begin(), values.end()), values.end());
   if (test.op == CompareOp::Less || test.op == CompareOp::LessOrEqual) {
     test.ranges.push_back({Value(), values.back()});
@@ -217,6 +220,7 @@ bool Pruner::may_hold(Context& context, const Partition& partition) const {
 }
 
 bool Pruner::may_hold(const Test& test, Context& context, const Partition& partition) const {
+  spend(8);
   const auto operand_may_hold = [&](const Test& operand) { return may_hold(operand, context, partition); };
   switch (test.kind) {
     case Test::Kind::Pass: return true;
@@ -233,6 +237,7 @@ bool Pruner::may_compare(const Test& test, Context& context, const ColumnSummary
   if (test.admits_null && (summary.nulls > 0 || !test.subject->as<plan::ColumnRef>())) return true;
   if (summary.min.is_null()) return false;
   const auto subject_at = [&](const Value& stored) {
+    if (test.subject->as<plan::ColumnRef>()) return stored;
     context[scan_.columns[test.column]] = stored;
     return context.evaluate(*test.subject);
   };
@@ -240,6 +245,7 @@ bool Pruner::may_compare(const Test& test, Context& context, const ColumnSummary
   try {
     own = {subject_at(summary.min), subject_at(summary.max)};
   } catch (const SqlError&) {
+    context.forget_failure();
     return true;
   }
   const TypeKind family = family_of(test.subject->type.kind);

@@ -46,7 +46,7 @@ class Pruner {
   class Reader;
 
   static void start(Test& test, Context& context, const Lookup* joined);
-  static void summarise(Test& test, std::vector<Value>& values);
+  static void summarise(Test& test, Counted<Value>& values);
   bool may_hold(const Test& test, Context& context, const Partition& partition) const;
   bool may_compare(const Test& test, Context& context, const ColumnSummary& summary) const;
 

@@ -28,8 +28,17 @@ uint64_t hash_row(Row row) {
   return result;
 }
 
+bool same_rows_in_order(const Rows& a, const Rows& b) {
+  if (a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (compare_rows(a[i], b[i]) != 0) return false;
+  }
+  return true;
+}
+
 bool same_rows(const Rows& a, const Rows& b) {
-  return a.size() == b.size() &&
+  if (a.size() != b.size()) return false;
+  return same_rows_in_order(a, b) ||
          std::ranges::equal(sorted(a), sorted(b), [](Row x, Row y) { return compare_rows(x, y) == 0; });
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "value/budget.hpp"
 #include "value/value.hpp"
 
 namespace mergelint::engine {
@@ -14,6 +15,8 @@ class Rows {
  public:
   Rows() = default;
   explicit Rows(size_t width) : width_(width) {}
+  /// Rows of NULLs, to be filled in.
+  Rows(size_t width, size_t size) : cells_(width * size), width_(width), size_(size) {}
 
   size_t width() const { return width_; }
   size_t size() const { return size_; }
@@ -40,14 +43,17 @@ class Rows {
   }
 
  private:
-  std::vector<Value> cells_;
+  Counted<Value> cells_;
   size_t width_ = 0;
   size_t size_ = 0;
 };
 
+inline bool is_less(const Value& a, const Value& b) { return compare(a, b) < 0; }
+
 /// A total order, in which NULLs are equal.
 int compare_rows(Row a, Row b);
 uint64_t hash_row(Row row);
+bool same_rows_in_order(const Rows& a, const Rows& b);
 /// The same rows, each as often, in any order.
 bool same_rows(const Rows& a, const Rows& b);
 

@@ -34,18 +34,26 @@ struct ColumnSummary {
 /// Immutable rows, stored by column.
 class Partition {
  public:
-  /// `cells` holds one whole column after another.
-  Partition(std::vector<Value> cells, std::vector<RowId> ids);
+  /// There is at least one row.
+  Partition(std::span<const RowRef> rows, size_t width);
+  /// `count` rows from `first` on, numbered from `first_id`.
+  Partition(const Rows& rows, size_t first, size_t count, RowId first_id);
 
   size_t size() const { return ids_.size(); }
   std::span<const Value> column(size_t index) const { return {cells_.data() + index * size(), size()}; }
   RowRef row(size_t index) const { return {cells_.data() + index, size(), ids_[index]}; }
-  const ColumnSummary& summary(size_t index) const { return summaries_[index]; }
+  ColumnSummary summary(size_t index) const { return summaries_.empty() ? summarise(index) : summaries_[index]; }
 
  private:
-  std::vector<Value> cells_;
-  std::vector<RowId> ids_;
-  std::vector<ColumnSummary> summaries_;
+  template <class RowAt>
+  void fill(size_t width, const RowAt& row_at);
+  ColumnSummary summarise(size_t index) const;
+
+  /// One whole column after another.
+  Counted<Value> cells_;
+  Counted<RowId> ids_;
+  /// Empty for a few rows, which are summarised when that is asked for.
+  Counted<ColumnSummary> summaries_;
 };
 
 /// A partition as one version of a table holds it.
@@ -57,7 +65,7 @@ struct StoredPartition {
   bool operator==(const StoredPartition&) const = default;
   bool is_live(size_t row) const { return !deleted || !(*deleted)[row]; }
   size_t live_rows() const;
-  void append_live_rows(std::vector<RowRef>& rows) const;
+  void append_live_rows(Counted<RowRef>& rows) const;
 };
 
 /// A table at one moment. A change makes a new version, which shares the partitions that it left alone.
@@ -70,6 +78,8 @@ struct TableVersion {
 
   size_t row_count() const;
   Rows rows() const;
+  /// Cuts the rows into new partitions, in order, and gives them the next ids.
+  void append(const Rows& rows, size_t partition_rows = default_partition_rows);
 };
 using VersionPtr = std::shared_ptr<const TableVersion>;
 

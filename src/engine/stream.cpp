@@ -9,8 +9,8 @@ namespace mergelint::engine {
 namespace {
 
 /// The rows, by id, of the partitions that `version` does not share with `other`.
-std::vector<RowRef> unshared_rows(const TableVersion* version, const TableVersion* other) {
-  std::vector<RowRef> rows;
+Counted<RowRef> unshared_rows(const TableVersion* version, const TableVersion* other) {
+  Counted<RowRef> rows;
   if (!version) return rows;
   std::unordered_map<const Partition*, const StoredPartition*> others;
   if (other) {
@@ -43,8 +43,8 @@ bool same_values(const RowRef& a, const RowRef& b, size_t width) {
 }  // namespace
 
 Rows net_changes(const TableVersion* from, const TableVersion* to, size_t table_width) {
-  const std::vector<RowRef> before = unshared_rows(from, to);
-  const std::vector<RowRef> after = unshared_rows(to, from);
+  const Counted<RowRef> before = unshared_rows(from, to);
+  const Counted<RowRef> after = unshared_rows(to, from);
   Rows changes(table_width + stream_metadata_columns);
   auto old_row = before.begin();
   auto new_row = after.begin();
@@ -66,15 +66,15 @@ Rows net_changes(const TableVersion* from, const TableVersion* to, size_t table_
 }
 
 Rows insertions(std::span<const StoredPartition> partitions, size_t table_width) {
-  std::vector<RowRef> rows;
+  Counted<RowRef> rows;
   for (const StoredPartition& partition : partitions) partition.append_live_rows(rows);
   Rows changes(table_width + stream_metadata_columns);
   for (const RowRef& row : rows) add_change(changes, row, "INSERT", false);
   return changes;
 }
 
-std::vector<RowRef> inserted_rows(const TableVersion* from, const TableVersion& to) {
-  std::vector<RowRef> rows = unshared_rows(&to, from);
+Counted<RowRef> inserted_rows(const TableVersion* from, const TableVersion& to) {
+  Counted<RowRef> rows = unshared_rows(&to, from);
   if (from) std::erase_if(rows, [&](const RowRef& row) { return row.id < from->next_row_id; });
   return rows;
 }

@@ -12,7 +12,7 @@ Rows net_changes(const TableVersion* from, const TableVersion* to, size_t table_
 Rows insertions(std::span<const StoredPartition> partitions, size_t table_width);
 
 /// The rows that `to` has inserted since `from`, which may be null.
-std::vector<RowRef> inserted_rows(const TableVersion* from, const TableVersion& to);
+Counted<RowRef> inserted_rows(const TableVersion* from, const TableVersion& to);
 
 inline constexpr size_t stream_metadata_columns = 3;
 

@@ -54,7 +54,7 @@ void SubqueryRunner::fill(Context& context) {
   hashed_ = false;
   rows_.reset(columns_.size());
   query_->run(context, [&] {
-    context.save(columns_, context.add_row(rows_));
+    context.save(columns_, rows_.add());
     return rows_.size() < enough;
   });
   round_number_ = context.round_number();
@@ -69,7 +69,7 @@ Value SubqueryRunner::quantified(Context& context) {
   }
   Value result = Value::boolean(false);
   for (size_t row = 0; row < rows_.size(); ++row) {
-    context.step();
+    spend(units_per_step + 4 * operands_.size());
     Value truth = compare_row(context, rows_[row], op);
     if (truth.is_true()) return truth;
     if (truth.is_null()) result = Value();

@@ -137,6 +137,7 @@ Value collected_array(const AggregateState& state, const CallContext& context) {
 }
 
 void append_member(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {
+  check_container_size(state.items.size() * sizeof(Value));
   if (std::ranges::none_of(arguments, &Value::is_null))
     state.items.insert(state.items.end(), arguments.begin(), arguments.end());
 }

@@ -8,6 +8,7 @@
 
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
+#include "value/budget.hpp"
 #include "value/calendar.hpp"
 #include "value/date_format.hpp"
 #include "value/decimal.hpp"
@@ -26,6 +27,7 @@ class Caster {
 
   std::optional<Value> operator()(const Value& value) const {
     if (value.is_null() || to_.kind == TypeKind::Unknown) return value;
+    spend(cost(value));
     if (value.kind() == TypeKind::Variant && to_.kind != TypeKind::Variant && to_.kind != TypeKind::Other) {
       return from_variant(value);
     }
@@ -50,6 +52,13 @@ class Caster {
   }
 
  private:
+  uint64_t cost(const Value& value) const {
+    const TypeKind from = value.kind();
+    if (from == TypeKind::Text || from == TypeKind::Binary) return (from == to_.kind ? 8 : 64) + value.as_text().size();
+    // These go by way of text.
+    return from != to_.kind && (from == TypeKind::Float || to_.kind == TypeKind::Text) ? 128 : 8;
+  }
+
   [[noreturn]] void unmodelled(const Value& value) const {
     throw_unmodelled(fmt::format("a cast to {} of the {}", kind_name(to_.kind), kind_name(value.kind())),
                      to_text(value));
@@ -310,7 +319,24 @@ class Caster {
   CastContext context_;
 };
 
+/// Whether a glance shows that the cast would give the value back. Most casts are of values that have the type already.
+bool is_plainly_of(const Value& value, const Type& type) {
+  if (value.is_null() || type.kind == TypeKind::Unknown) return true;
+  if (value.kind() != type.kind) return false;
+  switch (type.kind) {
+    case TypeKind::Boolean: return true;
+    case TypeKind::Integer: return type.precision > 10 || (value.as_integer() >= 0 && value.as_integer() <= 127);
+    case TypeKind::Variant: return type.name.empty();
+    case TypeKind::Text: {
+      const auto size = std::ssize(value.as_text());
+      return size > 0 && !type.padded && type.name.empty() && (type.precision < 0 || size <= type.precision);
+    }
+    default: return false;
+  }
+}
+
 Value cast_or_throw(const Value& value, const Type& to, Dialect dialect, CastContext context) {
+  if (is_plainly_of(value, to)) return value;
   if (std::optional<Value> result = Caster(to, dialect, context)(value)) return *std::move(result);
   std::string_view problem = "cannot be converted to";
   if (to.kind == TypeKind::Text && to.name.empty()) problem = "is too long for";

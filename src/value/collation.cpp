@@ -5,6 +5,7 @@
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
+#include "value/budget.hpp"
 #include "value/errors.hpp"
 #include "value/unicode.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 /// Reads the words of names such as `en-ci-rtrim`, `Latin1_General_CS_AS`, `UTF8_LCASE` and `und:ci`.
 void apply_collation(std::string_view name, TextComparison& rule) {
+  spend(256);
   std::string words = to_lower(name);
   std::ranges::replace_if(words, [](char c) { return !is_letter(c) && !is_digit(c); }, ' ');
   const auto has = [&](std::string_view word) { return is_listed(words, word); };
@@ -41,6 +43,7 @@ Value comparison_key(const Value& value, TextComparison rule) {
   if (value.kind() != TypeKind::Text) return value;
   if (!rule.modelled) throw_unmodelled("this collation");
   std::string_view text = value.as_text();
+  spend(8 + text.size());
   if (rule.ignores_trailing_blanks) text = without_trailing_blanks(text);
   if (rule.ignores_leading_blanks) text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return rule.ignores_case ? Value::text(lower_case(text)) : Value::text(text);

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "text/ascii.hpp"
+#include "value/budget.hpp"
 
 namespace mergelint {
 namespace {
@@ -38,6 +39,7 @@ struct Quotient {
   /// Ten times the rest may pass 128 bits, so it is added up.
   bool append_digit() {
     if (whole >= too_large / 10) return false;
+    spend(8);
     whole *= 10;
     const Magnitude step = rest;
     rest = 0;
@@ -154,6 +156,7 @@ std::optional<Decimal> multiply(Decimal a, Decimal b) {
 }
 
 std::optional<Decimal> divide(Decimal a, Decimal b, int scale, Rounding rounding) {
+  spend(24);
   const bool negative = (a.unscaled < 0) != (b.unscaled < 0);
   const int places = scale + b.scale - a.scale;
   if (places < 0) {

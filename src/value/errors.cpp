@@ -3,11 +3,16 @@
 #include <fmt/core.h>
 
 #include "text/error.hpp"
+#include "value/budget.hpp"
 #include "value/unicode.hpp"
 
 namespace mergelint {
 
-void throw_bad_value(const std::string& message) { throw SqlError(ErrorCode::Conversion, message); }
+void throw_bad_value(const std::string& message) {
+  // TRY_TO_NUMBER and its kin may catch one for every row.
+  spend(1500);
+  throw SqlError(ErrorCode::Conversion, message);
+}
 
 void throw_out_of_range(TypeKind kind) { throw_bad_value(fmt::format("{} out of range", kind_name(kind))); }
 

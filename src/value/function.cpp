@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dialect/semantics.hpp"
+#include "value/budget.hpp"
 #include "value/calendar.hpp"
 #include "value/cast.hpp"
 #include "value/functions/families.hpp"
@@ -12,6 +13,9 @@
 
 namespace mergelint {
 namespace {
+
+/// For a call that no statement is running, as when a constant is folded.
+constexpr uint64_t steps_for_lone_call = 10'000'000;
 
 char parameter_letter(std::string_view parameters, size_t index) {
   char letter = 'a';
@@ -91,10 +95,17 @@ bool Function::accepts(size_t argument_count) const {
 TypeKind Function::parameter_kind(size_t index) const { return kind_of_letter(parameter_letter(parameters, index)); }
 
 Value Function::evaluate(std::span<const Value> arguments, const CallContext& context) const {
+  if (!Budget::is_set()) {
+    const Budget budget(steps_for_lone_call, default_memory_budget);
+    return evaluate(arguments, context);
+  }
+  spend(8);
   bool suitable = true;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (strict && arguments[i].is_null()) return {};
-    suitable = suitable && suits(parameter_letter(parameters, i), arguments[i].kind());
+    const TypeKind kind = arguments[i].kind();
+    if (strict && kind == TypeKind::Unknown) return {};
+    if (kind == TypeKind::Text || kind == TypeKind::Binary) spend_on_text(arguments[i].as_text().size());
+    suitable = suitable && suits(parameter_letter(parameters, i), kind);
   }
   if (!suitable) {
     std::vector<Value> suited;
@@ -105,8 +116,9 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
     return evaluate(suited, context);
   }
   Value result = body(arguments, context);
-  const bool is_empty_text = result.kind() == TypeKind::Text && result.as_text().empty();
-  if (is_empty_text && semantics(context.dialect).empty_string_is_null) return {};
+  if (result.kind() != TypeKind::Text) return result;
+  spend_on_text(result.as_text().size());
+  if (result.as_text().empty() && semantics(context.dialect).empty_string_is_null) return {};
   return result;
 }
 

@@ -55,6 +55,7 @@ class VariantBuilder final : public nlohmann::json_sax<Json> {
     if (open_.empty()) {
       result = to_variant(item);
     } else if (open_.back().shape == VariantShape::Array) {
+      check_container_size(open_.back().elements.size() * sizeof(Value));
       open_.back().elements.push_back(to_variant(item));
     } else {
       open_.back().members.back().value = to_variant(item);
@@ -97,12 +98,14 @@ void append_json(std::string& json, const Value& item) {
 }  // namespace
 
 std::optional<Value> parse_json(std::string_view text) {
+  spend(128 + 8 * text.size());
   VariantBuilder builder;
   if (!Json::sax_parse(text.begin(), text.end(), &builder)) return std::nullopt;
   return std::move(builder.result);
 }
 
 std::string to_json(const Value& value) {
+  spend(4 * size_of(value));
   std::string json;
   append_json(json, value);
   return json;

@@ -7,6 +7,7 @@
 
 #include "text/ascii.hpp"
 #include "text/encoding.hpp"
+#include "value/budget.hpp"
 
 namespace mergelint {
 namespace {
@@ -47,6 +48,7 @@ std::string_view skip_characters(std::string_view text, int64_t count) {
 }
 
 std::vector<std::string_view> split_characters(std::string_view text) {
+  spend(16 * text.size());
   std::vector<std::string_view> characters;
   while (!text.empty()) {
     characters.push_back(first_characters(text, 1));

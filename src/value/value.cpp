@@ -4,7 +4,9 @@
 #include <atomic>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
+#include "value/budget.hpp"
 #include "value/decimal.hpp"
 #include "value/variant.hpp"
 
@@ -17,9 +19,33 @@ struct Value::Shared {
   mutable std::atomic<size_t> owners = 1;
 };
 
+namespace {
+
+/// What a payload holds on the heap, leaving out the values in it, which count for themselves.
+size_t heap_bytes(const auto& /*plain*/) { return 0; }
+size_t heap_bytes(const std::string& text) { return text.size(); }
+size_t heap_bytes(const VariantNode& node) {
+  size_t bytes = node.elements.size() * sizeof(Value);
+  for (const VariantMember& member : node.members) bytes += sizeof member + member.key.size();
+  return bytes;
+}
+
+}  // namespace
+
 template <class Payload>
 struct Value::Box final : Shared {
-  explicit Box(Payload content) : payload(std::move(content)) {}
+  explicit Box(Payload content) : payload(std::move(content)) {
+    const size_t bytes = size();
+    spend(bytes / 8);
+    take_memory(bytes);
+  }
+  ~Box() override { return_memory(size()); }
+
+  size_t size() const {
+    constexpr size_t allocator_overhead = 32;
+    return sizeof(Box) + allocator_overhead + heap_bytes(payload);
+  }
+
   Payload payload;
 };
 
@@ -103,13 +129,19 @@ int compare_numbers(const Value& a, const Value& b) {
 /// Engines compare intervals as if each month had 30 days.
 Int128 nominal_length(Interval span) { return (Int128{span.months} * 30 + span.days) * micros_per_day + span.micros; }
 
+int compare_bytes(std::string_view a, std::string_view b) {
+  if (const size_t common = std::min(a.size(), b.size()); common > 64) spend(common / 16);
+  return a.compare(b);
+}
+
 int compare_variants(const VariantNode& a, const VariantNode& b) {
   if (a.shape != b.shape) return order(a.shape, b.shape);
+  spend(2 + 2 * std::min(a.elements.size() + 2 * a.members.size(), b.elements.size() + 2 * b.members.size()));
   for (size_t i = 0; i < std::min(a.elements.size(), b.elements.size()); ++i) {
     if (const int result = compare(a.elements[i], b.elements[i])) return result;
   }
   for (size_t i = 0; i < std::min(a.members.size(), b.members.size()); ++i) {
-    if (const int result = a.members[i].key.compare(b.members[i].key)) return result;
+    if (const int result = compare_bytes(a.members[i].key, b.members[i].key)) return result;
     if (const int result = compare(a.members[i].value, b.members[i].value)) return result;
   }
   if (a.shape == VariantShape::Scalar) return compare(a.scalar, b.scalar);
@@ -117,6 +149,7 @@ int compare_variants(const VariantNode& a, const VariantNode& b) {
 }
 
 uint64_t hash_bytes(std::string_view bytes) {
+  spend(bytes.size() / 2);
   uint64_t state = 0xCBF29CE484222325ULL;
   for (const char byte : bytes) state = (state ^ static_cast<unsigned char>(byte)) * 0x100000001B3ULL;
   return mix_bits(state);
@@ -129,6 +162,7 @@ uint64_t hash_number(double number) {
 }
 
 uint64_t hash_variant(const VariantNode& node) {
+  spend(4 * (1 + node.elements.size() + node.members.size()));
   uint64_t state = hash_combine(static_cast<uint64_t>(node.shape), node.scalar);
   for (const Value& element : node.elements) state = hash_combine(state, element);
   for (const VariantMember& member : node.members) state = hash_combine(state ^ hash_bytes(member.key), member.value);
@@ -138,12 +172,14 @@ uint64_t hash_variant(const VariantNode& node) {
 }  // namespace
 
 int Value::compare_general(const Value& a, const Value& b) {
+  // Most values that are compared are copies of one another.
+  if (std::memcmp(&a.cell_, &b.cell_, sizeof(Cell)) == 0) return 0;
   const TypeKind kind = family(a.kind());
   if (kind != family(b.kind())) return order(kind, family(b.kind()));
   switch (kind) {
     case TypeKind::Unknown: return 0;
     case TypeKind::Text:
-    case TypeKind::Binary: return a.as_text().compare(b.as_text());
+    case TypeKind::Binary: return compare_bytes(a.as_text(), b.as_text());
     case TypeKind::Decimal: return compare_numbers(a, b);
     case TypeKind::Interval: return order(nominal_length(a.as_interval()), nominal_length(b.as_interval()));
     case TypeKind::Variant: return compare_variants(a.as_variant(), b.as_variant());

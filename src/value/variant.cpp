@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "text/error.hpp"
+#include "value/budget.hpp"
 #include "value/errors.hpp"
 #include "value/text_cursor.hpp"
 
@@ -13,12 +13,20 @@ namespace mergelint {
 namespace {
 
 Value container(VariantNode node) {
+  size_t size = sizeof(Value);
   const auto contain = [&](const Value& item) {
     if (item.kind() == TypeKind::Variant) node.depth = std::max(node.depth, item.as_variant().depth);
+    size += size_of(item);
   };
   for (const Value& element : node.elements) contain(element);
-  for (const VariantMember& member : node.members) contain(member.value);
+  for (const VariantMember& member : node.members) {
+    contain(member.value);
+    size += member.key.size();
+  }
   check_nesting(static_cast<size_t>(++node.depth));
+  check_container_size(size);
+  node.size = static_cast<uint32_t>(size);
+  spend(8 * node.elements.size() + 32 * node.members.size());
   return Value::variant(std::move(node));
 }
 
@@ -53,10 +61,11 @@ std::string member_path(const std::string& parent, const std::string& key) {
   return parent.empty() ? key : fmt::format("{}.{}", parent, key);
 }
 
-void flatten_into(std::vector<FlattenedRow>& rows, const Value& input, const std::string& path,
+void flatten_into(Counted<FlattenedRow>& rows, const Value& input, const std::string& path,
                   const FlattenOptions& options) {
   if (input.kind() != TypeKind::Variant) return;
   const auto emit = [&](Value key, Value index, const Value& item, const std::string& item_path) {
+    spend(64 + item_path.size());
     rows.push_back({std::move(key), Value::text(item_path), std::move(index), item, input});
     if (options.recursive) flatten_into(rows, item, item_path, options);
   };
@@ -78,6 +87,17 @@ void check_nesting(size_t depth) {
   if (depth > limit) throw SqlError(ErrorCode::Limit, fmt::format("a value is nested more than {} deep", limit));
 }
 
+void check_container_size(size_t bytes) {
+  if (bytes > size_t{64} << 20U) throw SqlError(ErrorCode::Limit, "an array or object would be larger than 64 MB");
+}
+
+size_t size_of(const Value& value) {
+  if (value.kind() == TypeKind::Text || value.kind() == TypeKind::Binary) return sizeof(Value) + value.as_text().size();
+  if (value.kind() != TypeKind::Variant) return sizeof(Value);
+  const VariantNode& node = value.as_variant();
+  return node.size > 0 ? node.size : size_of(node.scalar);
+}
+
 Value json_null() { return Value::variant({}); }
 
 Value to_variant(const Value& value) {
@@ -90,10 +110,12 @@ Value make_array(std::vector<Value> elements) {
 }
 
 Value make_object(std::vector<VariantMember> members) {
-  std::map<std::string, Value> by_key;
-  for (VariantMember& member : members) by_key[std::move(member.key)] = std::move(member.value);
-  members.clear();
-  for (auto& [key, value] : by_key) members.push_back({key, std::move(value)});
+  if (std::ranges::adjacent_find(members, std::greater_equal<>(), &VariantMember::key) != members.end()) {
+    // Backwards, so that the last of equal keys is the one that stays.
+    std::ranges::reverse(members);
+    std::ranges::stable_sort(members, {}, &VariantMember::key);
+    members.erase(std::ranges::unique(members, {}, &VariantMember::key).begin(), members.end());
+  }
   return container({.shape = VariantShape::Object, .members = std::move(members)});
 }
 
@@ -132,8 +154,8 @@ Value variant_path(const Value& root, std::string_view path) {
   return current;
 }
 
-std::vector<FlattenedRow> flatten(const Value& input, const FlattenOptions& options) {
-  std::vector<FlattenedRow> rows;
+Counted<FlattenedRow> flatten(const Value& input, const FlattenOptions& options) {
+  Counted<FlattenedRow> rows;
   flatten_into(rows, variant_path(input, options.path), options.path, options);
   return rows;
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "value/budget.hpp"
 #include "value/value.hpp"
 
 namespace mergelint {
@@ -25,6 +26,8 @@ struct VariantNode {
   /// Sorted by key, with no key twice.
   std::vector<VariantMember> members;
   int depth = 0;
+  /// Of a container: its size_of().
+  uint32_t size = 0;
 };
 
 /// The JSON null, which is not SQL's NULL.
@@ -33,7 +36,12 @@ Value json_null();
 Value to_variant(const Value& value);
 /// Throws SqlError(Limit) past 256, so that recursion over a value is bounded.
 void check_nesting(size_t depth);
-/// Both check the nesting. Of two members with one key, the later stays.
+/// The same for an array or object of more than 64 MB.
+void check_container_size(size_t bytes);
+/// About the bytes of a value that shares nothing. An array may hold another many times, and be far larger than the
+/// memory that it takes.
+size_t size_of(const Value& value);
+/// Both check the nesting and the size. Of two members with one key, the later stays.
 Value make_array(std::vector<Value> elements);
 Value make_object(std::vector<VariantMember> members);
 
@@ -69,6 +77,6 @@ struct FlattenedRow {
 };
 
 /// No rows for NULL, a scalar or an empty container: OUTER is the caller's. UNNEST reads VariantNode::elements.
-std::vector<FlattenedRow> flatten(const Value& input, const FlattenOptions& options);
+Counted<FlattenedRow> flatten(const Value& input, const FlattenOptions& options);
 
 }  // namespace mergelint

@@ -85,7 +85,7 @@ std::optional<Case> Batches::find_match() {
     }
     Feedback feedback{.counts = !trial_.first().result.error, .after = trial_.left()};
     feedback.add(trial_.first().trace);
-    explorer.learn(std::move(feedback));
+    explorer.learn(feedback);
   }
   return std::nullopt;
 }

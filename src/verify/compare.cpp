@@ -17,12 +17,19 @@ namespace {
 
 /// Programs with one plan are run this often at least, and until every clause has fired.
 constexpr size_t cases_for_one_plan = 200;
-/// The search goes on this many times longer while it has a blind spot.
+/// The search goes on this many times longer while it has a blind spot or a lead.
 constexpr size_t patience = 4;
 /// In seconds: the end of 2024-02-29, and the start of Monday 2027-03-01.
 constexpr std::array<int64_t, 2> other_clocks{1'709'251'199, 1'803'859'200};
 /// Fewer say too little, where each case is so much work that the budget is not reached.
 constexpr size_t fewest_cases = 300;
+constexpr size_t fewest_cases_for_one_plan = 30;
+/// Where the tests that differ were seen to disagree, it takes this many cases to trust that nothing comes of it.
+constexpr size_t cases_for_splits = 1000;
+/// Past its budget, the search asks this often whether it may end.
+constexpr size_t cases_between_looks = 100;
+/// Rows on which the first program fails anyway say little, so the search goes on this long for others.
+constexpr size_t cases_after_failure = 500;
 
 std::vector<size_t> observed_inputs(const Space& space, std::span<const Program> programs) {
   std::vector<size_t> observed;
@@ -81,7 +88,9 @@ class Comparer {
     explore();
     if (found_) {
       if (difference_.false_alarm) return unknown(*difference_.false_alarm);
-      const Shows shows = [&](Case& values) { return model_.admit(values) && differs_robustly(runners_, found_kind_); };
+      const Shows shows = rationed([&](Case& values) {
+        return model_.admit(values) && differs_robustly(runners_, found_kind_, !found_failure_);
+      });
       shrink(model_, *found_, shows);
       conclude(*found_, shows, runners_);
       return result_;
@@ -125,9 +134,10 @@ class Comparer {
     return widens ? Inclusion::Widens : Inclusion::Neither;
   }
 
-  bool differs_robustly(Runners& runners, Inclusion kind) {
+  bool differs_robustly(Runners& runners, Inclusion kind, bool first_must_succeed) {
     const auto differs = [&] {
       const Endings before = runners[0].run(nullptr);
+      if (first_must_succeed && !before.can_succeed()) return false;
       return relation(before, runners[1].run(nullptr)) == kind;
     };
     return differs() && model_.holds_for_other_functions(differs);
@@ -147,7 +157,7 @@ class Comparer {
     }
     const Shows shows = [&](Case& candidate) {
       model_.machine.load(candidate);
-      return differs_robustly(runners, *kind);
+      return differs_robustly(runners, *kind, false);
     };
     // An inclusion here says nothing of other rows, so the search decides.
     const bool decides = kind && !difference_.false_alarm && (kind == Inclusion::Neither || !model_.admit(values));
@@ -157,24 +167,36 @@ class Comparer {
       conclude(values, shows, runners);
       result_.counterexample->from_given_rows = true;
     }
-    model_.machine.set_step_budget(steps_per_case);
+    model_.machine.reset_step_budget();
     return result_.counterexample.has_value();
   }
 
+  /// Long programs get more, as far as the whole search stays within seconds.
+  uint64_t work_per_case() const {
+    constexpr uint64_t work_per_site = 25;
+    constexpr uint64_t most_work = 1'500'000'000;
+    const uint64_t most = most_work / std::max<uint64_t>(options_.budget, 1000);
+    return std::max(usual_work_per_case, std::min(work_per_site * model_.survey.sites().size(), most));
+  }
+
   void explore() {
-    Explorer explorer(model_, difference_.focus, options_.budget);
+    Explorer explorer(model_, difference_.focus, options_.budget, work_per_case());
     const size_t least = difference_.none ? std::min(options_.budget, cases_for_one_plan) : options_.budget;
     const size_t most = std::max(options_.budget, std::min(options_.budget * patience, size_t{8000}));
-    for (size_t tried = 0; tried < most; ++tried) {
-      if (tried >= least && (tried - least) % cases_for_one_plan == 0 && (found_ || !doubt())) return;
+    const size_t fewest = std::min(least, difference_.none ? fewest_cases_for_one_plan : fewest_cases);
+    Feedback feedback;
+    for (size_t tried = 0; tried < most && result_.cases < last_case_; ++tried) {
+      const bool may_end = tried >= least && (tried - least) % cases_between_looks == 0;
+      const bool has_leads = !explorer.sweep().is_done() || (explorer.has_splits() && tried < cases_for_splits);
+      if (may_end && (found_ || (!has_leads && !doubt()))) return;
       const Case* values = explorer.next();
-      cut_short_ = !values && explorer.is_out_of_work() && result_.cases < std::min(least, fewest_cases);
+      cut_short_ = !values && explorer.is_out_of_work() && result_.cases < fewest;
       if (!values) return;
-      Feedback feedback;
       const std::array<Endings, 2> endings{runners_[0].run(&feedback), runners_[1].run(&feedback)};
       const std::optional<SqlError>& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown;
       feedback.counts = !error && endings[0].can_succeed();
-      explorer.learn(std::move(feedback));
+      explorer.learn(feedback);
+      has_entries_left_ = explorer.sweep().has_entries_left();
       if (error) {
         ++skipped_;
         skip_cause_ = error;
@@ -183,21 +205,24 @@ class Comparer {
       }
       ++result_.cases;
       for (const engine::Rows& rows : *values) result_.max_rows = std::max(result_.max_rows, rows.size());
-      if (const auto kind = relation(endings[0], endings[1]); kind && take(*values, *kind)) return;
+      if (const auto kind = relation(endings[0], endings[1])) take(*values, *kind, !endings[0].can_succeed());
     }
   }
 
-  /// Whether the search is over. After a mere inclusion it goes on, for a stronger difference.
-  bool take(const Case& values, Inclusion kind) {
-    if (found_ && kind == found_kind_) return false;
-    if (!differs_robustly(runners_, kind)) {
+  /// After a mere inclusion the search goes on, for a stronger difference.
+  void take(const Case& values, Inclusion kind, bool first_fails) {
+    const bool is_stronger = !found_ || (!mixed_ && found_kind_ != Inclusion::Neither && kind != found_kind_);
+    const bool is_clearer = found_failure_ && !first_fails && (mixed_ || kind == found_kind_);
+    if (!is_stronger && !is_clearer) return;
+    if (!differs_robustly(runners_, kind, !first_fails)) {
       depends_on_functions_ = true;
-      return false;
+      return;
     }
-    mixed_ = found_.has_value();
+    mixed_ = mixed_ || (found_ && is_stronger);
     found_ = values;
     found_kind_ = kind;
-    return mixed_ || kind == Inclusion::Neither;
+    found_failure_ = first_fails;
+    if (mixed_ || kind == Inclusion::Neither) last_case_ = result_.cases + (first_fails ? cases_after_failure : 0);
   }
 
   void conclude(Case& values, const Shows& shows, Runners& runners) {
@@ -212,6 +237,7 @@ class Comparer {
   std::optional<Doubt> doubt() const {
     if (skip_cause_ && skipped_ > result_.cases) return Doubt{skip_cause_->what(), skip_cause_->span};
     if (cut_short_) return Doubt{too_much_work, {}};
+    if (has_entries_left_) return Doubt{"they differ in more literal rows or arms of a CASE than could be tried", {}};
     if (result_.cases == 0) return Doubt{"no rows were found that meet the tables' constraints", {}};
     if (depends_on_functions_) return Doubt{"they differ for some results of a function that is not modelled", {}};
     std::optional<Doubt> found = runners_[0].idle_part();
@@ -233,10 +259,14 @@ class Comparer {
   Comparison result_;
   std::optional<Case> found_;
   Inclusion found_kind_ = Inclusion::Neither;
+  /// The first program fails on the case that was found.
+  bool found_failure_ = false;
+  size_t last_case_ = SIZE_MAX;
   /// Each side was seen to allow something that the other does not, on different cases.
   bool mixed_ = false;
   bool depends_on_functions_ = false;
   bool cut_short_ = false;
+  bool has_entries_left_ = false;
   size_t skipped_ = 0;
   std::optional<SqlError> skip_cause_;
 };

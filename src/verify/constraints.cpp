@@ -44,7 +44,7 @@ Constraints::Constraints(Space& space, Survey& survey, std::span<const plan::Sta
   for (const bool streams : {true, false}) {
     for (size_t i = 0; i < space.inputs().size(); ++i) {
       const Input& input = space.inputs()[i];
-      if (input.has_free_rows() && change_columns(*input.table).has_value() == streams) add_table(i, survey, premises);
+      if (input.has_free_rows() && input.changes.has_value() == streams) add_table(i, survey, premises);
     }
   }
 }
@@ -56,7 +56,7 @@ void Constraints::assume(const std::string& phrase) {
 void Constraints::add_table(size_t input, Survey& survey, const Premises& premises) {
   const catalog::Table& table = *space_.inputs()[input].table;
   const catalog::Trust least = premises.unenforced_constraints ? catalog::Trust::Unenforced : catalog::Trust::Declared;
-  OfTable of{.input = input, .changes = change_columns(table)};
+  OfTable of{.input = input, .changes = space_.inputs()[input].changes};
   if (!table.append_only) add_keys(of, table.stream_of ? *table.stream_of : table, least);
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const catalog::Column& column = table.columns[i];
@@ -102,14 +102,15 @@ void Constraints::add_rules(OfTable& of, Survey& survey) {
       plan::bind_fill(space_.inputs()[of.input].table, nullptr, no_names, space_.dialect()));
   survey.add_constraints(*of.fill);
   const plan::Target& target = *plan::target_of(*of.fill);
+  of.exprs.emplace(*of.fill, target.scan->columns);
   for (size_t i = 0; i < target.computed.size(); ++i) {
     if (!target.computed[i]) continue;
     const SlotId column = space_.inputs()[of.input].columns[i];
     space_.slot(column).derived = true;
-    of.rules.push_back({{*of.fill, *target.computed[i]}, survey.add(*of.fill, *target.computed[i]).reads, i});
+    of.rules.push_back({target.computed[i].get(), survey.add(*of.fill, *target.computed[i]).reads, i});
   }
   for (const plan::ExprPtr& check : target.checks) {
-    of.rules.push_back({{*of.fill, *check}, survey.flow(*check).reads, std::nullopt});
+    of.rules.push_back({check.get(), survey.flow(*check).reads, std::nullopt});
   }
 }
 
@@ -148,7 +149,7 @@ void Constraints::add_immutable(const plan::Statement& statement, std::span<cons
     const plan::ExprPtr carried = plan::carried_value(statement, merge, i);
     if (!carried) continue;
     for (const SlotId from : survey.add(statement, *carried).carriers) space_.make_kin(id, from);
-    columns.push_back({i, carried, {statement, *carried}});
+    columns.push_back({i, carried});
   }
   if (columns.empty()) return;
   // Where only this version's source passes the column on, the rows that match are those that match without it.
@@ -161,12 +162,11 @@ void Constraints::add_immutable(const plan::Statement& statement, std::span<cons
   };
   std::vector<plan::ExprPtr> tests = plan::conjuncts(merge.on);
   if (!std::ranges::all_of(tests, is_new)) std::erase_if(tests, is_new);
-  std::vector<engine::PreparedExpr> on;
-  on.reserve(tests.size());
-  for (const plan::ExprPtr& test : tests) on.emplace_back(statement, *test);
-  std::vector<plan::ColumnId> both_sides = merge.target.scan->columns;
-  both_sides.insert(both_sides.end(), merge.source->columns.begin(), merge.source->columns.end());
-  immutables_.push_back({input, {statement, *merge.source}, std::move(on), std::move(both_sides), std::move(columns)});
+  immutables_.push_back({input,
+                         {statement, *merge.source},
+                         {statement, merge.target.scan->columns, merge.source->columns},
+                         std::move(tests),
+                         std::move(columns)});
 }
 
 }  // namespace mergelint::verify

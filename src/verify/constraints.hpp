@@ -33,7 +33,7 @@ class Constraints {
     bool nulls_repeat = false;
   };
   struct Rule {
-    engine::PreparedExpr expr;
+    const plan::Expr* expr = nullptr;
     Slots reads;
     /// The column that it computes; nullopt for a check.
     std::optional<size_t> column;
@@ -42,6 +42,7 @@ class Constraints {
     size_t input = 0;
     std::vector<Key> keys;
     std::unique_ptr<plan::Statement> fill;
+    std::optional<engine::PreparedExprs> exprs;
     std::vector<Rule> rules;
     std::optional<ChangeColumns> changes;
     /// The stream's table, where that is an input too.
@@ -50,14 +51,12 @@ class Constraints {
   struct Immutable {
     size_t input = 0;
     engine::PreparedRel source;
+    engine::PreparedExprs exprs;
     /// The tests of ON that say which rows match.
-    std::vector<engine::PreparedExpr> on;
-    /// The target's columns, then the source's.
-    std::vector<plan::ColumnId> both_sides;
+    std::vector<plan::ExprPtr> on;
     struct Column {
       size_t index = 0;
       plan::ExprPtr carried;
-      engine::PreparedExpr value;
     };
     std::vector<Column> columns;
   };

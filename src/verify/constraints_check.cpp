@@ -1,10 +1,8 @@
 #include <algorithm>
 
-#include "plan/walk.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
 #include "verify/constraints.hpp"
-#include "verify/row_edits.hpp"
 
 namespace mergelint::verify {
 
@@ -37,6 +35,7 @@ bool Constraints::enforce(Case& values, Machine& machine, Domains& domains, Dice
     for (OfTable& of : tables_) {
       const Input& input = space_.inputs()[of.input];
       engine::Rows& rows = values[of.input];
+      spend(8 + rows.size() * (2 * rows.width() + 8 * of.keys.size() * rows.size()));
       for (size_t row = 0; row < rows.size(); ++row) {
         for (size_t column = 0; column < rows.width(); ++column) {
           const Slot& slot = space_.slot(input.columns[column]);
@@ -81,15 +80,14 @@ void Constraints::copy_to_base(const OfTable& of, Case& values, Domains& domains
 }
 
 bool Constraints::enforce_rules(OfTable& of, engine::Rows& rows, const Machine& machine, Domains& domains, Dice* dice) {
-  const auto obeys = [&](Rule& rule, size_t row) {
-    const Value value =
-        rule.expr.value(plan::target_of(*of.fill)->scan->columns, rows[row], machine.database(), machine.environment());
+  const auto obeys = [&](const Rule& rule, size_t row) {
+    const Value value = of.exprs->value(*rule.expr, rows[row], {}, machine.database(), machine.environment());
     if (!rule.column) return value.is_null() || value.is_true();
     const Slot& slot = space_.slot(space_.inputs()[of.input].columns[*rule.column]);
     rows.edit(row)[*rule.column] = assignment_cast(value, slot.type, space_.dialect());
     return !slot.not_null || !value.is_null();
   };
-  for (Rule& rule : of.rules) {
+  for (const Rule& rule : of.rules) {
     for (size_t row = 0; row < rows.size(); ++row) {
       for (size_t attempt = 0; !obeys(rule, row); ++attempt) {
         if (!dice || rule.reads.empty() || attempt == repair_attempts) return false;
@@ -135,16 +133,13 @@ bool Constraints::carries(Immutable& immutable, Case& values, const Machine& mac
   engine::Rows& target = values[immutable.input];
   bool kept = true;
   const auto check_pair = [&](size_t row, engine::Row source) {
-    std::vector<Value> pair = copy_of(target[row]);
-    pair.insert(pair.end(), source.begin(), source.end());
-    const auto value_of = [&](engine::PreparedExpr& expr) {
-      return expr.value(immutable.both_sides, pair, machine.database(), machine.environment());
+    const auto value_of = [&](const plan::ExprPtr& expr) {
+      return immutable.exprs.value(*expr, target[row], source, machine.database(), machine.environment());
     };
-    if (!std::ranges::all_of(immutable.on, [&](engine::PreparedExpr& test) { return value_of(test).is_true(); }))
-      return;
-    for (Immutable::Column& column : immutable.columns) {
+    if (!std::ranges::all_of(immutable.on, [&](const plan::ExprPtr& test) { return value_of(test).is_true(); })) return;
+    for (const Immutable::Column& column : immutable.columns) {
       const Type& type = space_.slot(space_.inputs()[immutable.input].columns[column.index]).type;
-      const Value carried = assignment_cast(value_of(column.value), type, space_.dialect());
+      const Value carried = assignment_cast(value_of(column.carried), type, space_.dialect());
       if (carried == target[row][column.index]) continue;
       kept = false;
       if (!carried.is_null()) target.edit(row)[column.index] = carried;

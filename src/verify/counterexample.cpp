@@ -15,7 +15,7 @@ std::vector<Value> sorted_column(const engine::Rows& rows, size_t column) {
   std::vector<Value> values;
   values.reserve(rows.size());
   for (size_t row = 0; row < rows.size(); ++row) values.push_back(rows[row][column]);
-  std::ranges::sort(values, [](const Value& a, const Value& b) { return compare(a, b) < 0; });
+  std::ranges::sort(values, engine::is_less);
   return values;
 }
 

@@ -28,9 +28,8 @@ inline constexpr Seen varied = 128;
 /// What the sites did on one case.
 struct Reading {
   std::vector<Seen> bits;
-  /// The value that each expression had last.
+  /// Only of the sites that can be steered: see Coverage::last() and passes().
   std::vector<Value> last;
-  /// How often each was true.
   std::vector<uint32_t> passes;
 };
 
@@ -39,8 +38,10 @@ class Coverage final : public engine::Probe {
   /// The survey is complete.
   explicit Coverage(const Survey& survey);
 
-  void evaluated(const plan::Expr& expr, const Value& value) override;
-  void produced(const plan::Rel& rel, size_t rows) override;
+  SiteId site_of(const plan::Expr& expr) const override;
+  SiteId site_of(const plan::Rel& rel) const override;
+  void evaluated(SiteId id, const Value& value) override;
+  void produced(SiteId id, size_t rows) override;
 
   void begin_case();
   const Reading& reading() const { return reading_; }
@@ -48,28 +49,36 @@ class Coverage final : public engine::Probe {
   /// no failure, so that a mistake at any of its sites could have shown.
   bool end_case(bool counts);
 
-  /// Expressions evaluated and rows produced, over all cases.
-  size_t work() const { return work_; }
+  /// The value that a test, or one of its operands, had last; NULL for other sites.
+  const Value& last(const Reading& reading, SiteId id) const { return reading.last[watched_[id].place]; }
+  /// How often a test was true.
+  uint32_t passes(const Reading& reading, SiteId id) const { return reading.passes[watched_[id].place]; }
+  /// Whether its bits tell that it was evaluated.
+  bool is_watched(SiteId id) const { return watched_[id].is_heard; }
   Seen tried(SiteId id) const { return tried_[id]; }
   Seen counted(SiteId id) const { return counted_[id]; }
   /// The most rows that a relation gave in a case that counts.
   size_t most_rows(SiteId id) const { return most_rows_[id]; }
 
  private:
-  /// What the probe needs of a site, in an open hash table by address.
   struct Watched {
-    const void* node = nullptr;
-    SiteId id = 0;
-    bool calls = false;
-    /// Of a comparison or a call.
-    const SiteId* operands = nullptr;
+    enum class Role : uint8_t { Plain, Comparison, Call } role = Role::Plain;
+    bool is_heard = false;
+    /// Indexes Reading::last. Sites whose values are not kept share place 0, which stays NULL.
+    uint32_t place = 0;
+    /// The places of a comparison's operands, or of a call's first.
+    uint32_t left = 0;
+    uint32_t right = 0;
   };
-  Watched& place_of(const void* node);
 
+  void watch(SiteId id);
+  uint32_t keep_value(SiteId id);
+
+  const Survey& survey_;
   std::vector<Watched> watched_;
+  std::vector<SiteId> relations_;
   /// For each site, the results that make a case worth keeping.
   std::vector<Seen> telling_;
-  size_t work_ = 0;
   Reading reading_;
   std::vector<size_t> rows_;
   std::vector<Seen> tried_;

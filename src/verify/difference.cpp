@@ -7,6 +7,7 @@
 #include <set>
 
 #include "plan/walk.hpp"
+#include "verify/entries.hpp"
 #include "verify/fingerprint.hpp"
 
 namespace mergelint::verify {
@@ -34,6 +35,8 @@ class Side {
     for (const Program::Step& step : program.steps) {
       if (step.statement && differs(step.statement)) look_at_statement(*step.statement);
     }
+    std::ranges::move(entry_settings(model_.survey, [&](const void* entry) { return differs(entry); }),
+                      std::back_inserter(found_.focus.entries));
   }
 
  private:
@@ -69,7 +72,9 @@ class Side {
     const auto operand_differs = [&](SiteId operand) {
       return differs(sites_[operand].expr) && !sites_[operand].flow.constant;
     };
-    if (site.atom || std::ranges::none_of(site.operands, operand_differs)) unite(found_.focus.slots, site.flow.reads);
+    const bool is_root = std::ranges::none_of(site.operands, operand_differs);
+    if (is_root && !site.flow.reads.empty()) found_.focus.roots.push_back(id);
+    if (site.atom || is_root) unite(found_.focus.slots, site.flow.reads);
 
     for (size_t i = 1; i < site.operands.size() && site.expr->as<plan::InList>(); ++i) {
       const Site& item = sites_[site.operands[i]];

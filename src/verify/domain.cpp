@@ -15,6 +15,7 @@ namespace mergelint::verify {
 namespace {
 
 constexpr size_t common_ranks = 3;
+constexpr size_t max_shared_hints = 2000;
 constexpr size_t max_neighboured_hints = 24;
 
 Value get_part(const Value& json, std::span<const std::optional<std::string>> path, size_t element) {
@@ -153,6 +154,7 @@ Value Domains::plain(SlotId id, size_t rank) {
 }
 
 void Domains::add(SlotId id, const Value& value, std::vector<Value>& values) const {
+  spend(32 + 2 * values.size());
   const std::optional<Value> fitted = fit(id, value);
   if (fitted && std::ranges::find(values, *fitted) == values.end()) values.push_back(*fitted);
 }
@@ -176,7 +178,8 @@ Domains::Pool& Domains::filled(SlotId id) {
 
   std::vector<Value> hints = slot.hints;
   for (const SlotId kin : space_.family(id)) {
-    if (kin != id) hints.insert(hints.end(), space_.slot(kin).hints.begin(), space_.slot(kin).hints.end());
+    if (kin != id && hints.size() < max_shared_hints)
+      hints.insert(hints.end(), space_.slot(kin).hints.begin(), space_.slot(kin).hints.end());
     if (slot.content != TypeKind::Text) continue;
     for (const size_t length : space_.slot(kin).lengths) {
       add(id, text_of_length(length), pool.near);
@@ -216,13 +219,16 @@ Value Domains::draw(SlotId id, Dice& dice) {
   return plain(id, dice.below(common_ranks));
 }
 
-std::vector<Value> Domains::all(SlotId id) {
+std::vector<Value> Domains::listed(SlotId id, size_t most_of_a_kind) {
   std::vector<Value> values;
   if (!space_.slot(id).not_null) values.emplace_back();
   for (size_t rank = 0; rank < common_ranks; ++rank) values.push_back(plain(id, rank));
   const Pool& pool = filled(id);
-  for (const auto* more : {&pool.hinted, &pool.near, &pool.hostile}) {
-    values.insert(values.end(), more->begin(), more->end());
+  const size_t longest = std::max({pool.hinted.size(), pool.near.size(), pool.hostile.size()});
+  for (size_t i = 0; i < std::min(longest, most_of_a_kind); ++i) {
+    for (const auto* kind : {&pool.hinted, &pool.near, &pool.hostile}) {
+      if (i < kind->size()) values.push_back((*kind)[i]);
+    }
   }
   return values;
 }

@@ -21,8 +21,9 @@ class Domains {
   const std::vector<Value>& hinted(SlotId id);
   /// Mostly plain; else a constant or its neighbour, NULL, or a value at some boundary.
   Value draw(SlotId id, Dice& dice);
-  /// Every value that draw() can give.
-  std::vector<Value> all(SlotId id);
+  /// The values that draw() can give, the commonest first: never none. Of the constants, of their neighbours and of
+  /// the boundaries it takes the first `most_of_a_kind`.
+  std::vector<Value> listed(SlotId id, size_t most_of_a_kind = SIZE_MAX);
 
   /// A scalar as the slot would store it; nullopt if it cannot.
   std::optional<Value> fit(SlotId id, const Value& value) const;

@@ -1,6 +1,7 @@
 #include "verify/explorer.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace mergelint::verify {
 
@@ -9,52 +10,24 @@ namespace {
 constexpr size_t seeds = 4;
 constexpr size_t attempts_per_case = 200;
 constexpr size_t max_corpus = 400;
-constexpr size_t work_per_case = 5000;
 constexpr size_t max_split = 40;
 /// Cases with more rows in a table are kept only for what they alone reach.
 constexpr size_t usual_rows = 8;
 
-uint64_t event(size_t step, size_t kind, std::optional<size_t> first, std::optional<size_t> second = std::nullopt) {
-  const auto number = [](std::optional<size_t> clause) { return clause ? *clause + 1 : 0; };
-  return (((step * 8 + kind) << 20U | number(first)) << 20U) | number(second);
-}
-
 }  // namespace
 
-void Feedback::add(bool changed_rows) {
-  changes += changed_rows ? 1 : 0;
-  events.push_back(event(steps++, 7, changed_rows ? 1 : 0));
-}
-
-void Feedback::add(const engine::MergeTrace& trace) {
-  const size_t step = steps++;
-  changes += static_cast<size_t>(std::ranges::count(trace.fired, true));
-  for (size_t i = 0; i < trace.pairs.size(); ++i) {
-    const engine::MergeTrace::Pair& pair = trace.pairs[i];
-    events.push_back(event(step, 0, pair.clause));
-    if (i == 0) continue;
-    const engine::MergeTrace::Pair& previous = trace.pairs[i - 1];
-    const size_t kind = previous.source_row == pair.source_row ? 1 : 2;
-    events.push_back(event(step, previous.target_row == pair.target_row ? 3 : kind, previous.clause, pair.clause));
-  }
-  for (size_t i = 0; i < trace.unmatched_source.size(); ++i) {
-    events.push_back(event(step, i == 0 ? 4 : 5, trace.unmatched_source[i].clause, trace.pairs.empty() ? 0 : 1));
-  }
-  for (const engine::MergeTrace::Unmatched& row : trace.unmatched_target) {
-    events.push_back(event(step, 6, row.clause, trace.source.empty() ? 0 : 1));
-  }
-}
-
-Explorer::Explorer(Model& model, Focus focus, size_t cases)
+Explorer::Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_case)
     : model_(model),
       focus_(std::move(focus)),
-      work_budget_(std::max<size_t>(cases, 1000) * work_per_case),
-      mutator_(model, focus_.slots, dice_) {
+      last_work_(Budget::units_spent() + std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case),
+      mutator_(model, focus_.slots, dice_),
+      sweep_(model, focus_, mutator_, dice_) {
   const std::vector<Site>& sites = model.survey.sites();
   for (SiteId id = 0; id < sites.size(); ++id) {
     const Site& site = sites[id];
     if (site.rel || (site.gate && site.atom)) milestones_.push_back(id);
     if (!site.atom || (site.flow.reads.empty() && !site.flow.counts)) continue;
+    tests_.push_back(id);
     if (site.gate) gates_.push_back(id);
     const bool focused =
         std::ranges::any_of(focus_.tests, [&](const auto& own) { return std::ranges::binary_search(own, id); });
@@ -69,7 +42,7 @@ Explorer::Explorer(Model& model, Focus focus, size_t cases)
 
 const Case* Explorer::next() {
   for (size_t attempt = 0; attempt < attempts_per_case && !is_out_of_work(); ++attempt) {
-    pending_ = make();
+    make(pending_);
     if (!model_.repair(pending_, dice_)) continue;
     model_.coverage.begin_case();
     return &pending_;
@@ -87,30 +60,24 @@ Case Explorer::seed(size_t index) {
   return values;
 }
 
-Case Explorer::make() {
-  if (made_ < seeds || corpus_.empty()) return seed(made_++ % seeds);
-  Case values;
-  if (dice_.chance(has_changed_rows_ ? 35 : 25) && pursue_want(values)) return values;
-  if (!split_.empty() && dice_.chance(35)) {
-    const Entry& from = dice_.pick(split_);
-    values = from.values;
-    expose(from, values);
-    return values;
+void Explorer::make(Case& values) {
+  if (made_ < seeds || corpus_.empty()) {
+    values = seed(made_++ % seeds);
+    return;
   }
-  if (dice_.chance(15) && revisit_focus(values)) return values;
-  if (!focus_.aims.empty() && dice_.chance(15)) {
-    const Focus::Aim& aim = dice_.pick(focus_.aims);
-    if (const Entry* from = pick_entry_reaching(aim.expr)) {
-      values = from->values;
-      mutator_.aim(values, from->reading, aim.expr, aim.value);
-      return values;
-    }
-  }
+  if (!sweep_.is_done() && dice_.chance(40)) return sweep_.next(values);
+  if (dice_.chance(has_changed_rows_ ? 35 : 25) && pursue_want(values)) return;
+  if (!split_.empty() && dice_.chance(35)) return expose(dice_.pick(split_), values);
+  if (dice_.chance(15) && revisit_focus(values)) return;
+  if (!focus_.aims.empty() && dice_.chance(15) && pursue_aim(values)) return;
+  vary(values);
+}
 
+void Explorer::vary(Case& values) {
   const bool goes_on = latest_.rows <= usual_rows && latest_.progress * 4 >= best_progress_ * 3 && dice_.chance(45);
   const Entry& from = goes_on ? latest_ : pick_entry();
   values = from.values;
-  if (dice_.chance(has_changed_rows_ ? 20 : 70) && mend(from, values)) return values;
+  if (dice_.chance(has_changed_rows_ ? 20 : 70) && mend(from, values)) return;
   const size_t roll = dice_.below(100);
   if (roll < (has_changed_rows_ ? 25U : 75U)) {
     unblock(from, values);
@@ -118,11 +85,19 @@ Case Explorer::make() {
     absorb(from, values);
     if (dice_.chance(60)) mutator_.mutate(values);
   } else if (dice_.chance(25)) {
-    mutator_.sweep(values);
+    mutator_.rotate(values);
   } else {
     for (size_t changes = 1 + dice_.below(5) / 2; changes > 0; --changes) mutator_.mutate(values);
   }
-  return values;
+}
+
+bool Explorer::pursue_aim(Case& values) {
+  const Focus::Aim& aim = dice_.pick(focus_.aims);
+  const Entry* from = pick_entry_reaching(aim.expr);
+  if (!from) return false;
+  values = from->values;
+  mutator_.aim(values, from->reading, aim.expr, aim.value);
+  return true;
 }
 
 const Explorer::Entry& Explorer::pick_entry() {
@@ -193,9 +168,11 @@ void Explorer::unblock(const Entry& from, Case& values) {
 
 /// Turns some other test, which may be what hides that the programs' own tests disagree.
 void Explorer::expose(const Entry& from, Case& values) {
+  values = from.values;
   std::vector<SiteId> reached;
-  std::ranges::copy_if(gates_, std::back_inserter(reached), [&](SiteId id) { return from.reading.bits[id] != 0; });
+  std::ranges::copy_if(tests_, std::back_inserter(reached), [&](SiteId id) { return from.reading.bits[id] != 0; });
   const size_t roll = dice_.below(100);
+  if (dice_.chance(50)) mutator_.contrast(values);
   if (reached.empty() || roll < 35) return mutator_.mutate(values);
   if (roll < 60) return unblock(from, values);
   constexpr std::array<Seen, 3> answers{seen::yes, seen::no, seen::null};
@@ -234,25 +211,30 @@ void Explorer::absorb(const Entry& from, Case& values) const {
   }
 }
 
-void Explorer::learn(Feedback feedback) {
+void Explorer::learn(Feedback& feedback) {
   bool is_new = model_.coverage.end_case(feedback.counts);
   for (const uint64_t each : feedback.events) is_new = events_.insert(each).second || is_new;
 
+  spend(8 * pending_.size() + model_.survey.sites().size() / 4);
   latest_.values = pending_;
   latest_.reading = model_.coverage.reading();
   latest_.after = std::move(feedback.after);
   latest_.rows = 0;
   for (const engine::Rows& rows : pending_) latest_.rows = std::max(latest_.rows, rows.size());
-  latest_.progress = feedback.changes > 0 ? 3 : 0;
+  latest_.progress = feedback.acts.empty() ? 0 : 3;
   for (const SiteId id : milestones_) latest_.progress += (latest_.reading.bits[id] & seen::yes) != 0 ? 1 : 0;
   latest_.failure = feedback.failure;
   if (!feedback.counts) latest_.progress /= 2;
-  has_changed_rows_ = has_changed_rows_ || (feedback.counts && feedback.changes > 0);
+  has_changed_rows_ = has_changed_rows_ || (feedback.counts && !feedback.acts.empty());
 
   if (latest_.progress > best_progress_) is_new = true;
   best_progress_ = std::max(best_progress_, latest_.progress);
   if (is_new || corpus_.empty()) keep(corpus_, max_corpus);
-  if (feedback.counts && latest_.rows <= usual_rows) keep_if_split();
+  if (feedback.counts && latest_.rows <= usual_rows) {
+    keep_if_split(feedback.acts);
+    sweep_.offer(pending_, latest_.reading, feedback.acts);
+  }
+  feedback.clear();
 }
 
 void Explorer::keep(std::vector<Entry>& entries, size_t most) {
@@ -263,13 +245,13 @@ void Explorer::keep(std::vector<Entry>& entries, size_t most) {
   }
 }
 
-void Explorer::keep_if_split() {
+void Explorer::keep_if_split(std::span<const uint64_t> acts) {
   const auto answers = [&](const std::vector<SiteId>& tests) {
     Seen bits = 0;
     size_t passes = 0;
     for (const SiteId id : tests) {
       bits |= latest_.reading.bits[id];
-      passes += latest_.reading.passes[id];
+      passes += model_.coverage.passes(latest_.reading, id);
     }
     return std::pair(bits & (seen::yes | seen::no | seen::null), passes);
   };
@@ -278,6 +260,9 @@ void Explorer::keep_if_split() {
   const auto second = answers(focus_.tests[1]);
   const bool one_sided = focus_.tests[0].empty() || focus_.tests[1].empty();
   if (one_sided ? ((first.first | second.first) & ~seen::yes) == 0 : first == second) return;
+  uint64_t kind = mix_bits(static_cast<uint64_t>(first.first) << 8U | static_cast<uint64_t>(second.first));
+  for (const uint64_t act : acts) kind = mix_bits(kind ^ act);
+  sweep_.offer_split(pending_, kind);
   uint64_t reading = 0;
   for (const SiteId id : milestones_) reading = reading * 131 + latest_.reading.bits[id];
   if (split_readings_.insert(reading).second) keep(split_, max_split);

@@ -122,6 +122,10 @@ uint64_t Fingerprints::own_print(const plan::Expr& expr) {
           [&](const plan::Compare& test) { return mix(kind, test.op, test.left->type.collation); },
           [&](const plan::Logical& logical) { return mix(kind, logical.op); },
           [&](const plan::IsNull& test) { return mix(kind, test.negated); },
+          [&](const plan::Case& choice) {
+            for (const plan::Case::Arm& arm : choice.arms) keep(&arm, mix(add(arm.when), add(arm.then)));
+            return kind;
+          },
           [&](const plan::Cast& conversion) { return mix(kind, conversion.null_on_failure, print_of(expr.type)); },
           [&](const plan::Call& call) { return mix(kind, call.function->name); },
           [&](const plan::Opaque& opaque) { return mix(kind, opaque.name); },
@@ -212,7 +216,14 @@ uint64_t Fingerprints::own_print(const plan::Rel& rel) {
             print = mix(print, recursion.all);
             name_columns();
           },
-          [&](const plan::Values&) { name_columns(); },
+          [&](const plan::Values& values) {
+            for (const std::vector<plan::ExprPtr>& row : values.rows) {
+              uint64_t own = 0;
+              for (const plan::ExprPtr& cell : row) own = mix(own, add(cell));
+              keep(&row, own);
+            }
+            name_columns();
+          },
           [&](const plan::Previous&) { name_columns(); },
           [](const plan::Filter&) {},
           [](const plan::Distinct&) {},

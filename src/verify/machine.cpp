@@ -11,13 +11,10 @@ namespace {
 
 constexpr size_t first_unused_rank = 7;
 
-bool identical(const engine::Rows& a, const engine::Rows& b) {
-  if (a.size() != b.size()) return false;
-  for (size_t i = 0; i < a.size(); ++i) {
-    if (!std::ranges::equal(a[i], b[i])) return false;
-  }
-  return true;
-}
+/// Enough for a hundred rows joined to a hundred, and little enough that a runaway case costs milliseconds.
+constexpr uint64_t steps_per_case = 60'000;
+/// A long statement, such as a list of literal rows, needs more.
+constexpr uint64_t steps_per_site = 40;
 
 }  // namespace
 
@@ -31,8 +28,9 @@ Machine::Machine(const Space& space, const Survey& survey, Domains& domains, eng
       domains_(domains),
       environment_(std::move(environment)),
       loaded_(space.empty_case()),
-      calls_(space.inputs().size()) {
-  environment_.step_budget = steps_per_case;
+      calls_(space.inputs().size()),
+      usual_steps_(steps_per_case + steps_per_site * survey.sites().size()) {
+  reset_step_budget();
   environment_.prunes = false;
   environment_.partition_rows = engine::default_partition_rows;
   environment_.progress = nullptr;
@@ -47,10 +45,10 @@ Machine::Machine(const Space& space, const Survey& survey, Domains& domains, eng
 void Machine::load(const Case& values) {
   for (size_t i = 0; i < values.size(); ++i) {
     calls_[i].clear();
-    if (identical(values[i], loaded_[i])) continue;
-    loaded_[i] = values[i];
+    if (engine::same_rows_in_order(values[i], loaded_[i])) continue;
     const Input& input = space_.inputs()[i];
     if (input.kind == Input::Kind::Table) database_.load(input.name, values[i]);
+    loaded_[i] = values[i];
     if (input.kind == Input::Kind::Parameter) environment_.parameters[input.name] = values[i][0][0];
   }
 }

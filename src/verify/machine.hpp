@@ -12,9 +12,6 @@ namespace mergelint::verify {
 /// Sequences have given out this many values before a case begins, so that their next ones are new to its rows.
 inline constexpr long long used_sequence_values = 1000;
 
-/// Enough for a hundred rows joined to a hundred, and little enough that a runaway case costs milliseconds.
-inline constexpr uint64_t steps_per_case = 60'000;
-
 /// What a scan of the table or stream reads, always in its width.
 engine::Rows rows_of(const engine::Database& database, const catalog::Table& table);
 
@@ -38,6 +35,7 @@ class Machine {
 
   /// Each holds until it is set again.
   void set_step_budget(uint64_t steps) { environment_.step_budget = steps; }
+  void reset_step_budget() { set_step_budget(usual_steps_); }
   void choose_functions(FunctionChoice choice) { choice_ = choice; }
   void set_clock(int64_t clock) { environment_.clock = clock; }
 
@@ -52,6 +50,7 @@ class Machine {
   FunctionChoice choice_ = FunctionChoice::FromCase;
   /// Hashes of the different calls that were made under FunctionChoice::Injective, for each input.
   std::vector<std::vector<uint64_t>> calls_;
+  uint64_t usual_steps_;
 };
 
 }  // namespace mergelint::verify

@@ -11,11 +11,11 @@ constexpr size_t max_passes = 24;
 }  // namespace
 
 MergeTrial::MergeTrial(const plan::Statement& statement, const Machine& machine, engine::Probe* probe)
-    : statement_(statement), machine_(machine), prepared_(statement, probe) {
-  const auto& bound = std::get<plan::Merge>(statement.node);
-  both_sides_ = bound.target.scan->columns;
-  both_sides_.insert(both_sides_.end(), bound.source->columns.begin(), bound.source->columns.end());
-}
+    : statement_(statement),
+      machine_(machine),
+      prepared_(statement, probe),
+      exprs_(statement, statement.as<plan::Merge>()->target.scan->columns,
+             statement.as<plan::Merge>()->source->columns) {}
 
 void MergeTrial::reset() {
   first_.reset();
@@ -79,11 +79,7 @@ engine::Rows MergeTrial::rows(const plan::Rel& rel) {
 }
 
 Value MergeTrial::value(const plan::Expr& expr, engine::Row target_row, engine::Row source_row) {
-  std::vector<Value> pair(both_sides_.size());
-  std::ranges::copy(target_row, pair.begin());
-  std::ranges::copy(source_row, pair.begin() + static_cast<ptrdiff_t>(merge().target.scan->columns.size()));
-  return exprs_.try_emplace(&expr, statement_, expr)
-      .first->second.value(both_sides_, pair, machine_.database(), machine_.environment());
+  return exprs_.value(expr, target_row, source_row, machine_.database(), machine_.environment());
 }
 
 }  // namespace mergelint::verify

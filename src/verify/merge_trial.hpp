@@ -36,9 +36,7 @@ class MergeTrial final : public Trial {
   const Machine& machine_;
   engine::PreparedStatement prepared_;
   std::unordered_map<const plan::Rel*, engine::PreparedRel> rels_;
-  std::unordered_map<const plan::Expr*, engine::PreparedExpr> exprs_;
-  /// The target's columns, then the source's.
-  std::vector<plan::ColumnId> both_sides_;
+  engine::PreparedExprs exprs_;
 
   std::optional<Run> first_;
   std::optional<Run> second_;

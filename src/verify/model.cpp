@@ -80,8 +80,7 @@ std::vector<Value> Model::plain_row(size_t input, size_t rank) {
   std::vector<Value> row;
   row.reserve(owner.columns.size());
   for (const SlotId id : owner.columns) row.push_back(domains.plain(id, rank));
-  const auto changes = owner.table ? change_columns(*owner.table) : std::nullopt;
-  if (changes && changes->is_update) row[*changes->is_update] = Value::boolean(false);
+  if (owner.changes && owner.changes->is_update) row[*owner.changes->is_update] = Value::boolean(false);
   return row;
 }
 

@@ -19,7 +19,7 @@ Mutator::Mutator(Model& model, Slots focus, Dice& dice)
       dice_(dice),
       focus_(std::move(focus)),
       live_by_input_(space_.inputs().size()),
-      unswept_(space_.slots().size()) {
+      unused_(space_.slots().size()) {
   const auto is_fixed = [&](SlotId id) {
     return space_.slot(id).derived || space_.inputs()[space_.slot(id).input].created;
   };
@@ -32,6 +32,9 @@ Mutator::Mutator(Model& model, Slots focus, Dice& dice)
     const Input& input = space_.inputs()[i];
     if (live_by_input_[i].empty() && !input.created && !input.columns.empty()) live_by_input_[i] = {input.columns[0]};
     unite(live_, live_by_input_[i]);
+  }
+  for (const Site& site : model.survey.sites()) {
+    if (site.gate && site.atom) unite(gated_, site.flow.reads);
   }
 }
 
@@ -66,15 +69,14 @@ void Mutator::set(Case& values, const Cell& cell, const Value& value) {
   Value& stored = values[slot.input].edit(cell.row)[slot.column];
   stored = model_.domains.put(cell.slot, stored, value, cell.element);
 
-  const catalog::TablePtr& table = space_.inputs()[slot.input].table;
-  const auto changes = table && value.is_true() ? change_columns(*table) : std::nullopt;
-  if (changes && changes->is_update == slot.column) add_update(values, slot.input, cell.row);
+  const std::optional<ChangeColumns>& changes = space_.inputs()[slot.input].changes;
+  if (value.is_true() && changes && changes->is_update == slot.column) add_update(values, slot.input, cell.row);
 }
 
 /// Makes the row one half of an update, and adds the other.
 void Mutator::add_update(Case& values, size_t input, size_t row) {
   const Input& stream = space_.inputs()[input];
-  const ChangeColumns changes = *change_columns(*stream.table);
+  const ChangeColumns& changes = *stream.changes;
   engine::Rows& rows = values[input];
   if (changes.pair_at(rows, row) || (row > 0 && changes.pair_at(rows, row - 1))) return;
   if (changes.is_update) rows.edit(row)[*changes.is_update] = Value::boolean(true);
@@ -125,11 +127,11 @@ void Mutator::redraw(Case& values, SlotId id) {
   }
 }
 
-void Mutator::sweep(Case& values) {
+void Mutator::rotate(Case& values) {
   if (live_.empty()) return;
   const SlotId id = pick_slot();
-  std::vector<Value>& left = unswept_[id];
-  if (left.empty()) left = model_.domains.all(id);
+  std::vector<Value>& left = unused_[id];
+  if (left.empty()) left = model_.domains.listed(id);
   std::swap(left[dice_.below(left.size())], left.back());
   const Cell cell = pick_cell(values, id);
   if (dice_.chance(40)) {
@@ -138,6 +140,37 @@ void Mutator::sweep(Case& values) {
     set(values, cell, left.back());
   }
   left.pop_back();
+}
+
+Value Mutator::meaning_in(const Case& values, SlotId id) const {
+  return values[space_.slot(id).input].empty() ? Value() : model_.domains.meaning(id, get(values, {id}));
+}
+
+void Mutator::put(Case& values, SlotId id, const Value& value, Reach reach) {
+  const size_t input = space_.slot(id).input;
+  Cell cell = pick_cell(values, id);
+  if (reach == Reach::Kin) return set_everywhere(values, cell, value);
+  if (reach == Reach::CopiedRow && space_.inputs()[input].has_free_rows()) {
+    values[input].add(copy_of(values[input][cell.row]));
+    cell.row = values[input].size() - 1;
+    return set(values, cell, value);
+  }
+  for (size_t row = values[input].size(); row-- > 0;) set(values, {id, row, cell.element}, value);
+}
+
+void Mutator::contrast(Case& values) {
+  constexpr size_t ranks = 6;
+  for (size_t input = 0; input < values.size(); ++input) {
+    for (const SlotId id : live_by_input_[input]) {
+      const Slot& slot = space_.slot(id);
+      if (!slot.path.empty() || !slot.children.empty() || is_gated(id) ||
+          space_.inputs()[input].is_metadata(slot.column))
+        continue;
+      for (size_t row = 0; row < values[input].size(); ++row) {
+        values[input].edit(row)[slot.column] = model_.domains.plain(id, dice_.below(ranks));
+      }
+    }
+  }
 }
 
 void Mutator::borrow(Case& values, SlotId id) {
@@ -150,8 +183,7 @@ void Mutator::borrow(Case& values, SlotId id) {
 void Mutator::clone_row(Case& values, size_t input) {
   engine::Rows& rows = values[input];
   if (rows.empty() || rows.size() >= usual_max_rows) return;
-  const catalog::TablePtr& table = space_.inputs()[input].table;
-  if (table && change_columns(*table) && dice_.chance(40)) {
+  if (space_.inputs()[input].changes && dice_.chance(40)) {
     add_update(values, input, dice_.below(rows.size()));
     return;
   }

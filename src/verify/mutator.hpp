@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -17,7 +18,19 @@ class Mutator {
   /// One change to a value or to the rows.
   void mutate(Case& values);
   /// Puts the next of a slot's values in it, so that each gets its turn.
-  void sweep(Case& values);
+  void rotate(Case& values);
+
+  /// Gives the columns that no test reads unlike values, so that writing one, or taking it for another, shows.
+  void contrast(Case& values);
+  /// Where put() puts a value: in all the input's rows; in one, and where its kin held the same; in a copy of a row.
+  enum class Reach { AllRows, Kin, CopiedRow };
+  void put(Case& values, SlotId id, const Value& value, Reach reach);
+
+  /// What the slot stands for in its input's first row; NULL if there is none.
+  Value meaning_in(const Case& values, SlotId id) const;
+  bool can_change(SlotId id) const { return std::ranges::binary_search(live_, id); }
+  /// Which rows act may depend on it.
+  bool is_gated(SlotId id) const { return std::ranges::binary_search(gated_, id); }
 
   // mutator_steer.cpp
   /// Tries to make a test give `wanted`, from what it gave on this case.
@@ -64,9 +77,10 @@ class Mutator {
   Dice& dice_;
   Slots focus_;
   Slots live_;
+  Slots gated_;
   std::vector<Slots> live_by_input_;
-  /// For each slot, the values that sweep() has yet to use.
-  std::vector<std::vector<Value>> unswept_;
+  /// For each slot, the values that rotate() has yet to use.
+  std::vector<std::vector<Value>> unused_;
 };
 
 }  // namespace mergelint::verify

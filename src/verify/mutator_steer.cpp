@@ -47,12 +47,13 @@ void Mutator::steer(Case& values, const Reading& reading, SiteId test, Seen want
   if (site.expr->as<plan::InList>() && wanted == seen::yes && site.operands.size() > 1) {
     const SiteId item = site.operands[1 + dice_.below(site.operands.size() - 1)];
     const Flow& listed = sites[item].flow;
-    return aim(values, reading, site.operands[0], listed.constant ? listed.constants[0] : reading.last[item]);
+    return aim(values, reading, site.operands[0],
+               listed.constant ? listed.constants[0] : model_.coverage.last(reading, item));
   }
   if (!site.flow.carriers.empty()) return aim(values, reading, test, Value::boolean(wanted == seen::yes));
   if (site.expr->as<plan::Call>() && site.operands.size() > 1 && wanted == seen::yes) {
     // LIKE and its kin: something made of the pattern.
-    const Value& pattern = reading.last[site.operands[1 + dice_.below(site.operands.size() - 1)]];
+    const Value& pattern = model_.coverage.last(reading, site.operands[1 + dice_.below(site.operands.size() - 1)]);
     const std::vector<Value> near = neighbours(pattern);
     return aim(values, reading, site.operands[0], near.empty() || dice_.chance(20) ? pattern : dice_.pick(near));
   }
@@ -77,7 +78,7 @@ void Mutator::steer_comparison(Case& values, const Reading& reading, const Site&
       (!chosen.direct && opposite.direct && !opposite.carriers.empty() && dice_.chance(70))) {
     side = 1 - side;
   }
-  const Value other = unwrap(reading.last[test.operands[1 - side]]);
+  const Value other = unwrap(model_.coverage.last(reading, test.operands[1 - side]));
   if (other.is_null()) return steer_null(values, sites[test.operands[1 - side]].flow, false);
   std::optional<Value> goal = other;
   if (order != seen::equal) {
@@ -143,7 +144,8 @@ std::optional<Value> Mutator::invert(const Value& cell, const Value& got, const 
   }
   if (wanted.kind() == TypeKind::Text) {
     const std::vector<Value> near = neighbours(wanted);
-    return dice_.chance(60) ? dice_.pick(near) : Value::text(std::string(dice_.below(6), 'a').append(wanted.as_text()));
+    return !near.empty() && dice_.chance(60) ? dice_.pick(near)
+                                             : Value::text(std::string(dice_.below(6), 'a').append(wanted.as_text()));
   }
   if (!is_numeric(got.kind()) || !is_numeric(wanted.kind())) return std::nullopt;
   const double gap = wanted.as_double() - got.as_double();
@@ -165,7 +167,7 @@ std::optional<Value> Mutator::invert(const Value& cell, const Value& got, const 
 void Mutator::aim(Case& values, const Reading& reading, SiteId expr, const Value& wanted) {
   const Flow& flow = model_.survey.sites()[expr].flow;
   if (wanted.is_null()) return steer_null(values, flow, true);
-  const Value got = unwrap(reading.last[expr]);
+  const Value got = unwrap(model_.coverage.last(reading, expr));
   if (flow.counts && is_numeric(wanted.kind()) && (flow.carriers.empty() || dice_.chance(50))) {
     const double rows = wanted.as_double();
     if (rows >= 1 && rows <= max_grown_rows) return grow(values, flow, static_cast<size_t>(std::ceil(rows)));

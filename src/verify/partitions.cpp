@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "plan/walk.hpp"
 #include "verify/batch.hpp"
@@ -22,8 +21,6 @@ constexpr size_t max_summaries = 400'000;
 constexpr size_t max_layout_parts = 3;
 /// How many values a layout column has, where another is the finest.
 constexpr size_t coarse_values = 10;
-
-bool is_less(const Value& a, const Value& b) { return compare(a, b) < 0; }
 
 struct Part {
   size_t column = 0;
@@ -137,7 +134,7 @@ class SyntheticTarget {
         more = with_row(more.value_or(rows), 1, batch[row]);
         placed[row] = true;
       }
-      append(*version, more ? *more : rows);
+      version->append(more ? *more : rows);
     }
     return version;
   }
@@ -150,12 +147,12 @@ class SyntheticTarget {
   double find_step(const plan::Statement& statement) {
     const Part& part = parts_[finest_];
     const SlotId id = slot(part.column);
-    engine::PreparedExpr key(statement, *part.key);
+    engine::PreparedExprs key(statement, merge_.target.scan->columns);
     const auto key_at = [&](double offset) {
       std::vector<Value> row(width());
       const Value moved = shifted(model_.domains.meaning(id, model_.domains.plain(id, 0)), offset).value_or(Value());
       row[part.column] = model_.domains.fit(id, moved).value_or(Value());
-      return key.value(merge_.target.scan->columns, row, model_.machine.database(), model_.machine.environment());
+      return key.value(*part.key, row, {}, model_.machine.database(), model_.machine.environment());
     };
     try {
       for (const double step : {1.0, 7.0, 31.0, 366.0}) {
@@ -171,7 +168,7 @@ class SyntheticTarget {
     std::vector<Value> values;
     values.reserve(rows.size());
     for (size_t row = 0; row < rows.size(); ++row) values.push_back(rows[row][column]);
-    std::ranges::sort(values, is_less);
+    std::ranges::sort(values, engine::is_less);
     values.erase(std::ranges::unique(values).begin(), values.end());
     return values;
   }
@@ -188,7 +185,7 @@ class SyntheticTarget {
       if (!value) break;
       part.values.push_back(*value);
     }
-    std::ranges::sort(part.values, is_less);
+    std::ranges::sort(part.values, engine::is_less);
     part.values.erase(std::ranges::unique(part.values).begin(), part.values.end());
   }
 
@@ -219,18 +216,6 @@ class SyntheticTarget {
     for (size_t i = parts_.size(); i-- > 0; combination /= parts_[i].values.size()) {
       row[parts_[i].column] = parts_[i].values[combination % parts_[i].values.size()];
     }
-  }
-
-  static void append(engine::TableVersion& version, const engine::Rows& rows) {
-    std::vector<engine::RowId> ids(rows.size());
-    std::iota(ids.begin(), ids.end(), version.next_row_id);
-    version.next_row_id += rows.size();
-    std::vector<Value> cells;
-    cells.reserve(rows.size() * rows.width());
-    for (size_t column = 0; column < rows.width(); ++column) {
-      for (size_t row = 0; row < rows.size(); ++row) cells.push_back(rows[row][column]);
-    }
-    version.partitions.push_back({std::make_shared<const engine::Partition>(std::move(cells), std::move(ids))});
   }
 
   Model& model_;

@@ -8,6 +8,7 @@
 
 #include "text/ascii.hpp"
 #include "text/encoding.hpp"
+#include "value/decimal.hpp"
 #include "value/variant.hpp"
 
 namespace mergelint::verify {
@@ -19,12 +20,6 @@ constexpr int64_t first_day = 20089;
 constexpr double max_shift = 1e15;
 constexpr double max_day_shift = 40'000;
 constexpr int max_stated_length = 5000;
-
-Int128 power_of_ten(int digits) {
-  Int128 power = 1;
-  for (int i = 0; i < digits; ++i) power *= 10;
-  return power;
-}
 
 std::string letters(size_t rank) {
   std::string text(1, static_cast<char>('a' + rank % 26));
@@ -50,7 +45,7 @@ std::vector<Value> hostile_numbers(const Type& type) {
   }
   if (type.kind == TypeKind::Decimal && type.precision > 0) {
     const int scale = std::max(type.scale, 0);
-    values.push_back(Value::decimal({power_of_ten(type.precision) - 1, scale}));
+    values.push_back(Value::decimal({power_of_ten(std::min(type.precision, max_decimal_digits)) - 1, scale}));
     values.push_back(Value::decimal({1, scale}));
   }
   return values;
@@ -163,7 +158,7 @@ std::vector<Value> neighbours(const Value& value) {
     for (const int64_t micros : {micros_per_second, -micros_per_second, int64_t{-1000}, micros_per_day / 2}) {
       found.emplace_back(Value::timestamp(value.as_micros() + micros));
     }
-  } else if (value.kind() == TypeKind::Text) {
+  } else if (value.kind() == TypeKind::Text && std::ssize(value.as_text()) <= max_stated_length) {
     const std::string text(value.as_text());
     std::string any_letter = matching_pattern(text, "");
     std::ranges::replace(any_letter, '_', 'x');

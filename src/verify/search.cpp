@@ -32,18 +32,20 @@ class Searcher {
 
   Search explore() {
     Explorer explorer(model_, {.slots = focus()}, goal_.budget);
+    Feedback feedback;
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
       if (!values) break;
       trial_.reset();
-      explorer.learn(feedback_on(trial_.first()));
+      note(trial_.first(), feedback);
+      explorer.learn(feedback);
       if (!goal_holds()) continue;
       if (!model_.holds_for_other_functions([&] { return holds_afresh(); })) {
         depends_on_functions_ = true;
         continue;
       }
       Case found = *values;
-      const Shows shows = [&](Case& candidate) { return model_.admit(candidate) && holds_robustly(); };
+      const Shows shows = rationed([&](Case& candidate) { return model_.admit(candidate) && holds_robustly(); });
       shrink(model_, found, shows, about_);
       return conclude(found, shows);
     }
@@ -133,9 +135,10 @@ class Searcher {
     return holds_afresh() && model_.holds_for_other_functions([&] { return holds_afresh(); });
   }
 
-  Feedback feedback_on(const Run& run) {
+  void note(const Run& run, Feedback& feedback) {
     const std::optional<SqlError>& error = run.result.error;
-    Feedback feedback{.counts = !error || error->code == ErrorCode::MultiMatch, .after = trial_.left()};
+    feedback.counts = !error || error->code == ErrorCode::MultiMatch;
+    feedback.after = trial_.left();
     if (!feedback.counts) feedback.failure = error->span;
     if (error && is_unmodelled(*error)) {
       skip_cause_ = error->what();
@@ -143,10 +146,9 @@ class Searcher {
     } else {
       ++result_.cases;
     }
-    if (!feedback.counts) return feedback;
+    if (!feedback.counts) return;
     feedback.add(run.trace);
     for (size_t i = 0; i < run.trace.fired.size(); ++i) fired_[i] = fired_[i] || run.trace.fired[i];
-    return feedback;
   }
 
   Search conclude(const Case& values, const Shows& shows) {

@@ -9,6 +9,9 @@ namespace mergelint::verify {
 /// Loads a case if it is acceptable, perhaps setting its derived values, and says whether it shows what is sought.
 using Shows = std::function<bool(Case&)>;
 
+/// The same, until a second's work is done. From then on nothing shows, so the case stays as it is.
+Shows rationed(Shows shows);
+
 /// Takes rows away for as long as the case shows.
 void thin_rows(const Space& space, Case& values, const Shows& shows);
 /// Also makes its values as plain as they can be, and leaves in its JSON only the members that matter or are `kept`.

@@ -44,6 +44,11 @@ bool is_shape(const Type& type) {
 }
 
 void unite(Slots& into, const Slots& more) {
+  if (more.size() == 1) {
+    const auto place = std::ranges::lower_bound(into, more[0]);
+    if (place == into.end() || *place != more[0]) into.insert(place, more[0]);
+    return;
+  }
   if (std::ranges::includes(into, more)) return;
   Slots both;
   both.reserve(into.size() + more.size());
@@ -55,9 +60,15 @@ bool overlap(const Slots& a, const Slots& b) {
   return std::ranges::any_of(a, [&](SlotId id) { return std::ranges::binary_search(b, id); });
 }
 
+size_t row_count(const Case& values) {
+  size_t rows = 0;
+  for (const engine::Rows& each : values) rows += each.size();
+  return rows;
+}
+
 std::optional<size_t> Space::find(Input::Kind kind, std::string_view name) const {
-  for (size_t i = 0; i < inputs_.size(); ++i) {
-    if (inputs_[i].kind == kind && inputs_[i].name == name) return i;
+  for (auto [named, end] = inputs_by_name_.equal_range(name); named != end; ++named) {
+    if (inputs_[named->second].kind == kind) return named->second;
   }
   return std::nullopt;
 }
@@ -67,6 +78,12 @@ std::string_view Space::name_of(SlotId id) const {
   if (!named.path.empty() && named.path.back()) return *named.path.back();
   const Input& owner = inputs_[named.input];
   return owner.table ? owner.table->columns[named.column].name : owner.name;
+}
+
+size_t Space::add_input(Input input) {
+  inputs_by_name_.emplace(input.name, inputs_.size());
+  inputs_.push_back(std::move(input));
+  return inputs_.size() - 1;
 }
 
 SlotId Space::add_slot(Slot slot) {
@@ -79,19 +96,18 @@ SlotId Space::add_slot(Slot slot) {
 
 size_t Space::add_table(const catalog::TablePtr& table) {
   if (const auto found = find(Input::Kind::Table, table->id)) return *found;
-  Input added{.kind = Input::Kind::Table, .name = table->id, .table = table};
+  Input added{.kind = Input::Kind::Table, .name = table->id, .table = table, .changes = change_columns(*table)};
   added.columns.reserve(table->columns.size());
   for (size_t i = 0; i < table->columns.size(); ++i) {
     added.columns.push_back(add_slot({.input = inputs_.size(), .column = i, .type = table->columns[i].type}));
   }
-  inputs_.push_back(std::move(added));
-  return inputs_.size() - 1;
+  return add_input(std::move(added));
 }
 
 SlotId Space::add_unknown(Input::Kind kind, const std::string& name, const Type& type) {
   if (const auto found = find(kind, name)) return inputs_[*found].columns[0];
   const SlotId id = add_slot({.input = inputs_.size(), .type = type});
-  inputs_.push_back({.kind = kind, .name = name, .columns = {id}});
+  add_input({.kind = kind, .name = name, .columns = {id}});
   return id;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/rows.hpp"
 #include "plan/statement.hpp"
+#include "verify/changes.hpp"
 #include "verify/json_access.hpp"
 
 namespace mergelint::verify {
@@ -29,10 +31,13 @@ struct Input {
   std::string name;
   catalog::TablePtr table;
   std::vector<SlotId> columns;
+  /// Of a table that is read as a stream.
+  std::optional<ChangeColumns> changes;
   bool written = false;
   /// The programs create it: it starts empty.
   bool created = false;
 
+  bool is_metadata(size_t column) const { return changes && changes->holds(column); }
   bool has_free_rows() const { return kind == Kind::Table && !created; }
 };
 
@@ -68,6 +73,7 @@ struct Slot {
 
 /// Values for all inputs, parallel to Space::inputs().
 using Case = std::vector<engine::Rows>;
+size_t row_count(const Case& values);
 
 /// All that can vary between the cases of some statements.
 class Space {
@@ -99,12 +105,14 @@ class Space {
   Case empty_case() const;
 
  private:
+  size_t add_input(Input input);
   SlotId add_slot(Slot slot);
   SlotId head(SlotId id);
   TypeKind guess_content(SlotId id) const;
 
   Dialect dialect_;
   std::vector<Input> inputs_;
+  std::multimap<std::string, size_t, std::less<>> inputs_by_name_;
   std::vector<Slot> slots_;
   std::vector<Slots> families_;
 };

@@ -269,7 +269,10 @@ void Survey::feed(const std::vector<plan::ColumnId>& ids, const std::vector<plan
     const Column& source = (*columns_)[from[i]];
     Column& column = (*columns_)[ids[i]];
     column.flow.merge(source.flow);
+    const bool stays_in_order =
+        column.makers.empty() || source.makers.empty() || column.makers.back() < source.makers[0];
     column.makers.insert(column.makers.end(), source.makers.begin(), source.makers.end());
+    if (stays_in_order) continue;
     std::ranges::sort(column.makers);
     column.makers.erase(std::ranges::unique(column.makers).begin(), column.makers.end());
   }

@@ -107,6 +107,7 @@ class Survey {
   Slots parts_at(const Slots& parents, const JsonPath& path);
   void link(const Flow& a, const Flow& b);
   void hint(const Slots& slots, const Value& value);
+  void hint_length(const Slots& slots, int64_t length);
   void expect(const Flow& flow, TypeKind content, const std::string& format = "");
 
   Space& space_;

@@ -13,6 +13,7 @@ namespace mergelint::verify {
 namespace {
 
 constexpr size_t max_hints = 2000;
+constexpr size_t max_lengths = 100;
 constexpr int64_t max_length_hint = 5000;
 
 Flow constant_flow(const Value& value) { return {.constants = {value}, .constant = true}; }
@@ -143,8 +144,7 @@ void Survey::trace_cast(Site& site, const plan::Cast& conversion) {
   for (const SlotId id : site.flow.carriers) {
     if (is_shape(to) && space_.slot(id).shape.empty()) space_.slot(id).shape = to.name;
   }
-  if (to.kind != TypeKind::Text || to.precision <= 0 || to.precision > max_length_hint) return;
-  for (const SlotId id : site.flow.reads) space_.slot(id).lengths.push_back(static_cast<size_t>(to.precision));
+  if (to.kind == TypeKind::Text && to.precision > 0) hint_length(site.flow.reads, to.precision);
 }
 
 void Survey::trace_call(Site& site, const plan::Call& call) {
@@ -198,9 +198,7 @@ void Survey::trace_arguments(Site& site, const plan::Call& call) {
       const Value& value = argument.constants[0];
       if (static_cast<int>(i) == function.date_part) continue;
       hint(site.flow.reads, value);
-      if (value.kind() != TypeKind::Integer || value.as_integer() < 0 || value.as_integer() > max_length_hint) continue;
-      for (const SlotId id : site.flow.reads)
-        space_.slot(id).lengths.push_back(static_cast<size_t>(value.as_integer()));
+      if (value.kind() == TypeKind::Integer) hint_length(site.flow.reads, value.as_integer());
       continue;
     }
     const bool converts = (i == 0 || varying == 1) && is_conversion(function) && result != TypeKind::Text;
@@ -280,6 +278,15 @@ void Survey::hint(const Slots& slots, const Value& value) {
   for (const SlotId id : slots) {
     std::vector<Value>& hints = space_.slot(id).hints;
     if (hints.size() < max_hints && std::ranges::find(hints, scalar) == hints.end()) hints.push_back(scalar);
+  }
+}
+
+void Survey::hint_length(const Slots& slots, int64_t length) {
+  if (length < 0 || length > max_length_hint) return;
+  for (const SlotId id : slots) {
+    std::vector<size_t>& lengths = space_.slot(id).lengths;
+    const auto wanted = static_cast<size_t>(length);
+    if (lengths.size() < max_lengths && std::ranges::count(lengths, wanted) == 0) lengths.push_back(wanted);
   }
 }
 

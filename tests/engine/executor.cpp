@@ -123,18 +123,6 @@ TEST_CASE("a function that is not modelled takes its value from the environment"
   CHECK(fixture.outcomes({.unknown = tenfold}) == Outcomes{"10"});
 }
 
-TEST_CASE("a runaway query meets a budget") {
-  const auto code = [](const std::string& query, const Environment& environment) {
-    const Fixture fixture(query);
-    Database database;
-    Chooser chooser;
-    return PreparedStatement(fixture.last).run(database, environment, chooser).error.value().code;
-  };
-  const std::string endless = "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT n FROM r";
-  CHECK(code(endless, {.step_budget = 1000}) == ErrorCode::Limit);
-  CHECK(code(endless, {.step_budget = UINT64_MAX / 2, .cell_budget = 1000}) == ErrorCode::Limit);
-}
-
 TEST_CASE("a session knows which tables a statement that it could not run leaves in doubt") {
   const Fixture fixture(
       with_tables("CREATE TABLE u AS SELECT * FROM s; COPY INTO s FROM @quay;"

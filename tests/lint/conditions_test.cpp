@@ -74,15 +74,14 @@ class RandomCondition {
 
 bool has_counterexample(const test::BoundMerge& bound) {
   const plan::Merge& merge = bound.merge();
-  engine::PreparedExpr premise(bound.statement(), *merge.clauses[0].guard);
-  engine::PreparedExpr conclusion(bound.statement(), *merge.clauses[1].guard);
+  engine::PreparedExprs guards(bound.statement(), merge.source->columns);
   const std::array numbers{Value(), Value::integer(0), Value::integer(1), Value::integer(2), Value::integer(3)};
   for (const Value& a : numbers) {
     for (const Value& b : numbers) {
       for (const Value& flag : {Value(), Value::boolean(false), Value::boolean(true)}) {
         const std::array row{a, b, flag};
-        if (premise.value(merge.source->columns, row, {}, {}).is_true() &&
-            !conclusion.value(merge.source->columns, row, {}, {}).is_true()) {
+        if (guards.value(*merge.clauses[0].guard, row, {}, {}, {}).is_true() &&
+            !guards.value(*merge.clauses[1].guard, row, {}, {}, {}).is_true()) {
           return true;
         }
       }

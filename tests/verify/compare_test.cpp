@@ -66,6 +66,60 @@ TEST_CASE("Small changes are told apart") {
          {.source = "(SELECT sku, MAX(qty) qty FROM tick GROUP BY sku)"});
 }
 
+TEST_CASE("A small budget tells changed values apart") {
+  const auto differ = [](const Upsert& before, const Upsert& after) {
+    INFO(before.sql() << "\n" << after.sql());
+    CHECK(compared(before, after, 100).verdict == Verdict::Different);
+  };
+  const std::string guard = "s.price >= 5 AND s.day > t.day AND t.qty < s.qty";
+  differ({.guard = guard, .set = "price = ROUND(s.price, 1)"}, {.guard = guard, .set = "price = s.price"});
+  differ({.guard = guard, .set = "note = TRIM(s.note)"}, {.guard = guard, .set = "note = s.note"});
+  differ({.guard = "(t.price <> s.price OR t.qty <> s.qty)", .set = "price = s.price"},
+         {.guard = "(t.price <> s.price OR t.qty IS DISTINCT FROM s.qty)", .set = "price = s.price"});
+}
+
+TEST_CASE("One changed entry of a long list is met") {
+  const auto listed = [](const char* form, const char* separator, int changed) {
+    std::string text;
+    for (int key = 1000; key < 1400; ++key) {
+      text += (text.empty() ? "" : separator) + fmt::format(fmt::runtime(form), key, key == changed ? 8 : 7);
+    }
+    return text;
+  };
+  const auto from_rows = [&](int changed) {
+    return Upsert{.source = "(SELECT * FROM (VALUES " + listed("({}, {})", ", ", changed) + ") v (sku, qty))"};
+  };
+  const auto from_unions = [&](int changed) {
+    return Upsert{.source = "(" + listed("SELECT {} sku, {} qty", " UNION ALL ", changed) + ")"};
+  };
+  const auto from_case = [&](int changed) {
+    return Upsert{.set = "qty = CASE s.qty " + listed("WHEN {} THEN {}", " ", changed) + " END"};
+  };
+  const auto verdict = [](const Upsert& before, const Upsert& after) {
+    // Without the INSERT, only a row that the target has can show it.
+    const auto updating = [](const Upsert& upsert) { return upsert.sql().substr(0, upsert.sql().find("WHEN NOT")); };
+    return test::compare_sql(tables, updating(before), updating(after), Dialect::Snowflake, {.budget = 100}).verdict;
+  };
+  CHECK(verdict(from_rows(0), from_rows(1237)) == Verdict::Different);
+  CHECK(verdict(from_unions(0), from_unions(1237)) == Verdict::Different);
+  CHECK(verdict(from_case(0), from_case(1237)) == Verdict::Different);
+}
+
+TEST_CASE("Rows on which the first script succeeds are preferred") {
+  const std::string source = "(SELECT sku, seen::DATE AS day, qty FROM tick)";
+  const Comparison found = compared({.source = source}, {.source = source, .on = "t.day = s.day"});
+  REQUIRE(found.counterexample);
+  CHECK_FALSE(found.counterexample->before[0].error);
+}
+
+TEST_CASE("A runaway source gives the budget and its place as the reason") {
+  const std::string source = "(SELECT MAX(SEQ8()) AS sku, 1 AS qty FROM TABLE(GENERATOR(ROWCOUNT => 9000000000)))";
+  const Comparison found = compared({.source = source}, {.source = source, .guard = "t.qty > 0"});
+  CHECK(found.verdict == Verdict::Unknown);
+  CHECK(found.reason.starts_with("the statement takes more than"));
+  CHECK(found.reason_span.text().find("GENERATOR") < 8);
+}
+
 TEST_CASE("What small cases cannot reach is never called the same") {
   expect(Verdict::Unknown, {.source = "(SELECT sku, MAX(qty) qty FROM tick GROUP BY sku HAVING COUNT(*) < 5000)"},
          {.source = "(SELECT sku, MAX(qty) qty FROM tick GROUP BY sku)"});

@@ -21,6 +21,7 @@ struct Tally {
   size_t cases = 0;
   size_t replayed = 0;
   std::vector<double> compare_times;
+  std::vector<double> rates;
   std::vector<double> witness_times;
 };
 
@@ -38,6 +39,7 @@ void compare_with_itself(const script::Timeline& timeline, size_t index, Tally& 
   const Clock::time_point start = Clock::now();
   const Comparison found = compare(Program::of(before), Program::of(after));
   tally.compare_times.push_back(milliseconds_since(start));
+  if (found.cases > 0) tally.rates.push_back(static_cast<double>(found.cases) / tally.compare_times.back() * 1000);
   ++tally.merges;
   tally.cases += found.cases;
   if (found.verdict == Verdict::Same) ++tally.same;
@@ -89,8 +91,11 @@ TEST_CASE("Each MERGE of a collection is compared with itself", "[.survey]") {
   }
   double total = 0;
   for (const double time : tally.compare_times) total += time;
-  fmt::print("{} of {} MERGEs are the same as themselves; median {:.1f} ms; {:.0f} cases a second\n", tally.same,
-             tally.merges, median(tally.compare_times), static_cast<double>(tally.cases) / total * 1000);
+  fmt::print(
+      "{} of {} MERGEs are the same as themselves; median {:.1f} ms; {:.0f} cases a second, {:.0f} on the median "
+      "MERGE\n",
+      tally.same, tally.merges, median(tally.compare_times), static_cast<double>(tally.cases) / total * 1000,
+      median(tally.rates));
   fmt::print("{} of {} witnesses replay; median {:.1f} ms\n", tally.replayed, tally.witness_times.size(),
              median(tally.witness_times));
 }

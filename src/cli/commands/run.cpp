@@ -11,14 +11,18 @@
 #include "cli/table_files.hpp"
 #include "project/workspace.hpp"
 #include "value/cast.hpp"
+#include "value/variant.hpp"
 
 namespace mergelint::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Memory grows with the budget of steps: the default allows 33 million values, or 512 MB, in one place.
-constexpr size_t steps_per_cell = 6;
+/// Memory grows with a budget of steps beyond the default.
+constexpr size_t default_steps = 200'000'000;
+constexpr size_t bytes_per_step = default_memory_budget / default_steps;
+/// What a cell costs in a report, beside its text.
+constexpr size_t bytes_per_printed_cell = 160;
 
 int64_t present_time() {
   using namespace std::chrono;
@@ -61,7 +65,8 @@ class Run final : public Command {
     flags.count("--partition-rows", partition_rows_, "Rows in each partition that is written (default 1000)");
     flags.flag("--keep-going", keep_going_, "Go on after a statement fails");
     flags.count("--max-rows", most_rows_, "Rows of a result to show as text (default 100)");
-    flags.count("--max-steps", most_steps_, "Rows and pairs of rows that a statement may handle (default 200000000)");
+    flags.count("--max-steps", most_steps_,
+                "Work that a statement may do, in rows and pairs of rows (default 200000000)");
     flags.option(
         "--now", "TIME", [this](const std::string& text) { clock_ = parse_time(text); },
         "What CURRENT_TIMESTAMP gives, in UTC");
@@ -113,10 +118,30 @@ class Run final : public Command {
     return documents;
   }
 
+  size_t memory_budget() const {
+    return std::clamp(most_steps_, default_steps, SIZE_MAX / bytes_per_step) * bytes_per_step;
+  }
+
+  /// A result that fits in memory need not fit there as text. JSON is kept until the end, so its results add up.
+  engine::Executed printable(const engine::Executed& executed) {
+    const bool keeps_all = shared_.format == "json";
+    const engine::Rows& rows = executed.result.rows;
+    size_t bytes = keeps_all ? printed_bytes_ : 0;
+    for (size_t row = 0; row < rows.size() && (keeps_all || row < most_rows_); ++row) {
+      for (const Value& cell : rows[row]) bytes += bytes_per_printed_cell + 4 * size_of(cell);
+    }
+    if (bytes > memory_budget()) {
+      const SqlError error(ErrorCode::Limit, "the result is too large to print", executed.statement->span);
+      return {.statement = executed.statement, .nested = executed.nested, .result = {.error = error}};
+    }
+    printed_bytes_ = bytes;
+    return executed;
+  }
+
   engine::Environment environment() {
     return {.clock = clock_,
             .step_budget = most_steps_,
-            .cell_budget = most_steps_ / steps_per_cell,
+            .memory_budget = memory_budget(),
             .progress = [this](uint64_t steps) { show_progress(steps); },
             .older_runtime = older_runtime_,
             .partition_rows = partition_rows_,
@@ -132,8 +157,10 @@ class Run final : public Command {
   }
 
   bool observe(const engine::Session& session, const engine::Executed& executed) {
-    report::RunStatement statement{executed, dialect_};
+    report::RunStatement statement{.dialect = dialect_};
     if (timing_) statement.milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - started_).count();
+    statement.executed = printable(executed);
+    const bool failed = statement.executed.result.error.has_value();
     const engine::VersionPtr rows = executed.target ? session.database().find(executed.target->id) : nullptr;
     const bool is_small_insert =
         executed.statement->kind == syntax::StatementKind::Insert && executed.result.storage.created < 2;
@@ -147,10 +174,10 @@ class Run final : public Command {
       print(report::render_run_text(statement, most_rows_, output_palette()));
     }
     ++done_;
-    if (executed.result.error) ++failed_;
+    if (failed) ++failed_;
     show_progress(0);
     started_ = Clock::now();
-    return keep_going_ || !executed.result.error;
+    return keep_going_ || !failed;
   }
 
   void show_progress(uint64_t steps) {
@@ -170,7 +197,8 @@ class Run final : public Command {
   std::vector<std::string> table_options_;
   size_t partition_rows_ = engine::default_partition_rows;
   size_t most_rows_ = 100;
-  size_t most_steps_ = 200'000'000;
+  size_t most_steps_ = default_steps;
+  size_t printed_bytes_ = 0;
   int64_t clock_ = present_time();
   bool keep_going_ = false;
   bool no_pruning_ = false;

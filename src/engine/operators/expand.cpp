@@ -11,7 +11,8 @@ namespace {
 
 class Expand final : public Operator {
  public:
-  Expand(Planner& planner, const plan::Rel& rel, const plan::Expand& node) : rel_(rel), node_(node) {
+  Expand(Planner& planner, const plan::Rel& rel, const plan::Expand& node)
+      : rel_(rel), node_(node), tally_(planner.tally_for(rel.span)) {
     planner.need(node.arguments);
   }
 
@@ -32,7 +33,8 @@ class Expand final : public Operator {
   Value argument(Context& context, size_t index) const { return context.evaluate(*node_.arguments[index]); }
 
   bool emit(Context& context, std::initializer_list<Value> row, Sink sink) const {
-    context.step();
+    take_steps();
+    context.count_row(tally_);
     context.load(rel_.columns, row);
     return sink();
   }
@@ -48,7 +50,7 @@ class Expand final : public Operator {
                                  .recursive = argument(context, 3).is_true(),
                                  .objects = mode != "array",
                                  .arrays = mode != "object"};
-    const std::vector<FlattenedRow> rows = flatten(input, options);
+    const Counted<FlattenedRow> rows = flatten(input, options);
     if (rows.empty() && argument(context, 2).is_true()) {
       const Value container = options.path.empty() ? input : variant_path(input, options.path);
       return emit(context, {seq, {}, Value::text(options.path), {}, {}, container}, sink);
@@ -94,6 +96,7 @@ class Expand final : public Operator {
 
   const plan::Rel& rel_;
   const plan::Expand& node_;
+  size_t tally_;
   /// FLATTEN numbers its inputs.
   int64_t inputs_ = 0;
   uint64_t run_number_ = 0;

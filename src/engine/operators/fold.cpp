@@ -62,7 +62,7 @@ void Fold::drop_repeats(Context& context, const Rows& inputs, Order& members) {
 
 Value Fold::in_order(Context& context, const Rows& inputs, const Order& members) const {
   Accumulator accumulator = start();
-  context.step(members.size());
+  take_steps(members.size());
   for (const uint32_t member : members) add(context, accumulator, inputs[member]);
   return finish(context, accumulator);
 }

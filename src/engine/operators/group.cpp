@@ -33,7 +33,7 @@ class GroupedCall {
     if (!fold_.read(context, input_)) return;
     if (keeps_inputs_) {
       members_[group].push_back(static_cast<uint32_t>(inputs_.size()));
-      std::ranges::move(input_, context.add_row(inputs_).begin());
+      std::ranges::move(input_, inputs_.add().begin());
     } else {
       fold_.add(context, accumulators_[group], input_);
     }
@@ -49,9 +49,9 @@ class GroupedCall {
   plan::ColumnId column_;
   bool keeps_inputs_;
   std::vector<Value> input_;
-  std::vector<Accumulator> accumulators_;
+  Counted<Accumulator> accumulators_;
   Rows inputs_;
-  std::vector<Order> members_;
+  Counted<Order> members_;
 };
 
 class Group final : public Operator {
@@ -85,7 +85,7 @@ class Group final : public Operator {
       if (sets_[set].empty()) group_of(context, set);
     }
     for (size_t group = 0; group < shown_keys_.size(); ++group) {
-      context.step();
+      take_steps();
       context.load(key_columns_, shown_keys_[group]);
       for (GroupedCall& call : calls_) call.load_result(context, group);
       if (!sink()) return false;
@@ -98,6 +98,7 @@ class Group final : public Operator {
     for (size_t i = 0; i < values_.size(); ++i) values_[i] = context.evaluate(*node_.keys[i]);
     for (size_t set = 0; set < sets_.size(); ++set) {
       const size_t group = group_of(context, set);
+      spend(8 * calls_.size());
       for (GroupedCall& call : calls_) call.add_row(context, group);
     }
   }
@@ -109,7 +110,7 @@ class Group final : public Operator {
     key_.back() = Value::integer(static_cast<int64_t>(set));
     const RowSet::Added group = groups_.add(key_);
     if (group.is_new) {
-      const std::span<Value> shown = context.add_row(shown_keys_);
+      const std::span<Value> shown = shown_keys_.add();
       for (const size_t i : sets_[set]) shown[i] = values_[i];
       for (GroupedCall& call : calls_) call.add_group();
     }

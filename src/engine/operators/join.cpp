@@ -51,6 +51,7 @@ class Join final : public Operator {
     for (size_t i = steps_.size(); i-- > 0;) {
       const plan::Join::Step& step = node.steps[i];
       steps_[i].node = &step;
+      steps_[i].tally = planner.tally_for(step.span);
       steps_[i].right.emplace(planner, *step.right, conditions_[i]);
     }
     first_columns_ = planner.needed_of(node.first->columns);
@@ -69,6 +70,7 @@ class Join final : public Operator {
  private:
   struct Step {
     const plan::Join::Step* node = nullptr;
+    size_t tally = 0;
     std::optional<Lookup> right;
     bool filled = false;
     std::vector<bool> matched;
@@ -89,7 +91,9 @@ class Join final : public Operator {
     if (!step.filled || (step.node->lateral && !keeps_unmatched_right(kind))) step.fill(context);
     const bool only_tests = kind == Kind::Semi || kind == Kind::Anti;
     bool found = false;
+    context.count_row(step.tally);
     const bool more = step.right->for_each_match(context, [&](size_t row) {
+      context.count_row(step.tally);
       found = true;
       step.matched[row] = true;
       return !only_tests && carry(context, index + 1, sink);
@@ -107,7 +111,7 @@ class Join final : public Operator {
     for (size_t i = 0; i < index; ++i) context.load_nulls(steps_[i].right->columns());
     for (size_t row = 0; row < step.right->size(); ++row) {
       if (step.matched[row]) continue;
-      context.step();
+      take_steps();
       step.right->load(context, row);
       if (!carry(context, index + 1, sink)) return false;
     }

@@ -47,6 +47,7 @@ class Project final : public Operator {
 
   bool run(Context& context, Sink sink) override {
     return input_->feed(context, [&] {
+      spend(2 + positions_.size());
       for (const size_t i : positions_) context[rel_.columns[i]] = context.evaluate(*node_.values[i]);
       return sink();
     });

@@ -20,7 +20,6 @@ class Seen {
   void reset() { rows_.reset(key_.size()); }
 
   RowSet::Added add(Context& context) {
-    context.check_size(rows_.rows());
     context.save_keys(columns_, key_);
     return rows_.add(key_);
   }
@@ -42,6 +41,7 @@ class Branch {
 
   bool run(Context& context, Sink sink) {
     return input_->run(context, [&] {
+      spend(2 + positions_.size());
       for (const size_t i : positions_) context[into_[i]] = context[from_[i]];
       return sink();
     });
@@ -104,6 +104,7 @@ class CountedFilter final : public Operator {
         ++count_of(context).in_branch;
         return true;
       });
+      spend(counts_.size());
       for (Count& count : counts_) {
         const size_t in_branch = std::exchange(count.in_branch, 0);
         count.total = intersects_ && i > 1 ? std::min(count.total, in_branch) : count.total + in_branch;
@@ -133,13 +134,14 @@ class CountedFilter final : public Operator {
   bool all_;
   std::vector<Branch> branches_;
   Seen seen_;
-  std::vector<Count> counts_;
+  Counted<Count> counts_;
 };
 
 class Recursion final : public Operator {
  public:
   Recursion(Planner& planner, const plan::Rel& rel, const plan::Recursion& node)
       : rel_(rel),
+        tally_(planner.tally_for(rel.span)),
         all_(node.all),
         previous_(planner.recursion_rows(node.id)),
         step_(planner, *node.step, rel.columns),
@@ -151,7 +153,8 @@ class Recursion final : public Operator {
     next_.reset(rel_.columns.size());
     const auto keep = [&] {
       if (!all_ && !seen_.add(context).is_new) return true;
-      context.save(rel_.columns, context.add_row(next_));
+      context.count_row(tally_);
+      context.save(rel_.columns, next_.add());
       return sink();
     };
     if (!anchor_.run(context, keep)) return false;
@@ -170,6 +173,7 @@ class Recursion final : public Operator {
 
  private:
   const plan::Rel& rel_;
+  size_t tally_;
   bool all_;
   std::shared_ptr<Rows> previous_;
   Branch step_;

@@ -34,7 +34,7 @@ class Sort final : public Operator {
     if (begin > 0 || end < order_.size()) break_ties(context.chooser(), begin, end);
 
     for (size_t i = begin; i < end; ++i) {
-      context.step();
+      take_steps();
       context.load(columns_, rows_[order_[i]]);
       if (!sink()) return false;
     }
@@ -46,8 +46,8 @@ class Sort final : public Operator {
     rows_.reset(columns_.size());
     keys_.reset(node_.keys.size());
     input_->drain(context, [&] {
-      context.save(columns_, context.add_row(rows_));
-      evaluate_keys(context, node_.keys, context.add_row(keys_));
+      context.save(columns_, rows_.add());
+      evaluate_keys(context, node_.keys, keys_.add());
     });
     reset_order(order_, rows_.size());
     sort_rows(order_, node_.keys, keys_);

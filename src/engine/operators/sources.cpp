@@ -14,15 +14,17 @@ class Scan final : public Operator {
         pruner_(rel, condition, {}, planner.statement().dialect) {}
 
   bool run(Context& context, Sink sink) override {
+    take_steps();
     const VersionPtr version = context.database().read(*rel_.as<plan::Scan>()->table);
     if (!version) return true;
     const bool prunes = context.prunes() && version->partitions.size() > 1;
     if (prunes) pruner_.start(context, nullptr);
     for (const StoredPartition& partition : version->partitions) {
+      spend(2);
       if (prunes && !pruner_.may_hold(context, *partition.data)) continue;
       for (size_t row = 0; row < partition.data->size(); ++row) {
         if (!partition.is_live(row)) continue;
-        context.step();
+        take_steps();
         context.load(rel_.columns, positions_, partition.data->row(row));
         if (!sink()) return false;
       }
@@ -47,7 +49,7 @@ class Values final : public Operator {
 
   bool run(Context& context, Sink sink) override {
     for (const auto& row : node_.rows) {
-      context.step();
+      spend(units_per_step + positions_.size());
       for (const size_t i : positions_) context[rel_.columns[i]] = context.evaluate(*row[i]);
       if (!sink()) return false;
     }
@@ -78,7 +80,7 @@ class Shared final : public Operator {
       shared_->run_number = context.run_number();
     }
     for (size_t row = 0; row < rows.size(); ++row) {
-      context.step();
+      take_steps();
       context.load(rel_.columns, positions_, {rows[row].data()});
       if (!sink()) return false;
     }

@@ -41,7 +41,7 @@ class Arrangement {
   }
 
   void add_row(Context& context) {
-    evaluate_keys(context, keys_, context.add_row(values_));
+    evaluate_keys(context, keys_, values_.add());
     for (WindowFunction& function : functions_) function.add_row(context);
   }
 
@@ -86,7 +86,7 @@ class Arrangement {
 
   Rows values_;
   Order order_;
-  std::vector<WindowPartition::Peers> peers_;
+  Counted<WindowPartition::Peers> peers_;
 };
 
 class Window final : public Operator {
@@ -105,12 +105,12 @@ class Window final : public Operator {
     rows_.reset(columns_.size());
     for (Arrangement& arrangement : arrangements_) arrangement.reset();
     input_->drain(context, [&] {
-      context.save(columns_, context.add_row(rows_));
+      context.save(columns_, rows_.add());
       for (Arrangement& arrangement : arrangements_) arrangement.add_row(context);
     });
     for (Arrangement& arrangement : arrangements_) arrangement.compute(context, rows_);
     for (const uint32_t row : arrangements_[0].order()) {
-      context.step();
+      take_steps();
       context.load(columns_, rows_[row]);
       for (const Arrangement& arrangement : arrangements_) arrangement.load(context, row);
       if (!sink()) return false;

@@ -51,11 +51,12 @@ void WindowFunction::reset() {
 }
 
 void WindowFunction::add_row(Context& context) {
-  counted_.push_back(fold_.read(context, context.add_row(inputs_)));
+  counted_.push_back(fold_.read(context, inputs_.add()));
   results_.emplace_back();
 }
 
 void WindowFunction::compute(Context& context, const WindowPartition& partition) {
+  take_steps(partition.rows.size());
   if (call_.kind == Kind::Aggregate) {
     aggregate(context, partition);
     return;
@@ -89,6 +90,7 @@ void WindowFunction::aggregate(Context& context, const WindowPartition& partitio
     const Frame frame = frame_at(partition, position);
     if (position == 0 || frame != last) {
       members_.clear();
+      spend(frame.end - (only_grows ? last.end : frame.begin));
       for (size_t i = only_grows ? last.end : frame.begin; i < frame.end; ++i) {
         if (counted_[partition.rows[i]]) members_.push_back(partition.rows[i]);
       }
@@ -107,9 +109,7 @@ Value WindowFunction::value_at(Context& context, const WindowPartition& partitio
   const size_t size = partition.rows.size();
   const WindowPartition::Peers peers = partition.peers[position];
   const Row arguments = inputs_[partition.rows[position]];
-  const auto in_frame = [&](int64_t n) {
-    return nth(context, partition, frame_at(partition, position), n).value_or(Value());
-  };
+  const auto in_frame = [&](int64_t n) { return nth(partition, frame_at(partition, position), n).value_or(Value()); };
   switch (call_.kind) {
     case Kind::RowNumber: return count_value(position + 1);
     case Kind::Rank: return count_value(size_t{1} + peers.begin);
@@ -137,11 +137,10 @@ Value WindowFunction::neighbour(Context& context, const WindowPartition& partiti
   if (offset == 0) return arguments[0];
   if (call_.kind == Kind::Lag) offset = -offset;
   const Frame side = offset < 0 ? Frame{0, position} : Frame{position + 1, partition.rows.size()};
-  return nth(context, partition, side, offset).value_or(arguments.size() > 2 ? arguments[2] : Value());
+  return nth(partition, side, offset).value_or(arguments.size() > 2 ? arguments[2] : Value());
 }
 
-std::optional<Value> WindowFunction::nth(Context& context, const WindowPartition& partition, Frame frame,
-                                         int64_t n) const {
+std::optional<Value> WindowFunction::nth(const WindowPartition& partition, Frame frame, int64_t n) const {
   const auto at = [&](size_t i) -> const Value& {
     return inputs_[partition.rows[n > 0 ? frame.begin + i : frame.end - 1 - i]][0];
   };
@@ -149,7 +148,7 @@ std::optional<Value> WindowFunction::nth(Context& context, const WindowPartition
   auto left = static_cast<size_t>(std::abs(n));
   if (!call_.ignore_nulls) return left <= size ? std::optional(at(left - 1)) : std::nullopt;
   for (size_t i = 0; i < size; ++i) {
-    context.step();
+    take_steps();
     if (!at(i).is_null() && --left == 0) return at(i);
   }
   return std::nullopt;

@@ -41,14 +41,14 @@ class WindowFunction {
   Value value_at(Context& context, const WindowPartition& partition, size_t position, int64_t dense_rank) const;
   Value neighbour(Context& context, const WindowPartition& partition, size_t position) const;
   /// The first argument of the `n`th row of the frame, counted from 1 at its start or from -1 at its end.
-  std::optional<Value> nth(Context& context, const WindowPartition& partition, Frame frame, int64_t n) const;
+  std::optional<Value> nth(const WindowPartition& partition, Frame frame, int64_t n) const;
 
   const plan::WindowCall& call_;
   Fold fold_;
   Rows inputs_;
   /// Whether each row passed FILTER.
   std::vector<bool> counted_;
-  std::vector<Value> results_;
+  Counted<Value> results_;
   Order members_;
 };
 

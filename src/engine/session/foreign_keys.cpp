@@ -19,7 +19,7 @@ namespace {
 /// Calls `visit` with the key of each row that has no NULL in it. Does nothing if a column is gone.
 template <class Visit>
 void for_each_key(const World& world, const catalog::Table& table, const std::vector<std::string>& names,
-                  const std::vector<RowRef>& rows, const Visit& visit) {
+                  const Counted<RowRef>& rows, const Visit& visit) {
   std::vector<size_t> columns;
   for (const std::string& name : names) {
     if (const auto column = table.find_column(name)) columns.push_back(*column);
@@ -35,8 +35,8 @@ void for_each_key(const World& world, const catalog::Table& table, const std::ve
 }
 
 /// The rows inserted since `old`; all of them if it is null.
-std::vector<RowRef> rows_of(const VersionPtr& version, const VersionPtr& old = nullptr) {
-  return version ? inserted_rows(old.get(), *version) : std::vector<RowRef>();
+Counted<RowRef> rows_of(const VersionPtr& version, const VersionPtr& old = nullptr) {
+  return version ? inserted_rows(old.get(), *version) : Counted<RowRef>();
 }
 
 void check(const World& world, const ForeignKey& key, const VersionPtr& checked_before, bool parent_changed) {

@@ -114,6 +114,8 @@ Executed Interpreter::execute(const ast::Statement& statement, const script::Scr
 Executed Interpreter::atomically(Callback<Executed()> work) {
   World before = world_;
   try {
+    // Each plan that runs has a budget of its own. This one bounds the memory of what happens between them.
+    const Budget budget(UINT64_MAX, world_.environment.memory_budget);
     return work();
   } catch (const SqlError& error) {
     world_ = std::move(before);

@@ -23,7 +23,7 @@ struct Change {
     size_t replacement = no_row;
   };
   /// In the table's order. A place is listed twice where an engine lets two clauses act on one row.
-  std::vector<Removal> removals;
+  Counted<Removal> removals;
   Rows updated;
   Rows inserted;
   /// All the old rows go.

@@ -75,11 +75,12 @@ void Constraints::check_old_rows(Context& context, const Key& key, const TableVe
   auto removal = change.removals.begin();
   for (uint32_t index = 0; index < old.partitions.size(); ++index) {
     const StoredPartition& partition = old.partitions[index];
-    const ColumnSummary& summary = partition.data->summary(first_column);
+    const ColumnSummary summary = partition.data->summary(first_column);
     if (stored_order_holds && !least.is_null() &&
         (compare(summary.max, least) < 0 || compare(summary.min, greatest) > 0)) {
       continue;
     }
+    spend(partition.data->size() * 4);
     while (removal != change.removals.end() && removal->place.partition < index) ++removal;
     for (uint32_t row = 0; row < partition.data->size(); ++row) {
       bool stays = partition.is_live(row);

@@ -120,7 +120,7 @@ bool Merger::must_scan(Context& context, const Partition& partition) const {
 
 void Merger::scan_partition(Context& context, uint32_t index, size_t first_row_number) {
   const StoredPartition& partition = target_->partitions[index];
-  context.step(partition.data->size());
+  take_steps(partition.data->size());
   source_.sift(context, *partition.data, merge_.target.scan->columns, candidates_);
   if (!has_by_source_ && !trace_) {
     for (const uint32_t row : candidates_) {

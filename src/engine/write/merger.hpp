@@ -61,8 +61,8 @@ class Merger {
   DuplicateRule rule_{};
   std::vector<bool> source_matched_;
   std::vector<uint32_t> candidates_;
-  std::vector<Pairing> pairs_;
-  std::vector<Decision> decisions_;
+  Counted<Pairing> pairs_;
+  Counted<Decision> decisions_;
 };
 
 }  // namespace mergelint::engine

@@ -48,10 +48,23 @@ VersionPtr Store::apply(Context& context, const TableVersion* old, const Change&
   next->width = change.inserted.width();
   next->next_row_id = old ? old->next_row_id : 0;
   written_.clear();
+  created_.clear();
+  counts.rows_written = 0;
+  const size_t partition_rows = context.environment().partition_rows;
+  const auto cut = [&](size_t rows) {
+    append_partitions(created_, std::span(written_).first(rows), next->width, partition_rows);
+    written_.erase(written_.begin(), written_.begin() + static_cast<ptrdiff_t>(rows));
+    counts.rows_written += rows;
+  };
+  // Rows that need no sorting are stored while they are still in the processor's cache.
+  const auto cut_if_full = [&] {
+    if (layout_.empty() && written_.size() >= partition_rows) cut(written_.size() / partition_rows * partition_rows);
+  };
 
   const bool copies = execution(context.dialect()).storage == StorageModel::CopyOnWrite;
   const size_t kept = old && !change.overwrites ? old->partitions.size() : 0;
   next->partitions.reserve(kept + 1);
+  spend(8 * kept);
   Removals left = change.removals;
   for (size_t i = 0; i < kept; ++i) {
     const auto end = std::ranges::find_if(left, [&](const auto& removal) { return removal.place.partition != i; });
@@ -65,16 +78,17 @@ VersionPtr Store::apply(Context& context, const TableVersion* old, const Change&
     } else {
       mark(old->partitions[i], own, change, *next, counts);
     }
+    cut_if_full();
   }
   for (size_t i = 0; i < change.inserted.size(); ++i) {
     written_.push_back({change.inserted[i].data(), 1, next->next_row_id++});
+    cut_if_full();
   }
 
   sort_by_layout(context);
-  const size_t carried = next->partitions.size();
-  append_partitions(next->partitions, written_, next->width, context.environment().partition_rows);
-  counts.created = next->partitions.size() - carried;
-  counts.rows_written = written_.size();
+  cut(written_.size());
+  counts.created = created_.size();
+  std::ranges::move(created_, std::back_inserter(next->partitions));
   return next;
 }
 
@@ -122,7 +136,7 @@ void Store::sort_by_layout(Context& context) {
   }
   reset_order(order_, written_.size());
   sort_rows(order_, layout_, keys_);
-  std::vector<RowRef> sorted(written_.size());
+  Counted<RowRef> sorted(written_.size());
   for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = written_[order_[i]];
   written_ = std::move(sorted);
 }

@@ -28,7 +28,8 @@ class Store {
   std::vector<plan::SortKey> layout_;
   std::vector<size_t> layout_columns_;
   /// The rows to write, as they arrive.
-  std::vector<RowRef> written_;
+  Counted<RowRef> written_;
+  std::vector<StoredPartition> created_;
   Rows keys_;
   Order order_;
 };

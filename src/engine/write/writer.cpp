@@ -31,7 +31,7 @@ void Writer::insert(Context& context, const std::vector<plan::Assignment>& assig
   assign(context, assignments);
   constraints_.check_row(context, row_);
   report(context, "INSERT", nullptr, row_.data());
-  std::ranges::move(row_, context.add_row(change_.inserted).begin());
+  std::ranges::move(row_, change_.inserted.add().begin());
   ++result_->inserted;
 }
 
@@ -50,7 +50,7 @@ void Writer::update(Context& context, RowPlace place, const std::vector<plan::As
   constraints_.check_row(context, row_);
   report(context, "UPDATE", &before, row_.data());
   change_.removals.push_back({place, change_.updated.size()});
-  std::ranges::move(row_, context.add_row(change_.updated).begin());
+  std::ranges::move(row_, change_.updated.add().begin());
   ++result_->updated;
 }
 
@@ -75,15 +75,12 @@ VersionPtr Writer::finish(Context& context) {
 
 Value Writer::column_value(Context& context, size_t column, const plan::Expr& value) const {
   const Value computed = context.evaluate(value);
-  try {
-    return assignment_cast(computed, target_.table->columns[column].type, context.dialect());
-  } catch (SqlError& error) {
-    if (!error.span) error.span = value.span;
-    throw;
-  }
+  return context.at(value,
+                    [&] { return assignment_cast(computed, target_.table->columns[column].type, context.dialect()); });
 }
 
 void Writer::assign(Context& context, const std::vector<plan::Assignment>& assignments) {
+  spend(2 * row_.size() + 4 * assignments.size());
   for (const plan::Assignment& assignment : assignments) {
     row_[assignment.column] = column_value(context, assignment.column, *assignment.value);
   }
@@ -102,7 +99,7 @@ void Writer::report(Context& context, std::string_view action, const RowRef* bef
     context[target_.scan->columns[i]] = context[after ? returning_->new_row[i] : returning_->old_row[i]];
   }
   context[returning_->action] = Value::text(action);
-  const std::span<Value> returned = context.add_row(result_->rows);
+  const std::span<Value> returned = result_->rows.add();
   for (size_t i = 0; i < returned.size(); ++i) returned[i] = context.evaluate(*returning_->values[i]);
 }
 

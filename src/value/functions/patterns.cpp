@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "text/ascii.hpp"
+#include "value/budget.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
 #include "value/unicode.hpp"
@@ -51,6 +52,7 @@ bool like_matches(std::string_view text, std::string_view pattern, std::string_v
   std::optional<std::string_view> retry_pattern;
   std::string_view retry_text;
   while (true) {
+    spend(4);
     if (pattern.starts_with('%') && escape != "%") {
       pattern.remove_prefix(1);
       retry_pattern = pattern;
@@ -110,22 +112,42 @@ std::string expression_source(std::string_view pattern, std::string_view flags, 
   return source.append(pattern);
 }
 
+size_t program_size(const RE2& expression) {
+  return expression.ok() ? static_cast<size_t>(expression.ProgramSize()) : 0;
+}
+
 /// Compiling costs far more than matching, and a call nearly always has one pattern, so each thread keeps its last few.
 const RE2& compiled(Dialect dialect, const Value& pattern, std::string_view flags = "") {
   const bool posix = function_facts(dialect).posix_expressions;
   const std::string source = expression_source(pattern.as_text(), flags, posix);
-  thread_local std::array<std::unique_ptr<const RE2>, 8> recent;
-  auto slot = std::ranges::find_if(recent, [&](const auto& entry) {
-    return entry && entry->pattern() == source && entry->options().longest_match() == posix;
+  struct Entry {
+    std::unique_ptr<const RE2> expression;
+    /// The budget that it was last used under.
+    uint64_t budget = 0;
+  };
+  thread_local std::array<Entry, 16> recent;
+  auto* slot = std::ranges::find_if(recent, [&](const Entry& entry) {
+    const RE2* known = entry.expression.get();
+    return known && known->pattern() == source && known->options().longest_match() == posix;
   });
   if (slot == recent.end()) {
+    // What other statements left here must not change this one's count, so only its own evictions cost.
+    --slot;
+    if (slot->budget == Budget::current_number()) spend(4000 + 200 * program_size(*slot->expression));
     RE2::Options options(RE2::Quiet);
     options.set_longest_match(posix);
-    *--slot = std::make_unique<const RE2>(source, options);
+    slot->expression = std::make_unique<const RE2>(source, options);
   }
+  slot->budget = Budget::current_number();
   std::rotate(recent.begin(), slot, slot + 1);
-  if (!recent[0]->ok()) throw_unmodelled("the regular expression", pattern.as_text());
-  return *recent[0];
+  if (!recent[0].expression->ok()) throw_unmodelled("the regular expression", pattern.as_text());
+  return *recent[0].expression;
+}
+
+/// A small expression runs as an automaton. A large one may have to follow all its states at every character.
+void spend_on_match(const RE2& expression, size_t bytes) {
+  const size_t size = program_size(expression);
+  spend(64 + bytes * (2 + size * std::min<size_t>(size, 400) / 100));
 }
 
 re2::StringPiece piece(std::string_view text) { return {text.data(), text.size()}; }
@@ -137,9 +159,13 @@ class Matches {
       : expression_(expression),
         text_(text),
         from_(from),
-        groups_(static_cast<size_t>(expression.NumberOfCapturingGroups()) + 1) {}
+        groups_(static_cast<size_t>(expression.NumberOfCapturingGroups()) + 1),
+        may_read_ahead_(expression.pattern().find_first_of("*+{") < expression.pattern().size() - 1) {
+    spend_on_match(expression, text.size());
+  }
 
   bool next() {
+    spend(64 + (may_read_ahead_ && from_ < text_.size() ? (text_.size() - from_) / 2 : 0));
     if (from_ > text_.size() || !expression_.Match(piece(text_), from_, text_.size(), RE2::UNANCHORED, groups_.data(),
                                                    static_cast<int>(groups_.size()))) {
       return false;
@@ -163,11 +189,14 @@ class Matches {
   std::string_view text_;
   size_t from_;
   std::vector<re2::StringPiece> groups_;
+  /// A repetition with more behind it can make each search read to the end of the text.
+  bool may_read_ahead_;
 };
 
 Value regexp_matches_all(Arguments arguments, const CallContext& context) {
-  return Value::boolean(RE2::FullMatch(piece(arguments[0].as_text()),
-                                       compiled(context.dialect, arguments[1], text_or(arguments, 2, ""))));
+  const RE2& expression = compiled(context.dialect, arguments[1], text_or(arguments, 2, ""));
+  spend_on_match(expression, arguments[0].as_text().size());
+  return Value::boolean(RE2::FullMatch(piece(arguments[0].as_text()), expression));
 }
 
 Value regexp_contains(Arguments arguments, const CallContext& context) {
@@ -176,10 +205,12 @@ Value regexp_contains(Arguments arguments, const CallContext& context) {
 }
 
 void append_replacement(std::string& result, std::string_view replacement, const Matches& match, char marker) {
+  spend(replacement.size());
   for (size_t i = 0; i < replacement.size(); ++i) {
     const char next = i + 1 < replacement.size() ? replacement[i + 1] : '\0';
     if (replacement[i] == marker && is_digit(next)) {
       result += match.group(replacement[++i] - '0').as_text();
+      check_text_size(result.size());
     } else if (replacement[i] == '\\' && (next == '\\' || next == marker)) {
       result += replacement[++i];
     } else if (replacement[i] == '\\' || replacement[i] == marker) {

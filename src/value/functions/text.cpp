@@ -4,6 +4,7 @@
 
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "value/budget.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
 #include "value/unicode.hpp"
@@ -31,16 +32,36 @@ Value slice(const Value& string, int64_t begin, int64_t end) {
   return Value::text(first_characters(skip_characters(string.as_text(), begin), end - begin));
 }
 
-/// By the engine's default collation.
-size_t find(std::string_view text, std::string_view needle, size_t from, Dialect dialect) {
-  if (semantics(dialect).ignores_case) return to_lower(text).find(to_lower(needle), from);
-  return text.find(needle, from);
-}
+/// A search may compare the whole needle at every place.
+void spend_on_search(std::string_view text, std::string_view needle) { spend(text.size() * (2 + needle.size() / 32)); }
 
-std::vector<std::string_view> split(std::string_view text, std::string_view separator, Dialect dialect) {
-  std::vector<std::string_view> parts;
+/// Searches one text for one needle, by the engine's default collation.
+class Finder {
+ public:
+  Finder(std::string_view text, std::string_view needle, Dialect dialect) : text_(text), needle_(needle) {
+    spend_on_search(text, needle);
+    if (!semantics(dialect).ignores_case) return;
+    text_ = lower_text_ = to_lower(text);
+    needle_ = lower_needle_ = to_lower(needle);
+  }
+  Finder(const Finder&) = delete;
+  Finder& operator=(const Finder&) = delete;
+
+  size_t from(size_t start) const { return text_.find(needle_, start); }
+
+ private:
+  std::string_view text_;
+  std::string_view needle_;
+  std::string lower_text_;
+  std::string lower_needle_;
+};
+
+Counted<std::string_view> split(std::string_view text, std::string_view separator, Dialect dialect) {
+  const Finder finder(text, separator, dialect);
+  Counted<std::string_view> parts;
   size_t start = 0;
-  for (size_t at = 0; !separator.empty() && (at = find(text, separator, start, dialect)) != nowhere;) {
+  for (size_t at = 0; !separator.empty() && (at = finder.from(start)) != nowhere;) {
+    spend(8);
     parts.push_back(text.substr(start, at - start));
     start = at + separator.size();
   }
@@ -96,6 +117,7 @@ Value trim(Arguments arguments, const CallContext& context) {
   const std::vector<std::string_view> characters = split_characters(unwanted);
   for (size_t before = nowhere; before != text.size();) {
     before = text.size();
+    spend(2 * characters.size());
     for (const std::string_view character : characters) {
       if (Left && text.starts_with(character)) text.remove_prefix(character.size());
       if (Right && text.ends_with(character)) text.remove_suffix(character.size());
@@ -135,9 +157,12 @@ Value pad(Arguments arguments, const CallContext& /*context*/) {
   const std::string_view text = first_characters(arguments[0].as_text(), wanted);
   const int64_t missing = wanted - character_count(text);
   check_text_size(missing);
+  const int64_t filler_length = std::max<int64_t>(character_count(filler), 1);
   std::string padding;
-  for (int64_t left = missing; left > 0; left -= std::max<int64_t>(character_count(filler), 1)) {
+  for (int64_t left = missing; left > 0; left -= filler_length) {
+    spend(2);
     padding += first_characters(filler, left);
+    check_text_size(padding.size());
   }
   return Value::text(OnLeft ? padding.append(text) : padding.insert(0, text));
 }
@@ -160,6 +185,7 @@ Value replace(Arguments arguments, const CallContext& context) {
 Value translate(Arguments arguments, const CallContext& /*context*/) {
   const std::vector<std::string_view> from = split_characters(arguments[1].as_text());
   const std::vector<std::string_view> to = split_characters(arguments[2].as_text());
+  spend(arguments[0].as_text().size() * from.size());
   std::string result;
   for (const std::string_view character : split_characters(arguments[0].as_text())) {
     const auto index = static_cast<size_t>(std::ranges::find(from, character) - from.begin());
@@ -179,8 +205,9 @@ Value reverse(Arguments arguments, const CallContext& /*context*/) {
 Value repeat(Arguments arguments, const CallContext& /*context*/) {
   const std::string_view text = arguments[0].as_text();
   check_text_size(Int128{arguments[1].as_integer()} * std::ssize(text));
-  std::string result;
-  for (int64_t i = 0; !text.empty() && i < arguments[1].as_integer(); ++i) result += text;
+  const size_t size = text.size() * static_cast<size_t>(std::max<int64_t>(arguments[1].as_integer(), 0));
+  std::string result(text.substr(0, size));
+  while (result.size() < size) result.append(result, 0, size - result.size());
   return Value::text(result);
 }
 
@@ -189,11 +216,13 @@ Value position(Arguments arguments, const CallContext& context) {
   const std::string_view text = arguments[Text].as_text();
   const int64_t start = integer_or(arguments, 2, 1);
   if (start < 1) throw_unmodelled("a search that starts before the text");
-  const size_t at = find(text, arguments[Needle].as_text(), first_characters(text, start - 1).size(), context.dialect);
+  const size_t at =
+      Finder(text, arguments[Needle].as_text(), context.dialect).from(first_characters(text, start - 1).size());
   return Value::integer(at == nowhere ? 0 : character_count(text.substr(0, at)) + 1);
 }
 
 Value contains(Arguments arguments, const CallContext& /*context*/) {
+  spend_on_search(arguments[0].as_text(), arguments[1].as_text());
   return Value::boolean(arguments[0].as_text().find(arguments[1].as_text()) != nowhere);
 }
 
@@ -207,7 +236,7 @@ Value ends_with(Arguments arguments, const CallContext& /*context*/) {
 
 template <bool MissingIsNull>
 Value split_part(Arguments arguments, const CallContext& context) {
-  const std::vector<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
+  const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
   const int64_t number = arguments[2].as_integer();
   if (number == 0 || arguments[1].as_text().empty()) throw_unmodelled("SPLIT_PART by nothing or for part 0");
   if (MissingIsNull && number < 0) throw_bad_value("the number of a part must be positive");
@@ -218,8 +247,11 @@ Value split_part(Arguments arguments, const CallContext& context) {
 
 Value split_to_array(Arguments arguments, const CallContext& context) {
   if (arguments[1].as_text().empty()) throw_unmodelled("splitting by nothing");
+  const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
+  check_container_size(parts.size() * sizeof(Value));
   std::vector<Value> elements;
-  for (const std::string_view part : split(arguments[0].as_text(), arguments[1].as_text(), context.dialect)) {
+  elements.reserve(parts.size());
+  for (const std::string_view part : parts) {
     elements.push_back(semantics(context.dialect).variant_arrays ? to_variant(Value::text(part)) : Value::text(part));
   }
   return make_array(std::move(elements));
@@ -294,6 +326,7 @@ void check_text_size(Int128 bytes) {
 }
 
 Value concatenate(Arguments arguments, const CallContext& /*context*/) {
+  spend(4 * arguments.size());
   std::string joined;
   for (const Value& argument : arguments) {
     if (argument.is_null()) continue;

@@ -154,6 +154,7 @@ Value array_size(Arguments arguments, const CallContext& /*context*/) {
 Value array_contains(Arguments arguments, const CallContext& /*context*/) {
   if (!has_shape(arguments[1], VariantShape::Array)) return {};
   const std::vector<Value>& elements = arguments[1].as_variant().elements;
+  spend(2 * elements.size());
   const bool found = std::ranges::find(elements, arguments[0]) != elements.end();
   return found || !arguments[0].is_null() ? Value::boolean(found) : Value();
 }
@@ -161,6 +162,7 @@ Value array_contains(Arguments arguments, const CallContext& /*context*/) {
 template <bool SkipsNulls>
 Value join_array(Arguments arguments, const CallContext& context) {
   if (!has_shape(arguments[0], VariantShape::Array)) throw_unmodelled("joining the value", to_text(arguments[0]));
+  spend(8 * arguments[0].as_variant().elements.size());
   std::string joined;
   std::string_view separator;
   for (const Value& element : arguments[0].as_variant().elements) {
@@ -193,7 +195,7 @@ Value concatenate_arrays(Arguments arguments, const CallContext& /*context*/) {
   std::vector<Value> elements;
   for (const Value& array : arguments) {
     const std::vector<Value>& more = required(array, VariantShape::Array).elements;
-    check_text_size(Int128{elements.size() + more.size()} * sizeof(Value));
+    check_container_size((elements.size() + more.size()) * sizeof(Value));
     elements.insert(elements.end(), more.begin(), more.end());
   }
   return make_array(std::move(elements));
@@ -207,6 +209,7 @@ Value append_to_array(Arguments arguments, const CallContext& context) {
 Value delete_members(Arguments arguments, const CallContext& /*context*/) {
   std::vector<VariantMember> members = required(arguments[0], VariantShape::Object).members;
   for (const Value& key : arguments.subspan(1)) {
+    spend(4 * members.size());
     std::erase_if(members, [&](const VariantMember& item) { return item.key == key.as_text(); });
   }
   return make_object(std::move(members));

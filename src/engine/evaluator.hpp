@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "engine/probe.hpp"
+
+namespace mergelint::engine {
+
+class Context;
+class SubqueryRunner;
+
+/// An expression, with all that can be worked out before it has a row.
+struct Node {
+  const plan::Expr* expr = nullptr;
+  /// Null for a column or a constant, whose value lies at `leaf`.
+  Value (*compute)(Node&, Context&) = nullptr;
+  const Value* leaf = nullptr;
+  Probe::SiteId site = Probe::unwatched;
+  /// In the order of plan::for_each_operand().
+  std::vector<Node*> operands;
+
+  /// It reads nothing but constants and the clock, so `folded` holds its value for as long as the clock stands.
+  bool is_constant = false;
+  std::optional<int64_t> folded_at;
+  Value folded;
+  /// Of a comparison or a list: texts compare by their bytes.
+  bool compares_bytes = false;
+  /// Of a long list of constants of one kind: those that are not NULL, in order.
+  std::vector<Value> sorted_items;
+  SubqueryRunner* subquery = nullptr;
+};
+
+/// Evaluates the expressions of one statement. Each is prepared when it is first met, and must outlive this.
+class Evaluator {
+ public:
+  explicit Evaluator(Context& context) : context_(context), nodes_by_address_(16) {}
+
+  Value value_of(const plan::Expr& expr);
+
+ private:
+  Node*& place_of(const plan::Expr& expr);
+  Node& prepare(const plan::Expr& expr);
+
+  Context& context_;
+  std::deque<Node> nodes_;
+  /// An open hash table, at most half full.
+  std::vector<Node*> nodes_by_address_;
+};
+
+}  // namespace mergelint::engine
