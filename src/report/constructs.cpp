@@ -58,6 +58,10 @@ std::string heading(std::string_view title, bool has_remedy) {
 
 std::string_view yes_or_no(bool holds) { return holds ? "yes" : "no"; }
 
+bool takes(Dialect dialect, MergeForm form) {
+  return !rejects(dialect, form) && (form != MergeForm::SecondClauseOfAnAction || takes(dialect, MergeForm::SecondClauseOfAKind));
+}
+
 std::string_view with_null(Dialect dialect, std::string_view function) {
   return find_function(dialect, function, 2)->name.ends_with("skipping_nulls") ? "skips" : "NULL";
 }
@@ -95,7 +99,7 @@ std::string render_constructs() {
       "construct.\n";
   page += heading("MERGE", true);
   for (const MergeRow& each : merge_rows)
-    page += row(each.shown, [&](Dialect d) { return yes_or_no(!rejects(d, each.form)); }, each.otherwise);
+    page += row(each.shown, [&](Dialect d) { return yes_or_no(takes(d, each.form)); }, each.otherwise);
   page += heading("Queries, changes and tables", true);
   for (const ConstructFacts& each : all_constructs())
     page += row(each.shown, [&](Dialect d) { return yes_or_no(offers(d, each.construct)); }, each.otherwise);
