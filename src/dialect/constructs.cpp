@@ -10,6 +10,8 @@ using enum Construct;
 
 constexpr ConstructFacts constructs[] = {
     {MergeTargetAlias, all & ~redshift, "an alias for MERGE's target", "the table's name"},
+    {SubqueryInOn, all & ~(duckdb | bigquery | databricks), "a subquery in MERGE's ON",
+     "a column of the source; refused if it reads the target"},
     {FullJoinOnAnyCondition, all & ~(postgres | redshift), "a full join with no `=` in its condition",
      "for BY SOURCE, as if the engine had none; in a query, refused"},
 
@@ -25,8 +27,9 @@ constexpr ConstructFacts constructs[] = {
     {AggregateFilter, trino | databricks | postgres | duckdb, "`FILTER (WHERE ...)`", "CASE in the argument"},
     {SetOperationAll, databricks | postgres | duckdb | trino, "`EXCEPT ALL`, `INTERSECT ALL`", "refused"},
     {BareSetOperation, all & ~bigquery, "`UNION` without ALL or DISTINCT", "UNION DISTINCT"},
-    {RowInSubquery, snowflake | trino | databricks | postgres | duckdb | oracle | redshift, "`(a, b) IN (SELECT ...)`",
-     "refused"},
+    // Trino finds a row with a NULL among the rows of a subquery, and DuckDB compares them as structs.
+    {RowInSubquery, snowflake | databricks | postgres | oracle | redshift, "`(a, b) IN (SELECT ...)`",
+     "EXISTS; under NOT, refused"},
     {QuantifiedComparison, all & ~(bigquery | databricks), "`> ALL (SELECT ...)`", "refused"},
     {SizedCast, all & ~bigquery, "a cast to a type with a size", "ROUND of a cast to the bare type"},
 

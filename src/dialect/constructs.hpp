@@ -11,6 +11,7 @@ namespace mergelint {
 enum class Construct {
   // MERGE
   MergeTargetAlias,
+  SubqueryInOn,
   FullJoinOnAnyCondition,
   // Queries
   Qualify,

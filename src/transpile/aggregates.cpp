@@ -199,7 +199,7 @@ std::string frame_of(const Writer& writer, const plan::WindowCall& node) {
 }  // namespace
 
 std::vector<std::string> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order) {
-  if (order.value->as<plan::Constant>() != nullptr) return {};
+  if (order.value->as<plan::Constant>() != nullptr || key.text == "NULL") return {};
   const std::string text =
       comparable(writer, key, order.value->type, order.value->span).text + (order.descending ? " DESC" : "");
   if (order.nulls_first == nulls_sort_first(writer.to, order.descending)) return {text};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/semantics.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::transpile {
@@ -191,6 +192,28 @@ Item item_for(const Writer& writer, plan::ColumnId id) {
           .name = binding.name.empty() ? name_of(writer, id) : binding.name,
           .shows = is_column ? std::optional(id) : std::nullopt,
           .shown_name = binding.name};
+}
+
+void pin_types(const Writer& writer, Block& block, const plan::Rel& rel, bool texts_too) {
+  const auto pinned = [&](const Sql& sql, size_t index, bool is_constant) {
+    Type type = writer.statement.columns[rel.columns[index]].type;
+    const bool is_wide = type.kind == TypeKind::Integer && type.precision > semantics(writer.to).integer_literal_digits;
+    const bool loses_places =
+        type.kind == TypeKind::Decimal && type.scale >= 0 && semantics(writer.to).unbounded_decimals;
+    const bool needs_cast = (is_wide && is_constant) || loses_places || (texts_too && type.kind == TypeKind::Text);
+    if (is_wide) type.precision = 19;
+    return needs_cast && !sql.text.starts_with("CAST(") ? cast_to(writer, sql, type, rel.span) : sql;
+  };
+  for (size_t i = 0; i < std::min(block.items.size(), rel.columns.size()); ++i) {
+    Item& item = block.items[i];
+    if (!block.rows.empty()) {
+      block.rows.front()[i] = pinned({block.rows.front()[i]}, i, true).text;
+    } else if (!item.sql.empty() &&
+               (!item.shows || (texts_too && writer.statement.columns[rel.columns[i]].type.kind == TypeKind::Text))) {
+      item.sql = pinned(item.sql, i, item.is_constant);
+      item.shows.reset();
+    }
+  }
 }
 
 Written render(const Writer& writer, const Block& block, Use use, std::span<const std::string> names) {

@@ -87,6 +87,8 @@ std::string headed(std::string_view word, const Sql& condition);
 std::string name_of(const Writer& writer, plan::ColumnId id);
 /// The item that shows a column as it can be read now.
 Item item_for(const Writer& writer, plan::ColumnId id);
+/// Casts the computed items, where the engine would give them narrower or wider types than the node's columns have.
+void pin_types(const Writer& writer, Block& block, const plan::Rel& rel, bool texts_too);
 /// `names` replace those of the first columns.
 Written render(const Writer& writer, const Block& block, Use use, std::span<const std::string> names = {});
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "dialect/semantics.hpp"
@@ -56,6 +57,10 @@ class Judge {
                      constant != nullptr && constant->value.kind() == TypeKind::Text)
                    constants_.push_back(constant->value);
                }});
+    divides_roughly_ = semantics(job.to).quotient_scale == QuotientScale::Float &&
+                       std::ranges::any_of(job.remarks, [](const Remark& remark) {
+                         return remark.message.find("divides in floating point") != std::string::npos;
+                       });
   }
 
   bool may_blame_texts() const { return loses_empty_ || !blurred_.is_exact(); }
@@ -78,7 +83,7 @@ class Judge {
   bool excuses(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after) {
     // What should happen where the original fails is not defined, and duplicate matches have a warning of their own.
     if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
-    if (blames_texts_ && holds_doubtful_texts(rows)) return true;
+    if ((blames_texts_ && holds_doubtful_texts(rows)) || (divides_roughly_ && holds_large_numbers(rows))) return true;
     return std::ranges::all_of(after, [&](const Outcome& outcome) {
       if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
       if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
@@ -87,6 +92,21 @@ class Judge {
   }
 
  private:
+  bool holds_large_numbers(const engine::Database& database) const {
+    // With six places, this is where a float's digits run out.
+    constexpr double large = 1e9;
+    return std::ranges::any_of(tables_, [&](const std::string& id) {
+      const engine::Rows rows = database.rows(id);
+      bool holds = false;
+      for (size_t i = 0; i < rows.size(); ++i) {
+        holds = holds || std::ranges::any_of(rows[i], [](const Value& cell) {
+                  return is_numeric(cell.kind()) && std::abs(cell.as_double()) > large;
+                });
+      }
+      return holds;
+    });
+  }
+
   bool holds_doubtful_texts(const engine::Database& database) const {
     std::map<std::string, std::string> spellings;
     const auto clashes = [&](const Value& text) {
@@ -113,6 +133,8 @@ class Judge {
   TextComparison blurred_;
   bool loses_empty_ = false;
   bool blames_texts_ = false;
+  /// A warning has said so.
+  bool divides_roughly_ = false;
   std::vector<std::string> tables_;
   std::vector<Value> constants_;
   std::string failure_;

@@ -58,6 +58,7 @@ class ExprWriter {
       : writer_(writer), expr_(expr), matches_only_(matches_only) {}
 
   Sql write() {
+    if (const auto found = writer_.moved.find(&expr_); found != writer_.moved.end()) return found->second;
     try {
       if (std::optional<Sql> json = lower_json(writer_, expr_)) return std::move(*json);
       return std::visit(*this, expr_.node);
@@ -71,6 +72,7 @@ class ExprWriter {
 
   Sql operator()(const plan::ColumnRef& node) {
     if (const auto found = writer_.substitutes.find(node.id); found != writer_.substitutes.end()) return found->second;
+    if (writer_.null_columns.contains(node.id)) return {"NULL"};
     const Binding& binding = writer_.bindings[node.id];
     if (binding.sql.empty()) {
       refuse(writer_.statement.columns[node.id].rest ? "the columns that * stands for are not known here"
@@ -173,7 +175,7 @@ class ExprWriter {
 
   Sql operator()(const plan::Call& node) { return write_call(writer_, expr_, node); }
   Sql operator()(const plan::Opaque& node) { return write_unknown(writer_, node.name, node.arguments, expr_.span); }
-  Sql operator()(const plan::Subquery& node) { return write_subquery(writer_, node, expr_.span); }
+  Sql operator()(const plan::Subquery& node) { return write_subquery(writer_, node, expr_.span, matches_only_); }
 
   Sql operator()(const plan::NextValue& node) {
     const std::string_view form = definition_syntax(writer_.to).next_value;

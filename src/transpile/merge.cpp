@@ -50,7 +50,12 @@ bool would_fail_on_duplicates(const Writer& writer, const Clauses& clauses) {
   const auto takes_sole_delete = [](DuplicateRule rule) {
     return rule != DuplicateRule::TwoAct && rule != DuplicateRule::TwoMatch && rule != DuplicateRule::SameClause;
   };
-  return all_do(clauses, Action::Delete) && takes_sole_delete(before) && !takes_sole_delete(after);
+  // With an INSERT beside the DELETE, the new rows must be put aside first.
+  const bool only_deletes = std::ranges::all_of(clauses, [&](const plan::Clause* clause) {
+    return clause->action == Action::Delete ||
+           (clause->action == Action::Insert && writer.offers(Construct::TemporaryTable));
+  });
+  return only_deletes && takes_sole_delete(before) && !takes_sole_delete(after);
 }
 
 bool lacks_by_source(const Writer& writer, const plan::Merge& merge, const Clauses& clauses) {
@@ -122,7 +127,7 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
     writer.job.remark(
         Remark::Level::Note,
         fmt::format(
-            "a MERGE on {} fails on duplicate matches that {} allows here, so it is written as a plain statement",
+            "a MERGE on {} fails on duplicate matches that {} allows here, so it is written with DELETE or INSERT",
             writer.engine(), engine_name(writer.from)),
         span);
   }
@@ -136,6 +141,8 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
     marker = add_missing_keys(writer, parts);
   } else {
     parts.source = write_source(writer, *merge.source);
+    if (!as_statements && !writer.offers(Construct::SubqueryInOn))
+      move_subqueries_to_source(writer, merge, parts.source);
     parts.on = write_on(writer, merge, plan::conjuncts(merge.on));
   }
   parts.whens = write_whens(writer, parts.destination, merge);

@@ -62,6 +62,8 @@ std::vector<size_t> target_columns(const plan::Merge& merge, std::span<const pla
 void drop_idle_settings(const Writer& writer, const plan::Merge& merge, std::vector<When>& whens);
 /// Indexes of the target's columns that ON reads and that an UPDATE of this kind may change.
 std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge& merge, plan::Match match);
+/// Makes each subquery of ON a column of the source.
+void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source);
 /// Some conjuncts of ON.
 Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts);
 /// A target column, for the ON of an engine that will not update what ON reads.

@@ -68,6 +68,25 @@ std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge
   return changed;
 }
 
+void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source) {
+  std::vector<std::string> names;
+  names.reserve(source.columns.size());
+  for (const plan::ColumnId id : source.columns) names.push_back(writer.bindings[id].name);
+  std::vector<std::string> items{source.qualifier + ".*"};
+  const std::function<void(const plan::ExprPtr&)> visit = [&](const plan::ExprPtr& expr) {
+    if (expr->as<plan::Subquery>() == nullptr) return plan::for_each_operand(*expr, visit);
+    if (!target_columns(merge, plan::columns_read(*expr)).empty())
+      writer.lacks("subquery in a MERGE's ON, and this one reads the target's row", expr->span);
+    names.push_back(unused_name("looked_up", names));
+    items.push_back(value(writer, *expr).text + " AS " + names.back());
+    writer.moved[expr.get()] = {source.qualifier + "." + names.back()};
+  };
+  writer.moved.clear();
+  visit(merge.on);
+  if (items.size() > 1)
+    source.sql = aliased(writer, nested(clause("SELECT", items) + "\nFROM " + source.sql), source.qualifier);
+}
+
 Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts) {
   if (rejects(writer.to, MergeForm::UpdateOfOnColumn)) {
     for (const size_t column : changed_join_columns(writer, merge, plan::Match::Matched)) {

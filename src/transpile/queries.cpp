@@ -176,7 +176,9 @@ class NodeWriter {
   Block operator()(const plan::Recursion& node) {
     if (!node.all && !writer_.offers(Construct::SetOperationAll))
       writer_.lacks("recursion with a plain UNION", rel_.span);
-    return combine("UNION", node.all, std::vector{node.anchor, node.step});
+    Block block = combine("UNION", node.all, std::vector{node.anchor, node.step});
+    for (Block& branch : block.branches) pin_types(writer_, branch, rel_, true);
+    return block;
   }
 
   Block operator()(const plan::Sort& node) {
@@ -214,6 +216,7 @@ class NodeWriter {
     if (column == nullptr) return {.sql = value(writer_, expr), .is_constant = folded(expr, writer_.from).has_value()};
     Item item = item_for(writer_, column->id);
     if (!item.sql.empty()) item.sql = value(writer_, expr);
+    if (item.sql.text == "NULL") return {.sql = item.sql, .is_constant = true};
     return item;
   }
 
@@ -361,33 +364,12 @@ Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<con
   WithClause own;
   WithClause* const outer = writer.with;
   if (outer == nullptr) writer.with = &own;
-  Written query = render(writer, select_all(writer, rel), use, names);
+  Block block = select_all(writer, rel);
+  if (use == Use::Table) pin_types(writer, block.branches.empty() ? block : block.branches.front(), rel, false);
+  Written query = render(writer, block, use, names);
   writer.with = outer;
   query.sql.insert(0, write_with(writer, own));
   return query;
-}
-
-Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span) {
-  using Kind = plan::Subquery::Kind;
-  std::vector<std::string> hidden;
-  if (node.correlated.empty()) hidden = std::exchange(writer.qualifiers, {});
-  const std::string query =
-      nested(write_query(writer, *node.query, node.kind == Kind::Exists ? Use::Named : Use::Whole).sql);
-  if (node.correlated.empty()) writer.qualifiers = std::move(hidden);
-  if (node.kind == Kind::Scalar) return {query};
-  if (node.kind == Kind::Exists) return {"EXISTS " + query, Binds::Predicate};
-
-  std::vector<Sql> operands;
-  operands.reserve(node.operands.size());
-  for (const plan::ExprPtr& each : node.operands) operands.push_back(value(writer, *each));
-  if (operands.size() > 1 && !writer.offers(Construct::RowInSubquery)) writer.lacks("IN over several columns", span);
-  const std::string left = operands.size() == 1 ? operand(operands.front(), Binds::Sum) : bracketed(texts(operands));
-  if (node.kind == Kind::Any && node.op == plan::CompareOp::Equal) return {left + " IN " + query, Binds::Predicate};
-  if (node.kind == Kind::All && node.op == plan::CompareOp::NotEqual)
-    return {left + " NOT IN " + query, Binds::Predicate};
-  if (!writer.offers(Construct::QuantifiedComparison)) writer.lacks("ANY or ALL before a subquery", span);
-  return {fmt::format("{} {} {} {}", left, symbol_of(node.op), node.kind == Kind::Any ? "ANY" : "ALL", query),
-          Binds::Predicate};
 }
 
 }  // namespace mergelint::transpile

@@ -97,7 +97,8 @@ Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span
   const bool is_idle =
       set.session_parameter && !set.items.empty() && std::ranges::all_of(set.items, [](const ast::Set::Item& item) {
         return is_listed(
-            "query_tag statement_timeout statement_timeout_in_seconds lock_timeout use_cached_result "
+            "error_on_nondeterministic_merge query_tag statement_timeout statement_timeout_in_seconds lock_timeout "
+            "use_cached_result "
             "client_min_messages work_mem",
             item.name);
       });
@@ -105,7 +106,7 @@ Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span
                                        " set ansi_nulls on ", " set quoted_identifier on "}) {
     if (words == usual) return leave_out(job, comments, "it changes no row");
   }
-  if (is_idle) return leave_out(job, comments, "it changes no row");
+  if (is_idle) return leave_out(job, comments, "the new engine has no such setting");
   if (set.session_parameter) refuse("this setting is not translated", span);
   remember_variables(job, set, span);
   return leave_out(job, comments, "a variable's value is written where it is read");

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -63,6 +64,11 @@ struct Writer {
   const Written* recursion = nullptr;
   /// For a MERGE that is to read some columns with other values.
   std::map<plan::ColumnId, Sql> substitutes;
+
+  /// Expressions that have become columns.
+  std::map<const plan::Expr*, Sql> moved;
+  /// Columns that hold only an untyped NULL, on an engine that would give them a type of its own choosing.
+  std::set<plan::ColumnId> null_columns;
 
   bool offers(Construct construct) const { return mergelint::offers(to, construct); }
   std::string_view engine() const { return engine_name(to); }
@@ -173,8 +179,12 @@ enum class Use {
 };
 /// With a WITH of its own, unless one is being gathered. `names` replace those of the first columns.
 Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names = {});
-Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span);
+
 /// With its line break; empty if it defines nothing.
 std::string write_with(const Writer& writer, const WithClause& with);
+
+// subqueries.cpp
+/// `matches_only` says that NULL and false will have the same effect.
+Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool matches_only);
 
 }  // namespace mergelint::transpile

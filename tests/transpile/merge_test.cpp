@@ -137,3 +137,18 @@ TEST_CASE("in its own dialect only a MERGE that the engine rejects is changed") 
   CHECK(mended.result.sql.starts_with(untouched + tables));
   CHECK_HOLDS(mended.flat(), "s.is_missing = 1 THEN DELETE");
 }
+
+TEST_CASE("a subquery that ON cannot hold is computed in the source") {
+  const std::string clause = " WHEN MATCHED THEN UPDATE SET qty = s.qty;";
+  CHECK_HOLDS(
+      translation(join + "AND t.shelf >= (SELECT MIN(shelf) FROM tally)" + clause, Snowflake, BigQuery),
+      "(SELECT MIN(shelf) FROM tally) AS looked_up FROM tally AS s) AS s ON t.id = s.id AND t.shelf >= s.looked_up");
+  CHECK_HOLDS(refusal(join + "AND t.shelf IN (SELECT shelf FROM tally)" + clause, Snowflake, DuckDb),
+              "reads the target's row");
+}
+
+TEST_CASE("a MERGE whose check for duplicates is off gets a warning") {
+  CHECK_HOLDS(
+      Translated("ALTER SESSION SET ERROR_ON_NONDETERMINISTIC_MERGE = FALSE;" + upsert, Snowflake, Postgres).warnings(),
+      "Snowflake does not fail where PostgreSQL fails");
+}

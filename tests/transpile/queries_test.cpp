@@ -93,3 +93,21 @@ TEST_CASE("joined changes take each engine's form") {
       translation(tables + "UPDATE h SET h.kg = f.kg FROM haul h JOIN fix f ON f.id = h.id;", SqlServer, Postgres),
       "UPDATE haul AS h SET kg = f.kg FROM fix AS f WHERE f.id = h.id");
 }
+
+TEST_CASE("subqueries that an engine gets wrong or lacks take another form") {
+  CHECK_HOLDS(
+      query("DELETE FROM haul WHERE (id, kg) IN (SELECT id, MAX(kg) AS most FROM haul GROUP BY id);", Postgres, Trino),
+      "AS listed WHERE haul.id = listed.id AND haul.kg = listed.most)");
+  CHECK_HOLDS(query("SELECT id FROM haul WHERE EXISTS (SELECT id, day EXCEPT SELECT kg, NULL);", SqlServer, Trino),
+              "WHERE id IS DISTINCT FROM kg OR");
+}
+
+TEST_CASE("a column of bare NULLs is not taken for a text") {
+  CHECK_HOLDS(query("SELECT id FROM haul, (SELECT NULL AS n) s WHERE kg = s.n OR id = 1;", Snowflake, Postgres),
+              "kg = NULL OR");
+}
+
+TEST_CASE("a table made from constants keeps their types") {
+  CHECK_HOLDS(translation("CREATE TABLE t AS SELECT 1 AS id, 1.5 AS rate;", Snowflake, Postgres),
+              "CAST(1 AS BIGINT) AS id, CAST(1.5 AS NUMERIC(2, 1)) AS rate");
+}

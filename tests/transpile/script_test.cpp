@@ -51,7 +51,7 @@ TEST_CASE("nothing that bears on the rows is dropped in silence") {
   CHECK_HOLDS(refusal("CREATE TEMP TABLE t (id INT) ON COMMIT DELETE ROWS;", Postgres, DuckDb), "a commit empties");
   CHECK_HOLDS(refusal("CREATE TABLE t (id INT REFERENCES u (id) ON DELETE CASCADE);", Postgres, DuckDb), "foreign key");
   CHECK_HOLDS(refusal("BEGIN; DELETE FROM bin; ROLLBACK;", Postgres, Trino), "cannot roll back");
-  CHECK_HOLDS(refusal("ALTER SESSION SET ERROR_ON_NONDETERMINISTIC_MERGE = FALSE;", Snowflake, Postgres), "setting");
+  CHECK_HOLDS(refusal("ALTER SESSION SET WEEK_START = 7;", Snowflake, Postgres), "setting");
 }
 
 TEST_CASE("an unknown function is let through on request, and listed") {
