@@ -34,6 +34,7 @@ constexpr ConstructFacts constructs[] = {
     {SizedCast, all & ~bigquery, "a cast to a type with a size", "ROUND of a cast to the bare type"},
 
     {WrittenTableAlias, all & ~(trino | tsql | redshift), "an alias in UPDATE and DELETE", "the table's name"},
+    {CapitalsInSet, all & ~trino, "capitals in a column that UPDATE sets", "lower case"},
     {UpdateFrom, snowflake | bigquery | postgres | duckdb | redshift, "`UPDATE ... FROM`", "MERGE"},
     {DeleteUsing, snowflake | postgres | duckdb | redshift, "`DELETE ... USING`", "EXISTS"},
     {ChangeWithoutWhere, all & ~bigquery, "UPDATE or DELETE without WHERE", "WHERE TRUE"},

@@ -30,6 +30,7 @@ enum class Construct {
   SizedCast,
   // Changes
   WrittenTableAlias,
+  CapitalsInSet,
   UpdateFrom,
   DeleteUsing,
   ChangeWithoutWhere,

@@ -8,6 +8,7 @@
 #include "dialect/binding.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -97,8 +98,9 @@ std::string set_clause(const Writer& writer, const Destination& destination, std
                        std::span<const Setting> settings) {
   std::vector<std::string> items;
   for (const Setting& setting : settings) {
-    items.push_back(writer.comments.anchored(
-        setting.span, column_name(writer, destination, setting) + " = " + operand(setting.value, Binds::Mixed)));
+    std::string name = column_name(writer, destination, setting);
+    if (head == "SET" && !writer.offers(Construct::CapitalsInSet)) name = to_lower(name);
+    items.push_back(writer.comments.anchored(setting.span, name + " = " + operand(setting.value, Binds::Mixed)));
   }
   return clause(head, items);
 }

@@ -8,6 +8,7 @@
 
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
+#include "text/ascii.hpp"
 #include "transpile/counterpart.hpp"
 #include "transpile/sameness.hpp"
 #include "transpile/statements.hpp"
@@ -28,6 +29,15 @@ constexpr size_t ordinary_share = 3;
 bool are_same(const Outcome& a, const Outcome& b) {
   return !a.error && !b.error && std::ranges::equal(a.tables, b.tables, are_same_rows) &&
          std::ranges::equal(a.returned, b.returned, are_same_rows);
+}
+
+Outcome without_empty_texts(Outcome outcome) {
+  for (std::vector<engine::Rows>* group : {&outcome.tables, &outcome.returned}) {
+    for (engine::Rows& rows : *group) {
+      for (size_t i = 0; i < rows.size(); ++i) std::ranges::replace(rows.edit(i), Value::text(""), Value());
+    }
+  }
+  return outcome;
 }
 
 /// An error that comes from the size of the new engine's numbers, from the texts that it can convert, or from its not
@@ -73,8 +83,9 @@ class Judge {
 
   std::string text_warning() const {
     if (loses_empty_)
-      return fmt::format("{} takes an empty text for NULL, and results differ where a table holds one",
-                         engine_name(job_.to));
+      return fmt::format(
+          "{} takes an empty text for NULL, and results differ where a table holds one or a function gives one",
+          engine_name(job_.to));
     return fmt::format("results differ where texts are alike but for {}, which {} and {} compare differently",
                        !blurred_.ignores_case ? "trailing blanks" : "case or trailing blanks", engine_name(job_.from),
                        engine_name(job_.to));
@@ -87,7 +98,12 @@ class Judge {
     return std::ranges::all_of(after, [&](const Outcome& outcome) {
       if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
       if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
-      return std::ranges::any_of(before, [&](const Outcome& own) { return are_same(own, outcome); });
+      // An empty text that the statement spells out is no accident of the data.
+      const bool may_lose_empty = blames_texts_ && loses_empty_ && std::ranges::count(constants_, Value::text("")) == 0;
+      return std::ranges::any_of(before, [&](const Outcome& own) {
+        return may_lose_empty ? are_same(without_empty_texts(own), without_empty_texts(outcome))
+                              : are_same(own, outcome);
+      });
     });
   }
 
@@ -120,7 +136,8 @@ class Judge {
         for (const Value& cell : rows[i]) {
           if (cell.kind() != TypeKind::Text) continue;
           const bool is_blank = cell.as_text().find_first_not_of(' ') == std::string_view::npos;
-          if (clashes(cell) || (loses_empty_ && is_blank) ||
+          const bool has_capital = blurred_.ignores_case && to_lower(cell.as_text()) != cell.as_text();
+          if (clashes(cell) || has_capital || (loses_empty_ && is_blank) ||
               (blurred_.ignores_trailing_blanks && cell.as_text().ends_with(' ')))
             return true;
         }
