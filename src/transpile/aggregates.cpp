@@ -53,7 +53,9 @@ class AggregateWriter {
     if (is_listed("max_by min_by arg_max arg_min", name) && own_name(name).empty()) return best_by();
     if (name == "any_value" && (over_.empty() || writer_.from == writer_.to)) {
       // Any value will do, and the least is one.
-      if (own_name("any_value").empty() || semantics(writer_.to).numeric_booleans)
+      const bool may_pick_null =
+          function_facts(writer_.to).any_value_takes_nulls && !function_facts(writer_.from).any_value_takes_nulls;
+      if (own_name("any_value").empty() || semantics(writer_.to).numeric_booleans || may_pick_null)
         return of_booleans ? fold_booleans(false) : fold("MIN", argument());
     }
     const std::string own = own_name(name);

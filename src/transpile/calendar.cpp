@@ -79,6 +79,10 @@ Typed Calendar::shifted(Typed start, Step by) const {
   if (by.unit == Week) by = scaled(by, Day, 7);
   if (by.unit == Quarter) by = scaled(by, Month, 3);
   if (by.unit < Day) start = as_timestamp(start);
+  // There a sum is rounded to the digits of its timestamp, and a literal has only those that are written.
+  if (by.unit < Second && start.type.kind == TypeKind::Timestamp && !function_facts(writer_.to).counts_microseconds) {
+    start.sql = cast_to(writer_, start.sql, start.type, span_);
+  }
   const bool goes_back = by.count && *by.count < 0;
   const Sql size = goes_back ? scaled(by, by.unit, -1).amount : by.amount;
   std::optional<Sql> sql;

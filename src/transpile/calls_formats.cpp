@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "dialect/date_styles.hpp"
 #include "dialect/function_facts.hpp"
@@ -121,9 +120,8 @@ class Format {
   Sql written(const Typed& moment, std::span<const FormatElement> elements) const {
     const std::optional<Sql> format = respelled(elements);
     if (!format && elements.size() > 1 && elements.back().field == Fraction && elements.back().width == 3) {
-      const Sql micros = written(moment, std::array{FormatElement{{}, Fraction, 6}});
       return concatenate(writer_, {written(moment, elements.first(elements.size() - 1)),
-                                   call(writer_, "left", {micros, whole(3)}, span_)});
+                                   call(writer_, "milliseconds as text", {moment.sql}, span_)});
     }
     if (!format) refuse(fmt::format("a part of this format has no like on {}", writer_.engine()), span_);
     const std::string_view kind = moment.type.kind == TypeKind::Date ? "date"

@@ -106,6 +106,13 @@ Sql lower_rounding(const CallSite& site) {
     return is_float && name == "round"
                ? rounded_float(writer, number, function_facts(writer.from).rounds_floats_to_even, site.expr.span)
                : site.use(name, {number});
+  if ((name == "floor" || name == "ceil") && writer.from != writer.to) {
+    // Few engines take places here.
+    const int64_t digits = site.known_integer(1).value_or(0);
+    if (digits < 1 || digits > 9 || type.kind != TypeKind::Decimal) site.give_up();
+    const Sql shifted = times(number, whole(static_cast<int64_t>(power_of_ten(static_cast<int>(digits)))));
+    return times(site.use(name, {shifted}), literal(writer, Value::decimal({1, static_cast<int>(digits)})));
+  }
   const Sql places = as_count(writer, site.argument(1));
   if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
   const bool needs_decimal =

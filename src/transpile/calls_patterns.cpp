@@ -14,13 +14,15 @@
 namespace mergelint::transpile {
 namespace {
 
+constexpr std::string_view any_case = "(?i)";
+
 class PatternWriter {
  public:
   explicit PatternWriter(const CallSite& site)
-      : site_(site),
-        writer_(site.writer),
-        text_(site.sql(0)),
-        pattern_(site.constant_text(1, "a regular expression")) {}
+      : site_(site), writer_(site.writer), text_(site.sql(0)), pattern_(site.constant_text(1, "a regular expression")) {
+    ignores_case_ = pattern_.starts_with(any_case);
+    if (ignores_case_) pattern_.erase(0, any_case.size());
+  }
 
   Sql write() {
     const std::string_view name = site_.name;
@@ -72,7 +74,7 @@ class PatternWriter {
   Sql written(const std::string& pattern) const {
     const FunctionFacts& facts = function_facts(writer_.to);
     if (ignores_case_ && !facts.perl_expressions && !facts.posix_expressions) site_.give_up();
-    return text_literal(writer_, ignores_case_ ? "(?i)" + pattern : pattern);
+    return text_literal(writer_, fmt::format("{}{}", ignores_case_ ? any_case : "", pattern));
   }
 
   Sql test() {

@@ -48,6 +48,10 @@ Sql to_exact(const Writer& writer, Sql sql, Type from, const Type& to, Span span
       sql = call(writer, "round", {sql}, span);
     }
   }
+  // On the way to a decimal, PostgreSQL would keep only 15 digits of a float.
+  const bool shortens = from.kind == TypeKind::Float && to.kind == TypeKind::Integer && to.precision > 19 &&
+                        engine.unbounded_decimals && engine.rounds_floats_to_even;
+  if (shortens) return cast_to(writer, sql, {TypeKind::Integer, 19, 0}, span);
   return cast_to(writer, sql, to, span, null_on_failure && from.kind == TypeKind::Unknown);
 }
 

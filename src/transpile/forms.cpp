@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "transpile/writer.hpp"
 #include "value/function.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 /// The name under which the engine's function has this meaning.
 std::string_view function_name(Dialect dialect, std::string_view meaning, size_t arguments) {
+  // These are operators, which only a form can write.
+  if (is_listed("like ilike negate extract interval", meaning)) return {};
   for (const FunctionSpelling& spelling : scalar_spellings()) {
     const std::string_view name = spelling.names.substr(0, spelling.names.find(','));
     const bool is_word = is_letter(name.front()) && name.find(' ') == std::string_view::npos;

@@ -16,6 +16,9 @@ constexpr std::pair<std::string_view, std::string_view> named_classes[] = {
     {"[:upper:]", "A-Z"}, {"[:lower:]", "a-z"},    {"[:space:]", "\\s"},
 };
 
+/// In Java, `$` also matches before a final line break.
+std::string_view end_of_text(Dialect dialect) { return function_facts(dialect).dollar_groups ? R"(\z)" : "$"; }
+
 class Respeller {
  public:
   Respeller(std::string_view pattern, Dialect from, Dialect to, std::optional<int> only_group)
@@ -78,6 +81,10 @@ class Respeller {
   void escape(bool in_brackets) {
     const std::string written = fmt::format("\\{}", cursor_.take_bytes(1));
     if (written.size() == 1) differs("a final backslash");
+    if (written == R"(\z)" && original_.perl_expressions && !in_brackets) {
+      result_.text += end_of_text(to_);
+      return;
+    }
     const char c = written[1];
     const bool is_class = std::string_view(in_brackets ? "dsw" : "dswDSW").find(c) != std::string_view::npos;
     const bool is_control = std::string_view("tnr").find(c) != std::string_view::npos &&
@@ -105,6 +112,10 @@ class Respeller {
   }
 
   void bracket() {
+    if (original_.escapes_in_brackets && engine_.escapes_in_brackets && cursor_.rest().starts_with(R"(\s\S])")) {
+      result_.text.append("[").append(cursor_.take_bytes(5));
+      return;
+    }
     result_.text += cursor_.take("^") ? "[^" : "[";
     if (cursor_.rest().starts_with(']')) differs("`[]`");
     while (!cursor_.take("]")) {

@@ -54,6 +54,11 @@ Type nearest(const Writer& writer, Type type, Span span) {
   return type;
 }
 
+/// Oracle's DATE holds a time too, but is still the nearest to a date.
+std::string spelled(const Writer& writer, const Type& type) {
+  return type.kind == TypeKind::Date ? "DATE" : type_sql(writer.to, type);
+}
+
 }  // namespace
 
 Type translated_text(Dialect from, Dialect to, const Type& type) {
@@ -75,14 +80,14 @@ std::string column_type(const Writer& writer, const Type& type, Span span) {
   }
   const std::string collation =
       type.kind == TypeKind::Text ? translated_text(writer.from, writer.to, type).collation : "";
-  return type_sql(writer.to, near) + (collation.empty() ? "" : " COLLATE " + collation);
+  return spelled(writer, near) + (collation.empty() ? "" : " COLLATE " + collation);
 }
 
 Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, bool null_on_failure) {
   Type near = nearest(writer, type, span);
   const bool is_sized = writer.offers(Construct::SizedCast);
   if (near.kind == TypeKind::Text) near = {.kind = TypeKind::Text, .name = near.name};
-  std::string name = type_sql(writer.to, near);
+  std::string name = spelled(writer, near);
   if (!is_sized) name.resize(std::min(name.find('('), name.size()));
   Sql result = null_on_failure ? call(writer, "try cast", {sql, {name}}, span)
                                : fill("CAST({0} AS {1})", std::vector<Sql>{sql, {name}});

@@ -41,8 +41,9 @@ class Plan:
     options: argparse.Namespace
     judge: Judge
 
-    def wants(self, dialect: str, name: str) -> bool:
-        return dialect in (self.options.source or DIALECTS) and self.options.case in name
+    def wants(self, dialect: str, name: str, target: str) -> bool:
+        # A script that stays in its dialect is copied, which would be right for nothing.
+        return dialect != target and dialect in (self.options.source or DIALECTS) and self.options.case in name
 
     def sample(self, items: Sequence[T], target: str) -> Sequence[T]:
         """The quick form gives PostgreSQL and DuckDB all, and each other target a share of its own."""
@@ -54,16 +55,16 @@ class Plan:
         def job(script: Script) -> list[Result]:
             return [self.judge.translation(script, target)]
 
-        scripts = [script for script in read_corpus()[0] if self.wants(script.dialect, script.name)]
+        scripts = [script for script in read_corpus()[0] if self.wants(script.dialect, script.name, target)]
         return (partial(job, script) for script in self.sample(scripts, target))
 
     def refusals(self, target: str) -> Iterator[Job]:
         def job(script: Untranslatable) -> list[Result]:
             return [self.judge.refusal(script, target)]
 
-        scripts = [script for script in read_corpus()[1] if self.wants(script.dialect, script.name)]
-        # A dialect may keep what only it has, and another may share it.
-        return (partial(job, script) for script in scripts if target in REAL and script.dialect != target)
+        scripts = [script for script in read_corpus()[1] if self.wants(script.dialect, script.name, target)]
+        # An engine that cannot be run may share what the source has.
+        return (partial(job, script) for script in scripts if target in REAL)
 
     def random(self, target: str) -> Iterator[Job]:
         def job(dialect: str, seed: int) -> list[Result]:
@@ -71,7 +72,12 @@ class Plan:
 
         count = self.options.count or (20 if self.options.full else 3)
         seeds = range(self.options.seed, self.options.seed + count)
-        cases = [(dialect, seed) for seed in seeds for dialect in DIALECTS if self.wants(dialect, f"{dialect}/{seed}")]
+        cases = [
+            (dialect, seed)
+            for seed in seeds
+            for dialect in DIALECTS
+            if self.wants(dialect, f"{dialect}/{seed}", target)
+        ]
         return (partial(job, *case) for case in self.sample(cases, target))
 
     def calls(self, target: str) -> Iterator[Job]:
@@ -80,7 +86,7 @@ class Plan:
 
         batches = []
         for dialect in DIALECTS:
-            calls = tuple(call for call in read_calls(dialect) if self.wants(dialect, f"{dialect}/{call.sql}"))
+            calls = tuple(call for call in read_calls(dialect) if self.wants(dialect, f"{dialect}/{call.sql}", target))
             if dialect == language(dialect):
                 batches += [(dialect, calls[i : i + CALLS_IN_BATCH]) for i in range(0, len(calls), CALLS_IN_BATCH)]
         return (partial(job, *batch) for batch in self.sample(batches, target))
