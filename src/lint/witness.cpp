@@ -28,6 +28,15 @@ bool has_unenforced_key(const plan::Statement& statement) {
   });
 }
 
+/// Random rows seldom get through dozens of wide joins, and each case takes milliseconds. Nullopt for other statements.
+std::optional<size_t> cases_worth_trying(const plan::Statement& statement) {
+  constexpr size_t many_tables = 16;
+  constexpr size_t many_columns = 2500;
+  constexpr size_t cells = 500'000;
+  if (statement.tables.size() <= many_tables || statement.columns.size() <= many_columns) return std::nullopt;
+  return cells / statement.columns.size() + 1;
+}
+
 }  // namespace
 
 engine::Environment environment_of(const Context& context) {
@@ -40,6 +49,12 @@ engine::Environment environment_of(const Context& context) {
 
 verify::Search find_witness(const Context& context, const verify::Goal& goal, UnenforcedKeys unenforced) {
   verify::Premises premises{.environment = environment_of(context)};
+  if (const std::optional<size_t> cases = cases_worth_trying(context.statement())) {
+    verify::Goal glance = goal;
+    glance.budget = std::min(goal.budget, *cases);
+    verify::Search search = verify::search(context.statement(), glance, premises);
+    return search.found() ? search : verify::Search{.reason = "the statement is too large to try enough cases"};
+  }
   if (unenforced == UnenforcedKeys::Hold || !has_unenforced_key(context.statement())) {
     return verify::search(context.statement(), goal, premises);
   }

@@ -8,6 +8,13 @@
 
 namespace mergelint::analysis::keys {
 
+namespace {
+
+/// Down a chain of CTEs, each one's filter would else be carried through all the rest, growing on the way.
+constexpr uint32_t deepest_condition = 12;
+
+}  // namespace
+
 RowPair::RowPair(Solver& solver, const Block& block, const Premises& premises)
     : solver_(solver),
       terms_(solver.terms()),
@@ -108,6 +115,7 @@ std::map<size_t, Premises> RowPair::premises_by_member() {
   for (const auto& [id, known] : knowledge_.entries()) {
     const Term& term = terms_[id];
     if (known.home >= members_.size() || known.fact == Fact{} || term.depth > deepest_premise) continue;
+    if (known.fact.value != no_term && term.depth > deepest_condition) continue;
     const auto settled = [&](TermId operand) { return knowledge_[operand].identical; };
     const bool follows_from_operands = term.kind != Term::Kind::Column && known.fact.value == no_term &&
                                        (!known.fact.alike || std::ranges::all_of(term.operands, settled));
