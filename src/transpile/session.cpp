@@ -9,6 +9,7 @@
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
 #include "plan/walk.hpp"
+#include "text/ascii.hpp"
 #include "transpile/statements.hpp"
 
 namespace mergelint::transpile {
@@ -106,6 +107,12 @@ Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span
                                        " set ansi_nulls on ", " set quoted_identifier on "}) {
     if (words == usual) return leave_out(job, comments, "it changes no row");
   }
+  const std::string value =
+      set.items.size() == 1 && set.items[0].value ? to_lower(set.items[0].value->span.text()) : "";
+  const bool is_assumed = set.session_parameter && !value.empty() &&
+                          ((set.items[0].name == "timezone" && is_listed("'utc' 'etc/utc'", value)) ||
+                           (set.items[0].name == "quoted_identifiers_ignore_case" && value == "false"));
+  if (is_assumed) return leave_out(job, comments, "every translation takes this setting for granted");
   if (is_idle) return leave_out(job, comments, "the new engine has no such setting");
   if (set.session_parameter) refuse("this setting is not translated", span);
   remember_variables(job, set, span);

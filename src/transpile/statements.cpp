@@ -150,7 +150,7 @@ Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement&
   }
   for (const std::string_view start :
        {" create index ", " create nonclustered index ", " create clustered index ", " analyze ", " vacuum ",
-        " optimize ", " comment on ", " update statistics ", " print "}) {
+        " optimize ", " comment on ", " update statistics ", " print ", " describe ", " show "}) {
     if (found.kind == Kind::Harmless && words.starts_with(start)) return leave_out(job, comments, "it changes no row");
   }
   refuse(found.kind == Kind::Routine ? "procedures, functions and tasks are not translated"

@@ -25,7 +25,7 @@ TEST_CASE("every kind of clause reaches every engine") {
     WHEN NOT MATCHED AND s.qty > 5 THEN INSERT (id, shelf) VALUES (s.id, 1)
     WHEN NOT MATCHED THEN INSERT (id, qty) VALUES (s.id, s.qty)
     WHEN NOT MATCHED BY SOURCE THEN DELETE;)",
-                              Postgres, to);
+                              Postgres, to, transpile::Options{});
   INFO(translated.refusals() << translated.result.sql);
   CHECK(translated.verified());
 }
