@@ -24,6 +24,9 @@ void check_usage(const Request& request) {
     if (given && !is_met) throw InputError(fmt::format("{} needs {}", flag, other));
   };
   needs(true, "generate", !request.target.empty() && !request.source.empty(), "--target TABLE and --source TABLE");
+  for (const auto* list : {&request.key, &request.latest_by, &request.columns, &request.prune_by}) {
+    needs(true, "a list of columns", std::ranges::count(*list, "") == 0, "a name in each place");
+  }
   needs(!request.samples.empty(), "--sample", !request.variant.empty(), "--variant COLUMN");
   needs(!request.flatten.empty(), "--flatten", !request.variant.empty(), "--variant COLUMN");
   needs(!request.valid_from.empty(), "--valid-from", request.history, "--scd2");
@@ -279,6 +282,11 @@ class Planner {
   }
 
   void choose_ranking() {
+    for (const TargetColumn* key : load_.with(Role::Key)) {
+      if (std::ranges::count(load_.revision, key->field.value().name, &Field::name) == 0) continue;
+      throw Refusal(
+          fmt::format("--latest-by names {}, which is in the key, and so the same in all of a key's rows", key->sql));
+    }
     const bool has_pairs =
         load_.feed && !load_.feed->removals.empty() && (!load_.feed->skips_removals || load_.feed->commit);
     load_.ranks = !load_.revision.empty() || has_pairs;

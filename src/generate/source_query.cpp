@@ -140,7 +140,6 @@ std::vector<std::string> ranking(const Load& load) {
   for (const TargetColumn& column : load.columns) {
     if (load.may_tie && column.field && can_be_sorted(column.field->type)) descending(*column.field);
   }
-  if (order.empty()) throw Refusal("--latest-by names only the key, which says nothing of which row is newer");
   return order;
 }
 

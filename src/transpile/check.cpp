@@ -10,6 +10,7 @@
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "transpile/counterpart.hpp"
+#include "transpile/json_doubts.hpp"
 #include "transpile/sameness.hpp"
 #include "transpile/statements.hpp"
 #include "value/collation.hpp"
@@ -49,7 +50,7 @@ bool is_about_values(const SqlError& error) {
 /// Decides which differences are the engines' own, and not the translation's.
 class Judge {
  public:
-  Judge(const Job& job, const plan::Statement& original) : job_(job) {
+  Judge(const Job& job, const plan::Statement& original) : job_(job), json_(original, job.to) {
     const TextComparison before = text_comparison(job.from, {TypeKind::Text});
     const TextComparison after = text_comparison(job.to, {TypeKind::Text});
     blurred_ = {.ignores_case = before.ignores_case != after.ignores_case,
@@ -95,7 +96,9 @@ class Judge {
     // What should happen where the original fails is not defined, and duplicate matches have a warning of their own.
     if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
     if ((blames_texts_ && holds_doubtful_texts(rows)) || (divides_roughly_ && holds_large_numbers(rows))) return true;
+    if (holds(rows, [&](const Value& cell) { return json_.covers(cell); })) return true;
     return std::ranges::all_of(after, [&](const Outcome& outcome) {
+      if (outcome.error && json_.covers(*outcome.error)) return true;
       if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
       if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
       // An empty text that the statement spells out is no accident of the data.
@@ -111,16 +114,8 @@ class Judge {
   bool holds_large_numbers(const engine::Database& database) const {
     // With six places, this is where a float's digits run out.
     constexpr double large = 1e9;
-    return std::ranges::any_of(tables_, [&](const std::string& id) {
-      const engine::Rows rows = database.rows(id);
-      bool holds = false;
-      for (size_t i = 0; i < rows.size(); ++i) {
-        holds = holds || std::ranges::any_of(rows[i], [](const Value& cell) {
-                  return is_numeric(cell.kind()) && std::abs(cell.as_double()) > large;
-                });
-      }
-      return holds;
-    });
+    return holds(database,
+                 [](const Value& cell) { return is_numeric(cell.kind()) && std::abs(cell.as_double()) > large; });
   }
 
   bool holds_doubtful_texts(const engine::Database& database) const {
@@ -130,23 +125,28 @@ class Judge {
       return entry->second != text.as_text();
     };
     for (const Value& constant : constants_) clashes(constant);
+    const auto is_doubtful = [&](const Value& text) {
+      const bool is_blank = text.as_text().find_first_not_of(' ') == std::string_view::npos;
+      const bool has_capital = blurred_.ignores_case && to_lower(text.as_text()) != text.as_text();
+      return clashes(text) || has_capital || (loses_empty_ && is_blank) ||
+             (blurred_.ignores_trailing_blanks && text.as_text().ends_with(' '));
+    };
+    return holds(database, [&](const Value& cell) { return std::ranges::any_of(texts_in(cell), is_doubtful); });
+  }
+
+  template <class Test>
+  bool holds(const engine::Database& database, const Test& test) const {
     for (const std::string& id : tables_) {
       const engine::Rows rows = database.rows(id);
       for (size_t i = 0; i < rows.size(); ++i) {
-        for (const Value& cell : rows[i]) {
-          if (cell.kind() != TypeKind::Text) continue;
-          const bool is_blank = cell.as_text().find_first_not_of(' ') == std::string_view::npos;
-          const bool has_capital = blurred_.ignores_case && to_lower(cell.as_text()) != cell.as_text();
-          if (clashes(cell) || has_capital || (loses_empty_ && is_blank) ||
-              (blurred_.ignores_trailing_blanks && cell.as_text().ends_with(' ')))
-            return true;
-        }
+        if (std::ranges::any_of(rows[i], test)) return true;
       }
     }
     return false;
   }
 
   const Job& job_;
+  JsonDoubts json_;
   TextComparison blurred_;
   bool loses_empty_ = false;
   bool blames_texts_ = false;

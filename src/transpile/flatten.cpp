@@ -16,53 +16,6 @@
 namespace mergelint::transpile {
 namespace {
 
-[[noreturn]] void refuse_function(Span span) { refuse("this table function is not translated", span); }
-
-/// What the original expands, and its columns.
-struct Array {
-  JsonAccess access;
-  plan::ColumnId element = 0;
-  plan::ColumnId position = 0;
-  int first_position = 0;
-  bool outer = false;
-  /// What the original makes of a value that is no array, if that is rows.
-  std::string_view otherwise;
-};
-
-/// The constant of one of FLATTEN's options.
-Value option(const Writer& writer, const plan::Expand& expand, size_t index, Span span) {
-  const std::optional<Value> known = folded(*expand.arguments[index], writer.from);
-  if (!known || known->is_null()) refuse_function(span);
-  return *known;
-}
-
-Array flattened(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
-  const std::string mode = to_lower(to_text(option(writer, expand, 4, rel.span)));
-  if (option(writer, expand, 3, rel.span).is_true() || mode == "object")
-    refuse("only a FLATTEN of one array is translated", rel.span);
-  Array array{.access = as_json_access(writer, *expand.arguments[0]),
-              .element = rel.columns[4],
-              .position = rel.columns[3],
-              .outer = option(writer, expand, 2, rel.span).is_true(),
-              .otherwise = mode == "array" ? "" : of_members};
-  append_path(array.access.path, to_text(option(writer, expand, 1, rel.span)), rel.span);
-  return array;
-}
-
-Array unnested(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
-  if (!is_json(writer.statement.columns[rel.columns[0]].type, writer.from))
-    refuse("typed arrays and structures are not translated", rel.span);
-  const auto* call = expand.arguments[0]->as<plan::Call>();
-  const auto* cast = expand.arguments[0]->as<plan::Cast>();
-  if (call == nullptr && cast == nullptr) refuse_function(rel.span);
-  const std::string_view policy = call != nullptr ? call->function->name : "";
-  Array array{as_json_access(writer, call != nullptr ? *call->arguments[0] : *cast->operand), rel.columns[0],
-              rel.columns[1], expand.first_position};
-  if (policy == "json_array_or_members") array.otherwise = of_members;
-  if (policy == "json_array_or_itself") array.otherwise = of_itself;
-  return array;
-}
-
 /// How often each column is read, and how often that is for the text of a scalar.
 struct Reads {
   std::map<plan::ColumnId, int> all;
@@ -74,7 +27,7 @@ Reads count_reads(const Writer& writer) {
   plan::walk(writer.statement, {.expr = [&](const plan::Expr& expr) {
                if (const auto* column = expr.as<plan::ColumnRef>()) ++reads.all[column->id];
                const auto* cast = expr.as<plan::Cast>();
-               const std::optional<JsonAccess> access = json_access(writer, expr);
+               const std::optional<JsonAccess> access = json_access(expr, writer.from);
                const bool takes_scalar = access && access->path.empty() && access->gives == JsonAccess::Gives::Scalar;
                const plan::Expr* read = cast != nullptr ? cast->operand.get() : (takes_scalar ? access->root : nullptr);
                if (const auto* column = read != nullptr ? read->as<plan::ColumnRef>() : nullptr)
@@ -114,7 +67,18 @@ std::string_view without_joiner(const Writer& writer, std::string_view join, Spa
   return join.substr(join.find(' ', join.find(' ') + 1) + 1);
 }
 
-void add_elements(Writer& writer, const plan::Rel& rel, const Array& array, Block& block) {
+/// `events.body.lines` would be the name of a table, unless `events` is an alias.
+void alias_tables(const Writer& writer, Block& block) {
+  for (Range& range : block.ranges) {
+    const size_t at = block.from.find(range.sql);
+    if (range.sql.empty() || at == std::string::npos || range.sql.find(" AS ") != std::string::npos) continue;
+    const size_t size = range.sql.size();
+    range.sql = aliased(writer, range.sql, range.qualifier);
+    block.from.replace(at, size, range.sql);
+  }
+}
+
+void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, Block& block) {
   Reads reads = count_reads(writer);
   for (const plan::ColumnId id : rel.columns) {
     if (id != array.element && id != array.position && reads.all[id] > 0) {
@@ -126,7 +90,7 @@ void add_elements(Writer& writer, const plan::Rel& rel, const Array& array, Bloc
   }
   const std::string_view own = json_syntax(writer.to).elements.otherwise;
   if (own != array.otherwise) {
-    writer.job.remark(Remark::Level::Note,
+    writer.job.remark(Remark::Level::Warning,
                       fmt::format("what is flattened is taken to be an array: {} gives {}, and {} does not",
                                   engine_name(array.otherwise.empty() ? writer.to : writer.from),
                                   array.otherwise.empty() ? own : array.otherwise,
@@ -140,6 +104,7 @@ void add_elements(Writer& writer, const plan::Rel& rel, const Array& array, Bloc
       column != nullptr && !column->guessed && !writer.bindings[column->id].name.empty()) {
     document.sql = writer.bindings[column->id].sql.text;
   }
+  if (json_syntax(writer.to).elements.by_name) alias_tables(writer, block);
   const std::string alias = claim_qualifier(writer, wanted_alias(writer, rel));
   const bool numbered = reads.all[array.position] > 0;
   const JsonElements elements =
@@ -221,12 +186,12 @@ void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Ste
     add_table(writer, rel, listed_rows(writer, rel, *list), block);
   } else if (expand.kind == plan::Expand::Kind::Series) {
     add_table(writer, rel, series_rows(writer, rel, expand), block);
-  } else if (unnests || expand.kind == plan::Expand::Kind::Flatten) {
-    Array array = unnests ? unnested(writer, rel, expand) : flattened(writer, rel, expand);
-    array.outer = array.outer || is_left;
-    add_elements(writer, rel, array, block);
+  } else if (std::optional<JsonArray> array = json_array(rel, writer.statement)) {
+    array->outer = array->outer || is_left;
+    add_elements(writer, rel, *array, block);
   } else {
-    refuse_function(rel.span);
+    refuse(unnests ? "typed arrays and structures are not translated" : "this table function is not translated",
+           rel.span);
   }
   if (!always) block.where = both(block.where, condition(writer, on));
 }

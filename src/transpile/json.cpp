@@ -4,6 +4,7 @@
 
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
 #include "transpile/json_access.hpp"
 #include "value/cast.hpp"
 #include "value/function.hpp"
@@ -53,15 +54,19 @@ class JsonWriter {
       case Gives::Scalar: return scalar_only(access, document);
       case Gives::Container: break;
     }
-    if (!syntax_.item_skips_scalars || !json_syntax(writer_.from).item_skips_scalars) refuse_json(span_);
-    return {json_text_sql(writer_.to, document, access.path)};
+    return container_only(access, document);
   }
 
-  /// Goes by the scalar's text, which every engine can give. A container fails or is NULL, as the new engine has it.
+  /// Goes by the scalar's text, which every engine can give.
   Sql cast(const JsonAccess& access, const Type& type, bool null_on_failure) const {
-    if (type.kind == TypeKind::Binary || type.kind == TypeKind::Other) refuse_json(span_);
+    if (type.kind == TypeKind::Binary || type.kind == TypeKind::Other) {
+      if (writer_.from != writer_.to) refuse_json(span_);
+      return {cast_sql(writer_.to, read(access).text, type)};
+    }
     if (type.kind == TypeKind::Text) return convert(writer_, read(access), text_type, type, span_, null_on_failure);
-    const Sql text = scalar(access, json_document(writer_, access));
+    const JsonDocument document = json_document(writer_, access);
+    const bool skips = access.gives == Gives::Scalar && !syntax_.is_scalar.empty();
+    const Sql text = skips ? scalar_only(access, document) : scalar(access, document);
     const std::string castable = json_castable_sql(writer_.to, text.text, type);
     return convert(writer_, castable == text.text ? text : Sql{castable}, text_type, type, span_, null_on_failure);
   }
@@ -83,12 +88,9 @@ class JsonWriter {
   }
 
   Sql item(const JsonAccess& access, const JsonDocument& document) const {
-    if (syntax_.item_skips_scalars && !access.path.empty()) {
-      writer_.job.remark(
-          Remark::Level::Warning,
-          fmt::format("{} passes on only objects and arrays as JSON: a path without a cast is NULL for a scalar",
-                      writer_.engine()),
-          span_);
+    const bool loses_scalars = syntax_.item_skips_scalars || syntax_.paths == JsonSyntax::Paths::Arguments;
+    if (loses_scalars && !access.path.empty() && writer_.from != writer_.to) {
+      writer_.lacks("way to pass on a scalar as JSON: put a cast on the path", span_);
     }
     const Sql json = path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty());
     return syntax_.stores_json ? json : fill_named(syntax_.serialize, "json", json);
@@ -98,7 +100,10 @@ class JsonWriter {
     if (access.path.empty() && syntax_.item_skips_scalars && document.scalar.empty()) {
       writer_.lacks("JSON value that is a scalar: put the cast on the path", span_);
     }
-    return path_sql(json_scalar_sql(writer_.to, document, access.path, text_type), true);
+    Sql text = path_sql(json_scalar_sql(writer_.to, document, access.path, text_type), true);
+    const bool drops_empty =
+        semantics(writer_.from).empty_string_is_null && !semantics(writer_.to).empty_string_is_null;
+    return drops_empty ? function_call("NULLIF", std::vector<Sql>{text, {"''"}}) : text;
   }
 
   Sql any_text(const JsonAccess& access, const JsonDocument& document) const {
@@ -110,9 +115,20 @@ class JsonWriter {
   Sql scalar_only(const JsonAccess& access, const JsonDocument& document) const {
     Sql text = scalar(access, document);
     if (syntax_.scalar_skips_containers) return text;
-    if (syntax_.is_scalar.empty()) writer_.lacks("way to read a path that gives NULL for an object", span_);
-    const Sql test{fill_named(syntax_.is_scalar, "item", item(access, document)).text, Binds::Predicate};
-    return {fmt::format("CASE WHEN {} THEN {} END", test.text, text.text)};
+    return {fmt::format("CASE WHEN {} THEN {} END", is_scalar(access, document), text.text)};
+  }
+
+  Sql container_only(const JsonAccess& access, const JsonDocument& document) const {
+    const std::string text = json_text_sql(writer_.to, document, access.path);
+    if (syntax_.item_skips_scalars) return {text};
+    const std::string test =
+        syntax_.scalar_skips_containers ? is_null(scalar(access, document), true).text : is_scalar(access, document);
+    return {fmt::format("CASE WHEN {} THEN NULL ELSE {} END", test, text)};
+  }
+
+  std::string is_scalar(const JsonAccess& access, const JsonDocument& document) const {
+    if (syntax_.is_scalar.empty()) writer_.lacks("way to read a path that tells a scalar from an object", span_);
+    return fill_named(syntax_.is_scalar, "item", item(access, document)).text;
   }
 
   Writer& writer_;
@@ -126,7 +142,7 @@ Sql from_json(Writer& writer, const plan::Expr& json, const Type& type, bool nul
   if (type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_unwrap) {
     return convert(writer, out.serialized(json), text_type, type, span);
   }
-  JsonAccess access = as_json_access(writer, json);
+  JsonAccess access = as_json_access(json, writer.from);
   access.gives = Gives::Text;
   return out.cast(access, type, null_on_failure);
 }
@@ -155,18 +171,32 @@ std::optional<Sql> lower_cast(Writer& writer, const plan::Expr& expr, const plan
     return into_json(writer, operand, expr.type, cast.null_on_failure, expr.span);
   // OPENJSON gives a position as a text.
   const auto* inner = operand.as<plan::Cast>();
-  if (inner != nullptr && expr.type.kind == TypeKind::Integer && inner->operand->type.kind == TypeKind::Integer && is_array_column(writer, *inner->operand)) {
+  if (inner != nullptr && expr.type.kind == TypeKind::Integer && inner->operand->type.kind == TypeKind::Integer &&
+      is_array_column(writer, *inner->operand)) {
     return value(writer, *inner->operand);
   }
-  const std::optional<JsonAccess> access = json_access(writer, operand);
+  const std::optional<JsonAccess> access = json_access(operand, writer.from);
   if (!access || access->gives == Gives::Container) return std::nullopt;
   return JsonWriter(writer, expr.span).cast(*access, expr.type, cast.null_on_failure);
+}
+
+/// COALESCE(JSON_VALUE(x, p), JSON_QUERY(x, p)) is the text of whatever is there.
+std::optional<Sql> lower_either(Writer& writer, const plan::Expr& expr, const plan::Coalesce& choices) {
+  if (choices.operands.size() != 2) return std::nullopt;
+  std::optional<JsonAccess> first = json_access(*choices.operands[0], writer.from);
+  const std::optional<JsonAccess> second = json_access(*choices.operands[1], writer.from);
+  if (!first || !second || first->gives != Gives::Scalar || second->gives != Gives::Container ||
+      first->path != second->path || !plan::same_expr(*first->root, *second->root)) {
+    return std::nullopt;
+  }
+  first->gives = Gives::Text;
+  return JsonWriter(writer, expr.span).read(*first);
 }
 
 std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
   const JsonWriter out(writer, expr.span);
   const std::string_view name = call.function->name;
-  if (const std::optional<JsonAccess> access = json_access(writer, expr)) return out.read(*access);
+  if (const std::optional<JsonAccess> access = json_access(expr, writer.from)) return out.read(*access);
   const bool reads_json =
       call.function->parameter_kind(0) == TypeKind::Variant || name.starts_with("json") || name == "utc_timestamp";
   if (!reads_json && expr.type.kind != TypeKind::Variant) return std::nullopt;
@@ -196,6 +226,7 @@ std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan
 std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
   if (const auto* cast = expr.as<plan::Cast>()) return lower_cast(writer, expr, *cast);
   if (const auto* call = expr.as<plan::Call>()) return lower_call(writer, expr, *call);
+  if (const auto* choices = expr.as<plan::Coalesce>()) return lower_either(writer, expr, *choices);
   if (const auto* test = expr.as<plan::Compare>()) {
     for (const plan::ExprPtr& side : {test->left, test->right}) require_comparable_json(writer, side->type, expr.span);
   }

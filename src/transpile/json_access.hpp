@@ -27,11 +27,25 @@ struct JsonAccess {
 bool is_json(const Type& type, Dialect dialect);
 
 /// Nullopt unless the expression reads a path. Refuses a path that is computed, or is more than keys and positions.
-std::optional<JsonAccess> json_access(const Writer& writer, const plan::Expr& expr);
+std::optional<JsonAccess> json_access(const plan::Expr& expr, Dialect from);
 /// Any JSON, as the path that gives it; the path is empty for a value that none does.
-JsonAccess as_json_access(const Writer& writer, const plan::Expr& expr);
+JsonAccess as_json_access(const plan::Expr& expr, Dialect from);
 /// Appends `a.b[0]`, with or without a leading `$`.
 void append_path(JsonPath& path, std::string_view text, Span span);
+
+/// An array whose elements become rows.
+struct JsonArray {
+  JsonAccess access;
+  plan::ColumnId element = 0;
+  plan::ColumnId position = 0;
+  int first_position = 0;
+  bool outer = false;
+  /// The rows that the original gives for a value that is no array; empty for none.
+  std::string_view otherwise;
+};
+
+/// Nullopt for a node that expands no JSON. Refuses one that expands more than an array.
+std::optional<JsonArray> json_array(const plan::Rel& rel, const plan::Statement& statement);
 
 /// The access's root in the new dialect.
 JsonDocument json_document(Writer& writer, const JsonAccess& access);

@@ -122,6 +122,7 @@ TEST_CASE("generate refuses what would be wrong, and tells bad usage from that")
   project.refuses("--target t --source t", 1, "both the target and the source");
   project.refuses("--target t --source s --key idd", 1, "--key names idd, but the columns of t are id, v");
   project.refuses("--target t --source s --latest-by rev", 1, "--latest-by names rev");
+  project.refuses("--target t --source s --latest-by id", 1, "which is in the key");
   project.refuses("--target t --source keys_only", 1, "v is NOT NULL and has no default");
   project.refuses("--target t --source s --key twice", 1, "twice is computed");
   project.refuses("--target t --source s --key id --scd2", 1, "cannot hold two versions");
@@ -131,6 +132,7 @@ TEST_CASE("generate refuses what would be wrong, and tells bad usage from that")
   project.refuses("--target t --source s --stream --dialect postgres", 1, "PostgreSQL has no streams");
   project.refuses("--target t --source s --task x --schedule '1 hour' --dialect duckdb", 1, "DuckDB has no tasks");
 
+  project.refuses("--target t --source s --key ''", 2, "a name in each place");
   project.refuses("--source s", 2, "--target");
   project.refuses("--target heap --source s", 2, "give --key");
   project.refuses("--target 't; DROP TABLE t' --source s", 2, "is not a name");

@@ -23,7 +23,7 @@ def settings(case: str, name: str) -> list[str]:
 
 
 def script_for(case: str, engine: str, program: Mergelint) -> str:
-    sql = case if settings(case, "only") else program.transpile(case, "snowflake", engine)
+    sql = case if settings(case, "only") else program.transpile(case, "snowflake", engine).sql
     flags = shlex.split(settings(case, "generate")[0])
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "tables.sql").write_text(sql, encoding="utf-8")
