@@ -288,6 +288,16 @@ class NodeWriter {
     return block;
   }
 
+  /// A NULL under DISTINCT leaves the combined column without a type, though another branch has one.
+  const Type& type_among(std::span<const plan::RelPtr> inputs, size_t index) const {
+    const Type* type = &type_of_column(index);
+    for (const plan::RelPtr& input : inputs) {
+      if (type->kind == TypeKind::Unknown && index < input->columns.size())
+        type = &writer_.statement.columns[input->columns[index]].type;
+    }
+    return *type;
+  }
+
   Block combine(const std::string& word, bool all, std::span<const plan::RelPtr> inputs) {
     Block block = combined();
     block.combiner =
@@ -298,7 +308,7 @@ class NodeWriter {
       Block branch = with_items(*input, {});
       if (branch.stage > Stage::Distinct) branch = enclosed(branch, *input, "branch");
       for (size_t i = 0; i < branch.items.size() && i < rel_.columns.size(); ++i) {
-        branch.items[i].sql = typed_null(branch.items[i].sql, type_of_column(i),
+        branch.items[i].sql = typed_null(branch.items[i].sql, type_among(inputs, i),
                                          (&input == inputs.data() && inputs.size() > 2) || branch.distinct);
       }
       block.branches.push_back(std::move(branch));

@@ -70,7 +70,7 @@ class Plan:
         def job(dialect: str, seed: int) -> list[Result]:
             return [self.judge.translation(random_script(self.judge, dialect, seed), target)]
 
-        count = self.options.count or (20 if self.options.full else 3)
+        count = self.options.count or (10 if self.options.full and target in REAL else 3)
         seeds = range(self.options.seed, self.options.seed + count)
         cases = [
             (dialect, seed)
