@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "value/budget.hpp"
 #include "value/calendar.hpp"
 #include "value/errors.hpp"
 
@@ -163,6 +164,7 @@ class FieldReader {
 }  // namespace
 
 std::vector<FormatElement> read_format(std::string_view format, FormatStyle style) {
+  spend(32 * format.size());
   const bool uses_percent = style == FormatStyle::Percent || style == FormatStyle::MySql;
   const std::string_view quote = style == FormatStyle::Java ? "'" : "\"";
   std::vector<Element> elements;

@@ -156,7 +156,7 @@ std::optional<Decimal> multiply(Decimal a, Decimal b) {
 }
 
 std::optional<Decimal> divide(Decimal a, Decimal b, int scale, Rounding rounding) {
-  spend(24);
+  spend(64);
   const bool negative = (a.unscaled < 0) != (b.unscaled < 0);
   const int places = scale + b.scale - a.scale;
   if (places < 0) {

@@ -99,7 +99,7 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
     const Budget budget(steps_for_lone_call, default_memory_budget);
     return evaluate(arguments, context);
   }
-  spend(8);
+  spend(24);
   bool suitable = true;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const TypeKind kind = arguments[i].kind();

@@ -232,6 +232,8 @@ void Explorer::learn(Feedback& feedback) {
   if (is_new || corpus_.empty()) keep(corpus_, max_corpus);
   if (feedback.counts && latest_.rows <= usual_rows) {
     keep_if_split(feedback.acts);
+    // Mere queries have no clause to act, so any case that runs will do.
+    if (std::ranges::none_of(model_.space.inputs(), &Input::written)) feedback.acts.push_back(0);
     sweep_.offer(pending_, latest_.reading, feedback.acts);
   }
   feedback.clear();

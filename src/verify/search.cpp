@@ -31,7 +31,7 @@ class Searcher {
   }
 
   Search explore() {
-    Explorer explorer(model_, {.slots = focus()}, goal_.budget);
+    Explorer explorer(model_, {.slots = focus(), .roots = roots()}, goal_.budget);
     Feedback feedback;
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
@@ -115,6 +115,15 @@ class Searcher {
       if (site.gate && site.atom) unite(slots, site.flow.reads);
     }
     return slots;
+  }
+
+  /// The goal's own values are each tried, and not left to chance.
+  std::vector<SiteId> roots() const {
+    std::vector<SiteId> sites;
+    if (goal_.values.empty()) return sites;
+    sites.reserve(goal_.about.size());
+    for (const plan::ExprPtr& expr : goal_.about) sites.push_back(*model_.survey.find(expr.get()));
+    return sites;
   }
 
   bool goal_holds() {

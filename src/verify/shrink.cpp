@@ -1,6 +1,7 @@
 #include "verify/shrink.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "verify/row_edits.hpp"
 
@@ -155,6 +156,25 @@ void sort_rows(const Space& space, Case& values, const Shows& shows) {
   }
 }
 
+/// Where two dates need only differ, the rows read best if the target holds the earlier one.
+void make_target_older(Model& model, Case& values, const Slots& family, const Shows& shows) {
+  Case candidate = values;
+  std::array<bool, 2> target_holds{};
+  for (const SlotId id : family) {
+    const Slot& slot = model.space.slot(id);
+    if (!is_datetime(slot.type.kind)) return;
+    const std::array<Value, 2> dates{model.domains.plain(id, 0), model.domains.plain(id, 1)};
+    for (size_t row = 0; row < values[slot.input].size(); ++row) {
+      Value& cell = candidate[slot.input].edit(row)[slot.column];
+      if (cell != dates[0] && cell != dates[1]) continue;
+      const size_t rank = cell == dates[0] ? 0 : 1;
+      if (model.space.inputs()[slot.input].written) target_holds[rank] = true;
+      cell = dates[1 - rank];
+    }
+  }
+  if (target_holds[1] && !target_holds[0] && shows(candidate)) values = std::move(candidate);
+}
+
 /// Takes as many of these members out of the JSON as the case can do without.
 void remove_members(Model& model, Case& values, std::span<const SlotId> members, const Shows& shows) {
   if (members.empty()) return;
@@ -231,6 +251,13 @@ void shrink(Model& model, Case& values, const Shows& shows, const Slots& kept) {
     if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
   }
   remove_members(model, values, members, shows);
+  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
+    const Slot& slot = model.space.slot(id);
+    const bool is_later = !values[slot.input].empty() && is_datetime(slot.type.kind) &&
+                          values[slot.input][0][slot.column] == model.domains.plain(id, 1);
+    if (is_later && model.space.inputs()[slot.input].written)
+      make_target_older(model, values, model.space.family(id), shows);
+  }
   sort_rows(model.space, values, shows);
 }
 

@@ -33,7 +33,7 @@ class Expand final : public Operator {
   Value argument(Context& context, size_t index) const { return context.evaluate(*node_.arguments[index]); }
 
   bool emit(Context& context, std::initializer_list<Value> row, Sink sink) const {
-    take_steps();
+    take_steps(2);
     context.count_row(tally_);
     context.load(rel_.columns, row);
     return sink();

@@ -165,6 +165,7 @@ class Recursion final : public Operator {
       }
       std::swap(*previous_, next_);
       next_.reset(rel_.columns.size());
+      take_steps(2);
       context.next_round();
       if (!step_.run(context, keep)) return false;
     }
