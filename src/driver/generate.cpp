@@ -4,6 +4,7 @@
 
 #include "driver/check.hpp"
 #include "generate/generate.hpp"
+#include "generate/tables.hpp"
 #include "project/paths.hpp"
 #include "script/timeline.hpp"
 #include "syntax/scanner.hpp"
@@ -22,10 +23,14 @@ project::Overlay unsaved(const std::string& location, std::string sql) {
 project::DialectChoice choose_dialect(const project::Workspace& workspace, const project::Document& probe,
                                       const std::string& target) {
   const project::DialectChoice& own = probe.dialect();
-  const ast::QualifiedName name = syntax::parse_name(target, own.dialect);
-  if (own.stated || own.dialect != default_dialect || name.empty()) return own;
+  if (own.stated || own.dialect != default_dialect || target.empty()) return own;
   const script::Timeline timeline(probe.script(), probe.library());
-  const Span origin = timeline.catalog_before(0)->find(name)->origin;
+  // The name may be in another dialect's quotes or signs, which the default cannot read.
+  const ast::QualifiedName name = syntax::parse_name(target, own.dialect);
+  const auto names = timeline.catalog_before(0);
+  Span origin = name.empty() || !names->find(name)->defined ? Span() : names->find(name)->origin;
+  if (!origin && target.find_first_of("-#`[") == std::string::npos)
+    origin = generate::find_table(*names, target, "--target", own.dialect).table.origin;
   const SourceFile* file = origin ? origin.place().file : nullptr;
   if (file == nullptr) return own;
   const project::DialectChoice& theirs = workspace.open(file->path()).dialect();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
@@ -68,7 +70,10 @@ class JsonWriter {
     const bool skips = access.gives == Gives::Scalar && !syntax_.is_scalar.empty();
     const Sql text = skips ? scalar_only(access, document) : scalar(access, document);
     const std::string castable = json_castable_sql(writer_.to, text.text, type);
-    return convert(writer_, castable == text.text ? text : Sql{castable}, text_type, type, span_, null_on_failure);
+    if (castable == text.text) return convert(writer_, text, text_type, type, span_, null_on_failure);
+    // Only an engine without dates has a form for them, which gives a time.
+    if (type.kind == TypeKind::Date) return convert(writer_, {castable}, {TypeKind::Timestamp}, type, span_);
+    return cast_to(writer_, {castable}, type, span_, null_on_failure);
   }
 
   Sql serialized(const plan::Expr& json) const {
@@ -193,6 +198,28 @@ std::optional<Sql> lower_either(Writer& writer, const plan::Expr& expr, const pl
   return JsonWriter(writer, expr.span).read(*first);
 }
 
+/// `TYPE(x) NOT IN ('array', 'object')`, in the words of any engine's JsonSyntax::is_scalar.
+std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
+  const auto* list = node.operand->as<plan::InList>();
+  const auto* call = list != nullptr ? list->operand->as<plan::Call>() : nullptr;
+  const std::string_view form = json_syntax(writer.to).is_scalar;
+  if (call == nullptr || call->arguments.empty() || form.empty()) return std::nullopt;
+  const auto constant = [&](const plan::ExprPtr& expr) {
+    return to_text(folded(*expr, writer.from).value_or(Value()));
+  };
+  std::set<std::string> words;
+  for (const plan::ExprPtr& item : list->items) words.insert(constant(item));
+  const std::string_view name = call->function->name;
+  bool is_test = (name == "json_kind" && words == std::set<std::string>{"array", "object"}) ||
+                 (name == "json_type" && words == std::set<std::string>{"ARRAY", "OBJECT"});
+  if (name == "left" && constant(call->arguments[1]) == "1" && words == std::set<std::string>{"[", "{"}) {
+    call = call->arguments[0]->as<plan::Call>();
+    is_test = call != nullptr && (call->function->name == "to_json" || call->function->name == "json_serialize");
+  }
+  if (!is_test) return std::nullopt;
+  return Sql{fill_named(form, "item", value(writer, *call->arguments[0])).text, Binds::Predicate};
+}
+
 std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
   const JsonWriter out(writer, expr.span);
   const std::string_view name = call.function->name;
@@ -227,6 +254,7 @@ std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
   if (const auto* cast = expr.as<plan::Cast>()) return lower_cast(writer, expr, *cast);
   if (const auto* call = expr.as<plan::Call>()) return lower_call(writer, expr, *call);
   if (const auto* choices = expr.as<plan::Coalesce>()) return lower_either(writer, expr, *choices);
+  if (const auto* opposite = expr.as<plan::Not>()) return lower_scalar_test(writer, *opposite);
   if (const auto* test = expr.as<plan::Compare>()) {
     for (const plan::ExprPtr& side : {test->left, test->right}) require_comparable_json(writer, side->type, expr.span);
   }
