@@ -163,8 +163,8 @@ class AggregateWriter {
     // Trino insists on an order, and any will do.
     if (order.empty() && semantics(writer_.to).coercion == Coercion::Strict && !node_.distinct && !node_.filter)
       order = "ORDER BY " + item.text;
-    const Sql all = closed(order.empty() ? call(writer_, "listagg", {item, separator}, node_.span)
-                                         : call(writer_, "ordered listagg", {item, separator, {order}}, node_.span));
+    Sql all = closed(order.empty() ? call(writer_, "listagg", {item, separator}, node_.span)
+                                   : call(writer_, "ordered listagg", {item, separator, {order}}, node_.span));
     const bool gives_empty =
         find_aggregate(writer_.to, "listagg", 2) != nullptr && find_aggregate(writer_.to, "listagg", 2)->never_null;
     if (gives_empty == node_.function->never_null) return all;

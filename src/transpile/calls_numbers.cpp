@@ -164,7 +164,7 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
   }
   const int places = has_places ? std::min(result.scale + guard_places, std::max(result.scale, 18)) : many_places;
   const Type wide = writer.offers(Construct::SizedCast) ? decimal_of(places) : Type{TypeKind::Decimal};
-  const Sql quotient = over(cast_to(writer, dividend.sql, wide, span));
+  Sql quotient = over(cast_to(writer, dividend.sql, wide, span));
   if (!has_places) return quotient;
   if (!function_facts(writer.to).rounding_keeps_scale)
     return function_call("ROUND", std::vector<Sql>{quotient, {std::to_string(result.scale)}});

@@ -246,6 +246,7 @@ class StringWriter {
   Sql separated() const {
     const Writer& writer = site_.writer;
     std::vector<Sql> arguments;
+    arguments.reserve(site_.node.arguments.size());
     for (const plan::ExprPtr& part : site_.node.arguments)
       arguments.push_back(joined_text(site_.writer, *part, site_.node));
     if (arguments.size() > 2) {

@@ -131,6 +131,7 @@ std::string TableWriter::column(size_t index, Statements& preparations) {
 
 std::string TableWriter::key(const catalog::Key& key) {
   std::vector<std::string> names;
+  names.reserve(key.columns.size());
   for (const std::string& column : key.columns)
     names.push_back(writer_.bindings[insert_.target.scan->columns[*table_->find_column(column)]].sql.text);
   const std::string plain = (key.primary ? "PRIMARY KEY " : "UNIQUE ") + bracketed(names);

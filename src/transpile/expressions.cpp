@@ -117,7 +117,7 @@ class ExprWriter {
         left_type.zoned != node.right->type.zoned && !writer_.offers(Construct::SizedCast)) {
       right = cast_to(writer_, right, left_type, expr_.span);
     }
-    const Sql plain = infix(left, symbol_of(node.op), right, Binds::Predicate);
+    Sql plain = infix(left, symbol_of(node.op), right, Binds::Predicate);
     if (node.op != CompareOp::NotDistinct && node.op != CompareOp::Distinct) return plain;
     const bool negated = node.op == CompareOp::Distinct;
     if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, left, right, negated);
@@ -198,7 +198,7 @@ class ExprWriter {
 
   Sql compared(const plan::Expr& side, const plan::Expr& other) {
     const bool of_texts = side.type.kind == TypeKind::Text && other.type.kind == TypeKind::Text;
-    const Sql sql = plain_value(writer_, side);
+    Sql sql = plain_value(writer_, side);
     if (!of_texts) return sql;
     Type type = *common_type(writer_.from, side.type, other.type);
     const auto pads = [](const plan::Expr& each) { return each.type.padded || each.as<plan::Constant>() != nullptr; };

@@ -119,7 +119,7 @@ class MissingKeys {
     }
     const bool hides = is_changed && rejects(writer_.to, MergeForm::UpdateOfOnColumn);
     const Sql own = hides ? hidden_from_on(writer_, id_of(column)) : writer_.bindings[id_of(column)].sql;
-    const Sql equal = infix(own, "=", copy, Binds::Predicate);
+    Sql equal = infix(own, "=", copy, Binds::Predicate);
     if (table().columns[column].not_null == catalog::Trust::Enforced) return equal;
     if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, own, copy);
     return any_of(std::vector{equal, both(is_null(own), is_null(copy))});

@@ -164,7 +164,8 @@ std::string respell_replacement(std::string_view replacement, Dialect from, Dial
     const char next = i + 1 < replacement.size() ? replacement[i + 1] : '\0';
     if (c == group_marker(from) && is_digit(next)) {
       // Some engines would read a second digit as part of the number.
-      const bool runs_on = ++i + 1 < replacement.size() && is_digit(replacement[i + 1]);
+      ++i;
+      const bool runs_on = i + 1 < replacement.size() && is_digit(replacement[i + 1]);
       result += group_reference(runs_on ? -1 : next - '0', to);
       continue;
     }
