@@ -131,7 +131,8 @@ def chosen_units(build: Path, paths: list[Path]) -> list[Unit]:
     units = [unit for unit in units if not unit.path.is_relative_to(build)]
     chosen: dict[Path, Unit] = {}
     for path in (path.resolve() for path in paths or [ROOT]):
-        found = [unit for unit in units if unit.path.is_relative_to(path) or path in reached_files(unit, build)]
+        found = [unit for unit in units if f"{unit.path}/".startswith(f"{path}/")]
+        found = found or [unit for unit in units if path in reached_files(unit, build)]
         if not found:
             sys.exit(f"{path}: the build compiles no such code")
         chosen.update((unit.path, unit) for unit in found)
