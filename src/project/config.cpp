@@ -1,13 +1,13 @@
 #include "project/config.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "lint/severity.hpp"
 #include "project/paths.hpp"
 #include "project/spelling.hpp"
+#include "project/toml.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
 

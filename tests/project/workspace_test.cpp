@@ -162,6 +162,9 @@ TEST_CASE_METHOD(Tree, "a fault in the configuration is named with its place") {
         "mergelint.toml:1:21: unknown level 'warn'; did you mean 'warning'?");
   CHECK(config_error("dialect = 'snowflak'") ==
         "mergelint.toml:1:11: unknown dialect 'snowflak'; did you mean 'snowflake'?");
+  for (const char* broken : {"é = 1", "dialect = é", "dialect é", "exclude = [1é]", "[.]", "exclude = [}", "a = {=}"}) {
+    CHECK(config_error(broken).starts_with("mergelint.toml:1:"));
+  }
   CHECK(config_error("exclude = [1]") == "mergelint.toml:1:12: 'exclude' takes text in quotes");
   CHECK(config_error("schema = ['gone']") == "mergelint.toml:1:11: 'gone' does not exist");
   CHECK(config_error("[[overrides]]\ndialect = 'trino'") == "mergelint.toml:1:1: this override has no 'paths'");

@@ -142,6 +142,11 @@ TEST_CASE("a broken neighbour hides no MERGE") {
   CHECK(merges(neighbour + "\nUPSERT\nSELECT 'x';\nUPSERT\nINSERT INTO t VALUES (1)") == Texts{upsert, upsert});
 }
 
+TEST_CASE("a tag that strips the line break after it does not hide a MERGE") {
+  CHECK(merges("{% set a = 1 %}{{ header() -}}\nUPSERT") == Texts{upsert});
+  CHECK(merges("{{ header() }}UPSERT") == Texts{upsert});
+}
+
 TEST_CASE("a body whose quotes are broken is read as it stands") {
   CHECK(merges("CREATE PROCEDURE p() RETURNS INT AS 'BEGIN SELECT 'x';\nUPSERT; RETURN 'y'; END';\nUPSERT") ==
         Texts{upsert, upsert});

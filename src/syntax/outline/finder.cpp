@@ -6,6 +6,7 @@
 #include "syntax/outline/classify.hpp"
 #include "syntax/outline/client.hpp"
 #include "syntax/outline/merge_text.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::syntax {
 
@@ -29,11 +30,15 @@ void Finder::read_next() {
     if (command == ClientCommand::RunsOtherSql) add_unread(StatementKind::Call, cursor_.since(first.begin));
     return;
   }
-  if (cursor_.token().placeholder && cursor_.token().kind == TokenKind::Word && cursor_.ahead().starts_line()) {
-    // A template expression on a line of its own stands for whole statements.
-    cursor_.advance();
-    add({.span = first, .keyword = first, .templated = true});
-    return;
+  if (cursor_.token().placeholder && cursor_.token().kind == TokenKind::Word) {
+    // A template expression on a line of its own stands for whole statements, also where `-}}` joins it to a MERGE.
+    const bool joined = to_lower(first.text()).ends_with("}}merge");
+    if (joined || cursor_.ahead().starts_line()) {
+      const Span tag{first.fragment, first.begin, first.end - (joined ? 5 : 0)};
+      cursor_.jump(tag.end);
+      add({.span = tag, .keyword = tag, .templated = true});
+      return;
+    }
   }
   if (!skip_label() && !read_routine() && !read_do() && !read_declaration() && !read_block_word()) {
     read_plain_statement();
