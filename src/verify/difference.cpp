@@ -139,6 +139,18 @@ std::optional<Doubt> unshared_builtin(const Model& model, const Fingerprints& be
   return std::nullopt;
 }
 
+void drop_repeats(std::vector<Focus::Settings>& entries) {
+  std::set<std::vector<std::pair<SlotId, std::string>>> known;
+  std::vector<Focus::Settings> kept;
+  for (Focus::Settings& settings : entries) {
+    std::vector<std::pair<SlotId, std::string>> print;
+    print.reserve(settings.size());
+    for (const Focus::Setting& setting : settings) print.emplace_back(setting.slot, to_text(setting.value));
+    if (known.insert(print).second) kept.push_back(std::move(settings));
+  }
+  entries = std::move(kept);
+}
+
 using FreshValues = std::map<std::pair<size_t, size_t>, std::set<uint64_t>>;
 
 FreshValues fresh_values(const Model& model, const Program& program, const Fingerprints& prints) {
@@ -176,6 +188,7 @@ Difference find_difference(const Model& model, const Program& before, const Prog
   found.false_alarm = unshared_builtin(model, first);
   Side(model, 0, first, second, found).look(before);
   Side(model, 1, second, first, found).look(after);
+  drop_repeats(found.focus.entries);
 
   found.fresh_columns.resize(model.space.inputs().size());
   const FreshValues others = fresh_values(model, after, second);

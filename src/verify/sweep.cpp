@@ -31,7 +31,9 @@ void Sweep::offer(const Case& values, const Reading& reading, std::span<const ui
     if (!base) base = std::make_shared<const Case>(values);
     const auto [task, is_new] = tasks_.try_emplace({act, id}, Task{base});
     if (rows < row_count(*task->second.base)) task->second.base = base;
-    return is_new ? waiting_.emplace_back(&task->second) : nullptr;
+    if (!is_new) return nullptr;
+    // Entries come first: no verdict is given while one is left.
+    return id == all_entries ? waiting_.emplace_front(&task->second) : waiting_.emplace_back(&task->second);
   };
   for (const uint64_t act : acts) {
     spend(4 * focus_.roots.size());
@@ -101,7 +103,7 @@ void Sweep::apply_next_move(Task& task, Case& values) {
   }
   task.moves.pop_back();
   if (task.of_entries) --entries_left_;
-  if (!task.moves.empty()) waiting_.push_back(&task);
+  if (!task.moves.empty()) waiting_.insert(task.of_entries ? waiting_.begin() : waiting_.end(), &task);
 }
 
 void Sweep::next(Case& values) {
