@@ -65,7 +65,8 @@ def sqlglot(prefix: Path) -> Iterator[Parse]:
         def parse(dialect: str, sql: str) -> None:
             assert process.stdin and process.stdout
             if dialect == "oracle":
-                sql = without_action_filters(sql)
+                # sqlglot 28 also lacks this option of a column of JSON_TABLE.
+                sql = without_action_filters(sql).replace(" FORMAT JSON PATH ", " PATH ")
             with turn:
                 print(json.dumps([language(dialect), sql]), file=process.stdin, flush=True)
                 reply = process.stdout.readline()
