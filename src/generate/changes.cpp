@@ -31,7 +31,7 @@ void find_feed(const Request& request, const NamedTable& source, Origins& origin
         fmt::format("{} is no {}: make one with {}, and give it as --source", source.sql, facts.noun, create));
   }
 
-  Load::Feed& feed = load.feed.emplace();
+  Load::Feed& feed = load.feed.emplace(Load::Feed{});
   if (source.table.append_only) return;
   feed.action = origins.system_column(facts.action, TypeKind::Text);
   if (!facts.commit.empty()) feed.commit = origins.system_column(facts.commit, TypeKind::Integer);
