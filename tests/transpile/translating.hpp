@@ -77,7 +77,7 @@ inline std::string refusal(const std::string& text, Dialect from, Dialect to) {
 
 #define CHECK_HOLDS(text, part)                   \
   do {                                            \
-    const std::string whole = (text);             \
+    const std::string& whole = (text);            \
     INFO(whole);                                  \
     CHECK(::mergelint::test::holds(whole, part)); \
   } while (false)
