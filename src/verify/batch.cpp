@@ -138,6 +138,11 @@ void Batches::match_target(const Case& single, Case& batch) {
 }
 
 std::optional<Case> Batches::multiply(const Case& single, size_t copies, double step) {
+  // A long list of literal rows would all get a match, and is slow to find that out with.
+  constexpr size_t most_source_rows = 100;
+  model_.machine.load(single);
+  trial_.reset();
+  if (trial_.first().trace.source.size() > most_source_rows) return std::nullopt;
   Case batch = single;
   for (size_t rank = 1; rank < copies; ++rank) {
     if (!add_copy(single, rank, rank * 2 >= copies ? step : 0, batch)) return std::nullopt;
