@@ -100,7 +100,8 @@ Generated generate(const Request& request, const script::Library& library, Diale
     const MergeText text = merge_text(load);
     const Draft draft(path, before + text.sql, dialect, library);
     std::string merge = with_identity_switch(lowered(draft.timeline(), load), load);
-    if (!text.delete_where.empty()) merge.insert(merge.rfind("\nWHEN NOT MATCHED"), "\n  DELETE WHERE " + text.delete_where);
+    if (!text.delete_where.empty())
+      merge.insert(merge.rfind("\nWHEN NOT MATCHED"), "\n  DELETE WHERE " + text.delete_where);
     std::string sql = before + (request.task.empty() ? merge : task_text(request, load, merge));
     return {std::move(load), std::move(sql)};
   } catch (const SqlError& error) {

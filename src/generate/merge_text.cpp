@@ -56,14 +56,17 @@ class MergeWriter {
     for (const TargetColumn* column : load_.with(Role::Copied)) {
       const std::string value = merged_.fresh(*column);
       const bool is_spared = !text.delete_where.empty() && column->column.not_null;
-      assignments.push_back(assigned(*column, is_spared ? fmt::format("CASE WHEN {} THEN {} ELSE {} END", deleted, merged_.old(*column), value) : value));
+      assignments.push_back(assigned(
+          *column,
+          is_spared ? fmt::format("CASE WHEN {} THEN {} ELSE {} END", deleted, merged_.old(*column), value) : value));
     }
     if (!assignments.empty()) {
       Conditions guard = in_time;
       if (!changed.empty()) guard.push_back(any_of(changed));
       text.sql += clause("WHEN MATCHED", guard, update(assignments));
     }
-    text.sql += clause("WHEN NOT MATCHED", load_.deletes ? Conditions{is_no_delete(*load_.deletes, "s.")} : Conditions(), insert());
+    text.sql += clause("WHEN NOT MATCHED",
+                       load_.deletes ? Conditions{is_no_delete(*load_.deletes, "s.")} : Conditions(), insert());
     return text;
   }
 

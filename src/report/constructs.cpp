@@ -59,7 +59,8 @@ std::string heading(std::string_view title, bool has_remedy) {
 std::string_view yes_or_no(bool holds) { return holds ? "yes" : "no"; }
 
 bool takes(Dialect dialect, MergeForm form) {
-  return !rejects(dialect, form) && (form != MergeForm::SecondClauseOfAnAction || takes(dialect, MergeForm::SecondClauseOfAKind));
+  return !rejects(dialect, form) &&
+         (form != MergeForm::SecondClauseOfAnAction || takes(dialect, MergeForm::SecondClauseOfAKind));
 }
 
 std::string_view with_null(Dialect dialect, std::string_view function) {
