@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <utility>
+
 #include "dialect/constructs.hpp"
 #include "dialect/json_syntax.hpp"
 #include "dialect/type_names.hpp"
@@ -19,8 +21,8 @@ namespace {
 using Paths = JsonSyntax::Paths;
 
 template <class... Arguments>
-std::string fill(std::string_view form, const Arguments&... arguments) {
-  return fmt::format(fmt::runtime(form), arguments...);
+std::string fill(std::string_view form, Arguments&&... arguments) {
+  return fmt::format(fmt::runtime(form), std::forward<Arguments>(arguments)...);
 }
 
 class JsonWriter {
