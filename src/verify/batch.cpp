@@ -138,11 +138,6 @@ void Batches::match_target(const Case& single, Case& batch) {
 }
 
 std::optional<Case> Batches::multiply(const Case& single, size_t copies, double step) {
-  // A long list of literal rows would all get a match, and is slow to find that out with.
-  constexpr size_t most_source_rows = 100;
-  model_.machine.load(single);
-  trial_.reset();
-  if (trial_.first().trace.source.size() > most_source_rows) return std::nullopt;
   Case batch = single;
   for (size_t rank = 1; rank < copies; ++rank) {
     if (!add_copy(single, rank, rank * 2 >= copies ? step : 0, batch)) return std::nullopt;
@@ -161,6 +156,11 @@ std::optional<Case> Batches::multiply(const Case& single, size_t copies, double 
 std::vector<Case> Batches::make() {
   const std::optional<Case> single = find_match();
   if (!single) return {};
+  // Every row of a long literal list would get a match, so no batch of a few could be made of it.
+  constexpr size_t most_source_rows = 100;
+  model_.machine.load(*single);
+  trial_.reset();
+  if (trial_.first().trace.source.size() > most_source_rows) return {*single};
   std::vector<Case> batches;
   for (const auto& [copies, step] : {std::pair(4, step_), {4, -step_}, {2, step_}, {2, -step_}, {2, 0.0}}) {
     if (auto batch = batches.empty() ? multiply(*single, static_cast<size_t>(copies), step) : std::nullopt) {
