@@ -136,30 +136,27 @@ std::string delete_statement(const Writer& writer, const Destination& destinatio
 Range write_source(Writer& writer, const plan::Rel& rel) {
   const bool is_table = writer.from_items.contains(&rel) && rel.as<plan::Expand>() == nullptr;
   if (is_table) return write_range(writer, rel, {});
-  WithClause own;
-  WithClause* const outer = writer.with;
-  if (outer == nullptr) writer.with = &own;
+  WithScope scope(writer);
   const std::vector<std::string> qualifiers = std::exchange(writer.qualifiers, {});
   Block block = select_all(writer, rel);
   writer.qualifiers = qualifiers;
-  writer.with = outer;
+  const std::string with = scope.close();
   for (Range& range : block.ranges) range.exact = false;
   Range range = close(writer, block, "source", {});
-  range.query.insert(0, write_with(writer, own));
+  range.query.insert(0, with);
   range.sql = aliased(writer, nested(range.query), range.qualifier);
   return range;
 }
 
 Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Statements()>& write) {
   if (!leads && writer.offers(Construct::NestedWith)) return write();
-  WithClause with;
-  writer.with = &with;
+  WithScope scope(writer);
   Statements statements = write();
-  writer.with = nullptr;
-  if (with.definitions.empty()) return statements;
+  const std::string with = scope.close();
+  if (with.empty()) return statements;
   if (statements.size() > 1 && writer.offers(Construct::NestedWith)) return write();
   for (std::string& statement : statements) {
-    if (statement.find('\n') != std::string::npos) statement.insert(0, write_with(writer, with));
+    if (statement.find('\n') != std::string::npos) statement.insert(0, with);
   }
   return statements;
 }

@@ -45,10 +45,15 @@ const Written& define(Writer& writer, const plan::Definition& definition) {
   return with.known[&definition] = {cte.sql, query.names, query.partial};
 }
 
-std::string write_with(const Writer& writer, const WithClause& with) {
-  if (with.definitions.empty()) return {};
-  const bool says_recursive = with.recursive && writer.offers(Construct::RecursiveKeyword);
-  return (says_recursive ? "WITH RECURSIVE " : "WITH ") + joined(with.definitions, ",\n") + "\n";
+WithScope::WithScope(Writer& writer) : writer_(writer), outer_(writer.with) {
+  if (outer_ == nullptr) writer.with = &own_;
+}
+
+std::string WithScope::close() {
+  writer_.with = outer_;
+  if (own_.definitions.empty()) return {};
+  const bool says_recursive = own_.recursive && writer_.offers(Construct::RecursiveKeyword);
+  return (says_recursive ? "WITH RECURSIVE " : "WITH ") + joined(own_.definitions, ",\n") + "\n";
 }
 
 }  // namespace mergelint::transpile

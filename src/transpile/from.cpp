@@ -60,21 +60,19 @@ Range subquery_range(Writer& writer, const plan::Rel& rel, const ast::Relation* 
   if (renamed != nullptr && syntax != nullptr && std::holds_alternative<ast::TableRef>(syntax->node)) {
     writer.from_items.emplace(renamed->input.get(), syntax);
   }
-  WithClause own;
-  WithClause* const outer = writer.with;
-  if (outer == nullptr) writer.with = &own;
+  WithScope scope(writer);
   const std::vector<std::string> neighbours = writer.qualifiers;
   if (!placement.lateral) writer.qualifiers.resize(placement.first_neighbour);
   Block block = is_inlined ? select_all(writer, *shared->definition->query) : select_all(writer, rel, true);
   writer.qualifiers = neighbours;
-  writer.with = outer;
+  const std::string with = scope.close();
   for (size_t i = 0; i < block.items.size(); ++i) block.items[i].id = rel.columns[i];
 
   std::string alias = shared != nullptr ? spell(shared->definition->name, {}, writer.to) : "subquery";
   if (syntax != nullptr && syntax->alias) alias = spell(*syntax->alias, writer.to);
   Range range = close(writer, block, alias, placement);
-  if (own.definitions.empty()) return range;
-  range.query.insert(0, write_with(writer, own));
+  if (with.empty()) return range;
+  range.query.insert(0, with);
   range.sql = aliased(writer, nested(range.query), range.qualifier);
   return range;
 }

@@ -50,17 +50,15 @@ class MissingKeys {
     if (!is_repeatable(*merge_.source) || !is_repeatable(*merge_.on)) {
       writer_.lacks("NOT MATCHED BY SOURCE, and this source cannot be read twice", merge_.source->span);
     }
-    WithClause own;
-    WithClause* const outer = writer_.with;
-    if (outer == nullptr) writer_.with = &own;
+    WithScope scope(writer_);
     const Range rows = source_to_read_twice();
     const Sql has_match = exists(rows.sql, condition(writer_, merge_.on));
-    writer_.with = outer;
+    const std::string with = scope.close();
 
     choose_columns(rows);
-    const std::string query = write_with(writer_, own) + clause("SELECT", present_) + "\nFROM " + rows.sql +
-                              "\nUNION ALL\n" + clause("SELECT DISTINCT", missing_) + "\nFROM " +
-                              parts_.destination.range.sql + "\nWHERE " + negation(has_match).text;
+    const std::string query = with + clause("SELECT", present_) + "\nFROM " + rows.sql + "\nUNION ALL\n" +
+                              clause("SELECT DISTINCT", missing_) + "\nFROM " + parts_.destination.range.sql +
+                              "\nWHERE " + negation(has_match).text;
     parts_.source = {aliased(writer_, nested(query), rows.qualifier), rows.qualifier};
     parts_.on = join_condition();
     return marker_;

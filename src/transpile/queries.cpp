@@ -371,14 +371,11 @@ Block select_all(Writer& writer, const plan::Rel& rel, bool is_from_item) {
 }
 
 Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names) {
-  WithClause own;
-  WithClause* const outer = writer.with;
-  if (outer == nullptr) writer.with = &own;
+  WithScope scope(writer);
   Block block = select_all(writer, rel);
   if (use == Use::Table) pin_types(writer, block.branches.empty() ? block : block.branches.front(), rel, false);
   Written query = render(writer, block, use, names);
-  writer.with = outer;
-  query.sql.insert(0, write_with(writer, own));
+  query.sql.insert(0, scope.close());
   return query;
 }
 

@@ -40,12 +40,11 @@ plan::ExprPtr as_row_comparison(const plan::Subquery& node, Span span) {
 
 /// False also where IN would be NULL.
 Sql in_as_exists(Writer& writer, const plan::Subquery& node) {
-  WithClause own;
-  WithClause* const outer = std::exchange(writer.with, writer.with != nullptr ? writer.with : &own);
+  WithScope scope(writer);
   const size_t qualifiers = writer.qualifiers.size();
   ++writer.depth;
   Range rows = close(writer, select_all(writer, *node.query), "listed", {});
-  writer.with = outer;
+  const std::string with = scope.close();
   std::vector<Sql> tests;
   for (size_t i = 0; i < node.operands.size(); ++i) {
     const plan::Expr& own_value = *node.operands[i];
@@ -55,7 +54,7 @@ Sql in_as_exists(Writer& writer, const plan::Subquery& node) {
   }
   --writer.depth;
   writer.qualifiers.resize(qualifiers);
-  return exists(aliased(writer, nested(write_with(writer, own) + rows.query), rows.qualifier), all_of(tests));
+  return exists(aliased(writer, nested(with + rows.query), rows.qualifier), all_of(tests));
 }
 
 std::string bracketed_query(Writer& writer, const plan::Subquery& node) {

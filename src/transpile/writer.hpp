@@ -76,6 +76,23 @@ struct Writer {
   [[noreturn]] void lacks(std::string_view what, Span span) const;
 };
 
+/// Gathers the CTEs of what is written while it is open, unless an outer WITH already does.
+class WithScope {
+ public:
+  explicit WithScope(Writer& writer);
+  ~WithScope() { writer_.with = outer_; }
+  WithScope(const WithScope&) = delete;
+  WithScope& operator=(const WithScope&) = delete;
+
+  /// The WITH, with its line break; empty if it has gathered nothing.
+  std::string close();
+
+ private:
+  Writer& writer_;
+  WithClause* outer_;
+  WithClause own_;
+};
+
 // forms.cpp
 /// A form of the dialect's tables, else its function of this meaning; nullopt if it has neither.
 std::optional<Sql> try_call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments);
@@ -179,9 +196,6 @@ enum class Use {
 };
 /// With a WITH of its own, unless one is being gathered. `names` replace those of the first columns.
 Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names = {});
-
-/// With its line break; empty if it defines nothing.
-std::string write_with(const Writer& writer, const WithClause& with);
 
 // subqueries.cpp
 /// `matches_only` says that NULL and false will have the same effect.

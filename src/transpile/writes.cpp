@@ -99,13 +99,11 @@ class InsertWriter {
 
   std::string of_query() {
     if (is_by_position()) return head_ + listed_names() + "\n" + write_query(writer_, *insert_.rows, Use::Result).sql;
-    WithClause own;
-    WithClause* const outer = writer_.with;
-    if (outer == nullptr) writer_.with = &own;
+    WithScope scope(writer_);
     // The stored values become one more projection, which joins the query's own where it can.
     std::vector<Setting> settings = project_settings();
-    writer_.with = outer;
-    return head(settings) + "\n" + write_with(writer_, own) + render(writer_, block_, Use::Result).sql;
+    const std::string with = scope.close();
+    return head(settings) + "\n" + with + render(writer_, block_, Use::Result).sql;
   }
 
   std::vector<Setting> project_settings() {
