@@ -5,6 +5,7 @@
 #include "dialect/pipelines.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/fill_in.hpp"
 #include "text/split.hpp"
 #include "value/cast.hpp"
 
@@ -25,8 +26,7 @@ void find_feed(const Request& request, const NamedTable& source, Origins& origin
                     engine_name(load.dialect)));
   }
   if (!is_shown && !source.table.open) {
-    const std::string create =
-        fmt::format(fmt::runtime(facts.create), fmt::arg("feed", "NAME"), fmt::arg("table", source.sql));
+    const std::string create = fill_in(facts.create, fmt::arg("feed", "NAME"), fmt::arg("table", source.sql));
     throw Refusal(
         fmt::format("{} is no {}: make one with {}, and give it as --source", source.sql, facts.noun, create));
   }

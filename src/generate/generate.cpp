@@ -11,6 +11,7 @@
 #include "generate/merge_text.hpp"
 #include "generate/task.hpp"
 #include "plan/merge_validity.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/translate.hpp"
 
 namespace mergelint::generate {
@@ -85,7 +86,7 @@ std::string with_identity_switch(const std::string& merge, Load& load) {
       load.target));
   if (facts.identity_switch.empty()) return merge;
   const auto set = [&](std::string_view state) {
-    return fmt::format(fmt::runtime(facts.identity_switch), fmt::arg("table", load.target), fmt::arg("state", state));
+    return fill_in(facts.identity_switch, fmt::arg("table", load.target), fmt::arg("state", state));
   };
   return fmt::format("{};\n{}{};\n", set("ON"), merge, set("OFF"));
 }

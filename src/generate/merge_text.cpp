@@ -9,6 +9,7 @@
 #include "dialect/pipelines.hpp"
 #include "generate/layout.hpp"
 #include "generate/source_query.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/names.hpp"
 #include "value/value.hpp"
 
@@ -133,8 +134,7 @@ class MergeWriter {
       if (load_.history && std::ranges::count(load_.revision, field.name, &Field::name) > 0) continue;
       const bool is_json = field.type.kind == TypeKind::Variant && field.type.name.empty();
       const auto comparable = [&](const std::string& value) {
-        return is_json ? fmt::format(fmt::runtime(json_syntax(load_.dialect).comparable), fmt::arg("json", value))
-                       : value;
+        return is_json ? fill_in(json_syntax(load_.dialect).comparable, fmt::arg("json", value)) : value;
       };
       tests.push_back(fmt::format("{} {} {}", comparable(pair.old(*column)),
                                   field.nullable || !column->column.not_null ? "IS DISTINCT FROM" : "<>",

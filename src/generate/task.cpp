@@ -8,14 +8,13 @@
 #include "dialect/pipelines.hpp"
 #include "generate/tables.hpp"
 #include "text/error.hpp"
+#include "text/fill_in.hpp"
 #include "text/split.hpp"
 #include "value/text_cursor.hpp"
 #include "value/value.hpp"
 
 namespace mergelint::generate {
 namespace {
-
-std::string fill(std::string_view form, std::string_view content) { return fmt::format(fmt::runtime(form), content); }
 
 /// Empty if the text is no interval that a task can have.
 std::string interval_of(std::string_view text) {
@@ -39,7 +38,7 @@ std::string interval_of(std::string_view text) {
 
 std::string schedule_of(std::string_view text, const PipelineFacts::Task& forms) {
   TextCursor cursor(trim(text));
-  cursor.take(fill(forms.cron, ""));
+  cursor.take(fill_in(forms.cron, ""));
   if (std::string interval = interval_of(cursor.rest()); !interval.empty()) return interval;
   constexpr size_t cron_fields = 5;
   std::vector<std::string_view> fields = split(cursor.rest(), " \t");
@@ -47,7 +46,7 @@ std::string schedule_of(std::string_view text, const PipelineFacts::Task& forms)
   const bool is_cron = fields.size() == cron_fields + 1 &&
                        fields[0].find_first_not_of("0123456789*/,-") == std::string_view::npos &&
                        fields[1].find_first_not_of("0123456789*/,-") == std::string_view::npos;
-  if (is_cron) return fill(forms.cron, fmt::format("{}", fmt::join(fields, " ")));
+  if (is_cron) return fill_in(forms.cron, fmt::format("{}", fmt::join(fields, " ")));
   throw InputError(
       fmt::format("--schedule takes an interval from '10 seconds' to '8 days', or a cron line such as "
                   "'0 6 * * * Europe/Oslo', not '{}'",
@@ -68,12 +67,12 @@ std::string task_text(const Request& request, const Load& load, const std::strin
   }
   const auto literal = [&](std::string_view text) { return sql_literal(dialect, Value::text(text)); };
   const std::string name = object_sql(request.task, "--task", dialect);
-  std::vector<std::string> head{fill(forms.create, name)};
+  std::vector<std::string> head{fill_in(forms.create, name)};
   if (!request.warehouse.empty())
-    head.push_back(fill(forms.warehouse, object_sql(request.warehouse, "--warehouse", dialect)));
-  if (!request.schedule.empty()) head.push_back(fill(forms.schedule, literal(schedule_of(request.schedule, forms))));
-  if (load.feed) head.push_back(fill(forms.when_changed, literal(load.source)));
-  return fmt::format("{}\nAS\n{}\n{};\n", fmt::join(head, "\n  "), merge, fill(forms.start, name));
+    head.push_back(fill_in(forms.warehouse, object_sql(request.warehouse, "--warehouse", dialect)));
+  if (!request.schedule.empty()) head.push_back(fill_in(forms.schedule, literal(schedule_of(request.schedule, forms))));
+  if (load.feed) head.push_back(fill_in(forms.when_changed, literal(load.source)));
+  return fmt::format("{}\nAS\n{}\n{};\n", fmt::join(head, "\n  "), merge, fill_in(forms.start, name));
 }
 
 }  // namespace mergelint::generate

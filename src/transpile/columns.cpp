@@ -11,6 +11,7 @@
 #include "plan/walk.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/fill_in.hpp"
 #include "text/fragment.hpp"
 #include "transpile/block.hpp"
 #include "transpile/statements.hpp"
@@ -97,7 +98,7 @@ std::string TableWriter::counter(const catalog::Column& column, Statements& prep
   std::ranges::replace_if(name, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
   preparations.push_back(
       fmt::format("CREATE SEQUENCE IF NOT EXISTS {} START WITH {} INCREMENT BY {}", name, start, step));
-  return "DEFAULT " + fmt::format(fmt::runtime(next), name);
+  return "DEFAULT " + fill_in(next, name);
 }
 
 std::string TableWriter::column(size_t index, Statements& preparations) {

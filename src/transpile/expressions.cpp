@@ -11,6 +11,7 @@
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/writer.hpp"
 #include "value/function.hpp"
 
@@ -185,7 +186,7 @@ class ExprWriter {
     std::string name = writer_.job.tables.write(sequence, std::make_shared<catalog::Table>());
     if (form.find("'{}'") != std::string_view::npos && name.find('\'') != std::string::npos)
       writer_.lacks("such name", expr_.span);
-    return {fmt::format(fmt::runtime(form), name)};
+    return {fill_in(form, name)};
   }
 
  private:

@@ -9,6 +9,7 @@
 #include "plan/walk.hpp"
 #include "syntax/ast.hpp"
 #include "text/ascii.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/block.hpp"
 #include "transpile/json_access.hpp"
 #include "value/function.hpp"
@@ -55,7 +56,7 @@ Sql position_of(const JsonElements& elements, int first) {
 Sql element_of(const Writer& writer, const JsonDocument& element, bool only_as_scalar, bool as_scalar, Span span) {
   const JsonSyntax& syntax = json_syntax(writer.to);
   if (syntax.stores_json) return {element.sql};
-  if (!element.is_text) return {fmt::format(fmt::runtime(syntax.serialize), fmt::arg("json", element.sql))};
+  if (!element.is_text) return {fill_in(syntax.serialize, fmt::arg("json", element.sql))};
   if (as_scalar && !only_as_scalar && element.scalar != element.sql)
     writer.lacks("element that is both a scalar and an object", span);
   return {only_as_scalar ? element.scalar : element.sql};

@@ -7,6 +7,7 @@
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/json_access.hpp"
 #include "value/cast.hpp"
 #include "value/function.hpp"
@@ -22,7 +23,7 @@ const Type text_type{TypeKind::Text};
 [[noreturn]] void refuse_json(Span span) { refuse("this use of JSON is not translated", span); }
 
 Sql fill_named(std::string_view form, const char* name, const Sql& argument) {
-  return {fmt::format(fmt::runtime(form), fmt::arg(name, argument.text))};
+  return {fill_in(form, fmt::arg(name, argument.text))};
 }
 
 class JsonWriter {

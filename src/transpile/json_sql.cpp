@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "dialect/constructs.hpp"
 #include "dialect/json_syntax.hpp"
@@ -12,17 +11,13 @@
 #include "syntax/style.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/fill_in.hpp"
 #include "value/value.hpp"
 
 namespace mergelint::transpile {
 namespace {
 
 using Paths = JsonSyntax::Paths;
-
-template <class... Arguments>
-std::string fill(std::string_view form, Arguments&&... arguments) {
-  return fmt::format(fmt::runtime(form), std::forward<Arguments>(arguments)...);
-}
 
 class JsonWriter {
  public:
@@ -44,26 +39,26 @@ class JsonWriter {
       case Paths::Dollar: return call(syntax_.item, argument_document());
       case Paths::Arguments: break;
     }
-    return fill(syntax_.parse, fmt::arg("text", nested_calls()));
+    return fill_in(syntax_.parse, fmt::arg("text", nested_calls()));
   }
 
   std::string container_text() const {
     if (!syntax_.scalar_skips_containers) return scalar({TypeKind::Text});
     if (syntax_.item_skips_scalars) return item();
-    return fmt::format("NULLIF({}, 'null')", fill(syntax_.serialize, fmt::arg("json", item())));
+    return fmt::format("NULLIF({}, 'null')", fill_in(syntax_.serialize, fmt::arg("json", item())));
   }
 
   JsonElements elements(const ElementOptions& options) const {
     const JsonSyntax::Elements& forms = syntax_.elements;
     if (options.numbered && forms.position.empty()) refuse("number the elements of an array");
-    const auto named = [&](std::string_view form) { return fill(form, fmt::arg("alias", options.alias)); };
+    const auto named = [&](std::string_view form) { return fill_in(form, fmt::arg("alias", options.alias)); };
     const bool takes_path = syntax_.paths == Paths::Dollar;
     const std::string path = takes_path ? dollar_path() : "";
-    return {.join = fill(options.outer ? forms.outer_join : forms.join, fmt::arg("alias", options.alias),
-                         fmt::arg("item", forms.by_name ? field_name() : item()), fmt::arg("json", parsed()),
-                         fmt::arg("path", literal(path)), fmt::arg("each", literal(path + "[*]")),
-                         fmt::arg("numbering", options.numbered ? named(forms.numbering) : ""),
-                         fmt::arg("number", options.numbered ? forms.number : "")),
+    return {.join = fill_in(options.outer ? forms.outer_join : forms.join, fmt::arg("alias", options.alias),
+                            fmt::arg("item", forms.by_name ? field_name() : item()), fmt::arg("json", parsed()),
+                            fmt::arg("path", literal(path)), fmt::arg("each", literal(path + "[*]")),
+                            fmt::arg("numbering", options.numbered ? named(forms.numbering) : ""),
+                            fmt::arg("number", options.numbered ? forms.number : "")),
             .element = {.sql = named(forms.value), .is_text = syntax_.parse.empty(), .scalar = named(forms.scalar)},
             .position = options.numbered ? named(forms.position) : ""};
   }
@@ -80,7 +75,7 @@ class JsonWriter {
   std::string argument_document() const { return syntax_.stores_json ? parsed() : document_.sql; }
 
   std::string parsed() const {
-    return document_.is_text && !syntax_.parse.empty() ? fill(syntax_.parse, fmt::arg("text", document_.sql))
+    return document_.is_text && !syntax_.parse.empty() ? fill_in(syntax_.parse, fmt::arg("text", document_.sql))
                                                        : document_.sql;
   }
 
@@ -100,7 +95,7 @@ class JsonWriter {
         std::ranges::any_of(key, [](char c) { return c == '"' || c == '\'' || c == '\\'; })) {
       refuse(fmt::format("read the key {}", literal(key)));
     }
-    return fill(syntax_.quoted_key, fmt::arg("key", key));
+    return fill_in(syntax_.quoted_key, fmt::arg("key", key));
   }
 
   std::string steps() const {
@@ -119,7 +114,7 @@ class JsonWriter {
   }
 
   std::string call(std::string_view form, const std::string& json) const {
-    return fill(form, fmt::arg("json", json), fmt::arg("path", literal(dollar_path())));
+    return fill_in(form, fmt::arg("json", json), fmt::arg("path", literal(dollar_path())));
   }
 
   std::string argument(const JsonStep& step) const {
@@ -137,15 +132,15 @@ class JsonWriter {
   std::string nested_calls() const {
     constexpr size_t keys_in_a_call = 5;
     const auto is_key = [](const JsonStep& step) { return std::holds_alternative<std::string>(step); };
-    std::string sql = document_.is_text ? document_.sql : fill(syntax_.serialize, fmt::arg("json", document_.sql));
+    std::string sql = document_.is_text ? document_.sql : fill_in(syntax_.serialize, fmt::arg("json", document_.sql));
     for (auto step = path_.begin(); step != path_.end();) {
       const bool by_key = is_key(*step);
       std::vector<std::string> arguments{argument(*step++)};
       while (by_key && step != path_.end() && is_key(*step) && arguments.size() < keys_in_a_call) {
         arguments.push_back(argument(*step++));
       }
-      sql = fill(by_key ? syntax_.scalar : syntax_.item, fmt::arg("json", sql),
-                 fmt::arg("path", fmt::format("{}", fmt::join(arguments, ", "))));
+      sql = fill_in(by_key ? syntax_.scalar : syntax_.item, fmt::arg("json", sql),
+                    fmt::arg("path", fmt::format("{}", fmt::join(arguments, ", "))));
     }
     return sql;
   }
@@ -183,8 +178,8 @@ std::string json_castable_sql(Dialect dialect, const std::string& text, const Ty
   const JsonSyntax& syntax = json_syntax(dialect);
   const bool is_timestamp = type.kind == TypeKind::Timestamp ||
                             (type.kind == TypeKind::Date && find_type_spelling(dialect, BaseType::Date) == nullptr);
-  if (is_timestamp) return fill(type.zoned ? syntax.zoned_timestamp : syntax.timestamp, fmt::arg("text", text));
-  return type.kind == TypeKind::Boolean ? fill(syntax.boolean, fmt::arg("text", text)) : text;
+  if (is_timestamp) return fill_in(type.zoned ? syntax.zoned_timestamp : syntax.timestamp, fmt::arg("text", text));
+  return type.kind == TypeKind::Boolean ? fill_in(syntax.boolean, fmt::arg("text", text)) : text;
 }
 
 std::string cast_sql(Dialect dialect, std::string_view sql, const Type& type) {

@@ -10,6 +10,7 @@
 #include "dialect/merge_syntax.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/merge.hpp"
 
 namespace mergelint::transpile {
@@ -146,7 +147,7 @@ Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement&
   if (words.starts_with(" create schema ") && tokens.size() == name + 2 && !form.empty()) {
     std::vector<ast::Name> parts;
     syntax::append_names(parts, tokens[name], job.from);
-    if (parts.size() == 1) return {{fmt::format(fmt::runtime(form), spell(parts.front(), job.to))}};
+    if (parts.size() == 1) return {{fill_in(form, spell(parts.front(), job.to))}};
   }
   for (const std::string_view start :
        {" create index ", " create nonclustered index ", " create clustered index ", " analyze ", " vacuum ",

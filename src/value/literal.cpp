@@ -7,6 +7,7 @@
 
 #include "dialect/semantics.hpp"
 #include "dialect/type_names.hpp"
+#include "text/fill_in.hpp"
 #include "value/cast.hpp"
 #include "value/datetime_text.hpp"
 #include "value/decimal.hpp"
@@ -42,8 +43,6 @@ std::string string_literal(Dialect dialect, std::string_view text) {
   return sql + '\'';
 }
 
-std::string fill(std::string_view form, std::string_view content) { return fmt::format(fmt::runtime(form), content); }
-
 std::string float_literal(Dialect dialect, const Value& value, const Type& type) {
   std::string text = float_text(value);
   const bool finite = std::isfinite(value.as_double());
@@ -57,13 +56,13 @@ std::string variant_literal(Dialect dialect, const Value& value, const Type& typ
   const std::vector<Value>& elements = value.as_variant().elements;
   const bool is_typed_array = has_shape(value, VariantShape::Array) && !semantics(dialect).variant_arrays &&
                               (type.name == "array" || (!elements.empty() && elements[0].kind() != TypeKind::Variant));
-  if (!is_typed_array) return fill(forms.json, string_literal(dialect, to_json(value)));
+  if (!is_typed_array) return fill_in(forms.json, string_literal(dialect, to_json(value)));
   std::string items;
   for (const Value& element : elements) {
     if (!items.empty()) items += ", ";
     items += sql_literal(dialect, element);
   }
-  return fill(forms.array, items);
+  return fill_in(forms.array, items);
 }
 
 Type integer_type(Dialect dialect, int64_t number) {
@@ -102,7 +101,7 @@ std::string to_text(const Value& value) {
 
 std::string sql_literal(Dialect dialect, const Value& value, const Type& type) {
   const LiteralForms& forms = literal_forms(dialect);
-  const auto typed = [&](std::string_view form) { return fill(form, string_literal(dialect, to_text(value))); };
+  const auto typed = [&](std::string_view form) { return fill_in(form, string_literal(dialect, to_text(value))); };
   switch (value.kind()) {
     case TypeKind::Boolean:
       if (semantics(dialect).numeric_booleans) return value.as_boolean() ? "1" : "0";
