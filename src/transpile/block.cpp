@@ -86,7 +86,7 @@ class Renderer {
       }
       if (!items_[i].sql.empty()) list.push_back(text_of(items_[i]));
       if (items_[i].sql.empty() && (use_ != Use::Named || block_.distinct || writer_.statement.has_guesses)) {
-        refuse("the columns that * stands for are not known here", items_[i].span);
+        refuse_star(items_[i].span);
       }
       result_.partial = result_.partial || items_[i].sql.empty();
       ++i;

@@ -170,7 +170,7 @@ Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::E
   if (!is_call) refuse("this expression is not translated", span);
   if (!writer.job.options.allow_unknown_functions) {
     refuse(fmt::format("the function {} is not known, so what it does on {} is not either", head, writer.engine()),
-           span);
+           span, help::allow_unknown);
   }
   writer.job.unknown_functions.insert(std::string(name));
   if (head.size() == written.size()) return {std::string(head)};

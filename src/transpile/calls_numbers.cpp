@@ -144,7 +144,7 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
     if (divides_alike || dividend.sql.text == "NULL" || divisor.sql.text == "NULL") return over(dividend.sql);
     refuse(fmt::format("{} and {} divide differently, and the types here are not known", engine_name(writer.from),
                        writer.engine()),
-           span);
+           span, help::give_ddl);
   }
   if (result.kind == TypeKind::Integer) return call(writer, "quotient", {dividend.sql, divisor.sql}, span);
   const Type given = arithmetic_type(Arithmetic::Divide, dividend.type, divisor.type, writer.to);
@@ -153,6 +153,7 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
   }
   const bool has_places = result.scale >= 0 && result.precision >= 0;
   if (engine.quotient_scale == QuotientScale::Float) {
+    writer.job.divides_roughly = true;
     writer.job.remark(
         Remark::Level::Warning,
         fmt::format("{} divides in floating point, so a quotient is right to about 15 digits", writer.engine()), span);

@@ -15,7 +15,7 @@ namespace {
 
 std::string column_name(const Writer& writer, const Destination& destination, const Setting& setting) {
   std::string name = name_of(writer, destination.target->scan->columns[setting.column]);
-  if (name.empty()) refuse("the columns that * stands for are not known here", setting.span);
+  if (name.empty()) refuse_star(setting.span);
   return name;
 }
 

@@ -65,6 +65,8 @@ Statements in_transaction(Writer& writer, Statements statements, Span span);
 bool reads_table(const plan::Rel& rel, const catalog::Table& table);
 
 // writes.cpp
+/// Without DDL, an INSERT's values go to the columns in their order, whichever those are, on any engine.
+bool fills_by_position(const plan::Problem& problem);
 Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table);
 Statements write_update(Writer& writer, const plan::Update& update, const ast::Update& syntax);
 Statements write_delete(Writer& writer, const plan::Delete& deletion, const ast::Delete& syntax);

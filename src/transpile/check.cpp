@@ -68,10 +68,6 @@ class Judge {
                      constant != nullptr && constant->value.kind() == TypeKind::Text)
                    constants_.push_back(constant->value);
                }});
-    divides_roughly_ = semantics(job.to).quotient_scale == QuotientScale::Float &&
-                       std::ranges::any_of(job.remarks, [](const Remark& remark) {
-                         return remark.message.find("divides in floating point") != std::string::npos;
-                       });
   }
 
   bool may_blame_texts() const { return loses_empty_ || !blurred_.is_exact(); }
@@ -95,7 +91,8 @@ class Judge {
   bool excuses(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after) {
     // What should happen where the original fails is not defined, and duplicate matches have a warning of their own.
     if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
-    if ((blames_texts_ && holds_doubtful_texts(rows)) || (divides_roughly_ && holds_large_numbers(rows))) return true;
+    if ((blames_texts_ && holds_doubtful_texts(rows)) || (job_.divides_roughly && holds_large_numbers(rows)))
+      return true;
     if (holds(rows, [&](const Value& cell) { return json_.covers(cell); })) return true;
     return std::ranges::all_of(after, [&](const Outcome& outcome) {
       if (outcome.error && json_.covers(*outcome.error)) return true;
@@ -150,8 +147,6 @@ class Judge {
   TextComparison blurred_;
   bool loses_empty_ = false;
   bool blames_texts_ = false;
-  /// A warning has said so.
-  bool divides_roughly_ = false;
   std::vector<std::string> tables_;
   std::vector<Value> constants_;
   std::string failure_;

@@ -57,7 +57,8 @@ void TableWriter::drop(std::string_view what, const std::string& sql, Span span,
 }
 
 std::string TableWriter::type_of(const catalog::Column& column) {
-  if (!column.type_known) refuse(fmt::format("the type of {} is not known", column.name), column.origin);
+  if (!column.type_known)
+    refuse(fmt::format("the type of {} is not known", column.name), column.origin, help::give_ddl);
   Type type = column.type;
   const bool keeps_38_digits = semantics(writer_.to).integer_literal_digits == max_decimal_digits;
   const bool is_wide = type.kind == TypeKind::Integer && type.precision == max_decimal_digits;

@@ -76,9 +76,8 @@ class ExprWriter {
     if (writer_.null_columns.contains(node.id)) return {"NULL"};
     const Binding& binding = writer_.bindings[node.id];
     if (binding.sql.empty()) {
-      refuse(writer_.statement.columns[node.id].rest ? "the columns that * stands for are not known here"
-                                                     : "this column cannot be read at its new place",
-             expr_.span);
+      if (writer_.statement.columns[node.id].rest) refuse_star(expr_.span);
+      refuse("this column cannot be read at its new place", expr_.span);
     }
     const std::string_view written = expr_.span ? expr_.span.text() : "";
     const bool was_bare = written.find('.') == std::string_view::npos;

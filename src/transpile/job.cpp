@@ -4,7 +4,6 @@
 #include <map>
 
 #include "plan/bind.hpp"
-#include "text/error.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -64,9 +63,9 @@ Job::Job(const script::Timeline& script_timeline, const Options& job_options)
       to(job_options.to),
       tables(job_options.to) {}
 
-void Job::remark(Remark::Level level, std::string message, Span span, std::string help) {
+void Job::remark(Remark::Level level, std::string message, Span span, std::string_view way_out) {
   if (level != Remark::Level::Refusal && !messages_.insert(message).second) return;
-  remarks.push_back({level, std::move(message), span, std::move(help)});
+  remarks.push_back({level, std::move(message), span, std::string(way_out)});
 }
 
 const catalog::Catalog& Job::catalog_before(size_t statement) {
@@ -75,6 +74,8 @@ const catalog::Catalog& Job::catalog_before(size_t statement) {
   return *names;
 }
 
-void refuse(const std::string& reason, Span span) { throw SqlError(ErrorCode::Unsupported, reason, span); }
+void refuse(const std::string& reason, Span span, std::string_view way_out) { throw Refusal(reason, span, way_out); }
+
+void refuse_star(Span span) { refuse("the columns that * stands for are not known here", span, help::give_ddl); }
 
 }  // namespace mergelint::transpile

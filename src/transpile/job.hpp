@@ -4,8 +4,10 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "text/error.hpp"
 #include "transpile/comments.hpp"
 #include "transpile/names.hpp"
 #include "transpile/translate.hpp"
@@ -30,6 +32,8 @@ struct Job {
   bool relaxes_keys = false;
   bool has_enforced_new_key = false;
   bool in_transaction = false;
+  /// The statement at hand has an exact division that the new engine does in floating point.
+  bool divides_roughly = false;
   /// The values that the script has given its variables so far.
   std::map<std::string, plan::ExprPtr> variables;
   std::map<std::string, Type> variable_types;
@@ -40,7 +44,7 @@ struct Job {
 
   Span origin_of(uint32_t offset) const { return std::prev(origins.upper_bound(offset))->second; }
   /// A message is given once, however many places it fits.
-  void remark(Remark::Level level, std::string message, Span span, std::string help = {});
+  void remark(Remark::Level level, std::string message, Span span, std::string_view way_out = {});
   /// The names in force before a statement, with the columns of each view in place of its query.
   const catalog::Catalog& catalog_before(size_t statement);
 
@@ -49,8 +53,25 @@ struct Job {
   std::map<size_t, std::unique_ptr<const catalog::Catalog>> catalogs_;
 };
 
-/// Throws the SqlError that becomes a refusal.
-[[noreturn]] void refuse(const std::string& reason, Span span);
+/// The ways out of a refusal.
+namespace help {
+inline constexpr std::string_view give_ddl = "give the DDL with --schema";
+inline constexpr std::string_view allow_unknown = "--allow-unknown-functions writes it as it is";
+inline constexpr std::string_view pick_statement = "FILE:LINE translates one statement of its body";
+}  // namespace help
+
+/// Any other SqlError is a refusal too, with no help.
+class Refusal : public SqlError {
+ public:
+  Refusal(const std::string& reason, Span place, std::string_view way_out)
+      : SqlError(ErrorCode::Unsupported, reason, place), help(way_out) {}
+
+  std::string_view help;
+};
+
+[[noreturn]] void refuse(const std::string& reason, Span span, std::string_view way_out = {});
+/// For the columns of a table without DDL that nobody names.
+[[noreturn]] void refuse_star(Span span);
 
 /// The statements that stand for one of the original, without semicolons.
 using Statements = std::vector<std::string>;

@@ -99,7 +99,7 @@ void check_translatable(const plan::Merge& merge, const Clauses& clauses) {
     if (is_open)
       refuse(fmt::format("the columns of {} are not known, so neither is what this clause writes",
                          merge.target.table->name),
-             clause->span);
+             clause->span, help::give_ddl);
     if (clause->action == Action::Error) refuse("no other engine has THEN ERROR", clause->span);
     if (clause->action != Action::Nothing &&
         (clause->action == Action::Insert) != (clause->match == Match::NotMatched)) {

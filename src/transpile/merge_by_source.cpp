@@ -46,7 +46,7 @@ class MissingKeys {
 
   Sql add() {
     if (writer_.statement.has_guesses)
-      refuse("without DDL it is not known which table each bare name belongs to", merge_.on->span);
+      refuse("without DDL it is not known which table each bare name belongs to", merge_.on->span, help::give_ddl);
     if (!is_repeatable(*merge_.source) || !is_repeatable(*merge_.on)) {
       writer_.lacks("NOT MATCHED BY SOURCE, and this source cannot be read twice", merge_.source->span);
     }

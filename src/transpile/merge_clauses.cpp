@@ -49,7 +49,7 @@ Sql own_value(const Writer& writer, const Destination& destination, size_t colum
 Sql untouched(const Writer& writer, const Destination& destination, const When& when, size_t column) {
   if (when.action == Action::Update) return own_value(writer, destination, column);
   if (destination.table().open)
-    refuse("the clauses must become one, and the defaults of this table are not known", when.span);
+    refuse("the clauses must become one, and the defaults of this table are not known", when.span, help::give_ddl);
   return {"NULL"};
 }
 

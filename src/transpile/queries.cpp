@@ -83,7 +83,7 @@ class NodeWriter {
     std::vector<std::string> keys;
     for (const plan::ExprPtr& key : node.keys) {
       const Item item = item_of(*key);
-      if (item.sql.empty()) refuse("the columns that * stands for are not known here", key->span);
+      if (item.sql.empty()) refuse_star(key->span);
       const Sql compared = comparable(writer_, item.sql, key->type, key->span);
       // Of the spellings that fall into one group, any may stand for it.
       const bool is_folded = compared.text != item.sql.text && node.sets.empty();

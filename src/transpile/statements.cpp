@@ -18,11 +18,15 @@ namespace {
 
 using Kind = syntax::StatementKind;
 
+bool wants_ddl(const plan::Problem& problem) {
+  return problem.message.find("not known") != std::string::npos ||
+         problem.message.find("without DDL") != std::string::npos;
+}
+
 void refuse_problems(const plan::Statement& statement) {
   for (const plan::Problem& problem : statement.problems) {
-    // The values then go to the columns by position, on any engine.
-    const bool is_by_position = statement.as<plan::Insert>() != nullptr && problem.message.starts_with("an INSERT");
-    if (!is_by_position) refuse(problem.message, problem.span ? problem.span : statement.span);
+    if (statement.as<plan::Insert>() != nullptr && fills_by_position(problem)) continue;
+    refuse(problem.message, problem.span ? problem.span : statement.span, wants_ddl(problem) ? help::give_ddl : "");
   }
 }
 
@@ -36,7 +40,7 @@ void note_unknown_types(Job& job, const plan::Statement& statement) {
     if (table->defined) continue;
     job.remark(Remark::Level::Note,
                fmt::format("{} has no DDL, so no cast that its types may need is added", table->name),
-               mention_of(statement, *table), "give the DDL with --schema");
+               mention_of(statement, *table), help::give_ddl);
   }
 }
 
@@ -154,9 +158,9 @@ Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement&
         " optimize ", " comment on ", " update statistics ", " print ", " describe ", " show "}) {
     if (found.kind == Kind::Harmless && words.starts_with(start)) return leave_out(job, comments, "it changes no row");
   }
-  refuse(found.kind == Kind::Routine ? "procedures, functions and tasks are not translated"
-                                     : "this kind of statement is not translated",
-         found.keyword);
+  if (found.kind == Kind::Routine)
+    refuse("procedures, functions and tasks are not translated", found.keyword, help::pick_statement);
+  refuse("this kind of statement is not translated", found.keyword);
 }
 
 }  // namespace
@@ -197,6 +201,7 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
     if (table->kind != catalog::Table::Kind::Unmodelled) require_plain(*table, mention_of(statement, *table));
   }
   refuse_problems(statement);
+  job.divides_roughly = false;
   Writer writer(job, statement, items, comments);
   Draft draft{write(writer)};
   note_unknown_types(job, statement);

@@ -30,7 +30,8 @@ class TableCreator {
 
   /// From the table's definition, with no rows.
   Statements empty() {
-    if (table_->open) refuse(fmt::format("the columns of {} are not all known", table_->name), original_name_.span);
+    if (table_->open)
+      refuse(fmt::format("the columns of {} are not all known", table_->name), original_name_.span, help::give_ddl);
     Statements statements = preparations();
     TableWriter parts(job_, comments_, table_);
     std::vector<std::string> elements;

@@ -20,12 +20,8 @@ namespace {
 
 using Kind = syntax::StatementKind;
 
-std::string help_for(std::string_view reason) {
-  const auto says = [&](std::string_view part) { return reason.find(part) != std::string_view::npos; };
-  if (reason.starts_with("the function ")) return "--allow-unknown-functions writes it as it is";
-  if (says("not known") || says("without DDL") || says("not all known")) return "give the DDL with --schema";
-  if (says("procedures") || says("procedural")) return "FILE:LINE translates one statement of its body";
-  return {};
+bool has_refusal(const std::vector<Remark>& remarks) {
+  return std::ranges::count(remarks, Remark::Level::Refusal, &Remark::level) > 0;
 }
 
 /// Up to the end of its semicolon, and of a comment on that line.
@@ -67,7 +63,7 @@ class ScriptWriter {
     } else {
       add_all();
     }
-    if (!is_refused() && !job_.options.only && job_.options.cases > 0 && job_.from != job_.to) {
+    if (!has_refusal(job_.remarks) && !job_.options.only && job_.options.cases > 0 && job_.from != job_.to) {
       rehearsal_ = rehearse(job_, result_.sql);
       if (rehearsal_.refusal) job_.remarks.push_back(*rehearsal_.refusal);
     }
@@ -78,10 +74,18 @@ class ScriptWriter {
   bool needs_relaxed_keys() const { return rehearsal_.breaks_constraint && job_.has_enforced_new_key; }
 
  private:
-  bool is_refused() const { return std::ranges::count(job_.remarks, Remark::Level::Refusal, &Remark::level) > 0; }
+  /// An error that has no place in the original is put at its statement.
+  void add_refusal(const SqlError& error, size_t index) {
+    const bool is_original = error.span && std::ranges::none_of(job_.drafts, [&](const auto& draft) {
+                               return draft.get() == error.span.fragment->file();
+                             });
+    const auto* refusal = dynamic_cast<const Refusal*>(&error);
+    job_.remark(Remark::Level::Refusal, error.what(), is_original ? error.span : found_[index].keyword,
+                refusal != nullptr ? refusal->help : "");
+  }
 
-  void add_refusal(const std::string& reason, Span span) {
-    job_.remark(Remark::Level::Refusal, reason, span, help_for(reason));
+  void refuse_code(std::string reason, Span span) {
+    job_.remark(Remark::Level::Refusal, std::move(reason), span, help::pick_statement);
   }
 
   void add_piece(Piece piece, bool stands_apart) {
@@ -114,10 +118,7 @@ class ScriptWriter {
       }
       return Piece{index, comments.place(sql), draft.check};
     } catch (const SqlError& error) {
-      const bool is_original = error.span && std::ranges::none_of(job_.drafts, [&](const auto& draft) {
-                                 return draft.get() == error.span.fragment->file();
-                               });
-      add_refusal(error.what(), is_original ? error.span : found_[index].keyword);
+      add_refusal(error, index);
       return std::nullopt;
     }
   }
@@ -135,7 +136,7 @@ class ScriptWriter {
       if (text.empty() || text == ";" || text == "/" ||
           equals_ignoring_case(text, definition_syntax(job_.from).batch_separator))
         continue;
-      add_refusal("procedural code, templates and a client's commands are not translated", token.span);
+      refuse_code("procedural code, templates and a client's commands are not translated", token.span);
       return false;
     }
     return true;
@@ -150,7 +151,7 @@ class ScriptWriter {
       const syntax::FoundStatement& found = found_[index];
       if (found.scope != 0 || found.span.fragment != whole.fragment) {
         if (!std::exchange(is_in_refused_code, true))
-          add_refusal("procedural code and templates are not translated", found.keyword);
+          refuse_code("procedural code and templates are not translated", found.keyword);
         continue;
       }
       if (!is_in_refused_code && found.span.begin >= done) check_gap({whole.fragment, done, found.span.begin});
@@ -178,7 +179,7 @@ class ScriptWriter {
         if (faults.empty()) continue;
         if (found.scope != 0) refuse(faults.front().message, faults.front().span);
       } catch (const SqlError& error) {
-        add_refusal(error.what(), error.span);
+        add_refusal(error, index);
         continue;
       }
       const uint32_t end = end_of(found, job_.from);
@@ -191,7 +192,7 @@ class ScriptWriter {
   }
 
   Translation finish() {
-    if (is_refused()) {
+    if (has_refusal(job_.remarks)) {
       result_ = {};
       std::erase_if(job_.remarks, [](const Remark& remark) { return remark.level != Remark::Level::Refusal; });
     }
@@ -212,7 +213,7 @@ class ScriptWriter {
 
 }  // namespace
 
-bool Translation::refused() const { return std::ranges::count(remarks, Remark::Level::Refusal, &Remark::level) > 0; }
+bool Translation::refused() const { return has_refusal(remarks); }
 
 Translation translate(const script::Timeline& timeline, const Options& options) {
   ScriptWriter writer(timeline, options, false);

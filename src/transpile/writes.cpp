@@ -47,11 +47,7 @@ class InsertWriter {
   }
 
  private:
-  /// Without DDL, the values go to the columns in their order, whichever those are.
-  bool is_by_position() const {
-    return std::ranges::any_of(writer_.statement.problems,
-                               [](const plan::Problem& problem) { return problem.message.starts_with("an INSERT"); });
-  }
+  bool is_by_position() const { return std::ranges::any_of(writer_.statement.problems, fills_by_position); }
 
   std::string head(std::span<const Setting> settings) const {
     return head_ + " " + column_list(writer_, destination_, settings);
@@ -147,6 +143,8 @@ class InsertWriter {
 };
 
 }  // namespace
+
+bool fills_by_position(const plan::Problem& problem) { return problem.message.starts_with("an INSERT"); }
 
 Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table) {
   refuse_returning(insert.returning, writer.statement.span);
