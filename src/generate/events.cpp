@@ -19,28 +19,20 @@ bool is_container(const Value& value) {
   return has_shape(value, VariantShape::Object) || has_shape(value, VariantShape::Array);
 }
 
-Value follow(Value value, const transpile::JsonPath& path) {
-  for (const transpile::JsonStep& step : path) {
-    const auto* key = std::get_if<std::string>(&step);
-    value = key != nullptr ? variant_member(value, *key) : variant_element(value, std::get<int64_t>(step));
-  }
-  return value;
-}
-
 /// One for each row that the event gives; NULL where that row lacks the attribute.
 std::vector<Value> values_at(const Value& event, const Attribute& attribute) {
   std::vector<Value> values{event};
   for (const transpile::JsonPath& path : attribute.arrays) {
     std::vector<Value> elements;
     for (const Value& value : values) {
-      const Value array = follow(value, path);
+      const Value array = transpile::follow(value, path);
       if (has_shape(array, VariantShape::Array))
         std::ranges::copy(array.as_variant().elements, back_inserter(elements));
     }
     values = std::move(elements);
   }
   for (Value& value : values)
-    value = attribute.position ? to_variant(Value::integer(0)) : follow(value, attribute.path);
+    value = attribute.position ? to_variant(Value::integer(0)) : transpile::follow(value, attribute.path);
   return values;
 }
 

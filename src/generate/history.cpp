@@ -64,8 +64,7 @@ void assign(const std::string& given, std::string_view flag, Role role, Hint (*h
 }
 
 std::string open_end_of(const Request& request, const catalog::Column& end, Dialect dialect) {
-  const ast::Expr* value = end.default_value;
-  while (value != nullptr && value->as<ast::Cast>() != nullptr) value = value->as<ast::Cast>()->operand.get();
+  const ast::Expr* value = uncast_default(end);
   const auto* literal = value != nullptr ? value->as<ast::Literal>() : nullptr;
   std::string text = request.open_end;
   if (text.empty() && literal != nullptr && literal->kind == ast::Literal::Kind::String) text = literal->text;

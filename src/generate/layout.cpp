@@ -1,7 +1,6 @@
 #include "generate/layout.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -9,18 +8,16 @@
 namespace mergelint::generate {
 namespace {
 
+using transpile::joined;
+
 /// Leaves room for the indentation around it.
 constexpr size_t width = 90;
 
 bool is_short(std::string_view line) { return line.size() <= width && line.find('\n') == std::string_view::npos; }
 
-std::string joined(std::span<const std::string> items, std::string_view separator) {
-  return fmt::format("{}", fmt::join(items, separator));
-}
-
 /// The first condition stays on the line that has begun. What each holds stands further in.
 std::string on_lines(const std::vector<std::string>& conditions, std::string_view word) {
-  std::string text = indented(conditions.front()).substr(2);
+  std::string text = transpile::hanging(conditions.front());
   for (const std::string& condition : std::span(conditions).subspan(1))
     text += "\n" + indented(fmt::format("{} {}", word, condition));
   return text;
@@ -34,12 +31,6 @@ std::string listing(const std::vector<std::string>& items, std::string_view last
   const size_t shown = std::min(items.size() - 1, most);
   const std::string last = items.size() > most + 1 ? fmt::format("{} more", items.size() - most) : items.back();
   return fmt::format("{} {} {}", joined(std::span(items).first(shown), ", "), last_word, last);
-}
-
-std::string indented(std::string_view lines) {
-  std::string text = "  ";
-  for (const char c : lines) text += c == '\n' ? "\n  " : std::string(1, c);
-  return text;
 }
 
 std::string nested(std::string_view query) { return fmt::format("(\n{}\n)", indented(query)); }

@@ -4,13 +4,15 @@
 #include <string_view>
 #include <vector>
 
+#include "transpile/sql.hpp"
+
 namespace mergelint::generate {
+
+using transpile::indented;
 
 /// For messages: "a, b and c". A long list is cut short.
 std::string listing(const std::vector<std::string>& items, std::string_view last_word = "and");
 
-/// Each line, two blanks further in.
-std::string indented(std::string_view lines);
 /// A query in brackets.
 std::string nested(std::string_view query);
 /// `head a, b` if that is short, else the head and then an item on each line.

@@ -41,8 +41,7 @@ void check_usage(const Request& request) {
 
 /// A time of loading or a number from a sequence, as against a constant.
 bool has_computed_default(const catalog::Column& column) {
-  const ast::Expr* value = column.default_value;
-  while (value != nullptr && value->as<ast::Cast>() != nullptr) value = value->as<ast::Cast>()->operand.get();
+  const ast::Expr* value = uncast_default(column);
   return value != nullptr && value->as<ast::Literal>() == nullptr;
 }
 

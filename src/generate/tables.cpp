@@ -8,6 +8,7 @@
 #include "dialect/constructs.hpp"
 #include "generate/request.hpp"
 #include "plan/bind.hpp"
+#include "syntax/ast.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/style.hpp"
 #include "text/ascii.hpp"
@@ -132,6 +133,12 @@ catalog::Column typed_column(std::string_view typed, Dialect dialect) {
 std::string column_sql(const catalog::Column& column, Dialect dialect) {
   const bool was_quoted = column.origin && begins_with_quote(column.origin.text());
   return was_quoted ? quoted(column.name, column.key, dialect) : bare_or_quoted(column.name, column.key, dialect);
+}
+
+const ast::Expr* uncast_default(const catalog::Column& column) {
+  const ast::Expr* value = column.default_value;
+  while (value != nullptr && value->as<ast::Cast>() != nullptr) value = value->as<ast::Cast>()->operand.get();
+  return value;
 }
 
 }  // namespace mergelint::generate

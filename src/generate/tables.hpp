@@ -30,5 +30,7 @@ NamedTable find_table(const catalog::Catalog& catalog, std::string_view typed, s
 catalog::Column typed_column(std::string_view typed, Dialect dialect);
 /// In quotes if it needs them, or if its DDL has them.
 std::string column_sql(const catalog::Column& column, Dialect dialect);
+/// Its default without the casts around it; null if it has none.
+const ast::Expr* uncast_default(const catalog::Column& column);
 
 }  // namespace mergelint::generate

@@ -27,9 +27,7 @@ Step scaled(const Step& step, DatePart unit, int64_t factor) {
   return {unit, times(step.amount, whole(factor))};
 }
 
-void Calendar::give_up() const {
-  refuse(fmt::format("no way is known to compute this on {}", writer_.engine()), span_);
-}
+void Calendar::give_up() const { writer_.give_up(span_); }
 
 Sql Calendar::use(std::string_view meaning, const std::vector<Sql>& arguments) const {
   return call(writer_, meaning, arguments, span_);

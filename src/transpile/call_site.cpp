@@ -55,8 +55,6 @@ Sql CallSite::use(std::string_view meaning, const std::vector<Sql>& arguments) c
   return call(writer, meaning, arguments, expr.span);
 }
 
-void CallSite::give_up() const {
-  refuse(fmt::format("no way is known to compute this on {}", writer.engine()), expr.span);
-}
+void CallSite::give_up() const { writer.give_up(expr.span); }
 
 }  // namespace mergelint::transpile

@@ -46,12 +46,11 @@ std::optional<Sql> lower_extreme(const CallSite& site) {
   if (plain != "greatest" && plain != "least") return std::nullopt;
   const std::vector<Sql> arguments = site.all_sql();
   if (arguments.size() == 1) return arguments.front();
-  if (expr.type.kind == TypeKind::Text && comparable(writer, {"x"}, expr.type, expr.span).text != "x") site.give_up();
+  if (expr.type.kind == TypeKind::Text && !compares_alike(writer, expr.type, expr.span)) site.give_up();
   if (std::optional<Sql> same = try_call(writer, name, arguments)) return same;
   std::vector<Sql> parts;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const auto* constant = node.arguments[i]->as<plan::Constant>();
-    const bool never_null = constant != nullptr && !constant->value.is_null();
+    const bool never_null = is_present(*node.arguments[i]);
     if (name == plain) {
       if (!never_null) parts.push_back(is_null(arguments[i], true));
       continue;
@@ -127,9 +126,7 @@ bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
   if (expr.type.kind != TypeKind::Text || is_listed("upper lower initcap reverse nullif to_text", node.function->name))
     return false;
   return !node.function->name.starts_with("concat") ||
-         std::ranges::none_of(node.arguments, [](const plan::ExprPtr& part) {
-           return part->as<plan::Constant>() != nullptr && !part->as<plan::Constant>()->value.is_null();
-         });
+         std::ranges::none_of(node.arguments, [](const plan::ExprPtr& part) { return is_present(*part); });
 }
 
 }  // namespace

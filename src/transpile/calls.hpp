@@ -52,6 +52,12 @@ Sql formatted(const Writer& writer, const Typed& moment, std::string_view pictur
 /// A float, rounded to a whole number. A tie goes to the even one, or else away from zero.
 Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span);
 
+/// Whether it is a constant other than NULL.
+inline bool is_present(const plan::Expr& expr) {
+  const auto* constant = expr.as<plan::Constant>();
+  return constant != nullptr && !constant->value.is_null();
+}
+
 inline Sql whole(int64_t number) { return {std::to_string(number), number < 0 ? Binds::Sum : Binds::Atom}; }
 inline Sql plus(const Sql& a, const Sql& b) { return infix(a, "+", b, Binds::Sum); }
 inline Sql minus(const Sql& a, const Sql& b) { return infix(a, "-", b, Binds::Sum); }

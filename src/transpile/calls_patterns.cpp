@@ -85,8 +85,7 @@ class PatternWriter {
     const bool is_anchored = regex.text.starts_with('^');
     std::string whole_text = regex.has_outer_choice ? fmt::format("^({})", regex.text)
                                                     : fmt::format("{}{}", is_anchored ? "" : "^", regex.text);
-    // In Java, `$` also matches before a final line break.
-    whole_text += function_facts(writer_.to).dollar_groups ? "\\z" : "$";
+    whole_text += end_of_text(writer_.to);
     return site_.use("regexp_contains", {text_, written(whole_text)});
   }
 

@@ -12,11 +12,6 @@
 namespace mergelint::transpile {
 namespace {
 
-bool is_present(const plan::Expr& expr) {
-  const auto* constant = expr.as<plan::Constant>();
-  return constant != nullptr && !constant->value.is_null();
-}
-
 bool is_concatenation(const Writer& writer, const plan::Call& node) {
   const std::string_view name = node.function->name;
   if (name == "||" || name == "concat" || name == "concat_skipping_nulls") return true;

@@ -93,9 +93,8 @@ class ExprWriter {
     const std::string_view name =
         written.substr(std::min(written.find_first_not_of(":@$( "), written.size()), node.name.size());
     const bool has_sigil = !written.starts_with(name) && !written.starts_with("@@");
-    const bool is_word = equals_ignoring_case(name, node.name) && !is_digit(name.front()) &&
-                         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
-    if (!is_word || (!has_sigil && !writer_.job.catalog_before(writer_.job.index).has_variable(node.name))) {
+    const bool is_named = equals_ignoring_case(name, node.name) && is_word(name);
+    if (!is_named || (!has_sigil && !writer_.job.catalog_before(writer_.job.index).has_variable(node.name))) {
       refuse(fmt::format("{} is no column that is known, and no variable that can be translated", written), expr_.span);
     }
     const std::string marker = phrase(writer_.to, "parameter", {std::string(name)});

@@ -42,7 +42,7 @@ std::string wanted_alias(const Writer& writer, const plan::Rel& rel) {
   if (found == writer.from_items.end() || !found->second->alias) return "item";
   const ast::Name& alias = *found->second->alias;
   // Some engines make more names out of it.
-  return is_plain_key(spell(alias, writer.to)) ? alias.text : "item";
+  return is_word(spell(alias, writer.to)) ? alias.text : "item";
 }
 
 Sql position_of(const JsonElements& elements, int first) {

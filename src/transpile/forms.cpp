@@ -2,8 +2,6 @@
 
 #include "dialect/forms.hpp"
 
-#include <fmt/core.h>
-
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "transpile/writer.hpp"
@@ -37,7 +35,7 @@ std::optional<Sql> try_call(const Writer& writer, std::string_view meaning, cons
 
 Sql call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments, Span span) {
   if (std::optional<Sql> sql = try_call(writer, meaning, arguments)) return std::move(*sql);
-  refuse(fmt::format("no way is known to compute this on {}", writer.engine()), span);
+  writer.give_up(span);
 }
 
 std::string phrase(Dialect to, std::string_view meaning, const std::vector<std::string>& arguments) {

@@ -46,11 +46,7 @@ JsonDoubts::JsonDoubts(const plan::Statement& original, Dialect to) {
 }
 
 bool JsonDoubts::is_odd(const Value& json, const JsonPath& path) const {
-  Value found = json;
-  for (const JsonStep& step : path) {
-    const auto* key = std::get_if<std::string>(&step);
-    found = key != nullptr ? variant_member(found, *key) : variant_element(found, std::get<int64_t>(step));
-  }
+  const Value found = follow(json, path);
   if (found.is_null() || has_shape(found, VariantShape::Array)) return false;
   return expands_scalars_ || has_shape(found, VariantShape::Object);
 }

@@ -12,7 +12,8 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fill_in.hpp"
-#include "value/value.hpp"
+#include "transpile/sql.hpp"
+#include "value/variant.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -90,7 +91,7 @@ class JsonWriter {
   std::string step_text(const JsonStep& step) const {
     if (const auto* index = std::get_if<int64_t>(&step)) return fmt::format("[{}]", *index);
     const auto& key = std::get<std::string>(step);
-    if (is_plain_key(key)) return "." + key;
+    if (is_word(key)) return "." + key;
     if (key.empty() || key == "*" ||
         std::ranges::any_of(key, [](char c) { return c == '"' || c == '\'' || c == '\\'; })) {
       refuse(fmt::format("read the key {}", literal(key)));
@@ -165,9 +166,12 @@ class JsonWriter {
 
 }  // namespace
 
-bool is_plain_key(std::string_view key) {
-  return !key.empty() && !is_digit(key.front()) &&
-         std::ranges::all_of(key, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+Value follow(Value json, const JsonPath& path) {
+  for (const JsonStep& step : path) {
+    const auto* key = std::get_if<std::string>(&step);
+    json = key != nullptr ? variant_member(json, *key) : variant_element(json, std::get<int64_t>(step));
+  }
+  return json;
 }
 
 std::string json_scalar_sql(Dialect dialect, const JsonDocument& document, const JsonPath& path, const Type& type) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "value/type.hpp"
+#include "value/value.hpp"
 
 /// SQL that reads JSON, in any dialect. Each function throws SqlError(Unsupported), with no place, where the engine has
 /// no way to say it.
@@ -25,8 +26,8 @@ struct JsonDocument {
   std::string scalar;
 };
 
-/// A key that no engine needs quotes for.
-bool is_plain_key(std::string_view key);
+/// What stands at the path; NULL where there is nothing.
+Value follow(Value json, const JsonPath& path);
 
 /// The scalar at the path as a value of the type; NULL for the JSON null and where there is nothing. A text is never
 /// cut short.

@@ -76,6 +76,10 @@ Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
   return sql;
 }
 
+bool compares_alike(const Writer& writer, const Type& type, Span span) {
+  return comparable(writer, {"x"}, type, span).text == "x";
+}
+
 Sql choice(std::span<const Arm> arms) {
   if (arms.front().when.empty()) return arms.front().then;
   std::vector<std::string> parts;

@@ -75,11 +75,7 @@ std::string when_text(const Writer& writer, const Destination& destination, cons
   text += text.find('\n') == std::string::npos ? " THEN\n" : "\nTHEN\n";
   std::string action = when.action == Action::Delete ? "DELETE" : "DO NOTHING";
   if (when.action == Action::Update) action = set_clause(writer, destination, "UPDATE SET", when.settings);
-  if (when.action == Action::Insert) {
-    const std::vector<Setting> settings = listed(writer, destination, when.settings, when.span);
-    action =
-        "INSERT " + column_list(writer, destination, settings) + "\nVALUES " + bracketed(value_list(writer, settings));
-  }
+  if (when.action == Action::Insert) action = insert_action(writer, destination, when);
   return writer.comments.anchored({when.span.fragment, when.span.begin, when.span.begin}, text) + indented(action);
 }
 

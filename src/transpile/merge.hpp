@@ -44,6 +44,8 @@ void lower_do_nothing(const Writer& writer, std::vector<When>& whens);
 void one_clause_per_action(const Writer& writer, const Destination& destination, std::vector<When>& whens);
 /// Moves an UPDATE's guard into its values.
 void guard_in_values(const Writer& writer, const Destination& destination, When& update);
+/// `INSERT (...) VALUES (...)`
+std::string insert_action(const Writer& writer, const Destination& destination, const When& insert);
 When* find_when(std::vector<When>& whens, plan::Match match, plan::Action action);
 
 // merge_join.cpp

@@ -40,7 +40,7 @@ class MissingKeys {
       const Type& own = table().columns[key.column].type;
       const Type& other = writer_.statement.columns[key.source].type;
       return own.kind != other.kind || own.zoned != other.zoned || own.padded != other.padded ||
-             comparable(writer_, {"x"}, own, key.test->span).text != "x";
+             !compares_alike(writer_, own, key.test->span);
     });
   }
 

@@ -185,6 +185,11 @@ void guard_in_values(const Writer& writer, const Destination& destination, When&
   update.guard = {};
 }
 
+std::string insert_action(const Writer& writer, const Destination& destination, const When& insert) {
+  const std::vector<Setting> settings = listed(writer, destination, insert.settings, insert.span);
+  return "INSERT " + column_list(writer, destination, settings) + "\nVALUES " + bracketed(value_list(writer, settings));
+}
+
 When* find_when(std::vector<When>& whens, Match match, Action action) {
   const auto found =
       std::ranges::find_if(whens, [&](const When& when) { return when.match == match && when.action == action; });

@@ -86,12 +86,9 @@ std::string write_trailing_guards(Writer& writer, MergeParts& parts) {
   const When* update = find_when(parts.whens, Match::Matched, Action::Update);
   if (deletion != nullptr || update != nullptr) lines.push_back(matched_clause(writer, parts, deletion, update));
   if (const When* insert = find_when(parts.whens, Match::NotMatched, Action::Insert)) {
-    const std::vector<Setting> settings = listed(writer, parts.destination, insert->settings, insert->span);
     lines.push_back(writer.comments.anchored({insert->span.fragment, insert->span.begin, insert->span.begin},
                                              "WHEN NOT MATCHED THEN\n") +
-                    indented("INSERT " + column_list(writer, parts.destination, settings) + "\nVALUES " +
-                             bracketed(value_list(writer, settings))) +
-                    where("WHERE", insert->guard));
+                    indented(insert_action(writer, parts.destination, *insert)) + where("WHERE", insert->guard));
   }
   return joined(lines, "\n");
 }

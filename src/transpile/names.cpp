@@ -16,10 +16,8 @@ namespace mergelint::transpile {
 namespace {
 
 bool is_plain_word(std::string_view text, const Lexicon& rules) {
-  const auto is_part = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
   // Of the engines, only the one with PL/SQL wants a letter first.
-  const bool starts_well = !text.empty() && (is_letter(text[0]) || (text[0] == '_' && !rules.pl_sql_blocks));
-  return starts_well && std::ranges::all_of(text, is_part);
+  return is_word(text) && !(text.front() == '_' && rules.pl_sql_blocks);
 }
 
 std::string quoted(std::string_view text, const Lexicon& rules) {

@@ -16,9 +16,6 @@ constexpr std::pair<std::string_view, std::string_view> named_classes[] = {
     {"[:upper:]", "A-Z"}, {"[:lower:]", "a-z"},    {"[:space:]", "\\s"},
 };
 
-/// In Java, `$` also matches before a final line break.
-std::string_view end_of_text(Dialect dialect) { return function_facts(dialect).dollar_groups ? R"(\z)" : "$"; }
-
 class Respeller {
  public:
   Respeller(std::string_view pattern, Dialect from, Dialect to, std::optional<int> only_group)
@@ -151,6 +148,8 @@ char group_marker(Dialect dialect) { return function_facts(dialect).dollar_group
 Regex respell_regex(std::string_view pattern, Dialect from, Dialect to, std::optional<int> only_group) {
   return Respeller(pattern, from, to, only_group).write();
 }
+
+std::string_view end_of_text(Dialect dialect) { return function_facts(dialect).dollar_groups ? R"(\z)" : "$"; }
 
 std::string group_reference(int group, Dialect dialect) {
   if (group < 1 || group > 9) refuse("only the groups 1 to 9 can stand in a replacement that is translated", {});

@@ -20,6 +20,8 @@ struct Regex {
 /// Only what both engines read alike, or can be spelled so, is taken. With `only_group`, no other group captures.
 Regex respell_regex(std::string_view pattern, Dialect from, Dialect to, std::optional<int> only_group = std::nullopt);
 std::string respell_replacement(std::string_view replacement, Dialect from, Dialect to);
+/// `$`, but for Java, where that also matches before a final line break.
+std::string_view end_of_text(Dialect dialect);
 /// How a replacement refers to the group.
 std::string group_reference(int group, Dialect dialect);
 

@@ -71,6 +71,10 @@ Sql chain(std::span<const Sql> conditions, std::string_view word, Binds binds) {
 
 }  // namespace
 
+bool is_word(std::string_view text) {
+  return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_word_part);
+}
+
 std::string protect(std::string text) {
   if (std::ranges::any_of(text, [](char c) { return static_cast<unsigned char>(c) >= 0xF8; })) {
     throw SqlError(ErrorCode::Unsupported, "a string or name that is not UTF-8 cannot be translated");

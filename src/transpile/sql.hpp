@@ -31,6 +31,8 @@ inline constexpr char anchor_end = '\xFC';
 inline constexpr char own_line = '\xFB';
 }  // namespace mark
 
+/// Letters, digits and underscores, with no digit first.
+bool is_word(std::string_view text);
 /// A string or a quoted name, safe from indentation. Throws SqlError if it holds a mark.
 std::string protect(std::string text);
 

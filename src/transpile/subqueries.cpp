@@ -77,7 +77,7 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   const bool is_in = node.kind == Kind::Any && node.op == plan::CompareOp::Equal;
   const bool lacks_rows = node.operands.size() > 1 && !writer.offers(Construct::RowInSubquery);
   const plan::Expr& first = *node.operands.front();
-  const bool is_folded = comparable(writer, {"x"}, first.type, first.span).text != "x";
+  const bool is_folded = !compares_alike(writer, first.type, first.span);
   if (is_in && matches_only && (lacks_rows || is_folded)) return in_as_exists(writer, node);
   if (lacks_rows) writer.lacks("IN over several columns that treats NULL alike", span);
 

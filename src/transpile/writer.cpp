@@ -58,6 +58,8 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
     null_columns = find_null_columns(bound);
 }
 
+void Writer::give_up(Span span) const { refuse(fmt::format("no way is known to compute this on {}", engine()), span); }
+
 void Writer::lacks(std::string_view what, Span span) const {
   refuse(fmt::format("{} has no {}", engine(), what), span);
 }

@@ -74,6 +74,8 @@ struct Writer {
   std::string_view engine() const { return engine_name(to); }
   /// Refuses with "ENGINE has no WHAT".
   [[noreturn]] void lacks(std::string_view what, Span span) const;
+  /// Refuses an expression for which no lowering is known.
+  [[noreturn]] void give_up(Span span) const;
 };
 
 /// Gathers the CTEs of what is written while it is open, unless an outer WITH already does.
@@ -111,6 +113,8 @@ Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated 
 /// A text as it must be compared, sorted or grouped for the new engine to tell apart what the original's does. `type`
 /// is that of the comparison.
 Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span);
+/// Whether `comparable` leaves values of the type as they are.
+bool compares_alike(const Writer& writer, const Type& type, Span span);
 struct Arm {
   /// Empty for ELSE.
   Sql when;
