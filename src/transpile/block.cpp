@@ -51,6 +51,7 @@ class Renderer {
     if (keeps_order) add_order();
     if (!block_.limit.empty()) lines_.push_back(block_.limit);
     result_.sql = joined(lines_, "\n");
+    writer_.spend(result_.sql.size(), {});
     return std::move(result_);
   }
 

@@ -59,6 +59,7 @@ std::optional<Sql> lower_extreme(const CallSite& site) {
     std::vector<Sql> choices = arguments;
     std::rotate(choices.begin(), choices.begin() + static_cast<std::ptrdiff_t>(i), choices.end());
     parts.push_back(never_null ? arguments[i] : function_call("COALESCE", choices));
+    writer.spend(parts.back().text.size(), expr.span);
   }
   if (name != plain) return function_call(to_upper(plain), parts);
   return choice(std::vector<Arm>{{all_of(parts), function_call(to_upper(plain), arguments)}});
@@ -93,32 +94,42 @@ Sql same_function(const CallSite& site) {
   return is_known && given.kind != expr.type.kind ? cast_to(writer, sql, expr.type, expr.span) : sql;
 }
 
-/// A lowering may write an argument more than once, and nested ones multiply that.
-void require_sound_repeats(const CallSite& site, const Sql& sql) {
-  constexpr size_t longest = 100'000;
-  constexpr size_t most_growth = 50;
-  if (sql.text.size() > longest && site.expr.span && sql.text.size() > most_growth * site.expr.span.text().size()) {
-    refuse("the translation of this expression would be too long to read", site.expr.span);
-  }
-  std::vector<std::string> changing;
-  for (const plan::ExprPtr& argument : site.node.arguments) {
-    if (!is_repeatable(*argument)) changing.push_back(value(site.writer, *argument).text);
-  }
-  for (const std::string& text : changing) {
-    ptrdiff_t written = 0;
-    for (size_t at = sql.text.find(text); at != std::string::npos; at = sql.text.find(text, at + 1)) ++written;
-    const auto holds = [&](const std::string& other) { return other.find(text) != std::string::npos; };
-    if (written > std::ranges::count_if(changing, holds))
-      refuse("these arguments cannot be written twice", site.expr.span);
-  }
-}
-
 Sql lowered(const CallSite& site) {
   for (const auto lower : {lower_date, lower_format, lower_text, lower_string, lower_pattern, lower_digest,
                            lower_number, lower_conversion, lower_extreme, lower_null_if}) {
     if (std::optional<Sql> sql = lower(site)) return std::move(*sql);
   }
   return same_function(site);
+}
+
+/// A lowering may write an argument more than once, and nested ones multiply that.
+Sql lowered_soundly(const CallSite& site) {
+  Writer& writer = site.writer;
+  // The lowering is given these as they are written here. Writing them anew would double the work at each level.
+  std::vector<const plan::Expr*> written_ahead;
+  std::vector<std::string> changing;
+  for (const plan::ExprPtr& argument : site.node.arguments) {
+    if (is_repeatable(*argument)) continue;
+    const Sql own = value(writer, *argument);
+    changing.push_back(own.text);
+    if (writer.moved.emplace(argument.get(), own).second) written_ahead.push_back(argument.get());
+  }
+  Sql sql = lowered(site);
+  for (const plan::Expr* argument : written_ahead) writer.moved.erase(argument);
+
+  constexpr size_t longest = 100'000;
+  constexpr size_t most_growth = 50;
+  if (sql.text.size() > longest && site.expr.span && sql.text.size() > most_growth * site.expr.span.text().size())
+    refuse_length(site.expr.span);
+  for (const std::string& text : changing) {
+    writer.spend(sql.text.size(), site.expr.span);
+    ptrdiff_t written = 0;
+    for (size_t at = sql.text.find(text); at != std::string::npos; at = sql.text.find(text, at + 1)) ++written;
+    const auto holds = [&](const std::string& other) { return other.find(text) != std::string::npos; };
+    if (written > std::ranges::count_if(changing, holds))
+      refuse("these arguments cannot be written twice", site.expr.span);
+  }
+  return sql;
 }
 
 /// Whether the call may give an empty text, for an engine that would have made that NULL.
@@ -143,9 +154,7 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
     if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
   }
   try {
-    const CallSite site(writer, expr, node);
-    Sql sql = lowered(site);
-    require_sound_repeats(site, sql);
+    Sql sql = lowered_soundly({writer, expr, node});
     // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
     if (expr.type.kind == TypeKind::Boolean && node.function->name.starts_with("regexp_") &&
         !condition_facts(writer.to).conditions_are_values) {

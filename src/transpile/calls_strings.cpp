@@ -257,6 +257,7 @@ class StringWriter {
     std::vector<Sql> parts;
     std::vector<Sql> present;
     for (size_t i = 1; i < arguments.size(); ++i) {
+      writer.spend(separator.text.size(), site_.expr.span);
       if (!site_.known_text(i)) present.push_back(is_null(arguments[i], true));
       if (site_.name == "concat_ws") {
         if (i > 1) parts.push_back(separator);

@@ -16,15 +16,14 @@ bool is_concatenation(const Writer& writer, const plan::Call& node) {
   const std::string_view name = node.function->name;
   if (name == "||" || name == "concat" || name == "concat_skipping_nulls") return true;
   if (name != "+" || !semantics(writer.from).plus_concatenates) return false;
-  const auto has = [&](auto is_kind) {
-    return std::ranges::any_of(node.arguments, [&](const plan::ExprPtr& part) {
-      const auto* inner = part->as<plan::Call>();
-      const bool joins = part->type.kind == TypeKind::Unknown && inner != nullptr && is_concatenation(writer, *inner);
-      return is_kind(joins ? TypeKind::Text : part->type.kind);
-    });
-  };
-  return has([](TypeKind kind) { return kind == TypeKind::Text; }) &&
-         !has([](TypeKind kind) { return kind != TypeKind::Text && kind != TypeKind::Unknown; });
+  bool has_text = false;
+  for (const plan::ExprPtr& part : node.arguments) {
+    const TypeKind kind = part->type.kind;
+    if (kind != TypeKind::Text && kind != TypeKind::Unknown) return false;
+    const auto* inner = part->as<plan::Call>();
+    has_text = has_text || kind == TypeKind::Text || (inner != nullptr && is_concatenation(writer, *inner));
+  }
+  return has_text;
 }
 
 /// The parts of a chain such as a || b || c.

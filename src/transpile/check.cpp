@@ -64,9 +64,10 @@ class Judge {
       }
     }
     plan::walk(original, {.expr = [&](const plan::Expr& expr) {
-                 if (const auto* constant = expr.as<plan::Constant>();
-                     constant != nullptr && constant->value.kind() == TypeKind::Text)
-                   constants_.push_back(constant->value);
+                 const auto* constant = expr.as<plan::Constant>();
+                 if (constant == nullptr || constant->value.kind() != TypeKind::Text) return;
+                 constants_.emplace(comparison_key(constant->value, blurred_).as_text(), constant->value.as_text());
+                 spells_empty_ = spells_empty_ || constant->value.as_text().empty();
                }});
   }
 
@@ -99,7 +100,7 @@ class Judge {
       if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
       if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
       // An empty text that the statement spells out is no accident of the data.
-      const bool may_lose_empty = blames_texts_ && loses_empty_ && std::ranges::count(constants_, Value::text("")) == 0;
+      const bool may_lose_empty = blames_texts_ && loses_empty_ && !spells_empty_;
       return std::ranges::any_of(before, [&](const Outcome& own) {
         return may_lose_empty ? are_same(without_empty_texts(own), without_empty_texts(outcome))
                               : are_same(own, outcome);
@@ -118,10 +119,11 @@ class Judge {
   bool holds_doubtful_texts(const engine::Database& database) const {
     std::map<std::string, std::string> spellings;
     const auto clashes = [&](const Value& text) {
-      const auto [entry, is_new] = spellings.emplace(comparison_key(text, blurred_).as_text(), text.as_text());
-      return entry->second != text.as_text();
+      const std::string key(comparison_key(text, blurred_).as_text());
+      if (const auto constant = constants_.find(key); constant != constants_.end())
+        return constant->second != text.as_text();
+      return spellings.emplace(key, text.as_text()).first->second != text.as_text();
     };
-    for (const Value& constant : constants_) clashes(constant);
     const auto is_doubtful = [&](const Value& text) {
       const bool is_blank = text.as_text().find_first_not_of(' ') == std::string_view::npos;
       const bool has_capital = blurred_.ignores_case && to_lower(text.as_text()) != text.as_text();
@@ -148,7 +150,9 @@ class Judge {
   bool loses_empty_ = false;
   bool blames_texts_ = false;
   std::vector<std::string> tables_;
-  std::vector<Value> constants_;
+  /// The statement's texts: the first spelling of each, by its blurred form.
+  std::map<std::string, std::string> constants_;
+  bool spells_empty_ = false;
   std::string failure_;
   size_t failures_ = 0;
 };

@@ -61,8 +61,10 @@ class ExprWriter {
   Sql write() {
     if (const auto found = writer_.moved.find(&expr_); found != writer_.moved.end()) return found->second;
     try {
-      if (std::optional<Sql> json = lower_json(writer_, expr_)) return std::move(*json);
-      return std::visit(*this, expr_.node);
+      std::optional<Sql> sql = lower_json(writer_, expr_);
+      if (!sql) sql = std::visit(*this, expr_.node);
+      writer_.spend(sql->text.size(), expr_.span);
+      return std::move(*sql);
     } catch (SqlError& error) {
       if (!error.span) error.span = expr_.span;
       throw;

@@ -113,6 +113,7 @@ class JoinWriter {
     block_.ranges.resize(ranges);
     const Sql test = exists(from, condition(writer_, step.condition));
     block_.where = both(block_.where, step.kind == JoinKind::Semi ? test : negation(test));
+    writer_.spend(block_.where.text.size(), step.span);
   }
 
   void add(const plan::Join::Step& step) {

@@ -76,6 +76,8 @@ const catalog::Catalog& Job::catalog_before(size_t statement) {
 
 void refuse(const std::string& reason, Span span, std::string_view way_out) { throw Refusal(reason, span, way_out); }
 
+void refuse_length(Span span) { refuse("the translation of this would be too long to read", span); }
+
 void refuse_star(Span span) { refuse("the columns that * stands for are not known here", span, help::give_ddl); }
 
 }  // namespace mergelint::transpile

@@ -72,6 +72,7 @@ class Refusal : public SqlError {
 [[noreturn]] void refuse(const std::string& reason, Span span, std::string_view way_out = {});
 /// For the columns of a table without DDL that nobody names.
 [[noreturn]] void refuse_star(Span span);
+[[noreturn]] void refuse_length(Span span);
 
 /// The statements that stand for one of the original, without semicolons.
 using Statements = std::vector<std::string>;

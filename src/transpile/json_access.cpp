@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
-#include "plan/walk.hpp"
 #include "text/split.hpp"
 #include "value/function.hpp"
 #include "value/text_cursor.hpp"
@@ -223,12 +220,7 @@ JsonDocument json_document(Writer& writer, const JsonAccess& access) {
 
 bool is_array_column(const Writer& writer, const plan::Expr& expr) {
   const auto* column = expr.as<plan::ColumnRef>();
-  if (column == nullptr) return false;
-  bool found = false;
-  plan::walk(writer.statement, {.rel = [&](const plan::Rel& rel) {
-               found = found || (rel.as<plan::Expand>() != nullptr && std::ranges::count(rel.columns, column->id) > 0);
-             }});
-  return found;
+  return column != nullptr && writer.expanded_columns.contains(column->id);
 }
 
 }  // namespace mergelint::transpile

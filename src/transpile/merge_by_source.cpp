@@ -42,6 +42,9 @@ class MissingKeys {
       return own.kind != other.kind || own.zoned != other.zoned || own.padded != other.padded ||
              !compares_alike(writer_, own, key.test->span);
     });
+    for (const plan::Match kind : {plan::Match::Matched, plan::Match::NotMatchedBySource}) {
+      for (const size_t column : changed_join_columns(writer, merge_, kind)) changed_.insert(column);
+    }
   }
 
   Sql add() {
@@ -111,11 +114,7 @@ class MissingKeys {
   }
 
   Sql same_as(size_t column, const Sql& copy) const {
-    bool is_changed = false;
-    for (const plan::Match kind : {plan::Match::Matched, plan::Match::NotMatchedBySource}) {
-      is_changed = is_changed || std::ranges::count(changed_join_columns(writer_, merge_, kind), column) > 0;
-    }
-    const bool hides = is_changed && rejects(writer_.to, MergeForm::UpdateOfOnColumn);
+    const bool hides = changed_.contains(column) && rejects(writer_.to, MergeForm::UpdateOfOnColumn);
     const Sql own = hides ? hidden_from_on(writer_, id_of(column)) : writer_.bindings[id_of(column)].sql;
     Sql equal = infix(own, "=", copy, Binds::Predicate);
     if (table().columns[column].not_null == catalog::Trust::Enforced) return equal;
@@ -149,6 +148,8 @@ class MissingKeys {
   MergeParts& parts_;
   const plan::Merge& merge_;
   std::vector<KeyPair> keys_;
+  /// The target's columns that ON reads and an UPDATE may change.
+  std::set<size_t> changed_;
   /// The target's other columns that ON reads, and the source's new columns for them.
   std::vector<std::pair<size_t, Sql>> carried_;
   std::vector<std::string> present_;

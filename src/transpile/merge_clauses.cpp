@@ -78,6 +78,7 @@ When merged(const Writer& writer, const Destination& destination, const std::vec
       arms.push_back({when->guard, own != when->settings.end()
                                        ? own->value
                                        : untouched(writer, destination, *when, setting.column)});
+      writer.spend(when->guard.text.size(), when->span);
       if (!setting.implied && (arms.back().then.empty() || arms.back().then.text == "DEFAULT"))
         refuse("the clauses must become one, and DEFAULT cannot stand in a CASE", when->span);
     }
@@ -103,6 +104,7 @@ std::vector<When> one_per_action(const Writer& writer, const Destination& destin
       continue;
     }
     deleted.push_back(both(all_of(passed), when->guard));
+    writer.spend(deleted.back().text.size(), when->span);
     deletion.reads = reads;
     if (!deletion.span) deletion.span = when->span;
   }
@@ -153,11 +155,19 @@ std::vector<When> write_whens(Writer& writer, const Destination& destination, co
 }
 
 void lower_do_nothing(const Writer& writer, std::vector<When>& whens) {
-  for (size_t i = whens.size(); i-- > 0;) {
-    if (whens[i].action != Action::Nothing) continue;
-    for (size_t later = i + 1; later < whens.size() && whens[later].match == whens[i].match; ++later) {
-      whens[later].guard = both(not_true(writer, whens[i].guard), whens[later].guard);
-      append(whens[later].reads, whens[i].reads);
+  for (const Match kind : kinds) {
+    std::vector<Sql> passed;
+    std::vector<plan::ColumnId> reads;
+    for (When& when : whens) {
+      if (when.match != kind) continue;
+      if (when.action == Action::Nothing) {
+        passed.push_back(not_true(writer, when.guard));
+        append(reads, when.reads);
+      } else {
+        when.guard = both(all_of(passed), when.guard);
+        writer.spend(when.guard.text.size(), when.span);
+        append(when.reads, reads);
+      }
     }
   }
   std::erase_if(whens, [](const When& when) { return when.action == Action::Nothing; });
@@ -178,6 +188,7 @@ void one_clause_per_action(const Writer& writer, const Destination& destination,
 
 void guard_in_values(const Writer& writer, const Destination& destination, When& update) {
   if (update.guard.empty()) return;
+  writer.spend(update.guard.text.size() * update.settings.size(), update.span);
   for (Setting& setting : update.settings) {
     setting.value =
         choice(std::vector<Arm>{{update.guard, setting.value}, {{}, own_value(writer, destination, setting.column)}});

@@ -63,6 +63,7 @@ std::string matched_clause(const Writer& writer, const MergeParts& parts, const 
   if (deletion != nullptr) {
     deleted = deletion->guard.empty() ? truth(writer, true) : guard_on_old_row(writer, parts, *deletion, update);
     if (given != nullptr) {
+      writer.spend(deletion->guard.text.size() * update.settings.size(), deletion->span);
       // The new values of a row that is to go may break a constraint, or fail.
       for (Setting& setting : update.settings) {
         const Sql& own = writer.bindings[parts.destination.range.columns[setting.column]].sql;

@@ -11,6 +11,7 @@
 #include "text/error.hpp"
 #include "transpile/comments.hpp"
 #include "transpile/sql.hpp"
+#include "value/text_cursor.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -59,14 +60,20 @@ std::string unused_name(std::string_view wanted, std::span<const std::string> ta
     const bool has_quotes = name.size() > 2 && (name[0] == '"' || name[0] == '`' || name[0] == '[');
     return has_quotes ? name.substr(1, name.size() - 2) : name;
   };
-  const auto is_taken = [&](std::string_view name) {
-    return std::ranges::any_of(taken,
-                               [&](const std::string& other) { return equals_ignoring_case(bare(name), bare(other)); });
-  };
-  const size_t end = wanted.size() - (wanted.size() - bare(wanted).size()) / 2;
-  std::string name(wanted);
-  for (int number = 2; is_taken(name); ++number) name = std::string(wanted).insert(end, "_" + std::to_string(number));
-  return name;
+  const std::string_view stem = bare(wanted);
+  // Indexed by the number, where 1 stands for none. One of these must be free.
+  std::vector<bool> is_taken(taken.size() + 2);
+  for (const std::string& each : taken) {
+    const std::string_view other = bare(each);
+    if (!equals_ignoring_case(other.substr(0, stem.size()), stem)) continue;
+    TextCursor suffix(other.substr(stem.size()));
+    if (suffix.done()) is_taken[1] = true;
+    const auto number = static_cast<size_t>(suffix.take("_") ? suffix.take_number(9).value_or(0) : 0);
+    if (suffix.done() && number > 1 && number < is_taken.size()) is_taken[number] = true;
+  }
+  const auto number = std::find(is_taken.begin() + 1, is_taken.end(), false) - is_taken.begin();
+  const size_t end = wanted.size() - (wanted.size() - stem.size()) / 2;
+  return std::string(wanted).insert(end, number == 1 ? "" : "_" + std::to_string(number));
 }
 
 std::string TableNames::write(const ast::QualifiedName& name, const catalog::TablePtr& table) {

@@ -43,6 +43,15 @@ bool can_be_written_in_place(const plan::Expr& value) {
   return !reads_outside && is_repeatable(value);
 }
 
+/// A value holds those of the variables that it reads, so a run of assignments can double it again and again.
+void require_small(const plan::Expr& value, Span span) {
+  constexpr size_t most_parts = 2'000;
+  size_t parts = 0;
+  plan::walk(value, {.expr = [&](const plan::Expr& /*part*/) {
+               if (++parts > most_parts) refuse_length(span);
+             }});
+}
+
 void remember_variables(Job& job, const ast::Set& set, Span span) {
   const plan::Statement bound = plan::bind({.statement = &job.timeline.script().parse(job.index),
                                             .catalog = &job.catalog_before(job.index),
@@ -66,6 +75,7 @@ void remember_variables(Job& job, const ast::Set& set, Span span) {
     if (const std::optional<Value> constant = folded(*value, job.from)) {
       value = std::make_shared<const plan::Expr>(plan::Expr{plan::Constant{*constant}, value->type, value->type_known});
     }
+    require_small(*value, span);
     job.variables[item.name] = value;
   }
 }

@@ -10,6 +10,11 @@
 namespace mergelint::transpile {
 namespace {
 
+constexpr size_t least_allowance = size_t{64} << 20U;
+constexpr size_t allowance_per_byte = 100;
+/// What it costs to build a part, however short.
+constexpr size_t bytes_per_part = 64;
+
 std::set<plan::ColumnId> find_null_columns(const plan::Statement& statement) {
   std::map<plan::ColumnId, std::pair<const plan::Rel*, size_t>> makers;
   plan::walk(statement, {.rel = [&](const plan::Rel& rel) {
@@ -52,13 +57,23 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
       comments(statement_comments),
       from(script_job.from),
       to(script_job.to),
-      bindings(bound.columns.size()) {
+      bindings(bound.columns.size()),
+      allowance(least_allowance +
+                allowance_per_byte * job.timeline.script().statements()[job.index].span.text().size()) {
+  plan::walk(bound, {.rel = [&](const plan::Rel& rel) {
+               if (rel.as<plan::Expand>() != nullptr) expanded_columns.insert(rel.columns.begin(), rel.columns.end());
+             }});
   for (const plan::FromItem& item : items) from_items.emplace(item.rel.get(), item.syntax);
   if (semantics(to).coercion != Coercion::Lenient && semantics(to).untyped_string_literals)
     null_columns = find_null_columns(bound);
 }
 
 void Writer::give_up(Span span) const { refuse(fmt::format("no way is known to compute this on {}", engine()), span); }
+
+void Writer::spend(size_t bytes, Span span) const {
+  if (bytes + bytes_per_part > allowance) refuse_length(span);
+  allowance -= bytes + bytes_per_part;
+}
 
 void Writer::lacks(std::string_view what, Span span) const {
   refuse(fmt::format("{} has no {}", engine(), what), span);

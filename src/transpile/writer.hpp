@@ -65,10 +65,14 @@ struct Writer {
   /// For a MERGE that is to read some columns with other values.
   std::map<plan::ColumnId, Sql> substitutes;
 
-  /// Expressions that have become columns.
+  /// Expressions that have become columns, and arguments that are written already.
   std::map<const plan::Expr*, Sql> moved;
   /// Columns that hold only an untyped NULL, on an engine that would give them a type of its own choosing.
   std::set<plan::ColumnId> null_columns;
+  /// The columns that table functions give.
+  std::set<plan::ColumnId> expanded_columns;
+  /// How many more bytes of SQL may be built.
+  mutable size_t allowance;
 
   bool offers(Construct construct) const { return mergelint::offers(to, construct); }
   std::string_view engine() const { return engine_name(to); }
@@ -76,6 +80,9 @@ struct Writer {
   [[noreturn]] void lacks(std::string_view what, Span span) const;
   /// Refuses an expression for which no lowering is known.
   [[noreturn]] void give_up(Span span) const;
+  /// Counts SQL that is built, kept or not, and refuses past the allowance. Lowerings repeat their operands, and nested
+  /// ones multiply that. A part counts again in each whole that copies it.
+  void spend(size_t bytes, Span span) const;
 };
 
 /// Gathers the CTEs of what is written while it is open, unless an outer WITH already does.
