@@ -143,6 +143,20 @@ Events::Events(const std::vector<std::shared_ptr<const SourceFile>>& files, std:
       survey.add(events_.back().document, {});
     }
   }
+  for (const Seen& each : seen_) {
+    const std::vector<std::string> keys = keys_of(each.attribute, true);
+    endings_.push_back(keys.empty() ? "" : squeezed(keys.back()));
+  }
+}
+
+std::vector<std::pair<Attribute, Fit>> Events::fitting(std::string_view column_name) const {
+  const std::string wanted = squeezed(column_name);
+  std::vector<std::pair<Attribute, Fit>> found;
+  for (size_t i = 0; i < seen_.size(); ++i) {
+    const Fit fit = wanted.ends_with(endings_[i]) ? fit_of(seen_[i].attribute, column_name) : Fit::None;
+    if (fit != Fit::None) found.emplace_back(seen_[i].attribute, fit);
+  }
+  return found;
 }
 
 std::optional<Events::Seen> Events::find(const Attribute& attribute) const {

@@ -10,6 +10,14 @@
 
 namespace mergelint::generate {
 
+/// How well an attribute's name fits a column's, best first.
+enum class Fit {
+  Exact,
+  Whole,   ///< All its keys spell the name, if case and punctuation are ignored: customer.id for customer_id.
+  Ending,  ///< Its last keys do.
+  None,
+};
+
 /// What sample events show of a payload.
 class Events {
  public:
@@ -29,6 +37,8 @@ class Events {
   bool empty() const { return events_.empty(); }
   const std::vector<Seen>& seen() const { return seen_; }
 
+  /// The attributes whose names fit a column's at all, in the order in which they were seen.
+  std::vector<std::pair<Attribute, Fit>> fitting(std::string_view column_name) const;
   /// What the events hold there, also for a path with positions. Nullopt if none has it.
   std::optional<Seen> find(const Attribute& attribute) const;
   /// "path:line" of the first event in which the attribute is missing or null; empty if there is none.
@@ -44,14 +54,8 @@ class Events {
 
   std::vector<Event> events_;
   std::vector<Seen> seen_;
-};
-
-/// How well an attribute's name fits a column's, best first.
-enum class Fit {
-  Exact,
-  Whole,   ///< All its keys spell the name, if case and punctuation are ignored: customer.id for customer_id.
-  Ending,  ///< Its last keys do.
-  None,
+  /// Parallel to `seen_`: what a name must end in, without case and punctuation, to fit.
+  std::vector<std::string> endings_;
 };
 
 Fit fit_of(const Attribute& attribute, std::string_view column_name);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "dialect/semantics.hpp"
 #include "generate/layout.hpp"
@@ -101,11 +102,10 @@ std::vector<catalog::Column> Origins::columns_of_events() {
 }
 
 void Origins::reserve(const std::vector<catalog::Column>& columns) {
-  for (const Events::Seen& seen : events_.seen()) {
-    const auto names_it = [&](const catalog::Column& column) {
-      return fit_of(seen.attribute, column.name) <= Fit::Whole;
-    };
-    if (std::ranges::any_of(columns, names_it)) reserved_.push_back(seen.attribute);
+  for (const catalog::Column& column : columns) {
+    for (const auto& [attribute, fit] : events_.fitting(column.name)) {
+      if (fit <= Fit::Whole) reserved_.push_back(attribute);
+    }
   }
 }
 
@@ -118,13 +118,12 @@ std::optional<size_t> Origins::source_column(const catalog::Column& column) cons
 std::vector<Attribute> Origins::best_attributes(const catalog::Column& column) const {
   std::vector<Attribute> best;
   Fit best_fit = Fit::Ending;
-  for (const Events::Seen& seen : events_.seen()) {
-    const Fit fit = fit_of(seen.attribute, column.name);
-    const bool is_elsewhere = flattened_ && !seen.attribute.is_on_the_way_to(*flattened_);
-    const bool is_taken = fit == Fit::Ending && std::ranges::count(reserved_, seen.attribute) > 0;
+  for (const auto& [attribute, fit] : events_.fitting(column.name)) {
+    const bool is_elsewhere = flattened_ && !attribute.is_on_the_way_to(*flattened_);
+    const bool is_taken = fit == Fit::Ending && std::ranges::count(reserved_, attribute) > 0;
     if (fit > best_fit || is_elsewhere || is_taken) continue;
     if (std::exchange(best_fit, fit) != fit) best.clear();
-    best.push_back(seen.attribute);
+    best.push_back(attribute);
   }
   return best;
 }
@@ -227,9 +226,10 @@ std::optional<Field> Origins::from_attributes(std::vector<Attribute> attributes,
 Field Origins::named(Field field, const catalog::Column& like) {
   const auto is_rival = [&](const auto& given) {
     const Field& other = given.first;
+    if (!equals_ignoring_case(other.name, field.name)) return false;
     const bool is_same = other.origin() == field.origin() && other.converts == field.converts &&
                          (other.type == field.type || (!field.column.empty() && !field.converts));
-    return equals_ignoring_case(other.name, field.name) && !is_same;
+    return !is_same;
   };
   field.name = column_sql(like, load_.dialect);
   for (int number = 2; std::ranges::any_of(given_, is_rival); ++number) {
@@ -277,16 +277,16 @@ void Origins::check_values(const Field& field, const catalog::Column& column, st
 }
 
 void Origins::note_unread() {
-  const auto is_read = [&](const auto& reads) {
-    return std::ranges::any_of(given_, [&](const auto& given) { return reads(given.first); });
-  };
+  std::vector<Attribute> attributes_read;
+  std::set<std::string> columns_read;
+  for (const auto& [field, column] : given_) {
+    columns_read.insert(field.column);
+    for (const Attribute& attribute : field.attributes) attributes_read.push_back(up_to_position(attribute));
+  }
   std::vector<std::string> unread;
   for (const Events::Seen& seen : events_.seen()) {
-    const auto reads = [&](const Field& field) {
-      return std::ranges::any_of(field.attributes,
-                                 [&](const Attribute& read) { return up_to_position(read).holds(seen.attribute); });
-    };
-    if (!seen.has_parts && !is_read(reads)) unread.push_back(seen.attribute.text());
+    const auto holds = [&](const Attribute& read) { return read.holds(seen.attribute); };
+    if (!seen.has_parts && std::ranges::none_of(attributes_read, holds)) unread.push_back(seen.attribute.text());
   }
   if (!unread.empty()) {
     load_.notes.push_back(fmt::format("new in the sample events, and stored in no column: {}", listing(unread)));
@@ -295,7 +295,7 @@ void Origins::note_unread() {
   for (const catalog::Column& column : source_.table.columns) {
     const std::string sql = column_sql(column, load_.dialect);
     const bool is_own = !source_.table.stream_of || source_.table.stream_of->find_column(column.key);
-    if (is_own && !is_read([&](const Field& field) { return field.column == sql; })) unread.push_back(sql);
+    if (is_own && !columns_read.contains(sql)) unread.push_back(sql);
   }
   if (!unread.empty()) load_.notes.push_back(fmt::format("not read from {}: {}", source_.sql, listing(unread)));
 }
