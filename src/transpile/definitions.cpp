@@ -150,8 +150,11 @@ Draft write_sequence(Job& job, const ast::CreateSequence& create, Span span) {
   if (definition_syntax(job.to).next_value.empty())
     refuse(fmt::format("{} has no sequences", engine_name(job.to)), create.name.span);
   const std::string words = words_of(span, job.from);
-  const bool has_bounds = words.find(" maxvalue ") != std::string::npos || words.find(" cycle ") != std::string::npos;
-  if ((has_bounds && words.find(" no ") == std::string::npos) ||
+  const auto asks_for = [&](std::string_view option) {
+    const size_t at = words.rfind(option);
+    return at != std::string::npos && !std::string_view(words).substr(0, at).ends_with(" no");
+  };
+  if (asks_for(" maxvalue ") || asks_for(" cycle ") ||
       (create.mode.if_not_exists && !offers(job.to, Construct::IfNotExists))) {
     refuse("this form of sequence is not translated", create.name.span);
   }

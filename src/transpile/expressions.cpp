@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "dialect/conditions.hpp"
 #include "dialect/definition.hpp"
@@ -39,15 +40,29 @@ const plan::Expr* compared_bit(const plan::Compare& node) {
              : nullptr;
 }
 
+/// A random value or a sequence's next, whatever its operands.
+bool is_draw(const plan::Expr& expr) {
+  const auto* node = expr.as<plan::Call>();
+  return expr.as<plan::NextValue>() != nullptr ||
+         (node != nullptr && node->function->volatility == Volatility::Volatile);
+}
+
+std::set<const plan::Expr*> draws_in(const plan::Expr& expr) {
+  std::set<const plan::Expr*> draws;
+  plan::walk(expr, {.expr = [&](const plan::Expr& part) {
+               if (is_draw(part)) draws.insert(&part);
+             }});
+  return draws;
+}
+
+[[noreturn]] void refuse_second_draw(Span span) { refuse("this value cannot be written twice", span); }
+
 template <class Tree>
 bool has_no_fresh_value(const Tree& tree) {
   bool repeatable = true;
   plan::walk(tree, {.expr = [&](const plan::Expr& part) {
-               const auto* node = part.as<plan::Call>();
                const auto* unknown = part.as<plan::Opaque>();
-               repeatable = repeatable && part.as<plan::NextValue>() == nullptr &&
-                            (unknown == nullptr || unknown->deterministic) &&
-                            (node == nullptr || node->function->volatility != Volatility::Volatile);
+               repeatable = repeatable && !is_draw(part) && (unknown == nullptr || unknown->deterministic);
              }});
   return repeatable;
 }
@@ -151,7 +166,12 @@ class ExprWriter {
 
   Sql operator()(const plan::Case& node) {
     std::vector<Arm> arms;
+    // The arms of `CASE x WHEN` and DECODE share one operand.
+    std::set<const plan::Expr*> drawn;
     for (const plan::Case::Arm& arm : node.arms) {
+      for (const plan::Expr* draw : draws_in(*arm.when)) {
+        if (!drawn.insert(draw).second) refuse_second_draw(draw->span);
+      }
       Sql when = test(*arm.when, true);
       when.text = writer_.comments.anchored(arm.when->span, std::move(when.text));
       arms.push_back({std::move(when), value(writer_, *arm.then)});
@@ -246,7 +266,13 @@ std::string_view symbol_of(CompareOp op) {
   return ">=";
 }
 
-Sql value(Writer& writer, const plan::Expr& expr) { return as_value(writer, ExprWriter(writer, expr, false).write()); }
+Sql value(Writer& writer, const plan::Expr& expr) {
+  const Sql written = ExprWriter(writer, expr, false).write();
+  Sql sql = as_value(writer, written);
+  // An engine without booleans tests the condition, and then its opposite.
+  if (written.is_test() && !sql.is_test() && !draws_in(expr).empty()) refuse_second_draw(expr.span);
+  return sql;
+}
 
 Sql plain_value(Writer& writer, const plan::Expr& expr) {
   const auto* constant = expr.as<plan::Constant>();

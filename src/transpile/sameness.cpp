@@ -22,7 +22,7 @@ bool is_close(const Value& a, const Value& b) {
   const double x = a.as_double();
   const double y = b.as_double();
   const bool are_whole = is_exact(a.kind()) && is_exact(b.kind()) && x == std::floor(x) && y == std::floor(y);
-  return !are_whole && std::abs(x - y) <= std::max(1e-9, std::abs(x) * 1e-12);
+  return !are_whole && std::isfinite(x) && std::abs(x - y) <= std::max(1e-9, std::abs(x) * 1e-12);
 }
 
 std::vector<std::vector<Value>> sorted(const engine::Rows& rows) {
