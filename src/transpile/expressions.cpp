@@ -47,15 +47,16 @@ bool is_draw(const plan::Expr& expr) {
          (node != nullptr && node->function->volatility == Volatility::Volatile);
 }
 
-std::set<const plan::Expr*> draws_in(const plan::Expr& expr) {
-  std::set<const plan::Expr*> draws;
-  plan::walk(expr, {.expr = [&](const plan::Expr& part) {
-               if (is_draw(part)) draws.insert(&part);
-             }});
-  return draws;
+/// A subquery counts as one, since a CTE that two of them read is computed once.
+void gather_draws(const plan::Expr& expr, std::set<const plan::Expr*>& draws) {
+  if (is_draw(expr)) draws.insert(&expr);
+  if (const auto* subquery = expr.as<plan::Subquery>()) {
+    plan::walk(*subquery->query, {.expr = [&](const plan::Expr& part) {
+      if (is_draw(part)) draws.insert(&expr);
+    }});
+  }
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& part) { gather_draws(*part, draws); });
 }
-
-[[noreturn]] void refuse_second_draw(Span span) { refuse("this value cannot be written twice", span); }
 
 template <class Tree>
 bool has_no_fresh_value(const Tree& tree) {
@@ -169,8 +170,10 @@ class ExprWriter {
     // The arms of `CASE x WHEN` and DECODE share one operand.
     std::set<const plan::Expr*> drawn;
     for (const plan::Case::Arm& arm : node.arms) {
-      for (const plan::Expr* draw : draws_in(*arm.when)) {
-        if (!drawn.insert(draw).second) refuse_second_draw(draw->span);
+      std::set<const plan::Expr*> draws;
+      gather_draws(*arm.when, draws);
+      for (const plan::Expr* draw : draws) {
+        if (!drawn.insert(draw).second) refuse("this value cannot be written twice", draw->span);
       }
       Sql when = test(*arm.when, true);
       when.text = writer_.comments.anchored(arm.when->span, std::move(when.text));
@@ -266,13 +269,7 @@ std::string_view symbol_of(CompareOp op) {
   return ">=";
 }
 
-Sql value(Writer& writer, const plan::Expr& expr) {
-  const Sql written = ExprWriter(writer, expr, false).write();
-  Sql sql = as_value(writer, written);
-  // An engine without booleans tests the condition, and then its opposite.
-  if (written.is_test() && !sql.is_test() && !draws_in(expr).empty()) refuse_second_draw(expr.span);
-  return sql;
-}
+Sql value(Writer& writer, const plan::Expr& expr) { return as_value(writer, ExprWriter(writer, expr, false).write()); }
 
 Sql plain_value(Writer& writer, const plan::Expr& expr) {
   const auto* constant = expr.as<plan::Constant>();

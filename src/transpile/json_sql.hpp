@@ -7,7 +7,10 @@
 #include <vector>
 
 #include "value/type.hpp"
-#include "value/value.hpp"
+
+namespace mergelint {
+class Value;
+}
 
 /// SQL that reads JSON, in any dialect. Each function throws SqlError(Unsupported), with no place, where the engine has
 /// no way to say it.

@@ -42,3 +42,11 @@ TEST_CASE("formats and digests change their notation") {
 TEST_CASE("a random value is not drawn twice") {
   CHECK_HOLDS(reason("GREATEST(random(), kg)", Trino, Postgres), "cannot be written twice");
 }
+
+TEST_CASE("nor is it drawn again for each arm of a CASE") {
+  CHECK_HOLDS(reason("CASE FLOOR(random() * 3) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END", Trino, Postgres),
+              "cannot be written twice");
+
+  CHECK_FALSE(Translated(selecting("CASE WHEN random() < 0.3 THEN 1 WHEN random() < 0.5 THEN 2 END"), Trino, Postgres)
+                  .result.refused());
+}

@@ -1,3 +1,7 @@
+#include <array>
+#include <limits>
+
+#include "transpile/sameness.hpp"
 #include "transpile/translating.hpp"
 
 using namespace mergelint;
@@ -121,4 +125,30 @@ TEST_CASE("Oracle's transactions, which begin by themselves, are opened elsewher
   CHECK_HOLDS(
       translation("CREATE TABLE t (n INT); INSERT INTO t VALUES (1); ROLLBACK; SELECT * FROM t;", Oracle, DuckDb),
       "BEGIN; INSERT INTO t (n) VALUES (1); ROLLBACK;");
+}
+
+TEST_CASE("a sequence keeps its bounds, or is refused") {
+  CHECK_HOLDS(refusal("CREATE SEQUENCE n NO MINVALUE MAXVALUE 9 CYCLE;", Postgres, DuckDb), "form of sequence");
+  CHECK_HOLDS(translation("CREATE SEQUENCE n NO MAXVALUE NO CYCLE;", Postgres, DuckDb), "CREATE SEQUENCE n START");
+}
+
+TEST_CASE("the help of a refusal does not depend on the names in it") {
+  const auto help = [](const std::string& sql) {
+    return Translated(sql, Snowflake, Postgres).result.remarks.at(0).help;
+  };
+  CHECK(help("CREATE TABLE t (id INT); SELECT procedures FROM t;").empty());
+  CHECK_HOLDS(help("SELECT my_score(1);"), "--allow-unknown-functions");
+  CHECK_HOLDS(help("SELECT a / b FROM t;"), "--schema");
+  CHECK_HOLDS(help("SELECT 1 FROM t NATURAL JOIN u;"), "--schema");
+  CHECK_HOLDS(help("CREATE TASK nightly AS DELETE FROM t;"), "FILE:LINE");
+}
+
+TEST_CASE("an infinity is close to no other number") {
+  const auto one = [](double number) {
+    engine::Rows rows(1);
+    rows.add(std::array{Value::floating(number)});
+    return rows;
+  };
+  CHECK_FALSE(transpile::are_same_rows(one(std::numeric_limits<double>::infinity()), one(1)));
+  CHECK(transpile::are_same_rows(one(1 + 1e-13), one(1)));
 }
