@@ -30,6 +30,18 @@ void refuse_problems(const plan::Statement& statement) {
   }
 }
 
+/// The translation is read back and run, which takes far more time and memory than writing it.
+void require_readable(const Statements& translation, const syntax::FoundStatement& original, size_t columns) {
+  constexpr size_t always_allowed = size_t{1} << 20U;
+  constexpr size_t most_growth = 20;
+  // A `*` is written out.
+  constexpr size_t bytes_per_column = 200;
+  size_t size = 0;
+  for (const std::string& statement : translation) size += statement.size();
+  if (size > always_allowed + most_growth * original.span.text().size() + bytes_per_column * columns)
+    refuse_length(original.keyword);
+}
+
 Span mention_of(const plan::Statement& statement, const catalog::Table& table) {
   const auto mention = std::ranges::find(statement.table_mentions, table.id, &plan::TableMention::id);
   return mention != statement.table_mentions.end() ? mention->span : statement.span;
@@ -204,6 +216,7 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
   job.divides_roughly = false;
   Writer writer(job, statement, items, comments);
   Draft draft{write(writer)};
+  require_readable(draft.statements, job.timeline.script().statements()[job.index], statement.columns.size());
   note_unknown_types(job, statement);
   if (!draft.statements.empty()) draft.check = check_translation(job, request, draft.statements);
   return draft;

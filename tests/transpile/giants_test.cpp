@@ -34,8 +34,9 @@ TEST_CASE("a translation that doubles at each level is refused with its line") {
 }
 
 TEST_CASE("so is one in which each of many clauses repeats those before it") {
+  const size_t pairs = GENERATE(500U, 2500U);
   const std::string clauses =
-      run_of(" WHEN MATCHED AND s.kg = 0 THEN DO NOTHING WHEN MATCHED AND s.kg = 1 THEN DELETE", 2500);
+      run_of(" WHEN MATCHED AND s.kg = 0 THEN DO NOTHING WHEN MATCHED AND s.kg = 1 THEN DELETE", pairs);
   CHECK_HOLDS(refusal(table + "MERGE INTO haul t USING haul s ON t.id = s.id" + clauses + ";", Postgres, Snowflake),
               "2: the translation of this would be too long");
 }
