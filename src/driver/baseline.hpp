@@ -4,6 +4,8 @@
 #include <string>
 
 #include "driver/fingerprint.hpp"
+#include "driver/selection.hpp"
+#include "project/workspace.hpp"
 
 namespace mergelint::driver {
 
@@ -13,9 +15,14 @@ class Baseline {
   Baseline() = default;
   explicit Baseline(const Outcome& outcome);
 
-  /// Both throw InputError. A file that holds anything but a baseline is never written over.
+  /// Throws InputError.
   static Baseline read(const std::string& path);
-  void write(const std::string& path) const;
+
+  /// Puts these findings, which are the outcome's, in the file. Its entries for the files and rules that the run did
+  /// not check stay, unless their file is gone from the workspace's paths. Returns how many stay. Throws InputError; a
+  /// file that holds anything but a baseline is never written over.
+  size_t update(const std::string& path, const Outcome& outcome, const project::Workspace& workspace,
+                const RuleFilter& filter) const;
 
   void hide_from(Outcome& outcome) const;
 

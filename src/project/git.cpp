@@ -65,6 +65,11 @@ std::set<std::string> changed_in(const std::string& root, const std::string& rev
 
 }  // namespace
 
+std::string lasting_path(const Document& document) {
+  const std::string_view root = nearest_holding(parent_of(document.location()), ".git");
+  return root.empty() ? document.path() : std::string(*path_under(root, document.location()));
+}
+
 void keep_changed(std::vector<const Document*>& documents, const std::string& revision, std::string_view flag) {
   std::map<std::string, std::set<std::string>> by_root;
   std::erase_if(documents, [&](const Document* document) {
@@ -81,7 +86,7 @@ void keep_changed(std::vector<const Document*>& documents, const std::string& re
 std::optional<std::string> bytes_at(const Document& document, const std::string& revision) {
   const std::string location = real_path(document.location());
   const std::string folder(parent_of(location));
-  const std::string name = "./" + location.substr(location.rfind('/') + 1);
+  const std::string name = join_path(".", name_of(location));
   const auto base = output_of({"git", "-C", folder, "merge-base", "--end-of-options", revision, "HEAD"});
   const std::string commit(trim(base.value_or("")));
   const auto listed =

@@ -9,6 +9,9 @@ namespace mergelint::project {
 
 class Document;
 
+/// From the root of its git repository, or from the working folder where there is none.
+std::string lasting_path(const Document& document);
+
 /// Keeps the documents that differ from where HEAD's history left the revision's, committed or not, and those that git
 /// does not track. Runs git, and throws InputError if that fails.
 /// `flag` is named in its messages.

@@ -122,6 +122,12 @@ std::unique_ptr<Workspace> Workspace::revised(Overlay changes) const {
   return std::make_unique<Workspace>(options_, given_, std::move(changes));
 }
 
+std::unique_ptr<Workspace> Workspace::in_dialect(Dialect dialect) const {
+  Options options = options_;
+  options.dialect = dialect;
+  return std::make_unique<Workspace>(std::move(options), given_, overlay_);
+}
+
 /// The nearest folder with a mergelint.toml or a dbt_project.yml; empty if there is none.
 const std::string& Workspace::marked_root(std::string_view folder) const {
   return marked_roots_.get(folder, [&] {

@@ -44,8 +44,12 @@ class Workspace {
 
   /// The same paths, with other text for some files.
   std::unique_ptr<Workspace> revised(Overlay changes) const;
+  /// The same paths, as --dialect would have them read.
+  std::unique_ptr<Workspace> in_dialect(Dialect dialect) const;
 
   const Options& options() const { return options_; }
+  /// The locations of the paths.
+  const std::vector<std::string>& given() const { return given_; }
   /// From a path as the user wrote it to a location, and from a location to a path for messages.
   std::string locate(const std::string& path) const;
   std::string shown(const std::string& location) const;

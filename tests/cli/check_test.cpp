@@ -201,6 +201,30 @@ when matched then update set heat = s.heat;
   CHECK(read("a.sql") == reformatted + faulty);
 }
 
+TEST_CASE_METHOD(Checking, "writing a baseline keeps the entries that the run did not check") {
+  const auto paths_after = [this](const std::string& command) {
+    REQUIRE(run(command).status == 0);
+    std::string paths;
+    const Json known = Json::parse(read("known.json"));
+    for (const Json& entry : known["baseline"]) paths += entry["path"].get<std::string>() + " ";
+    return paths;
+  };
+  const std::string record = "mergelint check --write-baseline known.json ";
+  for (const char* name : {"a.sql", "b.sql", "sub/c.sql", "sub/d.sql"}) write(name, faulty);
+  const std::string all = "a.sql b.sql sub/c.sql sub/d.sql ";
+  CHECK(paths_after("git init -q . && git add . && git commit -qm one && " + record) == all);
+  for (const char* part : {"--changed-since HEAD", "a.sql", "sub", "--select lossy-key", "--ignore multi-match"})
+    CHECK(paths_after(record + part) == all);
+  CHECK(holds(run(record + "a.sql").err, "Recorded 1 finding in known.json, and kept 3 that this run did not check."));
+  CHECK(paths_after("sed -i '2i <<<<<<< HEAD' known.json && " + record + "a.sql") == all);
+
+  write("a.sql", "SELECT 1;");
+  CHECK(paths_after(record + "--changed-since HEAD") == "b.sql sub/c.sql sub/d.sql ");
+  CHECK(paths_after("rm b.sql sub/c.sql && cd sub && mergelint check --write-baseline ../known.json") ==
+        "b.sql sub/d.sql ");
+  CHECK(paths_after(record) == "sub/d.sql ");
+}
+
 TEST_CASE_METHOD(Checking, "--changed-since takes committed, edited and new files") {
   for (const char* name : {"same.sql", "committed.sql", "edited ü.sql"}) write(name, unproven);
   CHECK(status("--changed-since HEAD") == 2);

@@ -41,10 +41,12 @@ class Check final : public Command {
       return;
     }
     const driver::Baseline recorded(outcome);
-    recorded.write(new_baseline_);
+    const size_t kept = recorded.update(new_baseline_, outcome, *workspace_, flags_.check.rules);
     recorded.hide_from(outcome);
-    print_aside(fmt::format("Recorded {} in {}.\n", report::counted(outcome.baselined, "finding"),
-                            report::printable(new_baseline_)));
+    const std::string others =
+        kept == 0 ? "" : fmt::format(", and kept {} that this run did not check", report::grouped(kept));
+    print_aside(fmt::format("Recorded {} in {}{}.\n", report::counted(outcome.baselined, "finding"),
+                            report::printable(new_baseline_), others));
   }
 
   void print_report(const driver::Outcome& outcome) const {
