@@ -48,6 +48,13 @@ TEST_CASE("run stops at a failure, unless it is told to keep going") {
   CHECK(shell.run("mergelint run load.sql --now soon").status == 2);
 }
 
+TEST_CASE("run keeps standard input when another script decides the dialect") {
+  const Shell shell;
+  shell.write("first.sql", "-- mergelint: dialect postgres\nSELECT 1;");
+  const Ran ran = shell.run("echo 'SELECT 7 / 2;' | mergelint run first.sql - --format json");
+  CHECK(statements_of(ran).back()["rows"] == json::parse(R"([["3"]])"));
+}
+
 TEST_CASE("run takes its tables from --schema, and its clock from --now") {
   const Shell shell;
   shell.write("ddl/t.sql", "CREATE TABLE t (day DATE); INSERT INTO t VALUES ('2001-01-01');");

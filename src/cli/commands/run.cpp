@@ -77,13 +77,13 @@ class Run final : public Command {
   }
 
   Exit run() override {
-    std::optional<project::Workspace> workspace;
-    std::vector<const project::Document*> documents = open(workspace);
+    auto workspace = std::make_unique<project::Workspace>(shared_.options, paths_);
+    std::vector<const project::Document*> documents = open(*workspace);
     const project::DialectChoice choice = common_dialect(documents);
     dialect_ = choice.dialect;
     if (std::ranges::any_of(documents, [&](const auto* document) { return document->dialect().dialect != dialect_; })) {
-      shared_.options.dialect = dialect_;
-      documents = open(workspace);
+      workspace = workspace->in_dialect(dialect_);
+      documents = open(*workspace);
     }
     for (const project::Document* document : documents) total_ += document->script().statements().size();
 
@@ -110,11 +110,10 @@ class Run final : public Command {
   }
 
  private:
-  std::vector<const project::Document*> open(std::optional<project::Workspace>& workspace) const {
-    workspace.emplace(shared_.options, paths_);
+  std::vector<const project::Document*> open(const project::Workspace& workspace) const {
     std::vector<const project::Document*> documents;
     documents.reserve(paths_.size());
-    for (const std::string& path : paths_) documents.push_back(&workspace->open(path));
+    for (const std::string& path : paths_) documents.push_back(&workspace.open(path));
     return documents;
   }
 

@@ -1,9 +1,6 @@
-#include <fmt/format.h>
-
 #include "cli/console.hpp"
 #include "cli/shared_flags.hpp"
 #include "report/verification.hpp"
-#include "text/source_file.hpp"
 
 namespace mergelint::cli {
 namespace {
@@ -41,14 +38,8 @@ class Verify final : public Command {
     std::unique_ptr<project::Workspace> other;
     const auto read_as = [&](size_t side, Dialect dialect) {
       if (documents[side]->dialect().dialect == dialect) return;
-      project::Options options = shared_.options;
-      options.dialect = dialect;
-      // Standard input cannot be read again.
-      const project::Document& read = *documents[side];
-      const project::Overlay text{
-          {read.location(), SourceFile::from_bytes(read.path(), std::string(read.file().bytes()))}};
-      other = std::make_unique<project::Workspace>(options, std::vector{read.location()}, text);
-      documents[side] = &other->document_at(read.location());
+      other = workspace.in_dialect(dialect);
+      documents[side] = &other->open(paths_[side]);
     };
     // A guess at one script's dialect yields to what is known or guessed of the other's.
     const project::DialectChoice before = documents[0]->dialect();
