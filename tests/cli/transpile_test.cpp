@@ -41,7 +41,14 @@ TEST_CASE_METHOD(Shell, "an original is never written over") {
   write("load.sql", upsert);
   CHECK(run("mergelint transpile load.sql --to postgres -o ./load.sql").status == 2);
   CHECK(run("mergelint transpile . --to postgres --output-dir .").status == 2);
+  CHECK(run("ln -s load.sql link && mergelint transpile load.sql --to postgres -o link").status == 2);
   CHECK(read("load.sql") == upsert);
+}
+
+TEST_CASE_METHOD(Shell, "several translations are not written over each other") {
+  write("a.sql", upsert);
+  write("b.sql", upsert);
+  CHECK(run("mergelint transpile a.sql b.sql --to postgres --format json -o out.txt").status == 2);
 }
 
 TEST_CASE_METHOD(Shell, "one statement of a procedure can be picked by its line") {

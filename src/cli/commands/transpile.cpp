@@ -1,10 +1,10 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "cli/console.hpp"
 #include "cli/shared_flags.hpp"
+#include "project/paths.hpp"
 #include "project/workspace.hpp"
 #include "report/translation.hpp"
 #include "text/output_file.hpp"
@@ -49,13 +49,16 @@ class Transpile final : public Command {
     const std::optional<int> line = paths_.size() == 1 ? take_line(paths_.front()) : std::nullopt;
     const project::Workspace workspace(shared_.options, paths_);
     const std::vector<const project::Document*> documents = choose(workspace);
+    if (!output_.empty() && documents.size() > 1) throw InputError("several files need --output-dir, not --output");
+    for (const project::Document* document : documents) originals_.insert(project::real_path(document->location()));
+    base_ = shared_folder(workspace);
 
     std::vector<driver::TranslatedFile> files;
     bool has_failed = false;
     for (const project::Document* document : documents) {
       try {
         files.push_back(driver::translate_file(*document, options_, line));
-        deliver(files.back(), workspace, documents);
+        deliver(files.back());
       } catch (const InputError& error) {
         if (documents.size() == 1) throw;
         print_error(error.what());
@@ -86,31 +89,29 @@ class Transpile final : public Command {
     return selection.documents;
   }
 
-  /// Under the output folder, a file keeps its path below the folder that all the given paths share.
-  std::string destination(const project::Document& document, const project::Workspace& workspace) const {
-    if (output_folder_.empty()) return output_;
-    std::error_code failure;
-    fs::path base = workspace.locate(paths_.front());
-    if (!fs::is_directory(base, failure)) base = base.parent_path();
-    for (const std::string& path : paths_) {
-      while (base.has_relative_path() && !(workspace.locate(path) + "/").starts_with(base.string() + "/"))
-        base = base.parent_path();
+  static fs::path shared_folder(const project::Workspace& workspace) {
+    fs::path base = workspace.given().front();
+    if (project::kind_of(base) != project::PathKind::Folder) base = base.parent_path();
+    for (const std::string& location : workspace.given()) {
+      while (base.has_relative_path() && !(location + "/").starts_with(base.string() + "/")) base = base.parent_path();
     }
-    const fs::path path = output_folder_ / fs::path(document.location()).lexically_relative(base);
-    fs::create_directories(path.parent_path(), failure);
+    return base;
+  }
+
+  /// Empty for standard output.
+  std::string destination(const project::Document& document) const {
+    if (output_folder_.empty()) return output_;
+    const fs::path path = output_folder_ / fs::path(document.location()).lexically_relative(base_);
+    std::error_code ignored;
+    fs::create_directories(path.parent_path(), ignored);
     return path.string();
   }
 
-  void deliver(const driver::TranslatedFile& file, const project::Workspace& workspace,
-               std::span<const project::Document* const> originals) const {
+  void deliver(const driver::TranslatedFile& file) const {
     if (!file.translation.refused()) {
-      const std::string path = destination(*file.document, workspace);
-      std::error_code ignored;
-      if (std::ranges::any_of(originals, [&](const project::Document* each) {
-            return fs::equivalent(path, each->location(), ignored);
-          })) {
+      const std::string path = destination(*file.document);
+      if (!path.empty() && originals_.contains(project::real_path(path)))
         throw InputError(path + ": left unchanged: it is one of the originals");
-      }
       if (!path.empty()) write_output_file(path, file.translation.sql, "", "SQL");
       if (path.empty() && shared_.format != "json") print(file.translation.sql);
     }
@@ -124,6 +125,11 @@ class Transpile final : public Command {
   std::string output_folder_;
   bool lists_constructs_ = false;
   transpile::Options options_;
+
+  /// With their links resolved.
+  std::set<std::string> originals_;
+  /// Under the output folder, a file keeps its path below this one.
+  fs::path base_;
 };
 
 }  // namespace
