@@ -85,6 +85,17 @@ TEST_CASE_METHOD(DbtProject, "macros and sources are followed") {
         "CREATE VIEW calls AS select 1 from raw.logs_v2, gate__calls GROUP BY 1, 2 limit 3");
 }
 
+TEST_CASE_METHOD(DbtProject, "a template's variables change only as Jinja changes them") {
+  CHECK(derived("{% set l = [] %}{% for c in ['a', 'b', 'a'] %}{% do l.append(c) if c not in l %}{% endfor %}"
+                "select {{ l | join(', ') }}") == "CREATE VIEW calls AS select a, b");
+  CHECK(derived("{% set n = 1 %}select 0{% for c in [1, 2] %}, {{ n }}{% set n = 5 %}{% endfor %}") ==
+        "CREATE VIEW calls AS select 0, 1, 1");
+  CHECK(last("{% set d = {'l': ['a']} %}{% do d.l.append('b') %}select 0{% for c in d.l %}, {{ c }}{% endfor %}")
+            .one_of_several);
+  CHECK(holds(last(keyed + "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}").unreadable,
+              "takes too long"));
+}
+
 TEST_CASE_METHOD(DbtProject, "what only dbt knows is marked or named") {
   CHECK(last(keyed + "select 1 {% if target.name == 'dev' %} limit 1 {% endif %}").one_of_several);
   CHECK(last("{{ config(materialized='incremental', unique_key=pkg.key()) }} select 1").unreadable ==

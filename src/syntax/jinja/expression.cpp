@@ -90,15 +90,32 @@ Value Expression::evaluate() {
 Value Expression::evaluate_one() {
   if (depth_ == deepest_expression) return give_up();
   ++depth_;
+  const size_t earlier = changes_.size();
   Value value = binary(0);
   if (accept("if")) {
+    // Both arms are evaluated as they are read, but only the chosen one may change a variable.
+    const std::vector<Change> of_first = undo_since(earlier);
     const Value condition = binary(0);
+    const size_t before_second = changes_.size();
     const Value otherwise = accept("else") ? evaluate_one() : Value::string("");
+    const std::vector<Change> of_second = undo_since(before_second);
     if (condition.truth() == false) value = otherwise;
     if (!condition.truth()) names_.guess();
+    for (const Change& change : condition.truth() == false ? of_second : of_first) make(change);
   }
   --depth_;
   return value;
+}
+
+void Expression::make(Change change) {
+  names_.update(change.variable, change.after);
+  changes_.push_back(std::move(change));
+}
+
+std::vector<Expression::Change> Expression::undo_since(size_t count) {
+  std::vector<Change> undone(changes_.begin() + static_cast<ptrdiff_t>(count), changes_.end());
+  for (; changes_.size() > count; changes_.pop_back()) names_.update(changes_.back().variable, changes_.back().before);
+  return undone;
 }
 
 Value Expression::binary(size_t level) {
@@ -122,13 +139,15 @@ Value Expression::unary() { return accept("-") ? apply_operator("-", Value::inte
 
 Value Expression::postfix() {
   const size_t begin = token_begin_;
-  std::string_view variable = token_;
+  const std::string_view first = token_;
   Value value = primary();
-  for (;; variable = {}) {
+  const std::string_view variable = value.contents ? first : "";
+  for (bool is_whole = true;; is_whole = false) {
     names_.spend(value.weight / 16);
     if (accept(".")) {
       const std::string_view name = accept_name();
-      value = token_ == "(" ? method(variable, value, name, begin) : element(value, Value::string(std::string(name)));
+      value = token_ == "(" ? method(variable, is_whole, value, name, begin)
+                            : element(value, Value::string(std::string(name)));
     } else if (accept("[")) {
       const Value key = evaluate_one();
       value = accept("]") ? element(value, key) : give_up();
@@ -149,19 +168,20 @@ Value Expression::postfix() {
   }
 }
 
-/// `variable` is the subject's name, if it is a plain variable.
-Value Expression::method(std::string_view variable, const Value& subject, std::string_view name, size_t begin) {
+/// The subject is the whole of `variable`, or comes out of it. That may also be a token that names nothing.
+Value Expression::method(std::string_view variable, bool is_whole, const Value& subject, std::string_view name,
+                         size_t begin) {
   const Arguments given = arguments();
   if (subject.is(Kind::Unknown))
     return names_.call(std::string(subject.text).append(".").append(name), given, since(begin));
   const bool grows = (name == "append" || name == "extend") && given.positional.size() == 1;
-  if (!grows && name != "update" && name != "pop" && name != "remove" && name != "insert") {
-    return apply_filter(name, subject, given);
-  }
+  constexpr std::string_view others[] = {"update", "pop", "remove", "insert", "clear", "sort", "reverse", "setdefault"};
+  if (!grows && std::ranges::count(others, name) == 0) return apply_filter(name, subject, given);
   names_.spend(subject.items().size());
-  names_.update(variable, grows ? apply_operator("+", subject,
-                                                 name == "append" ? Value::list(given.positional) : given.positional[0])
-                                : Value::unknown(variable));
+  Change change{variable, is_whole ? subject : Value::unknown(variable), Value::unknown(variable)};
+  if (grows && is_whole)
+    change.after = apply_operator("+", subject, name == "append" ? Value::list(given.positional) : given.positional[0]);
+  make(std::move(change));
   return grows ? Value::none() : Value::unknown(variable);
 }
 

@@ -39,13 +39,23 @@ class Expression {
   std::string_view accept_name();
 
  private:
+  /// What a method such as append did to a variable.
+  struct Change {
+    std::string_view variable;
+    Value before;
+    Value after;
+  };
+
+  void make(Change change);
+  /// Takes back the changes after the first `count`, and gives them.
+  std::vector<Change> undo_since(size_t count);
   void advance();
   Span since(size_t begin) const;
   Value give_up();
   Value binary(size_t level);
   Value unary();
   Value postfix();
-  Value method(std::string_view variable, const Value& subject, std::string_view name, size_t begin);
+  Value method(std::string_view variable, bool is_whole, const Value& subject, std::string_view name, size_t begin);
   Value primary();
   Value string_literal();
   std::vector<Value> sequence(std::string_view closer);
@@ -59,6 +69,7 @@ class Expression {
   size_t previous_end_ = 0;
   int depth_ = 0;
   bool failed_ = false;
+  std::vector<Change> changes_;
 };
 
 }  // namespace mergelint::syntax::jinja

@@ -147,7 +147,8 @@ class Renderer final : private Names {
     output_->text.generate(value.printed(), tag.span);
   }
 
-  bool holds_merge(size_t arm) const {
+  bool holds_merge(size_t arm) {
+    spend(1 + (node(node(arm).next).span.begin - node(arm).span.end) / 64);
     if (file_ != root_) return false;
     const Span body{source_.fragment, node(arm).span.end, node(node(arm).next).span.begin};
     const auto keyword = find_merge(body, dialect_);
@@ -156,7 +157,6 @@ class Renderer final : private Names {
 
   /// Renders an arm or a body by itself if it holds a MERGE, which would else be missed.
   bool set_aside(size_t arm) {
-    spend((node(node(arm).next).span.begin - node(arm).span.end) / 64);
     if (!holds_merge(arm)) return false;
     if (!set_aside_.insert(arm).second) return true;
     const size_t guesses = guesses_;
@@ -201,6 +201,7 @@ class Renderer final : private Names {
     scopes_.emplace_back();
     std::vector<Value> items;
     if (list.is(Kind::List) && !holds_merge(index)) {
+      spend(list.items().size());
       for (const Value& item : list.items()) {
         assign(names, item);
         const auto wanted = filtered ? Expression(code).evaluate().truth() : true;
@@ -212,6 +213,8 @@ class Renderer final : private Names {
       items.push_back(Value::unknown(names.front()));
     }
     for (size_t at = 0; at < items.size(); ++at) {
+      // What one turn sets, the next does not see.
+      scopes_.back().clear();
       assign(names, items[at]);
       assign({"loop"}, loop_state(static_cast<long long>(at), static_cast<long long>(items.size())));
       render_guarded(index);
