@@ -100,6 +100,27 @@ TEST_CASE_METHOD(Verifying, "a variable keeps the value that the set-up surely g
   CHECK(verdict("LET grace := 5; IF (late()) THEN grace := 9; END IF;") == "different");
 }
 
+TEST_CASE_METHOD(Verifying, "statements that are written alike are not passed over if they read what differs") {
+  const auto verdict = [&](const std::string& start, const std::string& end) {
+    return compared(ddl + start + "1" + end, ddl + start + "2" + end)["verdict"];
+  };
+  const std::string view = "CREATE VIEW late AS SELECT * FROM desk WHERE fine > ";
+  CHECK(verdict(view, "; INSERT INTO loan SELECT * FROM late;" + merge()) == "different");
+  CHECK(verdict(view, ";" + merge() + "CALL tidy(1); INSERT INTO loan SELECT * FROM late;") == "unknown");
+  CHECK(verdict("CREATE TEMPORARY TABLE late AS SELECT * FROM desk WHERE fine > ",
+                ";" + merge() + "CALL tidy(1); INSERT INTO loan SELECT * FROM late;") == "unknown");
+  CHECK(verdict("SET grace = ", ";" + merge() + "CALL tidy(1); DELETE FROM loan WHERE fine < $grace;") == "unknown");
+}
+
+TEST_CASE_METHOD(Verifying, "the case of a key in a path counts") {
+  const auto load = [](const std::string& path) {
+    return "CREATE TABLE inbox (body VARIANT);" + std::string(ddl) + "INSERT INTO loan (loan_id) SELECT " + path +
+           "::INT FROM inbox;" + merge();
+  };
+  CHECK(compared(load("body:loan.id"), load("body:loan.ID"))["verdict"] == "different");
+  CHECK(compared(load("body:id"), load("body:ID"))["verdict"] == "different");
+}
+
 TEST_CASE_METHOD(Verifying, "what cannot be run is named") {
   const Json called = compared(ddl + merge(), ddl + merge() + "CALL tidy(1);");
   CHECK(called["verdict"] == "unknown");

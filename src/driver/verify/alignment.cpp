@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "dialect/execution.hpp"
 #include "syntax/scanner.hpp"
@@ -39,6 +40,8 @@ struct Range {
   std::vector<size_t> indexes;
   size_t begin = 0;
   size_t end = 0;
+  /// The views and USEs of its set-up that the other script does not have at the same point, by the view's name.
+  std::map<std::string, std::vector<Span>> own_names;
 };
 
 bool reads_table(const ast::Query& query) {
@@ -77,6 +80,31 @@ bool same_front(const Range& a, const Range& b) {
   return !a.empty() && !b.empty() && same_statement(a, a.begin, b, b.begin);
 }
 
+bool reads_rows(const Range& range) {
+  if (const auto* insert = range.node<ast::Insert>(range.begin)) return insert->rows && reads_table(*insert->rows);
+  if (const auto* create = range.node<ast::CreateTable>(range.begin))
+    return create->query && reads_table(*create->query);
+  const Kind kind = range.at(range.begin).kind;
+  return kind == Kind::Update || kind == Kind::Delete;
+}
+
+/// Where one name comes to mean two things, so that statements which are written alike need not do the same.
+Span names_part(const Range& a, const Range& b) {
+  const auto same = [&](Span x, Span y) { return same_text(x, y, a.script.dialect()); };
+  for (const auto& [name, spans] : b.own_names) {
+    const auto other = a.own_names.find(name);
+    if (other != a.own_names.end() && !std::ranges::equal(other->second, spans, same)) return spans.back();
+  }
+  return {};
+}
+
+void skip_alone(Range& range) {
+  const syntax::FoundStatement& found = range.at(range.begin++);
+  if (found.kind == Kind::Use) range.own_names[""].push_back(found.span);
+  if (found.kind == Kind::CreateView && !found.objects.empty() && !found.objects[0].empty())
+    range.own_names[found.objects[0].last().key].push_back(found.span);
+}
+
 void skip_setup(Range& a, Range& b) {
   // Rows cannot be written alike in two dialects, nor in a script that leaves the set-up to the other.
   const bool independent = a.script.dialect() != b.script.dialect() || only_defines(a) != only_defines(b);
@@ -85,13 +113,14 @@ void skip_setup(Range& a, Range& b) {
   };
   while (true) {
     const bool is_last = a.begin + 1 == a.end && b.begin + 1 == b.end;
-    if (same_front(a, b) && a.at(a.begin).kind != Kind::Merge && !stages_rows(a) && !is_last) {
+    if (same_front(a, b) && a.at(a.begin).kind != Kind::Merge && !stages_rows(a) && !is_last &&
+        !(reads_rows(a) && names_part(a, b))) {
       ++a.begin;
       ++b.begin;
     } else if (skips(a) && a.begin + 1 < a.end) {
-      ++a.begin;
+      skip_alone(a);
     } else if (skips(b) && b.begin + 1 < b.end) {
-      ++b.begin;
+      skip_alone(b);
     } else {
       return;
     }
@@ -170,6 +199,47 @@ void narrow(Range& a, Range& b) {
   }
 }
 
+/// The variables that a statement sets, or the temporary table that it makes, in lower case. They are no part of what
+/// a comparison looks at, unless the table is the last thing made.
+std::vector<std::string> passing_names(const Range& range, size_t position) {
+  std::vector<std::string> names;
+  if (const auto* set = range.node<ast::Set>(position); set && !set->session_parameter) {
+    for (const ast::Set::Item& item : set->items) names.push_back(item.name);
+  }
+  const auto* create = range.node<ast::CreateTable>(position);
+  if (create && create->mode.temporary && position + 1 < range.end) names.push_back(to_lower(create->name.last().text));
+  return names;
+}
+
+/// A value that the compared statements, from `first` on, may hand to those after them.
+std::optional<verify::Doubt> value_handed_on(const Range& range, size_t first) {
+  std::string rest;
+  for (size_t position = range.end; position < range.indexes.size(); ++position) {
+    if (range.at(position).kind != Kind::Drop) rest += to_lower(range.at(position).span.text());
+  }
+  for (size_t position = first; position < range.end; ++position) {
+    for (const std::string& name : passing_names(range, position)) {
+      if (rest.find(name) == std::string::npos) continue;
+      return verify::Doubt{fmt::format("{} may differ, and what reads it later could not be run", name),
+                           range.at(position).span};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Why the statements that narrowing left out may end differently.
+std::optional<verify::Doubt> doubt_of_rest(const Range& a, const Range& b) {
+  if (const Span span = names_part(a, b))
+    return verify::Doubt{"the scripts differ here, and not all that may depend on it could be run", span};
+  size_t shared = 0;
+  while (a.begin + shared < a.end && b.begin + shared < b.end &&
+         same_statement(a, a.begin + shared, b, b.begin + shared)) {
+    ++shared;
+  }
+  const std::optional<verify::Doubt> found = value_handed_on(a, a.begin + shared);
+  return found ? found : value_handed_on(b, b.begin + shared);
+}
+
 Roles roles_of(const Range& range, size_t setup_end) {
   Roles roles{.setup_end =
                   setup_end < range.indexes.size() ? range.indexes[setup_end] : range.script.statements().size()};
@@ -182,12 +252,21 @@ Roles roles_of(const Range& range, size_t setup_end) {
 
 bool same_text(Span a, Span b, Dialect dialect) {
   if (a.text() == b.text()) return true;
-  return std::ranges::equal(
-      syntax::scan(a, dialect), syntax::scan(b, dialect), [](const syntax::Token& x, const syntax::Token& y) {
-        return x.kind == y.kind &&
-               (x.kind == syntax::TokenKind::Word ? equals_ignoring_case(x.span.text(), y.span.text())
-                                                  : x.span.text() == y.span.text());
-      });
+  const std::vector<syntax::Token> ours = syntax::scan(a, dialect);
+  const std::vector<syntax::Token> theirs = syntax::scan(b, dialect);
+  if (ours.size() != theirs.size()) return false;
+  bool in_path = false;
+  std::string_view before;
+  for (size_t i = 0; i < ours.size(); ++i) {
+    const std::string_view text = ours[i].span.text();
+    const bool is_key = in_path && (before == ":" || before == ".");
+    const bool folds = ours[i].kind == syntax::TokenKind::Word && !is_key;
+    const std::string_view other = theirs[i].span.text();
+    if (ours[i].kind != theirs[i].kind || !(folds ? equals_ignoring_case(text, other) : text == other)) return false;
+    in_path = (in_path && !folds) || text == "]" || (text.starts_with(':') && text != "::");
+    before = text;
+  }
+  return true;
 }
 
 Alignment align(const script::Script& before, const script::Script& after) {
@@ -199,6 +278,7 @@ Alignment align(const script::Script& before, const script::Script& after) {
   if (alignment.narrowed) {
     narrow(a, b);
     alignment.obstacle = obstacle_in(a, b);
+    if (!alignment.obstacle) alignment.doubt_of_rest = doubt_of_rest(a, b);
   }
   alignment.sides = {roles_of(a, setup_ends[0]), roles_of(b, setup_ends[1])};
   return alignment;

@@ -22,12 +22,14 @@ struct Alignment {
   bool narrowed = false;
   /// Why not even those can be run.
   std::optional<verify::Doubt> obstacle;
+  /// Why the scripts may differ even if those do not.
+  std::optional<verify::Doubt> doubt_of_rest;
 };
 
 /// Statements that both scripts begin with, up to the first MERGE, are set-up, and so is DDL that either begins with.
 Alignment align(const script::Script& before, const script::Script& after);
 
-/// The same tokens, but for the case of words.
+/// The same tokens, but for the case of words that are not keys in a path such as `body:shipId`.
 bool same_text(Span a, Span b, Dialect dialect);
 
 }  // namespace mergelint::driver

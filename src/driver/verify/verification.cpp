@@ -126,6 +126,10 @@ Verification verify_scripts(const project::Document& before, const project::Docu
   } catch (const SqlError& error) {
     give_up(result, {error.what(), error.span});
   }
+  if (alignment.doubt_of_rest && result.comparison.verdict == verify::Verdict::Same) {
+    result.comparison.verdict = verify::Verdict::Unknown;
+    give_up(result, *alignment.doubt_of_rest);
+  }
 
   for (size_t side = 0; side < 2; ++side) {
     const std::vector<size_t>& compared = alignment.sides[side].compared;
@@ -189,8 +193,9 @@ void ChangedMerges::compare_file(const project::Document& older, const project::
         const BoundPair pair({&older, &newer}, roles, BoundPair::Tables::Second);
         if (reads_the_same(*pair.only_merge(0), *pair.only_merge(1))) continue;
         const GivenRows rows(newer.script(), 0, pair.statements(), options.tables, environment_for(options));
-        if (const auto doubt = template_doubt(newer.script(), roles[1]))
-          throw SqlError(ErrorCode::Unsupported, doubt->reason, doubt->span);
+        std::optional<verify::Doubt> doubt = template_doubt(newer.script(), roles[1]);
+        if (!doubt) doubt = template_doubt(older.script(), roles[0]);
+        if (doubt) throw SqlError(ErrorCode::Unsupported, doubt->reason, doubt->span);
         compare(pair, rows.session(), options, result);
       } catch (const SqlError& error) {
         if (same_text(older.script().statements()[old].span, found.span, result.dialect)) continue;
