@@ -13,7 +13,7 @@ endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/command_list.cpp.in generated/command_list.cpp @ONLY)
 
 target_sources(ml_cli PRIVATE ${PROJECT_BINARY_DIR}/generated/command_list.cpp)
-target_link_libraries(ml_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(ml_cli PRIVATE CLI11::CLI11)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/command.cpp PROPERTIES
   COMPILE_DEFINITIONS MERGELINT_VERSION="${PROJECT_VERSION}")
 

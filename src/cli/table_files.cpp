@@ -6,7 +6,6 @@
 
 #include "cli/console.hpp"
 #include "engine/load/data_file.hpp"
-#include "syntax/scanner.hpp"
 
 namespace mergelint::cli {
 namespace {
@@ -19,18 +18,11 @@ bool creates(const syntax::FoundStatement& statement, const ast::QualifiedName& 
 }  // namespace
 
 TableFiles::TableFiles(std::span<const std::string> options, Dialect dialect) : dialect_(dialect) {
-  for (const std::string& option : options) {
-    const size_t equals = option.find('=');
-    ast::QualifiedName name = syntax::parse_name(option.substr(0, equals), dialect);
-    if (name.empty() || equals == std::string::npos || equals + 1 == option.size()) {
-      throw InputError(fmt::format("--table needs NAME=FILE, such as orders=orders.csv, not '{}'", option));
-    }
-    pending_.push_back({std::move(name), SourceFile::read(option.substr(equals + 1))});
-  }
+  for (const std::string& option : options) pending_.push_back(project::read_table_file(option, dialect));
 }
 
 void TableFiles::load_before(std::span<const project::Document* const> documents, engine::Session& session) {
-  std::erase_if(pending_, [&](const Pending& table) {
+  std::erase_if(pending_, [&](const project::TableFile& table) {
     for (const project::Document* document : documents) {
       if (std::ranges::any_of(document->script().statements(),
                               [&](const auto& found) { return creates(found, table.name); }))
@@ -42,14 +34,14 @@ void TableFiles::load_before(std::span<const project::Document* const> documents
 }
 
 void TableFiles::load_after(const engine::Executed& executed, engine::Session& session) {
-  std::erase_if(pending_, [&](const Pending& table) {
+  std::erase_if(pending_, [&](const project::TableFile& table) {
     if (executed.result.error || !creates(*executed.statement, table.name)) return false;
     load(table, executed.statement->objects[0], session);
     return true;
   });
 }
 
-void TableFiles::load(const Pending& table, const ast::QualifiedName& name, engine::Session& session) const {
+void TableFiles::load(const project::TableFile& table, const ast::QualifiedName& name, engine::Session& session) const {
   const engine::Loaded loaded = engine::load_data_file(session, dialect_, name, *table.file);
   for (const std::string& note : loaded.notes) print_aside(fmt::format("note: {}\n", report::printable(note)));
   print_aside(fmt::format("Loaded {} from {} into {}.\n", report::counted(loaded.rows, "row"),

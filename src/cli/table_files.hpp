@@ -1,13 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "engine/session.hpp"
+#include "project/table_file.hpp"
 #include "project/workspace.hpp"
-#include "text/source_file.hpp"
 
 namespace mergelint::cli {
 
@@ -21,13 +20,9 @@ class TableFiles {
   void load_after(const engine::Executed& executed, engine::Session& session);
 
  private:
-  struct Pending {
-    ast::QualifiedName name;
-    std::shared_ptr<const SourceFile> file;
-  };
-  void load(const Pending& table, const ast::QualifiedName& name, engine::Session& session) const;
+  void load(const project::TableFile& table, const ast::QualifiedName& name, engine::Session& session) const;
 
-  std::vector<Pending> pending_;
+  std::vector<project::TableFile> pending_;
   Dialect dialect_;
 };
 

@@ -5,7 +5,6 @@
 #include "report/explanation.hpp"
 #include "report/finding_text.hpp"
 #include "text/source_file.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::report {
 namespace {
@@ -78,13 +77,8 @@ std::string queries_text(const driver::Explanation& explanation, const Palette& 
   std::string text = fmt::format("\n{} on the real tables. Each reads only, and should give no row.\n",
                                  palette.paint(Tone::Strong, "Queries to run"));
   for (const lint::AssumptionQuery& query : explanation.queries) {
-    text += fmt::format("\n  {}", palette.paint(Tone::Faint, "-- " + printable(query.finds)));
-    for (const std::string_view line : split(query.sql, "\r\n")) {
-      std::string spaced(line);
-      std::ranges::replace(spaced, '\t', ' ');
-      text.append("\n  ").append(printable(spaced));
-    }
-    text += ";\n";
+    text += fmt::format("\n  {}\n{}", palette.paint(Tone::Faint, "-- " + printable(query.finds)),
+                        render_sql(query.sql + ";", 2));
   }
   return text;
 }

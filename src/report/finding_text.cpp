@@ -119,14 +119,14 @@ std::string render_finding(const driver::PlacedFinding& finding, const Palette& 
       render_place(finding.span, finding.label, tone_of(finding.severity), palette), shown, advice(finding, palette));
 }
 
+std::string render_sql(std::string_view sql, size_t indent) {
+  std::string spaced(sql);
+  std::ranges::replace(spaced, '\t', ' ');
+  return indented(indent, spaced);
+}
+
 std::string render_witness_sql(const lint::Witness& witness, const Palette& palette) {
-  std::string script;
-  for (const std::string_view line : split(witness.sql, "\r\n")) {
-    std::string spaced(line);
-    std::ranges::replace(spaced, '\t', ' ');
-    script.append("   ").append(printable(spaced)).append("\n");
-  }
-  return headed("witness", "this script runs on an empty database", palette) + script;
+  return headed("witness", "this script runs on an empty database", palette) + render_sql(witness.sql, 3);
 }
 
 std::string render_fixed(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette) {

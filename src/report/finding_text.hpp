@@ -10,6 +10,8 @@ namespace mergelint::report {
 /// The place, the cause, the rows, the way out.
 std::string render_finding(const driver::PlacedFinding& finding, const Palette& palette);
 
+/// Each line printable, indented and ended.
+std::string render_sql(std::string_view sql, size_t indent);
 std::string render_witness_sql(const lint::Witness& witness, const Palette& palette);
 
 /// What `fix` did about a finding, and what that rests on. `verb` is "fixed" or "would fix".

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/load/data_file.hpp"
-#include "syntax/scanner.hpp"
+#include "project/table_file.hpp"
 
 namespace mergelint::driver {
 
@@ -61,12 +61,8 @@ GivenRows::GivenRows(const script::Script& script, size_t setup_end, std::span<c
 }
 
 void GivenRows::load(const std::string& argument, Dialect dialect, std::span<const catalog::TablePtr> tables) {
-  const size_t equals = argument.find('=');
-  const ast::QualifiedName name = syntax::parse_name(argument.substr(0, equals), dialect);
-  if (equals == std::string::npos || name.empty())
-    throw InputError(fmt::format("--table needs NAME=FILE, not '{}'", argument));
-  const engine::Loaded loaded =
-      engine::load_data_file(session_, dialect, name, *SourceFile::read(argument.substr(equals + 1)));
+  const auto [name, file] = project::read_table_file(argument, dialect);
+  const engine::Loaded loaded = engine::load_data_file(session_, dialect, name, *file);
   notes_.insert(notes_.end(), loaded.notes.begin(), loaded.notes.end());
   if (std::ranges::count(tables, loaded.table->id, &catalog::Table::id) == 0) {
     notes_.push_back(fmt::format("--table {}: the statements compared do not read this table", argument));

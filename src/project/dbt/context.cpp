@@ -60,15 +60,13 @@ Value Context::setting(std::string_view name) {
 }
 
 bool Context::has_unknown_setting() const {
-  return std::ranges::any_of(settings_, [](const auto& entry) {
-    return !entry.second.known() || !std::ranges::all_of(entry.second.items(), &Value::known);
-  });
+  return std::ranges::any_of(settings_, [](const auto& entry) { return !is_known(entry.second); });
 }
 
 void Context::fill_settings(const Settings& resolved) {
   for (const auto& [name, value] : resolved) {
     const Value own = setting(name);
-    if (own.is(Kind::None) || !own.known() || !std::ranges::all_of(own.items(), &Value::known)) settings_[name] = value;
+    if (own.is(Kind::None) || !is_known(own)) settings_[name] = value;
   }
 }
 

@@ -41,8 +41,6 @@ std::vector<std::string> texts_of(const Value& setting) {
   return texts;
 }
 
-bool is_known(const Value& setting) { return setting.known() && std::ranges::all_of(setting.items(), &Value::known); }
-
 /// BigQuery's `partition_by` is a dict; the other adapters list columns.
 std::string partition_keys(const Value& setting) {
   if (!setting.is(Kind::Dict)) return listed(texts_of(setting), "{}");

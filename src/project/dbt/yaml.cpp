@@ -112,4 +112,6 @@ std::vector<Value> as_list(const Value& value) {
   return value.is(Value::Kind::List) ? value.items() : std::vector{value};
 }
 
+bool is_known(const Value& setting) { return setting.known() && std::ranges::all_of(setting.items(), &Value::known); }
+
 }  // namespace mergelint::project::dbt

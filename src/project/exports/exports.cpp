@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "project/paths.hpp"
+#include "project/word_filter.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/statement.hpp"
 #include "text/ascii.hpp"
@@ -25,7 +27,7 @@ std::string_view table_name(const Record& record) {
 std::string hint_of(std::string_view path) {
   constexpr std::array<std::string_view, 8> noise{"system", "clustering", "cluster", "information",
                                                   "info",   "depth",      "export",  "stats"};
-  std::string rest = to_lower(path.substr(path.find_last_of('/') + 1));
+  std::string rest = to_lower(name_of(path));
   rest.erase(std::min(rest.size(), rest.find_last_of('.')));
   std::string hint;
   for (size_t start = 0; start < rest.size();) {
@@ -197,10 +199,11 @@ bool Exports::describes(const Report& report, const std::string& word, const scr
 }
 
 std::vector<const script::Script*> Exports::scripts(std::string_view word) const {
-  const auto same_letter = [](char a, char b) { return to_lower(a) == to_lower(b); };
+  if (word.empty()) return {};
+  const std::string lower = to_lower(word);
   std::vector<const script::Script*> found;
   for (const Definition& definition : definitions_) {
-    if (std::ranges::search(definition.text.text(), word, same_letter).empty()) continue;
+    if (find_ignoring_case(definition.text.text(), lower) == std::string_view::npos) continue;
     found.push_back(definition.script
                         .get([&] {
                           return std::make_unique<const script::Script>(definition.path,
