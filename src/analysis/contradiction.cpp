@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <list>
 
 #include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
@@ -24,6 +25,11 @@ constexpr unsigned any_order = less | equal | greater;
 
 constexpr int most_steps = 4000;
 constexpr int deepest_branch = 300;
+/// One step may make a claim of each item of a list, or set a fact against all before it.
+constexpr size_t most_claims = 300'000;
+constexpr size_t most_comparisons = 2'000'000;
+/// A longer CASE or COALESCE is a term like any other: each of its values needs a claim about all before it.
+constexpr size_t most_alternatives = 200;
 /// Only values that both follow the clock are compared, so any time will do.
 constexpr int64_t some_clock = 20'000 * micros_per_day;
 
@@ -57,6 +63,8 @@ struct Term {
   ExprPtr expr;
   std::optional<Value> value;
   bool follows_clock = false;
+  /// Written twice, it may have two values.
+  bool random = false;
 };
 
 std::optional<Value> value_at_some_time(const Expr& expr, Dialect dialect, bool& follows_clock) {
@@ -97,10 +105,7 @@ unsigned order_of_texts(std::string_view a, std::string_view b) {
 }
 
 unsigned order_of(const Term& a, const Term& b) {
-  if (!a.value || !b.value) {
-    const auto is_random = [](const Expr& part) { return part.as<plan::Call>() && varies_by_itself(part); };
-    return plan::same_expr(*a.expr, *b.expr) && !contains(*a.expr, is_random) ? equal : any_order;
-  }
+  if (!a.value || !b.value) return !a.random && plan::same_expr(*a.expr, *b.expr) ? equal : any_order;
   const TypeKind left = a.value->kind();
   const TypeKind right = b.value->kind();
   if (a.follows_clock != b.follows_clock) return any_order;
@@ -139,13 +144,14 @@ Claim is_null(const ExprPtr& operand, bool null) { return {null_test(operand, !n
 std::vector<std::pair<ExprPtr, Claims>> alternatives(const Expr& expr) {
   std::vector<std::pair<ExprPtr, Claims>> found;
   Claims passed;
-  if (const auto* choice = expr.as<plan::Case>()) {
+  if (const auto* choice = expr.as<plan::Case>(); choice && choice->arms.size() <= most_alternatives) {
     for (const plan::Case::Arm& arm : choice->arms) {
       found.emplace_back(arm.then, passed).second.push_back({arm.when});
       passed.push_back({arm.when, true, false});
     }
     found.emplace_back(choice->otherwise, passed);
-  } else if (const auto* coalesce = expr.as<plan::Coalesce>()) {
+  } else if (const auto* coalesce = expr.as<plan::Coalesce>();
+             coalesce && coalesce->operands.size() <= most_alternatives) {
     for (const ExprPtr& operand : coalesce->operands) {
       Claims& needed = found.emplace_back(operand, passed).second;
       if (&operand != &coalesce->operands.back()) needed.push_back(is_null(operand, false));
@@ -160,22 +166,23 @@ class Tableau {
   explicit Tableau(Dialect dialect) : dialect_(dialect) {}
 
   /// Claims that need no choice go first, so that most branches close at once.
-  bool satisfiable(Claims claims, std::vector<Choices> deferred, int depth) {
+  bool satisfiable(Claims claims, std::vector<const Choices*> deferred, int depth) {
     while (!claims.empty()) {
-      if (++steps_ > most_steps) return true;
+      if (++steps_ > most_steps || claims_made_ > most_claims || comparisons_ > most_comparisons) return true;
       const Claim claim = std::move(claims.back());
       claims.pop_back();
       Choices choices = break_down(claim);
       if (choices.empty()) return false;
+      for (const Claims& choice : choices) claims_made_ += choice.size();
       if (choices.size() > 1) {
-        deferred.push_back(std::move(choices));
+        deferred.push_back(&choices_.emplace_back(std::move(choices)));
       } else {
         claims.insert(claims.end(), choices[0].begin(), choices[0].end());
       }
     }
     if (deferred.empty() || depth > deepest_branch) return true;
-    const auto narrowest = std::ranges::min_element(deferred, {}, &Choices::size);
-    const Choices choices = std::move(*narrowest);
+    const auto narrowest = std::ranges::min_element(deferred, {}, [](const Choices* one) { return one->size(); });
+    const Choices& choices = **narrowest;
     deferred.erase(narrowest);
     const std::array kept{nulls_.size(), orders_.size()};
     return std::ranges::any_of(choices, [&](const Claims& choice) {
@@ -201,6 +208,8 @@ class Tableau {
   Term term(const ExprPtr& expr) const {
     Term made{without_implicit_casts(expr)};
     made.value = value_at_some_time(*expr, dialect_, made.follows_clock);
+    const auto is_random = [](const Expr& part) { return part.as<plan::Call>() && varies_by_itself(part); };
+    made.random = !made.value && !made.expr->as<plan::ColumnRef>() && contains(*made.expr, is_random);
     return made;
   }
 
@@ -259,23 +268,24 @@ class Tableau {
       if (!choices.empty()) return choices;
     }
     const bool tests_truth = is_condition(*left.expr) && right.value && right.value->kind() == TypeKind::Boolean;
-    const Claim left_null = is_null(compare.left, true);
-    const Claim right_null = is_null(compare.right, true);
-    if (compare.op == CompareOp::NotDistinct || compare.op == CompareOp::Distinct) {
+    const auto left_null = [&] { return is_null(compare.left, true); };
+    const auto right_null = [&] { return is_null(compare.right, true); };
+    if (is_null_safe(compare.op)) {
       const bool same = (compare.op == CompareOp::NotDistinct) == (claim.truth == claim.has);
       if (tests_truth) return {{{left.expr, right.value->as_boolean(), same}}};
       const ExprPtr equality = compared(CompareOp::Equal, compare.left, compare.right);
-      if (same) return {{{equality}}, {left_null, right_null}};
-      return {
-          {{equality, false}}, {left_null, is_null(compare.right, false)}, {right_null, is_null(compare.left, false)}};
+      if (same) return {{{equality}}, {left_null(), right_null()}};
+      return {{{equality, false}},
+              {left_null(), is_null(compare.right, false)},
+              {right_null(), is_null(compare.left, false)}};
     }
     if (tests_truth && compare.op == CompareOp::Equal) {
       return {{{left.expr, right.value->as_boolean() == claim.truth, claim.has}}};
     }
     if (!claim.has) {
       Choices choices{{{compared(compare.op, compare.left, compare.right), !claim.truth}}};
-      if (!left.value || left.value->is_null()) choices.push_back({left_null});
-      if (!right.value || right.value->is_null()) choices.push_back({right_null});
+      if (!left.value || left.value->is_null()) choices.push_back({left_null()});
+      if (!right.value || right.value->is_null()) choices.push_back({right_null()});
       return choices;
     }
     const unsigned orders = claim.truth ? orders_of(compare.op) : any_order & ~orders_of(compare.op);
@@ -283,10 +293,15 @@ class Tableau {
                     add(OrderFact{right, left, mirrored(orders)}));
   }
 
+  bool is_same(const Term& a, const Term& b) {
+    ++comparisons_;
+    return order_of(a, b) == equal;
+  }
+
   bool add(NullFact fact) {
     if (fact.term.value) return fact.term.value->is_null() == fact.null;
     for (const NullFact& known : nulls_) {
-      if (order_of(known.term, fact.term) == equal) return known.null == fact.null;
+      if (is_same(known.term, fact.term)) return known.null == fact.null;
     }
     nulls_.push_back(std::move(fact));
     return true;
@@ -302,7 +317,9 @@ class Tableau {
     if ((order_of(fact.left, fact.right) & fact.orders) == 0) return false;
     if (fact.left.value) return true;
     for (const OrderFact& known : orders_) {
-      if (order_of(known.left, fact.left) != equal) continue;
+      // Two bounds on the same side cannot clash, nor can two values that a term differs from.
+      if (known.orders == fact.orders && fact.orders != equal) continue;
+      if (!is_same(known.left, fact.left)) continue;
       const unsigned between = order_of(known.right, fact.right);
       if (between == equal) fact.orders &= known.orders;
       if ((chained(known.orders, between) & fact.orders) == 0) return false;
@@ -313,6 +330,10 @@ class Tableau {
 
   Dialect dialect_;
   int steps_ = 0;
+  size_t claims_made_ = 0;
+  size_t comparisons_ = 0;
+  /// Branches share what is deferred.
+  std::list<Choices> choices_;
   std::vector<NullFact> nulls_;
   std::vector<OrderFact> orders_;
 };

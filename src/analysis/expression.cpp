@@ -62,8 +62,6 @@ bool holds(CompareOp op, int order) {
   return false;
 }
 
-bool is_null_safe(CompareOp op) { return op == CompareOp::NotDistinct || op == CompareOp::Distinct; }
-
 /// Adds the columns whose being NULL makes the value NULL.
 void add_strict_columns(const Expr& expr, std::vector<ColumnId>& columns) {
   if (const auto* column = expr.as<plan::ColumnRef>(); column && !column->guessed) columns.push_back(column->id);
@@ -87,6 +85,15 @@ std::vector<ColumnId> not_null_if_any(const std::vector<plan::ExprPtr>& conditio
 
 }  // namespace
 
+bool is_null_safe(CompareOp op) { return op == CompareOp::NotDistinct || op == CompareOp::Distinct; }
+
+bool tests_difference(CompareOp op) { return op == CompareOp::NotEqual || op == CompareOp::Distinct; }
+
+bool is_placeholder(const Expr& expr) {
+  const auto* parameter = expr.as<plan::Parameter>();
+  return parameter && parameter->kind == plan::Parameter::Kind::Placeholder;
+}
+
 std::optional<Equality> as_equality(const Expr& condition) {
   if (const auto* compare = condition.as<plan::Compare>()) {
     if (compare->op == CompareOp::NotDistinct) return Equality{compare->left, compare->right, true};
@@ -96,7 +103,7 @@ std::optional<Equality> as_equality(const Expr& condition) {
   }
   if (const auto* negation = condition.as<plan::Not>()) {
     const auto* compare = negation->operand->as<plan::Compare>();
-    if (!compare || (compare->op != CompareOp::NotEqual && compare->op != CompareOp::Distinct)) return std::nullopt;
+    if (!compare || !tests_difference(compare->op)) return std::nullopt;
     return Equality{compare->left, compare->right, compare->op == CompareOp::Distinct};
   }
   const auto* either = condition.as<plan::Logical>();
@@ -166,8 +173,7 @@ const Expr& without_casts(const Expr& expr) {
 bool varies_by_itself(const Expr& expr) {
   if (const auto* call = expr.as<plan::Call>()) return call->function->volatility == Volatility::Volatile;
   if (const auto* opaque = expr.as<plan::Opaque>()) return !opaque->deterministic;
-  if (const auto* parameter = expr.as<plan::Parameter>()) return parameter->kind == plan::Parameter::Kind::Placeholder;
-  return expr.as<plan::NextValue>() != nullptr;
+  return is_placeholder(expr) || expr.as<plan::NextValue>() != nullptr;
 }
 
 bool may_be_volatile(const Expr& expr) { return contains(expr, varies_by_itself); }

@@ -9,6 +9,13 @@
 /// What one expression says, whatever rows it is run on.
 namespace mergelint::analysis {
 
+/// IS DISTINCT FROM or its negation: the result is never NULL.
+bool is_null_safe(plan::CompareOp op);
+/// `<>` or IS DISTINCT FROM.
+bool tests_difference(plan::CompareOp op);
+
+bool is_placeholder(const plan::Expr& expr);
+
 struct Equality {
   plan::ExprPtr left;
   plan::ExprPtr right;

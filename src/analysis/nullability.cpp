@@ -1,5 +1,6 @@
 #include "analysis/nullability.hpp"
 
+#include "analysis/expression.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
@@ -10,6 +11,9 @@ namespace {
 
 using catalog::Trust;
 using Kind = Nullness::Kind;
+
+/// Columns and operands together: down a chain of CTEs, the depths of all their expressions add up.
+constexpr int deepest_recursion = 5000;
 
 Nullness because(Kind kind, Span origin) { return {kind, Trust::Enforced, origin}; }
 
@@ -39,14 +43,24 @@ std::optional<Trust> not_null_trust(const catalog::Table& table, size_t column) 
   return table.doubtful && trust == Trust::Enforced ? Trust::Unenforced : trust;
 }
 
+template <class Step>
+Nullness Nullability::deeper(Step step) const {
+  if (depth_ >= deepest_recursion) return {};
+  ++depth_;
+  const Nullness nullness = step();
+  --depth_;
+  return nullness;
+}
+
+Nullness Nullability::of(const plan::Expr& value) const {
+  return deeper([&] { return of_node(value); });
+}
+
 Nullness Nullability::of(plan::ColumnId column) const {
   if (const Span join = lineage_.null_extended(column)) return because(Kind::OuterJoin, join);
   if (const Span filter = lineage_.null_filtered(column)) return because(Kind::Never, filter);
   if (const auto found = known_.find(column); found != known_.end()) return found->second;
-  ++depth_;
-  const Nullness nullness = depth_ > deepest_trace ? Nullness{} : of_producer(column);
-  --depth_;
-  return known_[column] = nullness;
+  return known_[column] = deeper([&] { return of_producer(column); });
 }
 
 Nullness Nullability::of_producer(plan::ColumnId column) const {
@@ -105,7 +119,7 @@ Nullness Nullability::of_coalesce(const plan::Coalesce& coalesce) const {
   return least;
 }
 
-Nullness Nullability::of(const plan::Expr& value) const {
+Nullness Nullability::of_node(const plan::Expr& value) const {
   const Nullness never = because(Kind::Never, value.span);
   const Nullness unknown = because(Kind::Unknown, value.span);
   const auto of_function = [&](const plan::Call& call) {
@@ -126,11 +140,7 @@ Nullness Nullability::of(const plan::Expr& value) const {
           },
           [&](const plan::ColumnRef& column) { return column.guessed ? unknown : of(column.id); },
           [&](const plan::Parameter&) { return unknown; },
-          [&](const plan::Compare& compare) {
-            const bool null_safe =
-                compare.op == plan::CompareOp::Distinct || compare.op == plan::CompareOp::NotDistinct;
-            return null_safe ? never : of_operands(value);
-          },
+          [&](const plan::Compare& compare) { return is_null_safe(compare.op) ? never : of_operands(value); },
           [&](const plan::Logical&) { return of_operands(value); },
           [&](const plan::Not&) { return of_operands(value); },
           [&](const plan::IsNull&) { return never; },

@@ -36,6 +36,9 @@ class Nullability {
   Nullness of(plan::ColumnId column) const;
 
  private:
+  template <class Step>
+  Nullness deeper(Step step) const;
+  Nullness of_node(const plan::Expr& value) const;
   Nullness of_producer(plan::ColumnId column) const;
   Nullness of_call(plan::ColumnId column, const plan::AggregateCall& call) const;
   Nullness of_operands(const plan::Expr& value) const;

@@ -104,6 +104,20 @@ TEST_CASE("a condition follows from a narrower one") {
   CHECK_FALSE(follows("t.code = 'a'", "t.code <> 'A'"));
 }
 
+TEST_CASE("a long condition is weighed within bounds, and what is left out proves nothing") {
+  std::string unequal = "s.b > 0";
+  std::string arms;
+  for (int i = 1; i <= 2000; ++i) {
+    unequal += fmt::format(" AND s.a <> {}", i);
+    arms += fmt::format(" WHEN s.a = {0} THEN {0}", i);
+  }
+  CHECK(follows(unequal, "s.a <> 1000"));
+  CHECK_FALSE(follows(unequal, "s.a <> 2001"));
+  const std::string choice = fmt::format("CASE{} END", arms);
+  CHECK(follows(choice + " = 7", choice + " > 6"));
+  CHECK_FALSE(follows(choice + " = 7", "s.a = 8"));
+}
+
 TEST_CASE("filters are known of the source's rows, unless a later step undoes them") {
   CHECK(is_known("(SELECT b AS a FROM probe WHERE b > 4 GROUP BY b)", "s.a > 4"));
   CHECK(is_known("(SELECT p.a FROM probe p JOIN probe q ON q.b = p.a WHERE q.b = 2)", "s.a = 2"));
