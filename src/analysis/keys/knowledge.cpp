@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/expression.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis::keys {
@@ -184,10 +185,10 @@ void Knowledge::pass_disjunction(const Term& term) {
   for (const TermId operand : term.operands) {
     const TermId value = (*this)[operand].value;
     if (value == false_ || value == null_) continue;
-    const std::vector<TermId> parts =
-        terms_[operand].kind == Kind::And ? terms_[operand].operands : std::vector{operand};
+    std::vector<TermId> parts = terms_[operand].kind == Kind::And ? terms_[operand].operands : std::vector{operand};
     if (!common) common = parts;
-    std::erase_if(*common, [&](TermId part) { return std::ranges::count(parts, part) == 0; });
+    std::sort(parts.begin(), parts.end());
+    std::erase_if(*common, [&](TermId part) { return !std::binary_search(parts.begin(), parts.end(), part); });
     if (common->empty()) return;
   }
   for (const TermId part : common.value_or(std::vector<TermId>())) hold(part);
@@ -288,8 +289,7 @@ void Knowledge::pass_doubt(TermId id) {
     for (const TermId alternative : term.operands) {
       terms_.any_beneath(alternative, [&](TermId part) {
         const Term& test = terms_[part];
-        const bool differs = test.op == CompareOp::NotEqual || test.op == CompareOp::Distinct;
-        if (test.kind == Kind::Compare && !differs && entry(part).home == Block::mixed) {
+        if (test.kind == Kind::Compare && !tests_difference(test.op) && entry(part).home == Block::mixed) {
           for (const TermId operand : test.operands) learn(operand, {.alike = true});
         }
         return false;

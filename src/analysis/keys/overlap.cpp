@@ -238,10 +238,8 @@ Selectivity selectivity_of(const Lineage& lineage, const Rel& branch) {
     const auto* subquery = expr.as<plan::Subquery>();
     const auto* test = expr.as<plan::IsNull>();
     const auto* tested = test && !test->negated ? test->operand->as<plan::ColumnRef>() : nullptr;
-    const auto* parameter = expr.as<plan::Parameter>();
     const auto extended = [](const Origin& origin) { return static_cast<bool>(origin.null_extended); };
-    result.excludes_rows |= (subquery && subquery->kind != plan::Subquery::Kind::Scalar) ||
-                            (parameter && varies_by_itself(expr)) ||
+    result.excludes_rows |= (subquery && subquery->kind != plan::Subquery::Kind::Scalar) || is_placeholder(expr) ||
                             (tested && (tested->guessed || std::ranges::any_of(lineage.origins(tested->id), extended)));
   };
   plan::walk(branch, {note_rel, note_expr});

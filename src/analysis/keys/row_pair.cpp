@@ -51,13 +51,15 @@ const Outcome* RowPair::answer(size_t member) const {
 
 void RowPair::settle() {
   const auto progress = [&] { return knowledge_.version() + same_count_; };
+  // Of a block without outputs, nothing is asked but whether the rows are one.
+  const auto is_answered = [&] { return knowledge_.impossible() || (block_.outputs.empty() && same(block_.subject)); };
   const auto repeat = [&](const auto& step) {
     size_t before = 0;
     do {
       before = progress();
       solver_.spend(knowledge_.entries().size() + members_.size());
       step();
-    } while (progress() != before && !knowledge_.impossible());
+    } while (progress() != before && !is_answered());
   };
   repeat([&] {
     repeat([&] {
@@ -65,7 +67,7 @@ void RowPair::settle() {
       apply_dependencies();
       apply_keys();
     });
-    if (!knowledge_.impossible()) ask_members();
+    if (!is_answered()) ask_members();
   });
 }
 

@@ -59,16 +59,17 @@ bool picks_arbitrarily(const plan::Rel& rel) {
 
 bool Term::is_strict() const {
   if (kind == Kind::Call) return expr->as<plan::Call>()->function->strict;
-  if (kind == Kind::Compare) return op != CompareOp::Distinct && op != CompareOp::NotDistinct;
+  if (kind == Kind::Compare) return !is_null_safe(op);
   return kind == Kind::Cast || kind == Kind::Not;
 }
 
 Terms::Terms(const plan::Statement& statement) : statement_(statement), columns_(statement.columns.size(), no_term) {}
 
 TermId Terms::make(Term&& term) {
-  if (!term.operands.empty() && !term.varies && is_plain(term.type)) {
+  const auto is_constant = [&](TermId id) { return terms_[id]->kind == Kind::Constant; };
+  if (std::ranges::any_of(term.operands, is_constant) && !term.varies && is_plain(term.type)) {
     std::vector<TermId> values = term.operands;
-    std::ranges::replace_if(values, [&](TermId id) { return terms_[id]->kind != Kind::Constant; }, no_term);
+    std::ranges::replace_if(values, std::not_fn(is_constant), no_term);
     if (const TermId value = evaluate(term, values); value != no_term) return value;
   }
   const auto id = static_cast<TermId>(terms_.size());
