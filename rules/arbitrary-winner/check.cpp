@@ -6,8 +6,9 @@
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
+#include "analysis/source_key.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
-#include "lint/source_key.hpp"
 #include "lint/witness.hpp"
 
 namespace mergelint::rules {
@@ -74,7 +75,7 @@ bool ends_in_two_ways(verify::Trial& trial) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().one_of_several) return;
-  for (const Deduplication& deduplication : analysis::deduplications(lint::lineage_of(context))) {
+  for (const Deduplication& deduplication : lint::deduplications_of(context)) {
     const plan::WindowCall& call = *deduplication.call;
     if (partition_may_cover_row(context.statement(), call) ||
         !every_row_ties(lint::lineage_of(context), deduplication)) {

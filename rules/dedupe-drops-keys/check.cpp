@@ -4,8 +4,8 @@
 
 #include "analysis/deduplication.hpp"
 #include "analysis/names.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
-#include "lint/source_key.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
@@ -44,7 +44,8 @@ verify::Goal lost_key_goal(const analysis::UnrelatedDeduplication& found) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().one_of_several) return;
-  const auto found = analysis::unrelated_deduplication(lint::lineage_of(context));
+  const auto found = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
+                                                       lint::on_of(context));
   if (!found) return;
 
   const plan::WindowCall& call = *found->deduplication.call;

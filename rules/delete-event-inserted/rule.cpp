@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -18,6 +18,9 @@ namespace {
 using analysis::Conditions;
 using analysis::Side;
 using plan::ExprPtr;
+
+/// Of an INSERT and a delete. Each takes a pass over the clauses, and perhaps a search.
+constexpr size_t most_pairs = 64;
 
 /// What makes a source row a delete.
 struct DeleteEvent {
@@ -86,11 +89,11 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
       analysis::source_reads_target(merge) ||
       std::ranges::any_of(conditions, [](const ExprPtr& guard) { return analysis::contains<plan::Call>(*guard); }) ||
       (!conditions.empty() && analysis::contains<plan::Call>(*marks));
-  std::ranges::copy(analysis::known_conditions(context.statement(), *merge.source), std::back_inserter(conditions));
+  std::ranges::copy(lint::source_conditions(context), std::back_inserter(conditions));
   conditions.push_back(marks);
   if (!analysis::can_hold(conditions, context.dialect())) return;
 
-  const std::vector<analysis::KeyPair> keys = analysis::read_on(merge, context.dialect()).keys;
+  const std::vector<analysis::KeyPair>& keys = lint::on_of(context).keys;
   verify::Goal goal{.clauses = {insert}, .about = {marks}};
   goal.holds = [&](verify::Trial& trial) {
     const auto is_delete = [&](engine::Row row) {
@@ -126,11 +129,18 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  for (const size_t insert : analysis::insert_clauses(context.merge())) {
+  const std::vector<size_t> inserts = analysis::insert_clauses(context.merge());
+  std::vector<DeleteEvent> events;
+  for (size_t i = 0; !inserts.empty() && i < context.merge().clauses.size(); ++i) {
+    if (std::optional<DeleteEvent> event = delete_event(context, i)) events.push_back(std::move(*event));
+  }
+  size_t weighed = 0;
+  for (const size_t insert : inserts) {
     const size_t reported = findings.size();
-    for (size_t i = 0; i < context.merge().clauses.size() && findings.size() == reported; ++i) {
-      if (const std::optional<DeleteEvent> event = delete_event(context, i))
-        check_insert(context, insert, *event, findings);
+    for (const DeleteEvent& event : events) {
+      if (++weighed > most_pairs) return;
+      check_insert(context, insert, event, findings);
+      if (findings.size() > reported) break;
     }
   }
 }

@@ -4,9 +4,10 @@
 
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
+#include "analysis/source_key.hpp"
 #include "lint/duplicates.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
-#include "lint/source_key.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::rules {
@@ -18,7 +19,7 @@ using Kind = analysis::KeyEvidence::Kind;
 const catalog::Key* forbidding_key(const lint::Context& context) {
   const catalog::Table& table = *context.merge().target.table;
   std::vector<std::string> compared;
-  for (const analysis::KeyPair& pair : analysis::read_on(context.merge(), context.dialect()).keys) {
+  for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
     if (const auto column = analysis::target_column_of(*pair.target, context.merge())) {
       compared.push_back(table.columns[*column].key);
     }

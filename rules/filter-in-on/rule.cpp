@@ -5,13 +5,12 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/history.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
-#include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/variables.hpp"
 #include "lint/witness.hpp"
@@ -23,6 +22,9 @@ namespace {
 using analysis::Hint;
 using plan::Expr;
 using plan::ExprPtr;
+
+/// Pairs of a filter and an INSERT. Each takes a pass over the whole statement, and perhaps a search.
+constexpr size_t most_suspects = 64;
 
 /// The UPDATE sets nothing but what ON tests: its one job is to take the row out of the live ones.
 bool only_retires(const plan::Merge& merge, const plan::Clause& update) {
@@ -58,34 +60,40 @@ struct Suspect {
 };
 
 bool is_implied(const lint::Context& context, const analysis::OnCondition& on, const Suspect& suspect) {
-  const plan::Merge& merge = context.merge();
-  analysis::Conditions premises = analysis::known_conditions(context.statement(), *merge.source);
-  std::ranges::copy(analysis::conditions_to_reach(merge, suspect.insert, context.dialect()),
-                    std::back_inserter(premises));
+  analysis::Conditions premises = lint::conditions_in_clause(context, suspect.insert);
   for (const analysis::KeyPair& pair : on.keys) {
     if (!pair.null_safe) premises.push_back(analysis::null_test(pair.source, true));
   }
-  return analysis::implies(premises, suspect.stored, context.dialect());
+  return analysis::implies(std::move(premises), suspect.stored, context.dialect());
+}
+
+/// The conjuncts of ON that read one side, and that may be at fault.
+std::vector<ExprPtr> doubted_filters(const lint::Context& context, const analysis::OnCondition& on) {
+  std::vector<ExprPtr> filters = on.target_filters;
+  // A staged source picks the rows that may match, so that the others become new versions.
+  if (!on.source_filters.empty() && lint::closings_of(context).empty()) {
+    filters.insert(filters.end(), on.source_filters.begin(), on.source_filters.end());
+  }
+  if (filters.size() > most_suspects) filters.resize(most_suspects);
+  std::erase_if(filters, [&](const ExprPtr& filter) {
+    const std::optional<analysis::Equality> equality = analysis::as_equality(*filter);
+    const bool is_mistyped_key = equality && plan::same_expr(*equality->left, *equality->right);
+    return is_mistyped_key || tests_live_flag(context, *filter) || lint::has_open_parameter(context, *filter);
+  });
+  return filters;
 }
 
 std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCondition& on) {
   const plan::Merge& merge = context.merge();
-  const analysis::Lineage& lineage = lint::lineage_of(context);
   const auto is_open = [&](const Expr& condition) { return lint::has_open_parameter(context, condition); };
-  std::vector<ExprPtr> filters = on.target_filters;
-  // A staged source picks the rows that may match, so that the others become new versions.
-  if (analysis::closings(context.statement()).empty()) {
-    filters.insert(filters.end(), on.source_filters.begin(), on.source_filters.end());
-  }
   std::vector<Suspect> found;
-  for (const ExprPtr& filter : filters) {
-    const std::optional<analysis::Equality> equality = analysis::as_equality(*filter);
-    const bool is_mistyped_key = equality && plan::same_expr(*equality->left, *equality->right);
-    if (is_mistyped_key || tests_live_flag(context, *filter) || is_open(*filter)) continue;
+  size_t weighed = 0;
+  for (const ExprPtr& filter : doubted_filters(context, on)) {
     for (const size_t insert : analysis::insert_clauses(merge)) {
+      if (++weighed > most_suspects) return found;
       const Suspect suspect{filter, insert, analysis::on_inserted_row(merge, merge.clauses[insert], filter)};
       if (!suspect.stored || is_open(*suspect.stored) || is_implied(context, on, suspect)) continue;
-      if (!analysis::is_filtered_by(lineage, *suspect.stored, is_open)) found.push_back(suspect);
+      if (!analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_open)) found.push_back(suspect);
     }
   }
   return found;
@@ -124,7 +132,7 @@ bool stands_alone(const lint::Context& context, const Suspect& suspect) {
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  const analysis::OnCondition on = analysis::read_on(context.merge(), context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty()) return;
   for (const Suspect& suspect : suspects(context, on)) {
     const verify::Search search = lint::find_witness(context, second_row_goal(on, suspect));
@@ -142,7 +150,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       const std::string_view engine = engine_name(context.dialect());
       finding.witness =
           lint::make_witness(context, search,
-                             error ? fmt::format("{} stops here: {}", engine, error->what())
+                             error ? lint::stops_here(context, *error)
                                    : fmt::format("{} leaves the old row, and inserts its key again.", engine),
                              {.shows_result = true});
     }

@@ -8,9 +8,9 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
-#include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -46,7 +46,7 @@ bool matches_one_version(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
   std::vector<std::string> compared;
-  for (const analysis::KeyPair& pair : analysis::read_on(merge, context.dialect()).keys) {
+  for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
     for (const size_t index : analysis::target_columns_read(*pair.target, merge)) {
       const catalog::Column& column = table.columns[index];
       const ExprPtr stored = analysis::opening_value(merge, index);
@@ -115,7 +115,7 @@ bool changes_old_versions(const plan::Merge& merge, const Closing& closing) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  for (const Closing& closing : analysis::closings(context.statement())) {
+  for (const Closing& closing : lint::closings_of(context)) {
     if (merge.target.table->kind != catalog::Table::Kind::Table || !changes_old_versions(merge, closing)) continue;
     if (picks_version(context, closing) || matches_one_version(context)) continue;
     const verify::Search search = lint::find_witness(context, closed_again_goal(context, closing));

@@ -8,8 +8,9 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
-#include "lint/source_key.hpp"
+#include "lint/script_rows.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -24,7 +25,7 @@ using syntax::StatementKind;
 /// The source may give a changed key a second row, which does not match.
 bool may_be_staged(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   const auto tells_rows_apart = [&](const analysis::KeyPair& pair) {
     const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge);
     const plan::ExprPtr stored = column ? analysis::opening_value(merge, *column) : nullptr;
@@ -33,12 +34,13 @@ bool may_be_staged(const lint::Context& context) {
            analysis::names_version_start(name) || analysis::names_state(name) ||
            (!stored && !analysis::insert_clauses(merge).empty());
   };
-  bool adds_rows = false;
+  bool has_union = false;
   plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
     const auto* set = rel.as<plan::SetOperation>();
-    adds_rows = adds_rows || (set && set->op == plan::SetOperation::Op::Union && analysis::source_reads_target(merge));
+    has_union = has_union || (set && set->op == plan::SetOperation::Op::Union);
   }});
-  return adds_rows || !on.source_filters.empty() || !on.rest.empty() || std::ranges::any_of(on.keys, tells_rows_apart);
+  return (has_union && analysis::source_reads_target(merge)) || !on.source_filters.empty() || !on.rest.empty() ||
+         std::ranges::any_of(on.keys, tells_rows_apart);
 }
 
 /// The clause takes every match, or those that changed; not those that the source marks as deleted.
@@ -95,14 +97,12 @@ verify::Goal no_successor_goal(const lint::Context& context, const Closing& clos
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<Closing> closings = analysis::closings(context.statement());
+  const std::vector<Closing>& closings = lint::closings_of(context);
   const auto closing =
       std::ranges::find_if(closings, [&](const Closing& any) { return closes_for_change(merge, any); });
   if (closing == closings.end() || merge.syntax->returning || merge.syntax->incomplete) return;
   // A MERGE that only closes is one step of a load, and the next may be in another file.
-  const Span ddl = merge.target.table->origin;
-  const bool self_contained =
-      merge.target.table->defined && ddl && ddl.place().file == context.found().span.place().file;
+  const bool self_contained = lint::is_defined_in_file(context, *merge.target.table);
   if (analysis::insert_clauses(merge).empty() && !self_contained) return;
   if (may_be_staged(context) || is_filled_elsewhere(context)) return;
 

@@ -5,14 +5,13 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/history.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
-#include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -78,10 +77,8 @@ class Examiner {
     if (analysis::same_value(lineage_, unconverted(*given.value), unconverted(*pair.source))) return true;
     const plan::ExprPtr stored = analysis::on_inserted_row(merge_, clause(), pair.target);
     if (!stored || analysis::same_value(lineage_, *stored, *pair.source)) return true;
-    analysis::Conditions premises = analysis::known_conditions(context_.statement(), *merge_.source);
-    std::ranges::copy(analysis::conditions_to_reach(merge_, insert_, context_.dialect()), std::back_inserter(premises));
-    return analysis::implies(premises, analysis::compared(plan::CompareOp::NotDistinct, stored, pair.source),
-                             context_.dialect());
+    return analysis::implies(lint::conditions_in_clause(context_, insert_),
+                             analysis::compared(plan::CompareOp::NotDistinct, stored, pair.source), context_.dialect());
   }
 
   /// The source joins on a key of its own, which it leaves NULL in the rows that must be inserted.
@@ -93,7 +90,7 @@ class Examiner {
     const bool generated = !analysis::assignment_to(clause(), analysis::target_columns_read(*pair.target, merge_)[0]);
     return std::ranges::any_of(lineage_.origins(*pair.source), is_null) ||
            analysis::names_staging_key(analysis::name_of(context_.statement(), *pair.source)) ||
-           (!generated && !analysis::closings(context_.statement()).empty());
+           (!generated && !lint::closings_of(context_).empty());
   }
 
   const plan::Assignment* holder_of(const KeyPair& pair, size_t key_column) const {
@@ -168,7 +165,7 @@ lint::Finding describe(const lint::Context& context, size_t insert, const KeyPai
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   for (const size_t insert : analysis::insert_clauses(merge)) {
     if (on.never || merge.clauses[insert].incomplete) continue;
     for (const KeyPair& pair : on.keys) {

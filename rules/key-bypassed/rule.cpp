@@ -218,7 +218,7 @@ verify::Goal stray_match_goal(const Bypass& bypass) {
 
 std::string outcome_of(const lint::Context& context, const verify::Run& run) {
   const std::string_view engine = engine_name(context.dialect());
-  if (run.result.error) return fmt::format("{} stops here: {}", engine, run.result.error->what());
+  if (run.result.error) return lint::stops_here(context, *run.result.error);
   if (run.result.updated + run.result.deleted == 0) {
     return fmt::format("{} takes an unrelated row for a match, and inserts nothing.", engine);
   }

@@ -4,9 +4,10 @@
 
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
+#include "analysis/source_key.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/script_rows.hpp"
-#include "lint/source_key.hpp"
 #include "lint/witness.hpp"
 #include "losses.hpp"
 #include "value/cast.hpp"
@@ -152,7 +153,7 @@ std::optional<lint::Finding> check_glue(const lint::Context& context, const anal
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().one_of_several) return;
-  const analysis::OnCondition on = analysis::read_on(context.merge(), context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   for (const analysis::KeyPair& key : on.keys) {
     for (const plan::ExprPtr& side : {key.source, key.target}) {
       std::optional<lint::Finding> finding = check_cast(context, on, key, side);

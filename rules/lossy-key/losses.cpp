@@ -6,7 +6,7 @@
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
 #include "dialect/semantics.hpp"
-#include "lint/source_key.hpp"
+#include "lint/facts.hpp"
 #include "plan/walk.hpp"
 #include "value/function.hpp"
 

@@ -9,6 +9,7 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
@@ -43,7 +44,7 @@ bool can_fail(const plan::Expr& value, Dialect dialect) {
 
 /// A variable means the same only where it is written: in a view or an earlier statement it may hold another value.
 bool can_be_copied(const lint::Context& context, const Bound& bound) {
-  if (bound.op == CompareOp::NotEqual || bound.op == CompareOp::Distinct) return false;
+  if (analysis::tests_difference(bound.op)) return false;
   return std::ranges::all_of(bound.values, [&](const plan::ExprPtr& value) {
     const bool literal = analysis::constant_value(*value, context.dialect()).has_value();
     const bool numbered = value->span && value->span.text().find('?') != std::string_view::npos && !literal;
@@ -71,7 +72,7 @@ std::optional<lint::Finding::Note> doubt_about(const analysis::KeyPair& pair) {
 
 std::optional<Implied> through_equality(const lint::Context& context, const analysis::OnCondition& on,
                                         const analysis::KeyPair& pair) {
-  analysis::Conditions known = analysis::known_conditions(context.statement(), *context.merge().source);
+  analysis::Conditions known = lint::source_conditions(context);
   known.insert(known.end(), on.source_filters.begin(), on.source_filters.end());
   Implied implied{.subject = pair.target,
                   .bounds = analysis::bounds_of(known, *pair.source),
@@ -117,12 +118,7 @@ std::optional<Implied> from_guards(const lint::Context& context, const LayoutKey
 std::string condition_sql(const std::string& subject, const std::vector<Bound>& bounds) {
   std::vector<std::string> tests;
   for (const Bound& bound : bounds) {
-    std::vector<std::string_view> values;
-    values.reserve(bound.values.size());
-    for (const plan::ExprPtr& value : bound.values) values.push_back(value->span.text());
-    std::string test = values.size() > 1
-                           ? fmt::format("{} IN ({})", subject, fmt::join(values, ", "))
-                           : fmt::format("{} {} {}", subject, lint::bound_symbol(bound.op), values.front());
+    std::string test = lint::bound_sql(subject, bound);
     if (std::ranges::find(tests, test) == tests.end()) tests.push_back(std::move(test));
   }
   return fmt::format("{}", fmt::join(tests, " AND "));
@@ -211,7 +207,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       analysis::has_clause(merge, plan::Match::NotMatchedBySource)) {
     return;
   }
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   // A condition whose side is not known may be the very bound.
   if (on.never || analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
   for (const LayoutKey& key : keys) {

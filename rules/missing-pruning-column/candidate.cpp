@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
+#include "lint/facts.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
@@ -17,22 +20,22 @@ namespace {
 using Note = lint::Finding::Note;
 
 const plan::Assignment* assignment_of(const plan::Clause& clause, size_t column) {
-  const auto found = std::ranges::find(clause.assignments, column, &plan::Assignment::column);
-  return found == clause.assignments.end() || found->defaulted ? nullptr : &*found;
+  const plan::Assignment* found = analysis::assignment_to(clause, column);
+  return found != nullptr && !found->defaulted ? found : nullptr;
 }
 
 /// Such an UPDATE sets the column out of habit, which says nothing of whether it changes.
 bool copies_every_column(const plan::Merge& merge, const plan::Clause& update) {
   if (update.shorthand) return true;
   const catalog::Table& table = *merge.target.table;
+  const std::vector<size_t> compared = analysis::target_columns_read(*merge.on, merge);
   for (size_t column = 0; column < table.columns.size(); ++column) {
     const catalog::Column& definition = table.columns[column];
     const bool exempt = definition.source == catalog::Column::Source::Rest || definition.computed != nullptr ||
-                        definition.identity || analysis::reads_target_column(*merge.on, merge, column);
+                        definition.identity || std::ranges::binary_search(compared, column);
     if (!exempt && assignment_of(update, column) == nullptr) return false;
   }
-  const auto inserts = [](const plan::Clause& clause) { return clause.action == plan::Action::Insert; };
-  return !table.open || std::ranges::any_of(merge.clauses, inserts);
+  return !table.open || !analysis::insert_clauses(merge).empty();
 }
 
 bool is_literal(const analysis::Origin& origin, Dialect dialect) {
@@ -43,9 +46,8 @@ bool is_literal(const analysis::Origin& origin, Dialect dialect) {
 
 std::optional<Note> doubt_about_value(const lint::Context& context, const plan::Expr& value, size_t column) {
   const catalog::Column& stored = context.merge().target.table->columns[column];
-  const analysis::Lineage lineage(context.statement());
   bool from_stream = true;
-  for (const analysis::Origin& origin : lineage.origins(value)) {
+  for (const analysis::Origin& origin : lint::lineage_of(context).origins(value)) {
     if (origin.null_extended) return Note{"an outer join can leave the source's value NULL", origin.null_extended};
     const bool copied = origin.kind == analysis::Origin::Kind::Column && !origin.cast;
     if (!copied && !is_literal(origin, context.dialect())) {
@@ -63,7 +65,7 @@ std::optional<Note> doubt_about_value(const lint::Context& context, const plan::
   const auto& clauses = context.merge().clauses;
   const auto deletes = std::ranges::find_if(
       clauses, [](const plan::Clause& clause) { return clause.action == plan::Action::Delete || clause.delete_where; });
-  if (deletes != clauses.end() && !from_stream && !analysis::Nullability(lineage).of(value).never()) {
+  if (deletes != clauses.end() && !from_stream && !lint::nullability_of(context).of(value).never()) {
     return Note{fmt::format("a row that asks for a delete may come without its {}", stored.name), deletes->span};
   }
   return std::nullopt;
@@ -90,7 +92,7 @@ std::optional<Note> doubt_about_statement(const lint::Context& context, const pl
 /// The layout's own expression over the source's value asks less of the data than the bare column does.
 std::vector<std::string> conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
                                         const std::string& source_value) {
-  const std::string column = context.merge().target_qualifier + "." + lint::spell_target_column(context, key.column);
+  const std::string column = lint::target_column_sql(context, key.column);
   std::vector<std::string> conditions;
   const bool is_expression =
       key.value->as<plan::ColumnRef>() == nullptr && key.layout->kind == catalog::Layout::Kind::Cluster;

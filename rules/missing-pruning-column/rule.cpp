@@ -7,6 +7,7 @@
 #include "candidate.hpp"
 #include "catalog/declaration.hpp"
 #include "dialect/advice.hpp"
+#include "lint/facts.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
@@ -106,7 +107,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (!advice(context.dialect()).join_columns || !merge.syntax->on) return;
   const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
   if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty()) return;
 
   std::vector<Candidate> candidates;

@@ -5,6 +5,7 @@
 
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// A test for each column that the UPDATE copies. Empty if one of them cannot be written.
 std::vector<std::string> change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
   const plan::Merge& merge = context.merge();
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   std::vector<std::string> tests;
   for (const plan::Assignment& assignment : update.assignments) {
     const analysis::Side side = analysis::side_of(*assignment.value, merge);

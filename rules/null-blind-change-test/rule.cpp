@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
@@ -9,9 +10,9 @@
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/conditions.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
-#include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -67,17 +68,27 @@ bool is_digest(const lint::Context& context, const Expr& value) {
          });
 }
 
-/// Some MATCHED guard has a thought for the NULLs of these columns.
-bool is_seen_to(const plan::Merge& merge, const ChangeTest& test) {
-  const auto tests_null = [&](const Expr& part) {
-    const auto* compare = part.as<plan::Compare>();
-    const bool null_safe = compare && (compare->op == CompareOp::Distinct || compare->op == CompareOp::NotDistinct);
-    return (null_safe || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) &&
-           analysis::share_a_column(part, *test.comparison);
-  };
-  return std::ranges::any_of(merge.clauses, [&](const plan::Clause& clause) {
-    return clause.match == plan::Match::Matched && clause.guard && analysis::contains(*clause.guard, tests_null);
-  });
+/// The columns for whose NULLs some MATCHED guard has a thought. For Context::shared.
+struct SeenTo {
+  explicit SeenTo(const lint::Context& context) {
+    const auto note = [&](const Expr& part) {
+      const auto* compare = part.as<plan::Compare>();
+      if ((compare && analysis::is_null_safe(compare->op)) || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) {
+        std::ranges::copy(plan::columns_read(part), std::inserter(columns, columns.end()));
+      }
+    };
+    for (const plan::Clause& clause : context.merge().clauses) {
+      if (clause.match == plan::Match::Matched && clause.guard) plan::walk(*clause.guard, {.expr = note});
+    }
+  }
+
+  std::set<plan::ColumnId> columns;
+};
+
+bool is_seen_to(const lint::Context& context, const ChangeTest& test) {
+  const std::set<plan::ColumnId>& seen_to = context.shared<SeenTo>().columns;
+  return std::ranges::any_of(plan::columns_read(*test.comparison),
+                             [&](plan::ColumnId id) { return seen_to.contains(id); });
 }
 
 std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Clause& clause) {
@@ -85,21 +96,20 @@ std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Cl
   std::vector<ChangeTest> tests;
   collect(clause.guard, false, merge, tests);
   if (tests.empty()) return tests;
-  const analysis::Nullability nullability(lint::lineage_of(context));
+  const analysis::Nullability& nullability = lint::nullability_of(context);
   const std::vector<plan::ColumnId> matched = analysis::columns_not_null_if(*merge.on);
   const auto nullness = [&](const Expr& value) {
     return std::ranges::includes(matched, plan::columns_read(value)) ? Kind::Never : nullability.of(value).kind;
   };
   std::vector<ChangeTest> blind;
   for (ChangeTest& test : tests) {
-    if (!passes_null_on(*test.target) || !passes_null_on(*test.source) || is_seen_to(merge, test)) continue;
+    if (!passes_null_on(*test.target) || !passes_null_on(*test.source) || is_seen_to(context, test)) continue;
     if (is_digest(context, *test.target) || is_digest(context, *test.source)) continue;
     const Kind worst = std::max(nullness(*test.target), nullness(*test.source));
     test.known = worst > Kind::Unknown;
-    // Those that are known come first.
-    const auto place = test.known ? std::ranges::find(blind, false, &ChangeTest::known) : blind.end();
-    if (worst != Kind::Never) blind.insert(place, std::move(test));
+    if (worst != Kind::Never) blind.push_back(std::move(test));
   }
+  std::ranges::stable_partition(blind, &ChangeTest::known);
   return blind;
 }
 

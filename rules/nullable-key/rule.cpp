@@ -1,17 +1,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/clauses.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/names.hpp"
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/script_rows.hpp"
-#include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 
@@ -34,8 +34,8 @@ class Examiner {
       : context_(context),
         merge_(context.merge()),
         lineage_(lint::lineage_of(context)),
-        nullability_(lineage_),
-        keys_(analysis::read_on(merge_, context.dialect()).keys) {}
+        nullability_(lint::nullability_of(context)),
+        keys_(lint::on_of(context).keys) {}
 
   std::vector<Suspect> suspects() const {
     std::vector<Suspect> found;
@@ -56,7 +56,8 @@ class Examiner {
   /// The script's rows are known only for tables that it defines.
   bool may_know_rows() const {
     const auto is_defined = [](const plan::Rel* scan) { return scan->as<plan::Scan>()->table->defined; };
-    return !scans_.empty() && std::ranges::all_of(scans_, is_defined);
+    const std::vector<const plan::Rel*>& scans = lint::source_scans(context_);
+    return !scans.empty() && std::ranges::all_of(scans, is_defined);
   }
 
   /// A key that is not stored is NULL on purpose: it stages a new version, or stands for a row that a lookup missed.
@@ -64,9 +65,7 @@ class Examiner {
     const plan::ExprPtr stored = analysis::on_inserted_row(merge_, merge_.clauses[insert], pair.target);
     if (!stored || !analysis::same_value(lineage_, *stored, *pair.source)) return false;
     if (analysis::comes_from_target(lineage_, *pair.source)) return false;
-    analysis::Conditions conditions = analysis::known_conditions(context_.statement(), *merge_.source);
-    std::ranges::copy(analysis::conditions_to_reach(merge_, insert, context_.dialect()),
-                      std::back_inserter(conditions));
+    analysis::Conditions conditions = lint::conditions_in_clause(context_, insert);
     conditions.push_back(analysis::null_test(pair.source, false));
     return analysis::can_hold(conditions, context_.dialect());
   }
@@ -78,26 +77,33 @@ class Examiner {
     return copied && !origins[0].table->doubtful ? std::optional(origins[0]) : std::nullopt;
   }
 
+  /// The first NOT NULL column of the table on this side of the key; else null.
+  const catalog::Column* required_part(const catalog::Table& table, plan::ExprPtr KeyPair::* side) const {
+    for (const KeyPair& pair : keys_) {
+      const std::optional<analysis::Origin> part = column_behind(*(pair.*side));
+      if (part && part->table == &table && table.columns[part->position].not_null)
+        return &table.columns[part->position];
+    }
+    return nullptr;
+  }
+
   /// Its table's DDL takes care to say NOT NULL of another part of the key, and not of this one.
   lint::Finding::Note left_nullable(const KeyPair& pair, plan::ExprPtr KeyPair::* side) const {
     const std::optional<analysis::Origin> own = column_behind(*(pair.*side));
     if (!own || nullability_.of(*(pair.*side)).kind != Kind::Allowed) return {};
-    for (const KeyPair& other : keys_) {
-      const std::optional<analysis::Origin> beside = column_behind(*(other.*side));
-      if (!beside || beside->table != own->table || !beside->table->columns[beside->position].not_null) continue;
-      const catalog::Column& column = own->table->columns[own->position];
-      return {fmt::format("{} may be NULL in {}, while {} may not", column.name, own->table->name,
-                          beside->table->columns[beside->position].name),
-              column.origin};
-    }
-    return {};
+    const auto [entry, is_new] = required_parts_.try_emplace({own->table, side == &KeyPair::source});
+    if (is_new) entry->second = required_part(*own->table, side);
+    if (!entry->second) return {};
+    const catalog::Column& column = own->table->columns[own->position];
+    return {fmt::format("{} may be NULL in {}, while {} may not", column.name, own->table->name, entry->second->name),
+            column.origin};
   }
 
   lint::Finding::Note cause_of(const KeyPair& pair) const {
     const analysis::Nullness nullness = nullability_.of(*pair.source);
-    const std::string name = analysis::name_of(context_.statement(), *pair.source);
-    if (nullness.kind == Kind::OuterJoin) return {fmt::format("this can leave {} NULL", name), nullness.origin};
-    if (nullness.kind == Kind::Written) return {fmt::format("{} is NULL here", name), nullness.origin};
+    const auto name = [&] { return analysis::name_of(context_.statement(), *pair.source); };
+    if (nullness.kind == Kind::OuterJoin) return {fmt::format("this can leave {} NULL", name()), nullness.origin};
+    if (nullness.kind == Kind::Written) return {fmt::format("{} is NULL here", name()), nullness.origin};
     lint::Finding::Note note = left_nullable(pair, &KeyPair::source);
     return note.text.empty() ? left_nullable(pair, &KeyPair::target) : note;
   }
@@ -105,9 +111,10 @@ class Examiner {
   const lint::Context& context_;
   const plan::Merge& merge_;
   const analysis::Lineage& lineage_;
-  analysis::Nullability nullability_;
-  std::vector<KeyPair> keys_;
-  std::vector<const plan::Rel*> scans_ = analysis::scans_of(*merge_.source);
+  const analysis::Nullability& nullability_;
+  const std::vector<KeyPair>& keys_;
+  /// By table, and by whether the side is the source's.
+  mutable std::map<std::pair<const catalog::Table*, bool>, const catalog::Column*> required_parts_;
 };
 
 verify::Search search_for(const lint::Context& context, const Suspect& suspect) {

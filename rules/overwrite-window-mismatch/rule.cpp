@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
-#include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -70,8 +69,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
   const plan::Clause& clause = merge.clauses[insert];
   const ExprPtr stored = analysis::on_inserted_row(merge, clause, window);
   if (!stored || comes_from_outside(*stored) || (clause.guard && comes_from_outside(*clause.guard))) return;
-  analysis::Conditions known = analysis::known_conditions(context.statement(), *merge.source);
-  std::ranges::copy(analysis::conditions_to_reach(merge, insert, context.dialect()), std::back_inserter(known));
+  const analysis::Conditions known = lint::conditions_in_clause(context, insert);
   if (analysis::implies(known, stored, context.dialect())) return;
   if (analysis::is_filtered_by(lint::lineage_of(context), *stored, comes_from_outside)) return;
 
@@ -96,7 +94,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const ExprPtr window = deleted_window(context.merge());
-  if (!window || !analysis::read_on(context.merge(), context.dialect()).never) return;
+  if (!window || !lint::on_of(context).never) return;
   for (const size_t insert : analysis::insert_clauses(context.merge())) check_insert(context, insert, window, findings);
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
+#include "lint/facts.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -24,8 +25,7 @@ using analysis::KeyPair;
 using analysis::LayoutKey;
 
 bool is_never_null(const lint::Context& context, const plan::Expr& value) {
-  const analysis::Lineage lineage(context.statement());
-  const analysis::Nullness nullness = analysis::Nullability(lineage).of(value);
+  const analysis::Nullness nullness = lint::nullability_of(context).of(value);
   return nullness.never() && nullness.trust != catalog::Trust::Unenforced;
 }
 
@@ -134,13 +134,14 @@ void check_spelled_null_safe(const lint::Context& context, const analysis::OnCon
   const plan::Merge& merge = context.merge();
   const auto is_spelled = [](const KeyPair& pair) { return pair.condition->as<plan::Logical>() != nullptr; };
   if (advice(context.dialect()).reads_spelled_null_safe_join) return;
+  const bool all_spelled = std::ranges::all_of(on.keys, is_spelled);
   for (const KeyPair& pair : on.keys) {
     const auto is_it = [&](const LayoutKey& key) {
       return analysis::reads_target_column(*pair.target, merge, key.column);
     };
     const bool hides_layout = advice(context.dialect()).join_columns && std::ranges::any_of(keys, is_it);
     // Beside another plain key the engine still has something to hash.
-    if (!is_spelled(pair) || (!hides_layout && !std::ranges::all_of(on.keys, is_spelled))) continue;
+    if (!is_spelled(pair) || (!hides_layout && !all_spelled)) continue;
     const bool needless = is_never_null(context, *pair.target) || is_never_null(context, *pair.source);
     lint::Finding finding{.message = "an OR hides the key from the join",
                           .span = pair.condition->span,
@@ -195,7 +196,7 @@ void check_layout(const lint::Context& context, const analysis::OnCondition& on,
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   if (!merge.syntax->on) return;
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
   check_spelled_null_safe(context, on, keys, findings);
   // Without a key, an OR is key-bypassed's to report.

@@ -61,3 +61,11 @@ MERGE INTO bin t
 USING tally s
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty, seen_at = s.seen_at;
+
+-- case: no fix on an engine without guards
+-- mergelint: dialect redshift
+MERGE INTO bin
+USING (SELECT * FROM (SELECT bin_id, seen_at, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at DESC) AS rn FROM tally) x WHERE rn = 1) s
+ON bin.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET seen_at = s.seen_at -- expect: no-fix
+WHEN NOT MATCHED THEN INSERT (bin_id, seen_at) VALUES (s.bin_id, s.seen_at);

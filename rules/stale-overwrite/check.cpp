@@ -7,11 +7,11 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
-#include "lint/source_key.hpp"
+#include "lint/facts.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
 
 namespace mergelint::rules {
 namespace {
@@ -86,8 +86,7 @@ verify::Goal older_wins_goal(const lint::Context& context, StoredVersion stored)
 std::string newer_test(const lint::Context& context, const plan::Assignment& assignment) {
   const std::optional<std::string> incoming = lint::spell_qualified(context, *assignment.value);
   if (!incoming) return {};
-  const std::string held =
-      fmt::format("{}.{}", context.merge().target_qualifier, lint::spell_target_column(context, assignment.column));
+  const std::string held = lint::target_column_sql(context, assignment.column);
   const std::string test = fmt::format("{} >= {}", *incoming, held);
   const bool never_null = context.merge().target.table->columns[assignment.column].not_null.has_value();
   return never_null ? test : fmt::format("({} IS NULL OR {})", held, test);
@@ -100,9 +99,8 @@ void advise(const lint::Context& context, StoredVersion stored, lint::Finding& f
                               : fmt::format("update only where {}", test);
   // A row that fails the new guard would fall through to a later clause.
   const auto later = std::span(merge.clauses).subspan(stored.clause + 1);
-  const ast::MergeClause* clause = merge.clauses[stored.clause].syntax;
-  if (test.empty() || !clause || std::ranges::count(later, plan::Match::Matched, &plan::Clause::match) > 0) return;
-  std::vector<Replacement> replacements = syntax::add_guard(*merge.syntax, *clause, test, context.dialect());
+  if (std::ranges::count(later, plan::Match::Matched, &plan::Clause::match) > 0) return;
+  std::vector<Replacement> replacements = lint::guard_with(context, stored.clause, test);
   if (replacements.empty()) return;
   finding.fix =
       lint::Fix{.summary = fmt::format("guard the UPDATE with {}", test), .replacements = std::move(replacements)};
@@ -110,12 +108,12 @@ void advise(const lint::Context& context, StoredVersion stored, lint::Finding& f
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().one_of_several) return;
-  const analysis::Lineage& lineage = lint::lineage_of(context);
-  const std::vector<plan::ExprPtr> key = analysis::read_on(context.merge(), context.dialect()).source_key();
-  for (const analysis::Deduplication& deduplication : analysis::deduplications(lineage)) {
+  for (const analysis::Deduplication& deduplication : lint::deduplications_of(context)) {
     const std::vector<plan::SortKey>& order = deduplication.call->order_by;
     if (order.empty() || !may_be_version(context.statement(), order.front()) ||
-        analysis::inputs_behind(lineage, deduplication, key, analysis::Reach::RowByRow).empty()) {
+        analysis::inputs_behind(lint::lineage_of(context), deduplication, lint::on_of(context).source_key(),
+                                analysis::Reach::RowByRow)
+            .empty()) {
       continue;
     }
     const std::optional<StoredVersion> stored = stored_version(context, *order.front().value);
@@ -123,11 +121,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
     const catalog::Table& table = *context.merge().target.table;
     const std::string& column = table.columns[stored->assignment->column].name;
-    const plan::Clause& clause = context.merge().clauses[stored->clause];
     lint::Finding finding{
         .severity = lint::Severity::Info,
         .message = fmt::format("a late, older row overwrites a newer one of {}", table.name),
-        .span = clause.syntax ? clause.syntax->head : clause.span,
+        .span = lint::head_of(context.merge().clauses[stored->clause]),
         .label = fmt::format("the source is ranked by {}, but no clause compares it with the stored one", column)};
     advise(context, *stored, finding);
     if (const verify::Search search = lint::find_witness(context, older_wins_goal(context, *stored)); search.found()) {

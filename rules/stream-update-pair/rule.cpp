@@ -8,6 +8,7 @@
 #include "analysis/source_shape.hpp"
 #include "changes.hpp"
 #include "dialect/execution.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -41,15 +42,14 @@ bool holds_change(const Fault& fault, const engine::Rows& rows) {
 
 /// Whether the two rows of the change agree on the key.
 bool keeps_key(const lint::Context& context, const Fault& fault, const engine::Rows& rows) {
-  return std::ranges::all_of(
-      analysis::read_on(context.merge(), context.dialect()).keys, [&](const analysis::KeyPair& key) {
-        const plan::ExprPtr own = fault.passage.over_scan(key.source);
-        return !own || std::ranges::all_of(plan::columns_read(*own), [&](plan::ColumnId id) {
-          const std::vector<plan::ColumnId>& columns = fault.passage.scan->columns;
-          const auto position = static_cast<size_t>(std::ranges::find(columns, id) - columns.begin());
-          return position == columns.size() || rows[0][position] == rows[1][position];
-        });
-      });
+  return std::ranges::all_of(lint::on_of(context).keys, [&](const analysis::KeyPair& key) {
+    const plan::ExprPtr own = fault.passage.over_scan(key.source);
+    return !own || std::ranges::all_of(plan::columns_read(*own), [&](plan::ColumnId id) {
+      const std::vector<plan::ColumnId>& columns = fault.passage.scan->columns;
+      const auto position = static_cast<size_t>(std::ranges::find(columns, id) - columns.begin());
+      return position == columns.size() || rows[0][position] == rows[1][position];
+    });
+  });
 }
 
 verify::Goal goal_for(const lint::Context& context, const Fault& fault) {
@@ -117,7 +117,7 @@ lint::Witness witness_of(const lint::Context& context, const verify::Search& sea
 /// The columns of the stream that ON's key is made of, as SQL. Empty unless all of it is.
 std::vector<std::string> key_columns(const lint::Context& context, const Fault& fault) {
   std::vector<std::string> names;
-  for (const analysis::KeyPair& key : analysis::read_on(context.merge(), context.dialect()).keys) {
+  for (const analysis::KeyPair& key : lint::on_of(context).keys) {
     const plan::ExprPtr own = fault.passage.over_scan(key.source);
     if (own && analysis::is_fixed(*own)) continue;
     const auto* reference = own ? own->as<plan::ColumnRef>() : nullptr;

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/clauses.hpp"
 #include "analysis/duplicates.hpp"
 #include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/match_limits.hpp"
+#include "lint/facts.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
@@ -54,10 +56,7 @@ std::optional<Uncovered> uncovered_key(const plan::Merge& merge, const analysis:
   const catalog::Table& table = *merge.target.table;
   std::set<size_t> compared;
   for (const analysis::KeyPair& pair : on.keys) {
-    for (const plan::ColumnId id : plan::columns_read(*pair.target)) {
-      const auto& columns = merge.target.scan->columns;
-      compared.insert(static_cast<size_t>(std::ranges::find(columns, id) - columns.begin()));
-    }
+    for (const size_t column : analysis::target_columns_read(*pair.target, merge)) compared.insert(column);
   }
   // A MERGE that inserts what it does not match keeps its own key unique, whatever other key the table has.
   const bool upserts = analysis::has_clause(merge, Match::NotMatched, Action::Insert);
@@ -88,11 +87,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
   if (table.keys.empty() || table.doubtful || merge.remove_duplicates || context.found().one_of_several) return;
-  const analysis::OnCondition on = analysis::read_on(merge, context.dialect());
+  const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
   const std::optional<Uncovered> uncovered = uncovered_key(merge, on);
   // An UPDATE that closes versions is history-rewritten's to judge.
-  if (!uncovered || !analysis::closings(context.statement()).empty()) return;
+  if (!uncovered || !lint::closings_of(context).empty()) return;
 
   const std::string columns = analysis::listed(uncovered->columns);
   lint::Finding finding{

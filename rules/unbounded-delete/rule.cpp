@@ -5,11 +5,11 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -56,8 +56,8 @@ class Slicer {
   explicit Slicer(const lint::Context& context)
       : context_(context),
         merge_(context.merge()),
-        on_(analysis::read_on(merge_, context.dialect())),
-        known_(analysis::known_conditions(context.statement(), *merge_.source)) {
+        on_(lint::on_of(context)),
+        known_(lint::source_conditions(context)) {
     known_.insert(known_.end(), on_.source_filters.begin(), on_.source_filters.end());
   }
 
@@ -106,7 +106,7 @@ class Slicer {
   /// Other filters say which rows belong in the target at all, and those that drop out are meant to go.
   bool cuts_slice(const Bound& bound, size_t column, bool is_key) const {
     const Expr& value = *bound.values[0];
-    if (bound.op == CompareOp::NotEqual || bound.op == CompareOp::Distinct) return false;
+    if (analysis::tests_difference(bound.op)) return false;
     if (analysis::names_state(merge_.target.table->columns[column].name) && !is_key) return false;
     if (!bound.span) {
       // A select list's value: a stamp, unless ON compares it.
@@ -126,18 +126,12 @@ class Slicer {
   void add(Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) const {
     const ExprPtr reference = analysis::reference_to(context_.statement(), merge_.target.scan->columns[column]);
     slice.conditions.push_back(analysis::substitute(condition, [&](const ExprPtr&) { return ExprPtr(reference); }));
-    std::vector<std::string_view> values;
-    values.reserve(bound.values.size());
-    for (const ExprPtr& value : bound.values) values.push_back(value->span.text());
     std::string subject = lint::target_column_sql(context_, column);
     if (const std::string_view text = bound.subject->span.text(); !bound.subject->as<plan::ColumnRef>()) {
       const auto* cast = bound.subject->as<plan::Cast>();
       if (!cast || !cast->implicit) subject = text.empty() ? "" : wrapped_like(*bound.subject, subject);
     }
-    if (!subject.empty()) {
-      slice.sql.push_back(values.size() == 1 ? fmt::format("{} {} {}", subject, lint::bound_symbol(bound.op), values[0])
-                                             : fmt::format("{} IN ({})", subject, fmt::join(values, ", ")));
-    }
+    if (!subject.empty()) slice.sql.push_back(lint::bound_sql(subject, bound));
     if (!slice.cause.span) {
       slice.cause = {
           fmt::format("only rows with these values of {} can match", merge_.target.table->columns[column].name),
@@ -150,12 +144,14 @@ class Slicer {
     const std::string_view text = subject.span.text();
     const size_t open = text.find('(');
     const size_t close = text.find_first_of(" )", open);
-    if (open == std::string_view::npos || close == open + 1 || text.rfind('(') != open) return {};
+    // In `c::number(9)`, the bracket is the type's.
+    const bool wraps = text.find("::") > open;
+    if (!wraps || open == std::string_view::npos || close == open + 1 || text.rfind('(') != open) return {};
     return fmt::format("{}{}{}", text.substr(0, open + 1), column, text.substr(close));
   }
 
   lint::Finding::Note increment() const {
-    for (const plan::Rel* scan : analysis::scans_of(*merge_.source)) {
+    for (const plan::Rel* scan : lint::source_scans(context_)) {
       const catalog::Table& table = *scan->as<plan::Scan>()->table;
       if (analysis::feed_of(table)) return {"this holds only the rows that changed", scan->span};
     }
@@ -178,7 +174,7 @@ class Slicer {
 
   const lint::Context& context_;
   const plan::Merge& merge_;
-  analysis::OnCondition on_;
+  const analysis::OnCondition& on_;
   analysis::Conditions known_;
 };
 

@@ -6,10 +6,11 @@
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
+#include "analysis/source_key.hpp"
 #include "catalog/declaration.hpp"
 #include "lint/duplicates.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
-#include "lint/source_key.hpp"
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
 #include "syntax/style.hpp"
@@ -99,7 +100,7 @@ std::string test_query(const lint::Context& context, const std::vector<plan::Exp
 }
 
 std::string advice(const lint::Context& context) {
-  const std::vector<plan::ExprPtr> on_key = analysis::read_on(context.merge(), context.dialect()).source_key();
+  const std::vector<plan::ExprPtr> on_key = lint::on_of(context).source_key();
   if (on_key.empty()) return "qualify the columns in ON, and equate each part of the key with the source's";
 
   std::string help =
@@ -116,7 +117,7 @@ std::string advice(const lint::Context& context) {
 
 /// Then it is the conversion that is at fault, which is lossy-key's finding.
 bool is_unique_until_converted(const lint::Context& context) {
-  std::vector<plan::ExprPtr> key = analysis::read_on(context.merge(), context.dialect()).source_key();
+  std::vector<plan::ExprPtr> key = lint::on_of(context).source_key();
   bool converted = false;
   for (plan::ExprPtr& part : key) {
     const auto* cast = part->as<plan::Cast>();

@@ -4,9 +4,9 @@
 
 #include "analysis/always_matches.hpp"
 #include "analysis/clauses.hpp"
-#include "analysis/known_conditions.hpp"
 #include "analysis/source_shape.hpp"
 #include "dialect/merge_syntax.hpp"
+#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -17,6 +17,15 @@ namespace {
 
 using analysis::Conditions;
 using lint::Finding;
+
+/// The commonest ON of all, which can hold.
+bool only_pairs_columns(const analysis::OnCondition& on) {
+  const auto is_bare = [](const analysis::KeyPair& key) {
+    return key.target->as<plan::ColumnRef>() && key.source->as<plan::ColumnRef>();
+  };
+  return on.target_filters.empty() && on.source_filters.empty() && on.constants.empty() && on.rest.empty() &&
+         std::ranges::all_of(on.keys, is_bare);
+}
 
 class Examiner {
  public:
@@ -48,13 +57,14 @@ class Examiner {
     return can_hold(conditions);
   }
 
-  /// Of a long list of clauses, only the nearest are weighed, and those whose guard this one repeats. With fewer
-  /// conditions, a clause can only seem easier to reach.
+  /// Of a long list of clauses, only the nearest are weighed, and those not too far off whose guard this one repeats.
+  /// With fewer conditions, a clause can only seem easier to reach.
   Conditions conditions_to_reach() const {
     constexpr size_t nearest = 16;
+    constexpr size_t farthest = 1000;
     const Conditions own = plan::conjuncts(clause_.guard);
     Conditions conditions = own;
-    for (size_t i = 0; i < before_.size(); ++i) {
+    for (size_t i = before_.size() - std::min(before_.size(), farthest); i < before_.size(); ++i) {
       const plan::ExprPtr& guard = merge_.clauses[before_[i]].guard;
       const auto repeats = [&](const plan::ExprPtr& part) { return plan::same_expr(*part, *guard); };
       if (i + nearest >= before_.size() || std::ranges::any_of(own, repeats) ||
@@ -96,11 +106,10 @@ class Examiner {
 
   /// A clause without a guard is left alone, as a fallback; so is a source of literals, which is there to be edited.
   std::optional<Finding> against_source(const Conditions& reach) const {
-    if (!clause_.guard || clause_.match == plan::Match::NotMatchedBySource ||
-        analysis::scans_of(*merge_.source).empty()) {
+    if (!clause_.guard || clause_.match == plan::Match::NotMatchedBySource || lint::source_scans(context_).empty()) {
       return std::nullopt;
     }
-    const Conditions known = analysis::known_conditions(context_.statement(), *merge_.source);
+    const Conditions& known = lint::source_conditions(context_);
     if (can_hold_with(known, reach) || !can_hold(known)) return std::nullopt;
     Finding finding{.label = "the source holds no row that it would take",
                     .help = "correct the condition or the source, or remove the clause"};
@@ -119,7 +128,8 @@ class Examiner {
   }
 
   std::optional<Finding> against_on(const Conditions& reach) const {
-    if (can_hold_with({merge_.on}, reach)) return std::nullopt;
+    if ((reach.empty() && only_pairs_columns(lint::on_of(context_))) || can_hold_with({merge_.on}, reach))
+      return std::nullopt;
     return Finding{
         .label = can_hold({merge_.on}) ? "its condition contradicts ON" : "ON is never true, so no row matches",
         .notes = {{"rows match only where this holds", merge_.on->span}},

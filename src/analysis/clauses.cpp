@@ -93,11 +93,9 @@ ExprPtr on_inserted_row(const plan::Merge& merge, const plan::Clause& insert, co
 }
 
 std::vector<size_t> target_columns_read(const Expr& expr, const plan::Merge& merge) {
-  const std::vector<plan::ColumnId>& all = merge.target.scan->columns;
   std::vector<size_t> columns;
   for (const plan::ColumnId id : plan::columns_read(expr)) {
-    const auto found = std::ranges::lower_bound(all, id);
-    if (found != all.end() && *found == id) columns.push_back(static_cast<size_t>(found - all.begin()));
+    if (const std::optional<size_t> column = target_position(id, merge)) columns.push_back(*column);
   }
   return columns;
 }

@@ -23,7 +23,7 @@ const plan::Assignment* assignment_to(const plan::Clause& clause, size_t column)
 /// is not known.
 plan::ExprPtr on_inserted_row(const plan::Merge& merge, const plan::Clause& insert, const plan::ExprPtr& expr);
 
-/// Indexes of the target's columns that an expression reads.
+/// Indexes of the target's columns that an expression reads, in order.
 std::vector<size_t> target_columns_read(const plan::Expr& expr, const plan::Merge& merge);
 bool share_a_column(const plan::Expr& a, const plan::Expr& b);
 

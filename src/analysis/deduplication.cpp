@@ -6,7 +6,6 @@
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
 #include "plan/walk.hpp"
 
@@ -14,13 +13,12 @@ namespace mergelint::analysis {
 namespace {
 
 using plan::ColumnId;
-using plan::CompareOp;
 using plan::ExprPtr;
 
 /// The operand of a comparison with a constant that 1 passes and no greater number does.
 const plan::Expr* kept_at_one(const plan::Expr& condition, Dialect dialect) {
   const auto* compare = condition.as<plan::Compare>();
-  if (!compare || compare->op == CompareOp::NotEqual || compare->op == CompareOp::Distinct) return nullptr;
+  if (!compare || tests_difference(compare->op)) return nullptr;
   const std::optional<Value> left = constant_value(*compare->left, dialect);
   const std::optional<Value> right = constant_value(*compare->right, dialect);
   if (left.has_value() == right.has_value()) return nullptr;
@@ -129,11 +127,12 @@ std::vector<ExprPtr> inputs_behind(const Lineage& lineage, const Deduplication& 
   return found;
 }
 
-std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lineage) {
-  const std::vector<Deduplication> all = deduplications(lineage);
+std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lineage,
+                                                              std::span<const Deduplication> all,
+                                                              const OnCondition& on) {
   if (all.empty()) return std::nullopt;
   std::vector<ExprPtr> key;
-  for (const KeyPair& pair : read_on(*lineage.statement().as<plan::Merge>(), lineage.statement().dialect).keys) {
+  for (const KeyPair& pair : on.keys) {
     if (names_surrogate_key(name_of(lineage.statement(), *pair.source))) return std::nullopt;
     key.push_back(pair.source);
   }

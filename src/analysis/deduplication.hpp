@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/lineage.hpp"
+#include "analysis/on_condition.hpp"
 
 namespace mergelint::analysis {
 
@@ -34,6 +35,8 @@ struct UnrelatedDeduplication {
 };
 
 /// The only deduplication that the ON key passes through, if it partitions by columns that have nothing to do with it.
-std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lineage);
+std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lineage,
+                                                              std::span<const Deduplication> all,
+                                                              const OnCondition& on);
 
 }  // namespace mergelint::analysis

@@ -13,6 +13,13 @@ namespace {
 
 using plan::Expr;
 
+plan::ExprPtr first_written(const plan::Merge& merge, const std::vector<size_t>& inserts, size_t column) {
+  for (const size_t insert : inserts) {
+    if (const plan::Assignment* written = assignment_to(merge.clauses[insert], column)) return written->value;
+  }
+  return nullptr;
+}
+
 class Reader {
  public:
   explicit Reader(const plan::Statement& statement) : statement_(statement), merge_(*statement.as<plan::Merge>()) {}
@@ -55,6 +62,8 @@ class Reader {
  private:
   const std::string& name(const plan::Assignment& set) const { return merge_.target.table->columns[set.column].name; }
 
+  plan::ExprPtr opening(size_t column) const { return first_written(merge_, inserts_, column); }
+
   std::optional<Value> literal_of(const plan::ExprPtr& value) const {
     return value ? constant_value(*value, statement_.dialect) : std::nullopt;
   }
@@ -63,8 +72,7 @@ class Reader {
     return condition && contains(*condition, [&](const Expr& part) {
              const auto* compare = part.as<plan::Compare>();
              const auto* negation = part.as<plan::Not>();
-             const bool differs =
-                 compare && (compare->op == plan::CompareOp::NotEqual || compare->op == plan::CompareOp::Distinct);
+             const bool differs = compare && tests_difference(compare->op);
              return (differs || part.as<plan::Case>() || (negation && !negation->operand->as<plan::InList>())) &&
                     side_of(part, merge_) == Side::Both;
            });
@@ -73,17 +81,17 @@ class Reader {
   /// The INSERT writes one literal, and the UPDATE another.
   bool flips(const plan::Assignment& set) const {
     const std::optional<Value> closed = literal_of(set.value);
-    const std::optional<Value> open = literal_of(opening_value(merge_, set.column));
+    const std::optional<Value> open = literal_of(opening(set.column));
     return closed && open && !closed->is_null() && !open->is_null() && *closed != *open;
   }
 
   /// The INSERT leaves the column blank, and writes the UPDATE's date into another.
   bool hands_over(const plan::Assignment& set) const {
     if (!is_datetime(set.value->type.kind)) return false;
-    const plan::ExprPtr open = opening_value(merge_, set.column);
+    const plan::ExprPtr open = opening(set.column);
     if ((open && !literal_of(open)) || names_audit_column(name(set))) return false;
     for (size_t i = 0; i < merge_.target.table->columns.size(); ++i) {
-      const plan::ExprPtr start = opening_value(merge_, i);
+      const plan::ExprPtr start = opening(i);
       if (start && plan::same_expr(*start, *set.value)) return true;
     }
     return false;
@@ -94,14 +102,14 @@ class Reader {
     if (!closed || closed->is_null() || is_datetime(closed->kind()) || names_live_flag(name(set)) == Hint::None) {
       return false;
     }
-    if (literal_of(opening_value(merge_, set.column))) return flips(set);
+    if (literal_of(opening(set.column))) return flips(set);
     const std::string text = to_text(*closed);
     return text.starts_with('0') || text.find_first_of("fFnN") == 0;
   }
 
   bool ends_version(const plan::Assignment& set) const {
     if (literal_of(set.value)) return false;
-    const plan::ExprPtr open = opening_value(merge_, set.column);
+    const plan::ExprPtr open = opening(set.column);
     if (open && plan::same_expr(without_casts(*open), without_casts(*set.value))) return false;
     return names_version_end(name(set)) != Hint::None;
   }
@@ -110,7 +118,7 @@ class Reader {
   bool next_starts(const plan::Assignment& end) const {
     const std::vector<catalog::Column>& columns = merge_.target.table->columns;
     for (size_t i = 0; i < columns.size(); ++i) {
-      const plan::ExprPtr start = names_version_start(columns[i].name) ? opening_value(merge_, i) : nullptr;
+      const plan::ExprPtr start = names_version_start(columns[i].name) ? opening(i) : nullptr;
       if (start && share_a_column(*start, *end.value)) return true;
     }
     return false;
@@ -123,6 +131,7 @@ class Reader {
 
   const plan::Statement& statement_;
   const plan::Merge& merge_;
+  std::vector<size_t> inserts_ = insert_clauses(merge_);
 };
 
 }  // namespace
@@ -143,11 +152,7 @@ std::vector<Closing> closings(const plan::Statement& statement) {
 }
 
 plan::ExprPtr opening_value(const plan::Merge& merge, size_t column) {
-  for (const plan::Clause& clause : merge.clauses) {
-    if (clause.match != plan::Match::NotMatched || clause.action != plan::Action::Insert) continue;
-    if (const plan::Assignment* written = assignment_to(clause, column)) return written->value;
-  }
-  return nullptr;
+  return first_written(merge, insert_clauses(merge), column);
 }
 
 }  // namespace mergelint::analysis

@@ -57,7 +57,7 @@ void add_filter(const ExprPtr& filter, Conditions& conditions) {
   for (const ExprPtr& condition : plan::conjuncts(filter)) {
     if (conditions.size() < most_conditions && is_reliable(*condition)) conditions.push_back(condition);
   }
-  for (size_t i = 0; i < conditions.size(); ++i) {
+  for (size_t i = 0; i < conditions.size() && conditions.size() < most_conditions; ++i) {
     if (const std::optional<Equality> equality = as_equality(*conditions[i])) carry_bounds(*equality, conditions);
   }
 }

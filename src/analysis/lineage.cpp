@@ -21,8 +21,7 @@ bool passes_columns_through(const Rel& rel) {
 
 bool is_unknown(const plan::Expr& expr) {
   const auto* column = expr.as<plan::ColumnRef>();
-  const auto* parameter = expr.as<plan::Parameter>();
-  return (column && column->guessed) || (parameter && parameter->kind == plan::Parameter::Kind::Placeholder);
+  return (column && column->guessed) || is_placeholder(expr);
 }
 
 /// False once there are too many.

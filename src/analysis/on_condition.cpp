@@ -8,13 +8,6 @@
 namespace mergelint::analysis {
 namespace {
 
-std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge) {
-  const std::vector<plan::ColumnId>& columns = merge.target.scan->columns;
-  // A scan's columns are numbered in a row.
-  if (columns.empty() || id < columns.front() || id > columns.back()) return std::nullopt;
-  return id - columns.front();
-}
-
 struct Reads {
   const plan::Merge& merge;
   bool target = false;
@@ -28,8 +21,7 @@ struct Reads {
       hidden = hidden || column->guessed;
       return add(column->id);
     }
-    const auto* parameter = expr.as<plan::Parameter>();
-    hidden = hidden || (parameter && parameter->kind == plan::Parameter::Kind::Placeholder);
+    hidden = hidden || is_placeholder(expr);
     if (const auto* subquery = expr.as<plan::Subquery>()) add(*subquery);
     plan::for_each_operand(expr, [this](const plan::ExprPtr& operand) { add(*operand); });
   }
@@ -60,6 +52,13 @@ std::optional<KeyPair> as_key_pair(const plan::ExprPtr& condition, const plan::M
 }
 
 }  // namespace
+
+std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge) {
+  const std::vector<plan::ColumnId>& columns = merge.target.scan->columns;
+  // A scan's columns are numbered in a row.
+  if (columns.empty() || id < columns.front() || id > columns.back()) return std::nullopt;
+  return id - columns.front();
+}
 
 Side side_of(const plan::Expr& expr, const plan::Merge& merge) {
   Reads reads{merge};

@@ -12,6 +12,8 @@ enum class Side { Neither, Target, Source, Both, Unknown };
 
 Side side_of(const plan::Expr& expr, const plan::Merge& merge);
 
+/// The column's index among the target's, if it is one of them.
+std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge);
 /// The index of the target's column that the expression is, casts aside. Nullopt for a guessed reference.
 std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge& merge);
 

@@ -52,7 +52,7 @@ std::optional<KeyEvidence> find_evidence(const Lineage& lineage, std::span<const
   const keys::Block block = keys::make_merge_block(statement, solver.terms(), guards);
   const keys::Outcome& outcome = solver.solve(block, {});
   const std::optional<UnrelatedDeduplication> unrelated =
-      outcome.same_row ? std::nullopt : unrelated_deduplication(lineage);
+      outcome.same_row ? std::nullopt : unrelated_deduplication(lineage, deduplications(lineage), on);
   if (!unrelated) return outcome.evidence;
   const plan::WindowCall& call = *unrelated->deduplication.call;
   return KeyEvidence{.kind = KeyEvidence::Kind::UnrelatedPartition,

@@ -45,10 +45,10 @@ bool source_reads_target(const plan::Merge& merge) {
 
 bool comes_from_target(const Lineage& lineage, const plan::Expr& value) {
   const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
-  if (!source_reads_target(merge)) return false;
   const std::optional<std::vector<Origin>> columns = lineage.table_columns(value);
-  return !columns || std::ranges::any_of(
-                         *columns, [&](const Origin& origin) { return origin.table->id == merge.target.table->id; });
+  if (!columns) return source_reads_target(merge);
+  return std::ranges::any_of(*columns,
+                             [&](const Origin& origin) { return origin.table->id == merge.target.table->id; });
 }
 
 bool has_one_row_at_most(const Rel& rel) {
@@ -113,7 +113,7 @@ std::optional<Feed> feed_of(const catalog::Table& table) {
       (table.find_column("metadata$action") || table.find_column("metadata$isupdate"))) {
     return Feed::Stream;
   }
-  const bool is_call = to_lower(table.name).starts_with("table_changes") && table.name.ends_with(')');
+  const bool is_call = table.name.ends_with(')') && to_lower(table.name).starts_with("table_changes");
   if (is_call || (table.defined && table.find_column("_change_type"))) return Feed::ChangeFeed;
   return std::nullopt;
 }

@@ -7,6 +7,8 @@
 
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
+#include "lint/facts.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/scanner.hpp"
@@ -24,8 +26,7 @@ std::string_view tokens_between(const Context& context, uint32_t begin, uint32_t
 
 class QueryWriter {
  public:
-  explicit QueryWriter(const Context& context)
-      : context_(context), merge_(context.merge()), on_(analysis::read_on(merge_, context.dialect())) {
+  explicit QueryWriter(const Context& context) : context_(context), merge_(context.merge()), on_(on_of(context)) {
     const ast::Merge& syntax = *merge_.syntax;
     with_ = tokens_between(context, context.statement().span.begin, syntax.keyword.begin);
     if (!with_.empty()) with_ += '\n';
@@ -60,7 +61,7 @@ class QueryWriter {
       return std::nullopt;
     const ast::Relation& target = merge_.syntax->target;
     const std::string name = spell_target_column(context_, key.column);
-    const std::string stored = merge_.target_qualifier + "." + name;
+    const std::string stored = target_column_sql(context_, key.column);
     std::string shown;
     for (const analysis::KeyPair& pair : on_.keys) {
       const auto sql =
@@ -85,7 +86,7 @@ class QueryWriter {
 
   const Context& context_;
   const plan::Merge& merge_;
-  analysis::OnCondition on_;
+  const analysis::OnCondition& on_;
   std::string with_;
   std::string source_;
 };

@@ -4,9 +4,10 @@
 
 #include "analysis/duplicates.hpp"
 #include "analysis/on_condition.hpp"
+#include "analysis/source_key.hpp"
+#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/script_rows.hpp"
-#include "lint/source_key.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
@@ -24,20 +25,16 @@ bool inserts(const plan::Merge& merge) {
 
 /// Without a key in ON, the fault lies in ON and not in the source.
 bool compares_a_key(const Context& context) {
-  const analysis::OnCondition on = analysis::read_on(context.merge(), context.dialect());
+  const analysis::OnCondition& on = on_of(context);
   const auto links = [](const plan::ExprPtr& condition) { return !condition->as<plan::Logical>(); };
   return !on.keys.empty() || std::ranges::any_of(on.rest, links);
 }
 
 verify::Goal goal_for(const Context& context, Harm harm) {
-  if (harm == Harm::MultiMatch && !environment_of(context).checks_duplicates) {
-    verify::Goal goal = verify::multi_match_goal();
-    goal.about = written_value(context);
-    return goal;
-  }
-  if (harm == Harm::MultiMatch) return verify::multi_match_goal();
-  return verify::duplicate_insert_goal(context.merge(),
-                                       analysis::read_on(context.merge(), context.dialect()).source_key());
+  if (harm != Harm::MultiMatch) return verify::duplicate_insert_goal(context.merge(), on_of(context).source_key());
+  verify::Goal goal = verify::multi_match_goal();
+  if (!environment_of(context).checks_duplicates) goal.about = written_value(context);
+  return goal;
 }
 
 /// Narrows a goal to rows that show the cause that the finding names: no table has two rows but those that the blamed
@@ -91,10 +88,7 @@ verify::Goal without_error(verify::Goal goal, const plan::Merge& merge) {
 }
 
 verify::Goal matched_twice_goal() {
-  return {[](verify::Trial& trial) {
-    const std::vector<engine::MergeTrace::Pair>& pairs = trial.first().trace.pairs;
-    return std::ranges::adjacent_find(pairs, {}, &engine::MergeTrace::Pair::target_row) != pairs.end();
-  }};
+  return {[](verify::Trial& trial) { return matches_a_row_twice(trial.first()); }};
 }
 
 /// The search draws on the statement's own constants and their neighbours. That covers the ways in which plain
@@ -179,8 +173,7 @@ bool try_script_rows(const Context& context, Duplicates& duplicates) {
 
 }  // namespace
 
-Duplicates::Duplicates(const Context& context)
-    : policy(duplicate_policy(context.dialect(), environment_of(context).older_runtime)) {
+Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context.dialect())) {
   analyse(context, *this);
   if (context.found().one_of_several) key = {};
   if (!compares_a_key(context)) harm = Harm::None;
@@ -203,6 +196,11 @@ Duplicates::Duplicates(const Context& context)
   if (refuted || (key.evidence->needs_witness && !search.found())) key = {};
   // Rows that go wrong for another reason would mislead.
   if (focused) search = {};
+}
+
+bool matches_a_row_twice(const verify::Run& run) {
+  return std::ranges::adjacent_find(run.trace.pairs, {}, &engine::MergeTrace::Pair::target_row) !=
+         run.trace.pairs.end();
 }
 
 bool Duplicates::is_reported_as(Harm fault) const { return harm == fault && key.evidence && !has_own_rule(key); }

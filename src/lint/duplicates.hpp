@@ -28,4 +28,7 @@ struct Duplicates {
   bool is_reported_as(Harm fault) const;
 };
 
+/// Whether two source rows met one target row, whatever they then did.
+bool matches_a_row_twice(const verify::Run& run);
+
 }  // namespace mergelint::lint

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/match_limits.hpp"
 #include "lint/duplicates.hpp"
+#include "lint/facts.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
@@ -88,9 +90,10 @@ bool checks_duplicates(const Context& context) {
 
 std::vector<std::string> key_names(const Context& context) {
   std::vector<std::string> names;
-  for (const analysis::KeyPair& pair : analysis::read_on(context.merge(), context.dialect()).keys) {
+  std::set<std::string> seen;
+  for (const analysis::KeyPair& pair : on_of(context).keys) {
     std::string name = analysis::name_of(context.statement(), *pair.source);
-    if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+    if (seen.insert(name).second) names.push_back(std::move(name));
   }
   if (names.empty()) names.emplace_back("key");
   return names;
@@ -164,11 +167,9 @@ Witness duplicate_witness(const Context& context, const verify::Search& search) 
     return make_witness(context, search, stops_with(context, always ? "here" : "here or not, by the rows' order"));
   }
   if (run.result.error) {
-    return make_witness(context, search, fmt::format("{} stops here: {}", engine, run.result.error->what()));
+    return make_witness(context, search, stops_here(context, *run.result.error));
   }
-  const auto& pairs = run.trace.pairs;
-  const bool matched_twice =
-      std::ranges::adjacent_find(pairs, {}, &engine::MergeTrace::Pair::target_row) != pairs.end();
+  const bool matched_twice = matches_a_row_twice(run);
   std::string outcome = fmt::format("{} inserts both rows.", engine);
   if (matched_twice && run.after.size() > run.before.size() + run.result.inserted) {
     outcome =

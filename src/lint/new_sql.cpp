@@ -6,7 +6,7 @@
 #include "analysis/nullability.hpp"
 #include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
-#include "lint/source_key.hpp"
+#include "lint/facts.hpp"
 #include "lint/spelling.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/style.hpp"
@@ -16,6 +16,16 @@ namespace mergelint::lint {
 namespace {
 
 constexpr std::string_view one_is_null = "OR ({0} IS NULL AND {1} IS NOT NULL) OR ({0} IS NOT NULL AND {1} IS NULL)";
+
+std::string_view bound_symbol(plan::CompareOp op) {
+  switch (op) {
+    case plan::CompareOp::Less: return "<";
+    case plan::CompareOp::LessOrEqual: return "<=";
+    case plan::CompareOp::Greater: return ">";
+    case plan::CompareOp::GreaterOrEqual: return ">=";
+    default: return "=";
+  }
+}
 
 /// The operator's token; nowhere unless it alone stands between the operands.
 Span operator_of(const plan::Compare& compare, Span whole, Dialect dialect) {
@@ -47,14 +57,12 @@ std::string operand_sql(const Context& context, const plan::Expr& value) {
   return !value.span || is_closed ? std::string(value.span.text()) : fmt::format("({})", value.span.text());
 }
 
-std::string_view bound_symbol(plan::CompareOp op) {
-  switch (op) {
-    case plan::CompareOp::Less: return "<";
-    case plan::CompareOp::LessOrEqual: return "<=";
-    case plan::CompareOp::Greater: return ">";
-    case plan::CompareOp::GreaterOrEqual: return ">=";
-    default: return "=";
-  }
+std::string bound_sql(std::string_view subject, const analysis::Bound& bound) {
+  std::vector<std::string_view> values;
+  values.reserve(bound.values.size());
+  for (const plan::ExprPtr& value : bound.values) values.push_back(value->span.text());
+  if (values.size() == 1) return fmt::format("{} {} {}", subject, bound_symbol(bound.op), values.front());
+  return fmt::format("{} IN ({})", subject, fmt::join(values, ", "));
 }
 
 std::string differs_sql(const Context& context, std::string_view a, std::string_view b) {
@@ -89,7 +97,7 @@ std::string not_true_sql(const Context& context, const std::vector<plan::ExprPtr
   if (compare && compare->op == plan::CompareOp::Equal && operator_of(*compare, first.span, context.dialect())) {
     const std::string_view left = compare->left->span.text();
     const std::string_view right = compare->right->span.text();
-    if (analysis::Nullability(lineage_of(context)).of(first).never()) return fmt::format("{} <> {}", left, right);
+    if (nullability_of(context).of(first).never()) return fmt::format("{} <> {}", left, right);
     if (facts.distinct_from) return fmt::format("{} IS DISTINCT FROM {}", left, right);
   }
   std::vector<std::string_view> texts;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/conditions.hpp"
 #include "lint/rule.hpp"
 
 /// SQL for fixes and their help, in the MERGE's own names and its engine's syntax.
@@ -17,8 +18,8 @@ std::string target_column_sql(const Context& context, size_t column);
 /// A value over the source that can stand as an operand. Empty if it has no text that could be copied.
 std::string operand_sql(const Context& context, const plan::Expr& value);
 
-/// The operator of a bound: `<`, `<=`, `>`, `>=`, or else `=`.
-std::string_view bound_symbol(plan::CompareOp op);
+/// The bound, which is no `<>`, said of another subject.
+std::string bound_sql(std::string_view subject, const analysis::Bound& bound);
 
 /// True where the two operands differ, NULL being a value like any other.
 std::string differs_sql(const Context& context, std::string_view a, std::string_view b);

@@ -2,8 +2,7 @@
 
 #include <memory>
 #include <string_view>
-#include <typeindex>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "lint/finding.hpp"
@@ -32,9 +31,13 @@ class Context {
   /// Work that several rules need is done once: the first call constructs a Work from this context.
   template <class Work>
   const Work& shared() const {
-    std::shared_ptr<const void>& slot = shared_[typeid(Work)];
-    if (!slot) slot = std::make_shared<const Work>(*this);
-    return *static_cast<const Work*>(slot.get());
+    static char tag = 0;
+    for (const auto& [kind, work] : shared_) {
+      if (kind == &tag) return *static_cast<const Work*>(work.get());
+    }
+    const auto work = std::make_shared<const Work>(*this);
+    shared_.emplace_back(&tag, work);
+    return *work;
   }
 
  private:
@@ -42,7 +45,8 @@ class Context {
   size_t index_;
   plan::Statement statement_;
   bool dialect_stated_;
-  mutable std::unordered_map<std::type_index, std::shared_ptr<const void>> shared_;
+  /// Each under an address that stands for its type.
+  mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> shared_;
 };
 
 /// A MERGE that could not be parsed or bound.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/session.hpp"
+#include "lint/facts.hpp"
 #include "lint/witness.hpp"
-#include "plan/walk.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -28,26 +28,23 @@ bool is_worth_running(const Context& context) {
   return fills && context.script().routine_of(context.index()) == 0 && !context.found().templated;
 }
 
-std::vector<const catalog::Table*> tables_read(const plan::Rel& source) {
-  std::vector<const catalog::Table*> tables;
-  plan::walk(source, {.rel = [&](const plan::Rel& rel) {
-               if (const auto* scan = rel.as<plan::Scan>()) tables.push_back(scan->table.get());
-             }});
-  return tables;
-}
-
 }  // namespace
 
+bool is_defined_in_file(const Context& context, const catalog::Table& table) {
+  return table.defined && table.origin && table.origin.place().file == context.found().span.place().file;
+}
+
 ScriptRows::ScriptRows(const Context& context) : context_(context) {
-  const std::vector<const catalog::Table*> tables = tables_read(*context.merge().source);
-  const auto is_defined_here = [&](const catalog::Table* table) {
-    return table->defined && table->origin && table->origin.place().file == context.found().span.place().file;
+  const std::vector<const plan::Rel*>& scans = source_scans(context);
+  const auto is_defined_here = [&](const plan::Rel* scan) {
+    return is_defined_in_file(context, *scan->as<plan::Scan>()->table);
   };
-  if (tables.empty() || !std::ranges::all_of(tables, is_defined_here) || !is_worth_running(context)) return;
+  if (scans.empty() || !std::ranges::all_of(scans, is_defined_here) || !is_worth_running(context)) return;
 
   engine::Session session(context.dialect(), environment_of(context));
   session.run(context.script(), [](const engine::Executed&) { return true; }, 0, context.index());
-  if (!std::ranges::all_of(tables, [&](const catalog::Table* table) { return session.knows_rows(*table); })) return;
+  const auto is_known = [&](const plan::Rel* scan) { return session.knows_rows(*scan->as<plan::Scan>()->table); };
+  if (!std::ranges::all_of(scans, is_known)) return;
   database_ = session.database();
   environment_ = session.environment();
   if (!session.knows_rows(*context.merge().target.table)) database_->drop(context.merge().target.table->id);

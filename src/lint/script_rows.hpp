@@ -8,6 +8,9 @@
 
 namespace mergelint::lint {
 
+/// Whether the table's DDL is in the MERGE's own file.
+bool is_defined_in_file(const Context& context, const catalog::Table& table);
+
 /// The rows that a MERGE finds when its script is run from the top. For Context::shared.
 class ScriptRows {
  public:

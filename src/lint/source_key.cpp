@@ -3,14 +3,6 @@
 #include "lint/duplicates.hpp"
 
 namespace mergelint::lint {
-namespace {
-
-struct SharedLineage {
-  explicit SharedLineage(const Context& context) : lineage(context.statement()) {}
-  analysis::Lineage lineage;
-};
-
-}  // namespace
 
 const analysis::SourceKey& source_key(const Context& context) { return context.shared<Duplicates>().key; }
 
@@ -23,7 +15,5 @@ std::string_view verdict_name(analysis::KeyVerdict verdict) {
   }
   return "unknown";
 }
-
-const analysis::Lineage& lineage_of(const Context& context) { return context.shared<SharedLineage>().lineage; }
 
 }  // namespace mergelint::lint

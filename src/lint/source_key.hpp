@@ -14,7 +14,4 @@ const analysis::SourceKey& source_key(const Context& context);
 /// "proven", "declared", "evidence" or "unknown".
 std::string_view verdict_name(analysis::KeyVerdict verdict);
 
-/// The statement's, built once for a context.
-const analysis::Lineage& lineage_of(const Context& context);
-
 }  // namespace mergelint::lint

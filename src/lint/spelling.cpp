@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/on_condition.hpp"
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
 #include "text/edit.hpp"
@@ -9,9 +10,21 @@
 namespace mergelint::lint {
 namespace {
 
+/// The last column in ON, as it is written. For Context::shared.
+struct ModelName {
+  explicit ModelName(const Context& context) {
+    plan::walk(*context.merge().on, {.expr = [&](const plan::Expr& expr) {
+      if (expr.as<plan::ColumnRef>() == nullptr || !expr.span) return;
+      text = expr.span.text().substr(expr.span.text().rfind('.') + 1);
+    }});
+  }
+
+  std::optional<std::string_view> text;
+};
+
 std::optional<std::string> spell_reference(const Context& context, plan::ColumnId id) {
   const plan::Merge& merge = context.merge();
-  const bool of_target = std::ranges::find(merge.target.scan->columns, id) != merge.target.scan->columns.end();
+  const bool of_target = analysis::target_position(id, merge).has_value();
   const std::string& qualifier = of_target ? merge.target_qualifier : merge.source_qualifier;
   const plan::Column& column = context.statement().columns[id];
   if (qualifier.empty() || column.key.empty() || column.rest) return std::nullopt;
@@ -21,14 +34,8 @@ std::optional<std::string> spell_reference(const Context& context, plan::ColumnI
 }  // namespace
 
 std::string spell_column(const Context& context, std::string_view name, std::string_view key) {
-  const plan::Merge& merge = context.merge();
-  std::string_view model = name;
-  plan::walk(*merge.on, {.expr = [&](const plan::Expr& expr) {
-    if (expr.as<plan::ColumnRef>() == nullptr || !expr.span) return;
-    model = expr.span.text();
-    model.remove_prefix(model.rfind('.') + 1);
-  }});
-  return syntax::spell_name_like(name, key, context.statement().span, model, context.dialect());
+  return syntax::spell_name_like(name, key, context.statement().span, context.shared<ModelName>().text.value_or(name),
+                                 context.dialect());
 }
 
 std::string spell_target_column(const Context& context, size_t column) {

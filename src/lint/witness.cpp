@@ -99,6 +99,10 @@ std::vector<Witness::Table> shown_tables(const verify::Example& example) {
   return tables;
 }
 
+std::string stops_here(const Context& context, const SqlError& error) {
+  return fmt::format("{} stops here: {}", engine_name(context.dialect()), error.what());
+}
+
 std::string witness_sql(const Context& context, const verify::Example& example, const plan::Statement& statement,
                         size_t runs) {
   std::string sql = verify::script_sql(example, statement, runs);

@@ -35,6 +35,9 @@ struct WitnessStyle {
 Witness make_witness(const Context& context, const verify::Search& search, std::string outcome,
                      WitnessStyle style = {});
 
+/// An outcome: the engine stops with this error.
+std::string stops_here(const Context& context, const SqlError& error);
+
 /// The script of an example, under the session's settings. `statement` is the context's, or a rewritten one.
 std::string witness_sql(const Context& context, const verify::Example& example, const plan::Statement& statement,
                         size_t runs);

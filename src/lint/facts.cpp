@@ -1,0 +1,63 @@
+#include "lint/facts.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "analysis/clauses.hpp"
+#include "analysis/known_conditions.hpp"
+#include "analysis/source_shape.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+/// Each lambda has a type of its own, and so a place of its own in the context.
+template <class Compute>
+struct Once {
+  explicit Once(const Context& context) : fact(Compute()(context)) {}
+  std::invoke_result_t<Compute, const Context&> fact;
+};
+
+template <class Compute>
+const auto& once(const Context& context, Compute /*unused*/) {
+  return context.shared<Once<Compute>>().fact;
+}
+
+}  // namespace
+
+const analysis::Lineage& lineage_of(const Context& context) {
+  return once(context, [](const Context& of) { return analysis::Lineage(of.statement()); });
+}
+
+const analysis::Nullability& nullability_of(const Context& context) {
+  return once(context, [](const Context& of) { return analysis::Nullability(lineage_of(of)); });
+}
+
+const analysis::OnCondition& on_of(const Context& context) {
+  return once(context, [](const Context& of) { return analysis::read_on(of.merge(), of.dialect()); });
+}
+
+const std::vector<analysis::Closing>& closings_of(const Context& context) {
+  return once(context, [](const Context& of) { return analysis::closings(of.statement()); });
+}
+
+const std::vector<analysis::Deduplication>& deduplications_of(const Context& context) {
+  return once(context, [](const Context& of) { return analysis::deduplications(lineage_of(of)); });
+}
+
+const std::vector<const plan::Rel*>& source_scans(const Context& context) {
+  return once(context, [](const Context& of) { return analysis::scans_of(*of.merge().source); });
+}
+
+const analysis::Conditions& source_conditions(const Context& context) {
+  return once(context,
+              [](const Context& of) { return analysis::known_conditions(of.statement(), *of.merge().source); });
+}
+
+analysis::Conditions conditions_in_clause(const Context& context, size_t clause) {
+  analysis::Conditions conditions = source_conditions(context);
+  std::ranges::copy(analysis::conditions_to_reach(context.merge(), clause, context.dialect()),
+                    std::back_inserter(conditions));
+  return conditions;
+}
+
+}  // namespace mergelint::lint
