@@ -96,20 +96,24 @@ const std::vector<uint32_t>& SourceFile::line_starts() const {
   return line_starts_;
 }
 
-size_t SourceFile::code_points_between(uint32_t begin, uint32_t end) const {
-  if (end - begin < block_size) return count_code_points(text().substr(begin, end - begin));
-  std::call_once(blocks_indexed_, [this] {
-    size_t count = 0;
-    for (size_t at = 0; at <= text().size(); at += block_size) {
-      block_starts_.push_back(static_cast<uint32_t>(count));
-      count += count_code_points(text().substr(at, block_size));
+SourceFile::Extent SourceFile::extent_before(uint32_t offset) const {
+  const auto extended = [this](Extent extent, std::string_view more) {
+    return Extent{extent.code_points + static_cast<uint32_t>(count_code_points(more)),
+                  extent.bytes + static_cast<uint32_t>(encoded_size(more, form_.encoding))};
+  };
+  std::call_once(blocks_indexed_, [&] {
+    block_starts_.emplace_back();
+    for (size_t at = 0; at + block_size <= text().size(); at += block_size) {
+      block_starts_.push_back(extended(block_starts_.back(), text().substr(at, block_size)));
     }
   });
-  const auto before = [this](uint32_t offset) {
-    const uint32_t rest = offset % block_size;
-    return block_starts_[offset / block_size] + count_code_points(text().substr(offset - rest, rest));
-  };
-  return before(end) - before(begin);
+  const uint32_t rest = offset % block_size;
+  return extended(block_starts_[offset / block_size], text().substr(offset - rest, rest));
+}
+
+size_t SourceFile::code_points_between(uint32_t begin, uint32_t end) const {
+  if (end - begin < block_size) return count_code_points(text().substr(begin, end - begin));
+  return extent_before(end).code_points - extent_before(begin).code_points;
 }
 
 int SourceFile::line_count() const { return static_cast<int>(line_starts().size()); }
@@ -138,15 +142,16 @@ Place SourceFile::place(uint32_t begin, uint32_t end) const {
 }
 
 std::string_view SourceFile::line_end_at(uint32_t offset) const {
-  size_t at = text().find_first_of("\r\n", offset);
-  if (at == std::string_view::npos) at = text().find_last_of("\r\n");
-  if (at == std::string_view::npos) return "\n";
-  if (text()[at] == '\n') return at > 0 && text()[at - 1] == '\r' ? "\r\n" : "\n";
-  return text().substr(at).starts_with("\r\n") ? "\r\n" : "\r";
+  const std::vector<uint32_t>& starts = line_starts();
+  const auto next = std::ranges::upper_bound(starts, offset);
+  // The last line has no end, and takes that of the line before it.
+  const std::string_view ended = text().substr(0, next == starts.end() ? starts.back() : *next);
+  if (ended.ends_with("\r\n")) return "\r\n";
+  return ended.ends_with('\r') ? "\r" : "\n";
 }
 
 size_t SourceFile::byte_offset(uint32_t offset) const {
-  return form_.bom_size + encoded_size(text().substr(0, offset), form_.encoding);
+  return form_.bom_size + (form_.encoding == Encoding::Utf8 ? offset : extent_before(offset).bytes);
 }
 
 std::optional<std::string> SourceFile::encode(std::string_view new_text) const {

@@ -45,9 +45,16 @@ class SourceFile {
   std::optional<std::string> encode(std::string_view new_text) const;
 
  private:
+  /// The length of some text in characters, and as it is saved.
+  struct Extent {
+    uint32_t code_points = 0;
+    uint32_t bytes = 0;
+  };
+
   SourceFile(std::string path, std::string bytes);
   std::string_view visible_text() const;
   const std::vector<uint32_t>& line_starts() const;
+  Extent extent_before(uint32_t offset) const;
   size_t code_points_between(uint32_t begin, uint32_t end) const;
 
   std::string path_;
@@ -58,8 +65,8 @@ class SourceFile {
   Fragment root_;
   mutable std::once_flag lines_indexed_;
   mutable std::vector<uint32_t> line_starts_;
-  /// How many code points lie before each block of the text, so that a column on a long line is found at once.
-  mutable std::vector<uint32_t> block_starts_;
+  /// What lies before each block of the text, so that a column on a long line or an edit's bytes are found at once.
+  mutable std::vector<Extent> block_starts_;
   mutable std::once_flag blocks_indexed_;
 };
 

@@ -41,6 +41,23 @@ TEST_CASE("a character outside the basic plane is one column and four UTF-16 byt
   CHECK(file->byte_offset(4) == 6);
 }
 
+TEST_CASE("columns and bytes are found far into a line") {
+  std::string line;
+  for (int i = 0; i < 1000; ++i) line += "a\xE2\x82\xAC\xF0\x9F\x9A\xA2";
+  const auto file = SourceFile::from_bytes("a.sql", "\xFF\xFE" + *encode("b" + line + "x", Encoding::Utf16Little));
+  const Span last = find(file->whole(), "x");
+  CHECK(last.place().column == 3002);
+  CHECK(file->byte_offset(last.begin) == file->bytes().size() - 2);
+}
+
+TEST_CASE("the line end in use is that of the line, or for the last, of the one before") {
+  const auto file = SourceFile::from_bytes("a.sql", "a\nb\rc\r\nd");
+  std::string ends;
+  for (uint32_t offset = 0; offset <= 8; ++offset) ends.append(file->line_end_at(offset)).append("|");
+  CHECK(ends == "\n|\n|\r|\r|\r\n|\r\n|\r\n|\r\n|\r\n|");
+  CHECK(SourceFile::from_bytes("a.sql", "one line")->line_end_at(3) == "\n");
+}
+
 TEST_CASE("an edit that the encoding cannot hold is refused") {
   CHECK_FALSE(file_edit({test::sql("caf\xE9"), "\xCE\xA9"}));
 }
