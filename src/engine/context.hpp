@@ -149,12 +149,6 @@ inline const Type& comparison_type(const Type& left, const Type& right) {
   return right_decides || left.kind == TypeKind::Unknown ? right : left;
 }
 
-/// Values compare without coercion if their kinds are of one family.
-constexpr TypeKind family_of(TypeKind kind) {
-  if (is_numeric(kind)) return TypeKind::Decimal;
-  return is_datetime(kind) ? TypeKind::Timestamp : kind;
-}
-
 /// Keeps the family of all the values seen: Unknown before the first that is not NULL, and Other once two differ.
 inline void widen_family(TypeKind& family, const Value& value) {
   if (value.is_null()) return;

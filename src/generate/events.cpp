@@ -15,10 +15,6 @@
 namespace mergelint::generate {
 namespace {
 
-bool is_container(const Value& value) {
-  return has_shape(value, VariantShape::Object) || has_shape(value, VariantShape::Array);
-}
-
 /// One for each row that the event gives; NULL where that row lacks the attribute.
 std::vector<Value> values_at(const Value& event, const Attribute& attribute) {
   std::vector<Value> values{event};

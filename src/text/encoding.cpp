@@ -36,21 +36,6 @@ std::optional<char32_t> read_utf8(std::string_view text, size_t& at) {
   return c;
 }
 
-bool is_utf8(std::string_view bytes) {
-  for (size_t at = 0; at < bytes.size();) {
-    uint64_t eight = 0;
-    if (at + sizeof eight <= bytes.size()) {
-      std::memcpy(&eight, bytes.data() + at, sizeof eight);
-      if ((eight & 0x8080808080808080U) == 0) {
-        at += sizeof eight;
-        continue;
-      }
-    }
-    if (!read_utf8(bytes, at)) return false;
-  }
-  return true;
-}
-
 /// SQL is mostly ASCII, so in UTF-16 one byte of most pairs is zero, and always the same one.
 std::optional<Encoding> guess_utf16(std::string_view bytes) {
   const size_t pairs = std::min<size_t>(bytes.size(), 2048) / 2;
@@ -104,6 +89,21 @@ std::optional<char> to_windows_1252(char32_t c) {
 }
 
 }  // namespace
+
+bool is_utf8(std::string_view bytes) {
+  for (size_t at = 0; at < bytes.size();) {
+    uint64_t eight = 0;
+    if (at + sizeof eight <= bytes.size()) {
+      std::memcpy(&eight, bytes.data() + at, sizeof eight);
+      if ((eight & 0x8080808080808080U) == 0) {
+        at += sizeof eight;
+        continue;
+      }
+    }
+    if (!read_utf8(bytes, at)) return false;
+  }
+  return true;
+}
 
 SavedForm detect_form(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return {Encoding::Utf16Little, 2};

@@ -14,6 +14,7 @@ struct SavedForm {
   size_t bom_size = 0;
 };
 
+bool is_utf8(std::string_view bytes);
 /// Bytes that are neither UTF-16 nor valid UTF-8 are Windows-1252, in which every byte has a meaning.
 SavedForm detect_form(std::string_view bytes);
 

@@ -169,7 +169,6 @@ constexpr Aggregate fold(std::string_view name, size_t least, size_t most, Funct
 }
 
 constexpr unsigned picks = OrderSensitive | ReturnsInput;
-constexpr Function::Typing gives_text = gives<TypeKind::Text>;
 
 constexpr Aggregate table[] = {
     fold("count", 0, 64, gives<TypeKind::Integer>, count_row, kept_count, NeverNull),

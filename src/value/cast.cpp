@@ -8,6 +8,7 @@
 
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
+#include "text/encoding.hpp"
 #include "value/budget.hpp"
 #include "value/calendar.hpp"
 #include "value/date_format.hpp"
@@ -77,7 +78,7 @@ class Caster {
 
   std::optional<Value> from_variant(const Value& value) const {
     const bool as_json = to_.kind == TypeKind::Text && !engine_.variant_casts_unwrap;
-    if (has_shape(value, VariantShape::Array) || has_shape(value, VariantShape::Object)) {
+    if (is_container(value)) {
       if (as_json) unmodelled(value);  // Each engine spaces and orders it in its own way.
       return to_.kind == TypeKind::Text ? (*this)(Value::text(to_json(value))) : std::nullopt;
     }
@@ -184,7 +185,7 @@ class Caster {
       case TypeKind::Binary:
         if (engine_.hexadecimal_binary_casts) return to_text(value);
         if (engine_.coercion == Coercion::OnAssignment) return "\\x" + to_hexadecimal(value.as_text());
-        if (!is_valid_text(value.as_text())) unmodelled(value);
+        if (!is_utf8(value.as_text())) unmodelled(value);
         return std::string(value.as_text());
       case TypeKind::Timestamp:
         if (function_facts(dialect_).timestamp_text_varies) unmodelled(value);

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "dialect/semantics.hpp"
+#include "text/split.hpp"
 #include "value/budget.hpp"
 #include "value/calendar.hpp"
 #include "value/cast.hpp"
 #include "value/functions/families.hpp"
-#include "value/text_cursor.hpp"
 
 namespace mergelint {
 namespace {
@@ -71,8 +71,8 @@ std::unordered_map<std::string_view, std::vector<Candidate>> index_by_name() {
   }
   std::unordered_map<std::string_view, std::vector<Candidate>> index;
   for (const FunctionSpelling& spelling : scalar_spellings()) {
-    for (TextCursor names(spelling.names); !names.done(); names.take(",")) {
-      index[names.take_while([](char c) { return c != ','; })].push_back({&spelling, by_meaning.at(spelling.meaning)});
+    for (const std::string_view name : split(spelling.names, ",")) {
+      index[name].push_back({&spelling, by_meaning.at(spelling.meaning)});
     }
   }
   return index;

@@ -54,8 +54,7 @@ struct Function {
   std::string_view name;
   /// A letter for each parameter, to whose kind evaluate() converts the argument: (b)oolean, (i)nteger, (n)umber,
   /// (f)loat, (t)ext, (s)tring of text or bytes, (d)ate or time, (v)ariant, (u)nit word, (a)ny. Those after `|` are
-  /// optional, and a final
-  /// `*` repeats the last.
+  /// optional, and a final `*` repeats the last.
   std::string_view parameters;
   Typing typing = nullptr;
   Body body = nullptr;

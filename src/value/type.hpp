@@ -37,7 +37,7 @@ struct Type {
   bool zoned = false;
   /// Empty for the engine's default.
   std::string collation;
-  /// The declared name of a Variant or Other type, and of a Text that has rules of its own: "array", "uuid".
+  /// The declared name of a Variant or Other type, and of a Text or Timestamp with rules of its own: "array", "uuid".
   std::string name;
 
   bool operator==(const Type&) const = default;
@@ -47,6 +47,11 @@ constexpr bool is_exact(TypeKind kind) { return kind == TypeKind::Integer || kin
 constexpr bool is_numeric(TypeKind kind) { return is_exact(kind) || kind == TypeKind::Float; }
 constexpr bool is_datetime(TypeKind kind) { return kind == TypeKind::Date || kind == TypeKind::Timestamp; }
 
+/// Values compare without coercion if their kinds are of one family.
+constexpr TypeKind family_of(TypeKind kind) {
+  if (is_numeric(kind)) return TypeKind::Decimal;
+  return is_datetime(kind) ? TypeKind::Timestamp : kind;
+}
 /// For messages: "timestamp".
 std::string_view kind_name(TypeKind kind);
 

@@ -16,12 +16,6 @@ bool is_seven_bit(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return static_cast<unsigned char>(byte) < 0x80U; });
 }
 
-/// Negative if the bytes are not UTF-8.
-utf8proc_ssize_t decode_first(std::string_view text, int32_t& code_point) {
-  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                          static_cast<utf8proc_ssize_t>(text.size()), &code_point);
-}
-
 std::string map_characters(std::string_view text, int32_t (*map)(int32_t)) {
   std::string result;
   for (const std::string_view character : split_characters(text)) {
@@ -57,19 +51,11 @@ std::vector<std::string_view> split_characters(std::string_view text) {
   return characters;
 }
 
-bool is_valid_text(std::string_view bytes) {
-  while (!bytes.empty()) {
-    int32_t code_point = 0;
-    const utf8proc_ssize_t length = decode_first(bytes, code_point);
-    if (length <= 0) return false;
-    bytes.remove_prefix(static_cast<size_t>(length));
-  }
-  return true;
-}
-
 int32_t first_code_point(std::string_view text) {
   int32_t code_point = 0;
-  if (!text.empty()) decode_first(text, code_point);
+  if (text.empty()) return code_point;
+  utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
+                   &code_point);
   return code_point;
 }
 

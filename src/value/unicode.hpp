@@ -15,7 +15,6 @@ std::string_view first_characters(std::string_view text, int64_t count);
 std::string_view skip_characters(std::string_view text, int64_t count);
 std::vector<std::string_view> split_characters(std::string_view text);
 
-bool is_valid_text(std::string_view bytes);
 /// 0 for an empty text.
 int32_t first_code_point(std::string_view text);
 /// Nullopt if there is no such character.

@@ -112,12 +112,6 @@ int order(const Ordered& a, const Ordered& b) {
   return static_cast<int>(b < a) - static_cast<int>(a < b);
 }
 
-/// Kinds that compare with each other share one.
-TypeKind family(TypeKind kind) {
-  if (is_numeric(kind)) return TypeKind::Decimal;
-  return kind == TypeKind::Date ? TypeKind::Timestamp : kind;
-}
-
 int compare_numbers(const Value& a, const Value& b) {
   if (is_exact(a.kind()) && is_exact(b.kind())) return compare(a.as_decimal(), b.as_decimal());
   const double left = a.as_double();
@@ -174,8 +168,8 @@ uint64_t hash_variant(const VariantNode& node) {
 int Value::compare_general(const Value& a, const Value& b) {
   // Most values that are compared are copies of one another.
   if (std::memcmp(&a.cell_, &b.cell_, sizeof(Cell)) == 0) return 0;
-  const TypeKind kind = family(a.kind());
-  if (kind != family(b.kind())) return order(kind, family(b.kind()));
+  const TypeKind kind = family_of(a.kind());
+  if (kind != family_of(b.kind())) return order(kind, family_of(b.kind()));
   switch (kind) {
     case TypeKind::Unknown: return 0;
     case TypeKind::Text:
@@ -189,7 +183,7 @@ int Value::compare_general(const Value& a, const Value& b) {
 }
 
 uint64_t hash(const Value& value) {
-  switch (family(value.kind())) {
+  switch (family_of(value.kind())) {
     case TypeKind::Unknown: return mix_bits(2);
     case TypeKind::Text:
     case TypeKind::Binary: return hash_bytes(value.as_text());

@@ -158,9 +158,6 @@ uint64_t hash(const Value& value);
 inline uint64_t hash_combine(uint64_t seed, const Value& value) {
   return (((seed << 5U) | (seed >> 59U)) ^ hash(value)) * 0x9E3779B97F4A7C15ULL;
 }
-struct ValueHash {
-  size_t operator()(const Value& value) const { return hash(value); }
-};
 
 /// A result cell: decimals at their scale, ISO dates, compact JSON, hexadecimal bytes. NULL gives "NULL".
 std::string to_text(const Value& value);

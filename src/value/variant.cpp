@@ -123,6 +123,10 @@ bool has_shape(const Value& value, VariantShape shape) {
   return value.kind() == TypeKind::Variant && value.as_variant().shape == shape;
 }
 
+bool is_container(const Value& value) {
+  return has_shape(value, VariantShape::Array) || has_shape(value, VariantShape::Object);
+}
+
 Value unwrap(const Value& value) {
   const bool is_leaf = has_shape(value, VariantShape::Scalar) || has_shape(value, VariantShape::Null);
   return is_leaf ? value.as_variant().scalar : value;

@@ -46,6 +46,8 @@ Value make_array(std::vector<Value> elements);
 Value make_object(std::vector<VariantMember> members);
 
 bool has_shape(const Value& value, VariantShape shape);
+/// An array or an object.
+bool is_container(const Value& value);
 /// The scalar inside a Variant, and NULL for the JSON null. Anything else comes back unchanged.
 Value unwrap(const Value& value);
 

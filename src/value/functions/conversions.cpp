@@ -136,7 +136,6 @@ Value to_datetime(Arguments arguments, const CallContext& context) {
 using enum FormatStyle;
 constexpr TypeKind date = TypeKind::Date;
 constexpr TypeKind timestamp = TypeKind::Timestamp;
-constexpr Function::Typing gives_text = gives<TypeKind::Text>;
 
 constexpr Function table[] = {
     define("to_text", "a|t", gives_text, to_char),

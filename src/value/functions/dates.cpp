@@ -239,7 +239,6 @@ Value at_time_zone(Arguments arguments, const CallContext& /*context*/) {
 }
 
 constexpr Function::Typing gives_date = gives<TypeKind::Date>;
-constexpr Function::Typing gives_integer = gives<TypeKind::Integer>;
 
 constexpr Function table[] = {
     define("current_date", "|t", gives_date, current_date, ReadsClock),

@@ -96,7 +96,6 @@ Value by_encoding(Arguments arguments, const CallContext& context) {
   return Hexadecimal(arguments, context);
 }
 
-constexpr Function::Typing gives_text = gives<TypeKind::Text>;
 constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
 
 constexpr Function table[] = {

@@ -49,6 +49,10 @@ template <TypeKind Kind>
 Type gives(const CallTypes& call) {
   return default_type(call.dialect, Kind);
 }
+inline constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
+inline constexpr Function::Typing gives_integer = gives<TypeKind::Integer>;
+inline constexpr Function::Typing gives_text = gives<TypeKind::Text>;
+inline constexpr Function::Typing gives_variant = gives<TypeKind::Variant>;
 inline Type gives_first(const CallTypes& call) { return call.arguments[0]; }
 inline Type gives_number(const CallTypes& call) {
   return is_numeric(call.arguments[0].kind) ? call.arguments[0] : Type{};
@@ -78,6 +82,8 @@ inline std::string_view text_or(Arguments arguments, size_t index, std::string_v
 
 /// The number that a text or variant stands for in arithmetic. NULL for the JSON null.
 Value to_number(const Value& value, Dialect dialect);
+/// The value as a variant. JSON that is kept in a text is read on the way; NULL if the text is not JSON.
+Value document_of(const Value& value);
 /// Text in the first collation among the arguments.
 Type gives_collated_text(const CallTypes& call);
 Value concatenate(Arguments arguments, const CallContext& context);

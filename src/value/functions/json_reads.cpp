@@ -13,14 +13,6 @@
 namespace mergelint::functions {
 namespace {
 
-bool is_container(const Value& item) {
-  return has_shape(item, VariantShape::Array) || has_shape(item, VariantShape::Object);
-}
-
-Value document_of(const Value& value) {
-  return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : to_variant(value);
-}
-
 /// A container's keys are in our order, and without the blanks of the text that it came from.
 Value text_of(const Value& item, const CallContext& context) {
   if (is_container(item) && json_syntax(context.dialect).paths == JsonSyntax::Paths::Arguments)
@@ -145,9 +137,6 @@ Value utc_timestamp(Arguments arguments, const CallContext& /*context*/) {
   if (!written) throw_bad_value(quoted_excerpt(arguments[0].as_text()) + " is no ISO 8601 time");
   return Value::timestamp(written->micros - written->offset, true);
 }
-
-constexpr Function::Typing gives_variant = gives<TypeKind::Variant>;
-constexpr Function::Typing gives_text = gives<TypeKind::Text>;
 
 constexpr Function table[] = {
     define("json_at_keys", "aa*", gives_variant, at_keys, MayBeNull),

@@ -191,7 +191,6 @@ Value uuid(Arguments /*arguments*/, const CallContext& context) {
 }
 
 constexpr Function::Typing gives_float = gives<TypeKind::Float>;
-constexpr Function::Typing gives_integer = gives<TypeKind::Integer>;
 
 constexpr Function table[] = {
     define("abs", "n", gives_number, absolute, MayFail),

@@ -283,8 +283,6 @@ Value regexp_count(Arguments arguments, const CallContext& context) {
   return Value::integer(count);
 }
 
-constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
-
 constexpr Function table[] = {
     define("like", "tt|t", gives_boolean, like<false>),
     define("ilike", "tt|t", gives_boolean, like<true>),

@@ -273,8 +273,6 @@ Type gives_string(const CallTypes& call) {
   return has_bytes ? Type{TypeKind::Binary} : gives_collated_text(call);
 }
 
-constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
-
 constexpr Function table[] = {
     define("||", "ss*", gives_string, concatenate),
     define("concat", "s*", gives_string, concatenate),

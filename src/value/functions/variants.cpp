@@ -42,17 +42,12 @@ Type item_type(const CallTypes& call) {
   return {holds_json || semantics(call.dialect).variant_arrays ? TypeKind::Variant : TypeKind::Unknown};
 }
 
-/// JSON that is kept in a text column is read on the way.
-Value container_of(const Value& value) {
-  return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : to_variant(value);
-}
-
 Value member(Arguments arguments, const CallContext& /*context*/) {
-  return variant_member(container_of(arguments[0]), arguments[1].as_text());
+  return variant_member(document_of(arguments[0]), arguments[1].as_text());
 }
 
 Value follow_path(Arguments arguments, const CallContext& /*context*/) {
-  return variant_path(container_of(arguments[0]), arguments[1].as_text());
+  return variant_path(document_of(arguments[0]), arguments[1].as_text());
 }
 
 Value subscript(Arguments arguments, const CallContext& context) {
@@ -75,10 +70,6 @@ Value array_index(Arguments arguments, const CallContext& /*context*/) {
   if (arguments[0].as_integer() < First) throw_unmodelled("an index before the start of an array");
   const Value offset = Value::integer(arguments[0].as_integer() - First);
   return Safe ? to_variant(offset) : offset;
-}
-
-bool is_container(const Value& item) {
-  return has_shape(item, VariantShape::Array) || has_shape(item, VariantShape::Object);
 }
 
 /// `->` takes a key, an index that may count from the end, or a path that starts with `$`.
@@ -227,10 +218,6 @@ Value insert_member(Arguments arguments, const CallContext& context) {
   return make_object(std::move(members));
 }
 
-constexpr Function::Typing gives_variant = gives<TypeKind::Variant>;
-constexpr Function::Typing gives_text = gives<TypeKind::Text>;
-constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
-
 constexpr Function table[] = {
     define("parse_json", "t", gives_variant, parse, MayFail | MayBeNull),
     define("try_parse_json", "t", gives_variant, try_parse, MayBeNull),
@@ -269,6 +256,10 @@ constexpr Function table[] = {
 };
 
 }  // namespace
+
+Value document_of(const Value& value) {
+  return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : to_variant(value);
+}
 
 std::span<const Function> variant_functions() { return table; }
 
