@@ -18,6 +18,11 @@ int wider(int a, int b) { return within(a, b) ? b : a; }
 int scale_of(const Type& type) { return type.kind == TypeKind::Integer ? 0 : type.scale; }
 int whole_digits(const Type& type) { return type.precision < 0 ? -1 : type.precision - std::max(scale_of(type), 0); }
 
+/// A negative scale beside a precision is no missing bound: it rounds to tens, hundreds and so on.
+bool keeps_places(const Type& from, const Type& to) {
+  return (to.precision < 0 || scale_of(to) >= 0) && within(scale_of(from), scale_of(to));
+}
+
 Type common_number(const Type& a, const Type& b, const Semantics& engine) {
   if (a.kind == b.kind && a.kind != TypeKind::Decimal) return within(a.precision, b.precision) ? b : a;
   if (a.kind == TypeKind::Float || b.kind == TypeKind::Float) return a.kind == TypeKind::Float ? a : b;
@@ -61,7 +66,7 @@ bool holds_every_number(const Type& from, const Type& to) {
     if (from.kind == TypeKind::Float) return within(from.precision, to.precision);
     return from.kind == TypeKind::Integer && within(from.precision, to.precision < 0 ? 15 : 6);
   }
-  if (from.kind == TypeKind::Float || !within(scale_of(from), scale_of(to))) return false;
+  if (from.kind == TypeKind::Float || !keeps_places(from, to)) return false;
   // The largest integer of n digits is less than the largest decimal of n digits.
   const bool loses_a_digit = from.kind == TypeKind::Decimal && to.kind == TypeKind::Integer && to.precision > 0 &&
                              to.precision < max_decimal_digits;
@@ -112,7 +117,7 @@ bool is_widening_cast(const Type& from, const Type& to) {
 bool is_injective_cast(const Type& from, const Type& to) {
   if (is_widening_cast(from, to)) return true;
   // A number that is too large fails, and is never folded onto another.
-  if (is_exact(from.kind) && is_exact(to.kind)) return within(scale_of(from), scale_of(to));
+  if (is_exact(from.kind) && is_exact(to.kind)) return keeps_places(from, to);
   if (from.kind == TypeKind::Boolean && is_numeric(to.kind)) return true;
   if (to.kind != TypeKind::Text || !to.collation.empty() || !to.name.empty()) return false;
   if (is_exact(from.kind)) {

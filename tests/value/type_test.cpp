@@ -60,6 +60,8 @@ TEST_CASE("Only casts that keep values apart are injective") {
   CHECK_FALSE(injective("bigint", "float"));
   CHECK_FALSE(injective("numeric", "numeric(9,2)"));
   CHECK_FALSE(injective("numeric(9,2)", "int"));
+  CHECK_FALSE(injective("int", "numeric(12,-1)"));
+  CHECK_FALSE(injective("numeric(5,2)", "numeric(9,-2)"));
   CHECK_FALSE(injective("int", "varchar(3)"));
   CHECK_FALSE(injective("varchar(4)", "varchar(3)"));
   CHECK_FALSE(injective("varchar(3)", "char(3)"));
