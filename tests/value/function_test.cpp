@@ -164,6 +164,7 @@ TEST_CASE("Text") {
       {Snowflake, "substr", "'héron'; -2", "on"},
       {Postgres, "substr", "'héron'; -2", "héron"},
       {Postgres, "substr", "'héron'; 1; -1", fails},
+      {BigQuery, "substr", "'héron'; 1; -1", fails},
       {Postgres, "right", "'héron'; -2", "ron"},
       {Snowflake, "lpad", "'7'; 4; 'ab'", "aba7"},
       {Snowflake, "rpad", "'héron'; 2", "hé"},

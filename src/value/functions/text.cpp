@@ -130,7 +130,7 @@ Value substring(Arguments arguments, const CallContext& context) {
   const FunctionFacts& facts = function_facts(context.dialect);
   const int64_t start = bounded(arguments[1].as_integer());
   const int64_t count = arguments.size() > 2 ? bounded(arguments[2].as_integer()) : 4 * bounded(INT64_MAX);
-  if (count < 0 && !facts.negative_start_counts_from_end) throw_bad_value("the length of a substring is negative");
+  if (count < 0 && facts.refuses_negative_lengths) throw_bad_value("the length of a substring is negative");
   if (count < 0 && facts.zero_start == EarlyStart::Counts) throw_unmodelled("a substring of negative length");
   int64_t begin = start < 0 && facts.negative_start_counts_from_end ? length_of(arguments[0]) + start : start - 1;
   const EarlyStart rule = start == 0 ? facts.zero_start : facts.early_start;
