@@ -136,7 +136,9 @@ void Database::advance(const std::string& stream_id, const Database& seen) {
     stream->shows_initial_rows = false;
   } else {
     stream->offset = seen.find(stream->table_id);
-    stream->appended.erase(stream->appended.begin(), stream->appended.begin() + std::ssize(as_read->appended));
+    // A stream that was replaced since it was read may hold fewer.
+    const ptrdiff_t consumed = std::min(std::ssize(stream->appended), std::ssize(as_read->appended));
+    stream->appended.erase(stream->appended.begin(), stream->appended.begin() + consumed);
   }
 }
 

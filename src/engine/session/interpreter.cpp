@@ -135,6 +135,9 @@ Executed Interpreter::control(Control kind) {
     world_.database.rollback();
     start_->objects.search_path = world_.objects.search_path;
     world_.objects = start_->objects;
+    world_.foreign_keys = start_->foreign_keys;
+    // Where DDL commits, a trigger that was made since BEGIN stays.
+    if (!execution(world_.dialect).ddl_commits) world_.attachments = start_->attachments;
     world_.unknown.merge(start_->unknown);
   }
   start_.reset();
