@@ -77,13 +77,24 @@ Value SubqueryRunner::quantified(Context& context) {
   return result;
 }
 
+/// Rows are equal if all their parts are, and differ if any do. Their order is that of the first parts not known equal.
 Value SubqueryRunner::compare_row(Context& context, Row row, plan::CompareOp op) const {
-  Value result = Value::boolean(true);
+  using enum plan::CompareOp;
+  const auto part = [&](plan::CompareOp by, size_t i) {
+    return context.compare_values(by, operands_[i], row[i], type_at(context, i));
+  };
+  const bool decisive = op == NotEqual || op == Distinct;
+  if (!decisive && op != Equal && op != NotDistinct) {
+    size_t first = 0;
+    while (first + 1 < operands_.size() && part(Equal, first).is_true()) ++first;
+    return part(op, first);
+  }
+  Value result = Value::boolean(!decisive);
   for (size_t i = 0; i < operands_.size(); ++i) {
-    Value truth = context.compare_values(op, operands_[i], row[i], type_at(context, i));
+    Value truth = part(op, i);
     if (truth.is_null()) {
       result = Value();
-    } else if (!truth.as_boolean()) {
+    } else if (truth.as_boolean() == decisive) {
       return truth;
     }
   }

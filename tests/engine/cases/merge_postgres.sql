@@ -75,3 +75,8 @@ error unsupported
 SELECT COUNT(*) FROM slip;
 ----
 3
+
+SELECT (1, 2) = ALL (SELECT 1, 3), (1, 2) <> ANY (SELECT 1, 3), (1, 9) < ANY (SELECT 2, 0), (1, 2) >= ALL (SELECT 1, 3),
+  (1, 2) < ANY (SELECT NULL::INT, 3);
+----
+false | true | true | false | NULL
