@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 #include "engine/lookup.hpp"
 #include "engine/planner.hpp"
@@ -13,32 +14,40 @@ using Kind = plan::Join::Kind;
 bool keeps_unmatched_right(Kind kind) { return kind == Kind::Right || kind == Kind::Full; }
 bool keeps_unmatched_left(Kind kind) { return kind == Kind::Left || kind == Kind::Full || kind == Kind::Anti; }
 
-bool equates(const plan::Expr& condition, const Columns& left, const Columns& right) {
+/// For each column of a join, the input that has it: 0 for the first, and from 1 for the steps.
+using Inputs = std::unordered_map<plan::ColumnId, size_t>;
+
+/// The step that brings together the two columns that a condition equates.
+std::optional<size_t> equating_step(const plan::Expr& condition, const Inputs& inputs) {
   const auto* comparison = condition.as<plan::Compare>();
-  if (!comparison || comparison->op != plan::CompareOp::Equal) return false;
-  const auto is_in = [](const plan::ExprPtr& expr, const Columns& columns) {
-    const auto* column = expr->as<plan::ColumnRef>();
-    return column && expr->type_known && std::ranges::count(columns, column->id) > 0;
+  if (!comparison || comparison->op != plan::CompareOp::Equal) return std::nullopt;
+  const auto input_of = [&](const plan::Expr& side) {
+    const auto* column = side.as<plan::ColumnRef>();
+    return column && side.type_known ? inputs.find(column->id) : inputs.end();
   };
-  return (is_in(comparison->left, left) && is_in(comparison->right, right)) ||
-         (is_in(comparison->left, right) && is_in(comparison->right, left));
+  const auto left = input_of(*comparison->left);
+  const auto right = input_of(*comparison->right);
+  if (left == inputs.end() || right == inputs.end() || left->second == right->second) return std::nullopt;
+  return std::max(left->second, right->second) - 1;
 }
 
 /// Each step's condition. In `FROM a, b WHERE a.k = b.k`, the cross join takes the equality from the filter above it.
 std::vector<plan::ExprPtr> step_conditions(const plan::Join& join, const plan::ExprPtr& filter) {
-  const std::vector<plan::ExprPtr> required = plan::conjuncts(filter);
-  std::vector<plan::ExprPtr> conditions;
-  Columns left = join.first->columns;
-  for (const plan::Join::Step& step : join.steps) {
-    plan::Logical equalities{plan::Logical::Op::And, {}};
-    if (!step.condition && step.kind == Kind::Inner) {
-      std::ranges::copy_if(required, std::back_inserter(equalities.operands),
-                           [&](const plan::ExprPtr& part) { return equates(*part, left, step.right->columns); });
-    }
-    conditions.push_back(equalities.operands.empty()
-                             ? step.condition
-                             : std::make_shared<const plan::Expr>(plan::Expr{std::move(equalities)}));
-    left.insert(left.end(), step.right->columns.begin(), step.right->columns.end());
+  Inputs inputs;
+  for (size_t input = 0; filter && input <= join.steps.size(); ++input) {
+    const plan::RelPtr& rel = input == 0 ? join.first : join.steps[input - 1].right;
+    for (const plan::ColumnId column : rel->columns) inputs.emplace(column, input);
+  }
+  std::vector<std::vector<plan::ExprPtr>> equalities(join.steps.size());
+  for (const plan::ExprPtr& part : plan::conjuncts(filter)) {
+    if (const std::optional<size_t> step = equating_step(*part, inputs)) equalities[*step].push_back(part);
+  }
+  std::vector<plan::ExprPtr> conditions(join.steps.size());
+  for (size_t i = 0; i < conditions.size(); ++i) {
+    conditions[i] = join.steps[i].condition;
+    if (conditions[i] || join.steps[i].kind != Kind::Inner || equalities[i].empty()) continue;
+    conditions[i] =
+        std::make_shared<const plan::Expr>(plan::Expr{plan::Logical{plan::Logical::Op::And, std::move(equalities[i])}});
   }
   return conditions;
 }
