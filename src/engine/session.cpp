@@ -20,6 +20,8 @@ using syntax::Scope;
 using syntax::StatementKind;
 
 constexpr int deepest_calls = 16;
+/// Routines that each call the next several times multiply, and no statement's own budget would see it.
+constexpr int most_calls = 10'000;
 
 /// Where a statement stands within a routine, or within the file.
 struct Standing {
@@ -184,6 +186,10 @@ class Session::State {
     if (depth == deepest_calls) {
       throw SqlError(ErrorCode::Limit, fmt::format("calls are nested deeper than {}", deepest_calls));
     }
+    calls_ = depth == 0 ? 1 : calls_ + 1;
+    if (calls_ > most_calls) {
+      throw SqlError(ErrorCode::Limit, fmt::format("one statement leads to more than {} calls", most_calls));
+    }
     const auto [script, scope] = found->second;
     const Scope& routine = script->outline().scopes[scope];
     if (routine.kind != Scope::Kind::Task) return run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
@@ -204,6 +210,8 @@ class Session::State {
 
   /// By the key of the last part of their names.
   std::map<std::string, Routine> routines_;
+  /// Since the outermost one began, itself included.
+  int calls_ = 0;
 };
 
 Session::Session(Dialect dialect, Environment environment)

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "value/budget.hpp"
 #include "value/value.hpp"
 
 namespace mergelint::engine {
@@ -21,7 +22,7 @@ class Sieve {
  private:
   uint64_t position_of(const Value& value) const;
 
-  std::vector<uint64_t> bits_;
+  Counted<uint64_t> bits_;
   unsigned shift_ = 0;
   /// Of all the values; Unknown before the first, and Other if it cannot tell.
   TypeKind kind_ = TypeKind::Unknown;

@@ -133,7 +133,8 @@ void append_element(AggregateState& state, Arguments arguments, const CallContex
 /// The engines that drop NULLs are also those that give an empty array for no rows.
 Value collected_array(const AggregateState& state, const CallContext& context) {
   if (state.items.empty() && function_facts(context.dialect).array_agg_keeps_nulls) return {};
-  return make_array(state.items);
+  check_container_size(state.items.size() * sizeof(Value));
+  return make_array({state.items.begin(), state.items.end()});
 }
 
 void append_member(AggregateState& state, Arguments arguments, const CallContext& /*context*/) {

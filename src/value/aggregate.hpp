@@ -2,8 +2,8 @@
 
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include "value/budget.hpp"
 #include "value/function.hpp"
 
 namespace mergelint {
@@ -13,7 +13,7 @@ struct AggregateState {
   int64_t count = 0;
   Value value;
   Value key;
-  std::vector<Value> items;
+  Counted<Value> items;
 };
 
 struct Aggregate {

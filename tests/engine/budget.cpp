@@ -82,6 +82,22 @@ TEST_CASE("work on long values counts, however few the rows") {
             .message == too_long);
 }
 
+TEST_CASE("work on long arrays and on keys with one hash counts") {
+  const std::string array = "(SELECT ARRAY_AGG(n) AS x FROM generate_series(1, 2000) n) a";
+  CHECK(run("SELECT COUNT(*) FROM " + array + ", generate_series(1, 2000) m WHERE -m = ANY (x)", few_steps,
+            Dialect::Postgres)
+            .message == too_long);
+  CHECK(run("SELECT COUNT(DISTINCT 1e30 + n) FROM " + rows("2000"), few_steps).message == too_long);
+}
+
+TEST_CASE("calls that multiply end") {
+  const std::string first = "CREATE PROCEDURE p0() AS $$ BEGIN NULL; END $$ LANGUAGE plpgsql;";
+  const std::string next = "CREATE PROCEDURE p{0}() AS $$ BEGIN CALL p{1}(); CALL p{1}(); END $$ LANGUAGE plpgsql;";
+  const std::string routines = first + listed(14, next, "");
+  CHECK(run(routines + "CALL p12(); CALL p12();", {}, Dialect::Postgres).message.empty());
+  CHECK(run(routines + "CALL p14();", {}, Dialect::Postgres).message == "one statement leads to more than 10000 calls");
+}
+
 TEST_CASE("texts and arrays cannot explode") {
   const auto doubled = [](const std::string& first, const std::string& next) {
     return run(fmt::format("WITH RECURSIVE r (x) AS (SELECT {} UNION ALL SELECT {} FROM r) SELECT COUNT(*) FROM r",

@@ -4,6 +4,7 @@
 
 #include "dialect/json_syntax.hpp"
 #include "text/split.hpp"
+#include "value/budget.hpp"
 #include "value/cast.hpp"
 #include "value/datetime_text.hpp"
 #include "value/errors.hpp"
@@ -42,6 +43,7 @@ Value at_keys(Arguments arguments, const CallContext& /*context*/) {
 Value at_key_list(Arguments arguments, const CallContext& /*context*/) {
   Value item = document_of(arguments[0]);
   if (has_shape(arguments[1], VariantShape::Array)) {
+    spend(size_of(arguments[1]));
     for (const Value& key : arguments[1].as_variant().elements) item = key.is_null() ? key : step(item, to_text(key));
     return item;
   }

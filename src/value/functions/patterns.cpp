@@ -17,6 +17,7 @@ namespace {
 /// Whether a class such as `[^a-c]`, whose bracket was just read, takes the character. Moves past the class.
 bool take_like_class(std::string_view& pattern, std::string_view character) {
   const size_t end = pattern.find(']');
+  spend(std::min(end, pattern.size()));
   const bool negated = pattern.starts_with('^');
   const std::string_view members = pattern.substr(0, end).substr(negated ? 1 : 0);
   // Which other characters lie in a range depends on the collation.
