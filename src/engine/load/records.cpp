@@ -20,6 +20,14 @@ Value csv_cell(const CsvField& field, bool padded) {
   return !field.quoted && (text.empty() || text == "\\N") ? Value() : Value::text(text);
 }
 
+/// A record takes a cell in every column, whatever it leaves out, so a small file could fill the memory.
+void begin_record(Records& records, const SourceFile& file, int line) {
+  constexpr size_t most_cells = 75'000'000;
+  records.lines.push_back(line);
+  if (records.lines.size() * records.columns.size() <= most_cells) return;
+  throw InputError(fmt::format("{}:{}: the rows and columns make more than {} cells", file.path(), line, most_cells));
+}
+
 Records read_csv(const SourceFile& file, std::span<const std::string> expected_names) {
   CsvReader reader(file, expected_names);
   Records records{
@@ -29,7 +37,7 @@ Records read_csv(const SourceFile& file, std::span<const std::string> expected_n
   const bool padded =
       file.line(reader.header_line()).find(std::string{reader.separator(), ' '}) != std::string_view::npos;
   for (CsvRecord record; reader.next(record);) {
-    records.lines.push_back(record.line);
+    begin_record(records, file, record.line);
     for (size_t i = 0; i < record.fields.size(); ++i)
       records.columns[i].cells.push_back(csv_cell(record.fields[i], padded));
   }
@@ -127,7 +135,7 @@ Records read_json(const SourceFile& file) {
       throw InputError(
           fmt::format("{}:{}: the records have more than {} keys", file.path(), splitter.line(), max_columns));
     }
-    records.lines.push_back(splitter.line());
+    begin_record(records, file, splitter.line());
     for (Records::Column& column : records.columns) column.cells.resize(records.lines.size());
     for (const VariantMember& member : record.as_variant().members) {
       records.columns[column_of[member.key]].cells.back() = member.value;
