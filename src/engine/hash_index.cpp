@@ -40,7 +40,7 @@ std::optional<size_t> RowSet::find(Row row, uint64_t hash) const {
   for (uint32_t item = index_.latest(hash); item != HashIndex::none; item = index_.before(item)) {
     if (compare_rows(rows_[item], row) == 0) return item;
     // Numbers that differ only past the digits of a double share a hash, so this chain can be long.
-    spend(16 + 4 * row.size());
+    spend(6 + 2 * row.size());
   }
   return std::nullopt;
 }

@@ -135,7 +135,7 @@ std::optional<Interval> parse_interval(std::string_view text) {
   TextCursor cursor(trim(text));
   Interval total;
   while (!cursor.done()) {
-    spend(128);
+    spend(48);
     const std::optional<Interval> term = take_interval_term(cursor);
     if (!term) throw_unmodelled("the form of the interval", text);
     total = add_intervals(total, *term);

@@ -64,7 +64,7 @@ Value quantify(const Value& operand, std::string_view comparison, const Value& a
   if (!has_shape(array, VariantShape::Array)) throw_unmodelled("the array", to_text(array));
   bool unknown = false;
   for (const Value& element : array.as_variant().elements) {
-    spend(12);
+    spend(8);
     if (operand.is_null() || element.is_null()) {
       unknown = true;
     } else if (satisfies(compare_collated(operand, element, {}, dialect), comparison) == sought) {
