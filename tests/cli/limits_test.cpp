@@ -240,6 +240,8 @@ TEST_CASE_METHOD(Limits, "deep or swollen metadata ends in an error") {
   stops("run query.sql --table rows=deep.json", "deep.json:1: a value is nested more than 256 deep");
   write("deep.json", nested(R"({"a": )", "1", "}", 100'000));
   stops("check --schema deep.json", "deep.json:1: this JSON is nested too deeply");
+  write("wide.json", "{" + listed(R"("k{0}": 1)", 100'000) + "}");
+  stops("run query.sql --table rows=wide.json", "wide.json:1: the records have more than 10000 keys");
   write("wide.csv", std::string(1'000'000, ','));
   stops("check --schema wide.csv", "wide.csv:1: this row has more than 100000 fields");
 

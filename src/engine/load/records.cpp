@@ -108,6 +108,18 @@ Value parse_record(std::string_view text, const SourceFile& file, int line) {
   throw InputError(fmt::format("{}:{}: {}", file.path(), line, problem));
 }
 
+/// Where each string of a valid JSON text first stands, by its spelling with the quotes.
+std::unordered_map<std::string_view, size_t> first_places(std::string_view text) {
+  std::unordered_map<std::string_view, size_t> places;
+  for (size_t begin = text.find('"'); begin != std::string_view::npos;) {
+    size_t end = begin + 1;
+    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+    places.emplace(text.substr(begin, end + 1 - begin), begin);
+    begin = text.find('"', end + 1);
+  }
+  return places;
+}
+
 /// An object's members are sorted, but columns should stand as they are written.
 std::vector<std::string> new_keys(const Value& record, std::string_view text,
                                   const std::unordered_map<std::string, size_t>& known) {
@@ -115,8 +127,12 @@ std::vector<std::string> new_keys(const Value& record, std::string_view text,
   for (const VariantMember& member : record.as_variant().members) {
     if (!known.contains(member.key)) keys.push_back(member.key);
   }
-  std::ranges::sort(keys, {},
-                    [&](const std::string& key) { return std::pair(text.find(to_json(Value::text(key))), key); });
+  if (keys.size() < 2) return keys;
+  const std::unordered_map<std::string_view, size_t> places = first_places(text);
+  std::ranges::stable_sort(keys, {}, [&](const std::string& key) {
+    const auto found = places.find(to_json(Value::text(key)));
+    return found == places.end() ? std::string_view::npos : found->second;
+  });
   return keys;
 }
 
