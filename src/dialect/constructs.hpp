@@ -65,5 +65,6 @@ bool offers(Dialect dialect, Construct construct);
 
 /// Whether a name must be quoted though it is a plain word. In doubt, true.
 bool is_reserved_word(Dialect dialect, std::string_view lower_word);
+bool is_reserved_everywhere(std::string_view lower_word);
 
 }  // namespace mergelint

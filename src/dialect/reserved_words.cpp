@@ -64,6 +64,8 @@ constexpr Reserved reserved[] = {
 
 }  // namespace
 
+bool is_reserved_everywhere(std::string_view lower_word) { return is_listed(reserved[0].words, lower_word); }
+
 bool is_reserved_word(Dialect dialect, std::string_view lower_word) {
   return std::ranges::any_of(reserved, [&](const Reserved& list) {
     return contains(list.dialects, dialect) && is_listed(list.words, lower_word);

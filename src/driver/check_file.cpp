@@ -12,7 +12,6 @@
 #include "lint/rule.hpp"
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
-#include "syntax/parser.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::driver {
@@ -75,7 +74,6 @@ class Collector {
   struct Subject {
     /// Indexes the file's merges.
     size_t merge = 0;
-    /// Not the script's own, which it would keep: trees take forty times the memory of their text.
     std::unique_ptr<const ast::Statement> tree;
     std::optional<lint::Context> context;
     bool superseded = false;
@@ -103,10 +101,9 @@ class Collector {
   }
 
   void parse(Subject& subject) {
-    const syntax::FoundStatement& found = found_of(subject);
-    if (!found.unreadable.empty()) throw SqlError(ErrorCode::Unsupported, found.unreadable, found.keyword);
-    subject.tree = syntax::parse_statement(found.span, script_.dialect());
-    file_.merges[subject.merge].target = target_of(found, subject.tree.get());
+    ListedMerge& merge = file_.merges[subject.merge];
+    subject.tree = script_.parse_anew(merge.statement);
+    merge.target = target_of(found_of(subject), subject.tree.get());
   }
 
   void bind(Subject& subject) {

@@ -59,7 +59,7 @@ bool reads_as_well(const FileOutcome& before, const FileOutcome& after) {
   const script::Script& script = after.document->script();
   for (size_t index = 0; index < script.statements().size(); ++index) {
     const syntax::FoundStatement& statement = script.statements()[index];
-    if (statement.kind > syntax::StatementKind::Transaction || unchanged.contains(statement.span.text())) continue;
+    if (!syntax::is_parsed(statement.kind) || unchanged.contains(statement.span.text())) continue;
     if (script.try_parse(index) == nullptr) return false;
   }
   return true;

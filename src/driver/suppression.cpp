@@ -20,30 +20,25 @@ struct Extent {
   bool holds(const Place& place) const { return begin <= place.begin && place.begin < end; }
 };
 
-bool lies_within(const syntax::Outline& outline, size_t scope, size_t outer) {
-  while (scope != outer && scope != 0) scope = outline.scopes[scope].parent;
-  return scope == outer;
-}
-
 /// A statement, and if it defines a procedure or task, the statements of its body.
-Extent extent_of(const syntax::Outline& outline, const std::vector<Place>& places, size_t index) {
+Extent extent_of(const script::Script& script, const std::vector<Place>& places, size_t index) {
   Extent extent{places[index].begin, places[index].end};
-  const auto& statements = outline.statements;
+  const auto& statements = script.statements();
   if (statements[index].kind != syntax::StatementKind::Routine) return extent;
   const size_t own = statements[index].scope;
   for (size_t next = index + 1; next < statements.size(); ++next) {
-    if (statements[next].scope == own || !lies_within(outline, statements[next].scope, own)) break;
+    if (statements[next].scope == own || !script.encloses(own, statements[next].scope)) break;
     extent.end = std::max(extent.end, places[next].end);
   }
   return extent;
 }
 
 /// The statement that a comment stands in, or else the one that follows it.
-Extent statement_at(const syntax::Outline& outline, const std::vector<Place>& places, const Place& comment) {
+Extent statement_at(const script::Script& script, const std::vector<Place>& places, const Place& comment) {
   for (size_t index = 0; index < places.size(); ++index) {
-    const bool has_body = outline.statements[index].kind > syntax::StatementKind::Transaction &&
-                          outline.statements[index].kind != syntax::StatementKind::Load;
-    if ((has_body ? places[index].begin : places[index].end) >= comment.end) return extent_of(outline, places, index);
+    const syntax::StatementKind kind = script.statements()[index].kind;
+    const bool has_body = !syntax::is_parsed(kind) && kind != syntax::StatementKind::Load;
+    if ((has_body ? places[index].begin : places[index].end) >= comment.end) return extent_of(script, places, index);
   }
   return {};
 }
@@ -73,7 +68,7 @@ std::vector<Reach> reaches_of(const std::vector<Ignore>& ignores, const project:
     const Place comment = ignore.comment.place();
     // All of a model's file is about its one derived statement.
     const Extent extent = document.is_derived() ? Extent{0, std::numeric_limits<uint32_t>::max()}
-                                                : statement_at(document.script().outline(), places, comment);
+                                                : statement_at(document.script(), places, comment);
     reaches.push_back({&ignore, comment.line, extent});
   }
   return reaches;

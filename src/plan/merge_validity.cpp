@@ -15,9 +15,6 @@ namespace {
 
 using ast::Shorthand;
 
-Span start_of(Span span) { return {span.fragment, span.begin, span.begin}; }
-Span end_of(Span span) { return {span.fragment, span.end, span.end}; }
-
 /// Removes the token and the blanks before it on its line.
 Replacement removal(Span token) {
   const std::string_view text = token.fragment->text();
@@ -87,7 +84,7 @@ class FaultFinder {
 
   void check_head() {
     if (!syntax_.with.ctes.empty()) {
-      const Span with = token_after(start_of(statement_.span)).span;
+      const Span with = token_after(statement_.span.start()).span;
       note(MergeForm::LeadingWith, with);
       if (syntax_.with.recursive) note(MergeForm::RecursiveWith, with);
     }
@@ -95,7 +92,7 @@ class FaultFinder {
     if (syntax_.top) note(MergeForm::Top, syntax_.top->span);
     if (!syntax_.has_into) {
       note(MergeForm::NoInto, syntax_.keyword,
-           {{start_of(syntax_.target.span), syntax::in_case_of(syntax_.keyword, "INTO ", dialect_)}});
+           {{syntax_.target.span.start(), syntax::in_case_of(syntax_.keyword, "INTO ", dialect_)}});
     }
     if (std::holds_alternative<ast::Derived>(syntax_.target.node)) note(MergeForm::QueryAsTarget, syntax_.target.span);
   }
@@ -132,7 +129,7 @@ class FaultFinder {
     const Span on = syntax_.on->span;
     if (rejects(dialect_, MergeForm::UnbracketedOn) && !is_bracketed(on) &&
         !token_after(syntax_.on_keyword).placeholder) {
-      note(MergeForm::UnbracketedOn, on, {{start_of(on), "("}, {end_of(on), ")"}});
+      note(MergeForm::UnbracketedOn, on, {{on.start(), "("}, {on.finish(), ")"}});
     }
     if (rejects(dialect_, MergeForm::SubqueryInOn)) check_subqueries(*merge_.on);
     if (rejects(dialect_, MergeForm::UpdateOfOnColumn)) check_updated_columns(*merge_.on);
@@ -246,7 +243,7 @@ class FaultFinder {
     // A MERGE inside another statement needs none, and a program may add one at the end of its text.
     const syntax::Token next = token_after(statement_.span);
     if (next.kind == syntax::TokenKind::Word && !next.placeholder) {
-      note(MergeForm::NoSemicolon, syntax_.keyword, {{end_of(statement_.span), ";"}});
+      note(MergeForm::NoSemicolon, syntax_.keyword, {{statement_.span.finish(), ";"}});
     }
   }
 

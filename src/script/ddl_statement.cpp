@@ -22,7 +22,7 @@ bool has_modifier(Position position, std::initializer_list<std::string_view> wor
   if (!creates(found.kind) || !found.span.contains(name)) return false;
   for (const syntax::Token& token :
        syntax::scan({name.fragment, found.span.begin, name.begin}, position.script->dialect())) {
-    const auto is_it = [&](std::string_view word) { return equals_ignoring_case(token.span.text(), word); };
+    const auto is_it = [&](std::string_view word) { return token.spells(word); };
     if (std::any_of(words.begin(), words.end(), is_it)) return true;
   }
   return false;

@@ -79,16 +79,20 @@ Script::Script(std::string path, syntax::Outline outline)
 
 Script::~Script() = default;
 
+std::unique_ptr<ast::Statement> Script::parse_anew(size_t index) const {
+  const syntax::FoundStatement& found = statements()[index];
+  if (!found.unreadable.empty()) throw SqlError(ErrorCode::Unsupported, found.unreadable, found.keyword);
+  if (!syntax::is_parsed(found.kind)) {
+    throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled", found.keyword);
+  }
+  return syntax::parse_statement(found.span, dialect());
+}
+
 const ast::Statement* Script::try_parse(size_t index) const {
   Index::Parsed& parsed = index_->parsed[index];
   std::call_once(parsed.once, [&] {
-    const syntax::FoundStatement& found = statements()[index];
     try {
-      if (!found.unreadable.empty()) throw SqlError(ErrorCode::Unsupported, found.unreadable, found.keyword);
-      if (found.kind > syntax::StatementKind::Transaction) {
-        throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled", found.keyword);
-      }
-      parsed.statement = syntax::parse_statement(found.span, dialect());
+      parsed.statement = parse_anew(index);
     } catch (const SqlError& error) {
       parsed.error = std::make_unique<SqlError>(error);
     }

@@ -39,6 +39,8 @@ class Script {
 
   /// Throws SqlError if the statement is unreadable, does not parse, or is of a kind that the parser does not take.
   const ast::Statement& parse(size_t index) const;
+  /// The same, as a tree that the script does not keep: trees take forty times the memory of their text.
+  std::unique_ptr<ast::Statement> parse_anew(size_t index) const;
   /// Null instead of the error.
   const ast::Statement* try_parse(size_t index) const;
 

@@ -20,7 +20,7 @@ std::optional<Timeline::Setting> find_setting(Span sql, Dialect dialect, std::st
   if (!sql) return std::nullopt;
   const std::vector<syntax::Token> tokens = syntax::scan(sql, dialect);
   for (size_t i = 0; i < tokens.size(); ++i) {
-    if (!equals_ignoring_case(tokens[i].span.text(), name)) continue;
+    if (!tokens[i].spells(name)) continue;
     if (i + 2 >= tokens.size() || tokens[i + 1].span.text() != "=") return Timeline::Setting{{}, tokens[i].span};
     const syntax::Token& value = tokens[i + 2];
     const bool quoted = value.kind == syntax::TokenKind::String;

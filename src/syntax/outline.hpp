@@ -34,6 +34,8 @@ enum class StatementKind {
   Other,
 };
 
+constexpr bool is_parsed(StatementKind kind) { return kind <= StatementKind::Transaction; }
+
 /// Where statements stand. Scope 0 is the file.
 struct Scope {
   /// A Branch is one arm of an IF, CASE or exception handler; a Block always runs, once; a String is SQL in a constant
@@ -80,7 +82,7 @@ struct Outline {
   std::vector<std::shared_ptr<const Fragment>> fragments;
 };
 
-/// Never fails: what is broken is an Other statement, or a MERGE that will not parse.
+/// What is broken is an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.
 Outline outline(Span text, Dialect dialect);
 
 }  // namespace mergelint::syntax

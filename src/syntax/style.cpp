@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "dialect/constructs.hpp"
 #include "syntax/placeholder.hpp"
 #include "syntax/scanner.hpp"
 #include "text/fragment.hpp"
@@ -14,25 +15,7 @@ namespace {
 
 constexpr size_t npos = std::string_view::npos;
 
-bool is(const Token& token, std::string_view text) { return equals_ignoring_case(token.span.text(), text); }
-Span start_of(Span span) { return {span.fragment, span.begin, span.begin}; }
-Span end_of(Span span) { return {span.fragment, span.end, span.end}; }
-
-bool is_listed(std::string_view word, std::string_view list) { return list.find(" " + to_lower(word) + " ") != npos; }
-
-/// Words that at least one engine refuses as a bare name.
-bool is_reserved(std::string_view word) {
-  return is_listed(
-      word,
-      " all alter and any array as asc between both by case cast check collate column connect constraint create cross"
-      " current current_date current_time current_timestamp current_user default delete desc distinct drop else end"
-      " escape except exists extract false fetch following for foreign from full grant group grouping having if ilike "
-      "in"
-      " inner insert intersect interval into is join lateral left like limit merge minus natural not null of offset on"
-      " or order outer over partition primary qualify references regexp revoke right rlike row rows sample select set"
-      " some start table tablesample then to trigger true union unique unnest update user using values when whenever"
-      " where window with ");
-}
+bool is_keyword(const Token& token) { return is_reserved_everywhere(to_lower(token.span.text())); }
 
 std::shared_ptr<const Fragment> loose_text(std::string_view sql) {
   FragmentBuilder builder;
@@ -61,8 +44,8 @@ Span line_end_after(Span last, uint32_t limit, Dialect dialect) {
   while (true) {
     const Token next = scanner.next();
     const std::string_view gap = Span{last.fragment, end.end, next.span.begin}.text();
-    if (gap.find_first_of("\r\n") != npos) return end_of(end);
-    if (next.kind != TokenKind::Comment) return end_of(last);
+    if (gap.find_first_of("\r\n") != npos) return end.finish();
+    if (next.kind != TokenKind::Comment) return last.finish();
     end = next.span;
   }
 }
@@ -83,15 +66,15 @@ Shape shape_of(std::span<const Token> tokens) {
   bool in_between = false;
   for (size_t i = 0; i < tokens.size(); ++i) {
     const Token& token = tokens[i];
-    if (depth == 0 && (i > 0 || !is(token, "("))) shape.bracketed = false;
-    if (i > 0 && is(tokens[i - 1], ".")) continue;
-    if (is(token, "(") || is(token, "case")) ++depth;
-    if ((is(token, ")") || is(token, "end")) && depth > 0) --depth;
+    if (depth == 0 && (i > 0 || !token.spells("("))) shape.bracketed = false;
+    if (i > 0 && tokens[i - 1].spells(".")) continue;
+    if (token.spells("(") || token.spells("case")) ++depth;
+    if ((token.spells(")") || token.spells("end")) && depth > 0) --depth;
     if (depth > 0) continue;
-    const bool qualifies = i + 1 < tokens.size() && is(tokens[i + 1], ".");
-    if (is(token, "or") || (token.placeholder && token.kind == TokenKind::Word && !qualifies)) shape.loose = true;
-    if (is(token, "between")) in_between = true;
-    if (is(token, "and") && !std::exchange(in_between, false) && i + 1 < tokens.size()) {
+    const bool qualifies = i + 1 < tokens.size() && tokens[i + 1].spells(".");
+    if (token.spells("or") || (token.placeholder && token.kind == TokenKind::Word && !qualifies)) shape.loose = true;
+    if (token.spells("between")) in_between = true;
+    if (token.spells("and") && !std::exchange(in_between, false) && i + 1 < tokens.size()) {
       shape.last_and = {token.span, tokens[i + 1].span};
     }
   }
@@ -121,7 +104,7 @@ std::vector<Replacement> add_conjunct(const ast::Merge& merge, Span existing, st
   const std::string conjunct = as_conjunct(condition, merge.keyword, dialect);
   const std::string keyword =
       shape.last_and ? std::string(shape.last_and->first.text()) : in_case_of(merge.keyword, "AND", dialect);
-  if (shape.loose) return {{start_of(tokens.front().span), "("}, {end_of(last), ") " + keyword + " " + conjunct}};
+  if (shape.loose) return {{tokens.front().span.start(), "("}, {last.finish(), ") " + keyword + " " + conjunct}};
 
   if (shape.last_and) {
     const auto [separator, operand] = *shape.last_and;
@@ -134,11 +117,11 @@ std::vector<Replacement> add_conjunct(const ast::Merge& merge, Span existing, st
     if (const auto indent = indentation(operand)) {
       const std::string line = "\n" + *indent + conjunct;
       if (const auto own = indentation(separator)) return {{line_end, "\n" + *own + keyword + line}};
-      if (line_end == end_of(last)) return {{line_end, " " + keyword + line}};
-      return {{end_of(last), " " + keyword}, {line_end, line}};
+      if (line_end == last.finish()) return {{line_end, " " + keyword + line}};
+      return {{last.finish(), " " + keyword}, {line_end, line}};
     }
   }
-  return {{end_of(last), " " + keyword + " " + conjunct}};
+  return {{last.finish(), " " + keyword + " " + conjunct}};
 }
 
 bool has_case(std::string_view text, char first, char last) {
@@ -157,9 +140,9 @@ std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClau
   if (clause.guard) return add_conjunct(merge, clause.guard->span, condition, dialect);
   const std::string conjunct = as_conjunct(condition, merge.keyword, dialect);
   if (!lexicon(dialect).guards_trail)
-    return {{end_of(clause.head), in_case_of(merge.keyword, " AND ", dialect) + conjunct}};
+    return {{clause.head.finish(), in_case_of(merge.keyword, " AND ", dialect) + conjunct}};
   const Span last = clause.delete_where ? clause.assignments.back().span : clause.span;
-  return {{end_of(last), in_case_of(merge.keyword, " WHERE ", dialect) + conjunct}};
+  return {{last.finish(), in_case_of(merge.keyword, " WHERE ", dialect) + conjunct}};
 }
 
 std::vector<Replacement> add_select_item(const ast::Select& select, std::string_view item, Dialect dialect) {
@@ -174,10 +157,10 @@ std::vector<Replacement> add_select_item(const ast::Select& select, std::string_
     }
   }
   const auto indent = indentation(last);
-  if (!indent) return {{end_of(last), ", " + text}};
+  if (!indent) return {{last.finish(), ", " + text}};
   const Span line_end = line_end_after(last, select.from ? select.from->span.begin : last.end, dialect);
-  if (line_end == end_of(last)) return {{line_end, ",\n" + *indent + text}};
-  return {{end_of(last), ","}, {line_end, "\n" + *indent + text}};
+  if (line_end == last.finish()) return {{line_end, ",\n" + *indent + text}};
+  return {{last.finish(), ","}, {line_end, "\n" + *indent + text}};
 }
 
 std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {
@@ -188,8 +171,8 @@ std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& token = tokens[i];
     if (token.kind != TokenKind::Word || token.placeholder) continue;
-    if ((i > 0 && (is(tokens[i - 1], ".") || is(tokens[i - 1], ":"))) || is(tokens[i + 1], ".")) continue;
-    if (is_reserved(token.span.text()) || is(tokens[i + 1], "(") || tokens[i + 1].kind == TokenKind::String) {
+    if ((i > 0 && (tokens[i - 1].spells(".") || tokens[i - 1].spells(":"))) || tokens[i + 1].spells(".")) continue;
+    if (is_keyword(token) || tokens[i + 1].spells("(") || tokens[i + 1].kind == TokenKind::String) {
       result.replace(token.span.begin, token.span.text().size(), to_lower(token.span.text()));
     }
   }
@@ -199,7 +182,7 @@ std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {
 std::string spell_name(std::string_view text, std::string_view key, Dialect dialect) {
   const Lexicon& rules = lexicon(dialect);
   const bool exact = key.starts_with('"');
-  if (!exact && !is_reserved(text)) {
+  if (!exact && !is_reserved_word(dialect, to_lower(text))) {
     const auto fragment = loose_text(text);
     const Token first = scan(fragment->whole(), dialect).front();
     if (first.kind == TokenKind::Word && first.span == fragment->whole()) return std::string(text);
@@ -220,8 +203,7 @@ std::string spell_name_like(std::string_view text, std::string_view key, Span co
                             Dialect dialect) {
   std::vector<ast::Name> names;
   for (const Token& token : scan(context, dialect)) {
-    if (token.kind != TokenKind::QuotedName && (token.kind != TokenKind::Word || is_reserved(token.span.text())))
-      continue;
+    if (token.kind != TokenKind::QuotedName && (token.kind != TokenKind::Word || is_keyword(token))) continue;
     names.clear();
     append_names(names, token, dialect);
     if (names.size() == 1 && names.front().key == key) return std::string(token.span.text());

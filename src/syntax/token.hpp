@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "text/ascii.hpp"
 #include "text/span.hpp"
 
 namespace mergelint::syntax {
@@ -33,6 +34,9 @@ struct Token {
   /// A Word, QuotedName or String that holds a template placeholder.
   bool placeholder = false;
   Span span;
+
+  /// In any letter case.
+  bool spells(std::string_view text) const { return equals_ignoring_case(span.text(), text); }
 };
 
 }  // namespace mergelint::syntax

@@ -36,6 +36,9 @@ struct Span {
   /// "path:line", for messages.
   std::string where() const;
 
+  /// The empty spans at its two ends, where text can be inserted.
+  Span start() const { return {fragment, begin, begin}; }
+  Span finish() const { return {fragment, end, end}; }
   Span through(Span last) const { return {fragment, begin, last.end}; }
   bool contains(Span other) const { return fragment == other.fragment && begin <= other.begin && other.end <= end; }
 };

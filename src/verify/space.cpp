@@ -1,10 +1,9 @@
 #include "verify/space.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 
-#include "text/ascii.hpp"
+#include "catalog/column_names.hpp"
 
 namespace mergelint::verify {
 
@@ -13,28 +12,6 @@ namespace {
 /// Whether values of this kind say nothing of what they stand for.
 bool is_container(TypeKind kind) {
   return kind == TypeKind::Unknown || kind == TypeKind::Text || kind == TypeKind::Variant || kind == TypeKind::Other;
-}
-
-/// Where nothing else tells, the name makes the rows read well.
-TypeKind content_by_name(std::string_view name) {
-  static constexpr std::array<std::pair<std::string_view, TypeKind>, 13> endings{{
-      {"id", TypeKind::Integer},
-      {"key", TypeKind::Integer},
-      {"_no", TypeKind::Integer},
-      {"count", TypeKind::Integer},
-      {"qty", TypeKind::Integer},
-      {"amount", TypeKind::Integer},
-      {"date", TypeKind::Date},
-      {"day", TypeKind::Date},
-      {"_on", TypeKind::Date},
-      {"_dt", TypeKind::Date},
-      {"_at", TypeKind::Timestamp},
-      {"_ts", TypeKind::Timestamp},
-      {"timestamp", TypeKind::Timestamp},
-  }};
-  const std::string lower = to_lower(name);
-  const auto* found = std::ranges::find_if(endings, [&](const auto& ending) { return lower.ends_with(ending.first); });
-  return found == endings.end() ? TypeKind::Text : found->second;
 }
 
 }  // namespace
@@ -145,7 +122,7 @@ TypeKind Space::guess_content(SlotId id) const {
   for (const SlotId other : kin) {
     if (!slots_[other].hints.empty()) return slots_[other].hints[0].kind();
   }
-  return content_by_name(name_of(kin[0]));
+  return catalog::kind_by_name(name_of(kin[0]));
 }
 
 void Space::settle() {

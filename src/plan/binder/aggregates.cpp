@@ -74,7 +74,7 @@ ColumnId result_column(Binder& binder, const AggregateCall& call) {
   std::vector<Type> types;
   bool known = true;
   for (const ExprPtr& argument : call.arguments) {
-    types.push_back(argument->type);
+    types.push_back(likely_type(binder, *argument));
     known = known && argument->type_known;
   }
   const Type type = call.function->result_type(types, binder.dialect);

@@ -140,6 +140,10 @@ Unified unify(Binder& binder, std::vector<ExprPtr>& operands, Purpose purpose);
 std::optional<TypeSlot> slot_of(Binder& binder, const Expr& expr);
 /// Notes that a value of unknown type is used as one of this kind.
 void expect_kind(Binder& binder, const Expr& expr, TypeKind kind, Inference::Strength strength);
+/// Passes what is known of an operand's type to a slot that it meets.
+void inform(Binder& binder, TypeSlot slot, const Expr& operand);
+/// The expression's type; in a pass that is still learning, the one that it is likely to get.
+const Type& likely_type(Binder& binder, const Expr& expr);
 /// Notes that `value` is stored in the column.
 void expect_column(Binder& binder, const Expr& value, ColumnId column);
 ExprPtr as_condition(Binder& binder, const ExprPtr& expr);
@@ -239,9 +243,17 @@ struct BoundTarget {
 BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const ast::QualifiedName& name,
                         const std::optional<ast::Name>& alias);
 BoundTarget bind_target(Binder& binder, const ast::Relation& relation);
-/// The index of a column that is written; nullopt if it is not known, or not until the next pass.
-std::optional<size_t> written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name);
+struct WrittenColumn {
+  /// Among the target's; nullopt if it is not known, or not until the next pass.
+  std::optional<size_t> index;
+  /// Of one that the next pass will know.
+  std::optional<TypeSlot> slot;
+};
+WrittenColumn written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name);
 void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments, Assignment assignment);
+/// Adds no assignment unless the column is known.
+void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments,
+            const WrittenColumn& column, ExprPtr value, Span span);
 /// Also takes DEFAULT.
 ExprPtr bind_written_value(Binder& binder, const Scope& scope, const BoundTarget& target, std::optional<size_t> column,
                            const ast::Expr& value);

@@ -1,10 +1,9 @@
 #include "plan/binder/inference.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 #include <utility>
 
-#include "text/ascii.hpp"
+#include "catalog/column_names.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -12,29 +11,14 @@ namespace {
 constexpr int most_passes = 12;
 constexpr size_t usual_columns = 16;
 
-/// For a column that no use gives a type: it only makes the rows of a witness look natural.
-TypeKind kind_by_name(std::string_view name) {
-  std::string lower = "_";
-  for (const char c : name) lower += to_lower(c);
-  const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
-    return std::any_of(endings.begin(), endings.end(), [&](std::string_view end) { return lower.ends_with(end); });
-  };
-  if (ends_in({"_at", "_ts", "time", "timestamp", "_dttm"})) return TypeKind::Timestamp;
-  if (ends_in({"date", "_dt", "_day", "_on"})) return TypeKind::Date;
-  if (lower.starts_with("_is_") || lower.ends_with("$isupdate")) return TypeKind::Boolean;
-  if (ends_in({"id", "key", "_no", "_num", "count", "amount", "qty", "quantity", "price", "total", "version"})) {
-    return TypeKind::Integer;
-  }
-  return TypeKind::Text;
-}
-
 }  // namespace
 
 Sketch& Inference::sketch(const catalog::TablePtr& found, bool may_guess_types) {
   Sketch*& entry = sketch_index_[found->id];
   if (entry == nullptr) {
-    entry = &sketches_.emplace_back(
-        Sketch{.found = found, .may_guess_types = guesses_types_ && (may_guess_types || !found->defined)});
+    entry = &sketches_.emplace_back(Sketch{.found = found,
+                                           .number = sketches_.size() + 1,
+                                           .may_guess_types = guesses_types_ && (may_guess_types || !found->defined)});
   }
   return *entry;
 }
@@ -67,10 +51,10 @@ void Inference::grow(Sketch& sketch) {
   table.columns.reserve(table.columns.size() + sketch.additions.size() + 1);
   sketch.traits.reserve(table.columns.capacity());
 
-  const auto slot_for = [&](const catalog::Column& column) -> std::optional<TypeSlot> {
+  const auto slot_for = [&](const catalog::Column& column, size_t rank = 0) -> std::optional<TypeSlot> {
     if (column.type_known || column.type.kind != TypeKind::Unknown || !sketch.may_guess_types) return std::nullopt;
     has_untyped_columns_ = true;
-    return new_slot(column.name);
+    return new_slot(column.name, rank);
   };
   for (size_t i = 0; i < table.columns.size(); ++i) {
     sketch.traits.push_back({before.empty() ? slot_for(table.columns[i]) : before[i].slot});
@@ -82,7 +66,7 @@ void Inference::grow(Sketch& sketch) {
       catalog::Column& column = table.columns.emplace_back(addition.name, addition.key);
       column.source = Source::Inferred;
       column.origin = addition.origin;
-      if (!addition.slot) addition.slot = slot_for(column);
+      if (!addition.slot) addition.slot = slot_for(column, sketch.number);
       sketch.traits.push_back({addition.slot, i});
     }
   }
@@ -91,35 +75,49 @@ void Inference::grow(Sketch& sketch) {
   sketch.traits.push_back({had_rest ? before.back().slot : slot_for(table.columns.back())});
 }
 
-bool Inference::add_column(Sketch& sketch, const ast::Name& name, bool guessed) {
-  if (pass_ + 2 >= most_passes || sketch.found->find_column(name.key)) return false;
+Sketch::Addition* Inference::learn_column(Sketch& sketch, const ast::Name& name, bool guessed) {
+  if (pass_ + 2 >= most_passes || sketch.found->find_column(name.key)) return nullptr;
   const auto [entry, is_new] = sketch.addition_index.try_emplace(name.key, sketch.additions.size());
   if (is_new) {
     sketch.additions.reserve(usual_columns);
     sketch.additions.emplace_back(name.text, name.key, name.span, guessed);
-  } else if (bool& was_guessed = sketch.additions[entry->second].guessed; was_guessed && !guessed) {
-    was_guessed = false;
-  } else {
-    return false;
   }
-  changed_ = true;
-  return true;
+  Sketch::Addition& addition = sketch.additions[entry->second];
+  changed_ = changed_ || is_new || (addition.guessed && !guessed);
+  addition.guessed = addition.guessed && guessed;
+  return &addition;
+}
+
+void Inference::add_column(Sketch& sketch, const ast::Name& name, bool guessed) {
+  postpone_types();
+  learn_column(sketch, name, guessed);
+}
+
+std::optional<TypeSlot> Inference::await_column(Sketch& sketch, const ast::Name& name) {
+  Sketch::Addition* addition = learn_column(sketch, name, false);
+  if (addition == nullptr || pass_ > 0 || !sketch.may_guess_types) return std::nullopt;
+  if (!addition->slot) addition->slot = new_slot(name.text, sketch.number);
+  return addition->slot;
 }
 
 void Inference::contradict(Sketch& sketch, Problem problem) {
   if (sketch.contradicted) return;
   sketch.contradicted = true;
+  postpone_types();
   changed_ = true;
   contradictions_.push_back(std::move(problem));
 }
 
 bool Inference::may_guess() {
   changed_ = changed_ || pass_ == 0;
+  postpone_types();
   return pass_ > 0;
 }
 
 void Inference::mark_written(const std::string& id) {
-  if (written_.insert(id).second && read_as_query_.contains(id)) changed_ = true;
+  if (!written_.insert(id).second || !read_as_query_.contains(id)) return;
+  changed_ = true;
+  postpone_types();
 }
 
 bool Inference::may_read_as_query(const std::string& id) {
@@ -132,10 +130,11 @@ TypeSlot Inference::parameter_slot(const std::string& name) {
   return is_new ? new_slot(name) : entry->second;
 }
 
-TypeSlot Inference::new_slot(const std::string& name) {
+TypeSlot Inference::new_slot(const std::string& name, size_t rank) {
   slots_.reserve(2 * usual_columns);
   Slot& slot = slots_.emplace_back(slots_.size());
   slot.name = name;
+  slot.rank = rank;
   return slot.parent;
 }
 
@@ -161,14 +160,15 @@ void Inference::link(TypeSlot a, TypeSlot b) {
   a = root(a);
   b = root(b);
   if (a == b) return;
-  if (b < a) std::swap(a, b);
+  if (std::pair(slots_[b].rank, b) < std::pair(slots_[a].rank, a)) std::swap(a, b);
+  if (types_fixed_ && guessed_type(a).kind != guessed_type(b).kind) retyped_ = true;
   slots_[b].parent = a;
   hint(a, slots_[b].type, slots_[b].strength);
 }
 
 const Type& Inference::guessed_type(TypeSlot slot) {
   Slot& group = slots_[root(slot)];
-  if (group.type.kind == TypeKind::Unknown) group.type = default_type(dialect_, kind_by_name(group.name));
+  if (group.type.kind == TypeKind::Unknown) group.type = default_type(dialect_, catalog::kind_by_name(group.name));
   return group.type;
 }
 
@@ -178,6 +178,8 @@ bool Inference::needs_another_pass() {
   if (!changed_) {
     if (!has_untyped_columns_ || (types_fixed_ && !retyped_)) return false;
     types_fixed_ = true;
+  } else if (pass_ == 0 && !types_postponed_) {
+    types_fixed_ = has_untyped_columns_;
   }
   retyped_ = false;
   changed_ = false;

@@ -20,6 +20,8 @@ using TypeSlot = size_t;
 /// What is known of one table so far.
 struct Sketch {
   catalog::TablePtr found;
+  /// In the order in which the tables were met, from 1.
+  size_t number = 0;
   /// Columns that statements name and `found` lacks.
   struct Addition {
     std::string name;
@@ -54,7 +56,8 @@ struct Sketch {
 };
 
 /// Learns the columns and types of tables without DDL. A statement is bound again and again: a name that one pass
-/// finds to be a table's column is, in the next, part of that table and of every `*` over it.
+/// finds to be a table's column is, in the next, part of that table and of every `*` over it. Most statements
+/// take two passes: one to learn the columns and their types, and one to apply them.
 class Inference {
  public:
   Inference(Dialect dialect, bool guesses_types) : dialect_(dialect), guesses_types_(guesses_types) {}
@@ -64,8 +67,11 @@ class Inference {
   /// The next table with this id is another table.
   void forget(const std::string& id) { sketch_index_.erase(id); }
 
-  /// False if there was nothing new to learn.
-  bool add_column(Sketch& sketch, const ast::Name& name, bool guessed);
+  void add_column(Sketch& sketch, const ast::Name& name, bool guessed);
+  /// The same, for a name that is surely this table's. Its uses in this pass can then tell the slot its type.
+  std::optional<TypeSlot> await_column(Sketch& sketch, const ast::Name& name);
+  /// This pass misses some use of a column, so the next must not yet apply the types.
+  void postpone_types() { types_postponed_ = true; }
   void contradict(Sketch& sketch, Problem problem);
   /// The problems that made tables open, as later passes no longer meet them.
   const std::vector<Problem>& contradictions() const { return contradictions_; }
@@ -78,12 +84,16 @@ class Inference {
   bool may_read_as_query(const std::string& id);
 
   TypeSlot parameter_slot(const std::string& name);
-  enum class Strength { None, Weak, Strong };
+  /// A Likely type was computed from other guesses, before they were final.
+  enum class Strength { None, Weak, Likely, Strong };
   void hint(TypeSlot slot, const Type& type, Strength strength);
   /// The same for the dialect's everyday type of a kind.
   void hint(TypeSlot slot, TypeKind kind, Strength strength);
   void link(TypeSlot a, TypeSlot b);
   const Type& guessed_type(TypeSlot slot);
+
+  /// Whether this pass gives the columns their guessed types.
+  bool applies_types() const { return types_fixed_; }
 
   /// This pass has learnt something, so its plan will be thrown away.
   bool is_outdated() const;
@@ -97,9 +107,13 @@ class Inference {
     Type type;
     Strength strength = Strength::None;
     std::string name;
+    /// The slot of the lowest rank names its group: a parameter, or else a column of the first table.
+    size_t rank = 0;
   };
+  /// Null where the name cannot be added.
+  Sketch::Addition* learn_column(Sketch& sketch, const ast::Name& name, bool guessed);
   void grow(Sketch& sketch);
-  TypeSlot new_slot(const std::string& name);
+  TypeSlot new_slot(const std::string& name, size_t rank = 0);
   TypeSlot root(TypeSlot slot);
 
   Dialect dialect_;
@@ -114,6 +128,7 @@ class Inference {
   int pass_ = 0;
   bool changed_ = false;
   bool has_untyped_columns_ = false;
+  bool types_postponed_ = false;
   bool types_fixed_ = false;
   bool retyped_ = false;
 };

@@ -119,7 +119,7 @@ std::vector<TableColumn> table_columns(Span list, Dialect dialect) {
   const std::vector<Token> tokens = syntax::scan(list, dialect);
   auto at = tokens.begin();
   const auto take = [&](std::string_view word) {
-    const bool is_there = at->kind != TokenKind::End && equals_ignoring_case(at->span.text(), word);
+    const bool is_there = at->kind != TokenKind::End && at->spells(word);
     if (is_there) ++at;
     return is_there;
   };

@@ -131,7 +131,7 @@ class MergeBinder {
 
   void bind_insert_values(Clause& clause, const Scope& scope, const ast::MergeClause& written) {
     const auto& values = written.insert_values;
-    std::vector<std::optional<size_t>> columns;
+    std::vector<WrittenColumn> columns;
     columns.reserve(values.size());
     clause.assignments.reserve(values.size());
     for (const ast::QualifiedName& name : written.insert_columns) {
@@ -139,7 +139,7 @@ class MergeBinder {
     }
     if (columns.empty() && !written.incomplete) {
       if (const auto implicit = implicit_columns(binder_, target_, values.size(), written.span)) {
-        columns.assign(implicit->begin(), implicit->end());
+        for (const size_t index : *implicit) columns.push_back({index});
       }
     } else if (columns.size() != values.size() && !written.incomplete) {
       binder_.invalid(fmt::format("the INSERT lists {} columns but gives {} values", columns.size(), values.size()),
@@ -147,19 +147,19 @@ class MergeBinder {
     }
     if (columns.size() != values.size()) {
       clause.incomplete = true;
-      columns.assign(values.size(), std::nullopt);
+      columns.assign(values.size(), {});
     }
     for (size_t i = 0; i < values.size(); ++i) {
-      ExprPtr value = bind_written_value(binder_, scope, target_, columns[i], *values[i]);
-      if (!columns[i]) continue;
-      const Span span = written.insert_columns.empty() ? values[i]->span : written.insert_columns[i].span;
-      assign(binder_, target_, clause.assignments, {*columns[i], std::move(value), false, span});
+      ExprPtr value = bind_written_value(binder_, scope, target_, columns[i].index, *values[i]);
+      const Span span = i < written.insert_columns.size() ? written.insert_columns[i].span : values[i]->span;
+      assign(binder_, target_, clause.assignments, columns[i], std::move(value), span);
     }
   }
 
   /// `*` and its kin. Without DDL, columns that pair by position are taken to have the same names.
   void copy_columns(Clause& clause, bool by_position, const std::vector<ast::Name>& excepted) {
     clause.shorthand = true;
+    binder_.inference.postpone_types();
     source_.guesses_last = false;
     Items items;
     expand_star(binder_, source_, {}, clause.span, items);
@@ -210,7 +210,7 @@ class MergeBinder {
     std::vector<size_t> columns;
     if (clause.syntax != nullptr && !clause.syntax->insert_columns.empty()) {
       for (const ast::QualifiedName& name : clause.syntax->insert_columns) {
-        if (const auto column = written_column(binder_, target_, name)) columns.push_back(*column);
+        if (const auto column = written_column(binder_, target_, name).index) columns.push_back(*column);
       }
     } else if (const auto implicit = implicit_columns(binder_, target_, items.list.size(), clause.span)) {
       columns = *implicit;

@@ -20,22 +20,22 @@ ExprPtr unresolved(const ast::Name& name, Span span = {}) {
   return make_expr(Opaque{name.key}, {}, false, span ? span : name.span);
 }
 
-bool infer_into(Binder& binder, const Passage& passage, const ast::Name& name, bool guessed) {
-  bool expected = false;
+void infer_into(Binder& binder, const Passage& passage, const ast::Name& name, bool guessed) {
   for (Sketch* sketch : passage) {
-    if (!sketch->is_open()) continue;
-    binder.inference.add_column(*sketch, name, guessed);
-    expected = true;
+    if (sketch->is_open()) binder.inference.add_column(*sketch, name, guessed);
   }
-  return expected;
 }
 
 /// Gives the name to one of the range's open tables.
 ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed, Span span = {}) {
   const auto open = std::count_if(range.passages.begin(), range.passages.end(), is_open);
   if (open == 0) return nullptr;
-  if ((open == 1 && !guessed) || binder.inference.may_guess()) {
-    infer_into(binder, *std::find_if(range.passages.begin(), range.passages.end(), is_open), name, guessed || open > 1);
+  const Passage& passage = *std::find_if(range.passages.begin(), range.passages.end(), is_open);
+  if (open == 1 && !guessed && passage.size() == 1) {
+    const std::optional<TypeSlot> slot = binder.inference.await_column(*passage.front(), name);
+    if (slot) return binder.read(binder.add_column(Column{}, slot), span ? span : name.span);
+  } else if ((open == 1 && !guessed) || binder.inference.may_guess()) {
+    infer_into(binder, passage, name, guessed || open > 1);
   }
   // Only the last pass's problems are kept, and by then the column is there unless something hides it.
   if (!binder.inference.is_outdated())

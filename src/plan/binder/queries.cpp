@@ -66,11 +66,8 @@ Bound bind_recursive(Binder& binder, const Scope* outer, const ast::Cte& syntax,
   };
   std::vector<Bound> halves{as_one(inputs), as_one(steps)};
   Bound bound = align(binder, operation, halves);
-  std::vector<ColumnId> columns;
-  columns.reserve(bound.columns.size());
-  for (const Visible& column : bound.columns) columns.push_back(column.id);
-  if (columns.size() != self.bound.columns.size()) binder.unmodelled("this recursion", syntax.name.span);
-  bound.rel = make_rel(Recursion{*self.recursion, halves[0].rel, halves[1].rel, operation.all}, std::move(columns),
+  if (bound.columns.size() != self.bound.columns.size()) binder.unmodelled("this recursion", syntax.name.span);
+  bound.rel = make_rel(Recursion{*self.recursion, halves[0].rel, halves[1].rel, operation.all}, bound.column_ids(),
                        operation.keyword);
   return bound;
 }

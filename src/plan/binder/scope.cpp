@@ -10,6 +10,13 @@ bool is_open(const Passage& passage) {
   return std::any_of(passage.begin(), passage.end(), [](const Sketch* sketch) { return sketch->is_open(); });
 }
 
+std::vector<ColumnId> Bound::column_ids() const {
+  std::vector<ColumnId> ids;
+  ids.reserve(columns.size());
+  for (const Visible& column : columns) ids.push_back(column.id);
+  return ids;
+}
+
 bool Range::is_open() const { return std::any_of(passages.begin(), passages.end(), plan::is_open); }
 
 Range::Matches Range::find(const std::string& key) const {

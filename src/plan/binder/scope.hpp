@@ -40,6 +40,7 @@ struct Bound {
   /// Of a whole query, its Extent::Height.
   size_t height = 0;
 
+  std::vector<ColumnId> column_ids() const;
   bool is_fully_placed() const { return placed == columns.size(); }
 };
 

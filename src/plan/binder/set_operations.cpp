@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "plan/binder/binder.hpp"
 
@@ -94,6 +95,7 @@ Bound align(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound>&
 
   std::vector<std::vector<ExprPtr>> values;
   Passage together;
+  std::unordered_set<const Sketch*> met;
   for (const Bound& input : inputs) {
     if (positional && input.columns.size() != bound.columns.size()) {
       binder.invalid(
@@ -105,7 +107,7 @@ Bound align(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound>&
     const auto passage = std::find_if(input.passages.begin(), input.passages.end(), is_open);
     if (passage == input.passages.end()) continue;
     for (Sketch* sketch : *passage) {
-      if (std::find(together.begin(), together.end(), sketch) == together.end()) together.push_back(sketch);
+      if (met.insert(sketch).second) together.push_back(sketch);
     }
   }
   if (positional) {
@@ -140,10 +142,7 @@ Bound combine(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound
 
   Bound bound = align(binder, syntax, inputs);
   for (const Bound& input : inputs) operation.inputs.push_back(input.rel);
-  std::vector<ColumnId> columns;
-  columns.reserve(bound.columns.size());
-  for (const Visible& column : bound.columns) columns.push_back(column.id);
-  bound.rel = make_rel(std::move(operation), std::move(columns), syntax.keyword);
+  bound.rel = make_rel(std::move(operation), bound.column_ids(), syntax.keyword);
   return bound;
 }
 

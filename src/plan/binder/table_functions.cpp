@@ -21,10 +21,7 @@ void add_output(Binder& binder, Bound& bound, const ast::Name& name, Type type, 
 ast::Name plain_name(const std::string& text) { return {.text = text, .key = text}; }
 
 Bound finish(Bound bound, Expand expand, Span span) {
-  std::vector<ColumnId> columns;
-  columns.reserve(bound.columns.size());
-  for (const Visible& column : bound.columns) columns.push_back(column.id);
-  bound.rel = make_rel(std::move(expand), std::move(columns), span);
+  bound.rel = make_rel(std::move(expand), bound.column_ids(), span);
   return bound;
 }
 

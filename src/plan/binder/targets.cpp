@@ -122,19 +122,21 @@ BoundTarget bind_target(Binder& binder, const ast::Relation& relation) {
   return bind_target(binder, binder.catalog->find(ref->name), ref->name, relation.alias);
 }
 
-std::optional<size_t> written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name) {
+WrittenColumn written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name) {
   const std::span<const ast::Name> parts = name.parts;
   if (parts.size() > 1 && !qualifies(binder, target.range, parts.first(parts.size() - 1)) &&
       binder.facts.struct_fields) {
     binder.unmodelled("setting a field of a struct", name.span, true);
-    return std::nullopt;
+    return {};
   }
   const ast::Name& column = name.last();
   binder.has_placeholders = binder.has_placeholders || column.placeholder;
   const Range::Matches found = target.range.find(column.key);
-  if (found.count == 1 && !target.range.columns[found.first].guessed) return found.first;
-  if (!column_in(binder, target.range, column)) missing_column(binder, &target.range, column);
-  return found.empty() ? std::nullopt : std::optional(found.first);
+  if (found.count == 1 && !target.range.columns[found.first].guessed) return {found.first};
+  const ExprPtr value = column_in(binder, target.range, column);
+  if (!value) missing_column(binder, &target.range, column);
+  if (!found.empty()) return {found.first};
+  return {.slot = value ? slot_of(binder, *value) : std::nullopt};
 }
 
 void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments, Assignment assignment) {
@@ -150,6 +152,12 @@ void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& 
   assignments.push_back(std::move(assignment));
 }
 
+void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments,
+            const WrittenColumn& column, ExprPtr value, Span span) {
+  if (column.slot) inform(binder, *column.slot, *value);
+  if (column.index) assign(binder, target, assignments, {*column.index, std::move(value), false, span});
+}
+
 ExprPtr bind_written_value(Binder& binder, const Scope& scope, const BoundTarget& target, std::optional<size_t> column,
                            const ast::Expr& value) {
   if (value.as<ast::Default>() == nullptr) return bind_expr(binder, scope, value);
@@ -162,7 +170,7 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
                                          const std::vector<ast::Assignment>& syntax) {
   std::vector<Assignment> assignments;
   assignments.reserve(syntax.size());
-  std::vector<std::optional<size_t>> columns;
+  std::vector<WrittenColumn> columns;
   std::vector<ExprPtr> values;
   for (const ast::Assignment& written : syntax) {
     columns.clear();
@@ -174,11 +182,11 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
       values = columns_of_subquery(binder, scope, *subquery->query, written.value->span);
     } else if (columns.size() > 1 && row != nullptr && row->name == "row") {
       for (const ast::ExprPtr& item : row->operands) {
-        const auto column = values.size() < columns.size() ? columns[values.size()] : std::nullopt;
+        const auto column = values.size() < columns.size() ? columns[values.size()].index : std::nullopt;
         values.push_back(bind_written_value(binder, scope, target, column, *item));
       }
     } else {
-      values.push_back(bind_written_value(binder, scope, target, columns.front(), *written.value));
+      values.push_back(bind_written_value(binder, scope, target, columns.front().index, *written.value));
     }
     if (values.size() != columns.size()) {
       binder.invalid(fmt::format("{} columns are set from {} values", columns.size(), values.size()), written.span,
@@ -186,8 +194,7 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
       continue;
     }
     for (size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i])
-        assign(binder, target, assignments, {*columns[i], std::move(values[i]), false, written.columns[i].span});
+      assign(binder, target, assignments, columns[i], std::move(values[i]), written.columns[i].span);
     }
   }
   return assignments;

@@ -37,20 +37,6 @@ TypeKind kind_suggested_by(std::string_view text) {
   return text.size() == date_length ? TypeKind::Date : TypeKind::Timestamp;
 }
 
-/// Passes what is known of one operand's type to a slot that it meets.
-void inform(Binder& binder, TypeSlot slot, const Expr& operand) {
-  if (const auto other = slot_of(binder, operand)) {
-    binder.inference.link(slot, *other);
-  } else if (is_string_literal(operand)) {
-    const TypeKind kind = kind_suggested_by(operand.as<Constant>()->value.as_text());
-    binder.inference.hint(slot, kind, kind == TypeKind::Text ? Strength::Strong : Strength::Weak);
-  } else if (operand.type_known && operand.as<ColumnRef>() != nullptr) {
-    binder.inference.hint(slot, operand.type, Strength::Strong);
-  } else if (operand.type.kind != TypeKind::Unknown) {
-    binder.inference.hint(slot, operand.type.kind, Strength::Strong);
-  }
-}
-
 std::optional<Value> fold(const Value& value, const Type& type, Dialect dialect) {
   try {
     return try_cast(value, type, dialect);
@@ -134,6 +120,26 @@ std::optional<TypeSlot> slot_of(Binder& binder, const Expr& expr) {
 void expect_kind(Binder& binder, const Expr& expr, TypeKind kind, Strength strength) {
   if (kind == TypeKind::Unknown || kind == TypeKind::Other) return;
   if (const auto slot = slot_of(binder, expr)) binder.inference.hint(*slot, kind, strength);
+}
+
+void inform(Binder& binder, TypeSlot slot, const Expr& operand) {
+  if (const auto other = slot_of(binder, operand)) {
+    binder.inference.link(slot, *other);
+  } else if (is_string_literal(operand)) {
+    const TypeKind kind = kind_suggested_by(operand.as<Constant>()->value.as_text());
+    binder.inference.hint(slot, kind, kind == TypeKind::Text ? Strength::Strong : Strength::Weak);
+  } else if (operand.type_known && operand.as<ColumnRef>() != nullptr) {
+    binder.inference.hint(slot, operand.type, Strength::Strong);
+  } else if (operand.type.kind != TypeKind::Unknown) {
+    const bool is_settled = operand.type_known || binder.inference.applies_types();
+    binder.inference.hint(slot, operand.type.kind, is_settled ? Strength::Strong : Strength::Likely);
+  }
+}
+
+const Type& likely_type(Binder& binder, const Expr& expr) {
+  const bool is_awaited = expr.type.kind == TypeKind::Unknown && binder.inference.is_outdated();
+  const std::optional<TypeSlot> slot = is_awaited ? slot_of(binder, expr) : std::nullopt;
+  return slot ? binder.inference.guessed_type(*slot) : expr.type;
 }
 
 void expect_column(Binder& binder, const Expr& value, ColumnId column) {
@@ -256,7 +262,7 @@ ExprPtr make_call(Binder& binder, const std::string& name, std::vector<ExprPtr> 
     expect_kind(binder, argument, wanted, loose ? Strength::Weak : Strength::Strong);
     const auto* constant = argument.as<Constant>();
     constants.push_back(constant != nullptr ? constant->value : Value());
-    types.push_back(argument.type);
+    types.push_back(likely_type(binder, argument));
     known_types.push_back(argument.type_known ? argument.type : Type{});
   }
   const Type type = function->result_type(types, binder.dialect, constants);

@@ -48,13 +48,14 @@ Columns columns_by_name(Binder& binder, const BoundTarget& target, const Bound& 
       columns.push_back(found.empty() ? std::nullopt : std::optional(found.first));
     } else {
       columns.push_back(
-          written_column(binder, target, {{{.text = column.name, .key = column.key, .span = span}}, span}));
+          written_column(binder, target, {{{.text = column.name, .key = column.key, .span = span}}, span}).index);
     }
   }
   return columns;
 }
 
 Insert insert_rows(Binder& binder, const BoundTarget& target, Columns columns, const ast::Query* query, bool by_name) {
+  binder.inference.postpone_types();
   Insert insert{.target = target.target};
   if (query != nullptr) {
     const auto* values = std::get_if<ast::Values>(&query->body);
@@ -171,7 +172,8 @@ Insert bind_insert(Binder& binder, const ast::Insert& syntax) {
   const BoundTarget target = bind_target(binder, binder.catalog->find(syntax.table), syntax.table, std::nullopt);
   if (!syntax.unmodelled.empty()) binder.unmodelled(syntax.unmodelled, syntax.table.span);
   Columns columns;
-  for (const ast::Name& name : syntax.columns) columns.push_back(written_column(binder, target, {{name}, name.span}));
+  for (const ast::Name& name : syntax.columns)
+    columns.push_back(written_column(binder, target, {{name}, name.span}).index);
   Insert insert = insert_rows(binder, target, std::move(columns), syntax.rows.get(), syntax.by_name);
   if (!insert.rows) insert.rows = make_rel(Values{{{}}}, {}, {});
   insert.overwrite = syntax.overwrite;

@@ -9,11 +9,9 @@
 namespace mergelint::syntax {
 namespace {
 
-bool spells(const Token& token, std::string_view word) { return equals_ignoring_case(token.span.text(), word); }
-
 std::optional<long long> integer_after(std::span<const Token> tokens, std::string_view word) {
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (!spells(tokens[at], word)) continue;
+    if (!tokens[at].spells(word)) continue;
     const auto direct = leading_integer(tokens.subspan(at + 1));
     return direct ? direct : leading_integer(tokens.subspan(at + 2));
   }
@@ -88,11 +86,11 @@ std::string words(Node node) {
 
 bool mentions(Node node, std::string_view word) {
   const auto tokens = node.tokens();
-  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return spells(token, word); });
+  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return token.spells(word); });
 }
 
 std::optional<long long> leading_integer(std::span<const Token> tokens) {
-  const bool negative = !tokens.empty() && spells(tokens.front(), "-");
+  const bool negative = !tokens.empty() && tokens.front().spells("-");
   if (negative) tokens = tokens.subspan(1);
   if (tokens.empty() || tokens.front().kind != TokenKind::Number) return std::nullopt;
   const std::string_view digits = tokens.front().span.text();
@@ -102,7 +100,7 @@ std::optional<long long> leading_integer(std::span<const Token> tokens) {
 }
 
 ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens) {
-  if (tokens.size() > 1 && spells(tokens.front(), "(") && leading_integer(tokens.subspan(1))) {
+  if (tokens.size() > 1 && tokens.front().spells("(") && leading_integer(tokens.subspan(1))) {
     return {*leading_integer(tokens.subspan(1)), integer_after(tokens, ",").value_or(1)};
   }
   return {integer_after(tokens, "START").value_or(1), integer_after(tokens, "INCREMENT").value_or(1)};
@@ -112,7 +110,7 @@ bool has_modifier(Node create, std::initializer_list<std::string_view> modifiers
   for (const Node word : create.children()) {
     if (word.kind().is_rule()) break;
     for (const std::string_view modifier : modifiers) {
-      if (spells(word.token(), modifier)) return true;
+      if (word.token().spells(modifier)) return true;
     }
   }
   return false;

@@ -21,7 +21,8 @@ bool mentions_merge(const Concatenation::Part& part) {
 bool skip_to_executed(Cursor& words) {
   if (!words.accept_any({"execute", "exec"})) return false;
   if (!words.accept_any({"immediate", "("}) && words.at_name()) {
-    if (words.read_name().last().key != "sp_executesql") return false;
+    const ast::QualifiedName called = words.read_name();
+    if (called.empty() || called.last().key != "sp_executesql") return false;
     if (words.token().kind == TokenKind::Variable && words.ahead().is("=")) words = words.ahead(2);
   }
   return true;

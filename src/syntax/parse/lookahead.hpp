@@ -2,7 +2,7 @@
 
 #include <array>
 #include <initializer_list>
-#include <vector>
+#include <span>
 
 #include "syntax/parse/kind.hpp"
 
@@ -50,7 +50,7 @@ extern const Lookahead lookahead;
 class Expectation {
  public:
   /// `callers` holds the state in which each open rule's caller goes on, outermost first.
-  Expectation(size_t state, const std::vector<uint32_t>& callers) : here_(&lookahead.next(state)), callers_(callers) {}
+  Expectation(size_t state, std::span<const uint16_t> callers) : here_(&lookahead.next(state)), callers_(callers) {}
 
   bool accepts(Kind kind) const {
     const Lookahead::Next* next = here_;
@@ -69,7 +69,7 @@ class Expectation {
 
  private:
   const Lookahead::Next* here_;
-  const std::vector<uint32_t>& callers_;
+  std::span<const uint16_t> callers_;
 };
 
 }  // namespace mergelint::syntax

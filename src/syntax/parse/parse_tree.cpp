@@ -37,6 +37,7 @@ ParseTree parse_tree(Span sql, Dialect dialect, Rule start) {
     case Rule::WholeKey: parser.wholeKey(); break;
     default: parser.wholeStatement();
   }
+  recorder.finish();
   return tree;
 }
 

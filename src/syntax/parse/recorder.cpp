@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "syntax/limits.hpp"
 #include "text/error.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 
 /// A statement's own clauses take the first few levels of a rule.
 constexpr size_t deepest_rule = limits::nesting + 2;
+constexpr size_t usual_depth = 64;
 
 /// Each rule that repeats in a chain, and what messages call it.
 std::string_view chain_of(Kind parent, Rule item) {
@@ -25,26 +28,26 @@ std::string_view chain_of(Kind parent, Rule item) {
 
 }  // namespace
 
-Recorder::Recorder(ParseTree& tree, Dialect dialect) : tree_(tree), source_(tree.tokens, dialect) {
-  tree_.entries.reserve(tree_.tokens.size() * 4);
-  tree_.entries.emplace_back();
-  constexpr size_t usual_depth = 64;
-  frames_.reserve(usual_depth);
-  callers_.reserve(usual_depth);
-  frames_.emplace_back();
+Recorder::Recorder(ParseTree& tree, Dialect dialect)
+    : tree_(tree), source_(tree.tokens, dialect), frames_(usual_depth), callers_(usual_depth) {
+  tree_.entries.resize(tree_.tokens.size() * 4);
 }
 
-inline uint32_t Recorder::append(Kind kind, uint32_t first_token) {
-  const auto index = static_cast<uint32_t>(tree_.entries.size());
-  Frame& parent = frames_.back();
-  if (parent.last_child != 0) {
-    tree_.entries[parent.last_child].next = index;
-  } else if (parent.entry != 0) {
-    tree_.entries[parent.entry].first_child = index;
-  }
-  parent.last_child = index;
-  tree_.entries.emplace_back(kind, first_token, source_.position());
+[[gnu::always_inline]] inline uint32_t Recorder::append(Kind kind, uint32_t first_token) {
+  const uint32_t index = ++last_entry_;
+  if (index == tree_.entries.size()) [[unlikely]]
+    make_room();
+  tree_.entries[index] = {kind, first_token, source_.position()};
+  // A first child is linked from the entry that is none, which finish() clears.
+  tree_.entries[std::exchange(frames_[depth_].last_child, index)].next = index;
   return index;
+}
+
+void Recorder::make_room() {
+  if (last_entry_ == tree_.entries.size()) tree_.entries.resize(2 * tree_.entries.size());
+  if (depth_ + 1 < frames_.size()) return;
+  frames_.resize(2 * frames_.size());
+  callers_.resize(frames_.size());
 }
 
 size_t Recorder::choose(size_t state, size_t decision) {
@@ -68,10 +71,14 @@ void Recorder::consume(size_t state) {
 }
 
 void Recorder::enter(Rule rule, size_t calling_state) {
-  const uint32_t items = frames_.back().items += rule != Rule::SetOperator ? 1 : 0;
-  if (++open_[static_cast<size_t>(rule)] > deepest_rule || items > limits::chain_links + 1) check_limits(rule);
-  if (frames_.size() > 1) callers_.push_back(lookahead.resume[calling_state]);
-  frames_.emplace_back(append(rule, source_.position()));
+  const uint32_t items = frames_[depth_].items += rule != Rule::SetOperator ? 1 : 0;
+  if (++open_[static_cast<size_t>(rule)] > deepest_rule || items > limits::chain_links + 1) [[unlikely]]
+    check_limits(rule);
+  if (depth_ + 1 == frames_.size()) [[unlikely]]
+    make_room();
+  const uint32_t entry = append(rule, source_.position());
+  callers_[depth_] = lookahead.resume[calling_state];
+  frames_[++depth_] = {entry};
 }
 
 void Recorder::check_limits(Rule item) const {
@@ -79,8 +86,8 @@ void Recorder::check_limits(Rule item) const {
   if (open_[static_cast<size_t>(item)] > deepest_rule) {
     throw SqlError(ErrorCode::Limit, fmt::format("nested more than {} levels deep", limits::nesting), here);
   }
-  const std::string_view chain = chain_of(tree_.entries[frames_.back().entry].kind, item);
-  if (chain.empty() && frames_.back().items <= limits::list_items) return;
+  const std::string_view chain = chain_of(tree_.entries[frames_[depth_].entry].kind, item);
+  if (chain.empty() && frames_[depth_].items <= limits::list_items) return;
   throw SqlError(ErrorCode::Limit,
                  chain.empty() ? fmt::format("a list of more than {} items", limits::list_items)
                                : fmt::format("a chain of more than {} {}", limits::chain_links, chain),
@@ -88,11 +95,16 @@ void Recorder::check_limits(Rule item) const {
 }
 
 void Recorder::leave() {
-  ParseTree::Entry& entry = tree_.entries[frames_.back().entry];
+  const uint32_t index = frames_[depth_--].entry;
+  ParseTree::Entry& entry = tree_.entries[index];
   entry.end_token = source_.position();
+  entry.first_child = index < last_entry_ ? index + 1 : 0;
   --open_[entry.kind.id - token_count];
-  frames_.pop_back();
-  if (!callers_.empty()) callers_.pop_back();
+}
+
+void Recorder::finish() {
+  tree_.entries.resize(last_entry_ + 1);
+  tree_.entries.front() = {};
 }
 
 }  // namespace mergelint::syntax

@@ -16,7 +16,7 @@ class Recorder {
 
   /// The next token, as read in this state of the automaton.
   Kind peek(size_t state) {
-    if (!pending_) pending_ = source_.read(Expectation(state, callers_));
+    if (!pending_) pending_ = source_.read(Expectation(state, std::span(callers_).subspan(1, depth_ - 1)));
     return pending_->kind;
   }
   /// The first alternative that can take the next token, else the one that leaves the rule; counted from 1.
@@ -24,6 +24,8 @@ class Recorder {
   void consume(size_t state);
   void enter(Rule rule, size_t calling_state);
   void leave();
+  /// Makes the tree ready to be read.
+  void finish();
 
  private:
   struct Frame {
@@ -34,14 +36,19 @@ class Recorder {
 
   /// As the last child of the open rule.
   uint32_t append(Kind kind, uint32_t first_token);
-  void check_limits(Rule item) const;
+  [[gnu::noinline]] void make_room();
+  [[gnu::noinline]] void check_limits(Rule item) const;
 
   ParseTree& tree_;
   TokenSource source_;
   std::optional<TokenSource::Reading> pending_;
+  /// The vectors grow ahead of these two: a rule is entered for every two bytes of SQL, so each step counts.
+  uint32_t last_entry_ = 0;
+  size_t depth_ = 0;
   /// The first stands for the entry that is none, so that every rule has a parent.
   std::vector<Frame> frames_;
-  std::vector<uint32_t> callers_;
+  /// Parallel to the frames: the state in which each goes on after the rule that it has called.
+  std::vector<uint16_t> callers_;
   std::array<uint16_t, rule_count> open_{};
 };
 

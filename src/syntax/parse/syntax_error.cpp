@@ -23,8 +23,7 @@ std::string excerpt(const Token& token) {
 }
 
 bool is_one_of(const Token& token, std::initializer_list<std::string_view> words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](std::string_view word) { return equals_ignoring_case(token.span.text(), word); });
+  return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return token.spells(word); });
 }
 
 std::string_view subject(const std::vector<Token>& tokens) {

@@ -1,0 +1,24 @@
+#include "catalog/column_names.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "text/ascii.hpp"
+
+namespace mergelint::catalog {
+
+TypeKind kind_by_name(std::string_view name) {
+  const std::string lower = "_" + to_lower(name);
+  const auto ends_in = [&](std::initializer_list<std::string_view> endings) {
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
+  };
+  if (ends_in({"_at", "_ts", "time", "timestamp", "_dttm"})) return TypeKind::Timestamp;
+  if (ends_in({"date", "_dt", "_day", "_on"})) return TypeKind::Date;
+  if (lower.starts_with("_is_") || lower.ends_with("$isupdate")) return TypeKind::Boolean;
+  if (ends_in({"id", "key", "_no", "_num", "count", "amount", "qty", "quantity", "price", "total", "version"})) {
+    return TypeKind::Integer;
+  }
+  return TypeKind::Text;
+}
+
+}  // namespace mergelint::catalog
