@@ -72,6 +72,7 @@ constexpr BindingFacts sql_server{
     .grouping_ordinals = false,
     .implicit_recursion = true,
     .from_repeats_target = true,
+    .unsized_cast_length = 30,
     .inserts_skip_identity = true,
     .enforces_keys = true,
     .unique_admits_one_null = true,

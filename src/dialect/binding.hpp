@@ -43,6 +43,8 @@ struct BindingFacts {
   bool navigation_sees_partition = false;
   /// In UPDATE and DELETE, FROM may name the target itself again.
   bool from_repeats_target = false;
+  /// What a cast to VARCHAR or CHAR without a length cuts to; 0 where it is as in DDL.
+  int unsized_cast_length = 0;
   /// An INSERT without a column list may give fewer values than there are columns.
   bool short_inserts = false;
   /// An INSERT without a column list gives no value for an identity column.

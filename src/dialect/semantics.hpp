@@ -75,6 +75,8 @@ struct Semantics {
   /// And so `||` skips NULLs.
   bool empty_string_is_null = false;
   bool plus_concatenates = false;
+  /// Only the types whose names begin with N hold every character.
+  bool narrow_texts = false;
   bool ignores_case = false;
   bool ignores_trailing_blanks = false;
   /// CAST to a text type cuts what is too long, in place of failing.
@@ -83,7 +85,6 @@ struct Semantics {
   bool char_keeps_padding = true;
   /// A cast between text and binary goes through hexadecimal digits, not UTF-8.
   bool hexadecimal_binary_casts = false;
-  bool backslash_escapes = false;
 
   /// A date plus a number is a date so many days on.
   bool adds_days_to_dates = true;

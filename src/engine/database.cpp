@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "engine/stream.hpp"
 #include "text/error.hpp"
@@ -39,6 +40,7 @@ void require_width(const VersionPtr& version, size_t width, const catalog::Table
 }  // namespace
 
 VersionPtr Database::find(std::string_view id) const {
+  spend(4 * static_cast<uint64_t>(std::bit_width(tables_.size())));
   const auto found = place_of(tables_, id);
   return found == tables_.end() || (*found)->id != id ? nullptr : *found;
 }

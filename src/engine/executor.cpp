@@ -245,7 +245,7 @@ Value PreparedExprs::value(const plan::Expr& expr, Row first, Row second, const 
   state_->chooser.reset();
   context.start(database, environment, state_->chooser);
   return within_budget(context, [&] {
-    take_steps();
+    take_steps(2);
     return context.evaluate(expr);
   });
 }

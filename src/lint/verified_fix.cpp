@@ -56,7 +56,9 @@ FixVerdict compare_versions(const Context& context, std::span<const Replacement>
 FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
                       const std::vector<std::string>& immutable) {
   const verify::CompareOptions options{
-      .premises = {.unenforced_constraints = false, .immutable = immutable, .environment = environment_of(context)}};
+      .premises = {.unenforced_constraints = false, .immutable = immutable, .environment = environment_of(context)},
+      // A check is waited for, and may verify several fixes.
+      .most_work = 300'000'000};
   // What holds for any rows of a table holds for those that a query gave it, and that query may be far too big to run.
   FixVerdict for_any_rows = compare_versions(context, replacements, options, false);
   if (for_any_rows.passed() || !reads_snapshot(context.statement())) return for_any_rows;

@@ -50,6 +50,8 @@ struct Compare {
   CompareOp op{};
   ExprPtr left;
   ExprPtr right;
+
+  bool is_equality() const { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 };
 
 /// Flat: no operand is a Logical with the same operator.

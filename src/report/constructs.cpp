@@ -81,7 +81,7 @@ std::string silent_differences() {
          row("`'a' = 'A'`", [](Dialect d) { return yes_or_no(semantics(d).ignores_case); }) +
          row("`'a' = 'a '`", [](Dialect d) { return yes_or_no(semantics(d).ignores_trailing_blanks); }) +
          row("`''` is NULL", [](Dialect d) { return yes_or_no(semantics(d).empty_string_is_null); }) +
-         row("backslash escapes a string", [](Dialect d) { return yes_or_no(semantics(d).backslash_escapes); }) +
+         row("backslash escapes a string", [](Dialect d) { return yes_or_no(lexicon(d).backslash_escapes); }) +
          row("backslash escapes in LIKE",
              [](Dialect d) { return yes_or_no(function_facts(d).like_escapes_by_default); }) +
          row("a date plus a month is a date",

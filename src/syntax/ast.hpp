@@ -21,6 +21,7 @@ using RelationPtr = std::unique_ptr<Relation>;
 struct TypeName {
   /// Lower case, single spaces, no arguments: "double precision". ARRAY<INT> and INT[] are "array".
   std::string name;
+  /// MAX is -1.
   std::vector<int> arguments;
   Span span;
 };

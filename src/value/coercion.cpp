@@ -43,6 +43,7 @@ Type common_of_one_kind(const Type& a, const Type& b) {
   common.scale = a.scale == b.scale ? a.scale : -1;
   common.padded = a.padded && b.padded;
   common.zoned = a.zoned || b.zoned;
+  common.narrow = a.narrow && b.narrow;
   if (a.collation.empty()) common.collation = b.collation;
   if (a.name != b.name) common.name = a.kind == TypeKind::Text ? std::max(a.name, b.name) : "";
   return common;
@@ -107,11 +108,13 @@ bool allows_implicit_cast(Dialect dialect, const Type& from, const Type& to, Cas
 
 bool is_widening_cast(const Type& from, const Type& to) {
   if (is_open(from) || is_open(to)) return false;
+  // A Type does not hold the types of an array's elements or of a struct's fields.
+  if (to.kind == TypeKind::Variant && !to.name.empty()) return false;
   if (from == to) return true;
   if (is_numeric(from.kind) && is_numeric(to.kind)) return holds_every_number(from, to);
   if (from.kind == TypeKind::Date && to.kind == TypeKind::Timestamp) return true;
   return from.kind == to.kind && from.padded == to.padded && from.zoned == to.zoned && from.collation == to.collation &&
-         from.name == to.name && within(from.precision, to.precision);
+         from.name == to.name && (from.narrow || !to.narrow) && within(from.precision, to.precision);
 }
 
 bool is_injective_cast(const Type& from, const Type& to) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dialect/lexicon.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/type_names.hpp"
 #include "text/fill_in.hpp"
@@ -27,7 +28,7 @@ std::string float_text(const Value& value) {
 
 std::string string_literal(Dialect dialect, std::string_view text) {
   const LiteralForms& forms = literal_forms(dialect);
-  const bool escapes = semantics(dialect).backslash_escapes;
+  const bool escapes = lexicon(dialect).backslash_escapes;
   std::string sql(character_count(text) == std::ssize(text) ? "" : forms.unicode_prefix);
   sql += '\'';
   for (const char c : text) {

@@ -157,8 +157,15 @@ std::string_view kind_name(TypeKind kind) {
 Type named_type(Dialect dialect, std::string_view name, std::span<const int> arguments) {
   const TypeSpelling* spelling = find_type_name(dialect, name);
   if (spelling == nullptr) return {.kind = TypeKind::Other, .name = std::string(name)};
+  // A negative scale rounds to tens or hundreds.
+  if (arguments.size() > 1 && arguments[1] < 0) {
+    return {.kind = TypeKind::Other, .name = fmt::format("{}({}, {})", name, arguments[0], arguments[1])};
+  }
   // FLOAT(n) counts bits, which says nothing of an exact type's digits.
-  return type_from(dialect, *spelling, name == "float" ? std::span<const int>() : arguments);
+  Type type = type_from(dialect, *spelling, name == "float" ? std::span<const int>() : arguments);
+  type.narrow = type.kind == TypeKind::Text && type.name.empty() && semantics(dialect).narrow_texts &&
+                !name.starts_with('n') && name != "sysname";
+  return type;
 }
 
 Type default_type(Dialect dialect, TypeKind kind) {

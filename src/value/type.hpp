@@ -35,6 +35,8 @@ struct Type {
   int scale = -1;
   bool padded = false;  ///< CHAR(n), on engines that pad it.
   bool zoned = false;
+  /// A text in one code page, which folds all other characters into a few.
+  bool narrow = false;
   /// Empty for the engine's default.
   std::string collation;
   /// The declared name of a Variant or Other type, and of a Text or Timestamp with rules of its own: "array", "uuid".

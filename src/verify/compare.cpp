@@ -171,11 +171,10 @@ class Comparer {
     return result_.counterexample.has_value();
   }
 
-  /// Long programs get more, as far as the whole search stays within seconds.
+  /// Long programs get more.
   uint64_t work_per_case() const {
     constexpr uint64_t work_per_site = 25;
-    constexpr uint64_t most_work = 1'500'000'000;
-    const uint64_t most = most_work / std::max<uint64_t>(options_.budget, 1000);
+    const uint64_t most = options_.most_work / std::max<uint64_t>(options_.budget, 1000);
     return std::max(usual_work_per_case, std::min(work_per_site * model_.survey.sites().size(), most));
   }
 
@@ -189,8 +188,9 @@ class Comparer {
       const bool may_end = tried >= least && (tried - least) % cases_between_looks == 0;
       const bool has_leads = !explorer.sweep().is_done() || (explorer.has_splits() && tried < cases_for_splits);
       if (may_end && (found_ || (!has_leads && !doubt()))) return;
-      const Case* values = explorer.next();
-      cut_short_ = !values && explorer.is_out_of_work() && result_.cases < fewest;
+      const bool is_hopeless = result_.cases < fewest / 8 && explorer.has_spent_a_quarter();
+      const Case* values = is_hopeless ? nullptr : explorer.next();
+      cut_short_ = !values && (is_hopeless || explorer.is_out_of_work()) && result_.cases < fewest;
       if (!values) return;
       const std::array<Endings, 2> endings{runners_[0].run(&feedback), runners_[1].run(&feedback)};
       const std::optional<SqlError>& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown;
@@ -301,7 +301,7 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
   Comparison found = comparer.run();
   for (const int64_t clock : other_clocks) {
     if (found.verdict != Verdict::Same || !comparer.depends_on_clock()) break;
-    CompareOptions later{.premises = options.premises, .budget = options.budget / 4, .excuses = options.excuses};
+    CompareOptions later{.premises = options.premises, .budget = options.budget / 4, .most_work = options.most_work / 4, .excuses = options.excuses};
     later.premises.environment.clock = clock * micros_per_second;
     Comparison again = Comparer(programs, later).run();
     found.cases = again.cases += found.cases;

@@ -66,6 +66,8 @@ struct CompareOptions {
   Premises premises;
   /// How many cases to try. Programs that bind to the same plan get fewer.
   size_t budget = 1000;
+  /// In units of a Budget: what a long program's cases may cost together, which keeps the search within seconds.
+  uint64_t most_work = 800'000'000;
   /// Rows to try first, as they are. May be null.
   const engine::Database* given_rows = nullptr;
   /// Set where the second program is a translation: it may spell columns' names otherwise, and both may be mere

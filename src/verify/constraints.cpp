@@ -161,7 +161,7 @@ void Constraints::add_immutable(const plan::Statement& statement, std::span<cons
     });
   };
   std::vector<plan::ExprPtr> tests = plan::conjuncts(merge.on);
-  if (!std::ranges::all_of(tests, is_new)) std::erase_if(tests, is_new);
+  if (std::ranges::all_of(tests, is_new) || std::erase_if(tests, is_new) == 0) tests = {merge.on};
   immutables_.push_back({input,
                          {statement, *merge.source},
                          {statement, merge.target.scan->columns, merge.source->columns},

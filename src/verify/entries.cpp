@@ -10,7 +10,7 @@ namespace {
 
 bool is_equality(const plan::Expr& test) {
   const auto* comparison = test.as<plan::Compare>();
-  return comparison && (comparison->op == plan::CompareOp::Equal || comparison->op == plan::CompareOp::NotDistinct);
+  return comparison && comparison->is_equality();
 }
 
 class EntryReader {

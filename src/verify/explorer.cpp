@@ -19,7 +19,7 @@ constexpr size_t usual_rows = 8;
 Explorer::Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_case)
     : model_(model),
       focus_(std::move(focus)),
-      last_work_(Budget::units_spent() + std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case),
+      most_work_(std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case),
       mutator_(model, focus_.slots, dice_),
       sweep_(model, focus_, mutator_, dice_) {
   const std::vector<Site>& sites = model.survey.sites();

@@ -26,7 +26,8 @@ class Explorer {
   const Case* next();
   /// Leaves the feedback empty, for the next case.
   void learn(Feedback& feedback);
-  bool is_out_of_work() const { return Budget::units_spent() > last_work_; }
+  bool is_out_of_work() const { return Budget::units_spent() - first_work_ > most_work_; }
+  bool has_spent_a_quarter() const { return Budget::units_spent() - first_work_ > most_work_ / 4; }
   /// Whether the programs' own tests were seen to disagree.
   bool has_splits() const { return !split_.empty(); }
   const Sweep& sweep() const { return sweep_; }
@@ -63,7 +64,8 @@ class Explorer {
 
   Model& model_;
   Focus focus_;
-  uint64_t last_work_;
+  uint64_t first_work_ = Budget::units_spent();
+  uint64_t most_work_;
   Dice dice_;
   Mutator mutator_;
   Sweep sweep_;

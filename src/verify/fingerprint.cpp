@@ -23,7 +23,7 @@ uint64_t mix(uint64_t seed, const Parts&... parts) {
 }
 
 uint64_t print_of(const Type& type) {
-  return mix(0, type.kind, type.precision, type.scale, type.padded, type.zoned, type.collation, type.name);
+  return mix(0, type.kind, type.precision, type.scale, type.padded, type.zoned, type.narrow, type.collation, type.name);
 }
 
 }  // namespace

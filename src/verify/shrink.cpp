@@ -14,7 +14,7 @@ constexpr size_t max_rounds = 4;
 /// Rows loaded, over all attempts.
 constexpr size_t max_thinning_work = 20'000'000;
 /// In units of a Budget.
-constexpr uint64_t max_shrinking_work = 500'000'000;
+constexpr uint64_t max_shrinking_work = 200'000'000;
 /// Past this, a table's values are made plain a column at a time only.
 constexpr size_t max_rows_by_cell = 12;
 

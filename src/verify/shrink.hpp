@@ -9,7 +9,7 @@ namespace mergelint::verify {
 /// Loads a case if it is acceptable, perhaps setting its derived values, and says whether it shows what is sought.
 using Shows = std::function<bool(Case&)>;
 
-/// The same, until a second's work is done. From then on nothing shows, so the case stays as it is.
+/// The same, until about half a second's work is done. From then on nothing shows, so the case stays as it is.
 Shows rationed(Shows shows);
 
 /// Takes rows away for as long as the case shows.

@@ -162,7 +162,9 @@ class ExprBinder {
   }
 
   ExprPtr operator()(const ast::Cast& node) {
-    const Type type = named_type(binder_.dialect, node.type.name, node.type.arguments);
+    Type type = named_type(binder_.dialect, node.type.name, node.type.arguments);
+    const bool is_unsized = node.type.arguments.empty() && node.type.name.find("char") != std::string::npos;
+    if (is_unsized && binder_.facts.unsized_cast_length > 0) type.precision = binder_.facts.unsized_cast_length;
     return make_cast(binder_, bind(*node.operand), type, {.null_on_failure = node.null_on_failure}, span_);
   }
 

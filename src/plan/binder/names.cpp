@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
@@ -263,10 +264,13 @@ std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& sc
   const catalog::Path path = is_plain ? catalog::Path() : catalog::path_of({{qualifier.begin(), qualifier.end()}, {}});
   for (const Scope* level = &scope; level != nullptr; level = level->outer) {
     const Range* found = nullptr;
-    for (const Range& range : level->ranges) {
+    // The last exact name wins, and else the first that fits. A join mostly names the tables just before it.
+    for (const Range& range : std::views::reverse(level->ranges)) {
       const bool fits = is_plain ? !range.name.empty() && range.name.back() == qualifier.front().key
                                  : catalog::may_be_same(path, range.name);
-      if (fits && (found == nullptr || (is_plain ? range.name.size() == 1 : range.name == path))) found = &range;
+      if (!fits) continue;
+      found = &range;
+      if (is_plain ? range.name.size() == 1 : range.name == path) break;
     }
     if (found == nullptr) continue;
     if (!found->table_id.empty()) {
