@@ -86,18 +86,15 @@ bool is_slip_for(std::string_view written, std::string_view meant) {
 }
 
 /// Adds the definition that lacks a column. True if the name looks like a slip for one that it has.
-bool cite_definition(const lint::Context& context, lint::Finding& finding) {
-  for (const catalog::TablePtr& table : context.statement().tables) {
-    const std::string opening = table->name + " has no column ";
-    if (!finding.message.starts_with(opening)) continue;
-    finding.notes.push_back({"that is by this definition", table->origin});
-    finding.help = "correct the name, or the DDL if it is out of date";
-    const std::string written = to_lower(finding.message.substr(opening.size()));
-    for (const catalog::Column& column : table->columns) {
-      if (column.source != catalog::Column::Source::Defined || !is_slip_for(written, to_lower(column.name))) continue;
-      finding.help = fmt::format("did you mean {}?", column.name);
-      return true;
-    }
+bool cite_definition(const Problem& mistake, lint::Finding& finding) {
+  if (!mistake.lacking_table) return false;
+  finding.notes.push_back({"that is by this definition", mistake.lacking_table->origin});
+  finding.help = "correct the name, or the DDL if it is out of date";
+  const std::string written = to_lower(mistake.lacked_column);
+  for (const catalog::Column& column : mistake.lacking_table->columns) {
+    if (column.source != catalog::Column::Source::Defined || !is_slip_for(written, to_lower(column.name))) continue;
+    finding.help = fmt::format("did you mean {}?", column.name);
+    return true;
   }
   return false;
 }
@@ -118,7 +115,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
                           .message = std::move(mistake.message),
                           .span = mistake.span,
                           .label = fmt::format("{} rejects this", engine)};
-    const bool is_slip = cite_definition(context, finding);
+    const bool is_slip = cite_definition(mistake, finding);
     if (!is_slip && !has_mistake_at(without_loose_ddl, mistake.span)) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if the DDL in another file is up to date";
@@ -132,7 +129,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
 /// Only `info`: under another search path, the name may mean another object.
 void report_circle(const lint::Context& context, lint::Findings& findings) {
   for (const Problem& problem : context.statement().problems) {
-    if (!problem.message.ends_with(" is defined in terms of itself")) continue;
+    if (!problem.is_circle) continue;
     findings.push_back({.severity = lint::Severity::Info,
                         .message = problem.message,
                         .span = problem.span,

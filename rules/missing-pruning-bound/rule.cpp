@@ -15,6 +15,7 @@
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
+#include "analysis/clauses.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules {

@@ -11,6 +11,7 @@
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
+#include "analysis/clauses.hpp"
 #include "syntax/style.hpp"
 
 namespace mergelint::rules {

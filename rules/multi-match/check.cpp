@@ -2,6 +2,7 @@
 
 #include "analysis/duplicates.hpp"
 #include "lint/duplicates.hpp"
+#include "analysis/clauses.hpp"
 #include "lint/key_finding.hpp"
 
 namespace mergelint::rules {

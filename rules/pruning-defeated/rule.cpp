@@ -16,6 +16,7 @@
 #include "syntax/style.hpp"
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
+#include "analysis/clauses.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules {

@@ -33,7 +33,6 @@ struct Slice {
   lint::Finding::Note cause;
 };
 
-bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 bool is_lower_bound(CompareOp op) { return op == CompareOp::Greater || op == CompareOp::GreaterOrEqual; }
 
 /// It differs from run to run.

@@ -36,6 +36,15 @@ bool is_paired_elsewhere(const plan::Merge& merge, const std::vector<KeyPair>& k
 
 }  // namespace
 
+bool has_clause(const plan::Merge& merge, plan::Match match) {
+  return std::ranges::find(merge.clauses, match, &plan::Clause::match) != merge.clauses.end();
+}
+
+bool has_clause(const plan::Merge& merge, plan::Match match, plan::Action action) {
+  return std::ranges::any_of(
+      merge.clauses, [&](const plan::Clause& clause) { return clause.match == match && clause.action == action; });
+}
+
 std::vector<size_t> clauses_of(const plan::Merge& merge, plan::Match match, plan::Action action) {
   std::vector<size_t> found;
   for (size_t i = 0; i < merge.clauses.size(); ++i) {

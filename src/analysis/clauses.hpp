@@ -8,6 +8,8 @@
 /// Which rows a MERGE's WHEN clauses take, and what they write. A clause is an index of plan::Merge::clauses.
 namespace mergelint::analysis {
 
+bool has_clause(const plan::Merge& merge, plan::Match match);
+bool has_clause(const plan::Merge& merge, plan::Match match, plan::Action action);
 std::vector<size_t> clauses_of(const plan::Merge& merge, plan::Match match, plan::Action action);
 std::vector<size_t> insert_clauses(const plan::Merge& merge);
 

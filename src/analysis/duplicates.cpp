@@ -1,3 +1,4 @@
+#include "analysis/clauses.hpp"
 #include "analysis/duplicates.hpp"
 
 #include <algorithm>
@@ -19,11 +20,6 @@ std::vector<plan::ExprPtr> acting_guards(const plan::Merge& merge, Match match) 
 }
 
 }  // namespace
-
-bool has_clause(const plan::Merge& merge, Match match, Action action) {
-  return std::ranges::any_of(
-      merge.clauses, [&](const plan::Clause& clause) { return clause.match == match && clause.action == action; });
-}
 
 bool duplicate_matches_matter(const plan::Merge& merge, DuplicateRule rule) {
   if (has_clause(merge, Match::Matched, Action::Update)) return true;

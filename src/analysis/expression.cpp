@@ -191,6 +191,8 @@ std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
   } else if (test) {
     if (test->negated == (negation == nullptr)) add_strict_columns(*test->operand, columns);
   } else if (subquery && subquery->kind == plan::Subquery::Kind::Any && !is_null_safe(subquery->op)) {
+    // Rows can differ, or be in order, by their first parts alone.
+    if (subquery->operands.size() > 1 && subquery->op != plan::CompareOp::Equal) return {};
     for (const plan::ExprPtr& operand : subquery->operands) add_strict_columns(*operand, columns);
   } else {
     add_strict_columns(condition, columns);

@@ -112,8 +112,4 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
   return (compare->op == plan::CompareOp::Equal ? facts.join_equality : facts.join_inequality) != Prunes::No;
 }
 
-bool has_clause(const plan::Merge& merge, plan::Match match) {
-  return std::ranges::find(merge.clauses, match, &plan::Clause::match) != merge.clauses.end();
-}
-
 }  // namespace mergelint::analysis

@@ -12,6 +12,7 @@
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
+#include "analysis/clauses.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::driver {

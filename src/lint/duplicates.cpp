@@ -10,6 +10,7 @@
 #include "lint/script_rows.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
+#include "analysis/clauses.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::lint {

@@ -7,7 +7,6 @@
 #include "dialect/execution.hpp"
 #include "text/ascii.hpp"
 #include "verify/example_sql.hpp"
-#include "verify/table_sql.hpp"
 
 namespace mergelint::lint {
 
@@ -37,17 +36,7 @@ std::optional<size_t> cases_worth_trying(const plan::Statement& statement) {
   return cells / statement.columns.size() + 1;
 }
 
-}  // namespace
-
-engine::Environment environment_of(const Context& context) {
-  engine::Environment environment;
-  const std::string_view name = duplicate_policy(context.dialect()).setting;
-  const auto setting = name.empty() ? std::nullopt : context.timeline().setting(context.index(), name);
-  environment.checks_duplicates = !setting || setting->value != "false";
-  return environment;
-}
-
-verify::Search find_witness(const Context& context, const verify::Goal& goal, UnenforcedKeys unenforced) {
+verify::Search search_for(const Context& context, const verify::Goal& goal, UnenforcedKeys unenforced) {
   verify::Premises premises{.environment = environment_of(context)};
   if (const std::optional<size_t> cases = cases_worth_trying(context.statement())) {
     verify::Goal glance = goal;
@@ -65,11 +54,37 @@ verify::Search find_witness(const Context& context, const verify::Goal& goal, Un
   return search.found() ? search : verify::search(context.statement(), goal, premises);
 }
 
+/// What the searches of one MERGE have cost, in units of a Budget.
+struct SearchWork {
+  explicit SearchWork(const Context& /*context*/) {}
+  mutable uint64_t spent = 0;
+};
+
+}  // namespace
+
+engine::Environment environment_of(const Context& context) {
+  engine::Environment environment;
+  const std::string_view name = duplicate_policy(context.dialect()).setting;
+  const auto setting = name.empty() ? std::nullopt : context.timeline().setting(context.index(), name);
+  environment.checks_duplicates = !setting || setting->value != "false";
+  return environment;
+}
+
+verify::Search find_witness(const Context& context, const verify::Goal& goal, UnenforcedKeys unenforced) {
+  constexpr uint64_t most_work = 600'000'000;
+  uint64_t& spent = context.shared<SearchWork>().spent;
+  if (spent > most_work) return {.reason = "the statement is too large to search for so many findings"};
+  const uint64_t before = Budget::units_spent();
+  verify::Search search = search_for(context, goal, unenforced);
+  spent += Budget::units_spent() - before;
+  return search;
+}
+
 Witness::Table shown_table(std::string title, const verify::Example::Table& table, const engine::Rows& rows) {
   std::vector<size_t> columns = table.shown;
   if (columns.empty()) columns.push_back(0);
   Witness::Table shown{.title = std::move(title)};
-  for (const size_t column : columns) shown.columns.push_back(verify::column_label(table.table->columns[column]));
+  for (const size_t column : columns) shown.columns.push_back(table.table->columns[column].name);
   for (size_t row = 0; row < rows.size(); ++row) {
     auto& cells = shown.rows.emplace_back();
     for (const size_t column : columns) cells.push_back(cell_text(rows[row][column]));

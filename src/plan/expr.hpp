@@ -43,6 +43,7 @@ struct Parameter {
 };
 
 enum class CompareOp { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, NotDistinct, Distinct };
+constexpr bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 
 /// Where known types of different kinds meet, an implicit Cast stands on an operand, except between Integer and
 /// Decimal, which compare exactly. BETWEEN is an And of two of these.
@@ -50,8 +51,6 @@ struct Compare {
   CompareOp op{};
   ExprPtr left;
   ExprPtr right;
-
-  bool is_equality() const { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 };
 
 /// Flat: no operand is a Logical with the same operator.

@@ -258,6 +258,11 @@ bool same_expr(const Expr& a, const Expr& b) {
     const auto* y = b.as<Compare>();
     return same_expr(*x->right, *y->right) && same_expr(*x->left, *y->left);
   }
+  if (const auto* x = a.as<Cast>()) return same_expr(*x->operand, *b.as<Cast>()->operand);
+  if (const auto* x = a.as<Call>()) {
+    return std::ranges::equal(x->arguments, b.as<Call>()->arguments,
+                              [](const ExprPtr& one, const ExprPtr& other) { return same_expr(*one, *other); });
+  }
   const auto left = operands_of(a);
   const auto right = operands_of(b);
   return std::equal(left.begin(), left.end(), right.begin(), right.end(),

@@ -89,8 +89,12 @@ const std::vector<uint32_t>& SourceFile::line_starts() const {
   std::call_once(lines_indexed_, [this] {
     const std::string_view all = text();
     line_starts_.push_back(0);
-    for (uint32_t at = 0; at < all.size(); ++at) {
-      if (all[at] == '\n' || (all[at] == '\r' && !all.substr(at).starts_with("\r\n"))) line_starts_.push_back(at + 1);
+    // A search for one byte is many times faster than a loop that tests for two.
+    size_t feed = all.find('\n');
+    size_t carriage = all.find('\r');
+    for (size_t at = std::min(feed, carriage); at != std::string_view::npos; at = std::min(feed, carriage)) {
+      if (at == feed || at + 1 != feed) line_starts_.push_back(static_cast<uint32_t>(at + 1));
+      (at == feed ? feed : carriage) = all.find(all[at], at + 1);
     }
   });
   return line_starts_;

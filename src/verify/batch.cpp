@@ -37,7 +37,7 @@ Batches::Batches(Model& model, const plan::Statement& statement, std::vector<siz
   laid_out_ = space.family(space.inputs()[target_].columns[layout_[0]]);
   for (const plan::ExprPtr& test : plan::conjuncts(merge_.on)) {
     const auto* equality = test->as<plan::Compare>();
-    if (!equality || !equality->is_equality()) continue;
+    if (!equality || !plan::is_equality(equality->op)) continue;
     for (const auto& [own, other] :
          {std::pair(equality->left, equality->right), std::pair(equality->right, equality->left)}) {
       const std::vector<size_t> columns = target_columns(merge_, *own);

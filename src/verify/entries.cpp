@@ -10,7 +10,7 @@ namespace {
 
 bool is_equality(const plan::Expr& test) {
   const auto* comparison = test.as<plan::Compare>();
-  return comparison && comparison->is_equality();
+  return comparison && plan::is_equality(comparison->op);
 }
 
 class EntryReader {

@@ -106,7 +106,7 @@ class TableWriter {
   std::string column_name(size_t i) const {
     const catalog::Column& column = table_.columns[i];
     if (column.source == catalog::Column::Source::Rest || table_.kind == catalog::Table::Kind::Stage)
-      return column_label(column);
+      return column.name;
     return syntax::spell_name(column.name, column.key, dialect_);
   }
 
@@ -214,10 +214,6 @@ std::string plain_name(std::string_view name) {
   }
   if (plain.ends_with('_')) plain.pop_back();
   return plain.empty() || is_digit(plain[0]) ? "t" + plain : plain;
-}
-
-std::string column_label(const catalog::Column& column) {
-  return column.source == catalog::Column::Source::Rest ? "other_columns" : column.name;
 }
 
 std::string create_sequence_sql(std::string_view name, long long start, long long step) {

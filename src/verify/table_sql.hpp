@@ -19,7 +19,5 @@ std::string create_sequence_sql(std::string_view name, long long start, long lon
 /// The letters, digits and underscores of a name, as one that needs no quotes.
 std::string plain_name(std::string_view name);
 
-/// The name that a column has in examples.
-std::string column_label(const catalog::Column& column);
 
 }  // namespace mergelint::verify

@@ -245,3 +245,25 @@ MERGE INTO bin t  -- source_key: unknown
 USING tally s
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a negative scale rounds keys together
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT CAST(k AS NUMBER(12, -1)) AS bin_id FROM (SELECT DISTINCT bin_id::NUMBER(9, 0) AS k FROM tally)) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = 0;
+
+-- case: a VARCHAR without a length is cut to 30 characters
+-- mergelint: dialect tsql
+CREATE TABLE tally (code VARCHAR(80) PRIMARY KEY, qty INT);
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT CAST(code AS VARCHAR) AS code, qty FROM tally) s
+ON t.code = s.code
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a code page folds characters together
+-- mergelint: dialect tsql
+CREATE TABLE tally (code NVARCHAR(80) PRIMARY KEY, qty INT);
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT CAST(code AS VARCHAR(80)) AS code, qty FROM tally) s
+ON t.code = s.code
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -216,3 +216,12 @@ USING (SELECT bin_id, shift, SUM(qty) AS qty FROM tally GROUP BY bin_id, shift) 
 ON FALSE
 WHEN MATCHED THEN UPDATE SET qty = s.qty
 WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: MAX and N hold every text
+-- mergelint: dialect tsql
+CREATE TABLE tally (code VARCHAR(80) PRIMARY KEY, qty INT);
+CREATE TABLE bin (code NVARCHAR(MAX), qty INT);
+MERGE INTO bin t  -- source_key: proven
+USING (SELECT CAST(CAST(code AS VARCHAR(MAX)) AS NVARCHAR(MAX)) AS code, qty FROM tally) s
+ON t.code = s.code
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

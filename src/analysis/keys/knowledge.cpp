@@ -198,7 +198,7 @@ void Knowledge::pass_comparison(const Term& term, bool truth) {
   const CompareOp op = truth ? term.op : opposite(term.op);
   const TermId left = term.operands[0];
   const TermId right = term.operands[1];
-  if (op == CompareOp::Equal || op == CompareOp::NotDistinct) {
+  if (plan::is_equality(op)) {
     equate(left, right);
     equate(right, left);
   } else if (op == CompareOp::Less || op == CompareOp::LessOrEqual) {

@@ -13,7 +13,7 @@ using Kind = Term::Kind;
 /// Null unless the condition is true exactly when two terms are equal.
 const Term* equality_in(const Terms& terms, TermId condition) {
   const Term& term = terms[terms[condition].kind == Kind::SpelledOut ? terms[condition].operands[0] : condition];
-  const bool equates = term.op == plan::CompareOp::Equal || term.op == plan::CompareOp::NotDistinct;
+  const bool equates = plan::is_equality(term.op);
   return term.kind == Kind::Compare && equates ? &term : nullptr;
 }
 

@@ -238,7 +238,7 @@ class ExprBinder {
   ExprPtr compare(CompareOp op, const ast::Expr& left, const ast::Expr& right) {
     const auto* left_row = row_items(left);
     const auto* right_row = row_items(right);
-    const bool all_equal = op == CompareOp::Equal || op == CompareOp::NotDistinct;
+    const bool all_equal = is_equality(op);
     const bool any_differs = op == CompareOp::NotEqual || op == CompareOp::Distinct;
     if (left_row != nullptr && right_row != nullptr && !left_row->empty() && left_row->size() == right_row->size() &&
         (all_equal || any_differs)) {

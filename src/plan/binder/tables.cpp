@@ -52,8 +52,9 @@ Cte* expand(Binder& binder, const Table& table, Span span) {
   if (!is_new) {
     if (expansion.read_itself) {
       // A view without a schema also fits the table of its name in any other schema, which it often reads.
-      const std::string verb = equals_ignoring_case(span.text(), table.origin.text()) ? " is" : " may be";
-      binder.invalid("the view " + table.name + verb + " defined in terms of itself", span, false);
+      const bool is_sure = equals_ignoring_case(span.text(), table.origin.text());
+      binder.invalid("the view " + table.name + (is_sure ? " is" : " may be") + " defined in terms of itself", span, false);
+      binder.result.problems.back().is_circle = is_sure;
     }
     return expansion.definition ? &expansion : nullptr;
   }
