@@ -5,7 +5,7 @@
 #include <map>
 
 #include "project/document.hpp"
-#include "project/paths.hpp"
+#include "project/git.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 
@@ -32,16 +32,11 @@ std::string normalised(Span span, Dialect dialect) {
   return text.empty() ? std::string(trim(span.text())) : text;
 }
 
-std::string lasting_path(const project::Document& document) {
-  const std::string_view root = project::nearest_holding(project::parent_of(document.location()), ".git");
-  return root.empty() ? document.path() : std::string(*project::path_under(root, document.location()));
-}
-
 }  // namespace
 
 std::vector<Identity> identities(const FileOutcome& file) {
   if (file.findings.empty()) return {};
-  const std::string path = lasting_path(*file.document);
+  const std::string path = project::lasting_path(*file.document);
   std::vector<Identity> found;
   found.reserve(file.findings.size());
   for (const PlacedFinding& finding : file.findings) {

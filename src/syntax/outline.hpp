@@ -46,7 +46,7 @@ struct Scope {
   ast::QualifiedName name;
   /// Keys of the parameters, variables and loop variables that it declares.
   std::vector<std::string> variables;
-  /// A task's or procedure's text before its body, where session parameters may be set.
+  /// The text before its body: a branch's or loop's condition, or what a task or procedure sets and takes.
   Span header;
   /// A Branch that runs only after an error.
   bool handler = false;

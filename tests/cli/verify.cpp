@@ -121,6 +121,29 @@ TEST_CASE_METHOD(Verifying, "the case of a key in a path counts") {
   CHECK(compared(load("body:id"), load("body:ID"))["verdict"] == "different");
 }
 
+TEST_CASE_METHOD(Verifying, "two definitions of a table are not taken for one") {
+  const auto verdict = [&](const std::string& before, const std::string& after) {
+    const auto load = [](const std::string& rest) {
+      return "CREATE TABLE fee (loan_id INT, " + rest + "; INSERT INTO fee (loan_id) SELECT loan_id FROM desk;";
+    };
+    return compared(load(before), load(after))["verdict"];
+  };
+  CHECK(verdict("due INT DEFAULT 1)", "due INT DEFAULT 2)") == "unknown");
+  CHECK(verdict("due INT)", "due INT NOT NULL)") == "unknown");
+  CHECK(verdict("due INT)", "due DATE)") == "unknown");
+  CHECK(verdict("due INT)", "DUE integer) CLUSTER BY (due)") == "same");
+}
+
+TEST_CASE_METHOD(Verifying, "the conditions around a statement count") {
+  const auto verdict = [&](const std::string& before, const std::string& after) {
+    const auto block = [](const std::string& head) { return ddl + ("BEGIN " + head) + merge() + "END IF; END;"; };
+    return compared(block(before), block(after))["verdict"];
+  };
+  CHECK(verdict("IF (a > 1) THEN ", "IF (a > 2) THEN ") == "unknown");
+  CHECK(verdict("IF (a > 1) THEN NULL; ELSE ", "IF (a > 1) THEN ") == "unknown");
+  CHECK(verdict("IF (a > 1) THEN ", "if (A>1) then ") == "same");
+}
+
 TEST_CASE_METHOD(Verifying, "what cannot be run is named") {
   const Json called = compared(ddl + merge(), ddl + merge() + "CALL tidy(1);");
   CHECK(called["verdict"] == "unknown");

@@ -135,6 +135,15 @@ models:
   CHECK(facts[1]->origin.place().line == 7);
 }
 
+TEST_CASE_METHOD(DbtProject, "tests that the project lets fail declare nothing") {
+  folder.write("dbt_project.yml", "name: port\ndata_tests: {port: {+severity: warn}}\n");
+  folder.write("models/p.yml",
+               "models: [{name: logs, columns: [{name: a, tests: [unique, not_null: {severity: error}]}]}]");
+  const auto facts = model("select 1").library().declarations("logs");
+  REQUIRE(facts.size() == 1);
+  CHECK(facts[0]->kind == catalog::Declaration::Kind::NotNull);
+}
+
 TEST_CASE_METHOD(DbtProject, "a broken dbt_project.yml is an error") {
   folder.write("dbt_project.yml", "name: [port\n");
   CHECK_THROWS_AS(model("select 1").script(), InputError);

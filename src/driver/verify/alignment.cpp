@@ -32,7 +32,7 @@ struct Range {
   template <class Node>
   const Node* node(size_t position) const {
     const ast::Statement* statement =
-        at(position).kind <= Kind::Transaction ? script.try_parse(indexes[position]) : nullptr;
+        syntax::is_parsed(at(position).kind) ? script.try_parse(indexes[position]) : nullptr;
     return statement ? statement->as<Node>() : nullptr;
   }
 
@@ -135,7 +135,7 @@ bool sets_only_known_parameters(const ast::Set& set, Dialect dialect) {
 
 bool can_run(const Range& range, size_t position) {
   const Kind kind = range.at(position).kind;
-  if (kind == Kind::CreateStream || kind == Kind::AlterTable || kind > Kind::Transaction) return false;
+  if (kind == Kind::CreateStream || kind == Kind::AlterTable || !syntax::is_parsed(kind)) return false;
   if (const auto* create = range.node<ast::CreateTable>(position)) return create->clone.empty();
   if (const auto* truncate = range.node<ast::Truncate>(position)) return truncate->tables.size() == 1;
   if (const auto* set = range.node<ast::Set>(position)) {
@@ -154,7 +154,7 @@ std::optional<verify::Doubt> obstacle_in(const Range& range) {
     const Span span = range.at(position).span;
     if (!can_run(range, position)) {
       // A statement that does not parse has its own message.
-      if (range.at(position).kind <= Kind::Transaction) range.script.parse(range.indexes[position]);
+      if (syntax::is_parsed(range.at(position).kind)) range.script.parse(range.indexes[position]);
       return verify::Doubt{fmt::format("{} cannot be run here", verify::excerpt(span)), span};
     }
     const auto control = [&](size_t at) {

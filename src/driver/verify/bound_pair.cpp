@@ -136,6 +136,8 @@ std::shared_ptr<const catalog::Catalog> BoundPair::catalog_before(size_t side, s
       renamed->id = scratch_id(own->id, side);
       return catalog::TablePtr(renamed);
     }
+    if (own->kind == catalog::Table::Kind::Table && is_defined_in(*own, *sides_[side].document))
+      sides_[side].defined[own->id] = own;
     const catalog::TablePtr other = sides_[1 - side].start->find(name);
     if (!other->defined) return own;
     if (tables_ == Tables::Second)
@@ -216,6 +218,15 @@ void BoundPair::finish(Side& side) {
   }
   const auto number = static_cast<size_t>(&side - sides_.data());
   for (const std::string& id : scratch_[number]) program.scratch.push_back(scratch_id(id, number));
+}
+
+std::vector<std::array<catalog::TablePtr, 2>> BoundPair::tables_defined_twice() const {
+  std::vector<std::array<catalog::TablePtr, 2>> tables;
+  for (const auto& [id, first] : sides_[0].defined) {
+    const auto second = sides_[1].defined.find(id);
+    if (second != sides_[1].defined.end()) tables.push_back({first, second->second});
+  }
+  return tables;
 }
 
 const plan::Statement* BoundPair::only_merge(size_t side) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <set>
 #include <vector>
@@ -31,6 +32,8 @@ class BoundPair {
   const std::vector<plan::Statement>& statements() const { return statements_; }
   /// Null unless the program has exactly one MERGE.
   const plan::Statement* only_merge(size_t side) const;
+  /// The tables of the programs that each script defines itself. Both programs are bound to the first definition.
+  std::vector<std::array<catalog::TablePtr, 2>> tables_defined_twice() const;
 
  private:
   struct Side {
@@ -38,6 +41,8 @@ class BoundPair {
     std::unique_ptr<script::Timeline> timeline;
     /// The names in force where its compared statements begin.
     std::shared_ptr<const catalog::Catalog> start;
+    /// By id, the tables that its statements name and that its script defines.
+    std::map<std::string, catalog::TablePtr> defined;
     verify::Program program;
     /// For each step, its place among the requests, if it has a statement.
     std::vector<std::optional<size_t>> requests;

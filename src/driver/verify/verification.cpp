@@ -7,6 +7,7 @@
 
 #include "driver/verify/bound_pair.hpp"
 #include "driver/verify/given_rows.hpp"
+#include "driver/verify/surroundings.hpp"
 #include "plan/walk.hpp"
 #include "project/git.hpp"
 #include "text/source_file.hpp"
@@ -62,15 +63,6 @@ void give_up(Verification& result, const verify::Doubt& doubt) {
   result.comparison.reason_span = doubt.span;
 }
 
-bool is_under_control_flow(const script::Script& script, size_t index) {
-  const std::vector<syntax::Scope>& scopes = script.outline().scopes;
-  for (size_t scope = script.statements()[index].scope; scope != 0; scope = scopes[scope].parent) {
-    if (scopes[scope].kind == syntax::Scope::Kind::Branch || scopes[scope].kind == syntax::Scope::Kind::Loop)
-      return true;
-  }
-  return false;
-}
-
 /// What keeps a statement from standing for all that the file can run there.
 std::optional<verify::Doubt> template_doubt(const script::Script& script, const Roles& roles) {
   for (const size_t index : roles.compared) {
@@ -116,6 +108,8 @@ Verification verify_scripts(const project::Document& before, const project::Docu
     give_up(result, *doubt);
     return result;
   }
+  doubt = alignment.doubt_of_rest;
+  if (!doubt) doubt = unlike_control_flow(before.script(), after.script(), alignment.sides);
   try {
     const BoundPair pair(documents, alignment.sides, BoundPair::Tables::Own);
     const size_t fuller = alignment.sides[1].setup_end > 0 && alignment.sides[0].setup_end == 0 ? 1 : 0;
@@ -123,12 +117,19 @@ Verification verify_scripts(const project::Document& before, const project::Docu
                          options.tables, environment_for(options));
     result.notes = rows.notes();
     compare(pair, rows.session(), options, result);
+    for (const auto& [first, second] : pair.tables_defined_twice()) {
+      if (before.script().dialect() != after.script().dialect()) {
+        result.comparison.assumes.push_back(fmt::format("{} is as {} defines it", first->name, result.labels[0]));
+      } else if (!doubt) {
+        doubt = unlike_definitions(*first, *second, result.dialect);
+      }
+    }
   } catch (const SqlError& error) {
     give_up(result, {error.what(), error.span});
   }
-  if (alignment.doubt_of_rest && result.comparison.verdict == verify::Verdict::Same) {
+  if (doubt && result.comparison.verdict == verify::Verdict::Same) {
     result.comparison.verdict = verify::Verdict::Unknown;
-    give_up(result, *alignment.doubt_of_rest);
+    give_up(result, *doubt);
   }
 
   for (size_t side = 0; side < 2; ++side) {

@@ -40,6 +40,8 @@ class Files {
   /// From dbt_project.yml and then the properties files; the model's own config() comes on top.
   Settings settings(const std::string& location) const;
 
+  /// What dbt_project.yml says under a key.
+  const Value& project_section(std::string_view key) const { return under(project_, {key}); }
   const Value* variable(std::string_view name) const;
   /// One of the project's own, with or without the project's name before it.
   std::optional<syntax::jinja::Macro> macro(std::string_view name) const;

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include <set>
+
+#include "dialect/word_list.hpp"
 #include "project/dbt/context.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
@@ -20,20 +23,37 @@ const Value& option(const Value& options, std::string_view name) {
 }
 
 /// A test that looks at some rows only, or lets some failures pass, promises nothing about the table.
-bool always_holds(const Value& options) {
-  for (const std::string_view name : {"where", "row_condition", "error_if", "fail_calc", "ignore_row_if"}) {
-    if (!option(options, name).is(Value::Kind::None)) return false;
+bool weakens(std::string_view name, const Value& value) {
+  if (name == "enabled") return value.number == 0;
+  if (name == "severity") return !equals_ignoring_case(value.text, "error");
+  return is_listed("where row_condition error_if fail_calc ignore_row_if", name);
+}
+
+/// The options by which dbt_project.yml weakens tests. Which folders it means is not worked out: all are doubted.
+void add_weakened(const Value& section, std::set<std::string>& names) {
+  const std::vector<Value>& entries = section.items();
+  for (size_t i = 0; section.is(Value::Kind::Dict) && i + 1 < entries.size(); i += 2) {
+    const std::string name = entries[i].text.substr(entries[i].text.starts_with('+') ? 1 : 0);
+    if (entries[i + 1].is(Value::Kind::Dict)) {
+      add_weakened(entries[i + 1], names);
+    } else if (weakens(name, entries[i + 1])) {
+      names.insert(name);
+    }
   }
-  const Value& enabled = option(options, "enabled");
-  const Value& severity = option(options, "severity");
-  return (enabled.is(Value::Kind::None) || enabled.number != 0) &&
-         (severity.is(Value::Kind::None) || equals_ignoring_case(severity.text, "error"));
+}
+
+bool always_holds(const Value& options, const std::set<std::string>& weakened) {
+  for (const char* name : {"enabled", "severity", "where", "row_condition", "error_if", "fail_calc", "ignore_row_if"}) {
+    const Value& own = option(options, name);
+    if (own.is(Value::Kind::None) ? weakened.contains(name) : weakens(name, own)) return false;
+  }
+  return true;
 }
 
 class FactReader {
  public:
-  FactReader(std::string table, Dialect dialect, std::vector<catalog::Declaration>& facts)
-      : table_(std::move(table)), dialect_(dialect), facts_(facts) {}
+  FactReader(std::string table, Dialect dialect, const std::set<std::string>& weakened, std::vector<catalog::Declaration>& facts)
+      : table_(std::move(table)), dialect_(dialect), weakened_(weakened), facts_(facts) {}
 
   /// `owner` is a table or a column; `columns` is empty or that column.
   void read(const Value& owner, const std::vector<Value>& columns) {
@@ -56,7 +76,7 @@ class FactReader {
                               : test.contents ? under(test, {"test_name"}).text
                                               : test.text;
     const Value& options = keyed ? test.items()[1] : test;
-    if (!always_holds(options)) return;
+    if (!always_holds(options, weakened_)) return;
     for (const std::string_view list : {"column_name", "combination_of_columns", "column_list"}) {
       if (!option(options, list).is(Value::Kind::None)) columns = as_list(option(options, list));
     }
@@ -82,6 +102,7 @@ class FactReader {
 
   std::string table_;
   Dialect dialect_;
+  const std::set<std::string>& weakened_;
   std::vector<catalog::Declaration>& facts_;
 };
 
@@ -93,12 +114,14 @@ std::vector<catalog::Declaration> tested_facts(const Files& files, std::string_v
   if (const size_t joint = name.find("__"); joint != std::string_view::npos) {
     for (Described& table : files.described(name.substr(joint + 2))) tables.push_back(std::move(table));
   }
+  std::set<std::string> weakened;
+  for (const char* key : {"tests", "data_tests"}) add_weakened(files.project_section(key), weakened);
   std::vector<catalog::Declaration> facts;
   for (const Described& table : tables) {
     const bool is_source = !table.source.is(Value::Kind::None);
     FactReader reader(
         is_source ? source_table(files, table, dialect) : sql_name(under(table.entry, {"name"}).text, dialect), dialect,
-        facts);
+        weakened, facts);
     reader.read(table.entry, {});
     for (const Value& column : under(table.entry, {"columns"}).items()) reader.read(column, {under(column, {"name"})});
   }

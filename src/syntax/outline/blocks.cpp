@@ -119,6 +119,7 @@ bool Finder::read_declaration() {
 
 void Finder::read_conditional(Scope::Kind kind) {
   const Spelling word = cursor_.spelling();
+  const uint32_t begin = cursor_.token().span.begin;
   cursor_.advance();
   const Token variable = cursor_.token();
   skip_condition();
@@ -127,11 +128,13 @@ void Finder::read_conditional(Scope::Kind kind) {
   if (word == "case") closer = Frame::Closer::EndCase;
   open(kind, has_body ? closer : Frame::Closer::OneStatement);
   frames_.back().base = outline_.scopes[scope()].parent;
+  outline_.scopes[scope()].header = cursor_.since(begin);
   if (word.any({"for", "foreach", "forall"})) declare(variable, scope());
 }
 
 void Finder::read_arm() {
   const bool conditional = !cursor_.is("else");
+  const uint32_t begin = cursor_.token().span.begin;
   cursor_.advance();
   if (conditional) {
     skip_condition();
@@ -143,6 +146,7 @@ void Finder::read_arm() {
     frames_.back().scope = add_scope(Scope::Kind::Branch, frames_.back().base);
     outline_.scopes[scope()].handler = frames_.back().closer == Frame::Closer::End;
   }
+  outline_.scopes[scope()].header = cursor_.since(begin);
 }
 
 /// Stops before THEN, DO, LOOP, WHEN or END, or before the one statement that the condition governs.

@@ -1,0 +1,103 @@
+#include "driver/verify/surroundings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "syntax/ast.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+using syntax::Scope;
+
+bool is_control(const Scope& scope) { return scope.kind == Scope::Kind::Branch || scope.kind == Scope::Kind::Loop; }
+
+/// The innermost branch or loop around a statement; 0 for none.
+size_t control_around(const script::Script& script, size_t index) {
+  const std::vector<Scope>& scopes = script.outline().scopes;
+  size_t scope = script.statements()[index].scope;
+  while (scope != 0 && !is_control(scopes[scope])) scope = scopes[scope].parent;
+  return scope;
+}
+
+struct ControlFlow {
+  /// Of each branch and loop, in order.
+  std::vector<Span> headers;
+  /// For each statement in one, which it is. The compared statements count as one.
+  std::vector<size_t> places;
+};
+
+ControlFlow control_flow_of(const script::Script& script, const Roles& roles) {
+  ControlFlow flow;
+  const std::vector<Scope>& scopes = script.outline().scopes;
+  std::vector<size_t> numbers(scopes.size());
+  for (size_t scope = 0; scope < scopes.size(); ++scope) {
+    if (!is_control(scopes[scope]) || !scopes[scope].header) continue;
+    flow.headers.push_back(scopes[scope].header);
+    numbers[scope] = flow.headers.size();
+  }
+  for (size_t index = 0; index < script.statements().size(); ++index) {
+    const bool follows_compared = std::ranges::binary_search(roles.compared, index) && index != roles.compared[0];
+    if (follows_compared || script.statements()[index].kind == syntax::StatementKind::Harmless) continue;
+    if (const size_t number = numbers[control_around(script, index)]) flow.places.push_back(number);
+  }
+  return flow;
+}
+
+bool same_sql(const ast::Expr* a, const ast::Expr* b, Dialect dialect) {
+  return a == nullptr || b == nullptr ? a == b : same_text(a->span, b->span, dialect);
+}
+
+bool same_column(const catalog::Column& a, const catalog::Column& b, Dialect dialect) {
+  const auto refuses_null = [](const catalog::Column& column) { return column.not_null == catalog::Trust::Enforced; };
+  return a.key == b.key && (a.type == b.type || !a.type_known || !b.type_known) && refuses_null(a) == refuses_null(b) &&
+         a.identity.has_value() == b.identity.has_value() && same_sql(a.default_value, b.default_value, dialect) &&
+         same_sql(a.computed, b.computed, dialect);
+}
+
+/// Whether `b` enforces all the keys and checks that `a` does.
+bool enforces_all(const catalog::Table& a, const catalog::Table& b, Dialect dialect) {
+  const auto has_key = [&](const catalog::Key& key) {
+    return key.trust != catalog::Trust::Enforced || std::ranges::any_of(b.keys, [&](const catalog::Key& other) {
+             return other.trust == key.trust && other.columns == key.columns && other.nulls_repeat == key.nulls_repeat;
+           });
+  };
+  const auto has_check = [&](const catalog::Check& check) {
+    return !check.enforced || std::ranges::any_of(b.checks, [&](const catalog::Check& other) {
+      return other.enforced && same_sql(check.condition, other.condition, dialect);
+    });
+  };
+  return std::ranges::all_of(a.keys, has_key) && std::ranges::all_of(a.checks, has_check);
+}
+
+}  // namespace
+
+bool is_under_control_flow(const script::Script& script, size_t index) { return control_around(script, index) != 0; }
+
+std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, const script::Script& after,
+                                                 const std::array<Roles, 2>& roles) {
+  const ControlFlow first = control_flow_of(before, roles[0]);
+  const ControlFlow second = control_flow_of(after, roles[1]);
+  if (first.headers.empty() || second.headers.empty()) return std::nullopt;
+  const auto [ours, theirs] = std::ranges::mismatch(first.headers, second.headers,
+                                                    [&](Span a, Span b) { return same_text(a, b, before.dialect()); });
+  if (ours == first.headers.end() && theirs == second.headers.end() && first.places == second.places)
+    return std::nullopt;
+  const Span span = theirs != second.headers.end() ? *theirs : ours != first.headers.end() ? *ours : second.headers[0];
+  return verify::Doubt{"the scripts differ in their branches or loops, which are not run", span};
+}
+
+std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,
+                                                Dialect dialect) {
+  const auto [ours, theirs] = std::ranges::mismatch(
+      before.columns, after.columns, [&](const auto& a, const auto& b) { return same_column(a, b, dialect); });
+  if (ours == before.columns.end() && theirs == after.columns.end() && enforces_all(before, after, dialect) &&
+      enforces_all(after, before, dialect)) {
+    return std::nullopt;
+  }
+  return verify::Doubt{fmt::format("the scripts define {} differently, and both were run on the first's", after.name),
+                       theirs != after.columns.end() && theirs->origin ? theirs->origin : after.origin};
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "catalog/table.hpp"
+#include "driver/verify/alignment.hpp"
+
+/// What two scripts may differ in besides the statements that are run. No case can show such a difference.
+namespace mergelint::driver {
+
+bool is_under_control_flow(const script::Script& script, size_t index);
+
+/// Both scripts have branches or loops, with other conditions or around other statements.
+std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, const script::Script& after,
+                                                 const std::array<Roles, 2>& roles);
+
+/// Two definitions of one table, in one dialect, that do not take and store the same rows.
+std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,
+                                                Dialect dialect);
+
+}  // namespace mergelint::driver
