@@ -129,7 +129,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
 /// Only `info`: under another search path, the name may mean another object.
 void report_circle(const lint::Context& context, lint::Findings& findings) {
   for (const Problem& problem : context.statement().problems) {
-    if (!problem.is_circle) continue;
+    if (problem.cause != Problem::Cause::Circle) continue;
     findings.push_back({.severity = lint::Severity::Info,
                         .message = problem.message,
                         .span = problem.span,

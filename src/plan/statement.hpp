@@ -144,11 +144,15 @@ struct Problem {
   Span span;
   /// An Unmodelled table stands for the construct, so what is proven of the plan still holds of the statement.
   bool plan_is_sound = false;
+  enum class Cause {
+    Other,
+    UnknownColumns,  ///< A table lacks its DDL.
+    UnknownOrder,    ///< The same, and only the order of the columns that an INSERT fills is missing.
+    Circle,          ///< A view is surely defined in terms of itself.
+  } cause{};
   /// Set where a table lacks a column: its definition, and the name as written.
   catalog::TablePtr lacking_table;
   std::string lacked_column;
-  /// A view is surely defined in terms of itself.
-  bool is_circle = false;
 };
 
 /// Where the SQL of the statement, or of a Definition, names a table: in FROM, or as a qualifier if it has no alias.

@@ -18,15 +18,11 @@ namespace {
 
 using Kind = syntax::StatementKind;
 
-bool wants_ddl(const plan::Problem& problem) {
-  return problem.message.find("not known") != std::string::npos ||
-         problem.message.find("without DDL") != std::string::npos;
-}
-
 void refuse_problems(const plan::Statement& statement) {
   for (const plan::Problem& problem : statement.problems) {
     if (statement.as<plan::Insert>() != nullptr && fills_by_position(problem)) continue;
-    refuse(problem.message, problem.span ? problem.span : statement.span, wants_ddl(problem) ? help::give_ddl : "");
+    refuse(problem.message, problem.span ? problem.span : statement.span,
+           problem.cause == plan::Problem::Cause::UnknownColumns || fills_by_position(problem) ? help::give_ddl : "");
   }
 }
 

@@ -144,7 +144,7 @@ class InsertWriter {
 
 }  // namespace
 
-bool fills_by_position(const plan::Problem& problem) { return problem.message.starts_with("an INSERT"); }
+bool fills_by_position(const plan::Problem& problem) { return problem.cause == plan::Problem::Cause::UnknownOrder; }
 
 Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table) {
   refuse_returning(insert.returning, writer.statement.span);

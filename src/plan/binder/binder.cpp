@@ -49,9 +49,9 @@ void Binder::invalid(std::string message, Span span, bool certain) {
   result.problems.push_back({own ? Problem::Kind::Invalid : Problem::Kind::Doubtful, std::move(message), span});
 }
 
-void Binder::unmodelled(std::string_view construct, Span span, bool plan_is_sound) {
+void Binder::unmodelled(std::string_view construct, Span span, bool plan_is_sound, Problem::Cause cause) {
   result.problems.push_back(
-      {Problem::Kind::Unmodelled, std::string(construct) + " is not modelled", span, plan_is_sound});
+      {Problem::Kind::Unmodelled, std::string(construct) + " is not modelled", span, plan_is_sound, cause});
 }
 
 std::vector<ColumnId> Binder::outer_reads_since(size_t mark, int depth) const {

@@ -98,7 +98,7 @@ struct Binder {
   ColumnId copy_column(ColumnId id, const Visible* named = nullptr);
   ExprPtr read(ColumnId id, Span span = {}, bool guessed = false) const;
   void invalid(std::string message, Span span, bool certain = true);
-  void unmodelled(std::string_view construct, Span span, bool plan_is_sound = false);
+  void unmodelled(std::string_view construct, Span span, bool plan_is_sound = false, Problem::Cause cause = {});
   /// The reads logged since `mark` of columns at or outside the scope of this depth.
   std::vector<ColumnId> outer_reads_since(size_t mark, int depth) const;
 };
@@ -219,7 +219,7 @@ Bound scan_table(Binder& binder, const catalog::TablePtr& found, Span span);
 /// A table, a view's query or a snapshot's.
 Bound read_table(Binder& binder, const catalog::TablePtr& found, Span span);
 Bound read_stage(Binder& binder, Span span);
-Bound read_unmodelled(Binder& binder, std::string_view construct, Span span);
+Bound read_unmodelled(Binder& binder, std::string_view construct, Span span, Problem::Cause cause = {});
 
 // from.cpp
 /// Adds the relation's ranges to `scope`. A lateral relation reads `left` too.

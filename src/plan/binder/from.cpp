@@ -48,7 +48,7 @@ std::vector<ast::Name> common_names(Binder& binder, const Scope& left, const Sco
       }
     }
   }
-  if (open) binder.unmodelled("a NATURAL JOIN of tables without DDL", span);
+  if (open) binder.unmodelled("a NATURAL JOIN of tables without DDL", span, false, Problem::Cause::UnknownColumns);
   return names;
 }
 

@@ -125,7 +125,7 @@ ExprPtr item_by_ordinal(Binder& binder, const Items& items, const ast::Expr& exp
     return std::make_shared<const Expr>(std::move(value));
   }
   if (items.placed) {
-    binder.unmodelled("a position among columns that are not known", expr.span);
+    binder.unmodelled("a position among columns that are not known", expr.span, false, Problem::Cause::UnknownColumns);
   } else {
     binder.invalid(fmt::format("there is no select item {}", ordinal), expr.span);
   }

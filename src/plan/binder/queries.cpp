@@ -99,7 +99,8 @@ void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> nam
     if (bound.is_fully_placed()) {
       binder.invalid(fmt::format("{} names are given for {} columns", names.size(), bound.columns.size()), span);
     }
-    bound = read_unmodelled(binder, "a list of names for columns that are not known", span);
+    bound =
+        read_unmodelled(binder, "a list of names for columns that are not known", span, Problem::Cause::UnknownColumns);
     for (const ast::Name& name : names) binder.inference.add_column(*bound.passages[0][0], name, false);
     return;
   }

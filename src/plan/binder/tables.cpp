@@ -54,7 +54,7 @@ Cte* expand(Binder& binder, const Table& table, Span span) {
       // A view without a schema also fits the table of its name in any other schema, which it often reads.
       const bool is_sure = equals_ignoring_case(span.text(), table.origin.text());
       binder.invalid("the view " + table.name + (is_sure ? " is" : " may be") + " defined in terms of itself", span, false);
-      binder.result.problems.back().is_circle = is_sure;
+      if (is_sure) binder.result.problems.back().cause = Problem::Cause::Circle;
     }
     return expansion.definition ? &expansion : nullptr;
   }
@@ -132,8 +132,8 @@ Bound read_stage(Binder& binder, Span span) {
   return scan_table(binder, stage, span);
 }
 
-Bound read_unmodelled(Binder& binder, std::string_view construct, Span span) {
-  binder.unmodelled(construct, span, true);
+Bound read_unmodelled(Binder& binder, std::string_view construct, Span span, Problem::Cause cause) {
+  binder.unmodelled(construct, span, true, cause);
   return scan_table(binder, stand_in(Table::Kind::Unmodelled, span), span);
 }
 

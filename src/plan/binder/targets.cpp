@@ -204,7 +204,8 @@ std::optional<std::vector<size_t>> implicit_columns(Binder& binder, const BoundT
                                                     Span span) {
   const catalog::Table& table = *target.target.table;
   if (table.open) {
-    binder.unmodelled("an INSERT without a column list into a table without DDL", span, true);
+    binder.unmodelled("an INSERT without a column list into a table without DDL", span, true,
+                      Problem::Cause::UnknownOrder);
     return std::nullopt;
   }
   std::vector<size_t> columns;

@@ -66,7 +66,9 @@ Insert insert_rows(Binder& binder, const BoundTarget& target, Columns columns, c
     } else {
       rows = bind_query(binder, nullptr, *query);
       if (by_name || !rows.is_fully_placed()) {
-        if (!by_name) binder.unmodelled("an INSERT of columns whose order is not known", query->span, true);
+        if (!by_name)
+          binder.unmodelled("an INSERT of columns whose order is not known", query->span, true,
+                            Problem::Cause::UnknownOrder);
         columns = columns_by_name(binder, target, rows, query->span);
       } else if (columns.empty()) {
         columns = implied_columns(binder, target, rows.columns.size(), query->span);
