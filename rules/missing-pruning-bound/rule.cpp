@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/known_conditions.hpp"
 #include "analysis/layout.hpp"
@@ -15,7 +16,6 @@
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
-#include "analysis/clauses.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/on_condition.hpp"
 #include "candidate.hpp"
 #include "catalog/declaration.hpp"
@@ -11,7 +12,6 @@
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
-#include "analysis/clauses.hpp"
 #include "syntax/style.hpp"
 
 namespace mergelint::rules {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "analysis/clauses.hpp"
 #include "analysis/duplicates.hpp"
 #include "lint/duplicates.hpp"
-#include "analysis/clauses.hpp"
 #include "lint/key_finding.hpp"
 
 namespace mergelint::rules {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/layout.hpp"
@@ -16,7 +17,6 @@
 #include "syntax/style.hpp"
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
-#include "analysis/clauses.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules {

@@ -1,5 +1,5 @@
-#include "analysis/clauses.hpp"
 #include "analysis/duplicates.hpp"
+#include "analysis/clauses.hpp"
 
 #include <algorithm>
 

@@ -8,7 +8,6 @@
 /// What a MERGE makes of two source rows with one key.
 namespace mergelint::analysis {
 
-
 /// Whether two rows that match one target row can fail the statement, or leave its result open, in a MATCHED clause.
 bool duplicate_matches_matter(const plan::Merge& merge, DuplicateRule rule);
 

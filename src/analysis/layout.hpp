@@ -34,5 +34,4 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
 /// Whether the engine can tell, from a partition's least and greatest key, what values the expression takes in it.
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
 
-
 }  // namespace mergelint::analysis

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
 #include "driver/check.hpp"
@@ -12,7 +13,6 @@
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
-#include "analysis/clauses.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::driver {

@@ -180,7 +180,7 @@ class Evaluation {
 template <class Kind>
 Value compute(Node& node, Context& context) {
   // A shared operand is evaluated at each use, so a small expression can be a long job.
-  spend(3);
+  spend(5);
   return context.at(*node.expr, [&] { return Evaluation(node, context)(*node.expr->as<Kind>()); });
 }
 

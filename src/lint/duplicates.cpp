@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/duplicates.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
@@ -10,7 +11,6 @@
 #include "lint/script_rows.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "analysis/clauses.hpp"
 #include "syntax/statement.hpp"
 
 namespace mergelint::lint {

@@ -31,7 +31,7 @@ std::vector<KeyPair> key_pairs(const plan::Merge& merge) {
   std::vector<KeyPair> pairs;
   for (const plan::ExprPtr& part : plan::conjuncts(merge.on)) {
     const auto* test = part->as<plan::Compare>();
-    if (test == nullptr || (test->op != plan::CompareOp::Equal && test->op != plan::CompareOp::NotDistinct)) continue;
+    if (test == nullptr || !plan::is_equality(test->op)) continue;
     const auto* left = test->left->as<plan::ColumnRef>();
     const auto* right = test->right->as<plan::ColumnRef>();
     if (left == nullptr || right == nullptr || left->guessed || right->guessed) continue;

@@ -301,7 +301,10 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
   Comparison found = comparer.run();
   for (const int64_t clock : other_clocks) {
     if (found.verdict != Verdict::Same || !comparer.depends_on_clock()) break;
-    CompareOptions later{.premises = options.premises, .budget = options.budget / 4, .most_work = options.most_work / 4, .excuses = options.excuses};
+    CompareOptions later{.premises = options.premises,
+                         .budget = options.budget / 4,
+                         .most_work = options.most_work / 4,
+                         .excuses = options.excuses};
     later.premises.environment.clock = clock * micros_per_second;
     Comparison again = Comparer(programs, later).run();
     found.cases = again.cases += found.cases;

@@ -36,10 +36,11 @@ void Sweep::offer(const Case& values, const Reading& reading, std::span<const ui
     return id == all_entries ? waiting_.emplace_front(&task->second) : waiting_.emplace_back(&task->second);
   };
   for (const uint64_t act : acts) {
-    spend(4 * focus_.roots.size());
+    spend(32 * focus_.roots.size());
     for (const SiteId root : focus_.roots) {
       if ((model_.coverage.is_watched(root) && reading.bits[root] == 0) || !is_smallest(act, root)) continue;
       const Site& site = model_.survey.sites()[root];
+      spend(64 * site.flow.reads.size());
       for (const SlotId id : site.flow.reads) {
         Task* task = mutator_.can_change(id) ? task_for(act, id) : nullptr;
         if (!task) continue;

@@ -19,5 +19,4 @@ std::string create_sequence_sql(std::string_view name, long long start, long lon
 /// The letters, digits and underscores of a name, as one that needs no quotes.
 std::string plain_name(std::string_view name);
 
-
 }  // namespace mergelint::verify

@@ -248,8 +248,10 @@ ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name
   }
   const bool certain = !may_be_hidden && !sketch->found->doubtful && binder.expansion_depth == 0;
   binder.inference.contradict(*sketch, {.kind = certain ? Problem::Kind::Invalid : Problem::Kind::Doubtful,
-   .message = fmt::format("{} has no column {}", sketch->found->name, name.text), .span = name.span,
-   .lacking_table = sketch->found, .lacked_column = name.text});
+                                        .message = fmt::format("{} has no column {}", sketch->found->name, name.text),
+                                        .span = name.span,
+                                        .lacking_table = sketch->found,
+                                        .lacked_column = name.text});
   return infer(binder, *range, name, false);
 }
 

@@ -53,7 +53,8 @@ Cte* expand(Binder& binder, const Table& table, Span span) {
     if (expansion.read_itself) {
       // A view without a schema also fits the table of its name in any other schema, which it often reads.
       const bool is_sure = equals_ignoring_case(span.text(), table.origin.text());
-      binder.invalid("the view " + table.name + (is_sure ? " is" : " may be") + " defined in terms of itself", span, false);
+      binder.invalid("the view " + table.name + (is_sure ? " is" : " may be") + " defined in terms of itself", span,
+                     false);
       if (is_sure) binder.result.problems.back().cause = Problem::Cause::Circle;
     }
     return expansion.definition ? &expansion : nullptr;

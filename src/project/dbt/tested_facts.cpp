@@ -52,7 +52,8 @@ bool always_holds(const Value& options, const std::set<std::string>& weakened) {
 
 class FactReader {
  public:
-  FactReader(std::string table, Dialect dialect, const std::set<std::string>& weakened, std::vector<catalog::Declaration>& facts)
+  FactReader(std::string table, Dialect dialect, const std::set<std::string>& weakened,
+             std::vector<catalog::Declaration>& facts)
       : table_(std::move(table)), dialect_(dialect), weakened_(weakened), facts_(facts) {}
 
   /// `owner` is a table or a column; `columns` is empty or that column.

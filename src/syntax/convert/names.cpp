@@ -98,7 +98,8 @@ ast::TypeName Converter::type_name(Node node) {
         if (token.text() == "*") type.arguments.push_back(widest_precision);
         if (token.token().spells("MAX")) type.arguments.push_back(-1);
         const auto number = leading_integer(token.tokens());
-        if (number && *number <= std::numeric_limits<int>::max()) type.arguments.push_back(sign * static_cast<int>(*number));
+        if (number && *number <= std::numeric_limits<int>::max())
+          type.arguments.push_back(sign * static_cast<int>(*number));
         sign = token.text() == "-" ? -1 : 1;
       }
     }
