@@ -79,11 +79,18 @@ void Lineage::note_conditions(const Rel& rel) {
 void Lineage::note_join(const plan::Join& join) {
   using Kind = plan::Join::Kind;
   std::vector<ColumnId> visible = join.first->columns;
+  std::optional<size_t> last_of_left;
+  size_t extended = 0;
   for (const plan::Join::Step& step : join.steps) {
     if (step.condition && step.kind == Kind::Left) filter(*step.condition, step.right->columns);
     if (step.condition && (step.kind == Kind::Right || step.kind == Kind::Semi)) filter(*step.condition, visible);
     if (step.kind == Kind::Left || step.kind == Kind::Full) extend(step.right->columns, step.span);
-    if (step.kind == Kind::Right || step.kind == Kind::Full) extend(visible, step.span);
+    if (step.kind == Kind::Right || step.kind == Kind::Full) {
+      if (last_of_left) extensions_[*last_of_left].next = extensions_.size();
+      last_of_left = extensions_.size();
+      extend({visible.begin() + static_cast<ptrdiff_t>(extended), visible.end()}, step.span);
+      extended = visible.size();
+    }
     visible.insert(visible.end(), step.right->columns.begin(), step.right->columns.end());
     if (step.condition && step.kind == Kind::Inner) filter(*step.condition, visible);
   }
@@ -91,20 +98,24 @@ void Lineage::note_join(const plan::Join& join) {
 
 void Lineage::extend(const std::vector<ColumnId>& columns, Span cause) {
   for (const ColumnId id : columns) columns_[id].extensions.push_back(extensions_.size());
-  extensions_.push_back(cause);
+  extensions_.push_back({cause});
 }
 
 void Lineage::filter(const plan::Expr& condition, const std::vector<ColumnId>& visible) {
   for (const ColumnId id : columns_not_null_if(condition)) {
     if (std::find(visible.rbegin(), visible.rend(), id) == visible.rend()) continue;
     columns_[id].filtered = condition.span;
-    for (const size_t extension : columns_[id].extensions) extensions_[extension] = {};
+    for (const size_t first : columns_[id].extensions) {
+      for (std::optional at = first; at; at = extensions_[*at].next) extensions_[*at].cause = {};
+    }
   }
 }
 
 Span Lineage::null_extended(ColumnId column) const {
-  for (const size_t extension : columns_[column].extensions) {
-    if (extensions_[extension]) return extensions_[extension];
+  for (const size_t first : columns_[column].extensions) {
+    for (std::optional at = first; at; at = extensions_[*at].next) {
+      if (extensions_[*at].cause) return extensions_[*at].cause;
+    }
   }
   return {};
 }

@@ -70,7 +70,7 @@ class Lineage {
  private:
   struct Column {
     Producer producer;
-    /// Indexes `extensions_`.
+    /// Indexes `extensions_`: the first of each chain.
     std::vector<size_t> extensions;
     Span filtered;
   };
@@ -85,7 +85,13 @@ class Lineage {
   const plan::Statement& statement_;
   std::vector<Column> columns_;
   /// One for each side of an outer join that may be missing; nowhere once a condition has dropped those rows.
-  std::vector<Span> extensions_;
+  struct Extension {
+    /// Nowhere once a filter has dropped its rows.
+    Span cause;
+    /// The next RIGHT or FULL step of the same join, which extends these columns too.
+    std::optional<size_t> next;
+  };
+  std::vector<Extension> extensions_;
   mutable std::unordered_map<plan::ColumnId, std::vector<Origin>> origins_;
   mutable int depth_ = 0;
 };

@@ -40,13 +40,6 @@ const plan::Expr* compared_bit(const plan::Compare& node) {
              : nullptr;
 }
 
-/// A random value or a sequence's next, whatever its operands.
-bool is_draw(const plan::Expr& expr) {
-  const auto* node = expr.as<plan::Call>();
-  return expr.as<plan::NextValue>() != nullptr ||
-         (node != nullptr && node->function->volatility == Volatility::Volatile);
-}
-
 /// A subquery counts as one, since a CTE that two of them read is computed once.
 void gather_draws(const plan::Expr& expr, std::set<const plan::Expr*>& draws) {
   if (is_draw(expr)) draws.insert(&expr);
@@ -285,6 +278,12 @@ Sql condition(Writer& writer, const plan::ExprPtr& expr) {
 
 Sql exact_condition(Writer& writer, const plan::Expr& expr) {
   return as_condition(writer, ExprWriter(writer, expr, false).write());
+}
+
+bool is_draw(const plan::Expr& expr) {
+  const auto* node = expr.as<plan::Call>();
+  return expr.as<plan::NextValue>() != nullptr ||
+         (node != nullptr && node->function->volatility == Volatility::Volatile);
 }
 
 bool is_repeatable(const plan::Expr& expr) { return has_no_fresh_value(expr); }

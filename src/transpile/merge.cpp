@@ -104,6 +104,16 @@ void check_translatable(const plan::Merge& merge, const Clauses& clauses) {
   }
 }
 
+/// For a MERGE whose clauses are recast, which writes a guard again in other clauses or in its own values.
+void refuse_drawing_guards(const plan::Merge& merge) {
+  for (const plan::Clause& clause : merge.clauses) {
+    if (!clause.guard) continue;
+    plan::walk(*clause.guard, {.expr = [](const plan::Expr& part) {
+      if (is_draw(part)) refuse("this value is drawn afresh each time, and its guard may be written twice", part.span);
+    }});
+  }
+}
+
 }  // namespace
 
 Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Relation& target, bool unique) {
@@ -143,14 +153,17 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
   }
   parts.whens = write_whens(writer, parts.destination, merge);
   if (rejects(writer.to, MergeForm::UpdateOfOnColumn)) drop_idle_settings(writer, merge, parts.whens);
-  if (as_statements || rejects(writer.to, MergeForm::DoNothing)) lower_do_nothing(writer, parts.whens);
+  const bool takes_every_clause = rejects(writer.to, MergeForm::WhereGuard) &&
+                                  !rejects(writer.to, MergeForm::AndGuard) &&
+                                  !rejects(writer.to, MergeForm::SecondClauseOfAnAction);
+  const bool lowers_do_nothing = (as_statements || rejects(writer.to, MergeForm::DoNothing)) &&
+                                 std::ranges::count(parts.whens, Action::Nothing, &When::action) > 0;
+  if (as_statements || lowers_do_nothing || !takes_every_clause) refuse_drawing_guards(merge);
+  if (lowers_do_nothing) lower_do_nothing(writer, parts.whens);
   if (as_statements) return write_as_statements(writer, parts);
 
   if (!marker.empty()) match_missing_keys(marker, parts.whens);
-  if (rejects(writer.to, MergeForm::WhereGuard) && !rejects(writer.to, MergeForm::AndGuard) &&
-      !rejects(writer.to, MergeForm::SecondClauseOfAnAction)) {
-    return {write_leading_guards(writer, parts)};
-  }
+  if (takes_every_clause) return {write_leading_guards(writer, parts)};
   one_clause_per_action(writer, parts.destination, parts.whens);
   if (!rejects(writer.to, MergeForm::WhereGuard)) return {write_trailing_guards(writer, parts)};
   When* update = find_when(parts.whens, Match::Matched, Action::Update);

@@ -140,6 +140,8 @@ Sql condition(Writer& writer, const plan::ExprPtr& expr);
 Sql exact_condition(Writer& writer, const plan::Expr& expr);
 /// As `value`, where the context gives a constant its type.
 Sql plain_value(Writer& writer, const plan::Expr& expr);
+/// A random value or a sequence's next, whatever its operands.
+bool is_draw(const plan::Expr& expr);
 /// Whether it is the same each time that it is computed for a row, and so may be written twice.
 bool is_repeatable(const plan::Expr& expr);
 bool is_repeatable(const plan::Rel& rel);

@@ -120,6 +120,8 @@ TEST_CASE_METHOD(Limits, "ordinary giants are analysed") {
   }
   SECTION("50,000 literal rows") {
     analysed(merge_from("(SELECT * FROM VALUES " + listed("({0}, 7)", 50'000) + " AS v (id, heat))"));
+    analysed(merge_from("(SELECT * FROM VALUES " + listed("({0}, '2025-01-01'::DATE, 7)", 50'000) +
+                        " AS v (id, built_on, heat))"));
   }
   SECTION("40 queries that each read the last twice") {
     const std::string link = "SELECT a.id, a.built_on, b.heat FROM c{0} a JOIN c{0} b ON a.id = b.id";
@@ -138,6 +140,9 @@ TEST_CASE_METHOD(Limits, "what is just within a limit is analysed") {
   analysed(merge_from(nested("(SELECT * FROM ", "firing", ")", 256)));
   analysed(merge_of("s.heat" + repeated(" + 1", 10'000)));
   analysed(merge_of("s.heat" + repeated("::INT", 1190)));
+  analysed(merge_from("firing", "1", listed(" AND s.heat <> {0}", 9990, "")));
+  analysed(merge_from("(SELECT j0.* FROM firing j0 " + listed("FULL JOIN firing j{1} ON j{1}.id = j{0}.id", 9990, " ") +
+                      ")"));
   analysed(cte_chain("SELECT * FROM c{0}", 4900));
   analysed(chain_of("VIEW", "SELECT id, built_on, heat" + repeated("::INT", 1190) + " AS heat FROM c{0}", 4));
   analysed(chain_of("VIEW", "SELECT * FROM c{0}", 255));
@@ -207,6 +212,10 @@ TEST_CASE_METHOD(Limits, "what is left open is named, and hides no MERGE") {
   }
   for (const char* opener : {"/* note ", "SELECT 'note ", "{# note "}) analysed(opener + merge_of("1"));
   refused(repeated("SELECT /*;\n", 50'000) + merge_of("1"), "input.sql:101: more than 100 quotes, comments or tags");
+}
+
+TEST_CASE_METHOD(Limits, "a call of an empty name is passed over") {
+  analysed("EXEC \"\"; EXECUTE IDENTIFIER(''); " + merge_of("1"));
 }
 
 TEST_CASE_METHOD(Limits, "a template that would never end is given up") {

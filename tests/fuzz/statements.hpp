@@ -7,7 +7,7 @@
 namespace mergelint::fuzz {
 
 inline bool is_for_parser(const syntax::FoundStatement& found) {
-  return found.unreadable.empty() && found.kind <= syntax::StatementKind::Transaction;
+  return found.unreadable.empty() && syntax::is_parsed(found.kind);
 }
 
 /// Each statement has a place, and parses or fails with a place.

@@ -43,6 +43,14 @@ TEST_CASE("a random value is not drawn twice") {
   CHECK_HOLDS(reason("GREATEST(random(), kg)", Trino, Postgres), "cannot be written twice");
 }
 
+TEST_CASE("nor is a guard that draws one copied into other clauses") {
+  const std::string merge =
+      "CREATE TABLE haul (id INT PRIMARY KEY, kg INT); MERGE INTO haul t USING (SELECT 1 AS id) s ON t.id = s.id "
+      "WHEN MATCHED AND random() < 0.5 THEN UPDATE SET kg = 1 WHEN MATCHED THEN UPDATE SET kg = 2;";
+  CHECK(Translated(merge, Postgres, Dialect::Oracle).result.refused());
+  CHECK_FALSE(Translated(merge, Postgres, Trino).result.refused());
+}
+
 TEST_CASE("nor is it drawn again for each arm of a CASE") {
   CHECK_HOLDS(reason("CASE FLOOR(random() * 3) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END", Trino, Postgres),
               "cannot be written twice");
