@@ -187,9 +187,11 @@ std::string type_sql(Dialect dialect, const Type& type) {
     const int digits = std::min(type.precision, std::max(spelling.precision, 6));
     return digits < 0 || digits == spelling.precision ? to_upper(name) : with_arguments(name, std::to_string(digits));
   }
+  const size_t national_mark = type.narrow && name.starts_with('n') ? 1 : 0;
   if (!spelling.unbounded.empty() && (type.precision <= 0 || type.precision > longest_portable_text))
-    return to_upper(spelling.unbounded);
-  return type.precision <= 0 ? to_upper(name) : with_arguments(name, std::to_string(type.precision));
+    return to_upper(spelling.unbounded.substr(national_mark));
+  const std::string_view own_name = name.substr(national_mark);
+  return type.precision <= 0 ? to_upper(own_name) : with_arguments(own_name, std::to_string(type.precision));
 }
 
 }  // namespace mergelint

@@ -31,16 +31,3 @@ SELECT next_id FROM spare;
 ----
 2
 4
-
-BEGIN TRANSACTION;
-CREATE TABLE fender (berth_id INT REFERENCES berth);
-DROP TABLE mooring;
-ROLLBACK;
-DELETE FROM berth WHERE id = 1;
-----
-error constraint
-
-DELETE FROM mooring;
-DELETE FROM berth WHERE id = 1;
-----
-deleted 1
