@@ -33,8 +33,13 @@ Witness breaking_rows(const Context& context, const verify::Counterexample& foun
                   .sql = witness_sql(context, found.example, rewritten, 1),
                   .outcome = describe(before, after)};
   const std::string& name = found.written[0].table->name;
-  if (!before.error) witness.tables.push_back(shown_table(name + " as written", found.written[0], before.tables[0]));
-  if (!after.error) witness.tables.push_back(shown_table(name + " with the change", found.written[0], after.tables[0]));
+  const auto add = [&](std::string title, const verify::Outcome& own, const verify::Outcome& other) {
+    if (own.error) return;
+    witness.tables.push_back(shown_ending(std::move(title), found.written[0], own.tables[0],
+                                          other.error ? engine::Rows() : other.tables[0]));
+  };
+  add(name + " as written", before, after);
+  add(name + " with the change", after, before);
   return witness;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "dialect/execution.hpp"
 #include "text/ascii.hpp"
@@ -90,6 +91,21 @@ Witness::Table shown_table(std::string title, const verify::Example::Table& tabl
     for (const size_t column : columns) cells.push_back(cell_text(rows[row][column]));
   }
   return shown;
+}
+
+Witness::Table shown_ending(std::string title, const verify::Example::Table& table, const engine::Rows& rows,
+                            const engine::Rows& other) {
+  if (std::max(rows.size(), other.size()) <= most_shown_rows) return shown_table(std::move(title), table, rows);
+  const auto is_less = [](engine::Row a, engine::Row b) { return engine::compare_rows(a, b) < 0; };
+  std::multiset<engine::Row, decltype(is_less)> others(is_less);
+  for (size_t row = 0; row < other.size(); ++row) others.insert(other[row]);
+  engine::Rows own(rows.width());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (!others.extract(rows[row])) own.add(rows[row]);
+  }
+  if (const size_t shared = rows.size() - own.size())
+    title += fmt::format(", besides {} shared row{}", shared, shared == 1 ? "" : "s");
+  return shown_table(std::move(title), table, own);
 }
 
 std::vector<Witness::Table> shown_tables(const verify::Example& example) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "lint/severity.hpp"
+#include "lint/witness.hpp"
 #include "report/excerpt.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
@@ -42,13 +43,7 @@ std::string cell_text(const std::optional<std::string>& cell) {
 
 std::string witness_text(const lint::Witness& witness, size_t indent, const Palette& palette) {
   std::vector<Table> tables;
-  for (const lint::Witness::Table& source : witness.tables) {
-    Table& table = tables.emplace_back(Table{source.title, source.columns});
-    for (const auto& row : source.rows) {
-      auto& cells = table.rows.emplace_back();
-      for (const auto& cell : row) cells.push_back(cell_text(cell));
-    }
-  }
+  std::ranges::transform(witness.tables, std::back_inserter(tables), witness_table);
   std::string text = render_tables(tables, indent, palette);
   // Or the outcome would seem to be about the last band of tables alone.
   if (text.find("\n\n") != std::string::npos) text += "\n";
@@ -98,6 +93,19 @@ std::string advice(const driver::PlacedFinding& finding, const Palette& palette)
 }
 
 }  // namespace
+
+Table witness_table(const lint::Witness::Table& shown) {
+  constexpr size_t most_columns = 24;
+  const auto width = static_cast<ptrdiff_t>(std::min(shown.columns.size(), most_columns));
+  Table table{shown.title, {shown.columns.begin(), shown.columns.begin() + width}};
+  for (size_t row = 0; row < std::min(shown.rows.size(), lint::most_shown_rows); ++row) {
+    const auto& cells = shown.rows[row];
+    std::transform(cells.begin(), cells.begin() + width, std::back_inserter(table.rows.emplace_back()), cell_text);
+  }
+  if (shown.rows.size() > table.rows.size()) table.title += fmt::format(" ({})", counted(shown.rows.size(), "row"));
+  if (shown.columns.size() > most_columns) table.title += fmt::format(" ({})", counted(shown.columns.size(), "column"));
+  return table;
+}
 
 std::string_view basis_phrase(std::string_view basis) {
   if (basis == "rows") return "the script's own rows";

@@ -1,4 +1,5 @@
 #include "report/verification.hpp"
+#include "report/finding_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -17,7 +18,6 @@ namespace {
 using verify::Verdict;
 
 constexpr size_t indent = 2;
-constexpr size_t max_shown_rows = 12;
 constexpr size_t max_shown_outcomes = 3;
 
 std::string_view verdict_name(Verdict verdict) {
@@ -26,14 +26,8 @@ std::string_view verdict_name(Verdict verdict) {
 }
 
 Table as_table(const lint::Witness::Table& shown) {
-  Table table{.title = shown.title, .columns = shown.columns};
-  for (const auto& row : shown.rows) {
-    if (table.rows.size() == max_shown_rows) break;
-    auto& cells = table.rows.emplace_back();
-    for (const std::optional<std::string>& cell : row) cells.push_back(cell.value_or("NULL"));
-  }
-  if (shown.rows.empty() || shown.rows.size() > max_shown_rows)
-    table.title += fmt::format(" ({})", counted(shown.rows.size(), "row"));
+  Table table = witness_table(shown);
+  if (shown.rows.empty()) table.title += " (0 rows)";
   return table;
 }
 
@@ -52,7 +46,8 @@ void add_outcome(const verify::Counterexample& found, const verify::Outcome& out
   for (size_t i = 0; i < outcome.tables.size(); ++i) {
     if (!shows_all && !other.error && engine::same_rows(outcome.tables[i], other.tables[i])) continue;
     const std::string title = fmt::format("{} leaves {}", label, found.written[i].table->name);
-    tables.push_back(as_table(lint::shown_table(title, found.written[i], outcome.tables[i])));
+    tables.push_back(as_table(lint::shown_ending(title, found.written[i], outcome.tables[i],
+                                                 other.error ? engine::Rows() : other.tables[i])));
   }
   for (size_t i = 0; i < outcome.returned.size(); ++i) {
     const bool same = i < other.returned.size() && engine::same_rows(outcome.returned[i], other.returned[i]);

@@ -14,12 +14,18 @@ constexpr size_t max_split = 40;
 /// Cases with more rows in a table are kept only for what they alone reach.
 constexpr size_t usual_rows = 8;
 
+/// The same work takes longer once the plans no longer fit the processor's caches.
+uint64_t slowdown(const Model& model) {
+  constexpr size_t sites_in_cache = 25'000;
+  return std::min<uint64_t>(1 + model.survey.sites().size() / sites_in_cache, 4);
+}
+
 }  // namespace
 
 Explorer::Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_case)
     : model_(model),
       focus_(std::move(focus)),
-      most_work_(std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case),
+      most_work_(std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case / slowdown(model)),
       mutator_(model, focus_.slots, dice_),
       sweep_(model, focus_, mutator_, dice_) {
   const std::vector<Site>& sites = model.survey.sites();

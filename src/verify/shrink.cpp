@@ -196,6 +196,40 @@ void remove_members(Model& model, Case& values, std::span<const SlotId> members,
   }
 }
 
+void shrink_fully(Model& model, Case& values, const Shows& shows, const Slots& kept) {
+  Simplifier simplifier(model, values, shows);
+  for (size_t round = 0; round < max_rounds; ++round) {
+    do {
+      thin_rows(model.space, values, shows);
+    } while (remove_pair(model.space, values, shows));
+    if (!simplifier.run()) break;
+  }
+
+  const auto is_needed = [&](SlotId id) {
+    const auto lies_within = [&](SlotId part) {
+      const Slot& inner = model.space.slot(part);
+      const Slot& outer = model.space.slot(id);
+      return inner.input == outer.input && inner.column == outer.column &&
+             std::ranges::mismatch(outer.path, inner.path).in1 == outer.path.end();
+    };
+    return std::ranges::any_of(kept, lies_within);
+  };
+  Slots members;
+  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
+    const JsonPath& path = model.space.slot(id).path;
+    if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
+  }
+  remove_members(model, values, members, shows);
+  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
+    const Slot& slot = model.space.slot(id);
+    const bool is_later = !values[slot.input].empty() && is_datetime(slot.type.kind) &&
+                          values[slot.input][0][slot.column] == model.domains.plain(id, 1);
+    if (is_later && model.space.inputs()[slot.input].written)
+      make_target_older(model, values, model.space.family(id), shows);
+  }
+  sort_rows(model.space, values, shows);
+}
+
 }  // namespace
 
 Shows rationed(Shows shows) {
@@ -228,37 +262,18 @@ void thin_rows(const Space& space, Case& values, const Shows& shows) {
 }
 
 void shrink(Model& model, Case& values, const Shows& shows, const Slots& kept) {
-  Simplifier simplifier(model, values, shows);
-  for (size_t round = 0; round < max_rounds; ++round) {
-    do {
-      thin_rows(model.space, values, shows);
-    } while (remove_pair(model.space, values, shows));
-    if (!simplifier.run()) break;
-  }
-
-  const auto is_needed = [&](SlotId id) {
-    const auto lies_within = [&](SlotId part) {
-      const Slot& inner = model.space.slot(part);
-      const Slot& outer = model.space.slot(id);
-      return inner.input == outer.input && inner.column == outer.column &&
-             std::ranges::mismatch(outer.path, inner.path).in1 == outer.path.end();
-    };
-    return std::ranges::any_of(kept, lies_within);
+  // Even making the candidates takes long where there are thousands of tables, so all the steps end at once.
+  struct OutOfWork {};
+  const uint64_t last = Budget::units_spent() + max_shrinking_work;
+  const auto shows_while_work_lasts = [&](Case& candidate) {
+    if (Budget::units_spent() >= last) throw OutOfWork();
+    return shows(candidate);
   };
-  Slots members;
-  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
-    const JsonPath& path = model.space.slot(id).path;
-    if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
+  try {
+    shrink_fully(model, values, shows_while_work_lasts, kept);
+  } catch (const OutOfWork&) {
+    return;
   }
-  remove_members(model, values, members, shows);
-  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
-    const Slot& slot = model.space.slot(id);
-    const bool is_later = !values[slot.input].empty() && is_datetime(slot.type.kind) &&
-                          values[slot.input][0][slot.column] == model.domains.plain(id, 1);
-    if (is_later && model.space.inputs()[slot.input].written)
-      make_target_older(model, values, model.space.family(id), shows);
-  }
-  sort_rows(model.space, values, shows);
 }
 
 }  // namespace mergelint::verify

@@ -84,7 +84,7 @@ struct Limits : Shell {
 
   void analysed(std::string_view sql) const {
     const Ran ran = check(sql);
-    CHECK((ran.status <= 1 && holds(ran.out, "2 analysed, 0 skipped")));
+    CHECK((ran.status <= 1 && holds(ran.out, "2 analysed, 0 skipped") && ran.out.size() < 20'000));
   }
 
   void skipped(std::string_view sql, std::string_view reason) const {
