@@ -171,6 +171,7 @@ void Merger::match_unmatched_source(Context& context) {
 
 const plan::Clause* Merger::first_clause(Context& context, Match match) {
   for (const plan::Clause* clause : clauses_) {
+    spend(8);
     if (clause->match != match || !context.holds(clause->guard.get())) continue;
     if (trace_) trace_->fired[*number_of(clause)] = true;
     return clause;
