@@ -96,8 +96,11 @@ std::string advice(const driver::PlacedFinding& finding, const Palette& palette)
 
 Table witness_table(const lint::Witness::Table& shown) {
   constexpr size_t most_columns = 24;
+  constexpr size_t widest_heading = 64;
   const auto width = static_cast<ptrdiff_t>(std::min(shown.columns.size(), most_columns));
-  Table table{shown.title, {shown.columns.begin(), shown.columns.begin() + width}};
+  Table table{shown.title};
+  std::transform(shown.columns.begin(), shown.columns.begin() + width, std::back_inserter(table.columns),
+                 [](const std::string& name) { return shortened(name, widest_heading); });
   for (size_t row = 0; row < std::min(shown.rows.size(), lint::most_shown_rows); ++row) {
     const auto& cells = shown.rows[row];
     std::transform(cells.begin(), cells.begin() + width, std::back_inserter(table.rows.emplace_back()), cell_text);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "text/one_line.hpp"
 #include "verify/counterexample.hpp"
 #include "verify/difference.hpp"
 #include "verify/runner.hpp"
@@ -49,7 +50,7 @@ std::vector<std::string> assumptions(const Model& model, std::span<const Program
   std::vector<std::string_view> undefined;
   for (const Input& input : model.space.inputs()) {
     if (input.kind == Input::Kind::Function) {
-      assumes.push_back(fmt::format("{} depends on its arguments alone", input.name));
+      assumes.push_back(fmt::format("{} depends on its arguments alone", on_one_line(input.name, 80)));
     } else if (input.kind == Input::Kind::Parameter) {
       assumes.push_back(fmt::format("{} stands for one value", input.name));
     } else if (!input.table->defined) {

@@ -214,7 +214,8 @@ TEST_CASE_METHOD(Limits, "what is left open is named, and hides no MERGE") {
   refused(repeated("SELECT /*;\n", 50'000) + merge_of("1"), "input.sql:101: more than 100 quotes, comments or tags");
 }
 
-TEST_CASE_METHOD(Limits, "a call of an empty name is passed over") {
+TEST_CASE_METHOD(Limits, "a statement that lacks a name is passed over") {
+  analysed("CREATE STREAM fresh CLONE stale; " + merge_from("fresh"));
   analysed("EXEC \"\"; EXECUTE IDENTIFIER(''); " + merge_of("1"));
 }
 

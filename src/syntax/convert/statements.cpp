@@ -93,6 +93,7 @@ ast::CreateStream Converter::create_stream(Node node, Node create) {
   const Node own_name = node.find(Rule::ObjectName);
   ast::CreateStream stream{object_name(own_name), create_mode(create, node),
                            object_name(own_name.next().seek(Rule::ObjectName))};
+  if (stream.on.empty()) throw SqlError(ErrorCode::Unsupported, "a stream without ON is not modelled", node.span());
   for (const Node setting : node.all(Rule::Setting)) {
     const std::string text = words(setting);
     if (text == "append_only = true" || text == "insert_only = true") stream.append_only = true;

@@ -17,6 +17,8 @@ using Kind = Value::Kind;
 constexpr size_t npos = std::string_view::npos;
 constexpr size_t deepest_block = 48;
 constexpr size_t step_budget = 4'000'000;
+/// A turn of a loop builds its `loop` variable, even where the body is empty.
+constexpr size_t steps_per_turn = 10;
 
 struct Variable {
   Value value;
@@ -213,6 +215,7 @@ class Renderer final : private Names {
       items.push_back(Value::unknown(names.front()));
     }
     for (size_t at = 0; at < items.size(); ++at) {
+      spend(steps_per_turn);
       // What one turn sets, the next does not see.
       scopes_.back().clear();
       assign(names, items[at]);
