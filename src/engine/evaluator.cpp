@@ -186,14 +186,21 @@ Value compute(Node& node, Context& context) {
 
 /// A failure is not kept: whether it happens depends on the rows that get here.
 template <class Kind>
-Value compute_once(Node& node, Context& context) {
-  const int64_t clock = context.environment().clock;
-  if (node.folded_at != clock) {
+Value compute_once_at(int64_t time, Node& node, Context& context) {
+  if (node.folded_at != time) {
     node.folded = compute<Kind>(node, context);
-    node.folded_at = clock;
+    node.folded_at = time;
   }
   return node.folded;
 }
+
+template <class Kind>
+Value compute_once(Node& node, Context& context) {
+  return compute_once_at<Kind>(context.environment().clock, node, context);
+}
+
+/// The arms of `CASE x WHEN` share one node for x, which must not be drawn again for each.
+Value draw_once(Node& node, Context& context) { return compute_once_at<plan::Call>(*node.evaluation, node, context); }
 
 /// Empty unless the list is long and holds only constants of one kind.
 std::vector<Value> sorted_items(const Node& list) {
@@ -244,6 +251,7 @@ void specialise(Node& node, const Kind& kind, Context& context) {
 }  // namespace
 
 Value Evaluator::value_of(const plan::Expr& expr) {
+  ++evaluations_;
   Node* known = place_of(expr);
   return evaluate(known ? *known : prepare(expr), context_);
 }
@@ -260,6 +268,10 @@ Node& Evaluator::prepare(const plan::Expr& expr) {
   Node made{.expr = &expr, .site = context_.probe() ? context_.probe()->site_of(expr) : Probe::unwatched};
   plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { made.operands.push_back(&prepare(*operand)); });
   std::visit([&](const auto& kind) { specialise(made, kind, context_); }, expr.node);
+  if (const auto* call = expr.as<plan::Call>(); call && call->function->volatility == Volatility::Volatile) {
+    made.evaluation = &evaluations_;
+    made.compute = draw_once;
+  }
 
   if (2 * (nodes_.size() + 1) > nodes_by_address_.size()) {
     nodes_by_address_.assign(4 * nodes_by_address_.size(), nullptr);

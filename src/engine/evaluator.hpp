@@ -25,6 +25,8 @@ struct Node {
   bool is_constant = false;
   std::optional<int64_t> folded_at;
   Value folded;
+  /// Of a random value: the evaluator's count of whole expressions, for as long as which `folded` holds it.
+  const int64_t* evaluation = nullptr;
   /// Of a comparison or a list: texts compare by their bytes.
   bool compares_bytes = false;
   /// Of a long list of constants of one kind: those that are not NULL, in order.
@@ -44,6 +46,7 @@ class Evaluator {
   Node& prepare(const plan::Expr& expr);
 
   Context& context_;
+  int64_t evaluations_ = 0;
   std::deque<Node> nodes_;
   /// An open hash table, at most half full.
   std::vector<Node*> nodes_by_address_;
