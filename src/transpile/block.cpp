@@ -182,7 +182,8 @@ std::string name_of(const Writer& writer, plan::ColumnId id) {
   if (column.name.empty() || column.rest) return {};
   const bool has_placeholder =
       column.name.find('{') != std::string::npos && column.span && column.span.text().ends_with(column.name);
-  return has_placeholder ? protect(column.name) : spell(column.name, column.key, writer.to);
+  return has_placeholder ? kept_placeholder(column.name, column.span, writer.to)
+                         : spell(column.name, column.key, writer.to);
 }
 
 Item item_for(const Writer& writer, plan::ColumnId id) {

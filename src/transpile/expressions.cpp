@@ -98,7 +98,7 @@ class ExprWriter {
 
   Sql operator()(const plan::Parameter& node) {
     const std::string_view written = expr_.span.text();
-    if (node.kind == plan::Parameter::Kind::Placeholder) return {protect(std::string(written))};
+    if (node.kind == plan::Parameter::Kind::Placeholder) return {kept_placeholder(written, expr_.span, writer_.to)};
     const bool is_template = written.starts_with('\'') && written.find_first_of("\\'", 1) == written.size() - 1;
     if (is_template) return {protect(std::string(written))};
     const std::string_view name =

@@ -9,6 +9,7 @@
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/fragment.hpp"
 #include "transpile/comments.hpp"
 #include "transpile/sql.hpp"
 #include "value/text_cursor.hpp"
@@ -41,12 +42,23 @@ std::string spell(std::string_view text, std::string_view key, Dialect to) {
   return quoted(rules.name_case == Lexicon::NameCase::Upper ? to_upper(text) : to_lower(text), rules);
 }
 
+std::string kept_placeholder(std::string_view text, Span span, Dialect to) {
+  FragmentBuilder builder;
+  builder.generate(text, span);
+  // One token, and the end.
+  if (syntax::scan(builder.finish()->whole(), to).size() != 2) {
+    throw SqlError(ErrorCode::Unsupported, "this engine's clients have no placeholders such as " + std::string(text),
+                   span);
+  }
+  return protect(std::string(text));
+}
+
 std::string spell(const ast::Name& name, Dialect to) {
   if (!name.placeholder) return spell(name.text, name.key, to);
   if (name.span.text().size() > name.text.size() + 2 && to_lower(name.span.text()).starts_with("identifier")) {
     throw SqlError(ErrorCode::Unsupported, "a name that is computed cannot be translated", name.span);
   }
-  return name.quoted ? quoted(name.text, lexicon(to)) : protect(name.text);
+  return name.quoted ? quoted(name.text, lexicon(to)) : kept_placeholder(name.text, name.span, to);
 }
 
 std::string translated_key(std::string_view text, std::string_view key, Dialect to) {

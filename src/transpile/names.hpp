@@ -14,6 +14,8 @@ namespace mergelint::transpile {
 /// Bare where the engine allows, else quoted so that every spelling of the name still meets. `key` is as in ast::Name.
 std::string spell(std::string_view text, std::string_view key, Dialect to);
 std::string spell(const ast::Name& name, Dialect to);
+/// A name with a placeholder in it, as it was written. Throws SqlError if the new dialect would read it as SQL.
+std::string kept_placeholder(std::string_view text, Span span, Dialect to);
 /// The key that this spelling has in the new dialect.
 std::string translated_key(std::string_view text, std::string_view key, Dialect to);
 

@@ -39,6 +39,11 @@ TEST_CASE("formats and digests change their notation") {
   CHECK_HOLDS(reason("TO_DATE(port, 'DD/MM/YY')", Snowflake, Postgres), "no way is known");
 }
 
+TEST_CASE("a placeholder is kept only where it stays one") {
+  CHECK_HOLDS(reason("&limit_kg", Oracle, Trino), "have no placeholders such as &limit_kg");
+  CHECK_FALSE(Translated(selecting("${limit_kg}"), Oracle, Trino).result.refused());
+}
+
 TEST_CASE("a random value is not drawn twice") {
   CHECK_HOLDS(reason("GREATEST(random(), kg)", Trino, Postgres), "cannot be written twice");
 }
