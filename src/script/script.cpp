@@ -85,7 +85,12 @@ std::unique_ptr<ast::Statement> Script::parse_anew(size_t index) const {
   if (!syntax::is_parsed(found.kind)) {
     throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled", found.keyword);
   }
-  return syntax::parse_statement(found.span, dialect());
+  auto tree = syntax::parse_statement(found.span, dialect());
+  // A declaration needs no keyword, so `MERGE .a b`, whose first word is taken for a name, parses as one.
+  const bool is_misread = tree->as<ast::Set>() ? found.kind != syntax::StatementKind::Set
+                                               : found.kind == syntax::StatementKind::Merge && !tree->as<ast::Merge>();
+  if (is_misread) throw SqlError(ErrorCode::Syntax, "the statement cannot be read past its first word", found.keyword);
+  return tree;
 }
 
 const ast::Statement* Script::try_parse(size_t index) const {

@@ -219,6 +219,10 @@ TEST_CASE_METHOD(Limits, "a statement that lacks a name is passed over") {
   analysed("EXEC \"\"; EXECUTE IDENTIFIER(''); " + merge_of("1"));
 }
 
+TEST_CASE_METHOD(Limits, "a MERGE that reads as a declaration is skipped") {
+  skipped("MERGE .lot, s.grade x;", "cannot be read past its first word");
+}
+
 TEST_CASE_METHOD(Limits, "a template that would never end is given up") {
   const std::string doubling = "{% set x = 'ab' %}" + repeated("{% set x = x ~ x %}", 100);
   analysed(doubling + merge_of("{{ x }}"));
