@@ -77,6 +77,7 @@ TEST_CASE("a broken or runaway template is named") {
   CHECK_THROWS_AS(expand("{% for a in range(9999) %}{% for b in range(9999) %}" + std::string(4000, 'x') +
                          "{% endfor %}{% endfor %}"),
                   SqlError);
+  CHECK_THROWS_AS(expand("{% for a in range(999) %}{% for b in range(999) %}{% endfor %}{% endfor %}"), SqlError);
   CHECK(expand("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}") == "{{ m() }}");
   CHECK(expand("{{ " + std::string(5000, '(') + " }}").starts_with("{{ _(("));
 }
