@@ -196,7 +196,7 @@ std::vector<Replacement> one_transaction(const lint::Context& context, size_t fi
   const auto styled = [&](std::string_view sql) {
     return syntax::in_case_of(context.found().keyword, sql, context.dialect());
   };
-  return {{{begin.fragment, begin.begin, begin.begin}, fmt::format("{};{}", styled("BEGIN TRANSACTION"), gap)},
+  return {{begin.start(), fmt::format("{};{}", styled("BEGIN TRANSACTION"), gap)},
           {{end.fragment, end.end, end.end}, fmt::format(";{}{}", gap, styled("COMMIT"))}};
 }
 

@@ -1,7 +1,8 @@
 #include "analysis/duplicates.hpp"
-#include "analysis/clauses.hpp"
 
 #include <algorithm>
+
+#include "analysis/clauses.hpp"
 
 namespace mergelint::analysis {
 namespace {

@@ -1,5 +1,4 @@
 #include "report/verification.hpp"
-#include "report/finding_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,6 +7,7 @@
 
 #include "lint/witness.hpp"
 #include "report/excerpt.hpp"
+#include "report/finding_text.hpp"
 #include "report/json_value.hpp"
 #include "text/source_file.hpp"
 

@@ -53,7 +53,7 @@ Span Fragment::origin(Span span) const {
   } else if (span.begin == piece_end(first) && pieces_[first].editable) {
     source.begin = source.end;
   }
-  if (empty) return {source.fragment, source.begin, source.begin};
+  if (empty) return source.start();
 
   const Piece& last = pieces_[piece_at(span.end - 1)];
   const uint32_t end = last.verbatim ? last.source.begin + (span.end - last.begin) : last.source.end;

@@ -76,7 +76,7 @@ std::string when_text(const Writer& writer, const Destination& destination, cons
   std::string action = when.action == Action::Delete ? "DELETE" : "DO NOTHING";
   if (when.action == Action::Update) action = set_clause(writer, destination, "UPDATE SET", when.settings);
   if (when.action == Action::Insert) action = insert_action(writer, destination, when);
-  return writer.comments.anchored({when.span.fragment, when.span.begin, when.span.begin}, text) + indented(action);
+  return writer.comments.anchored(when.span.start(), text) + indented(action);
 }
 
 std::string write_leading_guards(const Writer& writer, const MergeParts& parts) {

@@ -73,7 +73,7 @@ std::string matched_clause(const Writer& writer, const MergeParts& parts, const 
     }
   }
   if (update.settings.empty()) update.settings.push_back(idle_setting(writer, parts));
-  return writer.comments.anchored({update.span.fragment, update.span.begin, update.span.begin}, "WHEN MATCHED THEN\n") +
+  return writer.comments.anchored(update.span.start(), "WHEN MATCHED THEN\n") +
          indented(set_clause(writer, parts.destination, "UPDATE SET", update.settings)) + where("WHERE", update.guard) +
          where("DELETE WHERE", deleted);
 }
@@ -87,8 +87,7 @@ std::string write_trailing_guards(Writer& writer, MergeParts& parts) {
   const When* update = find_when(parts.whens, Match::Matched, Action::Update);
   if (deletion != nullptr || update != nullptr) lines.push_back(matched_clause(writer, parts, deletion, update));
   if (const When* insert = find_when(parts.whens, Match::NotMatched, Action::Insert)) {
-    lines.push_back(writer.comments.anchored({insert->span.fragment, insert->span.begin, insert->span.begin},
-                                             "WHEN NOT MATCHED THEN\n") +
+    lines.push_back(writer.comments.anchored(insert->span.start(), "WHEN NOT MATCHED THEN\n") +
                     indented(insert_action(writer, parts.destination, *insert)) + where("WHERE", insert->guard));
   }
   return joined(lines, "\n");

@@ -77,7 +77,7 @@ class Renderer final : private Names {
 
   Rendering render_apart(size_t first, size_t last) {
     Output output;
-    output.text.copy({source_.fragment, source_.begin, source_.begin});
+    output.text.copy(source_.start());
     Output* const outer = std::exchange(output_, &output);
     const size_t outer_top = std::exchange(top_depth_, depth_ + 1);
     render_nodes(first, last);

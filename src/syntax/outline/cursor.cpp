@@ -36,7 +36,7 @@ Cursor::Cursor(Span sql, Dialect dialect, std::vector<Span>* comments)
       dialect_(dialect),
       scanner_(sql, dialect),
       comments_(comments),
-      token_{.span = {sql.fragment, sql.begin, sql.begin}},
+      token_{.span = sql.start()},
       previous_end_(sql.begin) {
   advance();
 }
