@@ -197,7 +197,7 @@ std::vector<Replacement> one_transaction(const lint::Context& context, size_t fi
     return syntax::in_case_of(context.found().keyword, sql, context.dialect());
   };
   return {{begin.start(), fmt::format("{};{}", styled("BEGIN TRANSACTION"), gap)},
-          {{end.fragment, end.end, end.end}, fmt::format(";{}{}", gap, styled("COMMIT"))}};
+          {end.finish(), fmt::format(";{}{}", gap, styled("COMMIT"))}};
 }
 
 void check_stream(const lint::Context& context, const catalog::Table& stream, lint::Findings& findings) {

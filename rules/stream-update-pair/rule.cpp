@@ -146,8 +146,7 @@ void offer_net_changes(const lint::Context& context, const Fault& fault, const v
   const std::string_view name = table.text().substr(table.text().rfind('.') + 1);
   for (const std::string& end : {fmt::format("{} {}", tail, name), tail}) {
     if (lint::offer_fix(context, search, "keep only the last change of each key",
-                        {{table.start(), styled("(SELECT * FROM ")}, {{table.fragment, table.end, table.end}, end}},
-                        finding)) {
+                        {{table.start(), styled("(SELECT * FROM ")}, {table.finish(), end}}, finding)) {
       return;
     }
   }

@@ -87,7 +87,7 @@ std::vector<Replacement> make_null_safe(const Context& context, const plan::Expr
   }
   const std::string nulls = equal ? fmt::format(" OR ({} IS NULL AND {} IS NULL))", left.text(), right.text())
                                   : fmt::format(" {})", fmt::format(one_is_null, left.text(), right.text()));
-  return {{left.start(), "("}, {{right.fragment, right.end, right.end}, styled(nulls)}};
+  return {{left.start(), "("}, {right.finish(), styled(nulls)}};
 }
 
 std::string not_true_sql(const Context& context, const std::vector<plan::ExprPtr>& conditions) {

@@ -244,7 +244,7 @@ class Model {
     sql.generate(")", origin_of(key));
     sql.generate(actions(columns), anchor());
     // The statement reaches to the end of the file, for the comments that speak of it.
-    sql.generate("\n", {text_.fragment, text_.end, text_.end});
+    sql.generate("\n", text_.finish());
     add(StatementKind::Merge, sql, query.guessed || customised || context_.config_is_guessed());
   }
 
