@@ -1,12 +1,14 @@
 # `language: python` makes pre-commit build the program once, through pyproject.toml.
 # `require_serial` keeps the files in one process, which reads the project once and uses every core.
+# `always_run` is for a commit that only deletes, since pre-commit passes no deleted file.
 
 - id: mergelint
   name: mergelint
   description: Report what can go wrong with each SQL MERGE.
-  entry: mergelint check
+  entry: mergelint check --affected
   language: python
-  files: &sql '(?i)\.(sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?$'
+  files: &inputs '(?i)\.((sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?|ya?ml|toml|[ct]sv|(nd)?jsonl?)$'
+  always_run: true
   require_serial: true
 
 - id: mergelint-fix
@@ -14,15 +16,16 @@
   description: Apply the safe fixes to each SQL MERGE, and report what is left.
   entry: mergelint fix
   language: python
-  files: *sql
+  files: &sql '(?i)\.(sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?$'
   require_serial: true
 
 - id: mergelint-system
   name: mergelint
   description: As mergelint, with the program that is on the PATH.
-  entry: mergelint check
+  entry: mergelint check --affected
   language: system
-  files: *sql
+  files: *inputs
+  always_run: true
   require_serial: true
 
 - id: mergelint-fix-system

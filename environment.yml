@@ -19,4 +19,4 @@ dependencies:
   - nlohmann_json
   - re2
   - tomlplusplus
-  - yaml-cpp
+  - yaml

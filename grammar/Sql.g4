@@ -20,6 +20,7 @@ tokens {
   SLICE,          // The : in [1:2].
   GLUED,          // More of an unquoted name, such as -eu in sales-eu.orders.
   LAST_COMMA,     // A comma with nothing of its list after it.
+  LITERAL_TYPE,   // Any type's name before a string, where the engine reads that as a literal.
   MORE_STRING,    // A string that continues the one before.
   OTHER           // Any token that fits nothing else, except a bracket or a comma.
 }
@@ -231,7 +232,8 @@ convert : ('CONVERT' | 'TRY_CONVERT') '(' typeName ',' expressions ')' ;
 typedLiteral
   : ('DATE' | 'TIME' | 'DATETIME' | 'TIMESTAMP' | 'TIMESTAMPTZ' | 'TIMESTAMP_NTZ' | 'TIMESTAMP_LTZ' | 'TIMESTAMP_TZ'
     | 'TIMESTAMP WITH TIME ZONE' | 'TIMESTAMP WITHOUT TIME ZONE' | 'NUMERIC' | 'BIGNUMERIC' | 'DECIMAL' | 'DOUBLE' | 'REAL'
-    | 'BIGINT' | 'INTEGER' | 'INT' | 'SMALLINT' | 'TINYINT' | 'BOOLEAN' | 'VARCHAR' | 'CHAR' | 'TEXT' | 'UUID' | 'JSONB') STRING
+    | 'BIGINT' | 'INTEGER' | 'INT' | 'SMALLINT' | 'TINYINT' | 'BOOLEAN' | 'VARCHAR' | 'CHAR' | 'TEXT' | 'UUID' | 'JSONB'
+    | 'DOUBLE PRECISION' | LITERAL_TYPE) STRING
   | 'JSON' STRING
   ;
 interval : 'INTERVAL' (STRING timeUnit? | value (timeUnit | name)) (NUMBER timeUnit)* ;
@@ -251,13 +253,14 @@ call
     | 'IGNORE NULLS' | 'RESPECT NULLS' | 'FROM FIRST OVER' window | 'FROM LAST OVER' window | 'OVER' window)*
   ;
 argument
-  : lambda | star | expression (('=>' | ':=') (expression | query) | 'AS' label group? | name)? | query
+  : lambda | star | expression (('=>' | ':=') (expression | query | 'TABLE (' rest ')') | 'AS' label group? | name)? | query
   | STAGE | 'BULK' STRING | 'MODEL' QUOTED
   ;
 callClause : 'IGNORE NULLS' | 'RESPECT NULLS' | orderBy | ('LIMIT' | 'HAVING MAX' | 'HAVING MIN') expression ;
 callOption
   : ('RETURNING' | 'PASSING' | 'COLUMNS' | 'FORMAT' | 'USING' | 'DEFAULT' | 'WITH' | 'WITHOUT' | 'ON OVERFLOW'
-    | 'NULL ON' | 'ABSENT ON' | 'ERROR ON' | 'COLLATE' | 'CHARACTER SET' | 'SET' | 'KEEP') rest
+    | 'NULL ON' | 'ABSENT ON' | 'ERROR ON' | 'COLLATE' | 'CHARACTER SET' | 'SET' | 'KEEP' | 'OMIT'
+    | 'EMPTY ARRAY ON' | 'EMPTY OBJECT ON') rest
   ;
 lambda : LAMBDA_AHEAD (name | '(' name typeName? (',' name typeName?)* ')') '->' expression ;
 window : name | '(' name? ('PARTITION BY' expressions)? orderBy? frame? ')' ;

@@ -74,7 +74,7 @@ bool ends_in_two_ways(verify::Trial& trial) {
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  if (context.found().one_of_several) return;
+  if (context.found().is_approximate()) return;
   for (const Deduplication& deduplication : lint::deduplications_of(context)) {
     const plan::WindowCall& call = *deduplication.call;
     if (partition_may_cover_row(context.statement(), call) ||
@@ -97,14 +97,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const auto is_contested = [&](const plan::ExprPtr& value) {
       return !contested_values(context, deduplication, {value}).empty();
     };
-    const verify::Search search =
-        lint::find_witness(context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)});
-    if (search.found()) {
-      finding.witness = lint::make_witness(
-          context, search,
-          fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
-          {.shows_result = true});
-    }
+    lint::illustrate(
+        context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)},
+        fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
+        finding);
     findings.push_back(std::move(finding));
   }
 }

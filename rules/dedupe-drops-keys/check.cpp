@@ -43,7 +43,7 @@ verify::Goal lost_key_goal(const analysis::UnrelatedDeduplication& found) {
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  if (context.found().one_of_several) return;
+  if (context.found().is_approximate()) return;
   const auto found = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
                                                        lint::on_of(context));
   if (!found) return;
@@ -57,10 +57,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
           context, fmt::format("partition by {}, or compare {} in ON if that is the key", key, partition))};
   lint::point_at(context, call.partition_by.front()->span,
                  fmt::format("keeps one row per {}, but ON compares {}", partition, key), finding);
-  if (const verify::Search search = lint::find_witness(context, lost_key_goal(*found)); search.found()) {
-    finding.witness = lint::make_witness(context, search, fmt::format("One {} never reaches the MERGE.", key),
-                                         {.shows_result = true});
-  }
+  lint::illustrate(context, lost_key_goal(*found), fmt::format("One {} never reaches the MERGE.", key), finding);
   findings.push_back(std::move(finding));
 }
 

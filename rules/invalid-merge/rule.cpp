@@ -30,7 +30,7 @@ std::optional<lint::Fix> fix_for(const lint::Context& context, const plan::Merge
   }
   lint::FixVerdict verdict = lint::verify_fix(context, fault.repair);
   if (verdict.verdict == verify::Verdict::Different) return std::nullopt;
-  if (verdict.passed()) fix.safety = lint::Fix::Safety::Safe;
+  if (verdict.passed() && !verdict.doubt) fix.safety = lint::Fix::Safety::Safe;
   fix.cases = verdict.cases;
   fix.assumes = std::move(verdict.assumes);
   return fix;
@@ -108,7 +108,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   }
   if (!context.dialect_stated()) keep_universal(mistakes, context);
   if (mistakes.empty()) return;
-  const plan::Statement without_loose_ddl = context.timeline().bind_doubting_loose_ddl(context.index());
+  const plan::Statement without_loose_ddl = context.timeline().bind(context.index(), script::Belief::Columns);
   const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";
   for (Problem& mistake : mistakes) {
     lint::Finding finding{.severity = lint::Severity::Error,
@@ -116,7 +116,10 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
                           .span = mistake.span,
                           .label = fmt::format("{} rejects this", engine)};
     const bool is_slip = cite_definition(mistake, finding);
-    if (!is_slip && !has_mistake_at(without_loose_ddl, mistake.span)) {
+    if (mistake.lacking_table && mistake.lacking_table->inexact) {
+      finding.severity = lint::Severity::Info;
+      finding.label += ", if that definition is of this table";
+    } else if (!is_slip && !has_mistake_at(without_loose_ddl, mistake.span)) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if the DDL in another file is up to date";
       finding.help =
@@ -141,7 +144,7 @@ void report_circle(const lint::Context& context, lint::Findings& findings) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   report_circle(context, findings);
-  if (context.found().derived || context.found().one_of_several) return;
+  if (context.found().derived || context.found().one_of_several()) return;
   report_syntax(context, findings);
   report_mistakes(context, findings);
 }

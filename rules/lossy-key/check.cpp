@@ -152,7 +152,7 @@ std::optional<lint::Finding> check_glue(const lint::Context& context, const anal
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  if (context.found().one_of_several) return;
+  if (context.found().is_approximate()) return;
   const analysis::OnCondition& on = lint::on_of(context);
   for (const analysis::KeyPair& key : on.keys) {
     for (const plan::ExprPtr& side : {key.source, key.target}) {

@@ -37,7 +37,6 @@ Rewrite extended(const lint::Context& context, Rewrite rewrite, const Candidate&
   const auto in_on = syntax::add_on_conjunct(
       *context.merge().syntax, fmt::format("{}", fmt::join(rewrite.conditions, " AND ")), context.dialect());
   rewrite.replacements.insert(rewrite.replacements.end(), in_on.begin(), in_on.end());
-  rewrite.counts = lint::count_scans(context, rewrite.replacements);
   return rewrite;
 }
 
@@ -47,6 +46,7 @@ Rewrite pruning_rewrite(const lint::Context& context, const std::vector<Candidat
   for (const Candidate& candidate : candidates) {
     for (const std::string& condition : candidate.conditions) {
       Rewrite tried = extended(context, best, candidate, condition);
+      tried.counts = lint::count_scans(context, tried.replacements);
       const bool gains =
           tried.counts ? tried.counts->after < (best.counts ? best.counts->after : tried.counts->before)
                        : candidate.key.leads && best.columns.empty() && &condition == &candidate.conditions.back();
@@ -69,9 +69,9 @@ void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding
     if (!proposal.doubt) proposal.doubt = column.doubt;
   }
   if (!undeclared.empty()) {
-    finding.witness = lint::verify_fix(context, rewrite.replacements).breaking_rows;
-    proposal.awaited_declarations.push_back(
-        catalog::declaration_comment(catalog::Declaration::Kind::Immutable, lint::target_name(context), undeclared));
+    if (context.wants_evidence()) finding.witness = lint::rows_that_break(context, rewrite.replacements);
+    proposal.awaited_declarations.push_back(catalog::declaration_comment(
+        catalog::Declaration::Kind::Immutable, context.merge().target.table->qualified_name, undeclared));
   }
   lint::add_checked_fix(context, std::move(proposal), finding);
 }
@@ -112,16 +112,22 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (on.never || on.keys.empty()) return;
 
   std::vector<Candidate> candidates;
+  bool compares_any = false;
   for (const analysis::LayoutKey& key : keys) {
     // Where ON names the column and yet does not prune, the cause is pruning-defeated's to report.
     const bool compared = analysis::reads_target_column(*merge.on, merge, key.column);
     if (compared && key.leads) return;
+    compares_any = compares_any || compared;
     if (auto candidate = compared ? std::nullopt : pruning_column::candidate_for(context, key)) {
       candidates.push_back(std::move(*candidate));
     }
   }
   if (std::ranges::any_of(candidates, is_safe)) std::erase_if(candidates, std::not_fn(is_safe));
-  const Rewrite rewrite = pruning_rewrite(context, candidates);
+  // Nothing prunes yet, and the first column of the layout can: counting then only says by how much.
+  const bool must_gain = !compares_any && !candidates.empty() && candidates.front().key.column == keys.front().column;
+  Rewrite rewrite = must_gain && !context.wants_evidence() ? Rewrite() : pruning_rewrite(context, candidates);
+  if (rewrite.columns.empty() && must_gain)
+    rewrite = extended(context, {}, candidates.front(), candidates.front().conditions.back());
   if (rewrite.columns.empty()) return;
   lint::Finding finding = describe(context, rewrite);
   add_fix(context, rewrite, finding);

@@ -107,7 +107,7 @@ void advise(const lint::Context& context, StoredVersion stored, lint::Finding& f
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  if (context.found().one_of_several) return;
+  if (context.found().is_approximate()) return;
   for (const analysis::Deduplication& deduplication : lint::deduplications_of(context)) {
     const std::vector<plan::SortKey>& order = deduplication.call->order_by;
     if (order.empty() || !may_be_version(context.statement(), order.front()) ||
@@ -127,10 +127,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
         .span = lint::head_of(context.merge().clauses[stored->clause]),
         .label = fmt::format("the source is ranked by {}, but no clause compares it with the stored one", column)};
     advise(context, *stored, finding);
-    if (const verify::Search search = lint::find_witness(context, older_wins_goal(context, *stored)); search.found()) {
-      finding.witness =
-          lint::make_witness(context, search, fmt::format("{} goes backwards.", column), {.shows_result = true});
-    }
+    lint::illustrate(context, older_wins_goal(context, *stored), fmt::format("{} goes backwards.", column), finding);
     findings.push_back(std::move(finding));
     return;
   }

@@ -86,7 +86,7 @@ bool changes_two_rows(verify::Trial& trial) {
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
-  if (table.keys.empty() || table.doubtful || merge.remove_duplicates || context.found().one_of_several) return;
+  if (table.keys.empty() || table.doubtful || merge.remove_duplicates || context.found().is_approximate()) return;
   const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
   const std::optional<Uncovered> uncovered = uncovered_key(merge, on);
@@ -104,10 +104,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (forbids_target_fanout(context.dialect())) {
     finding.notes.push_back({fmt::format("{}'s manual does not allow this", engine_name(context.dialect()))});
   }
-  if (const verify::Search search = lint::find_witness(context, {changes_two_rows}); search.found()) {
-    finding.witness = lint::make_witness(
-        context, search, fmt::format("{} changes both rows.", engine_name(context.dialect())), {.shows_result = true});
-  }
+  lint::illustrate(context, {changes_two_rows}, fmt::format("{} changes both rows.", engine_name(context.dialect())),
+                   finding);
   findings.push_back(std::move(finding));
 }
 

@@ -10,9 +10,14 @@ void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
                         .span = error.span ? error.span : found.keyword};
   if (finding.span.place().line != found.keyword.place().line)
     finding.notes.push_back({"it starts here", found.keyword});
-  if (!found.unreadable.empty() || found.templated) {
+  // Where no placeholder can supply what is missing, the parser gives a syntax error.
+  const bool is_plain_mistake =
+      error.code == ErrorCode::Syntax && !found.one_of_several() && (!found.derived || skipped.dialect_stated);
+  if (!found.unreadable.empty() || (found.templated && !is_plain_mistake)) {
     finding.severity = lint::Severity::Info;
-    finding.help = "check the SQL that this produces: mergelint check - reads it from standard input";
+    finding.help = found.derived
+                       ? "run `dbt deps` and `dbt parse`: installed packages and a current manifest are read too"
+                       : "check the SQL that this produces: mergelint check - reads it from standard input";
   } else if (error.code == ErrorCode::Syntax) {
     finding.help = "if the engine accepts it, name the engine with --dialect or a `-- mergelint: dialect` comment";
   } else {

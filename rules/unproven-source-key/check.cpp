@@ -110,7 +110,7 @@ std::string advice(const lint::Context& context) {
   help += "if there can be none, say why:";
   for (const WantedKey& key : keys) {
     help.append("\n  ").append(
-        catalog::declaration_comment(catalog::Declaration::Kind::Unique, key.table->name, key.columns));
+        catalog::declaration_comment(catalog::Declaration::Kind::Unique, key.table->qualified_name, key.columns));
   }
   return help;
 }
@@ -146,6 +146,12 @@ void check(const lint::Context& context, lint::Findings& findings) {
                            context.merge().target.table->name),
       .help = advice(context),
   });
+  if (const catalog::TablePtr& near = duplicates.nearly_proven_by) {
+    findings.back().notes.push_back(
+        {fmt::format("{} would show it, but its name only nearly fits", near->name), near->origin});
+    findings.back().help =
+        "if it is the same table, write its database and schema alike, or set search_path in mergelint.toml";
+  }
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ class Examiner {
     if (std::optional<Finding> finding = after_unconditional()) return finding;
     // A guard that reads no column switches the clause off on purpose.
     const auto is_switch = [](const plan::ExprPtr& guard) { return plan::columns_read(*guard).empty(); };
-    if (std::ranges::any_of(plan::conjuncts(clause_.guard), is_switch) || context_.found().one_of_several)
+    if (std::ranges::any_of(plan::conjuncts(clause_.guard), is_switch) || context_.found().one_of_several())
       return std::nullopt;
     if (clause_.guard && !can_hold({clause_.guard})) {
       return Finding{.label = "its condition contradicts itself",

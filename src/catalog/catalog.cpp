@@ -4,38 +4,33 @@
 
 namespace mergelint::catalog {
 
-Path path_of(const ast::QualifiedName& name) {
-  Path path;
-  path.reserve(name.parts.size());
-  for (const ast::Name& part : name.parts) path.push_back(part.placeholder ? "?" + part.key : part.key);
-  return path;
-}
+namespace {
 
-std::string id_of(const Path& path) {
-  std::string id;
-  for (const std::string& part : path) {
-    if (&part != &path.front()) id += '.';
-    id += part;
+class ChangedTables final : public Catalog {
+ public:
+  ChangedTables(std::shared_ptr<const Catalog> names, TableChange change)
+      : names_(std::move(names)), change_(std::move(change)) {}
+
+  TablePtr find(const ast::QualifiedName& name) const override {
+    TablePtr table = change_(names_->find(name), name);
+    if (!table->contents.catalog) return table;
+    const auto view = std::make_shared<Table>(*table);
+    view->contents.catalog = with_changed_tables(table->contents.catalog, change_);
+    return view;
   }
-  return id;
-}
+  bool has_variable(std::string_view key) const override { return names_->has_variable(key); }
+  bool in_routine() const override { return names_->in_routine(); }
+  bool is_partial() const override { return names_->is_partial(); }
 
-bool may_be_same(const Path& a, const Path& b) {
-  if (a.empty() || b.empty() || a.back() != b.back()) return false;
-  const auto is_free = [](const std::string& part) { return part.empty() || part.front() == '?'; };
-  for (size_t back = 2; back <= std::min(a.size(), b.size()); ++back) {
-    const std::string& x = a[a.size() - back];
-    const std::string& y = b[b.size() - back];
-    if (x != y && !is_free(x) && !is_free(y)) return false;
-  }
-  return true;
-}
+ private:
+  std::shared_ptr<const Catalog> names_;
+  TableChange change_;
+};
 
-Path SearchPath::complete(const ast::QualifiedName& name) const {
-  Path path = path_of(name);
-  if (path.size() == 1 && !schema.empty()) path.insert(path.begin(), schema);
-  if (path.size() == 2 && !database.empty()) path.insert(path.begin(), database);
-  return path;
+}  // namespace
+
+std::shared_ptr<const Catalog> with_changed_tables(std::shared_ptr<const Catalog> names, TableChange change) {
+  return std::make_shared<const ChangedTables>(std::move(names), std::move(change));
 }
 
 Table undefined_table(const ast::QualifiedName& name, const Path& path) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "catalog/path.hpp"
 #include "catalog/table.hpp"
 #include "syntax/name.hpp"
 
@@ -27,23 +29,9 @@ class Catalog {
   virtual bool is_partial() const { return false; }
 };
 
-/// The keys of a name's parts, outermost first. A part with a placeholder begins with `?`.
-using Path = std::vector<std::string>;
-
-Path path_of(const ast::QualifiedName& name);
-/// For Table::id.
-std::string id_of(const Path& path);
-/// Whether they may name one table: the shorter is the end of the longer, and a placeholder part matches any part.
-bool may_be_same(const Path& a, const Path& b);
-
-/// The database and schema that USE has chosen.
-struct SearchPath {
-  std::string database;
-  std::string schema;
-
-  /// Adds the parts that the name leaves out, as far as they are known.
-  Path complete(const ast::QualifiedName& name) const;
-};
+/// The same names, but each table passes through `change` first, also those that views read.
+using TableChange = std::function<TablePtr(TablePtr table, const ast::QualifiedName& name)>;
+std::shared_ptr<const Catalog> with_changed_tables(std::shared_ptr<const Catalog> names, TableChange change);
 
 /// With its quotes.
 std::string written_name(const ast::QualifiedName& name);

@@ -41,7 +41,8 @@ Column& column_named(Table& table, const ast::Name& name) {
 
 }  // namespace
 
-std::optional<Declaration> parse_declaration(std::string_view text, Dialect dialect, Span origin) {
+std::optional<Declaration> parse_declaration(std::string_view text, Dialect dialect, Span origin,
+                                             const SearchPath& search_path) {
   text = trim(text);
   const std::string word = to_lower(text.substr(0, text.find_first_of(" \t(")));
   Declaration declaration{.origin = origin};
@@ -61,6 +62,7 @@ std::optional<Declaration> parse_declaration(std::string_view text, Dialect dial
   if (open == std::string_view::npos) throw malformed("the declaration has no column list");
   declaration.table = syntax::parse_name(trim(text.substr(0, open)), dialect, origin);
   if (declaration.table.empty()) throw malformed("the declaration names no table");
+  declaration.path = search_path.complete(declaration.table);
   text.remove_prefix(open + 1);
   for (bool closed = false; !closed;) {
     const size_t end = find_unquoted(text, ",()");
@@ -92,6 +94,7 @@ void apply(const Declaration& declaration, Table& table) {
     Column& column = column_named(table, name);
     if (kind == Kind::Immutable) column.immutable = declaration.origin;
     const bool not_null = kind != Kind::Cluster && kind != Kind::UniqueOrNull;
+    if (not_null) column.declared_not_null = declaration.origin;
     if (not_null && column.not_null != Trust::Enforced) column.not_null = Trust::Declared;
   }
   if (kind == Kind::Unique || kind == Kind::UniqueOrNull) {

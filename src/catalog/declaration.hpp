@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/path.hpp"
 #include "catalog/table.hpp"
 #include "dialect/dialect.hpp"
 #include "syntax/name.hpp"
@@ -23,11 +24,14 @@ struct Declaration {
   ast::QualifiedName table;
   std::vector<ast::Name> columns;
   Span origin;
+  /// The table's name, completed as the place of the declaration completes it.
+  Path path;
 };
 
 /// Reads `unique staging(id, day)`; words after the closing bracket are a remark. Gives nullopt if the first word is
 /// not unique, immutable or cluster. Throws SqlError at `origin` if the rest is malformed.
-std::optional<Declaration> parse_declaration(std::string_view text, Dialect dialect, Span origin);
+std::optional<Declaration> parse_declaration(std::string_view text, Dialect dialect, Span origin,
+                                             const SearchPath& search_path = {});
 
 /// The comment that makes this declaration.
 std::string declaration_comment(Declaration::Kind kind, std::string_view table,

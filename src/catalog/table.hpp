@@ -9,6 +9,10 @@
 #include "text/span.hpp"
 #include "value/type.hpp"
 
+namespace mergelint {
+class SqlError;
+}
+
 namespace mergelint::ast {
 struct Expr;
 struct Query;
@@ -48,6 +52,9 @@ struct Column {
   /// columns that no statement names, so that `SELECT DISTINCT *` cannot pass for a key.
   enum class Source { Defined, Inferred, Rest } source = Source::Defined;
   Span origin;
+  /// The ALTER that last changed it, and the declaration that it is never NULL; nowhere if there is none.
+  Span altered;
+  Span declared_not_null;
 };
 
 struct Key {
@@ -114,12 +121,20 @@ struct Table {
   std::string id;
   /// As its definition or first use writes it.
   std::string name;
+  /// As SQL, with the database and schema as far as they are known: the name for a declaration.
+  std::string qualified_name;
   /// False where no DDL was found.
   bool defined = false;
   /// It may have columns that are not listed.
   bool open = true;
-  /// Its definitions conflict, or were matched by a partial name: it supports no error and no safe fix.
+  /// Its definitions conflict, or may not have run: it supports no error and no safe fix.
   bool doubtful = false;
+  /// What is known of it was said of a name that only nearly fits. That gives advice, but no proof and no safe fix.
+  bool inexact = false;
+  /// Another file defines it, which is neither a migration nor a schema path, and so may be a test's set-up.
+  bool loose = false;
+  /// Why a statement that defines or alters it could not be read; else null.
+  std::shared_ptr<const SqlError> unreadable;
   bool temporary = false;
   std::vector<Column> columns;
   std::vector<Key> keys;

@@ -5,7 +5,6 @@
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "lint/severity.hpp"
-#include "project/git.hpp"
 #include "report/text.hpp"
 
 namespace mergelint::cli {
@@ -17,29 +16,22 @@ void LintFlags::declare(Flags& flags, const std::vector<std::string_view>& forma
   flags.list("--ignore", "RULES", check.rules.ignore, "Do not run these rules");
   flags.choice("--fail-on", {"error", "warning", "info", "never"}, fail_on,
                "Lowest level that gives exit status 1 (default warning)");
-  flags.option("--changed-since", "REV", changed_since, "Only files that changed since this git revision");
+  flags.option("--changed-since", "REV", changed_since, "Only what changed since this git revision");
   flags.option("--stdin-filename", "PATH", shared.options.stdin_filename, "The file that standard input stands for");
   flags.flag("-v,--verbose", verbose, "Show every info finding in full");
   flags.flag("--witness-sql", witness_sql, "Show each witness also as a script to run on your own engine");
   flags.flag("--statistics", statistics, "Count the findings by rule instead of showing them");
   flags.count("-j,--jobs", check.jobs, "Threads (default: one for each core)");
-  check.progress = [line = std::make_shared<ProgressLine>()](size_t done, size_t total) {
-    if (done == total) return line->clear();
-    line->show(fmt::format("checked {} of {}", report::grouped(done), report::counted(total, "file")));
-  };
+  check.progress = progress_of("checked");
 }
 
-project::Workspace::Selection LintFlags::select(const project::Workspace& workspace) const {
-  project::Workspace::Selection selection = workspace.select();
-  if (!changed_since.empty()) project::keep_changed(selection.documents, changed_since);
-  return selection;
+report::Detail LintFlags::detail() const {
+  return {.fold = !verbose && check.rules.select.empty() && fail_on != "info", .witness_sql = witness_sql};
 }
 
 std::string LintFlags::text_report(const driver::Outcome& outcome, const report::Palette& palette) const {
-  const report::Detail detail{.fold = !verbose && check.rules.select.empty() && fail_on != "info",
-                              .witness_sql = witness_sql};
   return (statistics ? report::render_statistics(outcome, palette)
-                     : report::render_findings(outcome, detail, palette)) +
+                     : report::render_findings(outcome, detail(), palette)) +
          report::render_summary(outcome, palette);
 }
 

@@ -6,6 +6,7 @@
 #include "cli/shared_flags.hpp"
 #include "driver/check.hpp"
 #include "report/terminal.hpp"
+#include "report/text.hpp"
 
 namespace mergelint::cli {
 
@@ -22,7 +23,7 @@ struct LintFlags {
 
   void declare(Flags& flags, const std::vector<std::string_view>& formats);
 
-  project::Workspace::Selection select(const project::Workspace& workspace) const;
+  report::Detail detail() const;
   /// The findings, or their statistics, and the summary.
   std::string text_report(const driver::Outcome& outcome, const report::Palette& palette) const;
   /// Prints the failures, and gives the exit status.

@@ -1,8 +1,12 @@
 #include "cli/progress.hpp"
 
+#include <memory>
+
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/console.hpp"
+#include "report/terminal.hpp"
 
 namespace mergelint::cli {
 
@@ -21,6 +25,13 @@ void ProgressLine::show(const std::string& text) {
 void ProgressLine::clear() {
   if (shown_) print_aside("\r\x1b[K");
   shown_ = false;
+}
+
+std::function<void(size_t, size_t)> progress_of(const char* verb) {
+  return [verb, line = std::make_shared<ProgressLine>()](size_t done, size_t total) {
+    if (done == total) return line->clear();
+    line->show(fmt::format("{} {} of {}", verb, report::grouped(done), report::grouped(total)));
+  };
 }
 
 }  // namespace mergelint::cli

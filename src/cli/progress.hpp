@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 
 namespace mergelint::cli {
@@ -22,5 +23,8 @@ class ProgressLine {
   bool shown_ = false;
   std::chrono::steady_clock::time_point next_draw_;
 };
+
+/// Shows "`verb` 3 of 10" on such a line, and clears it at the end.
+std::function<void(size_t done, size_t total)> progress_of(const char* verb);
 
 }  // namespace mergelint::cli

@@ -13,6 +13,7 @@ constexpr BindingFacts snowflake{
     .navigation_sees_partition = true,
     .like_copies_constraints = true,
     .routines_run_in_own_schema = true,
+    .default_schema = "public",
 };
 
 constexpr BindingFacts trino{
@@ -32,6 +33,8 @@ constexpr BindingFacts databricks{
     .values_prefix = "col",
     .like_copies_constraints = true,
     .use_chooses_schema = true,
+    .default_schema = "default",
+    .starts_in_default_schema = true,
 };
 
 constexpr BindingFacts bigquery{
@@ -53,6 +56,8 @@ constexpr BindingFacts postgres{
     .short_inserts = true,
     .returning_star_has_source = true,
     .enforces_keys = true,
+    .default_schema = "public",
+    .starts_in_default_schema = true,
 };
 
 constexpr BindingFacts duckdb{
@@ -66,6 +71,8 @@ constexpr BindingFacts duckdb{
     .star_by_position = true,
     .enforces_keys = true,
     .use_chooses_schema = true,
+    .default_schema = "main",
+    .starts_in_default_schema = true,
 };
 
 constexpr BindingFacts sql_server{
@@ -76,6 +83,9 @@ constexpr BindingFacts sql_server{
     .inserts_skip_identity = true,
     .enforces_keys = true,
     .unique_admits_one_null = true,
+    .routines_try_own_schema = true,
+    .default_schema = "dbo",
+    .starts_in_default_schema = true,
 };
 
 constexpr BindingFacts oracle{
@@ -93,6 +103,8 @@ constexpr BindingFacts redshift{
     .names_calls = true,
     .short_inserts = true,
     .enforces_checks = false,
+    .default_schema = "public",
+    .starts_in_default_schema = true,
 };
 
 }  // namespace

@@ -66,6 +66,12 @@ struct BindingFacts {
   /// A bare `USE x` chooses a schema, not a database.
   bool use_chooses_schema = false;
   bool routines_run_in_own_schema = false;
+  /// A routine looks for a bare name in its own schema before the session's.
+  bool routines_try_own_schema = false;
+  /// The schema that choosing a database leads to; empty if there is none.
+  std::string_view default_schema;
+  /// A session starts there too. Elsewhere each connection names its own schema.
+  bool starts_in_default_schema = false;
 };
 
 const BindingFacts& binding_facts(Dialect dialect);

@@ -22,6 +22,8 @@ struct Phrasing {
   bool static_methods = false;
   /// SELECT FROM t
   bool empty_select_lists = false;
+  /// Any type's name may stand before a string, as in `UINT256 '7'`.
+  bool any_typed_literal = false;
   /// INTERSECT binds more tightly than UNION and EXCEPT.
   bool intersect_first = true;
 };

@@ -6,7 +6,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "project/git.hpp"
+#include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -33,11 +33,12 @@ Identity entry_of(const Json& value) {
 /// As it is read back: a name that is not UTF-8 changes on the way.
 Identity as_stored(const Identity& entry) { return entry_of(Json::parse(line_of(entry))); }
 
-std::string stored_path(const project::Document& document) {
-  return as_stored({.path = project::lasting_path(document)}).path;
-}
+std::string stored_path(const project::Document& document) { return as_stored({.path = document.lasting_path()}).path; }
 
-std::multiset<Identity> entries_of(const SourceFile& file) {
+/// Version 1 had the paths of a submodule's files from the submodule's own root.
+constexpr int current_version = 2;
+
+std::multiset<Identity> entries_of(const SourceFile& file, int* version = nullptr) {
   // Copying a value recurses, so what lies deeper than any baseline's entries is not read.
   const auto check_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
     if (depth > 256) throw InputError(file.path() + ": not a baseline: it is nested too deeply");
@@ -45,7 +46,9 @@ std::multiset<Identity> entries_of(const SourceFile& file) {
   };
   try {
     const Json whole = Json::parse(file.text(), check_depth);
-    if (whole.at("version") != 1) throw InputError(file.path() + ": a baseline of a later version of mergelint");
+    if (whole.at("version") != 1 && whole.at("version") != current_version)
+      throw InputError(file.path() + ": a baseline of a later version of mergelint");
+    if (version != nullptr) *version = whole.at("version").get<int>();
     std::multiset<Identity> entries;
     for (const Json& value : whole.at("baseline")) entries.insert(entry_of(value));
     return entries;
@@ -75,17 +78,33 @@ std::multiset<Identity> salvaged_entries(const std::string& path) {
   }
 }
 
+/// Whether the entry is of this very finding, in a file that is gone.
+bool has_moved(const Identity& entry, const Identity& finding, const project::Document& document) {
+  if (entry.code != finding.code || entry.rule != finding.rule) return false;
+  // A model's table is named after its file.
+  const bool is_renamed_model =
+      document.is_derived() && to_lower(project::name_of(entry.path)).starts_with(entry.target + ".");
+  if (entry.target != finding.target && !is_renamed_model) return false;
+  const std::string root = project::repository_of(document.location(), project::working_folder());
+  return project::kind_of(project::absolute_path(entry.path, root.empty() ? project::working_folder() : root)) ==
+         project::PathKind::Missing;
+}
+
 /// Which entries a run can speak for.
 class Coverage {
  public:
   Coverage(const Outcome& outcome, const project::Workspace& workspace, const RuleFilter& filter) {
-    for (const project::Document* document : workspace.select().documents) present_.insert(stored_path(*document));
-    for (const FileOutcome& file : outcome.files)
-      checked_[stored_path(*file.document)] = active_rules(filter, *file.document);
+    const auto add = [&](const project::Document& document) {
+      checked_[stored_path(document)] = active_rules(filter, document);
+    };
+    for (const FileOutcome& file : outcome.files) {
+      if (!file.partial) add(*file.document);
+    }
+    for (const project::Document* document : outcome.settings) add(*document);
     for (const std::string& location : workspace.given()) {
       if (project::kind_of(location) != project::PathKind::Folder) continue;
-      const std::string_view root = project::nearest_holding(location, ".git");
-      folders_.push_back({location, root.empty() ? project::working_folder() : std::string(root)});
+      const std::string root = project::repository_of(location, project::working_folder());
+      folders_.push_back({location, root.empty() ? project::working_folder() : root});
     }
   }
 
@@ -102,15 +121,12 @@ class Coverage {
   };
 
   bool is_gone(const std::string& path) const {
-    // The path of a submodule's file starts from another base.
-    if (present_.contains(path)) return false;
     return std::ranges::any_of(folders_, [&](const Folder& folder) {
       const std::string location = project::absolute_path(path, folder.base);
       return project::path_under(folder.location, location) && project::kind_of(location) == project::PathKind::Missing;
     });
   }
 
-  std::set<std::string> present_;
   std::map<std::string, std::vector<ActiveRule>> checked_;
   std::vector<Folder> folders_;
 };
@@ -125,7 +141,7 @@ Baseline::Baseline(const Outcome& outcome) {
 
 Baseline Baseline::read(const std::string& path) {
   Baseline baseline;
-  baseline.entries_ = entries_of(*SourceFile::read(path));
+  baseline.entries_ = entries_of(*SourceFile::read(path), &baseline.version_);
   return baseline;
 }
 
@@ -136,30 +152,42 @@ size_t Baseline::update(const std::string& path, const Outcome& outcome, const p
     const Coverage coverage(outcome, workspace, filter);
     std::erase_if(entries, [&](const Identity& entry) { return coverage.covers(entry); });
   }
+  // A file that was checked in part keeps its entries, and gains only those that it lacks.
+  for (const Identity& entry : entries_) entries.extract(as_stored(entry));
   const size_t kept = entries.size();
   entries.insert(entries_.begin(), entries_.end());
   std::string lines;
   for (const Identity& entry : entries) lines.append(lines.empty() ? "\n  " : ",\n  ").append(line_of(entry));
-  write_output_file(path, fmt::format("{{\"version\": 1, \"baseline\": [{}\n]}}\n", lines), "\"baseline\"",
-                    "a baseline");
+  write_output_file(path, fmt::format("{{\"version\": {}, \"baseline\": [{}\n]}}\n", current_version, lines),
+                    "\"baseline\"", "a baseline");
   return kept;
 }
 
 void Baseline::hide_from(Outcome& outcome) const {
-  if (entries_.empty()) return;
-  std::multiset<Identity> left = entries_;
-  for (FileOutcome& file : outcome.files) {
-    const std::vector<Identity> known = identities(file);
-    std::vector<PlacedFinding> fresh;
-    for (size_t index = 0; index < known.size(); ++index) {
-      if (left.extract(known[index]) || left.extract(as_stored(known[index]))) {
-        ++outcome.baselined;
-      } else {
-        fresh.push_back(std::move(file.findings[index]));
-      }
+  std::multiset<Identity> left;
+  for (const Identity& entry : entries_) left.insert(version_ == 0 ? as_stored(entry) : entry);
+  const auto hide = [&](const auto& take) {
+    for (FileOutcome& file : outcome.files) {
+      if (left.empty()) return;
+      const std::vector<Identity> known = identities(file);
+      size_t index = 0;
+      outcome.baselined += std::erase_if(
+          file.findings, [&](const PlacedFinding&) { return take(as_stored(known[index++]), *file.document); });
     }
-    file.findings = std::move(fresh);
-  }
+  };
+  hide([&](const Identity& own, const project::Document&) { return !left.extract(own).empty(); });
+  hide([&](Identity own, const project::Document& document) {
+    const std::string_view root = project::nearest_holding(project::parent_of(document.location()), ".git");
+    if (version_ != 1 || root.empty()) return false;
+    own.path = *project::path_under(root, document.location());
+    return !left.extract(own).empty();
+  });
+  hide([&](const Identity& own, const project::Document& document) {
+    const auto entry = std::ranges::find_if(left, [&](const Identity& old) { return has_moved(old, own, document); });
+    if (entry == left.end()) return false;
+    left.erase(entry);
+    return true;
+  });
 }
 
 }  // namespace mergelint::driver

@@ -9,7 +9,7 @@
 
 namespace mergelint::driver {
 
-/// The findings that a project has accepted for now. Each entry hides one finding.
+/// The findings that a project has accepted for now. Each entry hides one finding, also after its file has moved.
 class Baseline {
  public:
   Baseline() = default;
@@ -28,6 +28,8 @@ class Baseline {
 
  private:
   std::multiset<Identity> entries_;
+  /// Of the file that they were read from.
+  int version_ = 0;
 };
 
 }  // namespace mergelint::driver

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
-#include <vector>
+#include <set>
 
 #include "driver/outcome.hpp"
 #include "driver/selection.hpp"
@@ -9,18 +10,29 @@
 
 namespace mergelint::driver {
 
+class Change;
+
 struct CheckOptions {
   RuleFilter rules;
   /// Threads; 0 for one for each core.
   size_t jobs = 0;
   /// Told after each file, on one thread at a time. May be empty.
   std::function<void(size_t done, size_t total)> progress;
+  /// Gives the MERGEs their older selves. May be null.
+  const Change* change = nullptr;
+  /// Findings may lack counts, rows and fixes until `add_evidence` is called.
+  bool defers_evidence = false;
 };
 
 /// The outcome is the same for any number of threads. A file that cannot be read does not stop the others.
 Outcome check(const project::Workspace::Selection& selection, const CheckOptions& options);
 
-/// Throws InputError if the file cannot be read.
-FileOutcome check_file(const project::Document& document, const CheckOptions& options);
+/// Completes the findings that are shown, and those that may have a safe fix, since these are counted.
+void add_evidence(Outcome& outcome, const CheckOptions& options,
+                  const std::function<bool(const PlacedFinding&)>& is_shown);
+
+/// `only_loads` is as in a selection, or null for all. Throws InputError if the file cannot be read.
+FileOutcome check_file(const project::Document& document, const CheckOptions& options,
+                       const std::set<uint32_t>* only_loads = nullptr);
 
 }  // namespace mergelint::driver

@@ -1,11 +1,12 @@
 #include "driver/directives.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "driver/rules.hpp"
 #include "lint/rule.hpp"
+#include "project/index/words.hpp"
 #include "project/spelling.hpp"
-#include "project/word_filter.hpp"
 #include "text/ascii.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
@@ -81,9 +82,26 @@ void read_noqa(Span comment, Directives& found) {
 
 Directives read_directives(const script::Script& script) {
   Directives found;
-  for (const script::Directive& directive : script.directives()) read_directive(directive, found);
-  for (const Span comment : script.outline().comments) read_noqa(comment, found);
-  for (const SqlError& error : script.declaration_errors()) found.faults.push_back(fault(error.what(), error.span));
+  std::set<uint32_t> places;
+  const auto read = [&](const script::Script& arm) {
+    std::set<uint32_t> own;
+    // Only a template's other arms can repeat a comment.
+    const auto is_new = [&](Span comment) {
+      if (script.alternatives().empty()) return true;
+      own.insert(comment.place().begin);
+      return !places.contains(comment.place().begin);
+    };
+    for (const script::Directive& directive : arm.directives()) {
+      if (is_new(directive.comment)) read_directive(directive, found);
+    }
+    for (const Span comment : arm.outline().comments) {
+      if (is_new(comment)) read_noqa(comment, found);
+    }
+    for (const SqlError& error : arm.declaration_errors()) found.faults.push_back(fault(error.what(), error.span));
+    places.merge(own);
+  };
+  read(script);
+  for (const auto& alternative : script.alternatives()) read(*alternative);
   return found;
 }
 

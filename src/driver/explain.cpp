@@ -18,10 +18,10 @@
 namespace mergelint::driver {
 namespace {
 
-size_t choose_merge(const project::Document& document, const FileOutcome& file, std::optional<int> line) {
+size_t choose_merge(const FileOutcome& file, std::optional<int> line) {
   std::vector<int> lines;
   for (size_t i = 0; i < file.merges.size(); ++i) {
-    const Place place = document.script().statements()[file.merges[i].statement].span.place();
+    const Place place = found_at(file.merges[i].position).span.place();
     const int keyword = file.merges[i].keyword.line;
     if (line ? *line == keyword || (*line >= place.line && *line <= place.end_line) : file.merges.size() == 1) return i;
     lines.push_back(keyword);
@@ -136,8 +136,8 @@ void count(const lint::Context& context, Explanation& out) {
   if (out.partitions) return;
   out.uncounted =
       context.merge().target.layouts.empty()
-          ? fmt::format("no layout is known for {0}: give its DDL, or declare `-- mergelint: cluster {0}(column)`",
-                        out.target)
+          ? fmt::format("no layout is known for {}: give its DDL, or declare `-- mergelint: cluster {}(column)`",
+                        out.target, context.merge().target.table->qualified_name)
           : "the executor could not get a batch through this statement";
 }
 
@@ -145,9 +145,9 @@ void count(const lint::Context& context, Explanation& out) {
 
 Explanation explain(const project::Document& document, std::optional<int> line) {
   FileOutcome file = check_file(document, {});
-  const size_t chosen = choose_merge(document, file, line);
-  const size_t index = file.merges[chosen].statement;
-  const script::Timeline timeline(document.script(), document.library());
+  const size_t chosen = choose_merge(file, line);
+  const size_t index = file.merges[chosen].position.index;
+  const script::Timeline timeline(*file.merges[chosen].position.script, document.library());
   const lint::Context context(timeline, index, timeline.bind(index), document.dialect().stated);
 
   Explanation out{

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "project/document.hpp"
-#include "project/git.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 
@@ -36,7 +35,7 @@ std::string normalised(Span span, Dialect dialect) {
 
 std::vector<Identity> identities(const FileOutcome& file) {
   if (file.findings.empty()) return {};
-  const std::string path = project::lasting_path(*file.document);
+  const std::string path = file.document->lasting_path();
   std::vector<Identity> found;
   found.reserve(file.findings.size());
   for (const PlacedFinding& finding : file.findings) {

@@ -110,11 +110,11 @@ class Fixer {
 
   void recheck(std::vector<Step>& steps) {
     project::Overlay overlay;
-    for (const auto& [index, change] : changes_) overlay[current(index).location()] = change.after;
+    for (const auto& [index, change] : changes_) overlay[current(index).location()] = project::File::of(change.after);
     for (Step& step : steps) {
       const project::Document& document = current(step.index);
       step.text = SourceFile::from_bytes(document.path(), apply_edits(document.file(), step.edits));
-      overlay[document.location()] = step.text;
+      overlay[document.location()] = project::File::of(step.text);
     }
     const project::Workspace& revision = *plan_.revisions.emplace_back(workspace_.revised(std::move(overlay)));
     for_each_index(steps.size(), check_options_.jobs, [&](size_t at) {

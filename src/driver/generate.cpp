@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view script_name = "<generated>.sql";
 
 project::Overlay unsaved(const std::string& location, std::string sql) {
-  return {{location, SourceFile::from_bytes(std::string(script_name), std::move(sql))}};
+  return {{location, project::File::of(SourceFile::from_bytes(std::string(script_name), std::move(sql)))}};
 }
 
 /// Unless the user or the project says, the dialect is that of the file with the target's DDL.
@@ -83,8 +83,9 @@ void check_result(const project::Document& document, const generate::Load& load,
 Generation generate_merge(const generate::Request& request, const project::Options& options) {
   const std::string location = project::join_path(project::working_folder(), script_name);
   // Outside a project, DDL is looked for in the working folder, unless --schema says where it is.
-  const project::Workspace workspace(options, {options.schema.empty() ? "." : location},
-                                     unsaved(location, fmt::format("SELECT 1 FROM {}", request.target)));
+  const project::Workspace workspace(
+      options, {options.schema.empty() ? "." : location},
+      project::FileSet().revised(unsaved(location, fmt::format("SELECT 1 FROM {}", request.target))));
   const project::Document& probe = workspace.document_at(location);
   Generation result{choose_dialect(workspace, probe, request.target)};
   const Dialect dialect = result.dialect.dialect;

@@ -7,7 +7,7 @@ namespace mergelint::driver {
 Totals totals_of(const Outcome& outcome) {
   Totals totals;
   for (const FileOutcome& file : outcome.files) {
-    if (file.failure.empty()) ++totals.files;
+    if (file.failure.empty() || !file.merges.empty()) ++totals.files;
     totals.ignored += file.ignored;
     for (const ListedMerge& merge : file.merges) ++(merge.analysed ? totals.analysed : totals.skipped);
     for (const PlacedFinding& finding : file.findings) {

@@ -7,6 +7,7 @@
 
 #include "lint/finding.hpp"
 #include "project/dialect_choice.hpp"
+#include "script/ddl_statement.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::project {
@@ -17,8 +18,8 @@ class Document;
 namespace mergelint::driver {
 
 struct ListedMerge {
-  /// Among the script's statements.
-  size_t statement = 0;
+  /// In the file's script, or in the first of its alternatives that has it.
+  script::Position position;
   Place keyword;
   /// Empty where it could not be read.
   std::string target;
@@ -33,6 +34,8 @@ struct PlacedFinding : lint::Finding {
   Place place;
   /// Indexes the file's merges; nullopt for a finding about a comment.
   std::optional<size_t> merge;
+  /// The MERGE as it was expanded for this finding.
+  script::Position position;
   /// Those of the fix. A fix that cannot be written to the file is dropped.
   std::vector<FileEdit> edits;
 
@@ -49,13 +52,17 @@ struct FileOutcome {
   std::vector<PlacedFinding> findings;
   /// How many findings the file's comments hide.
   size_t ignored = 0;
-  /// Why it could not be read; otherwise empty.
+  /// Why it, or a file that it is made from, could not be read; otherwise empty.
   std::string failure;
+  /// Only some of its MERGEs were checked.
+  bool partial = false;
 };
 
 struct Outcome {
   /// Sorted by path.
   std::vector<FileOutcome> files;
+  /// The configurations that were checked. One is among the files only if it has findings.
+  std::vector<const project::Document*> settings;
   /// What kept the job from being done whole, each cause once.
   std::vector<std::string> failures;
   /// Paths that were given, but that the configuration excludes.

@@ -74,16 +74,17 @@ std::vector<Reach> reaches_of(const std::vector<Ignore>& ignores, const project:
   return reaches;
 }
 
-bool is_stale(const Reach& reach, const FileOutcome& file, const std::vector<ActiveRule>& rules,
-              const std::vector<Place>& places) {
+bool is_stale(const Reach& reach, const FileOutcome& file, const std::vector<ActiveRule>& rules) {
   const Ignore& ignore = *reach.ignore;
   if (reach.used || ignore.shared) return false;
   const bool ran = std::ranges::all_of(all_rules(), [&](const ListedRule& listed) {
+    // Such a rule has nothing to say once the change is committed, or where no change is checked.
+    if (listed.rule.check_change != nullptr) return ignore.rule != listed.rule.name;
     const bool meant = ignore.rule.empty() ? listed.rule.level != lint::Severity::Off : ignore.rule == listed.rule.name;
     return !meant || find_active(rules, listed.rule.name) != nullptr;
   });
   return ran && std::ranges::none_of(file.merges, [&](const ListedMerge& merge) {
-           return !merge.reason.empty() && reach.reaches(places[merge.statement]);
+           return !merge.reason.empty() && reach.reaches(found_at(merge.position).span.place());
          });
 }
 
@@ -118,7 +119,7 @@ std::vector<lint::Finding> suppress(FileOutcome& file, const std::vector<Ignore>
 
   std::vector<lint::Finding> stale;
   for (const Reach& reach : reaches) {
-    if (is_stale(reach, file, rules, places)) stale.push_back(stale_finding(*reach.ignore));
+    if (!file.partial && is_stale(reach, file, rules)) stale.push_back(stale_finding(*reach.ignore));
   }
   return stale;
 }

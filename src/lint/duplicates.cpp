@@ -150,6 +150,20 @@ void analyse(const Context& context, Duplicates& duplicates) {
   duplicates.harm = Harm::DuplicateInsert;
 }
 
+void prove_by_exact_names(const Context& context, Duplicates& duplicates) {
+  std::vector<catalog::TablePtr> inexact;
+  std::ranges::copy_if(context.statement().named, std::back_inserter(inexact), &catalog::Table::inexact);
+  if (inexact.empty()) return;
+  const script::Timeline& timeline = context.timeline();
+  analyse({timeline, context.index(), timeline.bind(context.index(), script::Belief::Exact), context.dialect_stated()},
+          duplicates);
+  if (duplicates.key.verdict >= KeyVerdict::Declared) return;
+  duplicates.key = {};
+  const auto source =
+      std::ranges::find_if(inexact, [&](const auto& each) { return each->id != context.merge().target.table->id; });
+  duplicates.nearly_proven_by = source != inexact.end() ? *source : inexact.front();
+}
+
 bool try_script_rows(const Context& context, Duplicates& duplicates) {
   const ScriptRows& rows = context.shared<ScriptRows>();
   const bool matter = analysis::duplicate_matches_matter(context.merge(), duplicates.policy.rule);
@@ -176,7 +190,9 @@ bool try_script_rows(const Context& context, Duplicates& duplicates) {
 
 Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context.dialect())) {
   analyse(context, *this);
-  if (context.found().one_of_several) key = {};
+  if (key.verdict >= KeyVerdict::Declared) prove_by_exact_names(context, *this);
+  as_expanded = key.verdict;
+  if (context.found().is_approximate() || (context.found().one_of_several() && !key.evidence)) key = {};
   if (!compares_a_key(context)) harm = Harm::None;
   if (harm == Harm::None && key.evidence && key.evidence->needs_witness) key = {};
   if (key.verdict == KeyVerdict::Proven || harm == Harm::None || has_own_rule(key)) return;
@@ -192,8 +208,10 @@ Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context
   }
   if (focused && !search.found()) search = find_witness(context, *focused);
   if (search.found()) return;
-  search = find_witness(context, goal_for(context, harm));
-  const bool refuted = search.status == verify::Search::Status::NotFound && is_searched_through(context.statement());
+  const bool can_refute = is_searched_through(context.statement()) && !context.statement().has_guesses;
+  const bool is_of_use = !focused || can_refute || key.evidence->needs_witness;
+  search = is_of_use ? find_witness(context, goal_for(context, harm)) : verify::Search();
+  const bool refuted = search.status == verify::Search::Status::NotFound && can_refute;
   if (refuted || (key.evidence->needs_witness && !search.found())) key = {};
   // Rows that go wrong for another reason would mislead.
   if (focused) search = {};

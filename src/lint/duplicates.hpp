@@ -15,6 +15,10 @@ struct Duplicates {
 
   DuplicatePolicy policy;
   analysis::SourceKey key;
+  /// What the analysis says of the statement as it was expanded. `key` proves nothing where a template has other arms.
+  analysis::KeyVerdict as_expanded = analysis::KeyVerdict::Unknown;
+  /// The table that would prove the source unique if its name were exact; else null.
+  catalog::TablePtr nearly_proven_by;
   /// What two rows with one key do, or would do.
   enum class Harm { None, MultiMatch, DuplicateInsert } harm = Harm::None;
   /// Rows that do it, where the executor found some.

@@ -70,6 +70,13 @@ struct Finding {
   std::optional<Witness> witness;
   std::optional<ScanCounts> partitions;
   std::optional<Fix> fix;
+
+  /// Set where the context asked for no evidence, and the rule left out counts, rows or a fix.
+  struct Deferred {
+    bool may_have_safe_fix = false;
+    std::vector<std::string> awaited_declarations;
+  };
+  std::optional<Deferred> deferred;
 };
 
 }  // namespace mergelint::lint

@@ -1,20 +1,47 @@
 #include "lint/pruning_fix.hpp"
 
+#include <algorithm>
+
 #include "lint/verified_fix.hpp"
+#include "text/edit.hpp"
 
 namespace mergelint::lint {
 
+namespace {
+
+/// Most of a derived MERGE stands in no file.
+bool can_be_written(const Context& context, const std::vector<Replacement>& replacements) {
+  const auto is_here = [&](Span span) { return span && span.place().file == context.found().keyword.place().file; };
+  return std::ranges::all_of(replacements, is_here, &Replacement::span) && file_edits(replacements).has_value();
+}
+
+}  // namespace
+
 void add_checked_fix(const Context& context, Proposal proposal, Finding& finding) {
+  if (!can_be_written(context, proposal.replacements)) {
+    if (!context.wants_evidence()) finding.deferred.emplace();
+    return;
+  }
   const catalog::Table& target = *context.merge().target.table;
   if (!proposal.doubt && target.doubtful)
     proposal.doubt = {"it is not certain which DDL is the target's", target.origin};
-  if (!proposal.doubt && context.found().one_of_several) proposal.doubt = {"the template can expand in other ways too"};
+  if (!proposal.doubt && context.found().one_of_several())
+    proposal.doubt = {"the template can expand in other ways too"};
+  if (!proposal.doubt) proposal.doubt = doubt_about_names(context);
+  if (proposal.doubt) proposal.awaited_declarations.clear();
+  if (!context.wants_evidence()) {
+    finding.deferred = {!proposal.doubt && proposal.awaited_declarations.empty(),
+                        std::move(proposal.awaited_declarations)};
+    return;
+  }
+
+  FixVerdict verdict = verify_fix(context, proposal.replacements, proposal.immutable);
+  if (!proposal.doubt) proposal.doubt = std::move(verdict.doubt);
   const bool safe = !proposal.doubt && proposal.awaited_declarations.empty();
   if (proposal.doubt) {
     finding.notes.push_back(std::move(*proposal.doubt));
     proposal.awaited_declarations.clear();
   }
-  FixVerdict verdict = verify_fix(context, proposal.replacements, proposal.immutable);
   if (!verdict.passed()) {
     if (!finding.witness) finding.witness = std::move(verdict.breaking_rows);
     finding.notes.push_back({verdict.reason.empty()

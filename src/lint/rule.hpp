@@ -28,6 +28,11 @@ class Context {
   Dialect dialect() const { return statement_.dialect; }
   bool dialect_stated() const { return dialect_stated_; }
 
+  /// While it is false, a rule may leave out what does not decide whether there is a finding: see Finding::deferred.
+  /// The rule runs again for the findings that are shown.
+  bool wants_evidence() const { return wants_evidence_; }
+  void defer_evidence() { wants_evidence_ = false; }
+
   /// Work that several rules need is done once: the first call constructs a Work from this context.
   template <class Work>
   const Work& shared() const {
@@ -45,6 +50,7 @@ class Context {
   size_t index_;
   plan::Statement statement_;
   bool dialect_stated_;
+  bool wants_evidence_ = true;
   /// Each under an address that stands for its type.
   mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> shared_;
 };
@@ -53,6 +59,7 @@ class Context {
 struct Skipped {
   const syntax::FoundStatement& found;
   const SqlError& error;
+  bool dialect_stated = false;
 };
 
 using Findings = std::vector<Finding>;
@@ -65,9 +72,11 @@ struct Rule {
   Severity level = Severity::Warning;
   /// One line, for the list of rules.
   std::string_view summary;
-  /// Either may be null.
+  /// Any may be null.
   void (*check)(const Context&, Findings&) = nullptr;
   void (*check_skipped)(const Skipped&, Findings&) = nullptr;
+  /// For a MERGE that has an older self.
+  void (*check_change)(const Context& older, const Context& newer, Findings&) = nullptr;
 };
 
 }  // namespace mergelint::lint

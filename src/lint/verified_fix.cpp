@@ -1,10 +1,15 @@
 #include "lint/verified_fix.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "lint/witness.hpp"
+#include "syntax/ast.hpp"
+#include "text/source_file.hpp"
 #include "verify/partitions.hpp"
 
 namespace mergelint::lint {
@@ -43,12 +48,36 @@ Witness breaking_rows(const Context& context, const verify::Counterexample& foun
   return witness;
 }
 
+/// A phrase for each other file that defines, alters or declares one of the statement's tables.
+std::vector<std::string> other_files(const Context& context, const plan::Statement& statement) {
+  std::map<std::string, std::set<std::string>> tables;
+  for (const catalog::TablePtr& table : statement.named) {
+    const auto add = [&](Span origin) {
+      if (origin && origin.place().file != context.found().keyword.place().file)
+        tables[origin.place().file->path()].insert(table->name);
+    };
+    add(table->origin);
+    for (const catalog::Key& key : table->keys) add(key.origin);
+    for (const catalog::Check& check : table->checks) add(check.condition->span);
+    for (const catalog::Column& column : table->columns) {
+      for (const Span origin : {column.origin, column.altered, column.declared_not_null, column.immutable}) add(origin);
+    }
+  }
+  std::vector<std::string> phrases;
+  phrases.reserve(tables.size());
+  for (const auto& [path, names] : tables)
+    phrases.push_back(fmt::format("what {} says of {}", path, fmt::join(names, ", ")));
+  return phrases;
+}
+
 FixVerdict compare_versions(const Context& context, std::span<const Replacement> replacements,
-                            const verify::CompareOptions& options, bool read_snapshots) {
+                            const verify::CompareOptions& options, bool read_snapshots, script::Belief belief) {
   try {
-    const auto [before, after] = context.timeline().bind_rewritten(context.index(), replacements, read_snapshots);
+    const auto [before, after] =
+        context.timeline().bind_rewritten(context.index(), replacements, read_snapshots, belief);
     verify::Comparison found = verify::compare(verify::Program::of(before), verify::Program::of(after), options);
     FixVerdict verdict{found.verdict, found.cases, std::move(found.assumes), std::move(found.reason)};
+    if (verdict.passed()) std::ranges::move(other_files(context, after), std::back_inserter(verdict.assumes));
     if (found.counterexample) verdict.breaking_rows = breaking_rows(context, *found.counterexample, after);
     return verdict;
   } catch (const SqlError& error) {
@@ -56,21 +85,62 @@ FixVerdict compare_versions(const Context& context, std::span<const Replacement>
   }
 }
 
-}  // namespace
+verify::Premises premises_of(const Context& context, const std::vector<std::string>& immutable) {
+  return {.unenforced_constraints = false, .immutable = immutable, .environment = environment_of(context)};
+}
 
-FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
-                      const std::vector<std::string>& immutable) {
-  const verify::CompareOptions options{
-      .premises = {.unenforced_constraints = false, .immutable = immutable, .environment = environment_of(context)},
-      // A check is waited for, and may verify several fixes.
-      .most_work = 300'000'000};
+FixVerdict verify_believing(const Context& context, std::span<const Replacement> replacements,
+                            const std::vector<std::string>& immutable, script::Belief belief) {
+  const verify::CompareOptions options{.premises = premises_of(context, immutable),
+                                       // A check is waited for, and may verify several fixes.
+                                       .most_work = 300'000'000};
   // What holds for any rows of a table holds for those that a query gave it, and that query may be far too big to run.
-  FixVerdict for_any_rows = compare_versions(context, replacements, options, false);
+  FixVerdict for_any_rows = compare_versions(context, replacements, options, false, belief);
   if (for_any_rows.passed() || !reads_snapshot(context.statement())) return for_any_rows;
-  FixVerdict for_its_rows = compare_versions(context, replacements, options, true);
+  FixVerdict for_its_rows = compare_versions(context, replacements, options, true, belief);
   // A query of constants gives only today's batch, which says nothing of tomorrow's.
   const bool has_free_source = context.statement().tables.size() > 1;
   return for_its_rows.verdict == verify::Verdict::Unknown || !has_free_source ? for_any_rows : for_its_rows;
+}
+
+bool has_uncertain_facts(const catalog::TablePtr& table) {
+  const auto is_enforced = [](const auto& trust) { return trust == catalog::Trust::Enforced; };
+  return (table->loose || table->inexact) &&
+         (table->contents.query != nullptr || table->stream_of || !table->checks.empty() ||
+          std::ranges::any_of(table->keys, is_enforced, &catalog::Key::trust) ||
+          std::ranges::any_of(table->columns, is_enforced, &catalog::Column::not_null));
+}
+
+}  // namespace
+
+std::optional<Finding::Note> doubt_about_names(const Context& context) {
+  const std::vector<catalog::TablePtr>& tables = context.statement().named;
+  const auto inexact = std::ranges::find_if(tables, &catalog::Table::inexact);
+  if (inexact == tables.end()) return std::nullopt;
+  return Finding::Note{
+      fmt::format("{} only nearly fits the name here; write its database and schema alike, or set search_path",
+                  (*inexact)->name),
+      (*inexact)->origin};
+}
+
+FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
+                      const std::vector<std::string>& immutable) {
+  FixVerdict certain = verify_believing(context, replacements, immutable, script::Belief::Certain);
+  const std::vector<catalog::TablePtr>& tables = context.statement().named;
+  const auto uncertain = std::ranges::find_if(tables, has_uncertain_facts);
+  if (certain.passed() || uncertain == tables.end()) return certain;
+  FixVerdict believing = verify_believing(context, replacements, immutable, script::Belief::All);
+  if (!believing.passed()) return believing;
+  believing.doubt = doubt_about_names(context).value_or(Finding::Note{
+      "the fix rests on DDL that may be a test's set-up; if it is the table's own, name its file under `schema`",
+      (*uncertain)->origin});
+  return believing;
+}
+
+std::optional<Witness> rows_that_break(const Context& context, std::span<const Replacement> replacements) {
+  // Such rows come early if at all, and nothing rests on their absence.
+  const verify::CompareOptions options{.premises = premises_of(context, {}), .budget = 1000, .most_work = 0};
+  return compare_versions(context, replacements, options, false, script::Belief::All).breaking_rows;
 }
 
 std::optional<ScanCounts> count_scans(const Context& context, std::span<const Replacement> replacements) {

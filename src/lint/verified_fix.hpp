@@ -19,6 +19,8 @@ struct FixVerdict {
   std::vector<std::string> assumes;
   /// Why it is Unknown.
   std::string reason;
+  /// Why it is not safe though it passed: that was only by DDL which may not be the tables' own.
+  std::optional<Finding::Note> doubt;
   /// Where it is Different: the rows, the target as each version leaves it, and a script that runs the rewritten one.
   std::optional<Witness> breaking_rows;
 
@@ -26,9 +28,16 @@ struct FixVerdict {
 };
 
 /// Compares the MERGE with its rewritten self on data that honours enforced constraints and declarations, but not
-/// unenforced keys. `immutable` holds keys of target columns to treat as if they were declared so.
+/// unenforced keys. `assumes` names each other file that it rests on. `immutable` holds keys of target columns to treat
+/// as if they were declared so.
 FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
                       const std::vector<std::string>& immutable = {});
+
+/// From a brief comparison, so there may be some though none are given.
+std::optional<Witness> rows_that_break(const Context& context, std::span<const Replacement> replacements);
+
+/// Why no fix that reasons from the statement's DDL is safe, if one of its names only nearly fits.
+std::optional<Finding::Note> doubt_about_names(const Context& context);
 
 /// Partitions scanned without and with the replacements, on a synthetic table. Nullopt where they cannot be counted.
 std::optional<ScanCounts> count_scans(const Context& context, std::span<const Replacement> replacements);

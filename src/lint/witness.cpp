@@ -162,4 +162,12 @@ Witness make_witness(const Context& context, const verify::Search& search, std::
   return witness;
 }
 
+void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
+  if (!context.wants_evidence()) {
+    finding.deferred.emplace();
+  } else if (const verify::Search search = find_witness(context, goal); search.found()) {
+    finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
+  }
+}
+
 }  // namespace mergelint::lint

@@ -35,6 +35,9 @@ struct WitnessStyle {
 Witness make_witness(const Context& context, const verify::Search& search, std::string outcome,
                      WitnessStyle style = {});
 
+/// For a finding that stands with or without rows: searches only once the finding is known to be shown.
+void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
+
 /// An outcome: the engine stops with this error.
 std::string stops_here(const Context& context, const SqlError& error);
 

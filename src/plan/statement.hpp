@@ -175,6 +175,8 @@ struct Statement {
   std::vector<Column> columns;
   /// Each table that is scanned or written, once, with the columns and types that were inferred for it.
   std::vector<catalog::TablePtr> tables;
+  /// What the catalog gave for each name, views included.
+  std::vector<catalog::TablePtr> named;
   /// The views and snapshots that it reads, each after those that it reads itself.
   std::vector<std::shared_ptr<const Definition>> definitions;
   std::vector<TableMention> table_mentions;

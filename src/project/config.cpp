@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "lint/severity.hpp"
 #include "project/paths.hpp"
 #include "project/spelling.hpp"
 #include "project/toml.hpp"
+#include "syntax/scanner.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
 
@@ -16,26 +18,34 @@ namespace {
 
 class ConfigReader {
  public:
-  ConfigReader(const std::string& path, const std::vector<std::string_view>& rule_names) : rule_names_(rule_names) {
-    config_.bases = {std::string(parent_of(path)), working_folder(), "/"};
-    config_.file = SourceFile::read(relative_path(path, config_.bases[1]));
+  ConfigReader(const FileSet& files, const std::string& location, const std::vector<std::string_view>& rule_names)
+      : files_(files), rule_names_(rule_names), config_{.file = files.file(location), .location = location} {
+    config_.bases = {std::string(parent_of(location)), files.working_folder(), "/"};
   }
 
   Config read() {
-    const toml::table top = parse();
-    check_keys(top, "key", {"dialect", "schema", "include", "exclude", "declarations", "rules", "overrides"});
+    toml::table top = parse();
+    check_keys(top, "key",
+               {"dialect", "search_path", "schema", "include", "exclude", "declarations", "rules", "overrides"});
     config_.dialect = dialect(top);
+    config_.search_path = search_path(top).value_or(catalog::SearchPath());
     config_.levels = levels(top);
     config_.include = patterns(top, "include");
     config_.exclude = patterns(top, "exclude");
     for (const Text* path : texts(top, "schema")) config_.schema.push_back(schema_path(*path));
     for (const Text* text : texts(top, "declarations")) config_.declarations.push_back(declaration(*text));
     if (const toml::node* overrides = top.get("overrides")) read_overrides(*overrides);
+    top.erase("declarations");
+    std::ostringstream settings;
+    settings << top;
+    config_.settings = settings.str();
     return std::move(config_);
   }
 
  private:
   using Text = toml::value<std::string>;
+
+  const SourceFile& source() const { return config_.file->source(); }
 
   [[noreturn]] void fail(const toml::source_region& where, std::string_view cause) const {
     throw InputError(fmt::format("{}:{}:{}: {}", config_.file->path(), where.begin.line, where.begin.column, cause));
@@ -45,8 +55,8 @@ class ConfigReader {
   void check_dots() const {
     constexpr size_t most_dots = 100'000;
     size_t dots = 0;
-    for (int line = 1; line <= config_.file->line_count(); ++line) {
-      dots += static_cast<size_t>(std::ranges::count(config_.file->line(line), '.'));
+    for (int line = 1; line <= source().line_count(); ++line) {
+      dots += static_cast<size_t>(std::ranges::count(source().line(line), '.'));
       if (dots <= most_dots) continue;
       throw InputError(
           fmt::format("{}:{}: more than {} dots in keys and names", config_.file->path(), line, most_dots));
@@ -56,7 +66,7 @@ class ConfigReader {
   toml::table parse() const {
     check_dots();
     try {
-      return toml::parse(config_.file->text());
+      return toml::parse(source().text());
     } catch (const toml::parse_error& error) {
       fail(error.source(), error.description());
     }
@@ -100,6 +110,20 @@ class ConfigReader {
     }
   }
 
+  std::optional<catalog::SearchPath> search_path(const toml::table& table) const {
+    std::optional<catalog::SearchPath> found;
+    for (const Text* written : texts(table, "search_path")) {
+      const Dialect spelling = dialect(table).value_or(config_.dialect.value_or(default_dialect));
+      const catalog::Path path = catalog::path_of(syntax::parse_name(written->get(), spelling));
+      if (path.empty() || path.size() > (found ? 1 : 2) || written->get().find(',') != std::string::npos)
+        fail(written->source(),
+             R"('search_path' takes "schema" or "database.schema", or a list that goes on with schemas)");
+      if (found) found->further_schemas.push_back(path.back());
+      if (!found) found = {.database = path.size() > 1 ? path.front() : "", .schema = path.back()};
+    }
+    return found;
+  }
+
   Config::Levels levels(const toml::table& table) const {
     const toml::node* node = table.get("rules");
     if (node == nullptr) return {};
@@ -117,14 +141,15 @@ class ConfigReader {
 
   std::string schema_path(const Text& written) const {
     std::string path = absolute_path(written.get(), config_.bases[0]);
-    if (kind_of(path) == PathKind::Missing) fail(written.source(), fmt::format("'{}' does not exist", written.get()));
+    if (files_.kind_of(path) == PathKind::Missing)
+      fail(written.source(), fmt::format("'{}' does not exist", written.get()));
     return path;
   }
 
   Span line_of(const toml::node& node) const {
-    const std::string_view line = config_.file->line(static_cast<int>(node.source().begin.line));
-    const auto begin = static_cast<uint32_t>(line.data() - config_.file->text().data());
-    return {config_.file->whole().fragment, begin, begin + static_cast<uint32_t>(line.size())};
+    const std::string_view line = source().line(static_cast<int>(node.source().begin.line));
+    const auto begin = static_cast<uint32_t>(line.data() - source().text().data());
+    return {source().whole().fragment, begin, begin + static_cast<uint32_t>(line.size())};
   }
 
   catalog::Declaration declaration(const Text& written) const {
@@ -143,12 +168,13 @@ class ConfigReader {
     if (!node.is_array_of_tables()) fail(node.source(), "each override is a table that starts with [[overrides]]");
     for (const toml::node& item : *node.as_array()) {
       const toml::table& table = *item.as_table();
-      check_keys(table, "key of an override", {"paths", "dialect", "rules"});
-      config_.overrides.push_back({patterns(table, "paths"), dialect(table), levels(table)});
+      check_keys(table, "key of an override", {"paths", "dialect", "search_path", "rules"});
+      config_.overrides.push_back({patterns(table, "paths"), dialect(table), search_path(table), levels(table)});
       if (config_.overrides.back().paths.empty()) fail(item.source(), "this override has no 'paths'");
     }
   }
 
+  const FileSet& files_;
   const std::vector<std::string_view>& rule_names_;
   Config config_;
 };
@@ -172,6 +198,14 @@ std::optional<Dialect> Config::dialect_of(std::string_view path) const {
   return found;
 }
 
+catalog::SearchPath Config::search_path_of(std::string_view path) const {
+  catalog::SearchPath found = search_path;
+  for (const Override& each : overrides) {
+    if (each.search_path && covers(each.paths, path)) found = *each.search_path;
+  }
+  return found;
+}
+
 Config::Levels Config::overridden_levels(std::string_view path) const {
   Levels found;
   for (const Override& each : overrides) {
@@ -181,8 +215,8 @@ Config::Levels Config::overridden_levels(std::string_view path) const {
   return found;
 }
 
-Config read_config(const std::string& path, const std::vector<std::string_view>& rule_names) {
-  return ConfigReader(path, rule_names).read();
+Config read_config(const FileSet& files, const std::string& location, const std::vector<std::string_view>& rule_names) {
+  return ConfigReader(files, location, rule_names).read();
 }
 
 }  // namespace mergelint::project

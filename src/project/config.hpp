@@ -10,6 +10,7 @@
 #include "catalog/declaration.hpp"
 #include "dialect/dialect.hpp"
 #include "lint/finding.hpp"
+#include "project/index/file_set.hpp"
 #include "project/patterns.hpp"
 
 namespace mergelint::project {
@@ -22,14 +23,17 @@ struct Config {
   struct Override {
     Patterns paths;
     std::optional<Dialect> dialect;
+    std::optional<catalog::SearchPath> search_path;
     Levels levels;
   };
 
   /// Null in a default one.
-  std::shared_ptr<const SourceFile> file;
+  FilePtr file;
+  std::string location;
   /// The folders that patterns start from: the first that a path lies under.
   std::vector<std::string> bases;
   std::optional<Dialect> dialect;
+  catalog::SearchPath search_path;
   Levels levels;
   /// Later ones win.
   std::vector<Override> overrides;
@@ -38,14 +42,17 @@ struct Config {
   Patterns include;
   Patterns exclude;
   std::vector<catalog::Declaration> declarations;
+  /// All that it says but its declarations, in one spelling, to tell whether that has changed.
+  std::string settings;
 
   bool covers(const Patterns& patterns, std::string_view path, bool is_folder = false) const;
   std::optional<Dialect> dialect_of(std::string_view path) const;
+  catalog::SearchPath search_path_of(std::string_view path) const;
   /// What the overrides say, without `levels`.
   Levels overridden_levels(std::string_view path) const;
 };
 
 /// Throws InputError, with the place, for anything that it does not understand.
-Config read_config(const std::string& path, const std::vector<std::string_view>& rule_names);
+Config read_config(const FileSet& files, const std::string& location, const std::vector<std::string_view>& rule_names);
 
 }  // namespace mergelint::project

@@ -1,14 +1,15 @@
 #include "project/dialect_choice.hpp"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <set>
 
+#include "project/dbt/yaml.hpp"
+#include "project/index/file_set.hpp"
+#include "project/index/words.hpp"
 #include "project/paths.hpp"
 #include "project/spelling.hpp"
-#include "project/word_filter.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
@@ -57,22 +58,18 @@ std::optional<Dialect> sqlfluff_dialect(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<Dialect> profile_dialect(std::string_view folder) {
-  const std::string profiles = text_or_nothing(join_path(folder, "profiles.yml"));
-  if (profiles.empty()) return std::nullopt;
-  try {
-    const auto name = YAML::Load(text_or_nothing(join_path(folder, "dbt_project.yml")))["profile"].as<std::string>();
-    const YAML::Node profile = YAML::Load(profiles)[name];
-    const YAML::Node outputs = profile["outputs"];
-    // The target's name is often a template; any output will do then.
-    if (const YAML::Node target = outputs[profile["target"].as<std::string>("default")]) {
-      return find_dialect(target["type"].as<std::string>());
-    }
-    if (outputs.size() == 0) return std::nullopt;
-    return find_dialect(outputs.begin()->second["type"].as<std::string>());
-  } catch (const YAML::Exception&) {
-    return std::nullopt;
-  }
+std::optional<Dialect> profile_dialect(const FileSet& files, std::string_view folder) {
+  using dbt::under;
+  if (!files.holds(folder, "profiles.yml")) return std::nullopt;
+  const auto yaml = [&](std::string_view name) -> const auto& {
+    return dbt::yaml_of(*files.file(join_path(folder, name))).content;
+  };
+  const dbt::Value& profile = under(yaml("profiles.yml"), {under(yaml("dbt_project.yml"), {"profile"}).text});
+  const dbt::Value& outputs = under(profile, {"outputs"});
+  const dbt::Value* target = outputs.find(profile.find("target") ? profile.find("target")->text : "default");
+  // The target's name is often a template; any output will do then.
+  if (target == nullptr && outputs.items().size() > 1) target = &outputs.items()[1];
+  return target != nullptr ? find_dialect(under(*target, {"type"}).text) : std::nullopt;
 }
 
 /// From a package such as dbt-bigquery, if only one adapter is named.
@@ -107,15 +104,15 @@ std::optional<DialectChoice> dialect_in_comment(const SourceFile& file) {
   return dialect ? std::optional(stated_by(*dialect, "a comment")) : std::nullopt;
 }
 
-std::optional<DialectChoice> dialect_of_other_tools(std::string_view folder) {
+std::optional<DialectChoice> dialect_of_other_tools(const FileSet& files, std::string_view folder) {
   for (const std::string_view name : sqlfluff_files) {
-    if (const auto dialect = sqlfluff_dialect(text_or_nothing(join_path(folder, name))))
+    if (const auto dialect = sqlfluff_dialect(files.text_or_nothing(join_path(folder, name))))
       return stated_by(*dialect, name);
   }
-  if (!holds(folder, "dbt_project.yml")) return std::nullopt;
-  if (const auto dialect = profile_dialect(folder)) return stated_by(*dialect, "profiles.yml");
+  if (!files.holds(folder, "dbt_project.yml")) return std::nullopt;
+  if (const auto dialect = profile_dialect(files, folder)) return stated_by(*dialect, "profiles.yml");
   for (const std::string_view name : requirement_files) {
-    if (const auto dialect = adapter_dialect(text_or_nothing(join_path(folder, name))))
+    if (const auto dialect = adapter_dialect(files.text_or_nothing(join_path(folder, name))))
       return stated_by(*dialect, name);
   }
   return std::nullopt;

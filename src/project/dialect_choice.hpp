@@ -9,6 +9,8 @@
 
 namespace mergelint::project {
 
+class FileSet;
+
 struct DialectChoice {
   Dialect dialect = default_dialect;
   /// False for a guess from the syntax, and for the default.
@@ -22,6 +24,6 @@ struct DialectChoice {
 std::optional<DialectChoice> dialect_in_comment(const SourceFile& file);
 
 /// From the configuration of sqlfluff or dbt in this very folder.
-std::optional<DialectChoice> dialect_of_other_tools(std::string_view folder);
+std::optional<DialectChoice> dialect_of_other_tools(const FileSet& files, std::string_view folder);
 
 }  // namespace mergelint::project

@@ -1,5 +1,9 @@
 #include "project/document.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "project/project.hpp"
 #include "project/workspace.hpp"
@@ -7,16 +11,12 @@
 
 namespace mergelint::project {
 
-Document::Document(const Workspace& workspace, std::string location, std::shared_ptr<const SourceFile> content)
-    : workspace_(workspace),
-      location_(std::move(location)),
-      path_(content ? content->path() : workspace.shown(location_)),
-      content_(std::move(content)) {}
+Document::Document(const Workspace& workspace, std::string location)
+    : workspace_(workspace), location_(std::move(location)), content_(workspace.files().file(location_)) {}
 
-std::shared_ptr<const SourceFile> Document::load() const { return content_ ? content_ : SourceFile::read(path_); }
-
-const SourceFile& Document::file() const {
-  return *file_.get([this] { return load(); });
+std::string Document::lasting_path() const {
+  const std::string root = repository_of(std::string(parent_of(location_)), workspace_.files().working_folder());
+  return root.empty() ? path() : std::string(*path_under(root, location_));
 }
 
 const DialectChoice& Document::dialect() const {
@@ -25,16 +25,31 @@ const DialectChoice& Document::dialect() const {
 
 const script::Script& Document::script() const {
   return *script_.get([this] {
+    if (is_derived()) return model().script.get();
     const Dialect chosen = dialect().dialect;
-    return std::make_unique<const script::Script>(path_, is_derived()
-                                                             ? project().models()->outline(location_, file(), chosen)
-                                                             : syntax::outline(file().whole(), chosen));
+    const catalog::SearchPath start = config().search_path_of(location_);
+    const std::string key =
+        fmt::format("script {} {}.{} {}", dialect_name(chosen), start.database, start.schema, start.further_schemas);
+    const auto read = [&] {
+      return std::make_unique<const script::Script>(path(), syntax::outline(file().whole(), chosen), start);
+    };
+    return content_->derived<std::unique_ptr<const script::Script>>(key, read).get();
   });
 }
 
-const Project& Document::project() const { return workspace_.project_of(parent_of(location_)); }
+const script::Script* Document::try_script() const {
+  try {
+    return &script();
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+const Project& Document::project() const {
+  return *project_.get([this] { return &workspace_.project_of(parent_of(location_)); });
+}
+
 const script::Library& Document::library() const { return project(); }
-const std::vector<const Document*>& Document::neighbours() const { return project().documents(); }
 const Config& Document::config() const { return workspace_.config_of(parent_of(location_)); }
 
 bool Document::is_derived() const {
@@ -42,14 +57,10 @@ bool Document::is_derived() const {
   return models != nullptr && models->is_model(location_);
 }
 
-const Document::Summary& Document::summary() const {
-  return summary_.get([this] {
-    const auto read = load();
-    return Summary{WordFilter(read->text()), find_ignoring_case(read->text(), "merge") != std::string_view::npos};
-  });
+const Model& Document::model() const {
+  return *model_.get([this] { return project().models()->model(location_, dialect().dialect); });
 }
 
-bool Document::may_hold_merge() const { return summary().says_merge || is_derived(); }
-bool Document::may_hold(const WordFilter::Query& name) const { return summary().words.may_hold(name); }
+bool Document::may_hold_merge() const { return content_->summary().says_merge || is_derived(); }
 
 }  // namespace mergelint::project

@@ -1,13 +1,23 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "catalog/declaration.hpp"
-#include "syntax/outline.hpp"
+#include "project/index/file.hpp"
+#include "script/script.hpp"
 
 namespace mergelint::project {
+
+/// What a build tool would run for one file.
+struct Model {
+  std::unique_ptr<const script::Script> script;
+  /// The other files that it was made from: the project's settings, properties and macros.
+  std::vector<FilePtr> inputs;
+  /// Why one of those could not be read; otherwise empty.
+  std::string failure;
+};
 
 /// The files of a project from which a build tool makes statements that they do not spell. Called from several threads.
 /// Locations are absolute; `word` is as for script::Library.
@@ -15,12 +25,26 @@ class Models {
  public:
   virtual ~Models() = default;
 
+  /// Where its models are, which may be outside the project's folder.
+  virtual const std::vector<std::string>& folders() const = 0;
   virtual bool is_model(const std::string& location) const = 0;
-  /// The statements that the tool would run for a model.
-  virtual syntax::Outline outline(const std::string& location, const SourceFile& file, Dialect dialect) const = 0;
+  /// An earlier workspace's is used again if all that it was made from is the same.
+  virtual std::shared_ptr<const Model> model(const std::string& location, Dialect dialect) const = 0;
+
   /// The models that make a table of this name, which their text need not hold.
   virtual std::vector<std::string> locations_defining(std::string_view word) const = 0;
-  virtual std::vector<const catalog::Declaration*> declarations(std::string_view word) const = 0;
+  /// At least those that name it once they are rendered.
+  virtual std::vector<std::string> locations_using(std::string_view word) const = 0;
+  virtual std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& path, Dialect dialect) const = 0;
+
+  /// Whether a file there, if there is one, may be among the inputs of a model.
+  virtual bool is_input(const std::string& location) const = 0;
+  /// At least the models that have it among their inputs.
+  virtual std::vector<std::string> locations_made_from(const std::string& location) const = 0;
+  /// What the tests in such a file vouch for.
+  virtual std::vector<catalog::Declaration> facts_in(const std::string& location, Dialect dialect) const = 0;
+  /// Why such a file cannot be read; otherwise empty.
+  virtual std::string failure_of(const std::string& location) const = 0;
 };
 
 }  // namespace mergelint::project

@@ -16,6 +16,8 @@ struct Options {
   /// Empty to use the nearest mergelint.toml.
   std::string config;
   std::string stdin_filename = "<stdin>";
+  /// The paths may name any kind of file, as a hook's do. Otherwise one that is named is SQL, whatever its extension.
+  bool paths_of_any_kind = false;
   /// The rules that a configuration may name.
   std::vector<std::string_view> rule_names;
 };

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "text/error.hpp"
-#include "text/source_file.hpp"
 
 namespace mergelint::project {
 
@@ -71,15 +70,6 @@ std::string real_path(const std::string& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(path, error);
   return error ? path : real.string();
-}
-
-std::string text_or_nothing(const std::string& path) {
-  if (kind_of(path) != PathKind::File) return {};
-  try {
-    return std::string(SourceFile::read(path)->text());
-  } catch (const InputError&) {
-    return {};
-  }
 }
 
 }  // namespace mergelint::project

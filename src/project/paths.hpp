@@ -28,7 +28,4 @@ std::string_view nearest_holding(std::string_view folder, std::string_view name)
 /// With every link resolved, as far as the path exists.
 std::string real_path(const std::string& path);
 
-/// Decoded; empty if the file is missing or cannot be read.
-std::string text_or_nothing(const std::string& path);
-
 }  // namespace mergelint::project

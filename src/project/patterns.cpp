@@ -26,6 +26,8 @@ bool segment_matches(const std::string& pattern, const std::string& name) {
 
 /// On a mismatch, only the latest `**` need take one more name, so there is no backtracking to blow up.
 bool matches(const std::vector<std::string>& pattern, const std::vector<std::string>& names) {
+  if (pattern.size() == 2 && pattern[0] == any_folders && pattern[1] != any_folders && !names.empty())
+    return segment_matches(pattern[1], names.back());
   size_t at = 0;
   std::optional<size_t> after_star;
   size_t star_end = 0;

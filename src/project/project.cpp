@@ -3,104 +3,172 @@
 #include <algorithm>
 
 #include "project/dbt/dbt.hpp"
+#include "project/index/walk.hpp"
 #include "project/paths.hpp"
-#include "project/walk.hpp"
 #include "project/workspace.hpp"
+#include "script/name_index.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::project {
 namespace {
 
-bool is_readable(const Document* document) {
+/// Nullptr for a file under a configuration that cannot be read.
+const Project* try_project(const Document& document) {
   try {
-    document->summarise();
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-const script::Script* script_or_null(const Document& document) {
-  try {
-    return &document.script();
+    return &document.project();
   } catch (const InputError&) {
     return nullptr;
   }
 }
 
-/// `wanted` are taken whatever they hold.
-std::vector<const script::Script*> scripts_holding(const std::vector<const Document*>& documents, std::string_view word,
-                                                   const std::vector<std::string>& wanted) {
-  const WordFilter::Query query(word);
+std::vector<const script::Script*> scripts_of(std::vector<const Document*> documents) {
+  std::ranges::sort(documents, {}, &Document::location);
+  documents.erase(std::ranges::unique(documents).begin(), documents.end());
   std::vector<const script::Script*> scripts;
   for (const Document* document : documents) {
-    if (!document->may_hold(query) && std::ranges::find(wanted, document->location()) == wanted.end()) continue;
-    if (const script::Script* script = script_or_null(*document)) scripts.push_back(script);
+    if (const script::Script* script = document->try_script()) scripts.push_back(script);
   }
   return scripts;
 }
 
+/// A model's own table aside: that is found by the name of its file.
+bool may_define(const Document* document) {
+  const File::Summary& summary = document->content().summary();
+  if (!document->is_derived()) return summary.may_define;
+  return summary.has_directive || (summary.says_merge && summary.words.may_hold_any({"matched"}));
+}
+
 }  // namespace
+
+DocumentIndex::DocumentIndex(std::vector<const Document*> documents) : documents_(std::move(documents)) {
+  std::vector<const Words*> words;
+  words.reserve(documents_.size());
+  for (const Document* document : documents_) {
+    const File::Summary* summary = document->content().try_summary();
+    words.push_back(summary != nullptr ? &summary->words : nullptr);
+  }
+  words_ = WordIndex(words);
+}
+
+std::vector<const Document*> DocumentIndex::holding(std::string_view word) const {
+  std::vector<const Document*> found;
+  for (const size_t index : words_.holding(word)) {
+    if (documents_[index]->content().is_summarised()) found.push_back(documents_[index]);
+  }
+  return found;
+}
 
 Project::Project(const Workspace& workspace, std::string root)
     : workspace_(workspace),
       root_(std::move(root)),
-      config_(workspace.config_of(root_)),
-      models_(dbt_models(workspace, root_)),
-      exports_(workspace.options().dialect.value_or(config_.dialect.value_or(default_dialect))) {
-  for (const std::string& path : workspace.options().schema) add_schema(workspace.locate(path));
-  for (const std::string& location : config_.schema) add_schema(location);
+      models_(dbt_models(workspace.files(), root_)),
+      configs_{&workspace.config_of(root_)},
+      exports_(workspace.options().dialect.value_or(configs_.front()->dialect.value_or(default_dialect))) {
+  for (const std::string& folder : models_ ? models_->folders() : std::vector<std::string>()) {
+    for (const std::string& location : workspace.listing(folder).settings) {
+      if (name_of(location) != config_name) continue;
+      const Config* inner = &workspace.config_of(parent_of(location));
+      if (std::ranges::count(configs_, inner) == 0) configs_.push_back(inner);
+    }
+  }
+  for (const std::string& path : workspace.options().schema) schema_paths_.push_back(workspace.locate(path));
+  for (const Config* config : configs_) {
+    std::ranges::copy(config->schema, std::back_inserter(schema_paths_));
+    for (const catalog::Declaration& each : config->declarations)
+      declarations_.emplace(to_lower(script::word_of(each.path)), &each);
+  }
+  std::vector<const Document*> scripts;
+  for (const std::string& location : schema_paths_) add_schema(location, scripts);
+  schema_ = DocumentIndex(std::move(scripts));
 }
 
-void Project::add_schema(const std::string& location) {
-  if (kind_of(location) != PathKind::Folder) {
-    if (Exports::has_export_name(location)) {
-      exports_.add(workspace_.document_at(location).file());
-      return;
-    }
-    schema_.push_back(&workspace_.document_at(location));
-    schema_.back()->summarise();
-    return;
+void Project::add_schema(const std::string& location, std::vector<const Document*>& scripts) {
+  const FileSet& files = workspace_.files();
+  const PathKind kind = files.kind_of(location);
+  // An older revision may not have it yet.
+  if (kind == PathKind::Missing && files.is_overlaid(location)) return;
+  if (kind != PathKind::Folder) {
+    const Document& document = workspace_.document_at(location);
+    if (Exports::has_export_name(location)) return exports_.add(document.file());
+    document.content().summary();
+    return scripts.push_back(&document);
   }
   const auto wanted = [](const std::string& path, bool is_folder) {
     return is_folder || is_sql_file(path) || Exports::has_export_name(path);
   };
-  for (const std::string& file : walk(location, wanted).files) {
-    const Document* document = &workspace_.document_at(file);
-    if (!is_readable(document)) continue;
+  for (const std::string& file : walk(files, location, wanted).files) {
+    const Document& document = workspace_.document_at(file);
+    if (document.content().try_summary() == nullptr) continue;
     if (Exports::has_export_name(file)) {
-      exports_.add_if_export(document->file());
+      exports_.add_if_export(document.file());
     } else {
-      schema_.push_back(document);
+      scripts.push_back(&document);
     }
   }
 }
 
-const std::vector<const Document*>& Project::documents() const {
-  return documents_.get([this] { return workspace_.documents_in(root_); });
+Dialect Project::dialect() const {
+  const std::optional<DialectChoice>& of_tools = workspace_.dialect_of_tools(root_);
+  return workspace_.options().dialect.value_or(
+      configs_.front()->dialect.value_or(of_tools ? of_tools->dialect : default_dialect));
 }
 
-const std::vector<const Document*>& Project::members() const {
-  return members_.get([this] {
-    std::vector<const Document*> documents = this->documents();
-    std::erase_if(documents, std::not_fn(is_readable));
+bool Project::is_schema(const std::string& location) const {
+  return std::ranges::any_of(schema_paths_,
+                             [&](const std::string& path) { return path == location || path_under(path, location); });
+}
+
+const std::vector<const Document*>& Project::documents() const {
+  return documents_.get([this] {
+    std::vector<std::string> folders{root_};
+    if (models_) std::ranges::copy(models_->folders(), std::back_inserter(folders));
+    std::vector<const Document*> documents = workspace_.documents_in(folders);
+    std::erase_if(documents, [this](const Document* document) {
+      const Project* own = try_project(*document);
+      const bool is_model_here = models_ && models_->is_model(document->location());
+      return own == nullptr || (own != this && document->is_derived() && !is_model_here);
+    });
     return documents;
   });
 }
 
+const DocumentIndex& Project::index() const {
+  return index_.get([this] { return DocumentIndex(documents()); });
+}
+
+void Project::add_models(const std::vector<std::string>& locations, std::vector<const Document*>& found) const {
+  for (const std::string& location : locations) {
+    const auto member = std::ranges::lower_bound(documents(), location, {}, &Document::location);
+    if (member != documents().end() && (*member)->location() == location) found.push_back(*member);
+  }
+}
+
+std::vector<const Document*> Project::documents_holding(std::string_view word) const {
+  std::vector<const Document*> found = schema_.holding(word);
+  std::ranges::copy(index().holding(word), std::back_inserter(found));
+  return found;
+}
+
 std::vector<const script::Script*> Project::schema_scripts(std::string_view word) const {
-  if (schema_.empty() && exports_.empty()) return {};
-  return schema_scripts_.get(to_lower(word), [&] {
-    std::vector<const script::Script*> scripts = scripts_holding(schema_, word, {});
-    std::ranges::copy(exports_.scripts(word), std::back_inserter(scripts));
-    return scripts;
-  });
+  std::vector<const script::Script*> scripts;
+  for (const Document* document : schema_.holding(word)) {
+    if (const script::Script* script = document->try_script()) scripts.push_back(script);
+  }
+  std::ranges::copy(exports_.scripts(word), std::back_inserter(scripts));
+  return scripts;
 }
 
 std::vector<const script::Script*> Project::project_scripts(std::string_view word) const {
-  return project_scripts_.get(to_lower(word), [&] {
-    return scripts_holding(members(), word, models_ ? models_->locations_defining(word) : std::vector<std::string>());
-  });
+  std::vector<const Document*> found = index().holding(word);
+  std::erase_if(found, std::not_fn(may_define));
+  if (models_) add_models(models_->locations_defining(word), found);
+  return scripts_of(std::move(found));
+}
+
+std::vector<const script::Script*> Project::scripts_using(std::string_view word) const {
+  std::vector<const Document*> found = index().holding(word);
+  if (models_) add_models(models_->locations_using(word), found);
+  return scripts_of(std::move(found));
 }
 
 std::vector<script::Library::Exported> Project::exported_tables(std::string_view word) const {
@@ -109,11 +177,13 @@ std::vector<script::Library::Exported> Project::exported_tables(std::string_view
 
 std::vector<const catalog::Declaration*> Project::declarations(std::string_view word) const {
   std::vector<const catalog::Declaration*> found;
-  if (models_) found = models_->declarations(word);
-  for (const catalog::Declaration& declaration : config_.declarations) {
-    if (equals_ignoring_case(declaration.table.last().text, word)) found.push_back(&declaration);
-  }
+  const auto [first, last] = declarations_.equal_range(to_lower(word));
+  for (auto each = first; each != last; ++each) found.push_back(each->second);
   return found;
+}
+
+std::vector<const catalog::Declaration*> Project::tested_facts(const catalog::Path& path, Dialect dialect) const {
+  return models_ ? models_->tested_facts(path, dialect) : std::vector<const catalog::Declaration*>();
 }
 
 }  // namespace mergelint::project

@@ -6,45 +6,68 @@
 
 #include "project/document.hpp"
 #include "project/exports/exports.hpp"
-#include "project/memo.hpp"
 #include "project/models.hpp"
 #include "script/library.hpp"
+#include "text/memo.hpp"
 
 namespace mergelint::project {
 
-/// The files in which DDL and declarations are looked up. A file is outlined only if it may hold the wanted word, and
-/// one that cannot be read is passed over.
+/// Documents by the words that they hold. One that cannot be read holds none.
+class DocumentIndex {
+ public:
+  explicit DocumentIndex(std::vector<const Document*> documents = {});
+  std::vector<const Document*> holding(std::string_view word) const;
+
+ private:
+  std::vector<const Document*> documents_;
+  WordIndex words_;
+};
+
+/// The files in which DDL and declarations are looked up. A file is outlined only if it holds the wanted word, and one
+/// that cannot be read is passed over.
 class Project final : public script::Library {
  public:
   /// `root` is empty for the files that belong to no project: the paths that were given are then all there is.
   /// Throws InputError if a schema path cannot be read.
   Project(const Workspace& workspace, std::string root);
 
+  const std::string& root() const { return root_; }
+  /// That of its files, unless they say otherwise or it is guessed.
+  Dialect dialect() const;
   /// Null where no build tool is in use.
   const Models* models() const { return models_.get(); }
-  /// Its files, unread.
+  /// Its own configuration, and those among its models.
+  const std::vector<const Config*>& configs() const { return configs_; }
+  /// The SQL files in which its names are looked up, unread. Those of a project inside it count too, but for models.
   const std::vector<const Document*>& documents() const;
+  /// Whether the location is at or under a schema path.
+  bool is_schema(const std::string& location) const;
+  /// The documents, those of the schema paths too, that may hold the word.
+  std::vector<const Document*> documents_holding(std::string_view word) const;
 
   std::vector<const script::Script*> schema_scripts(std::string_view word) const override;
   std::vector<const script::Script*> project_scripts(std::string_view word) const override;
+  std::vector<const script::Script*> scripts_using(std::string_view word) const override;
   std::vector<Exported> exported_tables(std::string_view word) const override;
   std::vector<const catalog::Declaration*> declarations(std::string_view word) const override;
+  std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& path, Dialect dialect) const override;
 
  private:
-  void add_schema(const std::string& location);
-  const std::vector<const Document*>& members() const;
+  void add_schema(const std::string& location, std::vector<const Document*>& scripts);
+  const DocumentIndex& index() const;
+  /// Adds the models at these locations, where they are among its documents.
+  void add_models(const std::vector<std::string>& locations, std::vector<const Document*>& found) const;
 
   const Workspace& workspace_;
   std::string root_;
-  const Config& config_;
   std::unique_ptr<const Models> models_;
-  std::vector<const Document*> schema_;
+  std::vector<const Config*> configs_;
+  std::multimap<std::string, const catalog::Declaration*, std::less<>> declarations_;
+  std::vector<std::string> schema_paths_;
+  DocumentIndex schema_;
   Exports exports_;
   Lazy<std::vector<const Document*>> documents_;
-  /// Those that can be read.
-  Lazy<std::vector<const Document*>> members_;
-  Memo<std::vector<const script::Script*>> schema_scripts_;
-  Memo<std::vector<const script::Script*>> project_scripts_;
+  Lazy<DocumentIndex> index_;
 };
 
 }  // namespace mergelint::project

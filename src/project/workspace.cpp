@@ -6,20 +6,61 @@
 #include <algorithm>
 
 #include "dialect/detect.hpp"
+#include "project/dbt/dbt.hpp"
+#include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "project/project.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
 
-Workspace::Workspace(Options options, const std::vector<std::string>& paths, Overlay overlay)
-    : options_(std::move(options)), working_folder_(working_folder()), overlay_(std::move(overlay)) {
+namespace {
+
+constexpr std::string_view dbt_marker = "dbt_project.yml";
+
+bool is_settings_file(std::string_view location) { return is_yaml_file(location) || name_of(location) == config_name; }
+
+bool is_within(std::string_view folder, std::string_view location) {
+  return folder == location || path_under(folder, location);
+}
+
+/// For a file whose extension does not say that it is SQL.
+bool starts_as_sql(const File& file) {
+  if (is_sql_file(file.path()) || file.try_summary() == nullptr || !file.summary().may_define) return false;
+  try {
+    const script::Script script(
+        file.path(),
+        syntax::outline(file.source().whole(), detect_dialect(file.source().text()).value_or(default_dialect)));
+    if (script.statements().empty()) return false;
+    const syntax::StatementKind kind = script.statements().front().kind;
+    return kind == syntax::StatementKind::Routine || script.try_parse(0) != nullptr;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+template <class Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+Workspace::Workspace(Options options, const std::vector<std::string>& paths, FileSet files)
+    : options_(std::move(options)), files_(std::move(files)) {
   for (const std::string& path : options_.schema) read_if_stream(path);
   for (const std::string& path : paths) {
     read_if_stream(path);
     const std::string& location = given_.emplace_back(locate(path));
-    project_of(kind_of(location) == PathKind::Folder ? location : parent_of(location));
+    if (files_.kind_of(location) == PathKind::Folder) given_folders_.push_back(location);
   }
+  for (const std::string& location : given_) {
+    const bool is_folder = files_.kind_of(location) == PathKind::Folder;
+    if (is_folder || is_settings_file(location) || is_excluded(location)) continue;
+    if (!options_.paths_of_any_kind || starts_as_sql(*files_.file(location))) named_sql_.insert(location);
+  }
+  for (const std::string& location : given_)
+    project_of(files_.kind_of(location) == PathKind::Folder ? location : parent_of(location));
 }
 
 Workspace::~Workspace() = default;
@@ -27,28 +68,21 @@ Workspace::~Workspace() = default;
 /// A stream can be read only once, so its text is kept.
 void Workspace::read_if_stream(const std::string& path) {
   const std::string location = locate(path);
-  if (overlay_.contains(location)) return;
-  if (path == "-") {
-    overlay_[location] = SourceFile::from_bytes(shown(location), read_bytes(STDIN_FILENO, "standard input"));
-  } else if (kind_of(location) == PathKind::Other) {
-    overlay_[location] = SourceFile::read(path);
-  }
+  if (files_.is_overlaid(location) || (path != "-" && kind_of(location) != PathKind::Other)) return;
+  const auto text = path == "-" ? SourceFile::from_bytes(shown(location), read_bytes(STDIN_FILENO, "standard input"))
+                                : SourceFile::read(path);
+  files_ = files_.revised({{location, File::of(text)}});
 }
 
 std::string Workspace::locate(const std::string& path) const {
   if (path.empty()) throw InputError("a path is empty");
-  return absolute_path(path == "-" ? options_.stdin_filename : path, working_folder_);
+  return absolute_path(path == "-" ? options_.stdin_filename : path, files_.working_folder());
 }
-
-std::string Workspace::shown(const std::string& location) const { return relative_path(location, working_folder_); }
 
 const Document& Workspace::open(const std::string& path) const { return document_at(locate(path)); }
 
 const Document& Workspace::document_at(const std::string& location) const {
-  return *documents_.get(location, [&] {
-    const auto content = overlay_.find(location);
-    return std::make_unique<const Document>(*this, location, content != overlay_.end() ? content->second : nullptr);
-  });
+  return *documents_.get(location, [&] { return std::make_unique<const Document>(*this, location); });
 }
 
 std::vector<const Document*> Workspace::documents_at(std::vector<std::string> locations) const {
@@ -71,76 +105,169 @@ bool Workspace::is_wanted(const std::string& location, bool is_folder) const {
   }
 }
 
-const Listing& Workspace::listing(const std::string& folder) const {
+const Workspace::Contents& Workspace::listing(const std::string& folder) const {
   return listings_.get(folder, [&] {
-    return walk(folder, [this](const std::string& location, bool is_folder) { return is_wanted(location, is_folder); });
+    const auto wanted = [this](const std::string& location, bool is_folder) {
+      return is_wanted(location, is_folder) || (!is_folder && is_settings_file(location));
+    };
+    Contents contents{files_.kind_of(folder) == PathKind::Folder ? walk(files_, folder, wanted) : Listing()};
+    std::ranges::copy_if(contents.files, std::back_inserter(contents.settings), is_settings_file);
+    std::erase_if(contents.files,
+                  [this](const std::string& location) { return is_settings_file(location) && !is_sql(location); });
+    return contents;
   });
 }
 
 bool Workspace::is_excluded(const std::string& location) const {
-  const bool is_folder = kind_of(location) == PathKind::Folder;
+  const bool is_folder = files_.kind_of(location) == PathKind::Folder;
   const Config& config = config_of(is_folder ? location : parent_of(location));
   return config.covers(config.exclude, location, is_folder);
 }
 
-Listing Workspace::files_at(const std::string& location) const {
-  return kind_of(location) == PathKind::Folder ? listing(location) : Listing{{location}};
+const Workspace::ModelFolders& Workspace::model_folders_under(const std::string& folder) const {
+  return model_folders_.get(folder, [&] {
+    ModelFolders found;
+    for (const std::string& location : listing(folder).settings) {
+      if (name_of(location) != dbt_marker) continue;
+      const std::string root(parent_of(location));
+      for (std::string& models : dbt_model_folders(files_, root)) found.emplace_back(root, std::move(models));
+    }
+    return found;
+  });
+}
+
+Workspace::Contents Workspace::contents_at(const std::string& location) const {
+  if (files_.kind_of(location) != PathKind::Folder) {
+    Contents one;
+    if (is_sql(location)) one.files.push_back(location);
+    if (is_settings_file(location)) one.settings.push_back(location);
+    return one;
+  }
+  Contents contents = listing(location);
+  for (const auto& [root, models] : model_folders_under(location)) {
+    if (is_within(location, models)) continue;
+    append(contents.files, listing(models).files);
+    append(contents.settings, listing(models).settings);
+    append(contents.failures, listing(models).failures);
+  }
+  return contents;
 }
 
 Workspace::Selection Workspace::select() const {
   Selection selection;
   std::vector<std::string> locations;
+  std::vector<std::string> settings;
+  if (!options_.config.empty() && !given_folders_.empty()) settings.push_back(locate(options_.config));
   for (const std::string& location : given_) {
     if (is_excluded(location)) {
       ++selection.excluded;
       continue;
     }
-    const Listing found = files_at(location);
-    locations.insert(locations.end(), found.files.begin(), found.files.end());
-    for (const auto& [folder, cause] : found.failures) {
+    const Contents found = contents_at(location);
+    append(locations, found.files);
+    append(settings, found.settings);
+    for (const auto& [folder, cause] : found.failures)
       selection.failures.push_back(fmt::format("{}: {}", shown(folder), cause));
-    }
   }
+  selection.settings = documents_at(std::move(settings));
   selection.documents = documents_at(std::move(locations));
   std::ranges::sort(selection.documents, {}, &Document::path);
   return selection;
 }
 
-std::vector<const Document*> Workspace::documents_in(const std::string& root) const {
-  std::vector<std::string> locations = root.empty() ? std::vector<std::string>() : listing(root).files;
-  // A path that was asked for counts even where a walk leaves it out, as it does generated SQL that git ignores.
-  for (const std::string& location : given_) {
-    if (!path_under(root, location) || is_excluded(location)) continue;
-    const Listing found = files_at(location);
-    locations.insert(locations.end(), found.files.begin(), found.files.end());
+std::vector<const Document*> Workspace::documents_in(const std::vector<std::string>& folders) const {
+  std::vector<std::string> locations;
+  for (const std::string& folder : folders) {
+    if (&folder != &folders.front() && is_within(folders.front(), folder)) continue;
+    if (!folder.empty()) append(locations, listing(folder).files);
+    // A path that was asked for counts even where a walk leaves it out, as it does generated SQL that git ignores.
+    for (const std::string& location : given_) {
+      if (!path_under(folder, location) || is_excluded(location)) continue;
+      if (files_.kind_of(location) == PathKind::Folder) {
+        append(locations, listing(location).files);
+      } else if (is_sql(location)) {
+        locations.push_back(location);
+      }
+    }
   }
   return documents_at(std::move(locations));
 }
 
 std::unique_ptr<Workspace> Workspace::revised(Overlay changes) const {
-  changes.insert(overlay_.begin(), overlay_.end());
-  return std::make_unique<Workspace>(options_, given_, std::move(changes));
+  return std::make_unique<Workspace>(options_, given_, files_.revised(std::move(changes)));
 }
 
 std::unique_ptr<Workspace> Workspace::in_dialect(Dialect dialect) const {
   Options options = options_;
   options.dialect = dialect;
-  return std::make_unique<Workspace>(std::move(options), given_, overlay_);
+  return std::make_unique<Workspace>(std::move(options), given_, files_);
 }
 
 /// The nearest folder with a mergelint.toml or a dbt_project.yml; empty if there is none.
 const std::string& Workspace::marked_root(std::string_view folder) const {
   return marked_roots_.get(folder, [&] {
-    const bool here = folder.empty() || holds(folder, config_name) || holds(folder, "dbt_project.yml");
+    const bool here = folder.empty() || files_.holds(folder, config_name) || files_.holds(folder, dbt_marker);
     return here ? std::string(folder) : marked_root(parent_of(folder));
   });
 }
 
+const std::string& Workspace::repository_root(std::string_view folder) const {
+  return repository_roots_.get(folder, [&] {
+    return folder.empty() || holds(folder, ".git") ? std::string(folder) : repository_root(parent_of(folder));
+  });
+}
+
+/// Models belong to their dbt project, whatever lies between and wherever that is.
+std::string Workspace::root_of(std::string_view folder) const {
+  const std::string& marked = marked_root(folder);
+  const std::string dbt_root(files_.nearest_holding(marked, dbt_marker));
+  if (!dbt_root.empty() && dbt_root == marked) return marked;
+  for (const std::string& models :
+       dbt_root.empty() ? std::vector<std::string>() : dbt_model_folders(files_, dbt_root)) {
+    if (is_within(models, folder)) return dbt_root;
+  }
+  std::string root = marked.empty() ? repository_root(folder) : marked;
+  // What reads these files is not among them.
+  if (root.empty() && options_.paths_of_any_kind && is_within(files_.working_folder(), folder))
+    root = files_.working_folder();
+  std::vector<std::string> places = given_folders_;
+  if (!root.empty()) places.push_back(root);
+  for (const std::string& place : places) {
+    for (const auto& [owner, models] : model_folders_under(place)) {
+      if (is_within(models, folder)) return owner;
+    }
+  }
+  return root;
+}
+
 const Project& Workspace::project_of(std::string_view folder) const {
   return *folder_projects_.get(folder, [&] {
-    std::string root = marked_root(folder);
-    if (root.empty()) root = nearest_holding(folder, ".git");
+    const std::string root = root_of(folder);
     return projects_.get(root, [&] { return std::make_unique<const Project>(*this, root); }).get();
+  });
+}
+
+const std::vector<const Project*>& Workspace::projects_around(const std::string& location) const {
+  std::string top = repository_of(std::string(parent_of(location)), files_.working_folder());
+  if (top.empty()) top = root_of(parent_of(location));
+  return repository_projects_.get(top, [&] {
+    std::vector<std::string> folders = given_folders_;
+    folders.push_back(top.empty() ? std::string(parent_of(location)) : top);
+    for (const std::string& file : top.empty() ? std::vector<std::string>() : listing(top).settings) {
+      if (name_of(file) == config_name || name_of(file) == dbt_marker) folders.emplace_back(parent_of(file));
+    }
+    // A submodule is a project too.
+    for (const std::string& file : holds(top, ".gitmodules") ? listing(top).files : std::vector<std::string>())
+      folders.push_back(repository_root(parent_of(file)));
+    std::vector<const Project*> projects;
+    for (const std::string& folder : folders) {
+      try {
+        if (std::ranges::count(projects, &project_of(folder)) == 0) projects.push_back(&project_of(folder));
+      } catch (const InputError&) {
+        continue;  // Its own files report that, if they are checked.
+      }
+    }
+    return projects;
   });
 }
 
@@ -149,18 +276,19 @@ const Config& Workspace::config_of(std::string_view folder) const {
     std::string location;
     if (!options_.config.empty()) {
       location = locate(options_.config);
-    } else if (const std::string_view holder = nearest_holding(marked_root(folder), config_name); !holder.empty()) {
+    } else if (const std::string_view holder = files_.nearest_holding(marked_root(folder), config_name);
+               !holder.empty()) {
       location = join_path(holder, config_name);
     }
-    return &configs_.get(location,
-                         [&] { return location.empty() ? Config() : read_config(location, options_.rule_names); });
+    return &configs_.get(
+        location, [&] { return location.empty() ? Config() : read_config(files_, location, options_.rule_names); });
   });
 }
 
 const std::optional<DialectChoice>& Workspace::dialect_of_tools(std::string_view folder) const {
   return tool_dialects_.get(folder, [&]() -> std::optional<DialectChoice> {
     if (folder.empty()) return std::nullopt;
-    if (auto here = dialect_of_other_tools(folder)) return here;
+    if (auto here = dialect_of_other_tools(files_, folder)) return here;
     return holds(folder, ".git") ? std::nullopt : dialect_of_tools(parent_of(folder));
   });
 }

@@ -48,8 +48,10 @@ std::map<std::string_view, FindingList> folded_infos(const driver::Outcome& outc
 std::string awaited_lines(const FindingList& findings) {
   std::set<std::string> lines;
   for (const PlacedFinding* finding : findings) {
-    if (!finding->fix) continue;
-    for (const std::string& line : finding->fix->awaited_declarations) lines.insert(printable(line));
+    if (!finding->fix && !finding->deferred) continue;
+    for (const std::string& line :
+         finding->fix ? finding->fix->awaited_declarations : finding->deferred->awaited_declarations)
+      lines.insert(printable(line));
   }
   if (lines.empty()) return {};
   return fmt::format("Fixes wait for these declarations. Add each one that is true:\n  {}\n", fmt::join(lines, "\n  "));
@@ -99,15 +101,20 @@ size_t count_replaced(const driver::Outcome& outcome) {
 
 }  // namespace
 
-std::string render_findings(const driver::Outcome& outcome, Detail detail, const Palette& palette) {
+std::set<const PlacedFinding*> folded_findings(const driver::Outcome& outcome, Detail detail) {
   std::set<const PlacedFinding*> folded;
+  if (!detail.fold) return folded;
+  for (const auto& [rule, findings] : folded_infos(outcome)) folded.insert(findings.begin(), findings.end());
+  return folded;
+}
+
+std::string render_findings(const driver::Outcome& outcome, Detail detail, const Palette& palette) {
+  const std::set<const PlacedFinding*> folded = folded_findings(outcome, detail);
   std::string closing;
   if (detail.fold) {
-    for (const auto& [rule, findings] : folded_infos(outcome)) {
-      folded.insert(findings.begin(), findings.end());
-      closing += fold_text(findings, palette);
-    }
+    for (const auto& [rule, findings] : folded_infos(outcome)) closing += fold_text(findings, palette);
   }
+
   std::string text;
   for (const FileOutcome& file : outcome.files) {
     std::set<std::optional<size_t>> named;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "driver/outcome.hpp"
@@ -16,6 +17,9 @@ struct Detail {
   bool fold = true;
   bool witness_sql = false;
 };
+
+/// Those that `render_findings` only counts.
+std::set<const driver::PlacedFinding*> folded_findings(const driver::Outcome& outcome, Detail detail);
 
 /// Each finding, then the MERGEs that were skipped and that no finding has named.
 std::string render_findings(const driver::Outcome& outcome, Detail detail, const Palette& palette);

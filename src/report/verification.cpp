@@ -130,6 +130,24 @@ void add_fields(const driver::Verification& verification, Json& json) {
   json["notes"] = verification.notes;
 }
 
+struct Uncompared {
+  std::string path;
+  /// 0 for a folder.
+  int line = 0;
+  std::string_view reason;
+};
+
+std::vector<Uncompared> uncompared(const driver::ChangedMerges& changed) {
+  std::vector<Uncompared> all;
+  const auto add = [&](const std::vector<Span>& keywords, std::string_view reason) {
+    for (const Span keyword : keywords) all.push_back({keyword.place().file->path(), keyword.place().line, reason});
+  };
+  add(changed.added(), "this MERGE is new");
+  add(changed.removed(), "the MERGE that was here is gone");
+  for (const std::string& path : changed.unread()) all.push_back({path, 0, "the submodule that was here is gone"});
+  return all;
+}
+
 }  // namespace
 
 std::string render_counterexample(const verify::Counterexample& found, const std::array<std::string, 2>& labels,
@@ -162,13 +180,15 @@ std::string render_verification(const driver::Verification& verification, const 
   if (found.verdict == Verdict::Unknown) tone = Tone::Warning;
   std::string text = fmt::format("{}: {}\n", palette.paint(tone, verdict_name(found.verdict)),
                                  palette.paint(Tone::Strong, printable(headline(verification))));
-  text += render_place(found.reason_span ? found.reason_span : verification.merge, "", tone, palette);
+  text += render_place(verification.merge ? verification.merge : found.reason_span, "", tone, palette);
   if (found.counterexample)
     text += render_counterexample(*verification.comparison.counterexample, verification.labels, palette);
 
   const auto line = [&](std::string_view label, std::string_view content) {
     text += fmt::format("{} {}\n", palette.paint(Tone::Info, label), printable(content));
   };
+  if (verification.merge && found.reason_span && found.reason_span.where() != verification.merge.where())
+    line("note:", "the cause is at " + found.reason_span.where());
   if (found.verdict == Verdict::Same) {
     for (const std::string& assumption : found.assumes) line("assumes:", assumption);
   }
@@ -195,12 +215,16 @@ verify::Verdict overall_verdict(const driver::ChangedMerges& changed) {
     const auto has_it = [&](const driver::Verification& each) { return each.comparison.verdict == verdict; };
     if (std::ranges::any_of(changed.results(), has_it)) return verdict;
   }
-  return Verdict::Same;
+  return uncompared(changed).empty() ? Verdict::Same : Verdict::Unknown;
 }
 
 std::string render_changed_merges(const driver::ChangedMerges& changed, const Palette& palette) {
   std::string text;
   for (const driver::Verification& each : changed.results()) text += render_verification(each, palette) + "\n";
+  for (const auto& [path, line, reason] : uncompared(changed)) {
+    text += fmt::format("{}: {}{}: {}\n", palette.paint(Tone::Warning, "unknown"), printable(path),
+                        line > 0 ? fmt::format(":{}", line) : "", reason);
+  }
   std::vector<std::string> parts;
   for (const Verdict verdict : {Verdict::Same, Verdict::Different, Verdict::Unknown}) {
     const auto count =
@@ -209,8 +233,8 @@ std::string render_changed_merges(const driver::ChangedMerges& changed, const Pa
   }
   text += fmt::format("{} changed{}{}.", counted(changed.results().size(), "MERGE"), parts.empty() ? "" : ": ",
                       fmt::join(parts, ", "));
-  if (changed.added() + changed.removed() > 0)
-    text += fmt::format(" Not compared: {} new, {} removed.", changed.added(), changed.removed());
+  if (!changed.added().empty() || !changed.removed().empty())
+    text += fmt::format(" Not compared: {} new, {} removed.", changed.added().size(), changed.removed().size());
   return text + "\n";
 }
 
@@ -222,11 +246,15 @@ std::string render_changed_merges_json(const driver::ChangedMerges& changed) {
     add_fields(each, json);
     merges.push_back(std::move(json));
   }
+  Json others = Json::array();
+  for (const auto& [path, line, reason] : uncompared(changed))
+    others.push_back({{"path", path}, {"line", line > 0 ? Json(line) : Json()}, {"reason", reason}});
   return json_text({{"version", 1},
                     {"verdict", verdict_name(overall_verdict(changed))},
                     {"merges", std::move(merges)},
-                    {"added", changed.added()},
-                    {"removed", changed.removed()}});
+                    {"added", changed.added().size()},
+                    {"removed", changed.removed().size()},
+                    {"uncompared", std::move(others)}});
 }
 
 }  // namespace mergelint::report

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "driver/verify/changed_merges.hpp"
 #include "driver/verify/verification.hpp"
 #include "report/terminal.hpp"
 
@@ -18,7 +19,7 @@ std::string render_counterexample(const verify::Counterexample& found, const std
 std::string render_changed_merges(const driver::ChangedMerges& changed, const Palette& palette);
 std::string render_changed_merges_json(const driver::ChangedMerges& changed);
 
-/// The worst of the verdicts; Same if there are none.
+/// The worst of the verdicts. A MERGE that was not compared counts as unknown.
 verify::Verdict overall_verdict(const driver::ChangedMerges& changed);
 
 }  // namespace mergelint::report

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dialect/binding.hpp"
 #include "syntax/ast.hpp"
 #include "text/ascii.hpp"
 
@@ -49,7 +50,13 @@ void keep_shared(std::vector<Item>& items, const std::vector<Item>& others, Same
   });
 }
 
+bool is_default_schema(const std::string& key) {
+  const auto has_it = [&](Dialect dialect) { return binding_facts(dialect).default_schema == key; };
+  return catalog::is_unknown_part(key) || std::ranges::any_of(all_dialects(), has_it);
+}
+
 void intersect(Table& table, const Table& other) {
+  if (!table.unreadable) table.unreadable = other.unreadable;
   keep_shared(table.columns, other.columns, [](const auto& a, const auto& b) { return a.key == b.key; });
   keep_shared(table.keys, other.keys, same_key);
   keep_shared(table.layouts, other.layouts, same_layout);
@@ -68,8 +75,9 @@ void intersect(Table& table, const Table& other) {
 
 }  // namespace
 
-size_t closeness(const catalog::Path& defined, const catalog::Path& wanted) {
+size_t closeness(const catalog::Path& defined, const catalog::Path& wanted, Dialect dialect) {
   if (!catalog::may_be_same(defined, wanted)) return 0;
+  if (catalog::is_same(defined, wanted, dialect)) return exact_fit;
   size_t equal = 0;
   for (size_t back = 1; back <= std::min(defined.size(), wanted.size()); ++back) {
     if (defined[defined.size() - back] == wanted[wanted.size() - back]) ++equal;
@@ -77,31 +85,42 @@ size_t closeness(const catalog::Path& defined, const catalog::Path& wanted) {
   return equal;
 }
 
+void mark_inexact(Table& table, const catalog::Path& defined, const catalog::Path& wanted) {
+  table.inexact = true;
+  // Whoever spells a schema out mostly does so because it is not the one that bare names are in.
+  if (defined.size() == 1 && wanted.size() > 1 && !is_default_schema(wanted[wanted.size() - 2])) cast_doubt(table);
+}
+
 Table reconcile(const std::vector<Table>& definitions) {
   Table table = definitions.front();
   for (const Table& other : definitions) {
     if (!agree(definitions.front(), other)) intersect(table, other);
+    table.inexact = table.inexact || other.inexact;
+    table.loose = table.loose && other.loose;
   }
   return table;
 }
 
-std::optional<Table> exported_table(const std::vector<Library::Exported>& exports, const catalog::Path& wanted) {
-  size_t best = 0;
-  for (const Library::Exported& entry : exports) best = std::max(best, closeness(entry.path, wanted));
+std::optional<Table> exported_table(const std::vector<Library::Exported>& exports, const catalog::Path& wanted,
+                                    Dialect dialect) {
+  const auto is_exact = [&](const Library::Exported& entry) { return catalog::is_same(entry.path, wanted, dialect); };
+  const bool has_exact = std::ranges::any_of(exports, is_exact);
   const catalog::Path* fullest = nullptr;
   std::optional<Table> table;
   for (const Library::Exported& entry : exports) {
-    if (best == 0 || closeness(entry.path, wanted) == 0) continue;
+    if (has_exact && !is_exact(entry) && entry.path.size() > wanted.size()) continue;
     if (fullest != nullptr && !catalog::may_be_same(*fullest, entry.path)) return std::nullopt;
     if (fullest == nullptr || entry.path.size() > fullest->size()) fullest = &entry.path;
     if (!table) {
       table = *entry.table;
+      table->inexact = !is_exact(entry);
       continue;
     }
     if (table->open && !entry.table->open) {
       table->columns = entry.table->columns;
       table->open = false;
       table->defined = true;
+      table->inexact = !is_exact(entry);
     }
     add_exported_facts(*table, *entry.table);
   }
@@ -124,6 +143,15 @@ void cast_doubt(Table& table) {
   for (catalog::Column& column : table.columns) {
     if (column.not_null) column.not_null = catalog::Trust::Unenforced;
   }
+}
+
+void keep_only_declared(Table& table) {
+  std::erase_if(table.keys, [](const catalog::Key& key) { return key.trust != catalog::Trust::Declared; });
+  for (catalog::Column& column : table.columns)
+    column.not_null = column.declared_not_null ? std::optional(catalog::Trust::Declared) : std::nullopt;
+  table.checks.clear();
+  table.contents = {};
+  table.doubtful = table.doubtful || table.kind == Table::Kind::Stream;
 }
 
 }  // namespace mergelint::script

@@ -72,7 +72,7 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
   const size_t filler = *(next - 1);
   const Kind kind = statements[filler].kind;
   if ((kind != Kind::CreateTable && kind != Kind::Insert) || !script.always_precedes(filler, reader) ||
-      statements[filler].one_of_several) {
+      statements[filler].one_of_several()) {
     return std::nullopt;
   }
   const ast::Statement* statement = script.try_parse(filler);
@@ -105,6 +105,7 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
     if (i != filler && (undoes || may_write_any_table(statements[i]))) return std::nullopt;
   }
   filling->statement = filler;
+  filling->emptied_by = start;
   return filling;
 }
 

@@ -145,9 +145,12 @@ void take_order(Table& table, const ast::Query& query) {
 void copy_shape(Table& table, const Table& from, bool with_constraints) {
   table.open = from.open;
   table.doubtful = from.doubtful;
+  table.inexact = from.inexact;
+  table.loose = from.loose;
   for (catalog::Column column : from.columns) {
     // Declarations are about the table that they name.
     column.immutable = {};
+    column.declared_not_null = {};
     if (column.not_null == Trust::Declared) column.not_null = std::nullopt;
     table.columns.push_back(std::move(column));
   }
@@ -198,6 +201,7 @@ void change_column(Table& table, const ast::AlterTable::ChangeColumn& change, Di
   const auto index = table.find_column(change.name.key);
   if (!index) return;
   catalog::Column& column = table.columns[*index];
+  column.altered = change.name.span;
   if (change.type) set_type(column, *change.type, dialect);
   if (change.not_null) column.not_null = *change.not_null ? std::optional(Trust::Enforced) : std::nullopt;
   if (change.default_value || change.drop_default) column.default_value = change.default_value.get();
@@ -306,17 +310,6 @@ void alter(Table& table, const ast::AlterTable::Change& change, Dialect dialect)
                  [](const Alter::Swap&) {},
              },
              change);
-}
-
-void apply(const ast::Use& use, catalog::SearchPath& search_path, Dialect dialect) {
-  const catalog::Path path = catalog::path_of(use.name);
-  if (use.kind == ast::Use::Kind::Other || path.empty()) return;
-  if (use.kind == ast::Use::Kind::Database && !binding_facts(dialect).use_chooses_schema) {
-    search_path = {.database = path.back()};
-    return;
-  }
-  search_path.schema = path.back();
-  if (path.size() > 1) search_path.database = path[path.size() - 2];
 }
 
 }  // namespace mergelint::script

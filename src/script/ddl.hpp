@@ -24,6 +24,4 @@ catalog::Table define(const ast::CreateSequence& create, const DdlContext& conte
 /// Applies a change to columns, keys or layout. Rename and Swap move names, which is for the catalog to do.
 void alter(catalog::Table& table, const ast::AlterTable::Change& change, Dialect dialect);
 
-void apply(const ast::Use& use, catalog::SearchPath& search_path, Dialect dialect = default_dialect);
-
 }  // namespace mergelint::script

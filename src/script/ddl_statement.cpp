@@ -28,6 +28,11 @@ bool has_modifier(Position position, std::initializer_list<std::string_view> wor
   return false;
 }
 
+bool defines(Position position) {
+  const syntax::FoundStatement& found = found_at(position);
+  return creates(found.kind) || (found.kind == Kind::AlterTable && found.objects.size() > 1);
+}
+
 bool is_temporary(Position position) {
   const std::string& name = found_at(position).objects.front().last().text;
   return name.starts_with('#') || name.starts_with('@') || has_modifier(position, {"temp", "temporary", "volatile"});

@@ -23,5 +23,7 @@ bool is_ddl(syntax::StatementKind kind);
 /// Whether a CREATE has one of these words before the name.
 bool has_modifier(Position position, std::initializer_list<std::string_view> words);
 bool is_temporary(Position position);
+/// A CREATE, or an ALTER that renames or swaps.
+bool defines(Position position);
 
 }  // namespace mergelint::script

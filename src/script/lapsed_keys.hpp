@@ -1,31 +1,35 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include "script/ddl_statement.hpp"
-#include "script/library.hpp"
 
 namespace mergelint::script {
 
-/// Takes away the keys that a statement undoes without naming the table as its object: DROP INDEX, ALTER INDEX, and
+class NameIndex;
+
+/// The statements that may undo a key without naming its table as their object: DROP INDEX, ALTER INDEX, and
 /// CREATE TABLE ... INHERITS, whose rows the parent shows and does not check.
+std::vector<Position> key_hazards_in(const Script& script);
+
+/// The words after INDEX or INHERITS in such a statement, without quotes.
+std::vector<std::string> endangered_names(Position hazard);
+
+/// Takes away the keys that such statements undo.
 class LapsedKeys {
  public:
-  explicit LapsedKeys(const Library& library) : library_(library) {}
+  explicit LapsedKeys(const NameIndex& names) : names_(names) {}
 
   void remove(catalog::Table& table, std::string_view table_name, Position reader);
 
  private:
-  /// For each script, the statements that are worth reading closely.
-  using Suspects = std::map<const Script*, std::vector<size_t>>;
-  /// Whether a statement passes both tests, in a script that holds the word.
-  template <class IsSuspect, class Test>
-  bool any_of(Suspects& suspects, IsSuspect is_suspect, Position reader, std::string_view word, Test test);
+  /// Those that the reader may come after, in its own script and in those that hold the word.
+  std::vector<Position> hazards_for(Position reader, const std::string& word);
 
-  const Library& library_;
-  Suspects inheriting_;
-  Suspects changing_an_index_;
+  const NameIndex& names_;
+  std::map<const Script*, std::vector<Position>> own_;
 };
 
 }  // namespace mergelint::script

@@ -1,20 +1,14 @@
 #include "script/library.hpp"
 
+#include "script/name_index.hpp"
+
 namespace mergelint::script {
-namespace {
 
-class EmptyLibrary final : public Library {
- public:
-  std::vector<const Script*> schema_scripts(std::string_view /*word*/) const override { return {}; }
-  std::vector<const Script*> project_scripts(std::string_view /*word*/) const override { return {}; }
-  std::vector<Exported> exported_tables(std::string_view /*word*/) const override { return {}; }
-  std::vector<const catalog::Declaration*> declarations(std::string_view /*word*/) const override { return {}; }
-};
-
-}  // namespace
+Library::Library() : names_(std::make_unique<const NameIndex>(*this)) {}
+Library::~Library() = default;
 
 const Library& empty_library() {
-  static const EmptyLibrary library;
+  static const Library library;
   return library;
 }
 

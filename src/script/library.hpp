@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -8,29 +9,44 @@
 
 namespace mergelint::script {
 
+class NameIndex;
+
 /// What lies outside the file at hand. All that it returns lives as long as it does. Called from several threads.
 /// `word` is the last part of an object's name, to be matched without regard to case. Returning too much is harmless.
 class Library {
  public:
-  Library() = default;
+  Library();
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
-  virtual ~Library() = default;
+  virtual ~Library();
+
+  /// What its scripts define and use, by name.
+  const NameIndex& names() const { return *names_; }
 
   /// Scripts among the `--schema` paths that hold the word, in a fixed order.
-  virtual std::vector<const Script*> schema_scripts(std::string_view word) const = 0;
-  /// The same for the project. The file at hand may be among them.
-  virtual std::vector<const Script*> project_scripts(std::string_view word) const = 0;
+  virtual std::vector<const Script*> schema_scripts(std::string_view /*word*/) const { return {}; }
+  /// Those of the project that may define, change or declare something of that name. The file at hand may be one.
+  virtual std::vector<const Script*> project_scripts(std::string_view /*word*/) const { return {}; }
+  /// Those that may name it in any way.
+  virtual std::vector<const Script*> scripts_using(std::string_view word) const { return project_scripts(word); }
 
   /// A table out of a catalog export. One that is not `defined` or is `open` only adds to what DDL says.
   struct Exported {
     catalog::Path path;
     catalog::TablePtr table;
   };
-  virtual std::vector<Exported> exported_tables(std::string_view word) const = 0;
+  virtual std::vector<Exported> exported_tables(std::string_view /*word*/) const { return {}; }
 
-  /// Declarations that are not comments of a script: the configuration's, and dbt tests.
-  virtual std::vector<const catalog::Declaration*> declarations(std::string_view word) const = 0;
+  /// The configuration's declarations.
+  virtual std::vector<const catalog::Declaration*> declarations(std::string_view /*word*/) const { return {}; }
+  /// What a build tool's tests vouch for, of the table with just this path.
+  virtual std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& /*path*/,
+                                                                Dialect /*dialect*/) const {
+    return {};
+  }
+
+ private:
+  std::unique_ptr<const NameIndex> names_;
 };
 
 /// For a script that stands alone.

@@ -7,8 +7,6 @@
 namespace mergelint::script {
 namespace {
 
-using Version = std::vector<unsigned long long>;
-
 /// Takes numbers joined by dots or single underscores off the front of `name`.
 Version take_numbers(std::string_view& name) {
   Version version;
@@ -42,5 +40,7 @@ std::optional<Version> migration_version(std::string_view path) {
   Version version = take_numbers(name);
   return version.empty() ? std::nullopt : std::optional(version);
 }
+
+bool is_repeatable_migration(std::string_view path) { return path.substr(path.rfind('/') + 1).starts_with("R__"); }
 
 }  // namespace mergelint::script

@@ -8,6 +8,10 @@ namespace mergelint::script {
 
 /// The version of a migration, from its path: `V2.10__x.sql`, `0042_x.up.sql`, `20240101120000_x/migration.sql`.
 /// Versions compare in the order in which they are applied.
-std::optional<std::vector<unsigned long long>> migration_version(std::string_view path);
+using Version = std::vector<unsigned long long>;
+std::optional<Version> migration_version(std::string_view path);
+
+/// Flyway's and schemachange's `R__x.sql`, which has no version and is applied again whenever it changes.
+bool is_repeatable_migration(std::string_view path);
 
 }  // namespace mergelint::script

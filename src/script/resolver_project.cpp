@@ -1,10 +1,9 @@
 // What other files say of a name: the schema paths, the migrations and the project's loose DDL.
 
 #include <algorithm>
+#include <utility>
 
 #include "script/candidates.hpp"
-#include "script/migration.hpp"
-#include "script/neighbours.hpp"
 #include "script/resolver.hpp"
 #include "syntax/statement.hpp"
 
@@ -16,139 +15,179 @@ using Kind = syntax::StatementKind;
 
 /// Past this a name is too common to say anything of the table.
 constexpr size_t most_definitions = 24;
+/// How many events of a history lie between two tables that are kept.
+constexpr size_t checkpoint_gap = 8;
 
 bool only_adds(const ast::AlterTable::Change& change) {
   return std::holds_alternative<ast::ColumnDef>(change) || std::holds_alternative<ast::Constraint>(change) ||
          std::holds_alternative<ast::Layout>(change);
 }
 
-bool is_default_schema(const std::string& key) {
-  return key == "public" || key == "dbo" || key == "main" || key == "default" || key.starts_with('?');
+bool is_loose(Position position) {
+  return !found_at(position).derived && !is_repeatable_migration(position.script->path());
 }
 
-std::string schema_of(const catalog::Path& path) { return path.size() > 1 ? path[path.size() - 2] : ""; }
+bool starts_anew(const Event& event) {
+  return creates(found_at(event.position).kind) && !has_modifier(event.position, {"exists"});
+}
 
-/// A CREATE, or an ALTER that renames or swaps.
-bool defines(Position position) {
-  const syntax::FoundStatement& found = found_at(position);
-  return creates(found.kind) || (found.kind == Kind::AlterTable && found.objects.size() > 1);
+/// An export lists no keys, but has the table's columns as they are.
+std::optional<Table> with_export(std::optional<Table> table, std::optional<Table> exported) {
+  if (!exported || !exported->defined || exported->open) return table;
+  if (!table) return exported;
+  if (table->kind != Table::Kind::Table || (exported->inexact && !table->inexact)) return table;
+  if (table->inexact && !exported->inexact) return exported;
+  for (const catalog::Key& key : table->keys) {
+    const auto has = [&](const std::string& column) { return exported->find_column(column).has_value(); };
+    if (!std::ranges::all_of(key.columns, has)) continue;
+    exported->keys.push_back(key);
+    if (table->loose) exported->keys.back().trust = catalog::Trust::Unenforced;
+  }
+  return exported;
 }
 
 }  // namespace
 
 Resolver::MaybeTable Resolver::outside(Position position, const ast::QualifiedName& name, const catalog::Path& path) {
-  const std::string& word = name.last().text;
-  if (MaybeTable table = among(library_.schema_scripts(word), position, name, path, Source::Schema)) return table;
-  std::vector<const Script*> scripts = project_with(library_, word, script_);
-  std::erase_if(scripts, [&](const Script* script) {
-    const Dialect other = script->dialect();
-    return other != script_.dialect() && other != default_dialect && script_.dialect() != default_dialect;
+  const std::string& key = name.last().key;
+  if (MaybeTable table = defined_as(path, position, key, Source::Schema)) return table;
+  MaybeTable table = defined_as(path, position, key, Source::Project);
+  MaybeTable exported = exported_table(names_.exported(path), path, dialect_);
+  if (!table && (!exported || exported->inexact || exported->open)) {
+    if (MaybeTable near = nearly_defined_as(path, position, key, Source::Schema)) return near;
+    table = nearly_defined_as(path, position, key, Source::Project);
+  }
+  return with_export(std::move(table), std::move(exported));
+}
+
+Events Resolver::events_beside(Position position, const std::string& key, const catalog::Path& path) {
+  const Script& script = *position.script;
+  const size_t routine = script.routine_of(position.index);
+  Events events = mentions_in(script, key, path).ddl;
+  std::erase_if(events, [&](const Event& event) {
+    const size_t around = script.routine_of(event.position.index);
+    // What stands earlier in the same body is replayed there, and what stands later has not yet happened.
+    const bool same_run = around == routine || (around == 0 && event.position.index < position.index);
+    // The history of the migrations has all else that a lasting routine sees.
+    const bool is_private = creates(found_at(event.position).kind) && is_temporary(event.position);
+    return same_run || (event.inexact && defines(event.position)) || (!is_private && outlives_its_migration(position));
   });
-  MaybeTable table = among(scripts, position, name, path, Source::Project);
-  MaybeTable exported = exported_table(library_.exported_tables(word), path);
-  if (!exported || !exported->defined || exported->open || (table && table->kind != Table::Kind::Table)) return table;
-  // An export lists no keys.
-  for (const catalog::Key& key : table ? table->keys : std::vector<catalog::Key>{}) {
-    const auto has = [&](const std::string& column) { return exported->find_column(column).has_value(); };
-    if (std::all_of(key.columns.begin(), key.columns.end(), has)) exported->keys.push_back(key);
-  }
-  return exported;
+  return events;
 }
 
-std::vector<Resolver::Events> Resolver::histories_in(const std::vector<const Script*>& scripts, Position position,
-                                                     const std::string& key, const catalog::Path& path) {
-  std::multimap<std::vector<unsigned long long>, Events> migrations;
-  std::vector<Events> histories;
-  for (const Script* script : scripts) {
-    Events events = mentions_in(*script, key, path).ddl;
-    if (events.empty()) continue;
-    const bool is_own = script == position.script;
-    const size_t routine = script->routine_of(position.index);
-    std::erase_if(events, [&](const Event& event) {
-      const Kind kind = found_at(event.position).kind;
-      const size_t around = script->routine_of(event.position.index);
-      // What stands earlier in the same body is replayed there, and what stands later has not yet happened.
-      const bool same_run = is_own && (around == routine || (around == 0 && event.position.index < position.index));
-      return same_run || (!is_own && creates(kind) && is_temporary(event.position));
-    });
-    const auto version = migration_version(script->path());
-    const auto own_version = version ? migration_version(position.script->path()) : std::nullopt;
-    if (events.empty() || (version && own_version && !is_own && *version >= *own_version)) continue;
-    if (version) {
-      migrations.emplace(*version, std::move(events));
-    } else {
-      histories.push_back(std::move(events));
+Resolver::MaybeTable Resolver::migrated(const History& history, size_t events, Position viewer) {
+  const Derivation outer = std::exchange(derivation_, {});
+  MaybeTable table;
+  size_t done = events;
+  for (; done > 0; --done) {
+    const DerivedTable* kept = done % checkpoint_gap == 0 ? names_.replays().find({&history, done, dialect_}) : nullptr;
+    if (reuse(kept)) {
+      table = *kept->table;
+      break;
     }
+    if (done < events && starts_anew(history.migrated[done])) break;
   }
-  Events& migrated = histories.emplace_back();
-  for (const auto& [version, events] : migrations) migrated.insert(migrated.end(), events.begin(), events.end());
-  return histories;
-}
-
-void Resolver::replay_history(const Events& history, const catalog::Path& path, std::vector<Table>& definitions) {
-  std::map<std::string, MaybeTable> by_schema;
-  for (const Event& event : history) {
-    const Script& script = *event.position.script;
-    const std::string schema = schema_of(event.path);
-    const bool one_table = path.size() > 1 || (!defines(event.position) && by_schema.size() == 1);
-    MaybeTable& table = one_table && !by_schema.empty() ? by_schema.begin()->second : by_schema[schema];
-    const bool tidies_up = found_at(event.position).kind == Kind::Drop && !migration_version(script.path());
-    if (!tidies_up) replay(event, {&script, script.statements().size()}, table);
+  while (done < events) {
+    replay(history.migrated[done++], viewer, table);
+    if (done % checkpoint_gap != 0 || !table || table->kind != Table::Kind::Table || !derivation_.complete) continue;
+    names_.replays().add({&history, done, dialect_}, {std::make_shared<const Table>(*table), derivation_});
   }
-  for (auto& [schema, table] : by_schema) {
-    if (table) definitions.push_back(std::move(*table));
-  }
+  derivation_.add(outer);
+  return table;
 }
 
 void Resolver::replay_unordered(const Event& event, MaybeTable& table) {
   if (found_at(event.position).kind == Kind::Drop) return;
   const ast::Statement* statement = event.position.script->try_parse(event.position.index);
   const auto* change = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
-  replay_alter(event, table);
+  replay(event, event.position, table);
   if (table && (change == nullptr || !std::ranges::all_of(change->changes, only_adds))) {
     table->open = true;
     cast_doubt(*table);
   }
 }
 
-Resolver::MaybeTable Resolver::among(const std::vector<const Script*>& scripts, Position position,
-                                     const ast::QualifiedName& name, const catalog::Path& path, Source source) {
-  std::vector<Events> histories = histories_in(scripts, position, name.last().key, path);
-  if (histories.size() == 1 && histories.front().empty()) return std::nullopt;
-  const auto fit = [&](const Event& event) { return defines(event.position) ? closeness(event.path, path) : 0; };
-  size_t best = 0;
-  for (const Events& history : histories) {
-    for (const Event& event : history) best = std::max(best, fit(event));
-  }
+Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position position, const std::string& key,
+                                          Source source) {
+  const Script& own = *position.script;
+  const Events beside = source == Source::Project ? events_beside(position, key, path) : Events();
+  if (beside.empty() && !names_.has_ddl(path, source)) return std::nullopt;
+  const History& history = names_.history(path, source, dialect_);
+  if (history.loose.size() > most_definitions) return std::nullopt;
+  const auto is_own = [&](const Event& event) { return event.position.script->path() == own.path(); };
+
+  const auto is_earlier = [&](const Event& event) { return event.position.script->version() < own.version(); };
+  const auto visible =
+      std::ranges::subrange(history.migrated.begin(), own.version() && !outlives_its_migration(position)
+                                                          ? std::ranges::partition_point(history.migrated, is_earlier)
+                                                          : history.migrated.end());
   std::vector<Table> definitions;
   Events unordered;
-  bool short_name = false;
-  bool only_loose = true;
-  for (Events& history : histories) {
-    std::erase_if(history, [&](const Event& event) { return defines(event.position) && fit(event) < best; });
-    if (std::ranges::none_of(history, defines, &Event::position)) {
-      unordered.insert(unordered.end(), history.begin(), history.end());
-      continue;
+  const auto add = [&](const auto& events, MaybeTable table, bool loose) {
+    for (const Event& event : events) {
+      const bool tidies_up = found_at(event.position).kind == Kind::Drop && !event.position.script->version();
+      if (!tidies_up) replay(event, position, table);
     }
-    if (definitions.size() == most_definitions) return std::nullopt;
-    replay_history(history, path, definitions);
-    for (const Event& event : history) {
-      short_name = short_name || (defines(event.position) && schema_of(event.path).empty());
-    }
-    const Script& holder = *history.front().position.script;
-    only_loose = only_loose && &holder != &script_ && !migration_version(holder.path());
+    if (table && loose) table->loose = true;
+    if (table) definitions.push_back(std::move(*table));
+  };
+  for (const Events& events : history.loose) {
+    if (!is_own(events.front())) add(events, {}, source == Source::Project && is_loose(events.front().position));
   }
+  const bool is_migrated = std::ranges::any_of(visible, defines, &Event::position);
+  if (is_migrated) {
+    add(own.version() ? beside : Events(), migrated(history, visible.size(), position), false);
+  } else {
+    unordered.assign(visible.begin(), visible.end());
+  }
+  if (!is_migrated || !own.version()) {
+    if (std::ranges::any_of(beside, defines, &Event::position)) {
+      add(beside, {}, false);
+    } else {
+      std::ranges::copy(beside, std::back_inserter(unordered));
+    }
+  }
+  std::ranges::remove_copy_if(history.unordered, std::back_inserter(unordered), is_own);
 
   MaybeTable table;
   if (!definitions.empty()) table = reconcile(definitions);
-  for (const Event& event : unordered) replay_unordered(event, table);
-  if (!table || source == Source::Schema) return table;
-  if (short_name && name.parts.size() > 1 && !is_default_schema(schema_of(path))) cast_doubt(*table);
-  if (only_loose && loose_ddl_ == LooseDdl::Doubted) {
-    table->open = true;
-    cast_doubt(*table);
+  // An ALTER alone says too little to hide a definition under a name that nearly fits.
+  if (!table &&
+      std::ranges::any_of(names_.defined(path, source), [&](const catalog::Path& other) { return other != path; }))
+    return table;
+  for (const Event& event : unordered) {
+    if (!table && event.inexact) continue;
+    const size_t keys = table ? table->keys.size() : 0;
+    replay_unordered(event, table);
+    const bool is_trusted = source == Source::Schema || is_own(event) || event.position.script->version();
+    if (table && table->keys.size() > keys && !is_trusted && is_loose(event.position)) table->loose = true;
   }
   return table;
+}
+
+Resolver::MaybeTable Resolver::nearly_defined_as(const catalog::Path& path, Position position, const std::string& key,
+                                                 Source source) {
+  std::vector<catalog::Path> names = names_.defined(path, source);
+  if (source == Source::Project) {
+    for (const catalog::Path& created : mentions_in(*position.script, key, path).created) {
+      if (std::ranges::count(names, created) == 0) names.push_back(created);
+    }
+  }
+  const auto fit = [&](const catalog::Path& name) { return closeness(name, path, dialect_); };
+  std::erase_if(names, [&](const catalog::Path& name) { return fit(name) == exact_fit; });
+  if (names.empty()) return std::nullopt;
+  const size_t best = fit(std::ranges::max(names, {}, fit));
+  std::erase_if(names, [&](const catalog::Path& name) { return fit(name) < best; });
+  if (names.size() > most_definitions) return std::nullopt;
+
+  std::vector<Table> definitions;
+  for (const catalog::Path& name : names) {
+    MaybeTable table = defined_as(name, position, key, source);
+    if (!table) continue;
+    mark_inexact(*table, name, path);
+    definitions.push_back(std::move(*table));
+  }
+  return definitions.empty() ? MaybeTable() : reconcile(definitions);
 }
 
 }  // namespace mergelint::script

@@ -1,6 +1,9 @@
 // What one statement of DDL does to a table.
 
 #include "script/candidates.hpp"
+
+#include <algorithm>
+#include <utility>
 #include "script/ddl.hpp"
 #include "script/resolver.hpp"
 
@@ -13,19 +16,52 @@ using Kind = syntax::StatementKind;
 /// Past this a chain of definitions is too long to say anything of the table.
 constexpr size_t deepest_definition = 200;
 
+/// For a definition that cannot be worked out.
+Table stand_in(const Event& event) {
+  Table table = catalog::undefined_table(found_at(event.position).objects.front(), event.path);
+  table.doubtful = true;
+  return table;
+}
+
+/// It changes nothing that a proof could rest on.
+bool only_describes(Position position) {
+  const ast::Statement* statement = position.script->try_parse(position.index);
+  const auto* alter = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
+  return alter != nullptr && std::ranges::all_of(alter->changes, [](const ast::AlterTable::Change& change) {
+           return std::holds_alternative<ast::ColumnDef>(change) || std::holds_alternative<ast::Layout>(change);
+         });
+}
+
+std::shared_ptr<const SqlError> why_unreadable(Position position) {
+  try {
+    position.script->parse(position.index);
+    return nullptr;
+  } catch (const SqlError& error) {
+    return std::make_shared<const SqlError>(error);
+  }
+}
+
 }  // namespace
 
+bool Resolver::reuse(const DerivedTable* known) {
+  if (known == nullptr) return false;
+  if (known->derivation.complete && defining_.size() + known->derivation.height > deepest_definition) return false;
+  derivation_.add(known->derivation);
+  return true;
+}
+
 void Resolver::replay(const Event& event, const Position& viewer, MaybeTable& table) {
+  const Script& script = *event.position.script;
   const Kind kind = found_at(event.position).kind;
   if (kind == Kind::Drop) {
     table = std::nullopt;
   } else if (kind == Kind::AlterTable) {
     replay_alter(event, table);
+    if (table && event.inexact && !only_describes(event.position)) table->inexact = true;
   } else if (!table || !table->defined || !has_modifier(event.position, {"exists"})) {
-    table = definition(event);
-    if (table->contents.query != nullptr) {
-      table->contents.catalog = catalog_at(viewer, event.position.script->search_path(event.position.index));
-    }
+    table = *definition(event);
+    if (table->contents.query != nullptr)
+      table->contents.catalog = catalog_at(viewer, script.search_path(event.position.index), &script != viewer.script);
   }
 }
 
@@ -37,23 +73,32 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
   if (change == nullptr) {
     if (!table) return;
     table->open = true;
+    table->unreadable = why_unreadable(event.position);
     return cast_doubt(*table);
   }
-  const catalog::SearchPath search_path = script.search_path(event.position.index);
-  const bool is_subject = search_path.complete(change->name) == event.path;
+  const bool is_subject = script.object_path(event.position.index, 0) == event.path;
   for (const ast::AlterTable::Change& step : change->changes) {
     const auto* rename = std::get_if<ast::AlterTable::Rename>(&step);
     const auto* swap = std::get_if<ast::AlterTable::Swap>(&step);
     if (rename == nullptr && swap == nullptr) {
       if (!table) table = catalog::undefined_table(found.objects.front(), event.path);
-      alter(*table, step, script_.dialect());
+      alter(*table, step, dialect_);
     } else if (rename != nullptr && is_subject) {
       table = std::nullopt;
-    } else if (defining_.size() < deepest_definition && defining_.emplace(&script, event.position.index).second) {
+    } else if (const std::pair key{&script, event.position.index};
+               defining_.size() >= deepest_definition || std::ranges::count(defining_, key) > 0) {
+      derivation_.complete = false;
+      if (table) cast_doubt(*table);
+    } else {
       const ast::QualifiedName& other = is_subject ? swap->with : change->name;
       const ast::QualifiedName& own = is_subject ? change->name : rename != nullptr ? rename->to : swap->with;
-      table = in_script(event.position, other, search_path.complete(other));
-      defining_.erase({&script, event.position.index});
+      defining_.push_back(key);
+      const Derivation outer = std::exchange(derivation_, {});
+      table = in_script(event.position, other,
+                        script.object_path(event.position.index, is_subject && found.objects.size() > 1 ? 1 : 0));
+      ++derivation_.height;
+      derivation_.add(outer);
+      defining_.pop_back();
       if (!table) continue;
       table->id = catalog::id_of(event.path);
       table->name = catalog::written_name(own);
@@ -62,30 +107,63 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
   }
 }
 
-const Table& Resolver::definition(const Event& event) {
+Table Resolver::define(const Event& event) {
   const Script& script = *event.position.script;
-  const std::pair key{&script, event.position.index};
-  if (const auto known = definitions_.find(key); known != definitions_.end()) return known->second;
-
-  // Stands where the definition cannot be read, and meanwhile for one that is made of itself.
-  Table& table = definitions_[key] = catalog::undefined_table(found_at(event.position).objects.front(), event.path);
-  table.doubtful = true;
-  const ast::Statement* statement = script.try_parse(event.position.index);
-  if (statement == nullptr || defining_.size() >= deepest_definition) return table;
-  defining_.insert(key);
-  const DdlContext context{event.path, catalog_at(event.position, script.search_path(event.position.index)),
-                           script_.dialect()};
-  std::visit(
-      [&](const auto& create) {
-        if constexpr (requires { define(create, context); }) table = define(create, context);
-      },
-      statement->node);
-  defining_.erase(key);
-  if (found_at(event.position).one_of_several) {
+  const size_t index = event.position.index;
+  const DdlContext context{event.path, catalog_at(event.position, script.search_path(index)), dialect_};
+  Table table = stand_in(event);
+  const auto define_from = [&](const ast::Statement& statement) {
+    std::visit(
+        [&](const auto& create) {
+          if constexpr (requires { script::define(create, context); }) table = script::define(create, context);
+        },
+        statement.node);
+  };
+  try {
+    const syntax::FoundStatement& found = found_at(event.position);
+    if (found.kind == Kind::CreateTable && (found.derived || names_.holds(script, event.path))) {
+      // The table may outlive this reader. It points into the tree, but not into the query, which is most of it.
+      const std::shared_ptr<ast::Statement> tree = script.parse_anew(index);
+      define_from(*tree);
+      if (auto* create = std::get_if<ast::CreateTable>(&tree->node)) create->query.reset();
+      names_.replays().keep_alive(tree);
+    } else {
+      define_from(script.parse(index));
+    }
+  } catch (const SqlError& error) {
+    table.unreadable = std::make_shared<const SqlError>(error.code, error.what(),
+                                                        error.span ? error.span : found_at(event.position).keyword);
+  }
+  if (found_at(event.position).one_of_several()) {
     table.open = true;
     cast_doubt(table);
   }
   return table;
+}
+
+catalog::TablePtr Resolver::definition(const Event& event) {
+  const Script& script = *event.position.script;
+  const std::pair key{&script, event.position.index};
+  const ReplayCache::Key shared_key{&script, event.position.index, dialect_};
+  if (const auto known = definitions_.find(key); known != definitions_.end() && reuse(&known->second))
+    return known->second.table;
+  const bool is_shared = found_at(event.position).kind == Kind::CreateTable && names_.holds(script, event.path);
+  if (const DerivedTable* known = is_shared ? names_.replays().find(shared_key) : nullptr; reuse(known))
+    return known->table;
+
+  // Stands meanwhile for a definition that is made of itself.
+  DerivedTable& derived = definitions_[key] = {std::make_shared<const Table>(stand_in(event)), {.complete = false}};
+  if (defining_.size() < deepest_definition) {
+    const Derivation outer = std::exchange(derivation_, {});
+    defining_.push_back(key);
+    derived.table = std::make_shared<const Table>(define(event));
+    defining_.pop_back();
+    derived.derivation = std::exchange(derivation_, outer);
+    ++derived.derivation.height;
+    if (is_shared && derived.derivation.complete) names_.replays().add(shared_key, derived);
+  }
+  derivation_.add(derived.derivation);
+  return derived.table;
 }
 
 }  // namespace mergelint::script

@@ -1,12 +1,16 @@
 #include "script/script.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
+#include <ranges>
 #include <unordered_map>
+#include <utility>
 
-#include "dialect/binding.hpp"
-#include "script/ddl.hpp"
+#include "script/ddl_statement.hpp"
+#include "script/search_path.hpp"
 #include "syntax/parser.hpp"
+#include "syntax/statement.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::script {
@@ -36,12 +40,16 @@ struct Script::Index {
 
   std::vector<Parsed> parsed;
   std::unordered_map<std::string, std::vector<size_t>> by_name;
-  /// A USE, and what is chosen after it.
+  std::once_flag names_read;
+  /// By kind of reference.
+  std::array<std::unordered_map<std::string, std::vector<Use>>, 2> uses;
+
+  /// A USE or SET, and what is chosen after it.
   struct Choice {
     size_t statement = 0;
     catalog::SearchPath search_path;
   };
-  std::once_flag uses_read;
+  std::once_flag choices_read;
   /// By routine; 0 is the file.
   std::unordered_map<size_t, std::vector<Choice>> choices;
 
@@ -54,8 +62,14 @@ struct Script::Index {
   std::vector<size_t> none;
 };
 
-Script::Script(std::string path, syntax::Outline outline)
-    : path_(std::move(path)), outline_(std::move(outline)), index_(std::make_unique<Index>(statements().size())) {
+Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath start)
+    : path_(std::move(path)),
+      version_(migration_version(path_)),
+      outline_(std::move(outline)),
+      start_(std::move(start)),
+      index_(std::make_unique<Index>(statements().size())) {
+  for (syntax::Outline& other : std::exchange(outline_.alternatives, {}))
+    alternatives_.push_back(std::make_unique<const Script>(path_, std::move(other), start_));
   for (size_t i = 0; i < statements().size(); ++i) {
     for (const ast::QualifiedName& object : statements()[i].objects) {
       if (object.empty()) continue;
@@ -63,18 +77,23 @@ Script::Script(std::string path, syntax::Outline outline)
       if (naming.empty() || naming.back() != i) naming.push_back(i);
     }
   }
-  for (const Span comment : outline_.comments) {
-    std::optional<std::string> text = directive_text(comment.text());
-    if (!text) continue;
-    try {
-      if (auto declaration = catalog::parse_declaration(*text, dialect(), comment)) {
-        declarations_.push_back(std::move(*declaration));
-      }
-    } catch (const SqlError& error) {
-      declaration_errors_.push_back(error);
-    }
-    directives_.push_back({std::move(*text), comment});
+  for (const Span comment : outline_.comments) read_directive(comment);
+}
+
+void Script::read_directive(Span comment) {
+  std::optional<std::string> text = directive_text(comment.text());
+  if (!text) return;
+  const uint32_t place = comment.place().begin;
+  const auto next = std::ranges::partition_point(
+      statements(), [&](const syntax::FoundStatement& found) { return found.span.place().end <= place; });
+  try {
+    const catalog::SearchPath names = search_path(static_cast<size_t>(next - statements().begin()));
+    if (auto declaration = catalog::parse_declaration(*text, dialect(), comment, names))
+      declarations_.push_back(std::move(*declaration));
+  } catch (const SqlError& error) {
+    declaration_errors_.push_back(error);
   }
+  directives_.push_back({std::move(*text), comment});
 }
 
 Script::~Script() = default;
@@ -116,29 +135,100 @@ const std::vector<size_t>& Script::statements_naming(const std::string& key) con
   return entry == index_->by_name.end() ? index_->none : entry->second;
 }
 
-catalog::SearchPath Script::search_path(size_t index) const {
-  std::call_once(index_->uses_read, [this] {
-    for (size_t i = 0; i < statements().size(); ++i) {
-      const ast::Statement* statement = statements()[i].kind == syntax::StatementKind::Use ? try_parse(i) : nullptr;
-      if (statement == nullptr || statement->as<ast::Use>() == nullptr) continue;
-      const Index::Choice* last = index_->last_choice(routine_of(i), i);
-      if (last == nullptr) last = index_->last_choice(0, i);
-      Index::Choice choice{i, last != nullptr ? last->search_path : catalog::SearchPath()};
-      apply(*statement->as<ast::Use>(), choice.search_path, dialect());
-      index_->choices[routine_of(i)].push_back(std::move(choice));
-    }
-  });
+catalog::SearchPath Script::chosen_before(size_t index) const {
   const size_t routine = routine_of(index);
-  if (const Index::Choice* own = index_->last_choice(routine, index)) return own->search_path;
-  const Index::Choice* outer = index_->last_choice(0, index);
-  catalog::SearchPath search_path = outer != nullptr ? outer->search_path : catalog::SearchPath();
-  // A task or procedure runs in the schema that holds it.
-  const catalog::Path home = catalog::path_of(outline_.scopes[routine].name);
-  if (binding_facts(dialect()).routines_run_in_own_schema) {
-    if (home.size() >= 2) search_path.schema = home[home.size() - 2];
-    if (home.size() >= 3) search_path.database = home[home.size() - 3];
+  const Index::Choice* own = index_->last_choice(routine, index);
+  const Index::Choice* last = own != nullptr ? own : index_->last_choice(0, index);
+  catalog::SearchPath names = last != nullptr ? last->search_path : start_;
+  if (last != nullptr && (statements()[last->statement].one_of_several() ||
+                          (own != nullptr && !always_precedes(last->statement, index)))) {
+    // The choice may not have been made, so it stands for a schema that is equal only to itself.
+    names.further_schemas.insert(names.further_schemas.begin(), names.schema);
+    names.schema = "?" + std::string(statements()[last->statement].span.text());
   }
-  return search_path;
+  if (own == nullptr && routine != 0) enter_routine(outline_.scopes[routine], names, dialect());
+  return names;
+}
+
+void Script::read_search_paths() const {
+  using Kind = syntax::StatementKind;
+  for (size_t i = 0; i < statements().size(); ++i) {
+    const syntax::FoundStatement& found = statements()[i];
+    const bool calls = found.kind == Kind::Query && found.span.text().find("set_config") != std::string_view::npos;
+    if (found.kind != Kind::Use && found.kind != Kind::Set && !calls) continue;
+    Index::Choice choice{i, chosen_before(i)};
+    if (found.kind != Kind::Use) {
+      if (!apply_setting(found.span, choice.search_path, dialect())) continue;
+    } else if (const ast::Statement* statement = try_parse(i); statement != nullptr && statement->as<ast::Use>()) {
+      if (statement->as<ast::Use>()->kind == ast::Use::Kind::Other) continue;
+      apply(*statement->as<ast::Use>(), choice.search_path, dialect());
+    } else {
+      choice.search_path = {.schema = "?" + std::string(found.span.text())};
+    }
+    index_->choices[routine_of(i)].push_back(std::move(choice));
+  }
+}
+
+catalog::SearchPath Script::search_path(size_t index) const {
+  std::call_once(index_->choices_read, [this] { read_search_paths(); });
+  return chosen_before(index);
+}
+
+catalog::Path Script::object_path(size_t index, size_t object) const {
+  const syntax::FoundStatement& found = statements()[index];
+  catalog::Path path = search_path(index).complete(found.objects[object]);
+  if (found.kind != syntax::StatementKind::AlterTable || object == 0 || path.size() > 1) return path;
+  // A table that is renamed stays in its schema.
+  catalog::Path renamed = catalog::path_of(found.objects.front());
+  renamed.back() = path.back();
+  return renamed;
+}
+
+catalog::Path Script::routine_path(size_t index) const {
+  const ast::QualifiedName& name = outline_.scopes[routine_of(index)].name;
+  if (name.empty()) return {};
+  for (const size_t i : std::views::reverse(statements_naming(name.last().key))) {
+    if (i < index && statements()[i].kind == syntax::StatementKind::Routine) return object_path(i, 0);
+  }
+  return catalog::path_of(name);
+}
+
+void Script::read_uses(size_t index) const {
+  using Kind = syntax::StatementKind;
+  using Of = syntax::Reference::Kind;
+  const syntax::FoundStatement& found = statements()[index];
+  const catalog::SearchPath names = search_path(index);
+  const auto add = [&](const ast::QualifiedName& name, Of kind) {
+    catalog::Path path = names.complete(name);
+    std::vector<Use>& uses = index_->uses[static_cast<size_t>(kind)][path.back()];
+    if (!uses.empty() && uses.back().statement == index && uses.back().path == path) return;
+    std::vector<std::string> others = names.further_schemas;
+    if (!names.preferred_schema.empty()) others.push_back(names.preferred_schema);
+    for (size_t i = 0; name.parts.size() == 1 && i < others.size(); ++i)
+      uses.push_back({index, catalog::SearchPath{names.database, others[i]}.complete(name)});
+    uses.push_back({index, std::move(path)});
+  };
+  const bool defines = is_ddl(found.kind) || found.kind == Kind::Routine;
+  for (const ast::QualifiedName& object : found.objects) {
+    if (!defines) add(object, found.kind == Kind::Call || found.kind == Kind::ExecuteTask ? Of::Routine : Of::Table);
+  }
+  // DDL names what it defines before anything that it reads.
+  bool awaits_subject = defines && !found.objects.empty();
+  for (const syntax::Reference& reference : syntax::references(found.span, dialect())) {
+    const bool is_subject = awaits_subject && reference.name.last().key == found.objects.front().last().key;
+    if (!is_subject) add(reference.name, reference.kind);
+    awaits_subject = awaits_subject && !is_subject;
+  }
+}
+
+const std::vector<Script::Use>& Script::uses_of(const std::string& last_part, syntax::Reference::Kind kind) const {
+  static const std::vector<Use> none;
+  std::call_once(index_->names_read, [this] {
+    for (size_t i = 0; i < statements().size(); ++i) read_uses(i);
+  });
+  const auto& uses = index_->uses[static_cast<size_t>(kind)];
+  const auto entry = uses.find(last_part);
+  return entry == uses.end() ? none : entry->second;
 }
 
 bool Script::encloses(size_t outer, size_t inner) const {

@@ -7,7 +7,9 @@
 
 #include "catalog/catalog.hpp"
 #include "catalog/declaration.hpp"
+#include "script/migration.hpp"
 #include "syntax/outline.hpp"
+#include "syntax/references.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::ast {
@@ -27,12 +29,17 @@ struct Directive {
 class Script {
  public:
   /// `path` orders migrations and is shown in messages. The outline's text must outlive the script.
-  Script(std::string path, syntax::Outline outline);
+  /// `start` is the search path before its first statement.
+  Script(std::string path, syntax::Outline outline, catalog::SearchPath start = {});
   ~Script();
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
 
   const std::string& path() const { return path_; }
+  /// Nullopt unless it is a versioned migration.
+  const std::optional<Version>& version() const { return version_; }
+  /// The same file under other answers to its template's conditions.
+  const std::vector<std::unique_ptr<const Script>>& alternatives() const { return alternatives_; }
   Dialect dialect() const { return outline_.dialect; }
   const syntax::Outline& outline() const { return outline_; }
   const std::vector<syntax::FoundStatement>& statements() const { return outline_.statements; }
@@ -51,8 +58,20 @@ class Script {
 
   /// The statements, in order, that have an object whose last name has this key.
   const std::vector<size_t>& statements_naming(const std::string& key) const;
-  /// What USE has chosen before the statement.
+  /// What USE, SET and the routine around it have chosen before the statement.
   catalog::SearchPath search_path(size_t index) const;
+  /// The completed name of one of a statement's objects.
+  catalog::Path object_path(size_t index, size_t object) const;
+  /// The completed name of the procedure or task around a statement; empty if there is none.
+  catalog::Path routine_path(size_t index) const;
+
+  /// A table or routine that a statement reads, writes or calls. What DDL creates, alters or drops is none.
+  struct Use {
+    size_t statement = 0;
+    catalog::Path path;
+  };
+  /// Those whose path ends in this part, in order.
+  const std::vector<Use>& uses_of(const std::string& last_part, syntax::Reference::Kind kind = {}) const;
 
   /// Whether `earlier` has always run by the time `later` runs, in the same run of a file or body.
   bool always_precedes(size_t earlier, size_t later) const;
@@ -63,9 +82,16 @@ class Script {
 
  private:
   struct Index;
+  void read_directive(Span comment);
+  void read_search_paths() const;
+  void read_uses(size_t index) const;
+  catalog::SearchPath chosen_before(size_t index) const;
 
   std::string path_;
+  std::optional<Version> version_;
   syntax::Outline outline_;
+  catalog::SearchPath start_;
+  std::vector<std::unique_ptr<const Script>> alternatives_;
   std::vector<Directive> directives_;
   std::vector<catalog::Declaration> declarations_;
   std::vector<SqlError> declaration_errors_;

@@ -4,8 +4,9 @@
 #include <ranges>
 
 #include "plan/bind.hpp"
+#include "script/assignments.hpp"
+#include "script/candidates.hpp"
 #include "script/migration.hpp"
-#include "script/neighbours.hpp"
 #include "script/resolver.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/scanner.hpp"
@@ -47,26 +48,16 @@ std::shared_ptr<const Fragment> rewrite(Span span, std::span<const Replacement> 
   return builder.finish();
 }
 
-Span assignment_to(const std::vector<ast::Assignment>& assignments, const std::string& key, bool copies_count) {
-  for (const ast::Assignment& assignment : assignments) {
-    const auto* copied = assignment.value->as<ast::Reference>();
-    if (!copies_count && copied != nullptr && copied->parts.back().key == key) continue;
-    for (const ast::QualifiedName& column : assignment.columns) {
-      if (column.last().key == key) return assignment.span;
-    }
+catalog::TablePtr as_believed(catalog::TablePtr table, Belief belief) {
+  if (!table->inexact && (!table->loose || belief == Belief::Exact)) return table;
+  const auto weaker = std::make_shared<catalog::Table>(*table);
+  if (belief == Belief::Columns) {
+    weaker->open = true;
+    cast_doubt(*weaker);
+  } else {
+    keep_only_declared(*weaker);
   }
-  return {};
-}
-
-Span assignment_to(const ast::Statement* statement, const std::string& key) {
-  if (statement == nullptr) return {};
-  if (const auto* update = statement->as<ast::Update>()) return assignment_to(update->assignments, key, true);
-  if (const auto* merge = statement->as<ast::Merge>()) {
-    for (const ast::MergeClause& clause : merge->clauses) {
-      if (const Span span = assignment_to(clause.assignments, key, false)) return span;
-    }
-  }
-  return {};
+  return weaker;
 }
 
 }  // namespace
@@ -74,8 +65,7 @@ Span assignment_to(const ast::Statement* statement, const std::string& key) {
 struct Timeline::State {
   const Script& script;
   const Library& library;
-  Resolver resolver{script, library, LooseDdl::Believed};
-  Resolver doubting_resolver{script, library, LooseDdl::Doubted};
+  Resolver resolver{library, script.dialect()};
   /// By name: the statements that set it, in order.
   std::map<std::string, std::vector<std::pair<size_t, Setting>>> settings;
   /// Plans of rewritten statements point into these.
@@ -90,25 +80,24 @@ Timeline::~Timeline() = default;
 
 const Script& Timeline::script() const { return state_->script; }
 
-std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index) const {
-  return state_->resolver.catalog_at({&script(), index}, script().search_path(index));
+std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index, Belief belief) const {
+  auto names = state_->resolver.catalog_at({&script(), index}, script().search_path(index));
+  if (belief == Belief::All) return names;
+  return catalog::with_changed_tables(std::move(names), [belief](catalog::TablePtr table, const ast::QualifiedName&) {
+    return as_believed(std::move(table), belief);
+  });
 }
 
-plan::Statement Timeline::bind(size_t index) const {
-  return plan::bind({&script().parse(index), catalog_before(index).get(), script().dialect()});
-}
-
-plan::Statement Timeline::bind_doubting_loose_ddl(size_t index) const {
-  const auto catalog = state_->doubting_resolver.catalog_at({&script(), index}, script().search_path(index));
-  return plan::bind({&script().parse(index), catalog.get(), script().dialect()});
+plan::Statement Timeline::bind(size_t index, Belief belief) const {
+  return plan::bind({&script().parse(index), catalog_before(index, belief).get(), script().dialect()});
 }
 
 Timeline::Rewritten Timeline::bind_rewritten(size_t index, std::span<const Replacement> replacements,
-                                             bool read_snapshots) const {
+                                             bool read_snapshots, Belief belief) const {
   const Dialect dialect = script().dialect();
   const Span text = state_->fragments.emplace_back(rewrite(script().statements()[index].span, replacements))->whole();
   const ast::Statement& after = *state_->trees.emplace_back(syntax::parse_statement(text, dialect));
-  const auto catalog = catalog_before(index);
+  const auto catalog = catalog_before(index, belief);
   std::vector<plan::Statement> both =
       plan::bind_together(std::array{plan::BindRequest{&script().parse(index), catalog.get(), dialect, read_snapshots},
                                      plan::BindRequest{&after, catalog.get(), dialect, read_snapshots}});
@@ -133,39 +122,28 @@ std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_vie
 
 Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, const std::string& column_key) const {
   const catalog::Path path = script().search_path(index).complete(table);
-  for (const Script* other : project_with(state_->library, table.last().text, script())) {
-    for (const size_t i : other->statements_naming(table.last().key)) {
-      const syntax::FoundStatement& found = other->statements()[i];
-      const bool updates = found.kind == syntax::StatementKind::Update || found.kind == syntax::StatementKind::Merge;
-      if (!updates || (other == &script() && i == index)) continue;
-      if (!catalog::may_be_same(other->search_path(i).complete(found.objects.front()), path)) continue;
-      if (const Span span = assignment_to(other->try_parse(i), column_key)) return span;
-    }
+  for (const size_t i : script().statements_naming(table.last().key)) {
+    const syntax::StatementKind kind = script().statements()[i].kind;
+    const bool updates = kind == syntax::StatementKind::Update || kind == syntax::StatementKind::Merge;
+    if (!updates || i == index || !catalog::may_be_same(script().object_path(i, 0), path)) continue;
+    if (const Span span = assignment_to(script().try_parse(i), column_key)) return span;
+  }
+  for (const Position other : state_->library.names().updates(path, column_key)) {
+    if (other.script->path() != script().path()) return assignment_to(other.script->try_parse(other.index), column_key);
   }
   return {};
 }
 
 Span Timeline::superseded_by(size_t index) const {
-  const ast::QualifiedName& name = script().outline().scopes[script().routine_of(index)].name;
-  const auto version = migration_version(script().path());
-  if (name.empty() || !version) return {};
-  const catalog::Path path = script().search_path(index).complete(name);
-  Span first;
-  auto first_version = version;
-  for (const Script* other : state_->library.project_scripts(name.last().text)) {
-    const auto later = migration_version(other->path());
-    if (!later || *later <= *version || (first && *later >= *first_version)) continue;
-    for (const size_t i : other->statements_naming(name.last().key)) {
-      const syntax::FoundStatement& found = other->statements()[i];
-      if (found.kind != syntax::StatementKind::Routine) continue;
-      if (!catalog::may_be_same(other->search_path(i).complete(found.objects.front()), path)) continue;
-      if (to_lower(found.span.text()).find("if not exists") != std::string::npos) continue;
-      first = found.keyword;
-      first_version = later;
-      break;
-    }
+  const catalog::Path path = script().version() ? script().routine_path(index) : catalog::Path();
+  if (path.empty()) return {};
+  const std::vector<Position>& all = state_->library.names().routines(path, script().dialect());
+  const auto version_of = [](Position position) -> const auto& { return position.script->version(); };
+  for (auto later = std::ranges::upper_bound(all, script().version(), {}, version_of); later != all.end(); ++later) {
+    if (to_lower(found_at(*later).span.text()).find("if not exists") == std::string::npos)
+      return found_at(*later).keyword;
   }
-  return first;
+  return {};
 }
 
 }  // namespace mergelint::script

@@ -11,6 +11,14 @@
 
 namespace mergelint::script {
 
+/// What is made of DDL that may not be the table's own. Declarations always hold.
+enum class Belief {
+  All,
+  Columns,  ///< For errors: a loose or inexact table may have other columns.
+  Exact,    ///< For proofs: an inexact table has no keys, NOT NULLs or known contents.
+  Certain,  ///< For safe fixes: nor has a loose one.
+};
+
 /// A script among its surroundings: the catalog and the settings as each of its statements sees them. Catalogs and
 /// plans are valid while the timeline, the script and the library live. For one thread.
 class Timeline {
@@ -23,12 +31,10 @@ class Timeline {
   const Script& script() const;
 
   /// Looks in the enclosing body, then earlier in the file, then in the schema paths, then in the project.
-  std::shared_ptr<const catalog::Catalog> catalog_before(size_t index) const;
+  std::shared_ptr<const catalog::Catalog> catalog_before(size_t index, Belief belief = Belief::All) const;
 
   /// Throws SqlError if the statement does not parse or is past a limit.
-  plan::Statement bind(size_t index) const;
-  /// The same, but a table is open and doubtful unless this file, a migration, a schema path or an export defines it.
-  plan::Statement bind_doubting_loose_ddl(size_t index) const;
+  plan::Statement bind(size_t index, Belief belief = Belief::All) const;
 
   /// The statement as it is and as it would be after the replacements, bound together. Throws SqlError if the result
   /// does not parse.
@@ -36,7 +42,8 @@ class Timeline {
     plan::Statement before;
     plan::Statement after;
   };
-  Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements, bool read_snapshots = true) const;
+  Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements, bool read_snapshots = true,
+                           Belief belief = Belief::All) const;
 
   /// A session parameter as the statement finds it, from ALTER SESSION or its task's header.
   struct Setting {

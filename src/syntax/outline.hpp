@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
+#include "syntax/jinja/guess.hpp"
 #include "syntax/name.hpp"
 
 namespace mergelint::syntax {
@@ -66,10 +67,15 @@ struct FoundStatement {
   std::string unreadable;
   /// It holds placeholders or template tags, or is put together by a program.
   bool templated = false;
-  /// A template's branch or loop was expanded in one of several possible ways, so nothing about it can be proven.
-  bool one_of_several = false;
+  /// What was guessed to expand its template.
+  jinja::Guess guess = jinja::Guess::None;
   /// Nobody wrote it: it is what dbt would run for a model. It may use any dialect's forms, and its ON is a setting.
   bool derived = false;
+
+  /// Its template can be expanded in other ways too, so nothing about it can be proven.
+  bool one_of_several() const { return guess != jinja::Guess::None; }
+  /// The template may never give just this statement, so no fault of its rows is sure either.
+  bool is_approximate() const { return guess == jinja::Guess::Text; }
 };
 
 /// Every statement of a file, in order, with those in bodies.
@@ -80,6 +86,10 @@ struct Outline {
   std::vector<Span> comments;
   /// The bodies and expanded templates that the spans point into.
   std::vector<std::shared_ptr<const Fragment>> fragments;
+  /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.
+  std::vector<std::pair<std::string, std::string>> settings;
+  /// The same file under other answers to its template's conditions.
+  std::vector<Outline> alternatives;
 };
 
 /// What is broken is an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.

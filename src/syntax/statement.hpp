@@ -236,8 +236,8 @@ struct Drop {
 };
 
 struct Use {
-  /// A bare USE x is Database; USE a.b is Schema. Roles and warehouses are Other.
-  enum class Kind { Database, Schema, Other } kind{};
+  /// A bare USE x is Default, whose meaning is the engine's; USE a.b is Schema. Roles and warehouses are Other.
+  enum class Kind { Default, Database, Schema, Other } kind{};
   QualifiedName name;
 };
 

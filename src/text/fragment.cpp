@@ -86,6 +86,17 @@ void FragmentBuilder::copy_locked(Span source) { append(source.text(), source, t
 void FragmentBuilder::unescape(std::string_view meaning, Span sequence) { append(meaning, sequence, false, true); }
 void FragmentBuilder::generate(std::string_view text, Span source) { append(text, source, false, false); }
 
+void FragmentBuilder::splice(Span part) {
+  const Fragment& from = *part.fragment;
+  for (uint32_t at = part.begin; at < part.end;) {
+    const size_t index = from.piece_at(at);
+    const Fragment::Piece& piece = from.pieces_[index];
+    const Span taken{&from, at, std::min(part.end, from.piece_end(index))};
+    append(taken.text(), piece.verbatim ? from.origin(taken) : piece.source, piece.verbatim, piece.editable);
+    at = taken.end;
+  }
+}
+
 void FragmentBuilder::append(std::string_view text, Span source, bool verbatim, bool editable) {
   // An empty fragment still needs one piece, to have a place.
   if (text.empty() && !fragment_->pieces_.empty()) return;
@@ -95,6 +106,8 @@ void FragmentBuilder::append(std::string_view text, Span source, bool verbatim, 
 }
 
 std::shared_ptr<const Fragment> FragmentBuilder::finish() {
+  fragment_->storage_.shrink_to_fit();
+  fragment_->pieces_.shrink_to_fit();
   fragment_->text_ = fragment_->storage_;
   return std::move(fragment_);
 }

@@ -71,6 +71,8 @@ class FragmentBuilder {
   void copy(Span source);
   /// The same for text that must not be edited, such as a template's branch or a macro's body.
   void copy_locked(Span source);
+  /// Appends a part of an unquoted fragment with the origins that it has there, so that fragment need not be kept.
+  void splice(Span part);
   /// Appends what an escape sequence means.
   void unescape(std::string_view meaning, Span sequence);
   /// Appends text that stands for `source` and cannot be edited.

@@ -89,8 +89,8 @@ Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
   std::vector<std::string> parts;
   parts.reserve(use.name.parts.size());
   for (const ast::Name& part : use.name.parts) parts.push_back(spell(part, job.to));
-  const bool is_schema = use.kind == ast::Use::Kind::Schema || (binding_facts(job.from).use_chooses_schema &&
-                                                                !words_of(span, job.from).starts_with(" use catalog "));
+  const bool is_schema = use.kind == ast::Use::Kind::Schema ||
+                         (use.kind == ast::Use::Kind::Default && binding_facts(job.from).use_chooses_schema);
   const bool has_databases = !phrase(job.to, "use database", {"x"}).empty() || binding_facts(job.to).use_chooses_schema;
   if (is_schema && !has_databases && parts.size() > 1) parts.erase(parts.begin());
   const std::string text = phrase(job.to, is_schema ? "use schema" : "use database", {joined(parts, ".")});

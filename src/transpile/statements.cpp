@@ -221,7 +221,7 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
 Draft write_statement(Job& job, Comments& comments) {
   const script::Script& script = job.timeline.script();
   const syntax::FoundStatement& found = script.statements()[job.index];
-  if (found.derived || found.one_of_several)
+  if (found.derived || found.one_of_several())
     refuse("a template that can be expanded in several ways is not translated", found.keyword);
   if (found.kind >= Kind::Load) return write_unparsed(job, comments, found);
   const ast::Statement& statement = script.parse(job.index);

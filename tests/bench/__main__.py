@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import checking, executor, growth, verifying
+from . import checking, executor, growth, projects, verifying
 from .timing import Bench, BenchError, print_row
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -15,6 +15,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "large": checking.large_file,
     "project": checking.project,
     "changed": checking.changed_file,
+    "dense": projects.dense,
+    "shapes": projects.shapes,
     "witness": checking.witness,
     "verify": verifying.cases_a_second,
     "run": executor.large_merges,

@@ -269,7 +269,7 @@ TEST_CASE_METHOD(Limits, "deep or swollen metadata ends in an error") {
   write("dbt_project.yml", "a0: &a0 [1]\n" + listed("a{1}: &a{1} [*a{0}, *a{0}]\n", 28, ""));
   stops("check", "the aliases expand too far");
   write("dbt_project.yml", "a: &a " + std::string(200'000, 'x') + "\nb: [" + repeated("*a, ", 20'000) + "]");
-  stops("check", "dbt_project.yml:1: the aliases expand too far");
+  stops("check", "dbt_project.yml:2:4: the aliases expand too far");
 }
 
 }  // namespace

@@ -134,8 +134,8 @@ TEST_CASE_METHOD(Shell, "bash completes commands, flags and their values") {
   CHECK(complete("fix --uns") == "--unsafe\n");
   CHECK(complete("check --dialect d") == "databricks duckdb\n");
   CHECK(complete("check --dialect = ora") == "oracle\n");
-  CHECK(complete("check --select multi-match,unu") == "multi-match,unused-ignore\n");
-  CHECK(complete("rules unused") == "unused-ignore\n");
+  CHECK(complete("check --select multi-match,unused-i") == "multi-match,unused-ignore\n");
+  CHECK(complete("rules unused") == "unused-declaration unused-ignore\n");
   CHECK(complete("check a") == "\n");
 }
 

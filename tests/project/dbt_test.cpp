@@ -53,7 +53,7 @@ TEST_CASE_METHOD(DbtProject, "an incremental model becomes the MERGE of its incr
         "WHEN MATCHED THEN UPDATE SET id = DBT_INTERNAL_SOURCE.id\n"
         "WHEN NOT MATCHED THEN INSERT (id, day) VALUES (DBT_INTERNAL_SOURCE.id, DBT_INTERNAL_SOURCE.day)\n");
   CHECK(merge.keyword.place().line == 2);
-  CHECK_FALSE(merge.one_of_several);
+  CHECK_FALSE(merge.one_of_several());
 }
 
 TEST_CASE_METHOD(DbtProject, "only models that merge have a MERGE") {
@@ -91,13 +91,13 @@ TEST_CASE_METHOD(DbtProject, "a template's variables change only as Jinja change
   CHECK(derived("{% set n = 1 %}select 0{% for c in [1, 2] %}, {{ n }}{% set n = 5 %}{% endfor %}") ==
         "CREATE VIEW calls AS select 0, 1, 1");
   CHECK(last("{% set d = {'l': ['a']} %}{% do d.l.append('b') %}select 0{% for c in d.l %}, {{ c }}{% endfor %}")
-            .one_of_several);
+            .one_of_several());
   CHECK(holds(last(keyed + "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}").unreadable,
               "takes too long"));
 }
 
 TEST_CASE_METHOD(DbtProject, "what only dbt knows is marked or named") {
-  CHECK(last(keyed + "select 1 {% if target.name == 'dev' %} limit 1 {% endif %}").one_of_several);
+  CHECK(last(keyed + "select 1 {% if target.name == 'dev' %} limit 1 {% endif %}").one_of_several());
   CHECK(last("{{ config(materialized='incremental', unique_key=pkg.key()) }} select 1").unreadable ==
         "only dbt knows the model's unique_key");
   CHECK(holds(last(keyed + "select 1 {% if x %}").unreadable, "never closed"));
@@ -114,10 +114,11 @@ TEST_CASE_METHOD(DbtProject, "artifacts fill the gaps while the model is unchang
   CHECK(statements.front().span.text() == "CREATE TABLE calls (ID NUMBER, A DATE)");
   CHECK(holds(statements.back().span.text(), "USING (select * from logs)"));
   CHECK(holds(statements.back().span.text(), "INSERT (ID, A)"));
-  CHECK(model(sql + " l").script().statements().back().kind == StatementKind::CreateView);
+  CHECK(holds(model(sql + " l").script().statements().back().unreadable, "pkg.setup may set how the model is loaded"));
 }
 
 TEST_CASE_METHOD(DbtProject, "tests that hold for every row are declarations") {
+  folder.write("models/logs.sql", "select 1");
   folder.write("models/p.yml", R"(
 models:
   - name: logs
@@ -127,7 +128,7 @@ models:
       - {name: a, data_tests: [not_null, unique: {config: {where: b = 1}}]}
       - {name: b, tests: [unique: {severity: warn}]}
 )");
-  const auto facts = model("select 1").library().declarations("LOGS");
+  const auto facts = model("select 1").library().tested_facts({"logs"}, Dialect::Snowflake);
   REQUIRE(facts.size() == 2);
   CHECK(facts[0]->kind == catalog::Declaration::Kind::UniqueOrNull);
   CHECK(facts[0]->columns.size() == 2);
@@ -137,11 +138,24 @@ models:
 
 TEST_CASE_METHOD(DbtProject, "tests that the project lets fail declare nothing") {
   folder.write("dbt_project.yml", "name: port\ndata_tests: {port: {+severity: warn}}\n");
+  folder.write("models/logs.sql", "select 1");
   folder.write("models/p.yml",
                "models: [{name: logs, columns: [{name: a, tests: [unique, not_null: {severity: error}]}]}]");
-  const auto facts = model("select 1").library().declarations("logs");
+  const auto facts = model("select 1").library().tested_facts({"logs"}, Dialect::Snowflake);
   REQUIRE(facts.size() == 1);
   CHECK(facts[0]->kind == catalog::Declaration::Kind::NotNull);
+}
+
+TEST_CASE_METHOD(DbtProject, "a revision renders again only the models that read what changed") {
+  const std::string macros = folder.write("macros/m.sql", "{% macro cap() %}7{% endmacro %}");
+  const std::string plain = folder.write("models/plain.sql", keyed + "select id from logs");
+  const Document& capped = model(keyed + "select id from logs where id < {{ cap() }}");
+  const script::Script* before[] = {&workspace->open(plain).script(), &capped.script()};
+  const auto revised =
+      workspace->revised({{macros, File::of(SourceFile::from_bytes("m.sql", "{% macro cap() %}8{% endmacro %}"))}});
+  CHECK(&revised->open(plain).script() == before[0]);
+  CHECK(holds(revised->open(capped.location()).script().statements().back().span.text(), "id < 8"));
+  CHECK(holds(before[1]->statements().back().span.text(), "id < 7"));
 }
 
 TEST_CASE_METHOD(DbtProject, "a broken dbt_project.yml is an error") {

@@ -1,6 +1,8 @@
 #include "project/patterns.hpp"
 
-#include "project/word_filter.hpp"
+#include <algorithm>
+
+#include "project/index/words.hpp"
 #include "support/catch.hpp"
 
 namespace mergelint::project {
@@ -37,13 +39,16 @@ TEST_CASE("the last pattern decides, and comments and escapes are as in git") {
   CHECK(covers({"v[0-9].sql"}, "v7.sql"));
 }
 
-TEST_CASE("a word filter finds a name however it is spelled") {
-  const WordFilter filter("create table ${db}_raw.\"Kiln Log\" (x int); exec('select 1\\nfiring');\xc2\xa0#tmp größe");
-  for (const char* name : {"KILN LOG", "${db}_raw", "firing", "#tmp", "größe", "港"}) {
+TEST_CASE("the word index finds a name however it is spelled") {
+  const Words words("create table ${db}_raw.\"Kiln Log\" (x int); exec('select 1\\nfiring');\xc2\xa0#tmp größe");
+  const Words other("select glaze from shelf");
+  const WordIndex index({&other, nullptr, &words});
+  for (const char* name : {"KILN LOG", "${db}_raw", "firing", "#tmp", "größe"}) {
     CAPTURE(name);
-    CHECK(filter.may_hold(WordFilter::Query(name)));
+    CHECK(std::ranges::count(index.holding(name), 2) == 1);
   }
-  CHECK_FALSE(filter.may_hold(WordFilter::Query("kiln_log")));
+  CHECK(index.holding("Shelf") == std::vector<size_t>{0});
+  CHECK(index.holding("kiln_log").empty());
 }
 
 TEST_CASE("a search ignores letter case") {

@@ -53,6 +53,8 @@ void read_line(std::string_view line, int number, std::vector<Case>& cases) {
   if (cases.empty()) cases.push_back({"before the first case", {{"case.sql", ""}}});
   Case& current = cases.back();
   if (const auto name = after(line, "-- file:")) return current.files.push_back({*name, lines_so_far});
+  if (after(line, "-- before the change:"))
+    return current.files.push_back({current.files.back().name, lines_so_far, true});
 
   Case::File& file = current.files.back();
   if (const auto rules = after(line, "-- quiet:")) {

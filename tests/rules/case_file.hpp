@@ -28,6 +28,8 @@ struct Case {
     std::string name;
     /// Without its expectations. Blank lines come first, so that its lines have the numbers of the case file.
     std::string text;
+    /// It is what the file held before a change.
+    bool is_older = false;
   };
   std::vector<File> files;
   std::vector<Expectation> findings;

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <set>
 
+#include "driver/change/change.hpp"
 #include "driver/fix.hpp"
 #include "lint/rule.hpp"
 #include "lint/severity.hpp"
@@ -57,13 +58,24 @@ class CaseRun {
     watched_.emplace_back(own.name);
     for (const Expectation& expectation : each.findings) watched_.push_back(rule_of(expectation, own));
     folder_.write("mergelint.toml", "dialect = 'snowflake'");
-    for (const Case::File& file : each.files) folder_.write(file.name, file.text);
+    project::OlderTree older;
+    for (const Case::File& file : each.files) {
+      if (file.is_older) {
+        older.files[folder_.path(file.name)] = project::File::of(SourceFile::from_bytes(file.name, file.text));
+      } else {
+        folder_.write(file.name, file.text);
+      }
+    }
 
     workspace_.emplace(project::Options{.rule_names = driver::rule_names()}, std::vector{folder_.path()});
     driver::CheckOptions options{.jobs = 1};
     // A rule that the driver reports is about what the other rules did.
-    if (own.check != nullptr || own.check_skipped != nullptr) options.rules.select = watched_;
-    plan_ = driver::plan_fixes(*workspace_, workspace_->select(), options, {.unsafe = true, .migrations = true});
+    if (own.check != nullptr || own.check_skipped != nullptr || own.check_change != nullptr)
+      options.rules.select = watched_;
+    if (!older.files.empty())
+      options.change = &change_.emplace(*workspace_, std::move(older), driver::Change::Touched::WhatDiffers);
+    plan_ = driver::plan_fixes(*workspace_, change_ ? change_->selection() : workspace_->select(), options,
+                               {.unsafe = true, .migrations = true});
   }
 
   std::vector<const PlacedFinding*> findings() const {
@@ -138,6 +150,7 @@ class CaseRun {
   std::vector<std::string> watched_;
   Folder folder_;
   std::optional<project::Workspace> workspace_;
+  std::optional<driver::Change> change_;
   driver::FixPlan plan_;
 };
 
@@ -163,7 +176,7 @@ void check_examples(const driver::ListedRule& listed, std::string_view heading, 
   CHECK_FALSE(examples.empty());
   for (const std::string& example : examples) {
     CAPTURE(heading, example);
-    const Case each{.files = {{"example.sql", example}}};
+    const Case each = read_cases(example).at(0);
     const CaseRun run(each, listed.rule);
     CHECK(run.findings().empty() != fires);
     run.check_merges();

@@ -37,15 +37,12 @@ class Project final : public script::Library {
   }
   plan::Statement bind() const { return timeline_->bind(subject()); }
 
-  std::vector<const script::Script*> schema_scripts(std::string_view /*word*/) const override { return {}; }
   std::vector<const script::Script*> project_scripts(std::string_view /*word*/) const override {
     std::vector<const script::Script*> all;
     all.reserve(scripts_.size());
     for (const script::Script& script : scripts_) all.push_back(&script);
     return all;
   }
-  std::vector<Exported> exported_tables(std::string_view /*word*/) const override { return {}; }
-  std::vector<const catalog::Declaration*> declarations(std::string_view /*word*/) const override { return {}; }
 
  private:
   std::deque<script::Script> scripts_;

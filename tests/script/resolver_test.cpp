@@ -66,7 +66,7 @@ TEST_CASE("USE tells two tables of one name apart") {
 TEST_CASE("DDL without a schema does not make two schemas' tables one") {
   const Project project({{"load.sql", merge}, {"a.sql", "CREATE TABLE crane (id INT PRIMARY KEY)"}}, Dialect::Postgres);
   CHECK(find(project, "east.crane")->id != find(project, "west.crane")->id);
-  CHECK(find(project, "east.crane")->keys.at(0).trust == catalog::Trust::Unenforced);
+  CHECK(find(project, "east.crane")->keys.empty());
   CHECK(find(project, "public.crane")->keys.at(0).trust == catalog::Trust::Enforced);
 }
 
@@ -132,10 +132,11 @@ TEST_CASE("a table stands for its query only while nothing may have changed it")
   CHECK_FALSE(is_snapshot("BEGIN " + made + " LOOP ", filled + " END LOOP; END;"));
 }
 
-TEST_CASE("a declaration holds in the whole project") {
+TEST_CASE("a declaration holds in the whole project, for the table that it names") {
   const Project project(
       {{"load.sql", merge}, {"facts.sql", "-- mergelint: unique crane(id, \"Bay\")  checked nightly"}});
-  const catalog::TablePtr crane = find(project, "port.crane");
+  CHECK(find(project, "port.crane")->keys.empty());
+  const catalog::TablePtr crane = find(project, "crane");
   CHECK(crane->keys.at(0).trust == catalog::Trust::Declared);
   CHECK(column_list(*crane) == "id \"Bay");
 }

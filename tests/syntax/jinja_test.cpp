@@ -11,11 +11,18 @@ namespace {
 std::string expand(const std::string& text) {
   const Span source = test::sql(text);
   jinja::Host no_values;
+  jinja::Answers wishes;
   return std::string(
-      jinja::render(jinja::parse_template(source), source, no_values, Dialect::Snowflake).main.text->text());
+      jinja::render(jinja::parse_template(source), source, no_values, wishes, Dialect::Snowflake).main.text->text());
 }
 
 Outline read(const std::string& text) { return outline(test::sql(text), Dialect::Snowflake); }
+
+TEST_CASE("null, and a key that a written dict lacks, are undefined") {
+  CHECK(expand("{% set c = null %}{% if c %}a{% else %}b{% endif %}{{ c }}{{ c is none }}") == "bFalse");
+  CHECK(expand("{% set d = {'a': 1} %}{{ d['b'] | default('x') }}{{ d.b is defined }}{{ d.a }}") == "xFalse1");
+  CHECK(expand("{% set d = {key: 1} %}{{ d.b }}").starts_with("{{"));
+}
 
 TEST_CASE("what a template knows is evaluated") {
   CHECK(expand("{% set c = ['a', 'b'] + ['c'] %}{% for x in c if x != 'b' %}{{ x | upper }}{{ ',' if not loop.last }}"
@@ -44,10 +51,10 @@ TEST_CASE("a guess marks the statements that it reaches") {
       "SELECT 2 {% if a %}+ 1{% endif %}; SELECT {% if true %}3{% endif %};");
   REQUIRE(found.statements.size() == 4);
   CHECK_FALSE(found.statements[0].templated);
-  CHECK(found.statements[1].one_of_several);
-  CHECK(found.statements[2].one_of_several);
+  CHECK(found.statements[1].one_of_several());
+  CHECK(found.statements[2].one_of_several());
   CHECK(found.statements[3].templated);
-  CHECK_FALSE(found.statements[3].one_of_several);
+  CHECK_FALSE(found.statements[3].one_of_several());
 
   const Span third = found.statements[2].span;
   CHECK(third.where() == "test.sql:2");

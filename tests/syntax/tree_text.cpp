@@ -264,7 +264,7 @@ struct Printer {
   static std::string show(const AlterTable& alter) { return words("alter", alter.name, alter.changes); }
   static std::string show(const Drop& drop) { return words("drop", flag(drop.if_exists, "if-exists"), drop.names); }
   static std::string show(const Use& use) {
-    return words("use", pick(use.kind, {"database", "schema", "other"}), use.name);
+    return words("use", pick(use.kind, {"default", "database", "schema", "other"}), use.name);
   }
   static std::string show(const Set::Item& item) { return list(item.name, item.type, item.value); }
   static std::string show(const Set& set) { return words(set.session_parameter ? "parameter" : "variable", set.items); }

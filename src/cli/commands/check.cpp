@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/lint_flags.hpp"
 #include "driver/baseline.hpp"
+#include "driver/change/change.hpp"
 #include "report/annotations.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
@@ -15,26 +16,54 @@ class Check final : public Command {
   void declare(Flags& flags) override {
     flags.describe("Report what can go wrong with each MERGE, and what it scans for nothing",
                    {"mergelint check", "mergelint check loads/ --dialect bigquery --schema ddl/",
+                    "mergelint check --affected views/latest_dip.sql",
                     "mergelint check --baseline mergelint-baseline.json --format github"});
     flags_.declare(flags, {"text", "json", "sarif", "github", "gitlab"});
+    flags_.paths.clear();
+    flags.flag("--affected", affected_, "Also check every MERGE that reads what the paths define, against HEAD");
     flags.option("--baseline", "FILE", baseline_, "Report only the findings that are not in this file");
     flags.option("--write-baseline", "FILE", new_baseline_, "Record the present findings in this file");
   }
 
   Exit run() override {
     const driver::Baseline baseline = baseline_.empty() ? driver::Baseline() : driver::Baseline::read(baseline_);
-    workspace_.emplace(flags_.shared.options, flags_.paths);
-    driver::Outcome outcome = driver::check(flags_.select(*workspace_), flags_.check);
+    driver::Outcome outcome = driver::check(select(), flags_.check);
     if (new_baseline_.empty()) {
       baseline.hide_from(outcome);
     } else {
       record_baseline(outcome);
     }
+    add_evidence(outcome);
     print_report(outcome);
     return flags_.conclude(outcome);
   }
 
  private:
+  project::Workspace::Selection select() {
+    const bool follows_paths = affected_ && flags_.changed_since.empty();
+    if (flags_.paths.empty() && !follows_paths) flags_.paths = {"."};
+    flags_.shared.options.paths_of_any_kind = affected_;
+    flags_.check.defers_evidence = true;
+    workspace_.emplace(flags_.shared.options, flags_.paths);
+    if (!affected_ && flags_.changed_since.empty()) return workspace_->select();
+    change_ = follows_paths ? driver::Change::of_paths(*workspace_)
+                            : driver::Change::since(*workspace_, flags_.changed_since, "--changed-since");
+    flags_.check.change = change_.get();
+    if (flags_.paths.empty() && change_->selection().documents.empty())
+      print_aside(
+          "No path was given, and no MERGE reads a deleted file. --changed-since HEAD checks all that is "
+          "uncommitted.\n");
+    return change_->selection();
+  }
+
+  void add_evidence(driver::Outcome& outcome) const {
+    const bool is_text = flags_.shared.format == "text";
+    const auto folded = report::folded_findings(outcome, is_text ? flags_.detail() : report::Detail{.fold = false});
+    driver::add_evidence(outcome, flags_.check, [&](const driver::PlacedFinding& finding) {
+      return !(is_text && flags_.statistics) && !folded.contains(&finding);
+    });
+  }
+
   void record_baseline(driver::Outcome& outcome) const {
     if (!outcome.failures.empty()) {
       outcome.failures.push_back(fmt::format("{}: not written, since not all was checked", new_baseline_));
@@ -62,6 +91,8 @@ class Check final : public Command {
   LintFlags flags_;
   /// A member, since commands are never destroyed.
   std::optional<project::Workspace> workspace_;
+  std::unique_ptr<driver::Change> change_;
+  bool affected_ = false;
   std::string baseline_;
   std::string new_baseline_;
 };

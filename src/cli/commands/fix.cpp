@@ -4,6 +4,7 @@
 
 #include "cli/console.hpp"
 #include "cli/lint_flags.hpp"
+#include "driver/change/change.hpp"
 #include "report/json.hpp"
 #include "report/patch.hpp"
 #include "report/text.hpp"
@@ -32,7 +33,12 @@ class Fix final : public Command {
     const bool filter = std::ranges::find(flags_.paths, "-") != flags_.paths.end();
     if (filter && flags_.paths.size() > 1) throw InputError("fix takes - alone, since it prints the fixed text");
     const project::Workspace workspace(flags_.shared.options, flags_.paths);
-    driver::FixPlan plan = driver::plan_fixes(workspace, flags_.select(workspace), flags_.check, options_);
+    // A file that the change only reaches is not this change's to edit.
+    const project::Workspace::Selection selection =
+        flags_.changed_since.empty()
+            ? workspace.select()
+            : driver::Change::since(workspace, flags_.changed_since, "--changed-since")->touched();
+    driver::FixPlan plan = driver::plan_fixes(workspace, selection, flags_.check, options_);
     if (diff_) return show_patch(plan);
     if (filter) {
       print(plan.changes.empty() ? workspace.open("-").file().bytes() : plan.changes.front().after->bytes());

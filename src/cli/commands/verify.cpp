@@ -1,4 +1,5 @@
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "cli/shared_flags.hpp"
 #include "report/verification.hpp"
 
@@ -61,7 +62,7 @@ class Verify final : public Command {
   Exit compare_with_history() const {
     if (after_dialect_) throw InputError("--after-dialect does not go with --git");
     const project::Workspace workspace(shared_.options, paths_.empty() ? std::vector<std::string>{"."} : paths_);
-    const driver::ChangedMerges changed(workspace, revision_, options_);
+    const driver::ChangedMerges changed(workspace, revision_, options_, progress_of("compared"));
     print(shared_.format == "json" ? report::render_changed_merges_json(changed)
                                    : report::render_changed_merges(changed, output_palette()));
     return exit_for(report::overall_verdict(changed));

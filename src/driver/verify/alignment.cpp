@@ -27,6 +27,9 @@ struct Range {
     end = indexes.size();
   }
 
+  explicit Range(const Excerpt& of)
+      : script(of.script), indexes(of.statements), end(indexes.size()), changed(of.changed) {}
+
   bool empty() const { return begin == end; }
   const syntax::FoundStatement& at(size_t position) const { return script.statements()[indexes[position]]; }
   template <class Node>
@@ -40,6 +43,7 @@ struct Range {
   std::vector<size_t> indexes;
   size_t begin = 0;
   size_t end = 0;
+  std::set<size_t> changed;
   /// The views and USEs of its set-up that the other script does not have at the same point, by the view's name.
   std::map<std::string, std::vector<Span>> own_names;
 };
@@ -73,6 +77,7 @@ bool inserts_literals(const Range& range) {
 }
 
 bool same_statement(const Range& a, size_t in_a, const Range& b, size_t in_b) {
+  if (a.changed.contains(a.indexes[in_a]) || b.changed.contains(b.indexes[in_b])) return false;
   return a.at(in_a).kind == b.at(in_b).kind && same_text(a.at(in_a).span, b.at(in_b).span, a.script.dialect());
 }
 
@@ -248,6 +253,18 @@ Roles roles_of(const Range& range, size_t setup_end) {
   return roles;
 }
 
+Alignment align_rest(Range& a, Range& b) {
+  const std::array<size_t, 2> setup_ends{a.begin, b.begin};
+  Alignment alignment{.narrowed = obstacle_in(a, b).has_value()};
+  if (alignment.narrowed) {
+    narrow(a, b);
+    alignment.obstacle = obstacle_in(a, b);
+    if (!alignment.obstacle) alignment.doubt_of_rest = doubt_of_rest(a, b);
+  }
+  alignment.sides = {roles_of(a, setup_ends[0]), roles_of(b, setup_ends[1])};
+  return alignment;
+}
+
 }  // namespace
 
 bool same_text(Span a, Span b, Dialect dialect) {
@@ -273,15 +290,18 @@ Alignment align(const script::Script& before, const script::Script& after) {
   Range a(before);
   Range b(after);
   skip_setup(a, b);
-  const std::array<size_t, 2> setup_ends{a.begin, b.begin};
-  Alignment alignment{.narrowed = obstacle_in(a, b).has_value()};
-  if (alignment.narrowed) {
-    narrow(a, b);
-    alignment.obstacle = obstacle_in(a, b);
-    if (!alignment.obstacle) alignment.doubt_of_rest = doubt_of_rest(a, b);
-  }
-  alignment.sides = {roles_of(a, setup_ends[0]), roles_of(b, setup_ends[1])};
-  return alignment;
+  return align_rest(a, b);
+}
+
+Alignment align(const Excerpt& before, const Excerpt& after) {
+  Range a(before);
+  Range b(after);
+  return align_rest(a, b);
+}
+
+bool only_sets_up(const script::Script& script, size_t index) {
+  const Range range(Excerpt{script, {index}});
+  return only_defines(range) || inserts_literals(range);
 }
 
 }  // namespace mergelint::driver

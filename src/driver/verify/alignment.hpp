@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "script/script.hpp"
@@ -28,6 +29,19 @@ struct Alignment {
 
 /// Statements that both scripts begin with, up to the first MERGE, are set-up, and so is DDL that either begins with.
 Alignment align(const script::Script& before, const script::Script& after);
+
+/// Some statements of a script, in order.
+struct Excerpt {
+  const script::Script& script;
+  std::vector<size_t> statements;
+  /// Those that may do something else than the other script's statement with the same text.
+  std::set<size_t> changed;
+};
+/// None of them is set-up.
+Alignment align(const Excerpt& before, const Excerpt& after);
+
+/// Whether the statement only defines something, or inserts rows that are written out, which in a script are samples.
+bool only_sets_up(const script::Script& script, size_t index);
 
 /// The same tokens, but for the case of words that are not keys in a path such as `body:shipId`.
 bool same_text(Span a, Span b, Dialect dialect);

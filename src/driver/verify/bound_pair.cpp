@@ -22,29 +22,13 @@ bool is_defined_in(const catalog::Table& table, const project::Document& documen
   return table.defined && table.origin && table.origin.place().file == &document.file();
 }
 
-/// One script's names, completed by the other's.
-class PairCatalog final : public catalog::Catalog {
- public:
-  using Choose = std::function<catalog::TablePtr(const catalog::TablePtr& own, const ast::QualifiedName&)>;
-
-  PairCatalog(std::shared_ptr<const catalog::Catalog> own, Choose choose)
-      : own_(std::move(own)), choose_(std::move(choose)) {}
-
-  catalog::TablePtr find(const ast::QualifiedName& name) const override {
-    const catalog::TablePtr own = own_->find(name);
-    catalog::TablePtr& chosen = chosen_[own->id];
-    if (!chosen) chosen = choose_(own, name);
-    return chosen;
-  }
-  bool has_variable(std::string_view key) const override { return own_->has_variable(key); }
-  bool in_routine() const override { return own_->in_routine(); }
-  bool is_partial() const override { return own_->is_partial(); }
-
- private:
-  std::shared_ptr<const catalog::Catalog> own_;
-  Choose choose_;
-  mutable std::map<std::string, catalog::TablePtr> chosen_;
-};
+/// What a view's tests or declarations say of it would keep it from being read as its query.
+catalog::TablePtr without_declared_facts(const catalog::Table& view) {
+  const auto plain = std::make_shared<catalog::Table>(view);
+  plain->keys.clear();
+  for (catalog::Column& column : plain->columns) column.not_null.reset();
+  return plain;
+}
 
 size_t count_queries(const script::Script& script, const Roles& roles) {
   return static_cast<size_t>(
@@ -78,8 +62,8 @@ bool fixes_variable(const script::Script& script, size_t index, const Roles& rol
 }  // namespace
 
 BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const std::array<Roles, 2>& roles,
-                     Tables tables)
-    : tables_(tables) {
+                     ViewTest is_changed_view)
+    : is_changed_view_(std::move(is_changed_view)) {
   for (size_t side = 0; side < 2; ++side) {
     Side& own = sides_[side];
     own.document = documents[side];
@@ -139,13 +123,15 @@ std::shared_ptr<const catalog::Catalog> BoundPair::catalog_before(size_t side, s
     if (own->kind == catalog::Table::Kind::Table && is_defined_in(*own, *sides_[side].document))
       sides_[side].defined[own->id] = own;
     const catalog::TablePtr other = sides_[1 - side].start->find(name);
+    if (is_changed_view_) {
+      if (own->kind == catalog::Table::Kind::View) return is_changed_view_(*own) ? without_declared_facts(*own) : own;
+      return side == 0 && other->id == own->id && other->kind == own->kind && !own->temporary ? other : own;
+    }
     if (!other->defined) return own;
-    if (tables_ == Tables::Second)
-      return side == 0 && own->kind != catalog::Table::Kind::View && !own->temporary ? other : own;
     if (is_defined_in(*own, *sides_[side].document)) return own;
     return side == 1 || is_defined_in(*other, *sides_[1].document) ? other : own;
   };
-  return catalogs_.emplace_back(std::make_shared<PairCatalog>(sides_[side].timeline->catalog_before(index), choose));
+  return catalogs_.emplace_back(catalog::with_changed_tables(sides_[side].timeline->catalog_before(index), choose));
 }
 
 void BoundPair::add_step(size_t side, Step step, std::optional<plan::BindRequest> request) {
@@ -162,7 +148,7 @@ void BoundPair::add(size_t side, size_t index) {
   const plan::BindRequest request{.statement = &statement,
                                   .catalog = catalog_before(side, index).get(),
                                   .dialect = script.dialect(),
-                                  .read_snapshots = tables_ == Tables::Second};
+                                  .read_snapshots = false};
   Step step;
   if (kind <= Kind::Truncate) {
     const std::string_view name = duplicate_policy(script.dialect()).setting;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -17,16 +18,13 @@ namespace mergelint::driver {
 /// Statements of two scripts, bound together as two programs.
 class BoundPair {
  public:
-  /// Whose definition of a table holds.
-  enum class Tables {
-    /// A script's own, else the other script's, else what the project has.
-    Own,
-    /// The second script's, wherever that finds one. Temporary tables are read as the queries that filled them.
-    Second,
-  };
+  using ViewTest = std::function<bool(const catalog::Table&)>;
 
-  /// Throws SqlError for a statement that is past a limit.
-  BoundPair(std::array<const project::Document*, 2> documents, const std::array<Roles, 2>& roles, Tables tables);
+  /// A table is as its own script defines it, else as the other script does, else as the project does. With
+  /// `is_changed_view` the scripts are two revisions instead: each reads its own views, and both run on the second's
+  /// tables. Throws SqlError for a statement that is past a limit.
+  BoundPair(std::array<const project::Document*, 2> documents, const std::array<Roles, 2>& roles,
+            ViewTest is_changed_view = {});
 
   const verify::Program& program(size_t side) const { return sides_[side].program; }
   const std::vector<plan::Statement>& statements() const { return statements_; }
@@ -55,7 +53,7 @@ class BoundPair {
   void add_creation(size_t side, size_t index, plan::BindRequest request);
   void finish(Side& side);
 
-  Tables tables_;
+  ViewTest is_changed_view_;
   std::array<Side, 2> sides_;
   std::array<std::set<std::string>, 2> scratch_;
   std::vector<std::shared_ptr<const catalog::Catalog>> catalogs_;

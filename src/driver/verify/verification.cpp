@@ -9,15 +9,12 @@
 #include "driver/verify/given_rows.hpp"
 #include "driver/verify/surroundings.hpp"
 #include "plan/walk.hpp"
-#include "project/git.hpp"
 #include "text/source_file.hpp"
 #include "verify/example_sql.hpp"
 
 namespace mergelint::driver {
 
 namespace {
-
-using Kind = syntax::StatementKind;
 
 constexpr uint64_t steps_on_given_rows = 200'000'000;
 
@@ -42,9 +39,14 @@ std::optional<verify::PartitionCounts> count_partitions(const BoundPair& pair, c
   return verify::count_partitions(*before, *after, environment);
 }
 
-/// `rows` may be null.
-void compare(const BoundPair& pair, const engine::Session* rows, const VerifyOptions& options, Verification& result) {
+}  // namespace
+
+void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_end, const VerifyOptions& options,
+             Verification& result) {
   const engine::Environment environment = environment_for(options);
+  const GivenRows given(set_up, setup_end, pair.statements(), options.tables, environment);
+  const engine::Session* rows = given.session();
+  result.notes = given.notes();
   result.comparison = verify::compare(pair.program(0), pair.program(1),
                                       {.premises = {.environment = environment},
                                        .budget = options.cases,
@@ -59,36 +61,18 @@ void compare(const BoundPair& pair, const engine::Session* rows, const VerifyOpt
 }
 
 void give_up(Verification& result, const verify::Doubt& doubt) {
+  result.comparison.verdict = verify::Verdict::Unknown;
   result.comparison.reason = doubt.reason;
   result.comparison.reason_span = doubt.span;
 }
 
-/// What keeps a statement from standing for all that the file can run there.
 std::optional<verify::Doubt> template_doubt(const script::Script& script, const Roles& roles) {
   for (const size_t index : roles.compared) {
     const syntax::FoundStatement& found = script.statements()[index];
-    if (found.one_of_several) return verify::Doubt{"its template can be expanded in other ways too", found.keyword};
+    if (found.one_of_several()) return verify::Doubt{"its template can be expanded in other ways too", found.keyword};
   }
   return std::nullopt;
 }
-
-/// A file's MERGEs, by the last name of their target.
-std::map<std::string, std::vector<size_t>> merges_by_target(const script::Script& script) {
-  std::map<std::string, std::vector<size_t>> merges;
-  for (size_t i = 0; i < script.statements().size(); ++i) {
-    const syntax::FoundStatement& found = script.statements()[i];
-    if (found.kind == Kind::Merge) merges[found.objects.empty() ? "" : found.objects[0].last().key].push_back(i);
-  }
-  return merges;
-}
-
-bool reads_the_same(const plan::Statement& a, const plan::Statement& b) {
-  return same_text(a.span, b.span, a.dialect) &&
-         std::ranges::equal(a.definitions, b.definitions,
-                            [&](const auto& x, const auto& y) { return same_text(x->span, y->span, a.dialect); });
-}
-
-}  // namespace
 
 Verification verify_scripts(const project::Document& before, const project::Document& after,
                             const VerifyOptions& options) {
@@ -111,12 +95,9 @@ Verification verify_scripts(const project::Document& before, const project::Docu
   doubt = alignment.doubt_of_rest;
   if (!doubt) doubt = unlike_control_flow(before.script(), after.script(), alignment.sides);
   try {
-    const BoundPair pair(documents, alignment.sides, BoundPair::Tables::Own);
+    const BoundPair pair(documents, alignment.sides);
     const size_t fuller = alignment.sides[1].setup_end > 0 && alignment.sides[0].setup_end == 0 ? 1 : 0;
-    const GivenRows rows(documents[fuller]->script(), alignment.sides[fuller].setup_end, pair.statements(),
-                         options.tables, environment_for(options));
-    result.notes = rows.notes();
-    compare(pair, rows.session(), options, result);
+    compare(pair, documents[fuller]->script(), alignment.sides[fuller].setup_end, options, result);
     for (const auto& [first, second] : pair.tables_defined_twice()) {
       if (before.script().dialect() != after.script().dialect()) {
         result.comparison.assumes.push_back(fmt::format("{} is as {} defines it", first->name, result.labels[0]));
@@ -127,10 +108,7 @@ Verification verify_scripts(const project::Document& before, const project::Docu
   } catch (const SqlError& error) {
     give_up(result, {error.what(), error.span});
   }
-  if (doubt && result.comparison.verdict == verify::Verdict::Same) {
-    result.comparison.verdict = verify::Verdict::Unknown;
-    give_up(result, *doubt);
-  }
+  if (doubt && result.comparison.verdict == verify::Verdict::Same) give_up(result, *doubt);
 
   for (size_t side = 0; side < 2; ++side) {
     const std::vector<size_t>& compared = alignment.sides[side].compared;
@@ -147,65 +125,6 @@ Verification verify_scripts(const project::Document& before, const project::Docu
     }
   }
   return result;
-}
-
-ChangedMerges::ChangedMerges(const project::Workspace& workspace, const std::string& revision,
-                             const VerifyOptions& options)
-    : revision_(revision) {
-  project::Workspace::Selection selection = workspace.select();
-  if (!selection.failures.empty()) throw InputError(selection.failures[0]);
-  project::keep_changed(selection.documents, revision, "--git");
-  project::Overlay older_files;
-  for (const project::Document* document : selection.documents) {
-    older_files[document->location()] =
-        SourceFile::from_bytes(document->path(), project::bytes_at(*document, revision).value_or(""));
-  }
-  older_ = workspace.revised(std::move(older_files));
-  for (const project::Document* document : selection.documents)
-    compare_file(older_->document_at(document->location()), *document, options);
-  std::ranges::sort(results_, {}, [](const Verification& each) {
-    return std::pair(each.merge.place().file->path(), each.merge.place().begin);
-  });
-}
-
-void ChangedMerges::compare_file(const project::Document& older, const project::Document& newer,
-                                 const VerifyOptions& options) {
-  std::map<std::string, std::vector<size_t>> old_merges = merges_by_target(older.script());
-  for (const auto& [target, indexes] : merges_by_target(newer.script())) {
-    // An unchanged MERGE pairs with itself, wherever it has moved; the others pair in order.
-    std::vector<size_t>& candidates = old_merges[target];
-    std::map<size_t, size_t> pairs;
-    for (const bool exact : {true, false}) {
-      for (const size_t index : indexes) {
-        const auto older_self = std::ranges::find_if(candidates, [&](size_t old) {
-          return !exact || same_text(older.script().statements()[old].span, newer.script().statements()[index].span,
-                                     newer.script().dialect());
-        });
-        if (older_self != candidates.end() && pairs.emplace(index, *older_self).second) candidates.erase(older_self);
-      }
-    }
-    added_ += indexes.size() - pairs.size();
-
-    for (const auto& [index, old] : pairs) {
-      const syntax::FoundStatement& found = newer.script().statements()[index];
-      const std::array<Roles, 2> roles{Roles{old, {old}}, Roles{index, {index}}};
-      Verification result{.labels = {revision_, "now"}, .merge = found.keyword, .dialect = newer.script().dialect()};
-      try {
-        const BoundPair pair({&older, &newer}, roles, BoundPair::Tables::Second);
-        if (reads_the_same(*pair.only_merge(0), *pair.only_merge(1))) continue;
-        const GivenRows rows(newer.script(), 0, pair.statements(), options.tables, environment_for(options));
-        std::optional<verify::Doubt> doubt = template_doubt(newer.script(), roles[1]);
-        if (!doubt) doubt = template_doubt(older.script(), roles[0]);
-        if (doubt) throw SqlError(ErrorCode::Unsupported, doubt->reason, doubt->span);
-        compare(pair, rows.session(), options, result);
-      } catch (const SqlError& error) {
-        if (same_text(older.script().statements()[old].span, found.span, result.dialect)) continue;
-        give_up(result, {error.what(), error.span});
-      }
-      results_.push_back(std::move(result));
-    }
-  }
-  for (const auto& [target, left] : old_merges) removed_ += left.size();
 }
 
 }  // namespace mergelint::driver

@@ -6,10 +6,14 @@
 #include <vector>
 
 #include "project/workspace.hpp"
+#include "verify/blind_spots.hpp"
 #include "verify/compare.hpp"
 #include "verify/partitions.hpp"
 
 namespace mergelint::driver {
+
+class BoundPair;
+struct Roles;
 
 /// The result of comparing two scripts, or two versions of a MERGE. It is valid while their workspaces live.
 struct Verification {
@@ -40,25 +44,15 @@ struct VerifyOptions {
 Verification verify_scripts(const project::Document& before, const project::Document& after,
                             const VerifyOptions& options);
 
-/// The MERGEs of a workspace that changed since a git revision, each against its older self.
-class ChangedMerges {
- public:
-  /// Throws InputError.
-  ChangedMerges(const project::Workspace& workspace, const std::string& revision, const VerifyOptions& options);
+/// Searches the pair's programs for a difference, first on the rows that the statements of `set_up` before `setup_end`
+/// and the user's files give.
+void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_end, const VerifyOptions& options,
+             Verification& result);
 
-  const std::vector<Verification>& results() const { return results_; }
-  /// MERGEs that have no counterpart in the other version of their file.
-  size_t added() const { return added_; }
-  size_t removed() const { return removed_; }
+/// Makes the verdict unknown.
+void give_up(Verification& result, const verify::Doubt& doubt);
 
- private:
-  void compare_file(const project::Document& older, const project::Document& newer, const VerifyOptions& options);
-
-  std::string revision_;
-  std::unique_ptr<project::Workspace> older_;
-  std::vector<Verification> results_;
-  size_t added_ = 0;
-  size_t removed_ = 0;
-};
+/// What keeps a statement from standing for all that the file can run there.
+std::optional<verify::Doubt> template_doubt(const script::Script& script, const Roles& roles);
 
 }  // namespace mergelint::driver

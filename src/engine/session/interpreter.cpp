@@ -5,6 +5,7 @@
 #include "engine/session/settings.hpp"
 #include "plan/bind.hpp"
 #include "script/ddl.hpp"
+#include "script/search_path.hpp"
 #include "text/ascii.hpp"
 #include "text/overloaded.hpp"
 

@@ -13,6 +13,12 @@ ColumnId add_slot(Binder& binder, std::optional<TypeSlot> slot) {
 
 }  // namespace
 
+catalog::TablePtr Binder::find(const ast::QualifiedName& name) {
+  catalog::TablePtr table = catalog->find(name);
+  if (looked_up.insert(table.get()).second) result.named.push_back(table);
+  return table;
+}
+
 ColumnId Binder::add_column(Column&& column, std::optional<TypeSlot> slot) {
   result.columns.push_back(std::move(column));
   return add_slot(*this, slot);

@@ -71,6 +71,7 @@ struct Binder {
   std::vector<std::optional<TypeSlot>> slots;
   /// The same as result.tables.
   std::unordered_set<const catalog::Table*> scanned;
+  std::unordered_set<const catalog::Table*> looked_up;
   /// For each of the target's columns, its place in the list of assignments that last had it.
   std::vector<size_t> assigned_at;
   /// The innermost last.
@@ -88,6 +89,9 @@ struct Binder {
   int expansion_depth = 0;
   bool has_placeholders = false;
   bool in_merge = false;
+
+  /// Looks a name up, and lists the table in the result.
+  catalog::TablePtr find(const ast::QualifiedName& name);
 
   ColumnId add_column(Column&& column, std::optional<TypeSlot> slot = std::nullopt);
   /// A new column for a table's.

@@ -104,7 +104,7 @@ Bound bind_table_ref(Binder& binder, const Scope* left, const ast::TableRef& ref
     if (cte != binder.ctes.rend()) return read_cte(binder, *cte, name.span);
   }
   if (names_a_column(binder, left, name)) return read_unmodelled(binder, "an array read as a table", name.span);
-  const catalog::TablePtr table = binder.catalog->find(name);
+  const catalog::TablePtr table = binder.find(name);
   if (!table->defined && name.last().key == binder.facts.one_row_table) {
     return {.rel = make_rel(Values{{{}}}, {}, name.span)};
   }

@@ -364,7 +364,7 @@ ExprPtr bind_parameter(Binder& binder, Parameter parameter, Span span) {
 }
 
 ExprPtr next_value(Binder& binder, const ast::QualifiedName& sequence, Span span) {
-  const catalog::TablePtr found = binder.catalog->find(sequence);
+  const catalog::TablePtr found = binder.find(sequence);
   return make_expr(NextValue{found->id, found->sequence.start, found->sequence.step},
                    default_type(binder.dialect, TypeKind::Integer), true, span);
 }

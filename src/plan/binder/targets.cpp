@@ -119,7 +119,7 @@ BoundTarget bind_target(Binder& binder, const ast::Relation& relation) {
                        relation.alias);
   }
   for (const ast::Name& part : ref->name.parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
-  return bind_target(binder, binder.catalog->find(ref->name), ref->name, relation.alias);
+  return bind_target(binder, binder.find(ref->name), ref->name, relation.alias);
 }
 
 WrittenColumn written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name) {

@@ -171,7 +171,7 @@ ExprPtr bind_where(Binder& binder, const Joined& joined, const ast::ExprPtr& whe
 
 Insert bind_insert(Binder& binder, const ast::Insert& syntax) {
   bind_with(binder, nullptr, syntax.with);
-  const BoundTarget target = bind_target(binder, binder.catalog->find(syntax.table), syntax.table, std::nullopt);
+  const BoundTarget target = bind_target(binder, binder.find(syntax.table), syntax.table, std::nullopt);
   if (!syntax.unmodelled.empty()) binder.unmodelled(syntax.unmodelled, syntax.table.span);
   Columns columns;
   for (const ast::Name& name : syntax.columns)

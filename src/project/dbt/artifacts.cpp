@@ -7,6 +7,8 @@
 
 #include "project/paths.hpp"
 #include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "text/source_file.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
@@ -23,10 +25,16 @@ time_t modified(const std::string& location) {
 
 /// The `nodes` of an artifact. Most of a manifest is macros and documentation, which are dropped as they are read.
 Json read_nodes(const std::string& location) {
+  std::shared_ptr<const SourceFile> file;
+  try {
+    if (kind_of(location) == PathKind::File) file = SourceFile::read(location);
+  } catch (const InputError&) {
+    return Json::object();
+  }
   const auto keep = [](int depth, Json::parse_event_t event, const Json& parsed) {
     return depth <= 8 && (event != Json::parse_event_t::key || depth != 1 || parsed == "nodes");
   };
-  Json all = Json::parse(text_or_nothing(location), keep, false);
+  Json all = Json::parse(file ? file->text() : "", keep, false);
   return all.is_object() && all["nodes"].is_object() ? std::move(all["nodes"]) : Json::object();
 }
 
@@ -90,8 +98,8 @@ Artifacts::Manifest Artifacts::read_manifest() const {
   }
   const time_t written = modified(location) + clock_slack;
   found.settings_are_fresh =
-      !found.by_location.empty() && std::ranges::all_of(files_.shared_inputs(), [written](const std::string& input) {
-        return modified(input) <= written;
+      !found.by_location.empty() && std::ranges::all_of(files_.shared_inputs(), [&](const std::string& input) {
+        return !files_.set().is_overlaid(input) && modified(input) <= written;
       });
   return found;
 }

@@ -20,6 +20,7 @@ class Artifacts {
 
   /// The settings as dbt resolved them, if neither the model nor any YAML or macro has changed since.
   const Settings* settings(const std::string& location, std::string_view text) const;
+  bool settings_are_fresh() const { return manifest().settings_are_fresh; }
   /// The columns of the model's table in the warehouse, if the model has not changed since.
   std::vector<BuiltColumn> columns(const std::string& location, std::string_view text) const;
 

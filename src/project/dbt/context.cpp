@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "dialect/dbt_adapter.hpp"
-#include "syntax/style.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
@@ -16,13 +15,9 @@ namespace {
 
 using Kind = Value::Kind;
 using syntax::jinja::Arguments;
+using syntax::jinja::Guess;
 
 bool is_text(const Value* value) { return value != nullptr && value->is(Kind::String) && value->known(); }
-
-/// A setting of a source that is plain text, else the entry's name.
-const std::string& plain_or_name(const Value& entry, std::string_view setting) {
-  return is_text(entry.find(setting)) ? entry.find(setting)->text : under(entry, {"name"}).text;
-}
 
 std::string surrogate_key(const std::vector<Value>& fields, Dialect dialect) {
   std::string parts;
@@ -35,28 +30,23 @@ std::string surrogate_key(const std::vector<Value>& fields, Dialect dialect) {
 
 }  // namespace
 
-std::string sql_name(std::string_view name, Dialect dialect) {
-  return syntax::spell_name(name, to_lower(name), dialect);
-}
-
-std::string source_table(const Files& files, const Described& table, Dialect dialect) {
-  const std::string& schema = plain_or_name(table.source, "schema");
-  const std::string& name = plain_or_name(table.entry, "identifier");
-  // Models have no schema here, so one of the same name would be taken for this table.
-  if (files.model_location(name)) return sql_name(schema + "__" + name, dialect);
-  return sql_name(schema, dialect) + "." + sql_name(name, dialect);
-}
-
-Context::Context(const Files& files, const std::string& location, Dialect dialect, bool incremental)
-    : files_(files),
-      dialect_(dialect),
+Context::Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings,
+                 bool incremental)
+    : inputs_(inputs),
+      answers_(answers),
+      dialect_(inputs.dialect()),
       incremental_(incremental),
-      table_(sql_name(model_name(location), dialect)),
-      settings_(files.settings(location)) {}
+      table_(std::move(table)),
+      settings_(std::move(settings)) {}
 
 Value Context::setting(std::string_view name) {
   const auto found = settings_.find(name);
-  return found == settings_.end() ? Value::none() : expanded(Value(found->second));
+  return found == settings_.end() ? Value::none() : expanded(Value(found->second), answers_);
+}
+
+Value Context::hook(const Value& code) {
+  syntax::jinja::Answers own = answers_;
+  return expanded(code, own);
 }
 
 bool Context::has_unknown_setting() const {
@@ -71,11 +61,11 @@ void Context::fill_settings(const Settings& resolved) {
 }
 
 /// Strings in YAML and in hooks are templates too.
-Value Context::expanded(const Value& value) {
+Value Context::expanded(const Value& value, syntax::jinja::Answers& answers) {
   if (value.is(Kind::List)) {
     std::vector<Value> items;
     items.reserve(value.items().size());
-    for (const Value& item : value.items()) items.push_back(expanded(item));
+    for (const Value& item : value.items()) items.push_back(expanded(item, answers));
     Value list = Value::list(std::move(items));
     list.origin = value.origin;
     return list;
@@ -87,8 +77,10 @@ Value Context::expanded(const Value& value) {
   expanding_ = true;
   Value result;
   try {
-    const auto output = render(syntax::jinja::parse_template(text->whole()), text->whole(), *this, dialect_).main;
-    const bool guessed = std::ranges::any_of(output.expansions, &syntax::jinja::Rendering::Range::guessed);
+    const auto output =
+        render(syntax::jinja::parse_template(text->whole()), text->whole(), *this, answers, dialect_).main;
+    const bool guessed =
+        std::ranges::count(output.expansions, Guess::Text, &syntax::jinja::Rendering::Range::guess) > 0;
     result = guessed ? Value::unknown("setting") : Value::string(std::string(output.text->text()), value.origin);
   } catch (const SqlError&) {
     result = Value::unknown("setting");
@@ -104,12 +96,39 @@ std::optional<Value> Context::variable(std::string_view name) {
   return Value::dict({Value::string("type"), Value::string(std::string(dbt_adapter(dialect_).type))});
 }
 
-std::optional<Value> Context::call(std::string_view name, const Arguments& arguments, Span call_span, bool guessed) {
+std::optional<syntax::jinja::Macro> Context::macro(std::string_view name) {
+  const Macros::Definition* definition = inputs_.macro(name);
+  return definition != nullptr ? std::optional(definition->macro) : std::nullopt;
+}
+
+void Context::note_unknown_preamble(std::string_view expression) {
+  const std::string_view name = expression.substr(0, expression.find('('));
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '.'; };
+  if (expanding_ || !hidden_config_.empty() || name == expression || !std::ranges::all_of(name, is_plain)) return;
+  if (std::ranges::count(name, '.') < 2 && !never_configures(name.substr(0, name.find('.')))) hidden_config_ = name;
+}
+
+void Context::configure(const Arguments& arguments, Span call_span, Guess guess) {
+  if (!config_call_) config_call_ = call_span;
+  config_is_guessed_ = config_is_guessed_ || guess == Guess::Text;
+  Settings own;
+  for (const Value& all : arguments.positional) {
+    if (all.is(Kind::Unknown)) hidden_config_ = all.text.substr(0, all.text.find('('));
+    add_settings(own, all.items());
+  }
+  add_settings(own, arguments.named);
+  sets_own_materialization_ = sets_own_materialization_ || own.contains("materialized");
+  for (auto& [name, value] : own) {
+    // Hooks add to those of the folders above.
+    const bool adds = name.ends_with("_hook") && settings_.contains(name);
+    settings_[name] =
+        adds ? apply_operator("+", Value::list(as_list(settings_[name])), Value::list(as_list(value))) : value;
+  }
+}
+
+std::optional<Value> Context::call(std::string_view name, const Arguments& arguments, Span call_span, Guess guess) {
   if (name == "config" && !expanding_) {
-    if (!config_call_) config_call_ = call_span;
-    config_is_guessed_ = config_is_guessed_ || guessed;
-    for (const Value& all : arguments.positional) add_settings(settings_, all.items());
-    add_settings(settings_, arguments.named);
+    configure(arguments, call_span, guess);
     return Value::string("");
   }
   if (name == "is_incremental") return Value::boolean(incremental_ && setting("materialized").text == "incremental");
@@ -120,36 +139,31 @@ std::optional<Value> Context::call(std::string_view name, const Arguments& argum
   if (name == "log" || name == "print") return Value::string("");
   if (const Value* macro_name = arguments.find(0, "macro_name"); name == "adapter.dispatch" && is_text(macro_name)) {
     const std::string own = fmt::format("{}__{}", dbt_adapter(dialect_).type, macro_name->text);
-    return Value::unknown(files_.macro(own) ? own : "default__" + macro_name->text);
+    return Value::unknown(inputs_.macro(own) ? own : "default__" + macro_name->text);
   }
   return common_macro(name, arguments);
 }
 
-std::optional<Value> Context::ref(const Arguments& arguments) const {
+std::optional<Value> Context::ref(const Arguments& arguments) {
   if (arguments.positional.empty() || !is_text(&arguments.positional.back())) return std::nullopt;
-  std::string name = arguments.positional.back().text;
+  Question question{Question::Kind::Ref, arguments.positional.back().text};
   for (const std::string_view spelling : {"v", "version"}) {
-    if (const Value* version = arguments.find(SIZE_MAX, spelling)) name.append("_v").append(version->printed());
+    if (const Value* version = arguments.find(SIZE_MAX, spelling)) question.detail = version->printed();
   }
-  return Value::string(sql_name(name, dialect_));
+  return Value::string(inputs_.ask(std::move(question)).text);
 }
 
-std::optional<Value> Context::source(const Arguments& arguments) const {
+std::optional<Value> Context::source(const Arguments& arguments) {
   const Value* group = arguments.find(0, "source_name");
   const Value* name = arguments.find(1, "table_name");
   if (!is_text(group) || !is_text(name)) return std::nullopt;
-  Described table{Value::dict({Value::string("name"), *name}), Value::dict({Value::string("name"), *group})};
-  for (const Described& each : files_.described(name->text)) {
-    if (under(each.source, {"name"}).text == group->text && under(each.entry, {"name"}).text == name->text)
-      table = each;
-  }
-  return Value::string(source_table(files_, table, dialect_));
+  return Value::string(inputs_.ask({Question::Kind::Source, name->text, group->text}).text);
 }
 
 std::optional<Value> Context::var(const Arguments& arguments) {
   const Value* name = arguments.find(0, "name");
   if (!is_text(name)) return std::nullopt;
-  if (const Value* value = files_.variable(name->text)) return expanded(*value);
+  if (const Value* value = inputs_.files().variable(name->text)) return expanded(*value, answers_);
   const Value* fallback = arguments.find(1, "default");
   return fallback ? std::optional(*fallback) : std::nullopt;
 }

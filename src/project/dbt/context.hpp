@@ -1,51 +1,63 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
-#include "project/dbt/files.hpp"
+#include "project/dbt/inputs.hpp"
+#include "syntax/jinja/render.hpp"
 
 namespace mergelint::project::dbt {
 
 /// What dbt gives a model's template, and what the template tells dbt.
 class Context final : public syntax::jinja::Host {
  public:
-  Context(const Files& files, const std::string& location, Dialect dialect, bool incremental);
+  /// `settings` are those from outside the model's file.
+  Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings, bool incremental);
 
   /// The model's table, as SQL.
   const std::string& table() const { return table_; }
   /// A setting, with its own template expanded; None if it is not set. Complete once the model is rendered.
   Value setting(std::string_view name);
+  const Settings& settings() const { return settings_; }
+  /// Expands a hook. What it assumes on the way has no bearing on the model's own SQL.
+  Value hook(const Value& code);
   /// Takes these for the settings that are unknown or not set.
   void fill_settings(const Settings& resolved);
   bool has_unknown_setting() const;
+
   /// The model's first config() call; nowhere if it has none.
   Span config_call() const { return config_call_; }
   bool config_is_guessed() const { return config_is_guessed_; }
+  bool sets_own_materialization() const { return sets_own_materialization_; }
+  /// A macro that cannot be followed and may call config(); empty if there is none.
+  const std::string& hidden_config() const { return hidden_config_; }
 
   std::optional<Value> variable(std::string_view name) override;
   std::optional<Value> call(std::string_view name, const syntax::jinja::Arguments& arguments, Span call_span,
-                            bool guessed) override;
-  std::optional<syntax::jinja::Macro> macro(std::string_view name) override { return files_.macro(name); }
+                            syntax::jinja::Guess guess) override;
+  std::optional<syntax::jinja::Macro> macro(std::string_view name) override;
+  void note_unknown_preamble(std::string_view expression) override;
 
  private:
-  Value expanded(const Value& value);
-  std::optional<Value> ref(const syntax::jinja::Arguments& arguments) const;
-  std::optional<Value> source(const syntax::jinja::Arguments& arguments) const;
+  Value expanded(const Value& value, syntax::jinja::Answers& answers);
+  void configure(const syntax::jinja::Arguments& arguments, Span call_span, syntax::jinja::Guess guess);
+  std::optional<Value> ref(const syntax::jinja::Arguments& arguments);
+  std::optional<Value> source(const syntax::jinja::Arguments& arguments);
   std::optional<Value> var(const syntax::jinja::Arguments& arguments);
   std::optional<Value> common_macro(std::string_view name, const syntax::jinja::Arguments& arguments) const;
 
-  const Files& files_;
+  Inputs& inputs_;
+  syntax::jinja::Answers& answers_;
   Dialect dialect_;
   bool incremental_;
   std::string table_;
   Settings settings_;
   Span config_call_;
   bool config_is_guessed_ = false;
+  bool sets_own_materialization_ = false;
+  std::string hidden_config_;
   bool expanding_ = false;
 };
-
-/// A model's or a source table's name in derived SQL.
-std::string sql_name(std::string_view name, Dialect dialect);
-std::string source_table(const Files& files, const Described& table, Dialect dialect);
 
 }  // namespace mergelint::project::dbt

@@ -1,49 +1,133 @@
 #include "project/dbt/dbt.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "project/dbt/model.hpp"
+#include "project/dbt/readers.hpp"
 #include "project/dbt/tested_facts.hpp"
-#include "project/paths.hpp"
 #include "text/ascii.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
 namespace {
 
+struct RenderedModel : Model {
+  dbt::Inputs::Record record;
+};
+
 class DbtModels final : public Models {
  public:
-  DbtModels(const Workspace& workspace, const std::string& root) : files_(workspace, root), artifacts_(files_) {}
+  DbtModels(const FileSet& set, const std::string& root) : files_(set, root), artifacts_(files_) {}
 
+  const std::vector<std::string>& folders() const override { return files_.model_folders(); }
   bool is_model(const std::string& location) const override { return files_.is_model(location); }
 
-  syntax::Outline outline(const std::string& location, const SourceFile& file, Dialect dialect) const override {
-    return dbt::derive_model(files_, artifacts_, location, file.whole(), dialect);
+  std::shared_ptr<const Model> model(const std::string& location, Dialect dialect) const override {
+    const FilePtr file = files_.set().file(location);
+    dbt::Inputs inputs(files_, artifacts_, dialect);
+    auto latest = std::static_pointer_cast<const RenderedModel>(file->latest());
+    if (latest && inputs.would_answer_alike(latest->record)) return latest;
+
+    const auto model = std::make_shared<RenderedModel>();
+    inputs.ask({dbt::Question::Kind::Entries, std::string(dbt::model_name(location))});
+    model->script = std::make_unique<const script::Script>(file->path(),
+                                                           dbt::derive_model(inputs, location, file->source().whole()));
+    model->record = inputs.record();
+    for (const auto& [question, answer] : model->record) {
+      for (const FilePtr& input : answer.files) {
+        model->inputs.push_back(input);
+        if (question.kind != dbt::Question::Kind::Macro && model->failure.empty())
+          model->failure = dbt::yaml_of(*input).failure;
+      }
+    }
+    file->set_latest(model);
+    return model;
   }
 
   std::vector<std::string> locations_defining(std::string_view word) const override {
-    const std::string* location = files_.model_location(word);
-    return location ? std::vector{*location} : std::vector<std::string>();
+    const auto [first, last] = files_.models().equal_range(to_lower(word));
+    return locations_in(first, last);
   }
 
-  std::vector<const catalog::Declaration*> declarations(std::string_view word) const override {
-    // A name that needs no quotes has the same key in every dialect.
-    const auto& facts = facts_.get(to_lower(word), [&] { return dbt::tested_facts(files_, word, default_dialect); });
+  std::vector<std::string> locations_using(std::string_view word) const override {
+    // Any other table's name may be put together in too many ways.
+    if (!files_.has_model(word)) return all_locations();
+    return readers_.get([this] { return dbt::Readers(files_); }).of(word);
+  }
+
+  std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& path, Dialect dialect) const override {
+    const auto& facts = facts_.get(fmt::format("{} {}", dialect_name(dialect), catalog::id_of(path)),
+                                   [&] { return dbt::tested_facts(files_, path, dialect); });
     std::vector<const catalog::Declaration*> found;
     found.reserve(facts.size());
     for (const catalog::Declaration& fact : facts) found.push_back(&fact);
     return found;
   }
 
+  bool is_input(const std::string& location) const override {
+    const bool is_own = parent_of(location) == files_.root() &&
+                        (name_of(location) == "dbt_project.yml" || name_of(location) == "packages.yml");
+    return is_own || files_.is_properties(location) || files_.is_macros(location);
+  }
+
+  std::vector<std::string> locations_made_from(const std::string& location) const override {
+    if (!files_.is_properties(location) || !failure_of(location).empty()) return all_locations();
+    std::vector<std::string> locations;
+    for (const dbt::Described& each : dbt::described_in(*files_.set().file(location))) {
+      if (each.kind == dbt::Described::Kind::Source) return all_locations();
+      const std::string name = files_.file_name_of(each);
+      std::ranges::copy(locations_defining(name), std::back_inserter(locations));
+      if (each.version != nullptr) std::ranges::copy(locations_using(name), std::back_inserter(locations));
+    }
+    return locations;
+  }
+
+  std::vector<catalog::Declaration> facts_in(const std::string& location, Dialect dialect) const override {
+    // The project's file may weaken any test.
+    const bool is_project = name_of(location) == "dbt_project.yml";
+    std::vector<catalog::Declaration> facts;
+    for (const std::string& each : is_project ? files_.shared_inputs() : std::vector{location}) {
+      if (!files_.is_properties(each)) continue;
+      for (const dbt::Described& table : dbt::described_in(*files_.set().file(each)))
+        std::ranges::move(dbt::tested_facts(files_, table, dialect), std::back_inserter(facts));
+    }
+    return facts;
+  }
+
+  std::string failure_of(const std::string& location) const override {
+    if (!files_.is_properties(location) || files_.set().kind_of(location) != PathKind::File) return {};
+    return dbt::yaml_of(*files_.set().file(location)).failure;
+  }
+
  private:
+  using Iterator = dbt::Files::ModelLocations::const_iterator;
+
+  static std::vector<std::string> locations_in(Iterator first, Iterator last) {
+    std::vector<std::string> locations;
+    for (; first != last; ++first) locations.push_back(first->second);
+    return locations;
+  }
+  std::vector<std::string> all_locations() const {
+    return locations_in(files_.models().begin(), files_.models().end());
+  }
+
   dbt::Files files_;
   dbt::Artifacts artifacts_;
+  Lazy<dbt::Readers> readers_;
   Memo<std::vector<catalog::Declaration>> facts_;
 };
 
 }  // namespace
 
-std::unique_ptr<const Models> dbt_models(const Workspace& workspace, const std::string& root) {
-  if (root.empty() || !holds(root, "dbt_project.yml")) return nullptr;
-  return std::make_unique<const DbtModels>(workspace, root);
+std::unique_ptr<const Models> dbt_models(const FileSet& files, const std::string& root) {
+  if (root.empty() || !files.holds(root, "dbt_project.yml")) return nullptr;
+  return std::make_unique<const DbtModels>(files, root);
+}
+
+std::vector<std::string> dbt_model_folders(const FileSet& files, const std::string& root) {
+  return dbt::model_folders(dbt::yaml_of(*files.file(join_path(root, "dbt_project.yml"))).content, root);
 }
 
 }  // namespace mergelint::project

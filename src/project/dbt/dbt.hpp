@@ -2,14 +2,18 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "project/models.hpp"
 
 namespace mergelint::project {
 
-class Workspace;
+class FileSet;
 
 /// The models of the dbt project at `root`; null if there is none. Throws InputError if dbt_project.yml is broken.
-std::unique_ptr<const Models> dbt_models(const Workspace& workspace, const std::string& root);
+std::unique_ptr<const Models> dbt_models(const FileSet& files, const std::string& root);
+
+/// Where the dbt project at `root` keeps its models. The usual place if dbt_project.yml is broken.
+std::vector<std::string> dbt_model_folders(const FileSet& files, const std::string& root);
 
 }  // namespace mergelint::project

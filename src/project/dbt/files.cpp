@@ -1,35 +1,48 @@
 #include "project/dbt/files.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <fmt/format.h>
 
-#include "project/paths.hpp"
-#include "project/walk.hpp"
-#include "project/workspace.hpp"
+#include <algorithm>
+
+#include "project/index/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
-#include "text/source_file.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
 
-std::vector<std::string> files_under(const std::vector<std::string>& folders) {
-  std::vector<std::string> files;
-  for (const std::string& folder : folders) {
-    const Listing listing = walk(folder, [](const std::string&, bool) { return true; });
-    files.insert(files.end(), listing.files.begin(), listing.files.end());
+std::vector<std::string> folders(const Value& project, const std::string& root, std::string_view setting,
+                                 const char* usual) {
+  std::vector<std::string> found;
+  for (const Value& path : as_list(under(project, {setting}))) {
+    if (path.known()) found.push_back(absolute_path(path.text, root));
   }
+  if (found.empty()) found.push_back(join_path(root, usual));
+  return found;
+}
+
+bool is_under_any(const std::vector<std::string>& folders, const std::string& location) {
+  return std::ranges::any_of(folders,
+                             [&](const std::string& folder) { return path_under(folder, location).has_value(); });
+}
+
+/// The SQL and the YAML.
+std::vector<std::string> files_under(const FileSet& set, const std::vector<std::string>& folders) {
+  const auto wanted = [](const std::string& path, bool is_folder) {
+    return is_folder || is_sql_file(path) || is_yaml_file(path);
+  };
+  std::vector<std::string> files;
+  for (const std::string& folder : folders)
+    std::ranges::copy(walk(set, folder, wanted).files, std::back_inserter(files));
+  std::ranges::sort(files);
+  files.erase(std::ranges::unique(files).begin(), files.end());
   return files;
 }
 
-bool is_yaml_file(std::string_view location) { return location.ends_with(".yml") || location.ends_with(".yaml"); }
-
-Value yaml_or_none(const SourceFile& file) {
-  try {
-    return read_yaml(file);
-  } catch (const InputError&) {
-    return Value::none();
-  }
+const Value& required_yaml(const File& file) {
+  if (!yaml_of(file).failure.empty()) throw InputError(yaml_of(file).failure);
+  return yaml_of(file).content;
 }
 
 /// In dbt_project.yml a dict is a folder, unless its name has a plus or is that of a setting.
@@ -60,77 +73,20 @@ void add_settings(Settings& settings, const std::vector<Value>& names_and_values
   }
 }
 
-Files::Files(const Workspace& workspace, std::string root)
-    : workspace_(workspace),
+std::vector<std::string> model_folders(const Value& project, const std::string& root) {
+  return folders(project, root, project.find("source-paths") ? "source-paths" : "model-paths", "models");
+}
+
+Files::Files(const FileSet& set, std::string root)
+    : set_(set),
       root_(std::move(root)),
-      project_file_(SourceFile::read(workspace.shown(join_path(root_, "dbt_project.yml")))),
-      project_(read_yaml(*project_file_)),
+      project_file_(set.file(join_path(root_, "dbt_project.yml"))),
+      project_(required_yaml(*project_file_)),
       name_(under(project_, {"name"}).text),
-      model_folders_(folders(project_.find("source-paths") ? "source-paths" : "model-paths", "models")) {}
-
-std::vector<std::string> Files::folders(std::string_view setting, const char* usual) const {
-  std::vector<std::string> found;
-  for (const Value& path : as_list(under(project_, {setting}))) {
-    if (path.known()) found.push_back(absolute_path(path.text, root_));
-  }
-  if (found.empty()) found.push_back(join_path(root_, usual));
-  return found;
-}
-
-std::string Files::target_folder() const { return folders("target-path", "target").front(); }
-
-std::shared_ptr<const SourceFile> Files::read_or_null(const std::string& location) const {
-  try {
-    return SourceFile::read(workspace_.shown(location));
-  } catch (const InputError&) {
-    return nullptr;
-  }
-}
-
-const Files::Layout& Files::layout() const {
-  return layout_.get([this] {
-    Layout found;
-    for (const std::string& file : files_under(model_folders_)) {
-      if (is_yaml_file(file)) found.properties.push_back(file);
-      if (is_sql_file(file)) found.models.emplace(to_lower(model_name(file)), file);
-    }
-    for (const auto& others : {folders("seed-paths", "seeds"), folders("snapshot-paths", "snapshots")}) {
-      std::ranges::copy_if(files_under(others), std::back_inserter(found.properties), is_yaml_file);
-    }
-    std::ranges::copy_if(files_under(folders("macro-paths", "macros")), std::back_inserter(found.macros), is_sql_file);
-    return found;
-  });
-}
-
-bool Files::is_model(const std::string& location) const {
-  return std::ranges::any_of(model_folders_,
-                             [&](const std::string& folder) { return path_under(folder, location).has_value(); });
-}
-
-const std::string* Files::model_location(std::string_view name) const {
-  const auto found = layout().models.find(to_lower(name));
-  return found == layout().models.end() ? nullptr : &found->second;
-}
-
-Settings Files::settings(const std::string& location) const {
-  std::string_view path;
-  for (const std::string& folder : model_folders_) path = path_under(folder, location).value_or(path);
-  path = path.substr(0, path.rfind('.'));
-
-  Settings found;
-  add_folder_settings(found, under(project_, {"models"}));
-  const Value* level = &under(project_, {"models", name_});
-  add_folder_settings(found, *level);
-  for (size_t at = 0; at < path.size();) {
-    const size_t end = std::min(path.find('/', at), path.size());
-    level = &under(*level, {path.substr(at, end - at)});
-    add_folder_settings(found, *level);
-    at = end + 1;
-  }
-  for (const Described& model : described(model_name(location))) {
-    if (model.source.is(Value::Kind::None)) add_settings(found, under(model.entry, {"config"}).items());
-  }
-  return found;
+      model_folders_(dbt::model_folders(project_, root_)),
+      properties_folders_(model_folders_) {
+  std::ranges::copy(folders(project_, root_, "seed-paths", "seeds"), std::back_inserter(properties_folders_));
+  std::ranges::copy(folders(project_, root_, "snapshot-paths", "snapshots"), std::back_inserter(properties_folders_));
 }
 
 const Value* Files::variable(std::string_view name) const {
@@ -138,75 +94,142 @@ const Value* Files::variable(std::string_view name) const {
   return own ? own : under(project_, {"vars"}).find(name);
 }
 
-Files::Macros Files::read_macros() const {
-  Macros macros;
-  for (const std::string& location : layout().macros) {
-    const auto file = read_or_null(location);
-    if (!file) continue;
-    try {
-      macros.templates.push_back(
-          std::make_unique<const syntax::jinja::Template>(syntax::jinja::parse_template(file->whole())));
-    } catch (const SqlError&) {
-      continue;  // Calls of its macros stay placeholders.
+std::string Files::target_folder() const { return folders(project_, root_, "target-path", "target").front(); }
+
+const Files::Layout& Files::layout() const {
+  return layout_.get([this] {
+    Layout found;
+    for (const std::string& file : files_under(set_, properties_folders_)) {
+      if (is_yaml_file(file)) found.properties.push_back(file);
+      if (is_sql_file(file) && is_model(file)) found.models.emplace(to_lower(model_name(file)), file);
     }
-    macros.files.push_back(file);
-    const syntax::jinja::Template& nodes = *macros.templates.back();
-    for (size_t index = 0; index < nodes.size(); ++index) {
-      if (nodes[index].word == "macro") macros.by_name[macro_name(nodes[index])] = {&nodes, index};
-    }
-  }
-  return macros;
+    return found;
+  });
 }
 
-std::optional<syntax::jinja::Macro> Files::macro(std::string_view name) const {
-  if (name.starts_with(name_ + ".")) name.remove_prefix(name_.size() + 1);
-  if (name.find('.') != std::string_view::npos) return std::nullopt;
-  const Macros& macros = macros_.get([this] { return read_macros(); });
-  const auto found = macros.by_name.find(name);
-  return found == macros.by_name.end() ? std::nullopt : std::optional(found->second);
+bool Files::is_model(const std::string& location) const {
+  return is_under_any(model_folders_, location) && !is_yaml_file(location);
 }
 
-const std::vector<std::unique_ptr<Files::PropertiesFile>>& Files::properties() const {
+bool Files::has_model(std::string_view name) const { return models().contains(to_lower(name)); }
+
+bool Files::is_properties(const std::string& location) const {
+  return is_yaml_file(location) && is_under_any(properties_folders_, location);
+}
+
+bool Files::is_macros(const std::string& location) const {
+  return is_sql_file(location) && std::ranges::any_of(packages(), [&](const Package& each) {
+           return is_under_any(each.macro_folders, location);
+         });
+}
+
+const Properties& Files::properties() const {
   return properties_.get([this] {
-    std::vector<std::unique_ptr<PropertiesFile>> all;
-    for (const std::string& location : layout().properties) {
-      const auto file = read_or_null(location);
-      if (!file) continue;
-      all.push_back(std::make_unique<PropertiesFile>());
-      all.back()->file = file;
-      all.back()->lower_text = to_lower(file->text());
+    std::vector<FilePtr> files;
+    for (const std::string& location : layout().properties) files.push_back(set_.file(location));
+    return Properties(std::move(files));
+  });
+}
+
+std::string Files::file_name_of(const Described& model) const {
+  if (model.version == nullptr) return model.name();
+  if (const Value* named = model.version->find("defined_in")) return named->printed();
+  const std::string usual = fmt::format("{}_v{}", model.name(), under(*model.version, {"v"}).printed());
+  return has_model(usual) || !has_model(model.name()) ? usual : model.name();
+}
+
+Properties::Found Files::model_entries(std::string_view name) const {
+  Properties::Found found = properties().find(name);
+  if (const size_t mark = name.rfind("_v"); mark != std::string_view::npos) {
+    const Properties::Found versions = properties().find(name.substr(0, mark), "versions");
+    std::ranges::copy(versions.entries, std::back_inserter(found.entries));
+    std::ranges::copy(versions.files, std::back_inserter(found.files));
+  }
+  std::erase_if(found.entries, [&](const Described& each) {
+    return each.kind != Described::Kind::Model || !equals_ignoring_case(file_name_of(each), name);
+  });
+  return found;
+}
+
+Settings Files::settings(const std::string& location, const std::vector<Described>& entries) const {
+  std::string_view path;
+  for (const std::string& folder : model_folders_) path = path_under(folder, location).value_or(path);
+  std::vector<std::string> steps;
+  for (const std::string_view step : split(path.substr(0, path.rfind('.')), "/")) steps.emplace_back(step);
+  for (const Described& model : entries) {
+    if (model.version == nullptr || steps.empty()) continue;
+    steps.back() = model.name();
+    steps.push_back("v" + under(*model.version, {"v"}).printed());
+    break;
+  }
+
+  Settings found;
+  add_folder_settings(found, under(project_, {"models"}));
+  const Value* level = &under(project_, {"models", name_});
+  add_folder_settings(found, *level);
+  for (const std::string& step : steps) add_folder_settings(found, *(level = &under(*level, {step})));
+  for (const Described& model : entries) {
+    add_settings(found, under(*model.entry, {"config"}).items());
+    if (model.version != nullptr) add_settings(found, under(*model.version, {"config"}).items());
+  }
+  return found;
+}
+
+const std::vector<Files::Package>& Files::packages() const {
+  return packages_.get([this] {
+    std::vector<std::string> roots;
+    for (const char* list : {"packages.yml", "dependencies.yml"}) {
+      if (!set_.holds(root_, list)) continue;
+      for (const Value& package : under(yaml_of(*set_.file(join_path(root_, list))).content, {"packages"}).items()) {
+        if (const Value* local = package.find("local"); local && local->known())
+          roots.push_back(absolute_path(local->text, root_));
+      }
+    }
+    const std::string installed = folders(project_, root_, "packages-install-path", "dbt_packages").front();
+    const size_t first_installed = roots.size();
+    for (const FileSet::Entry& entry : set_.directory(installed).entries)
+      roots.push_back(join_path(installed, entry.name));
+    std::sort(roots.begin() + static_cast<ptrdiff_t>(first_installed), roots.end());
+
+    std::vector<Package> found{{name_, folders(project_, root_, "macro-paths", "macros")}};
+    for (const std::string& root : roots) {
+      const Value& project = yaml_of(*set_.file(join_path(root, "dbt_project.yml"))).content;
+      const std::string& name = under(project, {"name"}).text;
+      // The well-known ones ask the warehouse for most of what they write, so a placeholder says as much.
+      if (name.empty() || never_configures(name) || std::ranges::count(found, name, &Package::name) > 0) continue;
+      found.push_back({name, folders(project, root, "macro-paths", "macros")});
+    }
+    return found;
+  });
+}
+
+const std::vector<std::pair<std::string, Macros>>& Files::macros() const {
+  return macros_.get([this] {
+    std::vector<std::pair<std::string, Macros>> all;
+    for (const Package& package : packages()) {
+      std::vector<FilePtr> files;
+      for (const std::string& location : files_under(set_, package.macro_folders)) {
+        if (is_sql_file(location)) files.push_back(set_.file(location));
+      }
+      all.emplace_back(package.name, Macros(std::move(files)));
     }
     return all;
   });
 }
 
-std::vector<Described> Files::described(std::string_view name) const {
-  const std::string lower = to_lower(name);
-  const auto is_it = [name](const Value& entry) {
-    return equals_ignoring_case(under(entry, {"name"}).text, name) ||
-           equals_ignoring_case(under(entry, {"identifier"}).text, name);
-  };
-  std::vector<Described> found;
-  for (const auto& each : properties()) {
-    if (each->lower_text.find(lower) == std::string::npos) continue;
-    const Value& content = each->content.get([&each] { return yaml_or_none(*each->file); });
-    for (const std::string_view kind : {"models", "seeds", "snapshots"}) {
-      for (const Value& entry : under(content, {kind}).items()) {
-        if (is_it(entry)) found.push_back({entry});
-      }
-    }
-    for (const Value& source : under(content, {"sources"}).items()) {
-      for (const Value& table : under(source, {"tables"}).items()) {
-        if (is_it(table)) found.push_back({table, source});
-      }
-    }
+const Macros::Definition* Files::macro(std::string_view name) const {
+  const size_t dot = name.find('.');
+  for (const auto& [package, defined] : macros()) {
+    // A package's macros call each other without its name.
+    if (dot != std::string_view::npos && name.substr(0, dot) != package) continue;
+    if (const Macros::Definition* found = defined.find(name.substr(dot + 1))) return found;
   }
-  return found;
+  return nullptr;
 }
 
 std::vector<std::string> Files::shared_inputs() const {
   std::vector<std::string> inputs = layout().properties;
-  inputs.insert(inputs.end(), layout().macros.begin(), layout().macros.end());
+  std::ranges::copy(files_under(set_, packages().front().macro_folders), std::back_inserter(inputs));
   inputs.push_back(join_path(root_, "dbt_project.yml"));
   return inputs;
 }

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "dialect/dbt_adapter.hpp"
 #include "project/dbt/columns.hpp"
 #include "project/dbt/context.hpp"
+#include "project/dbt/table_names.hpp"
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "syntax/scanner.hpp"
@@ -20,12 +22,15 @@ namespace {
 
 using Kind = Value::Kind;
 using syntax::StatementKind;
+using syntax::jinja::Guess;
 using syntax::jinja::Rendering;
+constexpr size_t npos = std::string_view::npos;
 
 /// A model's query, without the comments and the semicolon around it.
 struct Query {
+  std::shared_ptr<const Fragment> rendering;
   Span span;
-  bool guessed = false;
+  Guess guess = Guess::None;
 };
 
 std::string listed(const std::vector<std::string>& items, std::string_view pattern) {
@@ -51,18 +56,22 @@ std::string partition_keys(const Value& setting) {
   return fmt::format("{}_TRUNC({}, {})", type.empty() ? "DATE" : type, field, unit);
 }
 
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+/// One rendering of a model.
 class Model {
  public:
-  Model(const Files& files, const Artifacts& artifacts, const std::string& location, Span text, Dialect dialect)
-      : files_(files),
-        artifacts_(artifacts),
+  Model(Inputs& inputs, syntax::jinja::Answers& answers, const std::string& location, Span text)
+      : inputs_(inputs),
+        answers_(answers),
         location_(location),
         text_(text),
-        dialect_(dialect),
-        context_(files, location, dialect, true),
-        outline_{.dialect = dialect} {
-    outline_.scopes.emplace_back();
-  }
+        dialect_(inputs.dialect()),
+        outer_settings_(inputs.files().settings(location, inputs.files().model_entries(model_name(location)).entries)),
+        context_(inputs, answers, sql_name(model_name(location), dialect_), outer_settings_, true),
+        outline_{.dialect = dialect_, .scopes = {syntax::Scope()}} {}
 
   syntax::Outline derive() {
     try {
@@ -70,41 +79,89 @@ class Model {
       syntax::add_comments(outline_, nodes_);
       add_statements();
     } catch (const SqlError& error) {
-      add_unread(error.what());
+      const bool may_merge = text_.text().find("unique_key") != npos || context_.setting("unique_key").truth() != false;
+      add_unread(may_merge ? StatementKind::Merge : StatementKind::CreateView, error.what());
     }
     return std::move(outline_);
   }
 
  private:
   void add_statements() {
-    const syntax::jinja::Renderings output = render(nodes_, text_, context_, dialect_);
-    const Query query = keep(output.main, &outline_.comments);
-    // A macro that could not be followed may have set anything.
-    if (context_.has_unknown_setting() || !context_.config_call()) {
-      if (const Settings* resolved = artifacts_.settings(location_, text_.text())) context_.fill_settings(*resolved);
-    }
+    const syntax::jinja::Renderings output = render(nodes_, text_, context_, answers_, dialect_);
+    std::vector<Span> comments;
+    const Query query = query_of(output.main, &comments);
+    // A large project's renderings are too much to keep, and only directives point into them.
+    std::erase_if(comments, [](Span each) { return find_ignoring_case(each.text(), "mergelint") == npos; });
+    if (!comments.empty()) outline_.fragments.push_back(query.rendering);
+    std::ranges::copy(comments, std::back_inserter(outline_.comments));
+    const bool is_resolved = take_resolved_settings();
     if (context_.setting("enabled").is(Kind::Boolean) && context_.setting("enabled").number == 0) return;
+    if (const std::string reason = why_unknown(is_resolved); !reason.empty())
+      return add_unread(StatementKind::Merge, reason);
 
     const Value materialized = context_.setting("materialized");
     add_hooks("pre_hook");
     for (const Rendering& aside : output.asides) syntax::add_rendering(outline_, aside, true);
     if (materialized.text == "incremental") {
       add_incremental(query);
-    } else if (!materialized.known()) {
-      if (context_.setting("unique_key").truth() != false) add_unread("only dbt knows how the model is materialized");
-    } else if (materialized.is(Kind::None) || materialized.text == "view" || materialized.text == "table" ||
-               materialized.text == "ephemeral") {
+    } else if (materialized.is(Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
       // A table that each run rebuilds has the keys of its query, as a view has.
       FragmentBuilder sql;
       sql.generate(fmt::format("CREATE VIEW {} AS ", context_.table()), anchor());
-      sql.copy(query.span);
-      add(StatementKind::CreateView, sql, query.guessed);
+      sql.splice(query.span);
+      add(StatementKind::CreateView, sql, query.guess);
     }
     add_hooks("post_hook");
   }
 
-  Query keep(const Rendering& rendering, std::vector<Span>* comments) {
-    outline_.fragments.push_back(rendering.text);
+  /// A macro that could not be followed may have set anything, which a current manifest tells.
+  bool take_resolved_settings() {
+    if (!context_.has_unknown_setting() && context_.config_call() && context_.hidden_config().empty()) return false;
+    inputs_.ask({Question::Kind::Manifest});
+    const Settings* resolved = inputs_.artifacts().settings(location_, text_.text());
+    if (resolved != nullptr) context_.fill_settings(*resolved);
+    return resolved != nullptr;
+  }
+
+  /// Why nobody but dbt can tell whether or how the model merges; otherwise empty.
+  std::string why_unknown(bool is_resolved) {
+    for (const FilePtr& file : inputs_.ask({Question::Kind::Entries, std::string(model_name(location_))}).files) {
+      if (!yaml_of(*file).failure.empty())
+        return fmt::format("{} may hold its settings, and cannot be read", file->path());
+    }
+    const Value materialized = context_.setting("materialized");
+    const Value key = context_.setting("unique_key");
+    const Value strategy = context_.setting("incremental_strategy");
+    const bool is_incremental = materialized.text == "incremental";
+    const bool is_settled = is_incremental ? !key.is(Kind::None) || (strategy.known() && !strategy.is(Kind::None) &&
+                                                                     strategy.text != "merge")
+                                           : context_.sets_own_materialization();
+    if (!context_.hidden_config().empty() && !is_settled && !is_resolved)
+      return fmt::format("{} may set how the model is loaded, and its macro was not found", context_.hidden_config());
+    if (!materialized.known()) return key.truth() != false ? "only dbt knows how the model is materialized" : "";
+    if (!is_incremental)
+      return may_merge(materialized, key)
+                 ? fmt::format("the materialization {} is not one of dbt's own", materialized.text)
+                 : "";
+    const bool is_custom = strategy.is(Kind::String) && strategy.known() &&
+                           !is_among(strategy.text, {"merge", "default", "append", "delete+insert", "insert_overwrite",
+                                                     "microbatch", "replace_where"});
+    return is_custom ? fmt::format("the incremental_strategy {} is not one of dbt's own", strategy.text) : "";
+  }
+
+  bool may_merge(const Value& materialized, const Value& key) {
+    if (materialized.is(Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral", "materialized_view",
+                                                                    "dynamic_table", "streaming_table", "external"})) {
+      return false;
+    }
+    const Macros::Definition* own = inputs_.macro("materialization " + materialized.text);
+    if (own == nullptr || key.truth() != false) return true;
+    const syntax::jinja::Template& nodes = *own->macro.file;
+    const std::string_view body = nodes[own->macro.node].span.through(nodes[nodes[own->macro.node].next].span).text();
+    return find_ignoring_case(body, "merge") != npos || find_ignoring_case(body, "incremental") != npos;
+  }
+
+  Query query_of(const Rendering& rendering, std::vector<Span>* comments) const {
     Span span{rendering.text.get(), 0, 0};
     for (syntax::Cursor cursor(rendering.text->whole(), dialect_, comments); !cursor.at_end(); cursor.advance()) {
       // Before the query, a macro that could not be followed can only have set something up.
@@ -113,8 +170,12 @@ class Model {
       if (!cursor.is(";")) span.end = cursor.token().span.end;
     }
     span.begin = std::min(span.begin, span.end);
-    const auto shapes_query = [](const Rendering::Range& range) { return range.guessed; };
-    return {span, std::ranges::any_of(rendering.expansions, shapes_query)};
+    Query query{rendering.text, span};
+    for (const Rendering::Range& range : rendering.expansions) {
+      // A guess that wrote nothing before the query only chose settings, and other answers show what that changes.
+      if (range.end > span.begin || range.guess == Guess::Text) query.guess = std::max(query.guess, range.guess);
+    }
+    return query;
   }
 
   /// Where the model's statements are reported: at its config(), or else at its start.
@@ -128,7 +189,7 @@ class Model {
 
   Span origin_of(const Value& value) const { return value.origin ? value.origin : anchor(); }
 
-  syntax::FoundStatement& add(StatementKind kind, FragmentBuilder& sql, bool guessed) {
+  syntax::FoundStatement& add(StatementKind kind, FragmentBuilder& sql, Guess guess) {
     const Span whole = outline_.fragments.emplace_back(sql.finish())->whole();
     const auto keyword_size = static_cast<uint32_t>(whole.text().find(' '));
     return outline_.statements.emplace_back(
@@ -137,49 +198,67 @@ class Model {
                                .keyword = {whole.fragment, 0, keyword_size},
                                .objects = {syntax::parse_name(context_.table(), dialect_, anchor())},
                                .templated = true,
-                               .one_of_several = guessed,
+                               .guess = guess,
                                .derived = true});
   }
 
-  /// A statement of which only the kind and the table are known.
-  syntax::FoundStatement& add_bare(StatementKind kind, std::string_view verb) {
+  void add_unread(StatementKind kind, std::string reason) {
     FragmentBuilder sql;
-    sql.generate(fmt::format("{} INTO {}", verb, context_.table()), anchor());
-    return add(kind, sql, false);
-  }
-
-  void add_unread(std::string reason) {
-    const bool may_merge =
-        text_.text().find("unique_key") != std::string_view::npos || context_.setting("unique_key").truth() != false;
-    if (may_merge) add_bare(StatementKind::Merge, "MERGE").unreadable = std::move(reason);
+    sql.generate((kind == StatementKind::Merge ? "MERGE INTO " : "CREATE VIEW ") + context_.table(), anchor());
+    add(kind, sql, Guess::None).unreadable = std::move(reason);
   }
 
   void add_hooks(std::string_view name) {
-    for (const Value& hook : as_list(context_.setting(name))) {
-      const Value& code = hook.is(Kind::Dict) ? under(hook, {"sql"}) : hook;
-      if (!code.is(Kind::String) || syntax::find_word(code.text, "merge") == std::string::npos) continue;
+    const auto written = context_.settings().find(name);
+    std::string all;
+    for (const Value& hook : written != context_.settings().end() ? as_list(written->second) : std::vector<Value>()) {
+      const Value& source = hook.is(Kind::Dict) ? under(hook, {"sql"}) : hook;
+      const Value code = context_.hook(source);
+      all.append(code.is(Kind::String) ? code.text : source.printed()).append(";");
+      if (!code.is(Kind::String) || syntax::find_word(code.text, "merge") == npos) continue;
       FragmentBuilder sql;
       sql.generate(code.text, origin_of(code).fragment == text_.fragment ? code.origin : anchor());
       syntax::add_rendering(outline_, {sql.finish(), {}}, true);
+    }
+    if (!all.empty()) outline_.settings.emplace_back(name, std::move(all));
+  }
+
+  /// All that may change which rows are stored, or where, and that the MERGE does not spell.
+  void record_settings() {
+    for (const auto& [name, value] : context_.settings()) {
+      const bool is_spelled =
+          name.ends_with("_hook") ||
+          is_among(name, {"materialized", "incremental_strategy", "unique_key", "incremental_predicates",
+                          "merge_update_columns", "merge_exclude_columns", "enabled"});
+      const bool is_harmless = is_among(
+          name, {"tags", "meta", "docs", "persist_docs", "grants", "group", "access", "labels", "cluster_by",
+                 "liquid_clustered_by", "sort", "dist", "automatic_clustering", "query_tag", "snowflake_warehouse"});
+      if (!is_spelled && !is_harmless) outline_.settings.emplace_back(name, context_.setting(name).described());
     }
   }
 
   void add_incremental(const Query& query) {
     const Value strategy = context_.setting("incremental_strategy");
     const Value key = context_.setting("unique_key");
-    const bool merges =
-        key.truth() != false && (strategy.is(Kind::None) ? dbt_adapter(dialect_).merges_by_default
-                                                         : strategy.text == "merge" || !strategy.known());
+    const bool by_default = strategy.is(Kind::None) || strategy.text == "default";
+    const bool merges = key.truth() != false && (by_default ? dbt_adapter(dialect_).merges_by_default
+                                                            : strategy.text == "merge" || !strategy.known());
     const std::vector<BuiltColumn> built =
-        merges ? artifacts_.columns(location_, text_.text()) : std::vector<BuiltColumn>();
+        merges ? inputs_.artifacts().columns(location_, text_.text()) : std::vector<BuiltColumn>();
     add_table(built);
     // Earlier runs have added to the table, so it has none of its first query's keys.
-    add_bare(StatementKind::Load, "INSERT");
+    FragmentBuilder insert;
+    insert.generate(fmt::format("INSERT INTO {} ", context_.table()), anchor());
+    insert.lock();
+    if (!merges) insert.splice(query.span);
+    add(StatementKind::Load, insert, merges ? Guess::None : query.guess);
     if (!merges) return;
+    record_settings();
     if (!is_known(key) || !strategy.known()) {
-      return add_unread(
-          fmt::format("only dbt knows the model's {}", is_known(key) ? "incremental_strategy" : "unique_key"));
+      return add_unread(StatementKind::Merge, fmt::format("only dbt knows the model's {}",
+                                                          is_known(key) ? "incremental_strategy" : "unique_key"));
     }
+
     std::vector<std::string> columns = spelled_columns(query.span, dialect_);
     if (columns.empty()) {
       for (const BuiltColumn& column : built) columns.push_back(sql_name(column.name, dialect_));
@@ -213,18 +292,20 @@ class Model {
     sql.generate(layout(), origin_of(cluster.is(Kind::None) ? context_.setting("partition_by") : cluster));
     Query first_run;
     if (built.empty()) {
-      Context full_refresh(files_, location_, dialect_, false);
-      first_run = keep(render(nodes_, text_, full_refresh, dialect_).main, nullptr);
+      syntax::jinja::Answers answers = answers_;
+      Context full_refresh(inputs_, answers, context_.table(), outer_settings_, false);
+      first_run = query_of(render(nodes_, text_, full_refresh, answers, dialect_).main, nullptr);
       sql.generate(" AS ", anchor());
-      sql.copy_locked(first_run.span);
+      sql.lock();
+      sql.splice(first_run.span);
     }
-    add(StatementKind::CreateTable, sql, first_run.guessed);
+    add(StatementKind::CreateTable, sql, first_run.guess);
   }
 
   void add_merge(const Query& query, const Value& key, const std::vector<std::string>& columns) {
     FragmentBuilder sql;
     sql.generate(fmt::format("MERGE INTO {} DBT_INTERNAL_DEST\nUSING (", context_.table()), anchor());
-    sql.copy(query.span);
+    sql.splice(query.span);
     sql.generate(") DBT_INTERNAL_SOURCE\n", anchor());
     sql.generate("ON (", origin_of(key));
     std::string_view joint;
@@ -236,7 +317,7 @@ class Model {
     }
     const Value predicates = context_.setting("incremental_predicates");
     // A project with its own MERGE macro gives predicates its own meaning.
-    const bool customised = predicates.truth() == true && files_.macro("get_merge_sql");
+    const bool customised = predicates.truth() == true && inputs_.macro("get_merge_sql");
     for (const Value& predicate : customised ? std::vector<Value>() : as_list(predicates)) {
       sql.generate(" AND ", origin_of(predicate));
       sql.generate(fmt::format("({})", predicate.printed()), origin_of(predicate));
@@ -245,7 +326,7 @@ class Model {
     sql.generate(actions(columns), anchor());
     // The statement reaches to the end of the file, for the comments that speak of it.
     sql.generate("\n", text_.finish());
-    add(StatementKind::Merge, sql, query.guessed || customised || context_.config_is_guessed());
+    add(StatementKind::Merge, sql, customised || context_.config_is_guessed() ? Guess::Text : query.guess);
   }
 
   std::string actions(const std::vector<std::string>& columns) {
@@ -271,21 +352,42 @@ class Model {
     return fmt::format("\nWHEN MATCHED THEN {}\nWHEN NOT MATCHED THEN {}", update, insert);
   }
 
-  const Files& files_;
-  const Artifacts& artifacts_;
+  Inputs& inputs_;
+  syntax::jinja::Answers& answers_;
   const std::string& location_;
   Span text_;
   Dialect dialect_;
+  Settings outer_settings_;
   Context context_;
   syntax::jinja::Template nodes_;
   syntax::Outline outline_;
 };
 
+bool merges(const syntax::Outline& outline) {
+  const auto is_it = [](const syntax::FoundStatement& each) {
+    return each.derived && each.kind == StatementKind::Merge;
+  };
+  return std::ranges::any_of(outline.statements, is_it);
+}
+
 }  // namespace
 
-syntax::Outline derive_model(const Files& files, const Artifacts& artifacts, const std::string& location, Span text,
-                             Dialect dialect) {
-  return Model(files, artifacts, location, text, dialect).derive();
+syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span text) {
+  std::vector<syntax::Outline> all;
+  syntax::jinja::Answers::try_all([&](syntax::jinja::Answers& answers) {
+    const syntax::Outline& outline = all.emplace_back(Model(inputs, answers, location, text).derive());
+    size_t longest = 0;
+    for (const auto& fragment : outline.fragments) longest = std::max(longest, fragment->text().size());
+    return longest;
+  });
+  // Where it is rebuilt or disabled instead, there is no load to check.
+  const size_t left_out = std::ranges::any_of(all, merges) ? std::erase_if(all, std::not_fn(merges)) : 0;
+  for (syntax::Outline& each : all) {
+    if (left_out > 0) each.settings.emplace_back("materialized", std::to_string(left_out));
+  }
+  syntax::Outline outline = std::move(all.front());
+  for (size_t i = 1; i < all.size(); ++i) syntax::add_alternative(outline, std::move(all[i]));
+  return outline;
 }
 
 }  // namespace mergelint::project::dbt

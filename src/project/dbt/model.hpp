@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "project/dbt/artifacts.hpp"
+#include "project/dbt/inputs.hpp"
 #include "syntax/outline.hpp"
 
 namespace mergelint::project::dbt {
 
-/// What dbt would run for a model: a view, or a table and the MERGE that keeps it up to date.
-syntax::Outline derive_model(const Files& files, const Artifacts& artifacts, const std::string& location, Span text,
-                             Dialect dialect);
+/// What dbt would run for a model: a view, or a table and the MERGE that keeps it up to date. Where that hangs on a
+/// condition such as the target's name, the outline is of the first answers that give a MERGE.
+syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span text);
 
 }  // namespace mergelint::project::dbt

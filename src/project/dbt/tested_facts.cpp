@@ -5,7 +5,8 @@
 #include <set>
 
 #include "dialect/word_list.hpp"
-#include "project/dbt/context.hpp"
+#include "project/dbt/table_names.hpp"
+#include "script/name_index.hpp"
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 
@@ -92,6 +93,7 @@ class FactReader {
 
   void add(Fact kind, const std::vector<Value>& columns, Span origin) {
     catalog::Declaration fact{kind, syntax::parse_name(table_, dialect_, origin), {}, origin};
+    fact.path = catalog::path_of(fact.table);
     for (const Value& column : columns) {
       ast::QualifiedName name = syntax::parse_name(column.text, dialect_, origin);
       // A test may be on an expression.
@@ -109,24 +111,46 @@ class FactReader {
 
 }  // namespace
 
-std::vector<catalog::Declaration> tested_facts(const Files& files, std::string_view name, Dialect dialect) {
-  std::vector<Described> tables = files.described(name);
-  // A source table that shares a model's name goes by schema__name.
-  if (const size_t joint = name.find("__"); joint != std::string_view::npos) {
-    for (Described& table : files.described(name.substr(joint + 2))) tables.push_back(std::move(table));
-  }
+std::vector<catalog::Declaration> tested_facts(const Files& files, const Described& table, Dialect dialect) {
   std::set<std::string> weakened;
   for (const char* key : {"tests", "data_tests"}) add_weakened(files.project_section(key), weakened);
   std::vector<catalog::Declaration> facts;
-  for (const Described& table : tables) {
-    const bool is_source = !table.source.is(Value::Kind::None);
-    FactReader reader(
-        is_source ? source_table(files, table, dialect) : sql_name(under(table.entry, {"name"}).text, dialect), dialect,
-        weakened, facts);
-    reader.read(table.entry, {});
-    for (const Value& column : under(table.entry, {"columns"}).items()) reader.read(column, {under(column, {"name"})});
+  FactReader reader(table_of(files, table, dialect), dialect, weakened, facts);
+  const auto read = [&](const Value& owner) {
+    reader.read(owner, {});
+    for (const Value& column : under(owner, {"columns"}).items()) reader.read(column, {under(column, {"name"})});
+  };
+  // A version that lists tests or columns of its own may leave out the model's.
+  const auto overrides = [&](const char* key) { return table.version != nullptr && table.version->find(key); };
+  const bool has_own =
+      overrides("tests") || overrides("data_tests") || overrides("columns") || overrides("constraints");
+  read(has_own ? *table.version : *table.entry);
+  return facts;
+}
+
+std::vector<catalog::Declaration> tested_facts(const Files& files, const catalog::Path& path, Dialect dialect) {
+  const std::string_view name = script::word_of(path);
+  if (path.size() > 2 || path.back().starts_with('?')) return {};
+  std::vector<Described> tables;
+  if (path.size() == 2) {
+    tables = files.properties().find(name, path.front() + " sources").entries;
+  } else if (files.has_model(name)) {
+    tables = files.model_entries(name).entries;
+  } else if (const size_t joint = name.find("__"); joint != std::string_view::npos) {
+    // A source table that shares a model's name goes by schema__name.
+    tables = files.properties().find(name.substr(joint + 2), name.substr(0, joint)).entries;
   }
-  std::erase_if(facts, [name](const auto& fact) { return !equals_ignoring_case(fact.table.last().text, name); });
+  for (const char* kind : {"seeds", "snapshots"}) {
+    if (path.size() > 1 || files.has_model(name)) break;
+    std::ranges::copy_if(
+        files.properties().find(name, kind).entries, std::back_inserter(tables),
+        [&](const Described& each) { return std::ranges::count(tables, each.entry, &Described::entry) == 0; });
+  }
+  std::vector<catalog::Declaration> facts;
+  for (const Described& table : tables) {
+    std::ranges::copy_if(tested_facts(files, table, dialect), std::back_inserter(facts),
+                         [&](const catalog::Declaration& fact) { return fact.path == path; });
+  }
   return facts;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "catalog/declaration.hpp"
@@ -8,7 +7,10 @@
 
 namespace mergelint::project::dbt {
 
-/// What the tests and constraints on the tables of this name vouch for.
-std::vector<catalog::Declaration> tested_facts(const Files& files, std::string_view name, Dialect dialect);
+/// What the tests and constraints on a table vouch for.
+std::vector<catalog::Declaration> tested_facts(const Files& files, const Described& table, Dialect dialect);
+
+/// The same for the table that derived SQL calls so.
+std::vector<catalog::Declaration> tested_facts(const Files& files, const catalog::Path& path, Dialect dialect);
 
 }  // namespace mergelint::project::dbt

@@ -1,100 +1,173 @@
 #include "project/dbt/yaml.hpp"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
+#include <yaml.h>
 
 #include <algorithm>
+#include <map>
 
 #include "text/ascii.hpp"
+#include "text/encoding.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
 
-constexpr int deepest_node = 30;
+constexpr int deepest_node = 200;
 
-class Converter {
+std::string_view text_of(const yaml_char_t* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
+
+bool is_any(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return equals_ignoring_case(text, word); });
+}
+
+/// Builds values from the events of LibYAML, which is also what dbt parses with.
+class Reader {
  public:
-  /// Aliases can make a small file into a huge tree.
-  explicit Converter(const SourceFile& file) : file_(file), nodes_left_(100'000 + file.text().size()) {}
+  explicit Reader(const SourceFile& file) : file_(file), text_(file.text()) {
+    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.empty() ? "" : text_.data()),
+                                 text_.size());
+  }
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+  ~Reader() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
 
-  Value convert(const YAML::Node& node, int depth) {
-    spend(node);
-    if (depth > deepest_node) return Value::unknown("setting");
-    if (node.IsScalar()) return scalar(node);
-    std::vector<Value> items;
-    if (node.IsSequence()) {
-      for (const YAML::Node& item : node) items.push_back(convert(item, depth + 1));
-    } else if (node.IsMap()) {
-      for (const auto& entry : node) {
-        spend(entry.first);
-        add_entry(items, entry.first.Scalar(), entry.second, depth);
-      }
-    } else {
-      return Value::none();
-    }
-    Value value = node.IsMap() ? Value::dict(std::move(items)) : Value::list(std::move(items));
-    value.origin = place(node, 1);
-    return value;
+  Value first_document() {
+    next();
+    if (next() != YAML_DOCUMENT_START_EVENT) return Value::none();
+    next();
+    Value content = node(0);
+    next();
+    next();
+    return content;
   }
 
  private:
-  void spend(const YAML::Node& node) {
-    constexpr size_t bytes_in_a_node = 64;
-    const size_t cost = 1 + (node.IsScalar() ? node.Scalar().size() / bytes_in_a_node : 0);
-    if (cost > nodes_left_) throw InputError(place(node, 1).where() + ": the aliases expand too far");
-    nodes_left_ -= cost;
+  yaml_event_type_t next() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
+    const auto offset = static_cast<uint32_t>(parser_.error == YAML_READER_ERROR ? parser_.problem_offset
+                                                                                 : offset_of(parser_.problem_mark));
+    fail(offset, parser_.problem != nullptr ? parser_.problem : "this is not YAML");
   }
 
-  Span place(const YAML::Node& node, size_t size) const {
-    const size_t begin = std::min(static_cast<size_t>(std::max(node.Mark().pos, 0)), file_.text().size());
-    const std::string_view written = file_.text().substr(begin, size);
-    const size_t end = begin + std::min(written.find_first_of("\r\n"), written.size());
-    return {file_.whole().fragment, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
+  [[noreturn]] void fail(uint32_t offset, std::string_view cause) const {
+    const Place place = file_.place(offset, offset);
+    throw InputError(fmt::format("{}:{}:{}: {}", file_.path(), place.line, place.column, cause));
   }
 
-  Value scalar(const YAML::Node& node) const {
-    const std::string& text = node.Scalar();
-    const bool plain = node.Tag() == "?";
-    if (plain && (equals_ignoring_case(text, "true") || equals_ignoring_case(text, "false"))) {
-      return Value::boolean(text.size() == 4);
+  /// Marks count characters, and seldom go back.
+  uint32_t offset_of(const yaml_mark_t& mark) {
+    if (mark.index < characters_) characters_ = bytes_ = 0;
+    for (; characters_ < mark.index && bytes_ < text_.size(); ++characters_) {
+      do {
+        ++bytes_;
+      } while (bytes_ < text_.size() && is_continuation_byte(text_[bytes_]));
     }
-    if (plain && !text.empty() && text.size() < 18 && std::ranges::all_of(text, is_digit))
-      return Value::integer(std::stoll(text));
-    return Value::string(text, place(node, text.size() + (plain ? 0 : 2)));
+    return static_cast<uint32_t>(bytes_);
   }
 
-  void add_entry(std::vector<Value>& items, const std::string& key, const YAML::Node& node, int depth) {
-    if (key == "description") return;  // Most of a file's bulk, and of no use here.
-    Value value = convert(node, depth + 1);
-    if (key == "<<") {
-      // The last of two equal keys counts, so merged ones go first.
-      for (const Value& merged : as_list(value)) {
-        if (merged.is(Value::Kind::Dict)) items.insert(items.begin(), merged.items().begin(), merged.items().end());
+  /// The event's text, as far as its first line goes.
+  Span place() {
+    const uint32_t begin = offset_of(event_.start_mark);
+    const size_t size = std::max<size_t>(event_.end_mark.index - event_.start_mark.index, 1);
+    size_t end = begin + std::min(text_.substr(begin, size).find_first_of("\r\n"), text_.substr(begin, size).size());
+    while (end < text_.size() && is_continuation_byte(text_[end])) ++end;
+    return {file_.whole().fragment, begin, static_cast<uint32_t>(end)};
+  }
+
+  /// Of the node that the present event starts. It ends at the node's last event.
+  Value node(int depth) {
+    const Span origin = place();
+    if (depth > deepest_node) fail(origin.begin, "this is nested too deeply");
+    if (event_.type == YAML_ALIAS_EVENT) {
+      const auto found = anchors_.find(text_of(event_.data.alias.anchor));
+      if (found == anchors_.end()) fail(origin.begin, "no anchor has this name");
+      return found->second;
+    }
+    const bool is_scalar = event_.type == YAML_SCALAR_EVENT;
+    const bool is_list = event_.type == YAML_SEQUENCE_START_EVENT;
+    const std::string anchor(text_of(is_scalar ? event_.data.scalar.anchor
+                                     : is_list ? event_.data.sequence_start.anchor
+                                               : event_.data.mapping_start.anchor));
+    Value value = is_scalar ? scalar(origin) : collection(is_list, origin, depth);
+    if (!anchor.empty()) anchors_.insert_or_assign(anchor, value);
+    return value;
+  }
+
+  Value scalar(Span origin) const {
+    const std::string_view text(reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length);
+    if (event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+      if (is_any(text, {"", "~", "null"})) return Value::none();
+      if (is_any(text, {"true", "yes"})) return Value::boolean(true);
+      if (is_any(text, {"false", "no"})) return Value::boolean(false);
+      if (text.size() < 18 && std::ranges::all_of(text, is_digit)) return Value::integer(std::stoll(std::string(text)));
+    }
+    return Value::string(std::string(text), origin);
+  }
+
+  Value collection(bool is_list, Span origin, int depth) {
+    Value value{.kind = is_list ? Value::Kind::List : Value::Kind::Dict, .origin = origin};
+    const auto member = [&] {
+      Value item = node(depth + 1);
+      value.weight += item.weight;
+      value.depth = std::max(value.depth, item.depth + 1);
+      // Aliases can make a small file into a huge or a deep tree.
+      if (value.weight > 1'000'000 + 64 * text_.size() || value.depth > deepest_node)
+        fail(origin.begin, "the aliases expand too far");
+      return item;
+    };
+    std::vector<Value> items;
+    while (next() != (is_list ? YAML_SEQUENCE_END_EVENT : YAML_MAPPING_END_EVENT)) {
+      Value first = member();
+      if (is_list) {
+        items.push_back(std::move(first));
+      } else {
+        next();
+        add_entry(items, first.printed(), member());
       }
-      return;
     }
-    items.push_back(Value::string(key));
-    items.push_back(std::move(value));
+    items.shrink_to_fit();
+    value.contents = std::make_shared<const std::vector<Value>>(std::move(items));
+    return value;
+  }
+
+  static void add_entry(std::vector<Value>& items, std::string key, Value value) {
+    if (key == "description") return;  // Most of a file's bulk, and of no use here.
+    if (key != "<<") {
+      items.push_back(Value::string(std::move(key)));
+      return items.push_back(std::move(value));
+    }
+    // The last of two equal keys counts, so merged ones go first.
+    for (const Value& merged : as_list(value)) {
+      if (merged.is(Value::Kind::Dict)) items.insert(items.begin(), merged.items().begin(), merged.items().end());
+    }
   }
 
   const SourceFile& file_;
-  size_t nodes_left_;
+  std::string_view text_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::map<std::string, Value, std::less<>> anchors_;
+  size_t characters_ = 0;
+  size_t bytes_ = 0;
 };
 
 }  // namespace
 
-Value read_yaml(const SourceFile& file) {
-  std::string text(file.text());
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  try {
-    return Converter(file).convert(YAML::Load(text), 0);
-  } catch (const YAML::Exception& error) {
-    // yaml-cpp says "bad file" where it gives up on the depth.
-    const std::string cause = error.msg == YAML::ErrorMsg::BAD_FILE ? "this is nested too deeply" : error.msg;
-    throw InputError(fmt::format("{}:{}:{}: {}", file.path(), error.mark.line + 1, error.mark.column + 1, cause));
-  }
+const Yaml& yaml_of(const File& file) {
+  return file.derived<Yaml>("yaml", [&]() -> Yaml {
+    try {
+      return {Reader(file.source()).first_document()};
+    } catch (const InputError& error) {
+      return {.failure = error.what()};
+    }
+  });
 }
 
 const Value& under(const Value& dict, std::initializer_list<std::string_view> keys) {

@@ -3,14 +3,21 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "project/index/file.hpp"
 #include "syntax/jinja/value.hpp"
 
 namespace mergelint::project::dbt {
 
 using syntax::jinja::Value;
 
-/// A YAML file as the values that templates see, each with its place. Throws InputError with the place of a fault.
-Value read_yaml(const SourceFile& file);
+/// A YAML file as the values that templates see, each with its place.
+struct Yaml {
+  Value content = Value::none();
+  /// Why it cannot be read, with the place; otherwise empty.
+  std::string failure;
+};
+/// Parsed once for each version of a file.
+const Yaml& yaml_of(const File& file);
 
 /// What lies under a path of keys; None if there is nothing.
 const Value& under(const Value& dict, std::initializer_list<std::string_view> keys);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "project/index/words.hpp"
 #include "project/paths.hpp"
-#include "project/word_filter.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/statement.hpp"
 #include "text/ascii.hpp"
@@ -141,6 +141,15 @@ TableExport* Exports::table_of(const Record& record) {
   TableExport& table = tables_[to_lower(name.last().text)][catalog::path_of(name)];
   table.name = name.last().text;
   return &table;
+}
+
+std::optional<std::vector<catalog::Path>> Exports::paths() const {
+  if (!reports_.empty() || !definitions_.empty()) return std::nullopt;
+  std::vector<catalog::Path> all;
+  for (const auto& [word, named] : tables_) {
+    for (const auto& [path, table] : named) all.push_back(path);
+  }
+  return all;
 }
 
 std::vector<Exported> Exports::tables(std::string_view word, const script::Library& library) const {

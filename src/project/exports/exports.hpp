@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "project/exports/table_export.hpp"
-#include "project/memo.hpp"
 #include "script/library.hpp"
+#include "text/memo.hpp"
 
 namespace mergelint::project {
 
@@ -26,6 +26,8 @@ class Exports {
   void add(const SourceFile& file);
   /// The same, but a file that describes no table is passed over, and gives false.
   bool add_if_export(const SourceFile& file);
+  /// The tables that it describes. Nullopt if a report or DDL may be of others too.
+  std::optional<std::vector<catalog::Path>> paths() const;
   bool empty() const { return tables_.empty() && reports_.empty() && definitions_.empty(); }
 
   /// The tables with this last name. `library` has the DDL by which a clustering report without a name is placed.

@@ -126,6 +126,8 @@ void Converter::call_clause(Node node, ast::Call& call) {
 ast::Argument Converter::argument(Node node) {
   const auto value_of = [&](Node part) {
     if (part.is(Rule::Expression)) return expression(part);
+    // A table that is passed to a table function, of whose rows nothing is known anyway.
+    if (!part.kind().is_rule()) return make_string(std::string(node.text()), node.span());
     return make_expr(ast::Subquery{ast::Subquery::Kind::Scalar, query(part)}, part.span());
   };
   const Node head = node.first();

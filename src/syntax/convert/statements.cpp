@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "dialect/binding.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
 #include "syntax/limits.hpp"
@@ -109,7 +110,10 @@ ast::Use Converter::use(Node node) {
                   text ? ast::QualifiedName{identifier(*string(text, text.span()), text.span()), text.span()}
                        : object_name(node.find(Rule::ObjectName))};
   if (node.has("ROLE") || node.has("WAREHOUSE") || node.has("SECONDARY ROLES")) return result;
-  result.kind = node.has("SCHEMA") || result.name.parts.size() > 1 ? Scope::Schema : Scope::Database;
+  result.kind = node.has("DATABASE") || node.has("CATALOG") ? Scope::Database : Scope::Default;
+  // Databricks has DATABASE as another word for SCHEMA.
+  if (node.has("DATABASE") && binding_facts(dialect_).use_chooses_schema) result.kind = Scope::Schema;
+  if (node.has("SCHEMA") || result.name.parts.size() > 1) result.kind = Scope::Schema;
   return result;
 }
 

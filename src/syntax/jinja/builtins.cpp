@@ -137,6 +137,8 @@ Value apply_filter(std::string_view name, const Value& subject, const Arguments&
   if (name == "safe" || name.starts_with("as_") || (name == "int" && subject.is(Kind::Integer)) ||
       (name == "default" && subject.truth() == true)) {
     result = subject;
+  } else if (name == "default" && subject.undefined && !arguments.positional.empty()) {
+    result = arguments.positional.front();
   } else if (name == "string" && subject.known()) {
     result = Value::string(subject.printed(), subject.origin);
   } else if (subject.is(Kind::String)) {
@@ -152,8 +154,8 @@ Value apply_filter(std::string_view name, const Value& subject, const Arguments&
 
 Value apply_test(std::string_view name, const Value& subject) {
   if (!subject.is(Kind::Unknown)) {
-    if (name == "defined" || name == "undefined") return Value::boolean(name == "defined");
-    if (name == "none") return Value::boolean(subject.is(Kind::None));
+    if (name == "defined" || name == "undefined") return Value::boolean((name == "undefined") == subject.undefined);
+    if (name == "none") return Value::boolean(subject.is(Kind::None) && !subject.undefined);
     if (name == "string") return Value::boolean(subject.is(Kind::String));
     if (name == "mapping") return Value::boolean(subject.is(Kind::Dict));
     if (name == "iterable" || name == "sequence") return Value::boolean(subject.contents || subject.is(Kind::String));
@@ -168,6 +170,7 @@ Value element(const Value& subject, const Value& key) {
     if (index >= 0 && index < size) return subject.items()[static_cast<size_t>(index)];
   }
   if (const Value* found = key.known() ? subject.find(key.printed()) : nullptr) return *found;
+  if (subject.complete && key.known()) return Value::missing();
   return Value::unknown(subject.described() + "." + key.described());
 }
 

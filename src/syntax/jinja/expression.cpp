@@ -20,7 +20,12 @@ constexpr std::array<std::string_view, 6> levels = {" or ",  " and ", " == != < 
 constexpr size_t comparison_level = 2;
 
 bool is_operator(std::string_view token, size_t level) {
-  return !token.empty() && token.size() <= 3 && levels[level].find(" " + std::string(token) + " ") != std::string::npos;
+  if (token.empty() || token.size() > 3) return false;
+  const std::string_view listed = levels[level];
+  for (size_t at = listed.find(token); at != std::string_view::npos; at = listed.find(token, at + 1)) {
+    if (listed[at - 1] == ' ' && listed[at + token.size()] == ' ') return true;
+  }
+  return false;
 }
 
 Value negated(const Value& value) {
@@ -95,13 +100,14 @@ Value Expression::evaluate_one() {
   if (accept("if")) {
     // Both arms are evaluated as they are read, but only the chosen one may change a variable.
     const std::vector<Change> of_first = undo_since(earlier);
-    const Value condition = binary(0);
+    const std::optional<bool> outer = std::exchange(wish_, true);
+    const bool chooses_first = truth_of(binary(0));
+    wish_ = outer;
     const size_t before_second = changes_.size();
     const Value otherwise = accept("else") ? evaluate_one() : Value::string("");
     const std::vector<Change> of_second = undo_since(before_second);
-    if (condition.truth() == false) value = otherwise;
-    if (!condition.truth()) names_.guess();
-    for (const Change& change : condition.truth() == false ? of_second : of_first) make(change);
+    if (!chooses_first) value = otherwise;
+    for (const Change& change : chooses_first ? of_first : of_second) make(change);
   }
   --depth_;
   return value;
@@ -118,10 +124,39 @@ std::vector<Expression::Change> Expression::undo_since(size_t count) {
   return undone;
 }
 
+bool Expression::holds() {
+  wish_ = true;
+  return truth_of(evaluate());
+}
+
+bool Expression::truth_of(const Value& value) {
+  const std::optional<bool> truth = value.truth();
+  return truth ? *truth : names_.answers().is_true(value, *wish_);
+}
+
+/// In a condition each part is answered by itself, so that two conditions that share a part agree on it.
+Value Expression::operation(std::string_view op, const Value& left, const Value& right) {
+  Value result = apply_operator(op, left, right);
+  if (!result.is(Kind::Unknown)) return result;
+  const bool wish = wish_.value_or(true);
+  if (op == "==") return Value::boolean(names_.answers().are_equal(left, right, wish));
+  if (op == "!=") return Value::boolean(!names_.answers().are_equal(left, right, !wish));
+  if (op == "in" && right.is(Kind::List)) {
+    const auto is_it = [&](const Value& item) { return names_.answers().are_equal(left, item, wish); };
+    return Value::boolean(std::ranges::any_of(right.items(), is_it));
+  }
+  if (!wish_ || (op != "and" && op != "or")) return result;
+  return Value::boolean(op == "and" ? truth_of(left) && truth_of(right) : truth_of(left) || truth_of(right));
+}
+
 Value Expression::binary(size_t level) {
   if (level == levels.size()) return unary();
+  const auto turn_wish = [this](bool turns) {
+    if (turns && wish_) wish_ = !*wish_;
+  };
   bool negate = false;
   while (level == comparison_level && accept("not")) negate = !negate;
+  turn_wish(negate);
   Value left = binary(level + 1);
   while (is_operator(token_, level)) {
     const bool inverted = accept("not");
@@ -129,10 +164,14 @@ Value Expression::binary(size_t level) {
     advance();
     const Value right = binary(level + 1);
     names_.spend(left.weight + right.weight);
-    left = apply_operator(op, left, right);
+    turn_wish(inverted);
+    left = operation(op, left, right);
+    turn_wish(inverted);
     if (inverted) left = negated(left);
   }
-  return negate ? negated(left) : left;
+  if (negate) left = wish_ ? Value::boolean(!truth_of(left)) : negated(left);
+  turn_wish(negate);
+  return left;
 }
 
 Value Expression::unary() { return accept("-") ? apply_operator("-", Value::integer(0), postfix()) : postfix(); }
@@ -203,6 +242,8 @@ Value Expression::primary() {
     if (opener == '(' && items.size() == 1) return items.front();
     if (opener == '{' && items.size() % 2 != 0) return give_up();
     Value value = opener == '{' ? Value::dict(std::move(items)) : Value::list(std::move(items));
+    value.complete = value.is(Kind::Dict);
+    for (size_t key = 0; key < value.items().size(); key += 2) value.complete &= value.items()[key].known();
     value.origin = since(begin);
     return value;
   }
@@ -248,7 +289,11 @@ Arguments Expression::arguments() {
       given.named.push_back(evaluate_one());
     } else if (accept("**")) {
       const Value more = evaluate_one();
-      if (more.is(Kind::Dict)) given.named.insert(given.named.end(), more.items().begin(), more.items().end());
+      if (more.is(Kind::Dict)) {
+        given.named.insert(given.named.end(), more.items().begin(), more.items().end());
+      } else {
+        given.positional.push_back(more);
+      }
     } else {
       given.positional.push_back(evaluate_one());
     }

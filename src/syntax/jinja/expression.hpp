@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "syntax/jinja/answers.hpp"
 #include "syntax/jinja/value.hpp"
 
 namespace mergelint::syntax::jinja {
@@ -16,8 +17,8 @@ class Names {
   virtual Value call(const std::string& name, const Arguments& arguments, Span call_span) = 0;
   /// A method such as append has changed a variable.
   virtual void update(std::string_view name, Value value) = 0;
-  /// One of several outcomes was chosen, for want of a value.
-  virtual void guess() = 0;
+  /// For a condition that hangs on an unknown. Asking for them marks the text as guessed.
+  virtual Answers& answers() = 0;
   /// Counts work against a budget, and throws when that is spent.
   virtual void spend(size_t steps) = 0;
 };
@@ -29,6 +30,8 @@ class Expression {
 
   /// An expression, or several with commas between them as a list.
   Value evaluate();
+  /// The same as a condition, which is answered if it is not known.
+  bool holds();
   /// One that is not followed by `if ... else` or a comma.
   Value evaluate_simple() { return binary(0); }
   Value evaluate_one();
@@ -52,6 +55,8 @@ class Expression {
   void advance();
   Span since(size_t begin) const;
   Value give_up();
+  bool truth_of(const Value& value);
+  Value operation(std::string_view op, const Value& left, const Value& right);
   Value binary(size_t level);
   Value unary();
   Value postfix();
@@ -69,6 +74,8 @@ class Expression {
   size_t previous_end_ = 0;
   int depth_ = 0;
   bool failed_ = false;
+  /// Inside a condition, the answer that would make it hold if it stood here.
+  std::optional<bool> wish_;
   std::vector<Change> changes_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "syntax/jinja/expression.hpp"
+#include "syntax/outline/cursor.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "syntax/placeholder.hpp"
 #include "text/error.hpp"
@@ -22,7 +23,7 @@ constexpr size_t steps_per_turn = 10;
 
 struct Variable {
   Value value;
-  bool guessed = false;
+  Guess guess = Guess::None;
 };
 
 /// The variables of the file, a loop or a macro call.
@@ -54,11 +55,12 @@ std::vector<std::string_view> read_targets(Expression& code) {
 
 class Renderer final : private Names {
  public:
-  Renderer(const Template& file, Span source, Host& host, Dialect dialect)
+  Renderer(const Template& file, Span source, Host& host, Answers& answers, Dialect dialect)
       : file_(&file),
         root_(&file),
         source_(source),
         host_(host),
+        answers_(answers),
         dialect_(dialect),
         budget_(step_budget + source.end) {}
 
@@ -91,16 +93,16 @@ class Renderer final : private Names {
       throw SqlError(ErrorCode::Limit, "the template's blocks and macros are nested too deeply", source_);
     for (size_t index = first; index < last && !returned_; index = block_end(index) + 1) {
       const uint32_t begin = output_->size();
-      const size_t guesses = std::exchange(guesses_, 0);
+      const Guess outer = std::exchange(guess_, Guess::None);
       render_node(index);
       spend(1 + (output_->size() - begin) / 4);
       if (depth_ == top_depth_ && node(index).kind != Node::Kind::Text && node(index).kind != Node::Kind::Comment) {
         // A guess that writes nothing and leaves nothing out shows only where its variable is used.
         const bool writes =
             node(index).kind == Node::Kind::Output || node(index).word == "if" || node(index).word == "for";
-        if (writes || output_->size() > begin) output_->expansions.push_back({begin, output_->size(), guesses_ > 0});
+        if (writes || output_->size() > begin) output_->expansions.push_back({begin, output_->size(), guess_});
       }
-      guesses_ += guesses;
+      guess(outer);
     }
     --depth_;
   }
@@ -117,9 +119,9 @@ class Renderer final : private Names {
     if (tag.word == "for") return render_for(index);
     if (tag.word == "set") return render_set(index);
     if (tag.word == "do") {
-      Expression(tag.code, *this).evaluate();
+      evaluate_tag(tag);
     } else if (tag.word == "include" || tag.word == "break" || tag.word == "continue") {
-      guess();
+      guess(Guess::Text);
       if (tag.word == "include") output_->text.generate(Value::unknown(tag.code.text()).printed(), tag.span);
     } else if (tag.word == "macro") {
       // A MERGE is read where it is written, once, and not at each call.
@@ -132,6 +134,7 @@ class Renderer final : private Names {
   }
 
   void write_source(Span text) {
+    wrote_sql_ = wrote_sql_ || !Cursor(text, dialect_).at_end();
     if (depth_ == 1) {
       output_->text.copy(text);
     } else {
@@ -139,8 +142,14 @@ class Renderer final : private Names {
     }
   }
 
+  Value evaluate_tag(const Node& tag) {
+    Value value = Expression(tag.code, *this).evaluate();
+    if (value.is(Kind::Unknown) && !wrote_sql_) host_.note_unknown_preamble(value.text);
+    return value;
+  }
+
   void write_value(const Node& tag) {
-    const Value value = Expression(tag.code, *this).evaluate();
+    const Value value = evaluate_tag(tag);
     // The user's own spelling is kept where it is simple, so that edits may stand beside it.
     if (value.is(Kind::Unknown) && value.text == trim(tag.code.text()) &&
         value.text.find_first_of("'\"{\r\n") == npos) {
@@ -161,26 +170,23 @@ class Renderer final : private Names {
   bool set_aside(size_t arm) {
     if (!holds_merge(arm)) return false;
     if (!set_aside_.insert(arm).second) return true;
-    const size_t guesses = guesses_;
+    const Guess outer = guess_;
     scopes_.emplace_back();
     if (node(arm).word == "macro") bind_parameters(node(arm), nullptr);
     asides_.push_back(render_apart(arm + 1, node(arm).next));
     scopes_.pop_back();
     returned_.reset();
-    guesses_ = guesses;
+    guess_ = outer;
     return true;
   }
 
   void render_if(size_t index) {
     bool chosen = false;
     for (size_t arm = index; node(arm).next != 0; arm = node(arm).next) {
-      const auto truth = chosen || node(arm).word == "else" ? std::optional(!chosen)
-                                                            : Expression(node(arm).code, *this).evaluate().truth();
-      if (truth == false) {
+      if (chosen || (node(arm).word != "else" && !Expression(node(arm).code, *this).holds())) {
         if (!returned_) set_aside(arm);
         continue;
       }
-      if (!truth) guess();
       chosen = true;
       render_guarded(arm);
     }
@@ -188,9 +194,9 @@ class Renderer final : private Names {
 
   /// What happens in an arm is as doubtful as the choice of that arm.
   void render_guarded(size_t arm) {
-    const bool outer = std::exchange(in_guess_, in_guess_ || guesses_ > 0);
+    const Guess outer = std::exchange(outer_guess_, guess_so_far());
     render_nodes(arm + 1, node(arm).next);
-    in_guess_ = outer;
+    outer_guess_ = outer;
   }
 
   void render_for(size_t index) {
@@ -206,12 +212,10 @@ class Renderer final : private Names {
       spend(list.items().size());
       for (const Value& item : list.items()) {
         assign(names, item);
-        const auto wanted = filtered ? Expression(code).evaluate().truth() : true;
-        if (!wanted) guess();
-        if (wanted != false) items.push_back(item);
+        if (!filtered || Expression(code).holds()) items.push_back(item);
       }
     } else {
-      guess();
+      guess(Guess::Text);
       items.push_back(Value::unknown(names.front()));
     }
     for (size_t at = 0; at < items.size(); ++at) {
@@ -232,7 +236,9 @@ class Renderer final : private Names {
     const std::vector<std::string_view> names = read_targets(code);
     if (code.accept("=")) return assign(names, code.evaluate());
     if (node(index).next == 0) return update(names.front(), Value::unknown(names.front()));
+    const bool had_sql = std::exchange(wrote_sql_, true);
     assign(names, set_aside(index) ? Value::unknown(names.front()) : captured(index));
+    wrote_sql_ = had_sql;
   }
 
   Value captured(size_t block) {
@@ -242,7 +248,7 @@ class Renderer final : private Names {
   void assign(const std::vector<std::string_view>& names, const Value& value) {
     for (size_t at = 0; at < names.size(); ++at) {
       const Value part = names.size() == 1 ? value : element(value, Value::integer(static_cast<long long>(at)));
-      scopes_.back()[std::string(names[at])] = {part, in_guess_ || guesses_ > 0};
+      scopes_.back()[std::string(names[at])] = {part, guess_so_far()};
     }
   }
 
@@ -281,8 +287,10 @@ class Renderer final : private Names {
 
   Value variable(std::string_view name) override {
     const Variable* found = find(name);
+    // Jinja has no such constant, but authors write it for "nothing", and as an undefined name it serves.
+    if (!found && name == "null") return Value::missing();
     if (!found) return host_.variable(name).value_or(Value::unknown(name));
-    if (found->guessed) guess();
+    guess(found->guess);
     return found->value;
   }
 
@@ -292,7 +300,7 @@ class Renderer final : private Names {
       returned_ = arguments.positional.front();
       return Value::string("");
     }
-    if (auto result = host_.call(name, arguments, call_span, in_guess_ || guesses_ > 0)) return std::move(*result);
+    if (auto result = host_.call(name, arguments, call_span, guess_so_far())) return std::move(*result);
     const auto own = macros_.find(name);
     const auto macro = own != macros_.end() ? own->second : host_.macro(name);
     if (macro && depth_ < deepest_block / 2) return run_macro(*macro, arguments);
@@ -300,10 +308,16 @@ class Renderer final : private Names {
   }
 
   void update(std::string_view name, Value value) override {
-    if (Variable* found = find(name)) *found = {std::move(value), found->guessed || in_guess_ || guesses_ > 0};
+    if (Variable* found = find(name)) *found = {std::move(value), std::max(found->guess, guess_so_far())};
   }
 
-  void guess() override { ++guesses_; }
+  Answers& answers() override {
+    guess(Guess::Arm);
+    return answers_;
+  }
+
+  void guess(Guess made) { guess_ = std::max(guess_, made); }
+  Guess guess_so_far() const { return std::max(guess_, outer_guess_); }
 
   void spend(size_t steps) override {
     if (steps > budget_) throw SqlError(ErrorCode::Limit, "the template takes too long to expand", source_);
@@ -315,16 +329,19 @@ class Renderer final : private Names {
   const Template* root_;
   Span source_;
   Host& host_;
+  Answers& answers_;
   Dialect dialect_;
   size_t budget_;
 
   Output* output_ = nullptr;
+  /// More than comments has been written so far.
+  bool wrote_sql_ = false;
   size_t depth_ = 0;
   /// The depth of the output's outermost nodes.
   size_t top_depth_ = 0;
-  /// Guesses made for the node being rendered.
-  size_t guesses_ = 0;
-  bool in_guess_ = false;
+  /// For the node being rendered, and for the arms around it.
+  Guess guess_ = Guess::None;
+  Guess outer_guess_ = Guess::None;
 
   std::vector<Variables> scopes_{1};
   size_t first_visible_ = 0;
@@ -341,8 +358,8 @@ std::string_view macro_name(const Node& node) {
   return trim(code.substr(0, code.find('(')));
 }
 
-Renderings render(const Template& file, Span source, Host& host, Dialect dialect) {
-  return Renderer(file, source, host, dialect).run();
+Renderings render(const Template& file, Span source, Host& host, Answers& answers, Dialect dialect) {
+  return Renderer(file, source, host, answers, dialect).run();
 }
 
 }  // namespace mergelint::syntax::jinja

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
+#include "syntax/jinja/answers.hpp"
+#include "syntax/jinja/guess.hpp"
 #include "syntax/jinja/template.hpp"
 #include "syntax/jinja/value.hpp"
 
@@ -24,21 +26,23 @@ class Host {
  public:
   virtual ~Host() = default;
   virtual std::optional<Value> variable(std::string_view /*name*/) { return std::nullopt; }
-  /// `guessed` says that the call, or one of its arguments, hangs on a condition that is not known.
+  /// `guess` is what the call, or one of its arguments, hangs on.
   virtual std::optional<Value> call(std::string_view /*name*/, const Arguments& /*arguments*/, Span /*call_span*/,
-                                    bool /*guessed*/) {
+                                    Guess /*guess*/) {
     return std::nullopt;
   }
   virtual std::optional<Macro> macro(std::string_view /*name*/) { return std::nullopt; }
+  /// A `{{ }}` or `do` whose value is unknown stands before any SQL, where calls that only set things up stand.
+  virtual void note_unknown_preamble(std::string_view /*expression*/) {}
 };
 
-/// A template's output. An unknown value is a placeholder, an unknown condition holds, and a loop over an unknown list
-/// runs once. Only text outside all blocks can be edited.
+/// A template's output. An unknown value is a placeholder, an unknown condition is answered, and a loop over an unknown
+/// list runs once. Only text outside all blocks can be edited.
 struct Rendering {
   struct Range {
     uint32_t begin = 0;
     uint32_t end = 0;
-    bool guessed = false;
+    Guess guess = Guess::None;
   };
 
   std::shared_ptr<const Fragment> text;
@@ -53,6 +57,6 @@ struct Renderings {
 };
 
 /// Throws SqlError past the limits on nesting and work.
-Renderings render(const Template& file, Span source, Host& host, Dialect dialect);
+Renderings render(const Template& file, Span source, Host& host, Answers& answers, Dialect dialect);
 
 }  // namespace mergelint::syntax::jinja

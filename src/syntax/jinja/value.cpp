@@ -32,7 +32,8 @@ std::string describe_all(const std::vector<Value>& values) {
 
 const Value* find_pair(const std::vector<Value>& pairs, std::string_view key) {
   for (size_t at = pairs.size(); at >= 2; at -= 2) {
-    if (pairs[at - 2].printed() == key) return &pairs[at - 1];
+    const Value& name = pairs[at - 2];
+    if (name.is(Value::Kind::String) ? name.text == key : name.printed() == key) return &pairs[at - 1];
   }
   return nullptr;
 }
@@ -67,7 +68,7 @@ std::optional<bool> Value::truth() const {
 
 std::string Value::printed() const {
   switch (kind) {
-    case Kind::None: return "None";
+    case Kind::None: return undefined ? "" : "None";
     case Kind::Boolean: return number != 0 ? "True" : "False";
     case Kind::Integer: return std::to_string(number);
     case Kind::String: return text;
@@ -105,7 +106,8 @@ const Value* Value::find(std::string_view key) const { return is(Kind::Dict) ? f
 
 std::optional<bool> equal(const Value& a, const Value& b) {
   if (!a.known() || !b.known()) return std::nullopt;
-  if (a.kind != b.kind || a.number != b.number || a.text != b.text || a.items().size() != b.items().size())
+  if (a.kind != b.kind || a.undefined != b.undefined || a.number != b.number || a.text != b.text ||
+      a.items().size() != b.items().size())
     return false;
   for (size_t i = 0; i < a.items().size(); ++i) {
     if (const auto same = equal(a.items()[i], b.items()[i]); same != true) return same;

@@ -14,6 +14,10 @@ namespace mergelint::syntax::jinja {
 /// Immutable and cheap to copy. Whatever would grow too large or too deep is Unknown instead.
 struct Value {
   enum class Kind { Unknown, None, Boolean, Integer, String, List, Dict } kind = Kind::Unknown;
+  /// Of None: Jinja's Undefined, which prints nothing and is not `none`.
+  bool undefined = false;
+  /// Of a dict: it has no keys but those it lists.
+  bool complete = false;
   long long number = 0;
   /// A string's text; for an unknown, the expression that gave it.
   std::string text;
@@ -27,6 +31,7 @@ struct Value {
 
   static Value unknown(std::string_view expression);
   static Value none() { return {.kind = Kind::None}; }
+  static Value missing() { return {.kind = Kind::None, .undefined = true}; }
   static Value boolean(bool value) { return {.kind = Kind::Boolean, .number = value ? 1 : 0}; }
   static Value integer(long long value) { return {.kind = Kind::Integer, .number = value}; }
   static Value string(std::string value, Span written = {});

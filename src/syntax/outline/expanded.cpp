@@ -1,6 +1,7 @@
 #include "syntax/outline/expanded.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "syntax/outline/finder.hpp"
 #include "text/fragment.hpp"
@@ -20,7 +21,7 @@ void mark(FoundStatement& statement, const jinja::Rendering& rendering) {
   for (auto range = std::ranges::upper_bound(all, span.begin, {}, &Range::end);
        range != all.end() && range->begin <= reach; ++range) {
     statement.templated = true;
-    statement.one_of_several = statement.one_of_several || range->guessed;
+    statement.guess = std::max(statement.guess, range->guess);
   }
 }
 
@@ -35,6 +36,21 @@ void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool asi
     outline.statements[index].templated = outline.statements[index].templated || aside;
     mark(outline.statements[index], rendering);
   }
+}
+
+void add_alternative(Outline& outline, Outline other) {
+  std::set<std::string_view> texts;
+  for (const FoundStatement& statement : other.statements) texts.insert(statement.span.text());
+  for (FoundStatement& statement : outline.statements) {
+    // An arm that was not taken may have set a variable that the statement reads.
+    if (!texts.contains(statement.span.text())) statement.guess = std::max(statement.guess, jinja::Guess::Arm);
+  }
+  const auto is_it = [&](const Outline& known) {
+    const auto text = [](const FoundStatement& statement) { return statement.span.text(); };
+    return known.settings == other.settings && std::ranges::equal(known.statements, other.statements, {}, text, text);
+  };
+  if (!is_it(outline) && std::ranges::none_of(outline.alternatives, is_it))
+    outline.alternatives.push_back(std::move(other));
 }
 
 void add_comments(Outline& outline, const jinja::Template& file) {

@@ -7,13 +7,26 @@
 namespace mergelint::syntax {
 namespace {
 
-void read_template(Outline& result, Span text) {
+Outline empty_outline(Dialect dialect) { return {.dialect = dialect, .scopes = {Scope()}}; }
+
+Outline read_template(Span text, Dialect dialect) {
   const jinja::Template file = jinja::parse_template(text);
-  jinja::Host no_values;
-  const jinja::Renderings output = jinja::render(file, text, no_values, result.dialect);
-  add_rendering(result, output.main, false);
-  for (const jinja::Rendering& aside : output.asides) add_rendering(result, aside, true);
-  add_comments(result, file);
+  std::optional<Outline> first;
+  jinja::Answers::try_all([&](jinja::Answers& answers) {
+    jinja::Host no_values;
+    const jinja::Renderings output = jinja::render(file, text, no_values, answers, dialect);
+    Outline result = empty_outline(dialect);
+    add_rendering(result, output.main, false);
+    for (const jinja::Rendering& aside : output.asides) add_rendering(result, aside, true);
+    add_comments(result, file);
+    if (first) {
+      add_alternative(*first, std::move(result));
+    } else {
+      first = std::move(result);
+    }
+    return output.main.text->text().size();
+  });
+  return std::move(*first);
 }
 
 /// Reads the text as it stands. A statement with no tag in it is still whole, though it may never run.
@@ -30,14 +43,13 @@ void read_broken_template(Outline& result, Span text, const SqlError& error) {
 }  // namespace
 
 Outline outline(Span text, Dialect dialect) {
-  Outline result{.dialect = dialect};
-  result.scopes.emplace_back();
+  Outline result = empty_outline(dialect);
   if (!jinja::has_statements(text.text())) {
     read_cells(result, text, 0);
     return result;
   }
   try {
-    read_template(result, text);
+    return read_template(text, dialect);
   } catch (const SqlError& error) {
     read_broken_template(result, text, error);
   }

@@ -78,21 +78,35 @@ std::string expectation(const std::vector<Token>& tokens, size_t position, const
   return list_of(expected.required());
 }
 
+/// Whether a placeholder may write the SQL that seems to be missing: one just there, or any earlier call of a macro.
+/// One that is a table's name, or part of a name, cannot.
+bool placeholder_may_mend(const std::vector<Token>& tokens, size_t position) {
+  constexpr size_t near = 2;
+  for (size_t at = 0; at <= position; ++at) {
+    if (!tokens[at].placeholder || tokens[at].kind != TokenKind::Word || tokens[at + 1].spells(".")) continue;
+    const bool is_name = at > 0 && is_one_of(tokens[at - 1], {".", "MERGE", "INTO"});
+    const bool is_call = tokens[at].span.text().find('(', 2) != std::string_view::npos;
+    const bool is_table = at > 0 && is_one_of(tokens[at - 1], {"USING", "FROM", "JOIN"});
+    if (!is_name && (at + near >= position || (is_call && !is_table))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 SqlError syntax_error(const std::vector<Token>& tokens, size_t position, const Expectation& expected, Span unclosed) {
+  const ErrorCode code = placeholder_may_mend(tokens, position) ? ErrorCode::Unsupported : ErrorCode::Syntax;
   const Token& found = tokens[position];
   const bool at_end = found.kind == TokenKind::End;
   if (unclosed && expected.accepts(")")) {
     const std::string before = at_end ? fmt::format("the end of {}", subject(tokens)) : excerpt(found);
-    return {ErrorCode::Syntax, fmt::format("this bracket is never closed; expected \")\" before {}", before), unclosed};
+    return {code, fmt::format("this bracket is never closed; expected \")\" before {}", before), unclosed};
   }
   const std::string wanted = expectation(tokens, position, expected);
-  if (!at_end) return {ErrorCode::Syntax, fmt::format("expected {}, found {}", wanted, excerpt(found)), found.span};
-  if (position == 0) return {ErrorCode::Syntax, fmt::format("expected {}, found nothing", wanted), found.span};
+  if (!at_end) return {code, fmt::format("expected {}, found {}", wanted, excerpt(found)), found.span};
+  if (position == 0) return {code, fmt::format("expected {}, found nothing", wanted), found.span};
   const Token& last = tokens[position - 1];
-  return {ErrorCode::Syntax, fmt::format("{} ends after {}; expected {}", subject(tokens), excerpt(last), wanted),
-          last.span};
+  return {code, fmt::format("{} ends after {}; expected {}", subject(tokens), excerpt(last), wanted), last.span};
 }
 
 SqlError unterminated_error(const Token& token) {

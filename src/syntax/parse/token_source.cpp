@@ -148,6 +148,10 @@ std::optional<TokenSource::Reading> TokenSource::word_reading(uint32_t at, const
     }
     return Reading{phrase.kind, static_cast<uint32_t>(phrase.terms.size())};
   }
+  if (phrasing_.any_typed_literal && as_name == Terminal::Word && tokens_[at + 1].kind == TokenKind::String &&
+      expected.accepts(Terminal::LiteralType)) {
+    return Reading{Terminal::LiteralType, 1};
+  }
   if (may_be_name) return Reading{as_name, 1};
   return std::nullopt;
 }

@@ -10,8 +10,9 @@
 void mergelint::fuzz::run(const Input& input) {
   static const test::Folder folder;
   const std::string path = folder.path("input.sql");
-  const project::Workspace workspace({.dialect = input.dialect, .rule_names = driver::rule_names()}, {path},
-                                     {{path, SourceFile::from_bytes("input.sql", input.bytes)}});
+  const project::Workspace workspace(
+      {.dialect = input.dialect, .rule_names = driver::rule_names()}, {path},
+      project::FileSet().revised({{path, project::File::of(SourceFile::from_bytes("input.sql", input.bytes))}}));
   driver::CheckOptions options{.jobs = 1};
   const std::vector<std::string_view> rules = driver::rule_names();
   if (const size_t rule = input.choice % (rules.size() + 1); rule < rules.size())

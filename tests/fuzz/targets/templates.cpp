@@ -18,7 +18,8 @@ void run(const Input& input) {
   try {
     const syntax::jinja::Template parsed = syntax::jinja::parse_template(file->whole());
     syntax::jinja::Host host;
-    const syntax::jinja::Renderings output = syntax::jinja::render(parsed, file->whole(), host, input.dialect);
+    syntax::jinja::Answers answers;
+    const syntax::jinja::Renderings output = syntax::jinja::render(parsed, file->whole(), host, answers, input.dialect);
     require_places(output.main, *file);
     for (const syntax::jinja::Rendering& aside : output.asides) require_places(aside, *file);
   } catch (const SqlError& error) {

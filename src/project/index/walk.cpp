@@ -1,16 +1,13 @@
-#include "project/walk.hpp"
-
-#include <dirent.h>
-#include <sys/stat.h>
+#include "project/index/walk.hpp"
 
 #include <algorithm>
 #include <memory>
 #include <set>
 
+#include "project/index/file_set.hpp"
 #include "project/paths.hpp"
 #include "project/patterns.hpp"
 #include "text/ascii.hpp"
-#include "text/descriptor.hpp"
 #include "text/split.hpp"
 
 namespace mergelint::project {
@@ -41,9 +38,9 @@ struct Ignores {
 };
 using IgnoresPtr = std::shared_ptr<const Ignores>;
 
-IgnoresPtr with_file(IgnoresPtr outer, std::string_view folder, std::string_view name) {
+IgnoresPtr with_file(const FileSet& files, IgnoresPtr outer, std::string_view folder, std::string_view name) {
   Patterns patterns;
-  const std::string text = text_or_nothing(join_path(folder, name));
+  const std::string_view text = files.text_or_nothing(join_path(folder, name));
   for (const std::string_view line : split(text, "\r\n")) patterns.add(line);
   if (patterns.empty()) return outer;
   return std::make_shared<const Ignores>(Ignores{std::string(folder), std::move(patterns), std::move(outer)});
@@ -57,35 +54,29 @@ bool is_ignored(const Ignores* ignores, std::string_view path, bool is_folder) {
 }
 
 /// What the repository around a folder says of it. A folder that is asked for though git ignores it is walked whole.
-IgnoresPtr ignores_above(std::string_view folder) {
+IgnoresPtr ignores_above(const FileSet& files, std::string_view folder) {
   const std::string_view root = nearest_holding(folder, ".git");
   if (root.empty()) return nullptr;
-  IgnoresPtr ignores = with_file(nullptr, root, ".git/info/exclude");
+  IgnoresPtr ignores = with_file(files, nullptr, root, ".git/info/exclude");
   std::string above(root);
   for (const std::string_view name : split(folder.substr(root.size()), "/")) {
-    ignores = with_file(ignores, above, ".gitignore");
+    ignores = with_file(files, ignores, above, ".gitignore");
     above = join_path(above, name);
     if (is_ignored(ignores.get(), above, true)) return nullptr;
   }
   return ignores;
 }
 
-unsigned char entry_type(const dirent& entry, const std::string& path) {
-  struct stat status{};
-  if (entry.d_type != DT_UNKNOWN || ::lstat(path.c_str(), &status) != 0) return entry.d_type;
-  return IFTODT(status.st_mode);
-}
-
 class Walker {
  public:
-  explicit Walker(const Wanted& wanted) : wanted_(wanted) {}
+  Walker(const FileSet& files, const Wanted& wanted) : files_(files), wanted_(wanted) {}
 
   Listing run(const std::string& top) {
-    pending_.emplace_back(top, ignores_above(top));
+    pending_.push_back({top, ignores_above(files_, top)});
     while (!pending_.empty()) {
-      const auto [folder, outer] = std::move(pending_.back());
+      const Folder folder = std::move(pending_.back());
       pending_.pop_back();
-      list(folder, with_file(outer, folder, ".gitignore"));
+      list(folder);
     }
     add_links();
     std::ranges::sort(listing_.files);
@@ -94,26 +85,32 @@ class Walker {
   }
 
  private:
-  struct Closer {
-    void operator()(DIR* stream) const { ::closedir(stream); }
+  using Entry = FileSet::Entry;
+
+  struct Folder {
+    std::string location;
+    IgnoresPtr outer;
+    /// It is entered only for the files that git tracks.
+    bool is_ignored = false;
   };
 
-  void list(const std::string& folder, const IgnoresPtr& ignores) {
-    const std::unique_ptr<DIR, Closer> stream(::opendir(folder.c_str()));
-    if (!stream) return listing_.failures.push_back({folder, last_system_error()});
-    while (const dirent* entry = ::readdir(stream.get())) {
-      const std::string_view name = entry->d_name;
-      if (name == "." || name == "..") continue;
-      std::string path = join_path(folder, name);
-      const unsigned char type = entry_type(*entry, path);
-      const bool is_folder = type == DT_DIR;
-      if (is_folder && (among(foreign_folders, name) || is_dbt_folder(path))) continue;
-      if (!wanted_(path, is_folder) || is_ignored(ignores.get(), path, is_folder)) continue;
+  void list(const Folder& folder) {
+    const FileSet::Directory directory = files_.directory(folder.location);
+    if (!directory.failure.empty()) return listing_.failures.push_back({folder.location, directory.failure});
+    const bool has_own = std::ranges::count(directory.entries, ".gitignore", &Entry::name) > 0;
+    const IgnoresPtr ignores = has_own ? with_file(files_, folder.outer, folder.location, ".gitignore") : folder.outer;
+    for (const Entry& entry : directory.entries) {
+      std::string path = join_path(folder.location, entry.name);
+      const bool is_folder = entry.kind == Entry::Kind::Folder;
+      if (is_folder && (among(foreign_folders, entry.name) || is_dbt_folder(path))) continue;
+      if (!wanted_(path, is_folder)) continue;
+      const bool ignored = folder.is_ignored || is_ignored(ignores.get(), path, is_folder);
+      if (ignored && !files_.is_tracked(path, is_folder)) continue;
       if (is_folder) {
-        pending_.emplace_back(std::move(path), ignores);
-      } else if (type == DT_REG) {
+        pending_.push_back({std::move(path), ignores, ignored});
+      } else if (entry.kind == Entry::Kind::File) {
         listing_.files.push_back(std::move(path));
-      } else if (kind_of(path) == PathKind::File) {
+      } else if (files_.kind_of(path) == PathKind::File) {
         links_.insert(std::move(path));
       }
     }
@@ -128,15 +125,18 @@ class Walker {
     }
   }
 
+  const FileSet& files_;
   const Wanted& wanted_;
-  std::vector<std::pair<std::string, IgnoresPtr>> pending_;
+  std::vector<Folder> pending_;
   std::set<std::string> links_;
   Listing listing_;
 };
 
 }  // namespace
 
-Listing walk(const std::string& folder, const Wanted& wanted) { return Walker(wanted).run(folder); }
+Listing walk(const FileSet& files, const std::string& folder, const Wanted& wanted) {
+  return Walker(files, wanted).run(folder);
+}
 
 bool is_sql_file(std::string_view path) {
   std::string_view name = name_of(path);
@@ -144,6 +144,10 @@ bool is_sql_file(std::string_view path) {
   if (name.starts_with("._")) return false;
   if (among(template_extensions, extension_of(name))) name.remove_suffix(extension_of(name).size());
   return among(sql_extensions, extension_of(name));
+}
+
+bool is_yaml_file(std::string_view path) {
+  return (path.ends_with(".yml") || path.ends_with(".yaml")) && !name_of(path).starts_with("._");
 }
 
 bool is_dbt_output(std::string_view path) {

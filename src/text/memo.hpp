@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace mergelint::project {
+namespace mergelint {
 
 /// A value that is made when it is first asked for, on any thread. If making it throws, the next call tries again.
 template <class Value>
@@ -50,4 +50,4 @@ class Memo {
   mutable std::map<std::string, Lazy<Value>, std::less<>> slots_;
 };
 
-}  // namespace mergelint::project
+}  // namespace mergelint

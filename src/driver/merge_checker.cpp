@@ -1,0 +1,171 @@
+#include "driver/merge_checker.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "driver/change/change.hpp"
+#include "lint/source_key.hpp"
+#include "plan/bind.hpp"
+#include "syntax/statement.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+std::string dotted(const ast::QualifiedName& name) {
+  std::string text;
+  for (const ast::Name& part : name.parts) text.append(&part == &name.parts.front() ? "" : ".").append(part.text);
+  return text;
+}
+
+std::string target_of(const syntax::FoundStatement& found, const ast::Statement* statement) {
+  if (const auto* merge = statement != nullptr ? statement->as<ast::Merge>() : nullptr) {
+    if (const auto* table = std::get_if<ast::TableRef>(&merge->target.node)) return dotted(table->name);
+  }
+  return found.objects.empty() ? "" : dotted(found.objects.front());
+}
+
+}  // namespace
+
+void add_finding(FileOutcome& file, const std::vector<ActiveRule>& rules, lint::Finding finding,
+                 std::optional<size_t> merge) {
+  const ActiveRule* active = find_active(rules, finding.rule);
+  if (active == nullptr) return;
+  const auto is_here = [&](Span span) { return span && span.place().file == &file.document->file(); };
+  finding.severity = active->level.value_or(std::max(finding.severity, lint::Severity::Info));
+  PlacedFinding placed{std::move(finding), {}, merge};
+  if (merge) placed.position = file.merges[*merge].position;
+  if (merge && !is_here(placed.span)) {
+    // Derived SQL may come from a macro or a configuration file.
+    if (placed.span && !placed.label.empty()) placed.notes.push_back({std::exchange(placed.label, {}), placed.span});
+    placed.span = found_at(placed.position).keyword;
+  }
+  placed.place = placed.span.place();
+  if (placed.fix && std::ranges::all_of(placed.fix->replacements, is_here, &Replacement::span))
+    placed.edits = file_edits(placed.fix->replacements).value_or(std::vector<FileEdit>());
+  if (placed.edits.empty()) placed.fix.reset();
+  file.findings.push_back(std::move(placed));
+}
+
+MergeChecker::MergeChecker(const project::Document& document, const script::Script& script,
+                           const std::vector<ActiveRule>& rules, const CheckOptions& options, FileOutcome& file)
+    : document_(document),
+      script_(script),
+      timeline_(script, document.library()),
+      rules_(rules),
+      options_(options),
+      file_(file) {}
+
+template <class Work>
+void MergeChecker::step(std::vector<Subject>& subjects, const Work& work) {
+  for (Subject& subject : subjects) {
+    try {
+      if (!subject.skipped) work(subject);
+    } catch (const SqlError& error) {
+      skip(subject, error);
+    } catch (const InputError&) {
+      throw;
+    } catch (const std::exception& error) {
+      const std::string message = fmt::format("a bug in mergelint: {}", error.what());
+      skip(subject, SqlError(ErrorCode::Unsupported, message, found_at(listed(subject).position).keyword));
+    }
+  }
+}
+
+template <class Check, class... Arguments>
+void MergeChecker::run_rule(const ActiveRule& active, Check lint::Rule::* check, const Subject& subject,
+                            const Arguments&... arguments) {
+  if (active.rule->*check == nullptr) return;
+  lint::Findings findings;
+  (active.rule->*check)(arguments..., findings);
+  for (lint::Finding& finding : findings) {
+    finding.rule = active.rule->name;
+    add_finding(file_, rules_, std::move(finding), subject.merge);
+  }
+}
+
+void MergeChecker::check(std::span<const size_t> indexes) {
+  std::vector<Subject> subjects = bound(indexes);
+  step(subjects, [&](Subject& subject) { find_key(subject); });
+  run_rules(subjects);
+  if (options_.change != nullptr) step(subjects, [&](const Subject& subject) { compare_with_older_self(subject); });
+}
+
+void MergeChecker::check_again(size_t index) {
+  std::vector<Subject> subjects = bound({&index, 1});
+  run_rules(subjects);
+}
+
+std::vector<MergeChecker::Subject> MergeChecker::bound(std::span<const size_t> indexes) {
+  std::vector<Subject> subjects(indexes.size());
+  for (size_t i = 0; i < indexes.size(); ++i) {
+    const syntax::FoundStatement& found = script_.statements()[indexes[i]];
+    subjects[i].merge = file_.merges.size();
+    file_.merges.push_back({{&script_, indexes[i]}, found.keyword.place(), target_of(found, nullptr)});
+  }
+  step(subjects, [&](Subject& subject) { parse(subject); });
+  step(subjects, [&](Subject& subject) { bind(subject); });
+  return subjects;
+}
+
+void MergeChecker::run_rules(std::vector<Subject>& subjects) {
+  for (const ActiveRule& active : rules_) {
+    step(subjects, [&](const Subject& subject) {
+      if (!subject.superseded) run_rule(active, &lint::Rule::check, subject, *subject.context);
+    });
+  }
+}
+
+void MergeChecker::parse(Subject& subject) {
+  ListedMerge& merge = listed(subject);
+  subject.tree = script_.parse_anew(merge.position.index);
+  merge.target = target_of(found_at(merge.position), subject.tree.get());
+}
+
+void MergeChecker::bind(Subject& subject) {
+  const size_t index = listed(subject).position.index;
+  plan::Statement bound = plan::bind({subject.tree.get(), timeline_.catalog_before(index).get(), script_.dialect()});
+  subject.context.emplace(timeline_, index, std::move(bound), document_.dialect().stated);
+  // Whether a fix is safe is settled across a script's alternatives, so those need theirs at once.
+  if (options_.defers_evidence && (document_.is_derived() || document_.script().alternatives().empty()))
+    subject.context->defer_evidence();
+}
+
+void MergeChecker::find_key(Subject& subject) {
+  ListedMerge& merge = listed(subject);
+  merge.source_key = lint::verdict_name(lint::source_key(*subject.context).verdict);
+  merge.analysed = true;
+  if (const Span later = timeline_.superseded_by(merge.position.index)) {
+    merge.reason = fmt::format("replaced by {}", later.where());
+    subject.superseded = true;
+  }
+}
+
+void MergeChecker::compare_with_older_self(const Subject& subject) {
+  const Load* older = options_.change->older_self(document_, listed(subject).keyword);
+  const auto compares = [](const ActiveRule& active) { return active.rule->check_change != nullptr; };
+  if (older == nullptr || subject.superseded || std::ranges::none_of(rules_, compares)) return;
+  const script::Timeline timeline(older->document->script(), older->document->library());
+  std::optional<lint::Context> before;
+  try {
+    before.emplace(timeline, older->statement, timeline.bind(older->statement), older->document->dialect().stated);
+  } catch (const SqlError&) {
+    return;  // What could not be read guaranteed nothing.
+  }
+  for (const ActiveRule& active : rules_)
+    run_rule(active, &lint::Rule::check_change, subject, *before, *subject.context);
+}
+
+void MergeChecker::skip(Subject& subject, const SqlError& error) {
+  subject.skipped = true;
+  ListedMerge& merge = listed(subject);
+  merge.reason = error.what();
+  merge.analysed = false;
+  merge.source_key = {};
+  if (timeline_.superseded_by(merge.position.index)) return;
+  const lint::Skipped skipped{found_at(merge.position), error, document_.dialect().stated};
+  for (const ActiveRule& active : rules_) run_rule(active, &lint::Rule::check_skipped, subject, skipped);
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,221 @@
+#include "driver/verify/body.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "dialect/word_list.hpp"
+#include "script/ddl_statement.hpp"
+#include "script/name_index.hpp"
+#include "script/search_path.hpp"
+#include "syntax/scanner.hpp"
+#include "syntax/statement.hpp"
+#include "text/source_file.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+using Kind = syntax::StatementKind;
+using Reach = Body::Step::Reach;
+
+std::string plain_name(std::string_view text) {
+  std::string name = to_lower(text);
+  std::erase_if(name, [](char c) { return std::string_view("@$\"`[]").find(c) != std::string_view::npos; });
+  return name;
+}
+
+void add_words(Span sql, Dialect dialect, std::set<std::string>& words) {
+  for (const syntax::Token& token : syntax::scan(sql, dialect)) {
+    using enum syntax::TokenKind;
+    if (token.kind == Word || token.kind == QuotedName || token.kind == Variable)
+      words.insert(plain_name(token.span.text()));
+  }
+}
+
+/// It may end the run, jump, or give variables a cursor's values.
+bool steers(const syntax::FoundStatement& found) {
+  return is_listed(
+      "return raise raiserror throw break continue exit leave iterate goto assert signal resignal open fetch savepoint "
+      "save",
+      to_lower(found.keyword.text()));
+}
+
+/// Views and USE count through the names of the statements that follow.
+bool does_nothing(const syntax::FoundStatement& found, Dialect dialect) {
+  catalog::SearchPath names;
+  return found.kind == Kind::CreateView || found.kind == Kind::Use || found.kind == Kind::Routine ||
+         (found.kind == Kind::Set && script::apply_setting(found.span, names, dialect)) ||
+         (found.kind == Kind::Harmless && !steers(found)) || (found.derived && found.kind != Kind::Merge);
+}
+
+bool is_in_loop(const script::Script& script, size_t index) {
+  const std::vector<syntax::Scope>& scopes = script.outline().scopes;
+  size_t scope = script.statements()[index].scope;
+  while (scope != 0 && scopes[scope].kind != syntax::Scope::Kind::Loop) scope = scopes[scope].parent;
+  return scope != 0;
+}
+
+/// The routine that a statement is in, or that it defines.
+size_t owner_of(const script::Script& script, size_t index) {
+  if (script.statements()[index].kind != Kind::Routine) return script.routine_of(index);
+  const std::vector<syntax::Scope>& scopes = script.outline().scopes;
+  return static_cast<size_t>(std::ranges::find(scopes, script.statements()[index].span, &syntax::Scope::header) -
+                             scopes.begin());
+}
+
+}  // namespace
+
+Body::Body(const project::Document& document, size_t routine)
+    : document_(document), routine_(routine), timeline_(document.script(), document.library()) {
+  std::map<size_t, size_t> places;
+  if (!document.is_derived()) read_code(places);
+  for (size_t index = 0; index < script().statements().size(); ++index) {
+    if (script().routine_of(index) != routine || does_nothing(script().statements()[index], script().dialect()))
+      continue;
+    steps_.push_back(read_step(index));
+    steps_.back().place = places[index];
+  }
+}
+
+void Body::read_code(std::map<size_t, size_t>& places) {
+  std::string text(document_.file().text());
+  std::multimap<uint32_t, size_t> in_order;
+  const auto blank = [&](Span span) {
+    const Place place = span.place();
+    if (place.file == &document_.file()) std::fill(text.begin() + place.begin, text.begin() + place.end, ' ');
+    return place.begin;
+  };
+  std::ranges::for_each(script().outline().comments, blank);
+  for (size_t i = 0; i < script().statements().size(); ++i) in_order.emplace(blank(script().statements()[i].span), i);
+
+  size_t done = 0;
+  size_t last_owner = 0;
+  const auto add_until = [&](size_t end, bool is_own) {
+    std::string piece = to_lower(text.substr(done, end - done));
+    std::erase_if(piece, [](char c) { return is_space(c) || c == ';'; });
+    if (is_own && !piece.empty() && piece != "go" && piece != "/") code_.push_back(std::move(piece));
+    done = end;
+  };
+  for (const auto& [begin, index] : in_order) {
+    const size_t owner = owner_of(script(), index);
+    // What ends a routine also stands before the next statement, but is no part of that one's branch.
+    const bool opens_branch = owner == routine_ && script().statements()[index].scope != routine_ &&
+                              script().statements()[index].kind != Kind::Routine;
+    add_until(begin, last_owner == routine_ || opens_branch);
+    places[index] = code_.size();
+    last_owner = owner;
+  }
+  add_until(text.size(), last_owner == routine_);
+}
+
+std::string Body::header() const {
+  const std::vector<syntax::Token> tokens =
+      syntax::scan(script().outline().scopes[routine_].header, script().dialect());
+  std::string text;
+  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+    const std::string word = to_lower(tokens[i].span.text());
+    if (tokens[i + 1].spells("=") && is_listed("warehouse comment schedule", word)) {
+      i += 2;
+    } else if (!is_listed("create or replace alter", word)) {
+      text.append(tokens[i].kind == syntax::TokenKind::Word ? word : std::string(tokens[i].span.text())).append(" ");
+    }
+  }
+  return text;
+}
+
+void Body::add_names(Span sql, const catalog::Catalog& names, Step& step) const {
+  add_words(sql, script().dialect(), step.reads);
+  for (const syntax::Reference& reference : syntax::references(sql, script().dialect())) {
+    if (reference.kind == syntax::Reference::Kind::Routine) {
+      step.calls.push_back(catalog::path_of(reference.name));
+      continue;
+    }
+    step.reads.insert(plain_name(reference.name.last().text));
+    for (catalog::TablePtr table = names.find(reference.name); table; table = table->stream_of) {
+      if (std::ranges::count(step.tables, table->id, &catalog::Table::id) > 0) break;
+      step.tables.push_back(table);
+      step.reads.insert(plain_name(table->id.substr(table->id.rfind('.') + 1)));
+      // Reading a stream empties it.
+      if (table->stream_of) step.writes.insert(plain_name(reference.name.last().text));
+      if (table->kind == catalog::Table::Kind::View && table->contents.query != nullptr)
+        add_names(table->contents.query->span, *table->contents.catalog, step);
+    }
+  }
+}
+
+Body::Step Body::read_step(size_t index) const {
+  const syntax::FoundStatement& found = script().statements()[index];
+  const std::shared_ptr<const catalog::Catalog> names = timeline_.catalog_before(index);
+  Step step{index};
+  add_names(found.span, *names, step);
+  const bool calls = found.kind == Kind::Call || found.kind == Kind::ExecuteTask;
+  for (const ast::QualifiedName& object : found.objects) {
+    if (calls) step.calls.push_back(catalog::path_of(object));
+    if (calls) continue;
+    const catalog::TablePtr table = names->find(object);
+    if (std::ranges::count(step.tables, table->id, &catalog::Table::id) == 0) step.tables.push_back(table);
+    step.writes.insert(plain_name(object.last().text));
+    if (object.last().placeholder || (table->kind == catalog::Table::Kind::View && !script::is_ddl(found.kind)))
+      step.reach = Reach::Any;
+  }
+  if (calls || found.kind == Kind::Other) step.reach = Reach::Any;
+  if (found.kind == Kind::Transaction || found.kind == Kind::Harmless) step.reach = Reach::Session;
+
+  const ast::Statement* statement =
+      found.kind == Kind::Set || found.kind == Kind::Query ? script().try_parse(index) : nullptr;
+  if (const auto* set = statement != nullptr ? statement->as<ast::Set>() : nullptr) {
+    if (set->session_parameter) step.reach = Reach::Session;
+    for (const ast::Set::Item& item : set->items) step.writes.insert(plain_name(item.name));
+  } else if (found.kind == Kind::Set) {
+    step.reach = Reach::Any;
+  } else if (found.kind == Kind::Query) {
+    // A query may assign to any variable that it names, or call a function that writes.
+    for (const syntax::Token& token : syntax::scan(found.span, script().dialect())) {
+      if (token.kind == syntax::TokenKind::Variable) step.writes.insert(plain_name(token.span.text()));
+    }
+    const auto is_own_routine = [&](const catalog::Path& path) {
+      return !document_.library().names().routines(path, script().dialect()).empty();
+    };
+    const bool assigns = found.objects.empty() && step.reads.contains("into");
+    if (assigns || std::ranges::any_of(step.calls, is_own_routine)) step.reach = Reach::Any;
+  }
+  return step;
+}
+
+const Body::Step* Body::step(size_t index) const {
+  const auto found = std::ranges::lower_bound(steps_, index, {}, &Step::index);
+  return found != steps_.end() && found->index == index ? &*found : nullptr;
+}
+
+void Body::add_dependencies(size_t index, std::set<size_t>& slice) const {
+  std::set<std::string> needed = step(index)->reads;
+  bool needs_all = false;
+  // In a loop, a later statement of one turn is an earlier one of the next.
+  const bool repeats = is_in_loop(script(), index);
+  for (int round = repeats ? 2 : 1; round > 0; --round) {
+    for (const Step& other : std::views::reverse(steps_)) {
+      if (other.index > index && !(repeats && is_in_loop(script(), other.index))) continue;
+      const auto is_needed = [&](const std::string& name) { return needs_all || needed.contains(name); };
+      if (other.index != index && other.reach == Reach::Named && std::ranges::none_of(other.writes, is_needed))
+        continue;
+      slice.insert(other.index);
+      needed.insert(other.reads.begin(), other.reads.end());
+      needs_all = needs_all || (other.reach == Reach::Any && other.index != index);
+    }
+  }
+}
+
+std::set<size_t> Body::slice(size_t index) const {
+  std::set<size_t> slice;
+  add_dependencies(index, slice);
+  const std::set<std::string>& written = step(index)->writes;
+  for (const Step& later : steps_) {
+    const Kind kind = script().statements()[later.index].kind;
+    if (later.index <= index || kind == Kind::Merge) continue;
+    const auto is_written = [&](const std::string& name) { return written.contains(name); };
+    if (kind == Kind::Transaction) slice.insert(later.index);
+    if (std::ranges::any_of(later.writes, is_written)) add_dependencies(later.index, slice);
+  }
+  return slice;
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "project/dbt/artifacts.hpp"
+#include "project/dbt/files.hpp"
+
+namespace mergelint::project::dbt {
+
+/// Something that rendering a model asks of the rest of its project.
+struct Question {
+  enum class Kind { ProjectFile, Entries, Macro, Ref, Source, Manifest } kind{};
+  std::string name;
+  /// A ref's version, or a source's group.
+  std::string detail;
+
+  auto operator<=>(const Question&) const = default;
+};
+
+struct Answer {
+  std::vector<FilePtr> files;
+  /// All else that the model takes from it, such as a table's name.
+  std::string text;
+
+  bool operator==(const Answer&) const = default;
+};
+
+/// A project as one model sees it. It records what was asked, since a model that would get the same answers in another
+/// version of the project renders the same there.
+class Inputs {
+ public:
+  using Record = std::map<Question, Answer>;
+
+  Inputs(const Files& files, const Artifacts& artifacts, Dialect dialect);
+
+  /// For what ProjectFile answers, which is always recorded.
+  const Files& files() const { return files_; }
+  const Artifacts& artifacts() const { return artifacts_; }
+  Dialect dialect() const { return dialect_; }
+
+  const Answer& ask(Question question);
+  const Macros::Definition* macro(std::string_view name);
+
+  const Record& record() const { return record_; }
+  bool would_answer_alike(const Record& other) const;
+
+ private:
+  Answer answer(const Question& question) const;
+
+  const Files& files_;
+  const Artifacts& artifacts_;
+  Dialect dialect_;
+  Record record_;
+};
+
+}  // namespace mergelint::project::dbt

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "project/dbt/files.hpp"
+
+/// The names that models and source tables have in derived SQL.
+namespace mergelint::project::dbt {
+
+std::string sql_name(std::string_view name, Dialect dialect);
+
+struct TableName {
+  std::string sql;
+  /// The properties that had a say in it.
+  std::vector<FilePtr> files;
+};
+/// What `ref(name, v=version)` writes; the version may be empty.
+TableName referenced_table(const Files& files, std::string_view name, std::string_view version, Dialect dialect);
+/// What `source(group, table)` writes.
+TableName source_table(const Files& files, std::string_view group, std::string_view table, Dialect dialect);
+
+std::string table_of(const Files& files, const Described& described, Dialect dialect);
+
+}  // namespace mergelint::project::dbt

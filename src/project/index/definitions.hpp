@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "script/script.hpp"
+
+namespace mergelint::project {
+
+/// What a change means to whoever reads a name. Mildest first.
+enum class Effect {
+  None,
+  Facts,       ///< Only what is declared or tested of it, or a load that has its own verdict.
+  Definition,  ///< Its DDL, or the query of a view.
+  Rows,        ///< What fills a table, or what a routine runs.
+};
+
+struct Name {
+  catalog::Path path;
+  syntax::Reference::Kind kind{};
+
+  auto operator<=>(const Name&) const = default;
+};
+
+/// What one version of a file says of the names that other files can see, in a form that ignores spacing and comments.
+class Definitions {
+ public:
+  /// Also its alternatives.
+  void add(const script::Script& script);
+  void add(const catalog::Declaration& declaration);
+
+  /// The names of which the two say different things.
+  std::map<Name, Effect> differences(const Definitions& other) const;
+  /// The same for the indexes and parent tables in statements that may undo a key.
+  std::set<std::string> endangered_differently(const Definitions& other) const;
+
+ private:
+  struct Said {
+    std::vector<std::string> statements;
+    std::multiset<std::string> facts;
+    Effect effect = Effect::Facts;
+  };
+
+  std::map<Name, Said> said_;
+  std::set<std::string> endangered_;
+};
+
+/// The effect of a change to the statement, or to what it reads, on the table that it defines.
+Effect effect_of(const script::Script& script, size_t index);
+
+}  // namespace mergelint::project

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "project/index/definitions.hpp"
+#include "project/workspace.hpp"
+#include "script/ddl_statement.hpp"
+
+namespace mergelint::project {
+
+/// The loads that read what some files define: directly, or through views, tables, models, macros, properties and
+/// configuration. Of a file that differs from its older self only the differences count.
+class Reach {
+ public:
+  struct Older {
+    const Workspace& workspace;
+    /// Those that differ. The others count with all that they define.
+    const Overlay& files;
+    const std::map<std::string, std::string>& former_locations;
+  };
+
+  /// `older` may be null. Both workspaces must outlive this.
+  Reach(const Workspace& workspace, const Older* older, const std::vector<std::string>& locations);
+
+  /// By location: where the keywords of the loads begin, or nullopt for all of them. A file in which other statements
+  /// are reached may have none.
+  using Loads = std::map<std::string, std::optional<std::set<uint32_t>>>;
+  const Loads& loads() const { return loads_; }
+
+  /// The strongest on any name that may mean the same.
+  Effect effect_on(const Name& name) const;
+
+ private:
+  // reach_start.cpp: from files to the names that they define.
+  void touch(const std::string& location);
+  void touch_script(const Project& project, const std::string& location);
+  void touch_models(const Project& project, const std::string& location);
+  void touch_config(const Project& project, const std::string& location);
+  void touch_export(const Project& project, const std::string& location);
+  void touch_dialect(const Project& project, const std::string& location);
+  void start(const Project& project, const Definitions& before, const Definitions& after,
+             const std::optional<script::Version>& since = {});
+  void reach_all(const Project& project, std::string_view folder = {});
+  bool differs(const std::string& location) const { return older_ != nullptr && older_->files.contains(location); }
+  const Project* older_self(const Project& project) const;
+
+  // reach.cpp: from names to the statements that read them.
+  struct Step {
+    const Project* project = nullptr;
+    Name name;
+    /// The migration that makes the change; empty if it is none. Earlier ones have run without it.
+    script::Version since;
+
+    auto operator<=>(const Step&) const = default;
+  };
+  void add(const Step& step, Effect effect);
+  void follow(const Step& step);
+  void visit(const Step& step, script::Position reader);
+
+  const Workspace& workspace_;
+  const Older* older_;
+  Loads loads_;
+  /// By the last part of the name.
+  std::map<std::string, std::map<Name, Effect>> effects_;
+  std::set<const Document*> compared_;
+  std::set<Step> seen_;
+  std::vector<Step> pending_;
+  std::set<std::tuple<const script::Script*, size_t, script::Version>> visited_;
+};
+
+}  // namespace mergelint::project

@@ -1,0 +1,189 @@
+// Which names a file has a say in, by the kind of file.
+
+#include <algorithm>
+
+#include "dialect/word_list.hpp"
+#include "project/index/reach.hpp"
+#include "project/project.hpp"
+#include "script/name_index.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "text/ascii.hpp"
+
+namespace mergelint::project {
+namespace {
+
+const script::Script* script_at(const Workspace& workspace, const std::string& location) {
+  return workspace.files().kind_of(location) == PathKind::File ? workspace.document_at(location).try_script() : nullptr;
+}
+
+bool is_under(std::string_view folder, const std::string& location) { return path_under(folder, location).has_value(); }
+
+/// Empty ones are for a file that is missing or broken.
+std::optional<std::vector<catalog::Path>> exported_paths(const Workspace& workspace, const std::string& location,
+                                                         Dialect dialect) {
+  Exports exports(dialect);
+  try {
+    exports.add_if_export(workspace.files().file(location)->source());
+  } catch (const InputError&) {
+    return std::vector<catalog::Path>();
+  }
+  return exports.paths();
+}
+
+bool renders_alike(const script::Script& a, const script::Script& b) {
+  const auto text = [](const syntax::FoundStatement& each) { return std::pair(each.span.text(), each.unreadable); };
+  return a.outline().settings == b.outline().settings &&
+         std::ranges::equal(a.statements(), b.statements(), {}, text, text) &&
+         std::ranges::equal(a.alternatives(), b.alternatives(), [](auto& x, auto& y) { return renders_alike(*x, *y); });
+}
+
+}  // namespace
+
+const Project* Reach::older_self(const Project& project) const {
+  try {
+    return &older_->workspace.project_of(project.root());
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+void Reach::touch(const std::string& location) {
+  for (const Project* project : workspace_.projects_around(location)) {
+    const Models* models = project->models();
+    const bool is_own_model = models != nullptr && models->is_model(location);
+    if (models != nullptr && models->is_input(location)) touch_models(*project, location);
+    if (project->is_schema(location) && Exports::has_export_name(location)) {
+      touch_export(*project, location);
+    } else if (project->is_schema(location) || (is_own_model && workspace_.is_sql(location))) {
+      touch_script(*project, location);
+    } else if (is_under(project->root(), location) && workspace_.is_sql(location)) {
+      // Another project's model means nothing here.
+      const Document& document = workspace_.document_at(location);
+      if (script_at(workspace_, location) == nullptr || !document.is_derived()) touch_script(*project, location);
+    }
+    const auto is_it = [&](const Config* config) { return config->location == location; };
+    const bool was_config = name_of(location) == config_name && differs(location) &&
+                            is_under(project->root(), location) &&
+                            workspace_.files().kind_of(location) == PathKind::Missing;
+    if (was_config || std::ranges::any_of(project->configs(), is_it)) touch_config(*project, location);
+    if (differs(location) && !workspace_.is_sql(location)) touch_dialect(*project, location);
+  }
+}
+
+void Reach::start(const Project& project, const Definitions& before, const Definitions& after,
+                  const std::optional<script::Version>& since) {
+  const auto add_name = [&](const Name& name, Effect effect) {
+    // A declaration holds for what has run too.
+    add({&project, name, effect == Effect::Facts ? script::Version() : since.value_or(script::Version())}, effect);
+  };
+  for (const auto& [name, effect] : after.differences(before)) add_name(name, effect);
+  for (const std::string& word : after.endangered_differently(before)) {
+    if (is_listed("if exists concurrently cascade restrict on", to_lower(word))) continue;
+    for (const Document* document : project.documents_holding(word)) {
+      const script::Script* script = document->try_script();
+      for (size_t i = 0; script != nullptr && i < script->statements().size(); ++i) {
+        const syntax::FoundStatement& found = script->statements()[i];
+        if (script::is_ddl(found.kind) && syntax::find_word(found.span.text(), to_lower(word)) != std::string::npos)
+          add_name({script->object_path(i, 0)}, Effect::Definition);
+      }
+    }
+  }
+}
+
+void Reach::touch_script(const Project& project, const std::string& location) {
+  Definitions before;
+  Definitions after;
+  const script::Script* newer = script_at(workspace_, location);
+  const script::Script* older = nullptr;
+  if (differs(location)) {
+    const auto former = older_->former_locations.find(location);
+    older = script_at(older_->workspace, former != older_->former_locations.end() ? former->second : location);
+    // What was renamed is compared under its new location.
+    const auto moved_from_here = [&](const auto& rename) {
+      return rename.second == location && workspace_.is_sql(rename.first) && is_under(project.root(), rename.first);
+    };
+    if (newer == nullptr && std::ranges::any_of(older_->former_locations, moved_from_here)) return;
+    if (former != older_->former_locations.end() && !is_under(project.root(), former->second)) older = nullptr;
+  }
+  if (older != nullptr) before.add(*older);
+  if (newer != nullptr) after.add(*newer);
+  const script::Script* either = newer != nullptr ? newer : older;
+  const bool keeps_version = either != nullptr && (older == nullptr || older->version() == either->version());
+  start(project, before, after, keeps_version ? either->version() : std::nullopt);
+}
+
+void Reach::touch_models(const Project& project, const std::string& location) {
+  const Project* former = differs(location) ? older_self(project) : nullptr;
+  const Models* older_models = former != nullptr ? former->models() : nullptr;
+  std::vector<std::string> candidates = project.models()->locations_made_from(location);
+  Definitions before;
+  Definitions after;
+  const Dialect dialect = project.dialect();
+  for (const catalog::Declaration& fact : project.models()->facts_in(location, dialect)) after.add(fact);
+  if (older_models != nullptr) {
+    std::ranges::copy(older_models->locations_made_from(location), std::back_inserter(candidates));
+    for (const catalog::Declaration& fact : older_models->facts_in(location, dialect)) before.add(fact);
+  }
+
+  const FilePtr file = workspace_.files().file(location);
+  for (const std::string& candidate : candidates) {
+    const Document& document = workspace_.document_at(candidate);
+    if (compared_.contains(&document) || !workspace_.is_sql(candidate)) continue;
+    const script::Script* newer = script_at(workspace_, candidate);
+    const script::Script* older = older_models != nullptr ? script_at(older_->workspace, candidate) : nullptr;
+    if (older_models == nullptr) {
+      if (newer == nullptr || !document.is_derived() || std::ranges::count(document.model().inputs, file) == 0)
+        continue;
+    } else if (older == newer || (older != nullptr && newer != nullptr && renders_alike(*older, *newer))) {
+      continue;
+    }
+    compared_.insert(&document);
+    loads_[candidate] = std::nullopt;
+    if (older != nullptr) before.add(*older);
+    if (newer != nullptr) after.add(*newer);
+  }
+  start(project, before, after);
+}
+
+void Reach::reach_all(const Project& project, std::string_view folder) {
+  for (const Document* document : project.documents()) {
+    if (&document->project() == &project && (folder.empty() || is_under(folder, document->location())))
+      loads_[document->location()] = std::nullopt;
+  }
+}
+
+void Reach::touch_config(const Project& project, const std::string& location) {
+  const std::string_view folder = workspace_.options().config.empty() ? parent_of(location) : "";
+  if (!differs(location)) return reach_all(project, folder);
+  try {
+    const Config& newer = workspace_.config_of(parent_of(location));
+    const Config& older = older_->workspace.config_of(parent_of(location));
+    if (newer.settings != older.settings || newer.location != older.location) reach_all(project, folder);
+    Definitions before;
+    Definitions after;
+    for (const catalog::Declaration& declaration : older.declarations) before.add(declaration);
+    for (const catalog::Declaration& declaration : newer.declarations) after.add(declaration);
+    start(project, before, after);
+  } catch (const InputError&) {
+    reach_all(project, folder);
+  }
+}
+
+void Reach::touch_export(const Project& project, const std::string& location) {
+  const Dialect dialect = project.dialect();
+  for (const Workspace* side : {&workspace_, differs(location) ? &older_->workspace : &workspace_}) {
+    const auto paths = exported_paths(*side, location, dialect);
+    if (!paths) return reach_all(project);
+    for (const catalog::Path& path : *paths) add({&project, {path}}, Effect::Definition);
+  }
+}
+
+void Reach::touch_dialect(const Project& project, const std::string& location) {
+  const auto chosen = [&](const Workspace& side) {
+    const std::optional<DialectChoice>& choice = side.dialect_of_tools(parent_of(location));
+    return choice ? std::optional(choice->dialect) : std::nullopt;
+  };
+  if (chosen(workspace_) != chosen(older_->workspace)) reach_all(project, parent_of(location));
+}
+
+}  // namespace mergelint::project

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "text/span.hpp"
+
+namespace mergelint::ast {
+struct Statement;
+}
+
+namespace mergelint::script {
+
+/// Where an UPDATE or MERGE gives the column a new value; nowhere if it does not, or is null. A MERGE that copies the
+/// source's column of the same name does not count.
+Span assignment_to(const ast::Statement* statement, const std::string& key);
+
+}  // namespace mergelint::script

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "syntax/jinja/value.hpp"
+
+namespace mergelint::syntax::jinja {
+
+/// What one rendering assumes of the values that it lacks. A question has the same answer wherever it is asked.
+class Answers {
+ public:
+  /// `wish` is the answer to a new question, unless this rendering is to try the other one.
+  bool is_true(const Value& value, bool wish);
+  /// A value that equals one constant equals no other.
+  bool are_equal(const Value& a, const Value& b, bool wish);
+
+  /// Calls `render` with each combination of answers, those nearest to the wishes first, up to a limit. It returns how
+  /// many bytes it wrote.
+  static void try_all(const std::function<size_t(Answers&)>& render);
+
+ private:
+  struct Answer {
+    std::string subject;
+    /// What the subject is compared with; empty for its own truth.
+    std::string other;
+    bool other_is_constant = false;
+    bool holds = false;
+  };
+  bool ask(Answer question);
+
+  std::vector<Answer> given_;
+  /// The questions, by their order, that go against their wish.
+  std::vector<size_t> refused_;
+  bool refuses_all_ = false;
+};
+
+}  // namespace mergelint::syntax::jinja

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace mergelint::syntax::jinja {
+
+/// What had to be assumed to render some text, for want of a value. Mildest first.
+enum class Guess {
+  None,
+  Arm,   ///< A condition was answered. The template gives this very text whenever the answer holds.
+  Text,  ///< One turn stands for a loop over an unknown list, or a placeholder for an included file.
+};
+
+}  // namespace mergelint::syntax::jinja
