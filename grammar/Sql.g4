@@ -33,7 +33,7 @@ wholeKey : key EOF ;
 
 statement
   : with? (merge | insert | update | deleteFrom | query)
-  | truncate | create | alterTable | optimize | drop | use | variables | transaction
+  | truncate | create | alterView | alterTable | optimize | drop | use | variables | transaction
   ;
 
 // Names and types
@@ -280,6 +280,7 @@ origin : ('LIKE' | 'CLONE' | 'COPY' | 'PARTITION OF') objectName ;
 createView
   : 'VIEW' 'IF NOT EXISTS'? objectName (setting | 'COPY GRANTS')* tableElements? rest? 'AS' query ('WITH' rest)?
   ;
+alterView : 'ALTER VIEW' objectName tableElements? rest? 'AS' query ('WITH' rest)? ;
 createStream
   : 'STREAM' 'IF NOT EXISTS'? objectName (setting | skipped)*
     ('ON' OTHER* ('TABLE' | 'VIEW' | 'STAGE') objectName (setting | skipped)*)?
@@ -299,6 +300,7 @@ attribute
   | ('DEFAULT' | 'DEFAULT ON NULL' | 'SET DEFAULT') predicate ('FOR' name)? | 'AS' predicate
   | ('TYPE' | 'SET DATA TYPE') typeName | 'COLLATE' (STRING | name ('.' label)*)
   | 'IDENTITY' | 'AS IDENTITY' | 'AUTOINCREMENT' | 'AUTO_INCREMENT' | 'NOT ENFORCED' | 'DISABLE' | 'NOVALIDATE' | 'NOT VALID'
+  | 'DEFERRABLE' | 'NOT DEFERRABLE' | 'INITIALLY DEFERRED'
   | 'BY DEFAULT' | 'AS ROW' | 'AS JSON' | 'DELETE SET DEFAULT' | 'UPDATE SET DEFAULT'
   | 'COMMENT' | 'WITH' | 'SET' | 'UNSET' | 'DROP' | 'ADD' | 'GENERATED' | 'OPTIONS' | 'FIRST' | 'AFTER' | 'MASKING' | skipped
   ;
@@ -319,7 +321,7 @@ keys : '(' key (',' key)* ')' ;
 key : expression ('ASC' | 'DESC' | 'NULLS FIRST' | 'NULLS LAST' | 'WITHOUT OVERLAPS' | typeName)? skipped* ;
 properties : (layout | skipped | ',')+ ;
 
-alterTable : 'ALTER' OTHER* ('TABLE' | 'VIEW') 'IF EXISTS'? 'ONLY'? objectName alteration (',' (alteration | tableElement))* ;
+alterTable : 'ALTER' OTHER* 'TABLE' 'IF EXISTS'? 'ONLY'? objectName alteration (',' (alteration | tableElement))* ;
 alteration
   : ('WITH CHECK' | 'WITH NOCHECK')? ('ADD' | 'DROP' | 'ALTER' | 'MODIFY' | 'CHANGE' | 'DISABLE' | 'NOCHECK')
     ('COLUMN' | 'COLUMNS')? ('IF EXISTS' | 'IF NOT EXISTS')? (layout | tableFeature rest? | tableElements | tableElement)

@@ -233,3 +233,17 @@ CREATE VIEW firing AS SELECT * FROM raw.firing;
 CREATE VIEW mart.glaze AS SELECT * FROM raw.glaze;
 MERGE INTO kiln t USING (SELECT kiln_id FROM firing JOIN mart.glaze USING (kiln_id)) s ON t.kiln_id = s.kiln_id
 WHEN MATCHED THEN DELETE;
+
+-- case: a column that is neither grouped nor aggregated
+-- mergelint: dialect snowflake
+MERGE INTO bin t
+USING (SELECT id, shelf, SUM(qty) AS qty FROM tally GROUP BY id) s   -- expect: error "neither grouped nor aggregated"
+ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the same, where a primary key may determine it
+-- mergelint: dialect postgres
+MERGE INTO bin t
+USING (SELECT id, shelf, SUM(qty) AS qty FROM tally GROUP BY id) s
+ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -16,6 +16,7 @@
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
+#include "text/edit.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules {
@@ -140,11 +141,15 @@ std::optional<lint::Finding> report_implied(const lint::Context& context, const 
   lint::Proposal proposal{fmt::format("add {} to ON", condition),
                           syntax::add_on_conjunct(*context.merge().syntax, condition, context.dialect()),
                           std::move(implied.doubt)};
+  bool is_written_out = true;
   for (const Bound& bound : implied.bounds) {
     for (const plan::ExprPtr& value : bound.values) {
       if (!proposal.doubt && can_fail(*value, context.dialect())) {
         proposal.doubt = {"this can fail, and in ON it may run where it did not before", value->span};
       }
+      if (!context.statement().span.contains(value->span))
+        proposal.doubt = {"a copy of this would stay behind when it is changed", value->span};
+      is_written_out = is_written_out && file_edit({value->span, ""});
     }
   }
   lint::Finding finding = about(context, key);
@@ -159,7 +164,8 @@ std::optional<lint::Finding> report_implied(const lint::Context& context, const 
                            first.span ? first.span : first.values.front()->span});
   finding.help = context.found().derived ? "add the bound to the model's incremental_predicates"
                                          : "repeat the bound in ON, where the engine can prune by it";
-  lint::add_checked_fix(context, std::move(proposal), finding);
+  // What a template expands to is not the file's own text.
+  if (is_written_out) lint::add_checked_fix(context, std::move(proposal), finding);
   return finding;
 }
 

@@ -89,6 +89,39 @@ std::optional<Note> doubt_about_statement(const lint::Context& context, const pl
   return std::nullopt;
 }
 
+/// Where the load takes the newest of a key's rows, or tests which row is newer, by this very column.
+Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_t column) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const std::vector<analysis::Origin> own = lineage.origins(value);
+  const auto is_own = [&](const analysis::Origin& origin) {
+    return origin.kind == analysis::Origin::Kind::Column && std::ranges::any_of(own, [&](const analysis::Origin& each) {
+             return each.kind == origin.kind && each.table == origin.table && each.position == origin.position;
+           });
+  };
+  for (const analysis::Deduplication& deduplication : lint::deduplications_of(context)) {
+    for (const plan::SortKey& key : deduplication.call->order_by) {
+      const auto reads_it = [&](const plan::Expr& part) {
+        return part.as<plan::ColumnRef>() != nullptr && std::ranges::any_of(lineage.origins(part), is_own);
+      };
+      if (analysis::contains(*key.value, reads_it)) return key.value->span;
+    }
+  }
+  const plan::Merge& merge = context.merge();
+  Span sign;
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.match != plan::Match::Matched || !clause.guard) continue;
+    plan::walk(*clause.guard, {.expr = [&](const plan::Expr& part) {
+      const auto* test = part.as<plan::Compare>();
+      const bool orders = test != nullptr && test->op != plan::CompareOp::Equal &&
+                          test->op != plan::CompareOp::NotDistinct && !analysis::tests_difference(test->op);
+      if (orders && analysis::side_of(part, merge) == analysis::Side::Both &&
+          analysis::reads_target_column(part, merge, column))
+        sign = part.span;
+    }});
+  }
+  return sign;
+}
+
 /// The layout's own expression over the source's value asks less of the data than the bare column does.
 std::vector<std::string> conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
                                         const std::string& source_value) {
@@ -161,6 +194,10 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
 
   candidate.conditions = conditions_for(context, key, *spelled);
   candidate.doubt = doubt_about_statement(context, value, key.column);
+  if (const Span sign = sign_of_change(context, *value, key.column)) {
+    if (!candidate.declared) return std::nullopt;
+    candidate.doubt = {"the column is declared immutable, but this orders a row's versions by it", sign};
+  }
   if (!candidate.doubt) candidate.doubt = doubt_about_value(context, *value, key.column);
   return candidate.conditions.empty() ? std::nullopt : std::optional(candidate);
 }

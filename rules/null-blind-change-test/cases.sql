@@ -50,3 +50,8 @@ MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone <> 'n
 -- case: an order
 CREATE TABLE keeper (id INT NOT NULL, phone VARCHAR(20), town VARCHAR(20), row_hash VARCHAR(32));
 MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone < s.phone THEN UPDATE SET phone = s.phone;
+
+-- case: the columns of an external table are computed from its files
+CREATE EXTERNAL TABLE inbox (id INT AS (value:id::INT), qty INT AS (value:qty::INT)) LOCATION = @files;
+MERGE INTO bin t USING inbox s ON t.id = s.id
+WHEN MATCHED AND t.qty <> s.qty THEN UPDATE SET qty = s.qty;   -- expect: witness

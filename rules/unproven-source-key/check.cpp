@@ -146,7 +146,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
                            context.merge().target.table->name),
       .help = advice(context),
   });
-  if (const catalog::TablePtr& near = duplicates.nearly_proven_by) {
+  if (const catalog::TablePtr& near = duplicates.nearly_proven_by; near && near->of_tests) {
+    findings.back().notes.push_back({fmt::format("a test's {} would show it", near->name), near->origin});
+    findings.back().help = "if that is the table's own DDL, name its file under `schema` in mergelint.toml";
+  } else if (near) {
     findings.back().notes.push_back(
         {fmt::format("{} would show it, but its name only nearly fits", near->name), near->origin});
     findings.back().help =

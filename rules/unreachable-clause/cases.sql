@@ -109,3 +109,17 @@ WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id);
 -- case: both clauses must be written
 -- mergelint: dialect redshift
 MERGE INTO hive USING event s ON 1 = 0 WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id);
+
+-- case: a declaration leaves the source no row
+-- mergelint: unique recount(shelf)
+MERGE INTO bin t
+USING (SELECT * FROM recount WHERE shelf IS NULL) s   -- expect: "never NULL as declared"
+ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the declared column is NULL only by an outer join
+-- mergelint: unique recount(shelf)
+MERGE INTO bin t
+USING (SELECT a.id, a.qty FROM tally a LEFT JOIN recount r ON a.shelf = r.shelf WHERE r.shelf IS NULL) s
+ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -11,6 +11,7 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
+#include "syntax/statement.hpp"
 
 namespace mergelint::rules {
 namespace {
@@ -173,8 +174,28 @@ std::string_view verb_of(plan::Action action) {
   return action == plan::Action::Insert ? "INSERT" : "clause";
 }
 
+/// The source keeps only the rows in which a column is NULL, and somebody has declared that it never is.
+void check_declarations(const lint::Context& context, lint::Findings& findings) {
+  for (const plan::ExprPtr& condition : lint::source_conditions(context)) {
+    const auto* test = condition->as<plan::IsNull>();
+    if (test == nullptr || test->negated) continue;
+    const std::vector<analysis::Origin> origins = lint::lineage_of(context).origins(*test->operand);
+    if (origins.size() != 1 || origins[0].kind != analysis::Origin::Kind::Column || origins[0].null_extended) continue;
+    const catalog::Column& column = origins[0].table->columns[origins[0].position];
+    if (!column.declared_not_null || test->operand->as<plan::ColumnRef>() == nullptr) continue;
+    return findings.push_back(
+        {.message = fmt::format("no row can reach {}, if {} is never NULL as declared", lint::target_name(context),
+                                column.name),
+         .span = condition->span ? condition->span : context.merge().syntax->source.span,
+         .label = "the source keeps only rows in which it is",
+         .notes = {{"`unique` and `immutable` also promise that a column is never NULL", column.declared_not_null}},
+         .help = "correct the filter, or take the declaration out: every verdict on this MERGE rests on it"});
+  }
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
+  check_declarations(context, findings);
   // Where both clauses must be written, one may well be idle.
   if (rejects(context.dialect(), MergeForm::OnlyOneKindOfClause)) return;
   for (size_t i = 0; i < merge.clauses.size(); ++i) {

@@ -125,7 +125,10 @@ Nullness Nullability::of_node(const plan::Expr& value) const {
   const auto of_function = [&](const plan::Call& call) {
     const Nullness operands = of_operands(value);
     if (!call.function->strict && !operands.never()) return unknown;
-    return call.function->never_null ? operands : either(operands, unknown);
+    const auto is_date = [](const plan::ExprPtr& argument) { return is_datetime(argument->type.kind); };
+    const bool may_be_infinite = semantics(lineage_.statement().dialect).infinite_dates &&
+                                 !is_datetime(value.type.kind) && std::ranges::any_of(call.arguments, is_date);
+    return call.function->never_null && !may_be_infinite ? operands : either(operands, unknown);
   };
   const auto of_cast = [&](const plan::Cast& cast) {
     // A JSON null becomes NULL.

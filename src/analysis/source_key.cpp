@@ -6,6 +6,9 @@
 #include "analysis/keys/solver.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
+#include "dialect/binding.hpp"
+#include "dialect/function_names.hpp"
+#include "plan/walk.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -16,6 +19,24 @@ bool leaves_something_out(const plan::Statement& statement) {
   return std::ranges::any_of(statement.problems, [](const plan::Problem& problem) {
     return problem.kind == plan::Problem::Kind::Unmodelled && !problem.plan_is_sound;
   });
+}
+
+/// Whether a select list of the source calls a function that may give several rows for one.
+bool may_return_sets(const plan::Statement& statement) {
+  if (!binding_facts(statement.dialect).functions_return_sets) return false;
+  const auto is_users = [](const plan::Expr& part) {
+    const auto* call = part.as<plan::Opaque>();
+    return call != nullptr && !call->deterministic && !is_scalar_builtin(call->name) && part.span &&
+           part.span.text().ends_with(')');
+  };
+  bool found = false;
+  plan::walk(*statement.as<plan::Merge>()->source, {.rel = [&](const plan::Rel& rel) {
+    if (!rel.as<plan::Project>()) return;
+    plan::for_each_expr(rel, [&](const plan::ExprPtr& value) {
+      plan::walk(*value, {.expr = [&](const plan::Expr& part) { found = found || is_users(part); }});
+    });
+  }});
+  return found;
 }
 
 /// Whether believing facts of just this trust could add anything.
@@ -68,7 +89,8 @@ SourceKey source_key(const Lineage& lineage, std::span<const plan::ExprPtr> guar
   try {
     for (const Trust trust : {Trust::Enforced, Trust::Declared, Trust::Unenforced}) {
       if (trust != Trust::Enforced && !has_fact_of(lineage.statement(), trust)) continue;
-      if (std::optional<SourceKey> key = prove(lineage, guards, trust)) return std::move(*key);
+      if (std::optional<SourceKey> key = prove(lineage, guards, trust))
+        return may_return_sets(lineage.statement()) ? SourceKey() : std::move(*key);
     }
     std::optional<KeyEvidence> evidence = find_evidence(lineage, guards);
     return {evidence ? KeyVerdict::Evidence : KeyVerdict::Unknown, {}, std::move(evidence)};

@@ -131,6 +131,8 @@ struct Table {
   bool doubtful = false;
   /// What is known of it was said of a name that only nearly fits. That gives advice, but no proof and no safe fix.
   bool inexact = false;
+  /// It is inexact because only a test's set-up says this of it.
+  bool of_tests = false;
   /// Another file defines it, which is neither a migration nor a schema path, and so may be a test's set-up.
   bool loose = false;
   /// Why a statement that defines or alters it could not be read; else null.

@@ -12,7 +12,13 @@
 namespace mergelint::cli {
 
 void SharedFlags::declare(Flags& flags, const std::vector<std::string_view>& formats) {
-  declare_dialect(flags, "--dialect", options.dialect, fmt::format("{}", fmt::join(project::dialect_names(), ", ")));
+  const auto choose = [this](const std::string& name) {
+    options.dialect = project::require_dialect(name);
+    options.older_runtime = options.older_runtime || names_older_runtime(name);
+  };
+  flags.option("--dialect", "DIALECT", choose, fmt::format("{}", fmt::join(project::dialect_names(), ", ")));
+  flags.flag("--older-runtime", options.older_runtime,
+             "Treat duplicate matches as open-source Delta, Databricks before 16.1 or DuckDB 1.5 does");
   flags.repeated("--schema", "PATH", options.schema, "DDL files, folders or catalog exports; may be repeated");
   flags.option("--config", "FILE", options.config, "Use this file instead of the nearest mergelint.toml");
   flags.choice("--format", formats, format, "Output format");

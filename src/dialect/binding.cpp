@@ -46,6 +46,7 @@ constexpr BindingFacts bigquery{
     .bare_variables = true,
     .date_part_last = true,
     .like_copies_constraints = true,
+    .table_names_have_case = true,
 };
 
 constexpr BindingFacts postgres{
@@ -56,6 +57,7 @@ constexpr BindingFacts postgres{
     .short_inserts = true,
     .returning_star_has_source = true,
     .enforces_keys = true,
+    .functions_return_sets = true,
     .default_schema = "public",
     .starts_in_default_schema = true,
 };
@@ -71,6 +73,7 @@ constexpr BindingFacts duckdb{
     .star_by_position = true,
     .enforces_keys = true,
     .use_chooses_schema = true,
+    .functions_return_sets = true,
     .default_schema = "main",
     .starts_in_default_schema = true,
 };
@@ -93,6 +96,7 @@ constexpr BindingFacts oracle{
     .implicit_recursion = true,
     .one_row_table = "dual",
     .enforces_keys = true,
+    .routines_try_own_schema = true,
 };
 
 constexpr BindingFacts redshift{

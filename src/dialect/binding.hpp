@@ -65,9 +65,14 @@ struct BindingFacts {
   bool like_copies_constraints = false;
   /// A bare `USE x` chooses a schema, not a database.
   bool use_chooses_schema = false;
+  /// So do views.
   bool routines_run_in_own_schema = false;
   /// A routine looks for a bare name in its own schema before the session's.
   bool routines_try_own_schema = false;
+  /// `Feed` and `feed` are two tables, though columns have no letter case.
+  bool table_names_have_case = false;
+  /// A function of the user's may return a set, also in a select list.
+  bool functions_return_sets = false;
   /// The schema that choosing a database leads to; empty if there is none.
   std::string_view default_schema;
   /// A session starts there too. Elsewhere each connection names its own schema.

@@ -97,6 +97,13 @@ bool is_aggregate_name(std::string_view lower_name) {
   return !aggregates_named(lower_name).empty() || others.contains(lower_name);
 }
 
+bool is_scalar_builtin(std::string_view lower_name) {
+  return is_listed(
+      "age clock_timestamp current_database current_schema current_setting currval format gen_random_uuid lastval "
+      "nextval pg_backend_pid row timeofday txid_current uuid uuid_generate_v1 uuid_generate_v4 uuidv4 uuidv7 version",
+      lower_name);
+}
+
 bool is_unmodelled_deterministic(std::string_view lower_name) {
   static const WordSet names = words_of(other_deterministic);
   return names.contains(lower_name);

@@ -45,6 +45,10 @@ std::span<const Dialect> all_dialects() { return dialects; }
 std::string_view dialect_name(Dialect dialect) { return names(dialect).flag; }
 std::string_view engine_name(Dialect dialect) { return names(dialect).engine; }
 
+bool names_older_runtime(std::string_view name) {
+  return equals_ignoring_case(name, "spark") || equals_ignoring_case(name, "sparksql");
+}
+
 std::optional<Dialect> find_dialect(std::string_view name) {
   for (Dialect dialect : dialects) {
     if (equals_ignoring_case(name, dialect_name(dialect))) return dialect;

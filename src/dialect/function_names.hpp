@@ -30,6 +30,8 @@ std::span<const FunctionSpelling* const> aggregates_named(std::string_view lower
 bool is_niladic(Dialect dialect, std::string_view lower_name);
 /// A built-in aggregate of any engine, modelled or not.
 bool is_aggregate_name(std::string_view lower_name);
+/// A built-in of PostgreSQL or DuckDB that has no model and may vary from call to call, but gives one value.
+bool is_scalar_builtin(std::string_view lower_name);
 /// A well-known built-in scalar function that has no model, but whose result depends on its arguments alone.
 bool is_unmodelled_deterministic(std::string_view lower_name);
 

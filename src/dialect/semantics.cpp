@@ -70,6 +70,7 @@ constexpr Semantics postgres{
     .rounds_floats_to_even = true,
     .char_keeps_padding = false,
     .date_arithmetic_keeps_dates = false,
+    .infinite_dates = true,
 };
 
 constexpr Semantics duckdb{
@@ -81,6 +82,7 @@ constexpr Semantics duckdb{
     .rounds_floats_to_even = true,
     .integer_text_may_have_fraction = true,
     .date_arithmetic_keeps_dates = false,
+    .infinite_dates = true,
 };
 
 constexpr Semantics sql_server{
@@ -126,6 +128,7 @@ constexpr Semantics redshift{
     .first_array_index = 0,
     .variant_casts_wrap = true,
     .variant_casts_unwrap = true,
+    .infinite_dates = true,
 };
 
 }  // namespace

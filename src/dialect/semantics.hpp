@@ -108,6 +108,8 @@ struct Semantics {
   bool variant_casts_wrap = false;
   /// A cast of a variant string to text drops the quotes.
   bool variant_casts_unwrap = false;
+  /// A date may be infinity, whose parts are NULL.
+  bool infinite_dates = false;
 };
 
 const Semantics& semantics(Dialect dialect);

@@ -59,6 +59,7 @@ std::multiset<Identity> entries_of(const SourceFile& file, int* version = nullpt
 }
 
 /// Of a file that may be missing, or broken by the marks of a merge conflict. Then its whole lines are read.
+/// Throws InputError for any other file, which is not to be overwritten.
 std::multiset<Identity> salvaged_entries(const std::string& path) {
   if (project::kind_of(path) != project::PathKind::File) return {};
   const auto file = SourceFile::read(path);
@@ -67,13 +68,17 @@ std::multiset<Identity> salvaged_entries(const std::string& path) {
   } catch (const InputError&) {
     const auto is_shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) { return depth < 2; };
     std::multiset<Identity> entries;
+    bool has_head = trim(file->text()).empty();
     for (std::string_view line : split(file->text(), "\r\n")) {
       line = trim(line);
+      has_head =
+          has_head || (line.starts_with("{\"version\": ") && line.find(", \"baseline\": [") != std::string_view::npos);
       if (line.ends_with(',')) line.remove_suffix(1);
       const Json value = Json::parse(line, is_shallow, false);
       const auto has = [&](const char* key) { return value.contains(key) && value[key].is_string(); };
       if (has("path") && has("rule") && has("target") && has("code")) entries.insert(entry_of(value));
     }
+    if (!has_head) throw InputError(path + ": left unchanged: it is not a baseline");
     return entries;
   }
 }

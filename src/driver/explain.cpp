@@ -148,7 +148,8 @@ Explanation explain(const project::Document& document, std::optional<int> line) 
   const size_t chosen = choose_merge(file, line);
   const size_t index = file.merges[chosen].position.index;
   const script::Timeline timeline(*file.merges[chosen].position.script, document.library());
-  const lint::Context context(timeline, index, timeline.bind(index), document.dialect().stated);
+  const lint::Context context(timeline, index, timeline.bind(index), document.dialect().stated,
+                              document.dialect().older_runtime);
 
   Explanation out{
       .keyword = file.merges[chosen].keyword, .dialect = context.dialect(), .target = lint::target_name(context)};

@@ -7,7 +7,11 @@
 #include <set>
 
 #include "driver/threads.hpp"
+#include "project/git/history.hpp"
+#include "project/paths.hpp"
+#include "project/project.hpp"
 #include "script/migration.hpp"
+#include "text/ascii.hpp"
 #include "text/source_file.hpp"
 #include "text/unfinished_file.hpp"
 
@@ -65,12 +69,37 @@ bool reads_as_well(const FileOutcome& before, const FileOutcome& after) {
   return true;
 }
 
+/// A migration tool records the file's checksum, and then refuses to go on or runs it again if that changes.
+bool has_checksum(const project::Document& document) {
+  const std::string& location = document.location();
+  const std::string_view name = project::name_of(location);
+  const bool is_flyways =
+      script::is_repeatable_migration(location) || ((name.starts_with('U') || name.starts_with('B')) &&
+                                                    script::migration_version("V" + std::string(name.substr(1))));
+  const std::string head = to_lower(document.file().text().substr(0, 4096));
+  const std::string_view plan = project::nearest_holding(project::parent_of(location), "sqitch.plan");
+  const bool is_sqitchs = !plan.empty() && project::path_under(project::join_path(plan, "deploy"), location);
+  return script::migration_version(location) || is_flyways || is_sqitchs ||
+         head.find("liquibase formatted sql") != std::string::npos;
+}
+
 /// Empty where the file may be edited.
-std::string_view reason_to_keep(const project::Document& document, const FixOptions& options) {
-  if (project::is_dbt_output(document.location())) return "dbt writes this file";
-  if (!options.migrations && script::migration_version(document.location())) {
+std::string_view reason_to_keep(const project::Document& document, const project::Workspace& workspace,
+                                const FixOptions& options) {
+  const std::string& location = document.location();
+  if (project::is_dbt_output(location)) return "dbt writes this file";
+  if (!options.migrations && has_checksum(document))
     return "a versioned migration, whose checksum may be recorded; --migrations edits it anyway";
-  }
+  const std::string& here = workspace.files().working_folder();
+  const std::string repository = project::repository_of(location, here);
+  if (repository != project::nearest_holding(location, ".git")) return "it is a submodule's; run fix in the submodule";
+  const std::string& root = repository.empty() ? document.project().root() : repository;
+  const std::string real = project::real_path(location);
+  const bool is_link = real != project::join_path(project::real_path(std::string(project::parent_of(location))),
+                                                  project::name_of(location));
+  if (is_link && !workspace.files().is_overlaid(location) &&
+      !project::path_under(project::real_path(root.empty() ? here : root), real))
+    return "it is a link to a file outside the project";
   return {};
 }
 
@@ -97,7 +126,7 @@ class Fixer {
       const FileOutcome& file = plan_.before.files[index];
       Step step = choose_fixes(file, index, options_.unsafe);
       if (step.edits.empty()) continue;
-      if (const std::string_view reason = reason_to_keep(*file.document, options_); !reason.empty()) {
+      if (const std::string_view reason = reason_to_keep(*file.document, workspace_, options_); !reason.empty()) {
         plan_.held_back.push_back({file.path, std::string(reason)});
       } else {
         steps.push_back(std::move(step));

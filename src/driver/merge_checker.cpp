@@ -9,6 +9,7 @@
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
 #include "syntax/statement.hpp"
+#include "text/source_file.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -24,6 +25,17 @@ std::string target_of(const syntax::FoundStatement& found, const ast::Statement*
     if (const auto* table = std::get_if<ast::TableRef>(&merge->target.node)) return dotted(table->name);
   }
   return found.objects.empty() ? "" : dotted(found.objects.front());
+}
+
+/// A placeholder that the file does not spell is what rendering made of an expression, and would render otherwise.
+bool copies_an_expansion(const lint::Fix& fix, std::string_view file) {
+  return std::ranges::any_of(fix.replacements, [&](const Replacement& change) {
+    const std::string_view text = change.text;
+    for (size_t at = text.find("{{"); at != std::string_view::npos; at = text.find("{{", at + 2)) {
+      if (file.find(text.substr(at, text.find("}}", at) + 2 - at)) == std::string_view::npos) return true;
+    }
+    return false;
+  });
 }
 
 }  // namespace
@@ -44,7 +56,7 @@ void add_finding(FileOutcome& file, const std::vector<ActiveRule>& rules, lint::
   placed.place = placed.span.place();
   if (placed.fix && std::ranges::all_of(placed.fix->replacements, is_here, &Replacement::span))
     placed.edits = file_edits(placed.fix->replacements).value_or(std::vector<FileEdit>());
-  if (placed.edits.empty()) placed.fix.reset();
+  if (placed.edits.empty() || copies_an_expansion(*placed.fix, file.document->file().text())) placed.fix.reset();
   file.findings.push_back(std::move(placed));
 }
 
@@ -126,7 +138,8 @@ void MergeChecker::parse(Subject& subject) {
 void MergeChecker::bind(Subject& subject) {
   const size_t index = listed(subject).position.index;
   plan::Statement bound = plan::bind({subject.tree.get(), timeline_.catalog_before(index).get(), script_.dialect()});
-  subject.context.emplace(timeline_, index, std::move(bound), document_.dialect().stated);
+  subject.context.emplace(timeline_, index, std::move(bound), document_.dialect().stated,
+                          document_.dialect().older_runtime);
   // Whether a fix is safe is settled across a script's alternatives, so those need theirs at once.
   if (options_.defers_evidence && (document_.is_derived() || document_.script().alternatives().empty()))
     subject.context->defer_evidence();
@@ -149,7 +162,8 @@ void MergeChecker::compare_with_older_self(const Subject& subject) {
   const script::Timeline timeline(older->document->script(), older->document->library());
   std::optional<lint::Context> before;
   try {
-    before.emplace(timeline, older->statement, timeline.bind(older->statement), older->document->dialect().stated);
+    before.emplace(timeline, older->statement, timeline.bind(older->statement), older->document->dialect().stated,
+                   older->document->dialect().older_runtime);
   } catch (const SqlError&) {
     return;  // What could not be read guaranteed nothing.
   }

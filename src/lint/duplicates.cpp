@@ -155,7 +155,8 @@ void prove_by_exact_names(const Context& context, Duplicates& duplicates) {
   std::ranges::copy_if(context.statement().named, std::back_inserter(inexact), &catalog::Table::inexact);
   if (inexact.empty()) return;
   const script::Timeline& timeline = context.timeline();
-  analyse({timeline, context.index(), timeline.bind(context.index(), script::Belief::Exact), context.dialect_stated()},
+  analyse({timeline, context.index(), timeline.bind(context.index(), script::Belief::Exact), context.dialect_stated(),
+           context.older_runtime()},
           duplicates);
   if (duplicates.key.verdict >= KeyVerdict::Declared) return;
   duplicates.key = {};
@@ -188,7 +189,7 @@ bool try_script_rows(const Context& context, Duplicates& duplicates) {
 
 }  // namespace
 
-Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context.dialect())) {
+Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context.dialect(), context.older_runtime())) {
   analyse(context, *this);
   if (key.verdict >= KeyVerdict::Declared) prove_by_exact_names(context, *this);
   as_expanded = key.verdict;

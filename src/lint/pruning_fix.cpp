@@ -19,7 +19,7 @@ bool can_be_written(const Context& context, const std::vector<Replacement>& repl
 
 void add_checked_fix(const Context& context, Proposal proposal, Finding& finding) {
   if (!can_be_written(context, proposal.replacements)) {
-    if (!context.wants_evidence()) finding.deferred.emplace();
+    if (!context.wants_evidence()) finding.deferred = Finding::Deferred{};
     return;
   }
   const catalog::Table& target = *context.merge().target.table;

@@ -15,8 +15,13 @@ namespace mergelint::lint {
 class Context {
  public:
   /// `dialect_stated` is false where the dialect was guessed from the syntax or is the default.
-  Context(const script::Timeline& timeline, size_t index, plan::Statement statement, bool dialect_stated)
-      : timeline_(timeline), index_(index), statement_(std::move(statement)), dialect_stated_(dialect_stated) {}
+  Context(const script::Timeline& timeline, size_t index, plan::Statement statement, bool dialect_stated,
+          bool older_runtime = false)
+      : timeline_(timeline),
+        index_(index),
+        statement_(std::move(statement)),
+        dialect_stated_(dialect_stated),
+        older_runtime_(older_runtime) {}
 
   const script::Timeline& timeline() const { return timeline_; }
   const script::Script& script() const { return timeline_.script(); }
@@ -27,6 +32,8 @@ class Context {
   const plan::Merge& merge() const { return std::get<plan::Merge>(statement_.node); }
   Dialect dialect() const { return statement_.dialect; }
   bool dialect_stated() const { return dialect_stated_; }
+  /// See duplicate_policy().
+  bool older_runtime() const { return older_runtime_; }
 
   /// While it is false, a rule may leave out what does not decide whether there is a finding: see Finding::deferred.
   /// The rule runs again for the findings that are shown.
@@ -50,6 +57,7 @@ class Context {
   size_t index_;
   plan::Statement statement_;
   bool dialect_stated_;
+  bool older_runtime_;
   bool wants_evidence_ = true;
   /// Each under an address that stands for its type.
   mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> shared_;

@@ -16,6 +16,9 @@ namespace mergelint::lint {
 
 namespace {
 
+constexpr std::string_view may_be_a_tests =
+    "the fix rests on DDL that may be a test's set-up; if it is the table's own, name its file under `schema`";
+
 bool reads_snapshot(const plan::Statement& statement) {
   return std::ranges::any_of(statement.definitions, [](const auto& definition) {
     return definition->kind == plan::Definition::Kind::Snapshot;
@@ -117,6 +120,7 @@ std::optional<Finding::Note> doubt_about_names(const Context& context) {
   const std::vector<catalog::TablePtr>& tables = context.statement().named;
   const auto inexact = std::ranges::find_if(tables, &catalog::Table::inexact);
   if (inexact == tables.end()) return std::nullopt;
+  if ((*inexact)->of_tests) return Finding::Note{std::string(may_be_a_tests), (*inexact)->origin};
   return Finding::Note{
       fmt::format("{} only nearly fits the name here; write its database and schema alike, or set search_path",
                   (*inexact)->name),
@@ -131,9 +135,8 @@ FixVerdict verify_fix(const Context& context, std::span<const Replacement> repla
   if (certain.passed() || uncertain == tables.end()) return certain;
   FixVerdict believing = verify_believing(context, replacements, immutable, script::Belief::All);
   if (!believing.passed()) return believing;
-  believing.doubt = doubt_about_names(context).value_or(Finding::Note{
-      "the fix rests on DDL that may be a test's set-up; if it is the table's own, name its file under `schema`",
-      (*uncertain)->origin});
+  believing.doubt =
+      doubt_about_names(context).value_or(Finding::Note{std::string(may_be_a_tests), (*uncertain)->origin});
   return believing;
 }
 

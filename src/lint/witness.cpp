@@ -64,7 +64,7 @@ struct SearchWork {
 }  // namespace
 
 engine::Environment environment_of(const Context& context) {
-  engine::Environment environment;
+  engine::Environment environment{.older_runtime = context.older_runtime()};
   const std::string_view name = duplicate_policy(context.dialect()).setting;
   const auto setting = name.empty() ? std::nullopt : context.timeline().setting(context.index(), name);
   environment.checks_duplicates = !setting || setting->value != "false";
@@ -164,7 +164,7 @@ Witness make_witness(const Context& context, const verify::Search& search, std::
 
 void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
   if (!context.wants_evidence()) {
-    finding.deferred.emplace();
+    finding.deferred = Finding::Deferred{};
   } else if (const verify::Search search = find_witness(context, goal); search.found()) {
     finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
   }

@@ -30,6 +30,7 @@ Evaluate bind_set(Binder& binder, const ast::Set& set) {
 }
 
 Node bind_node(Binder& binder, const ast::Statement& statement) {
+  for (const ast::Unparsed& part : statement.unparsed) binder.result.unparsed.push_back(&part);
   return std::visit(
       Overloaded{
           [&](const ast::Merge& merge) -> Node { return bind_merge(binder, merge); },

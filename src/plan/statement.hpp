@@ -9,6 +9,7 @@
 #include "plan/rel.hpp"
 
 namespace mergelint::ast {
+struct Unparsed;
 struct Merge;
 struct MergeClause;
 }  // namespace mergelint::ast
@@ -182,6 +183,8 @@ struct Statement {
   std::vector<TableMention> table_mentions;
   std::vector<ParameterMention> parameter_mentions;
   std::vector<Problem> problems;
+  /// Of its own text and of its definitions. The plan is what it would be without them.
+  std::vector<const ast::Unparsed*> unparsed;
   /// Some ColumnRef is guessed, or some SetOperation is paired by guess.
   bool has_guesses = false;
   Span span;

@@ -26,7 +26,9 @@ class ConfigReader {
   Config read() {
     toml::table top = parse();
     check_keys(top, "key",
-               {"dialect", "search_path", "schema", "include", "exclude", "declarations", "rules", "overrides"});
+               {"dialect", "older_runtime", "search_path", "schema", "include", "exclude", "declarations", "rules",
+                "overrides"});
+    config_.older_runtime = is_on(top, "older_runtime");
     config_.dialect = dialect(top);
     config_.search_path = search_path(top).value_or(catalog::SearchPath());
     config_.levels = levels(top);
@@ -99,10 +101,17 @@ class ConfigReader {
     return found;
   }
 
-  std::optional<Dialect> dialect(const toml::table& table) const {
+  bool is_on(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    if (node != nullptr && !node->is_boolean()) fail(node->source(), fmt::format("{} must be true or false", key));
+    return node != nullptr && node->as_boolean()->get();
+  }
+
+  std::optional<Dialect> dialect(const toml::table& table) {
     const toml::node* node = table.get("dialect");
     if (node == nullptr) return std::nullopt;
     const std::string& name = text(*node, "dialect").get();
+    config_.older_runtime = config_.older_runtime || names_older_runtime(name);
     try {
       return require_dialect(name);
     } catch (const InputError& error) {
@@ -110,7 +119,7 @@ class ConfigReader {
     }
   }
 
-  std::optional<catalog::SearchPath> search_path(const toml::table& table) const {
+  std::optional<catalog::SearchPath> search_path(const toml::table& table) {
     std::optional<catalog::SearchPath> found;
     for (const Text* written : texts(table, "search_path")) {
       const Dialect spelling = dialect(table).value_or(config_.dialect.value_or(default_dialect));

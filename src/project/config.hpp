@@ -33,6 +33,8 @@ struct Config {
   /// The folders that patterns start from: the first that a path lies under.
   std::vector<std::string> bases;
   std::optional<Dialect> dialect;
+  /// It says so, or names such an engine for some of its files.
+  bool older_runtime = false;
   catalog::SearchPath search_path;
   Levels levels;
   /// Later ones win.

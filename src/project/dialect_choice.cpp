@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "project/dbt/yaml.hpp"
 #include "project/index/file_set.hpp"
@@ -45,22 +45,22 @@ std::optional<std::string_view> commented_name(std::string_view text, std::strin
 }
 
 /// Reads the INI and the TOML form alike.
-std::optional<Dialect> sqlfluff_dialect(std::string_view text) {
+std::string_view sqlfluff_dialect(std::string_view text) {
   bool in_core = false;
   for (std::string_view line : split(text, "\r\n")) {
     line = trim(line);
     if (line.starts_with('[')) {
       in_core = line.starts_with("[sqlfluff]") || line.starts_with("[tool.sqlfluff.core]");
     } else if (const auto words = split(line, " \t=:\"'"); in_core && words.size() > 1 && words[0] == "dialect") {
-      return find_dialect(words[1]);
+      return words[1];
     }
   }
-  return std::nullopt;
+  return {};
 }
 
-std::optional<Dialect> profile_dialect(const FileSet& files, std::string_view folder) {
+std::string_view profile_dialect(const FileSet& files, std::string_view folder) {
   using dbt::under;
-  if (!files.holds(folder, "profiles.yml")) return std::nullopt;
+  if (!files.holds(folder, "profiles.yml")) return {};
   const auto yaml = [&](std::string_view name) -> const auto& {
     return dbt::yaml_of(*files.file(join_path(folder, name))).content;
   };
@@ -69,51 +69,48 @@ std::optional<Dialect> profile_dialect(const FileSet& files, std::string_view fo
   const dbt::Value* target = outputs.find(profile.find("target") ? profile.find("target")->text : "default");
   // The target's name is often a template; any output will do then.
   if (target == nullptr && outputs.items().size() > 1) target = &outputs.items()[1];
-  return target != nullptr ? find_dialect(under(*target, {"type"}).text) : std::nullopt;
+  return target != nullptr ? std::string_view(under(*target, {"type"}).text) : std::string_view();
 }
 
 /// From a package such as dbt-bigquery, if only one adapter is named.
-std::optional<Dialect> adapter_dialect(std::string_view requirements) {
-  std::set<Dialect> found;
+std::string_view adapter_dialect(std::string_view requirements) {
+  std::map<Dialect, std::string_view> found;
   for (const std::string_view word : split(requirements, " \t\r\n\"',[")) {
     if (!word.starts_with("dbt-")) continue;
-    if (const auto dialect = find_dialect(leading_word(word.substr(4)))) found.insert(*dialect);
+    const std::string_view name = leading_word(word.substr(4));
+    if (const auto dialect = find_dialect(name)) found.emplace(*dialect, name);
   }
-  return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
+  return found.size() == 1 ? found.begin()->second : std::string_view();
 }
 
-DialectChoice stated_by(Dialect dialect, std::string_view source) {
-  return {dialect, true, fmt::format("from {}", source)};
+std::optional<DialectChoice> stated_by(std::string_view name, std::string_view source) {
+  const std::optional<Dialect> dialect = find_dialect(name);
+  if (!dialect) return std::nullopt;
+  return DialectChoice{*dialect, true, fmt::format("from {}", source), names_older_runtime(name)};
 }
 
 }  // namespace
 
 std::optional<DialectChoice> dialect_in_comment(const SourceFile& file) {
-  std::optional<Dialect> dialect;
-  if (const auto name = commented_name(file.text(), "mergelint:")) {
-    try {
-      dialect = require_dialect(*name);
-    } catch (const InputError& error) {
-      const auto at = static_cast<uint32_t>(name->data() - file.text().data());
-      const Place place = file.place(at, at);
-      throw InputError(fmt::format("{}:{}:{}: {}", file.path(), place.line, place.column, error.what()));
-    }
-  } else if (const auto theirs = commented_name(file.text(), "sqlfluff:")) {
-    dialect = find_dialect(*theirs);
+  const auto name = commented_name(file.text(), "mergelint:");
+  try {
+    if (name) require_dialect(*name);
+  } catch (const InputError& error) {
+    const auto at = static_cast<uint32_t>(name->data() - file.text().data());
+    const Place place = file.place(at, at);
+    throw InputError(fmt::format("{}:{}:{}: {}", file.path(), place.line, place.column, error.what()));
   }
-  return dialect ? std::optional(stated_by(*dialect, "a comment")) : std::nullopt;
+  return stated_by(name ? *name : commented_name(file.text(), "sqlfluff:").value_or(""), "a comment");
 }
 
 std::optional<DialectChoice> dialect_of_other_tools(const FileSet& files, std::string_view folder) {
   for (const std::string_view name : sqlfluff_files) {
-    if (const auto dialect = sqlfluff_dialect(files.text_or_nothing(join_path(folder, name))))
-      return stated_by(*dialect, name);
+    if (auto choice = stated_by(sqlfluff_dialect(files.text_or_nothing(join_path(folder, name))), name)) return choice;
   }
   if (!files.holds(folder, "dbt_project.yml")) return std::nullopt;
-  if (const auto dialect = profile_dialect(files, folder)) return stated_by(*dialect, "profiles.yml");
+  if (auto choice = stated_by(profile_dialect(files, folder), "profiles.yml")) return choice;
   for (const std::string_view name : requirement_files) {
-    if (const auto dialect = adapter_dialect(files.text_or_nothing(join_path(folder, name))))
-      return stated_by(*dialect, name);
+    if (auto choice = stated_by(adapter_dialect(files.text_or_nothing(join_path(folder, name))), name)) return choice;
   }
   return std::nullopt;
 }

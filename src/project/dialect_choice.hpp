@@ -17,6 +17,8 @@ struct DialectChoice {
   bool stated = false;
   /// Such as "from --dialect".
   std::string reason;
+  /// See duplicate_policy().
+  bool older_runtime = false;
 };
 
 /// From a `mergelint: dialect NAME` comment, or sqlfluff's `sqlfluff:dialect:NAME`. Throws InputError, with the place,

@@ -20,7 +20,11 @@ std::string Document::lasting_path() const {
 }
 
 const DialectChoice& Document::dialect() const {
-  return dialect_.get([this] { return workspace_.choose_dialect(*this); });
+  return dialect_.get([this] {
+    DialectChoice choice = workspace_.choose_dialect(*this);
+    choice.older_runtime = choice.older_runtime || workspace_.options().older_runtime || config().older_runtime;
+    return choice;
+  });
 }
 
 const script::Script& Document::script() const {

@@ -12,6 +12,8 @@ namespace mergelint::project {
 /// What the command line says about reading files.
 struct Options {
   std::optional<Dialect> dialect;
+  /// See duplicate_policy().
+  bool older_runtime = false;
   std::vector<std::string> schema;
   /// Empty to use the nearest mergelint.toml.
   std::string config;

@@ -220,7 +220,7 @@ const std::string& Workspace::repository_root(std::string_view folder) const {
 /// Models belong to their dbt project, whatever lies between and wherever that is.
 std::string Workspace::root_of(std::string_view folder) const {
   const std::string& marked = marked_root(folder);
-  const std::string dbt_root(files_.nearest_holding(marked, dbt_marker));
+  std::string dbt_root(files_.nearest_holding(marked, dbt_marker));
   if (!dbt_root.empty() && dbt_root == marked) return marked;
   for (const std::string& models :
        dbt_root.empty() ? std::vector<std::string>() : dbt_model_folders(files_, dbt_root)) {

@@ -44,10 +44,11 @@ Table returned_table(std::string title, const engine::Rows& rows) {
 void add_outcome(const verify::Counterexample& found, const verify::Outcome& outcome, const verify::Outcome& other,
                  const std::string& label, bool shows_all, std::vector<Table>& tables) {
   for (size_t i = 0; i < outcome.tables.size(); ++i) {
-    if (!shows_all && !other.error && engine::same_rows(outcome.tables[i], other.tables[i])) continue;
+    const bool ends_alike = outcome.error.has_value() == other.error.has_value();
+    if (!shows_all && ends_alike && engine::same_rows(outcome.tables[i], other.tables[i])) continue;
     const std::string title = fmt::format("{} leaves {}", label, found.written[i].table->name);
-    tables.push_back(as_table(lint::shown_ending(title, found.written[i], outcome.tables[i],
-                                                 other.error ? engine::Rows() : other.tables[i])));
+    tables.push_back(as_table(
+        lint::shown_ending(title, found.written[i], outcome.tables[i], ends_alike ? other.tables[i] : engine::Rows())));
   }
   for (size_t i = 0; i < outcome.returned.size(); ++i) {
     const bool same = i < other.returned.size() && engine::same_rows(outcome.returned[i], other.returned[i]);
@@ -73,8 +74,10 @@ std::string headline(const driver::Verification& verification) {
 }
 
 std::string outcome_text(const verify::Counterexample& found, const verify::Outcome& outcome, Dialect dialect) {
-  if (outcome.error) return fmt::format("error: {}", outcome.error->what());
+  if (outcome.error && !(found.before[0].error && found.after[0].error))
+    return fmt::format("error: {}", outcome.error->what());
   std::vector<std::string> parts;
+  if (outcome.error) parts.push_back(fmt::format("error: {}", outcome.error->what()));
   const auto add = [&](std::string_view name, const engine::Rows& rows) {
     std::vector<std::string> tuples;
     for (size_t row = 0; row < rows.size(); ++row) {
@@ -164,9 +167,9 @@ std::string render_counterexample(const verify::Counterexample& found, const std
       if (outcomes[i].error) {
         failures += fmt::format("{:{}}{} {}: {}\n", "", indent, palette.paint(Tone::Strong, printable(labels[side])),
                                 outcomes.size() > 1 ? "may fail" : "fails", printable(outcomes[i].error->what()));
-      } else {
-        add_outcome(found, outcomes[i], (side == 0 ? found.after : found.before)[0], label, several, results);
       }
+      const verify::Outcome& other = (side == 0 ? found.after : found.before)[0];
+      if (!outcomes[i].error || other.error) add_outcome(found, outcomes[i], other, label, several, results);
     }
   }
   std::string text = "\n" + render_tables(given, indent, palette) + "\n";

@@ -2,14 +2,33 @@
 
 #include <algorithm>
 
+#include "dialect/function_names.hpp"
+#include "dialect/word_list.hpp"
+#include "syntax/references.hpp"
 #include "syntax/statement.hpp"
+#include "text/ascii.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::script {
 namespace {
 
 using Kind = syntax::StatementKind;
 
-bool may_write_any_table(const syntax::FoundStatement& found) {
+/// `SELECT refill()` is how some engines run a function for what it writes.
+bool calls_own_function(const syntax::FoundStatement& found, Dialect dialect) {
+  return std::ranges::any_of(syntax::references(found.span, dialect), [&](const syntax::Reference& reference) {
+    const std::string name = to_lower(reference.name.last().text);
+    const auto is_it = [&](const FunctionSpelling& each) {
+      return std::ranges::count(split(each.names, ","), name) > 0;
+    };
+    return reference.kind == syntax::Reference::Kind::Routine && !is_aggregate_name(name) &&
+           !is_unmodelled_deterministic(name) && std::ranges::none_of(scalar_spellings(), is_it) &&
+           !is_listed("and as cast coalesce in on or over not exists nullif", name);
+  });
+}
+
+bool may_write_any_table(const syntax::FoundStatement& found, Dialect dialect) {
+  if (found.kind == Kind::Query && calls_own_function(found, dialect)) return true;
   if (found.kind == Kind::Call || found.kind == Kind::ExecuteTask || found.kind == Kind::Other) return true;
   const bool writes = found.kind != Kind::Use && found.kind != Kind::Routine && found.kind != Kind::Set;
   return writes && std::any_of(found.objects.begin(), found.objects.end(),
@@ -102,7 +121,7 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
     const ast::Statement* control = statements[i].kind == Kind::Transaction ? script.try_parse(i) : nullptr;
     const auto* transaction = control != nullptr ? control->as<ast::Transaction>() : nullptr;
     const bool undoes = transaction != nullptr && transaction->kind == ast::Transaction::Kind::Rollback;
-    if (i != filler && (undoes || may_write_any_table(statements[i]))) return std::nullopt;
+    if (i != filler && (undoes || may_write_any_table(statements[i], script.dialect()))) return std::nullopt;
   }
   filling->statement = filler;
   filling->emptied_by = start;

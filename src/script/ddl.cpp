@@ -248,6 +248,10 @@ Table define(const ast::CreateTable& create, const DdlContext& context) {
     take_columns(table, *create.query, context);
     if (!create.with_no_data) take_order(table, *create.query);
   }
+  for (catalog::Column& column : table.columns) {
+    if (column.type.kind == TypeKind::Text && column.type.collation.empty())
+      column.type.collation = to_lower(create.collation);
+  }
   table.open = table.open || table.columns.empty();
   for (const ast::Constraint& constraint : create.constraints) {
     add_constraint(table, constraint, context.dialect, create.hybrid);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "script/assignments.hpp"
-#include "script/lapsed_keys.hpp"
+#include "script/hazards.hpp"
 
 namespace mergelint::script {
 namespace {
@@ -195,11 +195,11 @@ std::vector<const NameIndex::Uses*> NameIndex::uses(const Path& path, syntax::Re
   return uses_.get(fmt::format("{} {}", static_cast<int>(kind), path.back()), read).fitting(path);
 }
 
-const std::vector<Position>& NameIndex::key_hazards(const std::string& word) const {
-  return key_hazards_.get(word, [&] {
+const std::vector<Position>& NameIndex::hazards(const std::string& word) const {
+  return hazards_.get(word, [&] {
     std::vector<Position> found;
     for (const auto& scripts : {library_.schema_scripts(word), library_.project_scripts(word)}) {
-      for (const Script* script : scripts) std::ranges::copy(key_hazards_in(*script), std::back_inserter(found));
+      for (const Script* script : scripts) std::ranges::copy(hazards_in(*script), std::back_inserter(found));
     }
     return found;
   });

@@ -74,7 +74,7 @@ class NameIndex {
   std::vector<const Uses*> uses(const catalog::Path& path, syntax::Reference::Kind kind = {}) const;
 
   /// What a statement can do to keys without naming their table as its object, in the scripts that hold the word.
-  const std::vector<Position>& key_hazards(const std::string& word) const;
+  const std::vector<Position>& hazards(const std::string& word) const;
 
   const ReplayCache& replays() const { return replays_; }
 
@@ -103,7 +103,7 @@ class NameIndex {
   Memo<std::vector<Position>> updates_;
   Memo<std::vector<Position>> routines_;
   Memo<PathMap<std::vector<Position>>> uses_;
-  Memo<std::vector<Position>> key_hazards_;
+  Memo<std::vector<Position>> hazards_;
   ReplayCache replays_;
 };
 

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "dialect/binding.hpp"
 #include "script/candidates.hpp"
 #include "script/contents.hpp"
 #include "script/declarations.hpp"
@@ -133,7 +134,9 @@ Table Resolver::resolve(Position position, const ast::QualifiedName& name, const
   table->qualified_name = says_more ? table->name : qualified(name, path, dialect_);
   if (const MaybeTable exported = exported_table(names_.exported(path), path, dialect_))
     add_exported_facts(*table, *exported);
-  lapsed_keys_.remove(*table, name.last().text, position);
+  hazards_.apply(*table, path, position);
+  if (table->defined && binding_facts(dialect_).table_names_have_case && !table->name.ends_with(name.last().text))
+    table->inexact = true;
   declare(*table, position, path);
   return std::move(*table);
 }

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "script/lapsed_keys.hpp"
+#include "script/hazards.hpp"
 #include "script/name_index.hpp"
 
 namespace mergelint::script {
@@ -71,7 +71,7 @@ class Resolver {
   const Library& library_;
   const NameIndex& names_;
   Dialect dialect_;
-  LapsedKeys lapsed_keys_{names_};
+  Hazards hazards_{names_};
   std::map<std::tuple<const Script*, std::string, catalog::Path>, Mentions, std::less<>> mentions_;
   std::map<std::tuple<const Script*, size_t, std::string>, DerivedTable> found_;
   std::map<std::pair<const Script*, size_t>, DerivedTable> definitions_;

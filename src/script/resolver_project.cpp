@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "dialect/word_list.hpp"
 #include "script/candidates.hpp"
 #include "script/resolver.hpp"
 #include "syntax/statement.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::script {
 namespace {
@@ -25,6 +27,17 @@ bool only_adds(const ast::AlterTable::Change& change) {
 
 bool is_loose(Position position) {
   return !found_at(position).derived && !is_repeatable_migration(position.script->path());
+}
+
+/// Whether the script lies in a folder of tests that does not hold the reader too.
+bool sets_up_a_test(Position position, const Script& reader) {
+  const std::string& path = position.script->path();
+  for (size_t begin = 0, end = 0; (end = path.find('/', begin)) != std::string::npos; begin = end + 1) {
+    const bool holds_tests = is_listed("test tests testing testdata test-data test_data __tests__ mocks",
+                                       to_lower(path.substr(begin, end - begin)));
+    if (holds_tests && reader.path().compare(0, end + 1, path, 0, end + 1) != 0) return !found_at(position).derived;
+  }
+  return false;
 }
 
 bool starts_anew(const Event& event) {
@@ -155,6 +168,14 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
   if (!table &&
       std::ranges::any_of(names_.defined(path, source), [&](const catalog::Path& other) { return other != path; }))
     return table;
+  const auto is_tests = [&](const Event& event) {
+    return source == Source::Project && sets_up_a_test(event.position, own);
+  };
+  const auto is_real = [&](const Events& events) { return !is_own(events.front()) && !is_tests(events.front()); };
+  // Where several files define it, only what they share was kept.
+  const bool has_real_twin = is_migrated || !beside.empty() || std::ranges::any_of(history.loose, is_real);
+  const bool of_tests = (!has_real_twin && !definitions.empty()) || std::ranges::any_of(visible, is_tests) ||
+                        std::ranges::any_of(unordered, is_tests);
   for (const Event& event : unordered) {
     if (!table && event.inexact) continue;
     const size_t keys = table ? table->keys.size() : 0;
@@ -162,6 +183,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
     const bool is_trusted = source == Source::Schema || is_own(event) || event.position.script->version();
     if (table && table->keys.size() > keys && !is_trusted && is_loose(event.position)) table->loose = true;
   }
+  if (table && of_tests) table->inexact = table->of_tests = true;
   return table;
 }
 

@@ -61,7 +61,8 @@ void Resolver::replay(const Event& event, const Position& viewer, MaybeTable& ta
   } else if (!table || !table->defined || !has_modifier(event.position, {"exists"})) {
     table = *definition(event);
     if (table->contents.query != nullptr)
-      table->contents.catalog = catalog_at(viewer, script.search_path(event.position.index), &script != viewer.script);
+      table->contents.catalog =
+          catalog_at(viewer, script.body_search_path(event.position.index), &script != viewer.script);
   }
 }
 
@@ -110,7 +111,7 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
 Table Resolver::define(const Event& event) {
   const Script& script = *event.position.script;
   const size_t index = event.position.index;
-  const DdlContext context{event.path, catalog_at(event.position, script.search_path(index)), dialect_};
+  const DdlContext context{event.path, catalog_at(event.position, script.body_search_path(index)), dialect_};
   Table table = stand_in(event);
   const auto define_from = [&](const ast::Statement& statement) {
     std::visit(

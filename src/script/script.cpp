@@ -9,6 +9,7 @@
 
 #include "script/ddl_statement.hpp"
 #include "script/search_path.hpp"
+#include "syntax/outline/cursor.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/statement.hpp"
 #include "text/ascii.hpp"
@@ -152,13 +153,20 @@ catalog::SearchPath Script::chosen_before(size_t index) const {
 
 void Script::read_search_paths() const {
   using Kind = syntax::StatementKind;
+  std::optional<catalog::SearchPath> after_transaction;
   for (size_t i = 0; i < statements().size(); ++i) {
     const syntax::FoundStatement& found = statements()[i];
+    if (found.kind == Kind::Transaction && after_transaction)
+      index_->choices[routine_of(i)].push_back({i, *std::exchange(after_transaction, std::nullopt)});
     const bool calls = found.kind == Kind::Query && found.span.text().find("set_config") != std::string_view::npos;
-    if (found.kind != Kind::Use && found.kind != Kind::Set && !calls) continue;
+    if (found.kind != Kind::Use && found.kind != Kind::Set && found.kind != Kind::Harmless && !calls) continue;
     Index::Choice choice{i, chosen_before(i)};
-    if (found.kind != Kind::Use) {
+    if (found.kind == Kind::Harmless) {
+      if (!apply_creation(found.span, choice.search_path, dialect())) continue;
+    } else if (found.kind != Kind::Use) {
       if (!apply_setting(found.span, choice.search_path, dialect())) continue;
+      const bool is_local = syntax::Cursor(found.span, dialect()).ahead().is("local");
+      after_transaction = is_local ? std::optional(after_transaction.value_or(chosen_before(i))) : std::nullopt;
     } else if (const ast::Statement* statement = try_parse(i); statement != nullptr && statement->as<ast::Use>()) {
       if (statement->as<ast::Use>()->kind == ast::Use::Kind::Other) continue;
       apply(*statement->as<ast::Use>(), choice.search_path, dialect());
@@ -172,6 +180,14 @@ void Script::read_search_paths() const {
 catalog::SearchPath Script::search_path(size_t index) const {
   std::call_once(index_->choices_read, [this] { read_search_paths(); });
   return chosen_before(index);
+}
+
+catalog::SearchPath Script::body_search_path(size_t index) const {
+  catalog::SearchPath names = search_path(index);
+  const syntax::FoundStatement& found = statements()[index];
+  if (found.kind == syntax::StatementKind::CreateView && !found.derived && !found.objects.empty())
+    enter_body(object_path(index, 0), names, dialect());
+  return names;
 }
 
 catalog::Path Script::object_path(size_t index, size_t object) const {
@@ -197,7 +213,7 @@ void Script::read_uses(size_t index) const {
   using Kind = syntax::StatementKind;
   using Of = syntax::Reference::Kind;
   const syntax::FoundStatement& found = statements()[index];
-  const catalog::SearchPath names = search_path(index);
+  const catalog::SearchPath names = body_search_path(index);
   const auto add = [&](const ast::QualifiedName& name, Of kind) {
     catalog::Path path = names.complete(name);
     std::vector<Use>& uses = index_->uses[static_cast<size_t>(kind)][path.back()];

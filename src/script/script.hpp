@@ -60,6 +60,8 @@ class Script {
   const std::vector<size_t>& statements_naming(const std::string& key) const;
   /// What USE, SET and the routine around it have chosen before the statement.
   catalog::SearchPath search_path(size_t index) const;
+  /// For the names in its query: some engines look for a view's in the view's own schema.
+  catalog::SearchPath body_search_path(size_t index) const;
   /// The completed name of one of a statement's objects.
   catalog::Path object_path(size_t index, size_t object) const;
   /// The completed name of the procedure or task around a statement; empty if there is none.

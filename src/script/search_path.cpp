@@ -1,7 +1,8 @@
 #include "script/search_path.hpp"
 
 #include "dialect/binding.hpp"
-#include "syntax/outline/cursor.hpp"
+#include "dialect/execution.hpp"
+#include "syntax/outline/classify.hpp"
 #include "syntax/statement.hpp"
 #include "text/split.hpp"
 
@@ -82,12 +83,26 @@ bool apply_setting(Span sql, catalog::SearchPath& search_path, Dialect dialect) 
   return false;
 }
 
+bool apply_creation(Span sql, catalog::SearchPath& search_path, Dialect dialect) {
+  syntax::Cursor words(sql, dialect);
+  if (!execution(dialect).enters_created_schema || !words.is("create")) return false;
+  syntax::skip_to_object_kind(words);
+  const auto kind = words.is("schema") ? ast::Use::Kind::Schema : ast::Use::Kind::Database;
+  if (!words.accept_any({"schema", "database"}) || words.is("role")) return false;
+  if (words.is("if") && words.ahead().is("not")) words = words.ahead(3);
+  apply({kind, words.read_name()}, search_path, dialect);
+  return true;
+}
+
+void enter_body(Path name, catalog::SearchPath& search_path, Dialect dialect) {
+  if (name.size() < 2) return;
+  name.pop_back();
+  if (binding_facts(dialect).routines_run_in_own_schema) choose_schema(name, search_path);
+  if (binding_facts(dialect).routines_try_own_schema) search_path.preferred_schema = name.back();
+}
+
 void enter_routine(const syntax::Scope& routine, catalog::SearchPath& search_path, Dialect dialect) {
-  const BindingFacts& facts = binding_facts(dialect);
-  Path home = catalog::path_of(routine.name);
-  if (!home.empty()) home.pop_back();
-  if (!home.empty() && facts.routines_run_in_own_schema) choose_schema(home, search_path);
-  if (!home.empty() && facts.routines_try_own_schema) search_path.preferred_schema = home.back();
+  enter_body(catalog::path_of(routine.name), search_path, dialect);
   if (routine.header) apply_setting(routine.header, search_path, dialect);
 }
 

@@ -16,7 +16,12 @@ void apply(const ast::Use& use, catalog::SearchPath& search_path, Dialect dialec
 /// has none.
 bool apply_setting(Span sql, catalog::SearchPath& search_path, Dialect dialect);
 
-/// The search path with which the body of a procedure or task starts.
+/// Applies CREATE SCHEMA or CREATE DATABASE, where the engine then enters it. False for any other SQL.
+bool apply_creation(Span sql, catalog::SearchPath& search_path, Dialect dialect);
+
+/// The search path of the body of the view, procedure or task of that name.
+void enter_body(catalog::Path name, catalog::SearchPath& search_path, Dialect dialect);
+/// The same, with what the routine's header sets.
 void enter_routine(const syntax::Scope& routine, catalog::SearchPath& search_path, Dialect dialect);
 
 }  // namespace mergelint::script

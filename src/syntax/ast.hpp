@@ -334,6 +334,18 @@ struct Limit {
   bool percent = false;
 };
 
+/// Text that the grammar takes and no other node stands for, such as ONLY or a lock hint.
+struct Unparsed {
+  Span span;
+  /// Its words, after the name of the table that it is said of.
+  std::string words;
+  enum class Bearing {
+    Hint,   ///< On locks or the engine's plan. Alone in a database, a statement ends alike without it.
+    Local,  ///< On which of one table's rows are meant, or on one type.
+    Anything,
+  } bearing = Bearing::Anything;
+};
+
 struct Query {
   With with;
   /// A QueryPtr is a bracketed query that has a WITH, ORDER BY or limit both inside and outside the brackets.
@@ -341,6 +353,8 @@ struct Query {
   std::vector<OrderItem> order_by;
   Limit limit;
   Span span;
+  /// Only of the whole query of a view or a table.
+  std::vector<Unparsed> unparsed;
 };
 
 }  // namespace mergelint::ast

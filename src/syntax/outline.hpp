@@ -88,6 +88,8 @@ struct Outline {
   std::vector<std::shared_ptr<const Fragment>> fragments;
   /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.
   std::vector<std::pair<std::string, std::string>> settings;
+  /// The answers to its template's conditions under which it reads so.
+  std::string answers;
   /// The same file under other answers to its template's conditions.
   std::vector<Outline> alternatives;
 };

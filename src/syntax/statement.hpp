@@ -118,7 +118,7 @@ struct Constraint {
   std::optional<Name> name;
   std::vector<Name> columns;
   ExprPtr check;
-  /// NOT ENFORCED, DISABLE, NOVALIDATE, NOCHECK.
+  /// NOT ENFORCED, DISABLE, NOVALIDATE, NOCHECK; and DEFERRABLE, which need not hold until COMMIT.
   bool not_enforced = false;
   bool nulls_not_distinct = false;
   Span span;
@@ -167,6 +167,8 @@ struct CreateTable {
   std::vector<Layout> layouts;
   QueryPtr query;
   bool with_no_data = false;
+  /// Of its text columns that name none.
+  std::string collation;
   QualifiedName like;
   QualifiedName clone;
 };
@@ -263,6 +265,7 @@ struct Statement {
                AlterTable, Drop, Use, Set, Transaction>
       node;
   Span span;
+  std::vector<Unparsed> unparsed;
 
   template <class Node>
   const Node* as() const {

@@ -102,7 +102,7 @@ class DateWriter {
   }
 
   std::optional<Sql> making() const {
-    if (is_listed("current_date current_timestamp local_timestamp", name_)) return clock();
+    if (is_listed("current_date current_timestamp local_timestamp current_utc", name_)) return clock();
     if (name_ == "at time zone") {
       if (!is_listed("utc gmt etc/utc", to_lower(site_.constant_text(1, "a time zone"))) ||
           result_.kind != TypeKind::Timestamp)
@@ -132,7 +132,7 @@ class DateWriter {
   Sql clock() const {
     if (name_ == "current_date" && site_.count() > 0) site_.give_up();
     writer_.job.remark(Remark::Level::Note, "the clock is taken to run in UTC on both engines", site_.expr.span);
-    return site_.use(name_, {});
+    return site_.use(name_ == "current_utc" ? "local_timestamp" : name_, {});
   }
 
   Step step(DatePart size, const plan::Expr& amount) const {

@@ -11,6 +11,7 @@
 #include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fill_in.hpp"
+#include "text/one_line.hpp"
 #include "transpile/merge.hpp"
 
 namespace mergelint::transpile {
@@ -23,6 +24,10 @@ void refuse_problems(const plan::Statement& statement) {
     if (statement.as<plan::Insert>() != nullptr && fills_by_position(problem)) continue;
     refuse(problem.message, problem.span ? problem.span : statement.span,
            problem.cause == plan::Problem::Cause::UnknownColumns || fills_by_position(problem) ? help::give_ddl : "");
+  }
+  for (const ast::Unparsed* part : statement.unparsed) {
+    if (part->bearing != ast::Unparsed::Bearing::Hint)
+      refuse(fmt::format("{} is not modelled", on_one_line(part->span.text(), 60)), part->span);
   }
 }
 

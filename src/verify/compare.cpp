@@ -45,7 +45,7 @@ std::vector<size_t> observed_inputs(const Space& space, std::span<const Program>
   return observed;
 }
 
-std::vector<std::string> assumptions(const Model& model, std::span<const Program> programs) {
+std::vector<std::string> assumptions(const Model& model) {
   std::vector<std::string> assumes = model.constraints.assumed();
   std::vector<std::string_view> undefined;
   for (const Input& input : model.space.inputs()) {
@@ -60,13 +60,6 @@ std::vector<std::string> assumptions(const Model& model, std::span<const Program
   if (!undefined.empty()) {
     assumes.push_back(fmt::format("the types guessed for {}, without DDL", fmt::join(undefined, ", ")));
   }
-  const auto writes_twice = [](const Program& program) {
-    return std::ranges::count_if(program.steps, [](const Program::Step& step) {
-             return step.statement && !step.statement->as<plan::Evaluate>();
-           }) > 1;
-  };
-  if (std::ranges::any_of(programs, writes_twice))
-    assumes.emplace_back("a script that fails is rolled back as a whole");
   return assumes;
 }
 
@@ -79,7 +72,7 @@ class Comparer {
         difference_(find_difference(model_, programs[0], programs[1])),
         observed_(observed_inputs(model_.space, programs)),
         runners_{runner(0, &model_.coverage), runner(1, &model_.coverage)} {
-    result_.assumes = assumptions(model_, programs);
+    result_.assumes = assumptions(model_);
   }
 
   Comparison run() {
@@ -96,6 +89,7 @@ class Comparer {
       conclude(*found_, shows, runners_);
       return result_;
     }
+    if (difference_.unseen) return unknown(*difference_.unseen);
     if (const std::optional<Doubt> reason = doubt()) return unknown(*reason);
     result_.verdict = Verdict::Same;
     return result_;

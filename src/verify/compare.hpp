@@ -14,7 +14,7 @@
 /// Searches for data on which two programs end differently.
 namespace mergelint::verify {
 
-/// One way in which a program can end. All failures count as the same outcome.
+/// One way in which a program can end. Failures differ only in what they leave committed.
 struct Outcome {
   std::optional<SqlError> error;
   /// Parallel to Counterexample::written.

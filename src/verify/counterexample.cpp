@@ -53,7 +53,7 @@ Counterexample make_counterexample(Model& model, std::span<const Program> progra
   for (const plan::Statement* statement : statements_of(programs)) {
     if (const auto* merge = statement->as<plan::Merge>()) unite(always, model.key_slots(*merge));
   }
-  for (size_t i = 0; i < observed.size() && !before.error && !after.error; ++i) {
+  for (size_t i = 0; i < observed.size() && before.error.has_value() == after.error.has_value(); ++i) {
     const Input& input = model.space.inputs()[observed[i]];
     for (const size_t column : differing_columns(before.tables[i], after.tables[i])) {
       unite(always, {input.columns[column]});

@@ -17,6 +17,8 @@ struct Difference {
   Suspects suspects;
   /// Something in them that makes any verdict a guess.
   std::optional<Doubt> guess;
+  /// Something that can make them end differently on the engine, though no case shows it.
+  std::optional<Doubt> unseen;
   /// Something that can make them end differently here, though they may not on the engine.
   std::optional<Doubt> false_alarm;
   /// For each input, the columns that both programs fill with fresh values in the same way.

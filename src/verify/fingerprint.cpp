@@ -29,6 +29,7 @@ uint64_t print_of(const Type& type) {
 }  // namespace
 
 Fingerprints::Fingerprints(const Program& program) {
+  whole_ = mix(whole_, program.is_atomic && program.steps.size() > 1, program.forgets_commit);
   for (const Program::Step& step : program.steps) {
     whole_ = mix(whole_, step.kind, step.skips_duplicate_check);
     for (const std::string& name : step.names) whole_ = mix(whole_, name);

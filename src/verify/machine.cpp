@@ -60,6 +60,8 @@ Value Machine::unknown(const plan::Expr& expr, engine::Row arguments) {
   const SlotId id = space_.inputs()[*input].columns[0];
   const uint64_t key = engine::hash_row(arguments);
   const engine::Rows& results = loaded_[*input];
+  if (results.empty())
+    throw SqlError(ErrorCode::Unsupported, "a column that this function computes is not modelled", expr.span);
   Value result = results[(key >> 32U) % results.size()][0];
 
   const Slot& slot = space_.slot(id);

@@ -22,6 +22,10 @@ struct Program {
   std::vector<std::string> created;
   /// Those of them that do not outlast it: they are no part of its outcome.
   std::vector<std::string> scratch;
+  /// It runs in a transaction that it does not begin, and that is committed for it if it succeeds.
+  bool is_atomic = false;
+  /// Its last transaction is still open when it ends, and so is rolled back.
+  bool forgets_commit = false;
 
   static Program of(const plan::Statement& statement) { return {.steps = {{.statement = &statement}}}; }
 };

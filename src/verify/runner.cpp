@@ -15,8 +15,7 @@ namespace {
 constexpr size_t max_passes = 48;
 
 bool same_outcome(const Outcome& a, const Outcome& b) {
-  if (a.error || b.error) return a.error && b.error;
-  return std::ranges::equal(a.tables, b.tables, engine::same_rows) &&
+  return a.error.has_value() == b.error.has_value() && std::ranges::equal(a.tables, b.tables, engine::same_rows) &&
          std::ranges::equal(a.returned, b.returned, engine::same_rows);
 }
 
@@ -72,7 +71,7 @@ bool Endings::can_succeed() const {
 
 Runner::Runner(Model& model, const Program& program, std::vector<size_t> observed,
                std::vector<std::vector<size_t>> fresh_columns, engine::Probe* probe)
-    : model_(model), observed_(std::move(observed)), fresh_columns_(std::move(fresh_columns)) {
+    : model_(model), program_(program), observed_(std::move(observed)), fresh_columns_(std::move(fresh_columns)) {
   steps_.reserve(program.steps.size());
   for (const Program::Step& step : program.steps) {
     Step& added = steps_.emplace_back(Step{.step = &step});
@@ -109,6 +108,7 @@ Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
   environment_.reset();
   for (Step& step : steps_) step.acts.clear();
   for (Step& step : steps_) {
+    if (program_.is_atomic && steps_.size() > 1) database.begin();
     engine::Result result = run_step(step, database, chooser);
     if (result.error) {
       // A clause that raises an error has done its work.
@@ -119,17 +119,26 @@ Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
         }
       }
       if (!step.failure || result.error->code != ErrorCode::MultiMatch) step.failure = result.error;
-      return {.error = std::move(result.error)};
+      // The script stops here, and its session ends.
+      database.rollback();
+      Outcome failure{.error = result.error};
+      if (!is_unmodelled(*result.error)) observe_all(database, failure);
+      return failure;
     }
     if (result.rows.width() > 0) outcome.returned.push_back(std::move(result.rows));
   }
+  if (program_.forgets_commit) database.rollback();
   database.commit();
   for (Step& step : steps_) {
     for (size_t i = 0; i < step.acts.size(); ++i) step.has_acted[i] = step.has_acted[i] || step.acts[i];
   }
+  observe_all(database, outcome);
+  return outcome;
+}
+
+void Runner::observe_all(const engine::Database& database, Outcome& outcome) const {
   outcome.tables.reserve(observed_.size());
   for (const size_t input : observed_) outcome.tables.push_back(observe(input, database));
-  return outcome;
 }
 
 engine::Result Runner::run_step(Step& step, engine::Database& database, engine::Chooser& chooser) {

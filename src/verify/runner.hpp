@@ -51,10 +51,12 @@ class Runner {
 
   Outcome run_pass(engine::Database& database, engine::Chooser& chooser);
   engine::Result run_step(Step& step, engine::Database& database, engine::Chooser& chooser);
+  void observe_all(const engine::Database& database, Outcome& outcome) const;
   void tell(Feedback& feedback) const;
   engine::Rows observe(size_t input, const engine::Database& database) const;
 
   Model& model_;
+  const Program& program_;
   std::vector<Step> steps_;
   std::vector<size_t> observed_;
   std::vector<std::vector<size_t>> fresh_columns_;

@@ -97,6 +97,23 @@ TEST_CASE_METHOD(Changing, "verify compares what runs before a MERGE") {
   CHECK(verdict() == "different");
 }
 
+TEST_CASE_METHOD(Changing, "a change that is not run is never the same") {
+  const auto after = [&](const std::string& path, const std::string& text) {
+    commit();
+    write(path, text);
+    return verdict();
+  };
+  write("feed.sql", "CREATE STREAM feed ON TABLE firing;");
+  write("part.sql", peaks);
+  write("a.sql", load_of("kiln", "feed"));
+  write("b.sql", load_of("rack", "({% include 'part.sql' %})"));
+  write("c.sql", load_of("vat", "({% if full %}" + peaks + "{% else %}" + by_shelf + "{% endif %})"));
+  CHECK(after("feed.sql", "CREATE STREAM feed ON TABLE cooling;") == "unknown");
+  CHECK(after("part.sql", by_shelf) == "unknown");
+  CHECK(after("c.sql", load_of("vat", "({% if not full %}" + peaks + "{% else %}" + by_shelf + "{% endif %})")) ==
+        "unknown");
+}
+
 TEST_CASE_METHOD(Changing, "verify follows a rename, and does not pass what is gone") {
   write("load.sql", load_of("works.kiln", "(" + peaks + ")"));
   commit();

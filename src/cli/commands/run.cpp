@@ -71,8 +71,6 @@ class Run final : public Command {
         "--now", "TIME", [this](const std::string& text) { clock_ = parse_time(text); },
         "What CURRENT_TIMESTAMP gives, in UTC");
     flags.flag("--no-pruning", no_pruning_, "Scan every partition");
-    flags.flag("--older-runtime", older_runtime_,
-               "Treat duplicate matches as Databricks before 16.1 or DuckDB 1.5 does");
     flags.flag("--timing", timing_, "Report how long each statement took");
   }
 
@@ -142,7 +140,7 @@ class Run final : public Command {
             .step_budget = most_steps_,
             .memory_budget = memory_budget(),
             .progress = [this](uint64_t steps) { show_progress(steps); },
-            .older_runtime = older_runtime_,
+            .older_runtime = shared_.options.older_runtime,
             .partition_rows = partition_rows_,
             .prunes = !no_pruning_};
   }
@@ -201,7 +199,6 @@ class Run final : public Command {
   int64_t clock_ = present_time();
   bool keep_going_ = false;
   bool no_pruning_ = false;
-  bool older_runtime_ = false;
   bool timing_ = false;
 
   Dialect dialect_ = default_dialect;

@@ -23,8 +23,6 @@ class Verify final : public Command {
     flags.option("--git", "REV", revision_, "Compare each MERGE that changed since REV with its older self");
     flags.count("--cases", options_.cases, "Cases to try (default 20000)");
     flags.count("--partition-rows", options_.partition_rows, "Rows in each partition of the given rows (default 1000)");
-    flags.flag("--older-runtime", options_.older_runtime,
-               "Treat duplicate matches as Databricks before 16.1 or DuckDB 1.5 does");
   }
 
   Exit run() override { return revision_.empty() ? compare_scripts() : compare_with_history(); }

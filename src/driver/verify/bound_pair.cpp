@@ -35,6 +35,20 @@ size_t count_queries(const script::Script& script, const Roles& roles) {
       std::ranges::count(roles.compared, Kind::Query, [&](size_t i) { return script.statements()[i].kind; }));
 }
 
+/// Whether the routine's last word on transactions before this statement is BEGIN.
+bool is_in_transaction(const script::Script& script, size_t index, size_t routine) {
+  while (index-- > 0) {
+    if (script.statements()[index].kind != Kind::Transaction || script.routine_of(index) != routine) continue;
+    if (const ast::Statement* control = script.try_parse(index))
+      return control->as<ast::Transaction>()->kind == ast::Transaction::Kind::Begin;
+  }
+  return false;
+}
+
+bool is_in_transaction(const script::Script& script, size_t index) {
+  return is_in_transaction(script, index, script.routine_of(index));
+}
+
 bool sets_variables(const script::Script& script, size_t index) {
   const ast::Statement* statement = script.statements()[index].kind == Kind::Set ? script.try_parse(index) : nullptr;
   return statement && statement->as<ast::Set>() && !statement->as<ast::Set>()->session_parameter;
@@ -80,6 +94,8 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
     for (size_t index = 0; index < roles[side].setup_end; ++index) {
       if (fixes_variable(script, index, roles[side])) add(side, index);
     }
+    if (!roles[side].compared.empty() && is_in_transaction(script, roles[side].compared[0]))
+      add_step(side, {.kind = Step::Kind::Begin});
     for (const size_t index : roles[side].compared) {
       if (compares_queries || script.statements()[index].kind != Kind::Query) add(side, index);
     }
@@ -90,6 +106,25 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
       fill->overwrite = true;
   }
   for (Side& side : sides_) finish(side);
+  settle_transactions(roles);
+}
+
+void BoundPair::settle_transactions(const std::array<Roles, 2>& roles) {
+  std::array<bool, 2> stays_open{};
+  for (size_t side = 0; side < 2; ++side) {
+    if (roles[side].compared.empty()) continue;
+    const script::Script& script = sides_[side].document->script();
+    const Execution& facts = execution(script.dialect());
+    const size_t last = roles[side].compared.back();
+    sides_[side].program.is_atomic =
+        facts.implicit_transactions || (facts.failure_aborts_transaction && script.statements()[last].scope != 0);
+    size_t end = last + 1;
+    while (end < script.statements().size() && script.routine_of(end) == script.routine_of(last)) ++end;
+    stays_open[side] = is_in_transaction(script, end, script.routine_of(last));
+  }
+  // Where both leave one open, whoever runs them ends it.
+  for (size_t side = 0; side < 2; ++side)
+    sides_[side].program.forgets_commit = stays_open[side] && !stays_open[1 - side];
 }
 
 /// Tables that the compared statements create, and that they drop again or that are temporary and not their result.

@@ -26,6 +26,7 @@ class BoundPair {
   BoundPair(std::array<const project::Document*, 2> documents, const std::array<Roles, 2>& roles,
             ViewTest is_changed_view = {});
 
+  const project::Document& document(size_t side) const { return *sides_[side].document; }
   const verify::Program& program(size_t side) const { return sides_[side].program; }
   const std::vector<plan::Statement>& statements() const { return statements_; }
   /// Null unless the program has exactly one MERGE.
@@ -52,6 +53,7 @@ class BoundPair {
   void add_step(size_t side, verify::Program::Step step, std::optional<plan::BindRequest> request = std::nullopt);
   void add_creation(size_t side, size_t index, plan::BindRequest request);
   void finish(Side& side);
+  void settle_transactions(const std::array<Roles, 2>& roles);
 
   ViewTest is_changed_view_;
   std::array<Side, 2> sides_;

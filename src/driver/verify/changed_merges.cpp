@@ -62,6 +62,8 @@ class BodyPair {
 
   std::optional<Doubt> unseen(const std::set<size_t>& before, const std::set<size_t>& after) const {
     if (auto doubt = unseen_change(older_, newer_)) return doubt;
+    if (reach_.changes_what_is_included(newer_.document().location()))
+      return Doubt{"a file that it includes has changed, and is not run"};
     Body::Step all_before;
     for (const size_t index : before)
       std::ranges::copy(older_.step(index)->tables, std::back_inserter(all_before.tables));

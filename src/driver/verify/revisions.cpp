@@ -72,7 +72,9 @@ std::optional<Doubt> table_change(const Table* older, const Table& newer, StepIn
   if (older == nullptr || effect < Effect::Definition) return std::nullopt;
   if (older->doubtful || newer.doubtful)
     return Doubt{fmt::format("the definition of {} has changed, and is not certain", newer.name), place};
-  if (older->kind != newer.kind || older->append_only != newer.append_only ||
+  if (!older->defined && !newer.defined) return Doubt{fmt::format("what {} stands for has changed", newer.name), place};
+  const auto source_of = [](const Table& table) { return table.stream_of ? table.stream_of->id : ""; };
+  if (older->kind != newer.kind || source_of(*older) != source_of(newer) || older->append_only != newer.append_only ||
       older->show_initial_rows != newer.show_initial_rows || older->sequence.step != newer.sequence.step) {
     return Doubt{fmt::format("{} is not the same kind of object as before", newer.name), place};
   }
@@ -94,6 +96,7 @@ std::set<std::string_view> other_arms(const script::Script& script) {
   for (const auto& alternative : script.alternatives()) {
     for (const syntax::FoundStatement& found : alternative->statements()) texts.insert(found.span.text());
     for (const auto& [name, value] : alternative->outline().settings) texts.insert(value);
+    texts.insert(alternative->outline().answers);
   }
   for (const syntax::FoundStatement& found : script.statements()) texts.erase(found.span.text());
   return texts;
@@ -146,9 +149,11 @@ std::optional<Doubt> unseen_change(const Body& older, const Body& newer) {
   if (before.dialect() != after.dialect()) return Doubt{"it is read in another dialect than before"};
   if (older.header() != newer.header()) return Doubt{"the header of its procedure or task has changed"};
   if (older.code() != newer.code()) return Doubt{"the code around its statements has changed, and is not run"};
-  std::map<std::string_view, std::array<std::string_view, 2>> settings;
-  for (const auto& [name, value] : before.outline().settings) settings[name][0] = value;
-  for (const auto& [name, value] : after.outline().settings) settings[name][1] = value;
+  if (before.outline().answers != after.outline().answers && !before.alternatives().empty())
+    return Doubt{"a condition of its template has changed"};
+  std::map<std::string_view, std::array<std::string, 2>> settings;
+  for (const auto& [name, value] : before.outline().settings) settings[name][0] += value;
+  for (const auto& [name, value] : after.outline().settings) settings[name][1] += value;
   for (const auto& [name, values] : settings) {
     if (values[0] != values[1]) return Doubt{fmt::format("its setting {} has changed, and is not modelled", name)};
   }

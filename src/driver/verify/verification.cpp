@@ -8,6 +8,7 @@
 #include "driver/verify/bound_pair.hpp"
 #include "driver/verify/given_rows.hpp"
 #include "driver/verify/surroundings.hpp"
+#include "driver/verify/unrun.hpp"
 #include "plan/walk.hpp"
 #include "text/source_file.hpp"
 #include "verify/example_sql.hpp"
@@ -18,9 +19,9 @@ namespace {
 
 constexpr uint64_t steps_on_given_rows = 200'000'000;
 
-engine::Environment environment_for(const VerifyOptions& options) {
+engine::Environment environment_for(const BoundPair& pair, const VerifyOptions& options) {
   return {.step_budget = steps_on_given_rows,
-          .older_runtime = options.older_runtime,
+          .older_runtime = pair.document(0).dialect().older_runtime || pair.document(1).dialect().older_runtime,
           .partition_rows = options.partition_rows};
 }
 
@@ -43,7 +44,7 @@ std::optional<verify::PartitionCounts> count_partitions(const BoundPair& pair, c
 
 void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_end, const VerifyOptions& options,
              Verification& result) {
-  const engine::Environment environment = environment_for(options);
+  const engine::Environment environment = environment_for(pair, options);
   const GivenRows given(set_up, setup_end, pair.statements(), options.tables, environment);
   const engine::Session* rows = given.session();
   result.notes = given.notes();
@@ -58,6 +59,10 @@ void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_e
   if (found.counterexample)
     result.counterexample_sql = verify::tables_sql(found.counterexample->example, result.dialect);
   if (found.cases > 0) result.partitions = count_partitions(pair, rows, environment);
+  if (found.verdict != verify::Verdict::Same) return;
+  std::optional<verify::Doubt> doubt = unshared_drop(pair);
+  if (!doubt) doubt = unlike_side_effects(pair);
+  if (doubt) give_up(result, *doubt);
 }
 
 void give_up(Verification& result, const verify::Doubt& doubt) {
@@ -105,6 +110,8 @@ Verification verify_scripts(const project::Document& before, const project::Docu
         doubt = unlike_definitions(*first, *second, result.dialect);
       }
     }
+    if (!doubt && before.script().dialect() == after.script().dialect())
+      doubt = unshared_statement(documents, alignment.sides);
   } catch (const SqlError& error) {
     give_up(result, {error.what(), error.span});
   }

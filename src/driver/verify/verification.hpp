@@ -35,7 +35,6 @@ struct Verification {
 struct VerifyOptions {
   size_t cases = 20'000;
   size_t partition_rows = engine::default_partition_rows;
-  bool older_runtime = false;
   /// `NAME=FILE`: rows for a table, to be tried with those of the set-up.
   std::vector<std::string> tables;
 };

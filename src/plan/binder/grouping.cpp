@@ -37,9 +37,13 @@ class Grouper {
     if (const auto* ref = expr->as<ColumnRef>()) {
       if (!std::ranges::binary_search(input_, ref->id)) return expr;
       // An unknown function may be an aggregate, and an engine that enforces keys knows what a key determines.
-      if (!in_opaque && !(binder_.facts.enforces_keys && !group_.keys.empty())) {
+      const bool is_plain = is_plainly_ungrouped(expr, *ref);
+      const auto may_have_key = [](const catalog::TablePtr& table) { return table->open || !table->keys.empty(); };
+      const bool may_follow_from_key = binder_.facts.enforces_keys && !group_.keys.empty() &&
+                                       (!is_plain || std::ranges::any_of(binder_.result.named, may_have_key));
+      if (!in_opaque && !may_follow_from_key) {
         binder_.invalid(fmt::format("{} is neither grouped nor aggregated", binder_.result.columns[ref->id].name),
-                        expr->span, false);
+                        expr->span, is_plain);
       }
       if (in_opaque) binder_.unmodelled("a function that may be an aggregate", expr->span, true);
       return any_value(binder_, select_, expr);
@@ -65,6 +69,22 @@ class Grouper {
   }
 
  private:
+  /// Engines differ in which spellings of an expression they take for a key, but not on a bare column that none reads.
+  bool is_plainly_ungrouped(const ExprPtr& expr, const ColumnRef& column) const {
+    const auto& items = select_.items.list;
+    bool plain = !column.guessed && expr->span && select_.syntax->group_by && select_.syntax->unmodelled.empty() &&
+                 std::ranges::find(items, expr, &Item::value) != items.end() &&
+                 std::ranges::none_of(items, [](const Item& item) { return item.value->as<Opaque>() != nullptr; });
+    const std::string& name = binder_.result.columns[column.id].key;
+    for (const ExprPtr& key : group_.keys) {
+      walk(*key, {.expr = [&](const Expr& part) {
+        const auto* read = part.as<ColumnRef>();
+        plain = plain && (read == nullptr || binder_.result.columns[read->id].key != name);
+      }});
+    }
+    return plain && !name.empty() && !binder_.result.columns[column.id].rest;
+  }
+
   std::optional<size_t> find_key(const Expr& expr) const {
     if (const auto* ref = expr.as<ColumnRef>()) {
       const auto entry = bare_keys_.find(ref->id);

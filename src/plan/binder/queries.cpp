@@ -156,6 +156,7 @@ Bound read_cte(Binder& binder, Cte& cte, Span span) {
 }
 
 Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
+  for (const ast::Unparsed& part : query.unparsed) binder.result.unparsed.push_back(&part);
   const size_t visible_ctes = binder.ctes.size();
   const Extent::Level around = binder.extent.enter_query(query.span);
   bind_with(binder, outer, query.with);

@@ -102,6 +102,7 @@ std::optional<Bound> modelled_rows(Binder& binder, const Scope& scope, const ast
 
 bool returns_rows(std::string_view name) {
   constexpr std::string_view names[] = {"unnest",
+                                        "unlist",
                                         "explode",
                                         "explode_outer",
                                         "posexplode",

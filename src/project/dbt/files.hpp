@@ -26,6 +26,8 @@ class Files {
   const FilePtr& project_file() const { return project_file_; }
   /// What dbt_project.yml says under a key.
   const Value& project_section(std::string_view key) const { return under(project_, {key}); }
+  /// A key at the top of dbt_project.yml.
+  const Value& setting(std::string_view name) const { return under(project_, {name}); }
   const Value* variable(std::string_view name) const;
   std::string target_folder() const;
 

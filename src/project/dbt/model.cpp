@@ -56,6 +56,11 @@ std::string partition_keys(const Value& setting) {
   return fmt::format("{}_TRUNC({}, {})", type.empty() ? "DATE" : type, field, unit);
 }
 
+std::string_view text_of(const syntax::jinja::Macro& macro) {
+  const syntax::jinja::Template& nodes = *macro.file;
+  return nodes[macro.node].span.through(nodes[nodes[macro.node].next].span).text();
+}
+
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) > 0;
 }
@@ -82,6 +87,7 @@ class Model {
       const bool may_merge = text_.text().find("unique_key") != npos || context_.setting("unique_key").truth() != false;
       add_unread(may_merge ? StatementKind::Merge : StatementKind::CreateView, error.what());
     }
+    outline_.answers = answers_.described();
     return std::move(outline_);
   }
 
@@ -156,8 +162,7 @@ class Model {
     }
     const Macros::Definition* own = inputs_.macro("materialization " + materialized.text);
     if (own == nullptr || key.truth() != false) return true;
-    const syntax::jinja::Template& nodes = *own->macro.file;
-    const std::string_view body = nodes[own->macro.node].span.through(nodes[nodes[own->macro.node].next].span).text();
+    const std::string_view body = text_of(own->macro);
     return find_ignoring_case(body, "merge") != npos || find_ignoring_case(body, "incremental") != npos;
   }
 
@@ -225,6 +230,12 @@ class Model {
 
   /// All that may change which rows are stored, or where, and that the MERGE does not spell.
   void record_settings() {
+    for (const Value& hook : as_list(inputs_.files().setting("on-run-start")))
+      outline_.settings.emplace_back("on-run-start", hook.described());
+    for (const char* name : {"generate_database_name", "generate_schema_name", "generate_alias_name"}) {
+      if (const Macros::Definition* own = inputs_.macro(name))
+        outline_.settings.emplace_back(name, Value::unknown(text_of(own->macro)).text);
+    }
     for (const auto& [name, value] : context_.settings()) {
       const bool is_spelled =
           name.ends_with("_hook") ||

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "script/lapsed_keys.hpp"
+#include "script/hazards.hpp"
 #include "syntax/scanner.hpp"
 #include "text/source_file.hpp"
 
@@ -68,12 +68,18 @@ void Definitions::add(const script::Script& script) {
       say({script.object_path(i, 0), Of::Routine}, routine_text(script, i), Effect::Rows);
     const bool is_private = script::creates(found.kind) && script::is_temporary({&script, i});
     if (is_private || !(script::is_ddl(found.kind) || found.derived)) continue;
+    // A model's hook may change its rows.
+    for (const auto& [setting, value] : script.outline().settings) {
+      if (found.kind == Kind::CreateView && setting.ends_with("_hook"))
+        said_[{script.object_path(i, 0)}].hooks += value;
+    }
     for (size_t object = 0; object < found.objects.size(); ++object)
       say({script.object_path(i, object)}, statement_text(script, i), effect_of(script, i));
   }
   for (const catalog::Declaration& declaration : script.declarations()) add(declaration);
-  for (const script::Position hazard : script::key_hazards_in(script)) {
-    for (std::string& name : script::endangered_names(hazard)) endangered_.insert(std::move(name));
+  for (const script::Position hazard : script::hazards_in(script)) {
+    for (std::string& name : script::endangered_names(hazard))
+      endangered_.emplace(std::move(name), tokens_of(found_at(hazard).span, script.dialect()));
   }
   for (const auto& alternative : script.alternatives()) add(*alternative);
 }
@@ -91,7 +97,9 @@ std::map<Name, Effect> Definitions::differences(const Definitions& other) const 
     for (const auto& [name, own] : ours) {
       const auto entry = theirs.find(name);
       const Said& their = entry != theirs.end() ? entry->second : nothing;
-      if (own.statements != their.statements) {
+      if (own.hooks != their.hooks) {
+        found[name] = Effect::Rows;
+      } else if (own.statements != their.statements) {
         found[name] = std::max(own.effect, their.effect);
       } else if (own.facts != their.facts) {
         found[name] = Effect::Facts;
@@ -104,8 +112,10 @@ std::map<Name, Effect> Definitions::differences(const Definitions& other) const 
 }
 
 std::set<std::string> Definitions::endangered_differently(const Definitions& other) const {
+  std::vector<std::pair<std::string, std::string>> differing;
+  std::ranges::set_symmetric_difference(endangered_, other.endangered_, std::back_inserter(differing));
   std::set<std::string> names;
-  std::ranges::set_symmetric_difference(endangered_, other.endangered_, std::inserter(names, names.end()));
+  for (const auto& [name, statement] : differing) names.insert(name);
   return names;
 }
 

@@ -40,11 +40,13 @@ class Definitions {
   struct Said {
     std::vector<std::string> statements;
     std::multiset<std::string> facts;
+    std::string hooks;
     Effect effect = Effect::Facts;
   };
 
   std::map<Name, Said> said_;
-  std::set<std::string> endangered_;
+  /// Each name with the statement that endangers it.
+  std::set<std::pair<std::string, std::string>> endangered_;
 };
 
 /// The effect of a change to the statement, or to what it reads, on the table that it defines.

@@ -17,14 +17,16 @@ const SourceFile& File::source() const {
 
 const File::Summary& File::summary() const {
   return summary_.get([this] {
-    const std::shared_ptr<const SourceFile> read = source_.is_made() ? nullptr : load();
+    std::shared_ptr<const SourceFile> read = source_.is_made() ? nullptr : load();
     const std::string_view text = read ? read->text() : source().text();
     Summary summary{Words(text), find_ignoring_case(text, "merge") != std::string_view::npos};
     summary.has_directive = summary.says_merge && summary.words.may_hold_any({"mergelint"});
     summary.may_define =
-        summary.says_merge || summary.words.may_hold_any({"create", "replace", "alter", "drop", "update", "optimize"});
+        summary.says_merge ||
+        summary.words.may_hold_any({"create", "replace", "alter", "drop", "update", "optimize", "rename", "sp_rename"});
     // Such a file is likely to be needed, so it is not read twice.
-    if (read && (summary.says_merge || text.find("{{") != std::string_view::npos)) source_.get([&] { return read; });
+    if (read && (summary.says_merge || text.find("{{") != std::string_view::npos))
+      source_.get([&] { return std::move(read); });
     return summary;
   });
 }

@@ -33,11 +33,14 @@ class Reach {
 
   /// The strongest on any name that may mean the same.
   Effect effect_on(const Name& name) const;
+  /// Whether the file at the location has one of the changed files run or written into it.
+  bool changes_what_is_included(const std::string& location) const { return includers_.contains(location); }
 
  private:
   // reach_start.cpp: from files to the names that they define.
   void touch(const std::string& location);
   void touch_script(const Project& project, const std::string& location);
+  void touch_includers(const Project& project, const std::string& location);
   void touch_models(const Project& project, const std::string& location);
   void touch_config(const Project& project, const std::string& location);
   void touch_export(const Project& project, const std::string& location);
@@ -64,6 +67,7 @@ class Reach {
   const Workspace& workspace_;
   const Older* older_;
   Loads loads_;
+  std::set<std::string> includers_;
   /// By the last part of the name.
   std::map<std::string, std::map<Name, Effect>> effects_;
   std::set<const Document*> compared_;

@@ -7,7 +7,10 @@
 #include "project/project.hpp"
 #include "script/name_index.hpp"
 #include "syntax/outline/merge_text.hpp"
+#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/source_file.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::project {
 namespace {
@@ -32,7 +35,7 @@ std::optional<std::vector<catalog::Path>> exported_paths(const Workspace& worksp
 
 bool renders_alike(const script::Script& a, const script::Script& b) {
   const auto text = [](const syntax::FoundStatement& each) { return std::pair(each.span.text(), each.unreadable); };
-  return a.outline().settings == b.outline().settings &&
+  return a.outline().settings == b.outline().settings && a.outline().answers == b.outline().answers &&
          std::ranges::equal(a.statements(), b.statements(), {}, text, text) &&
          std::ranges::equal(a.alternatives(), b.alternatives(), [](auto& x, auto& y) { return renders_alike(*x, *y); });
 }
@@ -73,12 +76,13 @@ void Reach::touch(const std::string& location) {
 void Reach::start(const Project& project, const Definitions& before, const Definitions& after,
                   const std::optional<script::Version>& since) {
   const auto add_name = [&](const Name& name, Effect effect) {
+    if (name.path.empty()) return;
     // A declaration holds for what has run too.
     add({&project, name, effect == Effect::Facts ? script::Version() : since.value_or(script::Version())}, effect);
   };
   for (const auto& [name, effect] : after.differences(before)) add_name(name, effect);
   for (const std::string& word : after.endangered_differently(before)) {
-    if (is_listed("if exists concurrently cascade restrict on", to_lower(word))) continue;
+    add_name({catalog::path_of(syntax::parse_name(word, project.dialect()))}, Effect::Definition);
     for (const Document* document : project.documents_holding(word)) {
       const script::Script* script = document->try_script();
       for (size_t i = 0; script != nullptr && i < script->statements().size(); ++i) {
@@ -90,7 +94,30 @@ void Reach::start(const Project& project, const Definitions& before, const Defin
   }
 }
 
+/// By a template's `include`, or a client's command such as `\i` or `!source`.
+void Reach::touch_includers(const Project& project, const std::string& location) {
+  const std::string_view name = name_of(location);
+  for (const Document* document : project.documents_holding(name)) {
+    if (document->location() == location || !document->may_hold_merge()) continue;
+    const auto includes = [&](std::string_view line) {
+      const size_t at = line.find(name);
+      return at != std::string_view::npos && at > 0 && !is_letter(line[at - 1]) && line[at - 1] != '_' &&
+             std::ranges::any_of(split(line.substr(0, at), " \t'\"{%-/"),
+                                 [](std::string_view word) {
+                                   return word.starts_with('@') ||
+                                          is_listed("include import from \\i \\ir \\include :r !source !load start",
+                                                    to_lower(word));
+                                 }) &&
+             !trim(line).starts_with("--");
+    };
+    if (std::ranges::none_of(split(document->file().text(), "\r\n"), includes)) continue;
+    loads_[document->location()] = std::nullopt;
+    includers_.insert(document->location());
+  }
+}
+
 void Reach::touch_script(const Project& project, const std::string& location) {
+  touch_includers(project, location);
   Definitions before;
   Definitions after;
   const script::Script* newer = script_at(workspace_, location);

@@ -64,6 +64,11 @@ Converter::StatementNode Converter::statement_node(Node node, Node with_node) {
       return query(node, with_node);
     case Rule::Truncate: return ast::Truncate{object_names(node)};
     case Rule::Create: return create(node);
+    case Rule::AlterView:
+      return ast::CreateView{object_name(node.find(Rule::ObjectName)),
+                             {.or_replace = true},
+                             element_names(node.find(Rule::TableElements)),
+                             query(node.find(Rule::Query))};
     case Rule::AlterTable: return alter_table(node);
     case Rule::Optimize: {
       ast::AlterTable alter{object_name(node.find(Rule::ObjectName)), {}};

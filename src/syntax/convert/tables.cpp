@@ -40,6 +40,20 @@ void set_default(ast::ColumnDef& column, ast::ExprPtr value) {
   column.default_value = std::move(value);
 }
 
+/// From DEFAULT_DDL_COLLATION = 'x', DEFAULT COLLATE 'x' or DEFAULT COLLATION x among a table's options.
+std::string default_collation(Node table) {
+  for (const Node option : table.children()) {
+    if (!option.is(Rule::Setting) && !option.is(Rule::Skipped)) continue;
+    const std::string text = to_lower(option.span().text());
+    if (!text.starts_with("default_ddl_collation") && text != "collate" && text != "collation") continue;
+    const Node value = option.is(Rule::Setting) ? option : option.next();
+    std::string name = value ? std::string(value.tokens().back().span.text()) : std::string();
+    std::erase_if(name, [](char c) { return c == '\'' || c == '"'; });
+    return name;
+  }
+  return {};
+}
+
 bool is_linear(const ast::Call& call) { return call.name.size() == 1 && call.name.front().key == "linear"; }
 
 }  // namespace
@@ -67,6 +81,11 @@ ast::CreateTable Converter::create_table(Node node, Node create) {
   }
   table.query = node.has(Rule::Subquery) ? subquery(node.find(Rule::Subquery)) : query(node.find(Rule::Query));
   table.with_no_data = node.has("WITH NO DATA");
+  table.collation = default_collation(node);
+  // Its expressions say how to read a file, of which nothing is known.
+  if (has_modifier(create, {"EXTERNAL"})) {
+    for (ast::ColumnDef& column : table.columns) column.computed.reset();
+  }
   return table;
 }
 
@@ -123,6 +142,8 @@ void Converter::attribute(Node node, Element& element) {
     if (element.constraints.empty()) element.not_null.reset();
     for (Constraint& written : element.constraints) written.not_enforced = true;
   }
+  if ((head.is("DEFERRABLE") || head.is("INITIALLY DEFERRED")) && !element.constraints.empty())
+    element.constraints.back().not_enforced = true;
   if (!element.column) return;
   ast::ColumnDef& column = *element.column;
   if (head.is("NOT NULL") || head.is("SET NOT NULL")) element.not_null = true;

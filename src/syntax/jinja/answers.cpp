@@ -31,6 +31,13 @@ bool Answers::are_equal(const Value& a, const Value& b, bool wish) {
   return ask({a.described(), "=" + b.described(), b.known(), wish});
 }
 
+std::string Answers::described() const {
+  std::string text;
+  for (const Answer& each : given_)
+    text.append(each.holds ? "" : "not ").append(each.subject).append(each.other).append(";");
+  return text;
+}
+
 void Answers::try_all(const std::function<size_t(Answers&)>& render) {
   std::deque<std::vector<size_t>> pending(1);
   size_t bytes = 0;

@@ -16,6 +16,8 @@ class Answers {
   /// A value that equals one constant equals no other.
   bool are_equal(const Value& a, const Value& b, bool wish);
 
+  std::string described() const;
+
   /// Calls `render` with each combination of answers, those nearest to the wishes first, up to a limit. It returns how
   /// many bytes it wrote.
   static void try_all(const std::function<size_t(Answers&)>& render);

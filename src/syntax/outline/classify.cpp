@@ -65,6 +65,7 @@ Kind classify_alter(Cursor& words, FoundStatement& statement) {
   const Kind kind = words.is("table") ? Kind::AlterTable : Kind::Load;
   if (!words.accept_any({"table", "view"})) return Kind::Harmless;
   if (naming(words, statement, kind) != kind) return Kind::Other;
+  if (kind == Kind::Load && words.any({"as", "(", "with"})) return Kind::CreateView;
   if (words.accept_any({"rename", "swap"}) && words.accept_any({"to", "with"})) return naming(words, statement, kind);
   // SQL Server's SWITCH and Oracle's EXCHANGE PARTITION move rows to or from a second table.
   return words.any({"switch", "exchange"}) ? Kind::Other : kind;

@@ -19,6 +19,7 @@ Outline read_template(Span text, Dialect dialect) {
     add_rendering(result, output.main, false);
     for (const jinja::Rendering& aside : output.asides) add_rendering(result, aside, true);
     add_comments(result, file);
+    result.answers = answers.described();
     if (first) {
       add_alternative(*first, std::move(result));
     } else {

@@ -75,9 +75,8 @@ class ReferenceReader {
     } else if (cursor_.is("from")) {
       const bool is_operator = cursor_.previous() == "distinct" || !level.is_query;
       enter(is_operator ? level.clause : Clause::From, !is_operator);
-    } else if (cursor_.is("using") && !(cursor_.ahead().is("(") && level.clause == Clause::From)) {
-      enter(Clause::From, true);
-    } else if (cursor_.any({"join", "apply"}) || (cursor_.is(",") && level.clause == Clause::From)) {
+    } else if (cursor_.any({"join", "apply"}) || (cursor_.is(",") && level.clause == Clause::From) ||
+               (cursor_.is("using") && !(cursor_.ahead().is("(") && level.clause == Clause::From))) {
       enter(Clause::From, true);
     } else if (cursor_.any({"into", "clone", "inherits"}) || names_object()) {
       enter(Clause::Other, true);

@@ -28,7 +28,7 @@ std::vector<Token> tokens_within_limits(Span sql, Dialect dialect) {
 }  // namespace
 
 ParseTree parse_tree(Span sql, Dialect dialect, Rule start) {
-  ParseTree tree{tokens_within_limits(sql, dialect), {}};
+  ParseTree tree{tokens_within_limits(sql, dialect), {}, {}};
   SqlParser parser(nullptr);
   Recorder recorder(tree, dialect);
   parser.report_to(recorder);
@@ -38,6 +38,7 @@ ParseTree parse_tree(Span sql, Dialect dialect, Rule start) {
     default: parser.wholeStatement();
   }
   recorder.finish();
+  tree.read.resize(tree.tokens.size() + 1);
   return tree;
 }
 

@@ -23,6 +23,8 @@ struct ParseTree {
 
   std::vector<Token> tokens;
   std::vector<Entry> entries;
+  /// For each token, whether a Node was asked for it. See unparsed_parts().
+  mutable std::vector<uint8_t> read;
 };
 
 /// Runs the grammar from one of its `whole` rules. Throws SqlError.
@@ -30,7 +32,8 @@ ParseTree parse_tree(Span sql, Dialect dialect, Rule start);
 
 class Children;
 
-/// A place in a ParseTree, or nowhere. Nowhere has no children, so that searches can be chained.
+/// A place in a ParseTree, or nowhere. Nowhere has no children, so that searches can be chained. A token counts as read
+/// once its kind was told or matched, or its text taken.
 class Node {
  public:
   Node(const ParseTree& tree, uint32_t index) : tree_(&tree), index_(index) {}
@@ -38,17 +41,20 @@ class Node {
   static Node root(const ParseTree& tree) { return Node(tree, 1).first(); }
 
   explicit operator bool() const { return index_ != 0; }
-  Kind kind() const { return entry().kind; }
+  Kind kind() const {
+    if (!entry().kind.is_rule()) mark_read();
+    return entry().kind;
+  }
   /// Matches no enumerator for a token.
   Rule rule() const { return kind().is_rule() ? static_cast<Rule>(kind().id - token_count) : Rule::WholeStatement; }
-  bool is(Kind wanted) const { return index_ != 0 && kind() == wanted; }
+  bool is(Kind wanted) const { return index_ != 0 && entry().kind == wanted && kind() == wanted; }
 
   Node first() const { return {*tree_, entry().first_child}; }
   Node next() const { return {*tree_, entry().next}; }
   /// This node or the first of its later siblings that is of the kind.
   Node seek(Kind wanted) const {
     Node node = *this;
-    while (node && node.kind() != wanted) node = node.next();
+    while (node && !node.is(wanted)) node = node.next();
     return node;
   }
   /// The first child of the kind.
@@ -57,7 +63,7 @@ class Node {
   /// The descendant of the kind that covers the same text, such as the call that is all of an expression.
   Node only(Kind wanted) const {
     Node node = *this;
-    while (node && node.kind() != wanted) node = node.first().next() ? Node(*tree_, 0) : node.first();
+    while (node && !node.is(wanted)) node = node.first().next() ? Node(*tree_, 0) : node.first();
     return node;
   }
   Children children() const;
@@ -65,15 +71,27 @@ class Node {
   size_t count(Kind wanted) const;
 
   std::span<const Token> tokens() const {
+    mark_read();
     return std::span(tree_->tokens).subspan(entry().first_token, entry().end_token - entry().first_token);
   }
-  const Token& token() const { return tree_->tokens[entry().first_token]; }
+  const Token& token() const {
+    tree_->read[entry().first_token] = 1;
+    return tree_->tokens[entry().first_token];
+  }
   /// Only for a node that covers text.
-  Span span() const { return token().span.through(tree_->tokens[entry().end_token - 1].span); }
-  std::string_view text() const { return span().text(); }
+  Span span() const {
+    return tree_->tokens[entry().first_token].span.through(tree_->tokens[entry().end_token - 1].span);
+  }
+  std::string_view text() const {
+    mark_read();
+    return span().text();
+  }
 
  private:
   const ParseTree::Entry& entry() const { return tree_->entries[index_]; }
+  void mark_read() const {
+    for (uint32_t at = entry().first_token; at < entry().end_token; ++at) tree_->read[at] = 1;
+  }
 
   const ParseTree* tree_;
   uint32_t index_;

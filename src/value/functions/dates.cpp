@@ -245,6 +245,7 @@ constexpr Function table[] = {
     define("current_time", "|i", gives<TypeKind::Time>, read_clock<TypeKind::Time>, ReadsClock),
     define("current_timestamp", "|i", gives_zoned_timestamp, read_clock<TypeKind::Timestamp, true>, ReadsClock),
     define("local_timestamp", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>, ReadsClock),
+    define("current_utc", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>, ReadsClock),
     define("interval", "a|t", interval_type, interval, MayFail),
     define("date_add", "uid", date_add_type, date_add, MayFail),
     define("add_interval", "da", gives_moment<0>, shift_by_interval<false>, MayFail),

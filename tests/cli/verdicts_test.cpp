@@ -1,0 +1,252 @@
+// What is not modelled must never pass for "same", "safe" or "proven".
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <random>
+
+#include "cli/repository.hpp"
+
+namespace mergelint::test {
+namespace {
+
+const std::string tables =
+    "CREATE TABLE kiln (id INT PRIMARY KEY, heat INT, lit TIMESTAMP WITH TIME ZONE);\n"
+    "CREATE TABLE firing (id INT PRIMARY KEY, heat INT, lit TIMESTAMP WITH TIME ZONE);\n";
+const std::string load = load_of("kiln", "firing");
+
+struct Verdicts : Repository {
+  Verdicts() { write("tables.ddl", tables); }
+
+  std::string verdict(const std::string& dialect, const std::string& before, const std::string& after) const {
+    write("a.txt", before);
+    write("b.txt", after);
+    return json("verify a.txt b.txt --cases 300 --schema tables.ddl --dialect " + dialect)["verdict"];
+  }
+  std::string key(const std::string& dialect, const std::string& script) const {
+    write("tables.ddl", "");
+    write("load.sql", script);
+    return each("check --dialect " + dialect, "merges", "source_key");
+  }
+  std::string fix(const std::string& dialect, const std::string& rule, const std::string& script) const {
+    write("tables.ddl", "");
+    write("load.sql", script);
+    const nlohmann::json findings = json("check --dialect " + dialect + " --select " + rule)["findings"];
+    if (findings.empty()) return "no finding";
+    return findings[0]["fix"].is_null() ? "no fix" : findings[0]["fix"]["safety"].get<std::string>();
+  }
+};
+
+TEST_CASE_METHOD(Verdicts, "a clause on one side is never the same, unless it is known to be idle") {
+  // After MERGE INTO, the target, USING, the source, the SET list.
+  constexpr std::string_view pattern =
+      "MERGE INTO {0} kiln {1} t USING (SELECT * FROM {2} firing {3}) s ON (t.id = s.id) "
+      "WHEN MATCHED THEN UPDATE SET heat = s.heat {4};";
+  const auto with = [&](size_t place, const std::string& clause) {
+    std::array<std::string, 5> parts;
+    parts.at(place) = clause;
+    return fmt::format(pattern, parts[0], parts[1], parts[2], parts[3], parts[4]);
+  };
+  const std::vector<std::pair<size_t, std::string>> clauses{{0, "ONLY"},
+                                                            {1, "*"},
+                                                            {1, "@audit"},
+                                                            {1, "PARTITION (east)"},
+                                                            {1, "WITH (IGNORE_TRIGGERS)"},
+                                                            {1, "WITH (HOLDLOCK)"},
+                                                            {2, "ONLY"},
+                                                            {3, "PARTITION (east)"},
+                                                            {3, "WITH (READPAST)"},
+                                                            {3, "TABLESAMPLE (5)"},
+                                                            {3, "VERSION AS OF 3"},
+                                                            {3, "FOR UPDATE SKIP LOCKED"},
+                                                            {3, "OPTION (MAXRECURSION 1)"},
+                                                            {3, "CONNECT BY PRIOR id = heat"},
+                                                            {4, "LOG ERRORS REJECT LIMIT 5"},
+                                                            {4, "RETURNING t.id"}};
+  for (const auto& [place, clause] : clauses) {
+    CAPTURE(place, clause);
+    CHECK(verdict("postgres", with(0, ""), with(place, clause)) != "same");
+    CHECK(verdict("postgres", with(place, clause), with(0, "")) != "same");
+  }
+  CHECK(verdict("postgres", with(0, ""), with(3, "WHERE TRUE")) == "same");
+  CHECK(verdict("tsql", with(1, "WITH (HOLDLOCK)"), with(1, "WITH (HOLDLOCK)")) == "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "a statement on one side is never the same, unless it is listed as harmless") {
+  const std::vector<std::string> shared{"SET low = 3;", "DELETE FROM firing WHERE heat < 0;", load,
+                                        "UPDATE kiln SET heat = 0 WHERE heat IS NULL;"};
+  const std::vector<std::string> harmless{"GRANT SELECT ON kiln TO potter;", "COMMENT ON TABLE kiln IS 'ovens';",
+                                          "SHOW TABLES;", "USE WAREHOUSE small;"};
+  const std::vector<std::string> others{"CREATE OR REPLACE TABLE kiln (id INT, heat INT, lit TIMESTAMP_TZ);",
+                                        "ALTER TABLE kiln DROP COLUMN lit;",
+                                        "ALTER TABLE kiln SWAP WITH firing;",
+                                        "DROP TABLE kiln;",
+                                        "DROP SCHEMA works;",
+                                        "USE DATABASE trial;",
+                                        "CREATE SCHEMA trial;",
+                                        "ALTER SESSION SET TIMEZONE = 'Asia/Tokyo';",
+                                        "CALL refill();",
+                                        "ALTER TASK nightly SUSPEND;",
+                                        "COPY INTO kiln FROM @inbox;",
+                                        "RETURN 1;"};
+  std::mt19937 dice(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same cases on every run.
+  const auto verdict_with = [&](const std::string& statement) {
+    std::vector<std::string> edited = shared;
+    edited.insert(edited.begin() + static_cast<ptrdiff_t>(dice() % (shared.size() + 1)), statement);
+    const std::string plain = fmt::format("{}", fmt::join(shared, "\n"));
+    const std::string other = fmt::format("{}", fmt::join(edited, "\n"));
+    UNSCOPED_INFO(other);
+    return dice() % 2 == 0 ? verdict("snowflake", plain, other) : verdict("snowflake", other, plain);
+  };
+  for (int round = 0; round < 3; ++round) {
+    for (const std::string& statement : harmless) CHECK(verdict_with(statement) == "same");
+    for (const std::string& statement : others) CHECK(verdict_with(statement) != "same");
+  }
+}
+
+TEST_CASE_METHOD(Verdicts, "a script leaves what it has committed") {
+  const std::string refill = "DELETE FROM kiln; INSERT INTO kiln SELECT id, 100 / heat, lit FROM firing;";
+  CHECK(verdict("postgres", "BEGIN;" + load + "COMMIT;", "BEGIN;" + load) == "different");
+  CHECK(verdict("postgres", "BEGIN;" + load + "COMMIT;", load) == "same");
+  CHECK(verdict("postgres", "BEGIN;" + refill + "COMMIT;", refill) == "different");
+  CHECK(verdict("postgres", "BEGIN;" + refill + "COMMIT;", "DO $$ BEGIN " + refill + " END $$;") == "same");
+  CHECK(verdict("postgres", "TRUNCATE kiln;", "DROP TABLE kiln;") != "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "foreign keys and triggers count where the sides may set them off differently") {
+  const std::string upsert =
+      "MERGE INTO kiln t USING firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET heat = s.heat, "
+      "lit = s.lit WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.heat, s.lit);";
+  const std::string replace =
+      "DELETE FROM kiln WHERE id IN (SELECT id FROM firing); INSERT INTO kiln SELECT * FROM firing;";
+  CHECK(verdict("postgres", upsert, replace) == "same");
+  write("tables.ddl", tables + "CREATE TABLE shelf (kiln_id INT REFERENCES kiln (id) ON DELETE CASCADE);");
+  CHECK(verdict("postgres", upsert, replace) == "unknown");
+  const std::string update = "UPDATE kiln t SET heat = s.heat FROM firing s WHERE t.id = s.id";
+  CHECK(verdict("postgres", update, update + " AND t.heat IS DISTINCT FROM s.heat") == "same");
+  write("tables.ddl", tables + "CREATE TRIGGER noted AFTER UPDATE ON kiln FOR EACH ROW EXECUTE FUNCTION note();");
+  CHECK(verdict("postgres", update, update + " AND t.heat IS DISTINCT FROM s.heat") == "unknown");
+}
+
+TEST_CASE_METHOD(Verdicts, "what only UTC or a guessed type makes alike is unknown") {
+  const auto set = [](const std::string& table, const std::string& value) {
+    return "UPDATE " + table + " SET lit = " + value;
+  };
+  CHECK(verdict("snowflake", set("kiln", "CURRENT_TIMESTAMP()"), set("kiln", "SYSDATE()")) == "unknown");
+  CHECK(verdict("tsql", set("kiln", "GETDATE()"), set("kiln", "GETUTCDATE()")) == "unknown");
+  CHECK(verdict("postgres", set("kiln", "lit::date"), set("kiln", "(lit AT TIME ZONE 'UTC')::date")) == "unknown");
+  CHECK(verdict("snowflake", set("rack", "heat"), set("rack", "heat::INT")) != "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "a proof lapses at what may break it") {
+  const std::string peaks = " AS SELECT id, MAX(heat) AS heat FROM sensor GROUP BY id;\n";
+  const std::string keyed = "CREATE TABLE works.firing (id INT PRIMARY KEY, heat INT);\n";
+  const std::string from_works = load_of("kiln", "works.firing");
+  const auto lapses = [&](const std::string& dialect, const std::string& before, const std::string& cause,
+                          const std::string& merge) {
+    CAPTURE(cause);
+    CHECK(key(dialect, before + merge) == "proven");
+    CHECK(key(dialect, before + cause + "\n" + merge) != "proven");
+  };
+  lapses("databricks", "CREATE VIEW firing" + peaks, "ALTER VIEW firing AS SELECT * FROM sensor;", load);
+  lapses("snowflake", "CREATE VIEW firing" + peaks, "ALTER VIEW firing RENAME TO older;", load);
+  lapses("snowflake", "USE SCHEMA works; CREATE VIEW firing" + peaks, "CREATE SCHEMA trial;", load);
+  lapses("postgres", "CREATE TABLE firing" + peaks + "SELECT COUNT(*) FROM firing;", "SELECT refill();", load);
+  lapses("postgres", keyed, "ALTER TABLE works.firing SET SCHEMA attic;", from_works);
+  lapses("postgres", keyed, "ALTER SCHEMA works RENAME TO attic;", from_works);
+  lapses("postgres", keyed + "BEGIN; SET LOCAL search_path TO works;", "COMMIT;", load);
+  lapses("tsql", keyed, "EXEC sp_rename 'works.spare', 'firing';", from_works);
+
+  CHECK(key("postgres", "CREATE TABLE firing (id INT PRIMARY KEY DEFERRABLE, heat INT);" + load) != "proven");
+  CHECK(key("postgres", keyed + load_of("kiln", "(SELECT id, readings(id) AS heat FROM works.firing)")) == "unknown");
+  CHECK(key("bigquery", "CREATE VIEW works.Firing" + peaks + from_works) == "unknown");
+  CHECK(key("snowflake",
+            "CREATE TABLE kiln (id TEXT, heat INT) DEFAULT_DDL_COLLATION = 'en-ci';"
+            "CREATE TABLE sensor (id TEXT, heat INT); CREATE VIEW firing" +
+                peaks + load) != "proven");
+}
+
+TEST_CASE_METHOD(Verdicts, "a guard proves nothing on a runtime that counts matches first") {
+  const std::string guarded =
+      "MERGE INTO kiln t USING (SELECT *, ROW_NUMBER() OVER (PARTITION BY id ORDER BY lit) AS n FROM firing) s\n"
+      "ON t.id = s.id WHEN MATCHED AND s.n = 1 THEN UPDATE SET heat = s.heat;";
+  CHECK(key("databricks", guarded) == "proven");
+  CHECK(key("spark", guarded) != "proven");
+  CHECK(key("databricks --older-runtime", guarded) != "proven");
+  write("mergelint.toml", "older_runtime = true");
+  CHECK(key("databricks", guarded) != "proven");
+}
+
+TEST_CASE_METHOD(Verdicts, "a test's DDL proves nothing outside the tests") {
+  write("tests/set_up.sql", "CREATE TABLE firing (id INT PRIMARY KEY, heat INT);");
+  write("tests/load.sql", load);
+  CHECK(key("postgres", load) == "unknown proven");
+}
+
+TEST_CASE_METHOD(Verdicts, "a safe fix copies only a constant that the MERGE itself spells") {
+  const std::string laid_out =
+      "CREATE TABLE kiln (id INT, day DATE, heat INT) PARTITIONED BY (day);\n"
+      "CREATE TABLE firing (id INT, day DATE, heat INT);\n";
+  const auto from = [&](const std::string& before, const std::string& source) {
+    return fix("databricks", "missing-pruning-bound",
+               laid_out + before + "MERGE INTO kiln t USING " + source +
+                   " s ON t.id = s.id AND t.day = s.day WHEN MATCHED THEN UPDATE SET heat = s.heat;");
+  };
+  const std::string since = "(SELECT * FROM firing WHERE day >= '2024-05-01')";
+  const std::string templated = "(SELECT * FROM firing WHERE day >= '{{ first }}')";
+  CHECK(from("", since) == "safe");
+  CHECK(from("CREATE VIEW late AS " + since + ";", "late") == "unsafe");
+  CHECK(from("{% set first = '2024-05-01' %}", templated) == "no fix");
+  CHECK(from("{% set first = var('first', ds) %}", templated).starts_with("no f"));
+}
+
+TEST_CASE_METHOD(Verdicts, "a column that orders a row's versions is not taken for immutable") {
+  const std::string laid_out =
+      "CREATE TABLE kiln (id INT, lit DATE, heat INT) CLUSTER BY (lit); CREATE TABLE firing LIKE kiln;\n";
+  const std::string declared = "-- mergelint: immutable kiln(lit)\n" + laid_out;
+  const std::string ranked =
+      load_of("kiln", "(SELECT * FROM firing QUALIFY ROW_NUMBER() OVER (PARTITION BY id ORDER BY lit DESC) = 1)");
+  const std::string guarded =
+      "MERGE INTO kiln t USING firing s ON t.id = s.id WHEN MATCHED AND s.lit >= t.lit THEN UPDATE SET heat = s.heat;";
+  CHECK(fix("snowflake", "missing-pruning-column", declared + load) == "safe");
+  for (const std::string& merge : {ranked, guarded}) {
+    CHECK(fix("snowflake", "missing-pruning-column", laid_out + merge) == "no finding");
+    CHECK(fix("snowflake", "missing-pruning-column", declared + merge) == "unsafe");
+  }
+}
+
+TEST_CASE_METHOD(Verdicts, "the part of a date may be NULL where dates may be infinite") {
+  const std::string script =
+      "CREATE TABLE firing (lit DATE NOT NULL, heat INT);\n"
+      "MERGE INTO kiln t USING (SELECT EXTRACT(month FROM lit) AS id, heat FROM firing) s\n"
+      "ON t.id = s.id OR (t.id IS NULL AND s.id IS NULL) WHEN MATCHED THEN UPDATE SET heat = s.heat;";
+  CHECK(fix("duckdb", "pruning-defeated", script) != "safe");
+}
+
+TEST_CASE_METHOD(Verdicts, "fix leaves alone what is checksummed or is not the project's") {
+  const std::string fixable =
+      "-- mergelint: immutable oven(lit)\nCREATE TABLE oven (id INT, lit DATE, heat INT) CLUSTER BY (lit);\n"
+      "CREATE TABLE baking LIKE oven;\n" +
+      load_of("oven", "baking");
+  const Folder outside;
+  write("sqitch.plan", "");
+  write(".gitmodules", "");
+  write("changes.sql", "--liquibase formatted sql\n" + fixable);
+  for (const char* path : {"deploy/a.sql", "R__a.sql", "U2__a.sql", "B2__a.sql", "inner/a.sql", "plain.sql"})
+    write(path, fixable);
+  REQUIRE(run("git init -q inner && ln -s '" + outside.write("far.sql", fixable) + "' link.sql").status == 0);
+  CHECK(each("fix", "held_back", "path") ==
+        "B2__a.sql R__a.sql U2__a.sql changes.sql deploy/a.sql inner/a.sql link.sql");
+  CHECK(read("plain.sql") != fixable);
+  CHECK(outside.read("far.sql") == fixable);
+}
+
+TEST_CASE_METHOD(Verdicts, "only a baseline is overwritten by one") {
+  write("notes.sql", "SELECT \"baseline\" FROM trial;");
+  CHECK(run("mergelint check --write-baseline notes.sql").status == 2);
+  CHECK(read("notes.sql") == "SELECT \"baseline\" FROM trial;");
+}
+
+}  // namespace
+}  // namespace mergelint::test
