@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(mergelint VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Linter, fixer and verifier of SQL MERGE statements")
 
 option(MERGELINT_TESTS "Build the tests" ON)
+option(MERGELINT_UNITY "Compile each folder as one unit; OFF rebuilds less after a small edit" ON)
 option(MERGELINT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -11,6 +12,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(fmt REQUIRED)

@@ -14,6 +14,7 @@ dependencies:
   - catch2
   - cli11
   - fmt<12
+  - libabseil
   - libutf8proc
   - nettle
   - nlohmann_json

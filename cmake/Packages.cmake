@@ -9,8 +9,8 @@ install(DIRECTORY docs rules DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING 
 
 # The licences of the very versions that were linked in.
 if(MERGELINT_STATIC)
-  foreach(package libantlr4-runtime-dev libc6-dev libcli11-dev libfmt-dev libre2-dev libstdc++6 libtomlplusplus-dev
-                  libutf8proc-dev libyaml-dev nettle-dev nlohmann-json3-dev)
+  foreach(package libabsl-dev libantlr4-runtime-dev libc6-dev libcli11-dev libfmt-dev libre2-dev libstdc++6
+                  libtomlplusplus-dev libutf8proc-dev libyaml-dev nettle-dev nlohmann-json3-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright licence)
     install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}.txt OPTIONAL)
   endforeach()
@@ -36,4 +36,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The mergelint project")
 set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS tzdata)
 include(CPack)

@@ -13,6 +13,7 @@ ANTLR = re.compile(r"antlr4|\bSqlParser\b")
 ENUMERATOR = re.compile(r"\bDialect::[A-Z]|using enum (\w+::)*Dialect\b")
 # The executor must be able to refute the analysis, so it shares none of its reasoning.
 BARRED = {"engine": "analysis", "verify": "analysis"}
+WORD_READERS = {"syntax/outline/cursor.hpp", "syntax/outline/classify.hpp"}
 
 
 def layer_order() -> list[str]:
@@ -29,6 +30,8 @@ def include_fault(header: str, layer: str, layers: list[str]) -> str | None:
         return f"{layer}/ never includes {target}/"
     if target in layers and layers.index(target) > layers.index(layer):
         return f"{layer}/ includes the later layer {target}/"
+    if layer != "syntax" and header in WORD_READERS:
+        return "only syntax/ reads statements word by word; put what you need in the tree or the outline"
     included = ROOT / "src" / header
     if target == "syntax" != layer and included.is_file() and ANTLR.search(included.read_text()):
         return f"{header} brings ANTLR out of syntax/"

@@ -28,7 +28,7 @@ INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 # Warnings are the build's job.
 FLAGS = ["-std=c++20", "-w"]
 BUILD_DEFINES = {"-DNDEBUG", "-DFMT_SHARED"}
-# Parsing these takes half of the time. The build precompiles nothing, so it still finds a missing include.
+# Parsing these takes half of the time.
 COMMON_HEADERS = """algorithm array deque functional map memory mutex optional ranges set span stdexcept string
     string_view unordered_map unordered_set utility variant vector fmt/format.h"""
 
@@ -45,14 +45,21 @@ class Unit:
         return [*FLAGS, *self.defines, *folders]
 
 
-def read_unit(entry: dict[str, str]) -> Unit:
+def read_units(entry: dict[str, str]) -> list[Unit]:
+    """Files that the build compiles together are checked one by one, which finds a missing include."""
     words = shlex.split(entry["command"])
-    return Unit(
-        Path(entry["file"]).resolve(),
-        tuple(word for word in words if word.startswith("-D") and word not in BUILD_DEFINES),
-        tuple(Path(word[2:]).resolve() for word in words if word.startswith("-I")),
-        tuple(Path(words[at + 1]).resolve() for at, word in enumerate(words) if word == "-isystem"),
-    )
+    compiled = Path(entry["file"])
+    is_group = compiled.parent.name == "Unity"
+    paths = [Path(name.decode()) for name in INCLUDE.findall(compiled.read_bytes())] if is_group else [compiled]
+    return [
+        Unit(
+            path.resolve(),
+            tuple(word for word in words if word.startswith("-D") and word not in BUILD_DEFINES),
+            tuple(Path(word[2:]).resolve() for word in words if word.startswith("-I")),
+            tuple(Path(words[at + 1]).resolve() for at, word in enumerate(words) if word == "-isystem"),
+        )
+        for path in paths
+    ]
 
 
 @cache
@@ -127,7 +134,7 @@ def check(unit: Unit, stamp: Path, clang_tidy: list[str]) -> bool:
 
 def chosen_units(build: Path, paths: list[Path]) -> list[Unit]:
     """A header stands for the units that reach it."""
-    units = [read_unit(entry) for entry in json.loads((build / "compile_commands.json").read_text())]
+    units = [unit for entry in json.loads((build / "compile_commands.json").read_text()) for unit in read_units(entry)]
     units = [unit for unit in units if not unit.path.is_relative_to(build)]
     chosen: dict[Path, Unit] = {}
     for path in (path.resolve() for path in paths or [ROOT]):

@@ -12,7 +12,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::delete_event_inserted {
 namespace {
 
 using analysis::Conditions;
@@ -147,10 +147,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule delete_event_inserted{
+extern const lint::Rule rule{
     .name = "delete-event-inserted",
     .summary = "rows that a MATCHED clause treats as deletes reach the INSERT",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::delete_event_inserted

@@ -16,7 +16,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::filter_in_on {
 namespace {
 
 using analysis::Hint;
@@ -160,10 +160,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule filter_in_on{
+extern const lint::Rule rule{
     .name = "filter-in-on",
     .summary = "a condition on one side in ON turns an update into a second row",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::filter_in_on

@@ -15,7 +15,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::history_rewritten {
 namespace {
 
 using analysis::Closing;
@@ -140,10 +140,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule history_rewritten{
+extern const lint::Rule rule{
     .name = "history-rewritten",
     .summary = "the UPDATE that closes a version is not limited to the live one",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::history_rewritten

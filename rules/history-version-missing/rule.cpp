@@ -16,7 +16,7 @@
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::history_version_missing {
 namespace {
 
 using analysis::Closing;
@@ -123,10 +123,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule history_version_missing{
+extern const lint::Rule rule{
     .name = "history-version-missing",
     .summary = "a version is closed, and nothing adds the next",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::history_version_missing

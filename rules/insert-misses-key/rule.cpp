@@ -19,7 +19,7 @@
 #include "text/ascii.hpp"
 #include "value/function.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::insert_misses_key {
 namespace {
 
 using analysis::KeyPair;
@@ -190,10 +190,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule insert_misses_key{
+extern const lint::Rule rule{
     .name = "insert-misses-key",
     .summary = "the INSERT does not write what ON compares, so a rerun inserts the row again",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::insert_misses_key

@@ -10,7 +10,7 @@
 #include "plan/merge_validity.hpp"
 #include "text/ascii.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::invalid_merge {
 namespace {
 
 using plan::Problem;
@@ -151,11 +151,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule invalid_merge{
+extern const lint::Rule rule{
     .name = "invalid-merge",
     .level = lint::Severity::Error,
     .summary = "the engine rejects the statement before it reads a row",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::invalid_merge

@@ -14,7 +14,7 @@
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::key_bypassed {
 namespace {
 
 using analysis::Side;
@@ -246,11 +246,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule key_bypassed{
+extern const lint::Rule rule{
     .name = "key-bypassed",
     .level = lint::Severity::Error,
     .summary = "ON can hold without comparing the key",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::key_bypassed

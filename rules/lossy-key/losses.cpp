@@ -10,7 +10,7 @@
 #include "plan/walk.hpp"
 #include "value/function.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::lossy_key {
 namespace {
 
 using Loss = LossyCast::Kind;
@@ -141,4 +141,4 @@ std::optional<GluedParts> glued_parts_in(const lint::Context& context, const pla
   return GlueFinder(context).find(key);
 }
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::lossy_key

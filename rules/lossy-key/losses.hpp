@@ -5,7 +5,7 @@
 
 #include "lint/rule.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::lossy_key {
 
 /// A cast in ON that gives one result for keys that differ.
 struct LossyCast {
@@ -26,4 +26,4 @@ struct GluedParts {
 /// Looks into hashes and other functions, and into the source's own expressions.
 std::optional<GluedParts> glued_parts_in(const lint::Context& context, const plan::Expr& key);
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::lossy_key

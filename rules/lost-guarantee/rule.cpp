@@ -14,7 +14,7 @@
 #include "syntax/statement.hpp"
 #include "text/source_file.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::lost_guarantee {
 namespace {
 
 using analysis::KeyVerdict;
@@ -87,11 +87,11 @@ void check_change(const lint::Context& older, const lint::Context& newer, lint::
 
 }  // namespace
 
-extern const lint::Rule lost_guarantee{
+extern const lint::Rule rule{
     .name = "lost-guarantee",
     .level = lint::Severity::Warning,
     .summary = "a change takes away what proved the source unique, or what let the target prune",
     .check_change = check_change,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::lost_guarantee

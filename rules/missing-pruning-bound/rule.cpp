@@ -19,7 +19,7 @@
 #include "text/edit.hpp"
 #include "value/function.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::missing_pruning_bound {
 namespace {
 
 using analysis::Bound;
@@ -225,11 +225,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule missing_pruning_bound{
+extern const lint::Rule rule{
     .name = "missing-pruning-bound",
     .level = lint::Severity::Info,
     .summary = "a constant bound on the target follows from the statement, but is not in ON",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::missing_pruning_bound

@@ -14,7 +14,7 @@
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
 
-namespace mergelint::rules::pruning_column {
+namespace mergelint::rules::missing_pruning_column::pruning_column {
 namespace {
 
 using Note = lint::Finding::Note;
@@ -80,6 +80,8 @@ std::optional<Note> doubt_about_statement(const lint::Context& context, const pl
     if (assignment != nullptr && !(value && plan::same_expr(*assignment->value, *value))) {
       return Note{fmt::format("this gives {} another value", stored.name), assignment->span};
     }
+    if (assignment == nullptr && clause.action == plan::Action::Insert && stored.computed == nullptr)
+      return Note{fmt::format("this does not store the source's {}", stored.name), clause.span};
   }
   if (const auto* ref = std::get_if<ast::TableRef>(&merge.syntax->target.node)) {
     if (const Span other = context.timeline().changed_elsewhere(context.index(), ref->name, stored.key)) {
@@ -202,4 +204,4 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
   return candidate.conditions.empty() ? std::nullopt : std::optional(candidate);
 }
 
-}  // namespace mergelint::rules::pruning_column
+}  // namespace mergelint::rules::missing_pruning_column::pruning_column

@@ -7,7 +7,7 @@
 #include "analysis/layout.hpp"
 #include "lint/rule.hpp"
 
-namespace mergelint::rules::pruning_column {
+namespace mergelint::rules::missing_pruning_column::pruning_column {
 
 /// A layout column that ON could compare too.
 struct Candidate {
@@ -24,4 +24,4 @@ struct Candidate {
 /// Nothing if the source has no value for the column, or the statement means to change it.
 std::optional<Candidate> candidate_for(const lint::Context& context, const analysis::LayoutKey& key);
 
-}  // namespace mergelint::rules::pruning_column
+}  // namespace mergelint::rules::missing_pruning_column::pruning_column

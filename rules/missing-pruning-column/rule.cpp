@@ -14,7 +14,7 @@
 #include "lint/verified_fix.hpp"
 #include "syntax/style.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::missing_pruning_column {
 namespace {
 
 using pruning_column::Candidate;
@@ -136,11 +136,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule missing_pruning_column{
+extern const lint::Rule rule{
     .name = "missing-pruning-column",
     .level = lint::Severity::Info,
     .summary = "the target is laid out by a column that the source carries and ON does not compare",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::missing_pruning_column

@@ -10,7 +10,7 @@
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::no_op_update {
 namespace {
 
 /// A test for each column that the UPDATE copies. Empty if one of them cannot be written.
@@ -66,11 +66,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule no_op_update{
+extern const lint::Rule rule{
     .name = "no-op-update",
     .level = lint::Severity::Off,
     .summary = "an unguarded UPDATE rewrites partitions whose rows did not change",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::no_op_update

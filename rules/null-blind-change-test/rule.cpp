@@ -18,7 +18,7 @@
 #include "plan/walk.hpp"
 #include "value/function.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::null_blind_change_test {
 namespace {
 
 using analysis::Side;
@@ -175,10 +175,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule null_blind_change_test{
+extern const lint::Rule rule{
     .name = "null-blind-change-test",
     .summary = "<> guards an UPDATE, and misses changes to or from NULL",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::null_blind_change_test

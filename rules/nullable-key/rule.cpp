@@ -15,7 +15,7 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::nullable_key {
 namespace {
 
 using analysis::KeyPair;
@@ -160,10 +160,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule nullable_key{
+extern const lint::Rule rule{
     .name = "nullable-key",
     .summary = "a key that may well be NULL is compared with =, so its row is inserted on every run",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::nullable_key

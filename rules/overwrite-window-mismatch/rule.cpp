@@ -13,7 +13,7 @@
 #include "plan/walk.hpp"
 #include "text/edit.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::overwrite_window_mismatch {
 namespace {
 
 using plan::Expr;
@@ -100,10 +100,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule overwrite_window_mismatch{
+extern const lint::Rule rule{
     .name = "overwrite-window-mismatch",
     .summary = "ON FALSE inserts outside the range that it deletes",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::overwrite_window_mismatch

@@ -19,7 +19,7 @@
 #include "value/cast.hpp"
 #include "value/function.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::pruning_defeated {
 namespace {
 
 using analysis::KeyPair;
@@ -209,11 +209,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule pruning_defeated{
+extern const lint::Rule rule{
     .name = "pruning-defeated",
     .level = lint::Severity::Info,
     .summary = "a function or an OR hides a layout column, or the key, from the engine",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::pruning_defeated

@@ -12,7 +12,7 @@
 #include "text/ascii.hpp"
 #include "verify/example_sql.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::stream_consumed_twice {
 namespace {
 
 using syntax::FoundStatement;
@@ -238,10 +238,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule stream_consumed_twice{
+extern const lint::Rule rule{
     .name = "stream-consumed-twice",
     .summary = "two statements consume one stream outside a transaction",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::stream_consumed_twice

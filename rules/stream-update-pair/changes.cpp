@@ -11,7 +11,7 @@
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
 
-namespace mergelint::rules::changes {
+namespace mergelint::rules::stream_update_pair::changes {
 namespace {
 
 using analysis::Conditions;
@@ -217,4 +217,4 @@ std::optional<Fault> find_fault(const lint::Context& context) {
   return std::nullopt;
 }
 
-}  // namespace mergelint::rules::changes
+}  // namespace mergelint::rules::stream_update_pair::changes

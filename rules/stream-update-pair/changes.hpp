@@ -6,7 +6,7 @@
 #include "analysis/passages.hpp"
 #include "lint/rule.hpp"
 
-namespace mergelint::rules::changes {
+namespace mergelint::rules::stream_update_pair::changes {
 
 /// The rows in which a stream or a change feed tells of a change.
 enum class Image { Before, After, Deleted, Inserted };
@@ -30,4 +30,4 @@ std::optional<Fault> find_fault(const lint::Context& context);
 /// What the table's metadata columns hold in such a row, for those of them that it has.
 std::vector<std::pair<size_t, Value>> metadata_of(const catalog::Table& table, Image image);
 
-}  // namespace mergelint::rules::changes
+}  // namespace mergelint::rules::stream_update_pair::changes

@@ -16,7 +16,7 @@
 #include "plan/walk.hpp"
 #include "syntax/style.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::stream_update_pair {
 namespace {
 
 using changes::Fault;
@@ -166,10 +166,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule stream_update_pair{
+extern const lint::Rule rule{
     .name = "stream-update-pair",
     .summary = "both rows of an update in a stream or change feed can act",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::stream_update_pair

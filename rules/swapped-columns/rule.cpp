@@ -9,7 +9,7 @@
 #include "lint/witness.hpp"
 #include "syntax/statement.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::swapped_columns {
 namespace {
 
 using analysis::Swap;
@@ -75,10 +75,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule swapped_columns{
+extern const lint::Rule rule{
     .name = "swapped-columns",
     .summary = "an INSERT's values are its own columns in another order",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::swapped_columns

@@ -17,7 +17,7 @@
 #include "plan/walk.hpp"
 #include "value/function.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::unbounded_delete {
 namespace {
 
 using analysis::Bound;
@@ -251,10 +251,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule unbounded_delete{
+extern const lint::Rule rule{
     .name = "unbounded-delete",
     .summary = "NOT MATCHED BY SOURCE reaches rows that a filtered or incremental source could never hold",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::unbounded_delete

@@ -1,6 +1,6 @@
 #include "lint/rule.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::unparsed_merge {
 namespace {
 
 void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
@@ -28,11 +28,11 @@ void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule unparsed_merge{
+extern const lint::Rule rule{
     .name = "unparsed-merge",
     .level = lint::Severity::Warning,
     .summary = "a MERGE could not be read, so nothing about it was checked",
     .check_skipped = check_skipped,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::unparsed_merge

@@ -13,7 +13,7 @@
 #include "plan/walk.hpp"
 #include "syntax/statement.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::unreachable_clause {
 namespace {
 
 using analysis::Conditions;
@@ -213,10 +213,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule unreachable_clause{
+extern const lint::Rule rule{
     .name = "unreachable-clause",
     .summary = "no row can reach a WHEN clause",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::unreachable_clause

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace mergelint::rules {
+namespace mergelint::rules::unreadable_definition {
 namespace {
 
 void check(const lint::Context& context, lint::Findings& findings) {
@@ -26,11 +26,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule unreadable_definition{
+extern const lint::Rule rule{
     .name = "unreadable-definition",
     .level = lint::Severity::Info,
     .summary = "DDL or a model that a MERGE needs could not be read",
     .check = check,
 };
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::unreadable_definition

@@ -18,12 +18,12 @@ using plan::Expr;
 using plan::ExprPtr;
 
 /// Sets of the ways in which two values that are not NULL can stand to each other.
-constexpr unsigned less = 1;
-constexpr unsigned equal = 2;
-constexpr unsigned greater = 4;
-constexpr unsigned any_order = less | equal | greater;
+constexpr unsigned order_less = 1;
+constexpr unsigned order_equal = 2;
+constexpr unsigned order_greater = 4;
+constexpr unsigned any_order = order_less | order_equal | order_greater;
 
-constexpr int most_steps = 4000;
+constexpr int most_search_steps = 4000;
 constexpr int deepest_branch = 300;
 /// One step may make a claim of each item of a list, or set a fact against all before it.
 constexpr size_t most_claims = 300'000;
@@ -34,29 +34,31 @@ constexpr size_t most_alternatives = 200;
 constexpr int64_t some_clock = 20'000 * micros_per_day;
 
 unsigned mirrored(unsigned orders) {
-  return (orders & equal) | ((orders & less) != 0 ? greater : 0) | ((orders & greater) != 0 ? less : 0);
+  return (orders & order_equal) | ((orders & order_less) != 0 ? order_greater : 0) |
+         ((orders & order_greater) != 0 ? order_less : 0);
 }
 
 unsigned orders_of(CompareOp op) {
   switch (op) {
     case CompareOp::Equal:
-    case CompareOp::NotDistinct: return equal;
+    case CompareOp::NotDistinct: return order_equal;
     case CompareOp::NotEqual:
-    case CompareOp::Distinct: return less | greater;
-    case CompareOp::Less: return less;
-    case CompareOp::LessOrEqual: return less | equal;
-    case CompareOp::Greater: return greater;
+    case CompareOp::Distinct: return order_less | order_greater;
+    case CompareOp::Less: return order_less;
+    case CompareOp::LessOrEqual: return order_less | order_equal;
+    case CompareOp::Greater: return order_greater;
     case CompareOp::GreaterOrEqual: break;
   }
-  return greater | equal;
+  return order_greater | order_equal;
 }
 
 /// How a can stand to c, given how a stands to b and b to c.
 unsigned chained(unsigned first, unsigned second) {
-  if (((first & less) != 0 && (second & greater) != 0) || ((first & greater) != 0 && (second & less) != 0)) {
+  if (((first & order_less) != 0 && (second & order_greater) != 0) ||
+      ((first & order_greater) != 0 && (second & order_less) != 0)) {
     return any_order;
   }
-  return ((first | second) & (less | greater)) | (first & second & equal);
+  return ((first | second) & (order_less | order_greater)) | (first & second & order_equal);
 }
 
 struct Term {
@@ -97,15 +99,16 @@ bool is_plain_word(std::string_view text) {
 
 /// Whatever the collation, and whatever type the other side of a comparison converts them to.
 unsigned order_of_texts(std::string_view a, std::string_view b) {
-  if (a == b) return equal;
-  if (looks_like_date(a) && looks_like_date(b)) return a < b ? less : greater;
+  if (a == b) return order_equal;
+  if (looks_like_date(a) && looks_like_date(b)) return a < b ? order_less : order_greater;
   const bool differ = is_plain_word(a) && is_plain_word(b) && !equals_ignoring_case(a, b);
-  return differ && !(a.starts_with('0') && a.size() > 1) && !(b.starts_with('0') && b.size() > 1) ? less | greater
-                                                                                                  : any_order;
+  return differ && !(a.starts_with('0') && a.size() > 1) && !(b.starts_with('0') && b.size() > 1)
+             ? order_less | order_greater
+             : any_order;
 }
 
 unsigned order_of(const Term& a, const Term& b) {
-  if (!a.value || !b.value) return !a.random && plan::same_expr(*a.expr, *b.expr) ? equal : any_order;
+  if (!a.value || !b.value) return !a.random && plan::same_expr(*a.expr, *b.expr) ? order_equal : any_order;
   const TypeKind left = a.value->kind();
   const TypeKind right = b.value->kind();
   if (a.follows_clock != b.follows_clock) return any_order;
@@ -114,8 +117,8 @@ unsigned order_of(const Term& a, const Term& b) {
                        (left == right && (left == TypeKind::Boolean || left == TypeKind::Float));
   if (!ordered) return any_order;
   const int order = compare(*a.value, *b.value);
-  if (order == 0) return equal;
-  return order < 0 ? less : greater;
+  if (order == 0) return order_equal;
+  return order < 0 ? order_less : order_greater;
 }
 
 bool is_condition(const Expr& expr) {
@@ -168,7 +171,7 @@ class Tableau {
   /// Claims that need no choice go first, so that most branches close at once.
   bool satisfiable(Claims claims, std::vector<const Choices*> deferred, int depth) {
     while (!claims.empty()) {
-      if (++steps_ > most_steps || claims_made_ > most_claims || comparisons_ > most_comparisons) return true;
+      if (++steps_ > most_search_steps || claims_made_ > most_claims || comparisons_ > most_comparisons) return true;
       const Claim claim = std::move(claims.back());
       claims.pop_back();
       Choices choices = break_down(claim);
@@ -295,7 +298,7 @@ class Tableau {
 
   bool is_same(const Term& a, const Term& b) {
     ++comparisons_;
-    return order_of(a, b) == equal;
+    return order_of(a, b) == order_equal;
   }
 
   bool add(NullFact fact) {
@@ -311,17 +314,17 @@ class Tableau {
     if (fact.right.value && fact.right.value->kind() == TypeKind::Boolean) {
       // There are only two booleans: what differs from one equals the other.
       const bool truth = fact.right.value->as_boolean();
-      if ((fact.orders & equal) == 0) fact.right.value = Value::boolean(!truth);
-      fact.orders = (fact.orders & equal) == 0 ? equal : fact.orders;
+      if ((fact.orders & order_equal) == 0) fact.right.value = Value::boolean(!truth);
+      fact.orders = (fact.orders & order_equal) == 0 ? order_equal : fact.orders;
     }
     if ((order_of(fact.left, fact.right) & fact.orders) == 0) return false;
     if (fact.left.value) return true;
     for (const OrderFact& known : orders_) {
       // Two bounds on the same side cannot clash, nor can two values that a term differs from.
-      if (known.orders == fact.orders && fact.orders != equal) continue;
+      if (known.orders == fact.orders && fact.orders != order_equal) continue;
       if (!is_same(known.left, fact.left)) continue;
       const unsigned between = order_of(known.right, fact.right);
-      if (between == equal) fact.orders &= known.orders;
+      if (between == order_equal) fact.orders &= known.orders;
       if ((chained(known.orders, between) & fact.orders) == 0) return false;
     }
     orders_.push_back(std::move(fact));

@@ -45,7 +45,7 @@ void note_condition(const Lineage& lineage, const ExprPtr& condition, std::vecto
   }
 }
 
-bool share_a_column(const std::vector<Origin>& a, const std::vector<Origin>& b) {
+bool share_an_origin(const std::vector<Origin>& a, const std::vector<Origin>& b) {
   const auto same = [](const Origin& x, const Origin& y) {
     return x.table->id == y.table->id && x.position == y.position;
   };
@@ -71,7 +71,7 @@ bool is_unrelated(const Lineage& lineage, const Deduplication& deduplication, co
   const std::vector<ExprPtr>& partition = deduplication.call->partition_by;
   const auto key_columns = table_columns(lineage, key);
   const auto partition_columns = table_columns(lineage, partition);
-  if (!key_columns || !partition_columns || share_a_column(*key_columns, *partition_columns)) return false;
+  if (!key_columns || !partition_columns || share_an_origin(*key_columns, *partition_columns)) return false;
   const Agreement constant = agreement(lineage, *deduplication.window, {}, key, Certainty::Certain);
   const Agreement implied = agreement(lineage, *deduplication.window, partition, key, Certainty::Likely);
   for (size_t i = 0; i < key.size(); ++i) {

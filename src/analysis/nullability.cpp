@@ -10,12 +10,11 @@ namespace mergelint::analysis {
 namespace {
 
 using catalog::Trust;
-using Kind = Nullness::Kind;
 
 /// Columns and operands together: down a chain of CTEs, the depths of all their expressions add up.
 constexpr int deepest_recursion = 5000;
 
-Nullness because(Kind kind, Span origin) { return {kind, Trust::Enforced, origin}; }
+Nullness because(Nullness::Kind kind, Span origin) { return {kind, Trust::Enforced, origin}; }
 
 /// Of a value that is NULL when either is.
 Nullness either(const Nullness& a, const Nullness& b) {
@@ -25,9 +24,10 @@ Nullness either(const Nullness& a, const Nullness& b) {
 
 Nullness of_table(const catalog::Table& table, size_t position) {
   const catalog::Column& column = table.columns[position];
-  if (const std::optional<Trust> trust = not_null_trust(table, position)) return {Kind::Never, *trust, column.origin};
+  if (const std::optional<Trust> trust = not_null_trust(table, position))
+    return {Nullness::Kind::Never, *trust, column.origin};
   const bool has_ddl = column.source == catalog::Column::Source::Defined && column.type_known && !table.doubtful;
-  return because(has_ddl ? Kind::Allowed : Kind::Unknown, column.origin);
+  return because(has_ddl ? Nullness::Kind::Allowed : Nullness::Kind::Unknown, column.origin);
 }
 
 bool numbers_rows(plan::WindowCall::Kind kind) {
@@ -57,8 +57,8 @@ Nullness Nullability::of(const plan::Expr& value) const {
 }
 
 Nullness Nullability::of(plan::ColumnId column) const {
-  if (const Span join = lineage_.null_extended(column)) return because(Kind::OuterJoin, join);
-  if (const Span filter = lineage_.null_filtered(column)) return because(Kind::Never, filter);
+  if (const Span join = lineage_.null_extended(column)) return because(Nullness::Kind::OuterJoin, join);
+  if (const Span filter = lineage_.null_filtered(column)) return because(Nullness::Kind::Never, filter);
   if (const auto found = known_.find(column); found != known_.end()) return found->second;
   return known_[column] = deeper([&] { return of_producer(column); });
 }
@@ -71,7 +71,7 @@ Nullness Nullability::of_producer(plan::ColumnId column) const {
 
   const Lineage::Copied copied = lineage_.copied_from(column);
   if (copied.values.empty() && copied.columns.empty()) return {};
-  Nullness nullness = because(Kind::Never, {});
+  Nullness nullness = because(Nullness::Kind::Never, {});
   for (const plan::ExprPtr& value : copied.values) nullness = either(nullness, of(*value));
   for (const plan::ColumnId input : copied.columns) nullness = either(nullness, of(input));
   return nullness;
@@ -79,31 +79,31 @@ Nullness Nullability::of_producer(plan::ColumnId column) const {
 
 Nullness Nullability::of_call(plan::ColumnId column, const plan::AggregateCall& call) const {
   const auto [rel, position] = lineage_.producer(column);
-  if (call.function && call.function->never_null) return because(Kind::Never, call.span);
+  if (call.function && call.function->never_null) return because(Nullness::Kind::Never, call.span);
   if (const auto* window = rel->as<plan::Window>()) {
     const bool never = numbers_rows(window->calls[position - window->input->columns.size()].kind);
-    return because(never ? Kind::Never : Kind::Unknown, call.span);
+    return because(never ? Nullness::Kind::Never : Nullness::Kind::Unknown, call.span);
   }
-  if (!call.function || call.arguments.size() != 1) return because(Kind::Unknown, call.span);
+  if (!call.function || call.arguments.size() != 1) return because(Nullness::Kind::Unknown, call.span);
   const plan::Group& group = *rel->as<plan::Group>();
-  if (call.filter || group.keys.empty() || !group.sets.empty()) return because(Kind::Allowed, call.span);
-  if (!call.function->returns_input && call.function->name != "sum") return because(Kind::Unknown, call.span);
+  if (call.filter || group.keys.empty() || !group.sets.empty()) return because(Nullness::Kind::Allowed, call.span);
+  if (!call.function->returns_input && call.function->name != "sum") return because(Nullness::Kind::Unknown, call.span);
   return of(*call.arguments[0]);
 }
 
 Nullness Nullability::of_operands(const plan::Expr& value) const {
-  Nullness nullness = because(Kind::Never, value.span);
+  Nullness nullness = because(Nullness::Kind::Never, value.span);
   plan::for_each_operand(value, [&](const plan::ExprPtr& operand) { nullness = either(nullness, of(*operand)); });
   const bool may_be_empty = semantics(lineage_.statement().dialect).empty_string_is_null && value.as<plan::Call>() &&
                             (value.type.kind == TypeKind::Text || value.type.kind == TypeKind::Unknown);
-  return may_be_empty ? either(nullness, because(Kind::Unknown, value.span)) : nullness;
+  return may_be_empty ? either(nullness, because(Nullness::Kind::Unknown, value.span)) : nullness;
 }
 
 Nullness Nullability::of_case(const plan::Case& choice, Span span) const {
   Nullness nullness = of(*choice.otherwise);
   for (const plan::Case::Arm& arm : choice.arms) nullness = either(nullness, of(*arm.then));
   // The conditions may well be there to keep a column's NULLs out.
-  if (!nullness.never() && nullness.kind != Kind::Written) return because(Kind::Unknown, span);
+  if (!nullness.never() && nullness.kind != Nullness::Kind::Written) return because(Nullness::Kind::Unknown, span);
   if (!nullness.origin) nullness.origin = span;
   return nullness;
 }
@@ -115,13 +115,13 @@ Nullness Nullability::of_coalesce(const plan::Coalesce& coalesce) const {
     if (next.kind < least.kind || (next.never() && next.trust > least.trust)) least = next;
   }
   // The two sides of a full join are never both missing.
-  if (least.kind == Kind::OuterJoin) least.kind = Kind::Unknown;
+  if (least.kind == Nullness::Kind::OuterJoin) least.kind = Nullness::Kind::Unknown;
   return least;
 }
 
 Nullness Nullability::of_node(const plan::Expr& value) const {
-  const Nullness never = because(Kind::Never, value.span);
-  const Nullness unknown = because(Kind::Unknown, value.span);
+  const Nullness never = because(Nullness::Kind::Never, value.span);
+  const Nullness unknown = because(Nullness::Kind::Unknown, value.span);
   const auto of_function = [&](const plan::Call& call) {
     const Nullness operands = of_operands(value);
     if (!call.function->strict && !operands.never()) return unknown;
@@ -133,13 +133,13 @@ Nullness Nullability::of_node(const plan::Expr& value) const {
   const auto of_cast = [&](const plan::Cast& cast) {
     // A JSON null becomes NULL.
     const bool json = cast.operand->type.kind == TypeKind::Variant;
-    if (cast.null_on_failure || json) return either(of(*cast.operand), because(Kind::Allowed, value.span));
+    if (cast.null_on_failure || json) return either(of(*cast.operand), because(Nullness::Kind::Allowed, value.span));
     return of(*cast.operand);
   };
   return std::visit(
       Overloaded{
           [&](const plan::Constant& constant) {
-            return constant.value.is_null() ? because(Kind::Written, value.span) : never;
+            return constant.value.is_null() ? because(Nullness::Kind::Written, value.span) : never;
           },
           [&](const plan::ColumnRef& column) { return column.guessed ? unknown : of(column.id); },
           [&](const plan::Parameter&) { return unknown; },

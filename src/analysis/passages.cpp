@@ -12,7 +12,7 @@ using plan::ExprPtr;
 using plan::Rel;
 using Passages = std::vector<Passage>;
 
-constexpr int most_steps = 300;
+constexpr int most_plan_steps = 300;
 constexpr size_t largest_value = 200;
 
 /// Stops at the limit, since shared operands can make a small graph a huge tree.
@@ -28,7 +28,7 @@ class Follower {
       : statement_(statement), wanted_(wanted) {}
 
   Passages follow(const Rel& rel) {
-    if (++steps_ > most_steps) return {};
+    if (++steps_ > most_plan_steps) return {};
     if (const auto* scan = rel.as<plan::Scan>()) return wanted_(*scan->table) ? Passages{start(rel)} : Passages();
     if (const auto* join = rel.as<plan::Join>()) return through_join(*join);
     const auto* set = rel.as<plan::SetOperation>();

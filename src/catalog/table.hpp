@@ -55,6 +55,10 @@ struct Column {
   /// The ALTER that last changed it, and the declaration that it is never NULL; nowhere if there is none.
   Span altered;
   Span declared_not_null;
+  /// The key of its NOT NULL constraint's name, if that has one, and what its DDL calls its type. Both point into the
+  /// tree.
+  std::string_view not_null_name;
+  std::string_view type_name;
 };
 
 struct Key {

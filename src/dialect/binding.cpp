@@ -74,6 +74,7 @@ constexpr BindingFacts duckdb{
     .enforces_keys = true,
     .use_chooses_schema = true,
     .functions_return_sets = true,
+    .collation_setting = "default_collation",
     .default_schema = "main",
     .starts_in_default_schema = true,
 };
@@ -97,6 +98,7 @@ constexpr BindingFacts oracle{
     .one_row_table = "dual",
     .enforces_keys = true,
     .routines_try_own_schema = true,
+    .collation_setting = "nls_comp",
 };
 
 constexpr BindingFacts redshift{

@@ -73,6 +73,8 @@ struct BindingFacts {
   bool table_names_have_case = false;
   /// A function of the user's may return a set, also in a select list.
   bool functions_return_sets = false;
+  /// The session parameter that makes `=` ignore more than a key does; empty if there is none.
+  std::string_view collation_setting;
   /// The schema that choosing a database leads to; empty if there is none.
   std::string_view default_schema;
   /// A session starts there too. Elsewhere each connection names its own schema.

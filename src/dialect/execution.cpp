@@ -16,8 +16,9 @@ constexpr Execution postgres_execution{.failure_aborts_transaction = true};
 constexpr Execution duckdb_execution{
     .partition_noun = "row group", .tries_unconditional_clause_last = true, .failure_aborts_transaction = true};
 constexpr Execution sql_server_execution{.recursion_rounds = 100};
-constexpr Execution oracle_execution{.ddl_commits = true, .implicit_transactions = true};
-constexpr Execution redshift_execution{.partition_noun = "block", .failure_aborts_transaction = true};
+constexpr Execution oracle_execution{.ddl_commits = true, .truncate_commits = true, .implicit_transactions = true};
+constexpr Execution redshift_execution{
+    .partition_noun = "block", .truncate_commits = true, .failure_aborts_transaction = true};
 
 constexpr Pruning snowflake_pruning{.constants = Yes,
                                     .variables = Yes,

@@ -47,6 +47,7 @@ struct Execution {
   bool checks_update_joins = false;
   /// DDL commits the open transaction, and cannot be rolled back.
   bool ddl_commits = false;
+  bool truncate_commits = false;
   /// CREATE SCHEMA also makes that schema the current one.
   bool enters_created_schema = false;
   /// After a failed statement, a transaction can only be rolled back.

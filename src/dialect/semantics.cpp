@@ -11,10 +11,10 @@ constexpr Semantics snowflake{
     .integer_text_may_have_fraction = true,
     .cast_truncates_text = false,
     .hexadecimal_binary_casts = true,
-    .keeps_zone_offsets = true,
+    .kept_zone = KeptZone::Offset,
+    .zone_suffix = ZoneSuffix::OffsetOrZ,
     .epoch_text = true,
     .rounds_timestamps = false,
-    .utc_suffix = " Z",
     .timestamp_text_digits = 3,
     .variant_arrays = true,
     .first_array_index = 0,
@@ -29,8 +29,10 @@ constexpr Semantics trino{
     .quotient_scale = QuotientScale::LargerOperand,
     .float_text = FloatText::Unmodelled,
     .adds_days_to_dates = false,
-    .keeps_zone_offsets = true,
-    .utc_suffix = " UTC",
+    .kept_zone = KeptZone::Region,
+    .zone_suffix = ZoneSuffix::Name,
+    .interval_days = IntervalDays::Hours24,
+    .offsets_name_zones = true,
     .timestamp_text_digits = 3,
     .variant_casts_unwrap = true,
 };
@@ -41,8 +43,10 @@ constexpr Semantics databricks{
     .float_text = FloatText::RoundedWithPoint,
     .cast_to_integer_truncates = true,
     .cast_truncates_text = false,
+    .zone_suffix = ZoneSuffix::None,
+    .interval_days = IntervalDays::CalendarFromHours,
+    .offsets_name_zones = true,
     .rounds_timestamps = false,
-    .utc_suffix = "",
     .first_array_index = 0,
     .variant_casts_wrap = true,
     .variant_casts_unwrap = true,
@@ -58,6 +62,8 @@ constexpr Semantics bigquery{
     .trims_decimals = true,
     .cast_truncates_text = false,
     .date_arithmetic_keeps_dates = false,
+    .session_zone = SessionZone::UsuallyUtc,
+    .offsets_name_zones = true,
     .first_array_index = 0,
 };
 
@@ -95,8 +101,9 @@ constexpr Semantics sql_server{
     .narrow_texts = true,
     .ignores_case = true,
     .ignores_trailing_blanks = true,
-    .keeps_zone_offsets = true,
-    .utc_suffix = " +00:00",
+    .session_zone = SessionZone::ClockOnly,
+    .kept_zone = KeptZone::Offset,
+    .zone_suffix = ZoneSuffix::Offset,
     .timestamp_text_digits = 7,
 };
 
@@ -112,7 +119,9 @@ constexpr Semantics oracle{
     .numeric_booleans = true,
     .empty_string_is_null = true,
     .hexadecimal_binary_casts = true,
-    .keeps_zone_offsets = true,
+    .kept_zone = KeptZone::Region,
+    .interval_days = IntervalDays::Hours24,
+    .offsets_name_zones = true,
 };
 
 constexpr Semantics redshift{

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "dialect/dialect.hpp"
 
 namespace mergelint {
@@ -37,6 +35,32 @@ enum class FloatText {
   Rounded,            ///< As Shortest for numbers of a few digits; others are not modelled.
   RoundedWithPoint,
   Unmodelled,
+};
+
+/// What the time zone of a session bears on.
+enum class SessionZone {
+  Everything,
+  ClockOnly,   ///< It is the server's. A timestamp without a zone is read in UTC.
+  UsuallyUtc,  ///< As Everything, but it is UTC unless the script sets another.
+};
+
+/// What a zoned timestamp remembers beside its instant.
+enum class KeptZone { None, Offset, Region };
+
+/// What a cast to text puts after a zoned timestamp.
+enum class ZoneSuffix {
+  None,
+  ShortOffset,  ///< `+00`, `+05:30`
+  Offset,       ///< ` +00:00`
+  OffsetOrZ,    ///< ` Z`, ` +0530`
+  Name,         ///< ` UTC`, ` Asia/Tokyo`
+};
+
+/// What the days of an interval are, when it moves a zoned timestamp across a change of the clocks.
+enum class IntervalDays {
+  Calendar,
+  Hours24,
+  CalendarFromHours,  ///< Each 24 hours count as a day of the calendar too.
 };
 
 /// How an engine computes with values, under its default settings.
@@ -90,14 +114,16 @@ struct Semantics {
   bool adds_days_to_dates = true;
   /// A date plus whole days or months, or truncated to them, is still a date.
   bool date_arithmetic_keeps_dates = true;
-  /// A zoned timestamp remembers the offset that it was written with.
-  bool keeps_zone_offsets = false;
+  SessionZone session_zone = SessionZone::Everything;
+  KeptZone kept_zone = KeptZone::None;
+  ZoneSuffix zone_suffix = ZoneSuffix::ShortOffset;
+  IntervalDays interval_days = IntervalDays::Calendar;
+  /// '+05:30' can stand for a zone, and is east of UTC.
+  bool offsets_name_zones = false;
   /// A text of digits is a time since 1970.
   bool epoch_text = false;
   /// A cast to fewer fractional digits of a second rounds, in place of cutting.
   bool rounds_timestamps = true;
-  /// What a cast to text puts after a zoned timestamp.
-  std::string_view utc_suffix = "+00";
   /// What a cast of a timestamp to text prints of a second; -1 for as many digits as are needed.
   int timestamp_text_digits = -1;
 

@@ -12,7 +12,7 @@ enum class BaseType {
   Int16,
   Int32,
   Int64,
-  Int128,  ///< 38 digits.
+  HugeInt,  ///< 38 digits.
   Decimal,
   Real,
   Double,
@@ -24,7 +24,8 @@ enum class BaseType {
   Time,
   Timestamp,
   ZonedTimestamp,
-  TickTimestamp,  ///< In steps of 1/300 of a second.
+  LocalTimestamp,  ///< Zoned, but always in the session's zone, on an engine whose other zoned type keeps its own.
+  TickTimestamp,   ///< In steps of 1/300 of a second.
   Interval,
   Json,
   Array,

@@ -1,4 +1,4 @@
-# rules/some-name/rule.md makes rules::some_name a listed rule, and is its page.
+# rules/some-name/rule.md makes rules::some_name::rule a listed rule, and is its page.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*/rule.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(declarations "")
@@ -8,8 +8,8 @@ foreach(page IN LISTS pages)
   cmake_path(GET rule_folder FILENAME name)
   string(REPLACE "-" "_" symbol ${name})
   file(READ ${page} text)
-  string(APPEND declarations "extern const lint::Rule ${symbol};\n")
-  string(APPEND entries "      {rules::${symbol}, R\"page(${text})page\"},\n")
+  string(APPEND declarations "namespace ${symbol} { extern const lint::Rule rule; }\n")
+  string(APPEND entries "      {rules::${symbol}::rule, R\"page(${text})page\"},\n")
 endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/rule_list.cpp.in generated/rule_list.cpp @ONLY)
 target_sources(ml_driver PRIVATE ${PROJECT_BINARY_DIR}/generated/rule_list.cpp)

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "engine/storage.hpp"
@@ -20,6 +21,8 @@ struct Environment {
 
   /// Microseconds since 1970. The default is noon on 2025-06-15.
   int64_t clock = 1'749'988'800 * micros_per_second;
+  /// The session's, if it is known. Statements run in UTC otherwise, and a comparison tries others too.
+  std::optional<TimeZone> time_zone;
   /// Each run draws its random values afresh from this.
   uint64_t seed = 0;
   /// A statement that takes more steps than this fails with ErrorCode::Limit. See value/budget.hpp.

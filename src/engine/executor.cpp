@@ -113,9 +113,14 @@ Budget budget_of(const Environment& environment) {
   return {environment.step_budget, environment.memory_budget, &environment.progress};
 }
 
+SessionTimeZone zone_of(const Context& context) {
+  return {context.environment().time_zone.value_or(TimeZone()), context.dialect()};
+}
+
 template <class Work>
 auto within_budget(const Context& context, const Work& work) {
   const Budget budget = budget_of(context.environment());
+  const SessionTimeZone zone = zone_of(context);
   try {
     return work();
   } catch (SqlError& error) {
@@ -155,6 +160,7 @@ Result PreparedStatement::run(Database& database, const Environment& environment
   VersionPtr written;
   {
     const Budget budget = budget_of(environment);
+    const SessionTimeZone zone = zone_of(context);
     try {
       written = state_->runner->run(context, result, trace);
     } catch (SqlError& error) {

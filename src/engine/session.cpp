@@ -8,7 +8,6 @@
 #include "engine/session/interpreter.hpp"
 #include "engine/session/settings.hpp"
 #include "engine/session/unparsed.hpp"
-#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::engine {
@@ -48,13 +47,6 @@ bool begins_with(const FoundStatement& statement, std::string_view word) {
   return statement.keyword && equals_ignoring_case(statement.keyword.text(), word);
 }
 
-/// It changes no table, but may keep later statements from running.
-bool may_stop(const FoundStatement& statement) {
-  const std::string text = to_lower(statement.span.text().substr(0, 16));
-  return begins_with(statement, "throw") || begins_with(statement, "assert") || begins_with(statement, "signal") ||
-         (begins_with(statement, "raise") && !text.starts_with("raise notice") && !text.starts_with("raise info"));
-}
-
 /// It is part of another statement, as in COPY (MERGE ...) TO.
 bool is_embedded(const Script& script, size_t index) {
   const std::vector<FoundStatement>& statements = script.statements();
@@ -63,13 +55,6 @@ bool is_embedded(const Script& script, size_t index) {
            statements[other].span.contains(statements[index].span);
   };
   return holds_it(index - 1) || holds_it(index + 1);
-}
-
-bool has_arguments(const FoundStatement& call, Dialect dialect) {
-  const Span rest{call.span.fragment, call.objects[0].span.end, call.span.end};
-  return std::ranges::any_of(syntax::scan(rest, dialect), [](const syntax::Token& token) {
-    return token.kind != syntax::TokenKind::End && token.kind != syntax::TokenKind::Symbol;
-  });
 }
 
 }  // namespace
@@ -114,8 +99,8 @@ class Session::State {
     Executed executed;
     End end = End::Finished;
     try {
-      const bool matters =
-          statement.kind != StatementKind::Harmless || may_stop(statement) || begins_with(statement, "return");
+      const bool matters = statement.kind != StatementKind::Harmless || may_stop(statement, script.dialect()) ||
+                           begins_with(statement, "return");
       if (conditional && !matters) return end;
       if (conditional)
         throw SqlError(ErrorCode::Unsupported,
@@ -159,7 +144,7 @@ class Session::State {
     if (is_parsed) return interpreter.execute(script, index);
     if (statement.kind == StatementKind::Routine) {
       define_routine(script, statement);
-    } else if (statement.kind != StatementKind::Harmless || may_stop(statement)) {
+    } else if (statement.kind != StatementKind::Harmless || may_stop(statement, script.dialect())) {
       throw SqlError(ErrorCode::Unsupported, "this is no statement that the executor can run");
     }
     return {};

@@ -21,7 +21,7 @@ void Sieve::reset(size_t expected_values) {
 inline uint64_t Sieve::position_of(const Value& value) const {
   constexpr uint64_t golden_ratio = 0x9E3779B97F4A7C15ULL;
   if (kind_ == TypeKind::Text) return hash(value) >> shift_;
-  return (static_cast<uint64_t>(kind_ == TypeKind::Integer ? value.as_integer() : value.as_micros()) * golden_ratio) >>
+  return (static_cast<uint64_t>(kind_ == TypeKind::Integer ? value.as_integer() : value.instant()) * golden_ratio) >>
          shift_;
 }
 

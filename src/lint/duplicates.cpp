@@ -6,6 +6,7 @@
 #include "analysis/duplicates.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
+#include "dialect/binding.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/script_rows.hpp"
@@ -192,6 +193,8 @@ bool try_script_rows(const Context& context, Duplicates& duplicates) {
 Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context.dialect(), context.older_runtime())) {
   analyse(context, *this);
   if (key.verdict >= KeyVerdict::Declared) prove_by_exact_names(context, *this);
+  const std::string_view collation = binding_facts(context.dialect()).collation_setting;
+  if (!key.evidence && !collation.empty() && context.timeline().setting(context.index(), collation)) key = {};
   as_expanded = key.verdict;
   if (context.found().is_approximate() || (context.found().one_of_several() && !key.evidence)) key = {};
   if (!compares_a_key(context)) harm = Harm::None;

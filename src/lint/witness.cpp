@@ -125,7 +125,8 @@ std::vector<Witness::Table> shown_tables(const verify::Example& example) {
   for (const verify::Example::Unknown& function : example.functions) {
     if (function.shown) add(function.name + "(...)", function.value);
   }
-  if (example.clock) add("now", Value::timestamp(*example.clock));
+  if (example.clock) add("now", example.now());
+  if (example.time_zone != TimeZone()) add("time zone", Value::text(example.time_zone.name()));
   if (!given.columns.empty()) tables.push_back(std::move(given));
   return tables;
 }

@@ -42,7 +42,8 @@ Node bind_node(Binder& binder, const ast::Statement& statement) {
           [&](const ast::Truncate& truncate) -> Node {
             if (truncate.tables.size() > 1) binder.unmodelled("TRUNCATE of several tables", statement.span);
             const ast::QualifiedName& name = truncate.tables.front();
-            return Delete{bind_target(binder, binder.find(name), name, std::nullopt).target};
+            return Delete{.target = bind_target(binder, binder.find(name), name, std::nullopt).target,
+                          .truncates = true};
           },
           [&](const auto&) -> Node {
             throw SqlError(ErrorCode::Unsupported, "this statement neither reads nor writes rows", statement.span);

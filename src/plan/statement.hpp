@@ -123,6 +123,8 @@ struct Delete {
   RelPtr from;
   ExprPtr where;
   std::optional<Returning> returning;
+  /// It was written TRUNCATE.
+  bool truncates = false;
 };
 
 struct Query {

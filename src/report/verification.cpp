@@ -17,7 +17,7 @@ namespace {
 
 using verify::Verdict;
 
-constexpr size_t indent = 2;
+constexpr size_t table_indent = 2;
 constexpr size_t max_shown_outcomes = 3;
 
 std::string_view verdict_name(Verdict verdict) {
@@ -165,15 +165,16 @@ std::string render_counterexample(const verify::Counterexample& found, const std
     for (size_t i = 0; i < std::min(outcomes.size(), max_shown_outcomes); ++i) {
       const std::string label = i == 0 ? labels[side] : "or it";
       if (outcomes[i].error) {
-        failures += fmt::format("{:{}}{} {}: {}\n", "", indent, palette.paint(Tone::Strong, printable(labels[side])),
-                                outcomes.size() > 1 ? "may fail" : "fails", printable(outcomes[i].error->what()));
+        failures +=
+            fmt::format("{:{}}{} {}: {}\n", "", table_indent, palette.paint(Tone::Strong, printable(labels[side])),
+                        outcomes.size() > 1 ? "may fail" : "fails", printable(outcomes[i].error->what()));
       }
       const verify::Outcome& other = (side == 0 ? found.after : found.before)[0];
       if (!outcomes[i].error || other.error) add_outcome(found, outcomes[i], other, label, several, results);
     }
   }
-  std::string text = "\n" + render_tables(given, indent, palette) + "\n";
-  if (!results.empty()) text += render_tables(results, indent, palette);
+  std::string text = "\n" + render_tables(given, table_indent, palette) + "\n";
+  if (!results.empty()) text += render_tables(results, table_indent, palette);
   return text + failures + "\n";
 }
 

@@ -1,5 +1,7 @@
 #include "script/assignments.hpp"
 
+#include <algorithm>
+
 #include "syntax/statement.hpp"
 
 namespace mergelint::script {
@@ -21,6 +23,10 @@ Span first_to(const std::vector<ast::Assignment>& assignments, const std::string
 Span assignment_to(const ast::Statement* statement, const std::string& key) {
   if (statement == nullptr) return {};
   if (const auto* update = statement->as<ast::Update>()) return first_to(update->assignments, key, true);
+  if (const auto* insert = statement->as<ast::Insert>()) {
+    const bool omits_it = !insert->columns.empty() && std::ranges::count(insert->columns, key, &ast::Name::key) == 0;
+    return omits_it || insert->overwrite ? statement->span : Span();
+  }
   if (const auto* merge = statement->as<ast::Merge>()) {
     for (const ast::MergeClause& clause : merge->clauses) {
       if (const Span span = first_to(clause.assignments, key, false)) return span;

@@ -10,8 +10,8 @@ struct Statement;
 
 namespace mergelint::script {
 
-/// Where an UPDATE or MERGE gives the column a new value; nowhere if it does not, or is null. A MERGE that copies the
-/// source's column of the same name does not count.
+/// Where an UPDATE or MERGE gives the column a new value, or an INSERT leaves it out or writes all rows anew; nowhere
+/// if it does not, or is null. A MERGE that copies the source's column of the same name does not count.
 Span assignment_to(const ast::Statement* statement, const std::string& key);
 
 }  // namespace mergelint::script

@@ -12,7 +12,7 @@
 namespace mergelint::script {
 namespace {
 
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 /// `SELECT refill()` is how some engines run a function for what it writes.
 bool calls_own_function(const syntax::FoundStatement& found, Dialect dialect) {
@@ -28,11 +28,22 @@ bool calls_own_function(const syntax::FoundStatement& found, Dialect dialect) {
 }
 
 bool may_write_any_table(const syntax::FoundStatement& found, Dialect dialect) {
-  if (found.kind == Kind::Query && calls_own_function(found, dialect)) return true;
-  if (found.kind == Kind::Call || found.kind == Kind::ExecuteTask || found.kind == Kind::Other) return true;
-  const bool writes = found.kind != Kind::Use && found.kind != Kind::Routine && found.kind != Kind::Set;
+  if (found.kind == StatementKind::Query && calls_own_function(found, dialect)) return true;
+  if (found.kind == StatementKind::Call || found.kind == StatementKind::ExecuteTask ||
+      found.kind == StatementKind::Other)
+    return true;
+  const bool writes =
+      found.kind != StatementKind::Use && found.kind != StatementKind::Routine && found.kind != StatementKind::Set;
   return writes && std::any_of(found.objects.begin(), found.objects.end(),
                                [](const ast::QualifiedName& name) { return !name.empty() && name.last().placeholder; });
+}
+
+/// It writes a view, or the script has a trigger that the write may set off.
+bool may_write_indirectly(const Script& script, const syntax::FoundStatement& found) {
+  if (found.kind > StatementKind::Delete || found.kind == StatementKind::Query || found.objects.empty()) return false;
+  const auto is_view = [&](size_t index) { return script.statements()[index].kind == StatementKind::CreateView; };
+  return std::ranges::any_of(script.statements_naming(found.objects.front().last().key), is_view) ||
+         script.has_trigger();
 }
 
 /// What runs between the two includes the rest of any loop around the reader alone.
@@ -89,9 +100,9 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
   const auto next = std::lower_bound(naming.begin(), naming.end(), reader);
   if (next == naming.begin() || reader >= statements.size()) return std::nullopt;
   const size_t filler = *(next - 1);
-  const Kind kind = statements[filler].kind;
-  if ((kind != Kind::CreateTable && kind != Kind::Insert) || !script.always_precedes(filler, reader) ||
-      statements[filler].one_of_several()) {
+  const StatementKind kind = statements[filler].kind;
+  if ((kind != StatementKind::CreateTable && kind != StatementKind::Insert) ||
+      !script.always_precedes(filler, reader) || statements[filler].one_of_several()) {
     return std::nullopt;
   }
   const ast::Statement* statement = script.try_parse(filler);
@@ -108,7 +119,8 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
     if (!insert->overwrite) {
       if (next - 1 == naming.begin()) return std::nullopt;
       start = *(next - 2);
-      const ast::Statement* before = statements[start].kind == Kind::Insert ? nullptr : script.try_parse(start);
+      const ast::Statement* before =
+          statements[start].kind == StatementKind::Insert ? nullptr : script.try_parse(start);
       const bool emptied = before != nullptr && leaves_empty(*before) && script.always_precedes(start, filler);
       if (!emptied || end_of_reach(script, start, filler) != filler) return std::nullopt;
     }
@@ -118,10 +130,12 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
   const size_t end = end_of_reach(script, filler, reader);
   if (!filling || (next != naming.end() && *next < end)) return std::nullopt;
   for (size_t i = start + 1; i < end; ++i) {
-    const ast::Statement* control = statements[i].kind == Kind::Transaction ? script.try_parse(i) : nullptr;
+    const ast::Statement* control = statements[i].kind == StatementKind::Transaction ? script.try_parse(i) : nullptr;
     const auto* transaction = control != nullptr ? control->as<ast::Transaction>() : nullptr;
     const bool undoes = transaction != nullptr && transaction->kind == ast::Transaction::Kind::Rollback;
-    if (i != filler && (undoes || may_write_any_table(statements[i], script.dialect()))) return std::nullopt;
+    if (i != filler &&
+        (undoes || may_write_any_table(statements[i], script.dialect()) || may_write_indirectly(script, statements[i])))
+      return std::nullopt;
   }
   filling->statement = filler;
   filling->emptied_by = start;

@@ -26,6 +26,7 @@ Table named(const ast::QualifiedName& name, const ast::CreateMode& mode, Table::
 
 void set_type(catalog::Column& column, const ast::TypeName& type, Dialect dialect) {
   column.type = named_type(dialect, type.name, type.arguments);
+  column.type_name = type.name;
   column.type_known = column.type.kind != TypeKind::Unknown;
 }
 
@@ -38,6 +39,7 @@ catalog::Column column_of(const ast::ColumnDef& def, Dialect dialect) {
   if (!def.type.name.empty()) set_type(column, def.type, dialect);
   if (!def.collation.empty()) column.type.collation = to_lower(def.collation);
   if (def.not_null) column.not_null = Trust::Enforced;
+  column.not_null_name = def.not_null_name;
   if (def.identity) column.identity = {def.identity->start, def.identity->step};
   return column;
 }
@@ -219,6 +221,10 @@ void drop_constraint(Table& table, const ast::AlterTable::DropConstraint& drop) 
   if (std::erase_if(table.keys, is_it) + std::erase_if(table.checks, is_it) > 0) return;
   // The engine named the constraint itself, so it may be any that has no name.
   const std::string& name = drop.name->key;
+  const bool may_be_any_not_null = name.ends_with("_not_null") || name.starts_with("sys_c");
+  for (catalog::Column& column : table.columns) {
+    if (may_be_any_not_null || column.not_null_name == name) column.not_null.reset();
+  }
   if (name.ends_with("_fkey") || name.starts_with("fk")) return;
   if (!name.ends_with("_check")) {
     std::erase_if(table.keys, [](const catalog::Key& key) { return key.constraint_name.empty(); });

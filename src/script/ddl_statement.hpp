@@ -1,8 +1,5 @@
 #pragma once
 
-#include <initializer_list>
-#include <string_view>
-
 #include "script/script.hpp"
 
 /// What can be told of a statement of DDL without parsing it.
@@ -20,8 +17,6 @@ inline const syntax::FoundStatement& found_at(Position position) {
 
 bool creates(syntax::StatementKind kind);
 bool is_ddl(syntax::StatementKind kind);
-/// Whether a CREATE has one of these words before the name.
-bool has_modifier(Position position, std::initializer_list<std::string_view> words);
 bool is_temporary(Position position);
 /// A CREATE, or an ALTER that renames or swaps.
 bool defines(Position position);

@@ -2,20 +2,17 @@
 
 #include <algorithm>
 
-#include "dialect/word_list.hpp"
 #include "script/candidates.hpp"
 #include "script/name_index.hpp"
-#include "syntax/outline/classify.hpp"
+#include "syntax/outline/hazard.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/source_file.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::script {
 namespace {
 
-using Kind = syntax::StatementKind;
+using syntax::Hazard;
 
 bool is_before(Position hazard, Span definition) {
   const Place here = found_at(hazard).keyword.place();
@@ -26,41 +23,7 @@ bool is_before(Position hazard, Span definition) {
   return hazard.script->version() && other && *hazard.script->version() < *other;
 }
 
-bool says(const syntax::FoundStatement& found, std::string_view lower_word) {
-  return syntax::find_word(found.span.text(), lower_word) != std::string::npos;
-}
-
-enum class Hazard { None, Index, Inherits, TableName, SchemaName };
-
-Hazard hazard_of(const syntax::FoundStatement& found, Dialect dialect) {
-  if (found.kind == Kind::CreateTable) return says(found, "inherits") ? Hazard::Inherits : Hazard::None;
-  if (found.kind == Kind::Call) return says(found, "sp_rename") ? Hazard::TableName : Hazard::None;
-  if (found.kind != Kind::AlterTable && (syntax::is_parsed(found.kind) || found.kind == Kind::Routine || found.derived))
-    return Hazard::None;
-  syntax::Cursor words(found.span, dialect);
-  if (words.is("rename")) return Hazard::TableName;
-  if (!words.any({"create", "alter", "drop"})) return Hazard::None;
-  const bool creates = words.is("create");
-  const bool alters = words.is("alter");
-  const bool replaces = words.ahead().is("or") && words.ahead(2).is("replace");
-  syntax::skip_to_object_kind(words);
-  words.accept("public");
-  if (words.is("synonym")) return Hazard::TableName;
-  if (words.any({"schema", "database"})) {
-    if (alters && says(found, "transfer")) return Hazard::TableName;
-    const bool moves = alters ? says(found, "rename") || says(found, "swap") : !creates || replaces;
-    return moves ? Hazard::SchemaName : Hazard::None;
-  }
-  if (!creates && words.is("index")) return Hazard::Index;
-  if (!alters || !words.any({"table", "view"})) return Hazard::None;
-  const bool is_view = words.is("view");
-  for (; !words.at_end(); words.advance()) {
-    if ((words.is("set") && words.ahead().is("schema")) || (is_view && words.is("rename"))) return Hazard::TableName;
-  }
-  return Hazard::None;
-}
-
-Hazard hazard_of(Position position) { return hazard_of(found_at(position), position.script->dialect()); }
+Hazard hazard_of(Position position) { return syntax::hazard_of(found_at(position), position.script->dialect()); }
 
 bool endangers(Position hazard, Hazard kind, std::string_view name) {
   const auto is_it = [&](const std::string& other) { return equals_ignoring_case(other, name); };
@@ -83,21 +46,7 @@ std::vector<Position> hazards_in(const Script& script) {
 }
 
 std::vector<std::string> endangered_names(Position hazard) {
-  constexpr std::string_view keywords =
-      "alter cascade concurrently create database drop exec execute exists for if index object on or rename replace "
-      "restrict schema set sp_rename swap synonym table to transfer view with";
-  const Hazard kind = hazard_of(hazard);
-  std::vector<std::string> names;
-  bool seen = kind != Hazard::Inherits;
-  for (const syntax::Token& token : syntax::scan(found_at(hazard).span, hazard.script->dialect())) {
-    const bool is_quoted = token.kind == syntax::TokenKind::QuotedName || token.kind == syntax::TokenKind::String;
-    if (seen &&
-        (is_quoted || (token.kind == syntax::TokenKind::Word && !is_listed(keywords, to_lower(token.span.text()))))) {
-      for (const std::string_view part : split(token.span.text(), ".'\"`[]")) names.emplace_back(part);
-    }
-    seen = seen || token.spells("inherits");
-  }
-  return names;
+  return syntax::endangered_names(found_at(hazard), hazard.script->dialect());
 }
 
 std::vector<Position> Hazards::hazards_for(Position reader, const std::string& words) {
@@ -114,13 +63,25 @@ std::vector<Position> Hazards::hazards_for(Position reader, const std::string& w
 void Hazards::drop_lapsed_keys(catalog::Table& table, const std::string& name, Position reader) {
   if (std::ranges::find(table.keys, catalog::Trust::Enforced, &catalog::Key::trust) == table.keys.end()) return;
   const auto inherits = [&](Position hazard) { return endangers(hazard, Hazard::Inherits, name); };
-  if (std::ranges::any_of(hazards_for(reader, "inherits"), inherits)) table.keys.clear();
+  for (const char* word : {"inherits", "inherit"}) {
+    if (std::ranges::any_of(hazards_for(reader, word), inherits)) table.keys.clear();
+  }
   std::erase_if(table.keys, [&](const catalog::Key& key) {
     const std::string index = key.constraint_name.substr(key.constraint_name.starts_with('"') ? 1 : 0);
     const auto drops = [&](Position hazard) {
       return endangers(hazard, Hazard::Index, index) && !is_before(hazard, key.origin);
     };
-    return !index.empty() && std::ranges::any_of(hazards_for(reader, index), drops);
+    // PostgreSQL names an index after its table, and ends the name in _idx.
+    const auto drops_unnamed = [&](Position hazard) {
+      const auto is_its = [&](const std::string& other) {
+        return to_lower(other).starts_with(name + "_") && other.ends_with("_idx");
+      };
+      return hazard_of(hazard) == Hazard::Index && !is_before(hazard, key.origin) &&
+             std::ranges::any_of(endangered_names(hazard), is_its);
+    };
+    if (!index.empty()) return std::ranges::any_of(hazards_for(reader, index), drops);
+    return key.origin && syntax::find_word(key.origin.text(), "index") != std::string::npos &&
+           std::ranges::any_of(hazards_for(reader, "drop index"), drops_unnamed);
   });
 }
 
@@ -137,7 +98,8 @@ bool Hazards::may_be_another_table(const catalog::Table& table, const catalog::P
     });
   };
   const std::string name(word_of(path));
-  return hits(Hazard::TableName, name, name) || std::any_of(path.begin(), path.end() - 1, [&](const std::string& part) {
+  return hits(Hazard::TableName, name, name) || hits(Hazard::SelectInto, name, name) ||
+         std::any_of(path.begin(), path.end() - 1, [&](const std::string& part) {
            const std::string schema(word_of({part}));
            return hits(Hazard::SchemaName, schema, "schema " + schema);
          });

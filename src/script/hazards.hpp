@@ -12,7 +12,8 @@ class NameIndex;
 
 /// The statements that may undo what DDL says of a table, and that are not replayed:
 /// - DROP INDEX and ALTER INDEX, and CREATE TABLE ... INHERITS, whose rows the parent shows and does not check;
-/// - those that give a name to another object, such as sp_rename, SET SCHEMA, a synonym, or DROP SCHEMA.
+/// - those that give a name to another object, such as sp_rename, SET SCHEMA, SELECT ... INTO, a synonym, or DROP
+/// SCHEMA.
 std::vector<Position> hazards_in(const Script& script);
 
 /// The indexes, tables or schemas that such a statement may be about, without quotes.

@@ -11,7 +11,7 @@ namespace mergelint::script {
 namespace {
 
 using catalog::Path;
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 std::string key_of(const std::string& part) { return part.starts_with('?') ? part.substr(1) : part; }
 
@@ -34,7 +34,7 @@ History arranged(Events events) {
       history.loose.emplace_back(first, last);
     } else {
       std::copy_if(first, last, std::back_inserter(history.unordered),
-                   [](const Event& event) { return found_at(event.position).kind != Kind::Drop; });
+                   [](const Event& event) { return found_at(event.position).kind != StatementKind::Drop; });
     }
     first = last;
   }
@@ -65,8 +65,9 @@ void NameIndex::add_script(const Script& script, Source source, const std::strin
         mentions.ddl[static_cast<size_t>(source)].push_back(position);
         mentions.defined[static_cast<size_t>(source)] |= defines(position);
       }
-      if (is_new && found.kind == Kind::Routine) mentions.routines.push_back(position);
-      if (source == Source::Project && object == 0 && (found.kind == Kind::Update || found.kind == Kind::Merge))
+      if (is_new && found.kind == StatementKind::Routine) mentions.routines.push_back(position);
+      if (source == Source::Project && object == 0 &&
+          (found.kind == StatementKind::Update || found.kind == StatementKind::Merge))
         mentions.updates.push_back(position);
     }
   }

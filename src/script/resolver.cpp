@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "dialect/binding.hpp"
+#include "dialect/execution.hpp"
 #include "script/candidates.hpp"
 #include "script/contents.hpp"
 #include "script/declarations.hpp"
@@ -14,7 +15,7 @@ namespace mergelint::script {
 namespace {
 
 using catalog::Table;
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 class CatalogAt final : public catalog::Catalog {
  public:
@@ -62,7 +63,9 @@ class CatalogAt final : public catalog::Catalog {
 bool has_surely_run(Position earlier, Position reader) {
   const Script& script = *reader.script;
   const bool same_routine = script.routine_of(earlier.index) == script.routine_of(reader.index);
-  return script.always_precedes(earlier.index, same_routine ? reader.index : script.statements().size());
+  const size_t end = same_routine ? reader.index : script.statements().size();
+  return script.always_precedes(earlier.index, end) &&
+         (execution(script.dialect()).ddl_commits || !script.is_rolled_back(earlier.index, end));
 }
 
 /// The name as it is written, after the parts that the search path adds.
@@ -90,7 +93,7 @@ bool outlives_its_migration(Position position) {
   const ast::QualifiedName& name = script.outline().scopes[script.routine_of(position.index)].name;
   if (!script.version() || name.empty()) return false;
   return std::ranges::none_of(script.statements_naming(name.last().key), [&](size_t later) {
-    return later > position.index && script.statements()[later].kind == Kind::Routine;
+    return later > position.index && script.statements()[later].kind == StatementKind::Routine;
   });
 }
 
@@ -153,7 +156,8 @@ const Resolver::Mentions& Resolver::mentions_in(const Script& script, const std:
   Events all;
   for (const size_t index : naming) {
     const syntax::FoundStatement& found = script.statements()[index];
-    if (found.kind == Kind::Routine || found.kind == Kind::Use || found.kind == Kind::Set) continue;
+    if (found.kind == StatementKind::Routine || found.kind == StatementKind::Use || found.kind == StatementKind::Set)
+      continue;
     catalog::Path best;
     for (size_t object = 0; object < found.objects.size(); ++object) {
       if (found.objects[object].empty() || found.objects[object].last().key != key) continue;
@@ -203,7 +207,7 @@ Resolver::Prelude Resolver::prelude_of(Position position, const Mentions& mentio
     if (is_create && fit(event.path) < prelude.closeness) continue;
     prelude.events.push_back(&event);
     prelude.starts_anew =
-        is_create && has_surely_run(event.position, position) && !has_modifier(event.position, {"exists"});
+        is_create && has_surely_run(event.position, position) && !found_at(event.position).conditional;
     if (prelude.starts_anew) break;
   }
   std::ranges::reverse(prelude.events);

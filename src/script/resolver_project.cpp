@@ -13,7 +13,7 @@ namespace mergelint::script {
 namespace {
 
 using catalog::Table;
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 /// Past this a name is too common to say anything of the table.
 constexpr size_t most_definitions = 24;
@@ -41,7 +41,7 @@ bool sets_up_a_test(Position position, const Script& reader) {
 }
 
 bool starts_anew(const Event& event) {
-  return creates(found_at(event.position).kind) && !has_modifier(event.position, {"exists"});
+  return creates(found_at(event.position).kind) && !found_at(event.position).conditional;
 }
 
 /// An export lists no keys, but has the table's columns as they are.
@@ -110,7 +110,7 @@ Resolver::MaybeTable Resolver::migrated(const History& history, size_t events, P
 }
 
 void Resolver::replay_unordered(const Event& event, MaybeTable& table) {
-  if (found_at(event.position).kind == Kind::Drop) return;
+  if (found_at(event.position).kind == StatementKind::Drop) return;
   const ast::Statement* statement = event.position.script->try_parse(event.position.index);
   const auto* change = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
   replay(event, event.position, table);
@@ -138,7 +138,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
   Events unordered;
   const auto add = [&](const auto& events, MaybeTable table, bool loose) {
     for (const Event& event : events) {
-      const bool tidies_up = found_at(event.position).kind == Kind::Drop && !event.position.script->version();
+      const bool tidies_up = found_at(event.position).kind == StatementKind::Drop && !event.position.script->version();
       if (!tidies_up) replay(event, position, table);
     }
     if (table && loose) table->loose = true;

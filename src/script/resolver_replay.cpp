@@ -11,7 +11,7 @@ namespace mergelint::script {
 namespace {
 
 using catalog::Table;
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 /// Past this a chain of definitions is too long to say anything of the table.
 constexpr size_t deepest_definition = 200;
@@ -52,13 +52,13 @@ bool Resolver::reuse(const DerivedTable* known) {
 
 void Resolver::replay(const Event& event, const Position& viewer, MaybeTable& table) {
   const Script& script = *event.position.script;
-  const Kind kind = found_at(event.position).kind;
-  if (kind == Kind::Drop) {
+  const StatementKind kind = found_at(event.position).kind;
+  if (kind == StatementKind::Drop) {
     table = std::nullopt;
-  } else if (kind == Kind::AlterTable) {
+  } else if (kind == StatementKind::AlterTable) {
     replay_alter(event, table);
     if (table && event.inexact && !only_describes(event.position)) table->inexact = true;
-  } else if (!table || !table->defined || !has_modifier(event.position, {"exists"})) {
+  } else if (!table || !table->defined || !found_at(event.position).conditional) {
     table = *definition(event);
     if (table->contents.query != nullptr)
       table->contents.catalog =
@@ -122,7 +122,7 @@ Table Resolver::define(const Event& event) {
   };
   try {
     const syntax::FoundStatement& found = found_at(event.position);
-    if (found.kind == Kind::CreateTable && (found.derived || names_.holds(script, event.path))) {
+    if (found.kind == StatementKind::CreateTable && (found.derived || names_.holds(script, event.path))) {
       // The table may outlive this reader. It points into the tree, but not into the query, which is most of it.
       const std::shared_ptr<ast::Statement> tree = script.parse_anew(index);
       define_from(*tree);
@@ -148,7 +148,8 @@ catalog::TablePtr Resolver::definition(const Event& event) {
   const ReplayCache::Key shared_key{&script, event.position.index, dialect_};
   if (const auto known = definitions_.find(key); known != definitions_.end() && reuse(&known->second))
     return known->second.table;
-  const bool is_shared = found_at(event.position).kind == Kind::CreateTable && names_.holds(script, event.path);
+  const bool is_shared =
+      found_at(event.position).kind == StatementKind::CreateTable && names_.holds(script, event.path);
   if (const DerivedTable* known = is_shared ? names_.replays().find(shared_key) : nullptr; reuse(known))
     return known->table;
 

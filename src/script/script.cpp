@@ -9,7 +9,7 @@
 
 #include "script/ddl_statement.hpp"
 #include "script/search_path.hpp"
-#include "syntax/outline/cursor.hpp"
+#include "syntax/outline/merge_text.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/statement.hpp"
 #include "text/ascii.hpp"
@@ -61,6 +61,8 @@ struct Script::Index {
     return next == entry->second.begin() ? nullptr : &*(next - 1);
   }
   std::vector<size_t> none;
+  std::vector<size_t> transactions;
+  bool has_trigger = false;
 };
 
 Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath start)
@@ -72,6 +74,9 @@ Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath st
   for (syntax::Outline& other : std::exchange(outline_.alternatives, {}))
     alternatives_.push_back(std::make_unique<const Script>(path_, std::move(other), start_));
   for (size_t i = 0; i < statements().size(); ++i) {
+    if (statements()[i].kind == syntax::StatementKind::Transaction) index_->transactions.push_back(i);
+    if (statements()[i].kind == syntax::StatementKind::Routine && !index_->has_trigger)
+      index_->has_trigger = syntax::find_word(statements()[i].span.text(), "trigger") != std::string::npos;
     for (const ast::QualifiedName& object : statements()[i].objects) {
       if (object.empty()) continue;
       std::vector<size_t>& naming = index_->by_name[object.last().key];
@@ -164,9 +169,10 @@ void Script::read_search_paths() const {
     if (found.kind == Kind::Harmless) {
       if (!apply_creation(found.span, choice.search_path, dialect())) continue;
     } else if (found.kind != Kind::Use) {
-      if (!apply_setting(found.span, choice.search_path, dialect())) continue;
-      const bool is_local = syntax::Cursor(found.span, dialect()).ahead().is("local");
-      after_transaction = is_local ? std::optional(after_transaction.value_or(chosen_before(i))) : std::nullopt;
+      const auto setting = syntax::search_path_setting(found.span, dialect());
+      if (!setting) continue;
+      apply(*setting, choice.search_path);
+      after_transaction = setting->local ? std::optional(after_transaction.value_or(chosen_before(i))) : std::nullopt;
     } else if (const ast::Statement* statement = try_parse(i); statement != nullptr && statement->as<ast::Use>()) {
       if (statement->as<ast::Use>()->kind == ast::Use::Kind::Other) continue;
       apply(*statement->as<ast::Use>(), choice.search_path, dialect());
@@ -261,6 +267,14 @@ bool Script::always_precedes(size_t earlier, size_t later) const {
   }
   return true;
 }
+
+bool Script::is_rolled_back(size_t earlier, size_t later) const {
+  const auto next = std::ranges::upper_bound(index_->transactions, earlier);
+  return next != index_->transactions.end() && always_precedes(*next, later) &&
+         equals_ignoring_case(statements()[*next].keyword.text(), "rollback");
+}
+
+bool Script::has_trigger() const { return index_->has_trigger; }
 
 size_t Script::routine_of(size_t index) const {
   size_t scope = index < statements().size() ? statements()[index].scope : 0;

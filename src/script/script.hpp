@@ -77,6 +77,9 @@ class Script {
 
   /// Whether `earlier` has always run by the time `later` runs, in the same run of a file or body.
   bool always_precedes(size_t earlier, size_t later) const;
+  /// Whether the first COMMIT or ROLLBACK between the two is a ROLLBACK that always runs.
+  bool is_rolled_back(size_t earlier, size_t later) const;
+  bool has_trigger() const;
   /// Whether a scope is another, or lies around it.
   bool encloses(size_t outer, size_t inner) const;
   /// The innermost procedure or task around a statement; 0 for none.

@@ -2,9 +2,8 @@
 
 #include "dialect/binding.hpp"
 #include "dialect/execution.hpp"
-#include "syntax/outline/classify.hpp"
+#include "syntax/outline/effects.hpp"
 #include "syntax/statement.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::script {
 namespace {
@@ -15,24 +14,15 @@ void choose_schema(const Path& path, catalog::SearchPath& search_path) {
   search_path = {.database = path.size() > 1 ? path[path.size() - 2] : search_path.database, .schema = path.back()};
 }
 
-/// Names, or strings that hold names, with commas between them. A value that is computed is a placeholder.
-std::vector<Path> read_names(syntax::Cursor& cursor) {
+/// A value that is computed is a placeholder.
+std::vector<Path> paths_of(const syntax::SearchPathSetting& setting) {
+  if (setting.computed) return {{"?" + std::string(setting.computed.text())}};
   std::vector<Path> names;
-  do {
-    const syntax::Token token = cursor.token();
-    if (token.kind == syntax::TokenKind::String) {
-      const std::string text = syntax::string_value(token, cursor.dialect());
-      for (const std::string_view name : split(text, ", "))
-        names.push_back(catalog::path_of(syntax::parse_name(name, cursor.dialect())));
-      cursor.advance();
-    } else if (cursor.at_name() && !cursor.ahead().is("(")) {
-      if (!cursor.is("default")) names.push_back(catalog::path_of(cursor.read_name()));
-    } else {
-      return {{"?" + std::string(cursor.rest().text())}};
-    }
-  } while (cursor.accept(","));
-  // The schema named after the user seldom exists.
-  std::erase_if(names, [](const Path& name) { return name.empty() || name.back().ends_with("$user"); });
+  for (const ast::QualifiedName& name : setting.names) {
+    // The schema named after the user seldom exists.
+    if (Path path = catalog::path_of(name); !path.empty() && !path.back().ends_with("$user"))
+      names.push_back(std::move(path));
+  }
   return names;
 }
 
@@ -55,42 +45,20 @@ void apply(const ast::Use& use, catalog::SearchPath& search_path, Dialect dialec
   search_path = {.database = path.back(), .schema = std::string(facts.default_schema)};
 }
 
-bool apply_setting(Span sql, catalog::SearchPath& search_path, Dialect dialect) {
-  for (syntax::Cursor cursor(sql, dialect); !cursor.at_end(); cursor.advance()) {
-    const syntax::Token name = cursor.token();
-    const bool is_called = cursor.previous() == "(" && name.spells("'search_path'");
-    if (!is_called && !cursor.previous().any({"set", "reset", "local", "session"})) continue;
-    const bool of_database = name.spells("@@dataset_project_id");
-    const bool is_schema = cursor.is("schema") && binding_facts(dialect).starts_in_default_schema;
-    if (!is_called && !of_database && !is_schema && !cursor.any({"search_path", "current_schema"}) &&
-        !name.spells("@@dataset_id")) {
-      continue;
-    }
-    const bool resets = cursor.previous() == "reset";
-    cursor.advance();
-    if (cursor.is("from")) return false;
-    cursor.accept_any({"=", "to", ","});
-    // set_config has one more argument after its list.
-    if (is_called) cursor = syntax::Cursor(cursor.token().span, dialect);
-    const std::vector<Path> names = resets ? std::vector<Path>() : read_names(cursor);
-    if (of_database) {
-      search_path.database = names.empty() ? "" : names.front().back();
-    } else {
-      choose_schemas(names, search_path);
-    }
-    return true;
+void apply(const syntax::SearchPathSetting& setting, catalog::SearchPath& search_path) {
+  const std::vector<Path> names = paths_of(setting);
+  if (setting.of_database) {
+    search_path.database = names.empty() ? "" : names.front().back();
+  } else {
+    choose_schemas(names, search_path);
   }
-  return false;
 }
 
 bool apply_creation(Span sql, catalog::SearchPath& search_path, Dialect dialect) {
-  syntax::Cursor words(sql, dialect);
-  if (!execution(dialect).enters_created_schema || !words.is("create")) return false;
-  syntax::skip_to_object_kind(words);
-  const auto kind = words.is("schema") ? ast::Use::Kind::Schema : ast::Use::Kind::Database;
-  if (!words.accept_any({"schema", "database"}) || words.is("role")) return false;
-  if (words.is("if") && words.ahead().is("not")) words = words.ahead(3);
-  apply({kind, words.read_name()}, search_path, dialect);
+  const auto created = execution(dialect).enters_created_schema ? syntax::created_schema(sql, dialect) : std::nullopt;
+  if (!created) return false;
+  apply({created->is_database ? ast::Use::Kind::Database : ast::Use::Kind::Schema, created->name}, search_path,
+        dialect);
   return true;
 }
 
@@ -103,7 +71,8 @@ void enter_body(Path name, catalog::SearchPath& search_path, Dialect dialect) {
 
 void enter_routine(const syntax::Scope& routine, catalog::SearchPath& search_path, Dialect dialect) {
   enter_body(catalog::path_of(routine.name), search_path, dialect);
-  if (routine.header) apply_setting(routine.header, search_path, dialect);
+  if (const auto setting = routine.header ? syntax::search_path_setting(routine.header, dialect) : std::nullopt)
+    apply(*setting, search_path);
 }
 
 }  // namespace mergelint::script

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalog/path.hpp"
-#include "syntax/outline.hpp"
+#include "syntax/outline/settings.hpp"
 
 namespace mergelint::ast {
 struct Use;
@@ -11,10 +11,7 @@ struct Use;
 namespace mergelint::script {
 
 void apply(const ast::Use& use, catalog::SearchPath& search_path, Dialect dialect);
-
-/// Applies a setting such as `search_path` or CURRENT_SCHEMA, in a statement or a routine's header. False if the SQL
-/// has none.
-bool apply_setting(Span sql, catalog::SearchPath& search_path, Dialect dialect);
+void apply(const syntax::SearchPathSetting& setting, catalog::SearchPath& search_path);
 
 /// Applies CREATE SCHEMA or CREATE DATABASE, where the engine then enters it. False for any other SQL.
 bool apply_creation(Span sql, catalog::SearchPath& search_path, Dialect dialect);

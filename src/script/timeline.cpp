@@ -8,25 +8,17 @@
 #include "script/candidates.hpp"
 #include "script/migration.hpp"
 #include "script/resolver.hpp"
+#include "syntax/outline/settings.hpp"
 #include "syntax/parser.hpp"
-#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
 
 namespace mergelint::script {
 namespace {
 
-/// `name = value` among the tokens; a bare name, as in UNSET, gives an empty value.
 std::optional<Timeline::Setting> find_setting(Span sql, Dialect dialect, std::string_view name) {
-  if (!sql) return std::nullopt;
-  const std::vector<syntax::Token> tokens = syntax::scan(sql, dialect);
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (!tokens[i].spells(name)) continue;
-    if (i + 2 >= tokens.size() || tokens[i + 1].span.text() != "=") return Timeline::Setting{{}, tokens[i].span};
-    const syntax::Token& value = tokens[i + 2];
-    const bool quoted = value.kind == syntax::TokenKind::String;
-    return Timeline::Setting{to_lower(quoted ? syntax::string_value(value, dialect) : value.span.text()),
-                             tokens[i].span.through(value.span)};
+  for (const syntax::Setting& setting : syntax::settings_in(sql, dialect)) {
+    if (setting.name == name) return Timeline::Setting{to_lower(setting.value), setting.span};
   }
   return std::nullopt;
 }
@@ -124,7 +116,8 @@ Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, 
   const catalog::Path path = script().search_path(index).complete(table);
   for (const size_t i : script().statements_naming(table.last().key)) {
     const syntax::StatementKind kind = script().statements()[i].kind;
-    const bool updates = kind == syntax::StatementKind::Update || kind == syntax::StatementKind::Merge;
+    const bool updates = kind == syntax::StatementKind::Update || kind == syntax::StatementKind::Merge ||
+                         kind == syntax::StatementKind::Insert;
     if (!updates || i == index || !catalog::may_be_same(script().object_path(i, 0), path)) continue;
     if (const Span span = assignment_to(script().try_parse(i), column_key)) return span;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "syntax/name.hpp"
+#include "syntax/token.hpp"
 
 /// Expressions and queries of every dialect, as written. Brackets leave no node, but an expression's span covers them.
 namespace mergelint::ast {
@@ -290,6 +291,7 @@ struct Select {
   std::vector<SelectItem> items;
   /// SELECT ... INTO a table or variables.
   std::vector<QualifiedName> into;
+  bool into_temporary = false;
   RelationPtr from;
   ExprPtr where;
   std::optional<GroupBy> group_by;
@@ -344,6 +346,7 @@ struct Unparsed {
     Local,  ///< On which of one table's rows are meant, or on one type.
     Anything,
   } bearing = Bearing::Anything;
+  std::vector<syntax::Token> tokens;
 };
 
 struct Query {

@@ -71,6 +71,9 @@ struct FoundStatement {
   jinja::Guess guess = jinja::Guess::None;
   /// Nobody wrote it: it is what dbt would run for a model. It may use any dialect's forms, and its ON is a setting.
   bool derived = false;
+  /// It says TEMPORARY or the like; and IF EXISTS or IF NOT EXISTS.
+  bool temporary = false;
+  bool conditional = false;
 
   /// Its template can be expanded in other ways too, so nothing about it can be proven.
   bool one_of_several() const { return guess != jinja::Guess::None; }
@@ -84,6 +87,8 @@ struct Outline {
   std::vector<FoundStatement> statements;
   std::vector<Scope> scopes;
   std::vector<Span> comments;
+  /// What a client does by itself, such as `\connect` or `GO 2`.
+  std::vector<Span> client_commands;
   /// The bodies and expanded templates that the spans point into.
   std::vector<std::shared_ptr<const Fragment>> fragments;
   /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.

@@ -9,8 +9,6 @@
 namespace mergelint::syntax {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool is_punctuation(char c) { return c == ',' || c == '(' || c == ')' || c == ';'; }
 
 bool is_wide(char c) { return static_cast<unsigned char>(c) >= 0x80; }
@@ -27,13 +25,14 @@ size_t wide_space_size(std::string_view text) {
 
 /// One for a control character, but the whole of a colour code, which SQL copied from a terminal may hold.
 size_t control_size(std::string_view text) {
-  const size_t end = text.starts_with("\x1B[") ? text.substr(0, 24).find_first_not_of("0123456789;", 2) : npos;
-  return end != npos && text[end] == 'm' ? end + 1 : 1;
+  const size_t end =
+      text.starts_with("\x1B[") ? text.substr(0, 24).find_first_not_of("0123456789;", 2) : std::string_view::npos;
+  return end != std::string_view::npos && text[end] == 'm' ? end + 1 : 1;
 }
 
 bool is_number_suffix(std::string_view text) {
   return equals_ignoring_case(text, "bd") ||
-         (text.size() == 1 && std::string_view("lsydf").find(to_lower(text[0])) != npos);
+         (text.size() == 1 && std::string_view("lsydf").find(to_lower(text[0])) != std::string_view::npos);
 }
 
 constexpr std::array<std::string_view, 28> common_symbols = {
@@ -133,8 +132,8 @@ TokenKind Scanner::read() {
 
 TokenKind Scanner::read_through(std::string_view closer, size_t opener_size, TokenKind kind) {
   const size_t found = text_.find(closer, at_ + opener_size);
-  at_ = found == npos ? text_.size() : found + closer.size();
-  return found == npos ? TokenKind::Unterminated : kind;
+  at_ = found == std::string_view::npos ? text_.size() : found + closer.size();
+  return found == std::string_view::npos ? TokenKind::Unterminated : kind;
 }
 
 TokenKind Scanner::read_line_comment() {
@@ -197,7 +196,7 @@ TokenKind Scanner::read_word_or_string() {
   }
   if ((prefix == "q" || prefix == "nq") && lexicon_->alternative_quotes) {
     const size_t bracket = std::string_view("([{<").find(peek(1));
-    const std::string closer = {bracket == npos ? peek(1) : ")]}>"[bracket], '\''};
+    const std::string closer = {bracket == std::string_view::npos ? peek(1) : ")]}>"[bracket], '\''};
     return read_through(closer, 2, TokenKind::String);
   }
   return TokenKind::Word;
@@ -211,9 +210,10 @@ void Scanner::skip_project_dashes() {
   };
   const size_t project_end = skip(at_, '-');
   if (project_end >= text_.size() || text_[project_end] != '.') return;
-  if (text_.substr(at_, project_end - at_).find("--") != npos) return;
+  if (text_.substr(at_, project_end - at_).find("--") != std::string_view::npos) return;
   const size_t dataset_end = skip(project_end + 1, '_');
-  if (dataset_end < text_.size() && std::string_view(".`{$").find(text_[dataset_end]) != npos) at_ = project_end;
+  if (dataset_end < text_.size() && std::string_view(".`{$").find(text_[dataset_end]) != std::string_view::npos)
+    at_ = project_end;
 }
 
 TokenKind Scanner::read_number() {
@@ -252,7 +252,7 @@ TokenKind Scanner::read_dollar() {
     const size_t begin = at_;
     const TokenKind kind = read_through(text_.substr(at_, tag + 1), tag + 1, TokenKind::String);
     const std::string_view body = text_.substr(begin + tag + 1, at_ - begin - tag - 1);
-    placeholder_ = body.find("{{") != npos || body.find("${") != npos;
+    placeholder_ = body.find("{{") != std::string_view::npos || body.find("${") != std::string_view::npos;
     return kind;
   }
   if (!is_name_start(peek(1))) return read_symbol();
@@ -268,7 +268,7 @@ TokenKind Scanner::read_at_sign() {
     read_word();
     return TokenKind::Variable;
   }
-  for (read_word(); peek() > ' ' && std::string_view("(),;'$").find(peek()) == npos; read_word()) {
+  for (read_word(); peek() > ' ' && std::string_view("(),;'$").find(peek()) == std::string_view::npos; read_word()) {
     if (peek() != '"') {
       ++at_;
     } else if (read_quoted("\"", TokenKind::Stage, false) == TokenKind::Unterminated) {

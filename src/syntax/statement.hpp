@@ -122,6 +122,10 @@ struct Constraint {
   bool not_enforced = false;
   bool nulls_not_distinct = false;
   Span span;
+  /// Of a foreign key. No columns means the parent's primary key, and an action is CASCADE, SET NULL or SET DEFAULT.
+  QualifiedName parent;
+  std::vector<Name> parent_columns;
+  bool has_action = false;
 };
 
 struct ColumnDef {
@@ -138,6 +142,8 @@ struct ColumnDef {
     long long step = 1;
   };
   std::optional<Identity> identity;
+  /// The key of its NOT NULL constraint's name, if that has one.
+  std::string not_null_name;
 };
 
 /// CLUSTER BY (without LINEAR), SORTKEY, ZORDER BY and sorted_by are Cluster; PARTITION[ED] BY and partitioning are
@@ -171,6 +177,8 @@ struct CreateTable {
   std::string collation;
   QualifiedName like;
   QualifiedName clone;
+  /// The brackets that hold its columns; nowhere if it has none.
+  Span elements;
 };
 
 struct CreateView {
@@ -235,6 +243,7 @@ struct AlterTable {
 struct Drop {
   std::vector<QualifiedName> names;
   bool if_exists = false;
+  enum class Kind { Table, View, Stream, Sequence } kind{};
 };
 
 struct Use {
@@ -248,7 +257,7 @@ struct Set {
   struct Item {
     /// Lower case and without its sigil.
     std::string name;
-    /// Null for UNSET and for a declaration without a value.
+    /// Null for UNSET and for a declaration without a value. ON and OFF are strings in lower case.
     ExprPtr value;
     std::optional<TypeName> type;
   };

@@ -13,8 +13,6 @@
 namespace mergelint::syntax {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool is_keyword(const Token& token) { return is_reserved_everywhere(to_lower(token.span.text())); }
 
 std::shared_ptr<const Fragment> loose_text(std::string_view sql) {
@@ -27,7 +25,7 @@ std::shared_ptr<const Fragment> loose_text(std::string_view sql) {
 std::optional<std::string> indentation(Span span) {
   const std::string_view before = span.fragment->text().substr(0, span.begin);
   const size_t last = before.find_last_not_of(" \t");
-  if (last == npos || (before[last] != '\n' && before[last] != '\r')) return std::nullopt;
+  if (last == std::string_view::npos || (before[last] != '\n' && before[last] != '\r')) return std::nullopt;
   return std::string(before.substr(last + 1));
 }
 
@@ -44,7 +42,7 @@ Span line_end_after(Span last, uint32_t limit, Dialect dialect) {
   while (true) {
     const Token next = scanner.next();
     const std::string_view gap = Span{last.fragment, end.end, next.span.begin}.text();
-    if (gap.find_first_of("\r\n") != npos) return end.finish();
+    if (gap.find_first_of("\r\n") != std::string_view::npos) return end.finish();
     if (next.kind != TokenKind::Comment) return last.finish();
     end = next.span;
   }

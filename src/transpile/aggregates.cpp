@@ -15,8 +15,6 @@
 namespace mergelint::transpile {
 namespace {
 
-using Kind = plan::WindowCall::Kind;
-
 std::string order_by(Writer& writer, std::span<const plan::SortKey> order) {
   std::vector<std::string> keys;
   for (const plan::SortKey& key : order) {
@@ -187,8 +185,10 @@ std::string bound_of(std::optional<long long> offset, bool is_start) {
 
 /// Empty where the engine's default frame is the same.
 std::string frame_of(const Writer& writer, const plan::WindowCall& node) {
-  const bool navigates = node.kind == Kind::FirstValue || node.kind == Kind::LastValue || node.kind == Kind::NthValue;
-  if (!navigates && node.kind != Kind::Aggregate) return {};
+  const bool navigates = node.kind == plan::WindowCall::Kind::FirstValue ||
+                         node.kind == plan::WindowCall::Kind::LastValue ||
+                         node.kind == plan::WindowCall::Kind::NthValue;
+  if (!navigates && node.kind != plan::WindowCall::Kind::Aggregate) return {};
   const bool is_whole = !node.frame_start && !node.frame_end;
   const bool is_running = node.by_peers && !node.frame_start && node.frame_end == 0;
   const bool default_is_whole =
@@ -222,18 +222,18 @@ Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& resul
   std::string order = order_by(writer, node.order_by);
   const std::string frame = frame_of(writer, node);
   const std::string any_order = phrase(writer.to, "any order");
-  if (order.empty() && (node.kind != Kind::Aggregate || !frame.empty()) && !any_order.empty())
+  if (order.empty() && (node.kind != plan::WindowCall::Kind::Aggregate || !frame.empty()) && !any_order.empty())
     order = "ORDER BY " + any_order;
   std::vector<std::string> parts{keys.empty() ? "" : "PARTITION BY " + joined(keys, ", "), order, frame};
   std::erase(parts, "");
   const std::string line = joined(parts, " ");
   const std::string over = fits_on_a_line(line + "ROW_NUMBER()") ? " OVER (" + line + ")"
                                                                  : " OVER (\n" + indented(joined(parts, "\n")) + "\n)";
-  if (node.kind == Kind::Aggregate) return write_aggregate(writer, node.call, result, over);
+  if (node.kind == plan::WindowCall::Kind::Aggregate) return write_aggregate(writer, node.call, result, over);
 
   std::vector<std::string> arguments;
   for (const plan::ExprPtr& argument : node.call.arguments) {
-    const bool counts = node.kind == Kind::Ntile || arguments.size() == 1;
+    const bool counts = node.kind == plan::WindowCall::Kind::Ntile || arguments.size() == 1;
     arguments.push_back((counts ? as_count(writer, *argument) : value(writer, *argument)).text);
   }
   const std::string name = to_upper(node.call.name);

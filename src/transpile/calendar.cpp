@@ -10,7 +10,6 @@ namespace {
 
 using enum DatePart;
 
-const Type date_type{TypeKind::Date};
 const Type timestamp_type{TypeKind::Timestamp};
 
 bool starts_on_sunday(Dialect dialect) { return function_facts(dialect).weeks_start_on_sunday; }

@@ -23,7 +23,9 @@ std::optional<Sql> lower_conversion(const CallSite& site) {
   std::string_view name = node.function->name;
   const bool tries = name.starts_with("try_");
   if (tries) name.remove_prefix(4);
-  if (!is_listed("to_text to_number to_double to_boolean to_date to_time to_timestamp to_zoned_timestamp", name))
+  if (!is_listed(
+          "to_text to_number to_double to_boolean to_date to_time to_timestamp to_zoned_timestamp to_local_timestamp",
+          name))
     return std::nullopt;
   const plan::Expr& argument = *node.arguments.front();
   const bool only_sizes = name == "to_number" &&

@@ -18,9 +18,6 @@ namespace {
 
 using enum DatePart;
 
-const Type date_type{TypeKind::Date};
-const Type wide_integer{TypeKind::Integer, 19, 0};
-
 bool is_whole(const Type& type) {
   return type.kind == TypeKind::Integer || (type.kind == TypeKind::Decimal && type.scale == 0);
 }
@@ -102,7 +99,8 @@ class DateWriter {
   }
 
   std::optional<Sql> making() const {
-    if (is_listed("current_date current_timestamp local_timestamp current_utc", name_)) return clock();
+    if (is_listed("current_date current_timestamp local_timestamp current_utc current_zoned_utc", name_))
+      return clock();
     if (name_ == "at time zone") {
       if (!is_listed("utc gmt etc/utc", to_lower(site_.constant_text(1, "a time zone"))) ||
           result_.kind != TypeKind::Timestamp)
@@ -113,7 +111,8 @@ class DateWriter {
     if (name_ == "from_epoch_seconds") return from_epoch(0);
     if (name_ == "from_epoch_millis") return from_epoch(3);
     if (name_ == "from_epoch_micros") return from_epoch(6);
-    if ((name_ != "to_timestamp" && name_ != "to_zoned_timestamp") || !is_numeric(site_.argument(0).type.kind))
+    if (!is_listed("to_timestamp to_zoned_timestamp to_local_timestamp", name_) ||
+        !is_numeric(site_.argument(0).type.kind))
       return std::nullopt;
     if (site_.count() > 1 && site_.argument(1).type.kind == TypeKind::Text) return std::nullopt;
     return from_epoch(site_.count() > 1 ? site_.known_integer(1).value_or(-1) : 0);
@@ -130,8 +129,8 @@ class DateWriter {
   Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, result_); }
 
   Sql clock() const {
-    if (name_ == "current_date" && site_.count() > 0) site_.give_up();
     writer_.job.remark(Remark::Level::Note, "the clock is taken to run in UTC on both engines", site_.expr.span);
+    if (name_ == "current_zoned_utc") return site_.use("current_timestamp", {});
     return site_.use(name_ == "current_utc" ? "local_timestamp" : name_, {});
   }
 

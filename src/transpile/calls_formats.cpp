@@ -14,7 +14,6 @@
 namespace mergelint::transpile {
 namespace {
 
-using enum FormatField;
 using enum FormatStyle;
 
 struct FormattingFunction {
@@ -34,6 +33,7 @@ constexpr FormattingFunction functions[] = {
     {"to_date", Picture, true},
     {"to_timestamp", Picture, true},
     {"to_zoned_timestamp", Picture, true},
+    {"to_local_timestamp", Picture, true},
     {"percent_parse_date", Percent, true, 0},
     {"percent_parse_timestamp", Percent, true, 0},
     {"percent_parse_zoned", Percent, true, 0},
@@ -47,20 +47,20 @@ constexpr FormattingFunction functions[] = {
 std::string meaning_of(const FormatElement& element) {
   const bool is_padded = element.width > 0;
   switch (element.field) {
-    case Year: return "year";
-    case ShortYear: return "short year";
-    case Month: return is_padded ? "month" : "unpadded month";
-    case Day: return is_padded ? "day" : "unpadded day";
-    case Hour: return is_padded ? "hour" : "unpadded hour";
-    case Hour12: return "hour of 12";
-    case Minute: return "minute";
-    case Second: return "second";
-    case Fraction: return fmt::format("fraction {}", element.width);
-    case MonthName: return fmt::format("month name {}", element.width);
-    case DayName: return fmt::format("day name {}", element.width);
-    case Noon: return "noon";
-    case Zone:
-    case Literal: break;
+    case FormatField::Year: return "year";
+    case FormatField::ShortYear: return "short year";
+    case FormatField::Month: return is_padded ? "month" : "unpadded month";
+    case FormatField::Day: return is_padded ? "day" : "unpadded day";
+    case FormatField::Hour: return is_padded ? "hour" : "unpadded hour";
+    case FormatField::Hour12: return "hour of 12";
+    case FormatField::Minute: return "minute";
+    case FormatField::Second: return "second";
+    case FormatField::Fraction: return fmt::format("fraction {}", element.width);
+    case FormatField::MonthName: return fmt::format("month name {}", element.width);
+    case FormatField::DayName: return fmt::format("day name {}", element.width);
+    case FormatField::Noon: return "noon";
+    case FormatField::Zone:
+    case FormatField::Literal: break;
   }
   return {};
 }
@@ -74,15 +74,18 @@ class Format {
         follows_case_(style == Picture && function_facts(writer.from).pictures_follow_case) {}
 
   bool has(FormatField field) const { return std::ranges::count(elements_, field, &FormatElement::field) > 0; }
-  bool has_time() const { return has(Hour) || has(Hour12) || has(Minute) || has(Second) || has(Fraction) || has(Noon); }
+  bool has_time() const {
+    return has(FormatField::Hour) || has(FormatField::Hour12) || has(FormatField::Minute) || has(FormatField::Second) ||
+           has(FormatField::Fraction) || has(FormatField::Noon);
+  }
 
   /// Whether a cast reads what fits it.
   bool is_iso() const {
     std::string shape;
     for (const FormatElement& each : elements_) {
-      shape += each.field == Literal    ? std::string(each.spelling)
-               : each.field == Fraction ? "fraction"
-                                        : meaning_of(each);
+      shape += each.field == FormatField::Literal    ? std::string(each.spelling)
+               : each.field == FormatField::Fraction ? "fraction"
+                                                     : meaning_of(each);
     }
     return shape == "year-month-day" || shape == "year-month-day hour:minute:second" ||
            shape == "year-month-day hour:minute:second.fraction";
@@ -99,8 +102,9 @@ class Format {
     for (auto first = elements_.begin(); first != elements_.end();) {
       const std::string_view recasing = recased(*first);
       const auto last = std::find_if(first, elements_.end(), [&](const FormatElement& each) {
-        return recased(each) != recasing && (each.field != Literal || std::ranges::any_of(each.spelling, is_letter)) &&
-               (recasing.empty() || each.field > Fraction);
+        return recased(each) != recasing &&
+               (each.field != FormatField::Literal || std::ranges::any_of(each.spelling, is_letter)) &&
+               (recasing.empty() || each.field > FormatField::Fraction);
       });
       const Sql part = written(suited, {first, last});
       parts.push_back(recasing.empty() ? part : named_call(recasing, {part}));
@@ -112,14 +116,17 @@ class Format {
 
  private:
   std::string_view recased(const FormatElement& element) const {
-    if (!follows_case_ || (element.field != MonthName && element.field != DayName && element.field != Noon)) return {};
+    if (!follows_case_ || (element.field != FormatField::MonthName && element.field != FormatField::DayName &&
+                           element.field != FormatField::Noon))
+      return {};
     if (to_lower(element.spelling[0]) == element.spelling[0]) return "LOWER";
-    return element.field != Noon && to_upper(element.spelling) == element.spelling ? "UPPER" : "";
+    return element.field != FormatField::Noon && to_upper(element.spelling) == element.spelling ? "UPPER" : "";
   }
 
   Sql written(const Typed& moment, std::span<const FormatElement> elements) const {
     const std::optional<Sql> format = respelled(elements);
-    if (!format && elements.size() > 1 && elements.back().field == Fraction && elements.back().width == 3) {
+    if (!format && elements.size() > 1 && elements.back().field == FormatField::Fraction &&
+        elements.back().width == 3) {
       return concatenate(writer_, {written(moment, elements.first(elements.size() - 1)),
                                    call(writer_, "milliseconds as text", {moment.sql}, span_)});
     }
@@ -135,11 +142,11 @@ class Format {
     std::string text;
     for (const FormatElement& element : elements) {
       std::string part;
-      if (element.field != Literal) {
-        const bool is_padded_name = element.field == MonthName && element.width > 3;
-        part = phrase(
-            writer_.to,
-            "format " + meaning_of(is_padded_name && !follows_case_ ? FormatElement{{}, MonthName, 0} : element));
+      if (element.field != FormatField::Literal) {
+        const bool is_padded_name = element.field == FormatField::MonthName && element.width > 3;
+        part = phrase(writer_.to, "format " + meaning_of(is_padded_name && !follows_case_
+                                                             ? FormatElement{{}, FormatField::MonthName, 0}
+                                                             : element));
         if (part.empty()) return std::nullopt;
       } else if (element.spelling.find_first_of("%'\"\\") != std::string_view::npos) {
         return std::nullopt;
@@ -162,7 +169,8 @@ class Format {
 Sql parsed(const CallSite& site, const Format& format, const Sql& text, bool tries) {
   const Writer& writer = site.writer;
   // Engines fill in a missing year or month, and the century, each in its own way.
-  if (!format.has(Year) || (!format.has(Month) && !format.has(MonthName))) site.give_up();
+  if (!format.has(FormatField::Year) || (!format.has(FormatField::Month) && !format.has(FormatField::MonthName)))
+    site.give_up();
   const Calendar calendar(writer, site.expr.span);
   if (const std::optional<Sql> pattern = format.for_reading()) {
     const std::string prefix = tries ? "try to read " : "read ";

@@ -21,8 +21,6 @@ constexpr int guard_places = 6;
 /// For a quotient whose places depend on its operands' values.
 constexpr int many_places = 16;
 
-const Type wide_integer{TypeKind::Integer, 19, 0};
-
 Type decimal_of(int places) { return {TypeKind::Decimal, max_decimal_digits, places}; }
 
 Typed number(Writer& writer, const plan::Expr& expr, const plan::Expr& other, bool divides) {

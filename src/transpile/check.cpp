@@ -168,6 +168,7 @@ verify::Comparison compare(const plan::Statement& original, const Counterpart& t
   options.excuses = [&](const engine::Database& rows, auto before, auto after) {
     return judge.excuses(rows, before, after);
   };
+  options.premises.environment.time_zone = TimeZone();
   return verify::compare(verify::Program::of(original), translation.program(), options);
 }
 

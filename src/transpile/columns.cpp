@@ -9,10 +9,8 @@
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "plan/walk.hpp"
-#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fill_in.hpp"
-#include "text/fragment.hpp"
 #include "transpile/block.hpp"
 #include "transpile/statements.hpp"
 #include "value/collation.hpp"
@@ -24,11 +22,8 @@ namespace {
 constexpr size_t few_cluster_keys = 4;
 
 /// Whether the DDL calls the type INT or the like, and not NUMBER.
-bool is_called_integer(const catalog::Column& column, Dialect dialect) {
-  if (!column.origin) return false;
-  const Fragment& text = *column.origin.fragment;
-  const syntax::Token next = syntax::Scanner({&text, column.origin.end, text.whole().end}, dialect).next();
-  return is_listed("int integer bigint smallint tinyint byteint", to_lower(next.span.text()));
+bool is_called_integer(const catalog::Column& column) {
+  return is_listed("int integer bigint smallint tinyint byteint", column.type_name);
 }
 
 bool is_in_key(const catalog::Table& table, const catalog::Column& column) {
@@ -62,8 +57,8 @@ std::string TableWriter::type_of(const catalog::Column& column) {
   Type type = column.type;
   const bool keeps_38_digits = semantics(writer_.to).integer_literal_digits == max_decimal_digits;
   const bool is_wide = type.kind == TypeKind::Integer && type.precision == max_decimal_digits;
-  if (!keeps_38_digits && ((is_wide && is_called_integer(column, writer_.from)) ||
-                           (column.identity && (is_wide || type.kind != TypeKind::Integer)))) {
+  if (!keeps_38_digits &&
+      ((is_wide && is_called_integer(column)) || (column.identity && (is_wide || type.kind != TypeKind::Integer)))) {
     type = {TypeKind::Integer, 19, 0};
     writer_.job.remark(Remark::Level::Note,
                        fmt::format("{}'s integers have 38 digits; they become {}, where one of over 18 is an error",

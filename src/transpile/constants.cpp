@@ -17,10 +17,11 @@ Sql literal(const Writer& writer, const Value& constant, const Type& type) {
   Type shown = type.kind == constant.kind() ? type : Type{constant.kind()};
   if (constant.kind() == TypeKind::Timestamp && type.kind != TypeKind::Timestamp) shown.zoned = constant.is_zoned();
   std::string text = sql_literal(writer.to, constant, shown);
-  if (shown.kind == TypeKind::Timestamp && shown.zoned) {
+  if (shown.kind == TypeKind::Timestamp && shown.zoned &&
+      (!constant.is_zoned() || constant.printed_zone() == TimeZone())) {
     // Without its zone it would be read in the session's.
     const size_t closer = text.rfind('\'');
-    text.insert(closer, semantics(writer.to).utc_suffix == " UTC" ? " UTC" : "+00:00");
+    text.insert(closer, semantics(writer.to).zone_suffix == ZoneSuffix::Name ? " UTC" : "+00:00");
   }
   const Binds binds = text.starts_with('-') ? Binds::Sum : Binds::Atom;
   return {protect(std::move(text)), binds};

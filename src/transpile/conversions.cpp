@@ -9,13 +9,13 @@
 #include "text/error.hpp"
 #include "transpile/calendar.hpp"
 #include "value/cast.hpp"
+#include "value/datetime_text.hpp"
 #include "value/decimal.hpp"
 
 namespace mergelint::transpile {
 namespace {
 
 const Type count_type{TypeKind::Integer, 10, 0};
-const Type text_type{TypeKind::Text};
 const Type any_decimal{TypeKind::Decimal};
 
 bool has_fraction(const Type& type) {
@@ -95,13 +95,14 @@ Sql timestamp_text(const Writer& writer, const Typed& moment, const Type& to, Sp
   if (function_facts(writer.from).timestamp_text_varies) refuse_text_of(writer, moment.type, span);
   const bool is_alike = original.timestamp_text_digits == engine.timestamp_text_digits &&
                         !function_facts(writer.to).timestamp_text_varies;
-  if (is_alike && (!moment.type.zoned || original.utc_suffix == engine.utc_suffix))
+  if (is_alike && (!moment.type.zoned || original.zone_suffix == engine.zone_suffix))
     return cast_to(writer, moment.sql, to, span);
   Sql text = original.timestamp_text_digits == 3
                  ? formatted(writer, moment, "YYYY-MM-DD HH24:MI:SS.FF3", span)
                  : without_final_zeros(writer, formatted(writer, moment, "YYYY-MM-DD HH24:MI:SS.FF6", span), span);
-  if (!moment.type.zoned || original.utc_suffix.empty()) return text;
-  return when(is_null(moment.sql, true), concatenate(writer, {text, text_literal(writer, original.utc_suffix)}));
+  if (!moment.type.zoned || original.zone_suffix == ZoneSuffix::None) return text;
+  const std::string utc = zone_suffix(Value::timestamp(0, true), writer.from);
+  return when(is_null(moment.sql, true), concatenate(writer, {text, text_literal(writer, utc)}));
 }
 
 /// Of any type but boolean.

@@ -71,7 +71,6 @@ class Counterpart::Names final : public catalog::Catalog {
 
 Counterpart::Counterpart(Job& job, const plan::Statement& original, const Statements& translation, bool minds_case)
     : names_(std::make_shared<Names>(job, job.catalog_before(job.index), original, minds_case)) {
-  using Step = verify::Program::Step;
   for (const std::string& sql : translation) {
     Span text = job.drafts.emplace_back(SourceFile::from_bytes("translation", unmarked(sql) + ";"))->whole();
     --text.end;
@@ -89,7 +88,7 @@ Counterpart::Counterpart(Job& job, const plan::Statement& original, const Statem
       program_.created.push_back(request.created->id);
       program_.scratch.push_back(request.created->id);
     }
-    program_.steps.push_back(Step{.statement = &statements_.emplace_back(plan::bind(request))});
+    program_.steps.push_back({.statement = &statements_.emplace_back(plan::bind(request))});
   }
 }
 

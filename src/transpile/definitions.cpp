@@ -86,10 +86,10 @@ std::string table_name(Job& job, const ast::QualifiedName& name, bool afterwards
 }
 
 Draft write_view(Job& job, Comments& comments, const ast::CreateView& create) {
-  const Span whole = job.timeline.script().statements()[job.index].span;
-  const std::string words = words_of({whole.fragment, whole.begin, create.name.span.begin}, job.from);
-  for (const std::string_view kind : {" materialized ", " recursive ", " live "}) {
-    if (words.find(kind) != std::string::npos) refuse("this kind of view is not translated", create.name.span);
+  const UnparsedTokens options = unparsed_tokens(job);
+  options.refuse_any({"check option", "access policy", "masking policy"});
+  for (const std::string_view kind : {"materialized", "recursive", "live"}) {
+    if (options.find(kind)) refuse("this kind of view is not translated", create.name.span);
   }
   if (create.mode.if_not_exists) refuse("CREATE VIEW IF NOT EXISTS is not translated", create.name.span);
   if (create.mode.temporary) {
@@ -113,12 +113,14 @@ Draft write_view(Job& job, Comments& comments, const ast::CreateView& create) {
 
 Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alter, Span span) {
   if (alter.changes.empty()) refuse("this change to a table is not translated", span);
-  if (words_of(span, job.from).find(" exists ") != std::string::npos)
+  refuse_table_clauses(job);
+  if (unparsed_tokens(job).find("exists"))
     refuse("IF EXISTS and IF NOT EXISTS in ALTER TABLE are not translated", span);
   catalog::Table table = *job.catalog_before(job.index).find(alter.name);
   const std::string head = "ALTER TABLE " + table_name(job, alter.name) + " ";
   Draft draft;
   for (const Alter::Change& change : alter.changes) {
+    if (const auto* constraint = std::get_if<ast::Constraint>(&change)) require_plain(*constraint);
     script::alter(table, change, job.from);
     const std::string text = std::visit(
         ChangeWriter(job, comments, std::make_shared<const catalog::Table>(table), span, draft.statements), change);
@@ -128,13 +130,12 @@ Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alte
 }
 
 Draft write_drop(Job& job, const ast::Drop& drop, Span span) {
-  const std::string words = words_of(span, job.from);
-  std::string_view kind;
-  for (const std::string_view each : {"TABLE", "VIEW", "SEQUENCE"}) {
-    if (words.starts_with(" drop " + to_lower(each) + " ")) kind = each;
-  }
-  if (kind.empty()) refuse("what this drops is not translated", span);
-  const bool cascades = words.ends_with(" cascade ");
+  const UnparsedTokens options = unparsed_tokens(job);
+  const bool has_modifier = !options.all().empty() && options.all().front().span.begin < drop.names.front().span.begin;
+  if (has_modifier || drop.kind == ast::Drop::Kind::Stream) refuse("what this drops is not translated", span);
+  const std::string_view kind =
+      drop.kind == ast::Drop::Kind::Table ? "TABLE" : (drop.kind == ast::Drop::Kind::View ? "VIEW" : "SEQUENCE");
+  const bool cascades = options.find("cascade") && !options.find("cascade constraints");
   const std::string ending = cascades ? phrase(job.to, "drop dependents") : "";
   if (cascades && ending.empty())
     job.remark(Remark::Level::Warning, "CASCADE is left out, so what depends on a dropped table stays", span);
@@ -146,15 +147,14 @@ Draft write_drop(Job& job, const ast::Drop& drop, Span span) {
   return draft;
 }
 
-Draft write_sequence(Job& job, const ast::CreateSequence& create, Span span) {
+Draft write_sequence(Job& job, const ast::CreateSequence& create) {
   if (definition_syntax(job.to).next_value.empty())
     refuse(fmt::format("{} has no sequences", engine_name(job.to)), create.name.span);
-  const std::string words = words_of(span, job.from);
-  const auto asks_for = [&](std::string_view option) {
-    const size_t at = words.rfind(option);
-    return at != std::string::npos && !std::string_view(words).substr(0, at).ends_with(" no");
+  const UnparsedTokens options = unparsed_tokens(job);
+  const auto asks_for = [&](const std::string& option) {
+    return options.find(option) && !options.find("no " + option);
   };
-  if (asks_for(" maxvalue ") || asks_for(" cycle ") ||
+  if (asks_for("maxvalue") || asks_for("cycle") ||
       (create.mode.if_not_exists && !offers(job.to, Construct::IfNotExists))) {
     refuse("this form of sequence is not translated", create.name.span);
   }

@@ -18,8 +18,6 @@ namespace {
 
 using Gives = JsonAccess::Gives;
 
-const Type text_type{TypeKind::Text};
-
 [[noreturn]] void refuse_json(Span span) { refuse("this use of JSON is not translated", span); }
 
 Sql fill_named(std::string_view form, const char* name, const Sql& argument) {

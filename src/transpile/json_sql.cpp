@@ -20,9 +20,9 @@ namespace {
 
 using Paths = JsonSyntax::Paths;
 
-class JsonWriter {
+class PathWriter {
  public:
-  JsonWriter(Dialect dialect, const JsonDocument& document, const JsonPath& path)
+  PathWriter(Dialect dialect, const JsonDocument& document, const JsonPath& path)
       : dialect_(dialect), syntax_(json_syntax(dialect)), document_(document), path_(path) {}
 
   std::string scalar(const Type& type) const {
@@ -175,7 +175,7 @@ Value follow(Value json, const JsonPath& path) {
 }
 
 std::string json_scalar_sql(Dialect dialect, const JsonDocument& document, const JsonPath& path, const Type& type) {
-  return JsonWriter(dialect, document, path).scalar(type);
+  return PathWriter(dialect, document, path).scalar(type);
 }
 
 std::string json_castable_sql(Dialect dialect, const std::string& text, const Type& type) {
@@ -194,16 +194,16 @@ std::string cast_sql(Dialect dialect, std::string_view sql, const Type& type) {
 }
 
 std::string json_item_sql(Dialect dialect, const JsonDocument& document, const JsonPath& path) {
-  return JsonWriter(dialect, document, path).item();
+  return PathWriter(dialect, document, path).item();
 }
 
 std::string json_text_sql(Dialect dialect, const JsonDocument& document, const JsonPath& path) {
-  return JsonWriter(dialect, document, path).container_text();
+  return PathWriter(dialect, document, path).container_text();
 }
 
 JsonElements json_elements_sql(Dialect dialect, const JsonDocument& document, const JsonPath& path,
                                const ElementOptions& options) {
-  return JsonWriter(dialect, document, path).elements(options);
+  return PathWriter(dialect, document, path).elements(options);
 }
 
 }  // namespace mergelint::transpile

@@ -8,6 +8,7 @@
 #include "dialect/binding.hpp"
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
+#include "dialect/zone_names.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "transpile/statements.hpp"
@@ -15,18 +16,18 @@
 namespace mergelint::transpile {
 namespace {
 
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 using End = ast::Transaction::Kind;
 
-bool is_ddl(Kind kind) { return kind >= Kind::CreateTable && kind <= Kind::Drop; }
+bool is_ddl(StatementKind kind) { return kind >= StatementKind::CreateTable && kind <= StatementKind::Drop; }
 
 /// How the transaction that holds the statement at hand ends; nullopt if the script does not say.
 std::optional<End> next_end(const Job& job) {
   const script::Script& script = job.timeline.script();
   for (size_t index = job.index + 1; index < script.statements().size(); ++index) {
-    const Kind kind = script.statements()[index].kind;
+    const StatementKind kind = script.statements()[index].kind;
     if (is_ddl(kind) && execution(job.from).ddl_commits) break;
-    const ast::Statement* statement = kind == Kind::Transaction ? script.try_parse(index) : nullptr;
+    const ast::Statement* statement = kind == StatementKind::Transaction ? script.try_parse(index) : nullptr;
     if (statement != nullptr && statement->as<ast::Transaction>()->kind != End::Begin)
       return statement->as<ast::Transaction>()->kind;
   }
@@ -104,7 +105,6 @@ Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
 }
 
 Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span) {
-  const std::string words = words_of(span, job.from);
   const bool is_idle =
       set.session_parameter && !set.items.empty() && std::ranges::all_of(set.items, [](const ast::Set::Item& item) {
         return is_listed(
@@ -113,14 +113,14 @@ Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span
             "client_min_messages work_mem",
             item.name);
       });
-  for (const std::string_view usual : {" set nocount on ", " set nocount off ", " set xact_abort on ",
-                                       " set ansi_nulls on ", " set quoted_identifier on "}) {
-    if (words == usual) return leave_out(job, comments, "it changes no row");
-  }
   const std::string value =
       set.items.size() == 1 && set.items[0].value ? to_lower(set.items[0].value->span.text()) : "";
+  const bool is_usual = set.session_parameter && !value.empty() &&
+                        (set.items[0].name == "nocount" ||
+                         (value == "on" && is_listed("xact_abort ansi_nulls quoted_identifier", set.items[0].name)));
+  if (is_usual) return leave_out(job, comments, "it changes no row");
   const bool is_assumed = set.session_parameter && !value.empty() &&
-                          ((set.items[0].name == "timezone" && is_listed("'utc' 'etc/utc'", value)) ||
+                          ((is_time_zone_parameter(set.items[0].name) && is_listed("'utc' 'etc/utc'", value)) ||
                            (set.items[0].name == "quoted_identifiers_ignore_case" && value == "false"));
   if (is_assumed) return leave_out(job, comments, "every translation takes this setting for granted");
   if (is_idle) return leave_out(job, comments, "the new engine has no such setting");
@@ -130,10 +130,7 @@ Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span
 }
 
 Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span) {
-  const std::string words = words_of(span, job.from);
-  for (const std::string_view option : {" to ", " isolation ", " chain ", " only "}) {
-    if (words.find(option) != std::string::npos) refuse("this form of transaction is not translated", span);
-  }
+  if (!unparsed_tokens(job).all().empty()) refuse("this form of transaction is not translated", span);
   const bool was_open = std::exchange(job.in_transaction, transaction.kind == End::Begin);
   if (was_open == job.in_transaction) return {};
   if (!offers(job.to, Construct::Transactions)) {
@@ -165,7 +162,7 @@ Statements keep_transactions(Job& job) {
              found.keyword);
     }
   }
-  const bool writes = found.kind <= Kind::Delete && found.kind != Kind::Query;
+  const bool writes = found.kind <= StatementKind::Delete && found.kind != StatementKind::Query;
   if (job.in_transaction || !writes || !execution(job.from).implicit_transactions || !next_end(job)) return {};
   job.in_transaction = true;
   return only(phrase(job.to, "begin"));

@@ -8,7 +8,8 @@
 
 #include "dialect/definition.hpp"
 #include "dialect/merge_syntax.hpp"
-#include "syntax/scanner.hpp"
+#include "dialect/word_list.hpp"
+#include "syntax/outline/effects.hpp"
 #include "text/ascii.hpp"
 #include "text/fill_in.hpp"
 #include "text/one_line.hpp"
@@ -17,7 +18,7 @@
 namespace mergelint::transpile {
 namespace {
 
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 void refuse_problems(const plan::Statement& statement) {
   for (const plan::Problem& problem : statement.problems) {
@@ -26,7 +27,8 @@ void refuse_problems(const plan::Statement& statement) {
            problem.cause == plan::Problem::Cause::UnknownColumns || fills_by_position(problem) ? help::give_ddl : "");
   }
   for (const ast::Unparsed* part : statement.unparsed) {
-    if (part->bearing != ast::Unparsed::Bearing::Hint)
+    if (part->words.ends_with(" overriding system value")) continue;
+    if (part->bearing != ast::Unparsed::Bearing::Hint || part->tokens.front().spells("for"))
       refuse(fmt::format("{} is not modelled", on_one_line(part->span.text(), 60)), part->span);
   }
 }
@@ -63,7 +65,7 @@ class StatementWriter {
       : job_(job), comments_(comments), statement_(statement), span_(statement.span) {}
 
   Draft operator()(const ast::Merge& merge) {
-    if (words_of(span_, job_.from).find(" holdlock ") != std::string::npos) {
+    if (UnparsedTokens(statement_).find("holdlock")) {
       job_.remark(Remark::Level::Warning, "HOLDLOCK is left out, so two runs at once may both insert a key",
                   merge.target.span);
     }
@@ -87,7 +89,7 @@ class StatementWriter {
       const bool is_table =
           select->into.size() == 1 && !job_.timeline.script().statements()[job_.index].objects.empty();
       if (!is_table) refuse("variables are not translated", select->into.front().span);
-      return write_table_of(job_, comments_, select->into.front(), *query);
+      return write_table_of(job_, comments_, select->into.front(), select->into_temporary, *query);
     }
     return write_checked(job_, comments_, {&statement_}, [](Writer& writer) {
       return Statements{write_query(writer, *writer.statement.as<plan::Query>()->rows, Use::Result).sql};
@@ -109,9 +111,8 @@ class StatementWriter {
   }
 
   Draft operator()(const ast::Truncate& truncate) {
-    const std::string words = words_of(span_, job_.from);
-    for (const std::string_view option : {" cascade ", " restart ", " partition ", " partitions ", " exists "}) {
-      if (words.find(option) != std::string::npos) refuse("this form of TRUNCATE is not translated", span_);
+    for (const ast::Unparsed& part : statement_.unparsed) {
+      if (!part.words.ends_with(" drop storage")) refuse("this form of TRUNCATE is not translated", span_);
     }
     Draft draft;
     for (const ast::QualifiedName& name : truncate.tables) {
@@ -121,10 +122,10 @@ class StatementWriter {
     return draft;
   }
 
-  Draft operator()(const ast::CreateTable& create) { return write_table(job_, comments_, create, span_); }
+  Draft operator()(const ast::CreateTable& create) { return write_table(job_, comments_, create); }
   Draft operator()(const ast::CreateView& create) { return write_view(job_, comments_, create); }
   Draft operator()(const ast::CreateStream& create) { refuse("no other engine has streams", create.name.span); }
-  Draft operator()(const ast::CreateSequence& create) { return write_sequence(job_, create, span_); }
+  Draft operator()(const ast::CreateSequence& create) { return write_sequence(job_, create); }
   Draft operator()(const ast::AlterTable& alter) { return write_alteration(job_, comments_, alter, span_); }
   Draft operator()(const ast::Drop& drop) { return write_drop(job_, drop, span_); }
   Draft operator()(const ast::Use& use) { return write_use(job_, comments_, use, span_); }
@@ -157,38 +158,22 @@ class StatementWriter {
 
 /// Of the statements that are known only by their first words, those that can be kept.
 Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement& found) {
-  const std::string words = words_of(found.span, job.from);
-  const std::vector<syntax::Token> tokens = syntax::scan(found.span, job.from);
-  const size_t name = words.starts_with(" create schema if not exists ") ? 5 : 2;
+  const auto schema = syntax::created_schema(found.span, job.from);
   const std::string_view form = definition_syntax(job.to).create_schema;
-  if (words.starts_with(" create schema ") && tokens.size() == name + 2 && !form.empty()) {
-    std::vector<ast::Name> parts;
-    syntax::append_names(parts, tokens[name], job.from);
-    if (parts.size() == 1) return {{fill_in(form, spell(parts.front(), job.to))}};
+  if (schema && schema->is_plain && schema->name.parts.size() == 1 && !form.empty()) {
+    return {{fill_in(form, spell(schema->name.last(), job.to))}};
   }
-  for (const std::string_view start :
-       {" create index ", " create nonclustered index ", " create clustered index ", " analyze ", " vacuum ",
-        " optimize ", " comment on ", " update statistics ", " print ", " describe ", " show "}) {
-    if (found.kind == Kind::Harmless && words.starts_with(start)) return leave_out(job, comments, "it changes no row");
+  if (syntax::is_idle(found, job.from) && !is_listed("grant revoke deny lock", to_lower(found.keyword.text()))) {
+    return leave_out(job, comments, "it changes no row");
   }
-  if (found.kind == Kind::Routine)
+  if (found.kind == StatementKind::Routine)
     refuse("procedures, functions and tasks are not translated", found.keyword, help::pick_statement);
   refuse("this kind of statement is not translated", found.keyword);
 }
 
 }  // namespace
 
-std::string words_of(Span span, Dialect dialect) {
-  std::string words = " ";
-  for (const syntax::Token& token : syntax::scan(span, dialect)) {
-    if (token.kind != syntax::TokenKind::End)
-      words += (token.kind == syntax::TokenKind::Word || token.kind == syntax::TokenKind::Symbol
-                    ? to_lower(token.span.text())
-                    : "?") +
-               " ";
-  }
-  return words;
-}
+UnparsedTokens unparsed_tokens(const Job& job) { return UnparsedTokens(job.timeline.script().parse(job.index)); }
 
 Draft leave_out(Job& job, Comments& comments, std::string_view reason) {
   const syntax::FoundStatement& found = job.timeline.script().statements()[job.index];
@@ -228,9 +213,8 @@ Draft write_statement(Job& job, Comments& comments) {
   const syntax::FoundStatement& found = script.statements()[job.index];
   if (found.derived || found.one_of_several())
     refuse("a template that can be expanded in several ways is not translated", found.keyword);
-  if (found.kind >= Kind::Load) return write_unparsed(job, comments, found);
+  if (found.kind >= StatementKind::Load) return write_unparsed(job, comments, found);
   const ast::Statement& statement = script.parse(job.index);
-  refuse_unread_syntax(statement, job.from);
   return std::visit(StatementWriter(job, comments, statement), statement.node);
 }
 

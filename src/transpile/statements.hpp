@@ -4,10 +4,14 @@
 #include <optional>
 
 #include "syntax/statement.hpp"
+#include "transpile/unparsed.hpp"
 #include "transpile/writer.hpp"
 
 /// Whole statements, each written and then checked.
 namespace mergelint::transpile {
+
+/// Of the statement that the job is at.
+UnparsedTokens unparsed_tokens(const Job& job);
 
 struct Draft {
   Statements statements;
@@ -22,17 +26,17 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
                     const std::function<Statements(Writer&)>& write);
 /// Keeps the statement only as a comment.
 Draft leave_out(Job& job, Comments& comments, std::string_view reason);
-/// The words of a span in lower case, with a space before and after each.
-std::string words_of(Span span, Dialect dialect);
 
 // unread_syntax.cpp
-/// The parser reads past some clauses that mean nothing to a linter. Refuses those that would change the rows.
-void refuse_unread_syntax(const ast::Statement& statement, Dialect dialect);
 
 // tables.cpp
-Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create, Span span);
+Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create);
+/// These refuse what CREATE and ALTER TABLE may say about which rows a table takes, beyond its keys and checks.
+void refuse_table_clauses(const Job& job);
+void require_plain(const ast::Constraint& constraint);
 /// SELECT ... INTO.
-Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, const ast::Query& query);
+Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, bool temporary,
+                     const ast::Query& query);
 
 // columns.cpp
 /// Writes the parts of a table's definition.
@@ -66,7 +70,7 @@ class TableWriter {
 Draft write_view(Job& job, Comments& comments, const ast::CreateView& create);
 Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alter, Span span);
 Draft write_drop(Job& job, const ast::Drop& drop, Span span);
-Draft write_sequence(Job& job, const ast::CreateSequence& create, Span span);
+Draft write_sequence(Job& job, const ast::CreateSequence& create);
 /// A table's name as the statement at hand sees it, or leaves it.
 std::string table_name(Job& job, const ast::QualifiedName& name, bool afterwards = false);
 

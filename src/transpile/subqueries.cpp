@@ -9,8 +9,6 @@
 namespace mergelint::transpile {
 namespace {
 
-using Kind = plan::Subquery::Kind;
-
 /// The values of a SELECT without FROM; null for any other.
 const std::vector<plan::ExprPtr>* lone_row(const plan::Rel& rel) {
   const auto* project = rel.as<plan::Project>();
@@ -21,7 +19,7 @@ const std::vector<plan::ExprPtr>* lone_row(const plan::Rel& rel) {
 
 /// EXISTS (SELECT a, b EXCEPT SELECT c, d) is how SQL Server's users write IS DISTINCT FROM. Null for anything else.
 plan::ExprPtr as_row_comparison(const plan::Subquery& node, Span span) {
-  const auto* operation = node.kind == Kind::Exists ? node.query->as<plan::SetOperation>() : nullptr;
+  const auto* operation = node.kind == plan::Subquery::Kind::Exists ? node.query->as<plan::SetOperation>() : nullptr;
   if (operation == nullptr || operation->op == plan::SetOperation::Op::Union || operation->inputs.size() != 2)
     return nullptr;
   const auto* left = lone_row(*operation->inputs[0]);
@@ -60,7 +58,8 @@ Sql in_as_exists(Writer& writer, const plan::Subquery& node) {
 std::string bracketed_query(Writer& writer, const plan::Subquery& node) {
   std::vector<std::string> hidden;
   if (node.correlated.empty()) hidden = std::exchange(writer.qualifiers, {});
-  std::string query = nested(write_query(writer, *node.query, node.kind == Kind::Exists ? Use::Named : Use::Whole).sql);
+  std::string query =
+      nested(write_query(writer, *node.query, node.kind == plan::Subquery::Kind::Exists ? Use::Named : Use::Whole).sql);
   if (node.correlated.empty()) writer.qualifiers = std::move(hidden);
   return query;
 }
@@ -71,10 +70,10 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   if (const plan::ExprPtr comparison = as_row_comparison(node, span)) {
     return matches_only ? condition(writer, comparison) : exact_condition(writer, *comparison);
   }
-  if (node.kind == Kind::Scalar) return {bracketed_query(writer, node)};
-  if (node.kind == Kind::Exists) return {"EXISTS " + bracketed_query(writer, node), Binds::Predicate};
+  if (node.kind == plan::Subquery::Kind::Scalar) return {bracketed_query(writer, node)};
+  if (node.kind == plan::Subquery::Kind::Exists) return {"EXISTS " + bracketed_query(writer, node), Binds::Predicate};
 
-  const bool is_in = node.kind == Kind::Any && node.op == plan::CompareOp::Equal;
+  const bool is_in = node.kind == plan::Subquery::Kind::Any && node.op == plan::CompareOp::Equal;
   const bool lacks_rows = node.operands.size() > 1 && !writer.offers(Construct::RowInSubquery);
   const plan::Expr& first = *node.operands.front();
   const bool is_folded = !compares_alike(writer, first.type, first.span);
@@ -87,10 +86,11 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   const std::string left = operands.size() == 1 ? operand(operands.front(), Binds::Sum) : bracketed(texts(operands));
   const std::string query = bracketed_query(writer, node);
   if (is_in) return {left + " IN " + query, Binds::Predicate};
-  if (node.kind == Kind::All && node.op == plan::CompareOp::NotEqual)
+  if (node.kind == plan::Subquery::Kind::All && node.op == plan::CompareOp::NotEqual)
     return {left + " NOT IN " + query, Binds::Predicate};
   if (!writer.offers(Construct::QuantifiedComparison)) writer.lacks("ANY or ALL before a subquery", span);
-  return {fmt::format("{} {} {} {}", left, symbol_of(node.op), node.kind == Kind::Any ? "ANY" : "ALL", query),
+  return {fmt::format("{} {} {} {}", left, symbol_of(node.op), node.kind == plan::Subquery::Kind::Any ? "ANY" : "ALL",
+                      query),
           Binds::Predicate};
 }
 

@@ -123,75 +123,70 @@ class TableCreator {
   ast::CreateMode mode_;
 };
 
-/// Up to the comma or bracket that ends a column or constraint.
-Span to_end_of_element(Span start, std::span<const syntax::Token> tokens) {
-  int depth = 0;
-  for (const syntax::Token& token : tokens) {
-    if (token.span.begin < start.end) continue;
-    const std::string_view text = token.span.text();
-    depth += static_cast<int>(text == "(") - static_cast<int>(text == ")");
-    if (depth < 0 || text.empty() || (depth == 0 && text == ",")) break;
-    start.end = token.span.end;
+/// Descriptions become comments, and options are named as left out.
+void account_for_options(Job& job, Comments& comments, const ast::CreateTable& create) {
+  const UnparsedTokens options = unparsed_tokens(job);
+  const bool empties_itself = options.find("on commit") ? !options.find("on commit preserve")
+                                                        : create.mode.temporary && lexicon(job.from).pl_sql_blocks;
+  if (empties_itself) refuse("a table that a commit empties is not translated", create.name.span);
+  for (const std::string_view policy : {"masking policy", "access policy"}) {
+    if (const Span at = options.find(policy)) refuse("a policy that hides rows or values is not translated", at);
   }
-  return start;
+  if (const Span at = options.find("location"); at && !create.elements.contains(at))
+    job.remark(Remark::Level::Warning, "LOCATION is left out, and with it any rows that lie there", at);
+
+  const std::vector<syntax::Token>& tokens = options.all();
+  bool has_noted = false;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const Span at = tokens[i].span;
+    const bool is_of_table = at.begin > create.name.span.begin && !create.elements.contains(at);
+    const std::string word = to_lower(at.text());
+    const size_t text = i + (i + 1 < tokens.size() && tokens[i + 1].spells("=") ? 2 : 1);
+    if (is_listed("comment description", word) && text < tokens.size() &&
+        tokens[text].kind == syntax::TokenKind::String) {
+      const std::string description = syntax::string_value(tokens[text], job.from);
+      if (is_of_table) comments.add_heading(description);
+      if (!is_of_table) comments.add(tokens[text].span, description);
+      i = text;
+    } else if (is_of_table && !has_noted && tokens[i].kind == syntax::TokenKind::Word &&
+               !is_listed("on commit preserve rows", word)) {
+      job.remark(Remark::Level::Note, "options of a table that only its own engine knows are left out", at);
+      has_noted = true;
+    }
+  }
 }
 
-/// What the parser reads past: descriptions become comments, and options are named as left out.
-void account_for_options(Job& job, Comments& comments, const ast::CreateTable& create, Span span) {
-  const Span options{span.fragment, create.name.span.end, create.query ? create.query->span.begin : span.end};
-  const std::string words = words_of(options, job.from);
-  const bool empties_itself = words.find(" on commit ") != std::string::npos
-                                  ? words.find(" on commit preserve ") == std::string::npos
-                                  : create.mode.temporary && lexicon(job.from).pl_sql_blocks;
-  if (empties_itself) refuse("a table that a commit empties is not translated", create.name.span);
-  if (binding_facts(job.from).enforces_keys &&
-      (words.find(" cascade ") != std::string::npos || words.find(" on delete set ") != std::string::npos)) {
-    refuse("a foreign key that changes rows is not translated", create.name.span);
-  }
-  const std::vector<syntax::Token> tokens = syntax::scan(options, job.from);
-  int depth = 0;
-  bool has_noted = false;
-  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
-    const Span at = tokens[i].span;
-    const std::string word = to_lower(at.text());
-    const size_t text = i + (tokens[i + 1].span.text() == "=" ? 2 : 1);
-    if ((word == "comment" || word == "description") && tokens[text].kind == syntax::TokenKind::String) {
-      const std::string description = syntax::string_value(tokens[text], job.from);
-      if (depth == 0) comments.add_heading(description);
-      if (depth > 0) comments.add(tokens[text].span, description);
-      i = text;
-      continue;
-    }
-    depth += static_cast<int>(word == "(") - static_cast<int>(word == ")");
-    const bool is_read =
-        create.like.span.contains(at) || create.clone.span.contains(at) ||
-        std::ranges::any_of(create.layouts, [&](const ast::Layout& layout) { return layout.span.contains(at); });
-    const bool is_option = depth == 0 && tokens[i].kind == syntax::TokenKind::Word && !is_read &&
-                           !is_listed("as like clone copy with no data on commit preserve rows", word);
-    if (is_option && !has_noted)
-      job.remark(Remark::Level::Note, "options of a table that only its own engine knows are left out", at);
-    if (is_option && word == "location")
-      job.remark(Remark::Level::Warning, "LOCATION is left out, and with it any rows that lie there", at);
-    if (is_listed("masking access", word) && equals_ignoring_case(tokens[i + 1].span.text(), "policy")) {
-      refuse("a policy that hides rows or values is not translated", at);
-    }
-    has_noted = has_noted || is_option;
-  }
+void account_for_constraints(Job& job, Comments& comments, const ast::CreateTable& create) {
+  const bool is_enforced = binding_facts(job.from).enforces_keys;
   for (const ast::Constraint& constraint : create.constraints) {
+    require_plain(constraint);
     if (constraint.kind != ast::Constraint::Kind::ForeignKey) continue;
-    job.remark(binding_facts(job.from).enforces_keys ? Remark::Level::Warning : Remark::Level::Note,
-               "a foreign key is left as a comment", constraint.span);
-    const Span whole = to_end_of_element(constraint.span, tokens);
-    comments.add_line(whole, whole.text());
+    if (is_enforced && constraint.has_action)
+      refuse("a foreign key that changes rows is not translated", create.name.span);
+    job.remark(is_enforced ? Remark::Level::Warning : Remark::Level::Note, "a foreign key is left as a comment",
+               constraint.span);
+    comments.add_line(constraint.span, constraint.span.text());
   }
 }
 
 }  // namespace
 
-Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create, Span span) {
+void refuse_table_clauses(const Job& job) {
+  unparsed_tokens(job).refuse_any({"default on null", "period for", "exclude using", "including all",
+                                   "including defaults", "including constraints", "including indexes",
+                                   "ignore_dup_key = on"});
+}
+
+void require_plain(const ast::Constraint& constraint) {
+  if (constraint.nulls_not_distinct) refuse("NULLS NOT DISTINCT is not translated", constraint.span);
+}
+
+Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create) {
   if (create.self_filling) refuse("a table that its engine fills is not translated", create.name.span);
   if (create.incomplete) refuse("not all of this table's columns are known", create.name.span);
-  account_for_options(job, comments, create, span);
+  refuse_table_clauses(job);
+  account_for_options(job, comments, create);
+  account_for_constraints(job, comments, create);
   const script::Script& script = job.timeline.script();
   const auto table = std::make_shared<const catalog::Table>(script::define(
       create, {script.search_path(job.index).complete(create.name), job.timeline.catalog_before(job.index), job.from}));
@@ -205,18 +200,17 @@ Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create, 
   }
   Draft draft{creator.empty()};
   if (create.clone.empty()) return draft;
-  const std::string words = words_of(span, job.from);
-  const bool is_of_the_past = words.find(" at ") != std::string::npos || words.find(" before ") != std::string::npos ||
-                              words.find(" as of ") != std::string::npos;
+  const UnparsedTokens options = unparsed_tokens(job);
+  const bool is_of_the_past = options.find("at") || options.find("before") || options.find("as of");
   if (is_of_the_past || create.mode.if_not_exists) refuse("this form of CLONE is not translated", create.clone.span);
   draft.statements.push_back(creator.copy_rows(create.clone));
   return draft;
 }
 
-Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, const ast::Query& query) {
+Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, bool temporary,
+                     const ast::Query& query) {
   const script::Script& script = job.timeline.script();
-  const ast::CreateMode mode{.temporary = words_of(query.span, job.from).find(" into temp") != std::string::npos &&
-                                          !name.last().key.starts_with("temp")};
+  const ast::CreateMode mode{.temporary = temporary};
   catalog::Table table =
       script::define(ast::CreateTable{.name = name, .mode = mode},
                      {script.search_path(job.index).complete(name), job.timeline.catalog_before(job.index), job.from});

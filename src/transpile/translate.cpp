@@ -18,7 +18,7 @@
 namespace mergelint::transpile {
 namespace {
 
-using Kind = syntax::StatementKind;
+using syntax::StatementKind;
 
 bool has_refusal(const std::vector<Remark>& remarks) {
   return std::ranges::count(remarks, Remark::Level::Refusal, &Remark::level) > 0;
@@ -158,7 +158,7 @@ class ScriptWriter {
       const uint32_t end = end_of(found, job_.from);
       add_statement(index,
                     {whole.fragment, is_in_refused_code ? found.span.begin : std::min(done, found.span.begin), end});
-      is_in_refused_code = found.kind == Kind::Routine;
+      is_in_refused_code = found.kind == StatementKind::Routine;
       done = end;
     }
     const Span rest{whole.fragment, done, whole.end};
@@ -173,7 +173,7 @@ class ScriptWriter {
     uint32_t done = whole.begin;
     for (size_t index = 0; index < found_.size(); ++index) {
       const syntax::FoundStatement& found = found_[index];
-      if (found.kind != Kind::Merge || !found.unreadable.empty() || found.templated) continue;
+      if (found.kind != StatementKind::Merge || !found.unreadable.empty() || found.templated) continue;
       try {
         const std::vector<plan::MergeFault> faults = plan::merge_faults(job_.timeline.bind(index));
         if (faults.empty()) continue;

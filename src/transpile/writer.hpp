@@ -16,6 +16,10 @@
 /// integer may become a decimal without places. Whatever cannot be kept is refused.
 namespace mergelint::transpile {
 
+inline const Type text_type{TypeKind::Text};
+inline const Type date_type{TypeKind::Date};
+inline const Type wide_integer{TypeKind::Integer, 19, 0};
+
 /// How a column is read at the place being written.
 struct Binding {
   Sql sql;

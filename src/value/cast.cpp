@@ -12,6 +12,7 @@
 #include "value/budget.hpp"
 #include "value/calendar.hpp"
 #include "value/date_format.hpp"
+#include "value/date_parts.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/unicode.hpp"
@@ -189,8 +190,8 @@ class Caster {
         return std::string(value.as_text());
       case TypeKind::Timestamp:
         if (function_facts(dialect_).timestamp_text_varies) unmodelled(value);
-        return timestamp_text(value.as_micros(), engine_.timestamp_text_digits) +
-               std::string(value.is_zoned() ? engine_.utc_suffix : "");
+        return timestamp_text(value.wall_clock(), engine_.timestamp_text_digits) +
+               (value.is_zoned() ? zone_suffix(value, dialect_) : "");
       case TypeKind::Interval: unmodelled(value);
       default: return to_text(value);
     }
@@ -257,36 +258,44 @@ class Caster {
     return checked_micros(size < most_seconds * micros_per_second ? count : count / 1000);
   }
 
-  std::optional<int64_t> micros_in_text(const Value& value) const {
-    const std::string_view text = value.as_text();
+  std::optional<Value> timestamp_in_text(std::string_view text) const {
     if (engine_.epoch_text && text.find_first_of(".eE") == std::string_view::npos) {
-      if (const std::optional<Decimal> count = parse_decimal(text)) return epoch_micros(count->unscaled);
+      if (const std::optional<Decimal> count = parse_decimal(text)) {
+        return Value::timestamp(epoch_micros(count->unscaled), to_.zoned);
+      }
     }
     std::optional<WrittenTimestamp> written = parse_local_datetime(text, dialect_);
     if (!written) written = parse_timestamp(text);
     if (!written) return std::nullopt;
-    if (!to_.zoned || written->offset == 0) return written->micros;
-    if (engine_.keeps_zone_offsets) throw_unmodelled("the time zone of", text);
-    return checked_micros(written->micros - written->offset);
+    if (to_.zoned && written->zone) return at_wall_clock(written->wall_clock, *written->zone);
+    return Value::timestamp(written->wall_clock);
+  }
+
+  Value to_zoned(const Value& moment) const {
+    const Value zoned = moment.is_zoned() ? moment : at_wall_clock(moment.as_micros(), SessionTimeZone::current());
+    const int64_t instant = checked_micros(at_precision(zoned.as_micros()));
+    if (engine_.kept_zone == KeptZone::None || to_.local) return Value::timestamp(instant, true);
+    const bool keeps_region = engine_.kept_zone == KeptZone::Region;
+    return Value::timestamp(instant, keeps_region ? zoned.zone() : TimeZone::fixed(zoned.zone().offset_at(instant)));
   }
 
   std::optional<Value> to_datetime(const Value& value) const {
-    std::optional<int64_t> micros;
-    if (is_datetime(value.kind())) micros = value.as_micros();
-    if (value.kind() == TypeKind::Text) micros = micros_in_text(value);
+    std::optional<Value> moment;
+    if (is_datetime(value.kind())) moment = value;
+    if (value.kind() == TypeKind::Text) moment = timestamp_in_text(value.as_text());
     if (is_numeric(value.kind()) && engine_.coercion == Coercion::Lenient) {
       if (!engine_.epoch_text || !is_exact(value.kind())) unmodelled(value);
       if (to_.kind == TypeKind::Timestamp)
-        micros = add_interval(0, make_interval(value.as_decimal(), DatePart::Second));
+        moment = Value::timestamp(add_interval(0, make_interval(value.as_decimal(), DatePart::Second)), to_.zoned);
     }
-    if (!micros) return std::nullopt;
-    if (to_.kind == TypeKind::Date) return Value::date(day_of(*micros));
-    return Value::timestamp(checked_micros(at_precision(*micros)), to_.zoned);
+    if (!moment) return std::nullopt;
+    if (to_.kind == TypeKind::Date) return Value::date(day_of(moment->wall_clock()));
+    return to_.zoned ? to_zoned(*moment) : Value::timestamp(checked_micros(at_precision(moment->wall_clock())));
   }
 
   std::optional<Value> to_time(const Value& value) const {
     std::optional<int64_t> micros;
-    if (value.kind() == TypeKind::Time || value.kind() == TypeKind::Timestamp) micros = value.as_micros();
+    if (value.kind() == TypeKind::Time || value.kind() == TypeKind::Timestamp) micros = value.wall_clock();
     if (value.kind() == TypeKind::Text) micros = parse_time(value.as_text());
     if (value.kind() == TypeKind::Interval) unmodelled(value);
     return micros ? Value::time(time_of_day(at_precision(*micros))) : std::optional<Value>();
@@ -373,7 +382,7 @@ int compare_coerced(const Value& a, const Value& b, Dialect dialect) {
   if (rank > coercion_rank(b.kind())) return -compare_coerced(b, a, dialect);
   if (a.kind() == TypeKind::Variant && !has_shape(a, VariantShape::Scalar)) return compare(a, b);
   const TypeKind kind = b.kind() == TypeKind::Integer ? TypeKind::Decimal : b.kind();
-  return compare(cast(unwrap(a), {kind}, dialect), b);
+  return compare(cast(unwrap(a), {.kind = kind, .zoned = b.is_zoned()}, dialect), b);
 }
 
 }  // namespace mergelint

@@ -43,6 +43,7 @@ Type common_of_one_kind(const Type& a, const Type& b) {
   common.scale = a.scale == b.scale ? a.scale : -1;
   common.padded = a.padded && b.padded;
   common.zoned = a.zoned || b.zoned;
+  common.local = a.zoned && b.zoned ? a.local && b.local : a.local || b.local;
   common.narrow = a.narrow && b.narrow;
   if (a.collation.empty()) common.collation = b.collation;
   if (a.name != b.name) common.name = a.kind == TypeKind::Text ? std::max(a.name, b.name) : "";

@@ -120,7 +120,7 @@ class FieldReader {
         return element.spelling == " " ? !cursor_.take_spaces().empty() : cursor_.take(element.spelling);
       case Field::Fraction: fraction_ = take_fraction(cursor_); return true;
       case Field::MonthName: return store(at(Field::Month), take_month_name(cursor_));
-      case Field::Zone: return store(offset_, take_zone_offset(cursor_));
+      case Field::Zone: offset_ = take_zone_offset(cursor_); return offset_.has_value();
       case Field::Hour12:
         return store(at(Field::Hour), cursor_.take_number(2)) && at(Field::Hour) <= 12 && start_half_day();
       case Field::Noon: afternoon_ = cursor_.take("PM"); return afternoon_ || cursor_.take("AM");
@@ -137,7 +137,8 @@ class FieldReader {
     }
     const int64_t hour = at(Field::Hour) + (afternoon_ && at(Field::Hour) < 12 ? 12 : 0);
     const int64_t seconds = (hour * 60 + at(Field::Minute)) * 60 + at(Field::Second);
-    return WrittenTimestamp{*days * micros_per_day + seconds * micros_per_second + fraction_, offset_};
+    return WrittenTimestamp{*days * micros_per_day + seconds * micros_per_second + fraction_,
+                            offset_ ? std::optional(TimeZone::fixed(*offset_)) : std::nullopt};
   }
 
  private:
@@ -157,7 +158,7 @@ class FieldReader {
   /// From Year to Second.
   std::array<int64_t, 6> numbers_ = {1970, 1, 1};
   int64_t fraction_ = 0;
-  int64_t offset_ = 0;
+  std::optional<int64_t> offset_;
   bool afternoon_ = false;
 };
 
@@ -219,8 +220,8 @@ std::optional<WrittenTimestamp> parse_local_datetime(std::string_view text, Dial
   for (TextCursor formats(function_facts(dialect).date_formats); !formats.done(); formats.take("|")) {
     const std::string_view format = formats.take_while([](char c) { return c != '|'; });
     const std::optional<WrittenTimestamp> day = parse_datetime(date, format, FormatStyle::Picture);
-    if (!day || civil_date(day_of(day->micros)).year < 1000) continue;
-    return parse_timestamp(date_text(day_of(day->micros)).append(text.substr(date.size())));
+    if (!day || civil_date(day_of(day->wall_clock)).year < 1000) continue;
+    return parse_timestamp(date_text(day_of(day->wall_clock)).append(text.substr(date.size())));
   }
   return std::nullopt;
 }

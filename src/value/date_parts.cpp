@@ -12,7 +12,17 @@ using enum DatePart;
 
 int64_t moment_micros(const Value& moment) {
   if (moment.kind() == TypeKind::Interval) throw_unmodelled("this function of an interval");
-  return moment.as_micros();
+  return moment.wall_clock();
+}
+
+/// Another instant in the zone of a zoned timestamp.
+Value in_zone_of(const Value& moment, int64_t instant) {
+  return moment.has_own_zone() ? Value::timestamp(instant, moment.zone()) : Value::timestamp(instant, true);
+}
+
+/// The instant at which the clocks of the moment's zone show this.
+int64_t instant_at(const Value& moment, int64_t wall_clock) {
+  return wall_clock == moment.wall_clock() ? moment.as_micros() : at_wall_clock(wall_clock, moment.zone()).as_micros();
 }
 
 int64_t month_number(int64_t micros) {
@@ -88,17 +98,25 @@ DatePart date_part_named(std::string_view word, Dialect dialect) {
   return *part;
 }
 
+Value at_wall_clock(int64_t wall_clock, TimeZone zone) {
+  if (zone.repeats(wall_clock)) throw_unmodelled("a time that the clocks repeat in", zone.name());
+  return Value::timestamp(checked_micros(zone.instant_of(wall_clock)), zone);
+}
+
 Value truncate_to(const Value& moment, DatePart unit, Dialect dialect) {
   const int64_t micros = checked_micros(truncated_micros(moment_micros(moment), unit, dialect));
   if (moment.kind() == TypeKind::Time) return Value::time(time_of_day(micros));
-  return moment.kind() == TypeKind::Date ? Value::date(day_of(micros)) : Value::timestamp(micros, moment.is_zoned());
+  if (moment.kind() == TypeKind::Date) return Value::date(day_of(micros));
+  if (!moment.is_zoned()) return Value::timestamp(micros);
+  return in_zone_of(moment,
+                    unit < Day ? moment.as_micros() - (moment.wall_clock() - micros) : instant_at(moment, micros));
 }
 
 Decimal extract_part(const Value& moment, DatePart part, Dialect dialect) {
   const FunctionFacts& facts = function_facts(dialect);
   if (moment.kind() == TypeKind::Interval) return part_of_interval(moment.as_interval(), part, facts);
   const int64_t micros = moment.as_micros();
-  if (part <= Hour) return part_of_clock(time_of_day(micros), part, facts);
+  if (part <= Hour) return part_of_clock(time_of_day(moment.wall_clock()), part, facts);
   if (part == EpochMicrosecond) return {micros, 0};
   if (part == EpochMillisecond) return {floor_divide(micros, 1000), 0};
   if (part == EpochSecond) {
@@ -106,7 +124,7 @@ Decimal extract_part(const Value& moment, DatePart part, Dialect dialect) {
     return has_fraction ? Decimal{micros, 6} : Decimal{floor_divide(micros, micros_per_second), 0};
   }
   if (moment.kind() == TypeKind::Time) throw_bad_value("a time has no date parts");
-  return {part_of_date(day_of(micros), part, facts), 0};
+  return {part_of_date(day_of(moment.wall_clock()), part, facts), 0};
 }
 
 int64_t boundaries_between(const Value& from, const Value& to, DatePart unit, Dialect dialect) {
@@ -118,6 +136,7 @@ int64_t whole_units_between(const Value& from, const Value& to, DatePart unit) {
   const int64_t start = moment_micros(from);
   const int64_t end = moment_micros(to);
   const Interval length = make_interval({1, 0}, unit);
+  if (unit < Day && (from.is_zoned() || to.is_zoned())) return (to.instant() - from.instant()) / fixed_length(length);
   if (length.months == 0) return (end - start) / fixed_length(length);
   if (end < start) return -whole_units_between(to, from, unit);
   const int64_t months = month_number(end) - month_number(start);
@@ -127,9 +146,13 @@ int64_t whole_units_between(const Value& from, const Value& to, DatePart unit) {
 Value shifted(const Value& moment, Interval span, bool to_timestamp) {
   if (moment.kind() == TypeKind::Time)
     return Value::time(time_of_day(moment.as_micros() + span.micros % micros_per_day));
+  if (moment.is_zoned()) {
+    const int64_t day = instant_at(moment, add_interval(moment.wall_clock(), {span.months, span.days}));
+    return in_zone_of(moment, add_interval(day, {.micros = span.micros}));
+  }
   const int64_t micros = add_interval(moment_micros(moment), span);
   if (moment.kind() == TypeKind::Date && !to_timestamp) return Value::date(day_of(micros));
-  return Value::timestamp(micros, moment.is_zoned());
+  return Value::timestamp(micros);
 }
 
 }  // namespace mergelint

@@ -9,6 +9,9 @@ namespace mergelint {
 
 DatePart date_part_named(std::string_view word, Dialect dialect);
 
+/// The instant at which the zone's clocks show this. Engines disagree about an hour that is repeated: Unsupported.
+Value at_wall_clock(int64_t wall_clock, TimeZone zone);
+
 /// Of a date, a time or a timestamp, and of the same kind.
 Value truncate_to(const Value& moment, DatePart unit, Dialect dialect);
 /// With the fraction that the engine gives it. Also takes an interval.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "value/budget.hpp"
 #include "value/calendar.hpp"
@@ -37,12 +38,12 @@ std::optional<CivilDate> take_date(TextCursor& cursor) {
 
 /// H:MM[:SS[.fff]], with any number of hours.
 std::optional<int64_t> take_clock(TextCursor& cursor) {
-  const std::optional<int64_t> hour = cursor.take_number(6);
-  const std::optional<int64_t> minute = cursor.take(":") ? cursor.take_number(2) : std::nullopt;
-  const std::optional<int64_t> second = cursor.take(":") ? cursor.take_number(2) : 0;
-  if (!hour || !minute || !second || *minute > 59 || *second > 59) return std::nullopt;
+  const int64_t hour = cursor.take_number(6).value_or(-1);
+  const int64_t minute = cursor.take(":") ? cursor.take_number(2).value_or(-1) : -1;
+  const int64_t second = cursor.take(":") ? cursor.take_number(2).value_or(-1) : 0;
+  if (hour < 0 || minute < 0 || second < 0 || minute > 59 || second > 59) return std::nullopt;
   const int64_t fraction = cursor.take(".") ? take_fraction(cursor) : 0;
-  return *hour * micros_per_hour + *minute * micros_per_minute + *second * micros_per_second + fraction;
+  return hour * micros_per_hour + minute * micros_per_minute + second * micros_per_second + fraction;
 }
 
 std::optional<Interval> take_interval_term(TextCursor& cursor) {
@@ -62,6 +63,12 @@ std::optional<Interval> take_interval_term(TextCursor& cursor) {
     term = make_interval(*count, *unit);
   }
   return negative ? negated(term) : term;
+}
+
+std::optional<TimeZone> whole_zone(TextCursor cursor) {
+  const std::string_view text = cursor.rest();
+  const std::optional<int64_t> offset = take_zone_offset(cursor);
+  return offset && cursor.done() ? TimeZone::fixed(*offset) : TimeZone::region(text);
 }
 
 void append_term(std::string& text, int64_t count, std::string_view unit) {
@@ -84,6 +91,18 @@ std::string time_text(int64_t micros, int digits) {
 
 std::string timestamp_text(int64_t micros, int digits) {
   return date_text(day_of(micros)) + ' ' + time_text(time_of_day(micros), digits);
+}
+
+std::string zone_suffix(const Value& moment, Dialect dialect) {
+  const int64_t offset = moment.wall_clock() - moment.as_micros();
+  switch (semantics(dialect).zone_suffix) {
+    case ZoneSuffix::None: return {};
+    case ZoneSuffix::ShortOffset: return offset_text(offset, true);
+    case ZoneSuffix::Offset: return " " + offset_text(offset);
+    case ZoneSuffix::OffsetOrZ: return offset == 0 ? " Z" : " " + offset_text(offset).erase(3, 1);
+    case ZoneSuffix::Name: break;
+  }
+  return " " + moment.zone().name();
 }
 
 std::string interval_text(Interval span) {
@@ -111,10 +130,11 @@ std::optional<WrittenTimestamp> parse_timestamp(std::string_view text) {
     const bool has_time = cursor.take("T") || !cursor.take_spaces().empty();
     const std::optional<int64_t> clock = has_time ? take_clock(cursor) : 0;
     cursor.take_spaces();
-    const std::optional<int64_t> offset = cursor.done() ? 0 : take_zone_offset(cursor);
-    if (clock && offset && cursor.done() && *clock != micros_per_day) {
+    const bool has_zone = !cursor.done();
+    const std::optional<TimeZone> zone = has_zone ? whole_zone(cursor) : std::nullopt;
+    if (clock && has_zone == zone.has_value() && *clock != micros_per_day) {
       if (*clock > micros_per_day) return std::nullopt;
-      return WrittenTimestamp{*days * micros_per_day + *clock, *offset};
+      return WrittenTimestamp{*days * micros_per_day + *clock, zone};
     }
   }
   if (may_be_datetime(text)) throw_unmodelled("the form of the date", text);

@@ -65,6 +65,8 @@ struct Function {
   bool never_null = true;
   /// Even on arguments of the parameters' own kinds.
   bool can_fail = false;
+  /// It works in a time zone other than the session's.
+  bool names_zone = false;
   Volatility volatility = Volatility::Immutable;
   /// The argument that may be a bare unit word such as DAY, to be passed as a text; -1 if none.
   int date_part = -1;

@@ -8,3 +8,14 @@ foreach(library_and_header re2:re2/re2.h nettle:nettle/nettle-meta.h utf8proc:ut
   target_include_directories(ml_value SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
   target_link_libraries(ml_value PRIVATE ${${library}_LIBRARY})
 endforeach()
+
+# Time zones. Abseil's CMake targets name its shared libraries, which a static program cannot use.
+if(MERGELINT_STATIC)
+  foreach(part time time_zone civil_time strings int128 raw_logging_internal)
+    find_library(absl_${part}_LIBRARY absl_${part} REQUIRED)
+    target_link_libraries(ml_value PRIVATE ${absl_${part}_LIBRARY})
+  endforeach()
+else()
+  find_package(absl REQUIRED)
+  target_link_libraries(ml_value PRIVATE absl::time)
+endif()

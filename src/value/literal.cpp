@@ -79,6 +79,16 @@ Type variant_type(Dialect dialect, const Value& value) {
   return {TypeKind::Variant};
 }
 
+/// With nothing after it only in a session that is in UTC.
+std::string zoned_text(const Value& value) {
+  if (value.is_local_instant()) return timestamp_text(value.wall_clock());
+  const TimeZone zone = value.printed_zone();
+  const int64_t offset = zone.offset_at(value.as_micros());
+  std::string text = timestamp_text(value.as_micros() + offset);
+  if (zone == TimeZone()) return text;
+  return text + (value.has_own_zone() && zone.is_region() ? " " + zone.name() : offset_text(offset));
+}
+
 }  // namespace
 
 std::string to_text(const Value& value) {
@@ -91,7 +101,7 @@ std::string to_text(const Value& value) {
     case TypeKind::Binary: return to_upper(to_hexadecimal(value.as_text()));
     case TypeKind::Date: return date_text(value.as_days());
     case TypeKind::Time: return time_text(value.as_micros());
-    case TypeKind::Timestamp: return timestamp_text(value.as_micros());
+    case TypeKind::Timestamp: return value.is_zoned() ? zoned_text(value) : timestamp_text(value.as_micros());
     case TypeKind::Interval: return interval_text(value.as_interval());
     case TypeKind::Variant: return to_json(value);
     case TypeKind::Unknown:

@@ -29,7 +29,7 @@ Type unsized_type(BaseType base) {
     case BaseType::Int16: return integer_of(5);
     case BaseType::Int32: return integer_of(10);
     case BaseType::Int64: return integer_of(19);
-    case BaseType::Int128: return integer_of(max_decimal_digits);
+    case BaseType::HugeInt: return integer_of(max_decimal_digits);
     case BaseType::Decimal: return {TypeKind::Decimal};
     case BaseType::Real: return {TypeKind::Float, 7};
     case BaseType::Double: return {TypeKind::Float};
@@ -41,6 +41,7 @@ Type unsized_type(BaseType base) {
     case BaseType::Time: return {TypeKind::Time};
     case BaseType::Timestamp: return {TypeKind::Timestamp};
     case BaseType::ZonedTimestamp: return {.kind = TypeKind::Timestamp, .zoned = true};
+    case BaseType::LocalTimestamp: return {.kind = TypeKind::Timestamp, .zoned = true, .local = true};
     case BaseType::TickTimestamp: return {.kind = TypeKind::Timestamp, .name = "datetime"};
     case BaseType::Interval: return {TypeKind::Interval};
     case BaseType::Array: return {.kind = TypeKind::Variant, .name = "array"};
@@ -54,7 +55,7 @@ BaseType integer_base(int digits) {
   if (digits < 0) return BaseType::Int64;
   if (digits <= 5) return digits <= 3 ? BaseType::Int8 : BaseType::Int16;
   if (digits <= 19) return digits <= 10 ? BaseType::Int32 : BaseType::Int64;
-  return BaseType::Int128;
+  return BaseType::HugeInt;
 }
 
 BaseType base_of(const Type& type) {
@@ -68,6 +69,7 @@ BaseType base_of(const Type& type) {
     case TypeKind::Time: return BaseType::Time;
     case TypeKind::Timestamp:
       if (!type.name.empty()) return BaseType::TickTimestamp;
+      if (type.zoned && type.local) return BaseType::LocalTimestamp;
       return type.zoned ? BaseType::ZonedTimestamp : BaseType::Timestamp;
     case TypeKind::Interval: return BaseType::Interval;
     case TypeKind::Variant:
@@ -85,9 +87,10 @@ BaseType next_wider(BaseType base) {
     case BaseType::Int8: return BaseType::Int16;
     case BaseType::Int16: return BaseType::Int32;
     case BaseType::Int32: return BaseType::Int64;
-    case BaseType::Int64: return BaseType::Int128;
-    case BaseType::Int128: return BaseType::Decimal;
+    case BaseType::Int64: return BaseType::HugeInt;
+    case BaseType::HugeInt: return BaseType::Decimal;
     case BaseType::Real: return BaseType::Double;
+    case BaseType::LocalTimestamp: return BaseType::ZonedTimestamp;
     case BaseType::Date:
     case BaseType::TickTimestamp: return BaseType::Timestamp;
     case BaseType::Array:

@@ -35,6 +35,8 @@ struct Type {
   int scale = -1;
   bool padded = false;  ///< CHAR(n), on engines that pad it.
   bool zoned = false;
+  /// See BaseType::LocalTimestamp.
+  bool local = false;
   /// A text in one code page, which folds all other characters into a few.
   bool narrow = false;
   /// Empty for the engine's default.

@@ -178,7 +178,8 @@ int Value::compare_general(const Value& a, const Value& b) {
     case TypeKind::Interval: return order(nominal_length(a.as_interval()), nominal_length(b.as_interval()));
     case TypeKind::Variant: return compare_variants(a.as_variant(), b.as_variant());
     case TypeKind::Boolean: return order(a.as_boolean(), b.as_boolean());
-    default: return order(a.as_micros(), b.as_micros());
+    default:
+      return a.is_zoned() != b.is_zoned() ? order(a.instant(), b.instant()) : order(a.as_micros(), b.as_micros());
   }
 }
 
@@ -191,7 +192,7 @@ uint64_t hash(const Value& value) {
     case TypeKind::Interval: return mix_bits(static_cast<uint64_t>(nominal_length(value.as_interval())));
     case TypeKind::Variant: return hash_variant(value.as_variant());
     case TypeKind::Boolean: return mix_bits(value.as_boolean() ? 3 : 4);
-    default: return mix_bits(static_cast<uint64_t>(value.as_micros()));
+    default: return mix_bits(static_cast<uint64_t>(value.instant()));
   }
 }
 

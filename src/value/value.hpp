@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "value/time_zone.hpp"
 #include "value/type.hpp"
 
 namespace mergelint {
@@ -62,8 +63,14 @@ class Value {
   static Value date(int64_t days) { return {TypeKind::Date, days}; }
   /// Microseconds since midnight.
   static Value time(int64_t micros) { return {TypeKind::Time, micros}; }
-  /// Microseconds since 1970-01-01. The session's time zone is UTC.
-  static Value timestamp(int64_t micros, bool zoned = false) { return {TypeKind::Timestamp, micros, zoned}; }
+  /// Microseconds since 1970-01-01: a wall clock, or if `zoned` an instant that is seen in the session's zone.
+  static Value timestamp(int64_t micros, bool zoned = false) {
+    return zoned ? with_zone(micros, SessionTimeZone::current(), session_zone_tag) : Value(TypeKind::Timestamp, micros);
+  }
+  /// An instant that keeps a zone of its own.
+  static Value timestamp(int64_t instant, TimeZone zone) { return with_zone(instant, zone, own_zone_tag); }
+  /// A zoned constant that names no zone: its instant is whenever the session's clocks show this.
+  static Value local_instant(int64_t wall_clock) { return {TypeKind::Timestamp, wall_clock, local_instant_tag}; }
   static Value interval(Interval span);
   /// See value/variant.hpp for the ways to make and read one.
   static Value variant(VariantNode node);
@@ -73,9 +80,11 @@ class Value {
   bool is_null() const { return cell_.kind == TypeKind::Unknown; }
   bool is_true() const { return cell_.kind == TypeKind::Boolean && word() != 0; }
 
-  /// These two change how a value prints, not how it compares.
+  /// It changes how a value prints, not how it compares.
   bool is_single() const { return cell_.kind == TypeKind::Float && cell_.tag != 0; }
   bool is_zoned() const { return cell_.kind == TypeKind::Timestamp && cell_.tag != 0; }
+  bool is_local_instant() const { return cell_.kind == TypeKind::Timestamp && cell_.tag == local_instant_tag; }
+  bool has_own_zone() const { return cell_.kind == TypeKind::Timestamp && cell_.tag == own_zone_tag; }
 
   // Each accessor requires the kinds that it names.
   bool as_boolean() const { return word() != 0; }
@@ -90,14 +99,28 @@ class Value {
   /// Date.
   int64_t as_days() const { return word(); }
   /// Time, Timestamp, or Date (its midnight).
-  int64_t as_micros() const { return cell_.kind == TypeKind::Date ? word() * micros_per_day : word(); }
+  int64_t as_micros() const {
+    if (cell_.tag == local_instant_tag) return SessionTimeZone::current().instant_of(word());
+    return cell_.kind == TypeKind::Date ? word() * micros_per_day : word();
+  }
+  /// The same kinds: what the clocks show in its zone, and the instant that it is in the session's.
+  int64_t wall_clock() const { return as_micros() + (is_zoned() ? zone().offset_at(as_micros()) : 0); }
+  int64_t instant() const { return is_zoned() ? as_micros() : SessionTimeZone::current().instant_of(as_micros()); }
+  /// A zoned Timestamp: the zone that it is seen in now, and that in which it was made and is printed.
+  TimeZone zone() const { return has_own_zone() ? printed_zone() : SessionTimeZone::current(); }
+  TimeZone printed_zone() const {
+    TimeZone stored;
+    std::memcpy(static_cast<void*>(&stored), cell_.bytes + sizeof(int64_t), sizeof stored);
+    return stored;
+  }
   Interval as_interval() const;
   const VariantNode& as_variant() const;
 
   /// A total order: negative, zero or positive. NULL is least and NaN is the greatest number. Numbers of all kinds
-  /// compare by value, as do dates with timestamps; other kinds are ordered apart. Text compares by bytes.
+  /// compare by value, as do dates with timestamps, by their instants if either is zoned; other kinds are ordered
+  /// apart. Text compares by bytes.
   friend int compare(const Value& a, const Value& b) {
-    if (!a.is_word() || a.cell_.kind != b.cell_.kind) return compare_general(a, b);
+    if (!a.is_word() || a.cell_.kind != b.cell_.kind || a.cell_.tag != b.cell_.tag) return compare_general(a, b);
     return static_cast<int>(a.word() > b.word()) - static_cast<int>(a.word() < b.word());
   }
   /// IS NOT DISTINCT FROM, without coercion: compare(a, b) == 0.
@@ -106,19 +129,27 @@ class Value {
  private:
   struct Cell {
     alignas(8) char bytes[14] = {};
-    /// The length of a short text, the scale of a short decimal, 1 for single or zoned, or `shared_tag`.
+    /// The length of a short text, the scale of a short decimal, 1 for single, or one of the tags below.
     uint8_t tag = 0;
     TypeKind kind = TypeKind::Unknown;
   };
   struct Shared;
   template <class Payload>
   struct Box;
+  static constexpr uint8_t session_zone_tag = 1;
+  static constexpr uint8_t own_zone_tag = 2;
+  static constexpr uint8_t local_instant_tag = 3;
   static constexpr uint8_t shared_tag = 0xFF;
 
   Value(TypeKind value_kind, int64_t bits, uint8_t tag = 0) {
     std::memcpy(cell_.bytes, &bits, sizeof bits);
     cell_.tag = tag;
     cell_.kind = value_kind;
+  }
+  static Value with_zone(int64_t instant, TimeZone zone, uint8_t tag) {
+    Value value(TypeKind::Timestamp, instant, tag);
+    std::memcpy(value.cell_.bytes + sizeof instant, &zone, sizeof zone);
+    return value;
   }
   static Value of_bytes(TypeKind value_kind, std::string_view bytes);
   template <class Payload>

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <array>
 
+#include "dialect/semantics.hpp"
 #include "text/one_line.hpp"
+#include "value/calendar.hpp"
 #include "verify/counterexample.hpp"
 #include "verify/difference.hpp"
 #include "verify/runner.hpp"
@@ -20,8 +22,17 @@ namespace {
 constexpr size_t cases_for_one_plan = 200;
 /// The search goes on this many times longer while it has a blind spot or a lead.
 constexpr size_t patience = 4;
-/// In seconds: the end of 2024-02-29, and the start of Monday 2027-03-01.
-constexpr std::array<int64_t, 2> other_clocks{1'709'251'199, 1'803'859'200};
+/// Another time and place for a run.
+struct Occasion {
+  /// Local, in seconds.
+  int64_t clock;
+  std::string_view region;
+  /// For a system without a time zone database.
+  int64_t offset;
+};
+/// The end of 2024-02-29 and the start of Monday 2027-03-01. In UTC each is already, or still, another month.
+constexpr std::array<Occasion, 2> other_occasions{{{1'709'251'199, "America/Los_Angeles", -480 * micros_per_minute},
+                                                   {1'803'859'200, "Australia/Adelaide", 570 * micros_per_minute}}};
 /// Fewer say too little, where each case is so much work that the budget is not reached.
 constexpr size_t fewest_cases = 300;
 constexpr size_t fewest_cases_for_one_plan = 30;
@@ -68,6 +79,8 @@ class Comparer {
   Comparer(std::span<const Program, 2> programs, const CompareOptions& options)
       : programs_(programs),
         options_(options),
+        zone_(options.premises.environment.time_zone.value_or(TimeZone()),
+              statements_of(programs).empty() ? default_dialect : statements_of(programs).front()->dialect),
         model_(programs, options.premises),
         difference_(find_difference(model_, programs[0], programs[1])),
         observed_(observed_inputs(model_.space, programs)),
@@ -102,6 +115,19 @@ class Comparer {
       if (sites[id].flow.timed && (sites[id].gate || difference_.suspects[id].any)) return true;
     }
     return false;
+  }
+
+  /// Whether it may depend on a zone of the session that the scripts leave open.
+  bool depends_on_zone() const {
+    const bool is_open = !options_.premises.environment.time_zone &&
+                         semantics(model_.space.dialect()).session_zone != SessionZone::UsuallyUtc;
+    if (!is_open || difference_.none) return false;
+    const auto is_zoned = [](const Slot& slot) { return slot.type.zoned; };
+    return std::ranges::any_of(model_.space.slots(), is_zoned) ||
+           std::ranges::any_of(model_.survey.sites(), [](const Site& site) {
+             const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
+             return site.expr && (site.expr->type.zoned || (call && call->function->names_zone));
+           });
   }
 
  private:
@@ -246,6 +272,7 @@ class Comparer {
 
   std::span<const Program, 2> programs_;
   const CompareOptions& options_;
+  SessionTimeZone zone_;
   Model model_;
   Difference difference_;
   std::vector<size_t> observed_;
@@ -294,13 +321,18 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
   if (doubt) return {.reason = doubt->reason, .reason_span = doubt->span};
   Comparer comparer(programs, options);
   Comparison found = comparer.run();
-  for (const int64_t clock : other_clocks) {
-    if (found.verdict != Verdict::Same || !comparer.depends_on_clock()) break;
+  const bool varies_zone = comparer.depends_on_zone();
+  for (const Occasion& occasion : other_occasions) {
+    const bool may_differ = varies_zone ? found.verdict != Verdict::Different && found.cases > 0
+                                        : found.verdict == Verdict::Same && comparer.depends_on_clock();
+    if (!may_differ) break;
     CompareOptions later{.premises = options.premises,
                          .budget = options.budget / 4,
                          .most_work = options.most_work / 4,
                          .excuses = options.excuses};
-    later.premises.environment.clock = clock * micros_per_second;
+    engine::Environment& session = later.premises.environment;
+    if (varies_zone) session.time_zone = TimeZone::region(occasion.region).value_or(TimeZone::fixed(occasion.offset));
+    session.clock = session.time_zone.value_or(TimeZone()).instant_of(occasion.clock * micros_per_second);
     Comparison again = Comparer(programs, later).run();
     found.cases = again.cases += found.cases;
     if (again.verdict == Verdict::Different) return again;

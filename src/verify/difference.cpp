@@ -191,8 +191,7 @@ Difference find_difference(const Model& model, const Program& before, const Prog
   Side(model, 1, second, first, found).look(after);
   drop_repeats(found.focus.entries);
   found.unseen = unshared_syntax(before, after, found.none);
-  if (!found.unseen) found.unseen = zone_dependence(model, found.suspects);
-  if (!found.unseen) found.unseen = cast_of_guessed_type(model, before, after, first);
+  if (!found.unseen) found.unseen = unshared_trait(model, before, after, first);
 
   found.fresh_columns.resize(model.space.inputs().size());
   const FreshValues others = fresh_values(model, after, second);

@@ -65,7 +65,7 @@ Example example_of(Model& model, const Case& values, const Shows& shows, const S
   Slots shown;
   for (const SlotId id : always) unite(shown, {space.inputs()[space.slot(id).input].columns[space.slot(id).column]});
 
-  Example example{.clock = needed_clock(model, values, shows)};
+  Example example{.clock = needed_clock(model, values, shows), .time_zone = SessionTimeZone::of_clock()};
   for (size_t i = 0; i < values.size(); ++i) {
     const Input& input = space.inputs()[i];
     const auto is_change = [&](SlotId id) { return input.is_metadata(space.slot(id).column); };

@@ -33,7 +33,11 @@ struct Example {
   std::vector<Unknown> functions;
   /// The time of the run, where the rows would not do at another.
   std::optional<int64_t> clock;
+  /// The session's.
+  TimeZone time_zone;
 
+  /// `clock`, which must be set, as the session sees it.
+  Value now() const { return Value::timestamp(clock.value_or(0), time_zone); }
   /// Null if the statements do not read it.
   const Table* find(std::string_view table_id) const;
 };

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "dialect/definition.hpp"
+#include "dialect/zone_names.hpp"
 #include "plan/walk.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/style.hpp"
@@ -103,9 +104,13 @@ class ScriptWriter {
       if (noted_.insert(sequence).second) preamble_ += create_sequence_sql(sequence, next->start, next->step);
     } else if (const auto* call = expr.as<plan::Call>();
                call && example_.clock && call->function->volatility == Volatility::Clock) {
-      if (!call->function->accepts(0)) return;
+      std::vector<Value> arguments;
+      for (const plan::ExprPtr& argument : call->arguments) {
+        if (!argument->as<plan::Constant>()) return;
+        arguments.push_back(argument->as<plan::Constant>()->value);
+      }
       const Value now =
-          call->function->evaluate({}, {.dialect = dialect_, .result = expr.type, .clock = *example_.clock});
+          call->function->evaluate(arguments, {.dialect = dialect_, .result = expr.type, .clock = *example_.clock});
       edits_.push_back({expr.span, sql_literal(dialect_, now, expr.type)});
     }
   }
@@ -167,7 +172,13 @@ std::string tables_sql(const Example& example, Dialect dialect) {
     if (given.shown)
       sql += comment(fmt::format("Where {} gives {}", given.name, sql_literal(dialect, given.value, given.type)));
   }
-  if (example.clock) sql += comment(fmt::format("Run at {}", to_text(Value::timestamp(*example.clock))));
+  if (example.clock) sql += comment(fmt::format("Run at {}", to_text(example.now())));
+  if (example.time_zone != TimeZone()) {
+    const std::string_view form = set_time_zone_form(dialect);
+    const std::string name = example.time_zone.name();
+    sql += form.empty() ? comment("On a server in the time zone " + name)
+                        : fmt::format(fmt::runtime(form), sql_literal(dialect, Value::text(name))) + ";\n";
+  }
 
   std::set<std::string> containers;
   const auto create = [&](std::string_view form, const std::vector<std::string>& parts) {

@@ -23,7 +23,8 @@ uint64_t mix(uint64_t seed, const Parts&... parts) {
 }
 
 uint64_t print_of(const Type& type) {
-  return mix(0, type.kind, type.precision, type.scale, type.padded, type.zoned, type.narrow, type.collation, type.name);
+  return mix(0, type.kind, type.precision, type.scale, type.padded, type.zoned, type.local, type.narrow, type.collation,
+             type.name);
 }
 
 }  // namespace
@@ -117,7 +118,10 @@ uint64_t Fingerprints::own_print(const plan::Expr& expr) {
   const uint64_t kind = expr.node.index();
   return std::visit(
       Overloaded{
-          [&](const plan::Constant& constant) { return mix(kind, constant.value.kind(), to_text(constant.value)); },
+          [&](const plan::Constant& constant) {
+            return mix(kind, constant.value.kind(), constant.value.is_zoned(), constant.value.is_local_instant(),
+                       to_text(constant.value));
+          },
           [&](const plan::ColumnRef& column) { return columns_[column.id] + bits_of(column.guessed); },
           [&](const plan::Parameter& parameter) { return mix(kind, parameter.name); },
           [&](const plan::Compare& test) { return mix(kind, test.op, test.left->type.collation); },

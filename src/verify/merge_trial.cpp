@@ -6,7 +6,7 @@ namespace mergelint::verify {
 
 namespace {
 
-constexpr size_t max_passes = 24;
+constexpr size_t max_trial_passes = 24;
 
 }  // namespace
 
@@ -55,7 +55,7 @@ const Run& MergeTrial::second() {
 
 const std::vector<Run>& MergeTrial::outcomes() {
   engine::Chooser chooser;
-  for (size_t pass = 0; pass == 0 ? outcomes_.empty() : pass < max_passes && chooser.next(); ++pass) {
+  for (size_t pass = 0; pass == 0 ? outcomes_.empty() : pass < max_trial_passes && chooser.next(); ++pass) {
     engine::Database database = machine_.database();
     Run made = run(database, machine_.environment(), chooser);
     const auto is_same = [&](const Run& known) {

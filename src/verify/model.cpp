@@ -63,8 +63,14 @@ std::vector<const plan::Statement*> statements_of(std::span<const Program> progr
 }
 
 std::optional<Doubt> unmodelled(const plan::Statement& statement) {
-  if (statement.problems.empty()) return std::nullopt;
-  return Doubt{statement.problems[0].message, statement.problems[0].span};
+  if (!statement.problems.empty()) return Doubt{statement.problems[0].message, statement.problems[0].span};
+  const auto* merge = statement.as<plan::Merge>();
+  for (const plan::Clause& clause : merge != nullptr ? merge->clauses : std::span<const plan::Clause>()) {
+    const bool needs_row = clause.action == plan::Action::Update || clause.action == plan::Action::Delete;
+    if (needs_row && clause.match == plan::Match::NotMatched)
+      return Doubt{"this clause has no row to change", statement.span};
+  }
+  return std::nullopt;
 }
 
 Model::Model(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about)

@@ -74,6 +74,10 @@ std::vector<Value> hostile_times(int64_t clock) {
   for (const int64_t days : {3, 4, 30, 31, 120, 365, -307, -366, -20'090, 30'000}) {
     values.push_back(Value::date(first_day + days));
   }
+  if (SessionTimeZone::of_clock() == TimeZone()) return values;
+  // The eves of the days on which America's and Australia's clocks change, and a time that was written elsewhere.
+  for (const int64_t days : {66, 94}) values.push_back(Value::timestamp(start + days * micros_per_day + noon));
+  values.push_back(Value::timestamp(start + noon + micros_per_second, TimeZone::fixed(noon + noon / 12)));
   return values;
 }
 

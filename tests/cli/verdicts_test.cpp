@@ -1,10 +1,8 @@
 // What is not modelled must never pass for "same", "safe" or "proven".
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
-#include <random>
 
 #include "cli/repository.hpp"
 
@@ -73,38 +71,6 @@ TEST_CASE_METHOD(Verdicts, "a clause on one side is never the same, unless it is
   CHECK(verdict("tsql", with(1, "WITH (HOLDLOCK)"), with(1, "WITH (HOLDLOCK)")) == "same");
 }
 
-TEST_CASE_METHOD(Verdicts, "a statement on one side is never the same, unless it is listed as harmless") {
-  const std::vector<std::string> shared{"SET low = 3;", "DELETE FROM firing WHERE heat < 0;", load,
-                                        "UPDATE kiln SET heat = 0 WHERE heat IS NULL;"};
-  const std::vector<std::string> harmless{"GRANT SELECT ON kiln TO potter;", "COMMENT ON TABLE kiln IS 'ovens';",
-                                          "SHOW TABLES;", "USE WAREHOUSE small;"};
-  const std::vector<std::string> others{"CREATE OR REPLACE TABLE kiln (id INT, heat INT, lit TIMESTAMP_TZ);",
-                                        "ALTER TABLE kiln DROP COLUMN lit;",
-                                        "ALTER TABLE kiln SWAP WITH firing;",
-                                        "DROP TABLE kiln;",
-                                        "DROP SCHEMA works;",
-                                        "USE DATABASE trial;",
-                                        "CREATE SCHEMA trial;",
-                                        "ALTER SESSION SET TIMEZONE = 'Asia/Tokyo';",
-                                        "CALL refill();",
-                                        "ALTER TASK nightly SUSPEND;",
-                                        "COPY INTO kiln FROM @inbox;",
-                                        "RETURN 1;"};
-  std::mt19937 dice(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same cases on every run.
-  const auto verdict_with = [&](const std::string& statement) {
-    std::vector<std::string> edited = shared;
-    edited.insert(edited.begin() + static_cast<ptrdiff_t>(dice() % (shared.size() + 1)), statement);
-    const std::string plain = fmt::format("{}", fmt::join(shared, "\n"));
-    const std::string other = fmt::format("{}", fmt::join(edited, "\n"));
-    UNSCOPED_INFO(other);
-    return dice() % 2 == 0 ? verdict("snowflake", plain, other) : verdict("snowflake", other, plain);
-  };
-  for (int round = 0; round < 3; ++round) {
-    for (const std::string& statement : harmless) CHECK(verdict_with(statement) == "same");
-    for (const std::string& statement : others) CHECK(verdict_with(statement) != "same");
-  }
-}
-
 TEST_CASE_METHOD(Verdicts, "a script leaves what it has committed") {
   const std::string refill = "DELETE FROM kiln; INSERT INTO kiln SELECT id, 100 / heat, lit FROM firing;";
   CHECK(verdict("postgres", "BEGIN;" + load + "COMMIT;", "BEGIN;" + load) == "different");
@@ -129,14 +95,90 @@ TEST_CASE_METHOD(Verdicts, "foreign keys and triggers count where the sides may 
   CHECK(verdict("postgres", update, update + " AND t.heat IS DISTINCT FROM s.heat") == "unknown");
 }
 
-TEST_CASE_METHOD(Verdicts, "what only UTC or a guessed type makes alike is unknown") {
-  const auto set = [](const std::string& table, const std::string& value) {
-    return "UPDATE " + table + " SET lit = " + value;
+TEST_CASE_METHOD(Verdicts, "the session's time zone is varied unless the scripts set it") {
+  const auto compared = [&](const std::string& dialect, const std::string& first, const std::string& second,
+                            const std::string& set_up = "") {
+    return verdict(dialect, set_up + "UPDATE kiln SET lit = " + first, set_up + "UPDATE kiln SET lit = " + second);
   };
-  CHECK(verdict("snowflake", set("kiln", "CURRENT_TIMESTAMP()"), set("kiln", "SYSDATE()")) == "unknown");
-  CHECK(verdict("tsql", set("kiln", "GETDATE()"), set("kiln", "GETUTCDATE()")) == "unknown");
-  CHECK(verdict("postgres", set("kiln", "lit::date"), set("kiln", "(lit AT TIME ZONE 'UTC')::date")) == "unknown");
-  CHECK(verdict("snowflake", set("rack", "heat"), set("rack", "heat::INT")) != "same");
+  CHECK(compared("snowflake", "CURRENT_TIMESTAMP()", "SYSDATE()") == "different");
+  CHECK(compared("snowflake", "lit::DATE", "CONVERT_TIMEZONE('UTC', lit)::DATE") == "different");
+  CHECK(compared("snowflake", "lit::DATE", "lit::TIMESTAMP_LTZ::DATE") == "different");
+  CHECK(compared("tsql", "GETDATE()", "GETUTCDATE()") == "different");
+  CHECK(compared("oracle", "SYSDATE", "CURRENT_DATE") == "different");
+  CHECK(compared("postgres", "lit::date", "(lit AT TIME ZONE 'UTC')::date") == "different");
+  CHECK(compared("postgres", "lit + INTERVAL '1 day'", "lit + INTERVAL '24 hours'") == "different");
+  CHECK(compared("postgres", "TIMESTAMPTZ '2025-01-01 00:00'", "TIMESTAMPTZ '2025-01-01 00:00+00'") == "different");
+  CHECK(compared("postgres", "COALESCE(lit::date, '2025-01-01')",
+                 "CASE WHEN lit IS NULL THEN '2025-01-01' ELSE lit::date END") == "same");
+
+  const std::string in_tokyo = "SET TIME ZONE 'Asia/Tokyo';";
+  CHECK(compared("postgres", "lit::date", "(lit AT TIME ZONE 'UTC')::date", in_tokyo) == "different");
+  CHECK(compared("postgres", "lit::date", "(lit AT TIME ZONE 'Asia/Tokyo')::date", in_tokyo) != "different");
+}
+
+TEST_CASE_METHOD(Verdicts, "scripts that leave other objects, or of which one fails, are never the same") {
+  const auto differs = [&](const std::string& pattern, const char* first, const char* second) {
+    CAPTURE(pattern, second);
+    const std::string set_up = "CREATE TABLE tally (id INT);";
+    const std::string before = set_up + fmt::format(fmt::runtime(pattern), first) + load;
+    const std::string after = set_up + fmt::format(fmt::runtime(pattern), second) + load;
+    CHECK(verdict("postgres", before, before) == "same");
+    CHECK(verdict("postgres", before, after) != "same");
+    CHECK(verdict("postgres", after, before) != "same");
+  };
+  differs("{} tally; INSERT INTO tally SELECT id FROM kiln;", "DELETE FROM", "DROP TABLE");
+  differs("{}", "", "CREATE TABLE spare (id INT);");
+  differs("CREATE TABLE {} tally (id INT);", "IF NOT EXISTS", "");
+  differs("DROP TABLE {} spare;", "IF EXISTS", "");
+  differs("CREATE TABLE pier (id INT{});", "", ", name TEXT");
+  differs("INSERT INTO tally {} SELECT id FROM kiln;", "", "OVERRIDING SYSTEM VALUE");
+  differs("UPDATE tally SET id = 1; {}", "", "SELECT * FROM kiln;");
+  differs("MERGE INTO kiln t USING firing s ON t.id = s.id WHEN {} AND s.heat > 5 THEN DELETE;", "MATCHED",
+          "NOT MATCHED");
+  differs("{}; DROP TABLE tally; ROLLBACK;", "COMMIT", "BEGIN");
+  differs("BEGIN; UPDATE tally SET id = 1; {};", "COMMIT", "ROLLBACK");
+  differs("ALTER TABLE tally ADD PRIMARY KEY (id); CREATE TABLE pier (id INT {});", "", "REFERENCES tally");
+}
+
+TEST_CASE_METHOD(Verdicts, "a guessed type settles nothing about the cast that it is guessed from") {
+  CHECK(verdict("snowflake", "UPDATE rack SET lit = heat", "UPDATE rack SET lit = heat::INT") != "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "what the executor runs alike, and an engine does not, is never the same") {
+  const auto differs = [&](const std::string& dialect, const std::string& pattern, const char* first,
+                           const char* second) {
+    CAPTURE(pattern);
+    const std::string before = fmt::format(fmt::runtime(pattern), first);
+    CHECK(verdict(dialect, before, before) == "same");
+    CHECK(verdict(dialect, before, fmt::format(fmt::runtime(pattern), second)) != "same");
+  };
+  differs("redshift", "BEGIN; {} kiln; ROLLBACK; " + load, "DELETE FROM", "TRUNCATE");
+  differs("tsql", "BEGIN TRAN; " + load + "{} COMMIT; ROLLBACK; " + load, "", "BEGIN TRAN;");
+  differs("postgres", "BEGIN {}; " + load + "COMMIT;", "", "READ ONLY");
+  differs("tsql", "SET ROWCOUNT 1; DELETE FROM kiln WHERE heat {};", "IN (1, 2)",
+          "= 1; DELETE FROM kiln WHERE heat = 2");
+  differs("tsql", "UPDATE kiln SET heat = heat + 1;\nGO {}\n", "", "2");
+  differs("snowflake", "CREATE VIEW warm AS SELECT {} AS heat FROM firing; " + load, "heat", "heat + 1");
+  differs("snowflake", "CREATE {} TABLE spare AS SELECT * FROM firing; " + load, "TEMP", "");
+  differs("snowflake", "UPDATE kiln SET heat = {}.NEXTVAL", "odd", "even");
+  differs("postgres", "UPDATE kiln SET lit = lit + INTERVAL '{}'", "1 day", "24 hours");
+  differs("postgres", "UPDATE kiln SET lit = CURRENT_TIMESTAMP{}", "", "(0)");
+  differs("databricks", "MERGE {} INTO kiln t USING firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *", "",
+          "WITH SCHEMA EVOLUTION");
+}
+
+TEST_CASE_METHOD(Verdicts, "a NOT NULL or a declaration that the script undoes makes no fix safe") {
+  const std::string null_safe =
+      "MERGE INTO kiln t USING firing s ON (t.id = s.id OR (t.id IS NULL AND s.id IS NULL))\n"
+      "WHEN MATCHED THEN UPDATE SET heat = s.heat;";
+  const std::string required = "CREATE TABLE firing (id INT CONSTRAINT needed NOT NULL, heat INT);";
+  CHECK(fix("postgres", "pruning-defeated", required + null_safe) == "safe");
+  CHECK(fix("postgres", "pruning-defeated", required + "ALTER TABLE firing DROP CONSTRAINT needed;" + null_safe) !=
+        "safe");
+  const std::string declared =
+      "-- mergelint: immutable kiln(lit)\n"
+      "CREATE TABLE kiln (id INT, lit DATE, heat INT) CLUSTER BY (lit); CREATE TABLE firing LIKE kiln;\n";
+  CHECK(fix("snowflake", "missing-pruning-column", declared + "INSERT INTO kiln (id) VALUES (1);" + load) == "unsafe");
 }
 
 TEST_CASE_METHOD(Verdicts, "a proof lapses at what may break it") {
@@ -156,6 +198,15 @@ TEST_CASE_METHOD(Verdicts, "a proof lapses at what may break it") {
   lapses("postgres", keyed, "ALTER TABLE works.firing SET SCHEMA attic;", from_works);
   lapses("postgres", keyed, "ALTER SCHEMA works RENAME TO attic;", from_works);
   lapses("postgres", keyed + "BEGIN; SET LOCAL search_path TO works;", "COMMIT;", load);
+  lapses("postgres", keyed, "ALTER TABLE spare INHERIT works.firing;", from_works);
+  lapses("postgres", "CREATE TABLE firing" + peaks, "EXPLAIN ANALYZE INSERT INTO firing SELECT * FROM spare;", load);
+  lapses("postgres", "CREATE TABLE firing" + peaks + "CREATE VIEW w AS TABLE firing;", "INSERT INTO w TABLE spare;",
+         load);
+  lapses("postgres", "CREATE TABLE firing (id INT, heat INT); BEGIN; ALTER TABLE firing ADD PRIMARY KEY (id);",
+         "ROLLBACK;", load);
+  lapses("postgres", "CREATE TABLE firing (id INT, heat INT); CREATE UNIQUE INDEX ON firing (id);",
+         "DROP INDEX firing_id_idx;", load);
+  lapses("duckdb", keyed, "SET default_collation = 'nocase';", from_works);
   lapses("tsql", keyed, "EXEC sp_rename 'works.spare', 'firing';", from_works);
 
   CHECK(key("postgres", "CREATE TABLE firing (id INT PRIMARY KEY DEFERRABLE, heat INT);" + load) != "proven");

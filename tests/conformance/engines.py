@@ -125,6 +125,17 @@ class Trino:
             return json.load(reply)
 
     def execute(self, sql: str, schema: str = "cases") -> list[list[Any]]:
+        """For some seconds after it starts, the node is in and out of its own cluster. A query then does nothing."""
+        for _ in range(120):
+            try:
+                return self.execute_once(sql, schema)
+            except EngineError as error:
+                if "No nodes available" not in str(error):
+                    raise
+            time.sleep(0.5)
+        return self.execute_once(sql, schema)
+
+    def execute_once(self, sql: str, schema: str) -> list[list[Any]]:
         rows = []
         page = self.ask(f"{self.url}/statement", sql, schema)
         while True:
@@ -142,13 +153,6 @@ class Trino:
         except (OSError, ValueError):
             return False
         self.execute("CREATE SCHEMA IF NOT EXISTS lake.cases")
-        try:
-            # The node joins its own cluster a moment after it answers.
-            self.execute("CREATE TABLE IF NOT EXISTS lake.cases.probe AS SELECT 1 AS n")
-        except EngineError as error:
-            if "No nodes available" not in str(error):
-                raise
-            return False
         return True
 
     def run(self, case: Case) -> Outcome:

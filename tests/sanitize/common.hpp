@@ -1,4 +1,4 @@
-// Precompiled for the instrumented builds. The ordinary build precompiles nothing, so it still finds a missing include.
+// Precompiled for the instrumented builds.
 #include <fmt/format.h>
 
 #include <algorithm>

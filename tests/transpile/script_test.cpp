@@ -50,7 +50,7 @@ COPY INTO bin FROM @inbox;)",
 
 TEST_CASE("nothing that bears on the rows is dropped in silence") {
   CHECK_HOLDS(refusal("IF 1 = 0 DELETE FROM bin;", SqlServer, Postgres), "procedural");
-  CHECK_HOLDS(refusal("DELETE FROM bin PARTITION (p1);", Oracle, Postgres), "one partition");
+  CHECK_HOLDS(refusal("DELETE FROM bin PARTITION (p1);", Oracle, Postgres), "PARTITION (p1) is not modelled");
   CHECK_HOLDS(refusal("SELECT id FROM bin FOR UPDATE;", Postgres, DuckDb), "FOR UPDATE");
   CHECK_HOLDS(refusal("CREATE TEMP TABLE t (id INT) ON COMMIT DELETE ROWS;", Postgres, DuckDb), "a commit empties");
   CHECK_HOLDS(refusal("CREATE TABLE t (id INT REFERENCES u (id) ON DELETE CASCADE);", Postgres, DuckDb), "foreign key");

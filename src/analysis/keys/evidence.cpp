@@ -8,8 +8,6 @@
 namespace mergelint::analysis::keys {
 namespace {
 
-using Kind = KeyEvidence::Kind;
-
 class Weigher {
  public:
   explicit Weigher(RowPair& pair)
@@ -159,17 +157,18 @@ class Weigher {
       return std::nullopt;
     }
     const char* name = kind == plan::Expand::Kind::Flatten ? "FLATTEN" : "UNNEST";
-    return TableEvidence{{.kind = Kind::Expansion, .span = member.rel->span, .name = name, .rel = member.rel}};
+    return TableEvidence{
+        {.kind = KeyEvidence::Kind::Expansion, .span = member.rel->span, .name = name, .rel = member.rel}};
   }
 
   std::optional<TableEvidence> member_evidence(size_t index) {
     if (pair_.same({index, index + 1})) return std::nullopt;
     if (std::optional<KeyEvidence> ties = extreme_ties(pair_, index)) return TableEvidence{std::move(*ties)};
     std::optional<TableEvidence> found = own_evidence(index);
-    if (!found || index == block_.subject.begin || found->evidence.kind != Kind::TableKey) return found;
+    if (!found || index == block_.subject.begin || found->evidence.kind != KeyEvidence::Kind::TableKey) return found;
     // A lookup by a natural key is the commonest join of all.
     if (found->weak && !is_child(index)) return std::nullopt;
-    found->evidence.kind = Kind::JoinedKey;
+    found->evidence.kind = KeyEvidence::Kind::JoinedKey;
     found->weak = false;
     return found;
   }
@@ -184,7 +183,7 @@ class Weigher {
     std::optional<TableEvidence> weak;
     for (size_t index = block_.subject.begin; index < block_.subject.end; ++index) {
       std::optional<TableEvidence> found = member_evidence(index);
-      if (!found || (is_hidden(index) && found->evidence.kind != Kind::ExtremeTies)) continue;
+      if (!found || (is_hidden(index) && found->evidence.kind != KeyEvidence::Kind::ExtremeTies)) continue;
       if (!found->weak) return found;
       weak = std::move(found);
     }

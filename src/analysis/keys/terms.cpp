@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "analysis/expression.hpp"
+#include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
 #include "value/aggregate.hpp"
@@ -36,8 +37,8 @@ std::string label_of(const void* address) {
 bool is_plain(const Type& type) { return type.collation.empty() && !type.padded; }
 
 std::string label_of(const Type& type) {
-  return fmt::format("{} {} {} {} {} {} {}", kind_name(type.kind), type.precision, type.scale, type.padded, type.zoned,
-                     type.collation, type.name);
+  return fmt::format("{} {} {} {} {} {} {} {}", kind_name(type.kind), type.precision, type.scale, type.padded,
+                     type.zoned, type.local, type.collation, type.name);
 }
 
 Term condition(Kind kind, std::vector<TermId> operands) {
@@ -304,6 +305,9 @@ bool Terms::carries(TermId from, TermId to) const {
   const Term& b = *terms_[to];
   const bool both_known = a.type_known && b.type_known;
   if (both_known && a.type.kind != b.type.kind && !(is_exact(a.type.kind) && is_exact(b.type.kind))) return false;
+  // Where the clocks skip an hour, two local times are one instant.
+  const bool may_skip = semantics(dialect()).session_zone == SessionZone::Everything;
+  if (both_known && may_skip && a.type.zoned && !b.type.zoned) return false;
   return a.exact || (a.type.collation == b.type.collation && a.type.padded == b.type.padded);
 }
 

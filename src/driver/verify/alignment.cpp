@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "dialect/execution.hpp"
+#include "dialect/word_list.hpp"
 #include "syntax/scanner.hpp"
 #include "syntax/statement.hpp"
 #include "text/ascii.hpp"
@@ -138,8 +140,16 @@ bool sets_only_known_parameters(const ast::Set& set, Dialect dialect) {
   });
 }
 
+/// It has no option, such as READ ONLY or AND CHAIN, that bears on a session that is alone.
+bool is_plain_transaction(const ast::Statement* statement) {
+  return statement != nullptr && std::ranges::all_of(statement->unparsed, [](const ast::Unparsed& part) {
+           return part.bearing == ast::Unparsed::Bearing::Hint;
+         });
+}
+
 bool can_run(const Range& range, size_t position) {
   const Kind kind = range.at(position).kind;
+  if (kind == Kind::Transaction && !is_plain_transaction(range.script.try_parse(range.indexes[position]))) return false;
   if (kind == Kind::CreateStream || kind == Kind::AlterTable || !syntax::is_parsed(kind)) return false;
   if (const auto* create = range.node<ast::CreateTable>(position)) return create->clone.empty();
   if (const auto* truncate = range.node<ast::Truncate>(position)) return truncate->tables.size() == 1;

@@ -41,9 +41,8 @@ bool steers(const syntax::FoundStatement& found) {
 
 /// Views and USE count through the names of the statements that follow.
 bool does_nothing(const syntax::FoundStatement& found, Dialect dialect) {
-  catalog::SearchPath names;
   return found.kind == Kind::CreateView || found.kind == Kind::Use || found.kind == Kind::Routine ||
-         (found.kind == Kind::Set && script::apply_setting(found.span, names, dialect)) ||
+         (found.kind == Kind::Set && syntax::search_path_setting(found.span, dialect)) ||
          (found.kind == Kind::Harmless && !steers(found)) || (found.derived && found.kind != Kind::Merge);
 }
 

@@ -5,6 +5,7 @@
 
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
+#include "script/ddl_statement.hpp"
 #include "syntax/statement.hpp"
 #include "text/ascii.hpp"
 
@@ -86,7 +87,7 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
         own.timeline->catalog_before(roles[side].compared.empty() ? roles[side].setup_end : roles[side].compared[0]);
     find_scratch(side, roles[side]);
   }
-  // Rows that only one script asks for are no part of what it leaves.
+  // Rows that only one script asks for would hide any difference in the tables. They make the verdict unknown.
   const bool compares_queries =
       count_queries(documents[0]->script(), roles[0]) == count_queries(documents[1]->script(), roles[1]);
   for (size_t side = 0; side < 2; ++side) {
@@ -111,6 +112,7 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
 
 void BoundPair::settle_transactions(const std::array<Roles, 2>& roles) {
   std::array<bool, 2> stays_open{};
+  std::array<size_t, 2> writes_before{};
   for (size_t side = 0; side < 2; ++side) {
     if (roles[side].compared.empty()) continue;
     const script::Script& script = sides_[side].document->script();
@@ -121,10 +123,16 @@ void BoundPair::settle_transactions(const std::array<Roles, 2>& roles) {
     size_t end = last + 1;
     while (end < script.statements().size() && script.routine_of(end) == script.routine_of(last)) ++end;
     stays_open[side] = is_in_transaction(script, end, script.routine_of(last));
+    size_t writes = 0;
+    for (const size_t index : roles[side].compared) {
+      const Kind kind = script.statements()[index].kind;
+      if (kind == Kind::Transaction) writes_before[side] = writes;
+      if (kind <= Kind::Truncate) ++writes;
+    }
   }
-  // Where both leave one open, whoever runs them ends it.
-  for (size_t side = 0; side < 2; ++side)
-    sides_[side].program.forgets_commit = stays_open[side] && !stays_open[1 - side];
+  // Where both leave one open from the same point, whoever runs them ends it.
+  const bool is_shared = stays_open[0] && stays_open[1] && writes_before[0] == writes_before[1];
+  for (size_t side = 0; side < 2; ++side) sides_[side].program.forgets_commit = stays_open[side] && !is_shared;
 }
 
 /// Tables that the compared statements create, and that they drop again or that are temporary and not their result.
@@ -184,6 +192,9 @@ void BoundPair::add(size_t side, size_t index) {
                                   .catalog = catalog_before(side, index).get(),
                                   .dialect = script.dialect(),
                                   .read_snapshots = false};
+  const Execution& facts = execution(script.dialect());
+  const bool commits = kind == Kind::Truncate ? facts.truncate_commits : facts.ddl_commits && script::is_ddl(kind);
+  if (commits) add_step(side, {.kind = Step::Kind::Commit});
   Step step;
   if (kind <= Kind::Truncate) {
     const std::string_view name = duplicate_policy(script.dialect()).setting;
@@ -203,12 +214,12 @@ void BoundPair::add(size_t side, size_t index) {
     constexpr std::array<Step::Kind, 3> kinds{Step::Kind::Begin, Step::Kind::Commit, Step::Kind::Rollback};
     add_step(side, {.kind = kinds[static_cast<size_t>(transaction->kind)]});
   }
+  if (commits) add_step(side, {.kind = Step::Kind::Commit});
 }
 
 void BoundPair::add_creation(size_t side, size_t index, plan::BindRequest request) {
   const ast::CreateTable& create = *request.statement->as<ast::CreateTable>();
   if (create.mode.if_not_exists && !create.mode.temporary) return;
-  if (execution(request.dialect).ddl_commits) add_step(side, {.kind = Step::Kind::Commit});
   request.created = catalog_before(side, index + 1)->find(create.name);
   if (create.query && !create.with_no_data) {
     add_step(side, {}, request);

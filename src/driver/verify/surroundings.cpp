@@ -51,9 +51,9 @@ bool same_sql(const ast::Expr* a, const ast::Expr* b, Dialect dialect) {
 
 bool same_column(const catalog::Column& a, const catalog::Column& b, Dialect dialect) {
   const auto refuses_null = [](const catalog::Column& column) { return column.not_null == catalog::Trust::Enforced; };
-  return a.key == b.key && (a.type == b.type || !a.type_known || !b.type_known) && refuses_null(a) == refuses_null(b) &&
-         a.identity.has_value() == b.identity.has_value() && same_sql(a.default_value, b.default_value, dialect) &&
-         same_sql(a.computed, b.computed, dialect);
+  return a.key == b.key && (a.type == b.type || (!a.type_known && !b.type_known)) &&
+         refuses_null(a) == refuses_null(b) && a.identity.has_value() == b.identity.has_value() &&
+         same_sql(a.default_value, b.default_value, dialect) && same_sql(a.computed, b.computed, dialect);
 }
 
 /// Whether `b` enforces all the keys and checks that `a` does.

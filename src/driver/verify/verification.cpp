@@ -7,8 +7,10 @@
 
 #include "driver/verify/bound_pair.hpp"
 #include "driver/verify/given_rows.hpp"
+#include "driver/verify/session_zone.hpp"
+#include "driver/verify/side_effects.hpp"
 #include "driver/verify/surroundings.hpp"
-#include "driver/verify/unrun.hpp"
+#include "driver/verify/unshared.hpp"
 #include "plan/walk.hpp"
 #include "text/source_file.hpp"
 #include "verify/example_sql.hpp"
@@ -44,7 +46,13 @@ std::optional<verify::PartitionCounts> count_partitions(const BoundPair& pair, c
 
 void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_end, const VerifyOptions& options,
              Verification& result) {
-  const engine::Environment environment = environment_for(pair, options);
+  engine::Environment environment = environment_for(pair, options);
+  try {
+    environment.time_zone = session_zone(pair);
+  } catch (const SqlError& error) {
+    give_up(result, {error.what(), error.span});
+    return;
+  }
   const GivenRows given(set_up, setup_end, pair.statements(), options.tables, environment);
   const engine::Session* rows = given.session();
   result.notes = given.notes();
@@ -60,9 +68,7 @@ void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_e
     result.counterexample_sql = verify::tables_sql(found.counterexample->example, result.dialect);
   if (found.cases > 0) result.partitions = count_partitions(pair, rows, environment);
   if (found.verdict != verify::Verdict::Same) return;
-  std::optional<verify::Doubt> doubt = unshared_drop(pair);
-  if (!doubt) doubt = unlike_side_effects(pair);
-  if (doubt) give_up(result, *doubt);
+  if (const std::optional<verify::Doubt> doubt = unlike_side_effects(pair)) give_up(result, *doubt);
 }
 
 void give_up(Verification& result, const verify::Doubt& doubt) {
@@ -111,7 +117,7 @@ Verification verify_scripts(const project::Document& before, const project::Docu
       }
     }
     if (!doubt && before.script().dialect() == after.script().dialect())
-      doubt = unshared_statement(documents, alignment.sides);
+      doubt = unshared_statement(pair, alignment.sides);
   } catch (const SqlError& error) {
     give_up(result, {error.what(), error.span});
   }

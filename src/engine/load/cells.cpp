@@ -10,6 +10,7 @@
 #include "text/error.hpp"
 #include "value/calendar.hpp"
 #include "value/cast.hpp"
+#include "value/date_parts.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/variant.hpp"
@@ -61,7 +62,8 @@ Value read_datetime(std::string_view text, const Type& type, bool day_first) {
   const std::optional<WrittenTimestamp> written = iso ? parse_timestamp(*iso) : std::nullopt;
   if (!written)
     throw_bad_value(fmt::format("{} is not a {}; write it as YYYY-MM-DD", quoted_excerpt(text), kind_name(type.kind)));
-  return Value::timestamp(checked_micros(written->micros - (type.zoned ? written->offset : 0)), type.zoned);
+  return type.zoned && written->zone ? at_wall_clock(written->wall_clock, *written->zone)
+                                     : Value::timestamp(written->wall_clock);
 }
 
 bool has_zone(const Value& cell) {

@@ -9,10 +9,12 @@
 namespace mergelint::engine {
 namespace {
 
-using Kind = plan::Join::Kind;
-
-bool keeps_unmatched_right(Kind kind) { return kind == Kind::Right || kind == Kind::Full; }
-bool keeps_unmatched_left(Kind kind) { return kind == Kind::Left || kind == Kind::Full || kind == Kind::Anti; }
+bool keeps_unmatched_right(plan::Join::Kind kind) {
+  return kind == plan::Join::Kind::Right || kind == plan::Join::Kind::Full;
+}
+bool keeps_unmatched_left(plan::Join::Kind kind) {
+  return kind == plan::Join::Kind::Left || kind == plan::Join::Kind::Full || kind == plan::Join::Kind::Anti;
+}
 
 /// For each column of a join, the input that has it: 0 for the first, and from 1 for the steps.
 using Inputs = std::unordered_map<plan::ColumnId, size_t>;
@@ -45,7 +47,7 @@ std::vector<plan::ExprPtr> step_conditions(const plan::Join& join, const plan::E
   std::vector<plan::ExprPtr> conditions(join.steps.size());
   for (size_t i = 0; i < conditions.size(); ++i) {
     conditions[i] = join.steps[i].condition;
-    if (conditions[i] || join.steps[i].kind != Kind::Inner || equalities[i].empty()) continue;
+    if (conditions[i] || join.steps[i].kind != plan::Join::Kind::Inner || equalities[i].empty()) continue;
     conditions[i] =
         std::make_shared<const plan::Expr>(plan::Expr{plan::Logical{plan::Logical::Op::And, std::move(equalities[i])}});
   }
@@ -95,10 +97,10 @@ class Join final : public Operator {
   bool carry(Context& context, size_t index, Sink sink) {
     if (index == steps_.size()) return sink();
     Step& step = steps_[index];
-    const Kind kind = step.node->kind;
+    const plan::Join::Kind kind = step.node->kind;
     // No engine lets the right side of a RIGHT or FULL join read the left.
     if (!step.filled || (step.node->lateral && !keeps_unmatched_right(kind))) step.fill(context);
-    const bool only_tests = kind == Kind::Semi || kind == Kind::Anti;
+    const bool only_tests = kind == plan::Join::Kind::Semi || kind == plan::Join::Kind::Anti;
     bool found = false;
     context.count_row(step.tally);
     const bool more = step.right->for_each_match(context, [&](size_t row) {
@@ -107,7 +109,8 @@ class Join final : public Operator {
       step.matched[row] = true;
       return !only_tests && carry(context, index + 1, sink);
     });
-    if (found) return kind == Kind::Semi ? carry(context, index + 1, sink) : kind == Kind::Anti || more;
+    if (found)
+      return kind == plan::Join::Kind::Semi ? carry(context, index + 1, sink) : kind == plan::Join::Kind::Anti || more;
     if (!keeps_unmatched_left(kind)) return true;
     context.load_nulls(step.right->columns());
     return carry(context, index + 1, sink);

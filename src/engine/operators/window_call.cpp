@@ -9,8 +9,6 @@
 namespace mergelint::engine {
 namespace {
 
-using Kind = plan::WindowCall::Kind;
-
 Value count_value(size_t count) { return Value::integer(static_cast<int64_t>(count)); }
 
 Value ratio(size_t part, size_t whole) {
@@ -34,11 +32,11 @@ size_t tile_of(size_t position, size_t rows, size_t tiles) {
 
 bool WindowFunction::depends_on_ties() const {
   switch (call_.kind) {
-    case Kind::Rank:
-    case Kind::DenseRank:
-    case Kind::PercentRank:
-    case Kind::CumeDist: return false;
-    case Kind::Aggregate:
+    case plan::WindowCall::Kind::Rank:
+    case plan::WindowCall::Kind::DenseRank:
+    case plan::WindowCall::Kind::PercentRank:
+    case plan::WindowCall::Kind::CumeDist: return false;
+    case plan::WindowCall::Kind::Aggregate:
       return fold_.is_order_sensitive() || (!call_.by_peers && (call_.frame_start || call_.frame_end));
     default: return true;
   }
@@ -57,7 +55,7 @@ void WindowFunction::add_row(Context& context) {
 
 void WindowFunction::compute(Context& context, const WindowPartition& partition) {
   take_steps(partition.rows.size());
-  if (call_.kind == Kind::Aggregate) {
+  if (call_.kind == plan::WindowCall::Kind::Aggregate) {
     aggregate(context, partition);
     return;
   }
@@ -111,21 +109,21 @@ Value WindowFunction::value_at(Context& context, const WindowPartition& partitio
   const Row arguments = inputs_[partition.rows[position]];
   const auto in_frame = [&](int64_t n) { return nth(partition, frame_at(partition, position), n).value_or(Value()); };
   switch (call_.kind) {
-    case Kind::RowNumber: return count_value(position + 1);
-    case Kind::Rank: return count_value(size_t{1} + peers.begin);
-    case Kind::DenseRank: return Value::integer(dense_rank);
-    case Kind::PercentRank: return ratio(peers.begin, size - 1);
-    case Kind::CumeDist: return ratio(peers.end, size);
-    case Kind::Ntile:
+    case plan::WindowCall::Kind::RowNumber: return count_value(position + 1);
+    case plan::WindowCall::Kind::Rank: return count_value(size_t{1} + peers.begin);
+    case plan::WindowCall::Kind::DenseRank: return Value::integer(dense_rank);
+    case plan::WindowCall::Kind::PercentRank: return ratio(peers.begin, size - 1);
+    case plan::WindowCall::Kind::CumeDist: return ratio(peers.end, size);
+    case plan::WindowCall::Kind::Ntile:
       if (arguments[0].is_null()) return {};
       return count_value(tile_of(position, size, static_cast<size_t>(positive(context, arguments[0], call_.call))));
-    case Kind::Lag:
-    case Kind::Lead: return neighbour(context, partition, position);
-    case Kind::FirstValue: return in_frame(1);
-    case Kind::LastValue: return in_frame(-1);
-    case Kind::NthValue:
+    case plan::WindowCall::Kind::Lag:
+    case plan::WindowCall::Kind::Lead: return neighbour(context, partition, position);
+    case plan::WindowCall::Kind::FirstValue: return in_frame(1);
+    case plan::WindowCall::Kind::LastValue: return in_frame(-1);
+    case plan::WindowCall::Kind::NthValue:
       return arguments[1].is_null() ? Value() : in_frame(positive(context, arguments[1], call_.call));
-    case Kind::Aggregate: break;
+    case plan::WindowCall::Kind::Aggregate: break;
   }
   return {};
 }
@@ -135,7 +133,7 @@ Value WindowFunction::neighbour(Context& context, const WindowPartition& partiti
   if (arguments.size() > 1 && arguments[1].is_null()) return {};
   int64_t offset = arguments.size() > 1 ? std::max(context.integer_of(arguments[1]), -INT64_MAX) : 1;
   if (offset == 0) return arguments[0];
-  if (call_.kind == Kind::Lag) offset = -offset;
+  if (call_.kind == plan::WindowCall::Kind::Lag) offset = -offset;
   const Frame side = offset < 0 ? Frame{0, position} : Frame{position + 1, partition.rows.size()};
   return nth(partition, side, offset).value_or(arguments.size() > 2 ? arguments[2] : Value());
 }

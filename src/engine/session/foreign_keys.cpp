@@ -8,9 +8,7 @@
 #include "engine/hash_index.hpp"
 #include "engine/session/world.hpp"
 #include "engine/stream.hpp"
-#include "syntax/outline/cursor.hpp"
 #include "syntax/statement.hpp"
-#include "text/fragment.hpp"
 #include "value/collation.hpp"
 
 namespace mergelint::engine {
@@ -69,26 +67,15 @@ void add_foreign_key(World& world, const catalog::Table& child, const ast::Const
       !binding_facts(world.dialect).enforces_keys) {
     return;
   }
-  // The tree does not hold what a foreign key refers to.
-  syntax::Cursor words(constraint.span.through(constraint.span.fragment->whole()), world.dialect);
-  while (!words.at_end() && !words.accept("references")) words.advance();
-  const catalog::TablePtr parent = world.objects.find(words.read_name());
+  const catalog::TablePtr parent = constraint.parent.empty() ? nullptr : world.objects.find(constraint.parent);
   if (!parent) return;
 
   ForeignKey key{constraint.name ? constraint.name->key : "", child.id, {}, parent->id, {}};
+  key.has_action = constraint.has_action;
   for (const ast::Name& column : constraint.columns) key.child_columns.push_back(column.key);
-  if (words.is("(")) {
-    while (words.accept_any({"(", ","}) && words.at_name()) key.parent_columns.push_back(words.read_name().last().key);
-    words.accept(")");
-  } else if (const auto primary = std::ranges::find_if(parent->keys, &catalog::Key::primary);
-             primary != parent->keys.end()) {
-    key.parent_columns = primary->columns;
-  }
-  for (; words.any({"on", "match"}); words.advance()) {
-    if (words.accept("on")) words.advance();
-    key.has_action = key.has_action || words.any({"cascade", "set"});
-    words.accept_any({"no", "set", "match"});
-  }
+  for (const ast::Name& column : constraint.parent_columns) key.parent_columns.push_back(column.key);
+  const auto primary = std::ranges::find_if(parent->keys, &catalog::Key::primary);
+  if (key.parent_columns.empty() && primary != parent->keys.end()) key.parent_columns = primary->columns;
   if (key.parent_columns.empty() || key.parent_columns.size() != key.child_columns.size()) return;
   check(world, key, nullptr, false);
   world.foreign_keys.push_back(std::move(key));

@@ -117,6 +117,7 @@ Executed Interpreter::atomically(Callback<Executed()> work) {
   try {
     // Each plan that runs has a budget of its own. This one bounds the memory of what happens between them.
     const Budget budget(UINT64_MAX, world_.environment.memory_budget);
+    const SessionTimeZone zone(world_.environment.time_zone.value_or(TimeZone()), world_.dialect);
     return work();
   } catch (const SqlError& error) {
     world_ = std::move(before);

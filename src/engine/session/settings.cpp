@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "dialect/execution.hpp"
+#include "dialect/zone_names.hpp"
 #include "engine/session/builtins.hpp"
+#include "syntax/outline/settings.hpp"
 #include "syntax/parser.hpp"
-#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
 
@@ -16,9 +17,8 @@ namespace {
 
 /// Parameters that change results, which the executor holds at their defaults.
 bool is_fixed_parameter(std::string_view name) {
-  return name.ends_with("timezone") || name == "time zone" || name == "time_zone" || name == "week_start" ||
-         name == "datefirst" || name == "dateformat" || name == "rowcount" || name == "default_null_ordering" ||
-         name.ends_with("_input_format");
+  return name == "week_start" || name == "datefirst" || name == "dateformat" || name == "rowcount" ||
+         name == "default_null_ordering" || name.ends_with("_input_format");
 }
 
 /// `value` is empty where the parameter is unset.
@@ -27,7 +27,9 @@ void set_parameter(World& world, std::string_view name, std::string_view value, 
   std::erase(plain, '\'');
   if (!name.empty() && name == duplicate_policy(world.dialect).setting) {
     world.environment.checks_duplicates = plain != "false";
-  } else if (is_fixed_parameter(name) && !plain.empty() && plain != "utc" && plain != "auto" && plain != "0") {
+  } else if (is_time_zone_parameter(name)) {
+    world.environment.time_zone = time_zone_of_setting(value, world.dialect);
+  } else if (is_fixed_parameter(name) && !plain.empty() && plain != "auto" && plain != "0") {
     throw SqlError(ErrorCode::Unsupported, fmt::format("only the default of {} is modelled", to_upper(name)), span);
   }
 }
@@ -53,6 +55,14 @@ bool holds(const World& world, const ast::Expr& condition) {
 }
 
 }  // namespace
+
+std::optional<TimeZone> time_zone_of_setting(std::string_view value, Dialect dialect) {
+  if (value.empty()) return std::nullopt;
+  std::string name(value);
+  std::erase_if(name, [](char c) { return c == '\'' || c == '"'; });
+  const SessionTimeZone outside({}, dialect);
+  return TimeZone::named(name, dialect);
+}
 
 void set_parameters(World& world, const ast::Set& set) {
   for (const ast::Set::Item& item : set.items) {
@@ -80,20 +90,14 @@ void set_variables(World& world, const ast::Set& set, Row values) {
 }
 
 void apply_task_parameters(World& world, Span header) {
-  const std::vector<syntax::Token> tokens = syntax::scan(header, world.dialect);
-  for (size_t i = 0; i + 3 < tokens.size(); ++i) {
-    if (tokens[i + 1].span.text() != "=") continue;
-    set_parameter(world, to_lower(tokens[i].span.text()), tokens[i + 2].span.text(), tokens[i].span);
+  for (const syntax::Setting& setting : syntax::settings_in(header, world.dialect)) {
+    if (!setting.value.empty()) set_parameter(world, setting.name, setting.value, setting.span);
   }
 }
 
 bool is_task_due(const World& world, Span header) {
-  const std::vector<syntax::Token> tokens = syntax::scan(header, world.dialect);
-  const auto when = std::ranges::find_if(tokens, [](const syntax::Token& token) {
-    return token.kind == syntax::TokenKind::Word && equals_ignoring_case(token.span.text(), "when");
-  });
-  if (when == tokens.end()) return true;
-  return holds(world, *syntax::parse_expression({header.fragment, when->span.end, header.end}, world.dialect));
+  const Span condition = syntax::task_condition(header, world.dialect);
+  return !condition || holds(world, *syntax::parse_expression(condition, world.dialect));
 }
 
 }  // namespace mergelint::engine

@@ -16,4 +16,7 @@ void apply_task_parameters(World& world, Span header);
 /// Whether the header's WHEN condition holds; true if it has none.
 bool is_task_due(const World& world, Span header);
 
+/// `value` is as SET has it, and empty for UNSET. Throws SqlError(Unsupported).
+std::optional<TimeZone> time_zone_of_setting(std::string_view value, Dialect dialect);
+
 }  // namespace mergelint::engine

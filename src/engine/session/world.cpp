@@ -49,11 +49,11 @@ void require_modelled(const plan::Statement& statement, const std::vector<World:
   }
   for (const World::Attachment& attachment : attachments) {
     const auto table = std::ranges::find(statement.tables, attachment.table_id, &catalog::Table::id);
-    const bool acts_on_reads = attachment.kind == "partition" || attachment.kind == "child table";
+    const bool acts_on_reads = attachment.kind >= syntax::Attachment::Kind::Partition;
     if (table == statement.tables.end() || (!acts_on_reads && (!target || target->table->id != attachment.table_id)))
       continue;
     throw SqlError(ErrorCode::Unsupported,
-                   fmt::format("{} has a {}, which is not modelled", (*table)->name, attachment.kind));
+                   fmt::format("{} has a {}, which is not modelled", (*table)->name, attachment_name(attachment.kind)));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "engine/session/foreign_keys.hpp"
 #include "engine/session/objects.hpp"
 #include "plan/statement.hpp"
+#include "syntax/outline/effects.hpp"
 
 namespace mergelint::engine {
 
@@ -27,7 +28,7 @@ struct World {
   /// Something that is not modelled and changes what a table does, such as a trigger.
   struct Attachment {
     std::string table_id;
-    std::string kind;
+    syntax::Attachment::Kind kind{};
     std::string key;
   };
   std::vector<Attachment> attachments;

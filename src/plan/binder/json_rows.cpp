@@ -4,15 +4,12 @@
 
 #include "dialect/json_syntax.hpp"
 #include "dialect/word_list.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/json_columns.hpp"
 #include "text/ascii.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::plan {
 namespace {
-
-using syntax::Token;
-using syntax::TokenKind;
 
 /// The rows of one array, to which the caller gives columns.
 class Elements {
@@ -105,65 +102,24 @@ std::optional<Bound> open_json(Binder& binder, const Scope& scope, const ast::Ca
   return rows.take();
 }
 
-/// `name FOR ORDINALITY`, or `name type [FORMAT JSON] PATH '...'`.
-struct TableColumn {
-  ast::Name name;
-  bool is_ordinality = false;
-  bool is_json = false;
-  Type type;
-  std::string path;
-};
-
-/// Reads JSON_TABLE's COLUMNS, which the grammar skips. Empty for a list with anything else in it.
-std::vector<TableColumn> table_columns(Span list, Dialect dialect) {
-  const std::vector<Token> tokens = syntax::scan(list, dialect);
-  auto at = tokens.begin();
-  const auto take = [&](std::string_view word) {
-    const bool is_there = at->kind != TokenKind::End && at->spells(word);
-    if (is_there) ++at;
-    return is_there;
-  };
-  std::vector<TableColumn> columns;
-  if (!take("columns") || !take("(")) return {};
-  do {
-    if (at->kind != TokenKind::Word && at->kind != TokenKind::QuotedName) return {};
-    std::vector<ast::Name> names;
-    syntax::append_names(names, *at++, dialect);
-    TableColumn& column = columns.emplace_back(TableColumn{names.back()});
-    column.is_ordinality = take("for") && take("ordinality");
-    if (column.is_ordinality) continue;
-    if (at->kind != TokenKind::Word) return {};
-    const std::string type_name = to_lower(at++->span.text());
-    std::vector<int> sizes;
-    for (bool more = take("("); more; more = take(",")) {
-      if (at->kind != TokenKind::Number || at->span.text().size() > 5) return {};
-      sizes.push_back(static_cast<int>(parse_number(dialect, at++->span.text()).as_double()));
-    }
-    if (!sizes.empty() && !take(")")) return {};
-    column.type = named_type(dialect, type_name, sizes);
-    column.is_json = take("format") && take("json");
-    if (!take("path") || at->kind != TokenKind::String) return {};
-    column.path = syntax::string_value(*at++, dialect);
-  } while (take(","));
-  return take(")") && at->kind == TokenKind::End ? columns : std::vector<TableColumn>();
-}
-
 std::optional<Bound> json_table(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
   const std::string* written = literal_text(call, 1);
   const std::string_view path = written != nullptr ? array_path(*written) : "";
-  const std::vector<TableColumn> columns = table_columns(call.arguments[2].value->span, binder.dialect);
+  const std::vector<syntax::JsonColumn> columns =
+      syntax::parse_json_columns(call.arguments[2].value->span, binder.dialect);
   if (path.empty() || columns.empty()) return std::nullopt;
   const ExprPtr json = bind_expr(binder, scope, *call.arguments[0].value);
   Elements rows(binder, "json array or itself", at_path(binder, "json path", json, path, span), 1, span);
-  for (const TableColumn& column : columns) {
+  for (const syntax::JsonColumn& column : columns) {
     if (column.is_ordinality) {
       rows.add(column.name, rows.position());
       continue;
     }
     const ExprPtr value =
         at_path(binder, column.is_json ? "json_query" : "json_value", rows.element(), column.path, span);
-    const bool is_text = column.type.kind == TypeKind::Text && !column.type.padded;
-    rows.add(column.name, is_text ? value : make_cast(binder, value, column.type, {.null_on_failure = true}, span));
+    const Type type = named_type(binder.dialect, column.type.name, column.type.arguments);
+    const bool is_text = type.kind == TypeKind::Text && !type.padded;
+    rows.add(column.name, is_text ? value : make_cast(binder, value, type, {.null_on_failure = true}, span));
   }
   return rows.take();
 }

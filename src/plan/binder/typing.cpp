@@ -7,6 +7,7 @@
 #include "plan/binder/binder.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "value/calendar.hpp"
 #include "value/cast.hpp"
 #include "value/function.hpp"
 
@@ -39,7 +40,14 @@ TypeKind kind_suggested_by(std::string_view text) {
 
 std::optional<Value> fold(const Value& value, const Type& type, Dialect dialect) {
   try {
-    return try_cast(value, type, dialect);
+    // What is bound must hold in every session.
+    const SessionTimeZone utc({}, dialect);
+    std::optional<Value> result = try_cast(value, type, dialect);
+    if (!result || (!type.zoned && !value.is_zoned())) return result;
+    const SessionTimeZone elsewhere(TimeZone::fixed(13 * micros_per_hour), dialect);
+    const std::optional<Value> there = try_cast(value, type, dialect);
+    if (!type.zoned) return value.has_own_zone() ? result : std::nullopt;
+    return there == result ? result : Value::local_instant(result->as_micros());
   } catch (const SqlError&) {
     return std::nullopt;
   }

@@ -20,11 +20,9 @@
 namespace mergelint::project::dbt {
 namespace {
 
-using Kind = Value::Kind;
 using syntax::StatementKind;
 using syntax::jinja::Guess;
 using syntax::jinja::Rendering;
-constexpr size_t npos = std::string_view::npos;
 
 /// A model's query, without the comments and the semicolon around it.
 struct Query {
@@ -48,7 +46,7 @@ std::vector<std::string> texts_of(const Value& setting) {
 
 /// BigQuery's `partition_by` is a dict; the other adapters list columns.
 std::string partition_keys(const Value& setting) {
-  if (!setting.is(Kind::Dict)) return listed(texts_of(setting), "{}");
+  if (!setting.is(Value::Kind::Dict)) return listed(texts_of(setting), "{}");
   std::string field = under(setting, {"field"}).printed();
   const std::string type = to_upper(under(setting, {"data_type"}).text);
   const std::string unit = setting.find("granularity") ? to_upper(setting.find("granularity")->printed()) : "DAY";
@@ -84,7 +82,8 @@ class Model {
       syntax::add_comments(outline_, nodes_);
       add_statements();
     } catch (const SqlError& error) {
-      const bool may_merge = text_.text().find("unique_key") != npos || context_.setting("unique_key").truth() != false;
+      const bool may_merge =
+          text_.text().find("unique_key") != std::string_view::npos || context_.setting("unique_key").truth() != false;
       add_unread(may_merge ? StatementKind::Merge : StatementKind::CreateView, error.what());
     }
     outline_.answers = answers_.described();
@@ -97,11 +96,12 @@ class Model {
     std::vector<Span> comments;
     const Query query = query_of(output.main, &comments);
     // A large project's renderings are too much to keep, and only directives point into them.
-    std::erase_if(comments, [](Span each) { return find_ignoring_case(each.text(), "mergelint") == npos; });
+    std::erase_if(comments,
+                  [](Span each) { return find_ignoring_case(each.text(), "mergelint") == std::string_view::npos; });
     if (!comments.empty()) outline_.fragments.push_back(query.rendering);
     std::ranges::copy(comments, std::back_inserter(outline_.comments));
     const bool is_resolved = take_resolved_settings();
-    if (context_.setting("enabled").is(Kind::Boolean) && context_.setting("enabled").number == 0) return;
+    if (context_.setting("enabled").is(Value::Kind::Boolean) && context_.setting("enabled").number == 0) return;
     if (const std::string reason = why_unknown(is_resolved); !reason.empty())
       return add_unread(StatementKind::Merge, reason);
 
@@ -110,7 +110,7 @@ class Model {
     for (const Rendering& aside : output.asides) syntax::add_rendering(outline_, aside, true);
     if (materialized.text == "incremental") {
       add_incremental(query);
-    } else if (materialized.is(Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
+    } else if (materialized.is(Value::Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
       // A table that each run rebuilds has the keys of its query, as a view has.
       FragmentBuilder sql;
       sql.generate(fmt::format("CREATE VIEW {} AS ", context_.table()), anchor());
@@ -139,9 +139,10 @@ class Model {
     const Value key = context_.setting("unique_key");
     const Value strategy = context_.setting("incremental_strategy");
     const bool is_incremental = materialized.text == "incremental";
-    const bool is_settled = is_incremental ? !key.is(Kind::None) || (strategy.known() && !strategy.is(Kind::None) &&
-                                                                     strategy.text != "merge")
-                                           : context_.sets_own_materialization();
+    const bool is_settled = is_incremental
+                                ? !key.is(Value::Kind::None) ||
+                                      (strategy.known() && !strategy.is(Value::Kind::None) && strategy.text != "merge")
+                                : context_.sets_own_materialization();
     if (!context_.hidden_config().empty() && !is_settled && !is_resolved)
       return fmt::format("{} may set how the model is loaded, and its macro was not found", context_.hidden_config());
     if (!materialized.known()) return key.truth() != false ? "only dbt knows how the model is materialized" : "";
@@ -149,21 +150,23 @@ class Model {
       return may_merge(materialized, key)
                  ? fmt::format("the materialization {} is not one of dbt's own", materialized.text)
                  : "";
-    const bool is_custom = strategy.is(Kind::String) && strategy.known() &&
+    const bool is_custom = strategy.is(Value::Kind::String) && strategy.known() &&
                            !is_among(strategy.text, {"merge", "default", "append", "delete+insert", "insert_overwrite",
                                                      "microbatch", "replace_where"});
     return is_custom ? fmt::format("the incremental_strategy {} is not one of dbt's own", strategy.text) : "";
   }
 
   bool may_merge(const Value& materialized, const Value& key) {
-    if (materialized.is(Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral", "materialized_view",
-                                                                    "dynamic_table", "streaming_table", "external"})) {
+    if (materialized.is(Value::Kind::None) ||
+        is_among(materialized.text,
+                 {"view", "table", "ephemeral", "materialized_view", "dynamic_table", "streaming_table", "external"})) {
       return false;
     }
     const Macros::Definition* own = inputs_.macro("materialization " + materialized.text);
     if (own == nullptr || key.truth() != false) return true;
     const std::string_view body = text_of(own->macro);
-    return find_ignoring_case(body, "merge") != npos || find_ignoring_case(body, "incremental") != npos;
+    return find_ignoring_case(body, "merge") != std::string_view::npos ||
+           find_ignoring_case(body, "incremental") != std::string_view::npos;
   }
 
   Query query_of(const Rendering& rendering, std::vector<Span>* comments) const {
@@ -217,10 +220,10 @@ class Model {
     const auto written = context_.settings().find(name);
     std::string all;
     for (const Value& hook : written != context_.settings().end() ? as_list(written->second) : std::vector<Value>()) {
-      const Value& source = hook.is(Kind::Dict) ? under(hook, {"sql"}) : hook;
+      const Value& source = hook.is(Value::Kind::Dict) ? under(hook, {"sql"}) : hook;
       const Value code = context_.hook(source);
-      all.append(code.is(Kind::String) ? code.text : source.printed()).append(";");
-      if (!code.is(Kind::String) || syntax::find_word(code.text, "merge") == npos) continue;
+      all.append(code.is(Value::Kind::String) ? code.text : source.printed()).append(";");
+      if (!code.is(Value::Kind::String) || syntax::find_word(code.text, "merge") == std::string_view::npos) continue;
       FragmentBuilder sql;
       sql.generate(code.text, origin_of(code).fragment == text_.fragment ? code.origin : anchor());
       syntax::add_rendering(outline_, {sql.finish(), {}}, true);
@@ -251,7 +254,7 @@ class Model {
   void add_incremental(const Query& query) {
     const Value strategy = context_.setting("incremental_strategy");
     const Value key = context_.setting("unique_key");
-    const bool by_default = strategy.is(Kind::None) || strategy.text == "default";
+    const bool by_default = strategy.is(Value::Kind::None) || strategy.text == "default";
     const bool merges = key.truth() != false && (by_default ? dbt_adapter(dialect_).merges_by_default
                                                             : strategy.text == "merge" || !strategy.known());
     const std::vector<BuiltColumn> built =
@@ -280,7 +283,7 @@ class Model {
   std::string layout() {
     std::string text;
     if (const Value keys = context_.setting("partition_by"); is_known(keys) && keys.truth() == true) {
-      text = fmt::format(fmt::runtime(keys.is(Kind::Dict) ? " PARTITION BY {}" : " PARTITIONED BY ({})"),
+      text = fmt::format(fmt::runtime(keys.is(Value::Kind::Dict) ? " PARTITION BY {}" : " PARTITIONED BY ({})"),
                          partition_keys(keys));
     }
     for (const std::string_view name : {"cluster_by", "liquid_clustered_by", "sort"}) {
@@ -300,7 +303,7 @@ class Model {
       definitions.push_back(fmt::format("{} {}", sql_name(column.name, dialect_), column.type));
     if (!built.empty()) sql.generate(fmt::format(" ({})", listed(definitions, "{}")), anchor());
     const Value cluster = context_.setting("cluster_by");
-    sql.generate(layout(), origin_of(cluster.is(Kind::None) ? context_.setting("partition_by") : cluster));
+    sql.generate(layout(), origin_of(cluster.is(Value::Kind::None) ? context_.setting("partition_by") : cluster));
     Query first_run;
     if (built.empty()) {
       syntax::jinja::Answers answers = answers_;

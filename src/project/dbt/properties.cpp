@@ -10,7 +10,6 @@
 namespace mergelint::project::dbt {
 namespace {
 
-using Kind = Described::Kind;
 using ByName = std::multimap<std::string, const Described*, std::less<>>;
 
 const ByName& names_in(const File& file) {
@@ -34,14 +33,16 @@ const std::vector<Described>& described_in(const File& file) {
     std::vector<Described> all;
     for (const Value& model : under(content, {"models"}).items()) {
       const std::vector<Value>& versions = under(model, {"versions"}).items();
-      if (versions.empty()) all.push_back({Kind::Model, &model});
-      for (const Value& version : versions) all.push_back({.kind = Kind::Model, .entry = &model, .version = &version});
+      if (versions.empty()) all.push_back({Described::Kind::Model, &model});
+      for (const Value& version : versions)
+        all.push_back({.kind = Described::Kind::Model, .entry = &model, .version = &version});
     }
     for (const std::string_view kind : {"seeds", "snapshots"}) {
-      for (const Value& entry : under(content, {kind}).items()) all.push_back({Kind::Other, &entry});
+      for (const Value& entry : under(content, {kind}).items()) all.push_back({Described::Kind::Other, &entry});
     }
     for (const Value& source : under(content, {"sources"}).items()) {
-      for (const Value& table : under(source, {"tables"}).items()) all.push_back({Kind::Source, &table, &source});
+      for (const Value& table : under(source, {"tables"}).items())
+        all.push_back({Described::Kind::Source, &table, &source});
     }
     return all;
   });

@@ -10,8 +10,6 @@
 namespace mergelint::project::dbt {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 /// Of the arguments of a ref(), from after its bracket: the literals that are joined to other values, or none if it
 /// does more than join. Nullopt if they are literals alone.
 std::optional<std::vector<std::string>> joined_literals(std::string_view arguments) {
@@ -22,13 +20,13 @@ std::optional<std::vector<std::string>> joined_literals(std::string_view argumen
     if (c == ')') return computes ? std::optional(std::move(literals)) : std::nullopt;
     if (c == '\'' || c == '"') {
       const size_t end = arguments.find(c, at + 1);
-      if (end == npos) break;
+      if (end == std::string_view::npos) break;
       literals.push_back(to_lower(arguments.substr(at + 1, end - at - 1)));
       at = end;
     } else if (!is_space(c)) {
       const bool chooses = is_space(arguments[at - (at > 0 ? 1 : 0)]) &&
                            (arguments.substr(at).starts_with("if ") || arguments.substr(at).starts_with("or "));
-      if (chooses || (!syntax::is_name_part(c) && std::string_view("~+.").find(c) == npos)) break;
+      if (chooses || (!syntax::is_name_part(c) && std::string_view("~+.").find(c) == std::string_view::npos)) break;
       computes = true;
     }
   }
@@ -51,9 +49,10 @@ Readers::Readers(const Files& files) : files_(files) {
 
   for (const size_t index : words_.holding("ref")) {
     const std::string_view text = templates_[index]->source().text();
-    for (size_t at = text.find("ref"); at != npos; at = text.find("ref", at + 1)) {
+    for (size_t at = text.find("ref"); at != std::string_view::npos; at = text.find("ref", at + 1)) {
       const size_t bracket = text.find_first_not_of(" \t\r\n", at + 3);
-      if (bracket == npos || text[bracket] != '(' || (at > 0 && syntax::is_name_part(text[at - 1]))) continue;
+      if (bracket == std::string_view::npos || text[bracket] != '(' || (at > 0 && syntax::is_name_part(text[at - 1])))
+        continue;
       // The host answers ref() itself, so a project's own macro of that name is never run.
       if (text.substr(0, at).ends_with("macro ") || text.substr(0, at).ends_with('.')) continue;
       if (auto literals = joined_literals(text.substr(bracket + 1)))
@@ -78,7 +77,9 @@ std::vector<std::string> Readers::of(std::string_view model) const {
     }
     std::ranges::for_each(words_.holding(name), add);
     for (const auto& [index, literals] : computed_) {
-      if (std::ranges::all_of(literals, [&](const std::string& part) { return name.find(part) != npos; })) add(index);
+      if (std::ranges::all_of(literals,
+                              [&](const std::string& part) { return name.find(part) != std::string_view::npos; }))
+        add(index);
     }
   }
   while (!pending.empty()) {

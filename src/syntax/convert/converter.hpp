@@ -91,7 +91,7 @@ class Converter {
   // queries.cpp
   ast::QueryPtr query(Node node) { return query(node, node.find(Rule::With)); }
   ast::QueryPtr query(Node node, Node with_node);
-  ast::QueryPtr subquery(Node node) { return query(node.find(Rule::Query)); }
+  ast::QueryPtr subquery(Node node);
   ast::With with(Node node);
   ast::QueryPtr set_operations(Node node);
   ast::QueryPtr query_term(Node node);
@@ -171,6 +171,8 @@ class Converter {
   ast::Use use(Node node);
   StatementNode variables(Node node);
   void variable(Node node, ast::Set& set);
+  static void bare_setting(Node node, ast::Set::Item& item);
+  void references(Node attribute, ast::Constraint& key);
 
   Dialect dialect_;
   Phrasing phrasing_;

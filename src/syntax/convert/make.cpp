@@ -85,7 +85,7 @@ std::string words(Node node) {
 }
 
 bool mentions(Node node, std::string_view word) {
-  const auto tokens = node.tokens();
+  const auto tokens = node.peek();
   return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return token.spells(word); });
 }
 
@@ -108,16 +108,19 @@ ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens) {
 
 bool has_modifier(Node create, std::initializer_list<std::string_view> modifiers) {
   for (const Node word : create.children()) {
-    if (word.kind().is_rule()) break;
+    if (!word.is_token()) break;
     for (const std::string_view modifier : modifiers) {
-      if (word.token().spells(modifier)) return true;
+      if (!word.peek().front().spells(modifier)) continue;
+      word.mark_read();
+      return true;
     }
   }
   return false;
 }
 
 ast::CreateMode create_mode(Node create, Node object) {
-  return {.or_replace = has_modifier(create, {"REPLACE", "ALTER", "REFRESH"}),
+  const bool has_or = has_modifier(create, {"OR"});
+  return {.or_replace = has_modifier(create, {"REPLACE", "ALTER", "REFRESH"}) || has_or,
           .if_not_exists = object.has("IF NOT EXISTS"),
           .temporary = has_modifier(create, {"TEMP", "TEMPORARY", "VOLATILE"}) ||
                        object.find(Rule::ObjectName).text().starts_with('#')};

@@ -100,6 +100,13 @@ ast::QueryPtr Converter::query(Node node, Node with_node) {
   return select_all(make_relation(ast::Reshaped{std::string(reshaping), std::move(rows)}, node.span()));
 }
 
+ast::QueryPtr Converter::subquery(Node node) {
+  ast::QueryPtr result = query(node.find(Rule::Query));
+  auto* select = result ? std::get_if<ast::Select>(&result->body) : nullptr;
+  if (select != nullptr && !select->into.empty()) select->unmodelled = "INTO in a subquery";
+  return result;
+}
+
 ast::With Converter::with(Node node) {
   ast::With result{node.has("RECURSIVE"), {}};
   for (const Node cte : node.children()) {
@@ -203,7 +210,9 @@ void Converter::select_list(Node node, ast::Select& select, ast::Limit& limit) {
   if (node.has("AS STRUCT")) unmodelled_ = "SELECT AS STRUCT";
   if (node.has("AS VALUE")) unmodelled_ = "SELECT AS VALUE";
   select.items = select_items(node);
-  select.into = object_names(node.find(Rule::Into));
+  const Node into = node.find(Rule::Into);
+  select.into = object_names(into);
+  select.into_temporary = into.has("INTO TEMP") || into.has("INTO TEMPORARY");
 }
 
 void Converter::select_clause(Node node, ast::Select& select) {

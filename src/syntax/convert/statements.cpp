@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "dialect/binding.hpp"
+#include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
 #include "syntax/limits.hpp"
@@ -19,8 +20,22 @@ Write under(ast::With with, Write write) {
 ast::Transaction transaction(Node node) {
   using Step = ast::Transaction::Kind;
   if (node.has("TO")) throw SqlError(ErrorCode::Unsupported, "savepoints are not modelled", node.span());
+  bool is_named = false;
+  for (const Node word : node.children()) {
+    const std::string text = to_lower(word.span().text());
+    if ((is_named && !is_listed("read isolation and", text)) || is_listed("work tran transaction name", text))
+      word.mark_read();
+    is_named = is_listed("tran transaction name", text);
+  }
   if (node.has("BEGIN") || node.has("START")) return {Step::Begin};
   return {node.has("COMMIT") || node.has("END") ? Step::Commit : Step::Rollback};
+}
+
+ast::Drop::Kind dropped_kind(Node node) {
+  using enum ast::Drop::Kind;
+  if (node.has("TABLE")) return Table;
+  if (node.has("VIEW")) return View;
+  return node.has("STREAM") ? Stream : (node.has("SEQUENCE") ? Sequence : Table);
 }
 
 std::string variable_name(const ast::QualifiedName& name) {
@@ -75,7 +90,7 @@ Converter::StatementNode Converter::statement_node(Node node, Node with_node) {
       if (const Node keys = node.find(Rule::Layout)) alter.changes.emplace_back(layout(keys));
       return alter;
     }
-    case Rule::Drop: return ast::Drop{object_names(node), node.has("IF EXISTS")};
+    case Rule::Drop: return ast::Drop{object_names(node), node.has("IF EXISTS"), dropped_kind(node)};
     case Rule::Use: return use(node);
     case Rule::Variables: return variables(node);
     default: return transaction(node);
@@ -91,7 +106,7 @@ Converter::StatementNode Converter::create(Node node) {
                            element_names(view.find(Rule::TableElements)), query(view.find(Rule::Query))};
   }
   const Node sequence = node.find(Rule::CreateSequence);
-  const auto [start, step] = start_and_step(sequence.find(Rule::Rest).tokens());
+  const auto [start, step] = start_and_step(sequence.find(Rule::Rest).peek());
   return ast::CreateSequence{object_name(sequence.find(Rule::ObjectName)), create_mode(node, sequence), start, step};
 }
 
@@ -145,11 +160,27 @@ Converter::StatementNode Converter::variables(Node node) {
   return set;
 }
 
+/// A parameter that is set without `=`, whose second word the grammar takes for a type.
+void Converter::bare_setting(Node node, ast::Set::Item& item) {
+  if (item.type && item.name == "time" && item.type->name == "zone") {
+    item.name = "time zone";
+    item.type.reset();
+  }
+  if (item.value) return;
+  if (item.type)
+    item.value = make_string(std::exchange(item.type, std::nullopt)->name, node.find(Rule::TypeName).span());
+  if (const Node on = node.find("ON")) item.value = make_string("on", on.span());
+  for (const Kind kind : {Kind(Terminal::String), Kind(Terminal::Number)}) {
+    if (const Node text = node.find(kind)) item.value = make_string(std::string(text.text()), text.span());
+  }
+}
+
 void Converter::variable(Node node, ast::Set& set) {
   ast::ExprPtr assigned = expression(node.find(Rule::Expression));
   if (!node.has(Rule::InsertColumns)) {
     set.items.push_back({variable_name(object_name(node.first())), std::move(assigned), std::nullopt});
     if (const Node type = node.find(Rule::TypeName)) set.items.back().type = type_name(type);
+    if (set.session_parameter) bare_setting(node, set.items.back());
     return;
   }
   const std::vector<ast::QualifiedName> targets = object_names(node.first());

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
+#include "syntax/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 
@@ -63,7 +65,9 @@ ast::CreateTable Converter::create_table(Node node, Node create) {
   table.hybrid = has_modifier(create, {"HYBRID"});
   table.self_filling = has_modifier(create, {"DYNAMIC", "EXTERNAL", "FOREIGN", "STREAMING", "LIVE", "EVENT"});
   table.incomplete = node.has("USING TEMPLATE") || node.has("INHERITS");
-  add_elements(node.find(Rule::TableElements), table);
+  const Node elements = node.find(Rule::TableElements);
+  add_elements(elements, table);
+  if (elements) table.elements = elements.span();
   for (const Node part : node.children()) {
     if (part.is(Rule::Origin)) {
       (part.has("CLONE") || part.has("COPY") ? table.clone : table.like) = object_name(part.find(Rule::ObjectName));
@@ -82,9 +86,12 @@ ast::CreateTable Converter::create_table(Node node, Node create) {
   table.query = node.has(Rule::Subquery) ? subquery(node.find(Rule::Subquery)) : query(node.find(Rule::Query));
   table.with_no_data = node.has("WITH NO DATA");
   table.collation = default_collation(node);
-  // Its expressions say how to read a file, of which nothing is known.
-  if (has_modifier(create, {"EXTERNAL"})) {
-    for (ast::ColumnDef& column : table.columns) column.computed.reset();
+  // Its rows lie elsewhere: its expressions say how to read them, and nothing checks them.
+  if (has_modifier(create, {"EXTERNAL", "FOREIGN"})) {
+    for (ast::ColumnDef& column : table.columns) {
+      column.computed.reset();
+      column.not_null = false;
+    }
   }
   return table;
 }
@@ -124,7 +131,7 @@ Converter::Element Converter::table_element(Node node) {
     const bool counts =
         part.has("IDENTITY") || part.has("AS IDENTITY") || part.has("AUTOINCREMENT") || part.has("AUTO_INCREMENT");
     if (counts && element.column) {
-      element.column->identity = start_and_step({part.tokens().end(), node.tokens().end()});
+      element.column->identity = start_and_step({part.peek().end(), node.peek().end()});
     }
   }
   if (element.column && element.not_null) element.column->not_null = *element.not_null;
@@ -136,17 +143,23 @@ void Converter::attribute(Node node, Element& element) {
   const bool is_foreign_key =
       !element.constraints.empty() && element.constraints.back().kind == Constraint::Kind::ForeignKey;
   if (head.is(Rule::Constraint)) constraint(head, element);
-  if (head.is("REFERENCES") && !is_foreign_key) constraint(node, element);
+  if (head.is("REFERENCES")) {
+    if (!is_foreign_key || !element.constraints.back().parent.empty()) constraint(node, element);
+    references(node, element.constraints.back());
+  }
   if (head.is(Terminal::Placeholder)) element.incomplete = true;
   if (head.is("NOT ENFORCED") || head.is("DISABLE") || head.is("NOVALIDATE") || head.is("NOT VALID")) {
     if (element.constraints.empty()) element.not_null.reset();
     for (Constraint& written : element.constraints) written.not_enforced = true;
   }
-  if ((head.is("DEFERRABLE") || head.is("INITIALLY DEFERRED")) && !element.constraints.empty())
-    element.constraints.back().not_enforced = true;
+  if (head.is("DEFERRABLE") || head.is("INITIALLY DEFERRED")) {
+    if (element.constraints.empty()) element.not_null.reset();
+    if (!element.constraints.empty()) element.constraints.back().not_enforced = true;
+  }
   if (!element.column) return;
   ast::ColumnDef& column = *element.column;
   if (head.is("NOT NULL") || head.is("SET NOT NULL")) element.not_null = true;
+  if (head.is("NOT NULL") && element.constraint_name) column.not_null_name = element.constraint_name->key;
   if (head.is("NULL") || head.is("DROP NOT NULL")) element.not_null = false;
   if (head.is("DROP DEFAULT")) element.drops_default = true;
   if (head.is("SORTKEY")) element.is_sort_key = true;
@@ -156,6 +169,25 @@ void Converter::attribute(Node node, Element& element) {
     column.computed = predicate(head.next());
   } else if (head.next().is(Rule::Predicate)) {
     set_default(column, predicate(head.next()));
+  }
+}
+
+/// The grammar takes what follows the parent's name for more attributes.
+void Converter::references(Node attribute, Constraint& key) {
+  key.parent = object_name(attribute.find(Rule::ObjectName));
+  key.span = key.span.through(attribute.span());
+  std::string last;
+  for (Node part = attribute.next(); part; part = part.next()) {
+    const std::string word = to_lower(part.peek().front().span.text());
+    const bool is_list = last.empty() && word == "(";
+    const bool is_option = is_listed("on delete update cascade restrict no action set match full simple partial", word);
+    if (!is_list && !is_option && (last != "set" || word != "null")) break;
+    for (const Token& token : part.tokens()) {
+      if (is_list && token.kind != TokenKind::Symbol) append_names(key.parent_columns, token, dialect_);
+      key.has_action = key.has_action || (!is_list && (token.spells("cascade") || token.spells("set")));
+    }
+    key.span = key.span.through(part.span());
+    last = word;
   }
 }
 

@@ -101,7 +101,6 @@ constexpr Kind implied[] = {"(",
                             "DELETE",
                             "DELETE WHERE",
                             "DO NOTHING",
-                            "OVERRIDING SYSTEM VALUE",
                             "RETURNING",
                             "TRUNCATE",
                             "CREATE",
@@ -123,7 +122,8 @@ constexpr Kind implied[] = {"(",
 constexpr std::string_view hint_words =
     "with option for update share nowait materialized not directed hash loop merge join recompile maxdop force order "
     "nolock holdlock serializable updlock xlock tablock tablockx rowlock paglock readpast readcommitted "
-    "readcommittedlock readuncommitted repeatableread forceseek forcescan noexpand";
+    "readcommittedlock readuncommitted repeatableread forceseek forcescan noexpand "
+    "isolation level repeatable read committed write";
 
 class Collector {
  public:
@@ -159,10 +159,8 @@ class Collector {
   static bool is_text(const Entry& rule) {
     return rule.kind == Rule::Group || rule.kind == Rule::Rest || rule.kind == Rule::Skipped;
   }
-  /// Its parent answers for it. A transaction's other words are WORK, TRANSACTION, a name or an isolation level.
-  static bool is_filler(const Entry& rule) {
-    return is_text(rule) || rule.kind == Rule::Transaction || rule.kind == Rule::WholeStatement;
-  }
+  /// Its parent answers for it.
+  static bool is_filler(const Entry& rule) { return is_text(rule) || rule.kind == Rule::WholeStatement; }
   bool is_unread_rule(const Entry& entry) const { return entry.kind.is_rule() && !is_read(entry); }
   bool is_read(const Entry& entry) const {
     return std::any_of(tree_.read.begin() + entry.first_token, tree_.read.begin() + entry.end_token,
@@ -184,13 +182,14 @@ class Collector {
       const std::string text =
           token.kind == TokenKind::Word ? to_lower(token.span.text()) : std::string(token.span.text());
       part.words.append(" ").append(text);
+      part.tokens.push_back(token);
       const bool is_name =
           token.kind == TokenKind::Word || token.kind == TokenKind::QuotedName || token.kind == TokenKind::String;
       if (is_name && !is_listed(hint_words, text)) part.bearing = Bearing::Anything;
     }
     const Token& head = tree_.tokens[first];
-    if (head.spells("only") || head.spells("partition") || rule.kind == Rule::TableSource ||
-        rule.kind == Rule::TypeParameters)
+    if (head.spells("only") || head.spells("partition") || part.words.ends_with(" system value") ||
+        rule.kind == Rule::TableSource || rule.kind == Rule::TypeParameters)
       part.bearing = Bearing::Local;
     // A symbol, such as the * after a table's name, is no hint.
     if (part.bearing == Bearing::Hint && head.kind != TokenKind::Word) part.bearing = Bearing::Anything;

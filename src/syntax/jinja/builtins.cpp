@@ -9,7 +9,6 @@ namespace mergelint::syntax::jinja {
 namespace {
 
 using Kind = Value::Kind;
-constexpr size_t npos = std::string::npos;
 /// Sums and products of numbers up to this size cannot overflow.
 constexpr long long largest_operand = 1'000'000'000;
 constexpr long long longest_range = 10'000;
@@ -30,7 +29,7 @@ std::optional<Value> arithmetic(std::string_view op, long long a, long long b) {
 
 std::optional<bool> contains(const Value& whole, const Value& part) {
   if (!whole.known() || !part.known()) return std::nullopt;
-  if (whole.is(Kind::String)) return whole.text.find(part.printed()) != npos;
+  if (whole.is(Kind::String)) return whole.text.find(part.printed()) != std::string_view::npos;
   if (whole.is(Kind::Dict)) return whole.find(part.printed()) != nullptr;
   std::optional<bool> found = false;
   for (const Value& item : whole.items()) {

@@ -15,7 +15,6 @@ namespace mergelint::syntax::jinja {
 namespace {
 
 using Kind = Value::Kind;
-constexpr size_t npos = std::string_view::npos;
 constexpr size_t deepest_block = 48;
 constexpr size_t step_budget = 4'000'000;
 /// A turn of a loop builds its `loop` variable, even where the body is empty.
@@ -152,7 +151,7 @@ class Renderer final : private Names {
     const Value value = evaluate_tag(tag);
     // The user's own spelling is kept where it is simple, so that edits may stand beside it.
     if (value.is(Kind::Unknown) && value.text == trim(tag.code.text()) &&
-        value.text.find_first_of("'\"{\r\n") == npos) {
+        value.text.find_first_of("'\"{\r\n") == std::string_view::npos) {
       return write_source(tag.span);
     }
     output_->text.generate(value.printed(), tag.span);

@@ -9,8 +9,6 @@
 namespace mergelint::syntax::jinja {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
 }
@@ -43,7 +41,7 @@ size_t find_closer(std::string_view text, size_t at, std::string_view closer) {
     if (c != '\'' && c != '"') continue;
     for (++at; at < text.size() && text[at] != c;) at += text[at] == '\\' ? 2 : 1;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 class TemplateParser {
@@ -51,7 +49,8 @@ class TemplateParser {
   explicit TemplateParser(Span source) : source_(source), text_(source.text()) {}
 
   Template parse() {
-    for (size_t at = text_.find('{'); at != npos && at + 1 < text_.size();) at = text_.find('{', read_tag(at));
+    for (size_t at = text_.find('{'); at != std::string_view::npos && at + 1 < text_.size();)
+      at = text_.find('{', read_tag(at));
     add_text(text_.size(), false);
     if (!open_.empty()) fail(nodes_[open_.back().first], "is never closed");
     return std::move(nodes_);
@@ -86,10 +85,10 @@ class TemplateParser {
     const bool raw = !open_.empty() && nodes_[open_.back().first].word == "raw";
     if (raw ? word != "endraw" : word.empty() && second != '{' && second != '#') return at + 1;
     // An opener with no closer is text. Each costs a search to the end, so only a few are forgiven.
-    if (unclosed_ > 16) return npos;
+    if (unclosed_ > 16) return std::string_view::npos;
     const size_t closer =
         second == '#' ? text_.find("#}", at + 2) : find_closer(text_, at + 2, second == '%' ? "%}" : "}}");
-    if (closer == npos) {
+    if (closer == std::string_view::npos) {
       if (!word.empty()) fail({.span = part(at, at + 2), .word = word}, "has no %}");
       ++unclosed_;
       return at + 1;
@@ -110,7 +109,8 @@ class TemplateParser {
     const size_t index = nodes_.size() - 1;
     const Node& node = nodes_[index];
     const std::string_view code = node.code.text();
-    if (always_opens(node.word) || (node.word == "set" && code.substr(0, code.find('|')).find('=') == npos)) {
+    if (always_opens(node.word) ||
+        (node.word == "set" && code.substr(0, code.find('|')).find('=') == std::string_view::npos)) {
       open_.push_back({index, index});
       return;
     }
@@ -135,7 +135,7 @@ class TemplateParser {
 }  // namespace
 
 bool has_statements(std::string_view text) {
-  for (size_t at = text.find("{%"); at != npos; at = text.find("{%", at + 1)) {
+  for (size_t at = text.find("{%"); at != std::string_view::npos; at = text.find("{%", at + 1)) {
     if (!statement_word(text, at).empty()) return true;
   }
   return false;

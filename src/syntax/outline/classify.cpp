@@ -15,6 +15,7 @@ constexpr size_t longest_hint = 32;
 /// A write whose table cannot be named may change any table.
 Kind naming(Cursor& words, FoundStatement& statement, Kind kind) {
   if (words.accept("if")) {
+    statement.conditional = true;
     words.accept("not");
     words.accept("exists");
   }
@@ -47,7 +48,7 @@ bool starts_using(Cursor words) {
 }
 
 Kind classify_create(Cursor& words, FoundStatement& statement) {
-  skip_to_object_kind(words);
+  statement.temporary = skip_to_object_kind(words);
   if (words.accept("table")) return naming(words, statement, Kind::CreateTable);
   if (words.accept("view")) return naming(words, statement, Kind::CreateView);
   if (words.accept("stream")) return naming(words, statement, Kind::CreateStream);
@@ -137,6 +138,8 @@ Kind classify_verb(const Spelling& verb, Cursor& words, FoundStatement& statemen
   }
   if (verb.any({"copy", "bulk", "load", "restore", "undrop"})) return classify_load(words, statement);
   if (verb == "optimize") return classify_optimize(words, statement);
+  // EXPLAIN ANALYZE runs the statement.
+  if (verb == "explain" && words.any({"analyze", "analyse", "("})) return Kind::Other;
   if (verb == "use") return Kind::Use;
   if (verb == "declare" && words.token().kind == TokenKind::Variable) {
     Cursor type = words.ahead();
@@ -155,7 +158,8 @@ Kind classify_verb(const Spelling& verb, Cursor& words, FoundStatement& statemen
 
 }  // namespace
 
-void skip_to_object_kind(Cursor& words) {
+bool skip_to_object_kind(Cursor& words) {
+  bool is_temporary = false;
   words.advance();
   while (words.accept_any(
       {"or",           "replace",    "alter",     "refresh",   "global",   "local",       "private",
@@ -163,7 +167,9 @@ void skip_to_object_kind(Cursor& words) {
        "dynamic",      "hybrid",     "iceberg",   "event",     "foreign",  "live",        "streaming",
        "materialized", "recursive",  "snapshot",  "force",     "noforce",  "editionable", "noneditionable",
        "editioning",   "constraint", "aggregate", "scoped",    "multiset", "set"})) {
+    is_temporary = is_temporary || words.previous().any({"temp", "temporary", "volatile"});
   }
+  return is_temporary;
 }
 
 bool is_routine_kind(const Cursor& words) {

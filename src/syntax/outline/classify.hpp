@@ -9,7 +9,8 @@ namespace mergelint::syntax {
 void classify(Cursor words, FoundStatement& statement);
 
 /// Steps over CREATE, ALTER or DROP and the modifiers after it, up to the kind of object: TABLE, TASK, INDEX...
-void skip_to_object_kind(Cursor& words);
+/// True if they make it temporary.
+bool skip_to_object_kind(Cursor& words);
 bool is_routine_kind(const Cursor& words);
 
 /// Whether a MERGE statement starts here, and not a join hint, a column or a partition command.

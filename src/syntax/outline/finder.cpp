@@ -23,11 +23,14 @@ void Finder::read_next() {
   const Span first = cursor_.token().span;
   if (at_batch_end(cursor_) || (cursor_.is("/") && cursor_.starts_line())) {
     frames_.clear();
+    if (cursor_.ahead().token().kind == TokenKind::Number && cursor_.is("go"))
+      outline_.client_commands.push_back(first.through(cursor_.ahead().token().span));
     cursor_.skip_line();
     return;
   }
   if (const ClientCommand command = skip_client_command(cursor_, !in_block()); command != ClientCommand::None) {
     if (command == ClientCommand::RunsOtherSql) add_unread(StatementKind::Call, cursor_.since(first.begin));
+    if (command == ClientCommand::Harmless) outline_.client_commands.push_back(cursor_.since(first.begin));
     return;
   }
   if (cursor_.token().placeholder && cursor_.token().kind == TokenKind::Word) {

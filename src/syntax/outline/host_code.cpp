@@ -7,8 +7,6 @@
 namespace mergelint::syntax {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 struct HostToken {
   enum class Kind { Name, String, Symbol, End } kind = Kind::End;
   Span span;
@@ -33,7 +31,7 @@ class HostScanner {
  private:
   bool at(std::string_view prefix) const { return text_.substr(at_).starts_with(prefix); }
   bool at_quote() const { return at("'") || at("\"") || (at("`") && language_ == HostLanguage::JavaScript); }
-  void skip_past(size_t found, size_t size) { at_ = found == npos ? text_.size() : found + size; }
+  void skip_past(size_t found, size_t size) { at_ = found == std::string_view::npos ? text_.size() : found + size; }
 
   HostToken& add(HostToken::Kind kind, size_t begin) {
     at_ = std::min(at_, text_.size());
@@ -178,8 +176,9 @@ class HostReader {
     const Span inside{string.span.fragment, string.span.begin + string.opener, string.span.end - string.closer};
     const std::string opener = to_lower(string.span.text().substr(0, string.opener));
     const std::string closer = opener.substr(opener.find_first_of("'\"`"));
-    const bool raw = opener.find('r') != npos;
-    const bool interpolates = closer == "`" ? inside.text().find("${") != npos : opener.find_first_of("fs") != npos;
+    const bool raw = opener.find('r') != std::string_view::npos;
+    const bool interpolates = closer == "`" ? inside.text().find("${") != std::string_view::npos
+                                            : opener.find_first_of("fs") != std::string_view::npos;
     if (interpolates) result.formatted = true;
     const Quoting quoting{.closer = closer, .backslashes = !raw, .single_line = closer.size() == 1 && closer != "`"};
     result.parts.push_back({{inside, quoting, language_ == HostLanguage::Python}});

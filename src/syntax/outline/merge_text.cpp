@@ -6,11 +6,10 @@
 namespace mergelint::syntax {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 bool may_precede_statement(std::string_view before) {
   const size_t last = before.find_last_not_of(" \t");
-  if (last == npos || std::string_view("\r\n;()/}").find(before[last]) != npos) return true;
+  if (last == std::string_view::npos || std::string_view("\r\n;()/}").find(before[last]) != std::string_view::npos)
+    return true;
   return last >= 4 && equals_ignoring_case(before.substr(last - 4, 5), "begin");
 }
 
@@ -37,13 +36,13 @@ size_t find_word(std::string_view text, std::string_view word, size_t from) {
     const bool starts = at == 0 || !is_name_part(text[at - 1]) || (at > 1 && text[at - 2] == '\\');
     if (starts && (end == text.size() || !is_name_part(text[end]))) return at;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 std::optional<Span> find_merge(Span text, Dialect dialect, bool anywhere) {
   constexpr uint32_t longest_head = 1024;
   const std::string_view all = text.text();
-  for (size_t at = find_word(all, "merge"); at != npos; at = find_word(all, "merge", at + 1)) {
+  for (size_t at = find_word(all, "merge"); at != std::string_view::npos; at = find_word(all, "merge", at + 1)) {
     const bool placed = may_precede_statement(all.substr(0, at));
     if (!placed && !anywhere) continue;
     const uint32_t begin = text.begin + static_cast<uint32_t>(at);
@@ -60,7 +59,9 @@ bool reaches_when_clause(std::string_view after_keyword) {
     while (end < after_keyword.size() && is_name_part(after_keyword[end])) ++end;
     const std::string_view word = after_keyword.substr(at, end - at);
     if (equals_ignoring_case(word, "matched") || equals_ignoring_case(word, "duplicates")) return true;
-    if (equals_ignoring_case(word, "merge") && find_word(after_keyword.substr(end, 12), "into") != npos) return false;
+    if (equals_ignoring_case(word, "merge") &&
+        find_word(after_keyword.substr(end, 12), "into") != std::string_view::npos)
+      return false;
     at = end + 1;
   }
   return false;
@@ -73,7 +74,7 @@ std::optional<uint32_t> recovery_point(const Cursor& cursor) {
   const size_t line_end = text.find_first_of("\r\n");
   // A quoted name never holds a statement.
   const bool is_string = cursor.token().kind == TokenKind::String;
-  if (!open && line_end == npos) return std::nullopt;
+  if (!open && line_end == std::string_view::npos) return std::nullopt;
   const auto merge = find_merge({span.fragment, span.begin + 1, span.end}, cursor.dialect(), open);
   if (!merge) return std::nullopt;
   if (is_string) {
@@ -81,7 +82,7 @@ std::optional<uint32_t> recovery_point(const Cursor& cursor) {
     if (leads || !closes_like_an_opener(cursor)) return std::nullopt;
   }
   const size_t semicolon = text.substr(0, merge->begin - span.begin).find(';');
-  return semicolon == npos ? merge->begin : span.begin + static_cast<uint32_t>(semicolon);
+  return semicolon == std::string_view::npos ? merge->begin : span.begin + static_cast<uint32_t>(semicolon);
 }
 
 }  // namespace mergelint::syntax

@@ -72,8 +72,13 @@ class Node {
 
   std::span<const Token> tokens() const {
     mark_read();
+    return peek();
+  }
+  /// These two leave the tokens unread, for a caller that may make nothing of them.
+  std::span<const Token> peek() const {
     return std::span(tree_->tokens).subspan(entry().first_token, entry().end_token - entry().first_token);
   }
+  bool is_token() const { return index_ != 0 && !entry().kind.is_rule(); }
   const Token& token() const {
     tree_->read[entry().first_token] = 1;
     return tree_->tokens[entry().first_token];
@@ -87,11 +92,12 @@ class Node {
     return span().text();
   }
 
- private:
-  const ParseTree::Entry& entry() const { return tree_->entries[index_]; }
   void mark_read() const {
     for (uint32_t at = entry().first_token; at < entry().end_token; ++at) tree_->read[at] = 1;
   }
+
+ private:
+  const ParseTree::Entry& entry() const { return tree_->entries[index_]; }
 
   const ParseTree* tree_;
   uint32_t index_;

@@ -84,7 +84,7 @@ Value in_unnest(Arguments arguments, const CallContext& context) {
                                 : quantify(arguments[0], "=", arguments[1], true, context.dialect);
 }
 
-constexpr Function table[] = {
+constexpr Function choice_table[] = {
     define("nullif", "aa", gives_first, null_if, TakesNulls | MayBeNull),
     define("greatest", "a*", gives_common, extreme<1>),
     define("least", "a*", gives_common, extreme<-1>),
@@ -99,6 +99,6 @@ constexpr Function table[] = {
 
 }  // namespace
 
-std::span<const Function> choice_functions() { return table; }
+std::span<const Function> choice_functions() { return choice_table; }
 
 }  // namespace mergelint::functions

@@ -9,6 +9,7 @@
 #include "value/calendar.hpp"
 #include "value/cast.hpp"
 #include "value/date_format.hpp"
+#include "value/date_parts.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
@@ -37,7 +38,7 @@ Value write_datetime(Arguments arguments, const CallContext& context) {
   const Value& moment = arguments[Moment];
   const std::string_view format = arguments[1 - Moment].as_text();
   if (!is_datetime(moment.kind()) && moment.kind() != TypeKind::Time) throw_unmodelled("the format", format);
-  return Value::text(format_datetime(moment.as_micros(), format, Style, context.dialect));
+  return Value::text(format_datetime(moment.wall_clock(), format, Style, context.dialect));
 }
 
 Value to_char(Arguments arguments, const CallContext& context) {
@@ -99,7 +100,7 @@ Value to_sized_number(Arguments arguments, const CallContext& context) {
 
 template <TypeKind Kind, bool Zoned, FormatStyle Style, size_t Text = 0>
 Value read_datetime(Arguments arguments, const CallContext& context) {
-  const Type type{.kind = Kind, .zoned = Zoned};
+  const Type type{.kind = Kind, .zoned = Zoned, .local = context.result.local};
   const std::string_view text = arguments[Text].as_text();
   const std::string_view format = arguments[1 - Text].as_text();
   const std::optional<WrittenTimestamp> written = parse_datetime(text, format, Style);
@@ -109,14 +110,15 @@ Value read_datetime(Arguments arguments, const CallContext& context) {
     }
     throw_bad_value(fmt::format("{} does not fit the format {}", quoted_excerpt(text), quoted_excerpt(format)));
   }
-  if (written->offset != 0) throw_unmodelled("the time zone of", text);
-  return cast(Value::timestamp(written->micros), type, context.dialect);
+  if (Zoned && written->zone) return cast(at_wall_clock(written->wall_clock, *written->zone), type, context.dialect);
+  if (written->zone && written->zone->offset_at(0) != 0) throw_unmodelled("the time zone of", text);
+  return cast(Value::timestamp(written->wall_clock), type, context.dialect);
 }
 
 /// The second argument is a format, or the scale of a number of seconds.
 template <TypeKind Kind, bool Zoned = false>
 Value to_datetime(Arguments arguments, const CallContext& context) {
-  const Type type{.kind = Kind, .zoned = Zoned};
+  const Type type{.kind = Kind, .zoned = Zoned, .local = context.result.local};
   const Value source = unwrap(arguments[0]);
   if (arguments.size() == 1 || source.is_null() || equals_ignoring_case(to_text(arguments[1]), "auto")) {
     return cast(arguments[0], type, context.dialect);
@@ -130,14 +132,18 @@ Value to_datetime(Arguments arguments, const CallContext& context) {
   if (!is_exact(source.kind()) || scale < 0 || scale > 9) throw_unmodelled("the format", to_text(arguments[1]));
   const Decimal count = source.as_decimal();
   const Interval since_1970 = make_interval({count.unscaled, count.scale + static_cast<int>(scale)}, DatePart::Second);
-  return cast(Value::timestamp(add_interval(0, since_1970)), type, context.dialect);
+  return cast(Value::timestamp(add_interval(0, since_1970), Zoned), type, context.dialect);
+}
+
+Type gives_local_timestamp(const CallTypes& call) {
+  Type type = gives_zoned_timestamp(call);
+  type.local = true;
+  return type;
 }
 
 using enum FormatStyle;
-constexpr TypeKind date = TypeKind::Date;
-constexpr TypeKind timestamp = TypeKind::Timestamp;
 
-constexpr Function table[] = {
+constexpr Function conversion_table[] = {
     define("to_text", "a|t", gives_text, to_char),
     define("to_number", "a|aaa", to_number_type, to_sized_number, MayFail),
     define("try_to_number", "t|aaa", to_number_type, or_null<to_sized_number>, MayBeNull),
@@ -145,32 +151,40 @@ constexpr Function table[] = {
     define("try_to_double", "t", gives<TypeKind::Float>, or_null<convert<TypeKind::Float>>, MayBeNull),
     define("to_boolean", "a", gives<TypeKind::Boolean>, convert<TypeKind::Boolean>, MayFail),
     define("try_to_boolean", "t", gives<TypeKind::Boolean>, or_null<convert<TypeKind::Boolean>>, MayBeNull),
-    define("to_date", "a|t", gives<date>, to_datetime<date>, MayFail),
-    define("try_to_date", "t|t", gives<date>, or_null<to_datetime<date>>, MayBeNull),
+    define("to_date", "a|t", gives<TypeKind::Date>, to_datetime<TypeKind::Date>, MayFail),
+    define("try_to_date", "t|t", gives<TypeKind::Date>, or_null<to_datetime<TypeKind::Date>>, MayBeNull),
     define("to_time", "a|t", gives<TypeKind::Time>, to_datetime<TypeKind::Time>, MayFail),
     define("try_to_time", "t|t", gives<TypeKind::Time>, or_null<to_datetime<TypeKind::Time>>, MayBeNull),
-    define("to_timestamp", "a|a", gives<timestamp>, to_datetime<timestamp>, MayFail),
-    define("try_to_timestamp", "t|t", gives<timestamp>, or_null<to_datetime<timestamp>>, MayBeNull),
-    define("to_zoned_timestamp", "a|a", gives_zoned_timestamp, to_datetime<timestamp, true>, MayFail),
-    define("try_to_zoned_timestamp", "t|t", gives_zoned_timestamp, or_null<to_datetime<timestamp, true>>, MayBeNull),
+    define("to_timestamp", "a|a", gives<TypeKind::Timestamp>, to_datetime<TypeKind::Timestamp>, MayFail),
+    define("try_to_timestamp", "t|t", gives<TypeKind::Timestamp>, or_null<to_datetime<TypeKind::Timestamp>>, MayBeNull),
+    define("to_zoned_timestamp", "a|a", gives_zoned_timestamp, to_datetime<TypeKind::Timestamp, true>, MayFail),
+    define("try_to_zoned_timestamp", "t|t", gives_zoned_timestamp, or_null<to_datetime<TypeKind::Timestamp, true>>,
+           MayBeNull),
+    define("to_local_timestamp", "a|a", gives_local_timestamp, to_datetime<TypeKind::Timestamp, true>, MayFail),
+    define("try_to_local_timestamp", "t|t", gives_local_timestamp, or_null<to_datetime<TypeKind::Timestamp, true>>,
+           MayBeNull),
     define("percent_format", "td", gives_text, write_datetime<Percent, 1>),
-    define("percent_parse_date", "tt", gives<date>, read_datetime<date, false, Percent, 1>, MayFail),
-    define("percent_parse_timestamp", "tt", gives<timestamp>, read_datetime<timestamp, false, Percent, 1>, MayFail),
-    define("percent_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<timestamp, true, Percent, 1>, MayFail),
+    define("percent_parse_date", "tt", gives<TypeKind::Date>, read_datetime<TypeKind::Date, false, Percent, 1>,
+           MayFail),
+    define("percent_parse_timestamp", "tt", gives<TypeKind::Timestamp>,
+           read_datetime<TypeKind::Timestamp, false, Percent, 1>, MayFail),
+    define("percent_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<TypeKind::Timestamp, true, Percent, 1>,
+           MayFail),
     define("strftime", "dt", gives_text, write_datetime<Percent>),
-    define("strptime", "tt", gives<timestamp>, read_datetime<timestamp, false, Percent>, MayFail),
-    define("try_strptime", "tt", gives<timestamp>, or_null<read_datetime<timestamp, false, Percent>>, MayBeNull),
+    define("strptime", "tt", gives<TypeKind::Timestamp>, read_datetime<TypeKind::Timestamp, false, Percent>, MayFail),
+    define("try_strptime", "tt", gives<TypeKind::Timestamp>,
+           or_null<read_datetime<TypeKind::Timestamp, false, Percent>>, MayBeNull),
     define("date style", "ai", date_style_type, in_date_style),
     define("is_valid_input", "tt", gives<TypeKind::Boolean>, is_valid_input),
     define("mysql_format", "dt", gives_text, write_datetime<MySql>),
-    define("mysql_parse", "tt", gives<timestamp>, read_datetime<timestamp, false, MySql>, MayFail),
+    define("mysql_parse", "tt", gives<TypeKind::Timestamp>, read_datetime<TypeKind::Timestamp, false, MySql>, MayFail),
     define("java_format", "dt", gives_text, write_datetime<Java>),
-    define("java_parse_date", "tt", gives<date>, read_datetime<date, false, Java>, MayFail),
-    define("java_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<timestamp, true, Java>, MayFail),
+    define("java_parse_date", "tt", gives<TypeKind::Date>, read_datetime<TypeKind::Date, false, Java>, MayFail),
+    define("java_parse_zoned", "tt", gives_zoned_timestamp, read_datetime<TypeKind::Timestamp, true, Java>, MayFail),
 };
 
 }  // namespace
 
-std::span<const Function> conversion_functions() { return table; }
+std::span<const Function> conversion_functions() { return conversion_table; }
 
 }  // namespace mergelint::functions

@@ -1,8 +1,7 @@
-// The clock, date arithmetic, and the parts of dates.
+// Date arithmetic, and the parts of dates.
 
 #include <algorithm>
 
-#include "dialect/word_list.hpp"
 #include "text/error.hpp"
 #include "value/arithmetic.hpp"
 #include "value/cast.hpp"
@@ -40,18 +39,6 @@ Type gives_moment(const CallTypes& call) {
   const Type& type = call.arguments[Index];
   if (type.kind == TypeKind::Text) return default_type(call.dialect, TypeKind::Timestamp);
   return is_datetime(type.kind) || type.kind == TypeKind::Time ? type : Type{};
-}
-
-Value current_date(Arguments arguments, const CallContext& context) {
-  if (!arguments.empty()) throw_unmodelled("the time zone", arguments[0].as_text());
-  return Value::date(day_of(context.clock));
-}
-
-/// The argument is a number of fractional digits.
-template <TypeKind Kind, bool Zoned = false>
-Value read_clock(Arguments arguments, const CallContext& context) {
-  const auto digits = static_cast<int>(std::clamp<int64_t>(integer_or(arguments, 0, 9), 0, 9));
-  return cast(Value::timestamp(context.clock), {.kind = Kind, .precision = digits, .zoned = Zoned}, context.dialect);
 }
 
 Interval interval_of(Arguments arguments, Dialect dialect) {
@@ -109,7 +96,7 @@ Value add_days(Arguments arguments, const CallContext& context) {
 }
 
 int64_t days_to_month_end(const Value& moment) {
-  const CivilDate date = civil_date(day_of(moment.as_micros()));
+  const CivilDate date = civil_date(day_of(moment.wall_clock()));
   return days_in_month(date) - date.day;
 }
 
@@ -225,27 +212,9 @@ Value time_slice(Arguments arguments, const CallContext& context) {
   return shifted(truncate_to(arguments[0], unit, context.dialect), make_interval({-excess, 0}, unit), false);
 }
 
-Type at_time_zone_type(const CallTypes& call) {
-  Type type = call.arguments[0];
-  type.zoned = !type.zoned;
-  return type.kind == TypeKind::Timestamp ? type : Type{};
-}
-
-Value at_time_zone(Arguments arguments, const CallContext& /*context*/) {
-  if (arguments[0].kind() != TypeKind::Timestamp || !is_listed("utc gmt etc/utc", to_lower(arguments[1].as_text()))) {
-    throw_unmodelled("the time zone", arguments[1].as_text());
-  }
-  return Value::timestamp(arguments[0].as_micros(), !arguments[0].is_zoned());
-}
-
 constexpr Function::Typing gives_date = gives<TypeKind::Date>;
 
-constexpr Function table[] = {
-    define("current_date", "|t", gives_date, current_date, ReadsClock),
-    define("current_time", "|i", gives<TypeKind::Time>, read_clock<TypeKind::Time>, ReadsClock),
-    define("current_timestamp", "|i", gives_zoned_timestamp, read_clock<TypeKind::Timestamp, true>, ReadsClock),
-    define("local_timestamp", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>, ReadsClock),
-    define("current_utc", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>, ReadsClock),
+constexpr Function date_table[] = {
     define("interval", "a|t", interval_type, interval, MayFail),
     define("date_add", "uid", date_add_type, date_add, MayFail),
     define("add_interval", "da", gives_moment<0>, shift_by_interval<false>, MayFail),
@@ -283,11 +252,10 @@ constexpr Function table[] = {
     define("from_epoch_seconds", "n", gives_zoned_timestamp, from_epoch<Second>, MayFail),
     define("from_epoch_millis", "i", gives_zoned_timestamp, from_epoch<Millisecond>, MayFail),
     define("from_epoch_micros", "i", gives_zoned_timestamp, from_epoch<Microsecond>, MayFail),
-    define("at time zone", "dt", at_time_zone_type, at_time_zone, MayFail),
 };
 
 }  // namespace
 
-std::span<const Function> date_functions() { return table; }
+std::span<const Function> date_functions() { return date_table; }
 
 }  // namespace mergelint::functions

@@ -98,7 +98,7 @@ Value by_encoding(Arguments arguments, const CallContext& context) {
 
 constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
 
-constexpr Function table[] = {
+constexpr Function digest_table[] = {
     define("md5", "s", gives_text, digest_text<Algorithm::Md5>),
     define("sha1", "s", gives_text, digest_text<Algorithm::Sha1>),
     define("sha2", "s|i", gives_text, digest_text<Algorithm::Sha2>),
@@ -117,6 +117,6 @@ constexpr Function table[] = {
 
 }  // namespace
 
-std::span<const Function> digest_functions() { return table; }
+std::span<const Function> digest_functions() { return digest_table; }
 
 }  // namespace mergelint::functions

@@ -20,15 +20,23 @@ std::span<const Function> text_functions();
 std::span<const Function> pattern_functions();
 std::span<const Function> digest_functions();
 std::span<const Function> date_functions();
+std::span<const Function> zone_functions();
 std::span<const Function> variant_functions();
 std::span<const Function> json_read_functions();
 
-inline constexpr std::array families = {operator_functions, choice_functions,   number_functions, conversion_functions,
-                                        text_functions,     pattern_functions,  digest_functions, date_functions,
-                                        variant_functions,  json_read_functions};
+inline constexpr std::array families = {operator_functions, choice_functions,  number_functions,   conversion_functions,
+                                        text_functions,     pattern_functions, digest_functions,   date_functions,
+                                        zone_functions,     variant_functions, json_read_functions};
 
 /// The traits in which a function departs from the usual: strict, never NULL, and unable to fail.
-enum Trait : unsigned { TakesNulls = 1U, MayBeNull = 2U, MayFail = 4U, ReadsClock = 8U, IsRandom = 16U };
+enum Trait : unsigned {
+  TakesNulls = 1U,
+  MayBeNull = 2U,
+  MayFail = 4U,
+  ReadsClock = 8U,
+  IsRandom = 16U,
+  NamesZone = 32U
+};
 
 constexpr Function define(std::string_view name, std::string_view parameters, Function::Typing typing,
                           Function::Body body, unsigned traits = 0) {
@@ -41,6 +49,7 @@ constexpr Function define(std::string_view name, std::string_view parameters, Fu
           .strict = (traits & TakesNulls) == 0,
           .never_null = (traits & MayBeNull) == 0,
           .can_fail = (traits & MayFail) != 0,
+          .names_zone = (traits & NamesZone) != 0,
           .volatility = (traits & IsRandom) != 0 ? Volatility::Volatile : steady,
           .date_part = unit == std::string_view::npos ? -1 : static_cast<int>(unit)};
 }

@@ -137,10 +137,10 @@ Value json_type(Arguments arguments, const CallContext& /*context*/) {
 Value utc_timestamp(Arguments arguments, const CallContext& /*context*/) {
   const std::optional<WrittenTimestamp> written = parse_timestamp(arguments[0].as_text());
   if (!written) throw_bad_value(quoted_excerpt(arguments[0].as_text()) + " is no ISO 8601 time");
-  return Value::timestamp(written->micros - written->offset, true);
+  return Value::timestamp(written->zone.value_or(TimeZone()).instant_of(written->wall_clock), TimeZone::fixed(0));
 }
 
-constexpr Function table[] = {
+constexpr Function json_read_table[] = {
     define("json_at_keys", "aa*", gives_variant, at_keys, MayBeNull),
     define("json_text_at_keys", "aa*", gives_text, as_text<at_keys>, MayBeNull | MayFail),
     define("json_at_key_list", "va", gives_variant, at_key_list, MayBeNull),
@@ -161,6 +161,6 @@ constexpr Function table[] = {
 
 }  // namespace
 
-std::span<const Function> json_read_functions() { return table; }
+std::span<const Function> json_read_functions() { return json_read_table; }
 
 }  // namespace mergelint::functions

@@ -192,7 +192,7 @@ Value uuid(Arguments /*arguments*/, const CallContext& context) {
 
 constexpr Function::Typing gives_float = gives<TypeKind::Float>;
 
-constexpr Function table[] = {
+constexpr Function number_table[] = {
     define("abs", "n", gives_number, absolute, MayFail),
     define("sign", "n", gives_count, sign),
     define("round", "n|i", rounded_type<Rounding::HalfAway>, rounded<Rounding::HalfAway>, MayFail),
@@ -217,6 +217,6 @@ constexpr Function table[] = {
 
 }  // namespace
 
-std::span<const Function> number_functions() { return table; }
+std::span<const Function> number_functions() { return number_table; }
 
 }  // namespace mergelint::functions

@@ -78,14 +78,14 @@ Value shift_by_days(const Value& moment, const Value& count, bool backwards, con
   const Decimal days = trimmed(cast(count, {TypeKind::Decimal}, context.dialect).as_decimal());
   if (!takes_fractions && (moment.kind() != TypeKind::Date || days.scale > 0)) throw_no_operator(moment, count);
   const Interval span = make_interval(rescale(days, std::min(days.scale, 9)).value_or(days), DatePart::Day);
-  const int64_t micros = add_interval(moment.as_micros(), backwards ? negated(span) : span);
+  const int64_t micros = add_interval(moment.wall_clock(), backwards ? negated(span) : span);
   if (moment.kind() == TypeKind::Date) return Value::date(day_of(micros));
   // A fraction of a day is seldom exact; the engines that take one round it to what their type holds.
   return cast(Value::timestamp(micros), {TypeKind::Timestamp, days.scale > 0 ? 0 : -1}, context.dialect);
 }
 
 Value difference(const Value& a, const Value& b, const CallContext& context) {
-  const int64_t micros = a.as_micros() - b.as_micros();
+  const int64_t micros = a.is_zoned() || b.is_zoned() ? a.instant() - b.instant() : a.as_micros() - b.as_micros();
   const TypeKind kind = context.result.kind != TypeKind::Unknown
                             ? context.result.kind
                             : difference_type({a.kind()}, {b.kind()}, context.dialect).kind;
@@ -106,6 +106,15 @@ Value scaled_interval(const Value& span, const Value& factor) {
   return Value::interval(
       add_intervals(add_intervals(times(each.months, DatePart::Month), times(each.days, DatePart::Day)),
                     times(each.micros, DatePart::Microsecond)));
+}
+
+Interval with_engines_days(Interval span, Dialect dialect) {
+  const IntervalDays days = semantics(dialect).interval_days;
+  if (days == IntervalDays::Calendar) return span;
+  const Interval exact =
+      add_intervals({span.months, 0, span.micros}, make_interval({Int128{span.days} * 24, 0}, DatePart::Hour));
+  if (days == IntervalDays::Hours24) return exact;
+  return {span.months, static_cast<int32_t>(exact.micros / micros_per_day), exact.micros % micros_per_day};
 }
 
 /// Of two operands that commute, the one with the higher precedence is put first.
@@ -133,6 +142,7 @@ Value calculate_temporal(Arithmetic operation, const Value& a, const Value& b, c
       if (span.micros % micros_per_day != 0) throw_bad_value("a date has no time of day");
       return shifted(a, span, false);
     }
+    if (a.is_zoned()) return shifted(a, with_engines_days(span, context.dialect), true);
     return shifted(a, span, span.micros != 0 || !semantics(context.dialect).date_arithmetic_keeps_dates);
   }
   if (is_datetime(a.kind()) && is_numeric(b.kind())) return shift_by_days(a, b, backwards, context);
@@ -192,7 +202,7 @@ Value quotient(Arguments arguments, const CallContext& context) {
   return exact_value({Int128{arguments[0].as_integer()} / arguments[1].as_integer(), 0});
 }
 
-constexpr Function table[] = {
+constexpr Function operator_table[] = {
     define("+", "aa", operator_type<Add>, apply<Add>, MayFail),
     define("-", "aa", operator_type<Subtract>, apply<Subtract>, MayFail),
     define("*", "aa", operator_type<Multiply>, apply<Multiply>, MayFail),
@@ -216,6 +226,6 @@ Value to_number(const Value& value, Dialect dialect) {
   return cast(scalar, {TypeKind::Float}, dialect);
 }
 
-std::span<const Function> operator_functions() { return table; }
+std::span<const Function> operator_functions() { return operator_table; }
 
 }  // namespace mergelint::functions

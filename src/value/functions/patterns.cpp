@@ -284,7 +284,7 @@ Value regexp_count(Arguments arguments, const CallContext& context) {
   return Value::integer(count);
 }
 
-constexpr Function table[] = {
+constexpr Function pattern_table[] = {
     define("like", "tt|t", gives_boolean, like<false>),
     define("ilike", "tt|t", gives_boolean, like<true>),
     define("like any", "tt*", gives_boolean, like_several<false, true>, TakesNulls),
@@ -303,6 +303,6 @@ constexpr Function table[] = {
 
 }  // namespace
 
-std::span<const Function> pattern_functions() { return table; }
+std::span<const Function> pattern_functions() { return pattern_table; }
 
 }  // namespace mergelint::functions

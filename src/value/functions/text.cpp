@@ -111,7 +111,7 @@ Value octet_length(Arguments arguments, const CallContext& /*context*/) {
 }
 
 template <bool Left, bool Right>
-Value trim(Arguments arguments, const CallContext& context) {
+Value trim_characters(Arguments arguments, const CallContext& context) {
   const std::string_view unwanted = text_or(arguments, 1, function_facts(context.dialect).trimmed_characters);
   std::string_view text = arguments[0].as_text();
   const std::vector<std::string_view> characters = split_characters(unwanted);
@@ -273,7 +273,7 @@ Type gives_string(const CallTypes& call) {
   return has_bytes ? Type{TypeKind::Binary} : gives_collated_text(call);
 }
 
-constexpr Function table[] = {
+constexpr Function text_table[] = {
     define("||", "ss*", gives_string, concatenate),
     define("concat", "s*", gives_string, concatenate),
     define("concat_skipping_nulls", "s*", gives_string, concatenate, TakesNulls),
@@ -285,9 +285,9 @@ constexpr Function table[] = {
     define("length", "s", gives_count, length),
     define("unpadded_length", "t", gives_count, unpadded_length),
     define("octet_length", "s", gives_count, octet_length),
-    define("trim", "t|t", gives_collated_text, trim<true, true>),
-    define("ltrim", "t|t", gives_collated_text, trim<true, false>),
-    define("rtrim", "t|t", gives_collated_text, trim<false, true>),
+    define("trim", "t|t", gives_collated_text, trim_characters<true, true>),
+    define("ltrim", "t|t", gives_collated_text, trim_characters<true, false>),
+    define("rtrim", "t|t", gives_collated_text, trim_characters<false, true>),
     define("substring", "si|i", gives_string, substring, MayFail),
     define("left", "si", gives_string, end_of<true>, MayFail),
     define("right", "si", gives_string, end_of<false>, MayFail),
@@ -338,6 +338,6 @@ Value concatenate(Arguments arguments, const CallContext& /*context*/) {
   return arguments[0].kind() == TypeKind::Binary ? Value::binary(joined) : Value::text(joined);
 }
 
-std::span<const Function> text_functions() { return table; }
+std::span<const Function> text_functions() { return text_table; }
 
 }  // namespace mergelint::functions

@@ -85,7 +85,7 @@ Value arrow(Arguments arguments, const CallContext& /*context*/) {
 }
 
 template <Function::Body Find>
-Value as_text(Arguments arguments, const CallContext& context) {
+Value found_as_text(Arguments arguments, const CallContext& context) {
   const Value item = Find(arguments, context);
   return cast(unwrap(item), {TypeKind::Text}, context.dialect);
 }
@@ -111,7 +111,9 @@ Value type_name(Arguments arguments, const CallContext& /*context*/) {
     case TypeKind::Unknown: return Value::text("NULL_VALUE");
     case TypeKind::Text: return Value::text("VARCHAR");
     case TypeKind::Float: return Value::text("DOUBLE");
-    case TypeKind::Timestamp: return Value::text(scalar.is_zoned() ? "TIMESTAMP_TZ" : "TIMESTAMP_NTZ");
+    case TypeKind::Timestamp:
+      return Value::text(scalar.is_zoned() ? (scalar.has_own_zone() ? "TIMESTAMP_TZ" : "TIMESTAMP_LTZ")
+                                           : "TIMESTAMP_NTZ");
     default: return Value::text(to_upper(kind_name(scalar.kind())));
   }
 }
@@ -218,7 +220,7 @@ Value insert_member(Arguments arguments, const CallContext& context) {
   return make_object(std::move(members));
 }
 
-constexpr Function table[] = {
+constexpr Function variant_table[] = {
     define("parse_json", "t", gives_variant, parse, MayFail | MayBeNull),
     define("try_parse_json", "t", gives_variant, try_parse, MayBeNull),
     define("to_json", "v", gives_text, write_json),
@@ -227,10 +229,10 @@ constexpr Function table[] = {
     define("get_path", "vt", gives_variant, follow_path, MayBeNull),
     define("subscript", "va", item_type, subscript, MayBeNull | MayFail),
     define("->", "va", gives_variant, arrow, MayBeNull),
-    define("->>", "va", gives_text, as_text<arrow>, MayBeNull),
+    define("->>", "va", gives_text, found_as_text<arrow>, MayBeNull),
     define("json_extract", "at", gives_variant, follow_path, MayBeNull),
-    define("json_text", "at", gives_text, as_text<follow_path>, MayBeNull),
-    define("json_value", "at", gives_text, as_text<scalar_at_path>, MayBeNull),
+    define("json_text", "at", gives_text, found_as_text<follow_path>, MayBeNull),
+    define("json_value", "at", gives_text, found_as_text<scalar_at_path>, MayBeNull),
     define("is_null_value", "v", gives_boolean, is_shaped<VariantShape::Null>),
     define("is_array", "v", gives_boolean, is_shaped<VariantShape::Array>),
     define("is_object", "v", gives_boolean, is_shaped<VariantShape::Object>),
@@ -261,6 +263,6 @@ Value document_of(const Value& value) {
   return value.kind() == TypeKind::Text ? parse_json(value.as_text()).value_or(Value()) : to_variant(value);
 }
 
-std::span<const Function> variant_functions() { return table; }
+std::span<const Function> variant_functions() { return variant_table; }
 
 }  // namespace mergelint::functions

@@ -8,7 +8,7 @@
 #include "lint/witness.hpp"
 #include "text/ascii.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::multi_match_check_disabled {
 namespace {
 
 /// A key that the engine does not enforce is just what the check is there for.
@@ -44,7 +44,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule multi_match_check_disabled{"multi-match-check-disabled", lint::Severity::Warning,
-                                                   "the engine's check for duplicate matches is turned off", check};
+extern const lint::Rule rule{"multi-match-check-disabled", lint::Severity::Warning,
+                             "the engine's check for duplicate matches is turned off", check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::multi_match_check_disabled

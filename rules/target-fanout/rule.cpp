@@ -14,7 +14,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::target_fanout {
 namespace {
 
 using plan::Action;
@@ -111,7 +111,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule target_fanout{"target-fanout", lint::Severity::Info,
-                                      "one source row can change several target rows", check};
+extern const lint::Rule rule{"target-fanout", lint::Severity::Info, "one source row can change several target rows",
+                             check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::target_fanout

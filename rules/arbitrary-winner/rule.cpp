@@ -11,7 +11,7 @@
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::arbitrary_winner {
 namespace {
 
 using analysis::Certainty;
@@ -107,7 +107,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule arbitrary_winner{"arbitrary-winner", lint::Severity::Warning,
-                                         "a deduplication does not say which row wins", check};
+extern const lint::Rule rule{"arbitrary-winner", lint::Severity::Warning, "a deduplication does not say which row wins",
+                             check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::arbitrary_winner

@@ -13,7 +13,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::stale_overwrite {
 namespace {
 
 /// An UPDATE that stores the value by which the source's newest row was chosen.
@@ -135,7 +135,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule stale_overwrite{"stale-overwrite", lint::Severity::Info,
-                                        "an older source row can overwrite a newer target row", check};
+extern const lint::Rule rule{"stale-overwrite", lint::Severity::Info,
+                             "an older source row can overwrite a newer target row", check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::stale_overwrite

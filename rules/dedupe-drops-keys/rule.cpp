@@ -9,7 +9,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::dedupe_drops_keys {
 namespace {
 
 /// Some key is in the numbered rows, but never in one with the number 1.
@@ -63,7 +63,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule dedupe_drops_keys{"dedupe-drops-keys", lint::Severity::Warning,
-                                          "a deduplication partitions by columns that are not the key", check};
+extern const lint::Rule rule{"dedupe-drops-keys", lint::Severity::Warning,
+                             "a deduplication partitions by columns that are not the key", check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::dedupe_drops_keys

@@ -10,7 +10,7 @@
 #include "lint/key_finding.hpp"
 #include "plan/walk.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::duplicate_insert {
 namespace {
 
 using Kind = analysis::KeyEvidence::Kind;
@@ -78,7 +78,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule duplicate_insert{"duplicate-insert", lint::Severity::Warning,
-                                         "two source rows with one key are both inserted", check};
+extern const lint::Rule rule{"duplicate-insert", lint::Severity::Warning,
+                             "two source rows with one key are both inserted", check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::duplicate_insert

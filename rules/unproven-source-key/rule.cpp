@@ -15,7 +15,7 @@
 #include "syntax/statement.hpp"
 #include "syntax/style.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::unproven_source_key {
 namespace {
 
 constexpr size_t most_declarations = 4;
@@ -159,8 +159,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule unproven_source_key{"unproven-source-key", lint::Severity::Info,
-                                            "nothing shows that the source is unique on the key that ON compares",
-                                            check};
+extern const lint::Rule rule{"unproven-source-key", lint::Severity::Info,
+                             "nothing shows that the source is unique on the key that ON compares", check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::unproven_source_key

@@ -5,7 +5,7 @@
 #include "lint/duplicates.hpp"
 #include "lint/key_finding.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::multi_match {
 namespace {
 
 void check(const lint::Context& context, lint::Findings& findings) {
@@ -25,7 +25,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule multi_match{"multi-match", lint::Severity::Warning, "two source rows can change one target row",
-                                    check};
+extern const lint::Rule rule{"multi-match", lint::Severity::Warning, "two source rows can change one target row",
+                             check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::multi_match

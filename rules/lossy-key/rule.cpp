@@ -12,7 +12,7 @@
 #include "losses.hpp"
 #include "value/cast.hpp"
 
-namespace mergelint::rules {
+namespace mergelint::rules::lossy_key {
 namespace {
 
 using Loss = LossyCast::Kind;
@@ -167,7 +167,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule lossy_key{"lossy-key", lint::Severity::Warning,
-                                  "keys are compared through a lossy cast, or glued with no separator", check};
+extern const lint::Rule rule{"lossy-key", lint::Severity::Warning,
+                             "keys are compared through a lossy cast, or glued with no separator", check};
 
-}  // namespace mergelint::rules
+}  // namespace mergelint::rules::lossy_key

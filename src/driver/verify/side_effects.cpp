@@ -1,0 +1,226 @@
+#include "driver/verify/side_effects.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "dialect/binding.hpp"
+#include "dialect/execution.hpp"
+#include "dialect/word_list.hpp"
+#include "dialect/zone_names.hpp"
+#include "driver/verify/bound_pair.hpp"
+#include "plan/merge_validity.hpp"
+#include "plan/walk.hpp"
+#include "script/name_index.hpp"
+#include "syntax/outline/effects.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "syntax/statement.hpp"
+#include "text/ascii.hpp"
+#include "verify/blind_spots.hpp"
+
+namespace mergelint::driver {
+namespace {
+
+using Kind = syntax::StatementKind;
+using verify::Doubt;
+
+std::set<std::string> dropped_by(const verify::Program& program) {
+  std::set<std::string> dropped;
+  for (const verify::Program::Step& step : program.steps) {
+    if (step.kind == verify::Program::Step::Kind::Drop) dropped.insert(step.names.begin(), step.names.end());
+    if (const plan::Target* target = step.statement ? plan::target_of(*step.statement) : nullptr)
+      dropped.erase(target->table->id);
+  }
+  for (const std::string& id : program.scratch) dropped.erase(id);
+  return dropped;
+}
+
+struct Writes {
+  catalog::TablePtr table;
+  bool deletes = false;
+  bool inserts = false;
+  bool truncates = false;
+};
+
+void add_writes(const plan::Statement& statement, Writes& writes) {
+  const auto* insert = statement.as<plan::Insert>();
+  writes.inserts = writes.inserts || insert != nullptr;
+  writes.truncates = writes.truncates || (statement.as<plan::Delete>() && statement.as<plan::Delete>()->truncates);
+  writes.deletes = writes.deletes || statement.as<plan::Delete>() || (insert != nullptr && insert->overwrite);
+  if (const auto* merge = statement.as<plan::Merge>()) {
+    for (const plan::Clause& clause : merge->clauses) {
+      writes.inserts = writes.inserts || clause.action == plan::Action::Insert;
+      writes.deletes = writes.deletes || clause.action == plan::Action::Delete || clause.delete_where;
+    }
+  }
+}
+
+/// What the DDL of a document and its project ties to a table.
+struct Dependents {
+  std::optional<syntax::Attachment> attachment;
+  Span foreign_key;
+};
+
+Span foreign_key_to(std::string_view table, const ast::Statement& statement) {
+  const auto refers = [&](const ast::Constraint* key) {
+    return key != nullptr && !key->parent.empty() && key->parent.last().key == table;
+  };
+  if (const auto* create = statement.as<ast::CreateTable>()) {
+    for (const ast::Constraint& constraint : create->constraints) {
+      if (refers(&constraint)) return constraint.span;
+    }
+  } else if (const auto* alter = statement.as<ast::AlterTable>()) {
+    for (const ast::AlterTable::Change& change : alter->changes) {
+      if (refers(std::get_if<ast::Constraint>(&change))) return std::get<ast::Constraint>(change).span;
+    }
+  }
+  return {};
+}
+
+Dependents dependents_of(const catalog::Table& table, const project::Document& document) {
+  const std::string key = table.id.substr(table.id.rfind('.') + 1);
+  const std::string name(script::word_of({key}));
+  std::vector<const script::Script*> scripts = document.library().schema_scripts(name);
+  std::ranges::copy(document.library().project_scripts(name), std::back_inserter(scripts));
+  scripts.push_back(&document.script());
+  Dependents dependents;
+  for (const script::Script* script : scripts) {
+    for (size_t index = 0; index < script->statements().size(); ++index) {
+      const syntax::FoundStatement& found = script->statements()[index];
+      if (found.kind == Kind::Routine || found.kind == Kind::Harmless) {
+        for (syntax::Attachment& each : syntax::attachments_in(found.span, script->dialect())) {
+          if (!each.dropped && each.table.last().key == key) dependents.attachment = std::move(each);
+        }
+      }
+      const bool may_refer = (found.kind == Kind::CreateTable || found.kind == Kind::AlterTable) &&
+                             syntax::find_word(found.span.text(), "references") != std::string::npos;
+      if (!may_refer || dependents.foreign_key) continue;
+      const ast::Statement* statement = script->try_parse(index);
+      dependents.foreign_key = statement != nullptr ? foreign_key_to(key, *statement) : found.keyword;
+    }
+  }
+  return dependents;
+}
+
+bool are_written_alike(const verify::Program& a, const verify::Program& b) {
+  return std::ranges::equal(a.steps, b.steps, [](const auto& x, const auto& y) {
+    return x.statement && y.statement ? same_text(x.statement->span, y.statement->span, x.statement->dialect)
+                                      : x.kind == y.kind;
+  });
+}
+
+/// In the order in which they are first written.
+std::vector<Writes> writes_of(const verify::Program& program) {
+  std::vector<Writes> tables;
+  for (const verify::Program::Step& step : program.steps) {
+    const plan::Target* target = step.statement ? plan::target_of(*step.statement) : nullptr;
+    if (target == nullptr) continue;
+    const auto known =
+        std::ranges::find_if(tables, [&](const Writes& each) { return each.table->id == target->table->id; });
+    add_writes(*step.statement, known != tables.end() ? *known : tables.emplace_back(Writes{target->table}));
+  }
+  return tables;
+}
+
+std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vector<Writes>& other,
+                                 const project::Document& document) {
+  const auto id_of = [](const Writes& writes) { return writes.table->id; };
+  const bool is_reordered = !std::ranges::equal(own, other, {}, id_of, id_of);
+  for (const Writes& writes : own) {
+    const catalog::Table& table = *writes.table;
+    const auto [attachment, foreign_key] = dependents_of(table, document);
+    if (attachment) {
+      return Doubt{fmt::format("{} has a {}, which is not run", table.name, attachment_name(attachment->kind)),
+                   attachment->name.span};
+    }
+
+    const auto twin = std::ranges::find(other, table.id, id_of);
+    const bool counts =
+        std::ranges::any_of(table.columns, [](const catalog::Column& each) { return each.identity.has_value(); });
+    if (counts && writes.truncates && (twin == other.end() || !twin->truncates))
+      return Doubt{fmt::format("a TRUNCATE may start the identity of {} anew", table.name)};
+
+    // A row that is deleted and put back leaves no trace but in the tables that refer to it.
+    const bool may_show = is_reordered || (writes.deletes && writes.inserts);
+    if (may_show && foreign_key && binding_facts(document.script().dialect()).enforces_keys)
+      return Doubt{fmt::format("a foreign key refers to {}, and is not run", table.name), foreign_key};
+  }
+  return std::nullopt;
+}
+
+/// It is run, chooses names, or is about time, memory, labels or what is printed; or it is set to its default.
+bool is_known_setting(const ast::Set::Item& item, Dialect dialect) {
+  constexpr std::string_view idle =
+      "application_name client_min_messages current_schema lock_timeout maintenance_work_mem nocount query_group "
+      "query_tag quoted_identifier search_path serveroutput spark.sql.shuffle.partitions statement_timeout "
+      "statement_timeout_in_seconds threads transaction work_mem xact_abort";
+  const bool is_default =
+      item.name.starts_with("ansi_") && item.value && equals_ignoring_case(item.value->span.text(), "on");
+  return is_default || is_time_zone_parameter(item.name) || item.name == duplicate_policy(dialect).setting ||
+         is_listed(idle, item.name);
+}
+
+std::optional<Doubt> unknown_session(const script::Script& script, const verify::Program& program) {
+  for (size_t index = 0; index < script.statements().size(); ++index) {
+    const syntax::FoundStatement& found = script.statements()[index];
+    if (found.kind != Kind::Set) continue;
+    const ast::Statement* statement = script.try_parse(index);
+    const auto* set = statement != nullptr ? statement->as<ast::Set>() : nullptr;
+    const bool is_known = set != nullptr
+                              ? !set->session_parameter || is_known_setting(set->items.front(), script.dialect())
+                              : script.routine_of(index) != 0;
+    if (!is_known)
+      return Doubt{fmt::format("{} may bear on the difference, and is not modelled", verify::excerpt(found.span)),
+                   found.span};
+  }
+  bool is_open = false;
+  for (const verify::Program::Step& step : program.steps) {
+    using StepKind = verify::Program::Step::Kind;
+    if (step.kind == StepKind::Begin && is_open) return Doubt{"a transaction inside another is not modelled"};
+    if (step.kind != StepKind::Run && step.kind != StepKind::Drop) is_open = step.kind == StepKind::Begin;
+  }
+  return std::nullopt;
+}
+
+/// The executor runs what the engine rejects, and takes no notice of OVERRIDING.
+std::optional<Doubt> unlike_validity(const BoundPair& pair) {
+  std::array<ptrdiff_t, 2> overrides{};
+  for (const size_t side : {0U, 1U}) {
+    const bool is_derived =
+        std::ranges::any_of(pair.document(side).script().statements(), &syntax::FoundStatement::derived);
+    for (const verify::Program::Step& step : pair.program(side).steps) {
+      const auto* merge = step.statement ? step.statement->as<plan::Merge>() : nullptr;
+      if (merge == nullptr || merge->syntax == nullptr || is_derived) continue;
+      if (const auto faults = plan::merge_faults(*step.statement); !faults.empty())
+        return Doubt{faults.front().message, faults.front().span};
+      overrides[side] += std::ranges::count(merge->syntax->clauses, ast::MergeClause::Overriding::System,
+                                            &ast::MergeClause::overriding);
+    }
+  }
+  if (overrides[0] != overrides[1]) return Doubt{"only one script has OVERRIDING SYSTEM VALUE, which is not modelled"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Doubt> unlike_side_effects(const BoundPair& pair) {
+  std::vector<std::string> dropped;
+  std::ranges::set_symmetric_difference(dropped_by(pair.program(0)), dropped_by(pair.program(1)),
+                                        std::back_inserter(dropped));
+  if (!dropped.empty()) return Doubt{fmt::format("only one script leaves {} dropped or newly made", dropped.front())};
+  if (are_written_alike(pair.program(0), pair.program(1))) return std::nullopt;
+
+  if (pair.document(0).script().dialect() == pair.document(1).script().dialect()) {
+    if (auto doubt = unlike_validity(pair)) return doubt;
+  }
+  const std::array writes{writes_of(pair.program(0)), writes_of(pair.program(1))};
+  for (size_t side = 0; side < 2; ++side) {
+    if (auto doubt = reaction_to(writes[side], writes[1 - side], pair.document(side))) return doubt;
+    if (auto doubt = unknown_session(pair.document(side).script(), pair.program(side))) return doubt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace mergelint::driver

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "syntax/outline.hpp"
+
+/// What is known of the statements that the grammar does not read.
+namespace mergelint::syntax {
+
+/// Something that takes part in a table's reads or writes, and is not modelled.
+struct Attachment {
+  enum class Kind { Trigger, Rule, Policy, Partition, ChildTable } kind{};
+  ast::QualifiedName name;
+  /// Empty where a DROP does not say.
+  ast::QualifiedName table;
+  bool dropped = false;
+};
+
+/// For messages: "child table".
+std::string_view attachment_name(Attachment::Kind kind);
+/// Those that a CREATE or a DROP is about.
+std::vector<Attachment> attachments_in(Span statement, Dialect dialect);
+
+/// It is about privileges, descriptions, statistics, caches, locks or what is printed, and leaves rows and names alone.
+bool is_idle(const FoundStatement& found, Dialect dialect);
+/// It changes no table, but may keep later statements from running.
+bool may_stop(const FoundStatement& found, Dialect dialect);
+bool is_procedure_or_task(const FoundStatement& found, Dialect dialect);
+bool has_arguments(const FoundStatement& call, Dialect dialect);
+
+struct CreatedSchema {
+  ast::QualifiedName name;
+  bool is_database = false;
+  /// Nothing follows the name.
+  bool is_plain = false;
+};
+std::optional<CreatedSchema> created_schema(Span statement, Dialect dialect);
+
+}  // namespace mergelint::syntax

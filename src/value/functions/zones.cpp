@@ -1,0 +1,155 @@
+// The clock, and the functions that name a time zone.
+
+#include <algorithm>
+
+#include "value/cast.hpp"
+#include "value/date_format.hpp"
+#include "value/date_parts.hpp"
+#include "value/errors.hpp"
+#include "value/functions/families.hpp"
+
+namespace mergelint::functions {
+namespace {
+
+TimeZone zone_in(const Value& name, const CallContext& context) {
+  return TimeZone::named(name.as_text(), context.dialect);
+}
+
+const Value& datetime(const Value& moment) {
+  if (!is_datetime(moment.kind())) throw_unmodelled("a time zone for the value", to_text(moment));
+  return moment;
+}
+
+/// The same instant, as the zone's clocks show it.
+Value seen_in(const Value& moment, TimeZone zone) { return Value::timestamp(datetime(moment).instant(), zone); }
+
+Value as_zoned(const Value& moment, const CallContext& context) {
+  return cast(moment, {.kind = TypeKind::Timestamp, .zoned = true}, context.dialect);
+}
+
+/// The argument is a number of fractional digits.
+template <TypeKind Kind, bool Zoned = false, bool InUtc = false>
+Value read_clock(Arguments arguments, const CallContext& context) {
+  const auto digits = static_cast<int>(std::clamp<int64_t>(integer_or(arguments, 0, 9), 0, 9));
+  const TimeZone zone = InUtc ? TimeZone::fixed(0) : SessionTimeZone::of_clock();
+  const Type type{.kind = Kind, .precision = digits, .zoned = Zoned, .local = zone == SessionTimeZone::current()};
+  return cast(Value::timestamp(context.clock, zone), type, context.dialect);
+}
+
+template <TypeKind Kind>
+Value read_clock_in(Arguments arguments, const CallContext& context) {
+  return cast(Value::timestamp(context.clock, zone_in(arguments[0], context)), {Kind}, context.dialect);
+}
+
+template <TypeKind Kind>
+Value local_part(Arguments arguments, const CallContext& context) {
+  return cast(seen_in(arguments[0], zone_in(arguments[1], context)), {Kind}, context.dialect);
+}
+
+template <size_t Moment>
+Type other_kind_of_timestamp(const CallTypes& call) {
+  Type type = call.arguments[Moment];
+  type.zoned = !type.zoned;
+  return type.kind == TypeKind::Timestamp ? type : Type{};
+}
+
+/// A zoned timestamp becomes the zone's wall clock, and a wall clock becomes an instant.
+template <size_t Moment>
+Value at_time_zone(Arguments arguments, const CallContext& context) {
+  const Value& moment = arguments[Moment];
+  if (moment.kind() != TypeKind::Timestamp) throw_unmodelled("a time zone for the value", to_text(moment));
+  const TimeZone zone = zone_in(arguments[1 - Moment], context);
+  if (moment.is_zoned()) return Value::timestamp(seen_in(moment, zone).wall_clock());
+  return as_zoned(at_wall_clock(moment.as_micros(), zone), context);
+}
+
+/// The result keeps the zone even where no stored value could, since EXTRACT may read it.
+template <size_t Moment>
+Value to_time_zone(Arguments arguments, const CallContext& context) {
+  const Value moved = seen_in(arguments[Moment], zone_in(arguments[1 - Moment], context));
+  return semantics(context.dialect).kept_zone == KeptZone::None ? moved : as_zoned(moved, context);
+}
+
+/// A wall clock is taken to be the zone's, and a zoned timestamp is moved there.
+Value with_time_zone(Arguments arguments, const CallContext& context) {
+  const TimeZone zone = zone_in(arguments[1], context);
+  if (datetime(arguments[0]).is_zoned()) return as_zoned(seen_in(arguments[0], zone), context);
+  return as_zoned(at_wall_clock(arguments[0].as_micros(), zone), context);
+}
+
+Value moved_wall_clock(const Value& moment, TimeZone from, TimeZone to) {
+  return Value::timestamp(seen_in(at_wall_clock(datetime(moment).wall_clock(), from), to).wall_clock());
+}
+
+Value convert_wall_clock(Arguments arguments, const CallContext& context) {
+  return moved_wall_clock(arguments[2], zone_in(arguments[0], context), zone_in(arguments[1], context));
+}
+
+/// The wall clock is UTC's, or else the session's.
+template <bool FromUtc>
+Value convert_implied_wall_clock(Arguments arguments, const CallContext& context) {
+  return moved_wall_clock(arguments[1], FromUtc ? TimeZone() : SessionTimeZone::current(),
+                          zone_in(arguments[0], context));
+}
+
+/// Moves the instant itself by the zone's offset.
+template <bool FromUtc>
+Value shift_utc(Arguments arguments, const CallContext& context) {
+  const Value utc = Value::timestamp(datetime(arguments[0]).instant());
+  const TimeZone zone = zone_in(arguments[1], context);
+  return Value::timestamp((FromUtc ? moved_wall_clock(utc, {}, zone) : moved_wall_clock(utc, zone, {})).as_micros(),
+                          true);
+}
+
+Value utc_wall_clock(Arguments arguments, const CallContext& /*context*/) {
+  return Value::timestamp(datetime(arguments[0]).instant());
+}
+
+Value truncate_in_zone(Arguments arguments, const CallContext& context) {
+  const DatePart unit = date_part_named(arguments[1].as_text(), context.dialect);
+  return as_zoned(truncate_to(seen_in(arguments[0], zone_in(arguments[2], context)), unit, context.dialect), context);
+}
+
+Value format_in_zone(Arguments arguments, const CallContext& context) {
+  const int64_t wall_clock = seen_in(arguments[1], zone_in(arguments[2], context)).wall_clock();
+  return Value::text(format_datetime(wall_clock, arguments[0].as_text(), FormatStyle::Percent, context.dialect));
+}
+
+constexpr unsigned zoning = NamesZone | MayFail;
+
+constexpr Function zone_table[] = {
+    define("current_date", "", gives<TypeKind::Date>, read_clock<TypeKind::Date>, ReadsClock),
+    define("current_time", "|i", gives<TypeKind::Time>, read_clock<TypeKind::Time>, ReadsClock),
+    define("current_timestamp", "|i", gives_zoned_timestamp, read_clock<TypeKind::Timestamp, true>, ReadsClock),
+    define("local_timestamp", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>, ReadsClock),
+    define("current_utc", "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp, false, true>,
+           ReadsClock | NamesZone),
+    define("current_zoned_utc", "|i", gives_zoned_timestamp, read_clock<TypeKind::Timestamp, true, true>,
+           ReadsClock | NamesZone),
+    define("current_date_in", "t", gives<TypeKind::Date>, read_clock_in<TypeKind::Date>, ReadsClock | zoning),
+    define("current_time_in", "t", gives<TypeKind::Time>, read_clock_in<TypeKind::Time>, ReadsClock | zoning),
+    define("local_timestamp_in", "t", gives<TypeKind::Timestamp>, read_clock_in<TypeKind::Timestamp>,
+           ReadsClock | zoning),
+    define("date_in", "dt", gives<TypeKind::Date>, local_part<TypeKind::Date>, zoning),
+    define("time_in", "dt", gives<TypeKind::Time>, local_part<TypeKind::Time>, zoning),
+    define("wall_clock_in", "dt", gives<TypeKind::Timestamp>, local_part<TypeKind::Timestamp>, zoning),
+    define("at time zone", "dt", other_kind_of_timestamp<0>, at_time_zone<0>, zoning),
+    define("timezone", "td", other_kind_of_timestamp<1>, at_time_zone<1>, zoning),
+    define("to_time_zone", "dt", gives_zoned_timestamp, to_time_zone<0>, zoning),
+    define("convert_timezone", "td", gives_zoned_timestamp, to_time_zone<1>, zoning),
+    define("with_time_zone", "dt", gives_zoned_timestamp, with_time_zone, zoning),
+    define("convert_wall_clock", "ttd", gives<TypeKind::Timestamp>, convert_wall_clock, zoning),
+    define("convert_local_wall_clock", "td", gives<TypeKind::Timestamp>, convert_implied_wall_clock<false>, zoning),
+    define("convert_utc_wall_clock", "td", gives<TypeKind::Timestamp>, convert_implied_wall_clock<true>, zoning),
+    define("from_utc_timestamp", "dt", gives_zoned_timestamp, shift_utc<true>, zoning),
+    define("to_utc_timestamp", "dt", gives_zoned_timestamp, shift_utc<false>, zoning),
+    define("sys_extract_utc", "d", gives<TypeKind::Timestamp>, utc_wall_clock, NamesZone),
+    define("date_trunc_in", "dut", gives_zoned_timestamp, truncate_in_zone, zoning),
+    define("percent_format_in", "tdt", gives_text, format_in_zone, zoning),
+};
+
+}  // namespace
+
+std::span<const Function> zone_functions() { return zone_table; }
+
+}  // namespace mergelint::functions
