@@ -15,7 +15,7 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "text/ascii.hpp"
 #include "value/function.hpp"
 

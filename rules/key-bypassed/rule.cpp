@@ -12,7 +12,7 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::rules::key_bypassed {
 namespace {

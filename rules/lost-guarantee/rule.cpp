@@ -11,7 +11,7 @@
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::rules::lost_guarantee {

@@ -15,7 +15,7 @@
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 #include "text/edit.hpp"
 #include "value/function.hpp"
 

@@ -12,7 +12,7 @@
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 
 namespace mergelint::rules::missing_pruning_column::pruning_column {
 namespace {

@@ -12,7 +12,7 @@
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 
 namespace mergelint::rules::missing_pruning_column {
 namespace {

@@ -14,7 +14,7 @@
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
 #include "value/function.hpp"

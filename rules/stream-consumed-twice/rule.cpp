@@ -8,9 +8,9 @@
 #include "lint/witness.hpp"
 #include "plan/bind.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
-#include "verify/example_sql.hpp"
+#include "verify/witness/example_sql.hpp"
 
 namespace mergelint::rules::stream_consumed_twice {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/passages.hpp"
+#include "analysis/row_paths.hpp"
 #include "lint/rule.hpp"
 
 namespace mergelint::rules::stream_update_pair::changes {

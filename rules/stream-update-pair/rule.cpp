@@ -14,7 +14,7 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 
 namespace mergelint::rules::stream_update_pair {
 namespace {

@@ -7,7 +7,7 @@
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/witness.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::rules::swapped_columns {
 namespace {

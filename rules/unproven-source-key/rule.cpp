@@ -12,8 +12,8 @@
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "plan/walk.hpp"
-#include "syntax/statement.hpp"
-#include "syntax/style.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/print/style.hpp"
 
 namespace mergelint::rules::unproven_source_key {
 namespace {

@@ -11,7 +11,7 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::rules::unreachable_clause {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "analysis/conditions.hpp"
 #include "analysis/lineage.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 /// What a MERGE's source is made of.
 namespace mergelint::analysis {

@@ -7,7 +7,7 @@
 
 #include "catalog/path.hpp"
 #include "catalog/table.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 namespace mergelint::catalog {
 

@@ -8,7 +8,7 @@
 #include "catalog/path.hpp"
 #include "catalog/table.hpp"
 #include "dialect/dialect.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 namespace mergelint::catalog {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dialect/binding.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 
 namespace mergelint::catalog {
 

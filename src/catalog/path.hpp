@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 namespace mergelint::catalog {
 

@@ -13,7 +13,7 @@
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::driver {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "driver/outcome.hpp"
 #include "lint/assumption_queries.hpp"
-#include "verify/partitions.hpp"
+#include "verify/partitions/partitions.hpp"
 
 namespace mergelint::driver {
 

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "project/document.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::driver {

@@ -7,7 +7,7 @@
 #include "generate/tables.hpp"
 #include "project/paths.hpp"
 #include "script/timeline.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/split.hpp"
 
 namespace mergelint::driver {

@@ -8,7 +8,7 @@
 #include "driver/change/change.hpp"
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::driver {

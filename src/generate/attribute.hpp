@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "transpile/json_sql.hpp"
+#include "transpile/json/reading.hpp"
 
 namespace mergelint::generate {
 

@@ -9,7 +9,7 @@
 #include "engine/load/records.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
-#include "value/datetime_text.hpp"
+#include "value/datetime/datetime_text.hpp"
 #include "value/variant.hpp"
 
 namespace mergelint::generate {

@@ -6,7 +6,7 @@
 
 #include "analysis/naming_hints.hpp"
 #include "generate/layout.hpp"
-#include "syntax/ast.hpp"
+#include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "value/cast.hpp"

@@ -10,7 +10,7 @@
 #include "generate/history.hpp"
 #include "generate/layout.hpp"
 #include "generate/origins.hpp"
-#include "syntax/ast.hpp"
+#include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 

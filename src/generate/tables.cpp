@@ -8,9 +8,9 @@
 #include "dialect/constructs.hpp"
 #include "generate/request.hpp"
 #include "plan/bind.hpp"
-#include "syntax/ast.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/style.hpp"
+#include "syntax/ast/ast.hpp"
+#include "syntax/print/style.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 

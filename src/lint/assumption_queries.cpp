@@ -11,8 +11,8 @@
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/scan/scanner.hpp"
 
 namespace mergelint::lint {
 namespace {

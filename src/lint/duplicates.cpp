@@ -12,7 +12,7 @@
 #include "lint/script_rows.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::lint {
 namespace {

@@ -5,7 +5,7 @@
 #include "analysis/source_key.hpp"
 #include "dialect/execution.hpp"
 #include "lint/rule.hpp"
-#include "verify/search.hpp"
+#include "verify/witness/search.hpp"
 
 namespace mergelint::lint {
 

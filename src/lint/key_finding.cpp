@@ -13,7 +13,7 @@
 #include "lint/facts.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::lint {
 namespace {

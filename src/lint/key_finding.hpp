@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lint/rule.hpp"
-#include "verify/search.hpp"
+#include "verify/witness/search.hpp"
 
 /// The wording that the rules about source keys share.
 namespace mergelint::lint {

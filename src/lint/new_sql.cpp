@@ -8,8 +8,8 @@
 #include "dialect/merge_syntax.hpp"
 #include "lint/facts.hpp"
 #include "lint/spelling.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/one_line.hpp"
 
 namespace mergelint::lint {

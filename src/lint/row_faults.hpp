@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lint/rule.hpp"
-#include "verify/search.hpp"
+#include "verify/witness/search.hpp"
 
 /// What the rules about wrong rows share in their dealings with the executor.
 namespace mergelint::lint {

@@ -4,7 +4,7 @@
 
 #include "engine/database.hpp"
 #include "lint/rule.hpp"
-#include "verify/search.hpp"
+#include "verify/witness/search.hpp"
 
 namespace mergelint::lint {
 

@@ -4,7 +4,7 @@
 
 #include "analysis/on_condition.hpp"
 #include "plan/walk.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::lint {

@@ -1,7 +1,7 @@
 #include "lint/variables.hpp"
 
 #include "analysis/conditions.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::lint {
 namespace {

@@ -8,9 +8,9 @@
 #include <set>
 
 #include "lint/witness.hpp"
-#include "syntax/ast.hpp"
+#include "syntax/ast/ast.hpp"
 #include "text/source_file.hpp"
-#include "verify/partitions.hpp"
+#include "verify/partitions/partitions.hpp"
 
 namespace mergelint::lint {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lint/rule.hpp"
-#include "verify/compare.hpp"
+#include "verify/compare/compare.hpp"
 
 /// The executor's word on a rewrite. No fix is Safe unless verify_fix has passed it.
 namespace mergelint::lint {

@@ -7,7 +7,7 @@
 
 #include "dialect/execution.hpp"
 #include "text/ascii.hpp"
-#include "verify/example_sql.hpp"
+#include "verify/witness/example_sql.hpp"
 
 namespace mergelint::lint {
 

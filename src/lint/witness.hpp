@@ -3,7 +3,7 @@
 #include <string>
 
 #include "lint/rule.hpp"
-#include "verify/search.hpp"
+#include "verify/witness/search.hpp"
 
 /// A rule's way to the executor:
 ///

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "plan/walk.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
 

@@ -9,7 +9,7 @@
 #include "project/paths.hpp"
 #include "project/spelling.hpp"
 #include "project/toml.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::project {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "dialect/dialect.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {

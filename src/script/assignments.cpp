@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::script {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dialect/binding.hpp"
-#include "syntax/ast.hpp"
+#include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::script {

@@ -4,8 +4,8 @@
 
 #include "dialect/function_names.hpp"
 #include "dialect/word_list.hpp"
-#include "syntax/references.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/outline/references.hpp"
 #include "text/ascii.hpp"
 #include "text/split.hpp"
 

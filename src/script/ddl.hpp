@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "catalog/catalog.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 /// What each DDL statement makes of a table. The results point into the statement.
 namespace mergelint::script {

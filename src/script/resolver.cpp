@@ -9,7 +9,7 @@
 #include "script/candidates.hpp"
 #include "script/contents.hpp"
 #include "script/declarations.hpp"
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 
 namespace mergelint::script {
 namespace {

@@ -6,7 +6,7 @@
 #include "dialect/word_list.hpp"
 #include "script/candidates.hpp"
 #include "script/resolver.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::script {

@@ -9,9 +9,9 @@
 
 #include "script/ddl_statement.hpp"
 #include "script/search_path.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/parser.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::script {

@@ -8,8 +8,8 @@
 #include "catalog/catalog.hpp"
 #include "catalog/declaration.hpp"
 #include "script/migration.hpp"
-#include "syntax/outline.hpp"
-#include "syntax/references.hpp"
+#include "syntax/outline/outline.hpp"
+#include "syntax/outline/references.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::ast {

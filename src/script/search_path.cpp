@@ -2,8 +2,8 @@
 
 #include "dialect/binding.hpp"
 #include "dialect/execution.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/outline/effects.hpp"
-#include "syntax/statement.hpp"
 
 namespace mergelint::script {
 namespace {

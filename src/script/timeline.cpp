@@ -9,7 +9,7 @@
 #include "script/migration.hpp"
 #include "script/resolver.hpp"
 #include "syntax/outline/settings.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
 #include "transpile/sql.hpp"

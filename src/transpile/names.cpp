@@ -6,7 +6,7 @@
 #include "dialect/constructs.hpp"
 #include "dialect/forms.hpp"
 #include "dialect/lexicon.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"

@@ -7,7 +7,7 @@
 
 #include "catalog/table.hpp"
 #include "dialect/dialect.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 namespace mergelint::transpile {
 

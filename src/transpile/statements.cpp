@@ -13,7 +13,7 @@
 #include "text/ascii.hpp"
 #include "text/fill_in.hpp"
 #include "text/one_line.hpp"
-#include "transpile/merge.hpp"
+#include "transpile/merge/merge.hpp"
 
 namespace mergelint::transpile {
 namespace {

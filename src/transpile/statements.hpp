@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "syntax/statement.hpp"
-#include "transpile/unparsed.hpp"
+#include "syntax/ast/statement.hpp"
+#include "transpile/ddl/unparsed.hpp"
 #include "transpile/writer.hpp"
 
 /// Whole statements, each written and then checked.
@@ -27,9 +27,7 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
 /// Keeps the statement only as a comment.
 Draft leave_out(Job& job, Comments& comments, std::string_view reason);
 
-// unread_syntax.cpp
-
-// tables.cpp
+// ddl/tables.cpp
 Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create);
 /// These refuse what CREATE and ALTER TABLE may say about which rows a table takes, beyond its keys and checks.
 void refuse_table_clauses(const Job& job);
@@ -38,7 +36,7 @@ void require_plain(const ast::Constraint& constraint);
 Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, bool temporary,
                      const ast::Query& query);
 
-// columns.cpp
+// ddl/columns.cpp
 /// Writes the parts of a table's definition.
 class TableWriter {
  public:
@@ -66,7 +64,7 @@ class TableWriter {
   Writer writer_;
 };
 
-// definitions.cpp
+// ddl/definitions.cpp
 Draft write_view(Job& job, Comments& comments, const ast::CreateView& create);
 Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alter, Span span);
 Draft write_drop(Job& job, const ast::Drop& drop, Span span);
@@ -74,25 +72,25 @@ Draft write_sequence(Job& job, const ast::CreateSequence& create);
 /// A table's name as the statement at hand sees it, or leaves it.
 std::string table_name(Job& job, const ast::QualifiedName& name, bool afterwards = false);
 
-// session.cpp
+// ddl/session.cpp
 Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span);
 Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span);
 Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span);
 /// What must come before the statement at hand for transactions to begin and end where they did.
 Statements keep_transactions(Job& job);
 
-// duplicates.cpp
+// merge/duplicates.cpp
 /// Whether the source of the MERGE at hand is known to match no target row twice.
 bool has_unique_source(const Job& job);
 /// Says so if the engines would treat duplicate matches of this MERGE differently.
 void warn_of_duplicates(Job& job, const plan::Merge& merge, bool stays_a_merge);
 
-// check.cpp
+// check/statement_check.cpp
 /// Runs a statement and its translation on generated rows. Adds a refusal if they differ, or the translation is
 /// invalid.
 Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation);
 
-// rehearsal.cpp
+// check/script_check.cpp
 struct Rehearsal {
   bool agrees = false;
   /// Why they disagree; nullopt also where the script cannot be run.

@@ -9,7 +9,7 @@
 
 #include "dialect/definition.hpp"
 #include "plan/merge_validity.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
 #include "text/source_file.hpp"

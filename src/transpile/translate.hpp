@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "script/timeline.hpp"
-#include "verify/compare.hpp"
+#include "verify/compare/compare.hpp"
 
 /// Writes a script in another dialect with its meaning kept, or refuses.
 namespace mergelint::transpile {

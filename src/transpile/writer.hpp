@@ -113,7 +113,7 @@ Sql call(const Writer& writer, std::string_view meaning, const std::vector<Sql>&
 /// A clause's form; empty if the engine has none.
 std::string phrase(Dialect to, std::string_view meaning, const std::vector<std::string>& arguments = {});
 
-// logic.cpp
+// expression/logic.cpp
 Sql as_value(const Writer& writer, const Sql& sql);
 Sql as_condition(const Writer& writer, const Sql& sql);
 Sql truth(const Writer& writer, bool holds);
@@ -134,7 +134,7 @@ struct Arm {
 /// CASE.
 Sql choice(std::span<const Arm> arms);
 
-// expressions.cpp
+// expression/expressions.cpp
 /// `=` also for IS NOT DISTINCT FROM.
 std::string_view symbol_of(plan::CompareOp op);
 Sql value(Writer& writer, const plan::Expr& expr);
@@ -150,7 +150,7 @@ bool is_draw(const plan::Expr& expr);
 bool is_repeatable(const plan::Expr& expr);
 bool is_repeatable(const plan::Rel& rel);
 
-// constants.cpp
+// expression/constants.cpp
 Sql literal(const Writer& writer, const Value& constant, const Type& type = {});
 Sql text_literal(const Writer& writer, std::string_view text);
 /// The value of an expression that is made of constants alone, and does not fail.
@@ -158,7 +158,7 @@ std::optional<Value> folded(const plan::Expr& expr, Dialect dialect);
 /// A constant that has its type even where nothing else gives it one.
 Sql typed_literal(const Writer& writer, const Value& constant, const Type& type, Span span);
 
-// types.cpp
+// expression/types.cpp
 /// The type of a column that holds all that the original's does, as far as the engine has one.
 std::string column_type(const Writer& writer, const Type& type, Span span);
 /// A text type with the padding and the collation that its column has in the translation.
@@ -166,7 +166,7 @@ Type translated_text(Dialect from, Dialect to, const Type& type);
 /// CAST, with no regard to how the engines differ in it.
 Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, bool null_on_failure = false);
 
-// conversions.cpp
+// expression/conversions.cpp
 /// Converts as the original's engine does.
 Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& to, Span span,
             bool null_on_failure = false);
@@ -177,7 +177,7 @@ Sql as_text(Writer& writer, const plan::Expr& expr);
 Sql as_count(Writer& writer, const plan::Expr& expr);
 Sql as_number(Writer& writer, const plan::Expr& expr);
 
-// calls.cpp, and the families of calls.hpp
+// functions/calls.cpp, and the families of calls.hpp
 Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node);
 Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::ExprPtr> arguments, Span span);
 struct Typed {
@@ -189,7 +189,7 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
 /// NULL if any part is.
 Sql concatenate(const Writer& writer, const std::vector<Sql>& parts);
 
-// json.cpp
+// json/json.cpp
 /// Nullopt for an expression that neither reads nor makes JSON. Asked before anything else.
 std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr);
 /// A JSON value as it is stored in a column of this type, or another value in a JSON column.
@@ -197,13 +197,13 @@ Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column);
 /// Refuses JSON that is to be compared, sorted or grouped, unless both engines do that by its value.
 void require_comparable_json(const Writer& writer, const Type& type, Span span);
 
-// aggregates.cpp
+// query/aggregates.cpp
 Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over = {});
 Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& result);
 /// One key, or two where NULLs are put in place by a CASE; none for a constant.
 std::vector<std::string> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order);
 
-// queries.cpp
+// query/queries.cpp
 enum class Use {
   Result,  ///< Its rows are returned, in their order.
   Table,   ///< The same, and each column needs a name of its own.
@@ -214,7 +214,7 @@ enum class Use {
 /// With a WITH of its own, unless one is being gathered. `names` replace those of the first columns.
 Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names = {});
 
-// subqueries.cpp
+// query/subqueries.cpp
 /// `matches_only` says that NULL and false will have the same effect.
 Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool matches_only);
 

@@ -5,8 +5,8 @@
 
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
-#include "value/calendar.hpp"
 #include "value/cast.hpp"
+#include "value/datetime/calendar.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 

@@ -7,8 +7,8 @@
 #include "dialect/semantics.hpp"
 #include "text/split.hpp"
 #include "value/budget.hpp"
-#include "value/calendar.hpp"
 #include "value/cast.hpp"
+#include "value/datetime/calendar.hpp"
 #include "value/functions/families.hpp"
 
 namespace mergelint {

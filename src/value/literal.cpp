@@ -10,7 +10,7 @@
 #include "dialect/type_names.hpp"
 #include "text/fill_in.hpp"
 #include "value/cast.hpp"
-#include "value/datetime_text.hpp"
+#include "value/datetime/datetime_text.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/unicode.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "value/time_zone.hpp"
+#include "value/datetime/time_zone.hpp"
 #include "value/type.hpp"
 
 namespace mergelint {

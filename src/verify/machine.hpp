@@ -4,8 +4,8 @@
 
 #include "engine/database.hpp"
 #include "engine/environment.hpp"
-#include "verify/domain.hpp"
-#include "verify/survey.hpp"
+#include "verify/inputs/domain.hpp"
+#include "verify/inputs/input_analysis.hpp"
 
 namespace mergelint::verify {
 

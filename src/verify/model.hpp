@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "verify/constraints.hpp"
-#include "verify/coverage.hpp"
+#include "verify/inputs/constraints.hpp"
 #include "verify/program.hpp"
+#include "verify/search/coverage.hpp"
 
 namespace mergelint::verify {
 

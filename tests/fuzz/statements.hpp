@@ -1,8 +1,8 @@
 #pragma once
 
 #include "fuzz/target.hpp"
-#include "syntax/outline.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/outline/outline.hpp"
+#include "syntax/parse/parser.hpp"
 
 namespace mergelint::fuzz {
 

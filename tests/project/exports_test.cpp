@@ -5,7 +5,7 @@
 #include "project/exports/queries.hpp"
 #include "support/catch.hpp"
 #include "support/sql.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 
 namespace mergelint::project {
 namespace {

@@ -1,7 +1,7 @@
 #include "script/migration.hpp"
 #include "script/project.hpp"
 #include "support/catch.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 
 namespace mergelint::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 #include "support/sql.hpp"
 #include "syntax/jinja/render.hpp"
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 #include "text/edit.hpp"
 #include "text/error.hpp"
 

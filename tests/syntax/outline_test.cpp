@@ -1,10 +1,10 @@
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 
 #include <array>
 
 #include "support/catch.hpp"
 #include "support/sql.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::syntax {

@@ -1,4 +1,4 @@
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 
 #include "support/catch.hpp"
 #include "support/sql.hpp"

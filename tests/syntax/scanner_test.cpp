@@ -1,4 +1,4 @@
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 
 #include "support/catch.hpp"
 #include "support/sql.hpp"

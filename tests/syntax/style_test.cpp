@@ -1,8 +1,8 @@
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 
 #include "support/catch.hpp"
 #include "support/sql.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::syntax {

@@ -1,7 +1,7 @@
 #include "tree_text.hpp"
 
 #include "support/sql.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 
 namespace mergelint::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <array>
 #include <limits>
 
-#include "transpile/sameness.hpp"
+#include "transpile/check/row_equality.hpp"
 #include "transpile/translating.hpp"
 
 using namespace mergelint;

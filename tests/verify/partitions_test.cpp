@@ -1,4 +1,4 @@
-#include "verify/partitions.hpp"
+#include "verify/partitions/partitions.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
-#include "verify/search.hpp"
+#include "verify/witness/search.hpp"
 
 #include "support/catch.hpp"
-#include "verify/example_sql.hpp"
 #include "verify/support.hpp"
+#include "verify/witness/example_sql.hpp"
 
 namespace mergelint::verify {
 namespace {

@@ -6,7 +6,7 @@
 #include "engine/session.hpp"
 #include "script/timeline.hpp"
 #include "support/sql.hpp"
-#include "verify/compare.hpp"
+#include "verify/compare/compare.hpp"
 
 namespace mergelint::test {
 

@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "support/catch.hpp"
-#include "verify/example_sql.hpp"
-#include "verify/search.hpp"
 #include "verify/support.hpp"
+#include "verify/witness/example_sql.hpp"
+#include "verify/witness/search.hpp"
 
 namespace mergelint::verify {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
-#include "verify/blind_spots.hpp"
+#include "verify/compare/blind_spots.hpp"
 
 namespace mergelint::driver {
 

@@ -7,8 +7,8 @@
 #include "script/ddl_statement.hpp"
 #include "script/name_index.hpp"
 #include "script/search_path.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::driver {

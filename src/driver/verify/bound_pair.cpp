@@ -6,7 +6,7 @@
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
 #include "script/ddl_statement.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::driver {

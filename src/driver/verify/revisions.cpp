@@ -6,8 +6,8 @@
 
 #include "driver/verify/alignment.hpp"
 #include "driver/verify/surroundings.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/statement.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
 

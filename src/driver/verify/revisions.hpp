@@ -4,7 +4,7 @@
 
 #include "driver/verify/body.hpp"
 #include "project/index/reach.hpp"
-#include "verify/blind_spots.hpp"
+#include "verify/compare/blind_spots.hpp"
 
 /// How two revisions of a body differ, in what can be run and in what cannot.
 namespace mergelint::driver {

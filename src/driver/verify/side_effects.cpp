@@ -14,11 +14,11 @@
 #include "plan/merge_validity.hpp"
 #include "plan/walk.hpp"
 #include "script/name_index.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/outline/effects.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/statement.hpp"
 #include "text/ascii.hpp"
-#include "verify/blind_spots.hpp"
+#include "verify/compare/blind_spots.hpp"
 
 namespace mergelint::driver {
 namespace {

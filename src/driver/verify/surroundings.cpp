@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "syntax/ast.hpp"
+#include "syntax/ast/ast.hpp"
 
 namespace mergelint::driver {
 namespace {

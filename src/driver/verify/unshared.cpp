@@ -8,13 +8,13 @@
 #include "driver/verify/bound_pair.hpp"
 #include "plan/walk.hpp"
 #include "script/ddl_statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/outline/effects.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/statement.hpp"
 #include "text/ascii.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
-#include "verify/blind_spots.hpp"
+#include "verify/compare/blind_spots.hpp"
 
 namespace mergelint::driver {
 namespace {

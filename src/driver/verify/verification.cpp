@@ -13,7 +13,7 @@
 #include "driver/verify/unshared.hpp"
 #include "plan/walk.hpp"
 #include "text/source_file.hpp"
-#include "verify/example_sql.hpp"
+#include "verify/witness/example_sql.hpp"
 
 namespace mergelint::driver {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "project/workspace.hpp"
-#include "verify/blind_spots.hpp"
-#include "verify/compare.hpp"
-#include "verify/partitions.hpp"
+#include "verify/compare/blind_spots.hpp"
+#include "verify/compare/compare.hpp"
+#include "verify/partitions/partitions.hpp"
 
 namespace mergelint::driver {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "engine/load/cells.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "value/csv.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "value/calendar.hpp"
+#include "value/datetime/calendar.hpp"
 
 namespace mergelint::engine {
 namespace {

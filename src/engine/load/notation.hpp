@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "value/datetime_text.hpp"
+#include "value/datetime/datetime_text.hpp"
 
 /// Numbers and dates as people write them, respelled as SQL reads them. Nullopt for a text that is no such thing.
 namespace mergelint::engine {

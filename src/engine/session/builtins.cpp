@@ -6,7 +6,7 @@
 
 #include "engine/clustering.hpp"
 #include "engine/context.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "value/variant.hpp"
 

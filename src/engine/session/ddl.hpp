@@ -2,7 +2,7 @@
 
 #include "catalog/declaration.hpp"
 #include "engine/session/world.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 /// What DDL does to objects and their rows. Each throws SqlError if it fails, and may then leave the world half
 /// changed.

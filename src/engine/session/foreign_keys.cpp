@@ -8,7 +8,7 @@
 #include "engine/hash_index.hpp"
 #include "engine/session/world.hpp"
 #include "engine/stream.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 #include "value/collation.hpp"
 
 namespace mergelint::engine {

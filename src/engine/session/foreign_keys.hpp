@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/database.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 namespace mergelint::ast {
 struct Constraint;

@@ -4,7 +4,7 @@
 
 #include "engine/callback.hpp"
 #include "engine/session/world.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 namespace mergelint::engine {
 

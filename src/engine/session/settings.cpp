@@ -8,7 +8,7 @@
 #include "dialect/zone_names.hpp"
 #include "engine/session/builtins.hpp"
 #include "syntax/outline/settings.hpp"
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/session/world.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 /// Variables, session parameters and the headers of tasks. Each throws SqlError.
 namespace mergelint::engine {

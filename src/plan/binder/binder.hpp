@@ -13,7 +13,7 @@
 #include "plan/binder/inference.hpp"
 #include "plan/binder/scope.hpp"
 #include "plan/statement.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
 
 /// The binder's inner parts. Nothing outside plan/ includes this.
 namespace mergelint::plan {

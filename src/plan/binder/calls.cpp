@@ -2,7 +2,7 @@
 
 #include "dialect/semantics.hpp"
 #include "plan/binder/binder.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "value/aggregate.hpp"
 #include "value/function.hpp"

@@ -10,7 +10,7 @@
 
 #include "catalog/table.hpp"
 #include "plan/statement.hpp"
-#include "syntax/name.hpp"
+#include "syntax/ast/name.hpp"
 
 namespace mergelint::plan {
 

@@ -4,7 +4,7 @@
 
 #include "dialect/json_syntax.hpp"
 #include "dialect/word_list.hpp"
-#include "syntax/json_columns.hpp"
+#include "syntax/parse/json_columns.hpp"
 #include "text/ascii.hpp"
 #include "value/function.hpp"
 

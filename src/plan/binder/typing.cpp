@@ -7,8 +7,8 @@
 #include "plan/binder/binder.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
-#include "value/calendar.hpp"
 #include "value/cast.hpp"
+#include "value/datetime/calendar.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::plan {

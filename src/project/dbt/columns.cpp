@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "syntax/parser.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::project::dbt {

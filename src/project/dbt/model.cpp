@@ -12,7 +12,7 @@
 #include "project/dbt/table_names.hpp"
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"

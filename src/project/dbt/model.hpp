@@ -3,7 +3,7 @@
 #include <string>
 
 #include "project/dbt/inputs.hpp"
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 
 namespace mergelint::project::dbt {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 #include "text/ascii.hpp"
 #include "text/source_file.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "syntax/style.hpp"
+#include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::project::dbt {

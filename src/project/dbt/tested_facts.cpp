@@ -7,7 +7,7 @@
 #include "dialect/word_list.hpp"
 #include "project/dbt/table_names.hpp"
 #include "script/name_index.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::project::dbt {

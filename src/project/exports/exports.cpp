@@ -7,8 +7,8 @@
 
 #include "project/index/words.hpp"
 #include "project/paths.hpp"
-#include "syntax/scanner.hpp"
-#include "syntax/statement.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::project {

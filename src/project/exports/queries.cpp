@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"

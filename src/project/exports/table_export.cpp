@@ -7,8 +7,8 @@
 #include <set>
 
 #include "dialect/lexicon.hpp"
-#include "syntax/parser.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/parse/parser.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 

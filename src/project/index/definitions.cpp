@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "script/hazards.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {

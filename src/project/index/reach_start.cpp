@@ -7,7 +7,7 @@
 #include "project/project.hpp"
 #include "script/name_index.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"

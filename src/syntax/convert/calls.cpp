@@ -4,7 +4,7 @@
 
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::syntax {

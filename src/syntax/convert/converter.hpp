@@ -3,8 +3,8 @@
 #include <string>
 
 #include "dialect/phrasing.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/parse/parse_tree.hpp"
-#include "syntax/statement.hpp"
 
 namespace mergelint::syntax {
 

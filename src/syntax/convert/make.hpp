@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "syntax/ast/statement.hpp"
 #include "syntax/parse/parse_tree.hpp"
-#include "syntax/statement.hpp"
 
 /// Small steps that the Converter's files share.
 namespace mergelint::syntax {

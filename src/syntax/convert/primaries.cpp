@@ -5,7 +5,7 @@
 #include "dialect/date_styles.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::syntax {

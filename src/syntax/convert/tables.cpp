@@ -3,7 +3,7 @@
 #include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "syntax/ast.hpp"
+#include "syntax/ast/ast.hpp"
 #include "syntax/parse/parse_tree.hpp"
 
 namespace mergelint::syntax {

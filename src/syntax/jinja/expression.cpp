@@ -5,8 +5,8 @@
 #include <charconv>
 #include <utility>
 
-#include "syntax/placeholder.hpp"
-#include "syntax/unquote.hpp"
+#include "syntax/scan/placeholder.hpp"
+#include "syntax/scan/unquote.hpp"
 
 namespace mergelint::syntax::jinja {
 namespace {

@@ -7,7 +7,7 @@
 #include "syntax/jinja/expression.hpp"
 #include "syntax/outline/cursor.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
 

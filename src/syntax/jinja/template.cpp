@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::syntax::jinja {

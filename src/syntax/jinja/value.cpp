@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 
 namespace mergelint::syntax::jinja {
 namespace {

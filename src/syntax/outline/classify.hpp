@@ -1,7 +1,7 @@
 #pragma once
 
-#include "syntax/outline.hpp"
 #include "syntax/outline/cursor.hpp"
+#include "syntax/outline/outline.hpp"
 
 namespace mergelint::syntax {
 

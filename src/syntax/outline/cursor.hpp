@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 
 namespace mergelint::syntax {
 

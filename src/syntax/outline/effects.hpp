@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 
 /// What is known of the statements that the grammar does not read.
 namespace mergelint::syntax {

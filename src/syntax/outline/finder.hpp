@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "syntax/outline.hpp"
 #include "syntax/outline/cursor.hpp"
+#include "syntax/outline/outline.hpp"
 #include "syntax/outline/statement_reader.hpp"
 #include "syntax/outline/string_sql.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 
 namespace mergelint::syntax {
 

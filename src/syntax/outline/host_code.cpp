@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "syntax/outline/string_sql.hpp"
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 
 namespace mergelint::syntax {
 namespace {

@@ -1,7 +1,7 @@
 #include "syntax/outline/merge_text.hpp"
 
 #include "syntax/outline/classify.hpp"
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 
 namespace mergelint::syntax {
 namespace {

@@ -1,4 +1,4 @@
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"

@@ -1,4 +1,4 @@
-#include "syntax/references.hpp"
+#include "syntax/outline/references.hpp"
 
 #include <algorithm>
 #include <unordered_map>

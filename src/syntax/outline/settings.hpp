@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "syntax/outline.hpp"
+#include "syntax/outline/outline.hpp"
 
 /// What a routine's header, or a SET in any engine's form, says about the session.
 namespace mergelint::syntax {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "syntax/outline.hpp"
 #include "syntax/outline/cursor.hpp"
+#include "syntax/outline/outline.hpp"
 
 namespace mergelint::syntax {
 

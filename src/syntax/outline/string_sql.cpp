@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "syntax/outline/cursor.hpp"
-#include "syntax/placeholder.hpp"
+#include "syntax/scan/placeholder.hpp"
 
 namespace mergelint::syntax {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
-#include "syntax/unquote.hpp"
+#include "syntax/scan/unquote.hpp"
 
 /// SQL that a program holds in strings.
 namespace mergelint::syntax {

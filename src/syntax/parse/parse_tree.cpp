@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "syntax/limits.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "text/error.hpp"
 // Last, because ANTLR undefines EOF.
 #include "SqlParser.h"

@@ -6,7 +6,7 @@
 
 #include "dialect/dialect.hpp"
 #include "syntax/parse/kind.hpp"
-#include "syntax/token.hpp"
+#include "syntax/scan/token.hpp"
 
 namespace mergelint::syntax {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "syntax/parse/lookahead.hpp"
-#include "syntax/token.hpp"
+#include "syntax/scan/token.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::syntax {

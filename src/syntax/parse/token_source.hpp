@@ -6,7 +6,7 @@
 #include "dialect/phrasing.hpp"
 #include "syntax/parse/lookahead.hpp"
 #include "syntax/parse/phrases.hpp"
-#include "syntax/token.hpp"
+#include "syntax/scan/token.hpp"
 
 namespace mergelint::syntax {
 

@@ -6,10 +6,10 @@
 
 #include "dialect/date_styles.hpp"
 #include "text/error.hpp"
-#include "value/calendar.hpp"
 #include "value/cast.hpp"
-#include "value/date_format.hpp"
-#include "value/date_parts.hpp"
+#include "value/datetime/calendar.hpp"
+#include "value/datetime/date_format.hpp"
+#include "value/datetime/date_parts.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"

@@ -6,7 +6,7 @@
 #include "text/split.hpp"
 #include "value/budget.hpp"
 #include "value/cast.hpp"
-#include "value/datetime_text.hpp"
+#include "value/datetime/datetime_text.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
 #include "value/variant.hpp"

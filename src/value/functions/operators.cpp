@@ -7,7 +7,7 @@
 #include "text/ascii.hpp"
 #include "value/arithmetic.hpp"
 #include "value/cast.hpp"
-#include "value/date_parts.hpp"
+#include "value/datetime/date_parts.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "value/cast.hpp"
-#include "value/date_format.hpp"
-#include "value/date_parts.hpp"
+#include "value/datetime/date_format.hpp"
+#include "value/datetime/date_parts.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "engine/load/data_file.hpp"
 #include "fuzz/target.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 
 void mergelint::fuzz::run(const Input& input) {
   const auto ddl = SourceFile::from_bytes("tables.sql", R"(CREATE TABLE typed (

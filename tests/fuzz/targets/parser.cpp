@@ -2,7 +2,7 @@
 
 #include "dialect/detect.hpp"
 #include "fuzz/statements.hpp"
-#include "syntax/scanner.hpp"
+#include "syntax/scan/scanner.hpp"
 
 void mergelint::fuzz::run(const Input& input) {
   const auto file = SourceFile::from_bytes("input.sql", input.bytes);

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dialect/dialect.hpp"
+#include "syntax/ast/name.hpp"
+#include "syntax/jinja/guess.hpp"
+
+namespace mergelint::syntax {
+
+enum class StatementKind {
+  Merge,
+  Query,
+  Insert,
+  Update,
+  Delete,
+  Truncate,
+  CreateTable,
+  CreateView,
+  CreateStream,
+  CreateSequence,
+  AlterTable,
+  Drop,
+  Use,
+  Set,
+  Transaction,
+  // The parser takes the kinds above. The rest are known only by their first words.
+  Load,         ///< COPY INTO, a multi-table INSERT, or anything else that writes tables in a way we do not read.
+  Routine,      ///< Defines or drops a task, procedure, function, package or trigger. Its body's statements follow.
+  ExecuteTask,  ///< EXECUTE TASK
+  Call,         ///< CALL, EXEC, or SQL assembled at run time: it may change any table.
+  Harmless,     ///< GRANT, SHOW, COMMENT, CREATE SCHEMA and the like: it changes no table.
+  Other,
+};
+
+constexpr bool is_parsed(StatementKind kind) { return kind <= StatementKind::Transaction; }
+
+/// Where statements stand. Scope 0 is the file.
+struct Scope {
+  /// A Branch is one arm of an IF, CASE or exception handler; a Block always runs, once; a String is SQL in a constant
+  /// that the host language or EXECUTE IMMEDIATE runs.
+  enum class Kind { File, Procedure, Task, Block, Branch, Loop, String } kind = Kind::File;
+  size_t parent = 0;
+  /// Of a procedure or task.
+  ast::QualifiedName name;
+  /// Keys of the parameters, variables and loop variables that it declares.
+  std::vector<std::string> variables;
+  /// The text before its body: a branch's or loop's condition, or what a task or procedure sets and takes.
+  Span header;
+  /// A Branch that runs only after an error.
+  bool handler = false;
+};
+
+/// A statement that is found but not yet parsed.
+struct FoundStatement {
+  StatementKind kind = StatementKind::Other;
+  /// Without its terminator. A MERGE's begins at its WITH, if it has one.
+  Span span;
+  /// The word that tells its kind, such as MERGE.
+  Span keyword;
+  /// What it creates, changes, drops or runs: both names for a rename or a swap, and SELECT ... INTO's table.
+  std::vector<ast::QualifiedName> objects;
+  size_t scope = 0;
+  /// Why it cannot be parsed at all, such as being assembled at run time; otherwise empty.
+  std::string unreadable;
+  /// It holds placeholders or template tags, or is put together by a program.
+  bool templated = false;
+  /// What was guessed to expand its template.
+  jinja::Guess guess = jinja::Guess::None;
+  /// Nobody wrote it: it is what dbt would run for a model. It may use any dialect's forms, and its ON is a setting.
+  bool derived = false;
+  /// It says TEMPORARY or the like; and IF EXISTS or IF NOT EXISTS.
+  bool temporary = false;
+  bool conditional = false;
+
+  /// Its template can be expanded in other ways too, so nothing about it can be proven.
+  bool one_of_several() const { return guess != jinja::Guess::None; }
+  /// The template may never give just this statement, so no fault of its rows is sure either.
+  bool is_approximate() const { return guess == jinja::Guess::Text; }
+};
+
+/// Every statement of a file, in order, with those in bodies.
+struct Outline {
+  Dialect dialect = default_dialect;
+  std::vector<FoundStatement> statements;
+  std::vector<Scope> scopes;
+  std::vector<Span> comments;
+  /// What a client does by itself, such as `\connect` or `GO 2`.
+  std::vector<Span> client_commands;
+  /// The bodies and expanded templates that the spans point into.
+  std::vector<std::shared_ptr<const Fragment>> fragments;
+  /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.
+  std::vector<std::pair<std::string, std::string>> settings;
+  /// The answers to its template's conditions under which it reads so.
+  std::string answers;
+  /// The same file under other answers to its template's conditions.
+  std::vector<Outline> alternatives;
+};
+
+/// What is broken is an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.
+Outline outline(Span text, Dialect dialect);
+
+}  // namespace mergelint::syntax

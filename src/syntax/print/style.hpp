@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dialect/dialect.hpp"
+#include "syntax/ast/statement.hpp"
+
+/// Structured edits, written the way the statement around them is. Each is made of insertions only. The SQL given to
+/// them has its keywords in upper case and its names as they should appear.
+namespace mergelint::syntax {
+
+/// ON ... AND `condition`. Empty for a MERGE without ON.
+std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, std::string_view condition, Dialect dialect);
+
+/// Gives a WHEN clause the guard `condition`, or adds it to the guard that it has.
+std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClause& clause, std::string_view condition,
+                                   Dialect dialect);
+
+/// Adds an item at the end of a select list.
+std::vector<Replacement> add_select_item(const ast::Select& select, std::string_view item, Dialect dialect);
+
+/// `sql` with its keywords and function names in lower case, if `keyword` is written so.
+std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect);
+
+/// A name for new SQL: bare if that means the same, else in the dialect's quotes. `key` is as in ast::Name.
+std::string spell_name(std::string_view text, std::string_view key, Dialect dialect);
+
+/// The same, but spelled as `context` already spells it; if it is not there, a bare name takes the case of `model`,
+/// a name that will stand beside it.
+std::string spell_name_like(std::string_view text, std::string_view key, Span context, std::string_view model,
+                            Dialect dialect);
+
+}  // namespace mergelint::syntax

@@ -1,0 +1,94 @@
+// Runs a whole script and its translation, which also tries the new types, defaults and constraints.
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "engine/session.hpp"
+#include "syntax/scan/scanner.hpp"
+#include "text/source_file.hpp"
+#include "transpile/check/row_equality.hpp"
+#include "transpile/statements.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+struct Performance {
+  std::optional<SqlError> error;
+  bool is_certain = true;
+  struct Answer {
+    engine::Rows rows;
+    Span span;
+  };
+  std::vector<Answer> answers;
+  /// By id, with the last statement that wrote it.
+  std::map<std::string, std::pair<catalog::TablePtr, Span>> written;
+};
+
+Performance perform(engine::Session& session, const script::Script& script) {
+  Performance performance;
+  session.run(script, [&](const engine::Executed& executed) {
+    performance.error = executed.result.error;
+    performance.is_certain = performance.is_certain && !executed.nondeterministic;
+    if (!executed.columns.empty()) performance.answers.push_back({executed.result.rows, executed.statement->keyword});
+    if (executed.target) performance.written[executed.target->id] = {executed.target, executed.statement->keyword};
+    return !performance.error && performance.is_certain;
+  });
+  return performance;
+}
+
+/// Padding belongs to the type, which not every engine has.
+engine::Rows unpadded(engine::Rows rows, const catalog::Table& table) {
+  for (size_t column = 0; column < std::min(rows.width(), table.columns.size()); ++column) {
+    for (size_t row = 0; row < rows.size() && table.columns[column].type.padded; ++row) {
+      Value& cell = rows.edit(row)[column];
+      if (!cell.is_null()) cell = Value::text(cell.as_text().substr(0, cell.as_text().find_last_not_of(' ') + 1));
+    }
+  }
+  return rows;
+}
+
+Rehearsal disagreement(const std::string& how, Span span) {
+  return {.refusal = Remark{Remark::Level::Refusal, "on the script's own rows, " + how, span}};
+}
+
+}  // namespace
+
+Rehearsal rehearse(Job& job, const std::string& translation) {
+  const script::Script& original = job.timeline.script();
+  engine::Session first(job.from, {});
+  const Performance before = perform(first, original);
+  if (before.error || !before.is_certain || before.written.empty() || job.has_drawn_values) return {};
+
+  const SourceFile& file = *job.drafts.emplace_back(SourceFile::from_bytes("translation", translation));
+  const script::Script translated(file.path(), syntax::outline(file.whole(), job.to));
+  engine::Session second(job.to, {});
+  const Performance after = perform(second, translated);
+  const std::string_view engine = engine_name(job.to);
+  if (after.error) {
+    if (after.error->code == ErrorCode::Unsupported || after.error->code == ErrorCode::Limit) return {};
+    Rehearsal failed = disagreement(fmt::format("the translation would fail on {}: {}", engine, after.error->what()),
+                                    job.origin_of(after.error->span.place().begin));
+    failed.breaks_constraint = after.error->code == ErrorCode::Constraint;
+    return failed;
+  }
+  if (!after.is_certain) return {};
+  for (const auto& [id, write] : after.written) {
+    const ast::QualifiedName* name = job.tables.original(syntax::parse_name(write.first->name, job.to));
+    const auto own = name != nullptr ? before.written.find(first.catalog()->find(*name)->id) : before.written.end();
+    if (own == before.written.end()) continue;
+    const catalog::Table& table = *own->second.first;
+    if (!are_same_rows(unpadded(first.database().rows(own->first), table),
+                       unpadded(second.database().rows(id), table))) {
+      return disagreement(fmt::format("{} would end with other rows on {}", table.name, engine), own->second.second);
+    }
+  }
+  for (size_t i = 0; i < before.answers.size(); ++i) {
+    if (i >= after.answers.size() || !are_same_rows(before.answers[i].rows, after.answers[i].rows)) {
+      return disagreement(fmt::format("this would give other rows on {}", engine), before.answers[i].span);
+    }
+  }
+  return {.agrees = true};
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,232 @@
+// Compares a statement with its translation on generated rows, each under its own engine's rules.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "text/ascii.hpp"
+#include "transpile/check/read_back.hpp"
+#include "transpile/check/row_equality.hpp"
+#include "transpile/json/assumptions.hpp"
+#include "transpile/statements.hpp"
+#include "value/collation.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using verify::Outcome;
+
+/// For a statement that reads no table.
+constexpr size_t cases_for_constants = 20;
+
+/// Values that one case in so many holds are ordinary.
+constexpr size_t ordinary_share = 3;
+
+bool are_same(const Outcome& a, const Outcome& b) {
+  return !a.error && !b.error && std::ranges::equal(a.tables, b.tables, are_same_rows) &&
+         std::ranges::equal(a.returned, b.returned, are_same_rows);
+}
+
+Outcome without_empty_texts(Outcome outcome) {
+  for (std::vector<engine::Rows>* group : {&outcome.tables, &outcome.returned}) {
+    for (engine::Rows& rows : *group) {
+      for (size_t i = 0; i < rows.size(); ++i) std::ranges::replace(rows.edit(i), Value::text(""), Value());
+    }
+  }
+  return outcome;
+}
+
+/// An error that comes from the size of the new engine's numbers, from the texts that it can convert, or from its not
+/// knowing infinity.
+bool is_about_values(const SqlError& error) {
+  return error.code == ErrorCode::DivisionByZero || error.code == ErrorCode::Conversion;
+}
+
+/// Decides which differences are the engines' own, and not the translation's.
+class Judge {
+ public:
+  Judge(const Job& job, const plan::Statement& original) : job_(job), json_(original, job.to) {
+    const TextComparison before = text_comparison(job.from, {TypeKind::Text});
+    const TextComparison after = text_comparison(job.to, {TypeKind::Text});
+    blurred_ = {.ignores_case = before.ignores_case != after.ignores_case,
+                .ignores_trailing_blanks = before.ignores_trailing_blanks != after.ignores_trailing_blanks};
+    loses_empty_ = semantics(job.to).empty_string_is_null && !semantics(job.from).empty_string_is_null;
+    for (const catalog::TablePtr& table : original.tables) {
+      tables_.push_back(table->id);
+      for (const catalog::Column& column : table->columns) {
+        blurred_.ignores_case |= !column.type.collation.empty() && text_comparison(job.from, column.type).ignores_case;
+        blurred_.ignores_trailing_blanks |= column.type.padded;
+      }
+    }
+    plan::walk(original, {.expr = [&](const plan::Expr& expr) {
+                 const auto* constant = expr.as<plan::Constant>();
+                 if (constant == nullptr || constant->value.kind() != TypeKind::Text) return;
+                 constants_.emplace(comparison_key(constant->value, blurred_).as_text(), constant->value.as_text());
+                 spells_empty_ = spells_empty_ || constant->value.as_text().empty();
+               }});
+  }
+
+  bool may_blame_texts() const { return loses_empty_ || !blurred_.is_exact(); }
+  void blame_texts() {
+    blames_texts_ = true;
+    failures_ = 0;
+  }
+  size_t failures() const { return failures_; }
+  const std::string& failure() const { return failure_; }
+
+  std::string text_warning() const {
+    if (loses_empty_)
+      return fmt::format(
+          "{} takes an empty text for NULL, and results differ where a table holds one or a function gives one",
+          engine_name(job_.to));
+    return fmt::format("results differ where texts are alike but for {}, which {} and {} compare differently",
+                       !blurred_.ignores_case ? "trailing blanks" : "case or trailing blanks", engine_name(job_.from),
+                       engine_name(job_.to));
+  }
+
+  bool excuses(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after) {
+    // What should happen where the original fails is not defined, and duplicate matches have a warning of their own.
+    if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
+    if ((blames_texts_ && holds_doubtful_texts(rows)) || (job_.divides_roughly && holds_large_numbers(rows)))
+      return true;
+    if (holds(rows, [&](const Value& cell) { return json_.covers(cell); })) return true;
+    return std::ranges::all_of(after, [&](const Outcome& outcome) {
+      if (outcome.error && json_.covers(*outcome.error)) return true;
+      if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
+      if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
+      // An empty text that the statement spells out is no accident of the data.
+      const bool may_lose_empty = blames_texts_ && loses_empty_ && !spells_empty_;
+      return std::ranges::any_of(before, [&](const Outcome& own) {
+        return may_lose_empty ? are_same(without_empty_texts(own), without_empty_texts(outcome))
+                              : are_same(own, outcome);
+      });
+    });
+  }
+
+ private:
+  bool holds_large_numbers(const engine::Database& database) const {
+    // With six places, this is where a float's digits run out.
+    constexpr double large = 1e9;
+    return holds(database,
+                 [](const Value& cell) { return is_numeric(cell.kind()) && std::abs(cell.as_double()) > large; });
+  }
+
+  bool holds_doubtful_texts(const engine::Database& database) const {
+    std::map<std::string, std::string> spellings;
+    const auto clashes = [&](const Value& text) {
+      const std::string key(comparison_key(text, blurred_).as_text());
+      if (const auto constant = constants_.find(key); constant != constants_.end())
+        return constant->second != text.as_text();
+      return spellings.emplace(key, text.as_text()).first->second != text.as_text();
+    };
+    const auto is_doubtful = [&](const Value& text) {
+      const bool is_blank = text.as_text().find_first_not_of(' ') == std::string_view::npos;
+      const bool has_capital = blurred_.ignores_case && to_lower(text.as_text()) != text.as_text();
+      return clashes(text) || has_capital || (loses_empty_ && is_blank) ||
+             (blurred_.ignores_trailing_blanks && text.as_text().ends_with(' '));
+    };
+    return holds(database, [&](const Value& cell) { return std::ranges::any_of(texts_in(cell), is_doubtful); });
+  }
+
+  template <class Test>
+  bool holds(const engine::Database& database, const Test& test) const {
+    for (const std::string& id : tables_) {
+      const engine::Rows rows = database.rows(id);
+      for (size_t i = 0; i < rows.size(); ++i) {
+        if (std::ranges::any_of(rows[i], test)) return true;
+      }
+    }
+    return false;
+  }
+
+  const Job& job_;
+  JsonDoubts json_;
+  TextComparison blurred_;
+  bool loses_empty_ = false;
+  bool blames_texts_ = false;
+  std::vector<std::string> tables_;
+  /// The statement's texts: the first spelling of each, by its blurred form.
+  std::map<std::string, std::string> constants_;
+  bool spells_empty_ = false;
+  std::string failure_;
+  size_t failures_ = 0;
+};
+
+verify::Comparison compare(const plan::Statement& original, const Counterpart& translation, Judge& judge,
+                           size_t cases) {
+  bool reads_rows = original.as<plan::Insert>() == nullptr;
+  if (const auto* insert = original.as<plan::Insert>()) {
+    plan::walk(*insert->rows,
+               {.rel = [&](const plan::Rel& rel) { reads_rows = reads_rows || rel.as<plan::Scan>() != nullptr; }});
+  }
+  verify::CompareOptions options{.budget = reads_rows ? cases : std::min(cases, cases_for_constants)};
+  options.excuses = [&](const engine::Database& rows, auto before, auto after) {
+    return judge.excuses(rows, before, after);
+  };
+  options.premises.environment.time_zone = TimeZone();
+  return verify::compare(verify::Program::of(original), translation.program(), options);
+}
+
+bool draws_values(const plan::Statement& statement) {
+  bool draws = false;
+  plan::walk(statement, {.expr = [&](const plan::Expr& expr) {
+               const auto* node = expr.as<plan::Call>();
+               draws = draws || expr.as<plan::Opaque>() != nullptr ||
+                       (node != nullptr && node->function->volatility == Volatility::Volatile);
+             }});
+  return draws;
+}
+
+}  // namespace
+
+Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation) {
+  const plan::Statement original = plan::bind(request);
+  const Span place = job.timeline.script().statements()[job.index].keyword;
+  std::optional<Counterpart> counterpart;
+  try {
+    counterpart.emplace(job, original, translation, false);
+  } catch (const SqlError& error) {
+    refuse(fmt::format("the translation could not be read back: {}", error.what()), place);
+  }
+  if (const std::string fault = counterpart->fault(); !fault.empty())
+    refuse(fmt::format("the translation would be invalid: {}", fault), place);
+  if (job.options.cases == 0) return {.reason = "it was not asked for"};
+
+  job.has_drawn_values = job.has_drawn_values || draws_values(original);
+  Judge judge(job, original);
+  verify::Comparison found = compare(original, *counterpart, judge, job.options.cases);
+  if (found.verdict == verify::Verdict::Different && judge.may_blame_texts()) {
+    judge.blame_texts();
+    found = compare(original, Counterpart(job, original, translation, true), judge, job.options.cases);
+    if (found.verdict != verify::Verdict::Different) job.remark(Remark::Level::Warning, judge.text_warning(), place);
+  }
+  // An error on odd values is loud, and can be told of. One on ordinary values is a wrong translation.
+  if (judge.failures() * ordinary_share > found.cases && found.verdict != verify::Verdict::Different) {
+    refuse(
+        fmt::format("{} would fail where {} does not: {}", engine_name(job.to), engine_name(job.from), judge.failure()),
+        place);
+  }
+  if (judge.failures() > 0) {
+    job.remark(Remark::Level::Warning,
+               fmt::format("on some rows {} fails where {} does not: {}", engine_name(job.to), engine_name(job.from),
+                           judge.failure()),
+               place);
+  }
+  if (found.verdict != verify::Verdict::Different)
+    return {found.verdict == verify::Verdict::Same, found.cases, found.reason};
+  if (draws_values(original))
+    return {false, found.cases, "it draws new values, or calls a function that is not modelled"};
+  job.remarks.push_back({Remark::Level::Refusal,
+                         fmt::format("no translation was found that does the same on {}", engine_name(job.to)),
+                         place,
+                         {},
+                         std::move(found.counterexample)});
+  return {};
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,293 @@
+// The nodes of a bound expression.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "dialect/conditions.hpp"
+#include "dialect/definition.hpp"
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "syntax/scan/scanner.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "text/fill_in.hpp"
+#include "transpile/writer.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using plan::CompareOp;
+
+/// The two halves of a BETWEEN share one operand.
+bool is_between(const plan::Expr& first, const plan::Expr& second) {
+  const auto* low = first.as<plan::Compare>();
+  const auto* high = second.as<plan::Compare>();
+  return low != nullptr && high != nullptr && low->op == CompareOp::GreaterOrEqual &&
+         high->op == CompareOp::LessOrEqual && first.span == second.span && plan::same_expr(*low->left, *high->left);
+}
+
+/// The boolean of `flag = 1`, which an engine without booleans turns into a number first.
+const plan::Expr* compared_bit(const plan::Compare& node) {
+  const auto* cast = node.left->as<plan::Cast>();
+  const auto* constant = node.right->as<plan::Constant>();
+  const bool is_bit =
+      constant != nullptr && (constant->value == Value::integer(0) || constant->value == Value::integer(1));
+  return is_bit && cast != nullptr && cast->implicit && cast->operand->type.kind == TypeKind::Boolean
+             ? cast->operand.get()
+             : nullptr;
+}
+
+/// A subquery counts as one, since a CTE that two of them read is computed once.
+void gather_draws(const plan::Expr& expr, std::set<const plan::Expr*>& draws) {
+  if (is_draw(expr)) draws.insert(&expr);
+  if (const auto* subquery = expr.as<plan::Subquery>()) {
+    plan::walk(*subquery->query, {.expr = [&](const plan::Expr& part) {
+      if (is_draw(part)) draws.insert(&expr);
+    }});
+  }
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& part) { gather_draws(*part, draws); });
+}
+
+template <class Tree>
+bool has_no_fresh_value(const Tree& tree) {
+  bool repeatable = true;
+  plan::walk(tree, {.expr = [&](const plan::Expr& part) {
+               const auto* unknown = part.as<plan::Opaque>();
+               repeatable = repeatable && !is_draw(part) && (unknown == nullptr || unknown->deterministic);
+             }});
+  return repeatable;
+}
+
+class ExprWriter {
+ public:
+  /// `matches_only` says that NULL and false will have the same effect.
+  ExprWriter(Writer& writer, const plan::Expr& expr, bool matches_only)
+      : writer_(writer), expr_(expr), matches_only_(matches_only) {}
+
+  Sql write() {
+    if (const auto found = writer_.moved.find(&expr_); found != writer_.moved.end()) return found->second;
+    try {
+      std::optional<Sql> sql = lower_json(writer_, expr_);
+      if (!sql) sql = std::visit(*this, expr_.node);
+      writer_.spend(sql->text.size(), expr_.span);
+      return std::move(*sql);
+    } catch (SqlError& error) {
+      if (!error.span) error.span = expr_.span;
+      throw;
+    }
+  }
+
+  Sql operator()(const plan::Constant& node) { return typed_literal(writer_, node.value, expr_.type, expr_.span); }
+
+  Sql operator()(const plan::ColumnRef& node) {
+    if (const auto found = writer_.substitutes.find(node.id); found != writer_.substitutes.end()) return found->second;
+    if (writer_.null_columns.contains(node.id)) return {"NULL"};
+    const Binding& binding = writer_.bindings[node.id];
+    if (binding.sql.empty()) {
+      if (writer_.statement.columns[node.id].rest) refuse_star(expr_.span);
+      refuse("this column cannot be read at its new place", expr_.span);
+    }
+    const std::string_view written = expr_.span ? expr_.span.text() : "";
+    const bool was_bare = written.find('.') == std::string_view::npos;
+    const bool is_bare = !binding.name.empty() && (node.guessed || (was_bare && binding.bare_at == writer_.depth));
+    return is_bare ? Sql{binding.name} : binding.sql;
+  }
+
+  Sql operator()(const plan::Parameter& node) {
+    const std::string_view written = expr_.span.text();
+    if (node.kind == plan::Parameter::Kind::Placeholder) return {kept_placeholder(written, expr_.span, writer_.to)};
+    const bool is_template = written.starts_with('\'') && written.find_first_of("\\'", 1) == written.size() - 1;
+    if (is_template) return {protect(std::string(written))};
+    const std::string_view name =
+        written.substr(std::min(written.find_first_not_of(":@$( "), written.size()), node.name.size());
+    const bool has_sigil = !written.starts_with(name) && !written.starts_with("@@");
+    const bool is_named = equals_ignoring_case(name, node.name) && is_word(name);
+    if (!is_named || (!has_sigil && !writer_.job.catalog_before(writer_.job.index).has_variable(node.name))) {
+      refuse(fmt::format("{} is no column that is known, and no variable that can be translated", written), expr_.span);
+    }
+    const std::string marker = phrase(writer_.to, "parameter", {std::string(name)});
+    writer_.job.remark(
+        Remark::Level::Warning,
+        fmt::format("{} gets no value here, so it becomes the parameter {}, which the caller must give", name, marker),
+        expr_.span);
+    return {marker};
+  }
+
+  Sql operator()(const plan::Compare& node) {
+    const plan::Expr* bit = compared_bit(node);
+    const Sql left = bit != nullptr ? value(writer_, *bit) : compared(*node.left, *node.right);
+    Sql right = bit != nullptr
+                    ? literal(writer_, Value::boolean(node.right->as<plan::Constant>()->value == Value::integer(1)))
+                    : compared(*node.right, *node.left);
+    const Type& left_type = node.left->type;
+    if (left_type.kind == TypeKind::Timestamp && node.right->type.kind == TypeKind::Timestamp &&
+        left_type.zoned != node.right->type.zoned && !writer_.offers(Construct::SizedCast)) {
+      right = cast_to(writer_, right, left_type, expr_.span);
+    }
+    Sql plain = infix(left, symbol_of(node.op), right, Binds::Predicate);
+    if (node.op != CompareOp::NotDistinct && node.op != CompareOp::Distinct) return plain;
+    const bool negated = node.op == CompareOp::Distinct;
+    if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, left, right, negated);
+    if (!is_repeatable(expr_)) writer_.lacks("IS DISTINCT FROM, and its operands cannot be written twice", expr_.span);
+    if (!matches_only_) return not_distinct(writer_, left, right, negated);
+    if (!negated) return any_of(std::vector{plain, both(is_null(left), is_null(right))});
+    return any_of(
+        std::vector{plain, both(is_null(left), is_null(right, true)), both(is_null(left, true), is_null(right))});
+  }
+
+  Sql operator()(const plan::Logical& node) {
+    const bool is_and = node.op == plan::Logical::Op::And;
+    std::vector<Sql> parts;
+    for (size_t i = 0; i < node.operands.size(); ++i) {
+      const plan::Expr& part = *node.operands[i];
+      const bool paired = is_and && i + 1 < node.operands.size() && is_between(part, *node.operands[i + 1]);
+      parts.push_back(paired ? between(part, *node.operands[++i]) : test(part, matches_only_));
+      parts.back().text = writer_.comments.anchored(part.span, std::move(parts.back().text));
+    }
+    return is_and ? all_of(parts) : any_of(parts);
+  }
+
+  Sql operator()(const plan::Not& node) {
+    if (const auto* list = node.operand->as<plan::InList>()) return in_list(*list, "NOT IN");
+    return negation(test(*node.operand, false));
+  }
+
+  Sql operator()(const plan::IsNull& node) { return is_null(value(writer_, *node.operand), node.negated); }
+  Sql operator()(const plan::InList& node) { return in_list(node, "IN"); }
+
+  Sql operator()(const plan::Case& node) {
+    std::vector<Arm> arms;
+    // The arms of `CASE x WHEN` and DECODE share one operand.
+    std::set<const plan::Expr*> drawn;
+    for (const plan::Case::Arm& arm : node.arms) {
+      std::set<const plan::Expr*> draws;
+      gather_draws(*arm.when, draws);
+      for (const plan::Expr* draw : draws) {
+        if (!drawn.insert(draw).second) refuse("this value cannot be written twice", draw->span);
+      }
+      Sql when = test(*arm.when, true);
+      when.text = writer_.comments.anchored(arm.when->span, std::move(when.text));
+      arms.push_back({std::move(when), value(writer_, *arm.then)});
+    }
+    arms.push_back({{}, value(writer_, *node.otherwise)});
+    return choice(arms);
+  }
+
+  Sql operator()(const plan::Coalesce& node) {
+    std::vector<Sql> parts;
+    parts.reserve(node.operands.size());
+    for (const plan::ExprPtr& part : node.operands) parts.push_back(value(writer_, *part));
+    return parts.size() == 1 ? parts.front() : function_call("COALESCE", parts);
+  }
+
+  Sql operator()(const plan::Cast& node) {
+    const Type& from = node.operand->type;
+    const Sql sql = value(writer_, *node.operand);
+    const bool widens = is_numeric(from.kind) && is_numeric(expr_.type.kind) && from.kind <= expr_.type.kind;
+    return node.implicit && widens ? sql : convert(writer_, sql, from, expr_.type, expr_.span, node.null_on_failure);
+  }
+
+  Sql operator()(const plan::Call& node) { return write_call(writer_, expr_, node); }
+  Sql operator()(const plan::Opaque& node) { return write_unknown(writer_, node.name, node.arguments, expr_.span); }
+  Sql operator()(const plan::Subquery& node) { return write_subquery(writer_, node, expr_.span, matches_only_); }
+
+  Sql operator()(const plan::NextValue& node) {
+    const std::string_view form = definition_syntax(writer_.to).next_value;
+    if (!expr_.span) refuse("an identity column cannot be filled here", {});
+    if (form.empty()) writer_.lacks("sequences", expr_.span);
+    const ast::QualifiedName sequence = syntax::parse_name(node.sequence, writer_.from);
+    std::string name = writer_.job.tables.write(sequence, std::make_shared<catalog::Table>());
+    if (form.find("'{}'") != std::string_view::npos && name.find('\'') != std::string::npos)
+      writer_.lacks("such name", expr_.span);
+    return {fill_in(form, name)};
+  }
+
+ private:
+  Sql test(const plan::Expr& expr, bool matches_only) {
+    const auto* constant = expr.as<plan::Constant>();
+    if (constant != nullptr && constant->value.kind() == TypeKind::Boolean)
+      return truth(writer_, constant->value.as_boolean());
+    return as_condition(writer_, ExprWriter(writer_, expr, matches_only).write());
+  }
+
+  Sql compared(const plan::Expr& side, const plan::Expr& other) {
+    const bool of_texts = side.type.kind == TypeKind::Text && other.type.kind == TypeKind::Text;
+    Sql sql = plain_value(writer_, side);
+    if (!of_texts) return sql;
+    Type type = *common_type(writer_.from, side.type, other.type);
+    const auto pads = [](const plan::Expr& each) { return each.type.padded || each.as<plan::Constant>() != nullptr; };
+    type.padded = (side.type.padded || other.type.padded) && pads(side) && pads(other);
+    return comparable(writer_, sql, type, expr_.span);
+  }
+
+  Sql between(const plan::Expr& first, const plan::Expr& second) {
+    const plan::Compare& low = *first.as<plan::Compare>();
+    const auto side = [&](const plan::ExprPtr& part) { return operand(compared(*part, *low.left), Binds::Sum); };
+    return {
+        fmt::format("{} BETWEEN {} AND {}", side(low.left), side(low.right), side(second.as<plan::Compare>()->right)),
+        Binds::Predicate};
+  }
+
+  Sql in_list(const plan::InList& node, std::string_view word) {
+    std::vector<std::string> items;
+    items.reserve(node.items.size());
+    for (const plan::ExprPtr& item : node.items)
+      items.push_back(writer_.comments.anchored(item->span, compared(*item, *node.operand).text));
+    return {fmt::format("{} {} {}", operand(compared(*node.operand, *node.items.front()), Binds::Sum), word,
+                        bracketed(items)),
+            Binds::Predicate};
+  }
+
+  Writer& writer_;
+  const plan::Expr& expr_;
+  bool matches_only_;
+};
+
+}  // namespace
+
+std::string_view symbol_of(CompareOp op) {
+  switch (op) {
+    case CompareOp::Equal:
+    case CompareOp::NotDistinct: return "=";
+    case CompareOp::NotEqual:
+    case CompareOp::Distinct: return "<>";
+    case CompareOp::Less: return "<";
+    case CompareOp::LessOrEqual: return "<=";
+    case CompareOp::Greater: return ">";
+    case CompareOp::GreaterOrEqual: break;
+  }
+  return ">=";
+}
+
+Sql value(Writer& writer, const plan::Expr& expr) { return as_value(writer, ExprWriter(writer, expr, false).write()); }
+
+Sql plain_value(Writer& writer, const plan::Expr& expr) {
+  const auto* constant = expr.as<plan::Constant>();
+  const bool is_number = constant != nullptr && is_numeric(constant->value.kind());
+  return is_number ? literal(writer, constant->value, expr.type) : value(writer, expr);
+}
+
+Sql condition(Writer& writer, const plan::ExprPtr& expr) {
+  if (!expr) return {};
+  const plan::Logical alone{plan::Logical::Op::And, plan::conjuncts(expr)};
+  return ExprWriter(writer, *expr, true)(alone);
+}
+
+Sql exact_condition(Writer& writer, const plan::Expr& expr) {
+  return as_condition(writer, ExprWriter(writer, expr, false).write());
+}
+
+bool is_draw(const plan::Expr& expr) {
+  const auto* node = expr.as<plan::Call>();
+  return expr.as<plan::NextValue>() != nullptr ||
+         (node != nullptr && node->function->volatility == Volatility::Volatile);
+}
+
+bool is_repeatable(const plan::Expr& expr) { return has_no_fresh_value(expr); }
+
+bool is_repeatable(const plan::Rel& rel) { return has_no_fresh_value(rel); }
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,195 @@
+// Chooses how a call is written: by a lowering of its family, by the engine's own name for it, or as its value.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/conditions.hpp"
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "transpile/functions/calls.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// TO_DATE(x) and its kin, without a format.
+std::optional<Sql> lower_conversion(const CallSite& site) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
+  std::string_view name = node.function->name;
+  const bool tries = name.starts_with("try_");
+  if (tries) name.remove_prefix(4);
+  if (!is_listed(
+          "to_text to_number to_double to_boolean to_date to_time to_timestamp to_zoned_timestamp to_local_timestamp",
+          name))
+    return std::nullopt;
+  const plan::Expr& argument = *node.arguments.front();
+  const bool only_sizes = name == "to_number" &&
+                          std::all_of(node.arguments.begin() + 1, node.arguments.end(),
+                                      [](const plan::ExprPtr& each) { return each->type.kind == TypeKind::Integer; });
+  const bool is_epoch = is_numeric(argument.type.kind) && is_datetime(expr.type.kind);
+  if ((node.arguments.size() > 1 && !only_sizes) || is_epoch || expr.type.kind == TypeKind::Unknown)
+    return std::nullopt;
+  if (argument.type.kind == TypeKind::Variant && !tries) return store_json(writer, argument, expr.type);
+  return convert(writer, value(writer, argument), argument.type, expr.type, expr.span, tries);
+}
+
+/// GREATEST and LEAST, of which some engines skip NULLs and the others give NULL.
+std::optional<Sql> lower_extreme(const CallSite& site) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
+  const std::string_view name = site.name;
+  const std::string_view plain = name.substr(0, name.find('_'));
+  if (plain != "greatest" && plain != "least") return std::nullopt;
+  const std::vector<Sql> arguments = site.all_sql();
+  if (arguments.size() == 1) return arguments.front();
+  if (expr.type.kind == TypeKind::Text && !compares_alike(writer, expr.type, expr.span)) site.give_up();
+  if (std::optional<Sql> same = try_call(writer, name, arguments)) return same;
+  std::vector<Sql> parts;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const bool never_null = is_present(*node.arguments[i]);
+    if (name == plain) {
+      if (!never_null) parts.push_back(is_null(arguments[i], true));
+      continue;
+    }
+    // Any of the others can stand in for a NULL.
+    std::vector<Sql> choices = arguments;
+    std::rotate(choices.begin(), choices.begin() + static_cast<std::ptrdiff_t>(i), choices.end());
+    parts.push_back(never_null ? arguments[i] : function_call("COALESCE", choices));
+    writer.spend(parts.back().text.size(), expr.span);
+  }
+  if (name != plain) return function_call(to_upper(plain), parts);
+  return choice(std::vector<Arm>{{all_of(parts), function_call(to_upper(plain), arguments)}});
+}
+
+/// NULLIF compares as the original's `=` does.
+std::optional<Sql> lower_null_if(const CallSite& site) {
+  if (site.name != "nullif") return std::nullopt;
+  const std::vector<Sql> arguments = site.all_sql();
+  const auto key = [&](size_t index) {
+    return comparable(site.writer, arguments[index], site.expr.type, site.expr.span);
+  };
+  if (key(0).text == arguments[0].text && key(1).text == arguments[1].text) return named_call("NULLIF", arguments);
+  return when(compared(key(0), "=", key(1)), {"NULL"}, arguments[0]);
+}
+
+/// The engine's function of the same meaning, with its result brought to the original's kind.
+Sql same_function(const CallSite& site) {
+  Writer& writer = site.writer;
+  const plan::Expr& expr = site.expr;
+  const plan::Call& node = site.node;
+  Sql sql = call(writer, node.function->name, site.all_sql(), expr.span);
+
+  std::vector<Type> types;
+  std::vector<Value> constants;
+  for (const plan::ExprPtr& argument : node.arguments) {
+    types.push_back(argument->type);
+    constants.push_back(folded(*argument, writer.from).value_or(Value()));
+  }
+  const Type given = node.function->result_type(types, writer.to, constants);
+  const bool is_known = given.kind != TypeKind::Unknown && expr.type.kind != TypeKind::Unknown;
+  return is_known && given.kind != expr.type.kind ? cast_to(writer, sql, expr.type, expr.span) : sql;
+}
+
+Sql lowered(const CallSite& site) {
+  for (const auto lower : {lower_date, lower_format, lower_text, lower_string, lower_pattern, lower_digest,
+                           lower_number, lower_conversion, lower_extreme, lower_null_if}) {
+    if (std::optional<Sql> sql = lower(site)) return std::move(*sql);
+  }
+  return same_function(site);
+}
+
+/// A lowering may write an argument more than once, and nested ones multiply that.
+Sql lowered_soundly(const CallSite& site) {
+  Writer& writer = site.writer;
+  // The lowering is given these as they are written here. Writing them anew would double the work at each level.
+  std::vector<const plan::Expr*> written_ahead;
+  std::vector<std::string> changing;
+  for (const plan::ExprPtr& argument : site.node.arguments) {
+    if (is_repeatable(*argument)) continue;
+    const Sql own = value(writer, *argument);
+    changing.push_back(own.text);
+    if (writer.moved.emplace(argument.get(), own).second) written_ahead.push_back(argument.get());
+  }
+  Sql sql = lowered(site);
+  for (const plan::Expr* argument : written_ahead) writer.moved.erase(argument);
+
+  constexpr size_t longest = 100'000;
+  constexpr size_t most_growth = 50;
+  if (sql.text.size() > longest && site.expr.span && sql.text.size() > most_growth * site.expr.span.text().size())
+    refuse_length(site.expr.span);
+  for (const std::string& text : changing) {
+    writer.spend(sql.text.size(), site.expr.span);
+    ptrdiff_t written = 0;
+    for (size_t at = sql.text.find(text); at != std::string::npos; at = sql.text.find(text, at + 1)) ++written;
+    const auto holds = [&](const std::string& other) { return other.find(text) != std::string::npos; };
+    if (written > std::ranges::count_if(changing, holds))
+      refuse("these arguments cannot be written twice", site.expr.span);
+  }
+  return sql;
+}
+
+/// Whether the call may give an empty text, for an engine that would have made that NULL.
+bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
+  if (expr.type.kind != TypeKind::Text || is_listed("upper lower initcap reverse nullif to_text", node.function->name))
+    return false;
+  return !node.function->name.starts_with("concat") ||
+         std::ranges::none_of(node.arguments, [](const plan::ExprPtr& part) { return is_present(*part); });
+}
+
+}  // namespace
+
+Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
+  const auto as_constant = [&]() -> std::optional<Sql> {
+    const std::optional<Value> known = folded(expr, writer.from);
+    return known ? std::optional(typed_literal(writer, *known, expr.type, expr.span)) : std::nullopt;
+  };
+  // TO_DATE('2024-04-22', ...) is one engine's way to write a constant.
+  const bool reads_text = !node.arguments.empty() && node.arguments.front()->as<plan::Constant>() != nullptr &&
+                          node.arguments.front()->type.kind == TypeKind::Text;
+  if (reads_text && (is_datetime(expr.type.kind) || expr.type.kind == TypeKind::Binary)) {
+    if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
+  }
+  try {
+    Sql sql = lowered_soundly({writer, expr, node});
+    // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
+    if (expr.type.kind == TypeKind::Boolean && node.function->name.starts_with("regexp_") &&
+        !condition_facts(writer.to).conditions_are_values) {
+      sql.binds = std::min(sql.binds, Binds::Predicate);
+    }
+    const bool nulls_differ = semantics(writer.from).empty_string_is_null && !semantics(writer.to).empty_string_is_null;
+    return nulls_differ && may_be_empty(expr, node) ? function_call("NULLIF", std::vector<Sql>{sql, {"''"}}) : sql;
+  } catch (const SqlError&) {
+    if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
+    throw;
+  }
+}
+
+Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::ExprPtr> arguments, Span span) {
+  std::string_view written = span ? span.text() : "";
+  written.remove_prefix(std::min(written.find_first_not_of("( \t\r\n"), written.size()));
+  const std::string_view head = trim(written.substr(0, written.find('(')));
+  const bool is_call = equals_ignoring_case(head, name) && name.find(' ') == std::string_view::npos;
+  if (!is_call) refuse("this expression is not translated", span);
+  if (!writer.job.options.allow_unknown_functions) {
+    refuse(fmt::format("the function {} is not known, so what it does on {} is not either", head, writer.engine()),
+           span, help::allow_unknown);
+  }
+  writer.job.unknown_functions.insert(std::string(name));
+  if (head.size() == written.size()) return {std::string(head)};
+  std::vector<Sql> parts;
+  for (const plan::ExprPtr& argument : arguments) {
+    const auto* constant = argument->as<plan::Constant>();
+    const bool is_unit = constant != nullptr && constant->value.kind() == TypeKind::Text && argument->span &&
+                         argument->span.text() == constant->value.as_text();
+    parts.push_back(is_unit ? Sql{std::string(argument->span.text())} : value(writer, *argument));
+  }
+  return function_call(head, parts);
+}
+
+}  // namespace mergelint::transpile

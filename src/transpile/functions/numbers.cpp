@@ -1,0 +1,182 @@
+// Arithmetic, above all the type and the places of a quotient.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dialect/function_facts.hpp"
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "transpile/functions/calls.hpp"
+#include "value/arithmetic.hpp"
+#include "value/decimal.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// Places that are computed beyond those kept, so that the one rounding is right.
+constexpr int guard_places = 6;
+/// For a quotient whose places depend on its operands' values.
+constexpr int many_places = 16;
+
+Type decimal_of(int places) { return {TypeKind::Decimal, max_decimal_digits, places}; }
+
+Typed number(Writer& writer, const plan::Expr& expr, const plan::Expr& other, bool divides) {
+  const bool is_converted = !is_numeric(expr.type.kind) && expr.type.kind != TypeKind::Unknown;
+  if (is_converted) {
+    // Beside an integer, SQL Server reads a text as one.
+    const bool takes_integer = divides && other.type.kind == TypeKind::Integer &&
+                               semantics(writer.from).integer_division == IntegerDivision::Truncates;
+    return takes_integer ? Typed{stored(writer, expr, other.type), other.type}
+                         : Typed{as_number(writer, expr), {TypeKind::Decimal}};
+  }
+  const bool takes_type = other.type.kind == TypeKind::Float && other.as<plan::Constant>() == nullptr;
+  return {takes_type ? plain_value(writer, expr) : value(writer, expr), expr.type};
+}
+
+/// 86400 * 365 * 100 is no trouble where every integer is wide.
+bool outgrows_32_bits(const Writer& writer, const plan::Expr& expr) {
+  constexpr double most = 2'147'483'647;
+  if (expr.type.kind != TypeKind::Integer || semantics(writer.to).integer_literal_digits > 10) return false;
+  const std::optional<Value> known = folded(expr, writer.from);
+  return known && !known->is_null() && std::abs(known->as_double()) > most;
+}
+
+Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
+  const Writer& writer = site.writer;
+  const bool is_remainder = site.name == "%";
+  const bool gives_dividend = is_remainder && function_facts(writer.from).remainder_of_zero_is_dividend &&
+                              !function_facts(writer.to).remainder_of_zero_is_dividend;
+  const bool gives_null = site.name == "safe_divide" || site.name.starts_with("div0") ||
+                          (semantics(writer.from).tolerates_zero_divisor && (is_remainder || site.name == "quotient"));
+  const Sql divisor = right.sql;
+  const std::optional<Value> known = folded(site.argument(1), writer.from);
+  const bool may_be_zero = !known || !is_numeric(known->kind()) || known->as_double() == 0;
+  if ((gives_null || gives_dividend) && may_be_zero) right.sql = named_call("NULLIF", {divisor, whole(0)});
+  const Sql is_zero = compared(divisor, "=", whole(0));
+  if (is_remainder) {
+    const bool of_floats = left.type.kind == TypeKind::Float || right.type.kind == TypeKind::Float;
+    const Sql rest = site.use(of_floats ? "remainder of floats" : "%", {left.sql, right.sql});
+    return gives_dividend && may_be_zero ? when(is_zero, left.sql, rest) : rest;
+  }
+  if (site.name == "quotient") {
+    const auto has_fraction = [](const Typed& each) {
+      return each.type.kind == TypeKind::Float || each.type.kind == TypeKind::Decimal;
+    };
+    if (has_fraction(left) || has_fraction(right)) site.give_up();
+    return site.use("quotient", {left.sql, right.sql});
+  }
+  Sql quotient = divide(writer, left, right, site.expr.type, site.expr.span);
+  if (!site.name.starts_with("div0")) return quotient;
+  return when(site.name == "div0" ? is_zero : any_of(std::vector{is_zero, is_null(divisor)}), times(left.sql, whole(0)),
+              quotient);
+}
+
+Sql lower_arithmetic(const CallSite& site) {
+  Writer& writer = site.writer;
+  Typed left = number(writer, site.argument(0), site.argument(1), site.name == "/");
+  const Typed right = number(writer, site.argument(1), site.argument(0), site.name == "/");
+  if (!is_listed("+ - *", site.name)) return lower_division(site, left, right);
+  if (outgrows_32_bits(writer, site.expr) && !outgrows_32_bits(writer, site.argument(0))) {
+    left.sql = cast_to(writer, left.sql, wide_integer, site.expr.span);
+  }
+  return infix(left.sql, site.name, right.sql, site.name == "*" ? Binds::Product : Binds::Sum);
+}
+
+/// ROUND and TRUNC, which some engines apply with places only to decimals, and to floats with other ties.
+Sql lower_rounding(const CallSite& site) {
+  Writer& writer = site.writer;
+  const Type& type = site.argument(0).type;
+  std::string_view name = site.name;
+  if (name == "round_or_trunc") {
+    if (!site.known_integer(2)) site.give_up();
+    name = site.known_integer(2) == 0 ? "round" : "trunc";
+  }
+  const Sql number = as_number(writer, site.argument(0));
+  const bool has_places = site.count() > 1 && site.known_integer(1) != 0;
+  if (type.kind == TypeKind::Integer && (!has_places || site.known_integer(1) > 0)) {
+    return site.expr.type.kind == TypeKind::Float ? cast_to(writer, number, site.expr.type, site.expr.span) : number;
+  }
+  const bool is_float = type.kind == TypeKind::Float;
+  if (!has_places)
+    return is_float && name == "round"
+               ? rounded_float(writer, number, function_facts(writer.from).rounds_floats_to_even, site.expr.span)
+               : site.use(name, {number});
+  if ((name == "floor" || name == "ceil") && writer.from != writer.to) {
+    // Few engines take places here.
+    const int64_t digits = site.known_integer(1).value_or(0);
+    if (digits < 1 || digits > 9 || type.kind != TypeKind::Decimal) site.give_up();
+    const Sql shifted = times(number, whole(static_cast<int64_t>(power_of_ten(static_cast<int>(digits)))));
+    return times(site.use(name, {shifted}), literal(writer, Value::decimal({1, static_cast<int>(digits)})));
+  }
+  const Sql places = as_count(writer, site.argument(1));
+  if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
+  const bool needs_decimal =
+      (function_facts(writer.to).rounds_floats_to_even && is_float) || (name != "round" && !is_float);
+  if (!needs_decimal && is_float) return site.use(name, {number, places});
+  const Sql exact = needs_decimal ? cast_to(writer, number, {TypeKind::Decimal}, site.expr.span) : number;
+  return cast_to(writer, site.use(name, {exact, places}), site.expr.type, site.expr.span);
+}
+
+}  // namespace
+
+Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span) {
+  const auto rounded = [&](const Sql& sql) { return call(writer, "round", {sql}, span); };
+  if (to_even == function_facts(writer.to).rounds_floats_to_even) return rounded(number);
+  const Sql is_tie = compared(minus(number, named_call("FLOOR", {number})), "=", {"0.5"});
+  const Sql of_tie = to_even ? times(whole(2), rounded(infix(number, "/", whole(2), Binds::Product)))
+                             : plus(number, times(named_call("SIGN", {number}), {"0.5"}));
+  return when(is_tie, of_tie, rounded(number));
+}
+
+Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span) {
+  const auto over = [&](const Sql& top) { return infix(top, "/", divisor.sql, Binds::Product); };
+  const Semantics& original = semantics(writer.from);
+  const Semantics& engine = semantics(writer.to);
+  if (dividend.type.kind == TypeKind::Float || divisor.type.kind == TypeKind::Float) return over(dividend.sql);
+  if (!is_numeric(dividend.type.kind) || !is_numeric(divisor.type.kind)) {
+    const bool divides_alike =
+        original.integer_division == engine.integer_division && original.quotient_scale == engine.quotient_scale;
+    if (divides_alike || dividend.sql.text == "NULL" || divisor.sql.text == "NULL") return over(dividend.sql);
+    refuse(fmt::format("{} and {} divide differently, and the types here are not known", engine_name(writer.from),
+                       writer.engine()),
+           span, help::give_ddl);
+  }
+  if (result.kind == TypeKind::Integer) return call(writer, "quotient", {dividend.sql, divisor.sql}, span);
+  const Type given = arithmetic_type(Arithmetic::Divide, dividend.type, divisor.type, writer.to);
+  if (result.kind == TypeKind::Float) {
+    return over(given.kind == TypeKind::Float ? dividend.sql : cast_to(writer, dividend.sql, {TypeKind::Float}, span));
+  }
+  const bool has_places = result.scale >= 0 && result.precision >= 0;
+  if (engine.quotient_scale == QuotientScale::Float) {
+    writer.job.divides_roughly = true;
+    writer.job.remark(
+        Remark::Level::Warning,
+        fmt::format("{} divides in floating point, so a quotient is right to about 15 digits", writer.engine()), span);
+    return cast_to(writer, over(dividend.sql), has_places ? decimal_of(result.scale) : Type{TypeKind::Decimal}, span);
+  }
+  if (engine.quotient_scale == QuotientScale::AllDigits) {
+    return has_places ? function_call("ROUND", std::vector<Sql>{over(dividend.sql), {std::to_string(result.scale)}})
+                      : over(dividend.sql);
+  }
+  const int places = has_places ? std::min(result.scale + guard_places, std::max(result.scale, 18)) : many_places;
+  const Type wide = writer.offers(Construct::SizedCast) ? decimal_of(places) : Type{TypeKind::Decimal};
+  Sql quotient = over(cast_to(writer, dividend.sql, wide, span));
+  if (!has_places) return quotient;
+  if (!function_facts(writer.to).rounding_keeps_scale)
+    return function_call("ROUND", std::vector<Sql>{quotient, {std::to_string(result.scale)}});
+  return cast_to(writer, quotient, decimal_of(result.scale), span);
+}
+
+std::optional<Sql> lower_number(const CallSite& site) {
+  if (is_listed("+ - * / % quotient div0 div0null safe_divide", site.name)) return lower_arithmetic(site);
+  if (is_listed("round trunc floor ceil round_or_trunc", site.name)) return lower_rounding(site);
+  if (site.name == "negate")
+    return Sql{"-" + operand(as_number(site.writer, site.argument(0)), Binds::Atom), Binds::Sum};
+  if (site.name != "zeroifnull" && site.name != "nullifzero") return std::nullopt;
+  return named_call(site.name == "zeroifnull" ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
+}
+
+}  // namespace mergelint::transpile

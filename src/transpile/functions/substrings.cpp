@@ -1,0 +1,287 @@
+// Cutting, padding and searching texts. Engines agree on the usual arguments, and differ at every edge.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/function_facts.hpp"
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "text/ascii.hpp"
+#include "transpile/functions/calls.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// A bound that an integer is known not to fall below, as in POSITION(...) + 1.
+std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
+  const auto* node = expr.as<plan::Call>();
+  if (node == nullptr) return std::nullopt;
+  const CallSite site(writer, expr, *node);
+  if (is_listed("length unpadded_length position instr", site.name)) return 0;
+  const std::optional<int64_t> step = site.name == "+" || site.name == "-" ? site.known_integer(1) : std::nullopt;
+  const std::optional<int64_t> base = step ? lower_bound(writer, site.argument(0)) : std::nullopt;
+  if (!step || !base) return std::nullopt;
+  return site.name == "+" ? *base + *step : *base - *step;
+}
+
+class StringWriter {
+ public:
+  explicit StringWriter(const CallSite& site)
+      : site_(site), original_(function_facts(site.writer.from)), engine_(function_facts(site.writer.to)) {}
+
+  std::optional<Sql> write() const {
+    const std::string_view name = site_.name;
+    const bool measures = is_listed("length octet_length substring left right", name);
+    if (measures && site_.argument(0).type.kind == TypeKind::Binary && site_.writer.from != site_.writer.to)
+      site_.give_up();
+    if (name == "substring") return substring();
+    if (name == "left" || name == "right") return end_of();
+    if (is_listed("trim ltrim rtrim", name)) return trimmed();
+    if (name == "lpad" || name == "rpad") {
+      return site_.use(name, {site_.sql(0), not_negative(1), site_.count() > 2 ? site_.sql(2) : Sql{"' '"}});
+    }
+    if (name == "repeat") return site_.use(name, {site_.sql(0), not_negative(1)});
+    if (name == "replace") return replaced();
+    if (name == "position") return position(1, 0);
+    if (name == "instr") return position(0, 1);
+    if (is_listed("contains starts_with ends_with", name)) return holds();
+    if (name.starts_with("split_part")) return split_part();
+    if (name.starts_with("concat_ws")) return separated();
+    return std::nullopt;
+  }
+
+ private:
+  Sql length(const Sql& text) const { return site_.use("length", {text}); }
+
+  /// A length or a position needs no cast to be a count.
+  Sql count(size_t index) const {
+    const bool is_small = lower_bound(site_.writer, site_.argument(index)).has_value();
+    return is_small ? value(site_.writer, site_.argument(index)) : site_.sql(index);
+  }
+
+  bool is_at_least(size_t index, int64_t least) const {
+    std::optional<int64_t> bound = site_.known_integer(index);
+    if (!bound) bound = lower_bound(site_.writer, site_.argument(index));
+    return bound && *bound >= least;
+  }
+
+  /// Where the original takes a negative count for none, another engine fails or counts from the other end.
+  Sql not_negative(size_t index) const {
+    const bool is_alike =
+        site_.writer.from == site_.writer.to || (original_.refuses_negative_lengths && site_.name == "substring");
+    return is_alike || is_at_least(index, 0) ? count(index) : at_least(count(index), 0);
+  }
+
+  /// Where a substring begins, counted from 1. It lies before the text only if the missing characters count.
+  Sql beginning(const Sql& text) const {
+    const std::optional<int64_t> known = site_.known_integer(1);
+    Sql start = site_.sql(1);
+    if (!original_.negative_start_counts_from_end) return start;
+    const Sql past_end = plus(length(text), 1);
+    const auto under = [&](EarlyStart rule) { return rule == EarlyStart::IsFirst ? whole(1) : past_end; };
+    if (known == 0) return original_.zero_start == EarlyStart::Counts ? start : under(original_.zero_start);
+    std::vector<Arm> arms;
+    if (!known && original_.zero_start != EarlyStart::Counts)
+      arms.push_back({compared(start, "=", whole(0)), under(original_.zero_start)});
+    if (!is_at_least(1, 0)) {
+      if (original_.early_start != EarlyStart::Counts) {
+        const Sql is_early =
+            known ? compared(length(text), "<", whole(-*known)) : compared(plus(length(text), start), "<", whole(0));
+        arms.push_back({is_early, under(original_.early_start)});
+      }
+      arms.push_back(known ? Arm{{}, plus(length(text), *known + 1)}
+                           : Arm{compared(start, "<", whole(0)), plus(past_end, start)});
+    }
+    arms.push_back({{}, start});
+    return choice(arms);
+  }
+
+  Sql substring() const {
+    // DuckDB reads backwards.
+    if (site_.known_integer(2).value_or(0) < 0) site_.give_up();
+    std::vector<Sql> arguments{site_.sql(0), count(1)};
+    if (site_.count() > 2) arguments.push_back(not_negative(2));
+    const std::optional<int64_t> known = site_.known_integer(1);
+    const bool zero_is_alike = original_.zero_start == engine_.zero_start || known.value_or(0) != 0;
+    const bool negative_is_alike =
+        is_at_least(1, 0) || (original_.early_start == engine_.early_start &&
+                              original_.negative_start_counts_from_end == engine_.negative_start_counts_from_end);
+    if (is_at_least(1, 1) || (zero_is_alike && negative_is_alike)) return site_.use("substring", arguments);
+    const Sql begin = arguments[1] = beginning(arguments[0]);
+    const bool may_be_early = (known == 0 ? original_.zero_start : original_.early_start) == EarlyStart::Counts;
+    if (may_be_early && engine_.negative_start_counts_from_end) {
+      arguments[1] = known == 0 ? whole(1) : at_least(begin, 1);
+      if (site_.count() > 2) {
+        arguments[2] =
+            at_least(known == 0 ? plus(arguments[2], -1) : minus(plus(arguments[2], begin), arguments[1]), 0);
+      }
+    }
+    return site_.use("substring", arguments);
+  }
+
+  Sql end_of() const {
+    const Sql text = site_.sql(0);
+    if (!original_.negative_count_drops) return site_.use(site_.name, {text, not_negative(1)});
+    Sql count = site_.sql(1);
+    if (!engine_.negative_count_drops && !is_at_least(1, 0)) {
+      const std::optional<int64_t> known = site_.known_integer(1);
+      count = known ? at_least(plus(length(text), *known), 0)
+                    : when(compared(count, "<", whole(0)), at_least(plus(length(text), count), 0), count);
+    }
+    return site_.use(site_.name, {text, count});
+  }
+
+  Sql trimmed() const {
+    std::vector<Sql> arguments = site_.all_sql();
+    if (arguments.size() == 1 && original_.trimmed_characters != engine_.trimmed_characters) {
+      arguments.push_back(original_.trimmed_characters == " " ? Sql{"' '"} : site_.use("white space", {}));
+    }
+    return site_.use(site_.name, arguments);
+  }
+
+  /// Whether the original's search ignores case, where the engine's would not.
+  bool folds_case(size_t needle) const {
+    const std::optional<std::string> known = site_.known_text(needle);
+    const bool has_no_letters =
+        known && std::ranges::all_of(*known, [](char c) { return !is_letter(c) && (c & 0x80) == 0; });
+    return !has_no_letters && !site_.writer.job.options.plain_comparisons &&
+           semantics(site_.writer.from).ignores_case && !semantics(site_.writer.to).ignores_case;
+  }
+
+  Sql replaced() const {
+    const Writer& writer = site_.writer;
+    std::vector<Sql> arguments = site_.all_sql();
+    const std::optional<std::string> sought = site_.known_text(1);
+    if (sought && sought->empty() && original_.replaces_empty_text) site_.give_up();
+    if (folds_case(1)) return replaced_in_any_case(arguments);
+    const bool took_nulls = semantics(writer.from).empty_string_is_null;
+    const bool takes_nulls = semantics(writer.to).empty_string_is_null;
+    std::vector<Sql> present;
+    for (size_t i = 1; i < arguments.size(); ++i) {
+      if (site_.known_text(i) || took_nulls == takes_nulls) continue;
+      if (takes_nulls) present.push_back(is_null(arguments[i], true));
+      if (took_nulls)
+        arguments[i] = arguments[i].text == "NULL" ? Sql{"''"} : named_call("COALESCE", {arguments[i], {"''"}});
+    }
+    if (arguments.size() == 2) arguments.push_back({"''"});
+    Sql result = site_.use("replace", arguments);
+    if (engine_.replaces_empty_text && !original_.replaces_empty_text && (!sought || sought->empty())) {
+      result = when(compared(arguments[1], "=", {"''"}), arguments[0], result);
+    }
+    return present.empty() ? result : when(all_of(present), result);
+  }
+
+  Sql replaced_in_any_case(const std::vector<Sql>& arguments) const {
+    // One letter is replaced in each case in turn, which is right if the replacement does not hold it.
+    const std::optional<std::string> sought = site_.known_text(1);
+    const std::optional<std::string> replacement = site_.known_text(2);
+    if (!sought || !replacement || sought->size() != 1 ||
+        to_lower(*replacement).find(to_lower(*sought)) != std::string::npos) {
+      refuse(fmt::format("REPLACE ignores case on {}, and does not on {}", engine_name(site_.writer.from),
+                         site_.writer.engine()),
+             site_.expr.span);
+    }
+    Sql result = arguments[0];
+    for (const std::string& form : {to_lower(*sought), to_upper(*sought)}) {
+      result = site_.use("replace", {result, text_literal(site_.writer, form), arguments[2]});
+    }
+    return result;
+  }
+
+  Sql position(size_t text_at, size_t needle_at) const {
+    Sql text = site_.sql(text_at);
+    Sql needle = site_.sql(needle_at);
+    if (folds_case(needle_at)) {
+      text = named_call("LOWER", {text});
+      needle = named_call("LOWER", {needle});
+    }
+    if (site_.count() == 2 || site_.known_integer(2) == 1) return site_.use("position", {needle, text});
+    // Some engines search backwards from a negative start.
+    if (site_.known_integer(2).value_or(1) < 1) site_.give_up();
+    const Sql start = site_.sql(2);
+    if (std::optional<Sql> same = site_.try_use("position", {needle, text, start})) return *same;
+    const Sql found = site_.use("position", {needle, site_.use("substring", {text, start})});
+    return when(compared(found, "=", whole(0)), whole(0), plus(plus(found, start), -1));
+  }
+
+  Sql holds() const {
+    std::vector<Sql> arguments = site_.all_sql();
+    if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
+    if (site_.name == "ends_with") {
+      for (Sql& each : arguments) each = site_.use("reverse", {each});
+    }
+    const Sql found = site_.use("position", {arguments[1], arguments[0]});
+    return site_.name == "contains" ? compared(found, ">", whole(0)) : compared(found, "=", whole(1));
+  }
+
+  Sql split_part() const {
+    const std::vector<Sql> arguments = site_.all_sql();
+    const Sql& text = arguments[0];
+    const Sql& separator = arguments[1];
+    const std::optional<int64_t> known = site_.known_integer(2);
+    if (known == 0) site_.give_up();
+    if (site_.name == "split_part_or_null") {
+      if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
+      const Sql removed = minus(length(text), length(site_.use("replace", {text, separator, {"''"}})));
+      const Sql before = known ? whole(*known - 1) : plus(arguments[2], -1);
+      return when(compared(removed, ">=", times(before, length(separator))), site_.use("split_part", arguments));
+    }
+    if (known.value_or(1) > 0 || engine_.splits_from_end) return part_or_empty(arguments);
+    const Sql part = part_or_empty({site_.use("reverse", {text}), site_.use("reverse", {separator}), whole(-*known)});
+    if (site_.known_text(1).value_or("").size() != 1) site_.give_up();
+    return site_.use("reverse", {part});
+  }
+
+  Sql part_or_empty(const std::vector<Sql>& arguments) const {
+    if (std::optional<Sql> same = site_.try_use("split_part", arguments)) return *same;
+    std::vector<Sql> present{is_null(arguments[0], true)};
+    if (!site_.known_text(1)) present.push_back(is_null(arguments[1], true));
+    if (!site_.known_integer(2)) present.push_back(is_null(arguments[2], true));
+    return when(all_of(present), named_call("COALESCE", {site_.use("split_part_or_null", arguments), {"''"}}));
+  }
+
+  /// CONCAT_WS
+  Sql separated() const {
+    const Writer& writer = site_.writer;
+    std::vector<Sql> arguments;
+    arguments.reserve(site_.node.arguments.size());
+    for (const plan::ExprPtr& part : site_.node.arguments)
+      arguments.push_back(joined_text(site_.writer, *part, site_.node));
+    if (arguments.size() > 2) {
+      if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
+    }
+    const bool engine_skips = semantics(writer.to).empty_string_is_null;
+    const Sql& separator = arguments[0];
+    std::vector<Sql> parts;
+    std::vector<Sql> present;
+    for (size_t i = 1; i < arguments.size(); ++i) {
+      writer.spend(separator.text.size(), site_.expr.span);
+      if (!site_.known_text(i)) present.push_back(is_null(arguments[i], true));
+      if (site_.name == "concat_ws") {
+        if (i > 1) parts.push_back(separator);
+        parts.push_back(arguments[i]);
+        continue;
+      }
+      const Sql piece = concatenate(writer, {separator, arguments[i]});
+      parts.push_back(engine_skips ? when(is_null(arguments[i], true), piece)
+                                   : named_call("COALESCE", {piece, {"''"}}));
+    }
+    Sql joined = concatenate(writer, parts);
+    if (site_.name == "concat_ws") return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
+    const std::optional<std::string> known = site_.known_text(0);
+    const bool is_one_byte = known && known->size() == 1;
+    return site_.use("substring", {joined, is_one_byte ? whole(2) : plus(length(separator), 1)});
+  }
+
+  const CallSite& site_;
+  const FunctionFacts& original_;
+  const FunctionFacts& engine_;
+};
+
+}  // namespace
+
+std::optional<Sql> lower_string(const CallSite& site) { return StringWriter(site).write(); }
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,284 @@
+// JSON values, paths and casts.
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "dialect/json_syntax.hpp"
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "text/fill_in.hpp"
+#include "transpile/json/access.hpp"
+#include "value/cast.hpp"
+#include "value/function.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using Gives = JsonAccess::Gives;
+
+[[noreturn]] void refuse_json(Span span) { refuse("this use of JSON is not translated", span); }
+
+Sql fill_named(std::string_view form, const char* name, const Sql& argument) {
+  return {fill_in(form, fmt::arg(name, argument.text))};
+}
+
+class JsonWriter {
+ public:
+  JsonWriter(Writer& writer, Span span) : writer_(writer), syntax_(json_syntax(writer.to)), span_(span) {}
+
+  Sql constant(const Value& json) const {
+    if (json.is_null()) return {"NULL"};
+    if (json.kind() != TypeKind::Variant) return literal(writer_, json);
+    return parse(text_literal(writer_, to_json(json)), true);
+  }
+
+  /// `is_valid` says that the text is known to be JSON.
+  Sql parse(const Sql& text, bool is_valid) const {
+    if (syntax_.stores_json) return fill_named(syntax_.parse, "text", text);
+    return is_valid || syntax_.parse.empty()
+               ? text
+               : fill_named(syntax_.serialize, "json", fill_named(syntax_.parse, "text", text));
+  }
+
+  Sql try_parse(const Sql& text) const {
+    if (syntax_.try_parse.empty()) writer_.lacks("way to read JSON that gives NULL for other texts", span_);
+    return fill_named(syntax_.try_parse, "text", text);
+  }
+
+  Sql read(const JsonAccess& access) const {
+    const JsonDocument document = json_document(writer_, access);
+    switch (access.gives) {
+      case Gives::Json: return item(access, document);
+      case Gives::Text: return any_text(access, document);
+      case Gives::Scalar: return scalar_only(access, document);
+      case Gives::Container: break;
+    }
+    return container_only(access, document);
+  }
+
+  /// Goes by the scalar's text, which every engine can give.
+  Sql cast(const JsonAccess& access, const Type& type, bool null_on_failure) const {
+    if (type.kind == TypeKind::Binary || type.kind == TypeKind::Other) {
+      if (writer_.from != writer_.to) refuse_json(span_);
+      return {cast_sql(writer_.to, read(access).text, type)};
+    }
+    if (type.kind == TypeKind::Text) return convert(writer_, read(access), text_type, type, span_, null_on_failure);
+    const JsonDocument document = json_document(writer_, access);
+    const bool skips = access.gives == Gives::Scalar && !syntax_.is_scalar.empty();
+    const Sql text = skips ? scalar_only(access, document) : scalar(access, document);
+    const std::string castable = json_castable_sql(writer_.to, text.text, type);
+    if (castable == text.text) return convert(writer_, text, text_type, type, span_, null_on_failure);
+    // Only an engine without dates has a form for them, which gives a time.
+    if (type.kind == TypeKind::Date) return convert(writer_, {castable}, {TypeKind::Timestamp}, type, span_);
+    return cast_to(writer_, {castable}, type, span_, null_on_failure);
+  }
+
+  Sql serialized(const plan::Expr& json) const {
+    if (writer_.from != writer_.to) {
+      writer_.job.remark(
+          Remark::Level::Warning,
+          fmt::format("{} writes an object's JSON with its own blanks and order of keys", writer_.engine()), span_);
+    }
+    const Sql sql = value(writer_, json);
+    return syntax_.stores_json ? fill_named(syntax_.serialize, "json", sql) : sql;
+  }
+
+ private:
+  /// Arrows are operators, which the engines rank differently.
+  Sql path_sql(const std::string& sql, bool has_operator) const {
+    return {sql, has_operator && syntax_.paths == JsonSyntax::Paths::Arrows ? Binds::Mixed : Binds::Atom};
+  }
+
+  Sql item(const JsonAccess& access, const JsonDocument& document) const {
+    const bool loses_scalars = syntax_.item_skips_scalars || syntax_.paths == JsonSyntax::Paths::Arguments;
+    if (loses_scalars && !access.path.empty() && writer_.from != writer_.to) {
+      writer_.lacks("way to pass on a scalar as JSON: put a cast on the path", span_);
+    }
+    const Sql json = path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty());
+    return syntax_.stores_json ? json : fill_named(syntax_.serialize, "json", json);
+  }
+
+  Sql scalar(const JsonAccess& access, const JsonDocument& document) const {
+    if (access.path.empty() && syntax_.item_skips_scalars && document.scalar.empty()) {
+      writer_.lacks("JSON value that is a scalar: put the cast on the path", span_);
+    }
+    Sql text = path_sql(json_scalar_sql(writer_.to, document, access.path, text_type), true);
+    const bool drops_empty =
+        semantics(writer_.from).empty_string_is_null && !semantics(writer_.to).empty_string_is_null;
+    return drops_empty ? function_call("NULLIF", std::vector<Sql>{text, {"''"}}) : text;
+  }
+
+  Sql any_text(const JsonAccess& access, const JsonDocument& document) const {
+    Sql text = scalar(access, document);
+    if (!syntax_.scalar_skips_containers || (access.path.empty() && !document.scalar.empty())) return text;
+    return function_call("COALESCE", std::vector<Sql>{text, {json_text_sql(writer_.to, document, access.path)}});
+  }
+
+  Sql scalar_only(const JsonAccess& access, const JsonDocument& document) const {
+    Sql text = scalar(access, document);
+    if (syntax_.scalar_skips_containers) return text;
+    return {fmt::format("CASE WHEN {} THEN {} END", is_scalar(access, document), text.text)};
+  }
+
+  Sql container_only(const JsonAccess& access, const JsonDocument& document) const {
+    const std::string text = json_text_sql(writer_.to, document, access.path);
+    if (syntax_.item_skips_scalars) return {text};
+    const std::string test =
+        syntax_.scalar_skips_containers ? is_null(scalar(access, document), true).text : is_scalar(access, document);
+    return {fmt::format("CASE WHEN {} THEN NULL ELSE {} END", test, text)};
+  }
+
+  std::string is_scalar(const JsonAccess& access, const JsonDocument& document) const {
+    if (syntax_.is_scalar.empty()) writer_.lacks("way to read a path that tells a scalar from an object", span_);
+    return fill_named(syntax_.is_scalar, "item", item(access, document)).text;
+  }
+
+  Writer& writer_;
+  const JsonSyntax& syntax_;
+  Span span_;
+};
+
+/// From JSON to another type.
+Sql from_json(Writer& writer, const plan::Expr& json, const Type& type, bool null_on_failure, Span span) {
+  const JsonWriter out(writer, span);
+  if (type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_unwrap) {
+    return convert(writer, out.serialized(json), text_type, type, span);
+  }
+  JsonAccess access = as_json_access(json, writer.from);
+  access.gives = Gives::Text;
+  return out.cast(access, type, null_on_failure);
+}
+
+/// From another type to JSON.
+Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool null_on_failure, Span span) {
+  if (!is_json(type, writer.from)) refuse("typed arrays and structures are not translated", span);
+  const JsonWriter out(writer, span);
+  const bool parses = expr.type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_wrap;
+  const std::optional<Value> known = folded(expr, writer.from);
+  const std::optional<Value> json = known ? try_cast(*known, type, writer.from) : std::nullopt;
+  if (json) return parses && !json->is_null() ? out.parse(value(writer, expr), true) : out.constant(*json);
+  if (!parses) refuse("only a constant or a text is translated into JSON", span);
+  return null_on_failure ? out.try_parse(value(writer, expr)) : out.parse(value(writer, expr), false);
+}
+
+std::optional<Sql> lower_cast(Writer& writer, const plan::Expr& expr, const plan::Cast& cast) {
+  const plan::Expr& operand = *cast.operand;
+  const bool is_from_json = operand.type.kind == TypeKind::Variant;
+  if (is_from_json && expr.type.kind == TypeKind::Variant) {
+    if (!is_json(operand.type, writer.from) || !expr.type.name.empty()) refuse_json(expr.span);
+    return value(writer, operand);
+  }
+  if (is_from_json) return from_json(writer, operand, expr.type, cast.null_on_failure, expr.span);
+  if (expr.type.kind == TypeKind::Variant)
+    return into_json(writer, operand, expr.type, cast.null_on_failure, expr.span);
+  // OPENJSON gives a position as a text.
+  const auto* inner = operand.as<plan::Cast>();
+  if (inner != nullptr && expr.type.kind == TypeKind::Integer && inner->operand->type.kind == TypeKind::Integer &&
+      is_array_column(writer, *inner->operand)) {
+    return value(writer, *inner->operand);
+  }
+  const std::optional<JsonAccess> access = json_access(operand, writer.from);
+  if (!access || access->gives == Gives::Container) return std::nullopt;
+  return JsonWriter(writer, expr.span).cast(*access, expr.type, cast.null_on_failure);
+}
+
+/// COALESCE(JSON_VALUE(x, p), JSON_QUERY(x, p)) is the text of whatever is there.
+std::optional<Sql> lower_either(Writer& writer, const plan::Expr& expr, const plan::Coalesce& choices) {
+  if (choices.operands.size() != 2) return std::nullopt;
+  std::optional<JsonAccess> first = json_access(*choices.operands[0], writer.from);
+  const std::optional<JsonAccess> second = json_access(*choices.operands[1], writer.from);
+  if (!first || !second || first->gives != Gives::Scalar || second->gives != Gives::Container ||
+      first->path != second->path || !plan::same_expr(*first->root, *second->root)) {
+    return std::nullopt;
+  }
+  first->gives = Gives::Text;
+  return JsonWriter(writer, expr.span).read(*first);
+}
+
+/// `TYPE(x) NOT IN ('array', 'object')`, in the words of any engine's JsonSyntax::is_scalar.
+std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
+  const auto* list = node.operand->as<plan::InList>();
+  const auto* call = list != nullptr ? list->operand->as<plan::Call>() : nullptr;
+  const std::string_view form = json_syntax(writer.to).is_scalar;
+  if (call == nullptr || call->arguments.empty() || form.empty()) return std::nullopt;
+  const auto constant = [&](const plan::ExprPtr& expr) {
+    return to_text(folded(*expr, writer.from).value_or(Value()));
+  };
+  std::set<std::string> words;
+  for (const plan::ExprPtr& item : list->items) words.insert(constant(item));
+  const std::string_view name = call->function->name;
+  bool is_test = (name == "json_kind" && words == std::set<std::string>{"array", "object"}) ||
+                 (name == "json_type" && words == std::set<std::string>{"ARRAY", "OBJECT"});
+  if (name == "left" && constant(call->arguments[1]) == "1" && words == std::set<std::string>{"[", "{"}) {
+    call = call->arguments[0]->as<plan::Call>();
+    is_test = call != nullptr && (call->function->name == "to_json" || call->function->name == "json_serialize");
+  }
+  if (!is_test) return std::nullopt;
+  return Sql{fill_named(form, "item", value(writer, *call->arguments[0])).text, Binds::Predicate};
+}
+
+std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
+  const JsonWriter out(writer, expr.span);
+  const std::string_view name = call.function->name;
+  if (const std::optional<JsonAccess> access = json_access(expr, writer.from)) return out.read(*access);
+  const bool reads_json =
+      call.function->parameter_kind(0) == TypeKind::Variant || name.starts_with("json") || name == "utc_timestamp";
+  if (!reads_json && expr.type.kind != TypeKind::Variant) return std::nullopt;
+  if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, writer.from))
+    refuse("typed arrays and structures are not translated", expr.span);
+
+  const std::optional<Value> known = folded(expr, writer.from);
+  const bool is_valid = known && !known->is_null();
+  if (name == "parse_json" && (is_valid || call.arguments[0]->as<plan::Constant>() == nullptr)) {
+    return out.parse(as_text(writer, *call.arguments[0]), is_valid);
+  }
+  if (known) return out.constant(*known);
+  if (name == "try_parse_json") return out.try_parse(as_text(writer, *call.arguments[0]));
+  if (name == "to_json" || name == "json_serialize") return out.serialized(*call.arguments[0]);
+  if (name == "json_serialize_nulls")
+    return function_call("COALESCE", std::vector<Sql>{out.serialized(*call.arguments[0]), {"'null'"}});
+  if (name == "utc_timestamp") {
+    const Sql text = as_text(writer, *call.arguments[0]);
+    if (std::optional<Sql> own = try_call(writer, name, {text})) return own;
+    return cast_to(writer, {json_castable_sql(writer.to, text.text, expr.type)}, expr.type, expr.span);
+  }
+  refuse_json(expr.span);
+}
+
+}  // namespace
+
+std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
+  if (const auto* cast = expr.as<plan::Cast>()) return lower_cast(writer, expr, *cast);
+  if (const auto* call = expr.as<plan::Call>()) return lower_call(writer, expr, *call);
+  if (const auto* choices = expr.as<plan::Coalesce>()) return lower_either(writer, expr, *choices);
+  if (const auto* opposite = expr.as<plan::Not>()) return lower_scalar_test(writer, *opposite);
+  if (const auto* test = expr.as<plan::Compare>()) {
+    for (const plan::ExprPtr& side : {test->left, test->right}) require_comparable_json(writer, side->type, expr.span);
+  }
+  if (const auto* list = expr.as<plan::InList>()) require_comparable_json(writer, list->operand->type, expr.span);
+  const auto* constant = expr.as<plan::Constant>();
+  if (constant == nullptr || constant->value.kind() != TypeKind::Variant) return std::nullopt;
+  if (!is_json(expr.type, writer.from)) refuse("typed arrays and structures are not translated", expr.span);
+  return JsonWriter(writer, expr.span).constant(constant->value);
+}
+
+Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column) {
+  if (column.kind == expr.type.kind || column.kind == TypeKind::Unknown || expr.type.kind == TypeKind::Unknown)
+    return value(writer, expr);
+  if (column.kind == TypeKind::Variant) return into_json(writer, expr, column, false, expr.span);
+  const Type unsized{.kind = TypeKind::Text, .name = column.name};
+  return from_json(writer, expr, column.kind == TypeKind::Text ? unsized : column, false, expr.span);
+}
+
+void require_comparable_json(const Writer& writer, const Type& type, Span span) {
+  const bool is_alike =
+      writer.from == writer.to || (json_syntax(writer.from).compares_values && json_syntax(writer.to).compares_values);
+  if (type.kind != TypeKind::Variant || is_alike) return;
+  refuse(fmt::format("{} does not compare or sort JSON as {} does: cast it to a type first", writer.engine(),
+                     engine_name(writer.from)),
+         span);
+}
+
+}  // namespace mergelint::transpile

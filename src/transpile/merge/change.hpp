@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "transpile/query/block.hpp"
+
+namespace mergelint::ast {
+struct Delete;
+struct Update;
+}  // namespace mergelint::ast
+
+/// The parts that MERGE, INSERT, UPDATE and DELETE are put together from.
+namespace mergelint::transpile {
+
+/// The table that a statement writes.
+struct Destination {
+  const plan::Target* target = nullptr;
+  std::string name;
+  /// With its alias, if it keeps one.
+  Range range;
+
+  const catalog::Table& table() const { return *target->table; }
+};
+
+/// A value for one column.
+struct Setting {
+  size_t column = 0;
+  /// Empty for an identity column's next value.
+  Sql value;
+  Span span;
+  /// The engine fills it in unasked.
+  bool implied = false;
+  const plan::Expr* origin = nullptr;
+};
+
+// change.cpp
+/// Its columns can be read from then on; without a qualifier if it is `alone`.
+Destination write_destination(Writer& writer, const plan::Target& target, const ast::QualifiedName& name,
+                              const ast::Name* alias, bool alone);
+Destination write_destination(Writer& writer, const plan::Target& target, const ast::Relation& written,
+                              bool may_have_alias, bool alone);
+std::vector<Setting> write_settings(Writer& writer, const Destination& destination,
+                                    std::span<const plan::Assignment> assignments, bool inserts);
+/// Those that an INSERT must list: at least one.
+std::vector<Setting> listed(const Writer& writer, const Destination& destination, std::vector<Setting> settings,
+                            Span span);
+std::string set_clause(const Writer& writer, const Destination& destination, std::string_view head,
+                       std::span<const Setting> settings);
+std::string column_list(const Writer& writer, const Destination& destination, std::span<const Setting> settings);
+std::vector<std::string> value_list(const Writer& writer, std::span<const Setting> settings);
+/// `from` may be empty.
+std::string update_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
+                             std::string_view from, const Sql& where);
+std::string delete_statement(const Writer& writer, const Destination& destination, std::string_view from,
+                             const Sql& where);
+/// One table that shows what the statement reads of the node.
+Range write_source(Writer& writer, const plan::Rel& rel);
+/// Gathers the CTEs in front of the statement, if it `leads` with them or the engine takes them nowhere else.
+Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Statements()>& write);
+/// Several statements that are to act as one.
+Statements in_transaction(Writer& writer, Statements statements, Span span);
+/// Any view may.
+bool reads_table(const plan::Rel& rel, const catalog::Table& table);
+
+// writes.cpp
+/// Without DDL, an INSERT's values go to the columns in their order, whichever those are, on any engine.
+bool fills_by_position(const plan::Problem& problem);
+Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table);
+Statements write_update(Writer& writer, const plan::Update& update, const ast::Update& syntax);
+Statements write_delete(Writer& writer, const plan::Delete& deletion, const ast::Delete& syntax);
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,210 @@
+// Lowerings of WHEN clauses. A row takes the first clause of its kind whose guard is true, and NULL is not true.
+
+#include <algorithm>
+
+#include "dialect/execution.hpp"
+#include "plan/walk.hpp"
+#include "transpile/merge/merge.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using plan::Action;
+using plan::Match;
+
+constexpr Match kinds[] = {Match::Matched, Match::NotMatched, Match::NotMatchedBySource};
+
+void append(std::vector<plan::ColumnId>& to, const std::vector<plan::ColumnId>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+/// Oracle tests DELETE WHERE on the row as it is after the UPDATE.
+When deletion_of(Writer& writer, const Destination& destination, const plan::Clause& clause, const When& update) {
+  When deletion{Match::Matched, Action::Delete, {}, update.reads, {}, clause.delete_where->span};
+  const std::vector<plan::ColumnId> reads = plan::columns_read(*clause.delete_where);
+  append(deletion.reads, reads);
+  std::map<plan::ColumnId, Sql> updated;
+  for (const Setting& setting : update.settings) {
+    const plan::ColumnId id = destination.target->scan->columns[setting.column];
+    if (std::ranges::find(reads, id) == reads.end()) continue;
+    if (!is_repeatable(*setting.origin)) refuse("this value cannot be written twice", setting.span);
+    const Type& type = destination.table().columns[setting.column].type;
+    const Type& given = setting.origin->type;
+    const bool is_rounded = type.kind == TypeKind::Decimal && type.scale >= 0 && given.kind == TypeKind::Decimal &&
+                            (given.scale < 0 || given.scale > type.scale);
+    updated[id] = is_rounded ? cast_to(writer, setting.value, type, setting.span) : setting.value;
+    append(deletion.reads, plan::columns_read(*setting.origin));
+  }
+  writer.substitutes = std::move(updated);
+  deletion.guard = both(update.guard, condition(writer, clause.delete_where));
+  writer.substitutes.clear();
+  return deletion;
+}
+
+Sql own_value(const Writer& writer, const Destination& destination, size_t column) {
+  return writer.bindings[destination.target->scan->columns[column]].sql;
+}
+
+/// What a clause leaves in a column that it does not name.
+Sql untouched(const Writer& writer, const Destination& destination, const When& when, size_t column) {
+  if (when.action == Action::Update) return own_value(writer, destination, column);
+  if (destination.table().open)
+    refuse("the clauses must become one, and the defaults of this table are not known", when.span, help::give_ddl);
+  return {"NULL"};
+}
+
+/// Clauses of one action as one, for rows that are known to take one of them.
+When merged(const Writer& writer, const Destination& destination, const std::vector<const When*>& group) {
+  When all = *group.front();
+  if (group.size() == 1) return all;
+  all.settings.clear();
+  std::vector<Sql> guards;
+  for (const When* when : group) {
+    guards.push_back(when->guard);
+    for (const Setting& setting : when->settings) {
+      const auto known = std::ranges::find(all.settings, setting.column, &Setting::column);
+      if (known == all.settings.end()) {
+        all.settings.push_back(setting);
+      } else {
+        known->implied = known->implied && setting.implied;
+      }
+    }
+  }
+  all.guard = guards.back().empty() ? Sql{} : any_of(guards);
+  for (Setting& setting : all.settings) {
+    std::vector<Arm> arms;
+    for (const When* when : group) {
+      const auto own = std::ranges::find(when->settings, setting.column, &Setting::column);
+      arms.push_back({when->guard, own != when->settings.end()
+                                       ? own->value
+                                       : untouched(writer, destination, *when, setting.column)});
+      writer.spend(when->guard.text.size(), when->span);
+      if (!setting.implied && (arms.back().then.empty() || arms.back().then.text == "DEFAULT"))
+        refuse("the clauses must become one, and DEFAULT cannot stand in a CASE", when->span);
+    }
+    arms.back().when = {};
+    while (arms.size() > 1 && arms[arms.size() - 2].then.text == arms.back().then.text) arms.erase(arms.end() - 2);
+    setting.value = choice(arms);
+  }
+  return all;
+}
+
+std::vector<When> one_per_action(const Writer& writer, const Destination& destination,
+                                 const std::vector<const When*>& whens) {
+  std::vector<const When*> writes;
+  std::vector<Sql> passed;
+  std::vector<Sql> deleted;
+  When deletion{whens.front()->match, Action::Delete};
+  std::vector<plan::ColumnId> reads;
+  for (const When* when : whens) {
+    append(reads, when->reads);
+    if (when->action != Action::Delete) {
+      writes.push_back(when);
+      if (!when->guard.empty()) passed.push_back(not_true(writer, when->guard));
+      continue;
+    }
+    deleted.push_back(both(all_of(passed), when->guard));
+    writer.spend(deleted.back().text.size(), when->span);
+    deletion.reads = reads;
+    if (!deletion.span) deletion.span = when->span;
+  }
+  std::vector<When> result;
+  if (!deleted.empty()) {
+    deletion.guard = deleted.back().empty() ? Sql{} : any_of(deleted);
+    result.push_back(std::move(deletion));
+  }
+  if (!writes.empty()) result.push_back(merged(writer, destination, writes));
+  return result;
+}
+
+}  // namespace
+
+std::vector<const plan::Clause*> reachable_clauses(const plan::Merge& merge, Dialect dialect) {
+  std::vector<const plan::Clause*> reachable;
+  for (const Match kind : kinds) {
+    std::vector<const plan::Clause*> own;
+    for (const plan::Clause& clause : merge.clauses) {
+      if (clause.match == kind) own.push_back(&clause);
+    }
+    const auto has_guard = [](const plan::Clause* clause) { return clause->guard != nullptr; };
+    if (execution(dialect).tries_unconditional_clause_last) std::stable_partition(own.begin(), own.end(), has_guard);
+    if (const auto last = std::ranges::find_if_not(own, has_guard); last != own.end()) own.erase(last + 1, own.end());
+    while (!own.empty() && own.back()->action == Action::Nothing) own.pop_back();
+    reachable.insert(reachable.end(), own.begin(), own.end());
+  }
+  return reachable;
+}
+
+std::vector<When> write_whens(Writer& writer, const Destination& destination, const plan::Merge& merge) {
+  std::vector<When> whens;
+  for (const plan::Clause* clause : reachable_clauses(merge, writer.from)) {
+    When when{clause->match,
+              clause->action,
+              condition(writer, clause->guard),
+              {},
+              write_settings(writer, destination, clause->assignments, clause->action == Action::Insert),
+              clause->span};
+    if (clause->guard) when.reads = plan::columns_read(*clause->guard);
+    if (clause->shorthand) {
+      for (Setting& setting : when.settings) setting.span = {};
+    }
+    if (clause->delete_where) whens.push_back(deletion_of(writer, destination, *clause, when));
+    whens.push_back(std::move(when));
+  }
+  return whens;
+}
+
+void lower_do_nothing(const Writer& writer, std::vector<When>& whens) {
+  for (const Match kind : kinds) {
+    std::vector<Sql> passed;
+    std::vector<plan::ColumnId> reads;
+    for (When& when : whens) {
+      if (when.match != kind) continue;
+      if (when.action == Action::Nothing) {
+        passed.push_back(not_true(writer, when.guard));
+        append(reads, when.reads);
+      } else {
+        when.guard = both(all_of(passed), when.guard);
+        writer.spend(when.guard.text.size(), when.span);
+        append(when.reads, reads);
+      }
+    }
+  }
+  std::erase_if(whens, [](const When& when) { return when.action == Action::Nothing; });
+}
+
+void one_clause_per_action(const Writer& writer, const Destination& destination, std::vector<When>& whens) {
+  std::vector<When> lowered;
+  for (const Match kind : kinds) {
+    std::vector<const When*> own;
+    for (const When& when : whens) {
+      if (when.match == kind) own.push_back(&when);
+    }
+    if (own.empty()) continue;
+    for (When& when : one_per_action(writer, destination, own)) lowered.push_back(std::move(when));
+  }
+  whens = std::move(lowered);
+}
+
+void guard_in_values(const Writer& writer, const Destination& destination, When& update) {
+  if (update.guard.empty()) return;
+  writer.spend(update.guard.text.size() * update.settings.size(), update.span);
+  for (Setting& setting : update.settings) {
+    setting.value =
+        choice(std::vector<Arm>{{update.guard, setting.value}, {{}, own_value(writer, destination, setting.column)}});
+  }
+  update.guard = {};
+}
+
+std::string insert_action(const Writer& writer, const Destination& destination, const When& insert) {
+  const std::vector<Setting> settings = listed(writer, destination, insert.settings, insert.span);
+  return "INSERT " + column_list(writer, destination, settings) + "\nVALUES " + bracketed(value_list(writer, settings));
+}
+
+When* find_when(std::vector<When>& whens, Match match, Action action) {
+  const auto found =
+      std::ranges::find_if(whens, [&](const When& when) { return when.match == match && when.action == action; });
+  return found == whens.end() ? nullptr : &*found;
+}
+
+}  // namespace mergelint::transpile

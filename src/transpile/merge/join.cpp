@@ -1,0 +1,120 @@
+// What a MERGE's ON compares, and how it is written.
+
+#include <algorithm>
+
+#include "dialect/merge_syntax.hpp"
+#include "plan/walk.hpp"
+#include "transpile/merge/merge.hpp"
+#include "value/collation.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// Whether equal values of these types are the same value.
+bool equal_means_same(const Type& a, const Type& b, Dialect dialect) {
+  const TextComparison rule = text_comparison(dialect, a);
+  return a.kind != TypeKind::Text || (!rule.ignores_case && !rule.ignores_trailing_blanks && b.collation.empty());
+}
+
+bool is_idle(const Writer& writer, const std::vector<KeyPair>& keys, size_t column, const plan::Expr* value) {
+  const auto* read = value != nullptr ? value->as<plan::ColumnRef>() : nullptr;
+  return read != nullptr && std::ranges::any_of(keys, [&](const KeyPair& key) {
+           const plan::Compare& test = *key.test->as<plan::Compare>();
+           return key.column == column && key.source == read->id &&
+                  equal_means_same(test.left->type, test.right->type, writer.from);
+         });
+}
+
+}  // namespace
+
+std::vector<KeyPair> key_pairs(const plan::Merge& merge) {
+  std::vector<KeyPair> pairs;
+  for (const plan::ExprPtr& part : plan::conjuncts(merge.on)) {
+    const auto* test = part->as<plan::Compare>();
+    if (test == nullptr || !plan::is_equality(test->op)) continue;
+    const auto* left = test->left->as<plan::ColumnRef>();
+    const auto* right = test->right->as<plan::ColumnRef>();
+    if (left == nullptr || right == nullptr || left->guessed || right->guessed) continue;
+    const std::vector<size_t> columns = target_columns(merge, std::vector{left->id, right->id});
+    if (columns.size() != 1 || left->id == right->id) continue;
+    const plan::ColumnId source = merge.target.scan->columns[columns[0]] == left->id ? right->id : left->id;
+    const auto repeats = [&](const KeyPair& pair) { return pair.column == columns[0] || pair.source == source; };
+    if (std::ranges::none_of(pairs, repeats))
+      pairs.push_back({part.get(), columns[0], source, test->op == plan::CompareOp::NotDistinct});
+  }
+  return pairs;
+}
+
+std::vector<size_t> target_columns(const plan::Merge& merge, std::span<const plan::ColumnId> ids) {
+  std::vector<size_t> columns;
+  for (size_t i = 0; i < merge.target.scan->columns.size(); ++i) {
+    if (std::ranges::find(ids, merge.target.scan->columns[i]) != ids.end()) columns.push_back(i);
+  }
+  return columns;
+}
+
+std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge& merge, plan::Match match) {
+  const std::vector<size_t> read = target_columns(merge, plan::columns_read(*merge.on));
+  const std::vector<KeyPair> keys = key_pairs(merge);
+  std::vector<size_t> changed;
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.match != match || clause.action != plan::Action::Update) continue;
+    for (const plan::Assignment& assignment : clause.assignments) {
+      const bool is_read = std::ranges::find(read, assignment.column) != read.end();
+      if (is_read && !is_idle(writer, keys, assignment.column, assignment.value.get()))
+        changed.push_back(assignment.column);
+    }
+  }
+  return changed;
+}
+
+void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source) {
+  std::vector<std::string> names;
+  names.reserve(source.columns.size());
+  for (const plan::ColumnId id : source.columns) names.push_back(writer.bindings[id].name);
+  std::vector<std::string> items{source.qualifier + ".*"};
+  const std::function<void(const plan::ExprPtr&)> visit = [&](const plan::ExprPtr& expr) {
+    if (expr->as<plan::Subquery>() == nullptr) return plan::for_each_operand(*expr, visit);
+    if (!target_columns(merge, plan::columns_read(*expr)).empty())
+      writer.lacks("subquery in a MERGE's ON, and this one reads the target's row", expr->span);
+    names.push_back(unused_name("looked_up", names));
+    items.push_back(value(writer, *expr).text + " AS " + names.back());
+    writer.moved[expr.get()] = {source.qualifier + "." + names.back()};
+  };
+  writer.moved.clear();
+  visit(merge.on);
+  if (items.size() > 1)
+    source.sql = aliased(writer, nested(clause("SELECT", items) + "\nFROM " + source.sql), source.qualifier);
+}
+
+Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts) {
+  if (rejects(writer.to, MergeForm::UpdateOfOnColumn)) {
+    for (const size_t column : changed_join_columns(writer, merge, plan::Match::Matched)) {
+      const plan::ColumnId id = merge.target.scan->columns[column];
+      writer.substitutes[id] = hidden_from_on(writer, id);
+    }
+  }
+  const plan::Expr all{plan::Logical{plan::Logical::Op::And, {parts.begin(), parts.end()}}};
+  Sql on = condition(writer, std::make_shared<const plan::Expr>(all));
+  writer.substitutes.clear();
+  return on;
+}
+
+Sql hidden_from_on(const Writer& writer, plan::ColumnId id) {
+  writer.job.remark(
+      Remark::Level::Note,
+      std::string(writer.engine()) + " cannot update a column that ON reads, unless ON reads it through a subquery",
+      writer.statement.span);
+  return {"(SELECT " + writer.bindings[id].sql.text + " FROM " + phrase(writer.to, "one row") + ")"};
+}
+
+void drop_idle_settings(const Writer& writer, const plan::Merge& merge, std::vector<When>& whens) {
+  const std::vector<KeyPair> keys = key_pairs(merge);
+  for (When& when : whens) {
+    if (when.match != plan::Match::Matched) continue;
+    std::erase_if(when.settings,
+                  [&](const Setting& setting) { return is_idle(writer, keys, setting.column, setting.origin); });
+  }
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,188 @@
+// Chooses the lowerings that a MERGE needs, and lays it out.
+
+#include "transpile/merge/merge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/execution.hpp"
+#include "dialect/merge_syntax.hpp"
+#include "plan/walk.hpp"
+#include "syntax/ast/statement.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using plan::Action;
+using plan::Match;
+using Clauses = std::vector<const plan::Clause*>;
+
+size_t count(const Clauses& clauses, Match match) {
+  return static_cast<size_t>(std::ranges::count(clauses, match, &plan::Clause::match));
+}
+
+bool all_do(const Clauses& clauses, Action action) {
+  return std::ranges::all_of(clauses, [&](const plan::Clause* clause) { return clause->action == action; });
+}
+
+/// For the engine that wants just one unconditional clause of each kind. An UPDATE's guard can go into its values.
+bool fits_two_plain_clauses(const Clauses& clauses) {
+  Clauses matched = clauses;
+  std::erase_if(matched, [](const plan::Clause* clause) { return clause->match != Match::Matched; });
+  const bool updates = all_do(matched, Action::Update) && std::ranges::none_of(matched, [](const plan::Clause* clause) {
+                         return clause->delete_where != nullptr;
+                       });
+  const bool deletes = matched.size() == 1 && matched[0]->action == Action::Delete && !matched[0]->guard;
+  const bool inserts = count(clauses, Match::NotMatched) > 0 && !clauses.back()->guard &&
+                       std::ranges::all_of(clauses, [](const plan::Clause* clause) {
+                         return clause->match == Match::Matched || clause->action == Action::Insert;
+                       });
+  return !matched.empty() && (updates || deletes) && inserts;
+}
+
+/// Whether duplicate matches that the original's engine takes calmly would make a MERGE fail.
+bool would_fail_on_duplicates(const Writer& writer, const Clauses& clauses) {
+  const DuplicateRule before = duplicate_policy(writer.from).rule;
+  const DuplicateRule after = duplicate_policy(writer.to).rule;
+  if (before == after) return false;
+  if (count(clauses, Match::NotMatched) == clauses.size()) return after == DuplicateRule::SameClause;
+  const auto takes_sole_delete = [](DuplicateRule rule) {
+    return rule != DuplicateRule::TwoAct && rule != DuplicateRule::TwoMatch && rule != DuplicateRule::SameClause;
+  };
+  // With an INSERT beside the DELETE, the new rows must be put aside first.
+  const bool only_deletes = std::ranges::all_of(clauses, [&](const plan::Clause* clause) {
+    return clause->action == Action::Delete ||
+           (clause->action == Action::Insert && writer.offers(Construct::TemporaryTable));
+  });
+  return only_deletes && takes_sole_delete(before) && !takes_sole_delete(after);
+}
+
+bool lacks_by_source(const Writer& writer, const plan::Merge& merge, const Clauses& clauses) {
+  if (rejects(writer.to, MergeForm::BySource)) return true;
+  if (writer.offers(Construct::FullJoinOnAnyCondition) || count(clauses, Match::NotMatched) == 0) return false;
+  return !joins_by_equality(merge.on, merge.target.scan->columns);
+}
+
+std::string when_text(const Writer& writer, const Destination& destination, const When& when) {
+  constexpr std::string_view heads[] = {"WHEN MATCHED", "WHEN NOT MATCHED", "WHEN NOT MATCHED BY SOURCE"};
+  std::string text(heads[static_cast<size_t>(when.match)]);
+  if (!when.guard.empty()) {
+    const std::string guard =
+        "AND " + (when.guard.binds == Binds::And ? when.guard.text : hanging(operand(when.guard, Binds::And)));
+    text += fits_on_a_line(text + guard) ? " " + guard : "\n" + indented(guard);
+  }
+  text += text.find('\n') == std::string::npos ? " THEN\n" : "\nTHEN\n";
+  std::string action = when.action == Action::Delete ? "DELETE" : "DO NOTHING";
+  if (when.action == Action::Update) action = set_clause(writer, destination, "UPDATE SET", when.settings);
+  if (when.action == Action::Insert) action = insert_action(writer, destination, when);
+  return writer.comments.anchored(when.span.start(), text) + indented(action);
+}
+
+std::string write_leading_guards(const Writer& writer, const MergeParts& parts) {
+  std::vector<std::string> lines{"MERGE INTO " + parts.destination.range.sql, "USING " + parts.source.sql,
+                                 headed("ON", parts.on)};
+  for (const When& when : parts.whens) lines.push_back(when_text(writer, parts.destination, when));
+  return joined(lines, "\n");
+}
+
+void check_translatable(const plan::Merge& merge, const Clauses& clauses) {
+  if (merge.returning) refuse("the rows that a MERGE returns are not translated", merge.syntax->returning->span);
+  if (merge.syntax != nullptr && merge.syntax->schema_evolution)
+    refuse("no other engine lets a MERGE add columns", merge.syntax->keyword);
+  for (const plan::Clause* clause : clauses) {
+    const bool is_open = clause->incomplete || (clause->shorthand && merge.target.table->open);
+    if (is_open)
+      refuse(fmt::format("the columns of {} are not known, so neither is what this clause writes",
+                         merge.target.table->name),
+             clause->span, help::give_ddl);
+    if (clause->action == Action::Error) refuse("no other engine has THEN ERROR", clause->span);
+    if (clause->action != Action::Nothing &&
+        (clause->action == Action::Insert) != (clause->match == Match::NotMatched)) {
+      refuse("no other engine allows this action in this kind of clause", clause->span);
+    }
+  }
+}
+
+/// For a MERGE whose clauses are recast, which writes a guard again in other clauses or in its own values.
+void refuse_drawing_guards(const plan::Merge& merge) {
+  for (const plan::Clause& clause : merge.clauses) {
+    if (!clause.guard) continue;
+    plan::walk(*clause.guard, {.expr = [](const plan::Expr& part) {
+      if (is_draw(part)) refuse("this value is drawn afresh each time, and its guard may be written twice", part.span);
+    }});
+  }
+}
+
+}  // namespace
+
+Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Relation& target, bool unique) {
+  const Clauses clauses = reachable_clauses(merge, writer.from);
+  check_translatable(merge, clauses);
+  const Span span = merge.syntax != nullptr ? merge.syntax->keyword : writer.statement.span;
+  if (clauses.empty()) return {};
+  const bool lowers_by_source =
+      count(clauses, Match::NotMatchedBySource) > 0 && lacks_by_source(writer, merge, clauses);
+  const bool avoids_duplicates = !unique && would_fail_on_duplicates(writer, clauses);
+  const bool only_deletes =
+      all_do(clauses, Action::Delete) && (lowers_by_source || rejects(writer.to, MergeForm::Delete));
+  const bool as_statements = merge.remove_duplicates || avoids_duplicates || only_deletes ||
+                             (lowers_by_source && clauses.size() == 1) ||
+                             (rejects(writer.to, MergeForm::OnlyOneKindOfClause) && !fits_two_plain_clauses(clauses));
+  if (avoids_duplicates) {
+    writer.job.remark(
+        Remark::Level::Note,
+        fmt::format(
+            "a MERGE on {} fails on duplicate matches that {} allows here, so it is written with DELETE or INSERT",
+            writer.engine(), engine_name(writer.from)),
+        span);
+  }
+
+  MergeParts parts{
+      &merge, write_destination(
+                  writer, merge.target, target,
+                  writer.offers(as_statements ? Construct::WrittenTableAlias : Construct::MergeTargetAlias), false)};
+  Sql marker;
+  if (lowers_by_source && !as_statements) {
+    marker = add_missing_keys(writer, parts);
+  } else {
+    parts.source = write_source(writer, *merge.source);
+    if (!as_statements && !writer.offers(Construct::SubqueryInOn))
+      move_subqueries_to_source(writer, merge, parts.source);
+    parts.on = write_on(writer, merge, plan::conjuncts(merge.on));
+  }
+  parts.whens = write_whens(writer, parts.destination, merge);
+  if (rejects(writer.to, MergeForm::UpdateOfOnColumn)) drop_idle_settings(writer, merge, parts.whens);
+  const bool takes_every_clause = rejects(writer.to, MergeForm::WhereGuard) &&
+                                  !rejects(writer.to, MergeForm::AndGuard) &&
+                                  !rejects(writer.to, MergeForm::SecondClauseOfAnAction);
+  const bool lowers_do_nothing = (as_statements || rejects(writer.to, MergeForm::DoNothing)) &&
+                                 std::ranges::count(parts.whens, Action::Nothing, &When::action) > 0;
+  if (as_statements || lowers_do_nothing || !takes_every_clause) refuse_drawing_guards(merge);
+  if (lowers_do_nothing) lower_do_nothing(writer, parts.whens);
+  if (as_statements) return write_as_statements(writer, parts);
+
+  if (!marker.empty()) match_missing_keys(marker, parts.whens);
+  if (takes_every_clause) return {write_leading_guards(writer, parts)};
+  one_clause_per_action(writer, parts.destination, parts.whens);
+  if (!rejects(writer.to, MergeForm::WhereGuard)) return {write_trailing_guards(writer, parts)};
+  When* update = find_when(parts.whens, Match::Matched, Action::Update);
+  if (update != nullptr && rejects(writer.to, MergeForm::AndGuard)) guard_in_values(writer, parts.destination, *update);
+  return {write_leading_guards(writer, parts)};
+}
+
+Statements update_as_merge(Writer& writer, const plan::Update& update, const ast::Update& syntax) {
+  if (!update.where) refuse("UPDATE ... FROM without WHERE is not translated", syntax.from->span);
+  writer.job.remark(
+      Remark::Level::Warning,
+      fmt::format("this UPDATE becomes a MERGE, which fails on {} if two rows of FROM match one row", writer.engine()),
+      syntax.from->span);
+  const plan::Merge merge{
+      .target = update.target,
+      .source = update.from,
+      .on = update.where,
+      .clauses = {{.match = Match::Matched, .action = Action::Update, .assignments = update.assignments}}};
+  return write_merge(writer, merge, syntax.target, true);
+}
+
+}  // namespace mergelint::transpile

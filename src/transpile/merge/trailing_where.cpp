@@ -1,0 +1,96 @@
+// Oracle's MERGE: one UPDATE and one INSERT, each with a WHERE, and a DELETE that sees the row after its UPDATE.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plan/walk.hpp"
+#include "transpile/merge/merge.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using plan::Action;
+using plan::Match;
+
+/// Some column that can be set to its own value, since only a row that is updated can be deleted.
+Setting idle_setting(const Writer& writer, const MergeParts& parts) {
+  const std::vector<size_t> compared = target_columns(*parts.merge, plan::columns_read(*parts.merge->on));
+  const std::vector<catalog::Column>& columns = parts.destination.table().columns;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Sql& own = writer.bindings[parts.destination.range.columns[i]].sql;
+    if (!own.empty() && !columns[i].identity && columns[i].computed == nullptr && std::ranges::count(compared, i) == 0)
+      return {i, own};
+  }
+  writer.lacks("way to do this without a column that ON does not read", writer.statement.span);
+}
+
+bool has_one_row_per_key(const MergeParts& parts) {
+  const std::vector<KeyPair> pairs = key_pairs(*parts.merge);
+  const catalog::Table& table = parts.destination.table();
+  return std::ranges::any_of(table.keys, [&](const catalog::Key& key) {
+    return std::ranges::all_of(key.columns, [&](const std::string& column) {
+      return std::ranges::any_of(
+          pairs, [&](const KeyPair& pair) { return table.columns[pair.column].key == column && !pair.null_safe; });
+    });
+  });
+}
+
+/// The deletion's guard, as it was before the UPDATE. A subquery still sees the table as the statement found it.
+Sql guard_on_old_row(const Writer& writer, const MergeParts& parts, const When& deletion, const When& update) {
+  const std::vector<size_t> read = target_columns(*parts.merge, deletion.reads);
+  const bool is_changed = std::ranges::any_of(update.settings, [&](const Setting& setting) {
+    return setting.origin != nullptr && std::ranges::count(read, setting.column) > 0;
+  });
+  if (!is_changed) return deletion.guard;
+  if (!has_one_row_per_key(parts)) {
+    refuse(fmt::format("{} decides on DELETE after the UPDATE, which changes what the condition reads; with a key of "
+                       "{} in ON it could be kept",
+                       writer.engine(), parts.destination.table().name),
+           deletion.span);
+  }
+  return exists(parts.destination.range.sql, both(parts.on, deletion.guard));
+}
+
+std::string where(std::string_view head, const Sql& condition) {
+  return condition.empty() ? "" : "\n" + indented(std::string(head) + " " + hanging(condition.text));
+}
+
+std::string matched_clause(const Writer& writer, const MergeParts& parts, const When* deletion, const When* given) {
+  When update =
+      given != nullptr ? *given : When{Match::Matched, Action::Update, deletion->guard, {}, {}, deletion->span};
+  Sql deleted;
+  if (deletion != nullptr) {
+    deleted = deletion->guard.empty() ? truth(writer, true) : guard_on_old_row(writer, parts, *deletion, update);
+    if (given != nullptr) {
+      writer.spend(deletion->guard.text.size() * update.settings.size(), deletion->span);
+      // The new values of a row that is to go may break a constraint, or fail.
+      for (Setting& setting : update.settings) {
+        const Sql& own = writer.bindings[parts.destination.range.columns[setting.column]].sql;
+        setting.value = choice(std::vector<Arm>{{deletion->guard, own}, {{}, setting.value}});
+      }
+      if (!update.guard.empty()) update.guard = any_of(std::vector{deletion->guard, update.guard});
+    }
+  }
+  if (update.settings.empty()) update.settings.push_back(idle_setting(writer, parts));
+  return writer.comments.anchored(update.span.start(), "WHEN MATCHED THEN\n") +
+         indented(set_clause(writer, parts.destination, "UPDATE SET", update.settings)) + where("WHERE", update.guard) +
+         where("DELETE WHERE", deleted);
+}
+
+}  // namespace
+
+std::string write_trailing_guards(Writer& writer, MergeParts& parts) {
+  std::vector<std::string> lines{"MERGE INTO " + parts.destination.range.sql, "USING " + parts.source.sql,
+                                 "ON (" + hanging(parts.on.text) + ")"};
+  const When* deletion = find_when(parts.whens, Match::Matched, Action::Delete);
+  const When* update = find_when(parts.whens, Match::Matched, Action::Update);
+  if (deletion != nullptr || update != nullptr) lines.push_back(matched_clause(writer, parts, deletion, update));
+  if (const When* insert = find_when(parts.whens, Match::NotMatched, Action::Insert)) {
+    lines.push_back(writer.comments.anchored(insert->span.start(), "WHEN NOT MATCHED THEN\n") +
+                    indented(insert_action(writer, parts.destination, *insert)) + where("WHERE", insert->guard));
+  }
+  return joined(lines, "\n");
+}
+
+}  // namespace mergelint::transpile

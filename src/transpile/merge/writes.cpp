@@ -1,0 +1,175 @@
+// INSERT, UPDATE and DELETE.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/definition.hpp"
+#include "syntax/ast/statement.hpp"
+#include "transpile/merge/merge.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+void refuse_returning(const std::optional<plan::Returning>& returning, Span span) {
+  if (returning) refuse("the rows that a change returns are not translated", span);
+}
+
+/// The FROM or USING beside a target.
+Block write_joined(Writer& writer, const plan::Rel& rel) {
+  if (rel.as<plan::Join>() != nullptr) return write_from(writer, rel, {});
+  return {.from = write_source(writer, rel).sql};
+}
+
+class InsertWriter {
+ public:
+  InsertWriter(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table)
+      : writer_(writer),
+        insert_(insert),
+        destination_(write_destination(writer, insert.target, table, nullptr, false)) {
+    writer_.qualifiers.clear();
+  }
+
+  Statements write() {
+    const std::string overwrite = insert_.overwrite ? phrase(writer_.to, "insert overwrite") : "";
+    head_ = (overwrite.empty() ? "INSERT INTO" : overwrite) + " " + destination_.name;
+    const auto* values = insert_.rows->as<plan::Values>();
+    Statements statements{values != nullptr ? of_values(*values) : of_query()};
+    if (!insert_.overwrite || !overwrite.empty()) return statements;
+    if (reads_table(*insert_.rows, destination_.table()))
+      writer_.lacks("INSERT OVERWRITE, and these rows come from the table itself", writer_.statement.span);
+    if (!destination_.table().layouts.empty() &&
+        destination_.table().layouts.front().kind == catalog::Layout::Kind::Partition) {
+      refuse("which partitions INSERT OVERWRITE replaces depends on the session", writer_.statement.span);
+    }
+    statements.insert(statements.begin(), delete_statement(writer_, destination_, {}, {}));
+    return in_transaction(writer_, statements, writer_.statement.span);
+  }
+
+ private:
+  bool is_by_position() const { return std::ranges::any_of(writer_.statement.problems, fills_by_position); }
+
+  std::string head(std::span<const Setting> settings) const {
+    return head_ + " " + column_list(writer_, destination_, settings);
+  }
+
+  /// The assignments, with this row's cells in place of the columns of the rows.
+  std::vector<Setting> settings_for(const std::vector<plan::ExprPtr>& row) {
+    std::vector<plan::Assignment> assignments = insert_.assignments;
+    for (plan::Assignment& assignment : assignments) {
+      if (assignment.defaulted) continue;
+      const std::vector<plan::ColumnId>& ids = insert_.rows->columns;
+      assignment.value =
+          row[static_cast<size_t>(std::ranges::find(ids, assignment.value->as<plan::ColumnRef>()->id) - ids.begin())];
+    }
+    return listed(writer_, destination_, write_settings(writer_, destination_, assignments, true),
+                  writer_.statement.span);
+  }
+
+  std::string of_values(const plan::Values& values) {
+    Block rows;
+    std::string first = head_;
+    for (const std::vector<plan::ExprPtr>& row : values.rows) {
+      std::vector<std::string>& cells = rows.rows.emplace_back();
+      if (is_by_position()) {
+        for (const plan::ExprPtr& cell : row)
+          cells.push_back(writer_.comments.anchored(cell->span, plain_value(writer_, *cell).text));
+        continue;
+      }
+      const std::vector<Setting> settings = settings_for(row);
+      cells = value_list(writer_, settings);
+      if (rows.rows.size() == 1) first = head(settings);
+      if (cells.size() != rows.rows.front().size())
+        refuse("DEFAULT for an identity column in only some rows is not translated", writer_.statement.span);
+    }
+    const bool is_list = (rows.rows.size() == 1 || definition_syntax(writer_.to).multi_row_values) &&
+                         std::ranges::all_of(rows.rows, [&](const auto& row) { return fits_in_values(writer_, row); });
+    rows.items.resize(rows.rows.front().size());
+    if (!is_list) return first + "\n" + render(writer_, rows, Use::Whole).sql;
+    std::vector<std::string> lines;
+    lines.reserve(rows.rows.size());
+    for (const std::vector<std::string>& row : rows.rows) lines.push_back(row_of(row));
+    const std::string list = clause("VALUES", lines);
+    return first + (fits_on_a_line(first + list) ? " " : "\n") + list;
+  }
+
+  std::string of_query() {
+    if (is_by_position()) return head_ + listed_names() + "\n" + write_query(writer_, *insert_.rows, Use::Result).sql;
+    WithScope scope(writer_);
+    // The stored values become one more projection, which joins the query's own where it can.
+    std::vector<Setting> settings = project_settings();
+    const std::string with = scope.close();
+    return head(settings) + "\n" + with + render(writer_, block_, Use::Result).sql;
+  }
+
+  std::vector<Setting> project_settings() {
+    block_ = select_all(writer_, *insert_.rows);
+    const auto settings_over = [&](const Block& block) {
+      for (const Item& item : block.items) writer_.bindings[item.id] = {item.sql};
+      return listed(writer_, destination_, write_settings(writer_, destination_, insert_.assignments, true),
+                    writer_.statement.span);
+    };
+    std::vector<Setting> settings = settings_over(block_);
+    const bool is_unchanged = std::ranges::equal(settings, block_.items, [](const Setting& setting, const Item& item) {
+      return setting.value.text == item.sql.text;
+    });
+    if (is_unchanged) return settings;
+    if (block_.stage != Block::Stage::Items) {
+      const Demand demand;
+      Block outer;
+      outer.from = close(writer_, block_, "new_rows", {.alone = &demand}).sql;
+      for (const Item& item : block_.items) outer.items.push_back(item_for(writer_, item.id));
+      block_ = std::move(outer);
+      settings = settings_over(block_);
+    }
+    block_.items.clear();
+    for (const Setting& setting : settings) block_.items.push_back({.sql = setting.value});
+    return settings;
+  }
+
+  std::string listed_names() const {
+    std::vector<std::string> names;
+    const auto* syntax = writer_.job.timeline.script().parse(writer_.job.index).as<ast::Insert>();
+    for (size_t i = 0; syntax != nullptr && i < syntax->columns.size(); ++i)
+      names.push_back(spell(syntax->columns[i], writer_.to));
+    return names.empty() ? "" : " " + bracketed(names);
+  }
+
+  Writer& writer_;
+  const plan::Insert& insert_;
+  Destination destination_;
+  std::string head_;
+  Block block_;
+};
+
+}  // namespace
+
+bool fills_by_position(const plan::Problem& problem) { return problem.cause == plan::Problem::Cause::UnknownOrder; }
+
+Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table) {
+  refuse_returning(insert.returning, writer.statement.span);
+  return InsertWriter(writer, insert, table).write();
+}
+
+Statements write_update(Writer& writer, const plan::Update& update, const ast::Update& syntax) {
+  refuse_returning(update.returning, writer.statement.span);
+  if (update.from && !writer.offers(Construct::UpdateFrom)) return update_as_merge(writer, update, syntax);
+  const Destination destination = write_destination(writer, update.target, syntax.target,
+                                                    writer.offers(Construct::WrittenTableAlias), !update.from);
+  const Block from = update.from ? write_joined(writer, *update.from) : Block{};
+  return {update_statement(writer, destination, write_settings(writer, destination, update.assignments, false),
+                           from.from, both(from.where, condition(writer, update.where)))};
+}
+
+Statements write_delete(Writer& writer, const plan::Delete& deletion, const ast::Delete& syntax) {
+  refuse_returning(deletion.returning, writer.statement.span);
+  const Destination destination = write_destination(writer, deletion.target, syntax.target,
+                                                    writer.offers(Construct::WrittenTableAlias), !deletion.from);
+  const Block from = deletion.from ? write_joined(writer, *deletion.from) : Block{};
+  const Sql where = both(from.where, condition(writer, deletion.where));
+  if (!deletion.from || writer.offers(Construct::DeleteUsing))
+    return {delete_statement(writer, destination, from.from, where)};
+  return {delete_statement(writer, destination, {}, exists(from.from, where))};
+}
+
+}  // namespace mergelint::transpile

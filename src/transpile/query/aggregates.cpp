@@ -1,0 +1,246 @@
+// Aggregates, windows and the order of NULLs.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dialect/binding.hpp"
+#include "dialect/function_facts.hpp"
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "text/ascii.hpp"
+#include "transpile/functions/calls.hpp"
+#include "value/aggregate.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+std::string order_by(Writer& writer, std::span<const plan::SortKey> order) {
+  std::vector<std::string> keys;
+  for (const plan::SortKey& key : order) {
+    for (std::string& text : write_sort_key(writer, value(writer, *key.value), key)) keys.push_back(std::move(text));
+  }
+  return keys.empty() ? "" : "ORDER BY " + joined(keys, ", ");
+}
+
+class AggregateWriter {
+ public:
+  AggregateWriter(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over)
+      : writer_(writer), node_(node), result_(result), over_(over), filter_(condition(writer, node.filter)) {}
+
+  Sql write() {
+    if (node_.function == nullptr) {
+      if (node_.distinct || node_.filter || !node_.order_by.empty())
+        refuse("this aggregate is not translated", node_.span);
+      return {
+          write_unknown(writer_, node_.name, node_.arguments, node_.span.text().ends_with(')') ? node_.span : Span{})
+              .text +
+          over_};
+    }
+    const std::string_view name = node_.function->name;
+    if (name == "count" && node_.arguments.size() <= 1)
+      return node_.arguments.empty() ? count_where({}) : fold("COUNT", counted());
+    if (name == "count_if") return count_where(condition(writer_, node_.arguments.front()));
+    if (name == "sum") return sum();
+    if (name == "avg") return average();
+    const bool of_booleans = !node_.arguments.empty() && node_.arguments.front()->type.kind == TypeKind::Boolean;
+    if (name.starts_with("bool_")) return fold_booleans(name == "bool_or");
+    if (name == "min" || name == "max")
+      return of_booleans ? fold_booleans(name == "max") : fold(to_upper(name), argument());
+    if (name.starts_with("listagg")) return list();
+    if (is_listed("max_by min_by arg_max arg_min", name) && own_name(name).empty()) return best_by();
+    if (name == "any_value" && (over_.empty() || writer_.from == writer_.to)) {
+      // Any value will do, and the least is one.
+      const bool may_pick_null =
+          function_facts(writer_.to).any_value_takes_nulls && !function_facts(writer_.from).any_value_takes_nulls;
+      if (own_name("any_value").empty() || semantics(writer_.to).numeric_booleans || may_pick_null)
+        return of_booleans ? fold_booleans(false) : fold("MIN", argument());
+    }
+    const std::string own = own_name(name);
+    if (own.empty() || !node_.order_by.empty() || result_.kind == TypeKind::Variant ||
+        (node_.filter && !writer_.offers(Construct::AggregateFilter))) {
+      refuse(fmt::format("no way is known to compute {} on {}", to_upper(node_.name), writer_.engine()), node_.span);
+    }
+    std::vector<std::string> arguments;
+    arguments.reserve(node_.arguments.size());
+    for (const plan::ExprPtr& each : node_.arguments) arguments.push_back(value(writer_, *each).text);
+    return fold(own, {joined(arguments, ", ")});
+  }
+
+ private:
+  Sql argument() { return value(writer_, *node_.arguments.front()); }
+
+  Sql counted() {
+    return node_.distinct ? comparable(writer_, argument(), node_.arguments.front()->type, node_.span) : argument();
+  }
+
+  /// MAX_BY and MIN_BY. DuckDB's own pass over a row whose value is NULL.
+  Sql best_by() {
+    const std::string_view name = node_.function->name;
+    const std::string_view meaning = name == "max_by" || name == "arg_max" ? "max_by" : "min_by";
+    if (node_.arguments.size() != 2 || node_.distinct) refuse("this aggregate is not translated", node_.span);
+    const Sql item = argument();
+    const Sql key = value(writer_, *node_.arguments[1]);
+    const Sql counts = both(filter_, name.starts_with("arg_") ? is_null(item, true) : Sql{});
+    const std::string own = own_name(meaning);
+    if (own.empty() && !over_.empty()) writer_.lacks("such function over a window", node_.span);
+    if (own.empty()) return call(writer_, meaning, {item, key, both(counts, is_null(key, true))}, node_.span);
+    return {named_call(own, {item, counts.empty() ? key : when(counts, key)}).text + over_};
+  }
+
+  std::string own_name(std::string_view meaning) const {
+    for (const FunctionSpelling& spelling : aggregate_spellings()) {
+      const std::string_view name = spelling.names.substr(0, spelling.names.find(','));
+      if (spelling.meaning == meaning && spelling.fits(writer_.to, name, node_.arguments.size())) return to_upper(name);
+    }
+    return {};
+  }
+
+  /// The argument, as NULL in the rows that a filter which cannot be written leaves out.
+  Sql filtered(const Sql& sql) const {
+    const Sql kept =
+        filter_.empty() || writer_.offers(Construct::AggregateFilter) ? sql : choice(std::vector<Arm>{{filter_, sql}});
+    return {(node_.distinct ? "DISTINCT " : "") + kept.text};
+  }
+
+  Sql closed(const Sql& sql) const {
+    const bool has_filter = !filter_.empty() && writer_.offers(Construct::AggregateFilter);
+    return {sql.text + (has_filter ? " FILTER (WHERE " + hanging(filter_.text) + ")" : "") + over_};
+  }
+
+  Sql fold(std::string_view name, const Sql& sql) const {
+    return closed({std::string(name) + "(" + filtered(sql).text + ")"});
+  }
+
+  Sql count_where(const Sql& test) {
+    filter_ = both(filter_, test);
+    return fold("COUNT", {filter_.empty() || writer_.offers(Construct::AggregateFilter) ? "*" : "1"});
+  }
+
+  Sql sum() {
+    const plan::Expr& summed = *node_.arguments.front();
+    const Sql total = fold("SUM", as_number(writer_, summed));
+    const Type given = node_.function->result_type({&summed.type, 1}, writer_.to);
+    // A sum that became a decimal would no longer divide as an integer.
+    const bool was_widened = result_.kind == TypeKind::Integer && given.kind == TypeKind::Decimal &&
+                             semantics(writer_.from).integer_division == IntegerDivision::Truncates;
+    return was_widened ? cast_to(writer_, total, result_, node_.span) : total;
+  }
+
+  Sql average() {
+    const plan::Expr& averaged = *node_.arguments.front();
+    const Sql sql = as_number(writer_, averaged);
+    const Type given = node_.function->result_type({&averaged.type, 1}, writer_.to);
+    if (result_.kind == TypeKind::Float)
+      return fold("AVG", given.kind == TypeKind::Float ? sql : cast_to(writer_, sql, result_, node_.span));
+    if (result_.kind == TypeKind::Decimal && semantics(writer_.to).unbounded_decimals) {
+      // The mean of large numbers would keep no more places than they have.
+      const bool is_wide = result_.scale > 0 && averaged.type.precision > 10;
+      const Sql mean =
+          fold("AVG", is_wide ? cast_to(writer_, sql, {TypeKind::Decimal, 38, result_.scale}, node_.span) : sql);
+      return result_.scale < 0 ? mean : function_call("ROUND", std::vector<Sql>{mean, {std::to_string(result_.scale)}});
+    }
+    Sql total = fold("SUM", sql);
+    if (result_.kind == TypeKind::Integer) total = cast_to(writer_, total, {TypeKind::Integer, 19, 0}, node_.span);
+    return divide(writer_, {total, averaged.type}, {fold("COUNT", sql), {TypeKind::Integer, 19, 0}}, result_,
+                  node_.span);
+  }
+
+  Sql fold_booleans(bool any) {
+    const std::string name = own_name(any ? "bool_or" : "bool_and");
+    if (!name.empty()) return fold(name, argument());
+    return fold(any ? "MAX" : "MIN", cast_to(writer_, argument(), {TypeKind::Integer, 10, 0}, node_.span));
+  }
+
+  Sql list() {
+    const std::string_view name = node_.function->name;
+    const Sql separator = node_.arguments.size() > 1 ? as_text(writer_, *node_.arguments[1])
+                                                     : Sql{name == "listagg_with_commas" ? "','" : "''"};
+    const Sql item = filtered(as_text(writer_, *node_.arguments.front()));
+    std::string order = order_by(writer_, node_.order_by);
+    // Trino insists on an order, and any will do.
+    if (order.empty() && semantics(writer_.to).coercion == Coercion::Strict && !node_.distinct && !node_.filter)
+      order = "ORDER BY " + item.text;
+    Sql all = closed(order.empty() ? call(writer_, "listagg", {item, separator}, node_.span)
+                                   : call(writer_, "ordered listagg", {item, separator, {order}}, node_.span));
+    const bool gives_empty =
+        find_aggregate(writer_.to, "listagg", 2) != nullptr && find_aggregate(writer_.to, "listagg", 2)->never_null;
+    if (gives_empty == node_.function->never_null) return all;
+    if (!gives_empty) return function_call("COALESCE", std::vector<Sql>{all, {"''"}});
+    return choice(std::vector<Arm>{{infix(fold("COUNT", argument()), ">", {"0"}, Binds::Predicate), all}});
+  }
+
+  Writer& writer_;
+  const plan::AggregateCall& node_;
+  const Type& result_;
+  std::string over_;
+  Sql filter_;
+};
+
+std::string bound_of(std::optional<long long> offset, bool is_start) {
+  if (!offset) return is_start ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING";
+  if (*offset == 0) return "CURRENT ROW";
+  return *offset < 0 ? fmt::format("{} PRECEDING", -*offset) : fmt::format("{} FOLLOWING", *offset);
+}
+
+/// Empty where the engine's default frame is the same.
+std::string frame_of(const Writer& writer, const plan::WindowCall& node) {
+  const bool navigates = node.kind == plan::WindowCall::Kind::FirstValue ||
+                         node.kind == plan::WindowCall::Kind::LastValue ||
+                         node.kind == plan::WindowCall::Kind::NthValue;
+  if (!navigates && node.kind != plan::WindowCall::Kind::Aggregate) return {};
+  const bool is_whole = !node.frame_start && !node.frame_end;
+  const bool is_running = node.by_peers && !node.frame_start && node.frame_end == 0;
+  const bool default_is_whole =
+      node.order_by.empty() || (navigates && binding_facts(writer.to).navigation_sees_partition);
+  if (default_is_whole ? is_whole : is_running) return {};
+  return fmt::format("{} BETWEEN {} AND {}", node.by_peers && !is_whole ? "RANGE" : "ROWS",
+                     bound_of(node.frame_start, true), bound_of(node.frame_end, false));
+}
+
+}  // namespace
+
+std::vector<std::string> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order) {
+  if (order.value->as<plan::Constant>() != nullptr || key.text == "NULL") return {};
+  const std::string text =
+      comparable(writer, key, order.value->type, order.value->span).text + (order.descending ? " DESC" : "");
+  if (order.nulls_first == nulls_sort_first(writer.to, order.descending)) return {text};
+  if (writer.offers(Construct::NullsOrder)) return {text + (order.nulls_first ? " NULLS FIRST" : " NULLS LAST")};
+  return {choice(std::vector<Arm>{{is_null(key, !order.nulls_first), {"0"}}, {{}, {"1"}}}).text, text};
+}
+
+Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over) {
+  return AggregateWriter(writer, node, result, over).write();
+}
+
+Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& result) {
+  std::vector<std::string> keys;
+  for (const plan::ExprPtr& key : node.partition_by) {
+    if (key->as<plan::Constant>() == nullptr)
+      keys.push_back(comparable(writer, value(writer, *key), key->type, key->span).text);
+  }
+  std::string order = order_by(writer, node.order_by);
+  const std::string frame = frame_of(writer, node);
+  const std::string any_order = phrase(writer.to, "any order");
+  if (order.empty() && (node.kind != plan::WindowCall::Kind::Aggregate || !frame.empty()) && !any_order.empty())
+    order = "ORDER BY " + any_order;
+  std::vector<std::string> parts{keys.empty() ? "" : "PARTITION BY " + joined(keys, ", "), order, frame};
+  std::erase(parts, "");
+  const std::string line = joined(parts, " ");
+  const std::string over = fits_on_a_line(line + "ROW_NUMBER()") ? " OVER (" + line + ")"
+                                                                 : " OVER (\n" + indented(joined(parts, "\n")) + "\n)";
+  if (node.kind == plan::WindowCall::Kind::Aggregate) return write_aggregate(writer, node.call, result, over);
+
+  std::vector<std::string> arguments;
+  for (const plan::ExprPtr& argument : node.call.arguments) {
+    const bool counts = node.kind == plan::WindowCall::Kind::Ntile || arguments.size() == 1;
+    arguments.push_back((counts ? as_count(writer, *argument) : value(writer, *argument)).text);
+  }
+  const std::string name = to_upper(node.call.name);
+  if (!node.ignore_nulls) return {name + "(" + joined(arguments, ", ") + ")" + over};
+  const std::string skipping = phrase(writer.to, "ignore nulls", {name, joined(arguments, ", ")});
+  if (skipping.empty()) writer.lacks("IGNORE NULLS", node.call.span);
+  return {skipping + over};
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,200 @@
+// Table functions in FROM: the elements of a JSON array, a written list and a short series.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dialect/json_syntax.hpp"
+#include "plan/walk.hpp"
+#include "syntax/ast/ast.hpp"
+#include "text/ascii.hpp"
+#include "text/fill_in.hpp"
+#include "transpile/json/access.hpp"
+#include "transpile/query/block.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// How often each column is read, and how often that is for the text of a scalar.
+struct Reads {
+  std::map<plan::ColumnId, int> all;
+  std::map<plan::ColumnId, int> as_scalar;
+};
+
+Reads count_reads(const Writer& writer) {
+  Reads reads;
+  plan::walk(writer.statement, {.expr = [&](const plan::Expr& expr) {
+               if (const auto* column = expr.as<plan::ColumnRef>()) ++reads.all[column->id];
+               const auto* cast = expr.as<plan::Cast>();
+               const std::optional<JsonAccess> access = json_access(expr, writer.from);
+               const bool takes_scalar = access && access->path.empty() && access->gives == JsonAccess::Gives::Scalar;
+               const plan::Expr* read = cast != nullptr ? cast->operand.get() : (takes_scalar ? access->root : nullptr);
+               if (const auto* column = read != nullptr ? read->as<plan::ColumnRef>() : nullptr)
+                 ++reads.as_scalar[column->id];
+             }});
+  return reads;
+}
+
+std::string wanted_alias(const Writer& writer, const plan::Rel& rel) {
+  const auto found = writer.from_items.find(&rel);
+  if (found == writer.from_items.end() || !found->second->alias) return "item";
+  const ast::Name& alias = *found->second->alias;
+  // Some engines make more names out of it.
+  return is_word(spell(alias, writer.to)) ? alias.text : "item";
+}
+
+Sql position_of(const JsonElements& elements, int first) {
+  constexpr std::string_view from_one = " - 1";
+  const std::string& sql = elements.position;
+  if (!sql.ends_with(from_one)) return first == 0 ? Sql{sql} : Sql{sql + " + 1", Binds::Sum};
+  return first == 0 ? Sql{sql, Binds::Sum} : Sql{sql.substr(0, sql.size() - from_one.size())};
+}
+
+/// Where the engine keeps JSON as text, so must this be.
+Sql element_of(const Writer& writer, const JsonDocument& element, bool only_as_scalar, bool as_scalar, Span span) {
+  const JsonSyntax& syntax = json_syntax(writer.to);
+  if (syntax.stores_json) return {element.sql};
+  if (!element.is_text) return {fill_in(syntax.serialize, fmt::arg("json", element.sql))};
+  if (as_scalar && !only_as_scalar && element.scalar != element.sql)
+    writer.lacks("element that is both a scalar and an object", span);
+  return {only_as_scalar ? element.scalar : element.sql};
+}
+
+/// `CROSS JOIN` or `CROSS APPLY`, which the first table of FROM goes without.
+std::string_view without_joiner(const Writer& writer, std::string_view join, Span span) {
+  if (!join.starts_with("CROSS ")) writer.lacks("such a table function at the start of FROM", span);
+  return join.substr(join.find(' ', join.find(' ') + 1) + 1);
+}
+
+/// `events.body.lines` would be the name of a table, unless `events` is an alias.
+void alias_tables(const Writer& writer, Block& block) {
+  for (Range& range : block.ranges) {
+    const size_t at = block.from.find(range.sql);
+    if (range.sql.empty() || at == std::string::npos || range.sql.find(" AS ") != std::string::npos) continue;
+    const size_t size = range.sql.size();
+    range.sql = aliased(writer, range.sql, range.qualifier);
+    block.from.replace(at, size, range.sql);
+  }
+}
+
+void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, Block& block) {
+  Reads reads = count_reads(writer);
+  for (const plan::ColumnId id : rel.columns) {
+    if (id != array.element && id != array.position && reads.all[id] > 0) {
+      refuse(fmt::format("of the columns of FLATTEN only VALUE and INDEX are translated, not {}",
+                         to_upper(writer.statement.columns[id].name)),
+             rel.span);
+    }
+    writer.bindings[id] = {{"NULL"}};
+  }
+  const std::string_view own = json_syntax(writer.to).elements.otherwise;
+  if (own != array.otherwise) {
+    writer.job.remark(Remark::Level::Warning,
+                      fmt::format("what is flattened is taken to be an array: {} gives {}, and {} does not",
+                                  engine_name(array.otherwise.empty() ? writer.to : writer.from),
+                                  array.otherwise.empty() ? own : array.otherwise,
+                                  engine_name(array.otherwise.empty() ? writer.from : writer.to)),
+                      rel.span);
+  }
+
+  JsonDocument document = json_document(writer, array.access);
+  // A bare name could be one of the function's own columns.
+  if (const auto* column = array.access.root->as<plan::ColumnRef>();
+      column != nullptr && !column->guessed && !writer.bindings[column->id].name.empty()) {
+    document.sql = writer.bindings[column->id].sql.text;
+  }
+  if (json_syntax(writer.to).elements.by_name) alias_tables(writer, block);
+  const std::string alias = claim_qualifier(writer, wanted_alias(writer, rel));
+  const bool numbered = reads.all[array.position] > 0;
+  const JsonElements elements =
+      json_elements_sql(writer.to, document, array.access.path, {alias, numbered, array.outer});
+  const int as_scalar = reads.as_scalar[array.element];
+  writer.bindings[array.element] = {
+      element_of(writer, elements.element, as_scalar == reads.all[array.element], as_scalar > 0, rel.span)};
+  if (numbered) writer.bindings[array.position] = {position_of(elements, array.first_position)};
+
+  block.ranges.push_back({.qualifier = alias, .columns = rel.columns});
+  if (block.from.empty()) {
+    block.from = without_joiner(writer, elements.join, rel.span);
+  } else {
+    block.from +=
+        elements.join.starts_with(',') ? elements.join : "\n" + writer.comments.anchored(rel.span, elements.join);
+  }
+}
+
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Of UNNEST over a list that is written out.
+Rows listed_rows(Writer& writer, const plan::Rel& rel, const plan::Call& list) {
+  const auto reads_a_row = [](const plan::ExprPtr& item) { return !plan::columns_read(*item).empty(); };
+  if (list.arguments.empty() || std::ranges::any_of(list.arguments, reads_a_row))
+    refuse("only a list of constants is translated here", rel.span);
+  Rows rows;
+  int position = rel.as<plan::Expand>()->first_position;
+  for (const plan::ExprPtr& item : list.arguments)
+    rows.push_back({value(writer, *item).text, std::to_string(position++)});
+  return rows;
+}
+
+Rows series_rows(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
+  constexpr int64_t most = 100;
+  const auto refuse_series = [&] {
+    refuse(fmt::format("only a constant series of 1 to {} integers is translated", most), rel.span);
+  };
+  std::vector<Int128> bounds;
+  for (const plan::ExprPtr& argument : expand.arguments) {
+    const Value bound = folded(*argument, writer.from).value_or(Value());
+    if (bound.kind() != TypeKind::Integer) refuse_series();
+    bounds.push_back(bound.as_integer());
+  }
+  const Int128 length = bounds[1] - bounds[0];
+  const Int128 step = bounds[2];
+  if (step == 0 || (length != 0 && (length < 0) != (step < 0)) || length / step >= most) refuse_series();
+  Rows rows;
+  for (Int128 i = 0; i <= length / step; ++i)
+    rows.push_back({std::to_string(static_cast<int64_t>(bounds[0] + i * step))});
+  return rows;
+}
+
+void add_table(Writer& writer, const plan::Rel& rel, Rows rows, Block& block) {
+  Block table{.stage = Block::Stage::Combined};
+  table.rows = std::move(rows);
+  for (const plan::ColumnId id : rel.columns) {
+    table.items.push_back(
+        {.id = id, .sql = {fmt::format("column{}", table.items.size() + 1)}, .name = name_of(writer, id)});
+  }
+  Range& range = block.ranges.emplace_back(close(writer, table, wanted_alias(writer, rel), {}));
+  range.exact = false;
+  block.from += (block.from.empty() ? "" : "\nCROSS JOIN ") + range.sql;
+}
+
+}  // namespace
+
+void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Step* step, Block& block) {
+  using Kind = plan::Join::Kind;
+  const plan::Expand& expand = *rel.as<plan::Expand>();
+  const bool is_left = step != nullptr && step->kind == Kind::Left;
+  const plan::ExprPtr on = step != nullptr ? step->condition : nullptr;
+  const bool always = !on || folded(*on, writer.from).value_or(Value()).is_true();
+  if (step != nullptr && step->kind != Kind::Inner && !(is_left && always))
+    refuse("this join to a table function is not translated", step->span);
+
+  const bool unnests = expand.kind == plan::Expand::Kind::Unnest;
+  const auto* list = unnests ? expand.arguments[0]->as<plan::Call>() : nullptr;
+  if (list != nullptr && list->function->name == "array") {
+    add_table(writer, rel, listed_rows(writer, rel, *list), block);
+  } else if (expand.kind == plan::Expand::Kind::Series) {
+    add_table(writer, rel, series_rows(writer, rel, expand), block);
+  } else if (std::optional<JsonArray> array = json_array(rel, writer.statement)) {
+    array->outer = array->outer || is_left;
+    add_elements(writer, rel, *array, block);
+  } else {
+    refuse(unnests ? "typed arrays and structures are not translated" : "this table function is not translated",
+           rel.span);
+  }
+  if (!always) block.where = both(block.where, condition(writer, on));
+}
+
+}  // namespace mergelint::transpile

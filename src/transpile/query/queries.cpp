@@ -1,0 +1,382 @@
+// The nodes above FROM, each put into its clause.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "transpile/query/block.hpp"
+#include "value/aggregate.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+using Stage = Block::Stage;
+
+void add_reads(Demand& demand, const plan::ExprPtr& expr) {
+  if (!expr) return;
+  for (const plan::ColumnId id : plan::columns_read(*expr)) demand.columns.insert(id);
+}
+
+/// Whether a clause of this SELECT could take an item's alias for a column.
+bool may_read_aliases(const plan::Rel& rel) {
+  if (const auto* filter = rel.as<plan::Filter>())
+    return filter->input->as<plan::Window>() || filter->input->as<plan::Group>();
+  if (const auto* window = rel.as<plan::Window>()) return may_read_aliases(*window->input);
+  const auto* group = rel.as<plan::Group>();
+  return group != nullptr && !std::ranges::all_of(group->keys, [](const plan::ExprPtr& key) {
+           return key->as<plan::ColumnRef>() != nullptr;
+         });
+}
+
+class NodeWriter {
+ public:
+  NodeWriter(Writer& writer, const plan::Rel& rel, const Demand& demand)
+      : writer_(writer), rel_(rel), demand_(demand), first_qualifier_(writer.qualifiers.size()) {}
+
+  Block operator()(const plan::Scan& /*node*/) { return write_from(writer_, rel_, demand_); }
+  Block operator()(const plan::Shared& /*node*/) { return write_from(writer_, rel_, demand_); }
+  Block operator()(const plan::Previous& /*node*/) { return write_from(writer_, rel_, demand_); }
+  Block operator()(const plan::Join& /*node*/) { return write_from(writer_, rel_, demand_); }
+  Block operator()(const plan::Expand& /*node*/) { return write_from(writer_, rel_, demand_); }
+
+  Block operator()(const plan::Values& node) {
+    if (rel_.columns.empty()) return {};
+    Block block = combined();
+    for (const std::vector<plan::ExprPtr>& row : node.rows) {
+      std::vector<std::string>& cells = block.rows.emplace_back();
+      for (const plan::ExprPtr& cell : row) {
+        const Type& type = writer_.statement.columns[rel_.columns[cells.size()]].type;
+        cells.push_back(writer_.comments.anchored(
+            cell->span, typed_null(value(writer_, *cell), type, block.rows.size() == 1).text));
+      }
+    }
+    return block;
+  }
+
+  Block operator()(const plan::Filter& node) {
+    Demand demand = demand_;
+    add_reads(demand, node.condition);
+    Block block = block_of(writer_, *node.input, demand);
+    const bool qualifies = block.stage == Stage::Window || block.stage == Stage::Qualify;
+    if (block.stage > Stage::Qualify || (qualifies && !writer_.offers(Construct::Qualify))) {
+      block = reopened(block, *node.input, demand, qualifies ? "ranked" : "filtered");
+    }
+    Sql& place = block.stage <= Stage::Where    ? block.where
+                 : block.stage <= Stage::Having ? block.having
+                                                : block.qualify;
+    place = both(place, condition(writer_, node.condition));
+    block.stage = block.stage <= Stage::Where    ? Stage::Where
+                  : block.stage <= Stage::Having ? Stage::Having
+                                                 : Stage::Qualify;
+    return block;
+  }
+
+  Block operator()(const plan::Group& node) {
+    Demand demand{.aliases = demand_.aliases};
+    plan::for_each_expr(rel_, [&](const plan::ExprPtr& expr) { add_reads(demand, expr); });
+    Block block = block_of(writer_, *node.input, demand);
+    if (block.stage > Stage::Where) block = reopened(block, *node.input, demand, "ungrouped");
+    std::vector<Binding> bindings;
+    std::vector<std::string> keys;
+    for (const plan::ExprPtr& key : node.keys) {
+      const Item item = item_of(*key);
+      if (item.sql.empty()) refuse_star(key->span);
+      const Sql compared = comparable(writer_, item.sql, key->type, key->span);
+      // Of the spellings that fall into one group, any may stand for it.
+      const bool is_folded = compared.text != item.sql.text && node.sets.empty();
+      bindings.push_back(is_folded ? Binding{function_call("MIN", {&item.sql, 1})}
+                                   : Binding{item.sql, item.shown_name});
+      if (!item.is_constant || !node.sets.empty())
+        keys.push_back(writer_.comments.anchored(key->span, is_folded ? compared.text : item.sql.text));
+    }
+    for (const plan::AggregateCall& call : node.calls) {
+      const auto key = call.function == nullptr || call.function->name != "any_value" || call.filter
+                           ? node.keys.end()
+                           : std::ranges::find_if(node.keys, [&](const plan::ExprPtr& each) {
+                               return plan::same_expr(*each, *call.arguments.front());
+                             });
+      const auto* column = key != node.keys.end() && node.sets.empty() ? (*key)->as<plan::ColumnRef>() : nullptr;
+      bindings.push_back({column != nullptr ? writer_.bindings[column->id].sql
+                                            : write_aggregate(writer_, call, type_of_column(bindings.size()))});
+    }
+    for (size_t i = 0; i < bindings.size(); ++i) writer_.bindings[rel_.columns[i]] = bindings[i];
+    if (!keys.empty()) block.group_by = node.sets.empty() ? clause("GROUP BY", keys) : grouping_sets(node, keys);
+    // Constant keys make one group of all rows, but none of no rows.
+    if (keys.empty() && !node.keys.empty()) block.having = {"COUNT(*) > 0", Binds::Predicate};
+    block.stage = Stage::Group;
+    return block;
+  }
+
+  Block operator()(const plan::Window& node) {
+    Demand demand = demand_;
+    plan::for_each_expr(rel_, [&](const plan::ExprPtr& expr) { add_reads(demand, expr); });
+    Block block = block_of(writer_, *node.input, demand);
+    if (block.stage > Stage::Having) block = reopened(block, *node.input, demand, "kept");
+    size_t column = node.input->columns.size();
+    for (const plan::WindowCall& call : node.calls) {
+      writer_.bindings[rel_.columns[column]] = {write_window(writer_, call, type_of_column(column))};
+      ++column;
+    }
+    block.stage = Stage::Window;
+    return block;
+  }
+
+  Block operator()(const plan::Project& node) {
+    Demand demand;
+    for (size_t i = 0; i < node.values.size(); ++i) {
+      add_reads(demand, node.values[i]);
+      const auto* column = node.values[i]->as<plan::ColumnRef>();
+      const std::string& key = writer_.statement.columns[rel_.columns[i]].key;
+      const bool renames = column == nullptr || writer_.statement.columns[column->id].key != key;
+      if (column != nullptr) demand.names.emplace(column->id, name_of(writer_, rel_.columns[i]));
+      if (renames && !key.empty() && (demand_.sorted || may_read_aliases(*node.input))) demand.aliases.insert(key);
+    }
+    Block block = block_of(writer_, *node.input, demand);
+    if (block.stage >= Stage::Items && !only_picks(node, block))
+      block = reopened(block, *node.input, demand, "selected");
+    std::vector<Item> items;
+    for (size_t i = 0; i < node.values.size(); ++i) {
+      const auto* column = node.values[i]->as<plan::ColumnRef>();
+      const auto picked = column == nullptr ? block.items.end() : std::ranges::find(block.items, column->id, &Item::id);
+      Item item = picked != block.items.end() ? *picked : item_of(*node.values[i]);
+      item.id = rel_.columns[i];
+      if (picked == block.items.end() || !writer_.statement.columns[item.id].name.empty())
+        item.name = name_of(writer_, item.id);
+      if (picked == block.items.end()) item.span = writer_.statement.columns[item.id].span;
+      if (item.shows && equals_key(item.id, *item.shows)) item.name = item.shown_name;
+      items.push_back(std::move(item));
+    }
+    for (const Item& item : items) writer_.bindings[item.id] = {item.sql};
+    block.items = std::move(items);
+    block.stage = std::max(block.stage, Stage::Items);
+    return block;
+  }
+
+  Block operator()(const plan::Distinct& node) {
+    Block block = with_items(*node.input, {.sorted = demand_.sorted});
+    if (block.stage > Stage::Distinct) block = enclosed(block, *node.input, "repeated");
+    block.distinct = true;
+    block.stage = Stage::Distinct;
+    return block;
+  }
+
+  Block operator()(const plan::SetOperation& node) {
+    using Op = plan::SetOperation::Op;
+    if (node.all && node.op != Op::Union && !writer_.offers(Construct::SetOperationAll))
+      writer_.lacks("EXCEPT ALL or INTERSECT ALL", rel_.span);
+    const std::string word = node.op == Op::Union       ? "UNION"
+                             : node.op == Op::Intersect ? "INTERSECT"
+                                                        : phrase(writer_.to, "except");
+    return combine(word, node.all, node.inputs);
+  }
+
+  Block operator()(const plan::Recursion& node) {
+    if (!node.all && !writer_.offers(Construct::SetOperationAll))
+      writer_.lacks("recursion with a plain UNION", rel_.span);
+    Block block = combine("UNION", node.all, std::vector{node.anchor, node.step});
+    for (Block& branch : block.branches) pin_types(writer_, branch, rel_, true);
+    return block;
+  }
+
+  Block operator()(const plan::Sort& node) {
+    Block block = with_items(*node.input, {.sorted = true});
+    const bool has_top = !phrase(writer_.to, "top", {"1"}).empty() && node.limit && !node.offset && !node.with_ties;
+    const bool computes = std::ranges::any_of(node.keys, [&](const plan::SortKey& key) {
+      const auto* column = key.value->as<plan::ColumnRef>();
+      return column == nullptr || !write_sort_key(writer_, {"x"}, key).front().starts_with('x');
+    });
+    if (block.stage == Stage::Order || (block.stage >= Stage::Distinct && computes) ||
+        (block.is_combined() && has_top)) {
+      block = enclosed(block, *node.input, "unsorted");
+    }
+    for (const plan::SortKey& key : node.keys) {
+      const auto* column = key.value->as<plan::ColumnRef>();
+      const auto item = column == nullptr ? block.items.end() : std::ranges::find(block.items, column->id, &Item::id);
+      if (item == block.items.end() || !item->is_constant)
+        block.order.push_back({item != block.items.end() ? item->sql : value(writer_, *key.value), key});
+    }
+    (has_top ? block.top : block.limit) = limit_of(node, has_top);
+    block.stage = Stage::Order;
+    return block;
+  }
+
+ private:
+  const Type& type_of_column(size_t index) const { return writer_.statement.columns[rel_.columns[index]].type; }
+  bool equals_key(plan::ColumnId a, plan::ColumnId b) const {
+    return !writer_.statement.columns[a].key.empty() &&
+           writer_.statement.columns[a].key == writer_.statement.columns[b].key &&
+           writer_.bindings[b].name == name_of(writer_, b);
+  }
+
+  Item item_of(const plan::Expr& expr) {
+    const auto* column = expr.as<plan::ColumnRef>();
+    if (column == nullptr) return {.sql = value(writer_, expr), .is_constant = folded(expr, writer_.from).has_value()};
+    Item item = item_for(writer_, column->id);
+    if (!item.sql.empty()) item.sql = value(writer_, expr);
+    if (item.sql.text == "NULL") return {.sql = item.sql, .is_constant = true};
+    return item;
+  }
+
+  /// Some engines settle a column's type from its first two branches, and take a bare NULL for a text.
+  Sql typed_null(const Sql& sql, const Type& type, bool is_first) const {
+    const bool needs_type = is_first && sql.text == "NULL" && type.kind != TypeKind::Unknown &&
+                            type.kind != TypeKind::Text && semantics(writer_.to).untyped_string_literals;
+    return needs_type ? cast_to(writer_, sql, type, rel_.span) : sql;
+  }
+
+  /// Whether the projection can take the place of the block's own items.
+  static bool only_picks(const plan::Project& node, const Block& block) {
+    const bool must_keep_all = block.distinct || block.is_combined();
+    if (must_keep_all && node.values.size() != block.items.size()) return false;
+    for (size_t i = 0; i < node.values.size(); ++i) {
+      const auto* column = node.values[i]->as<plan::ColumnRef>();
+      if (column == nullptr ? block.stage != Stage::Items : must_keep_all && column->id != block.items[i].id)
+        return false;
+    }
+    return true;
+  }
+
+  Block with_items(const plan::Rel& input, Demand demand) {
+    demand.columns.insert(input.columns.begin(), input.columns.end());
+    Block block = block_of(writer_, input, demand);
+    if (block.stage >= Stage::Items) return block;
+    for (const plan::ColumnId id : input.columns) block.items.push_back(item_for(writer_, id));
+    block.stage = Stage::Items;
+    return block;
+  }
+
+  /// A new block that reads the old one as a table.
+  Block reopened(Block block, const plan::Rel& input, const Demand& demand, std::string_view alias) {
+    if (block.stage < Stage::Items) {
+      for (const plan::ColumnId id : input.columns) {
+        if (!demand.columns.contains(id)) continue;
+        block.items.push_back(item_for(writer_, id));
+        Item& item = block.items.back();
+        if (const auto shown = demand.names.find(id); item.name.empty() && shown != demand.names.end())
+          item.name = shown->second;
+        if (item.name.empty() && !item.sql.empty())
+          item.name = item.sql.text.starts_with("ROW_NUMBER") ? "row_num" : "computed";
+      }
+      // A `*` would carry the helping columns along.
+      for (Range& range : block.ranges) range.exact = false;
+    }
+    writer_.qualifiers.resize(first_qualifier_);
+    Block outer;
+    outer.ranges.push_back(close(writer_, block, alias, {.first_neighbour = first_qualifier_, .alone = &demand}));
+    outer.from = outer.ranges.front().sql;
+    return outer;
+  }
+
+  Block enclosed(const Block& block, const plan::Rel& input, std::string_view alias) {
+    Block outer = reopened(block, input, {}, alias);
+    for (const plan::ColumnId id : input.columns) outer.items.push_back(item_for(writer_, id));
+    outer.stage = Stage::Items;
+    return outer;
+  }
+
+  Block combined() {
+    Block block{.stage = Stage::Combined};
+    for (const plan::ColumnId id : rel_.columns) {
+      const bool is_rest = writer_.statement.columns[id].rest;
+      block.items.push_back({.id = id,
+                             .sql = {is_rest ? "" : fmt::format("column{}", block.items.size() + 1)},
+                             .name = name_of(writer_, id)});
+    }
+    return block;
+  }
+
+  /// A NULL under DISTINCT leaves the combined column without a type, though another branch has one.
+  const Type& type_among(std::span<const plan::RelPtr> inputs, size_t index) const {
+    const Type* type = &type_of_column(index);
+    for (const plan::RelPtr& input : inputs) {
+      if (type->kind == TypeKind::Unknown && index < input->columns.size())
+        type = &writer_.statement.columns[input->columns[index]].type;
+    }
+    return *type;
+  }
+
+  Block combine(const std::string& word, bool all, std::span<const plan::RelPtr> inputs) {
+    Block block = combined();
+    block.combiner =
+        writer_.comments.anchored(rel_.span, word + (all                                           ? " ALL"
+                                                     : writer_.offers(Construct::BareSetOperation) ? ""
+                                                                                                   : " DISTINCT"));
+    for (const plan::RelPtr& input : inputs) {
+      Block branch = with_items(*input, {});
+      if (branch.stage > Stage::Distinct) branch = enclosed(branch, *input, "branch");
+      for (size_t i = 0; i < branch.items.size() && i < rel_.columns.size(); ++i) {
+        branch.items[i].sql = typed_null(branch.items[i].sql, type_among(inputs, i),
+                                         (&input == inputs.data() && inputs.size() > 2) || branch.distinct);
+      }
+      block.branches.push_back(std::move(branch));
+      writer_.qualifiers.resize(first_qualifier_);
+    }
+    return block;
+  }
+
+  static std::string grouping_sets(const plan::Group& node, const std::vector<std::string>& keys) {
+    std::vector<std::string> sets;
+    for (const std::vector<size_t>& set : node.sets) {
+      std::vector<std::string> parts;
+      parts.reserve(set.size());
+      for (const size_t key : set) parts.push_back(keys[key]);
+      sets.push_back(bracketed(parts));
+    }
+    return "GROUP BY GROUPING SETS " + bracketed(sets);
+  }
+
+  std::string limit_of(const plan::Sort& node, bool has_top) {
+    std::vector<std::string> amounts;
+    const auto is_given = [](const plan::ExprPtr& amount) {
+      return amount && (amount->as<plan::Constant>() == nullptr || !amount->as<plan::Constant>()->value.is_null());
+    };
+    for (const plan::ExprPtr& amount : {node.limit, node.offset}) {
+      if (is_given(amount)) amounts.push_back(plain_value(writer_, *amount).text);
+    }
+    if (amounts.empty()) return {};
+    const std::string_view plain = amounts.size() == 2 ? "limit and offset" : is_given(node.limit) ? "limit" : "offset";
+    std::string text = phrase(writer_.to, has_top ? "top" : node.with_ties ? "limit with ties" : plain, amounts);
+    if (text.empty()) writer_.lacks("such a limit", rel_.span);
+    return text;
+  }
+
+  Writer& writer_;
+  const plan::Rel& rel_;
+  const Demand& demand_;
+  size_t first_qualifier_;
+};
+
+}  // namespace
+
+Block block_of(Writer& writer, const plan::Rel& rel, const Demand& demand) {
+  if (writer.from_items.contains(&rel)) return write_from(writer, rel, demand);
+  return std::visit(NodeWriter(writer, rel, demand), rel.node);
+}
+
+Block select_all(Writer& writer, const plan::Rel& rel, bool is_from_item) {
+  const size_t qualifiers = writer.qualifiers.size();
+  const Demand demand{.columns = {rel.columns.begin(), rel.columns.end()}};
+  ++writer.depth;
+  Block block = is_from_item ? std::visit(NodeWriter(writer, rel, demand), rel.node) : block_of(writer, rel, demand);
+  if (block.stage < Stage::Items) {
+    for (const plan::ColumnId id : rel.columns) block.items.push_back(item_for(writer, id));
+    block.stage = Stage::Items;
+  }
+  --writer.depth;
+  writer.qualifiers.resize(qualifiers);
+  return block;
+}
+
+Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names) {
+  WithScope scope(writer);
+  Block block = select_all(writer, rel);
+  if (use == Use::Table) pin_types(writer, block.branches.empty() ? block : block.branches.front(), rel, false);
+  Written query = render(writer, block, use, names);
+  query.sql.insert(0, scope.close());
+  return query;
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,97 @@
+// Subqueries inside expressions.
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "transpile/query/block.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+/// The values of a SELECT without FROM; null for any other.
+const std::vector<plan::ExprPtr>* lone_row(const plan::Rel& rel) {
+  const auto* project = rel.as<plan::Project>();
+  return project != nullptr && project->input->columns.empty() && project->input->as<plan::Values>() != nullptr
+             ? &project->values
+             : nullptr;
+}
+
+/// EXISTS (SELECT a, b EXCEPT SELECT c, d) is how SQL Server's users write IS DISTINCT FROM. Null for anything else.
+plan::ExprPtr as_row_comparison(const plan::Subquery& node, Span span) {
+  const auto* operation = node.kind == plan::Subquery::Kind::Exists ? node.query->as<plan::SetOperation>() : nullptr;
+  if (operation == nullptr || operation->op == plan::SetOperation::Op::Union || operation->inputs.size() != 2)
+    return nullptr;
+  const auto* left = lone_row(*operation->inputs[0]);
+  const auto* right = lone_row(*operation->inputs[1]);
+  if (left == nullptr || right == nullptr || left->size() != right->size()) return nullptr;
+  const bool differs = operation->op == plan::SetOperation::Op::Except;
+  const Type boolean{TypeKind::Boolean};
+  plan::Logical all{differs ? plan::Logical::Op::Or : plan::Logical::Op::And};
+  for (size_t i = 0; i < left->size(); ++i) {
+    const plan::Compare test{differs ? plan::CompareOp::Distinct : plan::CompareOp::NotDistinct, (*left)[i],
+                             (*right)[i]};
+    all.operands.push_back(std::make_shared<const plan::Expr>(plan::Expr{test, boolean, true, (*left)[i]->span}));
+  }
+  return std::make_shared<const plan::Expr>(plan::Expr{std::move(all), boolean, true, span});
+}
+
+/// False also where IN would be NULL.
+Sql in_as_exists(Writer& writer, const plan::Subquery& node) {
+  WithScope scope(writer);
+  const size_t qualifiers = writer.qualifiers.size();
+  ++writer.depth;
+  Range rows = close(writer, select_all(writer, *node.query), "listed", {});
+  const std::string with = scope.close();
+  std::vector<Sql> tests;
+  for (size_t i = 0; i < node.operands.size(); ++i) {
+    const plan::Expr& own_value = *node.operands[i];
+    const auto compared = [&](const Sql& sql) { return comparable(writer, sql, own_value.type, own_value.span); };
+    tests.push_back(infix(compared(value(writer, own_value)), "=", compared(writer.bindings[rows.columns[i]].sql),
+                          Binds::Predicate));
+  }
+  --writer.depth;
+  writer.qualifiers.resize(qualifiers);
+  return exists(aliased(writer, nested(with + rows.query), rows.qualifier), all_of(tests));
+}
+
+std::string bracketed_query(Writer& writer, const plan::Subquery& node) {
+  std::vector<std::string> hidden;
+  if (node.correlated.empty()) hidden = std::exchange(writer.qualifiers, {});
+  std::string query =
+      nested(write_query(writer, *node.query, node.kind == plan::Subquery::Kind::Exists ? Use::Named : Use::Whole).sql);
+  if (node.correlated.empty()) writer.qualifiers = std::move(hidden);
+  return query;
+}
+
+}  // namespace
+
+Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool matches_only) {
+  if (const plan::ExprPtr comparison = as_row_comparison(node, span)) {
+    return matches_only ? condition(writer, comparison) : exact_condition(writer, *comparison);
+  }
+  if (node.kind == plan::Subquery::Kind::Scalar) return {bracketed_query(writer, node)};
+  if (node.kind == plan::Subquery::Kind::Exists) return {"EXISTS " + bracketed_query(writer, node), Binds::Predicate};
+
+  const bool is_in = node.kind == plan::Subquery::Kind::Any && node.op == plan::CompareOp::Equal;
+  const bool lacks_rows = node.operands.size() > 1 && !writer.offers(Construct::RowInSubquery);
+  const plan::Expr& first = *node.operands.front();
+  const bool is_folded = !compares_alike(writer, first.type, first.span);
+  if (is_in && matches_only && (lacks_rows || is_folded)) return in_as_exists(writer, node);
+  if (lacks_rows) writer.lacks("IN over several columns that treats NULL alike", span);
+
+  std::vector<Sql> operands;
+  operands.reserve(node.operands.size());
+  for (const plan::ExprPtr& each : node.operands) operands.push_back(value(writer, *each));
+  const std::string left = operands.size() == 1 ? operand(operands.front(), Binds::Sum) : bracketed(texts(operands));
+  const std::string query = bracketed_query(writer, node);
+  if (is_in) return {left + " IN " + query, Binds::Predicate};
+  if (node.kind == plan::Subquery::Kind::All && node.op == plan::CompareOp::NotEqual)
+    return {left + " NOT IN " + query, Binds::Predicate};
+  if (!writer.offers(Construct::QuantifiedComparison)) writer.lacks("ANY or ALL before a subquery", span);
+  return {fmt::format("{} {} {} {}", left, symbol_of(node.op), node.kind == plan::Subquery::Kind::Any ? "ANY" : "ALL",
+                      query),
+          Binds::Predicate};
+}
+
+}  // namespace mergelint::transpile

@@ -1,0 +1,343 @@
+#include "verify/compare/compare.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "dialect/semantics.hpp"
+#include "text/one_line.hpp"
+#include "value/datetime/calendar.hpp"
+#include "verify/compare/counterexample.hpp"
+#include "verify/compare/difference.hpp"
+#include "verify/compare/runner.hpp"
+#include "verify/search/shrink.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+/// Programs with one plan are run this often at least, and until every clause has fired.
+constexpr size_t cases_for_one_plan = 200;
+/// The search goes on this many times longer while it has a blind spot or a lead.
+constexpr size_t patience = 4;
+/// Another time and place for a run.
+struct Occasion {
+  /// Local, in seconds.
+  int64_t clock;
+  std::string_view region;
+  /// For a system without a time zone database.
+  int64_t offset;
+};
+/// The end of 2024-02-29 and the start of Monday 2027-03-01. In UTC each is already, or still, another month.
+constexpr std::array<Occasion, 2> other_occasions{{{1'709'251'199, "America/Los_Angeles", -480 * micros_per_minute},
+                                                   {1'803'859'200, "Australia/Adelaide", 570 * micros_per_minute}}};
+/// Fewer say too little, where each case is so much work that the budget is not reached.
+constexpr size_t fewest_cases = 300;
+constexpr size_t fewest_cases_for_one_plan = 30;
+/// Where the tests that differ were seen to disagree, it takes this many cases to trust that nothing comes of it.
+constexpr size_t cases_for_splits = 1000;
+/// Past its budget, the search asks this often whether it may end.
+constexpr size_t cases_between_looks = 100;
+/// Rows on which the first program fails anyway say little, so the search goes on this long for others.
+constexpr size_t cases_after_failure = 500;
+
+std::vector<size_t> observed_inputs(const Space& space, std::span<const Program> programs) {
+  std::vector<size_t> observed;
+  for (size_t i = 0; i < space.inputs().size(); ++i) {
+    const Input& input = space.inputs()[i];
+    const auto discards = [&](const Program& program) {
+      return std::ranges::find(program.scratch, input.name) != program.scratch.end();
+    };
+    const bool is_stream = input.table && input.table->kind == catalog::Table::Kind::Stream;
+    if ((input.written || is_stream) && std::ranges::none_of(programs, discards)) observed.push_back(i);
+  }
+  return observed;
+}
+
+std::vector<std::string> assumptions(const Model& model) {
+  std::vector<std::string> assumes = model.constraints.assumed();
+  std::vector<std::string_view> undefined;
+  for (const Input& input : model.space.inputs()) {
+    if (input.kind == Input::Kind::Function) {
+      assumes.push_back(fmt::format("{} depends on its arguments alone", on_one_line(input.name, 80)));
+    } else if (input.kind == Input::Kind::Parameter) {
+      assumes.push_back(fmt::format("{} stands for one value", input.name));
+    } else if (!input.table->defined) {
+      undefined.emplace_back(input.table->name);
+    }
+  }
+  if (!undefined.empty()) {
+    assumes.push_back(fmt::format("the types guessed for {}, without DDL", fmt::join(undefined, ", ")));
+  }
+  return assumes;
+}
+
+class Comparer {
+ public:
+  Comparer(std::span<const Program, 2> programs, const CompareOptions& options)
+      : programs_(programs),
+        options_(options),
+        zone_(options.premises.environment.time_zone.value_or(TimeZone()),
+              statements_of(programs).empty() ? default_dialect : statements_of(programs).front()->dialect),
+        model_(programs, options.premises),
+        difference_(find_difference(model_, programs[0], programs[1])),
+        observed_(observed_inputs(model_.space, programs)),
+        runners_{runner(0, &model_.coverage), runner(1, &model_.coverage)} {
+    result_.assumes = assumptions(model_);
+  }
+
+  Comparison run() {
+    if (observed_.empty() && !options_.excuses) return unknown({"neither side leaves a table changed", {}});
+    if (difference_.guess) return unknown(*difference_.guess);
+    if (options_.given_rows && try_given_rows()) return result_;
+    explore();
+    if (found_) {
+      if (difference_.false_alarm) return unknown(*difference_.false_alarm);
+      const Shows shows = rationed([&](Case& values) {
+        return model_.admit(values) && differs_robustly(runners_, found_kind_, !found_failure_);
+      });
+      shrink(model_, *found_, shows);
+      conclude(*found_, shows, runners_);
+      return result_;
+    }
+    if (difference_.unseen) return unknown(*difference_.unseen);
+    if (const std::optional<Doubt> reason = doubt()) return unknown(*reason);
+    result_.verdict = Verdict::Same;
+    return result_;
+  }
+
+  /// Whether the difference, or which rows act, may depend on the time of the run.
+  bool depends_on_clock() const {
+    const std::vector<Site>& sites = model_.survey.sites();
+    for (size_t id = 0; id < sites.size() && !difference_.none; ++id) {
+      if (sites[id].flow.timed && (sites[id].gate || difference_.suspects[id].any)) return true;
+    }
+    return false;
+  }
+
+  /// Whether it may depend on a zone of the session that the scripts leave open.
+  bool depends_on_zone() const {
+    const bool is_open = !options_.premises.environment.time_zone &&
+                         semantics(model_.space.dialect()).session_zone != SessionZone::UsuallyUtc;
+    if (!is_open || difference_.none) return false;
+    const auto is_zoned = [](const Slot& slot) { return slot.type.zoned; };
+    return std::ranges::any_of(model_.space.slots(), is_zoned) ||
+           std::ranges::any_of(model_.survey.sites(), [](const Site& site) {
+             const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
+             return site.expr && (site.expr->type.zoned || (call && call->function->names_zone));
+           });
+  }
+
+ private:
+  using Runners = std::array<Runner, 2>;
+
+  Runner runner(size_t side, engine::Probe* probe) {
+    return {model_, programs_[side], observed_, difference_.fresh_columns, probe};
+  }
+
+  Comparison unknown(const Doubt& reason) {
+    result_.reason = reason.reason;
+    result_.reason_span = reason.span;
+    return result_;
+  }
+
+  /// Nullopt where they agree, or are not known.
+  std::optional<Inclusion> relation(const Endings& before, const Endings& after) const {
+    if (before.unknown || after.unknown) return std::nullopt;
+    const bool narrows = std::ranges::all_of(after.outcomes, [&](const Outcome& each) { return before.has(each); });
+    const bool widens = std::ranges::all_of(before.outcomes, [&](const Outcome& each) { return after.has(each); });
+    if (narrows && widens) return std::nullopt;
+    if (options_.excuses && options_.excuses(model_.machine.database(), before.outcomes, after.outcomes))
+      return std::nullopt;
+    if (narrows) return Inclusion::Narrows;
+    return widens ? Inclusion::Widens : Inclusion::Neither;
+  }
+
+  bool differs_robustly(Runners& runners, Inclusion kind, bool first_must_succeed) {
+    const auto differs = [&] {
+      const Endings before = runners[0].run(nullptr);
+      if (first_must_succeed && !before.can_succeed()) return false;
+      return relation(before, runners[1].run(nullptr)) == kind;
+    };
+    return differs() && model_.holds_for_other_functions(differs);
+  }
+
+  bool try_given_rows() {
+    Runners runners{runner(0, nullptr), runner(1, nullptr)};
+    Case values = model_.case_of(*options_.given_rows);
+    model_.machine.set_step_budget(options_.premises.environment.step_budget);
+    model_.machine.load(values);
+    const std::array<Endings, 2> endings{runners[0].run(nullptr), runners[1].run(nullptr)};
+    const std::optional<Inclusion> kind = relation(endings[0], endings[1]);
+    if (const auto& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown) {
+      result_.given_rows_skipped = error->what();
+    } else {
+      ++result_.cases;
+    }
+    const Shows shows = [&](Case& candidate) {
+      model_.machine.load(candidate);
+      return differs_robustly(runners, *kind, false);
+    };
+    // An inclusion here says nothing of other rows, so the search decides.
+    const bool decides = kind && !difference_.false_alarm && (kind == Inclusion::Neither || !model_.admit(values));
+    if (decides && shows(values)) {
+      found_kind_ = *kind;
+      thin_rows(model_.space, values, shows);
+      conclude(values, shows, runners);
+      result_.counterexample->from_given_rows = true;
+    }
+    model_.machine.reset_step_budget();
+    return result_.counterexample.has_value();
+  }
+
+  /// Long programs get more.
+  uint64_t work_per_case() const {
+    constexpr uint64_t work_per_site = 25;
+    const uint64_t most = options_.most_work / std::max<uint64_t>(options_.budget, 1000);
+    return std::max(usual_work_per_case, std::min(work_per_site * model_.survey.sites().size(), most));
+  }
+
+  void explore() {
+    Explorer explorer(model_, difference_.focus, options_.budget, work_per_case());
+    const size_t least = difference_.none ? std::min(options_.budget, cases_for_one_plan) : options_.budget;
+    const size_t most = std::max(options_.budget, std::min(options_.budget * patience, size_t{8000}));
+    const size_t fewest = std::min(least, difference_.none ? fewest_cases_for_one_plan : fewest_cases);
+    Feedback feedback;
+    for (size_t tried = 0; tried < most && result_.cases < last_case_; ++tried) {
+      const bool may_end = tried >= least && (tried - least) % cases_between_looks == 0;
+      const bool has_leads = !explorer.sweep().is_done() || (explorer.has_splits() && tried < cases_for_splits);
+      if (may_end && (found_ || (!has_leads && !doubt()))) return;
+      const bool is_hopeless = result_.cases < fewest / 8 && explorer.has_spent_a_quarter();
+      const Case* values = is_hopeless ? nullptr : explorer.next();
+      cut_short_ = !values && (is_hopeless || explorer.is_out_of_work()) && result_.cases < fewest;
+      if (!values) return;
+      const std::array<Endings, 2> endings{runners_[0].run(&feedback), runners_[1].run(&feedback)};
+      const std::optional<SqlError>& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown;
+      feedback.counts = !error && endings[0].can_succeed();
+      explorer.learn(feedback);
+      has_entries_left_ = explorer.sweep().has_entries_left();
+      if (error) {
+        ++skipped_;
+        skip_cause_ = error;
+        if (result_.cases == 0 && skipped_ >= hopeless_after) return;
+        continue;
+      }
+      ++result_.cases;
+      for (const engine::Rows& rows : *values) result_.max_rows = std::max(result_.max_rows, rows.size());
+      if (const auto kind = relation(endings[0], endings[1])) take(*values, *kind, !endings[0].can_succeed());
+    }
+  }
+
+  /// After a mere inclusion the search goes on, for a stronger difference.
+  void take(const Case& values, Inclusion kind, bool first_fails) {
+    const bool is_stronger = !found_ || (!mixed_ && found_kind_ != Inclusion::Neither && kind != found_kind_);
+    const bool is_clearer = found_failure_ && !first_fails && (mixed_ || kind == found_kind_);
+    if (!is_stronger && !is_clearer) return;
+    if (!differs_robustly(runners_, kind, !first_fails)) {
+      depends_on_functions_ = true;
+      return;
+    }
+    mixed_ = mixed_ || (found_ && is_stronger);
+    found_ = values;
+    found_kind_ = kind;
+    found_failure_ = first_fails;
+    if (mixed_ || kind == Inclusion::Neither) last_case_ = result_.cases + (first_fails ? cases_after_failure : 0);
+  }
+
+  void conclude(Case& values, const Shows& shows, Runners& runners) {
+    model_.machine.load(values);
+    std::array<Endings, 2> endings{runners[0].run(nullptr), runners[1].run(nullptr)};
+    result_.counterexample =
+        make_counterexample(model_, programs_, values, shows, observed_, difference_.focus.slots, std::move(endings));
+    result_.verdict = Verdict::Different;
+    result_.inclusion = mixed_ ? Inclusion::Neither : found_kind_;
+  }
+
+  std::optional<Doubt> doubt() const {
+    if (skip_cause_ && skipped_ > result_.cases) return Doubt{skip_cause_->what(), skip_cause_->span};
+    if (cut_short_) return Doubt{too_much_work, {}};
+    if (has_entries_left_) return Doubt{"they differ in more literal rows or arms of a CASE than could be tried", {}};
+    if (result_.cases == 0) return Doubt{"no rows were found that meet the tables' constraints", {}};
+    if (depends_on_functions_) return Doubt{"they differ for some results of a function that is not modelled", {}};
+    std::optional<Doubt> found = runners_[0].idle_part();
+    if (!found) found = runners_[1].idle_part();
+    if (!found && !difference_.none) found = find_blind_spot(model_, difference_.suspects);
+    if (found && skip_cause_ && skip_cause_->code == ErrorCode::Unsupported) {
+      found->reason += fmt::format("; some could not be run: {}", skip_cause_->what());
+    }
+    return found;
+  }
+
+  std::span<const Program, 2> programs_;
+  const CompareOptions& options_;
+  SessionTimeZone zone_;
+  Model model_;
+  Difference difference_;
+  std::vector<size_t> observed_;
+  Runners runners_;
+
+  Comparison result_;
+  std::optional<Case> found_;
+  Inclusion found_kind_ = Inclusion::Neither;
+  /// The first program fails on the case that was found.
+  bool found_failure_ = false;
+  size_t last_case_ = SIZE_MAX;
+  /// Each side was seen to allow something that the other does not, on different cases.
+  bool mixed_ = false;
+  bool depends_on_functions_ = false;
+  bool cut_short_ = false;
+  bool has_entries_left_ = false;
+  size_t skipped_ = 0;
+  std::optional<SqlError> skip_cause_;
+};
+
+/// Rows of one table must fit every statement that reads it.
+std::optional<Doubt> mismatched_table(std::span<const Program> programs) {
+  std::vector<catalog::TablePtr> known;
+  for (const plan::Statement* statement : statements_of(programs)) {
+    for (const catalog::TablePtr& table : statement->tables) {
+      const auto same = std::ranges::find(known, table->id, &catalog::Table::id);
+      if (same == known.end()) {
+        known.push_back(table);
+      } else if (!std::ranges::equal((*same)->columns, table->columns, {}, &catalog::Column::key,
+                                     &catalog::Column::key)) {
+        return Doubt{fmt::format("{} does not have the same columns throughout", table->name), statement->span};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Comparison compare(const Program& before, const Program& after, const CompareOptions& options) {
+  const std::array<Program, 2> programs{before, after};
+  std::optional<Doubt> doubt = options.excuses ? std::nullopt : mismatched_table(programs);
+  for (const plan::Statement* statement : statements_of(programs)) {
+    if (!doubt) doubt = unmodelled(*statement);
+  }
+  if (doubt) return {.reason = doubt->reason, .reason_span = doubt->span};
+  Comparer comparer(programs, options);
+  Comparison found = comparer.run();
+  const bool varies_zone = comparer.depends_on_zone();
+  for (const Occasion& occasion : other_occasions) {
+    const bool may_differ = varies_zone ? found.verdict != Verdict::Different && found.cases > 0
+                                        : found.verdict == Verdict::Same && comparer.depends_on_clock();
+    if (!may_differ) break;
+    CompareOptions later{.premises = options.premises,
+                         .budget = options.budget / 4,
+                         .most_work = options.most_work / 4,
+                         .excuses = options.excuses};
+    engine::Environment& session = later.premises.environment;
+    if (varies_zone) session.time_zone = TimeZone::region(occasion.region).value_or(TimeZone::fixed(occasion.offset));
+    session.clock = session.time_zone.value_or(TimeZone()).instant_of(occasion.clock * micros_per_second);
+    Comparison again = Comparer(programs, later).run();
+    found.cases = again.cases += found.cases;
+    if (again.verdict == Verdict::Different) return again;
+  }
+  return found;
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/database.hpp"
+#include "text/error.hpp"
+#include "verify/program.hpp"
+#include "verify/witness/example.hpp"
+
+/// Searches for data on which two programs end differently.
+namespace mergelint::verify {
+
+/// One way in which a program can end. Failures differ only in what they leave committed.
+struct Outcome {
+  std::optional<SqlError> error;
+  /// Parallel to Counterexample::written.
+  std::vector<engine::Rows> tables;
+  /// Of its queries and RETURNING clauses.
+  std::vector<engine::Rows> returned;
+};
+
+struct Counterexample {
+  Example example;
+  /// The tables that either program writes, and the streams that either consumes. Their `rows` are empty, and `shown`
+  /// includes the columns that end differently.
+  std::vector<Example::Table> written;
+  /// Every outcome of each side; one that the other side lacks comes first.
+  std::vector<Outcome> before;
+  std::vector<Outcome> after;
+  /// It comes from the rows that the caller gave.
+  bool from_given_rows = false;
+};
+
+enum class Verdict { Same, Different, Unknown };
+
+/// How the sets of outcomes related, over all cases in which they differed.
+enum class Inclusion {
+  Neither,
+  Narrows,  ///< The second program can only end as the first could, as when a tie-breaker is added.
+  Widens,
+};
+
+struct Comparison {
+  Verdict verdict = Verdict::Unknown;
+  /// Cases on which both programs ran.
+  size_t cases = 0;
+  /// The most rows that a generated table had.
+  size_t max_rows = 0;
+  /// What was taken for granted though no engine enforces it, each as a phrase.
+  std::vector<std::string> assumes;
+  /// Why it is Unknown, and where.
+  std::string reason;
+  Span reason_span;
+  /// Why the given rows could not be tried; empty if they were.
+  std::string given_rows_skipped;
+  /// Where it is Different.
+  std::optional<Counterexample> counterexample;
+  Inclusion inclusion = Inclusion::Neither;
+};
+
+struct CompareOptions {
+  Premises premises;
+  /// How many cases to try. Programs that bind to the same plan get fewer.
+  size_t budget = 1000;
+  /// In units of a Budget: what a long program's cases may cost together, which keeps the search within seconds.
+  uint64_t most_work = 800'000'000;
+  /// Rows to try first, as they are. May be null.
+  const engine::Database* given_rows = nullptr;
+  /// Set where the second program is a translation: it may spell columns' names otherwise, and both may be mere
+  /// queries. It is asked about each case on which the outcomes differ, and may let that pass.
+  std::function<bool(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after)>
+      excuses;
+};
+
+/// The programs' statements must have been bound together. Same means that no case told them apart, although every
+/// reachable clause fired and every part in which they differ was exercised. It is no proof.
+Comparison compare(const Program& before, const Program& after, const CompareOptions& options = {});
+
+}  // namespace mergelint::verify

@@ -1,0 +1,205 @@
+#include "verify/compare/difference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "plan/walk.hpp"
+#include "verify/compare/fingerprint.hpp"
+#include "verify/compare/unmodelled.hpp"
+#include "verify/search/literal_entries.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+/// Looks at one program, for what the other lacks.
+class Side {
+ public:
+  Side(const Model& model, size_t number, const Fingerprints& own, const Fingerprints& other, Difference& found)
+      : model_(model), number_(number), sites_(model.survey.sites()), own_(own), other_(other), found_(found) {}
+
+  void look(const Program& program) {
+    for (SiteId id = 0; id < sites_.size(); ++id) {
+      if (sites_[id].expr && differs(sites_[id].expr)) look_at_expr(id);
+      if (sites_[id].rel && differs(sites_[id].rel)) look_at_rel(id);
+    }
+    for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
+      if (!differs(&assignment.value)) return;
+      suspect(assignment.value);
+      unite(found_.focus.slots, model_.survey.flow(*assignment.value).reads);
+      unite(found_.focus.slots,
+            {model_.space.inputs()[*model_.space.find(Input::Kind::Table, table_id)].columns[assignment.column]});
+    });
+    for (const Program::Step& step : program.steps) {
+      if (step.statement && differs(step.statement)) look_at_statement(*step.statement);
+    }
+    std::ranges::move(entry_settings(model_.survey, [&](const void* entry) { return differs(entry); }),
+                      std::back_inserter(found_.focus.entries));
+  }
+
+ private:
+  bool differs(const void* part) const { return own_.has_part(part) && !other_.has_print(own_.of(part)); }
+
+  void suspect(const plan::ExprPtr& expr) {
+    if (const auto id = expr ? model_.survey.find(expr.get()) : std::nullopt) suspect(*id);
+  }
+
+  void suspect(SiteId root) {
+    std::vector<SiteId> pending{root};
+    while (!pending.empty()) {
+      const SiteId id = pending.back();
+      pending.pop_back();
+      if (std::exchange(found_.suspects[id].any, true)) continue;
+      const auto* logical = sites_[id].expr->as<plan::Logical>();
+      for (const SiteId operand : sites_[id].operands) {
+        // What both sides share need only let the rest of an AND or an OR be seen.
+        if (logical && differs(sites_[id].expr) && !differs(sites_[operand].expr)) {
+          found_.suspects[operand].needs |= logical->op == plan::Logical::Op::And ? seen::yes : seen::no;
+        } else {
+          pending.push_back(operand);
+        }
+      }
+    }
+  }
+
+  void look_at_expr(SiteId id) {
+    const Site& site = sites_[id];
+    found_.suspects[id].differs = true;
+    suspect(id);
+    if (site.atom) found_.focus.tests[number_].push_back(id);
+    const auto operand_differs = [&](SiteId operand) {
+      return differs(sites_[operand].expr) && !sites_[operand].flow.constant;
+    };
+    const bool is_root = std::ranges::none_of(site.operands, operand_differs);
+    if (is_root && !site.flow.reads.empty()) found_.focus.roots.push_back(id);
+    if (site.atom || is_root) unite(found_.focus.slots, site.flow.reads);
+
+    for (size_t i = 1; i < site.operands.size() && site.expr->as<plan::InList>(); ++i) {
+      const Site& item = sites_[site.operands[i]];
+      if (item.flow.constant && differs(item.expr))
+        found_.focus.aims.push_back({site.operands[0], item.flow.constants[0]});
+    }
+    for (size_t i = 0; i + 1 < site.operands.size() && site.expr->as<plan::Coalesce>(); ++i) {
+      found_.focus.aims.push_back({site.operands[i], Value()});
+    }
+    if (const auto* column = site.expr->as<plan::ColumnRef>(); column && column->guessed) {
+      found_.guess = {fmt::format("without DDL it is a guess which table {} belongs to", excerpt(site.expr->span)),
+                      site.expr->span};
+    }
+    if (site.gate && site.flow.fresh) found_.false_alarm = {"which rows act depends on random values", site.expr->span};
+  }
+
+  void look_at_rel(SiteId id) {
+    const plan::Rel& rel = *sites_[id].rel;
+    found_.suspects[id].differs = true;
+    if (const auto* set = rel.as<plan::SetOperation>(); set && set->paired_by_guess) {
+      found_.guess = {"without DDL it is a guess which columns this pairs up", rel.span};
+    }
+    if (rel.as<plan::Project>() || rel.as<plan::Values>()) return;
+    plan::for_each_expr(rel, [&](const plan::ExprPtr& expr) {
+      suspect(expr);
+      if (model_.survey.find(expr.get())) unite(found_.focus.slots, model_.survey.flow(*expr).reads);
+    });
+  }
+
+  void look_at_statement(const plan::Statement& statement) {
+    if (const auto* update = statement.as<plan::Update>()) suspect(update->where);
+    if (const auto* removal = statement.as<plan::Delete>()) suspect(removal->where);
+    const auto* merge = statement.as<plan::Merge>();
+    if (!merge) return;
+    for (const plan::Clause& clause : merge->clauses) {
+      if (!differs(&clause)) continue;
+      suspect(clause.guard);
+      if (clause.incomplete) found_.guess = {"it is not known which columns this clause writes", clause.span};
+    }
+  }
+
+  const Model& model_;
+  size_t number_;
+  const std::vector<Site>& sites_;
+  const Fingerprints& own_;
+  const Fingerprints& other_;
+  Difference& found_;
+};
+
+/// A built-in function without a model may be another spelling of what the other side does.
+std::optional<Doubt> unshared_builtin(const Model& model, const Fingerprints& before) {
+  std::map<std::string_view, std::pair<unsigned, Span>> sides;
+  for (const Site& site : model.survey.sites()) {
+    const auto* call = site.expr ? site.expr->as<plan::Opaque>() : nullptr;
+    if (!call || !call->deterministic) continue;
+    sides[call->name].first |= before.has_part(site.expr) ? 1U : 2U;
+    sides[call->name].second = site.expr->span;
+  }
+  for (const auto& [name, use] : sides) {
+    if (use.first != 3) return Doubt{fmt::format("{} is not modelled, and only one side calls it", name), use.second};
+  }
+  return std::nullopt;
+}
+
+void drop_repeats(std::vector<Focus::Settings>& entries) {
+  std::set<std::vector<std::pair<SlotId, std::string>>> known;
+  std::vector<Focus::Settings> kept;
+  for (Focus::Settings& settings : entries) {
+    std::vector<std::pair<SlotId, std::string>> print;
+    print.reserve(settings.size());
+    for (const Focus::Setting& setting : settings) print.emplace_back(setting.slot, to_text(setting.value));
+    if (known.insert(print).second) kept.push_back(std::move(settings));
+  }
+  entries = std::move(kept);
+}
+
+using FreshValues = std::map<std::pair<size_t, size_t>, std::set<uint64_t>>;
+
+FreshValues fresh_values(const Model& model, const Program& program, const Fingerprints& prints) {
+  FreshValues found;
+  for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
+    if (!model.survey.flow(*assignment.value).fresh) return;
+    found[{*model.space.find(Input::Kind::Table, table_id), assignment.column}].insert(
+        prints.of(assignment.value.get()));
+  });
+  return found;
+}
+
+}  // namespace
+
+void for_each_assignment(const Program& program,
+                         const std::function<void(const std::string& table_id, const plan::Assignment&)>& visit) {
+  for (const Program::Step& step : program.steps) {
+    const plan::Target* target = step.statement ? plan::target_of(*step.statement) : nullptr;
+    if (!target) continue;
+    const auto visit_all = [&](const std::vector<plan::Assignment>& assignments) {
+      for (const plan::Assignment& assignment : assignments) visit(target->table->id, assignment);
+    };
+    if (const auto* insert = step.statement->as<plan::Insert>()) visit_all(insert->assignments);
+    if (const auto* update = step.statement->as<plan::Update>()) visit_all(update->assignments);
+    if (const auto* merge = step.statement->as<plan::Merge>()) {
+      for (const plan::Clause& clause : merge->clauses) visit_all(clause.assignments);
+    }
+  }
+}
+
+Difference find_difference(const Model& model, const Program& before, const Program& after) {
+  const Fingerprints first(before);
+  const Fingerprints second(after);
+  Difference found{.none = first.whole() == second.whole(), .suspects = Suspects(model.survey.sites().size())};
+  found.false_alarm = unshared_builtin(model, first);
+  Side(model, 0, first, second, found).look(before);
+  Side(model, 1, second, first, found).look(after);
+  drop_repeats(found.focus.entries);
+  found.unseen = unshared_syntax(before, after, found.none);
+  if (!found.unseen) found.unseen = unshared_trait(model, before, after, first);
+
+  found.fresh_columns.resize(model.space.inputs().size());
+  const FreshValues others = fresh_values(model, after, second);
+  for (const auto& [column, values] : fresh_values(model, before, first)) {
+    const auto same = others.find(column);
+    if (same != others.end() && same->second == values) found.fresh_columns[column.first].push_back(column.second);
+  }
+  return found;
+}
+
+}  // namespace mergelint::verify

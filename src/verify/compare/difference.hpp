@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "verify/compare/blind_spots.hpp"
+#include "verify/search/explorer.hpp"
+
+namespace mergelint::verify {
+
+/// Where two programs differ.
+struct Difference {
+  /// They bind to the same plans.
+  bool none = false;
+  Focus focus;
+  /// The differing sites and those that they depend on.
+  Suspects suspects;
+  /// Something in them that makes any verdict a guess.
+  std::optional<Doubt> guess;
+  /// Something that can make them end differently on the engine, though no case shows it.
+  std::optional<Doubt> unseen;
+  /// Something that can make them end differently here, though they may not on the engine.
+  std::optional<Doubt> false_alarm;
+  /// For each input, the columns that both programs fill with fresh values in the same way.
+  std::vector<std::vector<size_t>> fresh_columns;
+};
+
+Difference find_difference(const Model& model, const Program& before, const Program& after);
+
+/// Each value that a program assigns, with its table's id.
+void for_each_assignment(const Program& program,
+                         const std::function<void(const std::string& table_id, const plan::Assignment&)>& visit);
+
+}  // namespace mergelint::verify

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/executor.hpp"
+#include "verify/compare/compare.hpp"
+#include "verify/search/explorer.hpp"
+
+namespace mergelint::verify {
+
+/// An error that says nothing of what the engine does.
+inline bool is_unmodelled(const SqlError& error) {
+  return error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
+}
+
+/// All the ways in which a program can end on one case.
+struct Endings {
+  std::vector<Outcome> outcomes;
+  /// Why they are not all known.
+  std::optional<SqlError> unknown;
+
+  bool has(const Outcome& outcome) const;
+  bool can_succeed() const;
+};
+
+/// Runs a program on the case that a model's machine has loaded.
+class Runner {
+ public:
+  /// An outcome holds the `observed` inputs. Fresh values in their `fresh_columns` are renamed, so that the order in
+  /// which they were drawn does not count. The probe may be null.
+  Runner(Model& model, const Program& program, std::vector<size_t> observed,
+         std::vector<std::vector<size_t>> fresh_columns, engine::Probe* probe);
+
+  /// `feedback` may be null.
+  Endings run(Feedback* feedback);
+
+  /// The first reachable clause or change that has not yet acted in a run that succeeded.
+  std::optional<Doubt> idle_part() const;
+
+ private:
+  struct Step {
+    const Program::Step* step = nullptr;
+    std::optional<engine::PreparedStatement> prepared;
+    engine::MergeTrace trace;
+    /// For each clause of a MERGE, or for any other change as a whole: in this pass, and in any that succeeded.
+    std::vector<bool> acts;
+    std::vector<bool> has_acted;
+    std::optional<SqlError> failure;
+  };
+
+  Outcome run_pass(engine::Database& database, engine::Chooser& chooser);
+  engine::Result run_step(Step& step, engine::Database& database, engine::Chooser& chooser);
+  void observe_all(const engine::Database& database, Outcome& outcome) const;
+  void tell(Feedback& feedback) const;
+  engine::Rows observe(size_t input, const engine::Database& database) const;
+
+  Model& model_;
+  const Program& program_;
+  std::vector<Step> steps_;
+  std::vector<size_t> observed_;
+  std::vector<std::vector<size_t>> fresh_columns_;
+  /// A copy of the machine's, once a SET or a setting has changed it.
+  std::optional<engine::Environment> environment_;
+};
+
+}  // namespace mergelint::verify

@@ -1,0 +1,137 @@
+#include "verify/compare/unmodelled.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "syntax/ast/statement.hpp"
+#include "text/ascii.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::verify {
+namespace {
+
+using Bearing = ast::Unparsed::Bearing;
+
+Dialect dialect_of(const Program& program) {
+  const auto step = std::ranges::find_if(program.steps, &Program::Step::statement);
+  return step != program.steps.end() ? step->statement->dialect : default_dialect;
+}
+
+/// Cases meet few of the days on which clocks change, and outcomes are compared by instants, whatever their offsets.
+bool needs_every_zone(const plan::Expr& expr, Dialect dialect) {
+  if (const auto* cast = expr.as<plan::Cast>()) {
+    const Type& from = cast->operand->type;
+    const bool changes_zone = from.zoned != expr.type.zoned || from.local != expr.type.local;
+    return semantics(dialect).session_zone != SessionZone::UsuallyUtc && !cast->implicit && changes_zone &&
+           from.kind == TypeKind::Timestamp && expr.type.kind == TypeKind::Timestamp;
+  }
+  const auto* call = expr.as<plan::Call>();
+  if (call == nullptr) return false;
+  const bool is_arithmetic =
+      expr.type.zoned && call->arguments.size() > 1 &&
+      std::ranges::any_of(call->arguments, [](const plan::ExprPtr& each) { return each->type.zoned; });
+  return call->function->names_zone || (is_arithmetic && semantics(dialect).session_zone != SessionZone::UsuallyUtc);
+}
+
+/// A column that one side uses as a condition is taken for a boolean, which says nothing of what it is compared with.
+bool is_guessed_truth(const plan::Expr& column, const plan::Expr& other) {
+  const bool is_plain = other.span && is_listed("true false", to_lower(other.span.text()));
+  return !column.type_known && column.type.kind == TypeKind::Boolean && !is_plain;
+}
+
+/// Empty for an expression that the executor runs just as the engine does.
+std::string trait_of(const Site& site, Dialect dialect) {
+  const plan::Expr& expr = *site.expr;
+  const std::string text =
+      expr.span && !expr.as<plan::ColumnRef>() && expr.span.text().size() < 200 ? to_lower(expr.span.text()) : "";
+  if (const auto* next = expr.as<plan::NextValue>()) return "sequence " + next->sequence;
+  const auto* cast = expr.as<plan::Cast>();
+  if (cast != nullptr && !cast->implicit && !cast->operand->type_known && !site.flow.reads.empty())
+    return fmt::format("guess {} {}", fmt::join(site.flow.reads, ","), type_sql(dialect, expr.type));
+  const auto* test = expr.as<plan::Compare>();
+  if (test != nullptr && (is_guessed_truth(*test->left, *test->right) || is_guessed_truth(*test->right, *test->left)))
+    return fmt::format("guess {}", fmt::join(site.flow.reads, ","));
+  if (!expr.type.collation.empty() && text.find("collate") != std::string::npos)
+    return "collation " + expr.type.collation;
+  if (needs_every_zone(expr, dialect)) {
+    std::string words = text;
+    std::erase_if(words, is_space);
+    return "zone " + words;
+  }
+  const auto* call = expr.as<plan::Call>();
+  if (call != nullptr && site.flow.timed && site.flow.reads.empty() && expr.type.kind == TypeKind::Timestamp &&
+      call->function->volatility == Volatility::Clock) {
+    return fmt::format("clock {} {}", call->function->name, call->arguments.empty() ? "" : text);
+  }
+  const bool is_wide = std::ranges::any_of(text, [](char c) { return (static_cast<unsigned char>(c) & 0x80U) != 0; });
+  if (expr.as<plan::Constant>() != nullptr && is_wide && text.starts_with("n'")) return text;
+  for (const std::string_view type : {"nvarchar", "nchar", "jsonb"}) {
+    if (cast != nullptr && !cast->implicit && text.find(type) != std::string::npos) return std::string(type);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<Doubt> unshared_syntax(const Program& before, const Program& after, bool have_one_plan) {
+  const bool is_translation = dialect_of(before) != dialect_of(after);
+  std::map<std::string_view, std::pair<int, const ast::Unparsed*>> balance;
+  for (const Program* program : {&before, &after}) {
+    for (const Program::Step& step : program->steps) {
+      if (!step.statement) continue;
+      for (const ast::Unparsed* part : step.statement->unparsed) {
+        if (is_translation && part->bearing == Bearing::Hint) continue;
+        balance[part->words] = {balance[part->words].first + (program == &before ? 1 : -1), part};
+      }
+    }
+  }
+  for (const auto& [words, entry] : balance) {
+    const auto& [surplus, part] = entry;
+    if (surplus != 0 || (part->bearing == Bearing::Anything && !have_one_plan))
+      return Doubt{fmt::format("{} is not modelled", excerpt(part->span)), part->span};
+  }
+  return std::nullopt;
+}
+
+std::optional<Doubt> unshared_trait(const Model& model, const Program& before, const Program& after,
+                                    const Fingerprints& of_before) {
+  // A translation spells all these in its own way, and remarks on them itself.
+  if (dialect_of(before) != dialect_of(after)) return std::nullopt;
+  std::map<std::string, std::pair<unsigned, Span>> sides;
+  const auto note = [&](std::string trait, bool is_before, Span span) {
+    auto& [seen, place] = sides[std::move(trait)];
+    seen |= is_before ? 1U : 2U;
+    if (span) place = span;
+  };
+  for (const Site& site : model.survey.sites()) {
+    if (std::string trait = site.expr ? trait_of(site, dialect_of(before)) : ""; !trait.empty())
+      note(std::move(trait), of_before.has_part(site.expr), site.expr->span);
+  }
+  for (const Program* program : {&before, &after}) {
+    for (const Program::Step& step : program->steps) {
+      if (!step.statement) continue;
+      const auto* merge = step.statement->as<plan::Merge>();
+      if (merge && merge->syntax && merge->syntax->schema_evolution)
+        note("evolution", program == &before, step.statement->span);
+      // Oracle's hints IGNORE_ROW_ON_DUPKEY_INDEX and CHANGE_DUPKEY_ERROR_INDEX are comments.
+      if (step.statement->span && to_lower(step.statement->span.text()).find("_dupkey_") != std::string::npos)
+        note("dupkey", program == &before, step.statement->span);
+    }
+  }
+  for (const auto& [trait, use] : sides) {
+    if (use.first == 3) continue;
+    const bool is_guess = trait.starts_with("guess");
+    return Doubt{is_guess
+                     ? fmt::format("without DDL it is a guess what {} changes", excerpt(use.second))
+                     : fmt::format("only one side has {}, whose effect is not modelled in full", excerpt(use.second)),
+                 use.second};
+  }
+  return std::nullopt;
+}
+
+}  // namespace mergelint::verify

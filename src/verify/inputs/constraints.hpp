@@ -1,0 +1,87 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/executor.hpp"
+#include "verify/inputs/stream_changes.hpp"
+#include "verify/machine.hpp"
+#include "verify/witness/example.hpp"
+
+namespace mergelint::verify {
+
+/// Which cases are data that could exist: keys, checks, computed columns, stream histories and immutable columns.
+class Constraints {
+ public:
+  /// Adds what the constraints read to the survey, and marks slots. The space is not yet settled.
+  Constraints(Space& space, Survey& survey, std::span<const plan::Statement* const> statements,
+              const Premises& premises);
+
+  /// Sets the derived values, and says whether the case is admissible. If so, the machine has it loaded.
+  bool admit(Case& values, Machine& machine, Domains& domains);
+  /// The same, but first changes what breaks a constraint, as far as that is easy.
+  bool repair(Case& values, Machine& machine, Domains& domains, Dice& dice);
+
+  /// Those that no engine enforces, each as a phrase.
+  const std::vector<std::string>& assumed() const { return assumed_; }
+
+ private:
+  struct Key {
+    std::vector<size_t> columns;
+    bool nulls_repeat = false;
+  };
+  struct Rule {
+    const plan::Expr* expr = nullptr;
+    Slots reads;
+    /// The column that it computes; nullopt for a check.
+    std::optional<size_t> column;
+  };
+  struct OfTable {
+    size_t input = 0;
+    std::vector<Key> keys;
+    std::unique_ptr<plan::Statement> fill;
+    std::optional<engine::PreparedExprs> exprs;
+    std::vector<Rule> rules;
+    std::optional<ChangeColumns> changes;
+    /// The stream's table, where that is an input too.
+    std::optional<size_t> base;
+  };
+  struct Immutable {
+    size_t input = 0;
+    engine::PreparedRel source;
+    engine::PreparedExprs exprs;
+    /// The tests of ON that say which rows match.
+    std::vector<plan::ExprPtr> on;
+    struct Column {
+      size_t index = 0;
+      plan::ExprPtr carried;
+    };
+    std::vector<Column> columns;
+  };
+
+  // constraints.cpp
+  void add_table(size_t input, Survey& survey, const Premises& premises);
+  void add_keys(OfTable& of, const catalog::Table& keyed, catalog::Trust least);
+  void add_rules(OfTable& of, Survey& survey);
+  void add_base(OfTable& of);
+  void add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all, Survey& survey,
+                     const Premises& premises);
+  void assume(const std::string& phrase);
+
+  // constraints_check.cpp. With dice they repair.
+  bool enforce(Case& values, Machine& machine, Domains& domains, Dice* dice);
+  void copy_to_base(const OfTable& of, Case& values, Domains& domains) const;
+  bool enforce_rules(OfTable& of, engine::Rows& rows, const Machine& machine, Domains& domains, Dice* dice);
+  bool enforce_key(const OfTable& of, const Key& key, engine::Rows& rows, Domains& domains, Dice* dice) const;
+  bool clashes(const OfTable& of, const Key& key, const engine::Rows& rows, size_t row) const;
+  bool carries(Immutable& immutable, Case& values, const Machine& machine);
+
+  Space& space_;
+  std::vector<OfTable> tables_;
+  std::vector<Immutable> immutables_;
+  std::vector<std::string> assumed_;
+};
+
+}  // namespace mergelint::verify

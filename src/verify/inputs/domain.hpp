@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "verify/inputs/space.hpp"
+#include "verify/search/rng.hpp"
+
+namespace mergelint::verify {
+
+/// The values worth trying in each slot. All are as the slot stores them, and fit its type.
+class Domains {
+ public:
+  /// The space is settled.
+  Domains(const Space& space, int64_t clock);
+
+  /// 1, 2, 3; 'a', 'b', 'c'; and so on. Slots of one content agree on them, so that joins match. Never NULL, unless
+  /// the type has no model.
+  Value plain(SlotId id, size_t rank);
+  /// The statements' constants for the slot and its kin.
+  const std::vector<Value>& hinted(SlotId id);
+  /// Mostly plain; else a constant or its neighbour, NULL, or a value at some boundary.
+  Value draw(SlotId id, Dice& dice);
+  /// The values that draw() can give, the commonest first: never none. Of the constants, of their neighbours and of
+  /// the boundaries it takes the first `most_of_a_kind`.
+  std::vector<Value> listed(SlotId id, size_t most_of_a_kind = SIZE_MAX);
+
+  /// A scalar as the slot would store it; nullopt if it cannot.
+  std::optional<Value> fit(SlotId id, const Value& value) const;
+  /// The scalar that a stored value stands for; NULL if there is none.
+  Value meaning(SlotId id, const Value& stored) const;
+
+  /// The slot's value in its column's cell, and the cell with another. `element` picks among those of an array.
+  Value get(SlotId id, const Value& cell, size_t element = 0) const;
+  Value put(SlotId id, const Value& cell, const Value& value, size_t element = 0) const;
+
+ private:
+  struct Pool {
+    std::vector<Value> plain;
+    bool filled = false;
+    std::vector<Value> hinted;
+    std::vector<Value> near;
+    std::vector<Value> hostile;
+  };
+
+  Pool& filled(SlotId id);
+  void fill_container(SlotId id, Pool& pool);
+  void add(SlotId id, const Value& value, std::vector<Value>& values) const;
+  Value make_plain(SlotId id, size_t rank);
+  Value container(SlotId id, const std::vector<size_t>& ranks);
+  Value store_json(SlotId id, const Value& json) const;
+
+  const Space& space_;
+  int64_t clock_;
+  std::vector<Pool> pools_;
+};
+
+}  // namespace mergelint::verify

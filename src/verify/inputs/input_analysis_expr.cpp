@@ -1,0 +1,308 @@
+#include <algorithm>
+
+#include "plan/walk.hpp"
+#include "text/error.hpp"
+#include "text/overloaded.hpp"
+#include "value/cast.hpp"
+#include "value/variant.hpp"
+#include "verify/inputs/input_analysis.hpp"
+#include "verify/inputs/text_format.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t max_hints = 2000;
+constexpr size_t max_lengths = 100;
+constexpr int64_t max_length_hint = 5000;
+
+Flow constant_flow(const Value& value) { return {.constants = {value}, .constant = true}; }
+
+bool same_family(TypeKind a, TypeKind b) {
+  return a == b || a == TypeKind::Unknown || b == TypeKind::Unknown || a == TypeKind::Variant ||
+         (is_numeric(a) && is_numeric(b)) || (is_datetime(a) && is_datetime(b));
+}
+
+bool is_conversion(const Function& function) {
+  return function.name.starts_with("to_") || function.name.starts_with("try_to_") ||
+         function.name.find("parse_") != std::string_view::npos || function.name.starts_with("as_");
+}
+
+bool is_digest(const Function& function) {
+  return function.name.starts_with("md5") || function.name.starts_with("sha") || function.name.starts_with("hash");
+}
+
+Type guessed_type(const plan::Statement& statement, const plan::Parameter& parameter) {
+  for (const plan::ParameterMention& mention : statement.parameter_mentions) {
+    if (mention.name == parameter.name && mention.type.kind != TypeKind::Unknown) return mention.type;
+  }
+  return {};
+}
+
+}  // namespace
+
+SiteId Survey::read(const plan::Expr& expr) {
+  if (const auto known = find(&expr)) return *known;
+  Site site{.expr = &expr};
+  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { site.operands.push_back(read(*operand)); });
+  for (const SiteId operand : site.operands) {
+    const Flow& from = sites_[operand].flow;
+    unite(site.flow.reads, from.reads);
+    site.flow.counts = site.flow.counts || from.counts;
+    site.flow.fresh = site.flow.fresh || from.fresh;
+    site.flow.timed = site.flow.timed || from.timed;
+  }
+  site.flow.direct = false;
+  trace(site);
+  const auto id = static_cast<SiteId>(sites_.size());
+  ids_.emplace(&expr, id);
+  sites_.push_back(std::move(site));
+  return id;
+}
+
+void Survey::trace(Site& site) {
+  const auto unknown = [&](Input::Kind kind, const std::string& name, const Type& type) {
+    const SlotId id = space_.add_unknown(kind, name, type);
+    site.flow.carriers = {id};
+    site.flow.direct = true;
+    unite(site.flow.reads, {id});
+  };
+  std::visit(Overloaded{
+                 [&](const plan::Constant& constant) { site.flow = constant_flow(constant.value); },
+                 [&](const plan::ColumnRef& column) {
+                   site.flow = (*columns_)[column.id].flow;
+                   site.operands = (*columns_)[column.id].makers;
+                 },
+                 [&](const plan::Parameter& parameter) {
+                   if (const auto set = variables_.find(parameter.name); set != variables_.end()) {
+                     site.flow = set->second;
+                   } else if (fixed_.parameters.contains(parameter.name)) {
+                     site.flow = constant_flow(fixed_.parameters.at(parameter.name));
+                   } else {
+                     unknown(Input::Kind::Parameter, parameter.name, guessed_type(*statement_, parameter));
+                   }
+                 },
+                 [&](const plan::Compare& test) {
+                   link(flow(*test.left), flow(*test.right));
+                   site.atom = true;
+                 },
+                 [&](const plan::InList& test) {
+                   for (const plan::ExprPtr& item : test.items) link(flow(*test.operand), flow(*item));
+                   site.atom = true;
+                 },
+                 [&](const plan::IsNull&) { site.atom = true; },
+                 [](const plan::Logical&) {},
+                 [](const plan::Not&) {},
+                 [&](const plan::Case& choice) {
+                   std::vector<const plan::Expr*> results{choice.otherwise.get()};
+                   for (const plan::Case::Arm& arm : choice.arms) {
+                     results.push_back(arm.then.get());
+                     expect(flow(*arm.when), TypeKind::Boolean);
+                   }
+                   trace_choice(site, results);
+                 },
+                 [&](const plan::Coalesce& choice) {
+                   std::vector<const plan::Expr*> results;
+                   results.reserve(choice.operands.size());
+                   for (const plan::ExprPtr& operand : choice.operands) results.push_back(operand.get());
+                   trace_choice(site, results);
+                   link(site.flow, site.flow);
+                 },
+                 [&](const plan::Cast& conversion) { trace_cast(site, conversion); },
+                 [&](const plan::Call& call) { trace_call(site, call); },
+                 [&](const plan::Opaque& opaque) { unknown(Input::Kind::Function, opaque.name, site.expr->type); },
+                 [&](const plan::NextValue&) { site.flow.fresh = true; },
+                 [&](const plan::Subquery& subquery) { trace_subquery(site, subquery); },
+             },
+             site.expr->node);
+}
+
+void Survey::trace_choice(Site& site, const std::vector<const plan::Expr*>& results) {
+  site.flow.direct = true;
+  for (const plan::Expr* result : results) site.flow.merge(flow(*result));
+}
+
+void Survey::fold(Site& site, const std::function<Value(std::span<const Value>)>& compute) const {
+  std::vector<Value> arguments;
+  for (const SiteId operand : site.operands) {
+    if (!sites_[operand].flow.constant) return;
+    arguments.push_back(sites_[operand].flow.constants[0]);
+  }
+  try {
+    site.flow = {.constants = {compute(arguments)}, .constant = true, .timed = site.flow.timed};
+  } catch (const SqlError&) {
+    site.flow.constant = false;
+  }
+}
+
+void Survey::trace_cast(Site& site, const plan::Cast& conversion) {
+  const Type& to = site.expr->type;
+  site.flow = flow(*conversion.operand);
+  site.flow.constant = false;
+  fold(site, [&](std::span<const Value> values) { return cast(values[0], to, statement_->dialect); });
+  if (to.kind != TypeKind::Text) expect(site.flow, to.kind);
+  for (const SlotId id : site.flow.carriers) {
+    if (is_shape(to) && space_.slot(id).shape.empty()) space_.slot(id).shape = to.name;
+  }
+  if (to.kind == TypeKind::Text && to.precision > 0) hint_length(site.flow.reads, to.precision);
+}
+
+void Survey::trace_call(Site& site, const plan::Call& call) {
+  const Function& function = *call.function;
+  if (function.volatility == Volatility::Volatile) {
+    site.flow.fresh = true;
+    return;
+  }
+  if (function.volatility == Volatility::Clock) site.flow.timed = true;
+  fold(site, [&](std::span<const Value> values) {
+    return function.evaluate(values,
+                             {.dialect = statement_->dialect, .result = site.expr->type, .clock = fixed_.clock});
+  });
+  if (site.flow.constant || trace_json(site, call)) return;
+  site.atom = site.expr->type.kind == TypeKind::Boolean;
+  trace_arguments(site, call);
+}
+
+bool Survey::trace_json(Site& site, const plan::Call& call) {
+  if (call.arguments.empty()) return false;
+  const Function& function = *call.function;
+  const Flow& container = flow(*call.arguments[0]);
+  const bool plausible = function.parameter_kind(0) == TypeKind::Variant || site.expr->type.kind == TypeKind::Variant ||
+                         call.arguments[0]->type.kind == TypeKind::Variant ||
+                         function.name.find("json") != std::string_view::npos;
+  if (!plausible || container.carriers.empty()) return false;
+  std::vector<Value> others;
+  for (size_t i = 1; i < call.arguments.size(); ++i) {
+    if (!flow(*call.arguments[i]).constant) return false;
+    others.push_back(flow(*call.arguments[i]).constants[0]);
+  }
+  const std::optional<JsonPath> path = accessed_part(function, others, statement_->dialect);
+  if (!path) return false;
+
+  const Slots parts = parts_at(container.carriers, *path);
+  site.flow.carriers = parts;
+  site.flow.direct = container.direct;
+  unite(site.flow.reads, parts);
+  if (function.parameter_kind(0) == TypeKind::Text) expect(container, TypeKind::Variant);
+  return true;
+}
+
+void Survey::trace_arguments(Site& site, const plan::Call& call) {
+  const Function& function = *call.function;
+  const TypeKind result = site.expr->type.kind;
+  const auto varying = std::ranges::count_if(site.operands, [&](SiteId id) { return !sites_[id].flow.constant; });
+  const bool mixes = is_digest(function) || result == TypeKind::Boolean || (result == TypeKind::Text && varying > 1);
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Flow& argument = flow(*call.arguments[i]);
+    if (argument.constant) {
+      const Value& value = argument.constants[0];
+      if (static_cast<int>(i) == function.date_part) continue;
+      hint(site.flow.reads, value);
+      if (value.kind() == TypeKind::Integer) hint_length(site.flow.reads, value.as_integer());
+      continue;
+    }
+    const bool converts = (i == 0 || varying == 1) && is_conversion(function) && result != TypeKind::Text;
+    const TypeKind wanted = converts ? result : function.parameter_kind(i);
+    if (wanted != TypeKind::Text)
+      expect(argument, wanted, converts && varying == 1 && is_datetime(result) ? format_read_by(call, i) : "");
+    if (wanted == TypeKind::Text && argument.direct) {
+      for (const SlotId id : argument.carriers) {
+        if (space_.slot(id).type.kind == TypeKind::Unknown) space_.slot(id).type.kind = TypeKind::Text;
+      }
+    }
+    if (mixes || (!converts && !same_family(call.arguments[i]->type.kind, result))) continue;
+    unite(site.flow.carriers, argument.carriers);
+    site.flow.direct = varying == 1 && argument.direct && (converts || is_datetime(result));
+  }
+  // Arithmetic takes dates as well as numbers, so its signature does not tell.
+  if (function.name.size() == 1 && !is_datetime(result) && result != TypeKind::Text) {
+    expect({.carriers = site.flow.carriers}, TypeKind::Integer);
+  }
+}
+
+std::string Survey::format_read_by(const plan::Call& call, size_t index) const {
+  if (call.arguments.size() == 1) return "";
+  std::vector<Value> arguments(call.arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (i != index) arguments[i] = flow(*call.arguments[i]).constants[0];
+  }
+  return accepted_format(*call.function, std::move(arguments), index, statement_->dialect);
+}
+
+void Survey::trace_subquery(Site& site, const plan::Subquery& subquery) {
+  read(subquery.query);
+  site.atom = subquery.kind != plan::Subquery::Kind::Scalar;
+  if (!site.atom) {
+    site.flow = (*columns_)[subquery.query->columns[0]].flow;
+    site.flow.constant = false;
+  }
+  for (size_t i = 0; i < subquery.query->columns.size() && subquery.kind != plan::Subquery::Kind::Exists; ++i) {
+    const Column& column = (*columns_)[subquery.query->columns[i]];
+    unite(site.flow.reads, column.flow.reads);
+    site.operands.insert(site.operands.end(), column.makers.begin(), column.makers.end());
+    if (i < subquery.operands.size()) link(flow(*subquery.operands[i]), column.flow);
+  }
+  plan::walk(*subquery.query, {.rel = [&](const plan::Rel& rel) {
+    if (!rel.as<plan::Filter>() && !rel.as<plan::Join>()) return;
+    plan::for_each_expr(rel, [&](const plan::ExprPtr& test) { unite(site.flow.reads, flow(*test).reads); });
+  }});
+}
+
+Slots Survey::parts_at(const Slots& parents, const JsonPath& path) {
+  Slots parts;
+  for (SlotId id : parents) {
+    const TypeKind kind = space_.slot(id).type.kind;
+    if (kind != TypeKind::Unknown && kind != TypeKind::Text && kind != TypeKind::Variant) continue;
+    for (const std::optional<std::string>& key : path) id = space_.add_part(id, key);
+    unite(parts, {id});
+  }
+  return parts;
+}
+
+void Survey::link(const Flow& a, const Flow& b) {
+  Slots both = a.carriers;
+  unite(both, b.carriers);
+  for (const SlotId id : both) space_.make_kin(both[0], id);
+  for (const Value& value : a.constants) hint(b.carriers.empty() ? b.reads : b.carriers, value);
+  for (const Value& value : b.constants) hint(a.carriers.empty() ? a.reads : a.carriers, value);
+  for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    if (!other->constant) continue;
+    for (const SlotId id : one->carriers) space_.slot(id).tested = true;
+    if (other->constants[0].kind() != TypeKind::Text) expect(*one, unwrap(other->constants[0]).kind());
+  }
+}
+
+void Survey::hint(const Slots& slots, const Value& value) {
+  const Value scalar = unwrap(value);
+  if (scalar.is_null() || scalar.kind() == TypeKind::Variant || scalar.kind() == TypeKind::Interval) return;
+  for (const SlotId id : slots) {
+    std::vector<Value>& hints = space_.slot(id).hints;
+    if (hints.size() < max_hints && std::ranges::find(hints, scalar) == hints.end()) hints.push_back(scalar);
+  }
+}
+
+void Survey::hint_length(const Slots& slots, int64_t length) {
+  if (length < 0 || length > max_length_hint) return;
+  for (const SlotId id : slots) {
+    std::vector<size_t>& lengths = space_.slot(id).lengths;
+    const auto wanted = static_cast<size_t>(length);
+    if (lengths.size() < max_lengths && std::ranges::count(lengths, wanted) == 0) lengths.push_back(wanted);
+  }
+}
+
+void Survey::expect(const Flow& flow, TypeKind content, const std::string& format) {
+  if (content == TypeKind::Unknown || content == TypeKind::Other) return;
+  for (const SlotId id : flow.carriers) {
+    Slot& slot = space_.slot(id);
+    // Only a timestamp has both a date and a time.
+    const bool is_half =
+        slot.content != slot.type.kind && (slot.content == TypeKind::Date || slot.content == TypeKind::Time);
+    if (is_half && content != slot.content && (is_datetime(content) || content == TypeKind::Time))
+      slot.content = TypeKind::Timestamp;
+    if (slot.content != TypeKind::Unknown || (content == TypeKind::Variant && slot.type.kind == content)) continue;
+    slot.content = content;
+    slot.format = format;
+  }
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,89 @@
+#include "verify/inputs/json_access.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "text/ascii.hpp"
+#include "text/error.hpp"
+#include "value/variant.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr std::string_view marker = "marker";
+constexpr size_t marked_elements = 4;
+
+Value wrap(Value inner, const JsonPath& path) {
+  for (const std::optional<std::string>& key : std::views::reverse(path)) {
+    inner = key ? make_object({{*key, inner}}) : make_array(std::vector<Value>(marked_elements, inner));
+  }
+  return inner;
+}
+
+Value call(const Function& function, const Value& first, std::span<const Value> others, Dialect dialect) {
+  std::vector<Value> arguments{function.parameter_kind(0) == TypeKind::Text ? Value::text(to_json(first)) : first};
+  arguments.insert(arguments.end(), others.begin(), others.end());
+  const Type result;
+  try {
+    return function.evaluate(arguments, {.dialect = dialect, .result = result});
+  } catch (const SqlError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+JsonPath parse_json_path(std::string_view text) {
+  JsonPath path;
+  if (text.starts_with('$')) text.remove_prefix(1);
+  while (!text.empty()) {
+    size_t end = 1;
+    if (text[0] == '[') {
+      end = std::min(text.find(']'), text.size() - 1) + 1;
+      const bool quoted = end > 4 && !is_digit(text[1]);
+      path.push_back(quoted ? std::optional<std::string>(text.substr(2, end - 4)) : std::nullopt);
+    } else if (text[0] == '"') {
+      end = std::min(text.find('"', 1), text.size());
+      path.emplace_back(text.substr(1, end - 1));
+      end = std::min(end + 1, text.size());
+    } else if (text[0] != '.' && text[0] != ':') {
+      end = std::min(text.find_first_of(".:["), text.size());
+      path.emplace_back(text.substr(0, end));
+    }
+    text.remove_prefix(end);
+  }
+  return path;
+}
+
+std::optional<JsonPath> accessed_part(const Function& function, std::span<const Value> other_arguments,
+                                      Dialect dialect) {
+  constexpr size_t max_depth = 32;
+  const Value marked = to_variant(Value::text(marker));
+  if (other_arguments.empty()) {
+    for (const JsonPath& shape : {JsonPath{"key"}, JsonPath{std::nullopt}}) {
+      const Value container = wrap(marked, shape);
+      const Value result = call(function, container, {}, dialect);
+      if (result == container || (function.name.starts_with("json") && result == Value::text(to_json(container))))
+        return JsonPath{};
+    }
+    return std::nullopt;
+  }
+
+  JsonPath as_keys;
+  JsonPath as_paths;
+  for (const Value& argument : other_arguments) {
+    const bool is_key = argument.kind() == TypeKind::Text;
+    as_keys.push_back(is_key ? std::optional<std::string>(argument.as_text()) : std::nullopt);
+    const JsonPath steps = is_key ? parse_json_path(argument.as_text()) : JsonPath{std::nullopt};
+    as_paths.insert(as_paths.end(), steps.begin(), steps.end());
+  }
+  for (const JsonPath& path : {as_paths, as_keys}) {
+    if (path.size() > max_depth) continue;
+    const std::string result = to_text(unwrap(call(function, wrap(marked, path), other_arguments, dialect)));
+    if (result == marker || result == to_json(marked)) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,149 @@
+#include "verify/inputs/space.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "catalog/column_names.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+/// Whether values of this kind say nothing of what they stand for.
+bool is_container(TypeKind kind) {
+  return kind == TypeKind::Unknown || kind == TypeKind::Text || kind == TypeKind::Variant || kind == TypeKind::Other;
+}
+
+}  // namespace
+
+bool is_shape(const Type& type) {
+  return type.kind == TypeKind::Variant && (type.name == "array" || type.name == "object");
+}
+
+void unite(Slots& into, const Slots& more) {
+  if (more.size() == 1) {
+    const auto place = std::ranges::lower_bound(into, more[0]);
+    if (place == into.end() || *place != more[0]) into.insert(place, more[0]);
+    return;
+  }
+  if (std::ranges::includes(into, more)) return;
+  Slots both;
+  both.reserve(into.size() + more.size());
+  std::ranges::set_union(into, more, std::back_inserter(both));
+  into = std::move(both);
+}
+
+bool overlap(const Slots& a, const Slots& b) {
+  return std::ranges::any_of(a, [&](SlotId id) { return std::ranges::binary_search(b, id); });
+}
+
+size_t row_count(const Case& values) {
+  size_t rows = 0;
+  for (const engine::Rows& each : values) rows += each.size();
+  return rows;
+}
+
+std::optional<size_t> Space::find(Input::Kind kind, std::string_view name) const {
+  for (auto [named, end] = inputs_by_name_.equal_range(name); named != end; ++named) {
+    if (inputs_[named->second].kind == kind) return named->second;
+  }
+  return std::nullopt;
+}
+
+std::string_view Space::name_of(SlotId id) const {
+  const Slot& named = slots_[id];
+  if (!named.path.empty() && named.path.back()) return *named.path.back();
+  const Input& owner = inputs_[named.input];
+  return owner.table ? owner.table->columns[named.column].name : owner.name;
+}
+
+size_t Space::add_input(Input input) {
+  inputs_by_name_.emplace(input.name, inputs_.size());
+  inputs_.push_back(std::move(input));
+  return inputs_.size() - 1;
+}
+
+SlotId Space::add_slot(Slot slot) {
+  slot.kin = static_cast<SlotId>(slots_.size());
+  if (!is_container(slot.type.kind)) slot.content = slot.type.kind;
+  if (is_shape(slot.type)) slot.shape = slot.type.name;
+  slots_.push_back(std::move(slot));
+  return slots_.back().kin;
+}
+
+size_t Space::add_table(const catalog::TablePtr& table) {
+  if (const auto found = find(Input::Kind::Table, table->id)) return *found;
+  Input added{.kind = Input::Kind::Table, .name = table->id, .table = table, .changes = change_columns(*table)};
+  added.columns.reserve(table->columns.size());
+  for (size_t i = 0; i < table->columns.size(); ++i) {
+    added.columns.push_back(add_slot({.input = inputs_.size(), .column = i, .type = table->columns[i].type}));
+  }
+  return add_input(std::move(added));
+}
+
+SlotId Space::add_unknown(Input::Kind kind, const std::string& name, const Type& type) {
+  if (const auto found = find(kind, name)) return inputs_[*found].columns[0];
+  const SlotId id = add_slot({.input = inputs_.size(), .type = type});
+  add_input({.kind = kind, .name = name, .columns = {id}});
+  return id;
+}
+
+SlotId Space::add_part(SlotId parent, const std::optional<std::string>& key) {
+  for (const SlotId child : slots_[parent].children) {
+    if (slots_[child].path.back() == key) return child;
+  }
+  Slot part{.input = slots_[parent].input, .column = slots_[parent].column, .path = slots_[parent].path};
+  part.path.push_back(key);
+  part.type.kind = TypeKind::Variant;
+  const SlotId id = add_slot(std::move(part));
+  slots_[parent].children.push_back(id);
+  return id;
+}
+
+SlotId Space::head(SlotId id) {
+  while (slots_[id].kin != id) id = slots_[id].kin = slots_[slots_[id].kin].kin;
+  return id;
+}
+
+void Space::make_kin(SlotId a, SlotId b) {
+  const SlotId first = head(a);
+  const SlotId second = head(b);
+  slots_[std::max(first, second)].kin = std::min(first, second);
+}
+
+TypeKind Space::guess_content(SlotId id) const {
+  const Slots& kin = family(id);
+  for (const SlotId other : kin) {
+    if (slots_[other].content != TypeKind::Unknown) return slots_[other].content;
+  }
+  for (const SlotId other : kin) {
+    if (slots_[other].type.kind == TypeKind::Text) return TypeKind::Text;
+  }
+  for (const SlotId other : kin) {
+    if (!slots_[other].hints.empty()) return slots_[other].hints[0].kind();
+  }
+  return catalog::kind_by_name(name_of(kin[0]));
+}
+
+void Space::settle() {
+  families_.resize(slots_.size());
+  for (SlotId id = 0; id < slots_.size(); ++id) {
+    slots_[id].kin = head(id);
+    families_[slots_[id].kin].push_back(id);
+  }
+  for (SlotId id = 0; id < slots_.size(); ++id) {
+    Slot& open = slots_[id];
+    if (open.content == TypeKind::Unknown && open.children.empty()) open.content = guess_content(id);
+    if (open.type.kind != TypeKind::Unknown) continue;
+    open.type = default_type(dialect_, open.children.empty() ? open.content : TypeKind::Variant);
+  }
+}
+
+Case Space::empty_case() const {
+  Case rows;
+  rows.reserve(inputs_.size());
+  for (const Input& each : inputs_) rows.emplace_back(each.columns.size());
+  return rows;
+}
+
+}  // namespace mergelint::verify

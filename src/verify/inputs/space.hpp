@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/rows.hpp"
+#include "plan/statement.hpp"
+#include "verify/inputs/json_access.hpp"
+#include "verify/inputs/stream_changes.hpp"
+
+namespace mergelint::verify {
+
+using SlotId = uint32_t;
+/// Sorted and unique.
+using Slots = std::vector<SlotId>;
+
+void unite(Slots& into, const Slots& more);
+bool overlap(const Slots& a, const Slots& b);
+
+/// A variant type that holds only arrays, or only objects.
+bool is_shape(const Type& type);
+
+/// Something that a case gives values to. A parameter is a table of one cell. An opaque function is a table of one
+/// column, whose rows are the results that it can give.
+struct Input {
+  enum class Kind { Table, Parameter, Function } kind{};
+  /// Of a table, its id.
+  std::string name;
+  catalog::TablePtr table;
+  std::vector<SlotId> columns;
+  /// Of a table that is read as a stream.
+  std::optional<ChangeColumns> changes;
+  bool written = false;
+  /// The programs create it: it starts empty.
+  bool created = false;
+
+  bool is_metadata(size_t column) const { return changes && changes->holds(column); }
+  bool has_free_rows() const { return kind == Kind::Table && !created; }
+};
+
+/// A column of an input, or a part of the JSON in one.
+struct Slot {
+  size_t input = 0;
+  size_t column = 0;
+  /// From the column down.
+  JsonPath path;
+  std::vector<SlotId> children;
+  Type type;
+  /// What its values stand for: a text or a variant may hold a date. Unknown until it is settled.
+  TypeKind content = TypeKind::Unknown;
+  /// Of a date in such a text: see accepted_format().
+  std::string format;
+  /// "array" or "object" where its JSON must be one.
+  std::string shape;
+  /// Constants that it is compared with or computed with, and lengths at which its texts are cut.
+  std::vector<Value> hints;
+  std::vector<size_t> lengths;
+  /// Slots that meet in a comparison or an assignment are kin, and draw on the same values.
+  SlotId kin = 0;
+  bool not_null = false;
+  /// It is compared with a constant.
+  bool tested = false;
+  /// A statement fills it with fresh values.
+  bool drawn = false;
+  /// Its values can reach an outcome.
+  bool live = false;
+  /// The generator does not choose its values: they follow from the other columns.
+  bool derived = false;
+};
+
+/// Values for all inputs, parallel to Space::inputs().
+using Case = std::vector<engine::Rows>;
+size_t row_count(const Case& values);
+
+/// All that can vary between the cases of some statements.
+class Space {
+ public:
+  explicit Space(Dialect dialect) : dialect_(dialect) {}
+
+  Dialect dialect() const { return dialect_; }
+  const std::vector<Input>& inputs() const { return inputs_; }
+  Input& input(size_t index) { return inputs_[index]; }
+  const std::vector<Slot>& slots() const { return slots_; }
+  const Slot& slot(SlotId id) const { return slots_[id]; }
+  Slot& slot(SlotId id) { return slots_[id]; }
+  std::optional<size_t> find(Input::Kind kind, std::string_view name) const;
+  /// The column's name, or the parameter's or function's.
+  std::string_view name_of(SlotId id) const;
+
+  /// Each adds the input or the part unless it is there already.
+  size_t add_table(const catalog::TablePtr& table);
+  SlotId add_unknown(Input::Kind kind, const std::string& name, const Type& type);
+  SlotId add_part(SlotId parent, const std::optional<std::string>& key);
+
+  void make_kin(SlotId a, SlotId b);
+  /// Once all is added: gives every slot a content and a type, and lists the families.
+  void settle();
+  /// The slot and its kin.
+  const Slots& family(SlotId id) const { return families_[slots_[id].kin]; }
+
+  /// No rows at all.
+  Case empty_case() const;
+
+ private:
+  size_t add_input(Input input);
+  SlotId add_slot(Slot slot);
+  SlotId head(SlotId id);
+  TypeKind guess_content(SlotId id) const;
+
+  Dialect dialect_;
+  std::vector<Input> inputs_;
+  std::multimap<std::string, size_t, std::less<>> inputs_by_name_;
+  std::vector<Slot> slots_;
+  std::vector<Slots> families_;
+};
+
+}  // namespace mergelint::verify

@@ -1,0 +1,174 @@
+#include "verify/partitions/batch.hpp"
+
+#include <algorithm>
+
+#include "plan/walk.hpp"
+#include "verify/inputs/samples.hpp"
+#include "verify/search/explorer.hpp"
+#include "verify/search/row_edits.hpp"
+#include "verify/search/shrink.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t search_budget = 400;
+
+}  // namespace
+
+std::vector<size_t> target_columns(const plan::Merge& merge, const plan::Expr& expr) {
+  const std::vector<plan::ColumnId>& ids = merge.target.scan->columns;
+  std::vector<size_t> columns;
+  for (const plan::ColumnId id : plan::columns_read(expr)) {
+    if (const auto found = std::ranges::find(ids, id); found != ids.end())
+      columns.push_back(static_cast<size_t>(found - ids.begin()));
+  }
+  return columns;
+}
+
+Batches::Batches(Model& model, const plan::Statement& statement, std::vector<size_t> layout, double step)
+    : model_(model),
+      merge_(std::get<plan::Merge>(statement.node)),
+      trial_(statement, model.machine, &model.coverage),
+      target_(*model.space.find(Input::Kind::Table, merge_.target.table->id)),
+      layout_(std::move(layout)),
+      step_(step) {
+  const Space& space = model.space;
+  laid_out_ = space.family(space.inputs()[target_].columns[layout_[0]]);
+  for (const plan::ExprPtr& test : plan::conjuncts(merge_.on)) {
+    const auto* equality = test->as<plan::Compare>();
+    if (!equality || !plan::is_equality(equality->op)) continue;
+    for (const auto& [own, other] :
+         {std::pair(equality->left, equality->right), std::pair(equality->right, equality->left)}) {
+      const std::vector<size_t> columns = target_columns(merge_, *own);
+      const Flow& flow = model.survey.flow(*other);
+      if (columns.size() != 1 || !target_columns(merge_, *other).empty() || flow.constant) continue;
+      ties_.emplace_back(columns[0], other);
+      for (const SlotId id : flow.carriers.empty() ? flow.reads : flow.carriers) {
+        if (columns[0] == layout_[0]) unite(laid_out_, space.family(id));
+        if (!space.slot(id).tested && std::ranges::find(layout_, columns[0]) == layout_.end())
+          unite(keys_, space.family(id));
+      }
+    }
+  }
+  for (const size_t column : layout_) {
+    const plan::ExprPtr carried = plan::carried_value(statement, merge_, column);
+    if (carried && std::ranges::count(ties_, column, &Tie::first) == 0) ties_.emplace_back(column, carried);
+  }
+}
+
+std::optional<Case> Batches::find_match() {
+  const bool updates = std::ranges::any_of(
+      merge_.clauses, [](const plan::Clause& clause) { return clause.match == plan::Match::Matched; });
+  const auto matches = [&] {
+    const Run& run = trial_.first();
+    return !run.result.error && run.trace.pairs.size() == 1 && (!updates || run.trace.pairs[0].clause);
+  };
+  Explorer explorer(model_, {}, search_budget);
+  for (size_t tried = 0; tried < search_budget; ++tried) {
+    const Case* values = explorer.next();
+    if (!values) break;
+    trial_.reset();
+    if (matches()) {
+      Case found = *values;
+      if (tried == 0) return found;
+      Slots kept = keys_;
+      unite(kept, laid_out_);
+      shrink(
+          model_, found,
+          [&](Case& candidate) {
+            trial_.reset();
+            return model_.admit(candidate) && matches();
+          },
+          kept);
+      return found;
+    }
+    Feedback feedback{.counts = !trial_.first().result.error, .after = trial_.left()};
+    feedback.add(trial_.first().trace);
+    explorer.learn(feedback);
+  }
+  return std::nullopt;
+}
+
+/// Adds the source's rows again, under other keys and perhaps another value of the layout column.
+bool Batches::add_copy(const Case& single, size_t rank, double step, Case& batch) {
+  Domains& domains = model_.domains;
+  Case copy = single;
+  std::vector<bool> changed(copy.size());
+  Slots varied = keys_;
+  if (step != 0) unite(varied, laid_out_);
+  for (const SlotId id : varied) {
+    const Slot& slot = model_.space.slot(id);
+    if (slot.input == target_ || !model_.space.inputs()[slot.input].has_free_rows()) continue;
+    for (size_t row = 0; row < copy[slot.input].size(); ++row) {
+      Value& cell = copy[slot.input].edit(row)[slot.column];
+      std::optional<Value> value = domains.plain(id, rank + 3);
+      if (std::ranges::binary_search(laid_out_, id)) {
+        const Value old = domains.meaning(id, domains.get(id, cell));
+        value = step == 0 ? old : shifted(old, step).value_or(domains.plain(id, 4));
+      }
+      value = domains.fit(id, domains.meaning(id, *value));
+      if (!value) return false;
+      cell = domains.put(id, cell, *value);
+      changed[slot.input] = true;
+    }
+  }
+  for (size_t input = 0; input < copy.size(); ++input) {
+    for (size_t row = 0; changed[input] && row < copy[input].size(); ++row) batch[input].add(copy[input][row]);
+  }
+  return true;
+}
+
+/// Gives the target one row for each row of the source.
+void Batches::match_target(const Case& single, Case& batch) {
+  model_.machine.load(single);
+  trial_.reset();
+  const std::vector<Value> model = copy_of(single[target_][trial_.first().trace.pairs.at(0).target_row]);
+  model_.machine.load(batch);
+  const engine::Rows source = trial_.rows(*merge_.source);
+  batch[target_].reset(model.size());
+  for (size_t row = 0; row < source.size(); ++row) {
+    std::vector<Value> cells = model;
+    for (const auto& [column, value] : ties_) {
+      const SlotId id = model_.space.inputs()[target_].columns[column];
+      cells[column] = model_.domains.fit(id, trial_.value(*value, {}, source[row])).value_or(cells[column]);
+    }
+    batch[target_].add(cells);
+  }
+}
+
+std::optional<Case> Batches::multiply(const Case& single, size_t copies, double step) {
+  Case batch = single;
+  for (size_t rank = 1; rank < copies; ++rank) {
+    if (!add_copy(single, rank, rank * 2 >= copies ? step : 0, batch)) return std::nullopt;
+  }
+  try {
+    match_target(single, batch);
+  } catch (const SqlError&) {
+    return std::nullopt;
+  }
+  model_.machine.load(batch);
+  trial_.reset();
+  const Run& run = trial_.first();
+  return !run.result.error && run.trace.pairs.size() == copies ? std::optional(batch) : std::nullopt;
+}
+
+std::vector<Case> Batches::make() {
+  const std::optional<Case> single = find_match();
+  if (!single) return {};
+  // Every row of a long literal list would get a match, so no batch of a few could be made of it.
+  constexpr size_t most_source_rows = 100;
+  model_.machine.load(*single);
+  trial_.reset();
+  if (trial_.first().trace.source.size() > most_source_rows) return {*single};
+  std::vector<Case> batches;
+  for (const auto& [copies, step] : {std::pair(4, step_), {4, -step_}, {2, step_}, {2, -step_}, {2, 0.0}}) {
+    if (auto batch = batches.empty() ? multiply(*single, static_cast<size_t>(copies), step) : std::nullopt) {
+      batches.push_back(std::move(*batch));
+    }
+  }
+  batches.push_back(*single);
+  return batches;
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/probe.hpp"
+#include "verify/inputs/input_analysis.hpp"
+
+namespace mergelint::verify {
+
+/// What a site was seen to do, as bits.
+using Seen = uint8_t;
+namespace seen {
+/// Of a relation: no rows.
+inline constexpr Seen null = 1;
+/// Also any other value that is not NULL. Of a relation: some rows.
+inline constexpr Seen yes = 2;
+inline constexpr Seen no = 4;
+/// How the operands of a comparison stood. Of a relation: one row, two rows, and more.
+inline constexpr Seen less = 8;
+inline constexpr Seen equal = 16;
+inline constexpr Seen greater = 32;
+/// Of a call: its result was not its first argument; it was not what it was the time before.
+inline constexpr Seen changed = 64;
+inline constexpr Seen varied = 128;
+}  // namespace seen
+
+/// What the sites did on one case.
+struct Reading {
+  std::vector<Seen> bits;
+  /// Only of the sites that can be steered: see Coverage::last() and passes().
+  std::vector<Value> last;
+  std::vector<uint32_t> passes;
+};
+
+class Coverage final : public engine::Probe {
+ public:
+  /// The survey is complete.
+  explicit Coverage(const Survey& survey);
+
+  SiteId site_of(const plan::Expr& expr) const override;
+  SiteId site_of(const plan::Rel& rel) const override;
+  void evaluated(SiteId id, const Value& value) override;
+  void produced(SiteId id, size_t rows) override;
+
+  void begin_case();
+  const Reading& reading() const { return reading_; }
+  /// Adds the case to what was seen, and says whether anything in it is new. It `counts` if its result was known and
+  /// no failure, so that a mistake at any of its sites could have shown.
+  bool end_case(bool counts);
+
+  /// The value that a test, or one of its operands, had last; NULL for other sites.
+  const Value& last(const Reading& reading, SiteId id) const { return reading.last[watched_[id].place]; }
+  /// How often a test was true.
+  uint32_t passes(const Reading& reading, SiteId id) const { return reading.passes[watched_[id].place]; }
+  /// Whether its bits tell that it was evaluated.
+  bool is_watched(SiteId id) const { return watched_[id].is_heard; }
+  Seen tried(SiteId id) const { return tried_[id]; }
+  Seen counted(SiteId id) const { return counted_[id]; }
+  /// The most rows that a relation gave in a case that counts.
+  size_t most_rows(SiteId id) const { return most_rows_[id]; }
+
+ private:
+  struct Watched {
+    enum class Role : uint8_t { Plain, Comparison, Call } role = Role::Plain;
+    bool is_heard = false;
+    /// Indexes Reading::last. Sites whose values are not kept share place 0, which stays NULL.
+    uint32_t place = 0;
+    /// The places of a comparison's operands, or of a call's first.
+    uint32_t left = 0;
+    uint32_t right = 0;
+  };
+
+  void watch(SiteId id);
+  uint32_t keep_value(SiteId id);
+
+  const Survey& survey_;
+  std::vector<Watched> watched_;
+  std::vector<SiteId> relations_;
+  /// For each site, the results that make a case worth keeping.
+  std::vector<Seen> telling_;
+  Reading reading_;
+  std::vector<size_t> rows_;
+  std::vector<Seen> tried_;
+  std::vector<Seen> counted_;
+  std::vector<size_t> most_rows_;
+};
+
+}  // namespace mergelint::verify

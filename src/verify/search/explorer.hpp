@@ -1,0 +1,91 @@
+#pragma once
+
+#include <unordered_set>
+#include <vector>
+
+#include "verify/search/feedback.hpp"
+#include "verify/search/sweep.hpp"
+
+namespace mergelint::verify {
+
+/// A statement that could not be run on this many cases will not be on others.
+inline constexpr size_t hopeless_after = 100;
+inline constexpr uint64_t usual_work_per_case = 50'000;
+inline constexpr const char* too_much_work = "each case is too much work to try enough of them";
+
+/// Makes case after case. It keeps those that got somewhere new, and steers them at tests that were not yet both passed
+/// and failed.
+class Explorer {
+ public:
+  /// `cases` is about how many are wanted. Fewer are made where each is more than `work_per_case`, in the units of a
+  /// Budget.
+  Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_case = usual_work_per_case);
+
+  /// An admissible case, loaded in the machine; null if no more can be made. Run it under the coverage, then call
+  /// learn().
+  const Case* next();
+  /// Leaves the feedback empty, for the next case.
+  void learn(Feedback& feedback);
+  bool is_out_of_work() const { return Budget::units_spent() - first_work_ > most_work_; }
+  bool has_spent_a_quarter() const { return Budget::units_spent() - first_work_ > most_work_ / 4; }
+  /// Whether the programs' own tests were seen to disagree.
+  bool has_splits() const { return !split_.empty(); }
+  const Sweep& sweep() const { return sweep_; }
+
+ private:
+  struct Entry {
+    Case values;
+    Reading reading;
+    engine::Database after;
+    size_t progress = 0;
+    size_t rows = 0;
+    Span failure;
+  };
+  struct Want {
+    SiteId test = 0;
+    Seen bit = 0;
+    size_t tries_left = 0;
+  };
+
+  void make(Case& values);
+  void vary(Case& values);
+  bool pursue_aim(Case& values);
+  Case seed(size_t index);
+  const Entry& pick_entry();
+  const Entry* pick_entry_reaching(SiteId id);
+  bool pursue_want(Case& values);
+  bool revisit_focus(Case& values);
+  void unblock(const Entry& from, Case& values);
+  void expose(const Entry& from, Case& values);
+  bool mend(const Entry& from, Case& values);
+  void keep_if_split(std::span<const uint64_t> acts);
+  void keep(std::vector<Entry>& entries, size_t most);
+  void absorb(const Entry& from, Case& values) const;
+
+  Model& model_;
+  Focus focus_;
+  uint64_t first_work_ = Budget::units_spent();
+  uint64_t most_work_;
+  Dice dice_;
+  Mutator mutator_;
+  Sweep sweep_;
+  /// The tests that depend on the rows, and those of them that are gates.
+  std::vector<SiteId> tests_;
+  std::vector<SiteId> gates_;
+  /// The gates and the relations.
+  std::vector<SiteId> milestones_;
+  std::vector<Want> wants_;
+  std::vector<Entry> corpus_;
+  /// Cases on which the two programs' own tests answered differently, though that did not yet show.
+  std::vector<Entry> split_;
+  std::unordered_set<uint64_t> split_readings_;
+  std::unordered_set<uint64_t> events_;
+  /// The case being run, and then the last that was run.
+  Case pending_;
+  Entry latest_;
+  size_t made_ = 0;
+  size_t best_progress_ = 0;
+  bool has_changed_rows_ = false;
+};
+
+}  // namespace mergelint::verify

@@ -1,0 +1,279 @@
+#include "verify/search/shrink.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "verify/search/row_edits.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t plain_ranks = 3;
+constexpr size_t max_rounds = 4;
+/// Rows loaded, over all attempts.
+constexpr size_t max_thinning_work = 20'000'000;
+/// In units of a Budget.
+constexpr uint64_t max_shrinking_work = 200'000'000;
+/// Past this, a table's values are made plain a column at a time only.
+constexpr size_t max_rows_by_cell = 12;
+
+class Simplifier {
+ public:
+  Simplifier(Model& model, Case& values, const Shows& shows) : model_(model), values_(values), shows_(shows) {}
+
+  /// Whether it changed anything.
+  bool run() {
+    changed_ = false;
+    const Space& space = model_.space;
+    Slots columns;
+    for (const Input& input : space.inputs()) unite(columns, input.columns);
+    reset_columns(columns);
+    for (SlotId id = 0; id < space.slots().size(); ++id) {
+      const size_t rows = values_[space.slot(id).input].size();
+      for (size_t row = 0; row < rows && rows <= max_rows_by_cell; ++row) simplify_cell(id, row);
+    }
+    return changed_;
+  }
+
+ private:
+  /// A type without a model has no value that is sure to be valid.
+  Value simplest(SlotId id) {
+    const Slot& slot = model_.space.slot(id);
+    return slot.type.kind == TypeKind::Other && !slot.not_null ? Value() : model_.domains.plain(id, 0);
+  }
+
+  bool take(Case& candidate) {
+    if (!shows_(candidate) || row_count(candidate) > row_count(values_)) return false;
+    values_ = std::move(candidate);
+    changed_ = true;
+    return true;
+  }
+
+  /// Most columns do not matter, so they are tried many at a time.
+  void reset_columns(std::span<const SlotId> columns) {
+    Case candidate = values_;
+    bool differs = false;
+    for (const SlotId id : columns) {
+      const Slot& slot = model_.space.slot(id);
+      if (is_metadata(slot) || slot.derived) continue;
+      for (size_t row = 0; row < candidate[slot.input].size(); ++row) {
+        Value& cell = candidate[slot.input].edit(row)[slot.column];
+        differs = differs || cell != simplest(id);
+        cell = simplest(id);
+      }
+    }
+    if (!differs || take(candidate) || columns.size() == 1) return;
+    reset_columns(columns.first(columns.size() / 2));
+    reset_columns(columns.subspan(columns.size() / 2));
+  }
+
+  bool is_metadata(const Slot& slot) const { return model_.space.inputs()[slot.input].is_metadata(slot.column); }
+
+  Value get(const Case& from, SlotId id, size_t row) const {
+    const Slot& slot = model_.space.slot(id);
+    return model_.domains.get(id, from[slot.input][row][slot.column]);
+  }
+
+  void set(Case& into, SlotId id, size_t row, const Value& value) const {
+    const Slot& slot = model_.space.slot(id);
+    Value& cell = into[slot.input].edit(row)[slot.column];
+    cell = model_.domains.put(id, cell, value);
+  }
+
+  void simplify_cell(SlotId id, size_t row) {
+    Domains& domains = model_.domains;
+    const Value old = get(values_, id, row);
+    if (old == simplest(id) || model_.space.slot(id).derived || is_metadata(model_.space.slot(id))) return;
+    std::vector<Value> simpler;
+    simpler.reserve(2 * plain_ranks);
+    for (size_t rank = 0; rank < plain_ranks; ++rank) simpler.push_back(domains.plain(id, rank));
+    const std::vector<Value>& hinted = domains.hinted(id);
+    simpler.insert(simpler.end(), hinted.begin(),
+                   hinted.begin() + static_cast<ptrdiff_t>(std::min(hinted.size(), plain_ranks)));
+
+    for (const Value& value : simpler) {
+      if (value == old) return;
+      Case candidate = values_;
+      if (replace_among_kin(candidate, id, old, value) > 1 && take(candidate)) return;
+      candidate = values_;
+      set(candidate, id, row, value);
+      if (take(candidate)) return;
+    }
+  }
+
+  size_t replace_among_kin(Case& candidate, SlotId id, const Value& old, const Value& value) {
+    Domains& domains = model_.domains;
+    size_t replaced = 0;
+    for (const SlotId kin : model_.space.family(id)) {
+      for (size_t row = 0; row < candidate[model_.space.slot(kin).input].size(); ++row) {
+        if (domains.meaning(kin, get(candidate, kin, row)) != domains.meaning(id, old)) continue;
+        set(candidate, kin, row, domains.fit(kin, domains.meaning(id, value)).value_or(get(candidate, kin, row)));
+        ++replaced;
+      }
+    }
+    return replaced;
+  }
+
+  Model& model_;
+  Case& values_;
+  const Shows& shows_;
+  bool changed_ = false;
+};
+
+/// Takes away two rows that only go together, such as an order and its line, or a change and the row that it left.
+bool remove_pair(const Space& space, Case& values, const Shows& shows) {
+  std::vector<std::pair<size_t, size_t>> rows;
+  for (size_t input = 0; input < values.size(); ++input) {
+    const size_t count = space.inputs()[input].has_free_rows() ? values[input].size() : 0;
+    for (size_t row = 0; row < count && count > 1; ++row) rows.emplace_back(input, row);
+  }
+  for (size_t i = 0; i < rows.size() && rows.size() <= max_rows_by_cell; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      if (rows[i].first == rows[j].first) continue;
+      Case candidate = values;
+      for (const auto& [input, row] : {rows[i], rows[j]}) candidate[input] = without_rows(values[input], row);
+      if (!shows(candidate) || row_count(candidate) >= row_count(values)) continue;
+      values = std::move(candidate);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Puts each table's rows in order, where that makes no difference.
+void sort_rows(const Space& space, Case& values, const Shows& shows) {
+  for (size_t input = 0; input < values.size(); ++input) {
+    if (values[input].size() < 2 || !space.inputs()[input].has_free_rows() || space.inputs()[input].changes) continue;
+    std::vector<engine::Row> rows;
+    rows.reserve(values[input].size());
+    for (size_t row = 0; row < values[input].size(); ++row) rows.push_back(values[input][row]);
+    std::ranges::sort(rows, [](engine::Row a, engine::Row b) { return engine::compare_rows(a, b) < 0; });
+    Case candidate = values;
+    candidate[input].reset(values[input].width());
+    for (const engine::Row row : rows) candidate[input].add(row);
+    if (shows(candidate)) values = std::move(candidate);
+  }
+}
+
+/// Where two dates need only differ, the rows read best if the target holds the earlier one.
+void make_target_older(Model& model, Case& values, const Slots& family, const Shows& shows) {
+  Case candidate = values;
+  std::array<bool, 2> target_holds{};
+  for (const SlotId id : family) {
+    const Slot& slot = model.space.slot(id);
+    if (!is_datetime(slot.type.kind)) return;
+    const std::array<Value, 2> dates{model.domains.plain(id, 0), model.domains.plain(id, 1)};
+    for (size_t row = 0; row < values[slot.input].size(); ++row) {
+      Value& cell = candidate[slot.input].edit(row)[slot.column];
+      if (cell != dates[0] && cell != dates[1]) continue;
+      const size_t rank = cell == dates[0] ? 0 : 1;
+      if (model.space.inputs()[slot.input].written) target_holds[rank] = true;
+      cell = dates[1 - rank];
+    }
+  }
+  if (target_holds[1] && !target_holds[0] && shows(candidate)) values = std::move(candidate);
+}
+
+/// Takes as many of these members out of the JSON as the case can do without.
+void remove_members(Model& model, Case& values, std::span<const SlotId> members, const Shows& shows) {
+  if (members.empty()) return;
+  Case candidate = values;
+  for (const SlotId id : members) {
+    const Slot& slot = model.space.slot(id);
+    for (size_t row = 0; row < candidate[slot.input].size(); ++row) {
+      Value& cell = candidate[slot.input].edit(row)[slot.column];
+      for (size_t element = 0; element < plain_ranks; ++element) {
+        if (!model.domains.get(id, cell, element).is_null()) cell = model.domains.put(id, cell, {}, element);
+      }
+    }
+  }
+  if (shows(candidate) && row_count(candidate) == row_count(values)) {
+    values = std::move(candidate);
+  } else if (members.size() > 1) {
+    remove_members(model, values, members.first(members.size() / 2), shows);
+    remove_members(model, values, members.subspan(members.size() / 2), shows);
+  }
+}
+
+void shrink_fully(Model& model, Case& values, const Shows& shows, const Slots& kept) {
+  Simplifier simplifier(model, values, shows);
+  for (size_t round = 0; round < max_rounds; ++round) {
+    do {
+      thin_rows(model.space, values, shows);
+    } while (remove_pair(model.space, values, shows));
+    if (!simplifier.run()) break;
+  }
+
+  const auto is_needed = [&](SlotId id) {
+    const auto lies_within = [&](SlotId part) {
+      const Slot& inner = model.space.slot(part);
+      const Slot& outer = model.space.slot(id);
+      return inner.input == outer.input && inner.column == outer.column &&
+             std::ranges::mismatch(outer.path, inner.path).in1 == outer.path.end();
+    };
+    return std::ranges::any_of(kept, lies_within);
+  };
+  Slots members;
+  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
+    const JsonPath& path = model.space.slot(id).path;
+    if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
+  }
+  remove_members(model, values, members, shows);
+  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
+    const Slot& slot = model.space.slot(id);
+    const bool is_later = !values[slot.input].empty() && is_datetime(slot.type.kind) &&
+                          values[slot.input][0][slot.column] == model.domains.plain(id, 1);
+    if (is_later && model.space.inputs()[slot.input].written)
+      make_target_older(model, values, model.space.family(id), shows);
+  }
+  sort_rows(model.space, values, shows);
+}
+
+}  // namespace
+
+Shows rationed(Shows shows) {
+  return [unrationed = std::move(shows), last = Budget::units_spent() + max_shrinking_work](Case& values) {
+    return Budget::units_spent() < last && unrationed(values);
+  };
+}
+
+void thin_rows(const Space& space, Case& values, const Shows& shows) {
+  size_t work = 0;
+  for (size_t before = SIZE_MAX; row_count(values) < before;) {
+    before = row_count(values);
+    for (size_t input = 0; input < values.size(); ++input) {
+      const size_t least = space.inputs()[input].kind == Input::Kind::Table ? 0 : 1;
+      for (size_t count = values[input].size(); count > 0; count = count == 3 ? 2 : count / 2) {
+        for (size_t first = 0; first + count <= values[input].size() && values[input].size() - count >= least;) {
+          work += row_count(values);
+          if (work > max_thinning_work) return;
+          Case candidate = values;
+          candidate[input] = without_rows(values[input], first, count);
+          if (shows(candidate) && row_count(candidate) < row_count(values)) {
+            values = std::move(candidate);
+          } else {
+            first += count;
+          }
+        }
+      }
+    }
+  }
+}
+
+void shrink(Model& model, Case& values, const Shows& shows, const Slots& kept) {
+  // Even making the candidates takes long where there are thousands of tables, so all the steps end at once.
+  struct OutOfWork {};
+  const uint64_t last = Budget::units_spent() + max_shrinking_work;
+  const auto shows_while_work_lasts = [&](Case& candidate) {
+    if (Budget::units_spent() >= last) throw OutOfWork();
+    return shows(candidate);
+  };
+  try {
+    shrink_fully(model, values, shows_while_work_lasts, kept);
+  } catch (const OutOfWork&) {
+    return;
+  }
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,99 @@
+// From a case to the example that shows it.
+
+#include <algorithm>
+
+#include "verify/search/shrink.hpp"
+
+namespace mergelint::verify {
+namespace {
+
+/// Whether the case stops showing when these columns of one input get other values: in all rows, or in one of several
+/// that agree.
+bool matter(Model& model, const Case& values, std::span<const SlotId> columns, const Shows& shows) {
+  const size_t input = model.space.slot(columns[0]).input;
+  const engine::Rows& rows = values[input];
+  Case everywhere = values;
+  Case in_one_row = values;
+  for (const SlotId id : columns) {
+    const size_t column = model.space.slot(id).column;
+    Value other = model.domains.plain(id, 5);
+    if (other == rows[0][column]) other = model.domains.plain(id, 4);
+    bool uniform = true;
+    for (size_t row = 0; row < rows.size(); ++row) {
+      everywhere[input].edit(row)[column] = other;
+      uniform = uniform && rows[row][column] == rows[0][column];
+    }
+    if (uniform) in_one_row[input].edit(0)[column] = other;
+  }
+  return !shows(everywhere) || (rows.size() > 1 && !shows(in_one_row));
+}
+
+void add_those_that_matter(Model& model, const Case& values, std::span<const SlotId> columns, const Shows& shows,
+                           Slots& found) {
+  if (columns.empty() || !matter(model, values, columns, shows)) return;
+  if (columns.size() == 1) return unite(found, {columns[0]});
+  add_those_that_matter(model, values, columns.first(columns.size() / 2), shows, found);
+  add_those_that_matter(model, values, columns.subspan(columns.size() / 2), shows, found);
+}
+
+std::optional<int64_t> needed_clock(Model& model, Case values, const Shows& shows) {
+  const auto reads_clock = [](const Site& site) {
+    const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
+    return call && call->function->volatility == Volatility::Clock;
+  };
+  if (std::ranges::none_of(model.survey.sites(), reads_clock)) return std::nullopt;
+  const int64_t clock = model.machine.environment().clock;
+  bool needed = false;
+  for (const int64_t days : {1, 200, 10'000}) {
+    model.machine.set_clock(clock + days * (micros_per_day + micros_per_second));
+    needed = needed || !shows(values);
+  }
+  model.machine.set_clock(clock);
+  return needed ? std::optional(clock) : std::nullopt;
+}
+
+catalog::TablePtr with_settled_types(const Space& space, const Input& input) {
+  auto table = std::make_shared<catalog::Table>(*input.table);
+  for (size_t i = 0; i < table->columns.size(); ++i) table->columns[i].type = space.slot(input.columns[i]).type;
+  return table;
+}
+
+}  // namespace
+
+Example example_of(Model& model, const Case& values, const Shows& shows, const Slots& always) {
+  const Space& space = model.space;
+  Slots shown;
+  for (const SlotId id : always) unite(shown, {space.inputs()[space.slot(id).input].columns[space.slot(id).column]});
+
+  Example example{.clock = needed_clock(model, values, shows), .time_zone = SessionTimeZone::of_clock()};
+  for (size_t i = 0; i < values.size(); ++i) {
+    const Input& input = space.inputs()[i];
+    const auto is_change = [&](SlotId id) { return input.is_metadata(space.slot(id).column); };
+    Slots open;
+    std::ranges::copy_if(input.columns, std::back_inserter(open), [&](SlotId id) {
+      return space.slot(id).live && !values[i].empty() && !is_change(id) && !std::ranges::binary_search(shown, id);
+    });
+    add_those_that_matter(model, values, open, shows, shown);
+    std::vector<size_t> columns;
+    for (size_t column = 0; column < input.columns.size(); ++column) {
+      const SlotId id = input.columns[column];
+      if (is_change(id) ? column != input.changes->row_id : std::ranges::binary_search(shown, id))
+        columns.push_back(column);
+    }
+    if (input.kind == Input::Kind::Table) {
+      if (!input.created) example.tables.push_back({with_settled_types(space, input), values[i], std::move(columns)});
+    } else if (values[i].size() == 1) {
+      (input.kind == Input::Kind::Parameter ? example.parameters : example.functions)
+          .push_back({input.name, values[i][0][0], space.slot(input.columns[0]).type, !columns.empty()});
+    }
+  }
+  return example;
+}
+
+const Example::Table* Example::find(std::string_view table_id) const {
+  const auto found =
+      std::ranges::find(tables, table_id, [](const Table& each) { return std::string_view(each.table->id); });
+  return found == tables.end() ? nullptr : &*found;
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,85 @@
+#include "verify/witness/merge_trial.hpp"
+
+#include <algorithm>
+
+namespace mergelint::verify {
+
+namespace {
+
+constexpr size_t max_trial_passes = 24;
+
+}  // namespace
+
+MergeTrial::MergeTrial(const plan::Statement& statement, const Machine& machine, engine::Probe* probe)
+    : statement_(statement),
+      machine_(machine),
+      prepared_(statement, probe),
+      exprs_(statement, statement.as<plan::Merge>()->target.scan->columns,
+             statement.as<plan::Merge>()->source->columns) {}
+
+void MergeTrial::reset() {
+  first_.reset();
+  second_.reset();
+  outcomes_.clear();
+  tables_.clear();
+}
+
+Run MergeTrial::run(engine::Database& database, const engine::Environment& environment, engine::Chooser& chooser) {
+  const catalog::Table& target = *merge().target.table;
+  Run made{.before = rows_of(database, target)};
+  made.result = prepared_.run(database, environment, chooser, &made.trace);
+  made.after = rows_of(database, target);
+  return made;
+}
+
+const Run& MergeTrial::first() {
+  if (first_) return *first_;
+  left_ = machine_.database();
+  engine::Chooser chooser;
+  return first_.emplace(run(left_, machine_.environment(), chooser));
+}
+
+const engine::Database& MergeTrial::left() {
+  first();
+  return left_;
+}
+
+const Run& MergeTrial::second() {
+  if (second_) return *second_;
+  engine::Database database = left();
+  engine::Environment later = machine_.environment();
+  ++later.seed;
+  engine::Chooser chooser;
+  return second_.emplace(run(database, later, chooser));
+}
+
+const std::vector<Run>& MergeTrial::outcomes() {
+  engine::Chooser chooser;
+  for (size_t pass = 0; pass == 0 ? outcomes_.empty() : pass < max_trial_passes && chooser.next(); ++pass) {
+    engine::Database database = machine_.database();
+    Run made = run(database, machine_.environment(), chooser);
+    const auto is_same = [&](const Run& known) {
+      return known.result.error.has_value() == made.result.error.has_value() &&
+             engine::same_rows(known.after, made.after);
+    };
+    if (std::ranges::none_of(outcomes_, is_same)) outcomes_.push_back(std::move(made));
+  }
+  return outcomes_;
+}
+
+const engine::Rows& MergeTrial::table(std::string_view id) {
+  const auto known = tables_.find(id);
+  return known != tables_.end() ? known->second : tables_.emplace(id, machine_.database().rows(id)).first->second;
+}
+
+engine::Rows MergeTrial::rows(const plan::Rel& rel) {
+  engine::Chooser chooser;
+  return rels_.try_emplace(&rel, statement_, rel)
+      .first->second.rows(machine_.database(), machine_.environment(), chooser);
+}
+
+Value MergeTrial::value(const plan::Expr& expr, engine::Row target_row, engine::Row source_row) {
+  return exprs_.value(expr, target_row, source_row, machine_.database(), machine_.environment());
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,224 @@
+#include "verify/witness/search.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "verify/compare/blind_spots.hpp"
+#include "verify/compare/runner.hpp"
+#include "verify/search/shrink.hpp"
+#include "verify/witness/merge_trial.hpp"
+
+namespace mergelint::verify {
+
+namespace {
+
+class Searcher {
+ public:
+  Searcher(const plan::Statement& statement, const Goal& goal, const Premises& premises, bool probed)
+      : statement_(statement),
+        goal_(goal),
+        program_(Program::of(statement)),
+        model_({&program_, 1}, premises, goal.about),
+        trial_(statement, model_.machine, probed ? &model_.coverage : nullptr),
+        fired_(trial_.merge().clauses.size()) {
+    for (const plan::ExprPtr& expr : goal.about) unite(about_, model_.survey.flow(*expr).reads);
+    for (const SlotId id : about_) {
+      std::vector<Value>& hints = model_.space.slot(id).hints;
+      hints.insert(hints.end(), goal.values.begin(), goal.values.end());
+    }
+  }
+
+  Search explore() {
+    Explorer explorer(model_, {.slots = focus(), .roots = roots()}, goal_.budget);
+    Feedback feedback;
+    for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
+      const Case* values = explorer.next();
+      if (!values) break;
+      trial_.reset();
+      note(trial_.first(), feedback);
+      explorer.learn(feedback);
+      if (!goal_holds()) continue;
+      if (!model_.holds_for_other_functions([&] { return holds_afresh(); })) {
+        depends_on_functions_ = true;
+        continue;
+      }
+      Case found = *values;
+      const Shows shows = rationed([&](Case& candidate) { return model_.admit(candidate) && holds_robustly(); });
+      shrink(model_, found, shows, about_);
+      return conclude(found, shows);
+    }
+    if (const std::optional<std::string> reason = explorer.is_out_of_work() ? too_much_work : doubt()) {
+      result_.reason = *reason;
+    } else {
+      result_.status = Search::Status::NotFound;
+    }
+    return result_;
+  }
+
+  Search examine(const engine::Database& database, uint64_t step_budget) {
+    model_.machine.set_step_budget(step_budget);
+    Case values = model_.case_of(database);
+    const Shows shows = [&](Case& candidate) {
+      model_.machine.load(candidate);
+      return holds_robustly();
+    };
+    result_.cases = 1;
+    const auto is_made_up = [&](const Input& input) {
+      return !input.table && model_.space.slot(input.columns[0]).tested;
+    };
+    if (std::ranges::any_of(model_.space.inputs(), is_made_up)) return {.reason = "it tests a value that is not known"};
+    if (shows(values)) {
+      thin_rows(model_.space, values, shows);
+      return conclude(values, shows);
+    }
+    const std::optional<SqlError>& error = trial_.first().result.error;
+    if (error && is_unmodelled(*error)) return {.reason = error->what()};
+    result_.status = Search::Status::NotFound;
+    return result_;
+  }
+
+  bool holds_on(const Example& example) {
+    Case values = model_.plain_case();
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Input& input = model_.space.inputs()[i];
+      if (const Example::Table* table = input.table ? example.find(input.name) : nullptr)
+        values[i] = rows_by_name(*table, i);
+      for (const Example::Unknown& given :
+           input.kind == Input::Kind::Parameter ? example.parameters : example.functions) {
+        if (!input.table && given.name == input.name) values[i].edit(0)[0] = given.value;
+      }
+    }
+    model_.machine.load(values);
+    return holds_afresh();
+  }
+
+ private:
+  engine::Rows rows_by_name(const Example::Table& from, size_t input) {
+    const catalog::Table& table = *model_.space.inputs()[input].table;
+    engine::Rows rows(table.columns.size());
+    for (size_t row = 0; row < from.rows.size(); ++row) {
+      std::vector<Value> cells = model_.plain_row(input, 0);
+      for (size_t column = 0; column < cells.size(); ++column) {
+        if (const auto same = from.table->find_column(table.columns[column].key)) cells[column] = from.rows[row][*same];
+      }
+      rows.add(cells);
+    }
+    return rows;
+  }
+
+  /// What decides which rows there are: most faults lie there, not in the values that are written.
+  Slots focus() const {
+    Slots slots = about_;
+    for (const Site& site : model_.survey.sites()) {
+      if (site.gate && site.atom) unite(slots, site.flow.reads);
+    }
+    return slots;
+  }
+
+  /// The goal's own values are each tried, and not left to chance.
+  std::vector<SiteId> roots() const {
+    std::vector<SiteId> sites;
+    if (goal_.values.empty()) return sites;
+    sites.reserve(goal_.about.size());
+    for (const plan::ExprPtr& expr : goal_.about) sites.push_back(*model_.survey.find(expr.get()));
+    return sites;
+  }
+
+  bool goal_holds() {
+    try {
+      const std::optional<SqlError>& error = trial_.first().result.error;
+      return !(error && is_unmodelled(*error)) && goal_.holds(trial_);
+    } catch (const SqlError&) {
+      return false;
+    }
+  }
+
+  bool holds_afresh() {
+    trial_.reset();
+    return goal_holds();
+  }
+
+  bool holds_robustly() {
+    return holds_afresh() && model_.holds_for_other_functions([&] { return holds_afresh(); });
+  }
+
+  void note(const Run& run, Feedback& feedback) {
+    const std::optional<SqlError>& error = run.result.error;
+    feedback.counts = !error || error->code == ErrorCode::MultiMatch;
+    feedback.after = trial_.left();
+    if (!feedback.counts) feedback.failure = error->span;
+    if (error && is_unmodelled(*error)) {
+      skip_cause_ = error->what();
+      ++skipped_;
+    } else {
+      ++result_.cases;
+    }
+    if (!feedback.counts) return;
+    feedback.add(run.trace);
+    for (size_t i = 0; i < run.trace.fired.size(); ++i) fired_[i] = fired_[i] || run.trace.fired[i];
+  }
+
+  Search conclude(const Case& values, const Shows& shows) {
+    Slots always = about_;
+    unite(always, model_.key_slots(trial_.merge()));
+    result_.status = Search::Status::Found;
+    result_.example = example_of(model_, values, shows, always);
+    model_.machine.load(values);
+    trial_.reset();
+    result_.first = trial_.first();
+    result_.second = trial_.second();
+    result_.outcomes = trial_.outcomes();
+    return result_;
+  }
+
+  std::optional<std::string> doubt() const {
+    if (skipped_ > result_.cases) return skip_cause_;
+    if (result_.cases == 0) return "no rows were found that meet the tables' constraints";
+    if (depends_on_functions_) return "it depends on a function that is not modelled";
+    for (size_t i = 0; i < fired_.size(); ++i) {
+      const bool needed = goal_.clauses.empty() ? !is_plainly_unreachable(model_, statement_, i)
+                                                : std::ranges::find(goal_.clauses, i) != goal_.clauses.end();
+      if (needed && !fired_[i]) return fmt::format("no case made {} act", excerpt(trial_.merge().clauses[i].span));
+    }
+    if (statement_.has_guesses) return "without DDL it is a guess which tables some columns belong to";
+    Suspects suspects(model_.survey.sites().size());
+    for (size_t id = 0; id < suspects.size(); ++id) suspects[id].any = model_.survey.sites()[id].gate;
+    const std::optional<Doubt> spot = find_blind_spot(model_, suspects);
+    return spot ? std::optional(spot->reason) : std::nullopt;
+  }
+
+  const plan::Statement& statement_;
+  const Goal& goal_;
+  Program program_;
+  Model model_;
+  MergeTrial trial_;
+  Slots about_;
+
+  Search result_;
+  std::vector<bool> fired_;
+  bool depends_on_functions_ = false;
+  size_t skipped_ = 0;
+  std::string skip_cause_;
+};
+
+}  // namespace
+
+Search search(const plan::Statement& statement, const Goal& goal, const Premises& premises) {
+  if (const std::optional<Doubt> doubt = unmodelled(statement)) return {.reason = doubt->reason};
+  return Searcher(statement, goal, premises, true).explore();
+}
+
+Search search_rows(const plan::Statement& statement, const Goal& goal, const engine::Database& database,
+                   const engine::Environment& environment) {
+  if (const std::optional<Doubt> doubt = unmodelled(statement)) return {.reason = doubt->reason};
+  return Searcher(statement, goal, {.environment = environment}, false).examine(database, environment.step_budget);
+}
+
+bool holds_on(const plan::Statement& statement, const Goal& goal, const Example& example,
+              const engine::Environment& environment) {
+  return !unmodelled(statement) && Searcher(statement, goal, {.environment = environment}, false).holds_on(example);
+}
+
+}  // namespace mergelint::verify

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "verify/witness/example.hpp"
+
+namespace mergelint::verify {
+
+/// The name, as SQL, under which a table is created.
+using TableNamer = std::function<std::string(const catalog::Table&)>;
+
+/// Creates and fills the example's tables, and gives each stream a history that leads to its rows.
+std::string create_tables_sql(const Example& example, const TableNamer& name_of, Dialect dialect);
+
+/// A sequence whose next value is the one that the executor gave. The dialect has sequences.
+std::string create_sequence_sql(std::string_view name, long long start, long long step);
+
+/// The letters, digits and underscores of a name, as one that needs no quotes.
+std::string plain_name(std::string_view name);
+
+}  // namespace mergelint::verify
