@@ -64,7 +64,7 @@ std::optional<DeleteEvent> delete_event(const lint::Context& context, size_t ind
   const std::vector<size_t> before = analysis::clauses_before(merge, index, context.dialect());
   const ExprPtr others = before.size() == 1 ? merge.clauses[before[0]].guard : nullptr;
   if (!others || analysis::side_of(*others, merge) != Side::Source) return std::nullopt;
-  return DeleteEvent{{analysis::not_true(others)}, lint::head_of(clause), std::string(others->span.text())};
+  return DeleteEvent{{analysis::not_true(others)}, clause.head, std::string(others->span.text())};
 }
 
 /// A test of some other flag or column may well be another way to tell the deletes.
@@ -114,7 +114,7 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
   lint::Finding& finding = findings.emplace_back(lint::Finding{
       .message =
           fmt::format("a delete for a row that {} does not hold is inserted as a new row", lint::target_name(context)),
-      .span = lint::head_of(merge.clauses[insert]),
+      .span = merge.clauses[insert].head,
       .label = "takes the deletes too",
       .notes = {{"these rows are deletes", event.span}},
       .help = event.others_sql.empty() ? "keep the deletes out of the INSERT"

@@ -124,7 +124,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     lint::Finding& finding = findings.emplace_back(lint::Finding{
         .message = fmt::format("the UPDATE that closes a version in {} also rewrites the versions closed before",
                                lint::target_name(context)),
-        .span = lint::head_of(merge.clauses[closing.clause]),
+        .span = merge.clauses[closing.clause].head,
         .label = "takes every version of the key, not only the live one",
         .help = live.empty() ? "limit ON or the clause to the live version"
                              : fmt::format("add {} to ON or to the clause", live)});

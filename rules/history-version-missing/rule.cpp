@@ -100,7 +100,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const std::vector<Closing>& closings = lint::closings_of(context);
   const auto closing =
       std::ranges::find_if(closings, [&](const Closing& any) { return closes_for_change(merge, any); });
-  if (closing == closings.end() || merge.syntax->returning || merge.syntax->incomplete) return;
+  if (closing == closings.end() || merge.returning || merge.incomplete) return;
   // A MERGE that only closes is one step of a load, and the next may be in another file.
   const bool self_contained = lint::is_defined_in_file(context, *merge.target.table);
   if (analysis::insert_clauses(merge).empty() && !self_contained) return;

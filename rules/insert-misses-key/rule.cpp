@@ -15,7 +15,6 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/ast/statement.hpp"
 #include "text/ascii.hpp"
 #include "value/function.hpp"
 
@@ -103,8 +102,7 @@ class Examiner {
 
   /// Without DDL the column may be an identity, or have a default.
   bool is_left_out(const KeyPair& pair, const Miss& found) const {
-    const auto is_templated = [](const ast::QualifiedName& column) { return column.last().placeholder; };
-    if (clause().shorthand || std::ranges::any_of(clause().syntax->insert_columns, is_templated)) return false;
+    if (clause().shorthand || clause().column_list == plan::Clause::ColumnList::Templated) return false;
     if (analysis::on_inserted_row(merge_, clause(), pair.target) || found.elsewhere) return true;
     const std::string& name = merge_.target.table->columns[found.column].name;
     const bool sole_key = plan::conjuncts(merge_.on).size() == 1;
@@ -146,7 +144,7 @@ lint::Finding describe(const lint::Context& context, size_t insert, const KeyPai
   lint::Finding finding{
       .message = fmt::format("the INSERT does not write the {} that ON looks for, so a rerun adds the row to {} again",
                              column, lint::target_name(context)),
-      .span = lint::head_of(clause),
+      .span = clause.head,
       .label = fmt::format("{} is not among its columns", column),
       .notes = {{fmt::format("ON compares {} with {}", column, key), pair.condition->span}},
       .help = fmt::format("write {} into {}", key, column)};

@@ -108,7 +108,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   }
   if (!context.dialect_stated()) keep_universal(mistakes, context);
   if (mistakes.empty()) return;
-  const plan::Statement without_loose_ddl = context.timeline().bind(context.index(), script::Belief::Columns);
+  const plan::Statement without_unversioned_ddl = context.timeline().bind(context.index(), script::DdlTrust::Columns);
   const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";
   for (Problem& mistake : mistakes) {
     lint::Finding finding{.severity = lint::Severity::Error,
@@ -119,7 +119,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
     if (mistake.lacking_table && mistake.lacking_table->inexact) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if that definition is of this table";
-    } else if (!is_slip && !has_mistake_at(without_loose_ddl, mistake.span)) {
+    } else if (!is_slip && !has_mistake_at(without_unversioned_ddl, mistake.span)) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if the DDL in another file is up to date";
       finding.help =

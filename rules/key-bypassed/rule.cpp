@@ -6,13 +6,13 @@
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/ast/statement.hpp"
 
 namespace mergelint::rules::key_bypassed {
 namespace {
@@ -58,60 +58,22 @@ bool pins_key(const ExprPtr& arm, const ExprPtr& key) {
   });
 }
 
-/// The tests that an arm is made of as written, the two halves of a test for two NULLs being one.
-std::vector<Span> units_of(const ast::Expr& arm) {
-  const auto* all = arm.as<ast::Logical>();
-  if (!all || arm.span.begin < all->operands.front()->span.begin) return {arm.span};
-  std::vector<Span> units;
-  bool half = false;
-  for (const ast::ExprPtr& operand : all->operands) {
-    const bool tests_null = operand->as<ast::Is>() != nullptr;
-    if (half && tests_null) {
-      units.back() = units.back().through(operand->span);
-    } else {
-      units.push_back(operand->span);
-    }
-    half = tests_null && !half;
-  }
-  return units;
-}
-
-/// Brackets each OR with its nearest neighbours: `a AND b OR c` becomes `a AND (b OR c)`.
-std::vector<Replacement> bracket(const ast::Expr& on) {
-  const auto* either = on.as<ast::Logical>();
-  if (!either || either->op != ast::Logical::Op::Or) return {};
-  std::vector<Replacement> brackets;
-  bool regroups = false;
-  for (size_t i = 0; i < either->operands.size(); ++i) {
-    const std::vector<Span> units = units_of(*either->operands[i]);
-    const bool first = i == 0;
-    const bool last = i + 1 == either->operands.size();
-    const bool splits = units.size() > 1;
-    regroups = regroups || splits;
-    if (!first && (last || splits)) brackets.push_back({{on.span.fragment, units[0].end, units[0].end}, ")"});
-    if (!last && (first || splits)) {
-      brackets.push_back({{on.span.fragment, units.back().begin, units.back().begin}, "("});
-    }
-  }
-  return regroups ? brackets : std::vector<Replacement>();
-}
-
-std::optional<Bypass> loose_arm(const lint::Context& context, const plan::Logical& either) {
+std::optional<Bypass> keyless_arm(const lint::Context& context, const plan::Logical& either) {
   const plan::Merge& merge = context.merge();
   const auto key = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) { return ties(arm, merge); });
   if (key == either.operands.end()) return std::nullopt;
-  const auto loose = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) {
+  const auto keyless = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) {
     const bool switched = analysis::side_of(*arm, merge) == Side::Neither && analysis::contains<plan::Parameter>(*arm);
     return !ties(arm, merge) && !pins_key(arm, *key) && !switched && analysis::can_hold({arm}, context.dialect());
   });
-  if (loose == either.operands.end()) return std::nullopt;
+  if (keyless == either.operands.end()) return std::nullopt;
   analysis::Conditions skipped = plan::conjuncts(*key);
   std::erase_if(skipped,
-                [&](const ExprPtr& part) { return !ties(part, merge) || analysis::share_a_column(*part, **loose); });
-  Bypass bypass{.finding = {.span = (*loose)->span, .label = "enough on its own: the key is not compared"},
+                [&](const ExprPtr& part) { return !ties(part, merge) || analysis::share_a_column(*part, **keyless); });
+  Bypass bypass{.finding = {.span = (*keyless)->span, .label = "enough on its own: the key is not compared"},
                 .intended = skipped.empty() ? *key : analysis::joined(plan::Logical::Op::And, skipped),
                 .fix_summary = "put brackets around the OR",
-                .fix = bracket(*merge.syntax->on)};
+                .fix = lint::bracket_ors_in_on(context)};
   bypass.finding.help = bypass.fix.empty() ? "compare the key in every arm of the OR"
                                            : "AND binds more tightly than OR: put brackets around the OR";
   return bypass;
@@ -159,7 +121,7 @@ std::optional<Bypass> no_tie(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   for (const ExprPtr& condition : plan::conjuncts(merge.on)) {
     const auto* either = as_logical(*condition, plan::Logical::Op::Or);
-    if (std::optional<Bypass> bypass = either ? loose_arm(context, *either) : std::nullopt) return bypass;
+    if (std::optional<Bypass> bypass = either ? keyless_arm(context, *either) : std::nullopt) return bypass;
   }
   const auto pairs_columns = [&](const ExprPtr& condition) {
     const std::optional<analysis::Equality> equality = analysis::as_equality(*condition);
@@ -228,11 +190,11 @@ std::string outcome_of(const lint::Context& context, const verify::Run& run) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!merge.syntax->on || analysis::has_one_row_at_most(*merge.source)) return;
+  if (!merge.has_on_condition || analysis::has_one_row_at_most(*merge.source)) return;
   std::optional<Bypass> bypass = find_bypass(context);
   if (!bypass || !analysis::can_hold({merge.on}, context.dialect())) return;
   const verify::Search search = lint::find_witness(context, stray_match_goal(*bypass));
-  // A short search may miss the NULLs that a loose arm needs, though the arm is known to be able to hold.
+  // A short search may miss the NULLs that a keyless arm needs, though the arm is known to be able to hold.
   if (!bypass->intended && lint::is_refuted(search)) return;
 
   lint::Finding& finding = findings.emplace_back(std::move(bypass->finding));

@@ -11,7 +11,6 @@
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
-#include "syntax/ast/statement.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::rules::lost_guarantee {
@@ -35,7 +34,7 @@ void check_key(const lint::Context& older, const lint::Context& newer, lint::Fin
   const bool inserts = now.harm == lint::Duplicates::Harm::DuplicateInsert;
   lint::Finding finding{
       .message = fmt::format("this change takes away what kept the source at one row per {}", key),
-      .span = newer.merge().syntax->source.span,
+      .span = newer.merge().source_span,
       .label = fmt::format("two rows with one key would now both {} {}",
                            inserts ? "be inserted into" : "change one row of", newer.merge().target.table->name),
       .help = "put it back; or if the rows are unique for another reason, declare that with `-- mergelint: unique`"};
@@ -55,7 +54,7 @@ std::optional<analysis::LayoutKey> pruning_key(const lint::Context& context) {
 void check_pruning(const lint::Context& older, const lint::Context& newer, lint::Findings& findings) {
   const catalog::Table& target = *newer.merge().target.table;
   // A layout that is no longer known may still be there.
-  const bool is_known = !target.layouts.empty() || (target.defined && !target.doubtful);
+  const bool is_known = !target.layouts.empty() || (target.defined && !target.uncertain);
   const std::optional<analysis::LayoutKey> key = pruning_key(older);
   if (!key || !is_known || pruning_key(newer) || newer.found().one_of_several()) return;
 

@@ -11,11 +11,11 @@
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
 #include "lint/facts.hpp"
+#include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "syntax/print/style.hpp"
 #include "text/edit.hpp"
 #include "value/function.hpp"
 
@@ -138,8 +138,7 @@ std::optional<lint::Finding> report_implied(const lint::Context& context, const 
   const std::optional<std::string> subject = lint::spell_qualified(context, *implied.subject);
   if (!subject) return std::nullopt;
   const std::string condition = condition_sql(*subject, implied.bounds);
-  lint::Proposal proposal{fmt::format("add {} to ON", condition),
-                          syntax::add_on_conjunct(*context.merge().syntax, condition, context.dialect()),
+  lint::Proposal proposal{fmt::format("add {} to ON", condition), lint::add_to_on(context, condition),
                           std::move(implied.doubt)};
   bool is_written_out = true;
   for (const Bound& bound : implied.bounds) {
@@ -210,7 +209,7 @@ std::optional<lint::Finding> check_key(const lint::Context& context, const analy
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
-  if (keys.empty() || !merge.syntax->on || !may_prune(pruning(context.dialect()).constants) ||
+  if (keys.empty() || !merge.has_on_condition || !may_prune(pruning(context.dialect()).constants) ||
       analysis::has_clause(merge, plan::Match::NotMatchedBySource)) {
     return;
   }

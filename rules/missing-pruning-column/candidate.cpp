@@ -9,10 +9,10 @@
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
 #include "lint/facts.hpp"
+#include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "syntax/print/style.hpp"
 
 namespace mergelint::rules::missing_pruning_column::pruning_column {
 namespace {
@@ -83,8 +83,8 @@ std::optional<Note> doubt_about_statement(const lint::Context& context, const pl
     if (assignment == nullptr && clause.action == plan::Action::Insert && stored.computed == nullptr)
       return Note{fmt::format("this does not store the source's {}", stored.name), clause.span};
   }
-  if (const auto* ref = std::get_if<ast::TableRef>(&merge.syntax->target.node)) {
-    if (const Span other = context.timeline().changed_elsewhere(context.index(), ref->name, stored.key)) {
+  if (merge.target_name) {
+    if (const Span other = context.timeline().changed_elsewhere(context.index(), *merge.target_name, stored.key)) {
       return Note{fmt::format("another statement changes {}", stored.name), other};
     }
   }
@@ -145,16 +145,11 @@ std::vector<std::string> conditions_for(const lint::Context& context, const anal
 }
 
 /// The column of that name which the source's own SELECT reads and leaves out.
-plan::ExprPtr dropped_column(const lint::Context& context, size_t column, const ast::Select*& select) {
+plan::ExprPtr dropped_column(const lint::Context& context, size_t column) {
   const plan::Merge& merge = context.merge();
-  const auto* derived = std::get_if<ast::Derived>(&merge.syntax->source.node);
-  select = derived != nullptr ? std::get_if<ast::Select>(&derived->query->body) : nullptr;
   const auto* project = merge.source->as<plan::Project>();
   const auto writes_it = [&](const plan::Clause& clause) { return clause.shorthand || assignment_of(clause, column); };
-  if (select == nullptr || project == nullptr || select->group_by || !merge.syntax->source.column_aliases.empty() ||
-      std::ranges::any_of(merge.clauses, writes_it)) {
-    return nullptr;
-  }
+  if (project == nullptr || std::ranges::any_of(merge.clauses, writes_it)) return nullptr;
   plan::ExprPtr found;
   for (const plan::ColumnId id : project->input->columns) {
     const plan::Column& input = context.statement().columns[id];
@@ -185,11 +180,11 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
                          value->as<plan::Coalesce>() != nullptr || (spelled && spelled->find(' ') == std::string::npos);
     if (spelled && !is_atom) spelled = "(" + *spelled + ")";
   } else {
-    const ast::Select* select = nullptr;
-    value = dropped_column(context, key.column, select);
+    value = dropped_column(context, key.column);
     if (!value) return std::nullopt;
     const std::string name = lint::spell_target_column(context, key.column);
-    candidate.passes_on = syntax::add_select_item(*select, name, context.dialect());
+    candidate.passes_on = lint::add_source_column(context, name);
+    if (candidate.passes_on.empty()) return std::nullopt;
     if (!merge.source_qualifier.empty()) spelled = merge.source_qualifier + "." + name;
   }
   if (!spelled) return std::nullopt;

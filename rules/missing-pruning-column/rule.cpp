@@ -9,10 +9,10 @@
 #include "catalog/declaration.hpp"
 #include "dialect/advice.hpp"
 #include "lint/facts.hpp"
+#include "lint/merge_edits.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
-#include "syntax/print/style.hpp"
 
 namespace mergelint::rules::missing_pruning_column {
 namespace {
@@ -34,8 +34,7 @@ Rewrite extended(const lint::Context& context, Rewrite rewrite, const Candidate&
   for (const Candidate& column : rewrite.columns) {
     rewrite.replacements.insert(rewrite.replacements.end(), column.passes_on.begin(), column.passes_on.end());
   }
-  const auto in_on = syntax::add_on_conjunct(
-      *context.merge().syntax, fmt::format("{}", fmt::join(rewrite.conditions, " AND ")), context.dialect());
+  const auto in_on = lint::add_to_on(context, fmt::format("{}", fmt::join(rewrite.conditions, " AND ")));
   rewrite.replacements.insert(rewrite.replacements.end(), in_on.begin(), in_on.end());
   return rewrite;
 }
@@ -105,7 +104,7 @@ lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!advice(context.dialect()).join_columns || !merge.syntax->on) return;
+  if (!advice(context.dialect()).join_columns || !merge.has_on_condition) return;
   const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
   if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
   const analysis::OnCondition& on = lint::on_of(context);

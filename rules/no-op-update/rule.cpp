@@ -42,7 +42,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const auto update = std::ranges::find_if(clauses, [](const plan::Clause& clause) {
     return clause.match == plan::Match::Matched && clause.action == plan::Action::Update && !clause.guard;
   });
-  if (update == clauses.end() || update->syntax == nullptr || update->incomplete || update->delete_where) return;
+  if (update == clauses.end() || context.merge().remove_duplicates || update->incomplete || update->delete_where)
+    return;
   if (update->shorthand && context.merge().target.table->open) return;
   bool only_copies = true;
   const std::vector<std::string> tests = change_tests(context, *update, only_copies);
@@ -51,7 +52,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   lint::Finding finding{
       .severity = lint::Severity::Info,
       .message = fmt::format("this UPDATE writes every matching row of {}, changed or not", lint::target_name(context)),
-      .span = lint::head_of(*update),
+      .span = update->head,
       .label = "a partition is written again for one such row",
       .help = "update only the rows in which a copied column differs"};
   const std::string guard = fmt::format("{}", fmt::join(tests, " OR "));

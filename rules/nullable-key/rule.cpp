@@ -74,7 +74,7 @@ class Examiner {
   std::optional<analysis::Origin> column_behind(const plan::Expr& value) const {
     const std::vector<analysis::Origin> origins = lineage_.origins(value);
     const bool copied = origins.size() == 1 && origins[0].kind == analysis::Origin::Kind::Column;
-    return copied && !origins[0].table->doubtful ? std::optional(origins[0]) : std::nullopt;
+    return copied && !origins[0].table->uncertain ? std::optional(origins[0]) : std::nullopt;
   }
 
   /// The first NOT NULL column of the table on this side of the key; else null.

@@ -33,7 +33,7 @@ bool is_never_null(const lint::Context& context, const plan::Expr& value) {
 /// Writes a conjunct of ON anew. The brackets of one that is the whole ON stay, as some engines need them.
 lint::Proposal rewritten_as(const lint::Context& context, const plan::Expr& condition, std::string sql) {
   if (condition.span == context.merge().on->span && condition.span.text().starts_with('(')) sql = "(" + sql + ")";
-  sql = syntax::in_case_of(context.merge().syntax->keyword, sql, context.dialect());
+  sql = syntax::in_case_of(context.merge().keyword, sql, context.dialect());
   return {"write " + sql, {{condition.span, sql}}};
 }
 
@@ -196,7 +196,7 @@ void check_layout(const lint::Context& context, const analysis::OnCondition& on,
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!merge.syntax->on) return;
+  if (!merge.has_on_condition) return;
   const analysis::OnCondition& on = lint::on_of(context);
   const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
   check_spelled_null_safe(context, on, keys, findings);

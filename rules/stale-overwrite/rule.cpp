@@ -124,7 +124,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     lint::Finding finding{
         .severity = lint::Severity::Info,
         .message = fmt::format("a late, older row overwrites a newer one of {}", table.name),
-        .span = lint::head_of(context.merge().clauses[stored->clause]),
+        .span = context.merge().clauses[stored->clause].head,
         .label = fmt::format("the source is ranked by {}, but no clause compares it with the stored one", column)};
     advise(context, *stored, finding);
     lint::illustrate(context, older_wins_goal(context, *stored), fmt::format("{} goes backwards.", column), finding);

@@ -55,7 +55,7 @@ bool follows_landing_table(const lint::Context& context, const catalog::Table& s
 bool holds_updates(const lint::Context& context, const catalog::Table& table) {
   const std::optional<Feed> feed = analysis::feed_of(table);
   if (!feed || feed == Feed::AppendOnlyStream) return false;
-  if (feed == Feed::ChangeFeed || (table.stream_of && !table.doubtful && !follows_landing_table(context, table)))
+  if (feed == Feed::ChangeFeed || (table.stream_of && !table.uncertain && !follows_landing_table(context, table)))
     return true;
   bool expects_deletes = false;
   plan::walk(context.statement(),
@@ -65,13 +65,16 @@ bool holds_updates(const lint::Context& context, const catalog::Table& table) {
 
 class Examiner {
  public:
-  Examiner(const lint::Context& context, const analysis::Passage& passage)
-      : context_(context), merge_(context.merge()), passage_(passage), table_(*passage.scan->as<plan::Scan>()->table) {}
+  Examiner(const lint::Context& context, const analysis::RowPath& row_path)
+      : context_(context),
+        merge_(context.merge()),
+        row_path_(row_path),
+        table_(*row_path.scan->as<plan::Scan>()->table) {}
 
   std::optional<Fault> fault() {
-    std::optional<Fault::Kind> kind = passage_.deduplication ? chosen_wrongly() : both_reach();
+    std::optional<Fault::Kind> kind = row_path_.deduplication ? chosen_wrongly() : both_reach();
     if (!kind) return std::nullopt;
-    return Fault{*kind, passage_, passage_.partial || unsure_};
+    return Fault{*kind, row_path_, row_path_.partial || unsure_};
   }
 
  private:
@@ -87,23 +90,23 @@ class Examiner {
   }
 
   std::optional<Fault::Kind> chosen_wrongly() {
-    const auto competes = [&](Image image) { return can_pass(passage_.conditions_before, image); };
+    const auto competes = [&](Image image) { return can_pass(row_path_.conditions_before, image); };
     if (!competes(Image::Before) || !competes(Image::After) || !action_on(Image::After)) return std::nullopt;
     bool orders = false;
-    for (const plan::SortKey& key : passage_.order) {
+    for (const plan::SortKey& key : row_path_.order) {
       if (!key.value) return std::nullopt;
       const std::optional<bool> prefers_new = prefers_after_image(key);
       if (prefers_new) return *prefers_new ? std::nullopt : std::optional(Fault::Kind::BeforeImageWins);
       const auto is_key = [&](const ExprPtr& part) { return plan::same_expr(*part, *written_key(key)); };
       orders = orders ||
-               (!analysis::is_fixed(*key.value) && std::ranges::none_of(passage_.deduplication->partition_by, is_key));
+               (!analysis::is_fixed(*key.value) && std::ranges::none_of(row_path_.deduplication->partition_by, is_key));
     }
     // An order that tells no rows apart has a rule of its own.
     return orders ? std::optional(Fault::Kind::BeforeImageWins) : std::nullopt;
   }
 
   const ExprPtr& written_key(const plan::SortKey& key) const {
-    return passage_.deduplication->order_by[static_cast<size_t>(&key - passage_.order.data())].value;
+    return row_path_.deduplication->order_by[static_cast<size_t>(&key - row_path_.order.data())].value;
   }
 
   /// Nullopt where the key does not tell the two images apart by their metadata.
@@ -127,7 +130,7 @@ class Examiner {
     const std::vector<std::pair<size_t, Value>> metadata = metadata_of(table_, image);
     return analysis::substitute(expr, [&](const ExprPtr& reference) {
       for (const auto& [column, value] : metadata) {
-        if (passage_.scan->columns[column] == reference->as<plan::ColumnRef>()->id) return analysis::literal(value);
+        if (row_path_.scan->columns[column] == reference->as<plan::ColumnRef>()->id) return analysis::literal(value);
       }
       return reference;
     });
@@ -152,9 +155,9 @@ class Examiner {
   bool reaches(size_t clause, Image image) {
     Conditions written = analysis::conditions_to_reach(merge_, clause, context_.dialect());
     std::ranges::copy(plan::conjuncts(merge_.on), std::back_inserter(written));
-    Conditions conditions = passage_.conditions;
+    Conditions conditions = row_path_.conditions;
     for (const ExprPtr& condition : written) {
-      const ExprPtr own = analysis::may_be_volatile(*condition) ? nullptr : passage_.over_scan(condition);
+      const ExprPtr own = analysis::may_be_volatile(*condition) ? nullptr : row_path_.over_scan(condition);
       if (own) conditions.push_back(own);
       const bool is_key =
           analysis::as_equality(*condition) && analysis::side_of(*condition, merge_) == analysis::Side::Both;
@@ -176,14 +179,14 @@ class Examiner {
   bool joins_on_row_id() const {
     const std::optional<size_t> row_id = table_.find_column("metadata$row_id");
     return row_id && std::ranges::any_of(lint::on_of(context_).keys, [&](const analysis::KeyPair& key) {
-             const ExprPtr own = passage_.over_scan(key.source);
-             return own && std::ranges::count(plan::columns_read(*own), passage_.scan->columns[*row_id]) > 0;
+             const ExprPtr own = row_path_.over_scan(key.source);
+             return own && std::ranges::count(plan::columns_read(*own), row_path_.scan->columns[*row_id]) > 0;
            });
   }
 
   const lint::Context& context_;
   const plan::Merge& merge_;
-  const analysis::Passage& passage_;
+  const analysis::RowPath& row_path_;
   const catalog::Table& table_;
   bool unsure_ = false;
 };
@@ -211,8 +214,8 @@ std::optional<Fault> find_fault(const lint::Context& context) {
                            [&](const catalog::TablePtr& table) { return wanted(*table); })) {
     return std::nullopt;
   }
-  for (const analysis::Passage& passage : analysis::passages(context.statement(), wanted)) {
-    if (std::optional<Fault> fault = Examiner(context, passage).fault()) return fault;
+  for (const analysis::RowPath& row_path : analysis::row_paths(context.statement(), wanted)) {
+    if (std::optional<Fault> fault = Examiner(context, row_path).fault()) return fault;
   }
   return std::nullopt;
 }

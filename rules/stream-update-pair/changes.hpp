@@ -18,11 +18,11 @@ struct Fault {
     ReinsertActsTwice,
     BeforeImageWins,  ///< One row is chosen for each key, and it may be the before-image.
   } kind{};
-  analysis::Passage passage;
+  analysis::RowPath row_path;
   /// It rests on a filter or a guard that was not understood, so only rows can show it.
   bool needs_rows = false;
 
-  const catalog::Table& table() const { return *passage.scan->as<plan::Scan>()->table; }
+  const catalog::Table& table() const { return *row_path.scan->as<plan::Scan>()->table; }
 };
 
 std::optional<Fault> find_fault(const lint::Context& context);

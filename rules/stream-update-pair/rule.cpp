@@ -43,9 +43,9 @@ bool holds_change(const Fault& fault, const engine::Rows& rows) {
 /// Whether the two rows of the change agree on the key.
 bool keeps_key(const lint::Context& context, const Fault& fault, const engine::Rows& rows) {
   return std::ranges::all_of(lint::on_of(context).keys, [&](const analysis::KeyPair& key) {
-    const plan::ExprPtr own = fault.passage.over_scan(key.source);
+    const plan::ExprPtr own = fault.row_path.over_scan(key.source);
     return !own || std::ranges::all_of(plan::columns_read(*own), [&](plan::ColumnId id) {
-      const std::vector<plan::ColumnId>& columns = fault.passage.scan->columns;
+      const std::vector<plan::ColumnId>& columns = fault.row_path.scan->columns;
       const auto position = static_cast<size_t>(std::ranges::find(columns, id) - columns.begin());
       return position == columns.size() || rows[0][position] == rows[1][position];
     });
@@ -58,7 +58,7 @@ verify::Goal goal_for(const lint::Context& context, const Fault& fault) {
     for (auto& [column, value] : changes::metadata_of(fault.table(), image)) goal.values.push_back(std::move(value));
   }
   for (const auto& [column, value] : changes::metadata_of(fault.table(), Image::Before)) {
-    goal.about.push_back(analysis::reference_to(context.statement(), fault.passage.scan->columns[column]));
+    goal.about.push_back(analysis::reference_to(context.statement(), fault.row_path.scan->columns[column]));
   }
   goal.holds = [&, collides = verify::multi_match_goal().holds](verify::Trial& trial) {
     const engine::Rows& rows = trial.table(fault.table().id);
@@ -80,7 +80,7 @@ lint::Finding describe(const lint::Context& context, const Fault& fault) {
                                 ? "leave out update_preimage, then keep each key's row of the highest _commit_version"
                                 : "keep one row per key, and prefer the INSERT: ORDER BY METADATA$ACTION DESC"};
   std::string label = fmt::format("shows an update as two rows: the old values as {}, then the new ones", old_row);
-  Span cause = fault.passage.scan->span;
+  Span cause = fault.row_path.scan->span;
   switch (fault.kind) {
     case Kind::UpdateActsTwice:
       finding.message = fmt::format("both rows of one update can change the same row of {}", target);
@@ -96,7 +96,7 @@ lint::Finding describe(const lint::Context& context, const Fault& fault) {
     case Kind::BeforeImageWins:
       finding.message = fmt::format("the old row of an update can be chosen for {} over the new one", target);
       label = fmt::format("nothing here puts the new row before the {} row", old_row);
-      cause = fault.passage.deduplication->span;
+      cause = fault.row_path.deduplication->span;
       break;
   }
   lint::point_at(context, cause, std::move(label), finding);
@@ -118,7 +118,7 @@ lint::Witness witness_of(const lint::Context& context, const verify::Search& sea
 std::vector<std::string> key_columns(const lint::Context& context, const Fault& fault) {
   std::vector<std::string> names;
   for (const analysis::KeyPair& key : lint::on_of(context).keys) {
-    const plan::ExprPtr own = fault.passage.over_scan(key.source);
+    const plan::ExprPtr own = fault.row_path.over_scan(key.source);
     if (own && analysis::is_fixed(*own)) continue;
     const auto* reference = own ? own->as<plan::ColumnRef>() : nullptr;
     if (!reference) return {};
@@ -131,7 +131,7 @@ std::vector<std::string> key_columns(const lint::Context& context, const Fault& 
 /// Reads the stream through a query that keeps each key's last row.
 void offer_net_changes(const lint::Context& context, const Fault& fault, const verify::Search& search,
                        lint::Finding& finding) {
-  const Span table = fault.passage.scan->span;
+  const Span table = fault.row_path.scan->span;
   const std::vector<std::string> key = key_columns(context, fault);
   if (key.empty() || !context.found().span.contains(table)) return;
   const auto styled = [&](std::string_view sql) {

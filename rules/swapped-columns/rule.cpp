@@ -7,7 +7,6 @@
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/witness.hpp"
-#include "syntax/ast/statement.hpp"
 
 namespace mergelint::rules::swapped_columns {
 namespace {
@@ -46,7 +45,7 @@ void report(const lint::Context& context, size_t index, const Swap& swap, lint::
   for (const plan::Assignment* written : swap) names.push_back(table.columns[written->column].name);
 
   lint::Finding finding{.message = fmt::format("the INSERT puts {} in each other's columns", analysis::listed(names)),
-                        .span = clause.shorthand ? lint::head_of(clause) : swap[0]->value->span,
+                        .span = clause.shorthand ? clause.head : swap[0]->value->span,
                         .label = fmt::format("{} goes into {}", names[1], names[0]),
                         .help = clause.shorthand
                                     ? "this form pairs columns by position: name the columns and their values"
@@ -66,8 +65,8 @@ void report(const lint::Context& context, size_t index, const Swap& swap, lint::
 void check(const lint::Context& context, lint::Findings& findings) {
   for (const size_t index : analysis::insert_clauses(context.merge())) {
     const plan::Clause& clause = context.merge().clauses[index];
-    const bool order_is_from_ddl = !clause.syntax || clause.syntax->insert_columns.empty();
-    if (order_is_from_ddl && context.merge().target.table->doubtful) continue;
+    const bool order_is_from_ddl = clause.column_list == plan::Clause::ColumnList::Omitted;
+    if (order_is_from_ddl && context.merge().target.table->uncertain) continue;
     for (const Swap& swap : analysis::swapped_columns(context.statement(), clause))
       report(context, index, swap, findings);
   }

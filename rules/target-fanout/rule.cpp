@@ -86,7 +86,7 @@ bool changes_two_rows(verify::Trial& trial) {
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
-  if (table.keys.empty() || table.doubtful || merge.remove_duplicates || context.found().is_approximate()) return;
+  if (table.keys.empty() || table.uncertain || merge.remove_duplicates || context.found().is_approximate()) return;
   const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
   const std::optional<Uncovered> uncovered = uncovered_key(merge, on);

@@ -221,7 +221,7 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
   lint::Finding& finding = findings.emplace_back(lint::Finding{
       .message = fmt::format("NOT MATCHED BY SOURCE {} rows of {} that the source could never hold", verb,
                              lint::target_name(context)),
-      .span = lint::head_of(clause),
+      .span = clause.head,
       .label = "reaches the whole table, though the source covers only part of it",
       .notes = {slice.cause},
       .help = bound.empty() ? "merge a full snapshot, or remove rows only when the source marks them as deleted"

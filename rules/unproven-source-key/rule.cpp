@@ -12,7 +12,6 @@
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "plan/walk.hpp"
-#include "syntax/ast/statement.hpp"
 #include "syntax/print/style.hpp"
 
 namespace mergelint::rules::unproven_source_key {
@@ -89,13 +88,13 @@ std::string test_query(const lint::Context& context, const std::vector<plan::Exp
   std::vector<std::string_view> columns;
   columns.reserve(on_key.size());
   for (const plan::ExprPtr& value : on_key) columns.push_back(value->span.text());
-  const ast::Relation& source = context.merge().syntax->source;
-  std::string from(source.span.text());
-  if (from.size() > longest_quoted_source || from.find('\n') != std::string::npos || !source.column_aliases.empty()) {
+  const plan::Merge& merge = context.merge();
+  std::string from(merge.source_span.text());
+  if (from.size() > longest_quoted_source || from.find('\n') != std::string::npos || merge.renames_source_columns) {
     from = "(the USING query)";
   }
   if (context.found().derived) from = "(the model's query)";
-  if (source.alias) from.append(" ").append(source.alias->span.text());
+  if (merge.source_alias) from.append(" ").append(merge.source_alias.text());
   return fmt::format("SELECT {0}, COUNT(*) FROM {1} GROUP BY {0} HAVING COUNT(*) > 1", fmt::join(columns, ", "), from);
 }
 
@@ -141,7 +140,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .severity = lint::Severity::Info,
       .message =
           fmt::format("nothing shows that the source has one row per {}", analysis::listed(lint::key_names(context))),
-      .span = context.merge().syntax->source.span,
+      .span = context.merge().source_span,
       .label = fmt::format("two rows with one key would both {} {}", inserts ? "be inserted into" : "change one row of",
                            context.merge().target.table->name),
       .help = advice(context),

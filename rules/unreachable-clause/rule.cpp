@@ -11,7 +11,6 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "syntax/ast/statement.hpp"
 
 namespace mergelint::rules::unreachable_clause {
 namespace {
@@ -86,7 +85,7 @@ class Examiner {
           .severity = rejected && context_.dialect_stated() ? lint::Severity::Error : lint::Severity::Warning,
           .label = rejected ? fmt::format("{} rejects a clause that follows an unconditional one", engine)
                             : fmt::format("{} gives each row to the first clause that fits", engine),
-          .notes = {{"this clause takes every row", lint::head_of(merge_.clauses[earlier])}},
+          .notes = {{"this clause takes every row", merge_.clauses[earlier].head}},
           .help = "put the clause without a condition last, or give it one"};
     }
     return std::nullopt;
@@ -186,7 +185,7 @@ void check_declarations(const lint::Context& context, lint::Findings& findings) 
     return findings.push_back(
         {.message = fmt::format("no row can reach {}, if {} is never NULL as declared", lint::target_name(context),
                                 column.name),
-         .span = condition->span ? condition->span : context.merge().syntax->source.span,
+         .span = condition->span ? condition->span : context.merge().source_span,
          .label = "the source keeps only rows in which it is",
          .notes = {{"`unique` and `immutable` also promise that a column is never NULL", column.declared_not_null}},
          .help = "correct the filter, or take the declaration out: every verdict on this MERGE rests on it"});
@@ -203,7 +202,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     if (!finding || is_seen_to_act(context, i)) continue;
     finding->message =
         fmt::format("no row can reach this {} of {}", verb_of(merge.clauses[i].action), lint::target_name(context));
-    finding->span = lint::head_of(merge.clauses[i]);
+    finding->span = merge.clauses[i].head;
     const auto has_same_cause = [&](const Finding& earlier) {
       return !earlier.notes.empty() && !finding->notes.empty() && earlier.notes[0].span == finding->notes[0].span;
     };

@@ -96,7 +96,7 @@ ExprPtr on_inserted_row(const plan::Merge& merge, const plan::Clause& insert, co
     if (const plan::Assignment* written = assignment_to(insert, *column)) return written->value;
     const catalog::Column& omitted = table.columns[*column];
     const bool is_null = omitted.source == catalog::Column::Source::Defined && omitted.type_known &&
-                         !omitted.computed && !table.doubtful && !insert.incomplete && !insert.shorthand;
+                         !omitted.computed && !table.uncertain && !insert.incomplete && !insert.shorthand;
     return is_null ? literal(Value()) : nullptr;
   });
 }

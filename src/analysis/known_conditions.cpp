@@ -112,7 +112,7 @@ class Collector {
     const auto is = [&](std::string_view word) {
       return compared(CompareOp::Equal, reference_to(statement_, scan.columns[*action]), literal(Value::text(word)));
     };
-    if (table.append_only && !table.doubtful) return {is("INSERT")};
+    if (table.append_only && !table.uncertain) return {is("INSERT")};
     return {joined(plan::Logical::Op::Or, {is("INSERT"), is("DELETE")})};
   }
 

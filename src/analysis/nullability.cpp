@@ -26,7 +26,7 @@ Nullness of_table(const catalog::Table& table, size_t position) {
   const catalog::Column& column = table.columns[position];
   if (const std::optional<Trust> trust = not_null_trust(table, position))
     return {Nullness::Kind::Never, *trust, column.origin};
-  const bool has_ddl = column.source == catalog::Column::Source::Defined && column.type_known && !table.doubtful;
+  const bool has_ddl = column.source == catalog::Column::Source::Defined && column.type_known && !table.uncertain;
   return because(has_ddl ? Nullness::Kind::Allowed : Nullness::Kind::Unknown, column.origin);
 }
 
@@ -40,7 +40,7 @@ bool numbers_rows(plan::WindowCall::Kind kind) {
 
 std::optional<Trust> not_null_trust(const catalog::Table& table, size_t column) {
   const std::optional<Trust> trust = table.columns[column].not_null;
-  return table.doubtful && trust == Trust::Enforced ? Trust::Unenforced : trust;
+  return table.uncertain && trust == Trust::Enforced ? Trust::Unenforced : trust;
 }
 
 template <class Step>

@@ -8,7 +8,7 @@
 namespace mergelint::analysis {
 
 /// One way by which the rows of a table reach a MERGE's source, with all that is said of them on the way.
-struct Passage {
+struct RowPath {
   const plan::Rel* scan = nullptr;
   /// The filters that a row must pass, over the scan's columns. Those that also read other tables are left out.
   Conditions conditions;
@@ -28,7 +28,7 @@ struct Passage {
 
 /// For each scan that passes the test. Ways through GROUP BY, and through any other step that makes one row of
 /// several, are left out.
-std::vector<Passage> passages(const plan::Statement& statement,
-                              const std::function<bool(const catalog::Table&)>& wanted);
+std::vector<RowPath> row_paths(const plan::Statement& statement,
+                               const std::function<bool(const catalog::Table&)>& wanted);
 
 }  // namespace mergelint::analysis

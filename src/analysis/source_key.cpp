@@ -42,7 +42,7 @@ bool may_return_sets(const plan::Statement& statement) {
 /// Whether believing facts of just this trust could add anything.
 bool has_fact_of(const plan::Statement& statement, Trust trust) {
   const auto has = [&](const catalog::TablePtr& table) {
-    return (table->doubtful || table->stream_of || std::ranges::count(table->keys, trust, &catalog::Key::trust) > 0 ||
+    return (table->uncertain || table->stream_of || std::ranges::count(table->keys, trust, &catalog::Key::trust) > 0 ||
             std::ranges::count(table->columns, std::optional(trust), &catalog::Column::not_null) > 0);
   };
   return std::ranges::any_of(statement.tables, has);

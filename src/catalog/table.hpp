@@ -132,13 +132,13 @@ struct Table {
   /// It may have columns that are not listed.
   bool open = true;
   /// Its definitions conflict, or may not have run: it supports no error and no safe fix.
-  bool doubtful = false;
+  bool uncertain = false;
   /// What is known of it was said of a name that only nearly fits. That gives advice, but no proof and no safe fix.
   bool inexact = false;
   /// It is inexact because only a test's set-up says this of it.
   bool of_tests = false;
   /// Another file defines it, which is neither a migration nor a schema path, and so may be a test's set-up.
-  bool loose = false;
+  bool unversioned = false;
   /// Why a statement that defines or alters it could not be read; else null.
   std::shared_ptr<const SqlError> unreadable;
   bool temporary = false;

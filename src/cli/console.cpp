@@ -29,13 +29,14 @@ void print(std::string_view text) {
   }
 }
 
-void print_aside(std::string_view text) { write_all(STDERR_FILENO, text); }
+void print_stderr(std::string_view text) { write_all(STDERR_FILENO, text); }
 
 void print_error(std::string_view message) {
-  print_aside(fmt::format("{}: {}\n", aside_palette().paint(report::Tone::Error, "error"), report::printable(message)));
+  print_stderr(
+      fmt::format("{}: {}\n", stderr_palette().paint(report::Tone::Error, "error"), report::printable(message)));
 }
 
 report::Palette output_palette() { return palette_of(STDOUT_FILENO); }
-report::Palette aside_palette() { return palette_of(STDERR_FILENO); }
+report::Palette stderr_palette() { return palette_of(STDERR_FILENO); }
 
 }  // namespace mergelint::cli

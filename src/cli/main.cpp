@@ -19,7 +19,7 @@ Exit run(int argc, char** argv) {
     return command != nullptr ? command->run() : Exit::Clean;
   } catch (const UsageError& error) {
     print_error(error.what());
-    print_aside(fmt::format("See 'mergelint {}{}--help'.\n", error.command, error.command.empty() ? "" : " "));
+    print_stderr(fmt::format("See 'mergelint {}{}--help'.\n", error.command, error.command.empty() ? "" : " "));
   } catch (const InputError& error) {
     print_error(error.what());
   } catch (const SqlError& error) {

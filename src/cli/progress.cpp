@@ -19,11 +19,11 @@ void ProgressLine::show(const std::string& text) {
   if (!enabled_ || Clock::now() < next_draw_) return;
   next_draw_ = Clock::now() + milliseconds(100);
   shown_ = true;
-  print_aside("\r" + text + "\x1b[K");
+  print_stderr("\r" + text + "\x1b[K");
 }
 
 void ProgressLine::clear() {
-  if (shown_) print_aside("\r\x1b[K");
+  if (shown_) print_stderr("\r\x1b[K");
   shown_ = false;
 }
 

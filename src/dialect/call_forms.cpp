@@ -6,7 +6,7 @@ namespace {
 using namespace dialect_set;
 
 /// By the notation of their date formats.
-constexpr Set pictures = snowflake | postgres | oracle | redshift;
+constexpr Set format_models = snowflake | postgres | oracle | redshift;
 constexpr Set percents = bigquery | duckdb | trino;
 constexpr Set letters = databricks | tsql;
 
@@ -197,7 +197,7 @@ constexpr Form calls[] = {
     {"ISO week", tsql, "DATEPART(iso_week, {0})"},
 
     // Dates by a format, which is the second argument
-    {"moment as text", pictures, "TO_CHAR({0}, {1})"},
+    {"moment as text", format_models, "TO_CHAR({0}, {1})"},
     {"moment as text", trino | databricks, "DATE_FORMAT({0}, {1})"},
     {"moment as text", duckdb, "STRFTIME({0}, {1})"},
     {"moment as text", tsql, "FORMAT({0}, {1})"},
@@ -206,7 +206,7 @@ constexpr Form calls[] = {
     {"timestamp as text", bigquery, "FORMAT_DATETIME({1}, {0})"},
     {"milliseconds as text", duckdb, "LEFT(STRFTIME({0}, '%f'), 3)"},
     {"milliseconds as text", trino, "FORMAT_DATETIME(DATE_TRUNC('millisecond', {0}), 'SSS')"},
-    {"read date", pictures | databricks, "TO_DATE({0}, {1})"},
+    {"read date", format_models | databricks, "TO_DATE({0}, {1})"},
     {"read date", bigquery, "PARSE_DATE({1}, {0})"},
     {"read timestamp", snowflake, "TO_TIMESTAMP_NTZ({0}, {1})"},
     {"read timestamp", oracle, "TO_TIMESTAMP({0}, {1})"},
@@ -219,32 +219,32 @@ constexpr Form calls[] = {
     {"try to read timestamp", duckdb, "TRY_STRPTIME({0}, {1})"},
 
     // The elements of a format. A name is in the case of a sentence, and its number is its length, or 0 for all of it.
-    {"format year", pictures, "YYYY"},
+    {"format year", format_models, "YYYY"},
     {"format year", percents, "%Y"},
     {"format year", letters, "yyyy"},
-    {"format short year", pictures, "YY"},
+    {"format short year", format_models, "YY"},
     {"format short year", percents, "%y"},
     {"format short year", letters, "yy"},
-    {"format month", pictures | letters, "MM"},
+    {"format month", format_models | letters, "MM"},
     {"format month", percents, "%m"},
     {"format unpadded month", databricks, "M"},
-    {"format day", pictures, "DD"},
+    {"format day", format_models, "DD"},
     {"format day", percents, "%d"},
     {"format day", letters, "dd"},
     {"format unpadded day", databricks, "d"},
-    {"format hour", pictures, "HH24"},
+    {"format hour", format_models, "HH24"},
     {"format hour", percents, "%H"},
     {"format hour", letters, "HH"},
     {"format unpadded hour", databricks, "H"},
-    {"format hour of 12", pictures, "HH12"},
+    {"format hour of 12", format_models, "HH12"},
     {"format hour of 12", trino, "%h"},
     {"format hour of 12", percents, "%I"},
     {"format hour of 12", letters, "hh"},
-    {"format minute", pictures, "MI"},
+    {"format minute", format_models, "MI"},
     {"format minute", trino, "%i"},
     {"format minute", percents, "%M"},
     {"format minute", letters, "mm"},
-    {"format second", pictures, "SS"},
+    {"format second", format_models, "SS"},
     {"format second", percents, "%S"},
     {"format second", letters, "ss"},
     {"format fraction 3", snowflake | oracle, "FF3"},
@@ -254,7 +254,7 @@ constexpr Form calls[] = {
     {"format fraction 6", postgres | redshift, "US"},
     {"format fraction 6", duckdb, "%f"},
     {"format fraction 6", databricks, "SSSSSS"},
-    {"format month name 3", pictures, "Mon"},
+    {"format month name 3", format_models, "Mon"},
     {"format month name 3", percents, "%b"},
     {"format month name 3", letters, "MMM"},
     {"format month name 9", postgres | oracle | redshift, "Month"},
@@ -262,17 +262,17 @@ constexpr Form calls[] = {
     {"format month name 0", postgres, "FMMonth"},
     {"format month name 0", trino, "%M"},
     {"format month name 0", percents, "%B"},
-    {"format day name 3", pictures, "Dy"},
+    {"format day name 3", format_models, "Dy"},
     {"format day name 3", percents, "%a"},
     {"format day name 3", databricks, "EEE"},
     {"format day name 0", postgres, "FMDay"},
     {"format day name 0", trino, "%W"},
     {"format day name 0", percents, "%A"},
     {"format day name 0", databricks, "EEEE"},
-    {"format noon", pictures, "AM"},
+    {"format noon", format_models, "AM"},
     {"format noon", percents, "%p"},
     {"format noon", databricks, "a"},
-    {"format literal", pictures, "\"{0}\""},
+    {"format literal", format_models, "\"{0}\""},
     {"format literal", percents, "{0}"},
     {"format literal", letters, "'{0}'"},
 

@@ -16,8 +16,8 @@ constexpr FunctionFacts snowflake{
     .any_value_takes_nulls = true,
     .keeps_month_end = true,
     .date_formats = "MM/DD/YYYY|DD-MON-YYYY",
-    .pictures_follow_case = false,
-    .reads_pictures_loosely = false,
+    .format_model_follows_case = false,
+    .lenient_format_model = false,
 };
 
 constexpr FunctionFacts trino{

@@ -15,10 +15,10 @@ enum class EarlyStart {
 
 /// The notation of an engine's TO_CHAR, FORMAT_DATE and the like.
 enum class FormatStyle {
-  Picture,  ///< YYYY-MM-DD HH24:MI:SS
-  Percent,  ///< %Y-%m-%d %H:%M:%S
-  MySql,    ///< %Y-%m-%d %H:%i:%s
-  Java,     ///< yyyy-MM-dd HH:mm:ss
+  FormatModel,  ///< YYYY-MM-DD HH24:MI:SS
+  Percent,      ///< %Y-%m-%d %H:%M:%S
+  MySql,        ///< %Y-%m-%d %H:%i:%s
+  Java,         ///< yyyy-MM-dd HH:mm:ss
 };
 
 /// Small ways in which one function differs between engines. Larger ones make two functions: see function_names.hpp.
@@ -112,9 +112,9 @@ struct FunctionFacts {
   /// Picture formats, separated by bars, that a cast to a date takes besides YYYY-MM-DD. A time may follow.
   std::string_view date_formats;
   /// In a Picture format, MONTH is padded and Mon follows its own case.
-  bool pictures_follow_case = true;
+  bool format_model_follows_case = true;
   /// A text may depart from its Picture format, and still be read.
-  bool reads_pictures_loosely = true;
+  bool lenient_format_model = true;
 };
 
 const FunctionFacts& function_facts(Dialect dialect);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/bloom_filter.hpp"
 #include "engine/hash_index.hpp"
 #include "engine/planner.hpp"
-#include "engine/sieve.hpp"
 
 namespace mergelint::engine {
 
@@ -35,7 +35,7 @@ class Lookup {
     bool null_safe = false;
     /// Of the indexed rows.
     TypeKind family = TypeKind::Unknown;
-    Sieve values;
+    BloomFilter values;
   };
   enum class Index { Unbuilt, Built, Unusable };
 

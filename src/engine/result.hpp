@@ -63,9 +63,9 @@ struct MergeTrace {
   std::vector<bool> fired;
 
   /// Rewritten also stands for a new entry in a deletion vector.
-  enum class Fate { Skipped, Scanned, Rewritten };
+  enum class Access { Skipped, Scanned, Rewritten };
   /// For each of the target's partitions as they stood.
-  std::vector<Fate> partitions;
+  std::vector<Access> partitions;
 
   void reset(size_t source_width, size_t clauses);
 };

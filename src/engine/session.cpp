@@ -137,7 +137,7 @@ class Session::State {
     const FoundStatement& statement = script.statements()[index];
     const bool is_parsed = statement.kind <= StatementKind::Transaction;
     if (!is_parsed || statement.kind == StatementKind::CreateTable)
-      note_side_effects(interpreter.world(), statement.span);
+      note_side_effects(interpreter.state(), statement.span);
     if (is_embedded(script, index)) {
       throw SqlError(ErrorCode::Unsupported, "a change inside another statement is not modelled");
     }
@@ -179,16 +179,16 @@ class Session::State {
     const Scope& routine = script->outline().scopes[scope];
     if (routine.kind != Scope::Kind::Task) return run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
 
-    World& world = interpreter.world();
-    if (!is_task_due(world, routine.header)) return End::Finished;
+    SessionState& state = interpreter.state();
+    if (!is_task_due(state, routine.header)) return End::Finished;
     // A task runs in a session of its own, which has the default parameters.
-    const bool checked = std::exchange(world.environment.checks_duplicates, true);
+    const bool checked = std::exchange(state.environment.checks_duplicates, true);
     const Executed applied = interpreter.atomically([&] {
-      apply_task_parameters(world, routine.header);
+      apply_task_parameters(state, routine.header);
       return Executed();
     });
     const End end = applied.result.error ? End::Failed : run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
-    world.environment.checks_duplicates = checked;
+    state.environment.checks_duplicates = checked;
     if (applied.result.error) throw SqlError(*applied.result.error);
     return end;
   }
@@ -219,7 +219,7 @@ void Session::define(const Script& script) {
 
 Result Session::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
   Interpreter& interpreter = state_->interpreter;
-  return interpreter.atomically([&] { return interpreter.world().insert(table, columns, rows); }).result;
+  return interpreter.atomically([&] { return interpreter.state().insert(table, columns, rows); }).result;
 }
 
 catalog::TablePtr Session::create(catalog::Table table) {
@@ -227,18 +227,18 @@ catalog::TablePtr Session::create(catalog::Table table) {
   for (size_t begin = 0; begin <= table.id.size(); begin += path.back().size() + 1) {
     path.push_back(table.id.substr(begin, table.id.find('.', begin) - begin));
   }
-  return state_->interpreter.world().objects.put(std::move(table), std::move(path));
+  return state_->interpreter.state().objects.put(std::move(table), std::move(path));
 }
 
 std::shared_ptr<const catalog::Catalog> Session::catalog() const {
-  return state_->interpreter.world().objects.catalog();
+  return state_->interpreter.state().objects.catalog();
 }
-const Database& Session::database() const { return state_->interpreter.world().database; }
-const Environment& Session::environment() const { return state_->interpreter.world().environment; }
+const Database& Session::database() const { return state_->interpreter.state().database; }
+const Environment& Session::environment() const { return state_->interpreter.state().environment; }
 
 bool Session::knows_rows(const catalog::Table& table) const {
-  const World& world = state_->interpreter.world();
-  return world.objects.contains(table.id) && world.knows_rows(table);
+  const SessionState& state = state_->interpreter.state();
+  return state.objects.contains(table.id) && state.knows_rows(table);
 }
 
 }  // namespace mergelint::engine

@@ -91,7 +91,7 @@ class Planner {
       add_unlisted_columns();
     }
     for (const NamedTable* each : {&target_, &source_}) {
-      if (each->table.doubtful)
+      if (each->table.uncertain)
         note("the DDL of {} is in doubt: its definitions differ, or are of a table in another schema", each->sql);
     }
     if (!source_.table.defined)

@@ -156,7 +156,7 @@ void prove_by_exact_names(const Context& context, Duplicates& duplicates) {
   std::ranges::copy_if(context.statement().named, std::back_inserter(inexact), &catalog::Table::inexact);
   if (inexact.empty()) return;
   const script::Timeline& timeline = context.timeline();
-  analyse({timeline, context.index(), timeline.bind(context.index(), script::Belief::Exact), context.dialect_stated(),
+  analyse({timeline, context.index(), timeline.bind(context.index(), script::DdlTrust::Exact), context.dialect_stated(),
            context.older_runtime()},
           duplicates);
   if (duplicates.key.verdict >= KeyVerdict::Declared) return;
@@ -182,7 +182,7 @@ bool try_script_rows(const Context& context, Duplicates& duplicates) {
   duplicates.search = std::move(search);
   duplicates.by_script = true;
   if (!duplicates.key.evidence) {
-    const KeyEvidence evidence{.kind = KeyEvidence::Kind::ScriptRows, .span = context.merge().syntax->source.span};
+    const KeyEvidence evidence{.kind = KeyEvidence::Kind::ScriptRows, .span = context.merge().source_span};
     duplicates.key = {KeyVerdict::Evidence, std::move(duplicates.key.facts), evidence};
   }
   return true;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "text/span.hpp"
+#include "verify/partitions/basis.hpp"
 
 namespace mergelint::lint {
 
@@ -28,8 +29,7 @@ struct Witness {
 
 /// Partitions of the target that the executor scanned, without and with a fix.
 struct ScanCounts {
-  /// "synthetic", "catalog" or "rows".
-  std::string basis;
+  verify::Basis basis{};
   /// The batch that was merged, such as "3 rows on 2 values of sold_on".
   std::string batch;
   size_t total = 0;

@@ -131,7 +131,7 @@ std::string in_terms_of_file(const Context& context, std::string text) {
 
 void point_at(const Context& context, Span cause, std::string label, Finding& finding) {
   const bool inside = cause && context.found().span.contains(cause);
-  finding.span = inside ? cause : context.merge().syntax->source.span;
+  finding.span = inside ? cause : context.merge().source_span;
   finding.label = in_terms_of_file(context, std::move(label));
   if (cause && !inside) finding.notes.push_back({"the cause is here", cause});
 }

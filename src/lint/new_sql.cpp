@@ -117,6 +117,4 @@ std::vector<Replacement> guard_with(const Context& context, size_t clause, std::
   return syntax::add_guard(*context.merge().syntax, *written, condition, context.dialect());
 }
 
-Span head_of(const plan::Clause& clause) { return clause.syntax ? clause.syntax->head : clause.span; }
-
 }  // namespace mergelint::lint

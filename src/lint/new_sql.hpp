@@ -33,7 +33,4 @@ std::string not_true_sql(const Context& context, const std::vector<plan::ExprPtr
 /// Adds a condition to a clause's guard. Empty where the engine has no guards.
 std::vector<Replacement> guard_with(const Context& context, size_t clause, std::string_view condition);
 
-/// Where a clause is pointed at: WHEN NOT MATCHED.
-Span head_of(const plan::Clause& clause);
-
 }  // namespace mergelint::lint

@@ -23,7 +23,7 @@ void add_checked_fix(const Context& context, Proposal proposal, Finding& finding
     return;
   }
   const catalog::Table& target = *context.merge().target.table;
-  if (!proposal.doubt && target.doubtful)
+  if (!proposal.doubt && target.uncertain)
     proposal.doubt = {"it is not certain which DDL is the target's", target.origin};
   if (!proposal.doubt && context.found().one_of_several())
     proposal.doubt = {"the template can expand in other ways too"};

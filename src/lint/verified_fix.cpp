@@ -43,8 +43,8 @@ Witness breaking_rows(const Context& context, const verify::Counterexample& foun
   const std::string& name = found.written[0].table->name;
   const auto add = [&](std::string title, const verify::Outcome& own, const verify::Outcome& other) {
     if (own.error) return;
-    witness.tables.push_back(shown_ending(std::move(title), found.written[0], own.tables[0],
-                                          other.error ? engine::Rows() : other.tables[0]));
+    witness.tables.push_back(shown_outcome(std::move(title), found.written[0], own.tables[0],
+                                           other.error ? engine::Rows() : other.tables[0]));
   };
   add(name + " as written", before, after);
   add(name + " with the change", after, before);
@@ -74,7 +74,7 @@ std::vector<std::string> other_files(const Context& context, const plan::Stateme
 }
 
 FixVerdict compare_versions(const Context& context, std::span<const Replacement> replacements,
-                            const verify::CompareOptions& options, bool read_snapshots, script::Belief belief) {
+                            const verify::CompareOptions& options, bool read_snapshots, script::DdlTrust belief) {
   try {
     const auto [before, after] =
         context.timeline().bind_rewritten(context.index(), replacements, read_snapshots, belief);
@@ -93,7 +93,7 @@ verify::Premises premises_of(const Context& context, const std::vector<std::stri
 }
 
 FixVerdict verify_believing(const Context& context, std::span<const Replacement> replacements,
-                            const std::vector<std::string>& immutable, script::Belief belief) {
+                            const std::vector<std::string>& immutable, script::DdlTrust belief) {
   const verify::CompareOptions options{.premises = premises_of(context, immutable),
                                        // A check is waited for, and may verify several fixes.
                                        .most_work = 300'000'000};
@@ -108,7 +108,7 @@ FixVerdict verify_believing(const Context& context, std::span<const Replacement>
 
 bool has_uncertain_facts(const catalog::TablePtr& table) {
   const auto is_enforced = [](const auto& trust) { return trust == catalog::Trust::Enforced; };
-  return (table->loose || table->inexact) &&
+  return (table->unversioned || table->inexact) &&
          (table->contents.query != nullptr || table->stream_of || !table->checks.empty() ||
           std::ranges::any_of(table->keys, is_enforced, &catalog::Key::trust) ||
           std::ranges::any_of(table->columns, is_enforced, &catalog::Column::not_null));
@@ -129,11 +129,11 @@ std::optional<Finding::Note> doubt_about_names(const Context& context) {
 
 FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
                       const std::vector<std::string>& immutable) {
-  FixVerdict certain = verify_believing(context, replacements, immutable, script::Belief::Certain);
+  FixVerdict certain = verify_believing(context, replacements, immutable, script::DdlTrust::Certain);
   const std::vector<catalog::TablePtr>& tables = context.statement().named;
   const auto uncertain = std::ranges::find_if(tables, has_uncertain_facts);
   if (certain.passed() || uncertain == tables.end()) return certain;
-  FixVerdict believing = verify_believing(context, replacements, immutable, script::Belief::All);
+  FixVerdict believing = verify_believing(context, replacements, immutable, script::DdlTrust::All);
   if (!believing.passed()) return believing;
   believing.doubt =
       doubt_about_names(context).value_or(Finding::Note{std::string(may_be_a_tests), (*uncertain)->origin});
@@ -143,7 +143,7 @@ FixVerdict verify_fix(const Context& context, std::span<const Replacement> repla
 std::optional<Witness> rows_that_break(const Context& context, std::span<const Replacement> replacements) {
   // Such rows come early if at all, and nothing rests on their absence.
   const verify::CompareOptions options{.premises = premises_of(context, {}), .budget = 1000, .most_work = 0};
-  return compare_versions(context, replacements, options, false, script::Belief::All).breaking_rows;
+  return compare_versions(context, replacements, options, false, script::DdlTrust::All).breaking_rows;
 }
 
 std::optional<ScanCounts> count_scans(const Context& context, std::span<const Replacement> replacements) {

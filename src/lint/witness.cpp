@@ -93,8 +93,8 @@ Witness::Table shown_table(std::string title, const verify::Example::Table& tabl
   return shown;
 }
 
-Witness::Table shown_ending(std::string title, const verify::Example::Table& table, const engine::Rows& rows,
-                            const engine::Rows& other) {
+Witness::Table shown_outcome(std::string title, const verify::Example::Table& table, const engine::Rows& rows,
+                             const engine::Rows& other) {
   if (std::max(rows.size(), other.size()) <= most_shown_rows) return shown_table(std::move(title), table, rows);
   const auto is_less = [](engine::Row a, engine::Row b) { return engine::compare_rows(a, b) < 0; };
   std::multiset<engine::Row, decltype(is_less)> others(is_less);

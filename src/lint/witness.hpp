@@ -50,8 +50,8 @@ std::vector<Witness::Table> shown_tables(const verify::Example& example);
 /// Other rows of the same table, in the same columns.
 Witness::Table shown_table(std::string title, const verify::Example::Table& table, const engine::Rows& rows);
 /// One of two ways in which a table ends. Of a long one, only the rows that the other lacks.
-Witness::Table shown_ending(std::string title, const verify::Example::Table& table, const engine::Rows& rows,
-                            const engine::Rows& other);
+Witness::Table shown_outcome(std::string title, const verify::Example::Table& table, const engine::Rows& rows,
+                             const engine::Rows& other);
 /// More rows than this explain nothing.
 inline constexpr size_t most_shown_rows = 12;
 

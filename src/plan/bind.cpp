@@ -67,13 +67,13 @@ Statement bind_once(Inference& inference, const Job& job) {
   statement.dialect = request.dialect;
   statement.span = job.span;
   for (const Problem& problem : inference.contradictions()) {
-    if (problem.kind == Problem::Kind::Doubtful || job.span.contains(problem.span)) {
+    if (problem.kind == Problem::Kind::MaybeInvalid || job.span.contains(problem.span)) {
       statement.problems.insert(statement.problems.begin(), problem);
     }
   }
   for (Problem& problem : statement.problems) {
     // A placeholder may supply the very name or value that seems to be missing.
-    if (binder.has_placeholders && problem.kind == Problem::Kind::Invalid) problem.kind = Problem::Kind::Doubtful;
+    if (binder.has_placeholders && problem.kind == Problem::Kind::Invalid) problem.kind = Problem::Kind::MaybeInvalid;
   }
   return statement;
 }

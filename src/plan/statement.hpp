@@ -12,6 +12,7 @@ namespace mergelint::ast {
 struct Unparsed;
 struct Merge;
 struct MergeClause;
+struct QualifiedName;
 }  // namespace mergelint::ast
 
 namespace mergelint::plan {
@@ -70,18 +71,24 @@ struct Clause {
   Action action{};
   /// Null where the clause is unconditional.
   ExprPtr guard;
-  /// `*` and its kin are spelled out. An INSERT leaves NULL in the columns that are not listed.
+  /// A shorthand such as `SET *` is expanded. An INSERT leaves NULL in the columns that are not listed.
   std::vector<Assignment> assignments;
-  /// Written as `*` or its kin.
+  /// Written as `SET *`, `INSERT ROW`, `BY NAME` or the like.
   bool shorthand = false;
   /// The assignments may not be all there are: a placeholder, or no column list on a table without DDL.
   bool incomplete = false;
   /// Oracle's DELETE WHERE. The target's columns hold the updated row when it is read.
   ExprPtr delete_where;
   ExprPtr error_message;
-  /// Null for the two clauses that REMOVE DUPLICATES stands for.
+  /// How an INSERT names its columns. A Templated list holds a placeholder.
+  enum class ColumnList { Omitted, Written, Templated } column_list{};
+  /// OVERRIDING SYSTEM VALUE.
+  bool overrides_identity = false;
+  /// Only for editing or printing the text. Null for the two clauses that REMOVE DUPLICATES stands for.
   const ast::MergeClause* syntax = nullptr;
   Span span;
+  /// Where a finding about the clause points: WHEN NOT MATCHED.
+  Span head;
 };
 
 struct Merge {
@@ -96,6 +103,19 @@ struct Merge {
   /// How the statement qualifies each side's columns, as SQL; empty for a source without a name.
   std::string target_qualifier;
   std::string source_qualifier;
+  /// `on` is a condition in the text, and not derived from a list of columns.
+  bool has_on_condition = false;
+  /// A placeholder stands for further clauses.
+  bool incomplete = false;
+  bool schema_evolution = false;
+  /// Null where the target is a subquery.
+  const ast::QualifiedName* target_name = nullptr;
+  Span keyword;
+  /// The source without its alias, and that alias, which may rename the columns too.
+  Span source_span;
+  Span source_alias;
+  bool renames_source_columns = false;
+  /// Only for editing, printing or validating the text. Rules and analyses read the fields above.
   const ast::Merge* syntax = nullptr;
 };
 
@@ -139,9 +159,9 @@ struct Evaluate {
 /// Something that kept the binder from being sure. It went on with an Opaque value or an Unmodelled table.
 struct Problem {
   enum class Kind {
-    Invalid,     ///< The engine rejects the statement, if the DDL and the dialect are right.
-    Doubtful,    ///< The same, but it rests on DDL that is missing or in doubt.
-    Unmodelled,  ///< The plan leaves out something that can change the rows: running it shows nothing.
+    Invalid,       ///< The engine rejects the statement, if the DDL and the dialect are right.
+    MaybeInvalid,  ///< The same, but it rests on DDL that is missing or in doubt.
+    Unmodelled,    ///< The plan leaves out something that can change the rows: running it shows nothing.
   } kind{};
   std::string message;
   Span span;

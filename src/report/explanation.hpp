@@ -16,7 +16,7 @@ std::string render_explanation_svg(const driver::Explanation& explanation);
 std::string counted_on(const verify::PartitionCounts& counts);
 
 /// At most `cells` cells in the partitions' order, each with the most costly fate among those that it stands for.
-using PartitionMap = std::vector<engine::MergeTrace::Fate>;
+using PartitionMap = std::vector<engine::MergeTrace::Access>;
 PartitionMap condensed(const PartitionMap& map, size_t cells);
 
 }  // namespace mergelint::report

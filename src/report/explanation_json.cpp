@@ -14,14 +14,14 @@ Json place_json(Span origin) {
 
 Json scans_json(const engine::StorageCounts& counts, const PartitionMap& map) {
   std::string letters;
-  for (const auto fate : map) letters += std::string_view(".sr")[static_cast<size_t>(fate)];
+  for (const auto access : map) letters += std::string_view(".sr")[static_cast<size_t>(access)];
   return {{"scanned", counts.scanned}, {"rewritten", counts.rewritten}, {"map", letters}};
 }
 
 Json partitions_json(const driver::Explanation& explanation) {
   if (!explanation.partitions) return {};
   const verify::PartitionCounts& counts = *explanation.partitions;
-  return {{"basis", counts.basis},
+  return {{"basis", basis_name(counts.basis)},
           {"batch", counts.batch},
           {"total", counts.before.total},
           {"before", scans_json(counts.before, counts.before_map)},

@@ -53,7 +53,7 @@ std::string panel(size_t left, std::string_view title, const engine::StorageCoun
   for (size_t i = 0; i < cells.size(); ++i) {
     paths[static_cast<size_t>(cells[i])] += square(left + i % columns * pitch, grid_top + i / columns * pitch);
   }
-  for (size_t fate = 0; fate < looks.size(); ++fate) svg += squares(looks[fate].colour, paths[fate]);
+  for (size_t access = 0; access < looks.size(); ++access) svg += squares(looks[access].colour, paths[access]);
   return svg;
 }
 

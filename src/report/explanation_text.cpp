@@ -9,7 +9,7 @@
 namespace mergelint::report {
 namespace {
 
-using Fate = engine::MergeTrace::Fate;
+using Access = engine::MergeTrace::Access;
 constexpr size_t map_cells = 72;
 
 std::string origin_text(Span origin, const Place& keyword) {
@@ -41,15 +41,15 @@ std::string facts_text(const driver::Explanation& explanation, const Palette& pa
   return text;
 }
 
-std::string cell(Fate fate, const Palette& palette) {
-  if (fate == Fate::Skipped) return palette.paint(Tone::Faint, "·");
-  return fate == Fate::Scanned ? palette.paint(Tone::Info, "▒") : palette.paint(Tone::Warning, "█");
+std::string cell(Access access, const Palette& palette) {
+  if (access == Access::Skipped) return palette.paint(Tone::Faint, "·");
+  return access == Access::Scanned ? palette.paint(Tone::Info, "▒") : palette.paint(Tone::Warning, "█");
 }
 
 std::string map_text(std::string_view title, const engine::StorageCounts& counts, const PartitionMap& map,
                      const Palette& palette) {
   std::string cells;
-  for (const Fate fate : condensed(map, map_cells)) cells += cell(fate, palette);
+  for (const Access access : condensed(map, map_cells)) cells += cell(access, palette);
   const std::string changed = counts.rows_marked > 0 ? counted(counts.rows_marked, "row") + " marked deleted"
                                                      : grouped(counts.rewritten) + " rewritten";
   return fmt::format("\n  {}: {} of {} scanned, {}\n  {}\n", printable(title), grouped(counts.scanned),
@@ -63,8 +63,8 @@ std::string partitions_text(const driver::Explanation& explanation, const Palett
   text += fmt::format(", {}\n", printable(counted_on(counts)));
   text += map_text("as written", counts.before, counts.before_map, palette);
   if (!explanation.fixes.empty()) text += map_text("with the fix", counts.after, counts.after_map, palette);
-  text += fmt::format("\n  {} skipped  {} scanned  {} rewritten\n", cell(Fate::Skipped, palette),
-                      cell(Fate::Scanned, palette), cell(Fate::Rewritten, palette));
+  text += fmt::format("\n  {} skipped  {} scanned  {} rewritten\n", cell(Access::Skipped, palette),
+                      cell(Access::Scanned, palette), cell(Access::Rewritten, palette));
   for (const std::string& fix : explanation.fixes) text += fmt::format("  The fix: {}.\n", printable(fix));
   if (counts.before.rewritten > 0) {
     text += "  No condition saves a rewrite: a batch that is spread over more partitions rewrites them all.\n";
@@ -90,9 +90,9 @@ std::string counted_on(const verify::PartitionCounts& counts) {
 }
 
 PartitionMap condensed(const PartitionMap& map, size_t cells) {
-  PartitionMap result(std::min(cells, map.size()), Fate::Skipped);
+  PartitionMap result(std::min(cells, map.size()), Access::Skipped);
   for (size_t i = 0; i < map.size(); ++i) {
-    Fate& shared = result[i * result.size() / map.size()];
+    Access& shared = result[i * result.size() / map.size()];
     shared = std::max(shared, map[i]);
   }
   return result;

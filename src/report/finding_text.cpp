@@ -110,9 +110,9 @@ Table witness_table(const lint::Witness::Table& shown) {
   return table;
 }
 
-std::string_view basis_phrase(std::string_view basis) {
-  if (basis == "rows") return "the script's own rows";
-  return basis == "catalog" ? "a synthetic table shaped by the catalog export" : "a synthetic table";
+std::string_view basis_phrase(verify::Basis basis) {
+  if (basis == verify::Basis::Rows) return "the script's own rows";
+  return basis == verify::Basis::Catalog ? "a synthetic table shaped by the catalog export" : "a synthetic table";
 }
 
 std::string render_tag(const lint::Finding& finding, const Palette& palette) {

@@ -20,8 +20,8 @@ std::string render_fixed(const driver::PlacedFinding& finding, std::string_view 
 /// Its first rows and columns; the title says how many there are, if there are more.
 Table witness_table(const lint::Witness::Table& shown);
 
-/// What partitions were counted on, for a lint::ScanCounts::basis.
-std::string_view basis_phrase(std::string_view basis);
+/// What partitions were counted on.
+std::string_view basis_phrase(verify::Basis basis);
 
 /// "warning[multi-match]"
 std::string render_tag(const lint::Finding& finding, const Palette& palette);

@@ -22,8 +22,8 @@ Json to_json(const lint::Witness& witness) {
 }
 
 Json to_json(const lint::ScanCounts& counts) {
-  return {{"basis", counts.basis},   {"batch", counts.batch}, {"total", counts.total},
-          {"before", counts.before}, {"after", counts.after}, {"rewritten", counts.rewritten}};
+  return {{"basis", basis_name(counts.basis)}, {"batch", counts.batch}, {"total", counts.total},
+          {"before", counts.before},           {"after", counts.after}, {"rewritten", counts.rewritten}};
 }
 
 Json fix_json(const driver::PlacedFinding& finding) {

@@ -59,7 +59,7 @@ std::string render_checks(const driver::TranslatedFile& file, const Palette& pal
   if (same > 0)
     results.push_back(fmt::format("verified {}: same in {}", counted(same, "statement"), counted(cases, "case")));
   if (unknown > 0) results.push_back(fmt::format("{} unknown", grouped(unknown)));
-  if (translation.rehearsed) results.emplace_back("same on the script's own rows");
+  if (translation.same_on_own_rows) results.emplace_back("same on the script's own rows");
   const Dialect from = file.document->script().dialect();
   if (results.empty()) results.emplace_back(from == file.to ? "nothing had to change" : "nothing to verify");
   return text + fmt::format("{}: {} to {}; {}\n", printable(file.document->path()), engine_name(from),
@@ -114,7 +114,7 @@ std::string render_translations_json(std::span<const driver::TranslatedFile> fil
                    {"sql", translation.refused() ? Json() : Json(translation.sql)},
                    {"remarks", remarks},
                    {"checks", checks},
-                   {"same_on_own_rows", translation.rehearsed},
+                   {"same_on_own_rows", translation.same_on_own_rows},
                    {"unknown_functions", translation.unknown_functions}});
   }
   return json_text({{"version", 1}, {"files", all}});

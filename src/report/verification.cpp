@@ -47,8 +47,8 @@ void add_outcome(const verify::Counterexample& found, const verify::Outcome& out
     const bool ends_alike = outcome.error.has_value() == other.error.has_value();
     if (!shows_all && ends_alike && engine::same_rows(outcome.tables[i], other.tables[i])) continue;
     const std::string title = fmt::format("{} leaves {}", label, found.written[i].table->name);
-    tables.push_back(as_table(
-        lint::shown_ending(title, found.written[i], outcome.tables[i], ends_alike ? other.tables[i] : engine::Rows())));
+    tables.push_back(as_table(lint::shown_outcome(title, found.written[i], outcome.tables[i],
+                                                  ends_alike ? other.tables[i] : engine::Rows())));
   }
   for (size_t i = 0; i < outcome.returned.size(); ++i) {
     const bool same = i < other.returned.size() && engine::same_rows(outcome.returned[i], other.returned[i]);
@@ -109,8 +109,9 @@ Json counterexample_json(const driver::Verification& verification) {
 
 Json partitions_json(const std::optional<verify::PartitionCounts>& counts) {
   if (!counts) return nullptr;
-  return {{"basis", counts->basis},         {"total", counts->before.total},        {"before", counts->before.scanned},
-          {"after", counts->after.scanned}, {"rewritten", counts->after.rewritten}, {"batch", counts->batch}};
+  return {{"basis", basis_name(counts->basis)},   {"total", counts->before.total},
+          {"before", counts->before.scanned},     {"after", counts->after.scanned},
+          {"rewritten", counts->after.rewritten}, {"batch", counts->batch}};
 }
 
 void add_fields(const driver::Verification& verification, Json& json) {
@@ -197,11 +198,12 @@ std::string render_verification(const driver::Verification& verification, const 
     for (const std::string& assumption : found.assumes) line("assumes:", assumption);
   }
   if (const std::optional<verify::PartitionCounts>& counts = verification.partitions) {
-    const std::string_view table = counts->basis == "rows" ? "the given rows" : "a synthetic table";
-    line("partitions:", fmt::format("{} of {} scanned before, {} after, {} rewritten ({}{}; a batch of {})",
-                                    grouped(counts->before.scanned), grouped(counts->before.total),
-                                    grouped(counts->after.scanned), grouped(counts->after.rewritten), table,
-                                    counts->basis == "catalog" ? " shaped by the catalog" : "", counts->batch));
+    const std::string_view table = counts->basis == verify::Basis::Rows ? "the given rows" : "a synthetic table";
+    line("partitions:",
+         fmt::format("{} of {} scanned before, {} after, {} rewritten ({}{}; a batch of {})",
+                     grouped(counts->before.scanned), grouped(counts->before.total), grouped(counts->after.scanned),
+                     grouped(counts->after.rewritten), table,
+                     counts->basis == verify::Basis::Catalog ? " shaped by the catalog" : "", counts->batch));
   }
   for (const std::string& note : verification.notes) line("note:", note);
   if (text.ends_with("\n\n")) text.pop_back();

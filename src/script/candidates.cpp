@@ -70,7 +70,7 @@ void intersect(Table& table, const Table& other) {
   table.checks.clear();
   table.contents = {};
   table.open = true;
-  cast_doubt(table);
+  mark_uncertain(table);
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ size_t closeness(const catalog::Path& defined, const catalog::Path& wanted, Dial
 void mark_inexact(Table& table, const catalog::Path& defined, const catalog::Path& wanted) {
   table.inexact = true;
   // Whoever spells a schema out mostly does so because it is not the one that bare names are in.
-  if (defined.size() == 1 && wanted.size() > 1 && !is_default_schema(wanted[wanted.size() - 2])) cast_doubt(table);
+  if (defined.size() == 1 && wanted.size() > 1 && !is_default_schema(wanted[wanted.size() - 2])) mark_uncertain(table);
 }
 
 Table reconcile(const std::vector<Table>& definitions) {
@@ -96,7 +96,7 @@ Table reconcile(const std::vector<Table>& definitions) {
   for (const Table& other : definitions) {
     if (!agree(definitions.front(), other)) intersect(table, other);
     table.inexact = table.inexact || other.inexact;
-    table.loose = table.loose && other.loose;
+    table.unversioned = table.unversioned && other.unversioned;
   }
   return table;
 }
@@ -136,8 +136,8 @@ void add_exported_facts(Table& table, const Table& exported) {
   if (known.origin) table.statistics.origin = known.origin;
 }
 
-void cast_doubt(Table& table) {
-  table.doubtful = true;
+void mark_uncertain(Table& table) {
+  table.uncertain = true;
   for (catalog::Key& key : table.keys) key.trust = catalog::Trust::Unenforced;
   for (catalog::Check& check : table.checks) check.enforced = false;
   for (catalog::Column& column : table.columns) {
@@ -151,7 +151,7 @@ void keep_only_declared(Table& table) {
     column.not_null = column.declared_not_null ? std::optional(catalog::Trust::Declared) : std::nullopt;
   table.checks.clear();
   table.contents = {};
-  table.doubtful = table.doubtful || table.kind == Table::Kind::Stream;
+  table.uncertain = table.uncertain || table.kind == Table::Kind::Stream;
 }
 
 }  // namespace mergelint::script

@@ -27,7 +27,7 @@ std::optional<catalog::Table> exported_table(const std::vector<Library::Exported
 void add_exported_facts(catalog::Table& table, const catalog::Table& exported);
 
 /// Nothing about a doubtful table counts as enforced.
-void cast_doubt(catalog::Table& table);
+void mark_uncertain(catalog::Table& table);
 
 /// Leaves of its keys, NOT NULLs and contents only what the user has declared.
 void keep_only_declared(catalog::Table& table);

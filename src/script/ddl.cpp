@@ -146,9 +146,9 @@ void take_order(Table& table, const ast::Query& query) {
 
 void copy_shape(Table& table, const Table& from, bool with_constraints) {
   table.open = from.open;
-  table.doubtful = from.doubtful;
+  table.uncertain = from.uncertain;
   table.inexact = from.inexact;
-  table.loose = from.loose;
+  table.unversioned = from.unversioned;
   for (catalog::Column column : from.columns) {
     // Declarations are about the table that they name.
     column.immutable = {};

@@ -110,7 +110,7 @@ void Hazards::apply(catalog::Table& table, const catalog::Path& path, Position r
   drop_lapsed_keys(table, std::string(word_of(path)), reader);
   if (!may_be_another_table(table, path, reader)) return;
   keep_only_declared(table);
-  cast_doubt(table);
+  mark_uncertain(table);
   table.open = true;
   if (table.kind == catalog::Table::Kind::View) table.kind = catalog::Table::Kind::Table;
 }

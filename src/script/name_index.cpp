@@ -31,7 +31,7 @@ History arranged(Events events) {
     if (script->version()) {
       history.migrated.insert(history.migrated.end(), first, last);
     } else if (std::ranges::any_of(first, last, defines, &Event::position)) {
-      history.loose.emplace_back(first, last);
+      history.unversioned.emplace_back(first, last);
     } else {
       std::copy_if(first, last, std::back_inserter(history.unordered),
                    [](const Event& event) { return found_at(event.position).kind != StatementKind::Drop; });

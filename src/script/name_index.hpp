@@ -29,7 +29,7 @@ struct History {
   /// In the order in which they are applied.
   Events migrated;
   /// One list for each other script that defines the table.
-  std::vector<Events> loose;
+  std::vector<Events> unversioned;
   /// The ALTERs of the scripts that do not.
   Events unordered;
 };

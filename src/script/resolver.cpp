@@ -31,7 +31,7 @@ class CatalogAt final : public catalog::Catalog {
     // Engines differ on whether a session's temporary table hides the one that a view was made on.
     const auto hiding = std::make_shared<Table>(*table);
     hiding->inexact = true;
-    cast_doubt(*hiding);
+    mark_uncertain(*hiding);
     return hiding;
   }
 
@@ -182,7 +182,8 @@ const Resolver::Mentions& Resolver::mentions_in(const Script& script, const std:
   return mentions;
 }
 
-Resolver::Prelude Resolver::prelude_of(Position position, const Mentions& mentions, const catalog::Path& path) const {
+Resolver::EarlierDdl Resolver::earlier_ddl_of(Position position, const Mentions& mentions,
+                                              const catalog::Path& path) const {
   const Script& script = *position.script;
   const size_t routine = script.routine_of(position.index);
   const bool follows_file = mentions.ddl.empty() || !outlives_its_migration(position);
@@ -197,31 +198,32 @@ Resolver::Prelude Resolver::prelude_of(Position position, const Mentions& mentio
   size_t closest = 0;
   for (const catalog::Path& created : mentions.created) closest = std::max(closest, fit(created));
 
-  Prelude prelude;
+  EarlierDdl earlier_ddl;
   for (const Event& event : met) {
-    if (creates(found_at(event.position).kind)) prelude.closeness = std::max(prelude.closeness, fit(event.path));
-    if (prelude.closeness == closest) break;
+    if (creates(found_at(event.position).kind))
+      earlier_ddl.closeness = std::max(earlier_ddl.closeness, fit(event.path));
+    if (earlier_ddl.closeness == closest) break;
   }
   for (const Event& event : met) {
     const bool is_create = creates(found_at(event.position).kind);
-    if (is_create && fit(event.path) < prelude.closeness) continue;
-    prelude.events.push_back(&event);
-    prelude.starts_anew =
+    if (is_create && fit(event.path) < earlier_ddl.closeness) continue;
+    earlier_ddl.events.push_back(&event);
+    earlier_ddl.starts_anew =
         is_create && has_surely_run(event.position, position) && !found_at(event.position).conditional;
-    if (prelude.starts_anew) break;
+    if (earlier_ddl.starts_anew) break;
   }
-  std::ranges::reverse(prelude.events);
-  return prelude;
+  std::ranges::reverse(earlier_ddl.events);
+  return earlier_ddl;
 }
 
 Resolver::MaybeTable Resolver::in_script(Position position, const ast::QualifiedName& name, const catalog::Path& path) {
   const Script& script = *position.script;
   const Mentions& mentions = mentions_in(script, name.last().key, path);
-  const Prelude prelude = prelude_of(position, mentions, path);
+  const EarlierDdl earlier_ddl = earlier_ddl_of(position, mentions, path);
   MaybeTable table;
-  if (!prelude.starts_anew && prelude.closeness == 0) table = outside(position, name, path);
+  if (!earlier_ddl.starts_anew && earlier_ddl.closeness == 0) table = outside(position, name, path);
   const catalog::Path* created_as = nullptr;
-  for (const Event* event : prelude.events) {
+  for (const Event* event : earlier_ddl.events) {
     MaybeTable before = has_surely_run(event->position, position) ? std::nullopt : table;
     replay(*event, position, table);
     if (before) table = table ? reconcile({*before, *table}) : before;
@@ -229,15 +231,15 @@ Resolver::MaybeTable Resolver::in_script(Position position, const ast::Qualified
   }
   if (!table) return table;
 
-  if (created_as != nullptr && prelude.closeness != exact_fit) {
+  if (created_as != nullptr && earlier_ddl.closeness != exact_fit) {
     mark_inexact(*table, *created_as, path);
     // A short name that fits tables of two schemas may be either.
     const auto is_rival = [&](const catalog::Path& other) {
-      return closeness(other, path, dialect_) == prelude.closeness && !catalog::may_be_same(other, *created_as);
+      return closeness(other, path, dialect_) == earlier_ddl.closeness && !catalog::may_be_same(other, *created_as);
     };
-    if (std::ranges::any_of(mentions.created, is_rival)) cast_doubt(*table);
+    if (std::ranges::any_of(mentions.created, is_rival)) mark_uncertain(*table);
   }
-  if (table->kind == Table::Kind::Table && !table->doubtful) {
+  if (table->kind == Table::Kind::Table && !table->uncertain) {
     if (auto filling = find_filling(script, mentions.statements, *table, position.index)) {
       const size_t at = filling->statement;
       table->contents = {filling->query, catalog_at({&script, at}, script.search_path(at)),

@@ -39,13 +39,13 @@ class Resolver {
   const Mentions& mentions_in(const Script& script, const std::string& key, const catalog::Path& path);
 
   /// The DDL that the position's own run has met, from the last CREATE that has surely run if there is one.
-  struct Prelude {
+  struct EarlierDdl {
     std::vector<const Event*> events;
     /// The closeness of the CREATEs among them to the path.
     size_t closeness = 0;
     bool starts_anew = false;
   };
-  Prelude prelude_of(Position position, const Mentions& mentions, const catalog::Path& path) const;
+  EarlierDdl earlier_ddl_of(Position position, const Mentions& mentions, const catalog::Path& path) const;
   MaybeTable in_script(Position position, const ast::QualifiedName& name, const catalog::Path& path);
   void declare(catalog::Table& table, Position position, const catalog::Path& path) const;
 

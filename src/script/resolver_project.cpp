@@ -25,7 +25,7 @@ bool only_adds(const ast::AlterTable::Change& change) {
          std::holds_alternative<ast::Layout>(change);
 }
 
-bool is_loose(Position position) {
+bool is_unversioned(Position position) {
   return !found_at(position).derived && !is_repeatable_migration(position.script->path());
 }
 
@@ -54,7 +54,7 @@ std::optional<Table> with_export(std::optional<Table> table, std::optional<Table
     const auto has = [&](const std::string& column) { return exported->find_column(column).has_value(); };
     if (!std::ranges::all_of(key.columns, has)) continue;
     exported->keys.push_back(key);
-    if (table->loose) exported->keys.back().trust = catalog::Trust::Unenforced;
+    if (table->unversioned) exported->keys.back().trust = catalog::Trust::Unenforced;
   }
   return exported;
 }
@@ -116,7 +116,7 @@ void Resolver::replay_unordered(const Event& event, MaybeTable& table) {
   replay(event, event.position, table);
   if (table && (change == nullptr || !std::ranges::all_of(change->changes, only_adds))) {
     table->open = true;
-    cast_doubt(*table);
+    mark_uncertain(*table);
   }
 }
 
@@ -126,7 +126,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
   const Events beside = source == Source::Project ? events_beside(position, key, path) : Events();
   if (beside.empty() && !names_.has_ddl(path, source)) return std::nullopt;
   const History& history = names_.history(path, source, dialect_);
-  if (history.loose.size() > most_definitions) return std::nullopt;
+  if (history.unversioned.size() > most_definitions) return std::nullopt;
   const auto is_own = [&](const Event& event) { return event.position.script->path() == own.path(); };
 
   const auto is_earlier = [&](const Event& event) { return event.position.script->version() < own.version(); };
@@ -136,16 +136,16 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
                                                           : history.migrated.end());
   std::vector<Table> definitions;
   Events unordered;
-  const auto add = [&](const auto& events, MaybeTable table, bool loose) {
+  const auto add = [&](const auto& events, MaybeTable table, bool unversioned) {
     for (const Event& event : events) {
       const bool tidies_up = found_at(event.position).kind == StatementKind::Drop && !event.position.script->version();
       if (!tidies_up) replay(event, position, table);
     }
-    if (table && loose) table->loose = true;
+    if (table && unversioned) table->unversioned = true;
     if (table) definitions.push_back(std::move(*table));
   };
-  for (const Events& events : history.loose) {
-    if (!is_own(events.front())) add(events, {}, source == Source::Project && is_loose(events.front().position));
+  for (const Events& events : history.unversioned) {
+    if (!is_own(events.front())) add(events, {}, source == Source::Project && is_unversioned(events.front().position));
   }
   const bool is_migrated = std::ranges::any_of(visible, defines, &Event::position);
   if (is_migrated) {
@@ -173,7 +173,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
   };
   const auto is_real = [&](const Events& events) { return !is_own(events.front()) && !is_tests(events.front()); };
   // Where several files define it, only what they share was kept.
-  const bool has_real_twin = is_migrated || !beside.empty() || std::ranges::any_of(history.loose, is_real);
+  const bool has_real_twin = is_migrated || !beside.empty() || std::ranges::any_of(history.unversioned, is_real);
   const bool of_tests = (!has_real_twin && !definitions.empty()) || std::ranges::any_of(visible, is_tests) ||
                         std::ranges::any_of(unordered, is_tests);
   for (const Event& event : unordered) {
@@ -181,7 +181,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
     const size_t keys = table ? table->keys.size() : 0;
     replay_unordered(event, table);
     const bool is_trusted = source == Source::Schema || is_own(event) || event.position.script->version();
-    if (table && table->keys.size() > keys && !is_trusted && is_loose(event.position)) table->loose = true;
+    if (table && table->keys.size() > keys && !is_trusted && is_unversioned(event.position)) table->unversioned = true;
   }
   if (table && of_tests) table->inexact = table->of_tests = true;
   return table;

@@ -19,7 +19,7 @@ constexpr size_t deepest_definition = 200;
 /// For a definition that cannot be worked out.
 Table stand_in(const Event& event) {
   Table table = catalog::undefined_table(found_at(event.position).objects.front(), event.path);
-  table.doubtful = true;
+  table.uncertain = true;
   return table;
 }
 
@@ -75,7 +75,7 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
     if (!table) return;
     table->open = true;
     table->unreadable = why_unreadable(event.position);
-    return cast_doubt(*table);
+    return mark_uncertain(*table);
   }
   const bool is_subject = script.object_path(event.position.index, 0) == event.path;
   for (const ast::AlterTable::Change& step : change->changes) {
@@ -89,7 +89,7 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
     } else if (const std::pair key{&script, event.position.index};
                defining_.size() >= deepest_definition || std::ranges::count(defining_, key) > 0) {
       derivation_.complete = false;
-      if (table) cast_doubt(*table);
+      if (table) mark_uncertain(*table);
     } else {
       const ast::QualifiedName& other = is_subject ? swap->with : change->name;
       const ast::QualifiedName& own = is_subject ? change->name : rename != nullptr ? rename->to : swap->with;
@@ -137,7 +137,7 @@ Table Resolver::define(const Event& event) {
   }
   if (found_at(event.position).one_of_several()) {
     table.open = true;
-    cast_doubt(table);
+    mark_uncertain(table);
   }
   return table;
 }

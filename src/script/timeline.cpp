@@ -40,12 +40,12 @@ std::shared_ptr<const Fragment> rewrite(Span span, std::span<const Replacement> 
   return builder.finish();
 }
 
-catalog::TablePtr as_believed(catalog::TablePtr table, Belief belief) {
-  if (!table->inexact && (!table->loose || belief == Belief::Exact)) return table;
+catalog::TablePtr as_believed(catalog::TablePtr table, DdlTrust ddl_trust) {
+  if (!table->inexact && (!table->unversioned || ddl_trust == DdlTrust::Exact)) return table;
   const auto weaker = std::make_shared<catalog::Table>(*table);
-  if (belief == Belief::Columns) {
+  if (ddl_trust == DdlTrust::Columns) {
     weaker->open = true;
-    cast_doubt(*weaker);
+    mark_uncertain(*weaker);
   } else {
     keep_only_declared(*weaker);
   }
@@ -72,24 +72,25 @@ Timeline::~Timeline() = default;
 
 const Script& Timeline::script() const { return state_->script; }
 
-std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index, Belief belief) const {
+std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index, DdlTrust ddl_trust) const {
   auto names = state_->resolver.catalog_at({&script(), index}, script().search_path(index));
-  if (belief == Belief::All) return names;
-  return catalog::with_changed_tables(std::move(names), [belief](catalog::TablePtr table, const ast::QualifiedName&) {
-    return as_believed(std::move(table), belief);
-  });
+  if (ddl_trust == DdlTrust::All) return names;
+  return catalog::with_changed_tables(std::move(names),
+                                      [ddl_trust](catalog::TablePtr table, const ast::QualifiedName&) {
+                                        return as_believed(std::move(table), ddl_trust);
+                                      });
 }
 
-plan::Statement Timeline::bind(size_t index, Belief belief) const {
-  return plan::bind({&script().parse(index), catalog_before(index, belief).get(), script().dialect()});
+plan::Statement Timeline::bind(size_t index, DdlTrust ddl_trust) const {
+  return plan::bind({&script().parse(index), catalog_before(index, ddl_trust).get(), script().dialect()});
 }
 
 Timeline::Rewritten Timeline::bind_rewritten(size_t index, std::span<const Replacement> replacements,
-                                             bool read_snapshots, Belief belief) const {
+                                             bool read_snapshots, DdlTrust ddl_trust) const {
   const Dialect dialect = script().dialect();
   const Span text = state_->fragments.emplace_back(rewrite(script().statements()[index].span, replacements))->whole();
   const ast::Statement& after = *state_->trees.emplace_back(syntax::parse_statement(text, dialect));
-  const auto catalog = catalog_before(index, belief);
+  const auto catalog = catalog_before(index, ddl_trust);
   std::vector<plan::Statement> both =
       plan::bind_together(std::array{plan::BindRequest{&script().parse(index), catalog.get(), dialect, read_snapshots},
                                      plan::BindRequest{&after, catalog.get(), dialect, read_snapshots}});

@@ -12,7 +12,7 @@
 namespace mergelint::script {
 
 /// What is made of DDL that may not be the table's own. Declarations always hold.
-enum class Belief {
+enum class DdlTrust {
   All,
   Columns,  ///< For errors: a loose or inexact table may have other columns.
   Exact,    ///< For proofs: an inexact table has no keys, NOT NULLs or known contents.
@@ -31,10 +31,10 @@ class Timeline {
   const Script& script() const;
 
   /// Looks in the enclosing body, then earlier in the file, then in the schema paths, then in the project.
-  std::shared_ptr<const catalog::Catalog> catalog_before(size_t index, Belief belief = Belief::All) const;
+  std::shared_ptr<const catalog::Catalog> catalog_before(size_t index, DdlTrust ddl_trust = DdlTrust::All) const;
 
   /// Throws SqlError if the statement does not parse or is past a limit.
-  plan::Statement bind(size_t index, Belief belief = Belief::All) const;
+  plan::Statement bind(size_t index, DdlTrust ddl_trust = DdlTrust::All) const;
 
   /// The statement as it is and as it would be after the replacements, bound together. Throws SqlError if the result
   /// does not parse.
@@ -43,7 +43,7 @@ class Timeline {
     plan::Statement after;
   };
   Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements, bool read_snapshots = true,
-                           Belief belief = Belief::All) const;
+                           DdlTrust ddl_trust = DdlTrust::All) const;
 
   /// A session parameter as the statement finds it, from ALTER SESSION or its task's header.
   struct Setting {

@@ -35,6 +35,8 @@ class SqlError : public std::runtime_error {
 
   ErrorCode code;
   Span span;
+  /// A Conversion error from reading a text as JSON.
+  bool bad_json = false;
 };
 
 }  // namespace mergelint

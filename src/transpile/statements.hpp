@@ -91,13 +91,13 @@ void warn_of_duplicates(Job& job, const plan::Merge& merge, bool stays_a_merge);
 Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation);
 
 // check/script_check.cpp
-struct Rehearsal {
+struct ScriptCheck {
   bool agrees = false;
   /// Why they disagree; nullopt also where the script cannot be run.
   std::optional<Remark> refusal;
   bool breaks_constraint = false;
 };
 /// Runs the script and its translation on the rows that the script itself inserts.
-Rehearsal rehearse(Job& job, const std::string& translation);
+ScriptCheck check_script(Job& job, const std::string& translation);
 
 }  // namespace mergelint::transpile

@@ -64,14 +64,14 @@ class ScriptWriter {
       add_all();
     }
     if (!has_refusal(job_.remarks) && !job_.options.only && job_.options.cases > 0 && job_.from != job_.to) {
-      rehearsal_ = rehearse(job_, result_.sql);
-      if (rehearsal_.refusal) job_.remarks.push_back(*rehearsal_.refusal);
+      script_check_ = check_script(job_, result_.sql);
+      if (script_check_.refusal) job_.remarks.push_back(*script_check_.refusal);
     }
     return finish();
   }
 
   /// The script's own rows break a key that only the new engine would enforce.
-  bool needs_relaxed_keys() const { return rehearsal_.breaks_constraint && job_.has_enforced_new_key; }
+  bool needs_relaxed_keys() const { return script_check_.breaks_constraint && job_.has_enforced_new_key; }
 
  private:
   /// An error that has no place in the original is put at its statement.
@@ -198,7 +198,7 @@ class ScriptWriter {
     }
     result_.remarks = job_.remarks;
     result_.unknown_functions = {job_.unknown_functions.begin(), job_.unknown_functions.end()};
-    result_.rehearsed = rehearsal_.agrees;
+    result_.same_on_own_rows = script_check_.agrees;
     result_.drafts = job_.drafts;
     return std::move(result_);
   }
@@ -207,7 +207,7 @@ class ScriptWriter {
   const script::Script& script_;
   const std::vector<syntax::FoundStatement>& found_;
   Translation result_;
-  Rehearsal rehearsal_;
+  ScriptCheck script_check_;
   bool last_was_long_ = false;
 };
 

@@ -59,7 +59,7 @@ struct Translation {
   /// Those that were let through, sorted.
   std::vector<std::string> unknown_functions;
   /// The script brings rows of its own, and both versions ended with the same on the reference executor.
-  bool rehearsed = false;
+  bool same_on_own_rows = false;
   /// The pieces, laid out as a file.
   std::string sql;
   /// What the counterexamples point into.

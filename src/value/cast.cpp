@@ -351,7 +351,8 @@ Value cast_or_throw(const Value& value, const Type& to, Dialect dialect, CastCon
   std::string_view problem = "cannot be converted to";
   if (to.kind == TypeKind::Text && to.name.empty()) problem = "is too long for";
   if (is_numeric(to.kind) && is_numeric(value.kind())) problem = "is out of range for";
-  throw_bad_value(fmt::format("{} {} {}", quoted_excerpt(to_text(value)), problem, type_sql(dialect, to)));
+  const bool bad_json = to.kind == TypeKind::Variant && to.name.empty();
+  throw_bad_value(fmt::format("{} {} {}", quoted_excerpt(to_text(value)), problem, type_sql(dialect, to)), bad_json);
 }
 
 /// Of two values of different kinds, the one with the lower rank is converted.

@@ -8,10 +8,12 @@
 
 namespace mergelint {
 
-void throw_bad_value(const std::string& message) {
+void throw_bad_value(const std::string& message, bool bad_json) {
   // TRY_TO_NUMBER and its kin may catch one for every row.
   spend(1500);
-  throw SqlError(ErrorCode::Conversion, message);
+  SqlError error(ErrorCode::Conversion, message);
+  error.bad_json = bad_json;
+  throw std::move(error);
 }
 
 void throw_out_of_range(TypeKind kind) { throw_bad_value(fmt::format("{} out of range", kind_name(kind))); }

@@ -8,7 +8,7 @@
 namespace mergelint {
 
 /// Throws SqlError(Conversion): the engine fails on these values.
-[[noreturn]] void throw_bad_value(const std::string& message);
+[[noreturn]] void throw_bad_value(const std::string& message, bool bad_json = false);
 [[noreturn]] void throw_out_of_range(TypeKind kind);
 [[noreturn]] void throw_division_by_zero();
 /// Throws SqlError(Unsupported), saying that `what` is not modelled.

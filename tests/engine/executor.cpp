@@ -112,7 +112,7 @@ TEST_CASE("a trace tells what became of each partition") {
   Chooser chooser;
   MergeTrace trace;
   PreparedStatement(fixture.last).run(database, {}, chooser, &trace);
-  using enum MergeTrace::Fate;
+  using enum MergeTrace::Access;
   CHECK(trace.partitions == std::vector{Scanned, Skipped, Rewritten});
 }
 

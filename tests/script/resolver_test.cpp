@@ -46,8 +46,8 @@ TEST_CASE("conflicting definitions keep only what they share") {
   CHECK(column_list(*crane) == "id");
   CHECK(crane->keys.empty());
   CHECK(crane->open);
-  CHECK(crane->doubtful);
-  CHECK_FALSE(find(project, "yard")->doubtful);
+  CHECK(crane->uncertain);
+  CHECK_FALSE(find(project, "yard")->uncertain);
 }
 
 TEST_CASE("a temporary table stays in its file") {

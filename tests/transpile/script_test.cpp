@@ -76,7 +76,7 @@ TEST_CASE("the script's own rows try the new types") {
   CHECK_HOLDS(refusal("CREATE TABLE t (n INT);\nINSERT INTO t SELECT 100000000000000000000;", Snowflake, Postgres),
               "2: ");
   CHECK(Translated("CREATE TABLE t (n NUMBER); INSERT INTO t SELECT 100000000000000000000;", Snowflake, Postgres)
-            .result.rehearsed);
+            .result.same_on_own_rows);
 }
 
 TEST_CASE("a key that was never enforced is kept, unless the script breaks it") {
@@ -105,7 +105,7 @@ TEST_CASE("a view with a WITH is one statement on SQL Server") {
       "CREATE TABLE t (id INT); INSERT INTO t VALUES (1);\nCREATE VIEW v AS WITH c AS (SELECT id FROM t) SELECT id "
       "FROM c;\nSELECT * FROM v;",
       Postgres, SqlServer);
-  REQUIRE(there.result.rehearsed);
+  REQUIRE(there.result.same_on_own_rows);
   CHECK_HOLDS(translation(there.result.sql, SqlServer, Postgres),
               "CREATE VIEW v AS WITH c AS (SELECT id FROM t) SELECT id FROM c;");
 }

@@ -24,7 +24,7 @@ std::optional<PartitionCounts> counts(const std::string& layout, const std::stri
 TEST_CASE("A join on the layout column scans only the batch's partitions") {
   const auto found = counts("CLUSTER BY (day)", "edit", "AND t.day = s.day");
   REQUIRE(found);
-  CHECK(found->basis == "synthetic");
+  CHECK(found->basis == verify::Basis::Synthetic);
   CHECK(found->batch == "4 rows on 2 values of day");
   CHECK(found->before.total == 1000);
   CHECK(found->before.scanned == 1000);

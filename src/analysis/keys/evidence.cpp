@@ -134,7 +134,7 @@ class Weigher {
       const auto is_this_column = [&](const catalog::Key& key) {
         return key.columns == std::vector{origin.table->columns[origin.position].key};
       };
-      return origin.table && !origin.table->doubtful && std::ranges::any_of(origin.table->keys, is_this_column);
+      return origin.table && !origin.table->uncertain && std::ranges::any_of(origin.table->keys, is_this_column);
     };
     const auto links = [&](TermId condition) {
       const Term& test = terms_[condition];

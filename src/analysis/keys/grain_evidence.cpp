@@ -105,7 +105,7 @@ class Grain {
   }
 
   /// It stands for something that is not known, and so may follow from the key.
-  bool is_doubtful(TermId root) const {
+  bool is_uncertain(TermId root) const {
     return terms_.any_beneath(root, [&](TermId id) {
       const Term& term = terms_[id];
       if (term.kind == Term::Kind::Guess || (term.varies && term.operands.empty())) return true;
@@ -128,8 +128,8 @@ class Grain {
 
   /// A grain of which nothing is compared belongs to some other key, or to rows that are expected to be one.
   std::optional<KeyEvidence> partly_covered(Evidence kind) const {
-    const auto doubtful = [&](const Part& part) { return is_doubtful(part.term) || names_placeholder(part.name); };
-    if (covered_.empty() || uncovered_.empty() || std::ranges::any_of(uncovered_, doubtful)) return std::nullopt;
+    const auto uncertain = [&](const Part& part) { return is_uncertain(part.term) || names_placeholder(part.name); };
+    if (covered_.empty() || uncovered_.empty() || std::ranges::any_of(uncovered_, uncertain)) return std::nullopt;
     return with_uncovered(kind);
   }
 
@@ -209,7 +209,7 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
   const Member& rows = pair.block().members[member];
   if (rows.kind != Member::Kind::Table) return std::nullopt;
   const catalog::Table* table = rows.rel->as<plan::Scan>()->table.get();
-  if (table->doubtful) return std::nullopt;
+  if (table->uncertain) return std::nullopt;
   const Comparisons comparisons = comparisons_of(pair, rows);
   if (comparisons.compared.empty()) return std::nullopt;
   if (table->kind == catalog::Table::Kind::Stream) {

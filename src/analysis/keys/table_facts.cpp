@@ -36,7 +36,7 @@ struct ScannedTable {
         names.push_back(table.columns[*position].name);
       }
       if (names.empty() || names.size() < columns.size()) continue;
-      const Trust trust = owner.doubtful && declared.trust == Trust::Enforced ? Trust::Unenforced : declared.trust;
+      const Trust trust = owner.uncertain && declared.trust == Trust::Enforced ? Trust::Unenforced : declared.trust;
       key.fact = {fmt::format("{} has one row per {}", table.name, listed(names)), declared.origin, trust};
       block.keys.push_back(std::move(key));
     }
@@ -52,7 +52,7 @@ struct ScannedTable {
   void add_stream_keys() const {
     const std::optional<size_t> action = table.find_column(stream_action);
     const std::optional<size_t> row_id = table.find_column(stream_row_id);
-    if (!action || !row_id || table.doubtful) return;
+    if (!action || !row_id || table.uncertain) return;
     Key key{.rows = rows, .terms = {column(*row_id)}};
     if (!table.append_only) key.terms.push_back(column(*action));
     key.fact = {fmt::format("{} holds each version of a row once", table.name), table.origin};

@@ -50,7 +50,7 @@ class Check final : public Command {
                             : driver::Change::since(*workspace_, flags_.changed_since, "--changed-since");
     flags_.check.change = change_.get();
     if (flags_.paths.empty() && change_->selection().documents.empty())
-      print_aside(
+      print_stderr(
           "No path was given, and no MERGE reads a deleted file. --changed-since HEAD checks all that is "
           "uncommitted.\n");
     return change_->selection();
@@ -74,8 +74,8 @@ class Check final : public Command {
     recorded.hide_from(outcome);
     const std::string others =
         kept == 0 ? "" : fmt::format(", and kept {} that this run did not check", report::grouped(kept));
-    print_aside(fmt::format("Recorded {} in {}{}.\n", report::counted(outcome.baselined, "finding"),
-                            report::printable(new_baseline_), others));
+    print_stderr(fmt::format("Recorded {} in {}{}.\n", report::counted(outcome.baselined, "finding"),
+                             report::printable(new_baseline_), others));
   }
 
   void print_report(const driver::Outcome& outcome) const {
@@ -85,7 +85,7 @@ class Check final : public Command {
     if (format == "sarif") print(report::render_sarif(outcome));
     if (format == "github") print(report::render_github(outcome));
     if (format == "gitlab") print(report::render_gitlab(outcome));
-    print_aside(report::render_summary(outcome, aside_palette()));
+    print_stderr(report::render_summary(outcome, stderr_palette()));
   }
 
   LintFlags flags_;

@@ -42,7 +42,7 @@ class Fix final : public Command {
     if (diff_) return show_patch(plan);
     if (filter) {
       print(plan.changes.empty() ? workspace.open("-").file().bytes() : plan.changes.front().after->bytes());
-      print_aside(report_of(plan, aside_palette()));
+      print_stderr(report_of(plan, stderr_palette()));
     } else {
       driver::write(plan);
       print(report_of(plan, output_palette()));
@@ -68,8 +68,8 @@ class Fix final : public Command {
       print(report::render_json(plan.before, plan, patch));
     } else {
       print(patch);
-      print_aside(report::render_changes(plan, false, aside_palette()) + report::render_awaited(plan.after) +
-                  report::render_summary(plan.before, aside_palette()) + report::render_change_count(plan, false));
+      print_stderr(report::render_changes(plan, false, stderr_palette()) + report::render_awaited(plan.after) +
+                   report::render_summary(plan.before, stderr_palette()) + report::render_change_count(plan, false));
     }
     return std::max(flags_.conclude(plan.after), patch.empty() ? Exit::Clean : Exit::Found);
   }

@@ -39,7 +39,7 @@ class Generate final : public Command {
       print(report::render_generation_json(generation));
     } else {
       print(generation.sql);
-      print_aside(report::render_generation_remarks(generation, aside_palette()));
+      print_stderr(report::render_generation_remarks(generation, stderr_palette()));
     }
     return generation.errors.empty() ? Exit::Clean : Exit::Found;
   }

@@ -102,7 +102,7 @@ class Run final : public Command {
     if (shared_.format == "json") {
       print(report::render_run_json(statements_, dialect_));
     } else {
-      print_aside(summary(choice));
+      print_stderr(summary(choice));
     }
     return failed_ > 0 ? Exit::Found : Exit::Clean;
   }

@@ -115,7 +115,7 @@ class Transpile final : public Command {
       if (!path.empty()) write_output_file(path, file.translation.sql, "", "SQL");
       if (path.empty() && shared_.format != "json") print(file.translation.sql);
     }
-    if (shared_.format != "json") print_aside(report::render_translation(file, aside_palette()));
+    if (shared_.format != "json") print_stderr(report::render_translation(file, stderr_palette()));
   }
 
   SharedFlags shared_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "script/script.hpp"
-#include "verify/model.hpp"
+#include "verify/harness.hpp"
 
 namespace mergelint::driver {
 

@@ -70,7 +70,7 @@ std::optional<Doubt> table_change(const Table* older, const Table& newer, StepIn
   if (effect == Effect::Rows && !is_own)
     return Doubt{fmt::format("what fills {} has changed, and was not run", newer.name), place};
   if (older == nullptr || effect < Effect::Definition) return std::nullopt;
-  if (older->doubtful || newer.doubtful)
+  if (older->uncertain || newer.uncertain)
     return Doubt{fmt::format("the definition of {} has changed, and is not certain", newer.name), place};
   if (!older->defined && !newer.defined) return Doubt{fmt::format("what {} stands for has changed", newer.name), place};
   const auto source_of = [](const Table& table) { return table.stream_of ? table.stream_of->id : ""; };

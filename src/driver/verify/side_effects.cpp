@@ -192,11 +192,10 @@ std::optional<Doubt> unlike_validity(const BoundPair& pair) {
         std::ranges::any_of(pair.document(side).script().statements(), &syntax::FoundStatement::derived);
     for (const verify::Program::Step& step : pair.program(side).steps) {
       const auto* merge = step.statement ? step.statement->as<plan::Merge>() : nullptr;
-      if (merge == nullptr || merge->syntax == nullptr || is_derived) continue;
+      if (merge == nullptr || is_derived) continue;
       if (const auto faults = plan::merge_faults(*step.statement); !faults.empty())
         return Doubt{faults.front().message, faults.front().span};
-      overrides[side] += std::ranges::count(merge->syntax->clauses, ast::MergeClause::Overriding::System,
-                                            &ast::MergeClause::overriding);
+      overrides[side] += std::ranges::count_if(merge->clauses, &plan::Clause::overrides_identity);
     }
   }
   if (overrides[0] != overrides[1]) return Doubt{"only one script has OVERRIDING SYSTEM VALUE, which is not modelled"};

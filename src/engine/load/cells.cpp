@@ -44,17 +44,17 @@ char decimal_mark_shown(const Records& records) {
 
 /// Throws BadCell if some date could be read both ways, and none shows which is meant.
 bool is_day_first(const std::vector<Value>& cells) {
-  std::optional<size_t> doubtful;
+  std::optional<size_t> uncertain;
   for (size_t i = 0; i < cells.size(); ++i) {
     if (text_in(cells[i]).find('-') == 4) continue;
     const std::optional<std::string> day_first = iso_datetime(text_in(cells[i]), true);
     const std::optional<std::string> month_first = iso_datetime(text_in(cells[i]), false);
     if (day_first.has_value() != month_first.has_value()) return day_first.has_value();
-    if (day_first != month_first && !doubtful) doubtful = i;
+    if (day_first != month_first && !uncertain) uncertain = i;
   }
-  if (!doubtful) return true;
-  throw BadCell{*doubtful, quoted_excerpt(text_in(cells[*doubtful])) +
-                               " may have the day or the month first; write dates as YYYY-MM-DD"};
+  if (!uncertain) return true;
+  throw BadCell{*uncertain, quoted_excerpt(text_in(cells[*uncertain])) +
+                                " may have the day or the month first; write dates as YYYY-MM-DD"};
 }
 
 Value read_datetime(std::string_view text, const Type& type, bool day_first) {

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "engine/operators/fold.hpp"
+#include "engine/operators/aggregator.hpp"
 #include "engine/planner.hpp"
 
 namespace mergelint::engine {
@@ -10,10 +10,10 @@ namespace {
 class GroupedCall {
  public:
   GroupedCall(const plan::AggregateCall& call, plan::ColumnId column, const Type& type)
-      : fold_(call, type),
+      : aggregator_(call, type),
         column_(column),
-        keeps_inputs_(!fold_.takes_any_order() || fold_.is_order_sensitive()),
-        input_(fold_.input_width()) {}
+        keeps_inputs_(!aggregator_.takes_any_order() || aggregator_.is_order_sensitive()),
+        input_(aggregator_.input_width()) {}
 
   void reset() {
     accumulators_.clear();
@@ -25,27 +25,27 @@ class GroupedCall {
     if (keeps_inputs_) {
       members_.emplace_back();
     } else {
-      accumulators_.push_back(fold_.start());
+      accumulators_.push_back(aggregator_.start());
     }
   }
 
   void add_row(Context& context, size_t group) {
-    if (!fold_.read(context, input_)) return;
+    if (!aggregator_.read(context, input_)) return;
     if (keeps_inputs_) {
       members_[group].push_back(static_cast<uint32_t>(inputs_.size()));
       std::ranges::move(input_, inputs_.add().begin());
     } else {
-      fold_.add(context, accumulators_[group], input_);
+      aggregator_.add(context, accumulators_[group], input_);
     }
   }
 
   void load_result(Context& context, size_t group) {
-    context[column_] = keeps_inputs_ ? fold_.over(context, inputs_, members_[group], &context.chooser())
-                                     : fold_.finish(context, accumulators_[group]);
+    context[column_] = keeps_inputs_ ? aggregator_.over(context, inputs_, members_[group], &context.chooser())
+                                     : aggregator_.finish(context, accumulators_[group]);
   }
 
  private:
-  Fold fold_;
+  Aggregator aggregator_;
   plan::ColumnId column_;
   bool keeps_inputs_;
   std::vector<Value> input_;

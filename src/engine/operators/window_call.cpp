@@ -37,19 +37,19 @@ bool WindowFunction::depends_on_ties() const {
     case plan::WindowCall::Kind::PercentRank:
     case plan::WindowCall::Kind::CumeDist: return false;
     case plan::WindowCall::Kind::Aggregate:
-      return fold_.is_order_sensitive() || (!call_.by_peers && (call_.frame_start || call_.frame_end));
+      return aggregator_.is_order_sensitive() || (!call_.by_peers && (call_.frame_start || call_.frame_end));
     default: return true;
   }
 }
 
 void WindowFunction::reset() {
-  inputs_.reset(fold_.input_width());
+  inputs_.reset(aggregator_.input_width());
   counted_.clear();
   results_.clear();
 }
 
 void WindowFunction::add_row(Context& context) {
-  counted_.push_back(fold_.read(context, inputs_.add()));
+  counted_.push_back(aggregator_.read(context, inputs_.add()));
   results_.emplace_back();
 }
 
@@ -80,8 +80,8 @@ WindowFunction::Frame WindowFunction::frame_at(const WindowPartition& partition,
 }
 
 void WindowFunction::aggregate(Context& context, const WindowPartition& partition) {
-  const bool only_grows = !call_.frame_start && fold_.takes_any_order();
-  Accumulator running = fold_.start();
+  const bool only_grows = !call_.frame_start && aggregator_.takes_any_order();
+  Accumulator running = aggregator_.start();
   Frame last;
   Value value;
   for (size_t position = 0; position < partition.rows.size(); ++position) {
@@ -93,9 +93,9 @@ void WindowFunction::aggregate(Context& context, const WindowPartition& partitio
         if (counted_[partition.rows[i]]) members_.push_back(partition.rows[i]);
       }
       if (only_grows) {
-        for (const uint32_t member : members_) fold_.add(context, running, inputs_[member]);
+        for (const uint32_t member : members_) aggregator_.add(context, running, inputs_[member]);
       }
-      value = only_grows ? fold_.finish(context, running) : fold_.over(context, inputs_, members_, nullptr);
+      value = only_grows ? aggregator_.finish(context, running) : aggregator_.over(context, inputs_, members_, nullptr);
     }
     results_[partition.rows[position]] = value;
     last = frame;

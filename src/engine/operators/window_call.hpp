@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/operators/fold.hpp"
+#include "engine/operators/aggregator.hpp"
 
 namespace mergelint::engine {
 
@@ -18,7 +18,7 @@ struct WindowPartition {
 /// Computes one window function.
 class WindowFunction {
  public:
-  WindowFunction(const plan::WindowCall& call, const Type& result) : call_(call), fold_(call.call, result) {}
+  WindowFunction(const plan::WindowCall& call, const Type& result) : call_(call), aggregator_(call.call, result) {}
 
   /// Whether peers in another order could give other results.
   bool depends_on_ties() const;
@@ -44,7 +44,7 @@ class WindowFunction {
   std::optional<Value> nth(const WindowPartition& partition, Frame frame, int64_t n) const;
 
   const plan::WindowCall& call_;
-  Fold fold_;
+  Aggregator aggregator_;
   Rows inputs_;
   /// Whether each row passed FILTER.
   std::vector<bool> counted_;

@@ -22,33 +22,33 @@ std::string identity_sequence(const std::string& table_id, const catalog::Column
   return table_id + "." + column.key;
 }
 
-void remove(World& world, const TablePtr& table) {
+void remove(SessionState& state, const TablePtr& table) {
   for (const catalog::Column& column : table->columns) {
-    if (column.identity) world.database.drop(identity_sequence(table->id, column));
+    if (column.identity) state.database.drop(identity_sequence(table->id, column));
   }
-  world.database.drop(table->id);
-  world.objects.erase(table->id);
-  std::erase_if(world.foreign_keys,
+  state.database.drop(table->id);
+  state.objects.erase(table->id);
+  std::erase_if(state.foreign_keys,
                 [&](const auto& key) { return key.child_id == table->id || key.parent_id == table->id; });
-  std::erase_if(world.attachments, [&](const auto& attachment) { return attachment.table_id == table->id; });
+  std::erase_if(state.attachments, [&](const auto& attachment) { return attachment.table_id == table->id; });
 }
 
-void copy_identities(World& world, const Table& from, const std::string& to) {
+void copy_identities(SessionState& state, const Table& from, const std::string& to) {
   for (const catalog::Column& column : from.columns) {
     if (!column.identity) continue;
-    world.database.set_drawn(identity_sequence(to, column), world.database.drawn(identity_sequence(from.id, column)));
+    state.database.set_drawn(identity_sequence(to, column), state.database.drawn(identity_sequence(from.id, column)));
   }
 }
 
 /// Moves the rows and all that goes with them; the object itself is for the caller to put.
-void move_rows(World& world, Table& table, const std::string& to) {
-  copy_identities(world, table, to);
-  world.database.rename(table.id, to);
-  world.set_known(to, world.knows_rows(table));
-  for (World::Attachment& attachment : world.attachments) {
+void move_rows(SessionState& state, Table& table, const std::string& to) {
+  copy_identities(state, table, to);
+  state.database.rename(table.id, to);
+  state.set_known(to, state.knows_rows(table));
+  for (SessionState::Attachment& attachment : state.attachments) {
     if (attachment.table_id == table.id) attachment.table_id = to;
   }
-  for (ForeignKey& key : world.foreign_keys) {
+  for (ForeignKey& key : state.foreign_keys) {
     if (key.child_id == table.id) key.child_id = to;
     if (key.parent_id == table.id) key.parent_id = to;
   }
@@ -56,8 +56,8 @@ void move_rows(World& world, Table& table, const std::string& to) {
 }
 
 /// False if the statement has nothing to do.
-bool may_create(const World& world, const ast::QualifiedName& name, const ast::CreateMode& mode) {
-  const TablePtr existing = world.objects.find(name);
+bool may_create(const SessionState& state, const ast::QualifiedName& name, const ast::CreateMode& mode) {
+  const TablePtr existing = state.objects.find(name);
   if (!existing) return true;
   if (mode.temporary && !existing->temporary) {
     throw SqlError(ErrorCode::Unsupported, "a temporary table that hides another is not modelled", name.span);
@@ -67,34 +67,34 @@ bool may_create(const World& world, const ast::QualifiedName& name, const ast::C
 }
 
 template <class Create>
-Table define(const World& world, const Create& create) {
+Table define(const SessionState& state, const Create& create) {
   return script::define(create,
-                        {world.objects.search_path.complete(create.name), world.objects.catalog(), world.dialect});
+                        {state.objects.search_path.complete(create.name), state.objects.catalog(), state.dialect});
 }
 
-void remove_if_present(World& world, const ast::QualifiedName& name) {
-  if (const TablePtr existing = world.objects.find(name)) remove(world, existing);
+void remove_if_present(SessionState& state, const ast::QualifiedName& name) {
+  if (const TablePtr existing = state.objects.find(name)) remove(state, existing);
 }
 
-TablePtr add(World& world, Table table, const ast::QualifiedName& name) {
-  remove_if_present(world, name);
-  world.set_known(table.id, true);
-  return world.objects.put(std::move(table), world.objects.search_path.complete(name));
+TablePtr add(SessionState& state, Table table, const ast::QualifiedName& name) {
+  remove_if_present(state, name);
+  state.set_known(table.id, true);
+  return state.objects.put(std::move(table), state.objects.search_path.complete(name));
 }
 
-void clone_rows(World& world, const Table& from, const std::string& to) {
-  if (const VersionPtr rows = world.database.find(from.id)) {
+void clone_rows(SessionState& state, const Table& from, const std::string& to) {
+  if (const VersionPtr rows = state.database.find(from.id)) {
     auto copy = std::make_shared<TableVersion>(*rows);
     copy->id = to;
-    world.database.put(std::move(copy));
+    state.database.put(std::move(copy));
   }
-  copy_identities(world, from, to);
-  world.set_known(to, world.knows_rows(from));
+  copy_identities(state, from, to);
+  state.set_known(to, state.knows_rows(from));
 }
 
 /// Puts the rows into the changed table again, which casts them, fills new columns and checks the constraints.
-void refill(World& world, const Table& before, const TablePtr& after) {
-  const VersionPtr old = world.database.find(before.id);
+void refill(SessionState& state, const Table& before, const TablePtr& after) {
+  const VersionPtr old = state.database.find(before.id);
   if (!old) return;
   std::vector<size_t> from;
   std::vector<size_t> to;
@@ -111,13 +111,13 @@ void refill(World& world, const Table& before, const TablePtr& after) {
   for (size_t row = 0; row < old_rows.size(); ++row) {
     std::ranges::transform(from, rows.add().begin(), [&](size_t column) { return old_rows[row][column]; });
   }
-  const Database untouched = world.database;
-  world.database.load(after->id, Rows(after->columns.size()));
+  const Database untouched = state.database;
+  state.database.load(after->id, Rows(after->columns.size()));
   // No row is new, so no trigger fires.
-  auto attachments = std::exchange(world.attachments, {});
-  world.insert(after, to, rows);
-  world.attachments = std::move(attachments);
-  if (same_shape) world.database = untouched;
+  auto attachments = std::exchange(state.attachments, {});
+  state.insert(after, to, rows);
+  state.attachments = std::move(attachments);
+  if (same_shape) state.database = untouched;
 }
 
 void require_column(const Table& table, const ast::Name& name, bool present) {
@@ -127,82 +127,83 @@ void require_column(const Table& table, const ast::Name& name, bool present) {
                  name.span);
 }
 
-void change_table(World& world, const TablePtr& before, const Alter::Change& change) {
+void change_table(SessionState& state, const TablePtr& before, const Alter::Change& change) {
   const auto* renamed = std::get_if<Alter::RenameColumn>(&change);
   if (renamed) require_column(*before, renamed->from, true);
   if (const auto* changed = std::get_if<Alter::ChangeColumn>(&change)) require_column(*before, changed->name, true);
   Table table = *before;
-  script::alter(table, change, world.dialect);
-  const TablePtr after = world.objects.put(std::move(table), world.objects.path_of(*before));
+  script::alter(table, change, state.dialect);
+  const TablePtr after = state.objects.put(std::move(table), state.objects.path_of(*before));
   const bool only_describes =
       renamed || std::holds_alternative<ast::Layout>(change) || std::holds_alternative<Alter::DropConstraint>(change);
-  if (!only_describes) refill(world, *before, after);
-  if (const auto* added = std::get_if<ast::Constraint>(&change)) add_foreign_key(world, *after, *added);
+  if (!only_describes) refill(state, *before, after);
+  if (const auto* added = std::get_if<ast::Constraint>(&change)) add_foreign_key(state, *after, *added);
   if (const auto* dropped = std::get_if<Alter::DropConstraint>(&change); dropped && dropped->name) {
     // The engine names a foreign key that has no name, in a way that is not modelled.
-    std::erase_if(world.foreign_keys, [&](const ForeignKey& key) {
+    std::erase_if(state.foreign_keys, [&](const ForeignKey& key) {
       return key.child_id == after->id && (key.name.empty() || key.name == dropped->name->key);
     });
   }
 }
 
-void rename(World& world, Table table, const std::string& name, catalog::Path path) {
-  world.objects.erase(table.id);
-  move_rows(world, table, catalog::id_of(path));
+void rename(SessionState& state, Table table, const std::string& name, catalog::Path path) {
+  state.objects.erase(table.id);
+  move_rows(state, table, catalog::id_of(path));
   table.name = name;
-  world.objects.put(std::move(table), std::move(path));
+  state.objects.put(std::move(table), std::move(path));
 }
 
-void swap_tables(World& world, const TablePtr& first, const TablePtr& second) {
-  const catalog::Path first_path = world.objects.path_of(*first);
-  const catalog::Path second_path = world.objects.path_of(*second);
+void swap_tables(SessionState& state, const TablePtr& first, const TablePtr& second) {
+  const catalog::Path first_path = state.objects.path_of(*first);
+  const catalog::Path second_path = state.objects.path_of(*second);
   Table aside = *first;
-  move_rows(world, aside, unfinished_id);
-  rename(world, *second, first->name, first_path);
-  rename(world, std::move(aside), second->name, second_path);
+  move_rows(state, aside, unfinished_id);
+  rename(state, *second, first->name, first_path);
+  rename(state, std::move(aside), second->name, second_path);
 }
 
 }  // namespace
 
-Executed execute(World& world, const ast::CreateTable& create, std::span<const catalog::Declaration> declarations) {
-  if (!may_create(world, create.name, create.mode)) return {};
+Executed execute(SessionState& state, const ast::CreateTable& create,
+                 std::span<const catalog::Declaration> declarations) {
+  if (!may_create(state, create.name, create.mode)) return {};
   if (create.self_filling || create.incomplete) {
     throw SqlError(ErrorCode::Unsupported, create.incomplete ? "a placeholder stands for some of the columns"
                                                              : "a table that the engine fills is not modelled");
   }
-  if (!create.like.empty()) world.require(create.like);
-  Table table = define(world, create);
+  if (!create.like.empty()) state.require(create.like);
+  Table table = define(state, create);
   for (const catalog::Declaration& declaration : declarations) {
     const bool applies =
         declaration.kind == catalog::Declaration::Kind::Cluster &&
-        catalog::may_be_same(catalog::path_of(declaration.table), world.objects.search_path.complete(create.name)) &&
+        catalog::may_be_same(catalog::path_of(declaration.table), state.objects.search_path.complete(create.name)) &&
         std::ranges::all_of(declaration.columns,
                             [&](const auto& name) { return table.find_column(name.key).has_value(); });
     if (applies) catalog::apply(declaration, table);
   }
 
   const std::string id = std::exchange(table.id, unfinished_id);
-  world.set_known(table.id, true);
+  state.set_known(table.id, true);
   Executed executed;
   if (!create.clone.empty()) {
-    clone_rows(world, *world.require(create.clone), table.id);
+    clone_rows(state, *state.require(create.clone), table.id);
   } else if (create.query) {
     const plan::Statement fill = plan::bind_fill(std::make_shared<const Table>(table), create.query.get(),
-                                                 *world.objects.catalog(), world.dialect);
+                                                 *state.objects.catalog(), state.dialect);
     if (const auto refused = refusal(fill)) throw SqlError(*refused);
-    if (!create.with_no_data) executed = world.execute(fill);
+    if (!create.with_no_data) executed = state.execute(fill);
   }
-  remove_if_present(world, create.name);
-  move_rows(world, table, id);
-  executed.target = world.objects.put(std::move(table), world.objects.search_path.complete(create.name));
-  for (const ast::Constraint& constraint : create.constraints) add_foreign_key(world, *executed.target, constraint);
+  remove_if_present(state, create.name);
+  move_rows(state, table, id);
+  executed.target = state.objects.put(std::move(table), state.objects.search_path.complete(create.name));
+  for (const ast::Constraint& constraint : create.constraints) add_foreign_key(state, *executed.target, constraint);
   return executed;
 }
 
-Executed select_into(World& world, const plan::Statement& query, const ast::QualifiedName& name) {
-  may_create(world, name, {});
-  const Executed selected = world.execute(query);
-  Table table = catalog::undefined_table(name, world.objects.search_path.complete(name));
+Executed select_into(SessionState& state, const plan::Statement& query, const ast::QualifiedName& name) {
+  may_create(state, name, {});
+  const Executed selected = state.execute(query);
+  Table table = catalog::undefined_table(name, state.objects.search_path.complete(name));
   table.defined = true;
   table.open = false;
   table.columns.clear();
@@ -212,70 +213,70 @@ Executed select_into(World& world, const plan::Statement& query, const ast::Qual
     positions.push_back(table.columns.size());
     table.columns.push_back({column.name, column.key, column.type, column.type_known});
   }
-  Executed executed = world.insert(add(world, std::move(table), name), positions, selected.result.rows);
+  Executed executed = state.insert(add(state, std::move(table), name), positions, selected.result.rows);
   executed.nondeterministic = selected.nondeterministic;
-  world.set_known(executed.target->id, world.knows_inputs(query) && !selected.nondeterministic);
+  state.set_known(executed.target->id, state.knows_inputs(query) && !selected.nondeterministic);
   return executed;
 }
 
-Executed execute(World& world, const ast::CreateView& create) {
-  if (may_create(world, create.name, create.mode)) add(world, define(world, create), create.name);
+Executed execute(SessionState& state, const ast::CreateView& create) {
+  if (may_create(state, create.name, create.mode)) add(state, define(state, create), create.name);
   return {};
 }
 
-Executed execute(World& world, const ast::CreateStream& create) {
-  if (!may_create(world, create.name, create.mode)) return {};
-  if (world.require(create.on)->kind != Table::Kind::Table) {
+Executed execute(SessionState& state, const ast::CreateStream& create) {
+  if (!may_create(state, create.name, create.mode)) return {};
+  if (state.require(create.on)->kind != Table::Kind::Table) {
     throw SqlError(ErrorCode::Unsupported, "only streams on tables are modelled", create.on.span);
   }
-  world.database.open_stream(*add(world, define(world, create), create.name));
+  state.database.open_stream(*add(state, define(state, create), create.name));
   return {};
 }
 
-Executed execute(World& world, const ast::CreateSequence& create) {
-  if (may_create(world, create.name, create.mode)) add(world, define(world, create), create.name);
+Executed execute(SessionState& state, const ast::CreateSequence& create) {
+  if (may_create(state, create.name, create.mode)) add(state, define(state, create), create.name);
   return {};
 }
 
-Executed execute(World& world, const Alter& alter) {
+Executed execute(SessionState& state, const Alter& alter) {
   ast::QualifiedName name = alter.name;
   for (const Alter::Change& change : alter.changes) {
-    const TablePtr table = world.require(name);
+    const TablePtr table = state.require(name);
     if (const auto* renamed = std::get_if<Alter::Rename>(&change)) {
-      may_create(world, renamed->to, {});
-      rename(world, *table, std::string(renamed->to.span.text()), world.objects.search_path.complete(renamed->to));
+      may_create(state, renamed->to, {});
+      rename(state, *table, std::string(renamed->to.span.text()), state.objects.search_path.complete(renamed->to));
       name = renamed->to;
     } else if (const auto* swapped = std::get_if<Alter::Swap>(&change)) {
-      swap_tables(world, table, world.require(swapped->with));
+      swap_tables(state, table, state.require(swapped->with));
     } else {
-      change_table(world, table, change);
+      change_table(state, table, change);
     }
   }
   return {};
 }
 
-Executed execute(World& world, const ast::Drop& drop) {
+Executed execute(SessionState& state, const ast::Drop& drop) {
   for (const ast::QualifiedName& name : drop.names) {
-    if (!drop.if_exists) world.require(name);
-    remove_if_present(world, name);
+    if (!drop.if_exists) state.require(name);
+    remove_if_present(state, name);
   }
   return {};
 }
 
-Executed execute(World& world, const ast::Truncate& truncate) {
+Executed execute(SessionState& state, const ast::Truncate& truncate) {
   Executed executed;
   for (const ast::QualifiedName& name : truncate.tables) {
-    executed.target = world.require(name);
+    executed.target = state.require(name);
     const std::string& id = executed.target->id;
-    if (const VersionPtr old = world.database.find(id)) {
+    if (const VersionPtr old = state.database.find(id)) {
       executed.result.deleted += old->row_count();
       executed.result.storage.total += old->partitions.size();
     }
-    world.database.load(id, Rows(executed.target->columns.size()));
-    world.set_known(id, true);
+    state.database.load(id, Rows(executed.target->columns.size()));
+    state.set_known(id, true);
   }
   for (const ast::QualifiedName& name : truncate.tables) {
-    check_foreign_keys(world, world.database, world.objects.id_for(name), false);
+    check_foreign_keys(state, state.database, state.objects.id_for(name), false);
   }
   return executed;
 }

@@ -6,7 +6,7 @@
 
 #include "dialect/binding.hpp"
 #include "engine/hash_index.hpp"
-#include "engine/session/world.hpp"
+#include "engine/session/state.hpp"
 #include "engine/stream.hpp"
 #include "syntax/ast/statement.hpp"
 #include "value/collation.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 /// Calls `visit` with the key of each row that has no NULL in it. Does nothing if a column is gone.
 template <class Visit>
-void for_each_key(const World& world, const catalog::Table& table, const std::vector<std::string>& names,
+void for_each_key(const SessionState& state, const catalog::Table& table, const std::vector<std::string>& names,
                   const Counted<RowRef>& rows, const Visit& visit) {
   std::vector<size_t> columns;
   for (const std::string& name : names) {
@@ -26,7 +26,7 @@ void for_each_key(const World& world, const catalog::Table& table, const std::ve
   std::vector<Value> key(columns.size());
   for (const RowRef& row : rows) {
     std::ranges::transform(columns, key.begin(), [&](size_t column) {
-      return comparison_key(row[column], text_comparison(world.dialect, table.columns[column].type));
+      return comparison_key(row[column], text_comparison(state.dialect, table.columns[column].type));
     });
     if (std::ranges::none_of(key, &Value::is_null)) visit(key);
   }
@@ -37,18 +37,18 @@ Counted<RowRef> rows_of(const VersionPtr& version, const VersionPtr& old = nullp
   return version ? inserted_rows(old.get(), *version) : Counted<RowRef>();
 }
 
-void check(const World& world, const ForeignKey& key, const VersionPtr& checked_before, bool parent_changed) {
-  const catalog::Table& child = world.objects.at(key.child_id);
-  const catalog::Table& parent = world.objects.at(key.parent_id);
+void check(const SessionState& state, const ForeignKey& key, const VersionPtr& checked_before, bool parent_changed) {
+  const catalog::Table& child = state.objects.at(key.child_id);
+  const catalog::Table& parent = state.objects.at(key.parent_id);
   const bool parent_is_whole =
       std::ranges::all_of(key.parent_columns, [&](const auto& name) { return parent.find_column(name).has_value(); });
-  if (!parent_is_whole || !world.knows_rows(parent) || !world.knows_rows(child)) return;
+  if (!parent_is_whole || !state.knows_rows(parent) || !state.knows_rows(child)) return;
 
   RowSet parents;
   parents.reset(key.parent_columns.size());
-  for_each_key(world, parent, key.parent_columns, rows_of(world.database.find(parent.id)),
+  for_each_key(state, parent, key.parent_columns, rows_of(state.database.find(parent.id)),
                [&](Row values) { parents.add(values); });
-  for_each_key(world, child, key.child_columns, rows_of(world.database.find(child.id), checked_before),
+  for_each_key(state, child, key.child_columns, rows_of(state.database.find(child.id), checked_before),
                [&](Row values) {
                  if (parents.find(values)) return;
                  if (parent_changed && key.has_action) {
@@ -62,12 +62,12 @@ void check(const World& world, const ForeignKey& key, const VersionPtr& checked_
 
 }  // namespace
 
-void add_foreign_key(World& world, const catalog::Table& child, const ast::Constraint& constraint) {
+void add_foreign_key(SessionState& state, const catalog::Table& child, const ast::Constraint& constraint) {
   if (constraint.kind != ast::Constraint::Kind::ForeignKey || constraint.not_enforced || !constraint.span ||
-      !binding_facts(world.dialect).enforces_keys) {
+      !binding_facts(state.dialect).enforces_keys) {
     return;
   }
-  const catalog::TablePtr parent = constraint.parent.empty() ? nullptr : world.objects.find(constraint.parent);
+  const catalog::TablePtr parent = constraint.parent.empty() ? nullptr : state.objects.find(constraint.parent);
   if (!parent) return;
 
   ForeignKey key{constraint.name ? constraint.name->key : "", child.id, {}, parent->id, {}};
@@ -77,15 +77,16 @@ void add_foreign_key(World& world, const catalog::Table& child, const ast::Const
   const auto primary = std::ranges::find_if(parent->keys, &catalog::Key::primary);
   if (key.parent_columns.empty() && primary != parent->keys.end()) key.parent_columns = primary->columns;
   if (key.parent_columns.empty() || key.parent_columns.size() != key.child_columns.size()) return;
-  check(world, key, nullptr, false);
-  world.foreign_keys.push_back(std::move(key));
+  check(state, key, nullptr, false);
+  state.foreign_keys.push_back(std::move(key));
 }
 
-void check_foreign_keys(const World& world, const Database& before, const std::string& table_id, bool only_inserted) {
-  for (const ForeignKey& key : world.foreign_keys) {
+void check_foreign_keys(const SessionState& state, const Database& before, const std::string& table_id,
+                        bool only_inserted) {
+  for (const ForeignKey& key : state.foreign_keys) {
     const bool parent_changed = key.parent_id == table_id && !only_inserted;
     if (key.child_id != table_id && !parent_changed) continue;
-    check(world, key, only_inserted ? before.find(table_id) : nullptr, parent_changed);
+    check(state, key, only_inserted ? before.find(table_id) : nullptr, parent_changed);
   }
 }
 

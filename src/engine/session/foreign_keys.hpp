@@ -12,7 +12,7 @@ struct Constraint;
 
 namespace mergelint::engine {
 
-struct World;
+struct SessionState;
 
 /// One that the engine enforces. Columns are keys of names.
 struct ForeignKey {
@@ -26,9 +26,10 @@ struct ForeignKey {
 };
 
 /// Adds the constraint if it is a foreign key that the engine enforces, and its parent exists.
-void add_foreign_key(World& world, const catalog::Table& child, const ast::Constraint& constraint);
+void add_foreign_key(SessionState& state, const catalog::Table& child, const ast::Constraint& constraint);
 
 /// Throws SqlError if the change to this table since `before` leaves a row without its parent.
-void check_foreign_keys(const World& world, const Database& before, const std::string& table_id, bool only_inserted);
+void check_foreign_keys(const SessionState& state, const Database& before, const std::string& table_id,
+                        bool only_inserted);
 
 }  // namespace mergelint::engine

@@ -42,20 +42,20 @@ std::span<const ast::QualifiedName> into_of(const ast::Query& query) {
 }
 
 /// A query, whose rows may go INTO a new table or into variables.
-Executed select(World& world, const plan::Statement& query, std::span<const ast::QualifiedName> into,
+Executed select(SessionState& state, const plan::Statement& query, std::span<const ast::QualifiedName> into,
                 const catalog::Catalog& names) {
-  if (into.empty()) return world.execute(query);
+  if (into.empty()) return state.execute(query);
   const auto variable_of = [](const ast::QualifiedName& name) { return to_lower(name.last().text); };
   if (into.size() == 1 && !names.has_variable(variable_of(into[0])) &&
-      !world.environment.parameters.contains(variable_of(into[0]))) {
-    return select_into(world, query, into[0]);
+      !state.environment.parameters.contains(variable_of(into[0]))) {
+    return select_into(state, query, into[0]);
   }
-  const Rows rows = world.execute(query).result.rows;
+  const Rows rows = state.execute(query).result.rows;
   if (rows.size() != 1 || rows.width() != into.size()) {
     throw SqlError(ErrorCode::Unsupported,
                    "SELECT ... INTO variables is modelled only where it gives one value for each");
   }
-  for (size_t i = 0; i < into.size(); ++i) set_variable(world, variable_of(into[i]), rows[0][i]);
+  for (size_t i = 0; i < into.size(); ++i) set_variable(state, variable_of(into[i]), rows[0][i]);
   return {};
 }
 
@@ -74,7 +74,7 @@ Executed Interpreter::execute(const script::Script& script, size_t index) {
     throw SqlError(ErrorCode::Invalid,
                    "an earlier statement of this transaction failed, so it can only be rolled back");
   }
-  const Execution& facts = execution(world_.dialect);
+  const Execution& facts = execution(state_.dialect);
   if (facts.ddl_commits && is_ddl(kind)) control(Control::Commit);
   if (facts.implicit_transactions && is_change(kind)) control(Control::Begin);
   Executed executed = atomically([&] { return execute(statement, script, index); });
@@ -83,64 +83,64 @@ Executed Interpreter::execute(const script::Script& script, size_t index) {
 }
 
 Executed Interpreter::execute(const ast::Statement& statement, const script::Script& script, size_t index) {
-  const auto names = [&] { return world_.objects.catalog(variables_at(script, index)); };
-  const auto bind = [&] { return plan::bind({&statement, names().get(), world_.dialect}); };
-  const auto bind_and_run = [&] { return world_.execute(bind()); };
+  const auto names = [&] { return state_.objects.catalog(variables_at(script, index)); };
+  const auto bind = [&] { return plan::bind({&statement, names().get(), state_.dialect}); };
+  const auto bind_and_run = [&] { return state_.execute(bind()); };
   return std::visit(
       Overloaded{
           [&](const ast::Merge&) { return bind_and_run(); },
-          [&](const ast::QueryPtr& query) { return select(world_, bind(), into_of(*query), *names()); },
+          [&](const ast::QueryPtr& query) { return select(state_, bind(), into_of(*query), *names()); },
           [&](const ast::Insert&) { return bind_and_run(); },
           [&](const ast::Update&) { return bind_and_run(); },
           [&](const ast::Delete&) { return bind_and_run(); },
-          [&](const ast::CreateTable& create) { return engine::execute(world_, create, script.declarations()); },
+          [&](const ast::CreateTable& create) { return engine::execute(state_, create, script.declarations()); },
           [&](const ast::Transaction& transaction) { return control(transaction.kind); },
           [&](const ast::Use& use) {
-            script::apply(use, world_.objects.search_path, world_.dialect);
+            script::apply(use, state_.objects.search_path, state_.dialect);
             return Executed();
           },
           [&](const ast::Set& set) {
             if (set.session_parameter) {
-              set_parameters(world_, set);
+              set_parameters(state_, set);
             } else {
-              set_variables(world_, set, bind_and_run().result.rows[0]);
+              set_variables(state_, set, bind_and_run().result.rows[0]);
             }
             return Executed();
           },
-          [&](const auto& ddl) { return engine::execute(world_, ddl); },
+          [&](const auto& ddl) { return engine::execute(state_, ddl); },
       },
       statement.node);
 }
 
 Executed Interpreter::atomically(Callback<Executed()> work) {
-  World before = world_;
+  SessionState before = state_;
   try {
     // Each plan that runs has a budget of its own. This one bounds the memory of what happens between them.
-    const Budget budget(UINT64_MAX, world_.environment.memory_budget);
-    const SessionTimeZone zone(world_.environment.time_zone.value_or(TimeZone()), world_.dialect);
+    const Budget budget(UINT64_MAX, state_.environment.memory_budget);
+    const SessionTimeZone zone(state_.environment.time_zone.value_or(TimeZone()), state_.dialect);
     return work();
   } catch (const SqlError& error) {
-    world_ = std::move(before);
+    state_ = std::move(before);
     return {.result = {.error = error}};
   }
 }
 
 Executed Interpreter::control(Control kind) {
   if (kind == Control::Begin) {
-    if (!start_) start_ = world_;
-    world_.database.begin();
+    if (!start_) start_ = state_;
+    state_.database.begin();
     return {};
   }
   if (kind == Control::Commit && !aborted_) {
-    world_.database.commit();
+    state_.database.commit();
   } else if (start_) {
-    world_.database.rollback();
-    start_->objects.search_path = world_.objects.search_path;
-    world_.objects = start_->objects;
-    world_.foreign_keys = start_->foreign_keys;
+    state_.database.rollback();
+    start_->objects.search_path = state_.objects.search_path;
+    state_.objects = start_->objects;
+    state_.foreign_keys = start_->foreign_keys;
     // Where DDL commits, a trigger that was made since BEGIN stays.
-    if (!execution(world_.dialect).ddl_commits) world_.attachments = start_->attachments;
-    world_.unknown.merge(start_->unknown);
+    if (!execution(state_.dialect).ddl_commits) state_.attachments = start_->attachments;
+    state_.unknown.merge(start_->unknown);
   }
   start_.reset();
   aborted_ = false;
@@ -149,20 +149,20 @@ Executed Interpreter::control(Control kind) {
 
 void Interpreter::note_failure(const script::Script& script, size_t index, const SqlError& error) {
   const bool refused = error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
-  if (start_ && !refused && execution(world_.dialect).failure_aborts_transaction) aborted_ = true;
+  if (start_ && !refused && execution(state_.dialect).failure_aborts_transaction) aborted_ = true;
   if (is_engines_own(error.code)) return;
 
   const syntax::FoundStatement& statement = script.statements()[index];
   if (const ast::Statement* parsed = statement.kind == StatementKind::Set ? script.try_parse(index) : nullptr) {
     const auto* set = parsed->as<ast::Set>();
-    for (size_t i = 0; set && i < set->items.size(); ++i) world_.environment.parameters.erase(set->items[i].name);
+    for (size_t i = 0; set && i < set->items.size(); ++i) state_.environment.parameters.erase(set->items[i].name);
     return;
   }
-  for (const ast::QualifiedName& name : statement.objects) world_.set_known(world_.objects.id_for(name), false);
+  for (const ast::QualifiedName& name : statement.objects) state_.set_known(state_.objects.id_for(name), false);
   const bool names_its_targets = is_ddl(statement.kind) || is_change(statement.kind) ||
                                  statement.kind == StatementKind::Truncate || statement.kind == StatementKind::Load;
   if (statement.kind == StatementKind::Query || (names_its_targets && !statement.objects.empty())) return;
-  for (const std::string& id : world_.objects.ids()) world_.set_known(id, false);
+  for (const std::string& id : state_.objects.ids()) state_.set_known(id, false);
 }
 
 }  // namespace mergelint::engine

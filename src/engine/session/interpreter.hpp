@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/callback.hpp"
-#include "engine/session/world.hpp"
+#include "engine/session/state.hpp"
 #include "syntax/ast/statement.hpp"
 
 namespace mergelint::engine {
@@ -13,10 +13,10 @@ bool is_ddl(syntax::StatementKind kind);
 /// Carries out single statements, all or nothing, within transactions.
 class Interpreter {
  public:
-  Interpreter(Dialect dialect, Environment environment) : world_{dialect, std::move(environment)} {}
+  Interpreter(Dialect dialect, Environment environment) : state_{dialect, std::move(environment)} {}
 
-  World& world() { return world_; }
-  const World& world() const { return world_; }
+  SessionState& state() { return state_; }
+  const SessionState& state() const { return state_; }
 
   /// A statement of a kind that the parser takes. Throws SqlError.
   Executed execute(const script::Script& script, size_t index);
@@ -31,9 +31,9 @@ class Interpreter {
   Executed execute(const ast::Statement& statement, const script::Script& script, size_t index);
   Executed control(ast::Transaction::Kind kind);
 
-  World world_;
+  SessionState state_;
   /// As it was at BEGIN.
-  std::optional<World> start_;
+  std::optional<SessionState> start_;
   bool aborted_ = false;
 };
 

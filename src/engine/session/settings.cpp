@@ -22,34 +22,34 @@ bool is_fixed_parameter(std::string_view name) {
 }
 
 /// `value` is empty where the parameter is unset.
-void set_parameter(World& world, std::string_view name, std::string_view value, Span span) {
+void set_parameter(SessionState& state, std::string_view name, std::string_view value, Span span) {
   std::string plain = to_lower(value);
   std::erase(plain, '\'');
-  if (!name.empty() && name == duplicate_policy(world.dialect).setting) {
-    world.environment.checks_duplicates = plain != "false";
+  if (!name.empty() && name == duplicate_policy(state.dialect).setting) {
+    state.environment.checks_duplicates = plain != "false";
   } else if (is_time_zone_parameter(name)) {
-    world.environment.time_zone = time_zone_of_setting(value, world.dialect);
+    state.environment.time_zone = time_zone_of_setting(value, state.dialect);
   } else if (is_fixed_parameter(name) && !plain.empty() && plain != "auto" && plain != "0") {
     throw SqlError(ErrorCode::Unsupported, fmt::format("only the default of {} is modelled", to_upper(name)), span);
   }
 }
 
-bool has_data(const World& world, const ast::Call& call) {
+bool has_data(const SessionState& state, const ast::Call& call) {
   const ast::Expr& argument = *call.arguments[0].value;
   const auto* literal = argument.as<ast::Literal>();
   if (!literal) throw SqlError(ErrorCode::Unsupported, "the stream's name must be a constant", argument.span);
-  return stream_has_data(world, literal->text, argument.span);
+  return stream_has_data(state, literal->text, argument.span);
 }
 
-bool holds(const World& world, const ast::Expr& condition) {
-  if (const auto* negation = condition.as<ast::Not>()) return !holds(world, *negation->operand);
+bool holds(const SessionState& state, const ast::Expr& condition) {
+  if (const auto* negation = condition.as<ast::Not>()) return !holds(state, *negation->operand);
   if (const auto* logical = condition.as<ast::Logical>()) {
-    const auto count = std::ranges::count_if(logical->operands, [&](const auto& part) { return holds(world, *part); });
+    const auto count = std::ranges::count_if(logical->operands, [&](const auto& part) { return holds(state, *part); });
     return logical->op == ast::Logical::Op::And ? count == std::ssize(logical->operands) : count > 0;
   }
   const auto* call = condition.as<ast::Call>();
   if (call && call->arguments.size() == 1 && equals_ignoring_case(call->name.back().text, "system$stream_has_data")) {
-    return has_data(world, *call);
+    return has_data(state, *call);
   }
   throw SqlError(ErrorCode::Unsupported, "a task's condition may only ask SYSTEM$STREAM_HAS_DATA", condition.span);
 }
@@ -64,40 +64,40 @@ std::optional<TimeZone> time_zone_of_setting(std::string_view value, Dialect dia
   return TimeZone::named(name, dialect);
 }
 
-void set_parameters(World& world, const ast::Set& set) {
+void set_parameters(SessionState& state, const ast::Set& set) {
   for (const ast::Set::Item& item : set.items) {
     const Span value = item.value ? item.value->span : Span();
-    set_parameter(world, item.name, value ? value.text() : "", value);
+    set_parameter(state, item.name, value ? value.text() : "", value);
   }
 }
 
-void set_variable(World& world, const std::string& name, const Value& value) {
-  const auto type = world.variable_types.find(name);
-  world.environment.parameters[name] =
-      type == world.variable_types.end() ? value : assignment_cast(value, type->second, world.dialect);
+void set_variable(SessionState& state, const std::string& name, const Value& value) {
+  const auto type = state.variable_types.find(name);
+  state.environment.parameters[name] =
+      type == state.variable_types.end() ? value : assignment_cast(value, type->second, state.dialect);
 }
 
-void set_variables(World& world, const ast::Set& set, Row values) {
+void set_variables(SessionState& state, const ast::Set& set, Row values) {
   for (size_t i = 0; i < set.items.size(); ++i) {
     const ast::Set::Item& item = set.items[i];
-    if (item.type) world.variable_types[item.name] = named_type(world.dialect, item.type->name, item.type->arguments);
+    if (item.type) state.variable_types[item.name] = named_type(state.dialect, item.type->name, item.type->arguments);
     if (!item.value && !item.type) {
-      world.environment.parameters.erase(item.name);
+      state.environment.parameters.erase(item.name);
       continue;
     }
-    set_variable(world, item.name, values[i]);
+    set_variable(state, item.name, values[i]);
   }
 }
 
-void apply_task_parameters(World& world, Span header) {
-  for (const syntax::Setting& setting : syntax::settings_in(header, world.dialect)) {
-    if (!setting.value.empty()) set_parameter(world, setting.name, setting.value, setting.span);
+void apply_task_parameters(SessionState& state, Span header) {
+  for (const syntax::Setting& setting : syntax::settings_in(header, state.dialect)) {
+    if (!setting.value.empty()) set_parameter(state, setting.name, setting.value, setting.span);
   }
 }
 
-bool is_task_due(const World& world, Span header) {
-  const Span condition = syntax::task_condition(header, world.dialect);
-  return !condition || holds(world, *syntax::parse_expression(condition, world.dialect));
+bool is_task_due(const SessionState& state, Span header) {
+  const Span condition = syntax::task_condition(header, state.dialect);
+  return !condition || holds(state, *syntax::parse_expression(condition, state.dialect));
 }
 
 }  // namespace mergelint::engine

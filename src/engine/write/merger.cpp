@@ -102,7 +102,7 @@ void Merger::scan_target(Context& context, StorageCounts& counts) {
   for (uint32_t index = 0; index < target_->partitions.size(); ++index) {
     const StoredPartition& partition = target_->partitions[index];
     const bool scans = !context.prunes() || must_scan(context, *partition.data);
-    if (trace_) trace_->partitions.push_back(scans ? MergeTrace::Fate::Scanned : MergeTrace::Fate::Skipped);
+    if (trace_) trace_->partitions.push_back(scans ? MergeTrace::Access::Scanned : MergeTrace::Access::Skipped);
     if (scans) {
       ++counts.scanned;
       scan_partition(context, index, row_number);
@@ -248,7 +248,7 @@ void Merger::act(Context& context, const Decision& decision) {
     source_.load(context, decision.source_row);
   }
   if (trace_ && (clause.action == Action::Update || clause.action == Action::Delete)) {
-    trace_->partitions[decision.place.partition] = MergeTrace::Fate::Rewritten;
+    trace_->partitions[decision.place.partition] = MergeTrace::Access::Rewritten;
   }
   switch (clause.action) {
     case Action::Update: writer_.update(context, decision.place, clause.assignments, clause.delete_where.get()); break;

@@ -6,7 +6,7 @@ namespace mergelint::plan {
 namespace {
 
 ColumnId add_slot(Binder& binder, std::optional<TypeSlot> slot) {
-  binder.extent.add_parts(1, {});
+  binder.limits.add_parts(1, {});
   binder.slots.push_back(slot);
   return static_cast<ColumnId>(binder.slots.size() - 1);
 }
@@ -52,7 +52,7 @@ ExprPtr Binder::read(ColumnId id, Span span, bool guessed) const {
 void Binder::invalid(std::string message, Span span, bool certain) {
   // A view's own mistakes are not this statement's, and its DDL may be out of date.
   const bool own = certain && expansion_depth == 0;
-  result.problems.push_back({own ? Problem::Kind::Invalid : Problem::Kind::Doubtful, std::move(message), span});
+  result.problems.push_back({own ? Problem::Kind::Invalid : Problem::Kind::MaybeInvalid, std::move(message), span});
 }
 
 void Binder::unmodelled(std::string_view construct, Span span, bool plan_is_sound, Problem::Cause cause) {

@@ -9,9 +9,9 @@
 
 #include "dialect/binding.hpp"
 #include "plan/bind.hpp"
-#include "plan/binder/extent.hpp"
 #include "plan/binder/inference.hpp"
 #include "plan/binder/scope.hpp"
+#include "plan/binder/size_limits.hpp"
 #include "plan/statement.hpp"
 #include "syntax/ast/statement.hpp"
 
@@ -84,7 +84,7 @@ struct Binder {
   /// Where the left of a comparison was guessed to be, so that the right is guessed elsewhere.
   const Range* last_guess = nullptr;
   std::optional<ColumnId> merge_action;
-  Extent extent;
+  SizeLimits limits;
   size_t recursions = 0;
   int expansion_depth = 0;
   bool has_placeholders = false;

@@ -40,7 +40,7 @@ ExprPtr unit_word(const Binder& binder, const ast::Expr& argument) {
 }
 
 ExprPtr decode(Binder& binder, const std::vector<ExprPtr>& arguments, Span span) {
-  binder.extent.repeat(*arguments[0], (arguments.size() - 3) / 2);
+  binder.limits.repeat(*arguments[0], (arguments.size() - 3) / 2);
   Case node;
   size_t next = 1;
   for (; next + 1 < arguments.size(); next += 2) {

@@ -96,7 +96,7 @@ class ExprBinder {
 
   ExprPtr operator()(const ast::Between& node) {
     const ExprPtr operand = bind(*node.operand);
-    binder_.extent.repeat(*operand, 1);
+    binder_.limits.repeat(*operand, 1);
     const ExprPtr low = make_compare(binder_, CompareOp::GreaterOrEqual, operand, bind(*node.low), span_);
     const ExprPtr high = make_compare(binder_, CompareOp::LessOrEqual, operand, bind(*node.high), span_);
     return negated_if(node.negated, make_logical(Logical::Op::And, {low, high}, span_));
@@ -150,7 +150,7 @@ class ExprBinder {
 
   ExprPtr operator()(const ast::Case& node) {
     const ExprPtr operand = node.operand ? bind(*node.operand) : nullptr;
-    if (operand) binder_.extent.repeat(*operand, node.arms.size() - 1);
+    if (operand) binder_.limits.repeat(*operand, node.arms.size() - 1);
     Case bound;
     for (const ast::Case::Arm& arm : node.arms) {
       ExprPtr when = operand ? make_compare(binder_, CompareOp::Equal, operand, bind(*arm.when), arm.when->span)
@@ -286,7 +286,7 @@ class ExprBinder {
   }
 
   ExprPtr like_several(const std::string& name, const std::vector<ExprPtr>& operands) {
-    if (operands.size() > 2) binder_.extent.repeat(*operands.front(), operands.size() - 2);
+    if (operands.size() > 2) binder_.limits.repeat(*operands.front(), operands.size() - 2);
     std::vector<ExprPtr> tests;
     for (size_t i = 1; i < operands.size(); ++i) {
       tests.push_back(make_call(binder_, name.substr(0, name.find(' ')), {operands.front(), operands[i]}, span_));
@@ -312,9 +312,9 @@ class ExprBinder {
 }  // namespace
 
 ExprPtr bind_expr(Binder& binder, const Scope& scope, const ast::Expr& expr) {
-  binder.extent.enter_expression(expr.span);
+  binder.limits.enter_expression(expr.span);
   ExprPtr bound = std::visit(ExprBinder(binder, scope, expr.span), expr.node);
-  binder.extent.leave_expression();
+  binder.limits.leave_expression();
   return bound;
 }
 

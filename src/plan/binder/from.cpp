@@ -122,7 +122,7 @@ Range make_range(Bound&& bound, catalog::Path name) {
   Range range;
   range.name = std::move(name);
   range.columns = std::move(bound.columns);
-  range.passages = std::move(bound.passages);
+  range.star_sources = std::move(bound.star_sources);
   return range;
 }
 

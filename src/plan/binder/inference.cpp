@@ -13,96 +13,97 @@ constexpr size_t usual_columns = 16;
 
 }  // namespace
 
-Sketch& Inference::sketch(const catalog::TablePtr& found, bool may_guess_types) {
-  Sketch*& entry = sketch_index_[found->id];
+InferredTable& Inference::inferred(const catalog::TablePtr& found, bool may_guess_types) {
+  InferredTable*& entry = table_index_[found->id];
   if (entry == nullptr) {
-    entry = &sketches_.emplace_back(Sketch{.found = found,
-                                           .number = sketches_.size() + 1,
-                                           .may_guess_types = guesses_types_ && (may_guess_types || !found->defined)});
+    entry =
+        &tables_.emplace_back(InferredTable{.found = found,
+                                            .number = tables_.size() + 1,
+                                            .may_guess_types = guesses_types_ && (may_guess_types || !found->defined)});
   }
   return *entry;
 }
 
-const catalog::TablePtr& Inference::current(Sketch& sketch) {
-  if (sketch.current) return sketch.current;
+const catalog::TablePtr& Inference::current(InferredTable& inferred) {
+  if (inferred.current) return inferred.current;
   const auto untyped = [](const catalog::Column& column) { return column.type.kind == TypeKind::Unknown; };
-  const auto& defined = sketch.found->columns;
-  if (!sketch.is_open() && (!sketch.may_guess_types || std::none_of(defined.begin(), defined.end(), untyped))) {
-    return sketch.current = sketch.found;
+  const auto& defined = inferred.found->columns;
+  if (!inferred.is_open() && (!inferred.may_guess_types || std::none_of(defined.begin(), defined.end(), untyped))) {
+    return inferred.current = inferred.found;
   }
-  const size_t width = defined.size() + sketch.additions.size() + (sketch.is_open() ? 1 : 0);
-  const bool fits = sketch.grown.use_count() == 1 && sketch.grown->columns.size() == width &&
-                    sketch.grown->doubtful == (sketch.found->doubtful || sketch.contradicted);
-  if (!fits) grow(sketch);
+  const size_t width = defined.size() + inferred.additions.size() + (inferred.is_open() ? 1 : 0);
+  const bool fits = inferred.grown.use_count() == 1 && inferred.grown->columns.size() == width &&
+                    inferred.grown->uncertain == (inferred.found->uncertain || inferred.contradicted);
+  if (!fits) grow(inferred);
   for (size_t i = 0; types_fixed_ && i < width; ++i) {
-    if (const auto slot = sketch.slot(i)) sketch.grown->columns[i].type = guessed_type(*slot);
+    if (const auto slot = inferred.slot(i)) inferred.grown->columns[i].type = guessed_type(*slot);
   }
-  return sketch.current = sketch.grown;
+  return inferred.current = inferred.grown;
 }
 
-void Inference::grow(Sketch& sketch) {
+void Inference::grow(InferredTable& inferred) {
   using Source = catalog::Column::Source;
-  const std::vector<Sketch::Traits> before = std::exchange(sketch.traits, {});
-  const bool had_rest = sketch.grown && sketch.grown->open;
-  sketch.grown = std::make_shared<catalog::Table>(*sketch.found);
-  catalog::Table& table = *sketch.grown;
-  table.open = sketch.is_open();
-  table.doubtful = table.doubtful || sketch.contradicted;
-  table.columns.reserve(table.columns.size() + sketch.additions.size() + 1);
-  sketch.traits.reserve(table.columns.capacity());
+  const std::vector<InferredTable::Traits> before = std::exchange(inferred.traits, {});
+  const bool had_rest = inferred.grown && inferred.grown->open;
+  inferred.grown = std::make_shared<catalog::Table>(*inferred.found);
+  catalog::Table& table = *inferred.grown;
+  table.open = inferred.is_open();
+  table.uncertain = table.uncertain || inferred.contradicted;
+  table.columns.reserve(table.columns.size() + inferred.additions.size() + 1);
+  inferred.traits.reserve(table.columns.capacity());
 
   const auto slot_for = [&](const catalog::Column& column, size_t rank = 0) -> std::optional<TypeSlot> {
-    if (column.type_known || column.type.kind != TypeKind::Unknown || !sketch.may_guess_types) return std::nullopt;
+    if (column.type_known || column.type.kind != TypeKind::Unknown || !inferred.may_guess_types) return std::nullopt;
     has_untyped_columns_ = true;
     return new_slot(column.name, rank);
   };
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    sketch.traits.push_back({before.empty() ? slot_for(table.columns[i]) : before[i].slot});
+    inferred.traits.push_back({before.empty() ? slot_for(table.columns[i]) : before[i].slot});
   }
   for (const bool positional : {true, false}) {
-    for (size_t i = 0; i < sketch.additions.size(); ++i) {
-      Sketch::Addition& addition = sketch.additions[i];
+    for (size_t i = 0; i < inferred.additions.size(); ++i) {
+      InferredTable::Addition& addition = inferred.additions[i];
       if (addition.key.starts_with('$') != positional) continue;
       catalog::Column& column = table.columns.emplace_back(addition.name, addition.key);
       column.source = Source::Inferred;
       column.origin = addition.origin;
-      if (!addition.slot) addition.slot = slot_for(column, sketch.number);
-      sketch.traits.push_back({addition.slot, i});
+      if (!addition.slot) addition.slot = slot_for(column, inferred.number);
+      inferred.traits.push_back({addition.slot, i});
     }
   }
   if (!table.open) return;
   table.columns.push_back({.name = "other_columns", .key = "*", .source = Source::Rest});
-  sketch.traits.push_back({had_rest ? before.back().slot : slot_for(table.columns.back())});
+  inferred.traits.push_back({had_rest ? before.back().slot : slot_for(table.columns.back())});
 }
 
-Sketch::Addition* Inference::learn_column(Sketch& sketch, const ast::Name& name, bool guessed) {
-  if (pass_ + 2 >= most_passes || sketch.found->find_column(name.key)) return nullptr;
-  const auto [entry, is_new] = sketch.addition_index.try_emplace(name.key, sketch.additions.size());
+InferredTable::Addition* Inference::learn_column(InferredTable& inferred, const ast::Name& name, bool guessed) {
+  if (pass_ + 2 >= most_passes || inferred.found->find_column(name.key)) return nullptr;
+  const auto [entry, is_new] = inferred.addition_index.try_emplace(name.key, inferred.additions.size());
   if (is_new) {
-    sketch.additions.reserve(usual_columns);
-    sketch.additions.emplace_back(name.text, name.key, name.span, guessed);
+    inferred.additions.reserve(usual_columns);
+    inferred.additions.emplace_back(name.text, name.key, name.span, guessed);
   }
-  Sketch::Addition& addition = sketch.additions[entry->second];
+  InferredTable::Addition& addition = inferred.additions[entry->second];
   changed_ = changed_ || is_new || (addition.guessed && !guessed);
   addition.guessed = addition.guessed && guessed;
   return &addition;
 }
 
-void Inference::add_column(Sketch& sketch, const ast::Name& name, bool guessed) {
+void Inference::add_column(InferredTable& inferred, const ast::Name& name, bool guessed) {
   postpone_types();
-  learn_column(sketch, name, guessed);
+  learn_column(inferred, name, guessed);
 }
 
-std::optional<TypeSlot> Inference::await_column(Sketch& sketch, const ast::Name& name) {
-  Sketch::Addition* addition = learn_column(sketch, name, false);
-  if (addition == nullptr || pass_ > 0 || !sketch.may_guess_types) return std::nullopt;
-  if (!addition->slot) addition->slot = new_slot(name.text, sketch.number);
+std::optional<TypeSlot> Inference::await_column(InferredTable& inferred, const ast::Name& name) {
+  InferredTable::Addition* addition = learn_column(inferred, name, false);
+  if (addition == nullptr || pass_ > 0 || !inferred.may_guess_types) return std::nullopt;
+  if (!addition->slot) addition->slot = new_slot(name.text, inferred.number);
   return addition->slot;
 }
 
-void Inference::contradict(Sketch& sketch, Problem problem) {
-  if (sketch.contradicted) return;
-  sketch.contradicted = true;
+void Inference::contradict(InferredTable& inferred, Problem problem) {
+  if (inferred.contradicted) return;
+  inferred.contradicted = true;
   postpone_types();
   changed_ = true;
   contradictions_.push_back(std::move(problem));
@@ -183,7 +184,7 @@ bool Inference::needs_another_pass() {
   }
   retyped_ = false;
   changed_ = false;
-  for (Sketch& entry : sketches_) entry.current = nullptr;
+  for (InferredTable& entry : tables_) entry.current = nullptr;
   return ++pass_ <= most_passes;
 }
 

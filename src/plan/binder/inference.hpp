@@ -18,7 +18,7 @@ namespace mergelint::plan {
 using TypeSlot = size_t;
 
 /// What is known of one table so far.
-struct Sketch {
+struct InferredTable {
   catalog::TablePtr found;
   /// In the order in which the tables were met, from 1.
   size_t number = 0;
@@ -62,17 +62,17 @@ class Inference {
  public:
   Inference(Dialect dialect, bool guesses_types) : dialect_(dialect), guesses_types_(guesses_types) {}
 
-  Sketch& sketch(const catalog::TablePtr& found, bool may_guess_types);
-  const catalog::TablePtr& current(Sketch& sketch);
+  InferredTable& inferred(const catalog::TablePtr& found, bool may_guess_types);
+  const catalog::TablePtr& current(InferredTable& inferred);
   /// The next table with this id is another table.
-  void forget(const std::string& id) { sketch_index_.erase(id); }
+  void forget(const std::string& id) { table_index_.erase(id); }
 
-  void add_column(Sketch& sketch, const ast::Name& name, bool guessed);
+  void add_column(InferredTable& inferred, const ast::Name& name, bool guessed);
   /// The same, for a name that is surely this table's. Its uses in this pass can then tell the slot its type.
-  std::optional<TypeSlot> await_column(Sketch& sketch, const ast::Name& name);
+  std::optional<TypeSlot> await_column(InferredTable& inferred, const ast::Name& name);
   /// This pass misses some use of a column, so the next must not yet apply the types.
   void postpone_types() { types_postponed_ = true; }
-  void contradict(Sketch& sketch, Problem problem);
+  void contradict(InferredTable& inferred, Problem problem);
   /// The problems that made tables open, as later passes no longer meet them.
   const std::vector<Problem>& contradictions() const { return contradictions_; }
 
@@ -111,15 +111,15 @@ class Inference {
     size_t rank = 0;
   };
   /// Null where the name cannot be added.
-  Sketch::Addition* learn_column(Sketch& sketch, const ast::Name& name, bool guessed);
-  void grow(Sketch& sketch);
+  InferredTable::Addition* learn_column(InferredTable& inferred, const ast::Name& name, bool guessed);
+  void grow(InferredTable& inferred);
   TypeSlot new_slot(const std::string& name, size_t rank = 0);
   TypeSlot root(TypeSlot slot);
 
   Dialect dialect_;
   bool guesses_types_;
-  std::deque<Sketch> sketches_;
-  std::unordered_map<std::string, Sketch*> sketch_index_;
+  std::deque<InferredTable> tables_;
+  std::unordered_map<std::string, InferredTable*> table_index_;
   std::vector<Problem> contradictions_;
   std::set<std::string> written_;
   std::set<std::string> read_as_query_;

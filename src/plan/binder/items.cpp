@@ -68,7 +68,7 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
     for (const Visible& column : unknown.columns) {
       items.list.push_back({make_opaque(column.key, {}, false, span), column.name, column.key});
     }
-    items.passages.push_back(unknown.passages.front());
+    items.star_sources.push_back(unknown.star_sources.front());
     if (!of_fields) return;
   }
   learn_modified_columns(binder, scope, star.qualifier.empty() || ranges.empty() ? nullptr : ranges.front(), star);
@@ -83,7 +83,7 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
       if (column.hidden && star.qualifier.empty()) continue;
       add_star_column(binder, scope, star, column, column.guessed && open > 1, span, items);
     }
-    items.passages.insert(items.passages.end(), range->passages.begin(), range->passages.end());
+    items.star_sources.insert(items.star_sources.end(), range->star_sources.begin(), range->star_sources.end());
   }
 }
 

@@ -39,11 +39,20 @@ class MergeBinder {
       : binder_(binder), syntax_(syntax), target_(bind_target(binder, syntax.target)) {}
 
   Merge bind() {
+    const auto* target = std::get_if<ast::TableRef>(&syntax_.target.node);
     Merge merge{.target = target_.target,
                 .source = bind_relation(binder_, source_, nullptr, syntax_.source),
                 .remove_duplicates = syntax_.remove_duplicates,
                 .target_qualifier = qualifier_of(syntax_.target),
                 .source_qualifier = qualifier_of(syntax_.source),
+                .has_on_condition = syntax_.on != nullptr,
+                .incomplete = syntax_.incomplete,
+                .schema_evolution = syntax_.schema_evolution,
+                .target_name = target != nullptr ? &target->name : nullptr,
+                .keyword = syntax_.keyword,
+                .source_span = syntax_.source.span,
+                .source_alias = syntax_.source.alias ? syntax_.source.alias->span : Span(),
+                .renames_source_columns = !syntax_.source.column_aliases.empty(),
                 .syntax = &syntax_};
     both_.ranges.reserve(1 + source_.ranges.size());
     both_.ranges.push_back(target_.range);
@@ -86,7 +95,8 @@ class MergeBinder {
   Clause whole_row_clause(Action action) {
     Clause clause{.match = action == Action::Insert ? Match::NotMatched : Match::Matched,
                   .action = action,
-                  .span = syntax_.keyword};
+                  .span = syntax_.keyword,
+                  .head = syntax_.keyword};
     copy_columns(clause, true, {});
     return clause;
   }
@@ -95,8 +105,14 @@ class MergeBinder {
     Clause clause{.match = match_of(written.match),
                   .action = action_of(written.action),
                   .incomplete = written.incomplete,
+                  .overrides_identity = written.overriding == ast::MergeClause::Overriding::System,
                   .syntax = &written,
-                  .span = written.span};
+                  .span = written.span,
+                  .head = written.head};
+    if (!written.insert_columns.empty()) clause.column_list = Clause::ColumnList::Written;
+    for (const ast::QualifiedName& column : written.insert_columns) {
+      if (column.last().placeholder) clause.column_list = Clause::ColumnList::Templated;
+    }
     Scope& scope = scope_of(clause.match);
     scope.guesses_last = true;
     binder_.last_guess = nullptr;
@@ -178,7 +194,7 @@ class MergeBinder {
       if (must_fit && !table().open) {
         binder_.invalid(fmt::format("{} has no column {}", table().name, item.name), clause.span, false);
       }
-      if (table().open) binder_.inference.add_column(*target_.range.passages[0][0], {item.name, item.key}, false);
+      if (table().open) binder_.inference.add_column(*target_.range.star_sources[0][0], {item.name, item.key}, false);
       if (!table().open && syntax_.schema_evolution && !grows)
         binder_.unmodelled("schema evolution", clause.span, true);
     }

@@ -21,22 +21,22 @@ ExprPtr unresolved(const ast::Name& name, Span span = {}) {
   return make_expr(Opaque{name.key}, {}, false, span ? span : name.span);
 }
 
-void infer_into(Binder& binder, const Passage& passage, const ast::Name& name, bool guessed) {
-  for (Sketch* sketch : passage) {
-    if (sketch->is_open()) binder.inference.add_column(*sketch, name, guessed);
+void infer_into(Binder& binder, const StarSource& star_source, const ast::Name& name, bool guessed) {
+  for (InferredTable* inferred : star_source) {
+    if (inferred->is_open()) binder.inference.add_column(*inferred, name, guessed);
   }
 }
 
 /// Gives the name to one of the range's open tables.
 ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed, Span span = {}) {
-  const auto open = std::count_if(range.passages.begin(), range.passages.end(), is_open);
+  const auto open = std::count_if(range.star_sources.begin(), range.star_sources.end(), is_open);
   if (open == 0) return nullptr;
-  const Passage& passage = *std::find_if(range.passages.begin(), range.passages.end(), is_open);
-  if (open == 1 && !guessed && passage.size() == 1) {
-    const std::optional<TypeSlot> slot = binder.inference.await_column(*passage.front(), name);
+  const StarSource& star_source = *std::find_if(range.star_sources.begin(), range.star_sources.end(), is_open);
+  if (open == 1 && !guessed && star_source.size() == 1) {
+    const std::optional<TypeSlot> slot = binder.inference.await_column(*star_source.front(), name);
     if (slot) return binder.read(binder.add_column(Column{}, slot), span ? span : name.span);
   } else if ((open == 1 && !guessed) || binder.inference.may_guess()) {
-    infer_into(binder, passage, name, guessed || open > 1);
+    infer_into(binder, star_source, name, guessed || open > 1);
   }
   // Only the last pass's problems are kept, and by then the column is there unless something hides it.
   if (!binder.inference.is_outdated())
@@ -112,7 +112,7 @@ ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, 
     binder.unmodelled("so long a chain of aliases", name.span, true);
     return unresolved(name);
   }
-  binder.extent.repeat(*item.value, 1);
+  binder.limits.repeat(*item.value, 1);
   if (item.has_aggregate) ++scope.select->aggregate_reads;
   Expr value = *item.value;
   value.span = name.span;
@@ -200,10 +200,10 @@ ExprPtr with_fields(Binder& binder, ExprPtr value, std::span<const ast::Name> fi
     return std::make_shared<const Expr>(std::move(whole));
   }
   for (const ast::Name& name : fields) {
-    binder.extent.enter_expression(span);
+    binder.limits.enter_expression(span);
     value = field(binder, std::move(value), name, span);
   }
-  for (size_t left = fields.size(); left > 0; --left) binder.extent.leave_expression();
+  for (size_t left = fields.size(); left > 0; --left) binder.limits.leave_expression();
   return value;
 }
 
@@ -239,19 +239,21 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
 }  // namespace
 
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
-  Sketch* sketch = range != nullptr && range->passages.size() == 1 ? range->passages.front().front() : nullptr;
+  InferredTable* inferred =
+      range != nullptr && range->star_sources.size() == 1 ? range->star_sources.front().front() : nullptr;
   // No DDL lists these, and a stream's can be read through a subquery that does not select them.
   const bool may_be_hidden = is_metadata(name);
-  if (sketch == nullptr) {
+  if (inferred == nullptr) {
     binder.invalid(fmt::format("there is no column {}", name.text), name.span, !may_be_hidden);
     return unresolved(name);
   }
-  const bool certain = !may_be_hidden && !sketch->found->doubtful && binder.expansion_depth == 0;
-  binder.inference.contradict(*sketch, {.kind = certain ? Problem::Kind::Invalid : Problem::Kind::Doubtful,
-                                        .message = fmt::format("{} has no column {}", sketch->found->name, name.text),
-                                        .span = name.span,
-                                        .lacking_table = sketch->found,
-                                        .lacked_column = name.text});
+  const bool certain = !may_be_hidden && !inferred->found->uncertain && binder.expansion_depth == 0;
+  binder.inference.contradict(*inferred,
+                              {.kind = certain ? Problem::Kind::Invalid : Problem::Kind::MaybeInvalid,
+                               .message = fmt::format("{} has no column {}", inferred->found->name, name.text),
+                               .span = name.span,
+                               .lacking_table = inferred->found,
+                               .lacked_column = name.text});
   return infer(binder, *range, name, false);
 }
 
@@ -294,8 +296,8 @@ ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name, Spa
   if (found.count > 1) {
     binder.invalid(fmt::format("{} is ambiguous: its table has it twice", name.text), name.span, !range.is_open());
   }
-  if (column.guessed && std::count_if(range.passages.begin(), range.passages.end(), is_open) == 1) {
-    for (const Passage& passage : range.passages) infer_into(binder, passage, name, false);
+  if (column.guessed && std::count_if(range.star_sources.begin(), range.star_sources.end(), is_open) == 1) {
+    for (const StarSource& star_source : range.star_sources) infer_into(binder, star_source, name, false);
   }
   return read_visible(binder, column, span ? span : name.span, found.count > 1);
 }

@@ -101,7 +101,7 @@ void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> nam
     }
     bound =
         read_unmodelled(binder, "a list of names for columns that are not known", span, Problem::Cause::UnknownColumns);
-    for (const ast::Name& name : names) binder.inference.add_column(*bound.passages[0][0], name, false);
+    for (const ast::Name& name : names) binder.inference.add_column(*bound.star_sources[0][0], name, false);
     return;
   }
   if (names.empty()) return;
@@ -141,7 +141,7 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
 
 Bound read_cte(Binder& binder, Cte& cte, Span span) {
   Bound bound = cte.bound;
-  binder.extent.read(bound.height);
+  binder.limits.read(bound.height);
   std::vector<ColumnId> columns;
   columns.reserve(bound.columns.size());
   for (Visible& column : bound.columns) {
@@ -158,7 +158,7 @@ Bound read_cte(Binder& binder, Cte& cte, Span span) {
 Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
   for (const ast::Unparsed& part : query.unparsed) binder.result.unparsed.push_back(&part);
   const size_t visible_ctes = binder.ctes.size();
-  const Extent::Level around = binder.extent.enter_query(query.span);
+  const SizeLimits::Level around = binder.limits.enter_query(query.span);
   bind_with(binder, outer, query.with);
   const auto ordered = [&](Bound input) { return bind_ordering(binder, outer, query, std::move(input)); };
   Bound bound =
@@ -172,7 +172,7 @@ Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
                  },
                  query.body);
   binder.ctes.resize(visible_ctes);
-  bound.height = binder.extent.leave_query(around, query.span);
+  bound.height = binder.limits.leave_query(around, query.span);
   return bound;
 }
 

@@ -6,8 +6,9 @@
 
 namespace mergelint::plan {
 
-bool is_open(const Passage& passage) {
-  return std::any_of(passage.begin(), passage.end(), [](const Sketch* sketch) { return sketch->is_open(); });
+bool is_open(const StarSource& star_source) {
+  return std::any_of(star_source.begin(), star_source.end(),
+                     [](const InferredTable* inferred) { return inferred->is_open(); });
 }
 
 std::vector<ColumnId> Bound::column_ids() const {
@@ -17,7 +18,7 @@ std::vector<ColumnId> Bound::column_ids() const {
   return ids;
 }
 
-bool Range::is_open() const { return std::any_of(passages.begin(), passages.end(), plan::is_open); }
+bool Range::is_open() const { return std::any_of(star_sources.begin(), star_sources.end(), plan::is_open); }
 
 Range::Matches Range::find(const std::string& key) const {
   constexpr size_t worth_an_index = 48;

@@ -11,7 +11,7 @@
 
 namespace mergelint::plan {
 
-struct Sketch;
+struct InferredTable;
 struct SelectState;
 
 /// A column as a name can reach it.
@@ -28,13 +28,13 @@ struct Visible {
 };
 
 /// Tables whose every column shows in a relation, named or not. There are several after a UNION.
-using Passage = std::vector<Sketch*>;
+using StarSource = std::vector<InferredTable*>;
 
 /// A relation and the names of its columns.
 struct Bound {
   RelPtr rel;
   std::vector<Visible> columns;
-  std::vector<Passage> passages;
+  std::vector<StarSource> star_sources;
   /// How many columns stand at a known position: those before a `*` over an open table, or a placeholder.
   size_t placed = 0;
   /// Of a whole query, its Extent::Height.
@@ -44,7 +44,7 @@ struct Bound {
   bool is_fully_placed() const { return placed == columns.size(); }
 };
 
-bool is_open(const Passage& passage);
+bool is_open(const StarSource& star_source);
 
 /// One item of FROM.
 class Range {
@@ -54,7 +54,7 @@ class Range {
   /// Set for a table without an alias, as its qualifiers then mention it.
   std::string table_id;
   std::vector<Visible> columns;
-  std::vector<Passage> passages;
+  std::vector<StarSource> star_sources;
   bool is_target = false;
   /// Its first column is an array's element, whose fields are columns too.
   bool exposes_fields = false;
@@ -117,7 +117,7 @@ struct Item {
 
 struct Items {
   std::vector<Item> list;
-  std::vector<Passage> passages;
+  std::vector<StarSource> star_sources;
   /// As Bound::placed; empty where all are.
   std::optional<size_t> placed;
 };

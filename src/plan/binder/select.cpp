@@ -179,7 +179,7 @@ class SelectBinder {
 
   Bound output(bool limited) {
     Items& items = state_.items;
-    Bound bound{.passages = std::move(items.passages), .placed = items.placed.value_or(items.list.size())};
+    Bound bound{.star_sources = std::move(items.star_sources), .placed = items.placed.value_or(items.list.size())};
     std::vector<ExprPtr> values;
     std::vector<ColumnId> columns;
     values.reserve(items.list.size());

@@ -11,7 +11,7 @@ namespace {
 /// Two stars over the same tables pair up by position, whatever columns those tables have.
 bool has_same_shape(const Bound& a, const Bound& b) {
   if (a.is_fully_placed() && b.is_fully_placed()) return true;
-  if (a.passages != b.passages || a.placed != b.placed || a.columns.size() != b.columns.size()) return false;
+  if (a.star_sources != b.star_sources || a.placed != b.placed || a.columns.size() != b.columns.size()) return false;
   const auto rest = [](const Visible& column) { return column.key == "*"; };
   return std::equal(a.columns.begin(), a.columns.end(), b.columns.begin(),
                     [&](const Visible& x, const Visible& y) { return rest(x) == rest(y); });
@@ -30,14 +30,14 @@ const Visible* find_named(const std::vector<Visible>& columns, const std::string
 /// An input that is a `*` over an open table has whatever columns the other inputs have.
 void share_columns(Binder& binder, const std::vector<Bound>& inputs) {
   for (const Bound& input : inputs) {
-    const auto passage = std::find_if(input.passages.begin(), input.passages.end(), is_open);
-    if (passage == input.passages.end()) continue;
+    const auto star_source = std::find_if(input.star_sources.begin(), input.star_sources.end(), is_open);
+    if (star_source == input.star_sources.end()) continue;
     const Bound& other = &input == &inputs.front() ? inputs.back() : inputs.front();
     for (size_t i = input.placed; i < other.columns.size(); ++i) {
       const Visible& column = other.columns[i];
       if (column.key.empty() || column.key == "*" || find_named(input.columns, column.key) != nullptr) continue;
-      for (Sketch* sketch : *passage) {
-        if (sketch->is_open()) binder.inference.add_column(*sketch, {column.name, column.key}, true);
+      for (InferredTable* inferred : *star_source) {
+        if (inferred->is_open()) binder.inference.add_column(*inferred, {column.name, column.key}, true);
       }
     }
   }
@@ -94,26 +94,26 @@ Bound align(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound>&
   if (inputs.front().is_fully_placed()) bound.placed = bound.columns.size();
 
   std::vector<std::vector<ExprPtr>> values;
-  Passage together;
-  std::unordered_set<const Sketch*> met;
+  StarSource together;
+  std::unordered_set<const InferredTable*> met;
   for (const Bound& input : inputs) {
     if (positional && input.columns.size() != bound.columns.size()) {
       binder.invalid(
           fmt::format("one side gives {} columns and the other {}", bound.columns.size(), input.columns.size()),
-          syntax.keyword, input.passages.empty() && inputs.front().passages.empty());
+          syntax.keyword, input.star_sources.empty() && inputs.front().star_sources.empty());
     }
     const size_t by_position = positional ? bound.columns.size() : std::min(input.placed, inputs.front().placed);
     values.push_back(paired_values(binder, input, bound.columns, syntax.by_name ? 0 : by_position));
-    const auto passage = std::find_if(input.passages.begin(), input.passages.end(), is_open);
-    if (passage == input.passages.end()) continue;
-    for (Sketch* sketch : *passage) {
-      if (met.insert(sketch).second) together.push_back(sketch);
+    const auto star_source = std::find_if(input.star_sources.begin(), input.star_sources.end(), is_open);
+    if (star_source == input.star_sources.end()) continue;
+    for (InferredTable* inferred : *star_source) {
+      if (met.insert(inferred).second) together.push_back(inferred);
     }
   }
   if (positional) {
-    bound.passages = inputs.front().passages;
+    bound.star_sources = inputs.front().star_sources;
   } else if (!inputs.front().is_fully_placed() && !together.empty()) {
-    bound.passages = {together};
+    bound.star_sources = {together};
   }
 
   std::vector<ExprPtr*> cells(inputs.size());

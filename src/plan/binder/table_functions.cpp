@@ -155,7 +155,7 @@ Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFu
     Bound unknown =
         read_unmodelled(binder, fmt::format("the table function {}", function_name(function.call)), relation.span);
     for (const auto* list : {&names, &function.defined_columns}) {
-      for (const ast::Name& name : *list) binder.inference.add_column(*unknown.passages[0][0], name, false);
+      for (const ast::Name& name : *list) binder.inference.add_column(*unknown.star_sources[0][0], name, false);
     }
     return unknown;
   }

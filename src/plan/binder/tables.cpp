@@ -41,7 +41,7 @@ bool fit_columns(Binder& binder, const Table& table, Bound& bound) {
   }
   bound.rel = project(binder, bound.rel, std::move(values), bound.columns, bound.rel->span);
   for (size_t i = 0; i < filled.size(); ++i) bound.columns[i].id = bound.rel->columns[i];
-  bound.passages.clear();
+  bound.star_sources.clear();
   return true;
 }
 
@@ -99,18 +99,18 @@ catalog::TablePtr stand_in(Table::Kind kind, Span span) {
 }  // namespace
 
 Bound scan_table(Binder& binder, const catalog::TablePtr& found, Span span) {
-  Sketch& sketch = binder.inference.sketch(found, binder.catalog->is_partial());
-  const catalog::TablePtr table = binder.inference.current(sketch);
+  InferredTable& inferred = binder.inference.inferred(found, binder.catalog->is_partial());
+  const catalog::TablePtr table = binder.inference.current(inferred);
   if (binder.scanned.insert(table.get()).second) binder.result.tables.push_back(table);
 
-  Bound bound{.passages = {{&sketch}}, .placed = table->open ? 0 : table->columns.size()};
+  Bound bound{.star_sources = {{&inferred}}, .placed = table->open ? 0 : table->columns.size()};
   std::vector<ColumnId> columns;
   columns.reserve(table->columns.size());
   bound.columns.reserve(table->columns.size());
   for (size_t i = 0; i < table->columns.size(); ++i) {
     const catalog::Column& column = table->columns[i];
-    columns.push_back(binder.add_column(column, sketch.slot(i)));
-    bound.columns.emplace_back(column.name, column.key, columns.back(), sketch.is_guessed(i));
+    columns.push_back(binder.add_column(column, inferred.slot(i)));
+    bound.columns.emplace_back(column.name, column.key, columns.back(), inferred.is_guessed(i));
   }
   bound.rel = make_rel(Scan{table}, std::move(columns), span);
   return bound;
@@ -119,7 +119,7 @@ Bound scan_table(Binder& binder, const catalog::TablePtr& found, Span span) {
 Bound read_table(Binder& binder, const catalog::TablePtr& found, Span span) {
   binder.result.table_mentions.push_back({found->id, span});
   const bool is_view = found->kind == Table::Kind::View;
-  const bool stands_for_query = found->contents.query != nullptr && !found->doubtful && !has_declared_facts(*found) &&
+  const bool stands_for_query = found->contents.query != nullptr && !found->uncertain && !has_declared_facts(*found) &&
                                 (is_view || (binder.read_snapshots && binder.inference.may_read_as_query(found->id)));
   if (stands_for_query) {
     if (Cte* expansion = expand(binder, *found, span)) return read_cte(binder, *expansion, span);

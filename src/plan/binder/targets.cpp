@@ -24,7 +24,7 @@ ExprPtr bind_over_target(Binder& binder, const Range& range, const ast::Expr& ex
 /// A layout may name what is no column, such as BigQuery's _PARTITIONDATE: that casts no doubt on the table.
 ExprPtr bind_layout_part(Binder& binder, const Range& range, const ast::Expr& expr) {
   Range columns = range;
-  if (!range.is_open()) columns.passages.clear();
+  if (!range.is_open()) columns.star_sources.clear();
   const size_t problems = binder.result.problems.size();
   ExprPtr value = bind_over_target(binder, columns, expr);
   binder.result.problems.resize(problems);
@@ -115,7 +115,7 @@ BoundTarget bind_target(Binder& binder, const ast::Relation& relation) {
   const auto is_named = [&](const Cte& cte) { return ref->name.parts.size() == 1 && cte.key == ref->name.last().key; };
   if (ref == nullptr || std::any_of(binder.ctes.begin(), binder.ctes.end(), is_named)) {
     const Bound rows = read_unmodelled(binder, "writing to a query", relation.span);
-    return bind_target(binder, rows.passages[0][0]->found, ref != nullptr ? ref->name : ast::QualifiedName{},
+    return bind_target(binder, rows.star_sources[0][0]->found, ref != nullptr ? ref->name : ast::QualifiedName{},
                        relation.alias);
   }
   for (const ast::Name& part : ref->name.parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
@@ -217,7 +217,7 @@ std::optional<std::vector<size_t>> implicit_columns(Binder& binder, const BoundT
   }
   if (count > columns.size() || (count < columns.size() && !binder.facts.short_inserts)) {
     binder.invalid(fmt::format("{} values are given for the {} columns of {}", count, columns.size(), table.name), span,
-                   !table.doubtful);
+                   !table.uncertain);
     return std::nullopt;
   }
   columns.resize(count);

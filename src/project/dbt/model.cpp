@@ -107,7 +107,7 @@ class Model {
 
     const Value materialized = context_.setting("materialized");
     add_hooks("pre_hook");
-    for (const Rendering& aside : output.asides) syntax::add_rendering(outline_, aside, true);
+    for (const Rendering& other_arm : output.other_arms) syntax::add_rendering(outline_, other_arm, true);
     if (materialized.text == "incremental") {
       add_incremental(query);
     } else if (materialized.is(Value::Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {

@@ -65,7 +65,7 @@ class Renderer final : private Names {
 
   Renderings run() {
     Rendering main = render_apart(0, file_->size());
-    return {std::move(main), std::move(asides_)};
+    return {std::move(main), std::move(other_arms_)};
   }
 
  private:
@@ -172,7 +172,7 @@ class Renderer final : private Names {
     const Guess outer = guess_;
     scopes_.emplace_back();
     if (node(arm).word == "macro") bind_parameters(node(arm), nullptr);
-    asides_.push_back(render_apart(arm + 1, node(arm).next));
+    other_arms_.push_back(render_apart(arm + 1, node(arm).next));
     scopes_.pop_back();
     returned_.reset();
     guess_ = outer;
@@ -347,7 +347,7 @@ class Renderer final : private Names {
   std::map<std::string_view, Macro, std::less<>> macros_;
   std::optional<Value> returned_;
   std::set<size_t> set_aside_;
-  std::vector<Rendering> asides_;
+  std::vector<Rendering> other_arms_;
 };
 
 }  // namespace

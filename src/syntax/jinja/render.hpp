@@ -53,7 +53,7 @@ struct Rendering {
 struct Renderings {
   Rendering main;
   /// Macros, captured text and arms not taken that hold a whole MERGE, each rendered by itself.
-  std::vector<Rendering> asides;
+  std::vector<Rendering> other_arms;
 };
 
 /// Throws SqlError past the limits on nesting and work.

@@ -17,7 +17,7 @@ Outline read_template(Span text, Dialect dialect) {
     const jinja::Renderings output = jinja::render(file, text, no_values, answers, dialect);
     Outline result = empty_outline(dialect);
     add_rendering(result, output.main, false);
-    for (const jinja::Rendering& aside : output.asides) add_rendering(result, aside, true);
+    for (const jinja::Rendering& other_arm : output.other_arms) add_rendering(result, other_arm, true);
     add_comments(result, file);
     result.answers = answers.described();
     if (first) {

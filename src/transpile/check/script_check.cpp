@@ -13,7 +13,7 @@
 namespace mergelint::transpile {
 namespace {
 
-struct Performance {
+struct ScriptRun {
   std::optional<SqlError> error;
   bool is_certain = true;
   struct Answer {
@@ -25,16 +25,16 @@ struct Performance {
   std::map<std::string, std::pair<catalog::TablePtr, Span>> written;
 };
 
-Performance perform(engine::Session& session, const script::Script& script) {
-  Performance performance;
+ScriptRun run_script(engine::Session& session, const script::Script& script) {
+  ScriptRun result;
   session.run(script, [&](const engine::Executed& executed) {
-    performance.error = executed.result.error;
-    performance.is_certain = performance.is_certain && !executed.nondeterministic;
-    if (!executed.columns.empty()) performance.answers.push_back({executed.result.rows, executed.statement->keyword});
-    if (executed.target) performance.written[executed.target->id] = {executed.target, executed.statement->keyword};
-    return !performance.error && performance.is_certain;
+    result.error = executed.result.error;
+    result.is_certain = result.is_certain && !executed.nondeterministic;
+    if (!executed.columns.empty()) result.answers.push_back({executed.result.rows, executed.statement->keyword});
+    if (executed.target) result.written[executed.target->id] = {executed.target, executed.statement->keyword};
+    return !result.error && result.is_certain;
   });
-  return performance;
+  return result;
 }
 
 /// Padding belongs to the type, which not every engine has.
@@ -48,27 +48,27 @@ engine::Rows unpadded(engine::Rows rows, const catalog::Table& table) {
   return rows;
 }
 
-Rehearsal disagreement(const std::string& how, Span span) {
+ScriptCheck disagreement(const std::string& how, Span span) {
   return {.refusal = Remark{Remark::Level::Refusal, "on the script's own rows, " + how, span}};
 }
 
 }  // namespace
 
-Rehearsal rehearse(Job& job, const std::string& translation) {
+ScriptCheck check_script(Job& job, const std::string& translation) {
   const script::Script& original = job.timeline.script();
   engine::Session first(job.from, {});
-  const Performance before = perform(first, original);
+  const ScriptRun before = run_script(first, original);
   if (before.error || !before.is_certain || before.written.empty() || job.has_drawn_values) return {};
 
   const SourceFile& file = *job.drafts.emplace_back(SourceFile::from_bytes("translation", translation));
   const script::Script translated(file.path(), syntax::outline(file.whole(), job.to));
   engine::Session second(job.to, {});
-  const Performance after = perform(second, translated);
+  const ScriptRun after = run_script(second, translated);
   const std::string_view engine = engine_name(job.to);
   if (after.error) {
     if (after.error->code == ErrorCode::Unsupported || after.error->code == ErrorCode::Limit) return {};
-    Rehearsal failed = disagreement(fmt::format("the translation would fail on {}: {}", engine, after.error->what()),
-                                    job.origin_of(after.error->span.place().begin));
+    ScriptCheck failed = disagreement(fmt::format("the translation would fail on {}: {}", engine, after.error->what()),
+                                      job.origin_of(after.error->span.place().begin));
     failed.breaks_constraint = after.error->code == ErrorCode::Constraint;
     return failed;
   }

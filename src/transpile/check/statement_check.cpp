@@ -124,13 +124,13 @@ class Judge {
         return constant->second != text.as_text();
       return spellings.emplace(key, text.as_text()).first->second != text.as_text();
     };
-    const auto is_doubtful = [&](const Value& text) {
+    const auto is_uncertain = [&](const Value& text) {
       const bool is_blank = text.as_text().find_first_not_of(' ') == std::string_view::npos;
       const bool has_capital = blurred_.ignores_case && to_lower(text.as_text()) != text.as_text();
       return clashes(text) || has_capital || (loses_empty_ && is_blank) ||
              (blurred_.ignores_trailing_blanks && text.as_text().ends_with(' '));
     };
-    return holds(database, [&](const Value& cell) { return std::ranges::any_of(texts_in(cell), is_doubtful); });
+    return holds(database, [&](const Value& cell) { return std::ranges::any_of(texts_in(cell), is_uncertain); });
   }
 
   template <class Test>
@@ -145,7 +145,7 @@ class Judge {
   }
 
   const Job& job_;
-  JsonDoubts json_;
+  JsonAssumptions json_;
   TextComparison blurred_;
   bool loses_empty_ = false;
   bool blames_texts_ = false;

@@ -48,7 +48,7 @@ std::optional<Sql> lower_number(const CallSite& site);
 /// An argument of CONCAT or its kin, as the text that the original's engine makes of it.
 Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node);
 /// A date or timestamp as text, by a format such as YYYY-MM-DD HH24:MI:SS.FF3.
-Sql formatted(const Writer& writer, const Typed& moment, std::string_view picture, Span span);
+Sql formatted(const Writer& writer, const Typed& moment, std::string_view format_model, Span span);
 /// A float, rounded to a whole number. A tie goes to the even one, or else away from zero.
 Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span);
 

@@ -25,15 +25,15 @@ struct FormattingFunction {
 };
 
 constexpr FormattingFunction functions[] = {
-    {"to_text", Picture},
+    {"to_text", FormatModel},
     {"percent_format", Percent, false, 0},
     {"strftime", Percent},
     {"mysql_format", MySql},
     {"java_format", Java},
-    {"to_date", Picture, true},
-    {"to_timestamp", Picture, true},
-    {"to_zoned_timestamp", Picture, true},
-    {"to_local_timestamp", Picture, true},
+    {"to_date", FormatModel, true},
+    {"to_timestamp", FormatModel, true},
+    {"to_zoned_timestamp", FormatModel, true},
+    {"to_local_timestamp", FormatModel, true},
     {"percent_parse_date", Percent, true, 0},
     {"percent_parse_timestamp", Percent, true, 0},
     {"percent_parse_zoned", Percent, true, 0},
@@ -71,7 +71,7 @@ class Format {
       : writer_(writer),
         elements_(read_format(format, style)),
         span_(span),
-        follows_case_(style == Picture && function_facts(writer.from).pictures_follow_case) {}
+        follows_case_(style == FormatModel && function_facts(writer.from).format_model_follows_case) {}
 
   bool has(FormatField field) const { return std::ranges::count(elements_, field, &FormatElement::field) > 0; }
   bool has_time() const {
@@ -189,8 +189,8 @@ Sql parsed(const CallSite& site, const Format& format, const Sql& text, bool tri
 
 }  // namespace
 
-Sql formatted(const Writer& writer, const Typed& moment, std::string_view picture, Span span) {
-  return Format(writer, picture, Picture, span).write(moment);
+Sql formatted(const Writer& writer, const Typed& moment, std::string_view format_model, Span span) {
+  return Format(writer, format_model, FormatModel, span).write(moment);
 }
 
 std::optional<Sql> lower_format(const CallSite& site) {

@@ -27,7 +27,7 @@ void gather(const Value& json, std::vector<Value>& parts) {
 
 }  // namespace
 
-JsonDoubts::JsonDoubts(const plan::Statement& original, Dialect to) {
+JsonAssumptions::JsonAssumptions(const plan::Statement& original, Dialect to) {
   const Dialect from = original.dialect;
   const std::string_view own = json_syntax(to).elements.otherwise;
   const auto add_array = [&](const plan::Rel& rel) {
@@ -45,14 +45,14 @@ JsonDoubts::JsonDoubts(const plan::Statement& original, Dialect to) {
   plan::walk(original, {.rel = add_array, .expr = add_read});
 }
 
-bool JsonDoubts::is_odd(const Value& json, const JsonPath& path) const {
+bool JsonAssumptions::is_odd(const Value& json, const JsonPath& path) const {
   const Value found = follow(json, path);
   if (found.is_null() || has_shape(found, VariantShape::Array)) return false;
   return expands_scalars_ || has_shape(found, VariantShape::Object);
 }
 
 // A path may start from an element, so it is tried from every part. The empty one would then fit any object.
-bool JsonDoubts::covers(const Value& cell) const {
+bool JsonAssumptions::covers(const Value& cell) const {
   if (arrays_.empty()) return false;
   std::vector<Value> parts;
   gather(json_in(cell), parts);
@@ -62,11 +62,7 @@ bool JsonDoubts::covers(const Value& cell) const {
   });
 }
 
-bool JsonDoubts::covers(const SqlError& error) const {
-  const std::string_view message = error.what();
-  return reads_texts_ && error.code == ErrorCode::Conversion &&
-         (message.ends_with("JSON") || message.ends_with("JSONB"));
-}
+bool JsonAssumptions::covers(const SqlError& error) const { return reads_texts_ && error.bad_json; }
 
 std::vector<Value> texts_in(const Value& cell) {
   std::vector<Value> parts;

@@ -9,9 +9,9 @@
 namespace mergelint::transpile {
 
 /// The JSON on which a translation is allowed to differ, because a remark has said what it takes for granted.
-class JsonDoubts {
+class JsonAssumptions {
  public:
-  JsonDoubts(const plan::Statement& original, Dialect to);
+  JsonAssumptions(const plan::Statement& original, Dialect to);
 
   /// Whether something that is flattened may be no array here, in a way that the engines treat differently.
   bool covers(const Value& cell) const;

@@ -17,7 +17,7 @@ using Field = FormatField;
 using Element = FormatElement;
 
 // In each table a spelling stands before any that it begins with.
-constexpr Element picture_elements[] = {
+constexpr Element format_model_elements[] = {
     {"yyyy", Field::Year, 4},
     {"yy", Field::ShortYear},
     {"mmmm", Field::MonthName, 0},
@@ -70,9 +70,9 @@ std::span<const Element> elements_of(FormatStyle style) {
     case FormatStyle::Percent: return percent_elements;
     case FormatStyle::MySql: return mysql_elements;
     case FormatStyle::Java: return java_elements;
-    case FormatStyle::Picture: break;
+    case FormatStyle::FormatModel: break;
   }
-  return picture_elements;
+  return format_model_elements;
 }
 
 std::string name_text(std::string_view name, const Element& element, bool follows_case) {
@@ -174,7 +174,8 @@ std::vector<FormatElement> read_format(std::string_view format, FormatStyle styl
     const std::string_view rest = cursor.rest();
     const auto known = std::ranges::find_if(elements_of(style), [&](const Element& element) {
       const std::string_view start = rest.substr(0, element.spelling.size());
-      return style == FormatStyle::Picture ? equals_ignoring_case(start, element.spelling) : start == element.spelling;
+      return style == FormatStyle::FormatModel ? equals_ignoring_case(start, element.spelling)
+                                               : start == element.spelling;
     });
     if (known != elements_of(style).end() && known->field != Field::Literal) {
       // A longer run of one letter, such as ddd, is an element of its own.
@@ -198,7 +199,7 @@ std::vector<FormatElement> read_format(std::string_view format, FormatStyle styl
 }
 
 std::string format_datetime(int64_t micros, std::string_view format, FormatStyle style, Dialect dialect) {
-  const bool follows_case = style == FormatStyle::Picture && function_facts(dialect).pictures_follow_case;
+  const bool follows_case = style == FormatStyle::FormatModel && function_facts(dialect).format_model_follows_case;
   std::string text;
   for (const Element& element : read_format(format, style)) text += element_text(element, micros, follows_case);
   return text;
@@ -219,7 +220,7 @@ std::optional<WrittenTimestamp> parse_local_datetime(std::string_view text, Dial
   if (date.size() < 8 || date[4] == '-') return std::nullopt;
   for (TextCursor formats(function_facts(dialect).date_formats); !formats.done(); formats.take("|")) {
     const std::string_view format = formats.take_while([](char c) { return c != '|'; });
-    const std::optional<WrittenTimestamp> day = parse_datetime(date, format, FormatStyle::Picture);
+    const std::optional<WrittenTimestamp> day = parse_datetime(date, format, FormatStyle::FormatModel);
     if (!day || civil_date(day_of(day->wall_clock)).year < 1000) continue;
     return parse_timestamp(date_text(day_of(day->wall_clock)).append(text.substr(date.size())));
   }

@@ -43,20 +43,21 @@ Value write_datetime(Arguments arguments, const CallContext& context) {
 
 Value to_char(Arguments arguments, const CallContext& context) {
   if (arguments.size() == 1) return cast(arguments[0], {TypeKind::Text}, context.dialect);
-  return write_datetime<FormatStyle::Picture>(arguments, context);
+  return write_datetime<FormatStyle::FormatModel>(arguments, context);
 }
 
 /// What CONVERT to a text makes of its value and its style.
 Value in_date_style(Arguments arguments, const CallContext& context) {
   if (arguments[0].kind() == TypeKind::Text) return arguments[0];
-  return write_datetime<FormatStyle::Picture>(
+  return write_datetime<FormatStyle::FormatModel>(
       std::array{arguments[0], Value::text(date_style(arguments[1].as_integer()))}, context);
 }
 
 Type date_style_type(const CallTypes& call) {
   const Value number = constant(call, 1);
   if (!is_datetime(call.arguments[0].kind) || number.kind() != TypeKind::Integer) return {TypeKind::Text};
-  const std::string example = format_datetime(0, date_style(number.as_integer()), FormatStyle::Picture, call.dialect);
+  const std::string example =
+      format_datetime(0, date_style(number.as_integer()), FormatStyle::FormatModel, call.dialect);
   return {TypeKind::Text, static_cast<int>(example.size())};
 }
 
@@ -105,7 +106,7 @@ Value read_datetime(Arguments arguments, const CallContext& context) {
   const std::string_view format = arguments[1 - Text].as_text();
   const std::optional<WrittenTimestamp> written = parse_datetime(text, format, Style);
   if (!written) {
-    if (Style == FormatStyle::Picture && function_facts(context.dialect).reads_pictures_loosely) {
+    if (Style == FormatStyle::FormatModel && function_facts(context.dialect).lenient_format_model) {
       throw_unmodelled("reading a date that departs from the format", format);
     }
     throw_bad_value(fmt::format("{} does not fit the format {}", quoted_excerpt(text), quoted_excerpt(format)));
@@ -125,8 +126,8 @@ Value to_datetime(Arguments arguments, const CallContext& context) {
   }
   if (arguments[1].kind() == TypeKind::Text) {
     if (is_datetime(source.kind())) throw_unmodelled("a format for a value that is already a date");
-    return read_datetime<Kind, Zoned, FormatStyle::Picture>(std::array{Value::text(to_text(source)), arguments[1]},
-                                                            context);
+    return read_datetime<Kind, Zoned, FormatStyle::FormatModel>(std::array{Value::text(to_text(source)), arguments[1]},
+                                                                context);
   }
   const int64_t scale = arguments[1].kind() == TypeKind::Integer ? arguments[1].as_integer() : -1;
   if (!is_exact(source.kind()) || scale < 0 || scale > 9) throw_unmodelled("the format", to_text(arguments[1]));

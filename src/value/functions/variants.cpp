@@ -26,7 +26,7 @@ Value try_parse(Arguments arguments, const CallContext& /*context*/) {
 Value parse(Arguments arguments, const CallContext& context) {
   Value json = try_parse(arguments, context);
   if (json.is_null() && !trim(arguments[0].as_text()).empty()) {
-    throw_bad_value(quoted_excerpt(arguments[0].as_text()) + " is not JSON");
+    throw_bad_value(quoted_excerpt(arguments[0].as_text()) + " is not JSON", /*bad_json=*/true);
   }
   return json;
 }

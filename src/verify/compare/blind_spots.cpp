@@ -22,8 +22,11 @@ bool is_large(const Flow& flow) {
 
 class Inspector {
  public:
-  Inspector(const Model& model, const Suspects& suspects)
-      : survey_(model.survey), sites_(model.survey.sites()), coverage_(model.coverage), suspects_(suspects) {}
+  Inspector(const Harness& harness, const Suspects& suspects)
+      : analysis_(harness.analysis),
+        sites_(harness.analysis.sites()),
+        coverage_(harness.coverage),
+        suspects_(suspects) {}
 
   std::optional<Doubt> inspect(SiteId id) const {
     if (sites_[id].rel) return inspect_rel(id);
@@ -118,9 +121,9 @@ class Inspector {
     }
     if (!suspects_[id].differs) return std::nullopt;
     if (const auto* sort = rel.as<plan::Sort>()) {
-      const auto reached = static_cast<double>(coverage_.most_rows(*survey_.find(sort->input.get())));
+      const auto reached = static_cast<double>(coverage_.most_rows(*analysis_.find(sort->input.get())));
       for (const plan::ExprPtr& bound : {sort->limit, sort->offset}) {
-        if (bound && is_large(survey_.flow(*bound)) && survey_.flow(*bound).constants[0].as_double() >= reached) {
+        if (bound && is_large(analysis_.flow(*bound)) && analysis_.flow(*bound).constants[0].as_double() >= reached) {
           return too_few_rows(bound->span);
         }
       }
@@ -136,10 +139,10 @@ class Inspector {
   bool is_starved(const plan::Rel& rel) const {
     bool starved = !rel.as<plan::Scan>() && !rel.as<plan::Previous>();
     plan::for_each_input(rel, [&](const plan::RelPtr& input) {
-      starved = starved && (coverage_.counted(*survey_.find(input.get())) & seen::yes) != 0;
+      starved = starved && (coverage_.counted(*analysis_.find(input.get())) & seen::yes) != 0;
     });
     if (const auto* filter = rel.as<plan::Filter>()) {
-      const Flow& condition = survey_.flow(*filter->condition);
+      const Flow& condition = analysis_.flow(*filter->condition);
       starved = starved && (!condition.reads.empty() || condition.counts || condition.timed);
     }
     return starved;
@@ -152,14 +155,14 @@ class Inspector {
     if (is_far(call.frame_start) || is_far(call.frame_end)) return true;
     if (call.kind == plan::WindowCall::Kind::Aggregate) return false;
     const size_t offset = call.kind == plan::WindowCall::Kind::Ntile ? 0 : 1;
-    return offset < call.call.arguments.size() && is_large(survey_.flow(*call.call.arguments[offset]));
+    return offset < call.call.arguments.size() && is_large(analysis_.flow(*call.call.arguments[offset]));
   }
 
   static Doubt too_few_rows(Span span) {
     return {fmt::format("{} depends on more rows than the cases have", excerpt(span)), span};
   }
 
-  const Survey& survey_;
+  const InputAnalysis& analysis_;
   const std::vector<Site>& sites_;
   const Coverage& coverage_;
   const Suspects& suspects_;
@@ -171,15 +174,15 @@ std::string excerpt(Span span) {
   return span ? fmt::format("`{}`", on_one_line(span.text(), 60)) : "a part of the statement";
 }
 
-bool is_plainly_unreachable(const Model& model, const plan::Statement& statement, size_t clause) {
+bool is_plainly_unreachable(const Harness& harness, const plan::Statement& statement, size_t clause) {
   const auto& merge = std::get<plan::Merge>(statement.node);
   const plan::Clause& own = merge.clauses[clause];
   // A test that reads no input has shown all that it can do once it was tried.
   const auto never = [&](const plan::ExprPtr& test, Seen result) {
     return std::ranges::any_of(plan::conjuncts(test), [&](const plan::ExprPtr& part) {
-      const SiteId id = *model.survey.find(part.get());
-      const Flow& flow = model.survey.sites()[id].flow;
-      const Seen tried = model.coverage.tried(id);
+      const SiteId id = *harness.analysis.find(part.get());
+      const Flow& flow = harness.analysis.sites()[id].flow;
+      const Seen tried = harness.coverage.tried(id);
       return flow.reads.empty() && !flow.counts && !flow.fresh && !flow.timed && tried != 0 && (tried & result) == 0;
     });
   };
@@ -193,8 +196,8 @@ bool is_plainly_unreachable(const Model& model, const plan::Statement& statement
   return false;
 }
 
-std::optional<Doubt> find_blind_spot(const Model& model, const Suspects& suspects) {
-  const Inspector inspector(model, suspects);
+std::optional<Doubt> find_blind_spot(const Harness& harness, const Suspects& suspects) {
+  const Inspector inspector(harness, suspects);
   for (SiteId id = 0; id < suspects.size(); ++id) {
     if (auto doubt = inspector.inspect(id)) return doubt;
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "verify/model.hpp"
+#include "verify/harness.hpp"
 
 /// What a search that found nothing may have missed.
 namespace mergelint::verify {
@@ -25,11 +25,11 @@ using Suspects = std::vector<Suspect>;
 std::string excerpt(Span span);
 
 /// Whether the statement's text alone shows that no row can reach the clause.
-bool is_plainly_unreachable(const Model& model, const plan::Statement& statement, size_t clause);
+bool is_plainly_unreachable(const Harness& harness, const plan::Statement& statement, size_t clause);
 
 /// A suspect that small cases may not have been able to exercise: a test that always gave one answer and is not a plain
 /// comparison of columns and constants, a threshold on a count, a function that never gave a value or had no effect, or
 /// a part of a query that never gave a row.
-std::optional<Doubt> find_blind_spot(const Model& model, const Suspects& suspects);
+std::optional<Doubt> find_blind_spot(const Harness& harness, const Suspects& suspects);
 
 }  // namespace mergelint::verify

@@ -23,7 +23,7 @@ constexpr size_t cases_for_one_plan = 200;
 /// The search goes on this many times longer while it has a blind spot or a lead.
 constexpr size_t patience = 4;
 /// Another time and place for a run.
-struct Occasion {
+struct SessionTime {
   /// Local, in seconds.
   int64_t clock;
   std::string_view region;
@@ -31,8 +31,9 @@ struct Occasion {
   int64_t offset;
 };
 /// The end of 2024-02-29 and the start of Monday 2027-03-01. In UTC each is already, or still, another month.
-constexpr std::array<Occasion, 2> other_occasions{{{1'709'251'199, "America/Los_Angeles", -480 * micros_per_minute},
-                                                   {1'803'859'200, "Australia/Adelaide", 570 * micros_per_minute}}};
+constexpr std::array<SessionTime, 2> other_session_times{
+    {{1'709'251'199, "America/Los_Angeles", -480 * micros_per_minute},
+     {1'803'859'200, "Australia/Adelaide", 570 * micros_per_minute}}};
 /// Fewer say too little, where each case is so much work that the budget is not reached.
 constexpr size_t fewest_cases = 300;
 constexpr size_t fewest_cases_for_one_plan = 30;
@@ -43,7 +44,7 @@ constexpr size_t cases_between_looks = 100;
 /// Rows on which the first program fails anyway say little, so the search goes on this long for others.
 constexpr size_t cases_after_failure = 500;
 
-std::vector<size_t> observed_inputs(const Space& space, std::span<const Program> programs) {
+std::vector<size_t> observed_inputs(const InputSpace& space, std::span<const Program> programs) {
   std::vector<size_t> observed;
   for (size_t i = 0; i < space.inputs().size(); ++i) {
     const Input& input = space.inputs()[i];
@@ -56,10 +57,10 @@ std::vector<size_t> observed_inputs(const Space& space, std::span<const Program>
   return observed;
 }
 
-std::vector<std::string> assumptions(const Model& model) {
-  std::vector<std::string> assumes = model.constraints.assumed();
+std::vector<std::string> assumptions(const Harness& harness) {
+  std::vector<std::string> assumes = harness.constraints.assumed();
   std::vector<std::string_view> undefined;
-  for (const Input& input : model.space.inputs()) {
+  for (const Input& input : harness.space.inputs()) {
     if (input.kind == Input::Kind::Function) {
       assumes.push_back(fmt::format("{} depends on its arguments alone", on_one_line(input.name, 80)));
     } else if (input.kind == Input::Kind::Parameter) {
@@ -81,11 +82,11 @@ class Comparer {
         options_(options),
         zone_(options.premises.environment.time_zone.value_or(TimeZone()),
               statements_of(programs).empty() ? default_dialect : statements_of(programs).front()->dialect),
-        model_(programs, options.premises),
-        difference_(find_difference(model_, programs[0], programs[1])),
-        observed_(observed_inputs(model_.space, programs)),
-        runners_{runner(0, &model_.coverage), runner(1, &model_.coverage)} {
-    result_.assumes = assumptions(model_);
+        harness_(programs, options.premises),
+        difference_(find_difference(harness_, programs[0], programs[1])),
+        observed_(observed_inputs(harness_.space, programs)),
+        runners_{runner(0, &harness_.coverage), runner(1, &harness_.coverage)} {
+    result_.assumes = assumptions(harness_);
   }
 
   Comparison run() {
@@ -95,11 +96,11 @@ class Comparer {
     explore();
     if (found_) {
       if (difference_.false_alarm) return unknown(*difference_.false_alarm);
-      const Shows shows = rationed([&](Case& values) {
-        return model_.admit(values) && differs_robustly(runners_, found_kind_, !found_failure_);
+      const CasePredicate reproduces = with_work_limit([&](Case& values) {
+        return harness_.admit(values) && differs_robustly(runners_, found_kind_, !found_failure_);
       });
-      shrink(model_, *found_, shows);
-      conclude(*found_, shows, runners_);
+      shrink(harness_, *found_, reproduces);
+      conclude(*found_, reproduces, runners_);
       return result_;
     }
     if (difference_.unseen) return unknown(*difference_.unseen);
@@ -110,7 +111,7 @@ class Comparer {
 
   /// Whether the difference, or which rows act, may depend on the time of the run.
   bool depends_on_clock() const {
-    const std::vector<Site>& sites = model_.survey.sites();
+    const std::vector<Site>& sites = harness_.analysis.sites();
     for (size_t id = 0; id < sites.size() && !difference_.none; ++id) {
       if (sites[id].flow.timed && (sites[id].gate || difference_.suspects[id].any)) return true;
     }
@@ -120,11 +121,11 @@ class Comparer {
   /// Whether it may depend on a zone of the session that the scripts leave open.
   bool depends_on_zone() const {
     const bool is_open = !options_.premises.environment.time_zone &&
-                         semantics(model_.space.dialect()).session_zone != SessionZone::UsuallyUtc;
+                         semantics(harness_.space.dialect()).session_zone != SessionZone::UsuallyUtc;
     if (!is_open || difference_.none) return false;
     const auto is_zoned = [](const Slot& slot) { return slot.type.zoned; };
-    return std::ranges::any_of(model_.space.slots(), is_zoned) ||
-           std::ranges::any_of(model_.survey.sites(), [](const Site& site) {
+    return std::ranges::any_of(harness_.space.slots(), is_zoned) ||
+           std::ranges::any_of(harness_.analysis.sites(), [](const Site& site) {
              const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
              return site.expr && (site.expr->type.zoned || (call && call->function->names_zone));
            });
@@ -134,7 +135,7 @@ class Comparer {
   using Runners = std::array<Runner, 2>;
 
   Runner runner(size_t side, engine::Probe* probe) {
-    return {model_, programs_[side], observed_, difference_.fresh_columns, probe};
+    return {harness_, programs_[side], observed_, difference_.fresh_columns, probe};
   }
 
   Comparison unknown(const Doubt& reason) {
@@ -144,12 +145,12 @@ class Comparer {
   }
 
   /// Nullopt where they agree, or are not known.
-  std::optional<Inclusion> relation(const Endings& before, const Endings& after) const {
+  std::optional<Inclusion> relation(const OutcomeSet& before, const OutcomeSet& after) const {
     if (before.unknown || after.unknown) return std::nullopt;
     const bool narrows = std::ranges::all_of(after.outcomes, [&](const Outcome& each) { return before.has(each); });
     const bool widens = std::ranges::all_of(before.outcomes, [&](const Outcome& each) { return after.has(each); });
     if (narrows && widens) return std::nullopt;
-    if (options_.excuses && options_.excuses(model_.machine.database(), before.outcomes, after.outcomes))
+    if (options_.excuses && options_.excuses(harness_.sandbox.database(), before.outcomes, after.outcomes))
       return std::nullopt;
     if (narrows) return Inclusion::Narrows;
     return widens ? Inclusion::Widens : Inclusion::Neither;
@@ -157,38 +158,38 @@ class Comparer {
 
   bool differs_robustly(Runners& runners, Inclusion kind, bool first_must_succeed) {
     const auto differs = [&] {
-      const Endings before = runners[0].run(nullptr);
+      const OutcomeSet before = runners[0].run(nullptr);
       if (first_must_succeed && !before.can_succeed()) return false;
       return relation(before, runners[1].run(nullptr)) == kind;
     };
-    return differs() && model_.holds_for_other_functions(differs);
+    return differs() && harness_.holds_for_other_functions(differs);
   }
 
   bool try_given_rows() {
     Runners runners{runner(0, nullptr), runner(1, nullptr)};
-    Case values = model_.case_of(*options_.given_rows);
-    model_.machine.set_step_budget(options_.premises.environment.step_budget);
-    model_.machine.load(values);
-    const std::array<Endings, 2> endings{runners[0].run(nullptr), runners[1].run(nullptr)};
-    const std::optional<Inclusion> kind = relation(endings[0], endings[1]);
-    if (const auto& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown) {
+    Case values = harness_.case_of(*options_.given_rows);
+    harness_.sandbox.set_step_budget(options_.premises.environment.step_budget);
+    harness_.sandbox.load(values);
+    const std::array<OutcomeSet, 2> ends{runners[0].run(nullptr), runners[1].run(nullptr)};
+    const std::optional<Inclusion> kind = relation(ends[0], ends[1]);
+    if (const auto& error = ends[0].unknown ? ends[0].unknown : ends[1].unknown) {
       result_.given_rows_skipped = error->what();
     } else {
       ++result_.cases;
     }
-    const Shows shows = [&](Case& candidate) {
-      model_.machine.load(candidate);
+    const CasePredicate reproduces = [&](Case& candidate) {
+      harness_.sandbox.load(candidate);
       return differs_robustly(runners, *kind, false);
     };
     // An inclusion here says nothing of other rows, so the search decides.
-    const bool decides = kind && !difference_.false_alarm && (kind == Inclusion::Neither || !model_.admit(values));
-    if (decides && shows(values)) {
+    const bool decides = kind && !difference_.false_alarm && (kind == Inclusion::Neither || !harness_.admit(values));
+    if (decides && reproduces(values)) {
       found_kind_ = *kind;
-      thin_rows(model_.space, values, shows);
-      conclude(values, shows, runners);
+      shrink_rows(harness_.space, values, reproduces);
+      conclude(values, reproduces, runners);
       result_.counterexample->from_given_rows = true;
     }
-    model_.machine.reset_step_budget();
+    harness_.sandbox.reset_step_budget();
     return result_.counterexample.has_value();
   }
 
@@ -196,11 +197,11 @@ class Comparer {
   uint64_t work_per_case() const {
     constexpr uint64_t work_per_site = 25;
     const uint64_t most = options_.most_work / std::max<uint64_t>(options_.budget, 1000);
-    return std::max(usual_work_per_case, std::min(work_per_site * model_.survey.sites().size(), most));
+    return std::max(usual_work_per_case, std::min(work_per_site * harness_.analysis.sites().size(), most));
   }
 
   void explore() {
-    Explorer explorer(model_, difference_.focus, options_.budget, work_per_case());
+    Explorer explorer(harness_, difference_.focus, options_.budget, work_per_case());
     const size_t least = difference_.none ? std::min(options_.budget, cases_for_one_plan) : options_.budget;
     const size_t most = std::max(options_.budget, std::min(options_.budget * patience, size_t{8000}));
     const size_t fewest = std::min(least, difference_.none ? fewest_cases_for_one_plan : fewest_cases);
@@ -213,9 +214,9 @@ class Comparer {
       const Case* values = is_hopeless ? nullptr : explorer.next();
       cut_short_ = !values && (is_hopeless || explorer.is_out_of_work()) && result_.cases < fewest;
       if (!values) return;
-      const std::array<Endings, 2> endings{runners_[0].run(&feedback), runners_[1].run(&feedback)};
-      const std::optional<SqlError>& error = endings[0].unknown ? endings[0].unknown : endings[1].unknown;
-      feedback.counts = !error && endings[0].can_succeed();
+      const std::array<OutcomeSet, 2> ends{runners_[0].run(&feedback), runners_[1].run(&feedback)};
+      const std::optional<SqlError>& error = ends[0].unknown ? ends[0].unknown : ends[1].unknown;
+      feedback.counts = !error && ends[0].can_succeed();
       explorer.learn(feedback);
       has_entries_left_ = explorer.sweep().has_entries_left();
       if (error) {
@@ -226,7 +227,7 @@ class Comparer {
       }
       ++result_.cases;
       for (const engine::Rows& rows : *values) result_.max_rows = std::max(result_.max_rows, rows.size());
-      if (const auto kind = relation(endings[0], endings[1])) take(*values, *kind, !endings[0].can_succeed());
+      if (const auto kind = relation(ends[0], ends[1])) take(*values, *kind, !ends[0].can_succeed());
     }
   }
 
@@ -246,11 +247,11 @@ class Comparer {
     if (mixed_ || kind == Inclusion::Neither) last_case_ = result_.cases + (first_fails ? cases_after_failure : 0);
   }
 
-  void conclude(Case& values, const Shows& shows, Runners& runners) {
-    model_.machine.load(values);
-    std::array<Endings, 2> endings{runners[0].run(nullptr), runners[1].run(nullptr)};
-    result_.counterexample =
-        make_counterexample(model_, programs_, values, shows, observed_, difference_.focus.slots, std::move(endings));
+  void conclude(Case& values, const CasePredicate& reproduces, Runners& runners) {
+    harness_.sandbox.load(values);
+    std::array<OutcomeSet, 2> ends{runners[0].run(nullptr), runners[1].run(nullptr)};
+    result_.counterexample = make_counterexample(harness_, programs_, values, reproduces, observed_,
+                                                 difference_.focus.slots, std::move(ends));
     result_.verdict = Verdict::Different;
     result_.inclusion = mixed_ ? Inclusion::Neither : found_kind_;
   }
@@ -263,7 +264,7 @@ class Comparer {
     if (depends_on_functions_) return Doubt{"they differ for some results of a function that is not modelled", {}};
     std::optional<Doubt> found = runners_[0].idle_part();
     if (!found) found = runners_[1].idle_part();
-    if (!found && !difference_.none) found = find_blind_spot(model_, difference_.suspects);
+    if (!found && !difference_.none) found = find_blind_spot(harness_, difference_.suspects);
     if (found && skip_cause_ && skip_cause_->code == ErrorCode::Unsupported) {
       found->reason += fmt::format("; some could not be run: {}", skip_cause_->what());
     }
@@ -273,7 +274,7 @@ class Comparer {
   std::span<const Program, 2> programs_;
   const CompareOptions& options_;
   SessionTimeZone zone_;
-  Model model_;
+  Harness harness_;
   Difference difference_;
   std::vector<size_t> observed_;
   Runners runners_;
@@ -322,7 +323,7 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
   Comparer comparer(programs, options);
   Comparison found = comparer.run();
   const bool varies_zone = comparer.depends_on_zone();
-  for (const Occasion& occasion : other_occasions) {
+  for (const SessionTime& time : other_session_times) {
     const bool may_differ = varies_zone ? found.verdict != Verdict::Different && found.cases > 0
                                         : found.verdict == Verdict::Same && comparer.depends_on_clock();
     if (!may_differ) break;
@@ -331,8 +332,8 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
                          .most_work = options.most_work / 4,
                          .excuses = options.excuses};
     engine::Environment& session = later.premises.environment;
-    if (varies_zone) session.time_zone = TimeZone::region(occasion.region).value_or(TimeZone::fixed(occasion.offset));
-    session.clock = session.time_zone.value_or(TimeZone()).instant_of(occasion.clock * micros_per_second);
+    if (varies_zone) session.time_zone = TimeZone::region(time.region).value_or(TimeZone::fixed(time.offset));
+    session.clock = session.time_zone.value_or(TimeZone()).instant_of(time.clock * micros_per_second);
     Comparison again = Comparer(programs, later).run();
     found.cases = again.cases += found.cases;
     if (again.verdict == Verdict::Different) return again;

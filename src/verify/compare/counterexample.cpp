@@ -38,28 +38,28 @@ std::vector<size_t> differing_columns(const engine::Rows& a, const engine::Rows&
 
 }  // namespace
 
-Counterexample make_counterexample(Model& model, std::span<const Program> programs, const Case& values,
-                                   const Shows& shows, const std::vector<size_t>& observed, const Slots& focus,
-                                   std::array<Endings, 2> endings) {
+Counterexample make_counterexample(Harness& harness, std::span<const Program> programs, const Case& values,
+                                   const CasePredicate& reproduces, const std::vector<size_t>& observed,
+                                   const Slots& focus, std::array<OutcomeSet, 2> ends) {
   for (size_t side = 0; side < 2; ++side) {
-    std::vector<Outcome>& own = endings[side].outcomes;
-    const auto alone = std::ranges::find_if(own, [&](const Outcome& each) { return !endings[1 - side].has(each); });
+    std::vector<Outcome>& own = ends[side].outcomes;
+    const auto alone = std::ranges::find_if(own, [&](const Outcome& each) { return !ends[1 - side].has(each); });
     if (alone != own.end()) std::iter_swap(own.begin(), alone);
   }
-  const Outcome& before = endings[0].outcomes[0];
-  const Outcome& after = endings[1].outcomes[0];
+  const Outcome& before = ends[0].outcomes[0];
+  const Outcome& after = ends[1].outcomes[0];
 
   Slots always = focus.size() <= few_columns ? focus : Slots{};
   for (const plan::Statement* statement : statements_of(programs)) {
-    if (const auto* merge = statement->as<plan::Merge>()) unite(always, model.key_slots(*merge));
+    if (const auto* merge = statement->as<plan::Merge>()) unite(always, harness.key_slots(*merge));
   }
   for (size_t i = 0; i < observed.size() && before.error.has_value() == after.error.has_value(); ++i) {
-    const Input& input = model.space.inputs()[observed[i]];
+    const Input& input = harness.space.inputs()[observed[i]];
     for (const size_t column : differing_columns(before.tables[i], after.tables[i])) {
       unite(always, {input.columns[column]});
       for (const Program& program : programs) {
         for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
-          const Slots& reads = model.survey.flow(*assignment.value).reads;
+          const Slots& reads = harness.analysis.flow(*assignment.value).reads;
           if (table_id == input.name && assignment.column == column && reads.size() <= few_columns)
             unite(always, reads);
         });
@@ -67,9 +67,9 @@ Counterexample make_counterexample(Model& model, std::span<const Program> progra
     }
   }
 
-  Counterexample found{.example = example_of(model, values, shows, always)};
+  Counterexample found{.example = example_of(harness, values, reproduces, always)};
   for (const size_t index : observed) {
-    const Input& input = model.space.inputs()[index];
+    const Input& input = harness.space.inputs()[index];
     const Example::Table* given = found.example.find(input.name);
     Example::Table written{.table = input.table, .shown = given ? given->shown : std::vector<size_t>{}};
     for (size_t column = 0; column < input.columns.size() && (!given || given->shown.empty()); ++column) {
@@ -77,8 +77,8 @@ Counterexample make_counterexample(Model& model, std::span<const Program> progra
     }
     found.written.push_back(std::move(written));
   }
-  found.before = std::move(endings[0].outcomes);
-  found.after = std::move(endings[1].outcomes);
+  found.before = std::move(ends[0].outcomes);
+  found.after = std::move(ends[1].outcomes);
   return found;
 }
 

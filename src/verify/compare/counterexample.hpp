@@ -9,8 +9,8 @@ namespace mergelint::verify {
 
 /// Chooses the columns that explain why the programs end differently on a case. `focus` holds the slots that their
 /// differing parts read.
-Counterexample make_counterexample(Model& model, std::span<const Program> programs, const Case& values,
-                                   const Shows& shows, const std::vector<size_t>& observed, const Slots& focus,
-                                   std::array<Endings, 2> endings);
+Counterexample make_counterexample(Harness& harness, std::span<const Program> programs, const Case& values,
+                                   const CasePredicate& reproduces, const std::vector<size_t>& observed,
+                                   const Slots& focus, std::array<OutcomeSet, 2> ends);
 
 }  // namespace mergelint::verify

@@ -18,8 +18,8 @@ namespace {
 /// Looks at one program, for what the other lacks.
 class Side {
  public:
-  Side(const Model& model, size_t number, const Fingerprints& own, const Fingerprints& other, Difference& found)
-      : model_(model), number_(number), sites_(model.survey.sites()), own_(own), other_(other), found_(found) {}
+  Side(const Harness& harness, size_t number, const Fingerprints& own, const Fingerprints& other, Difference& found)
+      : harness_(harness), number_(number), sites_(harness.analysis.sites()), own_(own), other_(other), found_(found) {}
 
   void look(const Program& program) {
     for (SiteId id = 0; id < sites_.size(); ++id) {
@@ -29,14 +29,14 @@ class Side {
     for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
       if (!differs(&assignment.value)) return;
       suspect(assignment.value);
-      unite(found_.focus.slots, model_.survey.flow(*assignment.value).reads);
+      unite(found_.focus.slots, harness_.analysis.flow(*assignment.value).reads);
       unite(found_.focus.slots,
-            {model_.space.inputs()[*model_.space.find(Input::Kind::Table, table_id)].columns[assignment.column]});
+            {harness_.space.inputs()[*harness_.space.find(Input::Kind::Table, table_id)].columns[assignment.column]});
     });
     for (const Program::Step& step : program.steps) {
       if (step.statement && differs(step.statement)) look_at_statement(*step.statement);
     }
-    std::ranges::move(entry_settings(model_.survey, [&](const void* entry) { return differs(entry); }),
+    std::ranges::move(entry_settings(harness_.analysis, [&](const void* entry) { return differs(entry); }),
                       std::back_inserter(found_.focus.entries));
   }
 
@@ -44,7 +44,7 @@ class Side {
   bool differs(const void* part) const { return own_.has_part(part) && !other_.has_print(own_.of(part)); }
 
   void suspect(const plan::ExprPtr& expr) {
-    if (const auto id = expr ? model_.survey.find(expr.get()) : std::nullopt) suspect(*id);
+    if (const auto id = expr ? harness_.analysis.find(expr.get()) : std::nullopt) suspect(*id);
   }
 
   void suspect(SiteId root) {
@@ -101,7 +101,7 @@ class Side {
     if (rel.as<plan::Project>() || rel.as<plan::Values>()) return;
     plan::for_each_expr(rel, [&](const plan::ExprPtr& expr) {
       suspect(expr);
-      if (model_.survey.find(expr.get())) unite(found_.focus.slots, model_.survey.flow(*expr).reads);
+      if (harness_.analysis.find(expr.get())) unite(found_.focus.slots, harness_.analysis.flow(*expr).reads);
     });
   }
 
@@ -117,7 +117,7 @@ class Side {
     }
   }
 
-  const Model& model_;
+  const Harness& harness_;
   size_t number_;
   const std::vector<Site>& sites_;
   const Fingerprints& own_;
@@ -126,9 +126,9 @@ class Side {
 };
 
 /// A built-in function without a model may be another spelling of what the other side does.
-std::optional<Doubt> unshared_builtin(const Model& model, const Fingerprints& before) {
+std::optional<Doubt> unshared_builtin(const Harness& harness, const Fingerprints& before) {
   std::map<std::string_view, std::pair<unsigned, Span>> sides;
-  for (const Site& site : model.survey.sites()) {
+  for (const Site& site : harness.analysis.sites()) {
     const auto* call = site.expr ? site.expr->as<plan::Opaque>() : nullptr;
     if (!call || !call->deterministic) continue;
     sides[call->name].first |= before.has_part(site.expr) ? 1U : 2U;
@@ -154,11 +154,11 @@ void drop_repeats(std::vector<Focus::Settings>& entries) {
 
 using FreshValues = std::map<std::pair<size_t, size_t>, std::set<uint64_t>>;
 
-FreshValues fresh_values(const Model& model, const Program& program, const Fingerprints& prints) {
+FreshValues fresh_values(const Harness& harness, const Program& program, const Fingerprints& prints) {
   FreshValues found;
   for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
-    if (!model.survey.flow(*assignment.value).fresh) return;
-    found[{*model.space.find(Input::Kind::Table, table_id), assignment.column}].insert(
+    if (!harness.analysis.flow(*assignment.value).fresh) return;
+    found[{*harness.space.find(Input::Kind::Table, table_id), assignment.column}].insert(
         prints.of(assignment.value.get()));
   });
   return found;
@@ -182,20 +182,20 @@ void for_each_assignment(const Program& program,
   }
 }
 
-Difference find_difference(const Model& model, const Program& before, const Program& after) {
+Difference find_difference(const Harness& harness, const Program& before, const Program& after) {
   const Fingerprints first(before);
   const Fingerprints second(after);
-  Difference found{.none = first.whole() == second.whole(), .suspects = Suspects(model.survey.sites().size())};
-  found.false_alarm = unshared_builtin(model, first);
-  Side(model, 0, first, second, found).look(before);
-  Side(model, 1, second, first, found).look(after);
+  Difference found{.none = first.whole() == second.whole(), .suspects = Suspects(harness.analysis.sites().size())};
+  found.false_alarm = unshared_builtin(harness, first);
+  Side(harness, 0, first, second, found).look(before);
+  Side(harness, 1, second, first, found).look(after);
   drop_repeats(found.focus.entries);
   found.unseen = unshared_syntax(before, after, found.none);
-  if (!found.unseen) found.unseen = unshared_trait(model, before, after, first);
+  if (!found.unseen) found.unseen = unshared_trait(harness, before, after, first);
 
-  found.fresh_columns.resize(model.space.inputs().size());
-  const FreshValues others = fresh_values(model, after, second);
-  for (const auto& [column, values] : fresh_values(model, before, first)) {
+  found.fresh_columns.resize(harness.space.inputs().size());
+  const FreshValues others = fresh_values(harness, after, second);
+  for (const auto& [column, values] : fresh_values(harness, before, first)) {
     const auto same = others.find(column);
     if (same != others.end() && same->second == values) found.fresh_columns[column.first].push_back(column.second);
   }

@@ -25,7 +25,7 @@ struct Difference {
   std::vector<std::vector<size_t>> fresh_columns;
 };
 
-Difference find_difference(const Model& model, const Program& before, const Program& after);
+Difference find_difference(const Harness& harness, const Program& before, const Program& after);
 
 /// Each value that a program assigns, with its table's id.
 void for_each_assignment(const Program& program,

@@ -49,29 +49,29 @@ void rename_fresh(engine::Rows& rows, const engine::Rows& before, const std::vec
   }
 }
 
-bool changes_nothing_by_design(const Model& model, const plan::Statement& statement) {
+bool changes_nothing_by_design(const Harness& harness, const plan::Statement& statement) {
   plan::ExprPtr where;
   if (const auto* update = statement.as<plan::Update>()) where = update->where;
   if (const auto* removal = statement.as<plan::Delete>()) where = removal->where;
-  if (where) return model.survey.flow(*where).constant;
+  if (where) return harness.analysis.flow(*where).constant;
   // Nothing is left to delete from a table that the program has just made.
   return statement.as<plan::Delete>() &&
-         model.space.inputs()[*model.space.find(Input::Kind::Table, plan::target_of(statement)->table->id)].created;
+         harness.space.inputs()[*harness.space.find(Input::Kind::Table, plan::target_of(statement)->table->id)].created;
 }
 
 }  // namespace
 
-bool Endings::has(const Outcome& outcome) const {
+bool OutcomeSet::has(const Outcome& outcome) const {
   return std::ranges::any_of(outcomes, [&](const Outcome& own) { return same_outcome(own, outcome); });
 }
 
-bool Endings::can_succeed() const {
+bool OutcomeSet::can_succeed() const {
   return std::ranges::any_of(outcomes, [](const Outcome& outcome) { return !outcome.error; });
 }
 
-Runner::Runner(Model& model, const Program& program, std::vector<size_t> observed,
+Runner::Runner(Harness& harness, const Program& program, std::vector<size_t> observed,
                std::vector<std::vector<size_t>> fresh_columns, engine::Probe* probe)
-    : model_(model), program_(program), observed_(std::move(observed)), fresh_columns_(std::move(fresh_columns)) {
+    : harness_(harness), program_(program), observed_(std::move(observed)), fresh_columns_(std::move(fresh_columns)) {
   steps_.reserve(program.steps.size());
   for (const Program::Step& step : program.steps) {
     Step& added = steps_.emplace_back(Step{.step = &step});
@@ -82,12 +82,12 @@ Runner::Runner(Model& model, const Program& program, std::vector<size_t> observe
   }
 }
 
-Endings Runner::run(Feedback* feedback) {
-  Endings endings;
+OutcomeSet Runner::run(Feedback* feedback) {
+  OutcomeSet ends;
   engine::Chooser chooser;
   size_t passes = 0;
   do {
-    engine::Database database = model_.machine.database();
+    engine::Database database = harness_.sandbox.database();
     Outcome outcome = run_pass(database, chooser);
     if (feedback && outcome.error) feedback->failure = outcome.error->span;
     if (outcome.error && is_unmodelled(*outcome.error)) return {.unknown = outcome.error};
@@ -95,12 +95,12 @@ Endings Runner::run(Feedback* feedback) {
       tell(*feedback);
       if (!outcome.error) feedback->after = std::move(database);
     }
-    if (!endings.has(outcome)) endings.outcomes.push_back(std::move(outcome));
+    if (!ends.has(outcome)) ends.outcomes.push_back(std::move(outcome));
     if (++passes > max_passes || !chooser.exhaustive()) {
       return {.unknown = SqlError(ErrorCode::Limit, "there are too many possible outcomes to list")};
     }
   } while (chooser.next());
-  return endings;
+  return ends;
 }
 
 Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
@@ -153,11 +153,11 @@ engine::Result Runner::run_step(Step& step, engine::Database& database, engine::
   }
   const plan::Statement& statement = *step.step->statement;
   const bool merges = statement.as<plan::Merge>() != nullptr;
-  if (step.step->skips_duplicate_check && !environment_) environment_ = model_.machine.environment();
+  if (step.step->skips_duplicate_check && !environment_) environment_ = harness_.sandbox.environment();
   if (environment_)
     environment_->checks_duplicates =
-        model_.machine.environment().checks_duplicates && !step.step->skips_duplicate_check;
-  const engine::Environment& environment = environment_ ? *environment_ : model_.machine.environment();
+        harness_.sandbox.environment().checks_duplicates && !step.step->skips_duplicate_check;
+  const engine::Environment& environment = environment_ ? *environment_ : harness_.sandbox.environment();
   engine::Result result = step.prepared->run(database, environment, chooser, merges ? &step.trace : nullptr);
   if (merges) {
     step.acts = step.trace.fired;
@@ -165,7 +165,7 @@ engine::Result Runner::run_step(Step& step, engine::Database& database, engine::
     step.acts = {result.inserted + result.updated + result.deleted > 0};
   }
   if (const auto* set = statement.as<plan::Evaluate>(); set && !result.error) {
-    if (!environment_) environment_ = model_.machine.environment();
+    if (!environment_) environment_ = harness_.sandbox.environment();
     for (size_t i = 0; i < set->values.size(); ++i) environment_->parameters[step.step->names[i]] = result.rows[0][i];
     return {};
   }
@@ -184,10 +184,10 @@ void Runner::tell(Feedback& feedback) const {
 }
 
 engine::Rows Runner::observe(size_t input, const engine::Database& database) const {
-  const Input& table = model_.space.inputs()[input];
+  const Input& table = harness_.space.inputs()[input];
   engine::Rows rows = rows_of(database, *table.table);
   if (!fresh_columns_[input].empty())
-    rename_fresh(rows, model_.machine.database().rows(table.name), fresh_columns_[input]);
+    rename_fresh(rows, harness_.sandbox.database().rows(table.name), fresh_columns_[input]);
   return rows;
 }
 
@@ -201,7 +201,8 @@ std::optional<Doubt> Runner::idle_part() const {
       if (step.has_acted[i]) continue;
       const plan::Statement& statement = *step.step->statement;
       const auto* merge = statement.as<plan::Merge>();
-      if (merge ? is_plainly_unreachable(model_, statement, i) : changes_nothing_by_design(model_, statement)) continue;
+      if (merge ? is_plainly_unreachable(harness_, statement, i) : changes_nothing_by_design(harness_, statement))
+        continue;
       const Span span = merge ? merge->clauses[i].span : statement.span;
       return Doubt{fmt::format("no case made {} act{}", excerpt(span), cause), span};
     }

@@ -15,7 +15,7 @@ inline bool is_unmodelled(const SqlError& error) {
 }
 
 /// All the ways in which a program can end on one case.
-struct Endings {
+struct OutcomeSet {
   std::vector<Outcome> outcomes;
   /// Why they are not all known.
   std::optional<SqlError> unknown;
@@ -29,11 +29,11 @@ class Runner {
  public:
   /// An outcome holds the `observed` inputs. Fresh values in their `fresh_columns` are renamed, so that the order in
   /// which they were drawn does not count. The probe may be null.
-  Runner(Model& model, const Program& program, std::vector<size_t> observed,
+  Runner(Harness& harness, const Program& program, std::vector<size_t> observed,
          std::vector<std::vector<size_t>> fresh_columns, engine::Probe* probe);
 
   /// `feedback` may be null.
-  Endings run(Feedback* feedback);
+  OutcomeSet run(Feedback* feedback);
 
   /// The first reachable clause or change that has not yet acted in a run that succeeded.
   std::optional<Doubt> idle_part() const;
@@ -55,7 +55,7 @@ class Runner {
   void tell(Feedback& feedback) const;
   engine::Rows observe(size_t input, const engine::Database& database) const;
 
-  Model& model_;
+  Harness& harness_;
   const Program& program_;
   std::vector<Step> steps_;
   std::vector<size_t> observed_;

@@ -44,36 +44,47 @@ bool is_guessed_truth(const plan::Expr& column, const plan::Expr& other) {
   return !column.type_known && column.type.kind == TypeKind::Boolean && !is_plain;
 }
 
-/// Empty for an expression that the executor runs just as the engine does.
-std::string trait_of(const Site& site, Dialect dialect) {
+/// A feature that the executor only approximates, so that both programs must use it in the same way.
+struct Trait {
+  enum class Kind { Clock, Collation, DupkeyHint, SchemaEvolution, GuessedType, Spelling, Sequence, Zone } kind{};
+  /// Tells apart the uses of one kind.
+  std::string detail;
+
+  auto operator<=>(const Trait&) const = default;
+};
+
+std::optional<Trait> trait_of(const Site& site, Dialect dialect) {
+  using Kind = Trait::Kind;
   const plan::Expr& expr = *site.expr;
   const std::string text =
       expr.span && !expr.as<plan::ColumnRef>() && expr.span.text().size() < 200 ? to_lower(expr.span.text()) : "";
-  if (const auto* next = expr.as<plan::NextValue>()) return "sequence " + next->sequence;
+  if (const auto* next = expr.as<plan::NextValue>()) return Trait{Kind::Sequence, next->sequence};
   const auto* cast = expr.as<plan::Cast>();
   if (cast != nullptr && !cast->implicit && !cast->operand->type_known && !site.flow.reads.empty())
-    return fmt::format("guess {} {}", fmt::join(site.flow.reads, ","), type_sql(dialect, expr.type));
+    return Trait{Kind::GuessedType,
+                 fmt::format("{} {}", fmt::join(site.flow.reads, ","), type_sql(dialect, expr.type))};
   const auto* test = expr.as<plan::Compare>();
   if (test != nullptr && (is_guessed_truth(*test->left, *test->right) || is_guessed_truth(*test->right, *test->left)))
-    return fmt::format("guess {}", fmt::join(site.flow.reads, ","));
+    return Trait{Kind::GuessedType, fmt::format("{}", fmt::join(site.flow.reads, ","))};
   if (!expr.type.collation.empty() && text.find("collate") != std::string::npos)
-    return "collation " + expr.type.collation;
+    return Trait{Kind::Collation, expr.type.collation};
   if (needs_every_zone(expr, dialect)) {
     std::string words = text;
     std::erase_if(words, is_space);
-    return "zone " + words;
+    return Trait{Kind::Zone, words};
   }
   const auto* call = expr.as<plan::Call>();
   if (call != nullptr && site.flow.timed && site.flow.reads.empty() && expr.type.kind == TypeKind::Timestamp &&
       call->function->volatility == Volatility::Clock) {
-    return fmt::format("clock {} {}", call->function->name, call->arguments.empty() ? "" : text);
+    return Trait{Kind::Clock, fmt::format("{} {}", call->function->name, call->arguments.empty() ? "" : text)};
   }
   const bool is_wide = std::ranges::any_of(text, [](char c) { return (static_cast<unsigned char>(c) & 0x80U) != 0; });
-  if (expr.as<plan::Constant>() != nullptr && is_wide && text.starts_with("n'")) return text;
+  if (expr.as<plan::Constant>() != nullptr && is_wide && text.starts_with("n'")) return Trait{Kind::Spelling, text};
   for (const std::string_view type : {"nvarchar", "nchar", "jsonb"}) {
-    if (cast != nullptr && !cast->implicit && text.find(type) != std::string::npos) return std::string(type);
+    if (cast != nullptr && !cast->implicit && text.find(type) != std::string::npos)
+      return Trait{Kind::Spelling, std::string(type)};
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -98,35 +109,34 @@ std::optional<Doubt> unshared_syntax(const Program& before, const Program& after
   return std::nullopt;
 }
 
-std::optional<Doubt> unshared_trait(const Model& model, const Program& before, const Program& after,
+std::optional<Doubt> unshared_trait(const Harness& harness, const Program& before, const Program& after,
                                     const Fingerprints& of_before) {
   // A translation spells all these in its own way, and remarks on them itself.
   if (dialect_of(before) != dialect_of(after)) return std::nullopt;
-  std::map<std::string, std::pair<unsigned, Span>> sides;
-  const auto note = [&](std::string trait, bool is_before, Span span) {
+  std::map<Trait, std::pair<unsigned, Span>> sides;
+  const auto note = [&](Trait trait, bool is_before, Span span) {
     auto& [seen, place] = sides[std::move(trait)];
     seen |= is_before ? 1U : 2U;
     if (span) place = span;
   };
-  for (const Site& site : model.survey.sites()) {
-    if (std::string trait = site.expr ? trait_of(site, dialect_of(before)) : ""; !trait.empty())
-      note(std::move(trait), of_before.has_part(site.expr), site.expr->span);
+  for (const Site& site : harness.analysis.sites()) {
+    if (auto trait = site.expr ? trait_of(site, dialect_of(before)) : std::nullopt)
+      note(*std::move(trait), of_before.has_part(site.expr), site.expr->span);
   }
   for (const Program* program : {&before, &after}) {
     for (const Program::Step& step : program->steps) {
       if (!step.statement) continue;
       const auto* merge = step.statement->as<plan::Merge>();
-      if (merge && merge->syntax && merge->syntax->schema_evolution)
-        note("evolution", program == &before, step.statement->span);
+      if (merge && merge->schema_evolution)
+        note({Trait::Kind::SchemaEvolution}, program == &before, step.statement->span);
       // Oracle's hints IGNORE_ROW_ON_DUPKEY_INDEX and CHANGE_DUPKEY_ERROR_INDEX are comments.
       if (step.statement->span && to_lower(step.statement->span.text()).find("_dupkey_") != std::string::npos)
-        note("dupkey", program == &before, step.statement->span);
+        note({Trait::Kind::DupkeyHint}, program == &before, step.statement->span);
     }
   }
   for (const auto& [trait, use] : sides) {
     if (use.first == 3) continue;
-    const bool is_guess = trait.starts_with("guess");
-    return Doubt{is_guess
+    return Doubt{trait.kind == Trait::Kind::GuessedType
                      ? fmt::format("without DDL it is a guess what {} changes", excerpt(use.second))
                      : fmt::format("only one side has {}, whose effect is not modelled in full", excerpt(use.second)),
                  use.second};

@@ -13,7 +13,7 @@ std::optional<Doubt> unshared_syntax(const Program& before, const Program& after
 
 /// Something of one side alone that the executor does not tell from its like: a sequence, a collation, a clock,
 /// national text, or a cast of a value whose type may have been guessed from that very cast.
-std::optional<Doubt> unshared_trait(const Model& model, const Program& before, const Program& after,
+std::optional<Doubt> unshared_trait(const Harness& harness, const Program& before, const Program& after,
                                     const Fingerprints& of_before);
 
 }  // namespace mergelint::verify

@@ -34,17 +34,17 @@ bool goes_without(const plan::Statement& statement, const catalog::Table& target
 
 }  // namespace
 
-Constraints::Constraints(Space& space, Survey& survey, std::span<const plan::Statement* const> statements,
+Constraints::Constraints(InputSpace& space, InputAnalysis& analysis, std::span<const plan::Statement* const> statements,
                          const Premises& premises)
     : space_(space) {
   for (const plan::Statement* statement : statements) {
-    if (statement->as<plan::Merge>()) add_immutable(*statement, statements, survey, premises);
+    if (statement->as<plan::Merge>()) add_immutable(*statement, statements, analysis, premises);
   }
   // A stream's rows are copied to its table before that is checked.
   for (const bool streams : {true, false}) {
     for (size_t i = 0; i < space.inputs().size(); ++i) {
       const Input& input = space.inputs()[i];
-      if (input.has_free_rows() && input.changes.has_value() == streams) add_table(i, survey, premises);
+      if (input.has_free_rows() && input.changes.has_value() == streams) add_table(i, analysis, premises);
     }
   }
 }
@@ -53,7 +53,7 @@ void Constraints::assume(const std::string& phrase) {
   if (std::ranges::find(assumed_, phrase) == assumed_.end()) assumed_.push_back(phrase);
 }
 
-void Constraints::add_table(size_t input, Survey& survey, const Premises& premises) {
+void Constraints::add_table(size_t input, InputAnalysis& analysis, const Premises& premises) {
   const catalog::Table& table = *space_.inputs()[input].table;
   const catalog::Trust least = premises.unenforced_constraints ? catalog::Trust::Unenforced : catalog::Trust::Declared;
   OfTable of{.input = input, .changes = space_.inputs()[input].changes};
@@ -68,7 +68,7 @@ void Constraints::add_table(size_t input, Survey& survey, const Premises& premis
     }
   }
   if (of.changes) add_base(of);
-  if (!table.checks.empty() || std::ranges::any_of(table.columns, &catalog::Column::computed)) add_rules(of, survey);
+  if (!table.checks.empty() || std::ranges::any_of(table.columns, &catalog::Column::computed)) add_rules(of, analysis);
   tables_.push_back(std::move(of));
 }
 
@@ -96,21 +96,21 @@ void Constraints::add_keys(OfTable& of, const catalog::Table& keyed, catalog::Tr
   }
 }
 
-void Constraints::add_rules(OfTable& of, Survey& survey) {
+void Constraints::add_rules(OfTable& of, InputAnalysis& analysis) {
   const NoNames no_names;
   of.fill = std::make_unique<plan::Statement>(
       plan::bind_fill(space_.inputs()[of.input].table, nullptr, no_names, space_.dialect()));
-  survey.add_constraints(*of.fill);
+  analysis.add_constraints(*of.fill);
   const plan::Target& target = *plan::target_of(*of.fill);
   of.exprs.emplace(*of.fill, target.scan->columns);
   for (size_t i = 0; i < target.computed.size(); ++i) {
     if (!target.computed[i]) continue;
     const SlotId column = space_.inputs()[of.input].columns[i];
     space_.slot(column).derived = true;
-    of.rules.push_back({target.computed[i].get(), survey.add(*of.fill, *target.computed[i]).reads, i});
+    of.rules.push_back({target.computed[i].get(), analysis.add(*of.fill, *target.computed[i]).reads, i});
   }
   for (const plan::ExprPtr& check : target.checks) {
-    of.rules.push_back({check.get(), survey.flow(*check).reads, std::nullopt});
+    of.rules.push_back({check.get(), analysis.flow(*check).reads, std::nullopt});
   }
 }
 
@@ -129,13 +129,13 @@ void Constraints::add_base(OfTable& of) {
   for (size_t i = 0; i < stream.columns.size(); ++i) {
     const auto same = base.table->find_column(stream.table->columns[i].key);
     if (!same) continue;
-    space_.make_kin(stream.columns[i], base.columns[*same]);
+    space_.join_families(stream.columns[i], base.columns[*same]);
     if (space_.slot(base.columns[*same]).live) space_.slot(stream.columns[i]).live = true;
   }
 }
 
 void Constraints::add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all,
-                                Survey& survey, const Premises& premises) {
+                                InputAnalysis& analysis, const Premises& premises) {
   const auto& merge = std::get<plan::Merge>(statement.node);
   const catalog::Table& target = *merge.target.table;
   const size_t input = space_.add_table(merge.target.table);
@@ -148,7 +148,7 @@ void Constraints::add_immutable(const plan::Statement& statement, std::span<cons
     assume(fmt::format("{}.{} is immutable{}", target.name, column.name, column.immutable ? ", as declared" : ""));
     const plan::ExprPtr carried = plan::carried_value(statement, merge, i);
     if (!carried) continue;
-    for (const SlotId from : survey.add(statement, *carried).carriers) space_.make_kin(id, from);
+    for (const SlotId from : analysis.add(statement, *carried).carriers) space_.join_families(id, from);
     columns.push_back({i, carried});
   }
   if (columns.empty()) return;

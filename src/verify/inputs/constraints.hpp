@@ -7,7 +7,7 @@
 
 #include "engine/executor.hpp"
 #include "verify/inputs/stream_changes.hpp"
-#include "verify/machine.hpp"
+#include "verify/sandbox.hpp"
 #include "verify/witness/example.hpp"
 
 namespace mergelint::verify {
@@ -16,13 +16,13 @@ namespace mergelint::verify {
 class Constraints {
  public:
   /// Adds what the constraints read to the survey, and marks slots. The space is not yet settled.
-  Constraints(Space& space, Survey& survey, std::span<const plan::Statement* const> statements,
+  Constraints(InputSpace& space, InputAnalysis& analysis, std::span<const plan::Statement* const> statements,
               const Premises& premises);
 
   /// Sets the derived values, and says whether the case is admissible. If so, the machine has it loaded.
-  bool admit(Case& values, Machine& machine, Domains& domains);
+  bool admit(Case& values, Sandbox& sandbox, Domains& domains);
   /// The same, but first changes what breaks a constraint, as far as that is easy.
-  bool repair(Case& values, Machine& machine, Domains& domains, Dice& dice);
+  bool repair(Case& values, Sandbox& sandbox, Domains& domains, Rng& rng);
 
   /// Those that no engine enforces, each as a phrase.
   const std::vector<std::string>& assumed() const { return assumed_; }
@@ -62,23 +62,23 @@ class Constraints {
   };
 
   // constraints.cpp
-  void add_table(size_t input, Survey& survey, const Premises& premises);
+  void add_table(size_t input, InputAnalysis& analysis, const Premises& premises);
   void add_keys(OfTable& of, const catalog::Table& keyed, catalog::Trust least);
-  void add_rules(OfTable& of, Survey& survey);
+  void add_rules(OfTable& of, InputAnalysis& analysis);
   void add_base(OfTable& of);
-  void add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all, Survey& survey,
-                     const Premises& premises);
+  void add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all,
+                     InputAnalysis& analysis, const Premises& premises);
   void assume(const std::string& phrase);
 
   // constraints_check.cpp. With dice they repair.
-  bool enforce(Case& values, Machine& machine, Domains& domains, Dice* dice);
+  bool enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng* rng);
   void copy_to_base(const OfTable& of, Case& values, Domains& domains) const;
-  bool enforce_rules(OfTable& of, engine::Rows& rows, const Machine& machine, Domains& domains, Dice* dice);
-  bool enforce_key(const OfTable& of, const Key& key, engine::Rows& rows, Domains& domains, Dice* dice) const;
+  bool enforce_rules(OfTable& of, engine::Rows& rows, const Sandbox& sandbox, Domains& domains, Rng* rng);
+  bool enforce_key(const OfTable& of, const Key& key, engine::Rows& rows, Domains& domains, Rng* rng) const;
   bool clashes(const OfTable& of, const Key& key, const engine::Rows& rows, size_t row) const;
-  bool carries(Immutable& immutable, Case& values, const Machine& machine);
+  bool carries(Immutable& immutable, Case& values, const Sandbox& sandbox);
 
-  Space& space_;
+  InputSpace& space_;
   std::vector<OfTable> tables_;
   std::vector<Immutable> immutables_;
   std::vector<std::string> assumed_;

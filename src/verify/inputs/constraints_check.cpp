@@ -19,18 +19,18 @@ bool same_key_part(const Value& a, const Value& b, const Type& type, Dialect dia
 
 }  // namespace
 
-bool Constraints::admit(Case& values, Machine& machine, Domains& domains) {
-  return enforce(values, machine, domains, nullptr);
+bool Constraints::admit(Case& values, Sandbox& sandbox, Domains& domains) {
+  return enforce(values, sandbox, domains, nullptr);
 }
 
-bool Constraints::repair(Case& values, Machine& machine, Domains& domains, Dice& dice) {
-  if (admit(values, machine, domains)) return true;
+bool Constraints::repair(Case& values, Sandbox& sandbox, Domains& domains, Rng& rng) {
+  if (admit(values, sandbox, domains)) return true;
   // One repair may undo another, so only a pass without dice admits the case.
-  enforce(values, machine, domains, &dice);
-  return admit(values, machine, domains);
+  enforce(values, sandbox, domains, &rng);
+  return admit(values, sandbox, domains);
 }
 
-bool Constraints::enforce(Case& values, Machine& machine, Domains& domains, Dice* dice) {
+bool Constraints::enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng* rng) {
   try {
     for (OfTable& of : tables_) {
       const Input& input = space_.inputs()[of.input];
@@ -40,23 +40,23 @@ bool Constraints::enforce(Case& values, Machine& machine, Domains& domains, Dice
         for (size_t column = 0; column < rows.width(); ++column) {
           const Slot& slot = space_.slot(input.columns[column]);
           if (!slot.not_null || slot.derived || !rows[row][column].is_null()) continue;
-          if (!dice) return false;
+          if (!rng) return false;
           rows.edit(row)[column] = domains.plain(input.columns[column], 0);
         }
       }
-      if (!enforce_rules(of, rows, machine, domains, dice)) return false;
+      if (!enforce_rules(of, rows, sandbox, domains, rng)) return false;
       if (of.changes && !normalise_changes(*input.table, *of.changes, rows)) return false;
       for (const Key& key : of.keys) {
-        if (!enforce_key(of, key, rows, domains, dice)) return false;
+        if (!enforce_key(of, key, rows, domains, rng)) return false;
       }
       if (of.base) copy_to_base(of, values, domains);
     }
-    machine.load(values);
+    sandbox.load(values);
   } catch (const SqlError&) {
     return false;
   }
   bool kept = true;
-  for (Immutable& immutable : immutables_) kept = carries(immutable, values, machine) && kept;
+  for (Immutable& immutable : immutables_) kept = carries(immutable, values, sandbox) && kept;
   return kept;
 }
 
@@ -79,9 +79,9 @@ void Constraints::copy_to_base(const OfTable& of, Case& values, Domains& domains
   }
 }
 
-bool Constraints::enforce_rules(OfTable& of, engine::Rows& rows, const Machine& machine, Domains& domains, Dice* dice) {
+bool Constraints::enforce_rules(OfTable& of, engine::Rows& rows, const Sandbox& sandbox, Domains& domains, Rng* rng) {
   const auto obeys = [&](const Rule& rule, size_t row) {
-    const Value value = of.exprs->value(*rule.expr, rows[row], {}, machine.database(), machine.environment());
+    const Value value = of.exprs->value(*rule.expr, rows[row], {}, sandbox.database(), sandbox.environment());
     if (!rule.column) return value.is_null() || value.is_true();
     const Slot& slot = space_.slot(space_.inputs()[of.input].columns[*rule.column]);
     rows.edit(row)[*rule.column] = assignment_cast(value, slot.type, space_.dialect());
@@ -90,11 +90,11 @@ bool Constraints::enforce_rules(OfTable& of, engine::Rows& rows, const Machine& 
   for (const Rule& rule : of.rules) {
     for (size_t row = 0; row < rows.size(); ++row) {
       for (size_t attempt = 0; !obeys(rule, row); ++attempt) {
-        if (!dice || rule.reads.empty() || attempt == repair_attempts) return false;
-        const SlotId id = dice->pick(rule.reads);
+        if (!rng || rule.reads.empty() || attempt == repair_attempts) return false;
+        const SlotId id = rng->pick(rule.reads);
         if (space_.slot(id).input != of.input) continue;
         Value& cell = rows.edit(row)[space_.slot(id).column];
-        cell = domains.put(id, cell, domains.draw(id, *dice));
+        cell = domains.put(id, cell, domains.draw(id, *rng));
       }
     }
   }
@@ -116,12 +116,11 @@ bool Constraints::clashes(const OfTable& of, const Key& key, const engine::Rows&
   return false;
 }
 
-bool Constraints::enforce_key(const OfTable& of, const Key& key, engine::Rows& rows, Domains& domains,
-                              Dice* dice) const {
+bool Constraints::enforce_key(const OfTable& of, const Key& key, engine::Rows& rows, Domains& domains, Rng* rng) const {
   for (size_t row = 1; row < rows.size(); ++row) {
     for (size_t attempt = 0; clashes(of, key, rows, row); ++attempt) {
-      if (!dice || attempt == repair_attempts) return false;
-      const size_t column = dice->pick(key.columns);
+      if (!rng || attempt == repair_attempts) return false;
+      const size_t column = rng->pick(key.columns);
       rows.edit(row)[column] = domains.plain(space_.inputs()[of.input].columns[column], row + attempt);
     }
   }
@@ -129,12 +128,12 @@ bool Constraints::enforce_key(const OfTable& of, const Key& key, engine::Rows& r
 }
 
 /// Where a source row carries another value than the row that it matches, that row gets the value.
-bool Constraints::carries(Immutable& immutable, Case& values, const Machine& machine) {
+bool Constraints::carries(Immutable& immutable, Case& values, const Sandbox& sandbox) {
   engine::Rows& target = values[immutable.input];
   bool kept = true;
   const auto check_pair = [&](size_t row, engine::Row source) {
     const auto value_of = [&](const plan::ExprPtr& expr) {
-      return immutable.exprs.value(*expr, target[row], source, machine.database(), machine.environment());
+      return immutable.exprs.value(*expr, target[row], source, sandbox.database(), sandbox.environment());
     };
     if (!std::ranges::all_of(immutable.on, [&](const plan::ExprPtr& test) { return value_of(test).is_true(); })) return;
     for (const Immutable::Column& column : immutable.columns) {
@@ -150,7 +149,7 @@ bool Constraints::carries(Immutable& immutable, Case& values, const Machine& mac
   for (size_t pass = 0; pass == 0 || (pass < max_source_outcomes && chooser.next()); ++pass) {
     engine::Rows source;
     try {
-      source = immutable.source.rows(machine.database(), machine.environment(), chooser);
+      source = immutable.source.rows(sandbox.database(), sandbox.environment(), chooser);
     } catch (const SqlError&) {
       continue;  // The MERGE fails too, and matches nothing.
     }

@@ -53,7 +53,7 @@ Value as_json(const Value& cell) {
 
 }  // namespace
 
-Domains::Domains(const Space& space, int64_t clock) : space_(space), clock_(clock), pools_(space.slots().size()) {}
+Domains::Domains(const InputSpace& space, int64_t clock) : space_(space), clock_(clock), pools_(space.slots().size()) {}
 
 std::optional<Value> Domains::fit(SlotId id, const Value& value) const {
   const Slot& slot = space_.slot(id);
@@ -177,11 +177,11 @@ Domains::Pool& Domains::filled(SlotId id) {
   if (!slot.shape.empty() || slot.type.kind == TypeKind::Other) return pool;
 
   std::vector<Value> hints = slot.hints;
-  for (const SlotId kin : space_.family(id)) {
-    if (kin != id && hints.size() < max_shared_hints)
-      hints.insert(hints.end(), space_.slot(kin).hints.begin(), space_.slot(kin).hints.end());
+  for (const SlotId related : space_.family(id)) {
+    if (related != id && hints.size() < max_shared_hints)
+      hints.insert(hints.end(), space_.slot(related).hints.begin(), space_.slot(related).hints.end());
     if (slot.content != TypeKind::Text) continue;
-    for (const size_t length : space_.slot(kin).lengths) {
+    for (const size_t length : space_.slot(related).lengths) {
       add(id, text_of_length(length), pool.near);
       add(id, text_of_length(length + 1), pool.near);
     }
@@ -208,15 +208,15 @@ Domains::Pool& Domains::filled(SlotId id) {
 
 const std::vector<Value>& Domains::hinted(SlotId id) { return filled(id).hinted; }
 
-Value Domains::draw(SlotId id, Dice& dice) {
-  const size_t roll = dice.below(100);
-  if (roll < 40) return plain(id, dice.below(common_ranks));
+Value Domains::draw(SlotId id, Rng& rng) {
+  const size_t roll = rng.below(100);
+  if (roll < 40) return plain(id, rng.below(common_ranks));
   if (roll < 55 && !space_.slot(id).not_null) return {};
   const Pool& pool = filled(id);
-  if (roll < 72 && !pool.hinted.empty()) return dice.pick(pool.hinted);
-  if (roll < 85 && !pool.near.empty()) return dice.pick(pool.near);
-  if (roll >= 75 && !pool.hostile.empty()) return dice.pick(pool.hostile);
-  return plain(id, dice.below(common_ranks));
+  if (roll < 72 && !pool.hinted.empty()) return rng.pick(pool.hinted);
+  if (roll < 85 && !pool.near.empty()) return rng.pick(pool.near);
+  if (roll >= 75 && !pool.hostile.empty()) return rng.pick(pool.hostile);
+  return plain(id, rng.below(common_ranks));
 }
 
 std::vector<Value> Domains::listed(SlotId id, size_t most_of_a_kind) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "verify/inputs/space.hpp"
+#include "verify/inputs/input_space.hpp"
 #include "verify/search/rng.hpp"
 
 namespace mergelint::verify {
@@ -12,7 +12,7 @@ namespace mergelint::verify {
 class Domains {
  public:
   /// The space is settled.
-  Domains(const Space& space, int64_t clock);
+  Domains(const InputSpace& space, int64_t clock);
 
   /// 1, 2, 3; 'a', 'b', 'c'; and so on. Slots of one content agree on them, so that joins match. Never NULL, unless
   /// the type has no model.
@@ -20,7 +20,7 @@ class Domains {
   /// The statements' constants for the slot and its kin.
   const std::vector<Value>& hinted(SlotId id);
   /// Mostly plain; else a constant or its neighbour, NULL, or a value at some boundary.
-  Value draw(SlotId id, Dice& dice);
+  Value draw(SlotId id, Rng& rng);
   /// The values that draw() can give, the commonest first: never none. Of the constants, of their neighbours and of
   /// the boundaries it takes the first `most_of_a_kind`.
   std::vector<Value> listed(SlotId id, size_t most_of_a_kind = SIZE_MAX);
@@ -50,7 +50,7 @@ class Domains {
   Value container(SlotId id, const std::vector<size_t>& ranks);
   Value store_json(SlotId id, const Value& json) const;
 
-  const Space& space_;
+  const InputSpace& space_;
   int64_t clock_;
   std::vector<Pool> pools_;
 };

@@ -32,13 +32,13 @@ void Flow::merge(const Flow& other) {
   timed = timed || other.timed;
 }
 
-void Survey::enter(const plan::Statement& statement) {
+void InputAnalysis::enter(const plan::Statement& statement) {
   statement_ = &statement;
   columns_ = &columns_of_[&statement];
   columns_->resize(statement.columns.size());
 }
 
-void Survey::add(const plan::Statement& statement, const std::vector<std::string>& variables) {
+void InputAnalysis::add(const plan::Statement& statement, const std::vector<std::string>& variables) {
   enter(statement);
   const auto read_change = [&](const auto& change) {
     read_target(change.target);
@@ -72,21 +72,21 @@ void Survey::add(const plan::Statement& statement, const std::vector<std::string
              statement.node);
 }
 
-void Survey::add_constraints(const plan::Statement& fill) {
+void InputAnalysis::add_constraints(const plan::Statement& fill) {
   enter(fill);
   const plan::Target& target = *plan::target_of(fill);
   read_scan(*target.scan, std::get<plan::Scan>(target.scan->node));
   for (const plan::ExprPtr& check : target.checks) read(*check);
 }
 
-const Flow& Survey::add(const plan::Statement& statement, const plan::Expr& expr) {
+const Flow& InputAnalysis::add(const plan::Statement& statement, const plan::Expr& expr) {
   enter(statement);
   const SiteId id = read(expr);
-  enliven(sites_[id].flow.reads);
+  mark_live(sites_[id].flow.reads);
   return sites_[id].flow;
 }
 
-void Survey::read_merge(const plan::Merge& merge) {
+void InputAnalysis::read_merge(const plan::Merge& merge) {
   read_target(merge.target);
   read(merge.source);
   gate(merge.on);
@@ -98,12 +98,12 @@ void Survey::read_merge(const plan::Merge& merge) {
   read_returning(merge.target, merge.returning);
 }
 
-void Survey::read_target(const plan::Target& target) {
+void InputAnalysis::read_target(const plan::Target& target) {
   space_.input(space_.add_table(target.table)).written = true;
   read_scan(*target.scan, std::get<plan::Scan>(target.scan->node));
 }
 
-void Survey::read_assignments(const plan::Target& target, const std::vector<plan::Assignment>& assignments) {
+void InputAnalysis::read_assignments(const plan::Target& target, const std::vector<plan::Assignment>& assignments) {
   const size_t input = space_.add_table(target.table);
   for (const plan::Assignment& assignment : assignments) {
     use(assignment.value);
@@ -121,20 +121,20 @@ void Survey::read_assignments(const plan::Target& target, const std::vector<plan
   }
 }
 
-void Survey::read_returning(const plan::Target& target, const std::optional<plan::Returning>& returning) {
+void InputAnalysis::read_returning(const plan::Target& target, const std::optional<plan::Returning>& returning) {
   if (!returning) return;
   feed(returning->old_row, target.scan->columns);
   feed(returning->new_row, target.scan->columns);
   for (const plan::ExprPtr& value : returning->values) use(value);
 }
 
-void Survey::read(const plan::RelPtr& rel) {
+void InputAnalysis::read(const plan::RelPtr& rel) {
   if (!rel || !ids_.emplace(rel.get(), static_cast<SiteId>(sites_.size())).second) return;
   sites_.push_back({.rel = rel.get()});
   read_node(*rel);
 }
 
-void Survey::read_node(const plan::Rel& rel) {
+void InputAnalysis::read_node(const plan::Rel& rel) {
   // A recursive step reads what the anchor gave, so the anchor comes first.
   if (const auto* recursion = rel.as<plan::Recursion>()) {
     read(recursion->anchor);
@@ -177,7 +177,7 @@ void Survey::read_node(const plan::Rel& rel) {
              rel.node);
 }
 
-void Survey::read_scan(const plan::Rel& rel, const plan::Scan& scan) {
+void InputAnalysis::read_scan(const plan::Rel& rel, const plan::Scan& scan) {
   const Input& input = space_.inputs()[space_.add_table(scan.table)];
   for (size_t i = 0; i < rel.columns.size(); ++i) {
     const SlotId id = input.columns[i];
@@ -186,7 +186,7 @@ void Survey::read_scan(const plan::Rel& rel, const plan::Scan& scan) {
   }
 }
 
-Survey::Column Survey::read_call(const plan::AggregateCall& call) {
+InputAnalysis::Column InputAnalysis::read_call(const plan::AggregateCall& call) {
   Column made;
   for (const plan::ExprPtr& argument : call.arguments) made.makers.push_back(read(*argument));
   if (call.filter) made.makers.push_back(read(*call.filter));
@@ -205,7 +205,7 @@ Survey::Column Survey::read_call(const plan::AggregateCall& call) {
   return made;
 }
 
-void Survey::read_group(const plan::Rel& rel, const plan::Group& group) {
+void InputAnalysis::read_group(const plan::Rel& rel, const plan::Group& group) {
   for (size_t i = 0; i < group.keys.size(); ++i) {
     use(group.keys[i]);
     feed(rel.columns[i], *group.keys[i]);
@@ -216,7 +216,7 @@ void Survey::read_group(const plan::Rel& rel, const plan::Group& group) {
   }
 }
 
-void Survey::read_window(const plan::Rel& rel, const plan::Window& window) {
+void InputAnalysis::read_window(const plan::Rel& rel, const plan::Window& window) {
   const size_t first = rel.columns.size() - window.calls.size();
   for (size_t i = 0; i < window.calls.size(); ++i) {
     const plan::WindowCall& call = window.calls[i];
@@ -232,7 +232,7 @@ void Survey::read_window(const plan::Rel& rel, const plan::Window& window) {
   }
 }
 
-void Survey::read_expand(const plan::Rel& rel, const plan::Expand& expand) {
+void InputAnalysis::read_expand(const plan::Rel& rel, const plan::Expand& expand) {
   Flow all{.direct = false};
   for (const plan::ExprPtr& argument : expand.arguments) {
     use(argument);
@@ -249,11 +249,11 @@ void Survey::read_expand(const plan::Rel& rel, const plan::Expand& expand) {
   }
   const Slots elements = parts_at(containers, {std::nullopt});
   if (elements.empty()) return;
-  enliven(containers);
+  mark_live(containers);
   (*columns_)[rel.columns[flattens ? flatten_value : 0]].flow = {.carriers = elements, .reads = elements};
 }
 
-void Survey::feed(plan::ColumnId id, const plan::Expr& value) {
+void InputAnalysis::feed(plan::ColumnId id, const plan::Expr& value) {
   const SiteId maker = read(value);
   Column& column = (*columns_)[id];
   if (column.makers.empty()) {
@@ -264,7 +264,7 @@ void Survey::feed(plan::ColumnId id, const plan::Expr& value) {
   column.makers.push_back(maker);
 }
 
-void Survey::feed(const std::vector<plan::ColumnId>& ids, const std::vector<plan::ColumnId>& from) {
+void InputAnalysis::feed(const std::vector<plan::ColumnId>& ids, const std::vector<plan::ColumnId>& from) {
   for (size_t i = 0; i < ids.size() && i < from.size(); ++i) {
     const Column& source = (*columns_)[from[i]];
     Column& column = (*columns_)[ids[i]];
@@ -278,11 +278,11 @@ void Survey::feed(const std::vector<plan::ColumnId>& ids, const std::vector<plan
   }
 }
 
-void Survey::use_columns(const plan::Rel& rel) {
-  for (const plan::ColumnId id : rel.columns) enliven((*columns_)[id].flow.reads);
+void InputAnalysis::use_columns(const plan::Rel& rel) {
+  for (const plan::ColumnId id : rel.columns) mark_live((*columns_)[id].flow.reads);
 }
 
-void Survey::gate(const plan::ExprPtr& condition) {
+void InputAnalysis::gate(const plan::ExprPtr& condition) {
   if (!condition) return;
   use(condition);
   std::vector<SiteId> pending{read(*condition)};
@@ -299,12 +299,12 @@ void Survey::gate(const plan::ExprPtr& condition) {
   }
 }
 
-void Survey::use(const plan::ExprPtr& value) {
+void InputAnalysis::use(const plan::ExprPtr& value) {
   const SiteId id = read(*value);
-  enliven(sites_[id].flow.reads);
+  mark_live(sites_[id].flow.reads);
 }
 
-void Survey::enliven(const Slots& slots) {
+void InputAnalysis::mark_live(const Slots& slots) {
   for (const SlotId id : slots) space_.slot(id).live = true;
 }
 

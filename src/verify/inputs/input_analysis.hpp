@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/environment.hpp"
-#include "verify/inputs/space.hpp"
+#include "verify/inputs/input_space.hpp"
 
 namespace mergelint::verify {
 
@@ -47,10 +47,10 @@ struct Site {
 };
 
 /// Reads statements once, to learn which inputs they have, what JSON they expect and which values are worth trying.
-class Survey {
+class InputAnalysis {
  public:
   /// Parameters that have a value in `fixed` are constants.
-  Survey(Space& space, const engine::Environment& fixed) : space_(space), fixed_(fixed) {}
+  InputAnalysis(InputSpace& space, const engine::Environment& fixed) : space_(space), fixed_(fixed) {}
 
   /// `variables` are those that a SET gives values to.
   void add(const plan::Statement& statement, const std::vector<std::string>& variables = {});
@@ -91,7 +91,7 @@ class Survey {
   void use_columns(const plan::Rel& rel);
   void gate(const plan::ExprPtr& condition);
   void use(const plan::ExprPtr& value);
-  void enliven(const Slots& slots);
+  void mark_live(const Slots& slots);
 
   // input_analysis_expr.cpp
   SiteId read(const plan::Expr& expr);
@@ -110,7 +110,7 @@ class Survey {
   void hint_length(const Slots& slots, int64_t length);
   void expect(const Flow& flow, TypeKind content, const std::string& format = "");
 
-  Space& space_;
+  InputSpace& space_;
   const engine::Environment& fixed_;
   std::vector<Site> sites_;
   std::unordered_map<const void*, SiteId> ids_;

@@ -41,7 +41,7 @@ Type guessed_type(const plan::Statement& statement, const plan::Parameter& param
 
 }  // namespace
 
-SiteId Survey::read(const plan::Expr& expr) {
+SiteId InputAnalysis::read(const plan::Expr& expr) {
   if (const auto known = find(&expr)) return *known;
   Site site{.expr = &expr};
   plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { site.operands.push_back(read(*operand)); });
@@ -60,7 +60,7 @@ SiteId Survey::read(const plan::Expr& expr) {
   return id;
 }
 
-void Survey::trace(Site& site) {
+void InputAnalysis::trace(Site& site) {
   const auto unknown = [&](Input::Kind kind, const std::string& name, const Type& type) {
     const SlotId id = space_.add_unknown(kind, name, type);
     site.flow.carriers = {id};
@@ -117,12 +117,12 @@ void Survey::trace(Site& site) {
              site.expr->node);
 }
 
-void Survey::trace_choice(Site& site, const std::vector<const plan::Expr*>& results) {
+void InputAnalysis::trace_choice(Site& site, const std::vector<const plan::Expr*>& results) {
   site.flow.direct = true;
   for (const plan::Expr* result : results) site.flow.merge(flow(*result));
 }
 
-void Survey::fold(Site& site, const std::function<Value(std::span<const Value>)>& compute) const {
+void InputAnalysis::fold(Site& site, const std::function<Value(std::span<const Value>)>& compute) const {
   std::vector<Value> arguments;
   for (const SiteId operand : site.operands) {
     if (!sites_[operand].flow.constant) return;
@@ -135,7 +135,7 @@ void Survey::fold(Site& site, const std::function<Value(std::span<const Value>)>
   }
 }
 
-void Survey::trace_cast(Site& site, const plan::Cast& conversion) {
+void InputAnalysis::trace_cast(Site& site, const plan::Cast& conversion) {
   const Type& to = site.expr->type;
   site.flow = flow(*conversion.operand);
   site.flow.constant = false;
@@ -147,7 +147,7 @@ void Survey::trace_cast(Site& site, const plan::Cast& conversion) {
   if (to.kind == TypeKind::Text && to.precision > 0) hint_length(site.flow.reads, to.precision);
 }
 
-void Survey::trace_call(Site& site, const plan::Call& call) {
+void InputAnalysis::trace_call(Site& site, const plan::Call& call) {
   const Function& function = *call.function;
   if (function.volatility == Volatility::Volatile) {
     site.flow.fresh = true;
@@ -163,7 +163,7 @@ void Survey::trace_call(Site& site, const plan::Call& call) {
   trace_arguments(site, call);
 }
 
-bool Survey::trace_json(Site& site, const plan::Call& call) {
+bool InputAnalysis::trace_json(Site& site, const plan::Call& call) {
   if (call.arguments.empty()) return false;
   const Function& function = *call.function;
   const Flow& container = flow(*call.arguments[0]);
@@ -187,7 +187,7 @@ bool Survey::trace_json(Site& site, const plan::Call& call) {
   return true;
 }
 
-void Survey::trace_arguments(Site& site, const plan::Call& call) {
+void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
   const Function& function = *call.function;
   const TypeKind result = site.expr->type.kind;
   const auto varying = std::ranges::count_if(site.operands, [&](SiteId id) { return !sites_[id].flow.constant; });
@@ -220,7 +220,7 @@ void Survey::trace_arguments(Site& site, const plan::Call& call) {
   }
 }
 
-std::string Survey::format_read_by(const plan::Call& call, size_t index) const {
+std::string InputAnalysis::format_read_by(const plan::Call& call, size_t index) const {
   if (call.arguments.size() == 1) return "";
   std::vector<Value> arguments(call.arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -229,7 +229,7 @@ std::string Survey::format_read_by(const plan::Call& call, size_t index) const {
   return accepted_format(*call.function, std::move(arguments), index, statement_->dialect);
 }
 
-void Survey::trace_subquery(Site& site, const plan::Subquery& subquery) {
+void InputAnalysis::trace_subquery(Site& site, const plan::Subquery& subquery) {
   read(subquery.query);
   site.atom = subquery.kind != plan::Subquery::Kind::Scalar;
   if (!site.atom) {
@@ -248,7 +248,7 @@ void Survey::trace_subquery(Site& site, const plan::Subquery& subquery) {
   }});
 }
 
-Slots Survey::parts_at(const Slots& parents, const JsonPath& path) {
+Slots InputAnalysis::parts_at(const Slots& parents, const JsonPath& path) {
   Slots parts;
   for (SlotId id : parents) {
     const TypeKind kind = space_.slot(id).type.kind;
@@ -259,10 +259,10 @@ Slots Survey::parts_at(const Slots& parents, const JsonPath& path) {
   return parts;
 }
 
-void Survey::link(const Flow& a, const Flow& b) {
+void InputAnalysis::link(const Flow& a, const Flow& b) {
   Slots both = a.carriers;
   unite(both, b.carriers);
-  for (const SlotId id : both) space_.make_kin(both[0], id);
+  for (const SlotId id : both) space_.join_families(both[0], id);
   for (const Value& value : a.constants) hint(b.carriers.empty() ? b.reads : b.carriers, value);
   for (const Value& value : b.constants) hint(a.carriers.empty() ? a.reads : a.carriers, value);
   for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
@@ -272,7 +272,7 @@ void Survey::link(const Flow& a, const Flow& b) {
   }
 }
 
-void Survey::hint(const Slots& slots, const Value& value) {
+void InputAnalysis::hint(const Slots& slots, const Value& value) {
   const Value scalar = unwrap(value);
   if (scalar.is_null() || scalar.kind() == TypeKind::Variant || scalar.kind() == TypeKind::Interval) return;
   for (const SlotId id : slots) {
@@ -281,7 +281,7 @@ void Survey::hint(const Slots& slots, const Value& value) {
   }
 }
 
-void Survey::hint_length(const Slots& slots, int64_t length) {
+void InputAnalysis::hint_length(const Slots& slots, int64_t length) {
   if (length < 0 || length > max_length_hint) return;
   for (const SlotId id : slots) {
     std::vector<size_t>& lengths = space_.slot(id).lengths;
@@ -290,7 +290,7 @@ void Survey::hint_length(const Slots& slots, int64_t length) {
   }
 }
 
-void Survey::expect(const Flow& flow, TypeKind content, const std::string& format) {
+void InputAnalysis::expect(const Flow& flow, TypeKind content, const std::string& format) {
   if (content == TypeKind::Unknown || content == TypeKind::Other) return;
   for (const SlotId id : flow.carriers) {
     Slot& slot = space_.slot(id);

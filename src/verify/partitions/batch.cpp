@@ -26,14 +26,14 @@ std::vector<size_t> target_columns(const plan::Merge& merge, const plan::Expr& e
   return columns;
 }
 
-Batches::Batches(Model& model, const plan::Statement& statement, std::vector<size_t> layout, double step)
-    : model_(model),
+Batches::Batches(Harness& harness, const plan::Statement& statement, std::vector<size_t> layout, double step)
+    : harness_(harness),
       merge_(std::get<plan::Merge>(statement.node)),
-      trial_(statement, model.machine, &model.coverage),
-      target_(*model.space.find(Input::Kind::Table, merge_.target.table->id)),
+      trial_(statement, harness.sandbox, &harness.coverage),
+      target_(*harness.space.find(Input::Kind::Table, merge_.target.table->id)),
       layout_(std::move(layout)),
       step_(step) {
-  const Space& space = model.space;
+  const InputSpace& space = harness.space;
   laid_out_ = space.family(space.inputs()[target_].columns[layout_[0]]);
   for (const plan::ExprPtr& test : plan::conjuncts(merge_.on)) {
     const auto* equality = test->as<plan::Compare>();
@@ -41,7 +41,7 @@ Batches::Batches(Model& model, const plan::Statement& statement, std::vector<siz
     for (const auto& [own, other] :
          {std::pair(equality->left, equality->right), std::pair(equality->right, equality->left)}) {
       const std::vector<size_t> columns = target_columns(merge_, *own);
-      const Flow& flow = model.survey.flow(*other);
+      const Flow& flow = harness.analysis.flow(*other);
       if (columns.size() != 1 || !target_columns(merge_, *other).empty() || flow.constant) continue;
       ties_.emplace_back(columns[0], other);
       for (const SlotId id : flow.carriers.empty() ? flow.reads : flow.carriers) {
@@ -64,7 +64,7 @@ std::optional<Case> Batches::find_match() {
     const Run& run = trial_.first();
     return !run.result.error && run.trace.pairs.size() == 1 && (!updates || run.trace.pairs[0].clause);
   };
-  Explorer explorer(model_, {}, search_budget);
+  Explorer explorer(harness_, {}, search_budget);
   for (size_t tried = 0; tried < search_budget; ++tried) {
     const Case* values = explorer.next();
     if (!values) break;
@@ -75,10 +75,10 @@ std::optional<Case> Batches::find_match() {
       Slots kept = keys_;
       unite(kept, laid_out_);
       shrink(
-          model_, found,
+          harness_, found,
           [&](Case& candidate) {
             trial_.reset();
-            return model_.admit(candidate) && matches();
+            return harness_.admit(candidate) && matches();
           },
           kept);
       return found;
@@ -92,14 +92,14 @@ std::optional<Case> Batches::find_match() {
 
 /// Adds the source's rows again, under other keys and perhaps another value of the layout column.
 bool Batches::add_copy(const Case& single, size_t rank, double step, Case& batch) {
-  Domains& domains = model_.domains;
+  Domains& domains = harness_.domains;
   Case copy = single;
   std::vector<bool> changed(copy.size());
   Slots varied = keys_;
   if (step != 0) unite(varied, laid_out_);
   for (const SlotId id : varied) {
-    const Slot& slot = model_.space.slot(id);
-    if (slot.input == target_ || !model_.space.inputs()[slot.input].has_free_rows()) continue;
+    const Slot& slot = harness_.space.slot(id);
+    if (slot.input == target_ || !harness_.space.inputs()[slot.input].has_free_rows()) continue;
     for (size_t row = 0; row < copy[slot.input].size(); ++row) {
       Value& cell = copy[slot.input].edit(row)[slot.column];
       std::optional<Value> value = domains.plain(id, rank + 3);
@@ -121,17 +121,17 @@ bool Batches::add_copy(const Case& single, size_t rank, double step, Case& batch
 
 /// Gives the target one row for each row of the source.
 void Batches::match_target(const Case& single, Case& batch) {
-  model_.machine.load(single);
+  harness_.sandbox.load(single);
   trial_.reset();
-  const std::vector<Value> model = copy_of(single[target_][trial_.first().trace.pairs.at(0).target_row]);
-  model_.machine.load(batch);
+  const std::vector<Value> harness = copy_of(single[target_][trial_.first().trace.pairs.at(0).target_row]);
+  harness_.sandbox.load(batch);
   const engine::Rows source = trial_.rows(*merge_.source);
-  batch[target_].reset(model.size());
+  batch[target_].reset(harness.size());
   for (size_t row = 0; row < source.size(); ++row) {
-    std::vector<Value> cells = model;
+    std::vector<Value> cells = harness;
     for (const auto& [column, value] : ties_) {
-      const SlotId id = model_.space.inputs()[target_].columns[column];
-      cells[column] = model_.domains.fit(id, trial_.value(*value, {}, source[row])).value_or(cells[column]);
+      const SlotId id = harness_.space.inputs()[target_].columns[column];
+      cells[column] = harness_.domains.fit(id, trial_.value(*value, {}, source[row])).value_or(cells[column]);
     }
     batch[target_].add(cells);
   }
@@ -147,7 +147,7 @@ std::optional<Case> Batches::multiply(const Case& single, size_t copies, double 
   } catch (const SqlError&) {
     return std::nullopt;
   }
-  model_.machine.load(batch);
+  harness_.sandbox.load(batch);
   trial_.reset();
   const Run& run = trial_.first();
   return !run.result.error && run.trace.pairs.size() == copies ? std::optional(batch) : std::nullopt;
@@ -158,7 +158,7 @@ std::vector<Case> Batches::make() {
   if (!single) return {};
   // Every row of a long literal list would get a match, so no batch of a few could be made of it.
   constexpr size_t most_source_rows = 100;
-  model_.machine.load(*single);
+  harness_.sandbox.load(*single);
   trial_.reset();
   if (trial_.first().trace.source.size() > most_source_rows) return {*single};
   std::vector<Case> batches;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "verify/model.hpp"
+#include "verify/harness.hpp"
 #include "verify/witness/merge_trial.hpp"
 
 namespace mergelint::verify {
@@ -12,7 +12,7 @@ namespace mergelint::verify {
 class Batches {
  public:
   /// `layout` lists target columns. Rows of a batch take two values of the first, `step` days or units apart.
-  Batches(Model& model, const plan::Statement& statement, std::vector<size_t> layout, double step);
+  Batches(Harness& harness, const plan::Statement& statement, std::vector<size_t> layout, double step);
 
   /// A batch of four or two rows if one gets through the source, and then one of a single row. Each is a whole case.
   std::vector<Case> make();
@@ -23,7 +23,7 @@ class Batches {
   bool add_copy(const Case& single, size_t rank, double step, Case& batch);
   void match_target(const Case& single, Case& batch);
 
-  Model& model_;
+  Harness& harness_;
   const plan::Merge& merge_;
   MergeTrial trial_;
   size_t target_;

@@ -72,13 +72,13 @@ std::string rows_phrase(size_t rows) { return fmt::format("{} row{}", rows, rows
 /// A target in which each partition holds one value of each layout column, and the whole range of the other columns.
 class SyntheticTarget {
  public:
-  SyntheticTarget(Model& model, const plan::Statement& statement, std::vector<Part> parts)
-      : model_(model),
+  SyntheticTarget(Harness& harness, const plan::Statement& statement, std::vector<Part> parts)
+      : harness_(harness),
         merge_(std::get<plan::Merge>(statement.node)),
-        input_(*model.space.find(Input::Kind::Table, merge_.target.table->id)),
+        input_(*harness.space.find(Input::Kind::Table, merge_.target.table->id)),
         parts_(std::move(parts)) {
     const auto dated = std::ranges::find_if(
-        parts_, [&](const Part& part) { return is_datetime(model.space.slot(slot(part.column)).content); });
+        parts_, [&](const Part& part) { return is_datetime(harness.space.slot(slot(part.column)).content); });
     finest_ = dated == parts_.end() ? parts_.size() - 1 : static_cast<size_t>(dated - parts_.begin());
     step_ = find_step(statement);
     const catalog::Statistics& statistics = merge_.target.table->statistics;
@@ -141,7 +141,7 @@ class SyntheticTarget {
 
  private:
   size_t width() const { return merge_.target.table->columns.size(); }
-  SlotId slot(size_t column) const { return model_.space.inputs()[input_].columns[column]; }
+  SlotId slot(size_t column) const { return harness_.space.inputs()[input_].columns[column]; }
 
   /// How far apart two values must be for the layout's key to tell them apart: a month for a key of months.
   double find_step(const plan::Statement& statement) {
@@ -150,9 +150,10 @@ class SyntheticTarget {
     engine::PreparedExprs key(statement, merge_.target.scan->columns);
     const auto key_at = [&](double offset) {
       std::vector<Value> row(width());
-      const Value moved = shifted(model_.domains.meaning(id, model_.domains.plain(id, 0)), offset).value_or(Value());
-      row[part.column] = model_.domains.fit(id, moved).value_or(Value());
-      return key.value(*part.key, row, {}, model_.machine.database(), model_.machine.environment());
+      const Value moved =
+          shifted(harness_.domains.meaning(id, harness_.domains.plain(id, 0)), offset).value_or(Value());
+      row[part.column] = harness_.domains.fit(id, moved).value_or(Value());
+      return key.value(*part.key, row, {}, harness_.sandbox.database(), harness_.sandbox.environment());
     };
     try {
       for (const double step : {1.0, 7.0, 31.0, 366.0}) {
@@ -175,7 +176,7 @@ class SyntheticTarget {
 
   /// The batch's values, and as many earlier ones as make `count`.
   void list_values(Part& part, const engine::Rows& batch, size_t count, double step) {
-    Domains& domains = model_.domains;
+    Domains& domains = harness_.domains;
     const SlotId id = slot(part.column);
     part.values = distinct_values(batch, part.column);
     std::optional<Value> earlier = domains.meaning(id, part.values[0]);
@@ -194,15 +195,15 @@ class SyntheticTarget {
     std::vector<Value> row = copy_of(batch[0]);
     for (const size_t column : target_columns(merge_, *merge_.on)) {
       const std::vector<Value> values = distinct_values(batch, column);
-      const Value edge = model_.domains.meaning(slot(column), high ? values.back() : values.front());
+      const Value edge = harness_.domains.meaning(slot(column), high ? values.back() : values.front());
       std::optional<Value> beyond = shifted(edge, high ? 100 : -100);
       if (edge.kind() == TypeKind::Text) beyond = Value::text(high ? "~" : "!");
       if (edge.kind() == TypeKind::Binary) beyond = Value::binary(high ? "\xff\xff" : "");
       if (edge.kind() == TypeKind::Boolean) beyond = Value::boolean(high);
-      if (model_.space.slot(slot(column)).type.name == "uuid") {
+      if (harness_.space.slot(slot(column)).type.name == "uuid") {
         beyond = Value::text(high ? "ffffffff-ffff-ffff-ffff-ffffffffffff" : "00000000-0000-0000-0000-000000000000");
       }
-      if (beyond) beyond = model_.domains.fit(slot(column), *beyond);
+      if (beyond) beyond = harness_.domains.fit(slot(column), *beyond);
       row[column] = beyond.value_or(row[column]);
     }
     return row;
@@ -218,7 +219,7 @@ class SyntheticTarget {
     }
   }
 
-  Model& model_;
+  Harness& harness_;
   const plan::Merge& merge_;
   size_t input_;
   std::vector<Part> parts_;
@@ -237,18 +238,19 @@ std::optional<PartitionCounts> count_partitions(const plan::Statement& before, c
   std::vector<Part> parts = layout_parts(std::get<plan::Merge>(after.node));
   if (parts.empty() || unmodelled(before) || unmodelled(after)) return std::nullopt;
   const std::array<Program, 2> programs{Program::of(after), Program::of(before)};
-  Model model(programs, {.environment = environment});
-  SyntheticTarget target(model, after, std::move(parts));
+  Harness harness(programs, {.environment = environment});
+  SyntheticTarget target(harness, after, std::move(parts));
 
-  for (const Case& batch : Batches(model, after, target.columns(), target.step()).make()) {
-    model.machine.load(batch);
-    model.machine.set_step_budget(environment.step_budget);
-    engine::Database database = model.machine.database();
+  for (const Case& batch : Batches(harness, after, target.columns(), target.step()).make()) {
+    harness.sandbox.load(batch);
+    harness.sandbox.set_step_budget(environment.step_budget);
+    engine::Database database = harness.sandbox.database();
     database.put(target.build(batch[target.input()]));
     size_t source_rows = 0;
-    std::optional<PartitionCounts> counts = run_both(before, after, database, model.machine.environment(), source_rows);
+    std::optional<PartitionCounts> counts =
+        run_both(before, after, database, harness.sandbox.environment(), source_rows);
     if (!counts || source_rows == 0) continue;
-    counts->basis = target.is_from_catalog() ? "catalog" : "synthetic";
+    counts->basis = target.is_from_catalog() ? Basis::Catalog : Basis::Synthetic;
     counts->batch = target.describe(batch[target.input()]);
     return counts;
   }
@@ -261,7 +263,7 @@ std::optional<PartitionCounts> count_partitions(const plan::Statement& before, c
   size_t source_rows = 0;
   std::optional<PartitionCounts> counts = run_both(before, after, database, environment, source_rows);
   if (!counts || source_rows == 0) return std::nullopt;
-  counts->basis = "rows";
+  counts->basis = Basis::Rows;
   counts->batch = rows_phrase(source_rows);
   return counts;
 }

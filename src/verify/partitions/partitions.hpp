@@ -7,20 +7,20 @@
 #include "engine/environment.hpp"
 #include "engine/result.hpp"
 #include "plan/statement.hpp"
+#include "verify/partitions/basis.hpp"
 
 /// How much of its target a MERGE reads and writes, as counted by the executor.
 namespace mergelint::verify {
 
 struct PartitionCounts {
-  /// "rows", "catalog" or "synthetic".
-  std::string basis;
+  Basis basis{};
   /// Such as "4 rows on 2 values of sold_on".
   std::string batch;
   engine::StorageCounts before;
   engine::StorageCounts after;
   /// What became of each partition.
-  std::vector<engine::MergeTrace::Fate> before_map;
-  std::vector<engine::MergeTrace::Fate> after_map;
+  std::vector<engine::MergeTrace::Access> before_map;
+  std::vector<engine::MergeTrace::Access> after_map;
 };
 
 /// Runs two versions of a MERGE, bound together, on a seeded table that is laid out as the target is, with its other

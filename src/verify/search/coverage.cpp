@@ -15,9 +15,9 @@ Seen order_bit(long long order) {
 }
 
 /// Whether a call may give its first argument back, so that a case in which it does not is news.
-bool may_pass_through(const Site& site, const Survey& survey) {
+bool may_pass_through(const Site& site, const InputAnalysis& analysis) {
   if (!site.expr->as<plan::Call>() || site.operands.empty() || site.flow.constant) return false;
-  const TypeKind from = survey.sites()[site.operands[0]].expr->type.kind;
+  const TypeKind from = analysis.sites()[site.operands[0]].expr->type.kind;
   return from == TypeKind::Text || (from != TypeKind::Variant && site.expr->type.kind != TypeKind::Variant);
 }
 
@@ -28,46 +28,48 @@ uint64_t word_at(const std::vector<Seen>& bits, size_t index) {
 }
 
 /// Whole words, for end_case() to take eight sites at a time.
-std::vector<Seen> bits_for(const Survey& survey) { return std::vector<Seen>((survey.sites().size() + 7) / 8 * 8); }
+std::vector<Seen> bits_for(const InputAnalysis& analysis) {
+  return std::vector<Seen>((analysis.sites().size() + 7) / 8 * 8);
+}
 
 }  // namespace
 
-Coverage::Coverage(const Survey& survey)
-    : survey_(survey),
-      watched_(survey.sites().size()),
-      telling_(bits_for(survey)),
-      reading_{bits_for(survey), std::vector<Value>(1), {}},
-      rows_(survey.sites().size()),
-      tried_(bits_for(survey)),
-      counted_(bits_for(survey)),
-      most_rows_(survey.sites().size()) {
+Coverage::Coverage(const InputAnalysis& analysis)
+    : analysis_(analysis),
+      watched_(analysis.sites().size()),
+      interesting_(bits_for(analysis)),
+      hits_{bits_for(analysis), std::vector<Value>(1), {}},
+      rows_(analysis.sites().size()),
+      tried_(bits_for(analysis)),
+      counted_(bits_for(analysis)),
+      most_rows_(analysis.sites().size()) {
   for (SiteId id = 0; id < watched_.size(); ++id) watch(id);
-  reading_.passes.resize(reading_.last.size());
+  hits_.passes.resize(hits_.last.size());
 }
 
 void Coverage::watch(SiteId id) {
-  const Site& site = survey_.sites()[id];
+  const Site& site = analysis_.sites()[id];
   const bool is_column = site.expr && site.expr->as<plan::ColumnRef>();
   // A column or a constant does nothing new that the expression around it would not show.
   const bool tells = site.atom || site.rel || (!is_column && !site.flow.constant);
-  telling_[id] = tells ? static_cast<Seen>(~seen::varied) : Seen{0};
+  interesting_[id] = tells ? static_cast<Seen>(~seen::varied) : Seen{0};
   Watched& own = watched_[id];
-  own.is_heard = own.is_heard || tells || site.gate;
+  own.is_reported = own.is_reported || tells || site.gate;
   if (site.rel) relations_.push_back(id);
   if (site.atom) keep_value(id);
   if (site.rel || is_column || site.flow.constant || site.expr->as<plan::Subquery>()) return;
 
   const bool lists = site.expr->as<plan::InList>() != nullptr;
   for (const SiteId operand : site.operands) {
-    const bool is_constant = survey_.sites()[operand].flow.constant;
-    if (!is_constant) watched_[operand].is_heard = true;
+    const bool is_constant = analysis_.sites()[operand].flow.constant;
+    if (!is_constant) watched_[operand].is_reported = true;
     if ((site.atom || site.expr->as<plan::Coalesce>()) && !(lists && is_constant)) keep_value(operand);
   }
   if (site.expr->as<plan::Compare>()) {
     own.role = Watched::Role::Comparison;
     own.left = keep_value(site.operands[0]);
     own.right = keep_value(site.operands[1]);
-  } else if (may_pass_through(site, survey_)) {
+  } else if (may_pass_through(site, analysis_)) {
     own.role = Watched::Role::Call;
     own.left = keep_value(site.operands[0]);
     keep_value(id);
@@ -77,47 +79,46 @@ void Coverage::watch(SiteId id) {
 uint32_t Coverage::keep_value(SiteId id) {
   Watched& own = watched_[id];
   if (own.place != 0) return own.place;
-  const auto* constant = survey_.sites()[id].expr->as<plan::Constant>();
-  own.is_heard = own.is_heard || !constant;
-  reading_.last.push_back(constant ? constant->value : Value());
-  return own.place = static_cast<uint32_t>(reading_.last.size() - 1);
+  const auto* constant = analysis_.sites()[id].expr->as<plan::Constant>();
+  own.is_reported = own.is_reported || !constant;
+  hits_.last.push_back(constant ? constant->value : Value());
+  return own.place = static_cast<uint32_t>(hits_.last.size() - 1);
 }
 
 SiteId Coverage::site_of(const plan::Expr& expr) const {
-  const std::optional<SiteId> id = survey_.find(&expr);
-  return id && watched_[*id].is_heard ? *id : unwatched;
+  const std::optional<SiteId> id = analysis_.find(&expr);
+  return id && watched_[*id].is_reported ? *id : unwatched;
 }
 
-SiteId Coverage::site_of(const plan::Rel& rel) const { return survey_.find(&rel).value_or(unwatched); }
+SiteId Coverage::site_of(const plan::Rel& rel) const { return analysis_.find(&rel).value_or(unwatched); }
 
 void Coverage::evaluated(SiteId id, const Value& value) {
   const Watched& site = watched_[id];
   Seen bits = seen::null;
   if (!value.is_null()) bits = value.kind() == TypeKind::Boolean && !value.as_boolean() ? seen::no : seen::yes;
   if (site.place != 0) {
-    Value& last = reading_.last[site.place];
-    const Value& left = reading_.last[site.left];
+    Value& last = hits_.last[site.place];
+    const Value& left = hits_.last[site.left];
     if (site.role == Watched::Role::Call && !value.is_null()) {
       if ((counted_[id] & seen::changed) == 0 && value != left) bits |= seen::changed;
       if ((counted_[id] & seen::varied) == 0 && !last.is_null() && value != last) bits |= seen::varied;
-    } else if (const Value& right = reading_.last[site.right]; !left.is_null() && !right.is_null()) {
+    } else if (const Value& right = hits_.last[site.right]; !left.is_null() && !right.is_null()) {
       bits |= order_bit(left.kind() == right.kind() ? compare(left, right) : compare(unwrap(left), unwrap(right)));
     }
     last = value;
-    if (value.is_true()) ++reading_.passes[site.place];
+    if (value.is_true()) ++hits_.passes[site.place];
   }
-  reading_.bits[id] |= bits;
+  hits_.bits[id] |= bits;
 }
 
 void Coverage::produced(SiteId id, size_t rows) {
-  reading_.bits[id] |=
-      rows == 0 ? seen::null : static_cast<Seen>(seen::yes | order_bit(static_cast<long long>(rows) - 2));
+  hits_.bits[id] |= rows == 0 ? seen::null : static_cast<Seen>(seen::yes | order_bit(static_cast<long long>(rows) - 2));
   rows_[id] = std::max(rows_[id], rows);
 }
 
 void Coverage::begin_case() {
-  std::ranges::fill(reading_.bits, Seen{0});
-  std::ranges::fill(reading_.passes, 0U);
+  std::ranges::fill(hits_.bits, Seen{0});
+  std::ranges::fill(hits_.passes, 0U);
   for (const SiteId id : relations_) rows_[id] = 0;
 }
 
@@ -128,8 +129,8 @@ bool Coverage::end_case(bool counts) {
     std::memcpy(&known[index], &bits, sizeof bits);
   };
   for (size_t index = 0; index < tried_.size(); index += sizeof(uint64_t)) {
-    const uint64_t bits = word_at(reading_.bits, index);
-    is_new = is_new || (bits & word_at(telling_, index) & ~word_at(counts ? counted_ : tried_, index)) != 0;
+    const uint64_t bits = word_at(hits_.bits, index);
+    is_new = is_new || (bits & word_at(interesting_, index) & ~word_at(counts ? counted_ : tried_, index)) != 0;
     add(tried_, index, bits);
     if (counts) add(counted_, index, bits);
   }

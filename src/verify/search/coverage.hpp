@@ -26,7 +26,7 @@ inline constexpr Seen varied = 128;
 }  // namespace seen
 
 /// What the sites did on one case.
-struct Reading {
+struct CaseCoverage {
   std::vector<Seen> bits;
   /// Only of the sites that can be steered: see Coverage::last() and passes().
   std::vector<Value> last;
@@ -36,7 +36,7 @@ struct Reading {
 class Coverage final : public engine::Probe {
  public:
   /// The survey is complete.
-  explicit Coverage(const Survey& survey);
+  explicit Coverage(const InputAnalysis& analysis);
 
   SiteId site_of(const plan::Expr& expr) const override;
   SiteId site_of(const plan::Rel& rel) const override;
@@ -44,17 +44,17 @@ class Coverage final : public engine::Probe {
   void produced(SiteId id, size_t rows) override;
 
   void begin_case();
-  const Reading& reading() const { return reading_; }
+  const CaseCoverage& hits() const { return hits_; }
   /// Adds the case to what was seen, and says whether anything in it is new. It `counts` if its result was known and
   /// no failure, so that a mistake at any of its sites could have shown.
   bool end_case(bool counts);
 
   /// The value that a test, or one of its operands, had last; NULL for other sites.
-  const Value& last(const Reading& reading, SiteId id) const { return reading.last[watched_[id].place]; }
+  const Value& last(const CaseCoverage& hits, SiteId id) const { return hits.last[watched_[id].place]; }
   /// How often a test was true.
-  uint32_t passes(const Reading& reading, SiteId id) const { return reading.passes[watched_[id].place]; }
+  uint32_t passes(const CaseCoverage& hits, SiteId id) const { return hits.passes[watched_[id].place]; }
   /// Whether its bits tell that it was evaluated.
-  bool is_watched(SiteId id) const { return watched_[id].is_heard; }
+  bool is_watched(SiteId id) const { return watched_[id].is_reported; }
   Seen tried(SiteId id) const { return tried_[id]; }
   Seen counted(SiteId id) const { return counted_[id]; }
   /// The most rows that a relation gave in a case that counts.
@@ -63,7 +63,7 @@ class Coverage final : public engine::Probe {
  private:
   struct Watched {
     enum class Role : uint8_t { Plain, Comparison, Call } role = Role::Plain;
-    bool is_heard = false;
+    bool is_reported = false;
     /// Indexes Reading::last. Sites whose values are not kept share place 0, which stays NULL.
     uint32_t place = 0;
     /// The places of a comparison's operands, or of a call's first.
@@ -74,12 +74,12 @@ class Coverage final : public engine::Probe {
   void watch(SiteId id);
   uint32_t keep_value(SiteId id);
 
-  const Survey& survey_;
+  const InputAnalysis& analysis_;
   std::vector<Watched> watched_;
   std::vector<SiteId> relations_;
   /// For each site, the results that make a case worth keeping.
-  std::vector<Seen> telling_;
-  Reading reading_;
+  std::vector<Seen> interesting_;
+  CaseCoverage hits_;
   std::vector<size_t> rows_;
   std::vector<Seen> tried_;
   std::vector<Seen> counted_;

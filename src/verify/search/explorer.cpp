@@ -15,20 +15,20 @@ constexpr size_t max_split = 40;
 constexpr size_t usual_rows = 8;
 
 /// The same work takes longer once the plans no longer fit the processor's caches.
-uint64_t slowdown(const Model& model) {
+uint64_t slowdown(const Harness& harness) {
   constexpr size_t sites_in_cache = 25'000;
-  return std::min<uint64_t>(1 + model.survey.sites().size() / sites_in_cache, 4);
+  return std::min<uint64_t>(1 + harness.analysis.sites().size() / sites_in_cache, 4);
 }
 
 }  // namespace
 
-Explorer::Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_case)
-    : model_(model),
+Explorer::Explorer(Harness& harness, Focus focus, size_t cases, uint64_t work_per_case)
+    : harness_(harness),
       focus_(std::move(focus)),
-      most_work_(std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case / slowdown(model)),
-      mutator_(model, focus_.slots, dice_),
-      sweep_(model, focus_, mutator_, dice_) {
-  const std::vector<Site>& sites = model.survey.sites();
+      most_work_(std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case / slowdown(harness)),
+      mutator_(harness, focus_.slots, rng_),
+      sweep_(harness, focus_, mutator_, rng_) {
+  const std::vector<Site>& sites = harness.analysis.sites();
   for (SiteId id = 0; id < sites.size(); ++id) {
     const Site& site = sites[id];
     if (site.rel || (site.gate && site.atom)) milestones_.push_back(id);
@@ -38,19 +38,19 @@ Explorer::Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_ca
     const bool focused =
         std::ranges::any_of(focus_.tests, [&](const auto& own) { return std::ranges::binary_search(own, id); });
     const size_t weight = (focused ? 4 : 1) * (site.gate ? 2 : 1);
-    wants_.push_back({id, seen::yes, 30 * weight});
-    wants_.push_back({id, seen::no, 10 * weight});
-    if (!site.expr->as<plan::IsNull>()) wants_.push_back({id, seen::null, 2 * weight});
+    branch_goals_.push_back({id, seen::yes, 30 * weight});
+    branch_goals_.push_back({id, seen::no, 10 * weight});
+    if (!site.expr->as<plan::IsNull>()) branch_goals_.push_back({id, seen::null, 2 * weight});
     if (!site.expr->as<plan::Compare>()) continue;
-    for (const Seen order : {seen::less, seen::equal, seen::greater}) wants_.push_back({id, order, 4 * weight});
+    for (const Seen order : {seen::less, seen::equal, seen::greater}) branch_goals_.push_back({id, order, 4 * weight});
   }
 }
 
 const Case* Explorer::next() {
   for (size_t attempt = 0; attempt < attempts_per_case && !is_out_of_work(); ++attempt) {
     make(pending_);
-    if (!model_.repair(pending_, dice_)) continue;
-    model_.coverage.begin_case();
+    if (!harness_.repair(pending_, rng_)) continue;
+    harness_.coverage.begin_case();
     return &pending_;
   }
   return nullptr;
@@ -58,9 +58,9 @@ const Case* Explorer::next() {
 
 /// Rows that all agree; the same without a target; targets alone; and no rows at all.
 Case Explorer::seed(size_t index) {
-  Case values = model_.plain_case();
+  Case values = harness_.plain_case();
   for (size_t i = 0; i < values.size(); ++i) {
-    const Input& input = model_.space.inputs()[i];
+    const Input& input = harness_.space.inputs()[i];
     if (input.has_free_rows() && (index & (input.written ? 1U : 2U)) != 0) values[i].reset(input.columns.size());
   }
   return values;
@@ -71,136 +71,136 @@ void Explorer::make(Case& values) {
     values = seed(made_++ % seeds);
     return;
   }
-  if (!sweep_.is_done() && dice_.chance(40)) return sweep_.next(values);
-  if (dice_.chance(has_changed_rows_ ? 35 : 25) && pursue_want(values)) return;
-  if (!split_.empty() && dice_.chance(35)) return expose(dice_.pick(split_), values);
-  if (dice_.chance(15) && revisit_focus(values)) return;
-  if (!focus_.aims.empty() && dice_.chance(15) && pursue_aim(values)) return;
+  if (!sweep_.is_done() && rng_.chance(40)) return sweep_.next(values);
+  if (rng_.chance(has_changed_rows_ ? 35 : 25) && pursue_branch(values)) return;
+  if (!split_.empty() && rng_.chance(35)) return expose(rng_.pick(split_), values);
+  if (rng_.chance(15) && revisit_focus(values)) return;
+  if (!focus_.aims.empty() && rng_.chance(15) && pursue_aim(values)) return;
   vary(values);
 }
 
 void Explorer::vary(Case& values) {
-  const bool goes_on = latest_.rows <= usual_rows && latest_.progress * 4 >= best_progress_ * 3 && dice_.chance(45);
+  const bool goes_on = latest_.rows <= usual_rows && latest_.progress * 4 >= best_progress_ * 3 && rng_.chance(45);
   const Entry& from = goes_on ? latest_ : pick_entry();
   values = from.values;
-  if (dice_.chance(has_changed_rows_ ? 20 : 70) && mend(from, values)) return;
-  const size_t roll = dice_.below(100);
+  if (rng_.chance(has_changed_rows_ ? 20 : 70) && avoid_failure(from, values)) return;
+  const size_t roll = rng_.below(100);
   if (roll < (has_changed_rows_ ? 25U : 75U)) {
     unblock(from, values);
-  } else if (dice_.chance(8)) {
+  } else if (rng_.chance(8)) {
     absorb(from, values);
-    if (dice_.chance(60)) mutator_.mutate(values);
-  } else if (dice_.chance(25)) {
+    if (rng_.chance(60)) mutator_.mutate(values);
+  } else if (rng_.chance(25)) {
     mutator_.rotate(values);
   } else {
-    for (size_t changes = 1 + dice_.below(5) / 2; changes > 0; --changes) mutator_.mutate(values);
+    for (size_t changes = 1 + rng_.below(5) / 2; changes > 0; --changes) mutator_.mutate(values);
   }
 }
 
 bool Explorer::pursue_aim(Case& values) {
-  const Focus::Aim& aim = dice_.pick(focus_.aims);
+  const Focus::Aim& aim = rng_.pick(focus_.aims);
   const Entry* from = pick_entry_reaching(aim.expr);
   if (!from) return false;
   values = from->values;
-  mutator_.aim(values, from->reading, aim.expr, aim.value);
+  mutator_.aim(values, from->hits, aim.expr, aim.value);
   return true;
 }
 
 const Explorer::Entry& Explorer::pick_entry() {
   const auto worth = [](const Entry& entry) { return entry.rows > usual_rows ? 0 : entry.progress + 1; };
-  const Entry* best = &dice_.pick(corpus_);
-  for (size_t rivals = best->rows > usual_rows ? 3 : dice_.below(4); rivals > 0; --rivals) {
-    const Entry& rival = dice_.pick(corpus_);
+  const Entry* best = &rng_.pick(corpus_);
+  for (size_t rivals = best->rows > usual_rows ? 3 : rng_.below(4); rivals > 0; --rivals) {
+    const Entry& rival = rng_.pick(corpus_);
     if (worth(rival) > worth(*best)) best = &rival;
   }
   return *best;
 }
 
 const Explorer::Entry* Explorer::pick_entry_reaching(SiteId id) {
-  if (latest_.reading.bits[id] != 0 && latest_.rows <= usual_rows && dice_.chance(25)) return &latest_;
+  if (latest_.hits.bits[id] != 0 && latest_.rows <= usual_rows && rng_.chance(25)) return &latest_;
   for (size_t attempt = 0; attempt < 4; ++attempt) {
     const Entry& entry = pick_entry();
-    if (entry.reading.bits[id] != 0) return &entry;
+    if (entry.hits.bits[id] != 0) return &entry;
   }
-  const size_t start = dice_.below(corpus_.size());
+  const size_t start = rng_.below(corpus_.size());
   for (size_t i = 0; i < corpus_.size(); ++i) {
     const Entry& entry = corpus_[(start + i) % corpus_.size()];
-    if (entry.reading.bits[id] != 0) return &entry;
+    if (entry.hits.bits[id] != 0) return &entry;
   }
   return nullptr;
 }
 
-bool Explorer::pursue_want(Case& values) {
-  std::erase_if(wants_, [&](const Want& want) {
-    return want.tries_left == 0 || (model_.coverage.counted(want.test) & want.bit) != 0;
+bool Explorer::pursue_branch(Case& values) {
+  std::erase_if(branch_goals_, [&](const BranchGoal& goal) {
+    return goal.tries_left == 0 || (harness_.coverage.counted(goal.test) & goal.bit) != 0;
   });
-  Want* chosen = nullptr;
-  for (size_t attempt = 0; attempt < 4 && !wants_.empty(); ++attempt) {
-    Want& want = wants_[dice_.below(wants_.size())];
-    if (model_.coverage.tried(want.test) == 0) continue;
-    if (!chosen || want.tries_left > chosen->tries_left) chosen = &want;
+  BranchGoal* chosen = nullptr;
+  for (size_t attempt = 0; attempt < 4 && !branch_goals_.empty(); ++attempt) {
+    BranchGoal& goal = branch_goals_[rng_.below(branch_goals_.size())];
+    if (harness_.coverage.tried(goal.test) == 0) continue;
+    if (!chosen || goal.tries_left > chosen->tries_left) chosen = &goal;
   }
   const Entry* from = chosen ? pick_entry_reaching(chosen->test) : nullptr;
   if (!from) return false;
   --chosen->tries_left;
   values = from->values;
-  mutator_.steer(values, from->reading, chosen->test, chosen->bit);
+  mutator_.steer(values, from->hits, chosen->test, chosen->bit);
   return true;
 }
 
 /// That a differing test once gave some answer is not enough: the rest of that case may have hidden it.
 bool Explorer::revisit_focus(Case& values) {
-  const std::vector<SiteId>& tests = dice_.pick(focus_.tests);
+  const std::vector<SiteId>& tests = rng_.pick(focus_.tests);
   if (tests.empty()) return false;
-  const SiteId test = dice_.pick(tests);
+  const SiteId test = rng_.pick(tests);
   const Entry* from = pick_entry_reaching(test);
   if (!from) return false;
   constexpr std::array<Seen, 5> answers{seen::yes, seen::no, seen::null, seen::equal, seen::equal};
   values = from->values;
-  mutator_.steer(values, from->reading, test, dice_.pick(answers));
+  mutator_.steer(values, from->hits, test, rng_.pick(answers));
   return true;
 }
 
 /// Turns a gate that gave only one answer on this case, most often one that let no row through.
 void Explorer::unblock(const Entry& from, Case& values) {
-  const Seen wanted = dice_.chance(70) ? seen::yes : seen::no;
+  const Seen wanted = rng_.chance(70) ? seen::yes : seen::no;
   std::vector<SiteId> candidates;
   for (const SiteId id : gates_) {
-    if (from.reading.bits[id] != 0 && (from.reading.bits[id] & wanted) == 0) candidates.push_back(id);
+    if (from.hits.bits[id] != 0 && (from.hits.bits[id] & wanted) == 0) candidates.push_back(id);
   }
   if (candidates.empty()) return mutator_.mutate(values);
-  mutator_.steer(values, from.reading, dice_.pick(candidates), wanted);
+  mutator_.steer(values, from.hits, rng_.pick(candidates), wanted);
 }
 
 /// Turns some other test, which may be what hides that the programs' own tests disagree.
 void Explorer::expose(const Entry& from, Case& values) {
   values = from.values;
   std::vector<SiteId> reached;
-  std::ranges::copy_if(tests_, std::back_inserter(reached), [&](SiteId id) { return from.reading.bits[id] != 0; });
-  const size_t roll = dice_.below(100);
-  if (dice_.chance(50)) mutator_.contrast(values);
+  std::ranges::copy_if(tests_, std::back_inserter(reached), [&](SiteId id) { return from.hits.bits[id] != 0; });
+  const size_t roll = rng_.below(100);
+  if (rng_.chance(50)) mutator_.contrast(values);
   if (reached.empty() || roll < 35) return mutator_.mutate(values);
   if (roll < 60) return unblock(from, values);
   constexpr std::array<Seen, 3> answers{seen::yes, seen::no, seen::null};
-  const SiteId test = dice_.pick(reached);
-  mutator_.steer(values, from.reading, test, dice_.pick(answers));
+  const SiteId test = rng_.pick(reached);
+  mutator_.steer(values, from.hits, test, rng_.pick(answers));
 }
 
 /// Changes what the expression read at which the case failed.
-bool Explorer::mend(const Entry& from, Case& values) {
+bool Explorer::avoid_failure(const Entry& from, Case& values) {
   if (!from.failure) return false;
-  const auto failed = std::ranges::find_if(model_.survey.sites(), [&](const Site& site) {
+  const auto failed = std::ranges::find_if(harness_.analysis.sites(), [&](const Site& site) {
     return site.expr && site.expr->span == from.failure && !site.flow.reads.empty();
   });
-  if (failed == model_.survey.sites().end()) return false;
-  mutator_.shake(values, failed->flow);
+  if (failed == harness_.analysis.sites().end()) return false;
+  mutator_.perturb(values, failed->flow);
   return true;
 }
 
 /// Starts from the rows that the statements themselves wrote, whose hashes and computed keys match.
 void Explorer::absorb(const Entry& from, Case& values) const {
   for (size_t i = 0; i < values.size(); ++i) {
-    const Input& input = model_.space.inputs()[i];
+    const Input& input = harness_.space.inputs()[i];
     const engine::VersionPtr version = input.written && !input.created ? from.after.find(input.name) : nullptr;
     if (!version || version->row_count() > usual_rows) continue;
     values[i] = version->rows();
@@ -208,27 +208,27 @@ void Explorer::absorb(const Entry& from, Case& values) const {
       for (size_t column = 0; column < input.columns.size(); ++column) {
         Value& cell = values[i].edit(row)[column];
         // The next run would draw the same values again.
-        if (model_.space.slot(input.columns[column]).drawn) cell = model_.domains.plain(input.columns[column], row);
+        if (harness_.space.slot(input.columns[column]).drawn) cell = harness_.domains.plain(input.columns[column], row);
         // A column without DDL took the value as it came.
         if (cell.is_null() || input.table->columns[column].type.kind != TypeKind::Unknown) continue;
-        cell = model_.domains.fit(input.columns[column], cell).value_or(Value());
+        cell = harness_.domains.fit(input.columns[column], cell).value_or(Value());
       }
     }
   }
 }
 
 void Explorer::learn(Feedback& feedback) {
-  bool is_new = model_.coverage.end_case(feedback.counts);
+  bool is_new = harness_.coverage.end_case(feedback.counts);
   for (const uint64_t each : feedback.events) is_new = events_.insert(each).second || is_new;
 
-  spend(8 * pending_.size() + model_.survey.sites().size() / 4);
+  spend(8 * pending_.size() + harness_.analysis.sites().size() / 4);
   latest_.values = pending_;
-  latest_.reading = model_.coverage.reading();
+  latest_.hits = harness_.coverage.hits();
   latest_.after = std::move(feedback.after);
   latest_.rows = 0;
   for (const engine::Rows& rows : pending_) latest_.rows = std::max(latest_.rows, rows.size());
   latest_.progress = feedback.acts.empty() ? 0 : 3;
-  for (const SiteId id : milestones_) latest_.progress += (latest_.reading.bits[id] & seen::yes) != 0 ? 1 : 0;
+  for (const SiteId id : milestones_) latest_.progress += (latest_.hits.bits[id] & seen::yes) != 0 ? 1 : 0;
   latest_.failure = feedback.failure;
   if (!feedback.counts) latest_.progress /= 2;
   has_changed_rows_ = has_changed_rows_ || (feedback.counts && !feedback.acts.empty());
@@ -239,8 +239,8 @@ void Explorer::learn(Feedback& feedback) {
   if (feedback.counts && latest_.rows <= usual_rows) {
     keep_if_split(feedback.acts);
     // Mere queries have no clause to act, so any case that runs will do.
-    if (std::ranges::none_of(model_.space.inputs(), &Input::written)) feedback.acts.push_back(0);
-    sweep_.offer(pending_, latest_.reading, feedback.acts);
+    if (std::ranges::none_of(harness_.space.inputs(), &Input::written)) feedback.acts.push_back(0);
+    sweep_.offer(pending_, latest_.hits, feedback.acts);
   }
   feedback.clear();
 }
@@ -249,7 +249,7 @@ void Explorer::keep(std::vector<Entry>& entries, size_t most) {
   if (entries.size() < most) {
     entries.push_back(latest_);
   } else {
-    entries[dice_.below(most)] = latest_;
+    entries[rng_.below(most)] = latest_;
   }
 }
 
@@ -258,8 +258,8 @@ void Explorer::keep_if_split(std::span<const uint64_t> acts) {
     Seen bits = 0;
     size_t passes = 0;
     for (const SiteId id : tests) {
-      bits |= latest_.reading.bits[id];
-      passes += model_.coverage.passes(latest_.reading, id);
+      bits |= latest_.hits.bits[id];
+      passes += harness_.coverage.passes(latest_.hits, id);
     }
     return std::pair(bits & (seen::yes | seen::no | seen::null), passes);
   };
@@ -271,9 +271,9 @@ void Explorer::keep_if_split(std::span<const uint64_t> acts) {
   uint64_t kind = mix_bits(static_cast<uint64_t>(first.first) << 8U | static_cast<uint64_t>(second.first));
   for (const uint64_t act : acts) kind = mix_bits(kind ^ act);
   sweep_.offer_split(pending_, kind);
-  uint64_t reading = 0;
-  for (const SiteId id : milestones_) reading = reading * 131 + latest_.reading.bits[id];
-  if (split_readings_.insert(reading).second) keep(split_, max_split);
+  uint64_t hits = 0;
+  for (const SiteId id : milestones_) hits = hits * 131 + latest_.hits.bits[id];
+  if (split_hits_.insert(hits).second) keep(split_, max_split);
 }
 
 }  // namespace mergelint::verify

@@ -19,7 +19,7 @@ class Explorer {
  public:
   /// `cases` is about how many are wanted. Fewer are made where each is more than `work_per_case`, in the units of a
   /// Budget.
-  Explorer(Model& model, Focus focus, size_t cases, uint64_t work_per_case = usual_work_per_case);
+  Explorer(Harness& harness, Focus focus, size_t cases, uint64_t work_per_case = usual_work_per_case);
 
   /// An admissible case, loaded in the machine; null if no more can be made. Run it under the coverage, then call
   /// learn().
@@ -35,13 +35,13 @@ class Explorer {
  private:
   struct Entry {
     Case values;
-    Reading reading;
+    CaseCoverage hits;
     engine::Database after;
     size_t progress = 0;
     size_t rows = 0;
     Span failure;
   };
-  struct Want {
+  struct BranchGoal {
     SiteId test = 0;
     Seen bit = 0;
     size_t tries_left = 0;
@@ -53,20 +53,20 @@ class Explorer {
   Case seed(size_t index);
   const Entry& pick_entry();
   const Entry* pick_entry_reaching(SiteId id);
-  bool pursue_want(Case& values);
+  bool pursue_branch(Case& values);
   bool revisit_focus(Case& values);
   void unblock(const Entry& from, Case& values);
   void expose(const Entry& from, Case& values);
-  bool mend(const Entry& from, Case& values);
+  bool avoid_failure(const Entry& from, Case& values);
   void keep_if_split(std::span<const uint64_t> acts);
   void keep(std::vector<Entry>& entries, size_t most);
   void absorb(const Entry& from, Case& values) const;
 
-  Model& model_;
+  Harness& harness_;
   Focus focus_;
   uint64_t first_work_ = Budget::units_spent();
   uint64_t most_work_;
-  Dice dice_;
+  Rng rng_;
   Mutator mutator_;
   Sweep sweep_;
   /// The tests that depend on the rows, and those of them that are gates.
@@ -74,11 +74,11 @@ class Explorer {
   std::vector<SiteId> gates_;
   /// The gates and the relations.
   std::vector<SiteId> milestones_;
-  std::vector<Want> wants_;
+  std::vector<BranchGoal> branch_goals_;
   std::vector<Entry> corpus_;
   /// Cases on which the two programs' own tests answered differently, though that did not yet show.
   std::vector<Entry> split_;
-  std::unordered_set<uint64_t> split_readings_;
+  std::unordered_set<uint64_t> split_hits_;
   std::unordered_set<uint64_t> events_;
   /// The case being run, and then the last that was run.
   Case pending_;

@@ -15,11 +15,11 @@ bool is_equality(const plan::Expr& test) {
 
 class EntryReader {
  public:
-  explicit EntryReader(const Survey& survey) : survey_(survey), sites_(survey.sites()) {}
+  explicit EntryReader(const InputAnalysis& analysis) : analysis_(analysis), sites_(analysis.sites()) {}
 
   void add_row(const std::vector<plan::ExprPtr>& cells) {
     for (const plan::ExprPtr& cell : cells) {
-      const std::optional<SiteId> id = survey_.find(cell.get());
+      const std::optional<SiteId> id = analysis_.find(cell.get());
       if (id && sites_[*id].flow.constant) row_of_[*id] = entries_.size();
     }
     entries_.emplace_back();
@@ -29,7 +29,7 @@ class EntryReader {
     Focus::Settings& settings = entries_.emplace_back();
     for (const plan::ExprPtr& test : plan::conjuncts(arm.when)) {
       if (!is_equality(*test) && !test->as<plan::InList>()) continue;
-      const std::vector<SiteId>& sides = sites_[*survey_.find(test.get())].operands;
+      const std::vector<SiteId>& sides = sites_[*analysis_.find(test.get())].operands;
       for (size_t side = 0; side < 2 && sides.size() > 1; ++side) add(settings, sides[side], sides[1 - side]);
     }
   }
@@ -62,7 +62,7 @@ class EntryReader {
     }
   }
 
-  const Survey& survey_;
+  const InputAnalysis& analysis_;
   const std::vector<Site>& sites_;
   std::vector<Focus::Settings> entries_;
   /// For each constant cell of a wanted row, its entry.
@@ -71,9 +71,10 @@ class EntryReader {
 
 }  // namespace
 
-std::vector<Focus::Settings> entry_settings(const Survey& survey, const std::function<bool(const void*)>& is_wanted) {
-  EntryReader reader(survey);
-  for (const Site& site : survey.sites()) {
+std::vector<Focus::Settings> entry_settings(const InputAnalysis& analysis,
+                                            const std::function<bool(const void*)>& is_wanted) {
+  EntryReader reader(analysis);
+  for (const Site& site : analysis.sites()) {
     if (const auto* values = site.rel ? site.rel->as<plan::Values>() : nullptr) {
       for (const std::vector<plan::ExprPtr>& row : values->rows) {
         if (is_wanted(&row)) reader.add_row(row);

@@ -13,10 +13,10 @@ constexpr size_t usual_max_rows = 5;
 
 }  // namespace
 
-Mutator::Mutator(Model& model, Slots focus, Dice& dice)
-    : model_(model),
-      space_(model.space),
-      dice_(dice),
+Mutator::Mutator(Harness& harness, Slots focus, Rng& rng)
+    : harness_(harness),
+      space_(harness.space),
+      rng_(rng),
       focus_(std::move(focus)),
       live_by_input_(space_.inputs().size()),
       unused_(space_.slots().size()) {
@@ -33,41 +33,41 @@ Mutator::Mutator(Model& model, Slots focus, Dice& dice)
     if (live_by_input_[i].empty() && !input.created && !input.columns.empty()) live_by_input_[i] = {input.columns[0]};
     unite(live_, live_by_input_[i]);
   }
-  for (const Site& site : model.survey.sites()) {
+  for (const Site& site : harness.analysis.sites()) {
     if (site.gate && site.atom) unite(gated_, site.flow.reads);
   }
 }
 
-SlotId Mutator::pick_slot() { return dice_.pick(!focus_.empty() && dice_.chance(55) ? focus_ : live_); }
+SlotId Mutator::pick_slot() { return rng_.pick(!focus_.empty() && rng_.chance(55) ? focus_ : live_); }
 
 SlotId Mutator::pick_slot(size_t input) {
-  for (size_t attempt = 0; attempt < 3 && !focus_.empty() && dice_.chance(60); ++attempt) {
-    const SlotId id = dice_.pick(focus_);
+  for (size_t attempt = 0; attempt < 3 && !focus_.empty() && rng_.chance(60); ++attempt) {
+    const SlotId id = rng_.pick(focus_);
     if (space_.slot(id).input == input) return id;
   }
-  return dice_.pick(live_by_input_[input]);
+  return rng_.pick(live_by_input_[input]);
 }
 
 Mutator::Cell Mutator::pick_cell(Case& values, SlotId id, const Value* holding) {
   engine::Rows& rows = values[space_.slot(id).input];
-  if (rows.empty()) rows.add(model_.plain_row(space_.slot(id).input, 0));
-  const Cell chosen{id, dice_.below(rows.size()), dice_.below(6)};
+  if (rows.empty()) rows.add(harness_.plain_row(space_.slot(id).input, 0));
+  const Cell chosen{id, rng_.below(rows.size()), rng_.below(6)};
   for (size_t i = 0; holding && i < rows.size(); ++i) {
     const Cell cell{id, (chosen.row + i) % rows.size(), chosen.element};
-    if (model_.domains.meaning(id, get(values, cell)) == *holding) return cell;
+    if (harness_.domains.meaning(id, get(values, cell)) == *holding) return cell;
   }
   return chosen;
 }
 
 Value Mutator::get(const Case& values, const Cell& cell) const {
   const Slot& slot = space_.slot(cell.slot);
-  return model_.domains.get(cell.slot, values[slot.input][cell.row][slot.column], cell.element);
+  return harness_.domains.get(cell.slot, values[slot.input][cell.row][slot.column], cell.element);
 }
 
 void Mutator::set(Case& values, const Cell& cell, const Value& value) {
   const Slot& slot = space_.slot(cell.slot);
   Value& stored = values[slot.input].edit(cell.row)[slot.column];
-  stored = model_.domains.put(cell.slot, stored, value, cell.element);
+  stored = harness_.domains.put(cell.slot, stored, value, cell.element);
 
   const std::optional<ChangeColumns>& changes = space_.inputs()[slot.input].changes;
   if (value.is_true() && changes && changes->is_update == slot.column) add_update(values, slot.input, cell.row);
@@ -83,44 +83,44 @@ void Mutator::add_update(Case& values, size_t input, size_t row) {
   std::vector<Value> other = copy_of(rows[row]);
   const bool deletes = changes.deletes(other);
   if (changes.action) other[*changes.action] = Value::text(deletes ? "INSERT" : "DELETE");
-  size_t column = dice_.below(other.size());
+  size_t column = rng_.below(other.size());
   for (size_t i = 0; i < other.size() && changes.holds(column); ++i)
     column = (column + other.size() - 1) % other.size();
-  const Value first = model_.domains.plain(stream.columns[column], 0);
+  const Value first = harness_.domains.plain(stream.columns[column], 0);
   if (!changes.holds(column))
-    other[column] = other[column] == first ? model_.domains.plain(stream.columns[column], 1) : first;
+    other[column] = other[column] == first ? harness_.domains.plain(stream.columns[column], 1) : first;
   rows = with_row(rows, deletes ? row + 1 : row, other);
 }
 
 void Mutator::set_everywhere(Case& values, const Cell& cell, const Value& value) {
-  Domains& domains = model_.domains;
+  Domains& domains = harness_.domains;
   const Value old = domains.meaning(cell.slot, get(values, cell));
   const Value meant = domains.meaning(cell.slot, value);
-  for (const SlotId kin : space_.family(cell.slot)) {
-    const size_t rows = values[space_.slot(kin).input].size();
+  for (const SlotId related : space_.family(cell.slot)) {
+    const size_t rows = values[space_.slot(related).input].size();
     if (rows == 0 || (meant.is_null() && !value.is_null())) continue;
     const std::optional<Value> fitted =
-        space_.slot(kin).type == space_.slot(cell.slot).type ? value : domains.fit(kin, meant);
+        space_.slot(related).type == space_.slot(cell.slot).type ? value : domains.fit(related, meant);
     for (size_t row = 0; fitted && row < rows; ++row) {
-      const Cell other{kin, row, cell.element};
-      if (domains.meaning(kin, get(values, other)) == old) set(values, other, *fitted);
+      const Cell other{related, row, cell.element};
+      if (domains.meaning(related, get(values, other)) == old) set(values, other, *fitted);
     }
   }
   set(values, cell, value);
 }
 
 Value Mutator::another_value(const Case& values, const Cell& cell) {
-  Domains& domains = model_.domains;
+  Domains& domains = harness_.domains;
   std::optional<Value> value;
-  if (dice_.chance(25)) value = step_from(domains.meaning(cell.slot, get(values, cell)), dice_.chance(50));
+  if (rng_.chance(25)) value = step_from(domains.meaning(cell.slot, get(values, cell)), rng_.chance(50));
   if (value) value = domains.fit(cell.slot, *value);
-  return value ? *value : domains.draw(cell.slot, dice_);
+  return value ? *value : domains.draw(cell.slot, rng_);
 }
 
 void Mutator::redraw(Case& values, SlotId id) {
   const Cell cell = pick_cell(values, id);
   const Value value = another_value(values, cell);
-  if (dice_.chance(30)) {
+  if (rng_.chance(30)) {
     set_everywhere(values, cell, value);
   } else {
     set(values, cell, value);
@@ -131,10 +131,10 @@ void Mutator::rotate(Case& values) {
   if (live_.empty()) return;
   const SlotId id = pick_slot();
   std::vector<Value>& left = unused_[id];
-  if (left.empty()) left = model_.domains.listed(id);
-  std::swap(left[dice_.below(left.size())], left.back());
+  if (left.empty()) left = harness_.domains.listed(id);
+  std::swap(left[rng_.below(left.size())], left.back());
   const Cell cell = pick_cell(values, id);
-  if (dice_.chance(40)) {
+  if (rng_.chance(40)) {
     set_everywhere(values, cell, left.back());
   } else {
     set(values, cell, left.back());
@@ -143,13 +143,13 @@ void Mutator::rotate(Case& values) {
 }
 
 Value Mutator::meaning_in(const Case& values, SlotId id) const {
-  return values[space_.slot(id).input].empty() ? Value() : model_.domains.meaning(id, get(values, {id}));
+  return values[space_.slot(id).input].empty() ? Value() : harness_.domains.meaning(id, get(values, {id}));
 }
 
 void Mutator::put(Case& values, SlotId id, const Value& value, Reach reach) {
   const size_t input = space_.slot(id).input;
   Cell cell = pick_cell(values, id);
-  if (reach == Reach::Kin) return set_everywhere(values, cell, value);
+  if (reach == Reach::JoinedCells) return set_everywhere(values, cell, value);
   if (reach == Reach::CopiedRow && space_.inputs()[input].has_free_rows()) {
     values[input].add(copy_of(values[input][cell.row]));
     cell.row = values[input].size() - 1;
@@ -167,71 +167,73 @@ void Mutator::contrast(Case& values) {
           space_.inputs()[input].is_metadata(slot.column))
         continue;
       for (size_t row = 0; row < values[input].size(); ++row) {
-        values[input].edit(row)[slot.column] = model_.domains.plain(id, dice_.below(ranks));
+        values[input].edit(row)[slot.column] = harness_.domains.plain(id, rng_.below(ranks));
       }
     }
   }
 }
 
 void Mutator::borrow(Case& values, SlotId id) {
-  const SlotId kin = dice_.pick(space_.family(id));
-  if (values[space_.slot(kin).input].empty()) return;
-  const Value value = model_.domains.meaning(kin, get(values, pick_cell(values, kin)));
-  if (const auto fitted = model_.domains.fit(id, value)) set(values, pick_cell(values, id), *fitted);
+  const SlotId related = rng_.pick(space_.family(id));
+  if (values[space_.slot(related).input].empty()) return;
+  const Value value = harness_.domains.meaning(related, get(values, pick_cell(values, related)));
+  if (const auto fitted = harness_.domains.fit(id, value)) set(values, pick_cell(values, id), *fitted);
 }
 
 void Mutator::clone_row(Case& values, size_t input) {
   engine::Rows& rows = values[input];
   if (rows.empty() || rows.size() >= usual_max_rows) return;
-  if (space_.inputs()[input].changes && dice_.chance(40)) {
-    add_update(values, input, dice_.below(rows.size()));
+  if (space_.inputs()[input].changes && rng_.chance(40)) {
+    add_update(values, input, rng_.below(rows.size()));
     return;
   }
-  rows.add(copy_of(rows[dice_.below(rows.size())]));
+  rows.add(copy_of(rows[rng_.below(rows.size())]));
   const size_t row = rows.size() - 1;
-  for (size_t changes = dice_.below(7) / 2; changes > 0; --changes) {
+  for (size_t changes = rng_.below(7) / 2; changes > 0; --changes) {
     const SlotId id = pick_slot(input);
-    set(values, {id, row}, dice_.chance(35) ? model_.domains.plain(id, row) : another_value(values, {id, row}));
+    set(values, {id, row}, rng_.chance(35) ? harness_.domains.plain(id, row) : another_value(values, {id, row}));
   }
 }
 
 /// Copies a row in every table that holds one value of a family, under a new value: another order with its lines.
 void Mutator::clone_entity(Case& values) {
   const Cell origin = pick_cell(values, pick_slot());
-  const Value old = model_.domains.meaning(origin.slot, get(values, origin));
-  const size_t rank = 1 + dice_.below(3);
+  const Value old = harness_.domains.meaning(origin.slot, get(values, origin));
+  const size_t rank = 1 + rng_.below(3);
   const Case before = values;
   for (size_t input = 0; input < values.size(); ++input) {
     if (!space_.inputs()[input].has_free_rows() || before[input].size() >= usual_max_rows) continue;
-    if (space_.inputs()[input].written && dice_.chance(50)) continue;
+    if (space_.inputs()[input].written && rng_.chance(50)) continue;
     for (size_t row = 0; row < before[input].size() && values[input].size() == before[input].size(); ++row) {
-      for (const SlotId kin : space_.family(origin.slot)) {
-        if (space_.slot(kin).input != input || model_.domains.meaning(kin, get(before, {kin, row})) != old) continue;
+      for (const SlotId related : space_.family(origin.slot)) {
+        if (space_.slot(related).input != input ||
+            harness_.domains.meaning(related, get(before, {related, row})) != old)
+          continue;
         if (values[input].size() == before[input].size()) values[input].add(before[input][row]);
-        set(values, {kin, before[input].size()}, model_.domains.plain(kin, rank));
+        set(values, {related, before[input].size()}, harness_.domains.plain(related, rank));
       }
     }
   }
 }
 
 void Mutator::add_row(Case& values, size_t input) {
-  if (values[input].size() < usual_max_rows) values[input].add(model_.plain_row(input, dice_.below(3)));
+  if (values[input].size() < usual_max_rows) values[input].add(harness_.plain_row(input, rng_.below(3)));
 }
 
 void Mutator::remove_row(Case& values, size_t input) {
   const size_t least = space_.inputs()[input].kind == Input::Kind::Table ? 0 : 1;
-  if (values[input].size() > least) values[input] = without_rows(values[input], dice_.below(values[input].size()));
+  if (values[input].size() > least) values[input] = without_rows(values[input], rng_.below(values[input].size()));
 }
 
 /// Gives many columns of a row different values, so that taking one for another shows.
 void Mutator::scramble(Case& values, size_t input) {
   const size_t row = pick_cell(values, live_by_input_[input][0]).row;
-  const bool is_wild = dice_.chance(35);
-  const size_t share = 20 + dice_.below(60);
+  const bool is_wild = rng_.chance(35);
+  const size_t share = 20 + rng_.below(60);
   for (const SlotId id : live_by_input_[input]) {
     const Slot& slot = space_.slot(id);
-    if (!slot.children.empty() || !dice_.chance(slot.tested ? share / 4 : share)) continue;
-    set(values, {id, row}, is_wild ? model_.domains.draw(id, dice_) : model_.domains.plain(id, dice_.below(6)));
+    if (!slot.children.empty() || !rng_.chance(slot.tested ? share / 4 : share)) continue;
+    set(values, {id, row}, is_wild ? harness_.domains.draw(id, rng_) : harness_.domains.plain(id, rng_.below(6)));
   }
 }
 
@@ -239,10 +241,10 @@ void Mutator::swap_cells(Case& values, size_t input) {
   const Cell first = pick_cell(values, pick_slot(input));
   Cell second = first;
   second.slot = pick_slot(input);
-  const auto one = model_.domains.fit(second.slot, model_.domains.meaning(first.slot, get(values, first)));
-  const auto other = model_.domains.fit(first.slot, model_.domains.meaning(second.slot, get(values, second)));
+  const auto one = harness_.domains.fit(second.slot, harness_.domains.meaning(first.slot, get(values, first)));
+  const auto other = harness_.domains.fit(first.slot, harness_.domains.meaning(second.slot, get(values, second)));
   if (!one || !other) return;
-  if (space_.inputs()[input].has_free_rows() && values[input].size() < usual_max_rows && dice_.chance(70)) {
+  if (space_.inputs()[input].has_free_rows() && values[input].size() < usual_max_rows && rng_.chance(70)) {
     values[input].add(copy_of(values[input][first.row]));
   }
   set(values, second, *one);
@@ -251,14 +253,14 @@ void Mutator::swap_cells(Case& values, size_t input) {
 
 void Mutator::mutate(Case& values) {
   if (live_.empty()) return;
-  const size_t roll = dice_.below(100);
+  const size_t roll = rng_.below(100);
   if (roll < 38) return redraw(values, pick_slot());
   if (roll < 45) return borrow(values, pick_slot());
   if (roll < 52) return clone_entity(values);
 
   // Each input alike, however many columns it has.
-  size_t input = dice_.below(values.size());
-  if (live_by_input_[input].empty() || dice_.chance(40)) input = space_.slot(pick_slot()).input;
+  size_t input = rng_.below(values.size());
+  if (live_by_input_[input].empty() || rng_.chance(40)) input = space_.slot(pick_slot()).input;
   if (space_.inputs()[input].kind == Input::Kind::Parameter) return redraw(values, pick_slot(input));
   if (roll < 77) return clone_row(values, input);
   if (roll < 81) return add_row(values, input);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "verify/model.hpp"
+#include "verify/harness.hpp"
 
 namespace mergelint::verify {
 
@@ -12,7 +12,7 @@ namespace mergelint::verify {
 class Mutator {
  public:
   /// `focus` is varied more than the other live slots.
-  Mutator(Model& model, Slots focus, Dice& dice);
+  Mutator(Harness& harness, Slots focus, Rng& rng);
 
   // mutator.cpp
   /// One change to a value or to the rows.
@@ -23,7 +23,7 @@ class Mutator {
   /// Gives the columns that no test reads unlike values, so that writing one, or taking it for another, shows.
   void contrast(Case& values);
   /// Where put() puts a value: in all the input's rows; in one, and where its kin held the same; in a copy of a row.
-  enum class Reach { AllRows, Kin, CopiedRow };
+  enum class Reach { AllRows, JoinedCells, CopiedRow };
   void put(Case& values, SlotId id, const Value& value, Reach reach);
 
   /// What the slot stands for in its input's first row; NULL if there is none.
@@ -34,11 +34,11 @@ class Mutator {
 
   // mutator_steer.cpp
   /// Tries to make a test give `wanted`, from what it gave on this case.
-  void steer(Case& values, const Reading& reading, SiteId test, Seen wanted);
+  void steer(Case& values, const CaseCoverage& hits, SiteId test, Seen wanted);
   /// Tries to make an expression give a value.
-  void aim(Case& values, const Reading& reading, SiteId expr, const Value& wanted);
+  void aim(Case& values, const CaseCoverage& hits, SiteId expr, const Value& wanted);
   /// Changes something that an expression reads.
-  void shake(Case& values, const Flow& flow);
+  void perturb(Case& values, const Flow& flow);
 
  private:
   struct Cell {
@@ -67,14 +67,14 @@ class Mutator {
   void swap_cells(Case& values, size_t input);
   void add_update(Case& values, size_t input, size_t row);
 
-  void steer_comparison(Case& values, const Reading& reading, const Site& test, Seen wanted);
+  void steer_comparison(Case& values, const CaseCoverage& hits, const Site& test, Seen wanted);
   void steer_null(Case& values, const Flow& flow, bool to_null);
   void grow(Case& values, const Flow& flow, size_t rows);
   std::optional<Value> invert(const Value& cell, const Value& got, const Value& wanted);
 
-  Model& model_;
-  const Space& space_;
-  Dice& dice_;
+  Harness& harness_;
+  const InputSpace& space_;
+  Rng& rng_;
   Slots focus_;
   Slots live_;
   Slots gated_;

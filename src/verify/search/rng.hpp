@@ -8,9 +8,9 @@
 namespace mergelint::verify {
 
 /// Seeded choices that are the same on every machine.
-class Dice {
+class Rng {
  public:
-  explicit Dice(uint64_t seed = 0) : entropy_(seed) {}
+  explicit Rng(uint64_t seed = 0) : entropy_(seed) {}
 
   /// `count` is not zero.
   size_t below(size_t count) { return static_cast<size_t>(entropy_.next() % count); }

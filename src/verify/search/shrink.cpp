@@ -20,12 +20,13 @@ constexpr size_t max_rows_by_cell = 12;
 
 class Simplifier {
  public:
-  Simplifier(Model& model, Case& values, const Shows& shows) : model_(model), values_(values), shows_(shows) {}
+  Simplifier(Harness& harness, Case& values, const CasePredicate& reproduces)
+      : harness_(harness), values_(values), reproduces_(reproduces) {}
 
   /// Whether it changed anything.
   bool run() {
     changed_ = false;
-    const Space& space = model_.space;
+    const InputSpace& space = harness_.space;
     Slots columns;
     for (const Input& input : space.inputs()) unite(columns, input.columns);
     reset_columns(columns);
@@ -39,12 +40,12 @@ class Simplifier {
  private:
   /// A type without a model has no value that is sure to be valid.
   Value simplest(SlotId id) {
-    const Slot& slot = model_.space.slot(id);
-    return slot.type.kind == TypeKind::Other && !slot.not_null ? Value() : model_.domains.plain(id, 0);
+    const Slot& slot = harness_.space.slot(id);
+    return slot.type.kind == TypeKind::Other && !slot.not_null ? Value() : harness_.domains.plain(id, 0);
   }
 
   bool take(Case& candidate) {
-    if (!shows_(candidate) || row_count(candidate) > row_count(values_)) return false;
+    if (!reproduces_(candidate) || row_count(candidate) > row_count(values_)) return false;
     values_ = std::move(candidate);
     changed_ = true;
     return true;
@@ -55,7 +56,7 @@ class Simplifier {
     Case candidate = values_;
     bool differs = false;
     for (const SlotId id : columns) {
-      const Slot& slot = model_.space.slot(id);
+      const Slot& slot = harness_.space.slot(id);
       if (is_metadata(slot) || slot.derived) continue;
       for (size_t row = 0; row < candidate[slot.input].size(); ++row) {
         Value& cell = candidate[slot.input].edit(row)[slot.column];
@@ -68,23 +69,23 @@ class Simplifier {
     reset_columns(columns.subspan(columns.size() / 2));
   }
 
-  bool is_metadata(const Slot& slot) const { return model_.space.inputs()[slot.input].is_metadata(slot.column); }
+  bool is_metadata(const Slot& slot) const { return harness_.space.inputs()[slot.input].is_metadata(slot.column); }
 
   Value get(const Case& from, SlotId id, size_t row) const {
-    const Slot& slot = model_.space.slot(id);
-    return model_.domains.get(id, from[slot.input][row][slot.column]);
+    const Slot& slot = harness_.space.slot(id);
+    return harness_.domains.get(id, from[slot.input][row][slot.column]);
   }
 
   void set(Case& into, SlotId id, size_t row, const Value& value) const {
-    const Slot& slot = model_.space.slot(id);
+    const Slot& slot = harness_.space.slot(id);
     Value& cell = into[slot.input].edit(row)[slot.column];
-    cell = model_.domains.put(id, cell, value);
+    cell = harness_.domains.put(id, cell, value);
   }
 
   void simplify_cell(SlotId id, size_t row) {
-    Domains& domains = model_.domains;
+    Domains& domains = harness_.domains;
     const Value old = get(values_, id, row);
-    if (old == simplest(id) || model_.space.slot(id).derived || is_metadata(model_.space.slot(id))) return;
+    if (old == simplest(id) || harness_.space.slot(id).derived || is_metadata(harness_.space.slot(id))) return;
     std::vector<Value> simpler;
     simpler.reserve(2 * plain_ranks);
     for (size_t rank = 0; rank < plain_ranks; ++rank) simpler.push_back(domains.plain(id, rank));
@@ -95,34 +96,35 @@ class Simplifier {
     for (const Value& value : simpler) {
       if (value == old) return;
       Case candidate = values_;
-      if (replace_among_kin(candidate, id, old, value) > 1 && take(candidate)) return;
+      if (replace_in_family(candidate, id, old, value) > 1 && take(candidate)) return;
       candidate = values_;
       set(candidate, id, row, value);
       if (take(candidate)) return;
     }
   }
 
-  size_t replace_among_kin(Case& candidate, SlotId id, const Value& old, const Value& value) {
-    Domains& domains = model_.domains;
+  size_t replace_in_family(Case& candidate, SlotId id, const Value& old, const Value& value) {
+    Domains& domains = harness_.domains;
     size_t replaced = 0;
-    for (const SlotId kin : model_.space.family(id)) {
-      for (size_t row = 0; row < candidate[model_.space.slot(kin).input].size(); ++row) {
-        if (domains.meaning(kin, get(candidate, kin, row)) != domains.meaning(id, old)) continue;
-        set(candidate, kin, row, domains.fit(kin, domains.meaning(id, value)).value_or(get(candidate, kin, row)));
+    for (const SlotId related : harness_.space.family(id)) {
+      for (size_t row = 0; row < candidate[harness_.space.slot(related).input].size(); ++row) {
+        if (domains.meaning(related, get(candidate, related, row)) != domains.meaning(id, old)) continue;
+        set(candidate, related, row,
+            domains.fit(related, domains.meaning(id, value)).value_or(get(candidate, related, row)));
         ++replaced;
       }
     }
     return replaced;
   }
 
-  Model& model_;
+  Harness& harness_;
   Case& values_;
-  const Shows& shows_;
+  const CasePredicate& reproduces_;
   bool changed_ = false;
 };
 
 /// Takes away two rows that only go together, such as an order and its line, or a change and the row that it left.
-bool remove_pair(const Space& space, Case& values, const Shows& shows) {
+bool remove_pair(const InputSpace& space, Case& values, const CasePredicate& reproduces) {
   std::vector<std::pair<size_t, size_t>> rows;
   for (size_t input = 0; input < values.size(); ++input) {
     const size_t count = space.inputs()[input].has_free_rows() ? values[input].size() : 0;
@@ -133,7 +135,7 @@ bool remove_pair(const Space& space, Case& values, const Shows& shows) {
       if (rows[i].first == rows[j].first) continue;
       Case candidate = values;
       for (const auto& [input, row] : {rows[i], rows[j]}) candidate[input] = without_rows(values[input], row);
-      if (!shows(candidate) || row_count(candidate) >= row_count(values)) continue;
+      if (!reproduces(candidate) || row_count(candidate) >= row_count(values)) continue;
       values = std::move(candidate);
       return true;
     }
@@ -142,7 +144,7 @@ bool remove_pair(const Space& space, Case& values, const Shows& shows) {
 }
 
 /// Puts each table's rows in order, where that makes no difference.
-void sort_rows(const Space& space, Case& values, const Shows& shows) {
+void sort_rows(const InputSpace& space, Case& values, const CasePredicate& reproduces) {
   for (size_t input = 0; input < values.size(); ++input) {
     if (values[input].size() < 2 || !space.inputs()[input].has_free_rows() || space.inputs()[input].changes) continue;
     std::vector<engine::Row> rows;
@@ -152,93 +154,93 @@ void sort_rows(const Space& space, Case& values, const Shows& shows) {
     Case candidate = values;
     candidate[input].reset(values[input].width());
     for (const engine::Row row : rows) candidate[input].add(row);
-    if (shows(candidate)) values = std::move(candidate);
+    if (reproduces(candidate)) values = std::move(candidate);
   }
 }
 
 /// Where two dates need only differ, the rows read best if the target holds the earlier one.
-void make_target_older(Model& model, Case& values, const Slots& family, const Shows& shows) {
+void make_target_older(Harness& harness, Case& values, const Slots& family, const CasePredicate& reproduces) {
   Case candidate = values;
   std::array<bool, 2> target_holds{};
   for (const SlotId id : family) {
-    const Slot& slot = model.space.slot(id);
+    const Slot& slot = harness.space.slot(id);
     if (!is_datetime(slot.type.kind)) return;
-    const std::array<Value, 2> dates{model.domains.plain(id, 0), model.domains.plain(id, 1)};
+    const std::array<Value, 2> dates{harness.domains.plain(id, 0), harness.domains.plain(id, 1)};
     for (size_t row = 0; row < values[slot.input].size(); ++row) {
       Value& cell = candidate[slot.input].edit(row)[slot.column];
       if (cell != dates[0] && cell != dates[1]) continue;
       const size_t rank = cell == dates[0] ? 0 : 1;
-      if (model.space.inputs()[slot.input].written) target_holds[rank] = true;
+      if (harness.space.inputs()[slot.input].written) target_holds[rank] = true;
       cell = dates[1 - rank];
     }
   }
-  if (target_holds[1] && !target_holds[0] && shows(candidate)) values = std::move(candidate);
+  if (target_holds[1] && !target_holds[0] && reproduces(candidate)) values = std::move(candidate);
 }
 
 /// Takes as many of these members out of the JSON as the case can do without.
-void remove_members(Model& model, Case& values, std::span<const SlotId> members, const Shows& shows) {
+void remove_members(Harness& harness, Case& values, std::span<const SlotId> members, const CasePredicate& reproduces) {
   if (members.empty()) return;
   Case candidate = values;
   for (const SlotId id : members) {
-    const Slot& slot = model.space.slot(id);
+    const Slot& slot = harness.space.slot(id);
     for (size_t row = 0; row < candidate[slot.input].size(); ++row) {
       Value& cell = candidate[slot.input].edit(row)[slot.column];
       for (size_t element = 0; element < plain_ranks; ++element) {
-        if (!model.domains.get(id, cell, element).is_null()) cell = model.domains.put(id, cell, {}, element);
+        if (!harness.domains.get(id, cell, element).is_null()) cell = harness.domains.put(id, cell, {}, element);
       }
     }
   }
-  if (shows(candidate) && row_count(candidate) == row_count(values)) {
+  if (reproduces(candidate) && row_count(candidate) == row_count(values)) {
     values = std::move(candidate);
   } else if (members.size() > 1) {
-    remove_members(model, values, members.first(members.size() / 2), shows);
-    remove_members(model, values, members.subspan(members.size() / 2), shows);
+    remove_members(harness, values, members.first(members.size() / 2), reproduces);
+    remove_members(harness, values, members.subspan(members.size() / 2), reproduces);
   }
 }
 
-void shrink_fully(Model& model, Case& values, const Shows& shows, const Slots& kept) {
-  Simplifier simplifier(model, values, shows);
+void shrink_fully(Harness& harness, Case& values, const CasePredicate& reproduces, const Slots& kept) {
+  Simplifier simplifier(harness, values, reproduces);
   for (size_t round = 0; round < max_rounds; ++round) {
     do {
-      thin_rows(model.space, values, shows);
-    } while (remove_pair(model.space, values, shows));
+      shrink_rows(harness.space, values, reproduces);
+    } while (remove_pair(harness.space, values, reproduces));
     if (!simplifier.run()) break;
   }
 
   const auto is_needed = [&](SlotId id) {
     const auto lies_within = [&](SlotId part) {
-      const Slot& inner = model.space.slot(part);
-      const Slot& outer = model.space.slot(id);
+      const Slot& inner = harness.space.slot(part);
+      const Slot& outer = harness.space.slot(id);
       return inner.input == outer.input && inner.column == outer.column &&
              std::ranges::mismatch(outer.path, inner.path).in1 == outer.path.end();
     };
     return std::ranges::any_of(kept, lies_within);
   };
   Slots members;
-  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
-    const JsonPath& path = model.space.slot(id).path;
+  for (SlotId id = 0; id < harness.space.slots().size(); ++id) {
+    const JsonPath& path = harness.space.slot(id).path;
     if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
   }
-  remove_members(model, values, members, shows);
-  for (SlotId id = 0; id < model.space.slots().size(); ++id) {
-    const Slot& slot = model.space.slot(id);
+  remove_members(harness, values, members, reproduces);
+  for (SlotId id = 0; id < harness.space.slots().size(); ++id) {
+    const Slot& slot = harness.space.slot(id);
     const bool is_later = !values[slot.input].empty() && is_datetime(slot.type.kind) &&
-                          values[slot.input][0][slot.column] == model.domains.plain(id, 1);
-    if (is_later && model.space.inputs()[slot.input].written)
-      make_target_older(model, values, model.space.family(id), shows);
+                          values[slot.input][0][slot.column] == harness.domains.plain(id, 1);
+    if (is_later && harness.space.inputs()[slot.input].written)
+      make_target_older(harness, values, harness.space.family(id), reproduces);
   }
-  sort_rows(model.space, values, shows);
+  sort_rows(harness.space, values, reproduces);
 }
 
 }  // namespace
 
-Shows rationed(Shows shows) {
-  return [unrationed = std::move(shows), last = Budget::units_spent() + max_shrinking_work](Case& values) {
-    return Budget::units_spent() < last && unrationed(values);
+CasePredicate with_work_limit(CasePredicate reproduces) {
+  return [unlimited = std::move(reproduces), last = Budget::units_spent() + max_shrinking_work](Case& values) {
+    return Budget::units_spent() < last && unlimited(values);
   };
 }
 
-void thin_rows(const Space& space, Case& values, const Shows& shows) {
+void shrink_rows(const InputSpace& space, Case& values, const CasePredicate& reproduces) {
   size_t work = 0;
   for (size_t before = SIZE_MAX; row_count(values) < before;) {
     before = row_count(values);
@@ -250,7 +252,7 @@ void thin_rows(const Space& space, Case& values, const Shows& shows) {
           if (work > max_thinning_work) return;
           Case candidate = values;
           candidate[input] = without_rows(values[input], first, count);
-          if (shows(candidate) && row_count(candidate) < row_count(values)) {
+          if (reproduces(candidate) && row_count(candidate) < row_count(values)) {
             values = std::move(candidate);
           } else {
             first += count;
@@ -261,16 +263,16 @@ void thin_rows(const Space& space, Case& values, const Shows& shows) {
   }
 }
 
-void shrink(Model& model, Case& values, const Shows& shows, const Slots& kept) {
+void shrink(Harness& harness, Case& values, const CasePredicate& reproduces, const Slots& kept) {
   // Even making the candidates takes long where there are thousands of tables, so all the steps end at once.
   struct OutOfWork {};
   const uint64_t last = Budget::units_spent() + max_shrinking_work;
   const auto shows_while_work_lasts = [&](Case& candidate) {
     if (Budget::units_spent() >= last) throw OutOfWork();
-    return shows(candidate);
+    return reproduces(candidate);
   };
   try {
-    shrink_fully(model, values, shows_while_work_lasts, kept);
+    shrink_fully(harness, values, shows_while_work_lasts, kept);
   } catch (const OutOfWork&) {
     return;
   }

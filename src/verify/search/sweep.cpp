@@ -20,7 +20,7 @@ constexpr size_t max_split_moves = 45;
 
 }  // namespace
 
-void Sweep::offer(const Case& values, const Reading& reading, std::span<const uint64_t> acts) {
+void Sweep::offer(const Case& values, const CaseCoverage& hits, std::span<const uint64_t> acts) {
   const size_t rows = row_count(values);
   std::shared_ptr<const Case> base;
   const auto is_smallest = [&](uint64_t act, SiteId root) {
@@ -38,8 +38,8 @@ void Sweep::offer(const Case& values, const Reading& reading, std::span<const ui
   for (const uint64_t act : acts) {
     spend(32 * focus_.roots.size());
     for (const SiteId root : focus_.roots) {
-      if ((model_.coverage.is_watched(root) && reading.bits[root] == 0) || !is_smallest(act, root)) continue;
-      const Site& site = model_.survey.sites()[root];
+      if ((harness_.coverage.is_watched(root) && hits.bits[root] == 0) || !is_smallest(act, root)) continue;
+      const Site& site = harness_.analysis.sites()[root];
       spend(64 * site.flow.reads.size());
       for (const SlotId id : site.flow.reads) {
         Task* task = mutator_.can_change(id) ? task_for(act, id) : nullptr;
@@ -59,12 +59,12 @@ void Sweep::offer(const Case& values, const Reading& reading, std::span<const ui
 void Sweep::offer_split(const Case& values, uint64_t kind) {
   if (splits_.size() == max_splits || splits_.contains(kind)) return;
   Task& task = splits_[kind] = {std::make_shared<const Case>(values)};
-  for (SlotId id = 0; id < model_.space.slots().size() && task.moves.size() < max_split_moves; ++id) {
+  for (SlotId id = 0; id < harness_.space.slots().size() && task.moves.size() < max_split_moves; ++id) {
     if (!mutator_.can_change(id) || !mutator_.is_gated(id)) continue;
-    if (!model_.space.slot(id).not_null) task.moves.push_back({{{id, Value()}}, Reach::AllRows});
+    if (!harness_.space.slot(id).not_null) task.moves.push_back({{{id, Value()}}, Reach::AllRows});
     for (const bool upwards : {true, false}) {
       const std::optional<Value> next = step_from(mutator_.meaning_in(values, id), upwards);
-      if (auto fitted = next ? model_.domains.fit(id, *next) : next)
+      if (auto fitted = next ? harness_.domains.fit(id, *next) : next)
         task.moves.push_back({{{id, *fitted}}, Reach::AllRows});
     }
   }
@@ -74,12 +74,12 @@ void Sweep::offer_split(const Case& values, uint64_t kind) {
 /// A root that `spans_rows` is an aggregate or a window, which shows only on rows that differ.
 std::vector<Sweep::Move> Sweep::moves_for(SlotId id, const Case& base, bool spans_rows) {
   const bool is_gated = mutator_.is_gated(id);
-  const bool is_joined = is_gated && model_.space.family(id).size() > 1;
-  std::vector<Value> values = model_.domains.listed(id, values_of_a_kind);
+  const bool is_joined = is_gated && harness_.space.family(id).size() > 1;
+  std::vector<Value> values = harness_.domains.listed(id, values_of_a_kind);
   // These are likely to pass the tests that the base passed.
   const std::vector<Value> near = is_gated ? neighbours(mutator_.meaning_in(base, id)) : std::vector<Value>();
   for (const Value& value : std::views::reverse(near)) {
-    const std::optional<Value> fitted = model_.domains.fit(id, value);
+    const std::optional<Value> fitted = harness_.domains.fit(id, value);
     if (!fitted) continue;
     values.erase(std::remove(values.begin() + 1, values.end(), *fitted), values.end());
     values.insert(values.begin() + 1, *fitted);
@@ -90,7 +90,7 @@ std::vector<Sweep::Move> Sweep::moves_for(SlotId id, const Case& base, bool span
     if (spans_rows) moves.push_back({settings, Reach::CopiedRow});
     if (spans_rows && i >= few_values) continue;
     moves.push_back({settings, Reach::AllRows});
-    if (is_joined) moves.push_back({settings, Reach::Kin});
+    if (is_joined) moves.push_back({settings, Reach::JoinedCells});
   }
   std::ranges::reverse(moves);
   return moves;
@@ -99,7 +99,7 @@ std::vector<Sweep::Move> Sweep::moves_for(SlotId id, const Case& base, bool span
 void Sweep::apply_next_move(Task& task, Case& values) {
   const Move& move = task.moves.back();
   for (const auto& [id, wanted] : move.settings) {
-    const std::optional<Value> value = task.of_entries ? model_.domains.fit(id, wanted) : wanted;
+    const std::optional<Value> value = task.of_entries ? harness_.domains.fit(id, wanted) : wanted;
     if (value && mutator_.can_change(id)) mutator_.put(values, id, *value, move.reach);
   }
   task.moves.pop_back();
@@ -112,7 +112,7 @@ void Sweep::next(Case& values) {
   const size_t others = first.is_free ? (waiting_.size() - 1) / few_tasks : 0;
   waiting_.pop_front();
   values = *first.base;
-  if (dice_.chance(70)) mutator_.contrast(values);
+  if (rng_.chance(70)) mutator_.contrast(values);
   std::vector<Task*> tasks{&first};
   while (tasks.size() <= others && waiting_.front()->is_free && waiting_.front()->base == first.base) {
     tasks.push_back(waiting_.front());

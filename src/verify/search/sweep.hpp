@@ -13,11 +13,11 @@ namespace mergelint::verify {
 /// evaluated, and puts each telling value in turn into each column that the root reads.
 class Sweep {
  public:
-  Sweep(Model& model, const Focus& focus, Mutator& mutator, Dice& dice)
-      : model_(model), focus_(focus), mutator_(mutator), dice_(dice) {}
+  Sweep(Harness& harness, const Focus& focus, Mutator& mutator, Rng& rng)
+      : harness_(harness), focus_(focus), mutator_(mutator), rng_(rng) {}
 
   /// A case that ran without a failure. `acts` stand for the clauses and statements that acted on it.
-  void offer(const Case& values, const Reading& reading, std::span<const uint64_t> acts);
+  void offer(const Case& values, const CaseCoverage& hits, std::span<const uint64_t> acts);
   /// A case on which the programs' own tests disagreed to no effect. Something else hides it, so for the first case
   /// of each kind every column gets a few other values.
   void offer_split(const Case& values, uint64_t kind);
@@ -46,10 +46,10 @@ class Sweep {
   std::vector<Move> moves_for(SlotId id, const Case& base, bool spans_rows);
   void apply_next_move(Task& task, Case& values);
 
-  Model& model_;
+  Harness& harness_;
   const Focus& focus_;
   Mutator& mutator_;
-  Dice& dice_;
+  Rng& rng_;
   /// By the act and the slot.
   std::map<std::pair<uint64_t, SlotId>, Task> tasks_;
   std::map<uint64_t, Task> splits_;

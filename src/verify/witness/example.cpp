@@ -9,15 +9,15 @@ namespace {
 
 /// Whether the case stops showing when these columns of one input get other values: in all rows, or in one of several
 /// that agree.
-bool matter(Model& model, const Case& values, std::span<const SlotId> columns, const Shows& shows) {
-  const size_t input = model.space.slot(columns[0]).input;
+bool matter(Harness& harness, const Case& values, std::span<const SlotId> columns, const CasePredicate& reproduces) {
+  const size_t input = harness.space.slot(columns[0]).input;
   const engine::Rows& rows = values[input];
   Case everywhere = values;
   Case in_one_row = values;
   for (const SlotId id : columns) {
-    const size_t column = model.space.slot(id).column;
-    Value other = model.domains.plain(id, 5);
-    if (other == rows[0][column]) other = model.domains.plain(id, 4);
+    const size_t column = harness.space.slot(id).column;
+    Value other = harness.domains.plain(id, 5);
+    if (other == rows[0][column]) other = harness.domains.plain(id, 4);
     bool uniform = true;
     for (size_t row = 0; row < rows.size(); ++row) {
       everywhere[input].edit(row)[column] = other;
@@ -25,34 +25,34 @@ bool matter(Model& model, const Case& values, std::span<const SlotId> columns, c
     }
     if (uniform) in_one_row[input].edit(0)[column] = other;
   }
-  return !shows(everywhere) || (rows.size() > 1 && !shows(in_one_row));
+  return !reproduces(everywhere) || (rows.size() > 1 && !reproduces(in_one_row));
 }
 
-void add_those_that_matter(Model& model, const Case& values, std::span<const SlotId> columns, const Shows& shows,
-                           Slots& found) {
-  if (columns.empty() || !matter(model, values, columns, shows)) return;
+void add_those_that_matter(Harness& harness, const Case& values, std::span<const SlotId> columns,
+                           const CasePredicate& reproduces, Slots& found) {
+  if (columns.empty() || !matter(harness, values, columns, reproduces)) return;
   if (columns.size() == 1) return unite(found, {columns[0]});
-  add_those_that_matter(model, values, columns.first(columns.size() / 2), shows, found);
-  add_those_that_matter(model, values, columns.subspan(columns.size() / 2), shows, found);
+  add_those_that_matter(harness, values, columns.first(columns.size() / 2), reproduces, found);
+  add_those_that_matter(harness, values, columns.subspan(columns.size() / 2), reproduces, found);
 }
 
-std::optional<int64_t> needed_clock(Model& model, Case values, const Shows& shows) {
+std::optional<int64_t> needed_clock(Harness& harness, Case values, const CasePredicate& reproduces) {
   const auto reads_clock = [](const Site& site) {
     const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
     return call && call->function->volatility == Volatility::Clock;
   };
-  if (std::ranges::none_of(model.survey.sites(), reads_clock)) return std::nullopt;
-  const int64_t clock = model.machine.environment().clock;
+  if (std::ranges::none_of(harness.analysis.sites(), reads_clock)) return std::nullopt;
+  const int64_t clock = harness.sandbox.environment().clock;
   bool needed = false;
   for (const int64_t days : {1, 200, 10'000}) {
-    model.machine.set_clock(clock + days * (micros_per_day + micros_per_second));
-    needed = needed || !shows(values);
+    harness.sandbox.set_clock(clock + days * (micros_per_day + micros_per_second));
+    needed = needed || !reproduces(values);
   }
-  model.machine.set_clock(clock);
+  harness.sandbox.set_clock(clock);
   return needed ? std::optional(clock) : std::nullopt;
 }
 
-catalog::TablePtr with_settled_types(const Space& space, const Input& input) {
+catalog::TablePtr with_settled_types(const InputSpace& space, const Input& input) {
   auto table = std::make_shared<catalog::Table>(*input.table);
   for (size_t i = 0; i < table->columns.size(); ++i) table->columns[i].type = space.slot(input.columns[i]).type;
   return table;
@@ -60,12 +60,12 @@ catalog::TablePtr with_settled_types(const Space& space, const Input& input) {
 
 }  // namespace
 
-Example example_of(Model& model, const Case& values, const Shows& shows, const Slots& always) {
-  const Space& space = model.space;
+Example example_of(Harness& harness, const Case& values, const CasePredicate& reproduces, const Slots& always) {
+  const InputSpace& space = harness.space;
   Slots shown;
   for (const SlotId id : always) unite(shown, {space.inputs()[space.slot(id).input].columns[space.slot(id).column]});
 
-  Example example{.clock = needed_clock(model, values, shows), .time_zone = SessionTimeZone::of_clock()};
+  Example example{.clock = needed_clock(harness, values, reproduces), .time_zone = SessionTimeZone::of_clock()};
   for (size_t i = 0; i < values.size(); ++i) {
     const Input& input = space.inputs()[i];
     const auto is_change = [&](SlotId id) { return input.is_metadata(space.slot(id).column); };
@@ -73,7 +73,7 @@ Example example_of(Model& model, const Case& values, const Shows& shows, const S
     std::ranges::copy_if(input.columns, std::back_inserter(open), [&](SlotId id) {
       return space.slot(id).live && !values[i].empty() && !is_change(id) && !std::ranges::binary_search(shown, id);
     });
-    add_those_that_matter(model, values, open, shows, shown);
+    add_those_that_matter(harness, values, open, reproduces, shown);
     std::vector<size_t> columns;
     for (size_t column = 0; column < input.columns.size(); ++column) {
       const SlotId id = input.columns[column];

@@ -10,9 +10,9 @@ constexpr size_t max_trial_passes = 24;
 
 }  // namespace
 
-MergeTrial::MergeTrial(const plan::Statement& statement, const Machine& machine, engine::Probe* probe)
+MergeTrial::MergeTrial(const plan::Statement& statement, const Sandbox& sandbox, engine::Probe* probe)
     : statement_(statement),
-      machine_(machine),
+      sandbox_(sandbox),
       prepared_(statement, probe),
       exprs_(statement, statement.as<plan::Merge>()->target.scan->columns,
              statement.as<plan::Merge>()->source->columns) {}
@@ -34,9 +34,9 @@ Run MergeTrial::run(engine::Database& database, const engine::Environment& envir
 
 const Run& MergeTrial::first() {
   if (first_) return *first_;
-  left_ = machine_.database();
+  left_ = sandbox_.database();
   engine::Chooser chooser;
-  return first_.emplace(run(left_, machine_.environment(), chooser));
+  return first_.emplace(run(left_, sandbox_.environment(), chooser));
 }
 
 const engine::Database& MergeTrial::left() {
@@ -47,7 +47,7 @@ const engine::Database& MergeTrial::left() {
 const Run& MergeTrial::second() {
   if (second_) return *second_;
   engine::Database database = left();
-  engine::Environment later = machine_.environment();
+  engine::Environment later = sandbox_.environment();
   ++later.seed;
   engine::Chooser chooser;
   return second_.emplace(run(database, later, chooser));
@@ -56,8 +56,8 @@ const Run& MergeTrial::second() {
 const std::vector<Run>& MergeTrial::outcomes() {
   engine::Chooser chooser;
   for (size_t pass = 0; pass == 0 ? outcomes_.empty() : pass < max_trial_passes && chooser.next(); ++pass) {
-    engine::Database database = machine_.database();
-    Run made = run(database, machine_.environment(), chooser);
+    engine::Database database = sandbox_.database();
+    Run made = run(database, sandbox_.environment(), chooser);
     const auto is_same = [&](const Run& known) {
       return known.result.error.has_value() == made.result.error.has_value() &&
              engine::same_rows(known.after, made.after);
@@ -69,17 +69,17 @@ const std::vector<Run>& MergeTrial::outcomes() {
 
 const engine::Rows& MergeTrial::table(std::string_view id) {
   const auto known = tables_.find(id);
-  return known != tables_.end() ? known->second : tables_.emplace(id, machine_.database().rows(id)).first->second;
+  return known != tables_.end() ? known->second : tables_.emplace(id, sandbox_.database().rows(id)).first->second;
 }
 
 engine::Rows MergeTrial::rows(const plan::Rel& rel) {
   engine::Chooser chooser;
   return rels_.try_emplace(&rel, statement_, rel)
-      .first->second.rows(machine_.database(), machine_.environment(), chooser);
+      .first->second.rows(sandbox_.database(), sandbox_.environment(), chooser);
 }
 
 Value MergeTrial::value(const plan::Expr& expr, engine::Row target_row, engine::Row source_row) {
-  return exprs_.value(expr, target_row, source_row, machine_.database(), machine_.environment());
+  return exprs_.value(expr, target_row, source_row, sandbox_.database(), sandbox_.environment());
 }
 
 }  // namespace mergelint::verify

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "engine/executor.hpp"
-#include "verify/machine.hpp"
+#include "verify/sandbox.hpp"
 #include "verify/witness/trial.hpp"
 
 namespace mergelint::verify {
@@ -14,7 +14,7 @@ namespace mergelint::verify {
 class MergeTrial final : public Trial {
  public:
   /// The probe may be null.
-  MergeTrial(const plan::Statement& statement, const Machine& machine, engine::Probe* probe);
+  MergeTrial(const plan::Statement& statement, const Sandbox& sandbox, engine::Probe* probe);
 
   /// Forgets the runs, as the machine has another case.
   void reset();
@@ -33,7 +33,7 @@ class MergeTrial final : public Trial {
   Run run(engine::Database& database, const engine::Environment& environment, engine::Chooser& chooser);
 
   const plan::Statement& statement_;
-  const Machine& machine_;
+  const Sandbox& sandbox_;
   engine::PreparedStatement prepared_;
   std::unordered_map<const plan::Rel*, engine::PreparedRel> rels_;
   engine::PreparedExprs exprs_;

@@ -20,18 +20,18 @@ class Searcher {
       : statement_(statement),
         goal_(goal),
         program_(Program::of(statement)),
-        model_({&program_, 1}, premises, goal.about),
-        trial_(statement, model_.machine, probed ? &model_.coverage : nullptr),
+        harness_({&program_, 1}, premises, goal.about),
+        trial_(statement, harness_.sandbox, probed ? &harness_.coverage : nullptr),
         fired_(trial_.merge().clauses.size()) {
-    for (const plan::ExprPtr& expr : goal.about) unite(about_, model_.survey.flow(*expr).reads);
+    for (const plan::ExprPtr& expr : goal.about) unite(about_, harness_.analysis.flow(*expr).reads);
     for (const SlotId id : about_) {
-      std::vector<Value>& hints = model_.space.slot(id).hints;
+      std::vector<Value>& hints = harness_.space.slot(id).hints;
       hints.insert(hints.end(), goal.values.begin(), goal.values.end());
     }
   }
 
   Search explore() {
-    Explorer explorer(model_, {.slots = focus(), .roots = roots()}, goal_.budget);
+    Explorer explorer(harness_, {.slots = focus(), .roots = roots()}, goal_.budget);
     Feedback feedback;
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
@@ -40,14 +40,15 @@ class Searcher {
       note(trial_.first(), feedback);
       explorer.learn(feedback);
       if (!goal_holds()) continue;
-      if (!model_.holds_for_other_functions([&] { return holds_afresh(); })) {
+      if (!harness_.holds_for_other_functions([&] { return holds_afresh(); })) {
         depends_on_functions_ = true;
         continue;
       }
       Case found = *values;
-      const Shows shows = rationed([&](Case& candidate) { return model_.admit(candidate) && holds_robustly(); });
-      shrink(model_, found, shows, about_);
-      return conclude(found, shows);
+      const CasePredicate reproduces =
+          with_work_limit([&](Case& candidate) { return harness_.admit(candidate) && holds_robustly(); });
+      shrink(harness_, found, reproduces, about_);
+      return conclude(found, reproduces);
     }
     if (const std::optional<std::string> reason = explorer.is_out_of_work() ? too_much_work : doubt()) {
       result_.reason = *reason;
@@ -58,20 +59,21 @@ class Searcher {
   }
 
   Search examine(const engine::Database& database, uint64_t step_budget) {
-    model_.machine.set_step_budget(step_budget);
-    Case values = model_.case_of(database);
-    const Shows shows = [&](Case& candidate) {
-      model_.machine.load(candidate);
+    harness_.sandbox.set_step_budget(step_budget);
+    Case values = harness_.case_of(database);
+    const CasePredicate reproduces = [&](Case& candidate) {
+      harness_.sandbox.load(candidate);
       return holds_robustly();
     };
     result_.cases = 1;
     const auto is_made_up = [&](const Input& input) {
-      return !input.table && model_.space.slot(input.columns[0]).tested;
+      return !input.table && harness_.space.slot(input.columns[0]).tested;
     };
-    if (std::ranges::any_of(model_.space.inputs(), is_made_up)) return {.reason = "it tests a value that is not known"};
-    if (shows(values)) {
-      thin_rows(model_.space, values, shows);
-      return conclude(values, shows);
+    if (std::ranges::any_of(harness_.space.inputs(), is_made_up))
+      return {.reason = "it tests a value that is not known"};
+    if (reproduces(values)) {
+      shrink_rows(harness_.space, values, reproduces);
+      return conclude(values, reproduces);
     }
     const std::optional<SqlError>& error = trial_.first().result.error;
     if (error && is_unmodelled(*error)) return {.reason = error->what()};
@@ -80,9 +82,9 @@ class Searcher {
   }
 
   bool holds_on(const Example& example) {
-    Case values = model_.plain_case();
+    Case values = harness_.plain_case();
     for (size_t i = 0; i < values.size(); ++i) {
-      const Input& input = model_.space.inputs()[i];
+      const Input& input = harness_.space.inputs()[i];
       if (const Example::Table* table = input.table ? example.find(input.name) : nullptr)
         values[i] = rows_by_name(*table, i);
       for (const Example::Unknown& given :
@@ -90,16 +92,16 @@ class Searcher {
         if (!input.table && given.name == input.name) values[i].edit(0)[0] = given.value;
       }
     }
-    model_.machine.load(values);
+    harness_.sandbox.load(values);
     return holds_afresh();
   }
 
  private:
   engine::Rows rows_by_name(const Example::Table& from, size_t input) {
-    const catalog::Table& table = *model_.space.inputs()[input].table;
+    const catalog::Table& table = *harness_.space.inputs()[input].table;
     engine::Rows rows(table.columns.size());
     for (size_t row = 0; row < from.rows.size(); ++row) {
-      std::vector<Value> cells = model_.plain_row(input, 0);
+      std::vector<Value> cells = harness_.plain_row(input, 0);
       for (size_t column = 0; column < cells.size(); ++column) {
         if (const auto same = from.table->find_column(table.columns[column].key)) cells[column] = from.rows[row][*same];
       }
@@ -111,7 +113,7 @@ class Searcher {
   /// What decides which rows there are: most faults lie there, not in the values that are written.
   Slots focus() const {
     Slots slots = about_;
-    for (const Site& site : model_.survey.sites()) {
+    for (const Site& site : harness_.analysis.sites()) {
       if (site.gate && site.atom) unite(slots, site.flow.reads);
     }
     return slots;
@@ -122,7 +124,7 @@ class Searcher {
     std::vector<SiteId> sites;
     if (goal_.values.empty()) return sites;
     sites.reserve(goal_.about.size());
-    for (const plan::ExprPtr& expr : goal_.about) sites.push_back(*model_.survey.find(expr.get()));
+    for (const plan::ExprPtr& expr : goal_.about) sites.push_back(*harness_.analysis.find(expr.get()));
     return sites;
   }
 
@@ -141,7 +143,7 @@ class Searcher {
   }
 
   bool holds_robustly() {
-    return holds_afresh() && model_.holds_for_other_functions([&] { return holds_afresh(); });
+    return holds_afresh() && harness_.holds_for_other_functions([&] { return holds_afresh(); });
   }
 
   void note(const Run& run, Feedback& feedback) {
@@ -160,12 +162,12 @@ class Searcher {
     for (size_t i = 0; i < run.trace.fired.size(); ++i) fired_[i] = fired_[i] || run.trace.fired[i];
   }
 
-  Search conclude(const Case& values, const Shows& shows) {
+  Search conclude(const Case& values, const CasePredicate& reproduces) {
     Slots always = about_;
-    unite(always, model_.key_slots(trial_.merge()));
+    unite(always, harness_.key_slots(trial_.merge()));
     result_.status = Search::Status::Found;
-    result_.example = example_of(model_, values, shows, always);
-    model_.machine.load(values);
+    result_.example = example_of(harness_, values, reproduces, always);
+    harness_.sandbox.load(values);
     trial_.reset();
     result_.first = trial_.first();
     result_.second = trial_.second();
@@ -178,21 +180,21 @@ class Searcher {
     if (result_.cases == 0) return "no rows were found that meet the tables' constraints";
     if (depends_on_functions_) return "it depends on a function that is not modelled";
     for (size_t i = 0; i < fired_.size(); ++i) {
-      const bool needed = goal_.clauses.empty() ? !is_plainly_unreachable(model_, statement_, i)
+      const bool needed = goal_.clauses.empty() ? !is_plainly_unreachable(harness_, statement_, i)
                                                 : std::ranges::find(goal_.clauses, i) != goal_.clauses.end();
       if (needed && !fired_[i]) return fmt::format("no case made {} act", excerpt(trial_.merge().clauses[i].span));
     }
     if (statement_.has_guesses) return "without DDL it is a guess which tables some columns belong to";
-    Suspects suspects(model_.survey.sites().size());
-    for (size_t id = 0; id < suspects.size(); ++id) suspects[id].any = model_.survey.sites()[id].gate;
-    const std::optional<Doubt> spot = find_blind_spot(model_, suspects);
+    Suspects suspects(harness_.analysis.sites().size());
+    for (size_t id = 0; id < suspects.size(); ++id) suspects[id].any = harness_.analysis.sites()[id].gate;
+    const std::optional<Doubt> spot = find_blind_spot(harness_, suspects);
     return spot ? std::optional(spot->reason) : std::nullopt;
   }
 
   const plan::Statement& statement_;
   const Goal& goal_;
   Program program_;
-  Model model_;
+  Harness harness_;
   MergeTrial trial_;
   Slots about_;
 

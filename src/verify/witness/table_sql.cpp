@@ -10,7 +10,7 @@
 #include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
 #include "verify/inputs/stream_changes.hpp"
-#include "verify/machine.hpp"
+#include "verify/sandbox.hpp"
 #include "verify/search/row_edits.hpp"
 
 namespace mergelint::verify {
@@ -146,15 +146,15 @@ class TableWriter {
 };
 
 /// The stream's rows in the columns of its table. Columns that the stream lacks are taken from `model`.
-engine::Rows as_rows_of(const catalog::Table& base, const Example::Table& stream, const engine::Rows& model) {
+engine::Rows as_rows_of(const catalog::Table& base, const Example::Table& stream, const engine::Rows& harness) {
   engine::Rows rows(base.columns.size());
   for (size_t row = 0; row < stream.rows.size(); ++row) {
     const std::span<Value> cells = rows.add();
     for (size_t i = 0; i < cells.size(); ++i) {
       if (const auto same = stream.table->find_column(base.columns[i].key)) {
         cells[i] = stream.rows[row][*same];
-      } else if (!model.empty()) {
-        cells[i] = model[0][i];
+      } else if (!harness.empty()) {
+        cells[i] = harness[0][i];
       }
     }
   }

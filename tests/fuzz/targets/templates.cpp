@@ -21,7 +21,7 @@ void run(const Input& input) {
     syntax::jinja::Answers answers;
     const syntax::jinja::Renderings output = syntax::jinja::render(parsed, file->whole(), host, answers, input.dialect);
     require_places(output.main, *file);
-    for (const syntax::jinja::Rendering& aside : output.asides) require_places(aside, *file);
+    for (const syntax::jinja::Rendering& other_arm : output.other_arms) require_places(other_arm, *file);
   } catch (const SqlError& error) {
     require_place(error.span, *file);
   }

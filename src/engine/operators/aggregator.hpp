@@ -7,9 +7,9 @@
 namespace mergelint::engine {
 
 /// One aggregate call, with its DISTINCT, FILTER and ORDER BY. An input is the call's sort keys, then its arguments.
-class Fold {
+class Aggregator {
  public:
-  Fold(const plan::AggregateCall& call, const Type& result) : call_(call), result_(result) {}
+  Aggregator(const plan::AggregateCall& call, const Type& result) : call_(call), result_(result) {}
 
   size_t input_width() const { return call_.order_by.size() + call_.arguments.size(); }
   /// From the row in the registers. False if FILTER rejects it.

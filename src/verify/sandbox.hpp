@@ -23,11 +23,11 @@ enum class FunctionChoice {
 };
 
 /// Turns a case into a database and an environment.
-class Machine {
+class Sandbox {
  public:
-  Machine(const Space& space, const Survey& survey, Domains& domains, engine::Environment environment);
-  Machine(const Machine&) = delete;
-  Machine& operator=(const Machine&) = delete;
+  Sandbox(const InputSpace& space, const InputAnalysis& analysis, Domains& domains, engine::Environment environment);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
 
   void load(const Case& values);
   const engine::Database& database() const { return database_; }
@@ -42,7 +42,7 @@ class Machine {
  private:
   Value unknown(const plan::Expr& expr, engine::Row arguments);
 
-  const Space& space_;
+  const InputSpace& space_;
   Domains& domains_;
   engine::Environment environment_;
   engine::Database database_;

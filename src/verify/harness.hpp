@@ -23,16 +23,16 @@ std::vector<const plan::Statement*> statements_of(std::span<const Program> progr
 std::optional<Doubt> unmodelled(const plan::Statement& statement);
 
 /// All that is needed to make and load cases for some programs. Each part refers to those before it.
-class Model {
+class Harness {
  public:
   /// `about` are expressions of the first statement, to be treated as if it read them.
-  Model(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about = {});
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
+  Harness(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about = {});
+  Harness(const Harness&) = delete;
+  Harness& operator=(const Harness&) = delete;
 
   /// Each leaves an admissible case loaded in the machine.
-  bool admit(Case& values) { return constraints.admit(values, machine, domains); }
-  bool repair(Case& values, Dice& dice) { return constraints.repair(values, machine, domains, dice); }
+  bool admit(Case& values) { return constraints.admit(values, sandbox, domains); }
+  bool repair(Case& values, Rng& rng) { return constraints.repair(values, sandbox, domains, rng); }
 
   /// Whether something that holds on the loaded case also does when the opaque functions give other results.
   bool holds_for_other_functions(const std::function<bool()>& holds);
@@ -45,11 +45,11 @@ class Model {
   /// The plain case, with the database's rows for all tables.
   Case case_of(const engine::Database& database);
 
-  Space space;
-  Survey survey;
+  InputSpace space;
+  InputAnalysis analysis;
   Constraints constraints;
   Domains domains;
-  Machine machine;
+  Sandbox sandbox;
   Coverage coverage;
 };
 

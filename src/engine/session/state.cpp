@@ -1,4 +1,4 @@
-#include "engine/session/world.hpp"
+#include "engine/session/state.hpp"
 
 #include <fmt/format.h>
 
@@ -40,14 +40,14 @@ std::vector<std::string> result_columns(const plan::Statement& statement) {
       statement.node);
 }
 
-void require_modelled(const plan::Statement& statement, const std::vector<World::Attachment>& attachments) {
+void require_modelled(const plan::Statement& statement, const std::vector<SessionState::Attachment>& attachments) {
   if (const auto refused = refusal(statement)) throw SqlError(*refused);
   const plan::Target* target = plan::target_of(statement);
   if (target && target->table->kind != catalog::Table::Kind::Table) {
     throw SqlError(ErrorCode::Unsupported,
                    fmt::format("{} is not a table, so it cannot be written", target->table->name));
   }
-  for (const World::Attachment& attachment : attachments) {
+  for (const SessionState::Attachment& attachment : attachments) {
     const auto table = std::ranges::find(statement.tables, attachment.table_id, &catalog::Table::id);
     const bool acts_on_reads = attachment.kind >= syntax::Attachment::Kind::Partition;
     if (table == statement.tables.end() || (!acts_on_reads && (!target || target->table->id != attachment.table_id)))
@@ -89,7 +89,7 @@ void read_from(plan::Statement& statement, const std::string& id, std::span<cons
 
 }  // namespace
 
-Executed World::execute(const plan::Statement& statement) {
+Executed SessionState::execute(const plan::Statement& statement) {
   require_modelled(statement, attachments);
   const plan::Target* target = plan::target_of(statement);
   Environment surroundings = environment;
@@ -124,7 +124,7 @@ Executed World::execute(const plan::Statement& statement) {
   return executed;
 }
 
-Executed World::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
+Executed SessionState::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
   const std::string staged = " staged rows";
   plan::Statement statement = plan::bind_fill(table, nullptr, *objects.catalog(), dialect);
   read_from(statement, staged, columns);
@@ -134,20 +134,20 @@ Executed World::insert(const catalog::TablePtr& table, std::span<const size_t> c
   return executed;
 }
 
-catalog::TablePtr World::require(const ast::QualifiedName& name) const {
+catalog::TablePtr SessionState::require(const ast::QualifiedName& name) const {
   if (catalog::TablePtr table = objects.find(name)) return table;
   throw SqlError(ErrorCode::Invalid, fmt::format("{} does not exist", name.span.text()), name.span);
 }
 
-bool World::knows_rows(const catalog::Table& table) const {
+bool SessionState::knows_rows(const catalog::Table& table) const {
   return !unknown.contains(table.id) && (!table.stream_of || !unknown.contains(table.stream_of->id));
 }
 
-bool World::knows_inputs(const plan::Statement& statement) const {
+bool SessionState::knows_inputs(const plan::Statement& statement) const {
   return std::ranges::all_of(statement.tables, [&](const auto& table) { return knows_rows(*table); });
 }
 
-void World::set_known(const std::string& id, bool known) {
+void SessionState::set_known(const std::string& id, bool known) {
   if (known) {
     unknown.erase(id);
   } else {

@@ -1,4 +1,4 @@
-#include "engine/operators/fold.hpp"
+#include "engine/operators/aggregator.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@ constexpr size_t most_rows_to_rotate = 64;
 
 }  // namespace
 
-bool Fold::read(Context& context, std::span<Value> input) const {
+bool Aggregator::read(Context& context, std::span<Value> input) const {
   if (!context.holds(call_.filter.get())) return false;
   evaluate_keys(context, call_.order_by, input);
   for (size_t i = 0; i < call_.arguments.size(); ++i) {
@@ -22,21 +22,21 @@ bool Fold::read(Context& context, std::span<Value> input) const {
   return true;
 }
 
-Accumulator Fold::start() const {
+Accumulator Aggregator::start() const {
   if (!call_.function)
     throw SqlError(ErrorCode::Unsupported, fmt::format("{} is not modelled", call_.name), call_.span);
   return Accumulator(*call_.function);
 }
 
-void Fold::add(Context& context, Accumulator& accumulator, Row input) const {
+void Aggregator::add(Context& context, Accumulator& accumulator, Row input) const {
   accumulator.add(arguments(input), context.call_context(result_));
 }
 
-Value Fold::finish(Context& context, const Accumulator& accumulator) const {
+Value Aggregator::finish(Context& context, const Accumulator& accumulator) const {
   return accumulator.result(context.call_context(result_));
 }
 
-Value Fold::over(Context& context, const Rows& inputs, Order& members, Chooser* chooser) {
+Value Aggregator::over(Context& context, const Rows& inputs, Order& members, Chooser* chooser) {
   if (!call_.order_by.empty()) sort_rows(members, call_.order_by, inputs);
   if (call_.distinct) drop_repeats(context, inputs, members);
   if (chooser && is_order_sensitive()) {
@@ -48,7 +48,7 @@ Value Fold::over(Context& context, const Rows& inputs, Order& members, Chooser* 
   return in_order(context, inputs, members);
 }
 
-void Fold::drop_repeats(Context& context, const Rows& inputs, Order& members) {
+void Aggregator::drop_repeats(Context& context, const Rows& inputs, Order& members) {
   key_.resize(call_.arguments.size());
   seen_.reset(key_.size());
   size_t kept = 0;
@@ -60,7 +60,7 @@ void Fold::drop_repeats(Context& context, const Rows& inputs, Order& members) {
   members.resize(kept);
 }
 
-Value Fold::in_order(Context& context, const Rows& inputs, const Order& members) const {
+Value Aggregator::in_order(Context& context, const Rows& inputs, const Order& members) const {
   Accumulator accumulator = start();
   take_steps(members.size());
   for (const uint32_t member : members) add(context, accumulator, inputs[member]);
@@ -68,7 +68,7 @@ Value Fold::in_order(Context& context, const Rows& inputs, const Order& members)
 }
 
 /// A function that picks one of its inputs can pick any that may come first, so rotations show all its results.
-Value Fold::any_pick(Context& context, const Rows& inputs, Order& members, Chooser& chooser) const {
+Value Aggregator::any_pick(Context& context, const Rows& inputs, Order& members, Chooser& chooser) const {
   std::vector<Value> results{in_order(context, inputs, members)};
   if (members.size() > most_rows_to_rotate) {
     break_tie(chooser, members, inputs);

@@ -1,4 +1,4 @@
-#include "verify/model.hpp"
+#include "verify/harness.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ Dialect first_dialect(std::span<const Program> programs) {
   return statements.empty() ? default_dialect : statements[0]->dialect;
 }
 
-void add_tables(Space& space, std::span<const Program> programs) {
+void add_tables(InputSpace& space, std::span<const Program> programs) {
   // Targets come first, where examples show them.
   const std::vector<const plan::Statement*> statements = statements_of(programs);
   for (const plan::Statement* statement : statements) {
@@ -35,17 +35,17 @@ void add_tables(Space& space, std::span<const Program> programs) {
   }
 }
 
-Constraints survey_all(Space& space, Survey& survey, std::span<const Program> programs, const Premises& premises,
-                       std::span<const plan::ExprPtr> about) {
+Constraints survey_all(InputSpace& space, InputAnalysis& analysis, std::span<const Program> programs,
+                       const Premises& premises, std::span<const plan::ExprPtr> about) {
   add_tables(space, programs);
   for (const Program& program : programs) {
     for (const Program::Step& step : program.steps) {
-      if (step.statement) survey.add(*step.statement, step.names);
+      if (step.statement) analysis.add(*step.statement, step.names);
     }
   }
   const std::vector<const plan::Statement*> statements = statements_of(programs);
-  for (const plan::ExprPtr& expr : about) survey.add(*statements[0], *expr);
-  Constraints constraints(space, survey, statements, premises);
+  for (const plan::ExprPtr& expr : about) analysis.add(*statements[0], *expr);
+  Constraints constraints(space, analysis, statements, premises);
   space.settle();
   return constraints;
 }
@@ -73,15 +73,15 @@ std::optional<Doubt> unmodelled(const plan::Statement& statement) {
   return std::nullopt;
 }
 
-Model::Model(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about)
+Harness::Harness(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about)
     : space(first_dialect(programs)),
-      survey(space, premises.environment),
-      constraints(survey_all(space, survey, programs, premises, about)),
+      analysis(space, premises.environment),
+      constraints(survey_all(space, analysis, programs, premises, about)),
       domains(space, premises.environment.clock),
-      machine(space, survey, domains, premises.environment),
-      coverage(survey) {}
+      sandbox(space, analysis, domains, premises.environment),
+      coverage(analysis) {}
 
-std::vector<Value> Model::plain_row(size_t input, size_t rank) {
+std::vector<Value> Harness::plain_row(size_t input, size_t rank) {
   const Input& owner = space.inputs()[input];
   std::vector<Value> row;
   row.reserve(owner.columns.size());
@@ -90,7 +90,7 @@ std::vector<Value> Model::plain_row(size_t input, size_t rank) {
   return row;
 }
 
-Case Model::plain_case(size_t rank) {
+Case Harness::plain_case(size_t rank) {
   Case values = space.empty_case();
   for (size_t i = 0; i < values.size(); ++i) {
     if (!space.inputs()[i].created) values[i].add(plain_row(i, rank));
@@ -98,27 +98,27 @@ Case Model::plain_case(size_t rank) {
   return values;
 }
 
-bool Model::holds_for_other_functions(const std::function<bool()>& holds) {
+bool Harness::holds_for_other_functions(const std::function<bool()>& holds) {
   if (std::ranges::none_of(space.inputs(), [](const Input& input) { return input.kind == Input::Kind::Function; }))
     return true;
-  machine.choose_functions(FunctionChoice::Injective);
+  sandbox.choose_functions(FunctionChoice::Injective);
   const bool held = holds();
-  machine.choose_functions(FunctionChoice::FromCase);
+  sandbox.choose_functions(FunctionChoice::FromCase);
   return held;
 }
 
-Slots Model::key_slots(const plan::Merge& merge) const {
+Slots Harness::key_slots(const plan::Merge& merge) const {
   constexpr size_t few = 4;
   Slots slots;
   for (const plan::ExprPtr& test : plan::conjuncts(merge.on)) {
     plan::for_each_operand(*test, [&](const plan::ExprPtr& side) {
-      if (survey.flow(*side).carriers.size() <= few) unite(slots, survey.flow(*side).carriers);
+      if (analysis.flow(*side).carriers.size() <= few) unite(slots, analysis.flow(*side).carriers);
     });
   }
   return slots;
 }
 
-Case Model::case_of(const engine::Database& database) {
+Case Harness::case_of(const engine::Database& database) {
   Case values = plain_case();
   for (size_t i = 0; i < values.size(); ++i) {
     const Input& input = space.inputs()[i];

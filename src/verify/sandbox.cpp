@@ -1,4 +1,4 @@
-#include "verify/machine.hpp"
+#include "verify/sandbox.hpp"
 
 #include <algorithm>
 
@@ -23,26 +23,27 @@ engine::Rows rows_of(const engine::Database& database, const catalog::Table& tab
   return version && version->width == table.columns.size() ? version->rows() : engine::Rows(table.columns.size());
 }
 
-Machine::Machine(const Space& space, const Survey& survey, Domains& domains, engine::Environment environment)
+Sandbox::Sandbox(const InputSpace& space, const InputAnalysis& analysis, Domains& domains,
+                 engine::Environment environment)
     : space_(space),
       domains_(domains),
       environment_(std::move(environment)),
       loaded_(space.empty_case()),
       calls_(space.inputs().size()),
-      usual_steps_(steps_per_case + steps_per_site * survey.sites().size()) {
+      usual_steps_(steps_per_case + steps_per_site * analysis.sites().size()) {
   reset_step_budget();
   environment_.prunes = false;
   environment_.partition_rows = engine::default_partition_rows;
   environment_.progress = nullptr;
   environment_.unknown = [this](const plan::Expr& expr, engine::Row arguments) { return unknown(expr, arguments); };
 
-  for (const Site& site : survey.sites()) {
+  for (const Site& site : analysis.sites()) {
     const auto* next = site.expr ? site.expr->as<plan::NextValue>() : nullptr;
     if (next) database_.set_drawn(next->sequence, used_sequence_values);
   }
 }
 
-void Machine::load(const Case& values) {
+void Sandbox::load(const Case& values) {
   for (size_t i = 0; i < values.size(); ++i) {
     calls_[i].clear();
     if (engine::same_rows_in_order(values[i], loaded_[i])) continue;
@@ -53,7 +54,7 @@ void Machine::load(const Case& values) {
   }
 }
 
-Value Machine::unknown(const plan::Expr& expr, engine::Row arguments) {
+Value Sandbox::unknown(const plan::Expr& expr, engine::Row arguments) {
   const auto* call = expr.as<plan::Opaque>();
   const auto input = call ? space_.find(Input::Kind::Function, call->name) : std::nullopt;
   if (!input) throw SqlError(ErrorCode::Unsupported, "this has no known value", expr.span);

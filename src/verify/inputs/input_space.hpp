@@ -59,7 +59,7 @@ struct Slot {
   std::vector<Value> hints;
   std::vector<size_t> lengths;
   /// Slots that meet in a comparison or an assignment are kin, and draw on the same values.
-  SlotId kin = 0;
+  SlotId family_id = 0;
   bool not_null = false;
   /// It is compared with a constant.
   bool tested = false;
@@ -76,9 +76,9 @@ using Case = std::vector<engine::Rows>;
 size_t row_count(const Case& values);
 
 /// All that can vary between the cases of some statements.
-class Space {
+class InputSpace {
  public:
-  explicit Space(Dialect dialect) : dialect_(dialect) {}
+  explicit InputSpace(Dialect dialect) : dialect_(dialect) {}
 
   Dialect dialect() const { return dialect_; }
   const std::vector<Input>& inputs() const { return inputs_; }
@@ -95,11 +95,11 @@ class Space {
   SlotId add_unknown(Input::Kind kind, const std::string& name, const Type& type);
   SlotId add_part(SlotId parent, const std::optional<std::string>& key);
 
-  void make_kin(SlotId a, SlotId b);
+  void join_families(SlotId a, SlotId b);
   /// Once all is added: gives every slot a content and a type, and lists the families.
   void settle();
   /// The slot and its kin.
-  const Slots& family(SlotId id) const { return families_[slots_[id].kin]; }
+  const Slots& family(SlotId id) const { return families_[slots_[id].family_id]; }
 
   /// No rows at all.
   Case empty_case() const;

@@ -11,7 +11,7 @@ namespace mergelint::engine {
 
 /// A set of values that errs only towards "present", and is quick enough to hold against every row of a column. It
 /// knows integers, dates, timestamps and texts compared by bytes; once it is given anything else, all is present.
-class Sieve {
+class BloomFilter {
  public:
   void reset(size_t expected_values);
   void add(const Value& value);

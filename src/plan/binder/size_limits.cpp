@@ -1,4 +1,4 @@
-#include "plan/binder/extent.hpp"
+#include "plan/binder/size_limits.hpp"
 
 #include <fmt/core.h>
 
@@ -29,24 +29,24 @@ size_t size_of(const Expr& expr, size_t cap) {
   return size;
 }
 
-void Extent::repeat(const Expr& operand, size_t times) {
+void SizeLimits::repeat(const Expr& operand, size_t times) {
   if (times > 0) add_parts(size_of(operand, most_parts) * times, operand.span);
 }
 
-void Extent::enter_expression(Span span) {
+void SizeLimits::enter_expression(Span span) {
   add_parts(1, span);
   level_.deepest = std::max(level_.deepest, ++level_.depth);
   check_levels(nesting_ + level_.depth, span);
 }
 
-Extent::Level Extent::enter_query(Span span) {
+SizeLimits::Level SizeLimits::enter_query(Span span) {
   query_ = span;
   nesting_ += level_.depth + 1;
   check_levels(nesting_, span);
   return std::exchange(level_, {});
 }
 
-Extent::Height Extent::leave_query(const Level& outer, Span span) {
+SizeLimits::Height SizeLimits::leave_query(const Level& outer, Span span) {
   const Height height = 1 + level_.deepest + level_.tallest_input;
   check_levels(height, span);
   nesting_ -= outer.depth + 1;
@@ -55,7 +55,7 @@ Extent::Height Extent::leave_query(const Level& outer, Span span) {
   return height;
 }
 
-void Extent::refuse_size(Span span) const {
+void SizeLimits::refuse_size(Span span) const {
   throw SqlError(ErrorCode::Limit, fmt::format("it expands to more than {} columns and operations", most_parts),
                  span ? span : query_);
 }

@@ -12,7 +12,7 @@ size_t size_of(const Expr& expr, size_t cap);
 
 /// Keeps a plan within what later passes can walk. The parser's limits do not, since views, CTEs and `*` let a short
 /// statement stand for a huge one. Each call throws a SqlError of code Limit past a limit.
-class Extent {
+class SizeLimits {
  public:
   /// The longest way down from a query: a pass that traces a column goes through an expression in each query on it.
   using Height = size_t;

@@ -15,7 +15,7 @@
 namespace mergelint::engine {
 
 /// All that a statement can change. A copy is cheap, and putting it back undoes the statement.
-struct World {
+struct SessionState {
   Dialect dialect = default_dialect;
   Environment environment;
   Objects objects;

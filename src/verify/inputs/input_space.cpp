@@ -1,4 +1,4 @@
-#include "verify/inputs/space.hpp"
+#include "verify/inputs/input_space.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -43,35 +43,35 @@ size_t row_count(const Case& values) {
   return rows;
 }
 
-std::optional<size_t> Space::find(Input::Kind kind, std::string_view name) const {
+std::optional<size_t> InputSpace::find(Input::Kind kind, std::string_view name) const {
   for (auto [named, end] = inputs_by_name_.equal_range(name); named != end; ++named) {
     if (inputs_[named->second].kind == kind) return named->second;
   }
   return std::nullopt;
 }
 
-std::string_view Space::name_of(SlotId id) const {
+std::string_view InputSpace::name_of(SlotId id) const {
   const Slot& named = slots_[id];
   if (!named.path.empty() && named.path.back()) return *named.path.back();
   const Input& owner = inputs_[named.input];
   return owner.table ? owner.table->columns[named.column].name : owner.name;
 }
 
-size_t Space::add_input(Input input) {
+size_t InputSpace::add_input(Input input) {
   inputs_by_name_.emplace(input.name, inputs_.size());
   inputs_.push_back(std::move(input));
   return inputs_.size() - 1;
 }
 
-SlotId Space::add_slot(Slot slot) {
-  slot.kin = static_cast<SlotId>(slots_.size());
+SlotId InputSpace::add_slot(Slot slot) {
+  slot.family_id = static_cast<SlotId>(slots_.size());
   if (!is_container(slot.type.kind)) slot.content = slot.type.kind;
   if (is_shape(slot.type)) slot.shape = slot.type.name;
   slots_.push_back(std::move(slot));
-  return slots_.back().kin;
+  return slots_.back().family_id;
 }
 
-size_t Space::add_table(const catalog::TablePtr& table) {
+size_t InputSpace::add_table(const catalog::TablePtr& table) {
   if (const auto found = find(Input::Kind::Table, table->id)) return *found;
   Input added{.kind = Input::Kind::Table, .name = table->id, .table = table, .changes = change_columns(*table)};
   added.columns.reserve(table->columns.size());
@@ -81,14 +81,14 @@ size_t Space::add_table(const catalog::TablePtr& table) {
   return add_input(std::move(added));
 }
 
-SlotId Space::add_unknown(Input::Kind kind, const std::string& name, const Type& type) {
+SlotId InputSpace::add_unknown(Input::Kind kind, const std::string& name, const Type& type) {
   if (const auto found = find(kind, name)) return inputs_[*found].columns[0];
   const SlotId id = add_slot({.input = inputs_.size(), .type = type});
   add_input({.kind = kind, .name = name, .columns = {id}});
   return id;
 }
 
-SlotId Space::add_part(SlotId parent, const std::optional<std::string>& key) {
+SlotId InputSpace::add_part(SlotId parent, const std::optional<std::string>& key) {
   for (const SlotId child : slots_[parent].children) {
     if (slots_[child].path.back() == key) return child;
   }
@@ -100,36 +100,36 @@ SlotId Space::add_part(SlotId parent, const std::optional<std::string>& key) {
   return id;
 }
 
-SlotId Space::head(SlotId id) {
-  while (slots_[id].kin != id) id = slots_[id].kin = slots_[slots_[id].kin].kin;
+SlotId InputSpace::head(SlotId id) {
+  while (slots_[id].family_id != id) id = slots_[id].family_id = slots_[slots_[id].family_id].family_id;
   return id;
 }
 
-void Space::make_kin(SlotId a, SlotId b) {
+void InputSpace::join_families(SlotId a, SlotId b) {
   const SlotId first = head(a);
   const SlotId second = head(b);
-  slots_[std::max(first, second)].kin = std::min(first, second);
+  slots_[std::max(first, second)].family_id = std::min(first, second);
 }
 
-TypeKind Space::guess_content(SlotId id) const {
-  const Slots& kin = family(id);
-  for (const SlotId other : kin) {
+TypeKind InputSpace::guess_content(SlotId id) const {
+  const Slots& related = family(id);
+  for (const SlotId other : related) {
     if (slots_[other].content != TypeKind::Unknown) return slots_[other].content;
   }
-  for (const SlotId other : kin) {
+  for (const SlotId other : related) {
     if (slots_[other].type.kind == TypeKind::Text) return TypeKind::Text;
   }
-  for (const SlotId other : kin) {
+  for (const SlotId other : related) {
     if (!slots_[other].hints.empty()) return slots_[other].hints[0].kind();
   }
-  return catalog::kind_by_name(name_of(kin[0]));
+  return catalog::kind_by_name(name_of(related[0]));
 }
 
-void Space::settle() {
+void InputSpace::settle() {
   families_.resize(slots_.size());
   for (SlotId id = 0; id < slots_.size(); ++id) {
-    slots_[id].kin = head(id);
-    families_[slots_[id].kin].push_back(id);
+    slots_[id].family_id = head(id);
+    families_[slots_[id].family_id].push_back(id);
   }
   for (SlotId id = 0; id < slots_.size(); ++id) {
     Slot& open = slots_[id];
@@ -139,7 +139,7 @@ void Space::settle() {
   }
 }
 
-Case Space::empty_case() const {
+Case InputSpace::empty_case() const {
   Case rows;
   rows.reserve(inputs_.size());
   for (const Input& each : inputs_) rows.emplace_back(each.columns.size());

@@ -1,0 +1,59 @@
+#include "lint/merge_edits.hpp"
+
+#include "syntax/print/style.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+/// The conjuncts of one arm of an OR, as written. `a IS NULL AND b IS NULL` counts as one.
+std::vector<Span> units_of(const ast::Expr& arm) {
+  const auto* all = arm.as<ast::Logical>();
+  if (!all || arm.span.begin < all->operands.front()->span.begin) return {arm.span};
+  std::vector<Span> units;
+  bool half = false;
+  for (const ast::ExprPtr& operand : all->operands) {
+    const bool tests_null = operand->as<ast::Is>() != nullptr;
+    if (half && tests_null) {
+      units.back() = units.back().through(operand->span);
+    } else {
+      units.push_back(operand->span);
+    }
+    half = tests_null && !half;
+  }
+  return units;
+}
+
+}  // namespace
+
+std::vector<Replacement> add_to_on(const Context& context, std::string_view condition) {
+  return syntax::add_on_conjunct(*context.merge().syntax, condition, context.dialect());
+}
+
+std::vector<Replacement> bracket_ors_in_on(const Context& context) {
+  const ast::Expr& on = *context.merge().syntax->on;
+  const auto* either = on.as<ast::Logical>();
+  if (!either || either->op != ast::Logical::Op::Or) return {};
+  std::vector<Replacement> brackets;
+  bool regroups = false;
+  for (size_t i = 0; i < either->operands.size(); ++i) {
+    const std::vector<Span> units = units_of(*either->operands[i]);
+    const bool first = i == 0;
+    const bool last = i + 1 == either->operands.size();
+    const bool splits = units.size() > 1;
+    regroups = regroups || splits;
+    if (!first && (last || splits)) brackets.push_back({{on.span.fragment, units[0].end, units[0].end}, ")"});
+    if (!last && (first || splits)) {
+      brackets.push_back({{on.span.fragment, units.back().begin, units.back().begin}, "("});
+    }
+  }
+  return regroups ? brackets : std::vector<Replacement>();
+}
+
+std::vector<Replacement> add_source_column(const Context& context, std::string_view column) {
+  const auto* derived = std::get_if<ast::Derived>(&context.merge().syntax->source.node);
+  const auto* select = derived != nullptr ? std::get_if<ast::Select>(&derived->query->body) : nullptr;
+  if (select == nullptr || select->group_by || context.merge().renames_source_columns) return {};
+  return syntax::add_select_item(*select, column, context.dialect());
+}
+
+}  // namespace mergelint::lint
