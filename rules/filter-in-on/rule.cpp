@@ -44,7 +44,7 @@ bool tests_live_flag(const lint::Context& context, const Expr& filter) {
     const auto retires = [&](const plan::Clause& clause) {
       const plan::Assignment* set =
           clause.action == plan::Action::Update ? analysis::assignment_to(clause, column) : nullptr;
-      return set && (is_end || analysis::constant_value(*set->value, context.dialect()) ||
+      return set && (is_end || plan::constant_value(*set->value, context.dialect()) ||
                      (is_flag && only_retires(merge, clause)));
     };
     return analysis::names_live_flag(name) == Hint::Strong || analysis::names_version_end(name) == Hint::Strong ||

@@ -71,7 +71,7 @@ std::string live_sql(const lint::Context& context, const Closing& closing) {
   const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;
   const std::string column = lint::target_column_sql(context, mark.column);
   const ExprPtr open = analysis::opening_value(context.merge(), mark.column);
-  const std::optional<Value> value = open ? analysis::constant_value(*open, context.dialect()) : std::nullopt;
+  const std::optional<Value> value = open ? plan::constant_value(*open, context.dialect()) : std::nullopt;
   if (value && !value->is_null() && open->span) return fmt::format("{} = {}", column, open->span.text());
   if (closing.flag) return fmt::format("{} <> {}", column, mark.value->span.text());
   const bool opens_with_null = value || (!open && !analysis::insert_clauses(context.merge()).empty());

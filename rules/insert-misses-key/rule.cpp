@@ -38,10 +38,7 @@ struct Miss {
 const Expr& unconverted(const Expr& value) {
   const Expr& inner = analysis::without_casts(value);
   const auto* call = inner.as<plan::Call>();
-  const std::string_view name = call ? call->function->name : "";
-  const bool converts =
-      name.starts_with("to_") || name.starts_with("try_") || name.starts_with("parse_") || name == "date";
-  return converts && !call->arguments.empty() ? unconverted(*call->arguments[0]) : inner;
+  return call && call->function->has(Converts) ? unconverted(*call->arguments[0]) : inner;
 }
 
 class Examiner {
@@ -83,7 +80,7 @@ class Examiner {
   /// The source joins on a key of its own, which it leaves NULL in the rows that must be inserted.
   bool is_staged(const KeyPair& pair) const {
     const auto is_null = [&](const analysis::Origin& origin) {
-      const auto value = origin.value ? analysis::constant_value(*origin.value, context_.dialect()) : std::nullopt;
+      const auto value = origin.value ? plan::constant_value(*origin.value, context_.dialect()) : std::nullopt;
       return value && value->is_null();
     };
     const bool generated = !analysis::assignment_to(clause(), analysis::target_columns_read(*pair.target, merge_)[0]);

@@ -61,19 +61,18 @@ class GlueFinder {
   bool add_parts(const plan::Expr& expr, std::vector<plan::ExprPtr>& parts) const {
     const auto* call = expr.as<plan::Call>();
     if (!call) return false;
-    const std::string_view name = call->function->name;
-    const bool empty_separator = name.starts_with("concat_ws") && text_of(*call->arguments.front()) == Value::text("");
-    const bool plus = name == "+" && expr.type_known && expr.type.kind == TypeKind::Text;
-    if (name != "||" && name != "concat" && name != "concat_skipping_nulls" && !plus && !empty_separator) return false;
+    const bool empty_separator = call->function->is(Fn::ConcatWs, Fn::ConcatWsSkippingNulls) &&
+                                 text_of(*call->arguments.front()) == Value::text("");
+    const bool plus = call->function->is(Fn::Add) && expr.type_known && expr.type.kind == TypeKind::Text;
+    if (!call->function->is(Fn::ConcatOperator, Fn::Concat, Fn::ConcatSkippingNulls) && !plus && !empty_separator)
+      return false;
     for (const plan::ExprPtr& argument : call->arguments) {
       if (!add_parts(*argument, parts)) parts.push_back(argument);
     }
     return true;
   }
 
-  std::optional<Value> text_of(const plan::Expr& expr) const {
-    return analysis::constant_value(expr, context_.dialect());
-  }
+  std::optional<Value> text_of(const plan::Expr& expr) const { return plan::constant_value(expr, context_.dialect()); }
 
   std::optional<GluedParts> in_concatenation(const plan::Expr& expr) const {
     std::vector<plan::ExprPtr> parts;
@@ -95,11 +94,10 @@ class GlueFinder {
   /// True only for a column's own digits or characters, however they are trimmed, cased or defaulted.
   bool has_free_width(const plan::Expr& part) const {
     const plan::Expr& inner = analysis::without_casts(part);
-    if (part.type.padded || analysis::constant_value(part, context_.dialect())) return false;
+    if (part.type.padded || plan::constant_value(part, context_.dialect())) return false;
     if (const auto* coalesce = inner.as<plan::Coalesce>()) return has_free_width(*coalesce->operands.front());
     if (const auto* call = inner.as<plan::Call>()) {
-      const std::string_view name = call->function->name;
-      const bool keeps_width = name == "upper" || name == "lower" || name == "trim" || name == "to_char";
+      const bool keeps_width = call->function->is(Fn::Upper, Fn::Lower, Fn::Trim);
       return keeps_width && call->arguments.size() == 1 && has_free_width(*call->arguments.front());
     }
     return inner.as<plan::ColumnRef>() && std::ranges::all_of(lineage_.origins(inner), is_free_column);
@@ -127,7 +125,7 @@ std::optional<LossyCast> lossy_cast_in(const lint::Context& context, const plan:
   for (;;) {
     const auto* cast = value->as<plan::Cast>();
     const auto* call = value->as<plan::Call>();
-    const bool to_date = call && call->function->name == "to_date" && call->arguments.size() == 1;
+    const bool to_date = call && call->function->is(Fn::ToDate) && call->arguments.size() == 1;
     if (!cast && !to_date) return std::nullopt;
     const plan::ExprPtr operand = cast ? cast->operand : call->arguments.front();
     const std::optional<Loss> loss = loss_of(operand->type, value->type, cast && cast->implicit);

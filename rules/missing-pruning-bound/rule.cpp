@@ -35,7 +35,7 @@ struct Implied {
 };
 
 bool can_fail(const plan::Expr& value, Dialect dialect) {
-  if (analysis::constant_value(value, dialect)) return false;
+  if (plan::constant_value(value, dialect)) return false;
   return analysis::contains(value, [](const plan::Expr& part) {
     const auto* cast = part.as<plan::Cast>();
     const auto* call = part.as<plan::Call>();
@@ -48,7 +48,7 @@ bool can_fail(const plan::Expr& value, Dialect dialect) {
 bool can_be_copied(const lint::Context& context, const Bound& bound) {
   if (analysis::tests_difference(bound.op)) return false;
   return std::ranges::all_of(bound.values, [&](const plan::ExprPtr& value) {
-    const bool literal = analysis::constant_value(*value, context.dialect()).has_value();
+    const bool literal = plan::constant_value(*value, context.dialect()).has_value();
     const bool numbered = value->span && value->span.text().find('?') != std::string_view::npos && !literal;
     return value->span && !numbered && analysis::prunes_by(*value, context.dialect()) &&
            (literal ? value->span.text().find_first_of("'0123456789") != std::string_view::npos

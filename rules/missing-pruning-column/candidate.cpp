@@ -40,7 +40,7 @@ bool copies_every_column(const plan::Merge& merge, const plan::Clause& update) {
 
 bool is_literal(const analysis::Origin& origin, Dialect dialect) {
   if (origin.kind != analysis::Origin::Kind::Constant) return false;
-  const std::optional<Value> value = analysis::constant_value(*origin.value, dialect);
+  const std::optional<Value> value = plan::constant_value(*origin.value, dialect);
   return value && !value->is_null();
 }
 

@@ -53,7 +53,7 @@ void collect(const ExprPtr& condition, bool negated, const plan::Merge& merge, s
 bool passes_null_on(const Expr& value) {
   return !analysis::contains(value, [](const Expr& part) {
     const auto* call = part.as<plan::Call>();
-    if (call) return !call->function->strict || analysis::names_digest(call->function->name);
+    if (call) return !call->function->strict || call->function->has(Digests);
     return !part.as<plan::ColumnRef>() && !part.as<plan::Cast>() && !part.as<plan::Constant>();
   });
 }
@@ -63,8 +63,7 @@ bool is_digest(const lint::Context& context, const Expr& value) {
          std::ranges::any_of(lint::lineage_of(context).origins(value), [](const analysis::Origin& origin) {
            const auto* call = origin.value ? origin.value->as<plan::Call>() : nullptr;
            const auto* opaque = origin.value ? origin.value->as<plan::Opaque>() : nullptr;
-           return (call && analysis::names_digest(call->function->name)) ||
-                  (opaque && analysis::names_digest(opaque->name));
+           return (call && call->function->has(Digests)) || (opaque && analysis::names_digest(opaque->name));
          });
 }
 
@@ -73,7 +72,7 @@ struct SeenTo {
   explicit SeenTo(const lint::Context& context) {
     const auto note = [&](const Expr& part) {
       const auto* compare = part.as<plan::Compare>();
-      if ((compare && analysis::is_null_safe(compare->op)) || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) {
+      if ((compare && plan::is_null_safe(compare->op)) || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) {
         std::ranges::copy(plan::columns_read(part), std::inserter(columns, columns.end()));
       }
     };

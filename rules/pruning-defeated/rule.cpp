@@ -77,11 +77,10 @@ std::optional<lint::Proposal> unwrap(const lint::Context& context, const KeyPair
 /// The first day and the day after the last for `YEAR(c) = 2025` and for `CAST(c AS DATE) = DATE '...'`.
 std::optional<std::pair<Value, Value>> days_of(const analysis::Bound& bound, const plan::Expr*& column,
                                                Dialect dialect) {
-  const auto value = bound.values.size() == 1 ? analysis::constant_value(*bound.values[0], dialect) : std::nullopt;
+  const auto value = bound.values.size() == 1 ? plan::constant_value(*bound.values[0], dialect) : std::nullopt;
   if (bound.op != plan::CompareOp::Equal || !value) return std::nullopt;
   const auto* call = bound.subject->as<plan::Call>();
   const auto* cast = bound.subject->as<plan::Cast>();
-  const std::string_view name = call != nullptr ? call->function->name : "";
   column = cast != nullptr                               ? cast->operand.get()
            : call != nullptr && !call->arguments.empty() ? call->arguments.back().get()
                                                          : nullptr;
@@ -90,11 +89,12 @@ std::optional<std::pair<Value, Value>> days_of(const analysis::Bound& bound, con
     return std::nullopt;
   }
   if (value->kind() == TypeKind::Date && bound.subject->type.kind == TypeKind::Date &&
-      (cast != nullptr || name == "to_date")) {
+      (cast != nullptr || bound.subject->calls(Fn::ToDate))) {
     return std::pair(*value, Value::date(value->as_days() + 1));
   }
-  const auto unit = name == "extract" ? analysis::constant_value(*call->arguments.front(), dialect) : std::nullopt;
-  const bool is_year = name == "year" || (unit && equals_ignoring_case(to_text(*unit), "year"));
+  const auto unit =
+      bound.subject->calls(Fn::Extract) ? plan::constant_value(*call->arguments.front(), dialect) : std::nullopt;
+  const bool is_year = bound.subject->calls(Fn::Year) || (unit && equals_ignoring_case(to_text(*unit), "year"));
   if (!is_year || value->kind() != TypeKind::Integer || value->as_integer() < 1000 || value->as_integer() > 9998)
     return std::nullopt;
   const auto new_year = [&](int64_t year) {

@@ -114,8 +114,8 @@ class Examiner {
     const ExprPtr before = in_image(key.value, Image::Before);
     const ExprPtr after = in_image(key.value, Image::After);
     if (plan::same_expr(*before, *after)) return std::nullopt;
-    const std::optional<Value> first = analysis::constant_value(*before, context_.dialect());
-    const std::optional<Value> second = analysis::constant_value(*after, context_.dialect());
+    const std::optional<Value> first = plan::constant_value(*before, context_.dialect());
+    const std::optional<Value> second = plan::constant_value(*after, context_.dialect());
     if (first && second) {
       return *first == *second ? std::nullopt : std::optional((compare(*second, *first) > 0) == key.descending);
     }

@@ -111,7 +111,7 @@ class Slicer {
       // A select list's value: a stamp, unless ON compares it.
       return is_key && (moves(value) || (on_.keys.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
     }
-    const std::optional<Value> literal = analysis::constant_value(value, context_.dialect());
+    const std::optional<Value> literal = plan::constant_value(value, context_.dialect());
     // 0 and 1 are flags, or the edge of the values that make sense.
     const bool is_number = literal && is_exact(literal->kind());
     const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;

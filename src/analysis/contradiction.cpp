@@ -69,26 +69,6 @@ struct Term {
   bool random = false;
 };
 
-std::optional<Value> value_at_some_time(const Expr& expr, Dialect dialect, bool& follows_clock) {
-  const auto* call = expr.as<plan::Call>();
-  if (!call && !expr.as<plan::Cast>()) return constant_value(expr, dialect);
-  std::vector<Value> operands;
-  bool known = true;
-  plan::for_each_operand(expr, [&](const ExprPtr& operand) {
-    std::optional<Value> value = known ? value_at_some_time(*operand, dialect, follows_clock) : std::nullopt;
-    known = value.has_value();
-    if (value) operands.push_back(std::move(*value));
-  });
-  if (!known) return std::nullopt;
-  if (!call || call->function->volatility != Volatility::Clock) return apply_to_constants(expr, operands, dialect);
-  follows_clock = true;
-  try {
-    return call->function->evaluate(operands, CallContext{dialect, expr.type, some_clock});
-  } catch (const SqlError&) {
-    return std::nullopt;
-  }
-}
-
 bool looks_like_date(std::string_view text) {
   return text.size() == 10 && is_digit(text[0]) && text[4] == '-' && text[7] == '-';
 }
@@ -210,7 +190,9 @@ class Tableau {
 
   Term term(const ExprPtr& expr) const {
     Term made{without_implicit_casts(expr)};
-    made.value = value_at_some_time(*expr, dialect_, made.follows_clock);
+    plan::FoldingClock clock{some_clock};
+    made.value = constant_value(*expr, dialect_, &clock);
+    made.follows_clock = clock.was_read;
     const auto is_random = [](const Expr& part) { return part.as<plan::Call>() && varies_by_itself(part); };
     made.random = !made.value && !made.expr->as<plan::ColumnRef>() && contains(*made.expr, is_random);
     return made;
@@ -273,7 +255,7 @@ class Tableau {
     const bool tests_truth = is_condition(*left.expr) && right.value && right.value->kind() == TypeKind::Boolean;
     const auto left_null = [&] { return is_null(compare.left, true); };
     const auto right_null = [&] { return is_null(compare.right, true); };
-    if (is_null_safe(compare.op)) {
+    if (plan::is_null_safe(compare.op)) {
       const bool same = (compare.op == CompareOp::NotDistinct) == (claim.truth == claim.has);
       if (tests_truth) return {{{left.expr, right.value->as_boolean(), same}}};
       const ExprPtr equality = compared(CompareOp::Equal, compare.left, compare.right);

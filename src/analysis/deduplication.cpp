@@ -24,7 +24,8 @@ const plan::Expr* kept_at_one(const plan::Expr& condition, Dialect dialect) {
   if (left.has_value() == right.has_value()) return nullptr;
   const auto passes = [&](int number) {
     const Value value = Value::integer(number);
-    return compare_constants(compare->op, left.value_or(value), right.value_or(value), dialect) == Value::boolean(true);
+    return plan::compare_constants(compare->op, left.value_or(value), right.value_or(value), dialect) ==
+           Value::boolean(true);
   };
   return passes(1) && !passes(2) ? (left ? compare->right : compare->left).get() : nullptr;
 }

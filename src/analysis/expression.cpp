@@ -5,9 +5,6 @@
 
 #include "analysis/conditions.hpp"
 #include "plan/walk.hpp"
-#include "text/error.hpp"
-#include "value/cast.hpp"
-#include "value/collation.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis {
@@ -48,20 +45,6 @@ std::optional<Equality> decoded(const Expr& choice, const Expr& wanted) {
   return as_equality(*arms->arms[0].when);
 }
 
-bool holds(CompareOp op, int order) {
-  switch (op) {
-    case CompareOp::Equal:
-    case CompareOp::NotDistinct: return order == 0;
-    case CompareOp::NotEqual:
-    case CompareOp::Distinct: return order != 0;
-    case CompareOp::Less: return order < 0;
-    case CompareOp::LessOrEqual: return order <= 0;
-    case CompareOp::Greater: return order > 0;
-    case CompareOp::GreaterOrEqual: return order >= 0;
-  }
-  return false;
-}
-
 /// Adds the columns whose being NULL makes the value NULL.
 void add_strict_columns(const Expr& expr, std::vector<ColumnId>& columns) {
   if (const auto* column = expr.as<plan::ColumnRef>(); column && !column->guessed) columns.push_back(column->id);
@@ -69,7 +52,7 @@ void add_strict_columns(const Expr& expr, std::vector<ColumnId>& columns) {
   const auto* call = expr.as<plan::Call>();
   const auto* compare = expr.as<plan::Compare>();
   if (expr.as<plan::Cast>() || expr.as<plan::Not>() || (call && call->function->strict) ||
-      (compare && !is_null_safe(compare->op))) {
+      (compare && !plan::is_null_safe(compare->op))) {
     plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) { add_strict_columns(*operand, columns); });
   }
 }
@@ -84,8 +67,6 @@ std::vector<ColumnId> not_null_if_any(const std::vector<plan::ExprPtr>& conditio
 }
 
 }  // namespace
-
-bool is_null_safe(CompareOp op) { return op == CompareOp::NotDistinct || op == CompareOp::Distinct; }
 
 bool tests_difference(CompareOp op) { return op == CompareOp::NotEqual || op == CompareOp::Distinct; }
 
@@ -110,52 +91,6 @@ std::optional<Equality> as_equality(const Expr& condition) {
   if (!either || either->op != plan::Logical::Op::Or || either->operands.size() != 2) return std::nullopt;
   if (auto equality = spelled_out(*either->operands[0], *either->operands[1])) return equality;
   return spelled_out(*either->operands[1], *either->operands[0]);
-}
-
-std::optional<Value> apply_to_constants(const Expr& expr, std::span<const Value> operands, Dialect dialect) {
-  try {
-    if (const auto* conversion = expr.as<plan::Cast>()) {
-      if (!conversion->null_on_failure) return cast(operands[0], expr.type, dialect);
-      return try_cast(operands[0], expr.type, dialect).value_or(Value());
-    }
-    const auto* call = expr.as<plan::Call>();
-    if (!call || call->function->volatility != Volatility::Immutable) return std::nullopt;
-    return call->function->evaluate(operands, CallContext{dialect, expr.type});
-  } catch (const SqlError&) {
-    return std::nullopt;
-  }
-}
-
-std::optional<Value> compare_constants(CompareOp op, const Value& left, const Value& right, Dialect dialect) {
-  if (left.is_null() || right.is_null()) {
-    return is_null_safe(op) ? Value::boolean(holds(op, compare(left, right))) : Value();
-  }
-  if (left.kind() != right.kind() && !(is_exact(left.kind()) && is_exact(right.kind()))) return std::nullopt;
-  if (left.kind() == TypeKind::Variant || left.kind() == TypeKind::Interval) return std::nullopt;
-  if (left.kind() != TypeKind::Text || left == right) return Value::boolean(holds(op, compare(left, right)));
-
-  // Only equality is the same under every locale.
-  const bool tests_equality = op == CompareOp::Equal || op == CompareOp::NotEqual || is_null_safe(op);
-  const TextComparison rule = text_comparison(dialect, default_type(dialect, TypeKind::Text));
-  if (!tests_equality || !rule.modelled) return std::nullopt;
-  return Value::boolean(holds(op, compare(comparison_key(left, rule), comparison_key(right, rule))));
-}
-
-std::optional<Value> constant_value(const Expr& expr, Dialect dialect) {
-  if (const auto* constant = expr.as<plan::Constant>()) return constant->value;
-  const auto* comparison = expr.as<plan::Compare>();
-  if (!expr.as<plan::Cast>() && !expr.as<plan::Call>() && !comparison) return std::nullopt;
-
-  std::vector<Value> operands;
-  bool constant = true;
-  plan::for_each_operand(expr, [&](const plan::ExprPtr& operand) {
-    std::optional<Value> value = constant ? constant_value(*operand, dialect) : std::nullopt;
-    constant = value && operand->type.collation.empty() && !operand->type.padded;
-    if (constant) operands.push_back(std::move(*value));
-  });
-  if (!constant) return std::nullopt;
-  if (comparison) return compare_constants(comparison->op, operands[0], operands[1], dialect);
-  return apply_to_constants(expr, operands, dialect);
 }
 
 plan::ExprPtr reference_to(const plan::Statement& statement, ColumnId id) {
@@ -190,7 +125,7 @@ std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
     }
   } else if (test) {
     if (test->negated == (negation == nullptr)) add_strict_columns(*test->operand, columns);
-  } else if (subquery && subquery->kind == plan::Subquery::Kind::Any && !is_null_safe(subquery->op)) {
+  } else if (subquery && subquery->kind == plan::Subquery::Kind::Any && !plan::is_null_safe(subquery->op)) {
     // Rows can differ, or be in order, by their first parts alone.
     if (subquery->operands.size() > 1 && subquery->op != plan::CompareOp::Equal) return {};
     for (const plan::ExprPtr& operand : subquery->operands) add_strict_columns(*operand, columns);

@@ -4,13 +4,13 @@
 #include <span>
 #include <vector>
 
+#include "plan/constants.hpp"
 #include "plan/statement.hpp"
 
 /// What one expression says, whatever rows it is run on.
 namespace mergelint::analysis {
 
 /// IS DISTINCT FROM or its negation: the result is never NULL.
-bool is_null_safe(plan::CompareOp op);
 /// `<>` or IS DISTINCT FROM.
 bool tests_difference(plan::CompareOp op);
 
@@ -26,13 +26,6 @@ struct Equality {
 /// Reads `=`, IS NOT DISTINCT FROM, their double negations, `a = b OR (a IS NULL AND b IS NULL)` and
 /// `DECODE(a, b, 1, 0) = 1`.
 std::optional<Equality> as_equality(const plan::Expr& condition);
-
-/// The value of a literal, or of casts and immutable functions of literals. Nullopt if it is anything else, or fails.
-std::optional<Value> constant_value(const plan::Expr& expr, Dialect dialect);
-/// The result of a Cast or an immutable Call on these operands. Nullopt for any other node, or if it fails.
-std::optional<Value> apply_to_constants(const plan::Expr& expr, std::span<const Value> operands, Dialect dialect);
-/// The truth of a comparison, or NULL. Nullopt where it hangs on a conversion or a collation.
-std::optional<Value> compare_constants(plan::CompareOp op, const Value& left, const Value& right, Dialect dialect);
 
 plan::ExprPtr reference_to(const plan::Statement& statement, plan::ColumnId id);
 

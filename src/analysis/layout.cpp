@@ -35,10 +35,12 @@ Prunes through(const plan::Expr& expr, const Pruning& facts) {
   }
   if (expr.as<plan::Opaque>() != nullptr) return Prunes::Unknown;
   const auto* call = expr.as<plan::Call>();
-  const std::string_view name = call != nullptr ? call->function->name : "";
-  if (name == "to_date" || name.starts_with("date_trunc") || name.ends_with("_interval")) return facts.date_functions;
-  if (name == "year" || name == "extract") return facts.date_functions;
-  return name == "+" || name == "-" || name == "date_add" ? facts.ordered_functions : Prunes::No;
+  if (call == nullptr) return Prunes::No;
+  const Function& function = *call->function;
+  if (function.has(TruncatesDate) ||
+      function.is(Fn::ToDate, Fn::AddInterval, Fn::SubtractInterval, Fn::Year, Fn::Extract))
+    return facts.date_functions;
+  return function.is(Fn::Add, Fn::Subtract, Fn::DateAdd) ? facts.ordered_functions : Prunes::No;
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ Nullness Nullability::of_call(plan::ColumnId column, const plan::AggregateCall& 
   if (!call.function || call.arguments.size() != 1) return because(Nullness::Kind::Unknown, call.span);
   const plan::Group& group = *rel->as<plan::Group>();
   if (call.filter || group.keys.empty() || !group.sets.empty()) return because(Nullness::Kind::Allowed, call.span);
-  if (!call.function->returns_input && call.function->name != "sum") return because(Nullness::Kind::Unknown, call.span);
+  if (!call.function->returns_input && !call.function->is(Agg::Sum)) return because(Nullness::Kind::Unknown, call.span);
   return of(*call.arguments[0]);
 }
 
@@ -143,7 +143,7 @@ Nullness Nullability::of_node(const plan::Expr& value) const {
           },
           [&](const plan::ColumnRef& column) { return column.guessed ? unknown : of(column.id); },
           [&](const plan::Parameter&) { return unknown; },
-          [&](const plan::Compare& compare) { return is_null_safe(compare.op) ? never : of_operands(value); },
+          [&](const plan::Compare& compare) { return plan::is_null_safe(compare.op) ? never : of_operands(value); },
           [&](const plan::Logical&) { return of_operands(value); },
           [&](const plan::Not&) { return of_operands(value); },
           [&](const plan::IsNull&) { return never; },

@@ -7,7 +7,7 @@
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/binding.hpp"
-#include "dialect/function_names.hpp"
+#include "dialect/builtin_names.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::analysis {

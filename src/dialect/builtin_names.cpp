@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "dialect/function_names.hpp"
+#include "dialect/builtin_names.hpp"
+#include "dialect/dialect_set.hpp"
 #include "dialect/word_list.hpp"
 #include "text/split.hpp"
 
@@ -92,9 +93,9 @@ bool is_niladic(Dialect dialect, std::string_view lower_name) {
          });
 }
 
-bool is_aggregate_name(std::string_view lower_name) {
+bool is_unmodelled_aggregate(std::string_view lower_name) {
   static const WordSet others = words_of(other_aggregates);
-  return !aggregates_named(lower_name).empty() || others.contains(lower_name);
+  return others.contains(lower_name);
 }
 
 bool is_scalar_builtin(std::string_view lower_name) {

@@ -94,11 +94,14 @@ size_t arguments_read(std::string_view text, size_t any) {
 
 std::span<const Form> clause_forms() { return clauses; }
 
+bool Form::fits(Dialect dialect, size_t arguments) const {
+  return contains(dialects, dialect) && arguments_read(text, arguments) == arguments;
+}
+
 const Form* find_form(Dialect dialect, std::string_view meaning, size_t arguments) {
   for (const std::span<const Form> table : {call_forms(), clause_forms()}) {
     for (const Form& form : table) {
-      const bool fits = form.meaning == meaning && contains(form.dialects, dialect);
-      if (fits && arguments_read(form.text, arguments) == arguments) return &form;
+      if (form.meaning == meaning && form.fits(dialect, arguments)) return &form;
     }
   }
   return nullptr;

@@ -11,7 +11,7 @@ using enum Construct;
 constexpr ConstructFacts constructs[] = {
     {MergeTargetAlias, all & ~redshift, "an alias for MERGE's target", "the table's name"},
     {SubqueryInOn, all & ~(duckdb | bigquery | databricks), "a subquery in MERGE's ON",
-     "a column of the source; refused if it reads the target"},
+     "a column of the source; refused if it reads the target", bigquery},
     {FullJoinOnAnyCondition, all & ~(postgres | redshift), "a full join with no `=` in its condition",
      "for BY SOURCE, as if the engine had none; in a query, refused"},
 
@@ -61,7 +61,8 @@ constexpr ConstructFacts constructs[] = {
 
 constexpr bool is_in_order() {
   for (size_t i = 0; i < std::size(constructs); ++i) {
-    if (static_cast<size_t>(constructs[i].construct) != i) return false;
+    if (static_cast<size_t>(constructs[i].construct) != i || (constructs[i].dialects & constructs[i].rejected_by) != 0)
+      return false;
   }
   return constructs[std::size(constructs) - 1].construct == TableNamesIgnoreCase;
 }

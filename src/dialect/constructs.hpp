@@ -58,6 +58,8 @@ struct ConstructFacts {
   /// For the manual: how it looks, and what the other engines get.
   std::string_view shown;
   std::string_view otherwise;
+  /// The engines that are known to reject it, so that it is an error there. For the rest it is only never written.
+  dialect_set::Set rejected_by = 0;
 };
 
 std::span<const ConstructFacts> all_constructs();

@@ -12,15 +12,17 @@ struct Form {
   std::string_view meaning;
   dialect_set::Set dialects = 0;
   std::string_view text;
+
+  /// It is for this engine, and reads just so many arguments.
+  bool fits(Dialect dialect, size_t arguments) const;
 };
 
-/// Functions and operators. A meaning is a function's name in value/, or a step that several translations share. Where
-/// there is no row, an engine's own name for the function is written: see function_names.hpp.
+/// Steps that several translations share. A function's own forms are in its row in value/functions.
 std::span<const Form> call_forms();
 /// Clauses and statements.
 std::span<const Form> clause_forms();
 
-/// The first that reads just so many arguments; null if the engine has none.
+/// The first that fits; null if the engine has none.
 const Form* find_form(Dialect dialect, std::string_view meaning, size_t arguments);
 
 }  // namespace mergelint

@@ -1,5 +1,6 @@
 #include "dialect/merge_syntax.hpp"
 
+#include "dialect/constructs.hpp"
 #include "dialect/dialect_set.hpp"
 
 namespace mergelint {
@@ -109,7 +110,8 @@ Facts facts(MergeForm form) {
       return {oracle, "cannot update a column that ON reads (ORA-38104)",
               "leave it out of SET, or move its test from ON to the UPDATE's WHERE"};
     case MergeForm::SubqueryInOn:
-      return {bigquery, "takes no subquery over a table in a MERGE's ON", "put its result in a script variable first"};
+      return {all_constructs()[static_cast<size_t>(Construct::SubqueryInOn)].rejected_by,
+              "takes no subquery over a table in a MERGE's ON", "put its result in a script variable first"};
   }
   return {};
 }

@@ -45,16 +45,16 @@ OrderedOperand ordered_operand(const plan::Call& call) {
     varying = argument.get();
   }
   if (!varying) return {};
-  const std::string_view name = call.function->name;
   const TypeKind kind = varying->type.kind;
-  const bool truncates =
-      (name == "to_date" && call.arguments.size() == 1) || name.starts_with("date_trunc") || name == "year";
+  const bool truncates = (call.function->is(Fn::ToDate) && call.arguments.size() == 1) ||
+                         call.function->has(TruncatesDate) || call.function->is(Fn::Year);
   if (is_datetime(kind) && truncates) return {varying, true};
   // Adding months moves the last days of a month onto one day, where the times of day then change their order.
   const bool shifts_in_order = is_exact(kind) || kind == TypeKind::Date;
-  const bool shifts = name == "+" ||
-                      (name == "-" && varying == call.arguments[0].get() && call.arguments.size() == 2) ||
-                      (name == "date_add" && kind == TypeKind::Date);
+  const bool shifts =
+      call.function->is(Fn::Add) ||
+      (call.function->is(Fn::Subtract) && varying == call.arguments[0].get() && call.arguments.size() == 2) ||
+      (call.function->is(Fn::DateAdd) && kind == TypeKind::Date);
   return {shifts && shifts_in_order ? varying : nullptr, false};
 }
 

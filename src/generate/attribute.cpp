@@ -15,8 +15,8 @@ bool begins_with(const List& list, const List& start) {
   return start.size() <= list.size() && std::equal(start.begin(), start.end(), list.begin());
 }
 
-void append_path(std::string& text, const transpile::JsonPath& path) {
-  for (const transpile::JsonStep& step : path) {
+void append_path(std::string& text, const JsonPath& path) {
+  for (const JsonStep& step : path) {
     if (const auto* key = std::get_if<std::string>(&step)) {
       if (!text.empty()) text += '.';
       text += !key->empty() && key->find_first_of(".[] ") == std::string::npos ? *key : '"' + *key + '"';
@@ -67,7 +67,7 @@ bool Attribute::holds(const Attribute& other) const {
 
 std::string Attribute::text() const {
   std::string written;
-  for (const transpile::JsonPath& array : arrays) {
+  for (const JsonPath& array : arrays) {
     append_path(written, array);
     written += position && &array == &arrays.back() ? "[#]" : "[]";
   }

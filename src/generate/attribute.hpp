@@ -11,9 +11,9 @@ namespace mergelint::generate {
 /// A place in an event: `customer.name`, `phones[0]`, `lines[].sku` for each element's, `lines[#]` for its position.
 struct Attribute {
   /// The arrays on the way, each from an element of the one before.
-  std::vector<transpile::JsonPath> arrays;
+  std::vector<JsonPath> arrays;
   /// From an element of the last array, or from the event.
-  transpile::JsonPath path;
+  JsonPath path;
   bool position = false;
 
   bool operator==(const Attribute&) const = default;

@@ -18,7 +18,7 @@ namespace {
 /// One for each row that the event gives; NULL where that row lacks the attribute.
 std::vector<Value> values_at(const Value& event, const Attribute& attribute) {
   std::vector<Value> values{event};
-  for (const transpile::JsonPath& path : attribute.arrays) {
+  for (const JsonPath& path : attribute.arrays) {
     std::vector<Value> elements;
     for (const Value& value : values) {
       const Value array = transpile::follow(value, path);
@@ -63,12 +63,12 @@ std::string singular(const std::string& noun) {
 
 std::vector<std::string> keys_of(const Attribute& attribute, bool in_singular) {
   std::vector<std::string> keys;
-  const auto add = [&](const transpile::JsonPath& path) {
-    for (const transpile::JsonStep& step : path) {
+  const auto add = [&](const JsonPath& path) {
+    for (const JsonStep& step : path) {
       if (const auto* key = std::get_if<std::string>(&step)) keys.push_back(*key);
     }
   };
-  for (const transpile::JsonPath& array : attribute.arrays) {
+  for (const JsonPath& array : attribute.arrays) {
     add(array);
     if (in_singular && !array.empty() && !keys.empty()) keys.back() = singular(keys.back());
   }

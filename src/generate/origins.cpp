@@ -41,10 +41,9 @@ bool fits_type(const Value& value, const Type& type, Dialect dialect) {
 
 /// `phones` for `phones[0].number`.
 Attribute up_to_position(Attribute attribute) {
-  transpile::JsonPath& path = attribute.path;
-  path.erase(
-      std::ranges::find_if(path, [](const transpile::JsonStep& step) { return std::holds_alternative<int64_t>(step); }),
-      path.end());
+  JsonPath& path = attribute.path;
+  path.erase(std::ranges::find_if(path, [](const JsonStep& step) { return std::holds_alternative<int64_t>(step); }),
+             path.end());
   return attribute;
 }
 

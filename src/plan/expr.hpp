@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "text/span.hpp"
+#include "value/function_id.hpp"
 #include "value/type.hpp"
 #include "value/value.hpp"
 
@@ -139,6 +140,13 @@ struct Expr {
   const Node* as() const {
     return std::get_if<Node>(&node);
   }
+  /// Whether it is a Call of one of these.
+  template <class... Ids>
+  bool calls(Ids... ids) const {
+    return ((function_id() == ids) || ...);
+  }
+  /// Other unless it is a Call.
+  Fn function_id() const;
 };
 
 }  // namespace mergelint::plan

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "text/overloaded.hpp"
+#include "value/function.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -307,5 +308,7 @@ ExprPtr carried_value(const Statement& statement, const Merge& merge, size_t tar
   }
   return nullptr;
 }
+
+Fn Expr::function_id() const { return as<Call>() != nullptr ? as<Call>()->function->id : Fn::Other; }
 
 }  // namespace mergelint::plan

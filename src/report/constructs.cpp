@@ -64,7 +64,7 @@ bool takes(Dialect dialect, MergeForm form) {
 }
 
 std::string_view with_null(Dialect dialect, std::string_view function) {
-  return find_function(dialect, function, 2)->name.ends_with("skipping_nulls") ? "skips" : "NULL";
+  return find_function(dialect, function, 2)->strict ? "NULL" : "skips";
 }
 
 std::string silent_differences() {

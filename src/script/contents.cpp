@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "dialect/function_names.hpp"
+#include "dialect/builtin_names.hpp"
 #include "dialect/word_list.hpp"
 #include "syntax/ast/statement.hpp"
 #include "syntax/outline/references.hpp"
 #include "text/ascii.hpp"
 #include "text/split.hpp"
+#include "value/aggregate.hpp"
 
 namespace mergelint::script {
 namespace {
@@ -18,11 +19,8 @@ using syntax::StatementKind;
 bool calls_own_function(const syntax::FoundStatement& found, Dialect dialect) {
   return std::ranges::any_of(syntax::references(found.span, dialect), [&](const syntax::Reference& reference) {
     const std::string name = to_lower(reference.name.last().text);
-    const auto is_it = [&](const FunctionSpelling& each) {
-      return std::ranges::count(split(each.names, ","), name) > 0;
-    };
     return reference.kind == syntax::Reference::Kind::Routine && !is_aggregate_name(name) &&
-           !is_unmodelled_deterministic(name) && std::ranges::none_of(scalar_spellings(), is_it) &&
+           !is_unmodelled_deterministic(name) && !is_function_name(name) &&
            !is_listed("and as cast coalesce in on or over not exists nullif", name);
   });
 }

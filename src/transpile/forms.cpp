@@ -2,7 +2,6 @@
 
 #include "dialect/forms.hpp"
 
-#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "transpile/writer.hpp"
 #include "value/function.hpp"
@@ -10,16 +9,15 @@
 namespace mergelint::transpile {
 namespace {
 
-/// The name under which the engine's function has this meaning.
-std::string_view function_name(Dialect dialect, std::string_view meaning, size_t arguments) {
+/// The engine's own name for the function; empty if it has none.
+std::string_view function_name(Dialect dialect, const Function& function, size_t arguments) {
   // These are operators, which only a form can write.
-  if (is_listed("like ilike negate extract interval", meaning)) return {};
-  for (const FunctionSpelling& spelling : scalar_spellings()) {
-    const std::string_view name = spelling.names.substr(0, spelling.names.find(','));
+  if (function.is(Fn::Like, Fn::Ilike, Fn::Negate, Fn::Extract, Fn::Interval)) return {};
+  for (const FunctionSpelling& spelling : function.spellings) {
+    const std::string_view name = spelling.first_name();
     const bool is_word = is_letter(name.front()) && name.find(' ') == std::string_view::npos;
-    if (spelling.meaning != meaning || !is_word || !spelling.fits(dialect, name, arguments)) continue;
-    const Function* function = find_function(dialect, name, arguments);
-    if (function != nullptr && function->name == meaning) return name;
+    if (is_word && spelling.fits(dialect, arguments) && find_function(dialect, name, arguments) == &function)
+      return name;
   }
   return {};
 }
@@ -28,7 +26,12 @@ std::string_view function_name(Dialect dialect, std::string_view meaning, size_t
 
 std::optional<Sql> try_call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments) {
   if (const Form* form = find_form(writer.to, meaning, arguments.size())) return fill(form->text, arguments);
-  const std::string_view name = function_name(writer.to, meaning, arguments.size());
+  const Function* function = function_named(meaning);
+  if (function == nullptr) return std::nullopt;
+  for (const Form& form : function->forms) {
+    if (form.fits(writer.to, arguments.size())) return fill(form.text, arguments);
+  }
+  const std::string_view name = function_name(writer.to, *function, arguments.size());
   if (name.empty()) return std::nullopt;
   return function_call(to_upper(name), arguments);
 }

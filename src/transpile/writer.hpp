@@ -9,6 +9,7 @@
 
 #include "dialect/constructs.hpp"
 #include "plan/bind.hpp"
+#include "plan/constants.hpp"
 #include "transpile/job.hpp"
 #include "transpile/sql.hpp"
 
@@ -153,8 +154,6 @@ bool is_repeatable(const plan::Rel& rel);
 // expression/constants.cpp
 Sql literal(const Writer& writer, const Value& constant, const Type& type = {});
 Sql text_literal(const Writer& writer, std::string_view text);
-/// The value of an expression that is made of constants alone, and does not fail.
-std::optional<Value> folded(const plan::Expr& expr, Dialect dialect);
 /// A constant that has its type even where nothing else gives it one.
 Sql typed_literal(const Writer& writer, const Value& constant, const Type& type, Span span);
 

@@ -1,7 +1,9 @@
 #include "value/aggregate.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
+#include "text/split.hpp"
 #include "value/arithmetic.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
@@ -156,9 +158,10 @@ Value collected_object(const AggregateState& state, const CallContext& /*context
 
 enum FoldTrait : unsigned { OrderSensitive = 1U, ReturnsInput = 2U, NeverNull = 4U };
 
-constexpr Aggregate fold(std::string_view name, size_t least, size_t most, Function::Typing typing,
-                         Aggregate::Step step, Aggregate::Finish finish, unsigned traits = 0) {
-  return {name,
+constexpr Aggregate fold(Named<Agg> named, size_t least, size_t most, Function::Typing typing, Aggregate::Step step,
+                         Aggregate::Finish finish, unsigned traits = 0) {
+  return {named.name,
+          named.id,
           least,
           most,
           typing,
@@ -172,39 +175,92 @@ constexpr Aggregate fold(std::string_view name, size_t least, size_t most, Funct
 constexpr unsigned picks = OrderSensitive | ReturnsInput;
 
 constexpr Aggregate table[] = {
-    fold("count", 0, 64, gives<TypeKind::Integer>, count_row, kept_count, NeverNull),
-    fold("count_if", 1, 1, gives<TypeKind::Integer>, count_true, kept_count),
-    fold("sum", 1, 1, sum_type, add_up, total),
-    fold("avg", 1, 1, average_type, add_up, average),
-    fold("min", 1, 1, gives_first, keep_extreme<-1>, kept_value, ReturnsInput),
-    fold("max", 1, 1, gives_first, keep_extreme<1>, kept_value, ReturnsInput),
-    fold("any_value", 1, 1, gives_first, keep_any, kept_value, picks),
-    fold("first", 1, 1, gives_first, keep_first, kept_value, picks),
-    fold("last", 1, 1, gives_first, keep_last, kept_value, picks),
-    fold("min_by", 2, 2, gives_first, keep_by_key<-1, false>, kept_value, picks),
-    fold("max_by", 2, 2, gives_first, keep_by_key<1, false>, kept_value, picks),
-    fold("arg_min", 2, 2, gives_first, keep_by_key<-1, true>, kept_value, picks),
-    fold("arg_max", 2, 2, gives_first, keep_by_key<1, true>, kept_value, picks),
-    fold("bool_and", 1, 1, gives<TypeKind::Boolean>, fold_booleans<-1>, kept_value),
-    fold("bool_or", 1, 1, gives<TypeKind::Boolean>, fold_booleans<1>, kept_value),
-    fold("listagg", 1, 2, gives_text, append_text<false>, joined_text<true>, OrderSensitive),
-    fold("listagg_or_empty", 1, 2, gives_text, append_text<false>, joined_text<false>, OrderSensitive | NeverNull),
-    fold("listagg_with_commas", 1, 2, gives_text, append_text<true>, joined_text<true>, OrderSensitive),
-    fold("array_agg", 1, 1, gives_array, append_element, collected_array, OrderSensitive),
-    fold("object_agg", 2, 2, gives_object, append_member, collected_object, NeverNull),
+    fold({Agg::Count, "count"}, 0, 64, gives<TypeKind::Integer>, count_row, kept_count, NeverNull)
+        .called(all)
+        .called(tsql, "count_big"),
+    fold({Agg::CountIf, "count_if"}, 1, 1, gives<TypeKind::Integer>, count_true, kept_count)
+        .called(snowflake | trino | databricks | duckdb)
+        .called(bigquery | duckdb, "countif"),
+    fold({Agg::Sum, "sum"}, 1, 1, sum_type, add_up, total).called(all),
+    fold({Agg::Avg, "avg"}, 1, 1, average_type, add_up, average).called(all),
+    fold({Agg::Min, "min"}, 1, 1, gives_first, keep_extreme<-1>, kept_value, ReturnsInput).called(all),
+    fold({Agg::Max, "max"}, 1, 1, gives_first, keep_extreme<1>, kept_value, ReturnsInput).called(all),
+    fold({Agg::AnyValue, "any_value"}, 1, 1, gives_first, keep_any, kept_value, picks)
+        .called(all)
+        .called(trino, "arbitrary"),
+    fold("first", 1, 1, gives_first, keep_first, kept_value, picks)
+        .called(databricks | duckdb)
+        .called(duckdb, "arbitrary"),
+    fold("last", 1, 1, gives_first, keep_last, kept_value, picks).called(databricks | duckdb),
+    fold({Agg::MinBy, "min_by"}, 2, 2, gives_first, keep_by_key<-1, false>, kept_value, picks)
+        .called(snowflake | trino | databricks | bigquery)
+        .called(duckdb, "arg_min_null"),
+    fold({Agg::MaxBy, "max_by"}, 2, 2, gives_first, keep_by_key<1, false>, kept_value, picks)
+        .called(snowflake | trino | databricks | bigquery)
+        .called(duckdb, "arg_max_null"),
+    fold({Agg::ArgMin, "arg_min"}, 2, 2, gives_first, keep_by_key<-1, true>, kept_value, picks)
+        .called(duckdb, "arg_min,min_by,argmin"),
+    fold({Agg::ArgMax, "arg_max"}, 2, 2, gives_first, keep_by_key<1, true>, kept_value, picks)
+        .called(duckdb, "arg_max,max_by,argmax"),
+    fold({Agg::BoolAnd, "bool_and"}, 1, 1, gives<TypeKind::Boolean>, fold_booleans<-1>, kept_value)
+        .called(postgres | duckdb | trino | databricks | redshift, "bool_and,every")
+        .called(snowflake, "booland_agg")
+        .called(bigquery, "logical_and"),
+    fold({Agg::BoolOr, "bool_or"}, 1, 1, gives<TypeKind::Boolean>, fold_booleans<1>, kept_value)
+        .called(postgres | duckdb | trino | databricks | redshift)
+        .called(snowflake, "boolor_agg")
+        .called(bigquery, "logical_or"),
+    fold({Agg::Listagg, "listagg"}, 1, 2, gives_text, append_text<false>, joined_text<true>, OrderSensitive)
+        .called(oracle | redshift | trino | databricks)
+        .called(postgres | tsql | databricks, "string_agg"),
+    fold({Agg::ListaggOrEmpty, "listagg_or_empty"}, 1, 2, gives_text, append_text<false>, joined_text<false>,
+         OrderSensitive | NeverNull)
+        .called(snowflake, "listagg"),
+    fold({Agg::ListaggWithCommas, "listagg_with_commas"}, 1, 2, gives_text, append_text<true>, joined_text<true>,
+         OrderSensitive)
+        .called(bigquery | duckdb, "string_agg,listagg,group_concat"),
+    fold("array_agg", 1, 1, gives_array, append_element, collected_array, OrderSensitive)
+        .called(snowflake | trino | databricks | bigquery | postgres | duckdb, "array_agg,arrayagg")
+        .called(databricks, "collect_list")
+        .called(duckdb, "list"),
+    fold("object_agg", 2, 2, gives_object, append_member, collected_object, NeverNull).called(snowflake),
 };
+
+using Spelled = std::pair<const FunctionSpelling*, const Aggregate*>;
+
+std::span<const Spelled> aggregates_named(std::string_view lower_name) {
+  static const auto index = [] {
+    std::unordered_map<std::string_view, std::vector<Spelled>> names;
+    for (const Aggregate& aggregate : table) {
+      for (const FunctionSpelling& spelling : aggregate.spellings) {
+        for (const std::string_view name : split(spelling.names, ",")) names[name].emplace_back(&spelling, &aggregate);
+      }
+    }
+    return names;
+  }();
+  const auto found = index.find(lower_name);
+  return found == index.end() ? std::span<const Spelled>() : found->second;
+}
 
 }  // namespace
 
 const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count) {
-  for (const FunctionSpelling* spelling : aggregates_named(lower_name)) {
-    if (!spelling->fits(dialect, lower_name, argument_count)) continue;
-    const Aggregate* found = std::ranges::find(table, spelling->meaning, &Aggregate::name);
-    if (found != std::end(table) && argument_count >= found->min_arguments && argument_count <= found->max_arguments) {
-      return found;
-    }
+  for (const auto& [spelling, aggregate] : aggregates_named(lower_name)) {
+    const bool takes = argument_count >= aggregate->min_arguments && argument_count <= aggregate->max_arguments;
+    if (takes && spelling->fits(dialect, argument_count)) return aggregate;
   }
   return nullptr;
+}
+
+bool is_aggregate_name(std::string_view lower_name) {
+  return !aggregates_named(lower_name).empty() || is_unmodelled_aggregate(lower_name);
+}
+
+std::string_view aggregate_name(Dialect dialect, std::string_view name) {
+  for (const FunctionSpelling& spelling : std::ranges::find(table, name, &Aggregate::name)->spellings) {
+    if (dialect_set::contains(spelling.dialects, dialect)) return spelling.first_name();
+  }
+  return {};
 }
 
 }  // namespace mergelint

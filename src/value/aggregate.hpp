@@ -22,6 +22,7 @@ struct Aggregate {
 
   /// The same in all dialects: "count", "sum", "min", "max", "any_value", "listagg", "array_agg", "max_by".
   std::string_view name;
+  Agg id = Agg::Other;
   size_t min_arguments = 1;
   size_t max_arguments = 1;
   Function::Typing typing = nullptr;
@@ -33,6 +34,17 @@ struct Aggregate {
   bool returns_input = false;
   /// Not even over no rows.
   bool never_null = false;
+  ShortList<FunctionSpelling, 3> spellings;
+
+  constexpr Aggregate called(dialect_set::Set dialects, std::string_view names = {}) const {
+    Aggregate row = *this;
+    row.spellings.add({dialects, names.empty() ? name : names});
+    return row;
+  }
+  template <class... Ids>
+  bool is(Ids... ids) const {
+    return ((id == ids) || ...);
+  }
 
   Type result_type(std::span<const Type> arguments, Dialect dialect) const { return typing({dialect, arguments, {}}); }
 };
@@ -55,5 +67,9 @@ class Accumulator {
 
 /// Null if the call is not modelled. COUNT(*) has no arguments.
 const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count);
+/// A built-in aggregate of any engine, modelled or not.
+bool is_aggregate_name(std::string_view lower_name);
+/// The engine's name for the one with this Aggregate::name; empty if it has none.
+std::string_view aggregate_name(Dialect dialect, std::string_view name);
 
 }  // namespace mergelint

@@ -1,6 +1,7 @@
 #include "value/function.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 #include <vector>
 
@@ -48,10 +49,10 @@ bool suits(char letter, TypeKind kind) {
   return letter == 'n' ? is_numeric(kind) : letter == 's' && kind == TypeKind::Binary;
 }
 
-Value converted(const Value& argument, char letter, std::string_view function, Dialect dialect) {
+Value converted(const Value& argument, char letter, const Function& function, Dialect dialect) {
   if (suits(letter, argument.kind())) return argument;
   if (letter == 'n') return functions::to_number(argument, dialect);
-  if (argument.kind() == TypeKind::Boolean && function.starts_with("concat") &&
+  if (argument.kind() == TypeKind::Boolean && function.has(Concatenates) &&
       function_facts(dialect).concatenates_initials) {
     return Value::text(argument.as_boolean() ? "t" : "f");
   }
@@ -65,14 +66,12 @@ struct Candidate {
 };
 
 std::unordered_map<std::string_view, std::vector<Candidate>> index_by_name() {
-  std::unordered_map<std::string_view, const Function*> by_meaning;
-  for (const auto family : functions::families) {
-    for (const Function& function : family()) by_meaning.emplace(function.name, &function);
-  }
   std::unordered_map<std::string_view, std::vector<Candidate>> index;
-  for (const FunctionSpelling& spelling : scalar_spellings()) {
-    for (const std::string_view name : split(spelling.names, ",")) {
-      index[name].push_back({&spelling, by_meaning.at(spelling.meaning)});
+  for (const auto family : functions::families) {
+    for (const Function& function : family()) {
+      for (const FunctionSpelling& spelling : function.spellings) {
+        for (const std::string_view name : split(spelling.names, ",")) index[name].push_back({&spelling, &function});
+      }
     }
   }
   return index;
@@ -111,7 +110,7 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
     std::vector<Value> suited;
     suited.reserve(arguments.size());
     for (size_t i = 0; i < arguments.size(); ++i) {
-      suited.push_back(converted(arguments[i], parameter_letter(parameters, i), name, context.dialect));
+      suited.push_back(converted(arguments[i], parameter_letter(parameters, i), *this, context.dialect));
     }
     return evaluate(suited, context);
   }
@@ -123,11 +122,26 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
 }
 
 const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count) {
-  for (const auto& [spelling, function] : candidates(lower_name)) {
-    if (spelling->fits(dialect, lower_name, argument_count) && function->accepts(argument_count)) return function;
+  const auto breadth = [](const Candidate& each) {
+    return std::pair(each.spelling->argument_count < 0, std::popcount(each.spelling->dialects));
+  };
+  const Candidate* best = nullptr;
+  for (const Candidate& each : candidates(lower_name)) {
+    const bool fits = each.spelling->fits(dialect, argument_count) && each.function->accepts(argument_count);
+    if (fits && (best == nullptr || breadth(each) < breadth(*best))) best = &each;
+  }
+  return best != nullptr ? best->function : nullptr;
+}
+
+const Function* function_named(std::string_view name) {
+  for (const auto family : functions::families) {
+    const std::span<const Function> table = family();
+    if (const auto found = std::ranges::find(table, name, &Function::name); found != table.end()) return &*found;
   }
   return nullptr;
 }
+
+bool is_function_name(std::string_view lower_name) { return !candidates(lower_name).empty(); }
 
 bool is_date_part(std::string_view word) { return find_date_part(word).has_value(); }
 

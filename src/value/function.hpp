@@ -4,7 +4,10 @@
 #include <span>
 #include <string_view>
 
-#include "dialect/function_names.hpp"
+#include "dialect/builtin_names.hpp"
+#include "dialect/forms.hpp"
+#include "value/function_id.hpp"
+#include "value/spelling.hpp"
 #include "value/value.hpp"
 
 namespace mergelint {
@@ -45,6 +48,26 @@ enum class Volatility {
   Volatile,
 };
 
+/// How a function departs from the usual, which is strict, never NULL and unable to fail; and what kind of work it
+/// does.
+enum FunctionTrait : uint16_t {
+  TakesNulls = 1U << 0U,
+  MayBeNull = 1U << 1U,
+  MayFail = 1U << 2U,
+  ReadsClock = 1U << 3U,
+  IsRandom = 1U << 4U,
+  NamesZone = 1U << 5U,      ///< It works in a time zone other than the session's.
+  Converts = 1U << 6U,       ///< It gives its first argument in another type.
+  Casts = 1U << 7U,          ///< It Converts, and without a format just as CAST does.
+  ReadsFormat = 1U << 8U,    ///< It reads a text by a format.
+  NullOnFailure = 1U << 9U,  ///< As TRY_CAST.
+  Digests = 1U << 10U,
+  UsesRegex = 1U << 11U,
+  Concatenates = 1U << 12U,  ///< CONCAT and CONCAT_WS, but not the operator.
+  ReadsJson = 1U << 13U,     ///< It takes JSON as a text too.
+  TruncatesDate = 1U << 14U,
+};
+
 /// A built-in scalar function or operator. All live in static tables, so their addresses identify them.
 struct Function {
   using Typing = Type (*)(const CallTypes&);
@@ -52,6 +75,7 @@ struct Function {
 
   /// The same in all dialects for the same meaning and order of arguments.
   std::string_view name;
+  Fn id = Fn::Other;
   /// A letter for each parameter, to whose kind evaluate() converts the argument: (b)oolean, (i)nteger, (n)umber,
   /// (f)loat, (t)ext, (s)tring of text or bytes, (d)ate or time, (v)ariant, (u)nit word, (a)ny. Those after `|` are
   /// optional, and a final `*` repeats the last.
@@ -65,11 +89,32 @@ struct Function {
   bool never_null = true;
   /// Even on arguments of the parameters' own kinds.
   bool can_fail = false;
-  /// It works in a time zone other than the session's.
-  bool names_zone = false;
   Volatility volatility = Volatility::Immutable;
   /// The argument that may be a bare unit word such as DAY, to be passed as a text; -1 if none.
   int date_part = -1;
+  unsigned traits = 0;
+  ShortList<FunctionSpelling, 6> spellings;
+  /// How to write it where an engine's name for it will not do.
+  ShortList<Form, 8> forms;
+
+  /// These build a table's row. Where two functions have one name, the spelling for fewer engines wins.
+  constexpr Function called(dialect_set::Set dialects, std::string_view names = {}, int argument_count = -1) const {
+    Function row = *this;
+    row.spellings.add({dialects, names.empty() ? name : names, argument_count});
+    return row;
+  }
+  constexpr Function written(dialect_set::Set dialects, std::string_view form) const {
+    Function row = *this;
+    row.forms.add({name, dialects, form});
+    return row;
+  }
+
+  template <class... Ids>
+  bool is(Ids... ids) const {
+    return ((id == ids) || ...);
+  }
+  /// Any of them.
+  bool has(unsigned wanted) const { return (traits & wanted) != 0; }
 
   bool accepts(size_t argument_count) const;
   /// Unknown if the argument may be of any kind. A number is Decimal, and a date or timestamp is Timestamp.
@@ -84,6 +129,11 @@ struct Function {
 
 /// Null if the call is not modelled. Operators go by the names that ast::Operation gives them.
 const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count);
+
+/// By Function::name; null if there is none.
+const Function* function_named(std::string_view name);
+/// Whether any engine has a modelled function of this name.
+bool is_function_name(std::string_view lower_name);
 
 /// DAY, dd, Months: in any case.
 bool is_date_part(std::string_view word);

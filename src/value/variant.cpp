@@ -40,18 +40,19 @@ std::optional<std::string_view> take_quoted(TextCursor& cursor) {
 }
 
 /// Nullopt if the step is not a plain key or index.
-std::optional<Value> take_step(TextCursor& cursor, const Value& from) {
+std::optional<JsonStep> take_step(TextCursor& cursor) {
   if (cursor.take("[")) {
-    const std::optional<int64_t> index = cursor.take_number(18);
+    const std::optional<int64_t> index = cursor.take_number(9);
     const std::optional<std::string_view> key = index ? std::nullopt : take_quoted(cursor);
     if ((!index && !key) || !cursor.take("]")) return std::nullopt;
-    return index ? variant_element(from, *index) : variant_member(from, *key);
+    return index ? JsonStep(*index) : JsonStep(std::string(*key));
   }
   if (!cursor.take(".")) cursor.take(":");
-  if (const std::optional<std::string_view> key = take_quoted(cursor)) return variant_member(from, *key);
-  const std::string_view key =
-      cursor.take_while([](char c) { return std::string_view(".[:*?( ").find(c) == std::string_view::npos; });
-  return key.empty() ? std::optional<Value>() : variant_member(from, key);
+  const bool is_quoted = cursor.rest().find_first_of("\"'") == 0;
+  const std::optional<std::string_view> key = is_quoted ? take_quoted(cursor) : cursor.take_while([](char c) {
+    return std::string_view(".[]:*?(@# ").find(c) == std::string_view::npos;
+  });
+  return key && (is_quoted || !key->empty()) ? std::optional(JsonStep(std::string(*key))) : std::nullopt;
 }
 
 std::string member_path(const std::string& parent, const std::string& key) {
@@ -146,14 +147,25 @@ Value variant_element(const Value& array, int64_t index_from_zero) {
   return elements[static_cast<size_t>(index_from_zero)];
 }
 
-Value variant_path(const Value& root, std::string_view path) {
-  TextCursor cursor(path);
-  if (path == "$" || path.starts_with("$.") || path.starts_with("$[")) cursor.take("$");
-  Value current = root;
+std::optional<JsonPath> parse_json_path(std::string_view text) {
+  TextCursor cursor(text);
+  if (text == "$" || text.starts_with("$.") || text.starts_with("$[")) cursor.take("$");
+  JsonPath path;
   while (!cursor.done()) {
-    std::optional<Value> next = take_step(cursor, current);
-    if (!next) throw_unmodelled("the path", path);
-    current = *std::move(next);
+    std::optional<JsonStep> step = take_step(cursor);
+    if (!step) return std::nullopt;
+    path.push_back(*std::move(step));
+  }
+  return path;
+}
+
+Value variant_path(const Value& root, std::string_view path) {
+  const std::optional<JsonPath> steps = parse_json_path(path);
+  if (!steps) throw_unmodelled("the path", path);
+  Value current = root;
+  for (const JsonStep& step : *steps) {
+    const auto* key = std::get_if<std::string>(&step);
+    current = key != nullptr ? variant_member(current, *key) : variant_element(current, std::get<int64_t>(step));
   }
   return current;
 }

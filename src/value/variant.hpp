@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "value/budget.hpp"
@@ -54,7 +55,13 @@ Value unwrap(const Value& value);
 /// These give NULL where there is no such item, or the value is no such container.
 Value variant_member(const Value& object, std::string_view key);
 Value variant_element(const Value& array, int64_t index_from_zero);
-/// Follows `a.b[0]."c d"`, with or without a leading `$`. Throws SqlError(Unsupported) on wildcards and filters.
+
+/// A member's key, or an element's position from 0.
+using JsonStep = std::variant<std::string, int64_t>;
+using JsonPath = std::vector<JsonStep>;
+/// Reads `a.b[0]."c d"`, with or without a leading `$`. Nullopt if it has wildcards or filters.
+std::optional<JsonPath> parse_json_path(std::string_view text);
+/// Follows such a path. Throws SqlError(Unsupported) for any other.
 Value variant_path(const Value& root, std::string_view path);
 
 /// Nullopt if the text is not JSON.

@@ -5,6 +5,7 @@
 #include "notation.hpp"
 #include "support/catch.hpp"
 #include "value/aggregate.hpp"
+#include "value/functions/families.hpp"
 
 namespace mergelint {
 namespace {
@@ -263,12 +264,23 @@ TEST_CASE("Aggregates") {
   }
 }
 
+std::vector<std::pair<const Function*, FunctionSpelling>> all_spellings() {
+  std::vector<std::pair<const Function*, FunctionSpelling>> found;
+  for (const auto family : functions::families) {
+    for (const Function& function : family()) {
+      for (const FunctionSpelling& spelling : function.spellings) found.emplace_back(&function, spelling);
+    }
+  }
+  return found;
+}
+
 /// The functions that the first name of a spelling finds, each with a number of arguments that it takes.
-std::vector<std::pair<const Function*, size_t>> functions_of(const FunctionSpelling& spelling, Dialect dialect) {
+std::vector<std::pair<const Function*, size_t>> functions_of(const Function& own, const FunctionSpelling& spelling,
+                                                             Dialect dialect) {
   std::vector<std::pair<const Function*, size_t>> found;
   for (size_t count = 0; count <= 4; ++count) {
-    const Function* function = find_function(dialect, spelling.names.substr(0, spelling.names.find(',')), count);
-    if (function != nullptr && function->name == spelling.meaning) found.emplace_back(function, count);
+    const Function* function = find_function(dialect, spelling.first_name(), count);
+    if (function == &own) found.emplace_back(function, count);
   }
   return found;
 }
@@ -320,10 +332,10 @@ TEST_CASE("Every function keeps to its type and traits on awkward arguments") {
     pool.push_back(test::value(Postgres, text));
   }
   Entropy random(3);
-  for (const FunctionSpelling& spelling : scalar_spellings()) {
+  for (const auto& [own, spelling] : all_spellings()) {
     for (const Dialect dialect : all_dialects()) {
       if (!dialect_set::contains(spelling.dialects, dialect) || random.next() % 2 == 0) continue;
-      for (const auto& [function, count] : functions_of(spelling, dialect)) {
+      for (const auto& [function, count] : functions_of(*own, spelling, dialect)) {
         for (size_t round = 0; round < 8 * count + 1; ++round) {
           Arguments arguments;
           while (arguments.values.size() < count) arguments.add(dialect, pool[random.next() % pool.size()]);
@@ -335,10 +347,12 @@ TEST_CASE("Every function keeps to its type and traits on awkward arguments") {
 }
 
 TEST_CASE("Every spelling leads to its function") {
-  for (const FunctionSpelling& spelling : scalar_spellings()) {
-    INFO(spelling.meaning);
-    CHECK(
-        std::ranges::any_of(all_dialects(), [&](Dialect dialect) { return !functions_of(spelling, dialect).empty(); }));
+  for (const auto& entry : all_spellings()) {
+    const Function* own = entry.first;
+    const FunctionSpelling& spelling = entry.second;
+    INFO(own->name);
+    CHECK(std::ranges::any_of(all_dialects(),
+                              [&](Dialect dialect) { return !functions_of(*own, spelling, dialect).empty(); }));
   }
 }
 

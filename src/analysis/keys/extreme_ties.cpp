@@ -36,7 +36,7 @@ std::optional<Extreme> extreme_of(const Lineage& lineage, plan::ColumnId id) {
   const plan::Rel& rel = *origins[0].rel;
   Extreme extreme{lineage.call_of(rel.columns[origins[0].position])};
   if (!extreme.call || !extreme.call->function || extreme.call->arguments.size() != 1 ||
-      (extreme.call->function->name != "max" && extreme.call->function->name != "min")) {
+      (!extreme.call->function->is(Agg::Max, Agg::Min))) {
     return std::nullopt;
   }
   const auto* window = rel.as<plan::Window>();

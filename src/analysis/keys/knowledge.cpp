@@ -259,8 +259,7 @@ void Knowledge::pass_agreement(TermId id) {
     if (!may_hide_failure && is_injective(term, terms_[term.operands[0]])) learn(term.operands[0], {.alike = true});
   }
   if (term.kind != Kind::Call || term.operands.size() != 2) return;
-  const std::string_view name = term.expr->as<plan::Call>()->function->name;
-  const bool shifts = (name == "+" || name == "-") && (*this)[id].not_null && is_known_integer(term) &&
+  const bool shifts = term.expr->calls(Fn::Add, Fn::Subtract) && (*this)[id].not_null && is_known_integer(term) &&
                       is_known_integer(terms_[term.operands[0]]) && is_known_integer(terms_[term.operands[1]]);
   for (size_t side = 0; shifts && side < 2; ++side) {
     if ((*this)[term.operands[side]].identical) learn(term.operands[1 - side], {.alike = true});

@@ -60,7 +60,7 @@ bool picks_arbitrarily(const plan::Rel& rel) {
 
 bool Term::is_strict() const {
   if (kind == Kind::Call) return expr->as<plan::Call>()->function->strict;
-  if (kind == Kind::Compare) return !is_null_safe(op);
+  if (kind == Kind::Compare) return !plan::is_null_safe(op);
   return kind == Kind::Cast || kind == Kind::Not;
 }
 
@@ -250,7 +250,7 @@ TermId Terms::evaluate(const Term& term, std::span<const TermId> values) {
       !is_plain(terms_[term.operands[1]]->type)) {
     return no_term;
   }
-  const std::optional<Value> result = compare_constants(term.op, first, terms_[values[1]]->value, dialect());
+  const std::optional<Value> result = plan::compare_constants(term.op, first, terms_[values[1]]->value, dialect());
   return result ? constant(*result) : no_term;
 }
 
@@ -296,7 +296,7 @@ bool Terms::conflict(TermId term, TermId first, TermId second) const {
   const Value& a = terms_[first]->value;
   const Value& b = terms_[second]->value;
   if (a.is_null() != b.is_null()) return true;
-  const std::optional<Value> differ = compare_constants(CompareOp::Distinct, a, b, dialect());
+  const std::optional<Value> differ = plan::compare_constants(CompareOp::Distinct, a, b, dialect());
   return is_plain(terms_[term]->type) && differ && differ->is_true();
 }
 

@@ -23,7 +23,7 @@ bool is_constant_in_partition(const plan::WindowCall& call) {
 }
 
 bool counts_partition(const plan::WindowCall& call) {
-  return call.kind == WindowKind::Aggregate && is_constant_in_partition(call) && call.call.function->name == "count" &&
+  return call.kind == WindowKind::Aggregate && is_constant_in_partition(call) && call.call.function->is(Agg::Count) &&
          call.call.arguments.empty() && !call.call.filter;
 }
 

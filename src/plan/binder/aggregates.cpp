@@ -57,9 +57,9 @@ AggregateCall bind_arguments(Binder& binder, const Scope& scope, const ast::Call
   bound.function = find_aggregate(binder.dialect, bound.name, bound.arguments.size());
   if (bound.function == nullptr || bound.arguments.empty()) return bound;
   const Expr& first = *bound.arguments.front();
-  const std::string_view name = bound.function->name;
-  if (name == "sum" || name == "avg") expect_kind(binder, first, TypeKind::Integer, Inference::Strength::Strong);
-  if (name.starts_with("bool") || name == "count_if") {
+  if (bound.function->is(Agg::Sum, Agg::Avg))
+    expect_kind(binder, first, TypeKind::Integer, Inference::Strength::Strong);
+  if (bound.function->is(Agg::BoolAnd, Agg::BoolOr, Agg::CountIf)) {
     expect_kind(binder, first, TypeKind::Boolean, Inference::Strength::Strong);
   }
   if (call.ignore_nulls) {
@@ -78,7 +78,7 @@ ColumnId result_column(Binder& binder, const AggregateCall& call) {
     known = known && argument->type_known;
   }
   const Type type = call.function->result_type(types, binder.dialect);
-  known = type.kind != TypeKind::Unknown && (known || call.function->name == "count");
+  known = type.kind != TypeKind::Unknown && (known || call.function->is(Agg::Count));
   return binder.add_column({.type = type, .type_known = known, .span = call.span},
                            call.function->returns_input ? slot_of(binder, *call.arguments.front()) : std::nullopt);
 }

@@ -5,6 +5,7 @@
 
 #include "dialect/semantics.hpp"
 #include "plan/binder/binder.hpp"
+#include "plan/constants.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "value/function.hpp"
@@ -227,12 +228,8 @@ class ExprBinder {
     const Call& call = *negation->as<Call>();
     const auto* operand = call.arguments.front()->as<Constant>();
     if (operand == nullptr || !is_numeric(operand->value.kind())) return negation;
-    try {
-      Value value = call.function->evaluate({&operand->value, 1}, {binder_.dialect, negation->type});
-      return make_expr(Constant{std::move(value)}, negation->type, true, span_);
-    } catch (const SqlError&) {
-      return negation;
-    }
+    std::optional<Value> value = apply_to_constants(*negation, {&operand->value, 1}, binder_.dialect);
+    return value ? make_expr(Constant{*std::move(value)}, negation->type, true, span_) : negation;
   }
 
   ExprPtr compare(CompareOp op, const ast::Expr& left, const ast::Expr& right) {

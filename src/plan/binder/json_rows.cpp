@@ -145,7 +145,7 @@ Bound bind_named_array(Binder& binder, const Scope& scope, const ast::QualifiedN
 }
 
 bool holds_json(const ast::Expr& written, const Expr& bound) {
-  if (const auto* call = bound.as<Call>()) return call->function->name == "json_array_or_null";
+  if (const auto* call = bound.as<Call>()) return call->function->is(Fn::JsonArrayOrNull);
   const auto* cast = written.as<ast::Cast>();
   std::string type = cast != nullptr ? to_lower(cast->type.span.text()) : "";
   std::erase_if(type, is_space);

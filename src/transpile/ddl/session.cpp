@@ -73,7 +73,7 @@ void remember_variables(Job& job, const ast::Set& set, Span span) {
         declared != job.variable_types.end() && declared->second != value->type) {
       value = std::make_shared<const plan::Expr>(plan::Expr{plan::Cast{value}, declared->second, true, value->span});
     }
-    if (const std::optional<Value> constant = folded(*value, job.from)) {
+    if (const std::optional<Value> constant = constant_value(*value, job.from)) {
       value = std::make_shared<const plan::Expr>(plan::Expr{plan::Constant{*constant}, value->type, value->type_known});
     }
     require_small(*value, span);

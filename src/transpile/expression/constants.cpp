@@ -44,27 +44,4 @@ Sql typed_literal(const Writer& writer, const Value& constant, const Type& type,
   return was_widened ? cast_to(writer, sql, type, span) : sql;
 }
 
-std::optional<Value> folded(const plan::Expr& expr, Dialect dialect) {
-  if (const auto* constant = expr.as<plan::Constant>()) return constant->value;
-  try {
-    if (const auto* conversion = expr.as<plan::Cast>()) {
-      const std::optional<Value> inner = folded(*conversion->operand, dialect);
-      if (!inner) return std::nullopt;
-      return conversion->null_on_failure ? try_cast(*inner, expr.type, dialect).value_or(Value())
-                                         : cast(*inner, expr.type, dialect);
-    }
-    const auto* node = expr.as<plan::Call>();
-    if (node == nullptr || node->function->volatility != Volatility::Immutable) return std::nullopt;
-    std::vector<Value> arguments;
-    for (const plan::ExprPtr& argument : node->arguments) {
-      std::optional<Value> constant = folded(*argument, dialect);
-      if (!constant) return std::nullopt;
-      arguments.push_back(std::move(*constant));
-    }
-    return node->function->evaluate(arguments, {dialect, expr.type});
-  } catch (const SqlError&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace mergelint::transpile

@@ -199,7 +199,7 @@ Sql stored(Writer& writer, const plan::Expr& expr, const Type& column) {
   if (constant != nullptr && constant->value.is_null()) return {"NULL"};
   if (column.kind == TypeKind::Variant || expr.type.kind == TypeKind::Variant) return store_json(writer, expr, column);
   if (is_stored_alike(expr.type, column)) return plain_value(writer, expr);
-  if (const std::optional<Value> known = folded(expr, writer.from)) {
+  if (const std::optional<Value> known = constant_value(expr, writer.from)) {
     try {
       const Type unsized = column.kind == TypeKind::Text ? Type{.kind = TypeKind::Text, .name = column.name} : column;
       return literal(writer, assignment_cast(*known, unsized, writer.from), column);

@@ -31,14 +31,14 @@ std::vector<Sql> CallSite::all_sql() const {
 std::optional<int64_t> CallSite::known_integer(size_t index) const {
   // Lowerings add to these and multiply them.
   constexpr int64_t largest = 1'000'000'000'000;
-  const std::optional<Value> known = index < count() ? folded(argument(index), writer.from) : std::nullopt;
+  const std::optional<Value> known = index < count() ? constant_value(argument(index), writer.from) : std::nullopt;
   if (!known || known->kind() != TypeKind::Integer) return std::nullopt;
   return known->as_integer() > -largest && known->as_integer() < largest ? std::optional(known->as_integer())
                                                                          : std::nullopt;
 }
 
 std::optional<std::string> CallSite::known_text(size_t index) const {
-  const std::optional<Value> known = index < count() ? folded(argument(index), writer.from) : std::nullopt;
+  const std::optional<Value> known = index < count() ? constant_value(argument(index), writer.from) : std::nullopt;
   return known && known->kind() == TypeKind::Text ? std::optional(std::string(known->as_text())) : std::nullopt;
 }
 

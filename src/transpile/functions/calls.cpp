@@ -20,15 +20,10 @@ std::optional<Sql> lower_conversion(const CallSite& site) {
   Writer& writer = site.writer;
   const plan::Expr& expr = site.expr;
   const plan::Call& node = site.node;
-  std::string_view name = node.function->name;
-  const bool tries = name.starts_with("try_");
-  if (tries) name.remove_prefix(4);
-  if (!is_listed(
-          "to_text to_number to_double to_boolean to_date to_time to_timestamp to_zoned_timestamp to_local_timestamp",
-          name))
-    return std::nullopt;
+  if (!node.function->has(Casts)) return std::nullopt;
+  const bool tries = node.function->has(NullOnFailure);
   const plan::Expr& argument = *node.arguments.front();
-  const bool only_sizes = name == "to_number" &&
+  const bool only_sizes = site.is(Fn::ToNumber, Fn::TryToNumber) &&
                           std::all_of(node.arguments.begin() + 1, node.arguments.end(),
                                       [](const plan::ExprPtr& each) { return each->type.kind == TypeKind::Integer; });
   const bool is_epoch = is_numeric(argument.type.kind) && is_datetime(expr.type.kind);
@@ -43,17 +38,17 @@ std::optional<Sql> lower_extreme(const CallSite& site) {
   Writer& writer = site.writer;
   const plan::Expr& expr = site.expr;
   const plan::Call& node = site.node;
-  const std::string_view name = site.name;
-  const std::string_view plain = name.substr(0, name.find('_'));
-  if (plain != "greatest" && plain != "least") return std::nullopt;
+  const bool skips_nulls = site.is(Fn::GreatestSkippingNulls, Fn::LeastSkippingNulls);
+  if (!skips_nulls && !site.is(Fn::Greatest, Fn::Least)) return std::nullopt;
+  const std::string_view plain = site.is(Fn::Greatest, Fn::GreatestSkippingNulls) ? "GREATEST" : "LEAST";
   const std::vector<Sql> arguments = site.all_sql();
   if (arguments.size() == 1) return arguments.front();
   if (expr.type.kind == TypeKind::Text && !compares_alike(writer, expr.type, expr.span)) site.give_up();
-  if (std::optional<Sql> same = try_call(writer, name, arguments)) return same;
+  if (std::optional<Sql> same = try_call(writer, site.name, arguments)) return same;
   std::vector<Sql> parts;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const bool never_null = is_present(*node.arguments[i]);
-    if (name == plain) {
+    if (!skips_nulls) {
       if (!never_null) parts.push_back(is_null(arguments[i], true));
       continue;
     }
@@ -63,13 +58,13 @@ std::optional<Sql> lower_extreme(const CallSite& site) {
     parts.push_back(never_null ? arguments[i] : function_call("COALESCE", choices));
     writer.spend(parts.back().text.size(), expr.span);
   }
-  if (name != plain) return function_call(to_upper(plain), parts);
-  return choice(std::vector<Arm>{{all_of(parts), function_call(to_upper(plain), arguments)}});
+  if (skips_nulls) return function_call(plain, parts);
+  return choice(std::vector<Arm>{{all_of(parts), function_call(plain, arguments)}});
 }
 
 /// NULLIF compares as the original's `=` does.
 std::optional<Sql> lower_null_if(const CallSite& site) {
-  if (site.name != "nullif") return std::nullopt;
+  if (!site.is(Fn::NullIf)) return std::nullopt;
   const std::vector<Sql> arguments = site.all_sql();
   const auto key = [&](size_t index) {
     return comparable(site.writer, arguments[index], site.expr.type, site.expr.span);
@@ -89,7 +84,7 @@ Sql same_function(const CallSite& site) {
   std::vector<Value> constants;
   for (const plan::ExprPtr& argument : node.arguments) {
     types.push_back(argument->type);
-    constants.push_back(folded(*argument, writer.from).value_or(Value()));
+    constants.push_back(constant_value(*argument, writer.from).value_or(Value()));
   }
   const Type given = node.function->result_type(types, writer.to, constants);
   const bool is_known = given.kind != TypeKind::Unknown && expr.type.kind != TypeKind::Unknown;
@@ -136,9 +131,10 @@ Sql lowered_soundly(const CallSite& site) {
 
 /// Whether the call may give an empty text, for an engine that would have made that NULL.
 bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
-  if (expr.type.kind != TypeKind::Text || is_listed("upper lower initcap reverse nullif to_text", node.function->name))
+  if (expr.type.kind != TypeKind::Text ||
+      node.function->is(Fn::Upper, Fn::Lower, Fn::Initcap, Fn::Reverse, Fn::NullIf, Fn::ToText))
     return false;
-  return !node.function->name.starts_with("concat") ||
+  return !node.function->has(Concatenates) ||
          std::ranges::none_of(node.arguments, [](const plan::ExprPtr& part) { return is_present(*part); });
 }
 
@@ -146,7 +142,7 @@ bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
 
 Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
   const auto as_constant = [&]() -> std::optional<Sql> {
-    const std::optional<Value> known = folded(expr, writer.from);
+    const std::optional<Value> known = constant_value(expr, writer.from);
     return known ? std::optional(typed_literal(writer, *known, expr.type, expr.span)) : std::nullopt;
   };
   // TO_DATE('2024-04-22', ...) is one engine's way to write a constant.
@@ -158,7 +154,7 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
   try {
     Sql sql = lowered_soundly({writer, expr, node});
     // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
-    if (expr.type.kind == TypeKind::Boolean && node.function->name.starts_with("regexp_") &&
+    if (expr.type.kind == TypeKind::Boolean && node.function->has(UsesRegex) &&
         !condition_facts(writer.to).conditions_are_values) {
       sql.binds = std::min(sql.binds, Binds::Predicate);
     }

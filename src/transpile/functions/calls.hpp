@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "transpile/writer.hpp"
+#include "value/function.hpp"
 
 /// What the lowerings of functions and operators share.
 namespace mergelint::transpile {
@@ -16,9 +17,13 @@ struct CallSite {
   Writer& writer;
   const plan::Expr& expr;
   const plan::Call& node;
-  /// The function's meaning.
+  /// The function's own name, by which try_use() finds it.
   std::string_view name;
 
+  template <class... Ids>
+  bool is(Ids... ids) const {
+    return node.function->is(ids...);
+  }
   size_t count() const { return node.arguments.size(); }
   const plan::Expr& argument(size_t index) const { return *node.arguments[index]; }
   /// Converted to the kind of its parameter.

@@ -17,7 +17,7 @@ namespace {
 using enum FormatStyle;
 
 struct FormattingFunction {
-  std::string_view name;
+  Fn id;
   FormatStyle style;
   bool reads = false;
   /// The other of the two arguments is the value.
@@ -25,22 +25,27 @@ struct FormattingFunction {
 };
 
 constexpr FormattingFunction functions[] = {
-    {"to_text", FormatModel},
-    {"percent_format", Percent, false, 0},
-    {"strftime", Percent},
-    {"mysql_format", MySql},
-    {"java_format", Java},
-    {"to_date", FormatModel, true},
-    {"to_timestamp", FormatModel, true},
-    {"to_zoned_timestamp", FormatModel, true},
-    {"to_local_timestamp", FormatModel, true},
-    {"percent_parse_date", Percent, true, 0},
-    {"percent_parse_timestamp", Percent, true, 0},
-    {"percent_parse_zoned", Percent, true, 0},
-    {"strptime", Percent, true},
-    {"mysql_parse", MySql, true},
-    {"java_parse_date", Java, true},
-    {"java_parse_zoned", Java, true},
+    {Fn::ToText, FormatModel},
+    {Fn::PercentFormat, Percent, false, 0},
+    {Fn::Strftime, Percent},
+    {Fn::MysqlFormat, MySql},
+    {Fn::JavaFormat, Java},
+    {Fn::ToDate, FormatModel, true},
+    {Fn::TryToDate, FormatModel, true},
+    {Fn::ToTimestamp, FormatModel, true},
+    {Fn::TryToTimestamp, FormatModel, true},
+    {Fn::ToZonedTimestamp, FormatModel, true},
+    {Fn::TryToZonedTimestamp, FormatModel, true},
+    {Fn::ToLocalTimestamp, FormatModel, true},
+    {Fn::TryToLocalTimestamp, FormatModel, true},
+    {Fn::PercentParseDate, Percent, true, 0},
+    {Fn::PercentParseTimestamp, Percent, true, 0},
+    {Fn::PercentParseZoned, Percent, true, 0},
+    {Fn::Strptime, Percent, true},
+    {Fn::TryStrptime, Percent, true},
+    {Fn::MysqlParse, MySql, true},
+    {Fn::JavaParseDate, Java, true},
+    {Fn::JavaParseZoned, Java, true},
 };
 
 /// The meaning under which call_forms.cpp has each engine's spelling.
@@ -194,19 +199,19 @@ Sql formatted(const Writer& writer, const Typed& moment, std::string_view format
 }
 
 std::optional<Sql> lower_format(const CallSite& site) {
-  if (site.name == "date style") {
+  if (site.is(Fn::DateStyle)) {
     if (site.argument(0).type.kind == TypeKind::Text) return site.sql(0);
     if (!is_datetime(site.argument(0).type.kind)) site.give_up();
     return formatted(site.writer, {site.sql(0), site.argument(0).type}, date_style(site.known_integer(1).value_or(0)),
                      site.expr.span);
   }
-  const bool tries = site.name.starts_with("try_");
-  const auto* function = std::ranges::find(functions, site.name.substr(tries ? 4 : 0), &FormattingFunction::name);
+  const bool tries = site.node.function->has(NullOnFailure);
+  const auto* function = std::ranges::find(functions, site.node.function->id, &FormattingFunction::id);
   if (function == std::end(functions) || site.count() != 2) return std::nullopt;
   const std::string notation = site.constant_text(function->format_at, "a format");
   const plan::Expr& given = site.argument(1 - function->format_at);
   if (function->reads == is_datetime(given.type.kind) || (!function->reads && is_numeric(given.type.kind))) {
-    if (given.type.kind != TypeKind::Unknown && (given.type.kind != TypeKind::Text || site.name == "to_text"))
+    if (given.type.kind != TypeKind::Unknown && (given.type.kind != TypeKind::Text || site.is(Fn::ToText)))
       site.give_up();
   }
   const Format format(site.writer, notation, function->style, site.expr.span);

@@ -55,63 +55,64 @@ class DateWriter {
 
  private:
   std::optional<Sql> moving() const {
-    if (name_ == "+" || name_ == "-") return arithmetic();
-    if (name_ == "date_add") return moved(2, {step(unit(0), site_.argument(1))});
-    if (name_ == "add_interval" || name_ == "subtract_interval")
-      return moved(0, steps(site_.argument(1)), name_[0] == 's');
-    if (name_ == "add_days" || name_ == "subtract_days") {
-      const Step days = scaled(step(Day, site_.argument(1)), Day, name_[0] == 's' ? -1 : 1);
+    if (site_.is(Fn::Add, Fn::Subtract)) return arithmetic();
+    if (site_.is(Fn::DateAdd)) return moved(2, {step(unit(0), site_.argument(1))});
+    if (site_.is(Fn::AddInterval, Fn::SubtractInterval))
+      return moved(0, steps(site_.argument(1)), site_.is(Fn::SubtractInterval));
+    if (site_.is(Fn::AddDays, Fn::SubtractDays)) {
+      const Step days = scaled(step(Day, site_.argument(1)), Day, site_.is(Fn::SubtractDays) ? -1 : 1);
       return fitted(calendar_.shifted(calendar_.as_date(moment(0)), days));
     }
-    return name_ == "add_months" ? std::optional(months_on()) : std::nullopt;
+    return site_.is(Fn::AddMonths) ? std::optional(months_on()) : std::nullopt;
   }
 
   std::optional<Sql> measuring() const {
-    if (name_ == "date_diff") return calendar_.boundaries(unit(0), moment(1), moment(2));
-    if (name_ == "date_diff_unit_last") return calendar_.boundaries(unit(2), moment(1), moment(0));
-    if (name_ == "days_between") return calendar_.boundaries(Day, moment(1), moment(0));
-    if (name_ == "whole_date_diff") return calendar_.whole_units(unit(0), moment(1), moment(2));
-    if (name_ == "whole_date_diff_unit_last") return calendar_.whole_units(unit(2), moment(1), moment(0));
-    if (name_ == "extract" || name_ == "extract_float") return extracted(unit(0));
-    if (name_ == "to_epoch_seconds") return calendar_.part(EpochSecond, moment(0));
-    if (name_ == "to_epoch_millis") return calendar_.part(EpochMillisecond, moment(0));
-    if (name_ == "to_epoch_micros") return calendar_.part(EpochMicrosecond, moment(0));
-    if (!is_listed("year quarter month week day dayofweek dayofyear hour minute second", name_)) return std::nullopt;
-    return part(name_ == "week" ? IsoWeek : date_part_named(name_, writer_.from), moment(0));
+    if (site_.is(Fn::DateDiff)) return calendar_.boundaries(unit(0), moment(1), moment(2));
+    if (site_.is(Fn::DateDiffUnitLast)) return calendar_.boundaries(unit(2), moment(1), moment(0));
+    if (site_.is(Fn::DaysBetween)) return calendar_.boundaries(Day, moment(1), moment(0));
+    if (site_.is(Fn::WholeDateDiff)) return calendar_.whole_units(unit(0), moment(1), moment(2));
+    if (site_.is(Fn::WholeDateDiffUnitLast)) return calendar_.whole_units(unit(2), moment(1), moment(0));
+    if (site_.is(Fn::Extract, Fn::ExtractFloat)) return extracted(unit(0));
+    if (site_.is(Fn::ToEpochSeconds)) return calendar_.part(EpochSecond, moment(0));
+    if (site_.is(Fn::ToEpochMillis)) return calendar_.part(EpochMillisecond, moment(0));
+    if (site_.is(Fn::ToEpochMicros)) return calendar_.part(EpochMicrosecond, moment(0));
+    if (!site_.is(Fn::Year, Fn::Quarter, Fn::Month, Fn::Week, Fn::Day, Fn::DayOfWeek, Fn::DayOfYear, Fn::Hour,
+                  Fn::Minute, Fn::Second))
+      return std::nullopt;
+    return part(site_.is(Fn::Week) ? IsoWeek : date_part_named(name_, writer_.from), moment(0));
   }
 
   std::optional<Sql> cutting() const {
-    if (name_ == "date_trunc") return fitted(calendar_.truncated(unit(0), moment(1)));
-    if (name_ == "date_trunc_unit_last" || name_ == "date_trunc_by_name")
-      return fitted(calendar_.truncated(unit(1), moment(0)));
-    if (name_ == "trunc" && is_datetime(site_.argument(0).type.kind)) {
+    if (site_.is(Fn::DateTrunc)) return fitted(calendar_.truncated(unit(0), moment(1)));
+    if (site_.is(Fn::DateTruncUnitLast, Fn::DateTruncByName)) return fitted(calendar_.truncated(unit(1), moment(0)));
+    if (site_.is(Fn::Trunc) && is_datetime(site_.argument(0).type.kind)) {
       const DatePart size = site_.count() > 1 ? unit(1) : Day;
       // Oracle's WW and W are weeks that start on the weekday that the year or the month did.
       if (size == Week) site_.give_up();
       return fitted(calendar_.truncated(size, moment(0)));
     }
-    if (name_ == "last_day") {
+    if (site_.is(Fn::LastDay)) {
       const Typed start = moment(0);
       if (result_.kind == TypeKind::Date) return calendar_.month_end(start).sql;
       return fitted(to_month_end(start));
     }
-    return name_ == "time_slice" ? std::optional(sliced()) : std::nullopt;
+    return site_.is(Fn::TimeSlice) ? std::optional(sliced()) : std::nullopt;
   }
 
   std::optional<Sql> making() const {
-    if (is_listed("current_date current_timestamp local_timestamp current_utc current_zoned_utc", name_))
+    if (site_.is(Fn::CurrentDate, Fn::CurrentTimestamp, Fn::LocalTimestamp, Fn::CurrentUtc, Fn::CurrentZonedUtc))
       return clock();
-    if (name_ == "at time zone") {
+    if (site_.is(Fn::AtTimeZone)) {
       if (!is_listed("utc gmt etc/utc", to_lower(site_.constant_text(1, "a time zone"))) ||
           result_.kind != TypeKind::Timestamp)
         site_.give_up();
       return fitted(moment(0));
     }
-    if (name_ == "make_date" || name_ == "date_from_parts") return from_parts();
-    if (name_ == "from_epoch_seconds") return from_epoch(0);
-    if (name_ == "from_epoch_millis") return from_epoch(3);
-    if (name_ == "from_epoch_micros") return from_epoch(6);
-    if (!is_listed("to_timestamp to_zoned_timestamp to_local_timestamp", name_) ||
+    if (site_.is(Fn::MakeDate, Fn::DateFromParts)) return from_parts();
+    if (site_.is(Fn::FromEpochSeconds)) return from_epoch(0);
+    if (site_.is(Fn::FromEpochMillis)) return from_epoch(3);
+    if (site_.is(Fn::FromEpochMicros)) return from_epoch(6);
+    if (!site_.is(Fn::ToTimestamp, Fn::ToZonedTimestamp, Fn::ToLocalTimestamp) ||
         !is_numeric(site_.argument(0).type.kind))
       return std::nullopt;
     if (site_.count() > 1 && site_.argument(1).type.kind == TypeKind::Text) return std::nullopt;
@@ -119,7 +120,7 @@ class DateWriter {
   }
 
   DatePart unit_of(const plan::Expr& expr) const {
-    const std::optional<Value> known = folded(expr, writer_.from);
+    const std::optional<Value> known = constant_value(expr, writer_.from);
     if (!known || known->kind() != TypeKind::Text)
       refuse("a unit of time must be a constant to be translated", expr.span);
     return date_part_named(known->as_text(), writer_.from);
@@ -130,12 +131,12 @@ class DateWriter {
 
   Sql clock() const {
     writer_.job.remark(Remark::Level::Note, "the clock is taken to run in UTC on both engines", site_.expr.span);
-    if (name_ == "current_zoned_utc") return site_.use("current_timestamp", {});
-    return site_.use(name_ == "current_utc" ? "local_timestamp" : name_, {});
+    if (site_.is(Fn::CurrentZonedUtc)) return site_.use("current_timestamp", {});
+    return site_.use(site_.is(Fn::CurrentUtc) ? "local_timestamp" : name_, {});
   }
 
   Step step(DatePart size, const plan::Expr& amount) const {
-    const std::optional<Value> known = folded(amount, writer_.from);
+    const std::optional<Value> known = constant_value(amount, writer_.from);
     if (known && known->kind() == TypeKind::Integer) return counted(size, known->as_integer());
     // Seconds soon outgrow 32 bits.
     const bool is_wide = size <= Second && is_whole(amount.type) && amount.type.precision > 10;
@@ -147,17 +148,17 @@ class DateWriter {
   }
 
   std::vector<Step> steps(const plan::Expr& interval) const {
-    if (const std::optional<Value> known = folded(interval, writer_.from);
+    if (const std::optional<Value> known = constant_value(interval, writer_.from);
         known && known->kind() == TypeKind::Interval) {
       return steps_of(known->as_interval());
     }
     const auto* node = interval.as<plan::Call>();
     if (node == nullptr || node->arguments.size() != 2) site_.give_up();
     const std::vector<plan::ExprPtr>& parts = node->arguments;
-    if (node->function->name == "interval") return {step(unit_of(*parts[1]), *parts[0])};
+    if (node->function->is(Fn::Interval)) return {step(unit_of(*parts[1]), *parts[0])};
     const size_t factor = parts[0]->type.kind == TypeKind::Interval ? 1 : 0;
     const Type& type = parts[factor]->type;
-    if (node->function->name != "*" || (!is_whole(type) && type.kind != TypeKind::Unknown)) site_.give_up();
+    if (!node->function->is(Fn::Multiply) || (!is_whole(type) && type.kind != TypeKind::Unknown)) site_.give_up();
     std::vector<Step> all = steps(*parts[1 - factor]);
     for (Step& each : all) {
       if (!each.count) site_.give_up();
@@ -173,7 +174,7 @@ class DateWriter {
   }
 
   std::optional<Sql> arithmetic() const {
-    const bool backwards = name_ == "-";
+    const bool backwards = site_.is(Fn::Subtract);
     const bool is_swapped =
         !backwards && (is_moment(site_.argument(1).type) || site_.argument(0).type.kind == TypeKind::Interval);
     const size_t start = is_swapped ? 1 : 0;
@@ -183,7 +184,7 @@ class DateWriter {
       return moved(start, steps(other), backwards);
     if (!is_moment(type) && !is_moment(other.type)) return std::nullopt;
     if (backwards && is_moment(other.type)) return difference();
-    const std::optional<Value> days = folded(other, writer_.from);
+    const std::optional<Value> days = constant_value(other, writer_.from);
     if (days && days->kind() == TypeKind::Decimal) {
       // A fraction of a day, such as 1/24, is meant to the second.
       const std::optional<Decimal> seconds = multiply(rescale(days->as_decimal(), 12).value_or(days->as_decimal()),
@@ -242,7 +243,7 @@ class DateWriter {
     Sql sql;
     if (source.type.kind == TypeKind::Interval) {
       const auto* node = source.as<plan::Call>();
-      if (size != EpochSecond || node == nullptr || node->function->name != "-") site_.give_up();
+      if (size != EpochSecond || node == nullptr || !node->function->is(Fn::Subtract)) site_.give_up();
       sql = calendar_.seconds_between(Calendar::moment(writer_, *node->arguments[1]),
                                       Calendar::moment(writer_, *node->arguments[0]));
     } else if (const Typed moment = Calendar::moment(writer_, source);

@@ -14,15 +14,14 @@ std::optional<CallSite> inner_call(const CallSite& site) {
 }
 
 bool gives_digest_bytes(const CallSite& site) {
-  return is_listed("md5_binary sha1_binary sha2_binary named_digest", site.name);
+  return site.is(Fn::Md5Binary, Fn::Sha1Binary, Fn::Sha2Binary, Fn::NamedDigest);
 }
 
 /// md5, sha1, or sha and a number of bits.
 std::string algorithm_of(const CallSite& site) {
-  if (site.name == "named_digest")
+  if (site.is(Fn::NamedDigest))
     return site.count() == 1 ? "sha1" : to_lower(site.constant_text(1, "the name of a digest"));
-  const std::string_view family = site.name.substr(0, site.name.find('_'));
-  if (family != "sha2") return std::string(family);
+  if (!site.is(Fn::Sha2, Fn::Sha2Binary)) return site.is(Fn::Md5, Fn::Md5Binary) ? "md5" : "sha1";
   const std::optional<int64_t> bits = site.known_integer(1);
   if (!bits && site.count() > 1) site.give_up();
   return "sha" + std::to_string(bits.value_or(256));
@@ -67,14 +66,14 @@ Sql hexadecimal(const CallSite& site, bool in_upper_case) {
 }  // namespace
 
 std::optional<Sql> lower_digest(const CallSite& site) {
-  if (is_listed("md5 sha1 sha2", site.name)) return digest(site, false);
+  if (site.is(Fn::Md5, Fn::Sha1, Fn::Sha2)) return digest(site, false);
   if (gives_digest_bytes(site)) return digest(site, true);
-  if (site.name == "lower_hex" || site.name == "upper_hex") return hexadecimal(site, site.name == "upper_hex");
-  if (site.name != "encode" && site.name != "decode" && site.name != "convert_to") return std::nullopt;
+  if (site.is(Fn::LowerHex, Fn::UpperHex)) return hexadecimal(site, site.is(Fn::UpperHex));
+  if (!site.is(Fn::Encode, Fn::Decode, Fn::ConvertTo)) return std::nullopt;
   const std::string encoding = to_lower(site.constant_text(1, "an encoding"));
-  if (encoding != (site.name == "convert_to" ? "utf8" : "hex")) return std::nullopt;
-  if (site.name == "encode") return hexadecimal(site, false);
-  return site.use(site.name == "decode" ? "from_hex" : "to_utf8", {site.sql(0)});
+  if (encoding != (site.is(Fn::ConvertTo) ? "utf8" : "hex")) return std::nullopt;
+  if (site.is(Fn::Encode)) return hexadecimal(site, false);
+  return site.use(site.is(Fn::Decode) ? "from_hex" : "to_utf8", {site.sql(0)});
 }
 
 }  // namespace mergelint::transpile

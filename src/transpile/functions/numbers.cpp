@@ -40,19 +40,19 @@ Typed number(Writer& writer, const plan::Expr& expr, const plan::Expr& other, bo
 bool outgrows_32_bits(const Writer& writer, const plan::Expr& expr) {
   constexpr double most = 2'147'483'647;
   if (expr.type.kind != TypeKind::Integer || semantics(writer.to).integer_literal_digits > 10) return false;
-  const std::optional<Value> known = folded(expr, writer.from);
+  const std::optional<Value> known = constant_value(expr, writer.from);
   return known && !known->is_null() && std::abs(known->as_double()) > most;
 }
 
 Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
   const Writer& writer = site.writer;
-  const bool is_remainder = site.name == "%";
+  const bool is_remainder = site.is(Fn::Remainder);
   const bool gives_dividend = is_remainder && function_facts(writer.from).remainder_of_zero_is_dividend &&
                               !function_facts(writer.to).remainder_of_zero_is_dividend;
-  const bool gives_null = site.name == "safe_divide" || site.name.starts_with("div0") ||
-                          (semantics(writer.from).tolerates_zero_divisor && (is_remainder || site.name == "quotient"));
+  const bool gives_null = site.is(Fn::SafeDivide, Fn::Div0, Fn::Div0Null) ||
+                          (semantics(writer.from).tolerates_zero_divisor && (is_remainder || site.is(Fn::Quotient)));
   const Sql divisor = right.sql;
-  const std::optional<Value> known = folded(site.argument(1), writer.from);
+  const std::optional<Value> known = constant_value(site.argument(1), writer.from);
   const bool may_be_zero = !known || !is_numeric(known->kind()) || known->as_double() == 0;
   if ((gives_null || gives_dividend) && may_be_zero) right.sql = named_call("NULLIF", {divisor, whole(0)});
   const Sql is_zero = compared(divisor, "=", whole(0));
@@ -61,7 +61,7 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
     const Sql rest = site.use(of_floats ? "remainder of floats" : "%", {left.sql, right.sql});
     return gives_dividend && may_be_zero ? when(is_zero, left.sql, rest) : rest;
   }
-  if (site.name == "quotient") {
+  if (site.is(Fn::Quotient)) {
     const auto has_fraction = [](const Typed& each) {
       return each.type.kind == TypeKind::Float || each.type.kind == TypeKind::Decimal;
     };
@@ -69,31 +69,29 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
     return site.use("quotient", {left.sql, right.sql});
   }
   Sql quotient = divide(writer, left, right, site.expr.type, site.expr.span);
-  if (!site.name.starts_with("div0")) return quotient;
-  return when(site.name == "div0" ? is_zero : any_of(std::vector{is_zero, is_null(divisor)}), times(left.sql, whole(0)),
+  if (!site.is(Fn::Div0, Fn::Div0Null)) return quotient;
+  return when(site.is(Fn::Div0) ? is_zero : any_of(std::vector{is_zero, is_null(divisor)}), times(left.sql, whole(0)),
               quotient);
 }
 
 Sql lower_arithmetic(const CallSite& site) {
   Writer& writer = site.writer;
-  Typed left = number(writer, site.argument(0), site.argument(1), site.name == "/");
-  const Typed right = number(writer, site.argument(1), site.argument(0), site.name == "/");
-  if (!is_listed("+ - *", site.name)) return lower_division(site, left, right);
+  Typed left = number(writer, site.argument(0), site.argument(1), site.is(Fn::Divide));
+  const Typed right = number(writer, site.argument(1), site.argument(0), site.is(Fn::Divide));
+  if (!site.is(Fn::Add, Fn::Subtract, Fn::Multiply)) return lower_division(site, left, right);
   if (outgrows_32_bits(writer, site.expr) && !outgrows_32_bits(writer, site.argument(0))) {
     left.sql = cast_to(writer, left.sql, wide_integer, site.expr.span);
   }
-  return infix(left.sql, site.name, right.sql, site.name == "*" ? Binds::Product : Binds::Sum);
+  return infix(left.sql, site.name, right.sql, site.is(Fn::Multiply) ? Binds::Product : Binds::Sum);
 }
 
 /// ROUND and TRUNC, which some engines apply with places only to decimals, and to floats with other ties.
 Sql lower_rounding(const CallSite& site) {
   Writer& writer = site.writer;
   const Type& type = site.argument(0).type;
-  std::string_view name = site.name;
-  if (name == "round_or_trunc") {
-    if (!site.known_integer(2)) site.give_up();
-    name = site.known_integer(2) == 0 ? "round" : "trunc";
-  }
+  if (site.is(Fn::RoundOrTrunc) && !site.known_integer(2)) site.give_up();
+  const bool rounds = site.is(Fn::Round) || (site.is(Fn::RoundOrTrunc) && site.known_integer(2) == 0);
+  const std::string_view name = !site.is(Fn::RoundOrTrunc) ? site.name : (rounds ? "round" : "trunc");
   const Sql number = as_number(writer, site.argument(0));
   const bool has_places = site.count() > 1 && site.known_integer(1) != 0;
   if (type.kind == TypeKind::Integer && (!has_places || site.known_integer(1) > 0)) {
@@ -101,10 +99,10 @@ Sql lower_rounding(const CallSite& site) {
   }
   const bool is_float = type.kind == TypeKind::Float;
   if (!has_places)
-    return is_float && name == "round"
+    return is_float && rounds
                ? rounded_float(writer, number, function_facts(writer.from).rounds_floats_to_even, site.expr.span)
                : site.use(name, {number});
-  if ((name == "floor" || name == "ceil") && writer.from != writer.to) {
+  if (site.is(Fn::Floor, Fn::Ceil) && writer.from != writer.to) {
     // Few engines take places here.
     const int64_t digits = site.known_integer(1).value_or(0);
     if (digits < 1 || digits > 9 || type.kind != TypeKind::Decimal) site.give_up();
@@ -113,8 +111,7 @@ Sql lower_rounding(const CallSite& site) {
   }
   const Sql places = as_count(writer, site.argument(1));
   if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
-  const bool needs_decimal =
-      (function_facts(writer.to).rounds_floats_to_even && is_float) || (name != "round" && !is_float);
+  const bool needs_decimal = (function_facts(writer.to).rounds_floats_to_even && is_float) || (!rounds && !is_float);
   if (!needs_decimal && is_float) return site.use(name, {number, places});
   const Sql exact = needs_decimal ? cast_to(writer, number, {TypeKind::Decimal}, site.expr.span) : number;
   return cast_to(writer, site.use(name, {exact, places}), site.expr.type, site.expr.span);
@@ -171,12 +168,13 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
 }
 
 std::optional<Sql> lower_number(const CallSite& site) {
-  if (is_listed("+ - * / % quotient div0 div0null safe_divide", site.name)) return lower_arithmetic(site);
-  if (is_listed("round trunc floor ceil round_or_trunc", site.name)) return lower_rounding(site);
-  if (site.name == "negate")
-    return Sql{"-" + operand(as_number(site.writer, site.argument(0)), Binds::Atom), Binds::Sum};
-  if (site.name != "zeroifnull" && site.name != "nullifzero") return std::nullopt;
-  return named_call(site.name == "zeroifnull" ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
+  if (site.is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide, Fn::Remainder, Fn::Quotient, Fn::Div0, Fn::Div0Null,
+              Fn::SafeDivide))
+    return lower_arithmetic(site);
+  if (site.is(Fn::Round, Fn::Trunc, Fn::Floor, Fn::Ceil, Fn::RoundOrTrunc)) return lower_rounding(site);
+  if (site.is(Fn::Negate)) return Sql{"-" + operand(as_number(site.writer, site.argument(0)), Binds::Atom), Binds::Sum};
+  if (!site.is(Fn::ZeroIfNull, Fn::NullIfZero)) return std::nullopt;
+  return named_call(site.is(Fn::ZeroIfNull) ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
 }
 
 }  // namespace mergelint::transpile

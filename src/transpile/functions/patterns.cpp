@@ -26,9 +26,9 @@ class PatternWriter {
 
   Sql write() {
     const std::string_view name = site_.name;
-    if (name == "regexp_contains" || name == "regexp_matches_all") return test();
-    if (name.starts_with("regexp_replace")) return replaced();
-    if (name != "regexp_count") return extracted();
+    if (site_.is(Fn::RegexpContains, Fn::RegexpMatchesAll)) return test();
+    if (site_.is(Fn::RegexpReplace, Fn::RegexpReplaceFirst)) return replaced();
+    if (!site_.is(Fn::RegexpCount)) return extracted();
     require_some_character();
     return site_.use(name, {text_, written(measured().text)});
   }
@@ -80,7 +80,7 @@ class PatternWriter {
   Sql test() {
     read_flags(2);
     const Regex regex = respell_regex(pattern_, writer_.from, writer_.to);
-    if (site_.name == "regexp_contains") return site_.use(site_.name, {text_, written(regex.text)});
+    if (site_.is(Fn::RegexpContains)) return site_.use(site_.name, {text_, written(regex.text)});
     if (std::optional<Sql> same = site_.try_use(site_.name, {text_, written(regex.text)})) return *same;
     const bool is_anchored = regex.text.starts_with('^');
     std::string whole_text = regex.has_outer_choice ? fmt::format("^({})", regex.text)
@@ -90,7 +90,7 @@ class PatternWriter {
   }
 
   Sql replaced() {
-    const bool is_global = read_flags(3, "g").find('g') != std::string::npos || site_.name == "regexp_replace";
+    const bool is_global = read_flags(3, "g").find('g') != std::string::npos || site_.is(Fn::RegexpReplace);
     const bool removes =
         site_.count() < 3 || (semantics(writer_.from).empty_string_is_null && site_.sql(2).text == "NULL");
     std::string replacement =
@@ -116,9 +116,9 @@ class PatternWriter {
 
   Sql extracted() {
     const int64_t first_group = std::min(measured().groups, 1);
-    if (site_.name == "regexp_extract_group") return match(first_group);
-    if (site_.name == "regexp_extract") return match(integer_or(2, 0));
-    if (site_.name == "regexp_extract_or_empty") {
+    if (site_.is(Fn::RegexpExtractGroup)) return match(first_group);
+    if (site_.is(Fn::RegexpExtract)) return match(integer_or(2, 0));
+    if (site_.is(Fn::RegexpExtractOrEmpty)) {
       const int64_t group = integer_or(2, 0);
       if (std::optional<Sql> same = site_.try_use(site_.name, {text_, written(measured().text), whole(group)}))
         return *same;
@@ -157,7 +157,7 @@ class PatternWriter {
 }  // namespace
 
 std::optional<Sql> lower_pattern(const CallSite& site) {
-  return site.name.starts_with("regexp_") ? std::optional(PatternWriter(site).write()) : std::nullopt;
+  return site.node.function->has(UsesRegex) ? std::optional(PatternWriter(site).write()) : std::nullopt;
 }
 
 }  // namespace mergelint::transpile

@@ -19,11 +19,11 @@ std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
   const auto* node = expr.as<plan::Call>();
   if (node == nullptr) return std::nullopt;
   const CallSite site(writer, expr, *node);
-  if (is_listed("length unpadded_length position instr", site.name)) return 0;
-  const std::optional<int64_t> step = site.name == "+" || site.name == "-" ? site.known_integer(1) : std::nullopt;
+  if (site.is(Fn::Length, Fn::UnpaddedLength, Fn::Position, Fn::Instr)) return 0;
+  const std::optional<int64_t> step = site.is(Fn::Add, Fn::Subtract) ? site.known_integer(1) : std::nullopt;
   const std::optional<int64_t> base = step ? lower_bound(writer, site.argument(0)) : std::nullopt;
   if (!step || !base) return std::nullopt;
-  return site.name == "+" ? *base + *step : *base - *step;
+  return site.is(Fn::Add) ? *base + *step : *base - *step;
 }
 
 class StringWriter {
@@ -33,22 +33,22 @@ class StringWriter {
 
   std::optional<Sql> write() const {
     const std::string_view name = site_.name;
-    const bool measures = is_listed("length octet_length substring left right", name);
+    const bool measures = site_.is(Fn::Length, Fn::OctetLength, Fn::Substring, Fn::Left, Fn::Right);
     if (measures && site_.argument(0).type.kind == TypeKind::Binary && site_.writer.from != site_.writer.to)
       site_.give_up();
-    if (name == "substring") return substring();
-    if (name == "left" || name == "right") return end_of();
-    if (is_listed("trim ltrim rtrim", name)) return trimmed();
-    if (name == "lpad" || name == "rpad") {
+    if (site_.is(Fn::Substring)) return substring();
+    if (site_.is(Fn::Left, Fn::Right)) return end_of();
+    if (site_.is(Fn::Trim, Fn::LeftTrim, Fn::RightTrim)) return trimmed();
+    if (site_.is(Fn::LeftPad, Fn::RightPad)) {
       return site_.use(name, {site_.sql(0), not_negative(1), site_.count() > 2 ? site_.sql(2) : Sql{"' '"}});
     }
-    if (name == "repeat") return site_.use(name, {site_.sql(0), not_negative(1)});
-    if (name == "replace") return replaced();
-    if (name == "position") return position(1, 0);
-    if (name == "instr") return position(0, 1);
-    if (is_listed("contains starts_with ends_with", name)) return holds();
-    if (name.starts_with("split_part")) return split_part();
-    if (name.starts_with("concat_ws")) return separated();
+    if (site_.is(Fn::Repeat)) return site_.use(name, {site_.sql(0), not_negative(1)});
+    if (site_.is(Fn::Replace)) return replaced();
+    if (site_.is(Fn::Position)) return position(1, 0);
+    if (site_.is(Fn::Instr)) return position(0, 1);
+    if (site_.is(Fn::Contains, Fn::StartsWith, Fn::EndsWith)) return holds();
+    if (site_.is(Fn::SplitPart, Fn::SplitPartOrNull)) return split_part();
+    if (site_.is(Fn::ConcatWs, Fn::ConcatWsSkippingNulls)) return separated();
     return std::nullopt;
   }
 
@@ -70,7 +70,7 @@ class StringWriter {
   /// Where the original takes a negative count for none, another engine fails or counts from the other end.
   Sql not_negative(size_t index) const {
     const bool is_alike =
-        site_.writer.from == site_.writer.to || (original_.refuses_negative_lengths && site_.name == "substring");
+        site_.writer.from == site_.writer.to || (original_.refuses_negative_lengths && site_.is(Fn::Substring));
     return is_alike || is_at_least(index, 0) ? count(index) : at_least(count(index), 0);
   }
 
@@ -209,11 +209,11 @@ class StringWriter {
   Sql holds() const {
     std::vector<Sql> arguments = site_.all_sql();
     if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
-    if (site_.name == "ends_with") {
+    if (site_.is(Fn::EndsWith)) {
       for (Sql& each : arguments) each = site_.use("reverse", {each});
     }
     const Sql found = site_.use("position", {arguments[1], arguments[0]});
-    return site_.name == "contains" ? compared(found, ">", whole(0)) : compared(found, "=", whole(1));
+    return site_.is(Fn::Contains) ? compared(found, ">", whole(0)) : compared(found, "=", whole(1));
   }
 
   Sql split_part() const {
@@ -222,7 +222,7 @@ class StringWriter {
     const Sql& separator = arguments[1];
     const std::optional<int64_t> known = site_.known_integer(2);
     if (known == 0) site_.give_up();
-    if (site_.name == "split_part_or_null") {
+    if (site_.is(Fn::SplitPartOrNull)) {
       if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
       const Sql removed = minus(length(text), length(site_.use("replace", {text, separator, {"''"}})));
       const Sql before = known ? whole(*known - 1) : plus(arguments[2], -1);
@@ -259,7 +259,7 @@ class StringWriter {
     for (size_t i = 1; i < arguments.size(); ++i) {
       writer.spend(separator.text.size(), site_.expr.span);
       if (!site_.known_text(i)) present.push_back(is_null(arguments[i], true));
-      if (site_.name == "concat_ws") {
+      if (site_.is(Fn::ConcatWs)) {
         if (i > 1) parts.push_back(separator);
         parts.push_back(arguments[i]);
         continue;
@@ -269,7 +269,7 @@ class StringWriter {
                                    : named_call("COALESCE", {piece, {"''"}}));
     }
     Sql joined = concatenate(writer, parts);
-    if (site_.name == "concat_ws") return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
+    if (site_.is(Fn::ConcatWs)) return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
     const std::optional<std::string> known = site_.known_text(0);
     const bool is_one_byte = known && known->size() == 1;
     return site_.use("substring", {joined, is_one_byte ? whole(2) : plus(length(separator), 1)});

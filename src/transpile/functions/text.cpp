@@ -13,9 +13,8 @@ namespace mergelint::transpile {
 namespace {
 
 bool is_concatenation(const Writer& writer, const plan::Call& node) {
-  const std::string_view name = node.function->name;
-  if (name == "||" || name == "concat" || name == "concat_skipping_nulls") return true;
-  if (name != "+" || !semantics(writer.from).plus_concatenates) return false;
+  if (node.function->is(Fn::ConcatOperator, Fn::Concat, Fn::ConcatSkippingNulls)) return true;
+  if (!node.function->is(Fn::Add) || !semantics(writer.from).plus_concatenates) return false;
   bool has_text = false;
   for (const plan::ExprPtr& part : node.arguments) {
     const TypeKind kind = part->type.kind;
@@ -41,7 +40,7 @@ void gather(const Writer& writer, const plan::Call& node, std::vector<const plan
 Sql lower_concatenation(Writer& writer, const plan::Call& node) {
   std::vector<const plan::Expr*> written;
   gather(writer, node, written);
-  const bool skips = node.function->name == "concat_skipping_nulls";
+  const bool skips = node.function->is(Fn::ConcatSkippingNulls);
   const bool engine_skips = semantics(writer.to).empty_string_is_null;
   const Function* concat = find_function(writer.to, "concat", written.size());
   const bool has_skipping_call =
@@ -111,16 +110,16 @@ Sql lower_like(const CallSite& site, size_t place) {
   const plan::Expr& expr = site.expr;
   const plan::Call& node = site.node;
   std::vector<Sql> arguments{site.sql(0), site.sql(place)};
-  if (site.name.ends_with("like") && site.count() == 3) arguments.push_back(site.sql(2));
+  if (site.is(Fn::Like, Fn::Ilike) && site.count() == 3) arguments.push_back(site.sql(2));
   const Type& type = node.arguments[0]->type;
   const bool is_folded = type.kind == TypeKind::Text &&
                          (!type.collation.empty() || !writer.job.options.plain_comparisons) &&
                          text_comparison(writer.from, type).ignores_case && !semantics(writer.to).ignores_case;
   const bool escaped_by_default = function_facts(writer.from).like_escapes_by_default;
   const bool engine_escapes = function_facts(writer.to).like_escapes_by_default;
-  const std::optional<Value> pattern = folded(*node.arguments[place], writer.from);
-  const std::optional<Value> own_escape =
-      arguments.size() == 3 ? folded(*node.arguments[2], writer.from) : Value::text(escaped_by_default ? "\\" : "");
+  const std::optional<Value> pattern = constant_value(*node.arguments[place], writer.from);
+  const std::optional<Value> own_escape = arguments.size() == 3 ? constant_value(*node.arguments[2], writer.from)
+                                                                : Value::text(escaped_by_default ? "\\" : "");
   if (pattern && pattern->kind() == TypeKind::Text && own_escape && own_escape->as_text().size() <= 1) {
     if (function_facts(writer.from).like_has_classes && pattern->as_text().find('[') != std::string_view::npos) {
       if (function_facts(writer.to).like_has_classes) return site.use("like", arguments);
@@ -141,7 +140,7 @@ Sql lower_like(const CallSite& site, size_t place) {
       arguments[1] =
           function_call("REPLACE", std::vector{arguments[1], text_literal(writer, "\\"), text_literal(writer, "\\\\")});
   }
-  const std::string_view meaning = is_folded || site.name.starts_with("ilike") ? "ilike" : "like";
+  const std::string_view meaning = is_folded || site.is(Fn::Ilike, Fn::IlikeAny) ? "ilike" : "like";
   if (std::optional<Sql> same = try_call(writer, meaning, arguments)) return std::move(*same);
   for (size_t i = 0; i < 2; ++i) arguments[i] = function_call("LOWER", {&arguments[i], 1});
   if (meaning == "like") writer.lacks("ESCAPE in LIKE", expr.span);
@@ -162,18 +161,18 @@ Sql concatenate(const Writer& writer, const std::vector<Sql>& parts) {
 }
 
 Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node) {
-  const bool is_initial = part.type.kind == TypeKind::Boolean && node.function->name.starts_with("concat") &&
+  const bool is_initial = part.type.kind == TypeKind::Boolean && node.function->has(Concatenates) &&
                           function_facts(writer.from).concatenates_initials;
   return is_initial ? call(writer, "left", {as_text(writer, part), whole(1)}, part.span) : as_text(writer, part);
 }
 
 std::optional<Sql> lower_text(const CallSite& site) {
   if (is_concatenation(site.writer, site.node)) return lower_concatenation(site.writer, site.node);
-  if (site.name == "like" || site.name == "ilike") return lower_like(site, 1);
-  if (!site.name.starts_with("like ") && site.name != "ilike any") return std::nullopt;
+  if (site.is(Fn::Like, Fn::Ilike)) return lower_like(site, 1);
+  if (!site.is(Fn::LikeAny, Fn::LikeAll, Fn::IlikeAny)) return std::nullopt;
   std::vector<Sql> tests;
   for (size_t place = 1; place < site.count(); ++place) tests.push_back(lower_like(site, place));
-  return site.name == "like all" ? all_of(tests) : any_of(tests);
+  return site.is(Fn::LikeAll) ? all_of(tests) : any_of(tests);
 }
 
 }  // namespace mergelint::transpile

@@ -18,34 +18,6 @@ using Gives = JsonAccess::Gives;
   refuse("only a JSON path of constant keys and positions is translated", span);
 }
 
-std::optional<std::string_view> take_quoted(TextCursor& cursor, Span span) {
-  for (const std::string_view quote : {"\"", "'"}) {
-    if (!cursor.take(quote)) continue;
-    const std::string_view key = cursor.take_while([&](char c) { return c != quote[0] && c != '\\'; });
-    if (!cursor.take(quote)) refuse_path(span);
-    return key;
-  }
-  return std::nullopt;
-}
-
-JsonStep take_step(TextCursor& cursor, Span span) {
-  const bool in_brackets = cursor.take("[");
-  if (!in_brackets && !cursor.take(".")) cursor.take(":");
-  JsonStep step;
-  if (const std::optional<std::string_view> key = take_quoted(cursor, span)) {
-    step = std::string(*key);
-  } else if (const std::optional<int64_t> index = in_brackets ? cursor.take_number(9) : std::nullopt) {
-    step = *index;
-  } else {
-    const std::string_view word =
-        cursor.take_while([](char c) { return std::string_view(".[]:*?(@# ").find(c) == std::string_view::npos; });
-    if (word.empty() || in_brackets) refuse_path(span);
-    step = std::string(word);
-  }
-  if (in_brackets && !cursor.take("]")) refuse_path(span);
-  return step;
-}
-
 /// In a list of keys, a number is taken for a position.
 JsonStep listed_step(std::string_view key, Span span) {
   if (key.starts_with('-') || key.find_first_of("\"\\") != std::string_view::npos) refuse_path(span);
@@ -54,23 +26,22 @@ JsonStep listed_step(std::string_view key, Span span) {
   return index && cursor.done() ? JsonStep(*index) : JsonStep(std::string(key));
 }
 
-void append_argument(JsonPath& path, std::string_view function, const Value& argument, Dialect dialect, Span span) {
+void append_argument(JsonPath& path, const Function& function, const Value& argument, Dialect dialect, Span span) {
   if (argument.kind() == TypeKind::Integer && argument.as_integer() >= 0) {
     path.emplace_back(argument.as_integer());
     return;
   }
   if (argument.kind() != TypeKind::Text) refuse_path(span);
   const std::string_view text = argument.as_text();
-  const bool is_arrow = function.starts_with("->");
+  const bool is_arrow = function.is(Fn::Arrow, Fn::ArrowText);
   const bool arrows_take_paths = json_syntax(dialect).paths == JsonSyntax::Paths::Dollar;
-  if (function.ends_with("_key_list")) {
+  if (function.is(Fn::JsonAtKeyList, Fn::JsonTextAtKeyList)) {
     for (const std::string_view key : split(text, "{,}")) path.push_back(listed_step(trim(key), span));
-  } else if (function.ends_with("_keys")) {
+  } else if (function.is(Fn::JsonAtKeys, Fn::JsonTextAtKeys)) {
     path.push_back(listed_step(text, span));
   } else if (arrows_take_paths && text.starts_with('/')) {
     refuse_path(span);
-  } else if (function == "path" || function == "subscript" ||
-             (is_arrow && !(arrows_take_paths && text.starts_with('$')))) {
+  } else if (function.is(Fn::Path, Fn::Subscript) || (is_arrow && !(arrows_take_paths && text.starts_with('$')))) {
     path.emplace_back(std::string(text));
   } else {
     append_path(path, text, span);
@@ -78,19 +49,19 @@ void append_argument(JsonPath& path, std::string_view function, const Value& arg
 }
 
 std::optional<Gives> result_of(const plan::Expr& expr, const plan::Call& call, Dialect from) {
-  const std::string_view name = call.function->name;
-  if (is_listed("get_path -> json_extract json_at_keys json_at_key_list", name)) return Gives::Json;
-  if (is_listed("->> json_text json_text_at_keys json_text_at_key_list json_element_text", name)) return Gives::Text;
-  if (name == "json_value") return Gives::Scalar;
-  if (name == "json_query") return expr.type.kind == TypeKind::Text ? Gives::Container : Gives::Json;
-  const bool is_step = name == "path" || name == "subscript";
+  if (call.function->is(Fn::GetPath, Fn::Arrow, Fn::JsonExtract, Fn::JsonAtKeys, Fn::JsonAtKeyList)) return Gives::Json;
+  if (call.function->is(Fn::ArrowText, Fn::JsonText, Fn::JsonTextAtKeys, Fn::JsonTextAtKeyList, Fn::JsonElementText))
+    return Gives::Text;
+  if (call.function->is(Fn::JsonValue)) return Gives::Scalar;
+  if (call.function->is(Fn::JsonQuery)) return expr.type.kind == TypeKind::Text ? Gives::Container : Gives::Json;
+  const bool is_step = call.function->is(Fn::Path, Fn::Subscript);
   return is_step && is_json(expr.type, from) ? std::optional(Gives::Json) : std::nullopt;
 }
 
 /// What PARSE_JSON, or a cast that does the same, reads; null for anything else.
 const plan::Expr* parsed_text(const plan::Expr& expr, Dialect from) {
   if (const auto* call = expr.as<plan::Call>())
-    return call->function->name == "parse_json" ? call->arguments[0].get() : nullptr;
+    return call->function->is(Fn::ParseJson) ? call->arguments[0].get() : nullptr;
   const auto* cast = expr.as<plan::Cast>();
   const bool parses = cast != nullptr && !cast->null_on_failure && is_json(expr.type, from) &&
                       cast->operand->type.kind != TypeKind::Variant && !semantics(from).variant_casts_wrap;
@@ -100,7 +71,7 @@ const plan::Expr* parsed_text(const plan::Expr& expr, Dialect from) {
 /// The JSON that a cast to JSON, or a call that writes it out only for it to be read again, stands around.
 const plan::Expr* inner_json(const plan::Expr& expr, Dialect from) {
   if (const auto* call = expr.as<plan::Call>())
-    return call->function->name == "json_serialize" ? call->arguments[0].get() : nullptr;
+    return call->function->is(Fn::JsonSerialize) ? call->arguments[0].get() : nullptr;
   const auto* cast = expr.as<plan::Cast>();
   const bool keeps = cast != nullptr && expr.type == Type{TypeKind::Variant} && is_json(cast->operand->type, from);
   return keeps ? cast->operand.get() : nullptr;
@@ -108,7 +79,7 @@ const plan::Expr* inner_json(const plan::Expr& expr, Dialect from) {
 
 /// Whether the text that an access gives is only how the engine passes JSON on.
 bool carries_json(const plan::Expr& expr, const JsonAccess& access, Dialect from) {
-  return access.gives == Gives::Container || expr.as<plan::Call>()->function->name == "json_element_text" ||
+  return access.gives == Gives::Container || expr.as<plan::Call>()->function->is(Fn::JsonElementText) ||
          json_syntax(from).paths == JsonSyntax::Paths::Arguments;
 }
 
@@ -122,7 +93,7 @@ std::optional<std::string> without_serializing(const Sql& sql, Dialect to) {
 
 /// The constant of one of FLATTEN's options.
 Value option(const plan::Rel& rel, size_t index, Dialect from) {
-  const std::optional<Value> known = folded(*rel.as<plan::Expand>()->arguments[index], from);
+  const std::optional<Value> known = constant_value(*rel.as<plan::Expand>()->arguments[index], from);
   if (!known || known->is_null()) refuse("only a FLATTEN with constant options is translated", rel.span);
   return *known;
 }
@@ -146,9 +117,9 @@ bool is_json(const Type& type, Dialect dialect) {
 }
 
 void append_path(JsonPath& path, std::string_view text, Span span) {
-  TextCursor cursor(text);
-  if (text == "$" || text.starts_with("$.") || text.starts_with("$[")) cursor.take("$");
-  while (!cursor.done()) path.push_back(take_step(cursor, span));
+  const std::optional<JsonPath> steps = parse_json_path(text);
+  if (!steps) refuse_path(span);
+  path.insert(path.end(), steps->begin(), steps->end());
 }
 
 std::optional<JsonAccess> json_access(const plan::Expr& expr, Dialect from) {
@@ -161,7 +132,7 @@ std::optional<JsonAccess> json_access(const plan::Expr& expr, Dialect from) {
     access.root_is_text = may_take_text;
   for (size_t i = 1; i < call->arguments.size(); ++i) {
     const plan::Expr& argument = *call->arguments[i];
-    append_argument(access.path, call->function->name, folded(argument, from).value_or(Value()), from, expr.span);
+    append_argument(access.path, *call->function, constant_value(argument, from).value_or(Value()), from, expr.span);
   }
   access.gives = *gives;
   return access;
@@ -194,11 +165,10 @@ std::optional<JsonArray> json_array(const plan::Rel& rel, const plan::Statement&
   const auto* call = expand->arguments[0]->as<plan::Call>();
   const auto* cast = expand->arguments[0]->as<plan::Cast>();
   if (call == nullptr && cast == nullptr) return std::nullopt;
-  const std::string_view policy = call != nullptr ? call->function->name : "";
   JsonArray array{as_json_access(call != nullptr ? *call->arguments[0] : *cast->operand, from), rel.columns[0],
                   rel.columns[1], expand->first_position};
-  if (policy == "json_array_or_members") array.otherwise = of_members;
-  if (policy == "json_array_or_itself") array.otherwise = of_itself;
+  if (expand->arguments[0]->calls(Fn::JsonArrayOrMembers)) array.otherwise = of_members;
+  if (expand->arguments[0]->calls(Fn::JsonArrayOrItself)) array.otherwise = of_itself;
   return array;
 }
 

@@ -156,7 +156,7 @@ Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool nul
   if (!is_json(type, writer.from)) refuse("typed arrays and structures are not translated", span);
   const JsonWriter out(writer, span);
   const bool parses = expr.type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_wrap;
-  const std::optional<Value> known = folded(expr, writer.from);
+  const std::optional<Value> known = constant_value(expr, writer.from);
   const std::optional<Value> json = known ? try_cast(*known, type, writer.from) : std::nullopt;
   if (json) return parses && !json->is_null() ? out.parse(value(writer, expr), true) : out.constant(*json);
   if (!parses) refuse("only a constant or a text is translated into JSON", span);
@@ -204,16 +204,15 @@ std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
   const std::string_view form = json_syntax(writer.to).is_scalar;
   if (call == nullptr || call->arguments.empty() || form.empty()) return std::nullopt;
   const auto constant = [&](const plan::ExprPtr& expr) {
-    return to_text(folded(*expr, writer.from).value_or(Value()));
+    return to_text(constant_value(*expr, writer.from).value_or(Value()));
   };
   std::set<std::string> words;
   for (const plan::ExprPtr& item : list->items) words.insert(constant(item));
-  const std::string_view name = call->function->name;
-  bool is_test = (name == "json_kind" && words == std::set<std::string>{"array", "object"}) ||
-                 (name == "json_type" && words == std::set<std::string>{"ARRAY", "OBJECT"});
-  if (name == "left" && constant(call->arguments[1]) == "1" && words == std::set<std::string>{"[", "{"}) {
+  bool is_test = (call->function->is(Fn::JsonKind) && words == std::set<std::string>{"array", "object"}) ||
+                 (call->function->is(Fn::JsonType) && words == std::set<std::string>{"ARRAY", "OBJECT"});
+  if (call->function->is(Fn::Left) && constant(call->arguments[1]) == "1" && words == std::set<std::string>{"[", "{"}) {
     call = call->arguments[0]->as<plan::Call>();
-    is_test = call != nullptr && (call->function->name == "to_json" || call->function->name == "json_serialize");
+    is_test = call != nullptr && (call->function->is(Fn::ToJson, Fn::JsonSerialize));
   }
   if (!is_test) return std::nullopt;
   return Sql{fill_named(form, "item", value(writer, *call->arguments[0])).text, Binds::Predicate};
@@ -223,23 +222,23 @@ std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan
   const JsonWriter out(writer, expr.span);
   const std::string_view name = call.function->name;
   if (const std::optional<JsonAccess> access = json_access(expr, writer.from)) return out.read(*access);
-  const bool reads_json =
-      call.function->parameter_kind(0) == TypeKind::Variant || name.starts_with("json") || name == "utc_timestamp";
+  const bool reads_json = call.function->parameter_kind(0) == TypeKind::Variant || call.function->has(ReadsJson) ||
+                          call.function->is(Fn::UtcTimestamp);
   if (!reads_json && expr.type.kind != TypeKind::Variant) return std::nullopt;
   if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, writer.from))
     refuse("typed arrays and structures are not translated", expr.span);
 
-  const std::optional<Value> known = folded(expr, writer.from);
+  const std::optional<Value> known = constant_value(expr, writer.from);
   const bool is_valid = known && !known->is_null();
-  if (name == "parse_json" && (is_valid || call.arguments[0]->as<plan::Constant>() == nullptr)) {
+  if (call.function->is(Fn::ParseJson) && (is_valid || call.arguments[0]->as<plan::Constant>() == nullptr)) {
     return out.parse(as_text(writer, *call.arguments[0]), is_valid);
   }
   if (known) return out.constant(*known);
-  if (name == "try_parse_json") return out.try_parse(as_text(writer, *call.arguments[0]));
-  if (name == "to_json" || name == "json_serialize") return out.serialized(*call.arguments[0]);
-  if (name == "json_serialize_nulls")
+  if (call.function->is(Fn::TryParseJson)) return out.try_parse(as_text(writer, *call.arguments[0]));
+  if (call.function->is(Fn::ToJson, Fn::JsonSerialize)) return out.serialized(*call.arguments[0]);
+  if (call.function->is(Fn::JsonSerializeNulls))
     return function_call("COALESCE", std::vector<Sql>{out.serialized(*call.arguments[0]), {"'null'"}});
-  if (name == "utc_timestamp") {
+  if (call.function->is(Fn::UtcTimestamp)) {
     const Sql text = as_text(writer, *call.arguments[0]);
     if (std::optional<Sql> own = try_call(writer, name, {text})) return own;
     return cast_to(writer, {json_castable_sql(writer.to, text.text, expr.type)}, expr.type, expr.span);

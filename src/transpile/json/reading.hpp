@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "value/type.hpp"
+#include "value/variant.hpp"
 
 namespace mergelint {
 class Value;
@@ -15,10 +16,6 @@ class Value;
 /// SQL that reads JSON, in any dialect. Each function throws SqlError(Unsupported), with no place, where the engine has
 /// no way to say it.
 namespace mergelint::transpile {
-
-/// A key, or a position counted from 0.
-using JsonStep = std::variant<std::string, int64_t>;
-using JsonPath = std::vector<JsonStep>;
 
 struct JsonDocument {
   /// An operand: it needs no brackets.

@@ -38,18 +38,19 @@ class AggregateWriter {
           over_};
     }
     const std::string_view name = node_.function->name;
-    if (name == "count" && node_.arguments.size() <= 1)
+    if (node_.function->is(Agg::Count) && node_.arguments.size() <= 1)
       return node_.arguments.empty() ? count_where({}) : fold("COUNT", counted());
-    if (name == "count_if") return count_where(condition(writer_, node_.arguments.front()));
-    if (name == "sum") return sum();
-    if (name == "avg") return average();
+    if (node_.function->is(Agg::CountIf)) return count_where(condition(writer_, node_.arguments.front()));
+    if (node_.function->is(Agg::Sum)) return sum();
+    if (node_.function->is(Agg::Avg)) return average();
     const bool of_booleans = !node_.arguments.empty() && node_.arguments.front()->type.kind == TypeKind::Boolean;
-    if (name.starts_with("bool_")) return fold_booleans(name == "bool_or");
-    if (name == "min" || name == "max")
-      return of_booleans ? fold_booleans(name == "max") : fold(to_upper(name), argument());
-    if (name.starts_with("listagg")) return list();
-    if (is_listed("max_by min_by arg_max arg_min", name) && own_name(name).empty()) return best_by();
-    if (name == "any_value" && (over_.empty() || writer_.from == writer_.to)) {
+    if (node_.function->is(Agg::BoolAnd, Agg::BoolOr)) return fold_booleans(node_.function->is(Agg::BoolOr));
+    if (node_.function->is(Agg::Min, Agg::Max))
+      return of_booleans ? fold_booleans(node_.function->is(Agg::Max)) : fold(to_upper(name), argument());
+    if (node_.function->is(Agg::Listagg, Agg::ListaggOrEmpty, Agg::ListaggWithCommas)) return list();
+    if (node_.function->is(Agg::MaxBy, Agg::MinBy, Agg::ArgMax, Agg::ArgMin) && own_name(name).empty())
+      return best_by();
+    if (node_.function->is(Agg::AnyValue) && (over_.empty() || writer_.from == writer_.to)) {
       // Any value will do, and the least is one.
       const bool may_pick_null =
           function_facts(writer_.to).any_value_takes_nulls && !function_facts(writer_.from).any_value_takes_nulls;
@@ -76,25 +77,18 @@ class AggregateWriter {
 
   /// MAX_BY and MIN_BY. DuckDB's own pass over a row whose value is NULL.
   Sql best_by() {
-    const std::string_view name = node_.function->name;
-    const std::string_view meaning = name == "max_by" || name == "arg_max" ? "max_by" : "min_by";
+    const std::string_view meaning = node_.function->is(Agg::MaxBy, Agg::ArgMax) ? "max_by" : "min_by";
     if (node_.arguments.size() != 2 || node_.distinct) refuse("this aggregate is not translated", node_.span);
     const Sql item = argument();
     const Sql key = value(writer_, *node_.arguments[1]);
-    const Sql counts = both(filter_, name.starts_with("arg_") ? is_null(item, true) : Sql{});
+    const Sql counts = both(filter_, node_.function->is(Agg::ArgMax, Agg::ArgMin) ? is_null(item, true) : Sql{});
     const std::string own = own_name(meaning);
     if (own.empty() && !over_.empty()) writer_.lacks("such function over a window", node_.span);
     if (own.empty()) return call(writer_, meaning, {item, key, both(counts, is_null(key, true))}, node_.span);
     return {named_call(own, {item, counts.empty() ? key : when(counts, key)}).text + over_};
   }
 
-  std::string own_name(std::string_view meaning) const {
-    for (const FunctionSpelling& spelling : aggregate_spellings()) {
-      const std::string_view name = spelling.names.substr(0, spelling.names.find(','));
-      if (spelling.meaning == meaning && spelling.fits(writer_.to, name, node_.arguments.size())) return to_upper(name);
-    }
-    return {};
-  }
+  std::string own_name(std::string_view meaning) const { return to_upper(aggregate_name(writer_.to, meaning)); }
 
   /// The argument, as NULL in the rows that a filter which cannot be written leaves out.
   Sql filtered(const Sql& sql) const {
@@ -153,9 +147,8 @@ class AggregateWriter {
   }
 
   Sql list() {
-    const std::string_view name = node_.function->name;
     const Sql separator = node_.arguments.size() > 1 ? as_text(writer_, *node_.arguments[1])
-                                                     : Sql{name == "listagg_with_commas" ? "','" : "''"};
+                                                     : Sql{node_.function->is(Agg::ListaggWithCommas) ? "','" : "''"};
     const Sql item = filtered(as_text(writer_, *node_.arguments.front()));
     std::string order = order_by(writer_, node_.order_by);
     // Trino insists on an order, and any will do.

@@ -145,7 +145,7 @@ Rows series_rows(const Writer& writer, const plan::Rel& rel, const plan::Expand&
   };
   std::vector<Int128> bounds;
   for (const plan::ExprPtr& argument : expand.arguments) {
-    const Value bound = folded(*argument, writer.from).value_or(Value());
+    const Value bound = constant_value(*argument, writer.from).value_or(Value());
     if (bound.kind() != TypeKind::Integer) refuse_series();
     bounds.push_back(bound.as_integer());
   }
@@ -177,13 +177,13 @@ void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Ste
   const plan::Expand& expand = *rel.as<plan::Expand>();
   const bool is_left = step != nullptr && step->kind == Kind::Left;
   const plan::ExprPtr on = step != nullptr ? step->condition : nullptr;
-  const bool always = !on || folded(*on, writer.from).value_or(Value()).is_true();
+  const bool always = !on || constant_value(*on, writer.from).value_or(Value()).is_true();
   if (step != nullptr && step->kind != Kind::Inner && !(is_left && always))
     refuse("this join to a table function is not translated", step->span);
 
   const bool unnests = expand.kind == plan::Expand::Kind::Unnest;
   const auto* list = unnests ? expand.arguments[0]->as<plan::Call>() : nullptr;
-  if (list != nullptr && list->function->name == "array") {
+  if (list != nullptr && list->function->is(Fn::Array)) {
     add_table(writer, rel, listed_rows(writer, rel, *list), block);
   } else if (expand.kind == plan::Expand::Kind::Series) {
     add_table(writer, rel, series_rows(writer, rel, expand), block);

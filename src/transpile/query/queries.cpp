@@ -93,7 +93,7 @@ class NodeWriter {
         keys.push_back(writer_.comments.anchored(key->span, is_folded ? compared.text : item.sql.text));
     }
     for (const plan::AggregateCall& call : node.calls) {
-      const auto key = call.function == nullptr || call.function->name != "any_value" || call.filter
+      const auto key = call.function == nullptr || !call.function->is(Agg::AnyValue) || call.filter
                            ? node.keys.end()
                            : std::ranges::find_if(node.keys, [&](const plan::ExprPtr& each) {
                                return plan::same_expr(*each, *call.arguments.front());
@@ -213,7 +213,8 @@ class NodeWriter {
 
   Item item_of(const plan::Expr& expr) {
     const auto* column = expr.as<plan::ColumnRef>();
-    if (column == nullptr) return {.sql = value(writer_, expr), .is_constant = folded(expr, writer_.from).has_value()};
+    if (column == nullptr)
+      return {.sql = value(writer_, expr), .is_constant = constant_value(expr, writer_.from).has_value()};
     Item item = item_for(writer_, column->id);
     if (!item.sql.empty()) item.sql = value(writer_, expr);
     if (item.sql.text == "NULL") return {.sql = item.sql, .is_constant = true};

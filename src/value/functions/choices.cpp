@@ -85,16 +85,22 @@ Value in_unnest(Arguments arguments, const CallContext& context) {
 }
 
 constexpr Function choice_table[] = {
-    define("nullif", "aa", gives_first, null_if, TakesNulls | MayBeNull),
-    define("greatest", "a*", gives_common, extreme<1>),
-    define("least", "a*", gives_common, extreme<-1>),
-    define("greatest_skipping_nulls", "a*", gives_common, extreme<1>, TakesNulls),
-    define("least_skipping_nulls", "a*", gives_common, extreme<-1>, TakesNulls),
-    define("zeroifnull", "n", gives_number, zero_if_null, TakesNulls),
-    define("nullifzero", "n", gives_number, null_if_zero, MayBeNull),
-    define("any", "ata", gives<TypeKind::Boolean>, any_or_all<true>, TakesNulls | MayBeNull),
-    define("all", "ata", gives<TypeKind::Boolean>, any_or_all<false>, TakesNulls | MayBeNull),
-    define("in unnest", "aa", gives<TypeKind::Boolean>, in_unnest, TakesNulls | MayBeNull),
+    define({Fn::NullIf, "nullif"}, "aa", gives_first, null_if, TakesNulls | MayBeNull).called(all),
+    define({Fn::Greatest, "greatest"}, "a*", gives_common, extreme<1>).called(snowflake | trino | bigquery | oracle),
+    define({Fn::Least, "least"}, "a*", gives_common, extreme<-1>).called(snowflake | trino | bigquery | oracle),
+    define({Fn::GreatestSkippingNulls, "greatest_skipping_nulls"}, "a*", gives_common, extreme<1>, TakesNulls)
+        .called(databricks | postgres | duckdb | tsql | redshift, "greatest")
+        .called(snowflake, "greatest_ignore_nulls"),
+    define({Fn::LeastSkippingNulls, "least_skipping_nulls"}, "a*", gives_common, extreme<-1>, TakesNulls)
+        .called(databricks | postgres | duckdb | tsql | redshift, "least")
+        .called(snowflake, "least_ignore_nulls"),
+    define({Fn::ZeroIfNull, "zeroifnull"}, "n", gives_number, zero_if_null, TakesNulls)
+        .called(snowflake | databricks | bigquery),
+    define({Fn::NullIfZero, "nullifzero"}, "n", gives_number, null_if_zero, MayBeNull)
+        .called(snowflake | databricks | bigquery),
+    define("any", "ata", gives<TypeKind::Boolean>, any_or_all<true>, TakesNulls | MayBeNull).called(all),
+    define("all", "ata", gives<TypeKind::Boolean>, any_or_all<false>, TakesNulls | MayBeNull).called(all),
+    define("in unnest", "aa", gives<TypeKind::Boolean>, in_unnest, TakesNulls | MayBeNull).called(all),
 };
 
 }  // namespace

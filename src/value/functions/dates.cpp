@@ -215,43 +215,102 @@ Value time_slice(Arguments arguments, const CallContext& context) {
 constexpr Function::Typing gives_date = gives<TypeKind::Date>;
 
 constexpr Function date_table[] = {
-    define("interval", "a|t", interval_type, interval, MayFail),
-    define("date_add", "uid", date_add_type, date_add, MayFail),
-    define("add_interval", "da", gives_moment<0>, shift_by_interval<false>, MayFail),
-    define("subtract_interval", "da", gives_moment<0>, shift_by_interval<true>, MayFail),
-    define("add_days", "di", gives_date, add_days<1>, MayFail),
-    define("subtract_days", "di", gives_date, add_days<-1>, MayFail),
-    define("add_months", "di", add_months_type, add_months, MayFail),
-    define("last_day", "d", last_day_type, last_day),
-    define("date_diff", "udd", gives_integer, date_diff<0, 1, 2>),
-    define("date_diff_unit_last", "ddu", gives_integer, date_diff<2, 1, 0>),
-    define("whole_date_diff", "udd", gives_integer, whole_date_diff<0, 1, 2>),
-    define("whole_date_diff_unit_last", "ddu", gives_integer, whole_date_diff<2, 1, 0>),
-    define("days_between", "dd", gives_count, days_between),
-    define("date_trunc", "ud", date_trunc_type, date_trunc<0, 1>),
-    define("date_trunc_unit_last", "du", gives_moment<0>, date_trunc<1, 0>),
-    define("date_trunc_by_name", "dt", gives_date, date_trunc_by_name),
-    define("extract", "ud", extract_type, extract),
-    define("extract_float", "td", gives<TypeKind::Float>, extract),
-    define("year", "d", gives_count, part_of<Year>),
-    define("quarter", "d", gives_count, part_of<Quarter>),
-    define("month", "d", gives_count, part_of<Month>),
-    define("week", "d", gives_count, part_of<IsoWeek>),
-    define("day", "d", gives_count, part_of<Day>),
-    define("dayofweek", "d", gives_count, part_of<DayOfWeek>),
-    define("dayofyear", "d", gives_count, part_of<DayOfYear>),
-    define("hour", "d", gives_count, part_of<Hour>),
-    define("minute", "d", gives_count, part_of<Minute>),
-    define("second", "d", gives_count, part_of<Second>),
-    define("make_date", "iii", gives_date, make_date, MayFail),
-    define("date_from_parts", "iii", gives_date, date_from_parts, MayFail),
-    define("time_slice", "dit", gives_moment<0>, time_slice, MayFail),
-    define("to_epoch_seconds", "d", gives_integer, part_of<EpochSecond>),
-    define("to_epoch_millis", "d", gives_integer, part_of<EpochMillisecond>),
-    define("to_epoch_micros", "d", gives_integer, part_of<EpochMicrosecond>),
-    define("from_epoch_seconds", "n", gives_zoned_timestamp, from_epoch<Second>, MayFail),
-    define("from_epoch_millis", "i", gives_zoned_timestamp, from_epoch<Millisecond>, MayFail),
-    define("from_epoch_micros", "i", gives_zoned_timestamp, from_epoch<Microsecond>, MayFail),
+    define({Fn::Interval, "interval"}, "a|t", interval_type, interval, MayFail).called(all),
+    define({Fn::DateAdd, "date_add"}, "uid", date_add_type, date_add, MayFail)
+        .called(snowflake | tsql | redshift | databricks, "dateadd", 3)
+        .called(snowflake | databricks, "timestampadd,timeadd")
+        .called(trino | databricks, "date_add", 3)
+        // Moving dates. Of three arguments, the first is a bare unit.
+        .written(snowflake | tsql | redshift | databricks, "DATEADD({0}, {1}, {2})")
+        .written(trino, "DATE_ADD('{0}', {1}, {2})")
+        .written(postgres | duckdb, "{2} + {1} * INTERVAL '1 {0}'")
+        .written(oracle, "{2} + {1} * INTERVAL '1' {0}")
+        .written(bigquery, "DATE_ADD({2}, INTERVAL {1} {0})"),
+    define({Fn::AddInterval, "add_interval"}, "da", gives_moment<0>, shift_by_interval<false>, MayFail)
+        .called(bigquery, "date_add,timestamp_add,datetime_add,time_add"),
+    define({Fn::SubtractInterval, "subtract_interval"}, "da", gives_moment<0>, shift_by_interval<true>, MayFail)
+        .called(bigquery, "date_sub,timestamp_sub,datetime_sub,time_sub"),
+    define({Fn::AddDays, "add_days"}, "di", gives_date, add_days<1>, MayFail).called(databricks, "date_add,dateadd"),
+    define({Fn::SubtractDays, "subtract_days"}, "di", gives_date, add_days<-1>, MayFail).called(databricks, "date_sub"),
+    define({Fn::AddMonths, "add_months"}, "di", add_months_type, add_months, MayFail)
+        .called(snowflake | oracle | redshift | databricks),
+    define({Fn::LastDay, "last_day"}, "d", last_day_type, last_day)
+        .called(snowflake | oracle | redshift | databricks | bigquery | duckdb)
+        .called(tsql, "eomonth")
+        .called(trino, "last_day_of_month"),
+    define({Fn::DateDiff, "date_diff"}, "udd", gives_integer, date_diff<0, 1, 2>)
+        .called(snowflake | tsql | redshift | duckdb, "datediff")
+        .called(snowflake, "timestampdiff,timediff")
+        .called(tsql, "datediff_big")
+        .called(duckdb)
+        .written(snowflake | tsql | redshift, "DATEDIFF({0}, {1}, {2})")
+        .written(duckdb, "DATE_DIFF('{0}', {1}, {2})"),
+    define({Fn::DateDiffUnitLast, "date_diff_unit_last"}, "ddu", gives_integer, date_diff<2, 1, 0>)
+        .called(bigquery, "date_diff"),
+    define({Fn::WholeDateDiff, "whole_date_diff"}, "udd", gives_integer, whole_date_diff<0, 1, 2>)
+        .called(trino | databricks, "date_diff", 3)
+        .called(databricks, "datediff,timestampdiff", 3)
+        .written(trino, "DATE_DIFF('{0}', {1}, {2})")
+        .written(databricks, "TIMESTAMPDIFF({0}, {1}, {2})"),
+    define({Fn::WholeDateDiffUnitLast, "whole_date_diff_unit_last"}, "ddu", gives_integer, whole_date_diff<2, 1, 0>)
+        .called(bigquery, "timestamp_diff"),
+    define({Fn::DaysBetween, "days_between"}, "dd", gives_count, days_between).called(databricks, "datediff,date_diff"),
+    define({Fn::DateTrunc, "date_trunc"}, "ud", date_trunc_type, date_trunc<0, 1>, TruncatesDate)
+        .called(all & ~(bigquery | tsql | oracle))
+        .called(tsql | duckdb, "datetrunc")
+        .written(bigquery, "DATE_TRUNC({1}, {0})")
+        .written(tsql, "DATETRUNC({0}, {1})")
+        .written(all & ~oracle, "DATE_TRUNC('{0}', {1})"),
+    define({Fn::DateTruncUnitLast, "date_trunc_unit_last"}, "du", gives_moment<0>, date_trunc<1, 0>, TruncatesDate)
+        .called(bigquery, "date_trunc,timestamp_trunc,datetime_trunc"),
+    define({Fn::DateTruncByName, "date_trunc_by_name"}, "dt", gives_date, date_trunc_by_name, TruncatesDate)
+        .called(databricks, "trunc"),
+    define({Fn::Extract, "extract"}, "ud", extract_type, extract)
+        .called(all)
+        .called(snowflake | duckdb | redshift | databricks, "date_part")
+        .called(tsql | duckdb, "datepart")
+        .written(tsql, "DATEPART({0}, {1})")
+        .written(all, "EXTRACT({0} FROM {1})"),
+    define({Fn::ExtractFloat, "extract_float"}, "td", gives<TypeKind::Float>, extract).called(postgres, "date_part"),
+    define({Fn::Year, "year"}, "d", gives_count, part_of<Year>).called(snowflake | tsql | trino | databricks | duckdb),
+    define({Fn::Quarter, "quarter"}, "d", gives_count, part_of<Quarter>)
+        .called(snowflake | trino | databricks | duckdb),
+    define({Fn::Month, "month"}, "d", gives_count, part_of<Month>)
+        .called(snowflake | tsql | trino | databricks | duckdb),
+    define({Fn::Week, "week"}, "d", gives_count, part_of<IsoWeek>)
+        .called(snowflake | trino | databricks | duckdb, "week,weekofyear,weekiso,week_of_year"),
+    define({Fn::Day, "day"}, "d", gives_count, part_of<Day>)
+        .called(snowflake | tsql | trino | databricks | duckdb, "day,dayofmonth,day_of_month"),
+    define({Fn::DayOfWeek, "dayofweek"}, "d", gives_count, part_of<DayOfWeek>)
+        .called(snowflake | databricks | duckdb)
+        .called(trino, "day_of_week,dow"),
+    define({Fn::DayOfYear, "dayofyear"}, "d", gives_count, part_of<DayOfYear>)
+        .called(snowflake | databricks | duckdb)
+        .called(trino, "day_of_year,doy"),
+    define({Fn::Hour, "hour"}, "d", gives_count, part_of<Hour>).called(snowflake | trino | databricks | duckdb),
+    define({Fn::Minute, "minute"}, "d", gives_count, part_of<Minute>).called(snowflake | trino | databricks | duckdb),
+    define({Fn::Second, "second"}, "d", gives_count, part_of<Second>).called(snowflake | trino | databricks | duckdb),
+    define({Fn::MakeDate, "make_date"}, "iii", gives_date, make_date, MayFail)
+        .called(postgres | duckdb | databricks)
+        .called(bigquery, "date")
+        .called(tsql, "datefromparts"),
+    define({Fn::DateFromParts, "date_from_parts"}, "iii", gives_date, date_from_parts, MayFail)
+        .called(snowflake, "date_from_parts,datefromparts"),
+    define({Fn::TimeSlice, "time_slice"}, "dit", gives_moment<0>, time_slice, MayFail).called(snowflake),
+    define({Fn::ToEpochSeconds, "to_epoch_seconds"}, "d", gives_integer, part_of<EpochSecond>, Converts)
+        .called(bigquery | databricks, "unix_seconds"),
+    define({Fn::ToEpochMillis, "to_epoch_millis"}, "d", gives_integer, part_of<EpochMillisecond>, Converts)
+        .called(bigquery | databricks, "unix_millis"),
+    define({Fn::ToEpochMicros, "to_epoch_micros"}, "d", gives_integer, part_of<EpochMicrosecond>, Converts)
+        .called(bigquery | databricks, "unix_micros"),
+    define({Fn::FromEpochSeconds, "from_epoch_seconds"}, "n", gives_zoned_timestamp, from_epoch<Second>, MayFail)
+        .called(postgres | duckdb, "to_timestamp")
+        .called(bigquery | databricks, "timestamp_seconds")
+        .called(trino, "from_unixtime"),
+    define({Fn::FromEpochMillis, "from_epoch_millis"}, "i", gives_zoned_timestamp, from_epoch<Millisecond>, MayFail)
+        .called(bigquery | databricks, "timestamp_millis"),
+    define({Fn::FromEpochMicros, "from_epoch_micros"}, "i", gives_zoned_timestamp, from_epoch<Microsecond>, MayFail)
+        .called(bigquery | databricks, "timestamp_micros"),
 };
 
 }  // namespace

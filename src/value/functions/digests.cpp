@@ -99,20 +99,51 @@ Value by_encoding(Arguments arguments, const CallContext& context) {
 constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
 
 constexpr Function digest_table[] = {
-    define("md5", "s", gives_text, digest_text<Algorithm::Md5>),
-    define("sha1", "s", gives_text, digest_text<Algorithm::Sha1>),
-    define("sha2", "s|i", gives_text, digest_text<Algorithm::Sha2>),
-    define("md5_binary", "s", gives_binary, digest_bytes<Algorithm::Md5>),
-    define("sha1_binary", "s", gives_binary, digest_bytes<Algorithm::Sha1>),
-    define("sha2_binary", "s|i", gives_binary, digest_bytes<Algorithm::Sha2>),
-    define("named_digest", "a|t", gives_binary, of_string<named_digest>),
-    define("convert_to", "tt", gives_binary, convert_to),
-    define("lower_hex", "s", gives_text, lower_hex),
-    define("upper_hex", "a", gives_text, of_string<upper_hex>),
-    define("from_hex", "t", gives_binary, from_hex, MayFail),
-    define("to_utf8", "t", gives_binary, to_utf8),
-    define("encode", "st", gives_text, by_encoding<lower_hex>, MayFail),
-    define("decode", "tt", gives_binary, by_encoding<from_hex>, MayFail),
+    define({Fn::Md5, "md5"}, "s", gives_text, digest_text<Algorithm::Md5>, Digests)
+        .called(snowflake | postgres | duckdb | redshift | databricks, "md5,md5_hex"),
+    define({Fn::Sha1, "sha1"}, "s", gives_text, digest_text<Algorithm::Sha1>, Digests)
+        .called(snowflake | duckdb | redshift | databricks, "sha1,sha1_hex"),
+    define({Fn::Sha2, "sha2"}, "s|i", gives_text, digest_text<Algorithm::Sha2>, Digests)
+        .called(snowflake | redshift | databricks, "sha2,sha2_hex")
+        .called(duckdb, "sha256", 1),
+    define({Fn::Md5Binary, "md5_binary"}, "s", gives_binary, digest_bytes<Algorithm::Md5>, Digests)
+        .called(snowflake)
+        .called(bigquery | trino, "md5"),
+    define({Fn::Sha1Binary, "sha1_binary"}, "s", gives_binary, digest_bytes<Algorithm::Sha1>, Digests)
+        .called(snowflake)
+        .called(bigquery | trino, "sha1"),
+    define({Fn::Sha2Binary, "sha2_binary"}, "s|i", gives_binary, digest_bytes<Algorithm::Sha2>, Digests)
+        .called(snowflake)
+        .called(bigquery | trino | postgres, "sha256", 1),
+    define({Fn::NamedDigest, "named_digest"}, "a|t", gives_binary, of_string<named_digest>, Digests)
+        .called(oracle, "standard_hash"),
+    define({Fn::ConvertTo, "convert_to"}, "tt", gives_binary, convert_to).called(postgres),
+    define({Fn::LowerHex, "lower_hex"}, "s", gives_text, lower_hex)
+        .called(bigquery, "to_hex")
+        .written(postgres, "ENCODE({0}, 'hex')")
+        .written(trino, "LOWER(TO_HEX({0}))")
+        .written(duckdb | databricks, "LOWER(HEX({0}))")
+        .written(snowflake, "LOWER(HEX_ENCODE({0}))")
+        .written(oracle, "LOWER(RAWTOHEX({0}))"),
+    define({Fn::UpperHex, "upper_hex"}, "a", gives_text, of_string<upper_hex>)
+        .called(snowflake, "hex_encode")
+        .called(trino, "to_hex")
+        .called(oracle, "rawtohex")
+        .called(duckdb | databricks, "hex"),
+    define("from_hex", "t", gives_binary, from_hex, MayFail)
+        .called(databricks, "unhex")
+        .called(trino | bigquery | duckdb)
+        .called(snowflake, "to_binary,hex_decode_binary")
+        .called(oracle, "hextoraw")
+        .written(postgres, "DECODE({0}, 'hex')"),
+    define("to_utf8", "t", gives_binary, to_utf8, Converts)
+        .called(trino)
+        .called(duckdb, "encode")
+        .written(postgres, "CONVERT_TO({0}, 'UTF8')")
+        .written(bigquery, "CAST({0} AS BYTES)")
+        .written(databricks, "CAST({0} AS BINARY)"),
+    define({Fn::Encode, "encode"}, "st", gives_text, by_encoding<lower_hex>, MayFail).called(postgres),
+    define({Fn::Decode, "decode"}, "tt", gives_binary, by_encoding<from_hex>, MayFail).called(postgres),
 };
 
 }  // namespace

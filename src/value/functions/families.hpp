@@ -7,7 +7,8 @@
 #include "dialect/semantics.hpp"
 #include "value/function.hpp"
 
-/// The tables of scalar functions, and what they share. dialect/function_names.cpp says what each engine calls them.
+/// The table of scalar functions, in one file for each family. A row has a function's types, evaluation and traits,
+/// each engine's names for it, and its translations.
 namespace mergelint::functions {
 
 using Arguments = std::span<const Value>;
@@ -28,30 +29,34 @@ inline constexpr std::array families = {operator_functions, choice_functions,  n
                                         text_functions,     pattern_functions, digest_functions,   date_functions,
                                         zone_functions,     variant_functions, json_read_functions};
 
-/// The traits in which a function departs from the usual: strict, never NULL, and unable to fail.
-enum Trait : unsigned {
-  TakesNulls = 1U,
-  MayBeNull = 2U,
-  MayFail = 4U,
-  ReadsClock = 8U,
-  IsRandom = 16U,
-  NamesZone = 32U
+using dialect_set::all, dialect_set::bigquery, dialect_set::databricks, dialect_set::duckdb, dialect_set::oracle,
+    dialect_set::postgres, dialect_set::redshift, dialect_set::snowflake, dialect_set::trino, dialect_set::tsql;
+
+/// A name, with an enumerator if some code singles the function out.
+template <class Id>
+struct Named {
+  constexpr Named(const char* own_name) : name(own_name) {}
+  constexpr Named(Id own_id, const char* own_name) : id(own_id), name(own_name) {}
+
+  Id id = Id::Other;
+  std::string_view name;
 };
 
-constexpr Function define(std::string_view name, std::string_view parameters, Function::Typing typing,
-                          Function::Body body, unsigned traits = 0) {
+constexpr Function define(Named<Fn> named, std::string_view parameters, Function::Typing typing, Function::Body body,
+                          unsigned traits = 0) {
   const Volatility steady = (traits & ReadsClock) != 0 ? Volatility::Clock : Volatility::Immutable;
   const size_t unit = parameters.find('u');
-  return {.name = name,
+  return {.name = named.name,
+          .id = named.id,
           .parameters = parameters,
           .typing = typing,
           .body = body,
           .strict = (traits & TakesNulls) == 0,
           .never_null = (traits & MayBeNull) == 0,
           .can_fail = (traits & MayFail) != 0,
-          .names_zone = (traits & NamesZone) != 0,
           .volatility = (traits & IsRandom) != 0 ? Volatility::Volatile : steady,
-          .date_part = unit == std::string_view::npos ? -1 : static_cast<int>(unit)};
+          .date_part = unit == std::string_view::npos ? -1 : static_cast<int>(unit),
+          .traits = traits | ((traits & Casts) != 0 ? unsigned{Converts} : 0U)};
 }
 
 template <TypeKind Kind>

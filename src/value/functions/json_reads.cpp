@@ -141,22 +141,44 @@ Value utc_timestamp(Arguments arguments, const CallContext& /*context*/) {
 }
 
 constexpr Function json_read_table[] = {
-    define("json_at_keys", "aa*", gives_variant, at_keys, MayBeNull),
-    define("json_text_at_keys", "aa*", gives_text, as_text<at_keys>, MayBeNull | MayFail),
-    define("json_at_key_list", "va", gives_variant, at_key_list, MayBeNull),
-    define("json_text_at_key_list", "va", gives_text, as_text<at_key_list>, MayBeNull),
-    define("json_query", "a|t", query_type, query, MayBeNull | MayFail),
-    define("json_serialize", "a", gives_text, serialize),
-    define("json_serialize_nulls", "a", gives_text, serialize_with_null, TakesNulls),
-    define("json_array_or_null", "v", gives_array, array_or_null, MayBeNull),
-    define("json_array_or_error", "v", gives_array, array_or_error, MayFail),
-    define("json_array_or_members", "v", gives_array, array_or_members, MayBeNull),
-    define("json_array_or_itself", "v", gives_array, array_or_itself),
-    define("json_element_text", "v", gives_text, element_text, MayBeNull),
-    define("json_element_kind", "v", gives<TypeKind::Integer>, element_kind),
-    define("json_kind", "v", gives_text, json_kind),
-    define("json_type", "v", gives_text, json_type),
-    define("utc_timestamp", "t", gives_zoned_timestamp, utc_timestamp, MayFail),
+    define({Fn::JsonAtKeys, "json_at_keys"}, "aa*", gives_variant, at_keys, MayBeNull | ReadsJson)
+        .called(postgres, "jsonb_extract_path,json_extract_path"),
+    define({Fn::JsonTextAtKeys, "json_text_at_keys"}, "aa*", gives_text, as_text<at_keys>,
+           MayBeNull | MayFail | ReadsJson)
+        .called(postgres, "jsonb_extract_path_text,json_extract_path_text")
+        .called(redshift, "json_extract_path_text,json_extract_array_element_text"),
+    define({Fn::JsonAtKeyList, "json_at_key_list"}, "va", gives_variant, at_key_list, MayBeNull | ReadsJson)
+        .called(postgres, "#>"),
+    define({Fn::JsonTextAtKeyList, "json_text_at_key_list"}, "va", gives_text, as_text<at_key_list>,
+           MayBeNull | ReadsJson)
+        .called(postgres, "#>>"),
+    define({Fn::JsonQuery, "json_query"}, "a|t", query_type, query, MayBeNull | MayFail | ReadsJson)
+        .called(bigquery | tsql | oracle)
+        .called(bigquery, "json_extract"),
+    define({Fn::JsonSerialize, "json_serialize"}, "a", gives_text, serialize, ReadsJson)
+        .called(redshift)
+        .called(trino, "json_format")
+        .called(databricks, "to_json", 1),
+    define({Fn::JsonSerializeNulls, "json_serialize_nulls"}, "a", gives_text, serialize_with_null,
+           TakesNulls | ReadsJson)
+        .called(bigquery, "to_json_string", 1),
+    define({Fn::JsonArrayOrNull, "json_array_or_null"}, "v", gives_array, array_or_null, MayBeNull | ReadsJson)
+        .called(all, "json array or null"),
+    define("json_array_or_error", "v", gives_array, array_or_error, MayFail | ReadsJson)
+        .called(all, "json array or error"),
+    define({Fn::JsonArrayOrMembers, "json_array_or_members"}, "v", gives_array, array_or_members, MayBeNull | ReadsJson)
+        .called(all, "json array or members"),
+    define({Fn::JsonArrayOrItself, "json_array_or_itself"}, "v", gives_array, array_or_itself, ReadsJson)
+        .called(all, "json array or itself"),
+    define({Fn::JsonElementText, "json_element_text"}, "v", gives_text, element_text, MayBeNull | ReadsJson)
+        .called(all, "json element text"),
+    define("json_element_kind", "v", gives<TypeKind::Integer>, element_kind, ReadsJson)
+        .called(all, "json element kind"),
+    define({Fn::JsonKind, "json_kind"}, "v", gives_text, json_kind, ReadsJson)
+        .called(postgres, "jsonb_typeof,json_typeof"),
+    define({Fn::JsonType, "json_type"}, "v", gives_text, json_type, ReadsJson).called(duckdb),
+    define({Fn::UtcTimestamp, "utc_timestamp"}, "t", gives_zoned_timestamp, utc_timestamp, MayFail)
+        .called(oracle, "to_utc_timestamp_tz"),
 };
 
 }  // namespace

@@ -193,26 +193,60 @@ Value uuid(Arguments /*arguments*/, const CallContext& context) {
 constexpr Function::Typing gives_float = gives<TypeKind::Float>;
 
 constexpr Function number_table[] = {
-    define("abs", "n", gives_number, absolute, MayFail),
-    define("sign", "n", gives_count, sign),
-    define("round", "n|i", rounded_type<Rounding::HalfAway>, rounded<Rounding::HalfAway>, MayFail),
-    define("round_or_trunc", "nii", rounded_type<Rounding::HalfAway>, round_or_trunc, MayFail),
-    define("floor", "n|i", rounded_type<Rounding::Down>, rounded<Rounding::Down>),
-    define("ceil", "n|i", rounded_type<Rounding::Up>, rounded<Rounding::Up>),
-    define("trunc", "a|a", trunc_type, trunc),
-    define("power", "nn", gives_float, power, MayFail),
-    define("sqrt", "n", gives_float, square_root, MayFail),
-    define("exp", "n", gives_float, exponential, MayFail),
-    define("ln", "n", gives_float, logarithm, MayFail),
-    define("bitand", "ii", gives_integer, bit_and),
-    define("bitor", "ii", gives_integer, bit_or),
-    define("random_integer", "|i", gives_integer, random_integer, IsRandom),
-    define("random", "", gives_float, random_fraction, IsRandom),
-    define("seq1", "", gives_integer, wrapped_ordinal<7>, IsRandom),
-    define("seq2", "", gives_integer, wrapped_ordinal<15>, IsRandom),
-    define("seq8", "|i", gives_integer, row_ordinal, IsRandom),
-    define("uniform", "nna", uniform_type, uniform, IsRandom | MayFail),
-    define("uuid", "", gives<TypeKind::Text>, uuid, IsRandom),
+    define("abs", "n", gives_number, absolute, MayFail).called(all),
+    define("sign", "n", gives_count, sign).called(all),
+    define({Fn::Round, "round"}, "n|i", rounded_type<Rounding::HalfAway>, rounded<Rounding::HalfAway>, MayFail)
+        .called(tsql, "round", 2)
+        .called(all & ~tsql)
+        .written(tsql, "ROUND({0}, 0)"),
+    define({Fn::RoundOrTrunc, "round_or_trunc"}, "nii", rounded_type<Rounding::HalfAway>, round_or_trunc, MayFail)
+        .called(tsql, "round", 3),
+    define({Fn::Floor, "floor"}, "n|i", rounded_type<Rounding::Down>, rounded<Rounding::Down>).called(all),
+    define({Fn::Ceil, "ceil"}, "n|i", rounded_type<Rounding::Up>, rounded<Rounding::Up>)
+        .called(all & ~oracle, "ceiling,ceil")
+        .called(oracle),
+    define({Fn::Trunc, "trunc"}, "a|a", trunc_type, trunc)
+        .called(snowflake | oracle | redshift | postgres | duckdb | bigquery)
+        .called(snowflake | trino, "truncate")
+        .written(tsql, "ROUND({0}, 0, 1)")
+        .written(tsql, "ROUND({0}, {1}, 1)")
+        .written(databricks, "CASE WHEN {0} < 0 THEN CEIL({0}) ELSE FLOOR({0}) END")
+        .written(databricks, "CASE WHEN {0} < 0 THEN CEIL({0}, {1}) ELSE FLOOR({0}, {1}) END"),
+    define("power", "nn", gives_float, power, MayFail)
+        .called(all & ~(tsql | oracle), "power,pow")
+        .called(postgres | duckdb | redshift, "^")
+        .called(duckdb, "**")
+        .written(all & ~(tsql | oracle), "POWER({0}, {1})"),
+    define("sqrt", "n", gives_float, square_root, MayFail).called(all & ~oracle),
+    define("exp", "n", gives_float, exponential, MayFail).called(all & ~oracle),
+    define("ln", "n", gives_float, logarithm, MayFail).called(all & ~(tsql | oracle)),
+    define("bitand", "ii", gives_integer, bit_and)
+        .called(snowflake | oracle)
+        .called(all & ~(snowflake | oracle | trino), "&")
+        .called(trino, "bitwise_and")
+        .written(all & ~(snowflake | oracle | trino), "{0} & {1}"),
+    define("bitor", "ii", gives_integer, bit_or)
+        .called(snowflake)
+        .called(all & ~(snowflake | oracle | trino), "|")
+        .called(trino, "bitwise_or")
+        .written(all & ~(snowflake | oracle | trino), "{0} | {1}")
+        .written(oracle, "{0} + {1} - BITAND({0}, {1})"),
+    define("random_integer", "|i", gives_integer, random_integer, IsRandom).called(snowflake, "random"),
+    define("random", "", gives_float, random_fraction, IsRandom)
+        .called(postgres | duckdb | redshift | trino | databricks, "random", 0)
+        .called(bigquery | databricks | trino, "rand", 0),
+    define("seq1", "", gives_integer, wrapped_ordinal<7>, IsRandom).called(snowflake),
+    define("seq2", "", gives_integer, wrapped_ordinal<15>, IsRandom).called(snowflake),
+    define("seq8", "|i", gives_integer, row_ordinal, IsRandom).called(snowflake, "seq8,seq4"),
+    define("uniform", "nna", uniform_type, uniform, IsRandom | MayFail).called(snowflake),
+    define("uuid", "", gives<TypeKind::Text>, uuid, IsRandom)
+        .called(snowflake, "uuid_string", 0)
+        .called(postgres | duckdb, "gen_random_uuid,uuidv4")
+        .called(trino | databricks | duckdb)
+        .called(bigquery, "generate_uuid")
+        .called(tsql, "newid")
+        .written(postgres | duckdb, "CAST(GEN_RANDOM_UUID() AS VARCHAR)")
+        .written(trino, "CAST(UUID() AS VARCHAR)"),
 };
 
 }  // namespace

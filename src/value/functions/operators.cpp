@@ -203,16 +203,31 @@ Value quotient(Arguments arguments, const CallContext& context) {
 }
 
 constexpr Function operator_table[] = {
-    define("+", "aa", operator_type<Add>, apply<Add>, MayFail),
-    define("-", "aa", operator_type<Subtract>, apply<Subtract>, MayFail),
-    define("*", "aa", operator_type<Multiply>, apply<Multiply>, MayFail),
-    define("/", "aa", operator_type<Divide>, apply<Divide>, MayFail),
-    define("%", "nn", operator_type<Remainder>, apply<Remainder>, MayFail | MayBeNull),
-    define("negate", "a", negated_type, negate, MayFail),
-    define("quotient", "nn", gives<TypeKind::Integer>, quotient, MayFail | MayBeNull),
-    define("div0", "nn", operator_type<Divide>, divide_or_zero, MayFail),
-    define("div0null", "nn", operator_type<Divide>, divide_or_zero, MayFail | TakesNulls),
-    define("safe_divide", "nn", operator_type<Divide>, divide_or_null, MayFail | MayBeNull),
+    define({Fn::Add, "+"}, "aa", operator_type<Add>, apply<Add>, MayFail).called(all).called(duckdb, "date_add"),
+    define({Fn::Subtract, "-"}, "aa", operator_type<Subtract>, apply<Subtract>, MayFail).called(all),
+    define({Fn::Multiply, "*"}, "aa", operator_type<Multiply>, apply<Multiply>, MayFail).called(all),
+    define({Fn::Divide, "/"}, "aa", operator_type<Divide>, apply<Divide>, MayFail).called(all),
+    define({Fn::Remainder, "%"}, "nn", operator_type<Remainder>, apply<Remainder>, MayFail | MayBeNull)
+        .called(all, "%,mod")
+        .written(bigquery | oracle, "MOD({0}, {1})")
+        .written(all, "{0} % {1}"),
+    define({Fn::Negate, "negate"}, "a", negated_type, negate, MayFail).called(all),
+    define({Fn::Quotient, "quotient"}, "nn", gives<TypeKind::Integer>, quotient, MayFail | MayBeNull)
+        .called(bigquery | databricks | postgres, "div")
+        .called(duckdb, "//")
+        // Snowflake rounds a quotient, which can carry it up to the next integer.
+        .written(snowflake, "TRUNC(({0} - {0} % {1}) / {1})")
+        .written(oracle, "TRUNC({0} / {1})")
+        .written(bigquery, "DIV({0}, {1})")
+        .written(databricks, "{0} DIV {1}")
+        .written(duckdb, "{0} // {1}")
+        .written(all, "{0} / {1}"),
+    define({Fn::Div0, "div0"}, "nn", operator_type<Divide>, divide_or_zero, MayFail).called(snowflake),
+    define({Fn::Div0Null, "div0null"}, "nn", operator_type<Divide>, divide_or_zero, MayFail | TakesNulls)
+        .called(snowflake),
+    define({Fn::SafeDivide, "safe_divide"}, "nn", operator_type<Divide>, divide_or_null, MayFail | MayBeNull)
+        .called(bigquery)
+        .called(databricks, "try_divide"),
 };
 
 }  // namespace

@@ -285,20 +285,55 @@ Value regexp_count(Arguments arguments, const CallContext& context) {
 }
 
 constexpr Function pattern_table[] = {
-    define("like", "tt|t", gives_boolean, like<false>),
-    define("ilike", "tt|t", gives_boolean, like<true>),
-    define("like any", "tt*", gives_boolean, like_several<false, true>, TakesNulls),
-    define("ilike any", "tt*", gives_boolean, like_several<true, true>, TakesNulls),
-    define("like all", "tt*", gives_boolean, like_several<false, false>, TakesNulls),
-    define("regexp_matches_all", "tt|t", gives_boolean, regexp_matches_all, MayFail),
-    define("regexp_contains", "tt|t", gives_boolean, regexp_contains, MayFail),
-    define("regexp_replace", "tt|t", gives_collated_text, regexp_replace, MayFail | TakesNulls),
-    define("regexp_replace_first", "ttt|t", gives_collated_text, regexp_replace_first, MayFail),
-    define("regexp_substr", "tt|iiti", gives_collated_text, regexp_substr, MayFail | MayBeNull),
-    define("regexp_extract", "tt|i", gives_collated_text, regexp_extract, MayFail | MayBeNull),
-    define("regexp_extract_or_empty", "tt|i", gives_collated_text, regexp_extract_or_empty, MayFail),
-    define("regexp_extract_group", "tt", gives_collated_text, regexp_extract_group, MayFail | MayBeNull),
-    define("regexp_count", "tt", gives_count, regexp_count, MayFail),
+    define({Fn::Like, "like"}, "tt|t", gives_boolean, like<false>)
+        .called(all)
+        .written(all, "{0} LIKE {1}")
+        .written(all & ~bigquery, "{0} LIKE {1} ESCAPE {2}"),
+    define({Fn::Ilike, "ilike"}, "tt|t", gives_boolean, like<true>)
+        .called(all)
+        .written(snowflake | databricks | postgres | duckdb | redshift, "{0} ILIKE {1}")
+        .written(snowflake | databricks | postgres | duckdb | redshift, "{0} ILIKE {1} ESCAPE {2}"),
+    define({Fn::LikeAny, "like any"}, "tt*", gives_boolean, like_several<false, true>, TakesNulls).called(all),
+    define({Fn::IlikeAny, "ilike any"}, "tt*", gives_boolean, like_several<true, true>, TakesNulls).called(all),
+    define({Fn::LikeAll, "like all"}, "tt*", gives_boolean, like_several<false, false>, TakesNulls).called(all),
+    define({Fn::RegexpMatchesAll, "regexp_matches_all"}, "tt|t", gives_boolean, regexp_matches_all, MayFail | UsesRegex)
+        .called(snowflake, "regexp_like,rlike")
+        .called(duckdb, "regexp_full_match,~"),
+    define({Fn::RegexpContains, "regexp_contains"}, "tt|t", gives_boolean, regexp_contains, MayFail | UsesRegex)
+        .called(postgres | trino | databricks | oracle | redshift, "regexp_like")
+        .called(databricks, "rlike")
+        .called(postgres | redshift, "~")
+        .called(bigquery)
+        .called(duckdb, "regexp_matches")
+        .written(postgres | redshift, "{0} ~ {1}")
+        .written(snowflake, "REGEXP_COUNT({0}, {1}) > 0"),
+    define({Fn::RegexpReplace, "regexp_replace"}, "tt|t", gives_collated_text, regexp_replace,
+           MayFail | TakesNulls | UsesRegex)
+        .called(all & ~tsql)
+        .written(postgres | duckdb, "REGEXP_REPLACE({0}, {1}, {2}, 'g')"),
+    define({Fn::RegexpReplaceFirst, "regexp_replace_first"}, "ttt|t", gives_collated_text, regexp_replace_first,
+           MayFail | UsesRegex)
+        .called(postgres | duckdb, "regexp_replace"),
+    define("regexp_substr", "tt|iiti", gives_collated_text, regexp_substr, MayFail | MayBeNull | UsesRegex)
+        .called(snowflake | oracle | postgres)
+        .written(snowflake | oracle | postgres, "REGEXP_SUBSTR({0}, {1}, {2}, {3}, 'c', {4})")
+        .written(trino, "ELEMENT_AT(REGEXP_EXTRACT_ALL(SUBSTR({0}, {2}), {1}, {4}), {3})")
+        .written(duckdb, "LIST_EXTRACT(REGEXP_EXTRACT_ALL(SUBSTR({0}, {2}), {1}, {4}), {3})"),
+    define({Fn::RegexpExtract, "regexp_extract"}, "tt|i", gives_collated_text, regexp_extract,
+           MayFail | MayBeNull | UsesRegex)
+        .called(trino)
+        .written(snowflake | oracle | postgres, "REGEXP_SUBSTR({0}, {1})"),
+    define({Fn::RegexpExtractOrEmpty, "regexp_extract_or_empty"}, "tt|i", gives_collated_text, regexp_extract_or_empty,
+           MayFail | UsesRegex)
+        .called(duckdb, "regexp_extract")
+        .called(databricks, "regexp_extract", 3)
+        .called(redshift, "regexp_substr", 2),
+    define({Fn::RegexpExtractGroup, "regexp_extract_group"}, "tt", gives_collated_text, regexp_extract_group,
+           MayFail | MayBeNull | UsesRegex)
+        .called(bigquery, "regexp_extract,regexp_substr"),
+    define({Fn::RegexpCount, "regexp_count"}, "tt", gives_count, regexp_count, MayFail | UsesRegex)
+        .called(snowflake | oracle | postgres | redshift | trino | databricks)
+        .written(duckdb, "ARRAY_LENGTH(REGEXP_EXTRACT_ALL({0}, {1}))"),
 };
 
 }  // namespace

@@ -274,39 +274,110 @@ Type gives_string(const CallTypes& call) {
 }
 
 constexpr Function text_table[] = {
-    define("||", "ss*", gives_string, concatenate),
-    define("concat", "s*", gives_string, concatenate),
-    define("concat_skipping_nulls", "s*", gives_string, concatenate, TakesNulls),
-    define("concat_ws", "tt*", gives_collated_text, join_with_separator),
-    define("concat_ws_skipping_nulls", "tt*", gives_collated_text, join_with_separator, TakesNulls),
-    define("upper", "t", gives_collated_text, upper),
-    define("lower", "t", gives_collated_text, lower),
-    define("initcap", "t", gives_collated_text, initcap),
-    define("length", "s", gives_count, length),
-    define("unpadded_length", "t", gives_count, unpadded_length),
-    define("octet_length", "s", gives_count, octet_length),
-    define("trim", "t|t", gives_collated_text, trim_characters<true, true>),
-    define("ltrim", "t|t", gives_collated_text, trim_characters<true, false>),
-    define("rtrim", "t|t", gives_collated_text, trim_characters<false, true>),
-    define("substring", "si|i", gives_string, substring, MayFail),
-    define("left", "si", gives_string, end_of<true>, MayFail),
-    define("right", "si", gives_string, end_of<false>, MayFail),
-    define("lpad", "ti|t", gives_collated_text, pad<true>, MayFail),
-    define("rpad", "ti|t", gives_collated_text, pad<false>, MayFail),
-    define("replace", "tt|t", gives_collated_text, replace, TakesNulls),
-    define("translate", "ttt", gives_collated_text, translate),
-    define("reverse", "t", gives_collated_text, reverse),
-    define("repeat", "ti", gives_collated_text, repeat, MayFail),
-    define("position", "tt|i", gives_count, position<1, 0>),
-    define("instr", "tt|i", gives_count, position<0, 1>),
-    define("contains", "tt", gives_boolean, contains),
-    define("starts_with", "tt", gives_boolean, starts_with),
-    define("ends_with", "tt", gives_boolean, ends_with),
-    define("split_part", "tti", gives_collated_text, split_part<false>, MayFail),
-    define("split_part_or_null", "tti", gives_collated_text, split_part<true>, MayFail | MayBeNull),
-    define("split", "tt", gives_array, split_to_array),
-    define("ascii", "t", gives_count, code_point),
-    define("chr", "i", gives_collated_text, character, MayFail),
+    define({Fn::ConcatOperator, "||"}, "ss*", gives_string, concatenate).called(all),
+    define({Fn::Concat, "concat"}, "s*", gives_string, concatenate, Concatenates).called(all),
+    define({Fn::ConcatSkippingNulls, "concat_skipping_nulls"}, "s*", gives_string, concatenate,
+           TakesNulls | Concatenates)
+        .called(oracle, "||")
+        .called(postgres | duckdb | tsql | oracle, "concat"),
+    define({Fn::ConcatWs, "concat_ws"}, "tt*", gives_collated_text, join_with_separator, Concatenates)
+        .called(snowflake),
+    define({Fn::ConcatWsSkippingNulls, "concat_ws_skipping_nulls"}, "tt*", gives_collated_text, join_with_separator,
+           TakesNulls | Concatenates)
+        .called(postgres | duckdb | tsql | databricks | trino, "concat_ws"),
+    define({Fn::Upper, "upper"}, "t", gives_collated_text, upper).called(all).called(databricks | duckdb, "ucase"),
+    define({Fn::Lower, "lower"}, "t", gives_collated_text, lower).called(all).called(databricks | duckdb, "lcase"),
+    define({Fn::Initcap, "initcap"}, "t", gives_collated_text, initcap).called(postgres | oracle),
+    define({Fn::Length, "length"}, "s", gives_count, length)
+        .called(all & ~tsql, "length,char_length,character_length")
+        .called(snowflake | redshift | databricks | duckdb, "len")
+        .written(tsql, "LEN({0} + 'x') - 1"),
+    define({Fn::UnpaddedLength, "unpadded_length"}, "t", gives_count, unpadded_length)
+        .called(tsql, "len")
+        .written(trino | bigquery, "LENGTH(RTRIM({0}, ' '))")
+        .written(all & ~tsql, "LENGTH(RTRIM({0}))"),
+    define({Fn::OctetLength, "octet_length"}, "s", gives_count, octet_length)
+        .called(all & ~(tsql | oracle | trino))
+        .called(bigquery, "byte_length")
+        .called(oracle, "lengthb")
+        .called(duckdb, "strlen")
+        .written(trino, "LENGTH(TO_UTF8({0}))")
+        .written(duckdb, "STRLEN({0})"),
+    define({Fn::Trim, "trim"}, "t|t", gives_collated_text, trim_characters<true, true>)
+        .called(databricks, "trim", 1)
+        .called(all & ~databricks)
+        .called(postgres | redshift | databricks, "btrim")
+        .written(postgres | redshift | databricks, "BTRIM({0}, {1})")
+        .written(tsql, "TRIM({1} FROM {0})")
+        .written(oracle, "LTRIM(RTRIM({0}, {1}), {1})"),
+    define({Fn::LeftTrim, "ltrim"}, "t|t", gives_collated_text, trim_characters<true, false>)
+        .called(databricks, "ltrim", 1)
+        .called(all & ~databricks),
+    define({Fn::RightTrim, "rtrim"}, "t|t", gives_collated_text, trim_characters<false, true>)
+        .called(databricks, "rtrim", 1)
+        .called(all & ~databricks),
+    define({Fn::Substring, "substring"}, "si|i", gives_string, substring, MayFail)
+        .called(oracle, "substr")
+        .called(all & ~oracle, "substring,substr")
+        .written(tsql, "SUBSTRING({0}, {1}, 2147483647)")
+        .written(bigquery | trino, "SUBSTR({*})"),
+    define({Fn::Left, "left"}, "si", gives_string, end_of<true>, MayFail)
+        .called(all & ~(oracle | trino))
+        .written(oracle | trino, "SUBSTR({0}, 1, {1})"),
+    define({Fn::Right, "right"}, "si", gives_string, end_of<false>, MayFail)
+        .called(all & ~(oracle | trino))
+        .written(oracle | trino, "SUBSTR({0}, GREATEST(LENGTH({0}) - {1}, 0) + 1)"),
+    define({Fn::LeftPad, "lpad"}, "ti|t", gives_collated_text, pad<true>, MayFail)
+        .called(all & ~tsql)
+        .written(tsql, "LEFT(REPLICATE({2}, {1}), {1} + 1 - LEN(LEFT({0}, {1}) + 'x')) + LEFT({0}, {1})"),
+    define({Fn::RightPad, "rpad"}, "ti|t", gives_collated_text, pad<false>, MayFail)
+        .called(all & ~tsql)
+        .written(tsql, "LEFT({0} + REPLICATE({2}, {1}), {1})"),
+    define({Fn::Replace, "replace"}, "tt|t", gives_collated_text, replace, TakesNulls).called(all),
+    define("translate", "ttt", gives_collated_text, translate).called(all & ~tsql),
+    define({Fn::Reverse, "reverse"}, "t", gives_collated_text, reverse).called(all),
+    define({Fn::Repeat, "repeat"}, "ti", gives_collated_text, repeat, MayFail)
+        .called(all & ~(tsql | oracle | trino))
+        .called(tsql | redshift, "replicate")
+        .written(trino, "REPLACE(RPAD('', {1}, '.'), '.', {0})")
+        .written(oracle, "RPAD({0}, LENGTH({0}) * {1}, {0})"),
+    define({Fn::Position, "position"}, "tt|i", gives_count, position<1, 0>)
+        .called(snowflake | databricks)
+        .called(postgres | duckdb | trino | redshift, "position", 2)
+        .called(snowflake | tsql | databricks, "charindex")
+        .called(redshift, "charindex", 2)
+        .called(databricks, "locate")
+        .written(postgres | duckdb | trino | redshift | bigquery, "STRPOS({1}, {0})")
+        .written(oracle | databricks, "INSTR({1}, {0})")
+        .written(snowflake | tsql, "CHARINDEX({*})")
+        .written(oracle | bigquery, "INSTR({1}, {0}, {2})")
+        .written(databricks, "LOCATE({0}, {1}, {2})"),
+    define({Fn::Instr, "instr"}, "tt|i", gives_count, position<0, 1>)
+        .called(oracle | bigquery | databricks | duckdb)
+        .called(postgres | redshift | trino | bigquery | duckdb, "strpos", 2),
+    define({Fn::Contains, "contains"}, "tt", gives_boolean, contains).called(snowflake | databricks | duckdb),
+    define({Fn::StartsWith, "starts_with"}, "tt", gives_boolean, starts_with)
+        .called(snowflake | databricks, "startswith")
+        .called(postgres | duckdb | trino | bigquery),
+    define({Fn::EndsWith, "ends_with"}, "tt", gives_boolean, ends_with)
+        .called(snowflake | databricks, "endswith")
+        .called(duckdb | bigquery),
+    define({Fn::SplitPart, "split_part"}, "tti", gives_collated_text, split_part<false>, MayFail)
+        .called(snowflake | postgres | duckdb | redshift | databricks),
+    define({Fn::SplitPartOrNull, "split_part_or_null"}, "tti", gives_collated_text, split_part<true>,
+           MayFail | MayBeNull)
+        .called(trino, "split_part")
+        .written(bigquery, "SPLIT({0}, {1})[SAFE_ORDINAL({2})]"),
+    define("split", "tt", gives_array, split_to_array)
+        .called(snowflake | bigquery | trino, "split", 2)
+        .called(duckdb, "string_split,split,str_split"),
+    define("ascii", "t", gives_count, code_point)
+        .called(postgres | duckdb)
+        .called(snowflake | duckdb | bigquery, "unicode"),
+    define("chr", "i", gives_collated_text, character, MayFail)
+        .called(snowflake | postgres | duckdb | trino | bigquery | oracle | redshift)
+        .called(snowflake, "char")
+        .called(tsql, "nchar"),
 };
 
 }  // namespace

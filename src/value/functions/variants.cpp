@@ -221,40 +221,68 @@ Value insert_member(Arguments arguments, const CallContext& context) {
 }
 
 constexpr Function variant_table[] = {
-    define("parse_json", "t", gives_variant, parse, MayFail | MayBeNull),
-    define("try_parse_json", "t", gives_variant, try_parse, MayBeNull),
-    define("to_json", "v", gives_text, write_json),
-    define("to_variant", "a", gives_variant, wrap),
-    define("path", "vt", item_type, member, MayBeNull),
-    define("get_path", "vt", gives_variant, follow_path, MayBeNull),
-    define("subscript", "va", item_type, subscript, MayBeNull | MayFail),
-    define("->", "va", gives_variant, arrow, MayBeNull),
-    define("->>", "va", gives_text, found_as_text<arrow>, MayBeNull),
-    define("json_extract", "at", gives_variant, follow_path, MayBeNull),
-    define("json_text", "at", gives_text, found_as_text<follow_path>, MayBeNull),
-    define("json_value", "at", gives_text, found_as_text<scalar_at_path>, MayBeNull),
-    define("is_null_value", "v", gives_boolean, is_shaped<VariantShape::Null>),
-    define("is_array", "v", gives_boolean, is_shaped<VariantShape::Array>),
-    define("is_object", "v", gives_boolean, is_shaped<VariantShape::Object>),
-    define("strip_null_value", "v", gives_variant, strip_null, MayBeNull),
-    define("typeof", "v", gives_text, type_name),
-    define("array", "|a*", gives_array, construct_array, TakesNulls),
-    define("object", "|a*", gives_object, construct_object<false>, TakesNulls),
-    define("object_keeping_nulls", "|a*", gives_variant, construct_object<true>, TakesNulls),
-    define("array_size", "v", gives_count, array_size, MayBeNull),
-    define("array_contains", "vv", gives_boolean, array_contains, TakesNulls | MayBeNull),
-    define("array_to_string", "vt", gives_text, join_array<false>, MayFail),
-    define("array_join", "vt", gives_text, join_array<true>),
-    define("to_array", "a", gives_array, to_array, MayBeNull),
-    define("array_cat", "vv*", gives_array, concatenate_arrays, MayFail),
-    define("array_append", "va", gives_array, append_to_array, MayFail | TakesNulls),
-    define("object_insert", "vtv|b", gives_object, insert_member, MayFail | TakesNulls),
-    define("object_delete", "vt*", gives_object, delete_members, MayFail),
-    define("offset", "i", gives<TypeKind::Integer>, array_index<0, false>),
-    define("ordinal", "i", gives<TypeKind::Integer>, array_index<1, false>),
-    define("safe_offset", "i", gives_variant, array_index<0, true>),
-    define("safe_ordinal", "i", gives_variant, array_index<1, true>),
-    define("object_keys", "v", gives_array, object_keys, MayFail),
+    define({Fn::ParseJson, "parse_json"}, "t", gives_variant, parse, MayFail | MayBeNull | Converts)
+        .called(snowflake | bigquery | databricks)
+        .called(trino | redshift, "json_parse"),
+    define({Fn::TryParseJson, "try_parse_json"}, "t", gives_variant, try_parse, MayBeNull | Converts)
+        .called(snowflake | databricks),
+    define({Fn::ToJson, "to_json"}, "v", gives_text, write_json, Converts).called(snowflake),
+    define("to_variant", "a", gives_variant, wrap, Converts).called(snowflake),
+    define({Fn::Path, "path"}, "vt", item_type, member, MayBeNull).called(all),
+    define({Fn::GetPath, "get_path"}, "vt", gives_variant, follow_path, MayBeNull).called(snowflake),
+    define({Fn::Subscript, "subscript"}, "va", item_type, subscript, MayBeNull | MayFail)
+        .called(all)
+        .called(snowflake, "get"),
+    define({Fn::Arrow, "->"}, "va", gives_variant, arrow, MayBeNull).called(postgres | duckdb),
+    define({Fn::ArrowText, "->>"}, "va", gives_text, found_as_text<arrow>, MayBeNull).called(postgres | duckdb),
+    define({Fn::JsonExtract, "json_extract"}, "at", gives_variant, follow_path, MayBeNull | ReadsJson)
+        .called(duckdb | trino)
+        .called(all, "json path"),
+    define({Fn::JsonText, "json_text"}, "at", gives_text, found_as_text<follow_path>, MayBeNull | ReadsJson)
+        .called(duckdb, "json_extract_string")
+        .called(databricks, "get_json_object")
+        .called(snowflake, "json_extract_path_text")
+        .called(all, "json text"),
+    define({Fn::JsonValue, "json_value"}, "at", gives_text, found_as_text<scalar_at_path>, MayBeNull | ReadsJson)
+        .called(bigquery | tsql | oracle)
+        .called(bigquery | trino, "json_extract_scalar"),
+    define("is_null_value", "v", gives_boolean, is_shaped<VariantShape::Null>).called(snowflake),
+    define("is_array", "v", gives_boolean, is_shaped<VariantShape::Array>).called(snowflake | redshift),
+    define("is_object", "v", gives_boolean, is_shaped<VariantShape::Object>).called(snowflake | redshift),
+    define("strip_null_value", "v", gives_variant, strip_null, MayBeNull).called(snowflake),
+    define("typeof", "v", gives_text, type_name).called(snowflake),
+    define({Fn::Array, "array"}, "|a*", gives_array, construct_array, TakesNulls)
+        .called(all)
+        .called(snowflake, "array_construct")
+        .called(duckdb, "list_value"),
+    define("object", "|a*", gives_object, construct_object<false>, TakesNulls)
+        .called(all)
+        .called(snowflake, "object_construct"),
+    define("object_keeping_nulls", "|a*", gives_variant, construct_object<true>, TakesNulls)
+        .called(snowflake, "object_construct_keep_null")
+        .called(postgres, "jsonb_build_object"),
+    define("array_size", "v", gives_count, array_size, MayBeNull)
+        .called(snowflake | databricks)
+        .called(bigquery | duckdb, "array_length", 1)
+        .called(trino | postgres, "cardinality")
+        .called(postgres, "jsonb_array_length"),
+    define("array_contains", "vv", gives_boolean, array_contains, TakesNulls | MayBeNull).called(snowflake),
+    define("array_to_string", "vt", gives_text, join_array<false>, MayFail).called(snowflake),
+    define("array_join", "vt", gives_text, join_array<true>)
+        .called(postgres | bigquery, "array_to_string")
+        .called(trino | databricks),
+    define("to_array", "a", gives_array, to_array, MayBeNull | Converts).called(snowflake),
+    define("array_cat", "vv*", gives_array, concatenate_arrays, MayFail)
+        .called(snowflake)
+        .called(bigquery, "array_concat"),
+    define("array_append", "va", gives_array, append_to_array, MayFail | TakesNulls).called(snowflake | databricks),
+    define("object_insert", "vtv|b", gives_object, insert_member, MayFail | TakesNulls).called(snowflake),
+    define("object_delete", "vt*", gives_object, delete_members, MayFail).called(snowflake),
+    define("offset", "i", gives<TypeKind::Integer>, array_index<0, false>).called(bigquery),
+    define("ordinal", "i", gives<TypeKind::Integer>, array_index<1, false>).called(bigquery),
+    define("safe_offset", "i", gives_variant, array_index<0, true>).called(bigquery),
+    define("safe_ordinal", "i", gives_variant, array_index<1, true>).called(bigquery),
+    define("object_keys", "v", gives_array, object_keys, MayFail).called(snowflake),
 };
 
 }  // namespace

@@ -127,7 +127,7 @@ class Comparer {
     return std::ranges::any_of(harness_.space.slots(), is_zoned) ||
            std::ranges::any_of(harness_.analysis.sites(), [](const Site& site) {
              const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
-             return site.expr && (site.expr->type.zoned || (call && call->function->names_zone));
+             return site.expr && (site.expr->type.zoned || (call && call->function->has(NamesZone)));
            });
   }
 

@@ -35,7 +35,8 @@ bool needs_every_zone(const plan::Expr& expr, Dialect dialect) {
   const bool is_arithmetic =
       expr.type.zoned && call->arguments.size() > 1 &&
       std::ranges::any_of(call->arguments, [](const plan::ExprPtr& each) { return each->type.zoned; });
-  return call->function->names_zone || (is_arithmetic && semantics(dialect).session_zone != SessionZone::UsuallyUtc);
+  return call->function->has(NamesZone) ||
+         (is_arithmetic && semantics(dialect).session_zone != SessionZone::UsuallyUtc);
 }
 
 /// A column that one side uses as a condition is taken for a boolean, which says nothing of what it is compared with.

@@ -102,7 +102,7 @@ Value Domains::store_json(SlotId id, const Value& json) const {
 }
 
 Value Domains::get(SlotId id, const Value& cell, size_t element) const {
-  const JsonPath& path = space_.slot(id).path;
+  const PathPattern& path = space_.slot(id).path;
   return path.empty() ? cell : get_part(as_json(cell), path, element);
 }
 

@@ -193,10 +193,10 @@ InputAnalysis::Column InputAnalysis::read_call(const plan::AggregateCall& call) 
   for (const plan::SortKey& key : call.order_by) made.makers.push_back(read(*key.value));
   for (const SiteId maker : made.makers) unite(made.flow.reads, sites_[maker].flow.reads);
 
-  const bool counts = call.function && call.function->name.starts_with("count");
+  const bool counts = call.function && call.function->is(Agg::Count, Agg::CountIf);
   if (!call.arguments.empty() && !counts) made.flow.merge(flow(*call.arguments[0]));
   if (call.function && !call.function->returns_input) {
-    const bool adds = call.function->name == "sum" || call.function->name == "avg";
+    const bool adds = call.function->is(Agg::Sum, Agg::Avg);
     if (adds) expect(made.flow, TypeKind::Integer);
     if (!adds) made.flow.carriers.clear();
     made.flow.counts = made.flow.counts || counts || (adds && made.flow.carriers.empty());

@@ -103,8 +103,8 @@ class InputAnalysis {
   void trace_arguments(Site& site, const plan::Call& call);
   std::string format_read_by(const plan::Call& call, size_t index) const;
   void trace_choice(Site& site, const std::vector<const plan::Expr*>& results);
-  void fold(Site& site, const std::function<Value(std::span<const Value>)>& compute) const;
-  Slots parts_at(const Slots& parents, const JsonPath& path);
+  void fold(Site& site) const;
+  Slots parts_at(const Slots& parents, const PathPattern& path);
   void link(const Flow& a, const Flow& b);
   void hint(const Slots& slots, const Value& value);
   void hint_length(const Slots& slots, int64_t length);

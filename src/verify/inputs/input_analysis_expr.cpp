@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "text/overloaded.hpp"
@@ -21,15 +22,6 @@ Flow constant_flow(const Value& value) { return {.constants = {value}, .constant
 bool same_family(TypeKind a, TypeKind b) {
   return a == b || a == TypeKind::Unknown || b == TypeKind::Unknown || a == TypeKind::Variant ||
          (is_numeric(a) && is_numeric(b)) || (is_datetime(a) && is_datetime(b));
-}
-
-bool is_conversion(const Function& function) {
-  return function.name.starts_with("to_") || function.name.starts_with("try_to_") ||
-         function.name.find("parse_") != std::string_view::npos || function.name.starts_with("as_");
-}
-
-bool is_digest(const Function& function) {
-  return function.name.starts_with("md5") || function.name.starts_with("sha") || function.name.starts_with("hash");
 }
 
 Type guessed_type(const plan::Statement& statement, const plan::Parameter& parameter) {
@@ -122,24 +114,23 @@ void InputAnalysis::trace_choice(Site& site, const std::vector<const plan::Expr*
   for (const plan::Expr* result : results) site.flow.merge(flow(*result));
 }
 
-void InputAnalysis::fold(Site& site, const std::function<Value(std::span<const Value>)>& compute) const {
+void InputAnalysis::fold(Site& site) const {
   std::vector<Value> arguments;
   for (const SiteId operand : site.operands) {
     if (!sites_[operand].flow.constant) return;
     arguments.push_back(sites_[operand].flow.constants[0]);
   }
-  try {
-    site.flow = {.constants = {compute(arguments)}, .constant = true, .timed = site.flow.timed};
-  } catch (const SqlError&) {
-    site.flow.constant = false;
-  }
+  plan::FoldingClock clock{fixed_.clock};
+  const std::optional<Value> value = apply_to_constants(*site.expr, arguments, statement_->dialect, &clock);
+  site.flow.constant = false;
+  if (value) site.flow = {.constants = {*value}, .constant = true, .timed = site.flow.timed};
 }
 
 void InputAnalysis::trace_cast(Site& site, const plan::Cast& conversion) {
   const Type& to = site.expr->type;
   site.flow = flow(*conversion.operand);
   site.flow.constant = false;
-  fold(site, [&](std::span<const Value> values) { return cast(values[0], to, statement_->dialect); });
+  fold(site);
   if (to.kind != TypeKind::Text) expect(site.flow, to.kind);
   for (const SlotId id : site.flow.carriers) {
     if (is_shape(to) && space_.slot(id).shape.empty()) space_.slot(id).shape = to.name;
@@ -154,10 +145,7 @@ void InputAnalysis::trace_call(Site& site, const plan::Call& call) {
     return;
   }
   if (function.volatility == Volatility::Clock) site.flow.timed = true;
-  fold(site, [&](std::span<const Value> values) {
-    return function.evaluate(values,
-                             {.dialect = statement_->dialect, .result = site.expr->type, .clock = fixed_.clock});
-  });
+  fold(site);
   if (site.flow.constant || trace_json(site, call)) return;
   site.atom = site.expr->type.kind == TypeKind::Boolean;
   trace_arguments(site, call);
@@ -168,15 +156,14 @@ bool InputAnalysis::trace_json(Site& site, const plan::Call& call) {
   const Function& function = *call.function;
   const Flow& container = flow(*call.arguments[0]);
   const bool plausible = function.parameter_kind(0) == TypeKind::Variant || site.expr->type.kind == TypeKind::Variant ||
-                         call.arguments[0]->type.kind == TypeKind::Variant ||
-                         function.name.find("json") != std::string_view::npos;
+                         call.arguments[0]->type.kind == TypeKind::Variant || function.has(ReadsJson);
   if (!plausible || container.carriers.empty()) return false;
   std::vector<Value> others;
   for (size_t i = 1; i < call.arguments.size(); ++i) {
     if (!flow(*call.arguments[i]).constant) return false;
     others.push_back(flow(*call.arguments[i]).constants[0]);
   }
-  const std::optional<JsonPath> path = accessed_part(function, others, statement_->dialect);
+  const std::optional<PathPattern> path = accessed_part(function, others, statement_->dialect);
   if (!path) return false;
 
   const Slots parts = parts_at(container.carriers, *path);
@@ -191,7 +178,7 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
   const Function& function = *call.function;
   const TypeKind result = site.expr->type.kind;
   const auto varying = std::ranges::count_if(site.operands, [&](SiteId id) { return !sites_[id].flow.constant; });
-  const bool mixes = is_digest(function) || result == TypeKind::Boolean || (result == TypeKind::Text && varying > 1);
+  const bool mixes = function.has(Digests) || result == TypeKind::Boolean || (result == TypeKind::Text && varying > 1);
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Flow& argument = flow(*call.arguments[i]);
     if (argument.constant) {
@@ -201,7 +188,7 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
       if (value.kind() == TypeKind::Integer) hint_length(site.flow.reads, value.as_integer());
       continue;
     }
-    const bool converts = (i == 0 || varying == 1) && is_conversion(function) && result != TypeKind::Text;
+    const bool converts = (i == 0 || varying == 1) && function.has(Converts | ReadsFormat) && result != TypeKind::Text;
     const TypeKind wanted = converts ? result : function.parameter_kind(i);
     if (wanted != TypeKind::Text)
       expect(argument, wanted, converts && varying == 1 && is_datetime(result) ? format_read_by(call, i) : "");
@@ -215,7 +202,8 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
     site.flow.direct = varying == 1 && argument.direct && (converts || is_datetime(result));
   }
   // Arithmetic takes dates as well as numbers, so its signature does not tell.
-  if (function.name.size() == 1 && !is_datetime(result) && result != TypeKind::Text) {
+  if (function.is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide, Fn::Remainder) && !is_datetime(result) &&
+      result != TypeKind::Text) {
     expect({.carriers = site.flow.carriers}, TypeKind::Integer);
   }
 }
@@ -248,7 +236,7 @@ void InputAnalysis::trace_subquery(Site& site, const plan::Subquery& subquery) {
   }});
 }
 
-Slots InputAnalysis::parts_at(const Slots& parents, const JsonPath& path) {
+Slots InputAnalysis::parts_at(const Slots& parents, const PathPattern& path) {
   Slots parts;
   for (SlotId id : parents) {
     const TypeKind kind = space_.slot(id).type.kind;

@@ -46,7 +46,7 @@ struct Slot {
   size_t input = 0;
   size_t column = 0;
   /// From the column down.
-  JsonPath path;
+  PathPattern path;
   std::vector<SlotId> children;
   Type type;
   /// What its values stand for: a text or a variant may hold a date. Unknown until it is settled.

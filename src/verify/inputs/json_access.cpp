@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view marker = "marker";
 constexpr size_t marked_elements = 4;
 
-Value wrap(Value inner, const JsonPath& path) {
+Value wrap(Value inner, const PathPattern& path) {
   for (const std::optional<std::string>& key : std::views::reverse(path)) {
     inner = key ? make_object({{*key, inner}}) : make_array(std::vector<Value>(marked_elements, inner));
   }
@@ -34,8 +34,8 @@ Value call(const Function& function, const Value& first, std::span<const Value> 
 
 }  // namespace
 
-JsonPath parse_json_path(std::string_view text) {
-  JsonPath path;
+PathPattern parse_json_path(std::string_view text) {
+  PathPattern path;
   if (text.starts_with('$')) text.remove_prefix(1);
   while (!text.empty()) {
     size_t end = 1;
@@ -56,29 +56,29 @@ JsonPath parse_json_path(std::string_view text) {
   return path;
 }
 
-std::optional<JsonPath> accessed_part(const Function& function, std::span<const Value> other_arguments,
-                                      Dialect dialect) {
+std::optional<PathPattern> accessed_part(const Function& function, std::span<const Value> other_arguments,
+                                         Dialect dialect) {
   constexpr size_t max_depth = 32;
   const Value marked = to_variant(Value::text(marker));
   if (other_arguments.empty()) {
-    for (const JsonPath& shape : {JsonPath{"key"}, JsonPath{std::nullopt}}) {
+    for (const PathPattern& shape : {PathPattern{"key"}, PathPattern{std::nullopt}}) {
       const Value container = wrap(marked, shape);
       const Value result = call(function, container, {}, dialect);
-      if (result == container || (function.name.starts_with("json") && result == Value::text(to_json(container))))
-        return JsonPath{};
+      if (result == container || (function.has(ReadsJson) && result == Value::text(to_json(container))))
+        return PathPattern{};
     }
     return std::nullopt;
   }
 
-  JsonPath as_keys;
-  JsonPath as_paths;
+  PathPattern as_keys;
+  PathPattern as_paths;
   for (const Value& argument : other_arguments) {
     const bool is_key = argument.kind() == TypeKind::Text;
     as_keys.push_back(is_key ? std::optional<std::string>(argument.as_text()) : std::nullopt);
-    const JsonPath steps = is_key ? parse_json_path(argument.as_text()) : JsonPath{std::nullopt};
+    const PathPattern steps = is_key ? parse_json_path(argument.as_text()) : PathPattern{std::nullopt};
     as_paths.insert(as_paths.end(), steps.begin(), steps.end());
   }
-  for (const JsonPath& path : {as_paths, as_keys}) {
+  for (const PathPattern& path : {as_paths, as_keys}) {
     if (path.size() > max_depth) continue;
     const std::string result = to_text(unwrap(call(function, wrap(marked, path), other_arguments, dialect)));
     if (result == marker || result == to_json(marked)) return path;

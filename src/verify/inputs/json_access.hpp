@@ -10,14 +10,14 @@
 namespace mergelint::verify {
 
 /// Steps into JSON: a member's key, or nullopt for any element of an array.
-using JsonPath = std::vector<std::optional<std::string>>;
+using PathPattern = std::vector<std::optional<std::string>>;
 
 /// Reads `a.b[0]."c d"`, with or without a leading `$`.
-JsonPath parse_json_path(std::string_view text);
+PathPattern parse_json_path(std::string_view text);
 
 /// The part of its first argument that a function returns, given these other arguments; an empty path for one that
 /// only parses or converts it. Found by calling the function. Nullopt if it does something else.
-std::optional<JsonPath> accessed_part(const Function& function, std::span<const Value> other_arguments,
-                                      Dialect dialect);
+std::optional<PathPattern> accessed_part(const Function& function, std::span<const Value> other_arguments,
+                                         Dialect dialect);
 
 }  // namespace mergelint::verify

@@ -218,7 +218,7 @@ void shrink_fully(Harness& harness, Case& values, const CasePredicate& reproduce
   };
   Slots members;
   for (SlotId id = 0; id < harness.space.slots().size(); ++id) {
-    const JsonPath& path = harness.space.slot(id).path;
+    const PathPattern& path = harness.space.slot(id).path;
     if (!path.empty() && path.back() && !is_needed(id)) members.push_back(id);
   }
   remove_members(harness, values, members, reproduces);
