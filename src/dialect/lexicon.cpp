@@ -7,6 +7,7 @@ using NameCase = Lexicon::NameCase;
 using DollarQuotes = Lexicon::DollarQuotes;
 
 constexpr Lexicon snowflake{.name_case = NameCase::Upper,
+                            .unicode_names = false,
                             .backslash_escapes = true,
                             .dollar_quotes = DollarQuotes::Plain,
                             .brace_literals = true,
@@ -15,9 +16,11 @@ constexpr Lexicon snowflake{.name_case = NameCase::Upper,
                             .ampersand_variables = true,
                             .declare_sections = true};
 
-constexpr Lexicon trino{.dollar_quotes = DollarQuotes::Plain};
+constexpr Lexicon trino{.dollar_in_names = false, .unicode_names = false, .dollar_quotes = DollarQuotes::Plain};
 
 constexpr Lexicon databricks{.name_quote = '`',
+                             .dollar_in_names = false,
+                             .unicode_names = false,
                              .digit_first_names = true,
                              .number_suffixes = true,
                              .backslash_escapes = true,
@@ -27,6 +30,8 @@ constexpr Lexicon databricks{.name_quote = '`',
 
 constexpr Lexicon bigquery{.name_quote = '`',
                            .quoted_paths = true,
+                           .dollar_in_names = false,
+                           .unicode_names = false,
                            .digit_first_names = true,
                            .backslash_escapes = true,
                            .doubled_quotes = false,
@@ -56,6 +61,7 @@ constexpr Lexicon sql_server{
 
 constexpr Lexicon oracle{.name_case = NameCase::Upper,
                          .hash_in_names = true,
+                         .underscore_first_names = false,
                          .alternative_quotes = true,
                          .ampersand_variables = true,
                          .pl_sql_blocks = true,

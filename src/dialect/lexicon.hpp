@@ -13,6 +13,10 @@ struct Lexicon {
   /// `a.b.c` in one pair of quotes is three names, and a bare project name may hold dashes.
   bool quoted_paths = false;
   bool hash_in_names = false;
+  /// A bare name may hold `$` after its first character; letters outside ASCII; an underscore first.
+  bool dollar_in_names = true;
+  bool unicode_names = true;
+  bool underscore_first_names = true;
   /// 2024_sales is a name.
   bool digit_first_names = false;
   /// 10L, 1.5BD

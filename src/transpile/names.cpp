@@ -6,6 +6,7 @@
 #include "dialect/constructs.hpp"
 #include "dialect/forms.hpp"
 #include "dialect/lexicon.hpp"
+#include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -17,29 +18,20 @@
 namespace mergelint::transpile {
 namespace {
 
-bool is_plain_word(std::string_view text, const Lexicon& rules) {
-  // Of the engines, only the one with PL/SQL wants a letter first.
-  return is_word(text) && !(text.front() == '_' && rules.pl_sql_blocks);
-}
-
-std::string quoted(std::string_view text, const Lexicon& rules) {
-  const char closer = rules.name_quote == '[' ? ']' : rules.name_quote;
-  if (rules.quoted_paths && text.find_first_of("`\\.\n") != std::string_view::npos) {
+/// Refuses a name that the engine would read as several.
+std::string_view one_part(std::string_view text, Dialect to) {
+  if (lexicon(to).quoted_paths && text.find_first_of("`\\.\n") != std::string_view::npos) {
     throw SqlError(ErrorCode::Unsupported, "the name " + std::string(text) + " cannot be written for this engine");
   }
-  std::string name(1, rules.name_quote);
-  for (const char c : text) name.append(c == closer ? 2 : 1, c);
-  return protect(name + closer);
+  return text;
 }
+
+std::string quoted(std::string_view text, Dialect to) { return protect(syntax::quote_name(one_part(text, to), to)); }
 
 }  // namespace
 
 std::string spell(std::string_view text, std::string_view key, Dialect to) {
-  const Lexicon& rules = lexicon(to);
-  const bool keeps_case = key.starts_with('"') && rules.name_case != Lexicon::NameCase::Ignored;
-  if (!keeps_case && is_plain_word(text, rules) && !is_reserved_word(to, to_lower(text))) return std::string(text);
-  if (keeps_case || rules.name_case == Lexicon::NameCase::Ignored) return quoted(text, rules);
-  return quoted(rules.name_case == Lexicon::NameCase::Upper ? to_upper(text) : to_lower(text), rules);
+  return protect(syntax::spell_name(one_part(text, to), key, to));
 }
 
 std::string kept_placeholder(std::string_view text, Span span, Dialect to) {
@@ -58,7 +50,7 @@ std::string spell(const ast::Name& name, Dialect to) {
   if (name.span.text().size() > name.text.size() + 2 && to_lower(name.span.text()).starts_with("identifier")) {
     throw SqlError(ErrorCode::Unsupported, "a name that is computed cannot be translated", name.span);
   }
-  return name.quoted ? quoted(name.text, lexicon(to)) : kept_placeholder(name.text, name.span, to);
+  return name.quoted ? quoted(name.text, to) : kept_placeholder(name.text, name.span, to);
 }
 
 std::string translated_key(std::string_view text, std::string_view key, Dialect to) {
@@ -124,7 +116,7 @@ std::string TableNames::temporary(std::string_view name) const {
   const Form* form = find_form(to_, "temporary name", 1);
   if (form == nullptr) return spell(name, {}, to_);
   const std::string marked = fill(form->text, std::vector{Sql{std::string(name)}}).text;
-  return is_plain_word(name, lexicon(to_)) ? marked : quoted(marked, lexicon(to_));
+  return is_word(name) ? marked : quoted(marked, to_);
 }
 
 const ast::QualifiedName* TableNames::original(const ast::QualifiedName& translated) const {

@@ -15,7 +15,8 @@ std::string pick(Enum value, std::initializer_list<const char*> names) {
 
 std::string flag(bool set, const char* text) { return set ? text : ""; }
 
-/// Its members may call one another in any order.
+/// Its members may call one another in any order. `Exact` is for comparing trees, not for reading them.
+template <bool Exact>
 struct Printer {
   /// The parts that are not empty, with spaces between.
   template <class... Parts>
@@ -43,7 +44,7 @@ struct Printer {
   static std::string show(const std::string& text) { return text; }
   static std::string show(long long number) { return std::to_string(number); }
   template <class T>
-  static std::string show(const std::unique_ptr<T>& item) {
+  static std::string show(const std::shared_ptr<T>& item) {
     return item ? show(*item) : "";
   }
   template <class T>
@@ -61,7 +62,7 @@ struct Printer {
     return std::visit([](const auto& alternative) { return show(alternative); }, item);
   }
 
-  static std::string show(const Name& name) { return flag(name.placeholder, "~") + name.text; }
+  static std::string show(const Name& name) { return flag(name.placeholder, "~") + (Exact ? name.key : name.text); }
   static std::string show(const QualifiedName& name) { return dotted(name.parts); }
   static std::string show(const TypeName& type) {
     return type.arguments.empty() ? type.name : list(type.name, type.arguments);
@@ -75,7 +76,9 @@ struct Printer {
     return literal.kind == Literal::Kind::String ? "'" + literal.text + "'" : literal.text;
   }
   static std::string show(const Reference& reference) { return dotted(reference.parts); }
-  static std::string show(const Parameter& parameter) { return pick(parameter.kind, {":", "~"}) + parameter.name; }
+  static std::string show(const Parameter& parameter) {
+    return pick(parameter.kind, {":", "~"}) + (Exact && parameter.name.starts_with('?') ? "?" : parameter.name);
+  }
   static std::string show(const Positional& column) { return list("$", dotted(column.qualifier), column.position); }
   static std::string show(const Star::Replace& item) { return words(item.value, item.name); }
   static std::string show(const Star::Rename& item) { return words(item.from, item.to); }
@@ -129,6 +132,7 @@ struct Printer {
   static std::string show(const Operation& node) { return list(node.name, node.operands); }
   static std::string show(const Lambda& node) { return list("lambda", node.parameters, node.body); }
   static std::string show(const Default& /*node*/) { return "(default)"; }
+  static std::string show(const Verbatim& /*node*/) { return "(verbatim)"; }
 
   static std::string show(const Relation& relation) {
     return show(relation.node) + (relation.alias ? ":" + show(relation.alias) : "") +
@@ -216,7 +220,10 @@ struct Printer {
 
   static std::string show(Constraint::Kind kind) { return pick(kind, {"primary", "unique", "check", "foreign"}); }
   static std::string show(const Constraint& node) {
-    return list(show(node.kind) + (node.name ? ":" + show(node.name) : ""), node.columns, node.check,
+    return list(show(node.kind) + (node.name ? ":" + show(node.name) : ""),
+                // A CHECK means the same on a column as on its table.
+                Exact && node.check ? "" : show(node.columns), node.check,
+                Exact ? words(node.parent, node.parent_columns, flag(node.has_action, "acting")) : "",
                 flag(node.not_enforced, "unenforced"), flag(node.nulls_not_distinct, "nulls-equal"));
   }
   static std::string show(const ColumnDef::Identity& identity) {
@@ -274,11 +281,13 @@ struct Printer {
 }  // namespace
 
 std::string expression_tree(const std::string& text, Dialect dialect) {
-  return Printer::show(syntax::parse_expression(sql(text), dialect));
+  return Printer<false>::show(syntax::parse_expression(sql(text), dialect));
 }
 
 std::string statement_tree(const std::string& text, Dialect dialect) {
-  return Printer::show(syntax::parse_statement(sql(text), dialect)->node);
+  return Printer<false>::show(syntax::parse_statement(sql(text), dialect)->node);
 }
+
+std::string exact_tree(const ast::Statement& statement) { return Printer<true>::show(statement.node); }
 
 }  // namespace mergelint::test

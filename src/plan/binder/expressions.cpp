@@ -202,6 +202,8 @@ class ExprBinder {
     return make_opaque("lambda", {std::move(body)}, true, span_);
   }
 
+  ExprPtr operator()(const ast::Verbatim& /*node*/) { throw std::logic_error("only parsed SQL can be bound"); }
+
   ExprPtr operator()(const ast::Default& /*node*/) {
     binder_.invalid("DEFAULT is not allowed here", span_);
     return constant(Value());

@@ -165,6 +165,7 @@ Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {
       std::visit(Overloaded{
                      [&](const ast::Select& select) { return bind_select(binder, outer, query, select); },
                      [&](const ast::Values& values) { return ordered(bind_values(binder, outer, values, query.span)); },
+                     [](const ast::Verbatim&) -> Bound { throw std::logic_error("only parsed SQL can be bound"); },
                      [&](const ast::SetOperation& operation) {
                        return ordered(combine(binder, operation, bind_inputs(binder, outer, operation.inputs)));
                      },

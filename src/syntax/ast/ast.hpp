@@ -15,9 +15,10 @@ namespace mergelint::ast {
 struct Expr;
 struct Query;
 struct Relation;
-using ExprPtr = std::unique_ptr<Expr>;
-using QueryPtr = std::unique_ptr<Query>;
-using RelationPtr = std::unique_ptr<Relation>;
+/// A copy of a node shares its subtrees, so only whoever has just made a node may change it.
+using ExprPtr = std::shared_ptr<Expr>;
+using QueryPtr = std::shared_ptr<Query>;
+using RelationPtr = std::shared_ptr<Relation>;
 
 struct TypeName {
   /// Lower case, single spaces, no arguments: "double precision". ARRAY<INT> and INT[] are "array".
@@ -182,6 +183,7 @@ struct Call {
 ///   "interval" (amount[, String unit]); "extract" (String unit, x); "at time zone" (x, zone)
 ///   "row" (items...); "array" (items...); "object" (key, value, ...); "in unnest" (x, array)
 ///   "any" and "all" (x, String comparison, array); "next value" (Reference); "outer join mark" (x) for Oracle's (+)
+///   "concat" (texts...), which the parser never makes, is printed with the engine's operator
 /// SUBSTRING, POSITION and TRIM with keywords are plain Calls: substring(x, from, for), position(needle, x),
 /// trim, ltrim or rtrim(x, characters). A form that has no meaning here gets a name of its own and stays opaque.
 struct Operation {
@@ -196,9 +198,28 @@ struct Lambda {
 
 struct Default {};
 
+/// How tightly an expression's outermost operator binds, loosest first. Engines rank a Mixed one, such as `||`,
+/// differently.
+enum class Precedence { Or, And, Not, Predicate, Mixed, Sum, Product, Atom };
+
+/// SQL that is spelled already, such as a file's own bytes. The parser makes none.
+struct Verbatim {
+  /// Text, and then an expression if there is one.
+  struct Piece {
+    std::string text;
+    /// Where the text is copied from, if it is.
+    Span source;
+    ExprPtr operand;
+    /// An operand that binds more loosely gets brackets.
+    Precedence least = Precedence::Atom;
+  };
+  std::vector<Piece> pieces;
+  Precedence precedence = Precedence::Atom;
+};
+
 struct Expr {
   std::variant<Literal, Reference, Parameter, Positional, Star, Not, Logical, Compare, Is, Between, InList, Subquery,
-               Case, Cast, Call, Operation, Lambda, Default>
+               Case, Cast, Call, Operation, Lambda, Default, Verbatim>
       node;
   Span span;
 
@@ -243,6 +264,8 @@ struct JoinStep {
   std::vector<Name> using_columns;
   bool natural = false;
   Span span;
+  /// If not empty, the whole step as SQL, from its JOIN or comma on. The parser leaves it empty.
+  std::string verbatim;
 };
 
 /// Applied from left to right.
@@ -287,6 +310,8 @@ struct NamedWindow {
 struct Select {
   /// The DISTINCT keyword; nowhere if absent.
   Span distinct;
+  /// DISTINCT in a SELECT that is built, and so has no keyword to point at.
+  bool is_distinct = false;
   std::vector<ExprPtr> distinct_on;
   std::vector<SelectItem> items;
   /// SELECT ... INTO a table or variables.
@@ -352,7 +377,7 @@ struct Unparsed {
 struct Query {
   With with;
   /// A QueryPtr is a bracketed query that has a WITH, ORDER BY or limit both inside and outside the brackets.
-  std::variant<Select, Values, SetOperation, QueryPtr> body;
+  std::variant<Select, Values, SetOperation, QueryPtr, Verbatim> body;
   std::vector<OrderItem> order_by;
   Limit limit;
   Span span;

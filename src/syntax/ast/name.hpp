@@ -17,6 +17,8 @@ struct Name {
   /// Holds a template placeholder, or is computed as in IDENTIFIER(:x).
   bool placeholder = false;
   Span span;
+  /// `text` is SQL already, with any quotes that it needs. The parser makes no such name.
+  bool verbatim = false;
 };
 
 /// Outermost part first. A BigQuery `a.b.c` and a constant IDENTIFIER('a.b.c') are split into their parts.

@@ -244,6 +244,8 @@ struct Drop {
   std::vector<QualifiedName> names;
   bool if_exists = false;
   enum class Kind { Table, View, Stream, Sequence } kind{};
+  /// The parser leaves CASCADE among the Unparsed parts.
+  bool cascade = false;
 };
 
 struct Use {

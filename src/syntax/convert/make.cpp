@@ -46,11 +46,11 @@ ast::Name make_name(std::string_view text, Span span) {
 }
 
 ast::RelationPtr make_relation(decltype(ast::Relation::node) node, Span span) {
-  return std::make_unique<ast::Relation>(ast::Relation{std::move(node), std::nullopt, {}, span});
+  return std::make_shared<ast::Relation>(ast::Relation{std::move(node), std::nullopt, {}, span});
 }
 
 ast::QueryPtr select_all(ast::RelationPtr relation) {
-  auto query = std::make_unique<ast::Query>();
+  auto query = std::make_shared<ast::Query>();
   query->span = relation->span;
   auto& select = std::get<ast::Select>(query->body);
   select.items.push_back({make_expr(ast::Star{}, query->span), std::nullopt, query->span});

@@ -13,7 +13,7 @@ inline constexpr std::string_view unmodelled_placeholder = "a template placehold
 
 template <class Alternative>
 ast::ExprPtr make_expr(Alternative&& alternative, Span span) {
-  return std::make_unique<ast::Expr>(std::forward<Alternative>(alternative), span);
+  return std::make_shared<ast::Expr>(std::forward<Alternative>(alternative), span);
 }
 
 template <class... Operands>

@@ -10,7 +10,7 @@ namespace {
 using ast::SetOperation;
 
 ast::QueryPtr make_query(decltype(ast::Query::body) body, Span span) {
-  auto query = std::make_unique<ast::Query>();
+  auto query = std::make_shared<ast::Query>();
   query->body = std::move(body);
   query->span = span;
   return query;

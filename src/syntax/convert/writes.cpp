@@ -43,7 +43,7 @@ ast::Merge Converter::merge(Node node) {
   const Node source = node.find(Rule::MergeSource);
   result.source = std::move(*joined(source));
   if (!unmodelled_.empty()) {
-    auto rows = std::make_unique<ast::Relation>(std::move(result.source));
+    auto rows = std::make_shared<ast::Relation>(std::move(result.source));
     result.source = {ast::Reshaped{std::exchange(unmodelled_, {}), nullptr}, rows->alias, {}, rows->span};
     std::get<ast::Reshaped>(result.source.node).input = std::move(rows);
   }

@@ -177,26 +177,6 @@ std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {
   return result;
 }
 
-std::string spell_name(std::string_view text, std::string_view key, Dialect dialect) {
-  const Lexicon& rules = lexicon(dialect);
-  const bool exact = key.starts_with('"');
-  if (!exact && !is_reserved_word(dialect, to_lower(text))) {
-    const auto fragment = loose_text(text);
-    const Token first = scan(fragment->whole(), dialect).front();
-    if (first.kind == TokenKind::Word && first.span == fragment->whole()) return std::string(text);
-  }
-  std::string inside(exact ? key.substr(1) : text);
-  if (!exact && rules.name_case == Lexicon::NameCase::Upper) inside = to_upper(inside);
-  if (!exact && rules.name_case == Lexicon::NameCase::Lower) inside = to_lower(inside);
-  const char closer = rules.name_quote == '[' ? ']' : rules.name_quote;
-  std::string quoted(1, rules.name_quote);
-  for (const char c : inside) {
-    if (c == closer) quoted += rules.doubled_quotes ? closer : '\\';
-    quoted += c;
-  }
-  return quoted + closer;
-}
-
 std::string spell_name_like(std::string_view text, std::string_view key, Span context, std::string_view model,
                             Dialect dialect) {
   std::vector<ast::Name> names;

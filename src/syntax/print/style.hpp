@@ -6,6 +6,7 @@
 
 #include "dialect/dialect.hpp"
 #include "syntax/ast/statement.hpp"
+#include "syntax/print/names.hpp"
 
 /// Structured edits, written the way the statement around them is. Each is made of insertions only. The SQL given to
 /// them has its keywords in upper case and its names as they should appear.
@@ -24,11 +25,8 @@ std::vector<Replacement> add_select_item(const ast::Select& select, std::string_
 /// `sql` with its keywords and function names in lower case, if `keyword` is written so.
 std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect);
 
-/// A name for new SQL: bare if that means the same, else in the dialect's quotes. `key` is as in ast::Name.
-std::string spell_name(std::string_view text, std::string_view key, Dialect dialect);
-
-/// The same, but spelled as `context` already spells it; if it is not there, a bare name takes the case of `model`,
-/// a name that will stand beside it.
+/// As spell_name, but spelled as `context` already spells it; if it is not there, a bare name takes the case of
+/// `model`, a name that will stand beside it.
 std::string spell_name_like(std::string_view text, std::string_view key, Span context, std::string_view model,
                             Dialect dialect);
 
