@@ -11,8 +11,10 @@
 #include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
+#include "lint/script_rows.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
+#include "syntax/scan/scanner.hpp"
 
 namespace mergelint::rules::missing_pruning_column::pruning_column {
 namespace {
@@ -54,6 +56,13 @@ std::optional<Note> doubt_about_value(const lint::Context& context, const plan::
       return Note{"the source computes its value, which may come out otherwise on another run",
                   origin.value != nullptr ? origin.value->span : value.span};
     }
+    if (copied && origin.table->kind == catalog::Table::Kind::Table) {
+      const catalog::Column& read = origin.table->columns[origin.position];
+      const ast::QualifiedName table = syntax::parse_name(origin.table->name, context.dialect());
+      const Span other =
+          table.empty() ? Span() : context.timeline().changed_elsewhere(context.index(), table, read.key);
+      if (other) return Note{fmt::format("another statement changes the source's {}", read.name), other};
+    }
     from_stream = from_stream && copied && origin.table->kind == catalog::Table::Kind::Stream;
   }
   if (stored.type_known && value.type_known && stored.type != value.type &&
@@ -89,6 +98,19 @@ std::optional<Note> doubt_about_statement(const lint::Context& context, const pl
     }
   }
   return std::nullopt;
+}
+
+/// Whether the script's own rows match though they differ in the column.
+bool rows_contradict(const lint::Context& context, const plan::Expr& value, size_t column) {
+  const auto differs = [&](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    return std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+      const engine::Row stored = run.before[pair.target_row];
+      const Value carried = trial.value(value, stored, run.trace.source[pair.source_row]);
+      return !carried.is_null() && carried != stored[column];
+    });
+  };
+  return context.shared<lint::ScriptRows>().search({.holds = differs}).found();
 }
 
 /// Where the load takes the newest of a key's rows, or tests which row is newer, by this very column.
@@ -196,6 +218,11 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
     candidate.doubt = {"the column is declared immutable, but this orders a row's versions by it", sign};
   }
   if (!candidate.doubt) candidate.doubt = doubt_about_value(context, *value, key.column);
+  if (!candidate.doubt && candidate.declared && candidate.passes_on.empty() &&
+      rows_contradict(context, *value, key.column)) {
+    candidate.doubt = {"the column is declared immutable, but the script's own rows change it",
+                       merge.target.table->columns[key.column].immutable};
+  }
   return candidate.conditions.empty() ? std::nullopt : std::optional(candidate);
 }
 

@@ -108,6 +108,15 @@ bool Hazards::may_be_another_table(const catalog::Table& table, const catalog::P
 void Hazards::apply(catalog::Table& table, const catalog::Path& path, Position reader) {
   if (!table.defined || !proves_something(table)) return;
   drop_lapsed_keys(table, std::string(word_of(path)), reader);
+  const auto masks = [&](Position hazard) { return endangers(hazard, Hazard::Masks, word_of(path)); };
+  if (std::ranges::any_of(hazards_for(reader, "masking"), masks)) {
+    std::erase_if(table.keys, [](const catalog::Key& key) { return key.trust == catalog::Trust::Enforced; });
+    table.contents = {};
+    if (table.kind == catalog::Table::Kind::View) {
+      table.kind = catalog::Table::Kind::Table;
+      table.open = true;
+    }
+  }
   if (!may_be_another_table(table, path, reader)) return;
   keep_only_declared(table);
   mark_uncertain(table);

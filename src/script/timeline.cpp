@@ -120,7 +120,8 @@ Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, 
     const bool updates = kind == syntax::StatementKind::Update || kind == syntax::StatementKind::Merge ||
                          kind == syntax::StatementKind::Insert;
     if (!updates || i == index || !catalog::may_be_same(script().object_path(i, 0), path)) continue;
-    if (const Span span = assignment_to(script().try_parse(i), column_key)) return span;
+    const size_t position = catalog_before(i)->find(table)->find_column(column_key).value_or(SIZE_MAX);
+    if (const Span span = assignment_to(script().try_parse(i), column_key, position)) return span;
   }
   for (const Position other : state_->library.names().updates(path, column_key)) {
     if (other.script->path() != script().path()) return assignment_to(other.script->try_parse(other.index), column_key);

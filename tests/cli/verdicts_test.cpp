@@ -140,6 +140,17 @@ TEST_CASE_METHOD(Verdicts, "scripts that leave other objects, or of which one fa
   differs("ALTER TABLE tally ADD PRIMARY KEY (id); CREATE TABLE pier (id INT {});", "", "REFERENCES tally");
 }
 
+TEST_CASE_METHOD(Verdicts, "skipping rows that compare equal is unknown where the write would still show") {
+  const auto skipping = [&](const std::string& dialect, const std::string& columns) {
+    const std::string update = "CREATE TABLE rack (" + columns + "); UPDATE rack SET a = b";
+    return verdict(dialect, update, update + " WHERE a <> b");
+  };
+  CHECK(skipping("tsql", "a INT NOT NULL, b INT NOT NULL") == "same");
+  CHECK(skipping("tsql", "a INT NOT NULL, b INT NOT NULL, stamp ROWVERSION") == "unknown");
+  CHECK(skipping("postgres", "a CITEXT NOT NULL, b CITEXT NOT NULL") == "unknown");
+  CHECK(skipping("snowflake", "a TIMESTAMP_TZ NOT NULL, b TIMESTAMP_TZ NOT NULL") == "unknown");
+}
+
 TEST_CASE_METHOD(Verdicts, "a guessed type settles nothing about the cast that it is guessed from") {
   CHECK(verdict("snowflake", "UPDATE rack SET lit = heat", "UPDATE rack SET lit = heat::INT") != "same");
 }
@@ -152,6 +163,10 @@ TEST_CASE_METHOD(Verdicts, "what the executor runs alike, and an engine does not
     CHECK(verdict(dialect, before, before) == "same");
     CHECK(verdict(dialect, before, fmt::format(fmt::runtime(pattern), second)) != "same");
   };
+  differs("oracle",
+          "CREATE GLOBAL TEMPORARY TABLE spare (id INT); INSERT INTO spare SELECT id FROM firing; {} INSERT INTO kiln "
+          "(id) SELECT id FROM spare; COMMIT;",
+          "", "COMMIT;");
   differs("redshift", "BEGIN; {} kiln; ROLLBACK; " + load, "DELETE FROM", "TRUNCATE");
   differs("tsql", "BEGIN TRAN; " + load + "{} COMMIT; ROLLBACK; " + load, "", "BEGIN TRAN;");
   differs("postgres", "BEGIN {}; " + load + "COMMIT;", "", "READ ONLY");
@@ -179,6 +194,16 @@ TEST_CASE_METHOD(Verdicts, "a NOT NULL or a declaration that the script undoes m
       "-- mergelint: immutable kiln(lit)\n"
       "CREATE TABLE kiln (id INT, lit DATE, heat INT) CLUSTER BY (lit); CREATE TABLE firing LIKE kiln;\n";
   CHECK(fix("snowflake", "missing-pruning-column", declared + "INSERT INTO kiln (id) VALUES (1);" + load) == "unsafe");
+  const std::string upsert =
+      "MERGE INTO kiln t USING firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET heat = s.heat WHEN NOT MATCHED "
+      "THEN INSERT VALUES (s.id, s.lit, s.heat);";
+  CHECK(fix("snowflake", "missing-pruning-column", declared + upsert) == "safe");
+  for (const char* other :
+       {"UPDATE firing SET lit = CURRENT_DATE;", "INSERT INTO kiln SELECT id, CURRENT_DATE, heat FROM spare;",
+        "INSERT INTO kiln VALUES (1, '2024-01-01', 1); INSERT INTO firing VALUES (1, '2024-02-01', 2);"}) {
+    CAPTURE(other);
+    CHECK(fix("snowflake", "missing-pruning-column", fmt::format("{}{}{}", declared, other, upsert)) == "unsafe");
+  }
 }
 
 TEST_CASE_METHOD(Verdicts, "a proof lapses at what may break it") {
@@ -206,6 +231,8 @@ TEST_CASE_METHOD(Verdicts, "a proof lapses at what may break it") {
          "ROLLBACK;", load);
   lapses("postgres", "CREATE TABLE firing (id INT, heat INT); CREATE UNIQUE INDEX ON firing (id);",
          "DROP INDEX firing_id_idx;", load);
+  lapses("snowflake", "CREATE VIEW firing" + peaks, "ALTER VIEW firing MODIFY COLUMN id SET MASKING POLICY hide;",
+         load);
   lapses("duckdb", keyed, "SET default_collation = 'nocase';", from_works);
   lapses("tsql", keyed, "EXEC sp_rename 'works.spare', 'firing';", from_works);
 

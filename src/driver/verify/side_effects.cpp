@@ -61,6 +61,7 @@ void add_writes(const plan::Statement& statement, Writes& writes) {
 struct Dependents {
   std::optional<syntax::Attachment> attachment;
   Span foreign_key;
+  Span automatic_writes;
 };
 
 Span foreign_key_to(std::string_view table, const ast::Statement& statement) {
@@ -94,8 +95,10 @@ Dependents dependents_of(const catalog::Table& table, const project::Document& d
           if (!each.dropped && each.table.last().key == key) dependents.attachment = std::move(each);
         }
       }
-      const bool may_refer = (found.kind == Kind::CreateTable || found.kind == Kind::AlterTable) &&
-                             syntax::find_word(found.span.text(), "references") != std::string::npos;
+      if (found.kind != Kind::CreateTable && found.kind != Kind::AlterTable) continue;
+      if (found.objects.front().last().key == key && !dependents.automatic_writes)
+        dependents.automatic_writes = syntax::automatic_writes(found, script->dialect());
+      const bool may_refer = syntax::find_word(found.span.text(), "references") != std::string::npos;
       if (!may_refer || dependents.foreign_key) continue;
       const ast::Statement* statement = script->try_parse(index);
       dependents.foreign_key = statement != nullptr ? foreign_key_to(key, *statement) : found.keyword;
@@ -130,7 +133,9 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
   const bool is_reordered = !std::ranges::equal(own, other, {}, id_of, id_of);
   for (const Writes& writes : own) {
     const catalog::Table& table = *writes.table;
-    const auto [attachment, foreign_key] = dependents_of(table, document);
+    const auto [attachment, foreign_key, automatic_writes] = dependents_of(table, document);
+    if (automatic_writes)
+      return Doubt{fmt::format("the engine changes {} by itself, which is not modelled", table.name), automatic_writes};
     if (attachment) {
       return Doubt{fmt::format("{} has a {}, which is not run", table.name, attachment_name(attachment->kind)),
                    attachment->name.span};
@@ -146,6 +151,18 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
     const bool may_show = is_reordered || (writes.deletes && writes.inserts);
     if (may_show && foreign_key && binding_facts(document.script().dialect()).enforces_keys)
       return Doubt{fmt::format("a foreign key refers to {}, and is not run", table.name), foreign_key};
+  }
+  return std::nullopt;
+}
+
+/// A temporary table that the set-up has filled may be emptied by a commit.
+std::optional<Doubt> emptied_table(const verify::Program& program, const project::Document& document) {
+  for (const verify::Program::Step& step : program.steps) {
+    if (step.statement == nullptr) continue;
+    for (const catalog::TablePtr& table : step.statement->tables) {
+      if (const Span cause = table->temporary ? dependents_of(*table, document).automatic_writes : Span())
+        return Doubt{fmt::format("a commit empties {}, which is not modelled", table->name), cause};
+    }
   }
   return std::nullopt;
 }
@@ -217,6 +234,7 @@ std::optional<Doubt> unlike_side_effects(const BoundPair& pair) {
   const std::array writes{writes_of(pair.program(0)), writes_of(pair.program(1))};
   for (size_t side = 0; side < 2; ++side) {
     if (auto doubt = reaction_to(writes[side], writes[1 - side], pair.document(side))) return doubt;
+    if (auto doubt = emptied_table(pair.program(side), pair.document(side))) return doubt;
     if (auto doubt = unknown_session(pair.document(side).script(), pair.program(side))) return doubt;
   }
   return std::nullopt;

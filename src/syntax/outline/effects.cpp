@@ -50,6 +50,17 @@ std::vector<Attachment> attachments_in(Span statement, Dialect dialect) {
   return found;
 }
 
+Span automatic_writes(const FoundStatement& ddl, Dialect dialect) {
+  bool preserves = false;
+  for (Cursor words(ddl.span, dialect); !words.at_end(); words.advance()) {
+    const Token& token = words.token();
+    const bool empties = words.previous() == "commit" && words.any({"delete", "drop"});
+    if (empties || token.spells("rowversion") || token.spells("system_versioning")) return token.span;
+    preserves = preserves || words.is("preserve");
+  }
+  return ddl.temporary && !preserves && lexicon(dialect).pl_sql_blocks ? ddl.keyword : Span();
+}
+
 bool is_idle(const FoundStatement& found, Dialect dialect) {
   Cursor words(found.span, dialect);
   if (found.kind == StatementKind::Use) return words.ahead().is("warehouse");

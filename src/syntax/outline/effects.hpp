@@ -23,6 +23,9 @@ std::string_view attachment_name(Attachment::Kind kind);
 /// Those that a CREATE or a DROP is about.
 std::vector<Attachment> attachments_in(Span statement, Dialect dialect);
 
+/// Where a table's DDL has the engine write to it unasked: a row version, a history, or a commit that empties it.
+Span automatic_writes(const FoundStatement& ddl, Dialect dialect);
+
 /// It is about privileges, descriptions, statistics, caches, locks or what is printed, and leaves rows and names alone.
 bool is_idle(const FoundStatement& found, Dialect dialect);
 /// It changes no table, but may keep later statements from running.

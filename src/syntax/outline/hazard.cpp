@@ -18,6 +18,9 @@ bool says(const FoundStatement& found, std::string_view lower_word) {
 }  // namespace
 
 Hazard hazard_of(const FoundStatement& found, Dialect dialect) {
+  const bool may_mask = found.kind == Kind::CreateTable || found.kind == Kind::CreateView ||
+                        found.kind == Kind::AlterTable || found.kind == Kind::Load;
+  if (may_mask && !found.derived && says(found, "masking") && says(found, "policy")) return Hazard::Masks;
   if (found.kind == Kind::CreateTable) return says(found, "inherits") ? Hazard::Inherits : Hazard::None;
   if (found.kind == Kind::Query) return found.objects.empty() ? Hazard::None : Hazard::SelectInto;
   if (found.kind == Kind::Call) return says(found, "sp_rename") ? Hazard::TableName : Hazard::None;
@@ -52,7 +55,8 @@ std::vector<std::string> endangered_names(const FoundStatement& found, Dialect d
       "alter cascade concurrently create database drop exec execute exists for if index object on or rename replace "
       "restrict schema set sp_rename swap synonym table to transfer view with";
   const Hazard kind = hazard_of(found, dialect);
-  if (kind == Hazard::SelectInto) return {found.objects.front().last().text};
+  if ((kind == Hazard::SelectInto || kind == Hazard::Masks) && !found.objects.empty())
+    return {found.objects.front().last().text};
   std::vector<std::string> names;
   bool seen = kind != Hazard::Inherits;
   for (const Token& token : scan(found.span, dialect)) {

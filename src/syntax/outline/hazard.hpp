@@ -15,6 +15,7 @@ enum class Hazard {
   TableName,   ///< It may give a table's name to another.
   SchemaName,  ///< The same for a schema or a database.
   SelectInto,
+  Masks,  ///< It gives a column a masking policy, under which different values may read alike.
 };
 
 Hazard hazard_of(const FoundStatement& found, Dialect dialect);

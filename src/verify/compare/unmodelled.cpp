@@ -45,9 +45,28 @@ bool is_guessed_truth(const plan::Expr& column, const plan::Expr& other) {
   return !column.type_known && column.type.kind == TypeKind::Boolean && !is_plain;
 }
 
+/// Values that the engine calls equal may still differ when stored: in a type that is not modelled, such as CITEXT, or
+/// in their offsets, which matters to a test for a change.
+bool has_loose_equality(const plan::Compare& test, Dialect dialect) {
+  const Type& type = test.left->type;
+  const bool keeps_zone = type.zoned && !type.local && semantics(dialect).kept_zone != KeptZone::None;
+  const bool tests_change = test.op == plan::CompareOp::NotEqual || test.op == plan::CompareOp::Distinct;
+  return type.kind == TypeKind::Other || (keeps_zone && tests_change && test.right->as<plan::Constant>() == nullptr);
+}
+
 /// A feature that the executor only approximates, so that both programs must use it in the same way.
 struct Trait {
-  enum class Kind { Clock, Collation, DupkeyHint, SchemaEvolution, GuessedType, Spelling, Sequence, Zone } kind{};
+  enum class Kind {
+    Clock,
+    Collation,
+    DupkeyHint,
+    Equality,
+    SchemaEvolution,
+    GuessedType,
+    Spelling,
+    Sequence,
+    Zone
+  } kind{};
   /// Tells apart the uses of one kind.
   std::string detail;
 
@@ -67,6 +86,8 @@ std::optional<Trait> trait_of(const Site& site, Dialect dialect) {
   const auto* test = expr.as<plan::Compare>();
   if (test != nullptr && (is_guessed_truth(*test->left, *test->right) || is_guessed_truth(*test->right, *test->left)))
     return Trait{Kind::GuessedType, fmt::format("{}", fmt::join(site.flow.reads, ","))};
+  if (test != nullptr && has_loose_equality(*test, dialect))
+    return Trait{Kind::Equality, fmt::format("{}", fmt::join(site.flow.reads, ","))};
   if (!expr.type.collation.empty() && text.find("collate") != std::string::npos)
     return Trait{Kind::Collation, expr.type.collation};
   if (needs_every_zone(expr, dialect)) {
