@@ -35,7 +35,7 @@ bool every_row_ties(const analysis::Lineage& lineage, const Deduplication& dedup
   return !tied.same_row && std::ranges::count(tied.agrees, false) == 0;
 }
 
-/// What the values read of the tied rows, and on which they may differ.
+/// The inputs of `values` on which two rows that tie in the ROW_NUMBER's order may differ.
 std::vector<plan::ExprPtr> contested_values(const lint::Context& context, const Deduplication& deduplication,
                                             const std::vector<plan::ExprPtr>& values) {
   const analysis::Lineage& lineage = lint::lineage_of(context);
@@ -50,7 +50,7 @@ std::vector<plan::ExprPtr> contested_values(const lint::Context& context, const 
   return contested;
 }
 
-/// The columns beside a digest or a placeholder may all follow from it.
+/// Whether PARTITION BY has a hash key or a placeholder, which may determine every other column.
 bool partition_may_cover_row(const plan::Statement& statement, const plan::WindowCall& call) {
   return std::ranges::any_of(call.partition_by, [&](const plan::ExprPtr& part) {
     return analysis::may_be_volatile(*part) || analysis::names_hash_key(analysis::name_of(statement, *part));

@@ -12,7 +12,7 @@
 namespace mergelint::rules::dedupe_drops_keys {
 namespace {
 
-/// Some key is in the numbered rows, but never in one with the number 1.
+/// Looks for a key that is in the ROW_NUMBER's input, but in no row that gets the number 1.
 verify::Goal lost_key_goal(const analysis::UnrelatedDeduplication& found) {
   const plan::Rel& window = *found.deduplication.window;
   std::vector<size_t> key;

@@ -19,14 +19,14 @@ using analysis::Conditions;
 using analysis::Side;
 using plan::ExprPtr;
 
-/// Of an INSERT and a delete. Each takes a pass over the clauses, and perhaps a search.
+/// How many pairs of an INSERT and a delete are examined. Each may take a witness search.
 constexpr size_t most_pairs = 64;
 
-/// What makes a source row a delete.
+/// The conditions that mark a source row as a delete, such as `s.op = 'D'`.
 struct DeleteEvent {
   Conditions marks;
   Span span;
-  /// True of the other rows.
+  /// A condition that is true of the source rows that are not deletes.
   std::string others_sql;
 };
 
@@ -60,14 +60,14 @@ std::optional<DeleteEvent> delete_event(const lint::Context& context, size_t ind
     if (marks.empty()) return std::nullopt;
     return DeleteEvent{marks, clause.guard->span, lint::not_true_sql(context, marks)};
   }
-  // The deletes are the rows that one earlier clause leaves.
+  // The DELETE has no guard of its own: it takes the rows that the one clause before it does not.
   const std::vector<size_t> before = analysis::clauses_before(merge, index, context.dialect());
   const ExprPtr others = before.size() == 1 ? merge.clauses[before[0]].guard : nullptr;
   if (!others || analysis::side_of(*others, merge) != Side::Source) return std::nullopt;
   return DeleteEvent{{analysis::not_true(others)}, clause.head, std::string(others->span.text())};
 }
 
-/// A test of some other flag or column may well be another way to tell the deletes.
+/// Whether the INSERT's guard may exclude the deletes in a way that we cannot follow, such as by another flag.
 bool may_tell_deletes(const ExprPtr& guard, const ExprPtr& marks, const ExprPtr& on) {
   if (analysis::contains<plan::Parameter>(*guard) || analysis::contains<plan::Subquery>(*guard)) return true;
   if (analysis::share_a_column(*guard, *marks)) return analysis::contains<plan::Opaque>(*guard);
@@ -84,7 +84,7 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
     return analysis::side_of(*guard, merge) == Side::Unknown || may_tell_deletes(guard, marks, merge.on);
   };
   if (std::ranges::any_of(conditions, is_hidden)) return;
-  // The same mark may be spelled with a function on one side only, which only the executor sees through.
+  // If only one of the two guards calls a function, only running them can tell whether they test the same thing.
   const bool needs_rows =
       analysis::source_reads_target(merge) ||
       std::ranges::any_of(conditions, [](const ExprPtr& guard) { return analysis::contains<plan::Call>(*guard); }) ||

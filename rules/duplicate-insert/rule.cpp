@@ -15,7 +15,7 @@ namespace {
 
 using Kind = analysis::KeyEvidence::Kind;
 
-/// A key of the target that two rows break if they agree on what ON compares.
+/// A unique key of the target that two inserted rows would violate if they agree on ON's columns; else null.
 const catalog::Key* forbidding_key(const lint::Context& context) {
   const catalog::Table& table = *context.merge().target.table;
   std::vector<std::string> compared;
@@ -38,7 +38,7 @@ bool is_aggregate(const lint::Context& context, const plan::Expr& value) {
   return std::ranges::any_of(plan::columns_read(value), reads_aggregate);
 }
 
-/// The rows that are inserted then differ, and ON may be meant to ask whether their group was loaded before.
+/// Whether the INSERT stores the columns in which the duplicates differ. ON may then be a test for a loaded batch.
 bool stores_whole_grain(const lint::Context& context, Kind evidence) {
   if (evidence == Kind::RankTies || evidence == Kind::ExtremeTies || evidence == Kind::Union ||
       evidence == Kind::LiteralRows) {

@@ -23,17 +23,17 @@ using analysis::Hint;
 using plan::Expr;
 using plan::ExprPtr;
 
-/// Pairs of a filter and an INSERT. Each takes a pass over the whole statement, and perhaps a search.
+/// How many pairs of a filter and an INSERT are examined. Each may take a witness search.
 constexpr size_t most_suspects = 64;
 
-/// The UPDATE sets nothing but what ON tests: its one job is to take the row out of the live ones.
+/// Whether the UPDATE sets only columns that ON tests, as one that closes a version of a row does.
 bool only_retires(const plan::Merge& merge, const plan::Clause& update) {
   const std::vector<size_t> tested = analysis::target_columns_read(*merge.on, merge);
   return std::ranges::all_of(update.assignments,
                              [&](const plan::Assignment& set) { return std::ranges::count(tested, set.column) > 0; });
 }
 
-/// ON is meant to see only the live version of a row.
+/// Whether the filter tests a column such as `is_current`, so that ON is meant to skip old versions.
 bool tests_live_flag(const lint::Context& context, const Expr& filter) {
   const plan::Merge& merge = context.merge();
   return std::ranges::any_of(analysis::target_columns_read(filter, merge), [&](size_t column) {
@@ -55,7 +55,7 @@ bool tests_live_flag(const lint::Context& context, const Expr& filter) {
 struct Suspect {
   ExprPtr filter;
   size_t insert = 0;
-  /// The filter on the row that the INSERT writes.
+  /// The filter, with the values that the INSERT writes in place of the target's columns.
   ExprPtr stored;
 };
 
@@ -70,7 +70,7 @@ bool is_implied(const lint::Context& context, const analysis::OnCondition& on, c
 /// The conjuncts of ON that read one side, and that may be at fault.
 std::vector<ExprPtr> doubted_filters(const lint::Context& context, const analysis::OnCondition& on) {
   std::vector<ExprPtr> filters = on.target_filters;
-  // A staged source picks the rows that may match, so that the others become new versions.
+  // In a history load, a source filter keeps rows from matching on purpose, to insert them as new versions.
   if (!on.source_filters.empty() && lint::closings_of(context).empty()) {
     filters.insert(filters.end(), on.source_filters.begin(), on.source_filters.end());
   }
@@ -99,11 +99,11 @@ std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCo
   return found;
 }
 
-/// A row is inserted beside one that only the filter kept it from matching, and is itself outside the filter.
+/// Looks for a row that is inserted only because the filter hid its match, and that fails the filter itself.
 verify::Goal second_row_goal(const analysis::OnCondition& on, const Suspect& suspect) {
   const auto holds = [&](verify::Trial& trial) {
     const verify::Run& run = trial.first();
-    // That a column merely may be NULL is no evidence, unless the INSERT leaves it so.
+    // A filter that is NULL counts as failed only if the INSERT always makes it so: any column might be NULL.
     const auto fails = [&](const Expr& filter, engine::Row target_row, engine::Row source_row) {
       const Value truth = trial.value(filter, target_row, source_row);
       return !truth.is_true() && (!truth.is_null() || analysis::is_fixed(*suspect.stored));
@@ -122,7 +122,7 @@ verify::Goal second_row_goal(const analysis::OnCondition& on, const Suspect& sus
   return {.holds = holds, .clauses = {suspect.insert}, .about = {suspect.filter, suspect.stored}};
 }
 
-/// Where the executor cannot tell, the finding stands only if nothing that was not understood may imply the filter.
+/// Whether to report without a witness: only if no condition that we cannot follow may imply the filter.
 bool stands_alone(const lint::Context& context, const Suspect& suspect) {
   const auto is_any = [](const Expr& condition) {
     return !analysis::as_equality(condition) || analysis::as_bound(condition);

@@ -22,7 +22,7 @@ using analysis::Closing;
 using analysis::Hint;
 using plan::ExprPtr;
 
-/// ON or a guard looks at something that tells a key's versions apart, or may.
+/// Whether ON or a guard may single out one version of a key, as by its live flag or its dates.
 bool picks_version(const lint::Context& context, const Closing& closing) {
   const plan::Merge& merge = context.merge();
   analysis::Conditions conditions = analysis::conditions_to_reach(merge, closing.clause, context.dialect());
@@ -41,7 +41,7 @@ bool picks_version(const lint::Context& context, const Closing& closing) {
   });
 }
 
-/// ON names one version: by a key of the target, by its start, or by an id that the source has looked up.
+/// Whether ON matches just one version: by a key of the target, its start date, or an id that the source looked up.
 bool matches_one_version(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
@@ -78,7 +78,7 @@ std::string live_sql(const lint::Context& context, const Closing& closing) {
   return opens_with_null ? fmt::format("{} IS NULL", column) : "";
 }
 
-/// The clause takes a version that was closed before, and gives it another end if it has one.
+/// Looks for rows on which the clause closes an already closed version again, and so overwrites its end date.
 verify::Goal closed_again_goal(const lint::Context& context, const Closing& closing) {
   const plan::Merge& merge = context.merge();
   verify::Goal goal{.clauses = {closing.clause}};
@@ -108,7 +108,7 @@ verify::Goal closed_again_goal(const lint::Context& context, const Closing& clos
   return goal;
 }
 
-/// Lowering a flag that is down already changes nothing.
+/// Whether closing a version twice does harm. It does not if the UPDATE only clears the live flag.
 bool changes_old_versions(const plan::Merge& merge, const Closing& closing) {
   return closing.end || merge.clauses[closing.clause].assignments.size() > 1;
 }

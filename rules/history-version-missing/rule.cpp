@@ -22,7 +22,7 @@ namespace {
 using analysis::Closing;
 using syntax::StatementKind;
 
-/// The source may give a changed key a second row, which does not match.
+/// Whether the source may repeat a changed row under a key that does not match, to insert its new version.
 bool may_be_staged(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const analysis::OnCondition& on = lint::on_of(context);
@@ -43,7 +43,7 @@ bool may_be_staged(const lint::Context& context) {
          std::ranges::any_of(on.keys, tells_rows_apart);
 }
 
-/// The clause takes every match, or those that changed; not those that the source marks as deleted.
+/// Whether the clause closes versions because they changed, and not because the source marks them as deleted.
 bool closes_for_change(const plan::Merge& merge, const Closing& closing) {
   const auto reads_source_alone = [&](const plan::ExprPtr& guard) {
     const analysis::Side side = analysis::side_of(*guard, merge);
@@ -54,7 +54,7 @@ bool closes_for_change(const plan::Merge& merge, const Closing& closing) {
          !analysis::insert_clauses(merge).empty();
 }
 
-/// Any other statement of the file that may add rows to the target, unless it only fills it with literal rows first.
+/// Whether another statement of the file may insert the new versions. An earlier INSERT ... VALUES does not count.
 bool is_filled_elsewhere(const lint::Context& context) {
   const std::vector<syntax::FoundStatement>& statements = context.script().statements();
   for (size_t i = 0; i < statements.size(); ++i) {
@@ -75,7 +75,7 @@ bool is_filled_elsewhere(const lint::Context& context) {
   return false;
 }
 
-/// The one source row closes a live version, and nothing is inserted.
+/// Looks for a single source row that closes a live version while no new version is inserted.
 verify::Goal no_successor_goal(const lint::Context& context, const Closing& closing) {
   const plan::Merge& merge = context.merge();
   const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;

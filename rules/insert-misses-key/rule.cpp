@@ -34,7 +34,7 @@ struct Miss {
   bool needs_rows = false;
 };
 
-/// The operand beneath casts and functions that only change its type.
+/// The expression without the casts and conversion functions around it.
 const Expr& unconverted(const Expr& value) {
   const Expr& inner = analysis::without_casts(value);
   const auto* call = inner.as<plan::Call>();
@@ -59,7 +59,7 @@ class Examiner {
     if (analysis::contains<plan::Parameter>(*given->value) || analysis::contains<plan::Subquery>(*given->value)) {
       return std::nullopt;
     }
-    // A key that the target makes up is one that the source refers to, unless the source's is kept beside it.
+    // A generated key, such as a UUID, is a fault only if the source's key is stored in another column.
     if (analysis::may_be_volatile(*given->value)) return found.elsewhere ? std::optional(found) : std::nullopt;
     if (is_swapped(*given) || !are_comparable(pair, *given->value)) return std::nullopt;
     found.needs_rows = !analysis::is_fixed(*given->value) && !given->value->as<plan::ColumnRef>();
@@ -77,7 +77,7 @@ class Examiner {
                              analysis::compared(plan::CompareOp::NotDistinct, stored, pair.source), context_.dialect());
   }
 
-  /// The source joins on a key of its own, which it leaves NULL in the rows that must be inserted.
+  /// Whether the source's key is a merge key that it sets to NULL on purpose, in the rows that must be inserted.
   bool is_staged(const KeyPair& pair) const {
     const auto is_null = [&](const analysis::Origin& origin) {
       const auto value = origin.value ? plan::constant_value(*origin.value, context_.dialect()) : std::nullopt;
@@ -97,7 +97,7 @@ class Examiner {
     return found == clause().assignments.end() ? nullptr : &*found;
   }
 
-  /// Without DDL the column may be an identity, or have a default.
+  /// Whether omitting the key from the INSERT is a fault. Without DDL it may be an identity, or have a default.
   bool is_left_out(const KeyPair& pair, const Miss& found) const {
     if (clause().shorthand || clause().column_list == plan::Clause::ColumnList::Templated) return false;
     if (analysis::on_inserted_row(merge_, clause(), pair.target) || found.elsewhere) return true;
@@ -113,7 +113,7 @@ class Examiner {
                                [&](const analysis::Swap& swap) { return std::ranges::count(swap, &given) > 0; });
   }
 
-  /// A stored column may hold just what is computed from others here, and an UPDATE that sets the key renames it.
+  /// Whether ON's source value and the inserted one should be equal. Not so if an UPDATE changes the key, for one.
   bool are_comparable(const KeyPair& pair, const Expr& value) const {
     const auto renames = [&](const plan::Clause& other) {
       const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge_);

@@ -17,7 +17,7 @@ using plan::Problem;
 
 /// One wrong alias can make every name wrong.
 constexpr size_t most_mistakes = 5;
-/// Any two shorter names are much alike.
+/// Shorter names are all too alike to suggest a misspelling.
 constexpr size_t shortest_misspelled = 4;
 
 std::optional<lint::Fix> fix_for(const lint::Context& context, const plan::MergeFault& fault) {
@@ -57,8 +57,8 @@ bool has_mistake_at(const plan::Statement& statement, Span span) {
   });
 }
 
-/// Keeps the mistakes that are mistakes on the other engines too. Those that read an absent side as NULL have no say:
-/// the value is then never what was meant.
+/// Where the dialect is a guess, keeps only the mistakes that all engines reject. Engines that read a clause's absent
+/// side as NULL are not asked: such a read is a mistake there too.
 void keep_universal(std::vector<Problem>& mistakes, const lint::Context& context) {
   const auto catalog = context.timeline().catalog_before(context.index());
   for (const Dialect dialect : all_dialects()) {
@@ -69,8 +69,8 @@ void keep_universal(std::vector<Problem>& mistakes, const lint::Context& context
   }
 }
 
-/// One letter is added, dropped or changed, or two have swapped places. `line2` and `x_end` are names of their own
-/// beside `line1` and `y_end`.
+/// Whether `written` looks like a typo for `meant`: one letter added, dropped or changed, or two swapped. Names that
+/// differ in a digit or their first letter, such as `line1` and `line2`, do not.
 bool is_slip_for(std::string_view written, std::string_view meant) {
   const auto common_start = std::ranges::mismatch(written, meant).in1 - written.begin();
   if (common_start == 0 || meant.size() < shortest_misspelled) return false;
@@ -85,7 +85,7 @@ bool is_slip_for(std::string_view written, std::string_view meant) {
   return swapped || (written.size() <= 1 && meant.size() <= 1);
 }
 
-/// Adds the definition that lacks a column. True if the name looks like a slip for one that it has.
+/// Notes the DDL that lacks the column. Returns whether the name looks like a typo for one that it has.
 bool cite_definition(const Problem& mistake, lint::Finding& finding) {
   if (!mistake.lacking_table) return false;
   finding.notes.push_back({"that is by this definition", mistake.lacking_table->origin});
@@ -129,7 +129,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   }
 }
 
-/// Only `info`: under another search path, the name may mean another object.
+/// Reports a view that reads itself. Only as `info`: under another search path, the name may mean another object.
 void report_circle(const lint::Context& context, lint::Findings& findings) {
   for (const Problem& problem : context.statement().problems) {
     if (problem.cause != Problem::Cause::Circle) continue;

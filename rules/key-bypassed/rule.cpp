@@ -36,7 +36,7 @@ const plan::Logical* as_logical(const Expr& condition, plan::Logical::Op op) {
   return logical && logical->op == op ? logical : nullptr;
 }
 
-/// Whether the condition holds only through some test that reads both sides, or may.
+/// Whether the condition can be true only by comparing the two sides. A test of unknown side counts as such.
 bool ties(const ExprPtr& condition, const plan::Merge& merge) {
   const auto operand_ties = [&](const ExprPtr& operand) { return ties(operand, merge); };
   const auto* logical = analysis::as_equality(*condition) ? nullptr : condition->as<plan::Logical>();
@@ -48,7 +48,7 @@ bool ties(const ExprPtr& condition, const plan::Merge& merge) {
                                                : std::ranges::all_of(logical->operands, operand_ties);
 }
 
-/// An arm such as `t.k IS NULL AND s.k IS NULL` stands in for the comparison, if it pins all that the key reads.
+/// Whether an arm of the OR constrains every column of the key, as `t.k IS NULL AND s.k IS NULL` does.
 bool pins_key(const ExprPtr& arm, const ExprPtr& key) {
   const std::vector<plan::ColumnId> read = plan::columns_read(*arm);
   return std::ranges::all_of(plan::conjuncts(key), [&](const ExprPtr& part) {
@@ -79,7 +79,7 @@ std::optional<Bypass> keyless_arm(const lint::Context& context, const plan::Logi
   return bypass;
 }
 
-/// `t.id = t.id`
+/// Finds a comparison of a column with itself: `t.id = t.id`.
 std::optional<Bypass> self_comparison(const lint::Context& context, const Expr& condition) {
   const plan::Merge& merge = context.merge();
   const std::optional<analysis::Equality> equality = analysis::as_equality(condition);
@@ -109,7 +109,7 @@ std::optional<Bypass> self_comparison(const lint::Context& context, const Expr& 
   return bypass;
 }
 
-/// A source without DDL may be a table of one row, such as a table of settings.
+/// Whether something shows that the source has several rows. A table without DDL may have one, as settings do.
 bool has_many_rows(const lint::Context& context) {
   const auto* scan = context.merge().source->as<plan::Scan>();
   const bool keyed_table = scan && !scan->table->keys.empty();
@@ -127,7 +127,7 @@ std::optional<Bypass> no_tie(const lint::Context& context) {
     const std::optional<analysis::Equality> equality = analysis::as_equality(*condition);
     return equality && equality->left->as<plan::ColumnRef>() && equality->right->as<plan::ColumnRef>();
   };
-  // Each side may be pinned to one value, which ties them as well.
+  // `t.id = 1 AND s.id = 1` joins the sides too, without comparing them.
   const bool pinned = analysis::side_of(*merge.on, merge) == Side::Both;
   if (std::ranges::none_of(plan::conjuncts(merge.on), pairs_columns) && (pinned || !has_many_rows(context))) {
     return std::nullopt;
@@ -152,7 +152,7 @@ std::optional<Bypass> find_bypass(const lint::Context& context) {
   return no_tie(context);
 }
 
-/// Two rows match that should not; where it is not known which should, one source row matches two target rows.
+/// Looks for a match that the intended condition rejects; if that is unknown, for a source row with two matches.
 verify::Goal stray_match_goal(const Bypass& bypass) {
   verify::Goal goal{};
   if (bypass.intended) goal.about = {bypass.intended};
@@ -194,7 +194,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   std::optional<Bypass> bypass = find_bypass(context);
   if (!bypass || !analysis::can_hold({merge.on}, context.dialect())) return;
   const verify::Search search = lint::find_witness(context, stray_match_goal(*bypass));
-  // A short search may miss the NULLs that a keyless arm needs, though the arm is known to be able to hold.
+  // A keyless arm is known to be satisfiable, so a short search that found no rows does not refute it.
   if (!bypass->intended && lint::is_refuted(search)) return;
 
   lint::Finding& finding = findings.emplace_back(std::move(bypass->finding));

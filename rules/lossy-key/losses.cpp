@@ -32,7 +32,7 @@ std::optional<Loss> loss_of(const Type& from, const Type& to, bool implicit) {
   if (from.kind == TypeKind::Timestamp && to.kind == TypeKind::Date) return Loss::DropsTime;
   if (from.kind != TypeKind::Text) return std::nullopt;
   if (to.kind == TypeKind::Text && to.precision >= 0 && exceeds(from.precision, to.precision)) return Loss::CutsText;
-  // A cast that is written out parses a number that was loaded as text.
+  // An explicit cast of text to a number is taken to be meant.
   return implicit && is_numeric(to.kind) ? std::optional(Loss::ParsesText) : std::nullopt;
 }
 
@@ -57,7 +57,7 @@ class GlueFinder {
   }
 
  private:
-  /// False if it is no concatenation.
+  /// Adds the operands of a concatenation to `parts`. False if `expr` is not one.
   bool add_parts(const plan::Expr& expr, std::vector<plan::ExprPtr>& parts) const {
     const auto* call = expr.as<plan::Call>();
     if (!call) return false;
@@ -91,7 +91,7 @@ class GlueFinder {
     return std::nullopt;
   }
 
-  /// True only for a column's own digits or characters, however they are trimmed, cased or defaulted.
+  /// Whether the part's text varies in length. True only for a column, perhaps trimmed, cased or defaulted.
   bool has_free_width(const plan::Expr& part) const {
     const plan::Expr& inner = analysis::without_casts(part);
     if (part.type.padded || plan::constant_value(part, context_.dialect())) return false;

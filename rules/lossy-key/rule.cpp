@@ -28,7 +28,7 @@ std::string_view what_is_lost(Loss loss) {
   return "cannot tell '1' from '01'";
 }
 
-/// Comparing days is as a rule what is meant. It is a loss only where the time is a part of that side's key.
+/// Whether the time of day that a cast drops is part of that side's key. If not, comparing days is likely meant.
 bool time_is_in_key(const lint::Context& context, const analysis::OnCondition& on, const LossyCast& lossy) {
   const plan::Merge& merge = context.merge();
   const bool of_target = analysis::side_of(*lossy.operand, merge) == analysis::Side::Target;
@@ -44,7 +44,7 @@ bool time_is_in_key(const lint::Context& context, const analysis::OnCondition& o
   return is_unique();
 }
 
-/// A pair acts although the cast has changed one side's key.
+/// Looks for a pair of rows that matches and acts although the cast changed one side's key.
 verify::Goal altered_key_goal(const LossyCast& lossy, const analysis::KeyPair& key, Dialect dialect) {
   const auto holds = [lossy, dialect](verify::Trial& trial) {
     const verify::Run& run = trial.first();
@@ -93,7 +93,7 @@ bool has_one_key(verify::Trial& trial, const plan::Expr& key) {
   return !first.is_null() && first == trial.value(key, {}, source[source.size() - 1]);
 }
 
-/// Finds a row that reaches the source, and runs the statement on two copies of it that hold 1, 11 and 11, 1.
+/// Shows two keys that concatenate to the same text, by running the MERGE on rows that hold (1, 11) and (11, 1).
 verify::Search find_collision(const lint::Context& context, const GluedParts& glued, const plan::ExprPtr& key) {
   const auto first = lint::lineage_of(context).table_columns(*glued.first);
   const auto second = lint::lineage_of(context).table_columns(*glued.second);
@@ -123,7 +123,7 @@ verify::Search find_collision(const lint::Context& context, const GluedParts& gl
       rows.edit(row)[column] = *value;
     }
   }
-  // The copies would break any other key.
+  // The two rows must still differ in every unique key of their table.
   const auto is_kept = [&](const catalog::Key& other) {
     return std::ranges::any_of(other.columns, [&](const std::string& name) {
       const std::optional<size_t> column = table.table->find_column(name);

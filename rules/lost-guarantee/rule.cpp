@@ -18,7 +18,7 @@ namespace {
 
 using analysis::KeyVerdict;
 
-/// The older text is on no line of today's files, so the note names its file in words.
+/// A note about the older revision. Its text is in no current file, so the place is given in words.
 lint::Finding::Note earlier(std::string_view fact, Span span) {
   if (!span) return {fmt::format("before it, {}", fact)};
   return {fmt::format("before it, {} (then at {})", fact, span.where())};
@@ -53,7 +53,7 @@ std::optional<analysis::LayoutKey> pruning_key(const lint::Context& context) {
 
 void check_pruning(const lint::Context& older, const lint::Context& newer, lint::Findings& findings) {
   const catalog::Table& target = *newer.merge().target.table;
-  // A layout that is no longer known may still be there.
+  // If the DDL is now missing or uncertain, the layout may still be there: that is no loss.
   const bool is_known = !target.layouts.empty() || (target.defined && !target.uncertain);
   const std::optional<analysis::LayoutKey> key = pruning_key(older);
   if (!key || !is_known || pruning_key(newer) || newer.found().one_of_several()) return;

@@ -44,7 +44,7 @@ bool can_fail(const plan::Expr& value, Dialect dialect) {
   });
 }
 
-/// A variable means the same only where it is written: in a view or an earlier statement it may hold another value.
+/// Whether the bound can be copied into ON. A variable in a view or an earlier statement may have another value here.
 bool can_be_copied(const lint::Context& context, const Bound& bound) {
   if (analysis::tests_difference(bound.op)) return false;
   return std::ranges::all_of(bound.values, [&](const plan::ExprPtr& value) {
@@ -163,12 +163,12 @@ std::optional<lint::Finding> report_implied(const lint::Context& context, const 
                            first.span ? first.span : first.values.front()->span});
   finding.help = context.found().derived ? "add the bound to the model's incremental_predicates"
                                          : "repeat the bound in ON, where the engine can prune by it";
-  // What a template expands to is not the file's own text.
+  // A fix can copy only text that stands in the file, not what a template expanded to.
   if (is_written_out) lint::add_checked_fix(context, std::move(proposal), finding);
   return finding;
 }
 
-/// No fix: the variables must be declared at the top of the script.
+/// Suggests bounding the target by script variables. There is no fix, as they must be declared at the script's top.
 std::optional<lint::Finding> suggest_variables(const lint::Context& context, const LayoutKey& key,
                                                const analysis::KeyPair& pair) {
   const auto target = lint::spell_qualified(context, *pair.target);
@@ -214,7 +214,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     return;
   }
   const analysis::OnCondition& on = lint::on_of(context);
-  // A condition whose side is not known may be the very bound.
+  // A condition on columns of unknown tables may already be the bound that we would ask for.
   if (on.never || analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
   for (const LayoutKey& key : keys) {
     if (std::optional<lint::Finding> finding = check_key(context, on, key))

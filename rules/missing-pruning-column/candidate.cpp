@@ -26,7 +26,7 @@ const plan::Assignment* assignment_of(const plan::Clause& clause, size_t column)
   return found != nullptr && !found->defaulted ? found : nullptr;
 }
 
-/// Such an UPDATE sets the column out of habit, which says nothing of whether it changes.
+/// Whether the UPDATE copies all columns. That it sets the layout column then does not show that the value changes.
 bool copies_every_column(const plan::Merge& merge, const plan::Clause& update) {
   if (update.shorthand) return true;
   const catalog::Table& table = *merge.target.table;
@@ -113,7 +113,7 @@ bool rows_contradict(const lint::Context& context, const plan::Expr& value, size
   return context.shared<lint::ScriptRows>().search({.holds = differs}).found();
 }
 
-/// Where the load takes the newest of a key's rows, or tests which row is newer, by this very column.
+/// Where the load orders a key's versions by this column, which suggests that it changes; else nowhere.
 Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_t column) {
   const analysis::Lineage& lineage = lint::lineage_of(context);
   const std::vector<analysis::Origin> own = lineage.origins(value);
@@ -146,7 +146,7 @@ Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_
   return sign;
 }
 
-/// The layout's own expression over the source's value asks less of the data than the bare column does.
+/// The conditions to try in ON. The layout's own expression comes first, since it assumes less than the bare column.
 std::vector<std::string> conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
                                         const std::string& source_value) {
   const std::string column = lint::target_column_sql(context, key.column);
@@ -166,7 +166,7 @@ std::vector<std::string> conditions_for(const lint::Context& context, const anal
   return conditions;
 }
 
-/// The column of that name which the source's own SELECT reads and leaves out.
+/// The source's input column that has the target column's name and that its SELECT leaves out; else null.
 plan::ExprPtr dropped_column(const lint::Context& context, size_t column) {
   const plan::Merge& merge = context.merge();
   const auto* project = merge.source->as<plan::Project>();

@@ -113,7 +113,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   std::vector<Candidate> candidates;
   bool compares_any = false;
   for (const analysis::LayoutKey& key : keys) {
-    // Where ON names the column and yet does not prune, the cause is pruning-defeated's to report.
+    // If ON already compares the column without pruning, pruning-defeated reports it.
     const bool compared = analysis::reads_target_column(*merge.on, merge, key.column);
     if (compared && key.leads) return;
     compares_any = compares_any || compared;
@@ -122,7 +122,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     }
   }
   if (std::ranges::any_of(candidates, is_safe)) std::erase_if(candidates, std::not_fn(is_safe));
-  // Nothing prunes yet, and the first column of the layout can: counting then only says by how much.
+  // Comparing the layout's first column is sure to help if nothing prunes yet, so the count can be put off.
   const bool must_gain = !compares_any && !candidates.empty() && candidates.front().key.column == keys.front().column;
   Rewrite rewrite = must_gain && !context.wants_evidence() ? Rewrite() : pruning_rewrite(context, candidates);
   if (rewrite.columns.empty() && must_gain)

@@ -11,7 +11,7 @@
 namespace mergelint::rules::multi_match_check_disabled {
 namespace {
 
-/// A key that the engine does not enforce is just what the check is there for.
+/// Whether the source is proven or declared unique. An unenforced key is not enough: the check exists for those.
 bool is_vouched_for(const analysis::SourceKey& key) {
   return key.verdict == analysis::KeyVerdict::Proven ||
          (key.verdict == analysis::KeyVerdict::Declared &&

@@ -13,7 +13,7 @@
 namespace mergelint::rules::no_op_update {
 namespace {
 
-/// A test for each column that the UPDATE copies. Empty if one of them cannot be written.
+/// An "is different" test, as SQL, for each column that the UPDATE copies. Empty if one cannot be written.
 std::vector<std::string> change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
   const plan::Merge& merge = context.merge();
   const analysis::OnCondition& on = lint::on_of(context);

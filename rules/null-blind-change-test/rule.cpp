@@ -49,7 +49,7 @@ void collect(const ExprPtr& condition, bool negated, const plan::Merge& merge, s
   if (left == Side::Source && right == Side::Target) tests.push_back({condition, compare->right, compare->left});
 }
 
-/// A column, or functions of it that pass its NULL on.
+/// Whether the value is NULL whenever one of its columns is.
 bool passes_null_on(const Expr& value) {
   return !analysis::contains(value, [](const Expr& part) {
     const auto* call = part.as<plan::Call>();
@@ -67,7 +67,7 @@ bool is_digest(const lint::Context& context, const Expr& value) {
          });
 }
 
-/// The columns for whose NULLs some MATCHED guard has a thought. For Context::shared.
+/// The columns whose NULLs some MATCHED guard handles. For Context::shared.
 struct SeenTo {
   explicit SeenTo(const lint::Context& context) {
     const auto note = [&](const Expr& part) {
@@ -112,7 +112,7 @@ std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Cl
   return blind;
 }
 
-/// A pair differs by a NULL in one of the tests, and no clause acts on it.
+/// Looks for a matched pair that differs by a NULL in a tested column, and on which no clause acts.
 verify::Goal missed_change_goal(const std::vector<ChangeTest>& tests, size_t clause) {
   const auto holds = [&tests](verify::Trial& trial) {
     const verify::Run& run = trial.first();
@@ -141,7 +141,7 @@ void report(const lint::Context& context, size_t clause, const std::vector<Chang
   std::vector<Replacement> fix;
   for (const ChangeTest& test : tests) {
     if (test.known == tests[0].known) names.push_back(analysis::name_of(context.statement(), *test.target));
-    // Under NOT, an equality that is spelled out to match two NULLs is still not false for one.
+    // Without IS DISTINCT FROM there is no fix under NOT: `a = b OR both are NULL` is still NULL if one is.
     const bool negated = test.comparison->as<plan::Compare>()->op == CompareOp::Equal;
     if (negated && !condition_facts(context.dialect()).distinct_from) continue;
     std::ranges::copy(lint::make_null_safe(context, *test.comparison), std::back_inserter(fix));

@@ -53,14 +53,14 @@ class Examiner {
   }
 
  private:
-  /// The script's rows are known only for tables that it defines.
+  /// Whether the script itself may fill the source, which needs DDL for all its tables.
   bool may_know_rows() const {
     const auto is_defined = [](const plan::Rel* scan) { return scan->as<plan::Scan>()->table->defined; };
     const std::vector<const plan::Rel*>& scans = lint::source_scans(context_);
     return !scans.empty() && std::ranges::all_of(scans, is_defined);
   }
 
-  /// A key that is not stored is NULL on purpose: it stages a new version, or stands for a row that a lookup missed.
+  /// Whether the INSERT stores the nullable key. One that is not stored is NULL on purpose, as a merge key is.
   bool inserts_null(const KeyPair& pair, size_t insert) const {
     const plan::ExprPtr stored = analysis::on_inserted_row(merge_, merge_.clauses[insert], pair.target);
     if (!stored || !analysis::same_value(lineage_, *stored, *pair.source)) return false;
@@ -87,7 +87,7 @@ class Examiner {
     return nullptr;
   }
 
-  /// Its table's DDL takes care to say NOT NULL of another part of the key, and not of this one.
+  /// A note if the DDL says NOT NULL of another part of the key but not of this one, which suggests real NULLs.
   lint::Finding::Note left_nullable(const KeyPair& pair, plan::ExprPtr KeyPair::* side) const {
     const std::optional<analysis::Origin> own = column_behind(*(pair.*side));
     if (!own || nullability_.of(*(pair.*side)).kind != Kind::Allowed) return {};
@@ -113,7 +113,7 @@ class Examiner {
   const analysis::Lineage& lineage_;
   const analysis::Nullability& nullability_;
   const std::vector<KeyPair>& keys_;
-  /// By table, and by whether the side is the source's.
+  /// Caches required_part() by table, and by whether the side is the source.
   mutable std::map<std::pair<const catalog::Table*, bool>, const catalog::Column*> required_parts_;
 };
 
@@ -152,7 +152,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   finding.label = "NULL = NULL is not true";
   finding.help = fmt::format("compare {} in a way that matches two NULLs, or keep those rows out of the source", parts);
   if (shown->found()) finding.witness = lint::inserted_again_witness(context, *shown);
-  // One run on a stream ends alike either way.
+  // A stream is empty on a second run, so the witness rows cannot show what the fix changes.
   lint::offer_fix(context, analysis::consumes_stream(context.merge()) ? verify::Search() : *shown,
                   fmt::format("let two NULLs match in {}", parts), std::move(fix), finding);
   findings.push_back(std::move(finding));

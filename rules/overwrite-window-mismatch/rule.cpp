@@ -23,7 +23,7 @@ bool comes_from_outside(const Expr& condition) {
   return analysis::contains<plan::Parameter>(condition) || analysis::contains<plan::Subquery>(condition);
 }
 
-/// The guard of the one clause that deletes, if it is written out in full.
+/// The guard of the only NOT MATCHED BY SOURCE DELETE, which is the window that is overwritten; null if unclear.
 ExprPtr deleted_window(const plan::Merge& merge) {
   const std::vector<size_t> deletes =
       analysis::clauses_of(merge, plan::Match::NotMatchedBySource, plan::Action::Delete);
@@ -33,7 +33,7 @@ ExprPtr deleted_window(const plan::Merge& merge) {
   return readable ? guard : nullptr;
 }
 
-/// The window's text, reading what the INSERT writes in place of the target's columns. Empty if it has no such text.
+/// The window's condition as SQL, with the INSERT's values in place of the target's columns. Empty if it has no text.
 std::string window_sql(const lint::Context& context, const plan::Clause& insert, const Expr& window) {
   std::vector<Replacement> columns;
   bool whole = true;

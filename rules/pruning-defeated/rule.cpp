@@ -53,7 +53,7 @@ std::optional<lint::Proposal> as_plain_equality(const lint::Context& context, co
   return rewritten_as(context, condition, fmt::format("{} = {}", *left, *right));
 }
 
-/// The same COALESCE or cast on both sides, where taking it off changes nothing.
+/// Proposes dropping a COALESCE or cast that both sides of the key have, where that changes no match.
 std::optional<lint::Proposal> unwrap(const lint::Context& context, const KeyPair& pair) {
   const auto inner = [&](const plan::Expr& side) -> const plan::Expr* {
     if (const auto* coalesce = side.as<plan::Coalesce>()) {
@@ -141,7 +141,7 @@ void check_spelled_null_safe(const lint::Context& context, const analysis::OnCon
       return analysis::reads_target_column(*pair.target, merge, key.column);
     };
     const bool hides_layout = advice(context.dialect()).join_columns && std::ranges::any_of(keys, is_it);
-    // Beside another plain key the engine still has something to hash.
+    // If ON has another plain equality, the engine can still hash on that one.
     if (!is_spelled(pair) || (!hides_layout && !all_spelled)) continue;
     const bool needless = is_never_null(context, *pair.target) || is_never_null(context, *pair.source);
     lint::Finding finding{.message = "an OR hides the key from the join",
@@ -200,7 +200,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const analysis::OnCondition& on = lint::on_of(context);
   const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
   check_spelled_null_safe(context, on, keys, findings);
-  // Without a key, an OR is key-bypassed's to report.
+  // An OR in an ON that has no key is reported by key-bypassed.
   if (on.keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
   for (const LayoutKey& key : keys) {
     if (key.leads) check_layout(context, on, key, findings);

@@ -31,7 +31,7 @@ bool is_copy_of(const analysis::Lineage& lineage, const plan::Expr& value, const
   return std::ranges::equal(lineage.origins(value), lineage.origins(version), same);
 }
 
-/// In ON, a guard or an assignment; or in the source, which then knows what the target holds.
+/// Whether ON, a guard, an assignment or the source reads the target's version column, and so may check it.
 bool reads_stored_version(const lint::Context& context, size_t column) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& target = *merge.target.table;
@@ -59,7 +59,7 @@ std::optional<StoredVersion> stored_version(const lint::Context& context, const 
   return std::nullopt;
 }
 
-/// A rank by amount or by name picks the best row, not the newest.
+/// Whether the sort key looks like a version or a time. A rank by amount or by name does not pick the newest row.
 bool may_be_version(const plan::Statement& statement, const plan::SortKey& order) {
   const bool temporal = order.value->type_known && is_datetime(order.value->type.kind);
   return order.descending && (temporal || analysis::names_version(analysis::name_of(statement, *order.value)));
@@ -82,7 +82,7 @@ verify::Goal older_wins_goal(const lint::Context& context, StoredVersion stored)
           .about = {stored.assignment->value, analysis::reference_to(context.statement(), held)}};
 }
 
-/// Empty where the source has no name to qualify its column with.
+/// The SQL test that the source's version is not older than the stored one. Empty if the source has no alias.
 std::string newer_test(const lint::Context& context, const plan::Assignment& assignment) {
   const std::optional<std::string> incoming = lint::spell_qualified(context, *assignment.value);
   if (!incoming) return {};

@@ -26,7 +26,7 @@ bool is_change(StatementKind kind) {
          kind == StatementKind::Delete || kind == StatementKind::CreateTable;
 }
 
-/// `WHERE 0 = 1` and `LIMIT 1` are the ways to empty a stream on purpose.
+/// Whether the statement only empties the stream on purpose, with `WHERE 0 = 1` or `LIMIT 1`.
 bool only_drains(const plan::Statement& statement) {
   const auto* query = statement.as<plan::Query>();
   const auto* insert = statement.as<plan::Insert>();
@@ -61,13 +61,13 @@ class Readers {
   }
 
  private:
-  /// Whether the chain may go on past the statement.
+  /// Calls `add` if the statement consumes the stream too. Returns whether to look for readers beyond it.
   bool extends(size_t index, size_t earlier, size_t later, const std::function<void()>& add) const {
     if (script_.routine_of(index) != script_.routine_of(context_.index())) return true;
     const std::optional<plan::Statement> consumer = as_consumer(index);
     if (!consumer) return !refills(index);
     if (only_drains(*consumer)) return false;
-    // A script that repeats a statement is showing what it does the second time.
+    // A script that repeats a statement word for word is likely a demonstration of the second run.
     const bool repeats = script_.statements()[earlier].span.text() == script_.statements()[later].span.text();
     if (repeats || !script_.always_precedes(earlier, later) || writes_table(index)) return false;
     add();
@@ -133,7 +133,7 @@ size_t rows_changed(const engine::Result& result) {
   return result.error ? 0 : result.inserted + result.updated + result.deleted;
 }
 
-/// Changes on which the second statement would act, and does nothing once the first has run.
+/// Finds stream rows on which the second statement would act, but does not once the first has consumed them.
 std::optional<lint::Witness> find_loss(const lint::Context& context, size_t first, size_t second) {
   const auto catalog = context.timeline().catalog_before(second);
   const auto request = [&](size_t i) {
@@ -180,7 +180,7 @@ std::optional<lint::Witness> find_loss(const lint::Context& context, size_t firs
   return witness;
 }
 
-/// Empty where the statements do not stand side by side, or where something between them would end a transaction.
+/// Edits that wrap the statements in one transaction. Empty unless they are adjacent, and none of them commits.
 std::vector<Replacement> one_transaction(const lint::Context& context, size_t first, size_t last) {
   const auto statements = std::span(context.script().statements()).subspan(first, last - first + 1);
   const auto fits = [&](const FoundStatement& found) {
@@ -206,7 +206,7 @@ void check_stream(const lint::Context& context, const catalog::Table& stream, li
   const auto loser = std::ranges::find_if(chain.begin() + 1, chain.end(),
                                           [&](size_t i) { return !share_transaction(context, chain[0], i); });
   if (loser == chain.end()) return;
-  // Each MERGE of the chain is checked, and one of them speaks for all.
+  // Every MERGE among the readers gets here; only one of them reports.
   const auto is_merge = [&](size_t i) { return statements[i].kind == StatementKind::Merge; };
   if (context.index() != (is_merge(*loser) ? *loser : *std::ranges::find_if(chain, is_merge))) return;
 
@@ -224,7 +224,7 @@ void check_stream(const lint::Context& context, const catalog::Table& stream, li
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  // A stream behind a table that was filled earlier is consumed by the statement that filled it.
+  // Only streams that the MERGE names count: one behind a staging table was consumed when that was filled.
   for (const catalog::TablePtr& table : context.statement().tables) {
     const std::optional<analysis::Feed> feed = analysis::feed_of(*table);
     const auto is_here = [&](const plan::TableMention& mention) {

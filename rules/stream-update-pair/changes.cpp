@@ -37,7 +37,7 @@ bool copies_into(Span place, const catalog::Table& table) {
   return false;
 }
 
-/// Files are loaded into the stream's table, and the script changes none of its rows.
+/// Whether the stream's table is only loaded from files, so that the stream holds inserts alone.
 bool follows_landing_table(const lint::Context& context, const catalog::Table& stream) {
   const catalog::Table& table = *stream.stream_of;
   const auto changes_rows = [&](const syntax::FoundStatement& found) {
@@ -50,8 +50,8 @@ bool follows_landing_table(const lint::Context& context, const catalog::Table& s
          std::ranges::none_of(context.script().statements(), changes_rows);
 }
 
-/// A stream without DDL may be append-only, and one on a landing table as good as, unless the statement itself expects
-/// deletes.
+/// Whether the stream can hold updates. One without DDL, or on a table that is only loaded from files, is taken to hold
+/// none unless the statement itself expects deletes.
 bool holds_updates(const lint::Context& context, const catalog::Table& table) {
   const std::optional<Feed> feed = analysis::feed_of(table);
   if (!feed || feed == Feed::AppendOnlyStream) return false;
@@ -101,7 +101,7 @@ class Examiner {
       orders = orders ||
                (!analysis::is_fixed(*key.value) && std::ranges::none_of(row_path_.deduplication->partition_by, is_key));
     }
-    // An order that tells no rows apart has a rule of its own.
+    // An ORDER BY that tells no rows apart is reported by arbitrary-winner.
     return orders ? std::optional(Fault::Kind::BeforeImageWins) : std::nullopt;
   }
 
@@ -109,7 +109,7 @@ class Examiner {
     return row_path_.deduplication->order_by[static_cast<size_t>(&key - row_path_.order.data())].value;
   }
 
-  /// Nullopt where the key does not tell the two images apart by their metadata.
+  /// Whether the sort key puts an update's new row first. Nullopt if it sorts the old and the new row alike.
   std::optional<bool> prefers_after_image(const plan::SortKey& key) const {
     const ExprPtr before = in_image(key.value, Image::Before);
     const ExprPtr after = in_image(key.value, Image::After);
@@ -136,7 +136,7 @@ class Examiner {
     });
   }
 
-  /// Without DDL a boolean is compared with 'TRUE' as it stands.
+  /// Turns the texts 'TRUE' and 'FALSE' into booleans, since without DDL the binder leaves them uncast.
   static ExprPtr with_booleans(const ExprPtr& expr) {
     if (is_word(*expr, "true") || is_word(*expr, "false"))
       return analysis::literal(Value::boolean(is_word(*expr, "true")));
@@ -151,7 +151,7 @@ class Examiner {
     return analysis::can_hold(known, context_.dialect());
   }
 
-  /// Conditions on the target's row may go either way, and are left out.
+  /// Whether a stream row of this kind can reach the clause. Conditions on the target are assumed to pass.
   bool reaches(size_t clause, Image image) {
     Conditions written = analysis::conditions_to_reach(merge_, clause, context_.dialect());
     std::ranges::copy(plan::conjuncts(merge_.on), std::back_inserter(written));
@@ -166,7 +166,7 @@ class Examiner {
     return can_pass(conditions, image);
   }
 
-  /// What the first MATCHED clause that such a row can reach does with it.
+  /// The action of the first MATCHED clause that a stream row of this kind can reach.
   std::optional<plan::Action> action_on(Image image) {
     for (size_t i = 0; i < merge_.clauses.size(); ++i) {
       const plan::Clause& clause = merge_.clauses[i];

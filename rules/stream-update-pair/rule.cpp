@@ -30,7 +30,7 @@ bool is_image(const catalog::Table& table, engine::Row row, Image image) {
                              [&](const auto& cell) { return row[cell.first] == cell.second; });
 }
 
-/// The table holds just the two rows of the one change.
+/// Whether `rows` are exactly the old and the new row of one change.
 bool holds_change(const Fault& fault, const engine::Rows& rows) {
   const bool reinserts = fault.kind == Kind::ReinsertActsTwice;
   const auto is_pair = [&](engine::Row old_row, engine::Row new_row) {
@@ -114,7 +114,7 @@ lint::Witness witness_of(const lint::Context& context, const verify::Search& sea
   return lint::make_witness(context, search, std::move(outcome), {.shows_result = true});
 }
 
-/// The columns of the stream that ON's key is made of, as SQL. Empty unless all of it is.
+/// The stream's columns that ON's key is copied from, as SQL. Empty if any part of the key is something else.
 std::vector<std::string> key_columns(const lint::Context& context, const Fault& fault) {
   std::vector<std::string> names;
   for (const analysis::KeyPair& key : lint::on_of(context).keys) {
@@ -128,7 +128,7 @@ std::vector<std::string> key_columns(const lint::Context& context, const Fault& 
   return names;
 }
 
-/// Reads the stream through a query that keeps each key's last row.
+/// Offers the fix that reads the stream through a subquery which keeps each key's last row.
 void offer_net_changes(const lint::Context& context, const Fault& fault, const verify::Search& search,
                        lint::Finding& finding) {
   const Span table = fault.row_path.scan->span;
@@ -142,7 +142,7 @@ void offer_net_changes(const lint::Context& context, const Fault& fault, const v
   const std::string tail = styled(fmt::format("{} QUALIFY ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC) = 1)",
                                               feed ? " WHERE _change_type <> 'update_preimage'" : "",
                                               fmt::join(key, ", "), feed ? "_commit_version" : "METADATA$ACTION"));
-  // The query takes the stream's name, unless an alias follows: then that does not parse.
+  // Try the subquery with the stream's name as its alias, then without, for a stream that has an alias.
   const std::string_view name = table.text().substr(table.text().rfind('.') + 1);
   for (const std::string& end : {fmt::format("{} {}", tail, name), tail}) {
     if (lint::offer_fix(context, search, "keep only the last change of each key",
@@ -156,7 +156,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const std::optional<Fault> fault = changes::find_fault(context);
   if (!fault) return;
   const verify::Search search = lint::find_witness(context, goal_for(context, *fault));
-  // Chance seldom makes the two rows of a change in a plain table, nor a lost update that leaves no trace.
+  // The search seldom hits on a change feed's two rows or on a lost update, so its failure refutes neither.
   const bool can_refute = !is_change_feed(*fault) && fault->kind != Kind::BeforeImageWins;
   if (fault->needs_rows ? !search.found() : can_refute && lint::is_refuted(search)) return;
   lint::Finding& finding = findings.emplace_back(describe(context, *fault));

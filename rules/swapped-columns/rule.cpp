@@ -27,7 +27,7 @@ verify::Goal misplaced_goal(size_t clause, const Swap& swap) {
   return goal;
 }
 
-/// Each value moves to the next column of the cycle, which has its name.
+/// Edits that move each swapped value to the column that has its name.
 std::vector<Replacement> put_in_order(const Swap& swap) {
   std::vector<Replacement> moves;
   moves.reserve(swap.size());
@@ -50,7 +50,7 @@ void report(const lint::Context& context, size_t index, const Swap& swap, lint::
                         .help = clause.shorthand
                                     ? "this form pairs columns by position: name the columns and their values"
                                     : "put the values in the order of the columns"};
-  // Values of different types may only ever fail to convert, which is the same fault.
+  // No witness is needed: swapped values of different types may only ever fail to convert.
   const verify::Search search = lint::find_witness(context, misplaced_goal(index, swap));
   if (search.found()) {
     finding.witness = lint::make_witness(

@@ -24,7 +24,7 @@ bool changes_rows(const plan::Clause& clause) {
   return clause.match == Match::Matched && (clause.action == Action::Update || clause.action == Action::Delete);
 }
 
-/// A live flag or a date range, in ON or in a guard, may single out one row. A test for a change does not.
+/// Whether ON or a guard may single out one target row, by a live flag or a date range. A change test does not.
 bool narrows_target(const plan::Merge& merge, const analysis::OnCondition& on) {
   const auto tests_target = [&](const plan::ExprPtr& condition) {
     const analysis::Side side = analysis::side_of(*condition, merge);
@@ -58,7 +58,7 @@ std::optional<Uncovered> uncovered_key(const plan::Merge& merge, const analysis:
   for (const analysis::KeyPair& pair : on.keys) {
     for (const size_t column : analysis::target_columns_read(*pair.target, merge)) compared.insert(column);
   }
-  // A MERGE that inserts what it does not match keeps its own key unique, whatever other key the table has.
+  // An upsert keeps ON's columns unique in the target by itself, whatever other key the table has.
   const bool upserts = analysis::has_clause(merge, Match::NotMatched, Action::Insert);
   std::optional<Uncovered> found;
   for (const catalog::Key& key : table.keys) {
@@ -90,7 +90,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
   const std::optional<Uncovered> uncovered = uncovered_key(merge, on);
-  // An UPDATE that closes versions is history-rewritten's to judge.
+  // An UPDATE that closes versions is checked by history-rewritten.
   if (!uncovered || !lint::closings_of(context).empty()) return;
 
   const std::string columns = analysis::listed(uncovered->columns);

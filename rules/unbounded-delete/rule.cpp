@@ -25,7 +25,7 @@ using plan::CompareOp;
 using plan::Expr;
 using plan::ExprPtr;
 
-/// The part of the target that the source speaks for.
+/// The part of the target that the source covers, such as the last seven days.
 struct Slice {
   /// Over the target's columns; empty for a source that holds only what changed.
   analysis::Conditions conditions;
@@ -35,7 +35,7 @@ struct Slice {
 
 bool is_lower_bound(CompareOp op) { return op == CompareOp::Greater || op == CompareOp::GreaterOrEqual; }
 
-/// It differs from run to run.
+/// Whether the value can differ from run to run, as a variable, a subquery or the clock can.
 bool moves(const Expr& value) {
   return analysis::contains(value, [](const Expr& part) {
     const auto* call = part.as<plan::Call>();
@@ -89,7 +89,7 @@ class Slicer {
     return call && call->arguments.size() == 1 ? bare(*call->arguments[0]) : inner;
   }
 
-  /// Filters in ON on the target, and filters on a namesake of the target's column that the source does not pass on.
+  /// Adds ON's filters on the target, and the source's filters on a column that has a target column's name.
   void add_indirect(Slice& slice) const {
     const catalog::Table& table = *merge_.target.table;
     analysis::Conditions filters = on_.target_filters;
@@ -102,17 +102,17 @@ class Slicer {
     }
   }
 
-  /// Other filters say which rows belong in the target at all, and those that drop out are meant to go.
+  /// Whether the bound selects a batch. Other filters define the whole target, so deleting the rest is meant.
   bool cuts_slice(const Bound& bound, size_t column, bool is_key) const {
     const Expr& value = *bound.values[0];
     if (analysis::tests_difference(bound.op)) return false;
     if (analysis::names_state(merge_.target.table->columns[column].name) && !is_key) return false;
     if (!bound.span) {
-      // A select list's value: a stamp, unless ON compares it.
+      // The bound is a constant in the select list, such as a load time. It selects a batch only if ON compares it.
       return is_key && (moves(value) || (on_.keys.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
     }
     const std::optional<Value> literal = plan::constant_value(value, context_.dialect());
-    // 0 and 1 are flags, or the edge of the values that make sense.
+    // A comparison with 0 or 1 tests a flag or validity, and does not select a batch.
     const bool is_number = literal && is_exact(literal->kind());
     const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;
     if (!is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
@@ -177,7 +177,7 @@ class Slicer {
   analysis::Conditions known_;
 };
 
-/// Whether the clause's guard may keep it to the slice. A test of a row's state, such as `NOT t.deleted`, does not.
+/// Whether the clause's guard may limit it to the slice. A test of a row's state, such as `NOT t.deleted`, does not.
 bool may_be_bounded(const lint::Context& context, size_t clause, const Slice& slice) {
   const plan::Merge& merge = context.merge();
   const analysis::Conditions guards = analysis::conditions_to_reach(merge, clause, context.dialect());
@@ -238,7 +238,7 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  // A view or a query as the target may be the very slice.
+  // A target that is a view or a query may already be limited to the slice.
   const auto by_source = [](const plan::Clause& clause) { return clause.match == plan::Match::NotMatchedBySource; };
   if (std::ranges::none_of(merge.clauses, by_source) || merge.target.table->kind != catalog::Table::Kind::Table) return;
   const std::optional<Slice> slice = Slicer(context).slice();

@@ -114,7 +114,7 @@ std::string advice(const lint::Context& context) {
   return help;
 }
 
-/// Then it is the conversion that is at fault, which is lossy-key's finding.
+/// Whether the source's key is unique before ON converts it. The conversion is then at fault, and lossy-key reports it.
 bool is_unique_until_converted(const lint::Context& context) {
   std::vector<plan::ExprPtr> key = lint::on_of(context).source_key();
   bool converted = false;

@@ -18,7 +18,7 @@ namespace {
 using analysis::Conditions;
 using lint::Finding;
 
-/// The commonest ON of all, which can hold.
+/// Whether ON only equates columns, the commonest case, which is always satisfiable.
 bool only_pairs_columns(const analysis::OnCondition& on) {
   const auto is_bare = [](const analysis::KeyPair& key) {
     return key.target->as<plan::ColumnRef>() && key.source->as<plan::ColumnRef>();
@@ -32,7 +32,7 @@ class Examiner {
   Examiner(const lint::Context& context, size_t index)
       : context_(context), merge_(context.merge()), index_(index), clause_(merge_.clauses[index]) {}
 
-  /// Of the finding, only what tells the cause.
+  /// Why the clause cannot be reached, as the start of a finding; nullopt if it can be.
   std::optional<Finding> cause() const {
     if (std::optional<Finding> finding = after_unconditional()) return finding;
     // A guard that reads no column switches the clause off on purpose.
@@ -57,8 +57,8 @@ class Examiner {
     return can_hold(conditions);
   }
 
-  /// Of a long list of clauses, only the nearest are weighed, and those not too far off whose guard this one repeats.
-  /// With fewer conditions, a clause can only seem easier to reach.
+  /// What a row must pass to reach the clause. To bound the work, only nearby clauses and those with a guard that this
+  /// one repeats are counted; leaving some out can hide a finding but never make one.
   Conditions conditions_to_reach() const {
     constexpr size_t nearest = 16;
     constexpr size_t farthest = 1000;
@@ -104,7 +104,7 @@ class Examiner {
     return finding;
   }
 
-  /// A clause without a guard is left alone, as a fallback; so is a source of literals, which is there to be edited.
+  /// Finds a guard that the source's filters contradict. A source of literal rows is skipped: it is there to be edited.
   std::optional<Finding> against_source(const Conditions& reach) const {
     if (!clause_.guard || clause_.match == plan::Match::NotMatchedBySource || lint::source_scans(context_).empty()) {
       return std::nullopt;
@@ -173,7 +173,7 @@ std::string_view verb_of(plan::Action action) {
   return action == plan::Action::Insert ? "INSERT" : "clause";
 }
 
-/// The source keeps only the rows in which a column is NULL, and somebody has declared that it never is.
+/// Reports a source that keeps only rows where a column is NULL, though it is declared never to be.
 void check_declarations(const lint::Context& context, lint::Findings& findings) {
   for (const plan::ExprPtr& condition : lint::source_conditions(context)) {
     const auto* test = condition->as<plan::IsNull>();
@@ -195,7 +195,7 @@ void check_declarations(const lint::Context& context, lint::Findings& findings) 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   check_declarations(context, findings);
-  // Where both clauses must be written, one may well be idle.
+  // On an engine that requires both kinds of clause, one may be a dummy on purpose.
   if (rejects(context.dialect(), MergeForm::OnlyOneKindOfClause)) return;
   for (size_t i = 0; i < merge.clauses.size(); ++i) {
     std::optional<Finding> finding = Examiner(context, i).cause();

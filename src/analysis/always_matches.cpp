@@ -77,7 +77,7 @@ class Prover {
     return scan && scan->table->id == statement_.as<plan::Merge>()->target.table->id;
   }
 
-  /// The first of the conditions that equate each value with its column of this scan of the target, if all are.
+  /// The first of the conditions that equate each value with its key column in this scan; nowhere unless all are.
   Span equated(const Rel& scan, const Values& values, const Conditions& conditions) const {
     Span first;
     for (size_t i = 0; i < values.size(); ++i) {
@@ -97,7 +97,7 @@ class Prover {
     return first;
   }
 
-  /// `key IN (SELECT key FROM target)`, or the same with EXISTS.
+  /// Whether the condition is `key IN (SELECT key FROM target)`, or the same with EXISTS.
   bool looks_up(const Expr& condition, const Values& values) const {
     const auto* subquery = condition.as<plan::Subquery>();
     if (!subquery) return false;

@@ -9,7 +9,7 @@
 #include "text/error.hpp"
 #include "value/function.hpp"
 
-// A tableau: conditions are broken down into facts about terms, and a branch closes where two facts clash.
+// Satisfiability by the tableau method: conditions break into facts about terms; a branch closes where two clash.
 namespace mergelint::analysis {
 namespace {
 
@@ -17,7 +17,7 @@ using plan::CompareOp;
 using plan::Expr;
 using plan::ExprPtr;
 
-/// Sets of the ways in which two values that are not NULL can stand to each other.
+/// Bits for how two non-NULL values may compare; a set of them is what is still possible.
 constexpr unsigned order_less = 1;
 constexpr unsigned order_equal = 2;
 constexpr unsigned order_greater = 4;
@@ -25,10 +25,10 @@ constexpr unsigned any_order = order_less | order_equal | order_greater;
 
 constexpr int most_search_steps = 4000;
 constexpr int deepest_branch = 300;
-/// One step may make a claim of each item of a list, or set a fact against all before it.
+/// Limits on work, besides the steps: one step may add a claim for each item of a list, or compare with all facts.
 constexpr size_t most_claims = 300'000;
 constexpr size_t most_comparisons = 2'000'000;
-/// A longer CASE or COALESCE is a term like any other: each of its values needs a claim about all before it.
+/// A CASE or COALESCE with more arms is treated as an opaque term, since expanding it is quadratic.
 constexpr size_t most_alternatives = 200;
 /// Only values that both follow the clock are compared, so any time will do.
 constexpr int64_t some_clock = 20'000 * micros_per_day;
@@ -52,7 +52,7 @@ unsigned orders_of(CompareOp op) {
   return order_greater | order_equal;
 }
 
-/// How a can stand to c, given how a stands to b and b to c.
+/// How a can compare with c, given how a compares with b (`first`) and b with c (`second`).
 unsigned chained(unsigned first, unsigned second) {
   if (((first & order_less) != 0 && (second & order_greater) != 0) ||
       ((first & order_greater) != 0 && (second & order_less) != 0)) {
@@ -65,7 +65,7 @@ struct Term {
   ExprPtr expr;
   std::optional<Value> value;
   bool follows_clock = false;
-  /// Written twice, it may have two values.
+  /// It is volatile, so two copies of it need not be equal.
   bool random = false;
 };
 
@@ -77,7 +77,7 @@ bool is_plain_word(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
 }
 
-/// Whatever the collation, and whatever type the other side of a comparison converts them to.
+/// How two text literals can compare, under any collation and any implicit conversion.
 unsigned order_of_texts(std::string_view a, std::string_view b) {
   if (a == b) return order_equal;
   if (looks_like_date(a) && looks_like_date(b)) return a < b ? order_less : order_greater;
@@ -111,19 +111,19 @@ const ExprPtr& without_implicit_casts(const ExprPtr& expr) {
   return cast && cast->implicit ? without_implicit_casts(cast->operand) : expr;
 }
 
-/// A condition has a truth value, or lacks it.
+/// That a condition has (or, without `has`, does not have) the given truth value.
 struct Claim {
   ExprPtr condition;
   bool truth = true;
   bool has = true;
 };
 using Claims = std::vector<Claim>;
-/// One of them must hold.
+/// Alternatives, of which at least one must hold.
 using Choices = std::vector<Claims>;
 
 Claim is_null(const ExprPtr& operand, bool null) { return {null_test(operand, !null)}; }
 
-/// Each value that a CASE or COALESCE can take, with what makes it take it. Empty for any other expression.
+/// Each value that a CASE or COALESCE can take, with the claims under which it does. Empty for other expressions.
 std::vector<std::pair<ExprPtr, Claims>> alternatives(const Expr& expr) {
   std::vector<std::pair<ExprPtr, Claims>> found;
   Claims passed;
@@ -317,7 +317,7 @@ class Tableau {
   int steps_ = 0;
   size_t claims_made_ = 0;
   size_t comparisons_ = 0;
-  /// Branches share what is deferred.
+  /// Owns the deferred choices, to which several branches point.
   std::list<Choices> choices_;
   std::vector<NullFact> nulls_;
   std::vector<OrderFact> orders_;

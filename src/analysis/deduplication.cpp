@@ -15,7 +15,7 @@ namespace {
 using plan::ColumnId;
 using plan::ExprPtr;
 
-/// The operand of a comparison with a constant that 1 passes and no greater number does.
+/// The `rn` of a test such as `rn = 1` or `rn < 2`, which keeps only the first row; else null.
 const plan::Expr* kept_at_one(const plan::Expr& condition, Dialect dialect) {
   const auto* compare = condition.as<plan::Compare>();
   if (!compare || tests_difference(compare->op)) return nullptr;
@@ -53,7 +53,7 @@ bool share_an_origin(const std::vector<Origin>& a, const std::vector<Origin>& b)
   return std::ranges::find_first_of(a, b, same) != a.end();
 }
 
-/// Nullopt where one of the values comes from no table, or from who knows where.
+/// The table columns that the values come from. Nullopt if any comes from no table, or its origin is unknown.
 std::optional<std::vector<Origin>> table_columns(const Lineage& lineage, std::span<const ExprPtr> values) {
   std::vector<Origin> all;
   for (const ExprPtr& value : values) {

@@ -19,7 +19,7 @@ bool tests_null(const Expr& condition, const Expr& operand) {
   return test && !test->negated && plan::same_expr(without_casts(*test->operand), without_casts(operand));
 }
 
-/// `equal OR both_null`
+/// Recognises the null-safe equality `a = b OR (a IS NULL AND b IS NULL)`.
 std::optional<Equality> spelled_out(const Expr& equal, const Expr& both_null) {
   const auto* compare = equal.as<plan::Compare>();
   const auto* both = both_null.as<plan::Logical>();
@@ -34,7 +34,7 @@ std::optional<Equality> spelled_out(const Expr& equal, const Expr& both_null) {
   return Equality{compare->left, compare->right, true};
 }
 
-/// `CASE WHEN a = b THEN 1 ELSE 0 END = 1`
+/// Recognises the equality `CASE WHEN a = b THEN 1 ELSE 0 END = 1`.
 std::optional<Equality> decoded(const Expr& choice, const Expr& wanted) {
   const auto* arms = choice.as<plan::Case>();
   const auto* flag = wanted.as<plan::Constant>();
@@ -126,7 +126,7 @@ std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
   } else if (test) {
     if (test->negated == (negation == nullptr)) add_strict_columns(*test->operand, columns);
   } else if (subquery && subquery->kind == plan::Subquery::Kind::Any && !plan::is_null_safe(subquery->op)) {
-    // Rows can differ, or be in order, by their first parts alone.
+    // Unlike `=`, `(a, b) <> ...` and `(a, b) < ...` can be true although `b` is NULL.
     if (subquery->operands.size() > 1 && subquery->op != plan::CompareOp::Equal) return {};
     for (const plan::ExprPtr& operand : subquery->operands) add_strict_columns(*operand, columns);
   } else {

@@ -32,7 +32,7 @@ class Reader {
     };
     if (std::ranges::none_of(clause.assignments, may_close)) return std::nullopt;
     Closing found{.clause = index, .on_change = tests_change(clause.guard) || tests_change(merge_.on)};
-    // A flag that flips while a value is handed from one version to the next needs no telling names.
+    // A flag that flips, together with an end date that starts the next version, shows history whatever the names.
     const auto any = [&](bool (Reader::*test)(const plan::Assignment&) const) {
       return std::ranges::any_of(clause.assignments, [&](const plan::Assignment& set) { return (this->*test)(set); });
     };
@@ -78,14 +78,14 @@ class Reader {
            });
   }
 
-  /// The INSERT writes one literal, and the UPDATE another.
+  /// Whether the INSERT writes one literal to the column, and the UPDATE another.
   bool flips(const plan::Assignment& set) const {
     const std::optional<Value> closed = literal_of(set.value);
     const std::optional<Value> open = literal_of(opening(set.column));
     return closed && open && !closed->is_null() && !open->is_null() && *closed != *open;
   }
 
-  /// The INSERT leaves the column blank, and writes the UPDATE's date into another.
+  /// Whether the column acts as an end date: the INSERT leaves it open, and stores the UPDATE's date in another column.
   bool hands_over(const plan::Assignment& set) const {
     if (!is_datetime(set.value->type.kind)) return false;
     const plan::ExprPtr open = opening(set.column);
@@ -114,7 +114,7 @@ class Reader {
     return names_version_end(name(set)) != Hint::None;
   }
 
-  /// The value that ends this version is the one that starts the next.
+  /// Whether the INSERT starts the next version with the value that ends this one.
   bool next_starts(const plan::Assignment& end) const {
     const std::vector<catalog::Column>& columns = merge_.target.table->columns;
     for (size_t i = 0; i < columns.size(); ++i) {
@@ -144,7 +144,7 @@ std::vector<Closing> closings(const plan::Statement& statement) {
   for (const size_t update : updates) {
     if (const std::optional<Closing> closing = reader.closing(update)) found.push_back(*closing);
   }
-  // Beside an UPDATE in place, a clause that ends a row whatever it holds is a soft delete.
+  // If another UPDATE overwrites rows in place, a closing that tests for no change is only a soft delete.
   if (!found.empty() && std::ranges::any_of(updates, [&](size_t i) { return reader.overwrites_in_place(i); })) {
     std::erase_if(found, [](const Closing& closing) { return !closing.on_change; });
   }

@@ -17,7 +17,7 @@ using plan::Expr;
 using plan::ExprPtr;
 using plan::Rel;
 
-// Leaving a condition out is always sound.
+// Limits on work. Dropping a known condition loses precision, never soundness.
 constexpr size_t most_conditions = 200;
 constexpr size_t most_branches = 8;
 constexpr int deepest_relation = 300;
@@ -130,7 +130,7 @@ class Collector {
     return conditions;
   }
 
-  /// Of a union: what all branches share, and that the rest of one of them holds.
+  /// For a UNION: the conditions that all branches share, and an OR of each branch's remaining bounds.
   Conditions of_set(const plan::SetOperation& set, const std::vector<ColumnId>& columns) {
     if (set.paired_by_guess || set.inputs.size() > most_branches) return {};
     Conditions shared = renamed(*set.inputs.front(), columns);
@@ -146,7 +146,7 @@ class Collector {
     }
     Conditions arms;
     for (Conditions& branch : branches) {
-      // Only plain bounds, or nested unions would multiply.
+      // Keep only plain bounds, or the conditions of nested unions would grow exponentially.
       std::erase_if(branch,
                     [&](const ExprPtr& condition) { return is_in(shared, condition) || !as_bound(*condition); });
       if (branch.empty()) return shared;
@@ -163,7 +163,7 @@ class Collector {
     return projected(of(input), values, columns);
   }
 
-  /// `columns` begins with one for each value.
+  /// Restates `inner` over a select list's outputs. `columns[i]` is the output of `values[i]`.
   Conditions projected(const Conditions& inner, const std::vector<ExprPtr>& values,
                        const std::vector<ColumnId>& columns) const {
     Conditions conditions;
@@ -180,7 +180,7 @@ class Collector {
     return conditions;
   }
 
-  /// Null where it reads something that is not among the values.
+  /// Restates `expr` over a select list's outputs. Null if it reads something that the list does not pass on.
   ExprPtr over_outputs(const ExprPtr& expr, std::span<const ExprPtr> values,
                        const std::vector<ColumnId>& columns) const {
     if (is_fixed(*expr)) return expr;

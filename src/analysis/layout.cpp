@@ -11,7 +11,7 @@
 namespace mergelint::analysis {
 namespace {
 
-/// When a value lies in half of all partitions, a test on it can skip no more than the other half.
+/// Whether the table is too poorly clustered to prune: the average value lies in half of all partitions.
 bool shows_no_order(const catalog::Statistics& statistics) {
   return statistics.average_depth && statistics.partitions &&
          *statistics.average_depth * 2 >= static_cast<double>(*statistics.partitions);

@@ -24,7 +24,7 @@ bool is_unknown(const plan::Expr& expr) {
   return (column && column->guessed) || is_placeholder(expr);
 }
 
-/// False once there are too many.
+/// Adds the origins that are new. Returns false once there are too many to track.
 bool add_origins(std::vector<Origin>& all, const std::vector<Origin>& more) {
   for (const Origin& origin : more) {
     if (std::find(all.begin(), all.end(), origin) == all.end()) all.push_back(origin);
@@ -39,7 +39,7 @@ Lineage::Lineage(const plan::Statement& statement) : statement_(statement), colu
   plan::walk(statement, {.rel = [&](const Rel& rel) { rels.push_back(&rel); }});
   if (const plan::Target* target = plan::target_of(statement)) rels.push_back(target->scan.get());
 
-  // A condition speaks of the joins beneath it, so inputs go first.
+  // Visit inputs first, since a filter can cancel an outer join beneath it.
   std::unordered_set<const Rel*> entered;
   std::vector<std::pair<const Rel*, bool>> pending;
   for (const Rel* root : rels) {

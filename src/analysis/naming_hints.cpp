@@ -31,7 +31,7 @@ constexpr uint32_t letters_of(std::string_view text) {
   return letters;
 }
 
-/// Most names lack one of its letters, which is far quicker to see than that they lack the text.
+/// A word to look for, with the set of its letters. Testing the set first rules out most names cheaply.
 struct Part {
   consteval Part(const char* literal) : text(literal), letters(letters_of(literal)) {}
   const char* text;
@@ -45,7 +45,7 @@ bool holds(std::string_view name, std::initializer_list<Part> parts) {
   });
 }
 
-/// What stands before one of the endings.
+/// The name without whichever of the suffixes it has; nullopt if it has none.
 std::optional<std::string> stem(std::string_view name, Words endings) {
   std::string lower = to_lower(name);
   std::erase(lower, '_');
@@ -55,7 +55,7 @@ std::optional<std::string> stem(std::string_view name, Words endings) {
   return std::nullopt;
 }
 
-/// Finer units are greater; 0 where the name suggests no time.
+/// Ranks the unit of time that a name suggests, finer units higher; 0 for none.
 int time_unit(std::string_view name) {
   if (holds(name, {"minute", "min_", "timestamp", "time_stamp", "date_time", "datetime", "_ts_"})) return 5;
   if (holds(name, {"hour"})) return 4;

@@ -11,12 +11,12 @@ namespace {
 
 using catalog::Trust;
 
-/// Columns and operands together: down a chain of CTEs, the depths of all their expressions add up.
+/// Counts columns and operands together, since expression depths add up down a chain of CTEs.
 constexpr int deepest_recursion = 5000;
 
 Nullness because(Nullness::Kind kind, Span origin) { return {kind, Trust::Enforced, origin}; }
 
-/// Of a value that is NULL when either is.
+/// The nullness of a value that is NULL when either operand is.
 Nullness either(const Nullness& a, const Nullness& b) {
   if (a.kind != b.kind) return a.kind > b.kind ? a : b;
   return b.trust < a.trust || !a.origin ? b : a;
@@ -102,7 +102,7 @@ Nullness Nullability::of_operands(const plan::Expr& value) const {
 Nullness Nullability::of_case(const plan::Case& choice, Span span) const {
   Nullness nullness = of(*choice.otherwise);
   for (const plan::Case::Arm& arm : choice.arms) nullness = either(nullness, of(*arm.then));
-  // The conditions may well be there to keep a column's NULLs out.
+  // The CASE's conditions may be there to filter a column's NULLs, so a nullable result is only Unknown.
   if (!nullness.never() && nullness.kind != Nullness::Kind::Written) return because(Nullness::Kind::Unknown, span);
   if (!nullness.origin) nullness.origin = span;
   return nullness;

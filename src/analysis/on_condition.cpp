@@ -26,7 +26,7 @@ struct Reads {
     plan::for_each_operand(expr, [this](const plan::ExprPtr& operand) { add(*operand); });
   }
 
-  /// Only a guess at one of the statement's own columns leaves the side open.
+  /// A guessed reference in a subquery makes the side unknown only if it may be to the MERGE's own columns.
   void add(const plan::Subquery& subquery) {
     if (subquery.correlated.empty()) return;
     for (const plan::ColumnId id : subquery.correlated) add(id);
@@ -55,7 +55,7 @@ std::optional<KeyPair> as_key_pair(const plan::ExprPtr& condition, const plan::M
 
 std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge) {
   const std::vector<plan::ColumnId>& columns = merge.target.scan->columns;
-  // A scan's columns are numbered in a row.
+  // A scan's column ids are consecutive.
   if (columns.empty() || id < columns.front() || id > columns.back()) return std::nullopt;
   return id - columns.front();
 }

@@ -68,7 +68,7 @@ class Follower {
     row_path.values = std::move(values);
   }
 
-  /// A row's number stands for itself until a filter reads it.
+  /// Records the ranking calls of a window, so that a later filter on one is seen as a deduplication.
   void number(const plan::Window& window, const Rel& rel, RowPath& row_path) {
     for (size_t i = 0; i < window.calls.size(); ++i) {
       const plan::WindowCall& call = window.calls[i];

@@ -39,7 +39,7 @@ bool may_return_sets(const plan::Statement& statement) {
   return found;
 }
 
-/// Whether believing facts of just this trust could add anything.
+/// Whether any table has a key or NOT NULL of this trust, so that solving again with it could prove more.
 bool has_fact_of(const plan::Statement& statement, Trust trust) {
   const auto has = [&](const catalog::TablePtr& table) {
     return (table->uncertain || table->stream_of || std::ranges::count(table->keys, trust, &catalog::Key::trust) > 0 ||

@@ -148,7 +148,7 @@ Command* parse_command_line(int argc, const char* const* argv, const std::vector
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("-V,--version", "mergelint " MERGELINT_VERSION, "Print the version");
   app.require_subcommand(0, 1);
-  // Declaring every command's flags takes as long as checking a small file.
+  // Declare only the named command's flags: declaring all takes as long as checking a small file.
   const auto named =
       argc > 1 ? std::ranges::find(commands, std::string_view(argv[1]), &NamedCommand::name) : commands.end();
   const std::span declared = named == commands.end() ? std::span(commands) : std::span(named, 1);

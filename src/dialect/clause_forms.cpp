@@ -102,7 +102,7 @@ constexpr Form clauses[] = {
     {"drop not null", snowflake | postgres | duckdb | databricks | bigquery, "ALTER COLUMN {0} DROP NOT NULL"},
 };
 
-/// How many arguments the text reads; `any` for `{*}`.
+/// How many arguments a form's text reads through `{0}`, `{1}` and so on; `any` for `{*}`.
 size_t arguments_read(std::string_view text, size_t any) {
   size_t count = 0;
   for (size_t at = text.find('{'); at != std::string_view::npos && at + 2 < text.size(); at = text.find('{', at + 1)) {

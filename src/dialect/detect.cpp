@@ -209,7 +209,7 @@ std::optional<Dialect> detect_dialect(std::string_view text) {
   constexpr size_t sample_size = 65536;
   auto found = find_signs(Sketch(text.substr(0, sample_size)).words());
   if (text.size() > sample_size) {
-    // A dump's statements of interest follow its rows.
+    // Sample the end of a large file too: in a dump, the telling statements follow the rows.
     const size_t line = text.find('\n', std::max(sample_size, text.size() - sample_size));
     found |= find_signs(Sketch(text.substr(std::min(line, text.size()))).words());
   }
@@ -220,7 +220,7 @@ std::optional<Dialect> detect_dialect(std::string_view text) {
     }
     return total;
   };
-  // Of equals, the one more widely used for MERGE.
+  // Breaks ties in favour of the engine that is more widely used for MERGE.
   constexpr std::array preference = {Dialect::Snowflake, Dialect::SqlServer, Dialect::BigQuery, Dialect::Databricks,
                                      Dialect::Postgres,  Dialect::Oracle,    Dialect::Trino,    Dialect::Lance,
                                      Dialect::Redshift,  Dialect::DuckDb};

@@ -30,7 +30,7 @@ Identity entry_of(const Json& value) {
   return {text("path"), text("rule"), text("target"), text("code")};
 }
 
-/// As it is read back: a name that is not UTF-8 changes on the way.
+/// The entry as it will be read back: bytes of a name that are not UTF-8 are replaced when it is written.
 Identity as_stored(const Identity& entry) { return entry_of(Json::parse(line_of(entry))); }
 
 std::string stored_path(const project::Document& document) { return as_stored({.path = document.lasting_path()}).path; }
@@ -39,7 +39,7 @@ std::string stored_path(const project::Document& document) { return as_stored({.
 constexpr int current_version = 2;
 
 std::multiset<Identity> entries_of(const SourceFile& file, int* version = nullptr) {
-  // Copying a value recurses, so what lies deeper than any baseline's entries is not read.
+  // Copying a JSON value recurses, so refuse nesting that could overflow the stack.
   const auto check_depth = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
     if (depth > 256) throw InputError(file.path() + ": not a baseline: it is nested too deeply");
     return true;
@@ -58,8 +58,8 @@ std::multiset<Identity> entries_of(const SourceFile& file, int* version = nullpt
   }
 }
 
-/// Of a file that may be missing, or broken by the marks of a merge conflict. Then its whole lines are read.
-/// Throws InputError for any other file, which is not to be overwritten.
+/// The entries of a baseline that may be missing, or broken by merge conflict markers, whose intact lines are then
+/// read. Throws InputError for a file that is no baseline, so that it is not overwritten.
 std::multiset<Identity> salvaged_entries(const std::string& path) {
   if (project::kind_of(path) != project::PathKind::File) return {};
   const auto file = SourceFile::read(path);
@@ -95,7 +95,7 @@ bool has_moved(const Identity& entry, const Identity& finding, const project::Do
          project::PathKind::Missing;
 }
 
-/// Which entries a run can speak for.
+/// Which baseline entries this run has checked, by file and rule, and so may replace.
 class Coverage {
  public:
   Coverage(const Outcome& outcome, const project::Workspace& workspace, const RuleFilter& filter) {
@@ -121,7 +121,7 @@ class Coverage {
  private:
   struct Folder {
     std::string location;
-    /// Where the entries' paths start.
+    /// The folder that the entries' paths are relative to.
     std::string base;
   };
 

@@ -24,7 +24,7 @@ void recording_failure(FileOutcome& file, const Work& work) {
   }
 }
 
-/// The first name that is looked up needs a summary of every file of its project, so all threads make those first.
+/// Indexes the projects' files on all threads up front. Otherwise the first name lookup would do it on one.
 void summarise_projects(std::vector<FileOutcome>& files, size_t jobs) {
   std::set<const project::Project*> projects;
   for (FileOutcome& file : files) {
@@ -42,7 +42,7 @@ void summarise_projects(std::vector<FileOutcome>& files, size_t jobs) {
   for_each_index(unread.size(), jobs, [&](size_t index) { unread[index]->try_summary(); });
 }
 
-/// A configuration may declare what fits no table, and dbt's properties may be broken.
+/// Checks a configuration file, for declarations that fit no table and dbt properties that cannot be read.
 void check_settings(FileOutcome& file, const CheckOptions& options) {
   const project::Document& document = *file.document;
   const project::Project& project = document.project();
@@ -115,7 +115,7 @@ void add_evidence(Outcome& outcome, const CheckOptions& options,
     MergeChecker(*document, *finding->position.script, rules, {}, again).check_again(finding->position.index);
     const auto is_there = [&](const PlacedFinding& each) { return each.place.begin == finding->place.begin; };
     const auto is_it = [&](const PlacedFinding& each) { return is_there(each) && each.message == finding->message; };
-    // Evidence may change the message, and one macro call may be the place of several findings.
+    // Prefer the same message, as one macro call may hold several findings; but evidence may have changed it.
     auto whole = std::ranges::find_if(again.findings, is_it);
     if (whole == again.findings.end()) whole = std::ranges::find_if(again.findings, is_there);
     if (whole != again.findings.end()) {

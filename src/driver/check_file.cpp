@@ -19,13 +19,13 @@ auto order_of(const PlacedFinding& finding) {
   return std::tie(finding.place.line, finding.rule, finding.place.column, finding.message);
 }
 
-/// Some MERGEs of one script.
+/// A share of one script's MERGEs, to be checked on one thread.
 struct Part {
   const script::Script* script = nullptr;
   std::vector<size_t> merges;
 };
 
-/// The parts are the same for any number of threads. Each resolves its names anew, so there are not too many.
+/// Splits the MERGEs into parts, the same for any number of threads. Few, since each part resolves names anew.
 void add_parts(const script::Script& script, std::span<const size_t> merges, std::vector<Part>& parts) {
   constexpr size_t smallest_part = 32;
   constexpr size_t most_parts = 64;
@@ -36,7 +36,7 @@ void add_parts(const script::Script& script, std::span<const size_t> merges, std
   }
 }
 
-/// The script's own MERGEs, and then those that read otherwise, or follow other statements, in its alternatives.
+/// The script's MERGEs, then those whose text or preceding statements differ in the template's other expansions.
 std::vector<Part> parts_of(const script::Script& script, const std::set<uint32_t>* only_loads) {
   std::vector<Part> parts;
   std::set<size_t> seen;
@@ -58,7 +58,7 @@ std::vector<Part> parts_of(const script::Script& script, const std::set<uint32_t
   return parts;
 }
 
-/// As many as keep their trees and plans in the processor's cache.
+/// How many of the MERGEs to check together, so that their trees and plans stay in the processor's cache.
 size_t batch_size(const script::Script& script, std::span<const size_t> merges) {
   constexpr size_t most_bytes = 12'000;
   size_t count = 0;
@@ -75,7 +75,7 @@ std::string_view weaker(std::string_view a, std::string_view b) {
   return b.empty() ? "unknown" : a;
 }
 
-/// A MERGE is listed once, however many ways it was expanded in. Returns how many those were, for each.
+/// Merges the parts' outcomes, listing each MERGE once. Returns for each how many template expansions it had.
 std::vector<size_t> gather(std::vector<FileOutcome>& parts, FileOutcome& file) {
   std::vector<size_t> expansions;
   for (FileOutcome& part : parts) {

@@ -29,8 +29,7 @@ lint::Finding fault(std::string message, Span comment) {
           .label = "this comment does nothing"};
 }
 
-/// `words` follow `ignore`. A word is a rule's name if it is one, comes first, or follows a comma; then a remark
-/// starts.
+/// Reads the words after `ignore`. A word is a rule's name if it is known, first, or after a comma; the rest is prose.
 void read_ignore(std::string_view words, Span comment, Directives& found) {
   Ignore ignore{.comment = comment, .for_statement = stands_alone(comment)};
   if (words.empty() || !is_letter(words.front())) return found.ignores.push_back(ignore);
@@ -85,7 +84,7 @@ Directives read_directives(const script::Script& script) {
   std::set<uint32_t> places;
   const auto read = [&](const script::Script& arm) {
     std::set<uint32_t> own;
-    // Only a template's other arms can repeat a comment.
+    // The same comment is met again only in a template's other expansions.
     const auto is_new = [&](Span comment) {
       if (script.alternatives().empty()) return true;
       own.insert(comment.place().begin);

@@ -55,7 +55,7 @@ size_t count_analysed(const FileOutcome& file) {
   return static_cast<size_t>(std::ranges::count(file.merges, true, &ListedMerge::analysed));
 }
 
-/// No MERGE is lost, and each statement that changed parses.
+/// Whether the fixed file is still readable: no MERGE is lost, and each changed statement parses.
 bool reads_as_well(const FileOutcome& before, const FileOutcome& after) {
   if (after.merges.size() != before.merges.size() || count_analysed(after) < count_analysed(before)) return false;
   std::set<std::string_view> unchanged;
@@ -69,7 +69,7 @@ bool reads_as_well(const FileOutcome& before, const FileOutcome& after) {
   return true;
 }
 
-/// A migration tool records the file's checksum, and then refuses to go on or runs it again if that changes.
+/// Whether a migration tool keeps the file's checksum, and so would refuse or rerun it after an edit.
 bool has_checksum(const project::Document& document) {
   const std::string& location = document.location();
   const std::string_view name = project::name_of(location);
@@ -83,7 +83,7 @@ bool has_checksum(const project::Document& document) {
          head.find("liquibase formatted sql") != std::string::npos;
 }
 
-/// Empty where the file may be edited.
+/// Why the file must not be edited; empty if it may be.
 std::string_view reason_to_keep(const project::Document& document, const project::Workspace& workspace,
                                 const FixOptions& options) {
   const std::string& location = document.location();

@@ -55,7 +55,7 @@ std::string_view role_name(generate::Role role) {
   return "untouched";
 }
 
-/// The flag that does what a rule asks for.
+/// The hint to add to a rule's finding: the flag of `generate` that resolves it.
 std::string_view way_out(std::string_view rule) {
   if (rule == "multi-match" || rule == "duplicate-insert")
     return "; choose each key's row with --latest-by, or widen --key";
@@ -67,7 +67,7 @@ std::string_view way_out(std::string_view rule) {
 void check_result(const project::Document& document, const generate::Load& load, Generation& result) {
   for (const PlacedFinding& finding : check_file(document, {.jobs = 1}).findings) {
     const bool is_advice = finding.severity < lint::Severity::Warning;
-    // The rows that open versions share a NULL merge key, and one row closes one version among many.
+    // A history load trips these two by design: new versions share a NULL merge key, and a key has many versions.
     const bool is_by_design =
         load.history && (finding.rule == "target-fanout" || (finding.rule == "unproven-source-key" && load.ranks));
     if (is_advice && is_by_design) continue;

@@ -27,7 +27,7 @@ std::string target_of(const syntax::FoundStatement& found, const ast::Statement*
   return found.objects.empty() ? "" : dotted(found.objects.front());
 }
 
-/// A placeholder that the file does not spell is what rendering made of an expression, and would render otherwise.
+/// Whether the fix holds a `{{ ... }}` that is not in the file: rendering made it, and it cannot be pasted back.
 bool copies_an_expansion(const lint::Fix& fix, std::string_view file) {
   return std::ranges::any_of(fix.replacements, [&](const Replacement& change) {
     const std::string_view text = change.text;
@@ -140,7 +140,7 @@ void MergeChecker::bind(Subject& subject) {
   plan::Statement bound = plan::bind({subject.tree.get(), timeline_.catalog_before(index).get(), script_.dialect()});
   subject.context.emplace(timeline_, index, std::move(bound), document_.dialect().stated,
                           document_.dialect().older_runtime);
-  // Whether a fix is safe is settled across a script's alternatives, so those need theirs at once.
+  // A fix is safe only if it is in every expansion of a template, so with several the evidence cannot be deferred.
   if (options_.defers_evidence && (document_.is_derived() || document_.script().alternatives().empty()))
     subject.context->defer_evidence();
 }
@@ -165,7 +165,7 @@ void MergeChecker::compare_with_older_self(const Subject& subject) {
     before.emplace(timeline, older->statement, timeline.bind(older->statement), older->document->dialect().stated,
                    older->document->dialect().older_runtime);
   } catch (const SqlError&) {
-    return;  // What could not be read guaranteed nothing.
+    return;  // An unreadable older version had no guarantee to lose.
   }
   for (const ActiveRule& active : rules_)
     run_rule(active, &lint::Rule::check_change, subject, *before, *subject.context);

@@ -12,7 +12,7 @@
 namespace mergelint::driver {
 namespace {
 
-/// Offsets of the file's text.
+/// A range of byte offsets in the file.
 struct Extent {
   uint32_t begin = 0;
   uint32_t end = 0;
@@ -66,7 +66,7 @@ std::vector<Reach> reaches_of(const std::vector<Ignore>& ignores, const project:
   reaches.reserve(ignores.size());
   for (const Ignore& ignore : ignores) {
     const Place comment = ignore.comment.place();
-    // All of a model's file is about its one derived statement.
+    // A comment anywhere in a dbt model covers the statement that is derived from it.
     const Extent extent = document.is_derived() ? Extent{0, std::numeric_limits<uint32_t>::max()}
                                                 : statement_at(document.script(), places, comment);
     reaches.push_back({&ignore, comment.line, extent});
@@ -78,7 +78,7 @@ bool is_stale(const Reach& reach, const FileOutcome& file, const std::vector<Act
   const Ignore& ignore = *reach.ignore;
   if (reach.used || ignore.shared) return false;
   const bool ran = std::ranges::all_of(all_rules(), [&](const ListedRule& listed) {
-    // Such a rule has nothing to say once the change is committed, or where no change is checked.
+    // A rule that compares revisions is silent once the change is committed, so its ignore is never unused.
     if (listed.rule.check_change != nullptr) return ignore.rule != listed.rule.name;
     const bool meant = ignore.rule.empty() ? listed.rule.level != lint::Severity::Off : ignore.rule == listed.rule.name;
     return !meant || find_active(rules, listed.rule.name) != nullptr;

@@ -6,7 +6,7 @@ size_t Chooser::choose(size_t options) {
   if (options < 2) return 0;
   if (position_ == path_.size()) path_.push_back({0, options});
   Choice& choice = path_[position_++];
-  // A pass that does not repeat the one before it has lost its place in the list.
+  // This pass has diverged from the one before it, so the outcomes can no longer be listed in order.
   if (choice.options != options) give_up();
   return choice.taken < options ? choice.taken : 0;
 }

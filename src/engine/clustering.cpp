@@ -16,7 +16,7 @@ size_t count_up_to(const std::vector<Value>& sorted, const Value& value) {
   return static_cast<size_t>(std::ranges::upper_bound(sorted, value, is_less) - sorted.begin());
 }
 
-/// Answers for the greatest of any stretch of numbers, from the maxima of blocks.
+/// Range maximum queries, answered from the maxima of fixed blocks.
 class Maxima {
  public:
   explicit Maxima(const std::vector<size_t>& numbers) : numbers_(numbers), blocks_(numbers.size() / block + 1) {

@@ -11,7 +11,7 @@
 namespace mergelint::engine {
 namespace {
 
-/// An operator that made fewer rows is not what used up a budget.
+/// An operator that made fewer rows than this is never blamed for exhausting the budget.
 constexpr uint64_t rows_worth_blaming = 1000;
 
 }  // namespace

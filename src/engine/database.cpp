@@ -11,7 +11,7 @@
 namespace mergelint::engine {
 namespace {
 
-/// Where the table is, or would be.
+/// The table's position in the sorted list, or where it would be inserted.
 template <class Tables>
 auto place_of(Tables& tables, std::string_view id) {
   return std::ranges::lower_bound(tables, id, {}, [](const VersionPtr& each) { return std::string_view(each->id); });

@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t items_worth_sorting = 16;
 
-/// `scratch` holds the value unless it lies somewhere already.
+/// Returns a reference to a column's or constant's own value without copying; any other is put in `scratch`.
 inline const Value& evaluate(Node& node, Context& context, Value& scratch) {
   if (!node.leaf) scratch = node.compute(node, context);
   const Value& value = node.leaf ? *node.leaf : scratch;
@@ -29,7 +29,7 @@ inline Value evaluate(Node& node, Context& context) {
   return value;
 }
 
-/// The meaning of each kind of expression.
+/// Evaluates one node, with an overload for each kind of expression.
 class Evaluation {
  public:
   Evaluation(Node& node, Context& context) : node_(node), expr_(*node.expr), context_(context) {}
@@ -184,7 +184,7 @@ Value compute(Node& node, Context& context) {
   return context.at(*node.expr, [&] { return Evaluation(node, context)(*node.expr->as<Kind>()); });
 }
 
-/// A failure is not kept: whether it happens depends on the rows that get here.
+/// Caches the node's value for as long as `time` is the same. An error is not cached.
 template <class Kind>
 Value compute_once_at(int64_t time, Node& node, Context& context) {
   if (node.folded_at != time) {
@@ -199,10 +199,10 @@ Value compute_once(Node& node, Context& context) {
   return compute_once_at<Kind>(context.environment().clock, node, context);
 }
 
-/// The arms of `CASE x WHEN` share one node for x, which must not be drawn again for each.
+/// Evaluates a random function once per expression: the arms of `CASE x WHEN` share one node for x.
 Value draw_once(Node& node, Context& context) { return compute_once_at<plan::Call>(*node.evaluation, node, context); }
 
-/// Empty unless the list is long and holds only constants of one kind.
+/// An IN list's items, sorted for binary search. Empty unless it is long and holds only constants of one kind.
 std::vector<Value> sorted_items(const Node& list) {
   if (list.operands.size() <= items_worth_sorting) return {};
   std::vector<Value> items;

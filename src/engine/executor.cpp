@@ -171,7 +171,7 @@ Result PreparedStatement::run(Database& database, const Environment& environment
   }
   if (result.error) return result;
 
-  // A stream on the target must not pass this statement's own changes, so it moves first.
+  // Advance the streams before storing the change, so that a stream on the target still sees it.
   for (const std::string& stream : state_->consumed_streams) database.consume(stream);
   if (written) database.put(std::move(written));
   for (const auto& [sequence, count] : context.draws()) database.set_drawn(sequence, count);
@@ -203,7 +203,7 @@ Rows PreparedRel::rows(const Database& database, const Environment& environment,
 }
 
 struct PreparedExprs::State {
-  /// Where a column's value is found. One of neither row lies past the end of the first.
+  /// Which of the two rows holds a column, and where. A column of neither has an index past the end, and is NULL.
   struct Place {
     plan::ColumnId column = 0;
     bool in_second = false;
@@ -212,7 +212,7 @@ struct PreparedExprs::State {
 
   Context context;
   Chooser chooser;
-  /// By column.
+  /// Indexed by column id.
   std::vector<Place> places;
   std::unordered_map<const plan::Expr*, std::vector<Place>> reads;
 

@@ -35,7 +35,7 @@ void RowSet::reset(size_t width) {
 }
 
 std::optional<size_t> RowSet::find(Row row, uint64_t hash) const {
-  // The bucket, the entry and the row lie apart, and so does what the caller keeps for the row.
+  // Charge four cache misses: the bucket, the entry, the row, and the caller's data for the row.
   spend(4 * (probe_cost(rows_.size()) + row.size()));
   for (uint32_t item = index_.latest(hash); item != HashIndex::none; item = index_.before(item)) {
     if (compare_rows(rows_[item], row) == 0) return item;

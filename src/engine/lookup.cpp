@@ -89,7 +89,7 @@ void Lookup::build_index(Context& context) {
     state_ = Index::Built;
   } catch (const SqlError&) {
     context.forget_failure();
-    // The rest of the condition may keep that row from the key that fails on it.
+    // The rest of the condition might have kept that row from evaluating the key, so fall back to testing every pair.
     state_ = Index::Unusable;
   }
 }

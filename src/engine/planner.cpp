@@ -32,7 +32,7 @@ struct Cap {
   size_t greatest = 0;
 };
 
-/// Reads `column = n`, `column <= n` and `column < n`.
+/// The upper bound that `column = n`, `column <= n` or `column < n` puts on a column.
 std::optional<Cap> cap_in(const plan::Expr& condition) {
   using enum plan::CompareOp;
   const auto* comparison = condition.as<plan::Compare>();
@@ -128,7 +128,7 @@ std::shared_ptr<SharedRows> Planner::shared_rows(const plan::Definition& definit
 }
 
 void Planner::finish() {
-  // A definition waits for its readers. One that reads it is taller, so the tallest has none left to wait for.
+  // Build a CTE only after its readers have said which columns they need. Readers are taller, so go tallest first.
   while (!waiting_.empty()) {
     const auto tallest = std::ranges::max_element(waiting_, {}, [&](const plan::Definition* d) { return height(*d); });
     const plan::Definition& definition = **tallest;

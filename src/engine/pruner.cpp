@@ -23,7 +23,7 @@ CompareOp mirrored(CompareOp op) {
   }
 }
 
-/// The operand whose order an expression keeps: a greater operand never gives a smaller result.
+/// The operand in which an expression is monotonic: a greater operand never gives a smaller result.
 struct OrderedOperand {
   const plan::Expr* operand = nullptr;
   bool is_date_function = false;
@@ -49,7 +49,7 @@ OrderedOperand ordered_operand(const plan::Call& call) {
   const bool truncates = (call.function->is(Fn::ToDate) && call.arguments.size() == 1) ||
                          call.function->has(TruncatesDate) || call.function->is(Fn::Year);
   if (is_datetime(kind) && truncates) return {varying, true};
-  // Adding months moves the last days of a month onto one day, where the times of day then change their order.
+  // Adding months to a timestamp is not monotonic: several days at a month's end map to one, keeping their times.
   const bool shifts_in_order = is_exact(kind) || kind == TypeKind::Date;
   const bool shifts =
       call.function->is(Fn::Add) ||
@@ -66,7 +66,7 @@ class Pruner::Reader {
   Reader(const plan::Rel& scan, const Columns& joined, Dialect dialect)
       : scan_(scan), joined_(joined), dialect_(dialect), facts_(pruning(dialect)) {}
 
-  /// Engines take a join's values only from the conditions that every match satisfies.
+  /// `required` is false under an OR. Engines prune by a join's values only on conditions that every match satisfies.
   Test read(const plan::Expr& condition, bool required) const {
     if (const auto* logical = condition.as<plan::Logical>()) {
       const bool all = logical->op == plan::Logical::Op::And;
@@ -189,7 +189,7 @@ void Pruner::start(Test& test, Context& context, const Lookup* joined) {
       }
     }
   } catch (const SqlError&) {
-    // Whether the statement fails is for the scan to find out.
+    // Give up pruning. If the error is real, the scan will raise it.
     context.forget_failure();
     return;
   }

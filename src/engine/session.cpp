@@ -19,15 +19,15 @@ using syntax::Scope;
 using syntax::StatementKind;
 
 constexpr int deepest_calls = 16;
-/// Routines that each call the next several times multiply, and no statement's own budget would see it.
+/// Routines that each call the next several times grow exponentially, which no single statement's budget catches.
 constexpr int most_calls = 10'000;
 
-/// Where a statement stands within a routine, or within the file.
+/// The control flow around a statement, within its routine or the file.
 struct Standing {
   /// The scope just inside the routine that holds it, such as a block; the routine itself if there is none.
   size_t outermost = 0;
   bool conditional = false;
-  /// It runs only after a failure.
+  /// It is in an exception handler, and so runs only after a failure.
   bool in_handler = false;
 };
 
@@ -47,7 +47,7 @@ bool begins_with(const FoundStatement& statement, std::string_view word) {
   return statement.keyword && equals_ignoring_case(statement.keyword.text(), word);
 }
 
-/// It is part of another statement, as in COPY (MERGE ...) TO.
+/// Whether the statement is part of another, as in COPY (MERGE ...) TO.
 bool is_embedded(const Script& script, size_t index) {
   const std::vector<FoundStatement>& statements = script.statements();
   const auto holds_it = [&](size_t other) {
@@ -59,7 +59,7 @@ bool is_embedded(const Script& script, size_t index) {
 
 }  // namespace
 
-/// The flow of control: blocks, tasks and procedures.
+/// Runs a session's control flow: blocks, tasks and procedures.
 class Session::State {
  public:
   Interpreter interpreter;
@@ -122,7 +122,7 @@ class Session::State {
     return observe(executed) ? end : End::Stopped;
   }
 
-  /// What follows a statement that could not be run might have run on the engine.
+  /// Marks what the statements after an unrunnable one write as unknown, since the engine might have run them.
   void note_skipped(const Script& script, size_t failed, size_t routine, size_t block, int depth) {
     if (block == routine && depth == 0) return;
     const SqlError skipped(ErrorCode::Unsupported, "skipped");
@@ -195,7 +195,7 @@ class Session::State {
 
   /// By the key of the last part of their names.
   std::map<std::string, Routine> routines_;
-  /// Since the outermost one began, itself included.
+  /// Routine calls since the outermost one began, that one included.
   int calls_ = 0;
 };
 

@@ -77,7 +77,7 @@ Value SubqueryRunner::quantified(Context& context) {
   return result;
 }
 
-/// Rows are equal if all their parts are, and differ if any do. Their order is that of the first parts not known equal.
+/// Compares row values: equal if all parts are, different if any are, and ordered by the first part that is not equal.
 Value SubqueryRunner::compare_row(Context& context, Row row, plan::CompareOp op) const {
   using enum plan::CompareOp;
   const auto part = [&](plan::CompareOp by, size_t i) {

@@ -25,7 +25,7 @@ bool inserts(const plan::Merge& merge) {
   return analysis::has_clause(merge, plan::Match::NotMatched, plan::Action::Insert);
 }
 
-/// Without a key in ON, the fault lies in ON and not in the source.
+/// Whether ON compares a key at all. If not, duplicates are ON's fault and not the source's.
 bool compares_a_key(const Context& context) {
   const analysis::OnCondition& on = on_of(context);
   const auto links = [](const plan::ExprPtr& condition) { return !condition->as<plan::Logical>(); };
@@ -39,8 +39,8 @@ verify::Goal goal_for(const Context& context, Harm harm) {
   return goal;
 }
 
-/// Narrows a goal to rows that show the cause that the finding names: no table has two rows but those that the blamed
-/// values come from, and in one of these two rows differ in such a value, or tie on it. Nullopt if nothing is blamed.
+/// Narrows a goal to witnesses that show the reported cause: only the tables behind the blamed values may have two
+/// rows, and in one of them two rows must differ in such a value, or tie on it. Nullopt if no value is blamed.
 std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal, const KeyEvidence& evidence) {
   std::vector<analysis::Origin> blamed;
   for (const plan::ExprPtr& value : evidence.values) {
@@ -65,7 +65,7 @@ std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal
   return goal;
 }
 
-/// Where pairs in different clauses all act, a row that is written twice in silence is the worse of two faults.
+/// Whether two different clauses can both act on one target row without an error, which is the worse fault to show.
 bool can_write_twice(const plan::Merge& merge, DuplicateRule rule) {
   const auto updates = [](const plan::Clause& clause) {
     return clause.match == plan::Match::Matched && clause.action == plan::Action::Update;
@@ -93,8 +93,8 @@ verify::Goal matched_twice_goal() {
   return {[](verify::Trial& trial) { return matches_a_row_twice(trial.first()); }};
 }
 
-/// The search draws on the statement's own constants and their neighbours. That covers the ways in which plain
-/// comparisons over a few tables can fall, but says little of a pattern, a function or a long chain of joins.
+/// Whether a search that finds nothing is convincing. It tries the statement's constants and their neighbours, which
+/// covers plain comparisons over a few tables, but not patterns, functions or long chains of joins.
 bool is_searched_through(const plan::Statement& statement) {
   constexpr size_t most_scans = 4;
   size_t scans = 0;
@@ -107,7 +107,7 @@ bool is_searched_through(const plan::Statement& statement) {
   const plan::Merge& merge = *statement.as<plan::Merge>();
   plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
     scans += rel.as<plan::Scan>() ? 1 : 0;
-    // The search need not hit on the one key that a list of rows repeats.
+    // The search may miss the one key that a VALUES list or a UNION repeats.
     const auto* values = rel.as<plan::Values>();
     plain &= !rel.as<plan::Expand>() && !rel.as<plan::SetOperation>() && (!values || values->rows.size() == 1);
     if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, note_condition);
@@ -128,7 +128,7 @@ bool has_own_rule(const analysis::SourceKey& key) {
                           key.evidence->kind == KeyEvidence::Kind::UnrelatedPartition);
 }
 
-/// The matched rows and the inserted ones pass different guards. The weaker verdict stands.
+/// Checks the source's key for matched rows and for inserted rows, whose guards differ. The weaker verdict wins.
 void analyse(const Context& context, Duplicates& duplicates) {
   const plan::Merge& merge = context.merge();
   const bool matter = analysis::duplicate_matches_matter(merge, duplicates.policy.rule);
@@ -217,7 +217,7 @@ Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context
   search = is_of_use ? find_witness(context, goal_for(context, harm)) : verify::Search();
   const bool refuted = search.status == verify::Search::Status::NotFound && can_refute;
   if (refuted || (key.evidence->needs_witness && !search.found())) key = {};
-  // Rows that go wrong for another reason would mislead.
+  // Drop a witness that shows a cause other than the reported one.
   if (focused) search = {};
 }
 

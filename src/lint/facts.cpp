@@ -10,7 +10,7 @@
 namespace mergelint::lint {
 namespace {
 
-/// Each lambda has a type of its own, and so a place of its own in the context.
+/// A cached fact for Context::shared. Each lambda has its own type, and so its own entry in the cache.
 template <class Compute>
 struct Once {
   explicit Once(const Context& context) : fact(Compute()(context)) {}

@@ -24,7 +24,7 @@ using Kind = KeyEvidence::Kind;
 struct Wording {
   std::string label;
   std::string help;
-  /// For KeyEvidence::related.
+  /// The note to show at KeyEvidence::related.
   std::string note;
 };
 

@@ -9,7 +9,7 @@ namespace mergelint::lint {
 
 namespace {
 
-/// Most of a derived MERGE stands in no file.
+/// Whether the edits fall in the checked file. Most of a MERGE that is derived from a dbt model is in no file.
 bool can_be_written(const Context& context, const std::vector<Replacement>& replacements) {
   const auto is_here = [&](Span span) { return span && span.place().file == context.found().keyword.place().file; };
   return std::ranges::all_of(replacements, is_here, &Replacement::span) && file_edits(replacements).has_value();

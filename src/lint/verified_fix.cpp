@@ -95,13 +95,13 @@ verify::Premises premises_of(const Context& context, const std::vector<std::stri
 FixVerdict verify_believing(const Context& context, std::span<const Replacement> replacements,
                             const std::vector<std::string>& immutable, script::DdlTrust belief) {
   const verify::CompareOptions options{.premises = premises_of(context, immutable),
-                                       // A check is waited for, and may verify several fixes.
+                                       // Less than `verify` may spend, since one `check` may verify several fixes.
                                        .most_work = 300'000'000};
-  // What holds for any rows of a table holds for those that a query gave it, and that query may be far too big to run.
+  // First let staging tables hold any rows: that is the stronger result, and their queries may be too big to run.
   FixVerdict for_any_rows = compare_versions(context, replacements, options, false, belief);
   if (for_any_rows.passed() || !reads_snapshot(context.statement())) return for_any_rows;
   FixVerdict for_its_rows = compare_versions(context, replacements, options, true, belief);
-  // A query of constants gives only today's batch, which says nothing of tomorrow's.
+  // A source of constants is just today's batch, so passing on it does not make the fix safe.
   const bool has_free_source = context.statement().tables.size() > 1;
   return for_its_rows.verdict == verify::Verdict::Unknown || !has_free_source ? for_any_rows : for_its_rows;
 }
@@ -141,7 +141,7 @@ FixVerdict verify_fix(const Context& context, std::span<const Replacement> repla
 }
 
 std::optional<Witness> rows_that_break(const Context& context, std::span<const Replacement> replacements) {
-  // Such rows come early if at all, and nothing rests on their absence.
+  // A short search is enough: breaking rows turn up early if at all, and no verdict depends on finding none.
   const verify::CompareOptions options{.premises = premises_of(context, {}), .budget = 1000, .most_work = 0};
   return compare_versions(context, replacements, options, false, script::DdlTrust::All).breaking_rows;
 }

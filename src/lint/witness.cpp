@@ -16,7 +16,7 @@ namespace {
 std::optional<std::string> cell_text(const Value& value) {
   if (value.is_null()) return std::nullopt;
   std::string text = to_text(value);
-  // Blanks at the ends would not be seen.
+  // Quote a text that is empty or has blanks at its ends, which would be invisible.
   const bool needs_quotes = value.kind() == TypeKind::Text && (text.empty() || trim(text).size() != text.size());
   return needs_quotes ? "'" + text + "'" : text;
 }
@@ -28,7 +28,7 @@ bool has_unenforced_key(const plan::Statement& statement) {
   });
 }
 
-/// Random rows seldom get through dozens of wide joins, and each case takes milliseconds. Nullopt for other statements.
+/// A lower case budget for dozens of wide joins, which random rows seldom pass and which run slowly; else nullopt.
 std::optional<size_t> cases_worth_trying(const plan::Statement& statement) {
   constexpr size_t many_tables = 16;
   constexpr size_t many_columns = 2500;

@@ -103,7 +103,7 @@ class FaultFinder {
       const Span next = token_after(relation.span).span;
       if (equals_ignoring_case(next.text(), "AS")) note(MergeForm::AliasWithAs, next, {removal(next)});
     }
-    // An inline table or a function takes its own list of columns.
+    // Only a subquery's alias is checked: a table function may have a list of columns.
     if (!relation.column_aliases.empty() && relation.span.text().starts_with('(')) {
       note(MergeForm::AliasWithColumns,
            relation.column_aliases.front().span.through(relation.column_aliases.back().span));
@@ -135,7 +135,7 @@ class FaultFinder {
     if (rejects(dialect_, MergeForm::UpdateOfOnColumn)) check_updated_columns(*merge_.on);
   }
 
-  /// IN and EXISTS become joins of their own, which the engine may take.
+  /// Only scalar subqueries in ON are rejected: the engine may turn IN and EXISTS into joins.
   void check_subqueries(const Expr& expr) {
     const auto* subquery = expr.as<Subquery>();
     if (subquery != nullptr && subquery->kind == Subquery::Kind::Scalar && scans_in_subquery(expr)) {
@@ -144,7 +144,7 @@ class FaultFinder {
     for_each_operand(expr, [&](const ExprPtr& operand) { check_subqueries(*operand); });
   }
 
-  /// A subquery or a row comparison hides a column from the engine's check, and people use that on purpose.
+  /// Finds ON's columns that are updated. Oracle's check misses those in a subquery or a row comparison, so this does.
   void check_updated_columns(const Expr& expr) {
     const auto* read = expr.as<ColumnRef>();
     if (read == nullptr || read->guessed) {
@@ -197,7 +197,7 @@ class FaultFinder {
     }
   }
 
-  /// Any other first part is a column whose field is set.
+  /// Reports a column that is qualified by the target's name. Any other qualifier is a column whose field is set.
   void check_qualifier(MergeForm form, const ast::QualifiedName& column) {
     if (column.parts.size() != 2) return;
     const std::string& qualifier = column.parts.front().key;
@@ -240,7 +240,7 @@ class FaultFinder {
     if (syntax_.returning)
       note(syntax_.returning->output ? MergeForm::Output : MergeForm::Returning, syntax_.returning->span);
     if (!rejects(dialect_, MergeForm::NoSemicolon) || syntax_.incomplete) return;
-    // A MERGE inside another statement needs none, and a program may add one at the end of its text.
+    // Only before another statement: a nested MERGE needs no semicolon, and a client may add the last one.
     const syntax::Token next = token_after(statement_.span);
     if (next.kind == syntax::TokenKind::Word && !next.placeholder) {
       note(MergeForm::NoSemicolon, syntax_.keyword, {{statement_.span.finish(), ";"}});

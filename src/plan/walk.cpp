@@ -151,7 +151,7 @@ ExprPtr map_operands(const ExprPtr& expr, const std::function<ExprPtr(const Expr
   for_each_operand(*copy, [&](const ExprPtr& operand) {
     ExprPtr replacement = change(operand);
     changed = changed || replacement != operand;
-    // The operand is a member of our own, mutable, copy.
+    // The cast is safe: the operand belongs to our own mutable copy.
     const_cast<ExprPtr&>(operand) = std::move(replacement);
   });
   return changed ? copy : expr;

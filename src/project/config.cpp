@@ -85,7 +85,7 @@ class ConfigReader {
     return *node.as_string();
   }
 
-  /// One text stands for a list of one.
+  /// A key's list of strings. A single string counts as a list of one.
   std::vector<const Text*> texts(const toml::table& table, std::string_view key) const {
     const toml::node* node = table.get(key);
     if (node == nullptr) return {};

@@ -67,7 +67,7 @@ std::string_view profile_dialect(const FileSet& files, std::string_view folder) 
   const dbt::Value& profile = under(yaml("profiles.yml"), {under(yaml("dbt_project.yml"), {"profile"}).text});
   const dbt::Value& outputs = under(profile, {"outputs"});
   const dbt::Value* target = outputs.find(profile.find("target") ? profile.find("target")->text : "default");
-  // The target's name is often a template; any output will do then.
+  // If the target's name is a template or is not found, use the first output.
   if (target == nullptr && outputs.items().size() > 1) target = &outputs.items()[1];
   return target != nullptr ? std::string_view(under(*target, {"type"}).text) : std::string_view();
 }

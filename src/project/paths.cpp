@@ -19,7 +19,7 @@ std::string working_folder() {
 
 std::string absolute_path(const std::string& path, const std::string& base) {
   const fs::path whole = fs::path(base) / path;
-  // What `..` means after a link is for the file system to say.
+  // After a symbolic link, `..` cannot be resolved from the text alone.
   std::string result = whole.string().find("/..") != std::string::npos
                            ? (fs::path(real_path(whole.parent_path().string())) / whole.filename()).lexically_normal()
                            : whole.lexically_normal();

@@ -31,7 +31,7 @@ std::vector<const script::Script*> scripts_of(std::vector<const Document*> docum
   return scripts;
 }
 
-/// A model's own table aside: that is found by the name of its file.
+/// Whether the file may define or declare anything. A dbt model's own table is found by its file's name instead.
 bool may_define(const Document* document) {
   const File::Summary& summary = document->content().summary();
   if (!document->is_derived()) return summary.may_define;

@@ -24,7 +24,7 @@ bool is_within(std::string_view folder, std::string_view location) {
   return folder == location || path_under(folder, location);
 }
 
-/// For a file whose extension does not say that it is SQL.
+/// Whether a file without a SQL extension nevertheless begins with SQL.
 bool starts_as_sql(const File& file) {
   if (is_sql_file(file.path()) || file.try_summary() == nullptr || !file.summary().may_define) return false;
   try {
@@ -65,7 +65,7 @@ Workspace::Workspace(Options options, const std::vector<std::string>& paths, Fil
 
 Workspace::~Workspace() = default;
 
-/// A stream can be read only once, so its text is kept.
+/// Standard input or a pipe can be read only once, so its text is kept.
 void Workspace::read_if_stream(const std::string& path) {
   const std::string location = locate(path);
   if (files_.is_overlaid(location) || (path != "-" && kind_of(location) != PathKind::Other)) return;
@@ -180,7 +180,7 @@ std::vector<const Document*> Workspace::documents_in(const std::vector<std::stri
   for (const std::string& folder : folders) {
     if (&folder != &folders.front() && is_within(folders.front(), folder)) continue;
     if (!folder.empty()) append(locations, listing(folder).files);
-    // A path that was asked for counts even where a walk leaves it out, as it does generated SQL that git ignores.
+    // A path that was given counts even if a walk would skip it, such as generated SQL that git ignores.
     for (const std::string& location : given_) {
       if (!path_under(folder, location) || is_excluded(location)) continue;
       if (files_.kind_of(location) == PathKind::Folder) {
@@ -217,7 +217,7 @@ const std::string& Workspace::repository_root(std::string_view folder) const {
   });
 }
 
-/// Models belong to their dbt project, whatever lies between and wherever that is.
+/// The root of the folder's project. A model always belongs to its dbt project, whatever configuration lies between.
 std::string Workspace::root_of(std::string_view folder) const {
   const std::string& marked = marked_root(folder);
   std::string dbt_root(files_.nearest_holding(marked, dbt_marker));
@@ -227,7 +227,7 @@ std::string Workspace::root_of(std::string_view folder) const {
     if (is_within(models, folder)) return dbt_root;
   }
   std::string root = marked.empty() ? repository_root(folder) : marked;
-  // What reads these files is not among them.
+  // For --affected, the loads that read the given files lie elsewhere, so search the whole working folder.
   if (root.empty() && options_.paths_of_any_kind && is_within(files_.working_folder(), folder))
     root = files_.working_folder();
   std::vector<std::string> places = given_folders_;
@@ -264,7 +264,7 @@ const std::vector<const Project*>& Workspace::projects_around(const std::string&
       try {
         if (std::ranges::count(projects, &project_of(folder)) == 0) projects.push_back(&project_of(folder));
       } catch (const InputError&) {
-        continue;  // Its own files report that, if they are checked.
+        continue;  // The error is reported by that project's own files, if they are checked.
       }
     }
     return projects;

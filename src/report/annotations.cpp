@@ -66,7 +66,7 @@ Json location(const Place& place) {
   return {{"physicalLocation", {{"artifactLocation", artifact(place)}, {"region", region}}}};
 }
 
-/// Consumers want text regions, and an edit counts the bytes on disk.
+/// An edit's place in lines and columns, which SARIF wants. The edit itself counts bytes on disk.
 Place place_of(const FileEdit& edit, const SourceFile& file) {
   const auto offset = [&](size_t byte) {
     const size_t start = file.byte_offset(0);

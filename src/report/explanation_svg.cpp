@@ -19,7 +19,7 @@ struct Look {
   std::string_view name;
   std::string_view colour;
 };
-/// By engine::MergeTrace::Fate. They differ in lightness too, for readers who do not see colour.
+/// Indexed by engine::MergeTrace::Access. They differ in lightness too, for readers who do not see colour.
 constexpr std::array<Look, 3> looks{{{"skipped", "#e6e9ed"}, {"scanned", "#7fb0e0"}, {"rewritten", "#b3400a"}}};
 
 std::string escaped(std::string_view text) {

@@ -45,7 +45,7 @@ std::string witness_text(const lint::Witness& witness, size_t indent, const Pale
   std::vector<Table> tables;
   std::ranges::transform(witness.tables, std::back_inserter(tables), witness_table);
   std::string text = render_tables(tables, indent, palette);
-  // Or the outcome would seem to be about the last band of tables alone.
+  // If the tables wrapped into several bands, set the outcome apart, or it would seem to be about the last one.
   if (text.find("\n\n") != std::string::npos) text += "\n";
   return text + indented(indent, witness.outcome);
 }

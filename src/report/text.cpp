@@ -34,7 +34,7 @@ size_t count_files(const FindingList& findings) {
   return files.size();
 }
 
-/// By rule, without the first of each.
+/// The info findings to fold, by rule: all but the first of each.
 std::map<std::string_view, FindingList> folded_infos(const driver::Outcome& outcome) {
   std::map<std::string_view, FindingList> infos;
   for (const PlacedFinding* finding : all_findings(outcome)) {

@@ -87,7 +87,7 @@ size_t closeness(const catalog::Path& defined, const catalog::Path& wanted, Dial
 
 void mark_inexact(Table& table, const catalog::Path& defined, const catalog::Path& wanted) {
   table.inexact = true;
-  // Whoever spells a schema out mostly does so because it is not the one that bare names are in.
+  // DDL without a schema is probably not about a table in a schema other than the default one.
   if (defined.size() == 1 && wanted.size() > 1 && !is_default_schema(wanted[wanted.size() - 2])) mark_uncertain(table);
 }
 

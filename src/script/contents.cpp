@@ -15,7 +15,7 @@ namespace {
 
 using syntax::StatementKind;
 
-/// `SELECT refill()` is how some engines run a function for what it writes.
+/// Whether the statement calls a user's function, which may write tables, as in `SELECT refill()`.
 bool calls_own_function(const syntax::FoundStatement& found, Dialect dialect) {
   return std::ranges::any_of(syntax::references(found.span, dialect), [&](const syntax::Reference& reference) {
     const std::string name = to_lower(reference.name.last().text);
@@ -36,7 +36,7 @@ bool may_write_any_table(const syntax::FoundStatement& found, Dialect dialect) {
                                [](const ast::QualifiedName& name) { return !name.empty() && name.last().placeholder; });
 }
 
-/// It writes a view, or the script has a trigger that the write may set off.
+/// Whether the statement may write other tables than it names: through a view, or by a trigger.
 bool may_write_indirectly(const Script& script, const syntax::FoundStatement& found) {
   if (found.kind > StatementKind::Delete || found.kind == StatementKind::Query || found.objects.empty()) return false;
   const auto is_view = [&](size_t index) { return script.statements()[index].kind == StatementKind::CreateView; };
@@ -44,7 +44,7 @@ bool may_write_indirectly(const Script& script, const syntax::FoundStatement& fo
          script.has_trigger();
 }
 
-/// What runs between the two includes the rest of any loop around the reader alone.
+/// The end of the statements that may run between filler and reader, which includes a loop around the reader alone.
 size_t end_of_reach(const Script& script, size_t filler, size_t reader) {
   const auto& scopes = script.outline().scopes;
   const auto& statements = script.statements();

@@ -44,7 +44,7 @@ catalog::Column column_of(const ast::ColumnDef& def, Dialect dialect) {
   return column;
 }
 
-/// Of two columns with one name, the first stands.
+/// Adds the columns, skipping any whose name is taken.
 void add_columns(Table& table, const std::vector<ast::ColumnDef>& defs, Dialect dialect) {
   std::unordered_set<std::string> keys;
   for (const catalog::Column& column : table.columns) keys.insert(column.key);
@@ -118,7 +118,7 @@ void take_columns(Table& table, const ast::Query& query, const DdlContext& conte
     if (column.type_known || !result.type_known) continue;
     column.type = result.type;
     column.type_known = true;
-    // Engines differ on how far the bounds of a computed value bind the column, and most are generous.
+    // Drop the length of a computed text: engines differ on whether it limits the new column, and most are generous.
     if (column.type.kind == TypeKind::Text && !column.type.padded) column.type.precision = -1;
   }
   for (const plan::ParameterMention& mention : bound.parameter_mentions) {
@@ -126,7 +126,7 @@ void take_columns(Table& table, const ast::Query& query, const DdlContext& conte
   }
 }
 
-/// The leading items of an ORDER BY that are columns of the table.
+/// Records as the table's layout the leading items of its query's ORDER BY that are plain columns.
 void take_order(Table& table, const ast::Query& query) {
   catalog::Layout layout{.kind = catalog::Layout::Kind::Ordered};
   for (const ast::OrderItem& item : query.order_by) {
@@ -150,7 +150,7 @@ void copy_shape(Table& table, const Table& from, bool with_constraints) {
   table.inexact = from.inexact;
   table.unversioned = from.unversioned;
   for (catalog::Column column : from.columns) {
-    // Declarations are about the table that they name.
+    // Declarations are not copied: they hold only for the table that they name.
     column.immutable = {};
     column.declared_not_null = {};
     if (column.not_null == Trust::Declared) column.not_null = std::nullopt;
@@ -170,7 +170,7 @@ void drop_column(Table& table, const std::string& key) {
   });
 }
 
-/// Checks and layouts are kept as written, so those that may name a column go when its name does.
+/// Drops the checks and layouts that may name a dropped or renamed column, since they are kept as written.
 void forget_expressions_naming(Table& table, const ast::Name& column) {
   const auto names_it = [&](const ast::Expr* expr) {
     return expr != nullptr && to_lower(expr->span.text()).find(to_lower(column.text)) != std::string::npos;
@@ -219,7 +219,7 @@ void drop_constraint(Table& table, const ast::AlterTable::DropConstraint& drop) 
   }
   const auto is_it = [&](const auto& constraint) { return constraint.constraint_name == drop.name->key; };
   if (std::erase_if(table.keys, is_it) + std::erase_if(table.checks, is_it) > 0) return;
-  // The engine named the constraint itself, so it may be any that has no name.
+  // An engine-generated name, such as `t_c_not_null` or `SYS_C0042`, may be that of any unnamed constraint.
   const std::string& name = drop.name->key;
   const bool may_be_any_not_null = name.ends_with("_not_null") || name.starts_with("sys_c");
   for (catalog::Column& column : table.columns) {

@@ -7,7 +7,7 @@ namespace {
 
 using catalog::Path;
 
-/// Two that cannot be one table, or else the first.
+/// Two of the paths that cannot name the same table; if there are none, just the first path.
 std::vector<Path> rivals_among(const std::vector<Path>& paths) {
   for (const Path& a : paths) {
     for (const Path& b : paths) {

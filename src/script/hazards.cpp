@@ -88,7 +88,7 @@ void Hazards::drop_lapsed_keys(catalog::Table& table, const std::string& name, P
 bool Hazards::may_be_another_table(const catalog::Table& table, const catalog::Path& path, Position reader) {
   const auto hits = [&](Hazard kind, const std::string& name, const std::string& words) {
     return std::ranges::any_of(hazards_for(reader, words), [&](Position hazard) {
-      // Any other file that drops a schema tidies up, or starts afresh.
+      // Only this script and earlier migrations count. Any other file that drops a schema is a teardown or a reset.
       const std::optional<Version>& version = hazard.script->version();
       const bool has_run = hazard.script == reader.script ||
                            (version ? !reader.script->version() || *version < *reader.script->version() ||

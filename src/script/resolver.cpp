@@ -59,7 +59,7 @@ class CatalogAt final : public catalog::Catalog {
   bool through_other_script_;
 };
 
-/// A statement outside the reader's routine has, if the whole file runs it.
+/// Whether `earlier` has surely run before `reader`. One outside the reader's routine has, if the file always runs it.
 bool has_surely_run(Position earlier, Position reader) {
   const Script& script = *reader.script;
   const bool same_routine = script.routine_of(earlier.index) == script.routine_of(reader.index);
@@ -78,7 +78,7 @@ std::string qualified(const ast::QualifiedName& name, const catalog::Path& path,
   return text;
 }
 
-/// Whoever writes `guest` and `staging.guest` in one statement means two tables.
+/// Whether the statement also names the table another way. `guest` beside `staging.guest` means two tables.
 bool also_names(Position position, const std::string& id, const catalog::Path& path) {
   const std::vector<Script::Use>& uses = position.script->uses_of(path.back());
   const auto own = std::ranges::equal_range(uses, position.index, {}, &Script::Use::statement);
@@ -125,12 +125,12 @@ Table Resolver::resolve(Position position, const ast::QualifiedName& name, const
   }
   MaybeTable table = in_script(position, name, path);
   for (size_t i = 0; is_bare && !table && i < search_path.further_schemas.size(); ++i) {
-    // An earlier schema may have such a table, without DDL in the project.
+    // Inexact, since a schema earlier in the search path may have such a table, without DDL in the project.
     table = in_script(position, name, in_schema(search_path.further_schemas[i]));
     if (table) table->inexact = true;
   }
   if (!table || (table->inexact && also_names(position, table->id, path))) table = catalog::undefined_table(name, path);
-  // Two schemas may each have a table of this name, which DDL without a schema must not make one.
+  // Keep the full name as the id: `a.t` and `b.t` are two tables, even if both nearly match DDL for plain `t`.
   const auto parts = static_cast<size_t>(std::ranges::count(table->id, '.')) + 1;
   const bool says_more = table->defined && parts > path.size();
   if (table->inexact && !says_more) table->id = catalog::id_of(path);

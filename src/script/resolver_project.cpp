@@ -1,4 +1,4 @@
-// What other files say of a name: the schema paths, the migrations and the project's loose DDL.
+// Resolves a name from other files: the schema paths, the migrations and the project's unversioned DDL.
 
 #include <algorithm>
 #include <utility>
@@ -15,9 +15,9 @@ namespace {
 using catalog::Table;
 using syntax::StatementKind;
 
-/// Past this a name is too common to say anything of the table.
+/// A name with more definitions than this is too common to tell anything about the table.
 constexpr size_t most_definitions = 24;
-/// How many events of a history lie between two tables that are kept.
+/// While migrations are replayed, the table is cached after every so many statements.
 constexpr size_t checkpoint_gap = 8;
 
 bool only_adds(const ast::AlterTable::Change& change) {
@@ -44,7 +44,7 @@ bool starts_anew(const Event& event) {
   return creates(found_at(event.position).kind) && !found_at(event.position).conditional;
 }
 
-/// An export lists no keys, but has the table's columns as they are.
+/// Combines DDL with a catalog export, which has the table's current columns but not its keys.
 std::optional<Table> with_export(std::optional<Table> table, std::optional<Table> exported) {
   if (!exported || !exported->defined || exported->open) return table;
   if (!table) return exported;
@@ -81,7 +81,7 @@ Events Resolver::events_beside(Position position, const std::string& key, const 
     const size_t around = script.routine_of(event.position.index);
     // What stands earlier in the same body is replayed there, and what stands later has not yet happened.
     const bool same_run = around == routine || (around == 0 && event.position.index < position.index);
-    // The history of the migrations has all else that a lasting routine sees.
+    // A routine that outlives its migration gets all but temporary tables from the migrations' history instead.
     const bool is_private = creates(found_at(event.position).kind) && is_temporary(event.position);
     return same_run || (event.inexact && defines(event.position)) || (!is_private && outlives_its_migration(position));
   });
@@ -164,7 +164,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
 
   MaybeTable table;
   if (!definitions.empty()) table = reconcile(definitions);
-  // An ALTER alone says too little to hide a definition under a name that nearly fits.
+  // With only ALTERs under this name, leave the lookup to a definition under a name that nearly matches.
   if (!table &&
       std::ranges::any_of(names_.defined(path, source), [&](const catalog::Path& other) { return other != path; }))
     return table;
@@ -172,7 +172,7 @@ Resolver::MaybeTable Resolver::defined_as(const catalog::Path& path, Position po
     return source == Source::Project && sets_up_a_test(event.position, own);
   };
   const auto is_real = [&](const Events& events) { return !is_own(events.front()) && !is_tests(events.front()); };
-  // Where several files define it, only what they share was kept.
+  // The table counts as a test's only if no file outside the tests defines it too.
   const bool has_real_twin = is_migrated || !beside.empty() || std::ranges::any_of(history.unversioned, is_real);
   const bool of_tests = (!has_real_twin && !definitions.empty()) || std::ranges::any_of(visible, is_tests) ||
                         std::ranges::any_of(unordered, is_tests);

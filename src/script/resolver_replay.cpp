@@ -13,17 +13,17 @@ namespace {
 using catalog::Table;
 using syntax::StatementKind;
 
-/// Past this a chain of definitions is too long to say anything of the table.
+/// A longer chain of definitions that refer to one another is not followed.
 constexpr size_t deepest_definition = 200;
 
-/// For a definition that cannot be worked out.
+/// An open, uncertain table, to stand for a definition that cannot be worked out.
 Table stand_in(const Event& event) {
   Table table = catalog::undefined_table(found_at(event.position).objects.front(), event.path);
   table.uncertain = true;
   return table;
 }
 
-/// It changes nothing that a proof could rest on.
+/// Whether the ALTER changes nothing that a proof could rest on, as with a comment.
 bool only_describes(Position position) {
   const ast::Statement* statement = position.script->try_parse(position.index);
   const auto* alter = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
@@ -123,7 +123,7 @@ Table Resolver::define(const Event& event) {
   try {
     const syntax::FoundStatement& found = found_at(event.position);
     if (found.kind == StatementKind::CreateTable && (found.derived || names_.holds(script, event.path))) {
-      // The table may outlive this reader. It points into the tree, but not into the query, which is most of it.
+      // The table is cached and points into the tree, so keep the tree alive, but drop the query, which is most of it.
       const std::shared_ptr<ast::Statement> tree = script.parse_anew(index);
       define_from(*tree);
       if (auto* create = std::get_if<ast::CreateTable>(&tree->node)) create->query.reset();
@@ -153,7 +153,7 @@ catalog::TablePtr Resolver::definition(const Event& event) {
   if (const DerivedTable* known = is_shared ? names_.replays().find(shared_key) : nullptr; reuse(known))
     return known->table;
 
-  // Stands meanwhile for a definition that is made of itself.
+  // Cache a stand-in first, which is what a definition that refers to itself will find.
   DerivedTable& derived = definitions_[key] = {std::make_shared<const Table>(stand_in(event)), {.complete = false}};
   if (defining_.size() < deepest_definition) {
     const Derivation outer = std::exchange(derivation_, {});

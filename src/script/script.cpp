@@ -45,7 +45,7 @@ struct Script::Index {
   /// By kind of reference.
   std::array<std::unordered_map<std::string, std::vector<Use>>, 2> uses;
 
-  /// A USE or SET, and what is chosen after it.
+  /// A USE or SET, and the search path after it.
   struct Choice {
     size_t statement = 0;
     catalog::SearchPath search_path;
@@ -111,7 +111,7 @@ std::unique_ptr<ast::Statement> Script::parse_anew(size_t index) const {
     throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled", found.keyword);
   }
   auto tree = syntax::parse_statement(found.span, dialect());
-  // A declaration needs no keyword, so `MERGE .a b`, whose first word is taken for a name, parses as one.
+  // A variable declaration needs no keyword, so garbage such as `MERGE .a b` can parse as one. Refuse that.
   const bool is_misread = tree->as<ast::Set>() ? found.kind != syntax::StatementKind::Set
                                                : found.kind == syntax::StatementKind::Merge && !tree->as<ast::Merge>();
   if (is_misread) throw SqlError(ErrorCode::Syntax, "the statement cannot be read past its first word", found.keyword);
@@ -148,7 +148,7 @@ catalog::SearchPath Script::chosen_before(size_t index) const {
   catalog::SearchPath names = last != nullptr ? last->search_path : start_;
   if (last != nullptr && (statements()[last->statement].one_of_several() ||
                           (own != nullptr && !always_precedes(last->statement, index)))) {
-    // The choice may not have been made, so it stands for a schema that is equal only to itself.
+    // A USE that may not have run leaves the schema unknown: give it a placeholder that is equal only to itself.
     names.further_schemas.insert(names.further_schemas.begin(), names.schema);
     names.schema = "?" + std::string(statements()[last->statement].span.text());
   }
@@ -234,7 +234,7 @@ void Script::read_uses(size_t index) const {
   for (const ast::QualifiedName& object : found.objects) {
     if (!defines) add(object, found.kind == Kind::Call || found.kind == Kind::ExecuteTask ? Of::Routine : Of::Table);
   }
-  // DDL names what it defines before anything that it reads.
+  // In DDL, the first mention of the defined name is the definition and not a use.
   bool awaits_subject = defines && !found.objects.empty();
   for (const syntax::Reference& reference : syntax::references(found.span, dialect())) {
     const bool is_subject = awaits_subject && reference.name.last().key == found.objects.front().last().key;

@@ -14,7 +14,7 @@ void choose_schema(const Path& path, catalog::SearchPath& search_path) {
   search_path = {.database = path.size() > 1 ? path[path.size() - 2] : search_path.database, .schema = path.back()};
 }
 
-/// A value that is computed is a placeholder.
+/// The schemas that the setting lists. A computed value gives one placeholder.
 std::vector<Path> paths_of(const syntax::SearchPathSetting& setting) {
   if (setting.computed) return {{"?" + std::string(setting.computed.text())}};
   std::vector<Path> names;

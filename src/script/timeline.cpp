@@ -23,7 +23,7 @@ std::optional<Timeline::Setting> find_setting(Span sql, Dialect dialect, std::st
   return std::nullopt;
 }
 
-/// Keeps the places of all that the replacements leave alone.
+/// The text with the replacements made. What they leave alone still maps to its place in the file.
 std::shared_ptr<const Fragment> rewrite(Span span, std::span<const Replacement> replacements) {
   std::multimap<uint32_t, const Replacement*> ordered;
   for (const Replacement& replacement : replacements) ordered.emplace(replacement.span.begin, &replacement);

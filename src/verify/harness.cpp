@@ -14,7 +14,7 @@ Dialect first_dialect(std::span<const Program> programs) {
 }
 
 void add_tables(InputSpace& space, std::span<const Program> programs) {
-  // Targets come first, where examples show them.
+  // Add the targets first, so that examples show them first.
   const std::vector<const plan::Statement*> statements = statements_of(programs);
   for (const plan::Statement* statement : statements) {
     if (const plan::Target* target = plan::target_of(*statement)) space.add_table(target->table);
@@ -22,7 +22,7 @@ void add_tables(InputSpace& space, std::span<const Program> programs) {
   for (const plan::Statement* statement : statements) {
     for (const catalog::TablePtr& table : statement->tables) space.add_table(table);
   }
-  // A table that only one program creates has rows for the other to find.
+  // A table starts empty only if every program that uses it creates it.
   for (size_t i = 0; i < space.inputs().size(); ++i) {
     Input& input = space.input(i);
     input.created = std::ranges::all_of(programs, [&](const Program& program) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t first_unused_rank = 7;
 
-/// Enough for a hundred rows joined to a hundred, and little enough that a runaway case costs milliseconds.
+/// Enough to join a hundred rows to a hundred, yet a runaway case costs only milliseconds.
 constexpr uint64_t steps_per_case = 60'000;
 /// A long statement, such as a list of literal rows, needs more.
 constexpr uint64_t steps_per_site = 40;

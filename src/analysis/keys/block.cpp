@@ -156,7 +156,7 @@ class Builder {
     return rows;
   }
 
-  /// The node's first columns stand for these values.
+  /// Defines the node's first columns as these values, and returns their terms.
   std::vector<TermId> define(const Rel& rel, Range rows, const std::vector<plan::ExprPtr>& values) {
     std::vector<TermId> result = terms_of(values);
     for (size_t i = 0; i < result.size(); ++i) defined_[rel.columns[i]] = result[i];
@@ -181,7 +181,7 @@ class Builder {
     member.conditions = std::move(conditions);
   }
 
-  /// All that stands before a right or full join is optional, and so one member.
+  /// A RIGHT or FULL join makes everything to its left optional, so all of that becomes one member.
   void add_reversed_step(Input before, const plan::Join::Step& step) {
     if (step.lateral) {
       add_member({.rel = before.rel, .columns = columns_of({before.rel, before.steps + 1})});
@@ -233,7 +233,7 @@ class Builder {
     if (full_sets > 1) return rows;
     add_key(rows, terms_of(std::span(rel.columns).first(group.keys.size())),
             "only one grouping set gives rows without a NULL", rel.span, true);
-    // GROUPING() is there to pick one of the sets, and so leaves the grain open.
+    // A query that calls GROUPING() may filter on it to keep one grouping set, so its grain is unknown.
     const auto tells_sets_apart = [](const plan::AggregateCall& call) { return call.name.starts_with("grouping"); };
     if (full_sets == 1 && std::ranges::none_of(group.calls, tells_sets_apart)) {
       block_.keys.back().kind = Key::Kind::GroupBy;

@@ -12,10 +12,10 @@ namespace {
 /// Branches that no constant tells apart are compared pair by pair, up to this many.
 constexpr size_t most_compared = 40;
 
-/// A branch of a union or a literal row, which some row that meets the premises may come from.
+/// One branch of a UNION, or one row of a VALUES, that could supply a row which meets the premises.
 struct Branch {
   size_t index = 0;
-  /// For each term that the rows agree on, its constant here, in a form that compares by bytes.
+  /// This branch's constant for each term that the two rows agree on, normalised so that it compares by bytes.
   std::vector<std::optional<Value>> constants;
 };
 
@@ -116,7 +116,7 @@ class Question {
 
   static Outcome impossible() { return {.impossible = true, .same_row = true}; }
 
-  /// A union may compare a column under another collation than its branch does.
+  /// Whether the UNION compares the column as its branch does. Their collations may differ.
   bool keeps_comparison(size_t index, size_t position) {
     if (!member_.rel->as<plan::SetOperation>()) return true;
     const TermId outer = terms_.column(member_.columns[position]);
@@ -168,7 +168,7 @@ class Question {
   bool rules_out(TermId term, const Fact& fact, const Evaluate& evaluate) {
     if (!fact.not_null && fact.value == no_term) return false;
     const TermId value = evaluate(term);
-    // A row that may not be there is no evidence.
+    // A branch that may or may not meet the premises is kept for a proof, and dropped as evidence.
     if (!is_constant(value)) return solver_.mode() == Mode::Evidence;
     if (terms_[value].value.is_null()) return fact.not_null;
     return fact.value != no_term && terms_.conflict(term, fact.value, value);
@@ -188,7 +188,7 @@ class Question {
     return result;
   }
 
-  /// Positions of the bare columns that the rows agree on, pinned ones aside.
+  /// Positions of the plain columns that the two rows agree on, other than those fixed to a constant.
   std::vector<size_t> agreed_columns(bool only_not_null = false) const {
     std::vector<size_t> columns;
     for (const TermId term : agreed_) {

@@ -53,7 +53,7 @@ class Weigher {
     trust_elements();
   }
 
-  /// MAX(id) of each group, or a fresh UUID, may well be a key.
+  /// Assumes that computed values such as each group's MAX(id) or a new UUID are unique, as they may be.
   void trust_computed_keys() {
     for (const Computed& computed : block_.computed) {
       const auto may_be_key = [&](TermId term) {
@@ -65,7 +65,7 @@ class Weigher {
     }
   }
 
-  /// A key that is taken from an element may well tell apart the rows that the elements come from.
+  /// Assumes that a key taken from a FLATTEN's elements also identifies the row that they come from.
   void trust_elements() {
     for (size_t index = block_.subject.end; index-- > block_.subject.begin;) {
       const Member& member = block_.members[index];
@@ -93,14 +93,14 @@ class Weigher {
     return is_hidden(index) || !member_evidence(index);
   }
 
-  /// Whether it leaves one row of several, in a way that is or is not understood.
+  /// Whether the key's node may reduce several rows to one, as a GROUP BY or a filtered window does.
   bool collapses(const Key& key) {
     if (!key.window) return key.kind != Key::Kind::Table;
     const Knowledge::Entry& number = known_.entry(key.terms.back());
     return number.fact.alike || number.bounded;
   }
 
-  /// Whether something above the rows may have dealt with their duplicates. `above` is the first key to look at.
+  /// Whether a later step may have removed the duplicates among `rows`. `above` is the first key to look at.
   bool is_hidden(Range rows, size_t above) {
     const auto spans = [&](Range outer) { return outer.begin <= rows.begin && rows.end <= outer.end; };
     const auto hides = [&](const Key& key) {
@@ -166,14 +166,14 @@ class Weigher {
     if (std::optional<KeyEvidence> ties = extreme_ties(pair_, index)) return TableEvidence{std::move(*ties)};
     std::optional<TableEvidence> found = own_evidence(index);
     if (!found || index == block_.subject.begin || found->evidence.kind != KeyEvidence::Kind::TableKey) return found;
-    // A lookup by a natural key is the commonest join of all.
+    // A join on a column other than the declared key is usually on a natural key, and so is no evidence.
     if (found->weak && !is_child(index)) return std::nullopt;
     found->evidence.kind = KeyEvidence::Kind::JoinedKey;
     found->weak = false;
     return found;
   }
 
-  /// The outermost cause: it is the one that the user meant to give the grain.
+  /// The outermost evidence of duplicates, since the outermost step is the one that is meant to set the grain.
   std::optional<TableEvidence> find() {
     for (size_t at = block_.keys.size(); at-- > 0;) {
       const Key& key = block_.keys[at];

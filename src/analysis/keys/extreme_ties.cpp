@@ -24,7 +24,7 @@ TableColumns copied_columns(const Lineage& lineage, plan::ColumnId id) {
   return columns;
 }
 
-/// A MAX or MIN, and the columns for each value of which it is taken.
+/// A MAX or MIN, and the columns that it is grouped or partitioned by.
 struct Extreme {
   const plan::AggregateCall* call = nullptr;
   TableColumns per;
@@ -73,7 +73,7 @@ class Finder {
     return std::nullopt;
   }
 
-  /// `(id, day) IN (SELECT id, MAX(day) ...)`
+  /// Finds ties in `(id, day) IN (SELECT id, MAX(day) ...)`.
   std::optional<KeyEvidence> in_list(const Term& test) {
     const auto* subquery = test.expr->as<plan::Subquery>();
     if (!subquery || subquery->kind != plan::Subquery::Kind::Any) return std::nullopt;
@@ -103,7 +103,7 @@ class Finder {
                        .values = extreme->call->arguments};
   }
 
-  /// The newest batch, or the newest day of each site, is no attempt at one row for each key.
+  /// Whether the MAX or MIN is taken per merge key. Choosing the newest batch or day is no attempt to deduplicate.
   bool is_taken_per_key(const Extreme& extreme, TermId own) {
     bool has_key = false;
     for (const plan::ColumnId id : pair_.block().members[member_].columns) {

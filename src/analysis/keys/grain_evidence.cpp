@@ -12,7 +12,7 @@ namespace {
 
 using Evidence = KeyEvidence::Kind;
 
-/// A longer list is there to carry columns along or to drop exact copies. It does not state a grain.
+/// A GROUP BY or DISTINCT on more columns than this likely just carries them along, and does not state a grain.
 constexpr size_t widest_grain = 3;
 
 /// A term of a key, as the user wrote it.
@@ -44,7 +44,7 @@ class Grain {
   }
 
   std::optional<KeyEvidence> of_numbering() {
-    // An id that the partition does not hold may tell its rows apart, and so may any column among the first rank.
+    // If ON also compares an id that is not in PARTITION BY, that id may tell the rows apart.
     const std::vector<std::string> others = compared_beside_partition();
     if (std::ranges::any_of(others, names_identifier)) return std::nullopt;
     if (!uncovered_.empty()) return partly_covered(Evidence::Partition);
@@ -104,7 +104,7 @@ class Grain {
     return std::ranges::any_of(covered_, [&](const Part& part) { return describes(extra.name, part.name); });
   }
 
-  /// It stands for something that is not known, and so may follow from the key.
+  /// Whether the term holds a guessed column or a placeholder, and so may be determined by the key.
   bool is_uncertain(TermId root) const {
     return terms_.any_beneath(root, [&](TermId id) {
       const Term& term = terms_[id];
@@ -126,7 +126,7 @@ class Grain {
     return evidence;
   }
 
-  /// A grain of which nothing is compared belongs to some other key, or to rows that are expected to be one.
+  /// Evidence if ON compares some parts of the grain but not all. If it compares none, the grain is some other key's.
   std::optional<KeyEvidence> partly_covered(Evidence kind) const {
     const auto uncertain = [&](const Part& part) { return is_uncertain(part.term) || names_placeholder(part.name); };
     if (covered_.empty() || uncovered_.empty() || std::ranges::any_of(uncovered_, uncertain)) return std::nullopt;
@@ -157,7 +157,7 @@ class Grain {
   std::vector<Part> uncovered_;
 };
 
-/// TRUE, NULL, 1, 'Y' or a far date: the marks of a current or primary row.
+/// Whether the value looks like the mark of a current or primary row: TRUE, NULL, 1, 'Y' or a far date.
 bool is_flag(const Value& value) {
   if (value.kind() != TypeKind::Text)
     return !is_numeric(value.kind()) || value == Value::integer(0) || value == Value::integer(1);
@@ -166,7 +166,7 @@ bool is_flag(const Value& value) {
          (!text.empty() && is_digit(text.front()));
 }
 
-/// What the conditions say of a table's columns.
+/// Which of a table's columns the conditions compare, and whether they fix any to a constant.
 struct Comparisons {
   std::vector<std::string> compared;
   bool pins_some = false;
@@ -230,7 +230,7 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
     };
     if (std::ranges::any_of(table->columns, is_made_up)) continue;
     if (grain.is_partly_covered()) return TableEvidence{std::move(*evidence)};
-    // Several other columns may well be the natural key.
+    // Only a single compared column is evidence: several together may well be a natural key.
     const bool telling = comparisons.compared.size() == 1 && !comparisons.pins_some;
     if (!best && telling) best = TableEvidence{std::move(*evidence), true};
   }

@@ -33,7 +33,7 @@ bool is_test(const Term& term) {
 
 bool is_known_integer(const Term& term) { return term.type_known && term.type.kind == TypeKind::Integer; }
 
-/// Whether results that compare equal come only from operands that do.
+/// Whether the cast is one to one: its results compare equal only if its operands do.
 bool is_injective(const Term& cast, const Term& operand) {
   const bool keeps_collation =
       cast.exact || operand.type.kind != TypeKind::Text ||
@@ -112,9 +112,9 @@ bool Knowledge::compared(TermId term) {
 }
 
 void Knowledge::propagate() {
-  // Each step may add entries ahead.
+  // From parents to operands. A step may add entries, but only ones that are still to be visited.
   for (auto next = entries_.end(); next != entries_.begin();) pass_to_operands((--next)->first);
-  // What holds of a term without operands was derived when it was taken in.
+  // Terms without operands are skipped: their facts were derived when they were added.
   for (const auto& [id, known] : entries_) {
     if (!terms_[id].operands.empty()) derive_from_operands(id);
   }
@@ -179,7 +179,7 @@ void Knowledge::pass_truth(const Term& term, bool truth) {
   }
 }
 
-/// What all the alternatives that are still open have in common holds.
+/// For an OR that is true: learns the conjuncts shared by all its arms that are not known to be false.
 void Knowledge::pass_disjunction(const Term& term) {
   std::optional<std::vector<TermId>> common;
   for (const TermId operand : term.operands) {
@@ -223,7 +223,7 @@ void Knowledge::equate(TermId from, TermId to) {
   Fact passed{.not_null = known.not_null};
   if (known.value == null_ || terms_.carries(from, to) || mode_ == Mode::Evidence) {
     passed.alike = known.alike;
-    // A text that equals 'a' under a collation that ignores case is not thereby told from 'A'.
+    // Under a collation that ignores case, a text that equals 'a' may still be 'A'.
     if (known.value == null_ || terms_.carries(from, to)) passed.value = known.value;
   }
   learn(to, passed);
@@ -266,7 +266,7 @@ void Knowledge::pass_agreement(TermId id) {
   }
 }
 
-/// Any function may be one to one, and any condition that ties rows to other rows may single one out.
+/// Evidence mode's assumptions: any function may be one to one, and any join condition may pick a single row.
 void Knowledge::pass_doubt(TermId id) {
   const Term& term = terms_[id];
   const Entry known = entry(id);
@@ -284,7 +284,7 @@ void Knowledge::pass_doubt(TermId id) {
   const auto is_counter = [&](TermId operand) { return std::ranges::count(block_.counters, operand) > 0; };
   if (is_test(term) && settled && (!(loose_link || subquery) || std::ranges::any_of(term.operands, is_counter))) {
     if (term.kind != Kind::Or || known.fact.value != true_) return;
-    // Any one of the alternatives may be the link.
+    // Any arm of the OR may be the one that joins the rows.
     for (const TermId alternative : term.operands) {
       terms_.any_beneath(alternative, [&](TermId part) {
         const Term& test = terms_[part];

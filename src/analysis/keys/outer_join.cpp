@@ -1,4 +1,4 @@
-// What holds in an optional member says something of two rows only if both have it, or neither.
+// Outer joins. Facts about an optional member apply to two rows only if both have that member, or neither does.
 
 #include <algorithm>
 
@@ -25,14 +25,14 @@ bool is_null_when_missing(const Terms& terms, TermId term) {
 
 }  // namespace
 
-/// In both rows.
+/// Whether both rows surely have the member, rather than NULLs from the outer join.
 bool RowPair::is_present(size_t index) {
   const Member& member = block_.members[index];
   return !member.optional ||
          std::ranges::any_of(member.columns, [&](plan::ColumnId id) { return knowledge_[terms_.column(id)].not_null; });
 }
 
-/// Wherever it is present, the join's condition held.
+/// Whether the member, where present, passed the join condition. In a FULL join it may not have.
 bool RowPair::has_partner(size_t index) {
   const Member& member = block_.members[index];
   return !member.full || is_present(member.other_side.begin);
@@ -42,7 +42,7 @@ bool RowPair::mentions(TermId term, size_t index) {
   return terms_.any_beneath(term, [&](TermId part) { return knowledge_.entry(part).home == index; });
 }
 
-/// Whether the condition is true of the same rows of the member for both rows of the other side.
+/// Whether both rows of the pair match the same rows of the member under this join condition.
 bool RowPair::finds_same_partners(size_t index, TermId condition) {
   if (const Term* equality = equality_in(terms_, condition)) {
     for (size_t side = 0; side < 2; ++side) {
@@ -64,7 +64,7 @@ bool RowPair::finds_same_partners(size_t index, TermId condition) {
 Premises RowPair::join_premises(size_t index, bool with_agreement) {
   Premises premises;
   if (!has_partner(index)) return premises;
-  // The facts are supposed here, as they do not hold of a row that lacks the member.
+  // Assume the join condition in a scratch copy, since it does not hold for a row that lacks the member.
   Knowledge supposed(terms_, block_, solver_.mode());
   for (const TermId condition : block_.members[index].conditions) {
     supposed.hold(condition);
@@ -86,7 +86,7 @@ Premises RowPair::join_premises(size_t index, bool with_agreement) {
   return premises;
 }
 
-/// A full join on equalities alone puts all the rows with one value of COALESCE(left, right) on the same sides.
+/// In a FULL equi-join, rows that agree on COALESCE(left, right) have the same sides present.
 std::optional<Premises> RowPair::coalesced_key(size_t index) {
   const Member& member = block_.members[index];
   Premises premises;

@@ -15,10 +15,10 @@ using plan::ExprPtr;
 using plan::Rel;
 using JoinKind = plan::Join::Kind;
 
-/// From a column to the part of the key that it holds.
+/// Maps a column to the index of the key part that it holds.
 using KeyColumns = std::multimap<ColumnId, size_t>;
 
-/// Some row of a table or a CTE holds these parts of the key in these columns, or none does.
+/// A test of whether the key is, or is not, found in these columns of a table or CTE: a semi or anti join.
 struct Lookup {
   /// The id of a table, view or snapshot; else the CTE.
   std::string id;
@@ -44,7 +44,7 @@ bool gives_same_rows_twice(const Rel& query) {
   return same;
 }
 
-/// Without parts.
+/// The table or CTE that the relation reads, as a Lookup with no `parts` yet.
 std::optional<Lookup> lookup_in(const Rel& rel) {
   if (const auto* scan = rel.as<plan::Scan>(); scan && scan->table->kind == catalog::Table::Kind::Table) {
     return Lookup{scan->table->id};
@@ -76,12 +76,12 @@ class Lookups {
  private:
   struct Match {
     Lookup lookup;
-    /// There is no other condition.
+    /// The lookup has no condition besides the key's equalities.
     bool exact = true;
     std::vector<ColumnId> compared;
   };
 
-  /// Leaves `columns` as those of the input that it returns.
+  /// One step down the plan: returns the input to follow, and maps `columns` onto it.
   const Rel* descend(const Rel& rel, KeyColumns& columns) {
     note_rows_of(rel, columns);
     if (const auto* filter = rel.as<plan::Filter>()) {
@@ -206,11 +206,11 @@ class Lookups {
 
 using TableColumn = std::pair<std::string, size_t>;
 
-/// What a branch does that may keep its keys from another's.
+/// The filtering in a UNION branch that may keep its keys apart from another branch's.
 struct Selectivity {
   bool excludes_rows = false;
   bool filters = false;
-  /// All its tables do, and it joins none. Rows that show an overlap then owe nothing to a table's own duplicates.
+  /// All its tables have keys and none is joined, so duplicates can come only from an overlap of the branches.
   bool has_keys = true;
   std::set<TableColumn> filtered_columns;
 };

@@ -10,7 +10,7 @@ namespace mergelint::analysis::keys {
 
 namespace {
 
-/// Down a chain of CTEs, each one's filter would else be carried through all the rest, growing on the way.
+/// Deeper conditions are not passed to a nested block: down a chain of CTEs they would pile up.
 constexpr uint32_t deepest_condition = 12;
 
 }  // namespace
@@ -51,7 +51,7 @@ const Outcome* RowPair::answer(size_t member) const {
 
 void RowPair::settle() {
   const auto progress = [&] { return knowledge_.version() + same_count_; };
-  // Of a block without outputs, nothing is asked but whether the rows are one.
+  // A block without outputs is asked only whether the two rows are the same, so stop once they are.
   const auto is_answered = [&] { return knowledge_.impossible() || (block_.outputs.empty() && same(block_.subject)); };
   const auto repeat = [&](const auto& step) {
     size_t before = 0;
@@ -81,7 +81,7 @@ Outcome RowPair::outcome() {
 }
 
 void RowPair::apply_keys() {
-  // Outer keys first: where one settles the matter, it is the only reason.
+  // Try outer keys first, so that a proof cites only the outermost key that is needed.
   for (const Key& key : std::views::reverse(block_.keys)) {
     if (key.kind == Key::Kind::Rank || !solver_.trusts(key.fact.trust) || same(key.rows)) continue;
     if (key.count != no_term && knowledge_[key.count].value != terms_.constant(Value::integer(1))) continue;
@@ -168,7 +168,7 @@ void RowPair::take(size_t index, const Outcome& answer) {
   for (size_t i = 0; i < member.columns.size(); ++i) {
     const Fact& fact = answer.columns[i];
     const TermId term = terms_.column(member.columns[i]);
-    // Where it is missing from both rows, its columns are NULL in both.
+    // An optional member may be missing from both rows: they then still agree, but only on NULL.
     const Fact passed{fact.alike, fact.identical, present && fact.not_null, false, present ? fact.value : no_term};
     if (passed == Fact{}) continue;
     knowledge_.learn(term, passed);

@@ -45,7 +45,7 @@ Term condition(Kind kind, std::vector<TermId> operands) {
   return {.kind = kind, .operands = std::move(operands), .type = {TypeKind::Boolean}, .type_known = true};
 }
 
-/// Whether it may pick other rows when it is run again.
+/// Whether the relation may give other rows when it is run again, as with a LIMIT or ANY_VALUE.
 bool picks_arbitrarily(const plan::Rel& rel) {
   const auto* sort = rel.as<plan::Sort>();
   const auto* group = rel.as<plan::Group>();
@@ -136,7 +136,7 @@ TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_gue
     const auto* compare = expr.as<plan::Compare>();
     const bool spelled_out = expr.as<plan::Logical>() || (compare && compare->left != equality->left);
     const TermId core = as(Kind::Compare);
-    // A spelled-out test is true when the equality is, but differs in when it is NULL rather than false.
+    // The long form of a null-safe equality is true in the same cases, but may be NULL where the short one is false.
     if (!spelled_out) return core;
     Term test = condition(Kind::SpelledOut, {core});
     test.label = compare ? "decode" : "or";
@@ -283,7 +283,7 @@ TermId Terms::evaluate_function(const Term& term, std::span<const TermId> values
   const Term& operand = *terms_[term.operands[0]];
   const bool widens = term.kind == Kind::Cast && operand.type_known && is_widening_cast(operand.type, term.type) &&
                       operand.type.kind == term.type.kind && is_plain(operand.type);
-  // A column that merely equals a constant may be written otherwise: 1.0 for 1.
+  // Fold only over true constants: a column that equals 1 may hold 1.0, which a function can tell apart.
   if (!widens && !std::ranges::equal(values, term.operands)) return no_term;
   std::vector<Value> operands;
   operands.reserve(values.size());

@@ -89,7 +89,7 @@ class Check final : public Command {
   }
 
   LintFlags flags_;
-  /// A member, since commands are never destroyed.
+  /// A member so that it is never destroyed, like the command: the system frees it faster.
   std::optional<project::Workspace> workspace_;
   std::unique_ptr<driver::Change> change_;
   bool affected_ = false;

@@ -57,7 +57,7 @@ std::vector<std::string_view> values_of(const FlagInfo& flag) {
   return takes_list(flag) ? driver::rule_names() : flag.choices;
 }
 
-/// Empty where the arguments are files.
+/// The words that complete a command's arguments; empty where those are files.
 std::vector<std::string_view> arguments_of(const CommandInfo& command) {
   if (command.name == "rules") return driver::rule_names();
   return command.name == "completions" ? shells() : std::vector<std::string_view>();

@@ -13,7 +13,7 @@
 namespace mergelint::cli {
 namespace {
 
-/// A patch holds the file's own bytes, so that it applies; no tool applies one to UTF-16, so that is decoded.
+/// The text to diff: the file's own bytes, so that the patch applies. No tool patches UTF-16, so that is decoded.
 std::string_view patch_text(const SourceFile& file) {
   return file.encoding() == Encoding::Utf16Little || file.encoding() == Encoding::Utf16Big ? file.text() : file.bytes();
 }
@@ -33,7 +33,7 @@ class Fix final : public Command {
     const bool filter = std::ranges::find(flags_.paths, "-") != flags_.paths.end();
     if (filter && flags_.paths.size() > 1) throw InputError("fix takes - alone, since it prints the fixed text");
     const project::Workspace workspace(flags_.shared.options, flags_.paths);
-    // A file that the change only reaches is not this change's to edit.
+    // Edit only the files that changed, not those that merely depend on them.
     const project::Workspace::Selection selection =
         flags_.changed_since.empty()
             ? workspace.select()

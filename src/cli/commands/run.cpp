@@ -18,7 +18,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Memory grows with a budget of steps beyond the default.
+/// A step budget above the default raises the memory budget in proportion.
 constexpr size_t default_steps = 200'000'000;
 constexpr size_t bytes_per_step = default_memory_budget / default_steps;
 /// What a cell costs in a report, beside its text.
@@ -119,7 +119,7 @@ class Run final : public Command {
     return std::clamp(most_steps_, default_steps, SIZE_MAX / bytes_per_step) * bytes_per_step;
   }
 
-  /// A result that fits in memory need not fit there as text. JSON is kept until the end, so its results add up.
+  /// Limits a result to what fits in memory as text. JSON is printed at the end, so its results count together.
   engine::Executed printable(const engine::Executed& executed) {
     const bool keeps_all = shared_.format == "json";
     const engine::Rows& rows = executed.result.rows;
@@ -145,7 +145,7 @@ class Run final : public Command {
             .prunes = !no_pruning_};
   }
 
-  /// The objects of the schema paths exist, without rows. What fails there is missed only by a statement that needs it.
+  /// Creates the objects of the --schema paths, without rows. Errors there show only when an object is needed.
   static void define_schema(engine::Session& session, const std::vector<const project::Document*>& documents) {
     for (const script::Script* schema : documents[0]->library().schema_scripts("create")) {
       if (std::ranges::any_of(documents, [&](const auto* document) { return &document->script() == schema; })) continue;

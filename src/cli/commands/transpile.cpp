@@ -79,7 +79,7 @@ class Transpile final : public Command {
     if (output_folder_.empty() && shared_.format != "json") throw InputError("several files need --output-dir");
     project::Workspace::Selection selection = workspace.select();
     if (!selection.failures.empty()) throw InputError(selection.failures.front());
-    // The translations of an earlier run may lie among the originals.
+    // Skip the output folder, which may lie among the inputs and hold an earlier run's translations.
     const std::string own = output_folder_.empty() ? "" : workspace.locate(output_folder_) + "/";
     const bool is_given = std::ranges::any_of(
         paths_, [&](const std::string& path) { return (workspace.locate(path) + "/").starts_with(own); });
@@ -126,7 +126,7 @@ class Transpile final : public Command {
   bool lists_constructs_ = false;
   transpile::Options options_;
 
-  /// With their links resolved.
+  /// The input files, with their links resolved.
   std::set<std::string> originals_;
   /// Under the output folder, a file keeps its path below this one.
   fs::path base_;

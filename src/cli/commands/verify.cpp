@@ -40,7 +40,7 @@ class Verify final : public Command {
       other = workspace.in_dialect(dialect);
       documents[side] = &other->open(paths_[side]);
     };
-    // A guess at one script's dialect yields to what is known or guessed of the other's.
+    // If one script's dialect is only a guess, prefer what is known or guessed of the other's.
     const project::DialectChoice before = documents[0]->dialect();
     const project::DialectChoice after = documents[1]->dialect();
     if (after_dialect_) {

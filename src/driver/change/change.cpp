@@ -43,7 +43,7 @@ std::unique_ptr<Change> Change::since(const project::Workspace& workspace, const
 std::unique_ptr<Change> Change::of_paths(const project::Workspace& workspace) {
   const std::string& here = workspace.files().working_folder();
   std::map<std::string, std::vector<std::string>> repositories = by_repository(workspace);
-  // With no path only deletions count, so no untracked file is asked for.
+  // With no paths given, only deletions matter; asking about `.git` alone lists no untracked file.
   if (repositories.empty()) repositories[project::repository_of(here, here)] = {".git"};
   project::OlderTree older;
   for (const auto& [root, locations] : repositories) {
@@ -65,7 +65,7 @@ Change::Change(const project::Workspace& workspace, project::OlderTree older, To
   for (auto* documents : {&touched_.documents, &touched_.settings}) {
     for (const Document* document : *documents) listed_.insert(document->location());
     std::erase_if(*documents, [&](const Document* document) {
-      // One that never existed stays, to be reported.
+      // A path that never existed stays selected, so that it is reported as missing.
       if (!differing.contains(document->location()))
         return touched == Touched::WhatDiffers && !is_gone(document->location());
       return is_gone(document->location());
@@ -111,7 +111,7 @@ bool Change::covers(const std::string& location) const {
          });
 }
 
-/// git knows a file by where it really is, and knows nothing of standard input.
+/// Finds the older versions of files that git lists under another path (symbolic links) or not at all (stdin).
 void Change::follow_links(const project::Workspace::Selection& all) {
   for (const Document* document : all.documents) {
     const std::string& location = document->location();

@@ -30,7 +30,7 @@ bool is_unchanged(const Load& a, const Load& b) {
   return same_text(a.found().span, b.found().span, b.document->script().dialect());
 }
 
-/// An unchanged load pairs with itself, in its place if that can be. The others pair in order.
+/// Pairs each unchanged load with itself, in the same position if possible, and then the rest in order.
 void pair_group(Group& group, std::vector<LoadPair>& pairs) {
   auto& [older, newer] = group;
   for (; !older.empty() && !newer.empty() && is_unchanged(older.front(), newer.front()); newer.pop_front()) {

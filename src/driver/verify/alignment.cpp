@@ -46,7 +46,7 @@ struct Range {
   size_t begin = 0;
   size_t end = 0;
   std::set<size_t> changed;
-  /// The views and USEs of its set-up that the other script does not have at the same point, by the view's name.
+  /// By name, the views and USEs in its set-up that the other script does not have at the same point.
   std::map<std::string, std::vector<Span>> own_names;
 };
 
@@ -56,7 +56,7 @@ bool reads_table(const ast::Query& query) {
   return select->from && !std::holds_alternative<ast::TableFunction>(select->from->node);
 }
 
-/// A temporary table made by a query is a step of the load: its rows are whatever that query gives.
+/// Whether the first statement fills a temporary table from other tables. That is part of the load, not set-up.
 bool stages_rows(const Range& range) {
   const auto* create = range.empty() ? nullptr : range.node<ast::CreateTable>(range.begin);
   return create && create->mode.temporary && create->query && reads_table(*create->query);
@@ -95,7 +95,7 @@ bool reads_rows(const Range& range) {
   return kind == Kind::Update || kind == Kind::Delete;
 }
 
-/// Where one name comes to mean two things, so that statements which are written alike need not do the same.
+/// Where the scripts first define a name differently, after which equal statements may behave differently.
 Span names_part(const Range& a, const Range& b) {
   const auto same = [&](Span x, Span y) { return same_text(x, y, a.script.dialect()); };
   for (const auto& [name, spans] : b.own_names) {
@@ -113,7 +113,7 @@ void skip_alone(Range& range) {
 }
 
 void skip_setup(Range& a, Range& b) {
-  // Rows cannot be written alike in two dialects, nor in a script that leaves the set-up to the other.
+  // Sample INSERTs are set-up even if they differ, when the dialects differ or only one script has any set-up.
   const bool independent = a.script.dialect() != b.script.dialect() || only_defines(a) != only_defines(b);
   const auto skips = [&](const Range& range) {
     return only_defines(range) || (independent && range.begin > 0 && inserts_literals(range));
@@ -140,7 +140,7 @@ bool sets_only_known_parameters(const ast::Set& set, Dialect dialect) {
   });
 }
 
-/// It has no option, such as READ ONLY or AND CHAIN, that bears on a session that is alone.
+/// Whether the transaction statement has no option that matters to a lone session, such as READ ONLY or AND CHAIN.
 bool is_plain_transaction(const ast::Statement* statement) {
   return statement != nullptr && std::ranges::all_of(statement->unparsed, [](const ast::Unparsed& part) {
            return part.bearing == ast::Unparsed::Bearing::Hint;
@@ -163,12 +163,12 @@ bool can_run(const Range& range, size_t position) {
   return range.script.try_parse(range.indexes[position]) != nullptr;
 }
 
-/// The first statement that cannot be run, or that may not run just when the first does.
+/// The first statement that cannot be run, or that is under other control flow than the first.
 std::optional<verify::Doubt> obstacle_in(const Range& range) {
   for (size_t position = range.begin; position < range.end; ++position) {
     const Span span = range.at(position).span;
     if (!can_run(range, position)) {
-      // A statement that does not parse has its own message.
+      // Let a syntax error throw, since its message says more.
       if (syntax::is_parsed(range.at(position).kind)) range.script.parse(range.indexes[position]);
       return verify::Doubt{fmt::format("{} cannot be run here", verify::excerpt(span)), span};
     }
@@ -201,7 +201,7 @@ bool same_back(const Range& a, const Range& b) {
   return !a.empty() && !b.empty() && same_statement(a, a.end - 1, b, b.end - 1);
 }
 
-/// Drops what both end with, and then what both begin with, until the rest can be run.
+/// Drops the statements that both scripts end with, then those they begin with, until the rest can be run.
 void narrow(Range& a, Range& b) {
   const auto keeps = [&] { return a.end - a.begin == 1 && b.end - b.begin == 1; };
   while (same_back(a, b) && !keeps() && obstacle_in(a, b)) {
@@ -214,8 +214,8 @@ void narrow(Range& a, Range& b) {
   }
 }
 
-/// The variables that a statement sets, or the temporary table that it makes, in lower case. They are no part of what
-/// a comparison looks at, unless the table is the last thing made.
+/// The variables that a statement sets, or the temporary table that it makes, in lower case. A comparison does not look
+/// at these, unless the table is the script's final result.
 std::vector<std::string> passing_names(const Range& range, size_t position) {
   std::vector<std::string> names;
   if (const auto* set = range.node<ast::Set>(position); set && !set->session_parameter) {
@@ -226,7 +226,7 @@ std::vector<std::string> passing_names(const Range& range, size_t position) {
   return names;
 }
 
-/// A value that the compared statements, from `first` on, may hand to those after them.
+/// Finds a variable or temporary table that the compared statements, from `first` on, set and later ones may read.
 std::optional<verify::Doubt> value_handed_on(const Range& range, size_t first) {
   std::string rest;
   for (size_t position = range.end; position < range.indexes.size(); ++position) {
@@ -242,7 +242,7 @@ std::optional<verify::Doubt> value_handed_on(const Range& range, size_t first) {
   return std::nullopt;
 }
 
-/// Why the statements that narrowing left out may end differently.
+/// Why the statements that were left out of the comparison may behave differently, if they may.
 std::optional<verify::Doubt> doubt_of_rest(const Range& a, const Range& b) {
   if (const Span span = names_part(a, b))
     return verify::Doubt{"the scripts differ here, and not all that may depend on it could be run", span};

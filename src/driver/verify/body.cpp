@@ -31,7 +31,7 @@ void add_words(Span sql, Dialect dialect, std::set<std::string>& words) {
   }
 }
 
-/// It may end the run, jump, or give variables a cursor's values.
+/// Whether the statement may end the run, jump, or set variables from a cursor.
 bool steers(const syntax::FoundStatement& found) {
   return is_listed(
       "return raise raiserror throw break continue exit leave iterate goto assert signal resignal open fetch savepoint "
@@ -39,7 +39,7 @@ bool steers(const syntax::FoundStatement& found) {
       to_lower(found.keyword.text()));
 }
 
-/// Views and USE count through the names of the statements that follow.
+/// Whether running it has no effect of its own. Views and USE matter only through later statements' names.
 bool does_nothing(const syntax::FoundStatement& found, Dialect dialect) {
   return found.kind == Kind::CreateView || found.kind == Kind::Use || found.kind == Kind::Routine ||
          (found.kind == Kind::Set && syntax::search_path_setting(found.span, dialect)) ||
@@ -96,7 +96,7 @@ void Body::read_code(std::map<size_t, size_t>& places) {
   };
   for (const auto& [begin, index] : in_order) {
     const size_t owner = owner_of(script(), index);
-    // What ends a routine also stands before the next statement, but is no part of that one's branch.
+    // The text that ends one routine precedes the next statement, but is not part of that statement's control flow.
     const bool opens_branch = owner == routine_ && script().statements()[index].scope != routine_ &&
                               script().statements()[index].kind != Kind::Routine;
     add_until(begin, last_owner == routine_ || opens_branch);
@@ -188,7 +188,7 @@ const Body::Step* Body::step(size_t index) const {
 void Body::add_dependencies(size_t index, std::set<size_t>& slice) const {
   std::set<std::string> needed = step(index)->reads;
   bool needs_all = false;
-  // In a loop, a later statement of one turn is an earlier one of the next.
+  // In a loop, a later statement can affect an earlier one on the next iteration.
   const bool repeats = is_in_loop(script(), index);
   for (int round = repeats ? 2 : 1; round > 0; --round) {
     for (const Step& other : std::views::reverse(steps_)) {

@@ -23,7 +23,7 @@ bool is_defined_in(const catalog::Table& table, const project::Document& documen
   return table.defined && table.origin && table.origin.place().file == &document.file();
 }
 
-/// What a view's tests or declarations say of it would keep it from being read as its query.
+/// The view without its declared keys and NOT NULLs, which would keep the binder from expanding its query.
 catalog::TablePtr without_declared_facts(const catalog::Table& view) {
   const auto plain = std::make_shared<catalog::Table>(view);
   plain->keys.clear();
@@ -36,7 +36,7 @@ size_t count_queries(const script::Script& script, const Roles& roles) {
       std::ranges::count(roles.compared, Kind::Query, [&](size_t i) { return script.statements()[i].kind; }));
 }
 
-/// Whether the routine's last word on transactions before this statement is BEGIN.
+/// Whether the routine's last transaction statement before this one is BEGIN.
 bool is_in_transaction(const script::Script& script, size_t index, size_t routine) {
   while (index-- > 0) {
     if (script.statements()[index].kind != Kind::Transaction || script.routine_of(index) != routine) continue;
@@ -59,8 +59,7 @@ bool always_sets_variables(const script::Script& script, size_t index, const Rol
   return !roles.compared.empty() && sets_variables(script, index) && script.always_precedes(index, roles.compared[0]);
 }
 
-/// Whether a statement of the set-up gives variables the values that the compared statements find in them. If not, they
-/// may have any value.
+/// Whether a SET in the set-up fixes its variables' values for the compared statements. If not, cases vary them.
 bool fixes_variable(const script::Script& script, size_t index, const Roles& roles) {
   if (!always_sets_variables(script, index, roles)) return false;
   return std::ranges::all_of(script.parse(index).as<ast::Set>()->items, [&](const ast::Set::Item& item) {
@@ -87,7 +86,7 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
         own.timeline->catalog_before(roles[side].compared.empty() ? roles[side].setup_end : roles[side].compared[0]);
     find_scratch(side, roles[side]);
   }
-  // Rows that only one script asks for would hide any difference in the tables. They make the verdict unknown.
+  // A query that only one script has would always differ and mask the tables, so it makes the verdict unknown.
   const bool compares_queries =
       count_queries(documents[0]->script(), roles[0]) == count_queries(documents[1]->script(), roles[1]);
   for (size_t side = 0; side < 2; ++side) {
@@ -130,12 +129,12 @@ void BoundPair::settle_transactions(const std::array<Roles, 2>& roles) {
       if (kind <= Kind::Truncate) ++writes;
     }
   }
-  // Where both leave one open from the same point, whoever runs them ends it.
+  // If both scripts leave a transaction open from the same point, their caller is taken to commit it.
   const bool is_shared = stays_open[0] && stays_open[1] && writes_before[0] == writes_before[1];
   for (size_t side = 0; side < 2; ++side) sides_[side].program.forgets_commit = stays_open[side] && !is_shared;
 }
 
-/// Tables that the compared statements create, and that they drop again or that are temporary and not their result.
+/// Finds the scratch tables: created by the compared statements, and dropped again or temporary and not the result.
 void BoundPair::find_scratch(size_t side, const Roles& roles) {
   const script::Timeline& timeline = *sides_[side].timeline;
   std::set<std::string> created;

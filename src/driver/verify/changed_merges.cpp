@@ -17,7 +17,7 @@ using verify::Doubt;
 using verify::Verdict;
 using Indexes = std::vector<size_t>;
 
-/// Two revisions of one body.
+/// Two revisions of one procedure, task or script.
 class BodyPair {
  public:
   BodyPair(const LoadPair& loads, const project::Reach& reach, const std::string& revision,
@@ -68,7 +68,7 @@ class BodyPair {
     for (const size_t index : before)
       std::ranges::copy(older_.step(index)->tables, std::back_inserter(all_before.tables));
     for (const size_t index : after) {
-      // A statement that has not changed saw its tables at the same point of the older body.
+      // Compare with the same statement in the older body, if it has one, so that tables are seen at the same point.
       const auto twin = std::ranges::find_if(before, [&](size_t older) { return is_counterpart(older, index); });
       if (auto doubt = unseen_change(twin != before.end() ? older_.step(*twin) : &all_before, after_at(index), reach_))
         return doubt;
@@ -76,7 +76,7 @@ class BodyPair {
     return std::nullopt;
   }
 
-  /// The statements that differ, where the two slices have the same shape. Another load has a verdict of its own.
+  /// The statements that differ, if the two slices pair up one to one. Other loads are left to their own verdicts.
   std::optional<Differences> differences(const std::set<size_t>& before, const std::set<size_t>& after,
                                          size_t load) const {
     if (before.size() != after.size()) return std::nullopt;
@@ -92,7 +92,7 @@ class BodyPair {
     return found;
   }
 
-  /// Statements that each do the same on any rows do the same together, which spares running those between them.
+  /// Compares the differing statements singly first: if each is the same on all rows, those between need not be run.
   Verification run(const std::set<size_t>& before, const std::set<size_t>& after,
                    const std::optional<Differences>& differing, size_t load) {
     const Verification* alone = nullptr;
@@ -114,8 +114,8 @@ class BodyPair {
     return says_more ? *own : together;
   }
 
-  /// Both sides get the statements that either depends on, so that they leave the same tables to compare. What both
-  /// only set up with is left out, so that the cases fill the tables.
+  /// The statements to run on each side: all that either side depends on, so that both leave the same tables. Shared
+  /// set-up is left out, so that the generated cases fill the tables instead.
   std::pair<Indexes, Indexes> in_context(std::set<size_t> before, std::set<size_t> after) const {
     std::map<size_t, size_t> twins;
     std::set<size_t> taken;
@@ -175,7 +175,7 @@ class BodyPair {
     return result;
   }
 
-  /// Those that no older statement runs like, though one may have the same text.
+  /// The newer statements that behave like no older one, even if one has the same text.
   std::set<size_t> changed_among(const Indexes& before, const Indexes& after) const {
     std::set<size_t> changed;
     for (const size_t newer : after) {
@@ -190,7 +190,7 @@ class BodyPair {
   const project::Reach& reach_;
   const std::string& revision_;
   const VerifyOptions& options_;
-  /// From a load of the newer body to its older self, if that is in the older one.
+  /// Maps a load's index in the newer body to its index in the older body, where it is in both.
   std::map<size_t, size_t> older_selves_;
   std::map<std::pair<Indexes, Indexes>, Verification> compared_;
 };

@@ -40,7 +40,7 @@ const ast::CreateTable* plain_definition(StepIn at) {
   return create != nullptr && !create->query && create->clone.empty() ? create : nullptr;
 }
 
-/// It reads or writes columns that it does not name.
+/// Whether the SQL reads or writes columns without naming them, as `*` does.
 bool takes_every_column(Span sql) {
   const std::string_view text = sql.text();
   for (size_t at = text.find('*'); at != std::string_view::npos; at = text.find('*', at + 1)) {
@@ -55,7 +55,7 @@ bool takes_every_column(Span sql) {
       });
 }
 
-/// Without the columns that the other lacks, and that a statement which does not name them cannot tell from none.
+/// The table without the columns that `other` lacks and that cannot affect the statement.
 Table without_idle_columns(Table table, const Table& other, const Body::Step& step) {
   std::erase_if(table.columns, [&](const catalog::Column& column) {
     return !other.find_column(column.key) && !step.reads.contains(to_lower(column.name)) && !column.not_null &&

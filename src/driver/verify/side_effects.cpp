@@ -57,7 +57,7 @@ void add_writes(const plan::Statement& statement, Writes& writes) {
   }
 }
 
-/// What the DDL of a document and its project ties to a table.
+/// The triggers and foreign keys that the document or its project attaches to a table.
 struct Dependents {
   std::optional<syntax::Attachment> attachment;
   Span foreign_key;
@@ -114,7 +114,7 @@ bool are_written_alike(const verify::Program& a, const verify::Program& b) {
   });
 }
 
-/// In the order in which they are first written.
+/// What the program does to each table, in the order in which they are first written.
 std::vector<Writes> writes_of(const verify::Program& program) {
   std::vector<Writes> tables;
   for (const verify::Program::Step& step : program.steps) {
@@ -147,7 +147,7 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
     if (counts && writes.truncates && (twin == other.end() || !twin->truncates))
       return Doubt{fmt::format("a TRUNCATE may start the identity of {} anew", table.name)};
 
-    // A row that is deleted and put back leaves no trace but in the tables that refer to it.
+    // Deleting a row and inserting it again looks like no change, but fires the foreign keys that refer to it.
     const bool may_show = is_reordered || (writes.deletes && writes.inserts);
     if (may_show && foreign_key && binding_facts(document.script().dialect()).enforces_keys)
       return Doubt{fmt::format("a foreign key refers to {}, and is not run", table.name), foreign_key};
@@ -167,7 +167,7 @@ std::optional<Doubt> emptied_table(const verify::Program& program, const project
   return std::nullopt;
 }
 
-/// It is run, chooses names, or is about time, memory, labels or what is printed; or it is set to its default.
+/// Whether the setting is modelled, cannot change a row (timeouts, memory, labels, output), or is set to its default.
 bool is_known_setting(const ast::Set::Item& item, Dialect dialect) {
   constexpr std::string_view idle =
       "application_name client_min_messages current_schema lock_timeout maintenance_work_mem nocount query_group "
@@ -201,7 +201,7 @@ std::optional<Doubt> unknown_session(const script::Script& script, const verify:
   return std::nullopt;
 }
 
-/// The executor runs what the engine rejects, and takes no notice of OVERRIDING.
+/// Finds what the executor ignores but the engine does not: a MERGE form that it rejects, or OVERRIDING.
 std::optional<Doubt> unlike_validity(const BoundPair& pair) {
   std::array<ptrdiff_t, 2> overrides{};
   for (const size_t side : {0U, 1U}) {

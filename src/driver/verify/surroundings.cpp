@@ -22,9 +22,9 @@ size_t control_around(const script::Script& script, size_t index) {
 }
 
 struct ControlFlow {
-  /// Of each branch and loop, in order.
+  /// The header of each branch and loop, in order.
   std::vector<Span> headers;
-  /// For each statement in one, which it is. The compared statements count as one.
+  /// For each statement under one of them, which one. The compared statements together have one entry.
   std::vector<size_t> places;
 };
 

@@ -51,7 +51,7 @@ bool mentions(const syntax::FoundStatement& found, std::string_view name) {
   return syntax::find_word(found.span.text(), to_lower(name)) != std::string::npos;
 }
 
-/// One script's statements, but for those whose whole effect the executor runs.
+/// The statements of one script whose effect the executor does not fully model, such as DDL.
 class OtherStatements {
  public:
   OtherStatements(const BoundPair& pair, size_t side, const Roles& roles)
@@ -69,7 +69,7 @@ class OtherStatements {
     }
   }
 
-  /// Leaves those that have no twin in the same order.
+  /// Removes the statements that both scripts have in the same order.
   void drop_shared(OtherStatements& other) {
     size_t next = 0;
     std::erase_if(own_, [&](size_t index) {
@@ -94,7 +94,7 @@ class OtherStatements {
     return use_after_drop(other);
   }
 
-  /// Its transaction statements, and the writes and lasting DDL among or after them. Empty without such DDL.
+  /// Its transaction statements, with the writes and permanent DDL among or after them. Empty if there is no such DDL.
   std::vector<Span> transacted_ddl() const {
     std::vector<Span> spans;
     bool has_ddl = false;
@@ -108,7 +108,7 @@ class OtherStatements {
     return has_ddl ? spans : std::vector<Span>();
   }
 
-  /// Its set-up ends in a transaction that has done something already.
+  /// Whether the set-up ends inside a transaction that has already done some work.
   bool leaves_work_open() const {
     for (size_t index = roles_.setup_end; index-- > 0;) {
       if (const auto* control = node<ast::Transaction>(index))
@@ -138,7 +138,7 @@ class OtherStatements {
     return std::ranges::any_of(script_.statements(), [&](const auto& found) { return mentions(found, name); });
   }
 
-  /// Those that create, alter or drop it.
+  /// The statements that create, alter or drop the object.
   std::vector<size_t> ddl_of(const ast::QualifiedName& name) const {
     std::vector<size_t> found;
     for (const size_t index : script_.statements_naming(name.last().key)) {
@@ -147,7 +147,7 @@ class OtherStatements {
     return found;
   }
 
-  /// Before the compared statements, among them, or after them.
+  /// Ranks where the statement stands: before the compared writes, among them, or after them.
   int stage_of(size_t index) const {
     const auto writes = [&](size_t other) { return at(other).kind <= Kind::Truncate; };
     const auto later = std::ranges::lower_bound(roles_.compared, index);
@@ -155,7 +155,7 @@ class OtherStatements {
     return std::any_of(later, roles_.compared.end(), writes) ? 1 : 2;
   }
 
-  /// Without what the executor compares: the query that fills a table. A procedure or task may have another name.
+  /// The text that both scripts must share: all but a routine's name, or the query of a CREATE TABLE ... AS.
   Span shared_part(size_t index) const {
     const syntax::FoundStatement& found = at(index);
     if (found.kind == Kind::Routine && syntax::is_procedure_or_task(found, script_.dialect())) return after_name(found);
@@ -170,7 +170,7 @@ class OtherStatements {
            same_text(shared_part(index), other.shared_part(theirs), script_.dialect());
   }
 
-  /// The executor takes a dropped table for an empty one, where the engine fails.
+  /// Finds a use of a dropped table. The executor would read it as empty, but the engine fails.
   std::optional<Doubt> use_after_drop(const OtherStatements& other) const {
     const auto is_alike = [&](const syntax::FoundStatement& a, const syntax::FoundStatement& b) {
       return a.span.text() == b.span.text();
@@ -218,7 +218,7 @@ class OtherStatements {
     });
   }
 
-  /// It is made once, holds a step of the load, and does not outlast the script.
+  /// Whether the table is created once, for a step of the load, and does not outlast the script.
   bool is_scratch(const ast::QualifiedName& name) const {
     const std::vector<size_t> ddl = ddl_of(name);
     const auto is_creation = [&](size_t index) { return at(index).kind == Kind::CreateTable; };
@@ -234,7 +234,7 @@ class OtherStatements {
     return ends && std::all_of(ddl.begin(), made, tidies) && !timeline_.catalog_before(0)->find(name)->defined;
   }
 
-  /// It is set-up that defines what the other script takes to be there.
+  /// Whether the statement is set-up that creates an object which the other script assumes to exist.
   bool is_taken_for_granted(size_t index, const OtherStatements& other) const {
     const ast::QualifiedName& name = at(index).objects.front();
     const std::vector<size_t> ddl = ddl_of(name);
@@ -246,14 +246,14 @@ class OtherStatements {
     const bool replaces = at(index).kind == Kind::Drop || mentions(at(index), "replace") ||
                           equals_ignoring_case(at(index).keyword.text(), "alter");
     if (other.has(script::is_ddl)) return !replaces && other.names(name.last().text);
-    // A whole schema may stand before one script, with tables that neither reads.
+    // One script may begin with a whole schema, including tables that neither side reads.
     const auto is_needed = [&](const syntax::FoundStatement& found) {
       return script::creates(found.kind) && !found.objects.empty() && other.names(found.objects.front().last().text);
     };
     return !(replaces && exists) && std::ranges::any_of(script_.statements(), is_needed);
   }
 
-  /// Each script creates it once, and the comparison has looked at all in which the two differ.
+  /// Whether each script creates the object once, and the comparison covers all in which the two definitions differ.
   bool is_defined_alike(size_t index, const OtherStatements& other) const {
     const ast::QualifiedName& name = at(index).objects.front();
     const std::vector<size_t> theirs = other.ddl_of(name);
@@ -281,7 +281,7 @@ class OtherStatements {
 
   bool is_excused(size_t index, const OtherStatements& other) const {
     const syntax::FoundStatement& found = at(index);
-    // A body may be set beside the same statements without a header.
+    // A procedure or task may be compared with a plain script of its statements.
     if (found.kind == Kind::Routine) {
       return syntax::is_procedure_or_task(found, script_.dialect()) &&
              !other.has([](Kind kind) { return kind == Kind::Routine; });
@@ -314,7 +314,7 @@ bool end_transactions_alike(const verify::Program& a, const verify::Program& b) 
   return a.forgets_commit == b.forgets_commit && controls(a) == controls(b);
 }
 
-/// Such as `\connect`, `:setvar` and `GO 2`, but not those that only choose what is printed.
+/// Finds a client command of one script only, such as `\connect`, `:setvar` or `GO 2`. Output settings do not count.
 std::optional<Doubt> unshared_client_command(const script::Script& before, const script::Script& after) {
   const auto telling = [](const script::Script& script) {
     std::vector<Span> commands = script.outline().client_commands;

@@ -26,7 +26,7 @@ std::string_view text_in(const Value& cell) {
 
 bool stands_for_null(std::string_view text) { return text.empty() || equals_ignoring_case(text, "null"); }
 
-/// The mark that alone makes a number of some cell. A point wins, as `1,5` may also be a list.
+/// The decimal mark that some cell needs in order to be a number. A point wins, as `1,5` may also be a list.
 char decimal_mark_shown(const Records& records) {
   char shown = 0;
   for (const Records::Column& column : records.columns) {

@@ -111,7 +111,7 @@ class Loader {
     }
   }
 
-  /// An exact name is preferred, so that `a_b` and `ab` can both be loaded.
+  /// The table's column for a heading. An exact name is preferred, so that `a_b` and `ab` can both be loaded.
   std::optional<size_t> target_of(const std::string& heading) const {
     std::optional<size_t> loose;
     for (size_t i = 0; i < table_->columns.size(); ++i) {
@@ -124,7 +124,7 @@ class Loader {
     return loose;
   }
 
-  /// A landing table keeps each JSON record whole, in its one variant column.
+  /// The table's only variant column, into which whole JSON records are loaded; nullopt if that does not apply.
   std::optional<size_t> document_column() const {
     const auto is_variant = [](const catalog::Column& column) { return column.type.kind == TypeKind::Variant; };
     if (records_.documents.empty() || std::ranges::count_if(table_->columns, is_variant) != 1) return std::nullopt;

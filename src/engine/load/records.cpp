@@ -20,7 +20,7 @@ Value csv_cell(const CsvField& field, bool padded) {
   return !field.quoted && (text.empty() || text == "\\N") ? Value() : Value::text(text);
 }
 
-/// A record takes a cell in every column, whatever it leaves out, so a small file could fill the memory.
+/// Starts a record, within a limit on cells: sparse records are stored densely, so a small file could fill memory.
 void begin_record(Records& records, const SourceFile& file, int line) {
   constexpr size_t most_cells = 75'000'000;
   records.lines.push_back(line);
@@ -120,7 +120,7 @@ std::unordered_map<std::string_view, size_t> first_places(std::string_view text)
   return places;
 }
 
-/// An object's members are sorted, but columns should stand as they are written.
+/// The record's keys that are not columns yet, in the order of the text. The parsed object has them sorted.
 std::vector<std::string> new_keys(const Value& record, std::string_view text,
                                   const std::unordered_map<std::string, size_t>& known) {
   std::vector<std::string> keys;

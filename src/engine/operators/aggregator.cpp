@@ -67,7 +67,7 @@ Value Aggregator::in_order(Context& context, const Rows& inputs, const Order& me
   return finish(context, accumulator);
 }
 
-/// A function that picks one of its inputs can pick any that may come first, so rotations show all its results.
+/// For ANY_VALUE and the like: rotates the inputs so that each comes first once, and lets the chooser pick a result.
 Value Aggregator::any_pick(Context& context, const Rows& inputs, Order& members, Chooser& chooser) const {
   std::vector<Value> results{in_order(context, inputs, members)};
   if (members.size() > most_rows_to_rotate) {

@@ -97,7 +97,7 @@ class Expand final : public Operator {
   const plan::Rel& rel_;
   const plan::Expand& node_;
   size_t tally_;
-  /// FLATTEN numbers its inputs.
+  /// Counts the inputs so far, for FLATTEN's SEQ column.
   int64_t inputs_ = 0;
   uint64_t run_number_ = 0;
 };

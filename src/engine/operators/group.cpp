@@ -124,7 +124,7 @@ class Group final : public Operator {
   OperatorPtr input_;
 
   std::vector<Value> values_;
-  /// The values as they compare, then the number of the grouping set.
+  /// The lookup key of a group: its values normalised for collation, then the number of its grouping set.
   std::vector<Value> key_;
   RowSet groups_;
   Rows shown_keys_;

@@ -19,7 +19,7 @@ bool keeps_unmatched_left(plan::Join::Kind kind) {
 /// For each column of a join, the input that has it: 0 for the first, and from 1 for the steps.
 using Inputs = std::unordered_map<plan::ColumnId, size_t>;
 
-/// The step that brings together the two columns that a condition equates.
+/// For `a.x = b.y`, the join step at which both columns are first available; nullopt for any other condition.
 std::optional<size_t> equating_step(const plan::Expr& condition, const Inputs& inputs) {
   const auto* comparison = condition.as<plan::Compare>();
   if (!comparison || comparison->op != plan::CompareOp::Equal) return std::nullopt;

@@ -19,7 +19,7 @@ class Filter final : public Operator {
   OperatorPtr input_;
 };
 
-/// A filter that runs again for each outer row, on rows that stay the same: a join in all but name.
+/// A filter in a correlated subquery whose input is the same for each outer row. It runs as a hash lookup.
 class RepeatedFilter final : public Operator {
  public:
   RepeatedFilter(Planner& planner, const plan::Filter& node) : lookup_(planner, *node.input, node.condition) {}

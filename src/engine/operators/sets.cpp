@@ -12,7 +12,7 @@
 namespace mergelint::engine {
 namespace {
 
-/// Numbers the distinct rows that some columns have held.
+/// Gives each distinct combination of some columns' values a number.
 class Seen {
  public:
   explicit Seen(const Columns& columns) : columns_(columns), key_(columns.size()) {}
@@ -30,7 +30,7 @@ class Seen {
   RowSet rows_;
 };
 
-/// An input whose rows are given in other columns.
+/// One input of a set operation, whose columns are copied into the operation's own.
 class Branch {
  public:
   Branch(Planner& planner, const plan::Rel& input, const Columns& into)

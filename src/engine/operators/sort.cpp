@@ -55,7 +55,7 @@ class Sort final : public Operator {
 
   bool tie(uint32_t a, uint32_t b) const { return compare_keys(node_.keys, keys_[a], keys_[b]) == 0; }
 
-  /// Only ties across an end of the kept rows change which rows those are.
+  /// Lets the chooser order the ties that straddle OFFSET or LIMIT. Other ties do not change which rows are kept.
   void break_ties(Chooser& chooser, size_t begin, size_t end) {
     for_each_run(
         order_, [&](uint32_t a, uint32_t b) { return tie(a, b); },

@@ -73,7 +73,7 @@ class Shared final : public Operator {
   }
 
   bool run(Context& context, Sink sink) override {
-    // Another reader may run while this one is under way, so rows that change are each reader's own.
+    // A correlated CTE's rows vary with the outer row, and its readers may interleave, so each keeps its own copy.
     Rows& rows = definition_.correlated ? own_rows_ : shared_->rows;
     if (definition_.correlated || shared_->run_number != context.run_number()) {
       shared_->query->collect(context, definition_.query->columns, rows);

@@ -13,7 +13,7 @@ bool same_keys(const std::vector<plan::SortKey>& a, const std::vector<plan::Sort
   });
 }
 
-/// One PARTITION BY and ORDER BY. The calls that share it see their ties in one order.
+/// One PARTITION BY and ORDER BY, sorted once for all the calls that share it, so that they break ties alike.
 class Arrangement {
  public:
   explicit Arrangement(const plan::WindowCall& call) : partition_keys_(call.partition_by.size()) {
@@ -81,7 +81,7 @@ class Arrangement {
   size_t partition_keys_;
   Columns columns_;
   std::vector<WindowFunction> functions_;
-  /// In how many of a partition's first places the order of ties matters.
+  /// The order of ties matters only among this many leading rows of a partition.
   size_t places_ = 0;
 
   Rows values_;

@@ -15,7 +15,7 @@ using catalog::Table;
 using catalog::TablePtr;
 using Alter = ast::AlterTable;
 
-/// An id that no name has, for a table that is being made while the one that it replaces can still be read.
+/// A temporary id for a table that is being filled while the one that it replaces can still be read.
 const char* const unfinished_id = " unfinished";
 
 std::string identity_sequence(const std::string& table_id, const catalog::Column& column) {
@@ -40,7 +40,7 @@ void copy_identities(SessionState& state, const Table& from, const std::string& 
   }
 }
 
-/// Moves the rows and all that goes with them; the object itself is for the caller to put.
+/// Moves a table's rows and their state to another id. The caller moves the catalog entry.
 void move_rows(SessionState& state, Table& table, const std::string& to) {
   copy_identities(state, table, to);
   state.database.rename(table.id, to);
@@ -55,7 +55,7 @@ void move_rows(SessionState& state, Table& table, const std::string& to) {
   table.id = to;
 }
 
-/// False if the statement has nothing to do.
+/// Whether a CREATE is to go ahead. False under IF NOT EXISTS if the object exists.
 bool may_create(const SessionState& state, const ast::QualifiedName& name, const ast::CreateMode& mode) {
   const TablePtr existing = state.objects.find(name);
   if (!existing) return true;
@@ -113,7 +113,7 @@ void refill(SessionState& state, const Table& before, const TablePtr& after) {
   }
   const Database untouched = state.database;
   state.database.load(after->id, Rows(after->columns.size()));
-  // No row is new, so no trigger fires.
+  // These rows are not new, so detach the triggers while they are inserted.
   auto attachments = std::exchange(state.attachments, {});
   state.insert(after, to, rows);
   state.attachments = std::move(attachments);
@@ -139,7 +139,7 @@ void change_table(SessionState& state, const TablePtr& before, const Alter::Chan
   if (!only_describes) refill(state, *before, after);
   if (const auto* added = std::get_if<ast::Constraint>(&change)) add_foreign_key(state, *after, *added);
   if (const auto* dropped = std::get_if<Alter::DropConstraint>(&change); dropped && dropped->name) {
-    // The engine names a foreign key that has no name, in a way that is not modelled.
+    // The names that an engine gives unnamed foreign keys are not modelled, so the dropped one may be any of those.
     std::erase_if(state.foreign_keys, [&](const ForeignKey& key) {
       return key.child_id == after->id && (key.name.empty() || key.name == dropped->name->key);
     });

@@ -20,7 +20,7 @@ bool is_change(StatementKind kind) {
   return kind == Merge || kind == Insert || kind == Update || kind == Delete;
 }
 
-/// Whether the engine surely fails as well. An Invalid statement may only name a table that is defined elsewhere.
+/// Whether the real engine surely fails too. An Invalid statement may just name a table that is defined elsewhere.
 bool is_engines_own(ErrorCode code) {
   using enum ErrorCode;
   return code != Syntax && code != Invalid && code != Unsupported && code != Limit;
@@ -41,7 +41,7 @@ std::span<const ast::QualifiedName> into_of(const ast::Query& query) {
   return {};
 }
 
-/// A query, whose rows may go INTO a new table or into variables.
+/// Runs a query, whose rows may go INTO a new table or into variables.
 Executed select(SessionState& state, const plan::Statement& query, std::span<const ast::QualifiedName> into,
                 const catalog::Catalog& names) {
   if (into.empty()) return state.execute(query);

@@ -15,7 +15,7 @@
 namespace mergelint::engine {
 namespace {
 
-/// Parameters that change results, which the executor holds at their defaults.
+/// Whether the parameter changes results, but is modelled only at its default.
 bool is_fixed_parameter(std::string_view name) {
   return name == "week_start" || name == "datefirst" || name == "dateformat" || name == "rowcount" ||
          name == "default_null_ordering" || name.ends_with("_input_format");

@@ -13,7 +13,7 @@
 namespace mergelint::engine {
 namespace {
 
-/// How much is spent on learning whether a statement's choices matter. Past it, they are taken to.
+/// The work spent on checking whether a statement is deterministic. Past it, the statement counts as not being so.
 constexpr uint64_t most_steps_on_alternatives = 200'000;
 
 bool same_outcome(const plan::Target* target, const Result& a, const Database& after_a, const Result& b,
@@ -57,7 +57,7 @@ void require_modelled(const plan::Statement& statement, const std::vector<Sessio
   }
 }
 
-/// Adds to a multi-match the row that it is about.
+/// The error, with the target row's values added if it is a multi-match.
 SqlError explained(const Result& failed, const plan::Target* target) {
   constexpr size_t most_columns = 6;
   if (failed.error->code != ErrorCode::MultiMatch) return *failed.error;
@@ -71,7 +71,7 @@ SqlError explained(const Result& failed, const plan::Target* target) {
                       table.columns.size() > most_columns ? ", ..." : "")};
 }
 
-/// Makes an INSERT of defaults read the given columns from a table of its own.
+/// Turns an INSERT of defaults into one that reads the given columns from the table `id`.
 void read_from(plan::Statement& statement, const std::string& id, std::span<const size_t> columns) {
   auto& insert = std::get<plan::Insert>(statement.node);
   auto source = std::make_shared<catalog::Table>(catalog::Table{.id = id});

@@ -18,7 +18,7 @@ plan::Merge with_one_clause(const Statement& statement, plan::Clause clause) {
   return {statement.target, std::move(source), statement.where, {std::move(clause)}, statement.returning};
 }
 
-/// Also tells the planner what the clauses read.
+/// The clauses in the order in which the engine tries them. Also tells the planner what they read.
 std::vector<const plan::Clause*> ordered_clauses(Planner& planner, const plan::Merge& merge) {
   std::vector<const plan::Clause*> clauses;
   clauses.reserve(merge.clauses.size());
@@ -195,7 +195,7 @@ void Merger::decide(Context& context, RowPlace place) {
   for (const Pairing& pair : pairs_) decisions_.push_back({pair.clause, place, pair.source_row});
 }
 
-/// For UpdateAfterChange: the row survives only if the one pair that changes it comes last. Then it alone is left.
+/// Oracle's rule: it fails unless the only pair that changes the row comes last. If it passes, only that pair is kept.
 bool Merger::fails_in_some_order(Context& context, RowPlace place) {
   std::erase_if(pairs_, [](const Pairing& pair) { return !pair.acts(); });
   if (pairs_.size() < 2) return false;

@@ -14,7 +14,7 @@ bool is_modelled(const plan::Expr& expr) {
   return modelled;
 }
 
-/// Partitioning comes before clustering. The order that a table was once filled in is not kept up.
+/// The sort keys of new rows: partitioning, then clustering. The ORDER BY that once filled a table is not kept up.
 std::vector<plan::SortKey> layout_keys(const plan::Target& target) {
   using Kind = catalog::Layout::Kind;
   std::vector<plan::SortKey> keys;

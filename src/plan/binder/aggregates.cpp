@@ -108,7 +108,7 @@ void bind_spec(Binder& binder, const Scope& scope, const ast::WindowSpec& own, W
   binder.unmodelled(fmt::format("the window {}", own.base->text), own.span);
 }
 
-/// False where the bound is not modelled.
+/// Sets `offset` from a frame bound. False if the bound is not modelled.
 bool set_bound(Binder& binder, const Scope& scope, const ast::FrameBound& bound, bool by_peers,
                std::optional<long long>& offset) {
   using Bound = ast::FrameBound::Kind;
@@ -134,7 +134,7 @@ void set_frame(Binder& binder, const Scope& scope, const ast::Frame* frame, Wind
       set_bound(binder, scope, frame->end, window.by_peers, window.frame_end) && !frame->has_exclusion) {
     return;
   }
-  // The narrowest frame, so that the value is not taken to be the same across the partition.
+  // Assume the narrowest frame, so that the analysis does not take the value to be constant in its partition.
   window.by_peers = false;
   window.frame_start = window.frame_end = 0;
   window.kind = Kind::Aggregate;

@@ -50,7 +50,7 @@ ExprPtr Binder::read(ColumnId id, Span span, bool guessed) const {
 }
 
 void Binder::invalid(std::string message, Span span, bool certain) {
-  // A view's own mistakes are not this statement's, and its DDL may be out of date.
+  // A mistake inside a view is not certain: the view's DDL may be out of date.
   const bool own = certain && expansion_depth == 0;
   result.problems.push_back({own ? Problem::Kind::Invalid : Problem::Kind::MaybeInvalid, std::move(message), span});
 }

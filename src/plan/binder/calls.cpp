@@ -10,7 +10,7 @@
 namespace mergelint::plan {
 namespace {
 
-/// Which argument may be a bare unit word, also for date functions that are not modelled.
+/// The index of the argument that may be a bare unit such as DAY, also for date functions that are not modelled.
 std::optional<size_t> unit_argument(const Binder& binder, const Function* function, std::string_view name,
                                     size_t count) {
   if (function != nullptr) {
@@ -51,7 +51,7 @@ ExprPtr decode(Binder& binder, const std::vector<ExprPtr>& arguments, Span span)
   return make_case(binder, std::move(node), span);
 }
 
-/// ISNULL gives its result the type of its first argument, which may cut the second.
+/// Whether ISNULL may truncate its second argument, as it casts that to the type of the first.
 bool is_narrowed(const Expr& fallback, const Expr& first) {
   const Type& own = fallback.type;
   if (!first.type_known || !fallback.type_known) return false;
@@ -61,7 +61,7 @@ bool is_narrowed(const Expr& fallback, const Expr& first) {
   return (constant != nullptr ? std::ssize(constant->value.as_text()) : own.precision) > first.type.precision;
 }
 
-/// Functions that the plan has nodes of its own for; null for any other.
+/// Binds functions that have their own plan nodes, such as COALESCE and IFF; null for any other.
 ExprPtr special_form(Binder& binder, std::string_view name, const std::vector<ExprPtr>& arguments, Span span) {
   const size_t count = arguments.size();
   if (name == "isnull" && count == 2 && is_narrowed(*arguments[1], *arguments[0])) {

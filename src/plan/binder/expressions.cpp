@@ -225,7 +225,7 @@ class ExprBinder {
     }
   }
 
-  /// A negative number is a constant like any other.
+  /// Folds the negation of a numeric literal into a constant.
   ExprPtr folded(const ExprPtr& negation) {
     const Call& call = *negation->as<Call>();
     const auto* operand = call.arguments.front()->as<Constant>();

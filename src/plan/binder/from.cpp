@@ -83,7 +83,7 @@ RelPtr bind_joins(Binder& binder, Scope& scope, const Scope* left, const ast::Jo
   return make_rel(std::move(join), std::move(columns), span);
 }
 
-/// `FROM t, t.items` unnests a column, on engines that have structs.
+/// Whether a name in FROM is a column to unnest, as in `FROM t, t.items`, on engines that have structs.
 bool names_a_column(Binder& binder, const Scope* left, const ast::QualifiedName& name) {
   if (!binder.facts.struct_fields || name.parts.size() < 2) return false;
   for (const Scope* level = left; level != nullptr; level = level->outer) {

@@ -31,12 +31,12 @@ class Grouper {
     if (sets.size() > 1) group_.sets = std::move(sets);
   }
 
-  /// The expression over the group's columns.
+  /// Rewrites the expression to read the group's output columns.
   ExprPtr regroup(const ExprPtr& expr, bool in_opaque = false) {
     if (const auto key = find_key(*expr)) return binder_.read(key_columns_[*key], expr->span);
     if (const auto* ref = expr->as<ColumnRef>()) {
       if (!std::ranges::binary_search(input_, ref->id)) return expr;
-      // An unknown function may be an aggregate, and an engine that enforces keys knows what a key determines.
+      // An ungrouped column is allowed inside an unknown function, which may be an aggregate, or if a key fixes it.
       const bool is_plain = is_plainly_ungrouped(expr, *ref);
       const auto may_have_key = [](const catalog::TablePtr& table) { return table->open || !table->keys.empty(); };
       const bool may_follow_from_key = binder_.facts.enforces_keys && !group_.keys.empty() &&
@@ -69,7 +69,7 @@ class Grouper {
   }
 
  private:
-  /// Engines differ in which spellings of an expression they take for a key, but not on a bare column that none reads.
+  /// Whether every engine rejects this: a bare column in the select list that no GROUP BY key reads.
   bool is_plainly_ungrouped(const ExprPtr& expr, const ColumnRef& column) const {
     const auto& items = select_.items.list;
     bool plain = !column.guessed && expr->span && select_.syntax->group_by && select_.syntax->unmodelled.empty() &&
@@ -103,7 +103,7 @@ class Grouper {
       bare_keys_.emplace(ref->id, key);
       key_columns_.push_back(binder_.copy_column(ref->id));
     } else {
-      // A constant elsewhere in the SELECT is just a constant, even where a set leaves this key out.
+      // A constant key is not matched elsewhere in the SELECT, where it stays a constant even under ROLLUP.
       if (value->as<Constant>() == nullptr) computed_keys_.push_back(key);
       key_columns_.push_back(binder_.add_column(*value));
     }

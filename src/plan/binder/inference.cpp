@@ -147,7 +147,7 @@ TypeSlot Inference::root(TypeSlot slot) {
 void Inference::hint(TypeSlot slot, const Type& type, Strength strength) {
   Slot& group = slots_[root(slot)];
   if (type.kind == TypeKind::Unknown || strength <= group.strength) return;
-  // A function's result has a type only once its arguments do, so guesses lead to further guesses.
+  // A changed guess can change the types of functions over it, so another pass is needed.
   if (types_fixed_ && guessed_type(slot).kind != type.kind) retyped_ = true;
   group.type = type;
   group.strength = strength;

@@ -61,7 +61,7 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
   }
   const bool of_fields = std::any_of(ranges.begin(), ranges.end(), [](const Range* r) { return r->exposes_fields; });
   if (star.filtered || of_fields || (ranges.empty() && !star.qualifier.empty())) {
-    // The columns are not known, so they are those of a table that is not, with one row for each of ours.
+    // Its columns are unknown, so stand in a table of which nothing is known, and mark the plan as unsound.
     Bound unknown = read_unmodelled(binder, "this form of *", span);
     binder.result.problems.back().plan_is_sound = false;
     items.placed = items.placed.value_or(items.list.size());

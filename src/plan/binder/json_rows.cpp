@@ -11,10 +11,10 @@
 namespace mergelint::plan {
 namespace {
 
-/// The rows of one array, to which the caller gives columns.
+/// Builds the relation that has a row for each element of one array. The caller adds the columns.
 class Elements {
  public:
-  /// `policy` is the function that makes an array of the JSON.
+  /// `policy` names the `json_array_or_...` function, which says what JSON that is no array gives.
   Elements(Binder& binder, const std::string& policy, ExprPtr json, int first_position, Span span)
       : binder_(binder), span_(span) {
     const ColumnId element = binder.add_column({"value", "value", {TypeKind::Variant}, true, false, span});
@@ -61,7 +61,7 @@ std::string_view array_path(std::string_view path) {
   return path.find_first_of("*?(") == std::string_view::npos ? path : "";
 }
 
-/// jsonb_array_elements and its kin, and a strict, silent jsonb_path_query of an array's elements.
+/// Binds jsonb_array_elements and its variants, and a strict, silent jsonb_path_query of an array's elements.
 std::optional<Bound> array_elements(Binder& binder, const Scope& scope, const ast::Call& call, bool numbered,
                                     Span span) {
   const std::string name = function_name(call);

@@ -172,7 +172,7 @@ class MergeBinder {
     }
   }
 
-  /// `*` and its kin. Without DDL, columns that pair by position are taken to have the same names.
+  /// Expands `SET *`, `INSERT ROW` and the like. Without DDL, columns that pair by position are assumed to share names.
   void copy_columns(Clause& clause, bool by_position, const std::vector<ast::Name>& excepted) {
     clause.shorthand = true;
     binder_.inference.postpone_types();

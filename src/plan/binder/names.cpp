@@ -27,7 +27,7 @@ void infer_into(Binder& binder, const StarSource& star_source, const ast::Name& 
   }
 }
 
-/// Gives the name to one of the range's open tables.
+/// Infers that one of the range's open tables has a column of this name.
 ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed, Span span = {}) {
   const auto open = std::count_if(range.star_sources.begin(), range.star_sources.end(), is_open);
   if (open == 0) return nullptr;
@@ -38,7 +38,7 @@ ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool gu
   } else if ((open == 1 && !guessed) || binder.inference.may_guess()) {
     infer_into(binder, star_source, name, guessed || open > 1);
   }
-  // Only the last pass's problems are kept, and by then the column is there unless something hides it.
+  // Only the last pass's problems count. By then the inferred column exists, unless a subquery hides it.
   if (!binder.inference.is_outdated())
     binder.invalid(fmt::format("there is no column {}", name.text), name.span, false);
   return unresolved(name, span);
@@ -87,7 +87,7 @@ ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& nam
   for (const Range& range : scope.ranges) {
     if (may_hide_columns(range)) open.push_back(&range);
   }
-  // A stream's own columns are never a MERGE target's.
+  // A name such as METADATA$ACTION belongs to a stream, so never guess the MERGE's target for it.
   if (is_metadata(name)) {
     std::erase_if(open, [](const Range* range) { return range->is_target; });
   }
@@ -133,7 +133,7 @@ ExprPtr whole_row(Binder& binder, const Scope& scope, const ast::Name& name) {
   if (!binder.facts.whole_row_values) return nullptr;
   for (const Range& range : scope.ranges) {
     if (!range.is_named(name.key) || (!range.table_id.empty() && range.is_open())) continue;
-    // The row of a function that gives one value is that value.
+    // A table function with one column can be named as that column.
     if (range.columns.size() == 1 && range.columns.front().value) return range.columns.front().value;
     std::vector<ExprPtr> columns;
     columns.reserve(range.columns.size());
@@ -143,7 +143,7 @@ ExprPtr whole_row(Binder& binder, const Scope& scope, const ast::Name& name) {
   return nullptr;
 }
 
-/// A name that needs no table: a lambda's parameter, CURRENT_DATE, a declared variable.
+/// Binds a name that needs no table: a lambda's parameter, CURRENT_DATE, a declared variable.
 ExprPtr free_name(Binder& binder, const ast::Name& name) {
   if (!name.quoted && is_niladic(binder.dialect, name.key)) return make_call(binder, name.key, {}, name.span);
   if (binder.catalog->has_variable(name.key)) {
@@ -241,7 +241,7 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
   InferredTable* inferred =
       range != nullptr && range->star_sources.size() == 1 ? range->star_sources.front().front() : nullptr;
-  // No DDL lists these, and a stream's can be read through a subquery that does not select them.
+  // No DDL lists metadata columns, and a stream's can be read through a subquery that does not select them.
   const bool may_be_hidden = is_metadata(name);
   if (inferred == nullptr) {
     binder.invalid(fmt::format("there is no column {}", name.text), name.span, !may_be_hidden);
@@ -264,12 +264,12 @@ bool is_bare_placeholder(const ast::Name& name) {
 
 std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& scope,
                                                  std::span<const ast::Name> qualifier) {
-  // Most qualifiers are one plain name, for which no path need be made.
+  // Most qualifiers are a single name, which can be compared without building a path.
   const bool is_plain = qualifier.size() == 1 && !qualifier.front().placeholder;
   const catalog::Path path = is_plain ? catalog::Path() : catalog::path_of({{qualifier.begin(), qualifier.end()}, {}});
   for (const Scope* level = &scope; level != nullptr; level = level->outer) {
     const Range* found = nullptr;
-    // The last exact name wins, and else the first that fits. A join mostly names the tables just before it.
+    // The last exact name wins, else the first partial match. Search from the end, where a join's tables usually are.
     for (const Range& range : std::views::reverse(level->ranges)) {
       const bool fits = is_plain ? !range.name.empty() && range.name.back() == qualifier.front().key
                                  : catalog::may_be_same(path, range.name);

@@ -44,7 +44,7 @@ std::vector<Bound> bind_inputs(Binder& binder, const Scope* outer, std::span<con
   return inputs;
 }
 
-/// A UNION whose last input may read the CTE itself.
+/// Binds a CTE that is a UNION whose last input may read the CTE itself.
 Bound bind_recursive(Binder& binder, const Scope* outer, const ast::Cte& syntax, const ast::SetOperation& operation) {
   const std::span<const ast::QueryPtr> queries = operation.inputs;
   std::vector<Bound> inputs = bind_inputs(binder, outer, queries.first(1));

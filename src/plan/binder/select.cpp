@@ -119,7 +119,7 @@ class SelectBinder {
     if (!state_.expansions.empty()) binder_.unmodelled("a set-returning function in a grouped SELECT", query_.span);
   }
 
-  /// The windows gathered since the last call.
+  /// Adds a Window node for the window calls that were bound since this was last called.
   void add_windows() {
     if (state_.windows.empty()) return;
     std::vector<ColumnId> columns = rel_->columns;
@@ -141,7 +141,7 @@ class SelectBinder {
     rel_ = make_filter(rel_, make_compare(binder_, CompareOp::Equal, rank, one, rank->span));
   }
 
-  /// DISTINCT ON, and a limit of one WITH TIES over a ranking. True if the limit is thereby applied.
+  /// Turns DISTINCT ON, or LIMIT 1 WITH TIES over a ranking, into a window filter. True if that applies the limit.
   bool keep_first_rows() {
     if (!distinct_on_.empty()) {
       const ExprPtr rank = add_window(binder_, state_,

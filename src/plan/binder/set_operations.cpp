@@ -8,7 +8,7 @@
 namespace mergelint::plan {
 namespace {
 
-/// Two stars over the same tables pair up by position, whatever columns those tables have.
+/// Whether two inputs' columns pair up by position. Two `*` over the same tables do, even without their DDL.
 bool has_same_shape(const Bound& a, const Bound& b) {
   if (a.is_fully_placed() && b.is_fully_placed()) return true;
   if (a.star_sources != b.star_sources || a.placed != b.placed || a.columns.size() != b.columns.size()) return false;
@@ -27,7 +27,7 @@ const Visible* find_named(const std::vector<Visible>& columns, const std::string
   return found == columns.end() ? nullptr : &*found;
 }
 
-/// An input that is a `*` over an open table has whatever columns the other inputs have.
+/// Infers that a UNION branch which is a `*` over an open table has the columns that the other branches have.
 void share_columns(Binder& binder, const std::vector<Bound>& inputs) {
   for (const Bound& input : inputs) {
     const auto star_source = std::find_if(input.star_sources.begin(), input.star_sources.end(), is_open);

@@ -49,7 +49,7 @@ std::optional<Bound> flatten(Binder& binder, const Scope& scope, const ast::Call
   return finish(std::move(bound), std::move(expand), span);
 }
 
-/// Has the element and its position; the caller drops the latter's name where it is not asked for.
+/// Binds an UNNEST with two columns, the element and its position. The caller hides the second if it is not wanted.
 Bound unnest(Binder& binder, const Scope& scope, const ast::Expr& array, int first_position, Span span) {
   Expand expand{Expand::Kind::Unnest, {bind_expr(binder, scope, array)}, first_position};
   expect_kind(binder, *expand.arguments.front(), TypeKind::Variant, Strength::Strong);
@@ -122,7 +122,7 @@ bool returns_rows(std::string_view name) {
   return of_json || std::find(std::begin(names), std::end(names), name) != std::end(names);
 }
 
-/// It reads files or a change feed, so its rows are an input like a stage's, whatever else the statement reads.
+/// Whether the table function reads files or a change feed, so that its rows are an independent input.
 bool reads_outside_rows(const ast::Call& call) {
   const std::string name = function_name(call);
   const auto is_constant = [](const ast::Argument& argument) {

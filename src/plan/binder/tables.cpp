@@ -11,7 +11,7 @@ namespace {
 using catalog::Table;
 constexpr int deepest_expansion = 256;
 
-/// A declaration speaks of the table, so the table must stay in the plan.
+/// Whether keys or NOT NULLs are declared for it. It must then stay a scan, and not be replaced by its query.
 bool has_declared_facts(const Table& table) {
   return !table.keys.empty() || std::any_of(table.columns.begin(), table.columns.end(), [](const catalog::Column& c) {
     return c.not_null == catalog::Trust::Declared;
@@ -45,13 +45,13 @@ bool fit_columns(Binder& binder, const Table& table, Bound& bound) {
   return true;
 }
 
-/// Binds the table's query among the names that were in force for it. Null if it cannot stand for the table.
+/// Binds the query of a view or staging table, in its own scope of names. Null if it cannot replace the table.
 Cte* expand(Binder& binder, const Table& table, Span span) {
   const auto [entry, is_new] = binder.expanded.try_emplace(table.contents.query);
   Cte& expansion = entry->second;
   if (!is_new) {
     if (expansion.read_itself) {
-      // A view without a schema also fits the table of its name in any other schema, which it often reads.
+      // An unqualified view name also matches a table of that name in another schema, so this may not be a real cycle.
       const bool is_sure = equals_ignoring_case(span.text(), table.origin.text());
       binder.invalid("the view " + table.name + (is_sure ? " is" : " may be") + " defined in terms of itself", span,
                      false);

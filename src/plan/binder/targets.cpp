@@ -7,7 +7,7 @@
 namespace mergelint::plan {
 namespace {
 
-/// Binds DDL's expression over the target's own columns. Its faults are not the statement's.
+/// Binds a default, check or computed column over the target's columns. Its problems are not the statement's.
 ExprPtr bind_over_target(Binder& binder, const Range& range, const ast::Expr& expr) {
   Scope scope;
   scope.ranges.push_back(range);
@@ -21,7 +21,7 @@ ExprPtr bind_over_target(Binder& binder, const Range& range, const ast::Expr& ex
   return value;
 }
 
-/// A layout may name what is no column, such as BigQuery's _PARTITIONDATE: that casts no doubt on the table.
+/// A layout may name a pseudo-column, such as BigQuery's _PARTITIONDATE, which must not make the table uncertain.
 ExprPtr bind_layout_part(Binder& binder, const Range& range, const ast::Expr& expr) {
   Range columns = range;
   if (!range.is_open()) columns.star_sources.clear();

@@ -21,7 +21,7 @@ bool is_null_literal(const Expr& expr) {
   return constant != nullptr && constant->value.is_null() && expr.type.kind == TypeKind::Unknown;
 }
 
-/// A string as written, not the result of a cast.
+/// Whether it is a string literal as written, and not the folded result of a cast.
 bool is_string_literal(const Expr& expr) {
   const auto* constant = expr.as<Constant>();
   if (constant == nullptr || constant->value.kind() != TypeKind::Text) return false;
@@ -40,7 +40,7 @@ TypeKind kind_suggested_by(std::string_view text) {
 
 std::optional<Value> fold(const Value& value, const Type& type, Dialect dialect) {
   try {
-    // What is bound must hold in every session.
+    // Fold the cast only if its result is the same in every session time zone.
     const SessionTimeZone utc({}, dialect);
     std::optional<Value> result = try_cast(value, type, dialect);
     if (!result || (!type.zoned && !value.is_zoned())) return result;
@@ -105,7 +105,7 @@ ExprPtr make_cast(Binder& binder, const ExprPtr& operand, const Type& type, Cast
       return make_expr(Constant{std::move(*value)}, type, true, span);
     }
   }
-  // What is cast to a date is probably finer than one, and guessing so lets a search see what the cast loses.
+  // Guess that what is cast to a date is a timestamp, so that a search can see what the cast loses.
   expect_kind(binder, *operand, type.kind == TypeKind::Date ? TypeKind::Timestamp : type.kind, Strength::Weak);
   cast.operand = operand;
   return make_expr(std::move(cast), type, true, span);
@@ -183,7 +183,7 @@ Unified unify(Binder& binder, std::span<ExprPtr* const> operands, Purpose purpos
     }
     return {.slot = unified.slot};
   }
-  // Beside a value of no type, the others' type is only a likelihood: its bounds must not be imposed.
+  // With an operand of unknown type, the common type is only a guess, so cast nothing to it.
   unified.type = has_untyped && common->kind != TypeKind::Unknown ? Type{} : *common;
   for (ExprPtr* operand : operands) {
     const Expr& expr = **operand;
@@ -265,7 +265,7 @@ ExprPtr make_call(Binder& binder, const std::string& name, std::vector<ExprPtr> 
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Expr& argument = *arguments[i];
     const TypeKind wanted = function->parameter_kind(i);
-    // Anything can be turned into text, and a date will do for a timestamp.
+    // Only a weak hint for these: anything converts to text, and a date converts to a timestamp.
     const bool loose = wanted == TypeKind::Text || wanted == TypeKind::Timestamp;
     expect_kind(binder, argument, wanted, loose ? Strength::Weak : Strength::Strong);
     const auto* constant = argument.as<Constant>();

@@ -39,7 +39,7 @@ Columns implied_columns(Binder& binder, const BoundTarget& target, size_t count,
   return implicit ? Columns(implicit->begin(), implicit->end()) : Columns(count);
 }
 
-/// By name also where a `*` over a table without DDL hides the order.
+/// Pairs a query's columns with the target's by name: for BY NAME, and where a `*` without DDL hides their order.
 Columns columns_by_name(Binder& binder, const BoundTarget& target, const Bound& rows, Span span) {
   Columns columns;
   for (const Visible& column : rows.columns) {
@@ -93,11 +93,11 @@ struct Joined {
   BoundTarget target;
   Scope scope;
   RelPtr from;
-  /// Of the joins that the target was taken out of.
+  /// The ON conditions of the joins that the target was taken out of.
   std::vector<const ast::ExprPtr*> conditions;
 };
 
-/// False where the joins are more than a list of tables and conditions.
+/// Flattens FROM into tables and conditions. False if its joins cannot be flattened.
 bool list_tables(const ast::Relation& from, std::vector<const ast::Relation*>& tables,
                  std::vector<const ast::ExprPtr*>& conditions) {
   const auto* joins = std::get_if<ast::Joins>(&from.node);
@@ -116,7 +116,7 @@ bool list_tables(const ast::Relation& from, std::vector<const ast::Relation*>& t
   return is_plain;
 }
 
-/// The item of FROM that the target names again: by its alias, or else as the same table.
+/// The item of FROM that is the UPDATE's or DELETE's target again, by its alias or as the same table; else null.
 const ast::Relation* repeated_target(const ast::Relation& target, const std::vector<const ast::Relation*>& tables) {
   const auto* written = std::get_if<ast::TableRef>(&target.node);
   const ast::Relation* same = nullptr;
@@ -186,7 +186,7 @@ Insert bind_insert(Binder& binder, const ast::Insert& syntax) {
 }
 
 Insert bind_fill(Binder& binder, const catalog::TablePtr& table, const ast::Query* query) {
-  // In a running script the query may read the table that this one replaces: the same id, and other columns.
+  // In a running script the query may read the table that this one replaces, which has the same id but other columns.
   const auto keep_apart = [&] {
     if (!binder.catalog->is_partial()) binder.inference.forget(table->id);
   };

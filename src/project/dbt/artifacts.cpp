@@ -15,7 +15,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Files that are copied or checked out together differ by a moment.
+/// Seconds of tolerance when comparing file times: files that are checked out together differ slightly.
 constexpr time_t clock_slack = 2;
 
 time_t modified(const std::string& location) {

@@ -58,7 +58,7 @@ std::vector<std::string> spelled_columns(Span query, Dialect dialect) {
   try {
     statement = syntax::parse_statement(query, dialect);
   } catch (const SqlError&) {
-    return {};  // The MERGE around it will give the error.
+    return {};  // The error is reported when the model's MERGE is parsed.
   }
   const auto* parsed = statement->as<ast::QueryPtr>();
   Names names;

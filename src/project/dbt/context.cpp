@@ -60,7 +60,7 @@ void Context::fill_settings(const Settings& resolved) {
   }
 }
 
-/// Strings in YAML and in hooks are templates too.
+/// Renders the Jinja in a value's strings: those in YAML and in hooks are templates too.
 Value Context::expanded(const Value& value, syntax::jinja::Answers& answers) {
   if (value.is(Kind::List)) {
     std::vector<Value> items;
@@ -168,7 +168,7 @@ std::optional<Value> Context::var(const Arguments& arguments) {
   return fallback ? std::optional(*fallback) : std::nullopt;
 }
 
-/// Macros of dbt and dbt_utils that make keys and groups, which a placeholder would hide.
+/// Expands the dbt and dbt_utils macros that make keys and groups, which a placeholder would hide from the analysis.
 std::optional<Value> Context::common_macro(std::string_view name, const Arguments& arguments) const {
   if (name == "dbt.current_timestamp") return Value::string("CURRENT_TIMESTAMP");
   if (name == "dbt_utils.generate_surrogate_key" || name == "dbt_utils.surrogate_key") {

@@ -52,7 +52,7 @@ class DbtModels final : public Models {
   }
 
   std::vector<std::string> locations_using(std::string_view word) const override {
-    // Any other table's name may be put together in too many ways.
+    // Only a model is read through ref(). Any other table's name may be assembled in any file.
     if (!files_.has_model(word)) return all_locations();
     return readers_.get([this] { return dbt::Readers(files_); }).of(word);
   }
@@ -85,7 +85,7 @@ class DbtModels final : public Models {
   }
 
   std::vector<catalog::Declaration> facts_in(const std::string& location, Dialect dialect) const override {
-    // The project's file may weaken any test.
+    // dbt_project.yml can disable or weaken any test, so all the properties files depend on it.
     const bool is_project = name_of(location) == "dbt_project.yml";
     std::vector<catalog::Declaration> facts;
     for (const std::string& each : is_project ? files_.shared_inputs() : std::vector{location}) {

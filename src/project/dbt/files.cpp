@@ -27,7 +27,7 @@ bool is_under_any(const std::vector<std::string>& folders, const std::string& lo
                              [&](const std::string& folder) { return path_under(folder, location).has_value(); });
 }
 
-/// The SQL and the YAML.
+/// The SQL and YAML files under the folders.
 std::vector<std::string> files_under(const FileSet& set, const std::vector<std::string>& folders) {
   const auto wanted = [](const std::string& path, bool is_folder) {
     return is_folder || is_sql_file(path) || is_yaml_file(path);
@@ -195,7 +195,7 @@ const std::vector<Files::Package>& Files::packages() const {
     for (const std::string& root : roots) {
       const Value& project = yaml_of(*set_.file(join_path(root, "dbt_project.yml"))).content;
       const std::string& name = under(project, {"name"}).text;
-      // The well-known ones ask the warehouse for most of what they write, so a placeholder says as much.
+      // Skip well-known packages: their macros mostly query the warehouse, so expanding them gains nothing.
       if (name.empty() || never_configures(name) || std::ranges::count(found, name, &Package::name) > 0) continue;
       found.push_back({name, folders(project, root, "macro-paths", "macros")});
     }

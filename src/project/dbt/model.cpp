@@ -95,7 +95,7 @@ class Model {
     const syntax::jinja::Renderings output = render(nodes_, text_, context_, answers_, dialect_);
     std::vector<Span> comments;
     const Query query = query_of(output.main, &comments);
-    // A large project's renderings are too much to keep, and only directives point into them.
+    // Keep a rendering only if it has a `mergelint:` comment: all of a large project's would take too much memory.
     std::erase_if(comments,
                   [](Span each) { return find_ignoring_case(each.text(), "mergelint") == std::string_view::npos; });
     if (!comments.empty()) outline_.fragments.push_back(query.rendering);
@@ -120,7 +120,7 @@ class Model {
     add_hooks("post_hook");
   }
 
-  /// A macro that could not be followed may have set anything, which a current manifest tells.
+  /// Takes the settings from a current manifest.json, if a macro that we could not follow may have set some.
   bool take_resolved_settings() {
     if (!context_.has_unknown_setting() && context_.config_call() && context_.hidden_config().empty()) return false;
     inputs_.ask({Question::Kind::Manifest});
@@ -129,7 +129,7 @@ class Model {
     return resolved != nullptr;
   }
 
-  /// Why nobody but dbt can tell whether or how the model merges; otherwise empty.
+  /// Why only dbt itself can tell whether or how the model merges; empty if we can.
   std::string why_unknown(bool is_resolved) {
     for (const FilePtr& file : inputs_.ask({Question::Kind::Entries, std::string(model_name(location_))}).files) {
       if (!yaml_of(*file).failure.empty())
@@ -172,7 +172,7 @@ class Model {
   Query query_of(const Rendering& rendering, std::vector<Span>* comments) const {
     Span span{rendering.text.get(), 0, 0};
     for (syntax::Cursor cursor(rendering.text->whole(), dialect_, comments); !cursor.at_end(); cursor.advance()) {
-      // Before the query, a macro that could not be followed can only have set something up.
+      // An unexpanded macro call before the query's first word is set-up, and not part of the query.
       if (span.end == 0 && cursor.token().placeholder && cursor.ahead().any({"select", "with"})) continue;
       if (span.end == 0) span.begin = cursor.token().span.begin;
       if (!cursor.is(";")) span.end = cursor.token().span.end;
@@ -180,7 +180,7 @@ class Model {
     span.begin = std::min(span.begin, span.end);
     Query query{rendering.text, span};
     for (const Rendering::Range& range : rendering.expansions) {
-      // A guess that wrote nothing before the query only chose settings, and other answers show what that changes.
+      // A guess before the query that wrote nothing only chose settings, so it does not make the query a guess.
       if (range.end > span.begin || range.guess == Guess::Text) query.guess = std::max(query.guess, range.guess);
     }
     return query;
@@ -231,7 +231,7 @@ class Model {
     if (!all.empty()) outline_.settings.emplace_back(name, std::move(all));
   }
 
-  /// All that may change which rows are stored, or where, and that the MERGE does not spell.
+  /// Records the settings that may change the stored rows but are not in the MERGE, for comparing revisions.
   void record_settings() {
     for (const Value& hook : as_list(inputs_.files().setting("on-run-start")))
       outline_.settings.emplace_back("on-run-start", hook.described());
@@ -260,7 +260,7 @@ class Model {
     const std::vector<BuiltColumn> built =
         merges ? inputs_.artifacts().columns(location_, text_.text()) : std::vector<BuiltColumn>();
     add_table(built);
-    // Earlier runs have added to the table, so it has none of its first query's keys.
+    // Add an INSERT, so that an incremental table does not get its query's keys: earlier runs have added rows.
     FragmentBuilder insert;
     insert.generate(fmt::format("INSERT INTO {} ", context_.table()), anchor());
     insert.lock();
@@ -330,7 +330,7 @@ class Model {
                    origin_of(column));
     }
     const Value predicates = context_.setting("incremental_predicates");
-    // A project with its own MERGE macro gives predicates its own meaning.
+    // A project that overrides get_merge_sql may use the predicates in its own way, so leave them out.
     const bool customised = predicates.truth() == true && inputs_.macro("get_merge_sql");
     for (const Value& predicate : customised ? std::vector<Value>() : as_list(predicates)) {
       sql.generate(" AND ", origin_of(predicate));
@@ -338,7 +338,7 @@ class Model {
     }
     sql.generate(")", origin_of(key));
     sql.generate(actions(columns), anchor());
-    // The statement reaches to the end of the file, for the comments that speak of it.
+    // Extend the statement to the end of the file, so that ignore comments anywhere in it apply.
     sql.generate("\n", text_.finish());
     add(StatementKind::Merge, sql, customised || context_.config_is_guessed() ? Guess::Text : query.guess);
   }
@@ -394,7 +394,7 @@ syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span t
     for (const auto& fragment : outline.fragments) longest = std::max(longest, fragment->text().size());
     return longest;
   });
-  // Where it is rebuilt or disabled instead, there is no load to check.
+  // If some expansions merge, drop those in which the model is rebuilt or disabled: they have no load to check.
   const size_t left_out = std::ranges::any_of(all, merges) ? std::erase_if(all, std::not_fn(merges)) : 0;
   for (syntax::Outline& each : all) {
     if (left_out > 0) each.settings.emplace_back("materialized", std::to_string(left_out));

@@ -10,8 +10,8 @@
 namespace mergelint::project::dbt {
 namespace {
 
-/// Of the arguments of a ref(), from after its bracket: the literals that are joined to other values, or none if it
-/// does more than join. Nullopt if they are literals alone.
+/// Reads the arguments of a computed ref(), from after its bracket. Gives the literals that it joins to other values,
+/// or an empty list if it does more than join. Nullopt if the arguments are plain literals.
 std::optional<std::vector<std::string>> joined_literals(std::string_view arguments) {
   std::vector<std::string> literals;
   bool computes = false;
@@ -53,7 +53,7 @@ Readers::Readers(const Files& files) : files_(files) {
       const size_t bracket = text.find_first_not_of(" \t\r\n", at + 3);
       if (bracket == std::string_view::npos || text[bracket] != '(' || (at > 0 && syntax::is_name_part(text[at - 1])))
         continue;
-      // The host answers ref() itself, so a project's own macro of that name is never run.
+      // Skip the definition of a macro named ref, and `x.ref()`: ref() is built in here, so those never run.
       if (text.substr(0, at).ends_with("macro ") || text.substr(0, at).ends_with('.')) continue;
       if (auto literals = joined_literals(text.substr(bracket + 1)))
         computed_.emplace_back(index, std::move(*literals));

@@ -10,19 +10,19 @@
 namespace mergelint::project::dbt {
 namespace {
 
-/// A setting of a source that is plain text, else the entry's name.
+/// The entry's `setting` if that is plain text, else its `name`.
 const std::string& plain_or_name(const Value& entry, std::string_view setting) {
   const Value& value = under(entry, {setting});
   return value.is(Value::Kind::String) && value.known() ? value.text : under(entry, {"name"}).text;
 }
 
 std::string source_sql(const Files& files, const std::string& schema, const std::string& name, Dialect dialect) {
-  // Models have no schema here, so one of the same name would be taken for this table.
+  // Models have no schema here, so a source with a model's name is renamed to keep the two apart.
   if (files.has_model(name)) return sql_name(schema + "__" + name, dialect);
   return sql_name(schema, dialect) + "." + sql_name(name, dialect);
 }
 
-/// As dbt orders them: by number, or else as text.
+/// The sort key of a model's version, as dbt orders them: by number, or else as text.
 auto rank_of(const Described& model) {
   const Value& version = under(*model.version, {"v"});
   return std::pair(version.number, version.text);
@@ -43,7 +43,7 @@ std::string table_of(const Files& files, const Described& described, Dialect dia
            plain_or_name(*other.entry, "identifier") == name &&
            under(*other.source, {"database"}).text != under(*described.source, {"database"}).text;
   };
-  // The database is left out, so the source's own name tells such tables apart.
+  // Names here have no database, so two sources with one schema and table are told apart by the source's name.
   const bool is_shared = std::ranges::any_of(files.properties().find(name, schema + " sources").entries, is_namesake);
   return source_sql(files, is_shared ? under(*described.source, {"name"}).text : schema, name, dialect);
 }

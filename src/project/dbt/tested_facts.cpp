@@ -23,14 +23,14 @@ const Value& option(const Value& options, std::string_view name) {
   return under(options, {name});
 }
 
-/// A test that looks at some rows only, or lets some failures pass, promises nothing about the table.
+/// Whether the option makes a test prove nothing about the table, by skipping rows or letting failures pass.
 bool weakens(std::string_view name, const Value& value) {
   if (name == "enabled") return value.number == 0;
   if (name == "severity") return !equals_ignoring_case(value.text, "error");
   return is_listed("where row_condition error_if fail_calc ignore_row_if", name);
 }
 
-/// The options by which dbt_project.yml weakens tests. Which folders it means is not worked out: all are doubted.
+/// Collects the options by which dbt_project.yml weakens tests. They are applied to all folders, to be safe.
 void add_weakened(const Value& section, std::set<std::string>& names) {
   const std::vector<Value>& entries = section.items();
   for (size_t i = 0; section.is(Value::Kind::Dict) && i + 1 < entries.size(); i += 2) {
@@ -96,7 +96,7 @@ class FactReader {
     fact.path = catalog::path_of(fact.table);
     for (const Value& column : columns) {
       ast::QualifiedName name = syntax::parse_name(column.text, dialect_, origin);
-      // A test may be on an expression.
+      // Ignore a test on an expression rather than a column.
       if (name.parts.size() != 1 || column.text.find_first_of("|(+,") != std::string::npos) return;
       fact.columns.push_back(std::move(name.parts.front()));
     }

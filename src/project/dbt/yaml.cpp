@@ -61,7 +61,7 @@ class Reader {
     throw InputError(fmt::format("{}:{}:{}: {}", file_.path(), place.line, place.column, cause));
   }
 
-  /// Marks count characters, and seldom go back.
+  /// The byte offset of a LibYAML mark, which counts characters. Marks seldom go back, so count on from the last.
   uint32_t offset_of(const yaml_mark_t& mark) {
     if (mark.index < characters_) characters_ = bytes_ = 0;
     for (; characters_ < mark.index && bytes_ < text_.size(); ++characters_) {
@@ -81,7 +81,7 @@ class Reader {
     return {file_.whole().fragment, begin, static_cast<uint32_t>(end)};
   }
 
-  /// Of the node that the present event starts. It ends at the node's last event.
+  /// Reads the node that the current event starts, and stops at its last event.
   Value node(int depth) {
     const Span origin = place();
     if (depth > deepest_node) fail(origin.begin, "this is nested too deeply");
@@ -138,12 +138,12 @@ class Reader {
   }
 
   static void add_entry(std::vector<Value>& items, std::string key, Value value) {
-    if (key == "description") return;  // Most of a file's bulk, and of no use here.
+    if (key == "description") return;  // Descriptions are large and unused.
     if (key != "<<") {
       items.push_back(Value::string(std::move(key)));
       return items.push_back(std::move(value));
     }
-    // The last of two equal keys counts, so merged ones go first.
+    // A later key overrides an earlier one, so keys from `<<` go first.
     for (const Value& merged : as_list(value)) {
       if (merged.is(Value::Kind::Dict)) items.insert(items.begin(), merged.items().begin(), merged.items().end());
     }

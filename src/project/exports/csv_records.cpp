@@ -16,7 +16,7 @@ struct Heading {
 
 bool is_filled(const CsvField& cell) { return !trim(cell.text).empty(); }
 
-/// A table may well have a column called TABLE_NAME, so known words alone do not make a header.
+/// Whether the row is a header. Known words alone are not enough: a table may have a column called TABLE_NAME.
 bool is_header(const CsvRecord& row) {
   size_t known = 0;
   for (const CsvField& cell : row.fields) {
@@ -32,7 +32,7 @@ bool is_header(const CsvRecord& row) {
   return known >= 2;
 }
 
-/// The one that makes a header of several cells, which banners cannot outvote. 0 leaves the choice to the scanner.
+/// The separator that yields a known header, whatever banner lines there are. 0 leaves the choice to the scanner.
 char separator_of(const SourceFile& file) {
   for (const char separator : {',', '\t', ';', '|'}) {
     for (const CsvRecord& row : CsvScanner(file, separator).peek()) {

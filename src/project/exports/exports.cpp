@@ -23,7 +23,7 @@ std::string_view table_name(const Record& record) {
   return lists_tables ? record.text(Field::Name) : std::string_view();
 }
 
-/// From ORDERS.clustering.json or clustering_info_orders.json.
+/// The table name in a file name such as ORDERS.clustering.json or clustering_info_orders.json.
 std::string hint_of(std::string_view path) {
   constexpr std::array<std::string_view, 8> noise{"system", "clustering", "cluster", "information",
                                                   "info",   "depth",      "export",  "stats"};
@@ -168,7 +168,7 @@ std::vector<Exported> Exports::assemble(const std::string& word, const script::L
     if (table.name.empty()) table.name = word;
     table.fill_from(report.facts);
   }
-  // What is said of `orders` joins what is said of `sales.public.orders`, if that is the only such table.
+  // Merge the facts about `orders` into those about `sales.public.orders`, if that is the only such table.
   for (auto partial = found.begin(); partial != found.end();) {
     const auto is_fuller = [&](const auto& other) {
       return other.first.size() > partial->first.size() && catalog::may_be_same(other.first, partial->first);
@@ -186,7 +186,7 @@ std::vector<Exported> Exports::assemble(const std::string& word, const script::L
   return tables;
 }
 
-/// A report is of the table that its file is named after. Failing such a table, it is of those with its key.
+/// Whether a clustering report is about this table: by its file's name, or failing that, by its cluster key.
 bool Exports::describes(const Report& report, const std::string& word, const script::Library& library) const {
   if (report.hint == word) return true;
   const auto scripts_holding = [&](const std::string& name) {

@@ -11,7 +11,7 @@ namespace {
 
 using nlohmann::json;
 
-/// A pointer whose copies share one position, so that a handler can see how far the parser has read.
+/// An iterator whose copies share one position, so that a SAX handler can see how far the parser has read.
 class SharedCursor {
  public:
   using iterator_category = std::input_iterator_tag;
@@ -32,7 +32,7 @@ class SharedCursor {
   const char** position_;
 };
 
-/// An object's record holds its own scalars, and the measurements of a clustering report directly inside it.
+/// Makes a record of each JSON object: its own scalars, and those of a clustering report directly inside it.
 class RecordCollector final : public nlohmann::json_sax<json> {
  public:
   RecordCollector(Span text, const char* const& position, const RecordSink& sink)
@@ -105,7 +105,7 @@ class RecordCollector final : public nlohmann::json_sax<json> {
   std::vector<Open> open_;
 };
 
-/// Where the next line that begins a JSON value does so, or the text's size.
+/// The offset of the next line that begins with `{` or `[`; else the text's size.
 size_t next_value(std::string_view text, size_t from) {
   while (from < text.size()) {
     while (from < text.size() && is_space(text[from])) ++from;

@@ -12,7 +12,7 @@ namespace {
 
 using StoredName = std::vector<std::string>;
 
-/// Each part as the catalog stores it.
+/// Parses a name from the command line into its parts, in the case in which the catalog stores them.
 StoredName read_name(const std::string& text, size_t most_parts, std::string_view form) {
   const auto file = SourceFile::from_bytes("name", text);
   const std::vector<syntax::Token> tokens = syntax::scan(file->whole(), default_dialect);
@@ -51,7 +51,7 @@ std::string as_name(const StoredName& name) {
   return text;
 }
 
-/// The report stands on the table's first row alone.
+/// The SQL for a column that holds the clustering report, on each table's first row only.
 std::string clustering_column(const std::vector<StoredName>& tables) {
   if (tables.empty()) return {};
   std::string text =

@@ -65,7 +65,7 @@ bool holds_ddl(std::string_view heading, std::string_view cell) {
          is_space(cell[create.size()]) && loose_name(heading).find("comment") == std::string::npos;
 }
 
-/// Without the marks that spreadsheets put between thousands: each of them stands before exactly three digits.
+/// The number without thousands separators, each of which must stand before exactly three digits.
 std::string ungrouped(std::string_view text) {
   std::string digits;
   while (!text.empty()) {

@@ -39,7 +39,7 @@ Type type_of(const Record& record, CellStore& cells, Dialect dialect) {
   if (kind == TypeKind::Text) take(Field::Length);
   if (kind == TypeKind::Timestamp || kind == TypeKind::Time) take(Field::TimePrecision);
   if (is_sized_number) {
-    // Without them the number could be of any scale, not of the engine's default one.
+    // An export without precision and scale leaves them unknown: the engine's default would be a guess.
     if (!take(Field::Precision) && arguments.empty()) return {TypeKind::Decimal};
     take(Field::Scale);
   }
@@ -48,7 +48,7 @@ Type type_of(const Record& record, CellStore& cells, Dialect dialect) {
   return type;
 }
 
-/// LINEAR(a, b), (a, b) or a, b.
+/// Reads a cluster key written as `LINEAR(a, b)`, `(a, b)` or `a, b`.
 std::optional<Layout> layout_of(const Record& record, Field field, CellStore& cells, Dialect dialect) {
   const std::string_view written = record.text(field);
   if (written.empty()) return std::nullopt;
@@ -136,7 +136,7 @@ void TableExport::add(const Record& record, CellStore& cells, Dialect dialect) {
     Measurement measured{layout_of(record, Field::MeasuredKey, cells, dialect),
                          columns_in(cells.sql(record.text(Field::MeasuredKey), record), dialect),
                          {std::nullopt, record.count(Field::Partitions), record.number(Field::Depth), record.origin}};
-    // Expressions that the caller chose say how the rows lie now, not that anything keeps them so.
+    // A report on explicitly given columns shows the present order of the rows, not a cluster key that maintains it.
     if (measured.layout && record.call_arguments.find('(') != std::string::npos)
       measured.layout->kind = Layout::Kind::Ordered;
     measurements_.push_back(std::move(measured));

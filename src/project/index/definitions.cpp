@@ -32,7 +32,7 @@ std::string statement_text(const script::Script& script, size_t index) {
   return text + tokens_of(found.span, script.dialect());
 }
 
-/// All of a routine's file up to the next statement outside it, since code in another language has no statements.
+/// A routine's text, up to the next statement outside it. A body in another language has no statements to compare.
 std::string routine_text(const script::Script& script, size_t index) {
   const std::vector<syntax::FoundStatement>& statements = script.statements();
   size_t next = index + 1;

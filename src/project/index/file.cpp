@@ -24,7 +24,7 @@ const File::Summary& File::summary() const {
     summary.may_define =
         summary.says_merge ||
         summary.words.may_hold_any({"create", "replace", "alter", "drop", "update", "optimize", "rename", "sp_rename"});
-    // Such a file is likely to be needed, so it is not read twice.
+    // Keep the text of a file with a MERGE or a template: it will likely be needed, and would be read twice.
     if (read && (summary.says_merge || text.find("{{") != std::string_view::npos))
       source_.get([&] { return std::move(read); });
     return summary;

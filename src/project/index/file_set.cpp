@@ -46,7 +46,7 @@ struct FileSet::Disk {
   std::string working_folder = project::working_folder();
   Memo<FilePtr> files;
   Memo<Directory> directories;
-  /// By the root of a repository, sorted.
+  /// The sorted paths that git tracks, by repository root.
   Memo<std::vector<std::string>> tracked;
 };
 
@@ -124,7 +124,7 @@ FileSet::Directory FileSet::directory(const std::string& folder) const {
 }
 
 bool FileSet::is_tracked(const std::string& location, bool is_folder) const {
-  // What an older revision holds was tracked then.
+  // A file that comes from an older revision was tracked in it.
   if (is_folder ? has_overlay_under(location) : is_overlaid(location)) return true;
   const std::string root(project::nearest_holding(parent_of(location), ".git"));
   if (root.empty()) return false;

@@ -41,7 +41,7 @@ void Reach::follow(const Step& step) {
   const script::NameIndex& names = step.project->names();
   for (const script::NameIndex::Uses* uses : names.uses(step.name.path, step.name.kind)) {
     const Dialect dialect = uses->second.front().script->dialect();
-    // A name that has a definition of its own is another table. One that the change only alters or declares may be it.
+    // Two nearly matching names that each have a definition are different tables.
     const bool is_another = step.name.kind == Of::Table && !catalog::is_same(uses->first, step.name.path, dialect) &&
                             names.is_defined(uses->first, dialect) && names.is_defined(step.name.path, dialect);
     if (is_another) continue;
@@ -67,11 +67,11 @@ void Reach::visit(const Step& step, script::Position reader) {
 
   const bool creates = script::creates(found.kind);
   if ((creates && !script::is_temporary(reader)) || found.derived) {
-    // The table of a model that merges outlives each run, and has only the keys that its tests declare.
+    // An incremental model has only the keys that its tests declare, so its inputs' keys do not pass through it.
     const Effect effect = effect_of(script, reader.index);
     if (effect != Effect::Facts) add({step.project, {object}, step.since}, effect);
   } else if (creates || found.kind == Kind::Insert) {
-    // Only its own script reads a table as the query that filled it.
+    // A staging table is expanded to the query that filled it only in the same script.
     for (const script::Script::Use& use : script.uses_of(object.back())) {
       if (use.statement > reader.index && catalog::may_be_same(use.path, object)) visit(step, {&script, use.statement});
     }

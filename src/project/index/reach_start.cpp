@@ -1,4 +1,4 @@
-// Which names a file has a say in, by the kind of file.
+// Where a Reach starts: the names that each kind of changed file can affect.
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ const script::Script* script_at(const Workspace& workspace, const std::string& l
 
 bool is_under(std::string_view folder, const std::string& location) { return path_under(folder, location).has_value(); }
 
-/// Empty ones are for a file that is missing or broken.
+/// The tables that a catalog export describes. Empty for a file that is missing or broken.
 std::optional<std::vector<catalog::Path>> exported_paths(const Workspace& workspace, const std::string& location,
                                                          Dialect dialect) {
   Exports exports(dialect);
@@ -60,7 +60,7 @@ void Reach::touch(const std::string& location) {
     } else if (project->is_schema(location) || (is_own_model && workspace_.is_sql(location))) {
       touch_script(*project, location);
     } else if (is_under(project->root(), location) && workspace_.is_sql(location)) {
-      // Another project's model means nothing here.
+      // A model of another dbt project defines nothing in this one.
       const Document& document = workspace_.document_at(location);
       if (script_at(workspace_, location) == nullptr || !document.is_derived()) touch_script(*project, location);
     }
@@ -77,7 +77,7 @@ void Reach::start(const Project& project, const Definitions& before, const Defin
                   const std::optional<script::Version>& since) {
   const auto add_name = [&](const Name& name, Effect effect) {
     if (name.path.empty()) return;
-    // A declaration holds for what has run too.
+    // A declaration also applies to migrations that have already run.
     add({&project, name, effect == Effect::Facts ? script::Version() : since.value_or(script::Version())}, effect);
   };
   for (const auto& [name, effect] : after.differences(before)) add_name(name, effect);
@@ -94,7 +94,7 @@ void Reach::start(const Project& project, const Definitions& before, const Defin
   }
 }
 
-/// By a template's `include`, or a client's command such as `\i` or `!source`.
+/// Marks the scripts that include the file, by a template's `include` or a client's `\i` or `!source`.
 void Reach::touch_includers(const Project& project, const std::string& location) {
   const std::string_view name = name_of(location);
   for (const Document* document : project.documents_holding(name)) {

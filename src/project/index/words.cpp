@@ -11,7 +11,7 @@
 namespace mergelint::project {
 namespace {
 
-/// A word's characters in lower case; 0 for all else. Other letters part words, in the text and in the name alike.
+/// Maps word characters to lower case, and all others to 0. Non-ASCII letters split words, in texts and names alike.
 constexpr auto word_characters = [] {
   std::array<uint8_t, 256> table{};
   for (char c = 1; c < 127; ++c) {
@@ -76,7 +76,7 @@ Words::Words(std::string_view text) {
   HashSet set;
   const auto add = [&set](uint32_t hash) { set.insert(hash); };
   for_each_word(text, add);
-  // In a string, a word may begin after the n of \n.
+  // In a string, a word may directly follow an escape such as \n.
   for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 1)) {
     size_t end = at + 1;
     while (end < text.size() && word_character(text[end]) != 0) ++end;
@@ -131,7 +131,7 @@ std::vector<size_t> WordIndex::holding(std::string_view names) const {
 }
 
 size_t find_ignoring_case(std::string_view text, std::string_view part) {
-  // Two searches for one byte each are far faster than one loop that folds case, the more so for a rare byte.
+  // Search for the rarest letter in each of its cases: that is far faster than one loop that folds case.
   constexpr std::string_view rarest_first = "q:zjxkgv";
   size_t offset = 0;
   for (size_t i = 0; i < part.size(); ++i)

@@ -37,7 +37,7 @@ void Converter::alteration(Node node, AlterTable& alter) {
     for (const Node keys : parent.all(Rule::Layout)) alter.changes.emplace_back(layout(keys));
   }
   if (!node.has("WITH NOCHECK")) return;
-  // Rows that are already there go unchecked; a key is always checked.
+  // Existing rows go unchecked, so a CHECK or foreign key is not enforced on them. A unique key is always checked.
   for (size_t index = known; index < alter.changes.size(); ++index) {
     auto* added = std::get_if<ast::Constraint>(&alter.changes[index]);
     if (added != nullptr && (added->check || added->kind == ast::Constraint::Kind::ForeignKey))

@@ -19,7 +19,7 @@ ast::ExprPtr positional(Node node, std::vector<ast::Name> qualifier, Span span) 
   return make_expr(ast::Positional{std::move(qualifier), position}, span);
 }
 
-/// An option with no model becomes one more argument, which no function that we know will take.
+/// Adds an unmodelled option as an extra argument, so that the call matches no known function and stays opaque.
 void add_option(ast::Call& call, std::string option, std::vector<ast::ExprPtr> operands, Span span) {
   call.arguments.push_back({make_operation(std::move(option), std::move(operands), span), make_name("option", span)});
 }
@@ -47,7 +47,7 @@ ast::ExprPtr Converter::named(Node node) {
   return make_expr(ast::Reference{std::move(parts)}, node.span());
 }
 
-/// What is only written like a call.
+/// Converts syntax that only looks like a call, such as ROW(...).
 ast::ExprPtr Converter::special_form(ast::Call call, Node node, Span span) const {
   if (call.name.size() == 1 && !call.name.front().quoted) {
     const std::string& function = call.name.front().key;
@@ -86,7 +86,7 @@ ast::Call Converter::call(Node node, std::vector<ast::Name> function) {
   for (const Node part : node.children()) {
     switch (part.rule()) {
       case Rule::Argument:
-        // Only a structure's fields take an alias without AS. Anywhere else a comma is missing.
+        // Only STRUCT's arguments take an alias without AS. Anywhere else it means that a comma is missing.
         if (const Node alias = part.find(Rule::Name);
             alias && result.name.back().key != "struct" && !alias.token().placeholder) {
           refuse(fmt::format("expected \",\" or \")\", found {}", alias.text()), alias.span());
@@ -126,7 +126,7 @@ void Converter::call_clause(Node node, ast::Call& call) {
 ast::Argument Converter::argument(Node node) {
   const auto value_of = [&](Node part) {
     if (part.is(Rule::Expression)) return expression(part);
-    // A table that is passed to a table function, of whose rows nothing is known anyway.
+    // A table passed to a table function. Its text will do, since that function's rows are unknown anyway.
     if (!part.kind().is_rule()) return make_string(std::string(node.text()), node.span());
     return make_expr(ast::Subquery{ast::Subquery::Kind::Scalar, query(part)}, part.span());
   };

@@ -55,7 +55,7 @@ std::vector<ast::ExprPtr> Converter::expressions(Node node) {
   return list;
 }
 
-/// Also for a negation.
+/// Converts a predicate, or NOT of one.
 ast::ExprPtr Converter::predicate(Node node) {
   if (const Node negation = node.only(Rule::Negation)) {
     const Descent descent(*this, 1, node);

@@ -7,7 +7,7 @@
 
 namespace mergelint::syntax {
 
-/// Also for a label, a placeholder, or a string that serves as an alias.
+/// Converts a name, a label, a placeholder, or a string that serves as an alias.
 ast::Name Converter::name(Node node) const {
   const Token& token = node.token();
   if (token.kind == TokenKind::String) {
@@ -78,7 +78,7 @@ std::string Converter::collation(Node first) const {
 }
 
 ast::TypeName Converter::type_name(Node node) {
-  // What the star in Oracle's NUMBER(*, 0) stands for.
+  // The precision that the star in Oracle's NUMBER(*, 0) stands for.
   constexpr int widest_precision = 38;
   ast::TypeName type{{}, {}, node.span()};
   for (const Node part : node.children()) {

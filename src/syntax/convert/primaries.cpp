@@ -100,7 +100,7 @@ ast::ExprPtr Converter::literal(Node node) const {
   return make_expr(ast::Literal{LiteralKind::Boolean, words(token)}, node.span());
 }
 
-/// A string with those that continue it.
+/// Converts a string literal, joined with the adjacent literals that continue it.
 ast::ExprPtr Converter::string(Node first, Span span) const {
   std::string text = string_value(first.token(), dialect_);
   bool templated = first.token().placeholder;
@@ -113,7 +113,7 @@ ast::ExprPtr Converter::string(Node first, Span span) const {
   const std::string prefix = to_lower(written.substr(0, written.find_first_of("'\"$")));
   if (prefix == "x") return make_expr(ast::Literal{LiteralKind::Binary, std::move(text)}, span);
   ast::ExprPtr result = make_string(std::move(text), span);
-  // Bits on some engines and bytes on others.
+  // b'...' is a bit string on some engines and bytes on others, so it stays opaque.
   if (prefix.find('b') != std::string::npos) return make_operation("b string", make_list(std::move(result)), span);
   return result;
 }

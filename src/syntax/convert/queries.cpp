@@ -63,7 +63,7 @@ size_t changes_of_operator(Node query) {
   return changes;
 }
 
-/// The name of a trailing clause that makes other rows out of the query's.
+/// The name of a trailing clause that reshapes the query's rows, such as FOR XML; else empty.
 std::string_view reshaping_option(Node query) {
   for (const Node option : query.all(Rule::QueryOption)) {
     if (option.has("FOR XML") || option.has("FOR JSON")) return option.first().kind().spelling();

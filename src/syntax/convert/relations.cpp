@@ -39,7 +39,7 @@ ast::Joins* unaliased_joins(ast::Relation& relation) {
   return relation.alias ? nullptr : std::get_if<ast::Joins>(&relation.node);
 }
 
-/// A comma binds less tightly than JOIN, but that changes the rows only for these joins.
+/// Whether there is a RIGHT or FULL join. Only then does it matter that a comma binds less tightly than JOIN.
 bool preserves_right_side(const ast::Joins& joins) {
   return std::any_of(joins.steps.begin(), joins.steps.end(), [](const ast::JoinStep& step) {
     return step.kind == JoinKind::Right || step.kind == JoinKind::Full;

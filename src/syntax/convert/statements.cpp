@@ -148,7 +148,7 @@ Converter::StatementNode Converter::variables(Node node) {
                               (phrasing_.set_is_variable && !node.has("SESSION"));
   ast::Set set{node.has("ALTER SESSION") || (node.has("SET") && !names_variable), {}};
   for (const Node item : node.all(Rule::Variable)) variable(item, set);
-  // In DECLARE a, b INT64 DEFAULT 0 the type and the value are everyone's.
+  // In DECLARE a, b INT64 DEFAULT 0 the type and the value apply to all the names.
   if (node.has("DECLARE") && !first.first().next() && set.items.size() > 1) {
     Node last = first;
     while (last.next()) last = last.next();
@@ -160,7 +160,7 @@ Converter::StatementNode Converter::variables(Node node) {
   return set;
 }
 
-/// A parameter that is set without `=`, whose second word the grammar takes for a type.
+/// Handles a SET without `=`, such as SET TIME ZONE, whose second word the grammar takes for a type.
 void Converter::bare_setting(Node node, ast::Set::Item& item) {
   if (item.type && item.name == "time" && item.type->name == "zone") {
     item.name = "time zone";

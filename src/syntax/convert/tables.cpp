@@ -12,7 +12,7 @@ namespace {
 
 using ast::Constraint;
 
-/// SQL Server's `INDEX name (columns)` reads like a column called index.
+/// Whether the element is SQL Server's `INDEX name (columns)`, which parses like a column called index.
 bool is_inline_index(Node element) {
   const Node type = element.find(Rule::TypeName);
   if (!type || !equals_ignoring_case(element.first().text(), "INDEX")) return false;
@@ -86,7 +86,7 @@ ast::CreateTable Converter::create_table(Node node, Node create) {
   table.query = node.has(Rule::Subquery) ? subquery(node.find(Rule::Subquery)) : query(node.find(Rule::Query));
   table.with_no_data = node.has("WITH NO DATA");
   table.collation = default_collation(node);
-  // Its rows lie elsewhere: its expressions say how to read them, and nothing checks them.
+  // An external table's column expressions only say how to read its files, and its constraints are not checked.
   if (has_modifier(create, {"EXTERNAL", "FOREIGN"})) {
     for (ast::ColumnDef& column : table.columns) {
       column.computed.reset();
@@ -172,7 +172,7 @@ void Converter::attribute(Node node, Element& element) {
   }
 }
 
-/// The grammar takes what follows the parent's name for more attributes.
+/// Converts REFERENCES. The grammar takes what follows the parent's name, such as ON DELETE, for more attributes.
 void Converter::references(Node attribute, Constraint& key) {
   key.parent = object_name(attribute.find(Rule::ObjectName));
   key.span = key.span.through(attribute.span());

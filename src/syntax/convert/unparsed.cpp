@@ -10,7 +10,7 @@ namespace {
 
 using Bearing = ast::Unparsed::Bearing;
 
-/// The rule that takes one of these says all that it does, or the word spells out the default.
+/// Tokens that the converter may leave unread: their rule already implies them, or they spell out a default.
 constexpr Kind implied[] = {"(",
                             "[",
                             "]",
@@ -118,7 +118,7 @@ constexpr Kind implied[] = {"(",
                             "ROLLBACK",
                             "ABORT"};
 
-/// Of a table or a whole statement. NOLOCK and READPAST matter only beside another session.
+/// Words of table and statement hints. NOLOCK and READPAST matter only with a concurrent session.
 constexpr std::string_view hint_words =
     "with option for update share nowait materialized not directed hash loop merge join recompile maxdop force order "
     "nolock holdlock serializable updlock xlock tablock tablockx rowlock paglock readpast readcommitted "
@@ -137,7 +137,7 @@ class Collector {
  private:
   using Entry = ParseTree::Entry;
 
-  /// Takes the unread tokens among the rule's own. Those in brackets that nobody opened go with the word before them.
+  /// Collects the rule's own unread tokens. An unread bracket group is joined to the word before it.
   void look_at(const Entry& rule) {
     if (!rule.kind.is_rule() || is_filler(rule)) return;
     for (uint32_t index = rule.first_child; index != 0; index = tree_.entries[index].next) {
@@ -159,7 +159,7 @@ class Collector {
   static bool is_text(const Entry& rule) {
     return rule.kind == Rule::Group || rule.kind == Rule::Rest || rule.kind == Rule::Skipped;
   }
-  /// Its parent answers for it.
+  /// Whether the rule only groups tokens, so that they count as its parent's.
   static bool is_filler(const Entry& rule) { return is_text(rule) || rule.kind == Rule::WholeStatement; }
   bool is_unread_rule(const Entry& entry) const { return entry.kind.is_rule() && !is_read(entry); }
   bool is_read(const Entry& entry) const {
@@ -170,7 +170,7 @@ class Collector {
   static bool is_implied(const Entry& word, const Entry& rule) {
     if (word.kind == Kind("ONLY")) return rule.kind == Rule::Fetch;
     if (word.kind == Kind("*") && rule.kind == Rule::Target) return false;
-    // Subqueries of a FROM always see the tables before them.
+    // LATERAL is implied too: the binder always lets a subquery in FROM see the tables before it.
     return std::ranges::find(implied, word.kind) != std::end(implied) || word.kind == Kind("LATERAL");
   }
 

@@ -7,8 +7,7 @@
 namespace mergelint::syntax {
 namespace {
 
-/// A longer chain of one precedence is not built as a tree that leans to the left, which would be as deep as it is
-/// long.
+/// A longer chain of one precedence is not built as a left-deep tree, whose depth would overflow the stack.
 constexpr size_t longest_leaning_chain = 200;
 
 int precedence(Node symbol, const Phrasing& phrasing) {
@@ -55,7 +54,7 @@ ast::ExprPtr Converter::value(Node node) {
   return chain(links);
 }
 
-/// Cuts the links at their loosest operators, and joins the pieces from left to right.
+/// Splits the chain at its operators of lowest precedence, and joins the pieces from left to right.
 ast::ExprPtr Converter::chain(std::span<const Link> links) {
   if (links.size() == 1) return operand(links.front().operand);
   int loosest = links[1].precedence;

@@ -18,7 +18,7 @@ bool ends_in_placeholder(Node node) {
   return last.placeholder && last.kind == TokenKind::Word;
 }
 
-/// A placeholder among the columns may be several. So may one among the values, unless the counts agree.
+/// Whether a placeholder may stand for several of the INSERT's columns, or for several values if the counts differ.
 bool has_spliced_list(const ast::MergeClause& clause) {
   const auto& columns = clause.insert_columns;
   const auto& values = clause.insert_values;
@@ -155,7 +155,7 @@ bool Converter::assignments(Node node, std::vector<ast::Assignment>& into) {
 
 std::optional<ast::Returning> Converter::returning(Node node) {
   if (!node) return std::nullopt;
-  // Of two OUTPUT clauses the tree keeps the first, which writes to a table.
+  // Of two OUTPUT clauses only the first is kept, which is the one that writes to a table.
   return ast::Returning{select_items(node), node.has("OUTPUT"), object_name(node.find(Rule::ObjectName)), node.span()};
 }
 

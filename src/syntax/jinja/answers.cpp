@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t most_renderings = 32;
 constexpr size_t most_bytes = size_t{256} << 10U;
-/// Later questions get their wish, so that looking one up stays cheap.
+/// Conditions past this many are not tracked and get their preferred answer, so that lookups stay cheap.
 constexpr size_t most_questions = 256;
 
 }  // namespace
@@ -50,7 +50,7 @@ void Answers::try_all(const std::function<size_t(Answers&)>& render) {
       pending.emplace_back(answers.refused_).push_back(next);
   }
   if (pending.empty()) return;
-  // Past the limit, this still reads the last arm of each condition.
+  // Past the limit, render once more with every answer reversed, so that each ELSE arm is still read.
   Answers contrary;
   contrary.refuses_all_ = true;
   render(contrary);

@@ -134,7 +134,7 @@ bool Expression::truth_of(const Value& value) {
   return truth ? *truth : names_.answers().is_true(value, *wish_);
 }
 
-/// In a condition each part is answered by itself, so that two conditions that share a part agree on it.
+/// In a condition, each unknown operand is answered separately, so that conditions which share it stay consistent.
 Value Expression::operation(std::string_view op, const Value& left, const Value& right) {
   Value result = apply_operator(op, left, right);
   if (!result.is(Kind::Unknown)) return result;
@@ -207,7 +207,7 @@ Value Expression::postfix() {
   }
 }
 
-/// The subject is the whole of `variable`, or comes out of it. That may also be a token that names nothing.
+/// A method call. `subject` is `variable` itself if `is_whole`, else a part of it; `variable` may name nothing.
 Value Expression::method(std::string_view variable, bool is_whole, const Value& subject, std::string_view name,
                          size_t begin) {
   const Arguments given = arguments();

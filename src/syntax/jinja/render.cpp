@@ -17,7 +17,7 @@ namespace {
 using Kind = Value::Kind;
 constexpr size_t deepest_block = 48;
 constexpr size_t step_budget = 4'000'000;
-/// A turn of a loop builds its `loop` variable, even where the body is empty.
+/// The cost of one loop iteration, which builds its `loop` variable even if the body is empty.
 constexpr size_t steps_per_turn = 10;
 
 struct Variable {
@@ -96,7 +96,7 @@ class Renderer final : private Names {
       render_node(index);
       spend(1 + (output_->size() - begin) / 4);
       if (depth_ == top_depth_ && node(index).kind != Node::Kind::Text && node(index).kind != Node::Kind::Comment) {
-        // A guess that writes nothing and leaves nothing out shows only where its variable is used.
+        // A guess that wrote nothing and skipped nothing is recorded only where its variable is used.
         const bool writes =
             node(index).kind == Node::Kind::Output || node(index).word == "if" || node(index).word == "for";
         if (writes || output_->size() > begin) output_->expansions.push_back({begin, output_->size(), guess_});
@@ -123,7 +123,7 @@ class Renderer final : private Names {
       guess(Guess::Text);
       if (tag.word == "include") output_->text.generate(Value::unknown(tag.code.text()).printed(), tag.span);
     } else if (tag.word == "macro") {
-      // A MERGE is read where it is written, once, and not at each call.
+      // A macro that holds a MERGE is checked once where it is defined, and not at each call.
       if (!set_aside(index)) macros_[macro_name(tag)] = {file_, index};
     } else if (tag.word == "call" || tag.word == "test" || tag.word == "materialization" || tag.word == "docs") {
       set_aside(index);
@@ -165,7 +165,7 @@ class Renderer final : private Names {
     return keyword && reaches_when_clause(body.text().substr(keyword->end - body.begin));
   }
 
-  /// Renders an arm or a body by itself if it holds a MERGE, which would else be missed.
+  /// Renders an untaken arm or a macro's body separately if it holds a MERGE, which would otherwise be missed.
   bool set_aside(size_t arm) {
     if (!holds_merge(arm)) return false;
     if (!set_aside_.insert(arm).second) return true;
@@ -191,7 +191,7 @@ class Renderer final : private Names {
     }
   }
 
-  /// What happens in an arm is as doubtful as the choice of that arm.
+  /// Renders an arm. If choosing it was a guess, so is everything that it writes or sets.
   void render_guarded(size_t arm) {
     const Guess outer = std::exchange(outer_guess_, guess_so_far());
     render_nodes(arm + 1, node(arm).next);
@@ -219,7 +219,7 @@ class Renderer final : private Names {
     }
     for (size_t at = 0; at < items.size(); ++at) {
       spend(steps_per_turn);
-      // What one turn sets, the next does not see.
+      // In Jinja, a variable that one iteration sets is not visible in the next.
       scopes_.back().clear();
       assign(names, items[at]);
       assign({"loop"}, loop_state(static_cast<long long>(at), static_cast<long long>(items.size())));
@@ -275,7 +275,7 @@ class Renderer final : private Names {
     return std::exchange(returned_, std::nullopt).value_or(written);
   }
 
-  /// A macro sees its own variables, and the file's if it is the file's own.
+  /// A macro sees its own variables, and the file's too if it is defined in that file.
   Variable* find(std::string_view name) {
     for (size_t level = scopes_.size(); level-- > 0;) {
       if (level < first_visible_ && (level > 0 || file_ != root_)) continue;
@@ -286,7 +286,7 @@ class Renderer final : private Names {
 
   Value variable(std::string_view name) override {
     const Variable* found = find(name);
-    // Jinja has no such constant, but authors write it for "nothing", and as an undefined name it serves.
+    // Jinja has no `null`, but authors write it, and it works because an undefined name is falsy.
     if (!found && name == "null") return Value::missing();
     if (!found) return host_.variable(name).value_or(Value::unknown(name));
     guess(found->guess);
@@ -333,12 +333,12 @@ class Renderer final : private Names {
   size_t budget_;
 
   Output* output_ = nullptr;
-  /// More than comments has been written so far.
+  /// Something other than comments has been written.
   bool wrote_sql_ = false;
   size_t depth_ = 0;
   /// The depth of the output's outermost nodes.
   size_t top_depth_ = 0;
-  /// For the node being rendered, and for the arms around it.
+  /// How much of a guess the current node is, and the arms around it.
   Guess guess_ = Guess::None;
   Guess outer_guess_ = Guess::None;
 

@@ -78,13 +78,13 @@ class TemplateParser {
     if (end > done_) nodes_.push_back({.span = part(done_, end)});
   }
 
-  /// Gives the offset from which to look for the next tag.
+  /// Reads the tag at `at`. Returns the offset from which to look for the next.
   size_t read_tag(size_t at) {
     const char second = text_[at + 1];
     const std::string_view word = second == '%' ? statement_word(text_, at) : "";
     const bool raw = !open_.empty() && nodes_[open_.back().first].word == "raw";
     if (raw ? word != "endraw" : word.empty() && second != '{' && second != '#') return at + 1;
-    // An opener with no closer is text. Each costs a search to the end, so only a few are forgiven.
+    // An opener without a closer is plain text. Each costs a scan to the end, so stop looking after a few.
     if (unclosed_ > 16) return std::string_view::npos;
     const size_t closer =
         second == '#' ? text_.find("#}", at + 2) : find_closer(text_, at + 2, second == '%' ? "%}" : "}}");

@@ -83,7 +83,7 @@ std::string Value::printed() const {
     case Kind::Unknown:
     case Kind::Dict: break;
   }
-  // No quote or brace is left, so that it reads as one placeholder inside a SQL string too.
+  // Strip quotes and braces, so that the placeholder stays one token, also inside a SQL string.
   std::string name = described();
   const auto unfit = [](char c) {
     return !is_name_part(c) && std::string_view(".,()[]|+-*").find(c) == std::string::npos;

@@ -72,7 +72,7 @@ bool Finder::read_end() {
     }
     if (cursor_.at_name() && !cursor_.starts_line() && !cursor_.is("end")) cursor_.advance();
   }
-  // What was left open inside is closed too, within reason.
+  // Also close a few inner blocks that were left open.
   for (size_t count = frames_.size(); count > 0 && count + 8 > frames_.size(); --count) {
     if (frames_[count - 1].closer != closer) continue;
     frames_.resize(count - 1);
@@ -104,7 +104,7 @@ bool Finder::read_declaration() {
   read.statement.kind = StatementKind::Set;
   read_strings(read);
   if (gives_value(read.statement.span, outline_.dialect)) {
-    // The parser takes it as a DECLARE of its own.
+    // Prefix the item with DECLARE, so that it parses as a statement of its own.
     FragmentBuilder text;
     text.generate("DECLARE ", read.statement.keyword);
     text.copy(read.statement.span);
@@ -177,7 +177,7 @@ void Finder::statement_done() {
   while (!frames_.empty() && frames_.back().closer == Frame::Closer::OneStatement) {
     const bool branch = outline_.scopes[scope()].kind == Scope::Kind::Branch;
     frames_.pop_back();
-    // An ELSE belongs to the innermost IF, so what is around that stays open.
+    // Before an ELSE, stop: it belongs to the innermost IF, so the blocks around that stay open.
     if (branch && (cursor_.is("else") || (cursor_.is(";") && cursor_.ahead().is("else")))) return;
   }
 }

@@ -12,7 +12,7 @@ using Kind = StatementKind;
 /// Looking ahead is bounded, so that no text is read more than a few times.
 constexpr size_t longest_hint = 32;
 
-/// A write whose table cannot be named may change any table.
+/// Reads the statement's object name and returns `kind`. A write with no readable name may change any table.
 Kind naming(Cursor& words, FoundStatement& statement, Kind kind) {
   if (words.accept("if")) {
     statement.conditional = true;

@@ -14,7 +14,7 @@ using Range = jinja::Rendering::Range;
 void mark(FoundStatement& statement, const jinja::Rendering& rendering) {
   Span span = statement.span;
   while (span && span.fragment != rendering.text.get()) span = span.fragment->origin(span);
-  // An arm that wrote nothing may stand in the white space after the statement, and would have continued it.
+  // Include the blanks after the statement: an arm that wrote nothing there would have continued it.
   const auto reach = static_cast<uint32_t>(
       std::min(rendering.text->text().find_first_not_of(" \t\r\n", span.end), rendering.text->text().size()));
   const auto& all = rendering.expansions;

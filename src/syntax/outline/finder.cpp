@@ -101,7 +101,7 @@ void Finder::add_unread(StatementKind kind, Span span) { add({.kind = kind, .spa
 
 size_t Finder::add_scope(Scope::Kind kind, size_t parent) {
   if (outline_.scopes.size() > limits::file_statements) refuse_text(cursor_.rest(), limits::file_statements, "blocks");
-  // Past the limit nothing is read, so chains of scopes stay short.
+  // Past the nesting limit nothing is read, so attach the scope higher up to keep chains short.
   if (frames_.size() > limits::nesting) parent = frames_[limits::nesting].base;
   outline_.scopes.push_back({.kind = kind, .parent = parent});
   return outline_.scopes.size() - 1;
@@ -114,7 +114,7 @@ void Finder::declare(const Token& name, size_t scope_index) {
   outline_.scopes[scope_index].variables.push_back(std::move(names.back().key));
 }
 
-/// DECLARE a, b INT and LET a := 1. Variables with a sigil cannot be taken for columns, and are not listed.
+/// Notes the variables of `DECLARE a, b INT` or `LET a := 1`. Those with a sigil cannot pass for columns: skip them.
 void Finder::declare_variables(Span statement) {
   Cursor words(statement, outline_.dialect);
   words.advance();

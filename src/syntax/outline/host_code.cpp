@@ -10,14 +10,14 @@ namespace {
 struct HostToken {
   enum class Kind { Name, String, Symbol, End } kind = Kind::End;
   Span span;
-  /// Of a string: the sizes of what stands before and after its text.
+  /// For a string: the lengths of its opening and closing quotes, with any prefix.
   uint8_t opener = 0;
   uint8_t closer = 0;
 
   bool is(std::string_view symbol) const { return kind == Kind::Symbol && span.text() == symbol; }
 };
 
-/// Cuts a program just finely enough to tell its strings from its comments.
+/// Tokenizes a host language such as Python just enough to tell its strings from its comments.
 class HostScanner {
  public:
   HostScanner(Span program, HostLanguage language) : program_(program), text_(program.text()), language_(language) {}
@@ -134,7 +134,7 @@ class HostReader {
  private:
   const HostToken& token(size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
 
-  /// [a, b].join(...) and ''.join([a, b]), whose items are taken for lines.
+  /// Whether a list such as [a, b].join(...) or ''.join([a, b]) starts here. Its items are taken for lines.
   bool starts_joined_list() const {
     if (at_ == 0 || !tokens_[at_ - 1].is("[")) return false;
     if (at_ > 2 && tokens_[at_ - 3].span.text() == "join") return true;

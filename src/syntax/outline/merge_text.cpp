@@ -13,7 +13,7 @@ bool may_precede_statement(std::string_view before) {
   return last >= 4 && equals_ignoring_case(before.substr(last - 4, 5), "begin");
 }
 
-/// A quote that really opens the next string is followed by that string's text, and often stands after an operator.
+/// Whether a string's closing quote looks like the opening one of the next string, which shows an unclosed quote.
 bool closes_like_an_opener(const Cursor& cursor) {
   const std::string_view text = cursor.token().span.text();
   if (text.back() == '$' || text.size() < 3) return false;

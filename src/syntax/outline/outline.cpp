@@ -30,7 +30,7 @@ Outline read_template(Span text, Dialect dialect) {
   return std::move(*first);
 }
 
-/// Reads the text as it stands. A statement with no tag in it is still whole, though it may never run.
+/// Reads a template that does not render as plain text. A statement without tags is still whole, but may never run.
 void read_broken_template(Outline& result, Span text, const SqlError& error) {
   result.scopes.push_back({.kind = Scope::Kind::Branch});
   read_cells(result, text, 1);

@@ -27,7 +27,7 @@ class ReferenceReader {
   }
 
  private:
-  /// The statement, or a bracket in it.
+  /// The state of the statement's top level, or of one pair of brackets in it.
   struct Level {
     /// FROM here starts a list of tables, as it does not in EXTRACT(day FROM t.at).
     bool is_query = false;
@@ -92,7 +92,7 @@ class ReferenceReader {
     expects_table_ = expects_table;
   }
 
-  /// These words may also be a column's name or an operator.
+  /// Whether the word introduces an object's name here. It may also be a column's name or an operator.
   bool names_object() const {
     if (cursor_.is("for")) return cursor_.previous() == "value";
     if (!cursor_.any({"table", "view", "like"})) return false;

@@ -18,15 +18,15 @@ std::optional<HostLanguage> host_language(std::string_view name) {
   return std::nullopt;
 }
 
-/// At the word LANGUAGE.
+/// The language that follows the word LANGUAGE at the cursor.
 std::string language_name(const Cursor& cursor) {
   std::string name = to_lower(cursor.ahead().token().span.text());
   std::erase(name, '\'');
   return name;
 }
 
-/// The size of the quote that opens a body if that never closes, or closes at a quote that was not doubled; else 0.
-/// Such a body is read as if it were bare.
+/// The length of a body's opening quote if the body never closes, or ends early at a quote that was not doubled; else
+/// 0. Such a body is read as if it had no quotes.
 uint32_t broken_opener_size(const Cursor& cursor) {
   const std::string_view text = cursor.token().span.text();
   const bool open = cursor.token().kind == TokenKind::Unterminated;
@@ -105,7 +105,7 @@ void Finder::read_routine_from(Span keyword) {
   } else if (rules.pl_sql_blocks && introduced && !trigger) {
     frames_.push_back({Frame::Closer::End, routine, routine, true});
   } else if (cursor_.is("(") && !task) {
-    cursor_.skip_brackets();  // A function's one expression.
+    cursor_.skip_brackets();  // A function whose body is one expression.
   } else if (!cursor_.is(";")) {
     frames_.push_back({Frame::Closer::OneStatement, routine, routine});
   }

@@ -8,7 +8,7 @@
 namespace mergelint::syntax {
 namespace {
 
-/// Names, or strings that hold names, with commas between them.
+/// Reads a comma-separated list of names, or of strings that hold names.
 void read_names(Cursor& cursor, SearchPathSetting& setting) {
   do {
     if (cursor.token().kind == TokenKind::String) {

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = StatementKind;
 
-/// WITH name [(columns)] AS (
+/// Whether `WITH name [(columns)] AS (` starts here.
 bool starts_cte(const Cursor& cursor) {
   Cursor words = cursor.ahead();
   words.accept("recursive");
@@ -111,7 +111,7 @@ class StatementReader {
     }
   }
 
-  /// SELECT or OUTPUT ... INTO, a multi-table INSERT, and SQL Server's UPDATE or DELETE through an alias or a CTE.
+  /// Notes the table of SELECT or OUTPUT ... INTO, a multi-table INSERT, or SQL Server's UPDATE or DELETE of an alias.
   void note_written_table() {
     const bool into = cursor_.is("into") && depth_ == 0 && !cursor_.previous().any({"insert", "merge", "overwrite"});
     const bool through_alias = !cursor_.is("into") && loose_ && (kind() == Kind::Update || kind() == Kind::Delete);
@@ -203,7 +203,7 @@ class StatementReader {
             words.any({"table", "view", "stream", "schema", "database", "index", "sequence"}));
   }
 
-  /// A forgotten semicolon, as in notebooks and worksheets: a line starts in a way that cannot continue this statement.
+  /// Whether a semicolon was left out, as in notebooks: the line starts in a way that cannot continue this statement.
   bool starts_next_clearly() const {
     // PL/pgSQL loops over what a MERGE returns.
     if (cursor_.is("loop"))
@@ -243,7 +243,7 @@ class StatementReader {
   Spelling verb_;
   /// Still among the CTEs, so the kind is not known yet.
   bool in_with_;
-  /// The clause that completes it has been met: an INSERT's rows, an UPDATE's SET, a MERGE's WHEN, a GRANT's TO.
+  /// The statement's main clause has been seen: an INSERT's rows, an UPDATE's SET, a MERGE's WHEN, a GRANT's TO.
   bool has_body_ = false;
   /// In the WITH of a view.
   bool awaits_select_ = false;

@@ -95,7 +95,7 @@ void Finder::read_concatenation(const Concatenation& text, bool may_run) {
     return;
   }
 
-  // Nothing says that the text is ever run, or when.
+  // Put it under a branch, since nothing says whether or when the text is run.
   const size_t first = outline_.statements.size();
   read_body(body, add_scope(Scope::Kind::String, add_scope(Scope::Kind::Branch, scope())));
   const bool spliced = text.formatted || std::ranges::any_of(text.parts, &Concatenation::Part::spliced);

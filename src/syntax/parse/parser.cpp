@@ -20,7 +20,7 @@ std::unique_ptr<ast::Statement> parse_statement(Span sql, Dialect dialect) {
   const ParseTree tree = parse_tree(sql, dialect, Rule::WholeStatement);
   std::unique_ptr<ast::Statement> statement = Converter(dialect).statement(Node::root(tree));
   statement->unparsed = unparsed_parts(tree);
-  // Whoever reads the view or the table gets only its query.
+  // Copy the unparsed parts into the query, since readers of the view or table see only that.
   if (ast::Query* query = defining_query(*statement)) {
     const auto inside = std::ranges::stable_partition(
         statement->unparsed, [&](const ast::Unparsed& part) { return !query->span.contains(part.span); });

@@ -41,7 +41,7 @@ Phrases::Phrases() : terms_(1) {
 size_t Phrases::slot_of(std::string_view text) const {
   if (text.size() == 1) return static_cast<unsigned char>(to_upper(text[0]));
   size_t slot = 0;
-  // Without this bit, the two cases of a letter are one.
+  // Clearing bit 0x20 makes the hash ignore the case of letters.
   for (const char c : text) slot = slot * 33 + (static_cast<unsigned char>(c) & ~0x20U);
   const auto wrapped = [](size_t any) { return character_slots + any % hashed_slots; };
   slot = wrapped(slot);

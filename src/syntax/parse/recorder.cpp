@@ -10,11 +10,11 @@
 namespace mergelint::syntax {
 namespace {
 
-/// A statement's own clauses take the first few levels of a rule.
+/// A little more than the nesting limit, since a statement's own clauses use the first levels.
 constexpr size_t deepest_rule = limits::nesting + 2;
 constexpr size_t usual_depth = 64;
 
-/// Each rule that repeats in a chain, and what messages call it.
+/// What an error message calls the items of a long chain of this rule.
 std::string_view chain_of(Kind parent, Rule item) {
   switch (item) {
     case Rule::Predicate: return "conditions";
@@ -38,7 +38,7 @@ Recorder::Recorder(ParseTree& tree, Dialect dialect)
   if (index == tree_.entries.size()) [[unlikely]]
     make_room();
   tree_.entries[index] = {kind, first_token, source_.position()};
-  // A first child is linked from the entry that is none, which finish() clears.
+  // A first child is linked from entry 0, a dummy that finish() clears.
   tree_.entries[std::exchange(frames_[depth_].last_child, index)].next = index;
   return index;
 }

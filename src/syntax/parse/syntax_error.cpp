@@ -78,8 +78,8 @@ std::string expectation(const std::vector<Token>& tokens, size_t position, const
   return list_of(expected.required());
 }
 
-/// Whether a placeholder may write the SQL that seems to be missing: one just there, or any earlier call of a macro.
-/// One that is a table's name, or part of a name, cannot.
+/// Whether a placeholder may expand to the SQL that seems to be missing: one at the error, or any earlier macro call.
+/// One that stands for a table's name, or part of a name, cannot.
 bool placeholder_may_mend(const std::vector<Token>& tokens, size_t position) {
   constexpr size_t near = 2;
   for (size_t at = 0; at <= position; ++at) {

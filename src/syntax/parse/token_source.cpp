@@ -110,7 +110,7 @@ bool TokenSource::starts_lambda(uint32_t at) const {
   return !phrasing_.arrow_paths || (body != TokenKind::String && body != TokenKind::Number);
 }
 
-/// For a word that the parser would also take as a name.
+/// Whether a word that the parser would also accept as a name is the keyword here.
 bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase) const {
   if (phrase.terms.size() > 1) return true;
   if (is(at + 1, ".")) return false;
@@ -198,7 +198,7 @@ std::optional<TokenSource::Reading> TokenSource::reading(uint32_t at, const Expe
   return std::nullopt;
 }
 
-/// A placeholder may bring its own comma or AND, and the last one of a MERGE's ON may bring the clauses too.
+/// Supplies a token that a placeholder may expand to: a comma, an AND, or after a MERGE's ON the WHEN clauses.
 std::optional<TokenSource::Reading> TokenSource::implied_reading(const Expectation& expected) const {
   const auto is_placeholder = [&](uint32_t at) {
     return tokens_[at].placeholder && tokens_[at].kind == TokenKind::Word;

@@ -13,7 +13,7 @@ size_t skip_name(std::string_view text, size_t at) {
   return at;
 }
 
-/// Up to the brace that closes the first one, past any quotes. 0 if there is none.
+/// The length up to the brace that closes the first one, skipping quotes. 0 if there is none.
 size_t braced_size(std::string_view text) {
   constexpr int deepest = 8;
   int depth = 0;
@@ -63,7 +63,7 @@ size_t ampersand_size(std::string_view text) {
   return text.substr(end).starts_with("..") || text.substr(end).starts_with("._") ? end + 1 : end;
 }
 
-/// The forms that nothing else in SQL resembles.
+/// The length of a placeholder that nothing else in SQL resembles, such as ${x}; else 0.
 size_t distinctive_size(std::string_view text) {
   if (text.starts_with("${") || text.starts_with("&{")) {
     const size_t braces = braced_size(text.substr(1));

@@ -23,7 +23,7 @@ size_t wide_space_size(std::string_view text) {
   return last <= 0x8F || last == 0xA8 || last == 0xA9 || last == 0xAF ? 3 : 0;
 }
 
-/// One for a control character, but the whole of a colour code, which SQL copied from a terminal may hold.
+/// The length of a control character, or of a whole ANSI colour code, which SQL copied from a terminal may hold.
 size_t control_size(std::string_view text) {
   const size_t end =
       text.starts_with("\x1B[") ? text.substr(0, 24).find_first_not_of("0123456789;", 2) : std::string_view::npos;
@@ -49,7 +49,7 @@ Scanner::Scanner(Span sql, Dialect dialect)
       at_(sql.begin) {}
 
 Token Scanner::next() {
-  // Most tokens are plain words and punctuation after plain blanks. These are read here, with the place in a register.
+  // Fast path for the commonest tokens, plain words and punctuation, with the position in a local variable.
   const std::string_view text = text_;
   size_t at = at_;
   while (at < text.size() && is_space(text[at])) ++at;

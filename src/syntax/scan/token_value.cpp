@@ -29,7 +29,7 @@ ast::Name make_name(std::string text, bool quoted, bool placeholder, Span span, 
   return {std::move(text), std::move(key), quoted, placeholder, span};
 }
 
-/// Becomes a string in the place where one is wanted, with no move.
+/// Converts to std::string in place, which spares a move.
 struct Written {
   std::string_view text;
   operator std::string() const { return std::string(text); }

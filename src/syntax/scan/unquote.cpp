@@ -12,7 +12,7 @@ struct Escape {
   std::string meaning;
 };
 
-/// Up to `most` digits after `skipped` characters, as a code point.
+/// Reads an escape's code point: up to `most` digits after `skipped` characters.
 Escape numeric_escape(std::string_view text, size_t skipped, size_t most, int base) {
   const std::string_view digits = text.substr(skipped, most);
   uint32_t value = 0;

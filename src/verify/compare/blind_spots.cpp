@@ -13,7 +13,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// Counts and ranks up to this come up in ordinary cases.
+/// Ordinary cases reach row counts and ranks up to this.
 constexpr double small_count = 3;
 
 bool is_large(const Flow& flow) {
@@ -39,7 +39,7 @@ class Inspector {
     const auto wanted =
         static_cast<Seen>(suspect.any ? seen::yes | seen::no | (suspect.differs ? seen::equal : 0) : suspect.needs);
     if (auto doubt = stuck(id, wanted)) return doubt;
-    // It may hold only because a hard test elsewhere keeps some values away from it.
+    // A test that always gave one answer may do so only because another, hard to pass, filters its inputs.
     const Seen both = seen::yes | seen::no;
     if (!suspect.differs || (coverage_.counted(id) & both) == both) return std::nullopt;
     for (SiteId other = 0; other < sites_.size(); ++other) {
@@ -51,7 +51,7 @@ class Inspector {
   }
 
  private:
-  /// The results that a test may be able to give though the search cannot bring them about.
+  /// The results that the test could give on real data, but that the search is unlikely to produce.
   Seen hard_results(const Site& test) const {
     if (test.flow.reads.empty() && !test.flow.counts) return test.flow.timed ? seen::yes | seen::no : 0;
     if (test.expr->as<plan::Call>() || test.expr->as<plan::Case>()) return seen::yes;
@@ -106,7 +106,7 @@ class Inspector {
     return std::nullopt;
   }
 
-  /// A function of a text and constants, which may leave all texts alone but those of some form.
+  /// Whether it is a function of a text and constants, like REPLACE, which affects only texts of some form.
   bool takes_pattern(const Site& site) const {
     const auto is_constant = [&](SiteId operand) { return sites_[operand].flow.constant; };
     return site.expr->as<plan::Call>() && site.operands.size() > 1 && !sites_[site.operands[0]].flow.reads.empty() &&
@@ -135,7 +135,7 @@ class Inspector {
     return std::nullopt;
   }
 
-  /// Whether it is the place where rows stop, and not because its text says that none may pass.
+  /// Whether the relation got rows and never passed any on, though its text does not rule that out.
   bool is_starved(const plan::Rel& rel) const {
     bool starved = !rel.as<plan::Scan>() && !rel.as<plan::Previous>();
     plan::for_each_input(rel, [&](const plan::RelPtr& input) {
@@ -177,7 +177,7 @@ std::string excerpt(Span span) {
 bool is_plainly_unreachable(const Harness& harness, const plan::Statement& statement, size_t clause) {
   const auto& merge = std::get<plan::Merge>(statement.node);
   const plan::Clause& own = merge.clauses[clause];
-  // A test that reads no input has shown all that it can do once it was tried.
+  // A test that reads no input always gives the same result, so one evaluation settles it.
   const auto never = [&](const plan::ExprPtr& test, Seen result) {
     return std::ranges::any_of(plan::conjuncts(test), [&](const plan::ExprPtr& part) {
       const SiteId id = *harness.analysis.find(part.get());

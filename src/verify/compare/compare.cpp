@@ -18,30 +18,30 @@ namespace mergelint::verify {
 
 namespace {
 
-/// Programs with one plan are run this often at least, and until every clause has fired.
+/// Even programs that bind to the same plan get this many cases, and more until every clause has fired.
 constexpr size_t cases_for_one_plan = 200;
-/// The search goes on this many times longer while it has a blind spot or a lead.
+/// The budget is multiplied by this while code is unexercised, or the programs' tests were seen to disagree.
 constexpr size_t patience = 4;
-/// Another time and place for a run.
+/// A clock and a time zone under which to repeat a comparison.
 struct SessionTime {
   /// Local, in seconds.
   int64_t clock;
   std::string_view region;
-  /// For a system without a time zone database.
+  /// Stands in for `region` on a system without a time zone database.
   int64_t offset;
 };
 /// The end of 2024-02-29 and the start of Monday 2027-03-01. In UTC each is already, or still, another month.
 constexpr std::array<SessionTime, 2> other_session_times{
     {{1'709'251'199, "America/Los_Angeles", -480 * micros_per_minute},
      {1'803'859'200, "Australia/Adelaide", 570 * micros_per_minute}}};
-/// Fewer say too little, where each case is so much work that the budget is not reached.
+/// If the work limit stops the search before this many cases, the verdict is unknown.
 constexpr size_t fewest_cases = 300;
 constexpr size_t fewest_cases_for_one_plan = 30;
-/// Where the tests that differ were seen to disagree, it takes this many cases to trust that nothing comes of it.
+/// Once the programs' differing tests were seen to disagree, `same` needs at least this many cases.
 constexpr size_t cases_for_splits = 1000;
-/// Past its budget, the search asks this often whether it may end.
+/// Past its budget, the search checks whether it may stop after every so many cases.
 constexpr size_t cases_between_looks = 100;
-/// Rows on which the first program fails anyway say little, so the search goes on this long for others.
+/// A difference where the first program fails is a poor example, so search this many more cases for a better one.
 constexpr size_t cases_after_failure = 500;
 
 std::vector<size_t> observed_inputs(const InputSpace& space, std::span<const Program> programs) {
@@ -144,7 +144,7 @@ class Comparer {
     return result_;
   }
 
-  /// Nullopt where they agree, or are not known.
+  /// How the two sets of outcomes differ. Nullopt if they are equal, or not fully known.
   std::optional<Inclusion> relation(const OutcomeSet& before, const OutcomeSet& after) const {
     if (before.unknown || after.unknown) return std::nullopt;
     const bool narrows = std::ranges::all_of(after.outcomes, [&](const Outcome& each) { return before.has(each); });
@@ -181,7 +181,7 @@ class Comparer {
       harness_.sandbox.load(candidate);
       return differs_robustly(runners, *kind, false);
     };
-    // An inclusion here says nothing of other rows, so the search decides.
+    // If one side's outcomes only include the other's on the given rows, other rows may differ more: keep searching.
     const bool decides = kind && !difference_.false_alarm && (kind == Inclusion::Neither || !harness_.admit(values));
     if (decides && reproduces(values)) {
       found_kind_ = *kind;
@@ -193,7 +193,7 @@ class Comparer {
     return result_.counterexample.has_value();
   }
 
-  /// Long programs get more.
+  /// The work limit for one case, which grows with the size of the programs.
   uint64_t work_per_case() const {
     constexpr uint64_t work_per_site = 25;
     const uint64_t most = options_.most_work / std::max<uint64_t>(options_.budget, 1000);
@@ -231,7 +231,7 @@ class Comparer {
     }
   }
 
-  /// After a mere inclusion the search goes on, for a stronger difference.
+  /// Keeps the case if it is a better counterexample. Where one side only narrows the other, the search goes on.
   void take(const Case& values, Inclusion kind, bool first_fails) {
     const bool is_stronger = !found_ || (!mixed_ && found_kind_ != Inclusion::Neither && kind != found_kind_);
     const bool is_clearer = found_failure_ && !first_fails && (mixed_ || kind == found_kind_);
@@ -294,7 +294,7 @@ class Comparer {
   std::optional<SqlError> skip_cause_;
 };
 
-/// Rows of one table must fit every statement that reads it.
+/// Finds a table whose columns differ between statements, so that no case's rows could fit them all.
 std::optional<Doubt> mismatched_table(std::span<const Program> programs) {
   std::vector<catalog::TablePtr> known;
   for (const plan::Statement* statement : statements_of(programs)) {

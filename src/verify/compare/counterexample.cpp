@@ -8,7 +8,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// More columns than this explain nothing.
+/// A counterexample shows about this many columns at most.
 constexpr size_t few_columns = 6;
 
 std::vector<Value> sorted_column(const engine::Rows& rows, size_t column) {
@@ -26,7 +26,7 @@ std::vector<size_t> differing_columns(const engine::Rows& a, const engine::Rows&
   for (size_t column = 0; column < a.width(); ++column) {
     if (sorted_column(a, column) != sorted_column(b, column)) columns.push_back(column);
   }
-  // The same values may stand in other rows.
+  // If each column holds the same values but in other rows, show all the columns that vary.
   const bool moved = columns.empty();
   for (size_t column = 0; column < a.width() && moved; ++column) {
     const std::vector<Value> values = sorted_column(a, column);

@@ -15,7 +15,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// Looks at one program, for what the other lacks.
+/// Finds the parts of one program that the other does not have.
 class Side {
  public:
   Side(const Harness& harness, size_t number, const Fingerprints& own, const Fingerprints& other, Difference& found)
@@ -55,7 +55,7 @@ class Side {
       if (std::exchange(found_.suspects[id].any, true)) continue;
       const auto* logical = sites_[id].expr->as<plan::Logical>();
       for (const SiteId operand : sites_[id].operands) {
-        // What both sides share need only let the rest of an AND or an OR be seen.
+        // A shared operand of a differing AND need only be true once (of an OR, false), to expose the other operands.
         if (logical && differs(sites_[id].expr) && !differs(sites_[operand].expr)) {
           found_.suspects[operand].needs |= logical->op == plan::Logical::Op::And ? seen::yes : seen::no;
         } else {
@@ -125,7 +125,7 @@ class Side {
   Difference& found_;
 };
 
-/// A built-in function without a model may be another spelling of what the other side does.
+/// Finds an unmodelled built-in that only one side calls. It may be equivalent, so a difference may be false.
 std::optional<Doubt> unshared_builtin(const Harness& harness, const Fingerprints& before) {
   std::map<std::string_view, std::pair<unsigned, Span>> sides;
   for (const Site& site : harness.analysis.sites()) {

@@ -164,7 +164,7 @@ uint64_t Fingerprints::add(const plan::RelPtr& rel) {
 uint64_t Fingerprints::own_print(const plan::Rel& rel) {
   uint64_t print = mix(7, rel.node.index());
   plan::for_each_expr(rel, [&](const plan::ExprPtr& expr) { print = mix(print, add(expr)); });
-  // Columns that the node makes are known by it, unless they only pass on a value.
+  // A new column's hash comes from the node that makes it; one that only copies a value keeps that value's.
   const auto name_columns = [&] {
     for (size_t i = 0; i < rel.columns.size(); ++i) columns_[rel.columns[i]] = mix(print, i);
   };

@@ -19,7 +19,7 @@ bool same_outcome(const Outcome& a, const Outcome& b) {
          std::ranges::equal(a.returned, b.returned, engine::same_rows);
 }
 
-/// Numbers the values that are new to these columns, in the order of the rows' other values.
+/// Replaces generated values (UUIDs, sequence numbers) with numbers in row order, so that two runs compare equal.
 void rename_fresh(engine::Rows& rows, const engine::Rows& before, const std::vector<size_t>& columns) {
   engine::Rows masked = rows;
   std::vector<std::vector<size_t>> fresh(rows.size());
@@ -111,7 +111,7 @@ Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
     if (program_.is_atomic && steps_.size() > 1) database.begin();
     engine::Result result = run_step(step, database, chooser);
     if (result.error) {
-      // A clause that raises an error has done its work.
+      // A clause whose action is to raise an error counts as having fired.
       if (result.error->code == ErrorCode::Raised && step.acts.size() == step.has_acted.size()) {
         const auto* merge = step.step->statement->as<plan::Merge>();
         for (size_t i = 0; merge && i < step.acts.size(); ++i) {

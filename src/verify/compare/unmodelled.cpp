@@ -22,7 +22,7 @@ Dialect dialect_of(const Program& program) {
   return step != program.steps.end() ? step->statement->dialect : default_dialect;
 }
 
-/// Cases meet few of the days on which clocks change, and outcomes are compared by instants, whatever their offsets.
+/// Whether the result depends on time zone rules that cases cover poorly: daylight saving, or a value's own offset.
 bool needs_every_zone(const plan::Expr& expr, Dialect dialect) {
   if (const auto* cast = expr.as<plan::Cast>()) {
     const Type& from = cast->operand->type;
@@ -39,7 +39,7 @@ bool needs_every_zone(const plan::Expr& expr, Dialect dialect) {
          (is_arithmetic && semantics(dialect).session_zone != SessionZone::UsuallyUtc);
 }
 
-/// A column that one side uses as a condition is taken for a boolean, which says nothing of what it is compared with.
+/// Whether the column's boolean type is only a guess from its use, and it is compared with more than TRUE or FALSE.
 bool is_guessed_truth(const plan::Expr& column, const plan::Expr& other) {
   const bool is_plain = other.span && is_listed("true false", to_lower(other.span.text()));
   return !column.type_known && column.type.kind == TypeKind::Boolean && !is_plain;

@@ -12,7 +12,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// A table's checks and computed columns name nothing but its own columns.
+/// An empty catalog, for binding checks and computed columns, which name only their own table's columns.
 class NoNames final : public catalog::Catalog {
  public:
   catalog::TablePtr find(const ast::QualifiedName& name) const override {
@@ -40,7 +40,7 @@ Constraints::Constraints(InputSpace& space, InputAnalysis& analysis, std::span<c
   for (const plan::Statement* statement : statements) {
     if (statement->as<plan::Merge>()) add_immutable(*statement, statements, analysis, premises);
   }
-  // A stream's rows are copied to its table before that is checked.
+  // Streams first: their rows are copied into their base tables before those are checked.
   for (const bool streams : {true, false}) {
     for (size_t i = 0; i < space.inputs().size(); ++i) {
       const Input& input = space.inputs()[i];
@@ -152,7 +152,7 @@ void Constraints::add_immutable(const plan::Statement& statement, std::span<cons
     columns.push_back({i, carried});
   }
   if (columns.empty()) return;
-  // Where only this version's source passes the column on, the rows that match are those that match without it.
+  // Ignore a test of the immutable column that the other version cannot make: it must not decide which rows match.
   const auto is_new = [&](const plan::ExprPtr& test) {
     return std::ranges::any_of(columns, [&](const Immutable::Column& column) {
       return reads(merge, *test, column.index) && std::ranges::any_of(all, [&](const plan::Statement* other) {

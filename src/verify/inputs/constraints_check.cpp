@@ -25,7 +25,7 @@ bool Constraints::admit(Case& values, Sandbox& sandbox, Domains& domains) {
 
 bool Constraints::repair(Case& values, Sandbox& sandbox, Domains& domains, Rng& rng) {
   if (admit(values, sandbox, domains)) return true;
-  // One repair may undo another, so only a pass without dice admits the case.
+  // One repair may undo another, so the case must still pass a check that repairs nothing.
   enforce(values, sandbox, domains, &rng);
   return admit(values, sandbox, domains);
 }
@@ -127,7 +127,7 @@ bool Constraints::enforce_key(const OfTable& of, const Key& key, engine::Rows& r
   return true;
 }
 
-/// Where a source row carries another value than the row that it matches, that row gets the value.
+/// Enforces `immutable`: a target row that matches a source row is given that row's value. True if none needed it.
 bool Constraints::carries(Immutable& immutable, Case& values, const Sandbox& sandbox) {
   engine::Rows& target = values[immutable.input];
   bool kept = true;

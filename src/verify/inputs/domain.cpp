@@ -26,7 +26,7 @@ Value get_part(const Value& json, std::span<const std::optional<std::string>> pa
   return get_part(elements[element % elements.size()], path.subspan(1), element);
 }
 
-/// NULL takes a member away.
+/// The JSON with the part at `path` set to `value`. A NULL value removes the member.
 Value put_part(const Value& json, std::span<const std::optional<std::string>> path, const Value& value,
                size_t element) {
   if (path.empty()) return value;
@@ -136,7 +136,7 @@ Value Domains::make_plain(SlotId id, size_t rank) {
   Value sample = plain_sample(slot.content, rank, clock_);
   if (slot.shape == "array") sample = make_array({to_variant(sample)});
   if (slot.shape == "object") sample = make_object({{"a", to_variant(sample)}});
-  // A narrow type has room only for the first few, or for fractions.
+  // If the sample does not fit a narrow type, fall back to one digit, then to a fraction.
   const auto digit = static_cast<int64_t>(rank % 9 + 1);
   for (const Value& value : {sample, Value::integer(digit), Value::decimal({digit, std::max(slot.type.scale, 1)})}) {
     if (auto fitted = fit(id, value)) return *fitted;
@@ -197,7 +197,7 @@ Domains::Pool& Domains::filled(SlotId id) {
   for (const Value& value : hostile_samples(slot.content, slot.type, clock_)) add(id, value, pool.hostile);
   if (slot.type.kind == TypeKind::Variant) pool.hostile.push_back(json_null());
   if (slot.type.kind == TypeKind::Text && slot.content != TypeKind::Text) {
-    // Texts that do not convert, and one that converts to what another does.
+    // Hostile texts: some fail to convert, and '01' converts to the same number as '1'.
     for (const char* text : {"x", "", "01"}) {
       const Value junk = Value::text(text);
       if (try_cast(junk, slot.type, space_.dialect()) == junk) pool.hostile.push_back(junk);

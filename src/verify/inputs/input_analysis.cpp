@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t max_constants = 12;
 
-/// FLATTEN's columns.
+/// The position of VALUE among FLATTEN's columns.
 constexpr size_t flatten_value = 4;
 
 }  // namespace

@@ -201,7 +201,7 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
     unite(site.flow.carriers, argument.carriers);
     site.flow.direct = varying == 1 && argument.direct && (converts || is_datetime(result));
   }
-  // Arithmetic takes dates as well as numbers, so its signature does not tell.
+  // An operator's signature allows dates too; unless the result is a date or a text, expect numbers.
   if (function.is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide, Fn::Remainder) && !is_datetime(result) &&
       result != TypeKind::Text) {
     expect({.carriers = site.flow.carriers}, TypeKind::Integer);
@@ -282,7 +282,7 @@ void InputAnalysis::expect(const Flow& flow, TypeKind content, const std::string
   if (content == TypeKind::Unknown || content == TypeKind::Other) return;
   for (const SlotId id : flow.carriers) {
     Slot& slot = space_.slot(id);
-    // Only a timestamp has both a date and a time.
+    // A slot that is read both as a date and as a time must hold timestamps.
     const bool is_half =
         slot.content != slot.type.kind && (slot.content == TypeKind::Date || slot.content == TypeKind::Time);
     if (is_half && content != slot.content && (is_datetime(content) || content == TypeKind::Time))

@@ -9,7 +9,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// Whether values of this kind say nothing of what they stand for.
+/// Whether a type of this kind may hold values of another, as a text may hold dates.
 bool is_container(TypeKind kind) {
   return kind == TypeKind::Unknown || kind == TypeKind::Text || kind == TypeKind::Variant || kind == TypeKind::Other;
 }

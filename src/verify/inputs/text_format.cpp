@@ -6,7 +6,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// 2024-11-01 14:35:56, in which no field can pass for another, and whose day is also that of its month.
+/// 2024-11-01 14:35:56: all fields differ, so none can be mistaken for another, and it is the first of a month.
 constexpr int64_t sample_day = 20'028;
 constexpr int64_t sample_time = (sample_day * 86'400 + 52'556) * micros_per_second;
 

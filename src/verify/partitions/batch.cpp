@@ -123,12 +123,12 @@ bool Batches::add_copy(const Case& single, size_t rank, double step, Case& batch
 void Batches::match_target(const Case& single, Case& batch) {
   harness_.sandbox.load(single);
   trial_.reset();
-  const std::vector<Value> harness = copy_of(single[target_][trial_.first().trace.pairs.at(0).target_row]);
+  const std::vector<Value> matched_row = copy_of(single[target_][trial_.first().trace.pairs.at(0).target_row]);
   harness_.sandbox.load(batch);
   const engine::Rows source = trial_.rows(*merge_.source);
-  batch[target_].reset(harness.size());
+  batch[target_].reset(matched_row.size());
   for (size_t row = 0; row < source.size(); ++row) {
-    std::vector<Value> cells = harness;
+    std::vector<Value> cells = matched_row;
     for (const auto& [column, value] : ties_) {
       const SlotId id = harness_.space.inputs()[target_].columns[column];
       cells[column] = harness_.domains.fit(id, trial_.value(*value, {}, source[row])).value_or(cells[column]);

@@ -16,16 +16,16 @@ namespace mergelint::verify {
 namespace {
 
 constexpr size_t usual_partitions = 1000;
-/// Partitions times columns.
+/// Caps the synthetic table's partitions times its columns.
 constexpr size_t max_summaries = 400'000;
 constexpr size_t max_layout_parts = 3;
-/// How many values a layout column has, where another is the finest.
+/// How many distinct values each layout column gets, other than the finest one.
 constexpr size_t coarse_values = 10;
 
 struct Part {
   size_t column = 0;
   const plan::Expr* key = nullptr;
-  /// In order.
+  /// Sorted.
   std::vector<Value> values;
 };
 
@@ -94,7 +94,7 @@ class SyntheticTarget {
   bool is_from_catalog() const { return is_from_catalog_; }
   double step() const { return step_; }
   size_t input() const { return input_; }
-  /// The finest first.
+  /// The layout's columns, the one with the most distinct values first.
   std::vector<size_t> columns() const {
     std::vector<size_t> list{parts_[finest_].column};
     for (const Part& part : parts_) {
@@ -174,7 +174,7 @@ class SyntheticTarget {
     return values;
   }
 
-  /// The batch's values, and as many earlier ones as make `count`.
+  /// Gives the part `count` values: the batch's own, and earlier ones.
   void list_values(Part& part, const engine::Rows& batch, size_t count, double step) {
     Domains& domains = harness_.domains;
     const SlotId id = slot(part.column);
@@ -190,7 +190,7 @@ class SyntheticTarget {
     part.values.erase(std::ranges::unique(part.values).begin(), part.values.end());
   }
 
-  /// Below or above the whole batch, in every column that ON reads.
+  /// A row that lies below or above the whole batch in every column that ON reads, and so matches nothing.
   std::vector<Value> extreme_row(const engine::Rows& batch, bool high) {
     std::vector<Value> row = copy_of(batch[0]);
     for (const size_t column : target_columns(merge_, *merge_.on)) {

@@ -14,7 +14,7 @@ Seen order_bit(long long order) {
   return order < 0 ? seen::less : seen::greater;
 }
 
-/// Whether a call may give its first argument back, so that a case in which it does not is news.
+/// Whether a call may return its first argument unchanged, as TRIM does. A case where it does not is new coverage.
 bool may_pass_through(const Site& site, const InputAnalysis& analysis) {
   if (!site.expr->as<plan::Call>() || site.operands.empty() || site.flow.constant) return false;
   const TypeKind from = analysis.sites()[site.operands[0]].expr->type.kind;
@@ -27,7 +27,7 @@ uint64_t word_at(const std::vector<Seen>& bits, size_t index) {
   return word;
 }
 
-/// Whole words, for end_case() to take eight sites at a time.
+/// Padded to a multiple of 8 bytes, so that end_case() can compare eight sites at a time.
 std::vector<Seen> bits_for(const InputAnalysis& analysis) {
   return std::vector<Seen>((analysis.sites().size() + 7) / 8 * 8);
 }
@@ -50,7 +50,7 @@ Coverage::Coverage(const InputAnalysis& analysis)
 void Coverage::watch(SiteId id) {
   const Site& site = analysis_.sites()[id];
   const bool is_column = site.expr && site.expr->as<plan::ColumnRef>();
-  // A column or a constant does nothing new that the expression around it would not show.
+  // Columns and constants add no coverage of their own: the expression around them shows it.
   const bool tells = site.atom || site.rel || (!is_column && !site.flow.constant);
   interesting_[id] = tells ? static_cast<Seen>(~seen::varied) : Seen{0};
   Watched& own = watched_[id];

@@ -11,10 +11,10 @@ constexpr size_t seeds = 4;
 constexpr size_t attempts_per_case = 200;
 constexpr size_t max_corpus = 400;
 constexpr size_t max_split = 40;
-/// Cases with more rows in a table are kept only for what they alone reach.
+/// A case with more rows in a table is kept in the corpus only if it adds coverage.
 constexpr size_t usual_rows = 8;
 
-/// The same work takes longer once the plans no longer fit the processor's caches.
+/// A factor on the cost of a case, for plans too large for the processor's caches.
 uint64_t slowdown(const Harness& harness) {
   constexpr size_t sites_in_cache = 25'000;
   return std::min<uint64_t>(1 + harness.analysis.sites().size() / sites_in_cache, 4);
@@ -56,7 +56,7 @@ const Case* Explorer::next() {
   return nullptr;
 }
 
-/// Rows that all agree; the same without a target; targets alone; and no rows at all.
+/// The starting cases: one matching row everywhere; that with empty targets; only targets; and no rows at all.
 Case Explorer::seed(size_t index) {
   Case values = harness_.plain_case();
   for (size_t i = 0; i < values.size(); ++i) {
@@ -148,7 +148,7 @@ bool Explorer::pursue_branch(Case& values) {
   return true;
 }
 
-/// That a differing test once gave some answer is not enough: the rest of that case may have hidden it.
+/// Steers again at a test in which the programs differ: covering it once is not enough, as its effect may be masked.
 bool Explorer::revisit_focus(Case& values) {
   const std::vector<SiteId>& tests = rng_.pick(focus_.tests);
   if (tests.empty()) return false;
@@ -161,7 +161,7 @@ bool Explorer::revisit_focus(Case& values) {
   return true;
 }
 
-/// Turns a gate that gave only one answer on this case, most often one that let no row through.
+/// Tries to flip a filter that gave only one answer on this case, usually one that let no row through.
 void Explorer::unblock(const Entry& from, Case& values) {
   const Seen wanted = rng_.chance(70) ? seen::yes : seen::no;
   std::vector<SiteId> candidates;
@@ -172,7 +172,7 @@ void Explorer::unblock(const Entry& from, Case& values) {
   mutator_.steer(values, from.hits, rng_.pick(candidates), wanted);
 }
 
-/// Turns some other test, which may be what hides that the programs' own tests disagree.
+/// Tries to flip some other test, which may be masking the disagreement between the programs' tests.
 void Explorer::expose(const Entry& from, Case& values) {
   values = from.values;
   std::vector<SiteId> reached;
@@ -186,7 +186,7 @@ void Explorer::expose(const Entry& from, Case& values) {
   mutator_.steer(values, from.hits, test, rng_.pick(answers));
 }
 
-/// Changes what the expression read at which the case failed.
+/// Changes the inputs of the expression at which the case failed.
 bool Explorer::avoid_failure(const Entry& from, Case& values) {
   if (!from.failure) return false;
   const auto failed = std::ranges::find_if(harness_.analysis.sites(), [&](const Site& site) {
@@ -207,9 +207,9 @@ void Explorer::absorb(const Entry& from, Case& values) const {
     for (size_t row = 0; row < values[i].size(); ++row) {
       for (size_t column = 0; column < input.columns.size(); ++column) {
         Value& cell = values[i].edit(row)[column];
-        // The next run would draw the same values again.
+        // Replace generated values, such as UUIDs, since the next run would generate the same ones and collide.
         if (harness_.space.slot(input.columns[column]).drawn) cell = harness_.domains.plain(input.columns[column], row);
-        // A column without DDL took the value as it came.
+        // A column without DDL stores values uncast, so fit them to its slot.
         if (cell.is_null() || input.table->columns[column].type.kind != TypeKind::Unknown) continue;
         cell = harness_.domains.fit(input.columns[column], cell).value_or(Value());
       }
@@ -238,7 +238,7 @@ void Explorer::learn(Feedback& feedback) {
   if (is_new || corpus_.empty()) keep(corpus_, max_corpus);
   if (feedback.counts && latest_.rows <= usual_rows) {
     keep_if_split(feedback.acts);
-    // Mere queries have no clause to act, so any case that runs will do.
+    // Queries write nothing, so for them any case that runs counts as having acted.
     if (std::ranges::none_of(harness_.space.inputs(), &Input::written)) feedback.acts.push_back(0);
     sweep_.offer(pending_, latest_.hits, feedback.acts);
   }
@@ -263,7 +263,7 @@ void Explorer::keep_if_split(std::span<const uint64_t> acts) {
     }
     return std::pair(bits & (seen::yes | seen::no | seen::null), passes);
   };
-  // A test that one side lacks altogether differs from it wherever it is not plainly true.
+  // If only one program has a test, the programs disagree wherever that test is not true.
   const auto first = answers(focus_.tests[0]);
   const auto second = answers(focus_.tests[1]);
   const bool one_sided = focus_.tests[0].empty() || focus_.tests[1].empty();

@@ -49,7 +49,7 @@ class EntryReader {
     for (const SlotId id : sites_[other].flow.carriers) settings.push_back({id, sites_[constant].flow.constants[0]});
   }
 
-  /// Finds the cells of wanted rows that one side of an equality is made of.
+  /// Traces one side of an equality back to the wanted literal rows, and notes what the other side must hold.
   void follow(SiteId side, SiteId other) {
     if (sites_[other].flow.carriers.empty()) return;
     std::unordered_set<SiteId> seen{side};
@@ -65,7 +65,7 @@ class EntryReader {
   const InputAnalysis& analysis_;
   const std::vector<Site>& sites_;
   std::vector<Focus::Settings> entries_;
-  /// For each constant cell of a wanted row, its entry.
+  /// Maps each constant cell of a wanted row to the index of its entry.
   std::unordered_map<SiteId, size_t> row_of_;
 };
 

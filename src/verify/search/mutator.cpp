@@ -73,7 +73,7 @@ void Mutator::set(Case& values, const Cell& cell, const Value& value) {
   if (value.is_true() && changes && changes->is_update == slot.column) add_update(values, slot.input, cell.row);
 }
 
-/// Makes the row one half of an update, and adds the other.
+/// Turns a stream's row into an update, by adding the other half of the DELETE and INSERT pair.
 void Mutator::add_update(Case& values, size_t input, size_t row) {
   const Input& stream = space_.inputs()[input];
   const ChangeColumns& changes = *stream.changes;
@@ -195,7 +195,7 @@ void Mutator::clone_row(Case& values, size_t input) {
   }
 }
 
-/// Copies a row in every table that holds one value of a family, under a new value: another order with its lines.
+/// Copies related rows across all tables under a new key, such as an order together with its lines.
 void Mutator::clone_entity(Case& values) {
   const Cell origin = pick_cell(values, pick_slot());
   const Value old = harness_.domains.meaning(origin.slot, get(values, origin));
@@ -225,7 +225,7 @@ void Mutator::remove_row(Case& values, size_t input) {
   if (values[input].size() > least) values[input] = without_rows(values[input], rng_.below(values[input].size()));
 }
 
-/// Gives many columns of a row different values, so that taking one for another shows.
+/// Gives many columns of a row distinct values, so that a mix-up of two columns changes the result.
 void Mutator::scramble(Case& values, size_t input) {
   const size_t row = pick_cell(values, live_by_input_[input][0]).row;
   const bool is_wild = rng_.chance(35);
@@ -258,7 +258,7 @@ void Mutator::mutate(Case& values) {
   if (roll < 45) return borrow(values, pick_slot());
   if (roll < 52) return clone_entity(values);
 
-  // Each input alike, however many columns it has.
+  // Pick among the inputs evenly, however many columns each has.
   size_t input = rng_.below(values.size());
   if (live_by_input_[input].empty() || rng_.chance(40)) input = space_.slot(pick_slot()).input;
   if (space_.inputs()[input].kind == Input::Kind::Parameter) return redraw(values, pick_slot(input));

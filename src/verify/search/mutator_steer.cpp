@@ -10,7 +10,7 @@ namespace mergelint::verify {
 
 namespace {
 
-/// A table grows this far to pass a threshold on a count.
+/// The most rows that a table is grown to, to pass a test such as `COUNT(*) > 100`.
 constexpr double max_grown_rows = 128;
 constexpr double max_grown_text = 5000;
 
@@ -52,7 +52,7 @@ void Mutator::steer(Case& values, const CaseCoverage& hits, SiteId test, Seen wa
   }
   if (!site.flow.carriers.empty()) return aim(values, hits, test, Value::boolean(wanted == seen::yes));
   if (site.expr->as<plan::Call>() && site.operands.size() > 1 && wanted == seen::yes) {
-    // LIKE and its kin: something made of the pattern.
+    // For LIKE and similar functions, aim at a text that is built from the pattern.
     const Value& pattern = harness_.coverage.last(hits, site.operands[1 + rng_.below(site.operands.size() - 1)]);
     const std::vector<Value> near = neighbours(pattern);
     return aim(values, hits, site.operands[0], near.empty() || rng_.chance(20) ? pattern : rng_.pick(near));

@@ -11,11 +11,11 @@ namespace {
 
 constexpr size_t plain_ranks = 3;
 constexpr size_t max_rounds = 4;
-/// Rows loaded, over all attempts.
+/// Caps the rows loaded over all attempts to remove rows.
 constexpr size_t max_thinning_work = 20'000'000;
 /// In units of a Budget.
 constexpr uint64_t max_shrinking_work = 200'000'000;
-/// Past this, a table's values are made plain a column at a time only.
+/// Tables with more rows are simplified by whole columns, not cell by cell.
 constexpr size_t max_rows_by_cell = 12;
 
 class Simplifier {
@@ -23,7 +23,7 @@ class Simplifier {
   Simplifier(Harness& harness, Case& values, const CasePredicate& reproduces)
       : harness_(harness), values_(values), reproduces_(reproduces) {}
 
-  /// Whether it changed anything.
+  /// One pass of simplifying values. Returns whether it changed anything.
   bool run() {
     changed_ = false;
     const InputSpace& space = harness_.space;
@@ -38,7 +38,7 @@ class Simplifier {
   }
 
  private:
-  /// A type without a model has no value that is sure to be valid.
+  /// The plainest value of a slot. For an unmodelled type that is NULL, since no other value is sure to be valid.
   Value simplest(SlotId id) {
     const Slot& slot = harness_.space.slot(id);
     return slot.type.kind == TypeKind::Other && !slot.not_null ? Value() : harness_.domains.plain(id, 0);
@@ -51,7 +51,7 @@ class Simplifier {
     return true;
   }
 
-  /// Most columns do not matter, so they are tried many at a time.
+  /// Resets these columns to plain values where the case allows it. Most do not matter, so many are tried at once.
   void reset_columns(std::span<const SlotId> columns) {
     Case candidate = values_;
     bool differs = false;
@@ -123,7 +123,7 @@ class Simplifier {
   bool changed_ = false;
 };
 
-/// Takes away two rows that only go together, such as an order and its line, or a change and the row that it left.
+/// Removes two rows that cannot be removed singly, such as an order and its line.
 bool remove_pair(const InputSpace& space, Case& values, const CasePredicate& reproduces) {
   std::vector<std::pair<size_t, size_t>> rows;
   for (size_t input = 0; input < values.size(); ++input) {
@@ -177,7 +177,7 @@ void make_target_older(Harness& harness, Case& values, const Slots& family, cons
   if (target_holds[1] && !target_holds[0] && reproduces(candidate)) values = std::move(candidate);
 }
 
-/// Takes as many of these members out of the JSON as the case can do without.
+/// Removes as many of these JSON members as it can while the case still reproduces.
 void remove_members(Harness& harness, Case& values, std::span<const SlotId> members, const CasePredicate& reproduces) {
   if (members.empty()) return;
   Case candidate = values;
@@ -264,7 +264,7 @@ void shrink_rows(const InputSpace& space, Case& values, const CasePredicate& rep
 }
 
 void shrink(Harness& harness, Case& values, const CasePredicate& reproduces, const Slots& kept) {
-  // Even making the candidates takes long where there are thousands of tables, so all the steps end at once.
+  // With thousands of tables even building candidates is slow, so the work limit ends all steps by an exception.
   struct OutOfWork {};
   const uint64_t last = Budget::units_spent() + max_shrinking_work;
   const auto shows_while_work_lasts = [&](Case& candidate) {

@@ -9,9 +9,9 @@ namespace {
 
 using Reach = Mutator::Reach;
 
-/// Stands for the entries, in the place of a root or a slot.
+/// Used in place of a root's or a slot's id, for the task that tries Focus::entries.
 constexpr uint32_t all_entries = UINT32_MAX;
-/// With more tasks than this, free slots are changed several at a time.
+/// With more tasks than this, slots that no test reads are changed several at a time.
 constexpr size_t few_tasks = 6;
 constexpr size_t values_of_a_kind = 24;
 constexpr size_t few_values = 4;
@@ -71,12 +71,12 @@ void Sweep::offer_split(const Case& values, uint64_t kind) {
   if (!task.moves.empty()) waiting_.push_back(&task);
 }
 
-/// A root that `spans_rows` is an aggregate or a window, which shows only on rows that differ.
+/// The changes to try in one slot. `spans_rows` is set for an aggregate or a window, which needs rows that differ.
 std::vector<Sweep::Move> Sweep::moves_for(SlotId id, const Case& base, bool spans_rows) {
   const bool is_gated = mutator_.is_gated(id);
   const bool is_joined = is_gated && harness_.space.family(id).size() > 1;
   std::vector<Value> values = harness_.domains.listed(id, values_of_a_kind);
-  // These are likely to pass the tests that the base passed.
+  // Values near the base case's own are likely to pass the same filters.
   const std::vector<Value> near = is_gated ? neighbours(mutator_.meaning_in(base, id)) : std::vector<Value>();
   for (const Value& value : std::views::reverse(near)) {
     const std::optional<Value> fitted = harness_.domains.fit(id, value);

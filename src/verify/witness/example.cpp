@@ -1,4 +1,4 @@
-// From a case to the example that shows it.
+// Turns a case into an Example, choosing the columns to show.
 
 #include <algorithm>
 
@@ -7,8 +7,8 @@
 namespace mergelint::verify {
 namespace {
 
-/// Whether the case stops showing when these columns of one input get other values: in all rows, or in one of several
-/// that agree.
+/// Whether the columns matter: the case stops reproducing when they get other values, in all rows or in one of several
+/// equal rows.
 bool matter(Harness& harness, const Case& values, std::span<const SlotId> columns, const CasePredicate& reproduces) {
   const size_t input = harness.space.slot(columns[0]).input;
   const engine::Rows& rows = values[input];

@@ -110,7 +110,7 @@ class Searcher {
     return rows;
   }
 
-  /// What decides which rows there are: most faults lie there, not in the values that are written.
+  /// The slots that filters and joins read. Most faults lie in which rows act, not in the values written.
   Slots focus() const {
     Slots slots = about_;
     for (const Site& site : harness_.analysis.sites()) {
@@ -119,7 +119,7 @@ class Searcher {
     return slots;
   }
 
-  /// The goal's own values are each tried, and not left to chance.
+  /// The goal's expressions, as roots for the sweep, so that each of the goal's values is sure to be tried.
   std::vector<SiteId> roots() const {
     std::vector<SiteId> sites;
     if (goal_.values.empty()) return sites;
