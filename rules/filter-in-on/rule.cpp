@@ -9,7 +9,6 @@
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/variables.hpp"
@@ -68,7 +67,7 @@ bool is_implied(const lint::Context& context, const analysis::OnCondition& on, c
 }
 
 /// The conjuncts of ON that read one side, and that may be at fault.
-std::vector<ExprPtr> doubted_filters(const lint::Context& context, const analysis::OnCondition& on) {
+std::vector<ExprPtr> suspect_filters(const lint::Context& context, const analysis::OnCondition& on) {
   std::vector<ExprPtr> filters = on.target_filters;
   // In a history load, a source filter keeps rows from matching on purpose, to insert them as new versions.
   if (!on.source_filters.empty() && lint::closings_of(context).empty()) {
@@ -88,7 +87,7 @@ std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCo
   const auto is_open = [&](const Expr& condition) { return lint::has_open_parameter(context, condition); };
   std::vector<Suspect> found;
   size_t weighed = 0;
-  for (const ExprPtr& filter : doubted_filters(context, on)) {
+  for (const ExprPtr& filter : suspect_filters(context, on)) {
     for (const size_t insert : analysis::insert_clauses(merge)) {
       if (++weighed > most_suspects) return found;
       const Suspect suspect{filter, insert, analysis::on_inserted_row(merge, merge.clauses[insert], filter)};
@@ -123,7 +122,7 @@ verify::Goal second_row_goal(const analysis::OnCondition& on, const Suspect& sus
 }
 
 /// Whether to report without a witness: only if no condition that we cannot follow may imply the filter.
-bool stands_alone(const lint::Context& context, const Suspect& suspect) {
+bool needs_no_witness(const lint::Context& context, const Suspect& suspect) {
   const auto is_any = [](const Expr& condition) {
     return !analysis::as_equality(condition) || analysis::as_bound(condition);
   };
@@ -136,7 +135,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (on.never || on.keys.empty()) return;
   for (const Suspect& suspect : suspects(context, on)) {
     const verify::Search search = lint::find_witness(context, second_row_goal(on, suspect));
-    if (lint::is_refuted(search) || (!search.found() && !stands_alone(context, suspect))) continue;
+    if (lint::is_refuted(search) || (!search.found() && !needs_no_witness(context, suspect))) continue;
     const bool of_target = std::ranges::count(on.target_filters, suspect.filter) > 0;
     lint::Finding& finding = findings.emplace_back(lint::Finding{
         .message = fmt::format("a filter in ON turns an update of {} into a second row", lint::target_name(context)),

@@ -71,7 +71,7 @@ void keep_universal(std::vector<Problem>& mistakes, const lint::Context& context
 
 /// Whether `written` looks like a typo for `meant`: one letter added, dropped or changed, or two swapped. Names that
 /// differ in a digit or their first letter, such as `line1` and `line2`, do not.
-bool is_slip_for(std::string_view written, std::string_view meant) {
+bool is_typo_for(std::string_view written, std::string_view meant) {
   const auto common_start = std::ranges::mismatch(written, meant).in1 - written.begin();
   if (common_start == 0 || meant.size() < shortest_misspelled) return false;
   written.remove_prefix(static_cast<size_t>(common_start));
@@ -92,7 +92,7 @@ bool cite_definition(const Problem& mistake, lint::Finding& finding) {
   finding.help = "correct the name, or the DDL if it is out of date";
   const std::string written = to_lower(mistake.lacked_column);
   for (const catalog::Column& column : mistake.lacking_table->columns) {
-    if (column.source != catalog::Column::Source::Defined || !is_slip_for(written, to_lower(column.name))) continue;
+    if (column.source != catalog::Column::Source::Defined || !is_typo_for(written, to_lower(column.name))) continue;
     finding.help = fmt::format("did you mean {}?", column.name);
     return true;
   }
@@ -115,11 +115,11 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
                           .message = std::move(mistake.message),
                           .span = mistake.span,
                           .label = fmt::format("{} rejects this", engine)};
-    const bool is_slip = cite_definition(mistake, finding);
+    const bool is_typo = cite_definition(mistake, finding);
     if (mistake.lacking_table && mistake.lacking_table->inexact) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if that definition is of this table";
-    } else if (!is_slip && !has_mistake_at(without_unversioned_ddl, mistake.span)) {
+    } else if (!is_typo && !has_mistake_at(without_unversioned_ddl, mistake.span)) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if the DDL in another file is up to date";
       finding.help =

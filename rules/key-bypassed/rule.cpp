@@ -7,7 +7,6 @@
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/merge_edits.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"

@@ -68,8 +68,8 @@ bool is_digest(const lint::Context& context, const Expr& value) {
 }
 
 /// The columns whose NULLs some MATCHED guard handles. For Context::shared.
-struct SeenTo {
-  explicit SeenTo(const lint::Context& context) {
+struct HandledNulls {
+  explicit HandledNulls(const lint::Context& context) {
     const auto note = [&](const Expr& part) {
       const auto* compare = part.as<plan::Compare>();
       if ((compare && plan::is_null_safe(compare->op)) || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) {
@@ -85,7 +85,7 @@ struct SeenTo {
 };
 
 bool is_seen_to(const lint::Context& context, const ChangeTest& test) {
-  const std::set<plan::ColumnId>& seen_to = context.shared<SeenTo>().columns;
+  const std::set<plan::ColumnId>& seen_to = context.shared<HandledNulls>().columns;
   return std::ranges::any_of(plan::columns_read(*test.comparison),
                              [&](plan::ColumnId id) { return seen_to.contains(id); });
 }

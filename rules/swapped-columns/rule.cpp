@@ -4,7 +4,6 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/witness.hpp"
 

@@ -7,7 +7,6 @@
 #include "analysis/source_shape.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "lint/facts.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -27,9 +26,9 @@ bool only_pairs_columns(const analysis::OnCondition& on) {
          std::ranges::all_of(on.keys, is_bare);
 }
 
-class Examiner {
+class ReachabilityCheck {
  public:
-  Examiner(const lint::Context& context, size_t index)
+  ReachabilityCheck(const lint::Context& context, size_t index)
       : context_(context), merge_(context.merge()), index_(index), clause_(merge_.clauses[index]) {}
 
   /// Why the clause cannot be reached, as the start of a finding; nullopt if it can be.
@@ -198,7 +197,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   // On an engine that requires both kinds of clause, one may be a dummy on purpose.
   if (rejects(context.dialect(), MergeForm::OnlyOneKindOfClause)) return;
   for (size_t i = 0; i < merge.clauses.size(); ++i) {
-    std::optional<Finding> finding = Examiner(context, i).cause();
+    std::optional<Finding> finding = ReachabilityCheck(context, i).cause();
     if (!finding || is_seen_to_act(context, i)) continue;
     finding->message =
         fmt::format("no row can reach this {} of {}", verb_of(merge.clauses[i].action), lint::target_name(context));

@@ -22,9 +22,9 @@ bool is_small(const plan::Expr& expr, size_t& size) {
   return small;
 }
 
-class Follower {
+class PathTracer {
  public:
-  Follower(const plan::Statement& statement, const std::function<bool(const catalog::Table&)>& wanted)
+  PathTracer(const plan::Statement& statement, const std::function<bool(const catalog::Table&)>& wanted)
       : statement_(statement), wanted_(wanted) {}
 
   RowPaths follow(const Rel& rel) {
@@ -141,7 +141,7 @@ ExprPtr RowPath::over_scan(const ExprPtr& expr) const {
 }
 
 RowPaths row_paths(const plan::Statement& statement, const std::function<bool(const catalog::Table&)>& wanted) {
-  return Follower(statement, wanted).follow(*statement.as<plan::Merge>()->source);
+  return PathTracer(statement, wanted).follow(*statement.as<plan::Merge>()->source);
 }
 
 }  // namespace mergelint::analysis

@@ -1,7 +1,5 @@
 #include "catalog/catalog.hpp"
 
-#include <algorithm>
-
 namespace mergelint::catalog {
 
 namespace {

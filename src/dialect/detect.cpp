@@ -17,7 +17,7 @@ using namespace dialect_set;
 
 constexpr Set lance = only(Dialect::Lance);
 
-/// Words and symbols that only some engines take, written as `Sketch` writes them. One of weight 2 decides a file
+/// Words and symbols that only some engines take, written as `RoughTokens` writes them. One of weight 2 decides a file
 /// alone; one of weight 1 could also be a user's name, or a slip.
 struct Sign {
   std::string_view phrase;
@@ -90,9 +90,9 @@ bool is_word_part(char c) { return is_letter(c) || is_digit(c) || c == '_' || c 
 
 /// A rough reading that suits every dialect: lower-case words and single symbols, each followed by a space. Comments
 /// are dropped, a string is its opening quote, and what needs more than words to see is named in angle brackets.
-class Sketch {
+class RoughTokens {
  public:
-  explicit Sketch(std::string_view text) : text_(text) {
+  explicit RoughTokens(std::string_view text) : text_(text) {
     words_.reserve(text.size());
     if (text.substr(0, 64).find("Databricks notebook") != std::string_view::npos) add("<notebook>");
     while (at_ < text_.size()) read();
@@ -207,11 +207,11 @@ std::bitset<signs.size()> find_signs(std::string_view words) {
 
 std::optional<Dialect> detect_dialect(std::string_view text) {
   constexpr size_t sample_size = 65536;
-  auto found = find_signs(Sketch(text.substr(0, sample_size)).words());
+  auto found = find_signs(RoughTokens(text.substr(0, sample_size)).words());
   if (text.size() > sample_size) {
     // Sample the end of a large file too: in a dump, the telling statements follow the rows.
     const size_t line = text.find('\n', std::max(sample_size, text.size() - sample_size));
-    found |= find_signs(Sketch(text.substr(std::min(line, text.size()))).words());
+    found |= find_signs(RoughTokens(text.substr(std::min(line, text.size()))).words());
   }
   const auto score = [&found](Dialect dialect) {
     int total = 0;

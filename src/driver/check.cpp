@@ -1,7 +1,6 @@
 #include "driver/check.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <mutex>
 #include <set>
 

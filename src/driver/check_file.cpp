@@ -1,5 +1,6 @@
+// Checks one file: splits its MERGEs among threads and template expansions, and merges their findings.
+
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "driver/check.hpp"

@@ -17,9 +17,9 @@ size_t count_up_to(const std::vector<Value>& sorted, const Value& value) {
 }
 
 /// Range maximum queries, answered from the maxima of fixed blocks.
-class Maxima {
+class RangeMax {
  public:
-  explicit Maxima(const std::vector<size_t>& numbers) : numbers_(numbers), blocks_(numbers.size() / block + 1) {
+  explicit RangeMax(const std::vector<size_t>& numbers) : numbers_(numbers), blocks_(numbers.size() / block + 1) {
     for (size_t i = 0; i < numbers.size(); ++i) blocks_[i / block] = std::max(blocks_[i / block], numbers[i]);
   }
 
@@ -60,7 +60,7 @@ Clustering measure_clustering(const TableVersion& table, size_t column) {
   std::vector<size_t> depths(lows.size());
   for (size_t i = 0; i < lows.size(); ++i) depths[i] = count_up_to(lows, lows[i]) - count_below(highs, lows[i]);
 
-  const Maxima deepest(depths);
+  const RangeMax deepest(depths);
   size_t depth = 0;
   size_t overlaps = 0;
   for (const ColumnSummary& range : ranges) {

@@ -1,3 +1,5 @@
+// Why a bound statement cannot be run faithfully, as an error for the user.
+
 #include <fmt/format.h>
 
 #include <algorithm>

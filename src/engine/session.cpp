@@ -23,7 +23,7 @@ constexpr int deepest_calls = 16;
 constexpr int most_calls = 10'000;
 
 /// The control flow around a statement, within its routine or the file.
-struct Standing {
+struct ControlContext {
   /// The scope just inside the routine that holds it, such as a block; the routine itself if there is none.
   size_t outermost = 0;
   bool conditional = false;
@@ -31,8 +31,8 @@ struct Standing {
   bool in_handler = false;
 };
 
-Standing standing_of(const Script& script, size_t index, size_t routine) {
-  Standing standing{routine};
+ControlContext standing_of(const Script& script, size_t index, size_t routine) {
+  ControlContext standing{routine};
   const std::vector<Scope>& scopes = script.outline().scopes;
   for (size_t scope = script.statements()[index].scope; scope != routine; scope = scopes[scope].parent) {
     standing.outermost = scope;
@@ -73,7 +73,7 @@ class Session::State {
     size_t ended_block = routine;
     for (size_t index = first; index < std::min(last, script.statements().size()); ++index) {
       if (script.routine_of(index) != routine) continue;
-      const Standing standing = standing_of(script, index, routine);
+      const ControlContext standing = standing_of(script, index, routine);
       if (standing.in_handler || (standing.outermost != routine && standing.outermost == ended_block)) continue;
       const FoundStatement& statement = script.statements()[index];
       const bool returns = !standing.conditional && begins_with(statement, "return");

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "report/excerpt.hpp"
 #include "report/json_value.hpp"
 #include "report/verification.hpp"

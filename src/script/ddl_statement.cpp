@@ -1,7 +1,4 @@
 #include "script/ddl_statement.hpp"
-
-#include <algorithm>
-
 #include "text/ascii.hpp"
 
 namespace mergelint::script {

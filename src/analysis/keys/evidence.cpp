@@ -8,13 +8,13 @@
 namespace mergelint::analysis::keys {
 namespace {
 
-class Weigher {
+class EvidenceFinder {
  public:
-  explicit Weigher(RowPair& pair)
+  explicit EvidenceFinder(RowPair& pair)
       : pair_(pair), block_(pair.block()), known_(pair.knowledge()), terms_(pair.solver().terms()) {}
 
   Outcome weigh() {
-    if (!known_.impossible()) give_benefit_of_doubt();
+    if (!known_.impossible()) assume_unknown_keys();
     Outcome outcome = pair_.outcome();
     if (outcome.same_row) return outcome;
     if (std::optional<TableEvidence> found = find()) {
@@ -40,7 +40,7 @@ class Weigher {
     pair_.settle();
   }
 
-  void give_benefit_of_doubt() {
+  void assume_unknown_keys() {
     const auto is_placeholder = [&](TermId condition) {
       return terms_[condition].varies && terms_[condition].operands.empty();
     };
@@ -198,6 +198,6 @@ class Weigher {
 
 }  // namespace
 
-Outcome weigh_evidence(RowPair& pair) { return Weigher(pair).weigh(); }
+Outcome weigh_evidence(RowPair& pair) { return EvidenceFinder(pair).weigh(); }
 
 }  // namespace mergelint::analysis::keys

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
@@ -96,7 +95,7 @@ bool reads_rows(const Range& range) {
 }
 
 /// Where the scripts first define a name differently, after which equal statements may behave differently.
-Span names_part(const Range& a, const Range& b) {
+Span names_diverge(const Range& a, const Range& b) {
   const auto same = [&](Span x, Span y) { return same_text(x, y, a.script.dialect()); };
   for (const auto& [name, spans] : b.own_names) {
     const auto other = a.own_names.find(name);
@@ -121,7 +120,7 @@ void skip_setup(Range& a, Range& b) {
   while (true) {
     const bool is_last = a.begin + 1 == a.end && b.begin + 1 == b.end;
     if (same_front(a, b) && a.at(a.begin).kind != Kind::Merge && !stages_rows(a) && !is_last &&
-        !(reads_rows(a) && names_part(a, b))) {
+        !(reads_rows(a) && names_diverge(a, b))) {
       ++a.begin;
       ++b.begin;
     } else if (skips(a) && a.begin + 1 < a.end) {
@@ -244,7 +243,7 @@ std::optional<verify::Doubt> value_handed_on(const Range& range, size_t first) {
 
 /// Why the statements that were left out of the comparison may behave differently, if they may.
 std::optional<verify::Doubt> doubt_of_rest(const Range& a, const Range& b) {
-  if (const Span span = names_part(a, b))
+  if (const Span span = names_diverge(a, b))
     return verify::Doubt{"the scripts differ here, and not all that may depend on it could be run", span};
   size_t shared = 0;
   while (a.begin + shared < a.end && b.begin + shared < b.end &&

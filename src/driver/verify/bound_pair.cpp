@@ -1,7 +1,6 @@
 #include "driver/verify/bound_pair.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-
 #include "driver/verify/bound_pair.hpp"
 #include "driver/verify/given_rows.hpp"
 #include "driver/verify/session_zone.hpp"

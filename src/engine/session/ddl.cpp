@@ -156,10 +156,10 @@ void rename(SessionState& state, Table table, const std::string& name, catalog::
 void swap_tables(SessionState& state, const TablePtr& first, const TablePtr& second) {
   const catalog::Path first_path = state.objects.path_of(*first);
   const catalog::Path second_path = state.objects.path_of(*second);
-  Table aside = *first;
-  move_rows(state, aside, unfinished_id);
+  Table swapped = *first;
+  move_rows(state, swapped, unfinished_id);
   rename(state, *second, first->name, first_path);
-  rename(state, std::move(aside), second->name, second_path);
+  rename(state, std::move(swapped), second->name, second_path);
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "dialect/semantics.hpp"
 #include "plan/binder/binder.hpp"

@@ -1,3 +1,5 @@
+// Binds a select list, and expands `*`.
+
 #include <fmt/format.h>
 
 #include <algorithm>

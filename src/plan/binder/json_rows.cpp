@@ -1,7 +1,5 @@
 #include "plan/binder/json_rows.hpp"
 
-#include <algorithm>
-
 #include "dialect/json_syntax.hpp"
 #include "dialect/word_list.hpp"
 #include "syntax/parse/json_columns.hpp"

@@ -1,3 +1,5 @@
+// Resolves names in expressions: columns, aliases, variables and sequences.
+
 #include <fmt/format.h>
 
 #include <algorithm>

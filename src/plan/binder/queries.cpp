@@ -1,3 +1,5 @@
+// Binds whole queries and their CTEs, recursive ones too.
+
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Binds a name in FROM: as a scan, or by expanding a view or the query that filled a table.
+
 #include <algorithm>
 #include <utility>
 

@@ -1,3 +1,5 @@
+// Binds the table that a statement writes: its assignments, defaults, checks and RETURNING.
+
 #include <fmt/format.h>
 
 #include <algorithm>

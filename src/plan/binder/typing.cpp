@@ -1,6 +1,7 @@
+// Builds typed expressions: common types, implicit casts, and hints for columns without DDL.
+
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "dialect/semantics.hpp"
@@ -266,8 +267,8 @@ ExprPtr make_call(Binder& binder, const std::string& name, std::vector<ExprPtr> 
     const Expr& argument = *arguments[i];
     const TypeKind wanted = function->parameter_kind(i);
     // Only a weak hint for these: anything converts to text, and a date converts to a timestamp.
-    const bool loose = wanted == TypeKind::Text || wanted == TypeKind::Timestamp;
-    expect_kind(binder, argument, wanted, loose ? Strength::Weak : Strength::Strong);
+    const bool is_weak = wanted == TypeKind::Text || wanted == TypeKind::Timestamp;
+    expect_kind(binder, argument, wanted, is_weak ? Strength::Weak : Strength::Strong);
     const auto* constant = argument.as<Constant>();
     constants.push_back(constant != nullptr ? constant->value : Value());
     types.push_back(likely_type(binder, argument));

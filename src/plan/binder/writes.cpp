@@ -1,3 +1,5 @@
+// Binds INSERT, UPDATE and DELETE.
+
 #include <fmt/format.h>
 
 #include "plan/binder/binder.hpp"

@@ -1,3 +1,5 @@
+// Converts ALTER TABLE, and the statements that amount to one.
+
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
 

@@ -1,3 +1,5 @@
+// Converts expressions without an operator: literals, CASE, brackets, `*`.
+
 #include <fmt/core.h>
 
 #include <charconv>

@@ -130,13 +130,13 @@ ast::QueryPtr Converter::set_operations(Node node) {
     }
     return tight.take();
   };
-  SetChain loose(next_operand());
+  SetChain unions(next_operand());
   while (term.next().is(Rule::SetOperator)) {
     const Node symbol = term.next();
     term = symbol.next();
-    loose.add(symbol, next_operand());
+    unions.add(symbol, next_operand());
   }
-  return loose.take();
+  return unions.take();
 }
 
 ast::QueryPtr Converter::query_term(Node node) {

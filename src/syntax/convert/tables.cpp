@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"

@@ -1,3 +1,5 @@
+// Converts chains of arithmetic and other operators, by precedence.
+
 #include <algorithm>
 #include <bit>
 

@@ -1,3 +1,5 @@
+// Converts MERGE, INSERT, UPDATE and DELETE.
+
 #include <algorithm>
 
 #include "syntax/convert/converter.hpp"

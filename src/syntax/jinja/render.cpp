@@ -124,9 +124,9 @@ class Renderer final : private Names {
       if (tag.word == "include") output_->text.generate(Value::unknown(tag.code.text()).printed(), tag.span);
     } else if (tag.word == "macro") {
       // A macro that holds a MERGE is checked once where it is defined, and not at each call.
-      if (!set_aside(index)) macros_[macro_name(tag)] = {file_, index};
+      if (!render_other_arm(index)) macros_[macro_name(tag)] = {file_, index};
     } else if (tag.word == "call" || tag.word == "test" || tag.word == "materialization" || tag.word == "docs") {
-      set_aside(index);
+      render_other_arm(index);
     } else if (tag.next != 0) {
       render_nodes(index + 1, tag.next);
     }
@@ -166,9 +166,9 @@ class Renderer final : private Names {
   }
 
   /// Renders an untaken arm or a macro's body separately if it holds a MERGE, which would otherwise be missed.
-  bool set_aside(size_t arm) {
+  bool render_other_arm(size_t arm) {
     if (!holds_merge(arm)) return false;
-    if (!set_aside_.insert(arm).second) return true;
+    if (!rendered_arms_.insert(arm).second) return true;
     const Guess outer = guess_;
     scopes_.emplace_back();
     if (node(arm).word == "macro") bind_parameters(node(arm), nullptr);
@@ -183,7 +183,7 @@ class Renderer final : private Names {
     bool chosen = false;
     for (size_t arm = index; node(arm).next != 0; arm = node(arm).next) {
       if (chosen || (node(arm).word != "else" && !Expression(node(arm).code, *this).holds())) {
-        if (!returned_) set_aside(arm);
+        if (!returned_) render_other_arm(arm);
         continue;
       }
       chosen = true;
@@ -236,7 +236,7 @@ class Renderer final : private Names {
     if (code.accept("=")) return assign(names, code.evaluate());
     if (node(index).next == 0) return update(names.front(), Value::unknown(names.front()));
     const bool had_sql = std::exchange(wrote_sql_, true);
-    assign(names, set_aside(index) ? Value::unknown(names.front()) : captured(index));
+    assign(names, render_other_arm(index) ? Value::unknown(names.front()) : captured(index));
     wrote_sql_ = had_sql;
   }
 
@@ -346,7 +346,7 @@ class Renderer final : private Names {
   size_t first_visible_ = 0;
   std::map<std::string_view, Macro, std::less<>> macros_;
   std::optional<Value> returned_;
-  std::set<size_t> set_aside_;
+  std::set<size_t> rendered_arms_;
   std::vector<Rendering> other_arms_;
 };
 

@@ -1,3 +1,5 @@
+// Follows procedural blocks: BEGIN, IF, CASE, loops, handlers and their ENDs.
+
 #include <utility>
 
 #include "syntax/outline/classify.hpp"
@@ -151,7 +153,7 @@ void Finder::read_arm() {
 
 /// Stops before THEN, DO, LOOP, WHEN or END, or before the one statement that the condition governs.
 void Finder::skip_condition() {
-  const bool loose = cursor_.rules().optional_semicolons;
+  const bool optional_semicolons = cursor_.rules().optional_semicolons;
   for (size_t depth = 0; !cursor_.at_end() && !cursor_.is(";") && !at_batch_end(cursor_); cursor_.advance()) {
     if (cursor_.previous() == ".") continue;
     if (starts_merge(cursor_)) return;
@@ -161,7 +163,8 @@ void Finder::skip_condition() {
       if (cursor_.any({")", "end"})) --depth;
     } else if (cursor_.any({"then", "do", "loop", "when", "end", "begin"})) {
       return;
-    } else if (loose ? is_statement_word(cursor_) || cursor_.is("with") : cursor_.any({"insert", "update", "delete"})) {
+    } else if (optional_semicolons ? is_statement_word(cursor_) || cursor_.is("with")
+                                   : cursor_.any({"insert", "update", "delete"})) {
       // UPDATE(column) is a trigger's test, and FOR UPDATE ends a cursor's query.
       if (!cursor_.is("update") || !(cursor_.ahead().is("(") || cursor_.previous() == "for")) return;
     }

@@ -1,8 +1,7 @@
 #include "syntax/outline/classify.hpp"
+#include "text/ascii.hpp"
 
 #include <utility>
-
-#include "text/ascii.hpp"
 
 namespace mergelint::syntax {
 namespace {

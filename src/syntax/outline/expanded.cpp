@@ -27,13 +27,13 @@ void mark(FoundStatement& statement, const jinja::Rendering& rendering) {
 
 }  // namespace
 
-void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool aside) {
+void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool is_other_arm) {
   outline.fragments.push_back(rendering.text);
   const size_t first = outline.statements.size();
-  if (aside) outline.scopes.push_back({.kind = Scope::Kind::Branch});
-  read_cells(outline, rendering.text->whole(), aside ? outline.scopes.size() - 1 : 0);
+  if (is_other_arm) outline.scopes.push_back({.kind = Scope::Kind::Branch});
+  read_cells(outline, rendering.text->whole(), is_other_arm ? outline.scopes.size() - 1 : 0);
   for (size_t index = first; index < outline.statements.size(); ++index) {
-    outline.statements[index].templated = outline.statements[index].templated || aside;
+    outline.statements[index].templated = outline.statements[index].templated || is_other_arm;
     mark(outline.statements[index], rendering);
   }
 }

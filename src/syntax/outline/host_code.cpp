@@ -1,3 +1,5 @@
+// Finds MERGEs in the string literals of a program in another language, such as Python.
+
 #include <algorithm>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #include "syntax/outline/references.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 #include <utility>
 

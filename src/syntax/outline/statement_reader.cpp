@@ -26,7 +26,7 @@ class StatementReader {
  public:
   StatementReader(Cursor& cursor, bool in_block)
       : cursor_(cursor),
-        loose_(cursor.rules().optional_semicolons),
+        optional_semicolons_(cursor.rules().optional_semicolons),
         in_block_(in_block),
         verb_(cursor.spelling()),
         in_with_(cursor.is("with")) {}
@@ -114,7 +114,8 @@ class StatementReader {
   /// Notes the table of SELECT or OUTPUT ... INTO, a multi-table INSERT, or SQL Server's UPDATE or DELETE of an alias.
   void note_written_table() {
     const bool into = cursor_.is("into") && depth_ == 0 && !cursor_.previous().any({"insert", "merge", "overwrite"});
-    const bool through_alias = !cursor_.is("into") && loose_ && (kind() == Kind::Update || kind() == Kind::Delete);
+    const bool through_alias =
+        !cursor_.is("into") && optional_semicolons_ && (kind() == Kind::Update || kind() == Kind::Delete);
     if (!into && !through_alias) return;
     Cursor words = cursor_.ahead();
     while (words.accept_any({"temp", "temporary", "unlogged", "table", "strict"})) continue;
@@ -159,7 +160,7 @@ class StatementReader {
     }
     if (depth_ > 0 || open_cases_ > 0 || in_with_) return false;
     if (verb_.any({"grant", "deny", "revoke"}) && !has_body_) return false;
-    return loose_ ? starts_next_loosely() : starts_next_clearly();
+    return optional_semicolons_ ? starts_next_unterminated() : starts_next_clearly();
   }
 
   bool expects_query() const {
@@ -170,7 +171,7 @@ class StatementReader {
     return awaits_select_ || (kind() == Kind::Insert && !has_body_);
   }
 
-  bool starts_next_loosely() const {
+  bool starts_next_unterminated() const {
     const Spelling& previous = cursor_.previous();
     if (at_label(cursor_)) return cursor_.starts_line();
     if (previous == "as" && cursor_.is("end")) return false;
@@ -238,7 +239,7 @@ class StatementReader {
   }
 
   Cursor& cursor_;
-  bool loose_;
+  bool optional_semicolons_;
   bool in_block_;
   Spelling verb_;
   /// Still among the CTEs, so the kind is not known yet.

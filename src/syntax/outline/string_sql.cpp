@@ -77,7 +77,7 @@ bool mentions_again(Cursor cursor, std::string_view variable) {
   return mentions > 1;
 }
 
-/// CHR(10) and its kin are white space; any other expression is a placeholder named after it.
+/// CHR(10) and the like are white space; any other expression is a placeholder named after it.
 std::string stand_in(std::string_view expression) {
   std::string name = to_lower(expression.substr(0, 200));
   std::erase_if(name, [](char c) { return is_space(c) || c == ':' || c == '@'; });

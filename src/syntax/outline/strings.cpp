@@ -1,3 +1,5 @@
+// Finds SQL in the strings of SQL statements: EXECUTE IMMEDIATE, and text that is built in variables.
+
 #include <algorithm>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #include "syntax/parse/token_source.hpp"
 
-#include <algorithm>
 #include <ranges>
 #include <type_traits>
 
@@ -12,7 +11,7 @@ namespace {
 constexpr size_t longest_look = 4;
 
 /// What may follow a keyword, for looking one token past it.
-struct Sequel {
+struct FollowSet {
   const TokenSet& tokens;
   bool accepts(Kind kind) const { return tokens[kind.id]; }
 };
@@ -120,7 +119,7 @@ bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase) co
   const Kind next = marks_[at + 1].literal;
   if (next == "END" || next == "ASC" || next == "DESC" || next == "LIKE" || next == "ILIKE")
     return after.tokens[next.id];
-  return reading(at + 1, Sequel{after.tokens}).has_value();
+  return reading(at + 1, FollowSet{after.tokens}).has_value();
 }
 
 bool TokenSource::is_in_dialect(Kind keyword) const {

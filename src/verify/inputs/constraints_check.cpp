@@ -1,3 +1,5 @@
+// Checks a case against the Constraints, or repairs it.
+
 #include <algorithm>
 
 #include "value/cast.hpp"

@@ -1,3 +1,5 @@
+// The part of InputAnalysis that traces expressions back to the slots that they read.
+
 #include <algorithm>
 
 #include "plan/constants.hpp"

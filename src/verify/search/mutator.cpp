@@ -1,7 +1,5 @@
 #include "verify/search/mutator.hpp"
 
-#include <algorithm>
-
 #include "verify/inputs/samples.hpp"
 #include "verify/search/row_edits.hpp"
 

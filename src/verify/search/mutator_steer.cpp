@@ -1,6 +1,9 @@
+// Directed mutations: changes a case so that a chosen test or expression gives a wanted result.
+
 #include <array>
 #include <cmath>
 
+#include "engine/context.hpp"
 #include "value/variant.hpp"
 #include "verify/inputs/samples.hpp"
 #include "verify/search/mutator.hpp"
@@ -16,17 +19,8 @@ constexpr double max_grown_text = 5000;
 
 /// The orders of its operands under which a comparison is true.
 Seen true_orders(plan::CompareOp op) {
-  switch (op) {
-    case plan::CompareOp::Equal:
-    case plan::CompareOp::NotDistinct: return seen::equal;
-    case plan::CompareOp::NotEqual:
-    case plan::CompareOp::Distinct: return seen::less | seen::greater;
-    case plan::CompareOp::Less: return seen::less;
-    case plan::CompareOp::LessOrEqual: return seen::less | seen::equal;
-    case plan::CompareOp::Greater: return seen::greater;
-    case plan::CompareOp::GreaterOrEqual: break;
-  }
-  return seen::greater | seen::equal;
+  const auto bit = [&](int order, Seen value) { return engine::satisfies(op, order) ? value : Seen{0}; };
+  return bit(-1, seen::less) | bit(0, seen::equal) | bit(1, seen::greater);
 }
 
 double seconds_between(const Value& from, const Value& to) {

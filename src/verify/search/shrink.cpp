@@ -12,7 +12,7 @@ namespace {
 constexpr size_t plain_ranks = 3;
 constexpr size_t max_rounds = 4;
 /// Caps the rows loaded over all attempts to remove rows.
-constexpr size_t max_thinning_work = 20'000'000;
+constexpr size_t max_row_removal_work = 20'000'000;
 /// In units of a Budget.
 constexpr uint64_t max_shrinking_work = 200'000'000;
 /// Tables with more rows are simplified by whole columns, not cell by cell.
@@ -249,7 +249,7 @@ void shrink_rows(const InputSpace& space, Case& values, const CasePredicate& rep
       for (size_t count = values[input].size(); count > 0; count = count == 3 ? 2 : count / 2) {
         for (size_t first = 0; first + count <= values[input].size() && values[input].size() - count >= least;) {
           work += row_count(values);
-          if (work > max_thinning_work) return;
+          if (work > max_row_removal_work) return;
           Case candidate = values;
           candidate[input] = without_rows(values[input], first, count);
           if (reproduces(candidate) && row_count(candidate) < row_count(values)) {
@@ -267,12 +267,12 @@ void shrink(Harness& harness, Case& values, const CasePredicate& reproduces, con
   // With thousands of tables even building candidates is slow, so the work limit ends all steps by an exception.
   struct OutOfWork {};
   const uint64_t last = Budget::units_spent() + max_shrinking_work;
-  const auto shows_while_work_lasts = [&](Case& candidate) {
+  const auto reproduces_within_limit = [&](Case& candidate) {
     if (Budget::units_spent() >= last) throw OutOfWork();
     return reproduces(candidate);
   };
   try {
-    shrink_fully(harness, values, shows_while_work_lasts, kept);
+    shrink_fully(harness, values, reproduces_within_limit, kept);
   } catch (const OutOfWork&) {
     return;
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "verify/compare/blind_spots.hpp"
 #include "verify/compare/runner.hpp"
