@@ -20,4 +20,5 @@ dependencies:
   - nlohmann_json
   - re2
   - tomlplusplus
+  - utfcpp
   - yaml

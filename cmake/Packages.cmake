@@ -10,7 +10,7 @@ install(DIRECTORY docs rules DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING 
 # The licences of the very versions that were linked in.
 if(MERGELINT_STATIC)
   foreach(package libabsl-dev libantlr4-runtime-dev libc6-dev libcli11-dev libfmt-dev libre2-dev libstdc++6
-                  libtomlplusplus-dev libutf8proc-dev libyaml-dev nettle-dev nlohmann-json3-dev)
+                  libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libyaml-dev nettle-dev nlohmann-json3-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright licence)
     install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}.txt OPTIONAL)
   endforeach()

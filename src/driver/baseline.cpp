@@ -9,8 +9,8 @@
 #include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "text/ascii.hpp"
+#include "text/atomic_write.hpp"
 #include "text/error.hpp"
-#include "text/output_file.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
 

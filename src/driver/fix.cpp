@@ -12,8 +12,8 @@
 #include "project/project.hpp"
 #include "script/migration.hpp"
 #include "text/ascii.hpp"
+#include "text/atomic_write.hpp"
 #include "text/source_file.hpp"
-#include "text/unfinished_file.hpp"
 
 namespace mergelint::driver {
 namespace {

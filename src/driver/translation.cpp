@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "syntax/scan/require_utf8.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::driver {
@@ -14,6 +15,8 @@ TranslatedFile translate_file(const project::Document& document, transpile::Opti
   }
   if (line && !options.only)
     throw InputError(fmt::format("{}:{}: no statement stands on this line", document.path(), *line));
+  syntax::require_utf8_outside_comments(line ? script.statements()[*options.only].span : document.file().whole(),
+                                        script.dialect());
   TranslatedFile file{&document, options.to, std::make_unique<script::Timeline>(script, document.library())};
   file.translation = transpile::translate(*file.timeline, options);
   return file;

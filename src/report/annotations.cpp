@@ -103,7 +103,7 @@ Json sarif_result(const PlacedFinding& finding, const std::string& fingerprint) 
     related["message"] = sarif_message(note.text);
     result["relatedLocations"].push_back(std::move(related));
   }
-  if (finding.fix) result["fixes"] = Json::array({sarif_fix(finding)});
+  if (finding.fix && fits_json(finding.edits)) result["fixes"] = Json::array({sarif_fix(finding)});
   return result;
 }
 

@@ -31,6 +31,7 @@ Json fix_json(const driver::PlacedFinding& finding) {
   for (const FileEdit& edit : finding.edits) {
     edits.push_back({{"start_byte", edit.start_byte}, {"end_byte", edit.end_byte}, {"text", edit.text}});
   }
+  if (!fits_json(finding.edits)) edits.clear();
   return {{"safety", finding.has_safe_fix() ? "safe" : "unsafe"},
           {"summary", finding.fix->summary},
           {"assumes", finding.fix->assumes},

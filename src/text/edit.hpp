@@ -8,7 +8,7 @@
 
 namespace mergelint {
 
-/// Replaces a range of a file's bytes as they are on disk. The text is UTF-8, with the file's own line ends.
+/// Replaces a range of a file's bytes as they are on disk. The text is decoded, and has the file's line ends.
 struct FileEdit {
   size_t start_byte = 0;
   size_t end_byte = 0;
@@ -28,9 +28,5 @@ std::string apply_edits(const SourceFile& file, std::vector<FileEdit> edits);
 
 /// The text of `span` after the replacements, which must lie inside it and not overlap.
 std::string replaced_text(Span span, std::vector<Replacement> replacements);
-
-/// Gives the file new bytes, through symbolic links and keeping its mode. Whatever happens, the file is wholly old or
-/// wholly new. Throws InputError if it is read-only, has changed since it was read, or cannot be written.
-void write_atomically(const SourceFile& file, std::string_view bytes);
 
 }  // namespace mergelint

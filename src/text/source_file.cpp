@@ -1,6 +1,7 @@
 #include "text/source_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -23,6 +24,17 @@ void check_size(size_t size, const std::string& path) {
   }
 }
 
+Encoding encoding_of(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return Encoding::Utf16Little;
+  return bytes.starts_with("\xFE\xFF") ? Encoding::Utf16Big : Encoding::Utf8;
+}
+
+size_t bom_size(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return 3;
+  return encoding_of(bytes) == Encoding::Utf8 ? 0 : 2;
+}
+
+bool is_ascii_byte(char c) { return static_cast<unsigned char>(c) < 0x80; }
 bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 && !is_space(c); }
 
 /// Text may hold the odd control character, or be padded with NULs; random bytes have one in ten.
@@ -32,7 +44,8 @@ void reject_binary(const SourceFile& file) {
   const auto controls = static_cast<size_t>(std::ranges::count_if(text, is_control));
   if (controls < 4 || controls * 32 < count_code_points(text)) return;
   const auto first = static_cast<uint32_t>(text.find('\0'));
-  throw InputError(Span{file.whole().fragment, first, first}.where() + ": binary data, not text");
+  throw InputError(Span{file.whole().fragment, first, first}.where() +
+                   ": binary data, not text; if it is UTF-32, or UTF-16 without a byte order mark, save it as UTF-8");
 }
 
 }  // namespace
@@ -57,6 +70,14 @@ std::string read_bytes(int descriptor, const std::string& path) {
   return bytes;
 }
 
+void require_utf8(Span text) {
+  const auto at = static_cast<uint32_t>(find_invalid_utf8(text.text()));
+  if (at == text.text().size()) return;
+  throw InputError(fmt::format("{}: byte 0x{:02X} is not UTF-8, and its meaning matters here; save the file as UTF-8",
+                               Span{text.fragment, text.begin + at, text.begin + at + 1}.where(),
+                               static_cast<unsigned char>(text.text()[at])));
+}
+
 std::shared_ptr<const SourceFile> SourceFile::read(const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) throw InputError(path + ": " + last_system_error());
@@ -67,22 +88,28 @@ std::shared_ptr<const SourceFile> SourceFile::from_bytes(std::string path, std::
   check_size(bytes.size(), path);
   std::shared_ptr<const SourceFile> file(new SourceFile(std::move(path), std::move(bytes)));
   reject_binary(*file);
+  // A last odd byte, such as a Ctrl-Z, is no part of UTF-16.
+  if (file->encoding_ != Encoding::Utf8 && 2 + encoded_size(file->decoded_, file->encoding_) + 1 < file->bytes_.size())
+    throw InputError(file->whole().finish().where() + ": not valid UTF-16, which its byte order mark says that it is");
   return file;
 }
 
 SourceFile::SourceFile(std::string path, std::string bytes)
     : path_(std::move(path)),
       bytes_(std::move(bytes)),
-      form_(detect_form(bytes_)),
-      decoded_(form_.encoding == Encoding::Utf8
-                   ? std::string()
-                   : decode(std::string_view(bytes_).substr(form_.bom_size), form_.encoding)),
+      encoding_(encoding_of(bytes_)),
+      decoded_(encoding_ == Encoding::Utf8 ? std::string() : decode(std::string_view(bytes_).substr(2), encoding_)),
       root_(*this, visible_text()) {}
 
 std::string_view SourceFile::visible_text() const {
-  std::string_view all = form_.encoding == Encoding::Utf8 ? bytes().substr(form_.bom_size) : decoded_;
+  std::string_view all = encoding_ == Encoding::Utf8 ? bytes().substr(bom_size(bytes_)) : decoded_;
   while (all.ends_with(ctrl_z) || all.ends_with('\0')) all.remove_suffix(1);
   return all;
+}
+
+bool SourceFile::is_unicode() const {
+  std::call_once(validated_, [this] { is_unicode_ = is_utf8(text()); });
+  return is_unicode_;
 }
 
 const std::vector<uint32_t>& SourceFile::line_starts() const {
@@ -103,7 +130,7 @@ const std::vector<uint32_t>& SourceFile::line_starts() const {
 SourceFile::Extent SourceFile::extent_before(uint32_t offset) const {
   const auto extended = [this](Extent extent, std::string_view more) {
     return Extent{extent.code_points + static_cast<uint32_t>(count_code_points(more)),
-                  extent.bytes + static_cast<uint32_t>(encoded_size(more, form_.encoding))};
+                  extent.bytes + static_cast<uint32_t>(encoded_size(more, encoding_))};
   };
   std::call_once(blocks_indexed_, [&] {
     block_starts_.emplace_back();
@@ -116,7 +143,8 @@ SourceFile::Extent SourceFile::extent_before(uint32_t offset) const {
 }
 
 size_t SourceFile::code_points_between(uint32_t begin, uint32_t end) const {
-  if (end - begin < block_size) return count_code_points(text().substr(begin, end - begin));
+  const std::string_view start = text().substr(begin, std::min(end - begin, block_size));
+  if ((start.size() < block_size && std::ranges::all_of(start, is_ascii_byte)) || !is_unicode()) return end - begin;
   return extent_before(end).code_points - extent_before(begin).code_points;
 }
 
@@ -155,11 +183,18 @@ std::string_view SourceFile::line_end_at(uint32_t offset) const {
 }
 
 size_t SourceFile::byte_offset(uint32_t offset) const {
-  return form_.bom_size + (form_.encoding == Encoding::Utf8 ? offset : extent_before(offset).bytes);
+  return bom_size(bytes_) + (encoding_ == Encoding::Utf8 ? offset : extent_before(offset).bytes);
 }
 
 std::optional<std::string> SourceFile::encode(std::string_view new_text) const {
-  return mergelint::encode(new_text, form_.encoding);
+  if (is_unicode()) return is_utf8(new_text) ? std::optional(mergelint::encode(new_text, encoding_)) : std::nullopt;
+  // The code page is unknown, so beyond ASCII only the file's own bytes can be written.
+  for (auto at = new_text.begin(); at != new_text.end();) {
+    const auto begin = std::find_if_not(at, new_text.end(), is_ascii_byte);
+    at = std::find_if(begin, new_text.end(), is_ascii_byte);
+    if (text().find(std::string_view(begin, at)) == std::string_view::npos) return std::nullopt;
+  }
+  return std::string(new_text);
 }
 
 }  // namespace mergelint

@@ -34,6 +34,7 @@ TEST_CASE("words, numbers and symbols") {
   CHECK(cut("\x1B[1;32mMERGE\x1B[0m t") == "MERGE|t");
   CHECK(cut("1..n") == "1|.|.|n");
   CHECK(cut("a\xC2\xA0\xC3\xA9t\xC3\xA9\xE2\x80\x8B b") == "a|\xC3\xA9t\xC3\xA9|b");
+  CHECK(cut("\xA0x\xA0\xA0voil\xC3\xA0 \xE9t\xE9") == "x|voil\xC3\xA0|\xE9t\xE9");
   CHECK(cut("#t.[a]]b]<@@x", Dialect::SqlServer) == "#t|.|[a]]b]|<|@@x");
   CHECK(cut("a<@b", Dialect::Postgres) == "a|<@|b");
   CHECK(cut("my-app-7.ds.2024_t, a-b.c", Dialect::BigQuery) == "my-app-7|.|ds|.|2024_t|,|a|-|b|.|c");

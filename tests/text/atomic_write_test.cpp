@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "support/catch.hpp"
-#include "text/edit.hpp"
+#include "text/atomic_write.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
 

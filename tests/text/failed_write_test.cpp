@@ -1,7 +1,6 @@
 // A child process has the kernel fail one kind of its own system calls, or kill it there, in the middle of a write.
 #ifdef __linux__
 
-#include <fcntl.h>
 #include <grp.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -10,19 +9,18 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <sys/xattr.h>
+#include <unistd.h>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
 
 #include "support/catch.hpp"
 #include "support/folder.hpp"
-#include "text/edit.hpp"
+#include "text/atomic_write.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
-#include "text/unfinished_file.hpp"
 
 namespace mergelint {
 namespace {
@@ -39,14 +37,11 @@ constexpr uint32_t rename_call = SYS_renameat2;
 
 enum class End { Written, Refused, Killed, Untested };
 
-/// From now on, `call` ends in `action` if its third argument has one of the bits, or if no bits are given.
-void intercept(uint32_t call, uint32_t action, uint32_t bits = 0) {
-  constexpr uint32_t third = offsetof(seccomp_data, args) + 16 + (std::endian::native == std::endian::big ? 4 : 0);
-  std::array<sock_filter, 6> steps{{
+/// From now on, `call` ends in `action`.
+void intercept(uint32_t call, uint32_t action) {
+  std::array<sock_filter, 4> steps{{
       {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
-      {BPF_JMP | BPF_JEQ | BPF_K, bits == 0 ? uint8_t{2} : uint8_t{0}, 3, call},
-      {BPF_LD | BPF_W | BPF_ABS, 0, 0, third},
-      {BPF_JMP | BPF_JSET | BPF_K, 0, 1, bits},
+      {BPF_JMP | BPF_JEQ | BPF_K, 0, 1, call},
       {BPF_RET | BPF_K, 0, 0, action},
       {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW},
   }};
@@ -58,8 +53,6 @@ void intercept(uint32_t call, uint32_t action, uint32_t bits = 0) {
 
 void fail(uint32_t call, uint32_t error) { intercept(call, SECCOMP_RET_ERRNO | error); }
 void kill_at(uint32_t call) { intercept(call, SECCOMP_RET_KILL_PROCESS); }
-/// As on NFS.
-void forbid_nameless_files() { intercept(SYS_openat, SECCOMP_RET_ERRNO | EOPNOTSUPP, O_TMPFILE & ~O_DIRECTORY); }
 
 /// Root may write anything, so it becomes a user who owns nothing.
 void become_ordinary() {
@@ -91,45 +84,30 @@ struct Writing : test::Folder {
   }
 
   std::ptrdiff_t strays() const { return std::distance(fs::directory_iterator(path()), {}) - 1; }
-  bool has_nameless_files() const {
-    return static_cast<bool>(Descriptor(::open(path().c_str(), O_TMPFILE | O_WRONLY, 0600)));
-  }
 
   std::string file = write("load.sql", "old");
 };
 
 TEST_CASE_METHOD(Writing, "a full disk leaves the old file and no other, at whichever step it shows") {
   const uint32_t call = GENERATE(as<uint32_t>(), SYS_write, SYS_fsync, rename_call);
-  const bool named = GENERATE(false, true);
-  CAPTURE(call, named);
-  CHECK(write_in_child([&] {
-          if (named) forbid_nameless_files();
-          fail(call, ENOSPC);
-        }) == End::Refused);
+  CAPTURE(call);
+  CHECK(write_in_child([&] { fail(call, ENOSPC); }) == End::Refused);
   CHECK(read("load.sql") == "old");
   CHECK(strays() == 0);
 }
 
 TEST_CASE_METHOD(Writing, "a writer that is killed leaves the old file, and nothing that outlasts the next one") {
   const uint32_t call = GENERATE(as<uint32_t>(), SYS_flock, SYS_write, SYS_fchmod, SYS_fsync, rename_call);
-  const bool named = GENERATE(false, true);
-  CAPTURE(call, named);
-  CHECK(write_in_child([&] {
-          if (named) forbid_nameless_files();
-          kill_at(call);
-        }) == End::Killed);
+  CAPTURE(call);
+  CHECK(write_in_child([&] { kill_at(call); }) == End::Killed);
   CHECK(read("load.sql") == "old");
-  const bool had_a_name = call == rename_call || (call != SYS_flock && (named || !has_nameless_files()));
-  CHECK(strays() == (had_a_name ? 1 : 0));
+  CHECK(strays() == (call == SYS_flock ? 0 : 1));
   remove_unfinished_files({file});
   CHECK(strays() == 0);
 }
 
-TEST_CASE_METHOD(Writing, "a file system without locks or nameless files is written too") {
-  CHECK(write_in_child([] {
-          forbid_nameless_files();
-          fail(SYS_flock, ENOLCK);
-        }) == End::Written);
+TEST_CASE_METHOD(Writing, "a file system without locks is written too") {
+  CHECK(write_in_child([] { fail(SYS_flock, ENOLCK); }) == End::Written);
   CHECK(read("load.sql") == "new");
   CHECK(strays() == 0);
 }

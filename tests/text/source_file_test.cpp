@@ -1,6 +1,7 @@
 #include "text/source_file.hpp"
 
 #include "support/catch.hpp"
+#include "support/folder.hpp"
 #include "support/sql.hpp"
 #include "text/edit.hpp"
 #include "text/error.hpp"
@@ -13,17 +14,24 @@ Span find(Span text, std::string_view part) {
   return {text.fragment, begin, begin + static_cast<uint32_t>(part.size())};
 }
 
+template <class Action>
+std::string error_of(const Action& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return {};
+}
+
 TEST_CASE("every saved form gives the same places, and keeps its form when edited") {
   const auto [encoding, bom] = GENERATE(table<Encoding, std::string>({{Encoding::Utf8, ""},
                                                                       {Encoding::Utf8, "\xEF\xBB\xBF"},
                                                                       {Encoding::Utf16Little, "\xFF\xFE"},
-                                                                      {Encoding::Utf16Little, ""},
-                                                                      {Encoding::Utf16Big, "\xFE\xFF"},
-                                                                      {Encoding::Utf16Big, ""},
-                                                                      {Encoding::Windows1252, ""}}));
+                                                                      {Encoding::Utf16Big, "\xFE\xFF"}}));
   const std::string eol = GENERATE("\n", "\r\n", "\r");
   const std::string head = "-- prix" + eol + "SELECT '\xE2\x82\xAC', ";
-  const auto file = SourceFile::from_bytes("a.sql", bom + *encode(head + "cost" + eol + "\x1A", encoding));
+  const auto file = SourceFile::from_bytes("a.sql", bom + encode(head + "cost" + eol + "\x1A", encoding));
   CHECK(file->text() == head + "cost" + eol);
 
   const Span cost = find(file->whole(), "cost");
@@ -32,11 +40,11 @@ TEST_CASE("every saved form gives the same places, and keeps its form when edite
   CHECK(cost.place().end_column == 17);
   CHECK(file->line(1) == "-- prix");
   CHECK(apply_edits(*file, {*file_edit({cost, "a,\n\xC3\xA9"})}) ==
-        bom + *encode(head + "a," + eol + "\xC3\xA9" + eol + "\x1A", encoding));
+        bom + encode(head + "a," + eol + "\xC3\xA9" + eol + "\x1A", encoding));
 }
 
 TEST_CASE("a character outside the basic plane is one column and four UTF-16 bytes") {
-  const auto file = SourceFile::from_bytes("a.sql", "\xFF\xFE" + *encode("\xF0\x9F\x9A\xA2x", Encoding::Utf16Little));
+  const auto file = SourceFile::from_bytes("a.sql", "\xFF\xFE" + encode("\xF0\x9F\x9A\xA2x", Encoding::Utf16Little));
   CHECK(find(file->whole(), "x").place().column == 2);
   CHECK(file->byte_offset(4) == 6);
 }
@@ -44,7 +52,7 @@ TEST_CASE("a character outside the basic plane is one column and four UTF-16 byt
 TEST_CASE("columns and bytes are found far into a line") {
   std::string line;
   for (int i = 0; i < 1000; ++i) line += "a\xE2\x82\xAC\xF0\x9F\x9A\xA2";
-  const auto file = SourceFile::from_bytes("a.sql", "\xFF\xFE" + *encode("b" + line + "x", Encoding::Utf16Little));
+  const auto file = SourceFile::from_bytes("a.sql", "\xFF\xFE" + encode("b" + line + "x", Encoding::Utf16Little));
   const Span last = find(file->whole(), "x");
   CHECK(last.place().column == 3002);
   CHECK(file->byte_offset(last.begin) == file->bytes().size() - 2);
@@ -58,8 +66,27 @@ TEST_CASE("the line end in use is that of the line, or for the last, of the one 
   CHECK(SourceFile::from_bytes("a.sql", "one line")->line_end_at(3) == "\n");
 }
 
-TEST_CASE("an edit that the encoding cannot hold is refused") {
+TEST_CASE("bytes that are not UTF-8 pass through, and each is one column") {
+  const auto file = SourceFile::from_bytes("a.sql", "--\nSELECT '\x80\xE9', cost");
+  CHECK(file->text() == file->bytes());
+  const Span cost = find(file->whole(), "cost");
+  CHECK(cost.place().column == 14);
+  CHECK(apply_edits(*file, {*file_edit({cost, "'\x80\xE9'"})}) == "--\nSELECT '\x80\xE9', '\x80\xE9'");
+  CHECK(test::holds(error_of([&] { require_utf8(file->whole()); }), "a.sql:2: byte 0x80 is not UTF-8"));
+  CHECK_NOTHROW(require_utf8(cost));
+}
+
+TEST_CASE("an edit that would mix two encodings is refused") {
   CHECK_FALSE(file_edit({test::sql("caf\xE9"), "\xCE\xA9"}));
+  CHECK_FALSE(file_edit({test::sql("caf\xC3\xA9"), "\xE9"}));
+}
+
+TEST_CASE("UTF-16 that is broken or has no byte order mark is an error with its place") {
+  const std::string units = encode("SELECT 1;\nSELECT 2;", Encoding::Utf16Little);
+  CHECK(test::holds(error_of([&] { SourceFile::from_bytes("a.sql", units); }), "UTF-16 without a byte order mark"));
+  CHECK(test::holds(error_of([&] { SourceFile::from_bytes("a.sql", "\xFF\xFE" + units + "\x3D\xD8" + units); }),
+                    "a.sql:2: not valid UTF-16"));
+  CHECK(SourceFile::from_bytes("a.sql", "\xFF\xFE" + units + "\x1A")->text() == "SELECT 1;\nSELECT 2;");
 }
 
 TEST_CASE("what is not a text file is an error") {

@@ -4,7 +4,7 @@
 #include "cli/shared_flags.hpp"
 #include "project/workspace.hpp"
 #include "report/explanation.hpp"
-#include "text/output_file.hpp"
+#include "text/atomic_write.hpp"
 
 namespace mergelint::cli {
 namespace {

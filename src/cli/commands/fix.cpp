@@ -15,7 +15,7 @@ namespace {
 
 /// The text to diff: the file's own bytes, so that the patch applies. No tool patches UTF-16, so that is decoded.
 std::string_view patch_text(const SourceFile& file) {
-  return file.encoding() == Encoding::Utf16Little || file.encoding() == Encoding::Utf16Big ? file.text() : file.bytes();
+  return file.encoding() == Encoding::Utf8 ? file.bytes() : file.text();
 }
 
 class Fix final : public Command {
@@ -62,7 +62,11 @@ class Fix final : public Command {
   Exit show_patch(const driver::FixPlan& plan) const {
     std::string patch;
     for (const driver::ChangedFile& change : plan.changes) {
-      patch += report::render_patch(change.before->path(), patch_text(*change.before), patch_text(*change.after));
+      const std::string own =
+          report::render_patch(change.before->path(), patch_text(*change.before), patch_text(*change.after));
+      // JSON holds only UTF-8, and a patch with other bytes in place of the file's would not apply.
+      if (wants_json() && !is_utf8(own)) require_utf8(change.before->whole());
+      patch += own;
     }
     if (wants_json()) {
       print(report::render_json(plan.before, plan, patch));

@@ -36,6 +36,8 @@ class Generate final : public Command {
     for (const std::string& path : samples_) request_.samples.push_back(read_sample(path));
     const driver::Generation generation = driver::generate_merge(request_, shared_.options);
     if (shared_.format == "json") {
+      if (!is_utf8(generation.sql))
+        throw InputError("JSON cannot hold a name that is not UTF-8; save the tables' DDL as UTF-8");
       print(report::render_generation_json(generation));
     } else {
       print(generation.sql);

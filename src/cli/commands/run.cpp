@@ -10,6 +10,8 @@
 #include "cli/shared_flags.hpp"
 #include "cli/table_files.hpp"
 #include "project/workspace.hpp"
+#include "syntax/scan/require_utf8.hpp"
+#include "text/source_file.hpp"
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 
@@ -83,7 +85,10 @@ class Run final : public Command {
       workspace = workspace->in_dialect(dialect_);
       documents = open(*workspace);
     }
-    for (const project::Document* document : documents) total_ += document->script().statements().size();
+    for (const project::Document* document : documents) {
+      syntax::require_utf8_outside_comments(document->file().whole(), dialect_);
+      total_ += document->script().statements().size();
+    }
 
     engine::Session session(dialect_, environment());
     define_schema(session, documents);

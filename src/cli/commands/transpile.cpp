@@ -7,7 +7,7 @@
 #include "project/paths.hpp"
 #include "project/workspace.hpp"
 #include "report/translation.hpp"
-#include "text/output_file.hpp"
+#include "text/atomic_write.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::cli {

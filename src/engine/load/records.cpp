@@ -164,6 +164,7 @@ Records read_json(const SourceFile& file) {
 }  // namespace
 
 Records read_records(const SourceFile& file, std::span<const std::string> expected_names) {
+  require_utf8(file.whole());
   const std::string path = to_lower(file.path());
   const std::string_view text = trim(file.text());
   const bool named_json = path.ends_with(".json") || path.ends_with(".jsonl") || path.ends_with(".ndjson");

@@ -7,6 +7,7 @@
 #include "plan/binder/binder.hpp"
 #include "plan/constants.hpp"
 #include "text/ascii.hpp"
+#include "text/encoding.hpp"
 #include "text/error.hpp"
 #include "value/function.hpp"
 
@@ -53,6 +54,8 @@ class ExprBinder {
       case ast::Literal::Kind::Binary: return constant(Value::binary(bytes_of(literal.text)));
       case ast::Literal::Kind::String:
         if (literal.text.empty() && semantics(binder_.dialect).empty_string_is_null) break;
+        // Which characters such bytes stand for is unknown, so they are only known to equal the same bytes.
+        if (!is_utf8(literal.text)) return make_opaque("the non-UTF-8 text '" + literal.text + "'", {}, true, span_);
         return constant(Value::text(literal.text));
     }
     return constant(Value());

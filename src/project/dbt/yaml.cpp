@@ -163,6 +163,7 @@ class Reader {
 const Yaml& yaml_of(const File& file) {
   return file.derived<Yaml>("yaml", [&]() -> Yaml {
     try {
+      require_utf8(file.source().whole());
       return {Reader(file.source()).first_document()};
     } catch (const InputError& error) {
       return {.failure = error.what()};

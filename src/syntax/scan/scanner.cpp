@@ -15,6 +15,8 @@ bool is_wide(char c) { return static_cast<unsigned char>(c) >= 0x80; }
 
 /// The size of a space that editors and web pages leave behind: no-break, zero-width, typographic, or a stray BOM.
 size_t wide_space_size(std::string_view text) {
+  // No UTF-8 character starts with this byte. It is the no-break space of the Windows and ISO code pages.
+  if (text.starts_with('\xA0')) return 1;
   if (text.starts_with("\xC2\xA0") || text.starts_with("\xC2\x85")) return 2;
   if (text.starts_with("\xEF\xBB\xBF") || text.starts_with("\xE3\x80\x80") || text.starts_with("\xE2\x81\xA0"))
     return 3;
@@ -168,7 +170,8 @@ TokenKind Scanner::read_word() {
     } else {
       // Some write AS$$ or END$$ with no space.
       const bool dollar = c == '$' && (peek(1) != '$' || lexicon_->dollar_quotes == Lexicon::DollarQuotes::None);
-      const bool letter = is_wide(c) && wide_space_size(text_.substr(at_)) == 0;
+      const bool continues_letter = c == '\xA0' && is_wide(text_[at_ - 1]);
+      const bool letter = continues_letter || (is_wide(c) && wide_space_size(text_.substr(at_)) == 0);
       if (!dollar && !letter && (c != '#' || !lexicon_->hash_in_names)) break;
       ++at_;
     }
