@@ -1,7 +1,9 @@
-// The program's operator new. Checking makes millions of small objects that die young, and malloc took a third of its
-// time. jemalloc and tcmalloc win back less of that, and take longer to start than a small file takes to check.
+// The program's operator new. Checking makes millions of small objects that die young. With malloc a large file takes a
+// fifth longer, and jemalloc, tcmalloc and mimalloc start later; docs/design.md has the figures.
 //
 // Each thread keeps a list of free blocks for each small size. Their memory is used again, and never given back.
+
+#include "cli/allocator.hpp"
 
 #include <sys/mman.h>
 
@@ -13,6 +15,7 @@
 #include <new>
 #include <utility>
 
+namespace mergelint::cli {
 namespace {
 
 constexpr size_t alignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
@@ -104,9 +107,7 @@ char* map_chunk(size_t size) {
 
 }  // namespace
 
-// The library's forms for arrays and without exceptions call these.
-
-void* operator new(size_t size) {
+void* pool_allocate(size_t size) {
   if (size > largest_object) return new_large(size);
   const size_t units = (size + header + alignment - 1) / alignment;
   FreeBlock* const block = pool.free[units];
@@ -115,11 +116,18 @@ void* operator new(size_t size) {
   return block;
 }
 
-void operator delete(void* object) noexcept {
+void pool_free(void* object) noexcept {
   if (object == nullptr) return;
   const size_t units = units_of(object);
   if (units == 0) return std::free(static_cast<char*>(object) - alignment);
   pool.free[units] = new (object) FreeBlock{pool.free[units]};
 }
 
-void operator delete(void* object, size_t /*size*/) noexcept { operator delete(object); }
+}  // namespace mergelint::cli
+
+// The library's forms for arrays and without exceptions call these.
+#ifndef MERGELINT_POOL_ONLY
+[[gnu::flatten]] void* operator new(size_t size) { return mergelint::cli::pool_allocate(size); }
+[[gnu::flatten]] void operator delete(void* object) noexcept { mergelint::cli::pool_free(object); }
+[[gnu::flatten]] void operator delete(void* object, size_t /*size*/) noexcept { mergelint::cli::pool_free(object); }
+#endif

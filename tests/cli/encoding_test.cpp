@@ -40,7 +40,7 @@ TEST_CASE_METHOD(CodePage, "a file in a code page is checked, and fixed byte for
 }
 
 TEST_CASE_METHOD(CodePage, "a fix copies a name in a code page, and JSON leaves out the edits that it cannot hold") {
-  const std::string name = std::string("\"") + day + "\"";
+  const std::string name = std::string("\"") + day + " 1\"";
   write("load.sql", tables(name) + load("'a'"));
   const auto report = nlohmann::json::parse(run("mergelint check --select missing-pruning-column --format json").out);
   CHECK(report["findings"].at(0)["fix"].at("edits").empty());
