@@ -80,5 +80,27 @@ TEST_CASE_METHOD(CodePage, "a data file in a code page is an error with its line
   CHECK(holds(ran.err, "rows.csv:2: byte 0xCC is not UTF-8"));
 }
 
+TEST_CASE_METHOD(CodePage, "an export may hold a code page, except in the names of tables and columns") {
+  write("load.sql", load("'a'"));
+  const std::string head = "table_name,column_name,comment\nkiln,id,";
+  write("columns.csv", head + moscow + "\n");
+  CHECK(run("mergelint check load.sql --schema columns.csv").status == 0);
+  write("columns.csv", head + "\nkiln," + day + ",\n");
+  CHECK(holds(run("mergelint check load.sql --schema columns.csv").err, "columns.csv:3: byte 0xE4 is not UTF-8"));
+}
+
+TEST_CASE_METHOD(CodePage, "a dbt properties file names the bytes that keep it from being read") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>(
+      {{"version: 2\n# caf\xE9\n", "kilns.yml:2: byte 0xE9 is not UTF-8"},
+       {"models:\n\t- name: kilns\n", "indent with spaces, not tabs"},
+       {"version:\xC2\xA0two\nmodels:\n  - name: kilns\n", "followed by a no-break space"}}));
+  write("dbt_project.yml", "name: works\n");
+  write("models/kilns.sql", "{{ config(materialized='incremental', unique_key='id') }} SELECT 1 AS id");
+  write("models/kilns.yml", text);
+  const Ran ran = run("mergelint check");
+  CHECK(ran.status == 2);
+  CHECK(holds(ran.err, cause));
+}
+
 }  // namespace
 }  // namespace mergelint::test

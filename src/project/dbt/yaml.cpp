@@ -53,7 +53,13 @@ class Reader {
     if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
     const auto offset = static_cast<uint32_t>(parser_.error == YAML_READER_ERROR ? parser_.problem_offset
                                                                                  : offset_of(parser_.problem_mark));
-    fail(offset, parser_.problem != nullptr ? parser_.problem : "this is not YAML");
+    // LibYAML's messages do not name these two causes, and an editor does not show them.
+    const bool has_wide_space = text_.substr(0, offset).find(":\xC2\xA0") != std::string_view::npos;
+    const std::string_view hint = text_.substr(std::min<size_t>(offset, text_.size())).starts_with('\t')
+                                      ? "; indent with spaces, not tabs"
+                                  : has_wide_space ? "; a colon before this is followed by a no-break space"
+                                                   : "";
+    fail(offset, fmt::format("{}{}", parser_.problem != nullptr ? parser_.problem : "this is not YAML", hint));
   }
 
   [[noreturn]] void fail(uint32_t offset, std::string_view cause) const {

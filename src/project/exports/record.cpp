@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "text/ascii.hpp"
+#include "text/encoding.hpp"
 #include "text/error.hpp"
 #include "value/csv.hpp"
 
@@ -112,6 +113,8 @@ void Record::add(std::optional<Field> field, std::string_view heading, std::stri
   }
   if (!field || has(*field)) return;
   const bool is_name = *field == Field::Table || *field == Field::Name || *field == Field::Column;
+  // Such a name would silently match none in a file that is UTF-8.
+  if ((*field == Field::Table || *field == Field::Column) && !is_utf8(cell)) require_utf8(origin);
   if (!is_name && is_one_of(cell, {"NULL", "None", "\\N", "NaN", "N/A", "NA"})) cell = {};
   cells_.emplace_back(*field, cell);
 }
