@@ -3,6 +3,11 @@
 MERGE INTO hive t USING event s ON t.hive_id = s.hive_id WHEN MATCHED AND s.op = 'D' THEN DELETE
 WHEN NOT MATCHED THEN INSERT (hive_id) VALUES (s.hive_id); -- expect: witness unsafe
 
+-- case: a marker from a template, which no fix may write down
+{% set marker = "'D'" %}
+MERGE INTO hive t USING event s ON t.hive_id = s.hive_id WHEN MATCHED AND s.op = {{ marker }} THEN DELETE
+WHEN NOT MATCHED THEN INSERT (hive_id) VALUES (s.hive_id); -- expect: witness no-fix
+
 -- case: a flag, and a test of the version beside it
 -- fixed: WHEN NOT MATCHED AND NOT COALESCE(s.gone, FALSE) THEN
 MERGE INTO hive t USING event s ON t.hive_id = s.hive_id WHEN MATCHED AND s.gone AND s.seq > t.seq THEN DELETE

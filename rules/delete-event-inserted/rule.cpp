@@ -27,7 +27,7 @@ struct DeleteEvent {
   Conditions marks;
   Span span;
   /// A condition that is true of the source rows that are not deletes.
-  std::string others_sql;
+  ast::ExprPtr others_sql;
 };
 
 Conditions on_source(const plan::Merge& merge, Conditions conditions) {
@@ -47,7 +47,7 @@ std::optional<DeleteEvent> trailing_delete(const lint::Context& context, const p
   if (!condition || analysis::side_of(*condition, merge) != Side::Source) return std::nullopt;
   const bool as_written = analysis::side_of(*update.delete_where, merge) == Side::Source;
   return DeleteEvent{
-      {condition}, update.delete_where->span, as_written ? lint::not_true_sql(context, {condition}) : ""};
+      {condition}, update.delete_where->span, as_written ? lint::not_true_sql(context, {condition}) : nullptr};
 }
 
 std::optional<DeleteEvent> delete_event(const lint::Context& context, size_t index) {
@@ -64,7 +64,7 @@ std::optional<DeleteEvent> delete_event(const lint::Context& context, size_t ind
   const std::vector<size_t> before = analysis::clauses_before(merge, index, context.dialect());
   const ExprPtr others = before.size() == 1 ? merge.clauses[before[0]].guard : nullptr;
   if (!others || analysis::side_of(*others, merge) != Side::Source) return std::nullopt;
-  return DeleteEvent{{analysis::not_true(others)}, clause.head, std::string(others->span.text())};
+  return DeleteEvent{{analysis::not_true(others)}, clause.head, lint::written_sql(context, *others)};
 }
 
 /// Whether the INSERT's guard may exclude the deletes in a way that we cannot follow, such as by another flag.
@@ -117,8 +117,8 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
       .span = merge.clauses[insert].head,
       .label = "takes the deletes too",
       .notes = {{"these rows are deletes", event.span}},
-      .help = event.others_sql.empty() ? "keep the deletes out of the INSERT"
-                                       : fmt::format("guard the INSERT with {}", event.others_sql)});
+      .help = !event.others_sql ? "keep the deletes out of the INSERT"
+                                : fmt::format("guard the INSERT with {}", lint::sql_text(context, event.others_sql))});
   if (search.found()) {
     finding.witness = lint::make_witness(
         context, search, fmt::format("{} inserts the row that was to be deleted.", engine_name(context.dialect())),

@@ -66,16 +66,19 @@ bool matches_one_version(const lint::Context& context) {
          });
 }
 
-/// The condition that a live version meets, as SQL; empty where the statement does not show it.
-std::string live_sql(const lint::Context& context, const Closing& closing) {
+/// The condition that a live version meets; null where the statement does not show it.
+ast::ExprPtr live_sql(const lint::Context& context, const Closing& closing) {
   const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;
-  const std::string column = lint::target_column_sql(context, mark.column);
+  const ast::ExprPtr column = lint::target_column_sql(context, mark.column);
   const ExprPtr open = analysis::opening_value(context.merge(), mark.column);
   const std::optional<Value> value = open ? plan::constant_value(*open, context.dialect()) : std::nullopt;
-  if (value && !value->is_null() && open->span) return fmt::format("{} = {}", column, open->span.text());
-  if (closing.flag) return fmt::format("{} <> {}", column, mark.value->span.text());
+  if (value && !value->is_null() && open->span) return build::equal(column, lint::written_sql(context, *open));
+  if (closing.flag) {
+    const ast::ExprPtr closed = lint::written_sql(context, *mark.value);
+    return closed ? build::compare(column, ast::CompareOp::NotEqual, closed) : nullptr;
+  }
   const bool opens_with_null = value || (!open && !analysis::insert_clauses(context.merge()).empty());
-  return opens_with_null ? fmt::format("{} IS NULL", column) : "";
+  return opens_with_null ? build::is_null(column) : nullptr;
 }
 
 /// Looks for rows on which the clause closes an already closed version again, and so overwrites its end date.
@@ -120,7 +123,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
     if (picks_version(context, closing) || matches_one_version(context)) continue;
     const verify::Search search = lint::find_witness(context, closed_again_goal(context, closing));
     if (lint::is_refuted(search)) continue;
-    const std::string live = live_sql(context, closing);
+    const ast::ExprPtr guard = live_sql(context, closing);
+    const std::string live = lint::sql_text(context, guard);
     lint::Finding& finding = findings.emplace_back(lint::Finding{
         .message = fmt::format("the UPDATE that closes a version in {} also rewrites the versions closed before",
                                lint::target_name(context)),
@@ -134,7 +138,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
           {.shows_result = true});
     }
     lint::offer_fix(context, search, fmt::format("add {} to the clause", live),
-                    lint::guard_with(context, closing.clause, live), finding);
+                    lint::guard_with(context, closing.clause, guard), finding);
   }
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
@@ -16,7 +16,6 @@
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
-#include "text/edit.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules::missing_pruning_bound {
@@ -117,13 +116,15 @@ std::optional<Implied> from_guards(const lint::Context& context, const LayoutKey
   return implied;
 }
 
-std::string condition_sql(const std::string& subject, const std::vector<Bound>& bounds) {
-  std::vector<std::string> tests;
+ast::ExprPtr condition_sql(const lint::Context& context, const ast::ExprPtr& subject,
+                           const std::vector<Bound>& bounds) {
+  build::Exprs tests;
+  std::set<std::string> seen;
   for (const Bound& bound : bounds) {
-    std::string test = lint::bound_sql(subject, bound);
-    if (std::ranges::find(tests, test) == tests.end()) tests.push_back(std::move(test));
+    const ast::ExprPtr test = lint::bound_sql(context, subject, bound);
+    if (seen.insert(lint::sql_text(context, test)).second) tests.push_back(test);
   }
-  return fmt::format("{}", fmt::join(tests, " AND "));
+  return build::all_of(tests);
 }
 
 lint::Finding about(const lint::Context& context, const LayoutKey& key) {
@@ -135,12 +136,12 @@ lint::Finding about(const lint::Context& context, const LayoutKey& key) {
 }
 
 std::optional<lint::Finding> report_implied(const lint::Context& context, const LayoutKey& key, Implied implied) {
-  const std::optional<std::string> subject = lint::spell_qualified(context, *implied.subject);
-  if (!subject) return std::nullopt;
-  const std::string condition = condition_sql(*subject, implied.bounds);
-  lint::Proposal proposal{fmt::format("add {} to ON", condition), lint::add_to_on(context, condition),
+  const ast::ExprPtr subject = lint::qualified_sql(context, *implied.subject);
+  const ast::ExprPtr test = subject ? condition_sql(context, subject, implied.bounds) : nullptr;
+  if (!test) return std::nullopt;
+  const std::string condition = lint::sql_text(context, test);
+  lint::Proposal proposal{fmt::format("add {} to ON", condition), lint::add_to_on(context, *test),
                           std::move(implied.doubt)};
-  bool is_written_out = true;
   for (const Bound& bound : implied.bounds) {
     for (const plan::ExprPtr& value : bound.values) {
       if (!proposal.doubt && can_fail(*value, context.dialect())) {
@@ -148,7 +149,6 @@ std::optional<lint::Finding> report_implied(const lint::Context& context, const 
       }
       if (!context.statement().span.contains(value->span))
         proposal.doubt = {"a copy of this would stay behind when it is changed", value->span};
-      is_written_out = is_written_out && file_edit({value->span, ""});
     }
   }
   lint::Finding finding = about(context, key);
@@ -163,16 +163,15 @@ std::optional<lint::Finding> report_implied(const lint::Context& context, const 
                            first.span ? first.span : first.values.front()->span});
   finding.help = context.found().derived ? "add the bound to the model's incremental_predicates"
                                          : "repeat the bound in ON, where the engine can prune by it";
-  // A fix can copy only text that stands in the file, not what a template expanded to.
-  if (is_written_out) lint::add_checked_fix(context, std::move(proposal), finding);
+  if (lint::copies_file_text(context, *test)) lint::add_checked_fix(context, std::move(proposal), finding);
   return finding;
 }
 
 /// Suggests bounding the target by script variables. There is no fix, as they must be declared at the script's top.
 std::optional<lint::Finding> suggest_variables(const lint::Context& context, const LayoutKey& key,
                                                const analysis::KeyPair& pair) {
-  const auto target = lint::spell_qualified(context, *pair.target);
-  const auto source = lint::spell_qualified(context, *pair.source);
+  const auto target = lint::qualified_sql(context, *pair.target);
+  const auto source = lint::qualified_sql(context, *pair.source);
   if (!advice(context.dialect()).script_variables || key.layout->kind != catalog::Layout::Kind::Partition ||
       pair.null_safe || !target || !source) {
     return std::nullopt;
@@ -183,7 +182,7 @@ std::optional<lint::Finding> suggest_variables(const lint::Context& context, con
                      : fmt::format(
                            "set two script variables to the least and the greatest {} first, then add\n"
                            "AND {} BETWEEN batch_low AND batch_high to ON; a subquery in their place does not prune",
-                           *source, *target);
+                           lint::sql_text(context, source), lint::sql_text(context, target));
   return finding;
 }
 

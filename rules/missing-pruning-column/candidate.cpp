@@ -147,21 +147,22 @@ Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_
 }
 
 /// The conditions to try in ON. The layout's own expression comes first, since it assumes less than the bare column.
-std::vector<std::string> conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
-                                        const std::string& source_value) {
-  const std::string column = lint::target_column_sql(context, key.column);
-  std::vector<std::string> conditions;
+build::Exprs conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
+                            const ast::ExprPtr& source_value) {
+  build::Exprs conditions;
   const bool is_expression =
       key.value->as<plan::ColumnRef>() == nullptr && key.layout->kind == catalog::Layout::Kind::Cluster;
-  if (const auto target = is_expression ? lint::spell_qualified(context, *key.value) : std::nullopt) {
-    std::string source = *target;
-    const size_t at = source.find(column);
-    if (at != std::string::npos && at == source.rfind(column)) {
-      conditions.push_back(*target + " = " + source.replace(at, column.size(), source_value));
-    }
+  if (const ast::ExprPtr target = is_expression ? lint::qualified_sql(context, *key.value) : nullptr) {
+    size_t uses = 0;
+    const ast::ExprPtr source = lint::with_columns(context, *key.value, [&](const plan::Expr& column) {
+      const bool is_it = analysis::target_column_of(column, context.merge()) == key.column;
+      uses += is_it ? 1 : 0;
+      return is_it ? source_value : lint::qualified_sql(context, column);
+    });
+    if (uses == 1) conditions.push_back(build::equal(target, source));
   }
   if (context.merge().target.table->columns[key.column].type.kind != TypeKind::Variant) {
-    conditions.push_back(column + " = " + source_value);
+    conditions.push_back(build::equal(lint::target_column_sql(context, key.column), source_value));
   }
   return conditions;
 }
@@ -193,25 +194,22 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
   }
 
   plan::ExprPtr value = plan::carried_value(context.statement(), merge, key.column);
-  std::optional<std::string> spelled;
+  ast::ExprPtr spelled;
   if (value) {
     if (analysis::side_of(*value, merge) != analysis::Side::Source || analysis::may_be_volatile(*value))
       return std::nullopt;
-    spelled = lint::spell_qualified(context, *value);
-    const bool is_atom = value->as<plan::ColumnRef>() != nullptr || value->as<plan::Cast>() != nullptr ||
-                         value->as<plan::Coalesce>() != nullptr || (spelled && spelled->find(' ') == std::string::npos);
-    if (spelled && !is_atom) spelled = "(" + *spelled + ")";
+    spelled = lint::qualified_sql(context, *value);
   } else {
     value = dropped_column(context, key.column);
     if (!value) return std::nullopt;
-    const std::string name = lint::spell_target_column(context, key.column);
-    candidate.passes_on = lint::add_source_column(context, name);
+    const ast::Name name = build::verbatim_name(lint::spell_target_column(context, key.column));
+    candidate.passes_on = lint::add_source_column(context, *build::column(name));
     if (candidate.passes_on.empty()) return std::nullopt;
-    if (!merge.source_qualifier.empty()) spelled = merge.source_qualifier + "." + name;
+    if (!merge.source_qualifier.empty()) spelled = build::column(build::verbatim_name(merge.source_qualifier), name);
   }
   if (!spelled) return std::nullopt;
 
-  candidate.conditions = conditions_for(context, key, *spelled);
+  candidate.conditions = conditions_for(context, key, spelled);
   candidate.doubt = doubt_about_statement(context, value, key.column);
   if (const Span sign = sign_of_change(context, *value, key.column)) {
     if (!candidate.declared) return std::nullopt;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "analysis/layout.hpp"
 #include "lint/rule.hpp"
+#include "syntax/ast/ast.hpp"
 
 namespace mergelint::rules::missing_pruning_column::pruning_column {
 
@@ -13,7 +13,7 @@ namespace mergelint::rules::missing_pruning_column::pruning_column {
 struct Candidate {
   analysis::LayoutKey key;
   /// The condition to add. The first form that prunes is taken.
-  std::vector<std::string> conditions;
+  std::vector<ast::ExprPtr> conditions;
   /// Where the source's subquery must first pass the column on.
   std::vector<Replacement> passes_on;
   bool declared = false;

@@ -10,6 +10,7 @@
 #include "dialect/advice.hpp"
 #include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
@@ -21,20 +22,20 @@ using pruning_column::Candidate;
 
 struct Rewrite {
   std::vector<Candidate> columns;
-  std::vector<std::string> conditions;
+  ast::ExprPtr condition;
   std::vector<Replacement> replacements;
   std::optional<lint::ScanCounts> counts;
 };
 
 Rewrite extended(const lint::Context& context, Rewrite rewrite, const Candidate& candidate,
-                 const std::string& condition) {
+                 const ast::ExprPtr& condition) {
   rewrite.columns.push_back(candidate);
-  rewrite.conditions.push_back(condition);
+  rewrite.condition = build::all_of({rewrite.condition, condition});
   rewrite.replacements.clear();
   for (const Candidate& column : rewrite.columns) {
     rewrite.replacements.insert(rewrite.replacements.end(), column.passes_on.begin(), column.passes_on.end());
   }
-  const auto in_on = lint::add_to_on(context, fmt::format("{}", fmt::join(rewrite.conditions, " AND ")));
+  const auto in_on = lint::add_to_on(context, *rewrite.condition);
   rewrite.replacements.insert(rewrite.replacements.end(), in_on.begin(), in_on.end());
   return rewrite;
 }
@@ -43,7 +44,7 @@ Rewrite extended(const lint::Context& context, Rewrite rewrite, const Candidate&
 Rewrite pruning_rewrite(const lint::Context& context, const std::vector<Candidate>& candidates) {
   Rewrite best;
   for (const Candidate& candidate : candidates) {
-    for (const std::string& condition : candidate.conditions) {
+    for (const ast::ExprPtr& condition : candidate.conditions) {
       Rewrite tried = extended(context, best, candidate, condition);
       tried.counts = lint::count_scans(context, tried.replacements);
       const bool gains =
@@ -60,7 +61,8 @@ Rewrite pruning_rewrite(const lint::Context& context, const std::vector<Candidat
 bool is_safe(const Candidate& candidate) { return candidate.declared && !candidate.doubt; }
 
 void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding& finding) {
-  lint::Proposal proposal{fmt::format("add {} to ON", fmt::join(rewrite.conditions, " AND ")), rewrite.replacements};
+  lint::Proposal proposal{fmt::format("add {} to ON", lint::sql_text(context, rewrite.condition)),
+                          rewrite.replacements};
   std::vector<std::string> undeclared;
   for (const Candidate& column : rewrite.columns) {
     proposal.immutable.push_back(context.merge().target.table->columns[column.key.column].key);
@@ -72,7 +74,7 @@ void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding
     proposal.awaited_declarations.push_back(catalog::declaration_comment(
         catalog::Declaration::Kind::Immutable, context.merge().target.table->qualified_name, undeclared));
   }
-  lint::add_checked_fix(context, std::move(proposal), finding);
+  if (lint::copies_file_text(context, *rewrite.condition)) lint::add_checked_fix(context, std::move(proposal), finding);
 }
 
 lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -13,11 +12,11 @@
 namespace mergelint::rules::no_op_update {
 namespace {
 
-/// An "is different" test, as SQL, for each column that the UPDATE copies. Empty if one cannot be written.
-std::vector<std::string> change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
+/// An "is different" test for each column that the UPDATE copies. Empty if one cannot be written.
+build::Exprs change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
   const plan::Merge& merge = context.merge();
   const analysis::OnCondition& on = lint::on_of(context);
-  std::vector<std::string> tests;
+  build::Exprs tests;
   for (const plan::Assignment& assignment : update.assignments) {
     const analysis::Side side = analysis::side_of(*assignment.value, merge);
     if (side == analysis::Side::Neither) {
@@ -30,9 +29,10 @@ std::vector<std::string> change_tests(const lint::Context& context, const plan::
     };
     if (std::ranges::any_of(on.keys, is_key)) continue;
     const bool copies = side == analysis::Side::Source && !analysis::may_be_volatile(*assignment.value);
-    const std::string value = copies ? lint::operand_sql(context, *assignment.value) : "";
-    if (value.empty()) return {};
-    tests.push_back(lint::differs_sql(context, lint::target_column_sql(context, assignment.column), value));
+    const ast::ExprPtr value = copies ? lint::operand_sql(context, *assignment.value) : nullptr;
+    if (!value) return {};
+    tests.push_back(build::compare(context.dialect(), lint::target_column_sql(context, assignment.column),
+                                   ast::CompareOp::Distinct, value));
   }
   return tests;
 }
@@ -46,7 +46,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     return;
   if (update->shorthand && context.merge().target.table->open) return;
   bool only_copies = true;
-  const std::vector<std::string> tests = change_tests(context, *update, only_copies);
+  const build::Exprs tests = change_tests(context, *update, only_copies);
   if (tests.empty()) return;
 
   lint::Finding finding{
@@ -55,9 +55,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .span = update->head,
       .label = "a partition is written again for one such row",
       .help = "update only the rows in which a copied column differs"};
-  const std::string guard = fmt::format("{}", fmt::join(tests, " OR "));
-  std::vector<Replacement> replacements = lint::guard_with(context, static_cast<size_t>(update - clauses.begin()),
-                                                           tests.size() > 1 ? "(" + guard + ")" : guard);
+  std::vector<Replacement> replacements =
+      lint::guard_with(context, static_cast<size_t>(update - clauses.begin()), build::any_of(tests));
   if (replacements.empty()) return;
   if (!only_copies) finding.notes.push_back({"the columns that it stamps would then change only with the others"});
   finding.fix = {.summary = "guard the UPDATE with a test for changed columns",

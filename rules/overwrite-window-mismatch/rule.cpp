@@ -11,7 +11,6 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
-#include "text/edit.hpp"
 
 namespace mergelint::rules::overwrite_window_mismatch {
 namespace {
@@ -33,22 +32,13 @@ ExprPtr deleted_window(const plan::Merge& merge) {
   return readable ? guard : nullptr;
 }
 
-/// The window's condition as SQL, with the INSERT's values in place of the target's columns. Empty if it has no text.
-std::string window_sql(const lint::Context& context, const plan::Clause& insert, const Expr& window) {
-  std::vector<Replacement> columns;
-  bool whole = true;
-  plan::walk(window, {.expr = [&](const Expr& part) {
-               if (!part.as<plan::ColumnRef>() || std::ranges::count(columns, part.span, &Replacement::span) > 0)
-                 return;
-               const plan::Assignment* written =
-                   analysis::assignment_to(insert, *analysis::target_column_of(part, context.merge()));
-               columns.push_back({part.span, written ? lint::operand_sql(context, *written->value) : ""});
-               whole = whole && !columns.back().text.empty();
-             }});
-  if (!whole) return {};
-  const std::string sql = replaced_text(window.span, columns);
-  const auto* logical = window.as<plan::Logical>();
-  return logical && logical->op == plan::Logical::Op::Or ? fmt::format("({})", sql) : sql;
+/// The window's condition, with the INSERT's values in place of the target's columns. Null if it has no text.
+ast::ExprPtr window_sql(const lint::Context& context, const plan::Clause& insert, const Expr& window) {
+  return lint::with_columns(context, window, [&](const Expr& column) {
+    const plan::Assignment* written =
+        analysis::assignment_to(insert, *analysis::target_column_of(column, context.merge()));
+    return written ? lint::operand_sql(context, *written->value) : nullptr;
+  });
 }
 
 /// A filter that the analysis could not relate to the window may still keep the source inside it.

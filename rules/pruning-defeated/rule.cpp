@@ -31,9 +31,10 @@ bool is_never_null(const lint::Context& context, const plan::Expr& value) {
 }
 
 /// Writes a conjunct of ON anew. The brackets of one that is the whole ON stay, as some engines need them.
-lint::Proposal rewritten_as(const lint::Context& context, const plan::Expr& condition, std::string sql) {
-  if (condition.span == context.merge().on->span && condition.span.text().starts_with('(')) sql = "(" + sql + ")";
-  sql = syntax::in_case_of(context.merge().keyword, sql, context.dialect());
+lint::Proposal rewritten_as(const lint::Context& context, const plan::Expr& condition, ast::ExprPtr tree) {
+  if (condition.span == context.merge().on->span && condition.span.text().starts_with('('))
+    tree = build::bracketed(tree);
+  const std::string sql = syntax::in_case_of(context.merge().keyword, lint::sql_text(context, tree), context.dialect());
   return {"write " + sql, {{condition.span, sql}}};
 }
 
@@ -47,10 +48,10 @@ bool holds_comment(const lint::Context& context, Span span) {
 
 std::optional<lint::Proposal> as_plain_equality(const lint::Context& context, const plan::Expr& condition,
                                                 const plan::Expr& target, const plan::Expr& source) {
-  const auto left = lint::spell_qualified(context, target);
-  const auto right = lint::spell_qualified(context, source);
+  const auto left = lint::qualified_sql(context, target);
+  const auto right = lint::qualified_sql(context, source);
   if (!left || !right) return std::nullopt;
-  return rewritten_as(context, condition, fmt::format("{} = {}", *left, *right));
+  return rewritten_as(context, condition, build::equal(left, right));
 }
 
 /// Proposes dropping a COALESCE or cast that both sides of the key have, where that changes no match.
@@ -107,13 +108,14 @@ std::optional<lint::Proposal> as_range(const lint::Context& context, const plan:
   const std::optional<analysis::Bound> bound = analysis::as_bound(condition);
   const plan::Expr* column = nullptr;
   const auto days = bound ? days_of(*bound, column, context.dialect()) : std::nullopt;
-  const auto name = days ? lint::spell_qualified(context, *column) : std::nullopt;
+  const auto name = days ? lint::qualified_sql(context, *column) : nullptr;
   if (!name) return std::nullopt;
   const auto literal = [&](const Value& day) {
-    return sql_literal(context.dialect(), cast(day, column->type, context.dialect()), column->type);
+    return build::constant(context.dialect(), cast(day, column->type, context.dialect()), column->type);
   };
   return rewritten_as(context, condition,
-                      fmt::format("{0} >= {1} AND {0} < {2}", *name, literal(days->first), literal(days->second)));
+                      build::all_of({build::compare(name, ast::CompareOp::GreaterOrEqual, literal(days->first)),
+                                     build::compare(name, ast::CompareOp::Less, literal(days->second))}));
 }
 
 void report(const lint::Context& context, lint::Finding finding, std::optional<lint::Proposal> proposal,

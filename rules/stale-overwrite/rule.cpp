@@ -82,25 +82,26 @@ verify::Goal older_wins_goal(const lint::Context& context, StoredVersion stored)
           .about = {stored.assignment->value, analysis::reference_to(context.statement(), held)}};
 }
 
-/// The SQL test that the source's version is not older than the stored one. Empty if the source has no alias.
-std::string newer_test(const lint::Context& context, const plan::Assignment& assignment) {
-  const std::optional<std::string> incoming = lint::spell_qualified(context, *assignment.value);
-  if (!incoming) return {};
-  const std::string held = lint::target_column_sql(context, assignment.column);
-  const std::string test = fmt::format("{} >= {}", *incoming, held);
+/// The SQL test that the source's version is not older than the stored one. Null if the source has no alias.
+ast::ExprPtr newer_test(const lint::Context& context, const plan::Assignment& assignment) {
+  const ast::ExprPtr incoming = lint::qualified_sql(context, *assignment.value);
+  if (!incoming) return nullptr;
+  const ast::ExprPtr held = lint::target_column_sql(context, assignment.column);
   const bool never_null = context.merge().target.table->columns[assignment.column].not_null.has_value();
-  return never_null ? test : fmt::format("({} IS NULL OR {})", held, test);
+  return build::any_of(
+      {never_null ? nullptr : build::is_null(held), build::compare(incoming, ast::CompareOp::GreaterOrEqual, held)});
 }
 
 void advise(const lint::Context& context, StoredVersion stored, lint::Finding& finding) {
   const plan::Merge& merge = context.merge();
-  const std::string test = newer_test(context, *stored.assignment);
+  const ast::ExprPtr guard = newer_test(context, *stored.assignment);
+  const std::string test = lint::sql_text(context, guard);
   finding.help = test.empty() ? "update only where the source's version is not the older"
                               : fmt::format("update only where {}", test);
   // A row that fails the new guard would fall through to a later clause.
   const auto later = std::span(merge.clauses).subspan(stored.clause + 1);
   if (std::ranges::count(later, plan::Match::Matched, &plan::Clause::match) > 0) return;
-  std::vector<Replacement> replacements = lint::guard_with(context, stored.clause, test);
+  std::vector<Replacement> replacements = lint::guard_with(context, stored.clause, guard);
   if (replacements.empty()) return;
   finding.fix =
       lint::Fix{.summary = fmt::format("guard the UPDATE with {}", test), .replacements = std::move(replacements)};

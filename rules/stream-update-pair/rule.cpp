@@ -114,16 +114,16 @@ lint::Witness witness_of(const lint::Context& context, const verify::Search& sea
   return lint::make_witness(context, search, std::move(outcome), {.shows_result = true});
 }
 
-/// The stream's columns that ON's key is copied from, as SQL. Empty if any part of the key is something else.
-std::vector<std::string> key_columns(const lint::Context& context, const Fault& fault) {
-  std::vector<std::string> names;
+/// The stream's columns that ON's key is copied from. Empty if any part of the key is something else.
+build::Exprs key_columns(const lint::Context& context, const Fault& fault) {
+  build::Exprs names;
   for (const analysis::KeyPair& key : lint::on_of(context).keys) {
     const plan::ExprPtr own = fault.row_path.over_scan(key.source);
     if (own && analysis::is_fixed(*own)) continue;
     const auto* reference = own ? own->as<plan::ColumnRef>() : nullptr;
     if (!reference) return {};
     const plan::Column& column = context.statement().columns[reference->id];
-    names.push_back(lint::spell_column(context, column.name, column.key));
+    names.push_back(build::column(build::verbatim_name(lint::spell_column(context, column.name, column.key))));
   }
   return names;
 }
@@ -132,23 +132,26 @@ std::vector<std::string> key_columns(const lint::Context& context, const Fault& 
 void offer_net_changes(const lint::Context& context, const Fault& fault, const verify::Search& search,
                        lint::Finding& finding) {
   const Span table = fault.row_path.scan->span;
-  const std::vector<std::string> key = key_columns(context, fault);
+  const build::Exprs key = key_columns(context, fault);
   if (key.empty() || !context.found().span.contains(table)) return;
-  const auto styled = [&](std::string_view sql) {
-    return syntax::in_case_of(context.found().keyword, sql, context.dialect());
-  };
   const bool feed = is_change_feed(fault);
   if (feed && fault.table().defined && !fault.table().find_column("_commit_version")) return;
-  const std::string tail = styled(fmt::format("{} QUALIFY ROW_NUMBER() OVER (PARTITION BY {} ORDER BY {} DESC) = 1)",
-                                              feed ? " WHERE _change_type <> 'update_preimage'" : "",
-                                              fmt::join(key, ", "), feed ? "_commit_version" : "METADATA$ACTION"));
-  // Try the subquery with the stream's name as its alias, then without, for a stream that has an alias.
-  const std::string_view name = table.text().substr(table.text().rfind('.') + 1);
-  for (const std::string& end : {fmt::format("{} {}", tail, name), tail}) {
-    if (lint::offer_fix(context, search, "keep only the last change of each key",
-                        {{table.start(), styled("(SELECT * FROM ")}, {table.finish(), end}}, finding)) {
-      return;
-    }
+  ast::WindowSpec newest_first{.partition_by = key};
+  newest_first.order_by.push_back({build::column(build::name(feed ? "_commit_version" : "METADATA$ACTION")), true});
+  ast::Select select{.items = {{build::star()}}, .from = build::table(build::qualified(build::verbatim_name(table)))};
+  if (feed) {
+    select.where = build::compare(build::column(build::name("_change_type")), ast::CompareOp::NotEqual,
+                                  build::string("update_preimage"));
+  }
+  select.qualify =
+      build::equal(build::expr(ast::Call{.name = {build::name("ROW_NUMBER")}, .over = newest_first}), build::number(1));
+  const std::vector<Replacement> unnamed =
+      syntax::wrap(table, *build::scalar(build::query(select)), context.found().keyword, context.dialect());
+  // The query takes the stream's name, unless an alias follows: then that does not parse.
+  std::vector<Replacement> named = unnamed;
+  named.back().text.append(" ").append(table.text().substr(table.text().rfind('.') + 1));
+  for (const std::vector<Replacement>& fix : {named, unnamed}) {
+    if (lint::offer_fix(context, search, "keep only the last change of each key", fix, finding)) return;
   }
 }
 

@@ -105,7 +105,8 @@ MERGE INTO hive t USING (SELECT * FROM census WHERE batch_no = @batch) s ON t.hi
 WHEN MATCHED THEN UPDATE SET batch_no = s.batch_no WHEN NOT MATCHED BY SOURCE THEN DELETE;
 
 -- case: the brackets of a type do not hold the column
+-- fixed: BY SOURCE AND t.frames::numeric(9) = 5 THEN
 -- mergelint: dialect postgres
 MERGE INTO hive t USING (SELECT hive_id, frames FROM census WHERE frames::numeric(9) = 5) s ON t.hive_id = s.hive_id
 WHEN NOT MATCHED THEN INSERT (hive_id, frames) VALUES (s.hive_id, s.frames)
-WHEN NOT MATCHED BY SOURCE THEN DELETE; -- expect: no-fix
+WHEN NOT MATCHED BY SOURCE THEN DELETE; -- expect: witness unsafe

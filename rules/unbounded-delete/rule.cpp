@@ -15,6 +15,8 @@
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
+#include "syntax/parse/parser.hpp"
+#include "text/error.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules::unbounded_delete {
@@ -29,7 +31,7 @@ using plan::ExprPtr;
 struct Slice {
   /// Over the target's columns; empty for a source that holds only what changed.
   analysis::Conditions conditions;
-  std::vector<std::string> sql;
+  build::Exprs sql;
   lint::Finding::Note cause;
 };
 
@@ -125,12 +127,8 @@ class Slicer {
   void add(Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) const {
     const ExprPtr reference = analysis::reference_to(context_.statement(), merge_.target.scan->columns[column]);
     slice.conditions.push_back(analysis::substitute(condition, [&](const ExprPtr&) { return ExprPtr(reference); }));
-    std::string subject = lint::target_column_sql(context_, column);
-    if (const std::string_view text = bound.subject->span.text(); !bound.subject->as<plan::ColumnRef>()) {
-      const auto* cast = bound.subject->as<plan::Cast>();
-      if (!cast || !cast->implicit) subject = text.empty() ? "" : wrapped_like(*bound.subject, subject);
-    }
-    if (!subject.empty()) slice.sql.push_back(lint::bound_sql(subject, bound));
+    if (const ast::ExprPtr subject = wrapped_like(*bound.subject, lint::target_column_sql(context_, column)))
+      slice.sql.push_back(lint::bound_sql(context_, subject, bound));
     if (!slice.cause.span) {
       slice.cause = {
           fmt::format("only rows with these values of {} can match", merge_.target.table->columns[column].name),
@@ -138,15 +136,23 @@ class Slicer {
     }
   }
 
-  /// `f(column)` or `CAST(column AS type)`, as the subject is written. Empty for any other shape.
-  static std::string wrapped_like(const Expr& subject, const std::string& column) {
-    const std::string_view text = subject.span.text();
-    const size_t open = text.find('(');
-    const size_t close = text.find_first_of(" )", open);
-    // In `c::number(9)`, the bracket is the type's.
-    const bool wraps = text.find("::") > open;
-    if (!wraps || open == std::string_view::npos || close == open + 1 || text.rfind('(') != open) return {};
-    return fmt::format("{}{}{}", text.substr(0, open + 1), column, text.substr(close));
+  /// The column inside the casts and functions that the subject is written with. Null for any other shape.
+  ast::ExprPtr wrapped_like(const Expr& subject, const ast::ExprPtr& column) const {
+    const auto* implicit = subject.as<plan::Cast>();
+    if (subject.as<plan::ColumnRef>() || (implicit && implicit->implicit)) return column;
+    // The plan's column may have come through a subquery, so only the text tells where it stands.
+    ast::ExprPtr inner;
+    try {
+      if (subject.span) inner = syntax::parse_expression(subject.span, context_.dialect());
+    } catch (const SqlError&) {
+      return nullptr;
+    }
+    while (inner && !inner->as<ast::Reference>()) {
+      const auto* cast = inner->as<ast::Cast>();
+      const auto* call = inner->as<ast::Call>();
+      inner = cast ? cast->operand : call && call->arguments.size() == 1 ? call->arguments[0].value : nullptr;
+    }
+    return inner ? build::copy(subject.span, context_.dialect(), {{inner->span, column}}) : nullptr;
   }
 
   lint::Finding::Note increment() const {
@@ -217,7 +223,8 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
   if (lint::is_refuted(search)) return;
   const plan::Clause& clause = context.merge().clauses[index];
   const std::string_view verb = clause.action == plan::Action::Delete ? "deletes" : "updates";
-  const std::string bound = fmt::format("{}", fmt::join(slice.sql, " AND "));
+  const ast::ExprPtr guard = build::all_of(slice.sql);
+  const std::string bound = lint::sql_text(context, guard);
   lint::Finding& finding = findings.emplace_back(lint::Finding{
       .message = fmt::format("NOT MATCHED BY SOURCE {} rows of {} that the source could never hold", verb,
                              lint::target_name(context)),
@@ -232,7 +239,7 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
         fmt::format("{} {} the row that the source does not cover.", engine_name(context.dialect()), verb),
         {.shows_result = true});
   }
-  lint::offer_fix(context, search, fmt::format("add {} to the clause", bound), lint::guard_with(context, index, bound),
+  lint::offer_fix(context, search, fmt::format("add {} to the clause", bound), lint::guard_with(context, index, guard),
                   finding);
 }
 

@@ -1,14 +1,12 @@
 #include "lint/assumption_queries.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
+#include <set>
 
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
 #include "lint/facts.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
@@ -30,65 +28,71 @@ class QueryWriter {
     const ast::Merge& syntax = *merge_.syntax;
     with_ = tokens_between(context, context.statement().span.begin, syntax.keyword.begin);
     if (!with_.empty()) with_ += '\n';
-    source_ = tokens_between(context, syntax.source.span.begin, syntax.on_keyword.begin);
+    source_ = build::table(build::qualified(
+        build::verbatim_name(tokens_between(context, syntax.source.span.begin, syntax.on_keyword.begin))));
   }
 
   std::optional<AssumptionQuery> repeated_keys() const {
-    std::vector<std::string> keys;
-    std::vector<std::string> filters;
+    ast::Select select{.from = source_, .group_by = ast::GroupBy()};
+    build::Exprs filters;
+    std::set<std::string> seen;
     for (const analysis::KeyPair& pair : on_.keys) {
-      const std::optional<std::string> key = on_source(*pair.source);
+      const ast::ExprPtr key = on_source(*pair.source);
       if (!key) return std::nullopt;
-      if (std::ranges::find(keys, *key) != keys.end()) continue;
-      keys.push_back(*key);
-      if (!pair.null_safe) filters.push_back(fmt::format("{} IS NOT NULL", *key));
+      if (!seen.insert(sql_text(context_, key)).second) continue;
+      select.items.push_back({key});
+      select.group_by->items.push_back(key);
+      if (!pair.null_safe) filters.push_back(build::is_null(key, true));
     }
-    if (keys.empty()) return std::nullopt;
-    for (const plan::ExprPtr& filter : on_.source_filters) {
-      if (const auto sql = on_source(*filter)) filters.push_back(*sql);
-    }
-    const std::string where = filters.empty() ? "" : fmt::format("\nWHERE {}", fmt::join(filters, " AND "));
-    return AssumptionQuery{
-        "keys that the source holds more than once",
-        fmt::format("{0}SELECT {1}, COUNT(*) AS copies\nFROM {2}{3}\nGROUP BY {1}\nHAVING COUNT(*) > 1", with_,
-                    fmt::join(keys, ", "), source_, where)};
+    if (seen.empty()) return std::nullopt;
+    for (const plan::ExprPtr& filter : on_.source_filters) filters.push_back(on_source(*filter));
+    const ast::ExprPtr count = build::call("COUNT", {build::star()});
+    select.items.push_back({count, build::name("copies")});
+    select.where = build::all_of(filters);
+    select.having = build::compare(count, ast::CompareOp::Greater, build::number(1));
+    return AssumptionQuery{"keys that the source holds more than once", text_of(build::query(std::move(select)))};
   }
 
   std::optional<AssumptionQuery> differing_values(const analysis::LayoutKey& key) const {
     const plan::ExprPtr carried = plan::carried_value(context_.statement(), merge_, key.column);
-    const std::optional<std::string> value = carried ? on_source(*carried) : std::nullopt;
+    const ast::ExprPtr value = carried ? on_source(*carried) : nullptr;
     if (!value || on_.keys.empty() || analysis::reads_target_column(*merge_.on, merge_, key.column))
       return std::nullopt;
-    const ast::Relation& target = merge_.syntax->target;
-    const std::string name = spell_target_column(context_, key.column);
-    const std::string stored = target_column_sql(context_, key.column);
-    std::string shown;
+    const ast::ExprPtr stored = target_column_sql(context_, key.column);
+    std::vector<ast::SelectItem> items;
     for (const analysis::KeyPair& pair : on_.keys) {
-      const auto sql =
-          pair.target->as<plan::ColumnRef>() != nullptr ? spell_qualified(context_, *pair.target) : std::nullopt;
-      if (sql) shown.append(*sql).append(", ");
+      if (auto shown = pair.target->as<plan::ColumnRef>() ? qualified_sql(context_, *pair.target) : nullptr)
+        items.push_back({std::move(shown)});
     }
+    items.push_back({stored, build::name("stored_value")});
+    items.push_back({value, build::name("incoming_value")});
+    const ast::Relation& target = merge_.syntax->target;
+    const ast::RelationPtr pairs =
+        build::join(build::table(std::get<ast::TableRef>(target.node).name, target.alias), ast::JoinKind::Inner,
+                    source_, build::copy(merge_.syntax->on->span, context_.dialect()));
+    const ast::ExprPtr differs = build::any_of(
+        {build::compare(stored, ast::CompareOp::NotEqual, value), build::is_null(stored), build::is_null(value)});
     return AssumptionQuery{
-        fmt::format("matching rows whose {} differs or is NULL", name),
-        fmt::format("{0}SELECT {1}{2} AS stored_value, {3} AS incoming_value\nFROM {4}{5}\nJOIN {6}\nON {7}\n"
-                    "WHERE {2} <> {3} OR {2} IS NULL OR {3} IS NULL",
-                    with_, shown, stored, *value, catalog::written_name(std::get<ast::TableRef>(target.node).name),
-                    target.alias ? " " + merge_.target_qualifier : "", source_, merge_.syntax->on->span.text())};
+        fmt::format("matching rows whose {} differs or is NULL", spell_target_column(context_, key.column)),
+        text_of(build::select(std::move(items), pairs, differs))};
   }
 
  private:
-  /// As an operand.
-  std::optional<std::string> on_source(const plan::Expr& value) const {
-    std::optional<std::string> sql = spell_qualified(context_, value);
-    if (!sql && merge_.source_qualifier.empty() && value.span) sql = value.span.text();
-    return sql && sql->find(' ') != std::string::npos ? "(" + *sql + ")" : sql;
+  ast::ExprPtr on_source(const plan::Expr& value) const {
+    const ast::ExprPtr sql = qualified_sql(context_, value);
+    return !sql && merge_.source_qualifier.empty() ? written_sql(context_, value) : sql;
+  }
+
+  std::string text_of(ast::QueryPtr query) const {
+    return with_ + syntax::print(ast::Statement{std::move(query)}, context_.dialect());
   }
 
   const Context& context_;
   const plan::Merge& merge_;
   const analysis::OnCondition& on_;
+  /// Both as they are written, the source with its alias.
   std::string with_;
-  std::string source_;
+  ast::RelationPtr source_;
 };
 
 }  // namespace

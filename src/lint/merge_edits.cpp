@@ -25,7 +25,7 @@ std::vector<Span> units_of(const ast::Expr& arm) {
 
 }  // namespace
 
-std::vector<Replacement> add_to_on(const Context& context, std::string_view condition) {
+std::vector<Replacement> add_to_on(const Context& context, const ast::Expr& condition) {
   return syntax::add_on_conjunct(*context.merge().syntax, condition, context.dialect());
 }
 
@@ -49,7 +49,7 @@ std::vector<Replacement> bracket_ors_in_on(const Context& context) {
   return regroups ? brackets : std::vector<Replacement>();
 }
 
-std::vector<Replacement> add_source_column(const Context& context, std::string_view column) {
+std::vector<Replacement> add_source_column(const Context& context, const ast::Expr& column) {
   const auto* derived = std::get_if<ast::Derived>(&context.merge().syntax->source.node);
   const auto* select = derived != nullptr ? std::get_if<ast::Select>(&derived->query->body) : nullptr;
   if (select == nullptr || select->group_by || context.merge().renames_source_columns) return {};

@@ -1,19 +1,19 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "lint/rule.hpp"
+#include "syntax/ast/ast.hpp"
 
 /// Edits that need the MERGE's syntax tree, which rules do not read. Each is empty where it cannot be made.
 namespace mergelint::lint {
 
-std::vector<Replacement> add_to_on(const Context& context, std::string_view condition);
+std::vector<Replacement> add_to_on(const Context& context, const ast::Expr& condition);
 
 /// Brackets each OR with its nearest neighbours: `a AND b OR c` becomes `a AND (b OR c)`. ON is a written condition.
 std::vector<Replacement> bracket_ors_in_on(const Context& context);
 
 /// Adds a column to the select list of a source that is one SELECT without GROUP BY.
-std::vector<Replacement> add_source_column(const Context& context, std::string_view column);
+std::vector<Replacement> add_source_column(const Context& context, const ast::Expr& column);
 
 }  // namespace mergelint::lint

@@ -1,11 +1,10 @@
 #include "lint/spelling.hpp"
 
-#include <algorithm>
+#include <optional>
 
 #include "analysis/on_condition.hpp"
 #include "plan/walk.hpp"
 #include "syntax/print/style.hpp"
-#include "text/edit.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -22,13 +21,14 @@ struct ModelName {
   std::optional<std::string_view> text;
 };
 
-std::optional<std::string> spell_reference(const Context& context, plan::ColumnId id) {
+ast::ExprPtr reference_sql(const Context& context, plan::ColumnId id) {
   const plan::Merge& merge = context.merge();
   const bool of_target = analysis::target_position(id, merge).has_value();
   const std::string& qualifier = of_target ? merge.target_qualifier : merge.source_qualifier;
   const plan::Column& column = context.statement().columns[id];
-  if (qualifier.empty() || column.key.empty() || column.rest) return std::nullopt;
-  return qualifier + "." + spell_column(context, column.name, column.key);
+  if (qualifier.empty() || column.key.empty() || column.rest) return nullptr;
+  return build::column(build::verbatim_name(qualifier),
+                       build::verbatim_name(spell_column(context, column.name, column.key)));
 }
 
 }  // namespace
@@ -43,24 +43,39 @@ std::string spell_target_column(const Context& context, size_t column) {
   return spell_column(context, target.name, target.key);
 }
 
-std::optional<std::string> spell_qualified(const Context& context, const plan::Expr& expr) {
-  if (const auto* ref = expr.as<plan::ColumnRef>()) return spell_reference(context, ref->id);
-  if (const auto* cast = expr.as<plan::Cast>(); cast != nullptr && cast->implicit) {
-    return spell_qualified(context, *cast->operand);
-  }
-  bool spelled = static_cast<bool>(expr.span);
-  std::vector<Replacement> replacements;
-  plan::walk(
-      expr, {.expr = [&](const plan::Expr& part) {
-        const auto* ref = part.as<plan::ColumnRef>();
-        spelled = spelled && part.as<plan::Subquery>() == nullptr;
-        if (ref == nullptr || std::ranges::find(replacements, part.span, &Replacement::span) != replacements.end())
-          return;
-        const std::optional<std::string> text = spell_reference(context, ref->id);
-        spelled = spelled && text && expr.span.contains(part.span);
-        if (spelled) replacements.push_back({part.span, *text});
-      }});
-  return spelled ? std::optional(replaced_text(expr.span, std::move(replacements))) : std::nullopt;
+ast::ExprPtr target_column_sql(const Context& context, size_t column) {
+  return build::column(build::verbatim_name(context.merge().target_qualifier),
+                       build::verbatim_name(spell_target_column(context, column)));
+}
+
+ast::ExprPtr written_sql(const Context& context, const plan::Expr& expr) {
+  return expr.span ? build::copy(expr.span, context.dialect()) : nullptr;
+}
+
+ast::ExprPtr with_columns(const Context& context, const plan::Expr& expr,
+                          const std::function<ast::ExprPtr(const plan::Expr& column)>& replacement) {
+  if (expr.as<plan::ColumnRef>()) return replacement(expr);
+  if (const auto* cast = expr.as<plan::Cast>(); cast != nullptr && cast->implicit)
+    return with_columns(context, *cast->operand, replacement);
+  bool is_whole = static_cast<bool>(expr.span);
+  std::vector<std::pair<Span, ast::ExprPtr>> columns;
+  plan::walk(expr, {.expr = [&](const plan::Expr& part) {
+               is_whole = is_whole && part.as<plan::Subquery>() == nullptr;
+               if (!is_whole || part.as<plan::ColumnRef>() == nullptr) return;
+               columns.emplace_back(part.span, replacement(part));
+               is_whole = columns.back().second && expr.span.contains(part.span);
+             }});
+  return is_whole ? build::copy(expr.span, context.dialect(), std::move(columns)) : nullptr;
+}
+
+ast::ExprPtr qualified_sql(const Context& context, const plan::Expr& expr) {
+  return with_columns(context, expr, [&](const plan::Expr& column) {
+    return reference_sql(context, column.as<plan::ColumnRef>()->id);
+  });
+}
+
+std::string sql_text(const Context& context, const ast::ExprPtr& sql) {
+  return sql ? syntax::print(*sql, context.dialect(), syntax::Lines::One, ast::Precedence::And) : "";
 }
 
 std::string target_name(const Context& context) {

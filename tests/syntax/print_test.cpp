@@ -6,7 +6,6 @@
 #include "syntax/print/build.hpp"
 #include "syntax/print/names.hpp"
 #include "text/error.hpp"
-#include "text/fragment.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -56,12 +55,11 @@ TEST_CASE("copied text and forms get the brackets that they need") {
 TEST_CASE("copied bytes pass through unchanged, and keep their place") {
   const Span rows = test::sql("select 'a\n b' -- why");
   const ast::Statement statement{build::select({{build::star()}}, build::derived(build::verbatim_query(rows)))};
-  FragmentBuilder builder;
-  print_into(builder, statement, default_dialect, {});
-  const auto fragment = builder.finish();
-  CHECK(fragment->text() == "SELECT *\nFROM (\n  select 'a\n b' -- why\n)");
-  const auto at = static_cast<uint32_t>(fragment->text().find("why"));
-  CHECK(Span{fragment.get(), at, at + 3}.place().line == 2);
+  CHECK(print(statement, default_dialect) == "SELECT *\nFROM (\n  select 'a\n b' -- why\n)");
+  const std::vector<PrintedPiece> pieces = print_pieces(statement, default_dialect, Lines::AsNeeded);
+  REQUIRE(pieces.size() == 3);
+  CHECK(pieces[0].text == "SELECT *\nFROM (\n  ");
+  CHECK((pieces[1].copied && pieces[1].source == rows));
   CHECK(print(*build::verbatim("'\xFC\xFF'"), default_dialect) == "'\xFC\xFF'");
 }
 

@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/sql.hpp"
 #include "syntax/parse/parser.hpp"
+#include "syntax/print/build.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::syntax {
@@ -15,7 +16,9 @@ std::string with_conjunct(const std::string& on, std::string_view condition = "c
   const Span sql = test::sql(head + on + tail);
   const auto statement = parse_statement(sql, Dialect::Snowflake);
   const std::string text =
-      replaced_text(sql, add_on_conjunct(*statement->as<ast::Merge>(), condition, Dialect::Snowflake));
+      replaced_text(sql, add_on_conjunct(*statement->as<ast::Merge>(),
+                                         *parse_expression(test::sql(std::string(condition)), Dialect::Snowflake),
+                                         Dialect::Snowflake));
   return text.substr(head.size(), text.size() - head.size() - tail.size());
 }
 
@@ -24,14 +27,16 @@ std::string with_guard(const std::string& clause, Dialect dialect) {
   const Span sql = test::sql(head + clause);
   const auto statement = parse_statement(sql, dialect);
   const ast::Merge& merge = *statement->as<ast::Merge>();
-  return replaced_text(sql, add_guard(merge, merge.clauses[0], "s.END IS NOT NULL", dialect)).substr(head.size());
+  return replaced_text(sql,
+                       add_guard(merge, merge.clauses[0], *build::is_null(build::verbatim("s.END"), true), dialect))
+      .substr(head.size());
 }
 
 std::string with_item(const std::string& query) {
   const Span sql = test::sql(query);
   const auto statement = parse_statement(sql, Dialect::Snowflake);
   const auto& select = std::get<ast::Select>((*statement->as<ast::QueryPtr>())->body);
-  return replaced_text(sql, add_select_item(select, "c", Dialect::Snowflake));
+  return replaced_text(sql, add_select_item(select, *build::column(build::name("c")), Dialect::Snowflake));
 }
 
 TEST_CASE("a conjunct follows the layout of those before it") {

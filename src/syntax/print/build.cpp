@@ -1,5 +1,6 @@
 #include "syntax/print/build.hpp"
 
+#include "dialect/conditions.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::build {
@@ -78,6 +79,13 @@ ExprPtr compare(ExprPtr left, ast::CompareOp op, ExprPtr right) {
   return expr(ast::Compare{op, std::move(left), std::move(right)});
 }
 
+ExprPtr compare(Dialect dialect, const ExprPtr& left, ast::CompareOp op, const ExprPtr& right) {
+  if (op < ast::CompareOp::NotDistinct || condition_facts(dialect).distinct_from) return compare(left, op, right);
+  if (op == ast::CompareOp::NotDistinct) return any_of({equal(left, right), all_of({is_null(left), is_null(right)})});
+  return any_of({compare(left, ast::CompareOp::NotEqual, right), all_of({is_null(left), is_null(right, true)}),
+                 all_of({is_null(left, true), is_null(right)})});
+}
+
 ExprPtr equal(ExprPtr left, ExprPtr right) { return compare(std::move(left), ast::CompareOp::Equal, std::move(right)); }
 
 ExprPtr is_null(ExprPtr operand, bool negated) {
@@ -92,6 +100,10 @@ ExprPtr any_of(const Exprs& conditions) { return chain(ast::Logical::Op::Or, con
 
 ExprPtr case_when(std::vector<ast::Case::Arm> arms, ExprPtr otherwise) {
   return expr(ast::Case{nullptr, std::move(arms), std::move(otherwise)});
+}
+
+ExprPtr bracketed(ExprPtr inner) {
+  return expr(ast::Verbatim{{{"(", {}, std::move(inner), ast::Precedence::Or}, {")"}}});
 }
 
 ExprPtr exists(ast::QueryPtr rows) { return expr(ast::Subquery{ast::Subquery::Kind::Exists, std::move(rows)}); }

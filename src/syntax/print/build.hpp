@@ -42,6 +42,8 @@ ExprPtr cast(ExprPtr operand, ast::TypeName to, bool null_on_failure = false);
 /// `+`, `||` and the like.
 ExprPtr infix(ExprPtr left, std::string symbol, ExprPtr right);
 ExprPtr compare(ExprPtr left, ast::CompareOp op, ExprPtr right);
+/// The same, but IS [NOT] DISTINCT FROM is spelled out where the engine lacks it: an OR that starts with `=` or `<>`.
+ExprPtr compare(Dialect dialect, const ExprPtr& left, ast::CompareOp op, const ExprPtr& right);
 ExprPtr equal(ExprPtr left, ExprPtr right);
 ExprPtr is_null(ExprPtr operand, bool negated = false);
 ExprPtr negation(ExprPtr condition);
@@ -49,6 +51,8 @@ ExprPtr negation(ExprPtr condition);
 ExprPtr all_of(const Exprs& conditions);
 ExprPtr any_of(const Exprs& conditions);
 ExprPtr case_when(std::vector<ast::Case::Arm> arms, ExprPtr otherwise = nullptr);
+/// In brackets, though it may need none.
+ExprPtr bracketed(ExprPtr inner);
 ExprPtr exists(ast::QueryPtr rows);
 ExprPtr scalar(ast::QueryPtr rows);
 
@@ -56,7 +60,7 @@ ExprPtr scalar(ast::QueryPtr rows);
 ExprPtr verbatim(std::string sql, ast::Precedence precedence = ast::Precedence::Atom);
 ExprPtr verbatim(Span sql, ast::Precedence precedence);
 /// A file's own bytes for one expression, whose precedence the parser tells. Each replacement takes the place of a span
-/// inside them, unless an earlier or a wider one covers it. Throws SqlError if they are no expression.
+/// inside them, unless an earlier or a wider one covers it. Bytes that do not parse alone bind loosest.
 ExprPtr copy(Span sql, Dialect dialect, std::vector<std::pair<Span, ExprPtr>> replacements = {});
 /// An expression in which `{0}` stands for the first argument and `{*}` for all of them, such as a dialect's Form. The
 /// parser tells its precedence, and that which each argument needs. Throws SqlError if it is no expression.

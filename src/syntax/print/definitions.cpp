@@ -65,13 +65,14 @@ std::string Printer::layouts(const std::vector<ast::Layout>& all) {
     const std::string property =
         phrase(clusters ? "cluster property" : "partition property", {layout::joined(keys, ", ")});
     if (!property.empty()) {
-      properties.push_back(property);
+      properties.push_back(anchored(own.span, property));
     } else if (keys.empty()) {
       clauses.push_back(clusters ? phrase("drop cluster", {}, "CLUSTER BY NONE") : "PARTITION BY NONE");
     } else if (clusters) {
       clauses.push_back(anchored(own.span, phrase("cluster", {listed}, "CLUSTER BY ({0})")));
     } else {
-      clauses.push_back(phrase("partition", {listed}, keys.size() == 1 ? "PARTITION BY {0}" : "PARTITION BY ({0})"));
+      clauses.push_back(anchored(
+          own.span, phrase("partition", {listed}, keys.size() == 1 ? "PARTITION BY {0}" : "PARTITION BY ({0})")));
     }
   }
   return lines({lines(clauses), only_if(!properties.empty(), "WITH " + layout::bracketed(properties))});

@@ -294,8 +294,8 @@ std::string Printer::text(const ast::FrameBound& bound) {
 std::string Printer::text(const ast::WindowSpec& window) {
   const std::optional<ast::Frame>& frame = window.frame;
   if (frame && frame->has_exclusion) return copied(window.span);
-  const Texts parts{text(window.base), after("PARTITION BY ", layout::joined(each(window.partition_by), ", ")),
-                    after("ORDER BY ", layout::joined(each(window.order_by), ", ")),
+  const Texts parts{text(window.base), layout::clause("PARTITION BY", each(window.partition_by)),
+                    layout::clause("ORDER BY", each(window.order_by)),
                     frame ? words({pick(frame->unit, {"ROWS", "RANGE", "GROUPS"}), "BETWEEN", text(frame->start), "AND",
                                    text(frame->end)})
                           : ""};

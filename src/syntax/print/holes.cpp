@@ -7,6 +7,7 @@
 #include "syntax/print/build.hpp"
 #include "syntax/print/printer.hpp"
 #include "syntax/scan/scanner.hpp"
+#include "text/error.hpp"
 #include "text/fragment.hpp"
 
 namespace mergelint::build {
@@ -72,7 +73,12 @@ const ParsedForm& parse_form(std::string_view form, Dialect dialect) {
 ExprPtr copy(Span sql, Dialect dialect, std::vector<std::pair<Span, ExprPtr>> replacements) {
   std::ranges::stable_sort(replacements, {},
                            [](const auto& each) { return std::pair(each.first.begin, ~each.first.end); });
-  ast::Verbatim node{{}, precedence_as_written(*syntax::parse_expression(sql, dialect), dialect)};
+  ast::Verbatim node;
+  try {
+    node.precedence = precedence_as_written(*syntax::parse_expression(sql, dialect), dialect);
+  } catch (const SqlError&) {
+    node.precedence = Precedence::Or;
+  }
   for (auto& [span, operand] : replacements) {
     if (!sql.contains(span)) continue;
     node.pieces.push_back({{}, {sql.fragment, sql.begin, span.begin}, std::move(operand), Precedence::Atom});

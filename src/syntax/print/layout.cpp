@@ -11,7 +11,7 @@ constexpr size_t longest_run = 80;
 
 /// A mark is this byte, a Mark, perhaps a number, and a semicolon.
 constexpr char escape = '\xFF';
-enum class Mark : char { Byte = 'b', Anchor = 'a', OwnLine = 'l', Copy = 'c' };
+enum class Mark : char { Byte = 'b', Anchor = 'a', OwnLine = 'l', Place = 'p' };
 
 std::string mark(Mark kind, size_t number = 0) {
   return std::string{escape, static_cast<char>(kind)} + std::to_string(number) + ';';
@@ -36,7 +36,7 @@ std::string anchor(uint32_t offset) { return mark(Mark::Anchor, offset); }
 
 std::string own_line() { return mark(Mark::OwnLine); }
 
-std::string copy(size_t number, std::string_view text) { return mark(Mark::Copy, number).append(text); }
+std::string place(size_t number) { return mark(Mark::Place, number); }
 
 bool is_one_line(std::string_view text) {
   return text.find('\n') == std::string_view::npos && text.find(own_line()) == std::string_view::npos;
@@ -127,7 +127,7 @@ Finished finish(std::string_view text) {
       at = static_cast<size_t>(std::from_chars(&text[at + 2], text.data() + text.size(), number).ptr - text.data());
       if (kind == Mark::Byte) line.text += static_cast<char>(number);
       if (kind == Mark::Anchor) line.anchors.push_back(number);
-      if (kind == Mark::Copy) done.copies.emplace_back(number, line_start + line.text.size());
+      if (kind == Mark::Place) done.places.emplace_back(number, line_start + line.text.size());
     }
   }
   return done;

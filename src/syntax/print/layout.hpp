@@ -17,8 +17,8 @@ std::string protect(std::string_view text);
 std::string anchor(uint32_t offset);
 /// No list that holds this mark is put on one line.
 std::string own_line();
-/// Marks protected text as the copy with this number.
-std::string copy(size_t number, std::string_view text);
+/// Marks a place, for `finish` to report under this number.
+std::string place(size_t number);
 
 bool is_one_line(std::string_view text);
 bool fits_on_a_line(std::string_view text);
@@ -40,8 +40,8 @@ std::string on_one_line(std::string_view text);
 
 struct Finished {
   std::vector<PrintedLine> lines;
-  /// Each copy's number, and its offset in the whole text.
-  std::vector<std::pair<size_t, size_t>> copies;
+  /// Each place's number, and its offset in the whole text.
+  std::vector<std::pair<size_t, size_t>> places;
 
   std::string text() const;
 };

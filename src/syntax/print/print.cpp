@@ -11,7 +11,6 @@
 #include "syntax/print/names.hpp"
 #include "syntax/print/printer.hpp"
 #include "text/error.hpp"
-#include "text/fragment.hpp"
 #include "value/value.hpp"
 
 namespace mergelint::syntax {
@@ -19,6 +18,32 @@ namespace {
 
 std::string finished(const std::string& text, Lines lines) {
   return layout::finish(lines == Lines::One ? layout::on_one_line(text) : text).text();
+}
+
+template <class Node, class... More>
+std::vector<PrintedPiece> pieces_of(Dialect dialect, Lines lines, const Node& node, More... more) {
+  std::vector<PrintedPiece> sources;
+  Printer printer(dialect);
+  printer.sources = &sources;
+  const std::string marked = printer.text(node, more...);
+  const layout::Finished done = layout::finish(lines == Lines::One ? layout::on_one_line(marked) : marked);
+  const std::string text = done.text();
+  std::vector<PrintedPiece> pieces;
+  std::vector<Span> open{Span()};
+  size_t written = 0;
+  for (const auto& [number, offset] : done.places) {
+    if (offset > written) pieces.push_back({text.substr(written, offset - written), open.back()});
+    written = offset;
+    if (sources[number].copied) {
+      pieces.push_back(sources[number]);
+    } else if (sources[number].source) {
+      open.push_back(sources[number].source);
+    } else {
+      open.pop_back();
+    }
+  }
+  if (written < text.size()) pieces.push_back({text.substr(written)});
+  return pieces;
 }
 
 }  // namespace
@@ -35,17 +60,12 @@ std::string print(const ast::Constraint& constraint, Dialect dialect) {
   return finished(Printer(dialect).text(constraint), Lines::AsNeeded);
 }
 
-void print_into(FragmentBuilder& builder, const ast::Statement& statement, Dialect dialect, Span origin) {
-  Printer printer(dialect);
-  const layout::Finished done = layout::finish(printer.text(statement));
-  const std::string text = done.text();
-  size_t written = 0;
-  for (const auto& [number, offset] : done.copies) {
-    builder.generate(std::string_view(text).substr(written, offset - written), origin);
-    builder.copy(printer.copies[number]);
-    written = offset + printer.copies[number].text().size();
-  }
-  builder.generate(std::string_view(text).substr(written), origin);
+std::vector<PrintedPiece> print_pieces(const ast::Statement& statement, Dialect dialect, Lines lines) {
+  return pieces_of(dialect, lines, statement);
+}
+
+std::vector<PrintedPiece> print_pieces(const ast::Expr& expr, Dialect dialect) {
+  return pieces_of(dialect, Lines::One, expr, ast::Precedence::And);
 }
 
 std::vector<PrintedLine> print_lines(const ast::Statement& statement, Dialect dialect,
@@ -91,11 +111,16 @@ void Printer::spend(size_t bytes) {
 
 std::string Printer::copied(Span span) {
   if (!span) refuse("a node of no known form", span);
-  copies.push_back(span);
-  return layout::copy(copies.size() - 1, layout::protect(span.text()));
+  if (sources == nullptr) return layout::protect(span.text());
+  sources->push_back({{}, span, true});
+  return layout::place(sources->size() - 1);
 }
 
 std::string Printer::anchored(Span span, std::string text) const {
+  if (span && sources != nullptr) {
+    sources->insert(sources->end(), {{{}, span}, {}});
+    return layout::place(sources->size() - 2) + text + layout::place(sources->size() - 1);
+  }
   const Anchor anchor = span && anchor_of ? anchor_of(span) : Anchor::None;
   if (anchor == Anchor::None) return text;
   return layout::anchor(span.begin) + only_if(anchor == Anchor::OwnLine, layout::own_line()) + text;

@@ -8,10 +8,6 @@
 #include "dialect/dialect.hpp"
 #include "syntax/ast/statement.hpp"
 
-namespace mergelint {
-class FragmentBuilder;
-}
-
 /// The one place where a tree becomes SQL. It decides brackets, quotes, layout and each dialect's spelling of a node,
 /// but it translates nothing: the tree must hold only what the engine has.
 ///
@@ -33,8 +29,18 @@ std::string print(const ast::Expr& expr, Dialect dialect, Lines lines = Lines::A
                   ast::Precedence least = ast::Precedence::Or, size_t most_bytes = any_length);
 std::string print(const ast::Constraint& constraint, Dialect dialect);
 
-/// What is copied from a file keeps its place there. The rest stands for `origin`.
-void print_into(FragmentBuilder& builder, const ast::Statement& statement, Dialect dialect, Span origin);
+/// A stretch of printed SQL that knows where it came from.
+struct PrintedPiece {
+  /// Empty for a copy, whose text is its source's.
+  std::string text;
+  /// Of new text, the span of the innermost node around it that has one.
+  Span source;
+  bool copied = false;
+};
+
+std::vector<PrintedPiece> print_pieces(const ast::Statement& statement, Dialect dialect, Lines lines);
+/// On one line, and fit to follow AND.
+std::vector<PrintedPiece> print_pieces(const ast::Expr& expr, Dialect dialect);
 
 /// A line break inside a string or a quoted name does not end a line.
 struct PrintedLine {

@@ -15,8 +15,9 @@ class Printer {
   explicit Printer(Dialect dialect, size_t most_bytes = any_length) : dialect_(dialect), allowance_(most_bytes) {}
 
   std::function<Anchor(Span)> anchor_of;
-  /// What has been copied from files, by number.
-  std::vector<Span> copies;
+  /// If set, copies and both ends of nodes with spans are listed here, and marked in the text by their numbers. A
+  /// node's end has no source.
+  std::vector<PrintedPiece>* sources = nullptr;
   /// If set, it learns how tightly an expression must bind to stand in the place of each name, by the name's offset.
   std::map<uint32_t, Precedence>* name_places = nullptr;
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "dialect/constructs.hpp"
+#include "syntax/print/print.hpp"
 #include "syntax/scan/placeholder.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/fragment.hpp"
@@ -85,13 +86,13 @@ std::vector<Token> tokens_of(Span sql, Dialect dialect) {
   return tokens;
 }
 
-/// A condition ready to stand after AND.
-std::string as_conjunct(std::string_view condition, Span keyword, Dialect dialect) {
-  std::string text = in_case_of(keyword, condition, dialect);
+/// A condition ready to stand after AND, whatever a placeholder in it expands to.
+std::string as_conjunct(const ast::Expr& condition, Span keyword, Dialect dialect) {
+  std::string text = in_case_of(keyword, print(condition, dialect, Lines::One, ast::Precedence::And), dialect);
   return shape_of(tokens_of(loose_text(text)->whole(), dialect)).loose ? "(" + text + ")" : text;
 }
 
-std::vector<Replacement> add_conjunct(const ast::Merge& merge, Span existing, std::string_view condition,
+std::vector<Replacement> add_conjunct(const ast::Merge& merge, Span existing, const ast::Expr& condition,
                                       Dialect dialect) {
   const std::vector<Token> all = tokens_of(existing, dialect);
   std::span<const Token> tokens = all;
@@ -128,12 +129,12 @@ bool has_case(std::string_view text, char first, char last) {
 
 }  // namespace
 
-std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, std::string_view condition, Dialect dialect) {
+std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, const ast::Expr& condition, Dialect dialect) {
   if (!merge.on) return {};
   return add_conjunct(merge, merge.on->span, condition, dialect);
 }
 
-std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClause& clause, std::string_view condition,
+std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClause& clause, const ast::Expr& condition,
                                    Dialect dialect) {
   if (clause.guard) return add_conjunct(merge, clause.guard->span, condition, dialect);
   const std::string conjunct = as_conjunct(condition, merge.keyword, dialect);
@@ -143,9 +144,9 @@ std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClau
   return {{last.finish(), in_case_of(merge.keyword, " WHERE ", dialect) + conjunct}};
 }
 
-std::vector<Replacement> add_select_item(const ast::Select& select, std::string_view item, Dialect dialect) {
+std::vector<Replacement> add_select_item(const ast::Select& select, const ast::Expr& item, Dialect dialect) {
   const Span last = select.items.back().span;
-  const std::string text(item);
+  const std::string text = print(item, dialect, Lines::One);
   if (select.items.size() > 1) {
     const Span between{last.fragment, select.items[select.items.size() - 2].span.end, last.begin};
     const Span comma = scan(between, dialect).front().span;
@@ -159,6 +160,19 @@ std::vector<Replacement> add_select_item(const ast::Select& select, std::string_
   const Span line_end = line_end_after(last, select.from ? select.from->span.begin : last.end, dialect);
   if (line_end == last.finish()) return {{line_end, ",\n" + *indent + text}};
   return {{last.finish(), ","}, {line_end, "\n" + *indent + text}};
+}
+
+std::vector<Replacement> wrap(Span inner, const ast::Expr& whole, Span keyword, Dialect dialect) {
+  std::vector<Replacement> sides{{inner.start(), ""}};
+  for (const PrintedPiece& piece : print_pieces(whole, dialect)) {
+    if (piece.copied && piece.source == inner && sides.size() == 1) {
+      sides.push_back({inner.finish(), ""});
+    } else {
+      sides.back().text += piece.copied ? piece.source.text() : piece.text;
+    }
+  }
+  for (Replacement& side : sides) side.text = in_case_of(keyword, side.text, dialect);
+  return sides;
 }
 
 std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {

@@ -8,19 +8,21 @@
 #include "syntax/ast/statement.hpp"
 #include "syntax/print/names.hpp"
 
-/// Structured edits, written the way the statement around them is. Each is made of insertions only. The SQL given to
-/// them has its keywords in upper case and its names as they should appear.
+/// Structured edits, written the way the statement around them is. Each is made of insertions only.
 namespace mergelint::syntax {
 
 /// ON ... AND `condition`. Empty for a MERGE without ON.
-std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, std::string_view condition, Dialect dialect);
+std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, const ast::Expr& condition, Dialect dialect);
 
 /// Gives a WHEN clause the guard `condition`, or adds it to the guard that it has.
-std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClause& clause, std::string_view condition,
+std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClause& clause, const ast::Expr& condition,
                                    Dialect dialect);
 
 /// Adds an item at the end of a select list.
-std::vector<Replacement> add_select_item(const ast::Select& select, std::string_view item, Dialect dialect);
+std::vector<Replacement> add_select_item(const ast::Select& select, const ast::Expr& item, Dialect dialect);
+
+/// Turns `inner` into `whole`, which holds a copy of it, by an insertion on each side.
+std::vector<Replacement> wrap(Span inner, const ast::Expr& whole, Span keyword, Dialect dialect);
 
 /// `sql` with its keywords and function names in lower case, if `keyword` is written so.
 std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect);
