@@ -21,7 +21,7 @@ constexpr PipelineFacts databricks_pipelines{
              .commit = "_commit_version",
              .create = "CREATE VIEW {feed} AS SELECT * FROM table_changes('{table}', 0)"},
     .hashes_null_safe_joins = true};
-constexpr PipelineFacts postgres_pipelines{.identity_override = "OVERRIDING SYSTEM VALUE"};
+constexpr PipelineFacts postgres_pipelines{.overrides_system_value = true};
 constexpr PipelineFacts duckdb_pipelines{.hashes_null_safe_joins = true};
 constexpr PipelineFacts sql_server_pipelines{.identity_switch = "SET IDENTITY_INSERT {table} {state}",
                                              .hashes_null_safe_joins = true};

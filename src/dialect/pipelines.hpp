@@ -31,8 +31,8 @@ struct PipelineFacts {
     std::string_view start;
   } task;
 
-  /// How an INSERT comes to write an identity column: by words before VALUES, or by statements around it.
-  std::string_view identity_override;
+  /// How an INSERT comes to write an identity column: by OVERRIDING SYSTEM VALUE, or by statements around it.
+  bool overrides_system_value = false;
   std::string_view identity_switch;
   /// A join on IS NOT DISTINCT FROM is hashed like one on `=`.
   bool hashes_null_safe_joins = false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "dialect/pipelines.hpp"
+#include "syntax/print/build.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fill_in.hpp"
@@ -36,7 +37,7 @@ void find_feed(const Request& request, const NamedTable& source, Origins& origin
   feed.action = origins.system_column(facts.action, TypeKind::Text);
   if (!facts.commit.empty()) feed.commit = origins.system_column(facts.commit, TypeKind::Integer);
   for (const std::string_view action : split(facts.removals, ",")) {
-    feed.removals.push_back(sql_literal(load.dialect, Value::text(action)));
+    feed.removals.push_back(build::constant(load.dialect, Value::text(action)));
   }
   feed.skips_removals = request.no_deletes || !request.deleted_when.empty();
   if (feed.skips_removals) return;
@@ -56,12 +57,12 @@ Load::Deletes deletes_by(Field field, std::string_view test, Dialect dialect) {
     throw InputError(
         fmt::format("--deleted-when: {0} is no boolean, so say which values delete: {0}=D", deletes.field.origin()));
   }
-  if (test.empty()) deletes.values.push_back(sql_literal(dialect, Value::boolean(true)));
+  if (test.empty()) deletes.values.push_back(build::constant(dialect, Value::boolean(true)));
   for (const std::string_view value : split(test.substr(test.empty() ? 0 : 1), ",")) {
     try {
       const Value text = Value::text(trim(value));
       deletes.values.push_back(
-          sql_literal(dialect, type.kind == TypeKind::Text ? text : assignment_cast(text, type, dialect)));
+          build::constant(dialect, type.kind == TypeKind::Text ? text : assignment_cast(text, type, dialect)));
     } catch (const SqlError& error) {
       throw InputError(fmt::format("--deleted-when: {}", error.what()));
     }

@@ -1,16 +1,16 @@
 #include "generate/generate.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "catalog/declaration.hpp"
 #include "dialect/conditions.hpp"
 #include "dialect/execution.hpp"
 #include "dialect/pipelines.hpp"
-#include "generate/layout.hpp"
-#include "generate/merge_text.hpp"
+#include "generate/listing.hpp"
+#include "generate/merge.hpp"
 #include "generate/task.hpp"
 #include "plan/merge_validity.hpp"
+#include "syntax/print/build.hpp"
 #include "text/fill_in.hpp"
 #include "transpile/translate.hpp"
 
@@ -37,11 +37,10 @@ class Draft {
 std::string preamble(Load& load) {
   std::string sql;
   if (load.creates_target) {
-    std::vector<std::string> columns;
-    columns.reserve(load.columns.size());
+    ast::CreateTable table{build::qualified(build::verbatim_name(load.target))};
     for (const TargetColumn& each : load.columns)
-      columns.push_back(each.sql + " " + type_sql(load.dialect, each.column.type));
-    sql = fmt::format("CREATE TABLE {} (\n  {}\n);\n\n", load.target, fmt::join(columns, ",\n  "));
+      table.columns.push_back({build::verbatim_name(each.sql), build::type(type_sql(load.dialect, each.column.type))});
+    sql = syntax::print(ast::Statement{std::move(table)}, load.dialect) + ";\n\n";
     load.notes.push_back(fmt::format(
         "no DDL of {} was found, so it is made from the sample events; rows with a NULL in the key are left out",
         load.target));
@@ -98,11 +97,11 @@ Generated generate(const Request& request, const script::Library& library, Diale
     const Draft empty(path, "SELECT 1", dialect, library);
     Load load = plan_load(request, *empty.timeline().catalog_before(0), dialect);
     const std::string before = preamble(load);
-    const MergeText text = merge_text(load);
-    const Draft draft(path, before + text.sql, dialect, library);
-    std::string merge = with_identity_switch(lowered(draft.timeline(), load), load);
-    if (!text.delete_where.empty())
-      merge.insert(merge.rfind("\nWHEN NOT MATCHED"), "\n  DELETE WHERE " + text.delete_where);
+    const ast::Merge tree = build_merge(load);
+    std::string merge = syntax::print(ast::Statement{tree}, dialect);
+    const bool is_native = tree.clauses.front().delete_where != nullptr;
+    merge = is_native ? merge + ";\n" : lowered(Draft(path, before + merge, dialect, library).timeline(), load);
+    merge = with_identity_switch(merge, load);
     std::string sql = before + (request.task.empty() ? merge : task_text(request, load, merge));
     return {std::move(load), std::move(sql)};
   } catch (const SqlError& error) {

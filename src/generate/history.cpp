@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "analysis/naming_hints.hpp"
-#include "generate/layout.hpp"
-#include "syntax/ast/ast.hpp"
+#include "generate/listing.hpp"
+#include "syntax/print/build.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "value/cast.hpp"
@@ -63,7 +63,7 @@ void assign(const std::string& given, std::string_view flag, Role role, Hint (*h
   }
 }
 
-std::string open_end_of(const Request& request, const catalog::Column& end, Dialect dialect) {
+ast::ExprPtr open_end_of(const Request& request, const catalog::Column& end, Dialect dialect) {
   const ast::Expr* value = uncast_default(end);
   const auto* literal = value != nullptr ? value->as<ast::Literal>() : nullptr;
   std::string text = request.open_end;
@@ -73,14 +73,14 @@ std::string open_end_of(const Request& request, const catalog::Column& end, Dial
         fmt::format("the default of {} is no constant: give the end of a live version with --open-end", end.name));
   }
   if (text.empty() && end.not_null) text = "9999-12-31";
-  if (text.empty()) return {};
+  if (text.empty()) return nullptr;
   const Type type = end.type_known ? end.type : Type{TypeKind::Timestamp};
   try {
-    return sql_literal(dialect, cast(Value::text(text), type, dialect), type);
+    return build::constant(dialect, cast(Value::text(text), type, dialect), type);
   } catch (const SqlError& error) {
     // Such as PostgreSQL's 'infinity'.
     if (error.code == ErrorCode::Unsupported)
-      return fmt::format("CAST({} AS {})", sql_literal(dialect, Value::text(text)), type_sql(dialect, type));
+      return build::cast(build::string(text), build::type(type_sql(dialect, type)));
     throw InputError(fmt::format("--open-end: {}", error.what()));
   }
 }

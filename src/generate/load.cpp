@@ -8,7 +8,7 @@
 #include "dialect/pipelines.hpp"
 #include "generate/changes.hpp"
 #include "generate/history.hpp"
-#include "generate/layout.hpp"
+#include "generate/listing.hpp"
 #include "generate/origins.hpp"
 #include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"

@@ -7,6 +7,7 @@
 #include "catalog/catalog.hpp"
 #include "generate/attribute.hpp"
 #include "generate/request.hpp"
+#include "syntax/ast/ast.hpp"
 
 namespace mergelint::generate {
 
@@ -80,8 +81,8 @@ struct Load {
   struct Feed {
     Field action;
     std::optional<Field> commit;
-    /// As SQL. None where it only appends.
-    std::vector<std::string> removals;
+    /// None where it only appends.
+    std::vector<ast::ExprPtr> removals;
     /// Its removals are filtered out.
     bool skips_removals = false;
   };
@@ -89,15 +90,15 @@ struct Load {
   /// A row is a delete if the field has one of the values.
   struct Deletes {
     Field field;
-    std::vector<std::string> values;
+    std::vector<ast::ExprPtr> values;
     bool by_feed = false;
   };
   std::optional<Deletes> deletes;
 
   bool changed_only = false;
   bool history = false;
-  /// The end of a live version, as SQL; empty for NULL.
-  std::string open_end;
+  /// The end of a live version; null for NULL.
+  ast::ExprPtr open_end;
 
   std::vector<std::string> notes;
 

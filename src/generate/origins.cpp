@@ -7,7 +7,7 @@
 #include <set>
 
 #include "dialect/semantics.hpp"
-#include "generate/layout.hpp"
+#include "generate/listing.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "value/cast.hpp"

@@ -1,14 +1,13 @@
 #include "generate/source_query.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "dialect/constructs.hpp"
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
-#include "generate/layout.hpp"
+#include "syntax/print/build.hpp"
 #include "transpile/names.hpp"
 
 namespace mergelint::generate {
@@ -29,9 +28,9 @@ std::vector<const Field*> merged_fields(const Load& load) {
   return fields;
 }
 
-std::string among(std::string_view value, const std::vector<std::string>& values, bool negated) {
-  if (values.size() == 1) return fmt::format("{} {} {}", value, negated ? "<>" : "=", values.front());
-  return fmt::format("{} {}IN ({})", value, negated ? "NOT " : "", fmt::join(values, ", "));
+ast::ExprPtr among(const ast::ExprPtr& value, const build::Exprs& values, bool negated) {
+  if (values.size() > 1) return build::expr(ast::InList{value, values, negated});
+  return build::compare(value, negated ? ast::CompareOp::NotEqual : ast::CompareOp::Equal, values.front());
 }
 
 /// Casts the source's columns and reads its payload.
@@ -52,23 +51,24 @@ class Projection {
     }
   }
 
-  std::string sql() const {
-    std::vector<std::string> items;
-    items.reserve(fields_.size());
-    for (const Field* field : fields_)
-      items.push_back(value_of(*field) + (field->is_plain() ? "" : " AS " + field->name));
-    std::string text = fmt::format("{}\nFROM {} AS raw_row", stacked("SELECT", items), load_.source);
-    for (const transpile::JsonElements& array : arrays_) text += (array.join.starts_with(',') ? "" : "\n") + array.join;
-    return text;
+  ast::QueryPtr query() const {
+    std::vector<ast::SelectItem> items;
+    for (const Field* field : fields_) {
+      items.push_back({value_of(*field)});
+      if (!field->is_plain()) items.back().alias = build::verbatim_name(field->name);
+    }
+    ast::Joins from{table_of(load_.source, "raw_row")};
+    for (const transpile::JsonElements& array : arrays_) from.steps.push_back({.verbatim = array.join});
+    return build::select(std::move(items), std::make_shared<ast::Relation>(std::move(from)));
   }
 
  private:
-  std::string value_of(const Field& field) const {
-    if (!field.column.empty()) return converted(field);
-    std::vector<std::string> choices;
-    choices.reserve(field.attributes.size());
-    for (const Attribute& attribute : field.attributes) choices.push_back(read(attribute, field));
-    return choices.size() == 1 ? choices.front() : fmt::format("COALESCE({})", fmt::join(choices, ", "));
+  ast::ExprPtr value_of(const Field& field) const {
+    if (!field.column.empty()) return build::verbatim(converted(field), ast::Precedence::Or);
+    build::Exprs choices;
+    for (const Attribute& attribute : field.attributes)
+      choices.push_back(build::verbatim(read(attribute, field), ast::Precedence::Or));
+    return choices.size() == 1 ? choices.front() : build::call("COALESCE", choices);
   }
 
   std::string converted(const Field& field) const {
@@ -111,18 +111,18 @@ class Projection {
 bool can_be_sorted(const Type& type) { return type.kind != TypeKind::Variant && type.kind != TypeKind::Other; }
 
 /// Newest first. Rows that tie on all of it agree on all that is stored, so a rerun chooses the same values.
-std::vector<std::string> ranking(const Load& load) {
-  std::vector<std::string> order;
+std::vector<ast::OrderItem> ranking(const Load& load) {
+  std::vector<ast::OrderItem> order;
   std::vector<const Field*> used;
   const auto descending = [&](const Field& field) {
     if (std::ranges::count(used, field.name, &Field::name) > 0) return;
     used.push_back(&field);
     const bool nulls_lead = field.nullable && nulls_sort_first(load.dialect, true);
-    order.push_back(fmt::format("{} DESC{}", field.name, nulls_lead ? " NULLS LAST" : ""));
+    order.push_back({column_of("", field.name), true, nulls_lead ? std::optional(false) : std::nullopt});
   };
   const auto deletes = [&](bool first) {
     order.push_back(
-        fmt::format("CASE WHEN {} THEN 1 ELSE 0 END{}", is_delete(load.deletes.value(), ""), first ? " DESC" : ""));
+        {build::case_when({{is_delete(load.deletes.value(), ""), build::number(1)}}, build::number(0)), first});
   };
   for (const TargetColumn* key : load.with(Role::Key)) used.push_back(&key->field.value());
 
@@ -143,42 +143,43 @@ std::vector<std::string> ranking(const Load& load) {
   return order;
 }
 
-std::string row_number(const Load& load) {
-  std::vector<std::string> key;
-  for (const TargetColumn* part : load.with(Role::Key)) key.push_back(part->field.value().name);
-  const std::string partition = stacked("PARTITION BY", key);
-  const std::string order = stacked("ORDER BY", ranking(load));
-  constexpr size_t room = 70;
-  if (partition.size() + order.size() <= room) return fmt::format("ROW_NUMBER() OVER ({} {})", partition, order);
-  return fmt::format("ROW_NUMBER() OVER (\n{}\n{}\n)", indented(partition), indented(order));
+ast::ExprPtr row_number(const Load& load) {
+  ast::WindowSpec window{.order_by = ranking(load)};
+  for (const TargetColumn* part : load.with(Role::Key))
+    window.partition_by.push_back(column_of("", part->field.value().name));
+  return build::expr(ast::Call{.name = {build::name("ROW_NUMBER")}, .over = std::move(window)});
 }
 
 }  // namespace
 
-std::string source_query(const Load& load) {
+ast::QueryPtr source_query(const Load& load) {
   std::vector<const Field*> fields = merged_fields(load);
   for (const Field& field : load.revision) add(fields, field);
   if (load.feed && load.feed->commit) add(fields, *load.feed->commit);
-  std::vector<std::string> filters;
+  build::Exprs filters;
   if (load.feed && load.feed->skips_removals) {
     add(fields, load.feed->action);
-    filters.push_back(among(load.feed->action.name, load.feed->removals, true));
+    filters.push_back(among(column_of("", load.feed->action.name), load.feed->removals, true));
   }
-  for (const Field& field : load.required) filters.push_back(field.name + " IS NOT NULL");
+  for (const Field& field : load.required) filters.push_back(build::is_null(column_of("", field.name), true));
 
   const bool is_plain = std::ranges::all_of(fields, &Field::is_plain);
-  std::string projection = is_plain ? "" : Projection(load, fields).sql();
+  ast::QueryPtr projection = is_plain ? nullptr : Projection(load, fields).query();
   if (filters.empty() && !load.ranks) return projection;
-  std::string from = "\nFROM " + (is_plain ? load.source : nested(projection) + " AS typed");
-  if (!filters.empty()) from += "\nWHERE " + all_of(filters);
-  std::vector<std::string> items = merged_names(load);
-  const std::string select = stacked("SELECT", items);
-  if (!load.ranks) return select + from;
-  if (offers(load.dialect, Construct::Qualify))
-    return fmt::format("{}{}\nQUALIFY {} = 1", select, from, row_number(load));
-  const std::string rank = transpile::unused_name("row_num", items);
-  items.push_back(fmt::format("{} AS {}", row_number(load), rank));
-  return fmt::format("{}\nFROM {} AS ranked\nWHERE {} = 1", select, nested(stacked("SELECT", items) + from), rank);
+  const std::vector<std::string> names = merged_names(load);
+  ast::Select select{.from = is_plain ? table_of(load.source) : build::derived(projection, build::name("typed")),
+                     .where = build::all_of(filters)};
+  for (const std::string& name : names) select.items.push_back({column_of("", name)});
+  if (!load.ranks) return build::query(select);
+  if (offers(load.dialect, Construct::Qualify)) {
+    select.qualify = build::equal(row_number(load), build::number(1));
+    return build::query(select);
+  }
+  const ast::Name rank = build::name(transpile::unused_name("row_num", names));
+  ast::Select ranked = select;
+  ranked.items.push_back({row_number(load), rank});
+  return build::select(select.items, build::derived(build::query(ranked), build::name("ranked")),
+                       build::equal(build::column(rank), build::number(1)));
 }
 
 std::vector<std::string> merged_names(const Load& load) {
@@ -187,14 +188,23 @@ std::vector<std::string> merged_names(const Load& load) {
   return names;
 }
 
-std::string is_delete(const Load::Deletes& deletes, std::string_view row) {
-  return among(std::string(row) + deletes.field.name, deletes.values, false);
+ast::ExprPtr column_of(std::string_view alias, std::string_view name) {
+  const ast::Name own = build::verbatim_name(name);
+  return alias.empty() ? build::column(own) : build::column(build::name(alias), own);
 }
 
-std::string is_no_delete(const Load::Deletes& deletes, std::string_view row) {
-  const std::string value = std::string(row) + deletes.field.name;
-  const std::string differs = among(value, deletes.values, true);
-  return deletes.field.nullable ? any_of({value + " IS NULL", differs}) : differs;
+ast::RelationPtr table_of(std::string_view name, std::string_view alias) {
+  return build::table(build::qualified(build::verbatim_name(name)),
+                      alias.empty() ? std::nullopt : std::optional(build::name(alias)));
+}
+
+ast::ExprPtr is_delete(const Load::Deletes& deletes, std::string_view alias) {
+  return among(column_of(alias, deletes.field.name), deletes.values, false);
+}
+
+ast::ExprPtr is_no_delete(const Load::Deletes& deletes, std::string_view alias) {
+  const ast::ExprPtr value = column_of(alias, deletes.field.name);
+  return build::any_of({deletes.field.nullable ? build::is_null(value) : nullptr, among(value, deletes.values, true)});
 }
 
 }  // namespace mergelint::generate

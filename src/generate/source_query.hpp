@@ -5,17 +5,22 @@
 #include <vector>
 
 #include "generate/load.hpp"
+#include "syntax/ast/ast.hpp"
 
 namespace mergelint::generate {
 
-/// The query that gives each of the load's fields under its name. Empty where the source does that as it is.
-std::string source_query(const Load& load);
+/// The query that gives each of the load's fields under its name. Null where the source does that as it is.
+ast::QueryPtr source_query(const Load& load);
 
 /// The names of the fields that the MERGE reads, each once.
 std::vector<std::string> merged_names(const Load& load);
 
-/// Whether a row is a delete, or is not one. `row` is its alias with the dot, or empty.
-std::string is_delete(const Load::Deletes& deletes, std::string_view row);
-std::string is_no_delete(const Load::Deletes& deletes, std::string_view row);
+/// A load holds its names as SQL. The alias may be empty.
+ast::ExprPtr column_of(std::string_view alias, std::string_view name);
+ast::RelationPtr table_of(std::string_view name, std::string_view alias = {});
+
+/// Whether the row with this alias is a delete, or is not one.
+ast::ExprPtr is_delete(const Load::Deletes& deletes, std::string_view alias);
+ast::ExprPtr is_no_delete(const Load::Deletes& deletes, std::string_view alias);
 
 }  // namespace mergelint::generate

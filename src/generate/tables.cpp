@@ -5,32 +5,16 @@
 
 #include <algorithm>
 
-#include "dialect/constructs.hpp"
 #include "generate/request.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/ast.hpp"
-#include "syntax/print/style.hpp"
+#include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::generate {
 namespace {
-
-bool begins_with_quote(std::string_view text) { return text.find_first_of("\"`[") == 0; }
-
-std::string quoted(std::string_view text, std::string_view key, Dialect dialect) {
-  const Lexicon::NameCase name_case = lexicon(dialect).name_case;
-  std::string exact(text);
-  if (name_case == Lexicon::NameCase::Upper) exact = to_upper(text);
-  if (name_case == Lexicon::NameCase::Lower) exact = to_lower(text);
-  return syntax::spell_name(text, key.starts_with('"') ? std::string(key) : '"' + exact, dialect);
-}
-
-std::string bare_or_quoted(std::string_view text, std::string_view key, Dialect dialect) {
-  return is_reserved_word(dialect, to_lower(text)) ? quoted(text, key, dialect)
-                                                   : syntax::spell_name(text, key, dialect);
-}
 
 bool is_dotted_name(std::string_view typed, Dialect dialect) {
   FragmentBuilder builder;
@@ -90,13 +74,13 @@ std::string object_sql(std::string_view typed, std::string_view flag, Dialect di
   typed = trim(typed);
   if (!is_dotted_name(typed, dialect)) {
     throw InputError(fmt::format("{}: '{}' is not a name on {}; a part with blanks or signs needs quotes, as in {}",
-                                 flag, typed, engine_name(dialect), quoted("a b", "\"a b", dialect)));
+                                 flag, typed, engine_name(dialect), syntax::quote_name("a b", dialect)));
   }
   const ast::QualifiedName name = syntax::parse_name(typed, dialect);
   std::vector<std::string> parts;
   bool is_reserved = false;
   for (const ast::Name& part : name.parts) {
-    parts.push_back(part.placeholder ? part.text : bare_or_quoted(part.text, part.key, dialect));
+    parts.push_back(part.placeholder ? part.text : syntax::spell_name(part.text, part.key, dialect));
     is_reserved = is_reserved || (!part.quoted && parts.back() != part.text);
   }
   return is_reserved ? fmt::format("{}", fmt::join(parts, ".")) : std::string(typed);
@@ -111,7 +95,7 @@ NamedTable find_table(const catalog::Catalog& catalog, std::string_view typed, s
   if (!found.table.defined && typed.find_first_of("\"`[") == std::string_view::npos) {
     const size_t last = typed.rfind('.') + 1;
     const std::string name(typed.substr(last));
-    NamedTable exact = look_up(std::string(typed.substr(0, last)) + quoted(name, '"' + name, dialect));
+    NamedTable exact = look_up(std::string(typed.substr(0, last)) + syntax::quote_name(name, dialect));
     if (exact.table.defined) found = std::move(exact);
   }
   if (found.table.kind == catalog::Table::Kind::View && found.table.contents.query != nullptr) {
@@ -131,8 +115,9 @@ catalog::Column typed_column(std::string_view typed, Dialect dialect) {
 }
 
 std::string column_sql(const catalog::Column& column, Dialect dialect) {
-  const bool was_quoted = column.origin && begins_with_quote(column.origin.text());
-  return was_quoted ? quoted(column.name, column.key, dialect) : bare_or_quoted(column.name, column.key, dialect);
+  const std::string_view written = column.origin ? column.origin.text() : "";
+  const bool was_quoted = written.find_first_of("\"`[") == 0 && written.substr(1, written.size() - 2) == column.name;
+  return was_quoted ? syntax::quote_name(column.name, dialect) : syntax::spell_name(column.name, column.key, dialect);
 }
 
 const ast::Expr* uncast_default(const catalog::Column& column) {
