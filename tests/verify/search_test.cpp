@@ -58,6 +58,19 @@ TEST_CASE("A witness is as small and as plain as it can be") {
   CHECK(script.find("VALUES (1, 'a', 1), (1, 'b', 1);") != std::string::npos);
 }
 
+TEST_CASE("A witness quotes the names that its engine cannot read bare") {
+  const test::Bound bound(
+      R"(CREATE TABLE kiln (id INT, "_HEAT" INT); CREATE TABLE probe (id INT, "_HEAT" INT);
+         MERGE INTO kiln t USING probe s ON (t.id = s.id) WHEN MATCHED THEN UPDATE SET t."_HEAT" = s."_HEAT")",
+      Dialect::Oracle);
+  const Search found = search(bound.merge(), multi_match_goal());
+  REQUIRE(found.found());
+  const std::string script = script_sql(found.example, bound.merge());
+  INFO(script);
+  CHECK(script.find(R"(, "_HEAT" INTEGER)") != std::string::npos);
+  CHECK(script.find(" _HEAT") == std::string::npos);
+}
+
 TEST_CASE("Rows get through deep sources") {
   CHECK(rows_of_witness(merge_from("(SELECT a.sku, b.qty FROM lot a JOIN bin b ON a.bin_no = b.bin_no "
                                    "JOIN site c ON c.code = b.site_code WHERE c.kind = 'dry' AND b.qty > 500 "

@@ -10,7 +10,8 @@
 #include "dialect/definition.hpp"
 #include "dialect/zone_names.hpp"
 #include "plan/walk.hpp"
-#include "syntax/print/style.hpp"
+#include "syntax/print/build.hpp"
+#include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -43,8 +44,7 @@ class ScriptWriter {
         edits_.push_back({mention.span, named->second});
     }
     for (const plan::ParameterMention& mention : statement.parameter_mentions) {
-      if (const auto* given = find_unknown(example.parameters, mention.name))
-        edits_.push_back({mention.span, literal(*given)});
+      if (const auto* given = find_unknown(example.parameters, mention.name)) replace(mention.span, literal(*given));
     }
     plan::walk(statement, {.expr = [&](const plan::Expr& expr) { replace_call(expr); }});
     std::ranges::sort(edits_, {}, [](const Replacement& edit) {
@@ -65,9 +65,8 @@ class ScriptWriter {
  private:
   const std::string& name_of(const std::string& id, std::string_view written) {
     if (const auto known = names_.find(id); known != names_.end()) return known->second;
-    const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
     std::string name(written);
-    if (name.empty() || !std::ranges::all_of(name, is_plain)) {
+    if (!syntax::is_word(name) || syntax::spell_name(name, {}, dialect_) != name) {
       // The schema stays in the name, which keeps it apart from a CTE that is named after the table.
       const size_t last = written.rfind('.');
       const size_t previous =
@@ -79,9 +78,12 @@ class ScriptWriter {
     return names_[id] = name;
   }
 
-  std::string literal(const Example::Unknown& given) const {
-    const std::string sql = sql_literal(dialect_, given.value, given.type);
-    return sql.starts_with('-') ? "(" + sql + ")" : sql;
+  ast::ExprPtr literal(const Example::Unknown& given) const {
+    return build::constant(dialect_, given.value, given.type);
+  }
+
+  void replace(Span span, const ast::ExprPtr& value) {
+    edits_.push_back({span, syntax::print(*value, dialect_, syntax::Lines::One, ast::Precedence::Atom)});
   }
 
   bool is_written(Span span) const {
@@ -95,13 +97,13 @@ class ScriptWriter {
     if (const auto* opaque = expr.as<plan::Opaque>()) {
       const Example::Unknown* given = find_unknown(example_.functions, opaque->name);
       if (!given) return;
-      edits_.push_back({expr.span, fmt::format("CAST({} AS {})", literal(*given), type_sql(dialect_, given->type))});
+      replace(expr.span, build::cast(literal(*given), build::type(type_sql(dialect_, given->type))));
       if (noted_.insert(given->name).second)
         preamble_ += comment(fmt::format("A constant stands for {}.", given->name));
     } else if (const auto* next = expr.as<plan::NextValue>(); next && !syntax_.next_value.empty()) {
       const std::string sequence = plain_name(next->sequence);
       edits_.push_back({expr.span, fmt::format(fmt::runtime(syntax_.next_value), sequence)});
-      if (noted_.insert(sequence).second) preamble_ += create_sequence_sql(sequence, next->start, next->step);
+      if (noted_.insert(sequence).second) preamble_ += create_sequence_sql(sequence, next->start, next->step, dialect_);
     } else if (const auto* call = expr.as<plan::Call>();
                call && example_.clock && call->function->volatility == Volatility::Clock) {
       std::vector<Value> arguments;
@@ -111,7 +113,7 @@ class ScriptWriter {
       }
       const Value now =
           call->function->evaluate(arguments, {.dialect = dialect_, .result = expr.type, .clock = *example_.clock});
-      edits_.push_back({expr.span, sql_literal(dialect_, now, expr.type)});
+      replace(expr.span, build::constant(dialect_, now, expr.type));
     }
   }
 
@@ -129,23 +131,28 @@ class ScriptWriter {
   }
 
   /// Empty where the query's own names will do.
-  std::string column_list(const plan::Definition& definition) const {
-    std::vector<std::string> names;
+  std::vector<ast::Name> column_list(const plan::Definition& definition) const {
+    std::vector<ast::Name> names;
     bool renames = false;
     for (size_t i = 0; i < definition.column_names.size(); ++i) {
       const plan::Column& column = statement_.columns[definition.query->columns[i]];
-      if (column.rest) return "";
+      if (column.rest) return {};
       const std::string& name = definition.column_names[i];
       renames = renames || !equals_ignoring_case(name, column.name);
-      names.push_back(syntax::spell_name(name, to_lower(name), dialect_));
+      names.push_back(build::name(name));
     }
-    return renames ? fmt::format(" ({})", fmt::join(names, ", ")) : "";
+    return renames ? names : std::vector<ast::Name>();
   }
 
   std::string define(const plan::Definition& definition) const {
     const bool is_table = definition.kind == plan::Definition::Kind::Snapshot && syntax_.create_table_as;
-    const std::string sql = fmt::format("CREATE {} {}{} AS\n{};\n", is_table ? "TABLE" : "VIEW",
-                                        names_.at(definition.id), column_list(definition), edited(definition.span));
+    const ast::CreateView view{build::qualified(build::name(names_.at(definition.id))),
+                               {},
+                               column_list(definition),
+                               build::verbatim_query(edited(definition.span))};
+    ast::CreateTable table{.name = view.name, .query = view.query};
+    for (const ast::Name& name : view.columns) table.columns.push_back({name});
+    const std::string sql = syntax::print(is_table ? ast::Statement{table} : ast::Statement{view}, dialect_) + ";\n";
     return syntax_.batch_separator.empty() ? sql : fmt::format("{0}\n{1}{0}\n", syntax_.batch_separator, sql);
   }
 

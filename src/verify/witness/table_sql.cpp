@@ -1,13 +1,12 @@
 #include "verify/witness/table_sql.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "dialect/definition.hpp"
-#include "syntax/ast/ast.hpp"
-#include "syntax/print/style.hpp"
+#include "syntax/print/build.hpp"
 #include "text/ascii.hpp"
 #include "verify/inputs/stream_changes.hpp"
 #include "verify/sandbox.hpp"
@@ -16,13 +15,6 @@
 namespace mergelint::verify {
 
 namespace {
-
-constexpr size_t line_width = 110;
-
-std::string listed(const std::vector<std::string>& items, size_t lead) {
-  std::string line = fmt::format("{}", fmt::join(items, ", "));
-  return lead + line.size() <= line_width ? line : fmt::format("\n  {}", fmt::join(items, ",\n  "));
-}
 
 bool draws_from_sequence(const catalog::Column& column) {
   if (column.identity) return true;
@@ -46,96 +38,104 @@ class TableWriter {
     }
   }
 
-  const std::string& name() const { return name_; }
+  ast::QualifiedName name() const { return build::qualified(build::verbatim_name(name_)); }
 
   std::string create() const {
+    using Kind = ast::Constraint::Kind;
     std::string sql;
-    std::vector<std::string> parts;
-    parts.reserve(columns_.size());
-    for (const size_t i : columns_) parts.push_back(definition(i, sql));
+    ast::CreateTable created{name()};
+    for (const size_t i : columns_) created.columns.push_back(definition(i, sql));
     for (const catalog::Key& key : table_.keys) {
-      std::vector<std::string> names;
+      ast::Constraint unique{key.primary ? Kind::PrimaryKey : Kind::Unique};
       for (const std::string& part : key.columns) {
-        if (const auto i = table_.find_column(part)) names.push_back(column_name(*i));
+        if (const auto i = table_.find_column(part)) unique.columns.push_back(column_name(*i));
       }
-      if (key.trust != catalog::Trust::Enforced || names.size() != key.columns.size()) continue;
-      parts.push_back(fmt::format("{} ({})", key.primary ? "PRIMARY KEY" : "UNIQUE", fmt::join(names, ", ")));
+      if (key.trust == catalog::Trust::Enforced && unique.columns.size() == key.columns.size())
+        created.constraints.push_back(std::move(unique));
     }
     for (const catalog::Check& check : table_.checks) {
-      if (check.enforced) parts.push_back(fmt::format("CHECK ({})", check.condition->span.text()));
+      if (check.enforced) created.constraints.push_back({.kind = Kind::Check, .check = as_written(*check.condition)});
     }
-    return fmt::format("{}CREATE TABLE {} ({});\n", sql, name_, listed(parts, name_.size() + 16));
+    return sql + statement_sql({std::move(created)}, dialect_);
   }
 
   std::string insert(const engine::Rows& rows) const {
+    const bool selects = !syntax_.json_in_values && std::ranges::any_of(columns_, [&](size_t i) {
+      return table_.columns[i].type.kind == TypeKind::Variant;
+    });
     std::string sql;
-    std::vector<std::string> tuples;
+    ast::Values values;
+    const auto add = [&](ast::QueryPtr query) {
+      sql += statement_sql({ast::Insert{.table = name(), .rows = std::move(query)}}, dialect_);
+    };
     for (size_t row = 0; row < rows.size(); ++row) {
-      std::vector<std::string> cells;
-      cells.reserve(columns_.size());
+      build::Exprs& cells = values.rows.emplace_back();
       for (const size_t i : columns_) cells.push_back(literal(rows[row], i));
-      const bool holds_json =
-          std::ranges::any_of(columns_, [&](size_t i) { return table_.columns[i].type.kind == TypeKind::Variant; });
-      if (holds_json && !syntax_.json_in_values) {
-        sql += fmt::format("INSERT INTO {} SELECT {};\n", name_, fmt::join(cells, ", "));
-      } else if (!syntax_.multi_row_values) {
-        sql += fmt::format("INSERT INTO {} VALUES ({});\n", name_, fmt::join(cells, ", "));
-      } else {
-        tuples.push_back(fmt::format("({})", fmt::join(cells, ", ")));
+      if (selects) {
+        std::vector<ast::SelectItem> items;
+        for (const ast::ExprPtr& cell : cells) items.push_back({cell});
+        add(build::select(std::move(items)));
+      } else if (!syntax_.multi_row_values || row + 1 == rows.size()) {
+        add(build::query(std::exchange(values, {})));
       }
     }
-    if (tuples.empty()) return sql;
-    const std::string values = listed(tuples, name_.size() + 20);
-    return fmt::format("INSERT INTO {} VALUES{}{};\n", name_, values[0] == '\n' ? "" : " ", values);
+    return sql;
   }
 
   /// `others` are all the rows that the table ever holds, which the WHERE must tell `row` from.
   std::string remove(engine::Row row, const engine::Rows& others) const {
-    return fmt::format("DELETE FROM {} WHERE {};\n", name_, identify(row, others));
+    return statement_sql({ast::Delete{.target = *build::table(name()), .where = identify(row, others)}}, dialect_);
   }
 
   std::string update(engine::Row from, engine::Row to, const engine::Rows& others) const {
-    std::vector<std::string> assignments;
+    ast::Update change{.target = *build::table(name()), .where = identify(from, others)};
     for (const size_t i : columns_) {
-      if (from[i] != to[i]) assignments.push_back(fmt::format("{} = {}", column_name(i), literal(to, i)));
+      if (from[i] != to[i]) change.assignments.push_back({{build::qualified(column_name(i))}, literal(to, i)});
     }
-    return fmt::format("UPDATE {} SET {} WHERE {};\n", name_, fmt::join(assignments, ", "), identify(from, others));
+    return statement_sql({std::move(change)}, dialect_);
   }
 
  private:
-  std::string column_name(size_t i) const {
+  /// Its span covers any brackets that it needs where it stood.
+  static ast::ExprPtr as_written(const ast::Expr& expr) { return build::verbatim(expr.span, ast::Precedence::Atom); }
+
+  ast::Name column_name(size_t i) const {
     const catalog::Column& column = table_.columns[i];
     if (column.source == catalog::Column::Source::Rest || table_.kind == catalog::Table::Kind::Stage)
-      return column.name;
-    return syntax::spell_name(column.name, column.key, dialect_);
+      return build::verbatim_name(column.name);
+    return build::name(column.name, column.key);
   }
 
-  std::string literal(engine::Row row, size_t i) const { return sql_literal(dialect_, row[i], table_.columns[i].type); }
+  ast::ExprPtr literal(engine::Row row, size_t i) const {
+    return build::constant(dialect_, row[i], table_.columns[i].type);
+  }
 
   /// Adds to `first` what must be created before the table.
-  std::string definition(size_t i, std::string& first) const {
+  ast::ColumnDef definition(size_t i, std::string& first) const {
     const catalog::Column& column = table_.columns[i];
-    std::string sql = fmt::format("{} {}", column_name(i), type_sql(dialect_, column.type));
+    ast::ColumnDef defined{column_name(i), build::type(type_sql(dialect_, column.type))};
     if (draws_from_sequence(column)) {
-      if (syntax_.next_value.empty()) return sql;
+      if (syntax_.next_value.empty()) return defined;
       const std::string sequence = fmt::format("{}_{}_seq", plain_name(name_), plain_name(column.name));
       const catalog::Column::Identity identity = column.identity.value_or(catalog::Column::Identity{});
-      first += create_sequence_sql(sequence, identity.start, identity.step);
-      sql += " DEFAULT " + fmt::format(fmt::runtime(syntax_.next_value), sequence);
+      first += create_sequence_sql(sequence, identity.start, identity.step, dialect_);
+      defined.default_value = build::verbatim(fmt::format(fmt::runtime(syntax_.next_value), sequence));
     } else if (column.default_value) {
-      sql += fmt::format(" DEFAULT {}", column.default_value->span.text());
+      defined.default_value = as_written(*column.default_value);
     }
-    return column.not_null == catalog::Trust::Enforced && !column.computed ? sql + " NOT NULL" : sql;
+    defined.not_null = column.not_null == catalog::Trust::Enforced && !column.computed;
+    return defined;
   }
 
-  std::string identify(engine::Row row, const engine::Rows& others) const {
-    std::vector<std::string> tests;
+  ast::ExprPtr identify(engine::Row row, const engine::Rows& others) const {
+    build::Exprs tests;
     for (const size_t i : columns_) {
       bool tells = i == columns_[0];
       for (size_t other = 0; other < others.size(); ++other) tells = tells || others[other][i] != row[i];
-      if (tells) tests.push_back(column_name(i) + (row[i].is_null() ? " IS NULL" : " = " + literal(row, i)));
+      const ast::ExprPtr column = build::column(column_name(i));
+      if (tells) tests.push_back(row[i].is_null() ? build::is_null(column) : build::equal(column, literal(row, i)));
     }
-    return fmt::format("{}", fmt::join(tests, " AND "));
+    return build::all_of(tests);
   }
 
   const catalog::Table& table_;
@@ -196,9 +196,11 @@ std::string history_sql(const Example::Table& stream, const Example::Table* base
       break;
     }
   }
-  return fmt::format("{}{}{}CREATE STREAM {} ON TABLE {}{};\n{}{}{}", writer.create(), writer.insert(untouched),
-                     writer.insert(old), name, writer.name(), stream.table->append_only ? " APPEND_ONLY = TRUE" : "",
-                     deletes, updates, writer.insert(inserted));
+  const ast::CreateStream created{.name = build::qualified(build::verbatim_name(name)),
+                                  .on = writer.name(),
+                                  .append_only = stream.table->append_only};
+  return writer.create() + writer.insert(untouched) + writer.insert(old) + statement_sql({created}, dialect) + deletes +
+         updates + writer.insert(inserted);
 }
 
 }  // namespace
@@ -216,10 +218,17 @@ std::string plain_name(std::string_view name) {
   return plain.empty() || is_digit(plain[0]) ? "t" + plain : plain;
 }
 
-std::string create_sequence_sql(std::string_view name, long long start, long long step) {
-  const Int128 next = Int128{start} + Int128{step} * used_sequence_values;
-  return fmt::format("CREATE SEQUENCE {} START WITH {} INCREMENT BY {};\n", name, to_text(Value::decimal({next, 0})),
-                     step);
+std::string statement_sql(const ast::Statement& statement, Dialect dialect) {
+  constexpr size_t line_width = 110;
+  const std::string line = syntax::print(statement, dialect, syntax::Lines::One);
+  return (line.size() <= line_width ? line : syntax::print(statement, dialect)) + ";\n";
+}
+
+std::string create_sequence_sql(std::string_view name, long long start, long long step, Dialect dialect) {
+  using Limits = std::numeric_limits<long long>;
+  const auto next = static_cast<long long>(
+      std::clamp<Int128>(Int128{start} + Int128{step} * used_sequence_values, Limits::min(), Limits::max()));
+  return statement_sql({ast::CreateSequence{build::qualified(build::name(name)), {}, next, step}}, dialect);
 }
 
 std::string create_tables_sql(const Example& example, const TableNamer& name_of, Dialect dialect) {
