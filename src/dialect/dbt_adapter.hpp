@@ -16,9 +16,8 @@ struct DbtAdapter {
   std::string_view key_comparison = "=";
   /// The text type to which macros cast.
   std::string_view text_type = "VARCHAR";
-  /// How a MERGE writes all columns by name.
-  std::string_view update_all = "UPDATE SET *";
-  std::string_view insert_all = "INSERT *";
+  /// How a MERGE writes all columns by name: `*`, ALL BY NAME or BY NAME.
+  enum class AllColumns { Star, AllByName, ByName } all_columns = AllColumns::Star;
 };
 
 DbtAdapter dbt_adapter(Dialect dialect);

@@ -46,12 +46,19 @@ TEST_CASE_METHOD(DbtProject, "an incremental model becomes the MERGE of its incr
       "with f as (select id, d as day from {{ ref('logs') }}{% if is_incremental() %}, {{ this }}{% endif %})\n"
       "select * from f; -- done");
   CHECK(merge.span.text() ==
-        "MERGE INTO calls DBT_INTERNAL_DEST\n"
-        "USING (with f as (select id, d as day from logs, calls)\nselect * from f) DBT_INTERNAL_SOURCE\n"
-        "ON (DBT_INTERNAL_SOURCE.id = DBT_INTERNAL_DEST.id AND DBT_INTERNAL_SOURCE.day = DBT_INTERNAL_DEST.day"
-        " AND (DBT_INTERNAL_DEST.day > 7))\n"
-        "WHEN MATCHED THEN UPDATE SET id = DBT_INTERNAL_SOURCE.id\n"
-        "WHEN NOT MATCHED THEN INSERT (id, day) VALUES (DBT_INTERNAL_SOURCE.id, DBT_INTERNAL_SOURCE.day)\n");
+        "MERGE INTO calls AS DBT_INTERNAL_DEST\n"
+        "USING (\n  with f as (select id, d as day from logs, calls)\nselect * from f\n) AS DBT_INTERNAL_SOURCE\n"
+        "ON (DBT_INTERNAL_SOURCE.id = DBT_INTERNAL_DEST.id\nAND DBT_INTERNAL_SOURCE.day = DBT_INTERNAL_DEST.day\n"
+        "AND (DBT_INTERNAL_DEST.day > 7))\n"
+        "WHEN MATCHED THEN\n  UPDATE SET id = DBT_INTERNAL_SOURCE.id\n"
+        "WHEN NOT MATCHED THEN\n  INSERT (id, day)\n  VALUES (DBT_INTERNAL_SOURCE.id, DBT_INTERNAL_SOURCE.day)\n");
+  const auto line_of = [&](std::string_view text) {
+    const auto at = static_cast<uint32_t>(merge.span.text().find(text));
+    return Span{merge.span.fragment, at, at + 1}.place().line;
+  };
+  CHECK(line_of("(DBT_INTERNAL_DEST.day > 7)") == 3);
+  CHECK(line_of("select * from f") == 5);
+  CHECK(line_of("WHEN MATCHED") == 2);
   CHECK(merge.keyword.place().line == 2);
   CHECK_FALSE(merge.one_of_several());
 }
@@ -112,7 +119,7 @@ TEST_CASE_METHOD(DbtProject, "artifacts fill the gaps while the model is unchang
     "A": {"name": "A", "type": "DATE", "index": 2}, "ID": {"name": "ID", "type": "NUMBER", "index": 1}}}}})");
   const auto& statements = model(sql).script().statements();
   CHECK(statements.front().span.text() == "CREATE TABLE calls (ID NUMBER, A DATE)");
-  CHECK(holds(statements.back().span.text(), "USING (select * from logs)"));
+  CHECK(holds(statements.back().span.text(), "USING (\n  select * from logs\n)"));
   CHECK(holds(statements.back().span.text(), "INSERT (ID, A)"));
   CHECK(holds(model(sql + " l").script().statements().back().unreadable, "pkg.setup may set how the model is loaded"));
 }

@@ -12,6 +12,7 @@
 #include "project/dbt/table_names.hpp"
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/merge_text.hpp"
+#include "syntax/print/build.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -31,13 +32,6 @@ struct Query {
   Guess guess = Guess::None;
 };
 
-std::string listed(const std::vector<std::string>& items, std::string_view pattern) {
-  std::string text;
-  for (const std::string& item : items)
-    text.append(text.empty() ? "" : ", ").append(fmt::format(fmt::runtime(pattern), item));
-  return text;
-}
-
 std::vector<std::string> texts_of(const Value& setting) {
   std::vector<std::string> texts;
   for (const Value& item : as_list(setting)) texts.push_back(item.printed());
@@ -45,13 +39,30 @@ std::vector<std::string> texts_of(const Value& setting) {
 }
 
 /// BigQuery's `partition_by` is a dict; the other adapters list columns.
-std::string partition_keys(const Value& setting) {
-  if (!setting.is(Value::Kind::Dict)) return listed(texts_of(setting), "{}");
-  std::string field = under(setting, {"field"}).printed();
+build::Exprs layout_keys(const Value& setting) {
+  if (!setting.is(Value::Kind::Dict)) {
+    build::Exprs keys;
+    for (const std::string& key : texts_of(setting)) keys.push_back(build::verbatim(key));
+    return keys;
+  }
+  const ast::ExprPtr field = build::verbatim(under(setting, {"field"}).printed());
   const std::string type = to_upper(under(setting, {"data_type"}).text);
   const std::string unit = setting.find("granularity") ? to_upper(setting.find("granularity")->printed()) : "DAY";
-  if (type == "INT64" || ((type.empty() || type == "DATE") && unit == "DAY")) return field;
-  return fmt::format("{}_TRUNC({}, {})", type.empty() ? "DATE" : type, field, unit);
+  if (type == "INT64" || ((type.empty() || type == "DATE") && unit == "DAY")) return {field};
+  return {build::call((type.empty() ? "DATE" : type) + "_TRUNC", {field, build::verbatim(unit)})};
+}
+
+/// `origin` is where a finding about the node is reported.
+ast::ExprPtr standing_for(Span origin, ast::ExprPtr built) {
+  built->span = origin;
+  return built;
+}
+
+constexpr std::string_view target_alias = "DBT_INTERNAL_DEST";
+constexpr std::string_view source_alias = "DBT_INTERNAL_SOURCE";
+
+ast::ExprPtr column_of(std::string_view alias, std::string_view column) {
+  return build::column(build::verbatim_name(alias), build::verbatim_name(column));
 }
 
 std::string_view text_of(const syntax::jinja::Macro& macro) {
@@ -112,9 +123,7 @@ class Model {
       add_incremental(query);
     } else if (materialized.is(Value::Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
       // A table that each run rebuilds has the keys of its query, as a view has.
-      FragmentBuilder sql;
-      sql.generate(fmt::format("CREATE VIEW {} AS ", context_.table()), anchor());
-      sql.splice(query.span);
+      FragmentBuilder sql = printed({ast::CreateView{.name = table(), .query = build::verbatim_query(query.span)}});
       add(StatementKind::CreateView, sql, query.guess);
     }
     add_hooks("post_hook");
@@ -197,6 +206,24 @@ class Model {
 
   Span origin_of(const Value& value) const { return value.origin ? value.origin : anchor(); }
 
+  ast::QualifiedName table() const { return build::qualified(build::verbatim_name(context_.table())); }
+
+  /// A fix may edit the model's query in a view or a MERGE. Other statements hold it a second time, or do not show it.
+  FragmentBuilder printed(const ast::Statement& statement) const {
+    const bool is_merge = statement.as<ast::Merge>() != nullptr;
+    FragmentBuilder sql;
+    if (!is_merge && statement.as<ast::CreateView>() == nullptr) sql.lock();
+    const syntax::Lines lines = is_merge ? syntax::Lines::AsNeeded : syntax::Lines::One;
+    for (const syntax::PrintedPiece& piece : syntax::print_pieces(statement, dialect_, lines)) {
+      if (piece.copied) {
+        sql.splice(piece.source);
+      } else {
+        sql.generate(piece.text, piece.source ? piece.source : anchor());
+      }
+    }
+    return sql;
+  }
+
   syntax::FoundStatement& add(StatementKind kind, FragmentBuilder& sql, Guess guess) {
     const Span whole = outline_.fragments.emplace_back(sql.finish())->whole();
     const auto keyword_size = static_cast<uint32_t>(whole.text().find(' '));
@@ -261,10 +288,8 @@ class Model {
         merges ? inputs_.artifacts().columns(location_, text_.text()) : std::vector<BuiltColumn>();
     add_table(built);
     // Add an INSERT, so that an incremental table does not get its query's keys: earlier runs have added rows.
-    FragmentBuilder insert;
-    insert.generate(fmt::format("INSERT INTO {} ", context_.table()), anchor());
-    insert.lock();
-    if (!merges) insert.splice(query.span);
+    FragmentBuilder insert = printed(
+        {ast::Insert{.table = table(), .rows = build::verbatim_query(merges ? query.span.start() : query.span)}});
     add(StatementKind::Load, insert, merges ? Guess::None : query.guess);
     if (!merges) return;
     record_settings();
@@ -280,71 +305,59 @@ class Model {
     add_merge(query, key, columns);
   }
 
-  std::string layout() {
-    std::string text;
-    if (const Value keys = context_.setting("partition_by"); is_known(keys) && keys.truth() == true) {
-      text = fmt::format(fmt::runtime(keys.is(Value::Kind::Dict) ? " PARTITION BY {}" : " PARTITIONED BY ({})"),
-                         partition_keys(keys));
-    }
-    for (const std::string_view name : {"cluster_by", "liquid_clustered_by", "sort"}) {
+  std::vector<ast::Layout> layouts() {
+    const Value cluster = context_.setting("cluster_by");
+    const Span origin = origin_of(cluster.is(Value::Kind::None) ? context_.setting("partition_by") : cluster);
+    std::vector<ast::Layout> all;
+    for (const std::string_view name : {"partition_by", "cluster_by", "liquid_clustered_by", "sort"}) {
       const Value keys = context_.setting(name);
-      if (is_known(keys) && keys.truth() == true)
-        return fmt::format("{} CLUSTER BY ({})", text, listed(texts_of(keys), "{}"));
+      if (!is_known(keys) || keys.truth() != true) continue;
+      const bool clusters = name != "partition_by";
+      all.push_back({clusters ? ast::Layout::Kind::Cluster : ast::Layout::Kind::Partition, layout_keys(keys), origin});
+      if (clusters) break;
     }
-    return text;
+    return all;
   }
 
   void add_table(const std::vector<BuiltColumn>& built) {
-    FragmentBuilder sql;
-    sql.generate("CREATE TABLE " + context_.table(), anchor());
-    std::vector<std::string> definitions;
-    definitions.reserve(built.size());
+    ast::CreateTable created{.name = table(), .layouts = layouts()};
     for (const BuiltColumn& column : built)
-      definitions.push_back(fmt::format("{} {}", sql_name(column.name, dialect_), column.type));
-    if (!built.empty()) sql.generate(fmt::format(" ({})", listed(definitions, "{}")), anchor());
-    const Value cluster = context_.setting("cluster_by");
-    sql.generate(layout(), origin_of(cluster.is(Value::Kind::None) ? context_.setting("partition_by") : cluster));
+      created.columns.push_back({build::name(column.name), build::type(column.type)});
     Query first_run;
     if (built.empty()) {
       syntax::jinja::Answers answers = answers_;
       Context full_refresh(inputs_, answers, context_.table(), outer_settings_, false);
       first_run = query_of(render(nodes_, text_, full_refresh, answers, dialect_).main, nullptr);
-      sql.generate(" AS ", anchor());
-      sql.lock();
-      sql.splice(first_run.span);
+      created.query = build::verbatim_query(first_run.span);
     }
+    FragmentBuilder sql = printed({std::move(created)});
     add(StatementKind::CreateTable, sql, first_run.guess);
   }
 
   void add_merge(const Query& query, const Value& key, const std::vector<std::string>& columns) {
-    FragmentBuilder sql;
-    sql.generate(fmt::format("MERGE INTO {} DBT_INTERNAL_DEST\nUSING (", context_.table()), anchor());
-    sql.splice(query.span);
-    sql.generate(") DBT_INTERNAL_SOURCE\n", anchor());
-    sql.generate("ON (", origin_of(key));
-    std::string_view joint;
+    build::Exprs conditions;
     for (const Value& column : as_list(key)) {
-      sql.generate(std::exchange(joint, " AND "), origin_of(key));
-      sql.generate(fmt::format("DBT_INTERNAL_SOURCE.{0} {1} DBT_INTERNAL_DEST.{0}", column.printed(),
-                               dbt_adapter(dialect_).key_comparison),
-                   origin_of(column));
+      const ast::ExprPtr matches =
+          build::infix(column_of(source_alias, column.printed()), std::string(dbt_adapter(dialect_).key_comparison),
+                       column_of(target_alias, column.printed()));
+      conditions.push_back(standing_for(origin_of(column), matches));
     }
     const Value predicates = context_.setting("incremental_predicates");
     // A project that overrides get_merge_sql may use the predicates in its own way, so leave them out.
     const bool customised = predicates.truth() == true && inputs_.macro("get_merge_sql");
-    for (const Value& predicate : customised ? std::vector<Value>() : as_list(predicates)) {
-      sql.generate(" AND ", origin_of(predicate));
-      sql.generate(fmt::format("({})", predicate.printed()), origin_of(predicate));
-    }
-    sql.generate(")", origin_of(key));
-    sql.generate(actions(columns), anchor());
+    for (const Value& predicate : customised ? std::vector<Value>() : as_list(predicates))
+      conditions.push_back(standing_for(origin_of(predicate), build::bracketed(build::verbatim(predicate.printed()))));
+    FragmentBuilder sql = printed(
+        {ast::Merge{.target = *build::table(table(), build::verbatim_name(target_alias)),
+                    .source = *build::derived(build::verbatim_query(query.span), build::verbatim_name(source_alias)),
+                    .on = standing_for(origin_of(key), build::bracketed(build::all_of(conditions))),
+                    .clauses = actions(columns)}});
     // Extend the statement to the end of the file, so that ignore comments anywhere in it apply.
     sql.generate("\n", text_.finish());
     add(StatementKind::Merge, sql, customised || context_.config_is_guessed() ? Guess::Text : query.guess);
   }
 
-  std::string actions(const std::vector<std::string>& columns) {
-    const DbtAdapter adapter = dbt_adapter(dialect_);
+  std::vector<ast::MergeClause> actions(const std::vector<std::string>& columns) {
     const std::vector<std::string> excluded = texts_of(context_.setting("merge_exclude_columns"));
     std::vector<std::string> updated = texts_of(context_.setting("merge_update_columns"));
     if (updated.empty()) {
@@ -355,15 +368,22 @@ class Model {
                                     [&](const std::string& other) { return equals_ignoring_case(name, other); });
       });
     }
-    std::string update = "UPDATE SET " + listed(updated, "{0} = DBT_INTERNAL_SOURCE.{0}");
+    constexpr ast::Shorthand shorthands[] = {ast::Shorthand::Star, ast::Shorthand::AllByName, ast::Shorthand::ByName};
+    const ast::Shorthand all = shorthands[static_cast<size_t>(dbt_adapter(dialect_).all_columns)];
+    ast::MergeClause update;
+    for (const std::string& column : updated)
+      update.assignments.push_back({{build::qualified(build::verbatim_name(column))}, column_of(source_alias, column)});
     if (updated.empty()) {
-      update = excluded.empty() ? std::string(adapter.update_all)
-                                : fmt::format("UPDATE SET * EXCEPT ({})", listed(excluded, "{}"));
+      update.shorthand = excluded.empty() ? all : ast::Shorthand::Star;
+      for (const std::string& column : excluded) update.excepted.push_back(build::verbatim_name(column));
     }
-    const std::string insert = columns.empty() ? std::string(adapter.insert_all)
-                                               : fmt::format("INSERT ({}) VALUES ({})", listed(columns, "{}"),
-                                                             listed(columns, "DBT_INTERNAL_SOURCE.{}"));
-    return fmt::format("\nWHEN MATCHED THEN {}\nWHEN NOT MATCHED THEN {}", update, insert);
+    ast::MergeClause insert{.match = ast::Match::NotMatched, .action = ast::Action::Insert};
+    for (const std::string& column : columns) {
+      insert.insert_columns.push_back(build::qualified(build::verbatim_name(column)));
+      insert.insert_values.push_back(column_of(source_alias, column));
+    }
+    if (columns.empty()) insert.shorthand = all;
+    return {std::move(update), std::move(insert)};
   }
 
   Inputs& inputs_;

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "syntax/print/style.hpp"
-#include "text/ascii.hpp"
+#include "syntax/print/names.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
@@ -30,9 +29,7 @@ auto rank_of(const Described& model) {
 
 }  // namespace
 
-std::string sql_name(std::string_view name, Dialect dialect) {
-  return syntax::spell_name(name, to_lower(name), dialect);
-}
+std::string sql_name(std::string_view name, Dialect dialect) { return syntax::spell_name(name, {}, dialect); }
 
 std::string table_of(const Files& files, const Described& described, Dialect dialect) {
   if (described.kind != Described::Kind::Source) return sql_name(files.file_name_of(described), dialect);
