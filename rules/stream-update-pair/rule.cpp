@@ -147,7 +147,7 @@ void offer_net_changes(const lint::Context& context, const Fault& fault, const v
       build::equal(build::expr(ast::Call{.name = {build::name("ROW_NUMBER")}, .over = newest_first}), build::number(1));
   const std::vector<Replacement> unnamed =
       syntax::wrap(table, *build::scalar(build::query(select)), context.found().keyword, context.dialect());
-  // The query takes the stream's name, unless an alias follows: then that does not parse.
+  // Try the subquery with the stream's name as its alias, then without, for a stream that has an alias.
   std::vector<Replacement> named = unnamed;
   named.back().text.append(" ").append(table.text().substr(table.text().rfind('.') + 1));
   for (const std::vector<Replacement>& fix : {named, unnamed}) {
