@@ -16,7 +16,7 @@ struct LossyCast {
 
 std::optional<LossyCast> lossy_cast_in(const lint::Context& context, const plan::ExprPtr& key);
 
-/// Two values of no fixed width that are put side by side, with nothing to show where the first ends.
+/// Two values of varying width that are concatenated without a separator, so that 1 || 11 equals 11 || 1.
 struct GluedParts {
   const plan::Expr* concatenation = nullptr;
   plan::ExprPtr first;

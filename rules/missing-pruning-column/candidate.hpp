@@ -14,10 +14,10 @@ struct Candidate {
   analysis::LayoutKey key;
   /// The condition to add. The first form that prunes is taken.
   std::vector<ast::ExprPtr> conditions;
-  /// Where the source's subquery must first pass the column on.
+  /// Edits that add the column to the source's select list, if it is not there.
   std::vector<Replacement> passes_on;
   bool declared = false;
-  /// Why the column may differ between the sides even so.
+  /// Why the column may differ between a matched source and target row, which keeps the fix unsafe.
   std::optional<lint::Finding::Note> doubt;
 };
 

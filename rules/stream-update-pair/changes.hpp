@@ -8,7 +8,7 @@
 
 namespace mergelint::rules::stream_update_pair::changes {
 
-/// The rows in which a stream or a change feed tells of a change.
+/// The kinds of row in a stream or a change feed: an update's old and new image, a delete, an insert.
 enum class Image { Before, After, Deleted, Inserted };
 
 struct Fault {

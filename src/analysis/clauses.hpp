@@ -15,14 +15,14 @@ std::vector<size_t> insert_clauses(const plan::Merge& merge);
 
 /// The clauses of its kind that the engine tries before this one.
 std::vector<size_t> clauses_before(const plan::Merge& merge, size_t clause, Dialect dialect);
-/// Its guard holds, and that of no clause before it does. ON is not among them.
+/// What a row must pass to reach the clause: its guard, and the failure of each earlier guard. ON is not included.
 Conditions conditions_to_reach(const plan::Merge& merge, size_t clause, Dialect dialect);
 
 /// Null if the clause leaves the target's column alone.
 const plan::Assignment* assignment_to(const plan::Clause& clause, size_t column);
 
-/// What the expression comes to when its target columns are those of the row that the INSERT writes. Null where that
-/// is not known.
+/// The expression with the values that the INSERT writes in place of the target's columns. Null if one of them is not
+/// known.
 plan::ExprPtr on_inserted_row(const plan::Merge& merge, const plan::Clause& insert, const plan::ExprPtr& expr);
 
 /// Indexes of the target's columns that an expression reads, in order.
@@ -32,9 +32,9 @@ bool share_a_column(const plan::Expr& a, const plan::Expr& b);
 /// Whether the two are copies of one value, casts aside.
 bool same_value(const Lineage& lineage, const plan::Expr& a, const plan::Expr& b);
 
-/// A cycle of an INSERT's columns, each of which is given the source's namesake of the next.
+/// INSERT columns that are filled in a cycle, each from the source column that has the next one's name.
 using Swap = std::vector<const plan::Assignment*>;
-/// Without those that ON or an UPDATE pairs in the same way, which shows that they are meant.
+/// The cycles in an INSERT. Pairings that ON or an UPDATE repeats are taken to be meant, and left out.
 std::vector<Swap> swapped_columns(const plan::Statement& statement, const plan::Clause& insert);
 
 }  // namespace mergelint::analysis

@@ -11,12 +11,12 @@ namespace mergelint::analysis {
 
 using Conditions = std::vector<plan::ExprPtr>;
 
-/// False only if no row makes them all true. True also where it cannot be told.
+/// Whether some row may satisfy all the conditions. False is certain; true may only mean that it cannot be told.
 bool can_hold(const Conditions& conditions, Dialect dialect);
 /// True only if the conclusion is true of every row of which all the premises are.
 bool implies(Conditions premises, const plan::ExprPtr& conclusion, Dialect dialect);
 
-/// New nodes, which have no span.
+/// Builders of expressions, which have no span.
 plan::ExprPtr literal(Value value);
 plan::ExprPtr compared(plan::CompareOp op, plan::ExprPtr left, plan::ExprPtr right);
 plan::ExprPtr null_test(plan::ExprPtr operand, bool negated);
@@ -37,10 +37,10 @@ bool contains(const plan::Expr& expr) {
   return contains(expr, [](const plan::Expr& part) { return part.as<Node>() != nullptr; });
 }
 
-/// It has one value throughout the statement: it is made of literals, variables and the clock.
+/// Whether it has one value throughout the statement, being made of literals, variables and the clock.
 bool is_fixed(const plan::Expr& expr);
 
-/// A comparison of something that reads columns with fixed values.
+/// A comparison of a column, or an expression over columns, with fixed values: `day >= :start`, `id IN (1, 2)`.
 struct Bound {
   plan::ExprPtr subject;
   /// Read with the subject on its left.

@@ -13,24 +13,24 @@ namespace mergelint::analysis {
 struct Deduplication {
   const plan::Rel* window = nullptr;
   const plan::WindowCall* call = nullptr;
-  /// Of the number, among the window's columns.
+  /// The row number's position among the window's columns.
   size_t position = 0;
 };
 
-/// Each once.
+/// All the statement's deduplications, each listed once.
 std::vector<Deduplication> deduplications(const Lineage& lineage);
 
 /// Whether GROUP BY and aggregates are followed to their inputs.
 enum class Reach { RowByRow, ThroughGroups };
 
-/// What the values are copied or computed from, among the rows that are deduplicated: the largest expressions, as
-/// they are written above the window, that read those rows alone. Empty if the values come from elsewhere.
+/// Traces `values` back to the rows that are deduplicated. Gives the largest expressions, as written above the window,
+/// that read only those rows. Empty if the values come from elsewhere.
 std::vector<plan::ExprPtr> inputs_behind(const Lineage& lineage, const Deduplication& deduplication,
                                          std::span<const plan::ExprPtr> values, Reach reach);
 
 struct UnrelatedDeduplication {
   Deduplication deduplication;
-  /// inputs_behind the key that ON compares.
+  /// What inputs_behind() gives for the key that ON compares.
   std::vector<plan::ExprPtr> key;
 };
 

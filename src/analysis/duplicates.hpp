@@ -5,13 +5,13 @@
 #include "dialect/execution.hpp"
 #include "plan/statement.hpp"
 
-/// What a MERGE makes of two source rows with one key.
+/// When two source rows with one key matter to a MERGE.
 namespace mergelint::analysis {
 
-/// Whether two rows that match one target row can fail the statement, or leave its result open, in a MATCHED clause.
+/// Whether two source rows that match one target row can fail the statement, or make its result nondeterministic.
 bool duplicate_matches_matter(const plan::Merge& merge, DuplicateRule rule);
 
-/// Only the pairs that pass one of these can collide. Empty if every pair that satisfies ON can.
+/// The guards of which a matched pair must pass one to collide with another. Empty if any pair can collide.
 std::vector<plan::ExprPtr> matching_guards(const plan::Merge& merge, DuplicateRule rule);
 /// The same for the rows that are inserted.
 std::vector<plan::ExprPtr> inserting_guards(const plan::Merge& merge);

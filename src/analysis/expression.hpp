@@ -7,7 +7,7 @@
 #include "plan/constants.hpp"
 #include "plan/statement.hpp"
 
-/// What one expression says, whatever rows it is run on.
+/// Facts about one expression that hold for any rows.
 namespace mergelint::analysis {
 
 /// IS DISTINCT FROM or its negation: the result is never NULL.
@@ -32,9 +32,9 @@ plan::ExprPtr reference_to(const plan::Statement& statement, plan::ColumnId id);
 /// The operand beneath any casts.
 const plan::Expr& without_casts(const plan::Expr& expr);
 
-/// Whether this node, its operands aside, may give two results for the same operands. A placeholder may.
+/// Whether this node itself may give two results for the same operands, as RANDOM() or a placeholder may.
 bool varies_by_itself(const plan::Expr& expr);
-/// Whether anything in the expression or its subqueries does.
+/// Whether any node of the expression or its subqueries may.
 bool may_be_volatile(const plan::Expr& expr);
 
 /// The columns that cannot be NULL in a row on which the condition is true. Sorted; guessed references do not count.

@@ -31,7 +31,7 @@ bool prunes_by(const plan::Expr& fixed, Dialect dialect);
 
 /// Whether a conjunct of ON lets the engine skip partitions by this key.
 bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
-/// Whether the engine can tell, from a partition's least and greatest key, what values the expression takes in it.
+/// Whether the engine can bound the expression's values in a partition from the key's minimum and maximum there.
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
 
 }  // namespace mergelint::analysis

@@ -28,8 +28,8 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-/// Follows the columns of one statement, which must outlive it. For one thread. Its answers are about a column as the
-/// last node to read it sees it: above all the joins and filters of its own SELECT.
+/// Traces the columns of one statement, which must outlive it, back to their origins. For one thread. Each answer is
+/// about the column after all the joins and filters of its own SELECT.
 class Lineage {
  public:
   explicit Lineage(const plan::Statement& statement);
@@ -62,8 +62,8 @@ class Lineage {
   /// The aggregate or window call that makes the column; else null.
   const plan::AggregateCall* call_of(plan::ColumnId column) const;
 
-  /// In the column's own SELECT: the outer join or ROLLUP that may leave it NULL, unless a later condition drops those
-  /// rows; and a condition that drops the rows in which it was NULL to begin with. Either may be nowhere.
+  /// Within the column's own SELECT: the outer join or ROLLUP that may make it NULL, unless a filter drops those rows;
+  /// and the filter that drops the rows in which it was NULL to begin with. Either span may be empty.
   Span null_extended(plan::ColumnId column) const;
   Span null_filtered(plan::ColumnId column) const { return columns_[column].filtered; }
 
@@ -84,9 +84,9 @@ class Lineage {
 
   const plan::Statement& statement_;
   std::vector<Column> columns_;
-  /// One for each side of an outer join that may be missing; nowhere once a condition has dropped those rows.
+  /// One side of an outer join, whose columns may be filled with NULLs.
   struct Extension {
-    /// Nowhere once a filter has dropped its rows.
+    /// The join; nowhere once a filter has dropped the NULL rows.
     Span cause;
     /// The next RIGHT or FULL step of the same join, which extends these columns too.
     std::optional<size_t> next;

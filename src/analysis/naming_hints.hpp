@@ -7,11 +7,11 @@
 /// What column names suggest. These support no proof.
 namespace mergelint::analysis {
 
-/// A digest of a business key, for which the columns beside it stand: `customer_hk`, `order_hashkey`.
+/// A hash of a business key, which determines the columns beside it: `customer_hk`, `order_hashkey`.
 bool names_hash_key(std::string_view name);
 /// A key that is made up at load time and says nothing of the grain: `customer_sk`.
 bool names_surrogate_key(std::string_view name);
-/// The same for a column of a table's key, which is also one if the engine fills it.
+/// The same for a column of a table's key. An identity column counts whatever its name.
 bool is_surrogate(const catalog::Column& column);
 /// `id`, `order_id`, or a surrogate key.
 bool names_identifier(std::string_view name);
@@ -23,12 +23,12 @@ bool names_version(std::string_view name);
 bool names_fixed_code(std::string_view name);
 /// A template fills it in, perhaps with a column that is named elsewhere: `{key_column}`.
 bool names_placeholder(std::string_view name);
-/// `store_name` beside `store_id`; `name` beside `id`; `is_weekday` beside `sale_date`.
+/// Whether `name` looks like an attribute of the key: `store_name` of `store_id`, `is_weekday` of `sale_date`.
 bool describes(std::string_view name, std::string_view key_name);
 
 // The part that a column plays in a table that keeps history or state.
 
-/// `valid_to` can hardly be anything but the end of a version; `end_date` may be the end of a contract.
+/// How sure a name is: `valid_to` can only be the end of a version, but `end_date` may be the end of a contract.
 enum class Hint { None, Weak, Strong };
 
 /// `is_current`; weakly, `active`.
@@ -37,7 +37,7 @@ Hint names_live_flag(std::string_view name);
 Hint names_version_end(std::string_view name);
 /// `valid_from`, `start_date`, `version`.
 bool names_version_start(std::string_view name);
-/// `status`, `is_deleted`: which rows count, rather than which slice of the data they belong to.
+/// `status`, `is_deleted`: a row's state, rather than the batch or range that it belongs to.
 bool names_state(std::string_view name);
 /// `updated_by`, `load_id`.
 bool names_audit_column(std::string_view name);

@@ -8,7 +8,7 @@ namespace mergelint::analysis {
 
 /// Whether a value can be NULL, and why.
 struct Nullness {
-  /// In rising order of how plainly a NULL can turn up.
+  /// Ordered from the least evidence of a NULL to the most.
   enum class Kind {
     Never,      ///< `origin` is the DDL, the filter or the expression that says so.
     Unknown,    ///< No DDL, or nothing is known of a function.
@@ -23,7 +23,7 @@ struct Nullness {
   bool never() const { return kind == Kind::Never; }
 };
 
-/// The trust of a table's NOT NULL on one column, which a doubtful table cannot make Enforced.
+/// How far a column's NOT NULL can be trusted; nullopt if it has none. Never Enforced for an uncertain table.
 std::optional<catalog::Trust> not_null_trust(const catalog::Table& table, size_t column);
 
 /// For one thread. The lineage must outlive it. ON and the guards are not applied: see columns_not_null_if.

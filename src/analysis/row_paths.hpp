@@ -7,12 +7,12 @@
 
 namespace mergelint::analysis {
 
-/// One way by which the rows of a table reach a MERGE's source, with all that is said of them on the way.
+/// One path by which a table's rows reach a MERGE's source, with the filters and the deduplication along it.
 struct RowPath {
   const plan::Rel* scan = nullptr;
   /// The filters that a row must pass, over the scan's columns. Those that also read other tables are left out.
   Conditions conditions;
-  /// Some were left out, so fewer rows may pass than seems.
+  /// Some filters were left out, so fewer rows may pass than `conditions` suggests.
   bool partial = false;
   /// A ROW_NUMBER of which only the first row is kept; its order and the filters before it, over the scan's columns.
   /// A key that reads anything else is null.
@@ -26,8 +26,8 @@ struct RowPath {
   plan::ExprPtr over_scan(const plan::ExprPtr& expr) const;
 };
 
-/// For each scan that passes the test. Ways through GROUP BY, and through any other step that makes one row of
-/// several, are left out.
+/// The paths from each scan of a `wanted` table. Those through a GROUP BY, or any other step that combines rows, are
+/// left out.
 std::vector<RowPath> row_paths(const plan::Statement& statement,
                                const std::function<bool(const catalog::Table&)>& wanted);
 

@@ -9,7 +9,7 @@
 
 namespace mergelint::analysis {
 
-/// Whether two source rows can meet one target row. Weakest first.
+/// Whether the source is unique on ON's key, weakest first. Evidence means that there is evidence against it.
 enum class KeyVerdict { Evidence, Unknown, Declared, Proven };
 
 /// A step of a proof.
@@ -23,11 +23,11 @@ struct KeyFact {
 /// What in the source shows that it can hold one key twice.
 struct KeyEvidence {
   enum class Kind {
-    GroupBy,       ///< The grain of a GROUP BY,
+    GroupBy,       ///< ON does not compare all the columns of a GROUP BY,
     Distinct,      ///< of a DISTINCT,
     Partition,     ///< of a ROW_NUMBER filter,
     TableKey,      ///< of the table that the source is read from,
-    JoinedKey,     ///< or of one that it joins, is not covered.
+    JoinedKey,     ///< or of a table that it joins.
     RankTies,      ///< RANK or DENSE_RANK keeps ties.
     ExtremeTies,   ///< So does a comparison with a key's MAX or MIN.
     SeveralRanks,  ///< A filter on a row's number keeps more than the first.
@@ -38,9 +38,9 @@ struct KeyEvidence {
     ScriptRows,          ///< The rows that the script itself inserts.
     StreamRows,          ///< A stream holds both the deleted and the inserted row of a key.
   } kind{};
-  /// The construct, or the first part of its grain that is not covered. It may be in another file.
+  /// The construct, or the first of its columns that ON does not compare. It may be in another file.
   Span span;
-  /// The parts of the grain that are not covered, or what the tied rows tie on, as the user writes them.
+  /// The columns that ON does not compare, or those on which the rows tie, as the user writes them.
   std::vector<std::string> parts;
   /// The table or stream, or the function.
   std::string name;

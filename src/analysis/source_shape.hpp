@@ -17,7 +17,7 @@ std::vector<const plan::Rel*> scans_of(const plan::Rel& rel);
 bool may_name(const ast::QualifiedName& name, const catalog::Table& table);
 
 bool source_reads_target(const plan::Merge& merge);
-/// The source looks the value up in the target, as it does for a surrogate key.
+/// Whether the source looks the value up in the target, as it does for a surrogate key.
 bool comes_from_target(const Lineage& lineage, const plan::Expr& value);
 
 /// By its shape alone: one literal row, an aggregate of everything, LIMIT 1.
@@ -40,7 +40,7 @@ enum class Feed {
 
 /// A table without DDL is known by the metadata columns that the statement reads.
 std::optional<Feed> feed_of(const catalog::Table& table);
-/// A second run would find the source empty.
+/// Whether the MERGE reads a stream, so that a second run would find its source empty.
 bool consumes_stream(const plan::Merge& merge);
 
 }  // namespace mergelint::analysis

@@ -11,7 +11,7 @@
 
 namespace mergelint::catalog {
 
-/// The names in force for one statement.
+/// What each table name means for one statement.
 class Catalog {
  public:
   Catalog() = default;
@@ -25,15 +25,15 @@ class Catalog {
   virtual bool has_variable(std::string_view key) const = 0;
   /// Inside a routine, any unknown name may be a variable that is declared out of sight.
   virtual bool in_routine() const { return false; }
-  /// It describes a database that is not at hand, so types that it lacks may be guessed.
+  /// Whether it describes a database that is not at hand, so that missing types may be guessed.
   virtual bool is_partial() const { return false; }
 };
 
-/// The same names, but each table passes through `change` first, also those that views read.
+/// Wraps a catalog so that each table passes through `change`, also those that views read.
 using TableChange = std::function<TablePtr(TablePtr table, const ast::QualifiedName& name)>;
 std::shared_ptr<const Catalog> with_changed_tables(std::shared_ptr<const Catalog> names, TableChange change);
 
-/// With its quotes.
+/// The name as it is written, with its quotes.
 std::string written_name(const ast::QualifiedName& name);
 
 /// An open table of which nothing is known but its name.

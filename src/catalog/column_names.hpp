@@ -6,7 +6,7 @@
 
 namespace mergelint::catalog {
 
-/// For a column that nothing gives a type. It only makes the rows of a witness look natural.
+/// Guesses a type from a column's name, only so that the rows of a witness look natural.
 TypeKind kind_by_name(std::string_view name);
 
 }  // namespace mergelint::catalog

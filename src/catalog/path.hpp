@@ -8,7 +8,7 @@
 
 namespace mergelint::catalog {
 
-/// The keys of a name's parts, outermost first. A part with a placeholder begins with `?`.
+/// A table's name as normalised parts (ast::Name::key), outermost first. A part with a placeholder begins with `?`.
 using Path = std::vector<std::string>;
 
 Path path_of(const ast::QualifiedName& name);

@@ -32,7 +32,7 @@ enum class Trust {
 };
 
 struct Column {
-  /// As written, and its ast::Name::key.
+  /// The name as written, and normalised for comparison (ast::Name::key).
   std::string name;
   std::string key;
   Type type;
@@ -62,7 +62,7 @@ struct Column {
 };
 
 struct Key {
-  /// Column keys.
+  /// The columns' normalised names.
   std::vector<std::string> columns;
   Trust trust = Trust::Unenforced;
   bool primary = false;
@@ -131,13 +131,13 @@ struct Table {
   bool defined = false;
   /// It may have columns that are not listed.
   bool open = true;
-  /// Its definitions conflict, or may not have run: it supports no error and no safe fix.
+  /// Its definitions conflict, or may not have run. No error or safe fix may rest on it.
   bool uncertain = false;
-  /// What is known of it was said of a name that only nearly fits. That gives advice, but no proof and no safe fix.
+  /// Its DDL is under a name that only nearly matches. That is enough for advice, but not for a proof or a safe fix.
   bool inexact = false;
   /// It is inexact because only a test's set-up says this of it.
   bool of_tests = false;
-  /// Another file defines it, which is neither a migration nor a schema path, and so may be a test's set-up.
+  /// Its only DDL is in another file that is no migration or --schema path, so it may be stale or a test's.
   bool unversioned = false;
   /// Why a statement that defines or alters it could not be read; else null.
   std::shared_ptr<const SqlError> unreadable;

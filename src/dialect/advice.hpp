@@ -6,7 +6,7 @@ namespace mergelint {
 
 /// Which rewrites are worth a user's time on an engine.
 struct Advice {
-  /// Joining on a layout column prunes without a special edition or a large table.
+  /// Comparing a layout column in ON prunes without a special edition or a large table.
   bool join_columns = false;
   /// The usual way to prune by a batch is to put its range into script variables first.
   bool script_variables = false;

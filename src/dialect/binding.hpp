@@ -34,12 +34,12 @@ struct BindingFacts {
   bool names_calls = false;
   /// A user's function among the select items may return several rows.
   bool functions_may_return_rows = false;
-  /// Columns of VALUES without names.
+  /// What the unnamed columns of a VALUES are called, before their number.
   std::string_view values_prefix = "column";
   int values_first = 1;
   /// A one-row table that needs no DDL.
   std::string_view one_row_table;
-  /// FIRST_VALUE and its kin see the whole partition unless a frame is written.
+  /// FIRST_VALUE, LAST_VALUE and NTH_VALUE see the whole partition unless a frame is written.
   bool navigation_sees_partition = false;
   /// In UPDATE and DELETE, FROM may name the target itself again.
   bool from_repeats_target = false;
@@ -65,7 +65,7 @@ struct BindingFacts {
   bool like_copies_constraints = false;
   /// A bare `USE x` chooses a schema, not a database.
   bool use_chooses_schema = false;
-  /// So do views.
+  /// Bare names in a routine or a view are looked up in that object's own schema.
   bool routines_run_in_own_schema = false;
   /// A routine looks for a bare name in its own schema before the session's.
   bool routines_try_own_schema = false;
@@ -73,7 +73,7 @@ struct BindingFacts {
   bool table_names_have_case = false;
   /// A function of the user's may return a set, also in a select list.
   bool functions_return_sets = false;
-  /// The session parameter that makes `=` ignore more than a key does; empty if there is none.
+  /// The session parameter that can make `=` ignore case where a key does not; empty if there is none.
   std::string_view collation_setting;
   /// The schema that choosing a database leads to; empty if there is none.
   std::string_view default_schema;

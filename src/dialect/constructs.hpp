@@ -55,7 +55,7 @@ struct ConstructFacts {
   Construct construct{};
   /// The engines that are known to take it.
   dialect_set::Set dialects = 0;
-  /// For the manual: how it looks, and what the other engines get.
+  /// For the manual: how the construct is written, and what is written for the engines that lack it.
   std::string_view shown;
   std::string_view otherwise;
   /// The engines that are known to reject it, so that it is an error there. For the rest it is only never written.

@@ -5,7 +5,7 @@
 
 namespace mergelint {
 
-/// The Picture format of a style of SQL Server's CONVERT; empty for one that is not modelled.
+/// The TO_CHAR format for a style number of SQL Server's CONVERT; empty for one that is not modelled.
 constexpr std::string_view date_style(int64_t number) {
   switch (number) {
     case 20:

@@ -10,7 +10,7 @@ namespace mergelint {
 struct DbtAdapter {
   /// Its `target.type`.
   std::string_view type;
-  /// With no `incremental_strategy`.
+  /// Whether a model with no `incremental_strategy` is loaded by a MERGE.
   bool merges_by_default = false;
   /// How it compares the columns of `unique_key`.
   std::string_view key_comparison = "=";

@@ -18,7 +18,7 @@ std::string_view dialect_name(Dialect dialect);
 std::string_view engine_name(Dialect dialect);
 /// Also takes the names that sqlfluff and dbt use.
 std::optional<Dialect> find_dialect(std::string_view name);
-/// The name is of an engine that treats duplicate matches as an older runtime of its dialect does.
+/// Whether the name is of an engine that handles duplicate matches like an older runtime: see duplicate_policy().
 bool names_older_runtime(std::string_view name);
 
 }  // namespace mergelint

@@ -70,7 +70,7 @@ enum class Prunes {
 
 constexpr bool may_prune(Prunes prunes) { return prunes == Prunes::Sometimes || prunes == Prunes::Yes; }
 
-/// A NOT MATCHED BY SOURCE clause must see the rows that ON rejects, so with one, ON alone prunes on no engine.
+/// Which conditions let an engine skip partitions. With a NOT MATCHED BY SOURCE clause, ON alone never does.
 struct Pruning {
   /// A target column against a constant, in ON.
   Prunes constants = Prunes::No;
@@ -86,7 +86,7 @@ struct Pruning {
   Prunes ordered_functions = Prunes::No;
   /// The OR of the MATCHED guards, in a statement that has only MATCHED clauses.
   Prunes matched_guards = Prunes::No;
-  /// With NOT MATCHED BY SOURCE: what neither ON nor those clauses' guards can reach.
+  /// With NOT MATCHED BY SOURCE: partitions that neither ON nor those clauses' guards can match.
   Prunes by_source_guards = Prunes::No;
 };
 

@@ -109,11 +109,11 @@ struct FunctionFacts {
   bool dates_refuse_time_units = false;
   /// ADD_MONTHS takes a month's last day to a last day.
   bool keeps_month_end = false;
-  /// Picture formats, separated by bars, that a cast to a date takes besides YYYY-MM-DD. A time may follow.
+  /// TO_DATE formats, separated by bars, that a cast to a date takes besides YYYY-MM-DD. A time may follow.
   std::string_view date_formats;
-  /// In a Picture format, MONTH is padded and Mon follows its own case.
+  /// In a format model, MONTH is padded and Mon follows its own case.
   bool format_model_follows_case = true;
-  /// A text may depart from its Picture format, and still be read.
+  /// A text may depart from its format model, and still be read.
   bool lenient_format_model = true;
 };
 

@@ -20,10 +20,10 @@ struct JsonSyntax {
     Dollar,     ///< '$.a.b[0]', as an argument
     Arguments,  ///< 'a', 'b', in a call on the document's text
   } paths = Paths::Dollar;
-  /// A key that is no plain word.
+  /// How a path writes a key that is not a plain word.
   std::string_view quoted_key = ".\"{key}\"";
 
-  /// Empty where JSON is kept as text.
+  /// Parses a text as JSON. Empty where JSON is kept as text.
   std::string_view parse;
   /// The same, giving NULL for a text that is not JSON; empty where there is none.
   std::string_view try_parse;
@@ -32,7 +32,7 @@ struct JsonSyntax {
   bool reads_text = true;
   /// A column can have the JSON type.
   bool stores_json = true;
-  /// Makes JSON something that `=` takes.
+  /// Converts JSON to something that `=` accepts.
   std::string_view comparable = "{json}";
 
   /// JSON is compared and sorted by its value, not by its text.
@@ -49,7 +49,7 @@ struct JsonSyntax {
   std::string_view item;
   /// `item` gives NULL for a scalar.
   bool item_skips_scalars = false;
-  /// What a cast takes, out of the text of an ISO 8601 time or of a boolean.
+  /// Prepares the text of an ISO 8601 time, or of a boolean, for a cast.
   std::string_view timestamp = "{text}";
   std::string_view zoned_timestamp = "{text}";
   std::string_view boolean = "{text}";
@@ -59,7 +59,7 @@ struct JsonSyntax {
     /// Its own table functions for that, which the binder models, separated by blanks.
     std::string_view functions;
     std::string_view join;
-    /// Keeps the row that has no element.
+    /// The form of the join that keeps a row whose array has no element.
     std::string_view outer_join;
     /// What stands for `{numbering}` and `{number}` in the joins, where positions are read.
     std::string_view numbering;
@@ -67,7 +67,7 @@ struct JsonSyntax {
     std::string_view value = "{alias}.value";
     /// Where `scalar` cannot read an element that is a scalar itself.
     std::string_view scalar;
-    /// From 0; empty where there is none.
+    /// The element's position, from 0; empty where the engine has none.
     std::string_view position;
     /// The array is named as a column's field: alias.column.key.
     bool by_name = false;

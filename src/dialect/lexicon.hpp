@@ -42,7 +42,7 @@ struct Lexicon {
   bool nested_comments = false;
 
   bool stages = false;
-  /// @>, <@, #>, ?| and their kin.
+  /// @>, <@, #>, ?| and the like.
   bool containment_operators = false;
   /// The client replaces &name.
   bool ampersand_variables = false;

@@ -16,7 +16,7 @@ struct PipelineFacts {
     std::string_view removals;
     /// Grows with each commit. Empty where the feed holds only the net change.
     std::string_view commit;
-    /// Makes `{feed}` out of the changes of `{table}`.
+    /// The statement that creates the feed `{feed}` of the changes to `{table}`.
     std::string_view create;
   } feed;
 
@@ -26,7 +26,7 @@ struct PipelineFacts {
     std::string_view warehouse;
     std::string_view schedule;
     std::string_view cron;
-    /// Holds a run back while the stream is empty.
+    /// The condition that skips a run while the stream is empty.
     std::string_view when_changed;
     std::string_view start;
   } task;

@@ -24,7 +24,7 @@ enum class QuotientScale {
 /// Which kinds an engine converts between without being asked.
 enum class Coercion {
   Strict,        ///< Only among numbers, and from dates to timestamps.
-  OnAssignment,  ///< As Strict, but a column takes more.
+  OnAssignment,  ///< As Strict, but storing in a column converts more.
   Lenient,       ///< Also from text to anything.
 };
 
@@ -37,10 +37,10 @@ enum class FloatText {
   Unmodelled,
 };
 
-/// What the time zone of a session bears on.
+/// What the session's time zone affects.
 enum class SessionZone {
   Everything,
-  ClockOnly,   ///< It is the server's. A timestamp without a zone is read in UTC.
+  ClockOnly,   ///< Only the clock, in the server's zone. A zoneless timestamp is read in UTC.
   UsuallyUtc,  ///< As Everything, but it is UTC unless the script sets another.
 };
 
@@ -87,7 +87,7 @@ struct Semantics {
   bool unsigned_tinyint = false;
   FloatText float_text = FloatText::Rounded;
   bool cast_to_integer_truncates = false;
-  /// From a float, that is: decimals round away from zero everywhere.
+  /// A float that is cast to an integer rounds half to even. Decimals round away from zero everywhere.
   bool rounds_floats_to_even = false;
   /// '1.5' can be cast to an integer.
   bool integer_text_may_have_fraction = false;
@@ -96,7 +96,7 @@ struct Semantics {
   /// Booleans are written 1 and 0.
   bool numeric_booleans = false;
 
-  /// And so `||` skips NULLs.
+  /// '' is NULL, and so `||` skips NULLs.
   bool empty_string_is_null = false;
   bool plus_concatenates = false;
   /// Only the types whose names begin with N hold every character.
@@ -120,11 +120,11 @@ struct Semantics {
   IntervalDays interval_days = IntervalDays::Calendar;
   /// '+05:30' can stand for a zone, and is east of UTC.
   bool offsets_name_zones = false;
-  /// A text of digits is a time since 1970.
+  /// A text of digits can be cast to a timestamp, as a time since 1970.
   bool epoch_text = false;
   /// A cast to fewer fractional digits of a second rounds, in place of cutting.
   bool rounds_timestamps = true;
-  /// What a cast of a timestamp to text prints of a second; -1 for as many digits as are needed.
+  /// The digits of a second's fraction in a timestamp that is cast to text; -1 for as many as are needed.
   int timestamp_text_digits = -1;
 
   /// Arrays hold variants, not values of one declared type.

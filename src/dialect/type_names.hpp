@@ -37,7 +37,7 @@ struct TypeSpelling {
   std::string_view names;
   dialect_set::Set dialects;
   BaseType base;
-  /// What holds where the name has no arguments; -1 for no bound.
+  /// The precision and scale where the name has no arguments; -1 for no bound.
   int precision = -1;
   int scale = -1;
   /// False if the engine takes no arguments here, or ignores them.

@@ -28,7 +28,7 @@ class Baseline {
 
  private:
   std::multiset<Identity> entries_;
-  /// Of the file that they were read from.
+  /// The format version of the file that the entries were read from.
   int version_ = 0;
 };
 

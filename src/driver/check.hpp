@@ -18,7 +18,7 @@ struct CheckOptions {
   size_t jobs = 0;
   /// Told after each file, on one thread at a time. May be empty.
   std::function<void(size_t done, size_t total)> progress;
-  /// Gives the MERGEs their older selves. May be null.
+  /// Supplies the MERGEs' older versions, for rules that compare revisions. May be null.
   const Change* change = nullptr;
   /// Findings may lack counts, rows and fixes until `add_evidence` is called.
   bool defers_evidence = false;

@@ -11,7 +11,7 @@ class Library;
 
 namespace mergelint::driver {
 
-/// Findings for the declarations that hold of no table: those that are refused, and those that fit none.
+/// Findings for the declarations that apply to no table: those that are ambiguous, and those that match none.
 std::vector<lint::Finding> declaration_faults(const std::vector<catalog::Declaration>& declarations,
                                               const script::Library& library, Dialect dialect);
 

@@ -24,7 +24,7 @@ struct Ignore {
 
 struct Directives {
   std::vector<Ignore> ignores;
-  /// Of the rule invalid-directive.
+  /// The findings of the rule invalid-directive.
   std::vector<lint::Finding> faults;
 };
 

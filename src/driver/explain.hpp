@@ -30,7 +30,7 @@ struct Explanation {
   /// Nullopt where no layout is known or they cannot be counted; `uncounted` then says which.
   std::optional<verify::PartitionCounts> partitions;
   std::string uncounted;
-  /// Summaries of the pruning fixes that the counts' `after` has.
+  /// Summaries of the pruning fixes that were applied for the `after` counts.
   std::vector<std::string> fixes;
 
   std::vector<PlacedFinding> findings;

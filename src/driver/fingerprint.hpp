@@ -12,7 +12,7 @@ struct Identity {
   /// From the root of the git repository, or of the working folder where there is none.
   std::string path;
   std::string rule;
-  /// Of the MERGE, in lower case.
+  /// The MERGE's target, in lower case.
   std::string target;
   /// A hash of the marked tokens, without letter case, quotes, comments or the optional AS and semicolon.
   std::string code;

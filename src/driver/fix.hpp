@@ -16,7 +16,7 @@ struct FixOptions {
 };
 
 struct ChangedFile {
-  /// Indexes the files of either outcome.
+  /// Indexes the files of FixPlan::before and FixPlan::after alike.
   size_t index = 0;
   const SourceFile* before = nullptr;
   std::shared_ptr<const SourceFile> after;
@@ -46,7 +46,7 @@ struct FixPlan {
 FixPlan plan_fixes(const project::Workspace& workspace, const project::Workspace::Selection& selection,
                    const CheckOptions& check_options, const FixOptions& options);
 
-/// A file that cannot be written leaves the changes, keeps its findings, and is named among the failures.
+/// Writes the changed files. One that cannot be written keeps its findings, and is named among the failures.
 void write(FixPlan& plan);
 
 }  // namespace mergelint::driver

@@ -16,10 +16,10 @@ class MergeChecker {
   MergeChecker(const project::Document& document, const script::Script& script, const std::vector<ActiveRule>& rules,
                const CheckOptions& options, FileOutcome& file);
 
-  /// All the MERGEs take each step before any takes the next. The steps' code is far larger than a processor's caches,
-  /// so it pays to use each part of it several times over.
+  /// Takes all the MERGEs through each step (parse, bind, each rule) before the next. The steps' code is far larger
+  /// than a processor's caches, so reusing each part at once is faster.
   void check(std::span<const size_t> indexes);
-  /// Of a MERGE that was checked before: runs the rules, and lists no verdict.
+  /// Runs the rules again on a MERGE that was checked before, without listing it a second time.
   void check_again(size_t index);
 
  private:

@@ -36,7 +36,7 @@ struct PlacedFinding : lint::Finding {
   std::optional<size_t> merge;
   /// The MERGE as it was expanded for this finding.
   script::Position position;
-  /// Those of the fix. A fix that cannot be written to the file is dropped.
+  /// The fix as edits to the file. A fix that cannot be mapped to the file is dropped.
   std::vector<FileEdit> edits;
 
   bool has_safe_fix() const { return fix && fix->safety == lint::Fix::Safety::Safe; }

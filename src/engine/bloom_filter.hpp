@@ -9,8 +9,8 @@
 
 namespace mergelint::engine {
 
-/// A set of values that errs only towards "present", and is quick enough to hold against every row of a column. It
-/// knows integers, dates, timestamps and texts compared by bytes; once it is given anything else, all is present.
+/// A Bloom filter, fast enough to test every row of a column. It handles integers, dates, timestamps and texts compared
+/// by bytes; once it is given anything else, every value passes.
 class BloomFilter {
  public:
   void reset(size_t expected_values);
@@ -24,7 +24,7 @@ class BloomFilter {
 
   Counted<uint64_t> bits_;
   unsigned shift_ = 0;
-  /// Of all the values; Unknown before the first, and Other if it cannot tell.
+  /// The kind of all the values added; Unknown before the first, and Other once it cannot filter.
   TypeKind kind_ = TypeKind::Unknown;
 };
 

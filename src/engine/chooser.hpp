@@ -13,7 +13,7 @@ namespace mergelint::engine {
 /// One pass may run several statements. Different choices may well give the same outcome.
 class Chooser {
  public:
-  /// An option below `options`.
+  /// Picks a number below `options`.
   size_t choose(size_t options);
   /// The choice at hand has too many options to list, and the first is taken.
   void give_up() { exhaustive_ = false; }

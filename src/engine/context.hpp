@@ -30,8 +30,8 @@ class Context {
 
   /// Begins a run. All three must outlive it.
   void start(const Database& data, const Environment& surroundings, Chooser& choices);
-  /// Gives an error without a place that of the innermost expression under way. If the budget has run out, the
-  /// operator that made the most rows is likelier to be the cause.
+  /// Gives an error that has no span that of the innermost expression being evaluated. If the budget has run out, it
+  /// blames the operator that made the most rows instead.
   void locate(SqlError& error, const Budget& budget) const;
 
   const plan::Statement& statement() const { return statement_; }
@@ -42,7 +42,7 @@ class Context {
   Probe* probe() const { return probe_; }
   bool prunes() const { return environment_->prunes && !probe_; }
   Chooser& chooser() { return *chooser_; }
-  /// Differs from run to run, so that what is kept from an earlier one can be told.
+  /// Differs from run to run, so that stale caches can be detected.
   uint64_t run_number() const { return run_number_; }
   /// The same, and differs also between the rounds of a recursion.
   uint64_t round_number() const { return round_number_; }
@@ -69,9 +69,9 @@ class Context {
     if (const auto* constant = expr.as<plan::Constant>()) return constant->value;
     return evaluator_.value_of(expr);
   }
-  /// True for null.
+  /// Whether the condition is true. A null condition always is.
   bool holds(const plan::Expr* condition) { return !condition || evaluator_.value_of(*condition).is_true(); }
-  /// Does work whose failure is the expression's. Catching and throwing again at every level would cost far more.
+  /// Runs `work`, noting `expr` as the place of any error. Catching and rethrowing at each level would cost far more.
   template <class Work>
   Value at(const plan::Expr& expr, const Work& work) {
     const plan::Expr* outer = under_way_;
@@ -84,7 +84,7 @@ class Context {
   /// A whole number, or nullopt for NULL.
   std::optional<int64_t> evaluate_integer(const plan::Expr& expr);
   int64_t integer_of(const Value& value) const;
-  /// Values of this type are equal under its collation when their keys are.
+  /// The value normalised for its type's collation, so that equal values have equal keys.
   Value key_of(Value value, const Type& type) const;
   /// TRUE, FALSE or NULL.
   Value compare_values(plan::CompareOp op, const Value& a, const Value& b, const Type& type) const;
@@ -124,7 +124,7 @@ class Context {
   uint64_t round_number_ = 0;
 };
 
-/// The work on so many rows, or pairs of rows. Throws SqlError past the budget.
+/// Charges the budget for so many rows, or pairs of rows. Throws SqlError when it runs out.
 inline void take_steps(uint64_t count = 1) { spend(count * units_per_step); }
 
 /// Whether a comparison holds for two values in this order.
@@ -149,14 +149,14 @@ inline const Type& comparison_type(const Type& left, const Type& right) {
   return right_decides || left.kind == TypeKind::Unknown ? right : left;
 }
 
-/// Keeps the family of all the values seen: Unknown before the first that is not NULL, and Other once two differ.
+/// Tracks the one type family of the values seen: Unknown before the first that is not NULL, Other once two differ.
 inline void widen_family(TypeKind& family, const Value& value) {
   if (value.is_null()) return;
   const TypeKind own = family_of(value.kind());
   family = family == TypeKind::Unknown || family == own ? own : TypeKind::Other;
 }
 
-/// For an Opaque or a Parameter that nothing gives a value.
+/// The error for an Opaque or a Parameter that nothing gives a value.
 SqlError unknown_value(const plan::Expr& expr);
 
 /// Whether evaluating it again on the same row is sure to give the same value, and to change nothing.

@@ -36,7 +36,7 @@ class Database {
   void open_stream(const catalog::Table& stream);
   /// What a scan of the table or stream reads; may be null. Throws SqlError for a stale stream.
   VersionPtr read(const catalog::Table& table) const;
-  /// A change has read the stream: its offset moves now, or when the open transaction commits.
+  /// Records that a write has read the stream: its offset moves now, or when the open transaction commits.
   void consume(const std::string& stream_id);
 
   /// How many values the sequence has given out. A rollback does not take them back.

@@ -21,9 +21,9 @@ struct Environment {
 
   /// Microseconds since 1970. The default is noon on 2025-06-15.
   int64_t clock = 1'749'988'800 * micros_per_second;
-  /// The session's, if it is known. Statements run in UTC otherwise, and a comparison tries others too.
+  /// The session's time zone, if known. Otherwise statements run in UTC, and a comparison tries other zones too.
   std::optional<TimeZone> time_zone;
-  /// Each run draws its random values afresh from this.
+  /// The seed of each run's random values.
   uint64_t seed = 0;
   /// A statement that takes more steps than this fails with ErrorCode::Limit. See value/budget.hpp.
   uint64_t step_budget = 1'000'000;

@@ -11,7 +11,7 @@ namespace mergelint::engine {
 class Context;
 class SubqueryRunner;
 
-/// An expression, with all that can be worked out before it has a row.
+/// An expression, prepared for evaluation.
 struct Node {
   const plan::Expr* expr = nullptr;
   /// Null for a column or a constant, whose value lies at `leaf`.
@@ -21,11 +21,11 @@ struct Node {
   /// In the order of plan::for_each_operand().
   std::vector<Node*> operands;
 
-  /// It reads nothing but constants and the clock, so `folded` holds its value for as long as the clock stands.
+  /// It reads only constants and the clock, so `folded` caches its value until the clock changes.
   bool is_constant = false;
   std::optional<int64_t> folded_at;
   Value folded;
-  /// Of a random value: the evaluator's count of whole expressions, for as long as which `folded` holds it.
+  /// For a random function: the evaluator's count of top-level evaluations. `folded` is valid while that is unchanged.
   const int64_t* evaluation = nullptr;
   /// Of a comparison or a list: texts compare by their bytes.
   bool compares_bytes = false;

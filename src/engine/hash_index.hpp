@@ -8,7 +8,7 @@
 
 namespace mergelint::engine {
 
-/// The work of reaching one of so many items at random: many do not fit the processor's cache.
+/// The budget cost of one random access among so many items: more once they outgrow the processor's cache.
 constexpr uint64_t probe_cost(size_t items) { return items < 50'000 ? 4 : 64; }
 
 /// Finds items by their hashes. Items are numbered from 0 as they are added.

@@ -6,8 +6,8 @@
 
 namespace mergelint::engine {
 
-/// One side of a join, held in memory: finds its rows that satisfy a condition with the other side's row in the
-/// registers. The condition is always tested whole; an index on its equalities only spares pairs that must fail.
+/// The build side of a hash join: finds its rows that satisfy a condition with the other side's row in the registers.
+/// The whole condition is always tested; the index on its equalities only skips pairs that must fail.
 class Lookup {
  public:
   /// `condition` may be null. What others read of `rel` must be known to the planner already.
@@ -33,7 +33,7 @@ class Lookup {
     const plan::Expr* outer = nullptr;
     const Type* type = nullptr;
     bool null_safe = false;
-    /// Of the indexed rows.
+    /// The type family of the indexed rows' values.
     TypeKind family = TypeKind::Unknown;
     BloomFilter values;
   };

@@ -11,7 +11,7 @@ namespace mergelint::engine {
 /// Row numbers, in some order.
 using Order = Counted<uint32_t>;
 
-/// 0 to `count` - 1.
+/// Fills `order` with 0 to `count` - 1.
 void reset_order(Order& order, size_t count);
 
 /// Evaluates the keys on the row in the registers, so that they compare without their collations.
@@ -25,7 +25,7 @@ void sort_rows(std::span<uint32_t> order, std::span<const plan::SortKey> keys, c
 void for_each_run(std::span<const uint32_t> order, Callback<bool(uint32_t, uint32_t)> alike,
                   Callback<void(size_t, size_t)> visit);
 
-/// Lets the chooser order rows that tie, as far as the first `places` of them. Equal rows are no choice.
+/// Lets the chooser order the first `places` of some rows that tie. Identical rows need no choice.
 void break_tie(Chooser& chooser, std::span<uint32_t> tied, const Rows& rows, size_t places = SIZE_MAX);
 
 }  // namespace mergelint::engine

@@ -26,7 +26,7 @@ class Planner {
 
   void need(plan::ColumnId column) { needed_[column] = true; }
   void need(const Columns& columns);
-  /// What the expression reads. Its subqueries are built. May be null.
+  /// Marks the columns that the expression reads as needed, and builds its subqueries. May be null.
   void need(const plan::Expr* expr);
   void need(const std::vector<plan::ExprPtr>& exprs);
   void need(const std::vector<plan::SortKey>& keys);
@@ -43,7 +43,7 @@ class Planner {
   /// Builds the definitions that were met. Call it last.
   void finish();
 
-  /// Notes which ROW_NUMBER beneath the filter is cut off, as by `rn = 1`, so that later ties are no choice.
+  /// Notes a filter that caps a ROW_NUMBER, as `rn = 1` does, so that ties past the cap need no choice.
   void note_caps(const plan::Filter& filter);
   /// The greatest value of the column in any row that is kept; SIZE_MAX if there is none.
   size_t cap_of(plan::ColumnId column) const;

@@ -4,7 +4,7 @@
 
 namespace mergelint::engine {
 
-/// Watches a statement run. While one does, nothing is pruned and every join tries every pair.
+/// Observes a statement as it runs, for coverage. With one, nothing is pruned and every join tries every pair.
 class Probe {
  public:
   Probe() = default;
@@ -12,7 +12,7 @@ class Probe {
   Probe& operator=(const Probe&) = delete;
   virtual ~Probe() = default;
 
-  /// The probe's own number for a node. It is asked once, and hears nothing of a node that is `unwatched`.
+  /// The probe's own number for a node, asked for once. Nothing is reported about a node that is `unwatched`.
   using SiteId = uint32_t;
   static constexpr SiteId unwatched = UINT32_MAX;
   virtual SiteId site_of(const plan::Expr& expr) const = 0;

@@ -6,8 +6,8 @@
 
 namespace mergelint::engine {
 
-/// Tells from a partition's summaries that none of its rows can satisfy a condition, by no other means than the
-/// dialect's engine has.
+/// Decides from a partition's minimum and maximum values that none of its rows can satisfy a condition, using only the
+/// kinds of pruning that the dialect's engine has.
 class Pruner {
  public:
   /// `condition` may be null. `joined` lists the columns of the join's other side, if there is one.
@@ -15,7 +15,7 @@ class Pruner {
 
   /// Evaluates the constants and summarises the other side, which is null if there is none.
   void start(Context& context, const Lookup* joined);
-  /// Changes the scan's registers.
+  /// False if the partition can be skipped. Changes the scan's registers.
   bool may_hold(Context& context, const Partition& partition) const;
 
   /// The values of the join's other side are kept as at most this many ranges.
@@ -40,7 +40,7 @@ class Pruner {
 
     bool usable = false;
     bool admits_null = false;
-    /// In order and apart.
+    /// Sorted and disjoint.
     std::vector<Range> ranges;
   };
   class Reader;

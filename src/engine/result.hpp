@@ -38,7 +38,7 @@ struct Result {
 /// As reports spell it: "multi-match".
 std::string_view error_name(ErrorCode code);
 
-/// How a MERGE came to its result. It is whole after a multi-match error too. Clauses are indexes of
+/// How a MERGE came to its result. It is complete after a multi-match error too. Clauses are indexes of
 /// plan::Merge::clauses, and nullopt where a row reached none.
 struct MergeTrace {
   struct Pair {

@@ -14,7 +14,7 @@ inline constexpr size_t default_partition_rows = 1000;
 /// Names one row of a table for as long as it lives, through updates.
 using RowId = uint64_t;
 
-/// A row where it lies, in a partition or among Rows.
+/// A reference to a row in place, in a partition or among Rows.
 struct RowRef {
   const Value* first = nullptr;
   size_t stride = 1;
@@ -52,7 +52,7 @@ class Partition {
   /// One whole column after another.
   Counted<Value> cells_;
   Counted<RowId> ids_;
-  /// Empty for a few rows, which are summarised when that is asked for.
+  /// Empty for a small partition, whose summaries are computed on demand.
   Counted<ColumnSummary> summaries_;
 };
 

@@ -15,20 +15,20 @@ struct Duplicates {
 
   DuplicatePolicy policy;
   analysis::SourceKey key;
-  /// What the analysis says of the statement as it was expanded. `key` proves nothing where a template has other arms.
+  /// The verdict for this one expansion of a template. `key` is Unknown where the template has other expansions.
   analysis::KeyVerdict as_expanded = analysis::KeyVerdict::Unknown;
   /// The table that would prove the source unique if its name were exact; else null.
   catalog::TablePtr nearly_proven_by;
   /// What two rows with one key do, or would do.
   enum class Harm { None, MultiMatch, DuplicateInsert } harm = Harm::None;
-  /// Rows that do it, where the executor found some.
+  /// A search for rows that cause that harm.
   verify::Search search;
-  /// They are the script's own.
+  /// The rows that were found are those that the script itself inserts.
   bool by_script = false;
   /// The script's own rows hold a key twice, and the guards let only one of them act.
   bool guarded = false;
 
-  /// There is evidence, and no other rule speaks for it.
+  /// Whether there is evidence of duplicates with this harm, and no more specific rule reports it.
   bool is_reported_as(Harm fault) const;
 };
 

@@ -45,7 +45,7 @@ struct Fix {
   std::vector<Replacement> replacements;
   /// What it rests on, each as a short phrase.
   std::vector<std::string> assumes;
-  /// Comment lines that would make it safe.
+  /// The `mergelint:` comments that would make it safe, once the user adds them.
   std::vector<std::string> awaited_declarations;
   /// How many cases the executor passed it on, under `assumes`.
   size_t cases = 0;

@@ -10,7 +10,7 @@ struct Proposal {
   std::vector<Replacement> replacements;
   /// Why the analysis cannot vouch for it.
   std::optional<Finding::Note> doubt;
-  /// Keys of the target's columns that it takes to be immutable, and the comments that have yet to say so.
+  /// Target columns that the rewrite assumes to be immutable, and the comments that would declare them so.
   std::vector<std::string> immutable;
   std::vector<std::string> awaited_declarations;
 };

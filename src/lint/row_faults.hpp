@@ -7,13 +7,13 @@
 #include "lint/rule.hpp"
 #include "verify/witness/search.hpp"
 
-/// What the rules about wrong rows share in their dealings with the executor.
+/// Witness goals and checked fixes, shared by the rules that report wrong rows.
 namespace mergelint::lint {
 
 /// The executor has shown that the fault cannot happen.
 inline bool is_refuted(const verify::Search& search) { return search.status == verify::Search::Status::NotFound; }
 
-/// The source rows that the run gave to this clause, for want of a match. None if it failed, unless on a constraint.
+/// The unmatched source rows that the run gave to this clause. None if the run failed, other than on a constraint.
 std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause);
 
 using RowTest = std::function<bool(verify::Trial&, engine::Row source_row)>;
@@ -24,8 +24,8 @@ verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vec
 /// For a search that found that goal.
 Witness inserted_again_witness(const Context& context, const verify::Search& search);
 
-/// Gives the finding an unsafe fix, provided that the rewritten statement binds with no new fault and, where the
-/// search found rows, runs on them without an error and to another end. Returns whether it did.
+/// Gives the finding an unsafe fix, provided that the rewritten statement binds with no new problem and, on any rows
+/// that the search found, runs without an error and gives another result. Returns whether it did.
 bool offer_fix(const Context& context, const verify::Search& search, std::string summary,
                std::vector<Replacement> replacements, Finding& finding);
 

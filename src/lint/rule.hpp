@@ -11,7 +11,7 @@
 
 namespace mergelint::lint {
 
-/// One MERGE, bound, among its surroundings.
+/// What a rule is given: one bound MERGE, with its script and catalog.
 class Context {
  public:
   /// `dialect_stated` is false where the dialect was guessed from the syntax or is the default.
@@ -35,8 +35,8 @@ class Context {
   /// See duplicate_policy().
   bool older_runtime() const { return older_runtime_; }
 
-  /// While it is false, a rule may leave out what does not decide whether there is a finding: see Finding::deferred.
-  /// The rule runs again for the findings that are shown.
+  /// While it is false, a rule may skip witnesses, counts and fixes: see Finding::deferred. It is run again for the
+  /// findings that are shown.
   bool wants_evidence() const { return wants_evidence_; }
   void defer_evidence() { wants_evidence_ = false; }
 
@@ -59,7 +59,7 @@ class Context {
   bool dialect_stated_;
   bool older_runtime_;
   bool wants_evidence_ = true;
-  /// Each under an address that stands for its type.
+  /// The cache behind shared(), keyed by an address that is unique to each type.
   mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> shared_;
 };
 
@@ -72,8 +72,8 @@ struct Skipped {
 
 using Findings = std::vector<Finding>;
 
-/// rules/some-name/ defines `extern const lint::Rule some_name` in namespace mergelint::rules. The driver fills in
-/// Finding::rule.
+/// rules/some-name/rule.cpp defines `extern const lint::Rule rule` in namespace mergelint::rules::some_name. The driver
+/// fills in Finding::rule.
 struct Rule {
   std::string_view name;
   /// The level that most of its findings have; Off if it must be asked for.
@@ -83,7 +83,7 @@ struct Rule {
   /// Any may be null.
   void (*check)(const Context&, Findings&) = nullptr;
   void (*check_skipped)(const Skipped&, Findings&) = nullptr;
-  /// For a MERGE that has an older self.
+  /// Compares a MERGE with its version in an older revision.
   void (*check_change)(const Context& older, const Context& newer, Findings&) = nullptr;
 };
 

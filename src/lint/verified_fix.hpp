@@ -8,7 +8,7 @@
 #include "lint/rule.hpp"
 #include "verify/compare/compare.hpp"
 
-/// The executor's word on a rewrite. No fix is Safe unless verify_fix has passed it.
+/// Tests a rewrite on the executor. No fix is Safe unless verify_fix has passed it.
 namespace mergelint::lint {
 
 struct FixVerdict {
@@ -19,7 +19,7 @@ struct FixVerdict {
   std::vector<std::string> assumes;
   /// Why it is Unknown.
   std::string reason;
-  /// Why it is not safe though it passed: that was only by DDL which may not be the tables' own.
+  /// Set if it passed only thanks to DDL that may not be the tables' own, so that it is not safe.
   std::optional<Finding::Note> doubt;
   /// Where it is Different: the rows, the target as each version leaves it, and a script that runs the rewritten one.
   std::optional<Witness> breaking_rows;
@@ -33,7 +33,7 @@ struct FixVerdict {
 FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
                       const std::vector<std::string>& immutable = {});
 
-/// From a brief comparison, so there may be some though none are given.
+/// Rows on which the rewrite changes the result. The search is brief, so there may be some though it finds none.
 std::optional<Witness> rows_that_break(const Context& context, std::span<const Replacement> replacements);
 
 /// Why no fix that reasons from the statement's DDL is safe, if one of its names only nearly fits.

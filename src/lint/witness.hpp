@@ -17,7 +17,7 @@ engine::Environment environment_of(const Context& context);
 
 enum class UnenforcedKeys {
   Hold,
-  /// Rows that honour them are preferred, but the statement's own shape outweighs a key that nothing enforces.
+  /// Rows that honour unenforced keys are preferred, but others are accepted.
   MayBreak,
 };
 
@@ -35,10 +35,10 @@ struct WitnessStyle {
 Witness make_witness(const Context& context, const verify::Search& search, std::string outcome,
                      WitnessStyle style = {});
 
-/// For a finding that stands with or without rows: searches only once the finding is known to be shown.
+/// Adds a witness to a finding that is reported with or without one. The search waits until the finding is shown.
 void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
 
-/// An outcome: the engine stops with this error.
+/// The sentence for Witness::outcome when the engine stops with this error.
 std::string stops_here(const Context& context, const SqlError& error);
 
 /// The script of an example, under the session's settings. `statement` is the context's, or a rewritten one.
@@ -49,10 +49,10 @@ std::string witness_sql(const Context& context, const verify::Example& example, 
 std::vector<Witness::Table> shown_tables(const verify::Example& example);
 /// Other rows of the same table, in the same columns.
 Witness::Table shown_table(std::string title, const verify::Example::Table& table, const engine::Rows& rows);
-/// One of two ways in which a table ends. Of a long one, only the rows that the other lacks.
+/// One of two possible results of a table. If it is long, only the rows that the other result lacks.
 Witness::Table shown_outcome(std::string title, const verify::Example::Table& table, const engine::Rows& rows,
                              const engine::Rows& other);
-/// More rows than this explain nothing.
+/// A witness shows at most this many rows of a table.
 inline constexpr size_t most_shown_rows = 12;
 
 }  // namespace mergelint::lint

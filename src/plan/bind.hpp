@@ -26,13 +26,13 @@ struct BindRequest {
   const ast::Statement* statement = nullptr;
   const catalog::Catalog* catalog = nullptr;
   Dialect dialect = default_dialect;
-  /// Whether a table whose `contents` are known is read as the query that filled it.
+  /// Whether to expand snapshots: tables that one earlier query filled (Table::contents), read as that query.
   bool read_snapshots = true;
   /// With a CREATE TABLE ... AS, the table that it makes: the result is the INSERT that fills it.
   catalog::TablePtr created;
   /// Stands in for `statement`: the query of a view, say.
   const ast::Query* query = nullptr;
-  /// Guessing takes more passes, and is of use only where the plan is to run. The first request decides.
+  /// Whether to guess missing types. That takes more passes, and only running the plan needs it. Set it on the first.
   bool guesses_types = true;
   /// The dialect of the tables' defaults, checks and computed columns, where it is not the statement's.
   std::optional<Dialect> ddl_dialect;

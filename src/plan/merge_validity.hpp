@@ -14,7 +14,7 @@ struct MergeFault {
   std::string message;
   /// Its first use.
   Span span;
-  /// Mends every use without changing what is meant; empty where no edit can.
+  /// Edits that fix every use without changing the meaning; empty where there are none.
   std::vector<Replacement> repair;
 };
 

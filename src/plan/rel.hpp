@@ -31,7 +31,7 @@ struct Values {
   std::vector<std::vector<ExprPtr>> rows;
 };
 
-/// A CTE, a view, or the query that filled a table. All its readers share it, so a plan is a graph: walk it once.
+/// A CTE, a view, or a snapshot (the query that filled a table). Its readers share it: a plan is a graph, not a tree.
 struct Definition {
   enum class Kind { Cte, View, Snapshot } kind{};
   std::string name;

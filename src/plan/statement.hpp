@@ -23,7 +23,7 @@ struct Column {
   std::string key;
   Type type;
   bool type_known = false;
-  /// Comes from an open table's Rest column.
+  /// It stands for all the unnamed columns of a table without DDL: see catalog::Column::Source::Rest.
   bool rest = false;
   Span span;
 };
@@ -40,7 +40,7 @@ struct Target {
   std::vector<ExprPtr> computed;
 };
 
-/// The value is not yet cast to the column's type.
+/// One column that an UPDATE or INSERT writes. The value is not yet cast to the column's type.
 struct Assignment {
   /// Indexes the target's columns.
   size_t column = 0;
@@ -205,7 +205,7 @@ struct Statement {
   std::vector<TableMention> table_mentions;
   std::vector<ParameterMention> parameter_mentions;
   std::vector<Problem> problems;
-  /// Of its own text and of its definitions. The plan is what it would be without them.
+  /// Syntax that the plan ignores, in the statement and in the views that it reads.
   std::vector<const ast::Unparsed*> unparsed;
   /// Some ColumnRef is guessed, or some SetOperation is paired by guess.
   bool has_guesses = false;

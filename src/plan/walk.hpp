@@ -5,7 +5,7 @@
 
 #include "plan/statement.hpp"
 
-/// Plain readings of a plan's shape, with no reasoning about its rows.
+/// Traversals of a plan, with no reasoning about its rows.
 namespace mergelint::plan {
 
 /// The expression's direct operands. A subquery's relation is not entered.
@@ -37,9 +37,9 @@ bool same_expr(const Expr& a, const Expr& b);
 /// The table that a statement writes, if any.
 const Target* target_of(const Statement& statement);
 
-/// What a source row holds for a target column: the value that the INSERT or an UPDATE gives it from the source
-/// alone; else, unless the INSERT writes something else, the source's column of that name. Null if there is none.
-/// `immutable` declarations speak of this value.
+/// The source's value for a target column: what the INSERT or an UPDATE gives it from the source alone; else, unless
+/// the INSERT writes something else, the source's column of that name. Null if there is none. An `immutable`
+/// declaration says that matched rows agree on this value.
 ExprPtr carried_value(const Statement& statement, const Merge& merge, size_t target_column);
 
 }  // namespace mergelint::plan

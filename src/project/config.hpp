@@ -17,7 +17,7 @@ namespace mergelint::project {
 
 inline constexpr std::string_view config_name = "mergelint.toml";
 
-/// A mergelint.toml. A default one says nothing. The paths that it is asked about are absolute.
+/// A parsed mergelint.toml; a default one sets nothing. Its functions take absolute paths.
 struct Config {
   using Levels = std::map<std::string, lint::Severity, std::less<>>;
   struct Override {
@@ -30,10 +30,10 @@ struct Config {
   /// Null in a default one.
   FilePtr file;
   std::string location;
-  /// The folders that patterns start from: the first that a path lies under.
+  /// The folders that patterns are relative to. The first that holds a path is used for it.
   std::vector<std::string> bases;
   std::optional<Dialect> dialect;
-  /// It says so, or names such an engine for some of its files.
+  /// It sets older_runtime, or names an engine that implies it: see duplicate_policy().
   bool older_runtime = false;
   catalog::SearchPath search_path;
   Levels levels;
@@ -44,13 +44,13 @@ struct Config {
   Patterns include;
   Patterns exclude;
   std::vector<catalog::Declaration> declarations;
-  /// All that it says but its declarations, in one spelling, to tell whether that has changed.
+  /// All its settings but the declarations, in a canonical form, to tell whether they have changed.
   std::string settings;
 
   bool covers(const Patterns& patterns, std::string_view path, bool is_folder = false) const;
   std::optional<Dialect> dialect_of(std::string_view path) const;
   catalog::SearchPath search_path_of(std::string_view path) const;
-  /// What the overrides say, without `levels`.
+  /// The levels that the overrides give for this path, without the general `levels`.
   Levels overridden_levels(std::string_view path) const;
 };
 

@@ -25,7 +25,7 @@ class Document {
   const std::string& location() const { return location_; }
   /// Relative to the working folder.
   const std::string& path() const { return content_->path(); }
-  /// From the root of its git repository, or from the working folder where there is none.
+  /// The path from the root of its git repository, or from the working folder where there is none.
   std::string lasting_path() const;
 
   const File& content() const { return *content_; }
@@ -39,9 +39,9 @@ class Document {
   const script::Library& library() const;
   const Config& config() const;
 
-  /// Its statements are derived from the file, not written in it.
+  /// Whether its statements are derived from the file, as a dbt model's are, rather than written in it.
   bool is_derived() const;
-  /// Of such a file.
+  /// Only for a derived document.
   const Model& model() const;
   bool may_hold_merge() const;
 

@@ -19,8 +19,8 @@ struct Model {
   std::string failure;
 };
 
-/// The files of a project from which a build tool makes statements that they do not spell. Called from several threads.
-/// Locations are absolute; `word` is as for script::Library.
+/// The files from which a build tool such as dbt derives statements. Called from several threads. Locations are
+/// absolute; `word` is as for script::Library.
 class Models {
  public:
   virtual ~Models() = default;
@@ -28,20 +28,20 @@ class Models {
   /// Where its models are, which may be outside the project's folder.
   virtual const std::vector<std::string>& folders() const = 0;
   virtual bool is_model(const std::string& location) const = 0;
-  /// An earlier workspace's is used again if all that it was made from is the same.
+  /// The rendered model. One from an earlier workspace is reused if all its inputs are unchanged.
   virtual std::shared_ptr<const Model> model(const std::string& location, Dialect dialect) const = 0;
 
   /// The models that make a table of this name, which their text need not hold.
   virtual std::vector<std::string> locations_defining(std::string_view word) const = 0;
-  /// At least those that name it once they are rendered.
+  /// The models that may name the word once they are rendered; possibly more.
   virtual std::vector<std::string> locations_using(std::string_view word) const = 0;
   virtual std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& path, Dialect dialect) const = 0;
 
   /// Whether a file there, if there is one, may be among the inputs of a model.
   virtual bool is_input(const std::string& location) const = 0;
-  /// At least the models that have it among their inputs.
+  /// The models that have this file among their inputs; possibly more.
   virtual std::vector<std::string> locations_made_from(const std::string& location) const = 0;
-  /// What the tests in such a file vouch for.
+  /// What the tests in such a file declare.
   virtual std::vector<catalog::Declaration> facts_in(const std::string& location, Dialect dialect) const = 0;
   /// Why such a file cannot be read; otherwise empty.
   virtual std::string failure_of(const std::string& location) const = 0;

@@ -32,13 +32,13 @@ class Project final : public script::Library {
   Project(const Workspace& workspace, std::string root);
 
   const std::string& root() const { return root_; }
-  /// That of its files, unless they say otherwise or it is guessed.
+  /// The dialect of its files, unless a file states another or one is guessed.
   Dialect dialect() const;
   /// Null where no build tool is in use.
   const Models* models() const { return models_.get(); }
   /// Its own configuration, and those among its models.
   const std::vector<const Config*>& configs() const { return configs_; }
-  /// The SQL files in which its names are looked up, unread. Those of a project inside it count too, but for models.
+  /// The SQL files in which names are looked up, not yet read. Those of a nested project count too, except its models.
   const std::vector<const Document*>& documents() const;
   /// Whether the location is at or under a schema path.
   bool is_schema(const std::string& location) const;

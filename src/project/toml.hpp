@@ -1,8 +1,8 @@
 #pragma once
 
-// toml++ takes for impossible some things that a file can hold, and its behaviour on them is undefined: a letter such
-// as é where it looks for white space, and a key or value that starts with the wrong character. With these two macros
-// of its own replaced, each is an ordinary syntax error.
+// toml++ assumes that some inputs cannot occur, and has undefined behaviour on them: a letter such as é where it looks
+// for white space, and a key or value that starts with the wrong character. Replacing these two of its macros makes
+// each an ordinary syntax error.
 
 #include <toml++/impl/preprocessor.h>
 

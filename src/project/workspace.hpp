@@ -33,7 +33,7 @@ class Workspace {
   struct Selection {
     /// Sorted by path.
     std::vector<const Document*> documents;
-    /// For those of which only some loads are wanted: where in the file their keywords begin.
+    /// For the documents of which only some loads are wanted: the offsets of those loads' keywords.
     std::map<const Document*, std::set<uint32_t>> only_loads;
     /// Configurations and YAML files.
     std::vector<const Document*> settings;
@@ -61,7 +61,7 @@ class Workspace {
   const Document& document_at(const std::string& location) const;
   /// The SQL files under these folders, sorted by location. An empty folder stands for the paths that were given.
   std::vector<const Document*> documents_in(const std::vector<std::string>& folders) const;
-  /// By its extension or the configuration's `include`, and not excluded; or because a path names it.
+  /// Whether a file counts as SQL: by its extension or the configuration's `include`, or because a path names it.
   bool is_sql(const std::string& location) const { return is_wanted(location, false) || named_sql_.contains(location); }
   bool is_excluded(const std::string& location) const;
 
@@ -72,7 +72,7 @@ class Workspace {
   const Contents& listing(const std::string& folder) const;
 
   const Project& project_of(std::string_view folder) const;
-  /// Those that a file may have a part in: all of its repository. One that cannot be opened is left out.
+  /// The projects that a file may affect: all those of its repository. One that cannot be opened is left out.
   const std::vector<const Project*>& projects_around(const std::string& location) const;
   const Config& config_of(std::string_view folder) const;
   const std::optional<DialectChoice>& dialect_of_tools(std::string_view folder) const;

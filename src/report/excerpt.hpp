@@ -15,7 +15,7 @@ std::string render_place(Span span, std::string_view label, Tone tone, const Pal
 /// The first `limit` code points, and an ellipsis if there are more.
 std::string shortened(std::string_view text, size_t limit);
 
-/// The column of the bar in that excerpt.
+/// The column of the `|` in render_place's output.
 size_t gutter_width(const Place& place);
 
 }  // namespace mergelint::report

@@ -7,10 +7,10 @@
 
 namespace mergelint::report {
 
-/// The place, the cause, the rows, the way out.
+/// A whole finding: its message, place, notes, witness rows and help.
 std::string render_finding(const driver::PlacedFinding& finding, const Palette& palette);
 
-/// Each line printable, indented and ended.
+/// The SQL with each line made printable, indented and ended by a line break.
 std::string render_sql(std::string_view sql, size_t indent);
 std::string render_witness_sql(const lint::Witness& witness, const Palette& palette);
 

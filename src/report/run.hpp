@@ -13,7 +13,7 @@ namespace mergelint::report {
 struct RunStatement {
   engine::Executed executed;
   Dialect dialect = default_dialect;
-  /// Of the target, after the statement.
+  /// The target's clustering after the statement.
   std::optional<engine::Clustering> clustering;
   /// Given where the user asked for it.
   std::optional<double> milliseconds;

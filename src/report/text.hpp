@@ -13,12 +13,12 @@ struct FixPlan;
 namespace mergelint::report {
 
 struct Detail {
-  /// Many infos of one rule give their first in full, and a line for the rest.
+  /// When one rule has many info findings, show the first in full and one line for the rest.
   bool fold = true;
   bool witness_sql = false;
 };
 
-/// Those that `render_findings` only counts.
+/// The findings that `render_findings` counts but does not show.
 std::set<const driver::PlacedFinding*> folded_findings(const driver::Outcome& outcome, Detail detail);
 
 /// Each finding, then the MERGEs that were skipped and that no finding has named.
@@ -35,7 +35,7 @@ std::string render_changes(const driver::FixPlan& plan, bool written, const Pale
 /// One line.
 std::string render_change_count(const driver::FixPlan& plan, bool written);
 
-/// The lines to add, for all the fixes that wait for a declaration. Empty if none does.
+/// The declarations to add, for all the fixes that would be safe with one. Empty if there are none.
 std::string render_awaited(const driver::Outcome& outcome);
 
 }  // namespace mergelint::report

@@ -16,7 +16,7 @@ inline constexpr size_t exact_fit = 100;
 /// For a table that was found under a name which only nearly fits.
 void mark_inexact(catalog::Table& table, const catalog::Path& defined, const catalog::Path& wanted);
 
-/// The one definition if they all agree. Else what they share, as an open and doubtful table.
+/// The one definition if they all agree. Else what they share, as an open and uncertain table.
 catalog::Table reconcile(const std::vector<catalog::Table>& definitions);
 
 /// What the exports say of the table that fits the name best; nullopt if none fits, or several do.
@@ -26,10 +26,10 @@ std::optional<catalog::Table> exported_table(const std::vector<Library::Exported
 /// An export shows the table as it is, so its layout outweighs DDL's.
 void add_exported_facts(catalog::Table& table, const catalog::Table& exported);
 
-/// Nothing about a doubtful table counts as enforced.
+/// Sets Table::uncertain, and lowers the trust of its enforced constraints.
 void mark_uncertain(catalog::Table& table);
 
-/// Leaves of its keys, NOT NULLs and contents only what the user has declared.
+/// Removes the keys, NOT NULLs and contents that the user has not declared.
 void keep_only_declared(catalog::Table& table);
 
 }  // namespace mergelint::script

@@ -14,7 +14,7 @@ namespace mergelint::script {
 /// The one query whose rows a table holds when a statement runs.
 struct Filling {
   size_t statement = 0;
-  /// The statement before which the table may have held other rows; it may be that same one.
+  /// The statement that created or emptied the table; it may be `statement` itself.
   size_t emptied_by = 0;
   const ast::Query* query = nullptr;
   /// As catalog::Contents::columns.

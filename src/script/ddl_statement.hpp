@@ -5,7 +5,7 @@
 /// What can be told of a statement of DDL without parsing it.
 namespace mergelint::script {
 
-/// Just before a statement of a script; at its end if there is no such statement.
+/// The point just before a statement of a script; its end if there is no such statement.
 struct Position {
   const Script* script = nullptr;
   size_t index = 0;

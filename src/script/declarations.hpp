@@ -4,8 +4,8 @@
 
 #include "script/name_index.hpp"
 
-/// Which table a declaration is about. It is the one that its name means where it stands. Where nothing has that very
-/// name, it is the one table that the name can mean.
+/// Which table a declaration is about: the one with exactly its name, or failing that, the only one whose name can
+/// match it.
 namespace mergelint::script {
 
 enum class Fit { None, Near, Exact };

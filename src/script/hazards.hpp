@@ -19,7 +19,7 @@ std::vector<Position> hazards_in(const Script& script);
 /// The indexes, tables or schemas that such a statement may be about, without quotes.
 std::vector<std::string> endangered_names(Position hazard);
 
-/// Takes away what such statements may have undone.
+/// Removes from a table the keys, and the certainty, that such statements may have undone.
 class Hazards {
  public:
   explicit Hazards(const NameIndex& names) : names_(names) {}
@@ -27,7 +27,7 @@ class Hazards {
   void apply(catalog::Table& table, const catalog::Path& path, Position reader);
 
  private:
-  /// Those that the reader may come after, in its own script and in those that hold the words.
+  /// The hazards that may have run before the reader: in its own script, and in those that hold the words.
   std::vector<Position> hazards_for(Position reader, const std::string& words);
   void drop_lapsed_keys(catalog::Table& table, const std::string& name, Position reader);
   bool may_be_another_table(const catalog::Table& table, const catalog::Path& path, Position reader);

@@ -11,8 +11,8 @@ namespace mergelint::script {
 
 class NameIndex;
 
-/// What lies outside the file at hand. All that it returns lives as long as it does. Called from several threads.
-/// `word` is the last part of an object's name, to be matched without regard to case. Returning too much is harmless.
+/// The rest of the project, as one script sees it. Results live as long as it does. Called from several threads. `word`
+/// is the last part of an object's name, to be matched without regard to case. Returning too much is harmless.
 class Library {
  public:
   Library();

@@ -13,11 +13,11 @@
 
 namespace mergelint::script {
 
-/// A statement of DDL, and the completed name by which it means a table.
+/// A DDL statement, and the full name of the table that it is about.
 struct Event {
   Position position;
   catalog::Path path;
-  /// That name only nearly fits the table in whose history this stands.
+  /// That name only nearly matches the table whose history this event is in.
   bool inexact = false;
 };
 using Events = std::vector<Event>;
@@ -30,7 +30,7 @@ struct History {
   Events migrated;
   /// One list for each other script that defines the table.
   std::vector<Events> unversioned;
-  /// The ALTERs of the scripts that do not.
+  /// The ALTERs in scripts that do not define the table, whose order is unknown.
   Events unordered;
 };
 
@@ -40,7 +40,7 @@ class NameIndex {
  public:
   explicit NameIndex(const Library& library) : library_(library) {}
 
-  /// Whether the script is the library's own, and so lives as long as this does. It has to name the path.
+  /// Whether the script, which must name `path`, belongs to the library and so lives as long as this index.
   bool holds(const Script& script, const catalog::Path& path) const;
 
   /// The names that may mean the same as `path`, and that DDL defines, other than as temporary tables.
@@ -73,7 +73,7 @@ class NameIndex {
   /// The statements that read, write or call a name which may mean the same, also in a template's other arms.
   std::vector<const Uses*> uses(const catalog::Path& path, syntax::Reference::Kind kind = {}) const;
 
-  /// What a statement can do to keys without naming their table as its object, in the scripts that hold the word.
+  /// The statements that may undo a key without naming its table (see hazards_in), in the scripts that hold the word.
   const std::vector<Position>& hazards(const std::string& word) const;
 
   const ReplayCache& replays() const { return replays_; }
@@ -107,7 +107,7 @@ class NameIndex {
   ReplayCache replays_;
 };
 
-/// The last part of a path as a library is asked for it.
+/// The last part of a path, as the `word` that Library's functions take.
 std::string_view word_of(const catalog::Path& path);
 
 }  // namespace mergelint::script

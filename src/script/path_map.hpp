@@ -9,7 +9,7 @@
 
 namespace mergelint::script {
 
-/// Values by a table's path. Finding those that a name may mean does not visit the tables of other schemas.
+/// A map from table paths, which finds all that a partial name may mean without visiting other schemas' tables.
 template <class Value>
 class PathMap {
  public:

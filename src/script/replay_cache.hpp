@@ -34,8 +34,8 @@ struct DerivedTable {
   Derivation derivation;
 };
 
-/// Tables that are the same for every reader: what a CREATE TABLE makes, and what migrations have made of that at some
-/// points. No lock is held while one is worked out, since that may need any other. Safe to share between threads.
+/// Tables that are the same for every reader: the result of a CREATE TABLE, or of the first so many migrations. No lock
+/// is held while one is computed, since that may need any other. Safe to share between threads.
 class ReplayCache {
  public:
   /// A script and one of its statements, or a history and a number of its events; and the reader's dialect.

@@ -30,7 +30,7 @@ class Resolver {
   /// What one script does with one name.
   struct Mentions {
     std::vector<size_t> statements;
-    /// Those that name it only nearly.
+    /// The statements whose name for it only nearly matches.
     std::vector<size_t> inexact;
     Events ddl;
     /// The paths under which it is created, each once.
@@ -38,7 +38,7 @@ class Resolver {
   };
   const Mentions& mentions_in(const Script& script, const std::string& key, const catalog::Path& path);
 
-  /// The DDL that the position's own run has met, from the last CREATE that has surely run if there is one.
+  /// The DDL that has run before a position in its own script, from the last CREATE that has surely run.
   struct EarlierDdl {
     std::vector<const Event*> events;
     /// The closeness of the CREATEs among them to the path.
@@ -53,7 +53,7 @@ class Resolver {
   MaybeTable outside(Position position, const ast::QualifiedName& name, const catalog::Path& path);
   MaybeTable defined_as(const catalog::Path& path, Position position, const std::string& key, Source source);
   MaybeTable nearly_defined_as(const catalog::Path& path, Position position, const std::string& key, Source source);
-  /// The DDL of the reader's own script that is no part of its run: that of its other routines, say.
+  /// The DDL in the reader's own script that does not run with it, such as that of its other routines.
   Events events_beside(Position position, const std::string& key, const catalog::Path& path);
   MaybeTable migrated(const History& history, size_t events, Position viewer);
   /// An ALTER of which nothing says whether it ran before or after the definition.
@@ -65,7 +65,7 @@ class Resolver {
   void replay_alter(const Event& event, MaybeTable& table);
   catalog::TablePtr definition(const Event& event);
   catalog::Table define(const Event& event);
-  /// False for null, and where working the table out from here would pass the limit on depth.
+  /// Whether a cached table can be used. False for null, and where its chain would pass the limit on depth.
   bool reuse(const DerivedTable* known);
 
   const Library& library_;
@@ -80,7 +80,7 @@ class Resolver {
   Derivation derivation_;
 };
 
-/// A procedure or task that a migration leaves behind, and that so runs on what later migrations make.
+/// Whether the position is in a procedure or task that a migration creates, which then runs after later migrations.
 bool outlives_its_migration(Position position);
 
 }  // namespace mergelint::script

@@ -38,7 +38,7 @@ class Script {
   const std::string& path() const { return path_; }
   /// Nullopt unless it is a versioned migration.
   const std::optional<Version>& version() const { return version_; }
-  /// The same file under other answers to its template's conditions.
+  /// The other expansions of the file's template, with its conditions answered differently.
   const std::vector<std::unique_ptr<const Script>>& alternatives() const { return alternatives_; }
   Dialect dialect() const { return outline_.dialect; }
   const syntax::Outline& outline() const { return outline_; }
@@ -60,14 +60,14 @@ class Script {
   const std::vector<size_t>& statements_naming(const std::string& key) const;
   /// What USE, SET and the routine around it have chosen before the statement.
   catalog::SearchPath search_path(size_t index) const;
-  /// For the names in its query: some engines look for a view's in the view's own schema.
+  /// The search path for a statement's query. Some engines look up a view's names in the view's own schema.
   catalog::SearchPath body_search_path(size_t index) const;
   /// The completed name of one of a statement's objects.
   catalog::Path object_path(size_t index, size_t object) const;
   /// The completed name of the procedure or task around a statement; empty if there is none.
   catalog::Path routine_path(size_t index) const;
 
-  /// A table or routine that a statement reads, writes or calls. What DDL creates, alters or drops is none.
+  /// A table or routine that a statement reads, writes or calls. The subject of a DDL statement does not count.
   struct Use {
     size_t statement = 0;
     catalog::Path path;

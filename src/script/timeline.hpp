@@ -11,16 +11,16 @@
 
 namespace mergelint::script {
 
-/// What is made of DDL that may not be the table's own. Declarations always hold.
+/// How far to trust DDL that may not be the table's own. Declarations always hold.
 enum class DdlTrust {
   All,
-  Columns,  ///< For errors: a loose or inexact table may have other columns.
+  Columns,  ///< For errors: an unversioned or inexact table may have other columns.
   Exact,    ///< For proofs: an inexact table has no keys, NOT NULLs or known contents.
-  Certain,  ///< For safe fixes: nor has a loose one.
+  Certain,  ///< For safe fixes: nor has an unversioned one.
 };
 
-/// A script among its surroundings: the catalog and the settings as each of its statements sees them. Catalogs and
-/// plans are valid while the timeline, the script and the library live. For one thread.
+/// The catalog and the session settings as each statement of a script sees them. Catalogs and plans are valid while the
+/// timeline, the script and the library live. For one thread.
 class Timeline {
  public:
   Timeline(const Script& script, const Library& library);

@@ -4,7 +4,7 @@
 
 namespace mergelint::syntax::limits {
 
-// What one statement may hold. Past any of these the parser throws a SqlError of code Limit.
+// Limits on one statement. Past any of these the parser throws a SqlError of code Limit.
 inline constexpr size_t statement_bytes = size_t{16} << 20;
 inline constexpr size_t statement_tokens = 4'000'000;
 /// Brackets, CASEs or queries inside one another.
@@ -18,7 +18,7 @@ inline constexpr size_t tree_depth = 1'200;
 // Past these, `outline` gives up on the whole text.
 inline constexpr size_t file_statements = 2'000'000;
 inline constexpr size_t file_comments = 10'000'000;
-/// Each is read to the end of the text before the search for statements goes on.
+/// Unclosed quotes in one file. Each costs a scan to the end of the text.
 inline constexpr size_t open_quotes = 100;
 
 }  // namespace mergelint::syntax::limits

@@ -11,7 +11,7 @@
 
 namespace mergelint::verify {
 
-/// Why running tells nothing, or not enough.
+/// Why a verdict must be unknown, and where.
 struct Doubt {
   std::string reason;
   Span span;
@@ -22,7 +22,7 @@ std::vector<const plan::Statement*> statements_of(std::span<const Program> progr
 /// The first problem of the statement that makes running it meaningless.
 std::optional<Doubt> unmodelled(const plan::Statement& statement);
 
-/// All that is needed to make and load cases for some programs. Each part refers to those before it.
+/// The fuzzing harness for some programs: all that generates, loads and observes cases. Members refer to earlier ones.
 class Harness {
  public:
   /// `about` are expressions of the first statement, to be treated as if it read them.
@@ -30,7 +30,7 @@ class Harness {
   Harness(const Harness&) = delete;
   Harness& operator=(const Harness&) = delete;
 
-  /// Each leaves an admissible case loaded in the machine.
+  /// See Constraints. On success, the case is loaded in the sandbox.
   bool admit(Case& values) { return constraints.admit(values, sandbox, domains); }
   bool repair(Case& values, Rng& rng) { return constraints.repair(values, sandbox, domains, rng); }
 
@@ -39,10 +39,10 @@ class Harness {
   /// The columns that ON compares, as far as they come straight from tables.
   Slots key_slots(const plan::Merge& merge) const;
 
-  /// One row of plain values in every input that has rows of its own.
+  /// One row of plain values (see Domains::plain) in every input that the programs do not create.
   Case plain_case(size_t rank = 0);
   std::vector<Value> plain_row(size_t input, size_t rank);
-  /// The plain case, with the database's rows for all tables.
+  /// A case with the database's rows for all tables, and plain values for the other inputs.
   Case case_of(const engine::Database& database);
 
   InputSpace space;

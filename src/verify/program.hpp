@@ -18,7 +18,7 @@ struct Program {
     bool skips_duplicate_check = false;
   };
   std::vector<Step> steps;
-  /// Ids of the tables that it creates, and so never reads as it found them.
+  /// Ids of the tables that it creates, and whose earlier rows it therefore never reads.
   std::vector<std::string> created;
   /// Those of them that do not outlast it: they are no part of its outcome.
   std::vector<std::string> scratch;

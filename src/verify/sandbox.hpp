@@ -9,10 +9,10 @@
 
 namespace mergelint::verify {
 
-/// Sequences have given out this many values before a case begins, so that their next ones are new to its rows.
+/// Sequences start this far on, so that their next values do not collide with a case's rows.
 inline constexpr long long used_sequence_values = 1000;
 
-/// What a scan of the table or stream reads, always in its width.
+/// What a scan of the table or stream reads, with the table's width even if it is empty.
 engine::Rows rows_of(const engine::Database& database, const catalog::Table& table);
 
 /// How opaque functions choose their results. Each way gives equal results for equal arguments.
@@ -22,7 +22,7 @@ enum class FunctionChoice {
   Injective,
 };
 
-/// Turns a case into a database and an environment.
+/// Holds the database and the environment in which one case runs.
 class Sandbox {
  public:
   Sandbox(const InputSpace& space, const InputAnalysis& analysis, Domains& domains, engine::Environment environment);
@@ -33,7 +33,7 @@ class Sandbox {
   const engine::Database& database() const { return database_; }
   const engine::Environment& environment() const { return environment_; }
 
-  /// Each holds until it is set again.
+  /// Each setting lasts across cases, until it is set again.
   void set_step_budget(uint64_t steps) { environment_.step_budget = steps; }
   void reset_step_budget() { set_step_budget(usual_steps_); }
   void choose_functions(FunctionChoice choice) { choice_ = choice; }

@@ -12,7 +12,7 @@ namespace mergelint::analysis::keys {
 inline constexpr std::string_view stream_action = "metadata$action";
 inline constexpr std::string_view stream_row_id = "metadata$row_id";
 
-/// A relation, or the part of a join chain that stands before one of its steps.
+/// A relation; or, for a join, only its part before step number `steps`.
 struct Input {
   const plan::Rel* rel = nullptr;
   size_t steps = SIZE_MAX;
@@ -20,8 +20,8 @@ struct Input {
   auto operator<=>(const Input&) const = default;
 };
 
-/// Adjacent members of a block. A row of any node in the block is one row from each of the members beneath it; a group
-/// stands for its first row.
+/// A range of a block's members. Each node of the block covers one: its row is made of one row from each member in it.
+/// A group counts as its first row.
 struct Range {
   size_t begin = 0;
   size_t end = 0;
@@ -29,7 +29,7 @@ struct Range {
   bool contains(size_t member) const { return begin <= member && member < end; }
 };
 
-/// What a block's rows are made of.
+/// A leaf of a block: a table, a nested block, a VALUES list or a table function.
 struct Member {
   enum class Kind {
     Table,
@@ -49,25 +49,25 @@ struct Member {
   Range other_side;
   /// A full join: `other_side` is one member, and optional too.
   bool full = false;
-  /// Why rows of different inputs, or different literal rows, are told apart where they are.
+  /// For a proof: why rows of different inputs, or different literal rows, cannot share a key.
   KeyFact fact;
 };
 
-/// Two rows that agree on `terms` are the same row of every member in `rows`.
+/// A unique key: two rows that agree on `terms` come from the same row of every member in `rows`.
 struct Key {
   enum class Kind {
     Table,
     GroupBy,
     Distinct,
     RowNumber,  ///< The terms are the partition, then the number.
-    Rank,       ///< The same, but it is no key: it is listed for what it shows of the grain.
+    Rank,       ///< The same terms, but not unique: listed only as evidence of the grain.
     Other,
   } kind = Kind::Other;
   Range rows;
   std::vector<TermId> terms;
   /// It holds only among the rows that have no NULL in it.
   bool nulls_repeat = false;
-  /// If given, it holds only among the rows in which this is 1.
+  /// If set, the key holds only among the rows in which this count is 1.
   TermId count = no_term;
   KeyFact fact;
   const plan::Rel* rel = nullptr;
@@ -77,7 +77,7 @@ struct Key {
   std::vector<TermId> measures;
 };
 
-/// Two rows that agree on `from` agree on `to`.
+/// A functional dependency: two rows that agree on `from` agree on `to`.
 struct Dependency {
   std::vector<TermId> from;
   std::vector<TermId> to;
@@ -91,8 +91,8 @@ struct Computed {
   const plan::Rel* rel = nullptr;
 };
 
-/// What a tree of filters, projections, inner joins, groups and windows says of its rows, flattened. It stops at CTEs,
-/// unions and the optional sides of outer joins, so that a plan that is a graph is never unfolded.
+/// A query block: a tree of filters, projections, inner joins, groups and windows, flattened into keys and conditions.
+/// CTEs, unions and the optional sides of outer joins stay nested, so a shared CTE is never unfolded.
 struct Block {
   /// For `homes`: the term belongs to no one member.
   static constexpr size_t mixed = SIZE_MAX;
@@ -109,7 +109,7 @@ struct Block {
   std::vector<TermId> counters;
   /// Parallel to the input's columns.
   std::vector<TermId> outputs;
-  /// The member of each column that is made here. Any other column belongs to an outer row.
+  /// Maps each column that the block produces to its member. Any other column belongs to an outer query.
   std::unordered_map<TermId, size_t> homes;
   /// The members whose rows are asked about: all but a MERGE's target.
   Range subject;

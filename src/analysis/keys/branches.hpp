@@ -4,8 +4,8 @@
 
 namespace mergelint::analysis::keys {
 
-/// What follows for two rows of a nested or literal member. The premises are about the member's columns. Where it has
-/// several branches, more than their common constants follows only if both rows must come from the same one.
+/// Solves for two rows of a nested block or a VALUES list, given premises about its columns. With several branches,
+/// only their common constants follow, unless both rows must come from the same branch.
 Outcome solve_member(Solver& solver, const Member& member, const Premises& premises);
 
 }  // namespace mergelint::analysis::keys

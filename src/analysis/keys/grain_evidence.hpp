@@ -2,7 +2,7 @@
 
 #include "analysis/keys/row_pair.hpp"
 
-/// Whether a key that two rows need not agree on shows that there really are such rows.
+/// Whether a key that ON does not cover is evidence that the source really has duplicates.
 namespace mergelint::analysis::keys {
 
 /// For a GROUP BY, a DISTINCT, or a filter on a row's number or rank.

@@ -7,14 +7,14 @@
 
 namespace mergelint::analysis::keys {
 
-/// What is known of one term in two rows.
+/// What is known about one term's values in the two rows of a pair.
 struct Fact {
   /// They compare equal, or both are NULL.
   bool alike = false;
-  /// They are the same value, so a function cannot tell them apart, as it could 'a' and 'A'.
+  /// They are the very same value. 'a' and 'A' may compare equal, but a function can tell them apart.
   bool identical = false;
   bool not_null = false;
-  /// Only in a search for evidence: it is aggregated or ranked by, so its table is the one with many rows.
+  /// Evidence mode only: the term is aggregated or ranked by, which shows that its table has many rows per key.
   bool measured = false;
   /// The constant that both equal. A condition that holds has the value TRUE.
   TermId value = no_term;
@@ -24,8 +24,8 @@ struct Fact {
   bool add(const Fact& other);
 };
 
-/// Whether facts must follow for certain, or every doubt is settled in favour of the rows being the same. What can
-/// still differ after that is evidence.
+/// In Proof mode, facts must follow for certain. In Evidence mode, every doubt is settled in favour of the rows being
+/// the same, so that whatever can still differ is evidence of duplicates.
 enum class Mode { Proof, Evidence };
 
 /// The facts about a block's terms, closed under what each operator implies.
@@ -38,7 +38,7 @@ class Knowledge {
     Fact fact;
     /// The member that alone decides its value, Block::mixed, or `nowhere`.
     size_t home = nowhere;
-    /// A counter that a condition keeps below a bound.
+    /// It is a row number or count that a condition keeps below some limit.
     bool bounded = false;
   };
 
@@ -46,7 +46,7 @@ class Knowledge {
   Knowledge(const Knowledge&) = delete;
   Knowledge& operator=(const Knowledge&) = delete;
 
-  /// Takes the term in, if it is new.
+  /// Adds an entry for the term if it has none.
   const Entry& entry(TermId term) { return changeable(term); }
   const Fact& operator[](TermId term) { return entry(term).fact; }
   const std::map<TermId, Entry>& entries() const { return entries_; }
@@ -54,10 +54,10 @@ class Knowledge {
   void learn(TermId term, Fact fact);
   void hold(TermId condition) { learn(condition, {.value = true_}); }
   bool holds(TermId condition) { return (*this)[condition].value == true_; }
-  /// The rows agree on it without its being pinned to a constant.
+  /// Whether the rows agree on the term, other than by both equalling a constant.
   bool compared(TermId term);
 
-  /// Passes once over the terms, up and down.
+  /// One round of inference: from each term to its operands, and back.
   void propagate();
   /// Grows whenever something is learnt.
   size_t version() const { return version_; }
@@ -93,7 +93,7 @@ class Knowledge {
   TermId null_ = terms_.null();
   /// In the order of ids, so operands come first.
   Entries entries_;
-  /// Spares most searches of the tree.
+  /// A small cache in front of `entries_`.
   std::array<Entries::value_type*, 128> recent_{};
   size_t version_ = 0;
   bool impossible_ = false;

@@ -7,8 +7,8 @@
 /// Whether two branches of a union can hold the same key. `key` lists positions among their columns.
 namespace mergelint::analysis::keys {
 
-/// They cannot, for keys without a NULL: one keeps only keys that some table lacks, and the other only keys that it
-/// has.
+/// Whether they cannot, for keys without a NULL: one branch keeps only the keys that some table lacks, and the other
+/// only those that it has.
 bool exclude_each_other(const plan::Statement& statement, const plan::Rel& a, const plan::Rel& b,
                         std::span<const size_t> key);
 

@@ -17,7 +17,7 @@ class RowPair {
   const Block& block() const { return block_; }
   Knowledge& knowledge() { return knowledge_; }
 
-  /// Both take the same row from each of the members, or both none.
+  /// Whether both rows come from the same row of each of these members, or both lack it.
   bool same(Range rows) const;
   void set_same(Range rows);
   /// What a nested or literal member last answered; null if it could not be asked.
@@ -29,7 +29,7 @@ class RowPair {
 
   struct MemberState {
     bool same = false;
-    /// All that it was told or has answered, so that it is asked again only when there is news.
+    /// The facts already exchanged with the member, so that it is solved again only when there are new ones.
     Premises shared;
     std::optional<Outcome> answer;
   };
@@ -41,7 +41,7 @@ class RowPair {
   void take(size_t index, const Outcome& answer);
   std::map<size_t, Premises> premises_by_member();
 
-  // Outer joins.
+  // outer_join.cpp
   bool is_present(size_t index);
   bool has_partner(size_t index);
   bool mentions(TermId term, size_t index);

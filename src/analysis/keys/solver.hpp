@@ -7,12 +7,12 @@
 #include "analysis/keys/knowledge.hpp"
 #include "analysis/lineage.hpp"
 
-/// Keys are never listed. The solver takes two rows of a block that agree on some terms, and follows what else they
-/// must agree on, until they turn out to be one row or nothing more follows. A nested block is asked the same question
-/// about its own rows, and its answers are remembered.
+/// Proves uniqueness without listing keys. The solver takes two rows of a block that agree on some terms, and infers
+/// what else they must agree on, until they turn out to be one row or nothing more follows. A nested block is solved in
+/// the same way, and its answers are cached.
 namespace mergelint::analysis::keys {
 
-/// By term.
+/// What is assumed about the two rows, by term.
 using Premises = std::map<TermId, Fact>;
 
 /// What follows for two rows from some premises.

@@ -20,10 +20,10 @@ inline constexpr TermId no_term = UINT32_MAX;
 struct Term {
   enum class Kind {
     Column,
-    Guess,  ///< A guessed reference: the same as others of its kind, but tied to no table's column.
+    Guess,  ///< A column whose table was only guessed. It equals itself, but no table's keys apply to it.
     Constant,
     Compare,
-    SpelledOut,  ///< True exactly when its operand, an equality, is.
+    SpelledOut,  ///< The long form of a null-safe equality, which is its operand.
     And,
     Or,
     Not,
@@ -44,7 +44,7 @@ struct Term {
   Value value;
   Type type;
   bool type_known = false;
-  /// It stands for one evaluation of something that its operands do not determine.
+  /// It is volatile: it stands for one evaluation, which its operands do not determine.
   bool varies = false;
   /// Values that compare equal are the same value: no collation ignores a difference.
   bool exact = true;
@@ -69,16 +69,16 @@ class Terms {
   TermId null() const { return null_; }
   TermId coalesce(TermId first, TermId second);
   TermId any_of(std::vector<TermId> conditions);
-  /// Each call makes new terms for whatever varies. Without `trusts_guesses`, a guessed reference varies too.
+  /// The term for an expression. Volatile parts get new terms at each call; without `trusts_guesses`, so do guesses.
   TermId of(const plan::Expr& expr, const Columns& columns, bool trusts_guesses = true);
   /// Replaces the columns. Gives no_term if `columns` does for one of them.
   TermId substitute(TermId term, const Columns& columns);
 
   /// The constant that a term equals, given those that its operands equal. Unknown ones are no_term.
   TermId evaluate(const Term& term, std::span<const TermId> values);
-  /// Whether `term` can equal both constants is settled: it cannot.
+  /// Whether `term` surely cannot equal both constants.
   bool conflict(TermId term, TermId first, TermId second) const;
-  /// Whether, where `from = to` holds in two rows that agree on `from`, they agree on `to`.
+  /// Whether two rows that agree on `from`, and in which `from = to` holds, must agree on `to`.
   bool carries(TermId from, TermId to) const;
 
   /// Visits a term and all beneath it, once each, until `test` holds.

@@ -19,7 +19,7 @@ class Change {
   /// All that differs from the revision. Throws InputError, whose message names `flag`.
   static std::unique_ptr<Change> since(const project::Workspace& workspace, const std::string& revision,
                                        std::string_view flag);
-  /// The workspace's paths and the files deleted since HEAD, which no hook names.
+  /// A change made of the workspace's paths, and of the files deleted since HEAD, which a hook does not pass.
   static std::unique_ptr<Change> of_paths(const project::Workspace& workspace);
 
   enum class Touched { WhatDiffers, Paths };
@@ -33,12 +33,12 @@ class Change {
   const project::Workspace::Selection& touched() const { return touched_; }
   const project::Reach& reach() const { return *reach_; }
   const project::OlderTree& older_tree() const { return older_tree_; }
-  /// Why the older files are no workspace, such as a configuration that was broken; otherwise empty.
+  /// Why the older revision cannot be read as a workspace, such as a broken configuration; otherwise empty.
   const std::string& older_failure() const { return older_failure_; }
 
   /// At least the loads of the selection, and those that are gone.
   const std::vector<LoadPair>& pairs() const { return pairs_; }
-  /// Of the load whose keyword is there. Null if it is new, or nothing differs.
+  /// The older version of the load whose keyword is there. Null if it is new, or nothing differs.
   const Load* older_self(const project::Document& document, const Place& keyword) const;
 
   /// Whether the paths hold the location.

@@ -23,7 +23,7 @@ struct LoadPair {
   std::optional<Load> newer;
 };
 
-/// Those that no later migration replaces. None where the document cannot be read.
+/// The document's loads that no later migration replaces. None where it cannot be read.
 std::vector<Load> live_loads(const project::Document& document);
 
 /// Pairs loads into the same table: first within a file, under its former name; then within a procedure or task,

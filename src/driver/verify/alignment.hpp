@@ -23,7 +23,7 @@ struct Alignment {
   bool narrowed = false;
   /// Why not even those can be run.
   std::optional<verify::Doubt> obstacle;
-  /// Why the scripts may differ even if those do not.
+  /// Why the scripts may differ even if the compared statements do not.
   std::optional<verify::Doubt> doubt_of_rest;
 };
 
@@ -34,10 +34,10 @@ Alignment align(const script::Script& before, const script::Script& after);
 struct Excerpt {
   const script::Script& script;
   std::vector<size_t> statements;
-  /// Those that may do something else than the other script's statement with the same text.
+  /// The statements that may behave differently from the other script's statement with the same text.
   std::set<size_t> changed;
 };
-/// None of them is set-up.
+/// Aligns two excerpts, none of whose statements is set-up.
 Alignment align(const Excerpt& before, const Excerpt& after);
 
 /// Whether the statement only defines something, or inserts rows that are written out, which in a script are samples.

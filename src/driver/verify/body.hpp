@@ -10,7 +10,7 @@
 
 namespace mergelint::driver {
 
-/// What one run of a procedure, a task or a file's top level consists of, and which of its statements bear on which.
+/// The statements of a procedure, a task or a file's top level, and the dependencies between them.
 class Body {
  public:
   /// `routine` is a scope of the document's script.
@@ -26,12 +26,12 @@ class Body {
     /// The tables and views that it names, also through views and streams.
     std::vector<catalog::TablePtr> tables;
     std::vector<catalog::Path> calls;
-    /// Of tables and variables alike, by their last name in lower case.
+    /// The tables and variables that it reads and writes, by the last part of their names in lower case.
     std::set<std::string> reads;
     std::set<std::string> writes;
     enum class Reach {
       Named,    ///< It changes only `writes`.
-      Session,  ///< A transaction, a setting or a jump: it bears on all that follows, and reads no table.
+      Session,  ///< A transaction, a setting or a jump: it affects all that follows, and reads no table.
       Any,      ///< A call, or a statement that is not understood.
     } reach{};
   };
@@ -39,10 +39,10 @@ class Body {
   const Step* step(size_t index) const;
   const std::vector<Step>& steps() const { return steps_; }
 
-  /// The statement, the earlier ones that it depends on, and the later ones that are no MERGE and write its table.
+  /// A program slice: the statement, the earlier ones that it depends on, and later writes to its table but MERGEs.
   std::set<size_t> slice(size_t index) const;
 
-  /// What stands between its statements: conditions, loops, tags, a host language. In lower case, without blanks.
+  /// The text between its statements (conditions, loops, tags, host code), in lower case and without blanks.
   const std::vector<std::string>& code() const { return code_; }
   /// The routine's name, parameters and settings, without those that cannot change a row.
   std::string header() const;

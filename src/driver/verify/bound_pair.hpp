@@ -43,7 +43,7 @@ class BoundPair {
     /// By id, the tables that its statements name and that its script defines.
     std::map<std::string, catalog::TablePtr> defined;
     verify::Program program;
-    /// For each step, its place among the requests, if it has a statement.
+    /// For each step that has a statement, its index in `requests_`.
     std::vector<std::optional<size_t>> requests;
   };
 

@@ -10,7 +10,7 @@
 
 namespace mergelint::driver {
 
-/// The MERGEs of a workspace that run differently since a git revision, each against its older self.
+/// Verifies each MERGE of a workspace that has changed since a git revision against its older version.
 class ChangedMerges {
  public:
   using Progress = std::function<void(size_t done, size_t total)>;

@@ -17,8 +17,8 @@ struct StepIn {
   const syntax::FoundStatement& found() const { return body.script().statements()[step.index]; }
 };
 
-/// The same text in the same branch, with names that mean the same tables and the same queries. Two definitions of one
-/// table count as the same statement: `unseen_change` tells them apart.
+/// Whether two statements have the same text in the same branch, with names that mean the same tables and queries. Two
+/// definitions of one table count as the same statement: `unseen_change` tells them apart.
 bool runs_alike(StepIn older, StepIn newer);
 
 /// Why the statement may do something else now, in a way that running it cannot show: a table is defined or filled

@@ -8,9 +8,8 @@ namespace mergelint::driver {
 
 class BoundPair;
 
-/// What the engine does beside the statements that were run, and may do otherwise for the two programs: triggers,
-/// rules, foreign keys, identity columns, the session's settings and nested transactions. Also a table that only one
-/// drops.
+/// Finds an effect that the executor does not run, and that may differ between the two programs: triggers, rules,
+/// foreign keys, identity columns, session settings and nested transactions. Also a table that only one of them drops.
 std::optional<verify::Doubt> unlike_side_effects(const BoundPair& pair);
 
 }  // namespace mergelint::driver

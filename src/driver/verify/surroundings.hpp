@@ -11,11 +11,11 @@ namespace mergelint::driver {
 
 bool is_under_control_flow(const script::Script& script, size_t index);
 
-/// Both scripts have branches or loops, with other conditions or around other statements.
+/// Finds branches or loops that have other conditions, or enclose other statements, in the two scripts.
 std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, const script::Script& after,
                                                  const std::array<Roles, 2>& roles);
 
-/// Two definitions of one table, in one dialect, that do not take and store the same rows.
+/// Finds a way in which two definitions of one table, in one dialect, accept or store different rows.
 std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,
                                                 Dialect dialect);
 

@@ -51,7 +51,7 @@ void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_e
 /// Makes the verdict unknown.
 void give_up(Verification& result, const verify::Doubt& doubt);
 
-/// What keeps a statement from standing for all that the file can run there.
+/// Why a compared statement is only one of the expansions that its template can have, if it is.
 std::optional<verify::Doubt> template_doubt(const script::Script& script, const Roles& roles);
 
 }  // namespace mergelint::driver

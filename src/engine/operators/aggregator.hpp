@@ -24,7 +24,7 @@ class Aggregator {
   void add(Context& context, Accumulator& accumulator, Row input) const;
   Value finish(Context& context, const Accumulator& accumulator) const;
 
-  /// Folds the `members` of `inputs`, which it rearranges. With a chooser, their order among ties is its choice.
+  /// Aggregates the `members` of `inputs`, which it reorders. A chooser, if given, decides the order of ties.
   Value over(Context& context, const Rows& inputs, Order& members, Chooser* chooser);
 
  private:

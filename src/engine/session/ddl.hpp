@@ -4,11 +4,11 @@
 #include "engine/session/state.hpp"
 #include "syntax/ast/statement.hpp"
 
-/// What DDL does to objects and their rows. Each throws SqlError if it fails, and may then leave the world half
+/// What DDL does to objects and their rows. Each throws SqlError if it fails, and may then leave the state half
 /// changed.
 namespace mergelint::engine {
 
-/// A declared order of rows is kept up as a cluster key is.
+/// A `cluster` declaration for the table orders its rows as a cluster key would.
 Executed execute(SessionState& state, const ast::CreateTable& create,
                  std::span<const catalog::Declaration> declarations);
 Executed select_into(SessionState& state, const plan::Statement& query, const ast::QualifiedName& name);

@@ -14,7 +14,7 @@ namespace mergelint::engine {
 
 struct SessionState;
 
-/// One that the engine enforces. Columns are keys of names.
+/// A foreign key that the engine enforces. Its columns are normalised names.
 struct ForeignKey {
   std::string name;
   std::string child_id;

@@ -24,7 +24,7 @@ class Interpreter {
   /// Runs `work`. If that throws SqlError, undoes it and gives the error as the result.
   Executed atomically(Callback<Executed()> work);
 
-  /// Takes the consequences of a statement that failed.
+  /// Applies the consequences of a failed statement: an aborted transaction, or tables whose rows are now unknown.
   void note_failure(const script::Script& script, size_t index, const SqlError& error);
 
  private:
@@ -32,7 +32,7 @@ class Interpreter {
   Executed control(ast::Transaction::Kind kind);
 
   SessionState state_;
-  /// As it was at BEGIN.
+  /// The state at BEGIN, while a transaction is open.
   std::optional<SessionState> start_;
   bool aborted_ = false;
 };

@@ -22,7 +22,7 @@ struct SessionState {
   Database database;
   /// Ids of the tables whose rows may not be the engine's.
   std::set<std::string> unknown;
-  /// Of the variables that were declared with one.
+  /// The types of the variables that were declared with one.
   std::map<std::string, Type> variable_types;
 
   /// Something that is not modelled and changes what a table does, such as a trigger.

@@ -17,7 +17,7 @@ struct RowPlace {
 struct Change {
   static constexpr size_t no_row = SIZE_MAX;
 
-  /// A row that goes, and the one of `updated` that takes its place, if any.
+  /// A row that is deleted, or replaced by the row of `updated` at `replacement`.
   struct Removal {
     RowPlace place;
     size_t replacement = no_row;

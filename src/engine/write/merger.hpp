@@ -52,7 +52,7 @@ class Merger {
   Lookup source_;
   std::vector<size_t> target_columns_;
   Pruner on_pruner_;
-  /// Of the clauses that could keep a partition from being scanned by their guards.
+  /// For the clauses whose guards may let a partition be skipped.
   std::vector<Pruner> guard_pruners_;
 
   const TableVersion* target_ = nullptr;

@@ -29,7 +29,7 @@ class Writer {
   RowRef old_row(RowPlace place) const { return old_->partitions[place.partition].data->row(place.row); }
   Value column_value(Context& context, size_t column, const plan::Expr& value) const;
   void assign(Context& context, const std::vector<plan::Assignment>& assignments);
-  /// Either row may be null.
+  /// Adds a row to the RETURNING result. Either row may be null.
   void report(Context& context, std::string_view action, const RowRef* before, const Value* after);
 
   const plan::Target& target_;

@@ -22,7 +22,7 @@ namespace mergelint::plan {
 struct SelectState {
   const ast::Select* syntax = nullptr;
   Items items;
-  /// By the keys in the syntax tree.
+  /// Maps an alias's normalised name to its item.
   std::unordered_map<std::string_view, size_t> aliases;
   enum class Aliases { Hidden, AfterColumns, BeforeColumns } alias_use = Aliases::Hidden;
   /// False in WHERE, in GROUP BY and inside an aggregate.
@@ -69,7 +69,7 @@ struct Binder {
 
   /// Parallel to result.columns.
   std::vector<std::optional<TypeSlot>> slots;
-  /// The same as result.tables.
+  /// The members of result.tables, for fast lookup.
   std::unordered_set<const catalog::Table*> scanned;
   std::unordered_set<const catalog::Table*> looked_up;
   /// For each of the target's columns, its place in the list of assignments that last had it.
@@ -81,7 +81,7 @@ struct Binder {
   /// Every column that was read from inside a subquery, with the depth of its scope.
   std::vector<std::pair<ColumnId, int>> outer_reads;
   std::vector<std::string> lambda_parameters;
-  /// Where the left of a comparison was guessed to be, so that the right is guessed elsewhere.
+  /// The range that a comparison's left column was guessed to be in, so that its right one is guessed elsewhere.
   const Range* last_guess = nullptr;
   std::optional<ColumnId> merge_action;
   SizeLimits limits;
@@ -94,7 +94,7 @@ struct Binder {
   catalog::TablePtr find(const ast::QualifiedName& name);
 
   ColumnId add_column(Column&& column, std::optional<TypeSlot> slot = std::nullopt);
-  /// A new column for a table's.
+  /// A new plan column for a column of a table.
   ColumnId add_column(const catalog::Column& column, std::optional<TypeSlot> slot);
   /// A new column with the type of `value`.
   ColumnId add_column(const Expr& value, const std::string& name = {}, const std::string& key = {}, Span span = {});
@@ -107,7 +107,7 @@ struct Binder {
   std::vector<ColumnId> outer_reads_since(size_t mark, int depth) const;
 };
 
-// These build each node in its place: moving one costs as much as making it.
+// These construct each node in place, since moving one costs as much as making it.
 template <class Node>
 ExprPtr make_expr(Node&& node, const Type& type, bool type_known, Span span) {
   return std::make_shared<Expr>(std::forward<Node>(node), type, type_known && type.kind != TypeKind::Unknown, span);
@@ -144,7 +144,7 @@ Unified unify(Binder& binder, std::vector<ExprPtr>& operands, Purpose purpose);
 std::optional<TypeSlot> slot_of(Binder& binder, const Expr& expr);
 /// Notes that a value of unknown type is used as one of this kind.
 void expect_kind(Binder& binder, const Expr& expr, TypeKind kind, Inference::Strength strength);
-/// Passes what is known of an operand's type to a slot that it meets.
+/// Gives a slot of unknown type the type of an operand that it is compared or combined with.
 void inform(Binder& binder, TypeSlot slot, const Expr& operand);
 /// The expression's type; in a pass that is still learning, the one that it is likely to get.
 const Type& likely_type(Binder& binder, const Expr& expr);
@@ -161,7 +161,7 @@ ExprPtr next_value(Binder& binder, const ast::QualifiedName& sequence, Span span
 /// value, where that is more than the name.
 ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name, Span span = {});
 ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name);
-/// The DDL lists no such column. One of the two is wrong, so the table is taken to be open from here on.
+/// Reports a column that the DDL lacks. Since the DDL may be the one that is wrong, the table is open from here on.
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name);
 /// The range that a qualifier names, and its scope.
 std::pair<const Range*, const Scope*> find_range(Binder& binder, const Scope& scope,
@@ -171,7 +171,7 @@ bool is_bare_placeholder(const ast::Name& name);
 
 // expressions.cpp
 ExprPtr bind_expr(Binder& binder, const Scope& scope, const ast::Expr& expr);
-/// Null for null.
+/// Returns null if `expr` is null.
 ExprPtr bind_condition(Binder& binder, const Scope& scope, const ast::ExprPtr& expr);
 std::vector<ExprPtr> bind_exprs(Binder& binder, const Scope& scope, const std::vector<ast::ExprPtr>& exprs);
 SortKey sort_key(const Binder& binder, const ast::OrderItem& item, ExprPtr value);
@@ -186,7 +186,7 @@ ExprPtr bind_aggregate(Binder& binder, const Scope& scope, const ast::Call& call
 ExprPtr bind_window(Binder& binder, const Scope& scope, const ast::Call& call, Span span);
 /// Adds a window to the SELECT and gives its value.
 ExprPtr add_window(Binder& binder, SelectState& select, WindowCall call);
-/// A group's value of a column that is not known to be a key.
+/// Wraps a column in ANY_VALUE, for a grouped query that reads it though it is not known to be a key.
 ExprPtr any_value(Binder& binder, SelectState& select, const ExprPtr& column);
 
 // grouping.cpp
@@ -206,7 +206,7 @@ Bound bind_ordering(Binder& binder, const Scope* outer, const ast::Query& query,
 
 // queries.cpp
 Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query);
-/// Leaves the CTEs in force.
+/// Binds the CTEs, and leaves them in scope.
 void bind_with(Binder& binder, const Scope* outer, const ast::With& with);
 Bound read_cte(Binder& binder, Cte& cte, Span span);
 void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> names, Span span);
@@ -248,9 +248,9 @@ BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const as
                         const std::optional<ast::Name>& alias);
 BoundTarget bind_target(Binder& binder, const ast::Relation& relation);
 struct WrittenColumn {
-  /// Among the target's; nullopt if it is not known, or not until the next pass.
+  /// The index among the target's columns; nullopt if it is not known, or not until the next pass.
   std::optional<size_t> index;
-  /// Of one that the next pass will know.
+  /// The type slot of a column that the next pass will know.
   std::optional<TypeSlot> slot;
 };
 WrittenColumn written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name);
@@ -258,7 +258,7 @@ void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& 
 /// Adds no assignment unless the column is known.
 void assign(Binder& binder, const BoundTarget& target, std::vector<Assignment>& assignments,
             const WrittenColumn& column, ExprPtr value, Span span);
-/// Also takes DEFAULT.
+/// Binds a value to be stored in the column, which may be the word DEFAULT.
 ExprPtr bind_written_value(Binder& binder, const Scope& scope, const BoundTarget& target, std::optional<size_t> column,
                            const ast::Expr& value);
 std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, const BoundTarget& target,

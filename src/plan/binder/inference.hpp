@@ -17,7 +17,7 @@ namespace mergelint::plan {
 /// A group of columns and parameters of unknown type that are compared with or assigned to each other.
 using TypeSlot = size_t;
 
-/// What is known of one table so far.
+/// A table from the catalog, and the columns that binding has inferred for it so far.
 struct InferredTable {
   catalog::TablePtr found;
   /// In the order in which the tables were met, from 1.
@@ -45,7 +45,7 @@ struct InferredTable {
     return grown && traits[column].addition && additions[*traits[column].addition].guessed;
   }
 
-  /// `found` with the additions, as an earlier pass made it; null while `found` will do.
+  /// `found` with the additions, as an earlier pass made it; null while there are none.
   std::shared_ptr<catalog::Table> grown;
   struct Traits {
     std::optional<TypeSlot> slot;
@@ -68,7 +68,7 @@ class Inference {
   void forget(const std::string& id) { table_index_.erase(id); }
 
   void add_column(InferredTable& inferred, const ast::Name& name, bool guessed);
-  /// The same, for a name that is surely this table's. Its uses in this pass can then tell the slot its type.
+  /// As add_column, for a name that is surely this table's. The slot collects type hints during this pass.
   std::optional<TypeSlot> await_column(InferredTable& inferred, const ast::Name& name);
   /// This pass misses some use of a column, so the next must not yet apply the types.
   void postpone_types() { types_postponed_ = true; }
@@ -76,11 +76,11 @@ class Inference {
   /// The problems that made tables open, as later passes no longer meet them.
   const std::vector<Problem>& contradictions() const { return contradictions_; }
 
-  /// Guessing waits for the second pass, by when qualified names have settled much. False asks for another pass.
+  /// Whether a bare name's table may be guessed yet: not in the first pass. False also asks for another pass.
   bool may_guess();
 
   void mark_written(const std::string& id);
-  /// False for a table that a statement writes: all must then see the same stored rows.
+  /// Whether a table may be replaced by the query that filled it. Not if one of the statements writes it.
   bool may_read_as_query(const std::string& id);
 
   TypeSlot parameter_slot(const std::string& name);

@@ -14,7 +14,7 @@ namespace mergelint::plan {
 struct InferredTable;
 struct SelectState;
 
-/// A column as a name can reach it.
+/// A column that is in scope, with the name by which it is reached.
 struct Visible {
   std::string name;
   std::string key;
@@ -27,7 +27,7 @@ struct Visible {
   ExprPtr value;
 };
 
-/// Tables whose every column shows in a relation, named or not. There are several after a UNION.
+/// The tables behind one `*`, all of whose columns show in a relation, inferred ones too. Several after a UNION.
 using StarSource = std::vector<InferredTable*>;
 
 /// A relation and the names of its columns.
@@ -37,7 +37,7 @@ struct Bound {
   std::vector<StarSource> star_sources;
   /// How many columns stand at a known position: those before a `*` over an open table, or a placeholder.
   size_t placed = 0;
-  /// Of a whole query, its Extent::Height.
+  /// Of a whole query, its SizeLimits::Height.
   size_t height = 0;
 
   std::vector<ColumnId> column_ids() const;
@@ -85,7 +85,7 @@ class Range {
   }
 
  private:
-  /// Of a wide range, made when it is first needed. Copies share it, since no key is changed afterwards.
+  /// An index by name for a wide range, built on first use. Copies share it, since no name changes afterwards.
   mutable std::shared_ptr<const std::unordered_map<std::string, Matches>> index_;
 };
 
@@ -101,7 +101,7 @@ struct Scope {
   std::vector<Visible> joined;
   /// The SELECT whose clauses are being bound.
   SelectState* select = nullptr;
-  /// A name that could be any open range's is guessed to be the last one's.
+  /// A bare name that could be in any open range is guessed to be in the last.
   bool guesses_last = false;
 };
 

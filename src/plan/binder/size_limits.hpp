@@ -14,7 +14,7 @@ size_t size_of(const Expr& expr, size_t cap);
 /// statement stand for a huge one. Each call throws a SqlError of code Limit past a limit.
 class SizeLimits {
  public:
-  /// The longest way down from a query: a pass that traces a column goes through an expression in each query on it.
+  /// The depth that a later pass may recurse to beneath a query: the deepest expressions of its nested queries, summed.
   using Height = size_t;
 
   /// Counts columns and nodes of expressions.
@@ -46,9 +46,9 @@ class SizeLimits {
 
   size_t parts_ = 0;
   Level level_;
-  /// The levels that the binder itself stands in.
+  /// How deep the binder's own recursion is.
   size_t nesting_ = 0;
-  /// For parts that have no place in the statement.
+  /// The place for an error about a part that has no span.
   Span query_;
 };
 

@@ -9,7 +9,7 @@
 
 namespace mergelint::project::dbt {
 
-/// What dbt gives a model's template, and what the template tells dbt.
+/// The variables and functions that dbt gives a model's template. It also collects what config() sets.
 class Context final : public syntax::jinja::Host {
  public:
   /// `settings` are those from outside the model's file.
@@ -20,7 +20,7 @@ class Context final : public syntax::jinja::Host {
   /// A setting, with its own template expanded; None if it is not set. Complete once the model is rendered.
   Value setting(std::string_view name);
   const Settings& settings() const { return settings_; }
-  /// Expands a hook. What it assumes on the way has no bearing on the model's own SQL.
+  /// Renders a hook. Guesses that this takes do not count against the model's own SQL.
   Value hook(const Value& code);
   /// Takes these for the settings that are unknown or not set.
   void fill_settings(const Settings& resolved);

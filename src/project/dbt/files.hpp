@@ -38,7 +38,7 @@ class Files {
   const ModelLocations& models() const { return layout().models; }
   bool has_model(std::string_view name) const;
 
-  /// By where it is, whether or not it exists.
+  /// Whether a file at this location would be a properties file (schema.yml), whether or not it exists.
   bool is_properties(const std::string& location) const;
   bool is_macros(const std::string& location) const;
   const Properties& properties() const;
@@ -51,10 +51,10 @@ class Files {
 
   /// One of the project's own, or of a package that is installed or local; null if there is none.
   const Macros::Definition* macro(std::string_view name) const;
-  /// The project's first, under its name.
+  /// The macros by package name, the project's own first.
   const std::vector<std::pair<std::string, Macros>>& macros() const;
 
-  /// The locations of every file besides a model's own that has a say in its settings.
+  /// The locations of all files, besides a model's own, that can affect its settings.
   std::vector<std::string> shared_inputs() const;
 
  private:
@@ -83,7 +83,7 @@ class Files {
   Lazy<std::vector<std::pair<std::string, Macros>>> macros_;
 };
 
-/// Those of the project at `root`, whose dbt_project.yml says `project`.
+/// The model folders of the project at `root`, whose parsed dbt_project.yml is `project`.
 std::vector<std::string> model_folders(const Value& project, const std::string& root);
 
 /// A model's name: its file's, without the extension.

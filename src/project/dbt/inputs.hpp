@@ -21,7 +21,7 @@ struct Question {
 
 struct Answer {
   std::vector<FilePtr> files;
-  /// All else that the model takes from it, such as a table's name.
+  /// The rest of the answer, such as a table's name.
   std::string text;
 
   bool operator==(const Answer&) const = default;
@@ -35,7 +35,7 @@ class Inputs {
 
   Inputs(const Files& files, const Artifacts& artifacts, Dialect dialect);
 
-  /// For what ProjectFile answers, which is always recorded.
+  /// Direct access, only for what depends on dbt_project.yml alone, which is always recorded.
   const Files& files() const { return files_; }
   const Artifacts& artifacts() const { return artifacts_; }
   Dialect dialect() const { return dialect_; }

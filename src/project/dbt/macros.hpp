@@ -13,7 +13,7 @@ namespace mergelint::project::dbt {
 /// The macros and materializations of a project or a package.
 class Macros {
  public:
-  /// The calls of a file's macros stay placeholders if it cannot be read.
+  /// If a file cannot be read, calls of its macros stay placeholders.
   explicit Macros(std::vector<FilePtr> files);
 
   struct Definition {
@@ -32,7 +32,7 @@ class Macros {
   std::map<std::string, Definition, std::less<>> by_name_;
 };
 
-/// A package that is known to leave a model's settings alone, or one of dbt's own objects.
+/// Whether the package is known never to call config(), or is one of dbt's own objects.
 bool never_configures(std::string_view package);
 
 }  // namespace mergelint::project::dbt

@@ -7,8 +7,8 @@
 
 namespace mergelint::project::dbt {
 
-/// What dbt would run for a model: a view, or a table and the MERGE that keeps it up to date. Where that hangs on a
-/// condition such as the target's name, the outline is of the first answers that give a MERGE.
+/// What dbt would run for a model: a view, or a table and the MERGE that keeps it up to date. Where that depends on a
+/// condition such as the target's name, the outline is of the first expansion that gives a MERGE.
 syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span text);
 
 }  // namespace mergelint::project::dbt

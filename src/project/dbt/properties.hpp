@@ -29,7 +29,7 @@ class Properties {
 
   struct Found {
     std::vector<Described> entries;
-    /// Those that have the entries, and those that hold the words and are broken.
+    /// The files that have the entries, and those that might have but cannot be read.
     std::vector<FilePtr> files;
   };
   /// The entries with this name, identifier or `defined_in`, in any letter case, in the files that also hold the words

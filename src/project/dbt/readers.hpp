@@ -14,7 +14,7 @@ class Readers {
  public:
   explicit Readers(const Files& files);
 
-  /// Their locations.
+  /// The locations of the models that may read `model`.
   std::vector<std::string> of(std::string_view model) const;
 
  private:

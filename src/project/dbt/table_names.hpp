@@ -12,7 +12,7 @@ std::string sql_name(std::string_view name, Dialect dialect);
 
 struct TableName {
   std::string sql;
-  /// The properties that had a say in it.
+  /// The properties files that the name depends on.
   std::vector<FilePtr> files;
 };
 /// What `ref(name, v=version)` writes; the version may be empty.

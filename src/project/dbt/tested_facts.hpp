@@ -7,10 +7,10 @@
 
 namespace mergelint::project::dbt {
 
-/// What the tests and constraints on a table vouch for.
+/// The keys and NOT NULLs that a table's dbt tests and constraints declare.
 std::vector<catalog::Declaration> tested_facts(const Files& files, const Described& table, Dialect dialect);
 
-/// The same for the table that derived SQL calls so.
+/// The same for the table that has this path in derived SQL.
 std::vector<catalog::Declaration> tested_facts(const Files& files, const catalog::Path& path, Dialect dialect);
 
 }  // namespace mergelint::project::dbt

@@ -25,7 +25,7 @@ const Value& under(const Value& dict, std::initializer_list<std::string_view> ke
 /// A list's items, or a single value as a list of one.
 std::vector<Value> as_list(const Value& value);
 
-/// Known, and so is each of its items.
+/// Whether the setting, and each of its items, has a known value.
 bool is_known(const Value& setting);
 
 }  // namespace mergelint::project::dbt

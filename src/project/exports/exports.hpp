@@ -30,7 +30,7 @@ class Exports {
   std::optional<std::vector<catalog::Path>> paths() const;
   bool empty() const { return tables_.empty() && reports_.empty() && definitions_.empty(); }
 
-  /// The tables with this last name. `library` has the DDL by which a clustering report without a name is placed.
+  /// The tables with this last name. `library` has the DDL that tells which table an unnamed clustering report is of.
   std::vector<script::Library::Exported> tables(std::string_view word, const script::Library& library) const;
   /// The DDL in cells, as GET_DDL gives it, that holds the word.
   std::vector<const script::Script*> scripts(std::string_view word) const;

@@ -80,7 +80,7 @@ class Record {
 
 using RecordSink = std::function<void(Record)>;
 
-/// Each of these passes over a command-line client's banners, and reads several results in a row.
+/// Both readers skip a command-line client's banners, and take several results in a row.
 void read_csv_records(const SourceFile& file, const RecordSink& sink);
 /// Every object is a record, at any depth. Throws InputError for broken JSON.
 void read_json_records(Span text, const RecordSink& sink);

@@ -9,10 +9,10 @@
 
 namespace mergelint::project {
 
-/// What a change means to whoever reads a name. Mildest first.
+/// What a change does to the readers of a name. Mildest first.
 enum class Effect {
   None,
-  Facts,       ///< Only what is declared or tested of it, or a load that has its own verdict.
+  Facts,       ///< Only its declarations or tests changed, or a load that gets its own verdict.
   Definition,  ///< Its DDL, or the query of a view.
   Rows,        ///< What fills a table, or what a routine runs.
 };
@@ -27,11 +27,11 @@ struct Name {
 /// What one version of a file says of the names that other files can see, in a form that ignores spacing and comments.
 class Definitions {
  public:
-  /// Also its alternatives.
+  /// Adds what the script defines, in all its template's expansions.
   void add(const script::Script& script);
   void add(const catalog::Declaration& declaration);
 
-  /// The names of which the two say different things.
+  /// The names that the two versions define differently.
   std::map<Name, Effect> differences(const Definitions& other) const;
   /// The same for the indexes and parent tables in statements that may undo a key.
   std::set<std::string> endangered_differently(const Definitions& other) const;
@@ -49,7 +49,7 @@ class Definitions {
   std::set<std::pair<std::string, std::string>> endangered_;
 };
 
-/// The effect of a change to the statement, or to what it reads, on the table that it defines.
+/// What a change to the statement, or to what it reads, does to the table that it defines.
 Effect effect_of(const script::Script& script, size_t index);
 
 }  // namespace mergelint::project

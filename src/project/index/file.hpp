@@ -27,7 +27,7 @@ class File {
   const std::string& path() const { return path_; }
   const SourceFile& source() const;
 
-  /// What is kept of a file that may never be needed whole.
+  /// What is kept of every file for indexing, so that its whole text need not be.
   struct Summary {
     Words words;
     bool says_merge = false;
@@ -40,14 +40,14 @@ class File {
   /// Null if it cannot be read.
   const Summary* try_summary() const;
 
-  /// A value that depends on nothing but the text and the key. A key always has the same type of value.
+  /// Caches a value that depends only on the text and the key. A key must always have the same type of value.
   template <class Value, class Make>
   const Value& derived(std::string_view key, const Make& make) const {
     const auto shared = [&]() -> std::shared_ptr<const void> { return std::make_shared<const Value>(make()); };
     return *static_cast<const Value*>(derived_.get(key, shared).get());
   }
 
-  /// The last value that was made from this text and other files. Whoever takes it checks that those are the same.
+  /// The last value that was cached from this text and other files. The caller checks that those are unchanged.
   std::shared_ptr<const void> latest() const;
   void set_latest(std::shared_ptr<const void> value) const;
 

@@ -16,7 +16,7 @@ namespace mergelint::project {
 class FileSet {
  public:
   FileSet();
-  /// Shares with this one all that the changes leave alone.
+  /// The same files with these changes. Unchanged files, and all that is cached for them, are shared.
   FileSet revised(Overlay changes) const;
 
   /// From a location to a path for messages.

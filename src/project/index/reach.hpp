@@ -12,13 +12,13 @@
 
 namespace mergelint::project {
 
-/// The loads that read what some files define: directly, or through views, tables, models, macros, properties and
-/// configuration. Of a file that differs from its older self only the differences count.
+/// Impact analysis: the loads that read what some files define, directly or through views, tables, models, macros,
+/// properties and configuration. For a file that has an older version, only the differences count.
 class Reach {
  public:
   struct Older {
     const Workspace& workspace;
-    /// Those that differ. The others count with all that they define.
+    /// The older versions of the files that differ. Any other file counts as changed in all that it defines.
     const Overlay& files;
     const std::map<std::string, std::string>& former_locations;
   };
@@ -31,9 +31,9 @@ class Reach {
   using Loads = std::map<std::string, std::optional<std::set<uint32_t>>>;
   const Loads& loads() const { return loads_; }
 
-  /// The strongest on any name that may mean the same.
+  /// The strongest effect on any name that may mean the same object.
   Effect effect_on(const Name& name) const;
-  /// Whether the file at the location has one of the changed files run or written into it.
+  /// Whether the file at the location includes or runs one of the changed files.
   bool changes_what_is_included(const std::string& location) const { return includers_.contains(location); }
 
  private:
@@ -55,7 +55,7 @@ class Reach {
   struct Step {
     const Project* project = nullptr;
     Name name;
-    /// The migration that makes the change; empty if it is none. Earlier ones have run without it.
+    /// The version of the migration that makes the change, if one does. Earlier migrations are not affected.
     script::Version since;
 
     auto operator<=>(const Step&) const = default;

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-/// The first step from a name to the files that define or read it. It keeps a file that cannot hold the name from being
-/// outlined, and decides nothing else.
+/// An inverted index of words. It only spares reading the statements of files that cannot hold a name, and decides
+/// nothing else.
 namespace mergelint::project {
 
 /// The distinct words of a text, as hashes without letter case.
@@ -25,7 +25,7 @@ class Words {
 /// From a word to the texts that hold it.
 class WordIndex {
  public:
-  /// A text is known by its place here. Null stands for an empty one.
+  /// Each text is identified by its index in `texts`. Null stands for an empty one.
   explicit WordIndex(const std::vector<const Words*>& texts = {});
 
   /// In order, at least those that hold all the words of `names`, in any letter case.
@@ -39,7 +39,7 @@ class WordIndex {
   size_t bucket_of(uint32_t hash) const { return hash & (starts_.size() - 2); }
 
   size_t texts_ = 0;
-  /// By bucket and then by text. There are a power of two of buckets, and one more start.
+  /// Sorted by bucket, then by text. The number of buckets is a power of two.
   std::vector<Posting> postings_;
   std::vector<uint32_t> starts_;
 };

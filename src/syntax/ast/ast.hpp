@@ -23,7 +23,7 @@ using RelationPtr = std::shared_ptr<Relation>;
 struct TypeName {
   /// Lower case, single spaces, no arguments: "double precision". ARRAY<INT> and INT[] are "array".
   std::string name;
-  /// MAX is -1.
+  /// A length of MAX is -1.
   std::vector<int> arguments;
   Span span;
 };
@@ -367,8 +367,8 @@ struct Unparsed {
   /// Its words, after the name of the table that it is said of.
   std::string words;
   enum class Bearing {
-    Hint,   ///< On locks or the engine's plan. Alone in a database, a statement ends alike without it.
-    Local,  ///< On which of one table's rows are meant, or on one type.
+    Hint,   ///< It affects only locks or the engine's plan, not a lone session's result.
+    Local,  ///< It affects which of one table's rows are read, or one type.
     Anything,
   } bearing = Bearing::Anything;
   std::vector<syntax::Token> tokens;
@@ -381,7 +381,7 @@ struct Query {
   std::vector<OrderItem> order_by;
   Limit limit;
   Span span;
-  /// Only of the whole query of a view or a table.
+  /// Filled only for the outermost query of a view or a CREATE TABLE ... AS.
   std::vector<Unparsed> unparsed;
 };
 

@@ -164,7 +164,7 @@ struct CreateTable {
   QualifiedName name;
   CreateMode mode;
   bool hybrid = false;
-  /// Dynamic, external, foreign and streaming tables, and partitions of others: no statement of ours fills them.
+  /// Dynamic, external, foreign and streaming tables, and partitions: they get rows without any statement that we see.
   bool self_filling = false;
   std::vector<ColumnDef> columns;
   /// A template placeholder stands for some columns.
@@ -173,7 +173,7 @@ struct CreateTable {
   std::vector<Layout> layouts;
   QueryPtr query;
   bool with_no_data = false;
-  /// Of its text columns that name none.
+  /// The default collation of its text columns.
   std::string collation;
   QualifiedName like;
   QualifiedName clone;

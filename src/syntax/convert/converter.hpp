@@ -8,8 +8,8 @@
 
 namespace mergelint::syntax {
 
-/// Turns a parse tree into a syntax tree. Each function takes a node of the grammar's rule of the same name. Where it
-/// returns a pointer, a list or an optional, it also takes nowhere, and then returns nothing.
+/// Turns a parse tree into a syntax tree. Each function takes a node of the grammar's rule of the same name. One that
+/// returns a pointer, a list or an optional also takes an empty Node, and then returns nothing.
 class Converter {
  public:
   explicit Converter(Dialect dialect) : dialect_(dialect), phrasing_(phrasing(dialect)) {}
@@ -19,7 +19,7 @@ class Converter {
   ast::ExprPtr expression(Node node);
 
  private:
-  /// Counts levels of the syntax tree, for as long as it lives, against the limit.
+  /// Counts levels of the syntax tree against the depth limit, for as long as it lives.
   class Descent {
    public:
     Descent(Converter& converter, size_t levels, Node at);

@@ -34,7 +34,7 @@ ast::RelationPtr make_relation(decltype(ast::Relation::node) node, Span span);
 /// SELECT * FROM relation
 ast::QueryPtr select_all(ast::RelationPtr relation);
 
-/// Takes the call's arguments.
+/// Moves the arguments out of the call.
 std::vector<ast::ExprPtr> values_of(ast::Call& call);
 /// The name, if the expression is a single one.
 const ast::Name* bare_name(const ast::Expr& expr);

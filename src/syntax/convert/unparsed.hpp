@@ -7,8 +7,8 @@
 
 namespace mergelint::syntax {
 
-/// Once a tree is converted: the tokens that the converter never read, but for those that can mean nothing more. So a
-/// clause that is added to the grammar makes verdicts unknown until somebody models it.
+/// Call it after conversion. Gives the tokens that the converter never read, except those that add no meaning. So a
+/// clause that is added to the grammar makes verdicts unknown until it is modelled.
 std::vector<ast::Unparsed> unparsed_parts(const ParseTree& tree);
 
 }  // namespace mergelint::syntax

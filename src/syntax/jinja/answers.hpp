@@ -8,18 +8,18 @@
 
 namespace mergelint::syntax::jinja {
 
-/// What one rendering assumes of the values that it lacks. A question has the same answer wherever it is asked.
+/// The answers that one rendering assumes for conditions on unknown values. Each gets the same answer everywhere.
 class Answers {
  public:
-  /// `wish` is the answer to a new question, unless this rendering is to try the other one.
+  /// `wish` is the preferred answer to a new question; some renderings try the other one.
   bool is_true(const Value& value, bool wish);
   /// A value that equals one constant equals no other.
   bool are_equal(const Value& a, const Value& b, bool wish);
 
   std::string described() const;
 
-  /// Calls `render` with each combination of answers, those nearest to the wishes first, up to a limit. It returns how
-  /// many bytes it wrote.
+  /// Calls `render` with each combination of answers, those nearest to the preferred ones first, up to a limit.
+  /// `render` returns how many bytes it wrote.
   static void try_all(const std::function<size_t(Answers&)>& render);
 
  private:
@@ -33,7 +33,7 @@ class Answers {
   bool ask(Answer question);
 
   std::vector<Answer> given_;
-  /// The questions, by their order, that go against their wish.
+  /// The questions, by the order in which they are asked, that get the answer that is not preferred.
   std::vector<size_t> refused_;
   bool refuses_all_ = false;
 };

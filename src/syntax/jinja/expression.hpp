@@ -17,7 +17,7 @@ class Names {
   virtual Value call(const std::string& name, const Arguments& arguments, Span call_span) = 0;
   /// A method such as append has changed a variable.
   virtual void update(std::string_view name, Value value) = 0;
-  /// For a condition that hangs on an unknown. Asking for them marks the text as guessed.
+  /// For a condition that depends on an unknown value. Calling this marks the text as guessed.
   virtual Answers& answers() = 0;
   /// Counts work against a budget, and throws when that is spent.
   virtual void spend(size_t steps) = 0;
@@ -30,7 +30,7 @@ class Expression {
 
   /// An expression, or several with commas between them as a list.
   Value evaluate();
-  /// The same as a condition, which is answered if it is not known.
+  /// Evaluates a condition. If its value is unknown, Names::answers() decides.
   bool holds();
   /// One that is not followed by `if ... else` or a comma.
   Value evaluate_simple() { return binary(0); }
@@ -50,7 +50,7 @@ class Expression {
   };
 
   void make(Change change);
-  /// Takes back the changes after the first `count`, and gives them.
+  /// Undoes the changes after the first `count`, and returns them.
   std::vector<Change> undo_since(size_t count);
   void advance();
   Span since(size_t begin) const;
@@ -74,7 +74,7 @@ class Expression {
   size_t previous_end_ = 0;
   int depth_ = 0;
   bool failed_ = false;
-  /// Inside a condition, the answer that would make it hold if it stood here.
+  /// Inside a condition, the value that the current operand needs for the whole condition to be true.
   std::optional<bool> wish_;
   std::vector<Change> changes_;
 };

@@ -6,7 +6,7 @@ namespace mergelint::syntax::jinja {
 enum class Guess {
   None,
   Arm,   ///< A condition was answered. The template gives this very text whenever the answer holds.
-  Text,  ///< One turn stands for a loop over an unknown list, or a placeholder for an included file.
+  Text,  ///< A loop over an unknown list ran once, or a placeholder stands for an included file.
 };
 
 }  // namespace mergelint::syntax::jinja

@@ -21,18 +21,18 @@ struct Macro {
 /// The name that a `macro` statement defines.
 std::string_view macro_name(const Node& node);
 
-/// What the program that renders a template gives it. This one gives nothing.
+/// The variables, functions and macros that a tool such as dbt gives a template. The base class gives none.
 class Host {
  public:
   virtual ~Host() = default;
   virtual std::optional<Value> variable(std::string_view /*name*/) { return std::nullopt; }
-  /// `guess` is what the call, or one of its arguments, hangs on.
+  /// `guess` says how far the call, or one of its arguments, depends on guesses.
   virtual std::optional<Value> call(std::string_view /*name*/, const Arguments& /*arguments*/, Span /*call_span*/,
                                     Guess /*guess*/) {
     return std::nullopt;
   }
   virtual std::optional<Macro> macro(std::string_view /*name*/) { return std::nullopt; }
-  /// A `{{ }}` or `do` whose value is unknown stands before any SQL, where calls that only set things up stand.
+  /// Called for a `{{ }}` or `do` of unknown value before any SQL, where set-up calls such as config() usually are.
   virtual void note_unknown_preamble(std::string_view /*expression*/) {}
 };
 

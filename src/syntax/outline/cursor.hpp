@@ -16,7 +16,7 @@ class Spelling {
 
   std::string_view view() const { return {letters_.data(), size_}; }
   bool operator==(std::string_view other) const { return view() == other; }
-  /// Unrolled where it is called, each comparison is a few instructions. It runs several times for every token.
+  /// Inlined, each comparison is a few instructions, which matters as this runs several times for every token.
   [[gnu::always_inline]] bool any(std::initializer_list<std::string_view> others) const {
 #pragma GCC unroll 16
     for (const std::string_view other : others) {
@@ -63,7 +63,7 @@ class Cursor {
   bool accept_any(std::initializer_list<std::string_view> keywords);
   /// Steps over a bracket and what it holds; gives up at a semicolon, or after `most` tokens.
   void skip_brackets(size_t most = SIZE_MAX);
-  /// Goes on from a later offset, as if all before it were one token.
+  /// Skips to a later offset, as if all before it were one token.
   void jump(uint32_t offset);
   void skip_line();
 

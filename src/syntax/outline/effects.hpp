@@ -20,15 +20,15 @@ struct Attachment {
 
 /// For messages: "child table".
 std::string_view attachment_name(Attachment::Kind kind);
-/// Those that a CREATE or a DROP is about.
+/// The attachments that a CREATE or a DROP statement is about.
 std::vector<Attachment> attachments_in(Span statement, Dialect dialect);
 
 /// Where a table's DDL has the engine write to it unasked: a row version, a history, or a commit that empties it.
 Span automatic_writes(const FoundStatement& ddl, Dialect dialect);
 
-/// It is about privileges, descriptions, statistics, caches, locks or what is printed, and leaves rows and names alone.
+/// Whether it changes no rows or names: it is about privileges, comments, statistics, caches, locks or output.
 bool is_idle(const FoundStatement& found, Dialect dialect);
-/// It changes no table, but may keep later statements from running.
+/// Whether it changes no table, but may keep later statements from running.
 bool may_stop(const FoundStatement& found, Dialect dialect);
 bool is_procedure_or_task(const FoundStatement& found, Dialect dialect);
 bool has_arguments(const FoundStatement& call, Dialect dialect);

@@ -5,10 +5,10 @@
 
 namespace mergelint::syntax {
 
-/// Adds the statements of a template's output, marking those that its tags had a part in. An aside may never run.
-void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool aside);
+/// Adds the statements of a template's output, marking the templated ones. Those of an untaken arm may never run.
+void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool is_other_arm);
 
-/// Adds what the same template gives under other answers, unless the outline has that already.
+/// Adds another expansion of the same template, unless the outline has an equal one.
 void add_alternative(Outline& outline, Outline other);
 
 /// Adds the template's {# #} comments.

@@ -24,7 +24,7 @@ class Finder {
   /// An open block, branch, loop or routine.
   struct Frame {
     enum class Closer { End, EndIf, EndCase, EndLoop, OneStatement, Batch } closer = Closer::End;
-    /// The scope that its arms and handlers hang from, and the one being read.
+    /// The parent scope of its arms and handlers, and the scope being read.
     size_t base = 0;
     size_t scope = 0;
     /// Its BEGIN is still to come.

@@ -11,7 +11,7 @@ namespace mergelint::syntax {
 enum class Hazard {
   None,
   Index,       ///< It drops or disables an index, which may be a key.
-  Inherits,    ///< It gives a table an heir, whose rows the table's keys do not cover.
+  Inherits,    ///< It gives a table a child, whose rows the table's keys do not cover.
   TableName,   ///< It may give a table's name to another.
   SchemaName,  ///< The same for a schema or a database.
   SelectInto,

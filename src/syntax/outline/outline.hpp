@@ -69,7 +69,7 @@ struct FoundStatement {
   bool templated = false;
   /// What was guessed to expand its template.
   jinja::Guess guess = jinja::Guess::None;
-  /// Nobody wrote it: it is what dbt would run for a model. It may use any dialect's forms, and its ON is a setting.
+  /// It is what dbt would run for a model, not text of the file. It may use any dialect's forms; its ON is a setting.
   bool derived = false;
   /// It says TEMPORARY or the like; and IF EXISTS or IF NOT EXISTS.
   bool temporary = false;
@@ -77,7 +77,7 @@ struct FoundStatement {
 
   /// Its template can be expanded in other ways too, so nothing about it can be proven.
   bool one_of_several() const { return guess != jinja::Guess::None; }
-  /// The template may never give just this statement, so no fault of its rows is sure either.
+  /// Whether the template may never expand to exactly this statement, so that even a witness proves no fault.
   bool is_approximate() const { return guess == jinja::Guess::Text; }
 };
 
@@ -93,13 +93,13 @@ struct Outline {
   std::vector<std::shared_ptr<const Fragment>> fragments;
   /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.
   std::vector<std::pair<std::string, std::string>> settings;
-  /// The answers to its template's conditions under which it reads so.
+  /// The answers to the template's conditions that give this expansion.
   std::string answers;
   /// The same file under other answers to its template's conditions.
   std::vector<Outline> alternatives;
 };
 
-/// What is broken is an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.
+/// Broken text gives an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.
 Outline outline(Span text, Dialect dialect);
 
 }  // namespace mergelint::syntax

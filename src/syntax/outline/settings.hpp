@@ -17,7 +17,7 @@ struct Setting {
   std::string value;
   Span span;
 };
-/// One for each word that is no value.
+/// One setting for each word that is not a value.
 std::vector<Setting> settings_in(Span sql, Dialect dialect);
 
 /// What follows a task's WHEN; nowhere if it has none.
@@ -25,9 +25,9 @@ Span task_condition(Span header, Dialect dialect);
 
 /// `search_path`, CURRENT_SCHEMA and their like.
 struct SearchPathSetting {
-  /// None resets it.
+  /// The schemas to search. An empty list resets the path.
   std::vector<ast::QualifiedName> names;
-  /// Where they are not written out.
+  /// The expression that gives them, where they are not written out.
   Span computed;
   bool of_database = false;
   /// It lasts until the transaction ends.

@@ -32,8 +32,8 @@ ParseTree parse_tree(Span sql, Dialect dialect, Rule start);
 
 class Children;
 
-/// A place in a ParseTree, or nowhere. Nowhere has no children, so that searches can be chained. A token counts as read
-/// once its kind was told or matched, or its text taken.
+/// A node of a ParseTree, or an empty one. An empty node has no children, so that searches can be chained. A token
+/// counts as read once its kind is asked for or matched, or its text is taken.
 class Node {
  public:
   Node(const ParseTree& tree, uint32_t index) : tree_(&tree), index_(index) {}

@@ -19,7 +19,7 @@ class ParserBase : public antlr4::Parser {
 
   void report_to(Recorder& recorder) { recorder_ = &recorder; }
 
-  // As the parser.
+  // What generated code calls on the parser.
   void setState(size_t state) { state_ = state; }
   void enterRule(antlr4::ParserRuleContext* /*context*/, size_t /*state*/, size_t rule) final {
     recorder_->enter(static_cast<Rule>(rule), state_);
@@ -33,7 +33,7 @@ class ParserBase : public antlr4::Parser {
   }
   antlr4::Token* getCurrentToken() final { return nullptr; }
 
-  // As its token stream and its predictor.
+  // What generated code calls on the token stream and the predictor, which this class stands in for.
   size_t LA(int /*distance*/) {
     const Kind kind = recorder_->peek(state_);
     return kind == Terminal::End ? antlr4::Token::EOF : kind.id;

@@ -42,10 +42,10 @@ class Recorder {
   ParseTree& tree_;
   TokenSource source_;
   std::optional<TokenSource::Reading> pending_;
-  /// The vectors grow ahead of these two: a rule is entered for every two bytes of SQL, so each step counts.
+  /// Used in place of the vectors' sizes, which grow ahead: a rule is entered for every two bytes of SQL, so it is hot.
   uint32_t last_entry_ = 0;
   size_t depth_ = 0;
-  /// The first stands for the entry that is none, so that every rule has a parent.
+  /// The open rules. The first is a dummy, so that every rule has a parent.
   std::vector<Frame> frames_;
   /// Parallel to the frames: the state in which each goes on after the rule that it has called.
   std::vector<uint16_t> callers_;

@@ -9,16 +9,16 @@
 /// What a search that found nothing may have missed.
 namespace mergelint::verify {
 
-/// Why a site must have been exercised.
+/// The coverage that a site must reach before the verdict can be `same`.
 struct Suspect {
   /// The other program has no such site.
   bool differs = false;
-  /// All that it can do matters.
+  /// Every result that it can give must be seen.
   bool any = false;
-  /// Else, the results of it that do.
+  /// Otherwise, the results that must be seen.
   Seen needs = 0;
 };
-/// Parallel to the survey's sites.
+/// Parallel to InputAnalysis::sites().
 using Suspects = std::vector<Suspect>;
 
 /// The start of some SQL on one line, in backticks.
@@ -27,7 +27,7 @@ std::string excerpt(Span span);
 /// Whether the statement's text alone shows that no row can reach the clause.
 bool is_plainly_unreachable(const Harness& harness, const plan::Statement& statement, size_t clause);
 
-/// A suspect that small cases may not have been able to exercise: a test that always gave one answer and is not a plain
+/// Finds a suspect that the cases may not have exercised: a test that always gave one answer and is not a plain
 /// comparison of columns and constants, a threshold on a count, a function that never gave a value or had no effect, or
 /// a part of a query that never gave a row.
 std::optional<Doubt> find_blind_spot(const Harness& harness, const Suspects& suspects);

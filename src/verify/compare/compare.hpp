@@ -14,7 +14,7 @@
 /// Searches for data on which two programs end differently.
 namespace mergelint::verify {
 
-/// One way in which a program can end. Failures differ only in what they leave committed.
+/// One possible result of a program. Two failures differ only in what they leave committed.
 struct Outcome {
   std::optional<SqlError> error;
   /// Parallel to Counterexample::written.
@@ -37,10 +37,10 @@ struct Counterexample {
 
 enum class Verdict { Same, Different, Unknown };
 
-/// How the sets of outcomes related, over all cases in which they differed.
+/// Whether one side's possible outcomes were a subset of the other's, in all the cases where they differed.
 enum class Inclusion {
   Neither,
-  Narrows,  ///< The second program can only end as the first could, as when a tie-breaker is added.
+  Narrows,  ///< The second program has fewer possible outcomes, as when a tie-breaker is added.
   Widens,
 };
 
@@ -66,12 +66,12 @@ struct CompareOptions {
   Premises premises;
   /// How many cases to try. Programs that bind to the same plan get fewer.
   size_t budget = 1000;
-  /// In units of a Budget: what a long program's cases may cost together, which keeps the search within seconds.
+  /// A limit on the work of all cases together, in units of a Budget, which keeps a long program's search in seconds.
   uint64_t most_work = 800'000'000;
   /// Rows to try first, as they are. May be null.
   const engine::Database* given_rows = nullptr;
-  /// Set where the second program is a translation: it may spell columns' names otherwise, and both may be mere
-  /// queries. It is asked about each case on which the outcomes differ, and may let that pass.
+  /// Set where the second program is a translation: column names may then differ, and both may be plain queries. It is
+  /// called for each case on which the outcomes differ, and returns true to accept that difference.
   std::function<bool(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after)>
       excuses;
 };

@@ -15,13 +15,13 @@ struct Difference {
   Focus focus;
   /// The differing sites and those that they depend on.
   Suspects suspects;
-  /// Something in them that makes any verdict a guess.
+  /// Why any verdict would be a guess.
   std::optional<Doubt> guess;
-  /// Something that can make them end differently on the engine, though no case shows it.
+  /// Why they may differ on the real engine, though no case can show it.
   std::optional<Doubt> unseen;
-  /// Something that can make them end differently here, though they may not on the engine.
+  /// Why they may differ in the executor, though not on the real engine.
   std::optional<Doubt> false_alarm;
-  /// For each input, the columns that both programs fill with fresh values in the same way.
+  /// For each input, the columns that both programs fill with generated values, such as UUIDs, in the same way.
   std::vector<std::vector<size_t>> fresh_columns;
 };
 

@@ -16,8 +16,8 @@ class Fingerprints {
   explicit Fingerprints(const Program& program);
 
   uint64_t whole() const { return whole_; }
-  /// An expression with all that it reads; a relation without its inputs; a clause or an assignment with its place; a
-  /// literal row; an arm of a CASE.
+  /// The hash of a part. An expression's covers all that it reads, a relation's leaves out its inputs, and a clause's
+  /// or an assignment's includes its position.
   uint64_t of(const void* part) const { return prints_.at(part); }
   bool has_part(const void* part) const { return prints_.contains(part); }
   bool has_print(uint64_t print) const { return all_.contains(print); }

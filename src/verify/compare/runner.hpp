@@ -9,12 +9,12 @@
 
 namespace mergelint::verify {
 
-/// An error that says nothing of what the engine does.
+/// Whether the error is mergelint's own limitation, and so says nothing about the engine.
 inline bool is_unmodelled(const SqlError& error) {
   return error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
 }
 
-/// All the ways in which a program can end on one case.
+/// All the possible outcomes of a program on one case. There are several if it is nondeterministic.
 struct OutcomeSet {
   std::vector<Outcome> outcomes;
   /// Why they are not all known.
@@ -24,11 +24,11 @@ struct OutcomeSet {
   bool can_succeed() const;
 };
 
-/// Runs a program on the case that a model's machine has loaded.
+/// Runs a program on the case that a harness has loaded.
 class Runner {
  public:
-  /// An outcome holds the `observed` inputs. Fresh values in their `fresh_columns` are renamed, so that the order in
-  /// which they were drawn does not count. The probe may be null.
+  /// An outcome holds the `observed` inputs. Generated values in their `fresh_columns` are renumbered, so that the
+  /// order in which they were generated does not count. The probe may be null.
   Runner(Harness& harness, const Program& program, std::vector<size_t> observed,
          std::vector<std::vector<size_t>> fresh_columns, engine::Probe* probe);
 
@@ -43,7 +43,7 @@ class Runner {
     const Program::Step* step = nullptr;
     std::optional<engine::PreparedStatement> prepared;
     engine::MergeTrace trace;
-    /// For each clause of a MERGE, or for any other change as a whole: in this pass, and in any that succeeded.
+    /// Whether each clause of a MERGE, or any other write as a whole, changed a row: in this pass, and in any good one.
     std::vector<bool> acts;
     std::vector<bool> has_acted;
     std::optional<SqlError> failure;
@@ -60,7 +60,7 @@ class Runner {
   std::vector<Step> steps_;
   std::vector<size_t> observed_;
   std::vector<std::vector<size_t>> fresh_columns_;
-  /// A copy of the machine's, once a SET or a setting has changed it.
+  /// A copy of the sandbox's environment, once a SET or a setting has changed it.
   std::optional<engine::Environment> environment_;
 };
 

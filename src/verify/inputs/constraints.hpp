@@ -12,19 +12,19 @@
 
 namespace mergelint::verify {
 
-/// Which cases are data that could exist: keys, checks, computed columns, stream histories and immutable columns.
+/// Keeps cases to data that could exist, by keys, checks, computed columns, stream histories and immutable columns.
 class Constraints {
  public:
-  /// Adds what the constraints read to the survey, and marks slots. The space is not yet settled.
+  /// Adds what the constraints read to the analysis, and marks slots. Call it before InputSpace::settle().
   Constraints(InputSpace& space, InputAnalysis& analysis, std::span<const plan::Statement* const> statements,
               const Premises& premises);
 
-  /// Sets the derived values, and says whether the case is admissible. If so, the machine has it loaded.
+  /// Fills in computed values, and says whether the case meets all constraints. If so, it is loaded in the sandbox.
   bool admit(Case& values, Sandbox& sandbox, Domains& domains);
   /// The same, but first changes what breaks a constraint, as far as that is easy.
   bool repair(Case& values, Sandbox& sandbox, Domains& domains, Rng& rng);
 
-  /// Those that no engine enforces, each as a phrase.
+  /// The constraints that were honoured though no engine enforces them, each as a phrase.
   const std::vector<std::string>& assumed() const { return assumed_; }
 
  private:
@@ -70,7 +70,7 @@ class Constraints {
                      InputAnalysis& analysis, const Premises& premises);
   void assume(const std::string& phrase);
 
-  // constraints_check.cpp. With dice they repair.
+  // constraints_check.cpp. Given an `rng`, these repair a violation; otherwise they only detect it.
   bool enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng* rng);
   void copy_to_base(const OfTable& of, Case& values, Domains& domains) const;
   bool enforce_rules(OfTable& of, engine::Rows& rows, const Sandbox& sandbox, Domains& domains, Rng* rng);

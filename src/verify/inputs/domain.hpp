@@ -11,26 +11,26 @@ namespace mergelint::verify {
 /// The values worth trying in each slot. All are as the slot stores them, and fit its type.
 class Domains {
  public:
-  /// The space is settled.
+  /// Call InputSpace::settle() first.
   Domains(const InputSpace& space, int64_t clock);
 
-  /// 1, 2, 3; 'a', 'b', 'c'; and so on. Slots of one content agree on them, so that joins match. Never NULL, unless
-  /// the type has no model.
+  /// The `rank`th plain value: 1, 2, 3; 'a', 'b', 'c'; and so on. Slots of one content share them, so that joins match.
+  /// Never NULL, unless the type is not modelled.
   Value plain(SlotId id, size_t rank);
-  /// The statements' constants for the slot and its kin.
+  /// The constants that the statements use with the slot or its family.
   const std::vector<Value>& hinted(SlotId id);
-  /// Mostly plain; else a constant or its neighbour, NULL, or a value at some boundary.
+  /// A random value: mostly a plain one; else a constant or its neighbour, NULL, or a boundary value.
   Value draw(SlotId id, Rng& rng);
-  /// The values that draw() can give, the commonest first: never none. Of the constants, of their neighbours and of
-  /// the boundaries it takes the first `most_of_a_kind`.
+  /// The values that draw() can give, the commonest first; never empty. It takes at most `most_of_a_kind` each of the
+  /// constants, their neighbours and the boundary values.
   std::vector<Value> listed(SlotId id, size_t most_of_a_kind = SIZE_MAX);
 
   /// A scalar as the slot would store it; nullopt if it cannot.
   std::optional<Value> fit(SlotId id, const Value& value) const;
-  /// The scalar that a stored value stands for; NULL if there is none.
+  /// The scalar that a stored value stands for, such as the date in a text; NULL if there is none.
   Value meaning(SlotId id, const Value& stored) const;
 
-  /// The slot's value in its column's cell, and the cell with another. `element` picks among those of an array.
+  /// Reads or replaces the slot's value within its column's cell, which may be JSON. `element` indexes an array.
   Value get(SlotId id, const Value& cell, size_t element = 0) const;
   Value put(SlotId id, const Value& cell, const Value& value, size_t element = 0) const;
 

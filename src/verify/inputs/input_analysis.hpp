@@ -11,7 +11,7 @@ namespace mergelint::verify {
 
 /// Where the values of an expression or a column come from.
 struct Flow {
-  /// Slots whose value comes out much as it went in.
+  /// The slots whose value it passes on more or less unchanged.
   Slots carriers;
   /// All slots that it depends on.
   Slots reads;
@@ -19,11 +19,11 @@ struct Flow {
   std::vector<Value> constants;
   /// It is the same for all rows, and `constants` holds it.
   bool constant = false;
-  /// It is always a carrier's value or a constant, at most truncated to a coarser date: any value is easy to get.
+  /// It is a carrier's value or a constant, at most truncated to a coarser date, so a search can give it any value.
   bool direct = true;
   /// It depends on how many rows there are.
   bool counts = false;
-  /// It is drawn afresh at each call.
+  /// It is generated anew at each call, as a UUID is.
   bool fresh = false;
   /// It depends on the clock, even if it is `constant`.
   bool timed = false;
@@ -33,7 +33,7 @@ struct Flow {
 
 using SiteId = uint32_t;
 
-/// An expression or a relation of a statement.
+/// A point at which coverage is measured: an expression or a relation of a statement.
 struct Site {
   const plan::Expr* expr = nullptr;
   const plan::Rel* rel = nullptr;
@@ -42,7 +42,7 @@ struct Site {
   std::vector<SiteId> operands;
   /// A test that is not made of other tests.
   bool atom = false;
-  /// Rows must pass it to get anywhere: it is part of a filter, a join condition or a guard.
+  /// It decides which rows pass: it is part of a filter, a join condition or a guard.
   bool gate = false;
 };
 
@@ -54,7 +54,7 @@ class InputAnalysis {
 
   /// `variables` are those that a SET gives values to.
   void add(const plan::Statement& statement, const std::vector<std::string>& variables = {});
-  /// Only the checks and computed columns of a table, out of a statement that fills it.
+  /// Adds only a table's checks and computed columns, taken from a statement that fills it.
   void add_constraints(const plan::Statement& fill);
   /// An expression over the columns of a statement that was added. What it reads becomes live.
   const Flow& add(const plan::Statement& statement, const plan::Expr& expr);

@@ -27,7 +27,7 @@ bool is_shape(const Type& type);
 /// column, whose rows are the results that it can give.
 struct Input {
   enum class Kind { Table, Parameter, Function } kind{};
-  /// Of a table, its id.
+  /// The table's id, or the parameter's or function's name.
   std::string name;
   catalog::TablePtr table;
   std::vector<SlotId> columns;
@@ -41,37 +41,37 @@ struct Input {
   bool has_free_rows() const { return kind == Kind::Table && !created; }
 };
 
-/// A column of an input, or a part of the JSON in one.
+/// One thing that a search can vary: a column of an input, or a part of the JSON in one.
 struct Slot {
   size_t input = 0;
   size_t column = 0;
-  /// From the column down.
+  /// The path within the column's JSON; empty for the column itself.
   PathPattern path;
   std::vector<SlotId> children;
   Type type;
-  /// What its values stand for: a text or a variant may hold a date. Unknown until it is settled.
+  /// What its values stand for: a text or a variant may hold a date. Unknown before InputSpace::settle().
   TypeKind content = TypeKind::Unknown;
-  /// Of a date in such a text: see accepted_format().
+  /// The format of dates that are held as text: see accepted_format().
   std::string format;
   /// "array" or "object" where its JSON must be one.
   std::string shape;
   /// Constants that it is compared with or computed with, and lengths at which its texts are cut.
   std::vector<Value> hints;
   std::vector<size_t> lengths;
-  /// Slots that meet in a comparison or an assignment are kin, and draw on the same values.
+  /// Slots that are compared with or assigned to each other form a family (by union-find), and share their values.
   SlotId family_id = 0;
   bool not_null = false;
   /// It is compared with a constant.
   bool tested = false;
-  /// A statement fills it with fresh values.
+  /// A statement fills it with generated values, such as UUIDs.
   bool drawn = false;
-  /// Its values can reach an outcome.
+  /// Its values can affect the outcome.
   bool live = false;
   /// The generator does not choose its values: they follow from the other columns.
   bool derived = false;
 };
 
-/// Values for all inputs, parallel to Space::inputs().
+/// One test case: rows for every input, parallel to InputSpace::inputs().
 using Case = std::vector<engine::Rows>;
 size_t row_count(const Case& values);
 
@@ -98,7 +98,7 @@ class InputSpace {
   void join_families(SlotId a, SlotId b);
   /// Once all is added: gives every slot a content and a type, and lists the families.
   void settle();
-  /// The slot and its kin.
+  /// The slots of its family, itself included.
   const Slots& family(SlotId id) const { return families_[slots_[id].family_id]; }
 
   /// No rows at all.

@@ -8,7 +8,7 @@
 /// Scalars to try, by kind.
 namespace mergelint::verify {
 
-/// The readable values in order, from rank 0. Dates lie in the months before the clock.
+/// The `rank`th of a kind's ordinary, readable values, from 0. Dates lie in the months before the clock.
 Value plain_sample(TypeKind kind, size_t rank, int64_t clock);
 
 /// Values that code tends to get wrong: zero, the empty text, month ends, the limits of the type.

@@ -23,8 +23,8 @@ struct ChangeColumns {
 /// Nullopt unless the table is a stream, or has no DDL and is read as one.
 std::optional<ChangeColumns> change_columns(const catalog::Table& table);
 
-/// Sets the metadata to what a history can give: an update is a DELETE row and then an INSERT row with one ROW_ID, and
-/// half of one becomes a plain change. False if an update changes nothing, which no stream shows.
+/// Makes a stream's metadata consistent: an update is a DELETE row and then an INSERT row with one ROW_ID, and half of
+/// one becomes a plain change. False if an update changes nothing, which no stream shows.
 bool normalise_changes(const catalog::Table& stream, const ChangeColumns& columns, engine::Rows& rows);
 
 }  // namespace mergelint::verify

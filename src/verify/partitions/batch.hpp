@@ -8,7 +8,7 @@
 
 namespace mergelint::verify {
 
-/// A few source rows for a MERGE, and the target rows that they match.
+/// Makes sample batches for counting partitions: a few source rows for a MERGE, and the target rows that they match.
 class Batches {
  public:
   /// `layout` lists target columns. Rows of a batch take two values of the first, `step` days or units apart.

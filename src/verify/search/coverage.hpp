@@ -8,24 +8,24 @@
 
 namespace mergelint::verify {
 
-/// What a site was seen to do, as bits.
+/// The results that a site was seen to give, as the bits below.
 using Seen = uint8_t;
 namespace seen {
-/// Of a relation: no rows.
+/// It was NULL. For a relation: it had no rows.
 inline constexpr Seen null = 1;
-/// Also any other value that is not NULL. Of a relation: some rows.
+/// It was TRUE, or another value that is not NULL or FALSE. For a relation: it had rows.
 inline constexpr Seen yes = 2;
 inline constexpr Seen no = 4;
-/// How the operands of a comparison stood. Of a relation: one row, two rows, and more.
+/// How a comparison's operands compared. For a relation: it had one row, two rows, or more.
 inline constexpr Seen less = 8;
 inline constexpr Seen equal = 16;
 inline constexpr Seen greater = 32;
-/// Of a call: its result was not its first argument; it was not what it was the time before.
+/// For a call: its result differed from its first argument; and from its previous result.
 inline constexpr Seen changed = 64;
 inline constexpr Seen varied = 128;
 }  // namespace seen
 
-/// What the sites did on one case.
+/// The coverage of one case, by site.
 struct CaseCoverage {
   std::vector<Seen> bits;
   /// Only of the sites that can be steered: see Coverage::last() and passes().
@@ -35,7 +35,7 @@ struct CaseCoverage {
 
 class Coverage final : public engine::Probe {
  public:
-  /// The survey is complete.
+  /// Nothing may be added to the analysis afterwards.
   explicit Coverage(const InputAnalysis& analysis);
 
   SiteId site_of(const plan::Expr& expr) const override;
@@ -45,15 +45,15 @@ class Coverage final : public engine::Probe {
 
   void begin_case();
   const CaseCoverage& hits() const { return hits_; }
-  /// Adds the case to what was seen, and says whether anything in it is new. It `counts` if its result was known and
-  /// no failure, so that a mistake at any of its sites could have shown.
+  /// Adds the case to the total coverage, and says whether it added anything. A case `counts` if it ran without an
+  /// error to a known result, so that a difference at any of its sites could have shown.
   bool end_case(bool counts);
 
   /// The value that a test, or one of its operands, had last; NULL for other sites.
   const Value& last(const CaseCoverage& hits, SiteId id) const { return hits.last[watched_[id].place]; }
   /// How often a test was true.
   uint32_t passes(const CaseCoverage& hits, SiteId id) const { return hits.passes[watched_[id].place]; }
-  /// Whether its bits tell that it was evaluated.
+  /// Whether the site is reported at all, so that having no bits means that it was not evaluated.
   bool is_watched(SiteId id) const { return watched_[id].is_reported; }
   Seen tried(SiteId id) const { return tried_[id]; }
   Seen counted(SiteId id) const { return counted_[id]; }
@@ -64,7 +64,7 @@ class Coverage final : public engine::Probe {
   struct Watched {
     enum class Role : uint8_t { Plain, Comparison, Call } role = Role::Plain;
     bool is_reported = false;
-    /// Indexes Reading::last. Sites whose values are not kept share place 0, which stays NULL.
+    /// Indexes CaseCoverage::last. Sites whose values are not kept share place 0, which stays NULL.
     uint32_t place = 0;
     /// The places of a comparison's operands, or of a call's first.
     uint32_t left = 0;

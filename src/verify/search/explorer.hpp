@@ -8,27 +8,27 @@
 
 namespace mergelint::verify {
 
-/// A statement that could not be run on this many cases will not be on others.
+/// Give up on a statement that could not be run on this many cases.
 inline constexpr size_t hopeless_after = 100;
 inline constexpr uint64_t usual_work_per_case = 50'000;
 inline constexpr const char* too_much_work = "each case is too much work to try enough of them";
 
-/// Makes case after case. It keeps those that got somewhere new, and steers them at tests that were not yet both passed
-/// and failed.
+/// A coverage-guided generator of cases. It keeps those that add coverage, and mutates them towards tests that were not
+/// yet both true and false.
 class Explorer {
  public:
   /// `cases` is about how many are wanted. Fewer are made where each is more than `work_per_case`, in the units of a
   /// Budget.
   Explorer(Harness& harness, Focus focus, size_t cases, uint64_t work_per_case = usual_work_per_case);
 
-  /// An admissible case, loaded in the machine; null if no more can be made. Run it under the coverage, then call
+  /// The next valid case, loaded in the sandbox; null if no more can be made. Run it under the coverage, then call
   /// learn().
   const Case* next();
-  /// Leaves the feedback empty, for the next case.
+  /// Takes in the result of running that case. Leaves `feedback` empty for the next.
   void learn(Feedback& feedback);
   bool is_out_of_work() const { return Budget::units_spent() - first_work_ > most_work_; }
   bool has_spent_a_quarter() const { return Budget::units_spent() - first_work_ > most_work_ / 4; }
-  /// Whether the programs' own tests were seen to disagree.
+  /// Whether the tests in which the two programs differ were seen to disagree.
   bool has_splits() const { return !split_.empty(); }
   const Sweep& sweep() const { return sweep_; }
 
@@ -76,7 +76,7 @@ class Explorer {
   std::vector<SiteId> milestones_;
   std::vector<BranchGoal> branch_goals_;
   std::vector<Entry> corpus_;
-  /// Cases on which the two programs' own tests answered differently, though that did not yet show.
+  /// Cases on which the programs' differing tests disagreed, though their outcomes were the same.
   std::vector<Entry> split_;
   std::unordered_set<uint64_t> split_hits_;
   std::unordered_set<uint64_t> events_;

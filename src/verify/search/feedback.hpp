@@ -22,7 +22,7 @@ struct Feedback {
   /// The tables as it left them.
   engine::Database after;
 
-  /// Adds a MERGE: the clauses that fired, and which of them met on one row.
+  /// Records a MERGE: the clauses that fired, and which of them acted on the same target row.
   void add(const engine::MergeTrace& trace);
   /// Adds any other change.
   void add(bool changed_rows);

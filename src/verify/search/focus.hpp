@@ -7,7 +7,7 @@
 
 namespace mergelint::verify {
 
-/// Where to search hardest.
+/// Where a search should concentrate: in a comparison, on the parts in which the programs differ.
 struct Focus {
   Slots slots;
   /// The tests that only the first program has, and only the second.
@@ -26,7 +26,7 @@ struct Focus {
     Value value;
   };
   using Settings = std::vector<Setting>;
-  /// For each literal row or arm of a CASE that only one program has: what the tables must hold to meet it.
+  /// For each literal row or CASE arm that only one program has: the input values that reach it.
   std::vector<Settings> entries;
 };
 

@@ -17,19 +17,19 @@ class Mutator {
   // mutator.cpp
   /// One change to a value or to the rows.
   void mutate(Case& values);
-  /// Puts the next of a slot's values in it, so that each gets its turn.
+  /// Gives some slot the next of its listed values, so that each is tried in turn.
   void rotate(Case& values);
 
-  /// Gives the columns that no test reads unlike values, so that writing one, or taking it for another, shows.
+  /// Gives distinct values to the columns that no test reads, so that a write to the wrong one changes the result.
   void contrast(Case& values);
-  /// Where put() puts a value: in all the input's rows; in one, and where its kin held the same; in a copy of a row.
+  /// Where put() puts a value: in all the input's rows; in one row and the cells that join to it; in a copy of a row.
   enum class Reach { AllRows, JoinedCells, CopiedRow };
   void put(Case& values, SlotId id, const Value& value, Reach reach);
 
   /// What the slot stands for in its input's first row; NULL if there is none.
   Value meaning_in(const Case& values, SlotId id) const;
   bool can_change(SlotId id) const { return std::ranges::binary_search(live_, id); }
-  /// Which rows act may depend on it.
+  /// Whether a filter, a join condition or a guard reads the slot.
   bool is_gated(SlotId id) const { return std::ranges::binary_search(gated_, id); }
 
   // mutator_steer.cpp
@@ -53,7 +53,7 @@ class Mutator {
   Cell pick_cell(Case& values, SlotId id, const Value* holding = nullptr);
   Value get(const Case& values, const Cell& cell) const;
   void set(Case& values, const Cell& cell, const Value& value);
-  /// Also every cell of its kin that held the same, so that rows still join.
+  /// Also sets every cell of the slot's family that held the same value, so that rows still join.
   void set_everywhere(Case& values, const Cell& cell, const Value& value);
   /// A value from the slot's domain, or one beside the cell's own, which is likely to pass the same filters.
   Value another_value(const Case& values, const Cell& cell);

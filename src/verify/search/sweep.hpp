@@ -9,22 +9,22 @@
 
 namespace mergelint::verify {
 
-/// The methodical part of a search. It takes a small case on which a clause acted and a root of the difference was
-/// evaluated, and puts each telling value in turn into each column that the root reads.
+/// The systematic part of a search. It takes a small case on which a clause acted and a differing expression (a root in
+/// Focus) was evaluated, and tries each listed value in turn in each column that the expression reads.
 class Sweep {
  public:
   Sweep(Harness& harness, const Focus& focus, Mutator& mutator, Rng& rng)
       : harness_(harness), focus_(focus), mutator_(mutator), rng_(rng) {}
 
-  /// A case that ran without a failure. `acts` stand for the clauses and statements that acted on it.
+  /// Offers a case that ran without an error as a base. `acts` identify the clauses and statements that acted on it.
   void offer(const Case& values, const CaseCoverage& hits, std::span<const uint64_t> acts);
-  /// A case on which the programs' own tests disagreed to no effect. Something else hides it, so for the first case
-  /// of each kind every column gets a few other values.
+  /// Offers a case on which the programs' differing tests disagreed to no effect. To unmask the difference, every
+  /// column of the first case of each `kind` gets a few other values.
   void offer_split(const Case& values, uint64_t kind);
   bool is_done() const { return waiting_.empty(); }
   /// Whether some of Focus::entries were not yet tried.
   bool has_entries_left() const { return entries_left_ > 0; }
-  /// It is not done.
+  /// Makes the next case. Call it only while !is_done().
   void next(Case& values);
 
  private:
@@ -33,10 +33,10 @@ class Sweep {
     Focus::Settings settings;
     Mutator::Reach reach{};
   };
-  /// All that is to be tried in one slot, or of all entries, where one clause acts.
+  /// The changes to try in one slot, or for all of Focus::entries, on a base case where one clause acts.
   struct Task {
     std::shared_ptr<const Case> base;
-    /// The last comes first.
+    /// Tried from the back.
     std::vector<Move> moves;
     bool of_entries = false;
     /// No test reads the slot, so it can change together with others.

@@ -31,9 +31,9 @@ struct Example {
   std::vector<Table> tables;
   std::vector<Unknown> parameters;
   std::vector<Unknown> functions;
-  /// The time of the run, where the rows would not do at another.
+  /// The time of the run; set only if the example depends on it.
   std::optional<int64_t> clock;
-  /// The session's.
+  /// The session's time zone.
   TimeZone time_zone;
 
   /// `clock`, which must be set, as the session sees it.
@@ -42,7 +42,7 @@ struct Example {
   const Table* find(std::string_view table_id) const;
 };
 
-/// What data is taken for granted. NOT NULL, enforced keys and checks, and declarations always are.
+/// What a search assumes about the data. NOT NULL, enforced keys and checks, and declarations always hold.
 struct Premises {
   /// Also honour the keys and NOT NULLs that the engine does not enforce.
   bool unenforced_constraints = true;

@@ -10,13 +10,13 @@
 
 namespace mergelint::verify {
 
-/// A Trial on whatever case the machine has loaded.
+/// A Trial on whatever case the sandbox has loaded.
 class MergeTrial final : public Trial {
  public:
   /// The probe may be null.
   MergeTrial(const plan::Statement& statement, const Sandbox& sandbox, engine::Probe* probe);
 
-  /// Forgets the runs, as the machine has another case.
+  /// Forgets the cached runs. Call it when the sandbox has another case.
   void reset();
   /// The tables after the first run.
   const engine::Database& left();

@@ -12,7 +12,7 @@
 namespace mergelint::verify {
 
 struct Goal {
-  /// Whether the case shows the fault. It is shrunk for as long as this holds, so say all that makes it convincing.
+  /// Whether the case shows the fault. Shrinking keeps only what this needs, so test all that makes a good witness.
   std::function<bool(Trial&)> holds;
   /// Clauses that must have fired for a fruitless search to mean anything. Empty for all that can be reached.
   std::vector<size_t> clauses;
@@ -53,7 +53,7 @@ struct Search {
 /// functions. The same on every machine.
 Search search(const plan::Statement& statement, const Goal& goal, const Premises& premises = {});
 
-/// Whether the goal holds on these very rows, whatever keys they break. If so, they are thinned to those that matter.
+/// Whether the goal holds on these very rows, whatever keys they break. If so, only the rows that matter are kept.
 Search search_rows(const plan::Statement& statement, const Goal& goal, const engine::Database& database,
                    const engine::Environment& environment);
 

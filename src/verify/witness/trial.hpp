@@ -15,7 +15,7 @@ struct Run {
   /// As `before` where it failed.
   engine::Rows after;
   engine::Result result;
-  /// Its target rows index `before`. Whole after a multi-match error, but not after others.
+  /// Its target rows index `before`. It is complete after a multi-match error, but not after other errors.
   engine::MergeTrace trace;
 
   bool failed_with(ErrorCode code) const { return result.error && result.error->code == code; }
@@ -30,7 +30,7 @@ class Trial {
   virtual const plan::Statement& statement() const = 0;
   const plan::Merge& merge() const { return std::get<plan::Merge>(statement().node); }
 
-  /// The engine takes the first option of every choice.
+  /// The first run, in which every nondeterministic choice takes its first option.
   virtual const Run& first() = 0;
   /// The same statement again, on what the first run left.
   virtual const Run& second() = 0;
