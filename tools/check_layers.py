@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 ANTLR = re.compile(r"antlr4|\bSqlParser\b")
 ENUMERATOR = re.compile(r"\bDialect::[A-Z]|using enum (\w+::)*Dialect\b")
+MERGE_SYNTAX = re.compile(r"(\.|->)syntax\b|\bast::Merge")
 # The executor must be able to refute the analysis, so it shares none of its reasoning.
 BARRED = {"engine": "analysis", "verify": "analysis"}
 WORD_READERS = {"syntax/outline/cursor.hpp", "syntax/outline/classify.hpp"}
@@ -46,6 +47,8 @@ def line_faults(line: str, layer: str, layers: list[str]) -> Iterator[str]:
         yield "ANTLR stays in syntax/"
     if layer != "dialect" and ENUMERATOR.search(code):
         yield "only dialect/ names a dialect; ask one of its tables for the fact"
+    if layer in ("rules", "analysis") and MERGE_SYNTAX.search(code):
+        yield "rules and analyses read the plan, not a MERGE's syntax; add a field there, or an edit to lint/"
 
 
 def faults() -> Iterator[str]:
