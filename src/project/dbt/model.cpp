@@ -362,6 +362,7 @@ class Model {
     std::vector<std::string> updated = texts_of(context_.setting("merge_update_columns"));
     if (updated.empty()) {
       std::ranges::copy_if(columns, std::back_inserter(updated), [&](const std::string& column) {
+        if (excluded.empty()) return true;
         const ast::QualifiedName spelled = syntax::parse_name(column, dialect_);
         const std::string& name = spelled.empty() ? column : spelled.last().text;
         return std::ranges::none_of(excluded,
