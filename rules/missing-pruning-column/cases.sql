@@ -152,3 +152,19 @@ MERGE parcel t USING scan s ON t.num = s.num WHEN MATCHED THEN UPDATE SET state 
 -- mergelint: cluster parcel(day)
 CREATE TABLE scan (num INT, day DATE, state VARCHAR);
 MERGE INTO parcel t USING scan s ON t.num = s.num WHEN NOT MATCHED BY SOURCE THEN DELETE;
+
+-- case: the layout is the date of a time that ON compares
+CREATE TABLE gauge (post_id INT, seen_at TIMESTAMP_NTZ, seen_on DATE, level INT) CLUSTER BY (seen_on);
+MERGE INTO gauge t
+USING (SELECT post_id, seen_at, TO_DATE(seen_at) AS seen_on, level FROM sounding) s
+ON t.post_id = s.post_id AND t.seen_at = s.seen_at
+WHEN MATCHED THEN UPDATE SET level = s.level
+WHEN NOT MATCHED THEN INSERT VALUES (s.post_id, s.seen_at, s.seen_on, s.level);
+
+-- case: the layout is the date of another time
+CREATE TABLE gauge (post_id INT, seen_at TIMESTAMP_NTZ, sent_on DATE, level INT) CLUSTER BY (sent_on);
+MERGE INTO gauge t
+USING (SELECT post_id, seen_at, TO_DATE(sent_at) AS sent_on, level FROM sounding) s
+ON t.post_id = s.post_id AND t.seen_at = s.seen_at  -- expect: info
+WHEN MATCHED THEN UPDATE SET level = s.level
+WHEN NOT MATCHED THEN INSERT VALUES (s.post_id, s.seen_at, s.sent_on, s.level);

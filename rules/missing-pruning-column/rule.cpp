@@ -117,7 +117,12 @@ void check(const lint::Context& context, lint::Findings& findings) {
   for (const analysis::LayoutKey& key : keys) {
     // If ON already compares the column without pruning, pruning-defeated reports it.
     const bool compared = analysis::reads_target_column(*merge.on, merge, key.column);
-    if (compared && key.leads) return;
+    const auto moves_with_key = [&](const analysis::KeyPair& pair) {
+      return !pair.null_safe && pair.target->as<plan::ColumnRef>() != nullptr &&
+             analysis::is_derived_from(key, *pair.source, merge, lint::lineage_of(context));
+    };
+    // The join prunes by any column whose values lie in order.
+    if (key.leads && (compared || std::ranges::any_of(on.keys, moves_with_key))) return;
     compares_any = compares_any || compared;
     if (auto candidate = compared ? std::nullopt : pruning_column::candidate_for(context, key)) {
       candidates.push_back(std::move(*candidate));

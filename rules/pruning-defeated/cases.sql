@@ -74,3 +74,15 @@ MERGE INTO ride t USING ride_fix s ON UPPER(t.code) = UPPER(s.code) WHEN MATCHED
 -- mergelint: dialect tsql
 MERGE INTO ride t USING ride_fix s ON t.no = s.no OR (t.no IS NULL AND s.no IS NULL)
 WHEN MATCHED THEN UPDATE SET fare = s.fare;
+
+-- case: BigQuery prunes through a difference of times
+-- mergelint: dialect bigquery
+CREATE TABLE gauge (post_id INT64, seen_at TIMESTAMP, level INT64) PARTITION BY DATE(seen_at);
+MERGE gauge t USING sounding s ON t.post_id = s.post_id AND TIMESTAMP_DIFF(t.seen_at, TIMESTAMP '2024-06-01', DAY) > 3
+WHEN MATCHED THEN UPDATE SET level = s.level;
+
+-- case: but not through the number of a month
+-- mergelint: dialect bigquery
+CREATE TABLE gauge (post_id INT64, seen_on DATE, level INT64) PARTITION BY seen_on;
+MERGE gauge t USING sounding s ON t.post_id = s.post_id AND EXTRACT(MONTH FROM t.seen_on) = 6  -- expect: info
+WHEN MATCHED THEN UPDATE SET level = s.level;

@@ -5,7 +5,9 @@
 #include "analysis/conditions.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/execution.hpp"
+#include "dialect/word_list.hpp"
 #include "plan/walk.hpp"
+#include "text/ascii.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis {
@@ -27,6 +29,34 @@ const plan::Expr* varying_operand(const plan::Expr& expr) {
   return count == 1 ? varying : nullptr;
 }
 
+bool has_constant_argument(const plan::Call& call, size_t index, std::string_view words) {
+  const auto* constant = index < call.arguments.size() ? call.arguments[index]->as<plan::Constant>() : nullptr;
+  return constant != nullptr && is_listed(words, to_lower(to_text(constant->value)));
+}
+
+/// A later time never gives an earlier result: its date, its month's first day or its year, but not its month's number.
+bool keeps_date_order(const plan::Expr& expr) {
+  const auto* call = expr.as<plan::Call>();
+  if (call == nullptr) return false;
+  if (expr.calls(Fn::Extract)) return has_constant_argument(*call, 0, "year date");
+  if (expr.calls(Fn::PercentFormat)) return has_constant_argument(*call, 0, "%f");
+  return call->function->has(TruncatesDate) || expr.calls(Fn::ToDate, Fn::Year);
+}
+
+/// Where the value comes from, behind any steps that keep the order of dates.
+void add_bases(const plan::Expr& value, const Lineage& lineage, std::vector<Origin>& bases) {
+  for (Origin origin : lineage.origins(value)) {
+    const bool is_step =
+        origin.kind == Origin::Kind::Computed && origin.value != nullptr && keeps_date_order(*origin.value);
+    if (const plan::Expr* operand = is_step ? varying_operand(*origin.value) : nullptr) {
+      add_bases(*operand, lineage, bases);
+    } else {
+      origin.cast = false;
+      bases.push_back(origin);
+    }
+  }
+}
+
 Prunes through(const plan::Expr& expr, const Pruning& facts) {
   if (const auto* cast = expr.as<plan::Cast>()) {
     if (cast->implicit || !cast->operand->type_known || cast->operand->type.kind == expr.type.kind) return Prunes::Yes;
@@ -37,8 +67,8 @@ Prunes through(const plan::Expr& expr, const Pruning& facts) {
   const auto* call = expr.as<plan::Call>();
   if (call == nullptr) return Prunes::No;
   const Function& function = *call->function;
-  if (function.has(TruncatesDate) ||
-      function.is(Fn::ToDate, Fn::AddInterval, Fn::SubtractInterval, Fn::Year, Fn::Extract))
+  const bool counts_days = function.is(Fn::DateDiffUnitLast, Fn::WholeDateDiffUnitLast);
+  if (keeps_date_order(expr) || counts_days || function.is(Fn::AddInterval, Fn::SubtractInterval))
     return facts.date_functions;
   return function.is(Fn::Add, Fn::Subtract, Fn::DateAdd) ? facts.ordered_functions : Prunes::No;
 }
@@ -112,6 +142,19 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
     return !contains<plan::Subquery>(other) || facts.scalar_subqueries != Prunes::No;
   if (compare->op == plan::CompareOp::NotDistinct) return facts.null_safe_join != Prunes::No;
   return (compare->op == plan::CompareOp::Equal ? facts.join_equality : facts.join_inequality) != Prunes::No;
+}
+
+bool is_derived_from(const LayoutKey& key, const plan::Expr& value, const plan::Merge& merge, const Lineage& lineage) {
+  const plan::ExprPtr stored = plan::carried_value(lineage.statement(), merge, key.column);
+  if (!stored || (stored->type_known && !is_datetime(stored->type.kind) && !is_exact(stored->type.kind))) return false;
+  std::vector<Origin> ours;
+  std::vector<Origin> theirs;
+  add_bases(*stored, lineage, ours);
+  add_bases(value, lineage, theirs);
+  const auto is_data = [](const Origin& base) {
+    return base.kind == Origin::Kind::Column || base.kind == Origin::Kind::Computed;
+  };
+  return ours == theirs && std::ranges::all_of(ours, is_data);
 }
 
 }  // namespace mergelint::analysis

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/lineage.hpp"
 #include "plan/statement.hpp"
 
 /// How a MERGE's target is stored, and what ON says about that.
@@ -33,5 +34,9 @@ bool prunes_by(const plan::Expr& fixed, Dialect dialect);
 bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
 /// Whether the engine can bound the expression's values in a partition from the key's minimum and maximum there.
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
+
+/// Whether the load stores in the key's column the date of `value`, a value of the source, or a coarser part of it.
+/// Rows that are in the order of the key are then in the order of that value too.
+bool is_derived_from(const LayoutKey& key, const plan::Expr& value, const plan::Merge& merge, const Lineage& lineage);
 
 }  // namespace mergelint::analysis

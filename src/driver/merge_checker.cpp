@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dialect/word_list.hpp"
 #include "driver/change/change.hpp"
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
@@ -122,10 +123,20 @@ std::vector<MergeChecker::Subject> MergeChecker::bound(std::span<const size_t> i
 }
 
 void MergeChecker::run_rules(std::vector<Subject>& subjects) {
-  for (const ActiveRule& active : rules_) {
-    step(subjects, [&](const Subject& subject) {
-      if (!subject.superseded) run_rule(active, &lint::Rule::check, subject, *subject.context);
-    });
+  const size_t first = file_.findings.size();
+  for (const bool yielding : {false, true}) {
+    for (const ActiveRule& active : rules_) {
+      if (active.rule->yields_to.empty() == yielding) continue;
+      step(subjects, [&](const Subject& subject) {
+        const auto says_it_better = [&](const PlacedFinding& other) {
+          return other.merge == subject.merge && is_listed(active.rule->yields_to, other.rule);
+        };
+        if (subject.superseded ||
+            (yielding && std::ranges::any_of(std::span(file_.findings).subspan(first), says_it_better)))
+          return;
+        run_rule(active, &lint::Rule::check, subject, *subject.context);
+      });
+    }
   }
 }
 

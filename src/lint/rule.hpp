@@ -85,6 +85,8 @@ struct Rule {
   void (*check_skipped)(const Skipped&, Findings&) = nullptr;
   /// Compares a MERGE with its version in an older revision.
   void (*check_change)(const Context& older, const Context& newer, Findings&) = nullptr;
+  /// Rules, separated by spaces, that say it better: `check` is not run on a MERGE for which one of them has a finding.
+  std::string_view yields_to;
 };
 
 }  // namespace mergelint::lint

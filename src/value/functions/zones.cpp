@@ -15,7 +15,7 @@ TimeZone zone_in(const Value& name, const CallContext& context) {
   return TimeZone::named(name.as_text(), context.dialect);
 }
 
-const Value& datetime(const Value& moment) {
+Value datetime(const Value& moment) {
   if (!is_datetime(moment.kind())) throw_unmodelled("a time zone for the value", to_text(moment));
   return moment;
 }
