@@ -191,11 +191,8 @@ constexpr Form calls[] = {
     {"format literal", letters, "'{0}'"},
 
     // Aggregates
-    {"listagg", snowflake | oracle | redshift | trino | databricks, "LISTAGG({0}, {1})"},
-    {"listagg", postgres | tsql | bigquery | duckdb, "STRING_AGG({0}, {1})"},
-    {"ordered listagg", snowflake | oracle | redshift | trino | databricks, "LISTAGG({0}, {1}) WITHIN GROUP ({2})"},
-    {"ordered listagg", tsql, "STRING_AGG({0}, {1}) WITHIN GROUP ({2})"},
-    {"ordered listagg", postgres | bigquery | duckdb, "STRING_AGG({0}, {1} {2})"},
+    {"listagg", snowflake | oracle | redshift | trino | databricks, "LISTAGG"},
+    {"listagg", postgres | tsql | bigquery | duckdb, "STRING_AGG"},
     {"max_by", postgres, "(ARRAY_AGG({0} ORDER BY {1} DESC) FILTER (WHERE {2}))[1]"},
     {"min_by", postgres, "(ARRAY_AGG({0} ORDER BY {1}) FILTER (WHERE {2}))[1]"},
 };

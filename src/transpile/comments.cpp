@@ -1,12 +1,14 @@
 #include "transpile/comments.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
-#include "transpile/sql.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -43,36 +45,12 @@ struct Line {
   std::string beside;
 };
 
-/// Cuts out the marks, and notes the first line that holds each anchor.
-std::vector<Line> lines_of(std::string_view sql, std::map<uint32_t, size_t>& anchors) {
-  std::vector<Line> lines(1);
-  for (size_t at = 0; at < sql.size(); ++at) {
-    if (sql[at] == mark::anchor_begin) {
-      uint32_t offset = 0;
-      while (sql[++at] != mark::anchor_end) offset = offset * 10 + static_cast<uint32_t>(sql[at] - '0');
-      anchors.emplace(offset, lines.size() - 1);
-    } else if (sql[at] == '\n') {
-      lines.emplace_back();
-    } else if (sql[at] != mark::own_line) {
-      lines.back().text += sql[at] == mark::own_break ? '\n' : sql[at];
-    }
-  }
-  return lines;
-}
-
 }  // namespace
-
-std::string unmarked(std::string_view sql) {
-  std::map<uint32_t, size_t> anchors;
-  std::vector<std::string> all;
-  for (Line& line : lines_of(sql, anchors)) all.push_back(std::move(line.text));
-  return joined(all, "\n");
-}
 
 std::string as_comment(std::string_view text) {
   std::string comment = "-- ";
   for (const char c : text) {
-    if (c == '\n' || c == '\r' || c == mark::own_break) {
+    if (c == '\n' || c == '\r') {
       comment += "\n-- ";
     } else {
       comment += c;
@@ -126,20 +104,23 @@ void Comments::add_heading(std::string_view text) {
   comments_.insert(place, {.text = as_comment(text), .begin = place == comments_.begin() ? 0 : place[-1].begin});
 }
 
-std::string Comments::anchored(Span original, std::string text) const {
-  if ((comments_.empty() && !may_grow_) || original.fragment != fragment_) return text;
-  std::string marks = mark::anchor_begin + std::to_string(original.begin) + mark::anchor_end;
+syntax::Anchor Comments::anchor_of(Span original) const {
+  if (comments_.empty() || original.fragment != fragment_) return syntax::Anchor::None;
   const auto next = std::ranges::lower_bound(comments_, original.begin, {}, &Comment::begin);
   const auto after = std::ranges::lower_bound(comments_, original.end, {}, &Comment::begin);
   const bool leads = next != comments_.begin() && !next[-1].trails && next[-1].code_after == original.begin;
   const bool trails = after != comments_.end() && after->trails && after->code_before == original.end;
-  if (leads || trails) marks += mark::own_line;
-  return marks + std::move(text);
+  return leads || trails ? syntax::Anchor::OwnLine : syntax::Anchor::SharedLine;
 }
 
-std::string Comments::place(std::string_view sql) const {
+std::string Comments::place(const std::vector<syntax::PrintedLine>& printed) const {
+  // The first line that holds each anchor.
   std::map<uint32_t, size_t> anchors;
-  std::vector<Line> lines = sql.empty() ? std::vector<Line>() : lines_of(sql, anchors);
+  std::vector<Line> lines;
+  for (const syntax::PrintedLine& line : printed) {
+    for (const uint32_t offset : line.anchors) anchors.emplace(offset, lines.size());
+    lines.push_back({line.text});
+  }
   std::vector<std::string> below;
   for (const Comment& comment : comments_) {
     const auto next = anchors.upper_bound(comment.begin);
@@ -169,7 +150,7 @@ std::string Comments::place(std::string_view sql) const {
     all.push_back(line.text + line.beside);
   }
   all.insert(all.end(), below.begin(), below.end());
-  return joined(all, "\n");
+  return fmt::format("{}", fmt::join(all, "\n"));
 }
 
 }  // namespace mergelint::transpile

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
-#include "text/span.hpp"
+#include "syntax/print/print.hpp"
 
 namespace mergelint::transpile {
 
@@ -20,13 +20,10 @@ class Comments {
   void add_line(Span after, std::string_view text);
   void add_heading(std::string_view text);
 
-  /// Comments may be added after their neighbours are written.
-  void expect_more() { may_grow_ = true; }
-
-  /// Marks a translation as standing for a part of the original.
-  std::string anchored(Span original, std::string text) const;
-  /// Puts each comment beside or before the line that stands for its neighbour, and removes all marks.
-  std::string place(std::string_view sql) const;
+  /// What the printer must tell of a node that stands for a part of the original.
+  syntax::Anchor anchor_of(Span original) const;
+  /// Puts each comment beside or before the line that stands for its neighbour.
+  std::string place(const std::vector<syntax::PrintedLine>& printed) const;
 
  private:
   struct Comment {
@@ -43,11 +40,7 @@ class Comments {
 
   const Fragment* fragment_;
   std::vector<Comment> comments_;
-  bool may_grow_ = false;
 };
-
-/// SQL without the marks of its layout.
-std::string unmarked(std::string_view sql);
 
 /// Lines of a comment that every engine takes.
 std::string as_comment(std::string_view text);

@@ -25,11 +25,12 @@ std::string_view function_name(Dialect dialect, const Function& function, size_t
 }  // namespace
 
 std::optional<Sql> try_call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments) {
-  if (const Form* form = find_form(writer.to, meaning, arguments.size())) return fill(form->text, arguments);
+  if (const Form* form = find_form(writer.to, meaning, arguments.size()))
+    return build::fill(form->text, trees(arguments), writer.to);
   const Function* function = function_named(meaning);
   if (function == nullptr) return std::nullopt;
   for (const Form& form : function->forms) {
-    if (form.fits(writer.to, arguments.size())) return fill(form.text, arguments);
+    if (form.fits(writer.to, arguments.size())) return build::fill(form.text, trees(arguments), writer.to);
   }
   const std::string_view name = function_name(writer.to, *function, arguments.size());
   if (name.empty()) return std::nullopt;
@@ -41,13 +42,15 @@ Sql call(const Writer& writer, std::string_view meaning, const std::vector<Sql>&
   writer.give_up(span);
 }
 
-std::string phrase(Dialect to, std::string_view meaning, const std::vector<std::string>& arguments) {
-  const Form* form = find_form(to, meaning, arguments.size());
+bool has_form(Dialect to, std::string_view meaning, size_t arguments) {
+  return find_form(to, meaning, arguments) != nullptr;
+}
+
+std::string phrase(Dialect to, std::string_view meaning, std::optional<std::string_view> argument) {
+  const Form* form = find_form(to, meaning, argument ? 1 : 0);
   if (form == nullptr) return {};
-  std::vector<Sql> parts;
-  parts.reserve(arguments.size());
-  for (const std::string& argument : arguments) parts.push_back({argument});
-  return fill(form->text, parts).text;
+  std::string text(form->text);
+  return argument ? text.replace(text.find("{0}"), 3, *argument) : text;
 }
 
 }  // namespace mergelint::transpile

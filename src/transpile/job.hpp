@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "syntax/print/print.hpp"
 #include "text/error.hpp"
 #include "transpile/comments.hpp"
 #include "transpile/names.hpp"
@@ -42,6 +43,10 @@ struct Job {
   /// For the offset of each piece of the translation, the statement that it stands for.
   std::map<uint32_t, Span> origins;
 
+  /// The longest that the translation of the statement at hand may be. It is read back and run, which takes far more
+  /// time and memory than writing it.
+  size_t most_bytes = 0;
+
   Span origin_of(uint32_t offset) const { return std::prev(origins.upper_bound(offset))->second; }
   /// A message is given once, however many places it fits.
   void remark(Remark::Level level, std::string message, Span span, std::string_view way_out = {});
@@ -74,7 +79,18 @@ class Refusal : public SqlError {
 [[noreturn]] void refuse_star(Span span);
 [[noreturn]] void refuse_length(Span span);
 
-/// The statements that stand for one of the original, without semicolons.
-using Statements = std::vector<std::string>;
+/// The statements that stand for one of the original.
+using Statements = std::vector<ast::Statement>;
+
+/// What `print` gives, or a refusal if that would pass Job::most_bytes.
+template <class Print>
+auto within_length(const Job& job, Print print) {
+  try {
+    return print();
+  } catch (const SqlError& error) {
+    if (error.code != ErrorCode::Limit) throw;
+    refuse_length(job.timeline.script().statements()[job.index].keyword);
+  }
+}
 
 }  // namespace mergelint::transpile

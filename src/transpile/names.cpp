@@ -1,5 +1,8 @@
 #include "transpile/names.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "catalog/catalog.hpp"
@@ -11,8 +14,7 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
-#include "transpile/comments.hpp"
-#include "transpile/sql.hpp"
+
 #include "value/text_cursor.hpp"
 
 namespace mergelint::transpile {
@@ -26,12 +28,12 @@ std::string_view one_part(std::string_view text, Dialect to) {
   return text;
 }
 
-std::string quoted(std::string_view text, Dialect to) { return protect(syntax::quote_name(one_part(text, to), to)); }
+std::string quoted(std::string_view text, Dialect to) { return syntax::quote_name(one_part(text, to), to); }
 
 }  // namespace
 
 std::string spell(std::string_view text, std::string_view key, Dialect to) {
-  return protect(syntax::spell_name(one_part(text, to), key, to));
+  return syntax::spell_name(one_part(text, to), key, to);
 }
 
 std::string kept_placeholder(std::string_view text, Span span, Dialect to) {
@@ -42,7 +44,7 @@ std::string kept_placeholder(std::string_view text, Span span, Dialect to) {
     throw SqlError(ErrorCode::Unsupported, "this engine's clients have no placeholders such as " + std::string(text),
                    span);
   }
-  return protect(std::string(text));
+  return std::string(text);
 }
 
 std::string spell(const ast::Name& name, Dialect to) {
@@ -55,7 +57,7 @@ std::string spell(const ast::Name& name, Dialect to) {
 
 std::string translated_key(std::string_view text, std::string_view key, Dialect to) {
   if (key == "*" || key.empty()) return std::string(key);
-  const ast::QualifiedName name = syntax::parse_name(unmarked(spell(text, key, to)), to);
+  const ast::QualifiedName name = syntax::parse_name(spell(text, key, to), to);
   return name.empty() ? std::string(key) : name.last().key;
 }
 
@@ -101,22 +103,22 @@ std::string TableNames::write(const ast::QualifiedName& name, const catalog::Tab
     const std::string_view text = name.last().text;
     parts = {this->temporary(text.substr(std::min(text.find_first_not_of("#@"), text.size())))};
   }
-  std::string written = joined(parts, ".");
-  originals_[catalog::id_of(catalog::path_of(syntax::parse_name(unmarked(written), to_)))] = name;
+  std::string written = fmt::format("{}", fmt::join(parts, "."));
+  originals_[catalog::id_of(catalog::path_of(syntax::parse_name(written, to_)))] = name;
   return written;
 }
 
 std::string TableNames::qualifier(std::string_view written, const ast::QualifiedName& original, Dialect to) {
   if (original.last().placeholder) return {};
-  const ast::QualifiedName name = syntax::parse_name(unmarked(written), to);
+  const ast::QualifiedName name = syntax::parse_name(written, to);
   return name.parts.size() == 1 ? std::string(written) : spell(name.last(), to);
 }
 
 std::string TableNames::temporary(std::string_view name) const {
   const Form* form = find_form(to_, "temporary name", 1);
   if (form == nullptr) return spell(name, {}, to_);
-  const std::string marked = fill(form->text, std::vector{Sql{std::string(name)}}).text;
-  return is_word(name) ? marked : quoted(marked, to_);
+  const std::string marked = fmt::format(fmt::runtime(form->text), name);
+  return syntax::is_word(name) ? marked : quoted(marked, to_);
 }
 
 const ast::QualifiedName* TableNames::original(const ast::QualifiedName& translated) const {

@@ -5,62 +5,57 @@
 #include <string_view>
 #include <vector>
 
-/// SQL text under construction, and its layout.
+#include "syntax/print/build.hpp"
+
+/// The expressions of a translation, as trees for the printer.
 namespace mergelint::transpile {
 
-/// How tightly the outermost operator binds, loosest first. Engines rank a Mixed one differently, such as `||`.
-enum class Binds { Or, And, Not, Predicate, Mixed, Sum, Product, Atom };
-
+/// May be empty. A text converts to it if it has no operator but a sign: a constant, a type or a unit.
 struct Sql {
-  std::string text;
-  Binds binds = Binds::Atom;
+  Sql() = default;
+  Sql(ast::ExprPtr root) : tree(std::move(root)) {}
+  Sql(std::string atom);
+  Sql(const char* atom) : Sql(std::string(atom)) {}
 
-  bool empty() const { return text.empty(); }
+  bool empty() const { return tree == nullptr; }
   /// A condition, which on some engines is no value.
-  bool is_test() const { return binds <= Binds::Predicate; }
+  bool is_test() const { return tree && syntax::precedence(*tree) <= ast::Precedence::Predicate; }
+  /// The text that it was made from; empty if it has parts.
+  std::string_view atom() const;
+  bool is_null() const { return atom() == "NULL"; }
+  template <class Node>
+  const Node* as() const {
+    return tree ? tree->as<Node>() : nullptr;
+  }
+
+  ast::ExprPtr tree;
 };
 
-/// Bytes that no UTF-8 text holds. They are gone from a finished statement.
-namespace mark {
-/// A line break of the user's, inside a string or a name: no indentation follows it.
-inline constexpr char own_break = '\xFE';
-/// Around the offset in the original of what follows, for placing comments.
-inline constexpr char anchor_begin = '\xFD';
-inline constexpr char anchor_end = '\xFC';
-/// What holds this needs a line of its own.
-inline constexpr char own_line = '\xFB';
-}  // namespace mark
+build::Exprs trees(std::span<const Sql> parts);
+/// Marks it as standing for a part of the original, so that comments can follow it.
+Sql anchored(Span original, const Sql& sql);
+/// For a condition that is written like a call.
+Sql as_test(const Sql& sql);
 
-/// Letters, digits and underscores, with no digit first.
-bool is_word(std::string_view text);
-/// A string or a quoted name, safe from indentation. Throws SqlError if it holds a mark.
-std::string protect(std::string text);
-
-/// The text, in brackets if it binds more loosely than `least`.
-std::string operand(const Sql& sql, Binds least);
-Sql infix(const Sql& left, std::string_view op, const Sql& right, Binds binds);
+/// Both names are SQL already.
+Sql column_sql(std::string_view name);
+Sql column_sql(std::string_view qualifier, std::string_view name);
+/// A symbol of arithmetic or of comparison.
+Sql infix(const Sql& left, std::string_view symbol, const Sql& right);
+Sql negative(const Sql& number);
 Sql function_call(std::string_view name, std::span<const Sql> arguments);
-/// Fills in a dialect's Form, with brackets where they are needed.
-Sql fill(std::string_view form, std::span<const Sql> arguments);
 
 /// Empty conditions are passed over, and none give an empty one.
-Sql all_of(std::span<const Sql> conditions);
-Sql any_of(std::span<const Sql> conditions);
-inline Sql both(const Sql& a, const Sql& b) { return all_of(std::vector{a, b}); }
-Sql negation(const Sql& condition);
+inline Sql all_of(std::span<const Sql> conditions) { return build::all_of(trees(conditions)); }
+inline Sql any_of(std::span<const Sql> conditions) { return build::any_of(trees(conditions)); }
+inline Sql both(const Sql& a, const Sql& b) { return build::all_of({a.tree, b.tree}); }
+inline Sql negation(const Sql& condition) { return build::negation(condition.tree); }
 
-std::vector<std::string> texts(std::span<const Sql> parts);
-std::string joined(std::span<const std::string> parts, std::string_view separator);
-bool fits_on_a_line(std::string_view text);
-/// Every line, by one step.
-std::string indented(std::string_view text);
-/// Every line but the first.
-std::string hanging(std::string_view text);
-/// `HEAD a, b`, or an item to a line below the head.
-std::string clause(std::string_view head, std::span<const std::string> items);
-/// `(a, b)`, or an item to a line between the brackets.
-std::string bracketed(std::span<const std::string> items);
-/// A query in brackets.
-std::string nested(std::string_view query);
+/// From names that are SQL already. An empty alias is none.
+ast::QualifiedName object_name(std::string_view name);
+std::vector<ast::Name> name_list(std::span<const std::string> names);
+ast::SelectItem select_item(const Sql& value, std::string_view alias = {});
+ast::RelationPtr table_sql(std::string_view name, std::string_view alias = {});
+ast::RelationPtr table_sql(ast::QueryPtr rows, std::string_view alias);
 
 }  // namespace mergelint::transpile

@@ -33,16 +33,16 @@ void refuse_problems(const plan::Statement& statement) {
   }
 }
 
-/// The translation is read back and run, which takes far more time and memory than writing it.
-void require_readable(const Statements& translation, const syntax::FoundStatement& original, size_t columns) {
-  constexpr size_t always_allowed = size_t{1} << 20U;
-  constexpr size_t most_growth = 20;
-  // A `*` is written out.
-  constexpr size_t bytes_per_column = 200;
+std::vector<std::string> printed(const Job& job, const Statements& translation) {
+  std::vector<std::string> texts;
   size_t size = 0;
-  for (const std::string& statement : translation) size += statement.size();
-  if (size > always_allowed + most_growth * original.span.text().size() + bytes_per_column * columns)
-    refuse_length(original.keyword);
+  for (const ast::Statement& statement : translation) {
+    texts.push_back(
+        within_length(job, [&] { return syntax::print(statement, job.to, syntax::Lines::AsNeeded, job.most_bytes); }));
+    size += texts.back().size();
+    if (size > job.most_bytes) refuse_length(job.timeline.script().statements()[job.index].keyword);
+  }
+  return texts;
 }
 
 Span mention_of(const plan::Statement& statement, const catalog::Table& table) {
@@ -76,7 +76,7 @@ class StatementWriter {
       const bool unique = has_unique_source(job_);
       Statements statements = write_merge(writer, bound, merge.target, unique);
       if (!unique && !statements.empty())
-        warn_of_duplicates(job_, bound, statements.size() == 1 && statements.front().starts_with("MERGE"));
+        warn_of_duplicates(job_, bound, statements.size() == 1 && statements.front().as<ast::Merge>() != nullptr);
       return statements;
     });
     return draft.statements.empty() ? leave_out(job_, comments_, "it changes no row") : draft;
@@ -91,8 +91,8 @@ class StatementWriter {
       if (!is_table) refuse("variables are not translated", select->into.front().span);
       return write_table_of(job_, comments_, select->into.front(), select->into_temporary, *query);
     }
-    return write_checked(job_, comments_, {&statement_}, [](Writer& writer) {
-      return Statements{write_query(writer, *writer.statement.as<plan::Query>()->rows, Use::Result).sql};
+    return write_checked(job_, {&statement_}, [](Writer& writer) {
+      return Statements{{write_query(writer, *writer.statement.as<plan::Query>()->rows, Use::Result).query}};
     });
   }
 
@@ -116,14 +116,16 @@ class StatementWriter {
     }
     Draft draft;
     for (const ast::QualifiedName& name : truncate.tables) {
-      draft.statements.push_back((offers(job_.to, Construct::Truncate) ? "TRUNCATE TABLE " : "DELETE FROM ") +
-                                 table_name(job_, name));
+      const std::string table = table_name(job_, name);
+      draft.statements.push_back(offers(job_.to, Construct::Truncate)
+                                     ? ast::Statement{ast::Truncate{{object_name(table)}}}
+                                     : ast::Statement{ast::Delete{.target = *table_sql(table)}});
     }
     return draft;
   }
 
   Draft operator()(const ast::CreateTable& create) { return write_table(job_, comments_, create); }
-  Draft operator()(const ast::CreateView& create) { return write_view(job_, comments_, create); }
+  Draft operator()(const ast::CreateView& create) { return write_view(job_, create); }
   Draft operator()(const ast::CreateStream& create) { refuse("no other engine has streams", create.name.span); }
   Draft operator()(const ast::CreateSequence& create) { return write_sequence(job_, create); }
   Draft operator()(const ast::AlterTable& alter) { return write_alteration(job_, comments_, alter, span_); }
@@ -142,7 +144,7 @@ class StatementWriter {
   }
 
   Draft change(bool leads, const std::function<Statements(Writer&)>& write) {
-    return write_checked(job_, comments_, {&statement_}, [&](Writer& writer) {
+    return write_checked(job_, {&statement_}, [&](Writer& writer) {
       return with_leading_ctes(writer, leads, [&] {
         writer.qualifiers.clear();
         return write(writer);
@@ -161,7 +163,7 @@ Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement&
   const auto schema = syntax::created_schema(found.span, job.from);
   const std::string_view form = definition_syntax(job.to).create_schema;
   if (schema && schema->is_plain && schema->name.parts.size() == 1 && !form.empty()) {
-    return {{fill_in(form, spell(schema->name.last(), job.to))}};
+    return {Statements{{build::verbatim_query(fill_in(form, spell(schema->name.last(), job.to)))}}};
   }
   if (syntax::is_idle(found, job.from) && !is_listed("grant revoke deny lock", to_lower(found.keyword.text()))) {
     return leave_out(job, comments, "it changes no row");
@@ -183,8 +185,7 @@ Draft leave_out(Job& job, Comments& comments, std::string_view reason) {
   return {};
 }
 
-Draft write_checked(Job& job, const Comments& comments, plan::BindRequest request,
-                    const std::function<Statements(Writer&)>& write) {
+Draft write_checked(Job& job, plan::BindRequest request, const std::function<Statements(Writer&)>& write) {
   request.catalog = &job.catalog_before(job.index);
   request.dialect = job.from;
   request.read_snapshots = false;
@@ -200,11 +201,14 @@ Draft write_checked(Job& job, const Comments& comments, plan::BindRequest reques
   }
   refuse_problems(statement);
   job.divides_roughly = false;
-  Writer writer(job, statement, items, comments);
+  // A `*` is written out.
+  constexpr size_t bytes_per_column = 200;
+  job.most_bytes += bytes_per_column * statement.columns.size();
+  Writer writer(job, statement, items);
   Draft draft{write(writer)};
-  require_readable(draft.statements, job.timeline.script().statements()[job.index], statement.columns.size());
+  const std::vector<std::string> texts = printed(job, draft.statements);
   note_unknown_types(job, statement);
-  if (!draft.statements.empty()) draft.check = check_translation(job, request, draft.statements);
+  if (!draft.statements.empty()) draft.check = check_translation(job, request, texts);
   return draft;
 }
 

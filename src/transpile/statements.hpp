@@ -22,8 +22,7 @@ struct Draft {
 /// The statement at Job::index. Throws SqlError to refuse it.
 Draft write_statement(Job& job, Comments& comments);
 /// Binds the request among the names in force, and calls `write`, which gives the statements that stand for it.
-Draft write_checked(Job& job, const Comments& comments, plan::BindRequest request,
-                    const std::function<Statements(Writer&)>& write);
+Draft write_checked(Job& job, plan::BindRequest request, const std::function<Statements(Writer&)>& write);
 /// Keeps the statement only as a comment.
 Draft leave_out(Job& job, Comments& comments, std::string_view reason);
 
@@ -43,18 +42,19 @@ class TableWriter {
   TableWriter(Job& job, Comments& comments, const catalog::TablePtr& table);
 
   /// What must be created before it goes to `preparations`.
-  std::string column(size_t index, Statements& preparations);
-  /// Empty where the constraint can only be a comment.
-  std::string key(const catalog::Key& key);
-  std::string check(size_t index);
-  /// What follows the columns, each part on a line of its own.
-  std::string layout();
+  ast::ColumnDef column(size_t index, Statements& preparations);
+  /// Nullopt where the constraint can only be a comment.
+  std::optional<ast::Constraint> key(const catalog::Key& key);
+  std::optional<ast::Constraint> check(size_t index);
+  std::vector<ast::Layout> layouts();
   /// The keys of a layout, as the new engine can cluster by them.
-  std::vector<std::string> layout_keys(size_t index, bool bare_columns);
+  build::Exprs layout_keys(size_t index, bool bare_columns);
 
  private:
   std::string type_of(const catalog::Column& column);
-  std::string counter(const catalog::Column& column, Statements& preparations);
+  void add_counter(const catalog::Column& column, ast::ColumnDef& written, Statements& preparations);
+  /// Unless it is among them.
+  void add_key(build::Exprs& keys, const Sql& key) const;
   void drop(std::string_view what, const std::string& sql, Span span, bool was_enforced);
 
   Comments& comments_;
@@ -65,9 +65,11 @@ class TableWriter {
 };
 
 // ddl/definitions.cpp
-Draft write_view(Job& job, Comments& comments, const ast::CreateView& create);
+Draft write_view(Job& job, const ast::CreateView& create);
 Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alter, Span span);
 Draft write_drop(Job& job, const ast::Drop& drop, Span span);
+/// DROP ... IF EXISTS
+ast::Statement drop_if_exists(ast::Drop::Kind kind, std::string_view name);
 Draft write_sequence(Job& job, const ast::CreateSequence& create);
 /// A table's name as the statement at hand sees it, or leaves it.
 std::string table_name(Job& job, const ast::QualifiedName& name, bool afterwards = false);
@@ -88,7 +90,7 @@ void warn_of_duplicates(Job& job, const plan::Merge& merge, bool stays_a_merge);
 // check/statement_check.cpp
 /// Runs a statement and its translation on generated rows. Adds a refusal if they differ, or the translation is
 /// invalid.
-Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation);
+Check check_translation(Job& job, const plan::BindRequest& request, std::span<const std::string> translation);
 
 // check/script_check.cpp
 struct ScriptCheck {

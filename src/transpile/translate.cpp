@@ -20,6 +20,9 @@ namespace {
 
 using syntax::StatementKind;
 
+constexpr size_t always_allowed = size_t{1} << 20U;
+constexpr size_t most_growth = 20;
+
 bool has_refusal(const std::vector<Remark>& remarks) {
   return std::ranges::count(remarks, Remark::Level::Refusal, &Remark::level) > 0;
 }
@@ -99,24 +102,37 @@ class ScriptWriter {
     result_.pieces.push_back(std::move(piece));
   }
 
+  /// With semicolons, and a blank line between the statements if one takes several lines.
+  std::vector<syntax::PrintedLine> lines_of(const Statements& statements, const Comments& comments) const {
+    const auto anchor_of = [&](Span original) { return comments.anchor_of(original); };
+    std::vector<std::vector<syntax::PrintedLine>> printed;
+    for (const ast::Statement& statement : statements)
+      printed.push_back(
+          within_length(job_, [&] { return syntax::print_lines(statement, job_.to, anchor_of, job_.most_bytes); }));
+    const bool is_long = std::ranges::any_of(printed, [](const auto& each) { return each.size() > 1; });
+    const std::string separator(definition_syntax(job_.to).batch_separator);
+    std::vector<syntax::PrintedLine> lines;
+    for (size_t i = 0; i < statements.size(); ++i) {
+      const bool is_own_batch = !separator.empty() && statements[i].as<ast::CreateView>() != nullptr;
+      if (i > 0 && is_long) lines.emplace_back();
+      if (is_own_batch) lines.push_back({separator});
+      std::ranges::move(printed[i], std::back_inserter(lines));
+      lines.back().text += ';';
+      if (is_own_batch) lines.push_back({separator});
+    }
+    return lines;
+  }
+
   /// `stretch` also holds its comments. Nullopt if it is refused.
   std::optional<Piece> piece_of(size_t index, Span stretch) {
     job_.index = index;
     try {
+      job_.most_bytes = always_allowed + most_growth * found_[index].span.text().size();
       Comments comments(stretch, job_.from, job_.to);
       Statements statements = job_.options.only ? Statements{} : keep_transactions(job_);
       const Draft draft = write_statement(job_, comments);
       statements.insert(statements.end(), draft.statements.begin(), draft.statements.end());
-      std::string sql;
-      const std::string_view separator = definition_syntax(job_.to).batch_separator;
-      const bool is_long =
-          std::ranges::any_of(statements, [](const std::string& each) { return each.find('\n') != std::string::npos; });
-      for (const std::string& statement : statements) {
-        const bool is_own_batch = !separator.empty() && statement.starts_with("CREATE VIEW");
-        sql += sql.empty() ? "" : is_long ? "\n\n" : "\n";
-        sql += is_own_batch ? fmt::format("{0}\n{1};\n{0}", separator, statement) : statement + ";";
-      }
-      return Piece{index, comments.place(sql), draft.check};
+      return Piece{index, comments.place(lines_of(statements, comments)), draft.check};
     } catch (const SqlError& error) {
       add_refusal(error, index);
       return std::nullopt;
@@ -163,7 +179,7 @@ class ScriptWriter {
     }
     const Span rest{whole.fragment, done, whole.end};
     if (!is_in_refused_code && check_gap(rest))
-      add_piece({found_.size(), Comments(rest, job_.from, job_.to).place("")}, true);
+      add_piece({found_.size(), Comments(rest, job_.from, job_.to).place({})}, true);
   }
 
   /// For its own dialect, a script changes only where a MERGE has a form that the engine rejects.

@@ -10,10 +10,8 @@
 namespace mergelint::transpile {
 namespace {
 
-constexpr size_t least_allowance = size_t{64} << 20U;
-constexpr size_t allowance_per_byte = 100;
-/// What it costs to build a part, however short.
-constexpr size_t bytes_per_part = 64;
+constexpr size_t least_allowance = 1'000'000;
+constexpr size_t allowance_per_byte = 2;
 
 std::set<plan::ColumnId> find_null_columns(const plan::Statement& statement) {
   std::map<plan::ColumnId, std::pair<const plan::Rel*, size_t>> makers;
@@ -50,11 +48,10 @@ std::set<plan::ColumnId> find_null_columns(const plan::Statement& statement) {
 
 }  // namespace
 
-Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const plan::FromItem> items,
-               const Comments& statement_comments)
+Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const plan::FromItem> items)
     : job(script_job),
       statement(bound),
-      comments(statement_comments),
+
       from(script_job.from),
       to(script_job.to),
       bindings(bound.columns.size()),
@@ -70,9 +67,18 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
 
 void Writer::give_up(Span span) const { refuse(fmt::format("no way is known to compute this on {}", engine()), span); }
 
-void Writer::spend(size_t bytes, Span span) const {
-  if (bytes + bytes_per_part > allowance) refuse_length(span);
-  allowance -= bytes + bytes_per_part;
+void Writer::spend(size_t parts, Span span) const {
+  if (parts > allowance) refuse_length(span);
+  allowance -= parts;
+}
+
+std::string Writer::text(const Sql& sql, ast::Precedence least) const {
+  if (sql.empty()) return {};
+  std::string printed =
+      within_length(job, [&] { return syntax::print(*sql.tree, to, syntax::Lines::One, least, job.most_bytes); });
+  constexpr size_t bytes_per_part = 8;
+  spend(printed.size() / bytes_per_part, {});
+  return printed;
 }
 
 void Writer::lacks(std::string_view what, Span span) const {

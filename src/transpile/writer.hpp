@@ -32,29 +32,28 @@ struct Binding {
 
 /// A query as it is written, with the name of each of its columns: empty for one that it leaves out.
 struct Written {
-  std::string sql;
+  ast::QueryPtr query;
   std::vector<std::string> names;
   /// It lacks the columns of a `*` that nobody names.
   bool partial = false;
+  /// Of a table or a CTE, in the place of `query`.
+  std::string name;
 };
 
 /// The CTEs that one WITH will define, each after those that it reads.
 struct WithClause {
-  std::vector<std::string> definitions;
-  /// With the CTE's name for `sql`.
+  ast::With clause;
   std::map<const plan::Definition*, Written> known;
   std::vector<std::string> names;
-  bool recursive = false;
 };
 
 /// The state of writing one statement. The functions declared after it do the work.
 struct Writer {
-  Writer(Job& script_job, const plan::Statement& bound, std::span<const plan::FromItem> items,
-         const Comments& statement_comments);
+  Writer(Job& script_job, const plan::Statement& bound, std::span<const plan::FromItem> items);
 
   Job& job;
   const plan::Statement& statement;
-  const Comments& comments;
+
   Dialect from;
   Dialect to;
   std::map<const plan::Rel*, const ast::Relation*> from_items;
@@ -76,7 +75,7 @@ struct Writer {
   std::set<plan::ColumnId> null_columns;
   /// The columns that table functions give.
   std::set<plan::ColumnId> expanded_columns;
-  /// How many more bytes of SQL may be built.
+  /// How many more expressions may be built.
   mutable size_t allowance;
 
   bool offers(Construct construct) const { return mergelint::offers(to, construct); }
@@ -85,9 +84,12 @@ struct Writer {
   [[noreturn]] void lacks(std::string_view what, Span span) const;
   /// Refuses an expression for which no lowering is known.
   [[noreturn]] void give_up(Span span) const;
-  /// Counts SQL that is built, kept or not, and refuses past the allowance. Lowerings repeat their operands, and nested
-  /// ones multiply that. A part counts again in each whole that copies it.
-  void spend(size_t bytes, Span span) const;
+  /// Counts expressions that are built, kept or not, and refuses past the allowance. A lowering may write an operand
+  /// twice, and nested ones multiply that.
+  void spend(size_t parts, Span span) const;
+  /// On one line, and in brackets if it binds more loosely than `least`.
+  std::string text(const Sql& sql, ast::Precedence least = ast::Precedence::Or) const;
+  bool same(const Sql& a, const Sql& b) const { return a.tree == b.tree || text(a) == text(b); }
 };
 
 /// Gathers the CTEs of what is written while it is open, unless an outer WITH already does.
@@ -98,8 +100,8 @@ class WithScope {
   WithScope(const WithScope&) = delete;
   WithScope& operator=(const WithScope&) = delete;
 
-  /// The WITH, with its line break; empty if it has gathered nothing.
-  std::string close();
+  /// Empty if it has gathered nothing.
+  ast::With close();
 
  private:
   Writer& writer_;
@@ -111,8 +113,10 @@ class WithScope {
 /// A form of the dialect's tables, else its function of this meaning; nullopt if it has neither.
 std::optional<Sql> try_call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments);
 Sql call(const Writer& writer, std::string_view meaning, const std::vector<Sql>& arguments, Span span);
-/// A clause's form; empty if the engine has none.
-std::string phrase(Dialect to, std::string_view meaning, const std::vector<std::string>& arguments = {});
+/// Whether the engine has a clause, which the printer then spells.
+bool has_form(Dialect to, std::string_view meaning, size_t arguments = 0);
+/// A form that is no expression; empty if the engine has none.
+std::string phrase(Dialect to, std::string_view meaning, std::optional<std::string_view> argument = {});
 
 // expression/logic.cpp
 Sql as_value(const Writer& writer, const Sql& sql);
@@ -137,7 +141,7 @@ Sql choice(std::span<const Arm> arms);
 
 // expression/expressions.cpp
 /// `=` also for IS NOT DISTINCT FROM.
-std::string_view symbol_of(plan::CompareOp op);
+ast::CompareOp plain_comparison(plan::CompareOp op);
 Sql value(Writer& writer, const plan::Expr& expr);
 /// Empty for null.
 Sql condition(Writer& writer, const plan::ExprPtr& expr);
@@ -186,7 +190,7 @@ struct Typed {
 /// A quotient of the type that the original's engine gives it.
 Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span);
 /// NULL if any part is.
-Sql concatenate(const Writer& writer, const std::vector<Sql>& parts);
+Sql concatenate(const std::vector<Sql>& parts);
 
 // json/json.cpp
 /// Nullopt for an expression that neither reads nor makes JSON. Asked before anything else.
@@ -197,10 +201,11 @@ Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column);
 void require_comparable_json(const Writer& writer, const Type& type, Span span);
 
 // query/aggregates.cpp
-Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over = {});
+Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result,
+                    const ast::WindowSpec* over = nullptr);
 Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& result);
 /// One key, or two where NULLs are put in place by a CASE; none for a constant.
-std::vector<std::string> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order);
+std::vector<ast::OrderItem> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order);
 
 // query/queries.cpp
 enum class Use {

@@ -1,11 +1,13 @@
 #include "syntax/print/print.hpp"
 
+#include "dialect/forms.hpp"
 #include "support/catch.hpp"
 #include "support/sql.hpp"
 #include "syntax/parse/parser.hpp"
 #include "syntax/print/build.hpp"
 #include "syntax/print/names.hpp"
 #include "text/error.hpp"
+#include "value/functions/families.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -33,6 +35,17 @@ WHEN NOT MATCHED THEN
         "MERGE INTO t a USING u b ON (a.k = b.k) WHEN MATCHED THEN UPDATE SET v = 1 WHERE b.v > 0");
 }
 
+TEST_CASE("a NOT inside a test is printed once") {
+  CHECK(reprinted("select a not in unnest(b), a not in ({{ c }}), a is not nan", Dialect::BigQuery) ==
+        "SELECT NOT (a IN UNNEST(b)), NOT (a IN ({{ c }})), NOT (a IS NAN)");
+}
+
+TEST_CASE("IGNORE NULLS after a call that is an argument belongs to the outer call") {
+  const auto statement = parse_statement(test::sql("select last_value(abs(a) ignore nulls) over w"), Dialect::BigQuery);
+  CHECK(print(*statement, Dialect::BigQuery) == "SELECT last_value(abs(a) IGNORE NULLS) OVER w");
+  CHECK(print(*statement, Dialect::Snowflake) == "SELECT last_value(abs(a)) IGNORE NULLS OVER w");
+}
+
 TEST_CASE("a name is quoted where the engine needs it") {
   CHECK(spell_name("_heat", "_heat", Dialect::Oracle) == "\"_HEAT\"");
   CHECK(spell_name("_heat", "_heat", Dialect::Postgres) == "_heat");
@@ -50,6 +63,26 @@ TEST_CASE("copied text and forms get the brackets that they need") {
   const build::Exprs sums{parsed_value("a + b"), parsed_value("c - d")};
   const ast::ExprPtr filled = build::fill("{0} - {1} * F({1})", sums, default_dialect);
   CHECK(print(*build::infix(filled, "/", build::number(-2)), default_dialect) == "(a + b - (c - d) * F(c - d)) / (-2)");
+}
+
+TEST_CASE("every form of a call is an expression in each of its dialects") {
+  std::vector<Form> forms(call_forms().begin(), call_forms().end());
+  std::erase_if(forms, [](const Form& form) { return form.meaning.starts_with("format "); });
+  for (const auto family : functions::families) {
+    for (const Function& function : family()) std::ranges::copy(function.forms, std::back_inserter(forms));
+  }
+  const build::Exprs arguments(5, build::number(1));
+  for (const Form& form : forms) {
+    for (const Dialect dialect : all_dialects()) {
+      if (dialect_set::contains(form.dialects, dialect)) CHECK_NOTHROW(build::fill(form.text, arguments, dialect));
+    }
+  }
+}
+
+TEST_CASE("a tree that stands for too much text is refused") {
+  ast::ExprPtr sum = build::number(1);
+  for (int level = 0; level < 40; ++level) sum = build::infix(sum, "+", sum);
+  CHECK_THROWS_AS(print(*sum, default_dialect, Lines::One, ast::Precedence::Or, 1000), SqlError);
 }
 
 TEST_CASE("copied bytes pass through unchanged, and keep their place") {

@@ -8,6 +8,7 @@
 #include <set>
 #include <sstream>
 
+#include "dialect/detect.hpp"
 #include "support/catch.hpp"
 #include "syntax/outline/outline.hpp"
 #include "syntax/parse/parser.hpp"
@@ -145,17 +146,24 @@ TEST_CASE("the project's own statements survive printing in each dialect") {
   CHECK(refused * 10 < trips.counts["same"]);
 }
 
-TEST_CASE("the statements under $MERGELINT_ROUND_TRIP survive printing in each dialect", "[.]") {
+void check_folder(bool in_each_dialect) {
   const char* folder = std::getenv("MERGELINT_ROUND_TRIP");
   REQUIRE(folder != nullptr);
   RoundTrips trips;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (!entry.is_regular_file() || entry.path().extension() != ".sql") continue;
     const std::string script = contents_of(entry.path());
-    for (const Dialect dialect : all_dialects()) trips.add_script(entry.path(), script, dialect);
+    const Dialect own = detect_dialect(script).value_or(default_dialect);
+    for (const Dialect dialect : all_dialects()) {
+      if (in_each_dialect || dialect == own) trips.add_script(entry.path(), script, dialect);
+    }
   }
   trips.report();
 }
+
+// These read the folder that MERGELINT_ROUND_TRIP names, and print their counts.
+TEST_CASE("a folder survives printing in each dialect", "[.]") { check_folder(true); }
+TEST_CASE("a folder survives printing in its own dialects", "[.]") { check_folder(false); }
 
 }  // namespace
 }  // namespace mergelint::syntax

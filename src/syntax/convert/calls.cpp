@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
 #include "syntax/scan/scanner.hpp"
@@ -22,6 +23,17 @@ ast::ExprPtr positional(Node node, std::vector<ast::Name> qualifier, Span span) 
 /// Adds an unmodelled option as an extra argument, so that the call matches no known function and stays opaque.
 void add_option(ast::Call& call, std::string option, std::vector<ast::ExprPtr> operands, Span span) {
   call.arguments.push_back({make_operation(std::move(option), std::move(operands), span), make_name("option", span)});
+}
+
+/// In `LAST_VALUE(f(x) IGNORE NULLS)` the grammar gives the words to f.
+void claim_ignore_nulls(ast::Call& call, Node argument) {
+  const auto tokens = argument.peek();
+  const bool ends_so = tokens.size() > 2 && tokens.back().spells("nulls") && tokens[tokens.size() - 2].spells("ignore");
+  if (!ends_so || !is_listed("first_value last_value nth_value lag lead first last any_value array_agg string_agg",
+                             call.name.back().key))
+    return;
+  call.ignore_nulls = true;
+  if (auto* inner = std::get_if<ast::Call>(&call.arguments.back().value->node)) inner->ignore_nulls = false;
 }
 
 }  // namespace
@@ -92,6 +104,7 @@ ast::Call Converter::call(Node node, std::vector<ast::Name> function) {
           refuse(fmt::format("expected \",\" or \")\", found {}", alias.text()), alias.span());
         }
         result.arguments.push_back(argument(part));
+        claim_ignore_nulls(result, part);
         break;
       case Rule::CallClause: call_clause(part, result); break;
       case Rule::CallOption: add_option(result, words(part), {}, part.span()); break;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dialect/constructs.hpp"
+#include "dialect/binding.hpp"
 #include "syntax/print/names.hpp"
 #include "syntax/print/printer.hpp"
 #include "text/ascii.hpp"
@@ -23,6 +23,7 @@ std::string Printer::text(const ast::ColumnDef& column) {
                          is_word(column.collation) ? "COLLATE {0}" : "COLLATE '{0}'");
   if (column.computed) {
     const Texts parts{type, text(column.computed)};
+    // One engine's form has no type, but a type that was parsed is not to be lost.
     const bool keeps_type = type.empty() || (column.type.span && !phrase("computed", {"", ""}).starts_with(' '));
     type = keeps_type ? words({type, "AS (" + parts[1] + ")"}) : phrase("computed", parts, "{0} AS ({1})");
   }
@@ -32,12 +33,10 @@ std::string Printer::text(const ast::ColumnDef& column) {
                       "IDENTITY({0}, {1})");
   }
   const bool names_not_null = column.not_null && !column.not_null_name.empty();
-  return anchored(
-      column.name.span,
-      words({text(column.name), type, identity,
-             column.default_value ? "DEFAULT " + text(*column.default_value, Precedence::Atom) : "",
-             names_not_null ? "CONSTRAINT " + text(ast::Name{column.not_null_name, column.not_null_name}) : "",
-             only_if(column.not_null, "NOT NULL")}));
+  return words({text(column.name), type, identity,
+                column.default_value ? "DEFAULT " + text(*column.default_value, Precedence::Atom) : "",
+                names_not_null ? "CONSTRAINT " + text(ast::Name{column.not_null_name, column.not_null_name}) : "",
+                only_if(column.not_null, "NOT NULL")});
 }
 
 std::string Printer::text(const ast::Constraint& constraint) {
@@ -159,13 +158,17 @@ std::string Printer::text(const ast::Use& use) {
   return phrase(use.name.span ? ""
                 : is_schema   ? "use schema"
                               : "use database",
-                {text(use.name)}, is_schema ? "USE SCHEMA {0}" : "USE DATABASE {0}");
+                {text(use.name)},
+                is_schema                                    ? "USE SCHEMA {0}"
+                : binding_facts(dialect_).use_chooses_schema ? "USE CATALOG {0}"
+                                                             : "USE DATABASE {0}");
 }
 
 std::string Printer::text(const ast::Set& set) {
   if (set.items.size() != 1) refuse("a statement that sets several variables", {});
   const ast::Set::Item& item = set.items.front();
-  const std::string name = layout::protect(item.name);
+  const bool is_bare = item.name == "time zone" || item.name.find_first_of(" \t\n") == std::string::npos;
+  const std::string name = layout::protect(is_bare ? item.name : quote_name(item.name, dialect_));
   if (item.type) {
     return item.value ? phrase("declare", {name, text(item.type), text(item.value)}, "DECLARE {0} {1} DEFAULT {2}")
                       : phrase("declare", {name, text(item.type)}, "DECLARE {0} {1}");

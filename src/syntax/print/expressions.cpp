@@ -38,6 +38,14 @@ std::string_view symbol_of(ast::CompareOp op) {
   return symbols[static_cast<size_t>(op)];
 }
 
+/// A step of a path that holds a dot or a placeholder, which the parser makes a subscript.
+bool is_path_key(const ast::Expr& key) {
+  const auto* literal = key.as<ast::Literal>();
+  const bool is_text =
+      literal != nullptr ? literal->kind == ast::Literal::Kind::String : key.as<ast::Parameter>() != nullptr;
+  return is_text && key.span && !key.span.text().ends_with('\'');
+}
+
 /// The parser holds an option of a call, such as ON OVERFLOW, as an argument that has no text of its own.
 bool has_option(const ast::Call& call) {
   return std::ranges::any_of(call.arguments, [](const ast::Argument& argument) {
@@ -216,13 +224,15 @@ std::string Printer::text(const ast::Call& node, Span span) {
   const bool orders_after = is_listed("listagg percentile_cont percentile_disc mode", function.key) ||
                             arguments.empty() || !phrase("within group").empty();
   if (node.distinct && !arguments.empty()) arguments.front().insert(0, "DISTINCT ");
+
+  const bool ignores_inside =
+      node.ignore_nulls && !arguments.empty() && phrase("ignore nulls", {"", ""}).ends_with(')');
+  if (ignores_inside) arguments.back() += " IGNORE NULLS";
   if (!orders_after) arguments.back() += after(" ", order);
   const bool is_plain = node.name.size() == 1 && !function.quoted;
   const std::string name = is_plain ? layout::protect(function.text) : dotted(node.name);
-  const std::string call =
-      node.ignore_nulls ? phrase("ignore nulls", {name, layout::joined(arguments, ", ")}, "{0}({1}) IGNORE NULLS")
-                        : name + layout::bracketed(arguments);
-  return words({call, only_if(orders_after && !order.empty(), "WITHIN GROUP (" + order + ")"),
+  return words({name + layout::bracketed(arguments), only_if(node.ignore_nulls && !ignores_inside, "IGNORE NULLS"),
+                only_if(orders_after && !order.empty(), "WITHIN GROUP (" + order + ")"),
                 node.filter ? "FILTER (WHERE " + layout::hanging(text(node.filter)) + ")" : "",
                 after("OVER ", text(node.over))});
 }
@@ -259,12 +269,27 @@ std::string Printer::text(const ast::Operation& node, Span span) {
   }
   if (name == "negate") return "-" + operand(0);
   if (name == "path") return field(*node.operands[0], word(1));
+  if (name == "subscript" && is_path_key(*node.operands[1])) return copied(span);
+  // These are not copied, since their spans also cover a NOT that the tree holds around them.
+  const auto test = [&](const std::string& rest) { return operand(0, Precedence::Sum) + " " + rest; };
+  if (name == "is json" || name == "is nan") return test(to_upper(name));
+  if (name == "between symmetric") return test("BETWEEN SYMMETRIC " + operand(1) + " AND " + operand(2));
+  if (name == "in unnest") return test("IN UNNEST(" + operand(1, Precedence::Or) + ")");
+  if (name == "in collection") {
+    const std::vector<ast::ExprPtr> items(node.operands.begin() + 1, node.operands.end());
+    const bool is_bare =
+        items.size() == 1 && !trim(Span{span.fragment, span.begin, items[0]->span.begin}.text()).ends_with('(');
+    return test("IN " + (is_bare ? operand(1) : list(items)));
+  }
   if (name == "subscript") return operand(0) + "[" + operand(1, Precedence::Or) + "]";
   if (name == "at time zone") return operand(0) + " AT TIME ZONE " + operand(1);
   if (name == "outer join mark") return operand(0) + "(+)";
   if (name == "next value") return "NEXT VALUE FOR " + operand(0);
   if (name == "extract") return "EXTRACT(" + to_upper(word(0)) + " FROM " + operand(1, Precedence::Or) + ")";
-  if (name == "interval") return words({"INTERVAL", operand(0), node.operands.size() > 1 ? to_upper(word(1)) : ""});
+  if (name == "interval") {
+    const Precedence least = phrase("interval of a sum").empty() ? Precedence::Atom : Precedence::Sum;
+    return words({"INTERVAL", operand(0, least), node.operands.size() > 1 ? to_upper(word(1)) : ""});
+  }
   if (name == "array") return phrase("array", {layout::joined(each(node.operands), ", ")}, "ARRAY[{0}]");
   if (name == "row") return only_if(node.operands.size() == 1, "ROW") + layout::bracketed(each(node.operands));
   if (name == "rollup" || name == "cube" || name == "grouping sets") return to_upper(name) + " " + list(node.operands);
@@ -272,7 +297,8 @@ std::string Printer::text(const ast::Operation& node, Span span) {
   Texts members;
   for (size_t i = 0; i + 1 < node.operands.size(); i += 2)
     members.push_back(operand(i) + ": " + operand(i + 1, Precedence::Or));
-  return "{" + layout::joined(members, ", ") + "}";
+  // `{}` may be a placeholder.
+  return members.empty() ? "{ }" : "{" + layout::joined(members, ", ") + "}";
 }
 
 std::string Printer::text(const ast::Lambda& node) {

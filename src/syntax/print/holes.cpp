@@ -60,7 +60,13 @@ const ParsedForm& parse_form(std::string_view form, Dialect dialect) {
   FragmentBuilder builder;
   builder.generate(text, {});
   const auto fragment = builder.finish();
-  const ExprPtr tree = syntax::parse_expression(fragment->whole(), dialect);
+  ExprPtr tree;
+  try {
+    tree = syntax::parse_expression(fragment->whole(), dialect);
+  } catch (const SqlError& error) {
+    // Its span would outlive the fragment.
+    throw SqlError(error.code, std::string(form) + ": " + error.what());
+  }
   ParsedForm parsed{precedence_as_written(*tree, dialect)};
   syntax::Printer printer(dialect);
   printer.name_places = &parsed.places;
@@ -89,6 +95,7 @@ ExprPtr copy(Span sql, Dialect dialect, std::vector<std::pair<Span, ExprPtr>> re
 }
 
 ExprPtr fill(std::string_view form, std::span<const ExprPtr> arguments, Dialect dialect) {
+  if (form == "{0}") return arguments.front();
   const ParsedForm& parsed = parse_form(form, dialect);
   ast::Verbatim node{{}, parsed.precedence};
   size_t done = 0;

@@ -132,12 +132,15 @@ std::string Printer::string(std::string_view text) const {
 
 std::string Printer::text(const ast::Name& name) {
   spend(name.text.size());
+  if (name.verbatim)
+    return anchored(name.span,
+                    name.span && name.span.text() == name.text ? copied(name.span) : layout::protect(name.text));
   // An alias may be a string.
   if (name.quoted && name.span && name.span.text().ends_with('\'')) return copied(name.span);
   if (name.quoted) return layout::protect(quote_name(name.text, dialect_));
   // What the user wrote bare stays so: it may be CURRENT_DATE or #orders.
   if (name.span && name.span.text() == name.text) return copied(name.span);
-  const bool is_spelled = name.verbatim || name.placeholder || name.text.empty();
+  const bool is_spelled = name.placeholder || name.text.empty();
   return layout::protect(is_spelled ? name.text : spell_name(name.text, name.key, dialect_));
 }
 

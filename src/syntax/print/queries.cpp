@@ -52,7 +52,7 @@ std::string Printer::text(const ast::With& with) {
 std::string Printer::text(const ast::Cte& cte) {
   if (!cte.query && cte.name.placeholder) return text(cte.name);
   if (!cte.query) refuse("a CTE that is no query", cte.name.span);
-  return anchored(cte.name.span, words({text(cte.name), list(cte.columns), "AS", layout::block(text(cte.query))}));
+  return words({text(cte.name), list(cte.columns), "AS", layout::block(text(cte.query))});
 }
 
 std::string Printer::select(const ast::Select& node, const std::string& top) {
@@ -114,7 +114,7 @@ std::string Printer::text(const ast::SetOperation& node) {
 
 std::string Printer::text(const ast::Limit& limit) {
   const std::string offset = text(limit.offset);
-  if (!limit.count) return offset.empty() ? offset : phrase("offset alone", {offset}, "OFFSET {0}");
+  if (!limit.count) return offset.empty() ? offset : phrase("offset", {offset}, "OFFSET {0}");
   const std::string count = text(*limit.count, Precedence::Sum);
   if (limit.percent || limit.with_ties) {
     return words({only_if(limit.offset != nullptr, "OFFSET " + offset + " ROWS"), "FETCH FIRST", count,
@@ -149,7 +149,9 @@ std::string Printer::table(const ast::Relation& relation, bool implies_lateral) 
                    if (!node.defined_columns.empty()) refuse("the types of a table function's columns", relation.span);
                    if (node.numbering == Numbering::Offset)
                      numbering = "WITH OFFSET" + after(" AS ", text(node.numbering_alias));
-                   return phrase("table function", {text(node.call, relation.span)}, "{0}") +
+                   // Where there are no stages, the parser takes one for a function.
+                   const bool is_stage = node.call.name.front().text.starts_with('@');
+                   return phrase(is_stage ? "" : "table function", {text(node.call, relation.span)}, "{0}") +
                           only_if(node.numbering == Numbering::Ordinality, " WITH ORDINALITY");
                  },
                  [&](const ast::Joins& node) { return layout::block(text(ast::Relation{node})); },
@@ -171,10 +173,14 @@ std::string Printer::text(const ast::JoinStep& step) {
   std::string apply;
   if (!step.on && step.using_columns.empty() && !step.natural && sees_left_side(right)) {
     const auto* function = std::get_if<ast::TableFunction>(&right.node);
-    if (const std::string view = phrase("outer view");
-        step.kind == Kind::Left && function != nullptr && !view.empty()) {
-      return anchored(step.span, words({view, text(function->call, right.span), text(right.alias),
-                                        layout::clause("AS", each(right.column_aliases))}));
+    const bool has_views = !phrase("lateral view").empty();
+    const bool is_view =
+        right.column_aliases.empty() ? has_views && step.kind == Kind::Left : has_views || !right.alias;
+    if (is_view && function != nullptr && function->numbering == ast::TableFunction::Numbering::None &&
+        (step.kind == Kind::Left || step.kind == Kind::Cross)) {
+      return anchored(
+          step.span, words({"LATERAL VIEW", only_if(step.kind == Kind::Left, "OUTER"), text(function->call, right.span),
+                            text(right.alias), layout::clause("AS", each(right.column_aliases))}));
     }
     if (step.kind == Kind::Cross) apply = phrase("cross apply");
     if (step.kind == Kind::Left) apply = phrase("outer apply");

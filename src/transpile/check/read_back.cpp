@@ -69,10 +69,11 @@ class Counterpart::Names final : public catalog::Catalog {
   mutable std::map<std::string, catalog::TablePtr> tables_;
 };
 
-Counterpart::Counterpart(Job& job, const plan::Statement& original, const Statements& translation, bool minds_case)
+Counterpart::Counterpart(Job& job, const plan::Statement& original, std::span<const std::string> translation,
+                         bool minds_case)
     : names_(std::make_shared<Names>(job, job.catalog_before(job.index), original, minds_case)) {
   for (const std::string& sql : translation) {
-    Span text = job.drafts.emplace_back(SourceFile::from_bytes("translation", unmarked(sql) + ";"))->whole();
+    Span text = job.drafts.emplace_back(SourceFile::from_bytes("translation", sql + ";"))->whole();
     --text.end;
     const ast::Statement& tree = *trees_.emplace_back(syntax::parse_statement(text, job.to));
     if (tree.as<ast::Transaction>() != nullptr || tree.as<ast::Drop>() != nullptr) continue;

@@ -14,7 +14,7 @@ namespace mergelint::transpile {
 class Counterpart {
  public:
   /// With `minds_case`, no text column of the translation ignores case. Throws SqlError if it does not parse.
-  Counterpart(Job& job, const plan::Statement& original, const Statements& translation, bool minds_case);
+  Counterpart(Job& job, const plan::Statement& original, std::span<const std::string> translation, bool minds_case);
   ~Counterpart();
   Counterpart(const Counterpart&) = delete;
   Counterpart& operator=(const Counterpart&) = delete;

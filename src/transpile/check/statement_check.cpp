@@ -184,7 +184,7 @@ bool draws_values(const plan::Statement& statement) {
 
 }  // namespace
 
-Check check_translation(Job& job, const plan::BindRequest& request, const Statements& translation) {
+Check check_translation(Job& job, const plan::BindRequest& request, std::span<const std::string> translation) {
   const plan::Statement original = plan::bind(request);
   const Span place = job.timeline.script().statements()[job.index].keyword;
   std::optional<Counterpart> counterpart;

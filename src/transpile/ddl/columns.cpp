@@ -38,9 +38,9 @@ TableWriter::TableWriter(Job& job, Comments& comments, const catalog::TablePtr& 
       table_(table),
       fill_(plan::bind_fill(table, nullptr, job.catalog_before(job.index), job.from)),
       insert_(*fill_.as<plan::Insert>()),
-      writer_(job, fill_, {}, comments) {
-  comments.expect_more();
-  for (const plan::ColumnId id : insert_.target.scan->columns) writer_.bindings[id] = {{name_of(writer_, id)}};
+      writer_(job, fill_, {}) {
+  for (const plan::ColumnId id : insert_.target.scan->columns)
+    writer_.bindings[id] = {column_sql(name_of(writer_, id))};
 }
 
 void TableWriter::drop(std::string_view what, const std::string& sql, Span span, bool was_enforced) {
@@ -48,7 +48,7 @@ void TableWriter::drop(std::string_view what, const std::string& sql, Span span,
                      fmt::format("{} is left as a comment{}", what,
                                  was_enforced ? fmt::format(", so {} will not enforce it", writer_.engine()) : ""),
                      span);
-  comments_.add_line(span, unmarked(sql));
+  comments_.add_line(span, sql);
 }
 
 std::string TableWriter::type_of(const catalog::Column& column) {
@@ -84,37 +84,40 @@ std::string TableWriter::type_of(const catalog::Column& column) {
   return column_type(writer_, type, column.origin);
 }
 
-std::string TableWriter::counter(const catalog::Column& column, Statements& preparations) {
-  const std::string start = std::to_string(column.identity->start);
-  const std::string step = std::to_string(column.identity->step);
-  if (std::string own = phrase(writer_.to, "identity", {start, step}); !own.empty()) return own;
+void TableWriter::add_counter(const catalog::Column& column, ast::ColumnDef& written, Statements& preparations) {
+  const auto [start, step] = *column.identity;
+  if (has_form(writer_.to, "identity", 2)) {
+    written.identity = {start, step};
+    return;
+  }
   const std::string_view next = definition_syntax(writer_.to).next_value;
   if (next.empty()) writer_.lacks("identity columns", column.origin);
   std::string name = to_lower(fmt::format("{}_{}_seq", table_->name, column.name));
   std::ranges::replace_if(name, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
-  preparations.push_back(
-      fmt::format("CREATE SEQUENCE IF NOT EXISTS {} START WITH {} INCREMENT BY {}", name, start, step));
-  return "DEFAULT " + fill_in(next, name);
+  preparations.push_back({ast::CreateSequence{object_name(name), {.if_not_exists = true}, start, step}});
+  written.default_value = build::verbatim(fill_in(next, name));
 }
 
-std::string TableWriter::column(size_t index, Statements& preparations) {
+ast::ColumnDef TableWriter::column(size_t index, Statements& preparations) {
   const catalog::Column& own = table_->columns[index];
-  std::string text = type_of(own);
+  ast::ColumnDef written{build::verbatim_name(name_of(writer_, insert_.target.scan->columns[index])),
+                         build::type(type_of(own))};
+  written.name.span = own.origin;
   if (const plan::ExprPtr& computed = insert_.target.computed[index]) {
-    text = phrase(writer_.to, "computed", {text, stored(writer_, *computed, own.type).text});
-    if (text.empty()) writer_.lacks("computed columns", own.origin);
+    written.computed = stored(writer_, *computed, own.type).tree;
+    if (!has_form(writer_.to, "computed", 2)) writer_.lacks("computed columns", own.origin);
   } else if (own.identity) {
-    text += " " + counter(own, preparations);
+    add_counter(own, written, preparations);
   } else if (const auto given = std::ranges::find(insert_.assignments, index, &plan::Assignment::column);
              given != insert_.assignments.end()) {
-    const std::string fallback = "DEFAULT " + operand(stored(writer_, *given->value, own.type), Binds::Atom);
+    const Sql fallback = stored(writer_, *given->value, own.type);
     if (writer_.offers(Construct::Defaults)) {
-      text += " " + fallback;
-    } else if (fallback != "DEFAULT NULL") {
+      written.default_value = fallback.tree;
+    } else if (!fallback.is_null()) {
       writer_.job.remark(Remark::Level::Note,
                          fmt::format("{} keeps no column defaults, so each INSERT here gives them", writer_.engine()),
                          own.origin);
-      comments_.add(own.origin, unmarked(fallback));
+      comments_.add(own.origin, "DEFAULT " + writer_.text(fallback, ast::Precedence::Atom));
     }
   }
   const bool is_in_primary_key = std::ranges::any_of(table_->keys, [&](const catalog::Key& key) {
@@ -122,16 +125,16 @@ std::string TableWriter::column(size_t index, Statements& preparations) {
   });
   const bool is_implied =
       is_in_primary_key && binding_facts(writer_.to).enforces_keys && binding_facts(writer_.from).enforces_keys;
-  if (own.not_null == catalog::Trust::Enforced && !is_implied && own.computed == nullptr) text += " NOT NULL";
-  return comments_.anchored(own.origin, writer_.bindings[insert_.target.scan->columns[index]].sql.text + " " + text);
+  written.not_null = own.not_null == catalog::Trust::Enforced && !is_implied && own.computed == nullptr;
+  return written;
 }
 
-std::string TableWriter::key(const catalog::Key& key) {
-  std::vector<std::string> names;
-  names.reserve(key.columns.size());
+std::optional<ast::Constraint> TableWriter::key(const catalog::Key& key) {
+  ast::Constraint written{.kind = key.primary ? ast::Constraint::Kind::PrimaryKey : ast::Constraint::Kind::Unique,
+                          .span = key.origin};
   for (const std::string& column : key.columns)
-    names.push_back(writer_.bindings[insert_.target.scan->columns[*table_->find_column(column)]].sql.text);
-  const std::string plain = (key.primary ? "PRIMARY KEY " : "UNIQUE ") + bracketed(names);
+    written.columns.push_back(
+        build::verbatim_name(name_of(writer_, insert_.target.scan->columns[*table_->find_column(column)])));
   const bool was_enforced = key.trust == catalog::Trust::Enforced;
   const bool enforces = binding_facts(writer_.to).enforces_keys;
   // SQL Server's UNIQUE would refuse a second NULL.
@@ -141,7 +144,8 @@ std::string TableWriter::key(const catalog::Key& key) {
                                             return !table_->columns[*table_->find_column(column)].not_null;
                                           })));
   if (refuses_more || !writer_.offers(key.primary ? Construct::PrimaryKey : Construct::UniqueKey)) {
-    drop(key.primary ? "a PRIMARY KEY" : "a UNIQUE constraint", plain, key.origin, was_enforced);
+    drop(key.primary ? "a PRIMARY KEY" : "a UNIQUE constraint", syntax::print(written, writer_.to), key.origin,
+         was_enforced);
     return {};
   }
   if (was_enforced != enforces) {
@@ -152,10 +156,11 @@ std::string TableWriter::key(const catalog::Key& key) {
                     engine_name(enforces ? writer_.from : writer_.to)),
         key.origin);
   }
-  return comments_.anchored(key.origin, key.primary ? phrase(writer_.to, "primary key", {bracketed(names)}) : plain);
+  written.not_enforced = has_form(writer_.to, "unenforced key");
+  return written;
 }
 
-std::string TableWriter::check(size_t index) {
+std::optional<ast::Constraint> TableWriter::check(size_t index) {
   const catalog::Check& own = table_->checks[index];
   const Span span = own.condition->span;
   if (own.enforced && writer_.offers(Construct::Check)) {
@@ -163,68 +168,65 @@ std::string TableWriter::check(size_t index) {
         std::count_if(table_->checks.begin(), table_->checks.begin() + static_cast<std::ptrdiff_t>(index),
                       [](const catalog::Check& each) { return each.enforced; });
     const plan::Expr& test = *insert_.target.checks[static_cast<size_t>(position)];
-    return comments_.anchored(span, "CHECK (" + hanging(exact_condition(writer_, test).text) + ")");
+    return ast::Constraint{
+        .kind = ast::Constraint::Kind::Check, .check = exact_condition(writer_, test).tree, .span = span};
   }
   drop("a CHECK constraint", fmt::format("CHECK ({})", span.text()), span, own.enforced);
   return {};
 }
 
-std::vector<std::string> TableWriter::layout_keys(size_t index, bool bare_columns) {
-  std::vector<std::string> keys;
+void TableWriter::add_key(build::Exprs& keys, const Sql& key) const {
+  if (std::ranges::none_of(keys, [&](const ast::ExprPtr& known) { return writer_.same(known, key); }))
+    keys.push_back(key.tree);
+}
+
+build::Exprs TableWriter::layout_keys(size_t index, bool bare_columns) {
+  build::Exprs keys;
   for (const plan::ExprPtr& part : insert_.target.layouts[index]) {
     const std::vector<plan::ColumnId> read = plan::columns_read(*part);
     const bool is_whole = !bare_columns && part->as<plan::Opaque>() == nullptr;
     if (!is_whole && read.empty()) continue;
-    const std::string key = is_whole ? value(writer_, *part).text : writer_.bindings[read.front()].sql.text;
-    if (std::ranges::count(keys, key) == 0) keys.push_back(key);
+    add_key(keys, is_whole ? value(writer_, *part) : writer_.bindings[read.front()].sql);
   }
   return keys;
 }
 
-std::string TableWriter::layout() {
-  const auto as_property = [&](std::string_view meaning, std::vector<std::string> keys) {
-    for (std::string& key : keys) key = text_literal(writer_, key).text;
-    return phrase(writer_.to, meaning, {joined(keys, ", ")});
-  };
-  std::string clauses;
-  std::vector<std::string> properties;
-  std::vector<std::string> clustered;
+std::vector<ast::Layout> TableWriter::layouts() {
+  std::vector<ast::Layout> written;
+  build::Exprs clustered;
   Span origin;
   for (size_t i = 0; i < table_->layouts.size(); ++i) {
     const catalog::Layout& own = table_->layouts[i];
     if (own.kind != catalog::Layout::Kind::Cluster && own.kind != catalog::Layout::Kind::Partition) continue;
     origin = own.origin;
-    const std::vector<std::string> keys = layout_keys(i, !writer_.offers(Construct::ClusterByExpression));
+    const build::Exprs keys = layout_keys(i, !writer_.offers(Construct::ClusterByExpression));
     const std::vector<plan::ExprPtr>& parts = insert_.target.layouts[i];
     const bool by_values =
         own.kind == catalog::Layout::Kind::Partition &&
         std::ranges::all_of(parts, [](const plan::ExprPtr& part) { return part->as<plan::ColumnRef>() != nullptr; });
-    const std::string property = by_values ? as_property("partition property", keys) : "";
+    const bool by_date = parts.size() == 1 && parts[0]->type.kind == TypeKind::Date;
     // Databricks takes either partitions or clustering.
-    std::string partition =
-        by_values && table_->layouts.size() == 1 ? phrase(writer_.to, "partition", {joined(keys, ", ")}) : "";
-    if (by_values && parts.size() == 1 && parts[0]->type.kind == TypeKind::Date && partition.empty())
-      partition = phrase(writer_.to, "partition by date", keys);
-    if (!property.empty()) properties.push_back(property);
-    if (!partition.empty()) clauses += "\n" + partition;
-    for (size_t k = 0; k < keys.size() && property.empty() && partition.empty(); ++k) {
-      if (std::ranges::count(clustered, keys[k]) == 0) clustered.push_back(keys[k]);
+    if (by_values && (has_form(writer_.to, "partition property", 1) ||
+                      (table_->layouts.size() == 1 && has_form(writer_.to, "partition", 1)) ||
+                      (by_date && has_form(writer_.to, "partition by date", 1)))) {
+      written.push_back({ast::Layout::Kind::Partition, keys});
+    } else {
+      for (const ast::ExprPtr& key : keys) add_key(clustered, key);
     }
   }
   if (!writer_.offers(Construct::ManyClusterKeys)) clustered.resize(std::min(clustered.size(), few_cluster_keys));
-  if (!clustered.empty()) {
-    const std::string clause = phrase(writer_.to, "cluster", {joined(clustered, ", ")});
-    const std::string property = as_property("cluster property", clustered);
-    if (!clause.empty()) clauses += "\n" + comments_.anchored(origin, clause);
-    if (!property.empty()) properties.push_back(property);
-    if (clause.empty() && property.empty()) {
-      writer_.job.remark(Remark::Level::Note,
-                         fmt::format("the layout of a table is left as a comment: {} keeps none", writer_.engine()),
-                         origin);
-      comments_.add_heading("Was stored by " + unmarked(joined(clustered, ", ")) + ".");
-    }
+  if (clustered.empty()) return written;
+  if (has_form(writer_.to, "cluster", 1) || has_form(writer_.to, "cluster property", 1)) {
+    written.push_back({ast::Layout::Kind::Cluster, clustered, origin});
+    return written;
   }
-  return properties.empty() ? clauses : "\nWITH " + bracketed(properties);
+  writer_.job.remark(Remark::Level::Note,
+                     fmt::format("the layout of a table is left as a comment: {} keeps none", writer_.engine()),
+                     origin);
+  std::string keys;
+  for (const ast::ExprPtr& key : clustered) keys += (keys.empty() ? "" : ", ") + writer_.text(key);
+  comments_.add_heading("Was stored by " + keys + ".");
+  return written;
 }
 
 }  // namespace mergelint::transpile

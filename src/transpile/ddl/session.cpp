@@ -81,7 +81,10 @@ void remember_variables(Job& job, const ast::Set& set, Span span) {
   }
 }
 
-Statements only(std::string statement) { return statement.empty() ? Statements{} : Statements{std::move(statement)}; }
+/// Nothing where a change opens a transaction by itself.
+Statements step(const Job& job, End kind) {
+  return kind == End::Begin && !has_form(job.to, "begin") ? Statements{} : Statements{{ast::Transaction{kind}}};
+}
 
 }  // namespace
 
@@ -92,10 +95,10 @@ Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
   for (const ast::Name& part : use.name.parts) parts.push_back(spell(part, job.to));
   const bool is_schema = use.kind == ast::Use::Kind::Schema ||
                          (use.kind == ast::Use::Kind::Default && binding_facts(job.from).use_chooses_schema);
-  const bool has_databases = !phrase(job.to, "use database", {"x"}).empty() || binding_facts(job.to).use_chooses_schema;
+  const bool has_databases = has_form(job.to, "use database", 1) || binding_facts(job.to).use_chooses_schema;
   if (is_schema && !has_databases && parts.size() > 1) parts.erase(parts.begin());
-  const std::string text = phrase(job.to, is_schema ? "use schema" : "use database", {joined(parts, ".")});
-  if (!text.empty()) return {{text}};
+  if (has_form(job.to, is_schema ? "use schema" : "use database", 1))
+    return {Statements{{ast::Use{is_schema ? ast::Use::Kind::Schema : ast::Use::Kind::Database, {name_list(parts)}}}}};
   job.remark(Remark::Level::Warning,
              fmt::format("a script cannot choose its {} on {}: connect to it", is_schema ? "schema" : "database",
                          engine_name(job.to)),
@@ -143,11 +146,10 @@ Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& tr
     comments.add(span, std::string(span.text()) + ";");
     return {};
   }
-  if (transaction.kind != End::Begin)
-    return {only(phrase(job.to, transaction.kind == End::Commit ? "commit" : "rollback"))};
+  if (transaction.kind != End::Begin) return {step(job, transaction.kind)};
   // Where a change opens a transaction by itself, a ROLLBACK would also undo what came before.
-  return {only(
-      phrase(job.to, execution(job.to).implicit_transactions && next_end(job) == End::Rollback ? "commit" : "begin"))};
+  return {
+      step(job, execution(job.to).implicit_transactions && next_end(job) == End::Rollback ? End::Commit : End::Begin)};
 }
 
 Statements keep_transactions(Job& job) {
@@ -155,7 +157,7 @@ Statements keep_transactions(Job& job) {
   if (job.in_transaction && is_ddl(found.kind)) {
     if (execution(job.from).ddl_commits) {
       job.in_transaction = false;
-      return offers(job.to, Construct::Transactions) ? only(phrase(job.to, "commit")) : Statements{};
+      return offers(job.to, Construct::Transactions) ? step(job, End::Commit) : Statements{};
     }
     if (execution(job.to).ddl_commits && next_end(job) == End::Rollback) {
       refuse(fmt::format("DDL commits the transaction on {}, so the ROLLBACK would undo less", engine_name(job.to)),
@@ -165,7 +167,7 @@ Statements keep_transactions(Job& job) {
   const bool writes = found.kind <= StatementKind::Delete && found.kind != StatementKind::Query;
   if (job.in_transaction || !writes || !execution(job.from).implicit_transactions || !next_end(job)) return {};
   job.in_transaction = true;
-  return only(phrase(job.to, "begin"));
+  return step(job, End::Begin);
 }
 
 }  // namespace mergelint::transpile

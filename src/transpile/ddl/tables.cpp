@@ -34,7 +34,7 @@ class TableCreator {
       refuse(fmt::format("the columns of {} are not all known", table_->name), original_name_.span, help::give_ddl);
     Statements statements = preparations();
     TableWriter parts(job_, comments_, table_);
-    std::vector<std::string> elements;
+    ast::CreateTable create = head();
     std::vector<std::string> keys;
     for (size_t i = 0; i < table_->columns.size(); ++i) {
       const catalog::Column& column = table_->columns[i];
@@ -42,12 +42,15 @@ class TableCreator {
       if (std::ranges::count(keys, keys.back()) > 1)
         refuse(fmt::format("{} would take {} for another column's name", engine_name(job_.to), column.name),
                column.origin);
-      elements.push_back(parts.column(i, statements));
+      create.columns.push_back(parts.column(i, statements));
     }
-    for (const catalog::Key& key : table_->keys) elements.push_back(parts.key(key));
-    for (size_t i = 0; i < table_->checks.size(); ++i) elements.push_back(parts.check(i));
-    std::erase(elements, "");
-    statements.push_back(head() + " (\n" + indented(joined(elements, ",\n")) + "\n)" + parts.layout());
+    const auto add = [&](const std::optional<ast::Constraint>& constraint) {
+      if (constraint) create.constraints.push_back(*constraint);
+    };
+    for (const catalog::Key& key : table_->keys) add(parts.key(key));
+    for (size_t i = 0; i < table_->checks.size(); ++i) add(parts.check(i));
+    create.layouts = parts.layouts();
+    statements.push_back({std::move(create)});
     return statements;
   }
 
@@ -65,14 +68,17 @@ class TableCreator {
     };
     Draft draft;
     if (in_one) {
-      draft = write_checked(job_, comments_, {.query = &query}, [&](Writer& writer) {
+      draft = write_checked(job_, {.query = &query}, [&](Writer& writer) {
         const plan::Rel& rows = *writer.statement.as<plan::Query>()->rows;
         refuse_if_read(rows);
-        return Statements{write_query(writer, rows, Use::Table, column_names()).sql};
+        return Statements{{write_query(writer, rows, Use::Table, column_names()).query}};
       });
-      draft.statements.front().insert(0, head() + TableWriter(job_, comments_, table_).layout() + " AS\n");
+      ast::CreateTable create = head();
+      create.layouts = TableWriter(job_, comments_, table_).layouts();
+      create.query = *draft.statements.front().as<ast::QueryPtr>();
+      draft.statements.front() = {std::move(create)};
     } else {
-      draft = write_checked(job_, comments_, {.created = table_, .query = &query}, [&](Writer& writer) {
+      draft = write_checked(job_, {.created = table_, .query = &query}, [&](Writer& writer) {
         refuse_if_read(*writer.statement.as<plan::Insert>()->rows);
         return with_leading_ctes(
             writer, false, [&] { return write_insert(writer, *writer.statement.as<plan::Insert>(), original_name_); });
@@ -82,8 +88,9 @@ class TableCreator {
     return draft;
   }
 
-  std::string copy_rows(const ast::QualifiedName& from) const {
-    return fmt::format("INSERT INTO {}\nSELECT *\nFROM {}", name_, table_name(job_, from));
+  ast::Statement copy_rows(const ast::QualifiedName& from) const {
+    return {ast::Insert{.table = object_name(name_),
+                        .rows = build::select({{build::star()}}, table_sql(table_name(job_, from)))}};
   }
 
  private:
@@ -95,24 +102,24 @@ class TableCreator {
   }
 
   Statements preparations() const {
-    if (mode_.or_replace && !offers(job_.to, Construct::OrReplaceTable)) return {"DROP TABLE IF EXISTS " + name_};
+    if (mode_.or_replace && !offers(job_.to, Construct::OrReplaceTable))
+      return {drop_if_exists(ast::Drop::Kind::Table, name_)};
     return {};
   }
 
-  std::string head() const {
+  ast::CreateTable head() const {
     const std::string_view engine = engine_name(job_.to);
     if (mode_.if_not_exists && !offers(job_.to, Construct::IfNotExists))
       refuse(fmt::format("{} has no CREATE TABLE IF NOT EXISTS", engine), original_name_.span);
     const bool is_temporary = mode_.temporary || original_name_.last().text.find_first_of("#@") == 0;
     const bool says_temporary = is_temporary && offers(job_.to, Construct::TemporaryTable);
-    if (is_temporary && !says_temporary && phrase(job_.to, "temporary name", {"t"}).empty()) {
+    if (is_temporary && !says_temporary && !has_form(job_.to, "temporary name", 1)) {
       job_.remark(Remark::Level::Warning,
                   fmt::format("{} becomes a plain table on {}, and outlasts the session", table_->name, engine),
                   original_name_.span);
     }
-    return fmt::format("CREATE {}{}TABLE {}{}",
-                       mode_.or_replace && offers(job_.to, Construct::OrReplaceTable) ? "OR REPLACE " : "",
-                       says_temporary ? "TEMPORARY " : "", mode_.if_not_exists ? "IF NOT EXISTS " : "", name_);
+    return {object_name(name_),
+            {mode_.or_replace && offers(job_.to, Construct::OrReplaceTable), mode_.if_not_exists, says_temporary}};
   }
 
   Job& job_;

@@ -23,8 +23,7 @@ Sql literal(const Writer& writer, const Value& constant, const Type& type) {
     const size_t closer = text.rfind('\'');
     text.insert(closer, semantics(writer.to).zone_suffix == ZoneSuffix::Name ? " UTC" : "+00:00");
   }
-  const Binds binds = text.starts_with('-') ? Binds::Sum : Binds::Atom;
-  return {protect(std::move(text)), binds};
+  return text;
 }
 
 Sql text_literal(const Writer& writer, std::string_view text) { return literal(writer, Value::text(text)); }
@@ -34,10 +33,10 @@ Sql typed_literal(const Writer& writer, const Value& constant, const Type& type,
   const bool is_written_bare = !span || span.text().size() <= 4;
   if (constant.is_null())
     return type.kind == TypeKind::Unknown || is_written_bare ? sql : cast_to(writer, sql, type, span);
-  const bool is_whole = sql.text.find_first_not_of("-0123456789") == std::string::npos;
+  const bool is_whole = sql.atom().find_first_not_of("-0123456789") == std::string::npos;
   if (type.kind == TypeKind::Float && std::isfinite(constant.as_double())) {
     if (!semantics(writer.to).float_literals) return cast_to(writer, sql, type, span);
-    if (is_whole) sql.text += ".0";
+    if (is_whole) sql = std::string(sql.atom()) + ".0";
   }
   const bool was_widened = type.kind == TypeKind::Integer && type.precision == 19 &&
                            type_of(writer.from, constant).precision < type.precision;

@@ -102,7 +102,7 @@ Sql timestamp_text(const Writer& writer, const Typed& moment, const Type& to, Sp
                  : without_final_zeros(writer, formatted(writer, moment, "YYYY-MM-DD HH24:MI:SS.FF6", span), span);
   if (!moment.type.zoned || original.zone_suffix == ZoneSuffix::None) return text;
   const std::string utc = zone_suffix(Value::timestamp(0, true), writer.from);
-  return when(is_null(moment.sql, true), concatenate(writer, {text, text_literal(writer, utc)}));
+  return when(is_null(moment.sql, true), concatenate({text, text_literal(writer, utc)}));
 }
 
 /// Of any type but boolean.
@@ -172,7 +172,7 @@ Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& 
     return to.kind == TypeKind::Integer ? bit : cast_to(writer, bit, to, span);
   }
   if (is_numeric(from.kind) && to.kind == TypeKind::Boolean) {
-    return as_value(writer, infix(sql, "<>", {"0"}, Binds::Predicate));
+    return as_value(writer, infix(sql, "<>", {"0"}));
   }
   if (from.kind == TypeKind::Text && to.kind == TypeKind::Binary &&
       semantics(writer.from).hexadecimal_binary_casts != semantics(writer.to).hexadecimal_binary_casts) {

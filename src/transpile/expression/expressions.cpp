@@ -9,6 +9,7 @@
 #include "dialect/definition.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
+#include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -72,7 +73,7 @@ class ExprWriter {
     try {
       std::optional<Sql> sql = lower_json(writer_, expr_);
       if (!sql) sql = std::visit(*this, expr_.node);
-      writer_.spend(sql->text.size(), expr_.span);
+      writer_.spend(1, expr_.span);
       return std::move(*sql);
     } catch (SqlError& error) {
       if (!error.span) error.span = expr_.span;
@@ -93,22 +94,22 @@ class ExprWriter {
     const std::string_view written = expr_.span ? expr_.span.text() : "";
     const bool was_bare = written.find('.') == std::string_view::npos;
     const bool is_bare = !binding.name.empty() && (node.guessed || (was_bare && binding.bare_at == writer_.depth));
-    return is_bare ? Sql{binding.name} : binding.sql;
+    return is_bare ? column_sql(binding.name) : binding.sql;
   }
 
   Sql operator()(const plan::Parameter& node) {
     const std::string_view written = expr_.span.text();
     if (node.kind == plan::Parameter::Kind::Placeholder) return {kept_placeholder(written, expr_.span, writer_.to)};
     const bool is_template = written.starts_with('\'') && written.find_first_of("\\'", 1) == written.size() - 1;
-    if (is_template) return {protect(std::string(written))};
+    if (is_template) return std::string(written);
     const std::string_view name =
         written.substr(std::min(written.find_first_not_of(":@$( "), written.size()), node.name.size());
     const bool has_sigil = !written.starts_with(name) && !written.starts_with("@@");
-    const bool is_named = equals_ignoring_case(name, node.name) && is_word(name);
+    const bool is_named = equals_ignoring_case(name, node.name) && syntax::is_word(name);
     if (!is_named || (!has_sigil && !writer_.job.catalog_before(writer_.job.index).has_variable(node.name))) {
       refuse(fmt::format("{} is no column that is known, and no variable that can be translated", written), expr_.span);
     }
-    const std::string marker = phrase(writer_.to, "parameter", {std::string(name)});
+    const std::string marker = phrase(writer_.to, "parameter", name);
     writer_.job.remark(
         Remark::Level::Warning,
         fmt::format("{} gets no value here, so it becomes the parameter {}, which the caller must give", name, marker),
@@ -127,7 +128,7 @@ class ExprWriter {
         left_type.zoned != node.right->type.zoned && !writer_.offers(Construct::SizedCast)) {
       right = cast_to(writer_, right, left_type, expr_.span);
     }
-    Sql plain = infix(left, symbol_of(node.op), right, Binds::Predicate);
+    Sql plain = build::compare(left.tree, plain_comparison(node.op), right.tree);
     if (node.op != CompareOp::NotDistinct && node.op != CompareOp::Distinct) return plain;
     const bool negated = node.op == CompareOp::Distinct;
     if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, left, right, negated);
@@ -145,18 +146,18 @@ class ExprWriter {
       const plan::Expr& part = *node.operands[i];
       const bool paired = is_and && i + 1 < node.operands.size() && is_between(part, *node.operands[i + 1]);
       parts.push_back(paired ? between(part, *node.operands[++i]) : test(part, matches_only_));
-      parts.back().text = writer_.comments.anchored(part.span, std::move(parts.back().text));
+      parts.back() = anchored(part.span, parts.back());
     }
     return is_and ? all_of(parts) : any_of(parts);
   }
 
   Sql operator()(const plan::Not& node) {
-    if (const auto* list = node.operand->as<plan::InList>()) return in_list(*list, "NOT IN");
+    if (const auto* list = node.operand->as<plan::InList>()) return in_list(*list, true);
     return negation(test(*node.operand, false));
   }
 
   Sql operator()(const plan::IsNull& node) { return is_null(value(writer_, *node.operand), node.negated); }
-  Sql operator()(const plan::InList& node) { return in_list(node, "IN"); }
+  Sql operator()(const plan::InList& node) { return in_list(node, false); }
 
   Sql operator()(const plan::Case& node) {
     std::vector<Arm> arms;
@@ -168,9 +169,7 @@ class ExprWriter {
       for (const plan::Expr* draw : draws) {
         if (!drawn.insert(draw).second) refuse("this value cannot be written twice", draw->span);
       }
-      Sql when = test(*arm.when, true);
-      when.text = writer_.comments.anchored(arm.when->span, std::move(when.text));
-      arms.push_back({std::move(when), value(writer_, *arm.then)});
+      arms.push_back({anchored(arm.when->span, test(*arm.when, true)), value(writer_, *arm.then)});
     }
     arms.push_back({{}, value(writer_, *node.otherwise)});
     return choice(arms);
@@ -225,20 +224,15 @@ class ExprWriter {
 
   Sql between(const plan::Expr& first, const plan::Expr& second) {
     const plan::Compare& low = *first.as<plan::Compare>();
-    const auto side = [&](const plan::ExprPtr& part) { return operand(compared(*part, *low.left), Binds::Sum); };
-    return {
-        fmt::format("{} BETWEEN {} AND {}", side(low.left), side(low.right), side(second.as<plan::Compare>()->right)),
-        Binds::Predicate};
+    const auto side = [&](const plan::ExprPtr& part) { return compared(*part, *low.left).tree; };
+    return build::expr(ast::Between{side(low.left), side(low.right), side(second.as<plan::Compare>()->right)});
   }
 
-  Sql in_list(const plan::InList& node, std::string_view word) {
-    std::vector<std::string> items;
-    items.reserve(node.items.size());
+  Sql in_list(const plan::InList& node, bool negated) {
+    build::Exprs items;
     for (const plan::ExprPtr& item : node.items)
-      items.push_back(writer_.comments.anchored(item->span, compared(*item, *node.operand).text));
-    return {fmt::format("{} {} {}", operand(compared(*node.operand, *node.items.front()), Binds::Sum), word,
-                        bracketed(items)),
-            Binds::Predicate};
+      items.push_back(anchored(item->span, compared(*item, *node.operand)).tree);
+    return build::expr(ast::InList{compared(*node.operand, *node.items.front()).tree, std::move(items), negated});
   }
 
   Writer& writer_;
@@ -248,18 +242,18 @@ class ExprWriter {
 
 }  // namespace
 
-std::string_view symbol_of(CompareOp op) {
+ast::CompareOp plain_comparison(CompareOp op) {
   switch (op) {
     case CompareOp::Equal:
-    case CompareOp::NotDistinct: return "=";
+    case CompareOp::NotDistinct: return ast::CompareOp::Equal;
     case CompareOp::NotEqual:
-    case CompareOp::Distinct: return "<>";
-    case CompareOp::Less: return "<";
-    case CompareOp::LessOrEqual: return "<=";
-    case CompareOp::Greater: return ">";
+    case CompareOp::Distinct: return ast::CompareOp::NotEqual;
+    case CompareOp::Less: return ast::CompareOp::Less;
+    case CompareOp::LessOrEqual: return ast::CompareOp::LessOrEqual;
+    case CompareOp::Greater: return ast::CompareOp::Greater;
     case CompareOp::GreaterOrEqual: break;
   }
-  return ">=";
+  return ast::CompareOp::GreaterOrEqual;
 }
 
 Sql value(Writer& writer, const plan::Expr& expr) { return as_value(writer, ExprWriter(writer, expr, false).write()); }

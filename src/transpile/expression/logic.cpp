@@ -24,48 +24,48 @@ Sql as_value(const Writer& writer, const Sql& sql) {
 }
 
 Sql as_condition(const Writer& writer, const Sql& sql) {
-  return sql.is_test() || has_booleans(writer) ? sql : infix(sql, "=", {"1"}, Binds::Predicate);
+  return sql.is_test() || has_booleans(writer) ? sql : infix(sql, "=", {"1"});
 }
 
 Sql truth(const Writer& writer, bool holds) {
   if (has_booleans(writer)) return {holds ? "TRUE" : "FALSE"};
-  return {holds ? "1 = 1" : "1 = 0", Binds::Predicate};
+  return infix("1", "=", holds ? "1" : "0");
 }
 
-Sql is_null(const Sql& value, bool negated) {
-  return infix(value, negated ? "IS NOT" : "IS", {"NULL"}, Binds::Predicate);
-}
+Sql is_null(const Sql& value, bool negated) { return build::is_null(value.tree, negated); }
 
 Sql not_true(const Writer& writer, const Sql& condition) {
-  if (writer.offers(Construct::IsNotTrue)) return infix(condition, "IS NOT", {"TRUE"}, Binds::Predicate);
+  if (writer.offers(Construct::IsNotTrue)) return build::expr(ast::Is{ast::Is::Test::True, condition.tree, true});
   if (has_booleans(writer)) return negation(function_call("COALESCE", std::vector{condition, truth(writer, false)}));
-  return infix(one_if(condition), "=", {"0"}, Binds::Predicate);
+  return infix(one_if(condition), "=", {"0"});
 }
 
 Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated) {
   if (condition_facts(writer.to).distinct_from) {
-    return infix(a, negated ? "IS DISTINCT FROM" : "IS NOT DISTINCT FROM", b, Binds::Predicate);
+    return build::compare(a.tree, negated ? ast::CompareOp::Distinct : ast::CompareOp::NotDistinct, b.tree);
   }
   // The OR is NULL where one side is, which NOT would not turn into true.
-  const Sql same = any_of(std::vector{infix(a, "=", b, Binds::Predicate), both(is_null(a), is_null(b))});
-  return infix(one_if(same), "=", {negated ? "0" : "1"}, Binds::Predicate);
+  const Sql same = any_of(std::vector{infix(a, "=", b), both(is_null(a), is_null(b))});
+  return infix(one_if(same), "=", {negated ? "0" : "1"});
 }
 
 Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
   require_comparable_json(writer, type, span);
-  if (type.kind != TypeKind::Text || sql.text == "NULL" || type.name == "uuid") return sql;
+  if (type.kind != TypeKind::Text || sql.is_null() || type.name == "uuid") return sql;
   if (writer.job.options.plain_comparisons && type.collation.empty() && !type.padded) return sql;
   const TextComparison rule = text_comparison(writer.from, type);
   if (!rule.modelled) refuse("the collation " + type.collation + " is not translated", span);
   const TextComparison given = text_comparison(writer.to, translated_text(writer.from, writer.to, type));
-  const bool is_literal = sql.text.starts_with('\'') && sql.binds == Binds::Atom && sql.text.ends_with('\'');
-  const bool is_ascii = std::ranges::all_of(sql.text, [](char c) { return c >= ' ' && c <= '~' && c != '\\'; });
+  const std::string text(sql.atom());
+  const bool is_literal =
+      text.starts_with('\'') && text.ends_with('\'') && syntax::precedence(*sql.tree) == ast::Precedence::Atom;
+  const bool is_ascii = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '\\'; });
   const bool trims = rule.ignores_trailing_blanks && !given.ignores_trailing_blanks;
   const bool lowers = rule.ignores_case && !given.ignores_case;
   if (rule.ignores_leading_blanks) sql = function_call("LTRIM", {&sql, 1});
-  if (trims && (!is_literal || sql.text.ends_with(" '"))) sql = function_call("RTRIM", {&sql, 1});
+  if (trims && (!is_literal || text.ends_with(" '"))) sql = function_call("RTRIM", {&sql, 1});
   if (lowers)
-    sql = is_literal && is_ascii && sql.text[0] == '\'' ? Sql{to_lower(sql.text)} : function_call("LOWER", {&sql, 1});
+    sql = is_literal && is_ascii && !sql.atom().empty() ? Sql{to_lower(text)} : function_call("LOWER", {&sql, 1});
   if ((trims || lowers) && type.collation.empty() && !type.padded) {
     writer.job.remark(
         Remark::Level::Note,
@@ -77,22 +77,20 @@ Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
 }
 
 bool compares_alike(const Writer& writer, const Type& type, Span span) {
-  return comparable(writer, {"x"}, type, span).text == "x";
+  return comparable(writer, {"x"}, type, span).atom() == "x";
 }
 
 Sql choice(std::span<const Arm> arms) {
   if (arms.front().when.empty()) return arms.front().then;
-  std::vector<std::string> parts;
+  ast::Case node;
   for (const Arm& arm : arms) {
-    if (!arm.when.empty()) {
-      parts.push_back("WHEN " + hanging(arm.when.text) + " THEN " + arm.then.text);
-      continue;
+    if (arm.when.empty()) {
+      if (!arm.then.is_null()) node.otherwise = arm.then.tree;
+      break;
     }
-    if (arm.then.text != "NULL") parts.push_back("ELSE " + arm.then.text);
-    break;
+    node.arms.push_back({arm.when.tree, arm.then.tree});
   }
-  std::string line = "CASE " + joined(parts, " ") + " END";
-  return {fits_on_a_line(line) ? std::move(line) : "CASE\n" + indented(joined(parts, "\n")) + "\nEND"};
+  return build::expr(std::move(node));
 }
 
 }  // namespace mergelint::transpile

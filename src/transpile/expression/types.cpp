@@ -89,9 +89,9 @@ Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, b
   if (near.kind == TypeKind::Text) near = {.kind = TypeKind::Text, .name = near.name};
   std::string name = spelled(writer, near);
   if (!is_sized) name.resize(std::min(name.find('('), name.size()));
-  Sql result = null_on_failure ? call(writer, "try cast", {sql, {name}}, span)
-                               : fill("CAST({0} AS {1})", std::vector<Sql>{sql, {name}});
-  const bool needs_rounding = !is_sized && near.kind == TypeKind::Decimal && near.scale >= 0 && sql.text != "NULL";
+  Sql result =
+      null_on_failure ? call(writer, "try cast", {sql, {name}}, span) : build::cast(sql.tree, build::type(name));
+  const bool needs_rounding = !is_sized && near.kind == TypeKind::Decimal && near.scale >= 0 && !sql.is_null();
   return needs_rounding ? function_call("ROUND", std::vector<Sql>{result, {std::to_string(near.scale)}}) : result;
 }
 

@@ -22,7 +22,7 @@ Step scaled(const Step& step, DatePart unit, int64_t factor) {
   int64_t product = 0;
   if (step.count && !__builtin_mul_overflow(*step.count, factor, &product)) return counted(unit, product);
   if (factor == 1) return {unit, step.amount};
-  if (factor == -1) return {unit, {"-" + operand(step.amount, Binds::Atom), Binds::Sum}};
+  if (factor == -1) return {unit, negative(step.amount)};
   return {unit, times(step.amount, whole(factor))};
 }
 
@@ -92,7 +92,8 @@ Typed Calendar::shifted(Typed start, Step by) const {
     sql = try_call(writer_, start.type.zoned ? "add months to zoned timestamp" : "add months", {start.sql, months});
     if (!sql) sql = try_call(writer_, "add months", {start.sql, months});
   }
-  if (!sql && by.unit < Second) sql = try_call(writer_, "add " + word(by.unit).text + "s", {start.sql, by.amount});
+  if (!sql && by.unit < Second)
+    sql = try_call(writer_, "add " + std::string(word(by.unit).atom()) + "s", {start.sql, by.amount});
   if (sql) return {*sql, start.type};
   if (by.count)
     sql = try_call(writer_, goes_back ? "date_subtract of constant" : "date_add of constant",
@@ -113,7 +114,7 @@ Typed Calendar::truncated(DatePart unit, const Typed& moment) const {
   Typed result = offset == 0 ? moment : shifted(moment, counted(Day, offset));
   // PostgreSQL would truncate a date as a zoned timestamp.
   if (result.type.kind == TypeKind::Date && function_facts(writer_.to).extracts_decimals) result = as_timestamp(result);
-  std::optional<Sql> sql = try_call(writer_, "start of " + word(unit).text, {result.sql});
+  std::optional<Sql> sql = try_call(writer_, "start of " + std::string(word(unit).atom()), {result.sql});
   if (!sql && result.type.kind == TypeKind::Timestamp) {
     sql = try_call(writer_, result.type.zoned ? "date_trunc of zoned timestamp" : "date_trunc of timestamp",
                    {word(unit), result.sql});

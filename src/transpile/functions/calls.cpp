@@ -56,7 +56,7 @@ std::optional<Sql> lower_extreme(const CallSite& site) {
     std::vector<Sql> choices = arguments;
     std::rotate(choices.begin(), choices.begin() + static_cast<std::ptrdiff_t>(i), choices.end());
     parts.push_back(never_null ? arguments[i] : function_call("COALESCE", choices));
-    writer.spend(parts.back().text.size(), expr.span);
+    writer.spend(choices.size(), expr.span);
   }
   if (skips_nulls) return function_call(plain, parts);
   return choice(std::vector<Arm>{{all_of(parts), function_call(plain, arguments)}});
@@ -69,7 +69,8 @@ std::optional<Sql> lower_null_if(const CallSite& site) {
   const auto key = [&](size_t index) {
     return comparable(site.writer, arguments[index], site.expr.type, site.expr.span);
   };
-  if (key(0).text == arguments[0].text && key(1).text == arguments[1].text) return named_call("NULLIF", arguments);
+  if (site.writer.same(key(0), arguments[0]) && site.writer.same(key(1), arguments[1]))
+    return named_call("NULLIF", arguments);
   return when(compared(key(0), "=", key(1)), {"NULL"}, arguments[0]);
 }
 
@@ -108,20 +109,17 @@ Sql lowered_soundly(const CallSite& site) {
   for (const plan::ExprPtr& argument : site.node.arguments) {
     if (is_repeatable(*argument)) continue;
     const Sql own = value(writer, *argument);
-    changing.push_back(own.text);
+    changing.push_back(writer.text(own));
     if (writer.moved.emplace(argument.get(), own).second) written_ahead.push_back(argument.get());
   }
   Sql sql = lowered(site);
   for (const plan::Expr* argument : written_ahead) writer.moved.erase(argument);
 
-  constexpr size_t longest = 100'000;
-  constexpr size_t most_growth = 50;
-  if (sql.text.size() > longest && site.expr.span && sql.text.size() > most_growth * site.expr.span.text().size())
-    refuse_length(site.expr.span);
+  const std::string whole_text = changing.empty() ? "" : writer.text(sql);
   for (const std::string& text : changing) {
-    writer.spend(sql.text.size(), site.expr.span);
+    writer.spend(whole_text.size() / 64, site.expr.span);
     ptrdiff_t written = 0;
-    for (size_t at = sql.text.find(text); at != std::string::npos; at = sql.text.find(text, at + 1)) ++written;
+    for (size_t at = whole_text.find(text); at != std::string::npos; at = whole_text.find(text, at + 1)) ++written;
     const auto holds = [&](const std::string& other) { return other.find(text) != std::string::npos; };
     if (written > std::ranges::count_if(changing, holds))
       refuse("these arguments cannot be written twice", site.expr.span);
@@ -156,7 +154,7 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
     // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
     if (expr.type.kind == TypeKind::Boolean && node.function->has(UsesRegex) &&
         !condition_facts(writer.to).conditions_are_values) {
-      sql.binds = std::min(sql.binds, Binds::Predicate);
+      sql = as_test(sql);
     }
     const bool nulls_differ = semantics(writer.from).empty_string_is_null && !semantics(writer.to).empty_string_is_null;
     return nulls_differ && may_be_empty(expr, node) ? function_call("NULLIF", std::vector<Sql>{sql, {"''"}}) : sql;

@@ -63,12 +63,12 @@ inline bool is_present(const plan::Expr& expr) {
   return constant != nullptr && !constant->value.is_null();
 }
 
-inline Sql whole(int64_t number) { return {std::to_string(number), number < 0 ? Binds::Sum : Binds::Atom}; }
-inline Sql plus(const Sql& a, const Sql& b) { return infix(a, "+", b, Binds::Sum); }
-inline Sql minus(const Sql& a, const Sql& b) { return infix(a, "-", b, Binds::Sum); }
+inline Sql whole(int64_t number) { return std::to_string(number); }
+inline Sql plus(const Sql& a, const Sql& b) { return infix(a, "+", b); }
+inline Sql minus(const Sql& a, const Sql& b) { return infix(a, "-", b); }
 inline Sql plus(const Sql& a, int64_t b) { return b == 0 ? a : b < 0 ? minus(a, whole(-b)) : plus(a, whole(b)); }
-inline Sql times(const Sql& a, const Sql& b) { return infix(a, "*", b, Binds::Product); }
-inline Sql compared(const Sql& a, std::string_view op, const Sql& b) { return infix(a, op, b, Binds::Predicate); }
+inline Sql times(const Sql& a, const Sql& b) { return infix(a, "*", b); }
+inline Sql compared(const Sql& a, std::string_view op, const Sql& b) { return infix(a, op, b); }
 inline Sql named_call(std::string_view function, const std::vector<Sql>& arguments) {
   return function_call(function, arguments);
 }

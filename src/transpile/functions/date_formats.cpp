@@ -116,7 +116,7 @@ class Format {
       first = last;
     }
     if (parts.empty()) refuse("an empty format is not translated", span_);
-    return concatenate(writer_, parts);
+    return concatenate(parts);
   }
 
  private:
@@ -132,8 +132,8 @@ class Format {
     const std::optional<Sql> format = respelled(elements);
     if (!format && elements.size() > 1 && elements.back().field == FormatField::Fraction &&
         elements.back().width == 3) {
-      return concatenate(writer_, {written(moment, elements.first(elements.size() - 1)),
-                                   call(writer_, "milliseconds as text", {moment.sql}, span_)});
+      return concatenate({written(moment, elements.first(elements.size() - 1)),
+                          call(writer_, "milliseconds as text", {moment.sql}, span_)});
     }
     if (!format) refuse(fmt::format("a part of this format has no like on {}", writer_.engine()), span_);
     const std::string_view kind = moment.type.kind == TypeKind::Date ? "date"
@@ -157,8 +157,7 @@ class Format {
         return std::nullopt;
       } else {
         const bool is_plain = element.spelling.find_first_not_of(" -/:.,") == std::string_view::npos;
-        part = is_plain ? std::string(element.spelling)
-                        : phrase(writer_.to, "format literal", {std::string(element.spelling)});
+        part = is_plain ? std::string(element.spelling) : phrase(writer_.to, "format literal", element.spelling);
       }
       text += part;
     }

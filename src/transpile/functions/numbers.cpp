@@ -82,7 +82,7 @@ Sql lower_arithmetic(const CallSite& site) {
   if (outgrows_32_bits(writer, site.expr) && !outgrows_32_bits(writer, site.argument(0))) {
     left.sql = cast_to(writer, left.sql, wide_integer, site.expr.span);
   }
-  return infix(left.sql, site.name, right.sql, site.is(Fn::Multiply) ? Binds::Product : Binds::Sum);
+  return infix(left.sql, site.name, right.sql);
 }
 
 /// ROUND and TRUNC, which some engines apply with places only to decimals, and to floats with other ties.
@@ -123,20 +123,20 @@ Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span sp
   const auto rounded = [&](const Sql& sql) { return call(writer, "round", {sql}, span); };
   if (to_even == function_facts(writer.to).rounds_floats_to_even) return rounded(number);
   const Sql is_tie = compared(minus(number, named_call("FLOOR", {number})), "=", {"0.5"});
-  const Sql of_tie = to_even ? times(whole(2), rounded(infix(number, "/", whole(2), Binds::Product)))
+  const Sql of_tie = to_even ? times(whole(2), rounded(infix(number, "/", whole(2))))
                              : plus(number, times(named_call("SIGN", {number}), {"0.5"}));
   return when(is_tie, of_tie, rounded(number));
 }
 
 Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span) {
-  const auto over = [&](const Sql& top) { return infix(top, "/", divisor.sql, Binds::Product); };
+  const auto over = [&](const Sql& top) { return infix(top, "/", divisor.sql); };
   const Semantics& original = semantics(writer.from);
   const Semantics& engine = semantics(writer.to);
   if (dividend.type.kind == TypeKind::Float || divisor.type.kind == TypeKind::Float) return over(dividend.sql);
   if (!is_numeric(dividend.type.kind) || !is_numeric(divisor.type.kind)) {
     const bool divides_alike =
         original.integer_division == engine.integer_division && original.quotient_scale == engine.quotient_scale;
-    if (divides_alike || dividend.sql.text == "NULL" || divisor.sql.text == "NULL") return over(dividend.sql);
+    if (divides_alike || dividend.sql.is_null() || divisor.sql.is_null()) return over(dividend.sql);
     refuse(fmt::format("{} and {} divide differently, and the types here are not known", engine_name(writer.from),
                        writer.engine()),
            span, help::give_ddl);
@@ -172,7 +172,7 @@ std::optional<Sql> lower_number(const CallSite& site) {
               Fn::SafeDivide))
     return lower_arithmetic(site);
   if (site.is(Fn::Round, Fn::Trunc, Fn::Floor, Fn::Ceil, Fn::RoundOrTrunc)) return lower_rounding(site);
-  if (site.is(Fn::Negate)) return Sql{"-" + operand(as_number(site.writer, site.argument(0)), Binds::Atom), Binds::Sum};
+  if (site.is(Fn::Negate)) return negative(as_number(site.writer, site.argument(0)));
   if (!site.is(Fn::ZeroIfNull, Fn::NullIfZero)) return std::nullopt;
   return named_call(site.is(Fn::ZeroIfNull) ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
 }

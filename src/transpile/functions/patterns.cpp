@@ -91,8 +91,7 @@ class PatternWriter {
 
   Sql replaced() {
     const bool is_global = read_flags(3, "g").find('g') != std::string::npos || site_.is(Fn::RegexpReplace);
-    const bool removes =
-        site_.count() < 3 || (semantics(writer_.from).empty_string_is_null && site_.sql(2).text == "NULL");
+    const bool removes = site_.count() < 3 || (semantics(writer_.from).empty_string_is_null && site_.sql(2).is_null());
     std::string replacement =
         removes ? "" : respell_replacement(site_.constant_text(2, "a replacement"), writer_.from, writer_.to);
     Regex regex = measured();

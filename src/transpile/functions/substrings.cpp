@@ -163,7 +163,7 @@ class StringWriter {
       if (site_.known_text(i) || took_nulls == takes_nulls) continue;
       if (takes_nulls) present.push_back(is_null(arguments[i], true));
       if (took_nulls)
-        arguments[i] = arguments[i].text == "NULL" ? Sql{"''"} : named_call("COALESCE", {arguments[i], {"''"}});
+        arguments[i] = arguments[i].is_null() ? Sql{"''"} : named_call("COALESCE", {arguments[i], {"''"}});
     }
     if (arguments.size() == 2) arguments.push_back({"''"});
     Sql result = site_.use("replace", arguments);
@@ -257,18 +257,18 @@ class StringWriter {
     std::vector<Sql> parts;
     std::vector<Sql> present;
     for (size_t i = 1; i < arguments.size(); ++i) {
-      writer.spend(separator.text.size(), site_.expr.span);
+      writer.spend(1, site_.expr.span);
       if (!site_.known_text(i)) present.push_back(is_null(arguments[i], true));
       if (site_.is(Fn::ConcatWs)) {
         if (i > 1) parts.push_back(separator);
         parts.push_back(arguments[i]);
         continue;
       }
-      const Sql piece = concatenate(writer, {separator, arguments[i]});
+      const Sql piece = concatenate({separator, arguments[i]});
       parts.push_back(engine_skips ? when(is_null(arguments[i], true), piece)
                                    : named_call("COALESCE", {piece, {"''"}}));
     }
-    Sql joined = concatenate(writer, parts);
+    Sql joined = concatenate(parts);
     if (site_.is(Fn::ConcatWs)) return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
     const std::optional<std::string> known = site_.known_text(0);
     const bool is_one_byte = known && known->size() == 1;

@@ -59,7 +59,7 @@ Sql lower_concatenation(Writer& writer, const plan::Call& node) {
     parts.push_back(needs_blank ? function_call("COALESCE", std::vector<Sql>{sql, {"''"}}) : sql);
   }
   if (has_skipping_call) return function_call("CONCAT", parts);
-  Sql all = concatenate(writer, parts);
+  Sql all = concatenate(parts);
   if (skips || !engine_skips) return all;
   return when(all_of(tests), all);
 }
@@ -125,10 +125,9 @@ Sql lower_like(const CallSite& site, size_t place) {
       if (function_facts(writer.to).like_has_classes) return site.use("like", arguments);
       const std::string regex = like_as_regex(is_folded ? lower_case(pattern->as_text()) : pattern->as_text(),
                                               own_escape->as_text(), expr.span);
-      Sql test = site.use("regexp_contains", {is_folded ? named_call("LOWER", {arguments[0]}) : arguments[0],
-                                              text_literal(writer, regex)});
-      test.binds = std::min(test.binds, Binds::Predicate);
-      return test;
+      const Sql test = site.use("regexp_contains", {is_folded ? named_call("LOWER", {arguments[0]}) : arguments[0],
+                                                    text_literal(writer, regex)});
+      return as_test(test);
     }
     const char escape = engine_escapes ? '\\' : '!';
     const std::string text = respelled(writer, pattern->as_text(), own_escape->as_text(), escape);
@@ -149,15 +148,8 @@ Sql lower_like(const CallSite& site, size_t place) {
 
 }  // namespace
 
-Sql concatenate(const Writer& writer, const std::vector<Sql>& parts) {
-  if (parts.size() == 1) return parts.front();
-  std::vector<std::string> operands;
-  operands.reserve(parts.size());
-  for (const Sql& part : parts) operands.push_back(operand(part, Binds::Atom));
-  // Redshift takes both.
-  const bool uses_plus = semantics(writer.to).plus_concatenates && semantics(writer.to).numeric_booleans;
-  std::string line = joined(operands, uses_plus ? " + " : " || ");
-  return {fits_on_a_line(line) ? std::move(line) : joined(operands, uses_plus ? "\n  + " : "\n  || "), Binds::Mixed};
+Sql concatenate(const std::vector<Sql>& parts) {
+  return parts.size() == 1 ? parts.front() : build::expr(ast::Operation{"concat", trees(parts)});
 }
 
 Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node) {

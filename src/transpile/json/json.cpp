@@ -20,8 +20,8 @@ using Gives = JsonAccess::Gives;
 
 [[noreturn]] void refuse_json(Span span) { refuse("this use of JSON is not translated", span); }
 
-Sql fill_named(std::string_view form, const char* name, const Sql& argument) {
-  return {fill_in(form, fmt::arg(name, argument.text))};
+Sql fill_named(Dialect to, std::string_view form, const char* name, const Sql& argument) {
+  return build::fill(fill_in(form, fmt::arg(name, "{0}")), {&argument.tree, 1}, to);
 }
 
 class JsonWriter {
@@ -36,15 +36,15 @@ class JsonWriter {
 
   /// `is_valid` says that the text is known to be JSON.
   Sql parse(const Sql& text, bool is_valid) const {
-    if (syntax_.stores_json) return fill_named(syntax_.parse, "text", text);
+    if (syntax_.stores_json) return fill_named(writer_.to, syntax_.parse, "text", text);
     return is_valid || syntax_.parse.empty()
                ? text
-               : fill_named(syntax_.serialize, "json", fill_named(syntax_.parse, "text", text));
+               : fill_named(writer_.to, syntax_.serialize, "json", fill_named(writer_.to, syntax_.parse, "text", text));
   }
 
   Sql try_parse(const Sql& text) const {
     if (syntax_.try_parse.empty()) writer_.lacks("way to read JSON that gives NULL for other texts", span_);
-    return fill_named(syntax_.try_parse, "text", text);
+    return fill_named(writer_.to, syntax_.try_parse, "text", text);
   }
 
   Sql read(const JsonAccess& access) const {
@@ -62,14 +62,14 @@ class JsonWriter {
   Sql cast(const JsonAccess& access, const Type& type, bool null_on_failure) const {
     if (type.kind == TypeKind::Binary || type.kind == TypeKind::Other) {
       if (writer_.from != writer_.to) refuse_json(span_);
-      return {cast_sql(writer_.to, read(access).text, type)};
+      return {cast_sql(writer_.to, writer_.text(read(access)), type)};
     }
     if (type.kind == TypeKind::Text) return convert(writer_, read(access), text_type, type, span_, null_on_failure);
     const JsonDocument document = json_document(writer_, access);
     const bool skips = access.gives == Gives::Scalar && !syntax_.is_scalar.empty();
     const Sql text = skips ? scalar_only(access, document) : scalar(access, document);
-    const std::string castable = json_castable_sql(writer_.to, text.text, type);
-    if (castable == text.text) return convert(writer_, text, text_type, type, span_, null_on_failure);
+    const std::string castable = json_castable_sql(writer_.to, writer_.text(text), type);
+    if (castable == writer_.text(text)) return convert(writer_, text, text_type, type, span_, null_on_failure);
     // Only an engine without dates has a form for them, which gives a time.
     if (type.kind == TypeKind::Date) return convert(writer_, {castable}, {TypeKind::Timestamp}, type, span_);
     return cast_to(writer_, {castable}, type, span_, null_on_failure);
@@ -82,13 +82,14 @@ class JsonWriter {
           fmt::format("{} writes an object's JSON with its own blanks and order of keys", writer_.engine()), span_);
     }
     const Sql sql = value(writer_, json);
-    return syntax_.stores_json ? fill_named(syntax_.serialize, "json", sql) : sql;
+    return syntax_.stores_json ? fill_named(writer_.to, syntax_.serialize, "json", sql) : sql;
   }
 
  private:
   /// Arrows are operators, which the engines rank differently.
   Sql path_sql(const std::string& sql, bool has_operator) const {
-    return {sql, has_operator && syntax_.paths == JsonSyntax::Paths::Arrows ? Binds::Mixed : Binds::Atom};
+    return build::verbatim(sql, has_operator && syntax_.paths == JsonSyntax::Paths::Arrows ? ast::Precedence::Mixed
+                                                                                           : ast::Precedence::Atom);
   }
 
   Sql item(const JsonAccess& access, const JsonDocument& document) const {
@@ -97,7 +98,7 @@ class JsonWriter {
       writer_.lacks("way to pass on a scalar as JSON: put a cast on the path", span_);
     }
     const Sql json = path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty());
-    return syntax_.stores_json ? json : fill_named(syntax_.serialize, "json", json);
+    return syntax_.stores_json ? json : fill_named(writer_.to, syntax_.serialize, "json", json);
   }
 
   Sql scalar(const JsonAccess& access, const JsonDocument& document) const {
@@ -119,20 +120,20 @@ class JsonWriter {
   Sql scalar_only(const JsonAccess& access, const JsonDocument& document) const {
     Sql text = scalar(access, document);
     if (syntax_.scalar_skips_containers) return text;
-    return {fmt::format("CASE WHEN {} THEN {} END", is_scalar(access, document), text.text)};
+    return choice(std::vector<Arm>{{is_scalar(access, document), text}});
   }
 
   Sql container_only(const JsonAccess& access, const JsonDocument& document) const {
     const std::string text = json_text_sql(writer_.to, document, access.path);
     if (syntax_.item_skips_scalars) return {text};
-    const std::string test =
-        syntax_.scalar_skips_containers ? is_null(scalar(access, document), true).text : is_scalar(access, document);
-    return {fmt::format("CASE WHEN {} THEN NULL ELSE {} END", test, text)};
+    const Sql test =
+        syntax_.scalar_skips_containers ? is_null(scalar(access, document), true) : is_scalar(access, document);
+    return choice(std::vector<Arm>{{test, "NULL"}, {{}, text}});
   }
 
-  std::string is_scalar(const JsonAccess& access, const JsonDocument& document) const {
+  Sql is_scalar(const JsonAccess& access, const JsonDocument& document) const {
     if (syntax_.is_scalar.empty()) writer_.lacks("way to read a path that tells a scalar from an object", span_);
-    return fill_named(syntax_.is_scalar, "item", item(access, document)).text;
+    return fill_named(writer_.to, syntax_.is_scalar, "item", item(access, document));
   }
 
   Writer& writer_;
@@ -215,7 +216,7 @@ std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
     is_test = call != nullptr && (call->function->is(Fn::ToJson, Fn::JsonSerialize));
   }
   if (!is_test) return std::nullopt;
-  return Sql{fill_named(form, "item", value(writer, *call->arguments[0])).text, Binds::Predicate};
+  return fill_named(writer.to, form, "item", value(writer, *call->arguments[0]));
 }
 
 std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
@@ -241,7 +242,7 @@ std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan
   if (call.function->is(Fn::UtcTimestamp)) {
     const Sql text = as_text(writer, *call.arguments[0]);
     if (std::optional<Sql> own = try_call(writer, name, {text})) return own;
-    return cast_to(writer, {json_castable_sql(writer.to, text.text, expr.type)}, expr.type, expr.span);
+    return cast_to(writer, {json_castable_sql(writer.to, writer.text(text), expr.type)}, expr.type, expr.span);
   }
   refuse_json(expr.span);
 }

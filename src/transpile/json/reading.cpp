@@ -8,11 +8,11 @@
 #include "dialect/constructs.hpp"
 #include "dialect/json_syntax.hpp"
 #include "dialect/type_names.hpp"
-#include "syntax/print/style.hpp"
+#include "syntax/print/names.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fill_in.hpp"
-#include "transpile/sql.hpp"
+
 #include "value/variant.hpp"
 
 namespace mergelint::transpile {
@@ -91,7 +91,7 @@ class PathWriter {
   std::string step_text(const JsonStep& step) const {
     if (const auto* index = std::get_if<int64_t>(&step)) return fmt::format("[{}]", *index);
     const auto& key = std::get<std::string>(step);
-    if (is_word(key)) return "." + key;
+    if (syntax::is_word(key)) return "." + key;
     if (key.empty() || key == "*" ||
         std::ranges::any_of(key, [](char c) { return c == '"' || c == '\'' || c == '\\'; })) {
       refuse(fmt::format("read the key {}", literal(key)));

@@ -1,7 +1,5 @@
 // A MERGE as plain statements. Each must decide on the rows as they were before the first.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "plan/walk.hpp"
@@ -30,7 +28,7 @@ class StatementsWriter {
     } else {
       write_each_action();
     }
-    for (const std::string& name : temporaries_) statements_.push_back("DROP TABLE " + name);
+    for (const std::string& name : temporaries_) statements_.push_back({ast::Drop{{object_name(name)}}});
     return in_transaction(writer_, std::move(statements_), writer_.statement.span);
   }
 
@@ -40,14 +38,15 @@ class StatementsWriter {
   Sql unmatched(const Sql& guard) const { return both(negation(matched({})), guard); }
   bool changes_join(Match match) const { return !changed_join_columns(writer_, merge_, match).empty(); }
 
-  std::string keep(std::string_view wanted, const std::string& query) {
+  std::string keep(std::string_view wanted, ast::QueryPtr query) {
     if (!writer_.offers(Construct::TemporaryTable))
       writer_.lacks("temporary table, which this MERGE would need", writer_.statement.span);
     std::vector<std::string> taken;
     taken.reserve(writer_.statement.tables.size());
     for (const catalog::TablePtr& table : writer_.statement.tables) taken.push_back(table->name);
     temporaries_.push_back(unused_name(wanted, taken));
-    statements_.push_back(fmt::format("CREATE TEMPORARY TABLE {} AS\n{}", temporaries_.back(), query));
+    statements_.push_back({ast::CreateTable{
+        .name = object_name(temporaries_.back()), .mode = {.temporary = true}, .query = std::move(query)}});
     return temporaries_.back();
   }
 
@@ -71,49 +70,44 @@ class StatementsWriter {
     }
     Range& source = parts_.source;
     const bool may_change = reads_table(*merge_.source, destination_.table()) || !is_repeatable(*merge_.source);
-    if (!may_change && (source.query.empty() || !writer_.offers(Construct::TemporaryTable))) return;
+    if (!may_change && (!source.query || !writer_.offers(Construct::TemporaryTable))) return;
     source.sql =
-        aliased(writer_, keep("merge_source", source.query.empty() ? "SELECT *\nFROM " + source.sql : source.query),
-                source.qualifier);
+        table_sql(keep("merge_source", source.query ? source.query : build::select({{build::star()}}, source.sql)),
+                  source.qualifier);
   }
 
-  std::string new_rows(const std::vector<std::string>& values, const Sql& where) const {
-    return clause("SELECT", values) + "\nFROM " + parts_.source.sql +
-           (where.empty() ? "" : "\n" + headed("WHERE", where));
-  }
-
-  std::string insert_head(std::span<const Setting> settings) const {
-    return fmt::format("INSERT INTO {} {}\n", destination_.name, column_list(writer_, destination_, settings));
-  }
-
-  std::string insertion(const When& insert, const Sql& where) const {
+  ast::Statement insertion(const When& insert, const Sql& where) const {
     const std::vector<Setting> settings = listed(writer_, destination_, insert.settings, insert.span);
-    return insert_head(settings) + new_rows(value_list(writer_, settings), where);
+    std::vector<ast::SelectItem> items;
+    for (const Sql& value : value_list(settings)) items.push_back(select_item(value));
+    return insert_statement(writer_, destination_, settings, build::select(items, parts_.source.sql, where.tree));
   }
 
   /// The last statement. The new rows are put aside first if the others would change which they are.
-  std::string prepare_insertion(const When& insert) {
+  ast::Statement prepare_insertion(const When& insert) {
     const Sql where = both(negation(exists(destination_.range.sql, parts_.on)), insert.guard);
     const bool is_affected = find(Match::Matched, Action::Delete) != nullptr || changes_join(Match::Matched) ||
                              changes_join(Match::NotMatchedBySource);
     if (!is_affected) return insertion(insert, where);
     const std::vector<Setting> settings = listed(writer_, destination_, insert.settings, insert.span);
-    std::vector<std::string> items;
-    std::vector<std::string> kept;
+    std::vector<ast::SelectItem> items;
+    std::vector<ast::SelectItem> kept;
     for (const Setting& setting : settings) {
       // A constant would get a type of its own in the temporary table.
       const bool is_constant = setting.origin == nullptr || (setting.origin->as<plan::Constant>() != nullptr &&
-                                                             !setting.value.text.starts_with("CASE"));
-      kept.push_back(is_constant ? setting.value.text : name_of(writer_, destination_.range.columns[setting.column]));
-      if (!is_constant) items.push_back(setting.value.text + " AS " + kept.back());
+                                                             setting.value.as<ast::Case>() == nullptr);
+      const std::string name = name_of(writer_, destination_.range.columns[setting.column]);
+      kept.push_back(select_item(is_constant ? setting.value : column_sql(name)));
+      if (!is_constant) items.push_back(select_item(setting.value, name));
     }
-    if (items.empty()) items.emplace_back("1 AS one");
-    return insert_head(settings) + clause("SELECT", kept) + "\nFROM " + keep("merge_new_rows", new_rows(items, where));
+    if (items.empty()) items.push_back(select_item("1", "one"));
+    const std::string table = keep("merge_new_rows", build::select(items, parts_.source.sql, where.tree));
+    return insert_statement(writer_, destination_, settings, build::select(kept, table_sql(table)));
   }
 
   void write_each_action() {
     const When* insert = find(Match::NotMatched, Action::Insert);
-    const std::string last = insert != nullptr ? prepare_insertion(*insert) : "";
+    const auto last = insert != nullptr ? std::optional(prepare_insertion(*insert)) : std::nullopt;
     std::vector<Sql> deleted;
     if (const When* deletion = find(Match::Matched, Action::Delete)) deleted.push_back(matched(deletion->guard));
     if (const When* deletion = find(Match::NotMatchedBySource, Action::Delete))
@@ -134,7 +128,7 @@ class StatementsWriter {
                      update_statement(writer_, destination_, update->settings, {}, unmatched(update->guard)));
     }
     statements_.insert(statements_.end(), updates.begin(), updates.end());
-    if (!last.empty()) statements_.push_back(last);
+    if (last) statements_.push_back(*last);
   }
 
   Writer& writer_;

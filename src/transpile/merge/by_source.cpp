@@ -15,7 +15,7 @@
 namespace mergelint::transpile {
 namespace {
 
-Sql is_marked(const Sql& marker, bool missing) { return infix(marker, "=", {missing ? "1" : "0"}, Binds::Predicate); }
+Sql is_marked(const Sql& marker, bool missing) { return infix(marker, "=", {missing ? "1" : "0"}); }
 
 std::set<plan::ColumnId> columns_needed(const plan::Merge& merge) {
   std::set<plan::ColumnId> needed;
@@ -56,13 +56,16 @@ class MissingKeys {
     WithScope scope(writer_);
     const Range rows = source_to_read_twice();
     const Sql has_match = exists(rows.sql, condition(writer_, merge_.on));
-    const std::string with = scope.close();
+    const ast::With with = scope.close();
 
     choose_columns(rows);
-    const std::string query = with + clause("SELECT", present_) + "\nFROM " + rows.sql + "\nUNION ALL\n" +
-                              clause("SELECT DISTINCT", missing_) + "\nFROM " + parts_.destination.range.sql +
-                              "\nWHERE " + negation(has_match).text;
-    parts_.source = {aliased(writer_, nested(query), rows.qualifier), rows.qualifier};
+    const ast::QueryPtr query = build::union_all(
+        {build::select(present_, rows.sql), build::query(ast::Select{.is_distinct = true,
+                                                                     .items = missing_,
+                                                                     .from = parts_.destination.range.sql,
+                                                                     .where = negation(has_match).tree})});
+    query->with = with;
+    parts_.source = {table_sql(query, rows.qualifier), rows.qualifier};
     parts_.on = join_condition();
     return marker_;
   }
@@ -73,17 +76,17 @@ class MissingKeys {
 
   Range source_to_read_twice() {
     Range rows = write_source(writer_, *merge_.source);
-    if (rows.query.empty()) return rows;
+    if (!rows.query) return rows;
     const std::string name = claim_cte_name(writer_, "incoming");
-    writer_.with->definitions.push_back(name + " AS (\n" + indented(rows.query) + "\n)");
-    rows.sql = aliased(writer_, name, rows.qualifier);
+    writer_.with->clause.ctes.push_back({build::verbatim_name(name), {}, rows.query});
+    rows.sql = table_sql(name, rows.qualifier);
     return rows;
   }
 
   /// PostgreSQL and its kin take a bare NULL under DISTINCT for a text.
-  std::string null_of(const Type& type) const {
+  Sql null_of(const Type& type) const {
     const bool needs_type = !writer_.offers(Construct::FullJoinOnAnyCondition) && type.kind != TypeKind::Unknown;
-    return needs_type ? cast_to(writer_, {"NULL"}, type, merge_.source->span).text : "NULL";
+    return needs_type ? cast_to(writer_, {"NULL"}, type, merge_.source->span) : "NULL";
   }
 
   void choose_columns(const Range& rows) {
@@ -93,9 +96,9 @@ class MissingKeys {
       if (!needed.contains(id)) continue;
       const auto key = std::ranges::find(keys_, id, &KeyPair::source);
       names.push_back(writer_.bindings[id].name);
-      present_.push_back(writer_.bindings[id].sql.text);
-      missing_.push_back(key != keys_.end() ? writer_.bindings[id_of(key->column)].sql.text
-                                            : null_of(writer_.statement.columns[id].type));
+      present_.push_back(select_item(writer_.bindings[id].sql));
+      missing_.push_back(select_item(key != keys_.end() ? writer_.bindings[id_of(key->column)].sql
+                                                        : null_of(writer_.statement.columns[id].type)));
     }
     for (const size_t column : target_columns(merge_, plan::columns_read(*merge_.on))) {
       if (std::ranges::find(keys_, column, &KeyPair::column) != keys_.end()) continue;
@@ -103,20 +106,20 @@ class MissingKeys {
       if (own.type.kind == TypeKind::Variant)
         writer_.lacks("NOT MATCHED BY SOURCE, and JSON cannot serve as a key", merge_.on->span);
       names.push_back(unused_name(spell("target_" + own.name, {}, writer_.to), names));
-      present_.push_back("NULL AS " + names.back());
-      missing_.push_back(writer_.bindings[id_of(column)].sql.text);
-      carried_.emplace_back(column, Sql{rows.qualifier + "." + names.back()});
+      present_.push_back(select_item("NULL", names.back()));
+      missing_.push_back(select_item(writer_.bindings[id_of(column)].sql));
+      carried_.emplace_back(column, column_sql(rows.qualifier, names.back()));
     }
     const std::string name = unused_name("is_missing", names);
-    present_.push_back("0 AS " + name);
-    missing_.emplace_back("1");
-    marker_ = {rows.qualifier + "." + name};
+    present_.push_back(select_item("0", name));
+    missing_.push_back(select_item("1"));
+    marker_ = column_sql(rows.qualifier, name);
   }
 
   Sql same_as(size_t column, const Sql& copy) const {
     const bool hides = changed_.contains(column) && rejects(writer_.to, MergeForm::UpdateOfOnColumn);
     const Sql own = hides ? hidden_from_on(writer_, id_of(column)) : writer_.bindings[id_of(column)].sql;
-    Sql equal = infix(own, "=", copy, Binds::Predicate);
+    Sql equal = infix(own, "=", copy);
     if (table().columns[column].not_null == catalog::Trust::Enforced) return equal;
     if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, own, copy);
     return any_of(std::vector{equal, both(is_null(own), is_null(copy))});
@@ -152,8 +155,8 @@ class MissingKeys {
   std::set<size_t> changed_;
   /// The target's other columns that ON reads, and the source's new columns for them.
   std::vector<std::pair<size_t, Sql>> carried_;
-  std::vector<std::string> present_;
-  std::vector<std::string> missing_;
+  std::vector<ast::SelectItem> present_;
+  std::vector<ast::SelectItem> missing_;
   Sql marker_;
 };
 

@@ -13,15 +13,8 @@
 namespace mergelint::transpile {
 namespace {
 
-std::string column_name(const Writer& writer, const Destination& destination, const Setting& setting) {
-  std::string name = name_of(writer, destination.target->scan->columns[setting.column]);
-  if (name.empty()) refuse_star(setting.span);
-  return name;
-}
-
-std::string where_clause(const Writer& writer, const Sql& where) {
-  if (!where.empty()) return "\n" + headed("WHERE", where);
-  return writer.offers(Construct::ChangeWithoutWhere) ? "" : "\nWHERE " + truth(writer, true).text;
+ast::ExprPtr where_of(const Writer& writer, const Sql& where) {
+  return where.empty() && !writer.offers(Construct::ChangeWithoutWhere) ? truth(writer, true).tree : where.tree;
 }
 
 }  // namespace
@@ -35,11 +28,11 @@ Destination write_destination(Writer& writer, const plan::Target& target, const 
   range.qualifier = claim_qualifier(writer, alias != nullptr   ? spell(*alias, writer.to)
                                             : own_name.empty() ? destination.name
                                                                : own_name);
-  range.sql = alias != nullptr ? aliased(writer, destination.name, range.qualifier) : destination.name;
+  range.sql = table_sql(destination.name, alias != nullptr ? range.qualifier : "");
   range.columns = target.scan->columns;
   for (const plan::ColumnId id : range.columns) {
     const std::string column = name_of(writer, id);
-    if (!column.empty()) writer.bindings[id] = {{range.qualifier + "." + column}, column, alone ? writer.depth : -1};
+    if (!column.empty()) writer.bindings[id] = {column_sql(range.qualifier, column), column, alone ? writer.depth : -1};
   }
   return destination;
 }
@@ -68,9 +61,8 @@ std::vector<Setting> write_settings(Writer& writer, const Destination& destinati
     if (setting.span.fragment == given.span.fragment && setting.span.end <= given.span.begin && !inserts)
       setting.span.end = given.span.end;
     setting.implied = inserts && (is_default || (assignment.defaulted && writer.offers(Construct::Defaults)));
-    if (column.identity &&
-        (is_default ? phrase(writer.to, "identity", {"1", "1"}).empty() && !writer.offers(Construct::Defaults)
-                    : binding_facts(writer.to).inserts_skip_identity)) {
+    if (column.identity && (is_default ? !has_form(writer.to, "identity", 2) && !writer.offers(Construct::Defaults)
+                                       : binding_facts(writer.to).inserts_skip_identity)) {
       refuse(fmt::format("{} cannot fill the identity column {} in this way", writer.engine(), column.name),
              assignment.span);
     }
@@ -94,43 +86,56 @@ std::vector<Setting> listed(const Writer& writer, const Destination& destination
   return settings;
 }
 
-std::string set_clause(const Writer& writer, const Destination& destination, std::string_view head,
-                       std::span<const Setting> settings) {
-  std::vector<std::string> items;
+std::vector<ast::Name> column_list(const Writer& writer, const Destination& destination,
+                                   std::span<const Setting> settings) {
+  std::vector<ast::Name> names;
   for (const Setting& setting : settings) {
-    std::string name = column_name(writer, destination, setting);
-    if (head == "SET" && !writer.offers(Construct::CapitalsInSet)) name = to_lower(name);
-    items.push_back(writer.comments.anchored(setting.span, name + " = " + operand(setting.value, Binds::Mixed)));
+    names.push_back(build::verbatim_name(name_of(writer, destination.target->scan->columns[setting.column])));
+    if (names.back().text.empty()) refuse_star(setting.span);
+    names.back().span = setting.span;
   }
-  return clause(head, items);
+  return names;
 }
 
-std::string column_list(const Writer& writer, const Destination& destination, std::span<const Setting> settings) {
-  std::vector<std::string> names;
+std::vector<ast::Assignment> assignments_of(const Writer& writer, const Destination& destination,
+                                            std::span<const Setting> settings) {
+  std::vector<ast::Assignment> all;
+  for (const ast::Name& name : column_list(writer, destination, settings))
+    all.push_back({{object_name(name.text)}, settings[all.size()].value.tree, name.span});
+  return all;
+}
+
+std::vector<Sql> value_list(std::span<const Setting> settings) {
+  std::vector<Sql> values;
   for (const Setting& setting : settings)
-    names.push_back(writer.comments.anchored(setting.span, column_name(writer, destination, setting)));
-  return bracketed(names);
-}
-
-std::vector<std::string> value_list(const Writer& writer, std::span<const Setting> settings) {
-  std::vector<std::string> values;
-  for (const Setting& setting : settings) {
-    values.push_back(
-        writer.comments.anchored(setting.origin != nullptr ? setting.origin->span : Span{}, setting.value.text));
-  }
+    values.push_back(anchored(setting.origin != nullptr ? setting.origin->span : Span{}, setting.value));
   return values;
 }
 
-std::string update_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
-                             std::string_view from, const Sql& where) {
-  return fmt::format("UPDATE {}\n{}{}{}{}", destination.range.sql, set_clause(writer, destination, "SET", settings),
-                     from.empty() ? "" : "\nFROM ", from, where_clause(writer, where));
+ast::Statement insert_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
+                                ast::QueryPtr rows) {
+  return {ast::Insert{.table = object_name(destination.name),
+                      .columns = column_list(writer, destination, settings),
+                      .rows = std::move(rows)}};
 }
 
-std::string delete_statement(const Writer& writer, const Destination& destination, std::string_view from,
-                             const Sql& where) {
-  return fmt::format("DELETE FROM {}{}{}{}", destination.range.sql, from.empty() ? "" : "\nUSING ", from,
-                     where_clause(writer, where));
+ast::Statement update_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
+                                ast::RelationPtr from, const Sql& where) {
+  ast::Update update{{},
+                     *destination.range.sql,
+                     assignments_of(writer, destination, settings),
+                     std::move(from),
+                     where_of(writer, where)};
+  for (ast::Assignment& assignment : update.assignments) {
+    std::string& name = assignment.columns.front().parts.front().text;
+    if (!writer.offers(Construct::CapitalsInSet)) name = to_lower(name);
+  }
+  return {std::move(update)};
+}
+
+ast::Statement delete_statement(const Writer& writer, const Destination& destination, ast::RelationPtr from,
+                                const Sql& where) {
+  return {ast::Delete{{}, *destination.range.sql, std::move(from), where_of(writer, where)}};
 }
 
 Range write_source(Writer& writer, const plan::Rel& rel) {
@@ -140,11 +145,11 @@ Range write_source(Writer& writer, const plan::Rel& rel) {
   const std::vector<std::string> qualifiers = std::exchange(writer.qualifiers, {});
   Block block = select_all(writer, rel);
   writer.qualifiers = qualifiers;
-  const std::string with = scope.close();
+  const ast::With with = scope.close();
   for (Range& range : block.ranges) range.exact = false;
   Range range = close(writer, block, "source", {});
-  range.query.insert(0, with);
-  range.sql = aliased(writer, nested(range.query), range.qualifier);
+  range.query->with = with;
+  range.sql = table_sql(range.query, range.qualifier);
   return range;
 }
 
@@ -152,11 +157,17 @@ Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Sta
   if (!leads && writer.offers(Construct::NestedWith)) return write();
   WithScope scope(writer);
   Statements statements = write();
-  const std::string with = scope.close();
-  if (with.empty()) return statements;
+  const ast::With with = scope.close();
+  if (with.ctes.empty()) return statements;
   if (statements.size() > 1 && writer.offers(Construct::NestedWith)) return write();
-  for (std::string& statement : statements) {
-    if (statement.find('\n') != std::string::npos) statement.insert(0, with);
+  for (ast::Statement& statement : statements) {
+    // A DELETE of all rows reads nothing.
+    if (const auto* deletion = statement.as<ast::Delete>(); deletion != nullptr && !deletion->where) continue;
+    std::visit(
+        [&](auto& node) {
+          if constexpr (requires { node.with = with; }) node.with = with;
+        },
+        statement.node);
   }
   return statements;
 }
@@ -169,10 +180,9 @@ Statements in_transaction(Writer& writer, Statements statements, Span span) {
                                   statements.size(), writer.engine()),
                       span);
   }
-  const std::string begin = phrase(writer.to, "begin");
-  if (begin.empty()) return statements;
-  statements.insert(statements.begin(), begin);
-  statements.push_back(phrase(writer.to, "commit"));
+  if (!has_form(writer.to, "begin")) return statements;
+  statements.insert(statements.begin(), ast::Statement{ast::Transaction{ast::Transaction::Kind::Begin}});
+  statements.push_back({ast::Transaction{ast::Transaction::Kind::Commit}});
   return statements;
 }
 

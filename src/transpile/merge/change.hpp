@@ -6,11 +6,6 @@
 
 #include "transpile/query/block.hpp"
 
-namespace mergelint::ast {
-struct Delete;
-struct Update;
-}  // namespace mergelint::ast
-
 /// The parts that MERGE, INSERT, UPDATE and DELETE are put together from.
 namespace mergelint::transpile {
 
@@ -46,15 +41,18 @@ std::vector<Setting> write_settings(Writer& writer, const Destination& destinati
 /// Those that an INSERT must list: at least one.
 std::vector<Setting> listed(const Writer& writer, const Destination& destination, std::vector<Setting> settings,
                             Span span);
-std::string set_clause(const Writer& writer, const Destination& destination, std::string_view head,
-                       std::span<const Setting> settings);
-std::string column_list(const Writer& writer, const Destination& destination, std::span<const Setting> settings);
-std::vector<std::string> value_list(const Writer& writer, std::span<const Setting> settings);
-/// `from` may be empty.
-std::string update_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
-                             std::string_view from, const Sql& where);
-std::string delete_statement(const Writer& writer, const Destination& destination, std::string_view from,
-                             const Sql& where);
+std::vector<ast::Assignment> assignments_of(const Writer& writer, const Destination& destination,
+                                            std::span<const Setting> settings);
+std::vector<ast::Name> column_list(const Writer& writer, const Destination& destination,
+                                   std::span<const Setting> settings);
+std::vector<Sql> value_list(std::span<const Setting> settings);
+ast::Statement insert_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
+                                ast::QueryPtr rows);
+/// `from` may be null.
+ast::Statement update_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
+                                ast::RelationPtr from, const Sql& where);
+ast::Statement delete_statement(const Writer& writer, const Destination& destination, ast::RelationPtr from,
+                                const Sql& where);
 /// One table that shows what the statement reads of the node.
 Range write_source(Writer& writer, const plan::Rel& rel);
 /// Gathers the CTEs in front of the statement, if it `leads` with them or the engine takes them nowhere else.

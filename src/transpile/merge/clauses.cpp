@@ -78,12 +78,12 @@ When merged(const Writer& writer, const Destination& destination, const std::vec
       arms.push_back({when->guard, own != when->settings.end()
                                        ? own->value
                                        : untouched(writer, destination, *when, setting.column)});
-      writer.spend(when->guard.text.size(), when->span);
-      if (!setting.implied && (arms.back().then.empty() || arms.back().then.text == "DEFAULT"))
+      writer.spend(1, when->span);
+      if (!setting.implied && (arms.back().then.empty() || arms.back().then.atom() == "DEFAULT"))
         refuse("the clauses must become one, and DEFAULT cannot stand in a CASE", when->span);
     }
     arms.back().when = {};
-    while (arms.size() > 1 && arms[arms.size() - 2].then.text == arms.back().then.text) arms.erase(arms.end() - 2);
+    while (arms.size() > 1 && writer.same(arms[arms.size() - 2].then, arms.back().then)) arms.erase(arms.end() - 2);
     setting.value = choice(arms);
   }
   return all;
@@ -104,7 +104,7 @@ std::vector<When> one_per_action(const Writer& writer, const Destination& destin
       continue;
     }
     deleted.push_back(both(all_of(passed), when->guard));
-    writer.spend(deleted.back().text.size(), when->span);
+    writer.spend(passed.size(), when->span);
     deletion.reads = reads;
     if (!deletion.span) deletion.span = when->span;
   }
@@ -165,7 +165,7 @@ void lower_do_nothing(const Writer& writer, std::vector<When>& whens) {
         append(reads, when.reads);
       } else {
         when.guard = both(all_of(passed), when.guard);
-        writer.spend(when.guard.text.size(), when.span);
+        writer.spend(passed.size(), when.span);
         append(when.reads, reads);
       }
     }
@@ -188,7 +188,7 @@ void one_clause_per_action(const Writer& writer, const Destination& destination,
 
 void guard_in_values(const Writer& writer, const Destination& destination, When& update) {
   if (update.guard.empty()) return;
-  writer.spend(update.guard.text.size() * update.settings.size(), update.span);
+
   for (Setting& setting : update.settings) {
     setting.value =
         choice(std::vector<Arm>{{update.guard, setting.value}, {{}, own_value(writer, destination, setting.column)}});
@@ -196,9 +196,18 @@ void guard_in_values(const Writer& writer, const Destination& destination, When&
   update.guard = {};
 }
 
-std::string insert_action(const Writer& writer, const Destination& destination, const When& insert) {
-  const std::vector<Setting> settings = listed(writer, destination, insert.settings, insert.span);
-  return "INSERT " + column_list(writer, destination, settings) + "\nVALUES " + bracketed(value_list(writer, settings));
+ast::MergeClause clause_of(const Writer& writer, const Destination& destination, const When& when) {
+  // The plan lists kinds and actions in the order of the syntax.
+  ast::MergeClause clause{.match = static_cast<ast::Match>(when.match),
+                          .action = static_cast<ast::Action>(when.action),
+                          .guard = when.guard.tree,
+                          .span = when.span};
+  if (when.action == Action::Update) clause.assignments = assignments_of(writer, destination, when.settings);
+  if (when.action != Action::Insert) return clause;
+  const std::vector<Setting> settings = listed(writer, destination, when.settings, when.span);
+  for (const ast::Name& name : column_list(writer, destination, settings)) clause.insert_columns.push_back({{name}});
+  clause.insert_values = trees(value_list(settings));
+  return clause;
 }
 
 When* find_when(std::vector<When>& whens, Match match, Action action) {

@@ -72,19 +72,18 @@ void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& 
   std::vector<std::string> names;
   names.reserve(source.columns.size());
   for (const plan::ColumnId id : source.columns) names.push_back(writer.bindings[id].name);
-  std::vector<std::string> items{source.qualifier + ".*"};
+  std::vector<ast::SelectItem> items{{build::star({build::verbatim_name(source.qualifier)})}};
   const std::function<void(const plan::ExprPtr&)> visit = [&](const plan::ExprPtr& expr) {
     if (expr->as<plan::Subquery>() == nullptr) return plan::for_each_operand(*expr, visit);
     if (!target_columns(merge, plan::columns_read(*expr)).empty())
       writer.lacks("subquery in a MERGE's ON, and this one reads the target's row", expr->span);
     names.push_back(unused_name("looked_up", names));
-    items.push_back(value(writer, *expr).text + " AS " + names.back());
-    writer.moved[expr.get()] = {source.qualifier + "." + names.back()};
+    items.push_back(select_item(value(writer, *expr), names.back()));
+    writer.moved[expr.get()] = column_sql(source.qualifier, names.back());
   };
   writer.moved.clear();
   visit(merge.on);
-  if (items.size() > 1)
-    source.sql = aliased(writer, nested(clause("SELECT", items) + "\nFROM " + source.sql), source.qualifier);
+  if (items.size() > 1) source.sql = table_sql(build::select(items, source.sql), source.qualifier);
 }
 
 Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts) {
@@ -105,7 +104,7 @@ Sql hidden_from_on(const Writer& writer, plan::ColumnId id) {
       Remark::Level::Note,
       std::string(writer.engine()) + " cannot update a column that ON reads, unless ON reads it through a subquery",
       writer.statement.span);
-  return {"(SELECT " + writer.bindings[id].sql.text + " FROM " + phrase(writer.to, "one row") + ")"};
+  return build::scalar(build::select({select_item(writer.bindings[id].sql)}, table_sql(phrase(writer.to, "one row"))));
 }
 
 void drop_idle_settings(const Writer& writer, const plan::Merge& merge, std::vector<When>& whens) {

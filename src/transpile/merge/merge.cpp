@@ -1,4 +1,4 @@
-// Chooses the lowerings that a MERGE needs, and lays it out.
+// Chooses the lowerings that a MERGE needs.
 
 #include "transpile/merge/merge.hpp"
 
@@ -64,26 +64,18 @@ bool lacks_by_source(const Writer& writer, const plan::Merge& merge, const Claus
   return !joins_by_equality(merge.on, merge.target.scan->columns);
 }
 
-std::string when_text(const Writer& writer, const Destination& destination, const When& when) {
-  constexpr std::string_view heads[] = {"WHEN MATCHED", "WHEN NOT MATCHED", "WHEN NOT MATCHED BY SOURCE"};
-  std::string text(heads[static_cast<size_t>(when.match)]);
-  if (!when.guard.empty()) {
-    const std::string guard =
-        "AND " + (when.guard.binds == Binds::And ? when.guard.text : hanging(operand(when.guard, Binds::And)));
-    text += fits_on_a_line(text + guard) ? " " + guard : "\n" + indented(guard);
-  }
-  text += text.find('\n') == std::string::npos ? " THEN\n" : "\nTHEN\n";
-  std::string action = when.action == Action::Delete ? "DELETE" : "DO NOTHING";
-  if (when.action == Action::Update) action = set_clause(writer, destination, "UPDATE SET", when.settings);
-  if (when.action == Action::Insert) action = insert_action(writer, destination, when);
-  return writer.comments.anchored(when.span.start(), text) + indented(action);
+Statements merge_of(const MergeParts& parts, std::vector<ast::MergeClause> clauses) {
+  return {{ast::Merge{.target = *parts.destination.range.sql,
+                      .source = *parts.source.sql,
+                      .on = parts.on.tree,
+                      .clauses = std::move(clauses)}}};
 }
 
-std::string write_leading_guards(const Writer& writer, const MergeParts& parts) {
-  std::vector<std::string> lines{"MERGE INTO " + parts.destination.range.sql, "USING " + parts.source.sql,
-                                 headed("ON", parts.on)};
-  for (const When& when : parts.whens) lines.push_back(when_text(writer, parts.destination, when));
-  return joined(lines, "\n");
+Statements write_leading_guards(const Writer& writer, const MergeParts& parts) {
+  std::vector<ast::MergeClause> clauses;
+  clauses.reserve(parts.whens.size());
+  for (const When& when : parts.whens) clauses.push_back(clause_of(writer, parts.destination, when));
+  return merge_of(parts, std::move(clauses));
 }
 
 void check_translatable(const plan::Merge& merge, const Clauses& clauses) {
@@ -163,12 +155,12 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
   if (as_statements) return write_as_statements(writer, parts);
 
   if (!marker.empty()) match_missing_keys(marker, parts.whens);
-  if (takes_every_clause) return {write_leading_guards(writer, parts)};
+  if (takes_every_clause) return write_leading_guards(writer, parts);
   one_clause_per_action(writer, parts.destination, parts.whens);
-  if (!rejects(writer.to, MergeForm::WhereGuard)) return {write_trailing_guards(writer, parts)};
+  if (!rejects(writer.to, MergeForm::WhereGuard)) return merge_of(parts, write_trailing_guards(writer, parts));
   When* update = find_when(parts.whens, Match::Matched, Action::Update);
   if (update != nullptr && rejects(writer.to, MergeForm::AndGuard)) guard_in_values(writer, parts.destination, *update);
-  return {write_leading_guards(writer, parts)};
+  return write_leading_guards(writer, parts);
 }
 
 Statements update_as_merge(Writer& writer, const plan::Update& update, const ast::Update& syntax) {

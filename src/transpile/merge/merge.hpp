@@ -44,8 +44,7 @@ void lower_do_nothing(const Writer& writer, std::vector<When>& whens);
 void one_clause_per_action(const Writer& writer, const Destination& destination, std::vector<When>& whens);
 /// Moves an UPDATE's guard into its values.
 void guard_in_values(const Writer& writer, const Destination& destination, When& update);
-/// `INSERT (...) VALUES (...)`
-std::string insert_action(const Writer& writer, const Destination& destination, const When& insert);
+ast::MergeClause clause_of(const Writer& writer, const Destination& destination, const When& when);
 When* find_when(std::vector<When>& whens, plan::Match match, plan::Action action);
 
 // join.cpp
@@ -80,7 +79,7 @@ void match_missing_keys(const Sql& marker, std::vector<When>& whens);
 
 // trailing_where.cpp
 /// For the engine whose guards follow the action, and whose DELETE is part of the UPDATE.
-std::string write_trailing_guards(Writer& writer, MergeParts& parts);
+std::vector<ast::MergeClause> write_trailing_guards(Writer& writer, MergeParts& parts);
 
 // as_statements.cpp
 /// DELETE, UPDATE and INSERT in place of the MERGE.

@@ -52,18 +52,14 @@ Sql guard_on_old_row(const Writer& writer, const MergeParts& parts, const When& 
   return exists(parts.destination.range.sql, both(parts.on, deletion.guard));
 }
 
-std::string where(std::string_view head, const Sql& condition) {
-  return condition.empty() ? "" : "\n" + indented(std::string(head) + " " + hanging(condition.text));
-}
-
-std::string matched_clause(const Writer& writer, const MergeParts& parts, const When* deletion, const When* given) {
+ast::MergeClause matched_clause(const Writer& writer, const MergeParts& parts, const When* deletion,
+                                const When* given) {
   When update =
       given != nullptr ? *given : When{Match::Matched, Action::Update, deletion->guard, {}, {}, deletion->span};
   Sql deleted;
   if (deletion != nullptr) {
     deleted = deletion->guard.empty() ? truth(writer, true) : guard_on_old_row(writer, parts, *deletion, update);
     if (given != nullptr) {
-      writer.spend(deletion->guard.text.size() * update.settings.size(), deletion->span);
       // The new values of a row that is to go may break a constraint, or fail.
       for (Setting& setting : update.settings) {
         const Sql& own = writer.bindings[parts.destination.range.columns[setting.column]].sql;
@@ -73,24 +69,22 @@ std::string matched_clause(const Writer& writer, const MergeParts& parts, const 
     }
   }
   if (update.settings.empty()) update.settings.push_back(idle_setting(writer, parts));
-  return writer.comments.anchored(update.span.start(), "WHEN MATCHED THEN\n") +
-         indented(set_clause(writer, parts.destination, "UPDATE SET", update.settings)) + where("WHERE", update.guard) +
-         where("DELETE WHERE", deleted);
+  ast::MergeClause clause = clause_of(writer, parts.destination, update);
+  clause.delete_where = deleted.tree;
+  return clause;
 }
 
 }  // namespace
 
-std::string write_trailing_guards(Writer& writer, MergeParts& parts) {
-  std::vector<std::string> lines{"MERGE INTO " + parts.destination.range.sql, "USING " + parts.source.sql,
-                                 "ON (" + hanging(parts.on.text) + ")"};
+std::vector<ast::MergeClause> write_trailing_guards(Writer& writer, MergeParts& parts) {
+  std::vector<ast::MergeClause> clauses;
   const When* deletion = find_when(parts.whens, Match::Matched, Action::Delete);
   const When* update = find_when(parts.whens, Match::Matched, Action::Update);
-  if (deletion != nullptr || update != nullptr) lines.push_back(matched_clause(writer, parts, deletion, update));
-  if (const When* insert = find_when(parts.whens, Match::NotMatched, Action::Insert)) {
-    lines.push_back(writer.comments.anchored(insert->span.start(), "WHEN NOT MATCHED THEN\n") +
-                    indented(insert_action(writer, parts.destination, *insert)) + where("WHERE", insert->guard));
-  }
-  return joined(lines, "\n");
+  if (deletion != nullptr || update != nullptr) clauses.push_back(matched_clause(writer, parts, deletion, update));
+  if (const When* insert = find_when(parts.whens, Match::NotMatched, Action::Insert))
+    clauses.push_back(clause_of(writer, parts.destination, *insert));
+  for (ast::MergeClause& clause : clauses) clause.guard_is_where = true;
+  return clauses;
 }
 
 }  // namespace mergelint::transpile

@@ -1,7 +1,5 @@
 // INSERT, UPDATE and DELETE.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/definition.hpp"
@@ -31,11 +29,13 @@ class InsertWriter {
   }
 
   Statements write() {
-    const std::string overwrite = insert_.overwrite ? phrase(writer_.to, "insert overwrite") : "";
-    head_ = (overwrite.empty() ? "INSERT INTO" : overwrite) + " " + destination_.name;
     const auto* values = insert_.rows->as<plan::Values>();
     Statements statements{values != nullptr ? of_values(*values) : of_query()};
-    if (!insert_.overwrite || !overwrite.empty()) return statements;
+    if (!insert_.overwrite) return statements;
+    if (has_form(writer_.to, "insert overwrite")) {
+      std::get<ast::Insert>(statements.front().node).overwrite = true;
+      return statements;
+    }
     if (reads_table(*insert_.rows, destination_.table()))
       writer_.lacks("INSERT OVERWRITE, and these rows come from the table itself", writer_.statement.span);
     if (!destination_.table().layouts.empty() &&
@@ -48,10 +48,6 @@ class InsertWriter {
 
  private:
   bool is_by_position() const { return std::ranges::any_of(writer_.statement.problems, fills_by_position); }
-
-  std::string head(std::span<const Setting> settings) const {
-    return head_ + " " + column_list(writer_, destination_, settings);
-  }
 
   /// The assignments, with this row's cells in place of the columns of the rows.
   std::vector<Setting> settings_for(const std::vector<plan::ExprPtr>& row) {
@@ -66,40 +62,39 @@ class InsertWriter {
                   writer_.statement.span);
   }
 
-  std::string of_values(const plan::Values& values) {
+  ast::Statement of_values(const plan::Values& values) {
     Block rows;
-    std::string first = head_;
+    std::vector<Setting> first;
     for (const std::vector<plan::ExprPtr>& row : values.rows) {
-      std::vector<std::string>& cells = rows.rows.emplace_back();
+      std::vector<Sql>& cells = rows.rows.emplace_back();
       if (is_by_position()) {
-        for (const plan::ExprPtr& cell : row)
-          cells.push_back(writer_.comments.anchored(cell->span, plain_value(writer_, *cell).text));
+        for (const plan::ExprPtr& cell : row) cells.push_back(anchored(cell->span, plain_value(writer_, *cell)));
         continue;
       }
       const std::vector<Setting> settings = settings_for(row);
-      cells = value_list(writer_, settings);
-      if (rows.rows.size() == 1) first = head(settings);
+      cells = value_list(settings);
+      if (rows.rows.size() == 1) first = settings;
       if (cells.size() != rows.rows.front().size())
         refuse("DEFAULT for an identity column in only some rows is not translated", writer_.statement.span);
     }
-    const bool is_list = (rows.rows.size() == 1 || definition_syntax(writer_.to).multi_row_values) &&
-                         std::ranges::all_of(rows.rows, [&](const auto& row) { return fits_in_values(writer_, row); });
+    const bool is_list = rows.rows.size() == 1 || definition_syntax(writer_.to).multi_row_values;
+    const ast::QueryPtr list = is_list ? values_of(writer_, rows.rows) : nullptr;
     rows.items.resize(rows.rows.front().size());
-    if (!is_list) return first + "\n" + render(writer_, rows, Use::Whole).sql;
-    std::vector<std::string> lines;
-    lines.reserve(rows.rows.size());
-    for (const std::vector<std::string>& row : rows.rows) lines.push_back(row_of(row));
-    const std::string list = clause("VALUES", lines);
-    return first + (fits_on_a_line(first + list) ? " " : "\n") + list;
+    return insert_statement(writer_, destination_, first, list ? list : render(writer_, rows, Use::Whole).query);
   }
 
-  std::string of_query() {
-    if (is_by_position()) return head_ + listed_names() + "\n" + write_query(writer_, *insert_.rows, Use::Result).sql;
+  ast::Statement of_query() {
+    if (is_by_position()) {
+      return {ast::Insert{.table = object_name(destination_.name),
+                          .columns = listed_names(),
+                          .rows = write_query(writer_, *insert_.rows, Use::Result).query}};
+    }
     WithScope scope(writer_);
     // The stored values become one more projection, which joins the query's own where it can.
-    std::vector<Setting> settings = project_settings();
-    const std::string with = scope.close();
-    return head(settings) + "\n" + with + render(writer_, block_, Use::Result).sql;
+    const std::vector<Setting> settings = project_settings();
+    const ast::QueryPtr rows = render(writer_, block_, Use::Result).query;
+    rows->with = scope.close();
+    return insert_statement(writer_, destination_, settings, rows);
   }
 
   std::vector<Setting> project_settings() {
@@ -110,8 +105,8 @@ class InsertWriter {
                     writer_.statement.span);
     };
     std::vector<Setting> settings = settings_over(block_);
-    const bool is_unchanged = std::ranges::equal(settings, block_.items, [](const Setting& setting, const Item& item) {
-      return setting.value.text == item.sql.text;
+    const bool is_unchanged = std::ranges::equal(settings, block_.items, [&](const Setting& setting, const Item& item) {
+      return writer_.same(setting.value, item.sql);
     });
     if (is_unchanged) return settings;
     if (block_.stage != Block::Stage::Items) {
@@ -127,18 +122,18 @@ class InsertWriter {
     return settings;
   }
 
-  std::string listed_names() const {
+  std::vector<ast::Name> listed_names() const {
     std::vector<std::string> names;
     const auto* syntax = writer_.job.timeline.script().parse(writer_.job.index).as<ast::Insert>();
     for (size_t i = 0; syntax != nullptr && i < syntax->columns.size(); ++i)
       names.push_back(spell(syntax->columns[i], writer_.to));
-    return names.empty() ? "" : " " + bracketed(names);
+    return name_list(names);
   }
 
   Writer& writer_;
   const plan::Insert& insert_;
   Destination destination_;
-  std::string head_;
+
   Block block_;
 };
 

@@ -15,27 +15,32 @@
 namespace mergelint::transpile {
 namespace {
 
-std::string order_by(Writer& writer, std::span<const plan::SortKey> order) {
-  std::vector<std::string> keys;
-  for (const plan::SortKey& key : order) {
-    for (std::string& text : write_sort_key(writer, value(writer, *key.value), key)) keys.push_back(std::move(text));
-  }
-  return keys.empty() ? "" : "ORDER BY " + joined(keys, ", ");
+std::vector<ast::OrderItem> order_by(Writer& writer, std::span<const plan::SortKey> order) {
+  std::vector<ast::OrderItem> keys;
+  for (const plan::SortKey& key : order)
+    std::ranges::move(write_sort_key(writer, value(writer, *key.value), key), std::back_inserter(keys));
+  return keys;
+}
+
+ast::Call call_of(std::string_view name, const std::vector<Sql>& arguments, const ast::WindowSpec* over) {
+  ast::Call node = *function_call(name, arguments).as<ast::Call>();
+  if (over != nullptr) node.over = *over;
+  return node;
 }
 
 class AggregateWriter {
  public:
-  AggregateWriter(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over)
+  AggregateWriter(Writer& writer, const plan::AggregateCall& node, const Type& result, const ast::WindowSpec* over)
       : writer_(writer), node_(node), result_(result), over_(over), filter_(condition(writer, node.filter)) {}
 
   Sql write() {
     if (node_.function == nullptr) {
       if (node_.distinct || node_.filter || !node_.order_by.empty())
         refuse("this aggregate is not translated", node_.span);
-      return {
-          write_unknown(writer_, node_.name, node_.arguments, node_.span.text().ends_with(')') ? node_.span : Span{})
-              .text +
-          over_};
+      Sql unknown =
+          write_unknown(writer_, node_.name, node_.arguments, node_.span.text().ends_with(')') ? node_.span : Span{});
+      if (over_ != nullptr) std::get<ast::Call>(unknown.tree->node).over = *over_;
+      return unknown;
     }
     const std::string_view name = node_.function->name;
     if (node_.function->is(Agg::Count) && node_.arguments.size() <= 1)
@@ -50,7 +55,7 @@ class AggregateWriter {
     if (node_.function->is(Agg::Listagg, Agg::ListaggOrEmpty, Agg::ListaggWithCommas)) return list();
     if (node_.function->is(Agg::MaxBy, Agg::MinBy, Agg::ArgMax, Agg::ArgMin) && own_name(name).empty())
       return best_by();
-    if (node_.function->is(Agg::AnyValue) && (over_.empty() || writer_.from == writer_.to)) {
+    if (node_.function->is(Agg::AnyValue) && (over_ == nullptr || writer_.from == writer_.to)) {
       // Any value will do, and the least is one.
       const bool may_pick_null =
           function_facts(writer_.to).any_value_takes_nulls && !function_facts(writer_.from).any_value_takes_nulls;
@@ -62,10 +67,10 @@ class AggregateWriter {
         (node_.filter && !writer_.offers(Construct::AggregateFilter))) {
       refuse(fmt::format("no way is known to compute {} on {}", to_upper(node_.name), writer_.engine()), node_.span);
     }
-    std::vector<std::string> arguments;
+    std::vector<Sql> arguments;
     arguments.reserve(node_.arguments.size());
-    for (const plan::ExprPtr& each : node_.arguments) arguments.push_back(value(writer_, *each).text);
-    return fold(own, {joined(arguments, ", ")});
+    for (const plan::ExprPtr& each : node_.arguments) arguments.push_back(value(writer_, *each));
+    return build::expr(aggregate(own, arguments));
   }
 
  private:
@@ -83,28 +88,24 @@ class AggregateWriter {
     const Sql key = value(writer_, *node_.arguments[1]);
     const Sql counts = both(filter_, node_.function->is(Agg::ArgMax, Agg::ArgMin) ? is_null(item, true) : Sql{});
     const std::string own = own_name(meaning);
-    if (own.empty() && !over_.empty()) writer_.lacks("such function over a window", node_.span);
+    if (own.empty() && over_ != nullptr) writer_.lacks("such function over a window", node_.span);
     if (own.empty()) return call(writer_, meaning, {item, key, both(counts, is_null(key, true))}, node_.span);
-    return {named_call(own, {item, counts.empty() ? key : when(counts, key)}).text + over_};
+    return build::expr(call_of(own, {item, counts.empty() ? key : when(counts, key)}, over_));
   }
 
   std::string own_name(std::string_view meaning) const { return to_upper(aggregate_name(writer_.to, meaning)); }
 
-  /// The argument, as NULL in the rows that a filter which cannot be written leaves out.
-  Sql filtered(const Sql& sql) const {
-    const Sql kept =
-        filter_.empty() || writer_.offers(Construct::AggregateFilter) ? sql : choice(std::vector<Arm>{{filter_, sql}});
-    return {(node_.distinct ? "DISTINCT " : "") + kept.text};
+  /// Where a filter cannot be written, the first argument is NULL in the rows that it leaves out.
+  ast::Call aggregate(std::string_view name, std::vector<Sql> arguments) const {
+    const bool has_filter = writer_.offers(Construct::AggregateFilter);
+    if (!filter_.empty() && !has_filter) arguments.front() = when(filter_, arguments.front());
+    ast::Call node = call_of(name, arguments, over_);
+    node.distinct = node_.distinct;
+    if (has_filter) node.filter = filter_.tree;
+    return node;
   }
 
-  Sql closed(const Sql& sql) const {
-    const bool has_filter = !filter_.empty() && writer_.offers(Construct::AggregateFilter);
-    return {sql.text + (has_filter ? " FILTER (WHERE " + hanging(filter_.text) + ")" : "") + over_};
-  }
-
-  Sql fold(std::string_view name, const Sql& sql) const {
-    return closed({std::string(name) + "(" + filtered(sql).text + ")"});
-  }
+  Sql fold(std::string_view name, const Sql& sql) const { return build::expr(aggregate(name, {sql})); }
 
   Sql count_where(const Sql& test) {
     filter_ = both(filter_, test);
@@ -149,35 +150,35 @@ class AggregateWriter {
   Sql list() {
     const Sql separator = node_.arguments.size() > 1 ? as_text(writer_, *node_.arguments[1])
                                                      : Sql{node_.function->is(Agg::ListaggWithCommas) ? "','" : "''"};
-    const Sql item = filtered(as_text(writer_, *node_.arguments.front()));
-    std::string order = order_by(writer_, node_.order_by);
+    ast::Call node = aggregate(phrase(writer_.to, "listagg"), {as_text(writer_, *node_.arguments.front()), separator});
+    node.order_by = order_by(writer_, node_.order_by);
     // Trino insists on an order, and any will do.
-    if (order.empty() && semantics(writer_.to).coercion == Coercion::Strict && !node_.distinct && !node_.filter)
-      order = "ORDER BY " + item.text;
-    Sql all = closed(order.empty() ? call(writer_, "listagg", {item, separator}, node_.span)
-                                   : call(writer_, "ordered listagg", {item, separator, {order}}, node_.span));
+    if (node.order_by.empty() && semantics(writer_.to).coercion == Coercion::Strict && !node_.distinct && !node_.filter)
+      node.order_by.push_back({node.arguments.front().value});
+    Sql all = build::expr(std::move(node));
     const bool gives_empty =
         find_aggregate(writer_.to, "listagg", 2) != nullptr && find_aggregate(writer_.to, "listagg", 2)->never_null;
     if (gives_empty == node_.function->never_null) return all;
     if (!gives_empty) return function_call("COALESCE", std::vector<Sql>{all, {"''"}});
-    return choice(std::vector<Arm>{{infix(fold("COUNT", argument()), ">", {"0"}, Binds::Predicate), all}});
+    return choice(std::vector<Arm>{{infix(fold("COUNT", argument()), ">", {"0"}), all}});
   }
 
   Writer& writer_;
   const plan::AggregateCall& node_;
   const Type& result_;
-  std::string over_;
+  const ast::WindowSpec* over_;
   Sql filter_;
 };
 
-std::string bound_of(std::optional<long long> offset, bool is_start) {
-  if (!offset) return is_start ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING";
-  if (*offset == 0) return "CURRENT ROW";
-  return *offset < 0 ? fmt::format("{} PRECEDING", -*offset) : fmt::format("{} FOLLOWING", *offset);
+ast::FrameBound bound_of(std::optional<long long> offset, bool is_start) {
+  using enum ast::FrameBound::Kind;
+  if (!offset) return {is_start ? UnboundedPreceding : UnboundedFollowing};
+  if (*offset == 0) return {CurrentRow};
+  return {*offset < 0 ? Preceding : Following, build::number(std::abs(*offset))};
 }
 
-/// Empty where the engine's default frame is the same.
-std::string frame_of(const Writer& writer, const plan::WindowCall& node) {
+/// Nullopt where the engine's default frame is the same.
+std::optional<ast::Frame> frame_of(const Writer& writer, const plan::WindowCall& node) {
   const bool navigates = node.kind == plan::WindowCall::Kind::FirstValue ||
                          node.kind == plan::WindowCall::Kind::LastValue ||
                          node.kind == plan::WindowCall::Kind::NthValue;
@@ -187,53 +188,46 @@ std::string frame_of(const Writer& writer, const plan::WindowCall& node) {
   const bool default_is_whole =
       node.order_by.empty() || (navigates && binding_facts(writer.to).navigation_sees_partition);
   if (default_is_whole ? is_whole : is_running) return {};
-  return fmt::format("{} BETWEEN {} AND {}", node.by_peers && !is_whole ? "RANGE" : "ROWS",
-                     bound_of(node.frame_start, true), bound_of(node.frame_end, false));
+  return ast::Frame{node.by_peers && !is_whole ? ast::Frame::Unit::Range : ast::Frame::Unit::Rows,
+                    bound_of(node.frame_start, true), bound_of(node.frame_end, false)};
 }
 
 }  // namespace
 
-std::vector<std::string> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order) {
-  if (order.value->as<plan::Constant>() != nullptr || key.text == "NULL") return {};
-  const std::string text =
-      comparable(writer, key, order.value->type, order.value->span).text + (order.descending ? " DESC" : "");
-  if (order.nulls_first == nulls_sort_first(writer.to, order.descending)) return {text};
-  if (writer.offers(Construct::NullsOrder)) return {text + (order.nulls_first ? " NULLS FIRST" : " NULLS LAST")};
-  return {choice(std::vector<Arm>{{is_null(key, !order.nulls_first), {"0"}}, {{}, {"1"}}}).text, text};
+std::vector<ast::OrderItem> write_sort_key(const Writer& writer, const Sql& key, const plan::SortKey& order) {
+  if (order.value->as<plan::Constant>() != nullptr || key.is_null()) return {};
+  const ast::OrderItem item{comparable(writer, key, order.value->type, order.value->span).tree, order.descending};
+  if (order.nulls_first == nulls_sort_first(writer.to, order.descending)) return {item};
+  if (writer.offers(Construct::NullsOrder)) return {{item.value, item.descending, order.nulls_first}};
+  return {{when(is_null(key, !order.nulls_first), "0", "1").tree}, item};
 }
 
-Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, std::string_view over) {
+Sql write_aggregate(Writer& writer, const plan::AggregateCall& node, const Type& result, const ast::WindowSpec* over) {
   return AggregateWriter(writer, node, result, over).write();
 }
 
 Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& result) {
-  std::vector<std::string> keys;
+  ast::WindowSpec over;
   for (const plan::ExprPtr& key : node.partition_by) {
     if (key->as<plan::Constant>() == nullptr)
-      keys.push_back(comparable(writer, value(writer, *key), key->type, key->span).text);
+      over.partition_by.push_back(comparable(writer, value(writer, *key), key->type, key->span).tree);
   }
-  std::string order = order_by(writer, node.order_by);
-  const std::string frame = frame_of(writer, node);
+  over.order_by = order_by(writer, node.order_by);
+  over.frame = frame_of(writer, node);
   const std::string any_order = phrase(writer.to, "any order");
-  if (order.empty() && (node.kind != plan::WindowCall::Kind::Aggregate || !frame.empty()) && !any_order.empty())
-    order = "ORDER BY " + any_order;
-  std::vector<std::string> parts{keys.empty() ? "" : "PARTITION BY " + joined(keys, ", "), order, frame};
-  std::erase(parts, "");
-  const std::string line = joined(parts, " ");
-  const std::string over = fits_on_a_line(line + "ROW_NUMBER()") ? " OVER (" + line + ")"
-                                                                 : " OVER (\n" + indented(joined(parts, "\n")) + "\n)";
-  if (node.kind == plan::WindowCall::Kind::Aggregate) return write_aggregate(writer, node.call, result, over);
+  if (over.order_by.empty() && (node.kind != plan::WindowCall::Kind::Aggregate || over.frame) && !any_order.empty())
+    over.order_by.push_back({build::verbatim(any_order)});
+  if (node.kind == plan::WindowCall::Kind::Aggregate) return write_aggregate(writer, node.call, result, &over);
 
-  std::vector<std::string> arguments;
+  std::vector<Sql> arguments;
   for (const plan::ExprPtr& argument : node.call.arguments) {
     const bool counts = node.kind == plan::WindowCall::Kind::Ntile || arguments.size() == 1;
-    arguments.push_back((counts ? as_count(writer, *argument) : value(writer, *argument)).text);
+    arguments.push_back(counts ? as_count(writer, *argument) : value(writer, *argument));
   }
-  const std::string name = to_upper(node.call.name);
-  if (!node.ignore_nulls) return {name + "(" + joined(arguments, ", ") + ")" + over};
-  const std::string skipping = phrase(writer.to, "ignore nulls", {name, joined(arguments, ", ")});
-  if (skipping.empty()) writer.lacks("IGNORE NULLS", node.call.span);
-  return {skipping + over};
+  if (node.ignore_nulls && !has_form(writer.to, "ignore nulls", 2)) writer.lacks("IGNORE NULLS", node.call.span);
+  ast::Call written = call_of(to_upper(node.call.name), arguments, &over);
+  written.ignore_nulls = node.ignore_nulls;
+  return build::expr(std::move(written));
 }
 
 }  // namespace mergelint::transpile

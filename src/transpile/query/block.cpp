@@ -40,18 +40,10 @@ class Renderer {
 
   Written render() {
     for (const Item& item : items_) result_.names.push_back(item.sql.empty() && block_.rows.empty() ? "" : item.name);
-    if (!block_.rows.empty()) {
-      add_rows();
-    } else if (!block_.branches.empty()) {
-      add_branches();
-    } else {
-      add_select();
-    }
-    const bool keeps_order = use_ == Use::Result || use_ == Use::Table || !block_.limit.empty() || !block_.top.empty();
-    if (keeps_order) add_order();
-    if (!block_.limit.empty()) lines_.push_back(block_.limit);
-    result_.sql = joined(lines_, "\n");
-    writer_.spend(result_.sql.size(), {});
+    result_.query = !block_.rows.empty() ? rows() : !block_.branches.empty() ? branches() : select();
+    result_.query->limit = block_.limit;
+    if (use_ == Use::Result || use_ == Use::Table || block_.limit.count || block_.limit.offset) add_order();
+    writer_.spend(items_.size(), {});
     return std::move(result_);
   }
 
@@ -68,114 +60,109 @@ class Renderer {
     }
   }
 
-  std::string text_of(const Item& item) const {
-    const bool is_named = item.name.empty() || (item.shows && item.name == item.shown_name);
-    return writer_.comments.anchored(item.span, is_named ? item.sql.text : item.sql.text + " AS " + item.name);
+  static ast::SelectItem shown(const Item& item) {
+    const bool is_named = item.shows && item.name == item.shown_name;
+    ast::SelectItem written = select_item(item.sql, is_named ? "" : item.name);
+    written.span = item.span;
+    return written;
   }
 
-  std::vector<std::string> select_list() {
-    std::vector<std::string> list;
+  std::vector<ast::SelectItem> select_list() {
+    std::vector<ast::SelectItem> list;
     size_t stars = 0;
     for (size_t i = 0; i < items_.size();) {
       const auto range =
           std::ranges::find_if(block_.ranges, [&](const Range& each) { return is_star(each, items_, i); });
       if (range != block_.ranges.end()) {
-        list.push_back(range->qualifier + ".*");
+        list.push_back({build::star({build::verbatim_name(range->qualifier)})});
         stars += static_cast<size_t>(stars == static_cast<size_t>(range - block_.ranges.begin()));
         i += range->columns.size();
         continue;
       }
-      if (!items_[i].sql.empty()) list.push_back(text_of(items_[i]));
+      if (!items_[i].sql.empty()) list.push_back(shown(items_[i]));
       if (items_[i].sql.empty() && (use_ != Use::Named || block_.distinct || writer_.statement.has_guesses)) {
         refuse_star(items_[i].span);
       }
       result_.partial = result_.partial || items_[i].sql.empty();
       ++i;
     }
-    if (stars > 0 && stars == list.size() && stars == block_.ranges.size()) return {"*"};
-    if (list.empty()) list.emplace_back("1 AS one");
+    if (stars > 0 && stars == list.size() && stars == block_.ranges.size()) return {{build::star()}};
+    if (list.empty()) list.push_back(select_item("1", "one"));
     return list;
   }
 
-  std::string one_row(bool filtered) const {
-    const std::string table = phrase(writer_.to, "one row");
-    return table.empty() && filtered ? phrase(writer_.to, "one row to filter") : table;
+  /// What a SELECT without tables must read, if anything.
+  ast::RelationPtr one_row(bool filtered) const {
+    std::string table = phrase(writer_.to, "one row");
+    if (table.empty() && filtered) table = phrase(writer_.to, "one row to filter");
+    return table.empty() ? nullptr : table_sql(table);
   }
 
-  void add_select() {
-    std::string head = block_.distinct ? "SELECT DISTINCT" : "SELECT";
-    if (!block_.top.empty()) head += " " + block_.top;
-    lines_.push_back(clause(head, select_list()));
-    const std::string from = block_.from.empty() ? one_row(!block_.where.empty()) : block_.from;
-    if (!from.empty()) lines_.push_back("FROM " + from);
-    if (!block_.where.empty()) lines_.push_back(headed("WHERE", block_.where));
-    if (!block_.group_by.empty()) lines_.push_back(block_.group_by);
-    if (!block_.having.empty()) lines_.push_back(headed("HAVING", block_.having));
-    if (!block_.qualify.empty()) lines_.push_back(headed("QUALIFY", block_.qualify));
+  ast::QueryPtr select() {
+    ast::Select node{.is_distinct = block_.distinct,
+                     .items = select_list(),
+                     .from = block_.from ? block_.from : one_row(!block_.where.empty()),
+                     .where = block_.where.tree,
+                     .having = block_.having.tree,
+                     .qualify = block_.qualify.tree};
+    if (!block_.group_by.empty()) node.group_by = {block_.group_by};
+    return build::query(std::move(node));
   }
 
-  void add_rows() {
-    const std::string from = one_row(false);
-    for (std::vector<std::string> row : block_.rows) {
-      for (size_t i = 0; i < row.size() && lines_.empty(); ++i) {
-        if (!items_[i].name.empty()) row[i] += " AS " + items_[i].name;
-      }
-      lines_.push_back(clause(lines_.empty() ? "SELECT" : "UNION ALL SELECT", row) +
-                       (from.empty() ? "" : " FROM " + from));
+  ast::QueryPtr rows() const {
+    std::vector<ast::QueryPtr> selects;
+    for (const std::vector<Sql>& row : block_.rows) {
+      std::vector<ast::SelectItem> cells;
+      cells.reserve(row.size());
+      for (const Sql& cell : row) cells.push_back(select_item(cell, selects.empty() ? items_[cells.size()].name : ""));
+      selects.push_back(build::select(std::move(cells), one_row(false)));
     }
+    return build::union_all(std::move(selects));
   }
 
-  void add_branches() {
+  ast::QueryPtr branches() const {
     std::vector<std::string> names;
     names.reserve(items_.size());
     for (const Item& item : items_) names.push_back(item.name);
+    ast::SetOperation node = block_.combiner;
     for (const Block& branch : block_.branches) {
-      const bool is_first = lines_.empty();
-      if (!is_first) lines_.push_back(block_.combiner);
-      lines_.push_back(
-          transpile::render(writer_, branch, Use::Whole, is_first ? names : std::vector<std::string>(names.size()))
-              .sql);
+      node.inputs.push_back(transpile::render(writer_, branch, Use::Whole, names).query);
+      names.assign(names.size(), "");
     }
+    return build::query(std::move(node));
   }
 
   void add_order() {
-    std::vector<std::string> keys;
+    std::vector<ast::OrderItem>& keys = result_.query->order_by;
     for (const Block::Key& key : block_.order) {
-      std::vector<std::string> written = write_sort_key(writer_, key.sql, key.order);
-      const auto same = std::ranges::find(block_.items, key.sql.text, [](const Item& item) { return item.sql.text; });
-      const std::string name =
-          same == block_.items.end() ? "" : items_[static_cast<size_t>(same - block_.items.begin())].name;
-      const bool is_unique =
-          std::ranges::count(items_, to_lower(name), [](const Item& item) { return to_lower(item.name); }) == 1;
-      if (written.size() == 1 && written[0].starts_with(key.sql.text) && same != block_.items.end()) {
-        const std::string ordinal = std::to_string(same - block_.items.begin() + 1);
-        if (!name.empty() && is_unique) {
-          written[0].replace(0, key.sql.text.size(), name);
+      std::vector<ast::OrderItem> written = write_sort_key(writer_, key.sql, key.order);
+      const auto same =
+          std::ranges::find_if(block_.items, [&](const Item& item) { return writer_.same(item.sql, key.sql); });
+      if (written.size() == 1 && written[0].value == key.sql.tree && same != block_.items.end()) {
+        const std::string& name = items_[static_cast<size_t>(same - block_.items.begin())].name;
+        const auto lower_name = [](const Item& item) { return to_lower(item.name); };
+        if (!name.empty() && std::ranges::count(items_, to_lower(name), lower_name) == 1) {
+          written[0].value = column_sql(name).tree;
         } else if (block_.is_combined()) {
-          written[0].replace(0, key.sql.text.size(), ordinal);
+          written[0].value = build::number(same - block_.items.begin() + 1);
         }
       }
       keys.insert(keys.end(), written.begin(), written.end());
     }
     // Where there is TOP, OFFSET needs an order.
-    if (keys.empty() && !block_.limit.empty() && !phrase(writer_.to, "top", {"1"}).empty())
-      keys.push_back(phrase(writer_.to, "any order"));
-    if (!keys.empty()) lines_.push_back(clause("ORDER BY", keys));
+    if (keys.empty() && block_.limit.offset && has_form(writer_.to, "top", 1))
+      keys.push_back({build::verbatim(phrase(writer_.to, "any order"))});
   }
 
   const Writer& writer_;
   const Block& block_;
   Use use_;
   std::vector<Item> items_;
-  std::vector<std::string> lines_;
+
   Written result_;
 };
 
 }  // namespace
-
-std::string headed(std::string_view word, const Sql& condition) {
-  return std::string(word) + " " + (condition.binds <= Binds::And ? hanging(condition.text) : condition.text);
-}
 
 std::string name_of(const Writer& writer, plan::ColumnId id) {
   const plan::Column& column = writer.statement.columns[id];
@@ -190,7 +177,7 @@ Item item_for(const Writer& writer, plan::ColumnId id) {
   const Binding& binding = writer.bindings[id];
   const bool is_column = !binding.name.empty() || binding.sql.empty();
   return {.id = id,
-          .sql = binding.bare_at == writer.depth ? Sql{binding.name} : binding.sql,
+          .sql = binding.bare_at == writer.depth ? column_sql(binding.name) : binding.sql,
           .name = binding.name.empty() ? name_of(writer, id) : binding.name,
           .shows = is_column ? std::optional(id) : std::nullopt,
           .shown_name = binding.name};
@@ -204,12 +191,12 @@ void pin_types(const Writer& writer, Block& block, const plan::Rel& rel, bool te
         type.kind == TypeKind::Decimal && type.scale >= 0 && semantics(writer.to).unbounded_decimals;
     const bool needs_cast = (is_wide && is_constant) || loses_places || (texts_too && type.kind == TypeKind::Text);
     if (is_wide) type.precision = 19;
-    return needs_cast && !sql.text.starts_with("CAST(") ? cast_to(writer, sql, type, rel.span) : sql;
+    return needs_cast && !writer.text(sql).starts_with("CAST(") ? cast_to(writer, sql, type, rel.span) : sql;
   };
   for (size_t i = 0; i < std::min(block.items.size(), rel.columns.size()); ++i) {
     Item& item = block.items[i];
     if (!block.rows.empty()) {
-      block.rows.front()[i] = pinned({block.rows.front()[i]}, i, true).text;
+      block.rows.front()[i] = pinned(block.rows.front()[i], i, true);
     } else if (!item.sql.empty() &&
                (!item.shows || (texts_too && writer.statement.columns[rel.columns[i]].type.kind == TypeKind::Text))) {
       item.sql = pinned(item.sql, i, item.is_constant);

@@ -14,13 +14,13 @@ namespace mergelint::transpile {
 /// An item of FROM.
 struct Range {
   /// With its alias.
-  std::string sql;
+  ast::RelationPtr sql;
   std::string qualifier;
   std::vector<plan::ColumnId> columns;
   /// `qualifier.*` gives just these columns.
   bool exact = false;
   /// Of a subquery.
-  std::string query;
+  ast::QueryPtr query;
 };
 
 struct Item {
@@ -48,25 +48,25 @@ struct Block {
     Combined,
     Order
   } stage = Stage::From;
-  std::string from;
+  ast::RelationPtr from;
   std::vector<Range> ranges;
   Sql where;
-  std::string group_by;
+  build::Exprs group_by;
   Sql having;
   Sql qualify;
   std::vector<Item> items;
   bool distinct = false;
   /// With these, `items` only name the columns.
   std::vector<Block> branches;
-  std::string combiner;
-  std::vector<std::vector<std::string>> rows;
+  /// Without its inputs.
+  ast::SetOperation combiner;
+  std::vector<std::vector<Sql>> rows;
   struct Key {
     Sql sql;
     plan::SortKey order;
   };
   std::vector<Key> order;
-  std::string top;
-  std::string limit;
+  ast::Limit limit;
 
   bool is_combined() const { return !branches.empty() || !rows.empty(); }
 };
@@ -82,8 +82,7 @@ struct Demand {
 };
 
 // block.cpp
-/// `WHERE condition` and the like.
-std::string headed(std::string_view word, const Sql& condition);
+
 std::string name_of(const Writer& writer, plan::ColumnId id);
 /// The item that shows a column as it can be read now.
 Item item_for(const Writer& writer, plan::ColumnId id);
@@ -112,14 +111,14 @@ Range write_range(Writer& writer, const plan::Rel& rel, const Placement& placeme
 Range close(Writer& writer, const Block& block, std::string_view alias, const Placement& placement);
 /// Of a table, a join or any other item of FROM.
 Block write_from(Writer& writer, const plan::Rel& rel, const Demand& demand);
-std::string aliased(const Writer& writer, std::string_view table, std::string_view alias);
+/// Adds a step to the block's FROM, which is not empty.
+void add_join(Block& block, ast::JoinStep step);
 /// Whether a full join on this condition can be done by hashing. `left` are the columns of one side.
 bool joins_by_equality(const plan::ExprPtr& on, std::span<const plan::ColumnId> left);
 /// EXISTS (SELECT 1 FROM ... WHERE ...)
-Sql exists(std::string_view from, const Sql& where);
-/// A row of VALUES, on one line if it can be.
-std::string row_of(const std::vector<std::string>& cells);
-bool fits_in_values(const Writer& writer, std::span<const std::string> row);
+Sql exists(ast::RelationPtr from, const Sql& where);
+/// Null if the engine does not take these cells in VALUES.
+ast::QueryPtr values_of(const Writer& writer, const std::vector<std::vector<Sql>>& rows);
 /// Takes a qualifier that hides none in force.
 std::string claim_qualifier(Writer& writer, std::string_view wanted);
 /// Refuses a table that is no plain one.

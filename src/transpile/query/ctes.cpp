@@ -26,7 +26,7 @@ const Written& define(Writer& writer, const plan::Definition& definition) {
   WithClause& with = *writer.with;
   if (const auto found = with.known.find(&definition); found != with.known.end()) return found->second;
   if (definition.correlated) refuse("a CTE that reads a row of an outer query is not translated", definition.span);
-  Written cte{claim_cte_name(writer, spell(definition.name, {}, writer.to))};
+  Written cte{.name = claim_cte_name(writer, spell(definition.name, {}, writer.to))};
   const bool recurs = is_recursive(definition);
   for (const plan::ColumnId id : definition.query->columns) {
     cte.names.push_back(unused_name(name_of(writer, id).empty() ? "value" : name_of(writer, id), cte.names));
@@ -38,22 +38,21 @@ const Written& define(Writer& writer, const plan::Definition& definition) {
   writer.qualifiers = std::move(qualifiers);
 
   const Written query = render(writer, block, Use::Named, recurs ? cte.names : std::vector<std::string>());
-  const std::string head = recurs ? cte.sql + " " + bracketed(cte.names) : cte.sql;
-  const Span start{definition.span.fragment, definition.span.begin - 1, definition.span.begin};
-  with.definitions.push_back(writer.comments.anchored(start, head) + " AS (\n" + indented(query.sql) + "\n)");
-  with.recursive = with.recursive || recurs;
-  return with.known[&definition] = {cte.sql, query.names, query.partial};
+  ast::Cte written{build::verbatim_name(cte.name), recurs ? name_list(cte.names) : std::vector<ast::Name>(),
+                   query.query};
+  if (definition.span) written.name.span = {definition.span.fragment, definition.span.begin - 1, definition.span.begin};
+  with.clause.ctes.push_back(std::move(written));
+  with.clause.recursive = with.clause.recursive || (recurs && writer.offers(Construct::RecursiveKeyword));
+  return with.known[&definition] = {nullptr, query.names, query.partial, cte.name};
 }
 
 WithScope::WithScope(Writer& writer) : writer_(writer), outer_(writer.with) {
   if (outer_ == nullptr) writer.with = &own_;
 }
 
-std::string WithScope::close() {
+ast::With WithScope::close() {
   writer_.with = outer_;
-  if (own_.definitions.empty()) return {};
-  const bool says_recursive = own_.recursive && writer_.offers(Construct::RecursiveKeyword);
-  return (says_recursive ? "WITH RECURSIVE " : "WITH ") + joined(own_.definitions, ",\n") + "\n";
+  return own_.clause;
 }
 
 }  // namespace mergelint::transpile

@@ -7,7 +7,7 @@
 
 #include "dialect/json_syntax.hpp"
 #include "plan/walk.hpp"
-#include "syntax/ast/ast.hpp"
+#include "syntax/print/names.hpp"
 #include "text/ascii.hpp"
 #include "text/fill_in.hpp"
 #include "transpile/json/access.hpp"
@@ -42,14 +42,15 @@ std::string wanted_alias(const Writer& writer, const plan::Rel& rel) {
   if (found == writer.from_items.end() || !found->second->alias) return "item";
   const ast::Name& alias = *found->second->alias;
   // Some engines make more names out of it.
-  return is_word(spell(alias, writer.to)) ? alias.text : "item";
+  return syntax::is_word(spell(alias, writer.to)) ? alias.text : "item";
 }
 
 Sql position_of(const JsonElements& elements, int first) {
   constexpr std::string_view from_one = " - 1";
   const std::string& sql = elements.position;
-  if (!sql.ends_with(from_one)) return first == 0 ? Sql{sql} : Sql{sql + " + 1", Binds::Sum};
-  return first == 0 ? Sql{sql, Binds::Sum} : Sql{sql.substr(0, sql.size() - from_one.size())};
+  const bool counts_from_one = sql.ends_with(from_one);
+  const Sql own = sql.substr(0, sql.size() - (counts_from_one ? from_one.size() : 0));
+  return counts_from_one == (first == 1) ? own : infix(own, counts_from_one ? "-" : "+", "1");
 }
 
 /// Where the engine keeps JSON as text, so must this be.
@@ -69,13 +70,9 @@ std::string_view without_joiner(const Writer& writer, std::string_view join, Spa
 }
 
 /// `events.body.lines` would be the name of a table, unless `events` is an alias.
-void alias_tables(const Writer& writer, Block& block) {
-  for (Range& range : block.ranges) {
-    const size_t at = block.from.find(range.sql);
-    if (range.sql.empty() || at == std::string::npos || range.sql.find(" AS ") != std::string::npos) continue;
-    const size_t size = range.sql.size();
-    range.sql = aliased(writer, range.sql, range.qualifier);
-    block.from.replace(at, size, range.sql);
+void alias_tables(Block& block) {
+  for (const Range& range : block.ranges) {
+    if (range.sql && !range.sql->alias) range.sql->alias = build::verbatim_name(range.qualifier);
   }
 }
 
@@ -103,9 +100,9 @@ void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, 
   // A bare name could be one of the function's own columns.
   if (const auto* column = array.access.root->as<plan::ColumnRef>();
       column != nullptr && !column->guessed && !writer.bindings[column->id].name.empty()) {
-    document.sql = writer.bindings[column->id].sql.text;
+    document.sql = writer.text(writer.bindings[column->id].sql);
   }
-  if (json_syntax(writer.to).elements.by_name) alias_tables(writer, block);
+  if (json_syntax(writer.to).elements.by_name) alias_tables(block);
   const std::string alias = claim_qualifier(writer, wanted_alias(writer, rel));
   const bool numbered = reads.all[array.position] > 0;
   const JsonElements elements =
@@ -116,15 +113,11 @@ void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, 
   if (numbered) writer.bindings[array.position] = {position_of(elements, array.first_position)};
 
   block.ranges.push_back({.qualifier = alias, .columns = rel.columns});
-  if (block.from.empty()) {
-    block.from = without_joiner(writer, elements.join, rel.span);
-  } else {
-    block.from +=
-        elements.join.starts_with(',') ? elements.join : "\n" + writer.comments.anchored(rel.span, elements.join);
-  }
+  if (block.from) return add_join(block, {.span = rel.span, .verbatim = elements.join});
+  block.from = table_sql(without_joiner(writer, elements.join, rel.span));
 }
 
-using Rows = std::vector<std::vector<std::string>>;
+using Rows = std::vector<std::vector<Sql>>;
 
 /// Of UNNEST over a list that is written out.
 Rows listed_rows(Writer& writer, const plan::Rel& rel, const plan::Call& list) {
@@ -133,8 +126,7 @@ Rows listed_rows(Writer& writer, const plan::Rel& rel, const plan::Call& list) {
     refuse("only a list of constants is translated here", rel.span);
   Rows rows;
   int position = rel.as<plan::Expand>()->first_position;
-  for (const plan::ExprPtr& item : list.arguments)
-    rows.push_back({value(writer, *item).text, std::to_string(position++)});
+  for (const plan::ExprPtr& item : list.arguments) rows.push_back({value(writer, *item), std::to_string(position++)});
   return rows;
 }
 
@@ -167,7 +159,8 @@ void add_table(Writer& writer, const plan::Rel& rel, Rows rows, Block& block) {
   }
   Range& range = block.ranges.emplace_back(close(writer, table, wanted_alias(writer, rel), {}));
   range.exact = false;
-  block.from += (block.from.empty() ? "" : "\nCROSS JOIN ") + range.sql;
+  if (block.from) return add_join(block, {ast::JoinKind::Cross, range.sql});
+  block.from = range.sql;
 }
 
 }  // namespace

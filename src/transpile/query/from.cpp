@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "dialect/merge_syntax.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
@@ -23,11 +22,11 @@ void bind_columns(Writer& writer, const Range& range, std::span<const std::strin
         placement.alone != nullptr && !placement.alone->aliases.contains(writer.statement.columns[id].key);
     writer.bindings[id] = names[i].empty()
                               ? Binding{}
-                              : Binding{{range.qualifier + "." + names[i]}, names[i], is_bare ? writer.depth : -1};
+                              : Binding{column_sql(range.qualifier, names[i]), names[i], is_bare ? writer.depth : -1};
   }
 }
 
-/// A table or a CTE, whose name `table.sql` holds.
+/// A table or a CTE.
 Range named_range(Writer& writer, const plan::Rel& rel, const Written& table, std::string_view own_name,
                   const ast::Relation* syntax, const Placement& placement) {
   const bool has_alias = syntax != nullptr && syntax->alias;
@@ -36,7 +35,7 @@ Range named_range(Writer& writer, const plan::Rel& rel, const Written& table, st
                                                                       : own_name),
               .columns = rel.columns,
               .exact = !table.partial};
-  range.sql = !has_alias && range.qualifier == own_name ? table.sql : aliased(writer, table.sql, range.qualifier);
+  range.sql = table_sql(table.name, !has_alias && range.qualifier == own_name ? "" : range.qualifier);
   bind_columns(writer, range, table.names, placement);
   return range;
 }
@@ -46,9 +45,9 @@ Range table_range(Writer& writer, const plan::Rel& rel, const ast::Relation* syn
   require_plain(*table, rel.span);
   const auto* reference = syntax != nullptr ? std::get_if<ast::TableRef>(&syntax->node) : nullptr;
   if (reference == nullptr) refuse("this source of rows is not translated", rel.span);
-  Written written{writer.job.tables.write(reference->name, table)};
+  Written written{.name = writer.job.tables.write(reference->name, table)};
   for (const plan::ColumnId id : rel.columns) written.names.push_back(name_of(writer, id));
-  return named_range(writer, rel, written, TableNames::qualifier(written.sql, reference->name, writer.to), syntax,
+  return named_range(writer, rel, written, TableNames::qualifier(written.name, reference->name, writer.to), syntax,
                      placement);
 }
 
@@ -65,15 +64,15 @@ Range subquery_range(Writer& writer, const plan::Rel& rel, const ast::Relation* 
   if (!placement.lateral) writer.qualifiers.resize(placement.first_neighbour);
   Block block = is_inlined ? select_all(writer, *shared->definition->query) : select_all(writer, rel, true);
   writer.qualifiers = neighbours;
-  const std::string with = scope.close();
+  const ast::With with = scope.close();
   for (size_t i = 0; i < block.items.size(); ++i) block.items[i].id = rel.columns[i];
 
   std::string alias = shared != nullptr ? spell(shared->definition->name, {}, writer.to) : "subquery";
   if (syntax != nullptr && syntax->alias) alias = spell(*syntax->alias, writer.to);
   Range range = close(writer, block, alias, placement);
-  if (with.empty()) return range;
-  range.query.insert(0, with);
-  range.sql = aliased(writer, nested(range.query), range.qualifier);
+  if (with.ctes.empty()) return range;
+  range.query->with = with;
+  range.sql = table_sql(range.query, range.qualifier);
   return range;
 }
 
@@ -94,9 +93,9 @@ class JoinWriter {
   }
 
  private:
-  std::string keep(Range range) { return block_.ranges.emplace_back(std::move(range)).sql; }
+  ast::RelationPtr keep(Range range) { return block_.ranges.emplace_back(std::move(range)).sql; }
 
-  std::string right_side(const plan::Join::Step& step) {
+  ast::RelationPtr right_side(const plan::Join::Step& step) {
     if (step.right->as<plan::Join>() == nullptr || writer_.from_items.contains(step.right.get())) {
       return keep(write_range(writer_, *step.right, {first_neighbour_, step.lateral}));
     }
@@ -104,43 +103,43 @@ class JoinWriter {
     JoinWriter(writer_, inner).add_first(*step.right);
     if (!inner.where.empty()) refuse("a semi join inside another join is not translated", step.span);
     for (Range& range : inner.ranges) keep(std::move(range));
-    return "(\n" + indented(inner.from) + "\n)";
+    return inner.from;
   }
 
   void add_test(const plan::Join::Step& step) {
     const size_t ranges = block_.ranges.size();
-    const std::string from = right_side(step);
+    const ast::RelationPtr from = right_side(step);
     block_.ranges.resize(ranges);
     const Sql test = exists(from, condition(writer_, step.condition));
     block_.where = both(block_.where, step.kind == JoinKind::Semi ? test : negation(test));
-    writer_.spend(block_.where.text.size(), step.span);
   }
 
   void add(const plan::Join::Step& step) {
     if (step.right->as<plan::Expand>() != nullptr) return write_expansion(writer_, *step.right, &step, block_);
     if (step.kind == JoinKind::Semi || step.kind == JoinKind::Anti) return add_test(step);
     const bool keeps_right = step.kind == JoinKind::Right || step.kind == JoinKind::Full;
-    if (block_.from.empty() || (keeps_right && !block_.where.empty())) refuse("this join is not translated", step.span);
+    if (!block_.from || (keeps_right && !block_.where.empty())) refuse("this join is not translated", step.span);
     if (step.kind == JoinKind::Full && !writer_.offers(Construct::FullJoinOnAnyCondition) && step.condition &&
         !joins_by_equality(step.condition, step.right->columns)) {
       writer_.lacks("FULL JOIN without an = in its condition", step.span);
     }
-    constexpr std::string_view words[] = {"JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"};
-    const bool is_cross = step.kind == JoinKind::Inner && !step.condition;
-    std::string line(is_cross ? "CROSS JOIN" : words[static_cast<size_t>(step.kind)]);
     const bool applies = step.lateral && !writer_.offers(Construct::Lateral);
-    if (applies) {
-      const auto* constant = step.condition ? step.condition->as<plan::Constant>() : nullptr;
-      line = phrase(writer_.to, step.kind == JoinKind::Inner ? "cross apply" : "outer apply");
-      if (line.empty() || (step.condition && (constant == nullptr || !constant->value.is_true())))
-        writer_.lacks("LATERAL", step.span);
+    const auto* constant = step.condition ? step.condition->as<plan::Constant>() : nullptr;
+    const bool always = !step.condition || (constant != nullptr && constant->value.is_true());
+    if (applies && (!always || keeps_right || !has_form(writer_.to, "cross apply")))
+      writer_.lacks("LATERAL", step.span);
+    using enum ast::JoinKind;
+    constexpr ast::JoinKind kinds[] = {Inner, Left, Right, Full};
+    ast::JoinStep written{.kind = kinds[static_cast<size_t>(step.kind)], .right = right_side(step), .span = step.span};
+    auto* derived = std::get_if<ast::Derived>(&written.right->node);
+    if (derived != nullptr) derived->lateral = step.lateral;
+    // The printer writes APPLY for a lateral join that has no ON.
+    if (written.kind == Inner && (!step.condition || applies)) {
+      written.kind = Cross;
+    } else if (!applies || derived == nullptr) {
+      written.on = (step.condition ? condition(writer_, step.condition) : truth(writer_, true)).tree;
     }
-    line += (step.lateral && !applies ? " LATERAL " : " ") + right_side(step);
-    if (!is_cross && !applies) {
-      const std::string on = "ON " + (step.condition ? condition(writer_, step.condition) : truth(writer_, true)).text;
-      line += fits_on_a_line(line.substr(line.rfind('\n') + 1) + on) ? " " + on : "\n" + indented(on);
-    }
-    block_.from += "\n" + writer_.comments.anchored(step.span, line);
+    add_join(block_, std::move(written));
   }
 
   Writer& writer_;
@@ -161,8 +160,10 @@ void require_plain(const catalog::Table& table, Span span) {
   if (table.kind != Kind::Table && table.kind != Kind::View) refuse("this source of rows is not translated", span);
 }
 
-std::string aliased(const Writer& writer, std::string_view table, std::string_view alias) {
-  return fmt::format("{}{}{}", table, rejects(writer.to, MergeForm::AliasWithAs) ? " " : " AS ", alias);
+void add_join(Block& block, ast::JoinStep step) {
+  if (!std::holds_alternative<ast::Joins>(block.from->node))
+    block.from = std::make_shared<ast::Relation>(ast::Relation{ast::Joins{block.from}});
+  std::get<ast::Joins>(block.from->node).steps.push_back(std::move(step));
 }
 
 std::string claim_qualifier(Writer& writer, std::string_view wanted) {
@@ -184,41 +185,34 @@ bool joins_by_equality(const plan::ExprPtr& on, std::span<const plan::ColumnId> 
          });
 }
 
-Sql exists(std::string_view from, const Sql& where) {
-  return {
-      "EXISTS " + nested(fmt::format("SELECT 1\nFROM {}{}", from, where.empty() ? "" : "\n" + headed("WHERE", where))),
-      Binds::Predicate};
+Sql exists(ast::RelationPtr from, const Sql& where) {
+  return build::exists(build::select({select_item("1")}, std::move(from), where.tree));
 }
 
 Range close(Writer& writer, const Block& block, std::string_view alias, const Placement& placement) {
   const Written query = render(writer, block, Use::Named);
-  Range range{.qualifier = claim_qualifier(writer, alias), .exact = !query.partial, .query = query.sql};
+  Range range{.qualifier = claim_qualifier(writer, alias), .exact = !query.partial, .query = query.query};
   for (const Item& item : block.items) range.columns.push_back(item.id);
-  range.sql = aliased(writer, nested(query.sql), range.qualifier);
   const bool is_list =
       !block.rows.empty() && block.stage == Block::Stage::Combined && writer.offers(Construct::ValuesTable);
-  if (is_list && std::ranges::all_of(block.rows, [&](const auto& row) { return fits_in_values(writer, row); })) {
-    std::vector<std::string> rows;
-    rows.reserve(block.rows.size());
-    for (const std::vector<std::string>& row : block.rows) rows.push_back(row_of(row));
-    range.sql = aliased(writer, nested(clause("VALUES", rows)), range.qualifier) + " " + bracketed(query.names);
-  }
+  const ast::QueryPtr values = is_list ? values_of(writer, block.rows) : nullptr;
+  range.sql = table_sql(values ? values : query.query, range.qualifier);
+  if (values) range.sql->column_aliases = name_list(query.names);
   bind_columns(writer, range, query.names, placement);
   return range;
 }
 
-std::string row_of(const std::vector<std::string>& cells) {
-  const std::string line = "(" + joined(cells, ", ") + ")";
-  return line.find(mark::own_line) == std::string::npos && line.find('\n') == std::string::npos ? line
-                                                                                                : bracketed(cells);
-}
-
-bool fits_in_values(const Writer& writer, std::span<const std::string> row) {
-  return writer.offers(Construct::CallsInValues) || std::ranges::none_of(row, [](const std::string& cell) {
-           const std::string text = unmarked(cell);
-           return !text.starts_with('\'') && !text.starts_with("CAST(NULL") &&
-                  text.find_first_of("([") != std::string::npos;
-         });
+ast::QueryPtr values_of(const Writer& writer, const std::vector<std::vector<Sql>>& rows) {
+  const auto has_call = [&](const Sql& cell) {
+    const std::string text = writer.text(cell);
+    return !text.starts_with('\'') && !text.starts_with("CAST(NULL") && text.find_first_of("([") != std::string::npos;
+  };
+  ast::Values values;
+  for (const std::vector<Sql>& row : rows) {
+    if (!writer.offers(Construct::CallsInValues) && std::ranges::any_of(row, has_call)) return nullptr;
+    values.rows.push_back(trees(row));
+  }
+  return build::query(std::move(values));
 }
 
 Range write_range(Writer& writer, const plan::Rel& rel, const Placement& placement) {
@@ -229,14 +223,14 @@ Range write_range(Writer& writer, const plan::Rel& rel, const Placement& placeme
   if (rel.as<plan::Scan>() != nullptr) {
     range = table_range(writer, rel, syntax, placement);
   } else if (rel.as<plan::Previous>() != nullptr && writer.recursion != nullptr) {
-    range = named_range(writer, rel, *writer.recursion, writer.recursion->sql, syntax, placement);
+    range = named_range(writer, rel, *writer.recursion, writer.recursion->name, syntax, placement);
   } else if (shared != nullptr && writer.with != nullptr) {
     const Written& cte = define(writer, *shared->definition);
-    range = named_range(writer, rel, cte, cte.sql, syntax, placement);
+    range = named_range(writer, rel, cte, cte.name, syntax, placement);
   } else {
     range = subquery_range(writer, rel, syntax, placement);
   }
-  if (syntax != nullptr) range.sql = writer.comments.anchored(syntax->span, range.sql);
+  if (syntax != nullptr) range.sql->span = syntax->span;
   return range;
 }
 

@@ -46,11 +46,10 @@ class NodeWriter {
     if (rel_.columns.empty()) return {};
     Block block = combined();
     for (const std::vector<plan::ExprPtr>& row : node.rows) {
-      std::vector<std::string>& cells = block.rows.emplace_back();
+      std::vector<Sql>& cells = block.rows.emplace_back();
       for (const plan::ExprPtr& cell : row) {
         const Type& type = writer_.statement.columns[rel_.columns[cells.size()]].type;
-        cells.push_back(writer_.comments.anchored(
-            cell->span, typed_null(value(writer_, *cell), type, block.rows.size() == 1).text));
+        cells.push_back(anchored(cell->span, typed_null(value(writer_, *cell), type, block.rows.size() == 1)));
       }
     }
     return block;
@@ -80,17 +79,17 @@ class NodeWriter {
     Block block = block_of(writer_, *node.input, demand);
     if (block.stage > Stage::Where) block = reopened(block, *node.input, demand, "ungrouped");
     std::vector<Binding> bindings;
-    std::vector<std::string> keys;
+    build::Exprs keys;
     for (const plan::ExprPtr& key : node.keys) {
       const Item item = item_of(*key);
       if (item.sql.empty()) refuse_star(key->span);
       const Sql compared = comparable(writer_, item.sql, key->type, key->span);
       // Of the spellings that fall into one group, any may stand for it.
-      const bool is_folded = compared.text != item.sql.text && node.sets.empty();
+      const bool is_folded = !writer_.same(compared, item.sql) && node.sets.empty();
       bindings.push_back(is_folded ? Binding{function_call("MIN", {&item.sql, 1})}
                                    : Binding{item.sql, item.shown_name});
       if (!item.is_constant || !node.sets.empty())
-        keys.push_back(writer_.comments.anchored(key->span, is_folded ? compared.text : item.sql.text));
+        keys.push_back(anchored(key->span, is_folded ? compared : item.sql).tree);
     }
     for (const plan::AggregateCall& call : node.calls) {
       const auto key = call.function == nullptr || !call.function->is(Agg::AnyValue) || call.filter
@@ -103,9 +102,9 @@ class NodeWriter {
                                             : write_aggregate(writer_, call, type_of_column(bindings.size()))});
     }
     for (size_t i = 0; i < bindings.size(); ++i) writer_.bindings[rel_.columns[i]] = bindings[i];
-    if (!keys.empty()) block.group_by = node.sets.empty() ? clause("GROUP BY", keys) : grouping_sets(node, keys);
+    if (!keys.empty()) block.group_by = node.sets.empty() ? keys : build::Exprs{grouping_sets(node, keys)};
     // Constant keys make one group of all rows, but none of no rows.
-    if (keys.empty() && !node.keys.empty()) block.having = {"COUNT(*) > 0", Binds::Predicate};
+    if (keys.empty() && !node.keys.empty()) block.having = infix(build::call("COUNT", {build::star()}), ">", "0");
     block.stage = Stage::Group;
     return block;
   }
@@ -167,26 +166,27 @@ class NodeWriter {
     using Op = plan::SetOperation::Op;
     if (node.all && node.op != Op::Union && !writer_.offers(Construct::SetOperationAll))
       writer_.lacks("EXCEPT ALL or INTERSECT ALL", rel_.span);
-    const std::string word = node.op == Op::Union       ? "UNION"
-                             : node.op == Op::Intersect ? "INTERSECT"
-                                                        : phrase(writer_.to, "except");
-    return combine(word, node.all, node.inputs);
+    using Kind = ast::SetOperation::Op;
+    return combine(node.op == Op::Union       ? Kind::Union
+                   : node.op == Op::Intersect ? Kind::Intersect
+                                              : Kind::Except,
+                   node.all, node.inputs);
   }
 
   Block operator()(const plan::Recursion& node) {
     if (!node.all && !writer_.offers(Construct::SetOperationAll))
       writer_.lacks("recursion with a plain UNION", rel_.span);
-    Block block = combine("UNION", node.all, std::vector{node.anchor, node.step});
+    Block block = combine(ast::SetOperation::Op::Union, node.all, std::vector{node.anchor, node.step});
     for (Block& branch : block.branches) pin_types(writer_, branch, rel_, true);
     return block;
   }
 
   Block operator()(const plan::Sort& node) {
     Block block = with_items(*node.input, {.sorted = true});
-    const bool has_top = !phrase(writer_.to, "top", {"1"}).empty() && node.limit && !node.offset && !node.with_ties;
+    const bool has_top = has_form(writer_.to, "top", 1) && node.limit && !node.offset && !node.with_ties;
     const bool computes = std::ranges::any_of(node.keys, [&](const plan::SortKey& key) {
       const auto* column = key.value->as<plan::ColumnRef>();
-      return column == nullptr || !write_sort_key(writer_, {"x"}, key).front().starts_with('x');
+      return column == nullptr || Sql(write_sort_key(writer_, "x", key).front().value).atom() != "x";
     });
     if (block.stage == Stage::Order || (block.stage >= Stage::Distinct && computes) ||
         (block.is_combined() && has_top)) {
@@ -198,7 +198,7 @@ class NodeWriter {
       if (item == block.items.end() || !item->is_constant)
         block.order.push_back({item != block.items.end() ? item->sql : value(writer_, *key.value), key});
     }
-    (has_top ? block.top : block.limit) = limit_of(node, has_top);
+    block.limit = limit_of(node, has_top);
     block.stage = Stage::Order;
     return block;
   }
@@ -217,13 +217,13 @@ class NodeWriter {
       return {.sql = value(writer_, expr), .is_constant = constant_value(expr, writer_.from).has_value()};
     Item item = item_for(writer_, column->id);
     if (!item.sql.empty()) item.sql = value(writer_, expr);
-    if (item.sql.text == "NULL") return {.sql = item.sql, .is_constant = true};
+    if (item.sql.is_null()) return {.sql = item.sql, .is_constant = true};
     return item;
   }
 
   /// Some engines settle a column's type from its first two branches, and take a bare NULL for a text.
   Sql typed_null(const Sql& sql, const Type& type, bool is_first) const {
-    const bool needs_type = is_first && sql.text == "NULL" && type.kind != TypeKind::Unknown &&
+    const bool needs_type = is_first && sql.is_null() && type.kind != TypeKind::Unknown &&
                             type.kind != TypeKind::Text && semantics(writer_.to).untyped_string_literals;
     return needs_type ? cast_to(writer_, sql, type, rel_.span) : sql;
   }
@@ -259,7 +259,7 @@ class NodeWriter {
         if (const auto shown = demand.names.find(id); item.name.empty() && shown != demand.names.end())
           item.name = shown->second;
         if (item.name.empty() && !item.sql.empty())
-          item.name = item.sql.text.starts_with("ROW_NUMBER") ? "row_num" : "computed";
+          item.name = writer_.text(item.sql).starts_with("ROW_NUMBER") ? "row_num" : "computed";
       }
       // A `*` would carry the helping columns along.
       for (Range& range : block.ranges) range.exact = false;
@@ -283,7 +283,7 @@ class NodeWriter {
     for (const plan::ColumnId id : rel_.columns) {
       const bool is_rest = writer_.statement.columns[id].rest;
       block.items.push_back({.id = id,
-                             .sql = {is_rest ? "" : fmt::format("column{}", block.items.size() + 1)},
+                             .sql = is_rest ? Sql() : fmt::format("column{}", block.items.size() + 1),
                              .name = name_of(writer_, id)});
     }
     return block;
@@ -299,12 +299,9 @@ class NodeWriter {
     return *type;
   }
 
-  Block combine(const std::string& word, bool all, std::span<const plan::RelPtr> inputs) {
+  Block combine(ast::SetOperation::Op op, bool all, std::span<const plan::RelPtr> inputs) {
     Block block = combined();
-    block.combiner =
-        writer_.comments.anchored(rel_.span, word + (all                                           ? " ALL"
-                                                     : writer_.offers(Construct::BareSetOperation) ? ""
-                                                                                                   : " DISTINCT"));
+    block.combiner = {.op = op, .all = all, .keyword = rel_.span};
     for (const plan::RelPtr& input : inputs) {
       Block branch = with_items(*input, {});
       if (branch.stage > Stage::Distinct) branch = enclosed(branch, *input, "branch");
@@ -318,30 +315,33 @@ class NodeWriter {
     return block;
   }
 
-  static std::string grouping_sets(const plan::Group& node, const std::vector<std::string>& keys) {
-    std::vector<std::string> sets;
+  static ast::ExprPtr grouping_sets(const plan::Group& node, const build::Exprs& keys) {
+    ast::Operation sets{"grouping sets"};
     for (const std::vector<size_t>& set : node.sets) {
-      std::vector<std::string> parts;
-      parts.reserve(set.size());
-      for (const size_t key : set) parts.push_back(keys[key]);
-      sets.push_back(bracketed(parts));
+      ast::Operation row{"row"};
+      for (const size_t key : set) row.operands.push_back(keys[key]);
+      sets.operands.push_back(build::expr(std::move(row)));
     }
-    return "GROUP BY GROUPING SETS " + bracketed(sets);
+    return build::expr(std::move(sets));
   }
 
-  std::string limit_of(const plan::Sort& node, bool has_top) {
-    std::vector<std::string> amounts;
-    const auto is_given = [](const plan::ExprPtr& amount) {
-      return amount && (amount->as<plan::Constant>() == nullptr || !amount->as<plan::Constant>()->value.is_null());
+  ast::Limit limit_of(const plan::Sort& node, bool has_top) {
+    const auto amount = [&](const plan::ExprPtr& given) {
+      const auto* constant = given ? given->as<plan::Constant>() : nullptr;
+      return !given || (constant != nullptr && constant->value.is_null()) ? nullptr : plain_value(writer_, *given).tree;
     };
-    for (const plan::ExprPtr& amount : {node.limit, node.offset}) {
-      if (is_given(amount)) amounts.push_back(plain_value(writer_, *amount).text);
-    }
-    if (amounts.empty()) return {};
-    const std::string_view plain = amounts.size() == 2 ? "limit and offset" : is_given(node.limit) ? "limit" : "offset";
-    std::string text = phrase(writer_.to, has_top ? "top" : node.with_ties ? "limit with ties" : plain, amounts);
-    if (text.empty()) writer_.lacks("such a limit", rel_.span);
-    return text;
+    ast::Limit limit{amount(node.limit), amount(node.offset), node.with_ties};
+    const size_t amounts = (limit.count ? 1 : 0) + (limit.offset ? 1 : 0);
+    const std::string_view plain = amounts == 2 ? "limit and offset" : limit.count ? "limit" : "offset";
+    if (amounts > 0 && ((node.with_ties && !limit.count) || !has_form(writer_.to,
+                                                                      has_top          ? "top"
+                                                                      : node.with_ties ? "limit with ties"
+                                                                                       : plain,
+                                                                      amounts)))
+      writer_.lacks("such a limit", rel_.span);
+    if (!limit.count && limit.offset && has_form(writer_.to, "no limit"))
+      limit.count = build::verbatim(phrase(writer_.to, "no limit"));
+    return limit;
   }
 
   Writer& writer_;
@@ -376,7 +376,7 @@ Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<con
   Block block = select_all(writer, rel);
   if (use == Use::Table) pin_types(writer, block.branches.empty() ? block : block.branches.front(), rel, false);
   Written query = render(writer, block, use, names);
-  query.sql.insert(0, scope.close());
+  query.query->with = scope.close();
   return query;
 }
 

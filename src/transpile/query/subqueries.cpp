@@ -1,7 +1,5 @@
 // Subqueries inside expressions.
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "transpile/query/block.hpp"
@@ -42,24 +40,23 @@ Sql in_as_exists(Writer& writer, const plan::Subquery& node) {
   const size_t qualifiers = writer.qualifiers.size();
   ++writer.depth;
   Range rows = close(writer, select_all(writer, *node.query), "listed", {});
-  const std::string with = scope.close();
+  rows.query->with = scope.close();
   std::vector<Sql> tests;
   for (size_t i = 0; i < node.operands.size(); ++i) {
     const plan::Expr& own_value = *node.operands[i];
     const auto compared = [&](const Sql& sql) { return comparable(writer, sql, own_value.type, own_value.span); };
-    tests.push_back(infix(compared(value(writer, own_value)), "=", compared(writer.bindings[rows.columns[i]].sql),
-                          Binds::Predicate));
+    tests.push_back(infix(compared(value(writer, own_value)), "=", compared(writer.bindings[rows.columns[i]].sql)));
   }
   --writer.depth;
   writer.qualifiers.resize(qualifiers);
-  return exists(aliased(writer, nested(with + rows.query), rows.qualifier), all_of(tests));
+  return exists(table_sql(rows.query, rows.qualifier), all_of(tests));
 }
 
-std::string bracketed_query(Writer& writer, const plan::Subquery& node) {
+ast::QueryPtr inner_query(Writer& writer, const plan::Subquery& node) {
   std::vector<std::string> hidden;
   if (node.correlated.empty()) hidden = std::exchange(writer.qualifiers, {});
-  std::string query =
-      nested(write_query(writer, *node.query, node.kind == plan::Subquery::Kind::Exists ? Use::Named : Use::Whole).sql);
+  ast::QueryPtr query =
+      write_query(writer, *node.query, node.kind == plan::Subquery::Kind::Exists ? Use::Named : Use::Whole).query;
   if (node.correlated.empty()) writer.qualifiers = std::move(hidden);
   return query;
 }
@@ -70,8 +67,8 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   if (const plan::ExprPtr comparison = as_row_comparison(node, span)) {
     return matches_only ? condition(writer, comparison) : exact_condition(writer, *comparison);
   }
-  if (node.kind == plan::Subquery::Kind::Scalar) return {bracketed_query(writer, node)};
-  if (node.kind == plan::Subquery::Kind::Exists) return {"EXISTS " + bracketed_query(writer, node), Binds::Predicate};
+  if (node.kind == plan::Subquery::Kind::Scalar) return build::scalar(inner_query(writer, node));
+  if (node.kind == plan::Subquery::Kind::Exists) return build::exists(inner_query(writer, node));
 
   const bool is_in = node.kind == plan::Subquery::Kind::Any && node.op == plan::CompareOp::Equal;
   const bool lacks_rows = node.operands.size() > 1 && !writer.offers(Construct::RowInSubquery);
@@ -83,15 +80,14 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   std::vector<Sql> operands;
   operands.reserve(node.operands.size());
   for (const plan::ExprPtr& each : node.operands) operands.push_back(value(writer, *each));
-  const std::string left = operands.size() == 1 ? operand(operands.front(), Binds::Sum) : bracketed(texts(operands));
-  const std::string query = bracketed_query(writer, node);
-  if (is_in) return {left + " IN " + query, Binds::Predicate};
-  if (node.kind == plan::Subquery::Kind::All && node.op == plan::CompareOp::NotEqual)
-    return {left + " NOT IN " + query, Binds::Predicate};
-  if (!writer.offers(Construct::QuantifiedComparison)) writer.lacks("ANY or ALL before a subquery", span);
-  return {fmt::format("{} {} {} {}", left, symbol_of(node.op), node.kind == plan::Subquery::Kind::Any ? "ANY" : "ALL",
-                      query),
-          Binds::Predicate};
+  const ast::ExprPtr left =
+      operands.size() == 1 ? operands.front().tree : build::expr(ast::Operation{"row", trees(operands)});
+  ast::QueryPtr query = inner_query(writer, node);
+  const bool is_all = node.kind == plan::Subquery::Kind::All;
+  if (!is_in && !(is_all && node.op == plan::CompareOp::NotEqual) && !writer.offers(Construct::QuantifiedComparison))
+    writer.lacks("ANY or ALL before a subquery", span);
+  return build::expr(ast::Subquery{is_all ? ast::Subquery::Kind::All : ast::Subquery::Kind::Any, std::move(query), left,
+                                   plain_comparison(node.op)});
 }
 
 }  // namespace mergelint::transpile
