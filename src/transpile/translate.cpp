@@ -2,8 +2,6 @@
 
 #include "transpile/translate.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

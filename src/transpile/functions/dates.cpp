@@ -1,7 +1,5 @@
 // Date functions: every engine has its own words for them, and its own idea of the result's type.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/function_facts.hpp"
