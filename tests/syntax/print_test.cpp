@@ -46,6 +46,10 @@ TEST_CASE("IGNORE NULLS after a call that is an argument belongs to the outer ca
   CHECK(print(*statement, Dialect::Snowflake) == "SELECT last_value(abs(a)) IGNORE NULLS OVER w");
 }
 
+TEST_CASE("a table that is named by a value keeps its TABLE(...)") {
+  CHECK(reprinted("select * from table(:t), table('a.b')") == "SELECT *\nFROM table(:t)\nCROSS JOIN table('a.b')");
+}
+
 TEST_CASE("a name is quoted where the engine needs it") {
   CHECK(spell_name("_heat", "_heat", Dialect::Oracle) == "\"_HEAT\"");
   CHECK(spell_name("_heat", "_heat", Dialect::Postgres) == "_heat");

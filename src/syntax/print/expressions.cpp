@@ -218,7 +218,7 @@ std::string Printer::text(const ast::Call& node, Span span) {
                                                        argument.name->span.begin > argument.value->span.begin);
     // A table that is passed by name is held as one string, with that name.
     const bool is_whole = name.empty() || (argument.name->span && argument.value->span.contains(argument.name->span));
-    arguments.push_back(is_whole ? value : is_alias ? value + " AS " + name : name + " => " + value);
+    arguments.push_back(is_whole ? value : is_alias ? words({value, "AS", name}) : words({name, "=>", value}));
   }
   const std::string order = after("ORDER BY ", layout::joined(each(node.order_by), ", "));
   const bool orders_after = is_listed("listagg percentile_cont percentile_disc mode", function.key) ||
@@ -325,7 +325,7 @@ std::string Printer::text(const ast::WindowSpec& window) {
                     frame ? words({pick(frame->unit, {"ROWS", "RANGE", "GROUPS"}), "BETWEEN", text(frame->start), "AND",
                                    text(frame->end)})
                           : ""};
-  const std::string line = words(parts);
+  std::string line = words(parts);
   if (window.base && line == parts.front()) return line;
   return layout::fits_on_a_line(line + "ROW_NUMBER()") ? "(" + line + ")" : layout::block(lines(parts));
 }

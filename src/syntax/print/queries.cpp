@@ -6,6 +6,7 @@
 #include "dialect/merge_syntax.hpp"
 #include "dialect/word_list.hpp"
 #include "syntax/print/printer.hpp"
+#include "text/ascii.hpp"
 #include "text/overloaded.hpp"
 
 namespace mergelint::syntax {
@@ -138,7 +139,11 @@ std::string Printer::table(const ast::Relation& relation, bool implies_lateral) 
   const std::string source = std::visit(
       Overloaded{[&](const ast::TableRef& node) {
                    if (node.other_version || node.sampled) refuse("a table's version or sample", relation.span);
-                   return text(node.name);
+                   // The name does not say whether it stood in TABLE(...).
+                   const Span own = relation.span;
+                   const bool is_wrapped = own && own.contains(node.name.span) && own.end > node.name.span.end &&
+                                           to_lower(own.text()).starts_with("table");
+                   return is_wrapped ? copied(own) : text(node.name);
                  },
                  [&](const ast::Stage&) { return copied(relation.span); },
                  [&](const ast::Derived& node) {
