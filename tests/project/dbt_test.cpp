@@ -84,6 +84,15 @@ TEST_CASE_METHOD(DbtProject, "settings come from the project, then properties, t
         "CREATE TABLE calls CLUSTER BY (day) AS select 1");
 }
 
+TEST_CASE_METHOD(DbtProject, "a layout is read as dbt-trino and dbt-athena give it") {
+  const auto table = [&](const std::string& setting) {
+    return std::string(
+        model(keyed + "{{ config(" + setting + ") }} select 1").script().statements().front().span.text());
+  };
+  CHECK(holds(table(R"x(properties={'partitioning': "ARRAY['month(day)', 'berth']"})x"), "(month(day), berth)"));
+  CHECK(holds(table("partitioned_by=['berth']"), "(berth)"));
+}
+
 TEST_CASE_METHOD(DbtProject, "macros and sources are followed") {
   folder.write("macros/m.sql", "{% macro top(n) %}limit {{ n }}{% endmacro %}");
   folder.write("models/s.yml", "sources:\n  - {name: gate, schema: raw, tables: [{name: logs, identifier: logs_v2}]}");

@@ -17,6 +17,7 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
@@ -50,6 +51,19 @@ build::Exprs layout_keys(const Value& setting) {
   const std::string unit = setting.find("granularity") ? to_upper(setting.find("granularity")->printed()) : "DAY";
   if (type == "INT64" || ((type.empty() || type == "DATE") && unit == "DAY")) return {field};
   return {build::call((type.empty() ? "DATE" : type) + "_TRUNC", {field, build::verbatim(unit)})};
+}
+
+/// dbt-trino passes a table's properties on as SQL: `{'partitioning': "ARRAY['month(sold_at)', 'shop']"}`.
+build::Exprs partitioning_property(const Value& properties) {
+  build::Exprs keys;
+  for (const std::string_view name : {"partitioning", "partitioned_by"}) {
+    const Value list = under(properties, {name});
+    bool is_quoted = false;
+    for (const std::string_view part : split(is_known(list) ? std::string_view(list.text) : "", "'")) {
+      if (std::exchange(is_quoted, !is_quoted)) keys.push_back(build::verbatim(std::string(part)));
+    }
+  }
+  return keys;
 }
 
 /// `origin` is where a finding about the node is reported.
@@ -309,10 +323,13 @@ class Model {
     const Value cluster = context_.setting("cluster_by");
     const Span origin = origin_of(cluster.is(Value::Kind::None) ? context_.setting("partition_by") : cluster);
     std::vector<ast::Layout> all;
-    for (const std::string_view name : {"partition_by", "cluster_by", "liquid_clustered_by", "sort"}) {
+    if (build::Exprs keys = partitioning_property(context_.setting("properties")); !keys.empty())
+      all.push_back({ast::Layout::Kind::Partition, std::move(keys), origin_of(context_.setting("properties"))});
+    for (const std::string_view name :
+         {"partition_by", "partitioned_by", "cluster_by", "liquid_clustered_by", "sort"}) {
       const Value keys = context_.setting(name);
       if (!is_known(keys) || keys.truth() != true) continue;
-      const bool clusters = name != "partition_by";
+      const bool clusters = !name.starts_with("partition");
       all.push_back({clusters ? ast::Layout::Kind::Cluster : ast::Layout::Kind::Partition, layout_keys(keys), origin});
       if (clusters) break;
     }
