@@ -164,8 +164,8 @@ TEST_CASE_METHOD(Verdicts, "what the executor runs alike, and an engine does not
     CHECK(verdict(dialect, before, fmt::format(fmt::runtime(pattern), second)) != "same");
   };
   differs("oracle",
-          "CREATE GLOBAL TEMPORARY TABLE spare (id INT); INSERT INTO spare SELECT id FROM firing; {} INSERT INTO kiln "
-          "(id) SELECT id FROM spare; COMMIT;",
+          "CREATE GLOBAL TEMPORARY TABLE spare (id INT); INSERT INTO spare SELECT id FROM firing; {} "
+          "MERGE INTO kiln t USING spare s ON (t.id = s.id) WHEN MATCHED THEN UPDATE SET heat = 1; COMMIT;",
           "", "COMMIT;");
   differs("redshift", "BEGIN; {} kiln; ROLLBACK; " + load, "DELETE FROM", "TRUNCATE");
   differs("tsql", "BEGIN TRAN; " + load + "{} COMMIT; ROLLBACK; " + load, "", "BEGIN TRAN;");

@@ -90,7 +90,7 @@ TEST_CASE_METHOD(DbtProject, "a layout is read as dbt-trino and dbt-athena give 
         model(keyed + "{{ config(" + setting + ") }} select 1").script().statements().front().span.text());
   };
   CHECK(holds(table(R"x(properties={'partitioning': "ARRAY['month(day)', 'berth']"})x"), "(month(day), berth)"));
-  CHECK(holds(table("partitioned_by=['berth']"), "(berth)"));
+  CHECK(holds(table("partitioned_by=['berth']"), "PARTITION BY berth"));
 }
 
 TEST_CASE_METHOD(DbtProject, "macros and sources are followed") {
