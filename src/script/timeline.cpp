@@ -3,11 +3,14 @@
 #include <array>
 #include <ranges>
 
+#include <algorithm>
+#include <set>
 #include "plan/bind.hpp"
 #include "script/assignments.hpp"
 #include "script/candidates.hpp"
 #include "script/migration.hpp"
 #include "script/resolver.hpp"
+#include "syntax/outline/merge_text.hpp"
 #include "syntax/outline/settings.hpp"
 #include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
@@ -38,6 +41,15 @@ std::shared_ptr<const Fragment> rewrite(Span span, std::span<const Replacement> 
   }
   builder.copy(span);
   return builder.finish();
+}
+
+/// The text of an INSERT ... VALUES up to its rows; empty for any other statement.
+std::string_view before_values(const syntax::FoundStatement& found) {
+  const std::string_view text = found.span.text();
+  const size_t at = found.kind == syntax::StatementKind::Insert ? syntax::find_word(text, "values") : text.size();
+  if (at >= text.size() || !trim(text.substr(at + 6)).starts_with('(')) return {};
+  const std::string_view head = text.substr(0, at);
+  return std::ranges::count(head, '(') == std::ranges::count(head, ')') ? head : "";
 }
 
 catalog::TablePtr as_believed(catalog::TablePtr table, DdlTrust ddl_trust) {
@@ -115,11 +127,15 @@ std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_vie
 
 Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, const std::string& column_key) const {
   const catalog::Path path = script().search_path(index).complete(table);
+  std::set<std::string_view> heads;
   for (const size_t i : script().statements_naming(table.last().key)) {
     const syntax::StatementKind kind = script().statements()[i].kind;
     const bool updates = kind == syntax::StatementKind::Update || kind == syntax::StatementKind::Merge ||
                          kind == syntax::StatementKind::Insert;
     if (!updates || i == index || !catalog::may_be_same(script().object_path(i, 0), path)) continue;
+    // A dump's INSERTs differ only in their rows, and their trees would fill the memory.
+    const std::string_view head = before_values(script().statements()[i]);
+    if (!head.empty() && !heads.insert(head).second) continue;
     const size_t position = catalog_before(i)->find(table)->find_column(column_key).value_or(SIZE_MAX);
     if (const Span span = assignment_to(script().try_parse(i), column_key, position)) return span;
   }
