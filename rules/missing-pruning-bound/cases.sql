@@ -35,13 +35,6 @@ MERGE INTO shelf t USING (SELECT * FROM recount WHERE store = 'oslo') s
 ON t.store = s.store AND t.item = s.item -- expect: unsafe "without the DDL"
 WHEN MATCHED THEN UPDATE SET units = s.units;
 
--- case: no bound follows, so BigQuery needs variables
--- mergelint: dialect bigquery
-CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
-MERGE shelf t USING recount s
-ON t.day = s.day AND t.item = s.item -- expect: no-fix "script variables"
-WHEN MATCHED THEN UPDATE SET units = s.units;
-
 -- case: Snowflake prunes by the join
 CREATE TABLE shelf (day DATE, item INT, units INT) CLUSTER BY (day);
 MERGE INTO shelf t USING (SELECT * FROM recount WHERE day > '2025-03-01') s ON t.day = s.day AND t.item = s.item
@@ -53,18 +46,29 @@ CREATE TABLE shelf (store STRING, item INT, units INT) PARTITIONED BY (store);
 MERGE INTO shelf t USING (SELECT * FROM recount WHERE store = 'oslo') s ON t.item = s.item
 WHEN MATCHED THEN UPDATE SET units = s.units;
 
--- case: a subquery does not prune
+-- case: a subquery does not prune, so the batch's values are needed
 -- mergelint: dialect databricks
 CREATE TABLE shelf (day DATE, item INT, units INT) PARTITIONED BY (day);
 MERGE INTO shelf t USING (SELECT * FROM recount WHERE day >= (SELECT MAX(day) FROM shelf)) s
-ON t.day = s.day AND t.item = s.item WHEN MATCHED THEN UPDATE SET units = s.units;
+ON t.day = s.day AND t.item = s.item -- expect: "script variables"
+WHEN MATCHED THEN UPDATE SET units = s.units;
 
--- case: the filter is on a finer value
+-- case: so are they where the filter is on a finer value
 -- mergelint: dialect databricks
 CREATE TABLE shelf (day DATE, item INT, units INT) PARTITIONED BY (day);
 CREATE TABLE recount (seen TIMESTAMP, item INT, units INT);
 MERGE INTO shelf t USING (SELECT * FROM recount WHERE seen > TIMESTAMP '2025-03-01 12:00:00') s
-ON t.day = CAST(s.seen AS DATE) AND t.item = s.item WHEN MATCHED THEN UPDATE SET units = s.units;
+ON t.day = CAST(s.seen AS DATE) AND t.item = s.item -- expect: unsafe "script variables"
+WHEN MATCHED THEN UPDATE SET units = s.units;
+
+-- case: the filter is on the layout's expression
+-- mergelint: dialect bigquery
+-- fixed: AND DATE(t.seen) >= DATE '2025-03-01'
+CREATE TABLE shelf (seen DATETIME, item INT64, units INT64) PARTITION BY DATE(seen);
+CREATE TABLE recount (seen DATETIME, item INT64, units INT64);
+MERGE shelf t USING (SELECT * FROM recount WHERE DATE(seen) >= DATE '2025-03-01') s
+ON t.seen = s.seen AND t.item = s.item -- expect: safe
+WHEN MATCHED THEN UPDATE SET units = s.units;
 
 -- case: a guard would let the INSERT add the rows outside it again
 CREATE TABLE shelf (day DATE, item INT, units INT) CLUSTER BY (day);
@@ -85,8 +89,8 @@ CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
 MERGE shelf t USING (SELECT * FROM recount WHERE day >= since) s ON t.day = s.day AND t.item = s.item AND t.day >= since
 WHEN MATCHED THEN UPDATE SET units = s.units;
 
--- case: Lance reads every fragment anyway
+-- case: Lance prunes by constants where the column has an index
 -- mergelint: dialect lance
 -- mergelint: cluster shelf(store)
-MERGE INTO shelf t USING (SELECT * FROM recount WHERE store = 'oslo') s ON t.store = s.store AND t.item = s.item
+MERGE INTO shelf t USING (SELECT * FROM recount WHERE store = 'oslo') s ON t.store = s.store AND t.item = s.item -- expect: unsafe
 WHEN MATCHED THEN UPDATE SET units = s.units;

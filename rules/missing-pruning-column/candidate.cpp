@@ -26,8 +26,18 @@ const plan::Assignment* assignment_of(const plan::Clause& clause, size_t column)
   return found != nullptr && !found->defaulted ? found : nullptr;
 }
 
+/// Whether the source has only a constant or the clock for the column, as for the time at which a row was first loaded.
+bool is_stamped(const lint::Context& context, size_t column) {
+  const plan::ExprPtr value = plan::carried_value(context.statement(), context.merge(), column);
+  const auto is_constant = [](const analysis::Origin& origin) {
+    return origin.kind == analysis::Origin::Kind::Constant;
+  };
+  return value && std::ranges::all_of(lint::lineage_of(context).origins(*value), is_constant);
+}
+
 /// Whether the UPDATE copies all columns. That it sets the layout column then does not show that the value changes.
-bool copies_every_column(const plan::Merge& merge, const plan::Clause& update) {
+bool copies_every_column(const lint::Context& context, const plan::Clause& update) {
+  const plan::Merge& merge = context.merge();
   if (update.shorthand) return true;
   const catalog::Table& table = *merge.target.table;
   const std::vector<size_t> compared = analysis::target_columns_read(*merge.on, merge);
@@ -35,7 +45,7 @@ bool copies_every_column(const plan::Merge& merge, const plan::Clause& update) {
     const catalog::Column& definition = table.columns[column];
     const bool exempt = definition.source == catalog::Column::Source::Rest || definition.computed != nullptr ||
                         definition.identity || std::ranges::binary_search(compared, column);
-    if (!exempt && assignment_of(update, column) == nullptr) return false;
+    if (!exempt && assignment_of(update, column) == nullptr && !is_stamped(context, column)) return false;
   }
   return !table.open || !analysis::insert_clauses(merge).empty();
 }
@@ -190,7 +200,7 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
   Candidate candidate{.key = key, .declared = static_cast<bool>(merge.target.table->columns[key.column].immutable)};
   for (const plan::Clause& clause : merge.clauses) {
     const bool sets_it = clause.action == plan::Action::Update && assignment_of(clause, key.column) != nullptr;
-    if (sets_it && !candidate.declared && !copies_every_column(merge, clause)) return std::nullopt;
+    if (sets_it && !candidate.declared && !copies_every_column(context, clause)) return std::nullopt;
   }
 
   plan::ExprPtr value = plan::carried_value(context.statement(), merge, key.column);

@@ -135,17 +135,11 @@ CREATE TABLE archive (no INT, day DATE, state VARCHAR) CLUSTER BY (day);
 CREATE TABLE parcel AS SELECT * FROM archive;
 MERGE INTO parcel t USING archive s ON t.no = s.no WHEN MATCHED THEN UPDATE SET state = s.state;
 
--- case: Lance gains nothing
+-- case: Lance gains nothing by a join
 -- mergelint: dialect lance
 -- mergelint: cluster parcel(day)
 CREATE TABLE scan (no INT, day DATE, state VARCHAR);
 MERGE INTO parcel t USING scan s ON t.no = s.no WHEN MATCHED THEN UPDATE SET state = s.state;
-
--- case: BigQuery does not prune by a join
--- mergelint: dialect bigquery
-CREATE TABLE parcel (num INT64, day DATE, state STRING) PARTITION BY day;
-CREATE TABLE scan (num INT64, day DATE, state STRING);
-MERGE parcel t USING scan s ON t.num = s.num WHEN MATCHED THEN UPDATE SET state = s.state;
 
 -- case: every row is needed for BY SOURCE
 -- mergelint: dialect duckdb
@@ -168,3 +162,30 @@ USING (SELECT post_id, seen_at, TO_DATE(sent_at) AS sent_on, level FROM sounding
 ON t.post_id = s.post_id AND t.seen_at = s.seen_at  -- expect: info
 WHEN MATCHED THEN UPDATE SET level = s.level
 WHEN NOT MATCHED THEN INSERT VALUES (s.post_id, s.seen_at, s.sent_on, s.level);
+
+-- case: the engine computes the layout from a time that ON compares
+CREATE TABLE gauge (post_id INT, seen_at TIMESTAMP_NTZ, seen_on DATE AS (TO_DATE(seen_at)), level INT) CLUSTER BY (seen_on);
+CREATE TABLE sounding (post_id INT, seen_at TIMESTAMP_NTZ, seen_on DATE, level INT);
+MERGE INTO gauge t USING sounding s ON t.post_id = s.post_id AND t.seen_at = s.seen_at
+WHEN MATCHED THEN UPDATE SET level = s.level;
+
+-- case: ON bounds another time
+CREATE TABLE gauge (post_id INT, seen_at TIMESTAMP_NTZ, seen_on DATE, level INT) CLUSTER BY (seen_on);
+CREATE TABLE sounding (post_id INT, seen_at TIMESTAMP_NTZ, seen_on DATE, level INT);
+MERGE INTO gauge t USING sounding s ON t.post_id = s.post_id AND t.seen_at > '2025-06-01'
+WHEN MATCHED THEN UPDATE SET level = s.level;
+
+-- case: a source that the executor cannot run
+-- mergelint: immutable parcel(day)
+CREATE TABLE parcel (no INT, day DATE, state VARCHAR) CLUSTER BY (day);
+CREATE TABLE scan (no INT, day DATE, state VARCHAR);
+MERGE INTO parcel t
+USING (SELECT no, day, state, APPROX_TOP_K(state) OVER (PARTITION BY no) AS usual FROM scan) s
+ON t.no = s.no -- expect: safe
+WHEN MATCHED THEN UPDATE SET state = s.state;
+
+-- case: the UPDATE leaves out only the time of the first load
+CREATE TABLE parcel (no INT, day DATE, state VARCHAR, added TIMESTAMP_LTZ) CLUSTER BY (day);
+MERGE INTO parcel t USING (SELECT no, day, state, CURRENT_TIMESTAMP() AS added FROM scan) s
+ON t.no = s.no -- expect: unsafe
+WHEN MATCHED THEN UPDATE SET day = s.day, state = s.state;

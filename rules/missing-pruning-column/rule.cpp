@@ -4,16 +4,19 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "candidate.hpp"
 #include "catalog/declaration.hpp"
 #include "dialect/advice.hpp"
+#include "dialect/execution.hpp"
 #include "lint/facts.hpp"
-#include "lint/merge_edits.hpp"
-#include "lint/new_sql.hpp"
-#include "lint/pruning_fix.hpp"
+#include "lint/pruning.hpp"
+#include "lint/pruning_remedies.hpp"
+#include "lint/scan_counts.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
+#include "plan/walk.hpp"
 
 namespace mergelint::rules::missing_pruning_column {
 namespace {
@@ -23,20 +26,36 @@ using pruning_column::Candidate;
 struct Rewrite {
   std::vector<Candidate> columns;
   ast::ExprPtr condition;
-  std::vector<Replacement> replacements;
+  lint::Proposal proposal;
   std::optional<lint::ScanCounts> counts;
 };
+
+/// The columns' names, if each is compared as a dbt model's unique_key would compare it.
+std::vector<std::string> as_key_columns(const lint::Context& context, const Rewrite& rewrite) {
+  const plan::Merge& merge = context.merge();
+  std::vector<std::string> names;
+  build::Exprs tests;
+  for (const Candidate& column : rewrite.columns) {
+    const ast::Name name =
+        build::verbatim_name(names.emplace_back(lint::spell_target_column(context, column.key.column)));
+    tests.push_back(build::equal(lint::target_column_sql(context, column.key.column),
+                                 build::column(build::verbatim_name(merge.source_qualifier), name)));
+  }
+  const bool is_all = lint::sql_text(context, build::all_of(tests)) == lint::sql_text(context, rewrite.condition);
+  return is_all ? names : std::vector<std::string>();
+}
 
 Rewrite extended(const lint::Context& context, Rewrite rewrite, const Candidate& candidate,
                  const ast::ExprPtr& condition) {
   rewrite.columns.push_back(candidate);
   rewrite.condition = build::all_of({rewrite.condition, condition});
-  rewrite.replacements.clear();
+  rewrite.proposal =
+      lint::extend_on(context, rewrite.condition,
+                      context.found().derived ? as_key_columns(context, rewrite) : std::vector<std::string>());
   for (const Candidate& column : rewrite.columns) {
-    rewrite.replacements.insert(rewrite.replacements.end(), column.passes_on.begin(), column.passes_on.end());
+    std::ranges::copy(column.passes_on, std::back_inserter(rewrite.proposal.replacements));
+    if (rewrite.proposal.written && !column.passes_on.empty()) rewrite.proposal.written->clear();
   }
-  const auto in_on = lint::add_to_on(context, *rewrite.condition);
-  rewrite.replacements.insert(rewrite.replacements.end(), in_on.begin(), in_on.end());
   return rewrite;
 }
 
@@ -46,7 +65,7 @@ Rewrite pruning_rewrite(const lint::Context& context, const std::vector<Candidat
   for (const Candidate& candidate : candidates) {
     for (const ast::ExprPtr& condition : candidate.conditions) {
       Rewrite tried = extended(context, best, candidate, condition);
-      tried.counts = lint::count_scans(context, tried.replacements);
+      tried.counts = lint::count_scans(context, tried.proposal.replacements);
       const bool gains =
           tried.counts ? tried.counts->after < (best.counts ? best.counts->after : tried.counts->before)
                        : candidate.key.leads && best.columns.empty() && &condition == &candidate.conditions.back();
@@ -61,20 +80,19 @@ Rewrite pruning_rewrite(const lint::Context& context, const std::vector<Candidat
 bool is_safe(const Candidate& candidate) { return candidate.declared && !candidate.doubt; }
 
 void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding& finding) {
-  lint::Proposal proposal{fmt::format("add {} to ON", lint::sql_text(context, rewrite.condition)),
-                          rewrite.replacements};
+  lint::Proposal proposal = rewrite.proposal;
   std::vector<std::string> undeclared;
   for (const Candidate& column : rewrite.columns) {
     proposal.immutable.push_back(context.merge().target.table->columns[column.key.column].key);
     if (!column.declared) undeclared.push_back(lint::spell_target_column(context, column.key.column));
-    if (!proposal.doubt) proposal.doubt = column.doubt;
+    if (column.doubt) proposal.doubt = column.doubt;
   }
   if (!undeclared.empty()) {
-    if (context.wants_evidence()) finding.witness = lint::rows_that_break(context, rewrite.replacements);
+    if (context.wants_evidence()) finding.witness = lint::rows_that_break(context, proposal.replacements);
     proposal.awaited_declarations.push_back(catalog::declaration_comment(
         catalog::Declaration::Kind::Immutable, context.merge().target.table->qualified_name, undeclared));
   }
-  if (lint::copies_file_text(context, *rewrite.condition)) lint::add_checked_fix(context, std::move(proposal), finding);
+  lint::add_checked_fix(context, std::move(proposal), finding);
 }
 
 lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
@@ -104,25 +122,49 @@ lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
   return finding;
 }
 
-void check(const lint::Context& context, lint::Findings& findings) {
+/// For an engine that prunes only by constants and variables.
+void bound_layout_column(const lint::Context& context, const std::vector<analysis::LayoutKey>& keys,
+                         lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!advice(context.dialect()).join_columns || !merge.has_on_condition) return;
-  const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
-  if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
-  const analysis::OnCondition& on = lint::on_of(context);
-  if (on.never || on.keys.empty()) return;
+  const auto is_settled = [&](const analysis::LayoutKey& key) {
+    return lint::may_prune_by(context, key) ||
+           (key.leads && analysis::reads_target_column(*merge.on, merge, key.column));
+  };
+  const analysis::LayoutKey& key = keys.front();
+  // On BigQuery a cluster key in ON is no reason to read every partition.
+  if (key.layout->kind == catalog::Layout::Kind::Partition ? is_settled(key) : std::ranges::any_of(keys, is_settled))
+    return;
+  const std::optional<Candidate> candidate = pruning_column::candidate_for(context, key);
+  if (!candidate || !candidate->passes_on.empty()) return;
+  const lint::LayoutMatch match{key,
+                                analysis::reference_to(context.statement(), merge.target.scan->columns[key.column]),
+                                plan::carried_value(context.statement(), merge, key.column)};
+  std::optional<lint::Remedy> remedy = lint::carry_filter(context, match);
+  if (!remedy) remedy = lint::bound_by_variables(context, match);
+  if (!remedy) return;
 
+  const Rewrite rewrite{.columns = {*candidate}, .proposal = std::move(remedy->proposal)};
+  lint::Finding finding = describe(context, rewrite);
+  finding.notes.push_back(std::move(remedy->reason));
+  finding.help = std::move(remedy->help);
+  if (!candidate->declared) {
+    finding.help += fmt::format("\nbut only if {} is never NULL and never changes for a row",
+                                lint::spell_target_column(context, key.column));
+  }
+  lint::illustrate_scan(context, rewrite.proposal.replacements, finding);
+  add_fix(context, rewrite, finding);
+  findings.push_back(std::move(finding));
+}
+
+void compare_layout_columns(const lint::Context& context, const std::vector<analysis::LayoutKey>& keys,
+                            lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
   std::vector<Candidate> candidates;
   bool compares_any = false;
   for (const analysis::LayoutKey& key : keys) {
     // If ON already compares the column without pruning, pruning-defeated reports it.
     const bool compared = analysis::reads_target_column(*merge.on, merge, key.column);
-    const auto moves_with_key = [&](const analysis::KeyPair& pair) {
-      return !pair.null_safe && pair.target->as<plan::ColumnRef>() != nullptr &&
-             analysis::is_derived_from(key, *pair.source, merge, lint::lineage_of(context));
-    };
-    // The join prunes by any column whose values lie in order.
-    if (key.leads && (compared || std::ranges::any_of(on.keys, moves_with_key))) return;
+    if (key.leads && (compared || lint::prunes_indirectly(context, key))) return;
     compares_any = compares_any || compared;
     if (auto candidate = compared ? std::nullopt : pruning_column::candidate_for(context, key)) {
       candidates.push_back(std::move(*candidate));
@@ -138,6 +180,20 @@ void check(const lint::Context& context, lint::Findings& findings) {
   lint::Finding finding = describe(context, rewrite);
   add_fix(context, rewrite, finding);
   findings.push_back(std::move(finding));
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (!merge.has_on_condition || !may_prune(pruning(context.dialect()).constants)) return;
+  const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
+  if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
+  const analysis::OnCondition& on = lint::on_of(context);
+  if (on.never || on.keys.empty()) return;
+  if (advice(context.dialect()).join_columns) {
+    compare_layout_columns(context, keys, findings);
+  } else if (analysis::side_of(*merge.on, merge) != analysis::Side::Unknown) {
+    bound_layout_column(context, keys, findings);
+  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "analysis/on_condition.hpp"
 #include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
+#include "lint/scan_counts.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 
@@ -59,6 +60,12 @@ void check(const lint::Context& context, lint::Findings& findings) {
       lint::guard_with(context, static_cast<size_t>(update - clauses.begin()), build::any_of(tests));
   if (replacements.empty()) return;
   if (!only_copies) finding.notes.push_back({"the columns that it stamps would then change only with the others"});
+  if (context.wants_evidence()) {
+    const auto counts = lint::count_scans(context, replacements, verify::Batch::Repeated);
+    if (counts && counts->rewritten < counts->rewritten_before) finding.partitions = counts;
+  } else {
+    finding.deferred.emplace();
+  }
   finding.fix = {.summary = "guard the UPDATE with a test for changed columns",
                  .replacements = std::move(replacements)};
   findings.push_back(std::move(finding));

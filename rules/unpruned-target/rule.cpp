@@ -5,12 +5,10 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/layout.hpp"
-#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
-#include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
 #include "lint/facts.hpp"
-#include "lint/new_sql.hpp"
+#include "lint/pruning.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 
@@ -18,47 +16,6 @@ namespace mergelint::rules::unpruned_target {
 namespace {
 
 using analysis::LayoutKey;
-
-bool is_time(const catalog::Column& column) {
-  return column.type_known ? is_datetime(column.type.kind) : analysis::names_time(column.name);
-}
-
-/// Engines that keep the range of every column also prune by a time that merely moves with the layout's.
-bool may_prune_by_another_time(const lint::Context& context, const LayoutKey& key) {
-  const plan::Merge& merge = context.merge();
-  const std::vector<catalog::Column>& columns = merge.target.table->columns;
-  if (!advice(context.dialect()).ranges_of_all_columns || !is_time(columns[key.column])) return false;
-  return std::ranges::any_of(analysis::target_columns_read(*merge.on, merge), [&](size_t column) {
-    const LayoutKey other{column, analysis::reference_to(context.statement(), merge.target.scan->columns[column])};
-    return column != key.column && is_time(columns[column]) &&
-           analysis::prunes_on(*merge.on, merge, other, context.dialect());
-  });
-}
-
-/// Unless the engine is known not to prune by them, guards on the column may do so.
-bool may_prune_by_guards(const lint::Context& context, const LayoutKey& key, plan::Match match) {
-  const plan::Merge& merge = context.merge();
-  const Pruning& facts = pruning(context.dialect());
-  if ((match == plan::Match::Matched ? facts.matched_guards : facts.by_source_guards) == Prunes::No) return false;
-  const auto is_bounded = [&](const plan::Clause& clause) {
-    if (clause.match != match) return match != plan::Match::Matched;
-    return clause.guard && analysis::prunes_on(*clause.guard, merge, key, context.dialect());
-  };
-  return std::ranges::all_of(merge.clauses, is_bounded);
-}
-
-bool may_prune_by(const lint::Context& context, const LayoutKey& key) {
-  const plan::Merge& merge = context.merge();
-  if (analysis::has_clause(merge, plan::Match::NotMatchedBySource))
-    return may_prune_by_guards(context, key, plan::Match::NotMatchedBySource);
-  const auto moves_with_key = [&](const analysis::KeyPair& pair) {
-    return advice(context.dialect()).join_columns &&
-           analysis::is_derived_from(key, *pair.source, merge, lint::lineage_of(context));
-  };
-  return analysis::prunes_on(*merge.on, merge, key, context.dialect()) ||
-         may_prune_by_guards(context, key, plan::Match::Matched) || may_prune_by_another_time(context, key) ||
-         std::ranges::any_of(lint::on_of(context).keys, moves_with_key);
-}
 
 /// Where a matched row gets a new value of the column, and not only because every column is copied.
 Span change_of(const plan::Merge& merge, const LayoutKey& key) {
@@ -106,7 +63,9 @@ void add_remedy(const lint::Context& context, const LayoutKey& key, lint::Findin
     finding.notes.push_back(
         {fmt::format("{} changes when a row is updated, so the batch does not tell where the old row lies", column),
          change});
-    finding.help = "lay the table out by its key, or by a column that never changes for a row";
+    finding.help =
+        "lay the table out by its key, or by a column that never changes for a row, such as the time it was made\n"
+        "looking the batch's keys up first would be exact too, but reads the key and this column of every partition";
   } else {
     finding.help = fmt::format(
         "if {} is never NULL and never changes for a row, bound it in {} by a range that covers every row of a batch\n"
@@ -119,11 +78,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
   if (keys.empty() || !merge.has_on_condition || !may_prune(pruning(context.dialect()).constants)) return;
-  // Without a key, or with columns whose table is a guess, the scan is not the first thing to mend.
-  if (lint::on_of(context).keys.empty() || lint::on_of(context).never ||
-      analysis::side_of(*merge.on, merge) == analysis::Side::Unknown)
-    return;
-  if (std::ranges::any_of(keys, [&](const LayoutKey& key) { return may_prune_by(context, key); })) return;
+  // A placeholder, or a column whose table is a guess, may be the very bound that is missing.
+  if (analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
+  if (std::ranges::any_of(keys, [&](const LayoutKey& key) { return lint::may_prune_by(context, key); })) return;
   const LayoutKey& key = keys.front();
   lint::Finding finding{
       .severity = lint::Severity::Info,
@@ -132,6 +89,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .span = merge.on->span,
       .label = "a matching row can be in any partition"};
   add_remedy(context, key, finding);
+  lint::illustrate_scan(context, {}, finding);
   findings.push_back(std::move(finding));
 }
 
@@ -142,7 +100,7 @@ extern const lint::Rule rule{
     .level = lint::Severity::Info,
     .summary = "the target's layout is known, nothing prunes by it, and no rewrite follows from the statement",
     .check = check,
-    .yields_to = "missing-pruning-bound missing-pruning-column pruning-defeated",
+    .yields_to = "missing-pruning-bound missing-pruning-column pruning-defeated pruning-required",
 };
 
 }  // namespace mergelint::rules::unpruned_target

@@ -111,6 +111,13 @@ bool varies_by_itself(const Expr& expr) {
   return is_placeholder(expr) || expr.as<plan::NextValue>() != nullptr;
 }
 
+bool reads_clock(const plan::Expr& expr) {
+  return contains(expr, [](const plan::Expr& part) {
+    const auto* call = part.as<plan::Call>();
+    return call != nullptr && call->function->volatility == Volatility::Clock;
+  });
+}
+
 bool may_be_volatile(const Expr& expr) { return contains(expr, varies_by_itself); }
 
 std::vector<ColumnId> columns_not_null_if(const Expr& condition) {

@@ -37,6 +37,8 @@ bool varies_by_itself(const plan::Expr& expr);
 /// Whether any node of the expression or its subqueries may.
 bool may_be_volatile(const plan::Expr& expr);
 
+bool reads_clock(const plan::Expr& expr);
+
 /// The columns that cannot be NULL in a row on which the condition is true. Sorted; guessed references do not count.
 std::vector<plan::ColumnId> columns_not_null_if(const plan::Expr& condition);
 

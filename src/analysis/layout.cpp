@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/conditions.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
+#include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
 #include "plan/walk.hpp"
@@ -55,6 +58,31 @@ void add_bases(const plan::Expr& value, const Lineage& lineage, std::vector<Orig
       bases.push_back(origin);
     }
   }
+}
+
+/// Empty unless all are data. A constant or the clock says nothing of where a row lies.
+std::vector<Origin> bases_of(const plan::Expr& value, const Lineage& lineage) {
+  std::vector<Origin> bases;
+  if (!value.type_known || is_datetime(value.type.kind) || is_exact(value.type.kind)) add_bases(value, lineage, bases);
+  const auto is_data = [](const Origin& base) {
+    return base.kind == Origin::Kind::Column || base.kind == Origin::Kind::Computed;
+  };
+  return std::ranges::all_of(bases, is_data) ? bases : std::vector<Origin>();
+}
+
+/// Of the value that the load stores in a column of the target.
+std::vector<Origin> bases_of_column(size_t column, const Lineage& lineage) {
+  const plan::Statement& statement = lineage.statement();
+  const plan::ExprPtr stored = plan::carried_value(statement, std::get<plan::Merge>(statement.node), column);
+  return stored ? bases_of(*stored, lineage) : std::vector<Origin>();
+}
+
+/// The column of which the engine computes this one as a date; else the column itself.
+size_t computed_from(size_t column, const plan::Merge& merge) {
+  const plan::Expr* value = merge.target.computed[column].get();
+  while (value != nullptr && (keeps_date_order(*value) || value->as<plan::Cast>() != nullptr))
+    value = varying_operand(*value);
+  return value != nullptr ? target_column_of(*value, merge).value_or(column) : column;
 }
 
 Prunes through(const plan::Expr& expr, const Pruning& facts) {
@@ -131,7 +159,7 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
   }
   const auto* compare = condition.as<plan::Compare>();
   if (compare == nullptr) {
-    // A test that is not modelled, such as IN UNNEST(days), may well prune.
+    // A test of another kind, such as IN UNNEST(days), may well prune.
     return side_of(condition, merge) != Side::Both && reads_target_column(condition, merge, key.column);
   }
   const bool on_left = sees_through(*compare->left, merge, key, dialect);
@@ -144,17 +172,32 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
   return (compare->op == plan::CompareOp::Equal ? facts.join_equality : facts.join_inequality) != Prunes::No;
 }
 
-bool is_derived_from(const LayoutKey& key, const plan::Expr& value, const plan::Merge& merge, const Lineage& lineage) {
-  const plan::ExprPtr stored = plan::carried_value(lineage.statement(), merge, key.column);
-  if (!stored || (stored->type_known && !is_datetime(stored->type.kind) && !is_exact(stored->type.kind))) return false;
-  std::vector<Origin> ours;
-  std::vector<Origin> theirs;
-  add_bases(*stored, lineage, ours);
-  add_bases(value, lineage, theirs);
-  const auto is_data = [](const Origin& base) {
-    return base.kind == Origin::Kind::Column || base.kind == Origin::Kind::Computed;
-  };
-  return ours == theirs && std::ranges::all_of(ours, is_data);
+std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage) {
+  const plan::Statement& statement = lineage.statement();
+  const auto& merge = std::get<plan::Merge>(statement.node);
+  std::vector<size_t> companions;
+  if (!advice(statement.dialect).ranges_of_all_columns) return companions;
+  const std::vector<Origin> ours = bases_of_column(key.column, lineage);
+  const std::vector<KeyPair> pairs = read_on(merge, statement.dialect).keys;
+  for (const size_t column : target_columns_read(*merge.on, merge)) {
+    const auto is_matched_with_base = [&](const KeyPair& pair) {
+      return target_column_of(*pair.target, merge) == column && bases_of(*pair.source, lineage) == ours;
+    };
+    const bool rises =
+        !ours.empty() && (bases_of_column(column, lineage) == ours || std::ranges::any_of(pairs, is_matched_with_base));
+    if (column != key.column && (rises || computed_from(key.column, merge) == computed_from(column, merge)))
+      companions.push_back(column);
+  }
+  return companions;
+}
+
+std::vector<std::string> companion_keys(const Lineage& lineage) {
+  const auto& merge = std::get<plan::Merge>(lineage.statement().node);
+  std::vector<std::string> keys;
+  for (const LayoutKey& key : layout_keys(merge)) {
+    for (const size_t column : companions_of(key, lineage)) keys.push_back(merge.target.table->columns[column].key);
+  }
+  return keys;
 }
 
 }  // namespace mergelint::analysis

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <string>
 #include "analysis/lineage.hpp"
 #include "plan/statement.hpp"
 
@@ -35,8 +36,10 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
 /// Whether the engine can bound the expression's values in a partition from the key's minimum and maximum there.
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect);
 
-/// Whether the load stores in the key's column the date of `value`, a value of the source, or a coarser part of it.
-/// Rows that are in the order of the key are then in the order of that value too.
-bool is_derived_from(const LayoutKey& key, const plan::Expr& value, const plan::Merge& merge, const Lineage& lineage);
+/// The target's other columns that the SQL shows to rise with the key's: the time that it is the date of, say. Empty
+/// on an engine that keeps no range of them.
+std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage);
+/// Those of all the layout's keys, by catalog::Column::key.
+std::vector<std::string> companion_keys(const Lineage& lineage);
 
 }  // namespace mergelint::analysis

@@ -146,6 +146,8 @@ struct Table {
   std::vector<Key> keys;
   std::vector<Check> checks;
   std::vector<Layout> layouts;
+  /// The option by which BigQuery rejects a statement that reads every partition; nowhere if it is off.
+  Span requires_partition_filter;
   Statistics statistics;
   /// A view's query; or the one query that filled a table earlier in the same script, if nothing changed it since.
   Contents contents;

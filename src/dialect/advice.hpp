@@ -1,8 +1,25 @@
 #pragma once
 
+#include <string_view>
+
 #include "dialect/dialect.hpp"
 
 namespace mergelint {
+
+/// How a script puts a batch's values into variables before its MERGE.
+struct BatchScript {
+  /// A block keeps the variables local. Without one, the script cannot stand inside another block.
+  std::string_view begin;
+  std::string_view end;
+  /// The words before a name.
+  std::string_view declare;
+  std::string_view set;
+  std::string_view drop_table;
+  /// Whether {0} is in the array {1}.
+  std::string_view is_among;
+  /// What the script needs that the MERGE did not; empty for nothing.
+  std::string_view needs;
+};
 
 /// Which rewrites are worth a user's time on an engine.
 struct Advice {
@@ -10,8 +27,12 @@ struct Advice {
   bool join_columns = false;
   /// It keeps each partition's least and greatest value of every column, not only of those in the layout.
   bool ranges_of_all_columns = false;
-  /// The usual way to prune by a batch is to put its range into script variables first.
-  bool script_variables = false;
+  /// Null where the engine needs none, or is not known to prune by variables.
+  const BatchScript* batch_script = nullptr;
+  /// It has no indexes, so a MERGE's cost depends on its target's layout, which `schema-query` exports.
+  bool needs_layout = false;
+  /// A table without a cluster key is still stored in some order, which only a measurement shows.
+  bool has_natural_order = false;
   /// A join on `a = b OR (a IS NULL AND b IS NULL)` is planned as a join on the key.
   bool reads_spelled_null_safe_join = false;
 };

@@ -34,7 +34,8 @@ constexpr Pruning trino_pruning{.constants = Yes,
                                 .join_inequality = Unknown,
                                 .null_safe_join = Unknown,
                                 .date_functions = Sometimes};
-constexpr Pruning lance_pruning{};
+// Only a column with an index, such as a zone map, lets it skip fragments.
+constexpr Pruning lance_pruning{.constants = Sometimes};
 // Only Photon prunes by a join, and only tables of 10 GB or more.
 constexpr Pruning databricks_pruning{
     .constants = Yes, .variables = Sometimes, .date_functions = Unknown, .matched_guards = Yes};

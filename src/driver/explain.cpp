@@ -10,6 +10,7 @@
 #include "analysis/on_condition.hpp"
 #include "driver/check.hpp"
 #include "lint/new_sql.hpp"
+#include "lint/scan_counts.hpp"
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -121,7 +122,7 @@ void count(const lint::Context& context, Explanation& out) {
   std::vector<Replacement> replacements;
   for (const PlacedFinding& finding : out.findings) {
     if (!finding.partitions || !finding.fix) continue;
-    const auto& own = finding.fix->replacements;
+    const std::vector<Replacement>& own = finding.partitions->change;
     const auto collides = [&](const Replacement& earlier) {
       return std::ranges::any_of(own, [&](const Replacement& next) {
         return next.span.begin <= earlier.span.end && earlier.span.begin <= next.span.end;
@@ -131,8 +132,7 @@ void count(const lint::Context& context, Explanation& out) {
     replacements.insert(replacements.end(), own.begin(), own.end());
     out.fixes.push_back(finding.fix->summary);
   }
-  const auto [before, after] = context.timeline().bind_rewritten(context.index(), replacements, false);
-  out.partitions = verify::count_partitions(before, after, lint::environment_of(context));
+  out.partitions = lint::count_partitions(context, replacements);
   if (out.partitions) return;
   out.uncounted =
       context.merge().target.layouts.empty()

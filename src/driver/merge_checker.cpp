@@ -7,6 +7,7 @@
 
 #include "dialect/word_list.hpp"
 #include "driver/change/change.hpp"
+#include "lint/pruning.hpp"
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/statement.hpp"
@@ -163,6 +164,8 @@ void MergeChecker::find_key(Subject& subject) {
   if (const Span later = timeline_.superseded_by(merge.position.index)) {
     merge.reason = fmt::format("replaced by {}", later.where());
     subject.superseded = true;
+  } else if (find_active(rules_, "unpruned-target") != nullptr && lint::lacks_layout(*subject.context)) {
+    merge.unknown_layout = subject.context->merge().target.table->id;
   }
 }
 

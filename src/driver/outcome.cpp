@@ -1,15 +1,20 @@
 #include "driver/outcome.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace mergelint::driver {
 
 Totals totals_of(const Outcome& outcome) {
   Totals totals;
+  std::set<std::string_view> unknown_layouts;
   for (const FileOutcome& file : outcome.files) {
     if (file.failure.empty() || !file.merges.empty()) ++totals.files;
     totals.ignored += file.ignored;
-    for (const ListedMerge& merge : file.merges) ++(merge.analysed ? totals.analysed : totals.skipped);
+    for (const ListedMerge& merge : file.merges) {
+      ++(merge.analysed ? totals.analysed : totals.skipped);
+      if (!merge.unknown_layout.empty()) unknown_layouts.insert(merge.unknown_layout);
+    }
     for (const PlacedFinding& finding : file.findings) {
       if (finding.severity == lint::Severity::Error) ++totals.errors;
       if (finding.severity == lint::Severity::Warning) ++totals.warnings;
@@ -17,6 +22,7 @@ Totals totals_of(const Outcome& outcome) {
       if (finding.has_safe_fix()) ++totals.safe_fixes;
     }
   }
+  totals.unknown_layouts = unknown_layouts.size();
   return totals;
 }
 

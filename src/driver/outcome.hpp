@@ -28,6 +28,8 @@ struct ListedMerge {
   std::string reason;
   /// Empty where it was skipped.
   std::string_view source_key;
+  /// The target's catalog::Table::id, where the scan depends on a layout that is not known; otherwise empty.
+  std::string unknown_layout;
 };
 
 struct PlacedFinding : lint::Finding {
@@ -80,6 +82,8 @@ struct Totals {
   size_t infos = 0;
   size_t ignored = 0;
   size_t safe_fixes = 0;
+  /// Distinct targets.
+  size_t unknown_layouts = 0;
 };
 
 Totals totals_of(const Outcome& outcome);

@@ -7,6 +7,7 @@
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "value/collation.hpp"
+#include "value/variant.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -85,6 +86,7 @@ class Pruner::Reader {
       return compared(*list->operand, CompareOp::Equal, std::move(items), false);
     }
     if (!may_prune(facts_.constants)) return {};
+    if (condition.calls(Fn::InUnnest, Fn::ArrayHolds)) return listed(*condition.as<plan::Call>());
     if (const auto* constant = condition.as<plan::Constant>()) {
       const bool fails = constant->value.is_null() || constant->value == Value::boolean(false);
       return {.kind = fails ? Test::Kind::Any : Test::Kind::Pass};
@@ -110,6 +112,24 @@ class Pruner::Reader {
             .op = op,
             .others = std::move(others),
             .reads_joined = from_join};
+  }
+
+  Test listed(const plan::Call& call) const {
+    const size_t subject_at = call.function->is(Fn::InUnnest) ? 0 : 1;
+    const plan::Expr& subject = *call.arguments[subject_at];
+    const plan::Expr& array = *call.arguments[1 - subject_at];
+    const auto column = ordered_column(subject);
+    if (!column || !is_repeatable(array) || !is_usable_constant(array)) return {};
+    // Delta evaluates any condition on a partition's value, but only comparisons on a file's least and greatest.
+    const std::vector<catalog::Layout>& layouts = scan_.as<plan::Scan>()->table->layouts;
+    if (call.function->is(Fn::ArrayHolds) && (layouts.empty() || layouts[0].kind != catalog::Layout::Kind::Partition))
+      return {};
+    return {.kind = Test::Kind::Compare,
+            .subject = &subject,
+            .column = *column,
+            .op = CompareOp::Equal,
+            .others = {&array},
+            .reads_array = true};
   }
 
   bool compares_as_stored(const Type& type) const {
@@ -176,17 +196,20 @@ void Pruner::start(Test& test, Context& context, const Lookup* joined) {
   test.usable = false;
   test.admits_null = false;
   Counted<Value> values;
+  const auto add = [&](const Value& value) {
+    if (value.is_null()) {
+      test.admits_null = test.op == CompareOp::NotDistinct;
+    } else if (values.empty() || values.back() != value) {
+      values.push_back(value);
+    }
+    return value.is_null() || family_of(value.kind()) == family_of(test.subject->type.kind);
+  };
   try {
     for (size_t i = 0; i < (test.reads_joined ? joined->size() : test.others.size()); ++i) {
       if (test.reads_joined) joined->load(context, i);
-      Value value = context.evaluate(*test.others[test.reads_joined ? 0 : i]);
-      if (value.is_null()) {
-        test.admits_null = test.op == CompareOp::NotDistinct;
-      } else if (family_of(value.kind()) != family_of(test.subject->type.kind)) {
-        return;
-      } else if (values.empty() || values.back() != value) {
-        values.push_back(std::move(value));
-      }
+      const Value value = context.evaluate(*test.others[test.reads_joined ? 0 : i]);
+      const bool is_list = test.reads_array && has_shape(value, VariantShape::Array);
+      if (!(is_list ? std::ranges::all_of(value.as_variant().elements, add) : add(value))) return;
     }
   } catch (const SqlError&) {
     // Give up pruning. If the error is real, the scan will raise it.

@@ -37,6 +37,8 @@ class Pruner {
     plan::CompareOp op{};
     std::vector<const plan::Expr*> others;
     bool reads_joined = false;
+    /// The one of `others` is an array of such values.
+    bool reads_array = false;
 
     bool usable = false;
     bool admits_null = false;

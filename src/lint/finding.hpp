@@ -32,10 +32,15 @@ struct ScanCounts {
   verify::Basis basis{};
   /// The batch that was merged, such as "3 rows on 2 values of sold_on".
   std::string batch;
+  /// See verify::PartitionCounts.
+  std::string assumes;
   size_t total = 0;
   size_t before = 0;
   size_t after = 0;
   size_t rewritten = 0;
+  size_t rewritten_before = 0;
+  /// The change to the MERGE that was counted; empty where there is none.
+  std::vector<Replacement> change;
 };
 
 struct Fix {

@@ -1,5 +1,7 @@
 #include "lint/merge_edits.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "syntax/print/style.hpp"
 
 namespace mergelint::lint {
@@ -27,6 +29,29 @@ std::vector<Span> units_of(const ast::Expr& arm) {
 
 std::vector<Replacement> add_to_on(const Context& context, const ast::Expr& condition) {
   return syntax::add_on_conjunct(*context.merge().syntax, condition, context.dialect());
+}
+
+std::vector<Replacement> add_to_setting(const syntax::ListSetting& setting, const std::vector<std::string>& items) {
+  if (!setting.at) return {};
+  std::vector<std::string> strings;
+  for (const std::string& item : items) {
+    const char other = setting.quote == '"' ? '\'' : '"';
+    const char quote = item.find(setting.quote) == std::string::npos ? setting.quote : other;
+    if (item.find_first_of(std::string("\\{}") + quote) != std::string::npos) return {};
+    strings.push_back(quote + item + quote);
+  }
+  std::vector<Replacement> edits;
+  if (setting.single) edits.push_back({setting.single.start(), "["});
+  edits.push_back({setting.at, fmt::format("{}{}{}", setting.before, fmt::join(strings, ", "), setting.after)});
+  return edits;
+}
+
+bool can_hoist_source(const Context& context) {
+  const plan::Merge& merge = context.merge();
+  const auto& source = merge.syntax->source.node;
+  return (std::holds_alternative<ast::TableRef>(source) || std::holds_alternative<ast::Derived>(source)) &&
+         !merge.renames_source_columns && merge.keyword.begin == context.found().span.begin &&
+         context.script().parse(context.index()).unparsed.empty();
 }
 
 std::vector<Replacement> bracket_ors_in_on(const Context& context) {

@@ -10,6 +10,12 @@ namespace mergelint::lint {
 
 std::vector<Replacement> add_to_on(const Context& context, const ast::Expr& condition);
 
+/// Adds strings to a setting of a dbt model.
+std::vector<Replacement> add_to_setting(const syntax::ListSetting& setting, const std::vector<std::string>& items);
+
+/// Whether the source is a table or a query that means the same in a statement of its own.
+bool can_hoist_source(const Context& context);
+
 /// Brackets each OR with its nearest neighbours: `a AND b OR c` becomes `a AND (b OR c)`. ON is a written condition.
 std::vector<Replacement> bracket_ors_in_on(const Context& context);
 

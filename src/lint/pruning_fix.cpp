@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include "dialect/dbt_adapter.hpp"
+#include "lint/merge_edits.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/pruning.hpp"
+#include "lint/scan_counts.hpp"
 #include "lint/verified_fix.hpp"
+#include "plan/walk.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::lint {
@@ -12,13 +20,38 @@ namespace {
 /// Whether the edits fall in the checked file. Most of a MERGE that is derived from a dbt model is in no file.
 bool can_be_written(const Context& context, const std::vector<Replacement>& replacements) {
   const auto is_here = [&](Span span) { return span && span.place().file == context.found().keyword.place().file; };
-  return std::ranges::all_of(replacements, is_here, &Replacement::span) && file_edits(replacements).has_value();
+  return !replacements.empty() && std::ranges::all_of(replacements, is_here, &Replacement::span) &&
+         file_edits(replacements).has_value();
 }
 
 }  // namespace
 
+Proposal extend_on(const Context& context, const ast::ExprPtr& condition, const std::vector<std::string>& key_columns) {
+  const std::string text = sql_text(context, condition);
+  Proposal proposal{fmt::format("add {} to ON", text), add_to_on(context, *condition)};
+  const syntax::Outline& model = context.script().outline();
+  if (!copies_file_text(context, *condition)) {
+    proposal.written.emplace();
+  } else if (!context.found().derived) {
+    return proposal;
+  } else if (!key_columns.empty() && model.unique_key.at && dbt_adapter(context.dialect()).key_comparison == "=") {
+    proposal.summary = fmt::format("add {} to unique_key", fmt::join(key_columns, ", "));
+    proposal.written = add_to_setting(model.unique_key, key_columns);
+    if (has_hidden_setting(context, "get_merge_sql"))
+      proposal.doubt = {"the project has its own get_merge_sql, which may use the key in another way"};
+  } else {
+    proposal.summary = fmt::format("add {} to incremental_predicates", text);
+    proposal.written = add_to_setting(model.incremental_predicates, {text});
+    const auto is_or = [](const plan::ExprPtr& test) { return test->as<plan::Logical>() != nullptr; };
+    if (std::ranges::any_of(plan::conjuncts(context.merge().on), is_or))
+      proposal.doubt = {"some adapters join the predicates without brackets, and one of them holds an OR"};
+  }
+  return proposal;
+}
+
 void add_checked_fix(const Context& context, Proposal proposal, Finding& finding) {
-  if (!can_be_written(context, proposal.replacements)) {
+  std::vector<Replacement> written = proposal.written.value_or(proposal.replacements);
+  if (!can_be_written(context, written)) {
     if (!context.wants_evidence()) finding.deferred = Finding::Deferred{};
     return;
   }
@@ -51,7 +84,7 @@ void add_checked_fix(const Context& context, Proposal proposal, Finding& finding
   }
   finding.fix = {.safety = safe ? Fix::Safety::Safe : Fix::Safety::Unsafe,
                  .summary = std::move(proposal.summary),
-                 .replacements = std::move(proposal.replacements),
+                 .replacements = std::move(written),
                  .assumes = std::move(verdict.assumes),
                  .awaited_declarations = std::move(proposal.awaited_declarations),
                  .cases = verdict.cases};

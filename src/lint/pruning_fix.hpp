@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lint/rule.hpp"
+#include "syntax/ast/ast.hpp"
 
 namespace mergelint::lint {
 
@@ -13,7 +14,14 @@ struct Proposal {
   /// Target columns that the rewrite assumes to be immutable, and the comments that would declare them so.
   std::vector<std::string> immutable;
   std::vector<std::string> awaited_declarations;
+  /// The edits to the file, where they are not the replacements: those to a dbt model's settings, or none at all.
+  std::optional<std::vector<Replacement>> written;
 };
+
+/// Adds a condition to ON, or to a model's settings. `key_columns` are set where it does nothing but equate each of
+/// them with the source's column of that name.
+Proposal extend_on(const Context& context, const ast::ExprPtr& condition,
+                   const std::vector<std::string>& key_columns = {});
 
 /// Gives the finding the fix, if the executor finds no difference; else a note and any rows that break it. The fix is
 /// safe only if the analysis has no doubt either.

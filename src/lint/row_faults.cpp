@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/source_shape.hpp"
+#include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 
 namespace mergelint::lint {
@@ -24,14 +25,14 @@ bool end_alike(const verify::Run& a, const verify::Run& b) {
 }
 
 bool mends(const Context& context, const verify::Search& search, const std::vector<Replacement>& replacements) {
-  const script::Timeline::Rewritten both = context.timeline().bind_rewritten(context.index(), replacements);
-  if (both.after.problems.size() > both.before.problems.size()) return false;
+  const Rewrite both(context, replacements, {.read_snapshots = true});
+  if (both.after().problems.size() > both.before().problems.size()) return false;
   const verify::Goal ends_otherwise{.holds = [&](verify::Trial& trial) {
     return !trial.first().result.error &&
            (trial.outcomes().size() < search.outcomes.size() || !end_alike(trial.first(), search.first) ||
             !end_alike(trial.second(), search.second));
   }};
-  return !search.found() || verify::holds_on(both.after, ends_otherwise, search.example, environment_of(context));
+  return !search.found() || verify::holds_on(both.after(), ends_otherwise, search.example, environment_of(context));
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
+#include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 #include "syntax/ast/ast.hpp"
 #include "text/source_file.hpp"
-#include "verify/partitions/partitions.hpp"
 
 namespace mergelint::lint {
 
@@ -74,14 +74,19 @@ std::vector<std::string> other_files(const Context& context, const plan::Stateme
 }
 
 FixVerdict compare_versions(const Context& context, std::span<const Replacement> replacements,
-                            const verify::CompareOptions& options, bool read_snapshots, script::DdlTrust belief) {
+                            const verify::CompareOptions& options, RewriteOptions binding) {
   try {
-    const auto [before, after] =
-        context.timeline().bind_rewritten(context.index(), replacements, read_snapshots, belief);
-    verify::Comparison found = verify::compare(verify::Program::of(before), verify::Program::of(after), options);
+    const Rewrite rewrite(context, replacements, binding);
+    const plan::Statement& after = rewrite.after();
+    verify::Comparison found = verify::compare(verify::Program::of(rewrite.before()), rewrite.program(), options);
     FixVerdict verdict{found.verdict, found.cases, std::move(found.assumes), std::move(found.reason)};
-    if (verdict.passed()) std::ranges::move(other_files(context, after), std::back_inserter(verdict.assumes));
-    if (found.counterexample) verdict.breaking_rows = breaking_rows(context, *found.counterexample, after);
+    // A free source has the types that the real one's DDL gives it.
+    const bool has_own_source = !binding.any_source && rewrite.program().steps.size() == 1;
+    if (verdict.passed())
+      std::ranges::move(other_files(context, has_own_source ? after : context.statement()),
+                        std::back_inserter(verdict.assumes));
+    if (found.counterexample && has_own_source)
+      verdict.breaking_rows = breaking_rows(context, *found.counterexample, after);
     return verdict;
   } catch (const SqlError& error) {
     return {.reason = error.what()};
@@ -92,18 +97,34 @@ verify::Premises premises_of(const Context& context, const std::vector<std::stri
   return {.unenforced_constraints = false, .immutable = immutable, .environment = environment_of(context)};
 }
 
+FixVerdict verify_on_own_source(const Context& context, std::span<const Replacement> replacements,
+                                const verify::CompareOptions& options, script::DdlTrust belief) {
+  // First let staging tables hold any rows: that is the stronger result, and their queries may be too big to run.
+  FixVerdict for_any_rows = compare_versions(context, replacements, options, {.ddl_trust = belief});
+  if (for_any_rows.passed() || !reads_snapshot(context.statement())) return for_any_rows;
+  FixVerdict for_its_rows =
+      compare_versions(context, replacements, options, {.read_snapshots = true, .ddl_trust = belief});
+  // A source of constants is just today's batch, so passing on it does not make the fix safe.
+  const bool has_free_source = context.statement().tables.size() > 1;
+  return for_its_rows.verdict == verify::Verdict::Unknown || !has_free_source ? for_any_rows : for_its_rows;
+}
+
 FixVerdict verify_believing(const Context& context, std::span<const Replacement> replacements,
                             const std::vector<std::string>& immutable, script::DdlTrust belief) {
   const verify::CompareOptions options{.premises = premises_of(context, immutable),
                                        // Less than `verify` may spend, since one `check` may verify several fixes.
                                        .most_work = 300'000'000};
-  // First let staging tables hold any rows: that is the stronger result, and their queries may be too big to run.
-  FixVerdict for_any_rows = compare_versions(context, replacements, options, false, belief);
-  if (for_any_rows.passed() || !reads_snapshot(context.statement())) return for_any_rows;
-  FixVerdict for_its_rows = compare_versions(context, replacements, options, true, belief);
-  // A source of constants is just today's batch, so passing on it does not make the fix safe.
-  const bool has_free_source = context.statement().tables.size() > 1;
-  return for_its_rows.verdict == verify::Verdict::Unknown || !has_free_source ? for_any_rows : for_its_rows;
+  const auto for_any_source = [&] {
+    if (!keeps_source(context, replacements)) return FixVerdict();
+    return compare_versions(context, replacements, options, {.ddl_trust = belief, .any_source = true});
+  };
+  // A model's query is often far larger than the MERGE around it, so the quick way comes first there.
+  const bool is_model = context.found().derived;
+  if (FixVerdict quick = is_model ? for_any_source() : FixVerdict(); quick.passed()) return quick;
+  FixVerdict own = verify_on_own_source(context, replacements, options, belief);
+  if (is_model || own.verdict != verify::Verdict::Unknown) return own;
+  FixVerdict free = for_any_source();
+  return free.passed() ? free : own;
 }
 
 bool has_uncertain_facts(const catalog::TablePtr& table) {
@@ -143,19 +164,7 @@ FixVerdict verify_fix(const Context& context, std::span<const Replacement> repla
 std::optional<Witness> rows_that_break(const Context& context, std::span<const Replacement> replacements) {
   // A short search is enough: breaking rows turn up early if at all, and no verdict depends on finding none.
   const verify::CompareOptions options{.premises = premises_of(context, {}), .budget = 1000, .most_work = 0};
-  return compare_versions(context, replacements, options, false, script::DdlTrust::All).breaking_rows;
-}
-
-std::optional<ScanCounts> count_scans(const Context& context, std::span<const Replacement> replacements) {
-  try {
-    const auto [before, after] = context.timeline().bind_rewritten(context.index(), replacements, false);
-    const auto counts = verify::count_partitions(before, after, environment_of(context));
-    if (!counts) return std::nullopt;
-    return ScanCounts{counts->basis,          counts->batch,         counts->before.total,
-                      counts->before.scanned, counts->after.scanned, counts->after.rewritten};
-  } catch (const SqlError&) {
-    return std::nullopt;
-  }
+  return compare_versions(context, replacements, options, {}).breaking_rows;
 }
 
 }  // namespace mergelint::lint

@@ -39,7 +39,4 @@ std::optional<Witness> rows_that_break(const Context& context, std::span<const R
 /// Why no fix that reasons from the statement's DDL is safe, if one of its names only nearly fits.
 std::optional<Finding::Note> doubt_about_names(const Context& context);
 
-/// Partitions scanned without and with the replacements, on a synthetic table. Nullopt where they cannot be counted.
-std::optional<ScanCounts> count_scans(const Context& context, std::span<const Replacement> replacements);
-
 }  // namespace mergelint::lint

@@ -23,6 +23,7 @@ Json partitions_json(const driver::Explanation& explanation) {
   const verify::PartitionCounts& counts = *explanation.partitions;
   return {{"basis", basis_name(counts.basis)},
           {"batch", counts.batch},
+          {"assumes", counts.assumes},
           {"total", counts.before.total},
           {"before", scans_json(counts.before, counts.before_map)},
           {"after", scans_json(counts.after, counts.after_map)},

@@ -66,6 +66,7 @@ std::string partitions_text(const driver::Explanation& explanation, const Palett
   text += fmt::format("\n  {} skipped  {} scanned  {} rewritten\n", cell(Access::Skipped, palette),
                       cell(Access::Scanned, palette), cell(Access::Rewritten, palette));
   for (const std::string& fix : explanation.fixes) text += fmt::format("  The fix: {}.\n", printable(fix));
+  if (!counts.assumes.empty()) text += fmt::format("  The count assumes that {}.\n", printable(counts.assumes));
   if (counts.before.rewritten > 0) {
     text += "  No condition saves a rewrite: a batch that is spread over more partitions rewrites them all.\n";
   }

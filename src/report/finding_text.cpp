@@ -51,9 +51,17 @@ std::string witness_text(const lint::Witness& witness, size_t indent, const Pale
 }
 
 std::string scan_text(const lint::ScanCounts& counts) {
-  return fmt::format("partitions scanned: {} before, {} after, of {}\ncounted on {}{}{}", grouped(counts.before),
-                     grouped(counts.after), grouped(counts.total), basis_phrase(counts.basis),
-                     counts.batch.empty() ? "" : ", merging ", counts.batch);
+  const auto saving = [&](std::string_view verb, size_t before, size_t after) {
+    return fmt::format("partitions {}: {} before, {} after, of {}", verb, grouped(before), grouped(after),
+                       grouped(counts.total));
+  };
+  const std::string figures =
+      counts.after < counts.before ? saving("scanned", counts.before, counts.after)
+      : counts.rewritten < counts.rewritten_before
+          ? saving("rewritten", counts.rewritten_before, counts.rewritten)
+          : fmt::format("partitions scanned: {} of {}", grouped(counts.before), grouped(counts.total));
+  return fmt::format("{}\ncounted on {}, merging {}{}{}", figures, basis_phrase(counts.basis), counts.batch,
+                     counts.assumes.empty() ? "" : "\nthe count assumes that ", counts.assumes);
 }
 
 std::string grounds(const lint::Fix& fix) {

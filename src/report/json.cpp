@@ -22,8 +22,14 @@ Json to_json(const lint::Witness& witness) {
 }
 
 Json to_json(const lint::ScanCounts& counts) {
-  return {{"basis", basis_name(counts.basis)}, {"batch", counts.batch}, {"total", counts.total},
-          {"before", counts.before},           {"after", counts.after}, {"rewritten", counts.rewritten}};
+  return {{"basis", basis_name(counts.basis)},
+          {"batch", counts.batch},
+          {"total", counts.total},
+          {"before", counts.before},
+          {"after", counts.after},
+          {"rewritten", counts.rewritten},
+          {"rewritten_before", counts.rewritten_before},
+          {"assumes", counts.assumes}};
 }
 
 Json fix_json(const driver::PlacedFinding& finding) {
@@ -79,11 +85,11 @@ Json merge_json(const driver::ListedMerge& merge, const driver::FileOutcome& fil
 
 Json summary_json(const driver::Outcome& outcome) {
   const driver::Totals totals = totals_of(outcome);
-  return {{"files", totals.files},         {"merges", totals.analysed + totals.skipped},
-          {"analysed", totals.analysed},   {"skipped", totals.skipped},
-          {"errors", totals.errors},       {"warnings", totals.warnings},
-          {"infos", totals.infos},         {"ignored", totals.ignored},
-          {"baselined", outcome.baselined}};
+  return {{"files", totals.files},          {"merges", totals.analysed + totals.skipped},
+          {"analysed", totals.analysed},    {"skipped", totals.skipped},
+          {"errors", totals.errors},        {"warnings", totals.warnings},
+          {"infos", totals.infos},          {"ignored", totals.ignored},
+          {"baselined", outcome.baselined}, {"unknown_layouts", totals.unknown_layouts}};
 }
 
 Json to_json(const driver::Outcome& outcome) {

@@ -91,6 +91,15 @@ std::string levels_text(const driver::Totals& totals, const Palette& palette) {
   return parts.empty() ? palette.paint(Tone::Good, "No findings") : fmt::format("{}", fmt::join(parts, ", "));
 }
 
+/// For the first target without a layout.
+std::string dialect_flag(const driver::Outcome& outcome) {
+  const auto lacks_layout = [](const driver::ListedMerge& merge) { return !merge.unknown_layout.empty(); };
+  const auto file = std::ranges::find_if(
+      outcome.files, [&](const FileOutcome& each) { return std::ranges::any_of(each.merges, lacks_layout); });
+  const Dialect dialect = file->dialect->dialect;
+  return dialect == default_dialect ? "" : fmt::format(" --dialect {}", dialect_name(dialect));
+}
+
 size_t count_replaced(const driver::Outcome& outcome) {
   size_t replaced = 0;
   for (const FileOutcome& file : outcome.files) {
@@ -153,6 +162,11 @@ std::string render_summary(const driver::Outcome& outcome, const Palette& palett
   mention(count_replaced(outcome), "MERGE", "that later migrations replace");
   mention(outcome.excluded, "path", "excluded by the configuration");
   if (!hidden.empty()) text += fmt::format("Not reported: {}.\n", fmt::join(hidden, ", "));
+  if (totals.unknown_layouts > 0) {
+    text += fmt::format("No layout is known for {}, so {} not checked. To export layouts: mergelint schema-query{}\n",
+                        counted(totals.unknown_layouts, "target"),
+                        totals.unknown_layouts == 1 ? "its scan was" : "their scans were", dialect_flag(outcome));
+  }
   return text;
 }
 

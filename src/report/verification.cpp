@@ -109,9 +109,10 @@ Json counterexample_json(const driver::Verification& verification) {
 
 Json partitions_json(const std::optional<verify::PartitionCounts>& counts) {
   if (!counts) return nullptr;
-  return {{"basis", basis_name(counts->basis)},   {"total", counts->before.total},
-          {"before", counts->before.scanned},     {"after", counts->after.scanned},
-          {"rewritten", counts->after.rewritten}, {"batch", counts->batch}};
+  return {
+      {"basis", basis_name(counts->basis)}, {"total", counts->before.total},        {"before", counts->before.scanned},
+      {"after", counts->after.scanned},     {"rewritten", counts->after.rewritten}, {"batch", counts->batch},
+      {"assumes", counts->assumes}};
 }
 
 void add_fields(const driver::Verification& verification, Json& json) {
@@ -204,6 +205,7 @@ std::string render_verification(const driver::Verification& verification, const 
                      grouped(counts->before.scanned), grouped(counts->before.total), grouped(counts->after.scanned),
                      grouped(counts->after.rewritten), table,
                      counts->basis == verify::Basis::Catalog ? " shaped by the catalog" : "", counts->batch));
+    if (!counts->assumes.empty()) line("note:", "the count assumes that " + counts->assumes);
   }
   for (const std::string& note : verification.notes) line("note:", note);
   if (text.ends_with("\n\n")) text.pop_back();

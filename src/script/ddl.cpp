@@ -5,6 +5,8 @@
 
 #include "dialect/binding.hpp"
 #include "plan/bind.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "syntax/outline/settings.hpp"
 #include "text/ascii.hpp"
 #include "text/overloaded.hpp"
 
@@ -299,6 +301,15 @@ Table define(const ast::CreateSequence& create, const DdlContext& context) {
   Table sequence = named(create.name, create.mode, Table::Kind::Sequence, context);
   sequence.sequence = {create.start, create.step};
   return sequence;
+}
+
+void read_options(Table& table, Span statement, Dialect dialect) {
+  constexpr std::string_view name = "require_partition_filter";
+  if (syntax::find_word(statement.text(), name) == std::string_view::npos) return;
+  for (const syntax::Setting& option : syntax::settings_in(statement, dialect)) {
+    if (option.name == name)
+      table.requires_partition_filter = equals_ignoring_case(option.value, "true") ? option.span : Span();
+  }
 }
 
 void alter(Table& table, const ast::AlterTable::Change& change, Dialect dialect) {

@@ -21,6 +21,9 @@ catalog::Table define(const ast::CreateView& create, const DdlContext& context);
 catalog::Table define(const ast::CreateStream& create, const DdlContext& context);
 catalog::Table define(const ast::CreateSequence& create, const DdlContext& context);
 
+/// Takes from a CREATE or ALTER the options that bear on a load. The tree leaves options out.
+void read_options(catalog::Table& table, Span statement, Dialect dialect);
+
 /// Applies a change to columns, keys or layout. Rename and Swap move names, which is for the catalog to do.
 void alter(catalog::Table& table, const ast::AlterTable::Change& change, Dialect dialect);
 

@@ -77,6 +77,7 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
     table->unreadable = why_unreadable(event.position);
     return mark_uncertain(*table);
   }
+  if (table) read_options(*table, found.span, dialect_);
   const bool is_subject = script.object_path(event.position.index, 0) == event.path;
   for (const ast::AlterTable::Change& step : change->changes) {
     const auto* rename = std::get_if<ast::AlterTable::Rename>(&step);
@@ -119,6 +120,7 @@ Table Resolver::define(const Event& event) {
           if constexpr (requires { script::define(create, context); }) table = script::define(create, context);
         },
         statement.node);
+    read_options(table, statement.span, dialect_);
   };
   try {
     const syntax::FoundStatement& found = found_at(event.position);

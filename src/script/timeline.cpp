@@ -1,6 +1,5 @@
 #include "script/timeline.hpp"
 
-#include <array>
 #include <ranges>
 
 #include <algorithm>
@@ -12,9 +11,7 @@
 #include "script/resolver.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "syntax/outline/settings.hpp"
-#include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
-#include "text/fragment.hpp"
 
 namespace mergelint::script {
 namespace {
@@ -24,23 +21,6 @@ std::optional<Timeline::Setting> find_setting(Span sql, Dialect dialect, std::st
     if (setting.name == name) return Timeline::Setting{to_lower(setting.value), setting.span};
   }
   return std::nullopt;
-}
-
-/// The text with the replacements made. What they leave alone still maps to its place in the file.
-std::shared_ptr<const Fragment> rewrite(Span span, std::span<const Replacement> replacements) {
-  std::multimap<uint32_t, const Replacement*> ordered;
-  for (const Replacement& replacement : replacements) ordered.emplace(replacement.span.begin, &replacement);
-  FragmentBuilder builder;
-  for (const auto& [begin, replacement] : ordered) {
-    if (!span.contains(replacement->span)) {
-      throw SqlError(ErrorCode::Unsupported, "the change reaches outside the statement", replacement->span);
-    }
-    builder.copy({span.fragment, span.begin, begin});
-    builder.generate(replacement->text, replacement->span);
-    span.begin = replacement->span.end;
-  }
-  builder.copy(span);
-  return builder.finish();
 }
 
 /// The text of an INSERT ... VALUES up to its rows; empty for any other statement.
@@ -72,9 +52,6 @@ struct Timeline::State {
   Resolver resolver{library, script.dialect()};
   /// By name: the statements that set it, in order.
   std::map<std::string, std::vector<std::pair<size_t, Setting>>> settings;
-  /// Plans of rewritten statements point into these.
-  std::vector<std::shared_ptr<const Fragment>> fragments;
-  std::vector<std::unique_ptr<ast::Statement>> trees;
 };
 
 Timeline::Timeline(const Script& script, const Library& library)
@@ -95,18 +72,6 @@ std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index, D
 
 plan::Statement Timeline::bind(size_t index, DdlTrust ddl_trust) const {
   return plan::bind({&script().parse(index), catalog_before(index, ddl_trust).get(), script().dialect()});
-}
-
-Timeline::Rewritten Timeline::bind_rewritten(size_t index, std::span<const Replacement> replacements,
-                                             bool read_snapshots, DdlTrust ddl_trust) const {
-  const Dialect dialect = script().dialect();
-  const Span text = state_->fragments.emplace_back(rewrite(script().statements()[index].span, replacements))->whole();
-  const ast::Statement& after = *state_->trees.emplace_back(syntax::parse_statement(text, dialect));
-  const auto catalog = catalog_before(index, ddl_trust);
-  std::vector<plan::Statement> both =
-      plan::bind_together(std::array{plan::BindRequest{&script().parse(index), catalog.get(), dialect, read_snapshots},
-                                     plan::BindRequest{&after, catalog.get(), dialect, read_snapshots}});
-  return {std::move(both[0]), std::move(both[1])};
 }
 
 std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_view lower_name) const {

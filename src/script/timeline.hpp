@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -35,15 +34,6 @@ class Timeline {
 
   /// Throws SqlError if the statement does not parse or is past a limit.
   plan::Statement bind(size_t index, DdlTrust ddl_trust = DdlTrust::All) const;
-
-  /// The statement as it is and as it would be after the replacements, bound together. Throws SqlError if the result
-  /// does not parse.
-  struct Rewritten {
-    plan::Statement before;
-    plan::Statement after;
-  };
-  Rewritten bind_rewritten(size_t index, std::span<const Replacement> replacements, bool read_snapshots = true,
-                           DdlTrust ddl_trust = DdlTrust::All) const;
 
   /// A session parameter as the statement finds it, from ALTER SESSION or its task's header.
   struct Setting {

@@ -10,7 +10,7 @@ enum class Fn : uint8_t {
   Other,
   // clang-format off
   // choices.cpp
-  NullIf, Greatest, Least, GreatestSkippingNulls, LeastSkippingNulls, ZeroIfNull, NullIfZero,
+  NullIf, Greatest, Least, GreatestSkippingNulls, LeastSkippingNulls, ZeroIfNull, NullIfZero, InUnnest, ArrayHolds,
   // conversions.cpp
   ToText, ToNumber, TryToNumber, ToDate, TryToDate, ToTimestamp, TryToTimestamp, ToZonedTimestamp, TryToZonedTimestamp,
   ToLocalTimestamp, TryToLocalTimestamp, PercentFormat, PercentParseDate, PercentParseTimestamp, PercentParseZoned,

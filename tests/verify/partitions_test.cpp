@@ -18,7 +18,7 @@ std::optional<PartitionCounts> counts(const std::string& layout, const std::stri
                                       "CREATE TABLE edit (ref STRING, day DATE, shop INT, qty INT); {} {}",
                                       layout, merge(""), merge(added)),
                           dialect);
-  return count_partitions(bound.statements()[0], bound.statements()[1]);
+  return count_partitions(bound.statements()[0], Program::of(bound.statements()[1]));
 }
 
 TEST_CASE("A join on the layout column scans only the batch's partitions") {

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include <array>
+#include "plan/bind.hpp"
 #include "support/catch.hpp"
 #include "verify/support.hpp"
 #include "verify/witness/example_sql.hpp"
@@ -35,9 +37,12 @@ double median(std::vector<double> values) {
 }
 
 void compare_with_itself(const script::Timeline& timeline, size_t index, Tally& tally) {
-  const auto [before, after] = timeline.bind_rewritten(index, {}, false);
+  const auto catalog = timeline.catalog_before(index);
+  const plan::BindRequest request{&timeline.script().parse(index), catalog.get(), timeline.script().dialect(), false};
+  const std::vector<plan::Statement> both = plan::bind_together(std::array{request, request});
+  const plan::Statement& before = both[0];
   const Clock::time_point start = Clock::now();
-  const Comparison found = compare(Program::of(before), Program::of(after));
+  const Comparison found = compare(Program::of(before), Program::of(both[1]));
   tally.compare_times.push_back(milliseconds_since(start));
   if (found.cases > 0) tally.rates.push_back(static_cast<double>(found.cases) / tally.compare_times.back() * 1000);
   ++tally.merges;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/layout.hpp"
 #include "driver/verify/bound_pair.hpp"
 #include "driver/verify/given_rows.hpp"
 #include "driver/verify/session_zone.hpp"
@@ -36,7 +37,8 @@ std::optional<verify::PartitionCounts> count_partitions(const BoundPair& pair, c
   if (stored && stored->partitions.size() > 1) {
     if (auto counts = verify::count_partitions(*before, *after, rows->database(), rows->environment())) return counts;
   }
-  return verify::count_partitions(*before, *after, environment);
+  return verify::count_partitions(*before, verify::Program::of(*after),
+                                  {environment, analysis::companion_keys(analysis::Lineage(*before))});
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "dialect/dbt_adapter.hpp"
 #include "project/dbt/columns.hpp"
+#include "project/dbt/config_edits.hpp"
 #include "project/dbt/context.hpp"
 #include "project/dbt/table_names.hpp"
 #include "syntax/outline/expanded.hpp"
@@ -364,6 +365,15 @@ class Model {
     const bool customised = predicates.truth() == true && inputs_.macro("get_merge_sql");
     for (const Value& predicate : customised ? std::vector<Value>() : as_list(predicates))
       conditions.push_back(standing_for(origin_of(predicate), build::bracketed(build::verbatim(predicate.printed()))));
+    const Macros::Definition* own_merge = inputs_.macro("get_merge_sql");
+    if (own_merge != nullptr) outline_.settings.emplace_back("get_merge_sql", text_of(own_merge->macro));
+    if (customised) outline_.settings.emplace_back("incremental_predicates", predicates.described());
+    if (context_.hidden_config().empty() && context_.config_call().fragment == text_.fragment) {
+      outline_.unique_key = list_setting(context_.config_call(), "unique_key", key);
+      // dbt prefers this older name, where it is set.
+      if (context_.setting("predicates").is(Value::Kind::None) && own_merge == nullptr)
+        outline_.incremental_predicates = list_setting(context_.config_call(), "incremental_predicates", predicates);
+    }
     FragmentBuilder sql = printed(
         {ast::Merge{.target = *build::table(table(), build::verbatim_name(target_alias)),
                     .source = *build::derived(build::verbatim_query(query.span), build::verbatim_name(source_alias)),

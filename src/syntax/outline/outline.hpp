@@ -81,6 +81,18 @@ struct FoundStatement {
   bool is_approximate() const { return guess == jinja::Guess::Text; }
 };
 
+/// How to add items to a list among a dbt model's settings, in the model's own config() call.
+struct ListSetting {
+  /// The items go here, between `before` and `after`. Nowhere if the setting cannot be edited.
+  Span at;
+  std::string before;
+  std::string after;
+  /// A single value that must be made a list first; else nowhere.
+  Span single;
+  /// The quote that the call uses.
+  char quote = '\'';
+};
+
 /// Every statement of a file, in order, with those in bodies.
 struct Outline {
   Dialect dialect = default_dialect;
@@ -93,6 +105,9 @@ struct Outline {
   std::vector<std::shared_ptr<const Fragment>> fragments;
   /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.
   std::vector<std::pair<std::string, std::string>> settings;
+  /// The settings that a dbt model's ON comes from.
+  ListSetting unique_key;
+  ListSetting incremental_predicates;
   /// The answers to the template's conditions that give this expansion.
   std::string answers;
   /// The same file under other answers to its template's conditions.

@@ -84,6 +84,10 @@ Value in_unnest(Arguments arguments, const CallContext& context) {
                                 : quantify(arguments[0], "=", arguments[1], true, context.dialect);
 }
 
+Value array_holds(Arguments arguments, const CallContext& context) {
+  return quantify(arguments[1], "=", arguments[0], true, context.dialect);
+}
+
 constexpr Function choice_table[] = {
     define({Fn::NullIf, "nullif"}, "aa", gives_first, null_if, TakesNulls | MayBeNull).called(all),
     define({Fn::Greatest, "greatest"}, "a*", gives_common, extreme<1>).called(snowflake | trino | bigquery | oracle),
@@ -100,7 +104,9 @@ constexpr Function choice_table[] = {
         .called(snowflake | databricks | bigquery),
     define("any", "ata", gives<TypeKind::Boolean>, any_or_all<true>, TakesNulls | MayBeNull).called(all),
     define("all", "ata", gives<TypeKind::Boolean>, any_or_all<false>, TakesNulls | MayBeNull).called(all),
-    define("in unnest", "aa", gives<TypeKind::Boolean>, in_unnest, TakesNulls | MayBeNull).called(all),
+    define({Fn::InUnnest, "in unnest"}, "aa", gives<TypeKind::Boolean>, in_unnest, TakesNulls | MayBeNull).called(all),
+    define({Fn::ArrayHolds, "array_holds"}, "aa", gives<TypeKind::Boolean>, array_holds, MayBeNull)
+        .called(databricks, "array_contains"),
 };
 
 }  // namespace

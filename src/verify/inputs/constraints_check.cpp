@@ -152,7 +152,9 @@ bool Constraints::carries(Immutable& immutable, Case& values, const Sandbox& san
     engine::Rows source;
     try {
       source = immutable.source.rows(sandbox.database(), sandbox.environment(), chooser);
-    } catch (const SqlError&) {
+    } catch (const SqlError& error) {
+      // The MERGE may run all the same, if it never reads the column that is not modelled.
+      if (error.code == ErrorCode::Unsupported) return false;
       continue;  // The MERGE fails too, and matches nothing.
     }
     try {

@@ -1,0 +1,67 @@
+-- A dbt model is mended in its settings.
+
+-- case: one key becomes a list
+-- fixed: unique_key=['num', 'day'], cluster_by
+-- file: mergelint.toml
+dialect = 'snowflake'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{{ config(materialized='incremental', unique_key='num', cluster_by='day') }} -- expect: unsafe "add day to unique_key"
+select num, day, state from scan
+
+-- case: a list grows as it is laid out
+-- fixed:     "day"
+-- file: mergelint.toml
+dialect = 'snowflake'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{{ config(
+  materialized = "incremental", cluster_by = "day",
+  unique_key = [ -- expect: unsafe
+    "num",
+  ]
+) }}
+select num, day, state from scan
+
+-- case: a key that is computed is left alone
+-- fixed: incremental_predicates=['DBT_INTERNAL_DEST.day = DBT_INTERNAL_SOURCE.day'])
+-- file: mergelint.toml
+dialect = 'snowflake'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{% set key = 'num' %} {{ config(materialized='incremental', unique_key=key, cluster_by='day') }} -- expect: unsafe
+select num, day, state from scan
+
+-- case: the filter becomes a predicate
+-- fixed: incremental_predicates=["DBT_INTERNAL_DEST.day >= '2025-03-01'"])
+-- file: mergelint.toml
+dialect = 'bigquery'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{{ config(materialized='incremental', unique_key='num', partition_by={'field': 'day'}) }} -- expect: unsafe "to incremental_predicates"
+select num, day, state from scan where day >= '2025-03-01'
+
+-- case: a filter on the clock is read later by the MERGE
+-- file: mergelint.toml
+dialect = 'bigquery'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{{ config(materialized='incremental', unique_key='num', partition_by={'field': 'day'}) }} -- expect: "earlier statement"
+select num, day, state from scan where day >= current_date()
+
+-- case: the project's own MERGE may use the key otherwise
+-- file: dbt_project.yml
+name: post
+-- file: macros/merge.sql
+{% macro get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates) %}{% endmacro %}
+-- file: models/parcel.sql
+{{ config(materialized='incremental', unique_key='num', cluster_by='day') }} -- expect: unsafe "its own get_merge_sql"
+select num, day, state from scan
+-- file: models/letter.sql
+{{ config(materialized='incremental', unique_key='num', cluster_by='day', incremental_predicates=['recent']) }}
+select num, day, state from scan

@@ -1,0 +1,91 @@
+#include "lint/pruning.hpp"
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/naming_hints.hpp"
+#include "dialect/advice.hpp"
+#include "dialect/execution.hpp"
+#include "lint/facts.hpp"
+#include "lint/scan_counts.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+using analysis::LayoutKey;
+
+bool holds_time(const catalog::Column& column) {
+  return column.type_known ? is_datetime(column.type.kind) : analysis::names_time(column.name);
+}
+
+bool prunes_on_column(const Context& context, const plan::Expr& condition, size_t column) {
+  const plan::Merge& merge = context.merge();
+  const LayoutKey key{column, analysis::reference_to(context.statement(), merge.target.scan->columns[column])};
+  return analysis::prunes_on(condition, merge, key, context.dialect());
+}
+
+/// Two times of one row mostly move together, and some engines keep the range of both.
+bool prunes_by_another_time(const Context& context, const LayoutKey& key, const plan::Expr& condition) {
+  const std::vector<catalog::Column>& columns = context.merge().target.table->columns;
+  if (!advice(context.dialect()).ranges_of_all_columns || !holds_time(columns[key.column])) return false;
+  return std::ranges::any_of(analysis::target_columns_read(condition, context.merge()), [&](size_t column) {
+    return column != key.column && holds_time(columns[column]) && prunes_on_column(context, condition, column);
+  });
+}
+
+/// Unless the engine is known not to prune by them, guards on the column may do so.
+bool may_prune_by_guards(const Context& context, const LayoutKey& key, plan::Match match) {
+  const plan::Merge& merge = context.merge();
+  const Pruning& facts = pruning(context.dialect());
+  if ((match == plan::Match::Matched ? facts.matched_guards : facts.by_source_guards) == Prunes::No) return false;
+  const auto is_bounded = [&](const plan::Clause& clause) {
+    if (clause.match != match) return match != plan::Match::Matched;
+    return clause.guard && analysis::prunes_on(*clause.guard, merge, key, context.dialect());
+  };
+  return std::ranges::all_of(merge.clauses, is_bounded);
+}
+
+}  // namespace
+
+bool has_hidden_setting(const Context& context, std::string_view name) {
+  return context.found().derived && std::ranges::any_of(context.script().outline().settings,
+                                                        [&](const auto& setting) { return setting.first == name; });
+}
+
+bool prunes_indirectly(const Context& context, const LayoutKey& key) {
+  if (has_hidden_setting(context, "incremental_predicates")) return true;
+  const auto prunes = [&](size_t column) { return prunes_on_column(context, *context.merge().on, column); };
+  const auto bounds_time = [&](const plan::ExprPtr& filter) { return prunes_by_another_time(context, key, *filter); };
+  return std::ranges::any_of(on_of(context).target_filters, bounds_time) ||
+         std::ranges::any_of(analysis::companions_of(key, lineage_of(context)), prunes);
+}
+
+bool may_prune_by(const Context& context, const LayoutKey& key) {
+  const plan::Merge& merge = context.merge();
+  if (analysis::has_clause(merge, plan::Match::NotMatchedBySource))
+    return may_prune_by_guards(context, key, plan::Match::NotMatchedBySource);
+  return on_of(context).never || analysis::prunes_on(*merge.on, merge, key, context.dialect()) ||
+         may_prune_by_guards(context, key, plan::Match::Matched) || prunes_by_another_time(context, key, *merge.on) ||
+         prunes_indirectly(context, key);
+}
+
+bool lacks_layout(const Context& context) {
+  const catalog::Table& target = *context.merge().target.table;
+  const Advice engine = advice(context.dialect());
+  // Elsewhere a definition without a layout says that there is none.
+  const bool is_known = target.statistics.origin || (target.defined && !engine.has_natural_order);
+  return engine.needs_layout && target.layouts.empty() && !is_known && !target.temporary;
+}
+
+void illustrate_scan(const Context& context, const std::vector<Replacement>& change, Finding& finding) {
+  if (!context.wants_evidence()) {
+    if (!finding.deferred) finding.deferred.emplace();
+    return;
+  }
+  std::optional<ScanCounts> counts = count_scans(context, change);
+  if (counts && (change.empty() ? counts->before == counts->total : counts->after < counts->before))
+    finding.partitions = std::move(counts);
+}
+
+}  // namespace mergelint::lint
