@@ -1,0 +1,1 @@
+"""Sets the executor's counts of partitions against real engines, before and after each remedy for a scan."""
