@@ -8,6 +8,7 @@
 #include "lint/duplicates.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/probe/key_findings.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::rules::duplicate_insert {
@@ -58,7 +59,8 @@ bool stores_whole_grain(const lint::Context& context, Kind evidence) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const auto& duplicates = context.shared<lint::Duplicates>();
-  if (!duplicates.is_reported_as(lint::Duplicates::Harm::DuplicateInsert)) return;
+  if (!duplicates.is_reported_as(lint::Duplicates::Harm::DuplicateInsert))
+    return lint::report_measured_duplicates(context, lint::Duplicates::Harm::DuplicateInsert, findings);
 
   lint::Finding finding = lint::describe_evidence(
       context,

@@ -11,6 +11,7 @@
 #include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
+#include "lint/probe/results.hpp"
 #include "lint/script_rows.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -197,6 +198,7 @@ plan::ExprPtr dropped_column(const lint::Context& context, size_t column) {
 
 std::optional<Candidate> candidate_for(const lint::Context& context, const analysis::LayoutKey& key) {
   const plan::Merge& merge = context.merge();
+  if (lint::measured_change(context, key.column) != nullptr) return std::nullopt;
   Candidate candidate{.key = key, .declared = static_cast<bool>(merge.target.table->columns[key.column].immutable)};
   for (const plan::Clause& clause : merge.clauses) {
     const bool sets_it = clause.action == plan::Action::Update && assignment_of(clause, key.column) != nullptr;

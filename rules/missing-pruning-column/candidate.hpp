@@ -21,7 +21,7 @@ struct Candidate {
   std::optional<lint::Finding::Note> doubt;
 };
 
-/// Nothing if the source has no value for the column, or the statement means to change it.
+/// Nothing if the source has no value for the column, the statement means to change it, or a probe saw it change.
 std::optional<Candidate> candidate_for(const lint::Context& context, const analysis::LayoutKey& key);
 
 }  // namespace mergelint::rules::missing_pruning_column::pruning_column

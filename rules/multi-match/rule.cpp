@@ -4,13 +4,15 @@
 #include "analysis/duplicates.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/probe/key_findings.hpp"
 
 namespace mergelint::rules::multi_match {
 namespace {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const auto& duplicates = context.shared<lint::Duplicates>();
-  if (!duplicates.is_reported_as(lint::Duplicates::Harm::MultiMatch)) return;
+  if (!duplicates.is_reported_as(lint::Duplicates::Harm::MultiMatch))
+    return lint::report_measured_duplicates(context, lint::Duplicates::Harm::MultiMatch, findings);
 
   const plan::Merge& merge = context.merge();
   const bool happens = duplicates.by_script && !duplicates.search.first.trace.pairs.empty();

@@ -11,6 +11,7 @@
 #include "driver/check.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/scan_counts.hpp"
+#include "lint/probe/figures.hpp"
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -92,6 +93,8 @@ void describe_layout(const lint::Context& context, Explanation& out) {
       out.facts.push_back({"layout", column + " is declared immutable", declared});
     }
   }
+  if (const auto rows = table.statistics.rows)
+    out.facts.push_back({"layout", fmt::format("{} has {}", out.target, lint::figure(*rows, "row"))});
   if (const auto depth = table.statistics.average_depth) {
     out.facts.push_back(
         {"layout", fmt::format("the average clustering depth is {:g}", *depth), table.statistics.origin});

@@ -7,16 +7,10 @@
 #include "project/document.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/stable_hash.hpp"
 
 namespace mergelint::driver {
 namespace {
-
-/// FNV-1a. Baselines hold its results, so it can never change.
-std::string stable_hash(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
-  return fmt::format("{:016x}", hash);
-}
 
 std::string normalised(Span span, Dialect dialect) {
   std::string text;

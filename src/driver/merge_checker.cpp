@@ -8,6 +8,7 @@
 #include "dialect/word_list.hpp"
 #include "driver/change/change.hpp"
 #include "lint/pruning.hpp"
+#include "lint/probe/scan_findings.hpp"
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/statement.hpp"
@@ -95,6 +96,7 @@ void MergeChecker::run_rule(const ActiveRule& active, Check lint::Rule::* check,
   (active.rule->*check)(arguments..., findings);
   for (lint::Finding& finding : findings) {
     finding.rule = active.rule->name;
+    if (!subject.skipped) lint::apply_table_measurements(*subject.context, finding);
     add_finding(file_, rules_, std::move(finding), subject.merge);
   }
 }

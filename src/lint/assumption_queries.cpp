@@ -7,37 +7,25 @@
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
 #include "lint/facts.hpp"
+#include "lint/probe/load_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
-#include "syntax/scan/scanner.hpp"
 
 namespace mergelint::lint {
 namespace {
 
-/// Up to its last token, so that a comment at its end cannot swallow what is put after it.
-std::string_view tokens_between(const Context& context, uint32_t begin, uint32_t end) {
-  const Span whole{context.statement().span.fragment, begin, end};
-  const std::vector<syntax::Token> tokens = syntax::scan(whole, context.dialect());
-  return tokens.size() < 2 ? "" : tokens.front().span.through(tokens[tokens.size() - 2].span).text();
-}
-
 class QueryWriter {
  public:
-  explicit QueryWriter(const Context& context) : context_(context), merge_(context.merge()), on_(on_of(context)) {
-    const ast::Merge& syntax = *merge_.syntax;
-    with_ = tokens_between(context, context.statement().span.begin, syntax.keyword.begin);
-    if (!with_.empty()) with_ += '\n';
-    source_ = build::table(build::qualified(
-        build::verbatim_name(tokens_between(context, syntax.source.span.begin, syntax.on_keyword.begin))));
-  }
+  explicit QueryWriter(const Context& context)
+      : context_(context), merge_(context.merge()), on_(on_of(context)), sql_(context) {}
 
   std::optional<AssumptionQuery> repeated_keys() const {
-    ast::Select select{.from = source_, .group_by = ast::GroupBy()};
+    ast::Select select{.from = sql_.source(), .group_by = ast::GroupBy()};
     build::Exprs filters;
     std::set<std::string> seen;
     for (const analysis::KeyPair& pair : on_.keys) {
-      const ast::ExprPtr key = on_source(*pair.source);
+      const ast::ExprPtr key = sql_.on_source(*pair.source);
       if (!key) return std::nullopt;
       if (!seen.insert(sql_text(context_, key)).second) continue;
       select.items.push_back({key});
@@ -45,7 +33,7 @@ class QueryWriter {
       if (!pair.null_safe) filters.push_back(build::is_null(key, true));
     }
     if (seen.empty()) return std::nullopt;
-    for (const plan::ExprPtr& filter : on_.source_filters) filters.push_back(on_source(*filter));
+    for (const plan::ExprPtr& filter : on_.source_filters) filters.push_back(sql_.on_source(*filter));
     const ast::ExprPtr count = build::call("COUNT", {build::star()});
     select.items.push_back({count, build::name("copies")});
     select.where = build::all_of(filters);
@@ -55,8 +43,9 @@ class QueryWriter {
 
   std::optional<AssumptionQuery> differing_values(const analysis::LayoutKey& key) const {
     const plan::ExprPtr carried = plan::carried_value(context_.statement(), merge_, key.column);
-    const ast::ExprPtr value = carried ? on_source(*carried) : nullptr;
-    if (!value || on_.keys.empty() || analysis::reads_target_column(*merge_.on, merge_, key.column))
+    const ast::ExprPtr value = carried ? sql_.on_source(*carried) : nullptr;
+    if (!value || merge_.target_name == nullptr || on_.keys.empty() ||
+        analysis::reads_target_column(*merge_.on, merge_, key.column))
       return std::nullopt;
     const ast::ExprPtr stored = target_column_sql(context_, key.column);
     std::vector<ast::SelectItem> items;
@@ -66,10 +55,7 @@ class QueryWriter {
     }
     items.push_back({stored, build::name("stored_value")});
     items.push_back({value, build::name("incoming_value")});
-    const ast::Relation& target = merge_.syntax->target;
-    const ast::RelationPtr pairs =
-        build::join(build::table(std::get<ast::TableRef>(target.node).name, target.alias), ast::JoinKind::Inner,
-                    source_, build::copy(merge_.syntax->on->span, context_.dialect()));
+    const ast::RelationPtr pairs = build::join(sql_.target(), ast::JoinKind::Inner, sql_.source(), sql_.on());
     const ast::ExprPtr differs = build::any_of(
         {build::compare(stored, ast::CompareOp::NotEqual, value), build::is_null(stored), build::is_null(value)});
     return AssumptionQuery{
@@ -78,21 +64,15 @@ class QueryWriter {
   }
 
  private:
-  ast::ExprPtr on_source(const plan::Expr& value) const {
-    const ast::ExprPtr sql = qualified_sql(context_, value);
-    return !sql && merge_.source_qualifier.empty() ? written_sql(context_, value) : sql;
-  }
-
   std::string text_of(ast::QueryPtr query) const {
-    return with_ + syntax::print(ast::Statement{std::move(query)}, context_.dialect());
+    query->with = sql_.with();
+    return syntax::print(ast::Statement{std::move(query)}, context_.dialect());
   }
 
   const Context& context_;
   const plan::Merge& merge_;
   const analysis::OnCondition& on_;
-  /// Both as they are written, the source with its alias.
-  std::string with_;
-  ast::RelationPtr source_;
+  LoadSql sql_;
 };
 
 }  // namespace

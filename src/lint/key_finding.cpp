@@ -11,6 +11,7 @@
 #include "dialect/match_limits.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/facts.hpp"
+#include "lint/probe/key_findings.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
@@ -149,6 +150,7 @@ Finding describe_evidence(const Context& context, std::string message) {
     if (fact.trust == catalog::Trust::Enforced || !fact.span) continue;
     finding.notes.push_back({fmt::format("this says that {}, but nothing enforces it", fact.text), fact.span});
   }
+  add_key_measurement(context, finding);
   if (duplicates.search.found()) finding.witness = duplicate_witness(context, duplicates.search);
   return finding;
 }

@@ -7,8 +7,8 @@
 
 namespace mergelint::lint {
 
-/// Whether the source is unique on the key that ON compares, by the statement and by the script's own rows. Computed
-/// once for a context.
+/// Whether the source is unique on the key that ON compares, by the statement, the script's own rows and a probe's
+/// result. Evidence that comes from a probe alone has no KeyEvidence.
 const analysis::SourceKey& source_key(const Context& context);
 
 /// "proven", "declared", "evidence" or "unknown".

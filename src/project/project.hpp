@@ -49,6 +49,7 @@ class Project final : public script::Library {
   std::vector<const script::Script*> project_scripts(std::string_view word) const override;
   std::vector<const script::Script*> scripts_using(std::string_view word) const override;
   std::vector<Exported> exported_tables(std::string_view word) const override;
+  const catalog::Measurements& measurements() const override { return exports_.measurements(); }
   std::vector<const catalog::Declaration*> declarations(std::string_view word) const override;
   std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& path, Dialect dialect) const override;
 

@@ -7,6 +7,10 @@
 #include "catalog/declaration.hpp"
 #include "script/script.hpp"
 
+namespace mergelint::catalog {
+class Measurements;
+}
+
 namespace mergelint::script {
 
 class NameIndex;
@@ -36,6 +40,8 @@ class Library {
     catalog::TablePtr table;
   };
   virtual std::vector<Exported> exported_tables(std::string_view /*word*/) const { return {}; }
+  /// The saved results of probes among the `--schema` paths.
+  virtual const catalog::Measurements& measurements() const;
 
   /// The configuration's declarations.
   virtual std::vector<const catalog::Declaration*> declarations(std::string_view /*word*/) const { return {}; }

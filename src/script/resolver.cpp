@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "catalog/measurements.hpp"
 #include "dialect/binding.hpp"
 #include "dialect/execution.hpp"
 #include "script/candidates.hpp"
@@ -141,6 +142,7 @@ Table Resolver::resolve(Position position, const ast::QualifiedName& name, const
   if (table->defined && binding_facts(dialect_).table_names_have_case && !table->name.ends_with(name.last().text))
     table->inexact = true;
   declare(*table, position, path);
+  library_.measurements().apply(search_path.complete(name), *table);
   return std::move(*table);
 }
 

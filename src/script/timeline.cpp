@@ -61,6 +61,8 @@ Timeline::~Timeline() = default;
 
 const Script& Timeline::script() const { return state_->script; }
 
+const Library& Timeline::library() const { return state_->library; }
+
 std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index, DdlTrust ddl_trust) const {
   auto names = state_->resolver.catalog_at({&script(), index}, script().search_path(index));
   if (ddl_trust == DdlTrust::All) return names;

@@ -28,6 +28,7 @@ class Timeline {
   Timeline& operator=(const Timeline&) = delete;
 
   const Script& script() const;
+  const Library& library() const;
 
   /// Looks in the enclosing body, then earlier in the file, then in the schema paths, then in the project.
   std::shared_ptr<const catalog::Catalog> catalog_before(size_t index, DdlTrust ddl_trust = DdlTrust::All) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "project/exports/probe_result.hpp"
 #include "project/index/words.hpp"
 #include "project/paths.hpp"
 #include "syntax/ast/statement.hpp"
@@ -82,7 +83,8 @@ void Exports::add(const SourceFile& file) {
   if (add_if_export(file)) return;
   throw InputError(fmt::format(
       "{}: no row describes a table. An export needs a header with TABLE_NAME, or what SHOW TABLES, GET_DDL or "
-      "SYSTEM$CLUSTERING_INFORMATION returns; `mergelint schema-query` prints a query that makes one",
+      "SYSTEM$CLUSTERING_INFORMATION returns; `mergelint schema-query` prints a query that makes one. "
+      "A probe's result needs its header too",
       file.path()));
 }
 
@@ -102,6 +104,10 @@ bool Exports::add_if_export(const SourceFile& file) {
 bool Exports::add_record(Record record, const SourceFile& file) {
   if (const std::string_view report = record.text(Field::Clustering); !report.empty()) {
     read_json_records(cells_.sql(report, record), [&](const Record& inner) { record.fill_from(inner); });
+  }
+  if (is_probe_result(record)) {
+    measurements_.add(read_measurement(record));
+    return true;
   }
   const std::string_view ddl = record.text(Field::Ddl);
   if (!ddl.empty()) {
@@ -144,7 +150,7 @@ TableExport* Exports::table_of(const Record& record) {
 }
 
 std::optional<std::vector<catalog::Path>> Exports::paths() const {
-  if (!reports_.empty() || !definitions_.empty()) return std::nullopt;
+  if (!reports_.empty() || !definitions_.empty() || !measurements_.empty()) return std::nullopt;
   std::vector<catalog::Path> all;
   for (const auto& [word, named] : tables_) {
     for (const auto& [path, table] : named) all.push_back(path);

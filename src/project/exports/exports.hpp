@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/measurements.hpp"
 #include "project/exports/table_export.hpp"
 #include "script/library.hpp"
 #include "text/memo.hpp"
@@ -26,7 +27,7 @@ class Exports {
   void add(const SourceFile& file);
   /// The same, but a file that describes no table is passed over, and gives false.
   bool add_if_export(const SourceFile& file);
-  /// The tables that it describes. Nullopt if a report or DDL may be of others too.
+  /// The tables that it describes. Nullopt if a report, DDL or a probe may be of others too.
   std::optional<std::vector<catalog::Path>> paths() const;
   bool empty() const { return tables_.empty() && reports_.empty() && definitions_.empty(); }
 
@@ -34,6 +35,7 @@ class Exports {
   std::vector<script::Library::Exported> tables(std::string_view word, const script::Library& library) const;
   /// The DDL in cells, as GET_DDL gives it, that holds the word.
   std::vector<const script::Script*> scripts(std::string_view word) const;
+  const catalog::Measurements& measurements() const { return measurements_; }
 
  private:
   /// A clustering report that names no table.
@@ -61,6 +63,7 @@ class Exports {
   std::map<std::string, std::map<catalog::Path, TableExport>, std::less<>> tables_;
   std::vector<Report> reports_;
   std::list<Definition> definitions_;
+  catalog::Measurements measurements_;
   Memo<std::vector<script::Library::Exported>> assembled_;
 };
 

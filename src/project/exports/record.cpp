@@ -16,7 +16,7 @@ namespace mergelint::project {
 namespace {
 
 /// Each field's first heading is the one that messages use.
-constexpr std::array<std::pair<std::string_view, Field>, 33> headings{{
+constexpr std::array<std::pair<std::string_view, Field>, 45> headings{{
     {"table_catalog", Field::Database},
     {"database_name", Field::Database},
     {"table_schema", Field::Schema},
@@ -43,18 +43,26 @@ constexpr std::array<std::pair<std::string_view, Field>, 33> headings{{
     {"generation_expression", Field::Computed},
     {"is_identity", Field::Identity},
     {"is_partitioning_column", Field::PartitionColumn},
+    {"partition_index", Field::PartitionPosition},
     {"clustering_ordinal_position", Field::ClusterPosition},
     {"key_sequence", Field::KeyPosition},
     {"constraint_name", Field::Constraint},
+    {"is_enforced", Field::Enforced},
     {"cluster_by_keys", Field::MeasuredKey},
     {"total_partition_count", Field::Partitions},
     {"average_depth", Field::Depth},
     {"ddl", Field::Ddl},
+    {"probe_id", Field::ProbeId},
+    {"probe_file", Field::ProbeFile},
+    {"probe_target", Field::ProbeTarget},
+    {"measure", Field::Measure},
+    {"subject", Field::Subject},
+    {"checked_rows", Field::CheckedRows},
+    {"repeated_keys", Field::RepeatedKeys},
+    {"most_copies", Field::MostCopies},
+    {"differing_rows", Field::DifferingRows},
+    {"null_rows", Field::NullRows},
 }};
-
-std::string heading_of(Field field) {
-  return to_upper(std::ranges::find(headings, field, &std::pair<std::string_view, Field>::second)->first);
-}
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return equals_ignoring_case(text, word); });
@@ -92,6 +100,10 @@ std::optional<double> decimal(std::string text) {
 
 }  // namespace
 
+std::string heading_of(Field field) {
+  return to_upper(std::ranges::find(headings, field, &std::pair<std::string_view, Field>::second)->first);
+}
+
 std::optional<Field> find_field(std::string_view heading) {
   static const auto spelled = [] {
     std::array<std::string, headings.size()> letters;
@@ -112,9 +124,10 @@ void Record::add(std::optional<Field> field, std::string_view heading, std::stri
     if (open != std::string_view::npos) call_arguments = heading.substr(open + 1, heading.rfind(')') - open - 1);
   }
   if (!field || has(*field)) return;
-  const bool is_name = *field == Field::Table || *field == Field::Name || *field == Field::Column;
+  const bool is_name = *field == Field::Table || *field == Field::Name || *field == Field::Column ||
+                       *field == Field::ProbeTarget || *field == Field::Subject;
   // Such a name would silently match none in a file that is UTF-8.
-  if ((*field == Field::Table || *field == Field::Column) && !is_utf8(cell)) require_utf8(origin);
+  if (is_name && *field != Field::Name && !is_utf8(cell)) require_utf8(origin);
   if (!is_name && is_one_of(cell, {"NULL", "None", "\\N", "NaN", "N/A", "NA"})) cell = {};
   cells_.emplace_back(*field, cell);
 }

@@ -33,9 +33,11 @@ enum class Field {
   Computed,
   Identity,
   PartitionColumn,
+  PartitionPosition,
   ClusterPosition,
   KeyPosition,
   Constraint,
+  Enforced,
   MeasuredKey,
   Partitions,
   Depth,
@@ -43,10 +45,24 @@ enum class Field {
   Ddl,
   /// SYSTEM$CLUSTERING_INFORMATION's JSON, under any heading.
   Clustering,
+  // The result of a probe.
+  ProbeId,
+  ProbeFile,
+  ProbeTarget,
+  Measure,
+  Subject,
+  CheckedRows,
+  RepeatedKeys,
+  MostCopies,
+  DifferingRows,
+  NullRows,
 };
 
 /// In any letter case, and with spaces, dashes or nothing for underscores.
 std::optional<Field> find_field(std::string_view heading);
+
+/// For messages: "TABLE_NAME".
+std::string heading_of(Field field);
 
 /// One row of an export, without the columns that are of no use.
 class Record {

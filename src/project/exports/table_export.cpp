@@ -142,7 +142,7 @@ void TableExport::add(const Record& record, CellStore& cells, Dialect dialect) {
     measurements_.push_back(std::move(measured));
   }
   if (record.text(Field::Column).empty()) return;
-  if (record.has(Field::KeyPosition)) {
+  if (record.has(Field::KeyPosition) && record.text(Field::DataType).empty()) {
     add_key_part(record, dialect);
   } else {
     add_column(record, cells, dialect);
@@ -162,16 +162,18 @@ void TableExport::add_column(const Record& record, CellStore& cells, Dialect dia
   if (!column.identity) column.default_value = expression(Field::Default);
   column.computed = expression(Field::Computed);
   column.origin = record.origin;
+  const bool partitions = record.truth(Field::PartitionColumn).value_or(false);
   columns_.push_back({std::move(column), record.count(Field::Position), record.count(Field::ClusterPosition),
-                      record.truth(Field::PartitionColumn).value_or(false)});
+                      partitions ? 0 : record.count(Field::PartitionPosition)});
 }
 
 /// SHOW PRIMARY KEYS and SHOW UNIQUE KEYS look alike, so neither is taken to rule out NULLs.
 void TableExport::add_key_part(const Record& record, Dialect dialect) {
   const std::string constraint = to_lower(record.text(Field::Constraint));
   auto key = std::ranges::find(keys_, constraint, &catalog::Key::constraint_name);
-  if (key == keys_.end())
-    key = keys_.insert(key, {{}, catalog::Trust::Unenforced, false, true, constraint, record.origin});
+  const auto trust =
+      record.truth(Field::Enforced).value_or(false) ? catalog::Trust::Enforced : catalog::Trust::Unenforced;
+  if (key == keys_.end()) key = keys_.insert(key, {{}, trust, false, true, constraint, record.origin});
   std::string column = stored_name(record.text(Field::Column), record, dialect).key;
   if (std::ranges::find(key->columns, column) == key->columns.end()) key->columns.push_back(std::move(column));
 }
@@ -214,16 +216,15 @@ catalog::TablePtr TableExport::table(const catalog::Path& path) const {
 }
 
 void TableExport::add_layouts(catalog::Table& table) const {
-  std::map<long long, Layout::Part> clustered;
-  for (const Column& column : columns_) {
-    if (column.cluster_position) clustered[*column.cluster_position] = {nullptr, column.column.key};
-    if (column.partitions && table.layouts.empty()) {
-      table.layouts.push_back({Layout::Kind::Partition, {{nullptr, column.column.key}}, column.column.origin});
+  for (const auto& [kind, position] : {std::pair(Layout::Kind::Partition, &Column::partition_position),
+                                       std::pair(Layout::Kind::Cluster, &Column::cluster_position)}) {
+    std::map<long long, const catalog::Column*> parts;
+    for (const Column& column : columns_) {
+      if (column.*position) parts.emplace(*(column.*position), &column.column);
     }
-  }
-  if (!clustered.empty()) {
-    table.layouts.push_back({Layout::Kind::Cluster, {}, origin_});
-    for (const auto& [position, part] : clustered) table.layouts.back().parts.push_back(part);
+    if (parts.empty()) continue;
+    table.layouts.push_back({kind, {}, parts.begin()->second->origin});
+    for (const auto& [place, column] : parts) table.layouts.back().parts.push_back({nullptr, column->key});
   }
   if (layout_) table.layouts.push_back(*layout_);
   for (const Measurement& measured : measurements_) {

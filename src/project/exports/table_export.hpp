@@ -47,7 +47,7 @@ class TableExport {
     catalog::Column column;
     std::optional<long long> position;
     std::optional<long long> cluster_position;
-    bool partitions = false;
+    std::optional<long long> partition_position;
   };
   struct Measurement {
     std::optional<catalog::Layout> layout;

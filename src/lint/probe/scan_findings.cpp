@@ -1,0 +1,99 @@
+#include "lint/probe/scan_findings.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/layout.hpp"
+#include "lint/probe/figures.hpp"
+#include "lint/probe/results.hpp"
+#include "lint/spelling.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+/// Fewer rows than this fit one row group or micro-partition, or a few.
+constexpr long long small_table_rows = 100'000;
+
+std::string change_figures(const Context& context, size_t column, const catalog::Measurement& count) {
+  const std::string name = spell_target_column(context, column);
+  if (!count.shows_change()) {
+    if (count.rows == 0)
+      return fmt::format("no row matched when it was probed, so whether {} changes is not known", name);
+    return fmt::format("the probe found {} never NULL, and equal in {}", name, figure(count.rows, "matching row"));
+  }
+  std::vector<std::string> faults;
+  if (count.differing_rows > 0) {
+    faults.push_back(fmt::format("different in {} of {}", fmt::group_digits(static_cast<size_t>(count.differing_rows)),
+                                 figure(count.rows, "matching row")));
+  }
+  if (count.null_rows > 0) faults.push_back(fmt::format("NULL in {}", figure(count.null_rows, "row")));
+  return fmt::format("the probe found {} {}", name, fmt::join(faults, ", and "));
+}
+
+void add_column_figures(const Context& context, Finding& finding) {
+  const auto& results = context.shared<ProbeResults>();
+  for (const analysis::LayoutKey& key : analysis::layout_keys(context.merge())) {
+    const std::string& column = context.merge().target.table->columns[key.column].key;
+    const auto order = std::ranges::find_if(results.of_target, [&](const catalog::Measurement& each) {
+      return each.partitions > 0 && each.subject == column;
+    });
+    if (order != results.of_target.end()) {
+      finding.notes.push_back(
+          {fmt::format("the probe found a value of {} in {:g} of {}, on average",
+                       spell_target_column(context, key.column), order->depth, figure(order->partitions, "partition")),
+           order->origin});
+    }
+    const catalog::Measurement* count = results.find(catalog::Measure::Column, column);
+    if (count == nullptr) continue;
+    std::string text = change_figures(context, key.column, *count);
+    if (count->shows_change()) text += ", so comparing it in ON would miss rows";
+    finding.notes.push_back({std::move(text), count->origin});
+  }
+}
+
+void add_size(const Context& context, Finding& finding) {
+  const catalog::Statistics& statistics = context.merge().target.table->statistics;
+  if (!statistics.rows || *statistics.rows < 0) return;
+  const std::string size = fmt::format("{} has {}", target_name(context), figure(*statistics.rows, "row"));
+  if (*statistics.rows >= small_table_rows || statistics.partitions > 1 || finding.severity != Severity::Info)
+    return finding.notes.push_back({size});
+  finding.label = size + ", so there is little to save";
+  finding.help = "nothing is needed while it is this small; if it grows:\n" + finding.help;
+  // The synthetic table is far larger than the real one.
+  finding.partitions.reset();
+}
+
+/// Any load's result counts, and a stale one too: the declaration is about the table, and `fix` itself changes the
+/// load.
+void doubt_refuted_columns(const Context& context, Finding& finding) {
+  const auto says_immutable = [](const std::string& text) { return text.find("immutable") != std::string::npos; };
+  if (!finding.fix || std::ranges::none_of(finding.fix->assumes, says_immutable)) return;
+  const catalog::Table& table = *context.merge().target.table;
+  for (const catalog::Measurement& count : context.shared<ProbeResults>().of_target) {
+    const std::optional<size_t> column = count.shows_change() ? table.find_column(count.subject) : std::nullopt;
+    if (!column) continue;
+    const std::string name = "." + table.columns[*column].name + " ";
+    const auto names_it = [&](const std::string& text) {
+      return says_immutable(text) && text.find(name) != std::string::npos;
+    };
+    if (std::ranges::none_of(finding.fix->assumes, names_it)) continue;
+    finding.fix->safety = Fix::Safety::Unsafe;
+    finding.fix->awaited_declarations.clear();
+    finding.notes.push_back({"the fix is not safe, as " + change_figures(context, *column, count), count.origin});
+    return;
+  }
+}
+
+}  // namespace
+
+void apply_table_measurements(const Context& context, Finding& finding) {
+  if (finding.rule.find("prun") != std::string::npos) {
+    add_size(context, finding);
+    if (!context.shared<ProbeResults>().of_target.empty()) add_column_figures(context, finding);
+  }
+  doubt_refuted_columns(context, finding);
+}
+
+}  // namespace mergelint::lint
