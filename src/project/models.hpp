@@ -25,6 +25,8 @@ class Models {
  public:
   virtual ~Models() = default;
 
+  /// The name that the tool knows the project by; may be empty.
+  virtual std::string_view name() const = 0;
   /// Where its models are, which may be outside the project's folder.
   virtual const std::vector<std::string>& folders() const = 0;
   virtual bool is_model(const std::string& location) const = 0;

@@ -108,6 +108,8 @@ Json to_json(const driver::Outcome& outcome) {
 
 }  // namespace
 
+Json finding_json(const driver::PlacedFinding& finding) { return to_json(finding); }
+
 std::string render_json(const driver::Outcome& outcome) { return json_text(to_json(outcome)); }
 
 std::string render_json(const driver::Outcome& outcome, const driver::FixPlan& plan,

@@ -8,6 +8,10 @@
 #include "text/edit.hpp"
 #include "text/encoding.hpp"
 
+namespace mergelint::driver {
+struct PlacedFinding;
+}
+
 /// For .cpp files only: the JSON library is slow to compile.
 namespace mergelint::report {
 
@@ -24,5 +28,8 @@ inline bool fits_json(const std::vector<FileEdit>& edits) {
 }
 
 inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+/// As `check` prints it.
+Json finding_json(const driver::PlacedFinding& finding);
 
 }  // namespace mergelint::report

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import checking, executor, growth, projects, verifying
+from . import checking, executor, growth, history, projects, verifying
 from .timing import Bench, BenchError, print_row
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -20,6 +20,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "witness": checking.witness,
     "verify": verifying.cases_a_second,
     "run": executor.large_merges,
+    "cost": history.histories,
     "growth": growth.growth,
 }
 

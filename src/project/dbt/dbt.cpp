@@ -21,6 +21,7 @@ class DbtModels final : public Models {
  public:
   DbtModels(const FileSet& set, const std::string& root) : files_(set, root), artifacts_(files_) {}
 
+  std::string_view name() const override { return files_.setting("name").text; }
   const std::vector<std::string>& folders() const override { return files_.model_folders(); }
   bool is_model(const std::string& location) const override { return files_.is_model(location); }
 
