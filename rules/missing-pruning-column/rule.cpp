@@ -95,6 +95,12 @@ void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding
   lint::add_checked_fix(context, std::move(proposal), finding);
 }
 
+std::string_view origin_phrase(const catalog::Layout& layout) {
+  if (layout.kind == catalog::Layout::Kind::Ordered) return "the rows were written or measured in this order";
+  return layout.kind == catalog::Layout::Kind::Declared ? "the layout is declared"
+                                                        : "the layout is from the table's definition";
+}
+
 lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
   std::vector<std::string> names;
   names.reserve(rewrite.columns.size());
@@ -107,10 +113,7 @@ lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
                                                analysis::layout_verb(layout), listed),
                         .span = context.merge().on->span,
                         .label = "a matching row can be in any partition",
-                        .notes = {{fmt::format("the layout is {}", layout.kind == catalog::Layout::Kind::Declared
-                                                                       ? "declared"
-                                                                       : "from the table's definition"),
-                                   layout.origin}},
+                        .notes = {{std::string(origin_phrase(layout)), layout.origin}},
                         .partitions = rewrite.counts};
   if (std::ranges::all_of(rewrite.columns, &Candidate::declared)) {
     finding.help =

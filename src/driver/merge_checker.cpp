@@ -7,8 +7,8 @@
 
 #include "dialect/word_list.hpp"
 #include "driver/change/change.hpp"
-#include "lint/pruning.hpp"
 #include "lint/probe/scan_findings.hpp"
+#include "lint/pruning.hpp"
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/statement.hpp"

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "lint/probe/scan_findings.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 #include "syntax/ast/ast.hpp"
@@ -151,6 +152,7 @@ std::optional<Finding::Note> doubt_about_names(const Context& context) {
 FixVerdict verify_fix(const Context& context, std::span<const Replacement> replacements,
                       const std::vector<std::string>& immutable) {
   FixVerdict certain = verify_believing(context, replacements, immutable, script::DdlTrust::Certain);
+  if (certain.passed()) certain.doubt = refuted_immutable(context, immutable);
   const std::vector<catalog::TablePtr>& tables = context.statement().named;
   const auto uncertain = std::ranges::find_if(tables, has_uncertain_facts);
   if (certain.passed() || uncertain == tables.end()) return certain;

@@ -49,6 +49,7 @@ std::string obstacle_in_table(const Context& context, const LoadSql::Mention& me
   const std::string lower = to_lower(name);
   if (table.temporary || name.starts_with('#') || lower.starts_with("_session.") || lower.starts_with("pg_temp."))
     return fmt::format("{} is temporary", name);
+  if (table.requires_partition_filter) return fmt::format("{} requires a partition filter", name);
   if (is_dropped_later(context, table)) return fmt::format("its script drops {}", name);
   if (!table.defined && context.found().scope != 0 && is_listed("inserted deleted", lower))
     return fmt::format("only a trigger can read {}", name);

@@ -65,35 +65,22 @@ void add_size(const Context& context, Finding& finding) {
   finding.partitions.reset();
 }
 
-/// Any load's result counts, and a stale one too: the declaration is about the table, and `fix` itself changes the
-/// load.
-void doubt_refuted_columns(const Context& context, Finding& finding) {
-  const auto says_immutable = [](const std::string& text) { return text.find("immutable") != std::string::npos; };
-  if (!finding.fix || std::ranges::none_of(finding.fix->assumes, says_immutable)) return;
-  const catalog::Table& table = *context.merge().target.table;
-  for (const catalog::Measurement& count : context.shared<ProbeResults>().of_target) {
-    const std::optional<size_t> column = count.shows_change() ? table.find_column(count.subject) : std::nullopt;
-    if (!column) continue;
-    const std::string name = "." + table.columns[*column].name + " ";
-    const auto names_it = [&](const std::string& text) {
-      return says_immutable(text) && text.find(name) != std::string::npos;
-    };
-    if (std::ranges::none_of(finding.fix->assumes, names_it)) continue;
-    finding.fix->safety = Fix::Safety::Unsafe;
-    finding.fix->awaited_declarations.clear();
-    finding.notes.push_back({"the fix is not safe, as " + change_figures(context, *column, count), count.origin});
-    return;
-  }
-}
-
 }  // namespace
 
 void apply_table_measurements(const Context& context, Finding& finding) {
-  if (finding.rule.find("prun") != std::string::npos) {
-    add_size(context, finding);
-    if (!context.shared<ProbeResults>().of_target.empty()) add_column_figures(context, finding);
+  if (finding.rule.find("prun") == std::string::npos) return;
+  add_size(context, finding);
+  if (!context.shared<ProbeResults>().of_target.empty()) add_column_figures(context, finding);
+}
+
+std::optional<Finding::Note> refuted_immutable(const Context& context, const std::vector<std::string>& assumed) {
+  const catalog::Table& table = *context.merge().target.table;
+  for (const catalog::Measurement& count : context.shared<ProbeResults>().of_target) {
+    const std::optional<size_t> column = count.shows_change() ? table.find_column(count.subject) : std::nullopt;
+    if (column && (table.columns[*column].immutable || std::ranges::count(assumed, count.subject) > 0))
+      return Finding::Note{"the fix is not safe, as " + change_figures(context, *column, count), count.origin};
   }
-  doubt_refuted_columns(context, finding);
+  return std::nullopt;
 }
 
 }  // namespace mergelint::lint
