@@ -10,6 +10,7 @@
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::rules::arbitrary_winner {
 namespace {
@@ -27,9 +28,7 @@ std::vector<plan::ExprPtr> values_read(const plan::Merge& merge) {
 }
 
 bool every_row_ties(const analysis::Lineage& lineage, const Deduplication& deduplication) {
-  std::vector<plan::ExprPtr> order;
-  order.reserve(deduplication.call->order_by.size());
-  for (const plan::SortKey& key : deduplication.call->order_by) order.push_back(key.value);
+  const std::vector<plan::ExprPtr> order = transformed(deduplication.call->order_by, &plan::SortKey::value);
   const analysis::Agreement tied =
       analysis::agreement(lineage, *deduplication.window, deduplication.call->partition_by, order, Certainty::Certain);
   return !tied.same_row && std::ranges::count(tied.agrees, false) == 0;

@@ -10,6 +10,7 @@
 #include "lint/key_finding.hpp"
 #include "lint/probe/key_findings.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::rules::duplicate_insert {
 namespace {
@@ -26,9 +27,8 @@ const catalog::Key* forbidding_key(const lint::Context& context) {
     }
   }
   const auto is_compared = [&](const std::string& column) { return std::ranges::count(compared, column) > 0; };
-  const auto found = std::ranges::find_if(
-      table.keys, [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); });
-  return found == table.keys.end() ? nullptr : &*found;
+  return find_or_null(table.keys,
+                      [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); });
 }
 
 bool is_aggregate(const lint::Context& context, const plan::Expr& value) {

@@ -34,11 +34,8 @@ bool may_be_staged(const lint::Context& context) {
            analysis::names_version_start(name) || analysis::names_state(name) ||
            (!stored && !analysis::insert_clauses(merge).empty());
   };
-  bool has_union = false;
-  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
-    const auto* set = rel.as<plan::SetOperation>();
-    has_union = has_union || (set && set->op == plan::SetOperation::Op::Union);
-  }});
+  const bool has_union = plan::has_node<plan::SetOperation>(
+      *merge.source, [](const plan::SetOperation& set) { return set.op == plan::SetOperation::Op::Union; });
   return (has_union && analysis::source_reads_target(merge)) || !on.source_filters.empty() || !on.rest.empty() ||
          std::ranges::any_of(on.keys, tells_rows_apart);
 }
@@ -66,8 +63,7 @@ bool is_filled_elsewhere(const lint::Context& context) {
       return analysis::may_name(object, *context.merge().target.table);
     };
     if (i == context.index() || !adds || std::ranges::none_of(other.objects, is_target)) continue;
-    const ast::Statement* parsed = context.script().try_parse(i);
-    const auto* insert = parsed ? parsed->as<ast::Insert>() : nullptr;
+    const auto* insert = context.script().try_parse_as<ast::Insert>(i);
     const bool literal_rows = insert && insert->rows && std::holds_alternative<ast::Values>(insert->rows->body);
     const bool repeats_this = other.span.text() == context.found().span.text();
     if (!repeats_this && (i > context.index() || !literal_rows)) return true;

@@ -16,6 +16,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::rules::insert_misses_key {
@@ -90,11 +91,10 @@ class Examiner {
   }
 
   const plan::Assignment* holder_of(const KeyPair& pair, size_t key_column) const {
-    const auto found = std::ranges::find_if(clause().assignments, [&](const plan::Assignment& other) {
+    return find_or_null(clause().assignments, [&](const plan::Assignment& other) {
       return other.column != key_column &&
              analysis::same_value(lineage_, unconverted(*other.value), unconverted(*pair.source));
     });
-    return found == clause().assignments.end() ? nullptr : &*found;
   }
 
   /// Whether omitting the key from the INSERT is a fault. Without DDL it may be an identity, or have a default.

@@ -30,11 +30,6 @@ struct Bypass {
   std::vector<Replacement> fix;
 };
 
-const plan::Logical* as_logical(const Expr& condition, plan::Logical::Op op) {
-  const auto* logical = condition.as<plan::Logical>();
-  return logical && logical->op == op ? logical : nullptr;
-}
-
 /// Whether the condition can be true only by comparing the two sides. A test of unknown side counts as such.
 bool ties(const ExprPtr& condition, const plan::Merge& merge) {
   const auto operand_ties = [&](const ExprPtr& operand) { return ties(operand, merge); };
@@ -119,8 +114,9 @@ bool has_many_rows(const lint::Context& context) {
 std::optional<Bypass> no_tie(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   for (const ExprPtr& condition : plan::conjuncts(merge.on)) {
-    const auto* either = as_logical(*condition, plan::Logical::Op::Or);
-    if (std::optional<Bypass> bypass = either ? keyless_arm(context, *either) : std::nullopt) return bypass;
+    const auto* either = condition->as<plan::Logical>();
+    if (!either || either->op != plan::Logical::Op::Or) continue;
+    if (std::optional<Bypass> bypass = keyless_arm(context, *either)) return bypass;
   }
   const auto pairs_columns = [&](const ExprPtr& condition) {
     const std::optional<analysis::Equality> equality = analysis::as_equality(*condition);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/deduplication.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
@@ -33,26 +34,19 @@ bool is_copy_of(const analysis::Lineage& lineage, const plan::Expr& value, const
 
 /// Whether ON, a guard, an assignment or the source reads the target's version column, and so may check it.
 bool reads_stored_version(const lint::Context& context, size_t column) {
-  const plan::Merge& merge = context.merge();
-  const catalog::Table& target = *merge.target.table;
-  bool read = false;
-  plan::walk(context.statement(), {.expr = [&](const plan::Expr& expr) {
-               const auto* reference = expr.as<plan::ColumnRef>();
-               if (!reference) return;
-               const auto [rel, position] = lint::lineage_of(context).producer(reference->id);
-               const auto* scan = rel ? rel->as<plan::Scan>() : nullptr;
-               const bool named_alike = context.statement().columns[reference->id].key == target.columns[column].key;
-               read |= named_alike && (reference->guessed || (scan && scan->table->id == target.id));
-             }});
-  return read;
+  const catalog::Table& target = *context.merge().target.table;
+  return plan::has_node<plan::ColumnRef>(context.statement(), [&](const plan::ColumnRef& reference) {
+    const auto [rel, position] = lint::lineage_of(context).producer(reference.id);
+    const auto* scan = rel ? rel->as<plan::Scan>() : nullptr;
+    const bool named_alike = context.statement().columns[reference.id].key == target.columns[column].key;
+    return named_alike && (reference.guessed || (scan && scan->table->id == target.id));
+  });
 }
 
 std::optional<StoredVersion> stored_version(const lint::Context& context, const plan::Expr& version) {
   const plan::Merge& merge = context.merge();
-  for (size_t index = 0; index < merge.clauses.size(); ++index) {
-    const plan::Clause& clause = merge.clauses[index];
-    if (clause.match != plan::Match::Matched || clause.action != plan::Action::Update) continue;
-    for (const plan::Assignment& assignment : clause.assignments) {
+  for (const size_t index : analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update)) {
+    for (const plan::Assignment& assignment : merge.clauses[index].assignments) {
       if (is_copy_of(lint::lineage_of(context), *assignment.value, version)) return StoredVersion{index, &assignment};
     }
   }

@@ -33,11 +33,8 @@ bool only_drains(const plan::Statement& statement) {
   if (!query && !insert) return false;
   const plan::RelPtr& rows = query ? query->rows : insert->rows;
   if (!rows) return false;
-  bool limited = false;
-  plan::walk(*rows, {.rel = [&](const plan::Rel& rel) {
-    const auto* sort = rel.as<plan::Sort>();
-    limited = limited || (sort && sort->limit && sort->keys.empty());
-  }});
+  const bool limited =
+      plan::has_node<plan::Sort>(*rows, [](const plan::Sort& sort) { return sort.limit && sort.keys.empty(); });
   return limited || !analysis::can_hold(analysis::leading_filters(*rows), statement.dialect);
 }
 

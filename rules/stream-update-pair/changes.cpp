@@ -10,6 +10,7 @@
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::rules::stream_update_pair::changes {
 namespace {
@@ -57,10 +58,7 @@ bool holds_updates(const lint::Context& context, const catalog::Table& table) {
   if (!feed || feed == Feed::AppendOnlyStream) return false;
   if (feed == Feed::ChangeFeed || (table.stream_of && !table.uncertain && !follows_landing_table(context, table)))
     return true;
-  bool expects_deletes = false;
-  plan::walk(context.statement(),
-             {.expr = [&](const Expr& part) { expects_deletes = expects_deletes || is_word(part, "delete"); }});
-  return expects_deletes;
+  return plan::any_expr(context.statement(), [](const Expr& part) { return is_word(part, "delete"); });
 }
 
 class Examiner {
@@ -145,9 +143,8 @@ class Examiner {
   }
 
   bool can_pass(const Conditions& conditions, Image image) const {
-    Conditions known;
-    known.reserve(conditions.size());
-    for (const ExprPtr& condition : conditions) known.push_back(with_booleans(in_image(condition, image)));
+    const Conditions known =
+        transformed(conditions, [&](const ExprPtr& condition) { return with_booleans(in_image(condition, image)); });
     return analysis::can_hold(known, context_.dialect());
   }
 

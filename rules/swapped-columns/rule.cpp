@@ -6,6 +6,7 @@
 #include "analysis/names.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/witness.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::rules::swapped_columns {
 namespace {
@@ -39,9 +40,8 @@ std::vector<Replacement> put_in_order(const Swap& swap) {
 void report(const lint::Context& context, size_t index, const Swap& swap, lint::Findings& findings) {
   const plan::Clause& clause = context.merge().clauses[index];
   const catalog::Table& table = *context.merge().target.table;
-  std::vector<std::string> names;
-  names.reserve(swap.size());
-  for (const plan::Assignment* written : swap) names.push_back(table.columns[written->column].name);
+  const std::vector<std::string> names =
+      transformed(swap, [&](const plan::Assignment* written) { return table.columns[written->column].name; });
 
   lint::Finding finding{.message = fmt::format("the INSERT puts {} in each other's columns", analysis::listed(names)),
                         .span = clause.shorthand ? clause.head : swap[0]->value->span,

@@ -17,16 +17,6 @@ ExprPtr condition_of(Node node) {
   return std::make_shared<const Expr>(Expr{std::move(node), {.kind = TypeKind::Boolean}, true, {}});
 }
 
-CompareOp mirrored(CompareOp op) {
-  switch (op) {
-    case CompareOp::Less: return CompareOp::Greater;
-    case CompareOp::LessOrEqual: return CompareOp::GreaterOrEqual;
-    case CompareOp::Greater: return CompareOp::Less;
-    case CompareOp::GreaterOrEqual: return CompareOp::LessOrEqual;
-    default: return op;
-  }
-}
-
 std::optional<Bound> either_value(const plan::Logical& either, Span span) {
   Bound all{.op = CompareOp::Equal, .span = span};
   for (const ExprPtr& operand : either.operands) {
@@ -87,11 +77,7 @@ ExprPtr substitute(const ExprPtr& expr, const std::function<ExprPtr(const ExprPt
   return whole ? changed : nullptr;
 }
 
-bool contains(const Expr& expr, const std::function<bool(const Expr&)>& test) {
-  bool found = false;
-  plan::walk(expr, {.expr = [&](const Expr& part) { found = found || test(part); }});
-  return found;
-}
+bool contains(const Expr& expr, const std::function<bool(const Expr&)>& test) { return plan::any_expr(expr, test); }
 
 bool is_fixed(const Expr& expr) {
   bool fixed = !expr.as<plan::ColumnRef>() && !expr.as<plan::Subquery>() && !varies_by_itself(expr);

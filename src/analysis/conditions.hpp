@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "plan/statement.hpp"
+#include "plan/walk.hpp"
 
 /// Implication and contradiction between conditions, under SQL's three truth values.
 namespace mergelint::analysis {
@@ -34,7 +35,7 @@ plan::ExprPtr substitute(const plan::ExprPtr& expr,
 bool contains(const plan::Expr& expr, const std::function<bool(const plan::Expr&)>& test);
 template <class Node>
 bool contains(const plan::Expr& expr) {
-  return contains(expr, [](const plan::Expr& part) { return part.as<Node>() != nullptr; });
+  return plan::has_node<Node>(expr);
 }
 
 /// Whether it has one value throughout the statement, being made of literals, variables and the clock.

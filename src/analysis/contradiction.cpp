@@ -7,6 +7,7 @@
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 // Satisfiability by the tableau method: conditions break into facts about terms; a branch closes where two clash.
@@ -39,17 +40,8 @@ unsigned mirrored(unsigned orders) {
 }
 
 unsigned orders_of(CompareOp op) {
-  switch (op) {
-    case CompareOp::Equal:
-    case CompareOp::NotDistinct: return order_equal;
-    case CompareOp::NotEqual:
-    case CompareOp::Distinct: return order_less | order_greater;
-    case CompareOp::Less: return order_less;
-    case CompareOp::LessOrEqual: return order_less | order_equal;
-    case CompareOp::Greater: return order_greater;
-    case CompareOp::GreaterOrEqual: break;
-  }
-  return order_greater | order_equal;
+  return (satisfies(op, -1) ? order_less : 0) | (satisfies(op, 0) ? order_equal : 0) |
+         (satisfies(op, 1) ? order_greater : 0);
 }
 
 /// How a can compare with c, given how a compares with b (`first`) and b with c (`second`).
@@ -205,10 +197,8 @@ class Tableau {
       return of_operands(logical->operands, logical->op == plan::Logical::Op::And, claim);
     }
     if (const auto* list = condition.as<plan::InList>()) {
-      Conditions tests;
-      tests.reserve(list->items.size());
-      for (const ExprPtr& item : list->items) tests.push_back(compared(CompareOp::Equal, list->operand, item));
-      return of_operands(tests, false, claim);
+      const auto equals = [&](const ExprPtr& item) { return compared(CompareOp::Equal, list->operand, item); };
+      return of_operands(transformed(list->items, equals), false, claim);
     }
     if (const auto* test = condition.as<plan::IsNull>()) {
       return of_null_test(test->operand, (claim.truth == claim.has) != test->negated);
@@ -326,10 +316,8 @@ class Tableau {
 }  // namespace
 
 bool can_hold(const Conditions& conditions, Dialect dialect) {
-  Claims claims;
-  claims.reserve(conditions.size());
-  for (const ExprPtr& condition : conditions) claims.push_back({condition});
-  return Tableau(dialect).satisfiable(std::move(claims), {}, 0);
+  const auto claim_of = [](const ExprPtr& condition) { return Claim{condition}; };
+  return Tableau(dialect).satisfiable(transformed(conditions, claim_of), {}, 0);
 }
 
 }  // namespace mergelint::analysis

@@ -5,6 +5,7 @@
 
 #include "analysis/conditions.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis {
@@ -106,9 +107,8 @@ const Expr& without_casts(const Expr& expr) {
 }
 
 bool varies_by_itself(const Expr& expr) {
-  if (const auto* call = expr.as<plan::Call>()) return call->function->volatility == Volatility::Volatile;
   if (const auto* opaque = expr.as<plan::Opaque>()) return !opaque->deterministic;
-  return is_placeholder(expr) || expr.as<plan::NextValue>() != nullptr;
+  return is_placeholder(expr) || plan::is_draw(expr);
 }
 
 bool reads_clock(const plan::Expr& expr) {
@@ -139,9 +139,7 @@ std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
   } else {
     add_strict_columns(condition, columns);
   }
-  std::sort(columns.begin(), columns.end());
-  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-  return columns;
+  return sorted_unique(std::move(columns));
 }
 
 }  // namespace mergelint::analysis

@@ -10,7 +10,6 @@
 /// Facts about one expression that hold for any rows.
 namespace mergelint::analysis {
 
-/// IS DISTINCT FROM or its negation: the result is never NULL.
 /// `<>` or IS DISTINCT FROM.
 bool tests_difference(plan::CompareOp op);
 

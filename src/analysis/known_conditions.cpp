@@ -7,6 +7,7 @@
 #include "analysis/expression.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -157,10 +158,8 @@ class Collector {
   }
 
   Conditions renamed(const Rel& input, const std::vector<ColumnId>& columns) {
-    std::vector<ExprPtr> values;
-    values.reserve(input.columns.size());
-    for (const ColumnId id : input.columns) values.push_back(reference_to(statement_, id));
-    return projected(of(input), values, columns);
+    const auto reference = [&](ColumnId id) { return reference_to(statement_, id); };
+    return projected(of(input), transformed(input.columns, reference), columns);
   }
 
   /// Restates `inner` over a select list's outputs. `columns[i]` is the output of `values[i]`.

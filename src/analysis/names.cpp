@@ -7,6 +7,7 @@
 
 #include "text/ascii.hpp"
 #include "text/one_line.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -27,10 +28,7 @@ std::string name_of(const plan::Statement& statement, const plan::Expr& expr) {
 }
 
 std::vector<std::string> names_of(const plan::Statement& statement, std::span<const plan::ExprPtr> exprs) {
-  std::vector<std::string> names;
-  names.reserve(exprs.size());
-  for (const plan::ExprPtr& expr : exprs) names.push_back(name_of(statement, *expr));
-  return names;
+  return transformed(exprs, [&](const plan::ExprPtr& expr) { return name_of(statement, *expr); });
 }
 
 std::string listed(std::span<const std::string> names) {

@@ -4,6 +4,7 @@
 
 #include "analysis/expression.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -30,10 +31,9 @@ struct Reads {
   void add(const plan::Subquery& subquery) {
     if (subquery.correlated.empty()) return;
     for (const plan::ColumnId id : subquery.correlated) add(id);
-    plan::walk(*subquery.query, {.expr = [&](const plan::Expr& part) {
-      const auto* inner = part.as<plan::ColumnRef>();
-      hidden = hidden || (inner && inner->guessed && std::ranges::count(subquery.correlated, inner->id) > 0);
-    }});
+    hidden = hidden || plan::has_node<plan::ColumnRef>(*subquery.query, [&](const plan::ColumnRef& inner) {
+               return inner.guessed && std::ranges::count(subquery.correlated, inner.id) > 0;
+             });
   }
 };
 
@@ -74,12 +74,7 @@ std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge
   return target_position(column->id, merge);
 }
 
-std::vector<plan::ExprPtr> OnCondition::source_key() const {
-  std::vector<plan::ExprPtr> values;
-  values.reserve(keys.size());
-  for (const KeyPair& pair : keys) values.push_back(pair.source);
-  return values;
-}
+std::vector<plan::ExprPtr> OnCondition::source_key() const { return transformed(keys, &KeyPair::source); }
 
 OnCondition read_on(const plan::Merge& merge, Dialect dialect) {
   OnCondition on;

@@ -29,14 +29,10 @@ bool may_return_sets(const plan::Statement& statement) {
     return call != nullptr && !call->deterministic && !is_scalar_builtin(call->name) && part.span &&
            part.span.text().ends_with(')');
   };
-  bool found = false;
-  plan::walk(*statement.as<plan::Merge>()->source, {.rel = [&](const plan::Rel& rel) {
-    if (!rel.as<plan::Project>()) return;
-    plan::for_each_expr(rel, [&](const plan::ExprPtr& value) {
-      plan::walk(*value, {.expr = [&](const plan::Expr& part) { found = found || is_users(part); }});
-    });
-  }});
-  return found;
+  return plan::has_node<plan::Project>(*statement.as<plan::Merge>()->source, [&](const plan::Project& project) {
+    return std::ranges::any_of(project.values,
+                               [&](const plan::ExprPtr& value) { return plan::any_expr(*value, is_users); });
+  });
 }
 
 /// Whether any table has a key or NOT NULL of this trust, so that solving again with it could prove more.

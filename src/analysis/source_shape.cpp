@@ -11,8 +11,6 @@ namespace {
 
 using plan::Rel;
 
-const catalog::Table& table_of(const Rel* scan) { return *scan->as<plan::Scan>()->table; }
-
 const Rel* first_input(const Rel& rel) {
   const Rel* first = nullptr;
   plan::for_each_input(rel, [&](const plan::RelPtr& input) { first = first ? first : input.get(); });
@@ -39,8 +37,8 @@ bool may_name(const ast::QualifiedName& name, const catalog::Table& table) {
 }
 
 bool source_reads_target(const plan::Merge& merge) {
-  return std::ranges::any_of(scans_of(*merge.source),
-                             [&](const Rel* scan) { return table_of(scan).id == merge.target.table->id; });
+  return plan::has_node<plan::Scan>(*merge.source,
+                                    [&](const plan::Scan& scan) { return scan.table->id == merge.target.table->id; });
 }
 
 bool comes_from_target(const Lineage& lineage, const plan::Expr& value) {
@@ -119,8 +117,8 @@ std::optional<Feed> feed_of(const catalog::Table& table) {
 }
 
 bool consumes_stream(const plan::Merge& merge) {
-  return std::ranges::any_of(scans_of(*merge.source), [](const Rel* scan) {
-    const std::optional<Feed> feed = feed_of(table_of(scan));
+  return plan::has_node<plan::Scan>(*merge.source, [](const plan::Scan& scan) {
+    const std::optional<Feed> feed = feed_of(*scan.table);
     return feed && feed != Feed::ChangeFeed;
   });
 }

@@ -81,8 +81,7 @@ std::optional<Clustering> measure_clustering(const TableVersion& rows, const cat
   if (target.layouts.empty() || target.layouts[0].empty() || !target.layouts[0][0]) return std::nullopt;
   const std::vector<plan::ColumnId> read = plan::columns_read(*target.layouts[0][0]);
   if (read.empty()) return std::nullopt;
-  const std::vector<plan::ColumnId>& columns = target.scan->columns;
-  return measure_clustering(rows, static_cast<size_t>(std::ranges::find(columns, read[0]) - columns.begin()));
+  return measure_clustering(rows, *plan::find_position(target.scan->columns, read[0]));
 }
 
 }  // namespace mergelint::engine

@@ -96,17 +96,4 @@ Value Context::compare_values(plan::CompareOp op, const Value& a, const Value& b
   return Value::boolean(satisfies(op, texts ? compare(key_of(a, type), key_of(b, type)) : compare(a, b)));
 }
 
-bool is_repeatable(const plan::Expr& expr) {
-  bool repeatable = true;
-  plan::walk(expr, {.expr = [&](const plan::Expr& part) {
-               const auto* call = part.as<plan::Call>();
-               const auto* opaque = part.as<plan::Opaque>();
-               if (part.as<plan::NextValue>() || (opaque && !opaque->deterministic) ||
-                   (call && call->function->volatility == Volatility::Volatile)) {
-                 repeatable = false;
-               }
-             }});
-  return repeatable;
-}
-
 }  // namespace mergelint::engine

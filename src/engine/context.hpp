@@ -127,22 +127,6 @@ class Context {
 /// Charges the budget for so many rows, or pairs of rows. Throws SqlError when it runs out.
 inline void take_steps(uint64_t count = 1) { spend(count * units_per_step); }
 
-/// Whether a comparison holds for two values in this order.
-constexpr bool satisfies(plan::CompareOp op, int order) {
-  using enum plan::CompareOp;
-  switch (op) {
-    case Equal:
-    case NotDistinct: return order == 0;
-    case NotEqual:
-    case Distinct: return order != 0;
-    case Less: return order < 0;
-    case LessOrEqual: return order <= 0;
-    case Greater: return order > 0;
-    case GreaterOrEqual: break;
-  }
-  return order >= 0;
-}
-
 /// The type whose collation decides a comparison.
 inline const Type& comparison_type(const Type& left, const Type& right) {
   const bool right_decides = left.collation.empty() && (!right.collation.empty() || right.padded);
@@ -158,8 +142,5 @@ inline void widen_family(TypeKind& family, const Value& value) {
 
 /// The error for an Opaque or a Parameter that nothing gives a value.
 SqlError unknown_value(const plan::Expr& expr);
-
-/// Whether evaluating it again on the same row is sure to give the same value, and to change nothing.
-bool is_repeatable(const plan::Expr& expr);
 
 }  // namespace mergelint::engine

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "value/collation.hpp"
@@ -37,10 +38,9 @@ Lookup::Lookup(Planner& planner, const plan::Rel& rel, const plan::ExprPtr& cond
   std::ranges::sort(sorted);
   for (const plan::ExprPtr& conjunct : plan::conjuncts(condition)) {
     const auto* comparison = conjunct->as<plan::Compare>();
-    const bool null_safe = comparison && comparison->op == plan::CompareOp::NotDistinct;
-    if (!comparison || (comparison->op != plan::CompareOp::Equal && !null_safe) || !is_repeatable(*conjunct)) continue;
+    if (!comparison || !plan::is_equality(comparison->op) || !is_repeatable(*conjunct)) continue;
     Key key{comparison->left.get(), comparison->right.get(),
-            &comparison_type(comparison->left->type, comparison->right->type), null_safe};
+            &comparison_type(comparison->left->type, comparison->right->type), plan::is_null_safe(comparison->op)};
     if (sides_read(*key.inner, sorted) != Reads::Inner) std::swap(key.inner, key.outer);
     if (sides_read(*key.inner, sorted) == Reads::Inner && sides_read(*key.outer, sorted) == Reads::Outer) {
       keys_.push_back(std::move(key));
@@ -135,9 +135,9 @@ void Lookup::sift(Context& context, const Partition& partition, const Columns& c
   if (!use_index(context, partition.size())) return;
   for (const Key& key : keys_) {
     const auto* column = key.outer->as<plan::ColumnRef>();
-    const auto position = column ? std::ranges::find(columns, column->id) : columns.end();
-    if (position == columns.end() || !text_comparison(context.dialect(), *key.type).is_exact()) continue;
-    key.values.sift(partition.column(static_cast<size_t>(position - columns.begin())), candidates);
+    const auto position = column ? plan::find_position(columns, column->id) : std::nullopt;
+    if (!position || !text_comparison(context.dialect(), *key.type).is_exact()) continue;
+    key.values.sift(partition.column(*position), candidates);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/collation.hpp"
 #include "value/variant.hpp"
 
@@ -13,16 +14,6 @@ namespace mergelint::engine {
 namespace {
 
 using plan::CompareOp;
-
-CompareOp mirrored(CompareOp op) {
-  switch (op) {
-    case CompareOp::Less: return CompareOp::Greater;
-    case CompareOp::LessOrEqual: return CompareOp::GreaterOrEqual;
-    case CompareOp::Greater: return CompareOp::Less;
-    case CompareOp::GreaterOrEqual: return CompareOp::LessOrEqual;
-    default: return op;
-  }
-}
 
 /// The operand in which an expression is monotonic: a greater operand never gives a smaller result.
 struct OrderedOperand {
@@ -81,9 +72,7 @@ class Pruner::Reader {
       return compared(*comparison->right, mirrored(comparison->op), {comparison->left.get()}, required);
     }
     if (const auto* list = condition.as<plan::InList>()) {
-      std::vector<const plan::Expr*> items(list->items.size());
-      std::ranges::transform(list->items, items.begin(), &plan::ExprPtr::get);
-      return compared(*list->operand, CompareOp::Equal, std::move(items), false);
+      return compared(*list->operand, CompareOp::Equal, transformed(list->items, &plan::ExprPtr::get), false);
     }
     if (!may_prune(facts_.constants)) return {};
     if (condition.calls(Fn::InUnnest, Fn::ArrayHolds)) return listed(*condition.as<plan::Call>());
@@ -140,9 +129,7 @@ class Pruner::Reader {
 
   std::optional<size_t> position_of(const plan::Expr& expr) const {
     const auto* column = expr.as<plan::ColumnRef>();
-    const auto found = column ? std::ranges::find(scan_.columns, column->id) : scan_.columns.end();
-    if (found == scan_.columns.end()) return std::nullopt;
-    return found - scan_.columns.begin();
+    return column ? plan::find_position(scan_.columns, column->id) : std::nullopt;
   }
 
   std::optional<size_t> ordered_column(const plan::Expr& expr) const {
@@ -171,12 +158,9 @@ class Pruner::Reader {
   }
 
   bool is_usable_constant(const plan::Expr& expr) const {
-    bool usable = may_prune(facts_.constants) && plan::columns_read(expr).empty();
-    plan::walk(expr, {.expr = [&](const plan::Expr& part) {
-                 if (part.as<plan::Parameter>()) usable = usable && may_prune(facts_.variables);
-                 if (part.as<plan::Subquery>()) usable = usable && may_prune(facts_.scalar_subqueries);
-               }});
-    return usable;
+    return may_prune(facts_.constants) && plan::columns_read(expr).empty() &&
+           (may_prune(facts_.variables) || !plan::has_node<plan::Parameter>(expr)) &&
+           (may_prune(facts_.scalar_subqueries) || !plan::has_node<plan::Subquery>(expr));
   }
 
   const plan::Rel& scan_;

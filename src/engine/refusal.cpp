@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "dialect/word_list.hpp"
 #include "engine/executor.hpp"
 #include "plan/merge_validity.hpp"
+#include "plan/walk.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::engine {
@@ -17,9 +19,7 @@ bool is_system_table(const catalog::Table& table) {
 }
 
 bool is_system_column(std::string_view reference) {
-  const std::string name = to_lower(reference.substr(reference.rfind('.') + 1));
-  return name == "ctid" || name == "tableoid" || name == "xmin" || name == "xmax" || name == "cmin" || name == "cmax" ||
-         name == "rowid";
+  return is_listed("ctid tableoid xmin xmax cmin cmax rowid", to_lower(reference.substr(reference.rfind('.') + 1)));
 }
 
 }  // namespace
@@ -31,8 +31,7 @@ std::optional<SqlError> refusal(const plan::Statement& statement) {
   using Kind = catalog::Table::Kind;
   for (const catalog::TablePtr& table : statement.tables) {
     if (table->kind == Kind::Unmodelled || (table->defined && table->kind != Kind::Stage)) continue;
-    const auto mention = std::ranges::find(statement.table_mentions, table->id, &plan::TableMention::id);
-    const Span span = mention != statement.table_mentions.end() ? mention->span : statement.span;
+    const Span span = plan::mention_of(statement, *table);
     if (table->kind == Kind::Stage) return SqlError(ErrorCode::Unsupported, "staged files cannot be read", span);
     if (table->name.find_first_of("({") != std::string::npos) {
       return SqlError(ErrorCode::Unsupported, fmt::format("the table that {} names is not known", table->name), span);

@@ -13,6 +13,7 @@
 #include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::generate {
 namespace {
@@ -329,9 +330,7 @@ class Planner {
 }  // namespace
 
 std::string Field::origin() const {
-  std::vector<std::string> paths;
-  paths.reserve(attributes.size());
-  for (const Attribute& attribute : attributes) paths.push_back(attribute.text());
+  const std::vector<std::string> paths = transformed(attributes, &Attribute::text);
   return column.empty() ? listing(paths, "or") : column;
 }
 

@@ -10,6 +10,7 @@
 #include "generate/listing.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 
@@ -48,10 +49,7 @@ Attribute up_to_position(Attribute attribute) {
 }
 
 std::vector<std::string> texts_of(const std::vector<Attribute>& attributes) {
-  std::vector<std::string> texts;
-  texts.reserve(attributes.size());
-  for (const Attribute& attribute : attributes) texts.push_back(attribute.text());
-  return texts;
+  return transformed(attributes, &Attribute::text);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "syntax/print/build.hpp"
+#include "text/ranges.hpp"
 #include "transpile/names.hpp"
 
 namespace mergelint::generate {
@@ -183,9 +184,7 @@ ast::QueryPtr source_query(const Load& load) {
 }
 
 std::vector<std::string> merged_names(const Load& load) {
-  std::vector<std::string> names;
-  for (const Field* field : merged_fields(load)) names.push_back(field->name);
-  return names;
+  return transformed(merged_fields(load), [](const Field* field) { return field->name; });
 }
 
 ast::ExprPtr column_of(std::string_view alias, std::string_view name) {

@@ -3,6 +3,7 @@
 #include "plan/binder/binder.hpp"
 #include "text/error.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -118,9 +119,7 @@ Job job_for(const BindRequest& request) {
 Statement bind(const BindRequest& request) { return bind_job(job_for(request)); }
 
 std::vector<Statement> bind_together(std::span<const BindRequest> requests) {
-  std::vector<Job> jobs;
-  jobs.reserve(requests.size());
-  for (const BindRequest& request : requests) jobs.push_back(job_for(request));
+  const std::vector<Job> jobs = transformed(requests, [&](const BindRequest& request) { return job_for(request); });
   return bind_jobs(jobs);
 }
 

@@ -7,24 +7,6 @@
 #include "value/function.hpp"
 
 namespace mergelint::plan {
-namespace {
-
-bool holds(CompareOp op, int order) {
-  switch (op) {
-    case CompareOp::Equal:
-    case CompareOp::NotDistinct: return order == 0;
-    case CompareOp::NotEqual:
-    case CompareOp::Distinct: return order != 0;
-    case CompareOp::Less: return order < 0;
-    case CompareOp::LessOrEqual: return order <= 0;
-    case CompareOp::Greater: return order > 0;
-    case CompareOp::GreaterOrEqual: return order >= 0;
-  }
-  return false;
-}
-
-}  // namespace
-
 std::optional<Value> apply_to_constants(const Expr& expr, std::span<const Value> operands, Dialect dialect,
                                         FoldingClock* clock) {
   try {
@@ -46,17 +28,17 @@ std::optional<Value> apply_to_constants(const Expr& expr, std::span<const Value>
 
 std::optional<Value> compare_constants(CompareOp op, const Value& left, const Value& right, Dialect dialect) {
   if (left.is_null() || right.is_null()) {
-    return is_null_safe(op) ? Value::boolean(holds(op, compare(left, right))) : Value();
+    return is_null_safe(op) ? Value::boolean(satisfies(op, compare(left, right))) : Value();
   }
   if (left.kind() != right.kind() && !(is_exact(left.kind()) && is_exact(right.kind()))) return std::nullopt;
   if (left.kind() == TypeKind::Variant || left.kind() == TypeKind::Interval) return std::nullopt;
-  if (left.kind() != TypeKind::Text || left == right) return Value::boolean(holds(op, compare(left, right)));
+  if (left.kind() != TypeKind::Text || left == right) return Value::boolean(satisfies(op, compare(left, right)));
 
   // Only equality is the same under every locale.
   const bool tests_equality = op == CompareOp::Equal || op == CompareOp::NotEqual || is_null_safe(op);
   const TextComparison rule = text_comparison(dialect, default_type(dialect, TypeKind::Text));
   if (!tests_equality || !rule.modelled) return std::nullopt;
-  return Value::boolean(holds(op, compare(comparison_key(left, rule), comparison_key(right, rule))));
+  return Value::boolean(satisfies(op, compare(comparison_key(left, rule), comparison_key(right, rule))));
 }
 
 std::optional<Value> constant_value(const Expr& expr, Dialect dialect, FoldingClock* clock) {

@@ -46,6 +46,33 @@ struct Parameter {
 enum class CompareOp { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, NotDistinct, Distinct };
 constexpr bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 
+/// The operator for the same comparison with its operands swapped.
+constexpr CompareOp mirrored(CompareOp op) {
+  switch (op) {
+    case CompareOp::Less: return CompareOp::Greater;
+    case CompareOp::LessOrEqual: return CompareOp::GreaterOrEqual;
+    case CompareOp::Greater: return CompareOp::Less;
+    case CompareOp::GreaterOrEqual: return CompareOp::LessOrEqual;
+    default: return op;
+  }
+}
+
+/// Whether a comparison holds for two values in this order.
+constexpr bool satisfies(CompareOp op, int order) {
+  using enum CompareOp;
+  switch (op) {
+    case Equal:
+    case NotDistinct: return order == 0;
+    case NotEqual:
+    case Distinct: return order != 0;
+    case Less: return order < 0;
+    case LessOrEqual: return order <= 0;
+    case Greater: return order > 0;
+    case GreaterOrEqual: break;
+  }
+  return order >= 0;
+}
+
 /// Where known types of different kinds meet, an implicit Cast stands on an operand, except between Integer and
 /// Decimal, which compare exactly. BETWEEN is an And of two of these.
 struct Compare {

@@ -36,11 +36,7 @@ std::optional<MergeForm> form_of(Shorthand shorthand) {
   return std::nullopt;
 }
 
-bool scans_in_subquery(const Expr& condition) {
-  bool scans = false;
-  walk(condition, {.rel = [&](const Rel& rel) { scans = scans || std::holds_alternative<Scan>(rel.node); }});
-  return scans;
-}
+bool scans_in_subquery(const Expr& condition) { return has_node<Scan>(condition); }
 
 class FaultFinder {
  public:

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::plan {
@@ -236,12 +237,20 @@ void walk(const Statement& statement, const Visitor& visitor) {
       statement.node);
 }
 
+bool is_draw(const Expr& expr) {
+  const auto* call = expr.as<Call>();
+  return expr.as<NextValue>() != nullptr || (call != nullptr && call->function->volatility == Volatility::Volatile);
+}
+
+std::optional<size_t> find_position(const std::vector<ColumnId>& columns, ColumnId id) {
+  const auto found = std::ranges::find(columns, id);
+  return found != columns.end() ? std::optional<size_t>(found - columns.begin()) : std::nullopt;
+}
+
 std::vector<ColumnId> columns_read(const Expr& expr) {
   std::vector<ColumnId> columns;
   collect_columns(expr, columns);
-  std::sort(columns.begin(), columns.end());
-  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-  return columns;
+  return sorted_unique(std::move(columns));
 }
 
 std::vector<ExprPtr> conjuncts(const ExprPtr& condition) {
@@ -279,13 +288,17 @@ const Target* target_of(const Statement& statement) {
                     statement.node);
 }
 
+Span mention_of(const Statement& statement, const catalog::Table& table) {
+  const auto mention = std::ranges::find(statement.table_mentions, table.id, &TableMention::id);
+  return mention != statement.table_mentions.end() ? mention->span : statement.span;
+}
+
 ExprPtr carried_value(const Statement& statement, const Merge& merge, size_t target_column) {
   const std::vector<ColumnId>& source = merge.source->columns;
   const auto from_source = [&](const Expr& value) {
     const std::vector<ColumnId> read = columns_read(value);
-    return !read.empty() && std::all_of(read.begin(), read.end(), [&](ColumnId id) {
-      return std::find(source.begin(), source.end(), id) != source.end();
-    });
+    return !read.empty() &&
+           std::ranges::all_of(read, [&](ColumnId id) { return find_position(source, id).has_value(); });
   };
   bool inserted_otherwise = false;
   for (const Action action : {Action::Insert, Action::Update}) {

@@ -7,6 +7,7 @@
 #include "syntax/ast/statement.hpp"
 #include "syntax/outline/references.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "text/split.hpp"
 #include "value/aggregate.hpp"
 
@@ -73,10 +74,7 @@ bool reads_tables(const ast::Query& query) {
 }
 
 std::vector<std::string> all_columns(const catalog::Table& table) {
-  std::vector<std::string> keys;
-  keys.reserve(table.columns.size());
-  for (const catalog::Column& column : table.columns) keys.push_back(column.key);
-  return keys;
+  return transformed(table.columns, &catalog::Column::key);
 }
 
 std::optional<Filling> filling_by_insert(const ast::Insert& insert, const catalog::Table& table) {

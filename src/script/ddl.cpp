@@ -9,6 +9,7 @@
 #include "syntax/outline/settings.hpp"
 #include "text/ascii.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::script {
 namespace {
@@ -55,12 +56,7 @@ void add_columns(Table& table, const std::vector<ast::ColumnDef>& defs, Dialect 
   }
 }
 
-std::vector<std::string> keys_of(const std::vector<ast::Name>& names) {
-  std::vector<std::string> keys;
-  keys.reserve(names.size());
-  for (const ast::Name& name : names) keys.push_back(name.key);
-  return keys;
-}
+std::vector<std::string> keys_of(const std::vector<ast::Name>& names) { return transformed(names, &ast::Name::key); }
 
 void add_constraint(Table& table, const ast::Constraint& constraint, Dialect dialect, bool hybrid) {
   using Kind = ast::Constraint::Kind;

@@ -8,13 +8,10 @@
 #include "catalog/catalog.hpp"
 #include "catalog/declaration.hpp"
 #include "script/migration.hpp"
+#include "syntax/ast/statement.hpp"
 #include "syntax/outline/outline.hpp"
 #include "syntax/outline/references.hpp"
 #include "text/error.hpp"
-
-namespace mergelint::ast {
-struct Statement;
-}
 
 namespace mergelint::script {
 
@@ -50,6 +47,12 @@ class Script {
   std::unique_ptr<ast::Statement> parse_anew(size_t index) const;
   /// Null instead of the error.
   const ast::Statement* try_parse(size_t index) const;
+  /// Null also where it is another kind of statement.
+  template <class Node>
+  const Node* try_parse_as(size_t index) const {
+    const ast::Statement* statement = try_parse(index);
+    return statement != nullptr ? statement->as<Node>() : nullptr;
+  }
 
   const std::vector<Directive>& directives() const { return directives_; }
   const std::vector<catalog::Declaration>& declarations() const { return declarations_; }

@@ -33,6 +33,9 @@ class SqlError : public std::runtime_error {
   SqlError(ErrorCode error_code, const std::string& message, Span error_span = {})
       : std::runtime_error(message), code(error_code), span(error_span) {}
 
+  /// Whether it is mergelint's own limitation, and so says nothing about the engine.
+  bool is_unmodelled() const { return code == ErrorCode::Unsupported || code == ErrorCode::Limit; }
+
   ErrorCode code;
   Span span;
   /// A Conversion error from reading a text as JSON.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/ranges.hpp"
+
 namespace mergelint::transpile {
 namespace {
 
@@ -21,12 +23,7 @@ std::string_view Sql::atom() const {
   return node != nullptr && !node->pieces.front().operand ? std::string_view(node->pieces.front().text) : "";
 }
 
-build::Exprs trees(std::span<const Sql> parts) {
-  build::Exprs all;
-  all.reserve(parts.size());
-  for (const Sql& part : parts) all.push_back(part.tree);
-  return all;
-}
+build::Exprs trees(std::span<const Sql> parts) { return transformed(parts, &Sql::tree); }
 
 Sql anchored(Span original, const Sql& sql) {
   return sql.empty() ? sql : std::make_shared<ast::Expr>(ast::Expr{sql.tree->node, original});
@@ -58,10 +55,7 @@ Sql function_call(std::string_view name, std::span<const Sql> arguments) { retur
 ast::QualifiedName object_name(std::string_view name) { return build::qualified(build::verbatim_name(name)); }
 
 std::vector<ast::Name> name_list(std::span<const std::string> names) {
-  std::vector<ast::Name> all;
-  all.reserve(names.size());
-  for (const std::string& name : names) all.push_back(build::verbatim_name(name));
-  return all;
+  return transformed(names, [](const std::string& name) { return build::verbatim_name(name); });
 }
 
 ast::SelectItem select_item(const Sql& value, std::string_view alias) { return {value.tree, alias_of(alias)}; }

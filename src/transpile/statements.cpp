@@ -45,11 +45,6 @@ std::vector<std::string> printed(const Job& job, const Statements& translation) 
   return texts;
 }
 
-Span mention_of(const plan::Statement& statement, const catalog::Table& table) {
-  const auto mention = std::ranges::find(statement.table_mentions, table.id, &plan::TableMention::id);
-  return mention != statement.table_mentions.end() ? mention->span : statement.span;
-}
-
 void note_unknown_types(Job& job, const plan::Statement& statement) {
   for (const catalog::TablePtr& table : statement.tables) {
     if (table->defined) continue;

@@ -10,6 +10,7 @@
 #include "dialect/constructs.hpp"
 #include "plan/bind.hpp"
 #include "plan/constants.hpp"
+#include "plan/walk.hpp"
 #include "transpile/job.hpp"
 #include "transpile/sql.hpp"
 
@@ -149,11 +150,6 @@ Sql condition(Writer& writer, const plan::ExprPtr& expr);
 Sql exact_condition(Writer& writer, const plan::Expr& expr);
 /// As `value`, where the context gives a constant its type.
 Sql plain_value(Writer& writer, const plan::Expr& expr);
-/// A random value or a sequence's next, whatever its operands.
-bool is_draw(const plan::Expr& expr);
-/// Whether it is the same each time that it is computed for a row, and so may be written twice.
-bool is_repeatable(const plan::Expr& expr);
-bool is_repeatable(const plan::Rel& rel);
 
 // expression/constants.cpp
 Sql literal(const Writer& writer, const Value& constant, const Type& type = {});

@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::verify {
 
 namespace {
-
-Dialect first_dialect(std::span<const Program> programs) {
-  const std::vector<const plan::Statement*> statements = statements_of(programs);
-  return statements.empty() ? default_dialect : statements[0]->dialect;
-}
 
 void add_tables(InputSpace& space, std::span<const Program> programs) {
   // Add the targets first, so that examples show them first.
@@ -62,6 +58,11 @@ std::vector<const plan::Statement*> statements_of(std::span<const Program> progr
   return statements;
 }
 
+Dialect first_dialect(std::span<const Program> programs) {
+  const std::vector<const plan::Statement*> statements = statements_of(programs);
+  return statements.empty() ? default_dialect : statements[0]->dialect;
+}
+
 std::optional<Doubt> unmodelled(const plan::Statement& statement) {
   if (!statement.problems.empty()) return Doubt{statement.problems[0].message, statement.problems[0].span};
   const auto* merge = statement.as<plan::Merge>();
@@ -83,9 +84,7 @@ Harness::Harness(std::span<const Program> programs, const Premises& premises, st
 
 std::vector<Value> Harness::plain_row(size_t input, size_t rank) {
   const Input& owner = space.inputs()[input];
-  std::vector<Value> row;
-  row.reserve(owner.columns.size());
-  for (const SlotId id : owner.columns) row.push_back(domains.plain(id, rank));
+  std::vector<Value> row = transformed(owner.columns, [&](SlotId id) { return domains.plain(id, rank); });
   if (owner.changes && owner.changes->is_update) row[*owner.changes->is_update] = Value::boolean(false);
   return row;
 }

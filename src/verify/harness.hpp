@@ -18,6 +18,7 @@ struct Doubt {
 };
 
 std::vector<const plan::Statement*> statements_of(std::span<const Program> programs);
+Dialect first_dialect(std::span<const Program> programs);
 
 /// The first problem of the statement that makes running it meaningless.
 std::optional<Doubt> unmodelled(const plan::Statement& statement);

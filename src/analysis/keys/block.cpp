@@ -10,6 +10,7 @@
 #include "analysis/names.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::analysis::keys {
 namespace {
@@ -88,17 +89,11 @@ class Builder {
   }
 
   std::vector<TermId> terms_of(std::span<const ColumnId> columns) {
-    std::vector<TermId> result;
-    result.reserve(columns.size());
-    for (const ColumnId id : columns) result.push_back(term_of(id));
-    return result;
+    return transformed(columns, [&](ColumnId id) { return term_of(id); });
   }
 
   std::vector<TermId> terms_of(std::span<const plan::ExprPtr> exprs, bool trusts_guesses = true) {
-    std::vector<TermId> result;
-    result.reserve(exprs.size());
-    for (const plan::ExprPtr& expr : exprs) result.push_back(term_of(*expr, trusts_guesses));
-    return result;
+    return transformed(exprs, [&](const plan::ExprPtr& expr) { return term_of(*expr, trusts_guesses); });
   }
 
   /// A column that a node computes from several rows.

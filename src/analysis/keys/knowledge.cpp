@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/expression.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis::keys {
@@ -138,9 +139,8 @@ void Knowledge::derive_from_operands(TermId id) {
   fact.not_null = (term.kind == Kind::Coalesce && std::ranges::any_of(term.operands, not_null)) ||
                   (term.kind == Kind::Compare && std::ranges::all_of(term.operands, not_null));
   if (std::ranges::any_of(term.operands, [&](TermId operand) { return (*this)[operand].value != no_term; })) {
-    std::vector<TermId> values;
-    values.reserve(term.operands.size());
-    for (const TermId operand : term.operands) values.push_back((*this)[operand].value);
+    const std::vector<TermId> values =
+        transformed(term.operands, [&](TermId operand) { return (*this)[operand].value; });
     fact.value = terms_.evaluate(term, values);
   }
   if (term.kind == Kind::IsNull && not_null(term.operands[0])) fact.value = false_;

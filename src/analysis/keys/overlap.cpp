@@ -38,10 +38,8 @@ std::optional<size_t> position_in(const Rel& rel, std::optional<ColumnId> id) {
 }
 
 bool gives_same_rows_twice(const Rel& query) {
-  bool same = true;
-  plan::walk(query, {[&](const Rel& rel) { same = same && !(rel.as<plan::Sort>() && rel.as<plan::Sort>()->limit); },
-                     [&](const plan::Expr& expr) { same = same && !varies_by_itself(expr); }});
-  return same;
+  const auto has_limit = [](const plan::Sort& sort) { return sort.limit != nullptr; };
+  return !plan::has_node<plan::Sort>(query, has_limit) && !plan::any_expr(query, varies_by_itself);
 }
 
 /// The table or CTE that the relation reads, as a Lookup with no `parts` yet.

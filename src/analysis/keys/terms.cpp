@@ -11,6 +11,7 @@
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 #include "value/aggregate.hpp"
 #include "value/collation.hpp"
 
@@ -285,9 +286,7 @@ TermId Terms::evaluate_function(const Term& term, std::span<const TermId> values
                       operand.type.kind == term.type.kind && is_plain(operand.type);
   // Fold only over true constants: a column that equals 1 may hold 1.0, which a function can tell apart.
   if (!widens && !std::ranges::equal(values, term.operands)) return no_term;
-  std::vector<Value> operands;
-  operands.reserve(values.size());
-  for (const TermId value : values) operands.push_back(terms_[value]->value);
+  const std::vector<Value> operands = transformed(values, [&](TermId value) { return terms_[value]->value; });
   const std::optional<Value> result = apply_to_constants(*term.expr, operands, dialect());
   return result ? constant(*result) : no_term;
 }

@@ -35,9 +35,7 @@ struct Range {
   const syntax::FoundStatement& at(size_t position) const { return script.statements()[indexes[position]]; }
   template <class Node>
   const Node* node(size_t position) const {
-    const ast::Statement* statement =
-        syntax::is_parsed(at(position).kind) ? script.try_parse(indexes[position]) : nullptr;
-    return statement ? statement->as<Node>() : nullptr;
+    return script.try_parse_as<Node>(indexes[position]);
   }
 
   const script::Script& script;

@@ -159,9 +159,7 @@ Body::Step Body::read_step(size_t index) const {
   if (calls || found.kind == Kind::Other) step.reach = Reach::Any;
   if (found.kind == Kind::Transaction || found.kind == Kind::Harmless) step.reach = Reach::Session;
 
-  const ast::Statement* statement =
-      found.kind == Kind::Set || found.kind == Kind::Query ? script().try_parse(index) : nullptr;
-  if (const auto* set = statement != nullptr ? statement->as<ast::Set>() : nullptr) {
+  if (const auto* set = found.kind == Kind::Set ? script().try_parse_as<ast::Set>(index) : nullptr) {
     if (set->session_parameter) step.reach = Reach::Session;
     for (const ast::Set::Item& item : set->items) step.writes.insert(plain_name(item.name));
   } else if (found.kind == Kind::Set) {

@@ -35,8 +35,7 @@ bool is_same_source(const Table& a, const Table& b, Dialect dialect) {
 
 const ast::CreateTable* plain_definition(StepIn at) {
   if (at.found().kind != syntax::StatementKind::CreateTable) return nullptr;
-  const ast::Statement* statement = at.body.script().try_parse(at.step.index);
-  const auto* create = statement != nullptr ? statement->as<ast::CreateTable>() : nullptr;
+  const auto* create = at.body.script().try_parse_as<ast::CreateTable>(at.step.index);
   return create != nullptr && !create->query && create->clone.empty() ? create : nullptr;
 }
 

@@ -13,8 +13,7 @@ std::optional<TimeZone> session_zone(const BoundPair& pair) {
     for (size_t index = 0; index < script.statements().size(); ++index) {
       const syntax::FoundStatement& found = script.statements()[index];
       has_written = has_written || found.kind <= syntax::StatementKind::Truncate;
-      const ast::Statement* statement = found.kind == syntax::StatementKind::Set ? script.try_parse(index) : nullptr;
-      const auto* set = statement != nullptr ? statement->as<ast::Set>() : nullptr;
+      const auto* set = found.kind == syntax::StatementKind::Set ? script.try_parse_as<ast::Set>(index) : nullptr;
       if (set == nullptr) continue;
       for (const ast::Set::Item& item : set->items) {
         if (!is_time_zone_parameter(item.name) || (!set->session_parameter && !item.name.starts_with('@'))) continue;

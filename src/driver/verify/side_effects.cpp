@@ -183,8 +183,7 @@ std::optional<Doubt> unknown_session(const script::Script& script, const verify:
   for (size_t index = 0; index < script.statements().size(); ++index) {
     const syntax::FoundStatement& found = script.statements()[index];
     if (found.kind != Kind::Set) continue;
-    const ast::Statement* statement = script.try_parse(index);
-    const auto* set = statement != nullptr ? statement->as<ast::Set>() : nullptr;
+    const auto* set = script.try_parse_as<ast::Set>(index);
     const bool is_known = set != nullptr
                               ? !set->session_parameter || is_known_setting(set->items.front(), script.dialect())
                               : script.routine_of(index) != 0;

@@ -111,7 +111,7 @@ class OtherStatements {
   /// Whether the set-up ends inside a transaction that has already done some work.
   bool leaves_work_open() const {
     for (size_t index = roles_.setup_end; index-- > 0;) {
-      if (const auto* control = node<ast::Transaction>(index))
+      if (const auto* control = script_.try_parse_as<ast::Transaction>(index))
         return control->kind == ast::Transaction::Kind::Begin && index + 1 < roles_.setup_end;
     }
     return false;
@@ -119,12 +119,6 @@ class OtherStatements {
 
  private:
   const syntax::FoundStatement& at(size_t index) const { return script_.statements()[index]; }
-
-  template <class Node>
-  const Node* node(size_t index) const {
-    const ast::Statement* statement = syntax::is_parsed(at(index).kind) ? script_.try_parse(index) : nullptr;
-    return statement != nullptr ? statement->as<Node>() : nullptr;
-  }
 
   ptrdiff_t count_compared(Kind kind) const {
     return std::ranges::count(roles_.compared, kind, [&](size_t index) { return at(index).kind; });
@@ -159,7 +153,7 @@ class OtherStatements {
   Span shared_part(size_t index) const {
     const syntax::FoundStatement& found = at(index);
     if (found.kind == Kind::Routine && syntax::is_procedure_or_task(found, script_.dialect())) return after_name(found);
-    const auto* table = index >= roles_.setup_end ? node<ast::CreateTable>(index) : nullptr;
+    const auto* table = index >= roles_.setup_end ? script_.try_parse_as<ast::CreateTable>(index) : nullptr;
     const bool is_filled = table != nullptr && table->query && !table->with_no_data && !table->mode.if_not_exists &&
                            found.span.contains(table->query->span);
     return is_filled ? Span{found.span.fragment, found.span.begin, table->query->span.begin} : found.span;
@@ -191,20 +185,15 @@ class OtherStatements {
   }
 
   bool sets_what_other_reads(size_t index, const OtherStatements& other) const {
-    const auto* set = node<ast::Set>(index);
+    const auto* set = script_.try_parse_as<ast::Set>(index);
     return set != nullptr && !set->session_parameter &&
            std::ranges::any_of(set->items, [&](const ast::Set::Item& item) {
              const auto sets_it = [&](const syntax::FoundStatement& found) {
                return found.kind == Kind::Set && mentions(found, item.name);
              };
              const auto is_variable = [&](const verify::Program::Step& step) {
-               bool reads = false;
-               if (step.statement)
-                 plan::walk(*step.statement, {.expr = [&](const plan::Expr& expr) {
-                   reads = reads ||
-                           (expr.as<plan::Parameter>() != nullptr && expr.as<plan::Parameter>()->name == item.name);
-                 }});
-               return reads;
+               const auto is_it = [&](const plan::Parameter& parameter) { return parameter.name == item.name; };
+               return step.statement && plan::has_node<plan::Parameter>(*step.statement, is_it);
              };
              return std::ranges::none_of(other.script_.statements(), sets_it) &&
                     std::ranges::any_of(other.program_.steps, is_variable);
@@ -225,7 +214,7 @@ class OtherStatements {
     const auto made = std::ranges::find_if(ddl, is_creation);
     if (made == ddl.end() || *made < roles_.setup_end) return false;
     const auto is_drop = [&](size_t index) {
-      const auto* drop = node<ast::Drop>(index);
+      const auto* drop = script_.try_parse_as<ast::Drop>(index);
       return drop != nullptr && drop->kind == ast::Drop::Kind::Table && drop->names.size() == 1;
     };
     const auto tidies = [&](size_t index) { return is_drop(index) && at(index).conditional; };

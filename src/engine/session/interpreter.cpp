@@ -148,7 +148,7 @@ Executed Interpreter::control(Control kind) {
 }
 
 void Interpreter::note_failure(const script::Script& script, size_t index, const SqlError& error) {
-  const bool refused = error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
+  const bool refused = error.is_unmodelled();
   if (start_ && !refused && execution(state_.dialect).failure_aborts_transaction) aborted_ = true;
   if (is_engines_own(error.code)) return;
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/collation.hpp"
 
 namespace mergelint::engine {
@@ -101,11 +102,9 @@ bool Constraints::read_key(Context& context, const Key& key, const RowRef& row) 
 }
 
 void Constraints::fail(const Key& key, const RowRef& row) const {
-  std::vector<std::string> parts;
-  parts.reserve(key.columns.size());
-  for (const size_t column : key.columns) {
-    parts.push_back(fmt::format("{} = {}", target_.table->columns[column].name, to_text(row[column])));
-  }
+  const std::vector<std::string> parts = transformed(key.columns, [&](size_t column) {
+    return fmt::format("{} = {}", target_.table->columns[column].name, to_text(row[column]));
+  });
   throw SqlError(ErrorCode::Constraint,
                  fmt::format("two rows of {} would have {}, against its {}", target_.table->name,
                              fmt::join(parts, " and "), key.definition->primary ? "primary key" : "unique key"));

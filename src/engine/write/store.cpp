@@ -8,11 +8,7 @@
 namespace mergelint::engine {
 namespace {
 
-bool is_modelled(const plan::Expr& expr) {
-  bool modelled = true;
-  plan::walk(expr, {.expr = [&](const plan::Expr& part) { modelled = modelled && !part.as<plan::Opaque>(); }});
-  return modelled;
-}
+bool is_modelled(const plan::Expr& expr) { return !plan::has_node<plan::Opaque>(expr); }
 
 /// The sort keys of new rows: partitioning, then clustering. The ORDER BY that once filled a table is not kept up.
 std::vector<plan::SortKey> layout_keys(const plan::Target& target) {

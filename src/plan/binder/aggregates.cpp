@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "plan/binder/binder.hpp"
+#include "text/ranges.hpp"
 #include "value/aggregate.hpp"
 
 namespace mergelint::plan {
@@ -38,11 +39,8 @@ bool returns_argument(Kind kind) {
 }
 
 std::vector<SortKey> sort_keys(Binder& binder, const Scope& scope, const std::vector<ast::OrderItem>& items) {
-  std::vector<SortKey> keys;
-  keys.reserve(items.size());
-  for (const ast::OrderItem& item : items)
-    keys.push_back(sort_key(binder, item, bind_expr(binder, scope, *item.value)));
-  return keys;
+  return transformed(
+      items, [&](const ast::OrderItem& item) { return sort_key(binder, item, bind_expr(binder, scope, *item.value)); });
 }
 
 AggregateCall bind_arguments(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {

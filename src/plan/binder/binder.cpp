@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/ranges.hpp"
+
 namespace mergelint::plan {
 namespace {
 
@@ -65,9 +67,7 @@ std::vector<ColumnId> Binder::outer_reads_since(size_t mark, int depth) const {
   for (size_t i = mark; i < outer_reads.size(); ++i) {
     if (outer_reads[i].second <= depth) columns.push_back(outer_reads[i].first);
   }
-  std::sort(columns.begin(), columns.end());
-  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-  return columns;
+  return sorted_unique(std::move(columns));
 }
 
 }  // namespace mergelint::plan

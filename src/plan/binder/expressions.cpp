@@ -9,6 +9,7 @@
 #include "text/ascii.hpp"
 #include "text/encoding.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::plan {
@@ -74,16 +75,12 @@ class ExprBinder {
   ExprPtr operator()(const ast::Star& star) {
     Items items;
     expand_star(binder_, scope_, star, span_, items);
-    std::vector<ExprPtr> columns;
-    columns.reserve(items.list.size());
-    for (const Item& item : items.list) columns.push_back(item.value);
-    return make_opaque("*", std::move(columns), true, span_);
+    return make_opaque("*", transformed(items.list, &Item::value), true, span_);
   }
 
   ExprPtr operator()(const ast::Logical& node) {
-    std::vector<ExprPtr> operands;
-    operands.reserve(node.operands.size());
-    for (const ast::ExprPtr& operand : node.operands) operands.push_back(condition(operand));
+    const std::vector<ExprPtr> operands =
+        transformed(node.operands, [&](const ast::ExprPtr& operand) { return condition(operand); });
     return make_logical(node.op == ast::Logical::Op::And ? Logical::Op::And : Logical::Op::Or, operands, span_);
   }
 
@@ -109,9 +106,8 @@ class ExprBinder {
   ExprPtr operator()(const ast::InList& node) {
     if (node.items.empty()) return constant(Value::boolean(node.negated));
     if (row_items(*node.operand) != nullptr) {
-      std::vector<ExprPtr> arms;
-      arms.reserve(node.items.size());
-      for (const ast::ExprPtr& item : node.items) arms.push_back(compare(CompareOp::Equal, *node.operand, *item));
+      const std::vector<ExprPtr> arms = transformed(
+          node.items, [&](const ast::ExprPtr& item) { return compare(CompareOp::Equal, *node.operand, *item); });
       return negated_if(node.negated, make_logical(Logical::Op::Or, arms, span_));
     }
     std::vector<ExprPtr> all = bind_exprs(binder_, scope_, node.items);

@@ -72,17 +72,15 @@ class Grouper {
   /// Whether every engine rejects this: a bare column in the select list that no GROUP BY key reads.
   bool is_plainly_ungrouped(const ExprPtr& expr, const ColumnRef& column) const {
     const auto& items = select_.items.list;
-    bool plain = !column.guessed && expr->span && select_.syntax->group_by && select_.syntax->unmodelled.empty() &&
-                 std::ranges::find(items, expr, &Item::value) != items.end() &&
-                 std::ranges::none_of(items, [](const Item& item) { return item.value->as<Opaque>() != nullptr; });
+    const bool plain =
+        !column.guessed && expr->span && select_.syntax->group_by && select_.syntax->unmodelled.empty() &&
+        std::ranges::find(items, expr, &Item::value) != items.end() &&
+        std::ranges::none_of(items, [](const Item& item) { return item.value->as<Opaque>() != nullptr; });
     const std::string& name = binder_.result.columns[column.id].key;
-    for (const ExprPtr& key : group_.keys) {
-      walk(*key, {.expr = [&](const Expr& part) {
-        const auto* read = part.as<ColumnRef>();
-        plain = plain && (read == nullptr || binder_.result.columns[read->id].key != name);
-      }});
-    }
-    return plain && !name.empty() && !binder_.result.columns[column.id].rest;
+    const auto is_namesake = [&](const ColumnRef& read) { return binder_.result.columns[read.id].key == name; };
+    const auto reads_it = [&](const ExprPtr& key) { return has_node<ColumnRef>(*key, is_namesake); };
+    return plain && std::ranges::none_of(group_.keys, reads_it) && !name.empty() &&
+           !binder_.result.columns[column.id].rest;
   }
 
   std::optional<size_t> find_key(const Expr& expr) const {

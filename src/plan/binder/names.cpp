@@ -8,6 +8,7 @@
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::plan {
@@ -137,9 +138,8 @@ ExprPtr whole_row(Binder& binder, const Scope& scope, const ast::Name& name) {
     if (!range.is_named(name.key) || (!range.table_id.empty() && range.is_open())) continue;
     // A table function with one column can be named as that column.
     if (range.columns.size() == 1 && range.columns.front().value) return range.columns.front().value;
-    std::vector<ExprPtr> columns;
-    columns.reserve(range.columns.size());
-    for (const Visible& column : range.columns) columns.push_back(binder.read(column.id));
+    std::vector<ExprPtr> columns =
+        transformed(range.columns, [&](const Visible& column) { return binder.read(column.id); });
     return make_opaque("row", std::move(columns), true, name.span);
   }
   return nullptr;

@@ -6,6 +6,7 @@
 
 #include "plan/binder/binder.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -40,10 +41,7 @@ Bound bind_values(Binder& binder, const Scope* outer, const ast::Values& syntax,
 }
 
 std::vector<Bound> bind_inputs(Binder& binder, const Scope* outer, std::span<const ast::QueryPtr> queries) {
-  std::vector<Bound> inputs;
-  inputs.reserve(queries.size());
-  for (const ast::QueryPtr& query : queries) inputs.push_back(bind_query(binder, outer, *query));
-  return inputs;
+  return transformed(queries, [&](const ast::QueryPtr& query) { return bind_query(binder, outer, *query); });
 }
 
 /// Binds a CTE that is a UNION whose last input may read the CTE itself.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/binder/inference.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 
@@ -11,12 +12,7 @@ bool is_open(const StarSource& star_source) {
                      [](const InferredTable* inferred) { return inferred->is_open(); });
 }
 
-std::vector<ColumnId> Bound::column_ids() const {
-  std::vector<ColumnId> ids;
-  ids.reserve(columns.size());
-  for (const Visible& column : columns) ids.push_back(column.id);
-  return ids;
-}
+std::vector<ColumnId> Bound::column_ids() const { return transformed(columns, &Visible::id); }
 
 bool Range::is_open() const { return std::any_of(star_sources.begin(), star_sources.end(), plan::is_open); }
 

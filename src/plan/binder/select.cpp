@@ -3,6 +3,7 @@
 
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -205,9 +206,8 @@ class SelectBinder {
     if (distinct) rel_ = make_rel(Distinct{rel_}, columns, syntax_.distinct);
     if (!order_.empty() || (has_limit(query_.limit) && !limited)) rel_ = sorted(binder_, rel_, order_, query_);
     if (has_extra) {
-      std::vector<ExprPtr> shown;
-      shown.reserve(bound.columns.size());
-      for (const Visible& column : bound.columns) shown.push_back(binder_.read(column.id));
+      std::vector<ExprPtr> shown =
+          transformed(bound.columns, [&](const Visible& column) { return binder_.read(column.id); });
       rel_ = project(binder_, rel_, std::move(shown), bound.columns, query_.span);
       for (size_t i = 0; i < bound.columns.size(); ++i) bound.columns[i].id = rel_->columns[i];
       if (distinct) rel_ = make_rel(Distinct{rel_}, rel_->columns, syntax_.distinct);

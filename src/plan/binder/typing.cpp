@@ -8,6 +8,7 @@
 #include "plan/binder/binder.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/calendar.hpp"
 #include "value/function.hpp"
@@ -199,9 +200,7 @@ Unified unify(Binder& binder, std::span<ExprPtr* const> operands, Purpose purpos
 }
 
 Unified unify(Binder& binder, std::vector<ExprPtr>& operands, Purpose purpose) {
-  std::vector<ExprPtr*> places;
-  places.reserve(operands.size());
-  for (ExprPtr& operand : operands) places.push_back(&operand);
+  const std::vector<ExprPtr*> places = transformed(operands, [](ExprPtr& operand) { return &operand; });
   return unify(binder, places, purpose);
 }
 

@@ -9,6 +9,7 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
@@ -63,9 +64,7 @@ void Context::fill_settings(const Settings& resolved) {
 /// Renders the Jinja in a value's strings: those in YAML and in hooks are templates too.
 Value Context::expanded(const Value& value, syntax::jinja::Answers& answers) {
   if (value.is(Kind::List)) {
-    std::vector<Value> items;
-    items.reserve(value.items().size());
-    for (const Value& item : value.items()) items.push_back(expanded(item, answers));
+    std::vector<Value> items = transformed(value.items(), [&](const Value& item) { return expanded(item, answers); });
     Value list = Value::list(std::move(items));
     list.origin = value.origin;
     return list;

@@ -8,6 +8,7 @@
 #include "project/dbt/readers.hpp"
 #include "project/dbt/tested_facts.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
@@ -61,10 +62,7 @@ class DbtModels final : public Models {
   std::vector<const catalog::Declaration*> tested_facts(const catalog::Path& path, Dialect dialect) const override {
     const auto& facts = facts_.get(fmt::format("{} {}", dialect_name(dialect), catalog::id_of(path)),
                                    [&] { return dbt::tested_facts(files_, path, dialect); });
-    std::vector<const catalog::Declaration*> found;
-    found.reserve(facts.size());
-    for (const catalog::Declaration& fact : facts) found.push_back(&fact);
-    return found;
+    return transformed(facts, [](const catalog::Declaration& fact) { return &fact; });
   }
 
   bool is_input(const std::string& location) const override {

@@ -18,6 +18,7 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
+#include "text/ranges.hpp"
 #include "text/split.hpp"
 
 namespace mergelint::project::dbt {
@@ -34,18 +35,12 @@ struct Query {
   Guess guess = Guess::None;
 };
 
-std::vector<std::string> texts_of(const Value& setting) {
-  std::vector<std::string> texts;
-  for (const Value& item : as_list(setting)) texts.push_back(item.printed());
-  return texts;
-}
+std::vector<std::string> texts_of(const Value& setting) { return transformed(as_list(setting), &Value::printed); }
 
 /// BigQuery's `partition_by` is a dict; the other adapters list columns.
 build::Exprs layout_keys(const Value& setting) {
   if (!setting.is(Value::Kind::Dict)) {
-    build::Exprs keys;
-    for (const std::string& key : texts_of(setting)) keys.push_back(build::verbatim(key));
-    return keys;
+    return transformed(texts_of(setting), [](const std::string& key) { return build::verbatim(key); });
   }
   const ast::ExprPtr field = build::verbatim(under(setting, {"field"}).printed());
   const std::string type = to_upper(under(setting, {"data_type"}).text);

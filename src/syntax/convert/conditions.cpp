@@ -2,6 +2,7 @@
 
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -50,9 +51,7 @@ ast::ExprPtr Converter::expression(Node node) {
 }
 
 std::vector<ast::ExprPtr> Converter::expressions(Node node) {
-  std::vector<ast::ExprPtr> list;
-  for (const Node item : node.all(Rule::Expression)) list.push_back(expression(item));
-  return list;
+  return transformed(node.all(Rule::Expression), [&](Node item) { return expression(item); });
 }
 
 /// Converts a predicate, or NOT of one.

@@ -5,6 +5,7 @@
 
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -59,10 +60,7 @@ ast::QueryPtr select_all(ast::RelationPtr relation) {
 }
 
 std::vector<ast::ExprPtr> values_of(ast::Call& call) {
-  std::vector<ast::ExprPtr> operands;
-  operands.reserve(call.arguments.size());
-  for (ast::Argument& argument : call.arguments) operands.push_back(std::move(argument.value));
-  return operands;
+  return transformed(call.arguments, [](ast::Argument& argument) { return std::move(argument.value); });
 }
 
 const ast::Name* bare_name(const ast::Expr& expr) {

@@ -4,6 +4,7 @@
 #include "syntax/convert/make.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax {
 
@@ -21,9 +22,7 @@ ast::Name Converter::name(Node node) const {
 }
 
 std::vector<ast::Name> Converter::names(Node node) const {
-  std::vector<ast::Name> list;
-  for (const Node label : node.all(Rule::Label)) list.push_back(name(label));
-  return list;
+  return transformed(node.all(Rule::Label), [&](Node label) { return name(label); });
 }
 
 ast::QualifiedName Converter::object_name(Node node) {
@@ -49,9 +48,7 @@ ast::QualifiedName Converter::object_name(Node node) {
 }
 
 std::vector<ast::QualifiedName> Converter::object_names(Node parent) {
-  std::vector<ast::QualifiedName> list;
-  for (const Node child : parent.all(Rule::ObjectName)) list.push_back(object_name(child));
-  return list;
+  return transformed(parent.all(Rule::ObjectName), [&](Node child) { return object_name(child); });
 }
 
 /// What IDENTIFIER(argument) names.

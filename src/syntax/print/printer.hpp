@@ -3,6 +3,7 @@
 #include <map>
 
 #include "syntax/print/layout.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax {
 
@@ -40,10 +41,7 @@ class Printer {
   }
   template <class Node>
   Texts each(const std::vector<Node>& nodes) {
-    Texts all;
-    all.reserve(nodes.size());
-    for (const Node& node : nodes) all.push_back(text(node));
-    return all;
+    return transformed(nodes, [&](const Node& node) { return text(node); });
   }
   /// In brackets; nothing if there are none.
   template <class Node>

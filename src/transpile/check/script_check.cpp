@@ -66,7 +66,7 @@ ScriptCheck check_script(Job& job, const std::string& translation) {
   const ScriptRun after = run_script(second, translated);
   const std::string_view engine = engine_name(job.to);
   if (after.error) {
-    if (after.error->code == ErrorCode::Unsupported || after.error->code == ErrorCode::Limit) return {};
+    if (after.error->is_unmodelled()) return {};
     ScriptCheck failed = disagreement(fmt::format("the translation would fail on {}: {}", engine, after.error->what()),
                                       job.origin_of(after.error->span.place().begin));
     failed.breaks_constraint = after.error->code == ErrorCode::Constraint;

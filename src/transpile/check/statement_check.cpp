@@ -159,11 +159,8 @@ class Judge {
 
 verify::Comparison compare(const plan::Statement& original, const Counterpart& translation, Judge& judge,
                            size_t cases) {
-  bool reads_rows = original.as<plan::Insert>() == nullptr;
-  if (const auto* insert = original.as<plan::Insert>()) {
-    plan::walk(*insert->rows,
-               {.rel = [&](const plan::Rel& rel) { reads_rows = reads_rows || rel.as<plan::Scan>() != nullptr; }});
-  }
+  const auto* insert = original.as<plan::Insert>();
+  const bool reads_rows = insert == nullptr || plan::has_node<plan::Scan>(*insert->rows);
   verify::CompareOptions options{.budget = reads_rows ? cases : std::min(cases, cases_for_constants)};
   options.excuses = [&](const engine::Database& rows, auto before, auto after) {
     return judge.excuses(rows, before, after);
@@ -173,13 +170,8 @@ verify::Comparison compare(const plan::Statement& original, const Counterpart& t
 }
 
 bool draws_values(const plan::Statement& statement) {
-  bool draws = false;
-  plan::walk(statement, {.expr = [&](const plan::Expr& expr) {
-               const auto* node = expr.as<plan::Call>();
-               draws = draws || expr.as<plan::Opaque>() != nullptr ||
-                       (node != nullptr && node->function->volatility == Volatility::Volatile);
-             }});
-  return draws;
+  const auto is_random = [](const plan::Call& call) { return call.function->volatility == Volatility::Volatile; };
+  return plan::has_node<plan::Opaque>(statement) || plan::has_node<plan::Call>(statement, is_random);
 }
 
 }  // namespace

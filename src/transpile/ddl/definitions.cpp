@@ -7,6 +7,7 @@
 #include "dialect/definition.hpp"
 #include "script/ddl.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "transpile/statements.hpp"
 
 namespace mergelint::transpile {
@@ -106,9 +107,8 @@ Draft write_view(Job& job, const ast::CreateView& create) {
                fmt::format("{} becomes a plain view, and outlasts the session", catalog::written_name(create.name)),
                create.name.span);
   }
-  std::vector<std::string> names;
-  names.reserve(create.columns.size());
-  for (const ast::Name& column : create.columns) names.push_back(spell(column, job.to));
+  const std::vector<std::string> names =
+      transformed(create.columns, [&](const ast::Name& column) { return spell(column, job.to); });
   Draft draft = write_checked(job, {.query = create.query.get()}, [&](Writer& writer) {
     return Statements{{write_query(writer, *writer.statement.as<plan::Query>()->rows, Use::View, names).query}};
   });

@@ -11,6 +11,7 @@
 #include "dialect/zone_names.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "transpile/statements.hpp"
 
 namespace mergelint::transpile {
@@ -36,12 +37,7 @@ std::optional<End> next_end(const Job& job) {
 
 /// Whether writing the value at each use gives what computing it once did.
 bool can_be_written_in_place(const plan::Expr& value) {
-  bool reads_outside = false;
-  plan::walk(value, {.expr = [&](const plan::Expr& part) {
-               reads_outside =
-                   reads_outside || part.as<plan::Subquery>() != nullptr || part.as<plan::ColumnRef>() != nullptr;
-             }});
-  return !reads_outside && is_repeatable(value);
+  return !plan::has_node<plan::Subquery>(value) && !plan::has_node<plan::ColumnRef>(value) && is_repeatable(value);
 }
 
 /// A value holds those of the variables that it reads, so a run of assignments can double it again and again.
@@ -90,9 +86,8 @@ Statements step(const Job& job, End kind) {
 
 Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
   if (use.kind == ast::Use::Kind::Other) return leave_out(job, comments, "roles and warehouses are an engine's own");
-  std::vector<std::string> parts;
-  parts.reserve(use.name.parts.size());
-  for (const ast::Name& part : use.name.parts) parts.push_back(spell(part, job.to));
+  std::vector<std::string> parts =
+      transformed(use.name.parts, [&](const ast::Name& part) { return spell(part, job.to); });
   const bool is_schema = use.kind == ast::Use::Kind::Schema ||
                          (use.kind == ast::Use::Kind::Default && binding_facts(job.from).use_chooses_schema);
   const bool has_databases = has_form(job.to, "use database", 1) || binding_facts(job.to).use_chooses_schema;

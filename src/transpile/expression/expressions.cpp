@@ -14,6 +14,7 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fill_in.hpp"
+#include "text/ranges.hpp"
 #include "transpile/writer.hpp"
 #include "value/function.hpp"
 
@@ -50,16 +51,6 @@ void gather_draws(const plan::Expr& expr, std::set<const plan::Expr*>& draws) {
     }});
   }
   plan::for_each_operand(expr, [&](const plan::ExprPtr& part) { gather_draws(*part, draws); });
-}
-
-template <class Tree>
-bool has_no_fresh_value(const Tree& tree) {
-  bool repeatable = true;
-  plan::walk(tree, {.expr = [&](const plan::Expr& part) {
-               const auto* unknown = part.as<plan::Opaque>();
-               repeatable = repeatable && !is_draw(part) && (unknown == nullptr || unknown->deterministic);
-             }});
-  return repeatable;
 }
 
 class ExprWriter {
@@ -176,9 +167,8 @@ class ExprWriter {
   }
 
   Sql operator()(const plan::Coalesce& node) {
-    std::vector<Sql> parts;
-    parts.reserve(node.operands.size());
-    for (const plan::ExprPtr& part : node.operands) parts.push_back(value(writer_, *part));
+    const std::vector<Sql> parts =
+        transformed(node.operands, [&](const plan::ExprPtr& part) { return value(writer_, *part); });
     return parts.size() == 1 ? parts.front() : function_call("COALESCE", parts);
   }
 
@@ -273,15 +263,5 @@ Sql condition(Writer& writer, const plan::ExprPtr& expr) {
 Sql exact_condition(Writer& writer, const plan::Expr& expr) {
   return as_condition(writer, ExprWriter(writer, expr, false).write());
 }
-
-bool is_draw(const plan::Expr& expr) {
-  const auto* node = expr.as<plan::Call>();
-  return expr.as<plan::NextValue>() != nullptr ||
-         (node != nullptr && node->function->volatility == Volatility::Volatile);
-}
-
-bool is_repeatable(const plan::Expr& expr) { return has_no_fresh_value(expr); }
-
-bool is_repeatable(const plan::Rel& rel) { return has_no_fresh_value(rel); }
 
 }  // namespace mergelint::transpile

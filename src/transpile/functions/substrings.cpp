@@ -8,6 +8,7 @@
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "transpile/functions/calls.hpp"
 #include "value/function.hpp"
 
@@ -245,10 +246,8 @@ class StringWriter {
   /// CONCAT_WS
   Sql separated() const {
     const Writer& writer = site_.writer;
-    std::vector<Sql> arguments;
-    arguments.reserve(site_.node.arguments.size());
-    for (const plan::ExprPtr& part : site_.node.arguments)
-      arguments.push_back(joined_text(site_.writer, *part, site_.node));
+    const std::vector<Sql> arguments = transformed(
+        site_.node.arguments, [&](const plan::ExprPtr& part) { return joined_text(site_.writer, *part, site_.node); });
     if (arguments.size() > 2) {
       if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
     }

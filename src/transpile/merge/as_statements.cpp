@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "transpile/merge/merge.hpp"
 
 namespace mergelint::transpile {
@@ -41,10 +42,7 @@ class StatementsWriter {
   std::string keep(std::string_view wanted, ast::QueryPtr query) {
     if (!writer_.offers(Construct::TemporaryTable))
       writer_.lacks("temporary table, which this MERGE would need", writer_.statement.span);
-    std::vector<std::string> taken;
-    taken.reserve(writer_.statement.tables.size());
-    for (const catalog::TablePtr& table : writer_.statement.tables) taken.push_back(table->name);
-    temporaries_.push_back(unused_name(wanted, taken));
+    temporaries_.push_back(unused_name(wanted, transformed(writer_.statement.tables, &catalog::Table::name)));
     statements_.push_back({ast::CreateTable{
         .name = object_name(temporaries_.back()), .mode = {.temporary = true}, .query = std::move(query)}});
     return temporaries_.back();

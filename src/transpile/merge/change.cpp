@@ -9,6 +9,7 @@
 #include "plan/walk.hpp"
 #include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -106,10 +107,9 @@ std::vector<ast::Assignment> assignments_of(const Writer& writer, const Destinat
 }
 
 std::vector<Sql> value_list(std::span<const Setting> settings) {
-  std::vector<Sql> values;
-  for (const Setting& setting : settings)
-    values.push_back(anchored(setting.origin != nullptr ? setting.origin->span : Span{}, setting.value));
-  return values;
+  return transformed(settings, [&](const Setting& setting) {
+    return anchored(setting.origin != nullptr ? setting.origin->span : Span{}, setting.value);
+  });
 }
 
 ast::Statement insert_statement(const Writer& writer, const Destination& destination, std::span<const Setting> settings,
@@ -187,13 +187,9 @@ Statements in_transaction(Writer& writer, Statements statements, Span span) {
 }
 
 bool reads_table(const plan::Rel& rel, const catalog::Table& table) {
-  bool reads = false;
-  plan::walk(rel, {.rel = [&](const plan::Rel& part) {
-               const auto* scan = part.as<plan::Scan>();
-               reads = reads || (scan != nullptr &&
-                                 (scan->table->id == table.id || scan->table->kind == catalog::Table::Kind::View));
-             }});
-  return reads;
+  return plan::has_node<plan::Scan>(rel, [&](const plan::Scan& scan) {
+    return scan.table->id == table.id || scan.table->kind == catalog::Table::Kind::View;
+  });
 }
 
 }  // namespace mergelint::transpile

@@ -4,6 +4,7 @@
 
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "transpile/merge/merge.hpp"
 
 namespace mergelint::transpile {
@@ -211,9 +212,7 @@ ast::MergeClause clause_of(const Writer& writer, const Destination& destination,
 }
 
 When* find_when(std::vector<When>& whens, Match match, Action action) {
-  const auto found =
-      std::ranges::find_if(whens, [&](const When& when) { return when.match == match && when.action == action; });
-  return found == whens.end() ? nullptr : &*found;
+  return find_or_null(whens, [&](const When& when) { return when.match == match && when.action == action; });
 }
 
 }  // namespace mergelint::transpile

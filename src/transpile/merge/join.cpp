@@ -4,6 +4,7 @@
 
 #include "dialect/merge_syntax.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "transpile/merge/merge.hpp"
 #include "value/collation.hpp"
 
@@ -69,9 +70,8 @@ std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge
 }
 
 void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source) {
-  std::vector<std::string> names;
-  names.reserve(source.columns.size());
-  for (const plan::ColumnId id : source.columns) names.push_back(writer.bindings[id].name);
+  std::vector<std::string> names =
+      transformed(source.columns, [&](plan::ColumnId id) { return writer.bindings[id].name; });
   std::vector<ast::SelectItem> items{{build::star({build::verbatim_name(source.qualifier)})}};
   const std::function<void(const plan::ExprPtr&)> visit = [&](const plan::ExprPtr& expr) {
     if (expr->as<plan::Subquery>() == nullptr) return plan::for_each_operand(*expr, visit);

@@ -10,6 +10,7 @@
 #include "dialect/merge_syntax.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -72,10 +73,8 @@ Statements merge_of(const MergeParts& parts, std::vector<ast::MergeClause> claus
 }
 
 Statements write_leading_guards(const Writer& writer, const MergeParts& parts) {
-  std::vector<ast::MergeClause> clauses;
-  clauses.reserve(parts.whens.size());
-  for (const When& when : parts.whens) clauses.push_back(clause_of(writer, parts.destination, when));
-  return merge_of(parts, std::move(clauses));
+  return merge_of(
+      parts, transformed(parts.whens, [&](const When& when) { return clause_of(writer, parts.destination, when); }));
 }
 
 void check_translatable(const plan::Merge& merge, const Clauses& clauses) {

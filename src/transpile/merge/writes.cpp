@@ -54,9 +54,7 @@ class InsertWriter {
     std::vector<plan::Assignment> assignments = insert_.assignments;
     for (plan::Assignment& assignment : assignments) {
       if (assignment.defaulted) continue;
-      const std::vector<plan::ColumnId>& ids = insert_.rows->columns;
-      assignment.value =
-          row[static_cast<size_t>(std::ranges::find(ids, assignment.value->as<plan::ColumnRef>()->id) - ids.begin())];
+      assignment.value = row[*plan::find_position(insert_.rows->columns, assignment.value->as<plan::ColumnRef>()->id)];
     }
     return listed(writer_, destination_, write_settings(writer_, destination_, assignments, true),
                   writer_.statement.span);

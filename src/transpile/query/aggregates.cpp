@@ -9,6 +9,7 @@
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "transpile/functions/calls.hpp"
 #include "value/aggregate.hpp"
 
@@ -67,9 +68,8 @@ class AggregateWriter {
         (node_.filter && !writer_.offers(Construct::AggregateFilter))) {
       refuse(fmt::format("no way is known to compute {} on {}", to_upper(node_.name), writer_.engine()), node_.span);
     }
-    std::vector<Sql> arguments;
-    arguments.reserve(node_.arguments.size());
-    for (const plan::ExprPtr& each : node_.arguments) arguments.push_back(value(writer_, *each));
+    const std::vector<Sql> arguments =
+        transformed(node_.arguments, [&](const plan::ExprPtr& each) { return value(writer_, *each); });
     return build::expr(aggregate(own, arguments));
   }
 

@@ -6,6 +6,7 @@
 
 #include "dialect/semantics.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -121,9 +122,7 @@ class Renderer {
   }
 
   ast::QueryPtr branches() const {
-    std::vector<std::string> names;
-    names.reserve(items_.size());
-    for (const Item& item : items_) names.push_back(item.name);
+    std::vector<std::string> names = transformed(items_, &Item::name);
     ast::SetOperation node = block_.combiner;
     for (const Block& branch : block_.branches) {
       node.inputs.push_back(transpile::render(writer_, branch, Use::Whole, names).query);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "text/ranges.hpp"
 #include "transpile/query/block.hpp"
 
 namespace mergelint::transpile {
@@ -77,9 +78,8 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   if (is_in && matches_only && (lacks_rows || is_folded)) return in_as_exists(writer, node);
   if (lacks_rows) writer.lacks("IN over several columns that treats NULL alike", span);
 
-  std::vector<Sql> operands;
-  operands.reserve(node.operands.size());
-  for (const plan::ExprPtr& each : node.operands) operands.push_back(value(writer, *each));
+  const std::vector<Sql> operands =
+      transformed(node.operands, [&](const plan::ExprPtr& each) { return value(writer, *each); });
   const ast::ExprPtr left =
       operands.size() == 1 ? operands.front().tree : build::expr(ast::Operation{"row", trees(operands)});
   ast::QueryPtr query = inner_query(writer, node);

@@ -4,6 +4,7 @@
 
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/budget.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
@@ -249,11 +250,9 @@ Value split_to_array(Arguments arguments, const CallContext& context) {
   if (arguments[1].as_text().empty()) throw_unmodelled("splitting by nothing");
   const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
   check_container_size(parts.size() * sizeof(Value));
-  std::vector<Value> elements;
-  elements.reserve(parts.size());
-  for (const std::string_view part : parts) {
-    elements.push_back(semantics(context.dialect).variant_arrays ? to_variant(Value::text(part)) : Value::text(part));
-  }
+  std::vector<Value> elements = transformed(parts, [&](std::string_view part) {
+    return semantics(context.dialect).variant_arrays ? to_variant(Value::text(part)) : Value::text(part);
+  });
   return make_array(std::move(elements));
 }
 

@@ -80,8 +80,7 @@ class Comparer {
   Comparer(std::span<const Program, 2> programs, const CompareOptions& options)
       : programs_(programs),
         options_(options),
-        zone_(options.premises.environment.time_zone.value_or(TimeZone()),
-              statements_of(programs).empty() ? default_dialect : statements_of(programs).front()->dialect),
+        zone_(options.premises.environment.time_zone.value_or(TimeZone()), first_dialect(programs)),
         harness_(programs, options.premises),
         difference_(find_difference(harness_, programs[0], programs[1])),
         observed_(observed_inputs(harness_.space, programs)),

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "verify/compare/fingerprint.hpp"
 #include "verify/compare/unmodelled.hpp"
 #include "verify/search/literal_entries.hpp"
@@ -33,8 +34,8 @@ class Side {
       unite(found_.focus.slots,
             {harness_.space.inputs()[*harness_.space.find(Input::Kind::Table, table_id)].columns[assignment.column]});
     });
-    for (const Program::Step& step : program.steps) {
-      if (step.statement && differs(step.statement)) look_at_statement(*step.statement);
+    for (const plan::Statement* statement : statements_of({&program, 1})) {
+      if (differs(statement)) look_at_statement(*statement);
     }
     std::ranges::move(entry_settings(harness_.analysis, [&](const void* entry) { return differs(entry); }),
                       std::back_inserter(found_.focus.entries));
@@ -144,10 +145,8 @@ void drop_repeats(std::vector<Focus::Settings>& entries) {
   std::set<std::vector<std::pair<SlotId, std::string>>> known;
   std::vector<Focus::Settings> kept;
   for (Focus::Settings& settings : entries) {
-    std::vector<std::pair<SlotId, std::string>> print;
-    print.reserve(settings.size());
-    for (const Focus::Setting& setting : settings) print.emplace_back(setting.slot, to_text(setting.value));
-    if (known.insert(print).second) kept.push_back(std::move(settings));
+    const auto print = [](const Focus::Setting& setting) { return std::pair(setting.slot, to_text(setting.value)); };
+    if (known.insert(transformed(settings, print)).second) kept.push_back(std::move(settings));
   }
   entries = std::move(kept);
 }

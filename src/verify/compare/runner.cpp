@@ -90,7 +90,7 @@ OutcomeSet Runner::run(Feedback* feedback) {
     engine::Database database = harness_.sandbox.database();
     Outcome outcome = run_pass(database, chooser);
     if (feedback && outcome.error) feedback->failure = outcome.error->span;
-    if (outcome.error && is_unmodelled(*outcome.error)) return {.unknown = outcome.error};
+    if (outcome.error && outcome.error->is_unmodelled()) return {.unknown = outcome.error};
     if (feedback && passes == 0) {
       tell(*feedback);
       if (!outcome.error) feedback->after = std::move(database);
@@ -122,7 +122,7 @@ Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
       // The script stops here, and its session ends.
       database.rollback();
       Outcome failure{.error = result.error};
-      if (!is_unmodelled(*result.error)) observe_all(database, failure);
+      if (!result.error->is_unmodelled()) observe_all(database, failure);
       return failure;
     }
     if (result.rows.width() > 0) outcome.returned.push_back(std::move(result.rows));

@@ -9,11 +9,6 @@
 
 namespace mergelint::verify {
 
-/// Whether the error is mergelint's own limitation, and so says nothing about the engine.
-inline bool is_unmodelled(const SqlError& error) {
-  return error.code == ErrorCode::Unsupported || error.code == ErrorCode::Limit;
-}
-
 /// All the possible outcomes of a program on one case. There are several if it is nondeterministic.
 struct OutcomeSet {
   std::vector<Outcome> outcomes;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 #include "verify/inputs/samples.hpp"
@@ -121,9 +122,7 @@ Value Domains::container(SlotId id, const std::vector<size_t>& ranks) {
       if (!ranks.empty()) members.push_back({*key, plain(child, ranks[0])});
       continue;
     }
-    std::vector<Value> elements;
-    elements.reserve(ranks.size());
-    for (const size_t rank : ranks) elements.push_back(plain(child, rank));
+    std::vector<Value> elements = transformed(ranks, [&](size_t rank) { return plain(child, rank); });
     return make_array(std::move(elements));
   }
   return make_object(std::move(members));

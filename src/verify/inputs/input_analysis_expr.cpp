@@ -6,6 +6,7 @@
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 #include "verify/inputs/input_analysis.hpp"
@@ -96,9 +97,8 @@ void InputAnalysis::trace(Site& site) {
                    trace_choice(site, results);
                  },
                  [&](const plan::Coalesce& choice) {
-                   std::vector<const plan::Expr*> results;
-                   results.reserve(choice.operands.size());
-                   for (const plan::ExprPtr& operand : choice.operands) results.push_back(operand.get());
+                   const std::vector<const plan::Expr*> results =
+                       transformed(choice.operands, [](const plan::ExprPtr& operand) { return operand.get(); });
                    trace_choice(site, results);
                    link(site.flow, site.flow);
                  },

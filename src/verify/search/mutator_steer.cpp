@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/context.hpp"
+#include "plan/constants.hpp"
 #include "value/variant.hpp"
 #include "verify/inputs/samples.hpp"
 #include "verify/search/mutator.hpp"
@@ -19,7 +20,7 @@ constexpr double max_grown_text = 5000;
 
 /// The orders of its operands under which a comparison is true.
 Seen true_orders(plan::CompareOp op) {
-  const auto bit = [&](int order, Seen value) { return engine::satisfies(op, order) ? value : Seen{0}; };
+  const auto bit = [&](int order, Seen value) { return plan::satisfies(op, order) ? value : Seen{0}; };
   return bit(-1, seen::less) | bit(0, seen::equal) | bit(1, seen::greater);
 }
 

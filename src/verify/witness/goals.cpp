@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "verify/witness/search.hpp"
 
 namespace mergelint::verify {
@@ -53,9 +54,8 @@ Goal duplicate_insert_goal(const plan::Merge& merge, std::vector<plan::ExprPtr> 
     std::vector<std::vector<Value>> inserted;
     for (const engine::MergeTrace::Unmatched& row : run.trace.unmatched_source) {
       if (!row.clause || trial.merge().clauses[*row.clause].action != plan::Action::Insert) continue;
-      std::vector<Value> values;
-      values.reserve(key.size());
-      for (const plan::ExprPtr& part : key) values.push_back(trial.value(*part, {}, run.trace.source[row.row]));
+      std::vector<Value> values = transformed(
+          key, [&](const plan::ExprPtr& part) { return trial.value(*part, {}, run.trace.source[row.row]); });
       if (std::ranges::any_of(values, &Value::is_null)) continue;
       if (std::ranges::find(inserted, values) != inserted.end()) return true;
       inserted.push_back(std::move(values));

@@ -75,7 +75,7 @@ class Searcher {
       return conclude(values, reproduces);
     }
     const std::optional<SqlError>& error = trial_.first().result.error;
-    if (error && is_unmodelled(*error)) return {.reason = error->what()};
+    if (error && error->is_unmodelled()) return {.reason = error->what()};
     result_.status = Search::Status::NotFound;
     return result_;
   }
@@ -130,7 +130,7 @@ class Searcher {
   bool goal_holds() {
     try {
       const std::optional<SqlError>& error = trial_.first().result.error;
-      return !(error && is_unmodelled(*error)) && goal_.holds(trial_);
+      return !(error && error->is_unmodelled()) && goal_.holds(trial_);
     } catch (const SqlError&) {
       return false;
     }
@@ -150,7 +150,7 @@ class Searcher {
     feedback.counts = !error || error->code == ErrorCode::MultiMatch;
     feedback.after = trial_.left();
     if (!feedback.counts) feedback.failure = error->span;
-    if (error && is_unmodelled(*error)) {
+    if (error && error->is_unmodelled()) {
       skip_cause_ = error->what();
       ++skipped_;
     } else {
