@@ -8,6 +8,7 @@
 #include "lint/witness.hpp"
 #include "plan/bind.hpp"
 #include "plan/walk.hpp"
+#include "script/ddl_statement.hpp"
 #include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
 #include "verify/witness/example_sql.hpp"
@@ -116,8 +117,7 @@ bool share_transaction(const lint::Context& context, size_t first, size_t second
   bool open = implicit;
   for (size_t i = 0; i < second; ++i) {
     const bool counts = script.statements()[i].kind == StatementKind::Transaction && script.always_precedes(i, second);
-    const ast::Statement* parsed = counts ? script.try_parse(i) : nullptr;
-    const auto* transaction = parsed ? parsed->as<ast::Transaction>() : nullptr;
+    const auto* transaction = counts ? script.try_parse_as<ast::Transaction>(i) : nullptr;
     if (!transaction) continue;
     const bool begins = transaction->kind == ast::Transaction::Kind::Begin;
     if (i < first) open = begins || implicit;
@@ -181,8 +181,8 @@ std::optional<lint::Witness> find_loss(const lint::Context& context, size_t firs
 std::vector<Replacement> one_transaction(const lint::Context& context, size_t first, size_t last) {
   const auto statements = std::span(context.script().statements()).subspan(first, last - first + 1);
   const auto fits = [&](const FoundStatement& found) {
-    const bool commits = found.kind >= StatementKind::CreateTable && found.kind <= StatementKind::Drop;
-    return !commits && found.kind != StatementKind::Transaction && found.scope == statements[0].scope;
+    return !script::is_ddl(found.kind) && found.kind != StatementKind::Transaction &&
+           found.scope == statements[0].scope;
   };
   if (!std::ranges::all_of(statements, fits)) return {};
   const Span begin = statements.front().span;

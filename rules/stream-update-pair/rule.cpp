@@ -45,9 +45,8 @@ bool keeps_key(const lint::Context& context, const Fault& fault, const engine::R
   return std::ranges::all_of(lint::on_of(context).keys, [&](const analysis::KeyPair& key) {
     const plan::ExprPtr own = fault.row_path.over_scan(key.source);
     return !own || std::ranges::all_of(plan::columns_read(*own), [&](plan::ColumnId id) {
-      const std::vector<plan::ColumnId>& columns = fault.row_path.scan->columns;
-      const auto position = static_cast<size_t>(std::ranges::find(columns, id) - columns.begin());
-      return position == columns.size() || rows[0][position] == rows[1][position];
+      const std::optional<size_t> position = plan::find_position(fault.row_path.scan->columns, id);
+      return !position || rows[0][*position] == rows[1][*position];
     });
   });
 }

@@ -166,8 +166,7 @@ class Slicer {
       const bool mirrored = plan::columns_read(*compare->left).empty();
       const Expr& subject = mirrored ? *compare->right : *compare->left;
       const Expr& limit = mirrored ? *compare->left : *compare->right;
-      const bool from_below = mirrored ? compare->op == CompareOp::Less || compare->op == CompareOp::LessOrEqual
-                                       : is_lower_bound(compare->op);
+      const bool from_below = is_lower_bound(mirrored ? plan::mirrored(compare->op) : compare->op);
       if (from_below && plan::columns_read(limit).empty() && (moves(limit) || is_date(limit)) &&
           !plan::columns_read(subject).empty() &&
           !analysis::names_state(analysis::name_of(context_.statement(), subject))) {

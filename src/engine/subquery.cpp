@@ -11,21 +11,6 @@ constexpr size_t rows_worth_hashing = 16;
 
 Value negated(const Value& truth) { return truth.is_null() ? Value() : Value::boolean(!truth.as_boolean()); }
 
-plan::CompareOp opposite(plan::CompareOp op) {
-  using enum plan::CompareOp;
-  switch (op) {
-    case Equal: return NotEqual;
-    case NotEqual: return Equal;
-    case Less: return GreaterOrEqual;
-    case LessOrEqual: return Greater;
-    case Greater: return LessOrEqual;
-    case GreaterOrEqual: return Less;
-    case NotDistinct: return Distinct;
-    case Distinct: break;
-  }
-  return NotDistinct;
-}
-
 }  // namespace
 
 SubqueryRunner::SubqueryRunner(Planner& planner, const plan::Subquery& subquery)

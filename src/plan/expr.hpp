@@ -57,6 +57,22 @@ constexpr CompareOp mirrored(CompareOp op) {
   }
 }
 
+/// The operator that gives false where this one gives true.
+constexpr CompareOp opposite(CompareOp op) {
+  using enum CompareOp;
+  switch (op) {
+    case Equal: return NotEqual;
+    case NotEqual: return Equal;
+    case Less: return GreaterOrEqual;
+    case LessOrEqual: return Greater;
+    case Greater: return LessOrEqual;
+    case GreaterOrEqual: return Less;
+    case NotDistinct: return Distinct;
+    case Distinct: break;
+  }
+  return NotDistinct;
+}
+
 /// Whether a comparison holds for two values in this order.
 constexpr bool satisfies(CompareOp op, int order) {
   using enum CompareOp;

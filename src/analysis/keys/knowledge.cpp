@@ -12,20 +12,6 @@ namespace {
 using Kind = Term::Kind;
 using plan::CompareOp;
 
-CompareOp opposite(CompareOp op) {
-  switch (op) {
-    case CompareOp::Equal: return CompareOp::NotEqual;
-    case CompareOp::NotEqual: return CompareOp::Equal;
-    case CompareOp::Less: return CompareOp::GreaterOrEqual;
-    case CompareOp::LessOrEqual: return CompareOp::Greater;
-    case CompareOp::Greater: return CompareOp::LessOrEqual;
-    case CompareOp::GreaterOrEqual: return CompareOp::Less;
-    case CompareOp::NotDistinct: return CompareOp::Distinct;
-    case CompareOp::Distinct: return CompareOp::NotDistinct;
-  }
-  return op;
-}
-
 bool is_test(const Term& term) {
   return term.kind == Kind::Compare || term.kind == Kind::SpelledOut || term.kind == Kind::And ||
          term.kind == Kind::Or || term.kind == Kind::Not || term.kind == Kind::IsNull ||
