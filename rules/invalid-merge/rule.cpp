@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dialect/binding.hpp"
+#include "lint/facts.hpp"
 #include "lint/verified_fix.hpp"
 #include "plan/bind.hpp"
 #include "plan/merge_validity.hpp"
@@ -142,8 +143,44 @@ void report_circle(const lint::Context& context, lint::Findings& findings) {
   }
 }
 
+/// dbt's first run builds the table without a MERGE, so a mistake in these settings shows only on the second.
+void report_settings(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (context.found().is_approximate() || lint::has_hidden_setting(context, "get_merge_sql")) return;
+  const auto report = [&](std::string message, Span span, std::string help) {
+    findings.push_back({.severity = lint::Severity::Error,
+                        .message = std::move(message),
+                        .span = span,
+                        .label = "the first run succeeds, and every later one fails here",
+                        .help = std::move(help)});
+  };
+  if (lint::has_hidden_setting(context, "merge_exclude_columns")) {
+    report("the model has both merge_update_columns and merge_exclude_columns", merge.keyword, "keep one of the two");
+  }
+  std::vector<Problem> mistakes;
+  for (const Problem& problem : context.statement().problems) {
+    const auto is_updated = [&](const plan::Assignment& each) { return each.value->span.contains(problem.span); };
+    const auto reads_it = [&](const plan::Clause& clause) {
+      return (clause.guard && clause.guard->span.contains(problem.span)) ||
+             std::ranges::any_of(clause.assignments, is_updated);
+    };
+    // The target may gain columns from later runs, so only what the query lacks is certain.
+    const bool is_of_target = problem.lacking_table && problem.lacking_table->id == merge.target.table->id;
+    if (problem.kind == Problem::Kind::Invalid && !is_of_target && mistakes.size() < most_mistakes &&
+        (merge.on->span.contains(problem.span) || std::ranges::any_of(merge.clauses, reads_it)))
+      mistakes.push_back(problem);
+  }
+  if (!context.dialect_stated()) keep_universal(mistakes, context);
+  for (Problem& mistake : mistakes) {
+    report(std::move(mistake.message), mistake.span,
+           "a setting may name only columns that the model selects; write several keys as a list, and qualify a "
+           "predicate's columns");
+  }
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   report_circle(context, findings);
+  if (context.found().derived) report_settings(context, findings);
   if (context.found().derived || context.found().one_of_several()) return;
   report_syntax(context, findings);
   report_mistakes(context, findings);

@@ -53,6 +53,11 @@ const analysis::Conditions& source_conditions(const Context& context) {
               [](const Context& of) { return analysis::known_conditions(of.statement(), *of.merge().source); });
 }
 
+bool has_hidden_setting(const Context& context, std::string_view name) {
+  return context.found().derived && std::ranges::any_of(context.script().outline().settings,
+                                                        [&](const auto& setting) { return setting.first == name; });
+}
+
 analysis::Conditions conditions_in_clause(const Context& context, size_t clause) {
   analysis::Conditions conditions = source_conditions(context);
   std::ranges::copy(analysis::conditions_to_reach(context.merge(), clause, context.dialect()),

@@ -20,6 +20,10 @@ const std::vector<analysis::Closing>& closings_of(const Context& context);
 const std::vector<analysis::Deduplication>& deduplications_of(const Context& context);
 const std::vector<const plan::Rel*>& source_scans(const Context& context);
 
+/// Whether a dbt model has a setting that its derived MERGE does not show, such as predicates for the project's own
+/// macro.
+bool has_hidden_setting(const Context& context, std::string_view name);
+
 /// True of every source row.
 const analysis::Conditions& source_conditions(const Context& context);
 /// Those, and what a row must pass to reach the clause. ON is not among them.

@@ -48,11 +48,6 @@ bool may_prune_by_guards(const Context& context, const LayoutKey& key, plan::Mat
 
 }  // namespace
 
-bool has_hidden_setting(const Context& context, std::string_view name) {
-  return context.found().derived && std::ranges::any_of(context.script().outline().settings,
-                                                        [&](const auto& setting) { return setting.first == name; });
-}
-
 bool prunes_indirectly(const Context& context, const LayoutKey& key) {
   if (has_hidden_setting(context, "incremental_predicates")) return true;
   const auto prunes = [&](size_t column) { return prunes_on_column(context, *context.merge().on, column); };

@@ -12,10 +12,6 @@ bool may_prune_by(const Context& context, const analysis::LayoutKey& key);
 /// where the key is one too, or by a model's predicates that are not shown.
 bool prunes_indirectly(const Context& context, const analysis::LayoutKey& key);
 
-/// Whether a dbt model has a setting that its derived MERGE does not show, such as predicates for the project's own
-/// macro.
-bool has_hidden_setting(const Context& context, std::string_view name);
-
 /// Whether the MERGE's cost depends on a layout that is not known.
 bool lacks_layout(const Context& context);
 

@@ -4,13 +4,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include "dialect/dbt_adapter.hpp"
+#include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
-#include "lint/pruning.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/verified_fix.hpp"
-#include "plan/walk.hpp"
 #include "text/edit.hpp"
 
 namespace mergelint::lint {
@@ -34,18 +32,15 @@ Proposal extend_on(const Context& context, const ast::ExprPtr& condition, const 
     proposal.written.emplace();
   } else if (!context.found().derived) {
     return proposal;
-  } else if (!key_columns.empty() && model.unique_key.at && dbt_adapter(context.dialect()).key_comparison == "=") {
+  } else if (!key_columns.empty() && model.unique_key.at) {
     proposal.summary = fmt::format("add {} to unique_key", fmt::join(key_columns, ", "));
     proposal.written = add_to_setting(model.unique_key, key_columns);
-    if (has_hidden_setting(context, "get_merge_sql"))
-      proposal.doubt = {"the project has its own get_merge_sql, which may use the key in another way"};
   } else {
     proposal.summary = fmt::format("add {} to incremental_predicates", text);
     proposal.written = add_to_setting(model.incremental_predicates, {text});
-    const auto is_or = [](const plan::ExprPtr& test) { return test->as<plan::Logical>() != nullptr; };
-    if (std::ranges::any_of(plan::conjuncts(context.merge().on), is_or))
-      proposal.doubt = {"some adapters join the predicates without brackets, and one of them holds an OR"};
   }
+  if (has_hidden_setting(context, "get_merge_sql"))
+    proposal.doubt = {"the project has its own get_merge_sql, which may use the setting in another way"};
   return proposal;
 }
 

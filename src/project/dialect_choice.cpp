@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
-#include "project/dbt/yaml.hpp"
+#include "project/dbt/adapter_choice.hpp"
 #include "project/index/file_set.hpp"
 #include "project/index/words.hpp"
 #include "project/paths.hpp"
@@ -20,7 +19,6 @@ namespace {
 
 constexpr std::string_view comment_openers[] = {"--", "//", "/*", "/**", "#", "{#-"};
 constexpr std::string_view sqlfluff_files[] = {"pyproject.toml", ".sqlfluff", "tox.ini", "setup.cfg"};
-constexpr std::string_view requirement_files[] = {"requirements.txt", "pyproject.toml", "Pipfile"};
 
 std::string_view leading_word(std::string_view text) {
   const auto* const end = std::ranges::find_if_not(text, [](char c) { return is_letter(c) || is_digit(c); });
@@ -58,31 +56,6 @@ std::string_view sqlfluff_dialect(std::string_view text) {
   return {};
 }
 
-std::string_view profile_dialect(const FileSet& files, std::string_view folder) {
-  using dbt::under;
-  if (!files.holds(folder, "profiles.yml")) return {};
-  const auto yaml = [&](std::string_view name) -> const auto& {
-    return dbt::yaml_of(*files.file(join_path(folder, name))).content;
-  };
-  const dbt::Value& profile = under(yaml("profiles.yml"), {under(yaml("dbt_project.yml"), {"profile"}).text});
-  const dbt::Value& outputs = under(profile, {"outputs"});
-  const dbt::Value* target = outputs.find(profile.find("target") ? profile.find("target")->text : "default");
-  // If the target's name is a template or is not found, use the first output.
-  if (target == nullptr && outputs.items().size() > 1) target = &outputs.items()[1];
-  return target != nullptr ? std::string_view(under(*target, {"type"}).text) : std::string_view();
-}
-
-/// From a package such as dbt-bigquery, if only one adapter is named.
-std::string_view adapter_dialect(std::string_view requirements) {
-  std::map<Dialect, std::string_view> found;
-  for (const std::string_view word : split(requirements, " \t\r\n\"',[")) {
-    if (!word.starts_with("dbt-")) continue;
-    const std::string_view name = leading_word(word.substr(4));
-    if (const auto dialect = find_dialect(name)) found.emplace(*dialect, name);
-  }
-  return found.size() == 1 ? found.begin()->second : std::string_view();
-}
-
 std::optional<DialectChoice> stated_by(std::string_view name, std::string_view source) {
   const std::optional<Dialect> dialect = find_dialect(name);
   if (!dialect) return std::nullopt;
@@ -108,11 +81,8 @@ std::optional<DialectChoice> dialect_of_other_tools(const FileSet& files, std::s
     if (auto choice = stated_by(sqlfluff_dialect(files.text_or_nothing(join_path(folder, name))), name)) return choice;
   }
   if (!files.holds(folder, "dbt_project.yml")) return std::nullopt;
-  if (auto choice = stated_by(profile_dialect(files, folder), "profiles.yml")) return choice;
-  for (const std::string_view name : requirement_files) {
-    if (auto choice = stated_by(adapter_dialect(files.text_or_nothing(join_path(folder, name))), name)) return choice;
-  }
-  return std::nullopt;
+  const dbt::NamedAdapter adapter = dbt::named_adapter(files, folder);
+  return stated_by(adapter.type, adapter.file_name);
 }
 
 }  // namespace mergelint::project

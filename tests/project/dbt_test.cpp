@@ -93,6 +93,46 @@ TEST_CASE_METHOD(DbtProject, "a layout is read as dbt-trino and dbt-athena give 
   CHECK(holds(table("partitioned_by=['berth']"), "PARTITION BY berth"));
 }
 
+TEST_CASE_METHOD(DbtProject, "each adapter writes its own MERGE") {
+  const auto on_adapter = [&](const std::string& type, const std::string& settings) {
+    folder.write("requirements.txt", "dbt-" + type + "==1.9\n");
+    return std::string(derived(keyed + "{{ config(" + settings + ") }} select id, fee from tolls"));
+  };
+  CHECK(holds(on_adapter("sqlserver", ""), "MERGE INTO"));
+  CHECK_FALSE(holds(on_adapter("spark", ""), "MERGE INTO"));
+  CHECK(holds(on_adapter("spark", "incremental_strategy='merge'"), "DBT_INTERNAL_SOURCE.id = DBT_INTERNAL_DEST.id"));
+  CHECK(holds(on_adapter("databricks", "incremental_predicates=['a or b']"),
+              "ON (a or b AND DBT_INTERNAL_SOURCE.id <=> DBT_INTERNAL_DEST.id)"));
+  CHECK_FALSE(holds(on_adapter("databricks", "skip_matched_step=true"), "UPDATE"));
+  CHECK_FALSE(holds(on_adapter("databricks", "skip_not_matched_step='True'"), "INSERT"));
+  CHECK(holds(
+      on_adapter("databricks", "not_matched_by_source_action='delete', not_matched_by_source_condition='fee = 0'"),
+      "WHEN NOT MATCHED BY SOURCE AND (fee = 0) THEN"));
+  CHECK(holds(on_adapter("databricks", "not_matched_by_source_action='update set fee = 0, id = 1'"), "0, id = 1"));
+  const std::string athena =
+      on_adapter("athena-community",
+                 "incremental_strategy='merge', delete_condition='src.fee = 0', incremental_predicates=['a', 'b']");
+  CHECK(holds(athena, "ON (src.id = target.id AND (a AND b))"));
+  CHECK(holds(athena, "WHEN MATCHED AND (src.fee = 0) THEN"));
+  CHECK(
+      holds(on_adapter("duckdb", "incremental_strategy='merge', merge_update_condition='true'"), "MATCHED AND (true)"));
+  CHECK(last(keyed + "{{ config(incremental_strategy='merge', merge_clauses={'when_matched': []}) }} select 1")
+            .unreadable == "the setting merge_clauses is not modelled");
+}
+
+TEST_CASE_METHOD(DbtProject, "a flag lets a single key match NULLs, but not a list") {
+  folder.write("dbt_project.yml", "name: port\nflags: {enable_truthy_nulls_equals_macro: true}\n");
+  CHECK(holds(derived(keyed + "select id from tolls"), "IS NOT DISTINCT FROM"));
+  CHECK_FALSE(holds(derived(keyed + "{{ config(unique_key=['id']) }} select id from tolls"), "DISTINCT"));
+}
+
+TEST_CASE_METHOD(DbtProject, "the manifest names the adapter where nothing else does") {
+  folder.write("target/manifest.json", R"({"metadata": {"adapter_type": "bigquery"}, "nodes": {}})");
+  CHECK(model("select 1").dialect().dialect == Dialect::BigQuery);
+  folder.write("requirements.txt", "dbt-databricks\ndbt-spark\n");
+  CHECK(holds(derived(keyed + "select 1 as id"), "<=>"));
+}
+
 TEST_CASE_METHOD(DbtProject, "macros and sources are followed") {
   folder.write("macros/m.sql", "{% macro top(n) %}limit {{ n }}{% endmacro %}");
   folder.write("models/s.yml", "sources:\n  - {name: gate, schema: raw, tables: [{name: logs, identifier: logs_v2}]}");

@@ -92,7 +92,7 @@ std::optional<Value> Context::variable(std::string_view name) {
   if (name == "this") return Value::string(table_);
   if (name == "execute") return Value::boolean(true);
   if (name != "target") return std::nullopt;
-  return Value::dict({Value::string("type"), Value::string(std::string(dbt_adapter(dialect_).type))});
+  return Value::dict({Value::string("type"), Value::string(std::string(inputs_.adapter().type))});
 }
 
 std::optional<syntax::jinja::Macro> Context::macro(std::string_view name) {
@@ -137,7 +137,7 @@ std::optional<Value> Context::call(std::string_view name, const Arguments& argum
   if (name == "var") return var(arguments);
   if (name == "log" || name == "print") return Value::string("");
   if (const Value* macro_name = arguments.find(0, "macro_name"); name == "adapter.dispatch" && is_text(macro_name)) {
-    const std::string own = fmt::format("{}__{}", dbt_adapter(dialect_).type, macro_name->text);
+    const std::string own = fmt::format("{}__{}", inputs_.adapter().type, macro_name->text);
     return Value::unknown(inputs_.macro(own) ? own : "default__" + macro_name->text);
   }
   return common_macro(name, arguments);

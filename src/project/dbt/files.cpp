@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "project/dbt/adapter_choice.hpp"
 #include "project/index/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -95,6 +96,10 @@ const Value* Files::variable(std::string_view name) const {
 }
 
 std::string Files::target_folder() const { return folders(project_, root_, "target-path", "target").front(); }
+
+std::string_view Files::adapter_type() const {
+  return adapter_type_.get([this] { return std::string(named_adapter(set_, root_).type); });
+}
 
 const Files::Layout& Files::layout() const {
   return layout_.get([this] {

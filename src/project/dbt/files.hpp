@@ -30,6 +30,8 @@ class Files {
   const Value& setting(std::string_view name) const { return under(project_, {name}); }
   const Value* variable(std::string_view name) const;
   std::string target_folder() const;
+  /// See named_adapter().
+  std::string_view adapter_type() const;
 
   const std::vector<std::string>& model_folders() const { return model_folders_; }
   bool is_model(const std::string& location) const;
@@ -77,6 +79,7 @@ class Files {
   std::string name_;
   std::vector<std::string> model_folders_;
   std::vector<std::string> properties_folders_;
+  Lazy<std::string> adapter_type_;
   Lazy<Layout> layout_;
   Lazy<std::vector<Package>> packages_;
   Lazy<Properties> properties_;

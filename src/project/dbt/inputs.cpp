@@ -14,7 +14,8 @@ Inputs::Inputs(const Files& files, const Artifacts& artifacts, Dialect dialect)
 Answer Inputs::answer(const Question& question) const {
   const auto of_table = [](TableName table) { return Answer{std::move(table.files), std::move(table.sql)}; };
   switch (question.kind) {
-    case Question::Kind::ProjectFile: return {{files_.project_file()}, std::string(dialect_name(dialect_))};
+    case Question::Kind::ProjectFile:
+      return {{files_.project_file()}, std::string(dialect_name(dialect_)).append(adapter().type)};
     case Question::Kind::Entries: {
       Properties::Found found = files_.model_entries(question.name);
       return {std::move(found.files), std::to_string(found.entries.size())};

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "dialect/dbt_adapter.hpp"
 #include "project/dbt/artifacts.hpp"
 #include "project/dbt/files.hpp"
 
@@ -39,6 +40,7 @@ class Inputs {
   const Files& files() const { return files_; }
   const Artifacts& artifacts() const { return artifacts_; }
   Dialect dialect() const { return dialect_; }
+  const DbtAdapter& adapter() const { return dbt_adapter(dialect_, files_.adapter_type()); }
 
   const Answer& ask(Question question);
   const Macros::Definition* macro(std::string_view name);

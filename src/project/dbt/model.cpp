@@ -6,10 +6,10 @@
 #include <functional>
 #include <utility>
 
-#include "dialect/dbt_adapter.hpp"
 #include "project/dbt/columns.hpp"
 #include "project/dbt/config_edits.hpp"
 #include "project/dbt/context.hpp"
+#include "project/dbt/merge_tree.hpp"
 #include "project/dbt/table_names.hpp"
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/merge_text.hpp"
@@ -60,19 +60,6 @@ build::Exprs partitioning_property(const Value& properties) {
     }
   }
   return keys;
-}
-
-/// `origin` is where a finding about the node is reported.
-ast::ExprPtr standing_for(Span origin, ast::ExprPtr built) {
-  built->span = origin;
-  return built;
-}
-
-constexpr std::string_view target_alias = "DBT_INTERNAL_DEST";
-constexpr std::string_view source_alias = "DBT_INTERNAL_SOURCE";
-
-ast::ExprPtr column_of(std::string_view alias, std::string_view column) {
-  return build::column(build::verbatim_name(alias), build::verbatim_name(column));
 }
 
 std::string_view text_of(const syntax::jinja::Macro& macro) {
@@ -292,7 +279,7 @@ class Model {
     const Value strategy = context_.setting("incremental_strategy");
     const Value key = context_.setting("unique_key");
     const bool by_default = strategy.is(Value::Kind::None) || strategy.text == "default";
-    const bool merges = key.truth() != false && (by_default ? dbt_adapter(dialect_).merges_by_default
+    const bool merges = key.truth() != false && (by_default ? inputs_.adapter().merges_by_default
                                                             : strategy.text == "merge" || !strategy.known());
     const std::vector<BuiltColumn> built =
         merges ? inputs_.artifacts().columns(location_, text_.text()) : std::vector<BuiltColumn>();
@@ -303,16 +290,15 @@ class Model {
     add(StatementKind::Load, insert, merges ? Guess::None : query.guess);
     if (!merges) return;
     record_settings();
-    if (!is_known(key) || !strategy.known()) {
-      return add_unread(StatementKind::Merge, fmt::format("only dbt knows the model's {}",
-                                                          is_known(key) ? "incremental_strategy" : "unique_key"));
-    }
+    MergeTree tree(inputs_, context_, anchor());
+    if (std::string reason = tree.obstacle(); !reason.empty())
+      return add_unread(StatementKind::Merge, std::move(reason));
 
     std::vector<std::string> columns = spelled_columns(query.span, dialect_);
     if (columns.empty()) {
       for (const BuiltColumn& column : built) columns.push_back(sql_name(column.name, dialect_));
     }
-    add_merge(query, key, columns);
+    add_merge(tree, query, columns);
   }
 
   std::vector<ast::Layout> layouts() {
@@ -347,66 +333,38 @@ class Model {
     add(StatementKind::CreateTable, sql, first_run.guess);
   }
 
-  void add_merge(const Query& query, const Value& key, const std::vector<std::string>& columns) {
-    build::Exprs conditions;
-    for (const Value& column : as_list(key)) {
-      const ast::ExprPtr matches =
-          build::infix(column_of(source_alias, column.printed()), std::string(dbt_adapter(dialect_).key_comparison),
-                       column_of(target_alias, column.printed()));
-      conditions.push_back(standing_for(origin_of(column), matches));
+  /// The project's replacement for the MERGE, for all adapters or for this one; null if it has none.
+  const Macros::Definition* own_merge_macro() {
+    for (const std::string& prefix : {std::string(), fmt::format("{}__", inputs_.adapter().type)}) {
+      if (const Macros::Definition* own = inputs_.macro(prefix + "get_merge_sql")) return own;
     }
+    return nullptr;
+  }
+
+  void add_merge(MergeTree& tree, const Query& query, const std::vector<std::string>& columns) {
     const Value predicates = context_.setting("incremental_predicates");
     // A project that overrides get_merge_sql may use the predicates in its own way, so leave them out.
-    const bool customised = predicates.truth() == true && inputs_.macro("get_merge_sql");
-    for (const Value& predicate : customised ? std::vector<Value>() : as_list(predicates))
-      conditions.push_back(standing_for(origin_of(predicate), build::bracketed(build::verbatim(predicate.printed()))));
-    const Macros::Definition* own_merge = inputs_.macro("get_merge_sql");
-    if (own_merge != nullptr) outline_.settings.emplace_back("get_merge_sql", text_of(own_merge->macro));
+    const bool has_own_predicates = inputs_.macro("get_merge_sql") != nullptr;
+    const bool customised = has_own_predicates && predicates.truth() == true;
+    if (const Macros::Definition* own = own_merge_macro())
+      outline_.settings.emplace_back("get_merge_sql",
+                                     std::to_string(std::hash<std::string_view>()(text_of(own->macro))));
     if (customised) outline_.settings.emplace_back("incremental_predicates", predicates.described());
-    if (context_.hidden_config().empty() && context_.config_call().fragment == text_.fragment) {
-      outline_.unique_key = list_setting(context_.config_call(), "unique_key", key);
-      // dbt prefers this older name, where it is set.
-      if (context_.setting("predicates").is(Value::Kind::None) && own_merge == nullptr)
-        outline_.incremental_predicates = list_setting(context_.config_call(), "incremental_predicates", predicates);
+    if (const Value excluded = context_.setting("merge_exclude_columns");
+        excluded.truth() == true && context_.setting("merge_update_columns").truth() == true)
+      outline_.settings.emplace_back("merge_exclude_columns", excluded.described());
+
+    if (const Span call = context_.config_call(); call.fragment == text_.fragment && context_.hidden_config().empty()) {
+      if (inputs_.adapter().key_comparison == "=" && !tree.single_key_matches_nulls())
+        outline_.unique_key = list_setting(call, "unique_key", context_.setting("unique_key"));
+      if (!has_own_predicates)
+        outline_.incremental_predicates = list_setting(call, "incremental_predicates", predicates);
     }
-    FragmentBuilder sql = printed(
-        {ast::Merge{.target = *build::table(table(), build::verbatim_name(target_alias)),
-                    .source = *build::derived(build::verbatim_query(query.span), build::verbatim_name(source_alias)),
-                    .on = standing_for(origin_of(key), build::bracketed(build::all_of(conditions))),
-                    .clauses = actions(columns)}});
+    FragmentBuilder sql =
+        printed({tree.build(query.span, columns, customised ? std::vector<Value>() : as_list(predicates))});
     // Extend the statement to the end of the file, so that ignore comments anywhere in it apply.
     sql.generate("\n", text_.finish());
     add(StatementKind::Merge, sql, customised || context_.config_is_guessed() ? Guess::Text : query.guess);
-  }
-
-  std::vector<ast::MergeClause> actions(const std::vector<std::string>& columns) {
-    const std::vector<std::string> excluded = texts_of(context_.setting("merge_exclude_columns"));
-    std::vector<std::string> updated = texts_of(context_.setting("merge_update_columns"));
-    if (updated.empty()) {
-      std::ranges::copy_if(columns, std::back_inserter(updated), [&](const std::string& column) {
-        if (excluded.empty()) return true;
-        const ast::QualifiedName spelled = syntax::parse_name(column, dialect_);
-        const std::string& name = spelled.empty() ? column : spelled.last().text;
-        return std::ranges::none_of(excluded,
-                                    [&](const std::string& other) { return equals_ignoring_case(name, other); });
-      });
-    }
-    constexpr ast::Shorthand shorthands[] = {ast::Shorthand::Star, ast::Shorthand::AllByName, ast::Shorthand::ByName};
-    const ast::Shorthand all = shorthands[static_cast<size_t>(dbt_adapter(dialect_).all_columns)];
-    ast::MergeClause update;
-    for (const std::string& column : updated)
-      update.assignments.push_back({{build::qualified(build::verbatim_name(column))}, column_of(source_alias, column)});
-    if (updated.empty()) {
-      update.shorthand = excluded.empty() ? all : ast::Shorthand::Star;
-      for (const std::string& column : excluded) update.excepted.push_back(build::verbatim_name(column));
-    }
-    ast::MergeClause insert{.match = ast::Match::NotMatched, .action = ast::Action::Insert};
-    for (const std::string& column : columns) {
-      insert.insert_columns.push_back(build::qualified(build::verbatim_name(column)));
-      insert.insert_values.push_back(column_of(source_alias, column));
-    }
-    if (columns.empty()) insert.shorthand = all;
-    return {std::move(update), std::move(insert)};
   }
 
   Inputs& inputs_;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "project/dbt/context.hpp"
+#include "syntax/ast/statement.hpp"
+
+namespace mergelint::project::dbt {
+
+/// Builds the MERGE that a model's adapter would run, from the model's settings.
+class MergeTree {
+ public:
+  /// `anchor` is where to report on a setting that is written nowhere.
+  MergeTree(const Inputs& inputs, Context& context, Span anchor);
+
+  /// Why the MERGE cannot be derived; empty if it can.
+  std::string obstacle();
+  /// Whether the key's NULLs match only because it is a single string, and would not in a list.
+  bool single_key_matches_nulls();
+  /// `columns` are the query's, as SQL; empty if they are not known.
+  ast::Merge build(Span query, const std::vector<std::string>& columns, const std::vector<Value>& predicates);
+
+ private:
+  Value own_setting(std::string_view name);
+  std::string alias(std::string_view setting, std::string_view usual);
+  Span origin_of(const Value& value) const { return value.origin ? value.origin : anchor_; }
+  ast::ExprPtr source_column(std::string_view name) const;
+  ast::ExprPtr on(const std::vector<Value>& predicates);
+  ast::ExprPtr condition(std::string_view setting);
+  ast::MergeClause update_clause(const std::vector<std::string>& columns);
+  ast::MergeClause insert_clause(const std::vector<std::string>& columns);
+  std::optional<ast::MergeClause> by_source_clause();
+  ast::Shorthand all_columns() const;
+
+  const Inputs& inputs_;
+  const DbtAdapter& adapter_;
+  Context& context_;
+  Span anchor_;
+  std::string target_alias_;
+  std::string source_alias_;
+};
+
+}  // namespace mergelint::project::dbt
