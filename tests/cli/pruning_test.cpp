@@ -42,7 +42,7 @@ TEST_CASE_METHOD(Shell, "a time and its date rise together in the synthetic tabl
     write("load.sql", fmt::format("MERGE INTO tank t USING gauge s ON t.tank_no = s.tank_no AND t.seen_at = s.seen_at\n"
                                   "WHEN NOT MATCHED THEN INSERT VALUES (s.tank_no, s.seen_at, {});",
                                   stored));
-    const std::string out = run("mergelint explain load.sql").out;
+    const std::string out = run("mergelint explain load.sql --schema tank.sql").out;
     const size_t at = out.find("as written: ");
     REQUIRE(at != std::string::npos);
     return out.substr(at + 12, out.find(' ', at + 12) - at - 12);

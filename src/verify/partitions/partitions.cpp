@@ -90,14 +90,16 @@ std::optional<PartitionCounts> count_partitions(const plan::Statement& before, c
     harness.sandbox.load(batch);
     harness.sandbox.set_step_budget(options.environment.step_budget);
     engine::Database database = harness.sandbox.database();
-    database.put(target.build(batch[target.input()]));
     engine::MergeTrace trace;
     if (options.batch == Batch::Repeated && !run_to_merge(programs[1], database, harness.sandbox.environment(), trace))
       continue;
+    const engine::Rows matched = rows_of(database, *plan::target_of(before)->table);
+    if (matched.size() == 0) continue;
+    database.put(target.build(matched));
     std::optional<PartitionCounts> counts = run_both(programs[1], after, database, harness.sandbox.environment());
     if (!counts) continue;
     counts->basis = target.is_from_catalog() ? Basis::Catalog : Basis::Synthetic;
-    counts->batch = target.describe(batch[target.input()]);
+    counts->batch = target.describe(matched);
     if (options.batch == Batch::Repeated) counts->batch += " a second time";
     counts->assumes = target.assumption(std::get<plan::Merge>(before.node));
     return counts;

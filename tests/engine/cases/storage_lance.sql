@@ -11,16 +11,16 @@ WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.label);
 inserted 1, updated 1, deleted 1
 scanned 3 of 3, rewrote 0, marked 2, wrote 2
 
--- A fragment with no row left is dropped.
+-- A fragment with no row left is dropped. A constant prunes, as with a zone map on the column.
 DELETE FROM clip WHERE id IN (2, 3);
 ----
 deleted 1
-scanned 4 of 4, rewrote 0, marked 1, wrote 0
+scanned 3 of 4, rewrote 0, marked 1, wrote 0
 
 UPDATE clip SET label = 'z' WHERE id = 1;
 ----
 updated 1
-scanned 3 of 3, rewrote 0, marked 1, wrote 1
+scanned 1 of 3, rewrote 0, marked 1, wrote 1
 
 SELECT * FROM clip;
 ----
