@@ -161,8 +161,9 @@ Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_
 build::Exprs conditions_for(const lint::Context& context, const analysis::LayoutKey& key,
                             const ast::ExprPtr& source_value) {
   build::Exprs conditions;
-  const bool is_expression =
-      key.value->as<plan::ColumnRef>() == nullptr && key.layout->kind == catalog::Layout::Kind::Cluster;
+  // A model's key can take only the bare column.
+  const bool is_expression = key.value->as<plan::ColumnRef>() == nullptr &&
+                             key.layout->kind == catalog::Layout::Kind::Cluster && !context.found().derived;
   if (const ast::ExprPtr target = is_expression ? lint::qualified_sql(context, *key.value) : nullptr) {
     size_t uses = 0;
     const ast::ExprPtr source = lint::with_columns(context, *key.value, [&](const plan::Expr& column) {

@@ -65,3 +65,11 @@ select num, day, state from scan
 -- file: models/letter.sql
 {{ config(materialized='incremental', unique_key='num', cluster_by='day', incremental_predicates=['recent']) }}
 select num, day, state from scan
+
+-- case: clustered by an expression
+-- fixed: unique_key=['num', 'seen']
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{{ config(materialized='incremental', unique_key='num', cluster_by='seen::date') }} -- expect: unsafe
+select num, seen, state from scan
