@@ -64,7 +64,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const auto counts = lint::count_scans(context, replacements, verify::Batch::Repeated);
     if (counts && counts->rewritten < counts->rewritten_before) finding.partitions = counts;
   } else {
-    finding.deferred.emplace();
+    finding.deferred = lint::Finding::Deferred{};
   }
   finding.fix = {.summary = "guard the UPDATE with a test for changed columns",
                  .replacements = std::move(replacements)};

@@ -87,8 +87,8 @@ std::optional<Bounded> what_to_bound(const Context& context, const LayoutMatch& 
   const bool bounds_key = is_partitioned && match.target->as<plan::ColumnRef>() != nullptr && key.type_known &&
                           is_datetime(key.type.kind) && key.as<plan::ColumnRef>() == nullptr;
   const plan::Expr& subject = bounds_key ? key : *match.target;
-  const ast::ExprPtr value = operand_sql(context, *match.source);
-  const Bounded bounded{
+  ast::ExprPtr value = operand_sql(context, *match.source);
+  Bounded bounded{
       qualified_sql(context, subject),
       bounds_key ? with_columns(context, key, [&](const auto&) { return value; }) : value, subject.type,
       is_partitioned && plan::same_expr(subject, key) && (bounds_key || subject.type.kind != TypeKind::Timestamp)};

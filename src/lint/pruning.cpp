@@ -75,7 +75,7 @@ bool lacks_layout(const Context& context) {
 
 void illustrate_scan(const Context& context, const std::vector<Replacement>& change, Finding& finding) {
   if (!context.wants_evidence()) {
-    if (!finding.deferred) finding.deferred.emplace();
+    if (!finding.deferred) finding.deferred = Finding::Deferred{};
     return;
   }
   std::optional<ScanCounts> counts = count_scans(context, change);

@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "cli/shared_flags.hpp"
 #include "report/generation.hpp"
+#include "text/error.hpp"
 
 namespace mergelint::cli {
 namespace {

@@ -9,7 +9,7 @@
 
 namespace mergelint::lint {
 
-/// SQL for a table that the load names at `mention`. Empty leaves the name to LoadSql.
+/// SQL for a table that the load names at `mention`. If it returns no text, LoadSql writes the usual name.
 using TableNamer = std::function<std::string(const catalog::Table& table, Span mention)>;
 
 /// The parts of a MERGE as they are written, for a query that runs apart from its script. Tables get the database and

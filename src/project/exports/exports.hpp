@@ -42,7 +42,7 @@ class Exports {
   struct Report {
     TableExport facts;
     std::vector<std::string> columns;
-    /// Its file's name in lower case, without the words that name no table.
+    /// For guessing the report's table: its file's name in lower case, without generic words.
     std::string hint;
   };
   struct Definition {

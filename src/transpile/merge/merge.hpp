@@ -67,7 +67,7 @@ std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge
 void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source);
 /// Some conjuncts of ON.
 Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts);
-/// A target column, for the ON of an engine that will not update what ON reads.
+/// A target column in a form that ON does not count as reading, for an engine that refuses to update what ON reads.
 Sql hidden_from_on(const Writer& writer, plan::ColumnId id);
 
 // by_source.cpp

@@ -94,7 +94,7 @@ std::optional<PartitionCounts> count_partitions(const plan::Statement& before, c
     if (options.batch == Batch::Repeated && !run_to_merge(programs[1], database, harness.sandbox.environment(), trace))
       continue;
     const engine::Rows matched = rows_of(database, *plan::target_of(before)->table);
-    if (matched.size() == 0) continue;
+    if (matched.empty()) continue;
     database.put(target.build(matched));
     std::optional<PartitionCounts> counts = run_both(programs[1], after, database, harness.sandbox.environment());
     if (!counts) continue;

@@ -165,8 +165,8 @@ std::vector<Value> SyntheticTarget::extreme_row(const engine::Rows& batch, bool 
   return row;
 }
 
-/// The layout columns of the partition at `index`, when all combinations of their values are spread evenly. Companions
-/// lie as far from their values in `model`, a row of the batch, as the finest column does from its own.
+/// Fills in the layout columns of the partition at `index`, spreading all combinations of their values evenly. A column
+/// that rises with the layout moves away from `model`, a row of the batch, by as many steps as the layout's date does.
 void SyntheticTarget::lay_out(std::span<Value> row, size_t index, engine::Row model) const {
   size_t combinations = 1;
   for (const LayoutPart& part : parts_) combinations *= part.values.size();
