@@ -166,6 +166,8 @@ void report_settings(const lint::Context& context, lint::Findings& findings) {
     };
     // The target may gain columns from later runs, so only what the query lacks is certain.
     const bool is_of_target = problem.lacking_table && problem.lacking_table->id == merge.target.table->id;
+    // dbt-bigquery adds _PARTITIONTIME itself.
+    if (problem.span && to_lower(problem.span.text()).ends_with("_partitiontime")) continue;
     if (problem.kind == Problem::Kind::Invalid && !is_of_target && mistakes.size() < most_mistakes &&
         (merge.on->span.contains(problem.span) || std::ranges::any_of(merge.clauses, reads_it)))
       mistakes.push_back(problem);

@@ -94,3 +94,19 @@ WHEN MATCHED THEN UPDATE SET units = s.units;
 -- mergelint: cluster shelf(store)
 MERGE INTO shelf t USING (SELECT * FROM recount WHERE store = 'oslo') s ON t.store = s.store AND t.item = s.item -- expect: unsafe
 WHEN MATCHED THEN UPDATE SET units = s.units;
+
+-- case: a placeholder may widen the filter
+-- mergelint: dialect bigquery
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
+MERGE shelf t USING (SELECT * FROM recount WHERE day > DATE '2025-03-01' {{ more }}) s
+ON t.day = s.day AND t.item = s.item -- expect: unsafe "undo the filter"
+WHEN MATCHED THEN UPDATE SET units = s.units;
+
+-- case: a look-back from the clock
+-- mergelint: dialect bigquery
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
+MERGE shelf t USING (SELECT * FROM recount WHERE day > CURRENT_DATE() - 3 AND clerk = '{{ who }}') s
+ON t.day = s.day AND t.item = s.item -- expect: safe
+WHEN MATCHED THEN UPDATE SET units = s.units;

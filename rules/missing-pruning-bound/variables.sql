@@ -26,6 +26,7 @@ create procedure restock() begin
   on t.day = s.day and t.item = s.item -- expect: safe
   when matched then update set units = s.units
   when not matched then insert row;
+  select 'restocked';
 end;
 
 -- case: a source without an alias keeps its name, and names in the file are avoided
@@ -122,3 +123,38 @@ CREATE TABLE recount (day DATE, item INT, units INT);
 MERGE INTO shelf t USING recount s
 ON t.day = s.day AND t.item = s.item -- expect: unsafe "runtime 18.1"
 WHEN MATCHED THEN UPDATE SET *;
+
+-- case: a procedure's caller may read the row count
+-- mergelint: dialect bigquery
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
+CREATE PROCEDURE restock() BEGIN
+MERGE shelf t USING recount s
+ON t.day = s.day AND t.item = s.item -- expect: unsafe "row count"
+WHEN MATCHED THEN UPDATE SET units = s.units;
+END;
+
+-- case: a stored array is never NULL
+-- mergelint: dialect bigquery
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
+MERGE shelf t USING (SELECT day, item, IF(units > 0, [units], NULL) AS counts FROM recount) s
+ON t.day = s.day AND t.item = s.item -- expect: unsafe "NULL array"
+WHEN MATCHED AND s.counts IS NULL THEN DELETE;
+
+-- case: a pseudo-column cannot be stored under its name
+-- mergelint: dialect bigquery
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
+MERGE shelf t USING (SELECT day, item, units, _TABLE_SUFFIX FROM `counts_*`) s
+ON t.day = s.day AND t.item = s.item -- expect: no-fix
+WHEN MATCHED THEN UPDATE SET units = s.units;
+
+-- case: a placeholder may read any column
+-- mergelint: dialect bigquery
+-- fixed: SELECT * FROM recount
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
+MERGE shelf t USING recount s
+ON t.day = s.day AND t.item = s.item -- expect: unsafe "may expand"
+WHEN MATCHED THEN UPDATE SET units = {{ formula }};

@@ -63,3 +63,13 @@ WHEN NOT MATCHED THEN INSERT (num, day, state) VALUES (s.num, s.day, s.state);
 CREATE TABLE parcel (num INT64, day DATE, state STRING) PARTITION BY day;
 CREATE TABLE scan (num INT64, day DATE, state STRING);
 MERGE parcel t USING scan s ON t.num = s.num WHEN MATCHED AND t.day > DATE '2025-03-01' THEN DELETE;
+
+-- case: Oracle cannot update a column that ON reads
+-- mergelint: dialect oracle
+-- mergelint: immutable parcel(day)
+-- mergelint: cluster parcel(day)
+CREATE TABLE parcel (num INT, day DATE, state VARCHAR2(9));
+CREATE TABLE scan (num INT, day DATE, state VARCHAR2(9));
+MERGE INTO parcel t USING (SELECT * FROM scan WHERE day > DATE '2025-03-01') s
+ON (t.num = s.num)  -- expect: no-fix "ORA-38104"
+WHEN MATCHED THEN UPDATE SET day = s.day, state = s.state;

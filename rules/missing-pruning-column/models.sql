@@ -73,3 +73,42 @@ name: post
 -- file: models/parcel.sql
 {{ config(materialized='incremental', unique_key='num', cluster_by='seen::date') }} -- expect: unsafe
 select num, seen, state from scan
+
+-- case: a filter of the incremental branch is copied, but other runs may widen it
+-- fixed: DBT_INTERNAL_DEST.day >= '2025-03-01'
+-- file: mergelint.toml
+dialect = 'bigquery'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+-- mergelint: immutable parcel(day)
+{{ config(materialized='incremental', unique_key='num', partition_by={'field': 'day'}) }} -- expect: unsafe "--vars"
+select num, day, state from scan {% if is_incremental() %} where day >= '2025-03-01' {% endif %}
+
+-- case: declared
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+-- mergelint: immutable parcel(day)
+{{ config(materialized='incremental', unique_key='num', cluster_by='day') }} -- expect: safe
+select num, day, state from scan
+
+-- case: declared, but a hook updates the table
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+-- mergelint: immutable parcel(day)
+{{ config(materialized='incremental', unique_key='num', cluster_by='day', -- expect: unsafe "post_hook"
+          post_hook='update {{ this }} set day = current_date') }}
+select num, day, state from scan
+
+-- case: by ingestion time, the field is not stored
+-- quiet: invalid-merge
+-- file: mergelint.toml
+dialect = 'bigquery'
+-- file: dbt_project.yml
+name: post
+-- file: models/parcel.sql
+{{ config(materialized='incremental', unique_key=['num', '_PARTITIONTIME'],
+          partition_by={'field': 'day', 'time_ingestion_partitioning': true}) }}
+select num, day, state from scan where day >= '2025-03-01'

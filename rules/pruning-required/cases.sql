@@ -90,3 +90,10 @@ CREATE TABLE toll (plate STRING, passed_at TIMESTAMP, fee INT64) PARTITION BY DA
 OPTIONS (description = 'gates', require_partition_filter = TRUE);
 MERGE toll t USING toll_batch s ON FALSE  -- expect: error
 WHEN NOT MATCHED BY SOURCE THEN DELETE;
+
+-- case: the time of arrival has two names, which no DDL lists
+-- mergelint: dialect bigquery
+-- quiet: invalid-merge, unpruned-target
+CREATE TABLE toll (plate STRING, fee INT64) PARTITION BY DATE(_PARTITIONTIME) OPTIONS (require_partition_filter = TRUE);
+MERGE toll t USING toll_batch s ON t.plate = s.plate AND t._PARTITIONDATE = DATE '2025-02-01'
+WHEN MATCHED THEN UPDATE SET fee = s.fee;

@@ -22,6 +22,16 @@ bool shows_no_order(const catalog::Statistics& statistics) {
          *statistics.average_depth * 2 >= static_cast<double>(*statistics.partitions);
 }
 
+/// BigQuery has two names for the time at which a row arrived, and prunes by both.
+bool stands_for(plan::ColumnId id, const plan::Merge& merge, size_t column) {
+  const auto is_arrival = [&](size_t index) {
+    return is_listed("_partitiontime _partitiondate", merge.target.table->columns[index].key);
+  };
+  if (id == merge.target.scan->columns[column]) return true;
+  const std::optional<size_t> other = is_arrival(column) ? target_position(id, merge) : std::nullopt;
+  return other && is_arrival(*other);
+}
+
 /// The one operand that is not fixed.
 const plan::Expr* varying_operand(const plan::Expr& expr) {
   const plan::Expr* varying = nullptr;
@@ -131,7 +141,8 @@ std::string_view layout_verb(const catalog::Layout& layout) {
 }
 
 bool reads_target_column(const plan::Expr& expr, const plan::Merge& merge, size_t column) {
-  return std::ranges::binary_search(plan::columns_read(expr), merge.target.scan->columns[column]);
+  return std::ranges::any_of(plan::columns_read(expr),
+                             [&](plan::ColumnId id) { return stands_for(id, merge, column); });
 }
 
 bool prunes_by(const plan::Expr& fixed, Dialect dialect) {
@@ -140,7 +151,7 @@ bool prunes_by(const plan::Expr& fixed, Dialect dialect) {
 
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect) {
   if (plan::same_expr(expr, *key.value)) return true;
-  if (const auto* ref = expr.as<plan::ColumnRef>()) return ref->id == merge.target.scan->columns[key.column];
+  if (const auto* ref = expr.as<plan::ColumnRef>()) return stands_for(ref->id, merge, key.column);
   const plan::Expr* operand = varying_operand(expr);
   return operand != nullptr && through(expr, pruning(dialect)) != Prunes::No &&
          sees_through(*operand, merge, key, dialect);

@@ -13,6 +13,7 @@
 #include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/pruning_remedies.hpp"
+#include "lint/variables.hpp"
 #include "plan/walk.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "syntax/print/style.hpp"
@@ -43,6 +44,13 @@ bool can_become_script(const Context& context, const BatchScript& script) {
   return !context.found().derived && !context.older_runtime() && can_hoist_source(context);
 }
 
+/// A pseudo-column starts with `_`, and no DDL gives its type.
+bool can_name_a_column(const plan::Column& column) {
+  const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+  return !column.key.empty() && std::ranges::all_of(column.key, is_plain) &&
+         (column.type_known || !column.key.starts_with('_'));
+}
+
 /// What the table of the batch selects from a source that is a table, since a column that is read is paid for. Empty
 /// for a query; nullopt where a table could not hold the columns.
 std::optional<std::string> hoisted_select(const Context& context) {
@@ -53,7 +61,7 @@ std::optional<std::string> hoisted_select(const Context& context) {
     if (expr) std::ranges::copy(plan::columns_read(*expr), std::inserter(read, read.end()));
   };
   add(merge.on);
-  bool reads_all = merge.incomplete;
+  bool reads_all = merge.incomplete || unquoted_placeholder(context);
   for (const plan::Clause& clause : merge.clauses) {
     reads_all = reads_all || clause.shorthand || clause.incomplete;
     add(clause.guard);
@@ -64,8 +72,7 @@ std::optional<std::string> hoisted_select(const Context& context) {
   for (const plan::ColumnId id : merge.source->columns) {
     const plan::Column& column = context.statement().columns[id];
     if (column.rest || (!is_query && !read.contains(id))) continue;
-    const bool is_pseudo = column.key.starts_with('_') && !column.type_known && !is_query;
-    if (column.key.empty() || is_pseudo || !keys.insert(column.key).second) return std::nullopt;
+    if (!can_name_a_column(column) || !keys.insert(column.key).second) return std::nullopt;
     names.push_back(spell_column(context, column.name, column.key));
   }
   if (is_query) return "";
@@ -101,7 +108,21 @@ std::optional<Bounded> what_to_bound(const Context& context, const LayoutMatch& 
 
 std::optional<Finding::Note> doubt_about_script(const Context& context, const BatchScript& script) {
   if (!script.needs.empty()) return Finding::Note{std::string(script.needs)};
-  if (file_mentions(context, "row_count")) return Finding::Note{"the row count would be that of the last statement"};
+  const script::Script& file = context.script();
+  const size_t next = context.index() + 1;
+  const size_t routine = file.routine_of(context.index());
+  const bool ends_routine = routine != 0 && (next == file.statements().size() || file.routine_of(next) != routine);
+  if (ends_routine || file_mentions(context, "row_count") || file_mentions(context, "last_job_id"))
+    return Finding::Note{"what reads the row count or the job afterwards would get the last statement's"};
+  if (const Span open = unquoted_placeholder(context))
+    return Finding::Note{"this may expand to something that reads the source otherwise", open};
+  const auto* scan = context.merge().source->as<plan::Scan>();
+  const auto may_be_array = [&](plan::ColumnId id) {
+    const plan::Column& column = context.statement().columns[id];
+    return !column.type_known || column.type.kind == TypeKind::Variant;
+  };
+  if (scan == nullptr && std::ranges::any_of(context.merge().source->columns, may_be_array))
+    return Finding::Note{"the source may compute an array, and a table holds neither a NULL array nor a NULL element"};
   if (const std::vector<plan::ExprPtr>& filters = on_of(context).source_filters; !filters.empty())
     return Finding::Note{"the batch would be stored before this filter, so move it into the source", filters[0]->span};
   const auto tests_clock = [](const plan::Clause& clause) {

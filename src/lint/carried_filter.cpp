@@ -10,6 +10,7 @@
 #include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/pruning_remedies.hpp"
+#include "lint/variables.hpp"
 #include "plan/walk.hpp"
 #include "value/function.hpp"
 
@@ -20,6 +21,10 @@ using analysis::Bound;
 
 bool bound_can_fail(const plan::Expr& value, Dialect dialect) {
   if (plan::constant_value(value, dialect)) return false;
+  // A look-back from the clock stays within the calendar.
+  if (analysis::reads_clock(value) && !analysis::contains<plan::Parameter>(value) &&
+      !analysis::contains<plan::Cast>(value))
+    return false;
   return analysis::contains(value, [](const plan::Expr& part) {
     const auto* cast = part.as<plan::Cast>();
     const auto* call = part.as<plan::Call>();
@@ -86,9 +91,11 @@ std::optional<Remedy> repeat_bounds(const Context& context, const plan::Expr& su
                                         : "repeat the bound in ON, where the engine can prune by it"};
   for (const Bound& bound : bounds) {
     for (const plan::ExprPtr& value : bound.values) {
-      if (!remedy.proposal.doubt) remedy.proposal.doubt = doubt_about_copy(context, *value);
+      if (auto doubt = doubt_about_copy(context, *value)) remedy.proposal.doubt = std::move(doubt);
     }
   }
+  if (const Span open = remedy.proposal.doubt ? Span() : unquoted_placeholder(context))
+    remedy.proposal.doubt = {"this may expand to more than a value, and so undo the filter", open};
   return remedy;
 }
 

@@ -9,7 +9,9 @@
 #include "lint/new_sql.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/verified_fix.hpp"
+#include "syntax/outline/merge_text.hpp"
 #include "text/edit.hpp"
+#include "text/source_file.hpp"
 
 namespace mergelint::lint {
 
@@ -22,25 +24,47 @@ bool can_be_written(const Context& context, const std::vector<Replacement>& repl
          file_edits(replacements).has_value();
 }
 
+/// A branch of a template cannot be edited, but what it holds may be copied.
+bool copies_written_text(const Context& context, const ast::Expr& sql) {
+  return std::ranges::all_of(syntax::print_pieces(sql, context.dialect()), [](const syntax::PrintedPiece& piece) {
+    if (!piece.copied || piece.source.text().empty()) return true;
+    const Place place = piece.source.place();
+    return place.file != nullptr &&
+           place.file->text().substr(place.begin, place.end - place.begin) == piece.source.text();
+  });
+}
+
+std::optional<Finding::Note> doubt_about_model(const Context& context) {
+  if (has_hidden_setting(context, "get_merge_sql"))
+    return Finding::Note{"the project has its own get_merge_sql, which may use the setting in another way"};
+  for (const auto& [name, text] : context.script().outline().settings) {
+    if (name.ends_with("_hook") && syntax::find_word(text, "update") != std::string_view::npos)
+      return Finding::Note{fmt::format("the model's {} may change the column", name)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Proposal extend_on(const Context& context, const ast::ExprPtr& condition, const std::vector<std::string>& key_columns) {
   const std::string text = sql_text(context, condition);
   Proposal proposal{fmt::format("add {} to ON", text), add_to_on(context, *condition)};
-  const syntax::Outline& model = context.script().outline();
-  if (!copies_file_text(context, *condition)) {
-    proposal.written.emplace();
-  } else if (!context.found().derived) {
+  if (!context.found().derived) {
+    if (!copies_file_text(context, *condition)) proposal.written.emplace();
     return proposal;
-  } else if (!key_columns.empty() && model.unique_key.at) {
+  }
+  const syntax::Outline& model = context.script().outline();
+  proposal.doubt = doubt_about_model(context);
+  if (!key_columns.empty() && model.unique_key.at) {
     proposal.summary = fmt::format("add {} to unique_key", fmt::join(key_columns, ", "));
     proposal.written = add_to_setting(model.unique_key, key_columns);
-  } else {
-    proposal.summary = fmt::format("add {} to incremental_predicates", text);
-    proposal.written = add_to_setting(model.incremental_predicates, {text});
+    return proposal;
   }
-  if (has_hidden_setting(context, "get_merge_sql"))
-    proposal.doubt = {"the project has its own get_merge_sql, which may use the setting in another way"};
+  proposal.summary = fmt::format("add {} to incremental_predicates", text);
+  proposal.written = add_to_setting(model.incremental_predicates, {text});
+  if (!copies_written_text(context, *condition)) proposal.written->clear();
+  proposal.doubt = {
+      "a predicate also applies to runs whose --vars or target give the model another filter or strategy"};
   return proposal;
 }
 

@@ -1,6 +1,8 @@
 #include "lint/variables.hpp"
 
 #include "analysis/conditions.hpp"
+#include "analysis/expression.hpp"
+#include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
 
 namespace mergelint::lint {
@@ -30,6 +32,14 @@ bool has_open_parameter(const Context& context, const plan::Expr& expr) {
     const auto* parameter = part.as<plan::Parameter>();
     return parameter && !is_set_to_constant(context, parameter->name);
   });
+}
+
+Span unquoted_placeholder(const Context& context) {
+  Span found;
+  plan::walk(context.statement(), {.expr = [&](const plan::Expr& expr) {
+               if (analysis::is_placeholder(expr) && expr.span && !expr.span.text().ends_with('\'')) found = expr.span;
+             }});
+  return found;
 }
 
 }  // namespace mergelint::lint

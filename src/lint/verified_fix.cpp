@@ -10,6 +10,7 @@
 #include "lint/probe/scan_findings.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
+#include "plan/merge_validity.hpp"
 #include "syntax/ast/ast.hpp"
 #include "text/source_file.hpp"
 
@@ -79,6 +80,8 @@ FixVerdict compare_versions(const Context& context, std::span<const Replacement>
   try {
     const Rewrite rewrite(context, replacements, binding);
     const plan::Statement& after = rewrite.after();
+    const std::vector<plan::MergeFault> faults = plan::merge_faults(after);
+    if (faults.size() > plan::merge_faults(rewrite.before()).size()) return {.reason = faults.back().message};
     verify::Comparison found = verify::compare(verify::Program::of(rewrite.before()), rewrite.program(), options);
     FixVerdict verdict{found.verdict, found.cases, std::move(found.assumes), std::move(found.reason)};
     // A free source has the types that the real one's DDL gives it.

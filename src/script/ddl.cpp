@@ -91,6 +91,9 @@ void set_layout(Table& table, const ast::Layout& written) {
   catalog::Layout layout{.kind = written.kind == ast::Layout::Kind::Cluster ? Kind::Cluster : Kind::Partition,
                          .origin = written.span};
   for (const ast::ExprPtr& key : written.keys) layout.parts.push_back({.expression = key.get()});
+  // A table that is partitioned by its rows' arrival has columns that no DDL lists.
+  for (const std::string_view name : {"_partitiontime", "_partitiondate"})
+    table.open = table.open || (written.span && syntax::find_word(written.span.text(), name) != std::string_view::npos);
   std::erase_if(table.layouts,
                 [&](const catalog::Layout& old) { return old.kind == layout.kind || old.kind == Kind::Ordered; });
   if (layout.parts.empty()) return;

@@ -310,7 +310,9 @@ class Model {
     for (const std::string_view name :
          {"partition_by", "partitioned_by", "cluster_by", "liquid_clustered_by", "sort"}) {
       const Value keys = context_.setting(name);
-      if (!is_known(keys) || keys.truth() != true) continue;
+      // By ingestion time, the field is no column of the table.
+      if (!is_known(keys) || keys.truth() != true || under(keys, {"time_ingestion_partitioning"}).truth() != false)
+        continue;
       const bool clusters = !name.starts_with("partition");
       all.push_back({clusters ? ast::Layout::Kind::Cluster : ast::Layout::Kind::Partition, layout_keys(keys), origin});
       if (clusters) break;
