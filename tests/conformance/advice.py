@@ -37,6 +37,7 @@ def main() -> int:
             witnesses.check_witnesses(program, "postgres", witnesses.through_client(psql, "BEGIN;\n")),
             witnesses.check_witnesses(program, "duckdb", witnesses.through_client(duckdb, "")),
             rewrites.check_safe_fixes(program, psql, Path(scratch), range(5000 if options.full else 250)),
+            rewrites.check_batch_scripts(program, psql, Path(scratch), range(250 if options.full else 100)),
             rewrites.check_queries(program, psql, range(50 if options.full else 8)),
         ]
         if not options.no_trino:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,15 +16,26 @@ BATCH = 250
 DATA_SETS = 10
 
 
-def fixed_merges(program: Path, folder: Path, cases: Sequence[LaidOut], flags: Sequence[str]) -> dict[int, str]:
+def without_variables(script: str) -> str:
+    """Databricks' script for a batch as PostgreSQL runs it, with a table of one cell for each variable."""
+    for name in re.findall(r"DECLARE OR REPLACE VARIABLE (\w+)", script):
+        script = re.sub(rf"DECLARE OR REPLACE VARIABLE {name} .*;\n", "", script)
+        script = re.sub(rf"\b{name}\b(?! = )", f"(SELECT value FROM {name})", script)
+        script = script.replace(f"SET VARIABLE {name} =", f"CREATE TEMP TABLE {name} (value) AS SELECT")
+    return script.replace("CREATE OR REPLACE TEMP", "CREATE TEMP").replace("DROP TEMPORARY", "DROP")
+
+
+def fixed_merges(
+    program: Path, folder: Path, cases: Sequence[LaidOut], flags: Sequence[str], rules: str = RULES
+) -> dict[int, str]:
     """The MERGEs that `fix` changed, by seed."""
     folder.mkdir()
     for case in cases:
         (folder / f"{case.seed}.sql").write_text(f"{case.preamble()}{case.merge};\n")
-    command = [str(program), "fix", "--select", RULES, "--fail-on", "never", *flags]
+    command = [str(program), "fix", "--select", rules, "--fail-on", "never", *flags]
     subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
     after = {case.seed: (folder / f"{case.seed}.sql").read_text()[len(case.preamble()) : -2] for case in cases}
-    return {case.seed: after[case.seed] for case in cases if after[case.seed] != case.merge}
+    return {case.seed: without_variables(after[case.seed]) for case in cases if after[case.seed] != case.merge}
 
 
 def answers(psql: Sequence[str], scripts: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -74,6 +86,18 @@ def check_safe_fixes(program: Path, psql: Sequence[str], folder: Path, seeds: ra
     caught = changed_results(psql, cases, fixed_merges(program, folder / "unsafe", cases, ["--unsafe"]))
     print(f"unsafe fixes: {len(caught)} among the first {len(cases)} MERGEs changed a result", flush=True)
     return fixes > 0 and not broken and len(caught) > 0
+
+
+def check_batch_scripts(program: Path, psql: Sequence[str], folder: Path, seeds: range) -> bool:
+    """Where ON equates the layout column, the script is unsafe on Databricks only for the runtime that it needs."""
+    cases = [LaidOut(seed, "databricks") for seed in seeds]
+    fixed = fixed_merges(program, folder / "scripts", cases, ["--unsafe"], "missing-pruning-bound")
+    scripts = {seed: sql for seed, sql in fixed.items() if "CREATE TEMP" in sql}
+    broken = changed_results(psql, cases, scripts)
+    for script in broken[:5]:
+        print(f"{script}\n")
+    print(f"batch variables: {len(scripts)} of {len(seeds)} MERGEs became scripts, and {len(broken)} changed a result")
+    return bool(scripts) and not broken
 
 
 def queries_of(program: Path, case: LaidOut) -> list[str]:
