@@ -189,3 +189,11 @@ CREATE TABLE parcel (no INT, day DATE, state VARCHAR, added TIMESTAMP_LTZ) CLUST
 MERGE INTO parcel t USING (SELECT no, day, state, CURRENT_TIMESTAMP() AS added FROM scan) s
 ON t.no = s.no -- expect: unsafe
 WHEN MATCHED THEN UPDATE SET day = s.day, state = s.state;
+
+-- case: a template's bound is a literal by the time that Trino sees it
+-- mergelint: dialect trino
+-- mergelint: cluster gauge(seen_month)
+-- quiet: unpruned-target
+MERGE INTO gauge t USING sounding s ON t.post_id = s.post_id AND t.seen_at > now() - INTERVAL '{{ days }}' DAY
+WHEN MATCHED THEN UPDATE SET level = s.level
+WHEN NOT MATCHED THEN INSERT (post_id, seen_month, level) VALUES (s.post_id, s.seen_month, s.level);

@@ -146,7 +146,11 @@ bool reads_target_column(const plan::Expr& expr, const plan::Merge& merge, size_
 }
 
 bool prunes_by(const plan::Expr& fixed, Dialect dialect) {
-  return may_prune(contains<plan::Parameter>(fixed) ? pruning(dialect).variables : pruning(dialect).constants);
+  // A string that a template fills in is a literal by the time that the engine sees it.
+  const auto is_variable = [](const plan::Expr& part) {
+    return part.as<plan::Parameter>() != nullptr && !(part.span && part.span.text().ends_with('\''));
+  };
+  return may_prune(contains(fixed, is_variable) ? pruning(dialect).variables : pruning(dialect).constants);
 }
 
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect) {

@@ -7,8 +7,11 @@
 #include "analysis/naming_hints.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
+#include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
 #include "lint/scan_counts.hpp"
+#include "text/ascii.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -16,7 +19,11 @@ namespace {
 using analysis::LayoutKey;
 
 bool holds_time(const catalog::Column& column) {
-  return column.type_known ? is_datetime(column.type.kind) : analysis::names_time(column.name);
+  const auto is_period = [](std::string_view word) { return is_listed("year month week day hour minute", word); };
+  if (is_datetime(column.type.kind)) return true;
+  // A period may be stored as a number or a text too.
+  return std::ranges::any_of(split(to_lower(column.name), "_"), is_period) ||
+         (!column.type_known && analysis::names_time(column.name));
 }
 
 bool prunes_on_column(const Context& context, const plan::Expr& condition, size_t column) {
