@@ -197,3 +197,10 @@ WHEN MATCHED THEN UPDATE SET day = s.day, state = s.state;
 MERGE INTO gauge t USING sounding s ON t.post_id = s.post_id AND t.seen_at > now() - INTERVAL '{{ days }}' DAY
 WHEN MATCHED THEN UPDATE SET level = s.level
 WHEN NOT MATCHED THEN INSERT (post_id, seen_month, level) VALUES (s.post_id, s.seen_month, s.level);
+
+-- case: the month is picked from the times whose day ON compares
+-- mergelint: cluster gauge(month)
+MERGE INTO gauge t
+USING (SELECT TO_DATE(seen_at) AS day, MAX(DATE_TRUNC('month', seen_at)) AS month FROM sounding GROUP BY 1) s
+ON t.day = s.day
+WHEN NOT MATCHED THEN INSERT (day, month) VALUES (s.day, s.month);

@@ -11,6 +11,7 @@
 #include "dialect/word_list.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
+#include "value/aggregate.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis {
@@ -56,12 +57,21 @@ bool keeps_date_order(const plan::Expr& expr) {
   return call->function->has(TruncatesDate) || expr.calls(Fn::ToDate, Fn::Year);
 }
 
+/// The argument of an aggregate that gives one of its values; else null.
+const plan::Expr* picked_value(const Origin& origin, const Lineage& lineage) {
+  const bool is_made = origin.kind == Origin::Kind::Computed && origin.value == nullptr && origin.rel != nullptr;
+  const plan::AggregateCall* call = is_made ? lineage.call_of(origin.rel->columns[origin.position]) : nullptr;
+  const bool picks = call != nullptr && call->function != nullptr && call->arguments.size() == 1 &&
+                     call->function->is(Agg::Min, Agg::Max, Agg::AnyValue);
+  return picks ? call->arguments[0].get() : nullptr;
+}
+
 /// Where the value comes from, behind any steps that keep the order of dates.
 void add_bases(const plan::Expr& value, const Lineage& lineage, std::vector<Origin>& bases) {
   for (Origin origin : lineage.origins(value)) {
     const bool is_step =
         origin.kind == Origin::Kind::Computed && origin.value != nullptr && keeps_date_order(*origin.value);
-    if (const plan::Expr* operand = is_step ? varying_operand(*origin.value) : nullptr) {
+    if (const plan::Expr* operand = is_step ? varying_operand(*origin.value) : picked_value(origin, lineage)) {
       add_bases(*operand, lineage, bases);
     } else {
       origin.cast = false;
