@@ -158,3 +158,11 @@ CREATE TABLE recount (day DATE, item INT64, units INT64, clerk STRING);
 MERGE shelf t USING recount s
 ON t.day = s.day AND t.item = s.item -- expect: unsafe "may expand"
 WHEN MATCHED THEN UPDATE SET units = {{ formula }};
+
+-- case: nor can a name with a dot
+-- mergelint: dialect bigquery
+CREATE TABLE shelf (day DATE, item INT64, units INT64) PARTITION BY day;
+CREATE TABLE recount (day DATE, item INT64, units INT64);
+MERGE shelf t USING (SELECT day, item, units, 1 AS `no.1` FROM recount) s
+ON t.day = s.day AND t.item = s.item -- expect: no-fix
+WHEN MATCHED THEN UPDATE SET units = s.units;

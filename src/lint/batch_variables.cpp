@@ -47,8 +47,11 @@ bool can_become_script(const Context& context, const BatchScript& script) {
 /// A pseudo-column starts with `_`, and no DDL gives its type.
 bool can_name_a_column(const plan::Column& column) {
   const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+  // The parser cuts a quoted name at its dots.
+  const std::string_view written = column.span ? column.span.text() : "";
+  const size_t quote = written.ends_with('`') ? written.rfind('`', written.size() - 2) : written.size();
   return !column.key.empty() && std::ranges::all_of(column.key, is_plain) &&
-         (column.type_known || !column.key.starts_with('_'));
+         written.find('.', quote) == std::string_view::npos && (column.type_known || !column.key.starts_with('_'));
 }
 
 /// What the table of the batch selects from a source that is a table, since a column that is read is paid for. Empty
