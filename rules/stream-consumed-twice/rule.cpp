@@ -10,7 +10,6 @@
 #include "plan/walk.hpp"
 #include "script/ddl_statement.hpp"
 #include "syntax/print/style.hpp"
-#include "text/ascii.hpp"
 #include "verify/witness/example_sql.hpp"
 
 namespace mergelint::rules::stream_consumed_twice {
@@ -187,9 +186,8 @@ std::vector<Replacement> one_transaction(const lint::Context& context, size_t fi
   if (!std::ranges::all_of(statements, fits)) return {};
   const Span begin = statements.front().span;
   const Span end = statements.back().span;
-  const std::string_view before = Span{begin.fragment, 0, begin.begin}.text();
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const std::string gap = trim(line).empty() ? fmt::format("\n{}", line) : " ";
+  const std::optional<std::string> indent = syntax::indentation(begin);
+  const std::string gap = indent ? "\n" + *indent : " ";
   const auto styled = [&](std::string_view sql) {
     return syntax::in_case_of(context.found().keyword, sql, context.dialect());
   };

@@ -9,6 +9,7 @@
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "value/aggregate.hpp"
@@ -156,11 +157,7 @@ bool reads_target_column(const plan::Expr& expr, const plan::Merge& merge, size_
 }
 
 bool prunes_by(const plan::Expr& fixed, Dialect dialect) {
-  // A string that a template fills in is a literal by the time that the engine sees it.
-  const auto is_variable = [](const plan::Expr& part) {
-    return part.as<plan::Parameter>() != nullptr && !(part.span && part.span.text().ends_with('\''));
-  };
-  return may_prune(contains(fixed, is_variable) ? pruning(dialect).variables : pruning(dialect).constants);
+  return may_prune(plan::reads_variable(fixed) ? pruning(dialect).variables : pruning(dialect).constants);
 }
 
 bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const LayoutKey& key, Dialect dialect) {

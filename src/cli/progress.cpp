@@ -30,7 +30,7 @@ void ProgressLine::clear() {
 std::function<void(size_t, size_t)> progress_of(const char* verb) {
   return [verb, line = std::make_shared<ProgressLine>()](size_t done, size_t total) {
     if (done == total) return line->clear();
-    line->show(fmt::format("{} {} of {}", verb, report::grouped(done), report::grouped(total)));
+    line->show(fmt::format("{} {} of {}", verb, grouped(done), grouped(total)));
   };
 }
 

@@ -44,7 +44,7 @@ void TableFiles::load_after(const engine::Executed& executed, engine::Session& s
 void TableFiles::load(const project::TableFile& table, const ast::QualifiedName& name, engine::Session& session) const {
   const engine::Loaded loaded = engine::load_data_file(session, dialect_, name, *table.file);
   for (const std::string& note : loaded.notes) print_stderr(fmt::format("note: {}\n", report::printable(note)));
-  print_stderr(fmt::format("Loaded {} from {} into {}.\n", report::counted(loaded.rows, "row"),
+  print_stderr(fmt::format("Loaded {} from {} into {}.\n", counted(loaded.rows, "row"),
                            report::printable(table.file->path()), report::printable(loaded.table->name)));
 }
 

@@ -10,12 +10,12 @@
 #include "analysis/on_condition.hpp"
 #include "driver/check.hpp"
 #include "lint/new_sql.hpp"
-#include "lint/probe/figures.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/source_key.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/counts.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -94,7 +94,7 @@ void describe_layout(const lint::Context& context, Explanation& out) {
     }
   }
   if (const auto rows = table.statistics.rows)
-    out.facts.push_back({"layout", fmt::format("{} has {}", out.target, lint::figure(*rows, "row"))});
+    out.facts.push_back({"layout", fmt::format("{} has {}", out.target, counted(*rows, "row"))});
   if (const auto depth = table.statistics.average_depth) {
     out.facts.push_back(
         {"layout", fmt::format("the average clustering depth is {:g}", *depth), table.statistics.origin});

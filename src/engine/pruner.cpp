@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "dialect/execution.hpp"
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "text/ranges.hpp"
@@ -158,12 +159,8 @@ class Pruner::Reader {
   }
 
   bool is_usable_constant(const plan::Expr& expr) const {
-    // A string that a template fills in is a literal to the engine.
-    const auto is_variable = [](const plan::Expr& part) {
-      return part.as<plan::Parameter>() != nullptr && !(part.span && part.span.text().ends_with('\''));
-    };
     return may_prune(facts_.constants) && plan::columns_read(expr).empty() &&
-           (may_prune(facts_.variables) || !plan::any_expr(expr, is_variable)) &&
+           (may_prune(facts_.variables) || !plan::reads_variable(expr)) &&
            (may_prune(facts_.scalar_subqueries) || !plan::has_node<plan::Subquery>(expr));
   }
 

@@ -140,11 +140,11 @@ std::optional<Finding::Note> doubt_about_script(const Context& context, const Ba
 class ScriptWriter {
  public:
   ScriptWriter(const Context& context, const BatchScript& script)
-      : context_(context), merge_(context.merge()), script_(script), table_(unused_name(context, "merge_batch")) {
-    const std::string_view before = Span{merge_.keyword.fragment, 0, merge_.keyword.begin}.text();
-    const std::string_view line = before.substr(before.rfind('\n') + 1);
-    line_break_ = fmt::format("\n{}", trim(line).empty() ? line : "");
-  }
+      : context_(context),
+        merge_(context.merge()),
+        script_(script),
+        table_(unused_name(context, "merge_batch")),
+        line_break_("\n" + syntax::indentation(merge_.keyword).value_or("")) {}
 
   /// Returns the new variable, which holds an aggregate of the batch's rows that pass `filter`. That may be null.
   ast::ExprPtr declare(const std::string& stem, const std::string& type, const ast::ExprPtr& aggregate,

@@ -54,10 +54,10 @@ Proposal extend_on(const Context& context, const ast::ExprPtr& condition, const 
     return proposal;
   }
   const syntax::Outline& model = context.script().outline();
-  proposal.doubt = doubt_about_model(context);
   if (!key_columns.empty() && model.unique_key.at) {
     proposal.summary = fmt::format("add {} to unique_key", fmt::join(key_columns, ", "));
     proposal.written = add_to_setting(model.unique_key, key_columns);
+    proposal.doubt = doubt_about_model(context);
     return proposal;
   }
   proposal.summary = fmt::format("add {} to incremental_predicates", text);

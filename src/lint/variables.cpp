@@ -37,7 +37,7 @@ bool has_open_parameter(const Context& context, const plan::Expr& expr) {
 Span unquoted_placeholder(const Context& context) {
   Span found;
   plan::walk(context.statement(), {.expr = [&](const plan::Expr& expr) {
-               if (analysis::is_placeholder(expr) && expr.span && !expr.span.text().ends_with('\'')) found = expr.span;
+               if (analysis::is_placeholder(expr) && expr.span) found = expr.span;
              }});
   return found;
 }

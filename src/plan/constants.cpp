@@ -60,4 +60,10 @@ std::optional<Value> constant_value(const Expr& expr, Dialect dialect, FoldingCl
   return apply_to_constants(expr, operands, dialect, clock);
 }
 
+bool reads_variable(const Expr& expr) {
+  return any_expr(expr, [](const Expr& part) {
+    return part.as<Parameter>() != nullptr && !(part.span && part.span.text().ends_with('\''));
+  });
+}
+
 }  // namespace mergelint::plan

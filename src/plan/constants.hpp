@@ -22,6 +22,9 @@ std::optional<Value> apply_to_constants(const Expr& expr, std::span<const Value>
 /// The truth of a comparison, or NULL. Nullopt where it depends on a conversion or a collation.
 std::optional<Value> compare_constants(CompareOp op, const Value& left, const Value& right, Dialect dialect);
 
+/// Whether the engine sees a variable in it. A string that a template fills in is a literal by then.
+bool reads_variable(const Expr& expr);
+
 constexpr bool is_null_safe(CompareOp op) { return op == CompareOp::NotDistinct || op == CompareOp::Distinct; }
 
 }  // namespace mergelint::plan

@@ -136,16 +136,6 @@ size_t display_width(std::string_view text) {
   return width;
 }
 
-std::string grouped(size_t number) {
-  if (number < 1000) return std::to_string(number);
-  return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
-
-std::string counted(size_t number, std::string_view noun) {
-  const std::string_view ending = noun.ends_with('x') || noun.ends_with("ch") ? "es" : "s";
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : ending);
-}
-
 std::string render_tables(const std::vector<Table>& tables, size_t indent, const Palette& palette) {
   std::vector<Line> page;
   size_t top = 0;

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "text/counts.hpp"
+
 namespace mergelint::report {
 
 enum class Tone { Error, Warning, Info, Good, Strong, Faint, Gutter };
@@ -21,11 +23,6 @@ std::string printable(std::string_view text);
 
 /// The terminal cells that printable text takes.
 size_t display_width(std::string_view text);
-
-/// "1,250"
-std::string grouped(size_t number);
-/// "1 row", "1,250 rows"
-std::string counted(size_t number, std::string_view noun);
 
 struct Table {
   /// May be empty.

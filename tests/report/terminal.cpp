@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 
+using mergelint::counted;
 using namespace mergelint::report;
 
 TEST_CASE("text that would steer a terminal is spelled out") {

@@ -72,9 +72,8 @@ class Check final : public Command {
     const driver::Baseline recorded(outcome);
     const size_t kept = recorded.update(new_baseline_, outcome, *workspace_, flags_.check.rules);
     recorded.hide_from(outcome);
-    const std::string others =
-        kept == 0 ? "" : fmt::format(", and kept {} that this run did not check", report::grouped(kept));
-    print_stderr(fmt::format("Recorded {} in {}{}.\n", report::counted(outcome.baselined, "finding"),
+    const std::string others = kept == 0 ? "" : fmt::format(", and kept {} that this run did not check", grouped(kept));
+    print_stderr(fmt::format("Recorded {} in {}{}.\n", counted(outcome.baselined, "finding"),
                              report::printable(new_baseline_), others));
   }
 

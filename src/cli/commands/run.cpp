@@ -190,8 +190,8 @@ class Run final : public Command {
     std::string outcome;
     if (failed_ > 0)
       outcome = keep_going_ ? fmt::format("; {} failed", failed_) : "; the last failed (--keep-going goes on)";
-    return fmt::format("Ran {}{}. Dialect: {} ({}).\n", report::counted(done_, "statement"), outcome,
-                       dialect_name(dialect_), report::printable(choice.reason));
+    return fmt::format("Ran {}{}. Dialect: {} ({}).\n", counted(done_, "statement"), outcome, dialect_name(dialect_),
+                       report::printable(choice.reason));
   }
 
   SharedFlags shared_;

@@ -5,8 +5,8 @@
 #include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
 #include "lint/key_finding.hpp"
-#include "lint/probe/figures.hpp"
 #include "lint/probe/results.hpp"
+#include "text/counts.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -35,14 +35,14 @@ std::string key_figures(const Measurement& count) {
   if (count.measure == Measure::MatchedKey) {
     if (count.rows == 0) return "no row matched when it was probed, which shows nothing";
     if (count.repeated_keys == 0)
-      return fmt::format("the probe found no target row matched twice, in {}", figure(count.rows, "matching pair"));
+      return fmt::format("the probe found no target row matched twice, in {}", counted(count.rows, "matching pair"));
     return fmt::format("the probe found {} matched more than once, by up to {}",
-                       figure(count.repeated_keys, "target row"), figure(count.most_copies, "source row"));
+                       counted(count.repeated_keys, "target row"), counted(count.most_copies, "source row"));
   }
   if (count.rows == 0) return "the source was empty when it was probed, which shows nothing";
-  if (count.repeated_keys == 0) return fmt::format("the probe found no key twice in {}", figure(count.rows, "row"));
-  return fmt::format("the probe found {} more than once in {}, up to {}", figure(count.repeated_keys, "key"),
-                     figure(count.rows, "row"), figure(count.most_copies, "time"));
+  if (count.repeated_keys == 0) return fmt::format("the probe found no key twice in {}", counted(count.rows, "row"));
+  return fmt::format("the probe found {} more than once in {}, up to {}", counted(count.repeated_keys, "key"),
+                     counted(count.rows, "row"), counted(count.most_copies, "time"));
 }
 
 /// Why the key must not be declared; nowhere if nothing speaks against it.
@@ -51,8 +51,8 @@ Finding::Note refutation_of(const Context& context, const WantedKey& key) {
     const Measurement* count = context.shared<ProbeResults>().find(measure, key.subject());
     if (count == nullptr || count->repeated_keys + count->null_rows == 0) continue;
     const std::string fault = count->repeated_keys > 0
-                                  ? fmt::format("it holds {} more than once", figure(count->repeated_keys, "key"))
-                                  : fmt::format("the key is NULL in {}", figure(count->null_rows, "row"));
+                                  ? fmt::format("it holds {} more than once", counted(count->repeated_keys, "key"))
+                                  : fmt::format("the key is NULL in {}", counted(count->null_rows, "row"));
     return {
         fmt::format("{} cannot be declared unique on {}: {}", key.table->name, analysis::listed(key.columns), fault),
         count->origin};

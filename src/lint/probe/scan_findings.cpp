@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "analysis/layout.hpp"
-#include "lint/probe/figures.hpp"
 #include "lint/probe/results.hpp"
 #include "lint/spelling.hpp"
+#include "text/counts.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -21,14 +21,14 @@ std::string change_figures(const Context& context, size_t column, const catalog:
   if (!count.shows_change()) {
     if (count.rows == 0)
       return fmt::format("no row matched when it was probed, so whether {} changes is not known", name);
-    return fmt::format("the probe found {} never NULL, and equal in {}", name, figure(count.rows, "matching row"));
+    return fmt::format("the probe found {} never NULL, and equal in {}", name, counted(count.rows, "matching row"));
   }
   std::vector<std::string> faults;
   if (count.differing_rows > 0) {
-    faults.push_back(fmt::format("different in {} of {}", fmt::group_digits(static_cast<size_t>(count.differing_rows)),
-                                 figure(count.rows, "matching row")));
+    faults.push_back(
+        fmt::format("different in {} of {}", grouped(count.differing_rows), counted(count.rows, "matching row")));
   }
-  if (count.null_rows > 0) faults.push_back(fmt::format("NULL in {}", figure(count.null_rows, "row")));
+  if (count.null_rows > 0) faults.push_back(fmt::format("NULL in {}", counted(count.null_rows, "row")));
   return fmt::format("the probe found {} {}", name, fmt::join(faults, ", and "));
 }
 
@@ -42,7 +42,7 @@ void add_column_figures(const Context& context, Finding& finding) {
     if (order != results.of_target.end()) {
       finding.notes.push_back(
           {fmt::format("the probe found a value of {} in {:g} of {}, on average",
-                       spell_target_column(context, key.column), order->depth, figure(order->partitions, "partition")),
+                       spell_target_column(context, key.column), order->depth, counted(order->partitions, "partition")),
            order->origin});
     }
     const catalog::Measurement* count = results.find(catalog::Measure::Column, column);
@@ -56,7 +56,7 @@ void add_column_figures(const Context& context, Finding& finding) {
 void add_size(const Context& context, Finding& finding) {
   const catalog::Statistics& statistics = context.merge().target.table->statistics;
   if (!statistics.rows || *statistics.rows < 0) return;
-  const std::string size = fmt::format("{} has {}", target_name(context), figure(*statistics.rows, "row"));
+  const std::string size = fmt::format("{} has {}", target_name(context), counted(*statistics.rows, "row"));
   if (*statistics.rows >= small_table_rows || statistics.partitions > 1 || finding.severity != Severity::Info)
     return finding.notes.push_back({size});
   finding.label = size + ", so there is little to save";

@@ -22,14 +22,6 @@ std::shared_ptr<const Fragment> loose_text(std::string_view sql) {
   return builder.finish();
 }
 
-/// The white space before a span that starts its line.
-std::optional<std::string> indentation(Span span) {
-  const std::string_view before = span.fragment->text().substr(0, span.begin);
-  const size_t last = before.find_last_not_of(" \t");
-  if (last == std::string_view::npos || (before[last] != '\n' && before[last] != '\r')) return std::nullopt;
-  return std::string(before.substr(last + 1));
-}
-
 /// The spaces after a separator, which some use to line up their operands.
 std::string gap_after(Span separator) {
   const std::string_view after = separator.fragment->text().substr(separator.end);
@@ -128,6 +120,13 @@ bool has_case(std::string_view text, char first, char last) {
 }
 
 }  // namespace
+
+std::optional<std::string> indentation(Span span) {
+  const std::string_view before = span.fragment->text().substr(0, span.begin);
+  const size_t last = before.find_last_not_of(" \t");
+  if (last != std::string_view::npos && before[last] != '\n' && before[last] != '\r') return std::nullopt;
+  return std::string(before.substr(last + 1));
+}
 
 std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, const ast::Expr& condition, Dialect dialect) {
   if (!merge.on) return {};

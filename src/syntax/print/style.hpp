@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 
 /// Structured edits, written the way the statement around them is. Each is made of insertions only.
 namespace mergelint::syntax {
+
+/// The white space before a span that starts its line.
+std::optional<std::string> indentation(Span span);
 
 /// ON ... AND `condition`. Empty for a MERGE without ON.
 std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, const ast::Expr& condition, Dialect dialect);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "text/counts.hpp"
 #include "verify/inputs/samples.hpp"
 #include "verify/partitions/batch.hpp"
 #include "verify/search/row_edits.hpp"
@@ -65,8 +66,8 @@ std::vector<size_t> SyntheticTarget::columns() const {
 
 std::string SyntheticTarget::describe(const engine::Rows& batch) const {
   const size_t values = distinct_values(batch, parts_[finest_].column).size();
-  return fmt::format("{} row{} on {} value{} of {}", batch.size(), batch.size() == 1 ? "" : "s", values,
-                     values == 1 ? "" : "s", table().columns[parts_[finest_].column].name);
+  return fmt::format("{} on {} of {}", counted(batch.size(), "row"), counted(values, "value"),
+                     table().columns[parts_[finest_].column].name);
 }
 
 std::string SyntheticTarget::assumption(const plan::Merge& original) const {
