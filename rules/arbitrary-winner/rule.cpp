@@ -106,7 +106,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"arbitrary-winner", lint::Severity::Warning, "a deduplication does not say which row wins",
-                             check};
+extern const lint::Rule rule{
+    .name = "arbitrary-winner",
+    .summary = "a deduplication does not say which row wins",
+    .check = check,
+    .takes_replacing_loads = true,
+};
 
 }  // namespace mergelint::rules::arbitrary_winner

@@ -63,7 +63,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"dedupe-drops-keys", lint::Severity::Warning,
-                             "a deduplication partitions by columns that are not the key", check};
+extern const lint::Rule rule{
+    .name = "dedupe-drops-keys",
+    .summary = "a deduplication partitions by columns that are not the key",
+    .check = check,
+    .takes_replacing_loads = true,
+};
 
 }  // namespace mergelint::rules::dedupe_drops_keys

@@ -117,8 +117,10 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
       .span = merge.clauses[insert].head,
       .label = "takes the deletes too",
       .notes = {{"these rows are deletes", event.span}},
-      .help = !event.others_sql ? "keep the deletes out of the INSERT"
-                                : fmt::format("guard the INSERT with {}", lint::sql_text(context, event.others_sql))});
+      .help = context.found().derived ? "leave the deletes out of the model"
+              : !event.others_sql
+                  ? "keep the deletes out of the INSERT"
+                  : fmt::format("guard the INSERT with {}", lint::sql_text(context, event.others_sql))});
   if (search.found()) {
     finding.witness = lint::make_witness(
         context, search, fmt::format("{} inserts the row that was to be deleted.", engine_name(context.dialect())),

@@ -5,10 +5,12 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/history.hpp"
+#include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
+#include "lint/replay.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/variables.hpp"
@@ -82,6 +84,24 @@ std::vector<ExprPtr> suspect_filters(const lint::Context& context, const analysi
   return filters;
 }
 
+/// Whether the source keeps to the filter's range by another time of the same event, such as `block_time` for
+/// `block_date`. The executor would take the two for unrelated columns.
+bool follows_a_slice(const lint::Context& context, const Suspect& suspect) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const std::optional<analysis::Bound> bound = analysis::as_bound(*suspect.stored);
+  if (!bound || plan::is_equality(bound->op)) return false;
+  const analysis::TimeValue stored = analysis::time_value(lineage, *bound->subject);
+  const std::optional<analysis::Grain> edge = analysis::time_value(lineage, *bound->values[0]).grain;
+  // A month's first day lies before a bound in that month, whichever of its rows the source reads.
+  if (stored.grain && edge && !analysis::falls_on(*edge, *stored.grain) && *stored.grain > analysis::Grain::Hour)
+    return false;
+  return std::ranges::any_of(lint::slices_of(context).all(), [&](const analysis::Slice& slice) {
+    const bool is_alike = slice.bound->span.text() == bound->values[0]->span.text();
+    if (stored.shares_column(slice.time)) return is_alike;
+    return !analysis::names_change_time(slice.column_name()) && (is_alike || !slice.reads_target);
+  });
+}
+
 std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCondition& on) {
   const plan::Merge& merge = context.merge();
   const auto is_open = [&](const Expr& condition) { return lint::has_open_parameter(context, condition); };
@@ -91,7 +111,9 @@ std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCo
     for (const size_t insert : analysis::insert_clauses(merge)) {
       if (++weighed > most_suspects) return found;
       const Suspect suspect{filter, insert, analysis::on_inserted_row(merge, merge.clauses[insert], filter)};
-      if (!suspect.stored || is_open(*suspect.stored) || is_implied(context, on, suspect)) continue;
+      if (!suspect.stored || is_open(*suspect.stored) || is_implied(context, on, suspect) ||
+          follows_a_slice(context, suspect))
+        continue;
       if (!analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_open)) found.push_back(suspect);
     }
   }
@@ -130,20 +152,61 @@ bool needs_no_witness(const lint::Context& context, const Suspect& suspect) {
          !analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_any);
 }
 
+std::string second_row_message(const lint::Context& context) {
+  return fmt::format("{} turns an update of {} into a second row",
+                     lint::in_own_terms(context, "a filter in ON", "a predicate"), lint::target_name(context));
+}
+
+/// A filter that each new row passes still hides the old one, if the column has another value for the same key later.
+void check_moving_column(const lint::Context& context, const analysis::OnCondition& on, const ExprPtr& filter,
+                         lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const std::optional<analysis::Bound> bound = analysis::as_bound(*filter);
+  const std::vector<size_t> columns = analysis::target_columns_read(*filter, merge);
+  if (!bound || columns.size() != 1 || !analysis::reads_clock(*bound->values[0]) || plan::is_equality(bound->op))
+    return;
+  const ExprPtr stored = plan::carried_value(context.statement(), merge, columns[0]);
+  if (!stored) return;
+  const catalog::Column& column = merge.target.table->columns[columns[0]];
+  const analysis::TimeValue time = analysis::time_value(lineage, *stored);
+  const bool is_picked =
+      time.is_aggregated || std::ranges::any_of(lint::deduplications_of(context), [&](const auto& each) {
+        return !each.call->order_by.empty() &&
+               analysis::time_value(lineage, *each.call->order_by.front().value).shares_column(time);
+      });
+  if (time.columns.empty() || !(is_picked || analysis::names_change_time(column.name))) return;
+  const std::optional<analysis::Grain> bucket = analysis::bucket_of(lineage, time, on.source_key());
+  const std::optional<analysis::Grain> edge = analysis::time_value(lineage, *bound->values[0]).grain;
+  if (!bucket || (*bucket != analysis::Grain::Instant && (!edge || analysis::falls_on(*edge, *bucket)))) return;
+  lint::Replayed replayed =
+      lint::replay(context, {.drift = verify::Drift::ExtraRows, .columns = {column.key}, .changed_rows = !is_picked});
+  if (!replayed.witness) return;
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message = second_row_message(context),
+      .span = filter->span,
+      .label = fmt::format("{} moves on, so the stored row may lie outside this when its key comes again", column.name),
+      .help = fmt::format("remove {}, or bound a column that never changes for a key",
+                          lint::in_own_terms(context, "the condition", "it from incremental_predicates"))});
+  lint::show_drift(std::move(replayed), "The second run leaves the old row, and inserts its key again.", finding);
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   const analysis::OnCondition& on = lint::on_of(context);
-  if (on.never || on.keys.empty()) return;
+  if (on.never || on.keys.empty() || context.merge().form == LoadForm::Snapshot) return;
   for (const Suspect& suspect : suspects(context, on)) {
     const verify::Search search = lint::find_witness(context, second_row_goal(on, suspect));
     if (lint::is_refuted(search) || (!search.found() && !needs_no_witness(context, suspect))) continue;
     const bool of_target = std::ranges::count(on.target_filters, suspect.filter) > 0;
-    lint::Finding& finding = findings.emplace_back(lint::Finding{
-        .message = fmt::format("a filter in ON turns an update of {} into a second row", lint::target_name(context)),
-        .span = suspect.filter->span,
-        .label = of_target ? "a target row outside this is not seen, so its source row is inserted"
-                           : "a source row outside this is not matched, so it is inserted",
-        .help = of_target ? "move the condition to WHEN MATCHED AND, or give the source the same filter"
-                          : "move the condition into the source's WHERE, or to WHEN MATCHED AND"});
+    lint::Finding& finding = findings.emplace_back(
+        lint::Finding{.message = second_row_message(context),
+                      .span = suspect.filter->span,
+                      .label = of_target ? "a target row outside this is not seen, so its source row is inserted"
+                                         : "a source row outside this is not matched, so it is inserted",
+                      .help = context.found().derived
+                                  ? "give the model the same range, or take the condition out of incremental_predicates"
+                              : of_target ? "move the condition to WHEN MATCHED AND, or give the source the same filter"
+                                          : "move the condition into the source's WHERE, or to WHEN MATCHED AND"});
     if (search.found()) {
       const std::optional<SqlError>& error = search.first.result.error;
       const std::string_view engine = engine_name(context.dialect());
@@ -155,6 +218,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
     }
     return;
   }
+  for (const ExprPtr& filter : suspect_filters(context, on)) {
+    if (findings.empty() && std::ranges::count(on.target_filters, filter) > 0)
+      check_moving_column(context, on, filter, findings);
+  }
 }
 
 }  // namespace
@@ -163,6 +230,7 @@ extern const lint::Rule rule{
     .name = "filter-in-on",
     .summary = "a condition on one side in ON turns an update into a second row",
     .check = check,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::filter_in_on

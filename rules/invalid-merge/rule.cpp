@@ -9,6 +9,7 @@
 #include "lint/verified_fix.hpp"
 #include "plan/bind.hpp"
 #include "plan/merge_validity.hpp"
+#include "plan/walk.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::rules::invalid_merge {
@@ -143,10 +144,32 @@ void report_circle(const lint::Context& context, lint::Findings& findings) {
   }
 }
 
+/// What else the conditions of a strategy other than merge may name differs from adapter to adapter.
+bool is_in_key(const lint::Context& context, Span name) {
+  const std::vector<plan::ExprPtr> tests = plan::conjuncts(context.merge().on);
+  return std::ranges::any_of(tests, [&](const plan::ExprPtr& test) {
+    return test->span.contains(name) && test->span.text().starts_with(context.merge().source_qualifier);
+  });
+}
+
+void report_commented_code(Span code, lint::Findings& findings) {
+  if (!code) return;
+  findings.push_back(
+      {.severity = lint::Severity::Error,
+       .message = "whitespace trimming pulls this code into the comment above it",
+       .span = code,
+       .label = "ends up on the comment's line",
+       .help = "take the minus out of the tag that follows the comment, or write the comment as {# ... #}"});
+}
+
+void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
+  if (skipped.found.derived) report_commented_code(skipped.outline.model.commented_code, findings);
+}
+
 /// dbt's first run builds the table without a MERGE, so a mistake in these settings shows only on the second.
 void report_settings(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (context.found().is_approximate() || lint::has_hidden_setting(context, "get_merge_sql")) return;
+  if (context.found().is_approximate() || lint::model_of(context).has_own_merge) return;
   const auto report = [&](std::string message, Span span, std::string help) {
     findings.push_back({.severity = lint::Severity::Error,
                         .message = std::move(message),
@@ -154,7 +177,7 @@ void report_settings(const lint::Context& context, lint::Findings& findings) {
                         .label = "the first run succeeds, and every later one fails here",
                         .help = std::move(help)});
   };
-  if (lint::has_hidden_setting(context, "merge_exclude_columns")) {
+  if (lint::model_of(context).has_both_column_lists) {
     report("the model has both merge_update_columns and merge_exclude_columns", merge.keyword, "keep one of the two");
   }
   std::vector<Problem> mistakes;
@@ -169,7 +192,9 @@ void report_settings(const lint::Context& context, lint::Findings& findings) {
     // dbt-bigquery adds _PARTITIONTIME itself.
     if (problem.span && to_lower(problem.span.text()).ends_with("_partitiontime")) continue;
     if (problem.kind == Problem::Kind::Invalid && !is_of_target && mistakes.size() < most_mistakes &&
-        (merge.on->span.contains(problem.span) || std::ranges::any_of(merge.clauses, reads_it)))
+        (is_in_key(context, problem.span) ||
+         (merge.form == LoadForm::Merge &&
+          (merge.on->span.contains(problem.span) || std::ranges::any_of(merge.clauses, reads_it)))))
       mistakes.push_back(problem);
   }
   if (!context.dialect_stated()) keep_universal(mistakes, context);
@@ -182,6 +207,7 @@ void report_settings(const lint::Context& context, lint::Findings& findings) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   report_circle(context, findings);
+  report_commented_code(lint::model_of(context).commented_code, findings);
   if (context.found().derived) report_settings(context, findings);
   if (context.found().derived || context.found().one_of_several()) return;
   report_syntax(context, findings);
@@ -195,6 +221,8 @@ extern const lint::Rule rule{
     .level = lint::Severity::Error,
     .summary = "the engine rejects the statement before it reads a row",
     .check = check,
+    .check_skipped = check_skipped,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::invalid_merge

@@ -194,7 +194,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
   lint::Finding& finding = findings.emplace_back(std::move(bypass->finding));
   finding.severity = lint::Severity::Error;
-  finding.message = fmt::format("ON lets a source row match unrelated rows of {}", lint::target_name(context));
+  finding.message = fmt::format("{} lets a source row match unrelated rows of {}",
+                                lint::in_own_terms(context, "ON", "a predicate"), lint::target_name(context));
   if (search.found()) {
     finding.witness = lint::make_witness(context, search, outcome_of(context, search.first), {.shows_result = true});
   }
@@ -208,6 +209,7 @@ extern const lint::Rule rule{
     .level = lint::Severity::Error,
     .summary = "ON can hold without comparing the key",
     .check = check,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::key_bypassed

@@ -167,7 +167,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"lossy-key", lint::Severity::Warning,
-                             "keys are compared through a lossy cast, or glued with no separator", check};
+extern const lint::Rule rule{
+    .name = "lossy-key",
+    .summary = "keys are compared through a lossy cast, or glued with no separator",
+    .check = check,
+    .takes_replacing_loads = true,
+};
 
 }  // namespace mergelint::rules::lossy_key

@@ -150,7 +150,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
   finding.message = fmt::format("a row whose {} is NULL never matches, and is added to {} each time", names[0],
                                 lint::target_name(context));
   finding.label = "NULL = NULL is not true";
-  finding.help = fmt::format("compare {} in a way that matches two NULLs, or keep those rows out of the source", parts);
+  finding.help = lint::in_own_terms(
+      context, fmt::format("compare {} in a way that matches two NULLs, or keep those rows out of the source", parts),
+      fmt::format("give {} a value with COALESCE in the model, or leave those rows out", parts));
   if (shown->found()) finding.witness = lint::inserted_again_witness(context, *shown);
   // A stream is empty on a second run, so the witness rows cannot show what the fix changes.
   lint::offer_fix(context, analysis::consumes_stream(context.merge()) ? verify::Search() : *shown,
@@ -164,6 +166,7 @@ extern const lint::Rule rule{
     .name = "nullable-key",
     .summary = "a key that may well be NULL is compared with =, so its row is inserted on every run",
     .check = check,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::nullable_key

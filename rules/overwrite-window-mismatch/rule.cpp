@@ -76,7 +76,9 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
                              lint::target_name(context)),
       .span = window->span,
       .label = "only these rows are replaced, but the source is not limited to them",
-      .help = "give the source the same range, or widen the range that is deleted"});
+      .help = context.merge().form == LoadForm::Microbatch
+                  ? "set event_time on the model or source that it reads, and keep that time as the model's own"
+                  : "give the source the same range, or widen the range that is deleted"});
   if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
   lint::offer_fix(context, search, "insert only inside the range",
                   lint::guard_with(context, insert, window_sql(context, clause, *window)), finding);

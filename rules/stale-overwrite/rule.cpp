@@ -92,6 +92,7 @@ void advise(const lint::Context& context, StoredVersion stored, lint::Finding& f
   const std::string test = lint::sql_text(context, guard);
   finding.help = test.empty() ? "update only where the source's version is not the older"
                               : fmt::format("update only where {}", test);
+  if (context.found().derived) finding.help = "leave out of the model the rows that are older than those in {{ this }}";
   // A row that fails the new guard would fall through to a later clause.
   const auto later = std::span(merge.clauses).subspan(stored.clause + 1);
   if (std::ranges::count(later, plan::Match::Matched, &plan::Clause::match) > 0) return;

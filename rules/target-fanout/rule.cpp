@@ -11,6 +11,7 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/match_limits.hpp"
 #include "lint/facts.hpp"
+#include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
@@ -98,8 +99,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .severity = forbids_target_fanout(context.dialect()) ? lint::Severity::Warning : lint::Severity::Info,
       .message = fmt::format("one source row can change several rows of {}", table.name),
       .span = merge.on->span,
-      .label = fmt::format("{} has one row per {}, which ON does not compare", table.name, columns),
-      .help = fmt::format("add {} to ON, unless all those rows are meant to change", columns)};
+      .label = lint::in_terms_of_file(
+          context, fmt::format("{} has one row per {}, which ON does not compare", table.name, columns)),
+      .help = lint::in_terms_of_file(context,
+                                     fmt::format("add {} to ON, unless all those rows are meant to change", columns))};
   if (uncovered->key->origin) finding.notes.push_back({"its key is stated here", uncovered->key->origin});
   if (forbids_target_fanout(context.dialect())) {
     finding.notes.push_back({fmt::format("{}'s manual does not allow this", engine_name(context.dialect()))});

@@ -225,13 +225,16 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
   const ast::ExprPtr guard = build::all_of(slice.sql);
   const std::string bound = lint::sql_text(context, guard);
   lint::Finding& finding = findings.emplace_back(lint::Finding{
-      .message = fmt::format("NOT MATCHED BY SOURCE {} rows of {} that the source could never hold", verb,
+      .message = fmt::format("{} {} rows of {} that the source could never hold",
+                             lint::in_own_terms(context, "NOT MATCHED BY SOURCE", "not_matched_by_source_action"), verb,
                              lint::target_name(context)),
       .span = clause.head,
       .label = "reaches the whole table, though the source covers only part of it",
       .notes = {slice.cause},
       .help = bound.empty() ? "merge a full snapshot, or remove rows only when the source marks them as deleted"
-                            : fmt::format("repeat the source's filter in the clause: AND {}", bound)});
+                            : lint::in_own_terms(context, "repeat the source's filter in the clause: AND ",
+                                                 "repeat the model's filter in not_matched_by_source_condition: ") +
+                                  bound});
   if (search.found()) {
     finding.witness = lint::make_witness(
         context, search,
@@ -244,6 +247,7 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
+  if (merge.form != LoadForm::Merge) return;  // partial-replace reports the other strategies.
   // A target that is a view or a query may already be limited to the slice.
   const auto by_source = [](const plan::Clause& clause) { return clause.match == plan::Match::NotMatchedBySource; };
   if (std::ranges::none_of(merge.clauses, by_source) || merge.target.table->kind != catalog::Table::Kind::Table) return;

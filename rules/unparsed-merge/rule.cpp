@@ -6,14 +6,17 @@ namespace {
 void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
   const syntax::FoundStatement& found = skipped.found;
   const SqlError& error = skipped.error;
-  lint::Finding finding{.message = std::string("this MERGE was not checked: ") + error.what(),
-                        .span = error.span ? error.span : found.keyword};
+  lint::Finding finding{
+      .message = std::string(found.derived ? "this model" : "this MERGE") + " was not checked: " + error.what(),
+      .span = error.span ? error.span : found.keyword};
   if (finding.span.place().line != found.keyword.place().line)
     finding.notes.push_back({"it starts here", found.keyword});
   // Where no placeholder can supply what is missing, the parser gives a syntax error.
   const bool is_plain_mistake =
       error.code == ErrorCode::Syntax && !found.one_of_several() && (!found.derived || skipped.dialect_stated);
-  if (!found.unreadable.empty() || (found.templated && !is_plain_mistake)) {
+  if (found.form == LoadForm::Python) {
+    finding.severity = lint::Severity::Info;
+  } else if (!found.unreadable.empty() || (found.templated && !is_plain_mistake)) {
     finding.severity = lint::Severity::Info;
     finding.help = found.derived
                        ? "run `dbt deps` and `dbt parse`: installed packages and a current manifest are read too"

@@ -91,6 +91,24 @@ bool names_version(std::string_view name) {
                                           "updated", "modified", "changed", "loaded", "ingested", "batch"});
 }
 
+bool names_change_time(std::string_view name) {
+  return holds(name, {"updat", "modif", "changed", "loaded", "_load_", "ingest", "insert", "_sync", "_etl_", "_last_"});
+}
+
+bool names_event(std::string_view name) {
+  return holds(name,
+               {"_tx_", "_txn_", "transaction", "_hash_", "_block_", "_slot_", "_event_", "_evt_", "signature",
+                "_trace_", "_log_", "_batch_", "_file_", "_query_", "_request_", "_message_", "_run_", "_call_"}) &&
+         !holds(name, {"_type_", "_name_", "_from_", "_to_", "_status_", "_success_", "_signer_", "_address_"});
+}
+
+bool names_key_of(std::string_view name, std::string_view table) {
+  const std::optional<std::string> entity = stem(name, {"id", "key", "no", "number"});
+  if (!entity || entity->empty()) return entity.has_value();
+  const std::string singular = entity->ends_with('y') ? entity->substr(0, entity->size() - 1) + "ies" : *entity + "es";
+  return stem(table, {*entity, *entity + "s", singular}).has_value();
+}
+
 bool names_fixed_code(std::string_view name) {
   return names_hash_key(name) || holds(name, {"hash", "_md_", "uuid", "guid", "year_", "currency", "_iso", "address"});
 }

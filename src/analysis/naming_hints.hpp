@@ -19,6 +19,12 @@ bool names_identifier(std::string_view name);
 bool names_time(std::string_view name);
 /// That, or another number that grows with each change: `revision`, `lsn`.
 bool names_version(std::string_view name);
+/// When a row was last changed or loaded, as opposed to when its event happened: `updated_at`, `_loaded_at`.
+bool names_change_time(std::string_view name);
+/// It identifies one event, all of whose rows share one time: `tx_hash`, `block_number`, `event_id`.
+bool names_event(std::string_view name);
+/// Whether it looks like the key of a table of this name: `id`, or `order_id` of `stg_orders`.
+bool names_key_of(std::string_view name, std::string_view table);
 /// Its values all have one width: `tx_hash`, `fiscal_year`, `currency`.
 bool names_fixed_code(std::string_view name);
 /// A template fills it in, perhaps with a column that is named elsewhere: `{key_column}`.

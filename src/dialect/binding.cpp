@@ -42,6 +42,7 @@ constexpr BindingFacts bigquery{
     .grouping_prefers_aliases = true,
     .struct_fields = true,
     .whole_row_values = true,
+    .mixes_date_with_timestamps = false,
     .unnest_exposes_fields = true,
     .bare_variables = true,
     .date_part_last = true,

@@ -22,6 +22,8 @@ struct BindingFacts {
   bool struct_fields = false;
   /// A table's alias is a value: its whole row.
   bool whole_row_values = false;
+  /// COALESCE takes a date beside a timestamp.
+  bool mixes_date_with_timestamps = true;
   /// The fields of an unnested struct are columns.
   bool unnest_exposes_fields = false;
   /// A bare name may be a script's variable, outside any procedure too.

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "dialect/dialect.hpp"
+#include "dialect/load_form.hpp"
 
 namespace mergelint {
 
@@ -11,8 +12,16 @@ struct DbtAdapter {
   /// Its `target.type`.
   std::string_view type;
   Dialect dialect{};
-  /// Whether a model with a key and no `incremental_strategy` is loaded by a MERGE.
-  bool merges_by_default = false;
+  /// How a model with no `incremental_strategy` is loaded.
+  LoadForm default_strategy = LoadForm::Append;
+  /// What `insert_overwrite` does with a model that has no partitions: replace the whole table, or else append.
+  bool overwrites_whole_table = true;
+  /// The setting that names the partitions which `insert_overwrite` replaces; empty if it replaces the whole table.
+  std::string_view overwritten_partitions;
+  /// How `microbatch` stores a batch: by one of these strategies, or else by deleting the batch's range of time.
+  LoadForm batch_strategy = LoadForm::Microbatch;
+  /// `microbatch` inserts only the rows that lie in the batch's range.
+  bool filters_batch = false;
   /// How it compares the columns of `unique_key`.
   std::string_view key_comparison = "=";
   /// It uses dbt's own MERGE, where the flag `enable_truthy_nulls_equals_macro` lets a single key match NULLs.

@@ -37,25 +37,37 @@ void add_parts(const script::Script& script, std::span<const size_t> merges, std
   }
 }
 
+/// Those with each `env_var` at its default stand in for the others, unless a condition of the template reads one.
+std::vector<const script::Script*> expansions_to_check(const script::Script& script) {
+  std::vector<const script::Script*> all;
+  const auto add = [&](const script::Script& first) {
+    all.push_back(&first);
+    for (const auto& alternative : first.alternatives()) all.push_back(alternative.get());
+  };
+  if (script.with_defaults() != nullptr) add(*script.with_defaults());
+  if (all.size() <= script.alternatives().size()) add(script);
+  return all;
+}
+
 /// The script's MERGEs, then those whose text or preceding statements differ in the template's other expansions.
 std::vector<Part> parts_of(const script::Script& script, const std::set<uint32_t>* only_loads) {
   std::vector<Part> parts;
   std::set<size_t> seen;
+  const std::vector<const script::Script*> arms = expansions_to_check(script);
   const auto add = [&](const script::Script& arm) {
     std::vector<size_t> merges;
     size_t so_far = 0;
     for (size_t index = 0; index < arm.statements().size(); ++index) {
       const syntax::FoundStatement& found = arm.statements()[index];
-      if (!script.alternatives().empty() && found.kind != Kind::Harmless)
+      if (arms.size() > 1 && found.kind != Kind::Harmless)
         so_far = so_far * 31 + std::hash<std::string_view>()(found.span.text());
       if (found.kind != Kind::Merge || (only_loads != nullptr && !only_loads->contains(found.keyword.place().begin)))
         continue;
-      if (script.alternatives().empty() || seen.insert(so_far).second) merges.push_back(index);
+      if (arms.size() == 1 || seen.insert(so_far).second) merges.push_back(index);
     }
     add_parts(arm, merges, parts);
   };
-  add(script);
-  for (const auto& alternative : script.alternatives()) add(*alternative);
+  for (const script::Script* arm : arms) add(*arm);
   return parts;
 }
 
@@ -85,7 +97,7 @@ std::vector<size_t> gather(std::vector<FileOutcome>& parts, FileOutcome& file) {
       const auto is_it = [&](const ListedMerge& other) {
         return other.keyword.begin == merge.keyword.begin && other.position.script != merge.position.script;
       };
-      const bool is_alternative = merge.position.script != &file.document->script();
+      const bool is_alternative = !file.merges.empty() && merge.position.script != file.merges[0].position.script;
       const auto twin = is_alternative ? std::ranges::find_if(file.merges, is_it) : file.merges.end();
       listed_at.push_back(static_cast<size_t>(twin - file.merges.begin()));
       if (twin == file.merges.end()) {

@@ -16,23 +16,10 @@
 #include "lint/witness.hpp"
 #include "syntax/ast/statement.hpp"
 #include "text/counts.hpp"
+#include "verify/witness/load_sql.hpp"
 
 namespace mergelint::driver {
 namespace {
-
-size_t choose_merge(const FileOutcome& file, std::optional<int> line) {
-  std::vector<int> lines;
-  for (size_t i = 0; i < file.merges.size(); ++i) {
-    const Place place = found_at(file.merges[i].position).span.place();
-    const int keyword = file.merges[i].keyword.line;
-    if (line ? *line == keyword || (*line >= place.line && *line <= place.end_line) : file.merges.size() == 1) return i;
-    lines.push_back(keyword);
-  }
-  if (lines.empty()) throw InputError(fmt::format("{}: there is no MERGE in this file", file.path));
-  throw InputError(fmt::format("{}: {}; name one as {}:LINE (lines: {})", file.path,
-                               line ? fmt::format("no MERGE covers line {}", *line) : "there are several MERGEs",
-                               file.path, fmt::join(lines, ", ")));
-}
 
 void describe_join(const lint::Context& context, const analysis::OnCondition& on, Explanation& out) {
   const plan::Merge& merge = context.merge();
@@ -117,6 +104,7 @@ void describe_clauses(const plan::Merge& merge, Explanation& out) {
       case plan::Action::Nothing: text += ": do nothing"; break;
       case plan::Action::Error: text += ": fail"; break;
     }
+    if (merge.inserts_matched && clause.match == plan::Match::Matched) text += ", and insert the source row too";
     out.facts.push_back({"clause", std::move(text), clause.span});
   }
 }
@@ -146,6 +134,20 @@ void count(const lint::Context& context, Explanation& out) {
 
 }  // namespace
 
+size_t choose_merge(const FileOutcome& file, std::optional<int> line) {
+  std::vector<int> lines;
+  for (size_t i = 0; i < file.merges.size(); ++i) {
+    const Place place = found_at(file.merges[i].position).span.place();
+    const int keyword = file.merges[i].keyword.line;
+    if (line ? *line == keyword || (*line >= place.line && *line <= place.end_line) : file.merges.size() == 1) return i;
+    lines.push_back(keyword);
+  }
+  if (lines.empty()) throw InputError(fmt::format("{}: there is no MERGE in this file", file.path));
+  throw InputError(fmt::format("{}: {}; name one as {}:LINE (lines: {})", file.path,
+                               line ? fmt::format("no MERGE covers line {}", *line) : "there are several MERGEs",
+                               file.path, fmt::join(lines, ", ")));
+}
+
 Explanation explain(const project::Document& document, std::optional<int> line) {
   FileOutcome file = check_file(document, {});
   const size_t chosen = choose_merge(file, line);
@@ -156,6 +158,9 @@ Explanation explain(const project::Document& document, std::optional<int> line) 
 
   Explanation out{
       .keyword = file.merges[chosen].keyword, .dialect = context.dialect(), .target = lint::target_name(context)};
+  out.form = context.merge().form;
+  if (context.found().derived)
+    out.derived_sql = verify::load_sql(context.statement(), [](Span part) { return std::string(part.text()); });
   for (PlacedFinding& finding : file.findings) {
     if (finding.merge == chosen) out.findings.push_back(std::move(finding));
   }

@@ -15,6 +15,9 @@ struct Explanation {
   Place keyword;
   Dialect dialect = default_dialect;
   std::string target;
+  LoadForm form = LoadForm::Merge;
+  /// What dbt would run for a model from its second run on; empty for SQL that is in the file.
+  std::string derived_sql;
   /// "inner", "left outer", "right outer" or "full outer", with the source on the left; "none" for ON FALSE.
   std::string join;
   std::string source_key;
@@ -36,6 +39,9 @@ struct Explanation {
   std::vector<PlacedFinding> findings;
   std::vector<lint::AssumptionQuery> queries;
 };
+
+/// The index among the file's merges of the one that covers the line, or of its only one. Throws InputError.
+size_t choose_merge(const FileOutcome& file, std::optional<int> line);
 
 /// The MERGE that covers the line, or the file's only one. Throws InputError if there is no such MERGE, and SqlError if
 /// it cannot be read.

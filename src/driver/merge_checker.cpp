@@ -7,6 +7,7 @@
 
 #include "dialect/word_list.hpp"
 #include "driver/change/change.hpp"
+#include "lint/facts.hpp"
 #include "lint/probe/scan_findings.hpp"
 #include "lint/pruning.hpp"
 #include "lint/source_key.hpp"
@@ -134,7 +135,7 @@ void MergeChecker::run_rules(std::vector<Subject>& subjects) {
         const auto says_it_better = [&](const PlacedFinding& other) {
           return other.merge == subject.merge && is_listed(active.rule->yields_to, other.rule);
         };
-        if (subject.superseded ||
+        if (subject.superseded || (subject.context->merge().inserts_matched && !active.rule->takes_replacing_loads) ||
             (yielding && std::ranges::any_of(std::span(file_.findings).subspan(first), says_it_better)))
           return;
         run_rule(active, &lint::Rule::check, subject, *subject.context);
@@ -166,7 +167,8 @@ void MergeChecker::find_key(Subject& subject) {
   if (const Span later = timeline_.superseded_by(merge.position.index)) {
     merge.reason = fmt::format("replaced by {}", later.where());
     subject.superseded = true;
-  } else if (find_active(rules_, "unpruned-target") != nullptr && lint::lacks_layout(*subject.context)) {
+  } else if (find_active(rules_, "unpruned-target") != nullptr && !subject.context->merge().inserts_matched &&
+             lint::lacks_layout(*subject.context)) {
     merge.unknown_layout = subject.context->merge().target.table->id;
   }
 }
@@ -183,8 +185,9 @@ void MergeChecker::compare_with_older_self(const Subject& subject) {
   } catch (const SqlError&) {
     return;  // An unreadable older version had no guarantee to lose.
   }
-  for (const ActiveRule& active : rules_)
-    run_rule(active, &lint::Rule::check_change, subject, *before, *subject.context);
+  const lint::Context* after = lint::without_defaults(*subject.context);
+  if (after == nullptr || (after->merge().inserts_matched && after->merge().form != LoadForm::Snapshot)) return;
+  for (const ActiveRule& active : rules_) run_rule(active, &lint::Rule::check_change, subject, *before, *after);
 }
 
 void MergeChecker::skip(Subject& subject, const SqlError& error) {
@@ -194,7 +197,7 @@ void MergeChecker::skip(Subject& subject, const SqlError& error) {
   merge.analysed = false;
   merge.source_key = {};
   if (timeline_.superseded_by(merge.position.index)) return;
-  const lint::Skipped skipped{found_at(merge.position), error, document_.dialect().stated};
+  const lint::Skipped skipped{found_at(merge.position), error, document_.dialect().stated, script_.outline()};
   for (const ActiveRule& active : rules_) run_rule(active, &lint::Rule::check_skipped, subject, skipped);
 }
 

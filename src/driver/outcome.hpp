@@ -77,6 +77,8 @@ struct Totals {
   size_t files = 0;
   size_t analysed = 0;
   size_t skipped = 0;
+  /// Those of the loads that are not spelled as a MERGE.
+  size_t other_forms = 0;
   size_t errors = 0;
   size_t warnings = 0;
   size_t infos = 0;

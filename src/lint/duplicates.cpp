@@ -166,6 +166,14 @@ void prove_by_exact_names(const Context& context, Duplicates& duplicates) {
   duplicates.nearly_proven_by = source != inexact.end() ? *source : inexact.front();
 }
 
+/// What holds of the source's key whatever each `env_var` is, where the context has taken their defaults.
+analysis::SourceKey key_for_any_environment(const Context& context) {
+  const Context* open = without_defaults(context);
+  if (open == nullptr || open == &context) return {};
+  const analysis::SourceKey& key = open->shared<Duplicates>().key;
+  return key.verdict >= KeyVerdict::Declared ? key : analysis::SourceKey();
+}
+
 bool try_script_rows(const Context& context, Duplicates& duplicates) {
   const ScriptRows& rows = context.shared<ScriptRows>();
   const bool matter = analysis::duplicate_matches_matter(context.merge(), duplicates.policy.rule);
@@ -196,7 +204,11 @@ Duplicates::Duplicates(const Context& context) : policy(duplicate_policy(context
   const std::string_view collation = binding_facts(context.dialect()).collation_setting;
   if (!key.evidence && !collation.empty() && context.timeline().setting(context.index(), collation)) key = {};
   as_expanded = key.verdict;
-  if (context.found().is_approximate() || (context.found().one_of_several() && !key.evidence)) key = {};
+  if (context.found().is_approximate() || (context.found().one_of_several() && !key.evidence))
+    key = key.verdict >= KeyVerdict::Declared ? key_for_any_environment(context) : analysis::SourceKey();
+  // A snapshot inserts both rows of a key, and delete+insert is meant to take several.
+  if (context.merge().inserts_matched)
+    harm = context.merge().form == LoadForm::Snapshot ? Harm::DuplicateInsert : Harm::None;
   if (!compares_a_key(context)) harm = Harm::None;
   if (harm == Harm::None && key.evidence && key.evidence->needs_witness) key = {};
   if (key.verdict == KeyVerdict::Proven || harm == Harm::None || has_own_rule(key)) return;

@@ -6,6 +6,9 @@
 #include "analysis/clauses.hpp"
 #include "analysis/known_conditions.hpp"
 #include "analysis/source_shape.hpp"
+#include "plan/bind.hpp"
+#include "syntax/ast/statement.hpp"
+#include "text/error.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -21,6 +24,30 @@ template <class Compute>
 const auto& once(const Context& context, Compute /*unused*/) {
   return context.shared<Once<Compute>>().fact;
 }
+
+struct WithoutDefaults {
+  explicit WithoutDefaults(const Context& context)
+      : timeline(*context.script().without_defaults(), context.timeline().library()) {
+    const std::vector<syntax::FoundStatement>& all = timeline.script().statements();
+    const auto found = std::ranges::find_if(all, [&](const syntax::FoundStatement& each) {
+      return each.kind == syntax::StatementKind::Merge &&
+             each.keyword.place().begin == context.found().keyword.place().begin;
+    });
+    if (found == all.end()) return;
+    const auto index = static_cast<size_t>(found - all.begin());
+    try {
+      tree = timeline.script().parse_anew(index);
+      twin.emplace(timeline, index, plan::bind({tree.get(), timeline.catalog_before(index).get(), context.dialect()}),
+                   context.dialect_stated(), context.older_runtime());
+    } catch (const SqlError&) {
+      twin.reset();
+    }
+  }
+
+  script::Timeline timeline;
+  std::unique_ptr<const ast::Statement> tree;
+  std::optional<Context> twin;
+};
 
 }  // namespace
 
@@ -53,9 +80,19 @@ const analysis::Conditions& source_conditions(const Context& context) {
               [](const Context& of) { return analysis::known_conditions(of.statement(), *of.merge().source); });
 }
 
-bool has_hidden_setting(const Context& context, std::string_view name) {
-  return context.found().derived && std::ranges::any_of(context.script().outline().settings,
-                                                        [&](const auto& setting) { return setting.first == name; });
+const syntax::DbtModel& model_of(const Context& context) {
+  static const syntax::DbtModel none;
+  return context.found().derived ? context.script().outline().model : none;
+}
+
+const Context* without_defaults(const Context& context) {
+  if (context.script().without_defaults() == nullptr) return &context;
+  const std::optional<Context>& twin = context.shared<WithoutDefaults>().twin;
+  return twin ? &*twin : nullptr;
+}
+
+std::string in_own_terms(const Context& context, std::string for_sql, std::string for_model) {
+  return std::move(context.found().derived ? for_model : for_sql);
 }
 
 analysis::Conditions conditions_in_clause(const Context& context, size_t clause) {

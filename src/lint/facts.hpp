@@ -20,9 +20,13 @@ const std::vector<analysis::Closing>& closings_of(const Context& context);
 const std::vector<analysis::Deduplication>& deduplications_of(const Context& context);
 const std::vector<const plan::Rel*>& source_scans(const Context& context);
 
-/// Whether a dbt model has a setting that its derived MERGE does not show, such as predicates for the project's own
-/// macro.
-bool has_hidden_setting(const Context& context, std::string_view name);
+/// What the derived statement of a dbt model does not show. Empty for any other load.
+const syntax::DbtModel& model_of(const Context& context);
+/// The same load with a placeholder for each `env_var`: the context itself unless it takes their defaults. Null if that
+/// cannot be read.
+const Context* without_defaults(const Context& context);
+/// The first for a statement in SQL, and the second for a dbt model, whose author sees settings and no clauses.
+std::string in_own_terms(const Context& context, std::string for_sql, std::string for_model);
 
 /// True of every source row.
 const analysis::Conditions& source_conditions(const Context& context);

@@ -56,7 +56,7 @@ bool may_prune_by_guards(const Context& context, const LayoutKey& key, plan::Mat
 }  // namespace
 
 bool prunes_indirectly(const Context& context, const LayoutKey& key) {
-  if (has_hidden_setting(context, "incremental_predicates")) return true;
+  if (model_of(context).hides_predicates) return true;
   const auto prunes = [&](size_t column) { return prunes_on_column(context, *context.merge().on, column); };
   const auto bounds_time = [&](const plan::ExprPtr& filter) { return prunes_by_another_time(context, key, *filter); };
   return std::ranges::any_of(on_of(context).target_filters, bounds_time) ||

@@ -35,7 +35,7 @@ bool copies_written_text(const Context& context, const ast::Expr& sql) {
 }
 
 std::optional<Finding::Note> doubt_about_model(const Context& context) {
-  if (has_hidden_setting(context, "get_merge_sql"))
+  if (model_of(context).has_own_merge)
     return Finding::Note{"the project has its own get_merge_sql, which may use the setting in another way"};
   for (const auto& [name, text] : context.script().outline().settings) {
     if (name.ends_with("_hook") && syntax::find_word(text, "update") != std::string_view::npos)
@@ -53,7 +53,7 @@ Proposal extend_on(const Context& context, const ast::ExprPtr& condition, const 
     if (!copies_file_text(context, *condition)) proposal.written.emplace();
     return proposal;
   }
-  const syntax::Outline& model = context.script().outline();
+  const syntax::DbtModel& model = model_of(context);
   if (!key_columns.empty() && model.unique_key.at) {
     proposal.summary = fmt::format("add {} to unique_key", fmt::join(key_columns, ", "));
     proposal.written = add_to_setting(model.unique_key, key_columns);

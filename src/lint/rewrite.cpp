@@ -76,7 +76,7 @@ Rewrite::Rewrite(const Context& context, std::span<const Replacement> replacemen
     catalogs_.push_back(std::make_shared<ExtendedCatalog>(catalogs_.back(), free_source_table(context)));
     changes.push_back(free_source_query(context.merge()));
   }
-  requests_.push_back({options.any_source ? &parse(rewritten(changes)) : &context.script().parse(context.index()),
+  requests_.push_back({options.any_source ? &parse_load(rewritten(changes)) : &context.script().parse(context.index()),
                        catalogs_.back().get(), context.dialect(), options.read_snapshots});
   std::ranges::copy_if(replacements, std::back_inserter(changes), [&](const Replacement& change) {
     return !options.any_source || !edits_source(context.merge(), change);
@@ -95,7 +95,7 @@ Rewrite::Rewrite(const Context& context, std::span<const Replacement> replacemen
       add(statement);
     }
   } else {
-    add(parse(text));
+    add(parse_load(text));
   }
   statements_ = plan::bind_together(requests_);
   size_t next = 1;
@@ -108,6 +108,10 @@ Rewrite::Rewrite(const Context& context, std::span<const Replacement> replacemen
 
 ast::Statement& Rewrite::parse(Span text) {
   return *trees_.emplace_back(syntax::parse_statement(text, context_.dialect()));
+}
+
+ast::Statement& Rewrite::parse_load(Span text) {
+  return *trees_.emplace_back(context_.script().parse_as(context_.index(), text));
 }
 
 /// What the replacements leave alone still maps to its place in the file.

@@ -36,6 +36,7 @@ class Rewrite {
 
  private:
   ast::Statement& parse(Span text);
+  ast::Statement& parse_load(Span text);
   Span rewritten(std::span<const Replacement> replacements);
   void add(const ast::Statement& statement);
 

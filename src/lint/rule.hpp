@@ -68,6 +68,7 @@ struct Skipped {
   const syntax::FoundStatement& found;
   const SqlError& error;
   bool dialect_stated = false;
+  const syntax::Outline& outline;
 };
 
 using Findings = std::vector<Finding>;
@@ -87,6 +88,8 @@ struct Rule {
   void (*check_change)(const Context& older, const Context& newer, Findings&) = nullptr;
   /// Rules, separated by spaces, that say it better: `check` is not run on a MERGE for which one of them has a finding.
   std::string_view yields_to;
+  /// Whether `check` also runs on a load that inserts the rows that it matches: see plan::Merge::inserts_matched.
+  bool takes_replacing_loads = false;
 };
 
 }  // namespace mergelint::lint

@@ -28,15 +28,6 @@ bool has_unenforced_key(const plan::Statement& statement) {
   });
 }
 
-/// A lower case budget for dozens of wide joins, which random rows seldom pass and which run slowly; else nullopt.
-std::optional<size_t> cases_worth_trying(const plan::Statement& statement) {
-  constexpr size_t many_tables = 16;
-  constexpr size_t many_columns = 2500;
-  constexpr size_t cells = 500'000;
-  if (statement.tables.size() <= many_tables || statement.columns.size() <= many_columns) return std::nullopt;
-  return cells / statement.columns.size() + 1;
-}
-
 verify::Search search_for(const Context& context, const verify::Goal& goal, UnenforcedKeys unenforced) {
   verify::Premises premises{.environment = environment_of(context)};
   if (const std::optional<size_t> cases = cases_worth_trying(context.statement())) {
@@ -62,6 +53,14 @@ struct SearchWork {
 };
 
 }  // namespace
+
+std::optional<size_t> cases_worth_trying(const plan::Statement& statement) {
+  constexpr size_t many_tables = 16;
+  constexpr size_t many_columns = 2500;
+  constexpr size_t cells = 500'000;
+  if (statement.tables.size() <= many_tables || statement.columns.size() <= many_columns) return std::nullopt;
+  return cells / statement.columns.size() + 1;
+}
 
 engine::Environment environment_of(const Context& context) {
   engine::Environment environment{.older_runtime = context.older_runtime()};

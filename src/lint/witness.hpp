@@ -15,6 +15,9 @@ namespace mergelint::lint {
 /// The session's settings as the MERGE finds them.
 engine::Environment environment_of(const Context& context);
 
+/// A lower case budget for dozens of wide joins, which random rows seldom pass and which run slowly; else nullopt.
+std::optional<size_t> cases_worth_trying(const plan::Statement& statement);
+
 enum class UnenforcedKeys {
   Hold,
   /// Rows that honour unenforced keys are preferred, but others are accepted.

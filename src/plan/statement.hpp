@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
+#include "dialect/load_form.hpp"
 #include "plan/rel.hpp"
 
 namespace mergelint::ast {
@@ -100,6 +101,10 @@ struct Merge {
   std::optional<Returning> returning;
   /// Redshift: the target rows that match one source row collapse into one.
   bool remove_duplicates = false;
+  LoadForm form = LoadForm::Merge;
+  /// A source row that takes a MATCHED clause goes on to the NOT MATCHED clauses, and any number of them may change one
+  /// target row. With a DELETE that is delete+insert, and with an UPDATE a snapshot.
+  bool inserts_matched = false;
   /// How the statement qualifies each side's columns, as SQL; empty for a source without a name.
   std::string target_qualifier;
   std::string source_qualifier;

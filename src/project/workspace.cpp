@@ -97,7 +97,9 @@ std::vector<const Document*> Workspace::documents_at(std::vector<std::string> lo
 bool Workspace::is_wanted(const std::string& location, bool is_folder) const {
   try {
     const Config& config = config_of(parent_of(location));
-    if (!is_folder && !is_sql_file(location) && !config.covers(config.include, location)) return false;
+    if (!is_folder && !is_sql_file(location) && !config.covers(config.include, location) &&
+        !is_dbt_load_without_sql(files_, location))
+      return false;
     return !config.covers(config.exclude, location, is_folder);
   } catch (const InputError&) {
     // A bad configuration further down is reported by the files under it, if they are checked.

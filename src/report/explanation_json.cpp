@@ -50,6 +50,8 @@ std::string render_explanation_json(const driver::Explanation& explanation) {
                     {"line", explanation.keyword.line},
                     {"dialect", dialect_name(explanation.dialect)},
                     {"target", explanation.target},
+                    {"form", form_name(explanation.form)},
+                    {"derived_sql", explanation.derived_sql.empty() ? Json() : Json(explanation.derived_sql)},
                     {"join", explanation.join},
                     {"source_key", explanation.source_key},
                     {"facts", facts},

@@ -4,6 +4,7 @@
 
 #include "report/explanation.hpp"
 #include "report/finding_text.hpp"
+#include "text/ascii.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::report {
@@ -101,9 +102,17 @@ PartitionMap condensed(const PartitionMap& map, size_t cells) {
 
 std::string render_explanation(const driver::Explanation& explanation, const Palette& palette) {
   std::string text = fmt::format(
-      "{} at {}:{}, on {}\n\n", palette.paint(Tone::Strong, "MERGE INTO " + printable(explanation.target)),
+      "{} at {}:{}, on {}\n\n",
+      palette.paint(Tone::Strong,
+                    (explanation.form == LoadForm::Merge ? std::string("MERGE INTO ")
+                                                         : fmt::format("{} of ", form_name(explanation.form))) +
+                        printable(explanation.target)),
       printable(explanation.keyword.file->path()), explanation.keyword.line, engine_name(explanation.dialect));
   text += facts_text(explanation, palette);
+  if (!explanation.derived_sql.empty()) {
+    text += fmt::format("\n{} from the model and its settings\n\n{}", palette.paint(Tone::Strong, "Derived"),
+                        render_sql(trim(explanation.derived_sql), 2));
+  }
   text += partitions_text(explanation, palette);
   if (!explanation.findings.empty()) text += fmt::format("\n{}\n", palette.paint(Tone::Strong, "Findings"));
   for (const driver::PlacedFinding& finding : explanation.findings) {

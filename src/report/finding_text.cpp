@@ -41,15 +41,6 @@ std::string cell_text(const std::optional<std::string>& cell) {
   return cell->empty() ? "''" : shortened(*cell, widest_cell);
 }
 
-std::string witness_text(const lint::Witness& witness, size_t indent, const Palette& palette) {
-  std::vector<Table> tables;
-  std::ranges::transform(witness.tables, std::back_inserter(tables), witness_table);
-  std::string text = render_tables(tables, indent, palette);
-  // If the tables wrapped into several bands, set the outcome apart, or it would seem to be about the last one.
-  if (text.find("\n\n") != std::string::npos) text += "\n";
-  return text + indented(indent, witness.outcome);
-}
-
 std::string scan_text(const lint::ScanCounts& counts) {
   const auto saving = [&](std::string_view verb, size_t before, size_t after) {
     return fmt::format("partitions {}: {} before, {} after, of {}", verb, grouped(before), grouped(after),
@@ -86,7 +77,7 @@ std::string evidence(const driver::PlacedFinding& finding, size_t indent, const 
   std::string text;
   if (finding.partitions) text += indented(indent, scan_text(*finding.partitions));
   if (finding.partitions && finding.witness) text += "\n";
-  if (finding.witness) text += witness_text(*finding.witness, indent, palette);
+  if (finding.witness) text += render_witness(*finding.witness, indent, palette);
   return text;
 }
 
@@ -142,6 +133,15 @@ std::string render_sql(std::string_view sql, size_t indent) {
   std::string spaced(sql);
   std::ranges::replace(spaced, '\t', ' ');
   return indented(indent, spaced);
+}
+
+std::string render_witness(const lint::Witness& witness, size_t indent, const Palette& palette) {
+  std::vector<Table> tables;
+  std::ranges::transform(witness.tables, std::back_inserter(tables), witness_table);
+  std::string text = render_tables(tables, indent, palette);
+  // If the tables wrapped into several bands, set the outcome apart, or it would seem to be about the last one.
+  if (text.find("\n\n") != std::string::npos) text += "\n";
+  return text + indented(indent, witness.outcome);
 }
 
 std::string render_witness_sql(const lint::Witness& witness, const Palette& palette) {

@@ -12,6 +12,8 @@ std::string render_finding(const driver::PlacedFinding& finding, const Palette& 
 
 /// The SQL with each line made printable, indented and ended by a line break.
 std::string render_sql(std::string_view sql, size_t indent);
+/// Its tables, and its outcome below them.
+std::string render_witness(const lint::Witness& witness, size_t indent, const Palette& palette);
 std::string render_witness_sql(const lint::Witness& witness, const Palette& palette);
 
 /// What `fix` did about a finding, and what that rests on. `verb` is "fixed" or "would fix".

@@ -77,6 +77,7 @@ Json merge_json(const driver::ListedMerge& merge, const driver::FileOutcome& fil
           {"line", merge.keyword.line},
           {"target", text_or_null(merge.target)},
           {"status", merge.analysed ? "analysed" : "skipped"},
+          {"form", form_name(found_at(merge.position).form)},
           {"reason", text_or_null(merge.reason)},
           {"source_key", text_or_null(merge.source_key)},
           {"dialect", dialect_name(file.dialect->dialect)},
@@ -107,6 +108,8 @@ Json to_json(const driver::Outcome& outcome) {
 }
 
 }  // namespace
+
+Json witness_json(const lint::Witness& witness) { return to_json(witness); }
 
 Json finding_json(const driver::PlacedFinding& finding) { return to_json(finding); }
 

@@ -31,5 +31,6 @@ inline Json text_or_null(std::string_view text) { return text.empty() ? Json() :
 
 /// As `check` prints it.
 Json finding_json(const driver::PlacedFinding& finding);
+Json witness_json(const lint::Witness& witness);
 
 }  // namespace mergelint::report

@@ -147,7 +147,8 @@ std::string render_findings(const driver::Outcome& outcome, Detail detail, const
 std::string render_summary(const driver::Outcome& outcome, const Palette& palette) {
   const driver::Totals totals = totals_of(outcome);
   std::string text = dialects_text(outcome);
-  text += fmt::format("{} found in {}: {} analysed, {} skipped. {}", counted(totals.analysed + totals.skipped, "MERGE"),
+  text += fmt::format("{} found in {}: {} analysed, {} skipped. {}",
+                      counted(totals.analysed + totals.skipped, totals.other_forms > 0 ? "load" : "MERGE"),
                       counted(totals.files, "file"), grouped(totals.analysed), grouped(totals.skipped),
                       levels_text(totals, palette));
   if (totals.safe_fixes > 0) text += fmt::format("; {} with a safe fix", grouped(totals.safe_fixes));

@@ -8,6 +8,7 @@
 #include "lint/witness.hpp"
 #include "report/excerpt.hpp"
 #include "report/finding_text.hpp"
+#include "report/json.hpp"
 #include "report/json_value.hpp"
 #include "text/source_file.hpp"
 
@@ -63,6 +64,7 @@ std::string headline(const driver::Verification& verification) {
     return fmt::format("no difference in {}{}, with up to {} in a generated table", counted(found.cases, "case"),
                        verification.tried_given_rows ? ", the given rows first" : "", counted(found.max_rows, "row"));
   }
+  if (verification.drift) return "an incremental run and a full refresh end differently on these rows";
   const auto& [before, after] = verification.labels;
   if (found.inclusion != verify::Inclusion::Neither) {
     const bool narrows = found.inclusion == verify::Inclusion::Narrows;
@@ -96,6 +98,7 @@ std::string outcome_text(const verify::Counterexample& found, const verify::Outc
 
 Json counterexample_json(const driver::Verification& verification) {
   const std::optional<verify::Counterexample>& found = verification.comparison.counterexample;
+  if (verification.drift) return witness_json(*verification.drift);
   if (!found) return nullptr;
   const auto all = [&](const std::vector<verify::Outcome>& outcomes) {
     std::vector<std::string> texts;
@@ -190,6 +193,7 @@ std::string render_verification(const driver::Verification& verification, const 
   if (found.counterexample)
     text += render_counterexample(*verification.comparison.counterexample, verification.labels, palette);
 
+  if (verification.drift) text += "\n" + render_witness(*verification.drift, table_indent, palette);
   const auto line = [&](std::string_view label, std::string_view content) {
     text += fmt::format("{} {}\n", palette.paint(Tone::Info, label), printable(content));
   };

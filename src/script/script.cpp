@@ -65,14 +65,17 @@ struct Script::Index {
   bool has_trigger = false;
 };
 
-Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath start)
+Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath start, const Script* without_defaults)
     : path_(std::move(path)),
       version_(migration_version(path_)),
       outline_(std::move(outline)),
       start_(std::move(start)),
+      without_defaults_(without_defaults),
       index_(std::make_unique<Index>(statements().size())) {
   for (syntax::Outline& other : std::exchange(outline_.alternatives, {}))
-    alternatives_.push_back(std::make_unique<const Script>(path_, std::move(other), start_));
+    alternatives_.push_back(std::make_unique<const Script>(path_, std::move(other), start_, without_defaults));
+  for (syntax::Outline& other : std::exchange(outline_.with_defaults, {}))
+    with_defaults_ = std::make_unique<const Script>(path_, std::move(other), start_, this);
   for (size_t i = 0; i < statements().size(); ++i) {
     if (statements()[i].kind == syntax::StatementKind::Transaction) index_->transactions.push_back(i);
     if (statements()[i].kind == syntax::StatementKind::Routine && !index_->has_trigger)
@@ -105,16 +108,24 @@ void Script::read_directive(Span comment) {
 Script::~Script() = default;
 
 std::unique_ptr<ast::Statement> Script::parse_anew(size_t index) const {
+  return parse_as(index, statements()[index].span);
+}
+
+std::unique_ptr<ast::Statement> Script::parse_as(size_t index, Span text) const {
   const syntax::FoundStatement& found = statements()[index];
   if (!found.unreadable.empty()) throw SqlError(ErrorCode::Unsupported, found.unreadable, found.keyword);
   if (!syntax::is_parsed(found.kind)) {
     throw SqlError(ErrorCode::Unsupported, "this kind of statement is not modelled", found.keyword);
   }
-  auto tree = syntax::parse_statement(found.span, dialect());
+  auto tree = syntax::parse_statement(text, dialect());
   // A variable declaration needs no keyword, so garbage such as `MERGE .a b` can parse as one. Refuse that.
   const bool is_misread = tree->as<ast::Set>() ? found.kind != syntax::StatementKind::Set
                                                : found.kind == syntax::StatementKind::Merge && !tree->as<ast::Merge>();
   if (is_misread) throw SqlError(ErrorCode::Syntax, "the statement cannot be read past its first word", found.keyword);
+  if (auto* merge = std::get_if<ast::Merge>(&tree->node)) {
+    merge->form = found.form;
+    merge->inserts_matched = found.inserts_matched;
+  }
   return tree;
 }
 

@@ -27,7 +27,8 @@ class Script {
  public:
   /// `path` orders migrations and is shown in messages. The outline's text must outlive the script.
   /// `start` is the search path before its first statement.
-  Script(std::string path, syntax::Outline outline, catalog::SearchPath start = {});
+  Script(std::string path, syntax::Outline outline, catalog::SearchPath start = {},
+         const Script* without_defaults = nullptr);
   ~Script();
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
@@ -37,6 +38,10 @@ class Script {
   const std::optional<Version>& version() const { return version_; }
   /// The other expansions of the file's template, with its conditions answered differently.
   const std::vector<std::unique_ptr<const Script>>& alternatives() const { return alternatives_; }
+  /// The expansion in which each `env_var` has its default, which finds faults but proves nothing; else null.
+  const Script* with_defaults() const { return with_defaults_.get(); }
+  /// Of such an expansion and its alternatives: the one in which those values are placeholders. Else null.
+  const Script* without_defaults() const { return without_defaults_; }
   Dialect dialect() const { return outline_.dialect; }
   const syntax::Outline& outline() const { return outline_; }
   const std::vector<syntax::FoundStatement>& statements() const { return outline_.statements; }
@@ -45,6 +50,8 @@ class Script {
   const ast::Statement& parse(size_t index) const;
   /// The same, as a tree that the script does not keep: trees take forty times the memory of their text.
   std::unique_ptr<ast::Statement> parse_anew(size_t index) const;
+  /// Parses another text in place of the statement's, such as the statement with a fix.
+  std::unique_ptr<ast::Statement> parse_as(size_t index, Span text) const;
   /// Null instead of the error.
   const ast::Statement* try_parse(size_t index) const;
   /// Null also where it is another kind of statement.
@@ -100,6 +107,8 @@ class Script {
   syntax::Outline outline_;
   catalog::SearchPath start_;
   std::vector<std::unique_ptr<const Script>> alternatives_;
+  std::unique_ptr<const Script> with_defaults_;
+  const Script* without_defaults_;
   std::vector<Directive> directives_;
   std::vector<catalog::Declaration> declarations_;
   std::vector<SqlError> declaration_errors_;

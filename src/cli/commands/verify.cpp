@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_flags.hpp"
+#include "driver/verify/incremental.hpp"
 #include "report/verification.hpp"
 
 namespace mergelint::cli {
@@ -14,18 +15,28 @@ class Verify final : public Command {
     flags.describe(
         "Search for data on which two scripts leave different tables",
         {"mergelint verify old.sql new.sql", "mergelint verify load.sql load_pg.sql --after-dialect postgres",
-         "mergelint verify --git origin/main"});
+         "mergelint verify --git origin/main", "mergelint verify --incremental orders"});
     flags.arguments("PATH", paths_, Flags::Need::Optional,
                     "BEFORE and AFTER; with --git, the files and folders to look in");
     shared_.declare(flags);
     declare_dialect(flags, "--after-dialect", after_dialect_, "The dialect of AFTER, if it is a translation");
     flags.repeated("--table", "NAME=FILE", options_.tables, "Rows to try first, from CSV or JSON Lines");
     flags.option("--git", "REV", revision_, "Compare each MERGE that changed since REV with its older self");
-    flags.count("--cases", options_.cases, "Cases to try (default 20000)");
+    flags.option("--incremental", "MODEL", model_,
+                 "Compare a second run of a dbt model, FILE or FILE:LINE with a full refresh");
+    flags.flag("--late-rows", incremental_.late_rows, "With --incremental, let rows arrive out of order");
+    flags.flag("--changed-rows", incremental_.changed_rows, "With --incremental, let rows change between the runs");
+    flags.count("--cases", cases_, "Cases to try (default 20000; 5000 with --incremental)");
     flags.count("--partition-rows", options_.partition_rows, "Rows in each partition of the given rows (default 1000)");
   }
 
-  Exit run() override { return revision_.empty() ? compare_scripts() : compare_with_history(); }
+  Exit run() override {
+    if (cases_ > 0) options_.cases = incremental_.cases = cases_;
+    if (!model_.empty()) return compare_with_full_refresh();
+    if (incremental_.late_rows || incremental_.changed_rows)
+      throw InputError("--late-rows and --changed-rows need --incremental");
+    return revision_.empty() ? compare_scripts() : compare_with_history();
+  }
 
  private:
   Exit compare_scripts() const {
@@ -51,7 +62,19 @@ class Verify final : public Command {
       read_as(1, before.dialect);
     }
 
-    const driver::Verification result = driver::verify_scripts(*documents[0], *documents[1], options_);
+    return show(driver::verify_scripts(*documents[0], *documents[1], options_));
+  }
+
+  Exit compare_with_full_refresh() {
+    if (!paths_.empty() || !revision_.empty() || after_dialect_ || !options_.tables.empty())
+      throw InputError("--incremental takes one model, and does not go with paths, --git, --after-dialect or --table");
+    const std::optional<int> line = take_line(model_);
+    const std::string path = driver::path_of_model(shared_.options, model_);
+    const project::Workspace workspace(shared_.options, {path});
+    return show(driver::verify_incremental(workspace.open(path), line, incremental_));
+  }
+
+  Exit show(const driver::Verification& result) const {
     print(shared_.format == "json" ? report::render_verification_json(result)
                                    : report::render_verification(result, output_palette()));
     return exit_for(result.comparison.verdict);
@@ -71,6 +94,9 @@ class Verify final : public Command {
   std::optional<Dialect> after_dialect_;
   std::string revision_;
   driver::VerifyOptions options_;
+  std::string model_;
+  driver::IncrementalOptions incremental_;
+  size_t cases_ = 0;
 };
 
 }  // namespace

@@ -158,7 +158,7 @@ std::optional<Doubt> unseen_change(const Body& older, const Body& newer) {
   }
   const bool hides_text = std::ranges::any_of(after.statements(), &syntax::FoundStatement::is_approximate) ||
                           std::ranges::any_of(after.statements(), [](const auto& each) {
-                            return each.derived && !each.unreadable.empty();
+                            return each.derived && (!each.unreadable.empty() || each.form == LoadForm::Snapshot);
                           });
   if (other_arms(before) != other_arms(after) ||
       (hides_text && older.document().file().text() != newer.document().file().text()))

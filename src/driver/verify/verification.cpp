@@ -80,6 +80,9 @@ std::optional<verify::Doubt> template_doubt(const script::Script& script, const 
   for (const size_t index : roles.compared) {
     const syntax::FoundStatement& found = script.statements()[index];
     if (found.one_of_several()) return verify::Doubt{"its template can be expanded in other ways too", found.keyword};
+    if (found.form == LoadForm::Snapshot || found.form == LoadForm::Microbatch)
+      return verify::Doubt{fmt::format("only a part of what dbt runs for a {} is modelled", form_name(found.form)),
+                           found.keyword};
   }
   return std::nullopt;
 }

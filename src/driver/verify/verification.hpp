@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lint/finding.hpp"
 #include "project/workspace.hpp"
 #include "verify/compare/blind_spots.hpp"
 #include "verify/compare/compare.hpp"
@@ -25,6 +26,8 @@ struct Verification {
   verify::Comparison comparison;
   /// Creates and fills the tables of the counterexample.
   std::string counterexample_sql;
+  /// In place of a counterexample, where an incremental run is compared with a full refresh.
+  std::optional<lint::Witness> drift;
   std::optional<verify::PartitionCounts> partitions;
   /// Whether the set-up's or the user's rows were among the cases.
   bool tried_given_rows = false;

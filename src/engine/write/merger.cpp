@@ -76,12 +76,14 @@ VersionPtr Merger::run(Context& context, Result& result, MergeTrace* trace) {
   if (statement_ == Statement::UpdateOrDelete) {
     rule_ = execution(context.dialect()).checks_update_joins ? DuplicateRule::TwoActWithUpdate : DuplicateRule::Never;
   }
+  if (merge_.inserts_matched) rule_ = DuplicateRule::Never;
   target_ = writer_.start(context, result);
   decisions_.clear();
   if (trace_) trace_->reset(merge_.source->columns.size(), merge_.clauses.size());
 
   source_.fill(context);
   source_matched_.assign(source_.size(), false);
+  source_acted_.assign(merge_.inserts_matched ? source_.size() : 0, false);
   for (size_t row = 0; trace_ && row < source_.size(); ++row) {
     source_.load(context, row);
     context.save(merge_.source->columns, trace_->source.add());
@@ -144,6 +146,7 @@ void Merger::match_row(Context& context, RowPlace place, size_t row_number, bool
       if (trace_) trace_->pairs.push_back({row_number, source_row, number_of(clause)});
       if (merge_.remove_duplicates && source_matched_[source_row]) clause = &collapse_clause();
       source_matched_[source_row] = true;
+      if (merge_.inserts_matched && clause) source_acted_[source_row] = true;
       pairs_.push_back({source_row, clause});
       return true;
     });
@@ -161,7 +164,7 @@ void Merger::match_row(Context& context, RowPlace place, size_t row_number, bool
 void Merger::match_unmatched_source(Context& context) {
   context.load_nulls(merge_.target.scan->columns);
   for (size_t row = 0; row < source_.size(); ++row) {
-    if (source_matched_[row]) continue;
+    if (source_matched_[row] && !(merge_.inserts_matched && source_acted_[row])) continue;
     source_.load(context, row);
     const plan::Clause* clause = first_clause(context, Match::NotMatched);
     if (trace_) trace_->unmatched_source.push_back({row, number_of(clause)});

@@ -60,6 +60,8 @@ class Merger {
   MergeTrace* trace_ = nullptr;
   DuplicateRule rule_{};
   std::vector<bool> source_matched_;
+  /// Filled only under plan::Merge::inserts_matched: the source rows that took a MATCHED clause.
+  std::vector<bool> source_acted_;
   std::vector<uint32_t> candidates_;
   Counted<Pairing> pairs_;
   Counted<Decision> decisions_;

@@ -43,6 +43,8 @@ class MergeBinder {
     Merge merge{.target = target_.target,
                 .source = bind_relation(binder_, source_, nullptr, syntax_.source),
                 .remove_duplicates = syntax_.remove_duplicates,
+                .form = syntax_.form,
+                .inserts_matched = syntax_.inserts_matched,
                 .target_qualifier = qualifier_of(syntax_.target),
                 .source_qualifier = qualifier_of(syntax_.source),
                 .has_on_condition = syntax_.on != nullptr,
@@ -58,6 +60,9 @@ class MergeBinder {
     both_.ranges.push_back(target_.range);
     if (syntax_.on) {
       both_.ranges.insert(both_.ranges.end(), source_.ranges.begin(), source_.ranges.end());
+      // The conditions stand for those of a DELETE or an UPDATE, in which a bare name is the target's.
+      for (Range& range : std::span(both_.ranges).subspan(1))
+        range.qualified_only = range.qualified_only || syntax_.inserts_matched;
       merge.on = bind_condition(binder_, both_, syntax_.on);
     } else {
       Scope source = source_;

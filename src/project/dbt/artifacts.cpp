@@ -63,6 +63,22 @@ std::string comparable(std::string_view code) {
   return text;
 }
 
+std::string compiled_with_plain_names(const Json& node, const Json& nodes) {
+  std::string sql = text_of(member(node, node.contains("compiled_sql") ? "compiled_sql" : "compiled_code"));
+  const auto rename = [&](const Json& named) {
+    const std::string relation = text_of(member(named, "relation_name"));
+    if (relation.empty()) return;
+    const std::string name = text_of(member(named, "name"));
+    for (size_t at = sql.find(relation); at != std::string::npos; at = sql.find(relation, at + 1)) {
+      const char next = sql[at + relation.size()];
+      if (!is_letter(next) && !is_digit(next) && next != '_') sql.replace(at, relation.size(), name);
+    }
+  };
+  rename(node);
+  for (const Json& id : member(member(node, "depends_on"), "nodes")) rename(member(nodes, text_of(id).c_str()));
+  return sql;
+}
+
 std::map<std::string, std::vector<BuiltColumn>> read_catalog(const std::string& location) {
   std::map<std::string, std::vector<BuiltColumn>> tables;
   const Json nodes = read_nodes(location);
@@ -92,8 +108,9 @@ Artifacts::Manifest Artifacts::read_manifest() const {
     std::string path = text_of(member(json, "original_file_path"));
     if (member(json, "resource_type") != "model" || path.empty()) continue;
     std::ranges::replace(path, '\\', '/');
-    Node node{entry.key(), comparable(text_of(member(json, json.contains("raw_sql") ? "raw_sql" : "raw_code"))), {}};
+    Node node{entry.key(), comparable(text_of(member(json, json.contains("raw_sql") ? "raw_sql" : "raw_code")))};
     add_settings(node.settings, to_value(member(json, "config")).items());
+    node.compiled = compiled_with_plain_names(json, nodes);
     found.by_location.emplace(absolute_path(path, files_.root()), std::move(node));
   }
   const time_t written = modified(location) + clock_slack;
@@ -116,6 +133,11 @@ const Artifacts::Node* Artifacts::unchanged_node(const std::string& location, st
 const Settings* Artifacts::settings(const std::string& location, std::string_view text) const {
   const Node* node = unchanged_node(location, text);
   return node && manifest().settings_are_fresh ? &node->settings : nullptr;
+}
+
+std::string_view Artifacts::compiled(const std::string& location, std::string_view text) const {
+  const Node* node = unchanged_node(location, text);
+  return node && manifest().settings_are_fresh ? std::string_view(node->compiled) : std::string_view();
 }
 
 std::vector<BuiltColumn> Artifacts::columns(const std::string& location, std::string_view text) const {

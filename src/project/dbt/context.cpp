@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "dialect/dbt_adapter.hpp"
+#include "project/dbt/strategy.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
@@ -31,10 +32,11 @@ std::string surrogate_key(const std::vector<Value>& fields, Dialect dialect) {
 
 }  // namespace
 
-Context::Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings,
-                 bool incremental)
+Context::Context(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, std::string table,
+                 Settings settings, bool incremental)
     : inputs_(inputs),
       answers_(answers),
+      environment_(environment),
       dialect_(inputs.dialect()),
       incremental_(incremental),
       table_(std::move(table)),
@@ -52,6 +54,11 @@ Value Context::hook(const Value& code) {
 
 bool Context::has_unknown_setting() const {
   return std::ranges::any_of(settings_, [](const auto& entry) { return !is_known(entry.second); });
+}
+
+bool Context::is_disabled() {
+  const Value enabled = setting("enabled");
+  return enabled.is(Kind::Boolean) && enabled.number == 0;
 }
 
 void Context::fill_settings(const Settings& resolved) {
@@ -110,19 +117,16 @@ void Context::note_unknown_preamble(std::string_view expression) {
 void Context::configure(const Arguments& arguments, Span call_span, Guess guess) {
   if (!config_call_) config_call_ = call_span;
   config_is_guessed_ = config_is_guessed_ || guess == Guess::Text;
-  Settings own;
+  const auto add = [&](const std::vector<Value>& names_and_values) {
+    add_settings(settings_, names_and_values);
+    for (size_t at = 0; at < names_and_values.size(); at += 2)
+      sets_own_materialization_ = sets_own_materialization_ || names_and_values[at].text == "materialized";
+  };
   for (const Value& all : arguments.positional) {
     if (all.is(Kind::Unknown)) hidden_config_ = all.text.substr(0, all.text.find('('));
-    add_settings(own, all.items());
+    add(all.items());
   }
-  add_settings(own, arguments.named);
-  sets_own_materialization_ = sets_own_materialization_ || own.contains("materialized");
-  for (auto& [name, value] : own) {
-    // Hooks add to those of the folders above.
-    const bool adds = name.ends_with("_hook") && settings_.contains(name);
-    settings_[name] =
-        adds ? apply_operator("+", Value::list(as_list(settings_[name])), Value::list(as_list(value))) : value;
-  }
+  add(arguments.named);
 }
 
 std::optional<Value> Context::call(std::string_view name, const Arguments& arguments, Span call_span, Guess guess) {
@@ -135,6 +139,7 @@ std::optional<Value> Context::call(std::string_view name, const Arguments& argum
   if (name == "ref") return ref(arguments);
   if (name == "source") return source(arguments);
   if (name == "var") return var(arguments);
+  if (name == "env_var") return env_var(arguments);
   if (name == "log" || name == "print") return Value::string("");
   if (const Value* macro_name = arguments.find(0, "macro_name"); name == "adapter.dispatch" && is_text(macro_name)) {
     const std::string own = fmt::format("{}__{}", inputs_.adapter().type, macro_name->text);
@@ -149,14 +154,28 @@ std::optional<Value> Context::ref(const Arguments& arguments) {
   for (const std::string_view spelling : {"v", "version"}) {
     if (const Value* version = arguments.find(SIZE_MAX, spelling)) question.detail = version->printed();
   }
-  return Value::string(inputs_.ask(std::move(question)).text);
+  return in_batch(inputs_.ask(std::move(question)).text, {}, arguments.positional.back().text);
 }
 
 std::optional<Value> Context::source(const Arguments& arguments) {
   const Value* group = arguments.find(0, "source_name");
   const Value* name = arguments.find(1, "table_name");
   if (!is_text(group) || !is_text(name)) return std::nullopt;
-  return Value::string(inputs_.ask({Question::Kind::Source, name->text, group->text}).text);
+  return in_batch(inputs_.ask({Question::Kind::Source, name->text, group->text}).text, group->text, name->text);
+}
+
+/// The table, of which a microbatch model reads only the batch's rows if the table has an `event_time`.
+Value Context::in_batch(const std::string& table, const std::string& group, const std::string& name) {
+  const std::string start = incremental_ && !expanding_ ? batch_start(*this) : "";
+  const std::string time = start.empty() ? "" : inputs_.ask({Question::Kind::EventTime, name, group}).text;
+  return Value::string(time.empty() ? table : fmt::format("(SELECT * FROM {} WHERE {} >= {})", table, time, start));
+}
+
+std::optional<Value> Context::env_var(const Arguments& arguments) {
+  const Value* fallback = arguments.find(1, "default");
+  if (fallback == nullptr) return std::nullopt;
+  ++environment_.defaults_met;
+  return environment_.takes_defaults ? std::optional(*fallback) : std::nullopt;
 }
 
 std::optional<Value> Context::var(const Arguments& arguments) {

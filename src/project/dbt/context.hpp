@@ -9,11 +9,20 @@
 
 namespace mergelint::project::dbt {
 
+/// What the renderings of one model take for `env_var`.
+struct Environment {
+  /// Whether a variable has its default. Otherwise its value is unknown.
+  bool takes_defaults = false;
+  /// How often a variable with a default was read.
+  size_t defaults_met = 0;
+};
+
 /// The variables and functions that dbt gives a model's template. It also collects what config() sets.
 class Context final : public syntax::jinja::Host {
  public:
   /// `settings` are those from outside the model's file.
-  Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings, bool incremental);
+  Context(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, std::string table,
+          Settings settings, bool incremental);
 
   /// The model's table, as SQL.
   const std::string& table() const { return table_; }
@@ -25,6 +34,7 @@ class Context final : public syntax::jinja::Host {
   /// Takes these for the settings that are unknown or not set.
   void fill_settings(const Settings& resolved);
   bool has_unknown_setting() const;
+  bool is_disabled();
 
   /// The model's first config() call; nowhere if it has none.
   Span config_call() const { return config_call_; }
@@ -45,10 +55,13 @@ class Context final : public syntax::jinja::Host {
   std::optional<Value> ref(const syntax::jinja::Arguments& arguments);
   std::optional<Value> source(const syntax::jinja::Arguments& arguments);
   std::optional<Value> var(const syntax::jinja::Arguments& arguments);
+  std::optional<Value> env_var(const syntax::jinja::Arguments& arguments);
+  Value in_batch(const std::string& table, const std::string& group, const std::string& name);
   std::optional<Value> common_macro(std::string_view name, const syntax::jinja::Arguments& arguments) const;
 
   Inputs& inputs_;
   syntax::jinja::Answers& answers_;
+  Environment& environment_;
   Dialect dialect_;
   bool incremental_;
   std::string table_;

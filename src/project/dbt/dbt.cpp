@@ -7,6 +7,7 @@
 #include "project/dbt/model.hpp"
 #include "project/dbt/readers.hpp"
 #include "project/dbt/tested_facts.hpp"
+#include "project/index/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/ranges.hpp"
 #include "text/source_file.hpp"
@@ -76,6 +77,8 @@ class DbtModels final : public Models {
     std::vector<std::string> locations;
     for (const dbt::Described& each : dbt::described_in(*files_.set().file(location))) {
       if (each.kind == dbt::Described::Kind::Source) return all_locations();
+      if (each.kind == dbt::Described::Kind::Other)
+        std::ranges::copy(files_.snapshots(), std::back_inserter(locations));
       const std::string name = files_.file_name_of(each);
       std::ranges::copy(locations_defining(name), std::back_inserter(locations));
       if (each.version != nullptr) std::ranges::copy(locations_using(name), std::back_inserter(locations));
@@ -109,7 +112,9 @@ class DbtModels final : public Models {
     return locations;
   }
   std::vector<std::string> all_locations() const {
-    return locations_in(files_.models().begin(), files_.models().end());
+    std::vector<std::string> locations = locations_in(files_.models().begin(), files_.models().end());
+    std::ranges::copy(files_.snapshots(), std::back_inserter(locations));
+    return locations;
   }
 
   dbt::Files files_;
@@ -123,6 +128,14 @@ class DbtModels final : public Models {
 std::unique_ptr<const Models> dbt_models(const FileSet& files, const std::string& root) {
   if (root.empty() || !files.holds(root, "dbt_project.yml")) return nullptr;
   return std::make_unique<const DbtModels>(files, root);
+}
+
+bool is_dbt_load_without_sql(const FileSet& files, const std::string& location) {
+  if (!location.ends_with(".py") && !is_yaml_file(location)) return false;
+  const std::string root(files.nearest_holding(parent_of(location), "dbt_project.yml"));
+  if (root.empty()) return false;
+  if (is_yaml_file(location) && !dbt::defines_snapshots(*files.file(location))) return false;
+  return dbt::Files(files, root).is_model(location);
 }
 
 std::vector<std::string> dbt_model_folders(const FileSet& files, const std::string& root) {

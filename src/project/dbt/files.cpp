@@ -58,6 +58,30 @@ void add_folder_settings(Settings& settings, const Value& folder) {
   }
 }
 
+/// The folders and the file's name, without its extension, that lead to it from one of `folders`.
+std::vector<std::string> steps_under(const std::vector<std::string>& folders, const std::string& location) {
+  std::string_view path;
+  for (const std::string& folder : folders) path = path_under(folder, location).value_or(path);
+  std::vector<std::string> steps;
+  for (const std::string_view step : split(path.substr(0, path.rfind('.')), "/")) steps.emplace_back(step);
+  return steps;
+}
+
+/// Those of a section of dbt_project.yml along the steps, and then those of the entries in properties files.
+Settings layered_settings(const Value& section, const std::string& project, const std::vector<std::string>& steps,
+                          const std::vector<Described>& entries) {
+  Settings found;
+  add_folder_settings(found, section);
+  const Value* level = &under(section, {project});
+  add_folder_settings(found, *level);
+  for (const std::string& step : steps) add_folder_settings(found, *(level = &under(*level, {step})));
+  for (const Described& model : entries) {
+    add_settings(found, under(*model.entry, {"config"}).items());
+    if (model.version != nullptr) add_settings(found, under(*model.version, {"config"}).items());
+  }
+  return found;
+}
+
 }  // namespace
 
 std::string_view model_name(std::string_view location) {
@@ -70,8 +94,31 @@ void add_settings(Settings& settings, const std::vector<Value>& names_and_values
     std::string name = names_and_values[at].text;
     std::erase(name, '+');
     std::ranges::replace(name, '-', '_');
-    settings[name == "predicates" ? "incremental_predicates" : name] = names_and_values[at + 1];
+    const Value& given = names_and_values[at + 1];
+    const auto [entry, is_new] = settings.try_emplace(name == "predicates" ? "incremental_predicates" : name, given);
+    if (is_new) continue;
+    const bool adds = name.ends_with("_hook");
+    entry->second =
+        adds ? apply_operator("+", Value::list(as_list(entry->second)), Value::list(as_list(given))) : given;
   }
+}
+
+std::string quoted_argument(std::string_view code, std::string_view name) {
+  for (size_t at = code.find(name); at != std::string_view::npos; at = code.find(name, at + 1)) {
+    std::string_view rest = trim(code.substr(at + name.size()));
+    if (!rest.starts_with('=')) continue;
+    rest = trim(rest.substr(1));
+    if (rest.starts_with('"') || rest.starts_with('\'')) return std::string(rest.substr(1, rest.find(rest[0], 1) - 1));
+  }
+  return {};
+}
+
+bool defines_snapshots(const File& file) {
+  const File::Summary* summary = file.try_summary();
+  if (summary == nullptr || !summary->words.may_hold_any({"snapshots"}) || !summary->words.may_hold_any({"relation"}))
+    return false;
+  return std::ranges::any_of(under(yaml_of(file).content, {"snapshots"}).items(),
+                             [](const Value& entry) { return entry.find("relation") != nullptr; });
 }
 
 std::vector<std::string> model_folders(const Value& project, const std::string& root) {
@@ -85,9 +132,10 @@ Files::Files(const FileSet& set, std::string root)
       project_(required_yaml(*project_file_)),
       name_(under(project_, {"name"}).text),
       model_folders_(dbt::model_folders(project_, root_)),
+      snapshot_folders_(folders(project_, root_, "snapshot-paths", "snapshots")),
       properties_folders_(model_folders_) {
   std::ranges::copy(folders(project_, root_, "seed-paths", "seeds"), std::back_inserter(properties_folders_));
-  std::ranges::copy(folders(project_, root_, "snapshot-paths", "snapshots"), std::back_inserter(properties_folders_));
+  std::ranges::copy(snapshot_folders_, std::back_inserter(properties_folders_));
 }
 
 const Value* Files::variable(std::string_view name) const {
@@ -106,14 +154,24 @@ const Files::Layout& Files::layout() const {
     Layout found;
     for (const std::string& file : files_under(set_, properties_folders_)) {
       if (is_yaml_file(file)) found.properties.push_back(file);
-      if (is_sql_file(file) && is_model(file)) found.models.emplace(to_lower(model_name(file)), file);
+      if (!is_model(file)) continue;
+      if (is_snapshot(file) || is_yaml_file(file)) {
+        found.snapshots.push_back(file);
+      } else {
+        found.models.emplace(to_lower(model_name(file)), file);
+      }
     }
     return found;
   });
 }
 
 bool Files::is_model(const std::string& location) const {
-  return is_under_any(model_folders_, location) && !is_yaml_file(location);
+  if (!is_yaml_file(location)) return is_under_any(model_folders_, location) || is_snapshot(location);
+  return is_properties(location) && set_.kind_of(location) == PathKind::File && defines_snapshots(*set_.file(location));
+}
+
+bool Files::is_snapshot(const std::string& location) const {
+  return is_sql_file(location) && is_under_any(snapshot_folders_, location);
 }
 
 bool Files::has_model(std::string_view name) const { return models().contains(to_lower(name)); }
@@ -156,28 +214,29 @@ Properties::Found Files::model_entries(std::string_view name) const {
   return found;
 }
 
+Properties::Found Files::snapshot_entries(std::string_view name) const {
+  Properties::Found found = properties().find(name, "snapshots");
+  std::erase_if(found.entries, [](const Described& each) { return each.kind != Described::Kind::Other; });
+  return found;
+}
+
 Settings Files::settings(const std::string& location, const std::vector<Described>& entries) const {
-  std::string_view path;
-  for (const std::string& folder : model_folders_) path = path_under(folder, location).value_or(path);
-  std::vector<std::string> steps;
-  for (const std::string_view step : split(path.substr(0, path.rfind('.')), "/")) steps.emplace_back(step);
+  std::vector<std::string> steps = steps_under(model_folders_, location);
   for (const Described& model : entries) {
     if (model.version == nullptr || steps.empty()) continue;
     steps.back() = model.name();
     steps.push_back("v" + under(*model.version, {"v"}).printed());
     break;
   }
+  return layered_settings(under(project_, {"models"}), name_, steps, entries);
+}
 
-  Settings found;
-  add_folder_settings(found, under(project_, {"models"}));
-  const Value* level = &under(project_, {"models", name_});
-  add_folder_settings(found, *level);
-  for (const std::string& step : steps) add_folder_settings(found, *(level = &under(*level, {step})));
-  for (const Described& model : entries) {
-    add_settings(found, under(*model.entry, {"config"}).items());
-    if (model.version != nullptr) add_settings(found, under(*model.version, {"config"}).items());
-  }
-  return found;
+Settings Files::snapshot_settings(const std::string& location, const std::string& name,
+                                  const std::vector<Described>& entries) const {
+  std::vector<std::string> steps = steps_under(properties_folders_, location);
+  if (is_yaml_file(location) && !steps.empty()) steps.pop_back();
+  steps.push_back(name);
+  return layered_settings(under(project_, {"snapshots"}), name_, steps, entries);
 }
 
 const std::vector<Files::Package>& Files::packages() const {

@@ -34,7 +34,12 @@ class Files {
   std::string_view adapter_type() const;
 
   const std::vector<std::string>& model_folders() const { return model_folders_; }
+  /// Whether dbt builds a table from the file: a model in SQL or Python, or snapshots in SQL or YAML.
   bool is_model(const std::string& location) const;
+  /// Whether it is a SQL file among the snapshots.
+  bool is_snapshot(const std::string& location) const;
+  /// The files that define snapshots.
+  const std::vector<std::string>& snapshots() const { return layout().snapshots; }
   /// By name in lower case. A name has several where all but one are disabled.
   using ModelLocations = std::multimap<std::string, std::string, std::less<>>;
   const ModelLocations& models() const { return layout().models; }
@@ -46,10 +51,14 @@ class Files {
   const Properties& properties() const;
   /// The entries of the model whose file has this name.
   Properties::Found model_entries(std::string_view name) const;
+  Properties::Found snapshot_entries(std::string_view name) const;
   /// The name of the file of a model, or of its version.
   std::string file_name_of(const Described& model) const;
   /// From dbt_project.yml and then the entries; the model's own config() comes on top.
   Settings settings(const std::string& location, const std::vector<Described>& entries) const;
+  /// The same for a snapshot in the file at `location`.
+  Settings snapshot_settings(const std::string& location, const std::string& name,
+                             const std::vector<Described>& entries) const;
 
   /// One of the project's own, or of a package that is installed or local; null if there is none.
   const Macros::Definition* macro(std::string_view name) const;
@@ -62,6 +71,7 @@ class Files {
  private:
   struct Layout {
     ModelLocations models;
+    std::vector<std::string> snapshots;
     std::vector<std::string> properties;
   };
   struct Package {
@@ -78,6 +88,7 @@ class Files {
   const Value& project_;
   std::string name_;
   std::vector<std::string> model_folders_;
+  std::vector<std::string> snapshot_folders_;
   std::vector<std::string> properties_folders_;
   Lazy<std::string> adapter_type_;
   Lazy<Layout> layout_;
@@ -89,10 +100,16 @@ class Files {
 /// The model folders of the project at `root`, whose parsed dbt_project.yml is `project`.
 std::vector<std::string> model_folders(const Value& project, const std::string& root);
 
+/// Whether a properties file defines snapshots, as opposed to describing those that SQL files define.
+bool defines_snapshots(const File& file);
+
+/// The text that code in Jinja or Python gives an argument, as in `name='text'`; empty if it gives none.
+std::string quoted_argument(std::string_view code, std::string_view name);
+
 /// A model's name: its file's, without the extension.
 std::string_view model_name(std::string_view location);
 
-/// Adds a dict's entries, whose names may be written `+post-hook` for `post_hook`.
+/// Adds a dict's entries, whose names may be written `+post-hook` for `post_hook`. Hooks add to those already set.
 void add_settings(Settings& settings, const std::vector<Value>& names_and_values);
 
 }  // namespace mergelint::project::dbt

@@ -3,8 +3,35 @@
 #include <algorithm>
 
 #include "project/dbt/table_names.hpp"
+#include "text/ascii.hpp"
+#include "text/source_file.hpp"
 
 namespace mergelint::project::dbt {
+
+namespace {
+
+/// The `event_time` of a source's table, or with no `group` of a model; empty if it has none.
+Answer event_time(const Files& files, const std::string& group, const std::string& name) {
+  Properties::Found found =
+      group.empty() ? files.model_entries(name) : files.properties().find(name, group + " sources");
+  Answer answer{std::move(found.files)};
+  for (const Described& each : found.entries) {
+    if (each.source != nullptr && under(*each.source, {"name"}).text != group) continue;
+    if (each.source != nullptr) answer.text = under(*each.source, {"config", "event_time"}).text;
+    if (const Value* own = under(*each.entry, {"config"}).find("event_time")) answer.text = own->text;
+  }
+  const auto model = group.empty() ? files.models().find(to_lower(name)) : files.models().end();
+  if (model == files.models().end()) return answer;
+  const Settings settings = files.settings(model->second, found.entries);
+  if (const auto set = settings.find("event_time"); set != settings.end()) answer.text = set->second.text;
+  const FilePtr file = files.set().file(model->second);
+  answer.files.push_back(file);
+  if (std::string own = quoted_argument(file->source().text(), "event_time"); !own.empty())
+    answer.text = std::move(own);
+  return answer;
+}
+
+}  // namespace
 
 Inputs::Inputs(const Files& files, const Artifacts& artifacts, Dialect dialect)
     : files_(files), artifacts_(artifacts), dialect_(dialect) {
@@ -20,6 +47,8 @@ Answer Inputs::answer(const Question& question) const {
       Properties::Found found = files_.model_entries(question.name);
       return {std::move(found.files), std::to_string(found.entries.size())};
     }
+    case Question::Kind::Snapshot: return {files_.snapshot_entries(question.name).files};
+    case Question::Kind::EventTime: return event_time(files_, question.detail, question.name);
     case Question::Kind::Macro: {
       const Macros::Definition* definition = files_.macro(question.name);
       return definition != nullptr ? Answer{{definition->file}} : Answer();
@@ -40,6 +69,11 @@ const Answer& Inputs::ask(Question question) {
 const Macros::Definition* Inputs::macro(std::string_view name) {
   ask({Question::Kind::Macro, std::string(name)});
   return files_.macro(name);
+}
+
+const Macros::Definition* Inputs::own_macro(std::string_view name) {
+  const Macros::Definition* own = macro(name);
+  return own != nullptr ? own : macro(std::string(adapter().type).append("__").append(name));
 }
 
 bool Inputs::would_answer_alike(const Record& other) const {

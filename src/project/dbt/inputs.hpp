@@ -12,7 +12,7 @@ namespace mergelint::project::dbt {
 
 /// Something that rendering a model asks of the rest of its project.
 struct Question {
-  enum class Kind { ProjectFile, Entries, Macro, Ref, Source, Manifest } kind{};
+  enum class Kind { ProjectFile, Entries, Snapshot, Macro, Ref, Source, EventTime, Manifest } kind{};
   std::string name;
   /// A ref's version, or a source's group.
   std::string detail;
@@ -44,6 +44,8 @@ class Inputs {
 
   const Answer& ask(Question question);
   const Macros::Definition* macro(std::string_view name);
+  /// The project's replacement for one of dbt's macros, for all adapters or for this one; null if it has none.
+  const Macros::Definition* own_macro(std::string_view name);
 
   const Record& record() const { return record_; }
   bool would_answer_alike(const Record& other) const;

@@ -7,27 +7,24 @@
 #include "syntax/print/build.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "text/split.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
 
-/// `origin` is where a finding about the node is reported.
-ast::ExprPtr standing_for(Span origin, ast::ExprPtr built) {
-  built->span = origin;
-  return built;
-}
-
 bool is_switched_on(const Value& setting) { return equals_ignoring_case(setting.printed(), "true"); }
 
 }  // namespace
 
-MergeTree::MergeTree(const Inputs& inputs, Context& context, Span anchor)
+MergeTree::MergeTree(const Inputs& inputs, Context& context, Span anchor, LoadForm form)
     : inputs_(inputs),
       adapter_(inputs.adapter()),
       context_(context),
       anchor_(anchor),
-      target_alias_(alias(adapter_.settings.target_alias, adapter_.target_alias)),
+      form_(form),
+      target_alias_(form == LoadForm::Merge ? alias(adapter_.settings.target_alias, adapter_.target_alias)
+                                            : alias_in_predicates()),
       source_alias_(alias(adapter_.settings.source_alias, adapter_.source_alias)) {}
 
 Value MergeTree::own_setting(std::string_view name) { return name.empty() ? Value::none() : context_.setting(name); }
@@ -37,14 +34,31 @@ std::string MergeTree::alias(std::string_view setting, std::string_view usual) {
   return given.is(Value::Kind::String) ? given.text : std::string(usual);
 }
 
+/// Adapters differ in what they call the target in a DELETE, and a predicate that runs has the right name.
+std::string MergeTree::alias_in_predicates() {
+  const std::string predicates = context_.setting("incremental_predicates").described();
+  for (const char* name : {"DBT_INCREMENTAL_TARGET", "DBT_INTERNAL_TARGET"}) {
+    if (find_ignoring_case(predicates, name) != std::string::npos) return name;
+  }
+  return predicates.find(context_.table() + ".") != std::string::npos ? context_.table() : "DBT_INTERNAL_DEST";
+}
+
 std::string MergeTree::obstacle() {
   const DbtAdapter::Settings& own = adapter_.settings;
-  for (const std::string_view name :
-       {std::string_view("unique_key"), std::string_view("incremental_strategy"), own.target_alias, own.source_alias,
-        own.skip_update, own.skip_insert, own.by_source_action}) {
+  std::vector<std::string_view> needed{"unique_key"};
+  if (form_ == LoadForm::Merge) {
+    needed.insert(needed.end(),
+                  {own.target_alias, own.source_alias, own.skip_update, own.skip_insert, own.by_source_action});
+  } else if (form_ == LoadForm::InsertOverwrite) {
+    needed = {adapter_.overwritten_partitions};
+  } else if (form_ != LoadForm::DeleteInsert && form_ != LoadForm::Snapshot) {
+    needed.clear();
+  }
+  for (const std::string_view name : needed) {
     if (!is_known(own_setting(name))) return fmt::format("only dbt knows the model's {}", name);
   }
-  for (const std::string_view name : split(own.unmodelled, " ")) {
+  if (form_ == LoadForm::Snapshot && own_setting("unique_key").truth() != true) return "the snapshot has no unique_key";
+  for (const std::string_view name : split(form_ == LoadForm::Merge ? own.unmodelled : "", " ")) {
     if (own_setting(name).truth() != false) return fmt::format("the setting {} is not modelled", name);
   }
   return {};
@@ -59,7 +73,19 @@ ast::Merge MergeTree::build(Span query, const std::vector<std::string>& columns,
   ast::Merge merge{.target = *build::table(build::qualified(build::verbatim_name(context_.table())),
                                            build::verbatim_name(target_alias_)),
                    .source = *build::derived(build::verbatim_query(query), build::verbatim_name(source_alias_)),
-                   .on = on(predicates)};
+                   .on = build::equal(build::number(1), build::number(0))};
+  if (form_ == LoadForm::Snapshot) {
+    add_versions(merge, columns);
+    return merge;
+  }
+  if (form_ != LoadForm::Merge) {
+    merge.clauses.push_back(insert_clause(columns));
+    if (form_ == LoadForm::DeleteInsert) replace_keys(merge, predicates);
+    if (form_ == LoadForm::InsertOverwrite) replace_partitions(merge);
+    if (form_ == LoadForm::Microbatch || form_ == LoadForm::ReplaceWhere) replace_batch(merge, predicates);
+    return merge;
+  }
+  merge.on = on(predicates);
   if (ast::ExprPtr deleted = condition(adapter_.settings.delete_condition))
     merge.clauses.push_back({.match = ast::Match::Matched, .action = ast::Action::Delete, .guard = std::move(deleted)});
   if (!is_switched_on(own_setting(adapter_.settings.skip_update))) merge.clauses.push_back(update_clause(columns));
@@ -70,6 +96,15 @@ ast::Merge MergeTree::build(Span query, const std::vector<std::string>& columns,
 
 ast::ExprPtr MergeTree::source_column(std::string_view name) const {
   return build::column(build::verbatim_name(source_alias_), build::verbatim_name(name));
+}
+
+ast::ExprPtr MergeTree::target_column(std::string_view name) const {
+  return build::column(build::verbatim_name(target_alias_), build::verbatim_name(name));
+}
+
+build::Exprs MergeTree::unbracketed(const std::vector<Value>& predicates) const {
+  return transformed(predicates,
+                     [&](const Value& each) { return standing_for(origin_of(each), build::verbatim(each.printed())); });
 }
 
 ast::ExprPtr MergeTree::on(const std::vector<Value>& predicates) {
@@ -87,11 +122,9 @@ ast::ExprPtr MergeTree::on(const std::vector<Value>& predicates) {
                                             ? build::compare(source, ast::CompareOp::NotDistinct, target)
                                             : build::infix(source, std::string(adapter_.key_comparison), target)));
   }
-  build::Exprs filters;
-  for (const Value& predicate : predicates) {
-    const ast::ExprPtr text = build::verbatim(predicate.printed());
-    filters.push_back(standing_for(origin_of(predicate),
-                                   adapter_.brackets == DbtAdapter::Brackets::Each ? build::bracketed(text) : text));
+  build::Exprs filters = unbracketed(predicates);
+  for (ast::ExprPtr& filter : filters) {
+    if (adapter_.brackets == DbtAdapter::Brackets::Each) filter = standing_for(filter->span, build::bracketed(filter));
   }
   if (adapter_.brackets == DbtAdapter::Brackets::All && !filters.empty())
     filters = {build::bracketed(build::all_of(filters))};
@@ -144,7 +177,7 @@ ast::MergeClause MergeTree::update_clause(const std::vector<std::string>& column
 ast::MergeClause MergeTree::insert_clause(const std::vector<std::string>& columns) {
   ast::MergeClause clause{.match = ast::Match::NotMatched,
                           .action = ast::Action::Insert,
-                          .guard = condition(adapter_.settings.insert_condition)};
+                          .guard = form_ == LoadForm::Merge ? condition(adapter_.settings.insert_condition) : nullptr};
   for (const std::string& column : columns) {
     clause.insert_columns.push_back(build::qualified(build::verbatim_name(column)));
     clause.insert_values.push_back(source_column(column));

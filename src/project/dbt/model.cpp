@@ -8,18 +8,19 @@
 
 #include "project/dbt/columns.hpp"
 #include "project/dbt/config_edits.hpp"
-#include "project/dbt/context.hpp"
+#include "project/dbt/derivation.hpp"
+#include "project/dbt/layouts.hpp"
 #include "project/dbt/merge_tree.hpp"
+#include "project/dbt/own_merge.hpp"
+#include "project/dbt/snapshots.hpp"
+#include "project/dbt/strategy.hpp"
 #include "project/dbt/table_names.hpp"
+#include "project/index/walk.hpp"
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/print/build.hpp"
-#include "syntax/scan/scanner.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
-#include "text/fragment.hpp"
-#include "text/ranges.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
@@ -27,40 +28,6 @@ namespace {
 using syntax::StatementKind;
 using syntax::jinja::Guess;
 using syntax::jinja::Rendering;
-
-/// A model's query, without the comments and the semicolon around it.
-struct Query {
-  std::shared_ptr<const Fragment> rendering;
-  Span span;
-  Guess guess = Guess::None;
-};
-
-std::vector<std::string> texts_of(const Value& setting) { return transformed(as_list(setting), &Value::printed); }
-
-/// BigQuery's `partition_by` is a dict; the other adapters list columns.
-build::Exprs layout_keys(const Value& setting) {
-  if (!setting.is(Value::Kind::Dict)) {
-    return transformed(texts_of(setting), [](const std::string& key) { return build::verbatim(key); });
-  }
-  const ast::ExprPtr field = build::verbatim(under(setting, {"field"}).printed());
-  const std::string type = to_upper(under(setting, {"data_type"}).text);
-  const std::string unit = setting.find("granularity") ? to_upper(setting.find("granularity")->printed()) : "DAY";
-  if (type == "INT64" || ((type.empty() || type == "DATE") && unit == "DAY")) return {field};
-  return {build::call((type.empty() ? "DATE" : type) + "_TRUNC", {field, build::verbatim(unit)})};
-}
-
-/// dbt-trino passes a table's properties on as SQL: `{'partitioning': "ARRAY['month(sold_at)', 'shop']"}`.
-build::Exprs partitioning_property(const Value& properties) {
-  build::Exprs keys;
-  for (const std::string_view name : {"partitioning", "partitioned_by"}) {
-    const Value list = under(properties, {name});
-    bool is_quoted = false;
-    for (const std::string_view part : split(is_known(list) ? std::string_view(list.text) : "", "'")) {
-      if (std::exchange(is_quoted, !is_quoted)) keys.push_back(build::verbatim(std::string(part)));
-    }
-  }
-  return keys;
-}
 
 std::string_view text_of(const syntax::jinja::Macro& macro) {
   const syntax::jinja::Template& nodes = *macro.file;
@@ -74,68 +41,115 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 /// One rendering of a model.
 class Model {
  public:
-  Model(Inputs& inputs, syntax::jinja::Answers& answers, const std::string& location, Span text)
+  Model(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, const std::string& location,
+        Span text)
       : inputs_(inputs),
         answers_(answers),
+        environment_(environment),
         location_(location),
         text_(text),
         dialect_(inputs.dialect()),
         outer_settings_(inputs.files().settings(location, inputs.files().model_entries(model_name(location)).entries)),
-        context_(inputs, answers, sql_name(model_name(location), dialect_), outer_settings_, true),
-        outline_{.dialect = dialect_, .scopes = {syntax::Scope()}} {}
+        context_(inputs, answers, environment, sql_name(model_name(location), dialect_), outer_settings_, true),
+        outline_{.dialect = dialect_, .scopes = {syntax::Scope()}},
+        derivation_(outline_, context_, text) {}
 
   syntax::Outline derive() {
+    if (location_.ends_with(".py")) {
+      if (looks_incremental() && !context_.is_disabled())
+        derivation_.add_unread_load(LoadForm::Python, "it is a Python model");
+      return std::move(outline_);
+    }
     try {
       nodes_ = syntax::jinja::parse_template(text_);
       syntax::add_comments(outline_, nodes_);
-      add_statements();
+      const syntax::jinja::Renderings output = render(nodes_, text_, context_, answers_, dialect_);
+      const Query query = derivation_.read_query(output.main);
+      add_statements(query, output.other_arms, needs_resolved_settings() && take_resolved_settings());
     } catch (const SqlError& error) {
-      const bool may_merge =
-          text_.text().find("unique_key") != std::string_view::npos || context_.setting("unique_key").truth() != false;
-      add_unread(may_merge ? StatementKind::Merge : StatementKind::CreateView, error.what());
+      add_unrendered(error.what());
     }
     outline_.answers = answers_.described();
     return std::move(outline_);
   }
 
  private:
-  void add_statements() {
-    const syntax::jinja::Renderings output = render(nodes_, text_, context_, answers_, dialect_);
-    std::vector<Span> comments;
-    const Query query = query_of(output.main, &comments);
-    // Keep a rendering only if it has a `mergelint:` comment: all of a large project's would take too much memory.
-    std::erase_if(comments,
-                  [](Span each) { return find_ignoring_case(each.text(), "mergelint") == std::string_view::npos; });
-    if (!comments.empty()) outline_.fragments.push_back(query.rendering);
-    std::ranges::copy(comments, std::back_inserter(outline_.comments));
-    const bool is_resolved = take_resolved_settings();
-    if (context_.setting("enabled").is(Value::Kind::Boolean) && context_.setting("enabled").number == 0) return;
+  /// By its text alone, for a model that is not rendered.
+  bool looks_incremental() {
+    const std::string own = quoted_argument(text_.text(), "materialized");
+    return (own.empty() ? context_.setting("materialized").text : own) == "incremental" ||
+           text_.text().find("unique_key") != std::string_view::npos;
+  }
+
+  void add_unrendered(std::string reason) {
+    outline_.statements.clear();
+    if (const std::optional<Query> query = compiled_query(); query && take_resolved_settings()) {
+      add_statements(*query, {}, true);
+    } else if (looks_incremental()) {
+      derivation_.add_unread_load(LoadForm::Merge, std::move(reason));
+    } else {
+      derivation_.add_unread_view(std::move(reason));
+    }
+  }
+
+  /// What a current manifest.json holds. It is one expansion of the template, for one target and on one day.
+  std::optional<Query> compiled_query() {
+    inputs_.ask({Question::Kind::Manifest});
+    const std::string_view compiled = inputs_.artifacts().compiled(location_, text_.text());
+    if (compiled.empty()) return std::nullopt;
+    FragmentBuilder sql;
+    sql.generate(compiled, derivation_.anchor());
+    Query query = query_of({sql.finish(), {}}, dialect_);
+    query.guess = Guess::Arm;
+    is_compiled_ = true;
+    return query;
+  }
+
+  bool is_unreadable(const Query& query) const {
+    if (query.guess == Guess::Text) return true;
+    try {
+      if (query.span.text().find("{{") != std::string_view::npos &&
+          !inputs_.artifacts().compiled(location_, text_.text()).empty())
+        syntax::parse_statement(query.span, dialect_);
+      return false;
+    } catch (const SqlError&) {
+      return true;
+    }
+  }
+
+  void add_statements(Query query, const std::vector<Rendering>& other_arms, bool is_resolved) {
+    if (context_.is_disabled()) return;
     if (const std::string reason = why_unknown(is_resolved); !reason.empty())
-      return add_unread(StatementKind::Merge, reason);
+      return derivation_.add_unread_load(LoadForm::Merge, reason);
 
     const Value materialized = context_.setting("materialized");
     add_hooks("pre_hook");
-    for (const Rendering& other_arm : output.other_arms) syntax::add_rendering(outline_, other_arm, true);
+    for (const Rendering& other_arm : other_arms) syntax::add_rendering(outline_, other_arm, true);
     if (materialized.text == "incremental") {
-      add_incremental(query);
+      add_incremental(is_unreadable(query) ? compiled_query().value_or(query) : query);
     } else if (materialized.is(Value::Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
       // A table that each run rebuilds has the keys of its query, as a view has.
-      FragmentBuilder sql = printed({ast::CreateView{.name = table(), .query = build::verbatim_query(query.span)}});
-      add(StatementKind::CreateView, sql, query.guess);
+      FragmentBuilder sql = derivation_.printed(
+          {ast::CreateView{.name = derivation_.table(), .query = build::verbatim_query(query.span)}});
+      derivation_.add(StatementKind::CreateView, sql, query.guess);
     }
     add_hooks("post_hook");
   }
 
-  /// Takes the settings from a current manifest.json, if a macro that we could not follow may have set some.
+  /// Whether a macro that we could not follow may have set something.
+  bool needs_resolved_settings() const {
+    return context_.has_unknown_setting() || !context_.config_call() || !context_.hidden_config().empty();
+  }
+
+  /// Takes the settings from manifest.json, if that is current.
   bool take_resolved_settings() {
-    if (!context_.has_unknown_setting() && context_.config_call() && context_.hidden_config().empty()) return false;
     inputs_.ask({Question::Kind::Manifest});
     const Settings* resolved = inputs_.artifacts().settings(location_, text_.text());
     if (resolved != nullptr) context_.fill_settings(*resolved);
     return resolved != nullptr;
   }
 
-  /// Why only dbt itself can tell whether or how the model merges; empty if we can.
+  /// Why only dbt itself can tell how the model is loaded; empty if we can.
   std::string why_unknown(bool is_resolved) {
     for (const FilePtr& file : inputs_.ask({Question::Kind::Entries, std::string(model_name(location_))}).files) {
       if (!yaml_of(*file).failure.empty())
@@ -151,15 +165,10 @@ class Model {
                                 : context_.sets_own_materialization();
     if (!context_.hidden_config().empty() && !is_settled && !is_resolved)
       return fmt::format("{} may set how the model is loaded, and its macro was not found", context_.hidden_config());
-    if (!materialized.known()) return key.truth() != false ? "only dbt knows how the model is materialized" : "";
-    if (!is_incremental)
-      return may_merge(materialized, key)
-                 ? fmt::format("the materialization {} is not one of dbt's own", materialized.text)
-                 : "";
-    const bool is_custom = strategy.is(Value::Kind::String) && strategy.known() &&
-                           !is_among(strategy.text, {"merge", "default", "append", "delete+insert", "insert_overwrite",
-                                                     "microbatch", "replace_where"});
-    return is_custom ? fmt::format("the incremental_strategy {} is not one of dbt's own", strategy.text) : "";
+    if (!materialized.known())
+      return looks_incremental() || key.truth() != false ? "only dbt knows how the model is materialized" : "";
+    if (is_incremental || !may_merge(materialized, key)) return {};
+    return fmt::format("the materialization {} is not one of dbt's own", materialized.text);
   }
 
   bool may_merge(const Value& materialized, const Value& key) {
@@ -175,71 +184,6 @@ class Model {
            find_ignoring_case(body, "incremental") != std::string_view::npos;
   }
 
-  Query query_of(const Rendering& rendering, std::vector<Span>* comments) const {
-    Span span{rendering.text.get(), 0, 0};
-    for (syntax::Cursor cursor(rendering.text->whole(), dialect_, comments); !cursor.at_end(); cursor.advance()) {
-      // An unexpanded macro call before the query's first word is set-up, and not part of the query.
-      if (span.end == 0 && cursor.token().placeholder && cursor.ahead().any({"select", "with"})) continue;
-      if (span.end == 0) span.begin = cursor.token().span.begin;
-      if (!cursor.is(";")) span.end = cursor.token().span.end;
-    }
-    span.begin = std::min(span.begin, span.end);
-    Query query{rendering.text, span};
-    for (const Rendering::Range& range : rendering.expansions) {
-      // A guess before the query that wrote nothing only chose settings, so it does not make the query a guess.
-      if (range.end > span.begin || range.guess == Guess::Text) query.guess = std::max(query.guess, range.guess);
-    }
-    return query;
-  }
-
-  /// Where the model's statements are reported: at its config(), or else at its start.
-  Span anchor() const {
-    const Span call = context_.config_call();
-    if (call.fragment == text_.fragment) return {call.fragment, call.begin, call.begin + 6};
-    const auto first = static_cast<uint32_t>(std::min(text_.text().find_first_not_of(" \t\r\n"), text_.text().size()));
-    const auto end = static_cast<uint32_t>(std::min(text_.text().find_first_of("\r\n", first), text_.text().size()));
-    return {text_.fragment, text_.begin + first, text_.begin + end};
-  }
-
-  Span origin_of(const Value& value) const { return value.origin ? value.origin : anchor(); }
-
-  ast::QualifiedName table() const { return build::qualified(build::verbatim_name(context_.table())); }
-
-  /// A fix may edit the model's query in a view or a MERGE. Other statements hold it a second time, or do not show it.
-  FragmentBuilder printed(const ast::Statement& statement) const {
-    const bool is_merge = statement.as<ast::Merge>() != nullptr;
-    FragmentBuilder sql;
-    if (!is_merge && statement.as<ast::CreateView>() == nullptr) sql.lock();
-    const syntax::Lines lines = is_merge ? syntax::Lines::AsNeeded : syntax::Lines::One;
-    for (const syntax::PrintedPiece& piece : syntax::print_pieces(statement, dialect_, lines)) {
-      if (piece.copied) {
-        sql.splice(piece.source);
-      } else {
-        sql.generate(piece.text, piece.source ? piece.source : anchor());
-      }
-    }
-    return sql;
-  }
-
-  syntax::FoundStatement& add(StatementKind kind, FragmentBuilder& sql, Guess guess) {
-    const Span whole = outline_.fragments.emplace_back(sql.finish())->whole();
-    const auto keyword_size = static_cast<uint32_t>(whole.text().find(' '));
-    return outline_.statements.emplace_back(
-        syntax::FoundStatement{.kind = kind,
-                               .span = whole,
-                               .keyword = {whole.fragment, 0, keyword_size},
-                               .objects = {syntax::parse_name(context_.table(), dialect_, anchor())},
-                               .templated = true,
-                               .guess = guess,
-                               .derived = true});
-  }
-
-  void add_unread(StatementKind kind, std::string reason) {
-    FragmentBuilder sql;
-    sql.generate((kind == StatementKind::Merge ? "MERGE INTO " : "CREATE VIEW ") + context_.table(), anchor());
-    add(kind, sql, Guess::None).unreadable = std::move(reason);
-  }
-
   void add_hooks(std::string_view name) {
     const auto written = context_.settings().find(name);
     std::string all;
@@ -249,7 +193,7 @@ class Model {
       all.append(code.is(Value::Kind::String) ? code.text : source.printed()).append(";");
       if (!code.is(Value::Kind::String) || syntax::find_word(code.text, "merge") == std::string_view::npos) continue;
       FragmentBuilder sql;
-      sql.generate(code.text, origin_of(code).fragment == text_.fragment ? code.origin : anchor());
+      sql.generate(code.text, code.origin.fragment == text_.fragment ? code.origin : derivation_.anchor());
       syntax::add_rendering(outline_, {sql.finish(), {}}, true);
     }
     if (!all.empty()) outline_.settings.emplace_back(name, std::move(all));
@@ -276,101 +220,93 @@ class Model {
   }
 
   void add_incremental(const Query& query) {
-    const Value strategy = context_.setting("incremental_strategy");
-    const Value key = context_.setting("unique_key");
-    const bool by_default = strategy.is(Value::Kind::None) || strategy.text == "default";
-    const bool merges = key.truth() != false && (by_default ? inputs_.adapter().merges_by_default
-                                                            : strategy.text == "merge" || !strategy.known());
-    const std::vector<BuiltColumn> built =
-        merges ? inputs_.artifacts().columns(location_, text_.text()) : std::vector<BuiltColumn>();
-    add_table(built);
-    // Add an INSERT, so that an incremental table does not get its query's keys: earlier runs have added rows.
-    FragmentBuilder insert = printed(
-        {ast::Insert{.table = table(), .rows = build::verbatim_query(merges ? query.span.start() : query.span)}});
-    add(StatementKind::Load, insert, merges ? Guess::None : query.guess);
-    if (!merges) return;
+    const std::vector<BuiltColumn> built = inputs_.artifacts().columns(location_, text_.text());
+    const Span full_build = add_table(built, query);
     record_settings();
-    MergeTree tree(inputs_, context_, anchor());
-    if (std::string reason = tree.obstacle(); !reason.empty())
-      return add_unread(StatementKind::Merge, std::move(reason));
+    const Strategy strategy = strategy_of(inputs_, context_);
+    MergeTree tree(inputs_, context_, derivation_.anchor(), strategy.runs_as);
+    if (std::string reason = strategy.obstacle.empty() ? tree.obstacle() : strategy.obstacle; !reason.empty())
+      return derivation_.add_unread_load(strategy.form, std::move(reason));
 
     std::vector<std::string> columns = spelled_columns(query.span, dialect_);
     if (columns.empty()) {
       for (const BuiltColumn& column : built) columns.push_back(sql_name(column.name, dialect_));
     }
-    add_merge(tree, query, columns);
-  }
-
-  std::vector<ast::Layout> layouts() {
-    const Value cluster = context_.setting("cluster_by");
-    const Span origin = origin_of(cluster.is(Value::Kind::None) ? context_.setting("partition_by") : cluster);
-    std::vector<ast::Layout> all;
-    if (build::Exprs keys = partitioning_property(context_.setting("properties")); !keys.empty())
-      all.push_back({ast::Layout::Kind::Partition, std::move(keys), origin_of(context_.setting("properties"))});
-    for (const std::string_view name :
-         {"partition_by", "partitioned_by", "cluster_by", "liquid_clustered_by", "sort"}) {
-      const Value keys = context_.setting(name);
-      // By ingestion time, the field is no column of the table.
-      if (!is_known(keys) || keys.truth() != true || under(keys, {"time_ingestion_partitioning"}).truth() != false)
-        continue;
-      const bool clusters = !name.starts_with("partition");
-      all.push_back({clusters ? ast::Layout::Kind::Cluster : ast::Layout::Kind::Partition, layout_keys(keys), origin});
-      if (clusters) break;
+    const OwnMerge own = strategy.runs_as == LoadForm::Merge ? read_merge_settings(tree, columns) : OwnMerge();
+    FragmentBuilder sql;
+    bool inserts_matched = false;
+    if (own.kind == OwnMerge::Kind::Other) {
+      sql.generate(own.before + "(", derivation_.anchor());
+      sql.splice(query.span);
+      sql.generate(")" + own.after, derivation_.anchor());
+    } else {
+      const Value predicates =
+          outline_.model.hides_predicates ? Value::none() : context_.setting("incremental_predicates");
+      ast::Merge merge = tree.build(query.span, columns, as_list(predicates));
+      inserts_matched = std::exchange(merge.inserts_matched, false);
+      sql = derivation_.printed({std::move(merge)});
     }
-    return all;
+    const bool is_approximate = outline_.model.hides_predicates || context_.config_is_guessed();
+    syntax::FoundStatement& load = derivation_.add_load(strategy.form, sql, is_approximate ? Guess::Text : query.guess);
+    load.inserts_matched = inserts_matched;
+    if (!is_compiled_) load.full_build = full_build;
   }
 
-  void add_table(const std::vector<BuiltColumn>& built) {
-    ast::CreateTable created{.name = table(), .layouts = layouts()};
+  /// Returns the query of a full refresh.
+  Span add_table(const std::vector<BuiltColumn>& built, const Query& later_runs) {
+    syntax::jinja::Answers answers = answers_;
+    Context full_refresh(inputs_, answers, environment_, context_.table(), outer_settings_, false);
+    const Query first_run =
+        is_compiled_ ? later_runs : query_of(render(nodes_, text_, full_refresh, answers, dialect_).main, dialect_);
+    // The expansion with placeholders defines the table, also for the one with defaults.
+    if (environment_.takes_defaults || !built.empty()) outline_.fragments.push_back(first_run.rendering);
+    if (environment_.takes_defaults) return first_run.span;
+
+    ast::CreateTable created{.name = derivation_.table(), .layouts = layouts_of(context_, derivation_.anchor())};
     for (const BuiltColumn& column : built)
       created.columns.push_back({build::name(column.name), build::type(column.type)});
-    Query first_run;
-    if (built.empty()) {
-      syntax::jinja::Answers answers = answers_;
-      Context full_refresh(inputs_, answers, context_.table(), outer_settings_, false);
-      first_run = query_of(render(nodes_, text_, full_refresh, answers, dialect_).main, nullptr);
-      created.query = build::verbatim_query(first_run.span);
-    }
-    FragmentBuilder sql = printed({std::move(created)});
-    add(StatementKind::CreateTable, sql, first_run.guess);
+    if (built.empty()) created.query = build::verbatim_query(first_run.span);
+    FragmentBuilder sql = derivation_.printed({std::move(created)});
+    Span query = derivation_.add(StatementKind::CreateTable, sql, built.empty() ? first_run.guess : Guess::None).span;
+    // An INSERT keeps the table from getting its query's keys: earlier runs have added rows.
+    FragmentBuilder insert = derivation_.printed(
+        {ast::Insert{.table = derivation_.table(), .rows = build::verbatim_query(later_runs.span.start())}});
+    derivation_.add(StatementKind::Load, insert, Guess::None);
+    if (!built.empty()) return first_run.span;
+    query.begin += static_cast<uint32_t>(query.text().rfind(first_run.span.text()));
+    query.end = query.begin + (first_run.span.end - first_run.span.begin);
+    return query;
   }
 
-  /// The project's replacement for the MERGE, for all adapters or for this one; null if it has none.
-  const Macros::Definition* own_merge_macro() {
-    for (const std::string& prefix : {std::string(), fmt::format("{}__", inputs_.adapter().type)}) {
-      if (const Macros::Definition* own = inputs_.macro(prefix + "get_merge_sql")) return own;
-    }
-    return nullptr;
-  }
-
-  void add_merge(MergeTree& tree, const Query& query, const std::vector<std::string>& columns) {
+  OwnMerge read_merge_settings(MergeTree& tree, const std::vector<std::string>& columns) {
+    syntax::DbtModel& model = outline_.model;
     const Value predicates = context_.setting("incremental_predicates");
-    // A project that overrides get_merge_sql may use the predicates in its own way, so leave them out.
-    const bool has_own_predicates = inputs_.macro("get_merge_sql") != nullptr;
-    const bool customised = has_own_predicates && predicates.truth() == true;
-    if (const Macros::Definition* own = own_merge_macro())
+    OwnMerge own{OwnMerge::Kind::Usual};
+    if (const Macros::Definition* macro = inputs_.own_macro("get_merge_sql")) {
+      own = run_own_merge(*macro, context_, columns, dialect_);
+      model.has_own_merge = true;
+      model.hides_predicates = own.kind == OwnMerge::Kind::Unknown && predicates.truth() == true &&
+                               inputs_.macro("get_merge_sql") != nullptr;
       outline_.settings.emplace_back("get_merge_sql",
-                                     std::to_string(std::hash<std::string_view>()(text_of(own->macro))));
-    if (customised) outline_.settings.emplace_back("incremental_predicates", predicates.described());
-    if (const Value excluded = context_.setting("merge_exclude_columns");
-        excluded.truth() == true && context_.setting("merge_update_columns").truth() == true)
-      outline_.settings.emplace_back("merge_exclude_columns", excluded.described());
+                                     std::to_string(std::hash<std::string_view>()(text_of(macro->macro))));
+    }
+    if (model.hides_predicates) outline_.settings.emplace_back("incremental_predicates", predicates.described());
+    const Value excluded = context_.setting("merge_exclude_columns");
+    model.has_both_column_lists = excluded.truth() == true && context_.setting("merge_update_columns").truth() == true;
+    if (model.has_both_column_lists) outline_.settings.emplace_back("merge_exclude_columns", excluded.described());
 
     if (const Span call = context_.config_call(); call.fragment == text_.fragment && context_.hidden_config().empty()) {
       if (inputs_.adapter().key_comparison == "=" && !tree.single_key_matches_nulls())
-        outline_.unique_key = list_setting(call, "unique_key", context_.setting("unique_key"));
-      if (!has_own_predicates)
-        outline_.incremental_predicates = list_setting(call, "incremental_predicates", predicates);
+        model.unique_key = list_setting(call, "unique_key", context_.setting("unique_key"));
+      if (inputs_.macro("get_merge_sql") == nullptr)
+        model.incremental_predicates = list_setting(call, "incremental_predicates", predicates);
     }
-    FragmentBuilder sql =
-        printed({tree.build(query.span, columns, customised ? std::vector<Value>() : as_list(predicates))});
-    // Extend the statement to the end of the file, so that ignore comments anywhere in it apply.
-    sql.generate("\n", text_.finish());
-    add(StatementKind::Merge, sql, customised || context_.config_is_guessed() ? Guess::Text : query.guess);
+    return own;
   }
 
   Inputs& inputs_;
   syntax::jinja::Answers& answers_;
+  Environment& environment_;
   const std::string& location_;
   Span text_;
   Dialect dialect_;
@@ -378,32 +314,62 @@ class Model {
   Context context_;
   syntax::jinja::Template nodes_;
   syntax::Outline outline_;
+  Derivation derivation_;
+  /// The query is the manifest's, and not our rendering.
+  bool is_compiled_ = false;
 };
 
-bool merges(const syntax::Outline& outline) {
-  const auto is_it = [](const syntax::FoundStatement& each) {
-    return each.derived && each.kind == StatementKind::Merge;
-  };
-  return std::ranges::any_of(outline.statements, is_it);
+bool is_load(const syntax::FoundStatement& found) { return found.kind == StatementKind::Merge; }
+
+bool has_own_load(const syntax::Outline& outline) {
+  return std::ranges::any_of(outline.statements, [](const auto& each) { return each.derived && is_load(each); });
 }
 
-}  // namespace
+std::vector<std::string_view> load_texts(const syntax::Outline& outline) {
+  std::vector<std::string_view> texts;
+  for (const syntax::FoundStatement& found : outline.statements) {
+    if (is_load(found)) texts.push_back(found.span.text());
+  }
+  return texts;
+}
 
-syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span text) {
+syntax::Outline all_expansions(Inputs& inputs, Environment& environment, const std::string& location, Span text) {
+  const bool is_snapshot = is_yaml_file(location) || inputs.files().is_snapshot(location);
   std::vector<syntax::Outline> all;
   syntax::jinja::Answers::try_all([&](syntax::jinja::Answers& answers) {
-    const syntax::Outline& outline = all.emplace_back(Model(inputs, answers, location, text).derive());
+    const syntax::Outline& outline =
+        all.emplace_back(is_snapshot ? derive_snapshots(inputs, answers, environment, location, text)
+                                     : Model(inputs, answers, environment, location, text).derive());
     size_t longest = 0;
     for (const auto& fragment : outline.fragments) longest = std::max(longest, fragment->text().size());
     return longest;
   });
-  // If some expansions merge, drop those in which the model is rebuilt or disabled: they have no load to check.
-  const size_t left_out = std::ranges::any_of(all, merges) ? std::erase_if(all, std::not_fn(merges)) : 0;
+  // If some expansions load the table, drop those in which it is rebuilt or disabled: they have nothing to check.
+  const size_t left_out = std::ranges::any_of(all, has_own_load) ? std::erase_if(all, std::not_fn(has_own_load)) : 0;
   for (syntax::Outline& each : all) {
     if (left_out > 0) each.settings.emplace_back("materialized", std::to_string(left_out));
   }
   syntax::Outline outline = std::move(all.front());
   for (size_t i = 1; i < all.size(); ++i) syntax::add_alternative(outline, std::move(all[i]));
+  return outline;
+}
+
+}  // namespace
+
+syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span text) {
+  Environment environment;
+  syntax::Outline outline = all_expansions(inputs, environment, location, text);
+  if (environment.defaults_met == 0 || load_texts(outline).empty()) return outline;
+
+  environment.takes_defaults = true;
+  syntax::Outline usual = all_expansions(inputs, environment, location, text);
+  if (load_texts(usual) == load_texts(outline) || load_texts(usual).empty()) return outline;
+  const auto mark = [](syntax::Outline& each) {
+    for (syntax::FoundStatement& found : each.statements) found.guess = std::max(found.guess, Guess::Arm);
+  };
+  mark(usual);
+  std::ranges::for_each(usual.alternatives, mark);
+  outline.with_defaults.push_back(std::move(usual));
   return outline;
 }
 

@@ -40,6 +40,10 @@ Readers::Readers(const Files& files) : files_(files) {
     model_locations_.push_back(location);
     templates_.push_back(files.set().file(location));
   }
+  for (const std::string& location : files.snapshots()) {
+    model_locations_.push_back(location);
+    templates_.push_back(files.set().file(location));
+  }
   for (const auto& [package, macros] : files.macros())
     std::ranges::copy(macros.files(), std::back_inserter(templates_));
   std::vector<const Words*> words;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dialect/load_form.hpp"
 #include "syntax/ast/ast.hpp"
 
 /// Statements of every dialect, as written.
@@ -75,6 +76,9 @@ struct Merge {
   bool incomplete = false;
   Span keyword;
   Span on_keyword;
+  /// These two are set for a load that is spelled in another way, and never by the parser. See plan::Merge.
+  LoadForm form = LoadForm::Merge;
+  bool inserts_matched = false;
 };
 
 struct Insert {

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <utility>
 
 #include "syntax/jinja/value.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax::jinja {
 namespace {
@@ -84,6 +86,11 @@ std::optional<Value> string_filter(std::string_view name, const Value& subject, 
   const std::string& text = subject.text;
   if (name == "lower") return Value::string(to_lower(text), subject.origin);
   if (name == "upper") return Value::string(to_upper(text), subject.origin);
+  if (long long number = 0;
+      name == "int" && !text.empty() &&
+      std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size()) {
+    return Value::integer(number);
+  }
   if (arguments.empty()) {
     return name == "trim" || name == "strip" ? std::optional(Value::string(std::string(trim(text)))) : std::nullopt;
   }
@@ -102,6 +109,13 @@ std::optional<Value> list_filter(std::string_view name, const Value& subject, co
   const std::vector<Value>& items = subject.items();
   if (name == "join" && arguments.named.empty() && arguments.positional.size() < 2) {
     return join(subject, arguments.positional.empty() ? Value::string("") : arguments.positional.front());
+  }
+  if (name == "map" && arguments.positional.size() + arguments.named.size() / 2 == 1) {
+    const Value* attribute = arguments.find(SIZE_MAX, "attribute");
+    if (attribute == nullptr && arguments.positional.empty()) return std::nullopt;
+    return Value::list(transformed(items, [&](const Value& item) {
+      return attribute != nullptr ? element(item, *attribute) : apply_filter(arguments.positional[0].text, item, {});
+    }));
   }
   if (name == "length" || name == "count") return Value::integer(static_cast<long long>(items.size()));
   if (name == "first" || name == "last") return element(subject, Value::integer(name == "first" ? 0 : -1));

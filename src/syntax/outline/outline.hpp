@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dialect/dialect.hpp"
+#include "dialect/load_form.hpp"
 #include "syntax/ast/name.hpp"
 #include "syntax/jinja/guess.hpp"
 
@@ -71,6 +72,11 @@ struct FoundStatement {
   jinja::Guess guess = jinja::Guess::None;
   /// It is what dbt would run for a model, not text of the file. It may use any dialect's forms; its ON is a setting.
   bool derived = false;
+  /// Of a load. A derived one is written as a MERGE whatever its form; see plan::Merge for `inserts_matched`.
+  LoadForm form = LoadForm::Merge;
+  bool inserts_matched = false;
+  /// A dbt model's query as a full refresh runs it; nowhere for any other load.
+  Span full_build;
   /// It says TEMPORARY or the like; and IF EXISTS or IF NOT EXISTS.
   bool temporary = false;
   bool conditional = false;
@@ -93,6 +99,20 @@ struct ListSetting {
   char quote = '\'';
 };
 
+/// What a dbt model's derived statements do not show.
+struct DbtModel {
+  /// The settings that its ON comes from.
+  ListSetting unique_key;
+  ListSetting incremental_predicates;
+  /// The project replaces dbt's macro for the MERGE.
+  bool has_own_merge = false;
+  /// That macro could not be followed, so the model's predicates are left out of ON.
+  bool hides_predicates = false;
+  bool has_both_column_lists = false;
+  /// Code that whitespace trimming has pulled into a line comment; else nowhere.
+  Span commented_code;
+};
+
 /// Every statement of a file, in order, with those in bodies.
 struct Outline {
   Dialect dialect = default_dialect;
@@ -105,13 +125,13 @@ struct Outline {
   std::vector<std::shared_ptr<const Fragment>> fragments;
   /// What a build tool is told about these statements that they do not show, such as hooks, as text by name.
   std::vector<std::pair<std::string, std::string>> settings;
-  /// The settings that a dbt model's ON comes from.
-  ListSetting unique_key;
-  ListSetting incremental_predicates;
+  DbtModel model;
   /// The answers to the template's conditions that give this expansion.
   std::string answers;
   /// The same file under other answers to its template's conditions.
   std::vector<Outline> alternatives;
+  /// At most one: the same file with each `env_var` at its default, where that gives other loads.
+  std::vector<Outline> with_defaults;
 };
 
 /// Broken text gives an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.

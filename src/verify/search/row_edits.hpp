@@ -17,6 +17,22 @@ inline engine::Rows without_rows(const engine::Rows& rows, size_t first, size_t 
   return kept;
 }
 
+/// The rows that `other` lacks, each as often as it lacks them.
+inline engine::Rows rows_not_in(const engine::Rows& rows, const engine::Rows& other) {
+  engine::Rows own(rows.width());
+  std::vector<bool> taken(other.size());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    size_t twin = 0;
+    while (twin < other.size() && (taken[twin] || engine::compare_rows(rows[row], other[twin]) != 0)) ++twin;
+    if (twin < other.size()) {
+      taken[twin] = true;
+    } else {
+      own.add(rows[row]);
+    }
+  }
+  return own;
+}
+
 /// With `row` at `index`, which may be the end.
 inline engine::Rows with_row(const engine::Rows& rows, size_t index, engine::Row row) {
   engine::Rows more(rows.width());

@@ -17,6 +17,9 @@ void shrink_rows(const InputSpace& space, Case& values, const CasePredicate& rep
 /// Also makes its values as plain as they can be, and leaves in its JSON only the members that matter or are `kept`.
 void shrink(Harness& harness, Case& values, const CasePredicate& reproduces, const Slots& kept = {});
 
+/// The input's table, in which a column whose type was unknown has the one that its values were given.
+catalog::TablePtr with_settled_types(const InputSpace& space, const Input& input);
+
 /// The case as an Example that shows the columns in `always`, and those whose values it needs to reproduce.
 Example example_of(Harness& harness, const Case& values, const CasePredicate& reproduces, const Slots& always);
 

@@ -52,13 +52,13 @@ std::optional<int64_t> needed_clock(Harness& harness, Case values, const CasePre
   return needed ? std::optional(clock) : std::nullopt;
 }
 
+}  // namespace
+
 catalog::TablePtr with_settled_types(const InputSpace& space, const Input& input) {
   auto table = std::make_shared<catalog::Table>(*input.table);
   for (size_t i = 0; i < table->columns.size(); ++i) table->columns[i].type = space.slot(input.columns[i]).type;
   return table;
 }
-
-}  // namespace
 
 Example example_of(Harness& harness, const Case& values, const CasePredicate& reproduces, const Slots& always) {
   const InputSpace& space = harness.space;

@@ -16,6 +16,7 @@
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "value/function.hpp"
+#include "verify/witness/load_sql.hpp"
 #include "verify/witness/table_sql.hpp"
 
 namespace mergelint::verify {
@@ -35,32 +36,38 @@ const Example::Unknown* find_unknown(const std::vector<Example::Unknown>& unknow
 /// Writes one statement's script under names of its own.
 class ScriptWriter {
  public:
-  ScriptWriter(const Example& example, const plan::Statement& statement)
-      : example_(example), statement_(statement), dialect_(statement.dialect), syntax_(definition_syntax(dialect_)) {
+  ScriptWriter(const Example& example, Dialect dialect)
+      : example_(example), dialect_(dialect), syntax_(definition_syntax(dialect_)) {
     for (const Example::Table& each : example.tables) name_of(each.table->id, each.table->name);
+  }
+
+  /// The statement as the script runs it. What it needs becomes part of the set-up.
+  std::string add(const plan::Statement& statement) {
+    statement_ = &statement;
+    edits_.clear();
     for (const auto& definition : statement.definitions) name_of(definition->id, definition->name);
     for (const plan::TableMention& mention : statement.table_mentions) {
       if (const auto named = names_.find(mention.id); named != names_.end())
         edits_.push_back({mention.span, named->second});
     }
     for (const plan::ParameterMention& mention : statement.parameter_mentions) {
-      if (const auto* given = find_unknown(example.parameters, mention.name)) replace(mention.span, literal(*given));
+      if (const auto* given = find_unknown(example_.parameters, mention.name)) replace(mention.span, literal(*given));
     }
     plan::walk(statement, {.expr = [&](const plan::Expr& expr) { replace_call(expr); }});
     std::ranges::sort(edits_, {}, [](const Replacement& edit) {
       return std::tuple(edit.span.begin, ~edit.span.end, std::string_view(edit.text));
     });
+    for (const auto& definition : statement.definitions) {
+      if (defined_.insert(definition->id).second) definitions_ += define(*definition);
+    }
+    return load_sql(statement, [this](Span span) { return edited(span); });
   }
 
-  std::string write(size_t runs) {
-    std::string sql = preamble_;
-    sql += create_tables_sql(
-        example_, [&](const catalog::Table& table) { return name_of(table.id, table.name); }, dialect_);
-    for (const auto& definition : statement_.definitions) sql += define(*definition);
-    const std::string text = edited(statement_.span);
-    for (size_t run = 0; run < runs; ++run) sql += fmt::format("{};\n", text);
-    return sql;
+  TableNamer namer() {
+    return [this](const catalog::Table& table) { return name_of(table.id, table.name); };
   }
+
+  std::string set_up() { return preamble_ + create_tables_sql(example_, namer(), dialect_) + definitions_; }
 
  private:
   const std::string& name_of(const std::string& id, std::string_view written) {
@@ -87,8 +94,8 @@ class ScriptWriter {
   }
 
   bool is_written(Span span) const {
-    return statement_.span.contains(span) ||
-           std::ranges::any_of(statement_.definitions, [&](const auto& each) { return each->span.contains(span); });
+    return statement_->span.contains(span) ||
+           std::ranges::any_of(statement_->definitions, [&](const auto& each) { return each->span.contains(span); });
   }
 
   /// What would not exist on an empty database, or would give another value there.
@@ -135,7 +142,7 @@ class ScriptWriter {
     std::vector<ast::Name> names;
     bool renames = false;
     for (size_t i = 0; i < definition.column_names.size(); ++i) {
-      const plan::Column& column = statement_.columns[definition.query->columns[i]];
+      const plan::Column& column = statement_->columns[definition.query->columns[i]];
       if (column.rest) return {};
       const std::string& name = definition.column_names[i];
       renames = renames || !equals_ignoring_case(name, column.name);
@@ -157,7 +164,7 @@ class ScriptWriter {
   }
 
   const Example& example_;
-  const plan::Statement& statement_;
+  const plan::Statement* statement_ = nullptr;
   Dialect dialect_;
   DefinitionSyntax syntax_;
   std::map<std::string, std::string> names_;
@@ -165,6 +172,8 @@ class ScriptWriter {
   std::set<std::string> noted_;
   std::vector<Replacement> edits_;
   std::string preamble_;
+  std::set<std::string> defined_;
+  std::string definitions_;
 };
 
 }  // namespace
@@ -209,7 +218,26 @@ std::string tables_sql(const Example& example, Dialect dialect) {
 }
 
 std::string script_sql(const Example& example, const plan::Statement& statement, size_t runs) {
-  return ScriptWriter(example, statement).write(runs);
+  ScriptWriter writer(example, statement.dialect);
+  const std::string once = writer.add(statement);
+  std::string sql = writer.set_up();
+  for (size_t run = 0; run < runs; ++run) sql += once;
+  return sql;
+}
+
+std::string replay_sql(const Example& first, const Example& second, const plan::Statement& full,
+                       const plan::Statement& load) {
+  const Dialect dialect = load.dialect;
+  ScriptWriter writer(first, dialect);
+  const std::string built = writer.add(full);
+  const std::string loaded = writer.add(load);
+  const ast::RelationPtr target =
+      build::table(build::qualified(build::verbatim_name(writer.namer()(*first.tables[0].table))));
+  const std::string shown = statement_sql({build::select({{build::star()}}, target)}, dialect);
+  const ast::Delete emptied{.target = *target, .where = build::equal(build::number(1), build::number(1))};
+  return writer.set_up() + comment("The first build") + built + comment("The later rows") +
+         change_tables_sql(first, second, writer.namer(), dialect) + comment("The incremental run") + loaded + shown +
+         comment("A full build") + statement_sql({emptied}, dialect) + built + shown;
 }
 
 }  // namespace mergelint::verify

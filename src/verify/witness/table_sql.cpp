@@ -203,6 +203,14 @@ std::string history_sql(const Example::Table& stream, const Example::Table* base
          updates + writer.insert(inserted);
 }
 
+/// It is then kept in all tables, as `SELECT *` must give as many columns on both sides of a UNION.
+bool shows_rest(const Example& example) {
+  return std::ranges::any_of(example.tables, [](const Example::Table& each) {
+    return std::ranges::any_of(
+        each.shown, [&](size_t i) { return each.table->columns[i].source == catalog::Column::Source::Rest; });
+  });
+}
+
 }  // namespace
 
 std::string plain_name(std::string_view name) {
@@ -231,12 +239,21 @@ std::string create_sequence_sql(std::string_view name, long long start, long lon
   return statement_sql({ast::CreateSequence{build::qualified(build::name(name)), {}, next, step}}, dialect);
 }
 
+std::string change_tables_sql(const Example& before, const Example& after, const TableNamer& name_of, Dialect dialect) {
+  std::string sql;
+  for (size_t i = 0; i < after.tables.size(); ++i) {
+    const engine::Rows& old = before.tables[i].rows;
+    const Example::Table& now = after.tables[i];
+    const TableWriter writer(*now.table, name_of(*now.table), shows_rest(after), dialect);
+    const engine::Rows gone = rows_not_in(old, now.rows);
+    for (size_t row = 0; row < gone.size(); ++row) sql += writer.remove(gone[row], old);
+    sql += writer.insert(rows_not_in(now.rows, old));
+  }
+  return sql;
+}
+
 std::string create_tables_sql(const Example& example, const TableNamer& name_of, Dialect dialect) {
-  // `SELECT *` must give as many columns on both sides of a UNION.
-  const bool keeps_rest = std::ranges::any_of(example.tables, [](const Example::Table& each) {
-    return std::ranges::any_of(
-        each.shown, [&](size_t i) { return each.table->columns[i].source == catalog::Column::Source::Rest; });
-  });
+  const bool keeps_rest = shows_rest(example);
   const auto base_of = [&](const Example::Table& each) {
     return each.table->stream_of ? example.find(each.table->stream_of->id) : nullptr;
   };

@@ -14,6 +14,9 @@ using TableNamer = std::function<std::string(const catalog::Table&)>;
 /// Creates and fills the example's tables, and gives each stream a history that leads to its rows.
 std::string create_tables_sql(const Example& example, const TableNamer& name_of, Dialect dialect);
 
+/// Takes the tables from the rows of `before` to those of `after`.
+std::string change_tables_sql(const Example& before, const Example& after, const TableNamer& name_of, Dialect dialect);
+
 /// With its semicolon and line break, on one line if it is short.
 std::string statement_sql(const ast::Statement& statement, Dialect dialect);
 

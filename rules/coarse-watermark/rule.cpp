@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/expression.hpp"
+#include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
+#include "lint/replay.hpp"
+#include "lint/spelling.hpp"
+
+namespace mergelint::rules::coarse_watermark {
+namespace {
+
+/// Whether the source may leave out the unit that is still running, as `day < CURRENT_DATE` does.
+bool has_upper_bound(const lint::Context& context, const analysis::Slice& slice) {
+  return analysis::is_filtered_by(lint::lineage_of(context), *slice.subject, [&](const plan::Expr& condition) {
+    return &condition != slice.condition.get() &&
+           (analysis::reads_clock(condition) || analysis::contains<plan::Parameter>(condition));
+  });
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (context.merge().form == LoadForm::Snapshot || context.found().is_approximate()) return;
+  for (const analysis::Slice& slice : lint::slices_of(context).all()) {
+    if (slice.is_permanent || !slice.reads_target || slice.op != plan::CompareOp::Greater || !slice.time.is_truncated ||
+        !slice.time.grain || slice.has_alternatives || has_upper_bound(context, slice)) {
+      continue;
+    }
+    lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::Any, .budget = 200});
+    if (!replayed.witness) return;
+    const std::string_view unit = analysis::grain_name(*slice.time.grain);
+    lint::Finding& finding = findings.emplace_back(lint::Finding{
+        .message = fmt::format("the rest of the last stored {} never reaches {}", unit, lint::target_name(context)),
+        .span = slice.condition->span,
+        .label = fmt::format("skips a {} as soon as one of its rows is stored", unit),
+        .help = fmt::format("compare by >= and replace that {0}'s rows, or leave out the {0} that is still running",
+                            unit)});
+    return lint::show_drift(std::move(replayed), "The later row is never loaded.", finding);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule rule{
+    .name = "coarse-watermark",
+    .summary = "a watermark of whole days skips the rest of the last day that was stored",
+    .check = check,
+    .yields_to = "partial-aggregate partial-replace overlapping-append",
+    .takes_replacing_loads = true,
+};
+
+}  // namespace mergelint::rules::coarse_watermark

@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "lint/facts.hpp"
+#include "lint/replay.hpp"
+#include "lint/spelling.hpp"
+#include "syntax/outline/merge_text.hpp"
+
+namespace mergelint::rules::overlapping_append {
+namespace {
+
+/// Whether something that the plan does not show may delete the rows first: a hook, or an earlier statement.
+bool may_be_cleared(const lint::Context& context) {
+  for (const auto& [name, text] : context.script().outline().settings) {
+    const auto says = [&](std::string_view word) { return syntax::find_word(text, word) != std::string_view::npos; };
+    if (name.ends_with("_hook") &&
+        (says("delete") || says("truncate") || (name == "pre_hook" && text.find("{{") != std::string::npos)))
+      return true;
+  }
+  return std::ranges::any_of(context.script().statements(), [](const syntax::FoundStatement& each) {
+    return each.kind == syntax::StatementKind::Delete || each.kind == syntax::StatementKind::Truncate;
+  });
+}
+
+/// Whether the slice lets the newest stored row through again.
+bool overlaps(const lint::Context& context, const analysis::Slice& slice) {
+  if (slice.reads_unknown) return false;
+  if (!slice.reads_target) return slice.reads_clock || context.found().full_build;
+  return analysis::time_value(lint::lineage_of(context), *slice.bound).shares_column(slice.time) ||
+         slice.op != plan::CompareOp::Greater;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (!lint::on_of(context).never || analysis::has_clause(merge, plan::Match::NotMatchedBySource) ||
+      context.found().is_approximate()) {
+    return;
+  }
+  const analysis::Slices& slices = lint::slices_of(context);
+  const std::vector<const analysis::Slice*> limits = slices.of(*merge.source);
+  const auto slice =
+      std::ranges::find_if(limits, [&](const analysis::Slice* each) { return overlaps(context, *each); });
+  if (slice == limits.end() || may_be_cleared(context)) return;
+  lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::ExtraRows, .budget = 150});
+  const bool is_plain = limits.size() == 1 && !(*slice)->reads_target && !slices.looks_up_target();
+  if (!replayed.witness && (replayed.is_refuted() || !is_plain)) return;
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message =
+          fmt::format("rows that {} already holds are read again, and added a second time", lint::target_name(context)),
+      .span = (*slice)->condition->span,
+      .label = "reaches back to rows that the last run stored",
+      .help =
+          lint::in_own_terms(context,
+                             fmt::format("compare a key in ON, or take only rows whose {} is greater than any stored",
+                                         (*slice)->column_name()),
+                             fmt::format("set a unique_key with incremental_strategy merge or delete+insert, or take "
+                                         "only rows whose {} is greater than any stored",
+                                         (*slice)->column_name()))});
+  lint::show_drift(std::move(replayed), "The second run stores the row again.", finding);
+}
+
+}  // namespace
+
+extern const lint::Rule rule{
+    .name = "overlapping-append",
+    .summary = "a load that only adds rows reads some of them again",
+    .check = check,
+};
+
+}  // namespace mergelint::rules::overlapping_append

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/names.hpp"
+#include "analysis/source_key.hpp"
+#include "lint/facts.hpp"
+#include "lint/replay.hpp"
+#include "lint/spelling.hpp"
+
+namespace mergelint::rules::partial_replace {
+namespace {
+
+using analysis::Grain;
+
+/// Whether anything shows that the table holds several rows for one of the keys that are replaced.
+bool has_several_rows_per_key(const lint::Context& context, const analysis::Cut& cut) {
+  const analysis::OnCondition& on = lint::on_of(context);
+  if (context.merge().form != LoadForm::DeleteInsert || (cut.bucket != Grain::Instant && on.keys.size() == 1))
+    return true;
+  const catalog::Table& target = *context.merge().target.table;
+  const auto is_compared = [&](const std::string& column) {
+    return std::ranges::any_of(on.keys, [&](const analysis::KeyPair& pair) {
+      return analysis::target_column_of(*pair.target, context.merge()) == target.find_column(column);
+    });
+  };
+  const auto is_covered = [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); };
+  if (!target.keys.empty()) return std::ranges::none_of(target.keys, is_covered);
+  const analysis::SourceKey key = analysis::source_key(lint::lineage_of(context));
+  return key.evidence && !key.evidence->needs_witness;
+}
+
+void check_keys(const lint::Context& context, lint::Findings& findings) {
+  const std::vector<plan::ExprPtr> keys = lint::on_of(context).source_key();
+  const std::optional<analysis::Cut> cut = lint::slices_of(context).cut(*context.merge().source, keys);
+  if (!cut || !has_several_rows_per_key(context, *cut)) return;
+  lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});
+  const bool is_timed = cut->bucket != Grain::Instant;
+  if (!replayed.witness && (replayed.is_refuted() || !is_timed || lint::slices_of(context).looks_up_target())) return;
+  const std::string key = analysis::listed(analysis::names_of(context.statement(), keys));
+  const std::string group = is_timed ? std::string(analysis::grain_name(cut->bucket)) : key;
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message = fmt::format("all rows of a {} are deleted from {}, but only its newest are put back", group,
+                             lint::target_name(context)),
+      .span = cut->slice->condition->span,
+      .label = fmt::format("lets through only the newest of each {}'s rows", group),
+      .notes = {{fmt::format("{} replaces every row with the same {}", form_name(context.merge().form), key),
+                 context.merge().on->span}},
+      .help = is_timed ? fmt::format("read whole {0}s: compare {1} by >= with the start of a {0}", group,
+                                     cut->slice->column_name())
+                       : fmt::format(
+                             "read all rows of each {} that has new ones, or set a unique_key that identifies one row",
+                             key)});
+  lint::show_drift(std::move(replayed), "The second run loses the earlier row.", finding);
+}
+
+/// For a model that deletes a range of the table, or all of it.
+void check_range(const lint::Context& context, const plan::Clause& deletion, lint::Findings& findings) {
+  const std::vector<const analysis::Slice*> limits = lint::slices_of(context).of(*context.merge().source);
+  if (limits.empty() || limits.front()->reads_unknown) return;
+  lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});
+  if (!replayed.witness && (replayed.is_refuted() || deletion.guard || lint::slices_of(context).looks_up_target()))
+    return;
+  const std::string_view strategy = form_name(context.merge().form);
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message = fmt::format("{} deletes rows of {} that the model does not select again", strategy,
+                             lint::target_name(context)),
+      .span = limits.front()->condition->span,
+      .label = deletion.guard ? "selects less than is deleted" : "selects recent rows, but the whole table is replaced",
+      .help = deletion.guard ? "give the filter the same range as the setting"
+                             : "remove the filter, or choose an incremental_strategy that keeps the other rows"});
+  if (deletion.guard) finding.notes.push_back({"these rows are deleted", deletion.guard->span});
+  lint::show_drift(std::move(replayed), "The second run loses the row.", finding);
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (merge.form == LoadForm::Merge || merge.form == LoadForm::Snapshot || context.found().is_approximate()) return;
+  if (merge.inserts_matched) return check_keys(context, findings);
+  for (const size_t clause : analysis::clauses_of(merge, plan::Match::NotMatchedBySource, plan::Action::Delete))
+    check_range(context, merge.clauses[clause], findings);
+}
+
+}  // namespace
+
+extern const lint::Rule rule{
+    .name = "partial-replace",
+    .summary = "delete+insert or an overwrite removes more rows than it selects again",
+    .check = check,
+    .takes_replacing_loads = true,
+};
+
+}  // namespace mergelint::rules::partial_replace

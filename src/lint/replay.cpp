@@ -1,0 +1,106 @@
+#include "lint/replay.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "lint/facts.hpp"
+#include "lint/rewrite.hpp"
+#include "lint/witness.hpp"
+#include "verify/search/row_edits.hpp"
+#include "verify/witness/example_sql.hpp"
+
+namespace mergelint::lint {
+namespace {
+
+struct SlicesOf {
+  explicit SlicesOf(const Context& context) : slices(lineage_of(context), context.found().full_build.text()) {}
+  analysis::Slices slices;
+};
+
+/// Turns the load into its full build.
+std::vector<Replacement> as_full_build(const Context& context) {
+  const plan::Merge& merge = context.merge();
+  std::vector<Replacement> changes;
+  if (const Span query = context.found().full_build) {
+    changes.push_back({merge.source_span, fmt::format("({}\n)", query.text())});
+    for (const size_t insert : analysis::insert_clauses(merge)) {
+      if (const plan::ExprPtr& guard = merge.clauses[insert].guard) changes.push_back({guard->span, "1 = 1"});
+    }
+    return changes;
+  }
+  for (const analysis::Slice& slice : slices_of(context).all()) {
+    const auto covers = [&](const Replacement& other) { return other.span.contains(slice.condition->span); };
+    if (slice.is_permanent || std::ranges::any_of(changes, covers)) continue;
+    std::erase_if(changes, [&](const Replacement& other) { return slice.condition->span.contains(other.span); });
+    changes.push_back({slice.condition->span, "1 = 1"});
+  }
+  return changes;
+}
+
+verify::IncrementalLoad describe(const Context& context, const Rewrite& both) {
+  verify::IncrementalLoad load{&both.before(), &both.after()};
+  const analysis::Lineage lineage(both.before());
+  const analysis::Slices slices(lineage, context.found().full_build.text());
+  for (const analysis::Slice& slice : slices.all()) {
+    if (slice.is_permanent) continue;
+    for (const analysis::Origin& column : slice.time.columns) load.order.push_back({column.table->id, column.position});
+    // A row that comes in order is never late for the watermark of its own column: if it is lost, that is the fault.
+    if (!slice.reads_target || !analysis::time_value(lineage, *slice.bound).shares_column(slice.time))
+      load.timely.push_back(slice.condition.get());
+  }
+  return load;
+}
+
+Witness witness_of(const verify::Replay& found, const verify::IncrementalLoad& load) {
+  Witness witness{.sql = verify::replay_sql(found.first, found.second, *load.build, *load.load)};
+  for (size_t i = 1; i < found.second.tables.size(); ++i) {
+    const verify::Example::Table& first = found.first.tables[i];
+    const engine::Rows later = verify::rows_not_in(found.second.tables[i].rows, first.rows);
+    const bool is_changed = !verify::rows_not_in(first.rows, found.second.tables[i].rows).empty();
+    const std::string& name = first.table->name;
+    if (!first.rows.empty())
+      witness.tables.push_back(shown_table(later.empty() ? name : name + " at first", first, first.rows));
+    if (later.empty()) continue;
+    witness.tables.push_back(shown_table(is_changed           ? "then changed to"
+                                         : first.rows.empty() ? name + " later"
+                                                              : "then also",
+                                         first, later));
+  }
+  if (const std::vector<Witness::Table> all = shown_tables(found.first); all.back().title == "given")
+    witness.tables.push_back(all.back());
+  const verify::Example::Table& target = found.second.tables[0];
+  if (!found.error) witness.tables.push_back(shown_outcome("incremental", target, found.incremental, found.full));
+  witness.tables.push_back(shown_outcome("full refresh", target, found.full, found.incremental));
+  return witness;
+}
+
+}  // namespace
+
+const analysis::Slices& slices_of(const Context& context) { return context.shared<SlicesOf>().slices; }
+
+Replayed replay(const Context& context, verify::ReplayGoal goal) {
+  if (analysis::insert_clauses(context.merge()).empty())
+    return {{.reason = "the load inserts no rows, so it cannot build its table"}};
+  if (const std::optional<size_t> cases = cases_worth_trying(context.statement()))
+    goal.budget = std::min(goal.budget, *cases);
+  try {
+    const Rewrite both(context, as_full_build(context), {.read_snapshots = true});
+    const verify::IncrementalLoad load = describe(context, both);
+    Replayed replayed{verify::replay(load, goal, {.environment = environment_of(context)})};
+    if (replayed.search.found()) replayed.witness = witness_of(replayed.search, load);
+    return replayed;
+  } catch (const SqlError& error) {
+    return {{.reason = error.what()}};
+  }
+}
+
+void show_drift(Replayed replayed, std::string outcome, Finding& finding) {
+  if (replayed.witness) replayed.witness->outcome = std::move(outcome);
+  finding.witness = std::move(replayed.witness);
+}
+
+std::string slice_name(const analysis::Slice& slice) { return "the filter on " + slice.column_name(); }
+
+}  // namespace mergelint::lint

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "analysis/slices.hpp"
+#include "lint/rule.hpp"
+#include "verify/replay/replay.hpp"
+
+namespace mergelint::lint {
+
+const analysis::Slices& slices_of(const Context& context);
+
+struct Replayed {
+  verify::Replay search;
+  /// Set where rows were found: the first rows, the later rows, and the two results. Its `outcome` is left empty.
+  std::optional<Witness> witness;
+
+  bool is_refuted() const { return search.status == verify::Search::Status::NotFound; }
+};
+
+/// Searches for rows on which a second run of the load ends otherwise than a full build. A dbt model's full build is
+/// its query with `is_incremental()` false, and that of any other load is the load without its slices.
+Replayed replay(const Context& context, verify::ReplayGoal goal);
+
+/// Gives the finding the rows that were found, if any, with what comes of them as a sentence.
+void show_drift(Replayed replayed, std::string outcome, Finding& finding);
+
+/// For messages: "the filter on picked_at".
+std::string slice_name(const analysis::Slice& slice);
+
+}  // namespace mergelint::lint

@@ -1,0 +1,139 @@
+#include "verify/replay/arrivals.hpp"
+
+#include <algorithm>
+
+#include "verify/search/row_edits.hpp"
+
+namespace mergelint::verify {
+namespace {
+
+/// More cuts of one case seldom show anything new.
+constexpr size_t most_cuts = 4;
+
+}  // namespace
+
+Arrivals::Arrivals(Harness& harness, const IncrementalLoad& load, const ReplayGoal& goal)
+    : harness_(harness), goal_(goal), key_(harness.key_slots(*load.load->as<plan::Merge>())) {
+  for (const IncrementalLoad::Order& each : load.order) {
+    const std::optional<size_t> input = harness.space.find(Input::Kind::Table, each.table_id);
+    const auto is_of_table = [&](SlotId id) { return harness.space.slot(id).input == input; };
+    if (!input || std::ranges::any_of(order_, is_of_table)) continue;
+    const SlotId id = harness.space.inputs()[*input].columns[each.column];
+    harness.space.slot(id).not_null = true;
+    unite(order_, {id});
+  }
+}
+
+std::vector<Arrival> Arrivals::of(const Case& values) const {
+  std::vector<Arrival> all{{values, values}};
+  if (goal_.starts_empty) {
+    for (size_t input = 0; input < values.size(); ++input) {
+      if (harness_.space.inputs()[input].has_free_rows()) all[0].first[input].reset(values[input].width());
+    }
+    return all;
+  }
+  // Rows that are there at the first build have happened by then.
+  const Value now = Value::timestamp(harness_.sandbox.environment().clock);
+  const auto is_from_future = [&](const Arrival& arrival) {
+    return std::ranges::any_of(order_, [&](SlotId id) {
+      const Slot& slot = harness_.space.slot(id);
+      for (size_t row = 0; row < arrival.first[slot.input].size(); ++row) {
+        const Value time = harness_.domains.meaning(id, arrival.first[slot.input][row][slot.column]);
+        if (is_datetime(time.kind()) && time.as_micros() >= now.as_micros()) return true;
+      }
+      return false;
+    });
+  };
+  add_in_order(values, all);
+  if (goal_.late_rows || order_.empty()) add_in_any_order(values, all);
+  if (goal_.changed_rows) add_changes(values, all);
+  std::erase_if(all, is_from_future);
+  return all;
+}
+
+void Arrivals::add_in_order(const Case& values, std::vector<Arrival>& all) const {
+  std::vector<Value> times;
+  for (const SlotId id : order_) {
+    const Slot& slot = harness_.space.slot(id);
+    for (size_t row = 0; row < values[slot.input].size(); ++row)
+      times.push_back(harness_.domains.meaning(id, values[slot.input][row][slot.column]));
+  }
+  std::ranges::sort(times, engine::is_less);
+  times.erase(
+      std::unique(times.begin(), times.end(), [](const Value& a, const Value& b) { return compare(a, b) == 0; }),
+      times.end());
+  for (size_t cut = times.size(); cut-- > 1 && times.size() - cut <= most_cuts;) {
+    Arrival& arrival = all.emplace_back(Arrival{values, values});
+    if (is_datetime(times[cut].kind())) arrival.resumes = times[cut].as_micros();
+    for (const SlotId id : order_) {
+      const Slot& slot = harness_.space.slot(id);
+      const engine::Rows& rows = values[slot.input];
+      arrival.first[slot.input].reset(rows.width());
+      for (size_t row = 0; row < rows.size(); ++row) {
+        if (engine::is_less(harness_.domains.meaning(id, rows[row][slot.column]), times[cut]))
+          arrival.first[slot.input].add(rows[row]);
+      }
+    }
+  }
+}
+
+/// Each of the first few rows of each table in turn is the one that comes later.
+void Arrivals::add_in_any_order(const Case& values, std::vector<Arrival>& all) const {
+  for (size_t input = 0; input < values.size(); ++input) {
+    if (!harness_.space.inputs()[input].has_free_rows()) continue;
+    for (size_t row = 0; row < std::min(values[input].size(), most_cuts); ++row)
+      all.emplace_back(Arrival{values, values}).first[input] = without_rows(values[input], row);
+  }
+}
+
+/// The table's own key, or else its columns that the load's key comes from.
+std::vector<size_t> Arrivals::key_of(size_t input) const {
+  const catalog::Table& table = *harness_.space.inputs()[input].table;
+  std::vector<size_t> columns;
+  for (const std::string& name : table.keys.empty() ? std::vector<std::string>() : table.keys.front().columns) {
+    if (const auto column = table.find_column(name)) columns.push_back(*column);
+  }
+  for (const SlotId id : table.keys.empty() ? key_ : Slots()) {
+    if (harness_.space.slot(id).input == input) columns.push_back(harness_.space.slot(id).column);
+  }
+  return columns;
+}
+
+/// Takes another row of a table, under the newest row's key, for what the newest row was at first.
+void Arrivals::add_changes(const Case& values, std::vector<Arrival>& all) const {
+  for (size_t input = 0; input < values.size(); ++input) {
+    const engine::Rows& rows = values[input];
+    if (!harness_.space.inputs()[input].has_free_rows() || rows.size() < 2) continue;
+    const auto ordered = std::ranges::find(order_, input, [&](SlotId id) { return harness_.space.slot(id).input; });
+    const auto is_older = [&](size_t a, size_t b) {
+      if (ordered == order_.end()) return a < b;
+      const size_t column = harness_.space.slot(*ordered).column;
+      return engine::is_less(harness_.domains.meaning(*ordered, rows[a][column]),
+                             harness_.domains.meaning(*ordered, rows[b][column]));
+    };
+    size_t newest = 0;
+    for (size_t row = 1; row < rows.size(); ++row) newest = is_older(newest, row) ? row : newest;
+    bool is_alone = true;
+    for (size_t row = 0; row < rows.size(); ++row) is_alone = is_alone && (row == newest || is_older(row, newest));
+    const std::vector<size_t> key = key_of(input);
+    if (!is_alone || key.empty()) continue;
+    for (size_t old = 0; old < std::min(rows.size(), most_cuts); ++old) {
+      if (old == newest) continue;
+      Arrival& arrival = all.emplace_back(Arrival{values, values});
+      for (const size_t column : key) arrival.first[input].edit(old)[column] = rows[newest][column];
+      arrival.first[input] = without_rows(arrival.first[input], newest);
+      arrival.second[input] = without_rows(rows, old);
+    }
+  }
+}
+
+Case Arrivals::new_rows(const Arrival& arrival) const {
+  Case rows = arrival.second;
+  for (const SlotId id : order_) {
+    const size_t input = harness_.space.slot(id).input;
+    rows[input] = rows_not_in(arrival.second[input], arrival.first[input]);
+  }
+  return rows;
+}
+
+}  // namespace mergelint::verify
