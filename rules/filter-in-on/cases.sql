@@ -85,3 +85,22 @@ WHEN NOT MATCHED THEN INSERT (jar_id, closedate, scd_active) VALUES (s.jar_id, s
 MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.sold = FALSE AND t.buyer IS NULL
 WHEN MATCHED THEN UPDATE SET sold = s.sold, buyer = s.buyer
 WHEN NOT MATCHED THEN INSERT (jar_id, sold, buyer) VALUES (s.jar_id, s.sold, s.buyer);
+
+-- case: the bounded column moves with each new row
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='tree_id', incremental_predicates=["DBT_INTERNAL_DEST.last_at >= dateadd(day, -3, current_date)"]) }} -- expect: witness "last_at moves on"
+select tree_id, max(picked_at) as last_at from pick
+{% if is_incremental() %} where picked_at >= dateadd(day, -3, current_date) {% endif %} group by 1
+
+-- case: the bounded column is the time of the last change
+MERGE INTO jar t USING (SELECT * FROM batch WHERE updated_at >= CURRENT_DATE - 3) s
+ON t.jar_id = s.jar_id AND t.updated_at >= CURRENT_DATE - 3 -- expect: witness "updated_at moves on"
+WHEN MATCHED THEN UPDATE SET updated_at = s.updated_at
+WHEN NOT MATCHED THEN INSERT (jar_id, updated_at) VALUES (s.jar_id, s.updated_at);
+
+-- case: the source keeps to the range by another time of the same event
+MERGE INTO jar t USING (SELECT * FROM batch WHERE filled_at >= CURRENT_DATE - 3) s
+ON t.jar_id = s.jar_id AND t.filled_on >= CURRENT_DATE - 3
+WHEN NOT MATCHED THEN INSERT (jar_id, filled_on) VALUES (s.jar_id, s.filled_on);

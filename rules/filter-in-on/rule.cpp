@@ -84,24 +84,6 @@ std::vector<ExprPtr> suspect_filters(const lint::Context& context, const analysi
   return filters;
 }
 
-/// Whether the source keeps to the filter's range by another time of the same event, such as `block_time` for
-/// `block_date`. The executor would take the two for unrelated columns.
-bool follows_a_slice(const lint::Context& context, const Suspect& suspect) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
-  const std::optional<analysis::Bound> bound = analysis::as_bound(*suspect.stored);
-  if (!bound || plan::is_equality(bound->op)) return false;
-  const analysis::TimeValue stored = analysis::time_value(lineage, *bound->subject);
-  const std::optional<analysis::Grain> edge = analysis::time_value(lineage, *bound->values[0]).grain;
-  // A month's first day lies before a bound in that month, whichever of its rows the source reads.
-  if (stored.grain && edge && !analysis::falls_on(*edge, *stored.grain) && *stored.grain > analysis::Grain::Hour)
-    return false;
-  return std::ranges::any_of(lint::slices_of(context).all(), [&](const analysis::Slice& slice) {
-    const bool is_alike = slice.bound->span.text() == bound->values[0]->span.text();
-    if (stored.shares_column(slice.time)) return is_alike;
-    return !analysis::names_change_time(slice.column_name()) && (is_alike || !slice.reads_target);
-  });
-}
-
 std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCondition& on) {
   const plan::Merge& merge = context.merge();
   const auto is_open = [&](const Expr& condition) { return lint::has_open_parameter(context, condition); };
@@ -112,7 +94,7 @@ std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCo
       if (++weighed > most_suspects) return found;
       const Suspect suspect{filter, insert, analysis::on_inserted_row(merge, merge.clauses[insert], filter)};
       if (!suspect.stored || is_open(*suspect.stored) || is_implied(context, on, suspect) ||
-          follows_a_slice(context, suspect))
+          lint::follows_a_slice(context, *suspect.stored))
         continue;
       if (!analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_open)) found.push_back(suspect);
     }
@@ -150,6 +132,16 @@ bool needs_no_witness(const lint::Context& context, const Suspect& suspect) {
   };
   return !analysis::contains<plan::Subquery>(*suspect.filter) && !analysis::contains<plan::Opaque>(*suspect.stored) &&
          !analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_any);
+}
+
+/// Whether a watermark keeps each row from being read twice, so that no row comes for a match that a filter hides.
+bool reads_only_new_rows(const lint::Context& context) {
+  if (!context.found().derived || !analysis::source_reads_target(context.merge())) return false;
+  const bool is_changing = std::ranges::any_of(lint::slices_of(context).all(), [](const analysis::Slice& slice) {
+    return analysis::names_change_time(slice.column_name());
+  });
+  return !lint::replay(context, {.drift = verify::Drift::ExtraRows, .changed_rows = is_changing, .budget = 150})
+              .witness;
 }
 
 std::string second_row_message(const lint::Context& context) {
@@ -195,6 +187,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty() || context.merge().form == LoadForm::Snapshot) return;
   for (const Suspect& suspect : suspects(context, on)) {
+    if (reads_only_new_rows(context)) continue;
     const verify::Search search = lint::find_witness(context, second_row_goal(on, suspect));
     if (lint::is_refuted(search) || (!search.found() && !needs_no_witness(context, suspect))) continue;
     const bool of_target = std::ranges::count(on.target_filters, suspect.filter) > 0;

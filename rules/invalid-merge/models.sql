@@ -109,3 +109,36 @@ quay: {target: dev, outputs: {dev: {type: databricks}}}
 -- file: models/berths.sql
 {{ config(materialized='incremental', unique_key='berth_no', target_alias='b', source_alias='n', matched_condition='n.tons > b.tons') }}
 select berth_no, max(tons) as tons from landing group by berth_no
+
+-- case: trimming pulls a filter into a comment
+-- file: dbt_project.yml
+name: quay
+-- file: models/berths.sql
+{{ config(materialized='incremental', unique_key='berth_no') }}
+select berth_no from landing -- only the new ones
+{%- if is_incremental() -%}
+where tons > 0 -- expect: error "into the comment"
+{% endif %}
+
+-- case: trimming joins two comments
+-- file: dbt_project.yml
+name: quay
+-- file: models/berths.sql
+-- one row for each berth
+{{- config(materialized='incremental', unique_key='berth_no') -}}
+-- as of the last landing
+select berth_no from landing
+
+-- case: delete+insert takes two keys in one string, and a predicate without a qualifier
+-- file: dbt_project.yml
+name: quay
+-- file: models/berths.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='berth_no, tons', incremental_predicates=['tons > 0']) }}
+select berth_no, tons from landing
+
+-- case: the key of delete+insert is not selected
+-- file: dbt_project.yml
+name: quay
+-- file: models/berths.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='berth_id') }} -- expect: error "berth_id"
+select berth_no, tons from landing

@@ -7,6 +7,7 @@
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
+#include "lint/replay.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -61,6 +62,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
   if (!stored || comes_from_outside(*stored) || (clause.guard && comes_from_outside(*clause.guard))) return;
   const analysis::Conditions known = lint::conditions_in_clause(context, insert);
   if (analysis::implies(known, stored, context.dialect())) return;
+  if (context.found().derived && lint::follows_a_slice(context, *stored)) return;
   if (analysis::is_filtered_by(lint::lineage_of(context), *stored, comes_from_outside)) return;
 
   verify::Goal goal{.clauses = {insert}, .about = {stored}};

@@ -9,6 +9,7 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
+#include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
@@ -45,7 +46,13 @@ void add_calls_behind(const analysis::Lineage& lineage, const plan::Expr& value,
       plan::for_each_operand(*origin.value, follow);
     } else if (const plan::AggregateCall* call = lineage.call_of(origin.rel->columns[origin.position])) {
       calls.push_back(origin.rel->columns[origin.position]);
+      const size_t own = calls.size();
       std::ranges::for_each(call->arguments, follow);
+      // Only the first row of the slice lacks its neighbour, which hardly shows in an aggregate of many.
+      const auto looks_beside = [&](plan::ColumnId id) { return is_listed("lag lead", lineage.call_of(id)->name); };
+      if (origin.rel->as<plan::Group>())
+        calls.erase(std::remove_if(calls.begin() + static_cast<ptrdiff_t>(own), calls.end(), looks_beside),
+                    calls.end());
     }
   }
 }
@@ -56,7 +63,9 @@ bool needs_older_rows(const analysis::Lineage& lineage, const plan::AggregateCal
   if (call.function->is(Agg::AnyValue, Agg::MaxBy, Agg::ArgMax)) return false;
   if (!call.function->is(Agg::Min, Agg::Max)) return true;
   const analysis::TimeValue time = analysis::time_value(lineage, *call.arguments.front());
-  if (time.is_time || time.shares_column(cut.slice->time)) return call.function->is(Agg::Min);
+  const std::string name = analysis::name_of(lineage.statement(), *call.arguments.front());
+  const bool rises = analysis::names_version(name) || analysis::names_event(name);
+  if (time.is_time || rises || time.shares_column(cut.slice->time)) return call.function->is(Agg::Min);
   return cut.bucket != Grain::Instant;
 }
 
@@ -149,10 +158,12 @@ std::string help_for(const Suspect& suspect, const std::string& group) {
 
 lint::Finding describe(const lint::Context& context, const Suspect& suspect) {
   const catalog::Table& target = *context.merge().target.table;
-  const std::string keys = analysis::listed(analysis::names_of(context.statement(), suspect.keys));
+  std::vector<plan::ExprPtr> varying = suspect.keys;
+  std::erase_if(varying, [](const plan::ExprPtr& key) { return analysis::is_fixed(*key); });
+  const std::string keys = analysis::listed(analysis::names_of(context.statement(), varying));
   const std::string group =
       suspect.cut.bucket != Grain::Instant ? std::string(analysis::grain_name(suspect.cut.bucket)) : keys;
-  const std::string rows = group.empty() ? "the rows" : fmt::format("each {}'s rows", group);
+  const std::string rows = group.empty() ? "the rows" : fmt::format("the rows of each {}", group);
   const std::vector<std::string> columns = transformed(
       suspect.columns, [&](const std::string& key) { return target.columns[*target.find_column(key)].name; });
   lint::Finding finding{.span = suspect.cut.slice->condition->span,

@@ -27,6 +27,13 @@ bool has_several_rows_per_key(const lint::Context& context, const analysis::Cut&
   };
   const auto is_covered = [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); };
   if (!target.keys.empty()) return std::ranges::none_of(target.keys, is_covered);
+  // The model selects the key of the table that it reads, but is replaced by something else.
+  const auto is_stored_apart = [&](const catalog::Key& key) {
+    const auto is_stored = [&](const std::string& column) { return target.find_column(column).has_value(); };
+    return std::ranges::all_of(key.columns, is_stored) && !is_covered(key);
+  };
+  const std::vector<catalog::Key>& own_keys = cut.slice->time.columns.front().table->keys;
+  if (!own_keys.empty() && std::ranges::all_of(own_keys, is_stored_apart)) return true;
   const analysis::SourceKey key = analysis::source_key(lint::lineage_of(context));
   return key.evidence && !key.evidence->needs_witness;
 }
@@ -44,7 +51,7 @@ void check_keys(const lint::Context& context, lint::Findings& findings) {
       .message = fmt::format("all rows of a {} are deleted from {}, but only its newest are put back", group,
                              lint::target_name(context)),
       .span = cut->slice->condition->span,
-      .label = fmt::format("lets through only the newest of each {}'s rows", group),
+      .label = fmt::format("lets through only the newest of the rows of each {}", group),
       .notes = {{fmt::format("{} replaces every row with the same {}", form_name(context.merge().form), key),
                  context.merge().on->span}},
       .help = is_timed ? fmt::format("read whole {0}s: compare {1} by >= with the start of a {0}", group,
@@ -58,7 +65,12 @@ void check_keys(const lint::Context& context, lint::Findings& findings) {
 /// For a model that deletes a range of the table, or all of it.
 void check_range(const lint::Context& context, const plan::Clause& deletion, lint::Findings& findings) {
   const std::vector<const analysis::Slice*> limits = lint::slices_of(context).of(*context.merge().source);
-  if (limits.empty() || limits.front()->reads_unknown) return;
+  // With the deleted range's own bound, a filter on another column is taken to be of the same event.
+  const auto is_alike = [&](const analysis::Slice* slice) {
+    return slice->reads_unknown ||
+           (deletion.guard && deletion.guard->span.text().find(slice->bound->span.text()) != std::string_view::npos);
+  };
+  if (std::ranges::all_of(limits, is_alike)) return;
   lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});
   if (!replayed.witness && (replayed.is_refuted() || deletion.guard || lint::slices_of(context).looks_up_target()))
     return;

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
+#include "analysis/conditions.hpp"
+#include "analysis/naming_hints.hpp"
 #include "lint/facts.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
@@ -101,6 +103,25 @@ void show_drift(Replayed replayed, std::string outcome, Finding& finding) {
   finding.witness = std::move(replayed.witness);
 }
 
-std::string slice_name(const analysis::Slice& slice) { return "the filter on " + slice.column_name(); }
+bool follows_a_slice(const Context& context, const plan::Expr& range) {
+  const std::optional<analysis::Bound> bound = analysis::as_bound(range);
+  if (!bound || plan::is_equality(bound->op)) return false;
+  const analysis::TimeValue stored = analysis::time_value(lineage_of(context), *bound->subject);
+  const std::optional<analysis::Grain> edge = analysis::time_value(lineage_of(context), *bound->values[0]).grain;
+  // A month's first day lies before a bound in that month, whichever of its rows the source reads.
+  if (stored.grain && edge && !analysis::falls_on(*edge, *stored.grain) && *stored.grain > analysis::Grain::Hour)
+    return false;
+  const std::string_view limit = bound->values[0]->span.text();
+  const std::vector<analysis::Slice>& slices = slices_of(context).all();
+  const auto is_of_change = [&](const analysis::Slice& slice) {
+    return !stored.shares_column(slice.time) && analysis::names_change_time(slice.column_name());
+  };
+  if (std::ranges::any_of(slices, is_of_change)) return false;
+  // A model's filter may stand where it is not seen as a slice, such as in the argument of a table function.
+  if (context.found().derived && context.merge().source_span.text().find(limit) != std::string_view::npos) return true;
+  return std::ranges::any_of(slices, [&](const analysis::Slice& slice) {
+    return slice.bound->span.text() == limit || (!stored.shares_column(slice.time) && !slice.reads_target);
+  });
+}
 
 }  // namespace mergelint::lint

@@ -26,7 +26,8 @@ Replayed replay(const Context& context, verify::ReplayGoal goal);
 /// Gives the finding the rows that were found, if any, with what comes of them as a sentence.
 void show_drift(Replayed replayed, std::string outcome, Finding& finding);
 
-/// For messages: "the filter on picked_at".
-std::string slice_name(const analysis::Slice& slice);
+/// Whether the source seems to keep to a range of stored rows by another time of the same event, such as `block_time`
+/// for `block_date`. The executor would take the two for unrelated columns.
+bool follows_a_slice(const Context& context, const plan::Expr& range);
 
 }  // namespace mergelint::lint

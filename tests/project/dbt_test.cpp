@@ -1,6 +1,7 @@
 #include "project/workspace.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
+#include "syntax/ast/statement.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
 
@@ -63,12 +64,76 @@ TEST_CASE_METHOD(DbtProject, "an incremental model becomes the MERGE of its incr
   CHECK_FALSE(merge.one_of_several());
 }
 
-TEST_CASE_METHOD(DbtProject, "only models that merge have a MERGE") {
+TEST_CASE_METHOD(DbtProject, "an incremental model is loaded by its own strategy, or by its adapter's") {
   CHECK(derived("select 1 as id") == "CREATE VIEW calls AS select 1 as id");
-  CHECK(last("{{ config(materialized='incremental') }} select 1").kind == StatementKind::Load);
-  CHECK(last(keyed + "{{ config(incremental_strategy='delete+insert') }} select 1").kind == StatementKind::Load);
-  CHECK(last("-- mergelint: dialect postgres\n" + keyed + "select 1").kind == StatementKind::Load);
+  CHECK(last("{{ config(materialized='incremental') }} select 1").form == LoadForm::Append);
+  CHECK(last(keyed + "{{ config(incremental_strategy='delete+insert') }} select 1").form == LoadForm::DeleteInsert);
+  CHECK(last("-- mergelint: dialect postgres\n" + keyed + "select 1").form == LoadForm::DeleteInsert);
+  CHECK(last("-- mergelint: dialect trino\n" + keyed + "select 1").form == LoadForm::Append);
   CHECK(model(keyed + "{{ config(enabled=false) }} select 1").script().statements().empty());
+}
+
+TEST_CASE_METHOD(DbtProject, "delete+insert takes any SQL for its key") {
+  const auto with_key = [&](const std::string& key) {
+    return std::string(
+        derived("{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key=\"" + key +
+                "\") }} select id, day from logs"));
+  };
+  CHECK(holds(with_key("id, day"), "DBT_INTERNAL_SOURCE.day = DBT_INTERNAL_DEST.day"));
+  CHECK(holds(with_key("concat(id, day)"), "DBT_INTERNAL_SOURCE.dbt_unique_key = (concat(id, day))"));
+}
+
+TEST_CASE_METHOD(DbtProject, "a microbatch model reads one batch of each table that has an event_time") {
+  folder.write("models/logs.sql", "{{ config(event_time='at') }} select 1 as at");
+  folder.write("models/sources.yml",
+               "sources: [{name: radio, tables: [{name: heard, config: {event_time: heard_at}}, {name: ships}]}]");
+  const std::string_view sql = derived(
+      "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='at', batch_size='month') }}"
+      "select at from {{ ref('logs') }} l, {{ source('radio', 'heard') }} h, {{ source('radio', 'ships') }} s");
+  CHECK(holds(sql, "(SELECT * FROM logs WHERE at >= CAST('2025-05-01 00:00:00' AS TIMESTAMP)) l"));
+  CHECK(holds(sql, "WHERE heard_at >= "));
+  CHECK(holds(sql, ", radio.ships s"));
+  CHECK(holds(sql, "NOT MATCHED BY SOURCE AND DBT_INTERNAL_DEST.at >= "));
+}
+
+TEST_CASE_METHOD(DbtProject, "a file may hold several snapshots, with settings from the project") {
+  folder.write("dbt_project.yml",
+               "name: port\nsnapshots: {port: {+unique_key: id, +strategy: timestamp, +updated_at: at}}");
+  const script::Script& script =
+      model(
+          "{% snapshot ships %} select id, at from ship {% endsnapshot %}\n"
+          "{% snapshot crews %}{{ config(unique_key='no') }} select * from crew {% endsnapshot %}",
+          "snapshots/fleet.sql")
+          .script();
+  REQUIRE(script.statements().size() == 2);
+  CHECK(holds(script.statements()[0].span.text(), "DBT_INTERNAL_DEST.dbt_valid_from < DBT_INTERNAL_SOURCE.at"));
+  CHECK(holds(script.statements()[1].span.text(), "DBT_INTERNAL_SOURCE.no = DBT_INTERNAL_DEST.no"));
+  CHECK(script.parse(1).as<ast::Merge>()->inserts_matched);
+}
+
+TEST_CASE_METHOD(DbtProject, "the hooks of the project, a folder and the model add up") {
+  folder.write("dbt_project.yml", "name: port\nmodels: {+post-hook: a, port: {+post-hook: [b]}}");
+  const auto& settings = model("{{ config(post_hook='c') }} select 1").script().outline().settings;
+  CHECK(settings == decltype(syntax::Outline::settings){{"post_hook", "a;b;c;"}});
+}
+
+TEST_CASE_METHOD(DbtProject, "a project's own macro writes the MERGE") {
+  const std::string head = "{% macro snowflake__get_merge_sql(target, source, unique_key, dest_columns, predicates) %}";
+  folder.write("macros/merge.sql",
+               head +
+                   "merge into {{ target }} t using {{ source }} s on t.{{ unique_key }} = s.{{ unique_key }}\n"
+                   "when not matched then insert ({{ get_quoted_csv(dest_columns | map(attribute='name')) }}) values "
+                   "(1, 2){% endmacro %}");
+  CHECK(derived(keyed + "select id, at from logs") ==
+        "merge into calls t using (select id, at from logs) s on t.id = s.id\nwhen not matched then insert (id, at) "
+        "values (1, 2)\n");
+  folder.write(
+      "macros/merge.sql",
+      head + "{{ return(dbt.get_merge_sql(target, source, unique_key, dest_columns, predicates)) }}{% endmacro %}");
+  CHECK(derived(keyed + "select id from logs").starts_with("MERGE INTO calls AS DBT_INTERNAL_DEST\n"));
+  folder.write("macros/merge.sql", "{% macro get_delete_insert_merge_sql() %}{% endmacro %}");
+  CHECK(holds(last(keyed + "{{ config(incremental_strategy='delete+insert') }} select 1").unreadable,
+              "replaces the strategy"));
 }
 
 TEST_CASE_METHOD(DbtProject, "settings come from the project, then properties, then the model") {

@@ -41,8 +41,7 @@ class DbtModels final : public Models {
     for (const auto& [question, answer] : model->record) {
       for (const FilePtr& input : answer.files) {
         model->inputs.push_back(input);
-        if (question.kind != dbt::Question::Kind::Macro && model->failure.empty())
-          model->failure = dbt::yaml_of(*input).failure;
+        if (is_yaml_file(input->path()) && model->failure.empty()) model->failure = dbt::yaml_of(*input).failure;
       }
     }
     file->set_latest(model);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "verify/inputs/samples.hpp"
 #include "verify/search/row_edits.hpp"
 
 namespace mergelint::verify {
@@ -125,6 +126,22 @@ void Arrivals::add_changes(const Case& values, std::vector<Arrival>& all) const 
       arrival.second[input] = without_rows(rows, old);
     }
   }
+}
+
+Case Arrivals::with_copies(Case values, size_t turn) const {
+  constexpr double days_back[] = {0, 1, 5, 40};
+  const double days = days_back[turn % std::size(days_back)];
+  for (const SlotId id : order_) {
+    const Slot& slot = harness_.space.slot(id);
+    if (values[slot.input].empty()) continue;
+    std::vector<Value> copy = copy_of(values[slot.input][0]);
+    const Value time = harness_.domains.meaning(id, copy[slot.column]);
+    const std::optional<Value> other = days == 0 ? step_from(time, true) : shifted(time, -days);
+    if (!other) continue;
+    copy[slot.column] = harness_.domains.fit(id, *other).value_or(copy[slot.column]);
+    values[slot.input].add(copy);
+  }
+  return values;
 }
 
 Case Arrivals::new_rows(const Arrival& arrival) const {

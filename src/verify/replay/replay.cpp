@@ -55,6 +55,7 @@ class Replayer {
         loader_(*load.load, &harness_.coverage),
         watched_loader_(*load.load, &rejections_) {
     read_columns();
+    if (!goal.takes_nulls) rule_out_nulls();
   }
 
   Replay explore() {
@@ -68,8 +69,14 @@ class Replayer {
       if (values == nullptr) break;
       Case found = *values;
       for (const engine::Rows& rows : found) result_.max_rows = std::max(result_.max_rows, rows.size());
-      const bool drifts = find_drift(found).has_value();
+      bool drifts = find_drift(found).has_value();
+      const bool is_stored = !feedback_.acts.empty();
       explorer.learn(feedback_);
+      if (!drifts && is_stored && tried % 2 == 0) {
+        found = arrivals_.with_copies(std::move(found), tried / 2);
+        drifts = harness_.repair(found, rng_) && find_drift(found).has_value();
+        feedback_.clear();
+      }
       if (!drifts) continue;
       const CasePredicate reproduces = with_work_limit([&](Case& candidate) {
         const auto holds = [&] { return find_drift(candidate).has_value(); };
@@ -91,6 +98,18 @@ class Replayer {
     Run incremental;
     engine::Rows full;
   };
+
+  void rule_out_nulls() {
+    Slots tested;
+    plan::walk(*load_.build, {.expr = [&](const plan::Expr& part) {
+      if (part.as<plan::IsNull>() && harness_.analysis.find(&part)) unite(tested, harness_.analysis.flow(part).reads);
+    }});
+    for (SlotId id = 0; id < harness_.space.slots().size(); ++id) {
+      Slot& slot = harness_.space.slot(id);
+      const bool is_column = slot.path.empty() && slot.type.kind != TypeKind::Other;
+      if (is_column && !std::ranges::binary_search(tested, id)) slot.not_null = true;
+    }
+  }
 
   void read_columns() {
     std::vector<bool> varies(target_.columns.size());
@@ -285,6 +304,7 @@ class Replayer {
   bool key_takes_nulls_ = false;
   Slots about_;
   Feedback feedback_;
+  Rng rng_;
   Replay result_;
   std::string doubt_;
   bool has_loaded_ = false;

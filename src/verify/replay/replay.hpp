@@ -37,6 +37,8 @@ struct ReplayGoal {
   bool late_rows = false;
   /// A row may be replaced by a newer one with its key.
   bool changed_rows = false;
+  /// Any column may be NULL. Otherwise only those are that a full build tests for NULL.
+  bool takes_nulls = false;
   size_t budget = 400;
 };
 

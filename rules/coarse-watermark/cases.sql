@@ -1,0 +1,20 @@
+-- case: a day
+MERGE INTO pick_log t
+USING (SELECT pick_id, picked_at::date AS picked_on FROM pick
+       WHERE picked_at::date > (SELECT MAX(picked_on) FROM pick_log)) s -- expect: witness no-fix "the last stored day"
+ON t.pick_id = s.pick_id
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_on) VALUES (s.pick_id, s.picked_on);
+
+-- case: only days that are over
+MERGE INTO pick_log t
+USING (SELECT pick_id, picked_at::date AS picked_on FROM pick
+       WHERE picked_at::date > (SELECT MAX(picked_on) FROM pick_log) AND picked_at < CURRENT_DATE) s
+ON t.pick_id = s.pick_id
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_on) VALUES (s.pick_id, s.picked_on);
+
+-- case: the column holds whole days
+MERGE INTO pick_log t
+USING (SELECT pick_id, picked_on FROM pick
+       WHERE picked_on > (SELECT MAX(picked_on) FROM pick_log)) s
+ON t.pick_id = s.pick_id
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_on) VALUES (s.pick_id, s.picked_on);

@@ -1,0 +1,56 @@
+-- case: a look-back from the watermark
+MERGE INTO pick_log t
+USING (SELECT p.pick_id, p.picked_at FROM pick p
+  WHERE picked_at > (SELECT DATEADD(hour, -1, MAX(picked_at)) FROM pick_log) -- expect: witness no-fix
+) s ON FALSE
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_at) VALUES (s.pick_id, s.picked_at);
+
+-- case: strictly beyond the watermark
+MERGE INTO pick_log t
+USING (SELECT p.pick_id, p.picked_at FROM pick p
+  WHERE picked_at > (SELECT MAX(picked_at) FROM pick_log)
+) s ON FALSE
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_at) VALUES (s.pick_id, s.picked_at);
+
+-- case: stored rows are left out
+MERGE INTO pick_log t
+USING (SELECT p.pick_id, p.picked_at FROM pick p
+  WHERE picked_at >= CURRENT_DATE - 3 AND NOT EXISTS (SELECT 1 FROM pick_log l WHERE l.pick_id = p.pick_id)
+) s ON FALSE
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_at) VALUES (s.pick_id, s.picked_at);
+
+-- case: the overlap is deleted first
+DELETE FROM pick_log WHERE picked_at >= CURRENT_DATE - 3;
+MERGE INTO pick_log t
+USING (SELECT p.pick_id, p.picked_at FROM pick p
+  WHERE picked_at >= CURRENT_DATE - 3
+) s ON FALSE
+WHEN NOT MATCHED THEN INSERT (pick_id, picked_at) VALUES (s.pick_id, s.picked_at);
+
+-- case: append takes no notice of a key
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='append', unique_key='pick_id') }}
+select pick_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at >= dateadd(day, -2, current_date) -- expect: witness "set a unique_key"
+{% endif %}
+
+-- case: a hook deletes the overlap
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', pre_hook="delete from {{ this }} where picked_at >= dateadd(day, -2, current_date)" ) }}
+select pick_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at >= dateadd(day, -2, current_date)
+{% endif %}
+
+-- case: the watermark is the time of the last load
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='append') }}
+select pick_id, picked_at, current_timestamp as loaded_at from pick
+{% if is_incremental() %} where picked_at >= (select max(loaded_at) from {{ this }}) {% endif %}

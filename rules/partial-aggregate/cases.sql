@@ -1,0 +1,94 @@
+-- case: a total since the watermark overwrites the whole
+MERGE INTO totals t
+USING (SELECT tree_id, SUM(kilos) AS kilos, MAX(picked_at) AS last_at FROM pick
+  WHERE picked_at > (SELECT MAX(last_at) FROM totals) -- expect: witness no-fix "kilos of totals" "each tree_id"
+  GROUP BY tree_id) s
+ON t.tree_id = s.tree_id
+WHEN MATCHED THEN UPDATE SET kilos = s.kilos, last_at = s.last_at
+WHEN NOT MATCHED THEN INSERT (tree_id, kilos, last_at) VALUES (s.tree_id, s.kilos, s.last_at);
+
+-- case: the update adds to the stored total
+MERGE INTO totals t
+USING (SELECT tree_id, SUM(kilos) AS kilos, MAX(picked_at) AS last_at FROM pick
+  WHERE picked_at > (SELECT MAX(last_at) FROM totals)
+  GROUP BY tree_id) s
+ON t.tree_id = s.tree_id
+WHEN MATCHED THEN UPDATE SET kilos = t.kilos + s.kilos, last_at = s.last_at
+WHEN NOT MATCHED THEN INSERT (tree_id, kilos, last_at) VALUES (s.tree_id, s.kilos, s.last_at);
+
+-- case: the rows of one transaction share their time
+MERGE INTO totals t
+USING (SELECT tx_hash, SUM(kilos) AS kilos, MAX(picked_at) AS last_at FROM pick
+  WHERE picked_at > (SELECT MAX(last_at) FROM totals)
+  GROUP BY tx_hash) s
+ON t.tx_hash = s.tx_hash
+WHEN MATCHED THEN UPDATE SET kilos = s.kilos, last_at = s.last_at
+WHEN NOT MATCHED THEN INSERT (tx_hash, kilos, last_at) VALUES (s.tx_hash, s.kilos, s.last_at);
+
+-- case: a rolling total by the clock
+MERGE INTO totals t
+USING (SELECT tree_id, SUM(kilos) AS kilos FROM pick WHERE picked_at >= DATEADD(day, -30, CURRENT_DATE) GROUP BY 1) s
+ON t.tree_id = s.tree_id
+WHEN MATCHED THEN UPDATE SET kilos = s.kilos
+WHEN NOT MATCHED THEN INSERT (tree_id, kilos) VALUES (s.tree_id, s.kilos);
+
+-- case: a window on the clock starts within a day
+MERGE INTO totals t
+USING (SELECT picked_at::date AS picked_on, COUNT(*) AS picks FROM pick
+  WHERE picked_at >= DATEADD(day, -3, CURRENT_TIMESTAMP) -- expect: witness "rows of each day"
+  GROUP BY 1) s
+ON t.picked_on = s.picked_on
+WHEN MATCHED THEN UPDATE SET picks = s.picks
+WHEN NOT MATCHED THEN INSERT (picked_on, picks) VALUES (s.picked_on, s.picks);
+
+-- case: the bound is a variable, which may be a day's start
+MERGE INTO totals t
+USING (SELECT picked_at::date AS picked_on, COUNT(*) AS picks FROM pick WHERE picked_at >= :since GROUP BY 1) s
+ON t.picked_on = s.picked_on
+WHEN MATCHED THEN UPDATE SET picks = s.picks
+WHEN NOT MATCHED THEN INSERT (picked_on, picks) VALUES (s.picked_on, s.picks);
+
+-- case: the days of an event, among the rows that changed
+MERGE INTO totals t
+USING (SELECT sold_on, SUM(amount) AS amount, MAX(updated_at) AS last_at FROM sale
+  WHERE updated_at > (SELECT MAX(last_at) FROM totals) -- expect: witness
+  GROUP BY 1) s
+ON t.sold_on = s.sold_on
+WHEN MATCHED THEN UPDATE SET amount = s.amount, last_at = s.last_at
+WHEN NOT MATCHED THEN INSERT (sold_on, amount, last_at) VALUES (s.sold_on, s.amount, s.last_at);
+
+-- case: the lines of an order are read whole
+MERGE INTO totals t
+USING (SELECT o.order_id, SUM(l.amount) AS amount, MAX(o.placed_at) AS last_at FROM orders o JOIN lines l ON l.order_id = o.order_id
+  WHERE o.placed_at > (SELECT MAX(last_at) FROM totals) GROUP BY 1) s
+ON t.order_id = s.order_id
+WHEN MATCHED THEN UPDATE SET amount = s.amount, last_at = s.last_at
+WHEN NOT MATCHED THEN INSERT (order_id, amount, last_at) VALUES (s.order_id, s.amount, s.last_at);
+
+-- case: a filter of both builds is what the model means
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='tree_id') }}
+select tree_id, sum(kilos) as kilos from pick where picked_at >= dateadd(day, -30, current_date) group by 1
+
+-- case: the look-back is the default of an env_var
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='month') }}
+select date_trunc('month', picked_at) as month, sum(kilos) as kilos from pick
+{% if is_incremental() %}
+where picked_at >= date_trunc('{{ env_var('UNIT', 'day') }}', current_timestamp) -- expect: witness "rows of each month"
+{% endif %} group by 1
+
+-- case: a batch of a day, and totals of a month
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='month', batch_size='day', begin='2024-01-01') }}
+select date_trunc('month', picked_at) as month, sum(kilos) as kilos
+from {{ ref('pick') }} -- expect: witness
+group by 1
+-- file: models/pick.sql
+{{ config(event_time='picked_at') }} select * from raw.pick

@@ -1,0 +1,77 @@
+-- case: the model's own test shows several rows for a key
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='tree_id') }}
+select pick_id, tree_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at > (select max(picked_at) from {{ this }}) -- expect: witness no-fix "all rows of a tree_id"
+{% endif %}
+-- file: models/tests.yml
+models: [{name: picked, columns: [{name: pick_id, data_tests: [unique]}]}]
+
+-- case: nothing shows that a key has several rows
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='tree_id') }}
+select pick_id, tree_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at > (select max(picked_at) from {{ this }})
+{% endif %}
+
+-- case: a partition of a day is overwritten by its newest rows
+-- file: dbt_project.yml
+name: orchard
+profile: orchard
+-- file: profiles.yml
+orchard: {target: dev, outputs: {dev: {type: bigquery}}}
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'picked_at', 'data_type': 'timestamp'}) }}
+select pick_id, tree_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at > (select max(picked_at) from {{ this }}) -- expect: witness "all rows of a day"
+{% endif %}
+
+-- case: whole days are overwritten
+-- file: dbt_project.yml
+name: orchard
+profile: orchard
+-- file: profiles.yml
+orchard: {target: dev, outputs: {dev: {type: bigquery}}}
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'picked_at', 'data_type': 'timestamp'}) }}
+select pick_id, picked_at from pick
+{% if is_incremental() %} where date(picked_at) >= date_sub(current_date(), interval 2 day) {% endif %}
+
+-- case: Snowflake overwrites the whole table
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite') }}
+select pick_id, tree_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at > (select max(picked_at) from {{ this }}) -- expect: witness "the whole table"
+{% endif %}
+
+-- case: replace_where deletes a week and selects a day
+-- file: dbt_project.yml
+name: orchard
+profile: orchard
+-- file: profiles.yml
+orchard: {target: dev, outputs: {dev: {type: databricks}}}
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='replace_where', incremental_predicates=["picked_on >= current_date - 7"]) }}
+select pick_id, picked_on from pick
+{% if is_incremental() %}
+where picked_on >= current_date - 1 -- expect: witness "less than is deleted"
+{% endif %}
+
+-- case: a batch is replaced by its own rows
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='picked_at', batch_size='day') }}
+select pick_id, picked_at from {{ ref('pick') }}
+-- file: models/pick.sql
+{{ config(event_time='picked_at') }} select * from raw.pick
