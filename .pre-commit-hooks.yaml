@@ -7,7 +7,7 @@
   description: Report what can go wrong with each SQL MERGE.
   entry: mergelint check --affected
   language: python
-  files: &inputs '(?i)\.((sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?|ya?ml|toml|[ct]sv|(nd)?jsonl?)$'
+  files: &inputs '(?i)\.((sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?|py|ipynb|ya?ml|toml|[ct]sv|(nd)?jsonl?)$'
   always_run: true
   require_serial: true
 
@@ -16,7 +16,7 @@
   description: Apply the safe fixes to each SQL MERGE, and report what is left.
   entry: mergelint fix
   language: python
-  files: &sql '(?i)\.(sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?$'
+  files: &sql '(?i)\.((sql|sqlx|ddl|dml|pkb|pks|pls|plb|prc|hql|pgsql|tsql)(\.(j2|jinja2?|tpl|tmpl|template))?|py|ipynb)$'
   require_serial: true
 
 - id: mergelint-system

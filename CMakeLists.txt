@@ -24,7 +24,7 @@ include(cmake/Layers.cmake)
 
 # A layer may include only the layers listed before it.
 mergelint_layers(text dialect value syntax catalog plan script analysis engine verify lint rules transpile generate
-                 project driver report cli)
+                 project driver report lsp cli)
 
 include(cmake/Packages.cmake)
 

@@ -31,6 +31,14 @@ std::string target_of(const syntax::FoundStatement& found, const ast::Statement*
   return found.objects.empty() ? "" : dotted(found.objects.front());
 }
 
+void name_cell(PlacedFinding& finding) {
+  const std::vector<syntax::Scope>& scopes = finding.position.script->outline().scopes;
+  for (size_t scope = found_at(finding.position).scope; scope != 0; scope = scopes[scope].parent) {
+    if (scopes[scope].kind == syntax::Scope::Kind::Block && !scopes[scope].name.empty())
+      finding.notes.push_back({"this is in cell " + scopes[scope].name.last().text});
+  }
+}
+
 /// Whether the fix holds a `{{ ... }}` that is not in the file: rendering made it, and it cannot be pasted back.
 bool copies_an_expansion(const lint::Fix& fix, std::string_view file) {
   return std::ranges::any_of(fix.replacements, [&](const Replacement& change) {
@@ -57,6 +65,7 @@ void add_finding(FileOutcome& file, const std::vector<ActiveRule>& rules, lint::
     if (placed.span && !placed.label.empty()) placed.notes.push_back({std::exchange(placed.label, {}), placed.span});
     placed.span = found_at(placed.position).keyword;
   }
+  if (merge) name_cell(placed);
   placed.place = placed.span.place();
   if (placed.fix && std::ranges::all_of(placed.fix->replacements, is_here, &Replacement::span))
     placed.edits = file_edits(placed.fix->replacements).value_or(std::vector<FileEdit>());

@@ -76,6 +76,24 @@ std::optional<DialectChoice> dialect_in_comment(const SourceFile& file) {
   return stated_by(name ? *name : commented_name(file.text(), "sqlfluff:").value_or(""), "a comment");
 }
 
+std::optional<DialectChoice> dialect_of_imports(std::string_view program) {
+  constexpr std::pair<std::string_view, std::string_view> libraries[] = {
+      {"snowflake", "snowflake"},   {"pyspark", "databricks"},
+      {"DeltaTable", "databricks"}, {"Databricks notebook", "databricks"},
+      {"spark.sql(", "databricks"}, {"bigquery", "bigquery"},
+      {"psycopg", "postgres"},      {"duckdb", "duckdb"},
+      {"oracledb", "oracle"},       {"cx_Oracle", "oracle"},
+      {"pymssql", "tsql"},          {"trino", "trino"},
+  };
+  std::optional<Dialect> only;
+  for (const auto& [word, name] : libraries) {
+    if (program.find(word) == std::string_view::npos) continue;
+    if (only && only != find_dialect(name)) return std::nullopt;
+    only = find_dialect(name);
+  }
+  return only ? std::optional(DialectChoice{*only, false, "guessed from the program's libraries"}) : std::nullopt;
+}
+
 std::optional<DialectChoice> dialect_of_other_tools(const FileSet& files, std::string_view folder) {
   for (const std::string_view name : sqlfluff_files) {
     if (auto choice = stated_by(sqlfluff_dialect(files.text_or_nothing(join_path(folder, name))), name)) return choice;

@@ -28,4 +28,7 @@ std::optional<DialectChoice> dialect_in_comment(const SourceFile& file);
 /// From the configuration of sqlfluff or dbt in this very folder.
 std::optional<DialectChoice> dialect_of_other_tools(const FileSet& files, std::string_view folder);
 
+/// A guess for a Python program or a notebook that uses one engine's library.
+std::optional<DialectChoice> dialect_of_imports(std::string_view program);
+
 }  // namespace mergelint::project

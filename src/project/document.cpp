@@ -7,6 +7,7 @@
 #include "project/paths.hpp"
 #include "project/project.hpp"
 #include "project/workspace.hpp"
+#include "syntax/outline/notebook.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
@@ -35,7 +36,8 @@ const script::Script& Document::script() const {
     const std::string key =
         fmt::format("script {} {}.{} {}", dialect_name(chosen), start.database, start.schema, start.further_schemas);
     const auto read = [&] {
-      return std::make_unique<const script::Script>(path(), syntax::outline(file().whole(), chosen), start);
+      return std::make_unique<const script::Script>(path(), syntax::outline_of_file(file().whole(), path(), chosen),
+                                                    start);
     };
     return content_->derived<std::unique_ptr<const script::Script>>(key, read).get();
   });

@@ -10,6 +10,7 @@
 #include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "project/project.hpp"
+#include "syntax/outline/notebook.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
@@ -24,9 +25,16 @@ bool is_within(std::string_view folder, std::string_view location) {
   return folder == location || path_under(folder, location);
 }
 
+bool hosts_merge(const FileSet& files, const std::string& location) {
+  const File::Summary* summary = syntax::is_host_file(location) ? files.file(location)->try_summary() : nullptr;
+  return summary != nullptr && summary->says_merge;
+}
+
 /// Whether a file without a SQL extension nevertheless begins with SQL.
 bool starts_as_sql(const File& file) {
-  if (is_sql_file(file.path()) || file.try_summary() == nullptr || !file.summary().may_define) return false;
+  if (is_sql_file(file.path()) || syntax::is_host_file(file.path()) || file.try_summary() == nullptr ||
+      !file.summary().may_define)
+    return false;
   try {
     const script::Script script(
         file.path(),
@@ -98,7 +106,7 @@ bool Workspace::is_wanted(const std::string& location, bool is_folder) const {
   try {
     const Config& config = config_of(parent_of(location));
     if (!is_folder && !is_sql_file(location) && !config.covers(config.include, location) &&
-        !is_dbt_load_without_sql(files_, location))
+        !is_dbt_load_without_sql(files_, location) && !hosts_merge(files_, location))
       return false;
     return !config.covers(config.exclude, location, is_folder);
   } catch (const InputError&) {
@@ -302,6 +310,9 @@ DialectChoice Workspace::choose_dialect(const Document& document) const {
     return {*configured, true, fmt::format("from {}", name_of(document.config().file->path()))};
   }
   if (const auto& of_tools = dialect_of_tools(parent_of(document.location()))) return *of_tools;
+  if (auto imported =
+          syntax::is_host_file(document.location()) ? dialect_of_imports(document.file().text()) : std::nullopt)
+    return std::move(*imported);
   if (const auto detected = detect_dialect(document.file().text()))
     return {*detected, false, "guessed from the syntax"};
   return {default_dialect, false, "the default"};

@@ -16,6 +16,11 @@ std::optional<std::string> escape(std::string_view text, const Quoting& quoting)
       escaped += "\\n";
       continue;
     }
+    // JSON takes no control character in a string.
+    if ((c == '\t' || c == '\r') && quoting.single_line && quoting.backslashes) {
+      escaped += c == '\t' ? "\\t" : "\\r";
+      continue;
+    }
     if (closes && quoting.doubles) {
       escaped += c;
     } else if ((closes || c == '\\') && quoting.backslashes) {

@@ -11,6 +11,8 @@
 
 namespace mergelint::syntax {
 
+struct BuiltMerge;
+
 /// Adds the statements of one text to an outline. Blocks are kept on a stack; a quoted body gets a finder of its own.
 class Finder {
  public:
@@ -68,6 +70,12 @@ class Finder {
   bool read_executed_constant(const FoundStatement& statement);
   void read_concatenation(const Concatenation& text, bool may_run);
   void mark_assembled(const std::string& variable);
+  void read_string_body(const std::shared_ptr<const Fragment>& body, bool runs);
+
+  // python.cpp
+  void read_python();
+  void read_python_text(const Concatenation& text);
+  void add_built(const BuiltMerge& built);
 
   Outline& outline_;
   Span text_;

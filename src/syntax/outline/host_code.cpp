@@ -1,132 +1,31 @@
-// Finds MERGEs in the string literals of a program in another language, such as Python.
-
+// Finds the texts that a program in another language, such as Python, puts together from strings.
 #include <algorithm>
-#include <utility>
 
-#include "syntax/outline/string_sql.hpp"
-#include "syntax/scan/placeholder.hpp"
+#include "dialect/word_list.hpp"
+#include "syntax/outline/host_tokens.hpp"
+#include "text/ascii.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::syntax {
 namespace {
 
-struct HostToken {
-  enum class Kind { Name, String, Symbol, End } kind = Kind::End;
-  Span span;
-  /// For a string: the lengths of its opening and closing quotes, with any prefix.
-  uint8_t opener = 0;
-  uint8_t closer = 0;
-
-  bool is(std::string_view symbol) const { return kind == Kind::Symbol && span.text() == symbol; }
-};
-
-/// Tokenizes a host language such as Python just enough to tell its strings from its comments.
-class HostScanner {
- public:
-  HostScanner(Span program, HostLanguage language) : program_(program), text_(program.text()), language_(language) {}
-
-  std::vector<HostToken> scan() {
-    while (at_ < text_.size()) read();
-    add(HostToken::Kind::End, at_);
-    return std::move(tokens_);
-  }
-
- private:
-  bool at(std::string_view prefix) const { return text_.substr(at_).starts_with(prefix); }
-  bool at_quote() const { return at("'") || at("\"") || (at("`") && language_ == HostLanguage::JavaScript); }
-  void skip_past(size_t found, size_t size) { at_ = found == std::string_view::npos ? text_.size() : found + size; }
-
-  HostToken& add(HostToken::Kind kind, size_t begin) {
-    at_ = std::min(at_, text_.size());
-    return tokens_.emplace_back(HostToken{kind,
-                                          {program_.fragment, program_.begin + static_cast<uint32_t>(begin),
-                                           program_.begin + static_cast<uint32_t>(at_)}});
-  }
-
-  void read() {
-    const size_t begin = at_;
-    const bool python = language_ == HostLanguage::Python;
-    if (is_space(text_[at_]) || at("\\")) {
-      ++at_;
-    } else if (at(python ? "#" : "//")) {
-      skip_past(text_.find_first_of("\r\n", at_), 1);
-    } else if (!python && at("/*")) {
-      skip_past(text_.find("*/", at_ + 2), 2);
-    } else if (at_quote()) {
-      read_string(begin);
-    } else if (is_name_part(text_[at_]) || at("$")) {
-      while (at_ < text_.size() && (is_name_part(text_[at_]) || at("$"))) ++at_;
-      if (at_ - begin <= 2 && at_quote() && language_ != HostLanguage::JavaScript) return read_string(begin);
-      add(HostToken::Kind::Name, begin);
-    } else if (at("/") && language_ == HostLanguage::JavaScript && expects_operand()) {
-      skip_regular_expression();
-      add(HostToken::Kind::Name, begin);
-    } else {
-      at_ += at("+=") || at("==") || at("++") ? 2 : 1;
-      add(HostToken::Kind::Symbol, begin);
-    }
-  }
-
-  bool expects_operand() const {
-    return !tokens_.empty() && tokens_.back().kind == HostToken::Kind::Symbol && !tokens_.back().is(")") &&
-           !tokens_.back().is("]");
-  }
-
-  void skip_regular_expression() {
-    for (++at_; at_ < text_.size() && !at("/") && !at("\n");) at_ += at("\\") ? 2 : 1;
-    ++at_;
-  }
-
-  /// Steps over ${...} in a template literal, which may hold other literals.
-  void skip_interpolation() {
-    for (size_t depth = 0; at_ < text_.size();) {
-      const char c = text_[at_++];
-      if (c == '{') ++depth;
-      if (c == '}' && --depth == 0) return;
-    }
-  }
-
-  void read_string(size_t begin) {
-    const bool triple = language_ != HostLanguage::JavaScript && at(std::string(3, text_[at_]));
-    const std::string_view closer = text_.substr(at_, triple ? 3 : 1);
-    const bool multi_line = triple || closer == "`";
-    at_ += closer.size();
-    const size_t opener = at_ - begin;
-    while (at_ < text_.size() && !at(closer) && (multi_line || !(at("\n") || at("\r")))) {
-      if (closer == "`" && at("${")) {
-        skip_interpolation();
-      } else {
-        at_ += at("\\\r\n") ? 3 : at("\\") ? 2 : 1;
-      }
-    }
-    const size_t closed = at_ < text_.size() && at(closer) ? closer.size() : 0;
-    at_ += closed;
-    HostToken& token = add(HostToken::Kind::String, begin);
-    token.opener = static_cast<uint8_t>(opener);
-    token.closer = static_cast<uint8_t>(closed);
-  }
-
-  Span program_;
-  std::string_view text_;
-  HostLanguage language_;
-  size_t at_ = 0;
-  std::vector<HostToken> tokens_;
-};
-
 class HostReader {
  public:
-  HostReader(Span program, HostLanguage language)
-      : tokens_(HostScanner(program, language).scan()), language_(language) {}
+  HostReader(Span program, HostLanguage language) : tokens_(host_tokens(program, language)), language_(language) {}
 
   std::vector<Concatenation> read() {
     std::vector<Concatenation> found;
     while (token().kind != HostToken::Kind::End) {
       if (token().kind == HostToken::Kind::String) {
-        found.push_back(read_concatenation(starts_joined_list()));
+        const size_t first = at_;
+        Concatenation text = read_concatenation(starts_joined_list());
+        text.runs = is_argument_of(first, "sql execute executemany execute_string query");
+        if (!is_prose(first)) found.push_back(std::move(text));
         continue;
       }
       const bool reassigns = token(1).is("=") && token(2).span.text() == token().span.text();
       if (token().kind == HostToken::Kind::Name && (token(1).is("+=") || reassigns)) {
-        found.push_back({.variable = to_lower(token().span.text()), .continues = true});
+        found.push_back({.variable = to_lower(token().span.text()), .continues = true, .start = token().span.begin});
       }
       ++at_;
     }
@@ -135,6 +34,17 @@ class HostReader {
 
  private:
   const HostToken& token(size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
+
+  bool is_argument_of(size_t first, std::string_view functions) const {
+    return first > 1 && tokens_[first - 1].is("(") && is_listed(functions, tokens_[first - 2].span.text());
+  }
+
+  /// Whether the text that was just read is a docstring or a message.
+  bool is_prose(size_t first) const {
+    const bool stands_alone =
+        tokens_[first].indent >= 0 && (token().indent >= 0 || token().kind == HostToken::Kind::End);
+    return stands_alone || is_argument_of(first, "print debug info warn warning error exception critical");
+  }
 
   /// Whether a list such as [a, b].join(...) or ''.join([a, b]) starts here. Its items are taken for lines.
   bool starts_joined_list() const {
@@ -146,14 +56,14 @@ class HostReader {
   }
 
   Concatenation read_concatenation(bool commas_join) {
-    Concatenation result;
+    Concatenation result{.start = token().span.begin};
     size_t before = at_;
     if (commas_join || (before > 0 && tokens_[before - 1].is("("))) --before;
     if (before > 1 && tokens_[before - 1].is("=")) result.variable = to_lower(tokens_[before - 2].span.text());
     result.continues = before > 0 && (tokens_[before - 1].is("+") || tokens_[before - 1].is("+="));
     do {
       if (token().kind == HostToken::Kind::String) {
-        add_string(result);
+        add_string(tokens_[at_++], language_, result);
       } else {
         const Span first = token().span;
         skip_operand();
@@ -166,24 +76,11 @@ class HostReader {
   }
 
   bool accept_join(bool commas_join) {
-    if (token().kind == HostToken::Kind::String) return language_ == HostLanguage::Python;
+    if (token().kind == HostToken::Kind::String) return language_ == HostLanguage::Python && token().indent < 0;
     const bool joins = token().is("+") || (commas_join && token().is(",") && !token(1).is("]"));
     if (!joins || token(1).kind == HostToken::Kind::End) return false;
     ++at_;
     return true;
-  }
-
-  void add_string(Concatenation& result) {
-    const HostToken& string = tokens_[at_++];
-    const Span inside{string.span.fragment, string.span.begin + string.opener, string.span.end - string.closer};
-    const std::string opener = to_lower(string.span.text().substr(0, string.opener));
-    const std::string closer = opener.substr(opener.find_first_of("'\"`"));
-    const bool raw = opener.find('r') != std::string_view::npos;
-    const bool interpolates = closer == "`" ? inside.text().find("${") != std::string_view::npos
-                                            : opener.find_first_of("fs") != std::string_view::npos;
-    if (interpolates) result.formatted = true;
-    const Quoting quoting{.closer = closer, .backslashes = !raw, .single_line = closer.size() == 1 && closer != "`"};
-    result.parts.push_back({{inside, quoting, language_ == HostLanguage::Python}});
   }
 
   void skip_operand() {

@@ -27,6 +27,10 @@ struct Concatenation {
   bool formatted = false;
   /// It is an argument of a call, or in brackets.
   bool bracketed = false;
+  /// It is handed to a function that runs SQL, there and then.
+  bool runs = false;
+  /// Where it begins in a program.
+  uint32_t start = 0;
 };
 
 enum class HostLanguage { JavaScript, Python, Jvm };

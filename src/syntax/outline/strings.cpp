@@ -4,9 +4,11 @@
 #include <utility>
 
 #include "syntax/outline/classify.hpp"
+#include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "text/ascii.hpp"
+#include "text/error.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -34,6 +36,7 @@ bool skip_to_executed(Cursor& words) {
 
 void Finder::read_program(HostLanguage language) {
   add_unread(StatementKind::Call, text_);
+  if (language == HostLanguage::Python) return read_python();
   if (find_word(text_.text(), "merge") == std::string_view::npos) return;
   for (const Concatenation& text : concatenations(text_, language)) read_concatenation(text, true);
 }
@@ -70,6 +73,24 @@ void Finder::mark_assembled(const std::string& variable) {
   held_merges_.erase(held);
 }
 
+/// Unless it `runs` there and then, it is put under a branch. A tool such as Airflow expands its template first.
+void Finder::read_string_body(const std::shared_ptr<const Fragment>& body, bool runs) {
+  try {
+    if (jinja::has_statements(body->text())) {
+      jinja::Host no_values;
+      jinja::Answers answers;
+      outline_.fragments.push_back(body);
+      return add_rendering(
+          outline_,
+          jinja::render(jinja::parse_template(body->whole()), body->whole(), no_values, answers, outline_.dialect).main,
+          true);
+    }
+  } catch (const SqlError&) {
+    runs = false;  // The tags stay in the text, where the parser reports them.
+  }
+  read_body(body, add_scope(Scope::Kind::String, runs ? scope() : add_scope(Scope::Kind::Branch, scope())));
+}
+
 /// `may_run` is false for text that a query only produces.
 void Finder::read_concatenation(const Concatenation& text, bool may_run) {
   if (text.continues) {
@@ -97,9 +118,8 @@ void Finder::read_concatenation(const Concatenation& text, bool may_run) {
     return;
   }
 
-  // Put it under a branch, since nothing says whether or when the text is run.
   const size_t first = outline_.statements.size();
-  read_body(body, add_scope(Scope::Kind::String, add_scope(Scope::Kind::Branch, scope())));
+  read_string_body(body, text.runs);
   const bool spliced = text.formatted || std::ranges::any_of(text.parts, &Concatenation::Part::spliced);
   for (size_t index = first; index < outline_.statements.size(); ++index) {
     FoundStatement& statement = outline_.statements[index];
