@@ -148,7 +148,8 @@ void report_circle(const lint::Context& context, lint::Findings& findings) {
 bool is_in_key(const lint::Context& context, Span name) {
   const std::vector<plan::ExprPtr> tests = plan::conjuncts(context.merge().on);
   return std::ranges::any_of(tests, [&](const plan::ExprPtr& test) {
-    return test->span.contains(name) && test->span.text().starts_with(context.merge().source_qualifier);
+    return test->span.contains(name) &&
+           test->span.text().find(context.merge().source_qualifier) != std::string_view::npos;
   });
 }
 

@@ -21,6 +21,7 @@ where picked_at > (select max(picked_at) from {{ this }})
 {% endif %}
 
 -- case: a partition of a day is overwritten by its newest rows
+-- file: mergelint.toml
 -- file: dbt_project.yml
 name: orchard
 profile: orchard
@@ -34,6 +35,7 @@ where picked_at > (select max(picked_at) from {{ this }}) -- expect: witness "al
 {% endif %}
 
 -- case: whole days are overwritten
+-- file: mergelint.toml
 -- file: dbt_project.yml
 name: orchard
 profile: orchard
@@ -55,6 +57,7 @@ where picked_at > (select max(picked_at) from {{ this }}) -- expect: witness "th
 {% endif %}
 
 -- case: replace_where deletes a week and selects a day
+-- file: mergelint.toml
 -- file: dbt_project.yml
 name: orchard
 profile: orchard

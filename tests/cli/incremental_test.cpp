@@ -43,6 +43,14 @@ TEST_CASE_METHOD(Orchard, "late and changed rows count only if they are asked fo
   CHECK(verdict("--changed-rows") == "same");
 }
 
+TEST_CASE_METHOD(Orchard, "a row that changes leaves the range of a predicate") {
+  model("unique_key='pick_id', incremental_predicates=['DBT_INTERNAL_DEST.updated_at >= current_date - 3']",
+        "select pick_id, updated_at from pick {% if is_incremental() %} where updated_at >= current_date - 3 {% endif "
+        "%}");
+  CHECK(verdict() == "same");
+  CHECK(verdict("--changed-rows") == "different");
+}
+
 TEST_CASE_METHOD(Orchard, "what a replay does not run makes its verdict unknown") {
   model("unique_key='pick_id', pre_hook='delete from picked'", "select pick_id, picked_at from pick " + newer);
   CHECK(verdict() == "unknown");

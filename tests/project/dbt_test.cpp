@@ -93,7 +93,7 @@ TEST_CASE_METHOD(DbtProject, "a microbatch model reads one batch of each table t
   CHECK(holds(sql, "(SELECT * FROM logs WHERE at >= CAST('2025-05-01 00:00:00' AS TIMESTAMP)) l"));
   CHECK(holds(sql, "WHERE heard_at >= "));
   CHECK(holds(sql, ", radio.ships s"));
-  CHECK(holds(sql, "NOT MATCHED BY SOURCE AND DBT_INTERNAL_DEST.at >= "));
+  CHECK(holds(sql, "NOT MATCHED BY SOURCE\n  AND DBT_INTERNAL_DEST.at >= "));
 }
 
 TEST_CASE_METHOD(DbtProject, "a file may hold several snapshots, with settings from the project") {
@@ -163,8 +163,8 @@ TEST_CASE_METHOD(DbtProject, "each adapter writes its own MERGE") {
     folder.write("requirements.txt", "dbt-" + type + "==1.9\n");
     return std::string(derived(keyed + "{{ config(" + settings + ") }} select id, fee from tolls"));
   };
-  CHECK(holds(on_adapter("sqlserver", ""), "MERGE INTO"));
-  CHECK_FALSE(holds(on_adapter("spark", ""), "MERGE INTO"));
+  CHECK(holds(on_adapter("sqlserver", ""), "WHEN MATCHED"));
+  CHECK(holds(on_adapter("spark", ""), "ON 1 = 0\nWHEN NOT MATCHED"));
   CHECK(holds(on_adapter("spark", "incremental_strategy='merge'"), "DBT_INTERNAL_SOURCE.id = DBT_INTERNAL_DEST.id"));
   CHECK(holds(on_adapter("databricks", "incremental_predicates=['a or b']"),
               "ON (a or b AND DBT_INTERNAL_SOURCE.id <=> DBT_INTERNAL_DEST.id)"));

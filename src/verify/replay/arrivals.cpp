@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/walk.hpp"
 #include "verify/inputs/samples.hpp"
 #include "verify/search/row_edits.hpp"
 
@@ -14,7 +15,13 @@ constexpr size_t most_cuts = 4;
 }  // namespace
 
 Arrivals::Arrivals(Harness& harness, const IncrementalLoad& load, const ReplayGoal& goal)
-    : harness_(harness), goal_(goal), key_(harness.key_slots(*load.load->as<plan::Merge>())) {
+    : harness_(harness), goal_(goal) {
+  for (const plan::ExprPtr& test : plan::conjuncts(load.load->as<plan::Merge>()->on)) {
+    const auto* compare = test->as<plan::Compare>();
+    if (compare == nullptr || !plan::is_equality(compare->op) || plan::columns_read(*test).size() < 2) continue;
+    for (const plan::ExprPtr& side : {compare->left, compare->right})
+      unite(key_, harness.analysis.flow(*side).carriers);
+  }
   for (const IncrementalLoad::Order& each : load.order) {
     const std::optional<size_t> input = harness.space.find(Input::Kind::Table, each.table_id);
     const auto is_of_table = [&](SlotId id) { return harness.space.slot(id).input == input; };
@@ -139,6 +146,12 @@ Case Arrivals::with_copies(Case values, size_t turn) const {
     const std::optional<Value> other = days == 0 ? step_from(time, true) : shifted(time, -days);
     if (!other) continue;
     copy[slot.column] = harness_.domains.fit(id, *other).value_or(copy[slot.column]);
+    // Every other round, the copy has a key of its own.
+    for (const SlotId part : turn / std::size(days_back) % 2 == 1 ? key_ : Slots()) {
+      const Slot& keyed = harness_.space.slot(part);
+      if (keyed.input == slot.input && part != id)
+        copy[keyed.column] = harness_.domains.put(part, copy[keyed.column], harness_.domains.plain(part, 3));
+    }
     values[slot.input].add(copy);
   }
   return values;

@@ -112,6 +112,8 @@ class Replayer {
   }
 
   void read_columns() {
+    constexpr size_t few = 4;
+    reads_.resize(target_.columns.size());
     std::vector<bool> varies(target_.columns.size());
     std::vector<bool> is_written(target_.columns.size());
     for (const plan::Clause& clause : merge_.clauses) {
@@ -119,8 +121,7 @@ class Replayer {
         const Flow& flow = harness_.analysis.flow(*set.value);
         varies[set.column] = varies[set.column] || flow.fresh || flow.timed;
         is_written[set.column] = true;
-        if (std::ranges::count(goal_.columns, target_.columns[set.column].key) > 0 && flow.reads.size() <= 4)
-          unite(about_, flow.reads);
+        if (flow.reads.size() <= few) unite(reads_[set.column], flow.reads);
       }
     }
     std::vector<plan::ColumnId> in_key;
@@ -135,6 +136,7 @@ class Replayer {
       if (std::ranges::count(in_key, merge_.target.scan->columns[column]) > 0) key_.push_back(column);
       if (std::ranges::count(goal_.columns, target_.columns[column].key) > 0) blamed_.push_back(column);
     }
+    for (const size_t column : blamed_) unite(about_, reads_[column]);
     is_keyed_ = !key_.empty() && !merge_.inserts_matched;
   }
 
@@ -251,12 +253,14 @@ class Replayer {
     Slots always = about_;
     unite(always, arrivals_.order());
     unite(always, harness_.key_slots(merge_));
-    Example example = example_of(harness_, values, reproduces, always);
     std::optional<Drifted> found = find_drift(values);
     if (!found) return {.reason = "the rows that were found could not be run again"};
+    const std::vector<size_t> shown = shown_columns(*found);
+    for (const size_t column : shown) unite(always, reads_[column]);
+    Example example = example_of(harness_, values, reproduces, always);
     const Input& target = harness_.space.inputs()[*harness_.space.find(Input::Kind::Table, target_.id)];
-    example.tables.insert(example.tables.begin(), {with_settled_types(harness_.space, target),
-                                                   engine::Rows(target_.columns.size()), shown_columns(*found)});
+    example.tables.insert(example.tables.begin(),
+                          {with_settled_types(harness_.space, target), engine::Rows(target_.columns.size()), shown});
     const auto with_rows = [&](const Case& rows) {
       Example own = example;
       for (Example::Table& table : own.tables)
@@ -302,6 +306,8 @@ class Replayer {
   std::vector<size_t> blamed_;
   bool is_keyed_ = false;
   bool key_takes_nulls_ = false;
+  /// What each column of the target is computed from, if that is little; and all that of the goal's columns.
+  std::vector<Slots> reads_;
   Slots about_;
   Feedback feedback_;
   Rng rng_;
