@@ -29,6 +29,9 @@ def run(trials: list[Trial], prefix: Path, adapter: Path, client: Path) -> list[
         (folder / "profiles.yml").write_text(
             f"orchard: {{target: a, outputs: {{a: {{type: duckdb, path: {database}}}}}}}\n"
         )
+        # The adapter asks for its own version, which a checkout does not have.
+        (folder / "dbt_duckdb-0.0.0.dist-info").mkdir()
+        (folder / "dbt_duckdb-0.0.0.dist-info/METADATA").write_text("Name: dbt-duckdb\nVersion: 0.0.0\n")
         for number, trial in enumerate(trials):
             (folder / f"models/m{number}.sql").write_text(pinned(trial.model, number))
 
@@ -41,7 +44,7 @@ def run(trials: list[Trial], prefix: Path, adapter: Path, client: Path) -> list[
 
         def dbt_run(*flags: str) -> list[Rows]:
             command = [str(prefix / "bin/dbt"), "--quiet", "run", *flags]
-            subprocess.run(command, cwd=folder, env={**os.environ, "PYTHONPATH": str(adapter)}, check=True)
+            subprocess.run(command, cwd=folder, env={**os.environ, "PYTHONPATH": f"{adapter}:{folder}"}, check=True)
             return duckdb(client, database, "".join(f"FROM m{number};" for number in range(len(trials))))
 
         execute([trial.set_up for trial in trials])
