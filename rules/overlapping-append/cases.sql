@@ -54,3 +54,13 @@ name: orchard
 {{ config(materialized='incremental', incremental_strategy='append') }}
 select pick_id, picked_at, current_timestamp as loaded_at from pick
 {% if is_incremental() %} where picked_at >= (select max(loaded_at) from {{ this }}) {% endif %}
+
+-- case: a time without DDL is compared with the last stored date
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='append') }}
+select pick_id, picked_at::date as picked_on from pick
+{% if is_incremental() %}
+where picked_at > (select max(picked_on) from {{ this }}) -- expect: witness
+{% endif %}

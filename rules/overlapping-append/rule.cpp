@@ -67,6 +67,7 @@ extern const lint::Rule rule{
     .name = "overlapping-append",
     .summary = "a load that only adds rows reads some of them again",
     .check = check,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::overlapping_append

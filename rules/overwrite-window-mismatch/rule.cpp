@@ -98,6 +98,7 @@ extern const lint::Rule rule{
     .name = "overwrite-window-mismatch",
     .summary = "ON FALSE inserts outside the range that it deletes",
     .check = check,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::overwrite_window_mismatch

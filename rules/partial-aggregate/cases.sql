@@ -92,3 +92,13 @@ from {{ ref('pick') }} -- expect: witness
 group by 1
 -- file: models/pick.sql
 {{ config(event_time='picked_at') }} select * from raw.pick
+
+-- case: a look-back of hours starts within an hour
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='hour') }}
+select date_trunc('hour', picked_at) as hour, count(*) as picks from pick
+{% if is_incremental() %}
+where picked_at >= dateadd(hour, -3, current_timestamp) -- expect: witness
+{% endif %} group by 1

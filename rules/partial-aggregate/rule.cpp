@@ -160,7 +160,9 @@ lint::Finding describe(const lint::Context& context, const Suspect& suspect) {
   const catalog::Table& target = *context.merge().target.table;
   std::vector<plan::ExprPtr> varying = suspect.keys;
   std::erase_if(varying, [](const plan::ExprPtr& key) { return analysis::is_fixed(*key); });
-  const std::string keys = analysis::listed(analysis::names_of(context.statement(), varying));
+  const bool has_names =
+      std::ranges::all_of(varying, [](const plan::ExprPtr& key) { return key->as<plan::ColumnRef>() != nullptr; });
+  const std::string keys = has_names ? analysis::listed(analysis::names_of(context.statement(), varying)) : "group";
   const std::string group =
       suspect.cut.bucket != Grain::Instant ? std::string(analysis::grain_name(suspect.cut.bucket)) : keys;
   const std::string rows = group.empty() ? "the rows" : fmt::format("the rows of each {}", group);

@@ -78,3 +78,42 @@ name: orchard
 select pick_id, picked_at from {{ ref('pick') }}
 -- file: models/pick.sql
 {{ config(event_time='picked_at') }} select * from raw.pick
+
+-- case: dbt-bigquery's variable for the last partition
+-- file: mergelint.toml
+-- file: dbt_project.yml
+name: orchard
+profile: orchard
+-- file: profiles.yml
+orchard: {target: dev, outputs: {dev: {type: bigquery}}}
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'picked_at', 'data_type': 'timestamp'}) }}
+select pick_id, picked_at from pick
+{% if is_incremental() %}
+where picked_at > _dbt_max_partition -- expect: witness
+{% endif %}
+
+-- case: a range of integers
+-- file: mergelint.toml
+-- file: dbt_project.yml
+name: orchard
+profile: orchard
+-- file: profiles.yml
+orchard: {target: dev, outputs: {dev: {type: bigquery}}}
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'lot', 'data_type': 'int64', 'range': {'start': 0, 'end': 900, 'interval': 10}}) }}
+select lot, kilos from pick
+{% if is_incremental() %}
+where lot > (select max(lot) from {{ this }}) -- expect: witness
+{% endif %}
+
+-- case: Databricks replaces by the clustering column
+-- file: mergelint.toml
+-- file: dbt_project.yml
+name: orchard
+profile: orchard
+-- file: profiles.yml
+orchard: {target: dev, outputs: {dev: {type: databricks}}}
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', liquid_clustered_by='picked_on') }}
+select pick_id, picked_on from pick {% if is_incremental() %} where picked_on >= current_date - 1 {% endif %}

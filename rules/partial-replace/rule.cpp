@@ -54,11 +54,12 @@ void check_keys(const lint::Context& context, lint::Findings& findings) {
       .label = fmt::format("lets through only the newest of the rows of each {}", group),
       .notes = {{fmt::format("{} replaces every row with the same {}", form_name(context.merge().form), key),
                  context.merge().on->span}},
-      .help = is_timed ? fmt::format("read whole {0}s: compare {1} by >= with the start of a {0}", group,
-                                     cut->slice->column_name())
-                       : fmt::format(
-                             "read all rows of each {} that has new ones, or set a unique_key that identifies one row",
-                             key)});
+      .help = is_timed
+                  ? fmt::format("read whole {0}s: compare {1} by >= with the start of a {0}", group,
+                                cut->slice->column_name())
+                  : fmt::format(
+                        "read all rows of each {} that has new ones, or merge by a unique_key that identifies one row",
+                        key)});
   lint::show_drift(std::move(replayed), "The second run loses the earlier row.", finding);
 }
 
@@ -68,7 +69,8 @@ void check_range(const lint::Context& context, const plan::Clause& deletion, lin
   // With the deleted range's own bound, a filter on another column is taken to be of the same event.
   const auto is_alike = [&](const analysis::Slice* slice) {
     return slice->reads_unknown ||
-           (deletion.guard && deletion.guard->span.text().find(slice->bound->span.text()) != std::string_view::npos);
+           (deletion.guard && !deletion.guard->as<plan::InList>() &&
+            deletion.guard->span.text().find(slice->bound->span.text()) != std::string_view::npos);
   };
   if (std::ranges::all_of(limits, is_alike)) return;
   lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});

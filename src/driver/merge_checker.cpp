@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/clauses.hpp"
 #include "dialect/word_list.hpp"
 #include "driver/change/change.hpp"
 #include "lint/facts.hpp"
@@ -29,6 +30,11 @@ std::string target_of(const syntax::FoundStatement& found, const ast::Statement*
     if (const auto* table = std::get_if<ast::TableRef>(&merge->target.node)) return dotted(table->name);
   }
   return found.objects.empty() ? "" : dotted(found.objects.front());
+}
+
+/// See lint::Rule::takes_replacing_loads.
+bool is_replacing(const plan::Merge& merge) {
+  return merge.inserts_matched || (merge.form != LoadForm::Merge && !analysis::has_clause(merge, plan::Match::Matched));
 }
 
 void name_cell(PlacedFinding& finding) {
@@ -144,7 +150,7 @@ void MergeChecker::run_rules(std::vector<Subject>& subjects) {
         const auto says_it_better = [&](const PlacedFinding& other) {
           return other.merge == subject.merge && is_listed(active.rule->yields_to, other.rule);
         };
-        if (subject.superseded || (subject.context->merge().inserts_matched && !active.rule->takes_replacing_loads) ||
+        if (subject.superseded || (is_replacing(subject.context->merge()) && !active.rule->takes_replacing_loads) ||
             (yielding && std::ranges::any_of(std::span(file_.findings).subspan(first), says_it_better)))
           return;
         run_rule(active, &lint::Rule::check, subject, *subject.context);
@@ -176,7 +182,7 @@ void MergeChecker::find_key(Subject& subject) {
   if (const Span later = timeline_.superseded_by(merge.position.index)) {
     merge.reason = fmt::format("replaced by {}", later.where());
     subject.superseded = true;
-  } else if (find_active(rules_, "unpruned-target") != nullptr && !subject.context->merge().inserts_matched &&
+  } else if (find_active(rules_, "unpruned-target") != nullptr && !is_replacing(subject.context->merge()) &&
              lint::lacks_layout(*subject.context)) {
     merge.unknown_layout = subject.context->merge().target.table->id;
   }

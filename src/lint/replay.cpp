@@ -7,9 +7,11 @@
 #include "analysis/clauses.hpp"
 #include "analysis/conditions.hpp"
 #include "analysis/naming_hints.hpp"
+#include "catalog/column_names.hpp"
 #include "lint/facts.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
+#include "value/datetime/calendar.hpp"
 #include "verify/search/row_edits.hpp"
 #include "verify/witness/example_sql.hpp"
 
@@ -39,6 +41,26 @@ std::vector<Replacement> as_full_build(const Context& context) {
     changes.push_back({slice.condition->span, "1 = 1"});
   }
   return changes;
+}
+
+/// A sliced column without DDL is guessed to be a date if it is compared with one. That would hide all that happens
+/// within a day, so unless its name says so too, it is made a timestamp.
+catalog::TablePtr with_times_of_day(const Context& context, catalog::TablePtr table) {
+  for (const analysis::Slice& slice : slices_of(context).all()) {
+    for (const analysis::Origin& origin : slice.time.columns) {
+      catalog::Column column = origin.table->columns[origin.position];
+      if (origin.table->id != table->id || column.type_known || column.type.kind != TypeKind::Date ||
+          catalog::kind_by_name(column.name) == TypeKind::Date) {
+        continue;
+      }
+      column.type = default_type(context.dialect(), TypeKind::Timestamp);
+      const auto changed = std::make_shared<catalog::Table>(*table);
+      const std::optional<size_t> own = table->find_column(column.key);
+      (own ? changed->columns[*own] : changed->columns.emplace_back()) = column;
+      table = changed;
+    }
+  }
+  return table;
 }
 
 verify::IncrementalLoad describe(const Context& context, const Rewrite& both) {
@@ -88,9 +110,15 @@ Replayed replay(const Context& context, verify::ReplayGoal goal) {
   if (const std::optional<size_t> cases = cases_worth_trying(context.statement()))
     goal.budget = std::min(goal.budget, *cases);
   try {
-    const Rewrite both(context, as_full_build(context), {.read_snapshots = true});
+    const auto typed = [&](catalog::TablePtr table, const ast::QualifiedName&) {
+      return with_times_of_day(context, std::move(table));
+    };
+    const Rewrite both(context, as_full_build(context), {.read_snapshots = true, .change_table = typed});
+    // At noon sharp, a window on the clock would begin on the edge of every hour and minute.
+    engine::Environment environment = environment_of(context);
+    environment.clock += 34 * micros_per_minute + 56 * micros_per_second;
     const verify::IncrementalLoad load = describe(context, both);
-    Replayed replayed{verify::replay(load, goal, {.environment = environment_of(context)})};
+    Replayed replayed{verify::replay(load, goal, {.environment = std::move(environment)})};
     if (replayed.search.found()) replayed.witness = witness_of(replayed.search, load);
     return replayed;
   } catch (const SqlError& error) {

@@ -68,9 +68,10 @@ bool keeps_source(const Context& context, std::span<const Replacement> replaceme
                               [&](const Replacement& each) { return edits_source(context.merge(), each); });
 }
 
-Rewrite::Rewrite(const Context& context, std::span<const Replacement> replacements, RewriteOptions options)
+Rewrite::Rewrite(const Context& context, std::span<const Replacement> replacements, const RewriteOptions& options)
     : context_(context), options_(options) {
   catalogs_.push_back(context.timeline().catalog_before(context.index(), options.ddl_trust));
+  if (options.change_table) catalogs_.push_back(catalog::with_changed_tables(catalogs_.back(), options.change_table));
   std::vector<Replacement> changes;
   if (options.any_source) {
     catalogs_.push_back(std::make_shared<ExtendedCatalog>(catalogs_.back(), free_source_table(context)));

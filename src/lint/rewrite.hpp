@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -18,6 +19,8 @@ struct RewriteOptions {
   /// Both versions read a free table with the source's columns, in place of the source. What holds of them then holds
   /// whatever the source does, unless the rewrite changes the source.
   bool any_source = false;
+  /// Changes what the catalog gives for each name. May be empty.
+  std::function<catalog::TablePtr(catalog::TablePtr, const ast::QualifiedName&)> change_table;
 };
 
 /// A MERGE as it is and as it would be after some replacements, bound together. A replacement of its first word may put
@@ -25,7 +28,7 @@ struct RewriteOptions {
 class Rewrite {
  public:
   /// Throws SqlError if the result does not parse.
-  Rewrite(const Context& context, std::span<const Replacement> replacements, RewriteOptions options = {});
+  Rewrite(const Context& context, std::span<const Replacement> replacements, const RewriteOptions& options = {});
   Rewrite(const Rewrite&) = delete;
   Rewrite& operator=(const Rewrite&) = delete;
 

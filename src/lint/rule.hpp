@@ -88,7 +88,7 @@ struct Rule {
   void (*check_change)(const Context& older, const Context& newer, Findings&) = nullptr;
   /// Rules, separated by spaces, that say it better: `check` is not run on a MERGE for which one of them has a finding.
   std::string_view yields_to;
-  /// Whether `check` also runs on a load that inserts the rows that it matches: see plan::Merge::inserts_matched.
+  /// Whether `check` also runs on a load that never updates a row in place: an append, an overwrite or a snapshot.
   bool takes_replacing_loads = false;
 };
 

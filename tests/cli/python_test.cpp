@@ -34,9 +34,11 @@ TEST_CASE_METHOD(Program, "a MERGE is read out of each kind of string") {
 }
 
 TEST_CASE_METHOD(Program, "comments, docstrings, messages and pandas hold no load") {
-  CHECK(holds(report("# " + doubled_load + "\ndef load(a, b):\n    '''" + doubled_load + "'''\n    log.info('" +
-                     doubled_load + "')\n    matched = a.merge(b, 'left', 'id')\n    return pd.merge(a, b, on='id')\n"),
-              "0 MERGEs found"));
+  CHECK(holds(
+      report("# " + doubled_load + "\ndef load(a, b):\n    '''" + doubled_load + "'''\n    log.info('" + doubled_load +
+             "')\n    raise KeyError('MERGE INTO kiln failed when matched')\n    matched = a.merge(b, 'left', 'id')\n  "
+             "  return pd.merge(a, b, on='id')\n"),
+      "0 MERGEs found"));
 }
 
 TEST_CASE_METHOD(Program, "a view that the program defines counts, until a DataFrame takes its name") {

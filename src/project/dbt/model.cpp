@@ -105,6 +105,25 @@ class Model {
     return query;
   }
 
+  /// dbt-bigquery declares a variable that holds the table's greatest value of the partition column.
+  Query with_max_partition(const Query& query) {
+    constexpr std::string_view variable = "_dbt_max_partition";
+    const std::string field = under(context_.setting("partition_by"), {"field"}).text;
+    if (field.empty() || syntax::find_word(query.span.text(), variable) == std::string_view::npos) return query;
+    FragmentBuilder sql;
+    Span rest = query.span;
+    for (size_t at = 0; (at = syntax::find_word(rest.text(), variable)) != std::string_view::npos;) {
+      const auto begin = rest.begin + static_cast<uint32_t>(at);
+      const Span word{rest.fragment, begin, begin + static_cast<uint32_t>(variable.size())};
+      sql.splice({rest.fragment, rest.begin, begin});
+      sql.generate(fmt::format("(SELECT MAX({}) FROM {})", field, context_.table()), rest.fragment->origin(word));
+      rest.begin = word.end;
+    }
+    sql.splice(rest);
+    const std::shared_ptr<const Fragment> text = sql.finish();
+    return {text, text->whole(), query.guess};
+  }
+
   bool is_unreadable(const Query& query) const {
     if (query.guess == Guess::Text) return true;
     try {
@@ -126,7 +145,7 @@ class Model {
     add_hooks("pre_hook");
     for (const Rendering& other_arm : other_arms) syntax::add_rendering(outline_, other_arm, true);
     if (materialized.text == "incremental") {
-      add_incremental(is_unreadable(query) ? compiled_query().value_or(query) : query);
+      add_incremental(with_max_partition(is_unreadable(query) ? compiled_query().value_or(query) : query));
     } else if (materialized.is(Value::Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
       // A table that each run rebuilds has the keys of its query, as a view has.
       FragmentBuilder sql = derivation_.printed(

@@ -26,6 +26,15 @@ void delete_range(ast::Merge& merge, ast::ExprPtr range) {
       {.match = ast::Match::NotMatchedBySource, .action = ast::Action::Delete, .guard = std::move(range)});
 }
 
+/// BigQuery may put a range of integers in each partition.
+ast::ExprPtr partition_of(ast::ExprPtr value, const Value& layout) {
+  const Value& range = under(layout, {"range"});
+  if (!range.is(Value::Kind::Dict)) return value;
+  const ast::ExprPtr offset =
+      build::infix(std::move(value), "-", build::bracketed(build::verbatim(under(range, {"start"}).printed())));
+  return build::call("FLOOR", {build::infix(offset, "/", build::verbatim(under(range, {"interval"}).printed()))});
+}
+
 bool is_column_name(std::string_view sql) {
   const bool is_quoted = sql.size() > 2 && std::string_view("\"`[").find(sql[0]) != std::string_view::npos &&
                          sql.find_first_of("\"`]", 1) == sql.size() - 1;
@@ -70,7 +79,10 @@ void MergeTree::replace_keys(ast::Merge& merge, const std::vector<Value>& predic
 }
 
 void MergeTree::replace_partitions(ast::Merge& merge) {
-  const Value layout = own_setting(adapter_.overwritten_partitions);
+  Value layout = own_setting(adapter_.overwritten_partitions);
+  // Databricks replaces by the clustering columns too, on a recent runtime.
+  if (layout.truth() != true && !adapter_.overwritten_partitions.empty())
+    layout = context_.setting("liquid_clustered_by");
   if (layout.truth() != true) return delete_range(merge, nullptr);
   const build::Exprs stored = layout_keys(layout, target_alias_);
   if (const Value listed = context_.setting("partitions"); listed.truth() != false) {
@@ -82,7 +94,8 @@ void MergeTree::replace_partitions(ast::Merge& merge) {
   for (size_t i = 0; i < stored.size(); ++i) {
     // BigQuery, whose layout is a dict, passes over the partition of NULLs.
     const auto op = layout.is(Value::Kind::Dict) ? ast::CompareOp::Equal : ast::CompareOp::NotDistinct;
-    tests.push_back(standing_for(origin_of(layout), build::compare(given[i], op, stored[i])));
+    tests.push_back(standing_for(origin_of(layout),
+                                 build::compare(partition_of(given[i], layout), op, partition_of(stored[i], layout))));
   }
   delete_matches(merge, origin_of(layout), tests);
 }

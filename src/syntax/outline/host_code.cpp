@@ -43,7 +43,9 @@ class HostReader {
   bool is_prose(size_t first) const {
     const bool stands_alone =
         tokens_[first].indent >= 0 && (token().indent >= 0 || token().kind == HostToken::Kind::End);
-    return stands_alone || is_argument_of(first, "print debug info warn warning error exception critical");
+    const std::string_view callee = first > 1 && tokens_[first - 1].is("(") ? tokens_[first - 2].span.text() : "";
+    return stands_alone || callee.ends_with("Error") || callee.ends_with("Exception") ||
+           is_argument_of(first, "print debug info warn warning error exception critical");
   }
 
   /// Whether a list such as [a, b].join(...) or ''.join([a, b]) starts here. Its items are taken for lines.

@@ -277,12 +277,23 @@ class MergeWriter {
     return true;
   }
 
-  /// A constant, which stands as a variable. False for anything else.
+  /// False unless it is a constant. One that `lit` takes from a variable stands as a parameter.
   bool add_value(Tokens tokens) {
     const std::vector<Step> steps = chain_of(tokens);
-    const bool is_constant = is_text(tokens) || (tokens.size() == 1 && is_digit(tokens[0].span.text()[0])) ||
-                             (!steps.empty() && is_listed("lit True False", steps.back().name.text()));
-    if (is_constant) add("?");
+    if (!steps.empty() && steps.back().name.text() == "lit") {
+      if (!add_value(steps.back().argument(0, ""))) add("?");
+      return true;
+    }
+    if (tokens.size() != 1) return false;
+    const std::string_view text = tokens[0].span.text();
+    if (is_text(tokens)) {
+      const std::string_view content = tokens[0].quoted(HostLanguage::Python).inside.text();
+      const bool is_plain = !tokens[0].interpolates() && content.find_first_of("'\\") == std::string_view::npos;
+      add(is_plain ? "'" + std::string(content) + "'" : "?");
+      return true;
+    }
+    const bool is_constant = is_digit(text[0]) || is_listed("True False None", text);
+    if (is_constant) add(text == "None" ? "NULL" : text);
     return is_constant;
   }
 

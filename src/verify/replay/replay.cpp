@@ -89,6 +89,8 @@ class Replayer {
     if (result_.reason.empty()) result_.status = Search::Status::NotFound;
     result_.assumes = harness_.constraints.assumed();
     if (is_keyed_) result_.assumes.emplace_back("a full build holds each key once, and no NULL in it");
+    for (const std::string& name : uncompared_)
+      result_.assumes.push_back(name + " may differ, as it depends on the clock or is generated");
     return result_;
   }
 
@@ -133,6 +135,7 @@ class Replayer {
     }
     for (size_t column = 0; column < varies.size(); ++column) {
       if (is_written[column] && !varies[column]) compared_.push_back(column);
+      if (varies[column]) uncompared_.push_back(target_.columns[column].name);
       if (std::ranges::count(in_key, merge_.target.scan->columns[column]) > 0) key_.push_back(column);
       if (std::ranges::count(goal_.columns, target_.columns[column].key) > 0) blamed_.push_back(column);
     }
@@ -304,6 +307,7 @@ class Replayer {
   std::vector<size_t> compared_;
   std::vector<size_t> key_;
   std::vector<size_t> blamed_;
+  std::vector<std::string> uncompared_;
   bool is_keyed_ = false;
   bool key_takes_nulls_ = false;
   /// What each column of the target is computed from, if that is little; and all that of the goal's columns.

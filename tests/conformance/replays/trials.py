@@ -12,8 +12,8 @@ from typing import Any
 
 Rows = list[dict[str, Any]]
 
-# The time at which the executor runs everything.
-NOW = datetime(2025, 6, 15, 12)
+# The time at which the executor runs a replay.
+NOW = datetime(2025, 6, 15, 12, 34, 56)
 SOURCES = """sources:
   - name: raw
     schema: main
