@@ -12,6 +12,7 @@ ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
 -- case: ordered by the clock
+CREATE TABLE tally (bin_id INT, qty INT);
 MERGE INTO bin t
 USING (SELECT *, CURRENT_TIMESTAMP() AS loaded_at FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY loaded_at DESC) = 1) s  -- expect: witness
 ON t.bin_id = s.bin_id
@@ -90,5 +91,20 @@ WHEN MATCHED THEN UPDATE SET qty = s.qty;
 -- case: the rows are only numbered
 MERGE INTO bin t
 USING (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY 1) AS n FROM tally) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: an alias that may be the table's column too
+MERGE INTO bin t
+USING (SELECT bin_id, qty, CURRENT_DATE AS seen_on FROM tally
+  QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_on DESC) = 1) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the DDL shows that it is the alias
+CREATE TABLE tally (bin_id INT, qty INT);
+MERGE INTO bin t
+USING (SELECT bin_id, qty, CURRENT_DATE AS seen_on FROM tally
+  QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_on DESC) = 1) s  -- expect: warning
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;

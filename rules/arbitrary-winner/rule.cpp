@@ -7,9 +7,13 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_key.hpp"
+#include "analysis/source_shape.hpp"
+#include "dialect/binding.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
+#include "plan/walk.hpp"
+#include "text/ascii.hpp"
 #include "text/ranges.hpp"
 
 namespace mergelint::rules::arbitrary_winner {
@@ -56,6 +60,24 @@ bool partition_may_cover_row(const plan::Statement& statement, const plan::Windo
   });
 }
 
+/// Whether ORDER BY names a select item's alias, over which a column of a table without DDL would win.
+bool may_order_by_column(const lint::Context& context, const Deduplication& deduplication) {
+  const plan::Statement& statement = context.statement();
+  const auto is_rest = [&](plan::ColumnId id) { return statement.columns[id].rest; };
+  const auto is_alias = [&](const plan::SortKey& order) {
+    const std::string_view text = order.value->span ? order.value->span.text() : "0";
+    const auto is_written_alike = [&](const plan::ExprPtr& part) {
+      return part->span && equals_ignoring_case(part->span.text(), text);
+    };
+    const auto is_named_so = [&](const plan::Column& column) { return equals_ignoring_case(column.name, text); };
+    return !order.value->as<plan::ColumnRef>() && std::ranges::any_of(statement.columns, is_named_so) &&
+           std::ranges::none_of(deduplication.call->partition_by, is_written_alike);
+  };
+  return !binding_facts(context.dialect()).grouping_prefers_aliases &&
+         std::ranges::any_of(deduplication.window->columns, is_rest) &&
+         std::ranges::any_of(deduplication.call->order_by, is_alias);
+}
+
 std::string differing_names(const plan::Statement& statement, const std::vector<plan::ExprPtr>& values) {
   std::vector<std::string> names;
   for (const plan::ExprPtr& value : values) {
@@ -76,7 +98,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().is_approximate()) return;
   for (const Deduplication& deduplication : lint::deduplications_of(context)) {
     const plan::WindowCall& call = *deduplication.call;
-    if (partition_may_cover_row(context.statement(), call) ||
+    if (partition_may_cover_row(context.statement(), call) || may_order_by_column(context, deduplication) ||
         !every_row_ties(lint::lineage_of(context), deduplication)) {
       continue;
     }
@@ -96,10 +118,18 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const auto is_contested = [&](const plan::ExprPtr& value) {
       return !contested_values(context, deduplication, {value}).empty();
     };
-    lint::illustrate(
-        context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)},
-        fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
-        finding);
+    const verify::Search search =
+        lint::find_witness(context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)});
+    if (search.found()) {
+      finding.witness = lint::make_witness(
+          context, search,
+          fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
+          {.shows_result = true});
+    } else if (plan::has_node<plan::Join>(*deduplication.window) ||
+               analysis::placement_of(*deduplication.window, *context.merge().source) != analysis::Placement::Direct) {
+      // Over or beneath a join this is mostly a lookup that takes any match on purpose.
+      finding.severity = lint::Severity::Info;
+    }
     findings.push_back(std::move(finding));
   }
 }

@@ -81,3 +81,26 @@ MERGE INTO bin t
 USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (ORDER BY qty DESC) = 1) s
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the live version is looked up in the target
+MERGE INTO bin t
+USING (SELECT l.bin_id, y.qty
+  FROM (SELECT * FROM bin QUALIFY ROW_NUMBER() OVER (PARTITION BY label ORDER BY valid_from DESC) = 1) l
+  JOIN tally y ON y.label = l.label) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the key is looked up in another table
+MERGE INTO bin t
+USING (SELECT l.bin_id, y.qty FROM tally y
+  JOIN (SELECT * FROM rack QUALIFY ROW_NUMBER() OVER (PARTITION BY label ORDER BY valid_from DESC) = 1) l
+  ON y.label = l.label) s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: delete+insert replaces a batch
+-- file: dbt_project.yml
+name: yard
+-- file: models/picks.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='wave') }}
+select pick_id, wave, qty from raw.picks qualify row_number() over (partition by pick_id order by seen_at desc) = 1

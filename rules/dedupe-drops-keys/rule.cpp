@@ -4,6 +4,7 @@
 
 #include "analysis/deduplication.hpp"
 #include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
@@ -47,17 +48,22 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const auto found = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
                                                        lint::on_of(context));
   if (!found) return;
+  // What delete+insert compares is often a batch, such as a day, and no row's key.
+  const bool replaces_batches = context.merge().inserts_matched && context.merge().form != LoadForm::Snapshot;
+  if (replaces_batches && std::ranges::none_of(lint::key_names(context), analysis::names_identifier)) return;
 
   const plan::WindowCall& call = *found->deduplication.call;
   const std::string key = analysis::listed(lint::key_names(context));
   const std::string partition = analysis::listed(analysis::names_of(context.statement(), call.partition_by));
   lint::Finding finding{
-      .message = fmt::format("the deduplication drops keys that {} never gets", context.merge().target.table->name),
+      .message =
+          fmt::format("the deduplication drops whole keys, so they never reach {}", context.merge().target.table->name),
       .help = lint::in_terms_of_file(
-          context, fmt::format("partition by {}, or compare {} in ON if that is the key", key, partition))};
+          context, fmt::format("partition by {}; or, if {} is the key, select it and compare it in ON",
+                               analysis::listed(analysis::names_of(context.statement(), found->key)), partition))};
   lint::point_at(context, call.partition_by.front()->span,
                  fmt::format("keeps one row per {}, but ON compares {}", partition, key), finding);
-  lint::illustrate(context, lost_key_goal(*found), fmt::format("One {} never reaches the MERGE.", key), finding);
+  lint::illustrate(context, lost_key_goal(*found), "One of the two keys never reaches the MERGE.", finding);
   findings.push_back(std::move(finding));
 }
 

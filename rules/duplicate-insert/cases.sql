@@ -91,3 +91,28 @@ MERGE INTO bin t  -- source_key: proven
 USING (VALUES (1, 5), (NULL, 6), (NULL, 7)) s (bin_id, qty)
 ON t.bin_id = s.bin_id
 WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: the key is an element of an array
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT TRIM(f.value::STRING) AS bin_id FROM pallet p, LATERAL FLATTEN(p.bins) f) s  -- expect: warning "two elements"
+ON t.bin_id = s.bin_id
+WHEN NOT MATCHED THEN INSERT (bin_id) VALUES (s.bin_id);
+
+-- case: the same with UNNEST
+-- mergelint: dialect bigquery
+MERGE INTO bin t  -- source_key: evidence
+USING (SELECT b AS bin_id FROM pallet p, UNNEST(p.bins) AS b) s  -- expect: warning
+ON t.bin_id = s.bin_id
+WHEN NOT MATCHED THEN INSERT (bin_id) VALUES (s.bin_id);
+
+-- case: the elements are made distinct
+MERGE INTO bin t  -- source_key: proven
+USING (SELECT DISTINCT f.value::STRING AS bin_id FROM pallet p, LATERAL FLATTEN(p.bins) f) s
+ON t.bin_id = s.bin_id
+WHEN NOT MATCHED THEN INSERT (bin_id) VALUES (s.bin_id);
+
+-- case: the key is an element's own id
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT f.value:id::INT AS bin_id FROM pallet p, LATERAL FLATTEN(p.bins) f) s
+ON t.bin_id = s.bin_id
+WHEN NOT MATCHED THEN INSERT (bin_id) VALUES (s.bin_id);

@@ -42,7 +42,7 @@ bool is_aggregate(const lint::Context& context, const plan::Expr& value) {
 /// Whether the INSERT stores the columns in which the duplicates differ. ON may then be a test for a loaded batch.
 bool stores_whole_grain(const lint::Context& context, Kind evidence) {
   if (evidence == Kind::RankTies || evidence == Kind::ExtremeTies || evidence == Kind::Union ||
-      evidence == Kind::LiteralRows) {
+      evidence == Kind::LiteralRows || evidence == Kind::ElementValue) {
     return false;
   }
   const plan::Merge& merge = context.merge();

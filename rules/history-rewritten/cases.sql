@@ -58,3 +58,8 @@ WHEN NOT MATCHED THEN INSERT (size, cents, von, gilt) VALUES (s.size, s.cents, C
 MERGE INTO rate t USING quote s ON t.size = s.size AND t.bis IS NULL
 WHEN MATCHED AND t.cents <> s.cents THEN UPDATE SET bis = CURRENT_DATE, gilt = 0
 WHEN NOT MATCHED THEN INSERT (size, cents, von, gilt) VALUES (s.size, s.cents, CURRENT_DATE, 1);
+
+-- case: only an audit time is rewritten
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN MATCHED AND t.qty <> s.qty THEN UPDATE SET is_current = FALSE, updated_at = CURRENT_TIMESTAMP  -- expect: info
+WHEN NOT MATCHED THEN INSERT (bin_id, qty, is_current) VALUES (s.bin_id, s.qty, TRUE);

@@ -116,6 +116,14 @@ bool changes_old_versions(const plan::Merge& merge, const Closing& closing) {
   return closing.end || merge.clauses[closing.clause].assignments.size() > 1;
 }
 
+/// Whether all that an old version loses is the record of when or by whom it was last touched.
+bool changes_only_audit_columns(const plan::Merge& merge, const Closing& closing) {
+  return !closing.end &&
+         std::ranges::all_of(merge.clauses[closing.clause].assignments, [&](const plan::Assignment& set) {
+           return &set == closing.flag || analysis::names_audit_column(merge.target.table->columns[set.column].name);
+         });
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   for (const Closing& closing : lint::closings_of(context)) {
@@ -126,6 +134,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const ast::ExprPtr guard = live_sql(context, closing);
     const std::string live = lint::sql_text(context, guard);
     lint::Finding& finding = findings.emplace_back(lint::Finding{
+        .severity = changes_only_audit_columns(merge, closing) ? lint::Severity::Info : lint::Severity::Warning,
         .message = fmt::format("the UPDATE that closes a version in {} also rewrites the versions closed before",
                                lint::target_name(context)),
         .span = merge.clauses[closing.clause].head,

@@ -26,3 +26,7 @@ SELECT '-- mergelint: nonsense';
 -- case: a block comment
 /* mergelint: dialect postgres */
 MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id WHEN MATCHED THEN DELETE;
+
+-- case: a dependency without an arrow
+-- mergelint: determines tally(bin_id, aisle)  -- expect: "no arrow"
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -247,3 +247,99 @@ MERGE INTO bin t
 USING (SELECT id, shelf, SUM(qty) AS qty FROM tally GROUP BY id) s
 ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: Oracle's pseudo-columns
+-- mergelint: dialect oracle
+CREATE TABLE bin (bin_id INT, qty INT);
+CREATE TABLE tally (bin_id INT, qty INT);
+MERGE INTO bin t USING (SELECT y.ROWID AS rid, ORA_ROWSCN AS qty FROM tally y) s ON (t.ROWID = s.rid)
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: PostgreSQL's
+-- mergelint: dialect postgres
+CREATE TABLE bin (bin_id INT, qty INT);
+CREATE TABLE tally (bin_id INT, qty INT);
+MERGE INTO bin t USING (SELECT ctid AS at, qty FROM tally) s ON t.ctid = s.at
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: another engine's pseudo-column is a mistake
+-- mergelint: dialect postgres
+CREATE TABLE bin (bin_id INT, qty INT);
+CREATE TABLE tally (bin_id INT, qty INT);
+MERGE INTO bin t USING tally s ON t.rowid = s.bin_id  -- expect: error "rowid"
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a column that is named by its expression
+-- mergelint: dialect snowflake
+MERGE INTO bin t USING (SELECT bin_id, SUM(qty) FROM tally GROUP BY 1) s ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s."SUM(QTY)"
+WHEN NOT MATCHED THEN INSERT (bin_id, "SUM(QTY)") VALUES (bin_id, "SUM(QTY)");
+
+-- case: a package's variable
+-- mergelint: dialect oracle
+CREATE PROCEDURE refill IS BEGIN
+MERGE INTO bin t USING (SELECT 1 AS bin_id FROM dual) s ON (t.bin_id = s.bin_id)
+WHEN MATCHED THEN UPDATE SET qty = full_qty
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, full_qty);
+END;
+/
+
+-- case: ALL BY NAME needs the same columns
+-- mergelint: dialect snowflake
+CREATE TABLE bin (bin_id INT, qty INT, aisle INT);
+CREATE TABLE tally (bin_id INT, qty INT);
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE ALL BY NAME;  -- expect: error "aisle"
+
+-- case: a subquery in ON on DuckDB
+-- mergelint: dialect duckdb
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id AND EXISTS (SELECT 1 FROM rack)  -- expect: warning "DuckDB 1.5"
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a subquery in a guard on Delta
+-- mergelint: dialect databricks
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN MATCHED AND s.qty > (SELECT MIN(qty) FROM rack) THEN DELETE;  -- expect: warning "open-source Delta"
+
+-- case: a random ON on Delta
+-- mergelint: dialect databricks
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id AND rand() < 0.5  -- expect: warning "random"
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: kinds out of order on Databricks
+-- mergelint: dialect databricks
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty)
+WHEN MATCHED THEN UPDATE SET qty = s.qty;  -- expect: error "order"
+
+-- case: a correlated guard on BigQuery
+-- mergelint: dialect bigquery
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN MATCHED AND EXISTS (SELECT 1 FROM rack r WHERE r.bin_id = t.bin_id) THEN DELETE;  -- expect: error "correlated"
+
+-- case: a guard over the row's own array on BigQuery
+-- mergelint: dialect bigquery
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN MATCHED AND EXISTS (SELECT 1 FROM UNNEST(s.loads) AS one WHERE one > t.qty) THEN DELETE;
+
+-- case: NOLOCK on the target
+-- mergelint: dialect tsql
+MERGE INTO bin WITH (NOLOCK) t USING tally s ON t.bin_id = s.bin_id  -- expect: error "NOLOCK"
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: NOLOCK on the source
+-- mergelint: dialect tsql
+MERGE INTO bin t USING tally s WITH (NOLOCK) ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a table is its own source on Redshift
+-- mergelint: dialect redshift
+MERGE INTO bin USING bin s ON bin.bin_id = s.bin_id  -- expect: error "itself"
+WHEN MATCHED THEN UPDATE SET qty = s.qty
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: an alias for Redshift's target
+-- mergelint: dialect redshift
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id  -- expect: warning "alias"
+WHEN MATCHED THEN UPDATE SET qty = s.qty
+WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);

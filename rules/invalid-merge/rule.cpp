@@ -51,6 +51,11 @@ void report_syntax(const lint::Context& context, lint::Findings& findings) {
                         .help = std::string(remedy(fault.form)),
                         .fix = std::move(fix)});
   }
+  if (!context.dialect_stated()) return;
+  for (plan::MergeFault& fault : plan::release_faults(context.statement())) {
+    findings.push_back(
+        {.message = std::move(fault.message), .span = fault.span, .help = std::string(remedy(fault.form))});
+  }
 }
 
 bool has_mistake_at(const plan::Statement& statement, Span span) {

@@ -144,3 +144,15 @@ MERGE INTO bin t
 USING (SELECT bin_id, aisle || slot AS qty FROM tally) s
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: text is landed into a typed key
+CREATE TABLE tally (bin_id TEXT, qty INT);
+CREATE TABLE bin (bin_id INT, qty INT);
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id  -- expect: info
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: stored text is compared as a number
+CREATE TABLE tally (bin_id INT, qty INT);
+CREATE TABLE bin (bin_id TEXT, qty INT);
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id  -- expect: warning
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

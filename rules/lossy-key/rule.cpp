@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
@@ -64,6 +65,17 @@ verify::Goal altered_key_goal(const LossyCast& lossy, const analysis::KeyPair& k
                      Value::integer(1)}};
 }
 
+/// Whether the text is only another spelling of the number: it is landed into a typed key, or the load wrote it.
+bool spells_a_number(const lint::Context& context, const analysis::KeyPair& key, const LossyCast& lossy) {
+  const plan::Merge& merge = context.merge();
+  const std::optional<size_t> column = analysis::target_column_of(*lossy.operand, merge);
+  if (!column) return analysis::side_of(*lossy.operand, merge) == analysis::Side::Source;
+  return std::ranges::any_of(analysis::insert_clauses(merge), [&](size_t insert) {
+    const plan::Assignment* stored = analysis::assignment_to(merge.clauses[insert], *column);
+    return stored && analysis::share_a_column(*stored->value, *key.source);
+  });
+}
+
 std::optional<lint::Finding> check_cast(const lint::Context& context, const analysis::OnCondition& on,
                                         const analysis::KeyPair& key, const plan::ExprPtr& side) {
   const std::optional<LossyCast> lossy = lossy_cast_in(context, side);
@@ -77,7 +89,11 @@ std::optional<lint::Finding> check_cast(const lint::Context& context, const anal
                                             type_sql(context.dialect(), lossy->operand->type))};
   const verify::Goal goal = altered_key_goal(*lossy, key, context.dialect());
   verify::Search search = context.shared<lint::ScriptRows>().search(goal);
-  if (!search.found()) search = lint::find_witness(context, goal);
+  if (!search.found()) {
+    if (lossy->kind == Loss::ParsesText && spells_a_number(context, key, *lossy))
+      finding.severity = lint::Severity::Info;
+    search = lint::find_witness(context, goal);
+  }
   if (search.found()) {
     finding.witness = lint::make_witness(context, search,
                                          fmt::format("{} takes the two keys for one.", engine_name(context.dialect())),

@@ -55,3 +55,14 @@ MERGE INTO keeper t USING signup s ON t.id = s.id WHEN MATCHED AND t.phone < s.p
 CREATE EXTERNAL TABLE inbox (id INT AS (value:id::INT), qty INT AS (value:qty::INT)) LOCATION = @files;
 MERGE INTO bin t USING inbox s ON t.id = s.id
 WHEN MATCHED AND t.qty <> s.qty THEN UPDATE SET qty = s.qty;   -- expect: witness
+
+-- case: a hash that is encoded
+-- mergelint: dialect bigquery
+CREATE TABLE bin (bin_id INT64, qty INT64, mark STRING);
+MERGE INTO bin t USING (SELECT bin_id, qty, TO_BASE64(SHA256(label)) AS mark FROM tally) s ON t.bin_id = s.bin_id
+WHEN MATCHED AND t.mark <> s.mark THEN UPDATE SET qty = s.qty, mark = s.mark;
+
+-- case: a hash by its name
+CREATE TABLE bin (bin_id INT, qty INT, allmd5 TEXT);
+MERGE INTO bin t USING tally s ON t.bin_id = s.bin_id
+WHEN MATCHED AND t.allmd5 <> s.allmd5 THEN UPDATE SET qty = s.qty, allmd5 = s.allmd5;

@@ -59,11 +59,14 @@ bool passes_null_on(const Expr& value) {
 }
 
 bool is_digest(const lint::Context& context, const Expr& value) {
+  const auto digests = [](const Expr& part) {
+    const auto* call = part.as<plan::Call>();
+    const auto* opaque = part.as<plan::Opaque>();
+    return (call && call->function->has(Digests)) || (opaque && analysis::names_digest(opaque->name));
+  };
   return analysis::names_digest(analysis::name_of(context.statement(), value)) ||
-         std::ranges::any_of(lint::lineage_of(context).origins(value), [](const analysis::Origin& origin) {
-           const auto* call = origin.value ? origin.value->as<plan::Call>() : nullptr;
-           const auto* opaque = origin.value ? origin.value->as<plan::Opaque>() : nullptr;
-           return (call && call->function->has(Digests)) || (opaque && analysis::names_digest(opaque->name));
+         std::ranges::any_of(lint::lineage_of(context).origins(value), [&](const analysis::Origin& origin) {
+           return origin.value && analysis::contains(*origin.value, digests);
          });
 }
 

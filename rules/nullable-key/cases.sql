@@ -66,3 +66,9 @@ ON t.yield_id = s.yield_id WHEN NOT MATCHED THEN INSERT (tag) VALUES (s.tag);
 CREATE TABLE yield (yard_id INT NOT NULL);
 MERGE INTO yield t USING (SELECT y.yard_id FROM harvest h LEFT JOIN yard y ON y.code = h.code) s
 ON t.yard_id = s.yard_id WHEN NOT MATCHED THEN INSERT (yard_id) VALUES (s.yard_id);
+
+-- case: only the target lacks NOT NULL, and an argument fills it
+CREATE TABLE bin (bin_id INT NOT NULL, aisle INT);
+MERGE INTO bin t USING (SELECT :bin AS bin_id, :aisle AS aisle) s
+ON t.bin_id = s.bin_id AND t.aisle = s.aisle  -- expect: info
+WHEN NOT MATCHED THEN INSERT (bin_id, aisle) VALUES (s.bin_id, s.aisle);

@@ -26,6 +26,8 @@ struct Suspect {
   size_t insert = 0;
   /// Why it may well be NULL; empty where only the script's rows could show that.
   lint::Finding::Note cause;
+  /// The cause is only a missing NOT NULL, on a table that does not hold the incoming rows for good.
+  bool is_omission = false;
 };
 
 class Examiner {
@@ -45,10 +47,12 @@ class Examiner {
       if (cause.text.empty() && !may_know_rows()) continue;
       for (const size_t insert : analysis::insert_clauses(merge_)) {
         if (!inserts_null(pair, insert)) continue;
-        found.push_back({&pair, insert, std::move(cause)});
+        const bool is_omission = !cause.text.empty() && !comes_with_nulls(pair);
+        found.push_back({&pair, insert, std::move(cause), is_omission});
         break;
       }
     }
+    std::ranges::stable_partition(found, [](const Suspect& each) { return !each.is_omission; });
     return found;
   }
 
@@ -99,6 +103,14 @@ class Examiner {
             column.origin};
   }
 
+  /// Whether the source makes the NULL itself, or the DDL of a lasting table of its own provides for one.
+  bool comes_with_nulls(const KeyPair& pair) const {
+    if (nullability_.of(*pair.source).kind > Kind::Allowed) return true;
+    if (left_nullable(pair, &KeyPair::source).text.empty()) return false;
+    const catalog::Table& table = *column_behind(*pair.source)->table;
+    return !table.temporary && required_part(table, &KeyPair::source)->not_null != catalog::Trust::Declared;
+  }
+
   lint::Finding::Note cause_of(const KeyPair& pair) const {
     const analysis::Nullness nullness = nullability_.of(*pair.source);
     const auto name = [&] { return analysis::name_of(context_.statement(), *pair.source); };
@@ -117,11 +129,15 @@ class Examiner {
   mutable std::map<std::pair<const catalog::Table*, bool>, const catalog::Column*> required_parts_;
 };
 
-verify::Search search_for(const lint::Context& context, const Suspect& suspect) {
+verify::Goal goal_for(const lint::Context& context, const Suspect& suspect) {
   const plan::ExprPtr key = suspect.pair->source;
-  const verify::Goal goal = lint::inserted_again_goal(
-      context, suspect.insert, {key},
-      [key](verify::Trial& trial, engine::Row row) { return trial.value(*key, {}, row).is_null(); });
+  return lint::inserted_again_goal(context, suspect.insert, {key}, [key](verify::Trial& trial, engine::Row row) {
+    return trial.value(*key, {}, row).is_null();
+  });
+}
+
+verify::Search search_for(const lint::Context& context, const Suspect& suspect) {
+  const verify::Goal goal = goal_for(context, suspect);
   return suspect.cause.text.empty() ? context.shared<lint::ScriptRows>().search(goal)
                                     : lint::find_witness(context, goal);
 }
@@ -139,6 +155,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
       if (has_cause ? lint::is_refuted(search) : !search.found()) continue;
       if (!shown) shown = std::move(search);
     }
+    if (names.empty() && suspect.is_omission &&
+        !context.shared<lint::ScriptRows>().search(goal_for(context, suspect)).found())
+      finding.severity = lint::Severity::Info;
     if (names.empty()) finding.span = suspect.pair->condition->span;
     if (names.empty() && suspect.cause.span) finding.notes.push_back(suspect.cause);
     names.push_back(analysis::name_of(context.statement(), *suspect.pair->target));

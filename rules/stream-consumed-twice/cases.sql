@@ -82,3 +82,16 @@ CREATE STREAM fresh ON TABLE jar_raw APPEND_ONLY = TRUE;
 MERGE INTO jar t USING fresh s ON t.jar_id = s.jar_id WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id);
 CREATE TEMPORARY TABLE sink AS SELECT * FROM fresh LIMIT 1;
 INSERT INTO sink SELECT * FROM fresh WHERE 0 = 1;
+
+-- case: a stream by its name alone
+MERGE INTO bin t USING raw.tally_strm s ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;
+MERGE INTO rack t USING raw.tally_strm s ON t.rack_id = s.rack_id WHEN MATCHED THEN UPDATE SET qty = s.qty;  -- expect: info no-fix "only its name"
+
+-- case: a name that only holds the word
+MERGE INTO bin t USING upstream_tally s ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;
+MERGE INTO rack t USING upstream_tally s ON t.rack_id = s.rack_id WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: an engine without streams
+-- mergelint: dialect postgres
+MERGE INTO bin t USING tally_stream s ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;
+MERGE INTO rack t USING tally_stream s ON t.rack_id = s.rack_id WHEN MATCHED THEN UPDATE SET qty = s.qty;

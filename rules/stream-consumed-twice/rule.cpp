@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
+#include "dialect/pipelines.hpp"
 #include "engine/executor.hpp"
 #include "lint/witness.hpp"
 #include "plan/bind.hpp"
@@ -226,8 +228,16 @@ void check(const lint::Context& context, lint::Findings& findings) {
       return mention.id == table->id && context.found().span.contains(mention.span);
     };
     const bool is_stream = feed && feed != analysis::Feed::ChangeFeed && table->id != context.merge().target.table->id;
-    if (is_stream && std::ranges::any_of(context.statement().table_mentions, is_here))
-      check_stream(context, *table, findings);
+    const bool may_be_stream = !feed && !table->defined && table->id != context.merge().target.table->id &&
+                               pipeline_facts(context.dialect()).feed.noun == "stream" &&
+                               analysis::names_stream(table->name);
+    if ((!is_stream && !may_be_stream) || std::ranges::none_of(context.statement().table_mentions, is_here)) continue;
+    const size_t known = findings.size();
+    check_stream(context, *table, findings);
+    if (is_stream || findings.size() == known) continue;
+    findings.back().severity = lint::Severity::Info;
+    findings.back().fix.reset();
+    findings.back().notes.push_back({"only its name says that it is a stream, since its DDL was not found"});
   }
 }
 

@@ -24,3 +24,6 @@ CREATE PROCEDURE close_berths() RETURNS VARCHAR LANGUAGE SQL AS '
 BEGIN
   MERGE INTO berth t USING berth_update s ON t.berth_id = s.berth_id WHEN MATCHED THEN UPDATE SET state = ''shut'';
 END';
+
+-- case: the word alone
+MERGE;  -- expect: info

@@ -1,4 +1,5 @@
 #include "lint/rule.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::rules::unparsed_merge {
 namespace {
@@ -14,7 +15,10 @@ void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
   // Where no placeholder can supply what is missing, the parser gives a syntax error.
   const bool is_plain_mistake =
       error.code == ErrorCode::Syntax && !found.one_of_several() && (!found.derived || skipped.dialect_stated);
-  if (found.form == LoadForm::Python) {
+  // A word on its own, as in a list of keywords, is no load that went unchecked.
+  const bool is_lone_word =
+      equals_ignoring_case(found.span.text(), "merge") || equals_ignoring_case(found.span.text(), "merge into");
+  if (found.form == LoadForm::Python || is_lone_word) {
     finding.severity = lint::Severity::Info;
   } else if (!found.unreadable.empty() || (found.templated && !is_plain_mistake)) {
     finding.severity = lint::Severity::Info;

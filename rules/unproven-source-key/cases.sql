@@ -1,6 +1,6 @@
 -- case: a table without DDL
 MERGE INTO bin t  -- source_key: unknown
-USING tally s  -- expect: info no-fix "-- mergelint: unique tally(bin_id)" "SELECT s.bin_id, COUNT(*) FROM tally s GROUP BY s.bin_id HAVING COUNT(*) > 1"
+USING tally s  -- expect: info no-fix "-- mergelint: unique tally(bin_id)" "SELECT s.bin_id, COUNT(*) AS copies FROM tally s WHERE s.bin_id IS NOT NULL GROUP BY s.bin_id HAVING COUNT(*) > 1"
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
@@ -19,7 +19,7 @@ WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
 -- case: a computed key
 MERGE INTO bin t  -- source_key: unknown
-USING (SELECT UPPER(code) AS bin_id, qty FROM tally) s  -- expect: "ROW_NUMBER"
+USING (SELECT UPPER(code) AS bin_id, qty FROM tally) s  -- expect: "--keep-latest COLUMN"
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
 
@@ -86,3 +86,21 @@ MERGE INTO bin t  -- source_key: unknown
 USING tally s
 ON t.bin_id = s.bin_id
 WHEN MATCHED AND s.shift = 1 THEN UPDATE SET qty = s.qty;
+
+-- case: a cast after the deduplication
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT CAST(y.bin_id AS INT) AS bin_id, qty FROM tally y QUALIFY ROW_NUMBER() OVER (PARTITION BY y.bin_id ORDER BY y.seen_at DESC) = 1) s  -- expect: "since the cast in CAST(y.bin_id AS INT)" "deduplicate by"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a join after the deduplication
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT d.bin_id, r.qty FROM (SELECT * FROM tally y QUALIFY ROW_NUMBER() OVER (PARTITION BY y.bin_id ORDER BY y.seen_at DESC) = 1) d JOIN rack r ON r.rack_id = d.rack_id) s  -- expect: "a join may repeat" "unique rack(rack_id)"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a source with a variable gets no query to paste
+MERGE INTO bin t  -- source_key: unknown
+USING (SELECT * FROM tally WHERE shift = :shift) s  -- expect: "mergelint probe"
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -1,50 +1,124 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "analysis/clauses.hpp"
+#include "analysis/deduplication.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
 #include "catalog/declaration.hpp"
+#include "lint/assumption_queries.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/probe/key_findings.hpp"
+#include "lint/repair/repair.hpp"
 #include "lint/source_key.hpp"
 #include "lint/wanted_keys.hpp"
+#include "plan/walk.hpp"
 
 namespace mergelint::rules::unproven_source_key {
 namespace {
 
 constexpr size_t longest_quoted_source = 160;
 
-std::string test_query(const lint::Context& context, const std::vector<plan::ExprPtr>& on_key) {
-  std::vector<std::string_view> columns;
-  columns.reserve(on_key.size());
-  for (const plan::ExprPtr& value : on_key) columns.push_back(value->span.text());
-  const plan::Merge& merge = context.merge();
-  std::string from(merge.source_span.text());
-  if (from.size() > longest_quoted_source || from.find('\n') != std::string::npos || merge.renames_source_columns) {
-    from = "(the USING query)";
-  }
-  if (context.found().derived) from = "(the model's query)";
-  if (merge.source_alias) from.append(" ").append(merge.source_alias.text());
-  return fmt::format("SELECT {0}, COUNT(*) FROM {1} GROUP BY {0} HAVING COUNT(*) > 1", fmt::join(columns, ", "), from);
+/// Empty unless the source is short, and means the same outside its script.
+std::string test_query(const lint::Context& context) {
+  const std::string_view source = context.merge().source_span.text();
+  if (source.size() > longest_quoted_source || context.found().derived || context.found().templated ||
+      plan::has_node<plan::Parameter>(*context.merge().source))
+    return {};
+  return lint::repeated_keys_query(context);
 }
 
-std::string advice(const lint::Context& context, lint::Finding& finding) {
-  const std::vector<plan::ExprPtr> on_key = lint::on_of(context).source_key();
-  if (on_key.empty()) return "qualify the columns in ON, and equate each part of the key with the source's";
+/// What keeps a source that looks deduplicated from being proven so.
+struct Doubt {
+  /// As a clause, and what would remove it. Both are empty if the source does not look deduplicated.
+  std::string cause;
+  std::string remedy;
+};
 
+/// The cast or call that a part of the key passes through after the rows were made unique; else null.
+const plan::Expr* conversion_of(const lint::Context& context, const plan::Expr& value) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const plan::Expr* next = &value;
+  for (const plan::ColumnRef* column = next->as<plan::ColumnRef>(); column; column = next->as<plan::ColumnRef>()) {
+    analysis::Lineage::Copied copied{.columns = {column->id}};
+    while (copied.values.empty() && copied.columns.size() == 1) {
+      const plan::Rel* producer = lineage.producer(copied.columns[0]).rel;
+      if (!producer || producer->as<plan::Group>()) return nullptr;
+      copied = lineage.copied_from(copied.columns[0]);
+    }
+    if (copied.values.size() != 1) return nullptr;
+    next = copied.values[0].get();
+  }
+  return next->span && !analysis::is_fixed(*next) ? next : nullptr;
+}
+
+/// Whether the conversion is of a value that the rows were made unique by, and is no such value itself.
+bool converts_grain(const lint::Context& context, const plan::Expr& conversion) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  std::vector<plan::ExprPtr> grain;
+  for (const analysis::Deduplication& each : lint::deduplications_of(context))
+    std::ranges::copy(each.call->partition_by, std::back_inserter(grain));
+  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
+    if (const auto* group = rel.as<plan::Group>()) std::ranges::copy(group->keys, std::back_inserter(grain));
+  }});
+  const auto is_read = [&](const plan::ExprPtr& value) {
+    return analysis::contains(conversion,
+                              [&](const plan::Expr& part) { return analysis::same_value(lineage, part, *value); });
+  };
+  const auto is_itself = [&](const plan::ExprPtr& value) { return plan::same_expr(conversion, *value); };
+  return std::ranges::any_of(grain, is_read) && std::ranges::none_of(grain, is_itself);
+}
+
+Doubt doubt_about(const lint::Context& context) {
+  const plan::Rel& source = *context.merge().source;
+  if (context.shared<lint::Duplicates>().as_expanded >= analysis::KeyVerdict::Declared)
+    return {"its template can expand in other ways too", ""};
+  const std::vector<analysis::Deduplication>& ranked = lint::deduplications_of(context);
+  if (ranked.empty() &&
+      !plan::has_node<plan::Group>(source, [](const plan::Group& group) { return !group.keys.empty(); }))
+    return {};
+  if (plan::has_node<plan::SetOperation>(source))
+    return {"two branches of its union may hold one key", "deduplicate after the union"};
+  const std::vector<plan::ExprPtr> key = lint::on_of(context).source_key();
+  for (const plan::ExprPtr& part : key) {
+    const plan::Expr* conversion = conversion_of(context, *part);
+    if (!conversion || !converts_grain(context, *conversion)) continue;
+    const std::string text = lint::excerpt(conversion->span);
+    const auto* cast = conversion->as<plan::Cast>();
+    const std::string cause =
+        !cast ? text : fmt::format("the cast {} {}", cast->implicit ? "that ON makes of" : "in", text);
+    return {cause + " may make two keys equal", "deduplicate by the converted value"};
+  }
+  if (plan::has_node<plan::Join>(source)) return {"a join may repeat its rows", "deduplicate after the joins"};
+  if (analysis::agreement(lint::lineage_of(context), source, key, {}, analysis::Certainty::Likely).same_row)
+    return {"ON compares something computed from what it is deduplicated by", "deduplicate by what ON compares"};
+  return {"it is deduplicated by other values than these", "deduplicate by what ON compares"};
+}
+
+std::string advice(const lint::Context& context, const Doubt& doubt, lint::Finding& finding) {
+  if (lint::on_of(context).keys.empty())
+    return "qualify the columns in ON, and equate each part of the key with the source's";
   std::vector<lint::WantedKey> keys = lint::wanted_keys(context);
   const bool is_measured = lint::add_clean_measurement(context, keys, finding);
-  std::string help =
-      is_measured ? "that shows only today's rows; "
-                  : fmt::format("this query finds the keys that are there twice:\n  {}\n", test_query(context, on_key));
-  if (keys.empty()) {
-    return help + fmt::format("if {}, choose one row for each key with ROW_NUMBER",
-                              is_measured ? "a key can come twice" : "there can be any");
+  std::string help = "that shows only today's rows";
+  if (!is_measured) {
+    const std::string query = test_query(context);
+    help = query.empty() ? "this prints a query that counts the keys that are there twice:\n  " +
+                               lint::command_for(context, "probe", false)
+                         : "this query finds the keys that are there twice:\n  " + query;
   }
-  help += is_measured ? "if it must always hold, declare it:" : "if there can be none, say why:";
+  const char* condition = is_measured ? "if a key can come twice" : "if there can be any";
+  if (!doubt.remedy.empty()) {
+    help += fmt::format("\n{}, {}", condition, lint::in_terms_of_file(context, doubt.remedy));
+  } else if (doubt.cause.empty() && lint::can_keep_latest(context)) {
+    help += fmt::format("\n{}, keep one row per key:\n  {} --keep-latest COLUMN", condition,
+                        lint::command_for(context, "fix", true));
+  }
+  if (!keys.empty()) help += is_measured ? "\nif it must always hold, declare it:" : "\nif there can be none, say why:";
   for (const lint::WantedKey& key : keys) {
     help.append("\n  ").append(
         catalog::declaration_comment(catalog::Declaration::Kind::Unique, key.table->qualified_name, key.columns));
@@ -82,7 +156,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .label = fmt::format("two rows with one key would both {} {}", inserts ? "be inserted into" : "change one row of",
                            context.merge().target.table->name),
   });
-  findings.back().help = advice(context, findings.back());
+  const Doubt doubt = doubt_about(context);
+  if (!doubt.cause.empty()) findings.back().message += lint::in_terms_of_file(context, ", since " + doubt.cause);
+  findings.back().help = advice(context, doubt, findings.back());
   if (const catalog::TablePtr& near = duplicates.nearly_proven_by; near && near->of_tests) {
     findings.back().notes.push_back({fmt::format("a test's {} would show it", near->name), near->origin});
     findings.back().help = "if that is the table's own DDL, name its file under `schema` in mergelint.toml";
@@ -96,7 +172,12 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"unproven-source-key", lint::Severity::Info,
-                             "nothing shows that the source is unique on the key that ON compares", check};
+extern const lint::Rule rule{
+    .name = "unproven-source-key",
+    .level = lint::Severity::Info,
+    .summary = "nothing shows that the source is unique on the key that ON compares",
+    .check = check,
+    .brief_help = "mergelint probe measures it, and -v says more",
+};
 
 }  // namespace mergelint::rules::unproven_source_key

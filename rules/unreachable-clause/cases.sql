@@ -123,3 +123,8 @@ MERGE INTO bin t
 USING (SELECT a.id, a.qty FROM tally a LEFT JOIN recount r ON a.shelf = r.shelf WHERE r.shelf IS NULL) s
 ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a filter by an alias that may be the table's column too
+MERGE INTO bin t USING (SELECT bin_id, qty, 'done' AS state FROM tally WHERE state = 'new') s
+ON t.bin_id = s.bin_id
+WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -7,6 +7,7 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_key.hpp"
+#include "analysis/source_shape.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::analysis {
@@ -144,7 +145,14 @@ std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lin
     if (only) return std::nullopt;
     only = UnrelatedDeduplication{deduplication, std::move(behind)};
   }
-  return only && is_unrelated(lineage, only->deduplication, only->key) ? only : std::nullopt;
+  if (!only) return std::nullopt;
+  // A lookup, as of each key's live version in the target, drops the other rows on purpose.
+  const plan::Rel& source = *lineage.statement().as<plan::Merge>()->source;
+  const auto is_stored_key = [&](const ExprPtr& value) { return comes_from_target(lineage, *value); };
+  if (placement_of(*only->deduplication.window, source) == Placement::LookedUp ||
+      std::ranges::all_of(only->key, is_stored_key))
+    return std::nullopt;
+  return is_unrelated(lineage, only->deduplication, only->key) ? only : std::nullopt;
 }
 
 }  // namespace mergelint::analysis

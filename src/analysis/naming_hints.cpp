@@ -115,10 +115,39 @@ bool names_fixed_code(std::string_view name) {
 
 bool names_placeholder(std::string_view name) { return name.find('{') != std::string_view::npos; }
 
+bool names_attribute(std::string_view name) {
+  return holds(name, {"_id_", "_name_", "_type_", "_unit_", "_label_", "_title_", "_desc", "_symbol_", "_decimals_"});
+}
+
+bool names_stream(std::string_view name) {
+  const std::string words = words_of(name.substr(name.rfind('.') + 1));
+  return words.ends_with("_stream_") || words.ends_with("_strm_") || words.ends_with("_str_") ||
+         words.starts_with("_stream_") || words.starts_with("_strm_");
+}
+
+bool names_coarser_time(std::string_view name, std::string_view finer) {
+  const int unit = time_unit(name);
+  return unit > 0 && (unit < time_unit(finer) || (time_unit(finer) == 0 && holds(finer, {"_at_", "_time_"})));
+}
+
 bool describes(std::string_view name, std::string_view key_name) {
-  if (time_unit(name) > 0 && time_unit(name) < time_unit(key_name)) return true;
+  if (names_coarser_time(name, key_name)) return true;
   const std::optional<std::string> described = stem(name, {"name", "description", "desc", "label", "title"});
-  return described && *described == stem(key_name, {"id", "key", "code", "no", "number"}).value_or(to_lower(key_name));
+  const std::optional<std::string> entity = stem(key_name, {"id", "key", "code", "no", "number"});
+  if (described && *described == entity.value_or(to_lower(key_name))) return true;
+  // These tell apart the rows of one entity: its parts, its versions and its states.
+  if (holds(name, {"_line", "_item_", "_seq", "_version_", "_rev", "_status_", "_state_", "_step_", "_stage_",
+                   "_event_", "_evt_", "_log_", "_trace_", "_part_", "_role_", "_tag_"}))
+    return false;
+  // A transaction lies in one block, and has one number there.
+  if (holds(key_name, {"_tx_", "_txn_", "_slot_", "_block_number_"}) &&
+      (holds(name, {"_block_"}) || (holds(name, {"_tx_", "_txn_"}) && holds(key_name, {"_tx_", "_txn_"}))))
+    return true;
+  if (!entity) return false;
+  if (holds(name, {"_email_", "_phone_", "_first_name_", "_last_name_", "_gender_", "_birth", "_dob_"})) return true;
+  const std::string own = stem(name, {""}).value_or("");
+  return !entity->empty() && own.starts_with(*entity) && !names_version(name) && time_unit(name) == 0 &&
+         !holds(name, {"_id_", "_key_", "_no_", "_num", "_index_", "_idx_", "_position_"});
 }
 
 Hint names_live_flag(std::string_view name) {
@@ -156,7 +185,10 @@ bool names_audit_column(std::string_view name) {
 }
 
 bool names_digest(std::string_view name) {
-  return holds(name, {"hash", "_md_", "_sha_", "checksum", "digest", "fingerprint", "_crc_", "_hdiff_", "_hd_"});
+  const std::string lower = to_lower(name);
+  const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
+  return std::ranges::any_of(Words{"md5", "sha1", "sha2", "sha512", "crc32"}, has) ||
+         holds(name, {"hash", "_md_", "_sha_", "checksum", "digest", "fingerprint", "_crc_", "_hdiff_", "_hd_"});
 }
 
 bool names_staging_key(std::string_view name) { return holds(name, {"_merge", "_join", "_match", "_lookup", "_mk_"}); }

@@ -29,6 +29,12 @@ bool names_key_of(std::string_view name, std::string_view table);
 bool names_fixed_code(std::string_view name);
 /// A template fills it in, perhaps with a column that is named elsewhere: `{key_column}`.
 bool names_placeholder(std::string_view name);
+/// A property of some entity rather than a dimension of a measure: `site_id`, `unit`, `sensor_type`.
+bool names_attribute(std::string_view name);
+/// `order_stream`, `orders_strm`.
+bool names_stream(std::string_view name);
+/// Whether `name` looks like a coarser unit of the time that `finer` names: `sale_month` of `sold_at`.
+bool names_coarser_time(std::string_view name, std::string_view finer);
 /// Whether `name` looks like an attribute of the key: `store_name` of `store_id`, `is_weekday` of `sale_date`.
 bool describes(std::string_view name, std::string_view key_name);
 

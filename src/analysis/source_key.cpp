@@ -5,10 +5,12 @@
 #include "analysis/deduplication.hpp"
 #include "analysis/keys/solver.hpp"
 #include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/binding.hpp"
 #include "dialect/builtin_names.hpp"
 #include "plan/walk.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -38,7 +40,8 @@ bool may_return_sets(const plan::Statement& statement) {
 /// Whether any table has a key or NOT NULL of this trust, so that solving again with it could prove more.
 bool has_fact_of(const plan::Statement& statement, Trust trust) {
   const auto has = [&](const catalog::TablePtr& table) {
-    return (table->uncertain || table->stream_of || std::ranges::count(table->keys, trust, &catalog::Key::trust) > 0 ||
+    return (table->uncertain || table->stream_of || !table->dependencies.empty() ||
+            std::ranges::count(table->keys, trust, &catalog::Key::trust) > 0 ||
             std::ranges::count(table->columns, std::optional(trust), &catalog::Column::not_null) > 0);
   };
   return std::ranges::any_of(statement.tables, has);
@@ -58,6 +61,58 @@ std::optional<SourceKey> prove(const Lineage& lineage, std::span<const plan::Exp
   return key;
 }
 
+/// Whether, by the names, the table holds the children of the target's rows: `tally_id` is its key, and ON compares
+/// `bin_id` of `bin`. In any other case what ON compares may be a second key.
+bool is_child_table(const plan::Statement& statement, const OnCondition& on, const KeyEvidence& evidence) {
+  const std::string& target = statement.as<plan::Merge>()->target.table->name;
+  const auto is_parents = [&](const KeyPair& pair) {
+    const std::string name = name_of(statement, *pair.source);
+    return names_key_of(name_of(statement, *pair.target), target) && !names_key_of(name, evidence.name);
+  };
+  return evidence.parts.size() == 1 && to_lower(evidence.parts[0]) != "id" &&
+         names_key_of(evidence.parts[0], evidence.name) && std::ranges::any_of(on.keys, is_parents);
+}
+
+/// Whether ON compares a column of each of these names. The source has then computed the table's column again.
+bool are_recomputed(const plan::Statement& statement, const OnCondition& on, const KeyEvidence& evidence) {
+  return std::ranges::all_of(evidence.parts, [&](const std::string& part) {
+    return std::ranges::any_of(
+        on.keys, [&](const KeyPair& pair) { return equals_ignoring_case(name_of(statement, *pair.source), part); });
+  });
+}
+
+/// The FLATTEN or UNNEST whose whole element the value is, apart from casts and functions of it alone; else null.
+const plan::Rel* expansion_behind(const Lineage& lineage, const plan::Expr& value, int depth = 0) {
+  constexpr size_t flattened_value = 4;
+  constexpr int deepest = 8;
+  const std::vector<Origin> origins = lineage.origins(value);
+  if (origins.size() != 1 || origins[0].kind != Origin::Kind::Computed || depth > deepest) return nullptr;
+  if (const plan::Expr* computed = origins[0].value) {
+    const auto* call = computed->as<plan::Call>();
+    return call && call->arguments.size() == 1 ? expansion_behind(lineage, *call->arguments[0], depth + 1) : nullptr;
+  }
+  const auto* expand = origins[0].rel->as<plan::Expand>();
+  const bool is_element = expand && (expand->kind == plan::Expand::Kind::Flatten
+                                         ? origins[0].position == flattened_value
+                                         : expand->kind == plan::Expand::Kind::Unnest && origins[0].position == 0);
+  return is_element && lineage.table_columns(*expand->arguments[0]).value_or(std::vector<Origin>()).size() == 1
+             ? origins[0].rel
+             : nullptr;
+}
+
+std::optional<KeyEvidence> shared_elements(const Lineage& lineage, const OnCondition& on) {
+  const plan::Rel& source = *lineage.statement().as<plan::Merge>()->source;
+  const plan::Rel* expansion = on.keys.size() == 1 ? expansion_behind(lineage, *on.keys[0].source) : nullptr;
+  if (!expansion || plan::has_node<plan::Group>(source) || plan::has_node<plan::Distinct>(source) ||
+      plan::has_node<plan::Window>(source) || plan::has_node<plan::SetOperation>(source))
+    return std::nullopt;
+  const bool flattens = expansion->as<plan::Expand>()->kind == plan::Expand::Kind::Flatten;
+  return KeyEvidence{.kind = KeyEvidence::Kind::ElementValue,
+                     .span = expansion->span,
+                     .name = flattens ? "FLATTEN" : "UNNEST",
+                     .rel = expansion};
+}
+
 std::optional<KeyEvidence> find_evidence(const Lineage& lineage, std::span<const plan::ExprPtr> guards) {
   const plan::Statement& statement = lineage.statement();
   const plan::Merge& merge = *statement.as<plan::Merge>();
@@ -70,7 +125,14 @@ std::optional<KeyEvidence> find_evidence(const Lineage& lineage, std::span<const
   const keys::Outcome& outcome = solver.solve(block, {});
   const std::optional<UnrelatedDeduplication> unrelated =
       outcome.same_row ? std::nullopt : unrelated_deduplication(lineage, deduplications(lineage), on);
-  if (!unrelated) return outcome.evidence;
+  if (!unrelated) {
+    if (!outcome.evidence) return shared_elements(lineage, on);
+    const KeyEvidence& evidence = *outcome.evidence;
+    const bool is_other_key =
+        evidence.kind == KeyEvidence::Kind::TableKey &&
+        (outcome.weak_evidence ? !is_child_table(statement, on, evidence) : are_recomputed(statement, on, evidence));
+    return is_other_key ? std::nullopt : outcome.evidence;
+  }
   const plan::WindowCall& call = *unrelated->deduplication.call;
   return KeyEvidence{.kind = KeyEvidence::Kind::UnrelatedPartition,
                      .span = call.span,

@@ -32,7 +32,8 @@ struct KeyEvidence {
     ExtremeTies,   ///< So does a comparison with a key's MAX or MIN.
     SeveralRanks,  ///< A filter on a row's number keeps more than the first.
     Union,
-    Expansion,  ///< FLATTEN, UNNEST and the like.
+    Expansion,     ///< FLATTEN, UNNEST and the like.
+    ElementValue,  ///< The key is the value of an array's element, which two arrays can share.
     LiteralRows,
     UnrelatedPartition,  ///< A deduplication by columns that have nothing to do with the key.
     ScriptRows,          ///< The rows that the script itself inserts.
@@ -52,6 +53,8 @@ struct KeyEvidence {
   std::vector<plan::ExprPtr> values;
   /// It is only a suspicion, which counts if the executor finds such rows.
   bool needs_witness = false;
+  /// Why real rows are likely to be unique all the same, as a clause; else empty.
+  std::string excuse;
 };
 
 struct SourceKey {

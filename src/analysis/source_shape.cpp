@@ -1,6 +1,8 @@
 #include "analysis/source_shape.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <set>
 
 #include "analysis/expression.hpp"
 #include "plan/walk.hpp"
@@ -102,6 +104,23 @@ bool is_filtered_by(const Lineage& lineage, const plan::Expr& value,
     if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, examine);
   }});
   return found;
+}
+
+Placement placement_of(const Rel& node, const Rel& above) {
+  std::set<const Rel*> seen;
+  std::deque<std::pair<const Rel*, Placement>> pending{{&above, Placement::Direct}};
+  for (; !pending.empty(); pending.pop_front()) {
+    const Rel& rel = *pending.front().first;
+    if (&rel == &node) return pending.front().second;
+    if (!seen.insert(&rel).second) continue;
+    const auto* join = rel.as<plan::Join>();
+    const bool combines = join || rel.as<plan::SetOperation>() || rel.as<plan::Group>();
+    const Placement placement = combines ? Placement::Combined : pending.front().second;
+    plan::for_each_input(rel, [&](const plan::RelPtr& input) {
+      if (!join || input == join->first) pending.emplace_back(input.get(), placement);
+    });
+  }
+  return Placement::LookedUp;
 }
 
 std::optional<Feed> feed_of(const catalog::Table& table) {

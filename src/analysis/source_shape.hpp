@@ -31,6 +31,14 @@ Conditions leading_filters(const plan::Rel& rel);
 bool is_filtered_by(const Lineage& lineage, const plan::Expr& value,
                     const std::function<bool(const plan::Expr&)>& test);
 
+/// How the rows of a node reach those of a relation above it, most direct first.
+enum class Placement {
+  Direct,    ///< Through no join, union or aggregate.
+  Combined,  ///< Through some, but always as the first table of a join.
+  LookedUp,  ///< As a later table of a join, or in a subquery.
+};
+Placement placement_of(const plan::Rel& node, const plan::Rel& above);
+
 /// Rows that describe changes to a table.
 enum class Feed {
   Stream,

@@ -50,13 +50,16 @@ std::optional<Declaration> parse_declaration(std::string_view text, Dialect dial
     declaration.kind = Declaration::Kind::Immutable;
   } else if (word == "cluster") {
     declaration.kind = Declaration::Kind::Cluster;
+  } else if (word == "determines") {
+    declaration.kind = Declaration::Kind::Determines;
   } else if (word != "unique") {
     return std::nullopt;
   }
+  const bool has_arrow = declaration.kind == Declaration::Kind::Determines;
   const auto malformed = [&](std::string_view cause) {
-    return SqlError(ErrorCode::Syntax, fmt::format("{}: write `{} table(column, ...)`", cause, word), origin);
+    const std::string_view columns = has_arrow ? "column, ... -> column, ..." : "column, ...";
+    return SqlError(ErrorCode::Syntax, fmt::format("{}: write `{} table({})`", cause, word, columns), origin);
   };
-
   text.remove_prefix(word.size());
   const size_t open = find_unquoted(text, "(");
   if (open == std::string_view::npos) throw malformed("the declaration has no column list");
@@ -65,14 +68,18 @@ std::optional<Declaration> parse_declaration(std::string_view text, Dialect dial
   declaration.path = search_path.complete(declaration.table);
   text.remove_prefix(open + 1);
   for (bool closed = false; !closed;) {
-    const size_t end = find_unquoted(text, ",()");
+    const size_t end = find_unquoted(text, has_arrow && declaration.determinants == 0 ? ",()-" : ",()");
     if (end == std::string_view::npos) throw malformed("the declaration's column list is not closed");
     const ast::QualifiedName column = syntax::parse_name(trim(text.substr(0, end)), dialect, origin);
     if (column.parts.size() != 1 || text[end] == '(') throw malformed("a declaration lists plain column names");
     declaration.columns.push_back(column.last());
     closed = text[end] == ')';
-    text.remove_prefix(end + 1);
+    const bool at_arrow = text.substr(end).starts_with("->");
+    if (text[end] == '-' && !at_arrow) throw malformed("a declaration lists plain column names");
+    if (at_arrow) declaration.determinants = declaration.columns.size();
+    text.remove_prefix(end + (at_arrow ? 2 : 1));
   }
+  if (has_arrow && declaration.determinants == 0) throw malformed("the declaration has no arrow");
   return declaration;
 }
 
@@ -93,7 +100,7 @@ void apply(const Declaration& declaration, Table& table) {
   for (const ast::Name& name : declaration.columns) {
     Column& column = column_named(table, name);
     if (kind == Kind::Immutable) column.immutable = declaration.origin;
-    const bool not_null = kind != Kind::Cluster && kind != Kind::UniqueOrNull;
+    const bool not_null = kind == Kind::Unique || kind == Kind::Immutable || kind == Kind::NotNull;
     if (not_null) column.declared_not_null = declaration.origin;
     if (not_null && column.not_null != Trust::Enforced) column.not_null = Trust::Declared;
   }
@@ -102,6 +109,9 @@ void apply(const Declaration& declaration, Table& table) {
                           .trust = Trust::Declared,
                           .nulls_repeat = kind == Kind::UniqueOrNull,
                           .origin = declaration.origin});
+  } else if (kind == Kind::Determines) {
+    const auto arrow = keys.begin() + static_cast<ptrdiff_t>(declaration.determinants);
+    table.dependencies.push_back({{keys.begin(), arrow}, {arrow, keys.end()}, declaration.origin});
   } else if (kind == Kind::Cluster) {
     Layout layout{.kind = Layout::Kind::Declared, .origin = declaration.origin};
     for (const std::string& key : keys) layout.parts.push_back({.column = key});

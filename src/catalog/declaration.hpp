@@ -18,6 +18,7 @@ struct Declaration {
     Unique,     ///< No two rows share this key, and no part of it is NULL.
     Immutable,  ///< Never NULL, and a source row that matches a row carries the same value.
     Cluster,
+    Determines,    ///< Rows that agree on the first `determinants` columns agree on the rest.
     NotNull,       ///< From a dbt test.
     UniqueOrNull,  ///< From a dbt test, which lets NULLs repeat.
   } kind{};
@@ -26,10 +27,11 @@ struct Declaration {
   Span origin;
   /// The table's name, completed as the place of the declaration completes it.
   Path path;
+  size_t determinants = 0;
 };
 
 /// Reads `unique staging(id, day)`; words after the closing bracket are a remark. Gives nullopt if the first word is
-/// not unique, immutable or cluster. Throws SqlError at `origin` if the rest is malformed.
+/// not unique, immutable, cluster or determines. Throws SqlError at `origin` if the rest is malformed.
 std::optional<Declaration> parse_declaration(std::string_view text, Dialect dialect, Span origin,
                                              const SearchPath& search_path = {});
 

@@ -72,6 +72,13 @@ struct Key {
   Span origin;
 };
 
+/// A declared functional dependency: rows that agree on `from` agree on `to`. Both hold normalised names.
+struct Dependency {
+  std::vector<std::string> from;
+  std::vector<std::string> to;
+  Span origin;
+};
+
 struct Check {
   const ast::Expr* condition = nullptr;
   bool enforced = false;
@@ -157,6 +164,7 @@ struct Table {
   bool append_only = false;
   bool show_initial_rows = false;
   Column::Identity sequence;
+  std::vector<Dependency> dependencies;
   Span origin;
 
   std::optional<size_t> find_column(std::string_view key) const;

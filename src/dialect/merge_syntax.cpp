@@ -12,11 +12,19 @@ struct Facts {
   Set rejected_by;
   std::string_view objection;
   std::string_view remedy;
+  Set rejected_by_some_releases = 0;
 };
 
 constexpr Set but(Set accepting) { return all & ~accepting; }
 
+/// The engines for which the construct is never written, though they are not known to reject it always.
+Set unsure_of(Construct construct) {
+  const ConstructFacts& facts = all_constructs()[static_cast<size_t>(construct)];
+  return but(facts.dialects | facts.rejected_by);
+}
+
 constexpr std::string_view name_the_columns = "name each column and its value";
+constexpr std::string_view compute_in_source = "compute it as a column of the source, and read that column here";
 constexpr std::string_view filter_the_source = "choose the rows in the source's query";
 
 Facts facts(MergeForm form) {
@@ -47,6 +55,16 @@ Facts facts(MergeForm form) {
     case MergeForm::Output: return {but(tsql), "has no OUTPUT in MERGE", "leave it out, and read the table afterwards"};
     case MergeForm::NoSemicolon: return {tsql, "needs a semicolon after a MERGE", "add the semicolon"};
 
+    case MergeForm::TargetAlias:
+      return {0, "takes no alias for a MERGE's target", "leave out the alias, and write the table's name for it",
+              unsure_of(Construct::MergeTargetAlias)};
+    case MergeForm::TargetAsSource:
+      return {redshift, "cannot merge a table into itself", "copy the rows to a temporary table first"};
+    case MergeForm::DirtyReadOfTarget:
+      return {tsql, "takes no NOLOCK or READUNCOMMITTED on a MERGE's target", "leave out the hint"};
+    case MergeForm::KindsOutOfOrder:
+      return {databricks, "needs the clauses in the order MATCHED, NOT MATCHED, NOT MATCHED BY SOURCE",
+              "move the clause up, which does not change the result"};
     case MergeForm::ByTarget:
       return {snowflake | trino | oracle | redshift, "has no BY TARGET",
               "write WHEN NOT MATCHED, which means the same"};
@@ -112,6 +130,14 @@ Facts facts(MergeForm form) {
     case MergeForm::SubqueryInOn:
       return {all_constructs()[static_cast<size_t>(Construct::SubqueryInOn)].rejected_by,
               "takes no subquery over a table in a MERGE's ON", "put its result in a script variable first"};
+    case MergeForm::AnySubqueryInOn:
+      return {0, "fails on a subquery in a MERGE's ON", compute_in_source, unsure_of(Construct::SubqueryInOn)};
+    case MergeForm::SubqueryInGuard:
+      return {0, "takes no subquery in a WHEN clause's condition", compute_in_source, databricks};
+    case MergeForm::CorrelatedSubqueryInGuard:
+      return {bigquery, "takes no correlated subquery in a WHEN clause", compute_in_source};
+    case MergeForm::RandomCondition:
+      return {0, "takes no random value in a MERGE's conditions", compute_in_source, databricks};
   }
   return {};
 }
@@ -119,6 +145,12 @@ Facts facts(MergeForm form) {
 }  // namespace
 
 bool rejects(Dialect dialect, MergeForm form) { return contains(facts(form).rejected_by, dialect); }
+
+std::string_view rejecting_releases(Dialect dialect, MergeForm form) {
+  if (!contains(facts(form).rejected_by_some_releases, dialect)) return {};
+  if (dialect == Dialect::DuckDb) return "DuckDB 1.5";
+  return dialect == Dialect::Databricks ? "open-source Delta" : "Redshift, by its manual,";
+}
 
 std::string_view objection(MergeForm form) { return facts(form).objection; }
 

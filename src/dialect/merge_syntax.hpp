@@ -23,6 +23,9 @@ enum class MergeForm {
   Returning,
   Output,
   NoSemicolon,
+  TargetAlias,
+  TargetAsSource,
+  DirtyReadOfTarget,
   // Which clauses it has
   ByTarget,
   BySource,
@@ -33,6 +36,7 @@ enum class MergeForm {
   OnlyOneKindOfClause,
   AfterUnconditional,
   SecondUnconditional,
+  KindsOutOfOrder,
   // Actions
   Delete,
   DeleteWhere,
@@ -54,12 +58,19 @@ enum class MergeForm {
   QualifiedSet,
   QualifiedInsert,
   UpdateOfOnColumn,
+  // Conditions
   SubqueryInOn,
+  AnySubqueryInOn,
+  SubqueryInGuard,
+  CorrelatedSubqueryInGuard,
+  RandomCondition,
 };
 
 /// True only where the engine is known to reject the form; in doubt, false.
 bool rejects(Dialect dialect, MergeForm form);
 
+/// The releases of the engine that reject the form, where others may take it: "DuckDB 1.5". Else empty.
+std::string_view rejecting_releases(Dialect dialect, MergeForm form);
 /// How a sentence about the form goes on after the engine's name: "has no MERGE TOP".
 std::string_view objection(MergeForm form);
 

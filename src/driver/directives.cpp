@@ -14,7 +14,7 @@
 namespace mergelint::driver {
 namespace {
 
-constexpr std::string_view directive_words[] = {"ignore", "dialect", "unique", "immutable", "cluster"};
+constexpr std::string_view directive_words[] = {"ignore", "dialect", "unique", "immutable", "cluster", "determines"};
 
 bool stands_alone(Span comment) {
   const Place place = comment.place();

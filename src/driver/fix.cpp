@@ -6,13 +6,19 @@
 #include <map>
 #include <set>
 
+#include "driver/explain.hpp"
 #include "driver/threads.hpp"
+#include "lint/duplicates.hpp"
+#include "lint/repair/repair.hpp"
+#include "plan/merge_validity.hpp"
 #include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "project/project.hpp"
 #include "script/migration.hpp"
+#include "script/timeline.hpp"
 #include "text/ascii.hpp"
 #include "text/atomic_write.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::driver {
@@ -102,6 +108,30 @@ std::string_view reason_to_keep(const project::Document& document, const project
     return "it is a link to a file outside the project";
   return {};
 }
+
+/// One of a file's loads, bound again.
+struct BoundLoad {
+  BoundLoad(const FileOutcome& file, const script::Position& position)
+      : timeline(*position.script, file.document->library()),
+        context(timeline, position.index, timeline.bind(position.index), file.document->dialect().stated,
+                file.document->dialect().older_runtime) {}
+
+  bool has_unique_source() const {
+    return context.shared<lint::Duplicates>().as_expanded >= analysis::KeyVerdict::Declared;
+  }
+
+  std::vector<std::string> mistakes() const {
+    std::vector<std::string> messages =
+        transformed(plan::merge_faults(context.statement()), &plan::MergeFault::message);
+    for (const plan::Problem& problem : context.statement().problems) {
+      if (problem.kind != plan::Problem::Kind::Unmodelled) messages.push_back(problem.message);
+    }
+    return messages;
+  }
+
+  script::Timeline timeline;
+  lint::Context context;
+};
 
 class Fixer {
  public:
@@ -194,6 +224,59 @@ FixPlan plan_fixes(const project::Workspace& workspace, const project::Workspace
   FixPlan plan{check(selection, check_options)};
   plan.after = plan.before;
   Fixer(workspace, check_options, options, plan).run();
+  return plan;
+}
+
+FixPlan plan_repair(const project::Workspace& workspace, const CheckOptions& check_options, const FixOptions& options,
+                    const RepairRequest& request) {
+  FixPlan plan{check(workspace.select(), check_options)};
+  if (!plan.before.failures.empty()) throw InputError(plan.before.failures.front());
+  if (plan.before.files.size() != 1) throw InputError("a repair needs one load, as FILE:LINE");
+  const FileOutcome& file = plan.before.files.front();
+  const size_t chosen = choose_merge(file, request.line);
+  const ListedMerge& listed = file.merges[chosen];
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(fmt::format("{}:{}: not repaired: {}", file.path, listed.keyword.line, cause));
+  };
+  if (!listed.analysed) throw refusal(listed.reason);
+  if (const std::string_view reason = reason_to_keep(*file.document, workspace, options); !reason.empty())
+    throw refusal(reason);
+  try {
+    const BoundLoad load(file, listed.position);
+    if (listed.source_key == "proven") throw refusal("its source has one row per key already");
+    lint::Repair repair = request.keep_latest.empty() ? lint::widen_key(load.context)
+                                                      : lint::keep_latest(load.context, request.keep_latest);
+    const auto edits = file_edits(repair.fix.replacements);
+    const auto is_here = [&](const Replacement& each) { return each.span.place().file == &file.document->file(); };
+    if (!edits || !std::ranges::all_of(repair.fix.replacements, is_here))
+      throw refusal("a template writes the text that would have to change");
+
+    const auto text = SourceFile::from_bytes(file.document->path(), apply_edits(file.document->file(), *edits));
+    const std::string& location = file.document->location();
+    const auto& revision = *plan.revisions.emplace_back(workspace.revised({{location, project::File::of(text)}}));
+    plan.after = plan.before;
+    const FileOutcome& after = plan.after.files.front() = check_file(revision.document_at(location), check_options);
+    if (!reads_as_well(file, after)) throw refusal("the file would no longer parse");
+    const BoundLoad repaired(after, after.merges[chosen].position);
+    const std::vector<std::string> known = load.mistakes();
+    for (const std::string& mistake : repaired.mistakes()) {
+      if (std::ranges::count(known, mistake) == 0) throw refusal("the result would be invalid: " + mistake);
+    }
+    if (!repaired.has_unique_source()) throw refusal("the source could still not be proven to have one row per key");
+
+    PlacedFinding fixed{{.rule = "multi-match",
+                         .message = "the source can hold one key twice",
+                         .span = load.context.found().keyword,
+                         .witness = std::move(repair.consequence),
+                         .fix = std::move(repair.fix)},
+                        listed.keyword,
+                        chosen,
+                        listed.position,
+                        *edits};
+    plan.changes.push_back({0, &file.document->file(), text, {std::move(fixed)}, true});
+  } catch (const SqlError& error) {
+    throw refusal(error.what());
+  }
   return plan;
 }
 

@@ -22,6 +22,8 @@ struct ChangedFile {
   std::shared_ptr<const SourceFile> after;
   /// The findings that were fixed, in the order in which they were.
   std::vector<PlacedFinding> fixed;
+  /// The one change is a repair that the user chose. Its witness shows what the load does from now on.
+  bool is_repair = false;
 };
 
 /// A file with fixes that must not be written.
@@ -45,6 +47,17 @@ struct FixPlan {
 /// against the statement as it stood. Text that no longer parses is never kept.
 FixPlan plan_fixes(const project::Workspace& workspace, const project::Workspace::Selection& selection,
                    const CheckOptions& check_options, const FixOptions& options);
+
+/// How to repair one load's duplicates: by the latest of these columns, or with none, by a wider key.
+struct RepairRequest {
+  /// May be left out where the file has one load.
+  std::optional<int> line;
+  std::vector<std::string> keep_latest;
+};
+
+/// Makes that change and no other. Throws InputError unless the source is then proven unique, and the load valid.
+FixPlan plan_repair(const project::Workspace& workspace, const CheckOptions& check_options, const FixOptions& options,
+                    const RepairRequest& request);
 
 /// Writes the changed files. One that cannot be written keeps its findings, and is named among the failures.
 void write(FixPlan& plan);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/implicit_names.hpp"
 #include "dialect/word_list.hpp"
 #include "engine/executor.hpp"
 #include "plan/merge_validity.hpp"
@@ -18,8 +19,9 @@ bool is_system_table(const catalog::Table& table) {
          table.id.find("information_schema.") != std::string::npos;
 }
 
-bool is_system_column(std::string_view reference) {
-  return is_listed("ctid tableoid xmin xmax cmin cmax rowid", to_lower(reference.substr(reference.rfind('.') + 1)));
+bool is_system_column(std::string_view reference, Dialect dialect) {
+  const std::string_view name = reference.substr(reference.rfind('.') + 1);
+  return name.find('$') == std::string_view::npos && is_pseudo_column(dialect, name);
 }
 
 }  // namespace
@@ -40,7 +42,7 @@ std::optional<SqlError> refusal(const plan::Statement& statement) {
     return SqlError(ErrorCode::Invalid, fmt::format("table {} does not exist", table->name), span);
   }
   for (const plan::Problem& problem : statement.problems) {
-    if (problem.span && is_system_column(problem.span.text())) {
+    if (problem.span && is_system_column(problem.span.text(), statement.dialect)) {
       return SqlError(ErrorCode::Unsupported, "system columns are not modelled", problem.span);
     }
     if (problem.kind == plan::Problem::Kind::Unmodelled) {

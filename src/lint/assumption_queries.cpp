@@ -17,8 +17,8 @@ namespace {
 
 class QueryWriter {
  public:
-  explicit QueryWriter(const Context& context)
-      : context_(context), merge_(context.merge()), on_(on_of(context)), sql_(context) {}
+  explicit QueryWriter(const Context& context, syntax::Lines lines = syntax::Lines::AsNeeded)
+      : context_(context), merge_(context.merge()), on_(on_of(context)), sql_(context), lines_(lines) {}
 
   std::optional<AssumptionQuery> repeated_keys() const {
     ast::Select select{.from = sql_.source(), .group_by = ast::GroupBy()};
@@ -66,16 +66,22 @@ class QueryWriter {
  private:
   std::string text_of(ast::QueryPtr query) const {
     query->with = sql_.with();
-    return syntax::print(ast::Statement{std::move(query)}, context_.dialect());
+    return syntax::print(ast::Statement{std::move(query)}, context_.dialect(), lines_);
   }
 
   const Context& context_;
   const plan::Merge& merge_;
   const analysis::OnCondition& on_;
   LoadSql sql_;
+  syntax::Lines lines_;
 };
 
 }  // namespace
+
+std::string repeated_keys_query(const Context& context) {
+  if (!context.merge().syntax->on || LoadSql(context).with_text()) return {};
+  return QueryWriter(context, syntax::Lines::One).repeated_keys().value_or(AssumptionQuery()).sql;
+}
 
 std::vector<AssumptionQuery> assumption_queries(const Context& context) {
   std::vector<AssumptionQuery> queries;

@@ -17,4 +17,7 @@ struct AssumptionQuery {
 /// That the source holds each key once, and that each layout column which ON could compare agrees on both sides.
 std::vector<AssumptionQuery> assumption_queries(const Context& context);
 
+/// The first of those alone, on one line. Empty if it cannot be written.
+std::string repeated_keys_query(const Context& context);
+
 }  // namespace mergelint::lint

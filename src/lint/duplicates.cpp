@@ -42,6 +42,15 @@ verify::Goal goal_for(const Context& context, Harm harm) {
 /// Narrows a goal to witnesses that show the reported cause: only the tables behind the blamed values may have two
 /// rows, and in one of them two rows must differ in such a value, or tie on it. Nullopt if no value is blamed.
 std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal, const KeyEvidence& evidence) {
+  if (evidence.kind == KeyEvidence::Kind::Expansion) {
+    // The elements of one row must do it.
+    goal.about.push_back(evidence.rel->as<plan::Expand>()->arguments[0]);
+    goal.holds = [fault = std::move(goal.holds)](verify::Trial& trial) {
+      const auto has_one_row = [&](const catalog::TablePtr& table) { return trial.table(table->id).size() < 2; };
+      return std::ranges::all_of(trial.statement().tables, has_one_row) && fault(trial);
+    };
+    return goal;
+  }
   std::vector<analysis::Origin> blamed;
   for (const plan::ExprPtr& value : evidence.values) {
     const auto columns = lineage_of(context).table_columns(*value);

@@ -5,16 +5,20 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
 #include "dialect/match_limits.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/facts.hpp"
 #include "lint/probe/key_findings.hpp"
+#include "lint/repair/repair.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -29,31 +33,67 @@ struct Wording {
   std::string note;
 };
 
-Wording wording(const KeyEvidence& evidence, const std::string& key) {
+/// The source's columns that are copies of the values. Empty unless each has one, and ON compares none by that name.
+std::vector<plan::ExprPtr> columns_for_on(const Context& context, const std::vector<plan::ExprPtr>& values) {
+  const std::vector<std::string> key = key_names(context);
+  std::vector<plan::ExprPtr> columns;
+  for (const plan::ExprPtr& value : values) {
+    const auto is_copy = [&](plan::ColumnId id) {
+      const std::string& name = context.statement().columns[id].name;
+      const auto is_namesake = [&](const std::string& part) { return equals_ignoring_case(part, name); };
+      return !name.empty() && std::ranges::none_of(key, is_namesake) &&
+             analysis::same_value(lineage_of(context), *value, *analysis::reference_to(context.statement(), id));
+    };
+    const auto copy = std::ranges::find_if(context.merge().source->columns, is_copy);
+    if (copy == context.merge().source->columns.end()) return {};
+    columns.push_back(analysis::reference_to(context.statement(), *copy));
+  }
+  return columns;
+}
+
+bool is_stored(const Context& context, const std::vector<plan::ExprPtr>& columns) {
+  const auto reads_one = [&](const plan::ExprPtr& value) {
+    return std::ranges::any_of(columns,
+                               [&](const plan::ExprPtr& column) { return analysis::share_a_column(*value, *column); });
+  };
+  return !written_value(context, reads_one).empty();
+}
+
+Wording wording(const Context& context, const KeyEvidence& evidence) {
+  const std::string key = analysis::listed(key_names(context));
   const std::string parts = analysis::listed(evidence.parts);
   const char* it = evidence.parts.size() == 1 ? "it" : "them";
   const std::string uncovered = fmt::format("one row per {}, but ON does not compare {}", parts, it);
-  const std::string choose = fmt::format("choose one row per {} with ROW_NUMBER", key);
+  const std::string choose = fmt::format("keep one row per {}", key);
+  const std::vector<plan::ExprPtr> columns = columns_for_on(context, evidence.values);
+  const std::string add =
+      columns.empty()
+          ? ""
+          : fmt::format("add {} to ON, or ", analysis::listed(analysis::names_of(context.statement(), columns)));
+  const std::string take = fmt::format("{}take {} out of the", add, columns.empty() ? parts : it);
   switch (evidence.kind) {
-    case Kind::GroupBy: return {uncovered, fmt::format("add {} to ON, or take {} out of the GROUP BY", parts, it)};
+    case Kind::GroupBy:
+      return {uncovered,
+              fmt::format("{} GROUP BY and {}", take,
+                          is_stored(context, columns) ? "select an aggregate such as MAX in place of " + std::string(it)
+                                                      : "the select list")};
     case Kind::Distinct:
-      return {fmt::format("DISTINCT keeps rows that differ in {}, which ON does not compare", parts),
-              fmt::format("add {} to ON, or {}", parts, choose), "DISTINCT removes only exact copies"};
-    case Kind::Partition:
-      return {uncovered, fmt::format("add {} to ON, or take {} out of the PARTITION BY", parts, it)};
+      return {fmt::format("DISTINCT keeps rows that differ in {}, which ON does not compare", parts), add + choose,
+              "DISTINCT removes only exact copies"};
+    case Kind::Partition: return {uncovered, take + " PARTITION BY"};
     case Kind::TableKey:
       return {fmt::format("{} has {}", evidence.name, uncovered),
-              fmt::format("add {} to ON, aggregate by {}, or {}", parts, key, choose), "its key is stated here"};
+              fmt::format("{}aggregate by {}, or keep one row for each", add, key), "its key is stated here"};
     case Kind::JoinedKey:
       return {fmt::format("{} has one row per {}, but neither the join nor ON compares {}", evidence.name, parts, it),
-              fmt::format("add {} to the join or to ON, or aggregate {} before joining it", parts, evidence.name),
+              fmt::format("compare {} in the join, or aggregate {} before joining it", parts, evidence.name),
               "its key is stated here"};
     case Kind::RankTies:
       return {fmt::format("{} keeps every row that ties{}{}", evidence.name, parts.empty() ? "" : " on ", parts),
               "use ROW_NUMBER, with an ORDER BY that says which of the tied rows should win"};
     case Kind::ExtremeTies:
       return {fmt::format("keeps every row that ties on {}({})", evidence.name, parts),
-              fmt::format("{}, with an ORDER BY that says which of the tied rows should win", choose)};
+              fmt::format("{}, in an order that says which of the tied rows should win", choose)};
     case Kind::SeveralRanks:
       return {fmt::format("more than the first row is kept for each {}", key),
               "keep only number 1, or add the number to ON"};
@@ -63,6 +103,9 @@ Wording wording(const KeyEvidence& evidence, const std::string& key) {
     case Kind::Expansion:
       return {fmt::format("{} repeats {} for each element, and ON compares nothing of the element", evidence.name, key),
               "add the element's own key or its position to ON, or aggregate the elements"};
+    case Kind::ElementValue:
+      return {fmt::format("{} gives a row for each element, and two elements can be the same {}", evidence.name, key),
+              fmt::format("group the source by {}, or select it alone with DISTINCT", key)};
     case Kind::LiteralRows:
       return {fmt::format("this row has the same {} as an earlier one", key),
               "remove one of the rows, or add to ON what tells them apart", "the earlier row"};
@@ -72,6 +115,20 @@ Wording wording(const KeyEvidence& evidence, const std::string& key) {
   }
   return {fmt::format("the script's own rows hold one {} twice", key),
           fmt::format("remove the extra rows, add to ON what tells them apart, or {}", choose)};
+}
+
+/// Why the evidence is too weak for a warning; else empty.
+std::string excuse_for(const Context& context, const KeyEvidence& evidence) {
+  const auto& duplicates = context.shared<Duplicates>();
+  if (duplicates.by_script || has_measured_duplicates(context)) return {};
+  if (!evidence.excuse.empty()) return evidence.excuse;
+  const bool is_grain = evidence.kind == Kind::GroupBy || evidence.kind == Kind::Distinct ||
+                        evidence.kind == Kind::Partition || evidence.kind == Kind::TableKey ||
+                        evidence.kind == Kind::JoinedKey;
+  if (!is_grain || duplicates.search.found() ||
+      analysis::placement_of(*evidence.rel, *context.merge().source) == analysis::Placement::Direct)
+    return {};
+  return "the cause lies beneath a join, a union or an aggregate, and no rows were found that get through";
 }
 
 std::string stops_with(const Context& context, std::string_view when) {
@@ -140,8 +197,9 @@ void point_at(const Context& context, Span cause, std::string label, Finding& fi
 Finding describe_evidence(const Context& context, std::string message) {
   const auto& duplicates = context.shared<Duplicates>();
   const KeyEvidence& evidence = *duplicates.key.evidence;
-  Wording words = wording(evidence, analysis::listed(key_names(context)));
+  Wording words = wording(context, evidence);
   Finding finding{.message = std::move(message), .help = in_terms_of_file(context, std::move(words.help))};
+  if (evidence.kind != Kind::LiteralRows) finding.help += repair_commands(context);
   point_at(context, evidence.span, std::move(words.label), finding);
   const bool shown_already = evidence.kind == Kind::Distinct && context.found().span.contains(evidence.related);
   if (evidence.related && !words.note.empty() && !shown_already)
@@ -149,6 +207,10 @@ Finding describe_evidence(const Context& context, std::string message) {
   for (const analysis::KeyFact& fact : duplicates.key.facts) {
     if (fact.trust == catalog::Trust::Enforced || !fact.span) continue;
     finding.notes.push_back({fmt::format("this says that {}, but nothing enforces it", fact.text), fact.span});
+  }
+  if (const std::string excuse = excuse_for(context, evidence); !excuse.empty()) {
+    finding.severity = Severity::Info;
+    finding.notes.push_back({"this may well be harmless: " + excuse});
   }
   add_key_measurement(context, finding);
   if (duplicates.search.found()) finding.witness = duplicate_witness(context, duplicates.search);

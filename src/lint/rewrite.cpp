@@ -117,14 +117,14 @@ ast::Statement& Rewrite::parse_load(Span text) {
 
 /// What the replacements leave alone still maps to its place in the file.
 Span Rewrite::rewritten(std::span<const Replacement> replacements) {
-  std::multimap<uint32_t, const Replacement*> ordered;
-  for (const Replacement& replacement : replacements) ordered.emplace(replacement.span.begin, &replacement);
+  std::multimap<std::pair<uint32_t, uint32_t>, const Replacement*> ordered;
+  for (const Replacement& each : replacements) ordered.emplace(std::pair(each.span.begin, each.span.end), &each);
   Span rest = context_.found().span;
   FragmentBuilder builder;
-  for (const auto& [begin, replacement] : ordered) {
+  for (const auto& [range, replacement] : ordered) {
     if (!rest.contains(replacement->span))
       throw SqlError(ErrorCode::Unsupported, "the change reaches outside the statement", replacement->span);
-    builder.copy({rest.fragment, rest.begin, begin});
+    builder.copy({rest.fragment, rest.begin, range.first});
     builder.generate(replacement->text, replacement->span);
     rest.begin = replacement->span.end;
   }

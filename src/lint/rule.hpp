@@ -90,6 +90,8 @@ struct Rule {
   std::string_view yields_to;
   /// Whether `check` also runs on a load that never updates a row in place: an append, an overwrite or a snapshot.
   bool takes_replacing_loads = false;
+  /// If set, the default output gives all its infos one line, which ends in this advice.
+  std::string_view brief_help;
 };
 
 }  // namespace mergelint::lint

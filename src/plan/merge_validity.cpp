@@ -38,16 +38,28 @@ std::optional<MergeForm> form_of(Shorthand shorthand) {
 
 bool scans_in_subquery(const Expr& condition) { return has_node<Scan>(condition); }
 
+/// Subqueries are not entered.
+void for_each_own_part(const Expr& expr, const std::function<void(const Expr&)>& visit) {
+  visit(expr);
+  for_each_operand(expr, [&](const ExprPtr& operand) { for_each_own_part(*operand, visit); });
+}
+
 class FaultFinder {
  public:
-  FaultFinder(const Statement& statement, const Merge& merge)
-      : statement_(statement), merge_(merge), syntax_(*merge.syntax), dialect_(statement.dialect) {}
+  FaultFinder(const Statement& statement, const Merge& merge, bool of_releases)
+      : statement_(statement),
+        merge_(merge),
+        syntax_(*merge.syntax),
+        dialect_(statement.dialect),
+        of_releases_(of_releases) {}
 
   std::vector<MergeFault> find() {
     check_head();
     check_alias(syntax_.target);
     check_alias(syntax_.source);
+    check_target();
     check_on();
+    check_condition_parts();
     for (const ast::MergeClause& clause : syntax_.clauses) {
       check_condition(clause);
       check_action(clause);
@@ -60,10 +72,11 @@ class FaultFinder {
 
  private:
   void note(MergeForm form, Span span, const std::vector<Replacement>& repair = {}) {
-    if (!rejects(dialect_, form)) return;
+    const std::string_view engine = of_releases_ ? rejecting_releases(dialect_, form) : engine_name(dialect_);
+    if (of_releases_ ? engine.empty() : !rejects(dialect_, form)) return;
     auto fault = std::ranges::find(faults_, form, &MergeFault::form);
     if (fault == faults_.end()) {
-      fault = faults_.insert(fault, {form, fmt::format("{} {}", engine_name(dialect_), objection(form)), span, {}});
+      fault = faults_.insert(fault, {form, fmt::format("{} {}", engine, objection(form)), span, {}});
     }
     fault->repair.insert(fault->repair.end(), repair.begin(), repair.end());
   }
@@ -91,6 +104,42 @@ class FaultFinder {
            {{syntax_.target.span.start(), syntax::in_case_of(syntax_.keyword, "INTO ", dialect_)}});
     }
     if (std::holds_alternative<ast::Derived>(syntax_.target.node)) note(MergeForm::QueryAsTarget, syntax_.target.span);
+  }
+
+  void check_target() {
+    const ast::Relation& target = syntax_.target;
+    if (merge_.form != LoadForm::Merge) return;
+    if (target.alias) note(MergeForm::TargetAlias, target.alias->span);
+    const auto* scan = merge_.source->as<Scan>();
+    if (scan != nullptr && scan->table->id == merge_.target.table->id)
+      note(MergeForm::TargetAsSource, merge_.source_span);
+    if (!rejects(dialect_, MergeForm::DirtyReadOfTarget) || merge_.target_name == nullptr) return;
+    const Span name = merge_.target_name->span;
+    if (!name || name.fragment != merge_.source_span.fragment || name.end > merge_.source_span.begin) return;
+    for (const syntax::Token& token : tokens({name.fragment, name.end, merge_.source_span.begin})) {
+      if (token.spells("nolock") || token.spells("readuncommitted")) note(MergeForm::DirtyReadOfTarget, token.span);
+    }
+  }
+
+  void check_condition_parts() {
+    const auto check = [&](const ExprPtr& condition, MergeForm subquery_form) {
+      if (!condition) return;
+      for_each_own_part(*condition, [&](const Expr& part) {
+        if (part.as<Subquery>()) note(subquery_form, part.span);
+        if (is_draw(part)) note(MergeForm::RandomCondition, part.span);
+      });
+    };
+    check(merge_.on, MergeForm::AnySubqueryInOn);
+    for (const Clause& clause : merge_.clauses) {
+      check(clause.guard, MergeForm::SubqueryInGuard);
+      if (!clause.guard) continue;
+      for_each_own_part(*clause.guard, [&](const Expr& part) {
+        const auto* subquery = part.as<Subquery>();
+        // One over an array of the row itself is taken.
+        if (subquery != nullptr && !subquery->correlated.empty() && scans_in_subquery(part) && !statement_.has_guesses)
+          note(MergeForm::CorrelatedSubqueryInGuard, part.span);
+      });
+    }
   }
 
   void check_alias(const ast::Relation& relation) {
@@ -225,6 +274,8 @@ class FaultFinder {
         }
       }
     }
+    const auto late = std::ranges::is_sorted_until(merge_.clauses, {}, &Clause::match);
+    if (late != merge_.clauses.end() && merge_.form == LoadForm::Merge) note(MergeForm::KindsOutOfOrder, late->head);
     const auto is_like_first = [&](const ast::MergeClause& clause) { return clause.match == clauses.front().match; };
     if (!clauses.empty() && !syntax_.incomplete && std::ranges::all_of(clauses, is_like_first)) {
       note(MergeForm::OnlyOneKindOfClause, clauses.front().head);
@@ -247,6 +298,7 @@ class FaultFinder {
   const Merge& merge_;
   const ast::Merge& syntax_;
   Dialect dialect_;
+  bool of_releases_;
   std::vector<MergeFault> faults_;
 };
 
@@ -255,7 +307,13 @@ class FaultFinder {
 std::vector<MergeFault> merge_faults(const Statement& statement) {
   const auto* merge = statement.as<Merge>();
   if (merge == nullptr) return {};
-  return FaultFinder(statement, *merge).find();
+  return FaultFinder(statement, *merge, false).find();
+}
+
+std::vector<MergeFault> release_faults(const Statement& statement) {
+  const auto* merge = statement.as<Merge>();
+  if (merge == nullptr) return {};
+  return FaultFinder(statement, *merge, true).find();
 }
 
 }  // namespace mergelint::plan

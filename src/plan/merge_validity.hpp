@@ -22,4 +22,7 @@ struct MergeFault {
 /// binder's Problems.
 std::vector<MergeFault> merge_faults(const Statement& statement);
 
+/// The same for the forms that only some releases of the engine are known to reject.
+std::vector<MergeFault> release_faults(const Statement& statement);
+
 }  // namespace mergelint::plan

@@ -170,7 +170,7 @@ class ConfigReader {
       fail(written.source(), error.what());
     }
     const std::string word = written.get().substr(0, written.get().find(' '));
-    fail(written.source(), unknown_name("declaration", word, {"unique", "immutable", "cluster"}));
+    fail(written.source(), unknown_name("declaration", word, {"unique", "immutable", "cluster", "determines"}));
   }
 
   void read_overrides(const toml::node& node) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include "driver/change/change.hpp"
 #include "driver/fingerprint.hpp"
 #include "driver/rules.hpp"
 #include "lint/rule.hpp"
@@ -90,12 +92,14 @@ Json sarif_fix(const PlacedFinding& finding) {
 }
 
 Json sarif_result(const PlacedFinding& finding, const std::string& fingerprint) {
-  Json result = {{"ruleId", finding.rule},
-                 {"ruleIndex", driver::find_rule(finding.rule) - driver::all_rules().data()},
-                 {"level", sarif_level(finding.severity)},
-                 {"message", sarif_message(full_message(finding))},
-                 {"locations", Json::array({location(finding.place)})},
-                 {"partialFingerprints", {{"mergelint/v1", fingerprint}}}};
+  Json result = {
+      {"ruleId", finding.rule},
+      {"ruleIndex", driver::find_rule(finding.rule) - driver::all_rules().data()},
+      {"level", sarif_level(finding.severity)},
+      {"message", sarif_message(full_message(finding))},
+      {"locations", Json::array({location(finding.place)})},
+      // GitHub tells results apart by the second alone.
+      {"partialFingerprints", {{"mergelint/v1", fingerprint}, {"primaryLocationLineHash", fingerprint + ":1"}}}};
   for (const lint::Finding::Note& note : finding.notes) {
     if (!note.span) continue;
     Json related = location(note.span.place());
@@ -171,11 +175,14 @@ std::string render_sarif(const driver::Outcome& outcome) {
                     {"runs", Json::array({run})}});
 }
 
-std::string render_github(const driver::Outcome& outcome) {
-  std::string text;
+std::string render_github(const driver::Outcome& outcome, const driver::Change* change) {
+  std::multimap<driver::Change::Bearing, const PlacedFinding*> ordered;
   for (const driver::FileOutcome& file : outcome.files) {
-    for (const PlacedFinding& finding : file.findings) text += github_command(finding);
+    for (const PlacedFinding& finding : file.findings)
+      ordered.emplace(change ? change->bearing_on(file, finding) : driver::Change::Bearing::None, &finding);
   }
+  std::string text;
+  for (const auto& [bearing, finding] : ordered) text += github_command(*finding);
   return text;
 }
 

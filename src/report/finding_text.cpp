@@ -91,6 +91,12 @@ std::string advice(const driver::PlacedFinding& finding, const Palette& palette)
   return text;
 }
 
+std::string change_heading(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette) {
+  return fmt::format("{}: {}\n  {} {}:{}:{}\n", palette.paint(Tone::Good, fmt::format("{}[{}]", verb, finding.rule)),
+                     palette.paint(Tone::Strong, printable(finding.fix->summary)), palette.paint(Tone::Gutter, "-->"),
+                     printable(finding.place.file->path()), finding.place.line, finding.place.column);
+}
+
 }  // namespace
 
 Table witness_table(const lint::Witness::Table& shown) {
@@ -154,10 +160,15 @@ std::string render_fixed(const driver::PlacedFinding& finding, std::string_view 
   if (finding.has_safe_fix() && fix.assumes.empty()) details.insert(0, "rests on: the statement alone\n");
   if (!finding.has_safe_fix()) details.insert(0, "unsafe: it may change what the statement does, so review it\n");
   if (finding.partitions) details += scan_text(*finding.partitions);
-  return fmt::format("{}: {}\n  {} {}:{}:{}\n{}", palette.paint(Tone::Good, fmt::format("{}[{}]", verb, finding.rule)),
-                     palette.paint(Tone::Strong, printable(fix.summary)), palette.paint(Tone::Gutter, "-->"),
-                     printable(finding.place.file->path()), finding.place.line, finding.place.column,
-                     indented(3, details));
+  return change_heading(finding, verb, palette) + indented(3, details);
+}
+
+std::string render_repaired(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette) {
+  const lint::Fix& fix = *finding.fix;
+  const std::string details = fmt::format("the source now has one row per key\nrests on: {}\nno other difference in {}",
+                                          fmt::join(fix.assumes, "; "), counted(fix.cases, "case"));
+  return change_heading(finding, verb, palette) + indented(3, details) +
+         (finding.witness ? "\n" + render_witness(*finding.witness, 3, palette) : "");
 }
 
 std::string render_details(const driver::PlacedFinding& finding) {

@@ -18,6 +18,7 @@ std::string render_witness_sql(const lint::Witness& witness, const Palette& pale
 
 /// What `fix` did about a finding, and what that rests on. `verb` is "fixed" or "would fix".
 std::string render_fixed(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette);
+std::string render_repaired(const driver::PlacedFinding& finding, std::string_view verb, const Palette& palette);
 
 /// Its first rows and columns; the title says how many there are, if there are more.
 Table witness_table(const lint::Witness::Table& shown);

@@ -8,7 +8,10 @@
 #include <set>
 
 #include "driver/fix.hpp"
+#include "driver/rules.hpp"
+#include "lint/rule.hpp"
 #include "report/finding_text.hpp"
+#include "text/source_file.hpp"
 
 namespace mergelint::report {
 namespace {
@@ -34,15 +37,25 @@ size_t count_files(const FindingList& findings) {
   return files.size();
 }
 
-/// The info findings to fold, by rule: all but the first of each.
-std::map<std::string_view, FindingList> folded_infos(const driver::Outcome& outcome) {
-  std::map<std::string_view, FindingList> infos;
+/// Empty unless the finding shares one line with the others of its rule. One with notes has more to say.
+std::string_view brief_help_of(const PlacedFinding& finding) {
+  return finding.notes.empty() ? driver::find_rule(finding.rule)->rule.brief_help : "";
+}
+
+/// The info findings to fold, by rule: all but the first of each, and all that are reported in brief.
+std::vector<FindingList> folded_infos(const driver::Outcome& outcome) {
+  std::map<std::pair<std::string_view, bool>, FindingList> infos;
   for (const PlacedFinding* finding : all_findings(outcome)) {
-    if (finding->severity == lint::Severity::Info) infos[finding->rule].push_back(finding);
+    if (finding->severity == lint::Severity::Info)
+      infos[{finding->rule, !brief_help_of(*finding).empty()}].push_back(finding);
   }
-  std::erase_if(infos, [](const auto& entry) { return entry.second.size() <= most_infos; });
-  for (auto& [rule, findings] : infos) findings.erase(findings.begin());
-  return infos;
+  std::vector<FindingList> folded;
+  for (const auto& [group, findings] : infos) {
+    const bool is_brief = group.second;
+    if (is_brief || findings.size() > most_infos)
+      folded.emplace_back(findings.begin() + (is_brief ? 0 : 1), findings.end());
+  }
+  return folded;
 }
 
 std::string awaited_lines(const FindingList& findings) {
@@ -59,6 +72,11 @@ std::string awaited_lines(const FindingList& findings) {
 
 std::string fold_text(const FindingList& findings, const Palette& palette) {
   const PlacedFinding& first = *findings.front();
+  if (const std::string_view help = brief_help_of(first); !help.empty()) {
+    const std::string more = findings.size() == 1 ? "" : fmt::format(" (and {} more)", grouped(findings.size() - 1));
+    return fmt::format("{}: {}:{}: {}{}; {}\n", render_tag(first, palette), printable(first.place.file->path()),
+                       first.place.line, printable(first.message), more, help);
+  }
   return fmt::format("{}: {} more in {}; --select {} shows them\n{}", render_tag(first, palette),
                      grouped(findings.size()), counted(count_files(findings), "file"), first.rule,
                      awaited_lines(findings));
@@ -113,7 +131,7 @@ size_t count_replaced(const driver::Outcome& outcome) {
 std::set<const PlacedFinding*> folded_findings(const driver::Outcome& outcome, Detail detail) {
   std::set<const PlacedFinding*> folded;
   if (!detail.fold) return folded;
-  for (const auto& [rule, findings] : folded_infos(outcome)) folded.insert(findings.begin(), findings.end());
+  for (const FindingList& findings : folded_infos(outcome)) folded.insert(findings.begin(), findings.end());
   return folded;
 }
 
@@ -121,7 +139,7 @@ std::string render_findings(const driver::Outcome& outcome, Detail detail, const
   const std::set<const PlacedFinding*> folded = folded_findings(outcome, detail);
   std::string closing;
   if (detail.fold) {
-    for (const auto& [rule, findings] : folded_infos(outcome)) closing += fold_text(findings, palette);
+    for (const FindingList& findings : folded_infos(outcome)) closing += fold_text(findings, palette);
   }
 
   std::string text;
@@ -190,7 +208,8 @@ std::string render_changes(const driver::FixPlan& plan, bool written, const Pale
   std::string text;
   for (const driver::ChangedFile& change : plan.changes) {
     for (const PlacedFinding& finding : change.fixed) {
-      text.append(render_fixed(finding, written ? "fixed" : "would fix", palette)).append("\n");
+      const auto render = change.is_repair ? render_repaired : render_fixed;
+      text.append(render(finding, written ? "fixed" : "would fix", palette)).append("\n");
     }
   }
   for (const driver::HeldBack& file : plan.held_back) {

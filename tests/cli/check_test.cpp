@@ -126,12 +126,19 @@ TEST_CASE_METHOD(Checking, "standard input is checked in the project of its file
 TEST_CASE_METHOD(Checking, "many infos of one rule fold, and threads do not change the output") {
   for (const char* name : {"a.sql", "b.sql", "c.sql", "d.sql", "e.sql"}) write(name, unproven);
   const std::string folded = run("mergelint check").out;
-  CHECK(holds(folded, "info[unproven-source-key]: 4 more in 4 files"));
+  CHECK(holds(folded, "(and 4 more); mergelint probe measures it"));
   CHECK_FALSE(holds(folded, "--> b.sql"));
   const std::string whole = run("mergelint check -v -j 1").out;
   CHECK(holds(whole, "--> e.sql"));
   CHECK(run("mergelint check -v -j 4").out == whole);
   CHECK(holds(run("mergelint check --statistics").out, "unproven-source-key  5"));
+
+  for (const char* name : {"a.sql", "b.sql", "c.sql", "d.sql", "e.sql"}) {
+    write(name,
+          "MERGE INTO kiln t USING (SELECT id FROM north UNION ALL SELECT id FROM south) s ON t.id = s.id\n"
+          "WHEN MATCHED THEN UPDATE SET heat = 0;");
+  }
+  CHECK(holds(run("mergelint check").out, "info[multi-match]: 4 more in 4 files"));
 }
 
 TEST_CASE_METHOD(Checking, "odd names stay text in every format") {

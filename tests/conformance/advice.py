@@ -1,4 +1,4 @@
-"""What mergelint tells its users, set against real engines: witnesses, safe fixes and the queries of `explain`."""
+"""What mergelint tells its users, set against real engines: witnesses, fixes, repairs and the queries of `explain`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import engines, rewrites, witnesses
+from . import engines, repairs, rewrites, witnesses
 
 
 def main() -> int:
@@ -36,6 +36,8 @@ def main() -> int:
         passed = [
             witnesses.check_witnesses(program, "postgres", witnesses.through_client(psql, "BEGIN;\n")),
             witnesses.check_witnesses(program, "duckdb", witnesses.through_client(duckdb, "")),
+            repairs.check_repairs(program, "postgres", psql, Path(scratch), range(100)),
+            repairs.check_repairs(program, "duckdb", duckdb, Path(scratch), range(100)),
             rewrites.check_safe_fixes(program, psql, Path(scratch), range(5000 if options.full else 250)),
             rewrites.check_batch_scripts(program, psql, Path(scratch), range(250 if options.full else 100)),
             rewrites.check_queries(program, psql, range(50 if options.full else 8)),

@@ -54,7 +54,8 @@ std::multiset<std::string_view> comments_of(const driver::FileOutcome& file) {
 /// One case, checked and then fixed with --unsafe.
 class CaseRun {
  public:
-  CaseRun(const Case& each, const lint::Rule& own) : case_(each), own_(own), watched_(each.quiet) {
+  CaseRun(const Case& each, const lint::Rule& own, bool checks_validity = false)
+      : case_(each), own_(own), watched_(each.quiet) {
     watched_.emplace_back(own.name);
     for (const Expectation& expectation : each.findings) watched_.push_back(rule_of(expectation, own));
     folder_.write("mergelint.toml", "dialect = 'snowflake'");
@@ -72,6 +73,7 @@ class CaseRun {
     // A rule that the driver reports is about what the other rules did.
     if (own.check != nullptr || own.check_skipped != nullptr || own.check_change != nullptr)
       options.rules.select = watched_;
+    if (!options.rules.select.empty() && checks_validity) options.rules.select.emplace_back("invalid-merge");
     if (!older.files.empty())
       options.change = &change_.emplace(*workspace_, std::move(older), driver::Change::Touched::WhatDiffers);
     plan_ = driver::plan_fixes(*workspace_, change_ ? change_->selection() : workspace_->select(), options,
@@ -117,6 +119,18 @@ class CaseRun {
     }
     for (const Expectation& expectation : left) FAIL_CHECK(fmt::format("no MERGE on line {}", expectation.spot.line));
   }
+
+  /// What is left after the fixes, of this rule and of invalid-merge.
+  std::vector<std::string> faults_left() const {
+    std::vector<std::string> messages;
+    for (const driver::FileOutcome& file : plan_.after.files) {
+      for (const PlacedFinding& finding : file.findings) {
+        if (finding.rule == own_.name || finding.rule == "invalid-merge") messages.push_back(finding.message);
+      }
+    }
+    return messages;
+  }
+  bool is_fixed() const { return !plan_.changes.empty(); }
 
   /// Fixes that do not converge or do not parse are among the plan's failures.
   void check_fixes() const {
@@ -177,7 +191,9 @@ void check_examples(const driver::ListedRule& listed, std::string_view heading, 
   for (const std::string& example : examples) {
     CAPTURE(heading, example);
     const Case each = read_cases(example).at(0);
-    const CaseRun run(each, listed.rule);
+    const CaseRun run(each, listed.rule, true);
+    // An example under Right is the rule's advice, followed by hand.
+    if (!fires || run.is_fixed()) CHECK(run.faults_left() == std::vector<std::string>());
     CHECK(run.findings().empty() != fires);
     run.check_merges();
     run.check_fixes();

@@ -81,6 +81,8 @@ struct Key {
 struct Dependency {
   std::vector<TermId> from;
   std::vector<TermId> to;
+  /// Of a declared one.
+  std::optional<KeyFact> fact;
 };
 
 /// Values that are computed once for each row of `rows`.

@@ -84,6 +84,8 @@ class Question {
     if (overlap && solver_.mode() == Mode::Evidence && (last_overlap_ == Overlap::Plain || !outcome.evidence)) {
       outcome.evidence = KeyEvidence{.kind = KeyEvidence::Kind::Union, .span = member_.rel->span, .rel = member_.rel};
       outcome.evidence->needs_witness = last_overlap_ == Overlap::Suspected;
+      if (last_overlap_ == Overlap::Feeds)
+        outcome.evidence->excuse = "the branches read different tables, which are likely to hold different keys";
     }
     return outcome;
   }
@@ -223,15 +225,19 @@ class Question {
 
   /// Two branches that may both hold one key. In a search for evidence, two that plainly can.
   std::optional<BranchPair> find_overlap(const std::vector<Branch>& branches) {
+    std::optional<BranchPair> feeds;
     for (const std::vector<const Branch*>& group : group_by_constants(branches)) {
       if (group.size() > most_compared && solver_.mode() == Mode::Proof) return BranchPair{group[0], group[1]};
       for (size_t second = 1; second < std::min(group.size(), most_compared); ++second) {
         for (size_t first = 0; first < second; ++first) {
-          if (may_overlap(*group[first], *group[second])) return BranchPair{group[first], group[second]};
+          if (!may_overlap(*group[first], *group[second])) continue;
+          if (last_overlap_ != Overlap::Feeds) return BranchPair{group[first], group[second]};
+          feeds = BranchPair{group[first], group[second]};
         }
       }
     }
-    return std::nullopt;
+    if (feeds) last_overlap_ = Overlap::Feeds;
+    return feeds;
   }
 
   Outcome common_part(const std::vector<Outcome>& answers, bool same_branch) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
@@ -37,17 +38,22 @@ class Grain {
 
   std::optional<KeyEvidence> of_list() {
     const bool grouped = key_.kind == Key::Kind::GroupBy;
-    if (grouped) std::erase_if(uncovered_, [&](const Part& part) { return describes_key(part); });
+    const bool carries = carries_columns_along();
+    std::erase_if(uncovered_, [&](const Part& part) { return grouped ? describes_key(part) : is_coarser_time(part); });
     const auto is_hash = [](const Part& part) { return names_hash_key(part.name); };
     if (uncovered_.size() > widest_grain || std::ranges::any_of(covered_, is_hash)) return std::nullopt;
-    return partly_covered(grouped ? Evidence::GroupBy : Evidence::Distinct);
+    std::optional<KeyEvidence> evidence = partly_covered(grouped ? Evidence::GroupBy : Evidence::Distinct);
+    const auto is_attribute = [](const Part& part) { return names_attribute(part.name) || names_time(part.name); };
+    if (evidence && carries && std::ranges::all_of(uncovered_, is_attribute))
+      evidence->excuse = "the list holds other columns that the key fixes, so it seems only to carry them along";
+    return evidence;
   }
 
   std::optional<KeyEvidence> of_numbering() {
     // If ON also compares an id that is not in PARTITION BY, that id may tell the rows apart.
     const std::vector<std::string> others = compared_beside_partition();
     if (std::ranges::any_of(others, names_identifier)) return std::nullopt;
-    if (!uncovered_.empty()) return partly_covered(Evidence::Partition);
+    if (!uncovered_.empty()) return excused_if_described(partly_covered(Evidence::Partition), others);
     if (covered_.empty() || !others.empty()) return std::nullopt;
     KeyEvidence evidence{.span = key_.window->call.span, .name = to_upper(key_.window->call.name), .rel = key_.rel};
     evidence.kind = known_[key_.terms.back()].alike ? Evidence::RankTies : Evidence::SeveralRanks;
@@ -61,9 +67,10 @@ class Grain {
     KeyEvidence evidence = with_uncovered(Evidence::TableKey);
     evidence.span = place;
     evidence.related = key_.fact.span;
-    return evidence;
+    return excused_if_described(std::move(evidence));
   }
 
+  size_t covered_count() const { return covered_.size(); }
   bool is_partly_covered() const { return !covered_.empty(); }
 
  private:
@@ -102,6 +109,38 @@ class Grain {
 
   bool describes_key(const Part& extra) const {
     return std::ranges::any_of(covered_, [&](const Part& part) { return describes(extra.name, part.name); });
+  }
+
+  bool is_coarser_time(const Part& extra) const {
+    return std::ranges::any_of(covered_, [&](const Part& part) { return names_coarser_time(extra.name, part.name); });
+  }
+
+  /// Whether the list holds an id and a time that ON compares, and beside them a coarser unit of that time.
+  bool carries_columns_along() const {
+    const auto is_id = [](const Part& part) { return names_identifier(part.name); };
+    const auto is_coarser = [&](const Part& part) { return is_coarser_time(part); };
+    const auto follows_from_time = [&](const Part& part) {
+      const auto is_other_time = [&](const Part& other) {
+        return other.term != part.term && names_time(other.name) &&
+               terms_.any_beneath(part.term, [&](TermId id) { return id == other.term; });
+      };
+      return std::ranges::any_of(covered_, is_other_time);
+    };
+    return std::ranges::any_of(covered_, is_id) &&
+           (std::ranges::any_of(uncovered_, is_coarser) || std::ranges::any_of(covered_, is_coarser) ||
+            std::ranges::any_of(covered_, follows_from_time));
+  }
+
+  /// `others` are compared too, though they are no part of this key.
+  std::optional<KeyEvidence> excused_if_described(std::optional<KeyEvidence> evidence,
+                                                  const std::vector<std::string>& others = {}) const {
+    const auto is_described = [&](const Part& part) {
+      return describes_key(part) ||
+             std::ranges::any_of(others, [&](const std::string& other) { return describes(part.name, other); });
+    };
+    if (evidence && std::ranges::all_of(uncovered_, is_described))
+      evidence->excuse = fmt::format("by the names, the key fixes {}", listed(evidence->parts));
+    return evidence;
   }
 
   /// Whether the term holds a guessed column or a placeholder, and so may be determined by the key.
@@ -229,6 +268,8 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
              (grain.is_partly_covered() ? column.identity.has_value() : is_surrogate(column));
     };
     if (std::ranges::any_of(table->columns, is_made_up)) continue;
+    // One key is no evidence against another, which the columns that are compared beside it may complete.
+    if (grain.is_partly_covered() && comparisons.compared.size() > grain.covered_count()) continue;
     if (grain.is_partly_covered()) return TableEvidence{std::move(*evidence)};
     // Only a single compared column is evidence: several together may well be a natural key.
     const bool telling = comparisons.compared.size() == 1 && !comparisons.pins_some;

@@ -263,16 +263,19 @@ Overlap likely_overlap(const Lineage& lineage, const Rel& a, const Rel& b, std::
   const Selectivity first = selectivity_of(lineage, a);
   const Selectivity second = selectivity_of(lineage, b);
   if (first.excludes_rows || second.excludes_rows || key.empty()) return Overlap::Unlikely;
+  const std::string& target = plan::target_of(lineage.statement())->table->id;
   bool may_be_complementary = false;
+  bool share_rows = false;
   for (const size_t part : key) {
     const std::optional<TableColumn> left = copied_column(lineage, a.columns[part]);
     const std::optional<TableColumn> right = copied_column(lineage, b.columns[part]);
     if (!left || !right) return Overlap::Unlikely;
+    share_rows |= left->first == right->first || left->first == target || right->first == target;
     may_be_complementary |= (left->first == right->first && first.filters && second.filters) ||
                             (first.filtered_columns.contains(*left) && second.filtered_columns.contains(*right));
   }
-  if (!may_be_complementary) return Overlap::Plain;
-  return first.has_keys && second.has_keys ? Overlap::Suspected : Overlap::Unlikely;
+  if (!may_be_complementary) return share_rows ? Overlap::Plain : Overlap::Feeds;
+  return share_rows && first.has_keys && second.has_keys ? Overlap::Suspected : Overlap::Unlikely;
 }
 
 }  // namespace mergelint::analysis::keys

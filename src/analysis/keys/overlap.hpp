@@ -14,8 +14,9 @@ bool exclude_each_other(const plan::Statement& statement, const plan::Rel& a, co
 
 enum class Overlap {
   Unlikely,
-  Suspected,  ///< Both read tables with keys, under conditions that may or may not keep them apart.
-  Plain,      ///< Both copy the key from tables, and no condition seems meant to keep them apart.
+  Suspected,  ///< Both read one table with a key, under conditions that may or may not keep them apart.
+  Feeds,      ///< They copy the key from different tables, which seldom share one.
+  Plain,      ///< Both copy it from one table, or one from the target, and no condition seems meant to keep them apart.
 };
 
 Overlap likely_overlap(const Lineage& lineage, const plan::Rel& a, const plan::Rel& b, std::span<const size_t> key);

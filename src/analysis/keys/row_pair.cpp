@@ -98,7 +98,10 @@ void RowPair::apply_keys() {
 void RowPair::apply_dependencies() {
   for (const Dependency& dependency : block_.dependencies) {
     if (!std::ranges::all_of(dependency.from, [&](TermId term) { return knowledge_[term].alike; })) continue;
+    if (dependency.fact && !solver_.trusts(dependency.fact->trust)) continue;
+    const size_t known = knowledge_.version();
     for (const TermId term : dependency.to) knowledge_.learn(term, {.alike = true});
+    if (dependency.fact && knowledge_.version() != known) outcome_.add_reason(&*dependency.fact);
   }
   for (const Computed& computed : block_.computed) {
     if (!same(computed.rows)) continue;

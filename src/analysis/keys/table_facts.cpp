@@ -42,6 +42,26 @@ struct ScannedTable {
     }
   }
 
+  void add_dependencies() const {
+    for (const catalog::Dependency& declared : table.dependencies) {
+      Dependency dependency;
+      const auto read = [&](const std::vector<std::string>& keys, std::vector<TermId>& found) {
+        std::vector<std::string> names;
+        for (const std::string& key : keys) {
+          const std::optional<size_t> position = table.find_column(key);
+          if (!position || *position >= scan.columns.size()) continue;
+          found.push_back(column(*position));
+          names.push_back(table.columns[*position].name);
+        }
+        return listed(names);
+      };
+      const std::string from = read(declared.from, dependency.from);
+      const std::string to = read(declared.to, dependency.to);
+      dependency.fact = {fmt::format("{} has one {} per {}", table.name, to, from), declared.origin, Trust::Declared};
+      if (dependency.from.size() == declared.from.size()) block.dependencies.push_back(std::move(dependency));
+    }
+  }
+
   void add_not_null() const {
     for (size_t i = 0; i < std::min(table.columns.size(), scan.columns.size()); ++i) {
       if (const auto trust = not_null_trust(table, i)) block.not_null.emplace_back(column(i), *trust);
@@ -67,6 +87,7 @@ void add_table_facts(Block& block, Terms& terms, const plan::Rel& scan, Range ro
   const ScannedTable scanned{block, terms, scan, rows};
   scanned.add_keys_of(scanned.table);
   scanned.add_not_null();
+  scanned.add_dependencies();
   if (scanned.table.kind == catalog::Table::Kind::Stream) scanned.add_stream_keys();
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include "cli/console.hpp"
 #include "cli/lint_flags.hpp"
 #include "driver/baseline.hpp"
@@ -77,12 +78,30 @@ class Check final : public Command {
                              report::printable(new_baseline_), others));
   }
 
+  /// What the pull request that GitHub is checking changes. Null if there is none, or the clone lacks its base.
+  std::unique_ptr<driver::Change> pull_request() const {
+    const char* base = std::getenv("GITHUB_BASE_REF");
+    if (base == nullptr || *base == 0) return nullptr;
+    // By default the checkout is a merge of the pull request into its base.
+    const char* ref = std::getenv("GITHUB_REF");
+    const bool is_merge = ref != nullptr && std::string_view(ref).ends_with("/merge");
+    for (const std::string& revision : {fmt::format("origin/{}", base), std::string(is_merge ? "HEAD^1" : base)}) {
+      try {
+        return driver::Change::since(*workspace_, revision, "GITHUB_BASE_REF");
+      } catch (const InputError&) {
+        continue;
+      }
+    }
+    print_stderr("This clone lacks the pull request's base, so its own findings cannot be put first.\n");
+    return nullptr;
+  }
+
   void print_report(const driver::Outcome& outcome) const {
     const std::string& format = flags_.shared.format;
     if (format == "text") return print(flags_.text_report(outcome, output_palette()));
     if (format == "json") return print(report::render_json(outcome));
     if (format == "sarif") print(report::render_sarif(outcome));
-    if (format == "github") print(report::render_github(outcome));
+    if (format == "github") print(report::render_github(outcome, change_ ? change_.get() : pull_request().get()));
     if (format == "gitlab") print(report::render_gitlab(outcome));
     print_stderr(report::render_summary(outcome, stderr_palette()));
   }

@@ -1,6 +1,7 @@
 #include "driver/fix.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/console.hpp"
 #include "cli/lint_flags.hpp"
@@ -22,23 +23,31 @@ class Fix final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.describe("Apply the safe fixes in place, then report what is left",
-                   {"mergelint fix", "mergelint fix --diff --unsafe loads/", "mergelint fix - < load.sql > fixed.sql"});
+                   {"mergelint fix", "mergelint fix --diff --unsafe loads/", "mergelint fix - < load.sql > fixed.sql",
+                    "mergelint fix load.sql:12 --keep-latest loaded_at"});
     flags_.declare(flags, {"text", "json"});
     flags.flag("--diff", diff_, "Print a patch and write nothing");
     flags.flag("--unsafe", options_.unsafe, "Also apply fixes that change behaviour or rest on something undeclared");
     flags.flag("--migrations", options_.migrations, "Also edit versioned migrations");
+    flags.list("--keep-latest", "COLUMNS", repair_.keep_latest,
+               "Repair the load at FILE:LINE: keep each key's row with the greatest of these");
+    flags.flag("--widen-key", widens_key_, "Repair the load at FILE:LINE: add the missing columns to its key");
   }
 
   Exit run() override {
+    const bool repairs = widens_key_ || !repair_.keep_latest.empty();
+    if (widens_key_ && !repair_.keep_latest.empty()) throw InputError("choose one of --keep-latest and --widen-key");
+    if (repairs) {
+      if (flags_.paths.size() != 1 || std::filesystem::is_directory(flags_.paths.front()) ||
+          !flags_.changed_since.empty())
+        throw InputError("a repair needs one load, as FILE:LINE");
+      repair_.line = take_line(flags_.paths.front());
+    }
     const bool filter = std::ranges::find(flags_.paths, "-") != flags_.paths.end();
     if (filter && flags_.paths.size() > 1) throw InputError("fix takes - alone, since it prints the fixed text");
     const project::Workspace workspace(flags_.shared.options, flags_.paths);
-    // Edit only the files that changed, not those that merely depend on them.
-    const project::Workspace::Selection selection =
-        flags_.changed_since.empty()
-            ? workspace.select()
-            : driver::Change::since(workspace, flags_.changed_since, "--changed-since")->touched();
-    driver::FixPlan plan = driver::plan_fixes(workspace, selection, flags_.check, options_);
+    driver::FixPlan plan = repairs ? driver::plan_repair(workspace, flags_.check, options_, repair_)
+                                   : driver::plan_fixes(workspace, selection_in(workspace), flags_.check, options_);
     if (diff_) return show_patch(plan);
     if (filter) {
       print(plan.changes.empty() ? workspace.open("-").file().bytes() : plan.changes.front().after->bytes());
@@ -51,6 +60,12 @@ class Fix final : public Command {
   }
 
  private:
+  /// Only the files that changed are edited, not those that merely depend on them.
+  project::Workspace::Selection selection_in(const project::Workspace& workspace) const {
+    if (flags_.changed_since.empty()) return workspace.select();
+    return driver::Change::since(workspace, flags_.changed_since, "--changed-since")->touched();
+  }
+
   bool wants_json() const { return flags_.shared.format == "json"; }
 
   std::string report_of(const driver::FixPlan& plan, const report::Palette& palette) const {
@@ -80,6 +95,8 @@ class Fix final : public Command {
 
   LintFlags flags_;
   driver::FixOptions options_;
+  driver::RepairRequest repair_;
+  bool widens_key_ = false;
   bool diff_ = false;
 };
 

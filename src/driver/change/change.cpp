@@ -7,6 +7,7 @@
 #include "project/paths.hpp"
 #include "project/project.hpp"
 #include "script/name_index.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -103,6 +104,25 @@ Change::Change(const project::Workspace& workspace, project::OlderTree older, To
     select(project::Reach(workspace, older_side, {among_paths.begin(), among_paths.end()}).loads(), false);
   std::ranges::sort(selection_.documents, {}, &Document::path);
   if (older_) pair();
+}
+
+Change::Bearing Change::bearing_on(const FileOutcome& file, const PlacedFinding& finding) const {
+  const std::string& location = file.document->location();
+  const auto former = older_tree_.former_locations.find(location);
+  const auto older = older_tree_.files.find(former != older_tree_.former_locations.end() ? former->second : location);
+  if (older != older_tree_.files.end()) {
+    if (!older->second) return Bearing::NewLine;
+    const auto is_new = [&](const Place& place) {
+      const std::string_view text = file.document->file().text();
+      if (place.file != &file.document->file()) return false;
+      const size_t begin = text.substr(0, place.begin).rfind('\n') + 1;
+      const std::string_view lines = trim(text.substr(begin, text.find('\n', place.end) - begin));
+      return older->second->source().text().find(lines) == std::string_view::npos;
+    };
+    if (is_new(finding.place)) return Bearing::NewLine;
+    if (finding.merge && is_new(found_at(finding.position).span.place())) return Bearing::ChangedLoad;
+  }
+  return std::ranges::count(selection_.documents, file.document) > 0 ? Bearing::ReachedFile : Bearing::None;
 }
 
 bool Change::covers(const std::string& location) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "driver/change/loads.hpp"
+#include "driver/outcome.hpp"
 #include "project/git/history.hpp"
 #include "project/index/reach.hpp"
 #include "project/workspace.hpp"
@@ -41,6 +42,9 @@ class Change {
   /// The older version of the load whose keyword is there. Null if it is new, or nothing differs.
   const Load* older_self(const project::Document& document, const Place& keyword) const;
 
+  /// How closely the change bears on a finding, closest first.
+  enum class Bearing { NewLine, ChangedLoad, ReachedFile, None };
+  Bearing bearing_on(const FileOutcome& file, const PlacedFinding& finding) const;
   /// Whether the paths hold the location.
   bool covers(const std::string& location) const;
 

@@ -145,6 +145,12 @@ class MergeBinder {
 
   const catalog::Table& table() const { return *target_.target.table; }
 
+  /// Whether the engine is sure to reject a column that only one side has.
+  bool must_agree(const Clause& clause) const {
+    return clause.syntax != nullptr && clause.syntax->shorthand == ast::Shorthand::AllByName && !table().uncertain &&
+           !binder_.has_placeholders;
+  }
+
   bool pairs_by_position(ast::Shorthand shorthand) const {
     if (shorthand == ast::Shorthand::Row || shorthand == ast::Shorthand::ByPosition) return true;
     return binder_.facts.star_by_position && (shorthand == ast::Shorthand::Star || shorthand == ast::Shorthand::Bare);
@@ -197,7 +203,7 @@ class MergeBinder {
       const bool must_fit = clause.syntax != nullptr && (clause.syntax->shorthand == ast::Shorthand::ByName ||
                                                          clause.syntax->shorthand == ast::Shorthand::AllByName);
       if (must_fit && !table().open) {
-        binder_.invalid(fmt::format("{} has no column {}", table().name, item.name), clause.span, false);
+        binder_.invalid(fmt::format("{} has no column {}", table().name, item.name), clause.span, must_agree(clause));
       }
       if (table().open) binder_.inference.add_column(*target_.range.star_sources[0][0], {item.name, item.key}, false);
       if (!table().open && syntax_.schema_evolution && !grows)
@@ -223,7 +229,8 @@ class MergeBinder {
     }
     const bool optional = column.identity || column.default_value != nullptr || syntax_.schema_evolution ||
                           (clause.syntax != nullptr && clause.syntax->shorthand == ast::Shorthand::ByName);
-    if (!optional) binder_.invalid(fmt::format("the source has no column {} to copy", column.name), clause.span, false);
+    if (!optional)
+      binder_.invalid(fmt::format("the source has no column {} to copy", column.name), clause.span, must_agree(clause));
     return nullptr;
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "dialect/implicit_names.hpp"
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
@@ -109,6 +110,11 @@ ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, 
   const auto entry = scope.select->aliases.find(name.key);
   if (entry == scope.select->aliases.end()) return nullptr;
   const Item& item = scope.select->items.list[entry->second];
+  // A column wins over an alias, and nobody filters by a constant of their own select list.
+  const ast::ExprPtr& where = scope.select->syntax->where;
+  if (where && where->span.contains(name.span) && columns_read(*item.value).empty() && is_repeatable(*item.value) &&
+      std::ranges::any_of(scope.ranges, may_hide_columns))
+    return nullptr;
   // An alias is replaced by its expression, so a chain of them that each read the last twice doubles at every step.
   constexpr size_t largest = 2000;
   if (size_of(*item.value, largest) >= largest) {
@@ -165,7 +171,9 @@ ExprPtr unknown_name(Binder& binder, const Scope& scope, const ast::Name& name) 
   const Range* only = nullptr;
   size_t searched = 0;
   for (const Range& range : scope.ranges) {
-    if (!range.absent_because.empty() && !range.find(name.key).empty()) {
+    // Without DDL, the target may owe the column to a guess about this very name, which is a routine's variable.
+    const bool may_be_other = (range.is_open() && binder.catalog->in_routine()) || may_name_expression(name.text);
+    if (!range.absent_because.empty() && !may_be_other && !range.find(name.key).empty()) {
       return absent_column(binder, range, name, name.span);
     }
     if (is_searched(range) && ++searched == 1) only = &range;
@@ -243,8 +251,7 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
   InferredTable* inferred =
       range != nullptr && range->star_sources.size() == 1 ? range->star_sources.front().front() : nullptr;
-  // No DDL lists metadata columns, and a stream's can be read through a subquery that does not select them.
-  const bool may_be_hidden = is_metadata(name);
+  const bool may_be_hidden = is_pseudo_column(binder.dialect, name.text) || may_name_expression(name.text);
   if (inferred == nullptr) {
     binder.invalid(fmt::format("there is no column {}", name.text), name.span, !may_be_hidden);
     return unresolved(name);

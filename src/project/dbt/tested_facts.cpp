@@ -79,12 +79,15 @@ class FactReader {
                                               : test.text;
     const Value& options = keyed ? test.items()[1] : test;
     if (!always_holds(options, weakened_)) return;
-    for (const std::string_view list : {"column_name", "combination_of_columns", "column_list"}) {
+    for (const std::string_view list : {"column_name", "column_names", "combination_of_columns", "column_list"}) {
       if (!option(options, list).is(Value::Kind::None)) columns = as_list(option(options, list));
     }
     if (name == "not_null" || name == "dbt_expectations.expect_column_values_to_not_be_null") {
       add(Fact::NotNull, columns, test.origin);
-    } else if (name == "unique" || name == "dbt_utils.unique_combination_of_columns" ||
+    } else if (name == "dbt_constraints.primary_key") {
+      add(Fact::Unique, columns, test.origin);
+    } else if (name == "unique" || name == "dbt_constraints.unique_key" ||
+               name == "dbt_utils.unique_combination_of_columns" ||
                name == "dbt_expectations.expect_column_values_to_be_unique" ||
                name == "dbt_expectations.expect_compound_columns_to_be_unique") {
       add(Fact::UniqueOrNull, columns, test.origin);

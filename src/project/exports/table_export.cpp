@@ -21,6 +21,13 @@ bool has_lower_case(std::string_view text) {
   return std::ranges::any_of(text, [](char c) { return c != to_upper(c); });
 }
 
+/// KEY_COLUMN_USAGE lists foreign keys too, and only a constraint's name tells its kind.
+bool names_primary_key(std::string_view constraint) {
+  const std::string name = to_lower(constraint);
+  const bool is_foreign = name.starts_with("fk") || name.find("_fk") != std::string::npos;
+  return !is_foreign && (name.ends_with("_pkey") || name.ends_with("_pk") || name.starts_with("pk_"));
+}
+
 Type type_of(const Record& record, CellStore& cells, Dialect dialect) {
   const std::string_view written = record.text(Field::DataType);
   const ast::Expr* cast =
@@ -142,10 +149,10 @@ void TableExport::add(const Record& record, CellStore& cells, Dialect dialect) {
     measurements_.push_back(std::move(measured));
   }
   if (record.text(Field::Column).empty()) return;
-  if (record.has(Field::KeyPosition) && record.text(Field::DataType).empty()) {
-    add_key_part(record, dialect);
-  } else {
+  if (!record.text(Field::DataType).empty() || !(record.has(Field::KeyPosition) || record.has(Field::Constraint))) {
     add_column(record, cells, dialect);
+  } else if (record.has(Field::KeyPosition) || names_primary_key(record.text(Field::Constraint))) {
+    add_key_part(record, dialect);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "dialect/constructs.hpp"
+#include "dialect/word_list.hpp"
 #include "syntax/print/print.hpp"
 #include "syntax/scan/placeholder.hpp"
 #include "syntax/scan/scanner.hpp"
@@ -183,7 +184,8 @@ std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {
     const Token& token = tokens[i];
     if (token.kind != TokenKind::Word || token.placeholder) continue;
     if ((i > 0 && (tokens[i - 1].spells(".") || tokens[i - 1].spells(":"))) || tokens[i + 1].spells(".")) continue;
-    if (is_keyword(token) || tokens[i + 1].spells("(") || tokens[i + 1].kind == TokenKind::String) {
+    const bool is_window_word = is_listed("qualify partition by desc nulls last", to_lower(token.span.text()));
+    if (is_keyword(token) || is_window_word || tokens[i + 1].spells("(") || tokens[i + 1].kind == TokenKind::String) {
       result.replace(token.span.begin, token.span.text().size(), to_lower(token.span.text()));
     }
   }

@@ -155,6 +155,7 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
 
   if (!marker.empty()) match_missing_keys(marker, parts.whens);
   if (takes_every_clause) return write_leading_guards(writer, parts);
+  if (rejects(writer.to, MergeForm::KindsOutOfOrder)) std::ranges::stable_sort(parts.whens, {}, &When::match);
   one_clause_per_action(writer, parts.destination, parts.whens);
   if (!rejects(writer.to, MergeForm::WhereGuard)) return merge_of(parts, write_trailing_guards(writer, parts));
   When* update = find_when(parts.whens, Match::Matched, Action::Update);
