@@ -35,3 +35,20 @@
   language: system
   files: *sql
   require_serial: true
+
+# For refactors. It stops any commit that is meant to change a result, so skip it for those: SKIP=mergelint-verify
+- id: mergelint-verify
+  name: mergelint verify
+  description: Fail unless each SQL MERGE that the commit reaches does the same as before.
+  entry: mergelint verify --git HEAD
+  language: python
+  pass_filenames: false
+  always_run: true
+
+- id: mergelint-verify-system
+  name: mergelint verify
+  description: As mergelint-verify, with the program that is on the PATH.
+  entry: mergelint verify --git HEAD
+  language: system
+  pass_filenames: false
+  always_run: true

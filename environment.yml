@@ -16,6 +16,7 @@ dependencies:
   - fmt<12
   - libabseil
   - libutf8proc
+  - libz3
   - nettle
   - nlohmann_json
   - re2

@@ -3,6 +3,19 @@
 include(GNUInstallDirs)
 
 install(TARGETS mergelint)
+install(TARGETS solver DESTINATION libexec/mergelint)
+# Beside a static program, the solver brings all its libraries and their loader, so that it too runs on any Linux.
+if(MERGELINT_STATIC)
+  install(CODE [[
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:solver> RESOLVED_DEPENDENCIES_VAR libraries)
+    foreach(library IN LISTS libraries)
+      cmake_path(GET library FILENAME name)
+      string(REGEX REPLACE "^ld-.*" "loader" name ${name})
+      file(REAL_PATH ${library} library)
+      file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/libexec/mergelint TYPE PROGRAM RENAME ${name})
+    endforeach()
+  ]])
+endif()
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs rules DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN "*.md" PATTERN "*.svg")
@@ -10,7 +23,7 @@ install(DIRECTORY docs rules DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING 
 # The licences of the very versions that were linked in.
 if(MERGELINT_STATIC)
   foreach(package libabsl-dev libantlr4-runtime-dev libc6-dev libcli11-dev libfmt-dev libre2-dev libstdc++6
-                  libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libyaml-dev nettle-dev nlohmann-json3-dev)
+                  libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libyaml-dev libz3-dev nettle-dev nlohmann-json3-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright licence)
     install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package}.txt OPTIONAL)
   endforeach()

@@ -46,6 +46,8 @@ def wheel_files(prefix: Path, tags: list[str]) -> dict[str, bytes]:
     docs = prefix / "share" / "doc" / "mergelint"
     tag_lines = "".join(f"Tag: py3-none-{tag}\n" for tag in tags)
     files = {f"{NAME}.data/scripts/mergelint": (prefix / "bin" / "mergelint").read_bytes()}
+    for part in sorted(prefix.glob("libexec/mergelint/*")):
+        files[f"{NAME}.data/data/{part.relative_to(prefix)}"] = part.read_bytes()
     for licence in [docs / "LICENSE", docs / "NOTICE", *sorted(docs.glob("licences/*"))]:
         files[f"{info}/{licence.relative_to(docs)}"] = licence.read_bytes()
     files[f"{info}/METADATA"] = METADATA.encode()
@@ -66,7 +68,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
     with zipfile.ZipFile(Path(wheel_directory) / wheel_name, "w") as wheel:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if "/scripts/" in name else 0o100644) << 16
+            entry.external_attr = (0o100755 if ".data/" in name else 0o100644) << 16
             wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return wheel_name
 

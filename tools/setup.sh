@@ -5,7 +5,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/mergelint
 
 debian_build_packages=(
   g++ cmake ninja-build ccache git python3 antlr4 catch2 libabsl-dev libantlr4-runtime-dev libcli11-dev libfmt-dev
-  libre2-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libyaml-dev nettle-dev nlohmann-json3-dev tzdata
+  libre2-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libyaml-dev libz3-dev nettle-dev nlohmann-json3-dev
+  tzdata
 )
 
 has() { command -v "$1" >/dev/null; }

@@ -34,6 +34,7 @@ std::optional<lint::Fix> fix_for(const lint::Context& context, const plan::Merge
   if (verdict.verdict == verify::Verdict::Different) return std::nullopt;
   if (verdict.passed() && !verdict.doubt) fix.safety = lint::Fix::Safety::Safe;
   fix.cases = verdict.cases;
+  fix.proof = verdict.proof;
   fix.assumes = std::move(verdict.assumes);
   return fix;
 }

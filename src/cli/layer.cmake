@@ -19,6 +19,7 @@ set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/command.cpp PROPERTIES
 
 add_executable(mergelint ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 target_link_libraries(mergelint PRIVATE ml_cli)
+add_dependencies(mergelint solver)
 if(MERGELINT_STATIC)
   # With the frames' table made by the linker, and not registered at the start, the first throw need not sort them all.
   target_link_options(mergelint PRIVATE -static

@@ -22,6 +22,8 @@ struct CheckOptions {
   const Change* change = nullptr;
   /// Findings may lack counts, rows and fixes until `add_evidence` is called.
   bool defers_evidence = false;
+  /// See lint::Context::proves_fixes.
+  bool proves_fixes = false;
 };
 
 /// The outcome is the same for any number of threads. A file that cannot be read does not stop the others.

@@ -173,6 +173,7 @@ void MergeChecker::bind(Subject& subject) {
   // A fix is safe only if it is in every expansion of a template, so with several the evidence cannot be deferred.
   if (options_.defers_evidence && (document_.is_derived() || document_.script().alternatives().empty()))
     subject.context->defer_evidence();
+  if (options_.proves_fixes) subject.context->prove_fixes();
 }
 
 void MergeChecker::find_key(Subject& subject) {

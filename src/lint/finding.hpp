@@ -54,6 +54,8 @@ struct Fix {
   std::vector<std::string> awaited_declarations;
   /// How many cases the executor passed it on, under `assumes`.
   size_t cases = 0;
+  /// How it was shown to keep the result for all data, under `assumes`: see verify::proof_name. Else empty.
+  std::string_view proof;
 };
 
 struct Finding {

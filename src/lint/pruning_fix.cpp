@@ -106,7 +106,8 @@ void add_checked_fix(const Context& context, Proposal proposal, Finding& finding
                  .replacements = std::move(written),
                  .assumes = std::move(verdict.assumes),
                  .awaited_declarations = std::move(proposal.awaited_declarations),
-                 .cases = verdict.cases};
+                 .cases = verdict.cases,
+                 .proof = verdict.proof};
 }
 
 bool add_scan_counts(const Context& context, const std::vector<Replacement>& replacements, Finding& finding) {

@@ -39,6 +39,9 @@ class Context {
   /// findings that are shown.
   bool wants_evidence() const { return wants_evidence_; }
   void defer_evidence() { wants_evidence_ = false; }
+  /// Whether fixes go to the solver, which `check` never starts.
+  bool proves_fixes() const { return proves_fixes_; }
+  void prove_fixes() { proves_fixes_ = true; }
 
   /// Work that several rules need is done once: the first call constructs a Work from this context.
   template <class Work>
@@ -59,6 +62,7 @@ class Context {
   bool dialect_stated_;
   bool older_runtime_;
   bool wants_evidence_ = true;
+  bool proves_fixes_ = false;
   /// The cache behind shared(), keyed by an address that is unique to each type.
   mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> shared_;
 };

@@ -83,7 +83,8 @@ FixVerdict compare_versions(const Context& context, std::span<const Replacement>
     const std::vector<plan::MergeFault> faults = plan::merge_faults(after);
     if (faults.size() > plan::merge_faults(rewrite.before()).size()) return {.reason = faults.back().message};
     verify::Comparison found = verify::compare(verify::Program::of(rewrite.before()), rewrite.program(), options);
-    FixVerdict verdict{found.verdict, found.cases, std::move(found.assumes), std::move(found.reason)};
+    FixVerdict verdict{found.verdict, found.cases, std::move(found.assumes), std::move(found.reason),
+                       verify::proof_name(found.proof)};
     // A free source has the types that the real one's DDL gives it.
     const bool has_own_source = !binding.any_source && rewrite.program().steps.size() == 1;
     if (verdict.passed())
@@ -117,7 +118,8 @@ FixVerdict verify_believing(const Context& context, std::span<const Replacement>
                             const std::vector<std::string>& immutable, script::DdlTrust belief) {
   const verify::CompareOptions options{.premises = premises_of(context, immutable),
                                        // Less than `verify` may spend, since one `check` may verify several fixes.
-                                       .most_work = 300'000'000};
+                                       .most_work = 300'000'000,
+                                       .proves = context.proves_fixes()};
   const auto for_any_source = [&] {
     if (!keeps_source(context, replacements)) return FixVerdict();
     return compare_versions(context, replacements, options, {.ddl_trust = belief, .any_source = true});

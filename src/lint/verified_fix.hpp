@@ -19,6 +19,8 @@ struct FixVerdict {
   std::vector<std::string> assumes;
   /// Why it is Unknown.
   std::string reason;
+  /// For Fix::proof.
+  std::string_view proof;
   /// Set if it passed only thanks to DDL that may not be the tables' own, so that it is not safe.
   std::optional<Finding::Note> doubt;
   /// Where it is Different: the rows, the target as each version leaves it, and a script that runs the rewritten one.

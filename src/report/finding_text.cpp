@@ -58,6 +58,7 @@ std::string scan_text(const lint::ScanCounts& counts) {
 std::string grounds(const lint::Fix& fix) {
   std::string text;
   if (!fix.assumes.empty()) text = fmt::format("rests on: {}\n", fmt::join(fix.assumes, "; "));
+  if (!fix.proof.empty() && fix.safety == lint::Fix::Safety::Safe) return text + "proved for all data\n";
   if (fix.cases == 0) return text;
   const bool safe = fix.safety == lint::Fix::Safety::Safe;
   return text + fmt::format("{} {}\n", safe ? "no difference in" : "tried on", counted(fix.cases, "case"));

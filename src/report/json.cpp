@@ -43,6 +43,7 @@ Json fix_json(const driver::PlacedFinding& finding) {
           {"assumes", finding.fix->assumes},
           {"declarations", finding.fix->awaited_declarations},
           {"cases", finding.fix->cases},
+          {"proof", finding.fix->proof.empty() ? Json() : Json(finding.fix->proof)},
           {"edits", std::move(edits)}};
 }
 

@@ -60,6 +60,10 @@ void add_outcome(const verify::Counterexample& found, const verify::Outcome& out
 std::string headline(const driver::Verification& verification) {
   const verify::Comparison& found = verification.comparison;
   if (found.verdict == Verdict::Unknown) return found.reason;
+  if (found.proof == verify::Proof::Identical) return "proved for all data: the two have one plan";
+  if (found.proof == verify::Proof::Solver) return "proved for all data, by the solver";
+  if (found.proof == verify::Proof::Exhaustive)
+    return "proved for all data, by trying every value that the difference reads";
   if (found.verdict == Verdict::Same) {
     return fmt::format("no difference in {}{}, with up to {} in a generated table", counted(found.cases, "case"),
                        verification.tried_given_rows ? ", the given rows first" : "", counted(found.max_rows, "row"));
@@ -121,6 +125,7 @@ Json partitions_json(const std::optional<verify::PartitionCounts>& counts) {
 void add_fields(const driver::Verification& verification, Json& json) {
   const verify::Comparison& found = verification.comparison;
   json["verdict"] = verdict_name(found.verdict);
+  json["proof"] = found.proof == verify::Proof::None ? Json() : Json(verify::proof_name(found.proof));
   json["cases"] = found.cases;
   json["assumes"] = found.assumes;
   json["reason"] = nullptr;

@@ -19,9 +19,9 @@ def cases_a_second(bench: Bench) -> None:
         shape = [None, writer.grouped, writer.ranked][number % 3]
         merge = writer.merge(table, shape(table, table.keys) if shape else f"staging.{table.name}")
         before = write("verify/before.sql", table.ddl("mart") + table.ddl("staging") + merge)
-        # Two scripts that bind to one plan get few cases, so ON is given a test that follows from the rest of it.
+        # A proof or one plan ends the search early. So one side has a transaction, and a needless test in ON.
         head, on, rest = merge.rpartition("\nON ")
-        after = write("verify/after.sql", f"{head}{on}{rest.split()[0]} IS NOT NULL AND {rest}")
+        after = write("verify/after.sql", f"BEGIN;\n{head}{on}{rest.split()[0]} IS NOT NULL AND {rest}COMMIT;")
         arguments = ["verify", before, after, *DIALECT, "--cases", str(CASES)]
         report = bench.report_of(*arguments)
         if report["verdict"] == "different" or report["cases"] < CASES:

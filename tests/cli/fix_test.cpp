@@ -45,7 +45,7 @@ TEST_CASE_METHOD(Fixing, "a fix waits for its declaration, and then touches no o
   CAPTURE(applied.out);
   CHECK(applied.status == 0);
   CHECK(read("load.sql") == fixed_load());
-  for (const char* said : {"rests on: ", "no difference in ", "partitions scanned: ", "Applied 1 fix in 1 file."}) {
+  for (const char* said : {"rests on: ", "proved for all data", "partitions scanned: ", "Applied 1 fix in 1 file."}) {
     CHECK(holds(applied.out, said));
   }
   CHECK(holds(run("mergelint fix").out, "No file was changed."));

@@ -13,7 +13,7 @@ class Verify final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.describe(
-        "Search for data on which two scripts leave different tables",
+        "Prove that two scripts leave the same tables, or find rows on which they differ",
         {"mergelint verify old.sql new.sql", "mergelint verify load.sql load_pg.sql --after-dialect postgres",
          "mergelint verify --git origin/main", "mergelint verify --incremental orders"});
     flags.arguments("PATH", paths_, Flags::Need::Optional,

@@ -97,6 +97,7 @@ class BodyPair {
                    const std::optional<Differences>& differing, size_t load) {
     const Verification* alone = nullptr;
     const Verification* own = nullptr;
+    const Verification* unproved = nullptr;
     bool are_all_same = differing.has_value();
     for (const auto& [older, newer] : differing.value_or(Differences())) {
       const auto writes_rows = [](StepIn at) {
@@ -104,9 +105,14 @@ class BodyPair {
       };
       alone = writes_rows(before_at(older)) && writes_rows(after_at(newer)) ? &compare({older}, {newer}) : nullptr;
       if (newer == load) own = alone;
+      if (alone != nullptr && alone->comparison.proof == verify::Proof::None) unproved = alone;
       are_all_same = are_all_same && alone != nullptr && alone->comparison.verdict == Verdict::Same;
     }
-    if (are_all_same) return own != nullptr ? *own : *alone;
+    if (are_all_same) {
+      Verification result = own != nullptr ? *own : *alone;
+      if (unproved != nullptr) result.comparison = unproved->comparison;
+      return result;
+    }
     const auto [first, second] = in_context(before, after);
     const Verification& together = compare(first, second);
     const bool says_more =
@@ -166,6 +172,14 @@ class BodyPair {
         for (const catalog::TablePtr& table : statement.tables) {
           if (table->kind == catalog::Table::Kind::View && is_changed(*table))
             doubt = {fmt::format("{} has changed, and could not be read as its query", table->name), table->origin};
+        }
+      }
+      // What is not modelled may read a view that no plan shows.
+      const auto has_problems = [](const plan::Statement& statement) { return !statement.problems.empty(); };
+      for (const size_t index : std::ranges::any_of(pair.statements(), has_problems) ? after : Indexes()) {
+        for (const catalog::TablePtr& table : newer_.step(index)->tables) {
+          if (table->kind == catalog::Table::Kind::View && is_changed(*table))
+            doubt = {fmt::format("{} has changed, and what reads it is not modelled", table->name), table->origin};
         }
       }
       if (doubt && result.comparison.verdict == Verdict::Same) give_up(result, *doubt);

@@ -174,7 +174,9 @@ bool is_known_setting(const ast::Set::Item& item, Dialect dialect) {
       "query_tag quoted_identifier search_path serveroutput spark.sql.shuffle.partitions statement_timeout "
       "statement_timeout_in_seconds threads transaction work_mem xact_abort";
   const bool is_default =
-      item.name.starts_with("ansi_") && item.value && equals_ignoring_case(item.value->span.text(), "on");
+      item.value &&
+      ((item.name.starts_with("ansi_") && equals_ignoring_case(item.value->span.text(), "on")) ||
+       (item.name == "quoted_identifiers_ignore_case" && equals_ignoring_case(item.value->span.text(), "false")));
   return is_default || is_time_zone_parameter(item.name) || item.name == duplicate_policy(dialect).setting ||
          is_listed(idle, item.name);
 }
@@ -220,7 +222,7 @@ std::optional<Doubt> unlike_validity(const BoundPair& pair) {
 
 }  // namespace
 
-std::optional<Doubt> unlike_side_effects(const BoundPair& pair) {
+std::optional<Doubt> unlike_side_effects(const BoundPair& pair, bool write_alike) {
   std::vector<std::string> dropped;
   std::ranges::set_symmetric_difference(dropped_by(pair.program(0)), dropped_by(pair.program(1)),
                                         std::back_inserter(dropped));
@@ -232,7 +234,8 @@ std::optional<Doubt> unlike_side_effects(const BoundPair& pair) {
   }
   const std::array writes{writes_of(pair.program(0)), writes_of(pair.program(1))};
   for (size_t side = 0; side < 2; ++side) {
-    if (auto doubt = reaction_to(writes[side], writes[1 - side], pair.document(side))) return doubt;
+    if (auto doubt = write_alike ? std::nullopt : reaction_to(writes[side], writes[1 - side], pair.document(side)))
+      return doubt;
     if (auto doubt = emptied_table(pair.program(side), pair.document(side))) return doubt;
     if (auto doubt = unknown_session(pair.document(side).script(), pair.program(side))) return doubt;
   }

@@ -4,6 +4,7 @@
 
 #include "analysis/layout.hpp"
 #include "driver/verify/bound_pair.hpp"
+#include "driver/verify/branches.hpp"
 #include "driver/verify/given_rows.hpp"
 #include "driver/verify/session_zone.hpp"
 #include "driver/verify/side_effects.hpp"
@@ -58,20 +59,25 @@ void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_e
   result.comparison = verify::compare(pair.program(0), pair.program(1),
                                       {.premises = {.environment = environment},
                                        .budget = options.cases,
+                                       .proves = true,
+                                       .is_strict = true,
                                        .given_rows = rows ? &rows->database() : nullptr});
   const verify::Comparison& found = result.comparison;
   result.tried_given_rows = rows && found.cases > 0 && found.given_rows_skipped.empty();
   if (!found.given_rows_skipped.empty())
     result.notes.push_back("the given rows were not tried: " + found.given_rows_skipped);
+  if (found.lacks_solver)
+    result.notes.emplace_back("no proof was tried, as libexec/mergelint/solver is not installed with this program");
   if (found.counterexample)
     result.counterexample_sql = verify::tables_sql(found.counterexample->example, result.dialect);
   if (found.cases > 0) result.partitions = count_partitions(pair, rows, environment);
   if (found.verdict != verify::Verdict::Same) return;
-  if (const std::optional<verify::Doubt> doubt = unlike_side_effects(pair)) give_up(result, *doubt);
+  if (const std::optional<verify::Doubt> doubt = unlike_side_effects(pair, found.write_alike)) give_up(result, *doubt);
 }
 
 void give_up(Verification& result, const verify::Doubt& doubt) {
   result.comparison.verdict = verify::Verdict::Unknown;
+  result.comparison.proof = verify::Proof::None;
   result.comparison.reason = doubt.reason;
   result.comparison.reason_span = doubt.span;
 }
@@ -101,7 +107,7 @@ Verification verify_scripts(const project::Document& before, const project::Docu
   std::optional<verify::Doubt> doubt = alignment.obstacle;
   for (size_t side = 0; side < 2 && !doubt; ++side)
     doubt = template_doubt(documents[side]->script(), alignment.sides[side]);
-  if (doubt) {
+  if (doubt && (alignment.obstacle || !is_same_in_every_branch(documents, alignment.sides))) {
     give_up(result, *doubt);
     return result;
   }

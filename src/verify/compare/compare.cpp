@@ -12,6 +12,8 @@
 #include "verify/compare/counterexample.hpp"
 #include "verify/compare/difference.hpp"
 #include "verify/compare/runner.hpp"
+#include "verify/compare/weak_spots.hpp"
+#include "verify/search/hard_cases.hpp"
 #include "verify/search/shrink.hpp"
 
 namespace mergelint::verify {
@@ -77,9 +79,10 @@ std::vector<std::string> assumptions(const Harness& harness) {
 
 class Comparer {
  public:
-  Comparer(std::span<const Program, 2> programs, const CompareOptions& options)
+  Comparer(std::span<const Program, 2> programs, const CompareOptions& options, ProofAttempt attempt = {})
       : programs_(programs),
         options_(options),
+        attempt_(std::move(attempt)),
         zone_(options.premises.environment.time_zone.value_or(TimeZone()), first_dialect(programs)),
         harness_(programs, options.premises),
         difference_(find_difference(harness_, programs[0], programs[1])),
@@ -90,9 +93,11 @@ class Comparer {
 
   Comparison run() {
     if (observed_.empty() && !options_.excuses) return unknown({"neither side leaves a table changed", {}});
-    if (difference_.guess) return unknown(*difference_.guess);
+    if (difference_.guess) return is_proved() ? proved() : unknown(*difference_.guess);
     if (options_.given_rows && try_given_rows()) return result_;
     explore();
+    if (!found_ && !is_proved() && options_.proves) follow_solver();
+    if (is_proved() && (!found_ || difference_.false_alarm)) return proved();
     if (found_) {
       if (difference_.false_alarm) return unknown(*difference_.false_alarm);
       const CasePredicate reproduces = with_work_limit([&](Case& values) {
@@ -106,6 +111,10 @@ class Comparer {
     if (const std::optional<Doubt> reason = doubt()) return unknown(*reason);
     result_.verdict = Verdict::Same;
     return result_;
+  }
+
+  std::optional<Doubt> weak_spot() const {
+    return options_.is_strict && !difference_.none ? find_weak_spot(harness_, difference_.suspects) : std::nullopt;
   }
 
   /// Whether the difference, or which rows act, may depend on the time of the run.
@@ -141,6 +150,81 @@ class Comparer {
     result_.reason = reason.reason;
     result_.reason_span = reason.span;
     return result_;
+  }
+
+  bool is_proved() const { return attempt_.proof != Proof::None; }
+
+  Comparison proved() {
+    result_.verdict = Verdict::Same;
+    result_.proof = attempt_.proof;
+    result_.write_alike = attempt_.write_alike;
+    std::ranges::copy(attempt_.assumes, std::back_inserter(result_.assumes));
+    return result_;
+  }
+
+  Case case_of(const std::vector<ProofAttempt::Row>& rows) {
+    Case values = harness_.plain_case();
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Input& input = harness_.space.inputs()[i];
+      if (!input.has_free_rows()) continue;
+      values[i].reset(input.columns.size());
+      for (const ProofAttempt::Row& row : rows) {
+        if (row.table_id != input.name) continue;
+        std::vector<Value> cells = harness_.plain_row(i, 0);
+        for (size_t column = 0; column < cells.size(); ++column) {
+          const std::optional<Value>& cell = row.cells[column];
+          if (cell)
+            cells[column] =
+                cell->is_null() ? *cell : harness_.domains.fit(input.columns[column], *cell).value_or(cells[column]);
+        }
+        values[i].add(cells);
+      }
+    }
+    return values;
+  }
+
+  /// Runs a case that was made without regard to the constraints. False if it breaks one.
+  bool try_case(Case& values, Rng& rng) {
+    if (!harness_.repair(values, rng)) return false;
+    const std::array<OutcomeSet, 2> ends{runners_[0].run(nullptr), runners_[1].run(nullptr)};
+    if (!ends[0].unknown && !ends[1].unknown) judge(values, ends);
+    return true;
+  }
+
+  /// A source row that its target has already, one that is new, and one that brings other values.
+  std::vector<Case> plain_bases() {
+    std::vector<Case> bases(3, harness_.plain_case());
+    Slots keys;
+    for (const plan::Statement* statement : statements_of(programs_)) {
+      if (const auto* merge = statement->as<plan::Merge>()) unite(keys, harness_.key_slots(*merge));
+    }
+    for (const size_t input : observed_) {
+      const std::vector<SlotId>& columns = harness_.space.inputs()[input].columns;
+      bases[1][input].reset(columns.size());
+      for (size_t i = 0; i < columns.size() && !bases[2][input].empty(); ++i) {
+        if (!overlap({columns[i]}, keys)) bases[2][input].edit(0)[i] = harness_.domains.plain(columns[i], 1);
+      }
+    }
+    return bases;
+  }
+
+  /// Runs the solver's rows, then tries every value of small inputs, and then the values on which functions go wrong.
+  void follow_solver() {
+    Rng rng;
+    std::vector<Case> bases = plain_bases();
+    for (const std::vector<ProofAttempt::Row>& rows : attempt_.guesses) {
+      Case values = case_of(rows);
+      if (try_case(values, rng) && bases.size() < 5) bases.push_back(std::move(values));
+    }
+    if (found_) return;
+    if (!attempt_.guesses.empty()) attempt_ = prove(programs_[0], programs_[1], options_.premises, Effort::Exhaustive);
+    if (is_proved() || (attempt_.leads.empty() && !weak_spot())) return;
+    const uint64_t last_work = Budget::units_spent() + options_.most_work / 2;
+    size_t tried = 0;
+    for_each_hard_case(harness_, bases, difference_.focus.slots, attempt_.leads, [&](Case& values) {
+      try_case(values, rng);
+      return !found_ && ++tried < options_.budget && Budget::units_spent() < last_work;
+    });
   }
 
   /// How the two sets of outcomes differ. Nullopt if they are equal, or not fully known.
@@ -208,7 +292,7 @@ class Comparer {
     for (size_t tried = 0; tried < most && result_.cases < last_case_; ++tried) {
       const bool may_end = tried >= least && (tried - least) % cases_between_looks == 0;
       const bool has_leads = !explorer.sweep().is_done() || (explorer.has_splits() && tried < cases_for_splits);
-      if (may_end && (found_ || (!has_leads && !doubt()))) return;
+      if (may_end && (found_ || is_proved() || (!has_leads && !doubt()))) return;
       const bool is_hopeless = result_.cases < fewest / 8 && explorer.has_spent_a_quarter();
       const Case* values = is_hopeless ? nullptr : explorer.next();
       cut_short_ = !values && (is_hopeless || explorer.is_out_of_work()) && result_.cases < fewest;
@@ -224,10 +308,14 @@ class Comparer {
         if (result_.cases == 0 && skipped_ >= hopeless_after) return;
         continue;
       }
-      ++result_.cases;
-      for (const engine::Rows& rows : *values) result_.max_rows = std::max(result_.max_rows, rows.size());
-      if (const auto kind = relation(ends[0], ends[1])) take(*values, *kind, !ends[0].can_succeed());
+      judge(*values, ends);
     }
+  }
+
+  void judge(const Case& values, const std::array<OutcomeSet, 2>& ends) {
+    ++result_.cases;
+    for (const engine::Rows& rows : values) result_.max_rows = std::max(result_.max_rows, rows.size());
+    if (const auto kind = relation(ends[0], ends[1])) take(values, *kind, !ends[0].can_succeed());
   }
 
   /// Keeps the case if it is a better counterexample. Where one side only narrows the other, the search goes on.
@@ -272,6 +360,7 @@ class Comparer {
 
   std::span<const Program, 2> programs_;
   const CompareOptions& options_;
+  ProofAttempt attempt_;
   SessionTimeZone zone_;
   Harness harness_;
   Difference difference_;
@@ -315,12 +404,29 @@ std::optional<Doubt> mismatched_table(std::span<const Program> programs) {
 Comparison compare(const Program& before, const Program& after, const CompareOptions& options) {
   const std::array<Program, 2> programs{before, after};
   std::optional<Doubt> doubt = options.excuses ? std::nullopt : mismatched_table(programs);
+  ProofAttempt attempt;
+  if (options.proves && !doubt) attempt = prove(before, after, options.premises, Effort::Solver);
+  const bool is_proved = attempt.proof != Proof::None;
   for (const plan::Statement* statement : statements_of(programs)) {
     if (!doubt) doubt = unmodelled(*statement);
   }
-  if (doubt) return {.reason = doubt->reason, .reason_span = doubt->span};
-  Comparer comparer(programs, options);
+  if (doubt && is_proved)
+    return {.verdict = Verdict::Same,
+            .proof = attempt.proof,
+            .write_alike = attempt.write_alike,
+            .assumes = attempt.assumes};
+  if (doubt) return {.lacks_solver = attempt.lacks_solver, .reason = doubt->reason, .reason_span = doubt->span};
+
+  // The executor checks a proof too, but briefly.
+  CompareOptions first = options;
+  if (is_proved) {
+    first.budget = std::min(options.budget, cases_for_one_plan);
+    first.most_work = 0;
+  }
+  Comparer comparer(programs, first, attempt);
   Comparison found = comparer.run();
+  found.lacks_solver = attempt.lacks_solver;
+  if (found.proof != Proof::None) return found;
   const bool varies_zone = comparer.depends_on_zone();
   for (const SessionTime& time : other_session_times) {
     const bool may_differ = varies_zone ? found.verdict != Verdict::Different && found.cases > 0
@@ -336,6 +442,11 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
     Comparison again = Comparer(programs, later).run();
     found.cases = again.cases += found.cases;
     if (again.verdict == Verdict::Different) return again;
+  }
+  if (const std::optional<Doubt> weak = found.verdict == Verdict::Same ? comparer.weak_spot() : std::nullopt) {
+    found.verdict = Verdict::Unknown;
+    found.reason = weak->reason;
+    found.reason_span = weak->span;
   }
   return found;
 }

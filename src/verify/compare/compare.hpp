@@ -9,6 +9,7 @@
 #include "engine/database.hpp"
 #include "text/error.hpp"
 #include "verify/program.hpp"
+#include "verify/proof/proof.hpp"
 #include "verify/witness/example.hpp"
 
 /// Searches for data on which two programs end differently.
@@ -46,6 +47,12 @@ enum class Inclusion {
 
 struct Comparison {
   Verdict verdict = Verdict::Unknown;
+  /// Where it is Same: how that was shown for all data, if it was.
+  Proof proof = Proof::None;
+  /// See ProofAttempt::write_alike.
+  bool write_alike = false;
+  /// A proof was wanted, and the solver is not installed.
+  bool lacks_solver = false;
   /// Cases on which both programs ran.
   size_t cases = 0;
   /// The most rows that a generated table had.
@@ -68,6 +75,10 @@ struct CompareOptions {
   size_t budget = 1000;
   /// A limit on the work of all cases together, in units of a Budget, which keeps a long program's search in seconds.
   uint64_t most_work = 800'000'000;
+  /// Whether to try for a proof, and to run the rows that the solver finds.
+  bool proves = false;
+  /// Whether Same needs a proof where the difference has a weak spot: see find_weak_spot().
+  bool is_strict = false;
   /// Rows to try first, as they are. May be null.
   const engine::Database* given_rows = nullptr;
   /// Set where the second program is a translation: column names may then differ, and both may be plain queries. It is
@@ -76,8 +87,8 @@ struct CompareOptions {
       excuses;
 };
 
-/// The programs' statements must have been bound together. Same means that no case told them apart, although every
-/// reachable clause fired and every part in which they differ was exercised. It is no proof.
+/// The programs' statements must have been bound together. Without a proof, Same means that no case told them apart,
+/// although every reachable clause fired and every part in which they differ was exercised.
 Comparison compare(const Program& before, const Program& after, const CompareOptions& options = {});
 
 }  // namespace mergelint::verify

@@ -134,39 +134,48 @@ void Constraints::add_base(OfTable& of) {
   }
 }
 
+ImmutableColumns immutable_columns(const plan::Statement& statement, std::span<const plan::Statement* const> all,
+                                   const Premises& premises) {
+  const auto& merge = std::get<plan::Merge>(statement.node);
+  const catalog::Table& target = *merge.target.table;
+  ImmutableColumns found{.on = plan::conjuncts(merge.on)};
+  for (size_t i = 0; i < target.columns.size(); ++i) {
+    const catalog::Column& column = target.columns[i];
+    if (column.immutable || std::ranges::count(premises.immutable, column.key) > 0)
+      found.columns.push_back({i, plan::carried_value(statement, merge, i)});
+  }
+  // Ignore a test of the immutable column that the other version cannot make: it must not decide which rows match.
+  const auto is_new = [&](const plan::ExprPtr& test) {
+    return std::ranges::any_of(found.columns, [&](const ImmutableColumns::Column& column) {
+      return column.carried && reads(merge, *test, column.index) &&
+             std::ranges::any_of(
+                 all, [&](const plan::Statement* other) { return goes_without(*other, target, column.index); });
+    });
+  };
+  if (std::ranges::all_of(found.on, is_new) || std::erase_if(found.on, is_new) == 0) found.on = {merge.on};
+  return found;
+}
+
 void Constraints::add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all,
                                 InputAnalysis& analysis, const Premises& premises) {
   const auto& merge = std::get<plan::Merge>(statement.node);
   const catalog::Table& target = *merge.target.table;
   const size_t input = space_.add_table(merge.target.table);
-  std::vector<Immutable::Column> columns;
-  for (size_t i = 0; i < target.columns.size(); ++i) {
-    const catalog::Column& column = target.columns[i];
-    if (!column.immutable && std::ranges::find(premises.immutable, column.key) == premises.immutable.end()) continue;
-    const SlotId id = space_.inputs()[input].columns[i];
+  ImmutableColumns found = immutable_columns(statement, all, premises);
+  for (const auto& [index, carried] : found.columns) {
+    const catalog::Column& column = target.columns[index];
+    const SlotId id = space_.inputs()[input].columns[index];
     space_.slot(id).not_null = true;
     assume(fmt::format("{}.{} is immutable{}", target.name, column.name, column.immutable ? ", as declared" : ""));
-    const plan::ExprPtr carried = plan::carried_value(statement, merge, i);
     if (!carried) continue;
     for (const SlotId from : analysis.add(statement, *carried).carriers) space_.join_families(id, from);
-    columns.push_back({i, carried});
   }
-  if (columns.empty()) return;
-  // Ignore a test of the immutable column that the other version cannot make: it must not decide which rows match.
-  const auto is_new = [&](const plan::ExprPtr& test) {
-    return std::ranges::any_of(columns, [&](const Immutable::Column& column) {
-      return reads(merge, *test, column.index) && std::ranges::any_of(all, [&](const plan::Statement* other) {
-               return goes_without(*other, target, column.index);
-             });
-    });
-  };
-  std::vector<plan::ExprPtr> tests = plan::conjuncts(merge.on);
-  if (std::ranges::all_of(tests, is_new) || std::erase_if(tests, is_new) == 0) tests = {merge.on};
-  immutables_.push_back({input,
+  std::erase_if(found.columns, [](const ImmutableColumns::Column& column) { return !column.carried; });
+  if (found.columns.empty()) return;
+  immutables_.push_back({std::move(found),
+                         input,
                          {statement, *merge.source},
-                         {statement, merge.target.scan->columns, merge.source->columns},
-                         std::move(tests),
-                         std::move(columns)});
+                         {statement, merge.target.scan->columns, merge.source->columns}});
 }
 
 }  // namespace mergelint::verify

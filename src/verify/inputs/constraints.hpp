@@ -12,6 +12,23 @@
 
 namespace mergelint::verify {
 
+/// What `immutable` says of a MERGE: none of these target columns is NULL, and in rows that match it is what is
+/// carried.
+struct ImmutableColumns {
+  /// The tests of ON that say which rows match.
+  std::vector<plan::ExprPtr> on;
+  struct Column {
+    size_t index = 0;
+    /// Null where the source has no value for it.
+    plan::ExprPtr carried;
+  };
+  std::vector<Column> columns;
+};
+
+/// `all` are the statements that it is compared with.
+ImmutableColumns immutable_columns(const plan::Statement& statement, std::span<const plan::Statement* const> all,
+                                   const Premises& premises);
+
 /// Keeps cases to data that could exist, by keys, checks, computed columns, stream histories and immutable columns.
 class Constraints {
  public:
@@ -48,17 +65,10 @@ class Constraints {
     /// The stream's table, where that is an input too.
     std::optional<size_t> base;
   };
-  struct Immutable {
+  struct Immutable : ImmutableColumns {
     size_t input = 0;
     engine::PreparedRel source;
     engine::PreparedExprs exprs;
-    /// The tests of ON that say which rows match.
-    std::vector<plan::ExprPtr> on;
-    struct Column {
-      size_t index = 0;
-      plan::ExprPtr carried;
-    };
-    std::vector<Column> columns;
   };
 
   // constraints.cpp

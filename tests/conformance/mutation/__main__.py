@@ -71,6 +71,19 @@ def replays(ask: Ask, mutant: Mutant, counterexample: Any) -> bool:
     return ask(f"BEGIN; DROP TABLE parcel, scan, depot;\n{counterexample['sql']}{outcomes} ROLLBACK;") == ["t"]
 
 
+def check_proofs(ask: Ask, folder: Path, options: argparse.Namespace) -> bool:
+    """With one case, the executor cannot hide a wrong proof. PostgreSQL then gets only the mutants that were proved."""
+    options.cases = 1
+    ask(TABLES + Path(__file__).with_name("search.sql").read_text())
+    changes = valid_mutants(ask, options.count, options.seed)
+    proved = [mutant for mutant in changes if verify(options, folder, mutant)["proof"]]
+    wrong = list(itertools.compress(proved, random_search(ask, proved))) if proved else []
+    for mutant in wrong:
+        print(f"{mutant.kind}: proved, but told apart", mutant.original, mutant.changed, sep="\n\n")
+    print(f"{len(changes)} mutants: {len(proved)} proved the same, of which PostgreSQL told {len(wrong)} apart")
+    return bool(proved) and not wrong
+
+
 def measure(ask: Ask, folder: Path, options: argparse.Namespace) -> bool:
     ask(TABLES + Path(__file__).with_name("search.sql").read_text())
     changes = valid_mutants(ask, options.count, options.seed)
@@ -105,6 +118,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=1000, help="mutants")
     parser.add_argument("--seed", type=int, default=7, help="the seed of the first MERGE")
     parser.add_argument("--cases", type=int, help="passed on to verify")
+    parser.add_argument("--proofs", action="store_true", help="only check the mutants that are proved the same")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as data, tempfile.TemporaryDirectory() as scripts:
         try:
@@ -118,7 +132,8 @@ def main() -> int:
                         raise engines.EngineError(f"{run.stderr}\n{script[:2000]}")
                     return run.stdout.splitlines()
 
-                return 0 if measure(ask, Path(scripts), options) else 1
+                job = check_proofs if options.proofs else measure
+                return 0 if job(ask, Path(scripts), options) else 1
         except engines.EngineError as error:
             print(f"postgres: {error}", file=sys.stderr)
             return 2

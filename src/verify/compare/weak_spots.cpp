@@ -1,0 +1,78 @@
+#include "verify/compare/weak_spots.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dialect/semantics.hpp"
+#include "plan/walk.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::verify {
+namespace {
+
+/// Empty for what the search is thorough on.
+std::string_view weakness_of(const Site& site, Dialect dialect) {
+  const plan::Expr& expr = *site.expr;
+  if (site.flow.constant && !site.flow.timed) return "";
+  if (expr.type_known && expr.type.kind == TypeKind::Float) return "floats";
+  TypeKind from = TypeKind::Unknown;
+  if (const auto* cast = expr.as<plan::Cast>()) {
+    const Type& own = cast->operand->type;
+    if (is_widening_cast(own, expr.type) ||
+        (own.kind == TypeKind::Text && own.kind == expr.type.kind && cast->implicit))
+      return "";
+    if (is_exact(own.kind) && is_exact(expr.type.kind)) return is_injective_cast(own, expr.type) ? "" : "rounding";
+    from = own.kind;
+  } else if (const auto* call = expr.as<plan::Call>()) {
+    const Function& function = *call->function;
+    if (call->arguments.empty() || function.volatility == Volatility::Volatile ||
+        function.is(Fn::NullIf, Fn::Greatest, Fn::Least, Fn::GreatestSkippingNulls, Fn::LeastSkippingNulls,
+                    Fn::ZeroIfNull, Fn::NullIfZero))
+      return "";
+    if (function.has(UsesRegex) || function.is(Fn::Like, Fn::Ilike, Fn::LikeAny, Fn::IlikeAny, Fn::LikeAll))
+      return "patterns";
+    if (function.has(ReadsJson)) return "JSON";
+    for (const plan::ExprPtr& argument : call->arguments) from = std::max(from, argument->type.kind);
+    const bool is_sum = function.is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Negate);
+    const bool may_join_texts =
+        function.is(Fn::Add) && from == TypeKind::Unknown && semantics(dialect).plus_concatenates;
+    if (is_sum && from <= TypeKind::Float && !may_join_texts) return "";
+  } else {
+    return "";
+  }
+  const TypeKind widest = std::max(from, expr.type.kind);
+  if (widest >= TypeKind::Variant) return "JSON";
+  if (widest >= TypeKind::Date) return "calendars";
+  return is_numeric(widest) ? "rounding" : "text functions";
+}
+
+}  // namespace
+
+std::optional<Doubt> find_weak_spot(const Harness& harness, const Suspects& suspects) {
+  const std::vector<Site>& sites = harness.analysis.sites();
+  const auto doubt = [](std::string_view weakness, Span span) {
+    return Doubt{fmt::format("no case told them apart, but it was not proved, and with {} a search can miss the one "
+                             "value that matters: {}",
+                             weakness, excerpt(span)),
+                 span};
+  };
+  const auto differs = [&](const auto& part) {
+    const std::optional<SiteId> id = harness.analysis.find(&part);
+    return id && suspects[*id].differs;
+  };
+  for (SiteId id = 0; id < sites.size(); ++id) {
+    if (const plan::Rel* rel = sites[id].rel; rel && rel->as<plan::Recursion>()) {
+      bool is_changed = false;
+      plan::walk(*rel, {[&](const plan::Rel& part) { is_changed = is_changed || differs(part); },
+                        [&](const plan::Expr& part) { is_changed = is_changed || differs(part); }});
+      if (is_changed) return doubt("recursion", rel->span);
+    }
+    if (!sites[id].expr || !suspects[id].any) continue;
+    const std::string_view weakness = weakness_of(sites[id], harness.space.dialect());
+    if (!weakness.empty()) return doubt(weakness, sites[id].expr->span);
+  }
+  return std::nullopt;
+}
+
+}  // namespace mergelint::verify
