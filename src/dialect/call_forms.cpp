@@ -25,9 +25,11 @@ constexpr Form calls[] = {
     {"remainder of floats", snowflake | trino | databricks | duckdb, "{0} % {1}"},
 
     // Text
-    {"white space", postgres, R"(E' \t\n\x0B\f\r')"},
-    {"white space", tsql, "' ' + NCHAR(9) + NCHAR(10) + NCHAR(11) + NCHAR(12) + NCHAR(13)"},
-    {"white space", all, "' ' || CHR(9) || CHR(10) || CHR(11) || CHR(12) || CHR(13)"},
+    {"character", tsql, "NCHAR({0})"},
+    {"character", oracle, "NCHR({0})"},
+    {"character", all & ~databricks, "CHR({0})"},
+    {"escaped text", postgres, "E'{0}'"},
+    {"escaped text", snowflake | databricks | bigquery, "'{0}'"},
 
     // Regular expressions
 
@@ -66,6 +68,18 @@ constexpr Form calls[] = {
     {"add months", oracle,
      "ADD_MONTHS({0}, {1}) - GREATEST(EXTRACT(DAY FROM ADD_MONTHS({0}, {1})) - EXTRACT(DAY FROM {0}), 0)"},
     {"add months to zoned timestamp", bigquery, "TIMESTAMP(DATETIME_ADD(DATETIME({0}), INTERVAL {1} MONTH))"},
+
+    // Zones. The second argument names one.
+    {"wall clock in zone", postgres | duckdb | redshift, "TIMEZONE({1}, {0})"},
+    {"wall clock in zone", snowflake, "CAST(CONVERT_TIMEZONE({1}, {0}) AS TIMESTAMP_NTZ)"},
+    {"wall clock in zone", trino, "CAST(AT_TIMEZONE({0}, {1}) AS TIMESTAMP(6))"},
+    {"wall clock in zone", databricks, "CONVERT_TIMEZONE({1}, {0})"},
+    {"wall clock in zone", bigquery, "DATETIME({0}, {1})"},
+    {"instant in zone", postgres | duckdb | redshift, "TIMEZONE({1}, {0})"},
+    {"instant in zone", snowflake, "CAST(CONVERT_TIMEZONE({1}, 'UTC', {0}) AS TIMESTAMP_LTZ)"},
+    {"instant in zone", trino, "AT_TIMEZONE(WITH_TIMEZONE({0}, {1}), 'UTC')"},
+    {"instant in zone", databricks, "CAST(CONVERT_TIMEZONE({1}, 'UTC', {0}) AS TIMESTAMP)"},
+    {"instant in zone", bigquery, "TIMESTAMP({0}, {1})"},
 
     // Spans of time
     {"days between dates", postgres | duckdb | oracle, "{1} - {0}"},
@@ -118,6 +132,9 @@ constexpr Form calls[] = {
     {"moment as text", bigquery, "FORMAT_TIMESTAMP({1}, {0})"},
     {"date as text", bigquery, "FORMAT_DATE({1}, {0})"},
     {"timestamp as text", bigquery, "FORMAT_DATETIME({1}, {0})"},
+    // DATE_FORMAT rounds to the millisecond, which can reach the next day.
+    {"timestamp as text", trino, "DATE_FORMAT(DATE_TRUNC('millisecond', {0}), {1})"},
+    {"zoned timestamp as text", trino, "DATE_FORMAT(DATE_TRUNC('millisecond', {0}), {1})"},
     {"milliseconds as text", duckdb, "LEFT(STRFTIME({0}, '%f'), 3)"},
     {"milliseconds as text", trino, "FORMAT_DATETIME(DATE_TRUNC('millisecond', {0}), 'SSS')"},
     {"read date", format_models | databricks, "TO_DATE({0}, {1})"},
@@ -189,6 +206,26 @@ constexpr Form calls[] = {
     {"format literal", format_models, "\"{0}\""},
     {"format literal", percents, "{0}"},
     {"format literal", letters, "'{0}'"},
+
+    // Built-in functions that the executor does not run, each under "call" and its name.
+    {"call median", postgres, "PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY {0})"},
+    {"call median", snowflake | databricks | duckdb | oracle | redshift, "MEDIAN({0})"},
+    {"call approx_count_distinct", snowflake | databricks | bigquery | duckdb | tsql | oracle,
+     "APPROX_COUNT_DISTINCT({0})"},
+    {"call approx_count_distinct", all, "COUNT(DISTINCT {0})"},
+    {"call current_user", bigquery, "SESSION_USER()"},
+    {"call current_user", oracle, "USER"},
+    {"call current_user", all, "CURRENT_USER"},
+    {"call is_real", postgres, "JSONB_TYPEOF(TO_JSONB({0})) = 'number'"},
+    {"call is_real", databricks, "TO_JSON({0}) RLIKE '^-?[0-9]'"},
+    {"call is_boolean", postgres, "JSONB_TYPEOF(TO_JSONB({0})) = 'boolean'"},
+    {"call is_boolean", databricks, "TO_JSON({0}) IN ('true', 'false')"},
+    {"call is_varchar", postgres, "JSONB_TYPEOF(TO_JSONB({0})) = 'string'"},
+    {"call is_varchar", databricks, "STARTSWITH(TO_JSON({0}), '\"')"},
+
+    // JSON
+    {"as array", postgres,
+     "CASE WHEN JSONB_TYPEOF({0}) = 'array' THEN {0} WHEN JSONB_TYPEOF({0}) <> 'null' THEN JSONB_BUILD_ARRAY({0}) END"},
 
     // Aggregates
     {"listagg", snowflake | oracle | redshift | trino | databricks, "LISTAGG"},

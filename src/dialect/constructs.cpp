@@ -12,6 +12,12 @@ constexpr ConstructFacts constructs[] = {
     {MergeTargetAlias, all & ~redshift, "an alias for MERGE's target", "the table's name"},
     {SubqueryInOn, all & ~(duckdb | bigquery | databricks), "a subquery in MERGE's ON",
      "a column of the source; refused if it reads the target", bigquery},
+    {SubqueryInGuard, all & ~databricks, "a subquery in a WHEN condition",
+     "a column of the source; refused if it reads more of the target than its key"},
+    {CorrelatedSubqueryInWhen, all & ~bigquery, "a correlated subquery in a WHEN clause", "the same"},
+    {WithInMerge, all & ~redshift, "`WITH` inside MERGE", "the CTE's query, where it is read"},
+    {TargetAsSource, all & ~redshift, "MERGE's target as its source", "statements"},
+    {DrawInCondition, all & ~databricks, "a random value in MERGE's conditions", "refused"},
     {FullJoinOnAnyCondition, all & ~(postgres | redshift), "a full join with no `=` in its condition",
      "for BY SOURCE, as if the engine had none; in a query, refused"},
 

@@ -12,6 +12,11 @@ enum class Construct {
   // MERGE
   MergeTargetAlias,
   SubqueryInOn,
+  SubqueryInGuard,
+  CorrelatedSubqueryInWhen,
+  WithInMerge,
+  TargetAsSource,
+  DrawInCondition,
   FullJoinOnAnyCondition,
   // Queries
   Qualify,

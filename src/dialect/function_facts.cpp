@@ -4,6 +4,13 @@ namespace mergelint {
 namespace {
 
 constexpr std::string_view white_space = " \t\n\r\f\v";
+/// Unicode's space separators.
+constexpr std::string_view unicode_spaces =
+    " \u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000";
+/// Java's, which leaves out the spaces that do not break.
+constexpr std::string_view java_white_space =
+    " \t\n\r\f\v\x1C\x1D\x1E\x1F\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200A\u2028\u2029\u205F"
+    "\u3000";
 
 constexpr std::string_view month_first_formats = "YYYYMMDD|YYYY/MM/DD|MM/DD/YYYY|MM-DD-YYYY|DD-MON-YYYY";
 
@@ -22,7 +29,7 @@ constexpr FunctionFacts snowflake{
 
 constexpr FunctionFacts trino{
     .zero_start = EarlyStart::GivesEmpty,
-    .trimmed_characters = white_space,
+    .trimmed_characters = java_white_space,
     .perl_expressions = true,
     .dollar_groups = true,
     .replaces_empty_text = true,
@@ -97,6 +104,7 @@ constexpr FunctionFacts duckdb{
     .early_start = EarlyStart::Counts,
     .negative_count_drops = true,
     .splits_from_end = true,
+    .trimmed_characters = unicode_spaces,
     .perl_expressions = true,
     .rounds_integers_as_floats = true,
     .sums_stay_64_bit = false,

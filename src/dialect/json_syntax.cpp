@@ -68,6 +68,7 @@ constexpr JsonSyntax bigquery_json{
 constexpr JsonSyntax postgres_json{
     .paths = Arrows,
     .parse = "CAST({text} AS JSONB)",
+    .try_parse = "CASE WHEN PG_INPUT_IS_VALID({text}, 'JSONB') THEN CAST({text} AS JSONB) END",
     .serialize = "CAST({json} AS TEXT)",
     .reads_text = false,
     .comparable = "CAST({json} AS JSONB)",

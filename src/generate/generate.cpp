@@ -69,10 +69,11 @@ std::string lowered(const script::Timeline& draft, Load& load) {
     return std::string(draft.script().statements()[index].span.text()) + ";\n";
   }
   const transpile::Translation translation =
-      transpile::translate(draft, {.to = load.dialect, .only = index, .cases = 0});
+      transpile::translate(draft, {.to = load.dialect, .only = index, .cases = 0, .rewrites = true});
   for (const transpile::Remark& remark : translation.remarks) {
     if (remark.level == transpile::Remark::Level::Refusal) throw Refusal(remark.message);
-    if (remark.level == transpile::Remark::Level::Warning) load.notes.push_back(remark.message);
+    if (remark.difference && remark.difference != transpile::Difference::Unverified)
+      load.notes.push_back(remark.message);
   }
   return translation.sql;
 }
@@ -102,6 +103,8 @@ Generated generate(const Request& request, const script::Library& library, Diale
     const bool is_native = tree.clauses.front().delete_where != nullptr;
     merge = is_native ? merge + ";\n" : lowered(Draft(path, before + merge, dialect, library).timeline(), load);
     merge = with_identity_switch(merge, load);
+    // Either order gives the same rows, and a rerun completes what a failure between the two left.
+    if (load.deletes_missing) merge += "\n" + syntax::print(ast::Statement{build_deletion(load)}, dialect) + ";\n";
     std::string sql = before + (request.task.empty() ? merge : task_text(request, load, merge));
     return {std::move(load), std::move(sql)};
   } catch (const SqlError& error) {

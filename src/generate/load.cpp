@@ -25,11 +25,13 @@ void check_usage(const Request& request) {
     if (given && !is_met) throw InputError(fmt::format("{} needs {}", flag, other));
   };
   needs(true, "generate", !request.target.empty() && !request.source.empty(), "--target TABLE and --source TABLE");
-  for (const auto* list : {&request.key, &request.latest_by, &request.columns, &request.prune_by}) {
+  for (const auto* list : {&request.key, &request.latest_by, &request.columns, &request.prune_by, &request.event_key}) {
     needs(true, "a list of columns", std::ranges::count(*list, "") == 0, "a name in each place");
   }
   needs(!request.samples.empty(), "--sample", !request.variant.empty(), "--variant COLUMN");
   needs(!request.flatten.empty(), "--flatten", !request.variant.empty(), "--variant COLUMN");
+  needs(!request.event_key.empty(), "--event-key", !request.latest_by.empty(), "--latest-by");
+  needs(request.delete_missing, "--delete-missing", !request.latest_by.empty(), "--latest-by");
   needs(!request.valid_from.empty(), "--valid-from", request.history, "--scd2");
   needs(!request.valid_to.empty(), "--valid-to", request.history, "--scd2");
   needs(!request.current.empty(), "--current", request.history, "--scd2");
@@ -44,6 +46,12 @@ void check_usage(const Request& request) {
 bool has_computed_default(const catalog::Column& column) {
   const ast::Expr* value = uncast_default(column);
   return value != nullptr && value->as<ast::Literal>() == nullptr;
+}
+
+/// The field as the event itself gives it; nullopt if only its elements do.
+std::optional<Field> of_event(Field field) {
+  std::erase_if(field.attributes, [](const Attribute& attribute) { return !attribute.arrays.empty(); });
+  return field.column.empty() && field.attributes.empty() ? std::nullopt : std::optional(std::move(field));
 }
 
 /// Gives each of the target's columns its role and its origin.
@@ -62,12 +70,16 @@ class Planner {
     if (request_.history) assign_history_roles(request_, target_, load_);
     fill_columns();
     for (const std::string& name : request_.latest_by) load_.revision.push_back(field_named(name, "--latest-by", {}));
+    const std::vector<Field> event_key =
+        transformed(request_.event_key, [&](const std::string& name) { return field_named(name, "--event-key", {}); });
     find_changes();
     if (request_.history) date_versions(origins_, load_);
     choose_joins();
     origins_.finish();
     choose_ranking();
     check_grain();
+    choose_events(event_key);
+    if (request_.delete_missing) plan_deletion();
     if (load_.creates_target)
       std::ranges::stable_partition(load_.columns, [](const TargetColumn& each) { return each.role == Role::Key; });
     return std::move(load_);
@@ -311,6 +323,52 @@ class Planner {
                               load_.row.text()));
   }
 
+  void choose_events(std::vector<Field> key) {
+    if (load_.row.arrays.empty() && !key.empty()) throw InputError("--event-key needs an array to flatten");
+    if (load_.row.arrays.empty() || load_.revision.empty()) return;
+    for (const TargetColumn* part :
+         request_.event_key.empty() ? load_.with(Role::Key) : std::vector<const TargetColumn*>())
+      key.push_back(part->field.value());
+    for (const Field& field : key) {
+      const std::optional<Field> own = of_event(field);
+      if (!own && !request_.event_key.empty())
+        throw Refusal(fmt::format("--event-key names {}, which is read from the elements", field.name));
+      if (own) load_.event_key.push_back(*own);
+      load_.guesses_event_key = load_.guesses_event_key || (own && own->attributes != field.attributes);
+    }
+    for (const Field& field : load_.revision) {
+      if (!of_event(field)) break;
+      load_.event_revision.push_back(of_event(field).value());
+    }
+    if (load_.event_revision.empty()) {
+      load_.event_key.clear();
+    } else if (load_.event_key.empty()) {
+      throw Refusal(
+          "--latest-by tells an event's revisions apart, but no part of the key says which event it is: give "
+          "--event-key");
+    } else {
+      note("events that agree on {} are revisions of one, and only the newest is flattened; --event-key says otherwise",
+           listing(transformed(load_.event_key, &Field::origin)));
+      if (!request_.delete_missing && !load_.history)
+        note("a stored element that its event no longer has stays; --delete-missing deletes it");
+    }
+  }
+
+  void plan_deletion() {
+    if (load_.event_key.empty())
+      throw Refusal("--delete-missing needs a flattened array, and --latest-by of the event itself");
+    if (load_.history || load_.feed || !request_.task.empty())
+      throw Refusal("--delete-missing is a statement of its own, so it does not go with --scd2, --task or a stream");
+    if (load_.guesses_event_key)
+      throw Refusal("--delete-missing must know which parts of the key are the event's: give --sample, or --map them");
+    for (const Field& field : load_.event_key) {
+      if (load_.column_of(field) == nullptr)
+        throw Refusal(
+            fmt::format("{} does not store {}, so nothing says which rows are an event's", target_.sql, field.name));
+    }
+    load_.deletes_missing = true;
+  }
+
   template <class... Arguments>
   void note(fmt::format_string<Arguments...> form, Arguments&&... arguments) {
     load_.notes.push_back(fmt::format(form, std::forward<Arguments>(arguments)...));
@@ -347,11 +405,16 @@ const TargetColumn* Load::one(Role role) const {
   return found != columns.end() ? &*found : nullptr;
 }
 
-const TargetColumn* Load::storing(const Field& field) const {
+const TargetColumn* Load::column_of(const Field& field) const {
   const auto found = std::ranges::find_if(columns, [&](const TargetColumn& column) {
-    return column.role == Role::Copied && column.field && column.field->name == field.name;
+    return column.role <= Role::InsertOnly && column.field && column.field->name == field.name;
   });
   return found != columns.end() ? &*found : nullptr;
+}
+
+const TargetColumn* Load::storing(const Field& field) const {
+  const TargetColumn* column = column_of(field);
+  return column != nullptr && column->role == Role::Copied ? column : nullptr;
 }
 
 bool Load::writes_identity() const {

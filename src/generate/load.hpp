@@ -73,6 +73,12 @@ struct Load {
   std::vector<Field> required;
   /// The newest row has the greatest of these.
   std::vector<Field> revision;
+  /// With these, only each event's newest revision is flattened. They read the event itself, never an element.
+  std::vector<Field> event_key;
+  std::vector<Field> event_revision;
+  /// Nothing shows that the event has all of its key, so one that has none of it is always flattened.
+  bool guesses_event_key = false;
+  bool deletes_missing = false;
   /// Whether one row is chosen for each key, and whether its rivals may tie with it.
   bool ranks = false;
   bool may_tie = false;
@@ -105,7 +111,8 @@ struct Load {
   std::vector<const TargetColumn*> with(Role role) const;
   /// Null if there is none.
   const TargetColumn* one(Role role) const;
-  /// The column that stores the field; null if none does.
+  /// The column that the field goes into, and the same only if each UPDATE sets it; null if there is none.
+  const TargetColumn* column_of(const Field& field) const;
   const TargetColumn* storing(const Field& field) const;
   bool writes_identity() const;
 };

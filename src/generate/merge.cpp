@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/constructs.hpp"
 #include "dialect/json_syntax.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "dialect/pipelines.hpp"
@@ -92,6 +93,24 @@ class MergeBuilder {
     return merge;
   }
 
+  /// The stored elements of an event that its newest revision lacks, unless they are newer still.
+  ast::Delete missing_elements() const {
+    const bool has_alias = offers(load_.dialect, Construct::WrittenTableAlias);
+    const Pair event{has_alias ? "t" : std::string_view(load_.target), "e"};
+    const Pair element{event.stored, "s"};
+    Exprs of_event;
+    for (const Field& field : load_.event_key)
+      of_event.push_back(build::equal(event.old(*load_.column_of(field)), column_of(event.incoming, field.name)));
+    of_event.push_back(not_older(event, load_.event_revision));
+    const auto exists = [](ast::QueryPtr rows, const Pair& pair, ExprPtr where) {
+      return build::exists(build::select(
+          {{build::number(1)}}, build::derived(std::move(rows), build::name(pair.incoming)), std::move(where)));
+    };
+    return {.target = *table_of(load_.target, has_alias ? event.stored : ""),
+            .where = all_of({exists(newest_events(load_), event, all_of(of_event)),
+                             build::negation(exists(source_query(load_), element, matches(element)))})};
+  }
+
  private:
   ast::Merge head(const ast::RelationPtr& source, ExprPtr on) const {
     return {.target = *table_of(load_.target, "t"), .source = *source, .on = std::move(on)};
@@ -130,9 +149,9 @@ class MergeBuilder {
     return any_of(tests);
   }
 
-  std::vector<const TargetColumn*> stored_revision() const {
+  std::vector<const TargetColumn*> stored_revision(const std::vector<Field>& revision) const {
     std::vector<const TargetColumn*> columns;
-    for (const Field& field : load_.revision) {
+    for (const Field& field : revision) {
       if (load_.storing(field) == nullptr) break;
       columns.push_back(load_.storing(field));
     }
@@ -140,14 +159,15 @@ class MergeBuilder {
   }
 
   /// Compares the revisions part by part, a NULL being the oldest. Null where the target stores none.
-  ExprPtr not_older(const Pair& pair) const {
+  ExprPtr not_older(const Pair& pair) const { return not_older(pair, load_.revision); }
+  ExprPtr not_older(const Pair& pair, const std::vector<Field>& revision) const {
     const auto reaches = [&](const ExprPtr& value, const TargetColumn& column) {
       return any_of({column.column.not_null ? nullptr : build::is_null(pair.old(column)),
                      build::compare(value, CompareOp::GreaterOrEqual, pair.old(column))});
     };
     if (const TargetColumn* start = load_.one(Role::ValidFrom); start != nullptr && start->field)
       return reaches(moment(*start, pair), *start);
-    std::vector<const TargetColumn*> parts = stored_revision();
+    std::vector<const TargetColumn*> parts = stored_revision(revision);
     if (parts.empty()) return nullptr;
     ExprPtr test = reaches(pair.fresh(*parts.back()), *parts.back());
     for (parts.pop_back(); !parts.empty(); parts.pop_back()) {
@@ -265,11 +285,13 @@ class MergeBuilder {
   const Pair merged_{"t", "s"};
   /// DELETE WHERE sees the updated row, whose revision is no longer the stored one. So the UPDATE's guard decides,
   /// which the transpiler cannot arrange: such a MERGE is built in the engine's own forms.
-  const bool deletes_after_update_ =
-      !load_.history && load_.deletes && !stored_revision().empty() && rejects(load_.dialect, MergeForm::Delete);
+  const bool deletes_after_update_ = !load_.history && load_.deletes && !stored_revision(load_.revision).empty() &&
+                                     rejects(load_.dialect, MergeForm::Delete);
 };
 
 }  // namespace
+
+ast::Delete build_deletion(const Load& load) { return MergeBuilder(load).missing_elements(); }
 
 ast::Merge build_merge(const Load& load) {
   return load.history ? MergeBuilder(load).history() : MergeBuilder(load).upsert();

@@ -31,6 +31,9 @@ struct Request {
   std::string variant;
   std::vector<std::shared_ptr<const SourceFile>> samples;
   std::string flatten;
+  /// What all revisions of an event share. Empty for the parts of the key that are not in the flattened array.
+  std::vector<std::string> event_key;
+  bool delete_missing = false;
 
   bool stream = false;
   bool no_deletes = false;

@@ -16,6 +16,8 @@ namespace {
 
 using transpile::JsonDocument;
 
+constexpr std::string_view event_rank = "event_rank";
+
 void add(std::vector<const Field*>& fields, const Field& field) {
   if (std::ranges::count(fields, field.name, &Field::name) == 0) fields.push_back(&field);
 }
@@ -58,12 +60,65 @@ class Projection {
       items.push_back({value_of(*field)});
       if (!field->is_plain()) items.back().alias = build::verbatim_name(field->name);
     }
-    ast::Joins from{table_of(load_.source, "raw_row")};
+    ast::Joins from{events()};
     for (const transpile::JsonElements& array : arrays_) from.steps.push_back({.verbatim = array.join});
-    return build::select(std::move(items), std::make_shared<ast::Relation>(std::move(from)));
+    return build::select(std::move(items), std::make_shared<ast::Relation>(std::move(from)), is_newest());
+  }
+
+  ast::QueryPtr newest_events() const {
+    std::vector<ast::SelectItem> items;
+    for (const std::vector<Field>* group : {&load_.event_key, &load_.event_revision}) {
+      for (const Field& field : *group) items.push_back({value_of(field), build::verbatim_name(field.name)});
+    }
+    return build::select(std::move(items), events(), is_newest());
   }
 
  private:
+  /// The source, with each event's rank among its revisions if one is chosen. Ties are left to the choice of each row.
+  ast::RelationPtr events() const {
+    const ast::RelationPtr source = table_of(load_.source, "raw_row");
+    if (load_.event_key.empty()) return source;
+    ast::WindowSpec window;
+    for (const Field& field : load_.event_key) window.partition_by.push_back(value_of(field));
+    if (const ast::ExprPtr removal = is_removal())
+      window.partition_by.push_back(build::case_when({{removal, build::number(1)}}, build::number(0)));
+    std::vector<Field> order = load_.event_revision;
+    if (load_.feed && load_.feed->commit)
+      order.insert(load_.deletes && load_.deletes->by_feed ? order.begin() : order.end(), *load_.feed->commit);
+    for (const Field& field : order)
+      window.order_by.push_back(
+          {value_of(field), true, nulls_sort_first(load_.dialect, true) ? std::optional(false) : std::nullopt});
+
+    std::vector<std::string> columns{load_.payload};
+    const auto keep = [&](const Field& field) {
+      if (!field.column.empty() && std::ranges::count(columns, field.column) == 0) columns.push_back(field.column);
+    };
+    for (const Field* field : fields_) keep(*field);
+    std::ranges::for_each(load_.event_key, keep);
+    std::ranges::for_each(order, keep);
+    if (is_removal()) keep(load_.feed->action);
+    std::vector<ast::SelectItem> items =
+        transformed(columns, [](const std::string& name) { return ast::SelectItem{column_of("raw_row", name)}; });
+    items.push_back(
+        {build::expr(ast::Call{.name = {build::name("RANK")}, .over = std::move(window)}), build::name(event_rank)});
+    return build::derived(build::select(std::move(items), source), build::name("raw_row"));
+  }
+
+  ast::ExprPtr is_removal() const {
+    return load_.feed && !load_.feed->removals.empty()
+               ? among(value_of(load_.feed->action), load_.feed->removals, false)
+               : nullptr;
+  }
+
+  /// A feed's removals all count, since each may be an element's last change.
+  ast::ExprPtr is_newest() const {
+    if (load_.event_key.empty()) return nullptr;
+    build::Exprs absent;
+    for (const Field& field : load_.event_key) absent.push_back(build::is_null(value_of(field)));
+    return build::any_of({build::equal(column_of("raw_row", event_rank), build::number(1)), is_removal(),
+                          load_.guesses_event_key ? build::all_of(absent) : nullptr});
+  }
+
   ast::ExprPtr value_of(const Field& field) const {
     if (!field.column.empty()) return build::verbatim(converted(field), ast::Precedence::Or);
     build::Exprs choices;
@@ -183,13 +238,18 @@ ast::QueryPtr source_query(const Load& load) {
                        build::equal(build::column(rank), build::number(1)));
 }
 
+ast::QueryPtr newest_events(const Load& load) {
+  const std::vector<const Field*> no_elements;
+  return Projection(load, no_elements).newest_events();
+}
+
 std::vector<std::string> merged_names(const Load& load) {
   return transformed(merged_fields(load), [](const Field* field) { return field->name; });
 }
 
 ast::ExprPtr column_of(std::string_view alias, std::string_view name) {
   const ast::Name own = build::verbatim_name(name);
-  return alias.empty() ? build::column(own) : build::column(build::name(alias), own);
+  return alias.empty() ? build::column(own) : build::column(build::verbatim_name(alias), own);
 }
 
 ast::RelationPtr table_of(std::string_view name, std::string_view alias) {

@@ -11,6 +11,8 @@ namespace mergelint::generate {
 
 /// The query that gives each of the load's fields under its name. Null where the source does that as it is.
 ast::QueryPtr source_query(const Load& load);
+/// Load::event_key and Load::event_revision of each event that is flattened, though it has no element.
+ast::QueryPtr newest_events(const Load& load);
 
 /// The names of the fields that the MERGE reads, each once.
 std::vector<std::string> merged_names(const Load& load);

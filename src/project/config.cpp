@@ -27,7 +27,7 @@ class ConfigReader {
     toml::table top = parse();
     check_keys(top, "key",
                {"dialect", "older_runtime", "search_path", "schema", "include", "exclude", "declarations", "rules",
-                "overrides"});
+                "overrides", "accept"});
     config_.older_runtime = is_on(top, "older_runtime");
     config_.dialect = dialect(top);
     config_.search_path = search_path(top).value_or(catalog::SearchPath());
@@ -37,7 +37,9 @@ class ConfigReader {
     for (const Text* path : texts(top, "schema")) config_.schema.push_back(schema_path(*path));
     for (const Text* text : texts(top, "declarations")) config_.declarations.push_back(declaration(*text));
     if (const toml::node* overrides = top.get("overrides")) read_overrides(*overrides);
+    for (const Text* name : texts(top, "accept")) accept(*name);
     top.erase("declarations");
+    top.erase("accept");
     std::ostringstream settings;
     settings << top;
     config_.settings = settings.str();
@@ -173,6 +175,14 @@ class ConfigReader {
     fail(written.source(), unknown_name("declaration", word, {"unique", "immutable", "cluster", "determines"}));
   }
 
+  void accept(const Text& name) {
+    try {
+      accept_difference(config_.accepted, name.get());
+    } catch (const InputError& error) {
+      fail(name.source(), error.what());
+    }
+  }
+
   void read_overrides(const toml::node& node) {
     if (!node.is_array_of_tables()) fail(node.source(), "each override is a table that starts with [[overrides]]");
     for (const toml::node& item : *node.as_array()) {
@@ -222,6 +232,15 @@ Config::Levels Config::overridden_levels(std::string_view path) const {
     for (const auto& [rule, level] : each.levels) found[rule] = level;
   }
   return found;
+}
+
+void accept_difference(std::set<transpile::Difference>& accepted, std::string_view name) {
+  std::vector<std::string_view> names{"all"};
+  for (const transpile::DifferenceFacts& each : transpile::all_differences()) {
+    names.push_back(each.name);
+    if (name == each.name || name == "all") accepted.insert(each.difference);
+  }
+  if (std::ranges::count(names, name) == 0) throw InputError(unknown_name("difference", name, names));
 }
 
 Config read_config(const FileSet& files, const std::string& location, const std::vector<std::string_view>& rule_names) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "lint/finding.hpp"
 #include "project/index/file_set.hpp"
 #include "project/patterns.hpp"
+#include "transpile/difference.hpp"
 
 namespace mergelint::project {
 
@@ -44,6 +46,7 @@ struct Config {
   Patterns include;
   Patterns exclude;
   std::vector<catalog::Declaration> declarations;
+  std::set<transpile::Difference> accepted;
   /// All its settings but the declarations, in a canonical form, to tell whether they have changed.
   std::string settings;
 
@@ -53,6 +56,9 @@ struct Config {
   /// The levels that the overrides give for this path, without the general `levels`.
   Levels overridden_levels(std::string_view path) const;
 };
+
+/// Adds the difference of this name, or each for `all`. Throws InputError for any other name.
+void accept_difference(std::set<transpile::Difference>& accepted, std::string_view name);
 
 /// Throws InputError, with the place, for anything that it does not understand.
 Config read_config(const FileSet& files, const std::string& location, const std::vector<std::string_view>& rule_names);

@@ -104,7 +104,10 @@ std::string render_constructs() {
   page += heading("Queries, changes and tables", true);
   for (const ConstructFacts& each : all_constructs())
     page += row(each.shown, [&](Dialect d) { return yes_or_no(offers(d, each.construct)); }, each.otherwise);
-  return page + silent_differences();
+  page += silent_differences() + "\n## Differences to accept\n\n| name | means |\n| --- | --- |\n";
+  for (const transpile::DifferenceFacts& each : transpile::all_differences())
+    page += fmt::format("| `{}` | {} |\n", each.name, each.meaning);
+  return page;
 }
 
 }  // namespace mergelint::report

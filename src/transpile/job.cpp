@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "dialect/word_list.hpp"
 #include "plan/bind.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -31,17 +33,25 @@ catalog::TablePtr as_table(const catalog::Table& view, const catalog::Catalog& n
   return table;
 }
 
-/// A view is translated where it is defined, so its readers see only its columns.
+/// A stream keeps its metadata columns only for a statement that names one.
+catalog::TablePtr stream_as_table(catalog::Table stream, bool keeps_metadata) {
+  stream.kind = catalog::Table::Kind::Table;
+  if (!keeps_metadata) std::erase_if(stream.columns, is_stream_metadata);
+  return std::make_shared<const catalog::Table>(std::move(stream));
+}
+
+/// A view is translated where it is defined, so its readers see only its columns. So do a stream's.
 class FlatCatalog final : public catalog::Catalog {
  public:
-  FlatCatalog(std::shared_ptr<const catalog::Catalog> names, Dialect dialect)
-      : names_(std::move(names)), dialect_(dialect) {}
+  FlatCatalog(std::shared_ptr<const catalog::Catalog> names, Dialect dialect, bool reads_metadata)
+      : names_(std::move(names)), dialect_(dialect), reads_metadata_(reads_metadata) {}
 
   catalog::TablePtr find(const ast::QualifiedName& name) const override {
     catalog::TablePtr found = names_->find(name);
-    if (found->kind != catalog::Table::Kind::View) return found;
+    const bool is_stream = found->kind == catalog::Table::Kind::Stream;
+    if (found->kind != catalog::Table::Kind::View && !is_stream) return found;
     catalog::TablePtr& view = views_[found->id];
-    if (!view) view = as_table(*found, *names_, dialect_);
+    if (!view) view = is_stream ? stream_as_table(*found, reads_metadata_) : as_table(*found, *names_, dialect_);
     return view;
   }
   bool has_variable(std::string_view key) const override { return names_->has_variable(key); }
@@ -51,6 +61,7 @@ class FlatCatalog final : public catalog::Catalog {
  private:
   std::shared_ptr<const catalog::Catalog> names_;
   Dialect dialect_;
+  bool reads_metadata_;
   mutable std::map<std::string, catalog::TablePtr> views_;
 };
 
@@ -63,15 +74,38 @@ Job::Job(const script::Timeline& script_timeline, const Options& job_options)
       to(job_options.to),
       tables(job_options.to) {}
 
-void Job::remark(Remark::Level level, std::string message, Span span, std::string_view way_out) {
-  if (level != Remark::Level::Refusal && !messages_.insert(message).second) return;
-  remarks.push_back({level, std::move(message), span, std::string(way_out)});
+void Job::note(std::string message, Span span, std::string_view way_out) {
+  if (messages_.insert(message).second)
+    remarks.push_back({Remark::Level::Note, std::move(message), span, std::string(way_out)});
+}
+
+void Job::differ(Difference difference, std::string message, Span span, std::string_view way_out) {
+  if (facts_of(difference).explains_counterexamples) expected_difference = difference;
+  has_changed_rows = has_changed_rows || difference == Difference::Streams ||
+                     (facts_of(difference).explains_counterexamples && difference != Difference::JsonText);
+  // Each statement answers for itself where the message does not tell them apart.
+  const bool is_of_statement = difference == Difference::Unverified || difference == Difference::DuplicateMatches;
+  if (!messages_.insert(is_of_statement ? message + std::to_string(index) : message).second) return;
+  remarks.push_back({.level = Remark::Level::Warning,
+                     .message = std::move(message),
+                     .span = span,
+                     .help = std::string(way_out),
+                     .difference = difference,
+                     .accepted = options.accepted.contains(difference)});
 }
 
 const catalog::Catalog& Job::catalog_before(size_t statement) {
   std::unique_ptr<const catalog::Catalog>& names = catalogs_[statement];
-  if (!names) names = std::make_unique<FlatCatalog>(timeline.catalog_before(statement), from);
+  if (names) return *names;
+  const std::vector<syntax::FoundStatement>& found = timeline.script().statements();
+  const bool reads_metadata =
+      statement < found.size() && to_lower(found[statement].span.text()).find("metadata$") != std::string::npos;
+  names = std::make_unique<FlatCatalog>(timeline.catalog_before(statement), from, reads_metadata);
   return *names;
+}
+
+bool is_stream_metadata(const catalog::Column& column) {
+  return is_listed("metadata$action metadata$isupdate metadata$row_id", column.key);
 }
 
 void refuse(const std::string& reason, Span span, std::string_view way_out) { throw Refusal(reason, span, way_out); }

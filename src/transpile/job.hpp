@@ -35,6 +35,17 @@ struct Job {
   bool in_transaction = false;
   /// The statement at hand has an exact division that the new engine does in floating point.
   bool divides_roughly = false;
+  /// A difference of the statement at hand that changes ordinary rows.
+  std::optional<Difference> expected_difference;
+  /// The script's own rows are not expected to end the same.
+  bool has_changed_rows = false;
+  /// The statement at hand is being written for the executor, with a stand-in for what that cannot run.
+  bool writes_stand_ins = false;
+  bool needs_stand_ins = false;
+  /// The original's name for each parameter of the translation.
+  std::map<std::string, std::string> parameters;
+  /// The original's id for each table that stands for staged files.
+  std::map<std::string, std::string> stages;
   /// The values that the script has given its variables so far.
   std::map<std::string, plan::ExprPtr> variables;
   std::map<std::string, Type> variable_types;
@@ -48,8 +59,9 @@ struct Job {
   size_t most_bytes = 0;
 
   Span origin_of(uint32_t offset) const { return std::prev(origins.upper_bound(offset))->second; }
-  /// A message is given once, however many places it fits.
-  void remark(Remark::Level level, std::string message, Span span, std::string_view way_out = {});
+  /// A note or a difference is given once, however many places it fits.
+  void note(std::string message, Span span, std::string_view way_out = {});
+  void differ(Difference difference, std::string message, Span span, std::string_view way_out = {});
   /// The names in force before a statement, with the columns of each view in place of its query.
   const catalog::Catalog& catalog_before(size_t statement);
 
@@ -57,6 +69,8 @@ struct Job {
   std::set<std::string> messages_;
   std::map<size_t, std::unique_ptr<const catalog::Catalog>> catalogs_;
 };
+
+bool is_stream_metadata(const catalog::Column& column);
 
 /// The ways out of a refusal.
 namespace help {

@@ -15,6 +15,7 @@
 #include "text/error.hpp"
 #include "text/fragment.hpp"
 
+#include "text/split.hpp"
 #include "value/text_cursor.hpp"
 
 namespace mergelint::transpile {
@@ -50,7 +51,12 @@ std::string kept_placeholder(std::string_view text, Span span, Dialect to) {
 std::string spell(const ast::Name& name, Dialect to) {
   if (!name.placeholder) return spell(name.text, name.key, to);
   if (name.span.text().size() > name.text.size() + 2 && to_lower(name.span.text()).starts_with("identifier")) {
-    throw SqlError(ErrorCode::Unsupported, "a name that is computed cannot be translated", name.span);
+    if (name.span.text().find("('") == std::string_view::npos)
+      throw SqlError(ErrorCode::Unsupported, "a name that is computed cannot be translated", name.span);
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(name.text, "."))
+      parts.push_back(syntax::is_word(part) ? spell(part, {}, to) : kept_placeholder(part, name.span, to));
+    return fmt::format("{}", fmt::join(parts, "."));
   }
   return name.quoted ? quoted(name.text, to) : kept_placeholder(name.text, name.span, to);
 }
@@ -59,6 +65,18 @@ std::string translated_key(std::string_view text, std::string_view key, Dialect 
   if (key == "*" || key.empty()) return std::string(key);
   const ast::QualifiedName name = syntax::parse_name(spell(text, key, to), to);
   return name.empty() ? std::string(key) : name.last().key;
+}
+
+std::string as_word(std::string_view text) {
+  std::string word;
+  for (const char c : text) {
+    if (is_letter(c) || is_digit(c)) {
+      word += to_lower(c);
+    } else if (!word.empty() && !word.ends_with('_')) {
+      word += '_';
+    }
+  }
+  return word.substr(0, word.find_last_not_of('_') + 1);
 }
 
 std::string unused_name(std::string_view wanted, std::span<const std::string> taken) {

@@ -19,6 +19,8 @@ std::string kept_placeholder(std::string_view text, Span span, Dialect to);
 /// The key that this spelling has in the new dialect.
 std::string translated_key(std::string_view text, std::string_view key, Dialect to);
 
+/// Its letters and digits in lower case, with an underscore for each run of anything else between them.
+std::string as_word(std::string_view text);
 /// `wanted`, or that with a number, so that it equals none of `taken` in any case.
 std::string unused_name(std::string_view wanted, std::span<const std::string> taken);
 

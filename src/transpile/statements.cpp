@@ -28,8 +28,31 @@ void refuse_problems(const plan::Statement& statement) {
   }
   for (const ast::Unparsed* part : statement.unparsed) {
     if (part->words.ends_with(" overriding system value")) continue;
+    // Whoever loads the table that stands for the files must read them so.
+    if (part->words.find("( file_format =>") != std::string::npos ||
+        part->words.find("( pattern =>") != std::string::npos)
+      continue;
     if (part->bearing != ast::Unparsed::Bearing::Hint || part->tokens.front().spells("for"))
       refuse(fmt::format("{} is not modelled", on_one_line(part->span.text(), 60)), part->span);
+  }
+}
+
+/// Other hints choose only a plan, or the size of what is locked.
+void account_for_hints(Job& job, const plan::Statement& statement) {
+  constexpr std::pair<std::string_view, std::string_view> effects[] = {
+      {"holdlock serializable updlock xlock tablock tablockx repeatableread isolation",
+       "another session may change the rows meanwhile, and two runs at once may both insert a key"},
+      {"readpast", "rows that another session has locked are no longer skipped"},
+      {"nolock readuncommitted", "another session's uncommitted rows are no longer read"},
+      {"nowait readcommittedlock", "it waits otherwise for another session's locks"}};
+  for (const ast::Unparsed* part : statement.unparsed) {
+    for (const syntax::Token& token : part->tokens) {
+      for (const auto& [hints, effect] : effects) {
+        if (!is_listed(hints, to_lower(token.span.text()))) continue;
+        job.differ(Difference::Locks, fmt::format("{} is left out, so {}", to_upper(token.span.text()), effect),
+                   token.span);
+      }
+    }
   }
 }
 
@@ -47,10 +70,9 @@ std::vector<std::string> printed(const Job& job, const Statements& translation) 
 
 void note_unknown_types(Job& job, const plan::Statement& statement) {
   for (const catalog::TablePtr& table : statement.tables) {
-    if (table->defined) continue;
-    job.remark(Remark::Level::Note,
-               fmt::format("{} has no DDL, so no cast that its types may need is added", table->name),
-               mention_of(statement, *table), help::give_ddl);
+    if (table->defined || table->kind == catalog::Table::Kind::Stage) continue;
+    job.note(fmt::format("{} has no DDL, so no cast that its types may need is added", table->name),
+             mention_of(statement, *table), help::give_ddl);
   }
 }
 
@@ -60,19 +82,11 @@ class StatementWriter {
       : job_(job), comments_(comments), statement_(statement), span_(statement.span) {}
 
   Draft operator()(const ast::Merge& merge) {
-    if (UnparsedTokens(statement_).find("holdlock")) {
-      job_.remark(Remark::Level::Warning, "HOLDLOCK is left out, so two runs at once may both insert a key",
-                  merge.target.span);
-    }
     const bool leads = !merge.with.ctes.empty() && !rejects(job_.to, MergeForm::LeadingWith) &&
                        !(may_recur(merge.with) && rejects(job_.to, MergeForm::RecursiveWith));
     Draft draft = change(leads, [&](Writer& writer) {
       const plan::Merge& bound = *writer.statement.as<plan::Merge>();
-      const bool unique = has_unique_source(job_);
-      Statements statements = write_merge(writer, bound, merge.target, unique);
-      if (!unique && !statements.empty())
-        warn_of_duplicates(job_, bound, statements.size() == 1 && statements.front().as<ast::Merge>() != nullptr);
-      return statements;
+      return write_merge(writer, bound, merge.target, has_unique_source(job_));
     });
     return draft.statements.empty() ? leave_out(job_, comments_, "it changes no row") : draft;
   }
@@ -121,7 +135,7 @@ class StatementWriter {
 
   Draft operator()(const ast::CreateTable& create) { return write_table(job_, comments_, create); }
   Draft operator()(const ast::CreateView& create) { return write_view(job_, create); }
-  Draft operator()(const ast::CreateStream& create) { refuse("no other engine has streams", create.name.span); }
+  Draft operator()(const ast::CreateStream& create) { return write_stream(job_, comments_, create); }
   Draft operator()(const ast::CreateSequence& create) { return write_sequence(job_, create); }
   Draft operator()(const ast::AlterTable& alter) { return write_alteration(job_, comments_, alter, span_); }
   Draft operator()(const ast::Drop& drop) { return write_drop(job_, drop, span_); }
@@ -163,8 +177,6 @@ Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement&
   if (syntax::is_idle(found, job.from) && !is_listed("grant revoke deny lock", to_lower(found.keyword.text()))) {
     return leave_out(job, comments, "it changes no row");
   }
-  if (found.kind == StatementKind::Routine)
-    refuse("procedures, functions and tasks are not translated", found.keyword, help::pick_statement);
   refuse("this kind of statement is not translated", found.keyword);
 }
 
@@ -174,8 +186,7 @@ UnparsedTokens unparsed_tokens(const Job& job) { return UnparsedTokens(job.timel
 
 Draft leave_out(Job& job, Comments& comments, std::string_view reason) {
   const syntax::FoundStatement& found = job.timeline.script().statements()[job.index];
-  job.remark(Remark::Level::Note, fmt::format("{} is left as a comment: {}", to_upper(found.keyword.text()), reason),
-             found.keyword);
+  job.note(fmt::format("{} is left as a comment: {}", to_upper(found.keyword.text()), reason), found.keyword);
   comments.add(found.span, std::string(found.span.text()) + ";");
   return {};
 }
@@ -192,16 +203,26 @@ Draft write_checked(Job& job, plan::BindRequest request, const std::function<Sta
   unguessed.from_items = &items;
   const plan::Statement statement = plan::bind(unguessed);
   for (const catalog::TablePtr& table : statement.tables) {
-    if (table->kind != catalog::Table::Kind::Unmodelled) require_plain(*table, mention_of(statement, *table));
+    if (table->kind != catalog::Table::Kind::Unmodelled) require_readable(job, *table, mention_of(statement, *table));
   }
   refuse_problems(statement);
+  account_for_hints(job, statement);
   job.divides_roughly = false;
+  job.expected_difference.reset();
+  job.parameters.clear();
+  job.writes_stand_ins = job.needs_stand_ins = false;
   // A `*` is written out.
   constexpr size_t bytes_per_column = 200;
   job.most_bytes += bytes_per_column * statement.columns.size();
   Writer writer(job, statement, items);
   Draft draft{write(writer)};
-  const std::vector<std::string> texts = printed(job, draft.statements);
+  std::vector<std::string> texts = printed(job, draft.statements);
+  if (job.needs_stand_ins) {
+    job.writes_stand_ins = true;
+    Writer second(job, statement, items);
+    texts = printed(job, write(second));
+    job.writes_stand_ins = false;
+  }
   note_unknown_types(job, statement);
   if (!draft.statements.empty()) draft.check = check_translation(job, request, texts);
   return draft;

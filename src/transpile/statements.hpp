@@ -28,6 +28,8 @@ Draft leave_out(Job& job, Comments& comments, std::string_view reason);
 
 // ddl/tables.cpp
 Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create);
+/// An empty table in its place, or the change feed of its table.
+Draft write_stream(Job& job, Comments& comments, const ast::CreateStream& create);
 /// These refuse what CREATE and ALTER TABLE may say about which rows a table takes, beyond its keys and checks.
 void refuse_table_clauses(const Job& job);
 void require_plain(const ast::Constraint& constraint);
@@ -82,10 +84,10 @@ Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& tr
 Statements keep_transactions(Job& job);
 
 // merge/duplicates.cpp
+/// How the message begins of the query that fails on duplicate matches.
+inline constexpr std::string_view duplicates_message = "two source rows match one row of ";
 /// Whether the source of the MERGE at hand is known to match no target row twice.
 bool has_unique_source(const Job& job);
-/// Says so if the engines would treat duplicate matches of this MERGE differently.
-void warn_of_duplicates(Job& job, const plan::Merge& merge, bool stays_a_merge);
 
 // check/statement_check.cpp
 /// Runs a statement and its translation on generated rows. Adds a refusal if they differ, or the translation is

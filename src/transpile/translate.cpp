@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
 #include "dialect/definition.hpp"
 #include "plan/merge_validity.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
+#include "text/one_line.hpp"
 #include "text/source_file.hpp"
+#include "transpile/extraction.hpp"
 #include "transpile/statements.hpp"
 
 namespace mergelint::transpile {
@@ -58,13 +61,14 @@ class ScriptWriter {
 
   Translation write() {
     if (const std::optional<size_t> only = job_.options.only) {
-      add_statement(*only, {found_[*only].span.fragment, found_[*only].span.begin, end_of(found_[*only], job_.from)});
+      add_alone(*only);
     } else if (job_.from == job_.to) {
       mend_in_place();
     } else {
       add_all();
     }
-    if (!has_refusal(job_.remarks) && !job_.options.only && job_.options.cases > 0 && job_.from != job_.to) {
+    if (!has_refusal(job_.remarks) && !job_.options.only && !has_loads_in_code_ && !job_.has_changed_rows &&
+        job_.options.cases > 0 && job_.from != job_.to) {
       script_check_ = check_script(job_, result_.sql);
       if (script_check_.refusal) job_.remarks.push_back(*script_check_.refusal);
     }
@@ -81,12 +85,12 @@ class ScriptWriter {
                                return draft.get() == error.span.fragment->file();
                              });
     const auto* refusal = dynamic_cast<const Refusal*>(&error);
-    job_.remark(Remark::Level::Refusal, error.what(), is_original ? error.span : found_[index].keyword,
-                refusal != nullptr ? refusal->help : "");
+    job_.remarks.push_back({Remark::Level::Refusal, error.what(), is_original ? error.span : found_[index].keyword,
+                            std::string(refusal != nullptr ? refusal->help : "")});
   }
 
   void refuse_code(std::string reason, Span span) {
-    job_.remark(Remark::Level::Refusal, std::move(reason), span, help::pick_statement);
+    job_.remarks.push_back({Remark::Level::Refusal, std::move(reason), span, std::string(help::pick_statement)});
   }
 
   void add_piece(Piece piece, bool stands_apart) {
@@ -130,6 +134,8 @@ class ScriptWriter {
       Statements statements = job_.options.only ? Statements{} : keep_transactions(job_);
       const Draft draft = write_statement(job_, comments);
       statements.insert(statements.end(), draft.statements.begin(), draft.statements.end());
+      if (draft.check && !draft.check->same)
+        job_.differ(Difference::Unverified, "not verified: " + draft.check->reason, found_[index].keyword);
       return Piece{index, comments.place(lines_of(statements, comments)), draft.check};
     } catch (const SqlError& error) {
       add_refusal(error, index);
@@ -143,41 +149,113 @@ class ScriptWriter {
       add_piece(std::move(*piece), std::ranges::count(gap, '\n') > 1);
   }
 
-  /// Refuses what stands between two statements, such as the IF around one. False if there is such a thing.
-  bool check_gap(Span gap) {
+  Span own_stretch(size_t index) const {
+    return {found_[index].span.fragment, found_[index].span.begin, end_of(found_[index], job_.from)};
+  }
+
+  bool is_valid_as_it_is(size_t index) const {
+    const syntax::FoundStatement& found = found_[index];
+    if (job_.from != job_.to || job_.options.rewrites || found.derived || found.one_of_several()) return false;
+    if (found.kind != StatementKind::Merge) return found.unreadable.empty();
+    return script_.try_parse(index) != nullptr && plan::merge_faults(job_.timeline.bind(index)).empty();
+  }
+
+  void add_alone(size_t index) {
+    if (!is_valid_as_it_is(index)) return add_statement(index, own_stretch(index));
+    result_.sql = fmt::format("{};\n", found_[index].span.text());
+  }
+
+  /// The first token between two statements, such as the IF around one; nowhere if there is none.
+  Span code_in(Span gap) const {
     for (const syntax::Token& token : syntax::scan(gap, job_.from)) {
       const std::string_view text = token.span.text();
-      if (text.empty() || text == ";" || text == "/" ||
-          equals_ignoring_case(text, definition_syntax(job_.from).batch_separator))
-        continue;
-      refuse_code("procedural code, templates and a client's commands are not translated", token.span);
-      return false;
+      if (!text.empty() && text != ";" && text != "/" &&
+          !equals_ignoring_case(text, definition_syntax(job_.from).batch_separator))
+        return token.span;
     }
-    return true;
+    return {};
+  }
+
+  /// Procedural code is left behind where a load is taken out of it. Elsewhere nothing would be left of its work.
+  void pass_over(Span code, Span keyword) {
+    // It may set any of them.
+    job_.variables.clear();
+    if (!has_loads_in_code_) {
+      if (!std::exchange(is_in_code_, true))
+        refuse_code("procedural code, templates and a client's commands are not translated", keyword);
+      return;
+    }
+    is_in_code_ = true;
+    left_behind_.push_back(keyword);
+    constexpr size_t shown_characters = 70;
+    const std::string comment =
+        fmt::format("Left behind, line {}: {}", keyword.place().line, on_one_line(code.text(), shown_characters));
+    add_piece({found_.size(), as_comment(comment)}, false);
+  }
+
+  void take_out(size_t index) {
+    job_.variables.clear();
+    is_in_code_ = true;
+    if (const syntax::Scope* scope = controlling_scope(script_, index)) {
+      const std::string_view kind = scope->kind == syntax::Scope::Kind::Loop ? "loop" : "branch";
+      const Span keyword = found_[index].keyword;
+      job_.differ(Difference::ControlFlow,
+                  fmt::format("the {} on line {} is taken out of its {}, and runs once whatever the condition",
+                              to_upper(keyword.text()), keyword.place().line, kind),
+                  keyword);
+      add_piece({found_.size(), as_comment(fmt::format("The next statement stood in a {}.", kind))}, true);
+    }
+    add_statement(index, own_stretch(index));
+  }
+
+  void report_left_behind(Span load) {
+    constexpr size_t most_listed = 8;
+    std::vector<std::string> parts;
+    for (const Span keyword : std::span(left_behind_).first(std::min(left_behind_.size(), most_listed)))
+      parts.push_back(fmt::format("{} on line {}", to_upper(on_one_line(keyword.text(), 20)), keyword.place().line));
+    if (left_behind_.size() > most_listed) parts.push_back(fmt::format("{} more", left_behind_.size() - most_listed));
+    job_.differ(Difference::ProceduralCode,
+                fmt::format("the loads are taken out of the code around them, which is left behind{}{}",
+                            parts.empty() ? "" : ": ", fmt::join(parts, ", ")),
+                load, "comments mark what is left behind; the caller must schedule the loads and do the rest");
   }
 
   void add_all() {
     const Span whole = whole_text(script_);
     if (!whole) return;
+    const std::vector<bool> taken = loads_in_code(script_);
+    const auto first_taken = static_cast<size_t>(std::ranges::find(taken, true) - taken.begin());
+    has_loads_in_code_ = first_taken < taken.size();
     uint32_t done = whole.begin;
-    bool is_in_refused_code = false;
+    // What lies between a body's statements is the body's own frame.
+    const auto plain_gap = [&](uint32_t end) {
+      const Span gap{whole.fragment, std::min(done, end), end};
+      const Span code = code_in(gap);
+      if (code && !is_in_code_) pass_over({gap.fragment, code.begin, gap.end}, code);
+      return code ? gap.finish() : gap;
+    };
     for (size_t index = 0; index < found_.size(); ++index) {
       const syntax::FoundStatement& found = found_[index];
-      if (found.scope != 0 || found.span.fragment != whole.fragment) {
-        if (!std::exchange(is_in_refused_code, true))
-          refuse_code("procedural code and templates are not translated", found.keyword);
-        continue;
+      if (taken[index]) {
+        take_out(index);
+      } else if (is_procedural(found, job_.from)) {
+        if (found.scope == 0 && found.span.fragment == whole.fragment) {
+          add_piece({found_.size(), Comments(plain_gap(found.span.begin), job_.from, job_.to).place({})}, true);
+          done = std::max(done, end_of(found, job_.from));
+        }
+        pass_over(found.span, found.keyword);
+      } else if (found.span.fragment != whole.fragment) {
+        is_in_code_ = true;
+        refuse_code("a template that has tags is translated only one statement at a time", found.keyword);
+      } else {
+        const uint32_t begin = plain_gap(found.span.begin).begin;
+        done = end_of(found, job_.from);
+        is_in_code_ = false;
+        add_statement(index, {whole.fragment, begin, done});
       }
-      if (!is_in_refused_code && found.span.begin >= done) check_gap({whole.fragment, done, found.span.begin});
-      const uint32_t end = end_of(found, job_.from);
-      add_statement(index,
-                    {whole.fragment, is_in_refused_code ? found.span.begin : std::min(done, found.span.begin), end});
-      is_in_refused_code = found.kind == StatementKind::Routine;
-      done = end;
     }
-    const Span rest{whole.fragment, done, whole.end};
-    if (!is_in_refused_code && check_gap(rest))
-      add_piece({found_.size(), Comments(rest, job_.from, job_.to).place({})}, true);
+    add_piece({found_.size(), Comments(plain_gap(whole.end), job_.from, job_.to).place({})}, true);
+    if (has_loads_in_code_) report_left_behind(found_[first_taken].keyword);
   }
 
   /// For its own dialect, a script changes only where a MERGE has a form that the engine rejects.
@@ -223,11 +301,21 @@ class ScriptWriter {
   Translation result_;
   ScriptCheck script_check_;
   bool last_was_long_ = false;
+  bool has_loads_in_code_ = false;
+  /// The last thing that was met is procedural code.
+  bool is_in_code_ = false;
+  /// The keyword of each such statement.
+  std::vector<Span> left_behind_;
 };
 
 }  // namespace
 
 bool Translation::refused() const { return has_refusal(remarks); }
+
+bool Translation::is_accepted() const {
+  return std::ranges::all_of(
+      remarks, [](const Remark& remark) { return remark.level == Remark::Level::Note || remark.accepted; });
+}
 
 Translation translate(const script::Timeline& timeline, const Options& options) {
   ScriptWriter writer(timeline, options, false);

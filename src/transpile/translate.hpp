@@ -2,10 +2,12 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "script/timeline.hpp"
+#include "transpile/difference.hpp"
 #include "verify/compare/compare.hpp"
 
 /// Writes a script in another dialect with its meaning kept, or refuses.
@@ -21,6 +23,9 @@ struct Options {
   std::optional<size_t> only;
   /// Cases on which to compare each statement with its translation. With 0 nothing is run.
   size_t cases = 2000;
+  std::set<Difference> accepted;
+  /// In its own dialect, write a statement anew though the engine takes it as it is.
+  bool rewrites = false;
 };
 
 struct Remark {
@@ -32,6 +37,9 @@ struct Remark {
   std::string help;
   /// With a refusal, the rows that tell the translation from the original.
   std::optional<verify::Counterexample> counterexample;
+  /// Of a Warning.
+  std::optional<Difference> difference;
+  bool accepted = false;
 };
 
 /// What came of comparing one statement with its translation. A difference is a refusal.
@@ -66,6 +74,8 @@ struct Translation {
   std::vector<std::shared_ptr<const SourceFile>> drafts;
 
   bool refused() const;
+  /// Nothing is refused, and each difference is accepted. Only then is the SQL for use.
+  bool is_accepted() const;
 };
 
 Translation translate(const script::Timeline& timeline, const Options& options);

@@ -65,6 +65,8 @@ struct Writer {
   std::vector<std::string> qualifiers;
   /// Where CTEs are gathered; null outside any query.
   WithClause* with = nullptr;
+  /// Each reader of a CTE gets its query.
+  bool inlines_ctes = false;
   /// The recursive CTE that is being written; null if none is.
   const Written* recursion = nullptr;
   /// For a MERGE that is to read some columns with other values.
@@ -151,6 +153,10 @@ Sql exact_condition(Writer& writer, const plan::Expr& expr);
 /// As `value`, where the context gives a constant its type.
 Sql plain_value(Writer& writer, const plan::Expr& expr);
 
+// expression/parameters.cpp
+
+Sql write_parameter(const Writer& writer, const plan::Parameter& node, Span span);
+
 // expression/constants.cpp
 Sql literal(const Writer& writer, const Value& constant, const Type& type = {});
 Sql text_literal(const Writer& writer, std::string_view text);
@@ -187,6 +193,12 @@ struct Typed {
 Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span);
 /// NULL if any part is.
 Sql concatenate(const std::vector<Sql>& parts);
+
+// functions/zones.cpp
+
+/// For a value that is to become `result`: says so if that reads the wall clock of a zoned timestamp, and only one of
+/// the engines keeps the offset that it was written with.
+void account_for_offset(const Writer& writer, const plan::Expr& operand, const Type& result);
 
 // json/json.cpp
 /// Nullopt for an expression that neither reads nor makes JSON. Asked before anything else.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "dialect/casts.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "text/encoding.hpp"
@@ -66,15 +67,18 @@ class Caster {
                      to_text(value));
   }
 
-  /// Spellings that some engines take and others refuse: `1_000`, `0x1F`, and for the strict ones ` 1` and `yes`.
+  /// Spellings that some engines take and others refuse: `1_000`, `0x1F`, and for the strict ones ` 1`.
   bool is_read_differently(std::string_view text) const {
     const std::string_view bare = trim(text);
     const bool is_strict = engine_.coercion == Coercion::Strict;
-    if (to_.kind == TypeKind::Boolean) return is_strict && is_listed("t f y n yes no on off 1 0", to_lower(bare));
     if (to_.kind == TypeKind::Date) return is_strict && bare.find(':') != std::string_view::npos;
     if (!is_numeric(to_.kind) || bare.empty()) return false;
+    if (to_.kind == TypeKind::Float && !cast_facts(dialect_).other_floats.empty() && is_letter(bare.back()) &&
+        (is_listed("d f", to_lower(bare.substr(bare.size() - 1))) || is_listed("nan infinity", to_lower(bare))))
+      return !is_listed("NaN Infinity", bare);
     const bool is_grouped = bare.find('_') != std::string_view::npos && is_digit(bare[0]) && is_digit(bare.back());
-    return is_grouped || bare.starts_with("0x") || (is_strict && bare != text);
+    const bool has_base = is_listed("0x 0o 0b", to_lower(bare.substr(bare[0] == '-' || bare[0] == '+' ? 1 : 0, 2)));
+    return ((is_grouped || has_base) && !cast_facts(dialect_).other_numbers.empty()) || (is_strict && bare != text);
   }
 
   std::optional<Value> from_variant(const Value& value) const {
@@ -93,9 +97,10 @@ class Caster {
     if (value.kind() == TypeKind::Boolean) return value;
     if (is_numeric(value.kind())) return Value::boolean(value.as_double() != 0);
     if (value.kind() != TypeKind::Text) return std::nullopt;
-    const std::string word = to_lower(trim(value.as_text()));
-    if (is_listed("true t yes y on 1", word)) return Value::boolean(true);
-    if (is_listed("false f no n off 0", word)) return Value::boolean(false);
+    const CastFacts facts = cast_facts(dialect_);
+    const std::string word = to_lower(facts.trims_words ? trim(value.as_text()) : value.as_text());
+    if (is_listed(facts.true_words, word)) return Value::boolean(true);
+    if (is_listed(facts.false_words, word)) return Value::boolean(false);
     return std::nullopt;
   }
 
@@ -103,8 +108,14 @@ class Caster {
     if (is_exact(value.kind())) return value.as_decimal();
     if (value.kind() == TypeKind::Boolean) return Decimal{value.as_boolean() ? 1 : 0, 0};
     if (value.kind() != TypeKind::Float && value.kind() != TypeKind::Text) return std::nullopt;
-    // PostgreSQL reads only the digits of a float that are sure to be right.
-    const bool shortens = value.kind() == TypeKind::Float && engine_.unbounded_decimals;
+    const FloatDigits digits =
+        value.kind() == TypeKind::Float ? cast_facts(dialect_).float_digits : FloatDigits::Shortest;
+    if (digits == FloatDigits::Scaled && to_.scale >= 0) {
+      const double scaled = std::round(value.as_double() * static_cast<double>(power_of_ten(to_.scale)));
+      const std::optional<Decimal> whole = parse_decimal(fmt::format("{:.0f}", scaled));
+      return whole ? std::optional(Decimal{whole->unscaled, to_.scale}) : std::nullopt;
+    }
+    const bool shortens = digits == FloatDigits::Fifteen;
     const std::string text =
         shortens ? fmt::format("{:.{}g}", value.as_double(), value.is_single() ? 6 : 15) : to_text(value);
     const std::optional<Decimal> number = parse_decimal(trim(text));
@@ -163,6 +174,11 @@ class Caster {
     std::string text = to_text(value);
     const double size = std::abs(value.as_double());
     const bool is_shortest = style == FloatText::Shortest || style == FloatText::ShortestWithPoint;
+    if (is_shortest && !value.is_single() && std::isfinite(size) && size >= 1e15) {
+      // Only one of the two engines still writes all the digits below 1e16.
+      if (size < 1e16 && style == FloatText::Shortest) unmodelled(value);
+      return fmt::format("{}{}", value.as_double(), size < 1e16 ? ".0" : "");
+    }
     const bool is_plain = size == 0 || (is_shortest ? size < (value.is_single() ? 1e6 : 1e15)
                                                     : size >= 1e-3 && size < 1e6 && text.size() <= 7);
     if (!is_plain || style == FloatText::Unmodelled) unmodelled(value);
@@ -264,6 +280,9 @@ class Caster {
         return Value::timestamp(epoch_micros(count->unscaled), to_.zoned);
       }
     }
+    constexpr size_t date_size = 10;
+    if (context_ == CastContext::Expression && text.find('T') == date_size && !cast_facts(dialect_).reads_t)
+      return std::nullopt;
     std::optional<WrittenTimestamp> written = parse_local_datetime(text, dialect_);
     if (!written) written = parse_timestamp(text);
     if (!written) return std::nullopt;

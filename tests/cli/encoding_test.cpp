@@ -52,14 +52,14 @@ TEST_CASE_METHOD(CodePage, "a fix copies a name in a code page, and JSON leaves 
 TEST_CASE_METHOD(CodePage, "transpile and run stop at a string in a code page, and pass over a comment") {
   write("string.sql", tables() + load(literal));
   write("comment.sql", tables() + comment + load("'a'"));
-  for (const std::string command : {"mergelint transpile --to postgres ", "mergelint run "}) {
+  for (const std::string command : {"mergelint transpile --accept constraints --to postgres ", "mergelint run "}) {
     const Ran stopped = run(command + "string.sql");
-    CHECK(stopped.status == 2);
+    CHECK(stopped.status == (holds(command, "transpile") ? 1 : 2));
     CHECK(stopped.out.empty());
     CHECK(holds(stopped.err, "string.sql:4: byte 0xCC is not UTF-8"));
     CHECK(run(command + "comment.sql").status == 0);
   }
-  CHECK(holds(run("mergelint transpile --to postgres comment.sql").out, comment));
+  CHECK(holds(run("mergelint transpile --accept constraints --to postgres comment.sql").out, comment));
 }
 
 TEST_CASE_METHOD(CodePage, "verify knows only that a string in a code page equals itself") {

@@ -56,7 +56,7 @@ void run_case(const Case& test, const std::string& dialect) {
   shell.write("sample.jsonl", test.setting("sample"));
   std::string tables = test.sql;
   if (test.setting("only").empty()) {
-    const Ran translated = shell.run("mergelint transpile case.txt --from snowflake --to " + dialect);
+    const Ran translated = shell.run("mergelint transpile case.txt --accept all --from snowflake --to " + dialect);
     INFO(translated.err);
     REQUIRE(translated.status == 0);
     tables = translated.out;

@@ -37,6 +37,39 @@ TEST_CASE_METHOD(Shell, "a folder is translated file by file, and again without 
   CHECK(read("loads/pg/daily/a.sql") == translated);
 }
 
+constexpr const char* locking = "DELETE FROM bin WITH (READPAST);\n";
+
+TEST_CASE_METHOD(Shell, "a difference withholds the SQL until the flag or the configuration accepts it") {
+  write("load.sql", locking);
+  const std::string command = "mergelint transpile load.sql --from tsql --to postgres";
+  const Ran ran = run(command);
+  CHECK(ran.status == 1);
+  CHECK(ran.out.empty());
+  CHECK(holds(ran.err, "pass --accept locks"));
+  CHECK(nlohmann::json::parse(run(command + " --format json").out)["files"][0]["sql"].is_null());
+  CHECK(run(command + " --accept streams").status == 1);
+  CHECK(run(command + " --accept lock").status == 2);
+  CHECK(run(command + " --accept streams,locks").out == "DELETE FROM bin;\n");
+  write("mergelint.toml", "accept = [\"locks\"]\n");
+  CHECK(run(command).status == 0);
+  write("mergelint.toml", "accept = [\"lock\"]\n");
+  CHECK(holds(run(command).err, "mergelint.toml:1:11"));
+}
+
+TEST_CASE_METHOD(Shell, "a folder is reported by cause, and an output that is out of date is set aside") {
+  const std::string command = "mergelint transpile loads --from tsql --to postgres --output-dir pg";
+  for (const std::string name : {"a", "b", "c", "d"}) write("loads/" + name + ".sql", "DELETE FROM bin;\n");
+  CHECK(run(command).status == 0);
+  write("loads/a.sql", locking);
+  write("loads/b.sql", locking);
+  write("loads/c.sql", "SELECT my_score(1);\n");
+  const Ran ran = run(command);
+  CHECK(ran.status == 1);
+  CHECK(holds(ran.err, "  locks: a lock or a lock hint was left out (2 files)\n    loads/a.sql:1:23: READPAST"));
+  CHECK(holds(ran.err, "1 of 4 files written, 2 with differences to accept, 1 refused"));
+  CHECK(run("ls pg").out == "a.sql.stale\nb.sql.stale\nc.sql.stale\nd.sql\n");
+}
+
 TEST_CASE_METHOD(Shell, "an original is never written over") {
   write("load.sql", upsert);
   CHECK(run("mergelint transpile load.sql --to postgres -o ./load.sql").status == 2);
@@ -54,7 +87,7 @@ TEST_CASE_METHOD(Shell, "several translations are not written over each other") 
 TEST_CASE_METHOD(Shell, "one statement of a procedure can be picked by its line") {
   write("load.sql",
         std::string("CREATE PROCEDURE load() RETURNS INT LANGUAGE SQL AS $$\nBEGIN\n") + upsert + "END $$;\n");
-  CHECK(holds(run("mergelint transpile load.sql --from snowflake --to postgres").err, "FILE:LINE"));
+  CHECK(holds(run("mergelint transpile load.sql --from snowflake --to postgres").err, "--accept procedural-code"));
   CHECK(run("mergelint transpile load.sql:3 --from snowflake --to postgres").out == translated);
   CHECK(run("mergelint transpile load.sql:30 --to postgres").status == 2);
 }

@@ -119,6 +119,8 @@ class Trino:
 
     def ask(self, url: str, sql: str | None = None, schema: str = "cases") -> Any:
         headers = {"X-Trino-User": "tester", "X-Trino-Catalog": "lake", "X-Trino-Schema": schema}
+        # Without this, timestamps come back rounded to the millisecond.
+        headers["X-Trino-Client-Capabilities"] = "PARAMETRIC_DATETIME"
         with self.opener.open(
             urllib.request.Request(url, sql.encode() if sql else None, headers), timeout=300
         ) as reply:

@@ -109,9 +109,9 @@ TEST_CASE("a WITH goes where the engine takes it") {
 }
 
 TEST_CASE("duplicate matches are spoken of only where they can happen and the engines differ") {
-  CHECK_HOLDS(Translated(upsert, Snowflake, DuckDb).warnings(), "3: the source is not proven unique");
+  CHECK_HOLDS(Translated(upsert, DuckDb, Oracle).warnings(), "3: the source is not proven unique");
   CHECK(Translated(upsert, Snowflake, Postgres).warnings().empty());
-  CHECK(Translated("-- mergelint: unique tally(id)\n" + upsert, Snowflake, DuckDb).warnings().empty());
+  CHECK(Translated("-- mergelint: unique tally(id)\n" + upsert, DuckDb, Oracle).warnings().empty());
 }
 
 TEST_CASE("duplicates that the original allows do not become an error") {
@@ -127,7 +127,7 @@ TEST_CASE("tables without DDL are translated where their columns do not matter")
   CHECK_HOLDS(translation(merge + "qty = s.qty;", Databricks, Postgres),
               "ORDER BY seen_at DESC NULLS LAST) AS row_num FROM tally) AS ranked WHERE row_num = 1");
   CHECK_HOLDS(refusal(merge + "*;", Databricks, Postgres), "2: the columns of bin are not known");
-  CHECK_HOLDS(refusal(merge + "qty = s.qty / 2;", Databricks, Postgres), "divide differently");
+  CHECK_HOLDS(refusal(merge + "qty = s.qty / 2;", Trino, Databricks), "divide differently");
 }
 
 TEST_CASE("in its own dialect only a MERGE that the engine rejects is changed") {
@@ -144,11 +144,53 @@ TEST_CASE("a subquery that ON cannot hold is computed in the source") {
       translation(join + "AND t.shelf >= (SELECT MIN(shelf) FROM tally)" + clause, Snowflake, BigQuery),
       "(SELECT MIN(shelf) FROM tally) AS looked_up FROM tally AS s) AS s ON t.id = s.id AND t.shelf >= s.looked_up");
   CHECK_HOLDS(refusal(join + "AND t.shelf IN (SELECT shelf FROM tally)" + clause, Snowflake, DuckDb),
-              "reads the target's row");
+              "about the target's row");
 }
 
 TEST_CASE("a MERGE whose check for duplicates is off gets a warning") {
   CHECK_HOLDS(
       Translated("ALTER SESSION SET ERROR_ON_NONDETERMINISTIC_MERGE = FALSE;" + upsert, Snowflake, Postgres).warnings(),
       "Snowflake does not fail where PostgreSQL fails");
+}
+
+TEST_CASE("an engine that would pick among duplicates is made to fail where the original does") {
+  const Translated translated(upsert, Snowflake, DuckDb);
+  CHECK(translated.differences().empty());
+  CHECK_HOLDS(translated.flat(),
+              "BEGIN; SELECT ERROR('two source rows match one row of bin') FROM bin AS t "
+              "WHERE (SELECT COUNT(*) FROM tally AS s WHERE t.id = s.id) > 1; MERGE");
+  CHECK_HOLDS(translation(join + "WHEN MATCHED AND s.qty > 0 THEN UPDATE SET qty = 1;", Postgres, DuckDb),
+              "WHERE t.id = s.id AND s.qty > 0) > 1;");
+  CHECK(Translated(upsert + "; INSERT INTO bin VALUES (1, 1, 1); SELECT id FROM bin;", Snowflake, DuckDb)
+            .result.same_on_own_rows);
+  CHECK_FALSE(holds(translation("-- mergelint: unique tally(id)\n" + upsert, Snowflake, DuckDb), "ERROR"));
+}
+
+TEST_CASE("a subquery that a WHEN clause cannot hold is computed in the source") {
+  const Dialect to = GENERATE(BigQuery, Databricks);
+  const std::string merge = join + "WHEN MATCHED AND t.qty < (SELECT MAX(x.qty) FROM tally x WHERE x.";
+  const std::string sql = translation(merge + "shelf = t.id) THEN UPDATE SET qty = 0;", Postgres, to);
+  CHECK_HOLDS(sql, "x.shelf = s.id) AS looked_up");
+  CHECK_HOLDS(sql, "WHEN MATCHED AND t.qty < s.looked_up THEN");
+  CHECK_HOLDS(refusal(merge + "shelf = t.shelf) THEN UPDATE SET qty = 0;", Postgres, to), "about the target's row");
+}
+
+TEST_CASE("Redshift's MERGE has no WITH, and does not read its target as its source") {
+  const std::string clauses =
+      " s ON t.id = s.qty WHEN MATCHED THEN UPDATE SET shelf = 1 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.qty);";
+  const std::string nested =
+      "(WITH a AS (SELECT qty FROM tally), b AS (SELECT DISTINCT qty FROM a) SELECT qty FROM b WHERE qty IN (SELECT "
+      "qty FROM a))";
+  CHECK_FALSE(holds(translation(tables + "MERGE INTO bin t USING " + nested + clauses, Snowflake, Redshift), "WITH"));
+  CHECK_FALSE(holds(translation(tables + "MERGE INTO bin t USING bin" + clauses, Snowflake, Redshift), "MERGE INTO"));
+}
+
+TEST_CASE("a change returns its rows where the engine can") {
+  const std::string output = upsert + "OUTPUT $action AS done, inserted.id, deleted.qty;";
+  CHECK_HOLDS(translation(output, SqlServer, Postgres), "RETURNING MERGE_ACTION() AS done, t.id, old.qty;");
+  CHECK_HOLDS(refusal(output, SqlServer, Snowflake), "has no RETURNING or OUTPUT");
+  CHECK_HOLDS(translation(tables + "DELETE FROM bin WHERE qty = 0 RETURNING id;", Postgres, SqlServer),
+              "OUTPUT deleted.id WHERE");
+  CHECK_HOLDS(translation(tables + "INSERT INTO bin (id) VALUES (1) RETURNING id + 1 AS n;", Postgres, DuckDb),
+              "RETURNING id + 1 AS n;");
 }

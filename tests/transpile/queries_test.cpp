@@ -46,7 +46,7 @@ TEST_CASE("SQL Server's way of comparing texts is kept, unless that is not wante
   CHECK_HOLDS(translation(sql, SqlServer, Postgres), "LOWER(RTRIM(port)) = 'cork'");
   const Translated plain(sql, SqlServer, Postgres, {.plain_comparisons = true});
   CHECK_HOLDS(plain.flat(), "port = 'Cork'");
-  CHECK_HOLDS(plain.warnings(), "results differ where texts are alike but for case");
+  CHECK_HOLDS(plain.said(transpile::Remark::Level::Note), "results differ where texts are alike but for case");
 }
 
 TEST_CASE("clauses that come too late for one SELECT get another") {

@@ -39,12 +39,11 @@ TEST_CASE("every refusal of a script is given, with its line") {
   const std::string reasons = refusal(R"(CREATE TABLE bin (id INT);
 CREATE STREAM changes ON TABLE bin;
 SELECT my_score(id) FROM bin;
-SELECT id FROM changes;
+SELECT id, METADATA$ACTION FROM changes;
 COPY INTO bin FROM @inbox;)",
                                       Snowflake, Postgres);
-  CHECK_HOLDS(reasons, "2: no other engine has streams");
   CHECK_HOLDS(reasons, "3: the function my_score is not known");
-  CHECK_HOLDS(reasons, "4: changes is a stream");
+  CHECK_HOLDS(reasons, "4: the metadata of the stream changes is read");
   CHECK_HOLDS(reasons, "5: this kind of statement");
 }
 
@@ -138,7 +137,7 @@ TEST_CASE("the help of a refusal does not depend on the names in it") {
   };
   CHECK(help("CREATE TABLE t (id INT); SELECT procedures FROM t;").empty());
   CHECK_HOLDS(help("SELECT my_score(1);"), "--allow-unknown-functions");
-  CHECK_HOLDS(help("SELECT a / b FROM t;"), "--schema");
+  CHECK_HOLDS(help("SELECT * FROM t UNION SELECT a, * FROM u;"), "--schema");
   CHECK_HOLDS(help("SELECT 1 FROM t NATURAL JOIN u;"), "--schema");
   CHECK_HOLDS(help("CREATE TASK nightly AS DELETE FROM t;"), "FILE:LINE");
 }

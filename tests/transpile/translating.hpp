@@ -1,7 +1,10 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "support/catch.hpp"
@@ -42,6 +45,15 @@ struct Translated {
   }
   std::string refusals() const { return said(transpile::Remark::Level::Refusal); }
   std::string warnings() const { return said(transpile::Remark::Level::Warning); }
+
+  /// The names of its differences, sorted.
+  std::string differences() const {
+    std::set<std::string_view> names;
+    for (const transpile::Remark& remark : result.remarks) {
+      if (remark.difference) names.insert(transpile::facts_of(*remark.difference).name);
+    }
+    return fmt::format("{}", fmt::join(names, " "));
+  }
 
   /// Nothing is refused, and every statement that computes was found to be the same.
   bool verified() const {

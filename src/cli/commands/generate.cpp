@@ -67,6 +67,10 @@ class Generate final : public Command {
                  "Read the columns out of the JSON in this column of the source");
     flags.repeated("--sample", "FILE", samples_, "JSON events that show the paths; may be repeated");
     flags.option("--flatten", "PATH", request_.flatten, "Make a row of each element of this array");
+    flags.list("--event-key", "COLUMNS", request_.event_key,
+               "What an event's revisions share (default: the key's parts outside the array)");
+    flags.flag("--delete-missing", request_.delete_missing,
+               "Delete the stored elements that an event's newest revision lacks");
   }
 
   void declare_changes(Flags& flags) {

@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <set>
 
+#include <fmt/core.h>
 #include "cli/console.hpp"
 #include "cli/shared_flags.hpp"
 #include "project/paths.hpp"
@@ -29,6 +30,7 @@ class Transpile final : public Command {
     shared_.declare(flags);
     flags.option("-o,--output", "FILE", output_, "Write to this file, not to standard output");
     flags.option("--output-dir", "PATH", output_folder_, "Write each file under this folder");
+    flags.list("--accept", "NAMES", accepted_, "Write a translation that has these named differences; all for any");
     flags.flag("--allow-unknown-functions", options_.allow_unknown_functions,
                "Write unknown functions as they are, and list them");
     flags.flag("--plain-comparisons", options_.plain_comparisons,
@@ -46,6 +48,7 @@ class Transpile final : public Command {
     if (!to_) throw InputError("transpile needs --to DIALECT");
     if (!output_.empty() && !output_folder_.empty()) throw InputError("--output and --output-dir do not go together");
     options_.to = *to_;
+    for (const std::string& name : accepted_) project::accept_difference(options_.accepted, name);
     const std::optional<int> line = paths_.size() == 1 ? take_line(paths_.front()) : std::nullopt;
     const project::Workspace workspace(shared_.options, paths_);
     const std::vector<const project::Document*> documents = choose(workspace);
@@ -54,28 +57,39 @@ class Transpile final : public Command {
     base_ = shared_folder(workspace);
 
     std::vector<driver::TranslatedFile> files;
-    bool has_failed = false;
+    std::vector<std::string> failures;
+    is_migration_ = !is_one_file();
     for (const project::Document* document : documents) {
       try {
-        files.push_back(driver::translate_file(*document, options_, line));
-        deliver(files.back());
+        driver::TranslatedFile file = driver::translate_file(*document, options_, line);
+        deliver(file);
+        files.push_back(std::move(file));
       } catch (const InputError& error) {
+        set_aside(destination(*document));
         if (documents.size() == 1) throw;
-        print_error(error.what());
-        has_failed = true;
+        if (shared_.format == "json") print_error(error.what());
+        failures.emplace_back(error.what());
       }
     }
-    if (shared_.format == "json") print(report::render_translations_json(files));
-    if (has_failed) return Exit::Failed;
-    return std::ranges::any_of(files, [](const driver::TranslatedFile& file) { return file.translation.refused(); })
-               ? Exit::Found
-               : Exit::Clean;
+    if (shared_.format == "json") {
+      print(report::render_translations_json(files));
+    } else if (is_migration_) {
+      print_stderr(report::render_migration(files, failures, stderr_palette()));
+    }
+    if (!failures.empty()) return Exit::Failed;
+    return std::ranges::all_of(files, [](const driver::TranslatedFile& file) { return file.translation.is_accepted(); })
+               ? Exit::Clean
+               : Exit::Found;
   }
 
  private:
-  std::vector<const project::Document*> choose(const project::Workspace& workspace) const {
+  bool is_one_file() const {
     std::error_code ignored;
-    if (paths_.size() == 1 && !fs::is_directory(paths_.front(), ignored)) return {&workspace.open(paths_.front())};
+    return paths_.size() == 1 && !fs::is_directory(paths_.front(), ignored);
+  }
+
+  std::vector<const project::Document*> choose(const project::Workspace& workspace) const {
+    if (is_one_file()) return {&workspace.open(paths_.front())};
     if (output_folder_.empty() && shared_.format != "json") throw InputError("several files need --output-dir");
     project::Workspace::Selection selection = workspace.select();
     if (!selection.failures.empty()) throw InputError(selection.failures.front());
@@ -101,21 +115,32 @@ class Transpile final : public Command {
   /// Empty for standard output.
   std::string destination(const project::Document& document) const {
     if (output_folder_.empty()) return output_;
-    const fs::path path = output_folder_ / fs::path(document.location()).lexically_relative(base_);
-    std::error_code ignored;
-    fs::create_directories(path.parent_path(), ignored);
-    return path.string();
+    return (output_folder_ / fs::path(document.location()).lexically_relative(base_)).string();
+  }
+
+  /// An earlier run's output must not pass for this one's. It is renamed, since a person may have worked on it.
+  void set_aside(const std::string& path) const {
+    std::error_code error;
+    if (path.empty() || !fs::is_regular_file(path, error) || originals_.contains(project::real_path(path))) return;
+    fs::rename(path, path + ".stale", error);
+    if (error) throw InputError(fmt::format("{}: out of date, and could not be renamed: {}", path, error.message()));
+    print_stderr(fmt::format("{0}: out of date, so it is now {0}.stale\n", report::printable(path)));
   }
 
   void deliver(const driver::TranslatedFile& file) const {
-    if (!file.translation.refused()) {
-      const std::string path = destination(*file.document);
-      if (!path.empty() && originals_.contains(project::real_path(path)))
-        throw InputError(path + ": left unchanged: it is one of the originals");
-      if (!path.empty()) write_output_file(path, file.translation.sql, "", "SQL");
-      if (path.empty() && shared_.format != "json") print(file.translation.sql);
+    const std::string path = destination(*file.document);
+    if (!path.empty() && originals_.contains(project::real_path(path)))
+      throw InputError(path + ": left unchanged: it is one of the originals");
+    if (!file.translation.is_accepted()) {
+      set_aside(path);
+    } else if (!path.empty()) {
+      std::error_code ignored;
+      if (!output_folder_.empty()) fs::create_directories(fs::path(path).parent_path(), ignored);
+      write_output_file(path, file.translation.sql, "", "SQL");
+    } else if (shared_.format != "json") {
+      print(file.translation.sql);
     }
-    if (shared_.format != "json") print_stderr(report::render_translation(file, stderr_palette()));
+    if (shared_.format != "json" && !is_migration_) print_stderr(report::render_translation(file, stderr_palette()));
   }
 
   SharedFlags shared_;
@@ -124,6 +149,9 @@ class Transpile final : public Command {
   std::string output_;
   std::string output_folder_;
   bool lists_constructs_ = false;
+  std::vector<std::string> accepted_;
+  /// The files are reported together, by cause.
+  bool is_migration_ = false;
   transpile::Options options_;
 
   /// The input files, with their links resolved.

@@ -165,6 +165,16 @@ class ExprBinder {
     Type type = named_type(binder_.dialect, node.type.name, node.type.arguments);
     const bool is_unsized = node.type.arguments.empty() && node.type.name.find("char") != std::string::npos;
     if (is_unsized && binder_.facts.unsized_cast_length > 0) type.precision = binder_.facts.unsized_cast_length;
+    // TIMESTAMP '...' keeps its digits, though the type's name alone may stand for fewer.
+    const auto* text = node.operand->as<ast::Literal>();
+    if (text != nullptr && type.kind == TypeKind::Timestamp && type.precision >= 0 && node.type.arguments.empty() &&
+        equals_ignoring_case(span_.text().substr(0, 9), "timestamp")) {
+      const std::string_view fraction =
+          std::string_view(text->text).substr(std::min(text->text.find('.'), text->text.size()));
+      const auto digits =
+          fraction.empty() ? 0 : std::min(fraction.find_first_not_of("0123456789", 1), fraction.size()) - 1;
+      type.precision = std::max(type.precision, static_cast<int>(std::min<size_t>(digits, 6)));
+    }
     return make_cast(binder_, bind(*node.operand), type, {.null_on_failure = node.null_on_failure}, span_);
   }
 

@@ -5,6 +5,7 @@
 
 #include "dialect/json_syntax.hpp"
 #include "plan/merge_validity.hpp"
+#include "plan/walk.hpp"
 #include "script/ddl.hpp"
 #include "syntax/parse/parser.hpp"
 #include "text/source_file.hpp"
@@ -22,6 +23,10 @@ class Counterpart::Names final : public catalog::Catalog {
     const catalog::Path path = catalog::path_of(name);
     catalog::TablePtr& known = tables_[catalog::id_of(path)];
     if (known) return known;
+    if (const auto stage = job_.stages.find(name.last().key); stage != job_.stages.end()) {
+      const auto files = std::ranges::find(original_.tables, stage->second, &catalog::Table::id);
+      if (files != original_.tables.end()) return known = renamed(**files);
+    }
     const ast::QualifiedName* old_name = job_.tables.original(name);
     if (old_name == nullptr)
       return known = std::make_shared<const catalog::Table>(catalog::undefined_table(name, path));
@@ -72,6 +77,14 @@ class Counterpart::Names final : public catalog::Catalog {
 Counterpart::Counterpart(Job& job, const plan::Statement& original, std::span<const std::string> translation,
                          bool minds_case)
     : names_(std::make_shared<Names>(job, job.catalog_before(job.index), original, minds_case)) {
+  std::map<std::string, plan::ExprPtr> parameters;
+  plan::walk(original, {.expr = [&](const plan::Expr& expr) {
+               const auto* parameter = expr.as<plan::Parameter>();
+               for (const auto& [name, old_name] : job.parameters) {
+                 if (parameter != nullptr && parameter->name == old_name && name != old_name)
+                   parameters.emplace(name, std::make_shared<const plan::Expr>(expr));
+               }
+             }});
   for (const std::string& sql : translation) {
     Span text = job.drafts.emplace_back(SourceFile::from_bytes("translation", sql + ";"))->whole();
     --text.end;
@@ -81,7 +94,8 @@ Counterpart::Counterpart(Job& job, const plan::Statement& original, std::span<co
                               .catalog = names_.get(),
                               .dialect = job.to,
                               .read_snapshots = false,
-                              .ddl_dialect = job.from};
+                              .ddl_dialect = job.from,
+                              .variables = &parameters};
     if (const auto* create = tree.as<ast::CreateTable>()) {
       request.created = std::make_shared<const catalog::Table>(
           script::define(*create, {catalog::path_of(create->name), names_, job.to}));

@@ -16,6 +16,7 @@ namespace {
 struct ScriptRun {
   std::optional<SqlError> error;
   bool is_certain = true;
+  bool has_rows = false;
   struct Answer {
     engine::Rows rows;
     Span span;
@@ -30,8 +31,11 @@ ScriptRun run_script(engine::Session& session, const script::Script& script) {
   session.run(script, [&](const engine::Executed& executed) {
     result.error = executed.result.error;
     result.is_certain = result.is_certain && !executed.nondeterministic;
-    if (!executed.columns.empty()) result.answers.push_back({executed.result.rows, executed.statement->keyword});
+    const bool only_raises = executed.statement->span.text().find(duplicates_message) != std::string_view::npos;
+    if (!executed.columns.empty() && !only_raises)
+      result.answers.push_back({executed.result.rows, executed.statement->keyword});
     if (executed.target) result.written[executed.target->id] = {executed.target, executed.statement->keyword};
+    result.has_rows = result.has_rows || (executed.target && session.database().rows(executed.target->id).size() > 0);
     return !result.error && result.is_certain;
   });
   return result;
@@ -88,7 +92,7 @@ ScriptCheck check_script(Job& job, const std::string& translation) {
       return disagreement(fmt::format("this would give other rows on {}", engine), before.answers[i].span);
     }
   }
-  return {.agrees = true};
+  return {.agrees = before.has_rows};
 }
 
 }  // namespace mergelint::transpile

@@ -185,8 +185,11 @@ Check check_translation(Job& job, const plan::BindRequest& request, std::span<co
   } catch (const SqlError& error) {
     refuse(fmt::format("the translation could not be read back: {}", error.what()), place);
   }
-  if (const std::string fault = counterpart->fault(); !fault.empty())
-    refuse(fmt::format("the translation would be invalid: {}", fault), place);
+  const std::string fault = counterpart->fault();
+  // The tables of the translation have each column that was guessed for them, so two may have one.
+  if (original.has_guesses && fault.ends_with("several tables have it"))
+    return {.reason = "without DDL it is a guess which table each bare name belongs to"};
+  if (!fault.empty()) refuse(fmt::format("the translation would be invalid: {}", fault), place);
   if (job.options.cases == 0) return {.reason = "it was not asked for"};
 
   job.has_drawn_values = job.has_drawn_values || draws_values(original);
@@ -195,7 +198,7 @@ Check check_translation(Job& job, const plan::BindRequest& request, std::span<co
   if (found.verdict == verify::Verdict::Different && judge.may_blame_texts()) {
     judge.blame_texts();
     found = compare(original, Counterpart(job, original, translation, true), judge, job.options.cases);
-    if (found.verdict != verify::Verdict::Different) job.remark(Remark::Level::Warning, judge.text_warning(), place);
+    if (found.verdict != verify::Verdict::Different) job.note(judge.text_warning(), place);
   }
   // An error on odd values is loud, and can be told of. One on ordinary values is a wrong translation.
   if (judge.failures() * ordinary_share > found.cases && found.verdict != verify::Verdict::Different) {
@@ -204,13 +207,18 @@ Check check_translation(Job& job, const plan::BindRequest& request, std::span<co
         place);
   }
   if (judge.failures() > 0) {
-    job.remark(Remark::Level::Warning,
+    job.differ(Difference::NewErrors,
                fmt::format("on some rows {} fails where {} does not: {}", engine_name(job.to), engine_name(job.from),
                            judge.failure()),
                place);
   }
   if (found.verdict != verify::Verdict::Different)
     return {found.verdict == verify::Verdict::Same, found.cases, found.reason};
+  if (job.expected_difference) {
+    return {false, found.cases,
+            fmt::format("it gives other rows in some cases, which `{}` may explain",
+                        facts_of(*job.expected_difference).name)};
+  }
   if (draws_values(original))
     return {false, found.cases, "it draws new values, or calls a function that is not modelled"};
   job.remarks.push_back({Remark::Level::Refusal,

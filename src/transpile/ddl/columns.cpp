@@ -44,10 +44,12 @@ TableWriter::TableWriter(Job& job, Comments& comments, const catalog::TablePtr& 
 }
 
 void TableWriter::drop(std::string_view what, const std::string& sql, Span span, bool was_enforced) {
-  writer_.job.remark(was_enforced ? Remark::Level::Warning : Remark::Level::Note,
-                     fmt::format("{} is left as a comment{}", what,
-                                 was_enforced ? fmt::format(", so {} will not enforce it", writer_.engine()) : ""),
-                     span);
+  if (was_enforced) {
+    writer_.job.differ(Difference::Constraints,
+                       fmt::format("{} is left as a comment, so {} will not enforce it", what, writer_.engine()), span);
+  } else {
+    writer_.job.note(fmt::format("{} is left as a comment", what), span);
+  }
   comments_.add_line(span, sql);
 }
 
@@ -60,16 +62,15 @@ std::string TableWriter::type_of(const catalog::Column& column) {
   if (!keeps_38_digits &&
       ((is_wide && is_called_integer(column)) || (column.identity && (is_wide || type.kind != TypeKind::Integer)))) {
     type = {TypeKind::Integer, 19, 0};
-    writer_.job.remark(Remark::Level::Note,
-                       fmt::format("{}'s integers have 38 digits; they become {}, where one of over 18 is an error",
-                                   engine_name(writer_.from), type_sql(writer_.to, type)),
-                       column.origin);
+    writer_.job.note(fmt::format("{}'s integers have 38 digits; they become {}, where one of over 18 is an error",
+                                 engine_name(writer_.from), type_sql(writer_.to, type)),
+                     column.origin);
   }
   const std::string longest = phrase(writer_.to, "longest text in a key");
   if (type.kind == TypeKind::Text && type.name.empty() && type.precision < 0 && !longest.empty() &&
       is_in_key(*table_, column)) {
     type.precision = std::stoi(longest);
-    writer_.job.remark(Remark::Level::Warning,
+    writer_.job.differ(Difference::Precision,
                        fmt::format("a text in a key has at most {} characters on {}", longest, writer_.engine()),
                        column.origin);
   }
@@ -77,7 +78,7 @@ std::string TableWriter::type_of(const catalog::Column& column) {
     refuse(fmt::format("the collation {} is not translated", type.collation), column.origin);
   if (!type.collation.empty() && !text_comparison(writer_.from, type).is_exact() &&
       text_comparison(writer_.from, type).ignores_case) {
-    writer_.job.remark(Remark::Level::Warning,
+    writer_.job.differ(Difference::Constraints,
                        fmt::format("the collation {} is kept only in the comparisons of this script", type.collation),
                        column.origin);
   }
@@ -114,9 +115,8 @@ ast::ColumnDef TableWriter::column(size_t index, Statements& preparations) {
     if (writer_.offers(Construct::Defaults)) {
       written.default_value = fallback.tree;
     } else if (!fallback.is_null()) {
-      writer_.job.remark(Remark::Level::Note,
-                         fmt::format("{} keeps no column defaults, so each INSERT here gives them", writer_.engine()),
-                         own.origin);
+      writer_.job.note(fmt::format("{} keeps no column defaults, so each INSERT here gives them", writer_.engine()),
+                       own.origin);
       comments_.add(own.origin, "DEFAULT " + writer_.text(fallback, ast::Precedence::Atom));
     }
   }
@@ -150,8 +150,8 @@ std::optional<ast::Constraint> TableWriter::key(const catalog::Key& key) {
   }
   if (was_enforced != enforces) {
     writer_.job.has_enforced_new_key = writer_.job.has_enforced_new_key || enforces;
-    writer_.job.remark(
-        Remark::Level::Warning,
+    writer_.job.differ(
+        Difference::Constraints,
         fmt::format("{} enforces keys, and {} does not", engine_name(enforces ? writer_.to : writer_.from),
                     engine_name(enforces ? writer_.from : writer_.to)),
         key.origin);
@@ -220,9 +220,7 @@ std::vector<ast::Layout> TableWriter::layouts() {
     written.push_back({ast::Layout::Kind::Cluster, clustered, origin});
     return written;
   }
-  writer_.job.remark(Remark::Level::Note,
-                     fmt::format("the layout of a table is left as a comment: {} keeps none", writer_.engine()),
-                     origin);
+  writer_.job.note(fmt::format("the layout of a table is left as a comment: {} keeps none", writer_.engine()), origin);
   std::string keys;
   for (const ast::ExprPtr& key : clustered) keys += (keys.empty() ? "" : ", ") + writer_.text(key);
   comments_.add_heading("Was stored by " + keys + ".");

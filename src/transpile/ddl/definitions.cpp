@@ -103,7 +103,7 @@ Draft write_view(Job& job, const ast::CreateView& create) {
   }
   if (create.mode.if_not_exists) refuse("CREATE VIEW IF NOT EXISTS is not translated", create.name.span);
   if (create.mode.temporary) {
-    job.remark(Remark::Level::Warning,
+    job.differ(Difference::Session,
                fmt::format("{} becomes a plain view, and outlasts the session", catalog::written_name(create.name)),
                create.name.span);
   }
@@ -146,7 +146,7 @@ Draft write_drop(Job& job, const ast::Drop& drop, Span span) {
   const bool cascades = options.find("cascade") && !options.find("cascade constraints");
   const bool can_cascade = has_form(job.to, "drop dependents");
   if (cascades && !can_cascade)
-    job.remark(Remark::Level::Warning, "CASCADE is left out, so what depends on a dropped table stays", span);
+    job.differ(Difference::Constraints, "CASCADE is left out, so what depends on a dropped table stays", span);
   Draft draft;
   for (const ast::QualifiedName& name : drop.names) {
     draft.statements.push_back(

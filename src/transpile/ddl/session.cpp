@@ -94,7 +94,7 @@ Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
   if (is_schema && !has_databases && parts.size() > 1) parts.erase(parts.begin());
   if (has_form(job.to, is_schema ? "use schema" : "use database", 1))
     return {Statements{{ast::Use{is_schema ? ast::Use::Kind::Schema : ast::Use::Kind::Database, {name_list(parts)}}}}};
-  job.remark(Remark::Level::Warning,
+  job.differ(Difference::Session,
              fmt::format("a script cannot choose its {} on {}: connect to it", is_schema ? "schema" : "database",
                          engine_name(job.to)),
              span);
@@ -134,7 +134,7 @@ Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& tr
   if (!offers(job.to, Construct::Transactions)) {
     if (transaction.kind == End::Rollback)
       refuse(fmt::format("{} cannot roll back several statements", engine_name(job.to)), span);
-    job.remark(Remark::Level::Warning,
+    job.differ(Difference::Transactions,
                fmt::format("on {} each statement commits by itself, so one that fails leaves the earlier ones done",
                            engine_name(job.to)),
                span);

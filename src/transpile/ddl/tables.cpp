@@ -114,7 +114,7 @@ class TableCreator {
     const bool is_temporary = mode_.temporary || original_name_.last().text.find_first_of("#@") == 0;
     const bool says_temporary = is_temporary && offers(job_.to, Construct::TemporaryTable);
     if (is_temporary && !says_temporary && !has_form(job_.to, "temporary name", 1)) {
-      job_.remark(Remark::Level::Warning,
+      job_.differ(Difference::Session,
                   fmt::format("{} becomes a plain table on {}, and outlasts the session", table_->name, engine),
                   original_name_.span);
     }
@@ -140,7 +140,7 @@ void account_for_options(Job& job, Comments& comments, const ast::CreateTable& c
     if (const Span at = options.find(policy)) refuse("a policy that hides rows or values is not translated", at);
   }
   if (const Span at = options.find("location"); at && !create.elements.contains(at))
-    job.remark(Remark::Level::Warning, "LOCATION is left out, and with it any rows that lie there", at);
+    job.differ(Difference::Session, "LOCATION is left out, and with it any rows that lie there", at);
 
   const std::vector<syntax::Token>& tokens = options.all();
   bool has_noted = false;
@@ -157,7 +157,7 @@ void account_for_options(Job& job, Comments& comments, const ast::CreateTable& c
       i = text;
     } else if (is_of_table && !has_noted && tokens[i].kind == syntax::TokenKind::Word &&
                !is_listed("on commit preserve rows", word)) {
-      job.remark(Remark::Level::Note, "options of a table that only its own engine knows are left out", at);
+      job.note("options of a table that only its own engine knows are left out", at);
       has_noted = true;
     }
   }
@@ -170,8 +170,8 @@ void account_for_constraints(Job& job, Comments& comments, const ast::CreateTabl
     if (constraint.kind != ast::Constraint::Kind::ForeignKey) continue;
     if (is_enforced && constraint.has_action)
       refuse("a foreign key that changes rows is not translated", create.name.span);
-    job.remark(is_enforced ? Remark::Level::Warning : Remark::Level::Note, "a foreign key is left as a comment",
-               constraint.span);
+    if (is_enforced) job.differ(Difference::Constraints, "a foreign key is left as a comment", constraint.span);
+    if (!is_enforced) job.note("a foreign key is left as a comment", constraint.span);
     comments.add_line(constraint.span, constraint.span.text());
   }
 }
@@ -212,6 +212,18 @@ Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create) 
   if (is_of_the_past || create.mode.if_not_exists) refuse("this form of CLONE is not translated", create.clone.span);
   draft.statements.push_back(creator.copy_rows(create.clone));
   return draft;
+}
+
+Draft write_stream(Job& job, Comments& comments, const ast::CreateStream& create) {
+  catalog::Table stream = *job.catalog_before(job.index + 1).find(create.name);
+  if (!stream.stream_of) refuse("this stream is not translated", create.name.span);
+  account_for_stream(job, stream, create.name.span);
+  if (has_form(job.to, "start change feed", 1))
+    return {Statements{{build::verbatim_query(phrase(job.to, "start change feed", table_name(job, create.on)))}}};
+  if (stream.open) return leave_out(job, comments, "the columns of its table are not known");
+  return {
+      TableCreator(job, comments, std::make_shared<const catalog::Table>(std::move(stream)), create.name, create.mode)
+          .empty()};
 }
 
 Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, bool temporary,

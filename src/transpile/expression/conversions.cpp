@@ -4,9 +4,14 @@
 
 #include <algorithm>
 
+#include "dialect/casts.hpp"
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
+#include "text/split.hpp"
 #include "transpile/functions/calendar.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/datetime_text.hpp"
@@ -22,16 +27,89 @@ bool has_fraction(const Type& type) {
   return type.kind != TypeKind::Integer && !(type.kind == TypeKind::Decimal && type.scale == 0);
 }
 
+/// Compares the text with the original engine's words, unless the new engine's are the same, or more and a bad text
+/// fails.
+Sql text_to_boolean(const Writer& writer, const Sql& text, const Type& to, Span span, bool null_on_failure) {
+  const CastFacts original = cast_facts(writer.from);
+  const CastFacts engine = cast_facts(writer.to);
+  const auto covers = [](const CastFacts& wide, const CastFacts& narrow) {
+    return (wide.trims_words || !narrow.trims_words) &&
+           std::ranges::all_of(split(narrow.true_words, " "),
+                               [&](auto word) { return is_listed(wide.true_words, word); });
+  };
+  if (covers(engine, original) && (!null_on_failure || covers(original, engine)))
+    return cast_to(writer, text, to, span, null_on_failure);
+  const Sql word = named_call(
+      "LOWER",
+      {original.trims_words ? call(writer, "trim", {text, visible_blanks(writer, " \t\n\r\f\v", span)}, span) : text});
+  const auto arm = [&](std::string_view words, bool holds) {
+    const build::Exprs items =
+        transformed(split(words, " "), [&](auto each) { return text_literal(writer, each).tree; });
+    return Arm{build::expr(ast::InList{word.tree, items}), literal(writer, Value::boolean(holds))};
+  };
+  return choice(std::vector<Arm>{arm(original.true_words, true),
+                                 arm(original.false_words, false),
+                                 {{}, null_on_failure ? "NULL" : cast_to(writer, text, to, span)}});
+}
+
+/// What a text must look like for TRY_CAST to give a number, where the new engine would take more; else empty.
+Sql number_test(const Writer& writer, const Sql& text, const Type& to, Span span, bool null_on_failure) {
+  const auto spellings = [&](Dialect dialect) {
+    const CastFacts facts = cast_facts(dialect);
+    return to.kind == TypeKind::Float && !facts.other_floats.empty() ? facts.other_floats : facts.other_numbers;
+  };
+  const std::string_view own = spellings(writer.from);
+  const std::string_view other = spellings(writer.to);
+  const bool trims = cast_facts(writer.from).trims_numbers;
+  if (!own.empty() && own != other) {
+    writer.job.differ(Difference::Conversions,
+                      fmt::format("{} reads texts such as {} as numbers, and {} does not read them all alike",
+                                  engine_name(writer.from), own, writer.engine()),
+                      span);
+  }
+  const bool is_whole = to.kind == TypeKind::Integer && !semantics(writer.from).integer_text_may_have_fraction;
+  const bool takes_more = (is_whole && semantics(writer.to).integer_text_may_have_fraction) ||
+                          (own.empty() && !other.empty()) || (!trims && cast_facts(writer.to).trims_numbers);
+  if (!null_on_failure || !takes_more) return {};
+  const std::string pattern = to.kind == TypeKind::Float
+                                  ? "^[^_xXdD]*$"
+                                  : fmt::format("^{0}[-+]?{1}{0}$", trims ? " *" : "",
+                                                is_whole ? "[0-9]+" : "[0-9]*[.]?[0-9]*([eE][-+]?[0-9]+)?");
+  return call(writer, "regexp_contains", {text, text_literal(writer, pattern)}, span);
+}
+
+/// Rounds the digits that the original's engine sees in the float.
+Sql float_to_decimal(const Writer& writer, const Sql& number, const Type& from, const Type& to, Span span) {
+  const FloatDigits digits = cast_facts(writer.from).float_digits;
+  const FloatText text = semantics(writer.to).float_text;
+  if (digits == cast_facts(writer.to).float_digits) return cast_to(writer, number, to, span);
+  constexpr int most_digits = 18;
+  const bool is_double = from.precision != 7;
+  if (digits == FloatDigits::Shortest && (text == FloatText::Shortest || text == FloatText::ShortestWithPoint))
+    return cast_to(writer, cast_to(writer, number, text_type, span), to, span);
+  if (digits == FloatDigits::Fifteen && is_double) {
+    if (const std::optional<Sql> shown = try_call(writer, "printf", {"'%.14e'", number}))
+      return when(is_null(number, true), cast_to(writer, *shown, to, span));
+  }
+  if (digits == FloatDigits::Scaled && is_double && to.scale >= 0 && to.precision <= most_digits) {
+    const Sql scaled = to.scale == 0 ? number : times(number, whole(static_cast<int64_t>(power_of_ten(to.scale))));
+    const Sql units = cast_to(writer, rounded_float(writer, scaled, false, span), wide_integer, span);
+    return cast_to(writer, times(units, literal(writer, Value::decimal({1, to.scale}))), to, span);
+  }
+  writer.job.differ(Difference::Rounding,
+                    fmt::format("{} and {} round a float to a decimal differently in the last place",
+                                engine_name(writer.from), writer.engine()),
+                    span);
+  return cast_to(writer, number, to, span);
+}
+
 Sql to_exact(const Writer& writer, Sql sql, Type from, const Type& to, Span span, bool null_on_failure) {
   const Semantics& original = semantics(writer.from);
   const Semantics& engine = semantics(writer.to);
+  if (from.kind == TypeKind::Float && to.kind == TypeKind::Decimal)
+    return float_to_decimal(writer, sql, from, to, span);
   if (from.kind == TypeKind::Text) {
     const bool takes_more = original.integer_text_may_have_fraction && !engine.integer_text_may_have_fraction;
-    const bool takes_less = engine.integer_text_may_have_fraction && !original.integer_text_may_have_fraction;
-    if (to.kind == TypeKind::Integer && takes_less && null_on_failure) {
-      return when(call(writer, "regexp_contains", {sql, text_literal(writer, "^ *[-+]?[0-9]+ *$")}, span),
-                  cast_to(writer, sql, to, span, true));
-    }
     if (to.kind != TypeKind::Integer || !takes_more) return cast_to(writer, sql, to, span, null_on_failure);
     sql = cast_to(writer, sql, any_decimal, span, null_on_failure);
     from = any_decimal;
@@ -141,10 +219,6 @@ Sql to_text(const Writer& writer, Sql sql, const Type& from, const Type& to, Spa
 Sql moment_or_null(const Writer& writer, const Sql& text, const Type& to, Span span) {
   Sql sql = cast_to(writer, text, to, span, true);
   if (writer.from == writer.to) return sql;
-  writer.job.remark(Remark::Level::Warning,
-                    fmt::format("{} and {} may differ on which texts are dates, apart from those in ISO form",
-                                engine_name(writer.from), writer.engine()),
-                    span);
   if (semantics(writer.from).epoch_text == semantics(writer.to).epoch_text) return sql;
   Sql is_count = call(writer, "regexp_contains", {text, text_literal(writer, "^-?[0-9]{1,10}$")}, span);
   if (semantics(writer.to).epoch_text) return when(negation(is_count), sql);
@@ -179,18 +253,31 @@ Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& 
     return call(writer, semantics(writer.from).hexadecimal_binary_casts ? "from_hex" : "to_utf8", {sql}, span);
   }
   if (to.kind == TypeKind::Boolean && !has_booleans && from.kind != TypeKind::Text) writer.lacks("such cast", span);
-  if (is_exact(to.kind)) return to_exact(writer, sql, from, to, span, null_on_failure);
+  if (from.kind == TypeKind::Text && to.kind == TypeKind::Boolean)
+    return text_to_boolean(writer, sql, to, span, null_on_failure);
+  const bool may_fail = from.kind == TypeKind::Text || from.kind == TypeKind::Unknown;
+  if (is_numeric(to.kind)) {
+    const Sql test = from.kind == TypeKind::Text ? number_test(writer, sql, to, span, null_on_failure) : Sql{};
+    Sql number = is_exact(to.kind) ? to_exact(writer, sql, from, to, span, null_on_failure)
+                                   : cast_to(writer, sql, to, span, null_on_failure && may_fail);
+    return test.empty() ? number : when(test, number);
+  }
   if (to.kind == TypeKind::Date && from.kind != TypeKind::Text) {
     if (from.kind == TypeKind::Date) return sql;
     if (std::optional<Sql> day = try_call(writer, "date of", {sql})) return *day;
   }
   if (from.kind == TypeKind::Text && is_datetime(to.kind)) {
+    if (&semantics(writer.from) != &semantics(writer.to) && sql.atom().find('\'') != 0) {
+      writer.job.differ(Difference::Conversions,
+                        fmt::format("{} and {} differ on which texts are dates, apart from those in ISO form",
+                                    engine_name(writer.from), writer.engine()),
+                        span);
+    }
     if (null_on_failure) return moment_or_null(writer, sql, to, span);
     const std::optional<Sql> read =
         try_call(writer, to.kind == TypeKind::Date ? "date from text" : "timestamp from text", {sql});
     if (read) return to.zoned ? cast_to(writer, *read, to, span) : *read;
   }
-  const bool may_fail = from.kind == TypeKind::Text || from.kind == TypeKind::Unknown;
   return cast_to(writer, sql, to, span, null_on_failure && may_fail);
 }
 
@@ -198,6 +285,7 @@ Sql stored(Writer& writer, const plan::Expr& expr, const Type& column) {
   const auto* constant = expr.as<plan::Constant>();
   if (constant != nullptr && constant->value.is_null()) return {"NULL"};
   if (column.kind == TypeKind::Variant || expr.type.kind == TypeKind::Variant) return store_json(writer, expr, column);
+  account_for_offset(writer, expr, column);
   if (is_stored_alike(expr.type, column)) return plain_value(writer, expr);
   if (const std::optional<Value> known = constant_value(expr, writer.from)) {
     try {

@@ -88,25 +88,7 @@ class ExprWriter {
     return is_bare ? column_sql(binding.name) : binding.sql;
   }
 
-  Sql operator()(const plan::Parameter& node) {
-    const std::string_view written = expr_.span.text();
-    if (node.kind == plan::Parameter::Kind::Placeholder) return {kept_placeholder(written, expr_.span, writer_.to)};
-    const bool is_template = written.starts_with('\'') && written.find_first_of("\\'", 1) == written.size() - 1;
-    if (is_template) return std::string(written);
-    const std::string_view name =
-        written.substr(std::min(written.find_first_not_of(":@$( "), written.size()), node.name.size());
-    const bool has_sigil = !written.starts_with(name) && !written.starts_with("@@");
-    const bool is_named = equals_ignoring_case(name, node.name) && syntax::is_word(name);
-    if (!is_named || (!has_sigil && !writer_.job.catalog_before(writer_.job.index).has_variable(node.name))) {
-      refuse(fmt::format("{} is no column that is known, and no variable that can be translated", written), expr_.span);
-    }
-    const std::string marker = phrase(writer_.to, "parameter", name);
-    writer_.job.remark(
-        Remark::Level::Warning,
-        fmt::format("{} gets no value here, so it becomes the parameter {}, which the caller must give", name, marker),
-        expr_.span);
-    return {marker};
-  }
+  Sql operator()(const plan::Parameter& node) { return write_parameter(writer_, node, expr_.span); }
 
   Sql operator()(const plan::Compare& node) {
     const plan::Expr* bit = compared_bit(node);
@@ -174,6 +156,7 @@ class ExprWriter {
 
   Sql operator()(const plan::Cast& node) {
     const Type& from = node.operand->type;
+    account_for_offset(writer_, *node.operand, expr_.type);
     const Sql sql = value(writer_, *node.operand);
     const bool widens = is_numeric(from.kind) && is_numeric(expr_.type.kind) && from.kind <= expr_.type.kind;
     return node.implicit && widens ? sql : convert(writer_, sql, from, expr_.type, expr_.span, node.null_on_failure);

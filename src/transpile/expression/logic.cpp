@@ -67,8 +67,7 @@ Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
   if (lowers)
     sql = is_literal && is_ascii && !sql.atom().empty() ? Sql{to_lower(text)} : function_call("LOWER", {&sql, 1});
   if ((trims || lowers) && type.collation.empty() && !type.padded) {
-    writer.job.remark(
-        Remark::Level::Note,
+    writer.job.note(
         fmt::format("{} ignores {}trailing blanks in texts by default, so {} added", engine_name(writer.from),
                     lowers ? "case and " : "", lowers ? "LOWER and RTRIM are" : "RTRIM is"),
         span, "if your texts never differ so, --plain-comparisons leaves the comparisons as they are");

@@ -73,7 +73,7 @@ Type translated_text(Dialect from, Dialect to, const Type& type) {
 std::string column_type(const Writer& writer, const Type& type, Span span) {
   const Type near = nearest(writer, type, span);
   if (type.kind == TypeKind::Decimal && type.precision < 0 && near.precision >= 0) {
-    writer.job.remark(Remark::Level::Warning,
+    writer.job.differ(Difference::Precision,
                       fmt::format("{} has no decimal without bounds: {} keeps {} places", writer.engine(),
                                   type_sql(writer.to, near), bounded_places),
                       span);

@@ -216,7 +216,7 @@ Sql Calendar::seconds_between(const Typed& start, const Typed& end) const {
   if (std::optional<Sql> same = try_call(writer_, "seconds between", moments)) return *same;
   const bool is_fine = function_facts(writer_.to).counts_microseconds;
   if (!is_fine)
-    writer_.job.remark(Remark::Level::Warning,
+    writer_.job.differ(Difference::Precision,
                        fmt::format("{} measures a span of time only to the millisecond", writer_.engine()), span_);
   const Sql count =
       is_fine ? use("microseconds between", moments) : whole_units(Millisecond, as_timestamp(start), as_timestamp(end));

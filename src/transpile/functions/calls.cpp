@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "dialect/conditions.hpp"
+#include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "transpile/functions/calls.hpp"
 #include "value/function.hpp"
 
@@ -93,7 +95,7 @@ Sql same_function(const CallSite& site) {
 }
 
 Sql lowered(const CallSite& site) {
-  for (const auto lower : {lower_date, lower_format, lower_text, lower_string, lower_pattern, lower_digest,
+  for (const auto lower : {lower_zone, lower_date, lower_format, lower_text, lower_string, lower_pattern, lower_digest,
                            lower_number, lower_conversion, lower_extreme, lower_null_if}) {
     if (std::optional<Sql> sql = lower(site)) return std::move(*sql);
   }
@@ -127,6 +129,23 @@ Sql lowered_soundly(const CallSite& site) {
   return sql;
 }
 
+void account_for_microseconds(const Writer& writer, const plan::Call& node, Span span) {
+  const bool counts = function_facts(writer.from).counts_microseconds;
+  const bool reads_them = node.function->is(Fn::WholeDateDiff, Fn::WholeDateDiffUnitLast) ||
+                          (!counts && node.function->is(Fn::MysqlFormat, Fn::JavaFormat));
+  const auto is_fine = [](const plan::ExprPtr& each) {
+    return each->type.kind == TypeKind::Timestamp && (each->type.precision < 0 || each->type.precision > 3);
+  };
+  if (!reads_them || counts == function_facts(writer.to).counts_microseconds ||
+      std::ranges::none_of(node.arguments, is_fine))
+    return;
+  writer.job.differ(
+      Difference::EdgeValues,
+      fmt::format("{} reads a timestamp here only to the millisecond, which can change the second or the day",
+                  engine_name(counts ? writer.to : writer.from)),
+      span);
+}
+
 /// Whether the call may give an empty text, for an engine that would have made that NULL.
 bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
   if (expr.type.kind != TypeKind::Text ||
@@ -149,6 +168,14 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
   if (reads_text && (is_datetime(expr.type.kind) || expr.type.kind == TypeKind::Binary)) {
     if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
   }
+  account_for_microseconds(writer, node, expr.span);
+  // These go by the instant alone.
+  if (!node.function->has(NamesZone) &&
+      !node.function->is(Fn::Subtract, Fn::Add, Fn::ToEpochSeconds, Fn::ToEpochMillis, Fn::ToEpochMicros)) {
+    for (const plan::ExprPtr& argument : node.arguments)
+      account_for_offset(writer, *argument,
+                         node.function->has(TruncatesDate) || node.function->is(Fn::DateTrunc) ? date_type : expr.type);
+  }
   try {
     Sql sql = lowered_soundly({writer, expr, node});
     // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
@@ -170,6 +197,13 @@ Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::E
   const std::string_view head = trim(written.substr(0, written.find('(')));
   const bool is_call = equals_ignoring_case(head, name) && name.find(' ') == std::string_view::npos;
   if (!is_call) refuse("this expression is not translated", span);
+  if (const std::string meaning = "call " + std::string(name); has_form(writer.to, meaning, arguments.size())) {
+    if (name == "median" || name == "approx_count_distinct")
+      writer.job.differ(Difference::Precision,
+                        fmt::format("{} computes {} to another precision", writer.engine(), to_upper(name)), span);
+    return call(writer, meaning,
+                transformed(arguments, [&](const plan::ExprPtr& each) { return value(writer, *each); }), span);
+  }
   if (!writer.job.options.allow_unknown_functions) {
     refuse(fmt::format("the function {} is not known, so what it does on {} is not either", head, writer.engine()),
            span, help::allow_unknown);

@@ -43,6 +43,7 @@ struct CallSite {
 
 // Each family gives nullopt for the calls of others, and for those that need only the engine's name for them.
 std::optional<Sql> lower_date(const CallSite& site);
+std::optional<Sql> lower_zone(const CallSite& site);
 std::optional<Sql> lower_format(const CallSite& site);
 std::optional<Sql> lower_text(const CallSite& site);
 std::optional<Sql> lower_string(const CallSite& site);
@@ -54,6 +55,8 @@ std::optional<Sql> lower_number(const CallSite& site);
 Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node);
 /// A date or timestamp as text, by a format such as YYYY-MM-DD HH24:MI:SS.FF3.
 Sql formatted(const Writer& writer, const Typed& moment, std::string_view format_model, Span span);
+/// A constant of blanks, the first of which is a space, in a form that a reader can see.
+Sql visible_blanks(const Writer& writer, std::string_view blanks, Span span);
 /// A float, rounded to a whole number. A tie goes to the even one, or else away from zero.
 Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span);
 

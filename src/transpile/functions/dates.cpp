@@ -4,8 +4,6 @@
 
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
-#include "dialect/word_list.hpp"
-#include "text/ascii.hpp"
 #include "transpile/functions/calendar.hpp"
 #include "value/datetime/date_parts.hpp"
 #include "value/decimal.hpp"
@@ -100,12 +98,6 @@ class DateWriter {
   std::optional<Sql> making() const {
     if (site_.is(Fn::CurrentDate, Fn::CurrentTimestamp, Fn::LocalTimestamp, Fn::CurrentUtc, Fn::CurrentZonedUtc))
       return clock();
-    if (site_.is(Fn::AtTimeZone)) {
-      if (!is_listed("utc gmt etc/utc", to_lower(site_.constant_text(1, "a time zone"))) ||
-          result_.kind != TypeKind::Timestamp)
-        site_.give_up();
-      return fitted(moment(0));
-    }
     if (site_.is(Fn::MakeDate, Fn::DateFromParts)) return from_parts();
     if (site_.is(Fn::FromEpochSeconds)) return from_epoch(0);
     if (site_.is(Fn::FromEpochMillis)) return from_epoch(3);
@@ -128,7 +120,7 @@ class DateWriter {
   Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, result_); }
 
   Sql clock() const {
-    writer_.job.remark(Remark::Level::Note, "the clock is taken to run in UTC on both engines", site_.expr.span);
+    writer_.job.note("the clock is taken to run in UTC on both engines", site_.expr.span);
     if (site_.is(Fn::CurrentZonedUtc)) return site_.use("current_timestamp", {});
     return site_.use(site_.is(Fn::CurrentUtc) ? "local_timestamp" : name_, {});
   }

@@ -71,6 +71,7 @@ std::optional<Sql> lower_digest(const CallSite& site) {
   if (site.is(Fn::LowerHex, Fn::UpperHex)) return hexadecimal(site, site.is(Fn::UpperHex));
   if (!site.is(Fn::Encode, Fn::Decode, Fn::ConvertTo)) return std::nullopt;
   const std::string encoding = to_lower(site.constant_text(1, "an encoding"));
+  if (site.is(Fn::Decode) && encoding == "base64") return site.use("from_base64", {site.sql(0)});
   if (encoding != (site.is(Fn::ConvertTo) ? "utf8" : "hex")) return std::nullopt;
   if (site.is(Fn::Encode)) return hexadecimal(site, false);
   return site.use(site.is(Fn::Decode) ? "from_hex" : "to_utf8", {site.sql(0)});

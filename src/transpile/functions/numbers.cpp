@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dialect/casts.hpp"
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
@@ -113,6 +114,17 @@ Sql lower_rounding(const CallSite& site) {
   if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
   const bool needs_decimal = (function_facts(writer.to).rounds_floats_to_even && is_float) || (!rounds && !is_float);
   if (!needs_decimal && is_float) return site.use(name, {number, places});
+  if (is_float && writer.from != writer.to) {
+    const int64_t digits = site.known_integer(1).value_or(0);
+    if (rounds && digits > 0 && digits <= 9 && cast_facts(writer.from).float_digits == FloatDigits::Scaled) {
+      const Sql factor = whole(static_cast<int64_t>(power_of_ten(static_cast<int>(digits))));
+      return infix(rounded_float(writer, times(number, factor), false, site.expr.span), "/", factor);
+    }
+    writer.job.differ(Difference::Rounding,
+                      fmt::format("{} rounds a float to places by its first 15 digits, so the last place may differ",
+                                  writer.engine()),
+                      site.expr.span);
+  }
   const Sql exact = needs_decimal ? cast_to(writer, number, {TypeKind::Decimal}, site.expr.span) : number;
   return cast_to(writer, site.use(name, {exact, places}), site.expr.type, site.expr.span);
 }
@@ -137,9 +149,13 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
     const bool divides_alike =
         original.integer_division == engine.integer_division && original.quotient_scale == engine.quotient_scale;
     if (divides_alike || dividend.sql.is_null() || divisor.sql.is_null()) return over(dividend.sql);
-    refuse(fmt::format("{} and {} divide differently, and the types here are not known", engine_name(writer.from),
-                       writer.engine()),
-           span, help::give_ddl);
+    const std::string cause = fmt::format("{} and {} divide differently, and the types here are not known",
+                                          engine_name(writer.from), writer.engine());
+    const bool truncates = engine.integer_division == IntegerDivision::Truncates;
+    const bool truncated = original.integer_division == IntegerDivision::Truncates;
+    if (truncated && !truncates) refuse(cause, span, help::give_ddl);
+    writer.job.differ(Difference::MissingDdl, cause + ", so a quotient may have other places", span, help::give_ddl);
+    return over(truncates && !truncated ? cast_to(writer, dividend.sql, {TypeKind::Decimal}, span) : dividend.sql);
   }
   if (result.kind == TypeKind::Integer) return call(writer, "quotient", {dividend.sql, divisor.sql}, span);
   const Type given = arithmetic_type(Arithmetic::Divide, dividend.type, divisor.type, writer.to);
@@ -149,8 +165,8 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
   const bool has_places = result.scale >= 0 && result.precision >= 0;
   if (engine.quotient_scale == QuotientScale::Float) {
     writer.job.divides_roughly = true;
-    writer.job.remark(
-        Remark::Level::Warning,
+    writer.job.differ(
+        Difference::Precision,
         fmt::format("{} divides in floating point, so a quotient is right to about 15 digits", writer.engine()), span);
     return cast_to(writer, over(dividend.sql), has_places ? decimal_of(result.scale) : Type{TypeKind::Decimal}, span);
   }

@@ -11,6 +11,7 @@
 #include "text/ranges.hpp"
 #include "transpile/functions/calls.hpp"
 #include "value/function.hpp"
+#include "value/unicode.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -137,7 +138,7 @@ class StringWriter {
   Sql trimmed() const {
     std::vector<Sql> arguments = site_.all_sql();
     if (arguments.size() == 1 && original_.trimmed_characters != engine_.trimmed_characters) {
-      arguments.push_back(original_.trimmed_characters == " " ? Sql{"' '"} : site_.use("white space", {}));
+      arguments.push_back(visible_blanks(site_.writer, original_.trimmed_characters, site_.expr.span));
     }
     return site_.use(site_.name, arguments);
   }
@@ -156,6 +157,12 @@ class StringWriter {
     std::vector<Sql> arguments = site_.all_sql();
     const std::optional<std::string> sought = site_.known_text(1);
     if (sought && sought->empty() && original_.replaces_empty_text) site_.give_up();
+    if (!sought && original_.replaces_empty_text && !engine_.replaces_empty_text) {
+      writer.job.differ(Difference::EdgeValues,
+                        fmt::format("REPLACE finds an empty text between any two characters on {}, and nowhere on {}",
+                                    engine_name(writer.from), writer.engine()),
+                        site_.expr.span);
+    }
     if (folds_case(1)) return replaced_in_any_case(arguments);
     const bool took_nulls = semantics(writer.from).empty_string_is_null;
     const bool takes_nulls = semantics(writer.to).empty_string_is_null;
@@ -280,6 +287,19 @@ class StringWriter {
 };
 
 }  // namespace
+
+Sql visible_blanks(const Writer& writer, std::string_view blanks, Span span) {
+  std::string escaped = " ";
+  std::vector<int32_t> codes;
+  for (const std::string_view blank : split_characters(blanks.substr(1))) {
+    codes.push_back(first_code_point(blank));
+    escaped += fmt::format("\\u{:04X}", codes.back());
+  }
+  if (!codes.empty() && has_form(writer.to, "escaped text", 1)) return phrase(writer.to, "escaped text", escaped);
+  std::vector<Sql> parts{"' '"};
+  for (const int32_t code : codes) parts.push_back(call(writer, "character", {whole(code)}, span));
+  return concatenate(parts);
+}
 
 std::optional<Sql> lower_string(const CallSite& site) { return StringWriter(site).write(); }
 

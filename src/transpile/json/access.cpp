@@ -180,10 +180,9 @@ JsonDocument json_document(Writer& writer, const JsonAccess& access) {
   JsonDocument document{sql, access.root_is_text || !syntax.stores_json};
   if (syntax.item_skips_scalars && is_array_column(writer, *access.root)) document.scalar = document.sql;
   if (access.root_is_text && writer.from != writer.to && access.root->as<plan::ColumnRef>() != nullptr) {
-    writer.job.remark(Remark::Level::Note,
-                      fmt::format("a text that is read as JSON is taken to be that; any other may be an error on {}",
-                                  writer.engine()),
-                      access.root->span);
+    writer.job.note(fmt::format("a text that is read as JSON is taken to be that; any other may be an error on {}",
+                                writer.engine()),
+                    access.root->span);
   }
   return document;
 }

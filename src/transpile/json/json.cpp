@@ -49,6 +49,17 @@ class JsonWriter {
 
   Sql read(const JsonAccess& access) const {
     const JsonDocument document = json_document(writer_, access);
+    // Both write JSON without blanks, with sorted keys, and numbers by their value.
+    const bool is_alike =
+        &json_syntax(writer_.from) == &syntax_ ||
+        (json_syntax(writer_.from).paths == JsonSyntax::Paths::Colons && syntax_.paths == JsonSyntax::Paths::Colons);
+    if (access.gives != Gives::Json && !is_alike) {
+      writer_.job.differ(
+          Difference::JsonText,
+          fmt::format("where the JSON holds a number such as 1.50 or an object, {} gives another text than {}",
+                      writer_.engine(), engine_name(writer_.from)),
+          span_, "strings are read alike");
+    }
     switch (access.gives) {
       case Gives::Json: return item(access, document);
       case Gives::Text: return any_text(access, document);
@@ -77,8 +88,8 @@ class JsonWriter {
 
   Sql serialized(const plan::Expr& json) const {
     if (writer_.from != writer_.to) {
-      writer_.job.remark(
-          Remark::Level::Warning,
+      writer_.job.differ(
+          Difference::JsonText,
           fmt::format("{} writes an object's JSON with its own blanks and order of keys", writer_.engine()), span_);
     }
     const Sql sql = value(writer_, json);
@@ -160,7 +171,15 @@ Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool nul
   const std::optional<Value> known = constant_value(expr, writer.from);
   const std::optional<Value> json = known ? try_cast(*known, type, writer.from) : std::nullopt;
   if (json) return parses && !json->is_null() ? out.parse(value(writer, expr), true) : out.constant(*json);
-  if (!parses) refuse("only a constant or a text is translated into JSON", span);
+  if (!parses) {
+    // The engines write dates and bytes differently.
+    const TypeKind kind = expr.type.kind;
+    const bool wraps = type.name.empty() && (is_exact(kind) || kind == TypeKind::Boolean || kind == TypeKind::Text ||
+                                             (kind == TypeKind::Unknown && semantics(writer.from).variant_casts_wrap));
+    const std::optional<Sql> wrapped = wraps ? try_call(writer, "to_variant", {value(writer, expr)}) : std::nullopt;
+    if (!wrapped) refuse("only a constant, a text, a boolean or an exact number is translated into JSON", span);
+    return *wrapped;
+  }
   return null_on_failure ? out.try_parse(value(writer, expr)) : out.parse(value(writer, expr), false);
 }
 
@@ -168,6 +187,9 @@ std::optional<Sql> lower_cast(Writer& writer, const plan::Expr& expr, const plan
   const plan::Expr& operand = *cast.operand;
   const bool is_from_json = operand.type.kind == TypeKind::Variant;
   if (is_from_json && expr.type.kind == TypeKind::Variant) {
+    const bool is_array = expr.type.name == "array" && semantics(writer.from).variant_arrays;
+    if (is_array && has_form(writer.to, "as array", 1))
+      return call(writer, "as array", {value(writer, operand)}, expr.span);
     if (!is_json(operand.type, writer.from) || !expr.type.name.empty()) refuse_json(expr.span);
     return value(writer, operand);
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "dialect/binding.hpp"
+#include "dialect/definition.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/ast.hpp"
 #include "text/ascii.hpp"
@@ -22,7 +23,7 @@ ast::ExprPtr where_of(const Writer& writer, const Sql& where) {
 
 Destination write_destination(Writer& writer, const plan::Target& target, const ast::QualifiedName& name,
                               const ast::Name* alias, bool alone) {
-  require_plain(*target.table, name.span);
+  require_readable(writer.job, *target.table, name.span);
   Destination destination{&target, writer.job.tables.write(name, target.table)};
   Range& range = destination.range;
   const std::string own_name = TableNames::qualifier(destination.name, name, writer.to);
@@ -56,6 +57,16 @@ std::vector<Setting> write_settings(Writer& writer, const Destination& destinati
     const catalog::Column& column = destination.table().columns[assignment.column];
     const plan::Expr& given = *assignment.value;
     const auto* unknown = given.as<plan::Opaque>();
+    const auto* next = given.as<plan::NextValue>();
+    if (inserts && next != nullptr && given.span && definition_syntax(writer.to).next_value.empty() &&
+        has_form(writer.to, "identity", 2)) {
+      writer.job.differ(Difference::Sequences,
+                        fmt::format("{} has no sequences, so {} is left out of the INSERT: make it an identity column "
+                                    "that starts after the last value of {}",
+                                    writer.engine(), column.name, next->sequence),
+                        given.span);
+      continue;
+    }
     const bool is_default =
         (given.as<plan::NextValue>() != nullptr && !given.span) || (unknown != nullptr && unknown->name == "default");
     Setting setting{.column = assignment.column, .span = assignment.span, .origin = &given};
@@ -175,7 +186,7 @@ Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Sta
 Statements in_transaction(Writer& writer, Statements statements, Span span) {
   if (statements.size() < 2 || writer.job.in_transaction) return statements;
   if (!writer.offers(Construct::Transactions)) {
-    writer.job.remark(Remark::Level::Warning,
+    writer.job.differ(Difference::Transactions,
                       fmt::format("one statement became {}, and {} has no transaction to hold them together",
                                   statements.size(), writer.engine()),
                       span);

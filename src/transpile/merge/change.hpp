@@ -62,6 +62,12 @@ Statements in_transaction(Writer& writer, Statements statements, Span span);
 /// Any view may.
 bool reads_table(const plan::Rel& rel, const catalog::Table& table);
 
+// returning.cpp
+
+/// Gives the one statement that stands for a change its RETURNING or OUTPUT, or refuses.
+void add_returning(Writer& writer, Statements& change, const Destination& destination, const plan::Returning& returning,
+                   const ast::Returning& syntax);
+
 // writes.cpp
 /// Without DDL, an INSERT's values go to the columns in their order, whichever those are, on any engine.
 bool fills_by_position(const plan::Problem& problem);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "dialect/merge_syntax.hpp"
 #include "plan/walk.hpp"
 #include "text/ranges.hpp"
@@ -69,21 +70,52 @@ std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge
   return changed;
 }
 
-void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source) {
+void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source, bool of_on) {
   std::vector<std::string> names =
       transformed(source.columns, [&](plan::ColumnId id) { return writer.bindings[id].name; });
   std::vector<ast::SelectItem> items{{build::star({build::verbatim_name(source.qualifier)})}};
-  const std::function<void(const plan::ExprPtr&)> visit = [&](const plan::ExprPtr& expr) {
-    if (expr->as<plan::Subquery>() == nullptr) return plan::for_each_operand(*expr, visit);
-    if (!target_columns(merge, plan::columns_read(*expr)).empty())
-      writer.lacks("subquery in a MERGE's ON, and this one reads the target's row", expr->span);
+  const auto move = [&](const plan::Expr& subquery, const plan::Clause* clause) {
+    // In a matched row, the source's key stands for the target's.
+    for (const KeyPair& key :
+         clause != nullptr && clause->match == plan::Match::Matched ? key_pairs(merge) : std::vector<KeyPair>()) {
+      const plan::ColumnId id = merge.target.scan->columns[key.column];
+      const Type& own = writer.statement.columns[id].type;
+      const Type& other = writer.statement.columns[key.source].type;
+      if (own.kind == other.kind && equal_means_same(own, other, writer.from))
+        writer.substitutes[id] = writer.bindings[key.source].sql;
+    }
+    std::vector<plan::ColumnId> read = plan::columns_read(subquery);
+    std::erase_if(read, [&](plan::ColumnId id) { return writer.substitutes.contains(id); });
+    if (!target_columns(merge, read).empty() ||
+        (clause != nullptr && clause->match == plan::Match::NotMatchedBySource)) {
+      writer.lacks(fmt::format("such subquery in a MERGE's {}, and this one is about the target's row",
+                               clause != nullptr ? "WHEN clause" : "ON"),
+                   subquery.span);
+    }
     names.push_back(unused_name("looked_up", names));
-    items.push_back(select_item(value(writer, *expr), names.back()));
-    writer.moved[expr.get()] = column_sql(source.qualifier, names.back());
+    items.push_back(select_item(value(writer, subquery), names.back()));
+    writer.substitutes.clear();
+    writer.moved[&subquery] = column_sql(source.qualifier, names.back());
   };
+  const std::function<void(const plan::ExprPtr&, const plan::Clause*, bool)> visit =
+      [&](const plan::ExprPtr& expr, const plan::Clause* clause, bool moves_any) {
+        if (!expr) return;
+        if (expr->as<plan::Subquery>() == nullptr)
+          return plan::for_each_operand(*expr, [&](const plan::ExprPtr& part) { visit(part, clause, moves_any); });
+        const bool is_correlated = !expr->as<plan::Subquery>()->correlated.empty();
+        if (moves_any || (clause != nullptr && is_correlated && !writer.offers(Construct::CorrelatedSubqueryInWhen)))
+          move(*expr, clause);
+      };
   writer.moved.clear();
-  visit(merge.on);
-  if (items.size() > 1) source.sql = table_sql(build::select(items, source.sql), source.qualifier);
+  if (of_on) visit(merge.on, nullptr, !writer.offers(Construct::SubqueryInOn));
+  for (const plan::Clause* clause : reachable_clauses(merge, writer.from)) {
+    for (const plan::ExprPtr& test : {clause->guard, clause->delete_where})
+      visit(test, clause, !writer.offers(Construct::SubqueryInGuard));
+    for (const plan::Assignment& assignment : clause->assignments) visit(assignment.value, clause, false);
+  }
+  if (items.size() == 1) return;
+  if (!of_on) writer.lacks("such subquery in a WHEN clause, and no NOT MATCHED BY SOURCE", merge.keyword);
+  source.sql = table_sql(build::select(items, source.sql), source.qualifier);
 }
 
 Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts) {
@@ -100,8 +132,7 @@ Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::Exp
 }
 
 Sql hidden_from_on(const Writer& writer, plan::ColumnId id) {
-  writer.job.remark(
-      Remark::Level::Note,
+  writer.job.note(
       std::string(writer.engine()) + " cannot update a column that ON reads, unless ON reads it through a subquery",
       writer.statement.span);
   return build::scalar(build::select({select_item(writer.bindings[id].sql)}, table_sql(phrase(writer.to, "one row"))));

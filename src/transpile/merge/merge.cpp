@@ -77,13 +77,26 @@ Statements write_leading_guards(const Writer& writer, const MergeParts& parts) {
       parts, transformed(parts.whens, [&](const When& when) { return clause_of(writer, parts.destination, when); }));
 }
 
-void check_translatable(const plan::Merge& merge, const Clauses& clauses) {
-  if (merge.returning) refuse("the rows that a MERGE returns are not translated", merge.syntax->returning->span);
+void check_translatable(const Writer& writer, const plan::Merge& merge, const Clauses& clauses) {
+  const auto draws = [](const plan::ExprPtr& test) {
+    bool found = false;
+    if (test) plan::walk(*test, {.expr = [&](const plan::Expr& part) { found = found || is_draw(part); }});
+    return found;
+  };
+  if (!writer.offers(Construct::DrawInCondition) &&
+      (draws(merge.on) || std::ranges::any_of(clauses, draws, &plan::Clause::guard)))
+    writer.lacks("random values in a MERGE's conditions", merge.keyword);
+  const bool is_source_open =
+      std::ranges::any_of(merge.source->columns, [&](plan::ColumnId id) { return writer.statement.columns[id].rest; });
   if (merge.syntax != nullptr && merge.syntax->schema_evolution)
     refuse("no other engine lets a MERGE add columns", merge.syntax->keyword);
   for (const plan::Clause* clause : clauses) {
-    const bool is_open = clause->incomplete || (clause->shorthand && merge.target.table->open);
-    if (is_open)
+    const bool copies_to_open = clause->shorthand && merge.target.table->open;
+    if (copies_to_open && !clause->incomplete && !is_source_open) {
+      writer.job.differ(Difference::MissingDdl,
+                        fmt::format("{} is taken to have just the columns of the source", merge.target.table->name),
+                        clause->span, help::give_ddl);
+    } else if (clause->incomplete || copies_to_open)
       refuse(fmt::format("the columns of {} are not known, so neither is what this clause writes",
                          merge.target.table->name),
              clause->span, help::give_ddl);
@@ -105,44 +118,8 @@ void refuse_drawing_guards(const plan::Merge& merge) {
   }
 }
 
-}  // namespace
-
-Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Relation& target, bool unique) {
-  const Clauses clauses = reachable_clauses(merge, writer.from);
-  check_translatable(merge, clauses);
-  const Span span = merge.syntax != nullptr ? merge.syntax->keyword : writer.statement.span;
-  if (clauses.empty()) return {};
-  const bool lowers_by_source =
-      count(clauses, Match::NotMatchedBySource) > 0 && lacks_by_source(writer, merge, clauses);
-  const bool avoids_duplicates = !unique && would_fail_on_duplicates(writer, clauses);
-  const bool only_deletes =
-      all_do(clauses, Action::Delete) && (lowers_by_source || rejects(writer.to, MergeForm::Delete));
-  const bool as_statements = merge.remove_duplicates || avoids_duplicates || only_deletes ||
-                             (lowers_by_source && clauses.size() == 1) ||
-                             (rejects(writer.to, MergeForm::OnlyOneKindOfClause) && !fits_two_plain_clauses(clauses));
-  if (avoids_duplicates) {
-    writer.job.remark(
-        Remark::Level::Note,
-        fmt::format(
-            "a MERGE on {} fails on duplicate matches that {} allows here, so it is written with DELETE or INSERT",
-            writer.engine(), engine_name(writer.from)),
-        span);
-  }
-
-  MergeParts parts{
-      &merge, write_destination(
-                  writer, merge.target, target,
-                  writer.offers(as_statements ? Construct::WrittenTableAlias : Construct::MergeTargetAlias), false)};
-  Sql marker;
-  if (lowers_by_source && !as_statements) {
-    marker = add_missing_keys(writer, parts);
-  } else {
-    parts.source = write_source(writer, *merge.source);
-    if (!as_statements && !writer.offers(Construct::SubqueryInOn))
-      move_subqueries_to_source(writer, merge, parts.source);
-    parts.on = write_on(writer, merge, plan::conjuncts(merge.on));
-  }
-  parts.whens = write_whens(writer, parts.destination, merge);
+Statements lower_clauses(Writer& writer, MergeParts& parts, const Sql& marker, bool as_statements) {
+  const plan::Merge& merge = *parts.merge;
   if (rejects(writer.to, MergeForm::UpdateOfOnColumn)) drop_idle_settings(writer, merge, parts.whens);
   const bool takes_every_clause = rejects(writer.to, MergeForm::WhereGuard) &&
                                   !rejects(writer.to, MergeForm::AndGuard) &&
@@ -163,10 +140,62 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
   return write_leading_guards(writer, parts);
 }
 
+}  // namespace
+
+Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Relation& target, bool unique) {
+  const Clauses clauses = reachable_clauses(merge, writer.from);
+  check_translatable(writer, merge, clauses);
+  const Span span = merge.syntax != nullptr ? merge.syntax->keyword : writer.statement.span;
+  if (clauses.empty()) return {};
+  const bool lowers_by_source =
+      count(clauses, Match::NotMatchedBySource) > 0 && lacks_by_source(writer, merge, clauses);
+  const bool avoids_duplicates = !unique && would_fail_on_duplicates(writer, clauses);
+  const bool only_deletes =
+      all_do(clauses, Action::Delete) && (lowers_by_source || rejects(writer.to, MergeForm::Delete));
+  const auto* scan = merge.source->as<plan::Scan>();
+  const bool reads_itself = scan != nullptr && scan->table->id == merge.target.table->id;
+  const bool as_statements = (reads_itself && !writer.offers(Construct::TargetAsSource)) || merge.remove_duplicates ||
+                             avoids_duplicates || only_deletes || (lowers_by_source && clauses.size() == 1) ||
+                             (rejects(writer.to, MergeForm::OnlyOneKindOfClause) && !fits_two_plain_clauses(clauses));
+  if (avoids_duplicates) {
+    writer.job.note(
+        fmt::format(
+            "a MERGE on {} fails on duplicate matches that {} allows here, so it is written with DELETE or INSERT",
+            writer.engine(), engine_name(writer.from)),
+        span);
+  }
+
+  MergeParts parts{
+      &merge, write_destination(
+                  writer, merge.target, target,
+                  writer.offers(as_statements ? Construct::WrittenTableAlias : Construct::MergeTargetAlias), false)};
+  writer.inlines_ctes = !as_statements && !writer.offers(Construct::WithInMerge);
+  Sql marker;
+  if (lowers_by_source && !as_statements) {
+    marker = add_missing_keys(writer, parts);
+    move_subqueries_to_source(writer, merge, parts.source, false);
+  } else {
+    parts.source = write_source(writer, *merge.source);
+    if (!as_statements) move_subqueries_to_source(writer, merge, parts.source, true);
+    parts.on = write_on(writer, merge, plan::conjuncts(merge.on));
+  }
+  parts.whens = write_whens(writer, parts.destination, merge);
+  Statements statements = unique ? Statements{} : keep_duplicate_rule(writer, parts, !as_statements);
+  const bool is_guarded = !statements.empty();
+  // The check of duplicates and the statements that follow it are one transaction.
+  const bool was_in_transaction = std::exchange(writer.job.in_transaction, writer.job.in_transaction || is_guarded);
+  Statements change = lower_clauses(writer, parts, marker, as_statements);
+  writer.job.in_transaction = was_in_transaction;
+  if (merge.returning) add_returning(writer, change, parts.destination, *merge.returning, *merge.syntax->returning);
+  std::ranges::move(change, std::back_inserter(statements));
+  return is_guarded ? in_transaction(writer, std::move(statements), span) : statements;
+}
+
 Statements update_as_merge(Writer& writer, const plan::Update& update, const ast::Update& syntax) {
+  if (update.returning) refuse("an UPDATE that becomes a MERGE returns no rows", syntax.returning->span);
   if (!update.where) refuse("UPDATE ... FROM without WHERE is not translated", syntax.from->span);
-  writer.job.remark(
-      Remark::Level::Warning,
+  writer.job.differ(
+      Difference::DuplicateMatches,
       fmt::format("this UPDATE becomes a MERGE, which fails on {} if two rows of FROM match one row", writer.engine()),
       syntax.from->span);
   const plan::Merge merge{

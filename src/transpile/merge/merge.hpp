@@ -63,12 +63,18 @@ std::vector<size_t> target_columns(const plan::Merge& merge, std::span<const pla
 void drop_idle_settings(const Writer& writer, const plan::Merge& merge, std::vector<When>& whens);
 /// Indexes of the target's columns that ON reads and that an UPDATE of this kind may change.
 std::vector<size_t> changed_join_columns(const Writer& writer, const plan::Merge& merge, plan::Match match);
-/// Makes each subquery of ON a column of the source.
-void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source);
+/// Makes a column of the source of each subquery that the engine does not take where it stands.
+void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& source, bool of_on);
 /// Some conjuncts of ON.
 Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::ExprPtr> parts);
 /// A target column in a form that ON does not count as reading, for an engine that refuses to update what ON reads.
 Sql hidden_from_on(const Writer& writer, plan::ColumnId id);
+
+// duplicates.cpp
+
+/// Says so if the engines would treat duplicate matches of this MERGE differently. Gives a statement to run first that
+/// fails where the original would, if the new engine would pick a row and can raise an error.
+Statements keep_duplicate_rule(Writer& writer, const MergeParts& parts, bool stays_a_merge);
 
 // by_source.cpp
 /// Writes the source with one more row for each key that only the target has, and an ON that matches those. Returns the

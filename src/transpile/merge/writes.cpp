@@ -9,8 +9,12 @@
 namespace mergelint::transpile {
 namespace {
 
-void refuse_returning(const std::optional<plan::Returning>& returning, Span span) {
-  if (returning) refuse("the rows that a change returns are not translated", span);
+template <class Plan, class Syntax>
+Statements returning_rows(Writer& writer, Statements change, const Destination& destination, const Plan& plan,
+                          const Syntax* syntax) {
+  if (plan.returning && syntax != nullptr)
+    add_returning(writer, change, destination, *plan.returning, *syntax->returning);
+  return change;
 }
 
 /// The FROM or USING beside a target.
@@ -31,7 +35,7 @@ class InsertWriter {
   Statements write() {
     const auto* values = insert_.rows->as<plan::Values>();
     Statements statements{values != nullptr ? of_values(*values) : of_query()};
-    if (!insert_.overwrite) return statements;
+    if (!insert_.overwrite) return returning_rows(writer_, statements, destination_, insert_, syntax());
     if (has_form(writer_.to, "insert overwrite")) {
       std::get<ast::Insert>(statements.front().node).overwrite = true;
       return statements;
@@ -47,6 +51,8 @@ class InsertWriter {
   }
 
  private:
+  const ast::Insert* syntax() const { return writer_.job.timeline.script().parse(writer_.job.index).as<ast::Insert>(); }
+
   bool is_by_position() const { return std::ranges::any_of(writer_.statement.problems, fills_by_position); }
 
   /// The assignments, with this row's cells in place of the columns of the rows.
@@ -122,9 +128,8 @@ class InsertWriter {
 
   std::vector<ast::Name> listed_names() const {
     std::vector<std::string> names;
-    const auto* syntax = writer_.job.timeline.script().parse(writer_.job.index).as<ast::Insert>();
-    for (size_t i = 0; syntax != nullptr && i < syntax->columns.size(); ++i)
-      names.push_back(spell(syntax->columns[i], writer_.to));
+    for (size_t i = 0; syntax() != nullptr && i < syntax()->columns.size(); ++i)
+      names.push_back(spell(syntax()->columns[i], writer_.to));
     return name_list(names);
   }
 
@@ -140,29 +145,29 @@ class InsertWriter {
 bool fills_by_position(const plan::Problem& problem) { return problem.cause == plan::Problem::Cause::UnknownOrder; }
 
 Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table) {
-  refuse_returning(insert.returning, writer.statement.span);
   return InsertWriter(writer, insert, table).write();
 }
 
 Statements write_update(Writer& writer, const plan::Update& update, const ast::Update& syntax) {
-  refuse_returning(update.returning, writer.statement.span);
   if (update.from && !writer.offers(Construct::UpdateFrom)) return update_as_merge(writer, update, syntax);
   const Destination destination = write_destination(writer, update.target, syntax.target,
                                                     writer.offers(Construct::WrittenTableAlias), !update.from);
   const Block from = update.from ? write_joined(writer, *update.from) : Block{};
-  return {update_statement(writer, destination, write_settings(writer, destination, update.assignments, false),
-                           from.from, both(from.where, condition(writer, update.where)))};
+  const ast::Statement change =
+      update_statement(writer, destination, write_settings(writer, destination, update.assignments, false), from.from,
+                       both(from.where, condition(writer, update.where)));
+  return returning_rows(writer, {change}, destination, update, &syntax);
 }
 
 Statements write_delete(Writer& writer, const plan::Delete& deletion, const ast::Delete& syntax) {
-  refuse_returning(deletion.returning, writer.statement.span);
   const Destination destination = write_destination(writer, deletion.target, syntax.target,
                                                     writer.offers(Construct::WrittenTableAlias), !deletion.from);
   const Block from = deletion.from ? write_joined(writer, *deletion.from) : Block{};
   const Sql where = both(from.where, condition(writer, deletion.where));
-  if (!deletion.from || writer.offers(Construct::DeleteUsing))
-    return {delete_statement(writer, destination, from.from, where)};
-  return {delete_statement(writer, destination, {}, exists(from.from, where))};
+  const ast::Statement change = !deletion.from || writer.offers(Construct::DeleteUsing)
+                                    ? delete_statement(writer, destination, from.from, where)
+                                    : delete_statement(writer, destination, {}, exists(from.from, where));
+  return returning_rows(writer, {change}, destination, deletion, &syntax);
 }
 
 }  // namespace mergelint::transpile

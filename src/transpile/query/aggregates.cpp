@@ -40,7 +40,9 @@ class AggregateWriter {
         refuse("this aggregate is not translated", node_.span);
       Sql unknown =
           write_unknown(writer_, node_.name, node_.arguments, node_.span.text().ends_with(')') ? node_.span : Span{});
-      if (over_ != nullptr) std::get<ast::Call>(unknown.tree->node).over = *over_;
+      if (over_ == nullptr) return unknown;
+      if (unknown.as<ast::Call>() == nullptr) writer_.lacks("such function over a window", node_.span);
+      std::get<ast::Call>(unknown.tree->node).over = *over_;
       return unknown;
     }
     const std::string_view name = node_.function->name;

@@ -121,8 +121,16 @@ Sql exists(ast::RelationPtr from, const Sql& where);
 ast::QueryPtr values_of(const Writer& writer, const std::vector<std::vector<Sql>>& rows);
 /// Takes a qualifier that hides none in force.
 std::string claim_qualifier(Writer& writer, std::string_view wanted);
-/// Refuses a table that is no plain one.
-void require_plain(const catalog::Table& table, Span span);
+
+// foreign_rows.cpp
+
+/// Refuses a source of rows that the new engine has nothing in place of.
+void require_readable(const Job& job, const catalog::Table& table, Span span);
+void account_for_stream(Job& job, const catalog::Table& stream, Span span);
+/// The query of a stream's change feed; null where it is read as a table.
+ast::QueryPtr change_feed(Writer& writer, const catalog::Table& stream, Span span);
+/// The name of the table that stands for staged files.
+std::string staged_table(Writer& writer, const catalog::Table& stage, Span span);
 
 // ctes.cpp
 /// Adds the CTE to the WITH that is being gathered, once.

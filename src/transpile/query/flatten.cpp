@@ -88,7 +88,7 @@ void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, 
   }
   const std::string_view own = json_syntax(writer.to).elements.otherwise;
   if (own != array.otherwise) {
-    writer.job.remark(Remark::Level::Warning,
+    writer.job.differ(Difference::NonArrays,
                       fmt::format("what is flattened is taken to be an array: {} gives {}, and {} does not",
                                   engine_name(array.otherwise.empty() ? writer.to : writer.from),
                                   array.otherwise.empty() ? own : array.otherwise,

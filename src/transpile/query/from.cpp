@@ -42,19 +42,29 @@ Range named_range(Writer& writer, const plan::Rel& rel, const Written& table, st
 
 Range table_range(Writer& writer, const plan::Rel& rel, const ast::Relation* syntax, const Placement& placement) {
   const catalog::TablePtr& table = rel.as<plan::Scan>()->table;
-  require_plain(*table, rel.span);
+  require_readable(writer.job, *table, rel.span);
+  Written written;
+  for (const plan::ColumnId id : rel.columns) written.names.push_back(name_of(writer, id));
+  if (table->kind == catalog::Table::Kind::Stage) {
+    written.name = staged_table(writer, *table, rel.span);
+    return named_range(writer, rel, written, written.name, syntax, placement);
+  }
   const auto* reference = syntax != nullptr ? std::get_if<ast::TableRef>(&syntax->node) : nullptr;
   if (reference == nullptr) refuse("this source of rows is not translated", rel.span);
-  Written written{.name = writer.job.tables.write(reference->name, table)};
-  for (const plan::ColumnId id : rel.columns) written.names.push_back(name_of(writer, id));
-  return named_range(writer, rel, written, TableNames::qualifier(written.name, reference->name, writer.to), syntax,
-                     placement);
+  written.name = writer.job.tables.write(reference->name, table);
+  Range range = named_range(writer, rel, written, TableNames::qualifier(written.name, reference->name, writer.to),
+                            syntax, placement);
+  if (ast::QueryPtr feed = table->stream_of ? change_feed(writer, *table, rel.span) : nullptr)
+    range.sql = table_sql(std::move(feed), range.qualifier);
+  return range;
 }
 
 Range subquery_range(Writer& writer, const plan::Rel& rel, const ast::Relation* syntax, const Placement& placement) {
   const auto* shared = rel.as<plan::Shared>();
   // Outside any WITH, a CTE is simply the subquery.
   const bool is_inlined = shared != nullptr && !is_recursive(*shared->definition);
+  if (shared != nullptr && writer.inlines_ctes && (!is_inlined || !is_repeatable(*shared->definition->query)))
+    writer.lacks("WITH in a MERGE, and this CTE cannot be written where it is read", rel.span);
   const auto* renamed = rel.as<plan::Project>();
   if (renamed != nullptr && syntax != nullptr && std::holds_alternative<ast::TableRef>(syntax->node)) {
     writer.from_items.emplace(renamed->input.get(), syntax);
@@ -149,17 +159,6 @@ class JoinWriter {
 
 }  // namespace
 
-void require_plain(const catalog::Table& table, Span span) {
-  using Kind = catalog::Table::Kind;
-  const bool has_stream_columns = std::ranges::any_of(
-      table.columns, [](const catalog::Column& column) { return column.key.starts_with("metadata$"); });
-  if (table.kind == Kind::Stream || has_stream_columns) {
-    refuse(fmt::format("{} is a stream, and no other engine keeps a table's changes so", table.name), span);
-  }
-  if (table.kind == Kind::Stage) refuse("rows that are read from files cannot be translated", span);
-  if (table.kind != Kind::Table && table.kind != Kind::View) refuse("this source of rows is not translated", span);
-}
-
 void add_join(Block& block, ast::JoinStep step) {
   if (!std::holds_alternative<ast::Joins>(block.from->node))
     block.from = std::make_shared<ast::Relation>(ast::Relation{ast::Joins{block.from}});
@@ -224,7 +223,7 @@ Range write_range(Writer& writer, const plan::Rel& rel, const Placement& placeme
     range = table_range(writer, rel, syntax, placement);
   } else if (rel.as<plan::Previous>() != nullptr && writer.recursion != nullptr) {
     range = named_range(writer, rel, *writer.recursion, writer.recursion->name, syntax, placement);
-  } else if (shared != nullptr && writer.with != nullptr) {
+  } else if (shared != nullptr && writer.with != nullptr && !writer.inlines_ctes) {
     const Written& cte = define(writer, *shared->definition);
     range = named_range(writer, rel, cte, cte.name, syntax, placement);
   } else {

@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 7> weekday_names = {"Monday", "Tuesday", 
 
 bool may_be_datetime(std::string_view text) {
   return std::ranges::count_if(text, is_digit) >= 3 ||
-         is_listed("now today tomorrow yesterday epoch infinity -infinity allballs", to_lower(text));
+         is_listed("now today tomorrow yesterday epoch infinity -infinity inf -inf allballs", to_lower(text));
 }
 
 std::optional<CivilDate> take_date(TextCursor& cursor) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "dialect/date_styles.hpp"
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
 #include "text/error.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/calendar.hpp"
@@ -38,7 +40,9 @@ Value write_datetime(Arguments arguments, const CallContext& context) {
   const Value& moment = arguments[Moment];
   const std::string_view format = arguments[1 - Moment].as_text();
   if (!is_datetime(moment.kind()) && moment.kind() != TypeKind::Time) throw_unmodelled("the format", format);
-  return Value::text(format_datetime(moment.wall_clock(), format, Style, context.dialect));
+  const bool rounds = moment.kind() == TypeKind::Timestamp && !function_facts(context.dialect).counts_microseconds;
+  const int64_t shown = rounds ? floor_divide(moment.wall_clock() + 500, 1000) * 1000 : moment.wall_clock();
+  return Value::text(format_datetime(shown, format, Style, context.dialect));
 }
 
 Value to_char(Arguments arguments, const CallContext& context) {
@@ -62,6 +66,13 @@ Type date_style_type(const CallTypes& call) {
 }
 
 /// The type is written as in DDL: `NUMERIC(8, 2)`.
+/// Only the format that gives a float's first 15 digits.
+Value print_float(Arguments arguments, const CallContext& /*context*/) {
+  if (arguments[0].as_text() != "%.14e" || arguments[1].kind() != TypeKind::Float)
+    throw_unmodelled("the format", arguments[0].as_text());
+  return Value::text(fmt::format("{:.14e}", arguments[1].as_double()));
+}
+
 Value is_valid_input(Arguments arguments, const CallContext& context) {
   TextCursor cursor(arguments[1].as_text());
   const std::string name = to_lower(trim(cursor.take_while([](char c) { return c != '('; })));
@@ -106,6 +117,8 @@ Value read_datetime(Arguments arguments, const CallContext& context) {
   const std::string_view format = arguments[1 - Text].as_text();
   const std::optional<WrittenTimestamp> written = parse_datetime(text, format, Style);
   if (!written) {
+    if (semantics(context.dialect).infinite_dates && is_listed("infinity -infinity epoch", to_lower(text)))
+      throw_unmodelled("the date", text);
     if (Style == FormatStyle::FormatModel && function_facts(context.dialect).lenient_format_model) {
       throw_unmodelled("reading a date that departs from the format", format);
     }
@@ -218,6 +231,7 @@ constexpr Function conversion_table[] = {
            or_null<read_datetime<TypeKind::Timestamp, false, Percent>>, MayBeNull | Converts | NullOnFailure)
         .called(duckdb),
     define({Fn::DateStyle, "date style"}, "ai", date_style_type, in_date_style).called(tsql),
+    define("printf", "ta", gives_text, print_float).called(duckdb).called(trino, "format"),
     define("is_valid_input", "tt", gives<TypeKind::Boolean>, is_valid_input).called(postgres, "pg_input_is_valid"),
     define({Fn::MysqlFormat, "mysql_format"}, "dt", gives_text, write_datetime<MySql>).called(trino, "date_format"),
     define({Fn::MysqlParse, "mysql_parse"}, "tt", gives<TypeKind::Timestamp>,

@@ -130,7 +130,13 @@ Value date_diff(Arguments arguments, const CallContext& context) {
 template <size_t Unit, size_t From, size_t To>
 Value whole_date_diff(Arguments arguments, const CallContext& context) {
   const Value& finer = arguments[From].kind() == TypeKind::Date ? arguments[To] : arguments[From];
-  return Value::integer(whole_units_between(arguments[From], arguments[To], unit_for(finer, arguments[Unit], context)));
+  const auto seen = [&](const Value& moment) {
+    if (moment.kind() != TypeKind::Timestamp || function_facts(context.dialect).counts_microseconds) return moment;
+    const int64_t micros = floor_divide(moment.as_micros(), 1000) * 1000;
+    return moment.is_zoned() ? Value::timestamp(micros, moment.zone()) : Value::timestamp(micros);
+  };
+  return Value::integer(
+      whole_units_between(seen(arguments[From]), seen(arguments[To]), unit_for(finer, arguments[Unit], context)));
 }
 
 Value days_between(Arguments arguments, const CallContext& context) {

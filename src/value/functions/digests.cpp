@@ -1,5 +1,6 @@
 // Message digests, and bytes as hexadecimal digits.
 
+#include <nettle/base64.h>
 #include <nettle/nettle-meta.h>
 
 #include <vector>
@@ -75,6 +76,19 @@ Value upper_hex(Arguments arguments, const CallContext& context) {
   return Value::text(to_upper(lower_hex(arguments, context).as_text()));
 }
 
+Value from_base64(Arguments arguments, const CallContext& /*context*/) {
+  const std::string_view text = arguments[0].as_text();
+  std::vector<uint8_t> bytes(text.size() + 1);
+  size_t size = bytes.size();
+  base64_decode_ctx decoder{};
+  base64_decode_init(&decoder);
+  // The engines differ on which mistakes they pass over.
+  if (base64_decode_update(&decoder, &size, bytes.data(), text.size(), text.data()) == 0 ||
+      base64_decode_final(&decoder) == 0)
+    throw_unmodelled("the text that is not Base64", text);
+  return Value::binary(std::string(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(size)));
+}
+
 Value from_hex(Arguments arguments, const CallContext& /*context*/) {
   const std::string_view digits = arguments[0].as_text();
   if (digits.size() % 2 != 0) throw_unmodelled("the odd number of hexadecimal digits in", digits);
@@ -94,6 +108,11 @@ template <Function::Body Hexadecimal>
 Value by_encoding(Arguments arguments, const CallContext& context) {
   if (!equals_ignoring_case(arguments[1].as_text(), "hex")) throw_unmodelled("the encoding", arguments[1].as_text());
   return Hexadecimal(arguments, context);
+}
+
+Value decode(Arguments arguments, const CallContext& context) {
+  return arguments[1].as_text() == "base64" ? from_base64(arguments, context)
+                                            : by_encoding<from_hex>(arguments, context);
 }
 
 constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
@@ -136,6 +155,11 @@ constexpr Function digest_table[] = {
         .called(snowflake, "to_binary,hex_decode_binary")
         .called(oracle, "hextoraw")
         .written(postgres, "DECODE({0}, 'hex')"),
+    define("from_base64", "t", gives_binary, from_base64, MayFail)
+        .called(trino | bigquery | duckdb)
+        .called(snowflake, "base64_decode_binary")
+        .called(databricks, "unbase64")
+        .written(postgres, "DECODE({0}, 'base64')"),
     define("to_utf8", "t", gives_binary, to_utf8, Converts)
         .called(trino)
         .called(duckdb, "encode")
@@ -143,7 +167,7 @@ constexpr Function digest_table[] = {
         .written(bigquery, "CAST({0} AS BYTES)")
         .written(databricks, "CAST({0} AS BINARY)"),
     define({Fn::Encode, "encode"}, "st", gives_text, by_encoding<lower_hex>, MayFail).called(postgres),
-    define({Fn::Decode, "decode"}, "tt", gives_binary, by_encoding<from_hex>, MayFail).called(postgres),
+    define({Fn::Decode, "decode"}, "tt", gives_binary, decode, MayFail).called(postgres),
 };
 
 }  // namespace

@@ -74,12 +74,18 @@ Value query(Arguments arguments, const CallContext& context) {
   return is_absent ? Value() : Value::text(to_json(item));
 }
 
-Value serialize(Arguments arguments, const CallContext& /*context*/) {
+Value serialize(Arguments arguments, const CallContext& context) {
   const auto is_typed = [](const VariantMember& member) { return member.value.kind() != TypeKind::Variant; };
   if (arguments[0].kind() != TypeKind::Variant || std::ranges::any_of(arguments[0].as_variant().members, is_typed)) {
     throw_unmodelled("writing as JSON the value", to_text(arguments[0]));
   }
-  return Value::text(to_json(arguments[0]));
+  // Trino writes such a number as a float.
+  const Value scalar = unwrap(arguments[0]);
+  const bool has_fraction =
+      scalar.kind() == TypeKind::Float || (scalar.kind() == TypeKind::Decimal && scalar.as_decimal().scale > 0);
+  if (!has_fraction || json_syntax(context.dialect).stores_json) return Value::text(to_json(arguments[0]));
+  const std::string digits = to_text(Value::floating(scalar.as_double()));
+  return Value::text(digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits);
 }
 
 Value serialize_with_null(Arguments arguments, const CallContext& context) {

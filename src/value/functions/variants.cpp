@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "dialect/semantics.hpp"
 #include "text/ascii.hpp"
 #include "value/cast.hpp"
 #include "value/errors.hpp"
@@ -87,7 +88,12 @@ Value arrow(Arguments arguments, const CallContext& /*context*/) {
 template <Function::Body Find>
 Value found_as_text(Arguments arguments, const CallContext& context) {
   const Value item = Find(arguments, context);
-  return cast(unwrap(item), {TypeKind::Text}, context.dialect);
+  Value scalar = unwrap(item);
+  // DuckDB reads a number that has a point as a float.
+  if (scalar.kind() == TypeKind::Decimal && scalar.as_decimal().scale > 0 &&
+      semantics(context.dialect).float_text == FloatText::ShortestWithPoint)
+    scalar = Value::floating(scalar.as_double());
+  return cast(scalar, {TypeKind::Text}, context.dialect);
 }
 
 Value scalar_at_path(Arguments arguments, const CallContext& context) {
@@ -227,7 +233,11 @@ constexpr Function variant_table[] = {
     define({Fn::TryParseJson, "try_parse_json"}, "t", gives_variant, try_parse, MayBeNull | Converts)
         .called(snowflake | databricks),
     define({Fn::ToJson, "to_json"}, "v", gives_text, write_json, Converts).called(snowflake),
-    define("to_variant", "a", gives_variant, wrap, Converts).called(snowflake),
+    define("to_variant", "a", gives_variant, wrap, Converts)
+        .called(snowflake)
+        .called(postgres, "to_jsonb")
+        .written(databricks, "CAST({0} AS VARIANT)")
+        .written(duckdb, "TO_JSON({0})"),
     define({Fn::Path, "path"}, "vt", item_type, member, MayBeNull).called(all),
     define({Fn::GetPath, "get_path"}, "vt", gives_variant, follow_path, MayBeNull).called(snowflake),
     define({Fn::Subscript, "subscript"}, "va", item_type, subscript, MayBeNull | MayFail)

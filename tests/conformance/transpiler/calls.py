@@ -40,9 +40,9 @@ class Call:
     kind: Kind
 
 
-def read_calls(dialect: str) -> list[Call]:
+def read_calls(dialect: str, file: str = "calls.txt") -> list[Call]:
     calls, kind = [], Kind.TEXT
-    for line in (Path(__file__).parent / "calls.txt").read_text(encoding="utf-8").splitlines():
+    for line in (Path(__file__).parent / file).read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             kind = Kind(line.strip("[]"))
         elif line and not line.startswith("#"):

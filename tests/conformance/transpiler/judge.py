@@ -75,7 +75,7 @@ class Judge:
     def refusal(self, script: Untranslatable, target: str) -> Result:
         """Right only if it is refused for its own cause."""
         try:
-            sql = self.program.transpile(script.sql, script.dialect, target).sql
+            sql = self.program.transpile(script.sql, script.dialect, target, accepts=False).sql
         except Refused as refusal:
             if script.cause.lower() in str(refusal).lower():
                 return Result(script.name, Verdict.RIGHT)

@@ -33,8 +33,9 @@ class Mergelint:
             arguments = [str(self.path), command, "script.sql", *flags]
             return subprocess.run(arguments, cwd=folder, capture_output=True, encoding="utf-8")
 
-    def transpile(self, sql: str, source: str, target: str) -> Translation:
-        run = self.call("transpile", sql, "--from", source, "--to", target)
+    def transpile(self, sql: str, source: str, target: str, accepts: bool = True) -> Translation:
+        flags = ["--accept", "all"] if accepts else []
+        run = self.call("transpile", sql, "--from", source, "--to", target, *flags)
         if run.returncode == 0 and run.stdout:
             return Translation(run.stdout, run.stderr)
         if run.returncode == 1 and run.stderr and not run.stdout:

@@ -75,11 +75,22 @@ class RealEngines:
     def folder(self) -> Path:
         return Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
 
-    def on_postgres(self, statements: list[str]) -> list[Row]:
+    def ask(self, engine: str, query: str) -> list[Row]:
+        """For a query that reads no table, and so needs no schema."""
+        return self.on_trino([query], "cases") if engine == "trino" else self.run(engine, query)
+
+    def ask_each(self, queries: Sequence[str]) -> list[Row]:
+        """The rows of those that do not fail on PostgreSQL."""
+        return through_client(self.postgres_command(), "\\echo", [";\n".join(queries)])
+
+    def postgres_command(self) -> list[str]:
         with self.starting:
             self.psql = self.psql or self.stack.enter_context(engines.postgres_client(self.prefix, self.folder()))
+        return [*self.psql, "--csv", "-P", f"null={NULL}"]
+
+    def on_postgres(self, statements: list[str]) -> list[Row]:
         schema = f"s{uuid.uuid4().hex}"
-        command = [*self.psql, "--csv", "-P", f"null={NULL}", "-v", "ON_ERROR_STOP=1"]
+        command = [*self.postgres_command(), "-v", "ON_ERROR_STOP=1"]
         return through_client(
             command, "\\echo", [f"CREATE SCHEMA {schema}", f"SET search_path = {schema}", *statements]
         )
@@ -89,11 +100,12 @@ class RealEngines:
         settings = ["SET threads = 1", "SET autoinstall_known_extensions = false"]
         return through_client([self.prefix / "bin/duckdb", *flags], ".print", [*settings, *statements])
 
-    def on_trino(self, statements: list[str]) -> list[Row]:
+    def on_trino(self, statements: list[str], schema: str = "") -> list[Row]:
         with self.starting:
             self.trino = self.trino or self.stack.enter_context(engines.trino_client(self.prefix, self.folder()))
-        schema = f"s{uuid.uuid4().hex}"
-        self.trino.execute(f"CREATE SCHEMA {schema}")
+        if not schema:
+            schema = f"s{uuid.uuid4().hex}"
+            self.trino.execute(f"CREATE SCHEMA {schema}")
         try:
             results = [self.trino.execute(statement, schema) for statement in statements]
         except engines.EngineError as error:

@@ -4,10 +4,10 @@ CREATE TABLE cargo (voyage INT NOT NULL, sku VARCHAR(9) NOT NULL, kilos INT, rev
 CREATE TABLE inbox (body VARIANT);
 INSERT INTO inbox SELECT PARSE_JSON('{"voyage": 1, "revision": 1, "crates": [{"sku": "a", "kilos": 1}, {"sku": "b", "kilos": 2}]}');
 INSERT INTO inbox SELECT PARSE_JSON('{"voyage": 1, "revision": 2, "crates": [{"sku": "a", "kilos": 3}]}');
+INSERT INTO inbox SELECT PARSE_JSON('{"voyage": 2, "revision": 0, "crates": [{"sku": "c", "kilos": 4}]}');
 INSERT INTO inbox SELECT PARSE_JSON('{"voyage": 2, "revision": 1, "crates": []}');
 INSERT INTO inbox SELECT PARSE_JSON('{"voyage": 3, "revision": 1}');
 SELECT 'merge';
 SELECT voyage, sku, kilos FROM cargo;
 ----
 1 | a | 3
-1 | b | 2

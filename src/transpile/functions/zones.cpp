@@ -1,0 +1,103 @@
+// Time zones. Each function that names one is made of two steps: an instant's wall clock, and a wall clock's instant.
+
+#include <fmt/core.h>
+
+#include "dialect/semantics.hpp"
+#include "dialect/word_list.hpp"
+#include "text/ascii.hpp"
+#include "transpile/functions/calendar.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::transpile {
+namespace {
+
+const Type wall_clock_type{TypeKind::Timestamp};
+const Type instant_type{.kind = TypeKind::Timestamp, .zoned = true, .local = true};
+
+class ZoneWriter {
+ public:
+  explicit ZoneWriter(const CallSite& site)
+      : site_(site), writer_(site.writer), calendar_(site.writer, site.expr.span) {}
+
+  std::optional<Sql> write() const {
+    const std::string_view name = site_.name;
+    if (name == "convert_wall_clock") return fitted(wall_clock(instant(moment(2), 0), 1));
+    if (is_listed("convert_local_wall_clock convert_utc_wall_clock", name)) return fitted(wall_clock(moment(1), 0));
+    if (is_listed("date_in wall_clock_in from_utc_timestamp", name)) return fitted(wall_clock(moment(0), 1));
+    if (name == "current_date_in" || name == "local_timestamp_in")
+      return fitted(wall_clock({site_.use("current_timestamp", {}), instant_type}, 0));
+    if (name == "to_utc_timestamp") return fitted(instant(moment(0), 1));
+    if (site_.is(Fn::AtTimeZone) || name == "timezone") {
+      const size_t at = site_.is(Fn::AtTimeZone) ? 0 : 1;
+      // Which way it converts depends on the argument's type.
+      if (site_.argument(at).type.kind != TypeKind::Timestamp) site_.give_up();
+      return fitted(site_.argument(at).type.zoned ? wall_clock(moment(at), 1 - at) : instant(moment(at), 1 - at));
+    }
+    if (name == "with_time_zone" && !site_.argument(0).type.zoned) return fitted(instant(moment(0), 1));
+    return std::nullopt;
+  }
+
+ private:
+  Typed moment(size_t index) const { return calendar_.as_timestamp(Calendar::moment(writer_, site_.argument(index))); }
+  Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, site_.expr.type); }
+  bool is_utc(size_t zone) const {
+    return is_listed("utc gmt etc/utc", to_lower(site_.known_text(zone).value_or("?")));
+  }
+
+  /// Only the names of regions mean the same everywhere: PostgreSQL takes '+05:30' to be west of UTC.
+  Sql region(size_t zone) const {
+    const std::optional<std::string> known = site_.known_text(zone);
+    if (known ? known->find('/') == std::string::npos : semantics(writer_.from).session_zone == SessionZone::ClockOnly)
+      refuse("only UTC and the names of regions, such as Europe/Oslo, are translated as zones",
+             site_.argument(zone).span);
+    if (!known) {
+      writer_.job.differ(
+          Difference::TimeZones,
+          "a computed zone is taken to name a region: the engines read offsets and abbreviations differently",
+          site_.argument(zone).span);
+    }
+    return site_.sql(zone);
+  }
+
+  Typed wall_clock(const Typed& moment, size_t zone) const {
+    if (is_utc(zone)) return {calendar_.fitted(moment, wall_clock_type), wall_clock_type};
+    return {site_.use("wall clock in zone", {calendar_.fitted(moment, instant_type), region(zone)}), wall_clock_type};
+  }
+
+  Typed instant(const Typed& moment, size_t zone) const {
+    if (is_utc(zone)) return {calendar_.fitted(moment, instant_type), instant_type};
+    writer_.job.differ(Difference::TimeZones,
+                       "the engines may take another instant for an hour that the clocks repeat or skip",
+                       site_.expr.span);
+    return {site_.use("instant in zone", {calendar_.fitted(moment, wall_clock_type), region(zone)}), instant_type};
+  }
+
+  const CallSite& site_;
+  Writer& writer_;
+  Calendar calendar_;
+};
+
+}  // namespace
+
+std::optional<Sql> lower_zone(const CallSite& site) {
+  return site.node.function->has(NamesZone) ? ZoneWriter(site).write() : std::nullopt;
+}
+
+void account_for_offset(const Writer& writer, const plan::Expr& operand, const Type& result) {
+  const Type& type = operand.type;
+  const bool keeps = semantics(writer.from).kept_zone != KeptZone::None;
+  const bool engine_keeps = semantics(writer.to).kept_zone != KeptZone::None;
+  if (type.kind != TypeKind::Timestamp || !type.zoned || type.local || keeps == engine_keeps) return;
+  if (result.kind == TypeKind::Unknown || (result.kind == TypeKind::Timestamp && result.zoned)) return;
+  const bool is_clock =
+      plan::has_node<plan::Call>(operand, [](const plan::Call& call) { return call.function->has(ReadsClock); }) &&
+      !plan::has_node<plan::ColumnRef>(operand);
+  if (is_clock) return;
+  writer.job.differ(
+      Difference::TimeZones,
+      fmt::format("{} reads a zoned timestamp's date and time at its own offset, and {} in UTC",
+                  engine_name(keeps ? writer.from : writer.to), engine_name(keeps ? writer.to : writer.from)),
+      operand.span);
+}
+
+}  // namespace mergelint::transpile
