@@ -46,10 +46,9 @@ class Fix final : public Command {
     const bool filter = std::ranges::find(flags_.paths, "-") != flags_.paths.end();
     if (filter && flags_.paths.size() > 1) throw InputError("fix takes - alone, since it prints the fixed text");
     const project::Workspace workspace(flags_.shared.options, flags_.paths);
-    driver::FixPlan plan = repairs ? driver::plan_repair(workspace, flags_.check, options_, repair_)
-                                   : driver::Change::since(workspace, flags_.changed_since, "--changed-since")->touched();
     flags_.check.proves_fixes = true;
-    driver::FixPlan plan = driver::plan_fixes(workspace, selection_in(workspace), flags_.check, options_);
+    driver::FixPlan plan = repairs ? driver::plan_repair(workspace, flags_.check, options_, repair_)
+                                   : driver::plan_fixes(workspace, selection_in(workspace), flags_.check, options_);
     if (diff_) return show_patch(plan);
     if (filter) {
       print(plan.changes.empty() ? workspace.open("-").file().bytes() : plan.changes.front().after->bytes());

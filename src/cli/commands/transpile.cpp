@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 #include "cli/console.hpp"
 #include "cli/shared_flags.hpp"
+#include "project/index/walk.hpp"
 #include "project/paths.hpp"
 #include "project/workspace.hpp"
 #include "report/translation.hpp"
+#include "syntax/outline/notebook.hpp"
 #include "text/atomic_write.hpp"
 #include "text/source_file.hpp"
 
@@ -93,6 +95,10 @@ class Transpile final : public Command {
     if (output_folder_.empty() && shared_.format != "json") throw InputError("several files need --output-dir");
     project::Workspace::Selection selection = workspace.select();
     if (!selection.failures.empty()) throw InputError(selection.failures.front());
+    // Only a file that is SQL throughout can be written in another dialect.
+    std::erase_if(selection.documents, [](const project::Document* each) {
+      return syntax::is_host_file(each->location()) || project::is_yaml_file(each->location());
+    });
     // Skip the output folder, which may lie among the inputs and hold an earlier run's translations.
     const std::string own = output_folder_.empty() ? "" : workspace.locate(output_folder_) + "/";
     const bool is_given = std::ranges::any_of(

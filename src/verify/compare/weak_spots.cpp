@@ -16,9 +16,11 @@ std::string_view weakness_of(const Site& site, Dialect dialect) {
   const plan::Expr& expr = *site.expr;
   if (site.flow.constant && !site.flow.timed) return "";
   if (expr.type_known && expr.type.kind == TypeKind::Float) return "floats";
+  if (expr.type_known && (expr.type.kind == TypeKind::Time || expr.type.kind == TypeKind::Interval)) return "calendars";
   TypeKind from = TypeKind::Unknown;
   if (const auto* cast = expr.as<plan::Cast>()) {
     const Type& own = cast->operand->type;
+    if (cast->null_on_failure && is_exact(own.kind) && is_exact(expr.type.kind)) return "rounding";
     if (is_widening_cast(own, expr.type) ||
         (own.kind == TypeKind::Text && own.kind == expr.type.kind && cast->implicit))
       return "";
@@ -34,6 +36,8 @@ std::string_view weakness_of(const Site& site, Dialect dialect) {
       return "patterns";
     if (function.has(ReadsJson)) return "JSON";
     for (const plan::ExprPtr& argument : call->arguments) from = std::max(from, argument->type.kind);
+    const auto varies = [](const plan::ExprPtr& factor) { return !plan::columns_read(*factor).empty(); };
+    if (function.is(Fn::Multiply) && std::ranges::all_of(call->arguments, varies)) return "products";
     const bool is_sum = function.is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Negate);
     const bool may_join_texts =
         function.is(Fn::Add) && from == TypeKind::Unknown && semantics(dialect).plus_concatenates;

@@ -1,0 +1,31 @@
+// Pairs that differ on an engine, though the executor or its search cannot tell them apart.
+
+#include "cli/shell.hpp"
+#include "support/catch.hpp"
+
+namespace mergelint::test {
+namespace {
+
+TEST_CASE_METHOD(Shell, "a difference that rests on a quirk or on one value is never the same") {
+  write("tables.sql",
+        "CREATE TABLE t (k INT, j INT, v DECIMAL(38, 4));\n"
+        "CREATE TABLE s (k INT, j INT, few SMALLINT, price DECIMAL(18, 2), opens TIME);");
+  const auto load = [](const std::string& on, const std::string& value) {
+    return "MERGE INTO t USING s ON " + on + " WHEN MATCHED THEN UPDATE SET v = " + value;
+  };
+  const std::pair<std::string, std::string> pairs[] = {
+      {load("(t.k, t.j) = (s.k, s.j)", "1"), load("t.k = s.k AND t.j = s.j", "1")},
+      {load("t.k = s.k", "s.few * 100"), load("t.k = s.k", "CAST(s.few AS INT) * 100")},
+      {load("t.k = s.k", "s.price * 1.25"), load("t.k = s.k", "CAST(s.price AS DECIMAL(30, 2)) * 1.25")},
+      {load("t.k = s.k AND s.opens <= TIME '08:59:59'", "1"), load("t.k = s.k AND s.opens < TIME '09:00:00'", "1")},
+  };
+  for (const auto& [before, after] : pairs) {
+    CAPTURE(before);
+    write("a.sql", before);
+    write("b.sql", after);
+    CHECK(run("mergelint verify a.sql b.sql --schema tables.sql --dialect duckdb --cases 500").status == 1);
+  }
+}
+
+}  // namespace
+}  // namespace mergelint::test
