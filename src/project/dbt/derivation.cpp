@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "syntax/outline/cursor.hpp"
+#include "syntax/outline/merge_text.hpp"
 #include "syntax/print/build.hpp"
 #include "syntax/print/print.hpp"
 #include "syntax/scan/scanner.hpp"
