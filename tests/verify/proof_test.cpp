@@ -128,6 +128,11 @@ TEST_CASE("What is not modelled must be shared") {
   expect_proof(false, {.source = hidden(1)}, {.source = hidden(2)}, Dialect::Snowflake);
 }
 
+TEST_CASE("A column that the DDL lacks must be shared") {
+  expect_proof(true, {.set = "tons = s.cargo"}, {.on = "s.no = t.no", .set = "tons = s.cargo"});
+  expect_proof(false, {}, {.guard = "(TRUE OR s.cargo > 0)"});
+}
+
 TEST_CASE("A proof rests only on the premises that it is given") {
   const std::string guarded = Load{.guard = "t.tons IS DISTINCT FROM s.tons"}.sql();
   CHECK(proof_of(Load{}.sql(), guarded, Dialect::Snowflake, berths, {.unenforced_constraints = false}) == Proof::None);

@@ -38,6 +38,11 @@ std::optional<DatePart> unit_named(const Term& term) {
   return is_listed("day hour minute second", word) ? find_date_part(word) : std::nullopt;
 }
 
+bool names_time_unit(const Term& term) {
+  const bool is_word = term.constant && term.constant->kind() == TypeKind::Text;
+  return is_word && find_date_part(term.constant->as_text()).value_or(DatePart::Day) < DatePart::Day;
+}
+
 int64_t micros_in(DatePart unit) {
   const Interval span = make_interval({1, 0}, unit);
   return span.days * micros_per_day + span.micros;
@@ -187,6 +192,8 @@ Term Encoder::called(const plan::Expr& expr, const Terms& arguments) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const TypeKind kind = arguments[i].type.kind;
     can_fail = can_fail || !needs_no_parsing(function, i, expr.as<plan::Call>()->arguments[i]->type.kind);
+    // Some engines refuse to take a date apart by hours.
+    can_fail = can_fail || (kind == TypeKind::Date && std::ranges::any_of(arguments, names_time_unit));
     may_be_null = may_be_null || kind == TypeKind::Unknown || kind >= TypeKind::Variant ||
                   (is_datetime(kind) && semantics(theory_.dialect).infinite_dates);
   }

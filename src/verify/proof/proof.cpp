@@ -33,7 +33,8 @@ bool has_gaps(const plan::Statement& statement) {
 }
 
 /// The statement's text around its edits, and that of its views. Throws if an edit touches what is not modelled.
-std::vector<std::string_view> text_around(const plan::Statement& statement, std::vector<Span> edits) {
+std::vector<std::string_view> text_around(const plan::Statement& statement, std::vector<Span> edits,
+                                          std::span<const plan::Problem> problems) {
   std::ranges::sort(edits, {}, [](Span edit) { return std::pair(edit.begin, UINT32_MAX - edit.end); });
   std::vector<std::string_view> pieces;
   need_alike(static_cast<bool>(statement.span));
@@ -43,7 +44,7 @@ std::vector<std::string_view> text_around(const plan::Statement& statement, std:
     const auto touches = [&](Span gap) {
       return !gap || (gap.fragment == edit.fragment && gap.begin < edit.end && edit.begin < gap.end);
     };
-    need_alike(std::ranges::none_of(statement.problems, touches, &plan::Problem::span) &&
+    need_alike(std::ranges::none_of(problems, touches, &plan::Problem::span) &&
                std::ranges::none_of(statement.unparsed, touches, &ast::Unparsed::span));
     if (edit.end <= rest.begin) continue;
     need_alike(rest.contains(edit));
@@ -53,6 +54,16 @@ std::vector<std::string_view> text_around(const plan::Statement& statement, std:
   pieces.push_back(trim(rest.text()));
   for (const auto& definition : statement.definitions) pieces.push_back(definition->span.text());
   return pieces;
+}
+
+/// If a mistake is real, the engine rejects both statements. A column that the DDL lacks is reported only once, for all
+/// the statements, and is then inferred.
+std::set<std::string_view> messages_of(const plan::Statement& statement) {
+  std::set<std::string_view> messages;
+  for (const plan::Problem& problem : statement.problems) {
+    if (!problem.lacking_table) messages.insert(problem.message);
+  }
+  return messages;
 }
 
 std::set<std::string> streams_of(const plan::Statement& statement) {
@@ -110,10 +121,7 @@ class Prover {
     need_alike(a.dialect == theory_.dialect && b.dialect == theory_.dialect && streams_of(a) == streams_of(b));
     PairingState state{theory_,  premises_, claims_, effort_ == Effort::Replacement || has_gaps(a) || has_gaps(b),
                        written_, scratch_,  is_last, checks_duplicates && premises_.environment.checks_duplicates};
-    // DDL that lacks a column may be out of date. If it is not, the engine rejects both.
-    for_each_pair(a.problems, b.problems, [](const plan::Problem& x, const plan::Problem& y) {
-      need_alike(x.message == y.message && (x.kind != plan::Problem::Kind::Invalid || x.lacking_table));
-    });
+    need_alike(messages_of(a) == messages_of(b));
     for (const plan::Statement* statement : {&a, &b}) {
       plan::walk(*statement, {.rel = [&](const plan::Rel& rel) {
         if (const auto* shared = rel.as<plan::Shared>()) ++state.readers[shared->definition.get()];
@@ -133,14 +141,16 @@ class Prover {
     const auto edits = [&](size_t side) {
       return transformed(claims_.edits, [&](const Both<Span>& each) { return each[side]; });
     };
-    need_alike(text_around(a, edits(0)) == text_around(b, edits(1)));
+    std::vector<plan::Problem> problems = a.problems;
+    std::ranges::copy(b.problems, std::back_inserter(problems));
+    need_alike(text_around(a, edits(0), problems) == text_around(b, edits(1), problems));
     std::ranges::copy(claims_.edits, std::back_inserter(attempt_.edits));
-    if (!a.problems.empty() && attempt_.assumes.empty())
-      attempt_.assumes.push_back(fmt::format("what could not be run does the same in both: {}", a.problems[0].message));
+    if (!problems.empty() && attempt_.assumes.empty())
+      attempt_.assumes.push_back(fmt::format("what could not be run does the same in both: {}", problems[0].message));
     const auto is_unmodelled = [](const plan::Problem& problem) {
       return problem.kind == plan::Problem::Kind::Unmodelled;
     };
-    doubts_types_ = doubts_types_ || !std::ranges::all_of(a.problems, is_unmodelled);
+    doubts_types_ = doubts_types_ || !std::ranges::all_of(problems, is_unmodelled);
   }
 
   std::optional<Value> value_in(const Solution& solution, const Term& cell,
