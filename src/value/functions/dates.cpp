@@ -81,6 +81,7 @@ Value date_add(Arguments arguments, const CallContext& context) {
 
 template <bool Backwards>
 Value shift_by_interval(Arguments arguments, const CallContext& context) {
+  if (arguments[1].kind() != TypeKind::Interval) throw_unmodelled("moving a date by", to_text(arguments[1]));
   const Interval span = interval_of(arguments.subspan(1), context.dialect);
   return shifted(arguments[0], Backwards ? negated(span) : span, span.micros != 0);
 }
