@@ -202,6 +202,11 @@ class OtherStatements {
 
   /// Whether the program reads the view whose name is defined there.
   bool is_read(Span name) const {
+    // What is not modelled may read it in a way that no plan shows.
+    const auto has_gap = [](const verify::Program::Step& step) {
+      return step.statement && !step.statement->problems.empty();
+    };
+    if (std::ranges::any_of(program_.steps, has_gap)) return false;
     return std::ranges::any_of(program_.steps, [&](const verify::Program::Step& step) {
       return step.statement && std::ranges::count(step.statement->named, name, &catalog::Table::origin) > 0;
     });

@@ -111,6 +111,8 @@ class Tabulator {
 }  // namespace
 
 void tabulate(Theory& theory, const std::array<Encoder, 2>& sides, Tabulation& result) {
+  // A SET may have no column at all.
+  if (sides[0].tabulable().empty()) return;
   std::set<std::optional<size_t>> inputs;
   for (const Tabulable& each : sides[0].tabulable()) inputs.insert(each.term.argument);
   Tabulator tabulator(theory, sides[0].statement(), result);
