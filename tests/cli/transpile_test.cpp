@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Shell, "a folder is reported by cause, and an output that is ou
   write("loads/c.sql", "SELECT my_score(1);\n");
   const Ran ran = run(command);
   CHECK(ran.status == 1);
-  CHECK(holds(ran.err, "  locks: a lock or a lock hint was left out (2 files)\n    loads/a.sql:1:23: READPAST"));
+  CHECK(holds(ran.err, "  locks: a lock or a lock hint was left out (2 files)\n    loads/a.sql:1: READPAST"));
   CHECK(holds(ran.err, "1 of 4 files written, 2 with differences to accept, 1 refused"));
   CHECK(run("ls pg").out == "a.sql.stale\nb.sql.stale\nc.sql.stale\nd.sql\n");
 }
