@@ -33,9 +33,9 @@ TEST_CASE_METHOD(Checking, "JSON gives each finding and each MERGE") {
   CHECK(finding["line"] == 2);
   CHECK(finding["fix"].is_null());
   CHECK(holds(finding["witness"]["sql"].get<std::string>(), "MERGE INTO"));
-  CHECK(report["merges"] ==
-        Json::parse(R"([{"path": "loads/kiln.sql", "line": 1, "target": "kiln", "status": "analysed",
-      "reason": null, "source_key": "evidence", "dialect": "snowflake", "dialect_reason": "the default"}])"));
+  CHECK(report["merges"] == Json::parse(R"([{"path": "loads/kiln.sql", "line": 1, "target": "kiln", "form": "merge",
+      "status": "analysed", "reason": null, "source_key": "evidence", "dialect": "snowflake",
+      "dialect_reason": "the default"}])"));
 }
 
 TEST_CASE_METHOD(Checking, "a witness is shown as a script only when asked") {

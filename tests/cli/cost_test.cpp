@@ -300,8 +300,10 @@ TEST_CASE_METHOD(History, "cost finds a dbt model by the query comment, or else 
   CHECK(merge_of("fct_takings", "model.shop.takings.v2")["path"] == "models/takings_v2.sql");
   write("models/replaced.sql",
         "{{ config(materialized='incremental', incremental_strategy='insert_overwrite') }} select 1");
-  const json underived = merge_of("replaced", "model.shop.replaced");
-  CHECK(underived["path"] == "models/replaced.sql");
+  CHECK(merge_of("replaced", "model.shop.replaced")["findings_from"] == "file");
+  write("models/swapped.sql", "{{ config(materialized='incremental', incremental_strategy='swap') }} select 1");
+  const json underived = merge_of("swapped", "model.shop.swapped");
+  CHECK(underived["path"] == "models/swapped.sql");
   CHECK(underived["findings_from"] == "history");
   CHECK(underived["reason"].is_null());
   CHECK(merge_of("takings", "")["path"] == "models/takings.sql");
