@@ -5,6 +5,7 @@
 #include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
+#include "dialect/word_list.hpp"
 #include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"

@@ -1,7 +1,7 @@
 #include "lsp/channel.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -46,9 +46,8 @@ std::optional<std::string> Channel::receive() {
 }
 
 bool Channel::has_input() const {
-  pollfd waiting{input_, POLLIN, 0};
-  return !buffer_.empty() ||
-         (::poll(&waiting, 1, 0) > 0 && (static_cast<unsigned>(waiting.revents) & static_cast<unsigned>(POLLIN)) != 0);
+  int waiting = 0;
+  return !buffer_.empty() || (::ioctl(input_, FIONREAD, &waiting) == 0 && waiting > 0);
 }
 
 void Channel::send(std::string_view message) const {

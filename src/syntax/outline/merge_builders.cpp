@@ -179,10 +179,11 @@ class MergeWriter {
   }
 
   static Tokens alias_in(const std::vector<Step>& steps) {
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      if (step->name.text() == "alias" && is_text(step->argument(0, ""))) return step->argument(0, "");
+    Tokens last;
+    for (const Step& step : steps) {
+      if (step.name.text() == "alias" && is_text(step.argument(0, ""))) last = step.argument(0, "");
     }
-    return {};
+    return last;
   }
 
   /// Snowpark names a side's columns through its variable.

@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
-#include "dialect/quirks.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
 #include "syntax/ast/statement.hpp"
@@ -63,8 +61,6 @@ struct Trait {
     Collation,
     DupkeyHint,
     Equality,
-    NarrowArithmetic,
-    SeveralUpdates,
     SchemaEvolution,
     GuessedType,
     Spelling,
@@ -77,44 +73,12 @@ struct Trait {
   auto operator<=>(const Trait&) const = default;
 };
 
-/// The types of the operands, if the engine computes a sum or a product in a narrower type than the executor; else
-/// empty.
-std::string narrow_operands(const plan::Expr& expr, Dialect dialect) {
-  constexpr int word_digits = 18;
-  if (!quirks(dialect).narrow_arithmetic || !expr.calls(Fn::Add, Fn::Subtract, Fn::Multiply)) return {};
-  std::multiset<std::string> types;
-  bool is_narrow = false;
-  for (const plan::ExprPtr& argument : expr.as<plan::Call>()->arguments) {
-    const auto* cast = argument->as<plan::Cast>();
-    const plan::Expr& operand = cast != nullptr && cast->implicit ? *cast->operand : *argument;
-    if (operand.as<plan::Constant>() != nullptr || !operand.type_known) continue;
-    types.insert(type_sql(dialect, operand.type));
-    const bool is_small =
-        operand.type.kind == TypeKind::Integer && expr.type.kind == TypeKind::Integer && operand.type != expr.type;
-    is_narrow = is_narrow || is_small ||
-                (operand.type.kind == TypeKind::Decimal && operand.type.precision <= word_digits &&
-                 expr.type.precision > word_digits);
-  }
-  return is_narrow ? fmt::format("{}", fmt::join(types, " ")) : "";
-}
-
 std::optional<Trait> trait_of(const Site& site, Dialect dialect) {
   using Kind = Trait::Kind;
   const plan::Expr& expr = *site.expr;
   const std::string text =
       expr.span && !expr.as<plan::ColumnRef>() && expr.span.text().size() < 200 ? to_lower(expr.span.text()) : "";
   if (const auto* next = expr.as<plan::NextValue>()) return Trait{Kind::Sequence, next->sequence};
-  if (std::string types = narrow_operands(expr, dialect); !types.empty())
-    return Trait{Kind::NarrowArithmetic, std::move(types)};
-  // The binder takes two rows apart, into comparisons that each have the text of the whole.
-  const auto* parts = expr.as<plan::Logical>();
-  const auto is_of_rows = [&](const plan::ExprPtr& part) {
-    const auto* pair = part->as<plan::Compare>();
-    return pair != nullptr && pair->left->span && pair->right->span && part->span.text().starts_with('(') &&
-           std::ranges::count(parts->operands, part->span, &plan::Expr::span) > 1;
-  };
-  if (quirks(dialect).rows_equal_on_nulls && parts != nullptr && std::ranges::any_of(parts->operands, is_of_rows))
-    return Trait{Kind::Spelling, "row"};
   const auto* cast = expr.as<plan::Cast>();
   if (cast != nullptr && !cast->implicit && !cast->operand->type_known && !site.flow.reads.empty())
     return Trait{Kind::GuessedType,
@@ -187,12 +151,6 @@ std::optional<Doubt> unshared_trait(const Harness& harness, const Program& befor
       const auto* merge = step.statement->as<plan::Merge>();
       if (merge && merge->schema_evolution)
         note({Trait::Kind::SchemaEvolution}, program == &before, step.statement->span);
-      const auto updates = [](const plan::Clause& clause) {
-        return clause.match == plan::Match::Matched && clause.action == plan::Action::Update;
-      };
-      const auto count = merge ? std::ranges::count_if(merge->clauses, updates) : 0;
-      if (count > 1 && quirks(dialect_of(before)).applies_every_clause && harness.sandbox.environment().older_runtime)
-        note({Trait::Kind::SeveralUpdates, std::to_string(count)}, program == &before, step.statement->span);
       // Oracle's hints IGNORE_ROW_ON_DUPKEY_INDEX and CHANGE_DUPKEY_ERROR_INDEX are comments.
       if (step.statement->span && to_lower(step.statement->span.text()).find("_dupkey_") != std::string::npos)
         note({Trait::Kind::DupkeyHint}, program == &before, step.statement->span);

@@ -10,6 +10,7 @@
 #include "text/error.hpp"
 #include "text/ranges.hpp"
 #include "value/datetime/calendar.hpp"
+#include "verify/compare/quirks.hpp"
 #include "verify/compare/unmodelled.hpp"
 #include "verify/proof/exhaustive.hpp"
 #include "verify/proof/pairing.hpp"
@@ -216,7 +217,8 @@ std::string_view proof_name(Proof proof) {
 }
 
 ProofAttempt prove(const Program& before, const Program& after, const Premises& premises, Effort effort) {
-  if (unshared_syntax(before, after, true)) return {};
+  if (unshared_syntax(before, after, true) || unshared_quirk(before, after, premises.environment.older_runtime))
+    return {};
   try {
     Prover prover(premises, first_dialect({&before, 1}), effort);
     prover.pair(before, after);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plan/walk.hpp"
+#include "value/datetime/calendar.hpp"
 #include "verify/inputs/samples.hpp"
 #include "verify/search/row_edits.hpp"
 
@@ -70,7 +71,8 @@ void Arrivals::add_in_order(const Case& values, std::vector<Arrival>& all) const
   times.erase(
       std::unique(times.begin(), times.end(), [](const Value& a, const Value& b) { return compare(a, b) == 0; }),
       times.end());
-  for (size_t cut = times.size(); cut-- > 1 && times.size() - cut <= most_cuts;) {
+  for (size_t later = 1; later < times.size() && later <= most_cuts; ++later) {
+    const size_t cut = times.size() - later;
     Arrival& arrival = all.emplace_back(Arrival{values, values});
     if (is_datetime(times[cut].kind())) arrival.resumes = times[cut].as_micros();
     for (const SlotId id : order_) {
@@ -143,7 +145,10 @@ Case Arrivals::with_copies(Case values, size_t turn) const {
     if (values[slot.input].empty()) continue;
     std::vector<Value> copy = copy_of(values[slot.input][0]);
     const Value time = harness_.domains.meaning(id, copy[slot.column]);
-    const std::optional<Value> other = days == 0 ? step_from(time, true) : shifted(time, -days);
+    std::optional<Value> other = days == 0 ? step_from(time, true) : shifted(time, -days);
+    // Every other pair of rounds, the later copy stays within its day.
+    if (days == 0 && time.kind() == TypeKind::Timestamp && turn / (2 * std::size(days_back)) % 2 == 0)
+      other = Value::timestamp(time.as_micros() + micros_per_second);
     if (!other) continue;
     copy[slot.column] = harness_.domains.fit(id, *other).value_or(copy[slot.column]);
     // Every other round, the copy has a key of its own.
