@@ -6,6 +6,7 @@
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/source_key.hpp"

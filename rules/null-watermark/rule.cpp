@@ -33,6 +33,13 @@ Span in_file(const lint::Context& context, Span call) {
   return written.text() == call.text() ? written : Span();
 }
 
+/// One replay serves all the watermarks of a load.
+struct FromEmpty {
+  explicit FromEmpty(const lint::Context& context)
+      : replayed(lint::replay(context, {.drift = verify::Drift::MissingRows, .starts_empty = true, .budget = 60})) {}
+  lint::Replayed replayed;
+};
+
 void report(const lint::Context& context, const analysis::Slice& slice, lint::Findings& findings) {
   lint::Finding finding{
       .severity = lint::Severity::Info,
@@ -41,9 +48,8 @@ void report(const lint::Context& context, const analysis::Slice& slice, lint::Fi
       .label = "NULL for an empty table, and no row passes a comparison with NULL",
       .help = "put it in COALESCE, with a value before the first row"};
   if (context.wants_evidence()) {
-    lint::Replayed replayed =
-        lint::replay(context, {.drift = verify::Drift::MissingRows, .starts_empty = true, .budget = 60});
-    lint::show_drift(std::move(replayed), "After a first build of no rows, each run loads none.", finding);
+    lint::show_drift(context.shared<FromEmpty>().replayed, "After a first build of no rows, each run loads none.",
+                     finding);
   } else {
     finding.deferred = lint::Finding::Deferred{};
   }

@@ -83,9 +83,7 @@ class Finder {
     }
     if (overwrites())
       std::ranges::for_each(lint::deduplications_of(context_), [this](const auto& each) { read(each); });
-    std::vector<Suspect> all;
-    for (auto& [call, suspect] : found_) all.push_back(std::move(suspect));
-    return all;
+    return transformed(found_, [](const auto& each) { return each.second; });
   }
 
  private:

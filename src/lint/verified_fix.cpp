@@ -76,7 +76,7 @@ std::vector<std::string> other_files(const Context& context, const plan::Stateme
 }
 
 FixVerdict compare_versions(const Context& context, std::span<const Replacement> replacements,
-                            const verify::CompareOptions& options, RewriteOptions binding) {
+                            const verify::CompareOptions& options, const RewriteOptions& binding) {
   try {
     const Rewrite rewrite(context, replacements, binding);
     const plan::Statement& after = rewrite.after();
