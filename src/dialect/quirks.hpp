@@ -12,8 +12,12 @@ struct Quirks {
   bool rows_equal_on_nulls = false;
   /// Without a check for duplicates, two source rows that take different clauses both update their target row.
   bool applies_every_clause = false;
+  /// Setting a key's column deletes the row and inserts it again, which a foreign key refuses even if nothing changes.
+  bool reinserts_on_key_update = false;
 };
 
-constexpr Quirks quirks(Dialect dialect) { return dialect == Dialect::DuckDb ? Quirks{true, true, true} : Quirks(); }
+constexpr Quirks quirks(Dialect dialect) {
+  return dialect == Dialect::DuckDb ? Quirks{true, true, true, true} : Quirks();
+}
 
 }  // namespace mergelint

@@ -35,7 +35,7 @@ ScriptRun run_script(engine::Session& session, const script::Script& script) {
     if (!executed.columns.empty() && !only_raises)
       result.answers.push_back({executed.result.rows, executed.statement->keyword});
     if (executed.target) result.written[executed.target->id] = {executed.target, executed.statement->keyword};
-    result.has_rows = result.has_rows || (executed.target && session.database().rows(executed.target->id).size() > 0);
+    result.has_rows = result.has_rows || (executed.target && !session.database().rows(executed.target->id).empty());
     return !result.error && result.is_certain;
   });
   return result;

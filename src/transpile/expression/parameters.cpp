@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "transpile/writer.hpp"

@@ -192,7 +192,7 @@ Difference find_difference(const Harness& harness, const Program& before, const 
   drop_repeats(found.focus.entries);
   found.unseen = unshared_syntax(before, after, found.none);
   if (!found.unseen) found.unseen = unshared_trait(harness, before, after, first);
-  if (!found.unseen) found.unseen = unshared_quirk(before, after, harness.sandbox.environment().older_runtime);
+  if (!found.unseen) found.unseen = unshared_quirk(before, after);
 
   found.fresh_columns.resize(harness.space.inputs().size());
   const FreshValues others = fresh_values(harness, after, second);

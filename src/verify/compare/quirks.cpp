@@ -14,6 +14,11 @@
 namespace mergelint::verify {
 namespace {
 
+const plan::Expr& as_written(const plan::Expr& operand) {
+  const auto* cast = operand.as<plan::Cast>();
+  return cast != nullptr && cast->implicit ? *cast->operand : operand;
+}
+
 /// The types of the operands, if the engine computes a sum or a product in a narrower type than the executor; else
 /// empty.
 std::string narrow_operands(const plan::Expr& expr, Dialect dialect) {
@@ -22,10 +27,10 @@ std::string narrow_operands(const plan::Expr& expr, Dialect dialect) {
   std::multiset<std::string> types;
   bool is_narrow = false;
   for (const plan::ExprPtr& argument : expr.as<plan::Call>()->arguments) {
-    const auto* cast = argument->as<plan::Cast>();
-    const plan::Expr& operand = cast != nullptr && cast->implicit ? *cast->operand : *argument;
+    const plan::Expr& operand = as_written(*argument);
     if (operand.as<plan::Constant>() != nullptr || !operand.type_known) continue;
-    types.insert(type_sql(dialect, operand.type));
+    // A literal beside a narrow value takes its type there, so only a cast that is written surely widens.
+    types.insert(type_sql(dialect, operand.type) + (operand.as<plan::Cast>() != nullptr ? " by a cast" : ""));
     const bool is_small =
         operand.type.kind == TypeKind::Integer && expr.type.kind == TypeKind::Integer && operand.type != expr.type;
     is_narrow = is_narrow || is_small ||
@@ -33,6 +38,23 @@ std::string narrow_operands(const plan::Expr& expr, Dialect dialect) {
                  expr.type.precision > word_digits);
   }
   return is_narrow ? fmt::format("{}", fmt::join(types, " ")) : "";
+}
+
+/// Whether two decimals are compared in a type that cannot hold both, so that the comparison itself can fail.
+bool compares_too_many_digits(const plan::Expr& expr) {
+  constexpr int most_digits = 38;
+  const auto* test = expr.as<plan::Compare>();
+  if (test == nullptr) return false;
+  int whole = 0;
+  int places = 0;
+  for (const plan::ExprPtr& side : {test->left, test->right}) {
+    const plan::Expr& operand = as_written(*side);
+    if (!operand.type_known || operand.as<plan::Constant>() != nullptr || !is_exact(operand.type.kind)) return false;
+    const int scale = std::max<int>(operand.type.scale, 0);
+    whole = std::max(whole, operand.type.precision - scale);
+    places = std::max(places, scale);
+  }
+  return whole + places > most_digits;
 }
 
 /// The binder takes two rows apart, into comparisons that each have the text of the whole.
@@ -44,8 +66,22 @@ bool compares_rows(const plan::Expr& expr) {
          });
 }
 
+void add_updated_keys(const plan::Merge& merge, std::map<std::string, Span>& met) {
+  const catalog::Table& table = *merge.target.table;
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.action != plan::Action::Update) continue;
+    for (const plan::Assignment& set : clause.assignments) {
+      const auto holds = [&](const auto& key) {
+        return std::ranges::count(key.columns, table.columns[set.column].key) > 0;
+      };
+      if (std::ranges::any_of(table.keys, holds))
+        met["key of " + table.id] = set.value->span ? set.value->span : clause.span;
+    }
+  }
+}
+
 /// A place for each way in which the program meets a quirk.
-std::map<std::string, Span> quirks_met(const Program& program, bool older_runtime) {
+std::map<std::string, Span> quirks_met(const Program& program) {
   std::map<std::string, Span> met;
   for (const Program::Step& step : program.steps) {
     if (!step.statement) continue;
@@ -53,9 +89,12 @@ std::map<std::string, Span> quirks_met(const Program& program, bool older_runtim
     plan::walk(*step.statement, {.expr = [&](const plan::Expr& expr) {
       if (const std::string types = narrow_operands(expr, dialect); !types.empty()) met[types] = expr.span;
       if (quirks(dialect).rows_equal_on_nulls && compares_rows(expr)) met["rows"] = expr.span;
+      if (quirks(dialect).narrow_arithmetic && compares_too_many_digits(expr)) met["digits"] = expr.span;
     }});
     const auto* merge = step.statement->as<plan::Merge>();
-    if (merge == nullptr || !quirks(dialect).applies_every_clause || !older_runtime) continue;
+    if (merge == nullptr) continue;
+    if (quirks(dialect).reinserts_on_key_update) add_updated_keys(*merge, met);
+    if (!quirks(dialect).applies_every_clause) continue;
     const auto updates = std::ranges::count_if(merge->clauses, [](const plan::Clause& clause) {
       return clause.match == plan::Match::Matched && clause.action == plan::Action::Update;
     });
@@ -66,10 +105,10 @@ std::map<std::string, Span> quirks_met(const Program& program, bool older_runtim
 
 }  // namespace
 
-std::optional<Doubt> unshared_quirk(const Program& before, const Program& after, bool older_runtime) {
+std::optional<Doubt> unshared_quirk(const Program& before, const Program& after) {
   // A translation names its own differences.
   if (first_dialect({&before, 1}) != first_dialect({&after, 1})) return std::nullopt;
-  const std::map<std::string, Span> sides[] = {quirks_met(before, older_runtime), quirks_met(after, older_runtime)};
+  const std::map<std::string, Span> sides[] = {quirks_met(before), quirks_met(after)};
   for (const size_t side : {0, 1}) {
     for (const auto& [quirk, span] : sides[side]) {
       if (!sides[1 - side].contains(quirk))

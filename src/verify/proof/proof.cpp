@@ -217,8 +217,7 @@ std::string_view proof_name(Proof proof) {
 }
 
 ProofAttempt prove(const Program& before, const Program& after, const Premises& premises, Effort effort) {
-  if (unshared_syntax(before, after, true) || unshared_quirk(before, after, premises.environment.older_runtime))
-    return {};
+  if (unshared_syntax(before, after, true) || unshared_quirk(before, after)) return {};
   try {
     Prover prover(premises, first_dialect({&before, 1}), effort);
     prover.pair(before, after);
