@@ -76,7 +76,7 @@ class Projection {
  private:
   /// The source, with each event's rank among its revisions if one is chosen. Ties are left to the choice of each row.
   ast::RelationPtr events() const {
-    const ast::RelationPtr source = table_of(load_.source, "raw_row");
+    ast::RelationPtr source = table_of(load_.source, "raw_row");
     if (load_.event_key.empty()) return source;
     ast::WindowSpec window;
     for (const Field& field : load_.event_key) window.partition_by.push_back(value_of(field));

@@ -35,5 +35,13 @@ TEST_CASE_METHOD(Shell, "a difference that rests on a quirk or on one value is n
   }
 }
 
+TEST_CASE_METHOD(Shell, "the last microsecond of a day is not the end of it") {
+  write("tables.sql", "CREATE TABLE t (k INT); CREATE TABLE s (k INT, seen TIMESTAMP_NTZ);");
+  const std::string load = "MERGE INTO t USING s ON t.k = s.k WHEN MATCHED AND s.seen ";
+  write("a.sql", load + "<= TIMESTAMP '2024-03-31 23:59:59.999999' THEN DELETE");
+  write("b.sql", load + "< TIMESTAMP '2024-04-01 00:00:00' THEN DELETE");
+  CHECK(run("mergelint verify a.sql b.sql --schema tables.sql --cases 500").out.starts_with("unknown"));
+}
+
 }  // namespace
 }  // namespace mergelint::test

@@ -9,6 +9,7 @@
 
 #include "dialect/quirks.hpp"
 #include "plan/walk.hpp"
+#include "value/datetime/calendar.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::verify {
@@ -57,6 +58,13 @@ bool compares_too_many_digits(const plan::Expr& expr) {
   return whole + places > most_digits;
 }
 
+/// Whether a bound is the last microsecond of a second. The executor has no later time in it, but an engine may.
+bool is_last_microsecond(const plan::Expr& expr) {
+  const auto* constant = expr.as<plan::Constant>();
+  return constant != nullptr && constant->value.kind() == TypeKind::Timestamp &&
+         (constant->value.as_micros() + 1) % micros_per_second == 0;
+}
+
 /// The binder takes two rows apart, into comparisons that each have the text of the whole.
 bool compares_rows(const plan::Expr& expr) {
   const auto* parts = expr.as<plan::Logical>();
@@ -89,6 +97,10 @@ std::map<std::string, Span> quirks_met(const Program& program) {
     plan::walk(*step.statement, {.expr = [&](const plan::Expr& expr) {
       if (const std::string types = narrow_operands(expr, dialect); !types.empty()) met[types] = expr.span;
       if (quirks(dialect).rows_equal_on_nulls && compares_rows(expr)) met["rows"] = expr.span;
+      if (const auto* test = expr.as<plan::Compare>();
+          test != nullptr &&
+          (plan::any_expr(*test->left, is_last_microsecond) || plan::any_expr(*test->right, is_last_microsecond)))
+        met["microseconds"] = expr.span;
       if (quirks(dialect).narrow_arithmetic && compares_too_many_digits(expr)) met["digits"] = expr.span;
     }});
     const auto* merge = step.statement->as<plan::Merge>();
