@@ -8,6 +8,10 @@
 #include "text/edit.hpp"
 #include "text/encoding.hpp"
 
+namespace mergelint::lint {
+struct Witness;
+}
+
 namespace mergelint::driver {
 struct PlacedFinding;
 }

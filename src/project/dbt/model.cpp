@@ -136,7 +136,7 @@ class Model {
     }
   }
 
-  void add_statements(Query query, const std::vector<Rendering>& other_arms, bool is_resolved) {
+  void add_statements(const Query& query, const std::vector<Rendering>& other_arms, bool is_resolved) {
     if (context_.is_disabled()) return;
     if (const std::string reason = why_unknown(is_resolved); !reason.empty())
       return derivation_.add_unread_load(LoadForm::Merge, reason);

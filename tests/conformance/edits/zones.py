@@ -44,6 +44,9 @@ FAMILIES = [
     ("note", ["EXTRACT(hour FROM lit)", f"EXTRACT(hour FROM lit {UTC})", "EXTRACT(hour FROM lit::timestamp)"]),
     ("note", ["EXTRACT(epoch FROM lit)", f"EXTRACT(epoch FROM lit {UTC})", "EXTRACT(epoch FROM lit::timestamp)"]),
     ("note", ["to_char(lit, 'YYYY-MM-DD')", f"to_char(lit {UTC}, 'YYYY-MM-DD')", "lit::date::text"]),
+    ("note", ["lit > wall", "wall < lit", "NOT lit <= wall", f"wall < lit {UTC}"]),
+    ("note", ["lit >= day", "day <= lit", "lit > day OR lit = day", "day <= lit::date"]),
+    ("lit", ["GREATEST(lit, wall)", "GREATEST(wall, lit)", f"GREATEST(lit, wall {UTC})"]),
     ("note", ["lit::text", "lit::timestamp::text || '+00'"]),
 ]
 
