@@ -193,7 +193,9 @@ void check_examples(const driver::ListedRule& listed, std::string_view heading, 
     const Case each = read_cases(example).at(0);
     const CaseRun run(each, listed.rule, true);
     // An example under Right is the rule's advice, followed by hand.
-    if (!fires || run.is_fixed()) CHECK(run.faults_left() == std::vector<std::string>());
+    if (!fires || run.is_fixed()) {
+      for (const std::string& fault : run.faults_left()) FAIL_CHECK(fault);
+    }
     CHECK(run.findings().empty() != fires);
     run.check_merges();
     run.check_fixes();

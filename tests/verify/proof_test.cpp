@@ -166,8 +166,9 @@ TEST_CASE("No random pair of clause lists is both proved and told apart") {
     const std::string head = "MERGE INTO a t USING b s ON (t.k = s.k)";
     const std::string first = clause();
     const std::string second = clause();
-    const std::string before = head + first + second;
-    const std::string after = head + rng.pick(std::vector{second + first, first, first + clause(), clause() + second});
+    const std::string before = fmt::format("{}{}{}", head, first, second);
+    const std::vector<std::string> others{second + first, first, first + clause(), clause() + second};
+    const std::string after = head + rng.pick(others);
     if (proof_of(before, after, dialect, ddl) == Proof::None) continue;
     ++proved;
     INFO(engine_name(dialect) << ddl << before << "\n" << after);
