@@ -44,7 +44,8 @@ class DbtModels final : public Models {
         if (is_yaml_file(input->path()) && model->failure.empty()) model->failure = dbt::yaml_of(*input).failure;
       }
     }
-    file->set_latest(model);
+    // A properties file is among its own snapshots' inputs, so the two would keep each other alive.
+    if (!is_yaml_file(location)) file->set_latest(model);
     return model;
   }
 
