@@ -13,7 +13,11 @@ int main() {
 
   std::string script;
   for (int c = 0; (c = getchar_unlocked()) != EOF;) script += static_cast<char>(c);
-  Z3_context context = Z3_mk_context(Z3_mk_config());
+  Z3_config config = Z3_mk_config();
+  Z3_context context = Z3_mk_context(config);
+  Z3_del_config(config);
   Z3_set_error_handler(context, nullptr);
-  return std::fputs(Z3_eval_smtlib2_string(context, script.c_str()), stdout) < 0 ? 1 : 0;
+  const bool is_written = std::fputs(Z3_eval_smtlib2_string(context, script.c_str()), stdout) >= 0;
+  Z3_del_context(context);
+  return is_written ? 0 : 1;
 }
