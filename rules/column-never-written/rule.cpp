@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/clauses.hpp"
+#include "analysis/copies.hpp"
 #include "analysis/names.hpp"
 #include "lint/facts.hpp"
 #include "lint/spelling.hpp"
@@ -33,12 +34,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
-  const auto hides_columns = [](const plan::Clause& clause) {
-    return clause.incomplete || clause.shorthand || clause.column_list == plan::Clause::ColumnList::Templated;
-  };
-  if (inserts.empty() || merge.incomplete || table.uncertain || context.found().derived ||
-      std::ranges::any_of(merge.clauses, hides_columns))
-    return;
+  if (inserts.empty() || !analysis::lists_all_writes(merge) || table.uncertain || context.found().derived) return;
   const std::set<plan::ColumnId> used = columns_used(merge);
   const auto is_computed_here = [&](const analysis::Origin& origin) {
     return origin.kind == analysis::Origin::Kind::Computed &&

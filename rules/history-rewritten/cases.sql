@@ -67,3 +67,8 @@ WHEN NOT MATCHED THEN INSERT (bin_id, qty, is_current) VALUES (s.bin_id, s.qty, 
 -- case: ON compares a marker that the closing changes
 MERGE INTO jar t USING jar_change s ON t.jar_id = s.jar_id AND t.phase = s.phase
 WHEN MATCHED THEN UPDATE SET is_current = FALSE, valid_to = CURRENT_DATE, phase = 'gone';
+
+-- case: an UPDATE with a join
+-- mergelint: dialect postgres
+UPDATE keeper_history t SET valid_to = CURRENT_TIMESTAMP -- expect: warning witness no-fix
+FROM signup s WHERE t.id = s.id AND t.phone IS DISTINCT FROM s.phone;

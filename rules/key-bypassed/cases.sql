@@ -75,3 +75,22 @@ WHEN MATCHED THEN DELETE;
 -- case: an update that also takes the rows without a key
 MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id OR t.kiln_id IS NULL  -- expect: error
 WHEN MATCHED THEN UPDATE SET heat = s.heat;
+
+-- case: only a flag of the source, which has a row for each key
+MERGE INTO hive t
+USING (SELECT id, frames, ROW_NUMBER() OVER (PARTITION BY id ORDER BY seen_at DESC) AS place FROM inspection) s
+ON s.place = 1 WHEN MATCHED THEN UPDATE SET frames = s.frames; -- expect: error witness "nothing here compares"
+
+-- case: a method joins the two sides
+-- mergelint: dialect tsql
+UPDATE h SET apiary_id = a.id FROM hive h JOIN (SELECT id, area FROM apiary GROUP BY id, area) a ON h.site.STWithin(a.area) = 1;
+
+-- case: in the join of an UPDATE
+-- mergelint: dialect postgres
+UPDATE hive t SET frames = s.frames FROM inspection s WHERE t.id = t.id; -- expect: error witness
+
+-- case: only a flag, and whole rows from a join
+MERGE INTO hive t
+USING (SELECT i.id, i.action, i.frames, i.queen, i.mites, k.phone FROM inspection i JOIN keeper k ON k.id = i.keeper_id) s
+ON s.action = 1 -- expect: error witness
+WHEN MATCHED THEN UPDATE SET frames = s.frames, queen = s.queen, mites = s.mites, phone = s.phone;

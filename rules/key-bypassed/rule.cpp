@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
+#include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
@@ -37,7 +38,9 @@ bool ties(const ExprPtr& condition, const plan::Merge& merge) {
   const auto* logical = analysis::as_equality(*condition) ? nullptr : condition->as<plan::Logical>();
   if (!logical) {
     const Side side = analysis::side_of(*condition, merge);
-    return side == Side::Both || side == Side::Unknown;
+    // A method, as in `s.site.STWithin(t.area)`, or a user's function may read more than its arguments.
+    const auto may_read_more = [](const plan::Opaque& call) { return !call.deterministic; };
+    return side == Side::Both || side == Side::Unknown || plan::has_node<plan::Opaque>(*condition, may_read_more);
   }
   return logical->op == plan::Logical::Op::And ? std::ranges::any_of(logical->operands, operand_ties)
                                                : std::ranges::all_of(logical->operands, operand_ties);
@@ -108,7 +111,22 @@ std::optional<Bypass> self_comparison(const lint::Context& context, const Expr& 
 bool has_many_rows(const lint::Context& context) {
   const auto* scan = context.merge().source->as<plan::Scan>();
   const bool keyed_table = scan && !scan->table->keys.empty();
-  return keyed_table || lint::source_key(context).verdict == analysis::KeyVerdict::Evidence ||
+  const auto is_per_key = [](const plan::Group& group) { return !group.keys.empty(); };
+  const auto is_partitioned = [](const plan::Window& window) {
+    return std::ranges::any_of(window.calls, [](const plan::WindowCall& call) { return !call.partition_by.empty(); });
+  };
+  const plan::Rel& source = *context.merge().source;
+  // Settings are a few columns of one table.
+  constexpr size_t whole_row = 4;
+  const auto stores_whole_row = [&](const plan::Clause& clause) {
+    return analysis::copies_in(lint::lineage_of(context), clause).size() >= whole_row;
+  };
+  if (plan::has_node<plan::Join>(source) && !lint::on_of(context).source_filters.empty() &&
+      std::ranges::any_of(context.merge().clauses, stores_whole_row))
+    return true;
+  return keyed_table || plan::has_node<plan::Group>(source, is_per_key) ||
+         plan::has_node<plan::Window>(source, is_partitioned) ||
+         lint::source_key(context).verdict == analysis::KeyVerdict::Evidence ||
          (scan && scan->table->defined && !analysis::insert_clauses(context.merge()).empty());
 }
 

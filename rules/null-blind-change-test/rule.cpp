@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/change_tests.hpp"
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
@@ -27,27 +28,10 @@ using plan::Expr;
 using plan::ExprPtr;
 using Kind = analysis::Nullness::Kind;
 
-/// A comparison of a target value with a source value, that lets the UPDATE run where they differ.
-struct ChangeTest {
-  ExprPtr comparison;
-  ExprPtr target;
-  ExprPtr source;
+struct ChangeTest : analysis::ChangeTest {
   /// DDL or the source's shape shows that a side can be NULL.
   bool known = false;
 };
-
-void collect(const ExprPtr& condition, bool negated, const plan::Merge& merge, std::vector<ChangeTest>& tests) {
-  if (const auto* negation = condition->as<plan::Not>()) collect(negation->operand, !negated, merge, tests);
-  if (const auto* logical = condition->as<plan::Logical>()) {
-    for (const ExprPtr& operand : logical->operands) collect(operand, negated, merge, tests);
-  }
-  const auto* compare = condition->as<plan::Compare>();
-  if (!compare || compare->op != (negated ? CompareOp::Equal : CompareOp::NotEqual)) return;
-  const Side left = analysis::side_of(*compare->left, merge);
-  const Side right = analysis::side_of(*compare->right, merge);
-  if (left == Side::Target && right == Side::Source) tests.push_back({condition, compare->left, compare->right});
-  if (left == Side::Source && right == Side::Target) tests.push_back({condition, compare->right, compare->left});
-}
 
 /// Whether the value is NULL whenever one of its columns is.
 bool passes_null_on(const Expr& value) {
@@ -96,7 +80,9 @@ bool is_seen_to(const lint::Context& context, const ChangeTest& test) {
 std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Clause& clause) {
   const plan::Merge& merge = context.merge();
   std::vector<ChangeTest> tests;
-  collect(clause.guard, false, merge, tests);
+  for (const analysis::ChangeTest& test : analysis::change_tests(clause.guard, merge)) {
+    if (!plan::is_null_safe(test.comparison->as<plan::Compare>()->op)) tests.push_back({test});
+  }
   if (tests.empty()) return tests;
   const analysis::Nullability& nullability = lint::nullability_of(context);
   const std::vector<plan::ColumnId> matched = analysis::columns_not_null_if(*merge.on);

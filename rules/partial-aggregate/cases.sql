@@ -139,3 +139,24 @@ USING (
 ) s ON t.slot = s.slot
 WHEN MATCHED THEN UPDATE SET kilos = s.kilos
 WHEN NOT MATCHED THEN INSERT (slot, kilos) VALUES (s.slot, s.kilos);
+
+-- case: the group is a field of an event's document, and the value is text over a float
+MERGE INTO share t
+USING (
+  WITH v AS (SELECT id, event_log:"lot"::STRING AS lot, event_log:"grams"::STRING / POW(10, 18) AS weight, seen_at FROM pick
+    WHERE seen_at >= (SELECT MAX(seen_at) FROM share)), -- expect: warning witness "each lot"
+  lots AS (SELECT lot, SUM(weight) AS total FROM v GROUP BY lot)
+  SELECT v.id, v.seen_at, v.weight, lots.total FROM v JOIN lots ON lots.lot = v.lot) s
+ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET weight = s.weight, total = s.total, seen_at = s.seen_at
+WHEN NOT MATCHED THEN INSERT (id, weight, total, seen_at) VALUES (s.id, s.weight, s.total, s.seen_at);
+
+-- case: a key that is an expression
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key="concat(tree_id, '-', variety)") }}
+select tree_id, variety, sum(kilos) as kilos, max(picked_at) as last_at from pick
+{% if is_incremental() %}
+where picked_at > (select max(last_at) from {{ this }}) -- expect: warning witness "kilos of picked"
+{% endif %} group by 1, 2

@@ -11,6 +11,7 @@
 #include "analysis/source_shape.hpp"
 #include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
+#include "lint/key_finding.hpp"
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -209,8 +210,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const bool is_plain = suspect.cut.bucket != Grain::Instant && !suspect.cut.slice->has_alternatives &&
                           suspect.kind == Suspect::Kind::Aggregate && !lint::slices_of(context).looks_up_target();
     if (!replayed.witness && (replayed.is_refuted() || !is_plain)) continue;
-    lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.",
-                     findings.emplace_back(describe(context, suspect)));
+    lint::Finding& finding = findings.emplace_back(describe(context, suspect));
+    lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.", finding);
+    if (suspect.call->function && suspect.call->function->is(Agg::Min) && lint::slices_of(context).looks_up_target())
+      lint::excuse("the load looks at what is stored, as one does that keeps the first that it saw", finding);
     return;
   }
 }

@@ -106,6 +106,14 @@ const Expr& without_casts(const Expr& expr) {
   return *inner;
 }
 
+std::optional<std::string> path_read(const plan::Expr& value) {
+  const plan::Expr& read = without_casts(value);
+  if (!read.calls(Fn::Path, Fn::GetPath, Fn::Arrow, Fn::ArrowText, Fn::JsonExtract, Fn::JsonText, Fn::JsonValue))
+    return std::nullopt;
+  const auto* path = without_casts(*read.as<plan::Call>()->arguments.back()).as<plan::Constant>();
+  return path ? std::optional(to_text(path->value)) : std::nullopt;
+}
+
 bool varies_by_itself(const Expr& expr) {
   if (const auto* opaque = expr.as<plan::Opaque>()) return !opaque->deterministic;
   return is_placeholder(expr) || plan::is_draw(expr);

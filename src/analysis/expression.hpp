@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "plan/constants.hpp"
@@ -30,6 +31,9 @@ plan::ExprPtr reference_to(const plan::Statement& statement, plan::ColumnId id);
 
 /// The operand beneath any casts.
 const plan::Expr& without_casts(const plan::Expr& expr);
+
+/// The path at which the value, casts aside, is read out of a document; nullopt if it is anything else.
+std::optional<std::string> path_read(const plan::Expr& value);
 
 /// Whether this node itself may give two results for the same operands, as RANDOM() or a placeholder may.
 bool varies_by_itself(const plan::Expr& expr);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "syntax/outline/outline.hpp"
 #include "text/ascii.hpp"
 #include "text/one_line.hpp"
 #include "text/ranges.hpp"
@@ -20,6 +21,7 @@ std::string name_of(const plan::Statement& statement, const plan::Expr& expr) {
   if (const auto* cast = expr.as<plan::Cast>(); cast && cast->implicit) return name_of(statement, *cast->operand);
   if (const auto* reference = expr.as<plan::ColumnRef>()) {
     const plan::Column& column = statement.columns[reference->id];
+    if (column.key.starts_with(syntax::DbtModel::computed_key)) return "unique_key";
     if (!column.name.empty()) return column.name;
   }
   if (!expr.span) return "a value";

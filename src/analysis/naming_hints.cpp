@@ -1,10 +1,14 @@
 #include "analysis/naming_hints.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "text/ascii.hpp"
 
@@ -23,6 +27,18 @@ std::string words_of(std::string_view name) {
     if (is_letter(c)) words += to_lower(c);
   }
   return words.back() == '_' ? words : words + '_';
+}
+
+/// Unlike words_of, it keeps numbers: "token0Symbol" is "token", "0" and "symbol".
+std::vector<std::string> word_list(std::string_view name) {
+  std::vector<std::string> words;
+  char last = '_';
+  for (const char c : name) {
+    const bool goes_on = is_digit(c) ? is_digit(last) : is_letter(last) && (c == to_lower(c) || last != to_lower(last));
+    if (is_letter(c) || is_digit(c)) (goes_on ? words.back() : words.emplace_back()) += to_lower(c);
+    last = c;
+  }
+  return words;
 }
 
 constexpr uint32_t letters_of(std::string_view text) {
@@ -172,6 +188,29 @@ bool describes(std::string_view name, std::string_view key_name) {
          !holds(name, {"_id_", "_key_", "_no_", "_num", "_index_", "_idx_", "_position_"});
 }
 
+bool same_words(std::string_view a, std::string_view b) { return stem(a, {""}) == stem(b, {""}); }
+
+std::optional<Sibling> sibling_of(std::string_view name, std::string_view own, std::string_view other) {
+  const std::vector<std::string> from = word_list(own);
+  const std::vector<std::string> to = word_list(other);
+  const auto [odd, replacement] = std::ranges::mismatch(from, to);
+  if (odd == from.end() || to.empty()) return std::nullopt;
+  const bool drops_word = std::equal(odd + 1, from.end(), replacement, to.end());
+  if (!drops_word &&
+      (from.size() < 2 || replacement == to.end() || !std::equal(odd + 1, from.end(), replacement + 1, to.end())))
+    return std::nullopt;
+  std::vector<std::string> words = word_list(name);
+  const auto place = std::ranges::find(words, *odd);
+  if (place == words.end()) return std::nullopt;
+  if (drops_word) {
+    words.erase(place);
+  } else {
+    *place = *replacement;
+  }
+  if (words.empty()) return std::nullopt;
+  return Sibling{fmt::format("{}", fmt::join(words, "_")), drops_word};
+}
+
 Hint names_live_flag(std::string_view name) {
   if (holds(name, {"current", "_curr_", "_cur_", "_crnt_", "latest", "_live_", "islive", "_newest_"}))
     return Hint::Strong;
@@ -205,6 +244,17 @@ bool names_audit_column(std::string_view name) {
   return holds(name, {"updat", "_upd_", "modif", "_chang", "load", "_etl_", "batch", "audit", "_job_", "_run_", "_by_",
                       "reason", "_sync", "process", "_dw_", "_dwh_"});
 }
+
+bool names_first_write(std::string_view name) {
+  return !names_last_write(name) &&
+         holds(name, {"creat", "_crt_", "_first_", "firstseen", "insert", "_ins_", "_added_"});
+}
+
+bool names_last_write(std::string_view name) {
+  return holds(name, {"updat", "_upd_", "_updt_", "modif", "_mod_", "changed", "edited", "_last_", "lastseen"});
+}
+
+bool names_deletion(std::string_view name) { return holds(name, {"delet", "_del_", "remov", "archiv", "retired"}); }
 
 bool names_digest(std::string_view name) {
   const std::string lower = to_lower(name);

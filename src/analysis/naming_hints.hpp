@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "catalog/table.hpp"
@@ -52,6 +54,17 @@ bool names_coarser_time(std::string_view name, std::string_view finer);
 /// Whether `name` looks like an attribute of the key: `store_name` of `store_id`, `is_weekday` of `sale_date`.
 bool describes(std::string_view name, std::string_view key_name);
 
+/// Whether two names differ only in case and separators.
+bool same_words(std::string_view a, std::string_view b);
+struct Sibling {
+  /// In lower case, joined by underscores.
+  std::string words;
+  bool drops_word = false;
+};
+/// What is to `other` as `name` is to `own`, where those two differ in one word: of `gross_usd` and `net_usd`,
+/// `gross_cents` gives `net_cents`.
+std::optional<Sibling> sibling_of(std::string_view name, std::string_view own, std::string_view other);
+
 // The part that a column plays in a table that keeps history or state.
 
 /// How sure a name is: `valid_to` can only be the end of a version, but `end_date` may be the end of a contract.
@@ -67,6 +80,12 @@ bool names_version_start(std::string_view name);
 bool names_state(std::string_view name);
 /// `updated_by`, `load_id`.
 bool names_audit_column(std::string_view name);
+/// When or by whom a row was first stored: `created_at`, `first_seen`, `inserted_by`.
+bool names_first_write(std::string_view name);
+/// When or by whom it was last changed: `updated_at`, `last_seen`, `modified_by`.
+bool names_last_write(std::string_view name);
+/// `is_deleted`, `removed_at`.
+bool names_deletion(std::string_view name);
 /// `row_hash`, `checksum`.
 bool names_digest(std::string_view name);
 /// `merge_key`: made to be joined on, and not to be stored.

@@ -96,6 +96,13 @@ size_t occurrences(std::string_view text, std::string_view part) {
 
 const std::string& name_at(const Origin& column) { return column.table->columns[column.position].name; }
 
+/// As path_read, through copies.
+std::optional<std::string> field_read(const Lineage& lineage, const plan::Expr& value) {
+  const std::vector<Origin> origins = lineage.origins(value);
+  if (origins.size() != 1 || !origins[0].value) return std::nullopt;
+  return path_read(*origins[0].value);
+}
+
 }  // namespace
 
 const std::string& Slice::column_name() const { return name_at(time.columns.front()); }
@@ -223,9 +230,11 @@ std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, st
       bucket = finer(bucket.value_or(*own_time.grain), *own_time.grain);
       continue;
     }
+    // A field of `decoded_log` is no more an event's identifier than any other value.
+    const std::optional<std::string> field = field_read(lineage, *key);
     const auto fixes_time = [&](const Origin& column) {
       const auto is_sliced = [&](const Origin& own) { return own.table->id == column.table->id; };
-      return (names_event(name_at(column)) && !names_time(name_at(column))) ||
+      return (names_event(name_at(column)) && !names_time(name_at(column)) && (!field || names_event(*field))) ||
              (!is_change_time && names_key_of(name_at(column), column.table->name) &&
               std::ranges::any_of(time.columns, is_sliced));
     };

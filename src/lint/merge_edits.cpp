@@ -2,7 +2,13 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "lint/new_sql.hpp"
+#include "syntax/print/print.hpp"
 #include "syntax/print/style.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -79,6 +85,32 @@ std::vector<Replacement> add_source_column(const Context& context, const ast::Ex
   const auto* select = derived != nullptr ? std::get_if<ast::Select>(&derived->query->body) : nullptr;
   if (select == nullptr || select->group_by || context.merge().renames_source_columns) return {};
   return syntax::add_select_item(*select, column, context.dialect());
+}
+
+std::vector<Replacement> add_assignment(const Context& context, size_t clause, size_t column,
+                                        const ast::ExprPtr& value) {
+  const ast::MergeClause* written = context.merge().clauses[clause].syntax;
+  if (!written || !value || context.found().derived || !copies_file_text(context, *value)) return {};
+  const Dialect dialect = context.dialect();
+  const std::string sql = syntax::print(*value, dialect, syntax::Lines::One);
+  const uint32_t limit = context.found().span.end;
+  // The new column takes the qualifier of the one before it.
+  const auto named_like = [&](const ast::QualifiedName& model) {
+    return std::string(Span{model.span.fragment, model.span.begin, model.last().span.begin}.text()) +
+           spell_target_column(context, column);
+  };
+  if (!written->assignments.empty()) {
+    return syntax::add_list_item(transformed(written->assignments, &ast::Assignment::span),
+                                 named_like(written->assignments.back().columns.back()) + " = " + sql, limit, dialect);
+  }
+  if (written->insert_columns.empty() || written->insert_values.empty()) return {};
+  std::vector<Replacement> edits =
+      syntax::add_list_item(transformed(written->insert_columns, &ast::QualifiedName::span),
+                            named_like(written->insert_columns.back()), limit, dialect);
+  const std::vector<Span> values =
+      transformed(written->insert_values, [](const ast::ExprPtr& each) { return each->span; });
+  std::ranges::copy(syntax::add_list_item(values, sql, limit, dialect), std::back_inserter(edits));
+  return edits;
 }
 
 }  // namespace mergelint::lint

@@ -22,4 +22,8 @@ std::vector<Replacement> bracket_ors_in_on(const Context& context);
 /// Adds a column to the select list of a source that is one SELECT without GROUP BY.
 std::vector<Replacement> add_source_column(const Context& context, const ast::Expr& column);
 
+/// Makes an UPDATE, or an INSERT with a list of columns, write one more of the target's columns.
+std::vector<Replacement> add_assignment(const Context& context, size_t clause, size_t column,
+                                        const ast::ExprPtr& value);
+
 }  // namespace mergelint::lint

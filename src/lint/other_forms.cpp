@@ -19,14 +19,21 @@ struct FormTerms {
 };
 
 constexpr std::string_view rules_for_all = "invalid-merge unparsed-merge unreadable-definition";
+/// They look at values alone, whatever statement stores them.
+constexpr std::string_view rules_on_values = "fraction-lost null-in-required-column same-value-twice void-comparison";
 
 FormTerms terms_of(LoadForm form) {
   if (form == LoadForm::OnConflict) {
     return {"INSERT", "ON CONFLICT",
-            "arbitrary-winner coarse-watermark dedupe-drops-keys lost-guarantee multi-match null-blind-change-test "
-            "null-watermark nullable-key oldest-wins partial-aggregate stale-overwrite unproven-source-key"};
+            "arbitrary-winner change-needs-all-columns coarse-watermark creation-time-overwritten dedupe-drops-keys "
+            "lost-guarantee multi-match null-blind-change-test "
+            "null-watermark nullable-key oldest-wins partial-aggregate stale-overwrite unproven-source-key "
+            "update-misses-column wrong-source-column"};
   }
-  if (form == LoadForm::UpdateFrom) return {"UPDATE", "the join", "arbitrary-winner lossy-key multi-match oldest-wins"};
+  if (form == LoadForm::UpdateFrom)
+    return {"UPDATE", "the join",
+            "arbitrary-winner creation-time-overwritten history-rewritten key-bypassed lossy-key multi-match "
+            "oldest-wins stream-update-pair wrong-source-column"};
   return {"INSERT", "the DELETE",
           "duplicate-insert lossy-key nullable-key overwrite-window-mismatch partial-replace swapped-columns"};
 }
@@ -45,7 +52,7 @@ void replace_word(std::string& text, std::string_view word, std::string_view oth
 }  // namespace
 
 bool applies_to(std::string_view rule, LoadForm form) {
-  return is_listed(rules_for_all, rule) || is_listed(terms_of(form).rules, rule);
+  return is_listed(rules_for_all, rule) || is_listed(rules_on_values, rule) || is_listed(terms_of(form).rules, rule);
 }
 
 std::string_view load_noun(LoadForm form) { return terms_of(form).noun; }

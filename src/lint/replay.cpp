@@ -24,12 +24,20 @@ struct SlicesOf {
   analysis::Slices slices;
 };
 
+/// A model's query in its derived load. A key that is an expression puts a SELECT around it, which adds that column.
+Span model_query(const plan::Merge& merge) {
+  const auto* source = std::get_if<ast::Derived>(&merge.syntax->source.node);
+  const auto* select = source ? std::get_if<ast::Select>(&source->query->body) : nullptr;
+  const std::optional<ast::Name> added = select && !select->items.empty() ? select->items.back().alias : std::nullopt;
+  return added && added->key.starts_with(syntax::DbtModel::computed_key) ? select->from->span : merge.source_span;
+}
+
 /// Turns the load into its full build.
 std::vector<Replacement> as_full_build(const Context& context) {
   const plan::Merge& merge = context.merge();
   std::vector<Replacement> changes;
   if (const Span query = context.found().full_build) {
-    changes.push_back({merge.source_span, fmt::format("({}\n)", query.text())});
+    changes.push_back({model_query(merge), fmt::format("({}\n)", query.text())});
     for (const size_t insert : analysis::insert_clauses(merge)) {
       if (const plan::ExprPtr& guard = merge.clauses[insert].guard) changes.push_back({guard->span, "1 = 1"});
     }

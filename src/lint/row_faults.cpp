@@ -4,12 +4,16 @@
 
 #include <algorithm>
 
+#include "analysis/expression.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 
 namespace mergelint::lint {
 namespace {
+
+/// Cases to try where almost any rows show the fault.
+constexpr size_t short_search = 600;
 
 bool matches_afterwards(verify::Trial& trial, engine::Row source_row) {
   const engine::Rows& after = trial.first().after;
@@ -44,6 +48,46 @@ std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause) {
     if (unmatched.clause == clause) rows.push_back(run.trace.source[unmatched.row]);
   }
   return rows;
+}
+
+verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test) {
+  const auto holds = [clause, passes = std::move(test)](verify::Trial& trial) {
+    return !trial.first().result.error && std::ranges::any_of(rows_inserted(trial.first(), clause),
+                                                              [&](engine::Row row) { return passes(trial, row); });
+  };
+  return {.holds = holds, .clauses = {clause}, .about = std::move(about), .budget = short_search};
+}
+
+verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPtr> about, PairTest test) {
+  const auto holds = [clause, passes = std::move(test)](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+      return pair.clause == clause && passes(trial, run.before[pair.target_row], run.trace.source[pair.source_row]);
+    });
+  };
+  verify::Goal goal{.holds = holds, .about = std::move(about), .budget = short_search};
+  if (clause) goal.clauses = {*clause};
+  return goal;
+}
+
+PairTest values_differ(plan::ExprPtr a, plan::ExprPtr b) {
+  return [a = std::move(a), b = std::move(b)](verify::Trial& trial, engine::Row target_row, engine::Row source_row) {
+    const Value first = trial.value(*a, target_row, source_row);
+    const Value second = trial.value(*b, target_row, source_row);
+    if (first.is_null() || second.is_null()) return false;
+    return family_of(first.kind()) == family_of(second.kind()) ? compare(first, second) != 0
+                                                               : to_text(first) != to_text(second);
+  };
+}
+
+plan::ExprPtr target_value(const Context& context, size_t column) {
+  return analysis::reference_to(context.statement(), context.merge().target.scan->columns[column]);
+}
+
+verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
+  verify::Search search = find_witness(context, goal);
+  if (search.found()) finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
+  return search;
 }
 
 verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vector<plan::ExprPtr> about,

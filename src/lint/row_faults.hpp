@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,19 @@ inline bool is_refuted(const verify::Search& search) { return search.status == v
 std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause);
 
 using RowTest = std::function<bool(verify::Trial&, engine::Row source_row)>;
+
+using PairTest = std::function<bool(verify::Trial&, engine::Row target_row, engine::Row source_row)>;
+
+/// The clause inserts a source row that passes the test.
+verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test);
+/// A matched pair that passes the test is taken by the clause, or for nullopt by none, and the run ends well.
+verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPtr> about, PairTest test);
+/// A test that both values are there, and differ.
+PairTest values_differ(plan::ExprPtr a, plan::ExprPtr b);
+/// A column of the target, for a goal.
+plan::ExprPtr target_value(const Context& context, size_t column);
+/// Searches for the goal. If there are such rows, the finding shows them and how the target ends.
+verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
 
 /// A source row that passes the test is inserted by the clause, and again by a second run. Where a stream leaves
 /// nothing for a second run, it is enough that the inserted row does not match its own source row.

@@ -55,7 +55,8 @@ build::Exprs MergeTree::replaced_key(ast::Merge& merge) {
       std::string column = part;
       ast::ExprPtr stored = target_column(part);
       if (!is_column_name(part)) {
-        column = items.size() == 1 ? "dbt_unique_key" : fmt::format("dbt_unique_key_{}", items.size());
+        column = syntax::DbtModel::computed_key;
+        if (items.size() > 1) column += fmt::format("_{}", items.size());
         stored = build::bracketed(build::verbatim(part));
         items.push_back({standing_for(origin_of(key), build::verbatim(part)), build::verbatim_name(column)});
       }

@@ -107,6 +107,9 @@ struct ListSetting {
 
 /// What a dbt model's derived statements do not show.
 struct DbtModel {
+  /// How the columns start that a derived source gains for the keys that are expressions.
+  static constexpr std::string_view computed_key = "dbt_unique_key";
+
   /// The settings that its ON comes from.
   ListSetting unique_key;
   ListSetting incremental_predicates;

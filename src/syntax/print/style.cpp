@@ -11,6 +11,7 @@
 #include "syntax/scan/placeholder.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/fragment.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -144,22 +145,23 @@ std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClau
   return {{last.finish(), in_case_of(merge.keyword, " WHERE ", dialect) + conjunct}};
 }
 
-std::vector<Replacement> add_select_item(const ast::Select& select, const ast::Expr& item, Dialect dialect) {
-  const Span last = select.items.back().span;
-  const std::string text = print(item, dialect, Lines::One);
-  if (select.items.size() > 1) {
-    const Span between{last.fragment, select.items[select.items.size() - 2].span.end, last.begin};
-    const Span comma = scan(between, dialect).front().span;
-    if (const auto indent = indentation(comma)) {
-      const Span line_end = line_end_after(last, select.from ? select.from->span.begin : last.end, dialect);
-      return {{line_end, "\n" + *indent + "," + gap_after(comma) + text}};
-    }
+std::vector<Replacement> add_list_item(std::span<const Span> items, const std::string& text, uint32_t limit,
+                                       Dialect dialect) {
+  const Span last = items.back();
+  const Span line_end = line_end_after(last, limit, dialect);
+  if (items.size() > 1) {
+    const Span comma = scan({last.fragment, items[items.size() - 2].end, last.begin}, dialect).front().span;
+    if (const auto indent = indentation(comma)) return {{line_end, "\n" + *indent + "," + gap_after(comma) + text}};
   }
   const auto indent = indentation(last);
   if (!indent) return {{last.finish(), ", " + text}};
-  const Span line_end = line_end_after(last, select.from ? select.from->span.begin : last.end, dialect);
   if (line_end == last.finish()) return {{line_end, ",\n" + *indent + text}};
   return {{last.finish(), ","}, {line_end, "\n" + *indent + text}};
+}
+
+std::vector<Replacement> add_select_item(const ast::Select& select, const ast::Expr& item, Dialect dialect) {
+  return add_list_item(transformed(select.items, &ast::SelectItem::span), print(item, dialect, Lines::One),
+                       select.from ? select.from->span.begin : select.items.back().span.end, dialect);
 }
 
 std::vector<Replacement> wrap(Span inner, const ast::Expr& whole, Span keyword, Dialect dialect) {

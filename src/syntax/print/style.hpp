@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,9 @@ std::vector<Replacement> add_on_conjunct(const ast::Merge& merge, const ast::Exp
 std::vector<Replacement> add_guard(const ast::Merge& merge, const ast::MergeClause& clause, const ast::Expr& condition,
                                    Dialect dialect);
 
+/// Adds SQL at the end of a list with commas, which is not empty. `limit` is where the text after the list ends.
+std::vector<Replacement> add_list_item(std::span<const Span> items, const std::string& text, uint32_t limit,
+                                       Dialect dialect);
 /// Adds an item at the end of a select list.
 std::vector<Replacement> add_select_item(const ast::Select& select, const ast::Expr& item, Dialect dialect);
 

@@ -75,6 +75,13 @@ Type operator_type(const CallTypes& call) {
     return is_moment(a.kind) ? shifted_type(a, b, call.dialect) : shifted_type(b, a, call.dialect);
   }
   const bool scales = Operation == Multiply || Operation == Divide;
+  // An engine that takes a text or a variant for a number here makes a float of it.
+  const auto is_read_as_number = [](const Type& type) {
+    return type.kind == TypeKind::Text || type.kind == TypeKind::Variant;
+  };
+  if (scales && (a.kind == TypeKind::Float || b.kind == TypeKind::Float) &&
+      (is_read_as_number(a) || is_read_as_number(b)))
+    return a.kind == TypeKind::Float ? a : b;
   const bool gives_interval = (a.kind == TypeKind::Interval && (scales || b.kind == TypeKind::Interval)) ||
                               (Operation == Multiply && b.kind == TypeKind::Interval);
   return {gives_interval ? TypeKind::Interval : TypeKind::Unknown};

@@ -1,0 +1,28 @@
+-- case: both stamps
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET frames = s.frames, updated_at = CURRENT_TIMESTAMP,
+  created_at = CURRENT_TIMESTAMP; -- expect: warning witness no-fix "resets created_at"
+
+-- case: the source reads the clock
+MERGE INTO hive t USING (SELECT id, frames, CURRENT_TIMESTAMP AS now FROM inspection) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET frames = s.frames, modified_on = s.now, inserted_on = s.now; -- expect: warning
+
+-- case: the source knows when the row was made
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET frames = s.frames, created_at = s.created_at, updated_at = CURRENT_TIMESTAMP;
+
+-- case: the only stamp
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET frames = s.frames, created_at = CURRENT_TIMESTAMP;
+
+-- case: the first of a batch
+MERGE INTO hive t USING (SELECT id, COUNT(*) AS visits, MIN(seen_at) AS first_at FROM inspection GROUP BY id) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET visits = t.visits + s.visits, first_seen_at = s.first_at; -- expect: warning witness "each batch"
+
+-- case: the earlier of the two
+MERGE INTO hive t USING (SELECT id, COUNT(*) AS visits, MIN(seen_at) AS first_at FROM inspection GROUP BY id) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET visits = t.visits + s.visits, first_seen_at = LEAST(t.first_seen_at, s.first_at);
+
+-- case: the source is the whole history
+MERGE INTO hive t USING (SELECT id, COUNT(*) AS visits, MIN(seen_at) AS first_at FROM inspection GROUP BY id) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET visits = s.visits, first_seen_at = s.first_at;

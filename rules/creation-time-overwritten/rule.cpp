@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/copies.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/naming_hints.hpp"
+#include "lint/facts.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
+#include "value/aggregate.hpp"
+#include "value/function.hpp"
+
+namespace mergelint::rules::creation_time_overwritten {
+namespace {
+
+bool is_now(const lint::Context& context, const plan::Expr& value) {
+  return std::ranges::all_of(lint::lineage_of(context).origins(value), [](const analysis::Origin& origin) {
+    return origin.kind == analysis::Origin::Kind::Constant && analysis::reads_clock(*origin.value);
+  });
+}
+
+const std::string& name_of(const plan::Merge& merge, const plan::Assignment& set) {
+  return merge.target.table->columns[set.column].name;
+}
+
+void check_clock(const lint::Context& context, size_t index, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const plan::Clause& update = merge.clauses[index];
+  const auto stamp = [&](bool (*names)(std::string_view)) {
+    return std::ranges::find_if(update.assignments, [&](const plan::Assignment& set) {
+      return names(name_of(merge, set)) && is_now(context, *set.value);
+    });
+  };
+  const auto created = stamp(analysis::names_first_write);
+  // With no other stamp, the column is the time of the last load under a poor name.
+  const auto changed = stamp(analysis::names_last_write);
+  if (created == update.assignments.end() || changed == update.assignments.end()) return;
+  const std::string& name = name_of(merge, *created);
+  lint::Finding finding{
+      .message = fmt::format("every update of {} resets {} to the present", lint::target_name(context), name),
+      .span = created->span,
+      .label = "the time at which the row was first stored is lost",
+      .notes = {{"this already records the change", changed->span}},
+      .help = fmt::format("take {} out of the UPDATE", name)};
+  const plan::ExprPtr stored = lint::target_value(context, created->column);
+  lint::show_rows(context,
+                  lint::matched_goal(index, {stored, created->value}, lint::values_differ(stored, created->value)),
+                  fmt::format("{} is overwritten.", name), finding);
+  findings.push_back(std::move(finding));
+}
+
+bool reads_minimum(const lint::Context& context, const plan::Expr& value) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const auto is_minimum = [&](const analysis::Origin& origin) {
+    const plan::AggregateCall* call = origin.kind == analysis::Origin::Kind::Computed && !origin.value
+                                          ? lineage.call_of(origin.rel->columns[origin.position])
+                                          : nullptr;
+    return call && call->function && call->function->is(Agg::Min);
+  };
+  return std::ranges::any_of(plan::columns_read(value),
+                             [&](plan::ColumnId id) { return std::ranges::any_of(lineage.origins(id), is_minimum); });
+}
+
+/// An UPDATE that adds to a stored total takes a batch at a time, so the batch's MIN is not the first of all.
+void check_batch(const lint::Context& context, size_t index, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const plan::Clause& update = merge.clauses[index];
+  const auto total = std::ranges::find_if(update.assignments, [&](const plan::Assignment& set) {
+    return analysis::without_casts(*set.value).calls(Fn::Add) &&
+           analysis::side_of(*set.value, merge) == analysis::Side::Both &&
+           analysis::reads_column(set.value, merge.target.scan->columns[set.column]);
+  });
+  if (total == update.assignments.end()) return;
+  for (const plan::Assignment& set : update.assignments) {
+    if (!analysis::names_first_write(name_of(merge, set)) || !reads_minimum(context, *set.value)) continue;
+    const plan::ExprPtr stored = lint::target_value(context, set.column);
+    const auto moves_later = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
+      const Value before = target[set.column];
+      const Value after = trial.value(*set.value, target, source);
+      return !before.is_null() && !after.is_null() && family_of(before.kind()) == family_of(after.kind()) &&
+             compare(before, after) < 0;
+    };
+    lint::Finding finding{.message = fmt::format("each batch overwrites {} of {} with its own earliest value",
+                                                 name_of(merge, set), lint::target_name(context)),
+                          .span = set.span,
+                          .label = "the first of the earlier batches is lost",
+                          .notes = {{"this adds the batch to what is stored", total->span}},
+                          .help = "keep the earlier of the stored value and the batch's"};
+    if (lint::show_rows(context, lint::matched_goal(index, {stored, set.value}, moves_later),
+                        fmt::format("{} moves forward.", name_of(merge, set)), finding)
+            .found())
+      findings.push_back(std::move(finding));
+  }
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  if (context.found().derived) return;
+  for (const size_t index : analysis::clauses_of(context.merge(), plan::Match::Matched, plan::Action::Update)) {
+    if (context.merge().clauses[index].shorthand) continue;
+    check_clock(context, index, findings);
+    check_batch(context, index, findings);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule rule{
+    .name = "creation-time-overwritten",
+    .summary = "an UPDATE sets the time of a row's creation to the present, or to the start of a later batch",
+    .check = check,
+};
+
+}  // namespace mergelint::rules::creation_time_overwritten

@@ -1,0 +1,26 @@
+-- case: a lookup
+CREATE TABLE hive (id INT, apiary_id INT NOT NULL);
+MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
+ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, apiary_id) VALUES (s.id, s.apiary_id); -- expect: warning witness "apiary_id of hive"
+
+-- case: in an UPDATE
+CREATE TABLE hive (id INT, apiary_id INT NOT NULL);
+MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET apiary_id = s.apiary_id; -- expect: warning witness
+
+-- case: the guard keeps it out
+CREATE TABLE hive (id INT, apiary_id INT NOT NULL);
+MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
+ON t.id = s.id WHEN NOT MATCHED AND s.apiary_id IS NOT NULL THEN INSERT (id, apiary_id) VALUES (s.id, s.apiary_id);
+
+-- case: the column takes NULL
+CREATE TABLE hive (id INT, apiary_id INT);
+MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
+ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id, apiary_id) VALUES (s.id, s.apiary_id);
+
+-- case: after a DELETE
+CREATE TABLE visit (day DATE, apiary_id INT NOT NULL);
+DELETE FROM visit WHERE day = CURRENT_DATE;
+INSERT INTO visit (day, apiary_id)
+SELECT i.day, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary; -- expect: warning witness

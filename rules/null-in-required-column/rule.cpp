@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/clauses.hpp"
+#include "analysis/nullability.hpp"
+#include "lint/facts.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
+
+namespace mergelint::rules::null_in_required_column {
+namespace {
+
+using Kind = analysis::Nullness::Kind;
+
+/// The run stops on a constraint, and the clause had a row for which the value is NULL.
+verify::Goal rejected_goal(size_t clause, const plan::ExprPtr& value) {
+  const auto holds = [clause, value](verify::Trial& trial) {
+    const verify::Run& run = trial.first();
+    if (!run.failed_with(ErrorCode::Constraint)) return false;
+    const auto updates_to_null = [&](const engine::MergeTrace::Pair& pair) {
+      return pair.clause == clause &&
+             trial.value(*value, run.before[pair.target_row], run.trace.source[pair.source_row]).is_null();
+    };
+    return std::ranges::any_of(run.trace.pairs, updates_to_null) ||
+           std::ranges::any_of(lint::rows_inserted(run, clause),
+                               [&](engine::Row row) { return trial.value(*value, {}, row).is_null(); });
+  };
+  return {.holds = holds, .clauses = {clause}, .about = {value}, .budget = 600};
+}
+
+/// The value as written: in the clause, or for an INSERT ... SELECT in the select list.
+Span place_of(const lint::Context& context, const plan::Clause& clause, const plan::Expr& value) {
+  const auto* column = value.as<plan::ColumnRef>();
+  const Span item = column && context.found().is_other_form() ? context.statement().columns[column->id].span : Span();
+  if (item && context.found().span.contains(item) && context.merge().form != LoadForm::UpdateFrom) return item;
+  return value.span ? value.span : clause.head;
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const catalog::Table& table = *merge.target.table;
+  for (size_t i = merge.clauses.size(); i-- > 0;) {
+    for (const plan::Assignment& written : merge.clauses[i].assignments) {
+      if (written.defaulted || analysis::not_null_trust(table, written.column) != catalog::Trust::Enforced) continue;
+      const analysis::Nullness nullness = lint::nullability_of(context).of(*written.value);
+      if (nullness.kind != Kind::OuterJoin) continue;
+      const verify::Search search = lint::find_witness(context, rejected_goal(i, written.value));
+      if (!search.found()) continue;
+      const catalog::Column& column = table.columns[written.column];
+      return findings.push_back(
+          {.message =
+               fmt::format("one row that an outer join does not match stops the load, since {} of {} is NOT NULL",
+                           column.name, lint::target_name(context)),
+           .span = place_of(context, merge.clauses[i], *written.value),
+           .label = "NULL where the join finds nothing",
+           .notes = {{"this join keeps the rows that have no match", nullness.origin}, {"the column", column.origin}},
+           .help = "give such rows a value with COALESCE, or leave them out with an inner join",
+           .witness = lint::make_witness(context, search, lint::stops_here(context, *search.first.result.error))});
+    }
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule rule{
+    .name = "null-in-required-column",
+    .summary = "a value from an outer join is stored in a NOT NULL column",
+    .check = check,
+};
+
+}  // namespace mergelint::rules::null_in_required_column

@@ -1,0 +1,30 @@
+-- case: a hash that is tested and not stored
+-- fixed: SET frames = s.frames, row_hash = s.row_hash
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND t.row_hash <> s.row_hash THEN UPDATE SET frames = s.frames -- expect: warning witness unsafe "row_hash"
+WHEN NOT MATCHED THEN INSERT (id, frames, row_hash) VALUES (s.id, s.frames, s.row_hash);
+
+-- case: a version
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND s.revision > t.revision THEN UPDATE SET frames = s.frames; -- expect: warning witness unsafe
+
+-- case: something else fills the column
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND s.revision > t.revision THEN UPDATE SET frames = s.frames -- expect: info
+WHEN NOT MATCHED THEN INSERT (id, frames) VALUES (s.id, s.frames);
+
+-- case: all but one
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET frames = s.frames, queen = s.queen, mites = s.mites, brood = s.brood -- expect: info "except stores"
+WHEN NOT MATCHED THEN INSERT (id, frames, queen, mites, brood, stores)
+  VALUES (s.id, s.frames, s.queen, s.mites, s.brood, s.stores);
+
+-- case: all but the time of creation
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET frames = s.frames, queen = s.queen, mites = s.mites, brood = s.brood
+WHEN NOT MATCHED THEN INSERT (id, frames, queen, mites, brood, created_at)
+  VALUES (s.id, s.frames, s.queen, s.mites, s.brood, s.created_at);
+
+-- case: it only marks the row
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND t.row_hash <> s.row_hash THEN UPDATE SET needs_visit = TRUE;

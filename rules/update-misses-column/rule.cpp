@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/change_tests.hpp"
+#include "analysis/clauses.hpp"
+#include "analysis/copies.hpp"
+#include "analysis/expression.hpp"
+#include "analysis/history.hpp"
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
+#include "lint/facts.hpp"
+#include "lint/merge_edits.hpp"
+#include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
+#include "plan/walk.hpp"
+#include "text/ranges.hpp"
+
+namespace mergelint::rules::update_misses_column {
+namespace {
+
+/// A column of the target that an UPDATE leaves alone, and the source's value for it.
+struct Omission {
+  size_t column = 0;
+  plan::ExprPtr value;
+  /// The comparison that waits for the column to change; nowhere if only the INSERT tells of it.
+  Span test;
+};
+
+bool may_change(const lint::Context& context, size_t column) {
+  const plan::Merge& merge = context.merge();
+  const catalog::Column& own = merge.target.table->columns[column];
+  return !own.computed && !own.identity && !own.immutable &&
+         !analysis::is_written_by(merge, plan::Match::Matched, column) &&
+         !analysis::reads_column(merge.on, merge.target.scan->columns[column]);
+}
+
+/// What the INSERT copies into the column. Without an INSERT, the source's column of that name if `compared` reads it.
+plan::ExprPtr source_value(const lint::Context& context, size_t column, const plan::Expr& compared) {
+  const plan::Merge& merge = context.merge();
+  for (const plan::ColumnId id : plan::columns_read(compared)) {
+    if (context.statement().columns[id].key == merge.target.table->columns[column].key)
+      return analysis::reference_to(context.statement(), id);
+  }
+  const plan::ExprPtr inserted = analysis::opening_value(merge, column);
+  return inserted && analysis::copied_column(*inserted, merge) && analysis::share_a_column(*inserted, compared)
+             ? inserted
+             : nullptr;
+}
+
+std::vector<Omission> tested_omissions(const lint::Context& context, const plan::Clause& update) {
+  const plan::Merge& merge = context.merge();
+  std::vector<analysis::ChangeTest> tests = analysis::change_tests(update.guard, merge);
+  // A test for a newer version needs the version stored just as much.
+  for (const plan::ExprPtr& condition : plan::conjuncts(update.guard)) {
+    const auto* compare = condition->as<plan::Compare>();
+    if (!compare || plan::is_equality(compare->op) || analysis::tests_difference(compare->op)) continue;
+    for (const auto& [own, other] : {std::pair(compare->left, compare->right), {compare->right, compare->left}}) {
+      if (analysis::target_column_of(*own, merge) && analysis::copied_column(*other, merge))
+        tests.push_back({condition, own, other});
+    }
+  }
+  std::vector<Omission> omissions;
+  for (const analysis::ChangeTest& test : tests) {
+    const std::optional<size_t> column = analysis::only_target_column(*test.target, merge);
+    if (!column || !may_change(context, *column) || std::ranges::count(omissions, *column, &Omission::column) > 0)
+      continue;
+    if (plan::ExprPtr value = source_value(context, *column, *test.source))
+      omissions.push_back({*column, std::move(value), test.comparison->span});
+  }
+  return omissions;
+}
+
+/// The one column that the INSERT copies and a long UPDATE does not, unless its name says that it is set once.
+std::vector<Omission> lone_omission(const lint::Context& context, size_t stored) {
+  constexpr size_t long_list = 4;
+  const plan::Merge& merge = context.merge();
+  const std::vector<size_t> inserts = analysis::insert_clauses(merge);
+  if (stored < long_list || inserts.size() != 1) return {};
+  std::vector<Omission> omissions;
+  for (const plan::Assignment* written : analysis::copies_in(lint::lineage_of(context), merge.clauses[inserts[0]])) {
+    const std::string& name = merge.target.table->columns[written->column].name;
+    const auto is_key = [&](const analysis::KeyPair& pair) {
+      return analysis::share_a_column(*pair.source, *written->value);
+    };
+    if (may_change(context, written->column) && !analysis::names_first_write(name) &&
+        std::ranges::none_of(lint::on_of(context).keys, is_key))
+      omissions.push_back({written->column, written->value, {}});
+  }
+  return omissions.size() == 1 ? omissions : std::vector<Omission>();
+}
+
+void report(const lint::Context& context, size_t update, const std::vector<Omission>& omissions,
+            lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  const std::vector<std::string> columns =
+      transformed(omissions, [&](const Omission& each) { return merge.target.table->columns[each.column].name; });
+  const std::string names = analysis::listed(columns);
+  const Omission& first = omissions[0];
+  lint::Finding finding{.help = fmt::format("add {} to the UPDATE", names)};
+  if (first.test) {
+    finding.message = fmt::format("the UPDATE of {} runs when {} changes, and does not store the new value",
+                                  lint::target_name(context), columns.size() == 1 ? names : "one of " + names);
+    finding.span = first.test;
+    finding.label = "still true after the UPDATE, on every run";
+    // Where the INSERT leaves it out too, something other than this MERGE fills it.
+    if (!analysis::insert_clauses(merge).empty() &&
+        !analysis::is_written_by(merge, plan::Match::NotMatched, first.column))
+      finding.severity = lint::Severity::Info;
+  } else {
+    finding.severity = lint::Severity::Info;
+    finding.message =
+        fmt::format("the UPDATE of {} stores all that the INSERT does, except {}", lint::target_name(context), names);
+    finding.span = merge.clauses[update].head;
+    finding.label = fmt::format("{} keeps its first value", names);
+    finding.help += ", or declare it `immutable`";
+  }
+  const plan::ExprPtr stored = lint::target_value(context, first.column);
+  const verify::Search search = lint::show_rows(
+      context, lint::matched_goal(update, {stored, first.value}, lint::values_differ(stored, first.value)),
+      fmt::format("The row is updated, and keeps its old {}.", columns[0]), finding);
+  if (lint::is_refuted(search)) return;
+  std::vector<Replacement> edits;
+  for (const Omission& each : omissions)
+    std::ranges::copy(lint::add_assignment(context, update, each.column, lint::qualified_sql(context, *each.value)),
+                      std::back_inserter(edits));
+  lint::offer_fix(context, search, fmt::format("add {} to the UPDATE", names), std::move(edits), finding);
+  findings.push_back(std::move(finding));
+}
+
+void check(const lint::Context& context, lint::Findings& findings) {
+  const plan::Merge& merge = context.merge();
+  if (!analysis::lists_all_writes(merge) || context.found().derived || !lint::closings_of(context).empty()) return;
+  const std::vector<size_t> updates = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  for (const size_t update : updates) {
+    // An UPDATE that stores no data only marks the row as changed.
+    const size_t stored = analysis::copies_in(lint::lineage_of(context), merge.clauses[update]).size();
+    if (stored == 0) continue;
+    std::vector<Omission> omissions = tested_omissions(context, merge.clauses[update]);
+    if (omissions.empty() && updates.size() == 1) omissions = lone_omission(context, stored);
+    if (!omissions.empty()) report(context, update, omissions, findings);
+  }
+}
+
+}  // namespace
+
+extern const lint::Rule rule{
+    .name = "update-misses-column",
+    .summary = "an UPDATE waits for a column to change, or copies all the others, and does not store it",
+    .check = check,
+};
+
+}  // namespace mergelint::rules::update_misses_column

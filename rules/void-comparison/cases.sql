@@ -1,0 +1,29 @@
+-- case: a join
+MERGE INTO hive t
+USING (SELECT i.id, i.town, k.phone FROM inspection i JOIN keeper k
+  ON k.id = i.keeper_id AND k.town = k.town) s -- expect: warning witness "compares town with itself"
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET phone = s.phone;
+
+-- case: a change test
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND (t.frames <> s.frames OR t.queen <> t.queen) -- expect: warning "compares queen with itself"
+THEN UPDATE SET frames = s.frames, queen = s.queen;
+
+-- case: NULL in a lookup
+MERGE INTO hive t
+USING (SELECT i.id, p.fee FROM inspection i LEFT JOIN price p ON p.town = NULL) s -- expect: warning witness "IS NULL"
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;
+
+-- case: the session takes NULL for a value
+-- mergelint: dialect tsql
+SET ANSI_NULLS OFF;
+MERGE INTO hive t USING (SELECT i.id, p.fee FROM inspection i LEFT JOIN price p ON p.town = NULL) s
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;
+
+-- case: a test for NaN
+MERGE INTO hive t USING (SELECT id, grams FROM weighing) s ON t.id = s.id
+WHEN MATCHED AND grams = grams THEN UPDATE SET weight = s.grams;
+
+-- case: DECODE takes NULL for a value
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET queen = DECODE(s.queen, NULL, 'none', s.queen);
