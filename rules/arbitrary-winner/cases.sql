@@ -132,3 +132,8 @@ MERGE INTO bin t
 USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY loaded_at ORDER BY loaded_at) = 1) s  -- expect: warning "partition by bin_id, and order"
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: only the loader's own columns differ
+MERGE INTO score t
+USING (SELECT hive_id, _staged_at FROM raw_score QUALIFY ROW_NUMBER() OVER (PARTITION BY hive_id ORDER BY hive_id) = 1) s -- expect: info "how they were loaded"
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET _staged_at = s._staged_at;

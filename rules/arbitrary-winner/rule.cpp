@@ -125,6 +125,12 @@ bool holds_copies(const lint::Context& context, const Deduplication& deduplicati
          std::ranges::all_of(key, is_held) || std::ranges::any_of(key, is_held_id);
 }
 
+/// Whether the value only says when or how the row was loaded. A leading underscore is the custom for such columns.
+bool is_load_metadata(const plan::Statement& statement, const plan::Expr& value) {
+  const auto* column = value.as<plan::ColumnRef>();
+  return column && !statement.columns[column->id].rest && statement.columns[column->id].name.starts_with('_');
+}
+
 std::string help_for(const lint::Context& context, const Deduplication& deduplication) {
   constexpr std::string_view order = "order by what makes one row the right one, such as the time of the change";
   const auto unrelated = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
@@ -175,7 +181,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
       // Over or beneath a join this is mostly a lookup that takes any match on purpose.
       finding.severity = lint::Severity::Info;
     }
-    if (holds_copies(context, deduplication)) lint::excuse("the rows seem to be copies of one event", finding);
+    if (holds_copies(context, deduplication))
+      lint::excuse("the rows seem to be copies of one event", finding);
+    else if (std::ranges::all_of(
+                 contested, [&](const plan::ExprPtr& value) { return is_load_metadata(context.statement(), *value); }))
+      lint::excuse("the rows differ only in how they were loaded", finding);
     findings.push_back(std::move(finding));
   }
 }

@@ -30,3 +30,21 @@ WHEN MATCHED THEN UPDATE SET price = CAST(ROUND(s.price) AS NUMBER);
 -- case: the column has no scale
 CREATE TABLE jar (id INT, grams NUMBER);
 MERGE INTO jar t USING price_list s ON t.id = s.id WHEN MATCHED THEN UPDATE SET grams = s.grams::NUMBER;
+
+-- case: a rate of two counts in a model
+-- file: dbt_project.yml
+name: apiary
+-- file: models/losses.sql
+-- mergelint: dialect trino
+{{ config(materialized='incremental', incremental_strategy='merge', unique_key='town') }}
+select town, round(count(lost_on) / count(*), 2) as loss_rate from hive group by 1 -- expect: warning witness "loss_rate"
+
+-- case: whole percents
+-- mergelint: dialect postgres
+MERGE INTO losses t USING (SELECT town, 100 * COUNT(lost_on) / COUNT(*) AS loss_pct FROM hive GROUP BY town) s
+ON t.town = s.town WHEN MATCHED THEN UPDATE SET loss_pct = s.loss_pct;
+
+-- case: the name says nothing of fractions
+-- mergelint: dialect postgres
+MERGE INTO losses t USING (SELECT town, COUNT(*) / COUNT(DISTINCT keeper_id) AS hives_each FROM hive GROUP BY town) s
+ON t.town = s.town WHEN MATCHED THEN UPDATE SET hives_each = s.hives_each;

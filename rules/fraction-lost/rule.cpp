@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
@@ -41,6 +43,13 @@ bool divides_integers(const plan::Expr& value) {
          !plan::columns_read(value).empty();
 }
 
+/// One that is not scaled first, as whole percents are.
+bool is_quotient_of_columns(const plan::Expr& value) {
+  if (!divides_integers(value)) return false;
+  const std::vector<plan::ExprPtr>& operands = value.as<plan::Call>()->arguments;
+  return !analysis::without_casts(*operands[0]).calls(Fn::Multiply) && !plan::columns_read(*operands[1]).empty();
+}
+
 /// Follows a value back through copies and casts, to the step that drops its fraction.
 class Trace {
  public:
@@ -51,6 +60,15 @@ class Trace {
     if (const auto* cast = value->as<plan::Cast>())
       return cast->implicit || !is_whole(*value) ? loss_in(cast->operand) : nullptr;
     if (const auto* choice = value->as<plan::Coalesce>()) return loss_in(choice->operands[0]);
+    if (const auto* choice = value->as<plan::Case>()) {
+      const plan::ExprPtr loss = loss_in(choice->arms[0].then);
+      return loss ? loss : loss_in(choice->otherwise);
+    }
+    if (value->calls(Fn::Round, Fn::Multiply)) {
+      // By a constant, this is how a value is put into a bucket.
+      const plan::ExprPtr loss = loss_in(value->as<plan::Call>()->arguments[0]);
+      return loss && is_quotient_of_columns(*loss) ? loss : nullptr;
+    }
     const auto* reference = value->as<plan::ColumnRef>();
     return reference && !reference->guessed ? loss_in(reference->id) : nullptr;
   }
@@ -78,20 +96,26 @@ struct Loss {
   plan::ExprPtr cause;
 };
 
+/// What the one row behind an operand has there. NULL unless the operand reads just one column.
+Value operand_in(verify::Trial& trial, const analysis::Lineage& lineage, const plan::Expr& operand) {
+  const std::vector<plan::ColumnId> read = plan::columns_read(operand);
+  if (read.size() != 1) return {};
+  const auto [rel, position] = lineage.producer(read[0]);
+  const engine::Rows rows = trial.rows(*rel);
+  return rows.size() == 1 ? rows[0][position] : Value();
+}
+
 /// The clause stores a value, and what it comes from is not a whole number, or does not divide.
 verify::Goal rounded_goal(const lint::Context& context, const Loss& loss) {
-  const std::vector<analysis::Origin> inputs =
-      lint::lineage_of(context).table_columns(*loss.cause).value_or(std::vector<analysis::Origin>());
+  const analysis::Lineage& lineage = lint::lineage_of(context);
   const bool divides = !loss.cause->as<plan::Cast>();
-  const auto had_fraction = [inputs, divides](verify::Trial& trial) {
-    std::vector<std::string> cells;
-    for (const analysis::Origin& input : inputs) {
-      const engine::Rows& rows = trial.table(input.table->id);
-      if (rows.size() != 1) return false;
-      cells.push_back(to_text(rows[0][input.position]));
-    }
-    if (divides) return cells.size() == 2 && sorted_unique(cells) == std::vector<std::string>{"2", "3"};
-    return cells.size() == 1 && cells[0].starts_with("1.5");
+  const auto had_fraction = [&lineage, cause = loss.cause](verify::Trial& trial) {
+    if (const auto* cast = cause->as<plan::Cast>())
+      return to_text(operand_in(trial, lineage, *cast->operand)).find("1.5") != std::string::npos;
+    const Value dividend = operand_in(trial, lineage, *cause->as<plan::Call>()->arguments[0]);
+    const Value divisor = operand_in(trial, lineage, *cause->as<plan::Call>()->arguments[1]);
+    return is_numeric(dividend.kind()) && is_numeric(divisor.kind()) &&
+           std::fmod(dividend.as_double(), divisor.as_double()) > 0;
   };
   const plan::ExprPtr value = loss.written->value;
   const std::vector about{value, lint::target_value(context, loss.written->column)};
@@ -116,18 +140,23 @@ void check(const lint::Context& context, lint::Findings& findings) {
   for (size_t i = merge.clauses.size(); i-- > 0;) {
     for (const plan::Assignment& written : merge.clauses[i].assignments) {
       const catalog::Column& column = table.columns[written.column];
-      if (!column.type_known || !holds_fractions(column.type) || !columns.insert(written.column).second) continue;
-      if (plan::ExprPtr cause = Trace(lint::lineage_of(context)).loss_in(written.value))
-        losses.push_back({i, &written, std::move(cause)});
+      const bool is_defined = column.type_known && !context.found().derived;
+      if (!(is_defined ? holds_fractions(column.type) : analysis::names_fraction(column.name)) ||
+          !columns.insert(written.column).second)
+        continue;
+      plan::ExprPtr cause = Trace(lint::lineage_of(context)).loss_in(written.value);
+      if (cause && (is_defined || is_quotient_of_columns(*cause))) losses.push_back({i, &written, std::move(cause)});
     }
   }
   if (losses.empty()) return;
   const Loss& first = losses[0];
   const catalog::Column& column = table.columns[first.written->column];
-  const std::string type = type_sql(context.dialect(), column.type);
+  const bool has_scale = column.type_known && holds_fractions(column.type);
+  const std::string type =
+      type_sql(context.dialect(), has_scale ? column.type : default_type(context.dialect(), TypeKind::Float));
   const bool is_cast = first.cause->as<plan::Cast>() != nullptr;
   lint::Finding finding{
-      .message = fmt::format("{} of {} can hold fractions, and only ever get{} whole numbers",
+      .message = fmt::format("{} of {} only ever get{} whole numbers",
                              analysis::listed(transformed(
                                  losses, [&](const Loss& loss) { return table.columns[loss.written->column].name; })),
                              lint::target_name(context), losses.size() == 1 ? "s" : ""),
@@ -139,7 +168,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
                                    type_sql(context.dialect(), first.cause->type))
                      : fmt::format("{} drops the remainder when it divides integers", engine_name(context.dialect())),
                  finding);
-  finding.notes.push_back({fmt::format("the column is {}", type), column.origin});
+  if (has_scale) finding.notes.push_back({fmt::format("the column is {}", type), column.origin});
   lint::show_rows(context, rounded_goal(context, first), fmt::format("{} loses its fraction.", column.name), finding);
   findings.push_back(std::move(finding));
 }
@@ -148,8 +177,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 extern const lint::Rule rule{
     .name = "fraction-lost",
-    .summary = "a cast with no scale, or a division of integers, fills a column that has a scale",
+    .summary = "a cast with no scale, or a division of integers, fills a column that is meant for fractions",
     .check = check,
+    .takes_replacing_loads = true,
 };
 
 }  // namespace mergelint::rules::fraction_lost

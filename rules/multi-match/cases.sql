@@ -61,3 +61,9 @@ name: orchard
 {{ config(**settings('tree_id')) }}
 select tree_id, p.from, sum(kilos) as kilos from pick p
 group by tree_id, p.from -- expect: warning witness
+
+-- case: ties on the start of a version
+MERGE INTO hive t
+USING (SELECT r.id, r.fee FROM rate r JOIN (SELECT id, MAX(valid_from) AS latest FROM rate GROUP BY id) m
+  ON m.id = r.id AND r.valid_from = m.latest) s -- expect: info "seldom start at one moment"
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;

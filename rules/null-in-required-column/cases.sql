@@ -24,3 +24,10 @@ CREATE TABLE visit (day DATE, apiary_id INT NOT NULL);
 DELETE FROM visit WHERE day = CURRENT_DATE;
 INSERT INTO visit (day, apiary_id)
 SELECT i.day, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary; -- expect: warning witness
+
+-- case: a filter on another column drops the rows without a match
+CREATE TABLE hive (id INT, fee INT NOT NULL);
+MERGE INTO hive t
+USING (SELECT id, fee FROM (SELECT i.id, a.fee, a.town FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) j
+  WHERE town IS NOT NULL) s
+ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id, fee) VALUES (s.id, s.fee);

@@ -14,11 +14,24 @@ namespace {
 
 using Kind = analysis::Nullness::Kind;
 
-/// The run stops on a constraint, and the clause had a row for which the value is NULL.
-verify::Goal rejected_goal(size_t clause, const plan::ExprPtr& value) {
-  const auto holds = [clause, value](verify::Trial& trial) {
+/// Whether no table has a NULL of its own in a column that the value comes from.
+bool is_filled_in(verify::Trial& trial, const std::vector<analysis::Origin>& inputs) {
+  return std::ranges::all_of(inputs, [&](const analysis::Origin& input) {
+    const engine::Rows& rows = trial.table(input.table->id);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (rows[row][input.position].is_null()) return false;
+    }
+    return true;
+  });
+}
+
+/// The run stops on a constraint, and the clause had a row for which the join made the value NULL.
+verify::Goal rejected_goal(const lint::Context& context, size_t clause, const plan::ExprPtr& value) {
+  const auto holds = [clause, value,
+                      inputs = lint::lineage_of(context).table_columns(*value).value_or(
+                          std::vector<analysis::Origin>())](verify::Trial& trial) {
     const verify::Run& run = trial.first();
-    if (!run.failed_with(ErrorCode::Constraint)) return false;
+    if (!run.failed_with(ErrorCode::Constraint) || !is_filled_in(trial, inputs)) return false;
     const auto updates_to_null = [&](const engine::MergeTrace::Pair& pair) {
       return pair.clause == clause &&
              trial.value(*value, run.before[pair.target_row], run.trace.source[pair.source_row]).is_null();
@@ -46,7 +59,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       if (written.defaulted || analysis::not_null_trust(table, written.column) != catalog::Trust::Enforced) continue;
       const analysis::Nullness nullness = lint::nullability_of(context).of(*written.value);
       if (nullness.kind != Kind::OuterJoin) continue;
-      const verify::Search search = lint::find_witness(context, rejected_goal(i, written.value));
+      const verify::Search search = lint::find_witness(context, rejected_goal(context, i, written.value));
       if (!search.found()) continue;
       const catalog::Column& column = table.columns[written.column];
       return findings.push_back(

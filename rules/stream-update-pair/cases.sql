@@ -153,3 +153,13 @@ BEGIN
   UPDATE census SET frames = 0;
   MERGE INTO hive t USING hive_changes s ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET frames = s.frames;  -- expect: warning
 END $$;
+
+-- case: an UPDATE from a stream
+CREATE TABLE note (id INT, body VARCHAR);
+CREATE STREAM note_changes ON TABLE note;
+UPDATE archive t SET body = s.body FROM note_changes s WHERE t.id = s.id; -- expect: warning no-fix
+
+-- case: a stream on the target
+CREATE TABLE note (id INT, body VARCHAR, size INT);
+CREATE STREAM note_changes ON TABLE note;
+UPDATE note t SET size = LENGTH(s.body) FROM note_changes s WHERE t.id = s.id; -- expect: info "the target itself"

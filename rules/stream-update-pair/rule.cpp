@@ -197,7 +197,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (fault->needs_rows ? !search.found() : can_refute && lint::is_refuted(search)) return;
   lint::Finding& finding = findings.emplace_back(describe(context, *fault));
   if (search.found()) finding.witness = witness_of(context, search);
-  if (seems_insert_only(context, *fault)) lint::excuse("by its name, the table gets only inserts", finding);
+  if (seems_insert_only(context, *fault))
+    lint::excuse("by its name, the table gets only inserts", finding);
+  else if (const catalog::TablePtr& changed = fault->table().stream_of;
+           changed && changed->id == context.merge().target.table->id)
+    lint::excuse("the stream is of the target itself, so its updates may be only this statement's own", finding);
   offer_net_changes(context, *fault, search, finding);
 }
 

@@ -43,3 +43,8 @@ MERGE INTO yard t USING survey s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VAL
 CREATE TABLE jar (jar_id INT, grams INT, lids INT);
 -- file: 001_jars.down.sql
 MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id WHEN NOT MATCHED THEN INSERT VALUES (s.jar_id, s.lids, s.grams);
+
+-- case: a second INSERT after the DELETE
+DELETE FROM yield WHERE day = CURRENT_DATE;
+INSERT INTO yield (day, jars, kilos) SELECT day, jars, kilos FROM north_harvest;
+INSERT INTO yield (day, jars, kilos) SELECT day, kilos, jars FROM south_harvest; -- expect: warning witness

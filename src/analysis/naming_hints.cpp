@@ -149,6 +149,10 @@ bool names_dimension(std::string_view name) {
                 "_action_", "_role_",  "_tag_",    "_kind_", "_page_",   "customer", "_user_",  "_store_"});
 }
 
+bool names_fraction(std::string_view name) {
+  return holds(name, {"_rate_", "_ratio_", "_avg_", "_average_", "_share_", "_fraction_", "_pct_", "_percent"});
+}
+
 bool names_creations(std::string_view table) {
   return holds(table.substr(table.rfind('.') + 1), {"_created_", "_creation", "signup", "_sign_up", "registration"});
 }

@@ -42,6 +42,9 @@ bool names_counter(std::string_view name);
 /// One thing often has rows for several of its values: a counter, `status`, `currency`, `channel`.
 bool names_dimension(std::string_view name);
 
+/// `bounce_rate`, `avg_price`.
+bool names_fraction(std::string_view name);
+
 /// A table with a row for the creation of each thing: `account_created`, `creation_traces`.
 bool names_creations(std::string_view table);
 /// A table in which data lands as it arrives, and mostly stays unchanged: `bronze_orders`, `orders_stg`.

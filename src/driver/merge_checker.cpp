@@ -33,9 +33,9 @@ std::string target_of(const syntax::FoundStatement& found, const ast::Statement*
   return found.objects.empty() ? "" : dotted(found.objects.front());
 }
 
-/// See lint::Rule::takes_replacing_loads. A DELETE that is written out has its own list of rules.
+/// See lint::Rule::takes_replacing_loads. An INSERT that is written out has its own list of rules.
 bool is_replacing(const plan::Merge& merge) {
-  if (merge.deletion) return false;
+  if (merge.syntax->insert && !merge.conflict) return false;
   return merge.inserts_matched || (merge.form != LoadForm::Merge && !analysis::has_clause(merge, plan::Match::Matched));
 }
 

@@ -186,6 +186,12 @@ bool reads_live_rows(const Context& context, const plan::Rel& rel) {
   });
 }
 
+bool starts_version(const std::string& name) {
+  const std::string lower = to_lower(name);
+  return analysis::names_version_start(name) &&
+         (lower.find("effective") != std::string::npos || lower.find("valid") != std::string::npos);
+}
+
 /// Why the evidence is too weak for a warning; else empty.
 std::string excuse_for(const Context& context, const KeyEvidence& evidence) {
   const auto& duplicates = context.shared<Duplicates>();
@@ -196,6 +202,9 @@ std::string excuse_for(const Context& context, const KeyEvidence& evidence) {
     return reason;
   if (evidence.kind == Kind::ExtremeTies && !deduplications_of(context).empty())
     return "the source also keeps one row of several, which is likely to break the ties";
+  if (evidence.kind == Kind::ExtremeTies && !evidence.parts.empty() &&
+      std::ranges::all_of(evidence.parts, starts_version))
+    return "two versions of one thing seldom start at one moment";
   const analysis::Placement placement =
       evidence.rel ? analysis::placement_of(*evidence.rel, *context.merge().source) : analysis::Placement::Direct;
   const bool is_direct = placement == analysis::Placement::Direct;

@@ -34,6 +34,7 @@ FormTerms terms_of(LoadForm form) {
     return {"UPDATE", "the join",
             "arbitrary-winner creation-time-overwritten history-rewritten key-bypassed lossy-key multi-match "
             "oldest-wins stream-update-pair wrong-source-column"};
+  if (form == LoadForm::Append) return {"INSERT", "the DELETE", "swapped-columns"};
   return {"INSERT", "the DELETE",
           "duplicate-insert lossy-key nullable-key overwrite-window-mismatch partial-replace swapped-columns"};
 }

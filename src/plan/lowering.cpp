@@ -84,15 +84,15 @@ ast::Merge lowered(const ast::Update& update, Span keyword, Dialect dialect) {
   return merge;
 }
 
-ast::Merge lowered(const ast::Insert& insert, const ast::Statement& deletion, Span keyword) {
+ast::Merge lowered(const ast::Insert& insert, const ast::Statement* deletion, Span keyword) {
   return {.target = {ast::TableRef{insert.table}, std::nullopt, {}, insert.table.span},
           .source = {ast::Derived{insert.rows}, std::nullopt, {}, insert.rows ? insert.rows->span : keyword},
           .keyword = keyword,
           .on_keyword = keyword,
-          .form = LoadForm::DeleteInsert,
+          .form = deletion ? LoadForm::DeleteInsert : LoadForm::Append,
           .insert = std::make_shared<const ast::Insert>(insert),
-          .deletion = std::make_shared<const ast::Delete>(*deletion.as<ast::Delete>()),
-          .deletion_span = deletion.span};
+          .deletion = deletion ? std::make_shared<const ast::Delete>(*deletion->as<ast::Delete>()) : nullptr,
+          .deletion_span = deletion ? deletion->span : Span()};
 }
 
 }  // namespace
@@ -102,9 +102,10 @@ void lower(ast::Statement& statement, const ast::Statement* deletion, Span keywo
   const auto* insert = statement.as<ast::Insert>();
   if (update != nullptr && update->from) {
     statement.node = lowered(*update, keyword, dialect);
-  } else if (insert != nullptr && !insert->overwrite && deletion != nullptr && deletion->as<ast::Delete>()) {
-    statement.node = lowered(*insert, *deletion, keyword);
-    statement.unparsed.insert(statement.unparsed.end(), deletion->unparsed.begin(), deletion->unparsed.end());
+  } else if (insert != nullptr && !insert->overwrite && (deletion == nullptr || deletion->as<ast::Delete>())) {
+    statement.node = lowered(*insert, deletion, keyword);
+    if (deletion != nullptr)
+      statement.unparsed.insert(statement.unparsed.end(), deletion->unparsed.begin(), deletion->unparsed.end());
   } else if (!statement.as<ast::Merge>()) {
     throw SqlError(ErrorCode::Unsupported, "this form of load is not modelled", keyword);
   }

@@ -7,7 +7,7 @@
 
 namespace mergelint::plan {
 
-/// Turns an UPDATE ... FROM, or an INSERT with the DELETE before it, into an ast::Merge. `deletion` may be null. Throws
+/// Turns an UPDATE ... FROM, or an INSERT with any DELETE before it, into an ast::Merge. `deletion` may be null. Throws
 /// SqlError where no MERGE does the same.
 void lower(ast::Statement& statement, const ast::Statement* deletion, Span keyword, Dialect dialect);
 

@@ -161,6 +161,22 @@ TEST_CASE_METHOD(Kilns, "a DELETE and its INSERT are checked as one, and one com
             .empty());
 }
 
+TEST_CASE_METHOD(Kilns, "a later INSERT into the table of a DELETE is a load of its own") {
+  const std::string head = "DELETE FROM firing WHERE shelf > 5; CREATE TEMP TABLE hot AS SELECT * FROM latest; ";
+  const std::string refill = head + "INSERT INTO firing SELECT * FROM hot WHERE shelf > ";
+  CHECK(listed(refill + "5") == "append");
+  CHECK(listed(head + "INSERT INTO firing VALUES (1, (SELECT MAX(heat) FROM hot), 6)").empty());
+  CHECK(listed(head + "INSERT INTO kiln SELECT * FROM hot").empty());
+  CHECK(verdict(refill + "5", refill + "6") == "different");
+  const Ran ran = translated(refill + "5");
+  CHECK(holds(ran.out, "INSERT INTO firing"));
+  CHECK_FALSE(holds(ran.out, "MERGE"));
+  const std::string arguments = flags(refill + "5", "postgres");
+  commit();
+  flags(refill + "6", "postgres");
+  CHECK(json("verify --git HEAD " + arguments).at("verdict") == "different");
+}
+
 TEST_CASE_METHOD(Kilns, "fix leaves these forms alone") {
   const std::string arguments =
       flags("INSERT INTO kiln (id, heat) " + doubled + set_heat + " WHERE kiln.heat <> excluded.heat", "postgres");

@@ -153,6 +153,16 @@ TEST_CASE_METHOD(Tree, "a dbt project without a named adapter takes the dialect 
   CHECK(dialect("etl/models/plain.sql") == "redshift from requirements.txt");
 }
 
+TEST_CASE_METHOD(Tree, "a folder's name tells Redshift from PostgreSQL, and overrules no other syntax") {
+  const std::string routine = "create procedure p() language plpgsql as $$ begin perform 1; end $$;";
+  write("sql/redshift/a.sql", routine);
+  write("sql/local/a.sql", routine);
+  write("sql/redshift/b.sql", "create table t (a varchar2(9));");
+  CHECK(dialect("sql/redshift/a.sql") == "redshift guessed from the syntax and the folder's name");
+  CHECK(dialect("sql/local/a.sql") == "postgres guessed from the syntax");
+  CHECK(dialect("sql/redshift/b.sql") == "oracle guessed from the syntax");
+}
+
 TEST_CASE_METHOD(Tree, "each source of the dialect outranks the one before") {
   write("a/x.sql", "select 1;");
   CHECK(dialect("a/x.sql") == "snowflake the default");

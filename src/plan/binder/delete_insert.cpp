@@ -1,4 +1,4 @@
-// Binds a DELETE and the INSERT that follows it as one MERGE.
+// Binds a DELETE and the INSERT that follows it as one MERGE, and a further INSERT as a MERGE that matches nothing.
 
 #include <algorithm>
 
@@ -56,18 +56,33 @@ class ReplacementBinder {
     merge_ = merge_head(syntax_, joined.target.target);
     merge_.clauses = {
         {.match = Match::Matched, .action = Action::Delete, .span = merge_.deletion, .head = merge_.deletion},
-        {.match = Match::NotMatched,
-         .action = Action::Insert,
-         .assignments = insert_.assignments,
-         .incomplete = insert_.assignments.empty(),
-         .column_list = column_list_of(*syntax_.insert),
-         .span = merge_.keyword.through(syntax_.target.span),
-         .head = merge_.keyword}};
+        insertion()};
     if (!replace_keys(joined.from, conjuncts(where))) replace_range(joined.from, where);
     return std::move(merge_);
   }
 
+  Merge bind_append() {
+    const BoundTarget target =
+        bind_target(binder_, binder_.find(syntax_.insert->table), syntax_.insert->table, std::nullopt);
+    insert_ = bind_inserted_rows(binder_, target, *syntax_.insert);
+    merge_ = merge_head(syntax_, target.target);
+    merge_.clauses = {insertion()};
+    merge_.source = insert_.rows;
+    merge_.on = make_constant(binder_, Value::boolean(false), merge_.keyword);
+    return std::move(merge_);
+  }
+
  private:
+  Clause insertion() const {
+    return {.match = Match::NotMatched,
+            .action = Action::Insert,
+            .assignments = insert_.assignments,
+            .incomplete = insert_.assignments.empty(),
+            .column_list = column_list_of(*syntax_.insert),
+            .span = merge_.keyword.through(syntax_.target.span),
+            .head = merge_.keyword};
+  }
+
   [[noreturn]] static void refuse(const char* reason, Span span) {
     throw SqlError(ErrorCode::Unsupported, reason, span);
   }
@@ -146,6 +161,9 @@ ExprPtr substituted(const ExprPtr& expr, const std::vector<ColumnId>& columns, c
   return std::make_shared<const Expr>(std::move(value));
 }
 
-Merge bind_delete_insert(Binder& binder, const ast::Merge& syntax) { return ReplacementBinder(binder, syntax).bind(); }
+Merge bind_delete_insert(Binder& binder, const ast::Merge& syntax) {
+  ReplacementBinder replacement(binder, syntax);
+  return syntax.deletion ? replacement.bind() : replacement.bind_append();
+}
 
 }  // namespace mergelint::plan

@@ -332,7 +332,7 @@ Merge merge_head(const ast::Merge& syntax, const Target& target) {
 
 Merge bind_merge(Binder& binder, const ast::Merge& syntax) {
   if (syntax.conflict) return bind_on_conflict(binder, syntax);
-  if (syntax.deletion) return bind_delete_insert(binder, syntax);
+  if (syntax.insert) return bind_delete_insert(binder, syntax);
   binder.in_merge = true;
   bind_with(binder, nullptr, syntax.with);
   return MergeBinder(binder, syntax).bind();

@@ -95,7 +95,7 @@ struct Merge {
   /// These are for a load that is spelled in another way. See plan::Merge.
   LoadForm form = LoadForm::Merge;
   bool inserts_matched = false;
-  /// The INSERT that gives the source its rows, with its ON CONFLICT or with the DELETE before it. `on` is then null.
+  /// The INSERT that gives the source its rows, with any ON CONFLICT or DELETE before it. `on` is then null.
   std::shared_ptr<const Insert> insert;
   std::optional<Conflict> conflict;
   std::shared_ptr<const Delete> deletion;

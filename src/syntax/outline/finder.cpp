@@ -98,7 +98,11 @@ void Finder::add(FoundStatement statement) {
   if (statement.form == LoadForm::Merge) statement.form = written_form(statement, outline_.dialect);
   if (statement.kind == StatementKind::Insert && !statement.is_load()) {
     statement.deletion = deletion_before(statement, outline_);
-    if (statement.deletion) statement.form = LoadForm::DeleteInsert;
+    if (statement.deletion) {
+      statement.form = LoadForm::DeleteInsert;
+    } else if (refills_table(statement, outline_)) {
+      statement.form = LoadForm::Append;
+    }
   }
   outline_.statements.push_back(std::move(statement));
 }

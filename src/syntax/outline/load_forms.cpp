@@ -51,6 +51,21 @@ bool updates_from_another(Cursor words, const ast::QualifiedName& target) {
   return !repeats || (seek_outer(words, {"join", "apply", ",", "where"}) && !words.is("where"));
 }
 
+/// Whether `earlier` is a DELETE of some rows of the INSERT's table, in the same block.
+bool makes_room_for(const FoundStatement& earlier, const FoundStatement& insert, const Outline& outline) {
+  // In a program, each statement is a string of its own, and an empty Call stands for the code after it.
+  const auto block_of = [&](size_t scope) {
+    return outline.scopes[scope].kind == Scope::Kind::String ? outline.scopes[scope].parent : scope;
+  };
+  if (earlier.kind != StatementKind::Delete || block_of(earlier.scope) != block_of(insert.scope)) return false;
+  Cursor words({earlier.span.fragment, earlier.keyword.begin, earlier.span.end}, outline.dialect);
+  // SQL Server's DELETE t FROM lists the table after its alias.
+  const bool has_alias = earlier.objects.size() > 1 && !words.ahead().is("from");
+  return std::ranges::equal(earlier.objects[has_alias ? 1 : 0].parts, insert.objects.front().parts, {}, &ast::Name::key,
+                            &ast::Name::key) &&
+         seek_outer(words, {"where", "using", "join"});
+}
+
 }  // namespace
 
 LoadForm written_form(const FoundStatement& statement, Dialect dialect) {
@@ -64,26 +79,22 @@ LoadForm written_form(const FoundStatement& statement, Dialect dialect) {
 }
 
 Span deletion_before(const FoundStatement& insert, const Outline& outline) {
-  // In a program, each statement is a string of its own, and an empty Call stands for the code after it.
-  const auto block_of = [&](size_t scope) {
-    return outline.scopes[scope].kind == Scope::Kind::String ? outline.scopes[scope].parent : scope;
-  };
-  const auto is_target = [&](const ast::QualifiedName& name) {
-    return std::ranges::equal(name.parts, insert.objects.front().parts, {}, &ast::Name::key, &ast::Name::key);
-  };
   for (const FoundStatement& earlier : std::views::reverse(outline.statements)) {
     if (earlier.kind == StatementKind::Harmless || earlier.span.text().empty() ||
         equals_ignoring_case(earlier.keyword.text(), "commit"))
       continue;
-    if (earlier.kind != StatementKind::Delete || block_of(earlier.scope) != block_of(insert.scope)) break;
-    Cursor words({earlier.span.fragment, earlier.keyword.begin, earlier.span.end}, outline.dialect);
-    // SQL Server's DELETE t FROM lists the table after its alias.
-    const bool has_alias = earlier.objects.size() > 1 && !words.ahead().is("from");
-    if (is_target(earlier.objects[has_alias ? 1 : 0]) && seek_outer(words, {"where", "using", "join"}))
-      return earlier.span;
-    break;
+    return makes_room_for(earlier, insert, outline) ? earlier.span : Span();
   }
   return {};
+}
+
+bool refills_table(const FoundStatement& insert, const Outline& outline) {
+  constexpr size_t most_between = 64;
+  const auto makes_room = [&](const FoundStatement& earlier) { return makes_room_for(earlier, insert, outline); };
+  if (std::ranges::none_of(outline.statements | std::views::reverse | std::views::take(most_between), makes_room))
+    return false;
+  Cursor words({insert.span.fragment, insert.keyword.begin, insert.span.end}, outline.dialect);
+  return has_word(insert.span.text(), "select") && !seek_outer(words, {"values", "overwrite"});
 }
 
 bool may_start_other_form(std::string_view text) {

@@ -13,6 +13,8 @@ LoadForm written_form(const FoundStatement& statement, Dialect dialect);
 
 /// The DELETE of some rows of the INSERT's table that ends the outline so far; nowhere if there is none.
 Span deletion_before(const FoundStatement& insert, const Outline& outline);
+/// Whether it is an INSERT ... SELECT that comes some statements after such a DELETE.
+bool refills_table(const FoundStatement& insert, const Outline& outline);
 
 /// Whether the text holds one of these loads.
 bool holds_other_form(Span text, Dialect dialect);

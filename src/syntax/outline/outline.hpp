@@ -85,7 +85,7 @@ struct FoundStatement {
 
   /// Whether it is checked: a MERGE, a dbt model, or one of the next.
   bool is_load() const { return kind == StatementKind::Merge || form != LoadForm::Merge; }
-  /// ON CONFLICT, UPDATE ... FROM, or an INSERT after its DELETE.
+  /// ON CONFLICT, UPDATE ... FROM, or an INSERT after its DELETE, at once or later.
   bool is_other_form() const { return kind != StatementKind::Merge && form != LoadForm::Merge; }
   /// Its template can be expanded in other ways too, so nothing about it can be proven.
   bool one_of_several() const { return guess != jinja::Guess::None; }
