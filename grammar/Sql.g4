@@ -168,7 +168,9 @@ joinWord
   : 'INNER' ('HASH' | 'LOOP' | 'MERGE')? | ('LEFT' | 'RIGHT' | 'FULL') 'OUTER'? ('HASH' | 'LOOP' | 'MERGE')?
   | 'SEMI' | 'ANTI' | 'ASOF' | 'DIRECTED'
   ;
-joinCondition : 'ON' condition | 'USING' names ;
+// Snowflake takes a qualified column here, and ignores the qualifier.
+joinCondition : 'ON' condition | 'USING' '(' usingColumn (',' usingColumn)* ')' ;
+usingColumn : label ('.' label)* ;
 
 table : 'LATERAL'? tableSource tableOption* (tableAlias tableOption*)? ;
 tableSource

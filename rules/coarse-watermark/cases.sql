@@ -63,3 +63,12 @@ quay: {target: dev, outputs: {dev: {type: snowflake}}}
 select berth_id, landed_at::date as landed_on
 from landing join (select day from calendar where day < current_date) c on landed_at::date = c.day
 {% if is_incremental() %} where landed_at::date > (select max(landed_on) from {{ this }}) {% endif %}
+
+-- case: a look-back, and a full build that stops earlier
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='day') }}
+select picked_at::date as day, sum(kilos) as kilos from pick
+{% if is_incremental() %} where picked_at::date > (select dateadd('day', -3, max(day)) from {{ this }})
+{% else %} where picked_at::date < '2025-05-05' {% endif %} group by 1

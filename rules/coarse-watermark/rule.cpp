@@ -9,6 +9,7 @@
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
+#include "value/function.hpp"
 
 namespace mergelint::rules::coarse_watermark {
 namespace {
@@ -30,16 +31,25 @@ bool has_upper_bound(const lint::Context& context, const analysis::Slice& slice)
          });
 }
 
+/// Whether the bound is moved from the watermark, as by a look-back that reads the last units again.
+bool is_moved(const plan::Expr& bound) {
+  return plan::any_expr(bound, [](const plan::Expr& part) {
+    return part.calls(Fn::DateAdd, Fn::AddInterval, Fn::SubtractInterval, Fn::AddDays, Fn::SubtractDays, Fn::AddMonths,
+                      Fn::Subtract) &&
+           (!plan::columns_read(part).empty() || plan::has_node<plan::Subquery>(part));
+  });
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.merge().form == LoadForm::Snapshot || context.found().is_approximate()) return;
   for (const analysis::Slice& slice : lint::slices_of(context).all()) {
     if (slice.is_permanent || !slice.reads_target || slice.op != plan::CompareOp::Greater || !slice.time.is_truncated ||
-        !slice.time.grain || slice.has_alternatives || has_upper_bound(context, slice)) {
+        !slice.time.grain || slice.has_alternatives || is_moved(*slice.bound) || has_upper_bound(context, slice)) {
       continue;
     }
     if (lint::may_be_cleared(context)) return;
     lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::Any, .budget = 200});
-    if (!replayed.witness) return;
+    if (!replayed.witness || replayed.search.incremental.size() > replayed.search.full.size()) return;
     const std::string_view unit = analysis::grain_name(*slice.time.grain);
     lint::Finding& finding = findings.emplace_back(lint::Finding{
         .message = fmt::format("the rest of the last stored {} never reaches {}", unit, lint::target_name(context)),

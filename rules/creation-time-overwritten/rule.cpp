@@ -77,7 +77,7 @@ void check_batch(const lint::Context& context, size_t index, lint::Findings& fin
     if (!analysis::names_first_write(name_of(merge, set)) || !reads_minimum(context, *set.value)) continue;
     const plan::ExprPtr stored = lint::target_value(context, set.column);
     const auto moves_later = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
-      const Value before = target[set.column];
+      const Value& before = target[set.column];
       const Value after = trial.value(*set.value, target, source);
       return !before.is_null() && !after.is_null() && family_of(before.kind()) == family_of(after.kind()) &&
              compare(before, after) < 0;

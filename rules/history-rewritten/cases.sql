@@ -72,3 +72,8 @@ WHEN MATCHED THEN UPDATE SET is_current = FALSE, valid_to = CURRENT_DATE, phase 
 -- mergelint: dialect postgres
 UPDATE keeper_history t SET valid_to = CURRENT_TIMESTAMP -- expect: warning witness no-fix
 FROM signup s WHERE t.id = s.id AND t.phone IS DISTINCT FROM s.phone;
+
+-- case: a redaction of all versions
+-- mergelint: dialect postgres
+UPDATE address_history t SET is_current = FALSE, street = '', town = '', postcode = '', phone = ''
+FROM erasure s WHERE t.keeper_id = s.keeper_id;

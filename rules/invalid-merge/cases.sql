@@ -399,3 +399,19 @@ WHEN MATCHED THEN UPDATE SET heat = s.heat;
 -- mergelint: dialect tsql
 CREATE TABLE kiln (kiln_id INT, heat INT);
 MERGE INTO kiln t USING firing s ON t.kiln_id = s.kiln_id WHEN MATCHED THEN UPDATE SET heat = s.heat, @last = s.kiln_id;
+
+-- case: the script adds columns at run time
+-- mergelint: dialect tsql
+CREATE TABLE vat (id INT);
+DECLARE @change NVARCHAR(400);
+SELECT @change = 'ALTER TABLE vat ADD ' + name + ' INT' FROM wanted;
+MERGE INTO vat t USING dip s ON t.id = s.id WHEN MATCHED THEN UPDATE SET litres = s.litres; -- expect: info "other DDL"
+
+-- case: a second definition has the column
+CREATE TABLE vat (id INT);
+MERGE INTO vat t USING dip s ON t.id = s.id WHEN MATCHED THEN UPDATE SET litres = s.litres; -- expect: info "other DDL"
+CREATE TABLE vat (id INT, litres INT);
+
+-- case: a qualified column in USING
+MERGE INTO vat t USING (SELECT d.id, g.litres FROM dip d JOIN gauge g USING (d.id)) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET litres = s.litres;

@@ -13,6 +13,7 @@
 #include "plan/bind.hpp"
 #include "plan/merge_validity.hpp"
 #include "plan/walk.hpp"
+#include "syntax/outline/merge_text.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::rules::invalid_merge {
@@ -124,6 +125,21 @@ std::string advice_on_name(const Problem& mistake) {
                      analysis::listed(choices));
 }
 
+/// Whether the script may give the table the column in a way that is not followed: by a second definition, or by an
+/// ALTER that it puts together at run time.
+bool may_gain_column(const lint::Context& context, const Problem& mistake) {
+  const std::string table = syntax::parse_name(mistake.lacking_table->name, context.dialect(), {}).last().text;
+  return std::ranges::any_of(context.script().statements(), [&](const syntax::FoundStatement& each) {
+    const auto says = [&](std::string_view word) {
+      return syntax::find_word(each.span.text(), to_lower(word)) != std::string_view::npos;
+    };
+    if (each.kind == syntax::StatementKind::CreateTable)
+      return !each.objects.empty() && equals_ignoring_case(each.objects[0].last().text, table) &&
+             !each.span.contains(mistake.lacking_table->origin) && says(mistake.lacked_column);
+    return each.kind != syntax::StatementKind::AlterTable && says("alter") && says("add") && says(table);
+  });
+}
+
 void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   std::vector<Problem> mistakes;
   for (const Problem& problem : context.statement().problems) {
@@ -149,6 +165,9 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
     if (mistake.lacking_table && mistake.lacking_table->inexact) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if that definition is of this table";
+    } else if (mistake.lacking_table && !is_typo && may_gain_column(context, mistake)) {
+      finding.severity = lint::Severity::Info;
+      finding.label += ", unless the script's other DDL has added it by then";
     } else if (!is_typo && !has_mistake_at(without_unversioned_ddl, mistake.span)) {
       finding.severity = lint::Severity::Info;
       finding.label += ", if the DDL in another file is up to date";

@@ -111,3 +111,8 @@ INSERT INTO jar VALUES (1, NULL) ON CONFLICT (jar_id, lid) DO NOTHING;  -- expec
 MERGE INTO jar t USING (SELECT CASE WHEN code = '' THEN NULL ELSE code END AS code FROM batch) s
 ON t.code = s.code  -- expect: info
 WHEN NOT MATCHED THEN INSERT (code) VALUES (s.code);
+
+-- case: the arms of a CASE cover what the filter passes
+MERGE INTO gate t
+USING (SELECT CASE WHEN kind = 1 THEN doc:a::INT WHEN kind = 2 THEN doc:b::INT END AS id FROM event WHERE kind IN (1, 2)) s
+ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id); -- expect: info

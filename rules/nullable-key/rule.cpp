@@ -193,13 +193,23 @@ bool cleans_value(const lint::Context& context, Span null) {
   return cleans;
 }
 
+/// Whether the NULL is the missing ELSE of a CASE that lists several values.
+bool ends_a_list(const lint::Context& context, Span null) {
+  return plan::any_expr(*context.merge().source, [&](const plan::Expr& part) {
+    const auto* choice = part.as<plan::Case>();
+    return choice && part.span == null && choice->arms.size() > 1 && !choice->otherwise->span;
+  });
+}
+
 /// Whether a NULL that the source may make is likely to come about. Most outer joins always match, and most CASEs
 /// without ELSE cover all that gets to them.
 bool is_likely(const lint::Context& context, const Suspect& suspect, const verify::Search& search) {
   const analysis::Nullness nullness = lint::nullability_of(context).of(*suspect.pair->source);
   if (nullness.kind == Kind::OuterJoin)
     return expects_misses(context, nullness.origin) || (search.found() && !joins_back(context, nullness.origin));
-  if (nullness.kind == Kind::Written && cleans_value(context, nullness.origin)) return false;
+  if (nullness.kind == Kind::Written &&
+      (cleans_value(context, nullness.origin) || ends_a_list(context, nullness.origin)))
+    return false;
   if (nullness.kind != Kind::Written || search.found()) return true;
   const auto tests_null = [](const plan::Expr& condition) { return analysis::contains<plan::IsNull>(condition); };
   if (analysis::is_filtered_by(lint::lineage_of(context), *suspect.pair->source, tests_null)) return false;

@@ -160,3 +160,11 @@ select tree_id, variety, sum(kilos) as kilos, max(picked_at) as last_at from pic
 {% if is_incremental() %}
 where picked_at > (select max(last_at) from {{ this }}) -- expect: warning witness "kilos of picked"
 {% endif %} group by 1, 2
+
+-- case: the rows are creations
+MERGE INTO trees t
+USING (SELECT tag, MIN(picked_at) AS first_at, MAX(picked_at) AS last_at FROM pick
+  WHERE kind = 'CREATE' AND picked_at > (SELECT MAX(last_at) FROM trees) GROUP BY tag) s
+ON t.tag = s.tag
+WHEN MATCHED THEN UPDATE SET first_at = s.first_at, last_at = s.last_at
+WHEN NOT MATCHED THEN INSERT (tag, first_at, last_at) VALUES (s.tag, s.first_at, s.last_at);

@@ -15,6 +15,7 @@
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
+#include "text/ascii.hpp"
 #include "text/ranges.hpp"
 #include "value/aggregate.hpp"
 
@@ -58,6 +59,15 @@ void add_calls_behind(const analysis::Lineage& lineage, const plan::Expr& value,
   }
 }
 
+/// Whether the rows are each thing's creation: by the table's name, or by a filter such as `type = 'CREATE'`.
+bool reads_creations(const analysis::Slice& slice) {
+  const auto says_create = [](const plan::Constant& word) {
+    return word.value.kind() == TypeKind::Text && to_lower(word.value.as_text()).starts_with("create");
+  };
+  return analysis::names_creations(slice.time.columns.front().table->name) ||
+         plan::has_node<plan::Constant>(*slice.rel, says_create);
+}
+
 /// Whether a group's newest rows are enough for the call. MIN and MAX of an attribute mostly just pick its one value.
 bool needs_older_rows(const analysis::Lineage& lineage, const plan::AggregateCall& call, const Cut& cut) {
   if (call.function == nullptr) return call.name != "arbitrary";
@@ -67,7 +77,7 @@ bool needs_older_rows(const analysis::Lineage& lineage, const plan::AggregateCal
   const std::string name = analysis::name_of(lineage.statement(), *call.arguments.front());
   const bool rises = analysis::names_version(name) || analysis::names_event(name);
   if (time.is_time || rises || time.shares_column(cut.slice->time))
-    return call.function->is(Agg::Min) && !analysis::names_creations(cut.slice->time.columns.front().table->name);
+    return call.function->is(Agg::Min) && !reads_creations(*cut.slice);
   return cut.bucket != Grain::Instant;
 }
 

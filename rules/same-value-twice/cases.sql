@@ -24,3 +24,9 @@ WHEN NOT MATCHED THEN INSERT (id, gross_kilos) VALUES (s.id, s.gross_kilos);
 MERGE INTO harvest t
 USING (SELECT id, net_grams, grams / 1000 AS gross_kilos, grams / 1000 AS net_kilos FROM weighing) s ON t.id = s.id
 WHEN NOT MATCHED THEN INSERT (id, gross_kilos, net_kilos) VALUES (s.id, s.gross_kilos, s.net_kilos);
+
+-- case: only the table's alias has the word
+MERGE INTO harvest t
+USING (SELECT id, gross_weight.grams AS net_weight, gross_weight.fee AS gross_fee, gross_weight.fee AS net_fee FROM weighing gross_weight) s
+ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, gross_fee, net_fee) VALUES (s.id, s.gross_fee, s.net_fee);

@@ -47,7 +47,10 @@ struct Slip {
 std::optional<Slip> slip_in(const lint::Context& context, const List& list, const Item& own, const Item& copy) {
   if (analysis::names_first_write(copy.name) || analysis::names_last_write(copy.name)) return std::nullopt;
   const bool reads_field = analysis::path_read(*copy.value).has_value();
-  for (const syntax::Token& token : syntax::scan(copy.value->span, context.dialect())) {
+  const std::vector<syntax::Token> tokens = syntax::scan(copy.value->span, context.dialect());
+  for (size_t i = 0; i + 1 < tokens.size(); ++i) {
+    const syntax::Token& token = tokens[i];
+    if (tokens[i + 1].spells(".")) continue;
     const std::optional<analysis::Sibling> meant = analysis::sibling_of(token.span.text(), own.name, copy.name);
     if (!meant) continue;
     // Nothing lists a document's fields, so there only a word too many gives the copy away.

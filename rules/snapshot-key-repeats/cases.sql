@@ -30,3 +30,12 @@ sources:
     tables:
       - name: survey
         data_tests: [{dbt_utils.unique_combination_of_columns: {combination_of_columns: [tree_id, season]}}]
+
+-- case: a DISTINCT over one table
+-- file: dbt_project.yml
+name: orchard
+-- file: snapshots/tree_grade.sql
+{% snapshot tree_grade %}
+{{ config(unique_key='tag', strategy='check', check_cols=['grade']) }}
+select distinct tag, grade from survey -- expect: info "guards against copies"
+{% endsnapshot %}

@@ -37,12 +37,15 @@ class Reader {
       return std::ranges::any_of(clause.assignments, [&](const plan::Assignment& set) { return (this->*test)(set); });
     };
     const bool by_shape = found.on_change && any(&Reader::flips) && any(&Reader::hands_over);
+    // An UPDATE that blanks many columns is a redaction, in which `current` is one more attribute.
+    constexpr size_t most_other_marks = 3;
+    size_t others = 0;
     for (const plan::Assignment& set : clause.assignments) {
       if (!found.flag && (lowers_flag(set) || (by_shape && flips(set)))) {
         found.flag = &set;
       } else if (!found.end && (ends_version(set) || (by_shape && hands_over(set)))) {
         found.end = &set;
-      } else if (copies_attribute(set)) {
+      } else if (copies_attribute(set) || (!names_audit_column(name(set)) && ++others > most_other_marks)) {
         return std::nullopt;
       }
     }

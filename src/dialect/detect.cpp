@@ -62,7 +62,7 @@ constexpr auto signs = std::to_array<Sign>({
     {"<parameter>", bigquery | tsql, 1}, {"by target", bigquery | tsql | databricks | postgres | duckdb},
     {"matched by source", bigquery | tsql | databricks | postgres | duckdb},
 
-    {"language plpgsql", postgres | redshift}, {"do $$", postgres}, {"jsonb", postgres}, {"bigserial", postgres},
+    {"language plpgsql", postgres | redshift}, {"do $$", postgres, 4}, {"raise notice", postgres | redshift}, {"jsonb", postgres}, {"bigserial", postgres},
     {"serial primary", postgres}, {"merge_action (", postgres}, {"then do nothing", postgres | duckdb}, {"partition of", postgres},
     {"on conflict", postgres | duckdb}, {"create extension", postgres}, {"from stdin", postgres}, {"overriding system", postgres},
     {"timestamptz", postgres | duckdb | redshift | snowflake}, {"gen_random_uuid (", postgres | duckdb},
@@ -229,6 +229,12 @@ std::optional<Dialect> detect_dialect(std::string_view text) {
   const bool alone =
       std::ranges::all_of(preference, [&](Dialect other) { return other == best || score(other) + 2 <= score(best); });
   return alone ? std::optional(best) : std::nullopt;
+}
+
+std::optional<Dialect> lookalike_by_folder(Dialect detected, std::string_view path) {
+  // Redshift's procedures say plpgsql too, so its files often have no syntax of their own.
+  const bool is_redshift = detected == Dialect::Postgres && to_lower(path).find("/redshift/") != std::string::npos;
+  return is_redshift ? std::optional(Dialect::Redshift) : std::nullopt;
 }
 
 }  // namespace mergelint

@@ -152,6 +152,14 @@ std::string excuse_in_model(const Context& context, const KeyEvidence& evidence)
       std::ranges::any_of(context.merge().target.table->keys, is_compared) &&
       analysis::placement_of(*evidence.rel, *context.merge().source) == analysis::Placement::Direct)
     return "the model's test of its key would have failed on a full build";
+  if (evidence.kind == Kind::Distinct && evidence.rel && context.merge().form == LoadForm::Snapshot &&
+      analysis::scans_of(*evidence.rel).size() == 1)
+    return "a DISTINCT over one table mostly only guards against copies";
+  if (evidence.kind == Kind::GroupBy && std::ranges::any_of(key, analysis::names_event) &&
+      std::ranges::all_of(evidence.parts, names_period))
+    return "unique_key names an event, which has one time";
+  if (evidence.kind == Kind::GroupBy && std::ranges::all_of(evidence.parts, analysis::names_label))
+    return fmt::format("the GROUP BY seems only to carry {} along", analysis::listed(evidence.parts));
   if (std::ranges::any_of(evidence.parts, tells_rows_apart)) return {};
   if (evidence.kind == Kind::GroupBy && times > 0 && times < key.size())
     return fmt::format("unique_key names a thing and a time, which are likely to fix {}",
@@ -212,8 +220,9 @@ std::string excuse_for(const Context& context, const KeyEvidence& evidence) {
   if (is_list && !is_direct && std::ranges::any_of(evidence.parts, analysis::names_label) &&
       std::ranges::none_of(evidence.parts, tells_rows_apart))
     return "it looks up what a thing is called, which seldom has two answers";
-  if (is_list && !is_direct && context.merge().form == LoadForm::UpdateFrom)
-    return "the list lies beneath a join, where an UPDATE mostly just looks a value up";
+  const bool is_grain = (evidence.kind == Kind::GroupBy && is_direct) || evidence.kind == Kind::Expansion;
+  if (context.merge().form == LoadForm::UpdateFrom && !is_grain && context.shared<Duplicates>().policy.message.empty())
+    return "an UPDATE mostly just looks a value up, and the rows that it finds agree on it";
   if (evidence.kind == Kind::Distinct && !is_direct && looks_up_own_date(context, evidence))
     return "it looks up a thing's own date, which seldom has two answers";
   if (evidence.kind == Kind::Distinct && evidence.rel && reads_live_rows(context, *evidence.rel))

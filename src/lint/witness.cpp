@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "dialect/execution.hpp"
@@ -44,6 +45,19 @@ verify::Search search_for(const Context& context, const verify::Goal& goal, Unen
   verify::Search search = verify::search(context.statement(), brief, premises);
   premises.unenforced_constraints = false;
   return search.found() ? search : verify::search(context.statement(), goal, premises);
+}
+
+/// Adds a column in which two results differ, if those that are shown make them look alike.
+void show_difference(const engine::Rows& first, const engine::Rows& second, std::vector<size_t>& shown) {
+  const auto differs = [&](size_t column) {
+    for (size_t row = 0; row < std::min(first.size(), second.size()); ++row) {
+      if (first[row][column] != second[row][column]) return true;
+    }
+    return false;
+  };
+  const auto columns = std::views::iota(size_t{0}, first.width());
+  const auto found = std::ranges::find_if(columns, differs);
+  if (found != columns.end() && std::ranges::none_of(shown, differs)) shown.push_back(*found);
 }
 
 /// What the searches of one MERGE have cost, in units of a Budget.
@@ -146,7 +160,8 @@ Witness make_witness(const Context& context, const verify::Search& search, std::
                   .sql = witness_sql(context, search.example, context.statement(), style.runs),
                   .outcome = std::move(outcome)};
   if (!style.shows_result) return witness;
-  const verify::Example::Table& target = search.example.tables[0];
+  verify::Example::Table target = search.example.tables[0];
+  if (search.outcomes.size() > 1) show_difference(search.outcomes[0].after, search.outcomes[1].after, target.shown);
   const auto add = [&](std::string title, const verify::Run& run) {
     if (!run.result.error) witness.tables.push_back(shown_table(std::move(title), target, run.after));
   };

@@ -317,10 +317,8 @@ DialectChoice Workspace::choose_dialect(const Document& document) const {
       syntax::is_host_file(document.location()) ? dialect_of_imports(text) : std::nullopt;
   if (const auto detected = guess ? std::nullopt : detect_dialect(text))
     guess = {*detected, false, "guessed from the syntax"};
-  // Redshift's procedures say plpgsql too, so its files often have no syntax of their own.
-  if (guess && guess->dialect == Dialect::Postgres &&
-      find_ignoring_case(document.location(), "/redshift/") != std::string_view::npos)
-    guess = {Dialect::Redshift, false, "guessed from the syntax and the folder's name"};
+  if (const auto named = guess ? lookalike_by_folder(guess->dialect, document.location()) : std::nullopt)
+    guess = {*named, false, "guessed from the syntax and the folder's name"};
   // A project runs on one engine, though few of its models show which.
   const std::string_view project = files_.nearest_holding(parent_of(document.location()), "dbt_project.yml");
   if (!project.empty() && !syntax::is_host_file(document.location()) &&

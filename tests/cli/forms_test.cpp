@@ -118,6 +118,14 @@ TEST_CASE_METHOD(Kilns, "duplicates are told as each engine treats them") {
   CHECK(found(fmt::format(fmt::runtime(replacing), "history")).empty());
 }
 
+TEST_CASE_METHOD(Kilns, "two ways to end show a column in which they differ") {
+  const std::string text = report(
+      "UPDATE kiln t SET shelf = s.fixed, heat = s.heat FROM (SELECT DISTINCT id, 7 AS fixed, heat FROM firing) s "
+      "WHERE t.id = s.id");
+  CHECK(holds(text, "info[multi-match]"));
+  CHECK(holds(text.substr(text.find("ends as")), "heat"));
+}
+
 TEST_CASE_METHOD(Kilns, "SQL Server's UPDATE finds its target among the joins") {
   for (const std::string& from :
        {"kiln t JOIN " + doubled + " s ON t.id = s.id", "kiln t LEFT JOIN " + doubled + " s ON t.id = s.id",

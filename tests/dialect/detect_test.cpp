@@ -13,6 +13,7 @@ TEST_CASE("syntax that one engine has names it") {
   CHECK(detect_dialect("MERGE `port.docks.berth` t USING s ON a = b") == Dialect::BigQuery);
   CHECK(detect_dialect("SELECT b.[depth] FROM berth b") == Dialect::SqlServer);
   CHECK(detect_dialect("DO $$ BEGIN NULL; END $$") == Dialect::Postgres);
+  CHECK(detect_dialect("DO $$ BEGIN DELETE FROM dbo.berth; END $$") == Dialect::Postgres);
   CHECK(detect_dialect("SELECT * FROM read_parquet('a.parquet')") == Dialect::DuckDb);
   CHECK(detect_dialect("SELECT 1\r\nGO\r\n") == Dialect::SqlServer);
   CHECK(detect_dialect("BEGIN NULL; END;\n/\n") == Dialect::Oracle);

@@ -157,5 +157,19 @@ select distinct voyage_id, fuel from log -- expect: warning
 -- case: an UPDATE looks a value up in a list beneath a join
 UPDATE bin t SET qty = s.qty
 FROM (SELECT b.bin_id, g.qty FROM bin b
-      JOIN (SELECT bin_id, shift, MAX(qty) AS qty FROM tally GROUP BY bin_id, shift) g ON g.bin_id = b.bin_id) s  -- expect: info "beneath a join"
+      JOIN (SELECT bin_id, shift, MAX(qty) AS qty FROM tally GROUP BY bin_id, shift) g ON g.bin_id = b.bin_id) s  -- expect: info "just looks a value up"
 WHERE t.bin_id = s.bin_id;
+
+-- case: a model groups by an event and its date
+-- file: dbt_project.yml
+name: depot
+-- file: models/paid.sql
+{{ config(materialized='incremental', unique_key='tx_id') }}
+select tx_id, paid_date, sum(cents) as cents from payment group by tx_id, paid_date -- expect: info "has one time"
+
+-- case: a model groups by a key and a label
+-- file: dbt_project.yml
+name: depot
+-- file: models/priced.sql
+{{ config(materialized='incremental', unique_key='coin') }}
+select coin, symbol, max(cents) as cents from quote group by coin, symbol -- expect: info "carry symbol along"

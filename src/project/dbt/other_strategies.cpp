@@ -6,6 +6,7 @@
 #include "project/dbt/layouts.hpp"
 #include "project/dbt/merge_tree.hpp"
 #include "project/dbt/strategy.hpp"
+#include "syntax/outline/outline.hpp"
 #include "syntax/scan/placeholder.hpp"
 #include "text/ascii.hpp"
 #include "text/ranges.hpp"

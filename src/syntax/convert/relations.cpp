@@ -121,7 +121,7 @@ ast::RelationPtr Converter::lateral_view(Node node) {
 
 void Converter::join_condition(Node node, ast::JoinStep& step) {
   step.on = expression(node.find(Rule::Condition));
-  step.using_columns = names(node.find(Rule::Names));
+  for (const Node column : node.all(Rule::UsingColumn)) step.using_columns.push_back(names(column).back());
 }
 
 /// Gives the condition to the last join that lacks one, and nests the joins after that.
