@@ -27,3 +27,7 @@ MERGE INTO keeper t USING signup s ON t.id = s.id
 WHEN MATCHED AND t.phone IS DISTINCT FROM s.phone AND t.town IS DISTINCT FROM s.town
 THEN UPDATE SET phone = s.phone, town = s.town, moved = TRUE
 WHEN MATCHED THEN UPDATE SET phone = s.phone, town = s.town;
+
+-- case: a version
+MERGE INTO keeper t USING signup s ON t.id = s.id
+WHEN MATCHED AND t.version <> s.version AND t.phone <> s.phone THEN UPDATE SET phone = s.phone, version = s.version;

@@ -24,10 +24,11 @@ struct Operand {
   size_t column = 0;
 };
 
-/// A time or a digest moves with every other column, so to require both loses nothing.
-bool follows_any_change(const std::string& name) {
-  return analysis::names_digest(name) || analysis::names_audit_column(name) ||
-         (analysis::names_last_write(name) && analysis::names_time(name));
+/// A version, a time of change or a digest moves with every other column, so to require both loses nothing.
+bool follows_any_change(const catalog::Column& column) {
+  const std::string& name = column.name;
+  return analysis::names_digest(name) || analysis::names_audit_column(name) || column.type_name == "rowversion" ||
+         (analysis::names_time(name) ? analysis::names_last_write(name) : analysis::names_version(name));
 }
 
 std::vector<Operand> operands_of(const lint::Context& context, const plan::Clause& update, const plan::Logical& all) {
@@ -36,7 +37,7 @@ std::vector<Operand> operands_of(const lint::Context& context, const plan::Claus
   for (const plan::ExprPtr& condition : all.operands) {
     const std::vector<analysis::ChangeTest> tests = analysis::change_tests(condition, merge);
     const std::optional<size_t> column = analysis::only_target_column(*condition, merge);
-    if (tests.empty() || !column || follows_any_change(merge.target.table->columns[*column].name)) continue;
+    if (tests.empty() || !column || follows_any_change(merge.target.table->columns[*column])) continue;
     const bool is_tracked = analysis::assignment_to(update, *column) || !lint::closings_of(context).empty();
     if (is_tracked && std::ranges::count(operands, *column, &Operand::column) == 0)
       operands.push_back({condition, tests[0], *column});

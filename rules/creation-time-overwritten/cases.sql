@@ -26,3 +26,11 @@ WHEN MATCHED THEN UPDATE SET visits = t.visits + s.visits, first_seen_at = LEAST
 -- case: the source is the whole history
 MERGE INTO hive t USING (SELECT id, COUNT(*) AS visits, MIN(seen_at) AS first_at FROM inspection GROUP BY id) s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET visits = s.visits, first_seen_at = s.first_at;
+
+-- case: only rows without the stamp
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND t.created_at IS NULL THEN UPDATE SET created_at = CURRENT_TIMESTAMP, updated_at = CURRENT_TIMESTAMP;
+
+-- case: the creation of something else
+MERGE INTO keeper t USING signup s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET token = s.token, token_created_at = CURRENT_TIMESTAMP, updated_at = CURRENT_TIMESTAMP;

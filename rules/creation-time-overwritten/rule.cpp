@@ -6,9 +6,11 @@
 #include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
+#include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "text/ascii.hpp"
 #include "value/aggregate.hpp"
 #include "value/function.hpp"
 
@@ -25,6 +27,25 @@ const std::string& name_of(const plan::Merge& merge, const plan::Assignment& set
   return merge.target.table->columns[set.column].name;
 }
 
+/// Whether the name tells of the row's own creation, and not of a token's or a first login: it starts with that word,
+/// or as the name of the other stamp does.
+bool stamps_the_row(std::string_view created, std::string_view changed) {
+  constexpr size_t short_word = 3;
+  const auto start = [](std::string_view name) {
+    return to_lower(name.substr(name.find_first_not_of('_'), short_word));
+  };
+  return is_listed("cre crt ins add", start(created)) || start(created) == start(changed);
+}
+
+/// Whether only certain stored rows are updated, such as those that have no stamp yet, or were deleted.
+bool picks_stored_rows(const lint::Context& context, const plan::Clause& update) {
+  const auto tests_target = [&](const plan::ExprPtr& test) {
+    return analysis::side_of(*test, context.merge()) == analysis::Side::Target;
+  };
+  return !lint::on_of(context).target_filters.empty() ||
+         std::ranges::any_of(plan::conjuncts(update.guard), tests_target);
+}
+
 void check_clock(const lint::Context& context, size_t index, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const plan::Clause& update = merge.clauses[index];
@@ -38,6 +59,7 @@ void check_clock(const lint::Context& context, size_t index, lint::Findings& fin
   const auto changed = stamp(analysis::names_last_write);
   if (created == update.assignments.end() || changed == update.assignments.end()) return;
   const std::string& name = name_of(merge, *created);
+  if (!stamps_the_row(name, name_of(merge, *changed)) || picks_stored_rows(context, update)) return;
   lint::Finding finding{
       .message = fmt::format("every update of {} resets {} to the present", lint::target_name(context), name),
       .span = created->span,

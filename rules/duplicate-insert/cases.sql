@@ -116,3 +116,9 @@ MERGE INTO bin t  -- source_key: unknown
 USING (SELECT f.value:id::INT AS bin_id FROM pallet p, LATERAL FLATTEN(p.bins) f) s
 ON t.bin_id = s.bin_id
 WHEN NOT MATCHED THEN INSERT (bin_id) VALUES (s.bin_id);
+
+-- case: the key is an identity
+-- mergelint: dialect tsql
+CREATE TABLE guest (id INT IDENTITY PRIMARY KEY, town VARCHAR(20));
+MERGE INTO guest t USING (SELECT DISTINCT id, town, badge FROM arrival) s ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (town) VALUES (s.town);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/copies.hpp"
 #include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
@@ -57,7 +58,18 @@ bool stores_whole_grain(const lint::Context& context, Kind evidence) {
   });
 }
 
+/// Whether ON compares an identity that no INSERT writes, so that each new row gets a key of its own.
+bool numbers_new_rows(const lint::Context& context) {
+  const plan::Merge& merge = context.merge();
+  return std::ranges::any_of(lint::on_of(context).keys, [&](const analysis::KeyPair& pair) {
+    const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge);
+    return column && merge.target.table->columns[*column].identity &&
+           !analysis::is_written_by(merge, plan::Match::NotMatched, *column);
+  });
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
+  if (numbers_new_rows(context)) return;
   const auto& duplicates = context.shared<lint::Duplicates>();
   if (!duplicates.is_reported_as(lint::Duplicates::Harm::DuplicateInsert))
     return lint::report_measured_duplicates(context, lint::Duplicates::Harm::DuplicateInsert, findings);

@@ -48,3 +48,8 @@ ON t.town = s.town WHEN MATCHED THEN UPDATE SET loss_pct = s.loss_pct;
 -- mergelint: dialect postgres
 MERGE INTO losses t USING (SELECT town, COUNT(*) / COUNT(DISTINCT keeper_id) AS hives_each FROM hive GROUP BY town) s
 ON t.town = s.town WHEN MATCHED THEN UPDATE SET hives_each = s.hives_each;
+
+-- case: one currency has no cents
+CREATE TABLE jar (id INT, price NUMBER(8, 2));
+MERGE INTO jar t USING price_list s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET price = CASE WHEN s.currency = 'JPY' THEN s.price::NUMBER ELSE s.price::NUMBER(8, 2) END;

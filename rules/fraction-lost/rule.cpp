@@ -61,8 +61,10 @@ class Trace {
       return cast->implicit || !is_whole(*value) ? loss_in(cast->operand) : nullptr;
     if (const auto* choice = value->as<plan::Coalesce>()) return loss_in(choice->operands[0]);
     if (const auto* choice = value->as<plan::Case>()) {
-      const plan::ExprPtr loss = loss_in(choice->arms[0].then);
-      return loss ? loss : loss_in(choice->otherwise);
+      // This guards a division against zero. A cast in one arm is meant for those rows.
+      plan::ExprPtr loss = loss_in(choice->arms[0].then);
+      if (!loss) loss = loss_in(choice->otherwise);
+      return loss && divides_integers(*loss) ? loss : nullptr;
     }
     if (value->calls(Fn::Round, Fn::Multiply)) {
       // By a constant, this is how a value is put into a bucket.
@@ -156,10 +158,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
       type_sql(context.dialect(), has_scale ? column.type : default_type(context.dialect(), TypeKind::Float));
   const bool is_cast = first.cause->as<plan::Cast>() != nullptr;
   lint::Finding finding{
-      .message = fmt::format("{} of {} only ever get{} whole numbers",
+      .message = fmt::format("a fraction is dropped on the way to {} of {}",
                              analysis::listed(transformed(
                                  losses, [&](const Loss& loss) { return table.columns[loss.written->column].name; })),
-                             lint::target_name(context), losses.size() == 1 ? "s" : ""),
+                             lint::target_name(context)),
       .help = is_cast ? fmt::format("give the cast its digits, as the column has them: {}", type)
                       : fmt::format("cast an operand to {} before dividing", type)};
   lint::point_at(context, first.cause->span,

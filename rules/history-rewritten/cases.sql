@@ -77,3 +77,10 @@ FROM signup s WHERE t.id = s.id AND t.phone IS DISTINCT FROM s.phone;
 -- mergelint: dialect postgres
 UPDATE address_history t SET is_current = FALSE, street = '', town = '', postcode = '', phone = ''
 FROM erasure s WHERE t.keeper_id = s.keeper_id;
+
+-- case: the source picks the rows, and gives their own ids
+-- mergelint: dialect postgres
+UPDATE "tariff" t SET valid_to = s.next_from
+FROM (SELECT tariff_id, LEAD(valid_from) OVER (PARTITION BY town ORDER BY valid_from) AS next_from
+      FROM tariff WHERE valid_to IS NULL) s
+WHERE t.tariff_id = s.tariff_id;

@@ -56,7 +56,7 @@ bool matches_one_version(const lint::Context& context) {
       const bool looked_up = analysis::comes_from_target(lint::lineage_of(context), *pair.source);
       const bool of_contents = analysis::names_digest(column.name) && !analysis::names_hash_key(column.name);
       if (analysis::names_version_start(column.name) || column.key == "metadata$row_id" || of_contents ||
-          (made_up && (looked_up || stored))) {
+          (made_up && (looked_up || stored)) || (looked_up && analysis::names_key_of(column.name, table.name))) {
         return true;
       }
       compared.push_back(column.key);

@@ -37,7 +37,8 @@ Copies left_out(const lint::Context& context, const plan::Clause& update, const 
       continue;
     }
     const catalog::Column& column = merge.target.table->columns[set->column];
-    if (is_for_later(column)) continue;
+    // An INSERT that takes only certain rows may know that the event has not happened to them.
+    if (is_for_later(column) || (insert.guard && analysis::names_time(column.name))) continue;
     ++own;
     const std::optional<plan::ColumnId> copied = analysis::copied_column(*set->value, merge);
     const auto uses_it = [&](const plan::Assignment& written) {
@@ -77,6 +78,7 @@ void report(const lint::Context& context, size_t insert, const Copies& missing, 
     std::ranges::copy(lint::add_assignment(context, insert, set->column, lint::written_sql(context, *set->value)),
                       std::back_inserter(edits));
   lint::offer_fix(context, search, finding.help, std::move(edits), finding);
+  lint::excuse_if_set_elsewhere(context, missing[0]->column, finding);
   findings.push_back(std::move(finding));
 }
 

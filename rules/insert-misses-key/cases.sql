@@ -76,3 +76,11 @@ CREATE TABLE jar (jar_id INT, grams INT);
 -- file: load.sql
 MERGE INTO jar t USING batch s ON t.jar_id = s.jar_id AND t.shelf = s.shelf
 WHEN NOT MATCHED THEN INSERT (jar_id, grams) VALUES (s.jar_id, s.grams); -- expect: witness "shelf"
+
+-- case: ON gives both sides one stand-in for NULL
+-- mergelint: dialect tsql
+CREATE TABLE stay (guest INT, left_at DATETIME);
+CREATE TABLE booking (guest INT, left_at DATE);
+MERGE INTO stay t USING (SELECT guest, left_at FROM booking TABLESAMPLE (10 PERCENT)) s
+ON t.guest = s.guest AND ISNULL(t.left_at, '1/1/1900') = ISNULL(s.left_at, '1/1/1900')
+WHEN NOT MATCHED THEN INSERT (guest, left_at) VALUES (s.guest, s.left_at);

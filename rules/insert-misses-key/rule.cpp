@@ -63,7 +63,9 @@ class Examiner {
     // A generated key, such as a UUID, is a fault only if the source's key is stored in another column.
     if (analysis::may_be_volatile(*given->value)) return found.elsewhere ? std::optional(found) : std::nullopt;
     if (is_swapped(*given) || !are_comparable(pair, *given->value)) return std::nullopt;
-    found.needs_rows = !analysis::is_fixed(*given->value) && !given->value->as<plan::ColumnRef>();
+    const bool is_wrapped_alike =
+        !analysis::target_column_of(*pair.target, merge_) && analysis::share_a_column(*given->value, *pair.source);
+    found.needs_rows = is_wrapped_alike || (!analysis::is_fixed(*given->value) && !given->value->as<plan::ColumnRef>());
     return found;
   }
 

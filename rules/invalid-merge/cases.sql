@@ -415,3 +415,8 @@ CREATE TABLE vat (id INT, litres INT);
 -- case: a qualified column in USING
 MERGE INTO vat t USING (SELECT d.id, g.litres FROM dip d JOIN gauge g USING (d.id)) s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET litres = s.litres;
+
+-- case: a cast to INTERVAL in a sum
+-- mergelint: dialect postgres
+MERGE INTO vat t USING dip s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET due_at = s.seen_at + (s.hours || ' hour')::INTERVAL + (s.minutes || ' minute')::INTERVAL;

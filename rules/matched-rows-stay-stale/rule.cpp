@@ -5,6 +5,7 @@
 #include "analysis/clauses.hpp"
 #include "analysis/copies.hpp"
 #include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/time_grain.hpp"
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
@@ -41,12 +42,18 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (inserts.empty() || deletes.empty() || merge.incomplete || analysis::has_clause(merge, plan::Match::Matched) ||
       lint::on_of(context).keys.empty() || lint::on_of(context).never)
     return;
+  // A row whose hash has changed is deleted and inserted anew.
+  const auto is_hash = [&](const analysis::KeyPair& pair) {
+    return analysis::names_digest(analysis::name_of(context.statement(), *pair.target));
+  };
+  if (std::ranges::any_of(lint::on_of(context).keys, is_hash)) return;
   const analysis::Lineage& lineage = lint::lineage_of(context);
   // A DELETE that keeps to one period shows a load that is run again to correct that period.
   const bool replaces_period =
       std::ranges::any_of(plan::conjuncts(merge.clauses[deletes[0]].guard), [&](const plan::ExprPtr& condition) {
         const std::optional<analysis::Bound> bound = analysis::as_bound(*condition);
-        return bound && analysis::time_value(lineage, *bound->subject).is_time;
+        // One that only has an end purges old rows.
+        return bound && !plan::satisfies(bound->op, -1) && analysis::time_value(lineage, *bound->subject).is_time;
       });
   std::vector<const plan::Assignment*> stale = analysis::copies_in(lineage, merge.clauses[inserts[0]]);
   std::erase_if(stale, [&](const plan::Assignment* written) {

@@ -31,3 +31,17 @@ MERGE INTO hive t
 USING (SELECT id, fee FROM (SELECT i.id, a.fee, a.town FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) j
   WHERE town IS NOT NULL) s
 ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id, fee) VALUES (s.id, s.fee);
+
+-- case: a foreign key makes the join match
+-- mergelint: dialect postgres
+CREATE TABLE apiary (id INT PRIMARY KEY, town TEXT NOT NULL);
+CREATE TABLE inspection (id INT PRIMARY KEY, apiary_id INT NOT NULL REFERENCES apiary (id));
+CREATE TABLE hive (id INT, town TEXT NOT NULL);
+MERGE INTO hive t USING (SELECT i.id, a.town FROM inspection i LEFT JOIN apiary a ON a.id = i.apiary_id) s
+ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id, town) VALUES (s.id, s.town);
+
+-- case: a default in place of NULL
+-- mergelint: dialect oracle
+CREATE TABLE hive (id INT, apiary_id INT DEFAULT ON NULL -1 NOT NULL);
+MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
+ON (t.id = s.id) WHEN NOT MATCHED THEN INSERT (id, apiary_id) VALUES (s.id, s.apiary_id);

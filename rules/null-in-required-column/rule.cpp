@@ -8,6 +8,8 @@
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
+#include "syntax/ast/ast.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::rules::null_in_required_column {
 namespace {
@@ -51,6 +53,27 @@ Span place_of(const lint::Context& context, const plan::Clause& clause, const pl
   return value.span ? value.span : clause.head;
 }
 
+/// Whether a required foreign key in the source leads to a table that the value comes from, so that the join finds it.
+bool has_parent_always(const lint::Context& context, const plan::Expr& value) {
+  const std::vector<analysis::Origin> origins = lint::lineage_of(context).origins(value);
+  const auto leads_there = [&](const catalog::Column& column) {
+    return column.not_null && !column.parent.empty() &&
+           std::ranges::any_of(origins, [&](const analysis::Origin& origin) {
+             return origin.table && origin.table->id.substr(origin.table->id.rfind('.') + 1) == column.parent;
+           });
+  };
+  return std::ranges::any_of(lint::source_scans(context), [&](const plan::Rel* scan) {
+    return std::ranges::any_of(scan->as<plan::Scan>()->table->columns, leads_there);
+  });
+}
+
+/// Oracle's DEFAULT ON NULL.
+bool defaults_on_null(const catalog::Column& column) {
+  if (!column.default_value) return false;
+  const std::string before = to_lower(trim(column.origin.through(column.default_value->span.start()).text()));
+  return before.ends_with("on null");
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
@@ -58,7 +81,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
     for (const plan::Assignment& written : merge.clauses[i].assignments) {
       if (written.defaulted || analysis::not_null_trust(table, written.column) != catalog::Trust::Enforced) continue;
       const analysis::Nullness nullness = lint::nullability_of(context).of(*written.value);
-      if (nullness.kind != Kind::OuterJoin) continue;
+      if (nullness.kind != Kind::OuterJoin || has_parent_always(context, *written.value) ||
+          defaults_on_null(table.columns[written.column]))
+        continue;
       const verify::Search search = lint::find_witness(context, rejected_goal(context, i, written.value));
       if (!search.found()) continue;
       const catalog::Column& column = table.columns[written.column];

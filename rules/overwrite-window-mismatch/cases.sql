@@ -82,3 +82,8 @@ quay: {target: dev, outputs: {dev: {type: bigquery}}}
           partitions=['current_date', 'date_sub(current_date, interval 1 day)']) }} -- expect: warning witness
 select berth_id, landed_on from landing
 {% if is_incremental() %} where landed_on >= date_sub(current_date, interval 7 day) {% endif %}
+
+-- case: a correction by hand
+-- mergelint: dialect tsql
+DELETE FROM tariff WHERE kind = 1 AND town LIKE '%ly'; -- expect: info "runs once"
+INSERT INTO tariff (kind, town) VALUES (1, 'Wells');

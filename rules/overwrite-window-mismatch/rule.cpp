@@ -7,6 +7,7 @@
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
+#include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/replay.hpp"
 #include "lint/row_faults.hpp"
@@ -106,6 +107,8 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
       .help = context.merge().form == LoadForm::Microbatch
                   ? "set event_time on the model or source that it reads, and keep that time as the model's own"
                   : "give the source the same range, or widen the range that is deleted"});
+  if (context.merge().deletion && lint::source_scans(context).empty())
+    lint::excuse("the rows are written out, as in a correction that runs once", finding);
   if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
   lint::offer_fix(context, search, "insert only inside the range",
                   lint::guard_with(context, insert, window_sql(context, clause, *window)), finding);

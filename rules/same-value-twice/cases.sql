@@ -30,3 +30,6 @@ MERGE INTO harvest t
 USING (SELECT id, gross_weight.grams AS net_weight, gross_weight.fee AS gross_fee, gross_weight.fee AS net_fee FROM weighing gross_weight) s
 ON t.id = s.id
 WHEN NOT MATCHED THEN INSERT (id, gross_fee, net_fee) VALUES (s.id, s.gross_fee, s.net_fee);
+
+-- case: a short alias
+UPDATE visit SET visit_ts = s.doc:visit_ts::TIMESTAMP, ts = s.doc:visit_ts::TIMESTAMP FROM raw_visit s WHERE visit.id = s.id;

@@ -24,3 +24,11 @@ WHEN NOT MATCHED BY SOURCE THEN UPDATE SET is_deleted = TRUE;
 MERGE INTO hive t USING census s ON t.id = s.id AND NOT t.is_deleted
 WHEN NOT MATCHED THEN INSERT (id, frames, is_deleted) VALUES (s.id, s.frames, FALSE)
 WHEN NOT MATCHED BY SOURCE THEN UPDATE SET is_deleted = TRUE;
+
+-- case: the source's own state decides
+-- mergelint: dialect bigquery
+MERGE INTO hive t USING census s ON t.id = s.id
+WHEN MATCHED AND s.state = 'lost' THEN UPDATE SET frames = s.frames, is_deleted = TRUE
+WHEN MATCHED AND s.state <> 'lost' THEN UPDATE SET frames = s.frames, is_deleted = FALSE
+WHEN NOT MATCHED THEN INSERT (id, frames, is_deleted) VALUES (s.id, s.frames, FALSE)
+WHEN NOT MATCHED BY SOURCE THEN UPDATE SET is_deleted = TRUE;

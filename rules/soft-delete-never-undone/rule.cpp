@@ -45,8 +45,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
       });
     };
     const auto sees_mark = [&](const plan::Clause& other) {
+      const bool needs_no_change = !other.guard || analysis::side_of(*other.guard, merge) == analysis::Side::Source;
       return other.match == plan::Match::Matched &&
-             (is_read_by(other.guard) || (!other.guard && analysis::assignment_to(other, mark->column)));
+             (is_read_by(other.guard) || (needs_no_change && analysis::assignment_to(other, mark->column)));
     };
     if (is_read_by(merge.on) || std::ranges::any_of(merge.clauses, sees_mark)) continue;
 
@@ -76,6 +77,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     verify::Goal goal{.holds = holds, .about = {stored}, .budget = 600};
     if (literal) goal.values = {*literal};
     lint::show_rows(context, goal, fmt::format("The source has the row again, and {} stays as it was.", name), finding);
+    lint::excuse_if_set_elsewhere(context, mark->column, finding);
     findings.push_back(std::move(finding));
   }
 }

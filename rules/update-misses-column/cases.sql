@@ -28,3 +28,21 @@ WHEN NOT MATCHED THEN INSERT (id, frames, queen, mites, brood, created_at)
 -- case: it only marks the row
 MERGE INTO hive t USING inspection s ON t.id = s.id
 WHEN MATCHED AND t.row_hash <> s.row_hash THEN UPDATE SET needs_visit = TRUE;
+
+-- case: the fix stores what is compared
+-- fixed: SET frames = s.frames, secret = MD5(s.secret)
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND t.secret <> MD5(s.secret) THEN UPDATE SET frames = s.frames; -- expect: warning unsafe
+
+-- case: a test for enough stock
+MERGE INTO shelf t USING wanted s ON t.id = s.id WHEN MATCHED AND t.jars >= s.jars THEN UPDATE SET reserved = s.jars;
+
+-- case: a time within a range
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND s.seen_at >= t.valid_from THEN UPDATE SET frames = s.frames
+WHEN NOT MATCHED THEN INSERT (id, frames, valid_from) VALUES (s.id, s.frames, s.seen_at);
+
+-- case: the next statement stores it
+MERGE INTO hive t USING inspection s ON t.id = s.id
+WHEN MATCHED AND t.row_hash <> s.row_hash THEN UPDATE SET frames = s.frames; -- expect: info "a later UPDATE"
+UPDATE hive SET row_hash = MD5(frames);

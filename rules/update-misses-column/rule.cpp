@@ -30,22 +30,34 @@ struct Omission {
 bool may_change(const lint::Context& context, size_t column) {
   const plan::Merge& merge = context.merge();
   const catalog::Column& own = merge.target.table->columns[column];
-  return !own.computed && !own.identity && !own.immutable &&
+  return !own.computed && !own.identity && !own.immutable && own.type_name != "rowversion" &&
          !analysis::is_written_by(merge, plan::Match::Matched, column) &&
          !analysis::reads_column(merge.on, merge.target.scan->columns[column]);
 }
 
-/// What the INSERT copies into the column. Without an INSERT, the source's column of that name if `compared` reads it.
-plan::ExprPtr source_value(const lint::Context& context, size_t column, const plan::Expr& compared) {
+/// What to store so that the test stops being true: the INSERT's value, or else what the test compares the column with.
+plan::ExprPtr source_value(const lint::Context& context, size_t column, const analysis::ChangeTest& test) {
   const plan::Merge& merge = context.merge();
-  for (const plan::ColumnId id : plan::columns_read(compared)) {
-    if (context.statement().columns[id].key == merge.target.table->columns[column].key)
-      return analysis::reference_to(context.statement(), id);
-  }
   const plan::ExprPtr inserted = analysis::opening_value(merge, column);
-  return inserted && analysis::copied_column(*inserted, merge) && analysis::share_a_column(*inserted, compared)
-             ? inserted
-             : nullptr;
+  if (inserted && analysis::share_a_column(*inserted, *test.source)) return inserted;
+  for (const plan::ColumnId id : plan::columns_read(*test.source)) {
+    if (context.statement().columns[id].key != merge.target.table->columns[column].key) continue;
+    // What wraps both sides, as COALESCE does, belongs to the test.
+    return analysis::target_column_of(*test.target, merge) ? test.source
+                                                           : analysis::reference_to(context.statement(), id);
+  }
+  return nullptr;
+}
+
+/// Whether `own < other` asks for a newer version of the row, and not for enough stock or a time within a range.
+bool tests_version(const lint::Context& context, const plan::Expr& own, const plan::Expr& other) {
+  const plan::Merge& merge = context.merge();
+  const std::optional<size_t> index = analysis::target_column_of(own, merge);
+  const std::optional<plan::ColumnId> given = analysis::copied_column(other, merge);
+  if (!index || !given) return false;
+  const catalog::Column& column = merge.target.table->columns[*index];
+  return context.statement().columns[*given].key == column.key && analysis::names_version(column.name) &&
+         !analysis::names_first_write(column.name);
 }
 
 std::vector<Omission> tested_omissions(const lint::Context& context, const plan::Clause& update) {
@@ -55,17 +67,17 @@ std::vector<Omission> tested_omissions(const lint::Context& context, const plan:
   for (const plan::ExprPtr& condition : plan::conjuncts(update.guard)) {
     const auto* compare = condition->as<plan::Compare>();
     if (!compare || plan::is_equality(compare->op) || analysis::tests_difference(compare->op)) continue;
-    for (const auto& [own, other] : {std::pair(compare->left, compare->right), {compare->right, compare->left}}) {
-      if (analysis::target_column_of(*own, merge) && analysis::copied_column(*other, merge))
-        tests.push_back({condition, own, other});
-    }
+    const bool is_less = plan::satisfies(compare->op, -1);
+    const plan::ExprPtr& own = is_less ? compare->left : compare->right;
+    const plan::ExprPtr& other = is_less ? compare->right : compare->left;
+    if (tests_version(context, *own, *other)) tests.push_back({condition, own, other});
   }
   std::vector<Omission> omissions;
   for (const analysis::ChangeTest& test : tests) {
     const std::optional<size_t> column = analysis::only_target_column(*test.target, merge);
     if (!column || !may_change(context, *column) || std::ranges::count(omissions, *column, &Omission::column) > 0)
       continue;
-    if (plan::ExprPtr value = source_value(context, *column, *test.source))
+    if (plan::ExprPtr value = source_value(context, *column, test))
       omissions.push_back({*column, std::move(value), test.comparison->span});
   }
   return omissions;
@@ -125,6 +137,7 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
     std::ranges::copy(lint::add_assignment(context, update, each.column, lint::qualified_sql(context, *each.value)),
                       std::back_inserter(edits));
   lint::offer_fix(context, search, fmt::format("add {} to the UPDATE", names), std::move(edits), finding);
+  lint::excuse_if_set_elsewhere(context, first.column, finding);
   findings.push_back(std::move(finding));
 }
 

@@ -22,7 +22,7 @@ ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;
 
 -- case: a test for NaN
 MERGE INTO hive t USING (SELECT id, grams FROM weighing) s ON t.id = s.id
-WHEN MATCHED AND grams = grams THEN UPDATE SET weight = s.grams;
+WHEN MATCHED AND s.grams = s.grams THEN UPDATE SET weight = s.grams;
 
 -- case: DECODE takes NULL for a value
 MERGE INTO hive t USING inspection s ON t.id = s.id

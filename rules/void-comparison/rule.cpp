@@ -32,9 +32,7 @@ std::optional<plan::ColumnId> compared_with_itself(const plan::Expr& condition) 
   if (read.size() != 1 || plan::has_node<plan::ColumnRef>(condition, is_guessed) || !left || !right || left == right ||
       !equals_ignoring_case(left.text(), right.text()))
     return std::nullopt;
-  // `x <> x` is how some engines test for NaN.
-  const bool may_be_nan = !compare->left->type_known || compare->left->type.kind == TypeKind::Float;
-  return may_be_nan && left.text().find('.') == std::string_view::npos ? std::nullopt : std::optional(read[0]);
+  return read[0];
 }
 
 /// The join pairs two rows that differ in the column, and the load stores something.
@@ -80,6 +78,10 @@ void check_join(const lint::Context& context, const plan::Rel& rel, const plan::
 void check_guard(const lint::Context& context, const plan::Expr& part, lint::Findings& findings) {
   const std::optional<plan::ColumnId> column = compared_with_itself(part);
   if (!column) return;
+  // `x = x` is how some engines leave out NaN.
+  const plan::Compare& compare = *part.as<plan::Compare>();
+  if (compare.left->type_known ? compare.left->type.kind == TypeKind::Float : compare.op == plan::CompareOp::Equal)
+    return;
   findings.push_back({.message = fmt::format("a clause of the load of {} compares {} with itself",
                                              lint::target_name(context), context.statement().columns[*column].name),
                       .span = part.span,

@@ -43,6 +43,8 @@ std::vector<Pairing> pairings_of(const plan::Merge& merge) {
     if (clause.shorthand || clause.incomplete) continue;
     for (const plan::Assignment& written : clause.assignments) add(i, written.column, *written.value, false);
     for (const analysis::ChangeTest& test : analysis::change_tests(clause.guard, merge)) {
+      // A bare column against a function's result is a test of a derived value, such as a hash.
+      if (analysis::target_column_of(*test.target, merge) && !analysis::copied_column(*test.source, merge)) continue;
       if (const std::optional<size_t> column = analysis::only_target_column(*test.target, merge))
         add(i, *column, *test.source, true);
     }
@@ -59,7 +61,8 @@ class Pairings {
   /// The source's column that was probably meant: the namesake, where the one that is written belongs to another.
   std::optional<plan::ColumnId> meant_by(const Pairing& pairing) const {
     const catalog::Column& column = merge_.target.table->columns[pairing.column];
-    if (is_by_name(pairing) || is_stamp(column.name)) return std::nullopt;
+    if (is_by_name(pairing) || is_stamp(column.name) || is_special_case(merge_.clauses[pairing.clause]))
+      return std::nullopt;
     const auto is_namesake = [&](plan::ColumnId id) { return context_.statement().columns[id].key == column.key; };
     const auto meant = std::ranges::find_if(merge_.source->columns, is_namesake);
     const auto owns_it = [&](const Pairing& other) { return other.source == pairing.source && is_by_name(other); };
@@ -85,6 +88,15 @@ class Pairings {
  private:
   bool is_by_name(const Pairing& pairing) const {
     return context_.statement().columns[pairing.source].key == merge_.target.table->columns[pairing.column].key;
+  }
+
+  /// One of several clauses that take different rows of the source may well map them differently.
+  bool is_special_case(const plan::Clause& clause) const {
+    const auto picks_rows = [&](const plan::ExprPtr& test) {
+      return analysis::side_of(*test, merge_) == analysis::Side::Source;
+    };
+    return analysis::clauses_of(merge_, clause.match, clause.action).size() > 1 &&
+           std::ranges::any_of(plan::conjuncts(clause.guard), picks_rows);
   }
 
   /// A new row's last change is its creation, and a version ends where the next one starts.

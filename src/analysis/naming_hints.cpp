@@ -64,7 +64,7 @@ bool holds(std::string_view name, std::initializer_list<Part> parts) {
 /// The name without whichever of the suffixes it has; nullopt if it has none.
 std::optional<std::string> stem(std::string_view name, Words endings) {
   std::string lower = to_lower(name);
-  std::erase(lower, '_');
+  std::erase_if(lower, [](char c) { return std::string_view("_[]\"`").find(c) != std::string_view::npos; });
   for (const std::string_view ending : endings) {
     if (lower.ends_with(ending)) return lower.substr(0, lower.size() - ending.size());
   }
@@ -198,7 +198,7 @@ std::optional<Sibling> sibling_of(std::string_view name, std::string_view own, s
   const std::vector<std::string> from = word_list(own);
   const std::vector<std::string> to = word_list(other);
   const auto [odd, replacement] = std::ranges::mismatch(from, to);
-  if (odd == from.end() || to.empty()) return std::nullopt;
+  if (odd == from.end() || to.size() < 2) return std::nullopt;
   const bool drops_word = std::equal(odd + 1, from.end(), replacement, to.end());
   if (!drops_word &&
       (from.size() < 2 || replacement == to.end() || !std::equal(odd + 1, from.end(), replacement + 1, to.end())))

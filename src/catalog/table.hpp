@@ -55,6 +55,8 @@ struct Column {
   /// The ALTER that last changed it, and the declaration that it is never NULL; nowhere if there is none.
   Span altered;
   Span declared_not_null;
+  /// The key of the last name of the table that its foreign key leads to; else empty.
+  std::string_view parent;
   /// The key of its NOT NULL constraint's name, if that has one, and what its DDL calls its type. Both point into the
   /// tree.
   std::string_view not_null_name;

@@ -29,7 +29,7 @@ void describe_join(const lint::Context& context, const analysis::OnCondition& on
   out.join = "inner";
   if (on.never) {
     out.join = "none";
-    why = "ON is never true";
+    why = merge.has_on_condition ? "ON is never true" : "no stored row is looked for";
   } else if (inserts && by_source) {
     out.join = "full outer";
     why = "every row of both sides is needed";

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "analysis/expression.hpp"
 #include "analysis/source_shape.hpp"
+#include "lint/key_finding.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
+#include "syntax/outline/merge_text.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -88,6 +92,20 @@ verify::Search show_rows(const Context& context, const verify::Goal& goal, std::
   verify::Search search = find_witness(context, goal);
   if (search.found()) finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
   return search;
+}
+
+void excuse_if_set_elsewhere(const Context& context, size_t column, Finding& finding) {
+  const std::string name = to_lower(context.merge().target.table->columns[column].name);
+  const auto sets_it = [&](const syntax::FoundStatement& later) {
+    return later.kind == syntax::StatementKind::Update &&
+           syntax::find_word(later.span.text(), name) != std::string_view::npos &&
+           std::ranges::any_of(later.objects, [&](const ast::QualifiedName& table) {
+             return analysis::may_name(table, *context.merge().target.table);
+           });
+  };
+  if (context.script().has_trigger() ||
+      std::ranges::any_of(context.script().statements() | std::views::drop(context.index() + 1), sets_it))
+    excuse("a trigger or a later UPDATE may see to it", finding);
 }
 
 verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vector<plan::ExprPtr> about,

@@ -32,6 +32,9 @@ plan::ExprPtr target_value(const Context& context, size_t column);
 /// Searches for the goal. If there are such rows, the finding shows them and how the target ends.
 verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
 
+/// Makes the finding an info if a trigger, or a later UPDATE in the script, may set the target's column.
+void excuse_if_set_elsewhere(const Context& context, size_t column, Finding& finding);
+
 /// A source row that passes the test is inserted by the clause, and again by a second run. Where a stream leaves
 /// nothing for a second run, it is enough that the inserted row does not match its own source row.
 verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vector<plan::ExprPtr> about, RowTest test);

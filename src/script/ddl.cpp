@@ -65,6 +65,11 @@ void add_constraint(Table& table, const ast::Constraint& constraint, Dialect dia
   if (constraint.kind == Kind::Check && constraint.check) {
     table.checks.push_back({constraint.check.get(), facts.enforces_checks && !constraint.not_enforced, name});
   }
+  if (constraint.kind == Kind::ForeignKey && !constraint.parent.empty()) {
+    for (const ast::Name& column : constraint.columns) {
+      if (const auto index = table.find_column(column.key)) table.columns[*index].parent = constraint.parent.last().key;
+    }
+  }
   if ((constraint.kind != Kind::PrimaryKey && constraint.kind != Kind::Unique) || constraint.columns.empty()) return;
   for (const ast::Name& column : constraint.columns) {
     if (table.find_column(column.key)) continue;

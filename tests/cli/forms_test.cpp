@@ -176,6 +176,7 @@ TEST_CASE_METHOD(Kilns, "a later INSERT into the table of a DELETE is a load of 
   CHECK(listed(head + "INSERT INTO firing VALUES (1, (SELECT MAX(heat) FROM hot), 6)").empty());
   CHECK(listed(head + "INSERT INTO kiln SELECT * FROM hot").empty());
   CHECK(verdict(refill + "5", refill + "6") == "different");
+  CHECK(json("verify --incremental " + flags(refill + "5", "postgres")).at("verdict") == "unknown");
   const Ran ran = translated(refill + "5");
   CHECK(holds(ran.out, "INSERT INTO firing"));
   CHECK_FALSE(holds(ran.out, "MERGE"));
@@ -219,6 +220,13 @@ TEST_CASE_METHOD(Kilns, "verify tells where a MERGE differs from them") {
   }
 }
 
+TEST_CASE_METHOD(Kilns, "a branch around a load in one script alone is not the same") {
+  const std::string load = merge_of("kiln", "latest", "");
+  CHECK(verdict(load, load, "tsql") == "same");
+  CHECK(verdict(load, "IF 1 = 0 " + load, "tsql") == "unknown");
+  CHECK(verdict("IF 1 = 0 " + load, load, "tsql") == "unknown");
+}
+
 TEST_CASE_METHOD(Kilns, "verify --git sees a change to the DELETE alone") {
   const std::string insert = "; INSERT INTO firing SELECT * FROM latest WHERE shelf > 5";
   const std::string arguments = flags("DELETE FROM firing WHERE shelf > 5" + insert, "postgres");
@@ -244,6 +252,13 @@ TEST_CASE_METHOD(Kilns, "transpile writes a MERGE where that does the same") {
   CHECK(translated("UPDATE kiln t SET heat = s.heat FROM firing s WHERE t.id = s.id").out.starts_with("UPDATE"));
   CHECK(translated("DELETE FROM firing WHERE id IN (SELECT id FROM latest); INSERT INTO firing SELECT * FROM latest")
             .out.starts_with("DELETE"));
+}
+
+TEST_CASE_METHOD(Repository, "a folder that is named like dbt's project file marks no project") {
+  write("compiled/dbt_project.yml/hooks/start.sql", "SELECT 1;");
+  write("compiled/load.sql", "UPDATE kiln t SET heat = s.heat FROM firing s WHERE t.id = s.id;");
+  CHECK(run("mergelint check .").status == 0);
+  CHECK(each("check .", "merges", "form") == "update_from");
 }
 
 TEST_CASE_METHOD(Repository, "the forms are found in a program's strings") {

@@ -16,6 +16,8 @@ namespace {
 /// What else may change the table between the runs, so that even rows that were found show nothing.
 std::string unmodelled_part(const lint::Context& context) {
   if (context.merge().form == LoadForm::Snapshot) return "a snapshot keeps history, which no full refresh gives";
+  if (context.found().is_other_form() && context.merge().form == LoadForm::Append)
+    return "the DELETE that goes before it is not run";
   if (context.found().is_approximate()) return "its template could not be expanded exactly";
   for (const auto& [name, text] : context.script().outline().settings) {
     if (name.ends_with("_hook")) return fmt::format("its {} is not run", name);

@@ -45,6 +45,21 @@ ControlFlow control_flow_of(const script::Script& script, const Roles& roles) {
   return flow;
 }
 
+constexpr const char* other_control_flow = "the scripts differ in their branches or loops, which are not run";
+
+/// Finds a branch or loop around a compared statement, where the other script has none. One in a routine does not count
+/// against statements that were taken out of that routine.
+std::optional<verify::Doubt> newly_controlled(const script::Script& script, const Roles& roles,
+                                              const script::Script& other, const Roles& others) {
+  const bool is_extract =
+      std::ranges::none_of(others.compared, [&](size_t index) { return other.routine_of(index) != 0; });
+  for (const size_t index : roles.compared) {
+    const Span header = script.outline().scopes[control_around(script, index)].header;
+    if (header && !(is_extract && script.routine_of(index) != 0)) return verify::Doubt{other_control_flow, header};
+  }
+  return std::nullopt;
+}
+
 bool same_sql(const ast::Expr* a, const ast::Expr* b, Dialect dialect) {
   return a == nullptr || b == nullptr ? a == b : same_text(a->span, b->span, dialect);
 }
@@ -79,13 +94,16 @@ std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, c
                                                  const std::array<Roles, 2>& roles) {
   const ControlFlow first = control_flow_of(before, roles[0]);
   const ControlFlow second = control_flow_of(after, roles[1]);
-  if (first.headers.empty() || second.headers.empty()) return std::nullopt;
+  if (first.headers.empty() || second.headers.empty()) {
+    const auto doubt = newly_controlled(before, roles[0], after, roles[1]);
+    return doubt ? doubt : newly_controlled(after, roles[1], before, roles[0]);
+  }
   const auto [ours, theirs] = std::ranges::mismatch(first.headers, second.headers,
                                                     [&](Span a, Span b) { return same_text(a, b, before.dialect()); });
   if (ours == first.headers.end() && theirs == second.headers.end() && first.places == second.places)
     return std::nullopt;
   const Span span = theirs != second.headers.end() ? *theirs : ours != first.headers.end() ? *ours : second.headers[0];
-  return verify::Doubt{"the scripts differ in their branches or loops, which are not run", span};
+  return verify::Doubt{other_control_flow, span};
 }
 
 std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,

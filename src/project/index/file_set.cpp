@@ -100,7 +100,9 @@ PathKind FileSet::kind_of(const std::string& location) const {
 }
 
 bool FileSet::holds(std::string_view folder, std::string_view name) const {
-  return kind_of(join_path(folder, name)) != PathKind::Missing;
+  // dbt compiles a project's hooks into a folder that has the name of its dbt_project.yml.
+  const PathKind kind = kind_of(join_path(folder, name));
+  return kind != PathKind::Missing && (kind != PathKind::Folder || name == ".git");
 }
 
 std::string_view FileSet::nearest_holding(std::string_view folder, std::string_view name) const {

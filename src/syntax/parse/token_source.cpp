@@ -113,6 +113,8 @@ bool TokenSource::starts_lambda(uint32_t at) const {
 bool TokenSource::is_keyword_here(uint32_t at, const Phrases::Phrase& phrase) const {
   if (phrase.terms.size() > 1) return true;
   if (is(at + 1, ".")) return false;
+  // As the type of a cast, INTERVAL may be followed by any operator.
+  if (phrase.kind == "INTERVAL" && at > 0 && is(at - 1, "::") && tokens_[at + 1].kind != TokenKind::Word) return false;
   // These two also end a test or a type, so what may follow them does not tell.
   if (phrase.kind == "ARRAY") return is(at + 1, "(") ? marks_[at + 1].opens_query : is(at + 1, "[");
   if (phrase.kind == "JSON") return tokens_[at + 1].kind == TokenKind::String;
