@@ -84,3 +84,7 @@ CREATE TABLE booking (guest INT, left_at DATE);
 MERGE INTO stay t USING (SELECT guest, left_at FROM booking TABLESAMPLE (10 PERCENT)) s
 ON t.guest = s.guest AND ISNULL(t.left_at, '1/1/1900') = ISNULL(s.left_at, '1/1/1900')
 WHEN NOT MATCHED THEN INSERT (guest, left_at) VALUES (s.guest, s.left_at);
+
+-- case: the key is cut to the column's length
+MERGE INTO stay t USING booking s ON t.guest = s.guest
+WHEN NOT MATCHED THEN INSERT (guest) VALUES (SUBSTR(s.guest, 1, 5)); -- expect: info "fits the key"

@@ -10,6 +10,7 @@
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
+#include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -180,6 +181,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
       if (miss->needs_rows ? !search.found() : lint::is_refuted(search)) continue;
       lint::Finding& finding = findings.emplace_back(describe(context, insert, pair, *miss));
       if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
+      if (miss->written && unconverted(*miss->written->value).calls(Fn::Round, Fn::Substring, Fn::Left))
+        lint::excuse("it only fits the key to the column, which mostly changes nothing", finding);
       break;
     }
   }

@@ -166,3 +166,10 @@ WHEN MATCHED THEN UPDATE SET qty = s.qty;
 MERGE INTO bin t USING (SELECT depot_id || line_no AS bin_key, qty FROM tally) s -- expect: warning witness
 ON t.bin_key = s.bin_key
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a long integer as a double, and no rows to show it
+-- mergelint: dialect bigquery
+CREATE TABLE bin (bin_id FLOAT64, qty INT64);
+CREATE TABLE tally (bin_id INT64, qty INT64);
+MERGE INTO bin t USING (SELECT bin_id, qty FROM tally WHERE qty IN (SELECT n FROM ML.PREDICT(m))) s
+ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty; -- expect: info no-witness

@@ -96,7 +96,8 @@ std::optional<lint::Finding> check_cast(const lint::Context& context, const anal
     if (lossy->kind == Loss::ParsesText && spells_a_number(context, key, *lossy))
       finding.severity = lint::Severity::Info;
     search = lint::find_witness(context, goal);
-    if (lossy->kind == Loss::ParsesText && !search.found()) finding.severity = lint::Severity::Info;
+    if ((lossy->kind == Loss::ParsesText || lossy->kind == Loss::ToFloat) && !search.found())
+      finding.severity = lint::Severity::Info;
   }
   if (search.found()) {
     finding.witness = lint::make_witness(context, search,

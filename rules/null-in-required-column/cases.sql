@@ -2,12 +2,12 @@
 CREATE TABLE hive (id INT, apiary_id INT NOT NULL);
 MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
 ON t.id = s.id
-WHEN NOT MATCHED THEN INSERT (id, apiary_id) VALUES (s.id, s.apiary_id); -- expect: warning witness "apiary_id of hive"
+WHEN NOT MATCHED THEN INSERT (id, apiary_id) VALUES (s.id, s.apiary_id); -- expect: info witness "apiary_id of hive"
 
 -- case: in an UPDATE
 CREATE TABLE hive (id INT, apiary_id INT NOT NULL);
 MERGE INTO hive t USING (SELECT i.id, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary) s
-ON t.id = s.id WHEN MATCHED THEN UPDATE SET apiary_id = s.apiary_id; -- expect: warning witness
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET apiary_id = s.apiary_id; -- expect: info witness
 
 -- case: the guard keeps it out
 CREATE TABLE hive (id INT, apiary_id INT NOT NULL);
@@ -23,7 +23,7 @@ ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id, apiary_id) VALUES (s.id, s.apia
 CREATE TABLE visit (day DATE, apiary_id INT NOT NULL);
 DELETE FROM visit WHERE day = CURRENT_DATE;
 INSERT INTO visit (day, apiary_id)
-SELECT i.day, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary; -- expect: warning witness
+SELECT i.day, a.apiary_id FROM inspection i LEFT JOIN apiary a ON a.name = i.apiary; -- expect: info witness
 
 -- case: a filter on another column drops the rows without a match
 CREATE TABLE hive (id INT, fee INT NOT NULL);

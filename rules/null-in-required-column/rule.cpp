@@ -88,7 +88,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
       if (!search.found()) continue;
       const catalog::Column& column = table.columns[written.column];
       return findings.push_back(
-          {.message =
+          {.severity = lint::Severity::Info,
+           .message =
                fmt::format("one row that an outer join does not match stops the load, since {} of {} is NOT NULL",
                            column.name, lint::target_name(context)),
            .span = place_of(context, merge.clauses[i], *written.value),
@@ -104,6 +105,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 extern const lint::Rule rule{
     .name = "null-in-required-column",
+    .level = lint::Severity::Info,
     .summary = "a value from an outer join is stored in a NOT NULL column",
     .check = check,
 };

@@ -116,3 +116,8 @@ WHEN NOT MATCHED THEN INSERT (code) VALUES (s.code);
 MERGE INTO gate t
 USING (SELECT CASE WHEN kind = 1 THEN doc:a::INT WHEN kind = 2 THEN doc:b::INT END AS id FROM event WHERE kind IN (1, 2)) s
 ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id); -- expect: info
+
+-- case: each run starts from an empty table
+TRUNCATE TABLE jar;
+MERGE INTO jar t USING (SELECT NULL AS fill UNION ALL SELECT fill FROM batch) s
+ON t.fill = s.fill WHEN NOT MATCHED THEN INSERT (fill) VALUES (s.fill); -- expect: info "empties the table first"

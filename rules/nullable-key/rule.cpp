@@ -224,7 +224,14 @@ bool is_likely(const lint::Context& context, const Suspect& suspect, const verif
 }
 
 /// Why the rows may not pile up after all; else empty.
-std::string_view excuse_for(const plan::Merge& merge) {
+std::string_view excuse_for(const lint::Context& context) {
+  const plan::Merge& merge = context.merge();
+  const auto empties_target = [&](const syntax::FoundStatement& earlier) {
+    return earlier.kind == syntax::StatementKind::Truncate && !earlier.objects.empty() &&
+           analysis::may_name(earlier.objects[0], *merge.target.table);
+  };
+  if (std::ranges::any_of(context.script().statements() | std::views::take(context.index()), empties_target))
+    return "the script empties the table first";
   const auto deletes_unmatched = [](const plan::Clause& clause) {
     return clause.match == plan::Match::NotMatchedBySource && clause.action == plan::Action::Delete && !clause.guard;
   };
@@ -273,7 +280,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       fmt::format("give {} a value with COALESCE in the model, or leave those rows out", parts));
   if (context.merge().conflict)
     finding.help = fmt::format("give {} a value with COALESCE, or leave those rows out", parts);
-  if (const std::string_view reason = excuse_for(context.merge()); !reason.empty()) lint::excuse(reason, finding);
+  if (const std::string_view reason = excuse_for(context); !reason.empty()) lint::excuse(reason, finding);
   if (shown->found()) finding.witness = lint::inserted_again_witness(context, *shown);
   // A stream is empty on a second run, so the witness rows cannot show what the fix changes.
   lint::offer_fix(context, analysis::consumes_stream(context.merge()) ? verify::Search() : *shown,

@@ -61,3 +61,7 @@ ON t.berth_id = s.berth_id WHEN MATCHED THEN UPDATE SET ships = s.ships;
 MERGE INTO berth t
 USING (SELECT x.berth_id FROM XMLTABLE(XMLNAMESPACES(DEFAULT 'urn:port'), '/berth' PASSING :plan COLUMNS berth_id INT PATH '@id') x) s
 ON (t.berth_id = s.berth_id) WHEN MATCHED THEN UPDATE SET seen = 1;
+
+-- case: a name that starts with a digit, after a placeholder
+-- mergelint: dialect bigquery
+MERGE INTO {{ params.dataset }}.3m_rate t USING quote s ON t.day = s.day WHEN MATCHED THEN UPDATE SET factor = s.factor;

@@ -1,9 +1,27 @@
-#include "lint/rule.hpp"
+#include <fmt/format.h>
+
+#include <optional>
+
 #include "lint/other_forms.hpp"
+#include "lint/rule.hpp"
+#include "syntax/ast/statement.hpp"
+#include "syntax/parse/parser.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::rules::unparsed_merge {
 namespace {
+
+/// The first dialect in which the statement is good syntax.
+std::optional<Dialect> dialect_that_reads(Span statement) {
+  for (const Dialect dialect : all_dialects()) {
+    try {
+      if (syntax::parse_statement(statement, dialect)->unparsed.empty()) return dialect;
+    } catch (const SqlError&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
 
 void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
   const syntax::FoundStatement& found = skipped.found;
@@ -27,6 +45,13 @@ void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
     finding.help = found.derived
                        ? "run `dbt deps` and `dbt parse`: installed packages and a current manifest are read too"
                        : "check the SQL that this produces: mergelint check - reads it from standard input";
+  } else if (const auto other = skipped.dialect_stated || error.code != ErrorCode::Syntax
+                                    ? std::nullopt
+                                    : dialect_that_reads(found.span)) {
+    finding.severity = lint::Severity::Info;
+    finding.help =
+        fmt::format("{} takes this syntax: name the engine with --dialect or a `-- mergelint: dialect` comment",
+                    engine_name(*other));
   } else if (error.code == ErrorCode::Syntax) {
     finding.help =
         "if the engine rejects it too, correct it; else name the engine with --dialect or a `-- mergelint: dialect` "

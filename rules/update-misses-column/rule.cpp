@@ -38,7 +38,7 @@ bool may_change(const lint::Context& context, size_t column) {
 /// What to store so that the test stops being true: the INSERT's value, or else what the test compares the column with.
 plan::ExprPtr source_value(const lint::Context& context, size_t column, const analysis::ChangeTest& test) {
   const plan::Merge& merge = context.merge();
-  const plan::ExprPtr inserted = analysis::opening_value(merge, column);
+  plan::ExprPtr inserted = analysis::opening_value(merge, column);
   if (inserted && analysis::share_a_column(*inserted, *test.source)) return inserted;
   for (const plan::ColumnId id : plan::columns_read(*test.source)) {
     if (context.statement().columns[id].key != merge.target.table->columns[column].key) continue;

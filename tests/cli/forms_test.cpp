@@ -254,6 +254,14 @@ TEST_CASE_METHOD(Kilns, "transpile writes a MERGE where that does the same") {
             .out.starts_with("DELETE"));
 }
 
+TEST_CASE_METHOD(Repository, "another engine's syntax fails a check only under a stated dialect") {
+  write("load.sql", "MERGE INTO kiln t USING #firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET heat = s.heat;");
+  const Ran guessed = run("mergelint check load.sql");
+  CHECK(guessed.status == 0);
+  CHECK(holds(guessed.out, "SQL Server takes this syntax"));
+  CHECK(run("mergelint check load.sql --dialect snowflake").status == 1);
+}
+
 TEST_CASE_METHOD(Repository, "a folder that is named like dbt's project file marks no project") {
   write("compiled/dbt_project.yml/hooks/start.sql", "SELECT 1;");
   write("compiled/load.sql", "UPDATE kiln t SET heat = s.heat FROM firing s WHERE t.id = s.id;");

@@ -114,7 +114,7 @@ TokenKind Scanner::read() {
     case '.': {
       const char before = at_ > 0 ? text_[at_ - 1] : ' ';
       const bool continues_name =
-          before == '.' || before == '`' || (is_name_part(before) && lexicon_->digit_first_names);
+          before == '.' || before == '`' || ((is_name_part(before) || before == '}') && lexicon_->digit_first_names);
       return is_digit(second) && !continues_name ? read_number() : read_symbol();
     }
     case '{':
