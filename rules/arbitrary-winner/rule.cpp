@@ -169,15 +169,13 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const auto is_contested = [&](const plan::ExprPtr& value) {
       return !contested_values(context, deduplication, {value}).empty();
     };
-    const verify::Search search =
-        lint::find_witness(context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)});
-    if (search.found()) {
-      finding.witness = lint::make_witness(
-          context, search,
-          fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
-          {.shows_result = true});
-    } else if (plan::has_node<plan::Join>(*deduplication.window) ||
-               analysis::placement_of(*deduplication.window, *context.merge().source) != analysis::Placement::Direct) {
+    const verify::Search search = lint::show_rows(
+        context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)},
+        fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
+        finding);
+    if (!search.found() &&
+        (plan::has_node<plan::Join>(*deduplication.window) ||
+         analysis::placement_of(*deduplication.window, *context.merge().source) != analysis::Placement::Direct)) {
       // Over or beneath a join this is mostly a lookup that takes any match on purpose.
       finding.severity = lint::Severity::Info;
     }

@@ -9,6 +9,7 @@
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/print/style.hpp"
 #include "syntax/scan/scanner.hpp"

@@ -10,6 +10,7 @@
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "text/ascii.hpp"
 #include "value/aggregate.hpp"
 #include "value/function.hpp"
@@ -76,9 +77,7 @@ void check_clock(const lint::Context& context, size_t index, lint::Findings& fin
 bool reads_minimum(const lint::Context& context, const plan::Expr& value) {
   const analysis::Lineage& lineage = lint::lineage_of(context);
   const auto is_minimum = [&](const analysis::Origin& origin) {
-    const plan::AggregateCall* call = origin.kind == analysis::Origin::Kind::Computed && !origin.value
-                                          ? lineage.call_of(origin.rel->columns[origin.position])
-                                          : nullptr;
+    const plan::AggregateCall* call = lineage.call_of(origin);
     return call && call->function && call->function->is(Agg::Min);
   };
   return std::ranges::any_of(plan::columns_read(value),

@@ -12,6 +12,7 @@
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/ranges.hpp"

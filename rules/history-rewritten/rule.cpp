@@ -88,8 +88,7 @@ verify::Goal closed_again_goal(const lint::Context& context, const Closing& clos
   const plan::Merge& merge = context.merge();
   verify::Goal goal{.clauses = {closing.clause}};
   for (const plan::Assignment* mark : {closing.flag, closing.end}) {
-    if (mark)
-      goal.about.push_back(analysis::reference_to(context.statement(), merge.target.scan->columns[mark->column]));
+    if (mark) goal.about.push_back(lint::target_value(context, mark->column));
   }
   if (closing.end) goal.about.push_back(closing.end->value);
   const ExprPtr open = closing.end ? analysis::opening_value(merge, closing.end->column) : nullptr;

@@ -76,8 +76,7 @@ verify::Goal no_successor_goal(const lint::Context& context, const Closing& clos
   const plan::Merge& merge = context.merge();
   const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;
   const plan::ExprPtr open = analysis::opening_value(merge, mark.column);
-  verify::Goal goal{.clauses = {closing.clause},
-                    .about = {analysis::reference_to(context.statement(), merge.target.scan->columns[mark.column])}};
+  verify::Goal goal{.clauses = {closing.clause}, .about = {lint::target_value(context, mark.column)}};
   goal.holds = [&closing, &mark, open](verify::Trial& trial) {
     const verify::Run& run = trial.first();
     if (run.result.error || run.result.inserted > 0 || engine::same_rows(run.before, run.after)) return false;

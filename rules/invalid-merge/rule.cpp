@@ -130,9 +130,7 @@ std::string advice_on_name(const Problem& mistake) {
 bool may_gain_column(const lint::Context& context, const Problem& mistake) {
   const std::string table = syntax::parse_name(mistake.lacking_table->name, context.dialect(), {}).last().text;
   return std::ranges::any_of(context.script().statements(), [&](const syntax::FoundStatement& each) {
-    const auto says = [&](std::string_view word) {
-      return syntax::find_word(each.span.text(), to_lower(word)) != std::string_view::npos;
-    };
+    const auto says = [&](std::string_view word) { return syntax::mentions(each.span, word); };
     if (each.kind == syntax::StatementKind::CreateTable)
       return !each.objects.empty() && equals_ignoring_case(each.objects[0].last().text, table) &&
              !each.span.contains(mistake.lacking_table->origin) && says(mistake.lacked_column);

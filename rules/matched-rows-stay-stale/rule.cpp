@@ -10,6 +10,7 @@
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ranges.hpp"
 #include "value/aggregate.hpp"
@@ -23,7 +24,7 @@ bool is_measure(const analysis::Lineage& lineage, const plan::Expr& value, int d
   return std::ranges::any_of(lineage.origins(value), [&](const analysis::Origin& origin) {
     if (origin.kind != analysis::Origin::Kind::Computed) return false;
     if (!origin.value) {
-      const plan::AggregateCall* call = lineage.call_of(origin.rel->columns[origin.position]);
+      const plan::AggregateCall* call = lineage.call_of(origin);
       return call && call->function && call->function->is(Agg::Count, Agg::CountIf, Agg::Sum, Agg::Avg);
     }
     return depth < deepest && plan::any_expr(

@@ -126,7 +126,7 @@ verify::Goal missed_change_goal(const std::vector<ChangeTest>& tests, size_t cla
              std::ranges::any_of(trial.merge().clauses, is_unknown);
     });
   };
-  return {.holds = holds, .clauses = {clause}, .about = {tests[0].comparison}, .budget = 600};
+  return {.holds = holds, .clauses = {clause}, .about = {tests[0].comparison}, .budget = lint::short_search};
 }
 
 /// Whether the test stands in one condition with a comparison of the time of change, which moves with any change.

@@ -16,24 +16,13 @@ namespace {
 
 using Kind = analysis::Nullness::Kind;
 
-/// Whether no table has a NULL of its own in a column that the value comes from.
-bool is_filled_in(verify::Trial& trial, const std::vector<analysis::Origin>& inputs) {
-  return std::ranges::all_of(inputs, [&](const analysis::Origin& input) {
-    const engine::Rows& rows = trial.table(input.table->id);
-    for (size_t row = 0; row < rows.size(); ++row) {
-      if (rows[row][input.position].is_null()) return false;
-    }
-    return true;
-  });
-}
-
 /// The run stops on a constraint, and the clause had a row for which the join made the value NULL.
 verify::Goal rejected_goal(const lint::Context& context, size_t clause, const plan::ExprPtr& value) {
   const auto holds = [clause, value,
                       inputs = lint::lineage_of(context).table_columns(*value).value_or(
                           std::vector<analysis::Origin>())](verify::Trial& trial) {
     const verify::Run& run = trial.first();
-    if (!run.failed_with(ErrorCode::Constraint) || !is_filled_in(trial, inputs)) return false;
+    if (!run.failed_with(ErrorCode::Constraint) || !lint::is_filled_in(trial, inputs)) return false;
     const auto updates_to_null = [&](const engine::MergeTrace::Pair& pair) {
       return pair.clause == clause &&
              trial.value(*value, run.before[pair.target_row], run.trace.source[pair.source_row]).is_null();
@@ -42,7 +31,7 @@ verify::Goal rejected_goal(const lint::Context& context, size_t clause, const pl
            std::ranges::any_of(lint::rows_inserted(run, clause),
                                [&](engine::Row row) { return trial.value(*value, {}, row).is_null(); });
   };
-  return {.holds = holds, .clauses = {clause}, .about = {value}, .budget = 600};
+  return {.holds = holds, .clauses = {clause}, .about = {value}, .budget = lint::short_search};
 }
 
 /// The value as written: in the clause, or for an INSERT ... SELECT in the select list.

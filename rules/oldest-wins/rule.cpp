@@ -138,9 +138,8 @@ lint::Finding ascending_ranking(const lint::Context& context, const Deduplicatio
   lint::point_at(context, order.span, fmt::format("ascending, so the least {} gets number 1", name), finding);
   finding.notes.push_back(test ? lint::Finding::Note{"this guard lets only a newer row through", test->condition->span}
                                : lint::Finding::Note{"a row of a later batch overwrites it all the same"});
-  const verify::Search search = lint::find_witness(context, older_kept_goal(context, ranking));
-  if (search.found())
-    finding.witness = lint::make_witness(context, search, "The newer row is dropped.", {.shows_result = true});
+  const verify::Search search =
+      lint::show_rows(context, older_kept_goal(context, ranking), "The newer row is dropped.", finding);
   if (test) lint::offer_fix(context, search, finding.help, make_descending(context, order.span), finding);
   return finding;
 }

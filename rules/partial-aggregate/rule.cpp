@@ -46,7 +46,7 @@ void add_calls_behind(const analysis::Lineage& lineage, const plan::Expr& value,
     if (origin.kind != analysis::Origin::Kind::Computed) continue;
     if (origin.value != nullptr) {
       plan::for_each_operand(*origin.value, follow);
-    } else if (const plan::AggregateCall* call = lineage.call_of(origin.rel->columns[origin.position])) {
+    } else if (const plan::AggregateCall* call = lineage.call_of(origin)) {
       calls.push_back(origin.rel->columns[origin.position]);
       const size_t own = calls.size();
       std::ranges::for_each(call->arguments, follow);

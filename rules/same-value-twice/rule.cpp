@@ -66,14 +66,14 @@ std::optional<Slip> slip_in(const lint::Context& context, const List& list, cons
 
 void report(const lint::Context& context, const Item& own, const Item& copy, const Slip& slip,
             lint::Findings& findings) {
+  const std::optional<size_t> second = stored_in(context, copy);
+  if (!second) return;
   lint::Finding finding{.message = fmt::format("{} gets the value of {} in the load of {}", copy.name, own.name,
                                                lint::target_name(context)),
                         .notes = {{fmt::format("{} has the same expression", own.name), own.value->span}},
                         .help = fmt::format("read {} here", slip.meant)};
   lint::point_at(context, slip.written, fmt::format("by its name, this belongs to {}", own.name), finding);
   const std::optional<size_t> first = stored_in(context, own);
-  const std::optional<size_t> second = stored_in(context, copy);
-  if (!second) return;
   if (first && first != second) {
     const auto holds = [&](verify::Trial& trial) {
       const verify::Run& run = trial.first();
@@ -83,7 +83,7 @@ void report(const lint::Context& context, const Item& own, const Item& copy, con
     lint::show_rows(context,
                     {.holds = holds,
                      .about = {copy.value, lint::target_value(context, *first), lint::target_value(context, *second)},
-                     .budget = 600},
+                     .budget = lint::short_search},
                     "The two columns always end alike.", finding);
   }
   findings.push_back(std::move(finding));

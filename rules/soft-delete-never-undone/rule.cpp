@@ -9,6 +9,7 @@
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/constants.hpp"
 
 namespace mergelint::rules::soft_delete_never_undone {
@@ -74,7 +75,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       return !run.result.error && run.before.size() == 1 && run.after.size() == 1 && !run.trace.pairs.empty() &&
              is_marked(run.before[0][mark->column]) && is_marked(run.after[0][mark->column]);
     };
-    verify::Goal goal{.holds = holds, .about = {stored}, .budget = 600};
+    verify::Goal goal{.holds = holds, .about = {stored}, .budget = lint::short_search};
     if (literal) goal.values = {*literal};
     lint::show_rows(context, goal, fmt::format("The source has the row again, and {} stays as it was.", name), finding);
     lint::excuse_if_set_elsewhere(context, mark->column, finding);

@@ -16,16 +16,14 @@ namespace {
 using analysis::Swap;
 
 verify::Goal misplaced_goal(size_t clause, const Swap& swap) {
-  verify::Goal goal{.clauses = {clause}, .budget = 300};
-  for (const plan::Assignment* written : swap) goal.about.push_back(written->value);
-  goal.holds = [clause, values = goal.about](verify::Trial& trial) {
-    return !trial.first().result.error &&
-           std::ranges::any_of(lint::rows_inserted(trial.first(), clause), [&](engine::Row row) {
-             const Value first = trial.value(*values[0], {}, row);
-             const Value second = trial.value(*values[1], {}, row);
-             return !first.is_null() && !second.is_null() && first != second;
-           });
-  };
+  const std::vector<plan::ExprPtr> values =
+      transformed(swap, [](const plan::Assignment* written) { return written->value; });
+  verify::Goal goal = lint::inserted_goal(clause, values, [values](verify::Trial& trial, engine::Row row) {
+    const Value first = trial.value(*values[0], {}, row);
+    const Value second = trial.value(*values[1], {}, row);
+    return !first.is_null() && !second.is_null() && first != second;
+  });
+  goal.budget = 300;
   return goal;
 }
 
@@ -52,13 +50,9 @@ void report(const lint::Context& context, size_t index, const Swap& swap, lint::
                                     ? "this form pairs columns by position: name the columns and their values"
                                     : "put the values in the order of the columns"};
   // No witness is needed: swapped values of different types may only ever fail to convert.
-  const verify::Search search = lint::find_witness(context, misplaced_goal(index, swap));
-  if (search.found()) {
-    finding.witness = lint::make_witness(
-        context, search,
-        fmt::format("{} pairs values with columns by position, not by name.", engine_name(context.dialect())),
-        {.shows_result = true});
-  }
+  const verify::Search search = lint::show_rows(
+      context, misplaced_goal(index, swap),
+      fmt::format("{} pairs values with columns by position, not by name.", engine_name(context.dialect())), finding);
   if (!clause.shorthand) lint::offer_fix(context, search, "put the values in order", put_in_order(swap), finding);
   findings.push_back(std::move(finding));
 }

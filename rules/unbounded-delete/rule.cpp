@@ -125,7 +125,7 @@ class Slicer {
   }
 
   void add(Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) const {
-    const ExprPtr reference = analysis::reference_to(context_.statement(), merge_.target.scan->columns[column]);
+    const ExprPtr reference = lint::target_value(context_, column);
     slice.conditions.push_back(analysis::substitute(condition, [&](const ExprPtr&) { return ExprPtr(reference); }));
     if (const ast::ExprPtr subject = wrapped_like(*bound.subject, lint::target_column_sql(context_, column)))
       slice.sql.push_back(lint::bound_sql(context_, subject, bound));

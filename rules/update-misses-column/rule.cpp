@@ -13,6 +13,7 @@
 #include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ranges.hpp"
 

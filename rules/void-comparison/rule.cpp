@@ -18,8 +18,6 @@
 namespace mergelint::rules::void_comparison {
 namespace {
 
-constexpr size_t short_search = 600;
-
 /// The column, if the condition compares one with itself, and under one name.
 std::optional<plan::ColumnId> compared_with_itself(const plan::Expr& condition) {
   const auto* compare = condition.as<plan::Compare>();
@@ -47,7 +45,7 @@ verify::Goal stray_pair_goal(const lint::Context& context, const plan::Rel& join
   const auto reference = [&](size_t position) {
     return analysis::reference_to(context.statement(), join.columns[position]);
   };
-  return {.holds = holds, .about = {reference(own), reference(other)}, .budget = short_search};
+  return {.holds = holds, .about = {reference(own), reference(other)}, .budget = lint::short_search};
 }
 
 void check_join(const lint::Context& context, const plan::Rel& rel, const plan::Join::Step& step,
@@ -98,15 +96,13 @@ verify::Goal wanted_row_goal(const lint::Context& context, const plan::Compare& 
     const engine::Rows& rows = trial.table(inputs[0].table->id);
     return rows.size() == 1 && rows[0][inputs[0].position].is_null() == wants_null;
   };
-  return {.holds = holds, .about = {compare.left}, .budget = short_search};
+  return {.holds = holds, .about = {compare.left}, .budget = lint::short_search};
 }
 
 /// SQL Server then takes NULL to equal NULL.
 bool turns_ansi_nulls_off(const lint::Context& context) {
   return std::ranges::any_of(context.script().statements(), [](const syntax::FoundStatement& each) {
-    const auto says = [&](std::string_view word) {
-      return syntax::find_word(each.span.text(), word) != std::string_view::npos;
-    };
+    const auto says = [&](std::string_view word) { return syntax::mentions(each.span, word); };
     return each.keyword && equals_ignoring_case(each.keyword.text(), "set") && says("ansi_nulls") && says("off");
   });
 }

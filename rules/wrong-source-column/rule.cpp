@@ -11,6 +11,7 @@
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::rules::wrong_source_column {

@@ -9,6 +9,19 @@
 #include "plan/walk.hpp"
 
 namespace mergelint::analysis {
+namespace {
+
+/// Whether the value is the same in all the source's rows, as a literal, a variable or the clock is.
+bool is_uniform(const Lineage& lineage, const plan::Expr& value) {
+  const std::vector<Origin> origins = lineage.origins(value);
+  if (origins.size() != 1 || origins[0].kind != Origin::Kind::Constant) return false;
+  // In a source of one row, the variables and literals are the data.
+  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
+  return reads_clock(*origins[0].value) || side_of(value, merge) == Side::Neither ||
+         plan::has_node<plan::Scan>(*merge.source);
+}
+
+}  // namespace
 
 bool lists_all_writes(const plan::Merge& merge) {
   return !merge.incomplete && std::ranges::none_of(merge.clauses, [](const plan::Clause& clause) {
@@ -19,15 +32,6 @@ bool lists_all_writes(const plan::Merge& merge) {
 std::optional<plan::ColumnId> copied_column(const plan::Expr& value, const plan::Merge& merge) {
   const auto* reference = without_casts(value).as<plan::ColumnRef>();
   return reference && side_of(value, merge) == Side::Source ? std::optional(reference->id) : std::nullopt;
-}
-
-bool is_uniform(const Lineage& lineage, const plan::Expr& value) {
-  const std::vector<Origin> origins = lineage.origins(value);
-  if (origins.size() != 1 || origins[0].kind != Origin::Kind::Constant) return false;
-  // In a source of one row, the variables and literals are the data.
-  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
-  return reads_clock(*origins[0].value) || side_of(value, merge) == Side::Neither ||
-         plan::has_node<plan::Scan>(*merge.source);
 }
 
 std::vector<const plan::Assignment*> copies_in(const Lineage& lineage, const plan::Clause& clause) {

@@ -13,9 +13,7 @@ bool lists_all_writes(const plan::Merge& merge);
 
 /// The source's column that the value is, casts aside.
 std::optional<plan::ColumnId> copied_column(const plan::Expr& value, const plan::Merge& merge);
-/// Whether the value is the same in all the source's rows, as a literal, a variable or the clock is.
-bool is_uniform(const Lineage& lineage, const plan::Expr& value);
-/// The assignments that store data: a column of the source that is not uniform.
+/// The assignments that store data: a column of the source that may differ from row to row.
 std::vector<const plan::Assignment*> copies_in(const Lineage& lineage, const plan::Clause& clause);
 
 /// The first of the target's columns whose stored value is computed from this column, at any depth in the source.

@@ -60,8 +60,7 @@ bool keeps_date_order(const plan::Expr& expr) {
 
 /// The argument of an aggregate that gives one of its values; else null.
 const plan::Expr* picked_value(const Origin& origin, const Lineage& lineage) {
-  const bool is_made = origin.kind == Origin::Kind::Computed && origin.value == nullptr && origin.rel != nullptr;
-  const plan::AggregateCall* call = is_made ? lineage.call_of(origin.rel->columns[origin.position]) : nullptr;
+  const plan::AggregateCall* call = lineage.call_of(origin);
   const bool picks = call != nullptr && call->function != nullptr && call->arguments.size() == 1 &&
                      call->function->is(Agg::Min, Agg::Max, Agg::AnyValue);
   return picks ? call->arguments[0].get() : nullptr;

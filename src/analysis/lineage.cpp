@@ -139,6 +139,11 @@ Lineage::Copied Lineage::copied_from(ColumnId column) const {
   return copied;
 }
 
+const plan::AggregateCall* Lineage::call_of(const Origin& origin) const {
+  const bool is_made = origin.kind == Origin::Kind::Computed && origin.value == nullptr && origin.rel != nullptr;
+  return is_made ? call_of(origin.rel->columns[origin.position]) : nullptr;
+}
+
 const plan::AggregateCall* Lineage::call_of(ColumnId column) const {
   const auto [rel, position] = producer(column);
   if (!rel) return nullptr;

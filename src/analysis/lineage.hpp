@@ -61,6 +61,7 @@ class Lineage {
 
   /// The aggregate or window call that makes the column; else null.
   const plan::AggregateCall* call_of(plan::ColumnId column) const;
+  const plan::AggregateCall* call_of(const Origin& origin) const;
 
   /// Within the column's own SELECT: the outer join or ROLLUP that may make it NULL, unless a filter drops those rows;
   /// and the filter that drops the rows in which it was NULL to begin with. Either span may be empty.

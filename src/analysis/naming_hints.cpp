@@ -200,8 +200,7 @@ std::optional<Sibling> sibling_of(std::string_view name, std::string_view own, s
   const auto [odd, replacement] = std::ranges::mismatch(from, to);
   if (odd == from.end() || to.size() < 2) return std::nullopt;
   const bool drops_word = std::equal(odd + 1, from.end(), replacement, to.end());
-  if (!drops_word &&
-      (from.size() < 2 || replacement == to.end() || !std::equal(odd + 1, from.end(), replacement + 1, to.end())))
+  if (!drops_word && (replacement == to.end() || !std::equal(odd + 1, from.end(), replacement + 1, to.end())))
     return std::nullopt;
   std::vector<std::string> words = word_list(name);
   const auto place = std::ranges::find(words, *odd);

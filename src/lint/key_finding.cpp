@@ -99,7 +99,8 @@ Wording wording(const Context& context, const KeyEvidence& evidence) {
       return {fmt::format("{} has {}", evidence.name, uncovered),
               fmt::format("{}aggregate by {}, or keep one row for each", add, key), "its key is stated here"};
     case Kind::JoinedKey:
-      return {fmt::format("{} has one row per {}, but neither the join nor ON compares {}", evidence.name, parts, it),
+      return {fmt::format("{} has one row per {}, but {} compares {}", evidence.name, parts,
+                          context.merge().form == LoadForm::UpdateFrom ? "no join" : "neither the join nor ON", it),
               fmt::format("compare {} in the join, or aggregate {} before joining it", parts, evidence.name),
               "its key is stated here"};
     case Kind::RankTies:

@@ -61,9 +61,6 @@ std::string_view load_noun(LoadForm form) { return terms_of(form).noun; }
 void adapt_to(LoadForm form, Finding& finding) {
   const FormTerms terms = terms_of(form);
   const auto reword = [&](std::string& text) {
-    constexpr std::string_view both = "neither the join nor ON";
-    if (const size_t at = text.find(both); at != std::string::npos && form == LoadForm::UpdateFrom)
-      text.replace(at, both.size(), "no join");
     replace_word(text, "ON", terms.on);
     replace_word(text, "MERGE", terms.noun);
   };

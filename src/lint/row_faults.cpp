@@ -11,13 +11,9 @@
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "text/ascii.hpp"
 
 namespace mergelint::lint {
 namespace {
-
-/// Cases to try where almost any rows show the fault.
-constexpr size_t short_search = 600;
 
 bool matches_afterwards(verify::Trial& trial, engine::Row source_row) {
   const engine::Rows& after = trial.first().after;
@@ -54,6 +50,16 @@ std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause) {
   return rows;
 }
 
+bool is_filled_in(verify::Trial& trial, const std::vector<analysis::Origin>& columns) {
+  return std::ranges::all_of(columns, [&](const analysis::Origin& column) {
+    const engine::Rows& rows = trial.table(column.table->id);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      if (rows[row][column.position].is_null()) return false;
+    }
+    return true;
+  });
+}
+
 verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test) {
   const auto holds = [clause, passes = std::move(test)](verify::Trial& trial) {
     return !trial.first().result.error && std::ranges::any_of(rows_inserted(trial.first(), clause),
@@ -88,17 +94,10 @@ plan::ExprPtr target_value(const Context& context, size_t column) {
   return analysis::reference_to(context.statement(), context.merge().target.scan->columns[column]);
 }
 
-verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
-  verify::Search search = find_witness(context, goal);
-  if (search.found()) finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
-  return search;
-}
-
 void excuse_if_set_elsewhere(const Context& context, size_t column, Finding& finding) {
-  const std::string name = to_lower(context.merge().target.table->columns[column].name);
+  const std::string& name = context.merge().target.table->columns[column].name;
   const auto sets_it = [&](const syntax::FoundStatement& later) {
-    return later.kind == syntax::StatementKind::Update &&
-           syntax::find_word(later.span.text(), name) != std::string_view::npos &&
+    return later.kind == syntax::StatementKind::Update && syntax::mentions(later.span, name) &&
            std::ranges::any_of(later.objects, [&](const ast::QualifiedName& table) {
              return analysis::may_name(table, *context.merge().target.table);
            });

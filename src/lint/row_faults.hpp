@@ -5,17 +5,24 @@
 #include <string>
 #include <vector>
 
+#include "analysis/lineage.hpp"
 #include "lint/rule.hpp"
 #include "verify/witness/search.hpp"
 
 /// Witness goals and checked fixes, shared by the rules that report wrong rows.
 namespace mergelint::lint {
 
+/// Cases to try where almost any rows show the fault.
+inline constexpr size_t short_search = 600;
+
 /// The executor has shown that the fault cannot happen.
 inline bool is_refuted(const verify::Search& search) { return search.status == verify::Search::Status::NotFound; }
 
 /// The unmatched source rows that the run gave to this clause. None if the run failed, other than on a constraint.
 std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause);
+
+/// Whether no table has a NULL of its own in any of these columns.
+bool is_filled_in(verify::Trial& trial, const std::vector<analysis::Origin>& columns);
 
 using RowTest = std::function<bool(verify::Trial&, engine::Row source_row)>;
 
@@ -29,8 +36,6 @@ verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPt
 PairTest values_differ(plan::ExprPtr a, plan::ExprPtr b);
 /// A column of the target, for a goal.
 plan::ExprPtr target_value(const Context& context, size_t column);
-/// Searches for the goal. If there are such rows, the finding shows them and how the target ends.
-verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
 
 /// Makes the finding an info if a trigger, or a later UPDATE in the script, may set the target's column.
 void excuse_if_set_elsewhere(const Context& context, size_t column, Finding& finding);

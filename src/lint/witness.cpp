@@ -177,11 +177,17 @@ Witness make_witness(const Context& context, const verify::Search& search, std::
   return witness;
 }
 
+verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
+  verify::Search search = find_witness(context, goal);
+  if (search.found()) finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
+  return search;
+}
+
 void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
   if (!context.wants_evidence()) {
     finding.deferred = Finding::Deferred{};
-  } else if (const verify::Search search = find_witness(context, goal); search.found()) {
-    finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
+  } else {
+    show_rows(context, goal, std::move(outcome), finding);
   }
 }
 

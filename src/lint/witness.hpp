@@ -38,6 +38,8 @@ struct WitnessStyle {
 Witness make_witness(const Context& context, const verify::Search& search, std::string outcome,
                      WitnessStyle style = {});
 
+/// Searches for the goal. If there are such rows, the finding shows them and how the target ends.
+verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
 /// Adds a witness to a finding that is reported with or without one. The search waits until the finding is shown.
 void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding);
 

@@ -25,9 +25,7 @@ Span unmodelled_key(const catalog::Table& table, const Script& own, const Librar
     for (const size_t index : script->statements_naming(last_part(table))) {
       const syntax::FoundStatement& found = script->statements()[index];
       if (found.kind != syntax::StatementKind::CreateTable && found.kind != syntax::StatementKind::AlterTable) continue;
-      const auto says = [&](std::string_view word) {
-        return syntax::find_word(found.span.text(), word) != std::string_view::npos;
-      };
+      const auto says = [&](std::string_view word) { return syntax::mentions(found.span, word); };
       const auto* alter = script->try_parse_as<ast::AlterTable>(index);
       const bool is_index = found.kind == syntax::StatementKind::AlterTable && says("unique");
       if (says("exclude") || says("deferrable") || (is_index && (alter == nullptr || alter->changes.empty())))

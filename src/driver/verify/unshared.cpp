@@ -47,10 +47,6 @@ bool same_foreign_keys(const ast::CreateTable& a, const ast::CreateTable& b, Dia
   return std::ranges::equal(spans_of(a), spans_of(b), [&](Span x, Span y) { return same_text(x, y, dialect); });
 }
 
-bool mentions(const syntax::FoundStatement& found, std::string_view name) {
-  return syntax::find_word(found.span.text(), to_lower(name)) != std::string::npos;
-}
-
 /// The statements of one script whose effect the executor does not fully model, such as DDL.
 class OtherStatements {
  public:
@@ -129,7 +125,8 @@ class OtherStatements {
   }
 
   bool names(std::string_view name) const {
-    return std::ranges::any_of(script_.statements(), [&](const auto& found) { return mentions(found, name); });
+    return std::ranges::any_of(script_.statements(),
+                               [&](const auto& found) { return syntax::mentions(found.span, name); });
   }
 
   /// The statements that create, alter or drop the object.
@@ -177,8 +174,9 @@ class OtherStatements {
         if (found.kind > Kind::Truncate && found.kind != Kind::Drop)
           std::erase_if(dropped, [&](const std::string& each) { return equals_ignoring_case(each, name.last().text); });
       }
-      const auto used = std::ranges::find_if(
-          dropped, [&](const std::string& name) { return found.kind <= Kind::Truncate && mentions(found, name); });
+      const auto used = std::ranges::find_if(dropped, [&](const std::string& name) {
+        return found.kind <= Kind::Truncate && syntax::mentions(found.span, name);
+      });
       if (used != dropped.end()) return Doubt{fmt::format("{} is used after it is dropped", *used), found.span};
     }
     return std::nullopt;
@@ -189,7 +187,7 @@ class OtherStatements {
     return set != nullptr && !set->session_parameter &&
            std::ranges::any_of(set->items, [&](const ast::Set::Item& item) {
              const auto sets_it = [&](const syntax::FoundStatement& found) {
-               return found.kind == Kind::Set && mentions(found, item.name);
+               return found.kind == Kind::Set && syntax::mentions(found.span, item.name);
              };
              const auto is_variable = [&](const verify::Program::Step& step) {
                const auto is_it = [&](const plan::Parameter& parameter) { return parameter.name == item.name; };
@@ -237,7 +235,7 @@ class OtherStatements {
       return false;
     const catalog::TablePtr known = timeline_.catalog_before(0)->find(name);
     const bool exists = known->defined && known->origin && known->origin.place().file != &other.document_.file();
-    const bool replaces = at(index).kind == Kind::Drop || mentions(at(index), "replace") ||
+    const bool replaces = at(index).kind == Kind::Drop || syntax::mentions(at(index).span, "replace") ||
                           equals_ignoring_case(at(index).keyword.text(), "alter");
     if (other.has(script::is_ddl)) return !replaces && other.names(name.last().text);
     // One script may begin with a whole schema, including tables that neither side reads.

@@ -11,19 +11,16 @@ namespace {
 
 using Kind = StatementKind;
 
-bool says(const FoundStatement& found, std::string_view lower_word) {
-  return find_word(found.span.text(), lower_word) != std::string::npos;
-}
-
 }  // namespace
 
 Hazard hazard_of(const FoundStatement& found, Dialect dialect) {
   const bool may_mask = found.kind == Kind::CreateTable || found.kind == Kind::CreateView ||
                         found.kind == Kind::AlterTable || found.kind == Kind::Load;
-  if (may_mask && !found.derived && says(found, "masking") && says(found, "policy")) return Hazard::Masks;
-  if (found.kind == Kind::CreateTable) return says(found, "inherits") ? Hazard::Inherits : Hazard::None;
+  if (may_mask && !found.derived && mentions(found.span, "masking") && mentions(found.span, "policy"))
+    return Hazard::Masks;
+  if (found.kind == Kind::CreateTable) return mentions(found.span, "inherits") ? Hazard::Inherits : Hazard::None;
   if (found.kind == Kind::Query) return found.objects.empty() ? Hazard::None : Hazard::SelectInto;
-  if (found.kind == Kind::Call) return says(found, "sp_rename") ? Hazard::TableName : Hazard::None;
+  if (found.kind == Kind::Call) return mentions(found.span, "sp_rename") ? Hazard::TableName : Hazard::None;
   if (found.kind != Kind::AlterTable && (is_parsed(found.kind) || found.kind == Kind::Routine || found.derived))
     return Hazard::None;
   Cursor words(found.span, dialect);
@@ -36,8 +33,8 @@ Hazard hazard_of(const FoundStatement& found, Dialect dialect) {
   words.accept("public");
   if (words.is("synonym")) return Hazard::TableName;
   if (words.any({"schema", "database"})) {
-    if (alters && says(found, "transfer")) return Hazard::TableName;
-    const bool moves = alters ? says(found, "rename") || says(found, "swap") : !creates || replaces;
+    if (alters && mentions(found.span, "transfer")) return Hazard::TableName;
+    const bool moves = alters ? mentions(found.span, "rename") || mentions(found.span, "swap") : !creates || replaces;
     return moves ? Hazard::SchemaName : Hazard::None;
   }
   if (!creates && words.is("index")) return Hazard::Index;

@@ -28,6 +28,10 @@ bool closes_like_an_opener(const Cursor& cursor) {
 
 }  // namespace
 
+bool mentions(Span text, std::string_view word) {
+  return find_word(text.text(), to_lower(word)) != std::string_view::npos;
+}
+
 size_t find_word(std::string_view text, std::string_view word, size_t from) {
   for (size_t at = from; at + word.size() <= text.size(); ++at) {
     if (to_lower(text[at]) != word.front() || !equals_ignoring_case(text.substr(at, word.size()), word)) continue;

@@ -10,6 +10,8 @@ namespace mergelint::syntax {
 
 /// The offset of a whole word in any letter case, or npos. `word` is in lower case.
 size_t find_word(std::string_view text, std::string_view word, size_t from = 0);
+/// Whether the text has the word, in any letter case.
+bool mentions(Span text, std::string_view word);
 
 /// The keyword of the first MERGE in `text` that starts the text or a line, or follows a semicolon, a bracket or BEGIN.
 /// With `anywhere`, any other that has a WHEN clause counts too.

@@ -73,9 +73,7 @@ Draft write_upsert(Job& job) {
 bool may_notice_deletes(const Job& job, const catalog::Table& table) {
   const auto scripts = script::scripts_around(table, job.timeline.script(), job.timeline.library());
   const auto reacts = [](const syntax::FoundStatement& found) {
-    const auto says = [&](std::string_view word) {
-      return syntax::find_word(found.span.text(), word) != std::string_view::npos;
-    };
+    const auto says = [&](std::string_view word) { return syntax::mentions(found.span, word); };
     return says("references") || says("trigger") || says("stream") || says("rule");
   };
   return std::ranges::any_of(
