@@ -5,9 +5,12 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/copies.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "lint/facts.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::rules::column_never_written {
@@ -30,12 +33,51 @@ std::set<plan::ColumnId> columns_used(const plan::Merge& merge) {
   return used;
 }
 
+/// The one column of a long select list that no clause reads, while the INSERT stores each of the others by its name.
+std::optional<plan::ColumnId> lone_leftover(const lint::Context& context, const plan::Clause& insert,
+                                            const std::set<plan::ColumnId>& used) {
+  constexpr size_t long_list = 10;
+  const plan::Merge& merge = context.merge();
+  const std::vector<plan::Column>& columns = context.statement().columns;
+  std::vector<plan::ColumnId> left = merge.source->columns;
+  for (const plan::Assignment& written : insert.assignments) {
+    const std::optional<plan::ColumnId> copied = analysis::copied_column(*written.value, merge);
+    if (copied && columns[*copied].key == merge.target.table->columns[written.column].key) std::erase(left, *copied);
+  }
+  if (merge.source->columns.size() < long_list || left.size() != 1 || used.contains(left[0]) || columns[left[0]].rest)
+    return std::nullopt;
+  const auto is_aggregated = [&](const analysis::Origin& origin) {
+    return origin.kind == analysis::Origin::Kind::Computed && origin.rel && origin.rel->as<plan::Group>();
+  };
+  return std::ranges::all_of(lint::lineage_of(context).origins(left[0]), is_aggregated) ? std::optional(left[0])
+                                                                                        : std::nullopt;
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = *merge.target.table;
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (inserts.empty() || !analysis::lists_all_writes(merge) || table.uncertain || context.found().derived) return;
   const std::set<plan::ColumnId> used = columns_used(merge);
+  if (const std::optional<plan::ColumnId> lone =
+          table.open ? lone_leftover(context, merge.clauses[inserts[0]], used) : std::nullopt) {
+    const plan::Column& column = context.statement().columns[*lone];
+    lint::Finding finding{
+        .message = fmt::format("the source computes {}, and it is the only one of its {} columns that {} does not get",
+                               column.name, merge.source->columns.size(), lint::target_name(context)),
+        .span = context.found().span.contains(column.span) ? column.span : merge.clauses[inserts[0]].head,
+        .label = "no clause reads this",
+        .help = fmt::format("add {} to the INSERT and to any UPDATE, or take it out of the source", column.name)};
+    const plan::ExprPtr value = analysis::reference_to(context.statement(), *lone);
+    // The trace leaves out a column that no clause reads.
+    const auto has_value = [&](verify::Trial& trial, engine::Row) {
+      const engine::Rows rows = trial.rows(*merge.source);
+      return rows.size() == 1 && !trial.value(*value, {}, rows[0]).is_null();
+    };
+    lint::show_rows(context, lint::inserted_goal(inserts[0], {value}, has_value),
+                    fmt::format("The row is inserted without its {}.", column.name), finding);
+    return findings.push_back(std::move(finding));
+  }
   const auto is_computed_here = [&](const analysis::Origin& origin) {
     return origin.kind == analysis::Origin::Kind::Computed &&
            context.found().span.contains(origin.value ? origin.value->span : origin.rel->span);
@@ -68,7 +110,6 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 extern const lint::Rule rule{
     .name = "column-never-written",
-    .level = lint::Severity::Info,
     .summary = "the source computes a column that the target has, and no clause stores it",
     .check = check,
 };

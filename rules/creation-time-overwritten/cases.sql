@@ -34,3 +34,15 @@ WHEN MATCHED AND t.created_at IS NULL THEN UPDATE SET created_at = CURRENT_TIMES
 -- case: the creation of something else
 MERGE INTO keeper t USING signup s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET token = s.token, token_created_at = CURRENT_TIMESTAMP, updated_at = CURRENT_TIMESTAMP;
+
+-- case: the batch is a given range of time
+MERGE INTO hive t
+USING (SELECT hive_id, MIN(seen_at) AS first_seen FROM inspection WHERE seen_at >= :since GROUP BY hive_id) s
+ON t.hive_id = s.hive_id
+WHEN MATCHED THEN UPDATE SET first_seen = s.first_seen; -- expect: warning witness "leaves out the earlier rows"
+
+-- case: only an earlier value is stored
+MERGE INTO hive t
+USING (SELECT hive_id, MIN(seen_at) AS first_seen FROM inspection WHERE seen_at >= :since GROUP BY hive_id) s
+ON t.hive_id = s.hive_id
+WHEN MATCHED AND s.first_seen < t.first_seen THEN UPDATE SET first_seen = s.first_seen;

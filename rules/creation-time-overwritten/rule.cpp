@@ -8,6 +8,7 @@
 #include "analysis/naming_hints.hpp"
 #include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
+#include "lint/replay.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -74,17 +75,34 @@ void check_clock(const lint::Context& context, size_t index, lint::Findings& fin
   findings.push_back(std::move(finding));
 }
 
-bool reads_minimum(const lint::Context& context, const plan::Expr& value) {
+/// The MIN that the value reads; else null.
+const plan::AggregateCall* minimum_in(const lint::Context& context, const plan::Expr& value) {
   const analysis::Lineage& lineage = lint::lineage_of(context);
-  const auto is_minimum = [&](const analysis::Origin& origin) {
-    const plan::AggregateCall* call = lineage.call_of(origin);
-    return call && call->function && call->function->is(Agg::Min);
-  };
-  return std::ranges::any_of(plan::columns_read(value),
-                             [&](plan::ColumnId id) { return std::ranges::any_of(lineage.origins(id), is_minimum); });
+  for (const plan::ColumnId id : plan::columns_read(value)) {
+    for (const analysis::Origin& origin : lineage.origins(id)) {
+      const plan::AggregateCall* call = lineage.call_of(origin);
+      if (call && call->function && call->function->is(Agg::Min)) return call;
+    }
+  }
+  return nullptr;
 }
 
-/// An UPDATE that adds to a stored total takes a batch at a time, so the batch's MIN is not the first of all.
+/// The filter by which a variable sets where the times that the MIN sees begin; else nowhere.
+Span given_start(const lint::Context& context, const plan::AggregateCall& minimum) {
+  const analysis::TimeValue time = analysis::time_value(lint::lineage_of(context), *minimum.arguments[0]);
+  for (const analysis::Slice& slice : lint::slices_of(context).all()) {
+    const auto is_sliced = [&](const analysis::Origin& column) {
+      return std::ranges::count(slice.time.columns, column) > 0;
+    };
+    if (slice.reads_unknown && !slice.reads_target && !slice.has_alternatives &&
+        std::ranges::any_of(time.columns, is_sliced))
+      return slice.condition->span;
+  }
+  return {};
+}
+
+/// A load that adds to a stored total, or reads a given range of time, takes a batch at a time. So the batch's MIN is
+/// not the first of all.
 void check_batch(const lint::Context& context, size_t index, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const plan::Clause& update = merge.clauses[index];
@@ -93,9 +111,14 @@ void check_batch(const lint::Context& context, size_t index, lint::Findings& fin
            analysis::side_of(*set.value, merge) == analysis::Side::Both &&
            analysis::reads_column(set.value, merge.target.scan->columns[set.column]);
   });
-  if (total == update.assignments.end()) return;
   for (const plan::Assignment& set : update.assignments) {
-    if (!analysis::names_first_write(name_of(merge, set)) || !reads_minimum(context, *set.value)) continue;
+    const plan::AggregateCall* minimum = minimum_in(context, *set.value);
+    if (!minimum || !analysis::names_first_write(name_of(merge, set))) continue;
+    const lint::Finding::Note batch =
+        total != update.assignments.end()
+            ? lint::Finding::Note{"this adds the batch to what is stored", total->span}
+            : lint::Finding::Note{"this leaves out the earlier rows", given_start(context, *minimum)};
+    if (!batch.span) continue;
     const plan::ExprPtr stored = lint::target_value(context, set.column);
     const auto moves_later = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
       const Value& before = target[set.column];
@@ -107,7 +130,7 @@ void check_batch(const lint::Context& context, size_t index, lint::Findings& fin
                                                  name_of(merge, set), lint::target_name(context)),
                           .span = set.span,
                           .label = "the first of the earlier batches is lost",
-                          .notes = {{"this adds the batch to what is stored", total->span}},
+                          .notes = {batch},
                           .help = "keep the earlier of the stored value and the batch's"};
     if (lint::show_rows(context, lint::matched_goal(index, {stored, set.value}, moves_later),
                         fmt::format("{} moves forward.", name_of(merge, set)), finding)

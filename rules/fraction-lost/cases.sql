@@ -53,3 +53,10 @@ ON t.town = s.town WHEN MATCHED THEN UPDATE SET hives_each = s.hives_each;
 CREATE TABLE jar (id INT, price NUMBER(8, 2));
 MERGE INTO jar t USING price_list s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET price = CASE WHEN s.currency = 'JPY' THEN s.price::NUMBER ELSE s.price::NUMBER(8, 2) END;
+
+-- case: an upsert that inserts by name
+-- mergelint: dialect databricks
+CREATE TABLE jar (id INT, price DECIMAL(8, 2));
+CREATE TABLE price_list (id INT, price DECIMAL(8, 2));
+MERGE INTO jar t USING (SELECT id, price::DECIMAL FROM price_list) s -- expect: warning witness
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET price = s.price WHEN NOT MATCHED THEN INSERT *;

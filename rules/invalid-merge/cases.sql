@@ -420,3 +420,9 @@ WHEN MATCHED THEN UPDATE SET litres = s.litres;
 -- mergelint: dialect postgres
 MERGE INTO vat t USING dip s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET due_at = s.seen_at + (s.hours || ' hour')::INTERVAL + (s.minutes || ' minute')::INTERVAL;
+
+-- case: one name that both sides lack is one mistake
+CREATE TABLE hive (tag VARCHAR, frames INT);
+MERGE INTO hive t USING (SELECT 'a' AS tag, 1 AS frames) s
+ON s.hive_id = t.hive_id -- expect: error "there is no column hive_id" "hive has no column hive_id"
+WHEN MATCHED THEN UPDATE SET frames = s.frames;

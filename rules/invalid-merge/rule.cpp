@@ -149,6 +149,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   if (mistakes.empty()) return;
   const plan::Statement without_unversioned_ddl = context.timeline().bind(context.index(), script::DdlTrust::Columns);
   const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";
+  std::vector<std::pair<std::string, size_t>> lacked;
   for (Problem& mistake : mistakes) {
     lint::Finding finding{.severity = lint::Severity::Error,
                           .message = std::move(mistake.message),
@@ -172,6 +173,14 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
       finding.help =
           "correct the statement or the DDL; with the DDL's path under `schema` or --schema, this is an error";
     }
+    // One name that both sides lack is one mistake.
+    const auto twin =
+        std::ranges::find(lacked, to_lower(mistake.lacked_column), &std::pair<std::string, size_t>::first);
+    if (twin != lacked.end() && findings[twin->second].severity == finding.severity) {
+      findings[twin->second].notes.push_back({std::move(finding.message), finding.span});
+      continue;
+    }
+    if (!mistake.lacked_column.empty()) lacked.emplace_back(to_lower(mistake.lacked_column), findings.size());
     findings.push_back(std::move(finding));
   }
 }

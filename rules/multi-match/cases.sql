@@ -67,3 +67,65 @@ MERGE INTO hive t
 USING (SELECT r.id, r.fee FROM rate r JOIN (SELECT id, MAX(valid_from) AS latest FROM rate GROUP BY id) m
   ON m.id = r.id AND r.valid_from = m.latest) s -- expect: info "seldom start at one moment"
 ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;
+
+-- case: a join takes every version of a row
+CREATE TABLE keeper (keeper_sk INT PRIMARY KEY, badge VARCHAR, town VARCHAR, valid_from DATE, valid_to DATE, is_current BOOLEAN);
+MERGE INTO hive t
+USING (SELECT i.hive_id, k.town FROM inspection i LEFT JOIN keeper k ON k.badge = i.badge) s -- expect: warning witness "keeps every version"
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+
+-- case: a join picks the version by its dates, its flag or its own key
+CREATE TABLE keeper (keeper_sk INT, badge VARCHAR, town VARCHAR, valid_from DATE, valid_to DATE, is_current BOOLEAN);
+MERGE INTO hive t
+USING (SELECT i.hive_id, k.town FROM inspection i JOIN keeper k ON k.badge = i.badge AND i.day BETWEEN k.valid_from AND k.valid_to) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+MERGE INTO hive t
+USING (SELECT i.hive_id, k.town FROM inspection i JOIN keeper k ON k.badge = i.badge WHERE k.is_current) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+MERGE INTO hive t
+USING (SELECT i.hive_id, k.town FROM inspection i JOIN keeper k ON k.keeper_sk = i.keeper_sk) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+
+-- case: a history table is known by its name, and its work table is none
+MERGE INTO hive t
+USING (SELECT i.hive_id, k.town FROM inspection i JOIN keeper_scd2 k ON k.badge = i.badge) s -- expect: warning witness "keeps every version"
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+MERGE INTO hive t
+USING (SELECT i.hive_id, k.town FROM inspection i JOIN wrk_keeper_scd2 k ON k.badge = i.badge) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+
+-- case: FIRST_VALUE leaves all the rows of a key
+MERGE INTO hive t
+USING (SELECT hive_id, FIRST_VALUE(queen) OVER (PARTITION BY hive_id ORDER BY seen_at) AS queen FROM inspection) s -- expect: warning witness "FIRST_VALUE picks"
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET queen = s.queen;
+
+-- case: FIRST_VALUE under a DISTINCT, and over more than one key's rows
+MERGE INTO hive t
+USING (SELECT DISTINCT hive_id, FIRST_VALUE(queen) OVER (PARTITION BY hive_id ORDER BY seen_at) AS queen FROM inspection) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET queen = s.queen;
+MERGE INTO visit t
+USING (SELECT hive_id, seen_at, FIRST_VALUE(queen) OVER (PARTITION BY hive_id ORDER BY seen_at) AS queen FROM inspection) s
+ON t.hive_id = s.hive_id AND t.seen_at = s.seen_at WHEN MATCHED THEN UPDATE SET queen = s.queen;
+
+-- case: a model whose key is tested
+-- file: dbt_project.yml
+name: orchard
+-- file: models/schema.yml
+models: [{name: picked, columns: [{name: tree_id, tests: [unique]}]}]
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='tree_id') }}
+select tree_id, status, sum(kilos) as kilos from pick group by tree_id, status -- expect: info witness "tests its key"
+
+-- case: a deduplication of one of the inputs
+MERGE INTO hive t
+USING (
+  SELECT i.hive_id, y.town
+  FROM (SELECT * FROM inspection QUALIFY ROW_NUMBER() OVER (PARTITION BY hive_id, breed ORDER BY seen_at) = 1) i -- expect: info witness "one of the source's inputs"
+  JOIN yard y ON y.hive_id = i.hive_id) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;
+
+-- case: the part of the joined key that is left open is optional
+CREATE TABLE code_map (list VARCHAR NOT NULL, code VARCHAR NOT NULL, variant VARCHAR, word VARCHAR, UNIQUE (list, code, variant));
+MERGE INTO hive t
+USING (SELECT i.hive_id, m.word FROM inspection i JOIN code_map m ON m.list = 'breed' AND m.code = i.breed) s -- expect: info witness "may be NULL"
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET word = s.word;

@@ -276,6 +276,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (context.merge().conflict)
     finding.help = fmt::format("give {} a value with COALESCE, or leave those rows out", parts);
   if (const std::string_view reason = excuse_for(context); !reason.empty()) lint::excuse(reason, finding);
+  if (finding.severity != lint::Severity::Info && !shown->found() && analysis::source_reads_target(context.merge()) &&
+      !context.found().derived)
+    lint::excuse("the source looks at the target, and may leave out the rows that are there", finding);
   if (shown->found()) finding.witness = lint::inserted_again_witness(context, *shown);
   // A stream is empty on a second run, so the witness rows cannot show what the fix changes.
   lint::offer_fix(context, analysis::consumes_stream(context.merge()) ? verify::Search() : *shown,

@@ -55,3 +55,17 @@ MERGE INTO bin t
 USING (SELECT * FROM tally QUALIFY ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY updated_at) = 1) s
 ON t.bin_id = s.bin_id
 WHEN NOT MATCHED THEN INSERT (bin_id, qty) VALUES (s.bin_id, s.qty);
+
+-- case: the CTE is named for the newest row
+MERGE INTO bin t
+USING (
+  WITH latest_tally AS (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at) AS n FROM tally) -- expect: warning witness unsafe "called latest_tally"
+  SELECT * FROM latest_tally WHERE n = 1) s
+ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the CTE is named for a period
+MERGE INTO bin t
+USING (
+  WITH last_week AS (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at) AS n FROM tally)
+  SELECT * FROM last_week WHERE n = 1) s
+ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;

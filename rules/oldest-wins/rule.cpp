@@ -10,6 +10,7 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_key.hpp"
 #include "analysis/source_shape.hpp"
+#include "analysis/time_grain.hpp"
 #include "dialect/constructs.hpp"
 #include "dialect/semantics.hpp"
 #include "lint/facts.hpp"
@@ -103,14 +104,26 @@ verify::Goal older_kept_goal(const lint::Context& context, const Deduplication& 
   const ExprPtr order = ranking.call->order_by.front().value;
   verify::Goal goal{.about = lint::written_value(context)};
   goal.about.push_back(order);
-  goal.holds = [ranking, read = plan::columns_read(*order)](verify::Trial& trial) {
-    if (trial.first().result.error || trial.first().result.updated == 0) return false;
+  const auto stored = goal.about.size() > 1 ? lint::lineage_of(context).table_columns(*goal.about[0]) : std::nullopt;
+  goal.holds = [ranking, read = plan::columns_read(*order), stored](verify::Trial& trial) {
+    const engine::Result& result = trial.first().result;
+    const bool updates = analysis::has_clause(trial.merge(), plan::Match::Matched);
+    if (result.error || (updates ? result.updated : result.inserted) == 0) return false;
+    const auto differ = [](const engine::Rows& rows, std::optional<size_t> at) {
+      return rows.size() == 2 && at && !rows[0][*at].is_null() && !rows[1][*at].is_null() &&
+             rows[0][*at] != rows[1][*at];
+    };
+    // What is stored shows which of the two was kept, unless it comes from another table.
+    const auto shows_which = [&](const analysis::Origin& column) {
+      const engine::Rows& rows = trial.table(column.table->id);
+      return rows.size() < 2 || differ(rows, column.position);
+    };
     const engine::Rows rows = trial.rows(*ranking.window);
-    return rows.size() == 2 && rows[0][ranking.position] != rows[1][ranking.position] &&
-           std::ranges::any_of(read, [&](plan::ColumnId id) {
-             const std::optional<size_t> at = plan::find_position(ranking.window->columns, id);
-             return at && !rows[0][*at].is_null() && !rows[1][*at].is_null() && rows[0][*at] != rows[1][*at];
-           });
+    const auto is_ordered_by = [&](plan::ColumnId id) {
+      return differ(rows, plan::find_position(ranking.window->columns, id));
+    };
+    return differ(rows, ranking.position) && std::ranges::any_of(read, is_ordered_by) &&
+           (!stored || stored->empty() || std::ranges::any_of(*stored, shows_which));
   };
   return goal;
 }
@@ -127,21 +140,52 @@ std::vector<Replacement> make_descending(const lint::Context& context, Span orde
   return {says_asc ? Replacement{next.span, words} : Replacement{order.finish(), " " + words}};
 }
 
-lint::Finding ascending_ranking(const lint::Context& context, const Deduplication& ranking, const VersionTest* test) {
+/// `sign` says why the newest row is meant, and `is_sure` whether it leaves no doubt.
+lint::Finding ascending_ranking(const lint::Context& context, const Deduplication& ranking, lint::Finding::Note sign,
+                                bool is_sure) {
   const plan::Expr& order = *ranking.call->order_by.front().value;
   const std::string name = analysis::name_of(context.statement(), order);
   lint::Finding finding{
-      .severity = test ? lint::Severity::Warning : lint::Severity::Info,
+      .severity = is_sure ? lint::Severity::Warning : lint::Severity::Info,
       .message = fmt::format("the deduplication keeps each key's oldest row, but {} is meant to get the newest",
                              lint::target_name(context)),
       .help = fmt::format("order by {} DESC", name)};
   lint::point_at(context, order.span, fmt::format("ascending, so the least {} gets number 1", name), finding);
-  finding.notes.push_back(test ? lint::Finding::Note{"this guard lets only a newer row through", test->condition->span}
-                               : lint::Finding::Note{"a row of a later batch overwrites it all the same"});
+  finding.notes.push_back(std::move(sign));
   const verify::Search search =
       lint::show_rows(context, older_kept_goal(context, ranking), "The newer row is dropped.", finding);
-  if (test) lint::offer_fix(context, search, finding.help, make_descending(context, order.span), finding);
+  if (is_sure) lint::offer_fix(context, search, finding.help, make_descending(context, order.span), finding);
   return finding;
+}
+
+/// The name of the CTE that numbers the rows, if it says that they are the newest; else empty.
+std::string name_of_newest(const lint::Context& context, const Deduplication& ranking) {
+  std::string name;
+  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
+    const auto* shared = rel.as<plan::Shared>();
+    if (!shared || shared->definition->kind != plan::Definition::Kind::Cte ||
+        !analysis::names_newest(shared->definition->name))
+      return;
+    const plan::Rel* part = shared->definition->query.get();
+    while (part->as<plan::Project>() || part->as<plan::Filter>())
+      part = (part->as<plan::Project>() ? part->as<plan::Project>()->input : part->as<plan::Filter>()->input).get();
+    if (part == ranking.window) name = shared->definition->name;
+  }});
+  return name;
+}
+
+/// Reports the ascending rankings in CTEs that are named for the newest row. Returns whether there was one.
+bool check_names(const lint::Context& context, lint::Findings& findings) {
+  for (const Deduplication& ranking : lint::deduplications_of(context)) {
+    if (ranking.call->order_by.size() != 1 || ranking.call->order_by.front().descending) continue;
+    const plan::Expr& order = *ranking.call->order_by.front().value;
+    const std::string name = name_of_newest(context, ranking);
+    if (name.empty() || !order.as<plan::ColumnRef>() || !analysis::time_value(lint::lineage_of(context), order).is_time)
+      continue;
+    findings.push_back(ascending_ranking(context, ranking, {fmt::format("the result is called {}", name)}, true));
+    return true;
+  }
+  return false;
 }
 
 lint::Finding reversed_guard(const lint::Context& context, const VersionTest& test) {
@@ -167,8 +211,9 @@ lint::Finding reversed_guard(const lint::Context& context, const VersionTest& te
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
+  if (context.found().is_approximate() || check_names(context, findings)) return;
   const std::vector<size_t> updates = overwriting_clauses(merge);
-  if (updates.empty() || context.found().is_approximate()) return;
+  if (updates.empty()) return;
   std::vector<VersionTest> tests;
   for (const size_t update : updates) {
     if (merge.clauses[update].guard) collect(merge, update, merge.clauses[update].guard, tests);
@@ -184,12 +229,15 @@ void check(const lint::Context& context, lint::Findings& findings) {
     });
     if (test != tests.end()) {
       if (order.descending && !test->wants_newer) findings.push_back(reversed_guard(context, *test));
-      if (!order.descending && test->wants_newer) findings.push_back(ascending_ranking(context, ranking, &*test));
+      if (!order.descending && test->wants_newer)
+        findings.push_back(ascending_ranking(
+            context, ranking, {"this guard lets only a newer row through", test->condition->span}, true));
       return;
     }
     if (!order.descending && tests.empty() && names_last_change(analysis::name_of(context.statement(), *order.value)) &&
         analysis::placement_of(*ranking.window, *merge.source) == analysis::Placement::Direct)
-      return findings.push_back(ascending_ranking(context, ranking, nullptr));
+      return findings.push_back(
+          ascending_ranking(context, ranking, {"a row of a later batch overwrites it all the same"}, false));
   }
   for (const VersionTest& test : tests) {
     const plan::Assignment* set =

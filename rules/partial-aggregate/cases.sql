@@ -168,3 +168,37 @@ USING (SELECT tag, MIN(picked_at) AS first_at, MAX(picked_at) AS last_at FROM pi
 ON t.tag = s.tag
 WHEN MATCHED THEN UPDATE SET first_at = s.first_at, last_at = s.last_at
 WHEN NOT MATCHED THEN INSERT (tag, first_at, last_at) VALUES (s.tag, s.first_at, s.last_at);
+
+-- case: a share of a total, behind many filters and a window on the clock
+-- file: dbt_project.yml
+name: orchard
+-- file: models/shares.sql
+{{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='crate_no') }}
+with picks as (
+  select crate_no, detail:tree::string as tree, detail:kilos::int as kilos, loaded_at from pick
+  where tags[0]::string = 'weighed' and farm = 'north' and crop = 'pear' and is_checked
+  {% if is_incremental() %}
+    and loaded_at >= (select max(loaded_at) - interval '12 hours' from {{ this }}) -- expect: warning witness "share of shares"
+    and loaded_at >= sysdate() - interval '7 day'
+  {% endif %}),
+totals as (select tree, sum(kilos) as total from picks group by 1)
+select crate_no, kilos / total as share, loaded_at from picks left join totals using (tree)
+
+-- case: a median on BigQuery
+-- file: dbt_project.yml
+name: orchard
+-- file: models/middles.sql
+-- mergelint: dialect bigquery
+{{ config(materialized='incremental', unique_key='crate_no') }}
+select crate_no, picked_at, percentile_cont(kilos, 0.5) over (partition by tree) as middle from pick
+{% if is_incremental() %} where picked_at > (select max(picked_at) from {{ this }}) {% endif %} -- expect: warning witness "middle of middles"
+
+-- case: few rows get through the view that is read
+-- file: dbt_project.yml
+name: orchard
+-- file: models/ripe.sql
+select tree, picked_at, kilos from pick where md5(seal) = '00ff'
+-- file: models/gains.sql
+{{ config(materialized='incremental', unique_key=['tree', 'picked_at']) }}
+select tree, picked_at, kilos - lag(kilos) over (partition by tree order by picked_at) as gain from {{ ref('ripe') }}
+{% if is_incremental() %} where picked_at > (select max(picked_at) from {{ this }}) {% endif %} -- expect: warning witness "gain of gains"

@@ -110,9 +110,10 @@ class Finder {
   }
 
   /// SQL that was written by hand may mean a rolling total, unless it has a watermark or groups by time.
-  std::optional<Cut> cut_of(const plan::Rel& input, const std::vector<plan::ExprPtr>& keys) const {
+  std::optional<Cut> cut_of(const plan::Rel& input, const std::vector<plan::ExprPtr>& keys,
+                            analysis::KeyNames names = analysis::KeyNames::Trusted) const {
     if (std::ranges::any_of(keys, [&](const plan::ExprPtr& key) { return is_numbered(*key); })) return std::nullopt;
-    const std::optional<Cut> cut = slices_.cut(input, keys);
+    const std::optional<Cut> cut = slices_.cut(input, keys, names);
     if (!cut || cut->bucket != Grain::Instant) return cut;
     return context_.found().full_build || cut->slice->reads_target ? cut : std::nullopt;
   }
@@ -133,7 +134,8 @@ class Finder {
         if (std::ranges::count(lint::deduplications_of(context_), &call, &analysis::Deduplication::call) > 0) continue;
         suspect.kind = Suspect::Kind::Window;
         suspect.keys = call.partition_by;
-        cut = cut_of(*window->input, suspect.keys);
+        cut = cut_of(*window->input, suspect.keys,
+                     call.order_by.empty() ? analysis::KeyNames::Trusted : analysis::KeyNames::Doubted);
       } else {
         suspect.keys = rel->as<plan::Group>()->keys;
         cut = cut_of(*rel->as<plan::Group>()->input, suspect.keys);
@@ -141,7 +143,9 @@ class Finder {
       }
       if (!cut || !needs_older_rows(lineage_, *suspect.call, *cut)) continue;
       suspect.cut = *cut;
-      std::vector<std::string>& columns = found_.try_emplace(id, std::move(suspect)).first->second.columns;
+      // The aggregates of one GROUP BY go wrong together.
+      const plan::ColumnId place = rel->as<plan::Group>() ? rel->columns.back() : id;
+      std::vector<std::string>& columns = found_.try_emplace(place, std::move(suspect)).first->second.columns;
       const std::string& column = merge_.target.table->columns[set.column].key;
       if (std::ranges::count(columns, column) == 0) columns.push_back(column);
     }
@@ -221,6 +225,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
                           suspect.kind == Suspect::Kind::Aggregate && !lint::slices_of(context).looks_up_target();
     if (!replayed.witness && (replayed.is_refuted() || !is_plain)) continue;
     lint::Finding& finding = findings.emplace_back(describe(context, suspect));
+    const auto is_made_up = [&](const plan::ExprPtr& key) {
+      return analysis::names_surrogate_key(analysis::name_of(context.statement(), *key));
+    };
+    if (replayed.is_of_views && std::ranges::any_of(suspect.keys, is_made_up))
+      lint::excuse("a view makes the group's key, and may give each key one time", finding);
     lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.", finding);
     if (suspect.call->function && suspect.call->function->is(Agg::Min) && lint::slices_of(context).looks_up_target())
       lint::excuse("the load looks at what is stored, as one does that keeps the first that it saw", finding);

@@ -144,3 +144,13 @@ models: [{name: ships, columns: [{name: call_sign, tests: [unique]}]}]
 {{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='ship_id') }}
 select md5(call_sign) as ship_id, call_sign, seen_at from sighting
 {% if is_incremental() %} where seen_at >= (select max(seen_at) from {{ this }}) {% endif %}
+
+-- case: the window starts many months back, within a month
+-- file: dbt_project.yml
+name: orchard
+-- file: models/picks.sql
+-- mergelint: dialect bigquery
+{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by={'field': 'day', 'data_type': 'date', 'granularity': 'month'}) }}
+select crate, date(filed) as day from pick
+{% if is_incremental() %} where date(filed) >= date_sub(current_date(), interval 13 month) {% endif %} -- expect: warning witness "all rows of a month"
+qualify row_number() over (partition by crate order by seen_at desc) = 1

@@ -24,3 +24,35 @@ USING (
   WHERE i.seen_at > (SELECT MAX(seen_at) FROM visit) AND h.placed_at > (SELECT MAX(seen_at) FROM visit)) s
 ON t.visit_id = s.visit_id
 WHEN NOT MATCHED THEN INSERT (visit_id, seen_at, apiary) VALUES (s.visit_id, s.seen_at, s.apiary);
+
+-- case: a lookup that is cut to the batch's keys is read for a fixed one
+MERGE INTO sale t
+USING (
+  WITH batch AS (SELECT * FROM till WHERE sold_at > (SELECT MAX(sold_at) FROM sale)),
+  rates AS (SELECT * FROM rate WHERE coin IN (SELECT coin FROM batch)),
+  euro AS (SELECT * FROM rates WHERE coin = 'EUR') -- expect: warning witness "is missing in each run"
+  SELECT b.id, b.sold_at, b.fee * e.worth AS fee_worth FROM batch b LEFT JOIN euro e ON TRUE) s
+ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, sold_at, fee_worth) VALUES (s.id, s.sold_at, s.fee_worth);
+
+-- case: the fixed key is let through too
+MERGE INTO sale t
+USING (
+  WITH batch AS (SELECT * FROM till WHERE sold_at > (SELECT MAX(sold_at) FROM sale)),
+  rates AS (SELECT * FROM rate WHERE coin IN (SELECT coin FROM batch) OR coin = 'EUR'),
+  euro AS (SELECT * FROM rates WHERE coin = 'EUR')
+  SELECT b.id, b.sold_at, b.fee * e.worth AS fee_worth FROM batch b LEFT JOIN euro e ON TRUE) s
+ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, sold_at, fee_worth) VALUES (s.id, s.sold_at, s.fee_worth);
+
+-- case: both sides have many filters, and the key is a later element of an array
+MERGE INTO swarm t
+USING (
+  SELECT SUBSTR(l.fields[2]::STRING, 1, 8) AS swarm_tag, l.loaded_at, h.apiary
+  FROM (SELECT * FROM hive WHERE maker = 'langstroth' AND kind ILIKE 'brood%' AND is_sound
+          AND loaded_at >= (SELECT MAX(loaded_at) - INTERVAL '12 hours' FROM swarm) -- expect: witness "is lost"
+          AND loaded_at >= CURRENT_TIMESTAMP - INTERVAL '7 days') h
+  JOIN logbook l ON l.tag = h.tag
+  WHERE l.fields[0]::STRING = 'swarmed' AND l.is_signed AND l.loaded_at >= (SELECT MAX(loaded_at) - INTERVAL '12 hours' FROM swarm)) s
+ON t.swarm_tag = s.swarm_tag
+WHEN NOT MATCHED THEN INSERT (swarm_tag, loaded_at, apiary) VALUES (s.swarm_tag, s.loaded_at, s.apiary);

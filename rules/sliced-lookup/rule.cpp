@@ -14,7 +14,7 @@ namespace mergelint::rules::sliced_lookup {
 namespace {
 
 /// Each search takes many runs, and one finding says all.
-constexpr size_t most_searches = 2;
+constexpr size_t most_searches = 3;
 
 /// A join of two tables that are each cut to their newest rows, on values that do not put a pair into one run.
 struct Suspect {
@@ -72,8 +72,9 @@ const analysis::Slice* slice_of(const lint::Context& context, const plan::Join& 
   return !found.empty() && std::ranges::all_of(found, cuts_anywhere) ? found.front() : nullptr;
 }
 
-std::optional<Suspect> suspect_in(const lint::Context& context, const plan::Join& join, const plan::Join::Step& step) {
-  if (step.kind != plan::Join::Kind::Inner && step.kind != plan::Join::Kind::Left) return std::nullopt;
+/// Either side of an inner join may be the one that is looked up.
+std::vector<Suspect> suspects_in(const lint::Context& context, const plan::Join& join, const plan::Join::Step& step) {
+  if (step.kind != plan::Join::Kind::Inner && step.kind != plan::Join::Kind::Left) return {};
   Suspect suspect{.step = &step};
   std::vector<plan::ExprPtr> own_keys;
   for (const plan::ExprPtr& condition : plan::conjuncts(step.condition)) {
@@ -81,35 +82,92 @@ std::optional<Suspect> suspect_in(const lint::Context& context, const plan::Join
     std::optional<analysis::Equality> pair = analysis::as_equality(*condition);
     if (pair && reads_only(pair->left, *step.right)) std::swap(pair->left, pair->right);
     // Any other test, such as a range, may keep the two rows close in time.
-    if (!pair || !reads_only(pair->left, *join.first) || !reads_only(pair->right, *step.right)) return std::nullopt;
+    if (!pair || !reads_only(pair->left, *join.first) || !reads_only(pair->right, *step.right)) return {};
     own_keys.push_back(pair->left);
     suspect.keys.push_back(pair->right);
   }
-  if (suspect.keys.empty()) return std::nullopt;
+  if (suspect.keys.empty()) return {};
   const analysis::Slice* own = slice_of(context, join, *join.first, own_keys);
   suspect.slice = slice_of(context, join, *step.right, suspect.keys);
   // One slice on both sides is an aggregate of it, which is partial-aggregate's to judge.
-  if (!own || !suspect.slice || own == suspect.slice) return std::nullopt;
+  if (!own || !suspect.slice || own == suspect.slice) return {};
   suspect.loads_events = loads_events(context, own_keys);
-  return suspect;
+  if (step.kind != plan::Join::Kind::Inner) return {suspect};
+  const Suspect mirrored{&step, own, own_keys, loads_events(context, suspect.keys)};
+  if (!mirrored.loads_events) return {suspect};
+  return suspect.loads_events ? std::vector{suspect, mirrored} : std::vector{mirrored, suspect};
+}
+
+/// The test, within the filter, that keeps only the rows whose key some of the new rows have; else null.
+const plan::Expr* limit_to_batch(const lint::Context& context, const plan::Filter& filter,
+                                 const analysis::Origin& key) {
+  for (const plan::ExprPtr& condition : plan::conjuncts(filter.condition)) {
+    const auto* among = condition->as<plan::Subquery>();
+    if (!among || among->kind != plan::Subquery::Kind::Any || among->operands.size() != 1 ||
+        lint::lineage_of(context).origins(*among->operands[0]) != std::vector{key})
+      continue;
+    const auto is_sliced = [&](const analysis::Slice& slice) {
+      return !slice.is_permanent && plan::has_node<plan::Filter>(*among->query, [&](const plan::Filter& each) {
+        return &each == slice.rel->as<plan::Filter>();
+      });
+    };
+    if (std::ranges::any_of(lint::slices_of(context).all(), is_sliced)) return condition.get();
+  }
+  return nullptr;
+}
+
+/// A lookup that is cut to the keys of the new rows is read for one fixed key, which they need not have.
+void check_fixed_keys(const lint::Context& context, lint::Findings& findings) {
+  const plan::Expr* limit = nullptr;
+  plan::ExprPtr test;
+  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
+    const auto* outer = rel.as<plan::Filter>();
+    const std::optional<analysis::Equality> pair =
+        outer && !limit ? analysis::as_equality(*outer->condition) : std::nullopt;
+    if (!pair || !analysis::without_casts(*pair->right).as<plan::Constant>()) return;
+    const std::vector<analysis::Origin> key = lint::lineage_of(context).origins(*pair->left);
+    if (key.size() != 1 || key[0].kind != analysis::Origin::Kind::Column) return;
+    test = outer->condition;
+    plan::has_node<plan::Filter>(*outer->input, [&](const plan::Filter& inner) {
+      return (limit = limit_to_batch(context, inner, key[0])) != nullptr;
+    });
+  }});
+  if (!limit) return;
+  lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::OtherValues}, {&limit->span, 1});
+  if (!replayed.witness) return;
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
+      .message =
+          fmt::format("a value that {} looks up is missing in each run whose new rows do not ask for it themselves",
+                      lint::target_name(context)),
+      .span = test->span,
+      .label = "found only if one of the new rows has this key",
+      .notes = {{"the table is cut to the keys of the new rows here", limit->span}},
+      .help = "let this key through that filter too"});
+  lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.", finding);
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const analysis::Slices& slices = lint::slices_of(context);
-  if (slices.all().size() < 2 || slices.looks_up_target() || context.found().is_approximate()) return;
+  if (slices.all().empty() || slices.looks_up_target() || context.found().is_approximate()) return;
+  check_fixed_keys(context, findings);
   std::vector<Suspect> suspects;
   plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
     const auto* join = rel.as<plan::Join>();
     if (!join) return;
     for (const plan::Join::Step& step : join->steps) {
-      if (std::optional<Suspect> suspect = suspect_in(context, *join, step)) suspects.push_back(std::move(*suspect));
+      std::ranges::move(suspects_in(context, *join, step), std::back_inserter(suspects));
     }
   }});
   if (suspects.size() > most_searches) suspects.resize(most_searches);
   for (const Suspect& suspect : suspects) {
     const bool drops = suspect.step->kind == plan::Join::Kind::Inner;
+    std::vector<Span> causes;
+    for (const analysis::Slice& slice : slices.all()) {
+      if (slice.rel == suspect.slice->rel && slice.time.columns == suspect.slice->time.columns)
+        causes.push_back(slice.condition->span);
+    }
     lint::Replayed replayed =
-        lint::replay(context, {.drift = drops ? verify::Drift::MissingRows : verify::Drift::OtherValues});
+        lint::replay(context, {.drift = drops ? verify::Drift::MissingRows : verify::Drift::OtherValues}, causes);
     if (!replayed.witness) continue;
     const std::string keys = analysis::listed(analysis::names_of(context.statement(), suspect.keys));
     lint::Finding& finding = findings.emplace_back(lint::Finding{

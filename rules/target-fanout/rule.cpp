@@ -114,7 +114,12 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"target-fanout", lint::Severity::Info, "one source row can change several target rows",
-                             check};
+extern const lint::Rule rule{
+    .name = "target-fanout",
+    .level = lint::Severity::Info,
+    .summary = "one source row can change several target rows",
+    .check = check,
+    .yields_to = "on-misses-target-key",
+};
 
 }  // namespace mergelint::rules::target_fanout

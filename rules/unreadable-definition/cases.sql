@@ -26,3 +26,12 @@ MERGE INTO kiln t
 USING latest s
 ON t.kiln_id = s.kiln_id
 WHEN MATCHED THEN UPDATE SET heat = s.heat;
+
+-- case: a model that is read is called by its name
+-- file: dbt_project.yml
+name: orchard
+-- file: models/ripe.sql
+select tree, kilos from
+-- file: models/picked.sql
+{{ config(materialized='incremental', unique_key='tree') }}
+select tree, kilos from {{ ref('ripe') }} -- expect: "the definition of ripe could not"

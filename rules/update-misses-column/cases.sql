@@ -46,3 +46,13 @@ WHEN NOT MATCHED THEN INSERT (id, frames, valid_from) VALUES (s.id, s.frames, s.
 MERGE INTO hive t USING inspection s ON t.id = s.id
 WHEN MATCHED AND t.row_hash <> s.row_hash THEN UPDATE SET frames = s.frames; -- expect: info "a later UPDATE"
 UPDATE hive SET row_hash = MD5(frames);
+
+-- case: a total is left as computed from the old price
+MERGE INTO sale t USING till s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET price = s.price -- expect: warning witness unsafe "leaves total as computed from the old value"
+WHEN NOT MATCHED THEN INSERT (id, price, total) VALUES (s.id, s.price, s.price * s.jars);
+
+-- case: the total is computed from nothing that changes
+MERGE INTO sale t USING till s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET note = s.note
+WHEN NOT MATCHED THEN INSERT (id, note, total) VALUES (s.id, s.note, s.price * s.jars);

@@ -26,6 +26,8 @@ struct Omission {
   plan::ExprPtr value;
   /// The comparison that waits for the column to change; nowhere if only the INSERT tells of it.
   Span test;
+  /// The assignment whose new value it is computed from; else null.
+  const plan::Assignment* input = nullptr;
 };
 
 bool may_change(const lint::Context& context, size_t column) {
@@ -84,6 +86,26 @@ std::vector<Omission> tested_omissions(const lint::Context& context, const plan:
   return omissions;
 }
 
+/// The columns that the INSERT computes from something that the UPDATE changes.
+std::vector<Omission> computed_omissions(const lint::Context& context, const plan::Clause& update) {
+  const plan::Merge& merge = context.merge();
+  const std::vector<size_t> inserts = analysis::insert_clauses(merge);
+  if (inserts.size() != 1) return {};
+  const std::vector<const plan::Assignment*> copies = analysis::copies_in(lint::lineage_of(context), update);
+  std::vector<Omission> omissions;
+  for (const plan::Assignment& written : merge.clauses[inserts[0]].assignments) {
+    if (!may_change(context, written.column)) continue;
+    const auto input = std::ranges::find_if(
+        copies, [&](const plan::Assignment* copy) { return analysis::share_a_column(*copy->value, *written.value); });
+    const plan::Expr& value = analysis::without_casts(*written.value);
+    if (input != copies.end() && value.calls(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide) &&
+        plan::columns_read(value).size() > 1 &&
+        !analysis::names_first_write(merge.target.table->columns[written.column].name))
+      omissions.push_back({written.column, written.value, {}, *input});
+  }
+  return omissions;
+}
+
 /// The one column that the INSERT copies and a long UPDATE does not, unless its name says that it is set once.
 std::vector<Omission> lone_omission(const lint::Context& context, size_t stored) {
   constexpr size_t long_list = 4;
@@ -120,6 +142,13 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
     if (!analysis::insert_clauses(merge).empty() &&
         !analysis::is_written_by(merge, plan::Match::NotMatched, first.column))
       finding.severity = lint::Severity::Info;
+  } else if (first.input) {
+    const std::string& input = merge.target.table->columns[first.input->column].name;
+    finding.message = fmt::format("the UPDATE of {} changes {}, and leaves {} as computed from the old value",
+                                  lint::target_name(context), input, names);
+    finding.span = first.input->span;
+    finding.label = fmt::format("{} no longer agrees with this", columns[0]);
+    finding.notes.push_back({"the INSERT computes it here", first.value->span});
   } else {
     finding.severity = lint::Severity::Info;
     finding.message =
@@ -129,9 +158,18 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
     finding.help += ", or declare it `immutable`";
   }
   const plan::ExprPtr stored = lint::target_value(context, first.column);
-  const verify::Search search = lint::show_rows(
-      context, lint::matched_goal(update, {stored, first.value}, lint::values_differ(stored, first.value)),
-      fmt::format("The row is updated, and keeps its old {}.", columns[0]), finding);
+  std::vector about{stored, first.value};
+  lint::PairTest test = lint::values_differ(stored, first.value);
+  if (first.input) {
+    const plan::ExprPtr old = lint::target_value(context, first.input->column);
+    about.push_back(old);
+    test = [test, changes = lint::values_differ(old, first.input->value)](auto&&... pair) {
+      return changes(pair...) && test(pair...);
+    };
+  }
+  const verify::Search search =
+      lint::show_rows(context, lint::matched_goal(update, about, test),
+                      fmt::format("The row is updated, and keeps its old {}.", columns[0]), finding);
   if (lint::is_refuted(search)) return;
   std::vector<Replacement> edits;
   for (const Omission& each : omissions)
@@ -151,6 +189,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const size_t stored = analysis::copies_in(lint::lineage_of(context), merge.clauses[update]).size();
     if (stored == 0) continue;
     std::vector<Omission> omissions = tested_omissions(context, merge.clauses[update]);
+    if (omissions.empty() && updates.size() == 1) omissions = computed_omissions(context, merge.clauses[update]);
     if (omissions.empty() && updates.size() == 1) omissions = lone_omission(context, stored);
     if (!omissions.empty()) report(context, update, omissions, findings);
   }
@@ -160,7 +199,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 extern const lint::Rule rule{
     .name = "update-misses-column",
-    .summary = "an UPDATE waits for a column to change, or copies all the others, and does not store it",
+    .summary =
+        "an UPDATE waits for a column to change, changes what it is computed from, or copies all the others, and does "
+        "not store it",
     .check = check,
 };
 

@@ -27,3 +27,11 @@ WHEN MATCHED AND s.grams = s.grams THEN UPDATE SET weight = s.grams;
 -- case: DECODE takes NULL for a value
 MERGE INTO hive t USING inspection s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET queen = DECODE(s.queen, NULL, 'none', s.queen);
+
+-- case: a CASE that lacks its ELSE clears the column
+MERGE INTO keeper t USING request s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET phone = CASE WHEN s.forget THEN NULL END; -- expect: warning witness "clears phone"
+
+-- case: with an ELSE, it is meant
+MERGE INTO keeper t USING request s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET phone = CASE WHEN s.forget THEN NULL ELSE t.phone END, fax = CASE WHEN s.forget THEN NULL ELSE NULL END;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "lint/facts.hpp"
@@ -131,6 +132,37 @@ void check_null(const lint::Context& context, const plan::Expr& part, lint::Find
   findings.push_back(std::move(finding));
 }
 
+/// With an ELSE NULL, it would be a placeholder that someone meant.
+void check_case(const lint::Context& context, size_t clause, const plan::Assignment& set, lint::Findings& findings) {
+  const plan::Expr& value = analysis::without_casts(*set.value);
+  const auto* choice = value.as<plan::Case>();
+  const auto is_null = [](const plan::ExprPtr& result) {
+    const auto* constant = analysis::without_casts(*result).as<plan::Constant>();
+    return constant && constant->value.is_null();
+  };
+  const auto spells_null = [&](const plan::Case::Arm& arm) {
+    return is_null(arm.then) && arm.then->span && equals_ignoring_case(arm.then->span.text(), "null");
+  };
+  if (!choice || !is_null(choice->otherwise) || !std::ranges::all_of(choice->arms, spells_null) ||
+      !syntax::mentions(value.span, "case") || syntax::mentions(value.span, "else"))
+    return;
+  const std::string& name = context.merge().target.table->columns[set.column].name;
+  lint::Finding finding{
+      .message =
+          fmt::format("the UPDATE of {} clears {} whether or not its test holds", lint::target_name(context), name),
+      .span = value.span,
+      .label = "without an ELSE, this is NULL in every case",
+      .help = fmt::format("add ELSE {} to keep the stored value", lint::spell_target_column(context, set.column))};
+  const auto is_cleared = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
+    const auto holds = [&](const plan::Case::Arm& arm) { return trial.value(*arm.when, target, source).is_true(); };
+    return !target[set.column].is_null() && std::ranges::none_of(choice->arms, holds);
+  };
+  lint::show_rows(
+      context, lint::matched_goal(clause, {lint::target_value(context, set.column), choice->arms[0].when}, is_cleared),
+      fmt::format("The test fails, and {} is cleared all the same.", name), finding);
+  findings.push_back(std::move(finding));
+}
+
 void check(const lint::Context& context, lint::Findings& findings) {
   plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
     const auto* join = rel.as<plan::Join>();
@@ -141,6 +173,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
     if (clause.guard)
       plan::walk(*clause.guard, {.expr = [&](const plan::Expr& part) { check_guard(context, part, findings); }});
   }
+  for (const size_t update : analysis::clauses_of(context.merge(), plan::Match::Matched, plan::Action::Update)) {
+    for (const plan::Assignment& set : context.merge().clauses[update].assignments)
+      check_case(context, update, set, findings);
+  }
   plan::walk(context.statement(), {.expr = [&](const plan::Expr& part) { check_null(context, part, findings); }});
 }
 
@@ -148,7 +184,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 extern const lint::Rule rule{
     .name = "void-comparison",
-    .summary = "a column is compared with itself, or with NULL by = or <>",
+    .summary = "a test decides nothing: it compares a column with itself or with NULL, or its CASE is NULL either way",
     .check = check,
     .yields_to = "unreachable-clause",
     .takes_replacing_loads = true,

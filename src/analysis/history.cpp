@@ -139,7 +139,44 @@ class Reader {
   std::vector<size_t> inserts_ = insert_clauses(merge_);
 };
 
+/// A validity range alone is not enough: many tables have one and are never given a second version.
+bool keeps_versions(const catalog::Table& table) {
+  if (table.temporary || names_work_table(table.name)) return false;
+  const auto has = [&](bool (*test)(std::string_view)) {
+    return std::ranges::any_of(table.columns, test, &catalog::Column::name);
+  };
+  return names_history_table(table.name) ||
+         (has(names_version_start) &&
+          has([](std::string_view name) { return names_version_end(name) != Hint::None; }) &&
+          has([](std::string_view name) { return names_live_flag(name) == Hint::Strong; }));
+}
+
 }  // namespace
+
+bool reads_every_version(const Lineage& lineage, const plan::Rel& scan) {
+  if (!keeps_versions(*scan.as<plan::Scan>()->table)) return false;
+  const auto tells_versions = [](const std::string& name) {
+    return names_state(name) || names_version_start(name) || names_version(name);
+  };
+  const auto is_own = [&](const Origin& column) {
+    return column.rel == &scan && tells_versions(column.table->columns[column.position].name);
+  };
+  const auto may_be_own = [&](plan::ColumnId id) { return tells_versions(lineage.statement().columns[id].name); };
+  bool is_told = false;
+  const auto note = [&](const plan::ExprPtr& value) {
+    if (!value || is_told) return;
+    const std::optional<std::vector<Origin>> read = lineage.table_columns(*value);
+    is_told = read ? std::ranges::any_of(*read, is_own)
+                   : is_placeholder(*value) || std::ranges::any_of(plan::columns_read(*value), may_be_own);
+  };
+  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
+  note(merge.on);
+  for (const plan::Clause& clause : merge.clauses) note(clause.guard);
+  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
+    if (!rel.as<plan::Project>()) plan::for_each_expr(rel, note);
+  }});
+  return !is_told;
+}
 
 std::vector<Closing> closings(const plan::Statement& statement) {
   const Reader reader(statement);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/lineage.hpp"
 #include "plan/statement.hpp"
 
 namespace mergelint::analysis {
@@ -24,5 +25,9 @@ std::vector<Closing> closings(const plan::Statement& statement);
 
 /// What an INSERT or the DDL gives the column in a new version. Null if it is left NULL, or unknown.
 plan::ExprPtr opening_value(const plan::Merge& merge, size_t column);
+
+/// Whether the scan's table holds several versions of each thing, by its columns or its name, and the statement tests,
+/// sorts or groups by nothing that tells them apart.
+bool reads_every_version(const Lineage& lineage, const plan::Rel& scan);
 
 }  // namespace mergelint::analysis

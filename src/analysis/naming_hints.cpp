@@ -125,6 +125,16 @@ bool names_key_of(std::string_view name, std::string_view table) {
   return stem(table, {*entity, *entity + "s", singular}).has_value();
 }
 
+bool names_history_table(std::string_view table) {
+  std::vector<std::string> words = word_list(table);
+  if (!words.empty() && words.back() == "2") words.pop_back();
+  return !words.empty() && words.back() == "scd";
+}
+
+bool names_work_table(std::string_view table) {
+  return names_landing_table(table) || holds(table, {"_stage_", "_wrk_", "_work_", "_tmp_", "_temp_"});
+}
+
 bool names_fixed_code(std::string_view name) {
   return names_hash_key(name) || holds(name, {"hash", "_md_", "uuid", "guid", "year_", "currency", "_iso", "address"});
 }
@@ -255,6 +265,14 @@ bool names_first_write(std::string_view name) {
 
 bool names_last_write(std::string_view name) {
   return holds(name, {"updat", "_upd_", "_updt_", "modif", "_mod_", "changed", "edited", "_last_", "lastseen"});
+}
+
+bool names_newest(std::string_view name) {
+  const std::string words = words_of(name);
+  const auto starts = [&](std::string_view word) { return words.starts_with(word); };
+  return std::ranges::any_of(Words{"_latest_", "_newest_", "_most_recent_", "_last_"}, starts) &&
+         std::ranges::none_of(name, is_digit) &&
+         !holds(name, {"first", "earliest", "_day", "_week", "_month", "_year"});
 }
 
 bool names_deletion(std::string_view name) { return holds(name, {"delet", "_del_", "remov", "archiv", "retired"}); }

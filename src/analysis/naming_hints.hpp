@@ -49,6 +49,10 @@ bool names_fraction(std::string_view name);
 bool names_creations(std::string_view table);
 /// A table in which data lands as it arrives, and mostly stays unchanged: `bronze_orders`, `orders_stg`.
 bool names_landing_table(std::string_view table);
+/// That, or one that a load fills and empties for its own use: `wrk_orders`, `orders_tmp`.
+bool names_work_table(std::string_view table);
+/// A table with a row for each version of a thing: `customer_scd`, `dim_store_scd2`.
+bool names_history_table(std::string_view table);
 
 /// `order_stream`, `orders_strm`.
 bool names_stream(std::string_view name);
@@ -87,6 +91,8 @@ bool names_audit_column(std::string_view name);
 bool names_first_write(std::string_view name);
 /// When or by whom it was last changed: `updated_at`, `last_seen`, `modified_by`.
 bool names_last_write(std::string_view name);
+/// It starts with a word for the newest of several: `latest_price`, `lastValue`.
+bool names_newest(std::string_view name);
 /// `is_deleted`, `removed_at`.
 bool names_deletion(std::string_view name);
 /// `row_hash`, `checksum`.

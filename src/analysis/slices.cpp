@@ -103,6 +103,14 @@ std::optional<std::string> field_read(const Lineage& lineage, const plan::Expr& 
   return path_read(*origins[0].value);
 }
 
+/// Whether the rows of `rel` flow into `above`, as those of a subquery do not.
+bool feeds(const plan::Rel& rel, const plan::Rel& above, std::unordered_set<const plan::Rel*>& seen) {
+  bool is_input = &rel == &above;
+  if (!is_input && seen.insert(&above).second)
+    plan::for_each_input(above, [&](const plan::RelPtr& input) { is_input = is_input || feeds(rel, *input, seen); });
+  return is_input;
+}
+
 }  // namespace
 
 const std::string& Slice::column_name() const { return name_at(time.columns.front()); }
@@ -214,7 +222,8 @@ std::vector<const Slice*> Slices::of(const plan::Rel& rel) const {
   return transformed(reach(rel), [&](const Reach& each) { return &slices_[each.slice]; });
 }
 
-std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, std::span<const plan::ExprPtr> keys) {
+std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, std::span<const plan::ExprPtr> keys,
+                               KeyNames names) {
   const bool is_change_time = names_change_time(name_at(time.columns.front()));
   std::optional<Grain> bucket;
   for (const plan::ExprPtr& key : keys) {
@@ -235,7 +244,7 @@ std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, st
     const auto fixes_time = [&](const Origin& column) {
       const auto is_sliced = [&](const Origin& own) { return own.table->id == column.table->id; };
       return (names_event(name_at(column)) && !names_time(name_at(column)) && (!field || names_event(*field))) ||
-             (!is_change_time && names_key_of(name_at(column), column.table->name) &&
+             (!is_change_time && names == KeyNames::Trusted && names_key_of(name_at(column), column.table->name) &&
               std::ranges::any_of(time.columns, is_sliced));
     };
     const auto* own = key->as<plan::ColumnRef>();
@@ -250,14 +259,12 @@ std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, st
 bool Slices::is_filtered_again(const Slice& slice, const plan::Rel& rel) const {
   return std::ranges::any_of(slices_, [&](const Slice& other) {
     if (other.is_permanent || other.condition == slice.condition || !other.time.shares_column(slice.time)) return false;
-    bool is_above = false;
-    plan::walk(*other.rel,
-               {.rel = [&](const plan::Rel& part) { is_above = is_above || (&part == &rel && &part != other.rel); }});
-    return is_above;
+    std::unordered_set<const plan::Rel*> seen;
+    return other.rel != &rel && feeds(rel, *other.rel, seen);
   });
 }
 
-std::optional<Cut> Slices::cut(const plan::Rel& rel, std::span<const plan::ExprPtr> keys) const {
+std::optional<Cut> Slices::cut(const plan::Rel& rel, std::span<const plan::ExprPtr> keys, KeyNames names) const {
   // A bound on a key takes whole groups. Another one beside it is mostly a wider one, for pruning.
   const auto bounds_a_key = [&](const plan::ExprPtr& condition) {
     return std::ranges::any_of(readings_of(*condition), [&](const Slice& bound) {
@@ -268,7 +275,7 @@ std::optional<Cut> Slices::cut(const plan::Rel& rel, std::span<const plan::ExprP
   if (std::ranges::any_of(leading_filters(rel), bounds_a_key)) return std::nullopt;
   for (const Reach& each : reach(rel)) {
     const Slice& slice = slices_[each.slice];
-    const std::optional<Grain> bucket = bucket_of(lineage_, slice.time, keys);
+    const std::optional<Grain> bucket = bucket_of(lineage_, slice.time, keys, names);
     if (!bucket) continue;
     // Another filter on the same rows may put the cut on the group's edge.
     const auto is_on_edge = [&](const Reach& other) {

@@ -41,8 +41,13 @@ struct Cut {
   Grain bucket = Grain::Instant;
 };
 
+/// Whether a column that is named like its table's key is taken for it. A window that sorts a key's rows by time shows
+/// that there are several.
+enum class KeyNames { Trusted, Doubted };
+
 /// As Cut::bucket, for the rows behind `time` that agree on `keys`. Nullopt if they are likely to share one time.
-std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, std::span<const plan::ExprPtr> keys);
+std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, std::span<const plan::ExprPtr> keys,
+                               KeyNames names = KeyNames::Trusted);
 
 /// The slices of a MERGE's source, and how far up they reach. The lineage must outlive it.
 class Slices {
@@ -55,7 +60,8 @@ class Slices {
   std::vector<const Slice*> of(const plan::Rel& rel) const;
   /// The first slice that lets through only some of the rows of `rel` that agree on `keys`, as far as names and types
   /// tell. One that a later filter makes up for does not count.
-  std::optional<Cut> cut(const plan::Rel& rel, std::span<const plan::ExprPtr> keys) const;
+  std::optional<Cut> cut(const plan::Rel& rel, std::span<const plan::ExprPtr> keys,
+                         KeyNames names = KeyNames::Trusted) const;
   /// Whether the source reads the target for more than a watermark, and so may make up for what a slice leaves out.
   bool looks_up_target() const { return looks_up_target_; }
 

@@ -28,9 +28,11 @@ struct KeyEvidence {
     Partition,     ///< of a ROW_NUMBER filter,
     TableKey,      ///< of the table that the source is read from,
     JoinedKey,     ///< or of a table that it joins.
+    Versions,      ///< It reads a table that keeps history, and picks no version.
     RankTies,      ///< RANK or DENSE_RANK keeps ties.
     ExtremeTies,   ///< So does a comparison with a key's MAX or MIN.
     SeveralRanks,  ///< A filter on a row's number keeps more than the first.
+    WindowRows,    ///< FIRST_VALUE or LAST_VALUE for each key gives its result to all of the key's rows.
     Union,
     Expansion,     ///< FLATTEN, UNNEST and the like.
     ElementValue,  ///< The key is the value of an array's element, which two arrays can share.

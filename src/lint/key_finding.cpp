@@ -8,12 +8,11 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
-#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
-#include "analysis/source_shape.hpp"
 #include "dialect/match_limits.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/facts.hpp"
+#include "lint/key_excuses.hpp"
 #include "lint/probe/key_findings.hpp"
 #include "lint/repair/repair.hpp"
 #include "lint/witness.hpp"
@@ -103,6 +102,9 @@ Wording wording(const Context& context, const KeyEvidence& evidence) {
                           context.merge().form == LoadForm::UpdateFrom ? "no join" : "neither the join nor ON", it),
               fmt::format("compare {} in the join, or aggregate {} before joining it", parts, evidence.name),
               "its key is stated here"};
+    case Kind::Versions:
+      return {fmt::format("{} keeps every version of a row, and nothing picks one", evidence.name),
+              "read only the current version, or the one that was valid at the row's time", "it is defined here"};
     case Kind::RankTies:
       return {fmt::format("{} keeps every row that ties{}{}", evidence.name, parts.empty() ? "" : " on ", parts),
               "use ROW_NUMBER, with an ORDER BY that says which of the tied rows should win"};
@@ -112,6 +114,10 @@ Wording wording(const Context& context, const KeyEvidence& evidence) {
     case Kind::SeveralRanks:
       return {fmt::format("more than the first row is kept for each {}", key),
               "keep only number 1, or add the number to ON"};
+    case Kind::WindowRows:
+      return {
+          fmt::format("{} picks a value from the rows of each {}, and leaves all of those rows", evidence.name, key),
+          choose};
     case Kind::Union:
       return {fmt::format("two branches can hold the same {}", key),
               fmt::format("{} after the union, or leave out of one branch the keys that the other holds", choose)};
@@ -130,110 +136,6 @@ Wording wording(const Context& context, const KeyEvidence& evidence) {
   }
   return {fmt::format("the script's own rows hold one {} twice", key),
           fmt::format("remove the extra rows, add to ON what tells them apart, or {}", choose)};
-}
-
-bool names_period(const std::string& name) {
-  return analysis::names_time(name) || analysis::names_coarser_time(name, "timestamp");
-}
-
-bool tells_rows_apart(const std::string& name) { return analysis::names_dimension(name) || names_period(name); }
-
-/// A model's author writes its grain in `unique_key`, and repeats in GROUP BY whatever else is selected. A test of
-/// uniqueness often lists more columns than it needs, too.
-std::string excuse_in_model(const Context& context, const KeyEvidence& evidence) {
-  std::vector<std::string> key = key_names(context);
-  // A surrogate key counts as the columns that it is made of.
-  if (const auto columns = key.size() == 1 && !on_of(context).keys.empty()
-                               ? lineage_of(context).table_columns(*on_of(context).keys[0].source)
-                               : std::nullopt)
-    key = transformed(*columns, [](const analysis::Origin& each) { return each.table->columns[each.position].name; });
-  const auto times = static_cast<size_t>(std::ranges::count_if(key, names_period));
-  const auto is_compared = [&](const catalog::Key& own) { return compares_key(context, own); };
-  if (evidence.kind == Kind::Distinct && evidence.rel &&
-      std::ranges::any_of(context.merge().target.table->keys, is_compared) &&
-      analysis::placement_of(*evidence.rel, *context.merge().source) == analysis::Placement::Direct)
-    return "the model's test of its key would have failed on a full build";
-  if (evidence.kind == Kind::Distinct && evidence.rel && context.merge().form == LoadForm::Snapshot &&
-      analysis::scans_of(*evidence.rel).size() == 1)
-    return "a DISTINCT over one table mostly only guards against copies";
-  if (evidence.kind == Kind::GroupBy && std::ranges::any_of(key, analysis::names_event) &&
-      std::ranges::all_of(evidence.parts, names_period))
-    return "unique_key names an event, which has one time";
-  if (evidence.kind == Kind::GroupBy && std::ranges::all_of(evidence.parts, analysis::names_label))
-    return fmt::format("the GROUP BY seems only to carry {} along", analysis::listed(evidence.parts));
-  if (std::ranges::any_of(evidence.parts, tells_rows_apart)) return {};
-  if (evidence.kind == Kind::GroupBy && times > 0 && times < key.size())
-    return fmt::format("unique_key names a thing and a time, which are likely to fix {}",
-                       analysis::listed(evidence.parts));
-  if (evidence.kind == Kind::GroupBy && key.size() > 1 &&
-      std::ranges::any_of(evidence.parts, analysis::names_attribute))
-    return fmt::format("the GROUP BY seems only to carry {} along", analysis::listed(evidence.parts));
-  if ((evidence.kind == Kind::TableKey || evidence.kind == Kind::JoinedKey) && key.size() > 1 &&
-      std::ranges::none_of(evidence.parts, analysis::names_identifier))
-    return fmt::format("the test may list {} without need", analysis::listed(evidence.parts));
-  return {};
-}
-
-/// Whether the DISTINCT pairs a thing's id with that thing's own date: `voyage_id` and `voyage_date`.
-bool looks_up_own_date(const Context& context, const KeyEvidence& evidence) {
-  return std::ranges::any_of(evidence.rel->columns, [&](plan::ColumnId id) {
-    const std::string name = to_lower(context.statement().columns[id].name);
-    const auto is_own_date = [&](const std::string& part) {
-      return analysis::names_time(part) && to_lower(part).starts_with(name.substr(0, name.size() - 2));
-    };
-    return name.ends_with("_id") && std::ranges::any_of(evidence.parts, is_own_date);
-  });
-}
-
-/// Whether a filter beneath keeps only each row's current version.
-bool reads_live_rows(const Context& context, const plan::Rel& rel) {
-  const auto is_flag = [&](plan::ColumnId id) {
-    return analysis::names_live_flag(context.statement().columns[id].name) == analysis::Hint::Strong;
-  };
-  return plan::has_node<plan::Filter>(rel, [&](const plan::Filter& filter) {
-    return std::ranges::any_of(plan::columns_read(*filter.condition), is_flag);
-  });
-}
-
-bool starts_version(const std::string& name) {
-  const std::string lower = to_lower(name);
-  return analysis::names_version_start(name) &&
-         (lower.find("effective") != std::string::npos || lower.find("valid") != std::string::npos);
-}
-
-/// Why the evidence is too weak for a warning; else empty.
-std::string excuse_for(const Context& context, const KeyEvidence& evidence) {
-  const auto& duplicates = context.shared<Duplicates>();
-  if (duplicates.by_script || has_measured_duplicates(context)) return {};
-  if (!evidence.excuse.empty()) return evidence.excuse;
-  if (evidence.kind == Kind::LiteralRows || evidence.kind == Kind::Union) return {};
-  if (std::string reason = context.found().derived ? excuse_in_model(context, evidence) : ""; !reason.empty())
-    return reason;
-  if (evidence.kind == Kind::ExtremeTies && !deduplications_of(context).empty())
-    return "the source also keeps one row of several, which is likely to break the ties";
-  if (evidence.kind == Kind::ExtremeTies && !evidence.parts.empty() &&
-      std::ranges::all_of(evidence.parts, starts_version))
-    return "two versions of one thing seldom start at one moment";
-  const analysis::Placement placement =
-      evidence.rel ? analysis::placement_of(*evidence.rel, *context.merge().source) : analysis::Placement::Direct;
-  const bool is_direct = placement == analysis::Placement::Direct;
-  const bool is_list = evidence.kind == Kind::GroupBy || evidence.kind == Kind::Distinct;
-  if (is_list && !is_direct && std::ranges::any_of(evidence.parts, analysis::names_label) &&
-      std::ranges::none_of(evidence.parts, tells_rows_apart))
-    return "it looks up what a thing is called, which seldom has two answers";
-  const bool is_grain = (evidence.kind == Kind::GroupBy && is_direct) || evidence.kind == Kind::Expansion;
-  if (context.merge().form == LoadForm::UpdateFrom && !is_grain && context.shared<Duplicates>().policy.message.empty())
-    return "an UPDATE mostly just looks a value up, and the rows that it finds agree on it";
-  if (evidence.kind == Kind::Distinct && !is_direct && looks_up_own_date(context, evidence))
-    return "it looks up a thing's own date, which seldom has two answers";
-  if (evidence.kind == Kind::Distinct && evidence.rel && reads_live_rows(context, *evidence.rel))
-    return "it reads only current versions, of which a key seldom has two";
-  const bool sets_grain = evidence.kind == Kind::GroupBy && !context.found().derived
-                              ? placement != analysis::Placement::LookedUp
-                              : is_direct && evidence.kind != Kind::Distinct;
-  // Without rows, nothing shows that the two which an UPDATE may pick from differ in what it stores.
-  if (duplicates.search.found() || (sets_grain && context.merge().form != LoadForm::UpdateFrom)) return {};
-  return "no rows were found that show it";
 }
 
 std::string stops_with(const Context& context, std::string_view when) {
@@ -327,7 +229,7 @@ Finding describe_evidence(const Context& context, std::string message) {
     if (fact.trust == catalog::Trust::Enforced || !fact.span) continue;
     finding.notes.push_back({fmt::format("this says that {}, but nothing enforces it", fact.text), fact.span});
   }
-  if (const std::string reason = excuse_for(context, evidence); !reason.empty()) excuse(reason, finding);
+  if (const std::string reason = key_excuse(context, evidence); !reason.empty()) excuse(reason, finding);
   add_key_measurement(context, finding);
   if (duplicates.search.found()) finding.witness = duplicate_witness(context, duplicates.search);
   return finding;

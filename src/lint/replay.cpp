@@ -12,6 +12,7 @@
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 #include "syntax/outline/merge_text.hpp"
+#include "text/ranges.hpp"
 #include "value/datetime/calendar.hpp"
 #include "verify/search/row_edits.hpp"
 #include "verify/witness/example_sql.hpp"
@@ -79,6 +80,7 @@ verify::IncrementalLoad describe(const Context& context, const Rewrite& both) {
   for (const analysis::Slice& slice : slices.all()) {
     if (slice.is_permanent) continue;
     for (const analysis::Origin& column : slice.time.columns) load.order.push_back({column.table->id, column.position});
+    load.bounds.push_back(slice.bound.get());
     // A row that comes in order is never late for the watermark of its own column: if it is lost, that is the fault.
     if (!slice.reads_target || !analysis::time_value(lineage, *slice.bound).shares_column(slice.time))
       load.timely.push_back(slice.condition.get());
@@ -109,30 +111,71 @@ Witness witness_of(const verify::Replay& found, const verify::IncrementalLoad& l
   return witness;
 }
 
-}  // namespace
+bool has_same_columns(const catalog::TablePtr& a, const catalog::TablePtr& b) {
+  return a->id == b->id && std::ranges::equal(a->columns, b->columns, [](const auto& one, const auto& other) {
+           return one.key == other.key && one.type == other.type;
+         });
+}
 
-const analysis::Slices& slices_of(const Context& context) { return context.shared<SlicesOf>().slices; }
-
-Replayed replay(const Context& context, verify::ReplayGoal goal) {
+Replayed replay_with(const Context& context, verify::ReplayGoal goal, std::span<const Span> causes,
+                     const TableChange& change) {
   if (analysis::insert_clauses(context.merge()).empty())
     return {{.reason = "the load inserts no rows, so it cannot build its table"}};
   if (const std::optional<size_t> cases = cases_worth_trying(context.statement()))
     goal.budget = std::min(goal.budget, *cases);
   try {
-    const auto typed = [&](catalog::TablePtr table, const ast::QualifiedName&) {
-      return with_times_of_day(context, std::move(table));
-    };
-    const Rewrite both(context, as_full_build(context), {.read_snapshots = true, .change_table = typed});
+    const RewriteOptions options{.read_snapshots = true, .change_table = change};
+    const Rewrite both(context, as_full_build(context), options);
     // At noon sharp, a window on the clock would begin on the edge of every hour and minute.
     engine::Environment environment = environment_of(context);
     environment.clock += 34 * micros_per_minute + 56 * micros_per_second;
-    const verify::IncrementalLoad load = describe(context, both);
+    verify::IncrementalLoad load = describe(context, both);
+    std::optional<Rewrite> mended;
+    if (!causes.empty()) {
+      const auto lifted = [](Span cause) { return Replacement{cause, fmt::format("(1 = 1 OR {}\n)", cause.text())}; };
+      load.mended = &mended.emplace(context, transformed(causes, lifted), options).after();
+      if (!std::ranges::equal(load.load->tables, load.mended->tables, has_same_columns))
+        return {{.reason = "the load without its filter reads other columns"}};
+    }
     Replayed replayed{verify::replay(load, goal, {.environment = std::move(environment)})};
     if (replayed.search.found()) replayed.witness = witness_of(replayed.search, load);
     return replayed;
   } catch (const SqlError& error) {
     return {{.reason = error.what()}};
   }
+}
+
+}  // namespace
+
+const analysis::Slices& slices_of(const Context& context) { return context.shared<SlicesOf>().slices; }
+
+Replayed replay_as_written(const Context& context, const verify::ReplayGoal& goal) {
+  return replay_with(context, goal, {}, [&](const catalog::TablePtr& table, const ast::QualifiedName&) {
+    return with_times_of_day(context, table);
+  });
+}
+
+Replayed replay(const Context& context, const verify::ReplayGoal& goal, std::span<const Span> causes) {
+  bool is_retyped = false;
+  bool has_views = false;
+  Replayed replayed =
+      replay_with(context, goal, causes, [&](const catalog::TablePtr& table, const ast::QualifiedName&) {
+        catalog::TablePtr timed = with_times_of_day(context, table);
+        is_retyped = is_retyped || timed != table;
+        has_views = has_views || table->kind == catalog::Table::Kind::View;
+        return timed;
+      });
+  if (replayed.search.status != verify::Search::Status::Unknown || (!is_retyped && !has_views)) return replayed;
+  // The statement may need the date that was guessed, and few rows may get through its views.
+  Replayed simpler = replay_with(context, goal, causes, [](const catalog::TablePtr& table, const ast::QualifiedName&) {
+    if (table->kind != catalog::Table::Kind::View) return table;
+    const auto stored = std::make_shared<catalog::Table>(*table);
+    stored->kind = catalog::Table::Kind::Table;
+    stored->contents = {};
+    return catalog::TablePtr(stored);
+  });
+  simpler.is_of_views = has_views;
+  return simpler.witness ? simpler : replayed;
 }
 
 bool may_be_cleared(const Context& context) {

@@ -12,6 +12,8 @@
 
 namespace mergelint::lint {
 
+using TableChange = std::function<catalog::TablePtr(catalog::TablePtr, const ast::QualifiedName&)>;
+
 struct RewriteOptions {
   /// See plan::BindRequest.
   bool read_snapshots = false;
@@ -20,7 +22,7 @@ struct RewriteOptions {
   /// whatever the source does, unless the rewrite changes the source.
   bool any_source = false;
   /// Changes what the catalog gives for each name. May be empty.
-  std::function<catalog::TablePtr(catalog::TablePtr, const ast::QualifiedName&)> change_table;
+  TableChange change_table;
 };
 
 /// A MERGE as it is and as it would be after some replacements, bound together. A replacement of its first word may put

@@ -18,7 +18,10 @@ constexpr size_t deepest_definition = 200;
 
 /// An open, uncertain table, to stand for a definition that cannot be worked out.
 Table stand_in(const Event& event) {
-  Table table = catalog::undefined_table(found_at(event.position).objects.front(), event.path);
+  ast::QualifiedName name = found_at(event.position).objects.front();
+  // A dbt model's name is nowhere in its text.
+  if (found_at(event.position).derived) name.span = {};
+  Table table = catalog::undefined_table(name, event.path);
   table.uncertain = true;
   return table;
 }

@@ -34,6 +34,7 @@ struct Aggregate {
   bool returns_input = false;
   /// Not even over no rows.
   bool never_null = false;
+  bool takes_numbers = false;
   ShortList<FunctionSpelling, 3> spellings;
 
   constexpr Aggregate called(dialect_set::Set dialects, std::string_view names = {}) const {

@@ -55,11 +55,17 @@ Type percentile_type(const CallTypes& call) {
   return is_numeric(type.kind) ? Type{TypeKind::Float} : Type{};
 }
 
+Type float_percentile_type(const CallTypes& call) {
+  return call.arguments[0].kind == TypeKind::Decimal ? Type{} : percentile_type(call);
+}
+
 /// A decimal result is cut to its scale.
 Value continuous_percentile(const AggregateState& state, const CallContext& context) {
   if (state.items.empty()) return {};
   const std::vector<Value> items = gathered(state, context);
   const double place = fraction_in(state) * static_cast<double>(items.size() - 1);
+  if (context.result.kind == TypeKind::Unknown && items[0].kind() == TypeKind::Decimal)
+    throw_unmodelled("this percentile of decimals");
   const bool is_cut = context.result.kind == TypeKind::Decimal;
   const auto at = [&](double index) {
     const Value& item = items[static_cast<size_t>(index)];
@@ -164,21 +170,30 @@ constexpr Aggregate statistic(std::string_view name, size_t arguments, Function:
   return {name, Agg::Other, arguments, 2 * arguments - 1, typing, gather, finish};
 }
 
+constexpr Aggregate of_numbers(Aggregate row) {
+  row.takes_numbers = true;
+  return row;
+}
+
 // The binder makes the key of WITHIN GROUP the first argument.
 constexpr Aggregate statistic_table[] = {
     statistic("median", 1, percentile_type, continuous_percentile).called(duckdb),
     statistic("percentile_cont", 2, percentile_type, continuous_percentile)
         .called(postgres | duckdb)
         .called(duckdb, "quantile_cont"),
+    of_numbers(statistic("percentile over", 2, float_percentile_type, continuous_percentile))
+        .called(bigquery, "percentile_cont"),
     statistic("percentile_disc", 2, gives_first, discrete_percentile)
         .called(postgres | duckdb)
         .called(duckdb, "quantile_disc,quantile"),
     statistic("mode", 1, gives_first, commonest<true>).called(postgres),
     statistic("any mode", 1, gives_first, commonest<false>).called(duckdb, "mode"),
-    statistic("var_samp", 1, variance_type, variance<1, false>).called(postgres | duckdb, "var_samp,variance"),
-    statistic("var_pop", 1, variance_type, variance<0, false>).called(postgres | duckdb),
-    statistic("stddev_samp", 1, variance_type, variance<1, true>).called(postgres | duckdb, "stddev_samp,stddev"),
-    statistic("stddev_pop", 1, variance_type, variance<0, true>).called(postgres | duckdb),
+    of_numbers(statistic("var_samp", 1, variance_type, variance<1, false>))
+        .called(postgres | duckdb, "var_samp,variance"),
+    of_numbers(statistic("var_pop", 1, variance_type, variance<0, false>)).called(postgres | duckdb),
+    of_numbers(statistic("stddev_samp", 1, variance_type, variance<1, true>))
+        .called(postgres | duckdb, "stddev_samp,stddev"),
+    of_numbers(statistic("stddev_pop", 1, variance_type, variance<0, true>)).called(postgres | duckdb),
     statistic("bit_and", 1, gives_first, folded_bits<std::bit_and<>>).called(postgres | duckdb),
     statistic("bit_or", 1, gives_first, folded_bits<std::bit_or<>>).called(postgres | duckdb),
     statistic("bit_xor", 1, gives_first, folded_bits<std::bit_xor<>>).called(postgres | duckdb),

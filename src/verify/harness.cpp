@@ -74,6 +74,15 @@ std::optional<Doubt> unmodelled(const plan::Statement& statement) {
   return std::nullopt;
 }
 
+std::optional<Doubt> unsearchable(const plan::Statement& statement) {
+  const auto lacks_column = [](const plan::Problem& problem) {
+    return problem.lacking_table &&
+           (problem.kind == plan::Problem::Kind::MaybeInvalid || problem.lacking_table->unversioned);
+  };
+  if (!statement.problems.empty() && std::ranges::all_of(statement.problems, lacks_column)) return std::nullopt;
+  return unmodelled(statement);
+}
+
 Harness::Harness(std::span<const Program> programs, const Premises& premises, std::span<const plan::ExprPtr> about)
     : space(first_dialect(programs)),
       analysis(space, premises.environment),
@@ -114,7 +123,7 @@ Slots Harness::key_slots(const plan::Merge& merge) const {
       if (analysis.flow(*side).carriers.size() <= few) unite(slots, analysis.flow(*side).carriers);
     });
   }
-  return slots;
+  return slots.size() > few * few ? Slots() : slots;
 }
 
 Case Harness::case_of(const engine::Database& database) {

@@ -22,6 +22,9 @@ Dialect first_dialect(std::span<const Program> programs);
 
 /// The first problem of the statement that makes running it meaningless.
 std::optional<Doubt> unmodelled(const plan::Statement& statement);
+/// The same for a search for rows that show a fault. A column that doubtful DDL lacks was added to its table, so rows
+/// can be shown with it.
+std::optional<Doubt> unsearchable(const plan::Statement& statement);
 
 /// The fuzzing harness for some programs: all that generates, loads and observes cases. Members refer to earlier ones.
 class Harness {
@@ -37,7 +40,7 @@ class Harness {
 
   /// Whether something that holds on the loaded case also does when the opaque functions give other results.
   bool holds_for_other_functions(const std::function<bool()>& holds);
-  /// The columns that ON compares, as far as they come straight from tables.
+  /// The columns that ON compares, as far as they come straight from tables. None if they are too many to show.
   Slots key_slots(const plan::Merge& merge) const;
 
   /// One row of plain values (see Domains::plain) in every input that the programs do not create.

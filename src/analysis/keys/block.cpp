@@ -261,6 +261,12 @@ class Builder {
       const plan::WindowCall& call = window.calls[i];
       WindowTerms terms{rel, call, rows, terms_of(call.partition_by), {}, computed.terms.back()};
       for (const plan::SortKey& key : call.order_by) terms.order.push_back(term_of(*key.value));
+      const bool picks =
+          call.kind == plan::WindowCall::Kind::FirstValue || call.kind == plan::WindowCall::Kind::LastValue;
+      if (picks && !computed.pick) {
+        computed.pick = &call;
+        computed.partition = terms_of(call.partition_by);
+      }
       add_window_facts(block_, statement_, terms);
     }
     block_.computed.push_back(std::move(computed));

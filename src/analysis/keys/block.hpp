@@ -91,6 +91,9 @@ struct Computed {
   std::vector<TermId> terms;
   /// A Project, a Group or a Window.
   const plan::Rel* rel = nullptr;
+  /// A window's first FIRST_VALUE or LAST_VALUE, which takes one of several rows' values, and its partition.
+  const plan::WindowCall* pick = nullptr;
+  std::vector<TermId> partition;
 };
 
 /// A query block: a tree of filters, projections, inner joins, groups and windows, flattened into keys and conditions.

@@ -4,6 +4,7 @@
 
 #include "analysis/keys/extreme_ties.hpp"
 #include "analysis/keys/grain_evidence.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::analysis::keys {
 namespace {
@@ -173,12 +174,36 @@ class EvidenceFinder {
     return found;
   }
 
+  /// A FIRST_VALUE for each key makes sense only where a key has several rows, and it leaves them all.
+  std::optional<KeyEvidence> pick_evidence(const Computed& window) {
+    const auto is_alike = [&](TermId term) { return known_[term].alike; };
+    const auto is_in_partition = [&](plan::ColumnId id) {
+      const auto reads = [&](TermId part) {
+        return terms_.any_beneath(part, [&](TermId each) { return each == terms_.column(id); });
+      };
+      return !known_.compared(terms_.column(id)) || std::ranges::any_of(window.partition, reads);
+    };
+    if (window.partition.empty() || !std::ranges::all_of(window.partition, is_alike) || pair_.same(window.rows) ||
+        is_hidden(window.rows, 0))
+      return std::nullopt;
+    for (size_t index = window.rows.begin; index < window.rows.end; ++index) {
+      if (!std::ranges::all_of(block_.members[index].columns, is_in_partition)) return std::nullopt;
+    }
+    return KeyEvidence{.kind = KeyEvidence::Kind::WindowRows,
+                       .span = window.pick->call.span,
+                       .name = to_upper(window.pick->call.name),
+                       .rel = window.rel};
+  }
+
   /// The outermost evidence of duplicates, since the outermost step is the one that is meant to set the grain.
   std::optional<TableEvidence> find() {
     for (size_t at = block_.keys.size(); at-- > 0;) {
       const Key& key = block_.keys[at];
       std::optional<KeyEvidence> evidence = grain_evidence_of(key);
       if (evidence && !is_hidden(key.rows, at + 1)) return TableEvidence{std::move(*evidence)};
+    }
+    for (const Computed& computed : block_.computed) {
+      if (std::optional<KeyEvidence> evidence = pick_evidence(computed)) return TableEvidence{std::move(*evidence)};
     }
     std::optional<TableEvidence> weak;
     for (size_t index = block_.subject.begin; index < block_.subject.end; ++index) {

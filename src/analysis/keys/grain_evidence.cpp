@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include "analysis/expression.hpp"
+#include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "text/ascii.hpp"
@@ -258,6 +259,14 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
     if (auto evidence = stream_evidence(pair, rows, *table)) return evidence;
   }
   if (comparisons.pins_flag || std::ranges::any_of(comparisons.compared, names_hash_key)) return std::nullopt;
+  if (std::ranges::none_of(comparisons.compared, names_surrogate_key) &&
+      reads_every_version(pair.solver().lineage(), *rows.rel)) {
+    return TableEvidence{{.kind = Evidence::Versions,
+                          .span = rows.rel->span,
+                          .name = table->name,
+                          .related = table->origin,
+                          .rel = rows.rel}};
+  }
 
   std::optional<TableEvidence> best;
   for (const Key& key : pair.block().keys) {

@@ -27,10 +27,10 @@ std::string unmodelled_part(const lint::Context& context) {
 
 void replay(const lint::Context& context, const IncrementalOptions& options, Verification& result) {
   if (const std::string part = unmodelled_part(context); !part.empty()) return give_up(result, {part});
-  lint::Replayed replayed = lint::replay(context, {.late_rows = options.late_rows,
-                                                   .changed_rows = options.changed_rows,
-                                                   .takes_nulls = true,
-                                                   .budget = options.cases});
+  lint::Replayed replayed = lint::replay_as_written(context, {.late_rows = options.late_rows,
+                                                              .changed_rows = options.changed_rows,
+                                                              .takes_nulls = true,
+                                                              .budget = options.cases});
   verify::Comparison& comparison = result.comparison;
   comparison.cases = replayed.search.cases;
   if (replayed.witness) {

@@ -72,7 +72,7 @@ AggregateCall bind_arguments(Binder& binder, const Scope& scope, const ast::Call
   bound.function = find_aggregate(binder.dialect, bound.name, bound.arguments.size());
   if (bound.function == nullptr || bound.arguments.empty()) return bound;
   const Expr& first = *bound.arguments.front();
-  if (bound.function->is(Agg::Sum, Agg::Avg))
+  if (bound.function->is(Agg::Sum, Agg::Avg) || bound.function->takes_numbers)
     expect_kind(binder, first, TypeKind::Integer, Inference::Strength::Strong);
   if (bound.function->is(Agg::BoolAnd, Agg::BoolOr, Agg::CountIf)) {
     expect_kind(binder, first, TypeKind::Boolean, Inference::Strength::Strong);

@@ -132,6 +132,9 @@ void Converter::call_clause(Node node, ast::Call& call) {
     call.order_by = order_by(head);
   } else if (head.next()) {
     add_option(call, words(head), make_list(expression(head.next())), node.span());
+  } else if (head.is("RESPECT NULLS") && call.name.back().key.starts_with("percentile")) {
+    // Only here is it not the default.
+    add_option(call, words(head), {}, node.span());
   } else {
     call.ignore_nulls = head.is("IGNORE NULLS");
   }

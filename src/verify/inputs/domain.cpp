@@ -134,7 +134,11 @@ Value Domains::container(SlotId id, const std::vector<size_t>& ranks) {
 
 Value Domains::make_plain(SlotId id, size_t rank) {
   const Slot& slot = space_.slot(id);
-  if (!slot.children.empty()) return fit(id, container(id, {rank})).value_or(Value());
+  if (!slot.children.empty()) {
+    size_t length = 1;
+    for (const SlotId child : slot.children) length = std::max(length, space_.slot(child).elements);
+    return fit(id, container(id, std::vector(length, rank))).value_or(Value());
+  }
   if (slot.type.name == "uuid") return Value::text(fmt::format("00000000-0000-0000-0000-{:012}", rank + 1));
   Value sample = plain_sample(slot.content, rank, clock_);
   if (slot.shape == "array")
@@ -165,7 +169,7 @@ void Domains::add(SlotId id, const Value& value, std::vector<Value>& values) con
 
 void Domains::fill_container(SlotId id, Pool& pool) {
   add(id, container(id, {}), pool.hostile);
-  for (const std::vector<size_t>& ranks : {std::vector<size_t>{0, 0}, {0, 1}, {1, 0, 2}}) {
+  for (const std::vector<size_t>& ranks : {std::vector<size_t>{0}, {0, 0}, {0, 1}, {1, 0, 2}}) {
     add(id, container(id, ranks), pool.near);
   }
 }

@@ -19,6 +19,7 @@ namespace {
 constexpr size_t max_hints = 2000;
 constexpr size_t max_lengths = 100;
 constexpr int64_t max_length_hint = 5000;
+constexpr int64_t max_subscript = 5;
 
 Flow constant_flow(const Value& value) { return {.constants = {value}, .constant = true}; }
 
@@ -169,6 +170,10 @@ bool InputAnalysis::trace_json(Site& site, const plan::Call& call) {
   if (!path) return false;
 
   const Slots parts = parts_at(container.carriers, *path);
+  if (others.size() == 1 && others[0].kind() == TypeKind::Integer) {
+    const auto length = static_cast<size_t>(std::clamp<int64_t>(others[0].as_integer(), 0, max_subscript)) + 1;
+    for (const SlotId id : parts) space_.slot(id).elements = std::max(space_.slot(id).elements, length);
+  }
   site.flow.carriers = parts;
   site.flow.direct = container.direct;
   unite(site.flow.reads, parts);
@@ -191,7 +196,9 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
       continue;
     }
     const bool converts = (i == 0 || varying == 1) && function.has(Converts | ReadsFormat) && result != TypeKind::Text;
-    const TypeKind wanted = converts ? result : function.parameter_kind(i);
+    TypeKind wanted = converts ? result : function.parameter_kind(i);
+    if (is_datetime(wanted) && call.arguments[i]->type.kind == TypeKind::Date) wanted = TypeKind::Date;
+    if (wanted == TypeKind::Text && function.has(NamesZone)) hint(argument.carriers, Value::text("UTC"));
     if (wanted != TypeKind::Text)
       expect(argument, wanted, converts && varying == 1 && is_datetime(result) ? format_read_by(call, i) : "");
     if (wanted == TypeKind::Text && argument.direct) {

@@ -55,6 +55,8 @@ struct Slot {
   std::string format;
   /// "array" or "object" where its JSON must be one.
   std::string shape;
+  /// Of an array's element: how many there must be for each constant subscript to find one.
+  size_t elements = 1;
   /// Constants that it is compared with or computed with, and lengths at which its texts are cut.
   std::vector<Value> hints;
   std::vector<size_t> lengths;

@@ -82,18 +82,6 @@ std::vector<Value> hostile_times(int64_t clock) {
   return values;
 }
 
-std::string matching_pattern(std::string_view pattern, std::string_view any_run) {
-  std::string text;
-  for (const char c : pattern) {
-    if (c == '%') {
-      text += any_run;
-    } else if (c != '\\') {
-      text += c;
-    }
-  }
-  return text;
-}
-
 }  // namespace
 
 Value plain_sample(TypeKind kind, size_t rank, int64_t clock) {
@@ -179,6 +167,18 @@ std::vector<Value> neighbours(const Value& value) {
     if (each) values.push_back(*each);
   }
   return values;
+}
+
+std::string matching_pattern(std::string_view pattern, std::string_view any_run) {
+  std::string text;
+  for (const char c : pattern) {
+    if (c == '%') {
+      text += any_run;
+    } else if (c != '\\') {
+      text += c;
+    }
+  }
+  return text;
 }
 
 Value text_of_length(size_t length) {

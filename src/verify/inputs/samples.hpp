@@ -21,6 +21,8 @@ std::vector<Value> neighbours(const Value& value);
 /// A number or a time, moved by so many units or days.
 std::optional<Value> shifted(const Value& value, double amount);
 
+/// A text that is LIKE the pattern, with `any_run` for each `%`.
+std::string matching_pattern(std::string_view pattern, std::string_view any_run);
 /// A text with no two neighbouring characters alike.
 Value text_of_length(size_t length);
 

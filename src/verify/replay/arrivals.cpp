@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "plan/walk.hpp"
-#include "value/datetime/calendar.hpp"
-#include "verify/inputs/samples.hpp"
 #include "verify/search/row_edits.hpp"
 
 namespace mergelint::verify {
@@ -137,31 +135,6 @@ void Arrivals::add_changes(const Case& values, std::vector<Arrival>& all) const 
       arrival.second[input] = without_rows(rows, old);
     }
   }
-}
-
-Case Arrivals::with_copies(Case values, size_t turn) const {
-  constexpr double days_back[] = {0, 1, 5, 40};
-  const double days = days_back[turn % std::size(days_back)];
-  for (const SlotId id : order_) {
-    const Slot& slot = harness_.space.slot(id);
-    if (values[slot.input].empty()) continue;
-    std::vector<Value> copy = copy_of(values[slot.input][0]);
-    const Value time = harness_.domains.meaning(id, copy[slot.column]);
-    std::optional<Value> other = days == 0 ? step_from(time, true) : shifted(time, -days);
-    // Every other pair of rounds, the later copy stays within its day.
-    if (days == 0 && time.kind() == TypeKind::Timestamp && turn / (2 * std::size(days_back)) % 2 == 0)
-      other = Value::timestamp(time.as_micros() + micros_per_second);
-    if (!other) continue;
-    copy[slot.column] = harness_.domains.fit(id, *other).value_or(copy[slot.column]);
-    // Every other round, the copy has a key of its own.
-    for (const SlotId part : turn / std::size(days_back) % 2 == 1 ? key_ : Slots()) {
-      const Slot& keyed = harness_.space.slot(part);
-      if (keyed.input == slot.input && part != id)
-        copy[keyed.column] = harness_.domains.put(part, copy[keyed.column], harness_.domains.plain(part, 3));
-    }
-    values[slot.input].add(copy);
-  }
-  return values;
 }
 
 Case Arrivals::new_rows(const Arrival& arrival) const {

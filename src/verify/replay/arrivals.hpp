@@ -26,9 +26,6 @@ class Arrivals {
   /// The tables with only the rows that are new, apart from those that are whole from the start.
   Case new_rows(const Arrival& arrival) const;
   const Slots& order() const { return order_; }
-  /// The case with one more row in each ordered table: a copy of its first at another time, which `turn` chooses. Most
-  /// drift needs such a pair, which random changes seldom make. The result may break constraints.
-  Case with_copies(Case values, size_t turn) const;
 
  private:
   void add_in_order(const Case& values, std::vector<Arrival>& all) const;

@@ -8,6 +8,7 @@
 #include "plan/walk.hpp"
 #include "verify/compare/blind_spots.hpp"
 #include "verify/replay/arrivals.hpp"
+#include "verify/replay/row_copies.hpp"
 #include "verify/search/explorer.hpp"
 #include "verify/search/feedback.hpp"
 #include "verify/search/shrink.hpp"
@@ -50,11 +51,13 @@ class Replayer {
         program_{.steps = {{.statement = load.build}, {.statement = load.load}}, .created = {target_.id}},
         harness_({&program_, 1}, premises),
         arrivals_(harness_, load, goal),
+        copies_(harness_, load, arrivals_.order()),
         rejections_(load.timely),
         builder_(*load.build, &harness_.coverage),
         loader_(*load.load, &harness_.coverage),
         watched_loader_(*load.load, &rejections_) {
     read_columns();
+    if (load.mended) mended_.emplace(*load.mended);
     if (!goal.takes_nulls) rule_out_nulls();
   }
 
@@ -64,6 +67,7 @@ class Replayer {
       if (site.gate && site.atom) unite(focus, site.flow.reads);
     }
     Explorer explorer(harness_, {.slots = focus}, goal_.budget, 4 * usual_work_per_case);
+    size_t furthest = 0;
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
       if (values == nullptr) break;
@@ -72,10 +76,17 @@ class Replayer {
       bool drifts = find_drift(found).has_value();
       const bool is_stored = !feedback_.acts.empty();
       explorer.learn(feedback_);
-      if (!drifts && is_stored && tried % 2 == 0) {
-        found = arrivals_.with_copies(std::move(found), tried / 2);
-        drifts = harness_.repair(found, rng_) && find_drift(found).has_value();
-        feedback_.clear();
+      // A case that gets further than all before it is given every kind of copy, and every other one some kind.
+      const bool is_furthest = is_stored && explorer.progress() > furthest;
+      if (is_furthest) furthest = explorer.progress();
+      if (!drifts && (is_furthest || (is_stored && tried % 2 == 0))) {
+        std::vector<Case> copies = copies_.of(found);
+        if (!is_furthest) copies = {copies[tried / 2 % copies.size()]};
+        for (size_t i = 0; i < copies.size() && !drifts; ++i) {
+          found = std::move(copies[i]);
+          drifts = harness_.repair(found, rng_) && find_drift(found).has_value();
+          feedback_.clear();
+        }
       }
       if (!drifts) continue;
       const CasePredicate reproduces = with_work_limit([&](Case& candidate) {
@@ -212,7 +223,10 @@ class Replayer {
     feedback_.counts = true;
     if (!second->result.error) feedback_.add(second->trace);
     has_loaded_ = has_loaded_ || second->result.inserted + second->result.updated > 0;
-    return has_drifted(*second, full) && is_timely(arrival, *stored) ? second : std::nullopt;
+    if (!has_drifted(*second, full) || !is_timely(arrival, *stored)) return std::nullopt;
+    if (!mended_) return second;
+    const std::optional<Run> mended = run(*mended_, arrival.second, *stored);
+    return mended && !mended->result.error && !has_drifted(*mended, full) ? second : std::nullopt;
   }
 
   std::optional<Drifted> find_drift(const Case& values) {
@@ -300,10 +314,12 @@ class Replayer {
   Program program_;
   Harness harness_;
   Arrivals arrivals_;
+  RowCopies copies_;
   Rejections rejections_;
   engine::PreparedStatement builder_;
   engine::PreparedStatement loader_;
   engine::PreparedStatement watched_loader_;
+  std::optional<engine::PreparedStatement> mended_;
   /// The target's columns that are compared, that ON equates, and that the goal names.
   std::vector<size_t> compared_;
   std::vector<size_t> key_;
@@ -325,7 +341,7 @@ class Replayer {
 
 Replay replay(const IncrementalLoad& load, const ReplayGoal& goal, const Premises& premises) {
   for (const plan::Statement* statement : {load.load, load.build}) {
-    if (const std::optional<Doubt> doubt = unmodelled(*statement)) return {.reason = doubt->reason};
+    if (const std::optional<Doubt> doubt = unsearchable(*statement)) return {.reason = doubt->reason};
   }
   return Replayer(load, goal, premises).explore();
 }

@@ -15,6 +15,9 @@ struct IncrementalLoad {
   const plan::Statement* load = nullptr;
   /// It is run on an empty table.
   const plan::Statement* build = nullptr;
+  /// The load without the condition that is blamed, over tables of the same columns; may be null. Drift counts only
+  /// where this has none.
+  const plan::Statement* mended = nullptr;
   /// The columns in whose order rows arrive. A table that has none is whole from the start, unless no table has one.
   struct Order {
     std::string table_id;
@@ -23,6 +26,8 @@ struct IncrementalLoad {
   std::vector<Order> order;
   /// Conditions of the load. A row that fails one on arriving is late, as when a day's run was missed.
   std::vector<const plan::Expr*> timely;
+  /// What the load compares those columns with.
+  std::vector<const plan::Expr*> bounds;
 };
 
 /// RepeatedRows are extra rows that a run adds although nothing is new.

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "verify/search/passing_case.hpp"
+
 namespace mergelint::verify {
 
 namespace {
 
-constexpr size_t seeds = 4;
 constexpr size_t attempts_per_case = 200;
 constexpr size_t max_corpus = 400;
 constexpr size_t max_split = 40;
@@ -20,6 +21,23 @@ uint64_t slowdown(const Harness& harness) {
   return std::min<uint64_t>(1 + harness.analysis.sites().size() / sites_in_cache, 4);
 }
 
+/// One matching row everywhere; that with empty targets; only targets; and no rows at all. Then the first two again,
+/// with values that pass the filters.
+std::vector<Case> starting_cases(Harness& harness) {
+  const auto without = [&](Case values, bool targets) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Input& input = harness.space.inputs()[i];
+      if (input.has_free_rows() && input.written == targets) values[i].reset(input.columns.size());
+    }
+    return values;
+  };
+  const Case plain = harness.plain_case();
+  std::vector<Case> cases{plain, without(plain, true), without(plain, false), without(without(plain, true), false)};
+  if (const std::optional<Case> passing = passing_case(harness))
+    cases.insert(cases.end(), {without(*passing, true), *passing});
+  return cases;
+}
+
 }  // namespace
 
 Explorer::Explorer(Harness& harness, Focus focus, size_t cases, uint64_t work_per_case)
@@ -27,7 +45,8 @@ Explorer::Explorer(Harness& harness, Focus focus, size_t cases, uint64_t work_pe
       focus_(std::move(focus)),
       most_work_(std::clamp<uint64_t>(cases, 1000, UINT32_MAX) * work_per_case / slowdown(harness)),
       mutator_(harness, focus_.slots, rng_),
-      sweep_(harness, focus_, mutator_, rng_) {
+      sweep_(harness, focus_, mutator_, rng_),
+      seeds_(starting_cases(harness)) {
   const std::vector<Site>& sites = harness.analysis.sites();
   for (SiteId id = 0; id < sites.size(); ++id) {
     const Site& site = sites[id];
@@ -56,19 +75,9 @@ const Case* Explorer::next() {
   return nullptr;
 }
 
-/// The starting cases: one matching row everywhere; that with empty targets; only targets; and no rows at all.
-Case Explorer::seed(size_t index) {
-  Case values = harness_.plain_case();
-  for (size_t i = 0; i < values.size(); ++i) {
-    const Input& input = harness_.space.inputs()[i];
-    if (input.has_free_rows() && (index & (input.written ? 1U : 2U)) != 0) values[i].reset(input.columns.size());
-  }
-  return values;
-}
-
 void Explorer::make(Case& values) {
-  if (made_ < seeds || corpus_.empty()) {
-    values = seed(made_++ % seeds);
+  if (made_ < seeds_.size() || corpus_.empty()) {
+    values = seeds_[made_++ % seeds_.size()];
     return;
   }
   if (!sweep_.is_done() && rng_.chance(40)) return sweep_.next(values);
@@ -193,7 +202,12 @@ bool Explorer::avoid_failure(const Entry& from, Case& values) {
     return site.expr && site.expr->span == from.failure && !site.flow.reads.empty();
   });
   if (failed == harness_.analysis.sites().end()) return false;
-  mutator_.perturb(values, failed->flow);
+  // A NULL converts to anything.
+  if (rng_.chance(40)) {
+    mutator_.aim(values, from.hits, static_cast<SiteId>(failed - harness_.analysis.sites().begin()), Value());
+  } else {
+    mutator_.perturb(values, failed->flow);
+  }
   return true;
 }
 
@@ -238,8 +252,11 @@ void Explorer::learn(Feedback& feedback) {
   if (is_new || corpus_.empty()) keep(corpus_, max_corpus);
   if (feedback.counts && latest_.rows <= usual_rows) {
     keep_if_split(feedback.acts);
-    // Queries write nothing, so for them any case that runs counts as having acted.
-    if (std::ranges::none_of(harness_.space.inputs(), &Input::written)) feedback.acts.push_back(0);
+    // Queries write nothing, so for them any case that runs counts as having acted. So does the first case, whose rows
+    // are alike and may pass no test for a change.
+    if (std::ranges::none_of(harness_.space.inputs(), &Input::written) ||
+        (corpus_.size() == 1 && feedback.acts.empty()))
+      feedback.acts.push_back(0);
     sweep_.offer(pending_, latest_.hits, feedback.acts);
   }
   feedback.clear();

@@ -26,6 +26,8 @@ class Explorer {
   const Case* next();
   /// Takes in the result of running that case. Leaves `feedback` empty for the next.
   void learn(Feedback& feedback);
+  /// How many filters and relations the last case got rows through.
+  size_t progress() const { return latest_.progress; }
   bool is_out_of_work() const { return Budget::units_spent() - first_work_ > most_work_; }
   bool has_spent_a_quarter() const { return Budget::units_spent() - first_work_ > most_work_ / 4; }
   /// Whether the tests in which the two programs differ were seen to disagree.
@@ -50,7 +52,6 @@ class Explorer {
   void make(Case& values);
   void vary(Case& values);
   bool pursue_aim(Case& values);
-  Case seed(size_t index);
   const Entry& pick_entry();
   const Entry* pick_entry_reaching(SiteId id);
   bool pursue_branch(Case& values);
@@ -69,6 +70,7 @@ class Explorer {
   Rng rng_;
   Mutator mutator_;
   Sweep sweep_;
+  std::vector<Case> seeds_;
   /// The tests that depend on the rows, and those of them that are gates.
   std::vector<SiteId> tests_;
   std::vector<SiteId> gates_;

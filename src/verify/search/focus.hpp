@@ -26,7 +26,7 @@ struct Focus {
     Value value;
   };
   using Settings = std::vector<Setting>;
-  /// For each literal row or CASE arm that only one program has: the input values that reach it.
+  /// Input values that are sure to be tried, such as those that reach a CASE arm which only one program has.
   std::vector<Settings> entries;
 };
 

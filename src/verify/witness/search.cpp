@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "text/ranges.hpp"
 #include "verify/compare/blind_spots.hpp"
 #include "verify/compare/runner.hpp"
 #include "verify/search/shrink.hpp"
@@ -33,7 +34,7 @@ class Searcher {
     // A load of hundreds of columns needs more work for each case.
     const uint64_t work =
         std::clamp<uint64_t>(400 * harness_.analysis.sites().size(), usual_work_per_case, 8 * usual_work_per_case);
-    Explorer explorer(harness_, {.slots = focus(), .roots = roots()}, goal_.budget, work);
+    Explorer explorer(harness_, {.slots = focus(), .roots = roots(), .entries = entries()}, goal_.budget, work);
     Feedback feedback;
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
@@ -121,13 +122,18 @@ class Searcher {
     return slots;
   }
 
-  /// The goal's expressions, as roots for the sweep, so that each of the goal's values is sure to be tried.
+  /// The goal's expressions, so that the sweep varies each of their columns in turn.
   std::vector<SiteId> roots() const {
-    std::vector<SiteId> sites;
-    if (goal_.values.empty()) return sites;
-    sites.reserve(goal_.about.size());
-    for (const plan::ExprPtr& expr : goal_.about) sites.push_back(*harness_.analysis.find(expr.get()));
-    return sites;
+    return transformed(goal_.about, [&](const plan::ExprPtr& expr) { return *harness_.analysis.find(expr.get()); });
+  }
+
+  /// Each of the goal's values in all of those columns, but for the target's: setting one would give it a row.
+  std::vector<Focus::Settings> entries() const {
+    Slots read = about_;
+    std::erase_if(read, [&](SlotId id) { return harness_.space.inputs()[harness_.space.slot(id).input].written; });
+    return transformed(goal_.values, [&](const Value& value) {
+      return transformed(read, [&](SlotId id) { return Focus::Setting{id, value}; });
+    });
   }
 
   bool goal_holds() {
@@ -207,18 +213,10 @@ class Searcher {
   std::string skip_cause_;
 };
 
-/// A column that doubtful DDL lacks was added to the table, so rows can be shown with it.
-bool only_lacks_columns(const plan::Statement& statement) {
-  return !statement.problems.empty() && std::ranges::all_of(statement.problems, [](const plan::Problem& problem) {
-    return problem.lacking_table && (problem.lacking_table->uncertain || problem.lacking_table->unversioned);
-  });
-}
-
 }  // namespace
 
 Search search(const plan::Statement& statement, const Goal& goal, const Premises& premises) {
-  if (const std::optional<Doubt> doubt = unmodelled(statement); doubt && !only_lacks_columns(statement))
-    return {.reason = doubt->reason};
+  if (const std::optional<Doubt> doubt = unsearchable(statement)) return {.reason = doubt->reason};
   return Searcher(statement, goal, premises, true).explore();
 }
 
