@@ -141,10 +141,12 @@ verify::Goal goal_for(const lint::Context& context, const Suspect& suspect) {
   std::vector<analysis::Origin> filled;
   if (lint::nullability_of(context).of(*key).kind > Kind::Allowed)
     filled = lint::lineage_of(context).table_columns(*key).value_or(filled);
-  return lint::inserted_again_goal(context, suspect.insert, {key},
-                                   [key, filled](verify::Trial& trial, engine::Row row) {
-                                     return trial.value(*key, {}, row).is_null() && lint::is_filled_in(trial, filled);
-                                   });
+  verify::Goal goal =
+      lint::inserted_again_goal(context, suspect.insert, {key}, [key, filled](verify::Trial& trial, engine::Row row) {
+        return trial.value(*key, {}, row).is_null() && lint::is_filled_in(trial, filled);
+      });
+  goal.values = {Value()};
+  return goal;
 }
 
 /// Whether a select list tests what the outer join left NULL, so that the author expects it to find no row at times.

@@ -128,7 +128,7 @@ name: orchard
 -- file: models/picked.sql
 {{ config(materialized='incremental', unique_key='part') }}
 select tree_id || '|' || date_trunc(hour, current_timestamp) as part, sum(kilos) as kilos, max(picked_at) as last_at from pick
-{% if is_incremental() %} where picked_at > (select max(last_at) from {{ this }}) {% endif %} group by tree_id
+{% if is_incremental() %} where picked_at > (select max(last_at) from {{ this }}) {% endif %} group by tree_id -- expect: info witness "the time of the run"
 
 -- case: a bound on the key beside a wider one for pruning
 MERGE INTO slot_total t

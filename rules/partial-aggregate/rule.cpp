@@ -209,13 +209,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (context.merge().form == LoadForm::Snapshot || lint::slices_of(context).all().empty() ||
       context.found().is_approximate())
     return;
-  // With the run's own time in the key, each run adds rows for its part.
   const auto is_of_run = [&](const plan::ExprPtr& key) {
     return std::ranges::any_of(lint::lineage_of(context).origins(*key), [](const analysis::Origin& origin) {
       return origin.value && analysis::reads_clock(*origin.value);
     });
   };
-  if (std::ranges::any_of(lint::on_of(context).source_key(), is_of_run)) return;
   std::vector<Suspect> suspects = Finder(context).suspects();
   if (suspects.size() > most_searches) suspects.resize(most_searches);
   for (const Suspect& suspect : suspects) {
@@ -231,6 +229,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
     if (replayed.is_of_views && std::ranges::any_of(suspect.keys, is_made_up))
       lint::excuse("a view makes the group's key, and may give each key one time", finding);
     lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.", finding);
+    if (std::ranges::any_of(lint::on_of(context).source_key(), is_of_run))
+      lint::excuse("the key holds the time of the run, so each run may be meant to add rows for its part", finding);
     if (suspect.call->function && suspect.call->function->is(Agg::Min) && lint::slices_of(context).looks_up_target())
       lint::excuse("the load looks at what is stored, as one does that keeps the first that it saw", finding);
     return;

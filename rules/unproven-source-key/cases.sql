@@ -104,3 +104,8 @@ MERGE INTO bin t  -- source_key: unknown
 USING (SELECT * FROM tally WHERE shift = :shift) s  -- expect: "mergelint probe"
 ON t.bin_id = s.bin_id
 WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: a key that is compared in part, beside a column that may complete another
+CREATE TABLE frame (hive_id INT, slot INT, tag VARCHAR, cells INT, PRIMARY KEY (hive_id, slot));
+MERGE INTO comb t USING frame s -- expect: info "the key of frame also has slot"
+ON t.hive_id = s.hive_id AND t.tag = s.tag WHEN MATCHED THEN UPDATE SET cells = s.cells;

@@ -1,9 +1,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "analysis/clauses.hpp"
 #include "analysis/deduplication.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
 #include "catalog/declaration.hpp"
@@ -99,6 +103,42 @@ Doubt doubt_about(const lint::Context& context) {
   return {"it is deduplicated by other values than these", "deduplicate by what ON compares"};
 }
 
+/// Notes the tables whose stated key is compared only in part. That is no evidence, as what is compared beside it may
+/// complete another key, but it is where to look first.
+void note_open_keys(const lint::Context& context, lint::Finding& finding) {
+  constexpr size_t most_notes = 3;
+  const auto has_key = [](const plan::Rel* scan) { return !scan->as<plan::Scan>()->table->keys.empty(); };
+  if (std::ranges::none_of(lint::source_scans(context), has_key)) return;
+  std::set<std::pair<const plan::Rel*, std::string>> compared;
+  const auto note = [&](const plan::ExprPtr& value) {
+    for (const analysis::Origin& column :
+         lint::lineage_of(context).table_columns(*value).value_or(std::vector<analysis::Origin>()))
+      compared.emplace(column.rel, column.table->columns[column.position].key);
+  };
+  std::ranges::for_each(lint::on_of(context).source_key(), note);
+  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
+    if (rel.as<plan::Join>() || rel.as<plan::Filter>()) plan::for_each_expr(rel, note);
+  }});
+  std::set<std::string> noted;
+  for (const plan::Rel* scan : lint::source_scans(context)) {
+    const catalog::Table& table = *scan->as<plan::Scan>()->table;
+    const auto is_compared = [&](const std::string& column) { return compared.contains({scan, column}); };
+    const auto is_covered = [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); };
+    const auto is_begun = [&](const catalog::Key& key) { return std::ranges::any_of(key.columns, is_compared); };
+    const auto key = std::ranges::find_if(table.keys, is_begun);
+    if (key == table.keys.end() || std::ranges::any_of(table.keys, is_covered)) continue;
+    std::vector<std::string> open = key->columns;
+    // A coarser time is mostly computed again from one that is compared.
+    std::erase_if(open, [&](const std::string& column) {
+      return is_compared(column) || analysis::names_coarser_time(column, "timestamp");
+    });
+    if (open.empty() || noted.size() == most_notes || !noted.insert(table.id).second) continue;
+    finding.notes.push_back(
+        {fmt::format("the key of {} also has {}, which nothing here compares", table.name, analysis::listed(open)),
+         key->origin});
+  }
+}
+
 std::string advice(const lint::Context& context, const Doubt& doubt, lint::Finding& finding) {
   if (lint::on_of(context).keys.empty())
     return "qualify the columns in ON, and equate each part of the key with the source's";
@@ -161,6 +201,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const Doubt doubt = doubt_about(context);
   if (!doubt.cause.empty()) findings.back().message += lint::in_terms_of_file(context, ", since " + doubt.cause);
   findings.back().help = advice(context, doubt, findings.back());
+  note_open_keys(context, findings.back());
   if (const catalog::TablePtr& near = duplicates.nearly_proven_by; near && near->of_tests) {
     findings.back().notes.push_back({fmt::format("a test's {} would show it", near->name), near->origin});
     findings.back().help = "if that is the table's own DDL, name its file under `schema` in mergelint.toml";

@@ -140,7 +140,7 @@ Value Domains::make_plain(SlotId id, size_t rank) {
     return fit(id, container(id, std::vector(length, rank))).value_or(Value());
   }
   if (slot.type.name == "uuid") return Value::text(fmt::format("00000000-0000-0000-0000-{:012}", rank + 1));
-  Value sample = plain_sample(slot.content, rank, clock_);
+  Value sample = slot.names_zone && rank == 0 ? Value::text("UTC") : plain_sample(slot.content, rank, clock_);
   if (slot.shape == "array")
     sample = make_array({semantics(space_.dialect()).variant_arrays ? to_variant(sample) : sample});
   if (slot.shape == "object") sample = make_object({{"a", to_variant(sample)}});

@@ -198,7 +198,11 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
     const bool converts = (i == 0 || varying == 1) && function.has(Converts | ReadsFormat) && result != TypeKind::Text;
     TypeKind wanted = converts ? result : function.parameter_kind(i);
     if (is_datetime(wanted) && call.arguments[i]->type.kind == TypeKind::Date) wanted = TypeKind::Date;
-    if (wanted == TypeKind::Text && function.has(NamesZone)) hint(argument.carriers, Value::text("UTC"));
+    if (wanted == TypeKind::Text && function.has(NamesZone)) {
+      expect(argument, TypeKind::Text);
+      for (const SlotId id : argument.carriers) space_.slot(id).names_zone = true;
+      continue;
+    }
     if (wanted != TypeKind::Text)
       expect(argument, wanted, converts && varying == 1 && is_datetime(result) ? format_read_by(call, i) : "");
     if (wanted == TypeKind::Text && argument.direct) {

@@ -63,6 +63,7 @@ struct Slot {
   /// Slots that are compared with or assigned to each other form a family (by union-find), and share their values.
   SlotId family_id = 0;
   bool not_null = false;
+  bool names_zone = false;
   /// It is compared with a constant.
   bool tested = false;
   /// A statement fills it with generated values, such as UUIDs.

@@ -10,6 +10,7 @@ namespace mergelint::verify {
 namespace {
 
 constexpr size_t attempts_per_case = 200;
+constexpr size_t most_retries = 4;
 constexpr size_t max_corpus = 400;
 constexpr size_t max_split = 40;
 /// A case with more rows in a table is kept in the corpus only if it adds coverage.
@@ -76,6 +77,8 @@ const Case* Explorer::next() {
 }
 
 void Explorer::make(Case& values) {
+  if (retry_seed(values)) return;
+  retries_left_ = made_ < seeds_.size() ? most_retries : 0;
   if (made_ < seeds_.size() || corpus_.empty()) {
     values = seeds_[made_++ % seeds_.size()];
     return;
@@ -92,7 +95,8 @@ void Explorer::vary(Case& values) {
   const bool goes_on = latest_.rows <= usual_rows && latest_.progress * 4 >= best_progress_ * 3 && rng_.chance(45);
   const Entry& from = goes_on ? latest_ : pick_entry();
   values = from.values;
-  if (rng_.chance(has_changed_rows_ ? 20 : 70) && avoid_failure(from, values)) return;
+  if (const Flow* cause = rng_.chance(has_changed_rows_ ? 20 : 70) ? cause_of_failure(from) : nullptr)
+    return mutator_.perturb(values, *cause);
   const size_t roll = rng_.below(100);
   if (roll < (has_changed_rows_ ? 25U : 75U)) {
     unblock(from, values);
@@ -195,20 +199,28 @@ void Explorer::expose(const Entry& from, Case& values) {
   mutator_.steer(values, from.hits, test, rng_.pick(answers));
 }
 
-/// Changes the inputs of the expression at which the case failed.
-bool Explorer::avoid_failure(const Entry& from, Case& values) {
-  if (!from.failure) return false;
+/// What the expression at which the case failed reads; null if it did not fail, or not by its rows.
+const Flow* Explorer::cause_of_failure(const Entry& entry) const {
+  if (!entry.failure) return nullptr;
   const auto failed = std::ranges::find_if(harness_.analysis.sites(), [&](const Site& site) {
-    return site.expr && site.expr->span == from.failure && !site.flow.reads.empty();
+    return site.expr && site.expr->span == entry.failure && !site.flow.reads.empty();
   });
-  if (failed == harness_.analysis.sites().end()) return false;
-  // A NULL converts to anything.
-  if (rng_.chance(40)) {
-    mutator_.aim(values, from.hits, static_cast<SiteId>(failed - harness_.analysis.sites().begin()), Value());
-  } else {
-    mutator_.perturb(values, failed->flow);
+  return failed == harness_.analysis.sites().end() ? nullptr : &failed->flow;
+}
+
+/// The last starting case again, with NULLs where it failed, since a NULL converts to anything.
+bool Explorer::retry_seed(Case& values) {
+  const Flow* cause = retries_left_ > 0 ? cause_of_failure(latest_) : nullptr;
+  if (!cause) return false;
+  values = latest_.values;
+  bool is_changed = false;
+  for (const SlotId id : cause->reads) {
+    if (harness_.space.slot(id).not_null || mutator_.meaning_in(values, id).is_null()) continue;
+    mutator_.put(values, id, Value(), Mutator::Reach::AllRows);
+    is_changed = true;
   }
-  return true;
+  retries_left_ = is_changed ? retries_left_ - 1 : 0;
+  return is_changed;
 }
 
 /// Starts from the rows that the statements themselves wrote, whose hashes and computed keys match.

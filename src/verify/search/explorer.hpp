@@ -58,7 +58,8 @@ class Explorer {
   bool revisit_focus(Case& values);
   void unblock(const Entry& from, Case& values);
   void expose(const Entry& from, Case& values);
-  bool avoid_failure(const Entry& from, Case& values);
+  const Flow* cause_of_failure(const Entry& entry) const;
+  bool retry_seed(Case& values);
   void keep_if_split(std::span<const uint64_t> acts);
   void keep(std::vector<Entry>& entries, size_t most);
   void absorb(const Entry& from, Case& values) const;
@@ -86,6 +87,7 @@ class Explorer {
   Case pending_;
   Entry latest_;
   size_t made_ = 0;
+  size_t retries_left_ = 0;
   size_t best_progress_ = 0;
   bool has_changed_rows_ = false;
 };
