@@ -48,3 +48,9 @@ MERGE INTO bin t
 USING (SELECT id, a, b, c, d, e, f, g, SUM(qty) AS qty, COUNT(*) AS picks FROM pick GROUP BY ALL) s
 ON t.id = s.id
 WHEN NOT MATCHED AND s.picks > 1 THEN INSERT (id, a, b, c, d, e, f, g, qty) VALUES (s.id, s.a, s.b, s.c, s.d, s.e, s.f, s.g, s.qty);
+
+-- case: the source itself uses that aggregate
+MERGE INTO bin t
+USING (SELECT id, a, b, c, d, e, f, g, SUM(qty) AS qty, COUNT(*) AS picks FROM pick GROUP BY ALL HAVING picks > 4) s
+ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, a, b, c, d, e, f, g, qty) VALUES (s.id, s.a, s.b, s.c, s.d, s.e, s.f, s.g, s.qty);

@@ -33,6 +33,24 @@ std::set<plan::ColumnId> columns_used(const plan::Merge& merge) {
   return used;
 }
 
+/// Whether the source itself tests, sorts by or computes with the column's value.
+bool is_used_within(const lint::Context& context, plan::ColumnId column) {
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const plan::AggregateCall* own = lineage.call_of(lineage.origins(column).front());
+  const auto is_own = [&](plan::ColumnId id) {
+    const plan::AggregateCall* call = lineage.call_of(lineage.origins(id).front());
+    return call && call->span.text() == own->span.text();
+  };
+  bool is_used = false;
+  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
+    plan::for_each_expr(rel, [&](const plan::ExprPtr& value) {
+      const bool is_passed_on = rel.as<plan::Project>() && value->as<plan::ColumnRef>();
+      is_used = is_used || (!is_passed_on && std::ranges::any_of(plan::columns_read(*value), is_own));
+    });
+  }});
+  return is_used;
+}
+
 /// The one column of a long select list that no clause reads, while the INSERT stores each of the others by its name.
 std::optional<plan::ColumnId> lone_leftover(const lint::Context& context, const plan::Clause& insert,
                                             const std::set<plan::ColumnId>& used) {
@@ -47,10 +65,12 @@ std::optional<plan::ColumnId> lone_leftover(const lint::Context& context, const 
   if (merge.source->columns.size() < long_list || left.size() != 1 || used.contains(left[0]) || columns[left[0]].rest)
     return std::nullopt;
   const auto is_aggregated = [&](const analysis::Origin& origin) {
-    return origin.kind == analysis::Origin::Kind::Computed && origin.rel && origin.rel->as<plan::Group>();
+    return origin.rel && origin.rel->as<plan::Group>() && lint::lineage_of(context).call_of(origin);
   };
-  return std::ranges::all_of(lint::lineage_of(context).origins(left[0]), is_aggregated) ? std::optional(left[0])
-                                                                                        : std::nullopt;
+  if (!std::ranges::all_of(lint::lineage_of(context).origins(left[0]), is_aggregated) ||
+      is_used_within(context, left[0]))
+    return std::nullopt;
+  return left[0];
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {

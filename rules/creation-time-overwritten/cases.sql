@@ -46,3 +46,11 @@ MERGE INTO hive t
 USING (SELECT hive_id, MIN(seen_at) AS first_seen FROM inspection WHERE seen_at >= :since GROUP BY hive_id) s
 ON t.hive_id = s.hive_id
 WHEN MATCHED AND s.first_seen < t.first_seen THEN UPDATE SET first_seen = s.first_seen;
+
+-- case: the first of each day, and a start that a table sets
+MERGE INTO hive_day t
+USING (SELECT hive_id, seen_at::DATE AS day, MIN(seen_at) AS first_seen FROM inspection WHERE seen_at::DATE >= :since GROUP BY 1, 2) s
+ON t.hive_id = s.hive_id AND t.day = s.day WHEN MATCHED THEN UPDATE SET first_seen = s.first_seen;
+MERGE INTO hive t
+USING (SELECT hive_id, MIN(seen_at) AS first_seen FROM inspection WHERE seen_at >= (SELECT opened_on FROM farm) GROUP BY 1) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET first_seen = s.first_seen;

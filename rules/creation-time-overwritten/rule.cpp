@@ -12,6 +12,7 @@
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
+#include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "value/aggregate.hpp"
 #include "value/function.hpp"
@@ -87,15 +88,16 @@ const plan::AggregateCall* minimum_in(const lint::Context& context, const plan::
   return nullptr;
 }
 
-/// The filter by which a variable sets where the times that the MIN sees begin; else nowhere.
+/// The filter by which a variable sets where the times that the MIN sees begin; nowhere if there is none, or if the key
+/// is of that time too, as a day's is.
 Span given_start(const lint::Context& context, const plan::AggregateCall& minimum) {
-  const analysis::TimeValue time = analysis::time_value(lint::lineage_of(context), *minimum.arguments[0]);
+  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::TimeValue time = analysis::time_value(lineage, *minimum.arguments[0]);
+  const auto is_of_time = [&](const plan::ExprPtr& part) { return analysis::time_value(lineage, *part).is_time; };
+  if (std::ranges::any_of(lint::on_of(context).source_key(), is_of_time)) return {};
   for (const analysis::Slice& slice : lint::slices_of(context).all()) {
-    const auto is_sliced = [&](const analysis::Origin& column) {
-      return std::ranges::count(slice.time.columns, column) > 0;
-    };
-    if (slice.reads_unknown && !slice.reads_target && !slice.has_alternatives &&
-        std::ranges::any_of(time.columns, is_sliced))
+    if (plan::has_node<plan::Parameter>(*slice.bound) && !slice.reads_target && !slice.has_alternatives &&
+        std::ranges::find_first_of(time.columns, slice.time.columns) != time.columns.end())
       return slice.condition->span;
   }
   return {};

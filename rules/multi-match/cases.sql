@@ -129,3 +129,17 @@ CREATE TABLE code_map (list VARCHAR NOT NULL, code VARCHAR NOT NULL, variant VAR
 MERGE INTO hive t
 USING (SELECT i.hive_id, m.word FROM inspection i JOIN code_map m ON m.list = 'breed' AND m.code = i.breed) s -- expect: info witness "may be NULL"
 ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET word = s.word;
+
+-- case: a table with a period is joined on its own identifier
+CREATE TABLE season (season_id INT, title VARCHAR, start_date DATE, end_date DATE, is_current BOOLEAN);
+CREATE TABLE keeper (row_no INT IDENTITY, badge VARCHAR, town VARCHAR, valid_from DATE, valid_to DATE, is_current BOOLEAN);
+MERGE INTO hive t
+USING (SELECT i.hive_id, x.title, k.town FROM inspection i JOIN season x ON x.season_id = i.season_id JOIN keeper k ON k.row_no = i.keeper_no) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET title = s.title, town = s.town;
+
+-- case: a filter follows LAST_VALUE
+MERGE INTO hive t
+USING (
+  SELECT * FROM (SELECT hive_id, is_last, LAST_VALUE(queen) OVER (PARTITION BY hive_id ORDER BY seen_at) AS queen FROM inspection) -- expect: info witness "a later filter"
+  WHERE is_last) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET queen = s.queen;

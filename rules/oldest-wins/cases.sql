@@ -69,3 +69,10 @@ USING (
   WITH last_week AS (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY seen_at) AS n FROM tally)
   SELECT * FROM last_week WHERE n = 1) s
 ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;
+
+-- case: the least age is the newest
+MERGE INTO bin t
+USING (
+  WITH latest_tally AS (SELECT *, ROW_NUMBER() OVER (PARTITION BY bin_id ORDER BY days_since_update) AS n FROM tally)
+  SELECT * FROM latest_tally WHERE n = 1) s
+ON t.bin_id = s.bin_id WHEN MATCHED THEN UPDATE SET qty = s.qty;

@@ -180,7 +180,9 @@ bool check_names(const lint::Context& context, lint::Findings& findings) {
     if (ranking.call->order_by.size() != 1 || ranking.call->order_by.front().descending) continue;
     const plan::Expr& order = *ranking.call->order_by.front().value;
     const std::string name = name_of_newest(context, ranking);
-    if (name.empty() || !order.as<plan::ColumnRef>() || !analysis::time_value(lint::lineage_of(context), order).is_time)
+    if (name.empty() || !order.as<plan::ColumnRef>() ||
+        analysis::names_duration(analysis::name_of(context.statement(), order)) ||
+        !analysis::time_value(lint::lineage_of(context), order).is_time)
       continue;
     findings.push_back(ascending_ranking(context, ranking, {fmt::format("the result is called {}", name)}, true));
     return true;

@@ -36,3 +36,13 @@ CREATE TABLE hive (tag VARCHAR PRIMARY KEY, yard VARCHAR, frames INT) CLUSTER BY
 MERGE INTO hive t USING inspection s ON t.tag = s.tag AND t.yard = s.yard
 WHEN MATCHED THEN UPDATE SET frames = s.frames
 WHEN NOT MATCHED THEN INSERT (tag, yard, frames) VALUES (s.tag, s.yard, s.frames);
+
+-- case: the part that is left out follows from what is compared, or is hashed into it
+CREATE TABLE frame (hive_id INT, bucket INT, digest VARCHAR, cells INT, PRIMARY KEY (hive_id, bucket));
+MERGE INTO frame t USING (SELECT hive_id, MOD(hive_id, 8) AS bucket, cells FROM inspection) s ON t.hive_id = s.hive_id
+WHEN MATCHED THEN UPDATE SET cells = s.cells
+WHEN NOT MATCHED THEN INSERT (hive_id, bucket, cells) VALUES (s.hive_id, s.bucket, s.cells);
+MERGE INTO frame t USING (SELECT hive_id, bucket, MD5(hive_id || '|' || bucket) AS digest, cells FROM inspection) s
+ON t.hive_id = s.hive_id AND t.digest = s.digest
+WHEN MATCHED THEN UPDATE SET cells = s.cells
+WHEN NOT MATCHED THEN INSERT (hive_id, bucket, digest, cells) VALUES (s.hive_id, s.bucket, s.digest, s.cells);

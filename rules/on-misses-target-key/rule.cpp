@@ -35,6 +35,15 @@ bool is_meant_to_stay(const lint::Context& context, size_t index) {
          std::ranges::count(analysis::layout_keys(context.merge()), index, &analysis::LayoutKey::column) > 0;
 }
 
+/// Whether the one may be computed from the other, as a hash or a bucket is.
+bool share_an_input(const lint::Context& context, const plan::Expr& a, const plan::Expr& b) {
+  const auto first = lint::lineage_of(context).table_columns(a);
+  const auto second = lint::lineage_of(context).table_columns(b);
+  const auto place = [](const analysis::Origin& column) { return std::pair(column.rel, column.position); };
+  return analysis::share_a_column(a, b) || !first || !second ||
+         std::ranges::find_first_of(*first, *second, {}, place, place) != first->end();
+}
+
 /// The INSERT gets a row that has the key of a stored one.
 verify::Goal clash_goal(const lint::Context& context, size_t insert, const std::vector<size_t>& key,
                         const analysis::KeyPair& extra) {
@@ -91,7 +100,7 @@ std::optional<lint::Finding> too_narrow(const lint::Context& context, size_t ins
   const plan::ExprPtr value = analysis::assignment_to(merge.clauses[insert], omitted[0])->value;
   const auto is_left_alone = [&](size_t column) {
     const auto is_compared = [&](const analysis::KeyPair& pair) {
-      return analysis::share_a_column(*pair.source, *analysis::assignment_to(merge.clauses[insert], column)->value);
+      return share_an_input(context, *pair.source, *analysis::assignment_to(merge.clauses[insert], column)->value);
     };
     const std::string& name = table.columns[column].name;
     return !analysis::is_written_by(merge, plan::Match::Matched, column) && !analysis::names_time(name) &&
@@ -105,7 +114,7 @@ std::optional<lint::Finding> too_narrow(const lint::Context& context, size_t ins
   lint::Finding finding{.message = fmt::format("a row with a new {} is taken for a stored one, and never gets into {}",
                                                names, lint::target_name(context)),
                         .span = merge.on->span,
-                        .label = fmt::format("{} has one row per {}, which ON does not compare", table.name, names),
+                        .label = fmt::format("the key of {} also has {}, which ON does not compare", table.name, names),
                         .help = fmt::format("add {} to ON", names)};
   const plan::ExprPtr stored = lint::target_value(context, omitted[0]);
   const verify::Goal goal = lint::matched_goal(updates[0], {stored, value}, lint::values_differ(stored, value));

@@ -56,3 +56,12 @@ USING (
   WHERE l.fields[0]::STRING = 'swarmed' AND l.is_signed AND l.loaded_at >= (SELECT MAX(loaded_at) - INTERVAL '12 hours' FROM swarm)) s
 ON t.swarm_tag = s.swarm_tag
 WHEN NOT MATCHED THEN INSERT (swarm_tag, loaded_at, apiary) VALUES (s.swarm_tag, s.loaded_at, s.apiary);
+
+-- case: the fixed key is in a join
+MERGE INTO sale t
+USING (
+  WITH batch AS (SELECT * FROM till WHERE sold_at > (SELECT MAX(sold_at) FROM sale)),
+  rates AS (SELECT * FROM rate WHERE coin IN (SELECT coin FROM batch))
+  SELECT b.id, b.sold_at, b.fee * e.worth AS fee_worth FROM batch b LEFT JOIN rates e ON e.coin = 'EUR') s -- expect: warning witness "is missing in each run"
+ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, sold_at, fee_worth) VALUES (s.id, s.sold_at, s.fee_worth);

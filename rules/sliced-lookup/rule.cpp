@@ -103,9 +103,9 @@ const plan::Expr* limit_to_batch(const lint::Context& context, const plan::Filte
                                  const analysis::Origin& key) {
   for (const plan::ExprPtr& condition : plan::conjuncts(filter.condition)) {
     const auto* among = condition->as<plan::Subquery>();
-    if (!among || among->kind != plan::Subquery::Kind::Any || among->operands.size() != 1 ||
-        lint::lineage_of(context).origins(*among->operands[0]) != std::vector{key})
-      continue;
+    if (!among || among->kind != plan::Subquery::Kind::Any || among->operands.size() != 1) continue;
+    const analysis::Origin tested = lint::lineage_of(context).origins(*among->operands[0]).front();
+    if (tested.rel != key.rel || tested.position != key.position) continue;
     const auto is_sliced = [&](const analysis::Slice& slice) {
       return !slice.is_permanent && plan::has_node<plan::Filter>(*among->query, [&](const plan::Filter& each) {
         return &each == slice.rel->as<plan::Filter>();
@@ -120,17 +120,24 @@ const plan::Expr* limit_to_batch(const lint::Context& context, const plan::Filte
 void check_fixed_keys(const lint::Context& context, lint::Findings& findings) {
   const plan::Expr* limit = nullptr;
   plan::ExprPtr test;
+  const auto examine = [&](const plan::Rel& input, const plan::ExprPtr& conditions) {
+    for (const plan::ExprPtr& condition : plan::conjuncts(conditions)) {
+      const std::optional<analysis::Equality> pair = analysis::as_equality(*condition);
+      if (limit || !pair || !analysis::without_casts(*pair->right).as<plan::Constant>()) continue;
+      const std::vector<analysis::Origin> key = lint::lineage_of(context).origins(*pair->left);
+      if (key.size() != 1 || key[0].kind != analysis::Origin::Kind::Column) continue;
+      test = condition;
+      plan::has_node<plan::Filter>(input, [&](const plan::Filter& inner) {
+        if (!limit) limit = limit_to_batch(context, inner, key[0]);
+        return limit != nullptr;
+      });
+    }
+  };
   plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    const auto* outer = rel.as<plan::Filter>();
-    const std::optional<analysis::Equality> pair =
-        outer && !limit ? analysis::as_equality(*outer->condition) : std::nullopt;
-    if (!pair || !analysis::without_casts(*pair->right).as<plan::Constant>()) return;
-    const std::vector<analysis::Origin> key = lint::lineage_of(context).origins(*pair->left);
-    if (key.size() != 1 || key[0].kind != analysis::Origin::Kind::Column) return;
-    test = outer->condition;
-    plan::has_node<plan::Filter>(*outer->input, [&](const plan::Filter& inner) {
-      return (limit = limit_to_batch(context, inner, key[0])) != nullptr;
-    });
+    if (const auto* filter = rel.as<plan::Filter>()) examine(*filter->input, filter->condition);
+    if (const auto* join = rel.as<plan::Join>()) {
+      for (const plan::Join::Step& step : join->steps) examine(*step.right, step.condition);
+    }
   }});
   if (!limit) return;
   lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::OtherValues}, {&limit->span, 1});

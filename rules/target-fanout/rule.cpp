@@ -100,7 +100,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .message = fmt::format("one source row can change several rows of {}", table.name),
       .span = merge.on->span,
       .label = lint::in_terms_of_file(
-          context, fmt::format("{} has one row per {}, which ON does not compare", table.name, columns)),
+          context, fmt::format("the key of {} has {}, which ON does not compare", table.name, columns)),
       .help = lint::in_terms_of_file(context,
                                      fmt::format("add {} to ON, unless all those rows are meant to change", columns))};
   if (uncovered->key->origin) finding.notes.push_back({"its key is stated here", uncovered->key->origin});

@@ -56,3 +56,8 @@ WHEN NOT MATCHED THEN INSERT (id, price, total) VALUES (s.id, s.price, s.price *
 MERGE INTO sale t USING till s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET note = s.note
 WHEN NOT MATCHED THEN INSERT (id, note, total) VALUES (s.id, s.note, s.price * s.jars);
+
+-- case: the total is meant to keep its first value
+MERGE INTO sale t USING till s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET price = s.price
+WHEN NOT MATCHED THEN INSERT (id, price, original_total) VALUES (s.id, s.price, s.price * s.jars);

@@ -100,7 +100,7 @@ std::vector<Omission> computed_omissions(const lint::Context& context, const pla
     const plan::Expr& value = analysis::without_casts(*written.value);
     if (input != copies.end() && value.calls(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide) &&
         plan::columns_read(value).size() > 1 &&
-        !analysis::names_first_write(merge.target.table->columns[written.column].name))
+        !analysis::names_initial_value(merge.target.table->columns[written.column].name))
       omissions.push_back({written.column, written.value, {}, *input});
   }
   return omissions;

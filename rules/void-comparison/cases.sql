@@ -35,3 +35,8 @@ WHEN MATCHED THEN UPDATE SET phone = CASE WHEN s.forget THEN NULL END; -- expect
 -- case: with an ELSE, it is meant
 MERGE INTO keeper t USING request s ON t.id = s.id
 WHEN MATCHED THEN UPDATE SET phone = CASE WHEN s.forget THEN NULL ELSE t.phone END, fax = CASE WHEN s.forget THEN NULL ELSE NULL END;
+
+-- case: the table that is joined has one row
+MERGE INTO hive t
+USING (WITH newest AS (SELECT MAX(seen_at) AS at FROM inspection) SELECT i.hive_id, n.at FROM inspection i JOIN newest n ON n.at = n.at) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET seen_at = s.at;

@@ -6,6 +6,7 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
+#include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
@@ -51,6 +52,8 @@ verify::Goal stray_pair_goal(const lint::Context& context, const plan::Rel& join
 
 void check_join(const lint::Context& context, const plan::Rel& rel, const plan::Join::Step& step,
                 lint::Findings& findings) {
+  // That is a cross join, for engines that want an ON.
+  if (analysis::has_one_row_at_most(*step.right)) return;
   const std::vector<plan::Column>& columns = context.statement().columns;
   for (const plan::ExprPtr& condition : plan::conjuncts(step.condition)) {
     const std::optional<plan::ColumnId> column = compared_with_itself(*condition);

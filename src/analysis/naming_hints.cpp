@@ -128,7 +128,7 @@ bool names_key_of(std::string_view name, std::string_view table) {
 bool names_history_table(std::string_view table) {
   std::vector<std::string> words = word_list(table);
   if (!words.empty() && words.back() == "2") words.pop_back();
-  return !words.empty() && words.back() == "scd";
+  return !words.empty() && words.back() == "scd" && names_live_flag(table) == Hint::None;
 }
 
 bool names_work_table(std::string_view table) {
@@ -270,9 +270,19 @@ bool names_last_write(std::string_view name) {
 bool names_newest(std::string_view name) {
   const std::string words = words_of(name);
   const auto starts = [&](std::string_view word) { return words.starts_with(word); };
-  return std::ranges::any_of(Words{"_latest_", "_newest_", "_most_recent_", "_last_"}, starts) &&
-         std::ranges::none_of(name, is_digit) &&
-         !holds(name, {"first", "earliest", "_day", "_week", "_month", "_year"});
+  return std::ranges::any_of(Words{"_latest_", "_newest_", "_most_recent_", "_last_value", "_last_row", "_last_record",
+                                   "_last_version", "_last_change", "_last_update", "_last_status", "_last_event"},
+                             starts) &&
+         !holds(name, {"first", "earliest"});
+}
+
+bool names_duration(std::string_view name) {
+  return holds(name, {"_days_", "_hours_", "_minutes_", "_seconds_", "_since_", "_lead_", "_lag_", "_age_", "elapsed",
+                      "duration", "_diff"});
+}
+
+bool names_initial_value(std::string_view name) {
+  return names_first_write(name) || holds(name, {"_orig", "initial", "opening", "baseline", "_start", "_at_"});
 }
 
 bool names_deletion(std::string_view name) { return holds(name, {"delet", "_del_", "remov", "archiv", "retired"}); }

@@ -93,6 +93,10 @@ bool names_first_write(std::string_view name);
 bool names_last_write(std::string_view name);
 /// It starts with a word for the newest of several: `latest_price`, `lastValue`.
 bool names_newest(std::string_view name);
+/// A length of time: `days_since_update`, `lead_time`.
+bool names_duration(std::string_view name);
+/// It is meant to keep its first value: `original_amount`, `price_at_signup`.
+bool names_initial_value(std::string_view name);
 /// `is_deleted`, `removed_at`.
 bool names_deletion(std::string_view name);
 /// `row_hash`, `checksum`.

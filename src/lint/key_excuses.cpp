@@ -97,6 +97,13 @@ bool reads_live_rows(const Context& context, const plan::Rel& rel) {
   });
 }
 
+bool is_filtered_afterwards(const Context& context, const plan::Rel& window) {
+  const auto is_it = [&](const plan::Window& each) { return &each == window.as<plan::Window>(); };
+  return plan::has_node<plan::Filter>(*context.merge().source, [&](const plan::Filter& filter) {
+    return plan::has_node<plan::Window>(*filter.input, is_it);
+  });
+}
+
 bool starts_version(const std::string& name) {
   const std::string lower = to_lower(name);
   return analysis::names_version_start(name) &&
@@ -134,6 +141,8 @@ std::string key_excuse(const Context& context, const KeyEvidence& evidence) {
   if (evidence.kind == Kind::JoinedKey && are_optional(context, evidence.values))
     return fmt::format("the key's {} may be NULL, and is likely to be for the rows that are joined",
                        analysis::listed(evidence.parts));
+  if (evidence.kind == Kind::WindowRows && is_filtered_afterwards(context, *evidence.rel))
+    return "a later filter may keep one of those rows";
   if (evidence.kind == Kind::Versions && placement != Placement::LookedUp)
     return "a load that starts from a history table is mostly given one version of each row";
   const bool is_grain = (evidence.kind == Kind::GroupBy && is_direct) || evidence.kind == Kind::Expansion ||

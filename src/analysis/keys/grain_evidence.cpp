@@ -231,6 +231,18 @@ Comparisons comparisons_of(RowPair& pair, const Member& member) {
   return result;
 }
 
+/// Whether one of the columns may be the key of a single version: it is made up, or is the table's only identifier.
+bool may_name_version(const catalog::Table& table, const std::vector<std::string>& columns) {
+  const auto is_made_up = [](const catalog::Column& column) {
+    return column.identity || names_surrogate_key(column.name);
+  };
+  const bool has_made_up = std::ranges::any_of(table.columns, is_made_up);
+  return std::ranges::any_of(table.columns, [&](const catalog::Column& column) {
+    return std::ranges::count(columns, column.name) > 0 &&
+           (has_made_up ? is_made_up(column) : names_key_of(column.name, table.name));
+  });
+}
+
 std::optional<TableEvidence> stream_evidence(RowPair& pair, const Member& member, const catalog::Table& stream) {
   const auto agrees_on = [&](std::string_view key) {
     const std::optional<size_t> position = stream.find_column(key);
@@ -259,8 +271,7 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
     if (auto evidence = stream_evidence(pair, rows, *table)) return evidence;
   }
   if (comparisons.pins_flag || std::ranges::any_of(comparisons.compared, names_hash_key)) return std::nullopt;
-  if (std::ranges::none_of(comparisons.compared, names_surrogate_key) &&
-      reads_every_version(pair.solver().lineage(), *rows.rel)) {
+  if (!may_name_version(*table, comparisons.compared) && reads_every_version(pair.solver().lineage(), *rows.rel)) {
     return TableEvidence{{.kind = Evidence::Versions,
                           .span = rows.rel->span,
                           .name = table->name,
