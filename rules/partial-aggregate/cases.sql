@@ -175,7 +175,7 @@ name: orchard
 -- file: models/shares.sql
 {{ config(materialized='incremental', incremental_strategy='delete+insert', unique_key='crate_no') }}
 with picks as (
-  select crate_no, detail:tree::string as tree, detail:kilos::int as kilos, loaded_at from pick
+  select crate_no, detail:tree::string as tree, detail:kilos::string / 10 as kilos, loaded_at from pick
   where tags[0]::string = 'weighed' and farm = 'north' and crop = 'pear' and is_checked
   {% if is_incremental() %}
     and loaded_at >= (select max(loaded_at) - interval '12 hours' from {{ this }}) -- expect: warning witness "share of shares"

@@ -217,7 +217,9 @@ void InputAnalysis::trace_arguments(Site& site, const plan::Call& call) {
   // An operator's signature allows dates too; unless the result is a date or a text, expect numbers.
   if (function.is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide, Fn::Remainder) && !is_datetime(result) &&
       result != TypeKind::Text) {
-    expect({.carriers = site.flow.carriers}, TypeKind::Integer);
+    for (const plan::ExprPtr& argument : call.arguments) {
+      if (!is_datetime(argument->type.kind)) expect(flow(*argument), TypeKind::Integer);
+    }
   }
 }
 

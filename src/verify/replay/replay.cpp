@@ -68,6 +68,7 @@ class Replayer {
     }
     Explorer explorer(harness_, {.slots = focus}, goal_.budget, 4 * usual_work_per_case);
     size_t furthest = 0;
+    size_t last_furthest = 0;
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
       if (values == nullptr) break;
@@ -76,9 +77,13 @@ class Replayer {
       bool drifts = find_drift(found).has_value();
       const bool is_stored = !feedback_.acts.empty();
       explorer.learn(feedback_);
-      // A case that gets further than all before it is given every kind of copy, and every other one some kind.
-      const bool is_furthest = is_stored && explorer.progress() > furthest;
-      if (is_furthest) furthest = explorer.progress();
+      // A case that gets further than all before it is given every kind of copy, and so now and then is one that gets
+      // as far. Every other one is given some kind.
+      const bool is_furthest = is_stored && explorer.progress() + (tried > 2 * last_furthest ? 1 : 0) > furthest;
+      if (is_furthest) {
+        furthest = explorer.progress();
+        last_furthest = tried;
+      }
       if (!drifts && (is_furthest || (is_stored && tried % 2 == 0))) {
         std::vector<Case> copies = copies_.of(found);
         if (!is_furthest) copies = {copies[tried / 2 % copies.size()]};

@@ -215,7 +215,8 @@ bool Explorer::retry_seed(Case& values) {
   values = latest_.values;
   bool is_changed = false;
   for (const SlotId id : cause->reads) {
-    if (harness_.space.slot(id).not_null || mutator_.meaning_in(values, id).is_null()) continue;
+    const Slot& slot = harness_.space.slot(id);
+    if (slot.not_null || !slot.children.empty() || mutator_.meaning_in(values, id).is_null()) continue;
     mutator_.put(values, id, Value(), Mutator::Reach::AllRows);
     is_changed = true;
   }
