@@ -137,3 +137,9 @@ WHEN MATCHED THEN UPDATE SET qty = s.qty;
 MERGE INTO score t
 USING (SELECT hive_id, _staged_at FROM raw_score QUALIFY ROW_NUMBER() OVER (PARTITION BY hive_id ORDER BY hive_id) = 1) s -- expect: info "how they were loaded"
 ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET _staged_at = s._staged_at;
+
+-- case: the tied readings have ids of their own, which are in the key
+MERGE INTO reading t
+USING (SELECT id, scale_id, weighed_at, kilos FROM feed
+       QUALIFY ROW_NUMBER() OVER (PARTITION BY scale_id, weighed_at ORDER BY weighed_at DESC) = 1) s -- expect: warning witness
+ON t.id = s.id AND t.scale_id = s.scale_id WHEN MATCHED THEN UPDATE SET kilos = s.kilos;

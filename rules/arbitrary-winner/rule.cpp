@@ -90,8 +90,8 @@ std::string differing_names(const plan::Statement& statement, const std::vector<
   return analysis::listed(names);
 }
 
-/// Whether the rows of a partition are likely to be copies of one event or reading: it holds the load's key or an id
-/// in it, or is only looked up, and has an event's id or the instant at which it happened.
+/// Whether the rows of a partition are likely to be copies of one event or reading: it holds the load's key or the
+/// ids in it, or is only looked up, and has an event's id or the instant at which it happened.
 bool holds_copies(const lint::Context& context, const Deduplication& deduplication) {
   const analysis::Lineage& lineage = lint::lineage_of(context);
   std::vector<analysis::Origin> partitioned;
@@ -118,11 +118,12 @@ bool holds_copies(const lint::Context& context, const Deduplication& deduplicati
     const auto columns = lineage.table_columns(*part);
     return columns && std::ranges::all_of(*columns, is_partitioned);
   };
-  const auto is_held_id = [&](const plan::ExprPtr& part) {
-    return is_held(part) && analysis::names_identifier(analysis::name_of(context.statement(), *part));
-  };
+  std::vector<plan::ExprPtr> ids = key;
+  std::erase_if(ids, [&](const plan::ExprPtr& part) {
+    return !analysis::names_identifier(analysis::name_of(context.statement(), *part));
+  });
   return analysis::placement_of(*deduplication.window, *context.merge().source) != analysis::Placement::Direct ||
-         std::ranges::all_of(key, is_held) || std::ranges::any_of(key, is_held_id);
+         std::ranges::all_of(ids.empty() ? key : ids, is_held);
 }
 
 /// Whether the value only says when or how the row was loaded. A leading underscore is the custom for such columns.

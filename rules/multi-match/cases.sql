@@ -143,3 +143,11 @@ USING (
   SELECT * FROM (SELECT hive_id, is_last, LAST_VALUE(queen) OVER (PARTITION BY hive_id ORDER BY seen_at) AS queen FROM inspection) -- expect: info witness "a later filter"
   WHERE is_last) s
 ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET queen = s.queen;
+
+-- case: one of several deduplications lists a counter
+MERGE INTO hive t
+USING (
+  SELECT i.hive_id, y.town
+  FROM (SELECT * FROM inspection QUALIFY ROW_NUMBER() OVER (PARTITION BY hive_id, visit_no ORDER BY seen_at) = 1) i -- expect: info witness "one of the source's inputs"
+  JOIN (SELECT * FROM yard QUALIFY ROW_NUMBER() OVER (PARTITION BY hive_id ORDER BY moved_at DESC) = 1) y ON y.hive_id = i.hive_id) s
+ON t.hive_id = s.hive_id WHEN MATCHED THEN UPDATE SET town = s.town;

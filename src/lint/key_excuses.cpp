@@ -136,7 +136,8 @@ std::string key_excuse(const Context& context, const KeyEvidence& evidence) {
   if (evidence.kind == Kind::Distinct && placement == Placement::LookedUp &&
       std::ranges::none_of(evidence.parts, tells_rows_apart))
     return "a DISTINCT in a lookup mostly only guards against copies";
-  if (evidence.kind == Kind::Partition && !is_direct && std::ranges::none_of(evidence.parts, analysis::names_dimension))
+  if (evidence.kind == Kind::Partition && !is_direct &&
+      (deduplications_of(context).size() > 1 || std::ranges::none_of(evidence.parts, analysis::names_dimension)))
     return "the deduplication is of one of the source's inputs, and mostly lists more columns than it needs";
   if (evidence.kind == Kind::JoinedKey && are_optional(context, evidence.values))
     return fmt::format("the key's {} may be NULL, and is likely to be for the rows that are joined",
