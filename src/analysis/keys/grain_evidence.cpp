@@ -243,6 +243,22 @@ bool may_name_version(const catalog::Table& table, const std::vector<std::string
   });
 }
 
+/// It blames the start of a version, where the table is known to have one, so that a witness shows two that differ.
+KeyEvidence versions_evidence(const plan::Statement& statement, const Member& member, const catalog::Table& table) {
+  KeyEvidence evidence{.kind = Evidence::Versions,
+                       .span = member.rel->span,
+                       .name = table.name,
+                       .related = table.origin,
+                       .rel = member.rel};
+  const auto start = std::ranges::find_if(
+      member.columns, [&](plan::ColumnId id) { return names_version_start(statement.columns[id].name); });
+  if (start != member.columns.end()) {
+    evidence.parts = {statement.columns[*start].name};
+    evidence.values = {reference_to(statement, *start)};
+  }
+  return evidence;
+}
+
 std::optional<TableEvidence> stream_evidence(RowPair& pair, const Member& member, const catalog::Table& stream) {
   const auto agrees_on = [&](std::string_view key) {
     const std::optional<size_t> position = stream.find_column(key);
@@ -272,11 +288,7 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
   }
   if (comparisons.pins_flag || std::ranges::any_of(comparisons.compared, names_hash_key)) return std::nullopt;
   if (!may_name_version(*table, comparisons.compared) && reads_every_version(pair.solver().lineage(), *rows.rel)) {
-    return TableEvidence{{.kind = Evidence::Versions,
-                          .span = rows.rel->span,
-                          .name = table->name,
-                          .related = table->origin,
-                          .rel = rows.rel}};
+    return TableEvidence{versions_evidence(pair.solver().statement(), rows, *table)};
   }
 
   std::optional<TableEvidence> best;
