@@ -155,7 +155,8 @@ Replayed replay_as_written(const Context& context, const verify::ReplayGoal& goa
   });
 }
 
-Replayed replay(const Context& context, const verify::ReplayGoal& goal, std::span<const Span> causes) {
+Replayed replay(const Context& context, verify::ReplayGoal goal, std::span<const Span> causes) {
+  goal.adds_columns = true;
   bool is_retyped = false;
   bool has_views = false;
   Replayed replayed =

@@ -26,7 +26,7 @@ struct Replayed {
 Replayed replay_as_written(const Context& context, const verify::ReplayGoal& goal);
 /// The same for a rule that has a suspect. If that search does not get far, the views that the load reads are taken for
 /// tables. Given `causes`, which are conditions, only rows count on which the load would be right without them.
-Replayed replay(const Context& context, const verify::ReplayGoal& goal, std::span<const Span> causes = {});
+Replayed replay(const Context& context, verify::ReplayGoal goal, std::span<const Span> causes = {});
 
 /// Whether something that the plan does not show may delete the rows first: a hook, or an earlier statement.
 bool may_be_cleared(const Context& context);

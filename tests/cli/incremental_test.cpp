@@ -59,6 +59,15 @@ TEST_CASE_METHOD(Orchard, "what a replay does not run makes its verdict unknown"
   CHECK(holds(missing.err, "no dbt model of that name"));
 }
 
+TEST_CASE_METHOD(Orchard, "a column that a view reads and its table lacks makes the verdict unknown") {
+  write("load.sql", R"(CREATE TABLE pick (id INT PRIMARY KEY, picked_at TIMESTAMP NOT NULL);
+CREATE VIEW ripe AS SELECT id, picked_at, kilos FROM pick;
+MERGE INTO crate t USING (SELECT * FROM ripe WHERE picked_at > (SELECT MAX(picked_at) FROM crate)) s ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT (id, picked_at, kilos) VALUES (s.id, s.picked_at, s.kilos);
+)");
+  CHECK(holds(run("mergelint verify --incremental load.sql").out, "unknown: pick has no column kilos"));
+}
+
 TEST_CASE_METHOD(Orchard, "the default of an env_var finds faults, and proves nothing") {
   const auto keeping = [&](const std::string& count, const std::string& days) {
     model("unique_key='tree_id'",

@@ -346,7 +346,8 @@ class Replayer {
 
 Replay replay(const IncrementalLoad& load, const ReplayGoal& goal, const Premises& premises) {
   for (const plan::Statement* statement : {load.load, load.build}) {
-    if (const std::optional<Doubt> doubt = unsearchable(*statement)) return {.reason = doubt->reason};
+    if (const std::optional<Doubt> doubt = goal.adds_columns ? unsearchable(*statement) : unmodelled(*statement))
+      return {.reason = doubt->reason};
   }
   return Replayer(load, goal, premises).explore();
 }

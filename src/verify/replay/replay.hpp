@@ -45,6 +45,8 @@ struct ReplayGoal {
   bool changed_rows = false;
   /// Any column may be NULL. Otherwise only those are that a full build tests for NULL.
   bool takes_nulls = false;
+  /// A column that doubtful DDL lacks is taken to be there. That is enough to show a fault, but not for a verdict.
+  bool adds_columns = false;
   size_t budget = 400;
 };
 
