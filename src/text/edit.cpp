@@ -1,6 +1,6 @@
 #include "text/edit.hpp"
 
-#include <map>
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -15,24 +15,6 @@ std::string with_line_ends(std::string_view text, std::string_view line_end) {
     if (text.substr(at).starts_with("\r\n")) continue;
     result += text[at] == '\n' || text[at] == '\r' ? line_end : text.substr(at, 1);
   }
-  return result;
-}
-
-std::string splice(std::string_view original, std::vector<FileEdit> edits) {
-  std::multimap<std::pair<size_t, size_t>, FileEdit> ordered;
-  for (FileEdit& edit : edits) {
-    const std::pair range(edit.start_byte, edit.end_byte);
-    ordered.emplace(range, std::move(edit));
-  }
-  std::string result;
-  size_t done = 0;
-  for (const auto& [range, edit] : ordered) {
-    if (edit.start_byte < done || edit.end_byte > original.size()) throw std::logic_error("edits overlap");
-    result += original.substr(done, edit.start_byte - done);
-    result += edit.text;
-    done = edit.end_byte;
-  }
-  result += original.substr(done);
   return result;
 }
 
@@ -60,18 +42,17 @@ std::optional<std::vector<FileEdit>> file_edits(const std::vector<Replacement>& 
 }
 
 std::string apply_edits(const SourceFile& file, std::vector<FileEdit> edits) {
-  for (FileEdit& edit : edits) edit.text = file.encode(edit.text).value();
-  return splice(file.bytes(), std::move(edits));
-}
-
-std::string replaced_text(Span span, std::vector<Replacement> replacements) {
-  std::vector<FileEdit> edits;
-  edits.reserve(replacements.size());
-  for (Replacement& change : replacements) {
-    if (!span.contains(change.span)) throw std::logic_error("a replacement lies outside its text");
-    edits.push_back({change.span.begin - span.begin, change.span.end - span.begin, std::move(change.text)});
+  std::ranges::stable_sort(edits, {}, [](const FileEdit& edit) { return std::pair(edit.start_byte, edit.end_byte); });
+  const std::string_view original = file.bytes();
+  std::string result;
+  size_t done = 0;
+  for (const FileEdit& edit : edits) {
+    if (edit.start_byte < done || edit.end_byte > original.size()) throw std::logic_error("edits overlap");
+    result.append(original.substr(done, edit.start_byte - done)).append(file.encode(edit.text).value());
+    done = edit.end_byte;
   }
-  return splice(span.text(), std::move(edits));
+  result += original.substr(done);
+  return result;
 }
 
 }  // namespace mergelint

@@ -26,7 +26,4 @@ std::optional<std::vector<FileEdit>> file_edits(const std::vector<Replacement>& 
 /// The file's new bytes, in its own encoding. Edits must not overlap; insertions at one place keep their order.
 std::string apply_edits(const SourceFile& file, std::vector<FileEdit> edits);
 
-/// The text of `span` after the replacements, which must lie inside it and not overlap.
-std::string replaced_text(Span span, std::vector<Replacement> replacements);
-
 }  // namespace mergelint

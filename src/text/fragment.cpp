@@ -11,14 +11,10 @@ std::optional<std::string> escape(std::string_view text, const Quoting& quoting)
   std::string escaped;
   for (const char c : text) {
     const bool closes = c == quoting.closer.front();
-    if (c == '\n' && quoting.single_line) {
-      if (!quoting.backslashes) return std::nullopt;
-      escaped += "\\n";
-      continue;
-    }
-    // JSON takes no control character in a string.
-    if ((c == '\t' || c == '\r') && quoting.single_line && quoting.backslashes) {
-      escaped += c == '\t' ? "\\t" : "\\r";
+    if (c == '\n' && quoting.single_line && !quoting.backslashes) return std::nullopt;
+    // Tabs and returns too, since JSON takes no control character in a string.
+    if ((c == '\n' || c == '\t' || c == '\r') && quoting.single_line && quoting.backslashes) {
+      escaped += c == '\n' ? "\\n" : c == '\t' ? "\\t" : "\\r";
       continue;
     }
     if (closes && quoting.doubles) {
@@ -115,6 +111,12 @@ std::shared_ptr<const Fragment> FragmentBuilder::finish() {
   fragment_->pieces_.shrink_to_fit();
   fragment_->text_ = fragment_->storage_;
   return std::move(fragment_);
+}
+
+std::shared_ptr<const Fragment> generated_text(std::string_view text, Span source) {
+  FragmentBuilder builder;
+  builder.generate(text, source);
+  return builder.finish();
 }
 
 }  // namespace mergelint

@@ -92,4 +92,7 @@ class FragmentBuilder {
   bool locked_ = false;
 };
 
+/// A fragment of new text that stands for `source`, for the scanner or the parser to read.
+std::shared_ptr<const Fragment> generated_text(std::string_view text, Span source = {});
+
 }  // namespace mergelint

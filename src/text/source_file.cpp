@@ -43,8 +43,7 @@ void reject_binary(const SourceFile& file) {
   if (text.find('\0') == std::string_view::npos) return;
   const auto controls = static_cast<size_t>(std::ranges::count_if(text, is_control));
   if (controls < 4 || controls * 32 < count_code_points(text)) return;
-  const auto first = static_cast<uint32_t>(text.find('\0'));
-  throw InputError(Span{file.whole().fragment, first, first}.where() +
+  throw InputError(file.whole().part(text.find('\0')).start().where() +
                    ": binary data, not text; if it is UTF-32, or UTF-16 without a byte order mark, save it as UTF-8");
 }
 
@@ -71,11 +70,10 @@ std::string read_bytes(int descriptor, const std::string& path) {
 }
 
 void require_utf8(Span text) {
-  const auto at = static_cast<uint32_t>(find_invalid_utf8(text.text()));
+  const size_t at = find_invalid_utf8(text.text());
   if (at == text.text().size()) return;
   throw InputError(fmt::format("{}: byte 0x{:02X} is not UTF-8, and its meaning matters here; save the file as UTF-8",
-                               Span{text.fragment, text.begin + at, text.begin + at + 1}.where(),
-                               static_cast<unsigned char>(text.text()[at])));
+                               text.part(at, at + 1).where(), static_cast<unsigned char>(text.text()[at])));
 }
 
 std::shared_ptr<const SourceFile> SourceFile::read(const std::string& path) {
@@ -108,23 +106,22 @@ std::string_view SourceFile::visible_text() const {
 }
 
 bool SourceFile::is_unicode() const {
-  std::call_once(validated_, [this] { is_unicode_ = is_utf8(text()); });
-  return is_unicode_;
+  return is_unicode_.get([this] { return is_utf8(text()); });
 }
 
 const std::vector<uint32_t>& SourceFile::line_starts() const {
-  std::call_once(lines_indexed_, [this] {
+  return line_starts_.get([this] {
     const std::string_view all = text();
-    line_starts_.push_back(0);
+    std::vector<uint32_t> starts{0};
     // A search for one byte is many times faster than a loop that tests for two.
     size_t feed = all.find('\n');
     size_t carriage = all.find('\r');
     for (size_t at = std::min(feed, carriage); at != std::string_view::npos; at = std::min(feed, carriage)) {
-      if (at == feed || at + 1 != feed) line_starts_.push_back(static_cast<uint32_t>(at + 1));
+      if (at == feed || at + 1 != feed) starts.push_back(static_cast<uint32_t>(at + 1));
       (at == feed ? feed : carriage) = all.find(all[at], at + 1);
     }
+    return starts;
   });
-  return line_starts_;
 }
 
 SourceFile::Extent SourceFile::extent_before(uint32_t offset) const {
@@ -132,14 +129,14 @@ SourceFile::Extent SourceFile::extent_before(uint32_t offset) const {
     return Extent{extent.code_points + static_cast<uint32_t>(count_code_points(more)),
                   extent.bytes + static_cast<uint32_t>(encoded_size(more, encoding_))};
   };
-  std::call_once(blocks_indexed_, [&] {
-    block_starts_.emplace_back();
-    for (size_t at = 0; at + block_size <= text().size(); at += block_size) {
-      block_starts_.push_back(extended(block_starts_.back(), text().substr(at, block_size)));
-    }
+  const std::vector<Extent>& blocks = block_starts_.get([&] {
+    std::vector<Extent> starts(1);
+    for (size_t at = 0; at + block_size <= text().size(); at += block_size)
+      starts.push_back(extended(starts.back(), text().substr(at, block_size)));
+    return starts;
   });
   const uint32_t rest = offset % block_size;
-  return extended(block_starts_[offset / block_size], text().substr(offset - rest, rest));
+  return extended(blocks[offset / block_size], text().substr(offset - rest, rest));
 }
 
 size_t SourceFile::code_points_between(uint32_t begin, uint32_t end) const {

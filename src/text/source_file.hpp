@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include "text/encoding.hpp"
 #include "text/fragment.hpp"
+#include "text/memo.hpp"
 
 namespace mergelint {
 
@@ -70,13 +70,10 @@ class SourceFile {
   /// Empty for UTF-8, which is read in place.
   std::string decoded_;
   Fragment root_;
-  mutable std::once_flag validated_;
-  mutable bool is_unicode_ = false;
-  mutable std::once_flag lines_indexed_;
-  mutable std::vector<uint32_t> line_starts_;
+  Lazy<bool> is_unicode_;
+  Lazy<std::vector<uint32_t>> line_starts_;
   /// What lies before each block of the text, so that a column on a long line or an edit's bytes are found at once.
-  mutable std::vector<Extent> block_starts_;
-  mutable std::once_flag blocks_indexed_;
+  Lazy<std::vector<Extent>> block_starts_;
 };
 
 }  // namespace mergelint

@@ -39,6 +39,10 @@ struct Span {
   /// The empty spans at its two ends, where text can be inserted.
   Span start() const { return {fragment, begin, begin}; }
   Span finish() const { return {fragment, end, end}; }
+  /// Between two offsets of its text. `to` may lie past the end.
+  Span part(size_t from, size_t to = SIZE_MAX) const {
+    return {fragment, begin + static_cast<uint32_t>(from), to < end - begin ? begin + static_cast<uint32_t>(to) : end};
+  }
   Span through(Span last) const { return {fragment, begin, last.end}; }
   bool contains(Span other) const { return fragment == other.fragment && begin <= other.begin && other.end <= end; }
 };

@@ -5,9 +5,15 @@
 #include "syntax/parse/parser.hpp"
 #include "syntax/print/build.hpp"
 #include "text/edit.hpp"
+#include "text/fragment.hpp"
 
 namespace mergelint::syntax {
 namespace {
+
+/// The text of a whole file after the replacements.
+std::string replaced_text(Span sql, const std::vector<Replacement>& replacements) {
+  return apply_edits(*sql.fragment->file(), file_edits(replacements).value());
+}
 
 /// The ON clause after a conjunct is added to it.
 std::string with_conjunct(const std::string& on, std::string_view condition = "c = 3") {

@@ -110,7 +110,6 @@ TEST_CASE("an edit is escaped for the quotes around it") {
   CHECK(value.place().column == 9);
   CHECK(value.place().end_column == 14);
   CHECK(file_edit({{body.get(), value.end, value.end}, " OR '\\'"}) == FileEdit{13, 13, R"( OR ''\\'')"});
-  CHECK(replaced_text(body->whole(), {{value, "1"}}) == "a = 1 END");
 }
 
 TEST_CASE("generated text, gaps and closers cannot be edited") {

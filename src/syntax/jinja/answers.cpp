@@ -24,11 +24,13 @@ bool Answers::ask(Answer question) {
   return given_.emplace_back(std::move(question)).holds;
 }
 
-bool Answers::is_true(const Value& value, bool wish) { return ask({.subject = value.described(), .holds = wish}); }
+bool Answers::is_true(const Value& value, bool preferred) {
+  return ask({.subject = value.described(), .holds = preferred});
+}
 
-bool Answers::are_equal(const Value& a, const Value& b, bool wish) {
-  if (a.known() && !b.known()) return are_equal(b, a, wish);
-  return ask({a.described(), "=" + b.described(), b.known(), wish});
+bool Answers::are_equal(const Value& a, const Value& b, bool preferred) {
+  if (a.known() && !b.known()) return are_equal(b, a, preferred);
+  return ask({a.described(), "=" + b.described(), b.known(), preferred});
 }
 
 std::string Answers::described() const {

@@ -11,10 +11,10 @@ namespace mergelint::syntax::jinja {
 /// The answers that one rendering assumes for conditions on unknown values. Each gets the same answer everywhere.
 class Answers {
  public:
-  /// `wish` is the preferred answer to a new question; some renderings try the other one.
-  bool is_true(const Value& value, bool wish);
+  /// A new question gets the `preferred` answer; some renderings try the other one.
+  bool is_true(const Value& value, bool preferred);
   /// A value that equals one constant equals no other.
-  bool are_equal(const Value& a, const Value& b, bool wish);
+  bool are_equal(const Value& a, const Value& b, bool preferred);
 
   std::string described() const;
 

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -75,11 +78,7 @@ Value split(const std::string& text, const std::string& separator) {
 
 Value join(const Value& list, const Value& separator) {
   if (list.items().size() * separator.weight > size_t{1} << 20U) return Value::unknown("text");
-  std::string text;
-  for (const Value& item : list.items()) {
-    text.append(&item == &list.items().front() ? "" : separator.printed()).append(item.printed());
-  }
-  return Value::string(std::move(text));
+  return Value::string(fmt::to_string(fmt::join(transformed(list.items(), &Value::printed), separator.printed())));
 }
 
 std::optional<Value> string_filter(std::string_view name, const Value& subject, const std::vector<Value>& arguments) {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <utility>
 
+#include "dialect/word_list.hpp"
 #include "syntax/scan/placeholder.hpp"
 #include "syntax/scan/unquote.hpp"
 
@@ -15,18 +16,8 @@ using Kind = Value::Kind;
 constexpr int deepest_expression = 16;
 
 /// Operators from the loosest to the tightest.
-constexpr std::array<std::string_view, 6> levels = {" or ",  " and ", " == != < > <= >= in not ",
-                                                    " + - ", " ~ ",   " * / // % ** "};
+constexpr std::array<std::string_view, 6> levels = {"or", "and", "== != < > <= >= in not", "+ -", "~", "* / // % **"};
 constexpr size_t comparison_level = 2;
-
-bool is_operator(std::string_view token, size_t level) {
-  if (token.empty() || token.size() > 3) return false;
-  const std::string_view listed = levels[level];
-  for (size_t at = listed.find(token); at != std::string_view::npos; at = listed.find(token, at + 1)) {
-    if (listed[at - 1] == ' ' && listed[at + token.size()] == ' ') return true;
-  }
-  return false;
-}
 
 Value negated(const Value& value) {
   const auto truth = value.truth();
@@ -44,8 +35,7 @@ size_t token_size(std::string_view text) {
     while (size < text.size() && (is_name_part(text[size]) || (number && text[size] == '.'))) ++size;
     return size;
   }
-  constexpr std::array pairs = {"==", "!=", "<=", ">=", "//", "**"};
-  return std::ranges::any_of(pairs, [text](const char* pair) { return text.starts_with(pair); }) ? 2 : 1;
+  return is_listed("== != <= >= // **", text.substr(0, 2)) ? 2 : 1;
 }
 
 Value updated(const Value& dict, const Value& more) {
@@ -71,10 +61,7 @@ void Expression::advance() {
   names_.spend(1);
 }
 
-Span Expression::since(size_t begin) const {
-  return {source_.fragment, source_.begin + static_cast<uint32_t>(begin),
-          source_.begin + static_cast<uint32_t>(std::max(begin, previous_end_))};
-}
+Span Expression::since(size_t begin) const { return source_.part(begin, std::max(begin, previous_end_)); }
 
 bool Expression::accept(std::string_view text) {
   if (token_ != text) return false;
@@ -111,9 +98,9 @@ Value Expression::evaluate_one() {
   if (accept("if")) {
     // Both arms are evaluated as they are read, but only the chosen one may change a variable.
     const std::vector<Change> of_first = undo_since(earlier);
-    const std::optional<bool> outer = std::exchange(wish_, true);
+    const std::optional<bool> outer = std::exchange(preferred_, true);
     const bool chooses_first = truth_of(binary(0));
-    wish_ = outer;
+    preferred_ = outer;
     const size_t before_second = changes_.size();
     const Value otherwise = accept("else") ? evaluate_one() : Value::string("");
     const std::vector<Change> of_second = undo_since(before_second);
@@ -136,52 +123,52 @@ std::vector<Expression::Change> Expression::undo_since(size_t count) {
 }
 
 bool Expression::holds() {
-  wish_ = true;
+  preferred_ = true;
   return truth_of(evaluate());
 }
 
 bool Expression::truth_of(const Value& value) {
   const std::optional<bool> truth = value.truth();
-  return truth ? *truth : names_.answers().is_true(value, *wish_);
+  return truth ? *truth : names_.answers().is_true(value, *preferred_);
 }
 
 /// In a condition, each unknown operand is answered separately, so that conditions which share it stay consistent.
 Value Expression::operation(std::string_view op, const Value& left, const Value& right) {
   Value result = apply_operator(op, left, right);
   if (!result.is(Kind::Unknown)) return result;
-  const bool wish = wish_.value_or(true);
-  if (op == "==") return Value::boolean(names_.answers().are_equal(left, right, wish));
-  if (op == "!=") return Value::boolean(!names_.answers().are_equal(left, right, !wish));
+  const bool preferred = preferred_.value_or(true);
+  if (op == "==") return Value::boolean(names_.answers().are_equal(left, right, preferred));
+  if (op == "!=") return Value::boolean(!names_.answers().are_equal(left, right, !preferred));
   if (op == "in" && right.is(Kind::List)) {
-    const auto is_it = [&](const Value& item) { return names_.answers().are_equal(left, item, wish); };
+    const auto is_it = [&](const Value& item) { return names_.answers().are_equal(left, item, preferred); };
     return Value::boolean(std::ranges::any_of(right.items(), is_it));
   }
-  if (!wish_ || (op != "and" && op != "or")) return result;
+  if (!preferred_ || (op != "and" && op != "or")) return result;
   return Value::boolean(op == "and" ? truth_of(left) && truth_of(right) : truth_of(left) || truth_of(right));
 }
 
 Value Expression::binary(size_t level) {
   if (level == levels.size()) return unary();
-  const auto turn_wish = [this](bool turns) {
-    if (turns && wish_) wish_ = !*wish_;
+  const auto invert_preferred = [this](bool inverts) {
+    if (inverts && preferred_) preferred_ = !*preferred_;
   };
   bool negate = false;
   while (level == comparison_level && accept("not")) negate = !negate;
-  turn_wish(negate);
+  invert_preferred(negate);
   Value left = binary(level + 1);
-  while (is_operator(token_, level)) {
+  while (is_listed(levels[level], token_)) {
     const bool inverted = accept("not");
     const std::string_view op = token_;
     advance();
     const Value right = binary(level + 1);
     names_.spend(left.weight + right.weight);
-    turn_wish(inverted);
+    invert_preferred(inverted);
     left = operation(op, left, right);
-    turn_wish(inverted);
+    invert_preferred(inverted);
     if (inverted) left = negated(left);
   }
-  if (negate) left = wish_ ? Value::boolean(!truth_of(left)) : negated(left);
-  turn_wish(negate);
+  if (negate) left = preferred_ ? Value::boolean(!truth_of(left)) : negated(left);
+  invert_preferred(negate);
   return left;
 }
 
@@ -229,8 +216,8 @@ Value Expression::method(std::string_view variable, bool is_whole, const Value& 
   if (subject.is(Kind::Unknown))
     return names_.call(std::string(subject.text).append(".").append(name), given, since(begin));
   const bool grows = (name == "append" || name == "extend") && given.positional.size() == 1;
-  constexpr std::string_view others[] = {"update", "pop", "remove", "insert", "clear", "sort", "reverse", "setdefault"};
-  if (!grows && std::ranges::count(others, name) == 0) return apply_filter(name, subject, given);
+  if (!grows && !is_listed("update pop remove insert clear sort reverse setdefault", name))
+    return apply_filter(name, subject, given);
   names_.spend(subject.items().size());
   Change change{variable, is_whole ? subject : Value::unknown(variable), Value::unknown(variable)};
   if (grows && is_whole)
@@ -267,7 +254,7 @@ Value Expression::primary() {
   }
   const std::string_view name = accept_name();
   if (name.empty()) return give_up();
-  if (name == "true" || name == "True" || name == "false" || name == "False") return Value::boolean(name.size() == 4);
+  if (is_listed("true True false False", name)) return Value::boolean(name.size() == 4);
   if (name == "none" || name == "None") return Value::none();
   return token_ == "(" ? Value::unknown(name) : names_.variable(name);
 }
@@ -277,8 +264,7 @@ Value Expression::string_literal() {
   std::string text;
   while (token_.starts_with('\'') || token_.starts_with('"')) {
     if (token_.size() < 2) return give_up();
-    const uint32_t start = source_.begin + static_cast<uint32_t>(token_begin_);
-    const Span inside{source_.fragment, start + 1, start + static_cast<uint32_t>(token_.size()) - 1};
+    const Span inside = source_.part(token_begin_ + 1, token_begin_ + token_.size() - 1);
     text += unquote({inside, {.closer = {token_.front()}, .backslashes = true}, true});
     advance();
   }

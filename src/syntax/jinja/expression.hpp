@@ -75,7 +75,7 @@ class Expression {
   int depth_ = 0;
   bool failed_ = false;
   /// Inside a condition, the value that the current operand needs for the whole condition to be true.
-  std::optional<bool> wish_;
+  std::optional<bool> preferred_;
   std::vector<Change> changes_;
 };
 

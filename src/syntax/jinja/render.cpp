@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "dialect/word_list.hpp"
 #include "syntax/jinja/expression.hpp"
 #include "syntax/outline/cursor.hpp"
 #include "syntax/outline/merge_text.hpp"
@@ -97,8 +98,7 @@ class Renderer final : private Names {
       spend(1 + (output_->size() - begin) / 4);
       if (depth_ == top_depth_ && node(index).kind != Node::Kind::Text && node(index).kind != Node::Kind::Comment) {
         // A guess that wrote nothing and skipped nothing is recorded only where its variable is used.
-        const bool writes =
-            node(index).kind == Node::Kind::Output || node(index).word == "if" || node(index).word == "for";
+        const bool writes = node(index).kind == Node::Kind::Output || is_listed("if for", node(index).word);
         if (writes || output_->size() > begin) output_->expansions.push_back({begin, output_->size(), guess_});
       }
       guess(outer);
@@ -119,13 +119,13 @@ class Renderer final : private Names {
     if (tag.word == "set") return render_set(index);
     if (tag.word == "do") {
       evaluate_tag(tag);
-    } else if (tag.word == "include" || tag.word == "break" || tag.word == "continue") {
+    } else if (is_listed("include break continue", tag.word)) {
       guess(Guess::Text);
       if (tag.word == "include") output_->text.generate(Value::unknown(tag.code.text()).printed(), tag.span);
     } else if (tag.word == "macro") {
       // A macro that holds a MERGE is checked once where it is defined, and not at each call.
       if (!render_other_arm(index)) macros_[macro_name(tag)] = {file_, index};
-    } else if (tag.word == "call" || tag.word == "test" || tag.word == "materialization" || tag.word == "docs") {
+    } else if (is_listed("call test materialization docs", tag.word)) {
       render_other_arm(index);
     } else if (tag.next != 0) {
       render_nodes(index + 1, tag.next);

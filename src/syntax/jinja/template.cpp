@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <string>
 
+#include "dialect/word_list.hpp"
 #include "syntax/scan/placeholder.hpp"
 #include "text/error.hpp"
 
 namespace mergelint::syntax::jinja {
 namespace {
 
-bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool always_opens(std::string_view word) {
-  return among(word, {"if", "for", "macro", "call", "filter", "block", "with", "raw", "snapshot", "test",
-                      "materialization", "docs", "autoescape"});
+  return is_listed("if for macro call filter block with raw snapshot test materialization docs autoescape", word);
 }
 
 /// The first word of the statement that starts at `at`; empty for SQL such as LIKE '{%'.
@@ -25,9 +21,8 @@ std::string_view statement_word(std::string_view text, size_t at) {
   size_t end = begin;
   while (end < rest.size() && is_name_part(rest[end])) ++end;
   const std::string_view word = rest.substr(begin, end - begin);
-  const bool known =
-      always_opens(word.starts_with("end") ? word.substr(3) : word) ||
-      among(word, {"set", "endset", "else", "elif", "do", "include", "import", "from", "extends", "break", "continue"});
+  const bool known = always_opens(word.starts_with("end") ? word.substr(3) : word) ||
+                     is_listed("set endset else elif do include import from extends break continue", word);
   return known ? word : "";
 }
 
@@ -69,13 +64,9 @@ class TemplateParser {
                    node.span);
   }
 
-  Span part(size_t begin, size_t end) const {
-    return {source_.fragment, source_.begin + static_cast<uint32_t>(begin), source_.begin + static_cast<uint32_t>(end)};
-  }
-
   void add_text(size_t end, bool strip) {
     while (strip && end > done_ && is_space(text_[end - 1])) --end;
-    if (end > done_) nodes_.push_back({.span = part(done_, end)});
+    if (end > done_) nodes_.push_back({.span = source_.part(done_, end)});
   }
 
   /// Reads the tag at `at`. Returns the offset from which to look for the next.
@@ -89,7 +80,7 @@ class TemplateParser {
     const size_t closer =
         second == '#' ? text_.find("#}", at + 2) : find_closer(text_, at + 2, second == '%' ? "%}" : "}}");
     if (closer == std::string_view::npos) {
-      if (!word.empty()) fail({.span = part(at, at + 2), .word = word}, "has no %}");
+      if (!word.empty()) fail({.span = source_.part(at, at + 2), .word = word}, "has no %}");
       ++unclosed_;
       return at + 1;
     }
@@ -99,7 +90,7 @@ class TemplateParser {
     const size_t end = std::max(begin, closer - (is_sign(closer - 1) ? 1 : 0));
     const auto kind = second == '%' ? Node::Kind::Statement : second == '{' ? Node::Kind::Output : Node::Kind::Comment;
     add_text(at, text_[at + 2] == '-');
-    nodes_.push_back({kind, part(at, closer + 2), word, part(begin, end)});
+    nodes_.push_back({kind, source_.part(at, closer + 2), word, source_.part(begin, end)});
     if (!word.empty()) link();
     for (done_ = closer + 2; text_[closer - 1] == '-' && done_ < text_.size() && is_space(text_[done_]);) ++done_;
     return done_;
@@ -118,7 +109,7 @@ class TemplateParser {
     if (!closes && node.word != "else" && node.word != "elif") return;
     if (open_.empty()) fail(node, "belongs to no block");
     const Node& opener = nodes_[open_.back().first];
-    if (closes ? opener.word != node.word.substr(3) : !among(opener.word, {"if", "for"}))
+    if (closes ? opener.word != node.word.substr(3) : !is_listed("if for", opener.word))
       fail(opener, "is never closed");
     nodes_[std::exchange(open_.back().last_arm, index)].next = index;
     if (closes) open_.pop_back();

@@ -110,9 +110,8 @@ bool Finder::read_declaration() {
     FragmentBuilder text;
     text.generate("DECLARE ", read.statement.keyword);
     text.copy(read.statement.span);
-    const Span whole = outline_.fragments.emplace_back(text.finish())->whole();
     add({.kind = StatementKind::Set,
-         .span = whole,
+         .span = outline_.keep(text.finish()),
          .keyword = read.statement.keyword,
          .templated = read.statement.templated});
   }
@@ -121,8 +120,7 @@ bool Finder::read_declaration() {
 
 void Finder::read_conditional(Scope::Kind kind) {
   const Spelling word = cursor_.spelling();
-  const uint32_t begin = cursor_.token().span.begin;
-  cursor_.advance();
+  const uint32_t begin = cursor_.take().span.begin;
   const Token variable = cursor_.token();
   skip_condition();
   const bool has_body = cursor_.accept_any({"then", "do", "loop"}) || word == "case";
@@ -136,8 +134,7 @@ void Finder::read_conditional(Scope::Kind kind) {
 
 void Finder::read_arm() {
   const bool conditional = !cursor_.is("else");
-  const uint32_t begin = cursor_.token().span.begin;
-  cursor_.advance();
+  const uint32_t begin = cursor_.take().span.begin;
   if (conditional) {
     skip_condition();
     cursor_.accept("then");

@@ -1,5 +1,4 @@
 #include "syntax/outline/classify.hpp"
-#include "text/ascii.hpp"
 
 #include <utility>
 
@@ -121,7 +120,13 @@ bool is_harmless(const Spelling& verb) {
                    "msck",    "reorg",   "refresh",   "await"});
 }
 
-Kind classify_verb(const Spelling& verb, Cursor& words, FoundStatement& statement) {
+Kind classify_verb(Cursor& words, FoundStatement& statement) {
+  const Spelling verb = words.spelling();
+  if (verb.any({"create", "replace"})) return classify_create(words, statement);
+  if (verb == "alter") return classify_alter(words, statement);
+  if (verb == "drop") return classify_drop(words, statement);
+  words.advance();
+  if (words.is(":=")) return Kind::Set;
   if (verb == "merge") return classify_merge(words, statement);
   if (verb == "insert") return classify_insert(words, statement);
   if (verb.any({"select", "with", "values", "from", "table", "("})) return Kind::Query;
@@ -177,17 +182,7 @@ bool is_routine_kind(const Cursor& words) {
 
 void classify(Cursor words, FoundStatement& statement) {
   statement.keyword = words.token().span;
-  const Spelling verb = words.spelling();
-  if (verb.any({"create", "replace"})) {
-    statement.kind = classify_create(words, statement);
-  } else if (verb == "alter") {
-    statement.kind = classify_alter(words, statement);
-  } else if (verb == "drop") {
-    statement.kind = classify_drop(words, statement);
-  } else {
-    words.advance();
-    statement.kind = words.is(":=") ? Kind::Set : classify_verb(verb, words, statement);
-  }
+  statement.kind = classify_verb(words, statement);
 }
 
 bool starts_merge(const Cursor& cursor) {

@@ -69,10 +69,7 @@ ClientCommand skip_client_command(Cursor& cursor, bool top_level) {
 void skip_inline_rows(Cursor& cursor) {
   const std::string_view text = cursor.rest().text();
   for (size_t at = text.find("\\."); at != std::string_view::npos; at = text.find("\\.", at + 1)) {
-    if (text[at - 1] == '\n' || text[at - 1] == '\r') {
-      cursor.jump(cursor.token().span.begin + static_cast<uint32_t>(at) + 2);
-      return;
-    }
+    if (text[at - 1] == '\n' || text[at - 1] == '\r') return cursor.jump(cursor.rest().part(at, at + 2).end);
   }
 }
 

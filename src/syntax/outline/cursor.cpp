@@ -59,7 +59,11 @@ void Cursor::advance() {
   spelling_ = Spelling(token_, text_.substr(token_.span.begin, token_.span.end - token_.span.begin));
 }
 
-bool Cursor::accept(std::string_view keyword) { return accept_any({keyword}); }
+Token Cursor::take() {
+  const Token taken = token_;
+  advance();
+  return taken;
+}
 
 bool Cursor::accept_any(std::initializer_list<std::string_view> keywords) {
   if (!any(keywords)) return false;
@@ -77,6 +81,11 @@ void Cursor::skip_brackets(size_t most) {
   }
 }
 
+bool Cursor::skip_past(std::string_view keyword) {
+  while (!at_end() && !is(keyword)) advance();
+  return accept(keyword);
+}
+
 void Cursor::jump(uint32_t offset) {
   token_.span.end = std::min(offset, sql_.end);
   scanner_.seek(token_.span.end);
@@ -84,9 +93,7 @@ void Cursor::jump(uint32_t offset) {
   advance();
 }
 
-void Cursor::skip_line() {
-  jump(token_.span.begin + static_cast<uint32_t>(std::min(rest().text().find_first_of("\r\n"), rest().text().size())));
-}
+void Cursor::skip_line() { jump(rest().part(0, rest().text().find_first_of("\r\n")).end); }
 
 Cursor Cursor::ahead(int steps) const {
   Cursor copy = *this;
@@ -108,8 +115,7 @@ ast::QualifiedName Cursor::read_name() {
   }
   ast::QualifiedName name;
   while (at_name() || token_.kind == TokenKind::Variable) {
-    append_names(name.parts, token_, dialect_);
-    advance();
+    append_names(name.parts, take(), dialect_);
     if (!accept(".")) break;
     if (accept(".")) name.parts.emplace_back();
   }

@@ -54,7 +54,7 @@ class Cursor {
   [[gnu::always_inline]] bool any(std::initializer_list<std::string_view> keywords) const {
     return spelling_.any(keywords);
   }
-  bool at_name() const { return token_.kind == TokenKind::Word || token_.kind == TokenKind::QuotedName; }
+  bool at_name() const { return token_.is_name(); }
   /// No other token comes before this one on its line.
   bool starts_line() const;
   /// From an offset to the end of the last token passed.
@@ -63,10 +63,16 @@ class Cursor {
   Span rest() const { return {sql_.fragment, token_.span.begin, sql_.end}; }
 
   void advance();
-  bool accept(std::string_view keyword);
+  /// Steps over this token, and gives it.
+  Token take();
+  bool accept(std::string_view keyword) { return accept_any({keyword}); }
   bool accept_any(std::initializer_list<std::string_view> keywords);
   /// Steps over a bracket and what it holds; gives up at a semicolon, or after `most` tokens.
   void skip_brackets(size_t most = SIZE_MAX);
+  /// Steps over one token, or over a bracket and what it holds.
+  void skip_item() { is("(") ? skip_brackets() : advance(); }
+  /// Steps over the next such keyword and all before it. False, at the end of the text, if there is none.
+  bool skip_past(std::string_view keyword);
   /// Skips to a later offset, as if all before it were one token.
   void jump(uint32_t offset);
   void skip_line();

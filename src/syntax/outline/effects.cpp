@@ -14,16 +14,11 @@ ast::QualifiedName read_object_name(Cursor& words) {
   return words.read_name();
 }
 
-bool skip_past(Cursor& words, std::string_view keyword) {
-  while (!words.at_end() && !words.is(keyword)) words.advance();
-  return words.accept(keyword);
-}
-
 std::vector<Attachment> parents_of_table(Cursor& words) {
   const ast::QualifiedName name = read_object_name(words);
   if (words.accept("partition") && words.accept("of")) return {{Attachment::Kind::Partition, name, words.read_name()}};
   std::vector<Attachment> parents;
-  if (!skip_past(words, "inherits")) return parents;
+  if (!words.skip_past("inherits")) return parents;
   while (words.accept_any({"(", ","})) parents.push_back({Attachment::Kind::ChildTable, name, words.read_name()});
   return parents;
 }
@@ -43,7 +38,7 @@ std::vector<Attachment> attachments_in(Span statement, Dialect dialect) {
   for (const Attachment::Kind kind : {Trigger, Rule, Policy}) {
     if (!found.empty() || !words.accept(attachment_name(kind))) continue;
     Attachment& attachment = found.emplace_back(Attachment{kind, read_object_name(words), {}, drops});
-    if (skip_past(words, kind == Rule && !drops ? "to" : "on")) attachment.table = words.read_name();
+    if (words.skip_past(kind == Rule && !drops ? "to" : "on")) attachment.table = words.read_name();
   }
   std::erase_if(found,
                 [](const Attachment& each) { return each.name.empty() || (each.table.empty() && !each.dropped); });

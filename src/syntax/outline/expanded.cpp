@@ -27,10 +27,9 @@ void mark(FoundStatement& statement, Span span, const jinja::Rendering& renderin
 }  // namespace
 
 void add_rendering(Outline& outline, const jinja::Rendering& rendering, bool is_other_arm) {
-  outline.fragments.push_back(rendering.text);
   const size_t first = outline.statements.size();
   if (is_other_arm) outline.scopes.push_back({.kind = Scope::Kind::Branch});
-  read_cells(outline, rendering.text->whole(), is_other_arm ? outline.scopes.size() - 1 : 0);
+  read_cells(outline, outline.keep(rendering.text), is_other_arm ? outline.scopes.size() - 1 : 0);
   for (size_t index = first; index < outline.statements.size(); ++index) {
     FoundStatement& statement = outline.statements[index];
     statement.templated = statement.templated || is_other_arm;

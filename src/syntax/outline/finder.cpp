@@ -34,7 +34,7 @@ void Finder::read_next() {
     if (command == ClientCommand::Harmless) outline_.client_commands.push_back(cursor_.since(first.begin));
     return;
   }
-  if (cursor_.token().placeholder && cursor_.token().kind == TokenKind::Word) {
+  if (cursor_.token().is_bare_placeholder()) {
     // A template expression on a line of its own stands for whole statements, also where `-}}` joins it to a MERGE.
     const bool joined = to_lower(first.text()).ends_with("}}merge");
     if (joined || cursor_.ahead().starts_line()) {
@@ -49,16 +49,13 @@ void Finder::read_next() {
   }
 }
 
+/// Steps over `name:` or `<<name>>`.
 bool Finder::skip_label() {
-  if (cursor_.is("<<")) {
-    cursor_.advance();
-    cursor_.advance();
-    while (cursor_.accept(">")) continue;
-    return true;
-  }
-  if (!at_label(cursor_)) return false;
+  const bool bracketed = cursor_.is("<<");
+  if (!bracketed && !at_label(cursor_)) return false;
   cursor_.advance();
   cursor_.advance();
+  while (bracketed && cursor_.accept(">")) continue;
   return true;
 }
 
@@ -80,7 +77,7 @@ void Finder::read_plain_statement() {
     open(Scope::Kind::Branch, Frame::Closer::OneStatement);
     return;
   }
-  if (copies && cursor_.is(";") && find_word(outline_.statements.back().span.text(), "stdin") != std::string::npos) {
+  if (copies && cursor_.is(";") && mentions(outline_.statements.back().span, "stdin")) {
     skip_inline_rows(cursor_);
   }
   statement_done();
@@ -107,6 +104,11 @@ void Finder::add(FoundStatement statement) {
   outline_.statements.push_back(std::move(statement));
 }
 
+void Finder::add_classified(FoundStatement statement) {
+  classify(Cursor(statement.span, outline_.dialect), statement);
+  add(std::move(statement));
+}
+
 void Finder::add_unread(StatementKind kind, Span span) { add({.kind = kind, .span = span, .keyword = span}); }
 
 size_t Finder::add_scope(Scope::Kind kind, size_t parent) {
@@ -118,10 +120,7 @@ size_t Finder::add_scope(Scope::Kind kind, size_t parent) {
 }
 
 void Finder::declare(const Token& name, size_t scope_index) {
-  if (name.kind != TokenKind::Word && name.kind != TokenKind::QuotedName) return;
-  std::vector<ast::Name> names;
-  append_names(names, name, outline_.dialect);
-  outline_.scopes[scope_index].variables.push_back(std::move(names.back().key));
+  if (name.is_name()) outline_.scopes[scope_index].variables.push_back(name_of(name, outline_.dialect).key);
 }
 
 /// Notes the variables of `DECLARE a, b INT` or `LET a := 1`. Those with a sigil cannot pass for columns: skip them.
@@ -130,8 +129,7 @@ void Finder::declare_variables(Span statement) {
   words.advance();
   while (words.accept_any({"or", "replace", "variable", "var"})) continue;
   do {
-    declare(words.token(), scope());
-    words.advance();
+    declare(words.take(), scope());
   } while (words.accept(","));
 }
 

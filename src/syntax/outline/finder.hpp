@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "syntax/outline/cursor.hpp"
+#include "syntax/outline/host_tokens.hpp"
 #include "syntax/outline/outline.hpp"
 #include "syntax/outline/statement_reader.hpp"
-#include "syntax/outline/string_sql.hpp"
 
 namespace mergelint::syntax {
 
@@ -38,6 +38,8 @@ class Finder {
   bool skip_label();
   void read_plain_statement();
   void add(FoundStatement statement);
+  /// Tells its kind and objects from its span.
+  void add_classified(FoundStatement statement);
   void add_unread(StatementKind kind, Span span);
   size_t scope() const { return frames_.empty() ? scope_ : frames_.back().scope; }
   size_t add_scope(Scope::Kind kind, size_t parent);
@@ -69,7 +71,6 @@ class Finder {
   void read_strings(const ReadStatement& holder);
   bool read_executed_constant(const FoundStatement& statement);
   void read_concatenation(const Concatenation& text, bool may_run);
-  void mark_assembled(const std::string& variable);
   void read_string_body(const std::shared_ptr<const Fragment>& body, bool runs);
 
   // python.cpp

@@ -7,13 +7,9 @@
 #include "text/split.hpp"
 
 namespace mergelint::syntax {
-namespace {
-
-using Kind = StatementKind;
-
-}  // namespace
 
 Hazard hazard_of(const FoundStatement& found, Dialect dialect) {
+  using Kind = StatementKind;
   const bool may_mask = found.kind == Kind::CreateTable || found.kind == Kind::CreateView ||
                         found.kind == Kind::AlterTable || found.kind == Kind::Load;
   if (may_mask && !found.derived && mentions(found.span, "masking") && mentions(found.span, "policy"))

@@ -4,14 +4,13 @@
 #include "dialect/word_list.hpp"
 #include "syntax/outline/host_tokens.hpp"
 #include "text/ascii.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::syntax {
 namespace {
 
 class HostReader {
  public:
-  HostReader(Span program, HostLanguage language) : tokens_(host_tokens(program, language)), language_(language) {}
+  HostReader(std::span<const HostToken> program, HostLanguage language) : tokens_(program), language_(language) {}
 
   std::vector<Concatenation> read() {
     std::vector<Concatenation> found;
@@ -19,7 +18,7 @@ class HostReader {
       if (token().kind == HostToken::Kind::String) {
         const size_t first = at_;
         Concatenation text = read_concatenation(starts_joined_list());
-        text.runs = is_argument_of(first, "sql execute executemany execute_string query");
+        text.runs = is_listed("sql execute executemany execute_string query", callee_of(first));
         if (!is_prose(first)) found.push_back(std::move(text));
         continue;
       }
@@ -35,17 +34,18 @@ class HostReader {
  private:
   const HostToken& token(size_t ahead = 0) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
 
-  bool is_argument_of(size_t first, std::string_view functions) const {
-    return first > 1 && tokens_[first - 1].is("(") && is_listed(functions, tokens_[first - 2].span.text());
+  /// The function whose first argument starts at this token; empty if there is none.
+  std::string_view callee_of(size_t first) const {
+    return first > 1 && tokens_[first - 1].is("(") ? tokens_[first - 2].span.text() : "";
   }
 
   /// Whether the text that was just read is a docstring or a message.
   bool is_prose(size_t first) const {
     const bool stands_alone =
         tokens_[first].indent >= 0 && (token().indent >= 0 || token().kind == HostToken::Kind::End);
-    const std::string_view callee = first > 1 && tokens_[first - 1].is("(") ? tokens_[first - 2].span.text() : "";
+    const std::string_view callee = callee_of(first);
     return stands_alone || callee.ends_with("Error") || callee.ends_with("Exception") ||
-           is_argument_of(first, "print debug info warn warning error exception critical");
+           is_listed("print debug info warn warning error exception critical", callee);
   }
 
   /// Whether a list such as [a, b].join(...) or ''.join([a, b]) starts here. Its items are taken for lines.
@@ -95,14 +95,14 @@ class HostReader {
     }
   }
 
-  std::vector<HostToken> tokens_;
+  std::span<const HostToken> tokens_;
   HostLanguage language_;
   size_t at_ = 0;
 };
 
 }  // namespace
 
-std::vector<Concatenation> concatenations(Span program, HostLanguage language) {
+std::vector<Concatenation> concatenations(std::span<const HostToken> program, HostLanguage language) {
   return HostReader(program, language).read();
 }
 

@@ -27,9 +27,7 @@ class HostScanner {
 
   HostToken& add(HostToken::Kind kind, size_t begin) {
     at_ = std::min(at_, text_.size());
-    return tokens_.emplace_back(HostToken{kind,
-                                          {program_.fragment, program_.begin + static_cast<uint32_t>(begin),
-                                           program_.begin + static_cast<uint32_t>(at_)}});
+    return tokens_.emplace_back(HostToken{kind, program_.part(begin, at_)});
   }
 
   void read() {
@@ -125,10 +123,6 @@ class HostScanner {
   std::vector<HostToken> tokens_;
 };
 
-Span within(Span whole, size_t begin, size_t end) {
-  return {whole.fragment, whole.begin + static_cast<uint32_t>(begin), whole.begin + static_cast<uint32_t>(end)};
-}
-
 }  // namespace
 
 QuotedText HostToken::quoted(HostLanguage language) const {
@@ -156,7 +150,7 @@ void add_string(const HostToken& string, HostLanguage language, Concatenation& i
   into.formatted = into.formatted || string.interpolates();
   size_t done = 0;
   const auto add_text = [&](size_t begin, size_t end) {
-    into.parts.push_back({{within(whole.inside, begin, end), whole.quoting, whole.keeps_unknown_escapes}});
+    into.parts.push_back({{whole.inside.part(begin, end), whole.quoting, whole.keeps_unknown_escapes}});
   };
   const bool has_holes = language == HostLanguage::Python && string.interpolates();
   for (size_t at = has_holes ? text.find('{') : text.size(); at < text.size(); at = text.find('{', at + 1)) {
@@ -174,7 +168,7 @@ void add_string(const HostToken& string, HostLanguage language, Concatenation& i
     if (is_constant) {
       add_text(at + 2, end - 1);
     } else {
-      into.parts.push_back({{within(whole.inside, at + 1, end)}, true});
+      into.parts.push_back({{whole.inside.part(at + 1, end)}, true});
     }
     done = end + 1;
     at = end;

@@ -7,6 +7,8 @@
 
 namespace mergelint::syntax {
 
+enum class HostLanguage { JavaScript, Python, Jvm };
+
 struct HostToken {
   enum class Kind { Name, String, Symbol, End } kind = Kind::End;
   Span span;
@@ -29,6 +31,9 @@ struct HostToken {
 
 /// Tokenizes a language such as Python just enough to tell its strings from its comments. The last token is an End.
 std::vector<HostToken> host_tokens(Span program, HostLanguage language);
+
+/// As for a SQL statement.
+std::vector<Concatenation> concatenations(std::span<const HostToken> program, HostLanguage language);
 
 /// Adds a string's text to a concatenation, and each hole of an f-string that is more than a name as an expression.
 void add_string(const HostToken& string, HostLanguage language, Concatenation& into);

@@ -12,26 +12,18 @@
 namespace mergelint::syntax {
 namespace {
 
-bool has_word(std::string_view text, std::string_view word) { return find_word(text, word) != std::string_view::npos; }
-
 /// Moves to the next of these words that is outside all brackets. False at the end.
 bool seek_outer(Cursor& words, std::initializer_list<std::string_view> wanted) {
-  while (!words.at_end() && (!words.any(wanted) || words.previous().any({".", "distinct"}))) {
-    if (words.is("(")) {
-      words.skip_brackets();
-    } else {
-      words.advance();
-    }
-  }
+  while (!words.at_end() && (!words.any(wanted) || words.previous().any({".", "distinct"}))) words.skip_item();
   return !words.at_end();
 }
 
 bool has_conflict_clause(Cursor words) {
   if (words.ahead().is("or")) return execution(words.dialect()).conflicts == ConflictRule::DistinctFirst;
   while (seek_outer(words, {"conflict"})) {
-    if (words.previous() == "on" && words.ahead().any({"(", "do", "on"})) return true;
-    if (words.previous() == "on" && words.ahead().token().placeholder) return true;
+    const bool follows_on = words.previous() == "on";
     words.advance();
+    if (follows_on && (words.any({"(", "do", "on"}) || words.token().placeholder)) return true;
   }
   return false;
 }

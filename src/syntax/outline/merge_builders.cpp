@@ -7,7 +7,7 @@
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
-#include "text/split.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -41,11 +41,17 @@ bool is_enclosed(Tokens tokens, std::string_view opener) {
 
 Tokens inside(Tokens tokens) { return tokens.subspan(1, tokens.size() - 2); }
 
+/// The items of a list or a dict that is written out; else none.
+std::vector<Tokens> items_of(Tokens tokens, std::string_view opener) {
+  return is_enclosed(tokens, opener) ? split_at(inside(tokens), ",") : std::vector<Tokens>();
+}
+
 /// One step of a chain such as `a.b(c).d`.
 struct Step {
   Span name;
   std::vector<Tokens> arguments;
 
+  bool is_one_of(std::string_view names) const { return is_listed(names, name.text()); }
   /// By its keyword, else by its position; empty if it is not given.
   Tokens argument(size_t position, std::string_view keywords) const {
     const auto is_named = [](Tokens each) { return each.size() > 2 && each[1].is("="); };
@@ -115,20 +121,16 @@ class MergeWriter {
       return std::nullopt;
 
     write_sides(steps[0]);
-    add(" ON ");
-    if (!add_expression(steps[0].argument(1, "condition predicate join_expr"))) give_up("its ON condition");
-    add_clauses(steps);
+    add_on_and_clauses(steps, "condition predicate join_expr");
     // Until a builder is executed, later statements may add to it.
     if (is_snowpark_ ? !is_enclosed(listed, "[") : steps.back().name.text() != "execute")
       give_up("its list of clauses");
-    for (const Tokens clause :
-         is_snowpark_&& is_enclosed(listed, "[") ? split_at(inside(listed), ",") : std::vector<Tokens>()) {
+    for (const Tokens clause : items_of(is_snowpark_ ? listed : Tokens(), "[")) {
       const std::vector<Step> parts = chain_of(clause);
       if (parts.size() < 2 || !is_clause(parts[parts.size() - 2])) {
         give_up("a clause");
       } else {
-        add_clause(plain_step(parts[parts.size() - 2].name) + plain_step(parts.back().name), parts[parts.size() - 2],
-                   parts.back());
+        add_clause(parts[parts.size() - 2], parts.back());
       }
     }
     return BuiltMerge{at_, sql_.finish(), std::move(unreadable_)};
@@ -137,34 +139,29 @@ class MergeWriter {
  private:
   /// Delta's Python has one call for each clause. Its Scala, and Spark, have one for the condition and one for the
   /// action.
-  void add_clauses(const std::vector<Step>& steps) {
+  void add_on_and_clauses(const std::vector<Step>& steps, std::string_view condition_keywords) {
+    add(" ON ");
+    if (!add_expression(steps[0].argument(1, condition_keywords))) give_up("its ON condition");
     for (size_t at = 1; at < steps.size(); ++at) {
       const std::string kind = plain_step(steps[at].name);
       if (is_listed("whenmatched whennotmatched whennotmatchedbysource", kind) && at + 1 < steps.size()) {
-        add_clause(kind + plain_step(steps[at + 1].name), steps[at], steps[at + 1]);
+        add_clause(steps[at], steps[at + 1]);
       } else if (kind.starts_with("when")) {
-        add_clause(kind, steps[at], steps[at]);
+        add_clause(steps[at], steps[at]);
       }
     }
   }
 
   /// Spark's own builder starts from the source.
   BuiltMerge write_merge_into(const std::vector<Step>& steps) {
-    const Tokens table = steps[0].argument(0, "table");
     const bool evolves =
-        std::ranges::any_of(steps, [](const Step& step) { return step.name.text() == "withSchemaEvolution"; });
+        std::ranges::any_of(steps, [](const Step& step) { return step.is_one_of("withSchemaEvolution"); });
     add(evolves ? "MERGE WITH SCHEMA EVOLUTION INTO " : "MERGE INTO ");
-    if (is_text(table)) {
-      add_text(table);
-    } else {
-      add_placeholder(table);
-    }
+    add_table(steps[0].argument(0, "table"), {});
     add(" USING ");
-    add_placeholder(tokens_.subspan(chain_start(tokens_, call_), 1));
+    add_placeholder(receiver_start());
     add_alias(receiver(), {});
-    add(" ON ");
-    if (!add_expression(steps[0].argument(1, "condition"))) give_up("its ON condition");
-    add_clauses(steps);
+    add_on_and_clauses(steps, "condition");
     if (steps.back().name.text() != "merge") give_up("its list of clauses");
     return {at_, sql_.finish(), std::move(unreadable_)};
   }
@@ -193,6 +190,12 @@ class MergeWriter {
     sql_.splice(joined_text({.parts = {{{code}, true}}})->whole());
   }
 
+  /// A name that is no string becomes a placeholder, which is called after `otherwise` if there is no name at all.
+  void add_table(Tokens name, Tokens otherwise) {
+    if (is_text(name)) return add_text(name);
+    add_placeholder(name.empty() ? otherwise : name);
+  }
+
   /// The chain, after that of the last assignment to the variable that it starts with.
   std::vector<Step> resolved(Tokens expression) const {
     std::vector<Step> steps = chain_of(expression);
@@ -206,6 +209,8 @@ class MergeWriter {
     return steps;
   }
 
+  Tokens receiver_start() const { return tokens_.subspan(chain_start(tokens_, call_), 1); }
+
   std::vector<Step> receiver() const {
     const size_t start = chain_start(tokens_, call_);
     return resolved(tokens_.subspan(start, call_ - 1 - start));
@@ -214,7 +219,7 @@ class MergeWriter {
   static Tokens alias_in(const std::vector<Step>& steps) {
     Tokens last;
     for (const Step& step : steps) {
-      if (is_listed("alias as", step.name.text()) && is_text(step.argument(0, ""))) last = step.argument(0, "");
+      if (step.is_one_of("alias as") && is_text(step.argument(0, ""))) last = step.argument(0, "");
     }
     return last;
   }
@@ -233,17 +238,12 @@ class MergeWriter {
 
   void write_sides(const Step& call) {
     const std::vector<Step> target = receiver();
-    const auto opened =
-        std::ranges::find_if(target, [](const Step& step) { return is_listed("forName table", step.name.text()); });
+    const auto opened = std::ranges::find_if(target, [](const Step& step) { return step.is_one_of("forName table"); });
     const Tokens name = opened == target.end()
                             ? Tokens()
                             : opened->argument(opened->name.text() == "table" ? 0 : 1, "tableOrViewName name");
     add("MERGE INTO ");
-    if (is_text(name)) {
-      add_text(name);
-    } else {
-      add_placeholder(name.empty() ? tokens_.subspan(chain_start(tokens_, call_), 1) : name);
-    }
+    add_table(name, receiver_start());
     add_alias(target, call.argument(SIZE_MAX, "target_alias"));
     const Tokens source = call.argument(0, "source");
     add(" USING ");
@@ -266,8 +266,7 @@ class MergeWriter {
       add("(");
       for (const Tokens& operand : operands) {
         if (&operand != operands.data()) add(sql);
-        // Beside a column, a string is a value.
-        is_whole = (is_text(operand) ? add_value(operand) : add_expression(operand)) && is_whole;
+        is_whole = add_operand(operand) && is_whole;
       }
       add(")");
       return is_whole;
@@ -280,6 +279,9 @@ class MergeWriter {
     return add_column(tokens) || add_value(tokens);
   }
 
+  /// Beside a column, a string is a value.
+  bool add_operand(Tokens tokens) { return is_text(tokens) ? add_value(tokens) : add_expression(tokens); }
+
   /// `a.eqNullSafe(b)`, which Snowpark also calls equal_null. Nullopt for anything else.
   std::optional<bool> add_null_safe_test(Tokens tokens) {
     for (size_t at = 1; at + 2 < tokens.size(); ++at) {
@@ -287,11 +289,10 @@ class MergeWriter {
       if (at + 2 >= tokens.size() || !tokens[at].is(".") ||
           !is_listed("eqNullSafe equal_null", tokens[at + 1].span.text()) || !is_enclosed(tokens.subspan(at + 2), "("))
         continue;
-      const Tokens other = inside(tokens.subspan(at + 2));
       add("(");
       const bool has_left = add_expression(tokens.first(at));
       add(" IS NOT DISTINCT FROM ");
-      const bool has_right = is_text(other) ? add_value(other) : add_expression(other);
+      const bool has_right = add_operand(inside(tokens.subspan(at + 2)));
       add(")");
       return has_left && has_right;
     }
@@ -315,8 +316,7 @@ class MergeWriter {
   bool add_column(Tokens tokens) {
     const bool is_of_frame = tokens.size() > 2 && std::ranges::count(frames_, tokens[0].span.text()) > 0;
     const std::vector<Step> steps = chain_of(tokens);
-    const bool is_call =
-        !steps.empty() && is_listed("col column expr", steps.back().name.text()) && tokens.back().is(")");
+    const bool is_call = !steps.empty() && steps.back().is_one_of("col column expr") && tokens.back().is(")");
     Tokens name = is_call ? steps.back().argument(0, "") : Tokens();
     if (is_of_frame && is_enclosed(tokens.subspan(1), "[")) name = inside(tokens.subspan(1));
     const bool is_attribute = is_of_frame && tokens.size() == 3 && tokens[1].is(".");
@@ -352,7 +352,7 @@ class MergeWriter {
 
   void add_written(Tokens value) {
     const std::vector<Step> steps = chain_of(value);
-    const bool is_clock = !steps.empty() && is_listed("current_timestamp current_date", steps.back().name.text());
+    const bool is_clock = !steps.empty() && steps.back().is_one_of("current_timestamp current_date");
     const auto is_operator = [](const HostToken& each) {
       return each.kind == HostToken::Kind::Symbol && !each.opens() && !each.closes() && !each.is(".");
     };
@@ -364,7 +364,8 @@ class MergeWriter {
   }
 
   /// `when` has the condition, and `then` the values. They may be one call.
-  void add_clause(std::string_view kind, const Step& when, const Step& then) {
+  void add_clause(const Step& when, const Step& then) {
+    const std::string kind = plain_step(when.name) + (&when == &then ? "" : plain_step(then.name));
     const Span outer = std::exchange(at_, when.name);
     const auto says = [&](std::string_view word) { return kind.find(word) != std::string_view::npos; };
     const bool has_values = !says("delete") && !kind.ends_with("all");
@@ -386,9 +387,7 @@ class MergeWriter {
   }
 
   void add_values(Tokens dict, bool updates) {
-    std::vector<std::vector<Tokens>> pairs;
-    for (const Tokens item : is_enclosed(dict, "{") ? split_at(inside(dict), ",") : std::vector<Tokens>())
-      pairs.push_back(split_at(item, ":"));
+    const auto pairs = transformed(items_of(dict, "{"), [](Tokens item) { return split_at(item, ":"); });
     const auto is_plain = [](const std::vector<Tokens>& pair) { return pair.size() == 2 && is_text(pair[0]); };
     const bool is_listed_out = !pairs.empty() && std::ranges::all_of(pairs, is_plain);
     const auto add_all = [&](bool names, bool values) {

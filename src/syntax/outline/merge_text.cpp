@@ -28,9 +28,7 @@ bool closes_like_an_opener(const Cursor& cursor) {
 
 }  // namespace
 
-bool mentions(Span text, std::string_view word) {
-  return find_word(text.text(), to_lower(word)) != std::string_view::npos;
-}
+bool mentions(Span text, std::string_view word) { return has_word(text.text(), to_lower(word)); }
 
 size_t find_word(std::string_view text, std::string_view word, size_t from) {
   for (size_t at = from; at + word.size() <= text.size(); ++at) {
@@ -44,13 +42,12 @@ size_t find_word(std::string_view text, std::string_view word, size_t from) {
 }
 
 std::optional<Span> find_merge(Span text, Dialect dialect, bool anywhere) {
-  constexpr uint32_t longest_head = 1024;
+  constexpr size_t longest_head = 1024;
   const std::string_view all = text.text();
   for (size_t at = find_word(all, "merge"); at != std::string_view::npos; at = find_word(all, "merge", at + 1)) {
     const bool placed = may_precede_statement(all.substr(0, at));
     if (!placed && !anywhere) continue;
-    const uint32_t begin = text.begin + static_cast<uint32_t>(at);
-    const Cursor cursor({text.fragment, begin, std::min(text.end, begin + longest_head)}, dialect);
+    const Cursor cursor(text.part(at, at + longest_head), dialect);
     if (starts_merge(cursor) && (placed || reaches_when_clause(all.substr(at + 5, longest_head * 64))))
       return cursor.token().span;
   }
@@ -63,9 +60,7 @@ bool reaches_when_clause(std::string_view after_keyword) {
     while (end < after_keyword.size() && is_name_part(after_keyword[end])) ++end;
     const std::string_view word = after_keyword.substr(at, end - at);
     if (equals_ignoring_case(word, "matched") || equals_ignoring_case(word, "duplicates")) return true;
-    if (equals_ignoring_case(word, "merge") &&
-        find_word(after_keyword.substr(end, 12), "into") != std::string_view::npos)
-      return false;
+    if (equals_ignoring_case(word, "merge") && has_word(after_keyword.substr(end, 12), "into")) return false;
     at = end + 1;
   }
   return false;
@@ -75,18 +70,14 @@ std::optional<uint32_t> recovery_point(const Cursor& cursor) {
   const Span span = cursor.token().span;
   const std::string_view text = span.text();
   const bool open = cursor.token().kind == TokenKind::Unterminated;
-  const size_t line_end = text.find_first_of("\r\n");
-  // A quoted name never holds a statement.
-  const bool is_string = cursor.token().kind == TokenKind::String;
-  if (!open && line_end == std::string_view::npos) return std::nullopt;
-  const auto merge = find_merge({span.fragment, span.begin + 1, span.end}, cursor.dialect(), open);
+  if (!open && text.find_first_of("\r\n") == std::string_view::npos) return std::nullopt;
+  const auto merge = find_merge(span.part(1), cursor.dialect(), open);
   if (!merge) return std::nullopt;
-  if (is_string) {
-    const bool leads = trim(text.substr(0, merge->begin - span.begin)).size() <= 2;
-    if (leads || !closes_like_an_opener(cursor)) return std::nullopt;
-  }
-  const size_t semicolon = text.substr(0, merge->begin - span.begin).find(';');
-  return semicolon == std::string_view::npos ? merge->begin : span.begin + static_cast<uint32_t>(semicolon);
+  const std::string_view before = text.substr(0, merge->begin - span.begin);
+  // A string may really hold the statement, which a quoted name never does.
+  if (cursor.token().kind == TokenKind::String && (trim(before).size() <= 2 || !closes_like_an_opener(cursor)))
+    return std::nullopt;
+  return span.begin + static_cast<uint32_t>(std::min(before.find(';'), before.size()));
 }
 
 }  // namespace mergelint::syntax

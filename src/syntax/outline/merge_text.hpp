@@ -10,6 +10,9 @@ namespace mergelint::syntax {
 
 /// The offset of a whole word in any letter case, or npos. `word` is in lower case.
 size_t find_word(std::string_view text, std::string_view word, size_t from = 0);
+inline bool has_word(std::string_view text, std::string_view word, size_t from = 0) {
+  return find_word(text, word, from) != std::string_view::npos;
+}
 /// Whether the text has the word, in any letter case.
 bool mentions(Span text, std::string_view word);
 

@@ -4,14 +4,12 @@
 #include <string>
 
 #include "dialect/word_list.hpp"
-#include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"
 #include "syntax/outline/host_tokens.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -24,11 +22,6 @@ size_t find_line(std::string_view text, std::string_view mark, size_t from) {
   return at;
 }
 
-Span part(Span text, size_t begin, size_t end) {
-  return {text.fragment, text.begin + static_cast<uint32_t>(begin),
-          text.begin + static_cast<uint32_t>(std::min<size_t>(end, text.end - text.begin))};
-}
-
 enum class CellLanguage { Sql, Python };
 
 /// A first word such as `%sql` or `%%bigquery` names another language than the notebook's.
@@ -39,16 +32,13 @@ void read_cell(Outline& outline, Span cell, CellLanguage usual, size_t scope) {
   if (is_listed("%sql %%sql %%bigquery %%sparksql", magic)) {
     // A magic for the whole cell takes options on its own line.
     const std::string_view rest = trim(start.substr(magic.size(), start.find('\n') - magic.size()));
-    const bool has_options = magic.starts_with("%%") && find_word(rest, "merge") == std::string_view::npos;
-    Finder(outline,
-           part(cell, offset + (has_options ? std::min(start.find('\n'), start.size()) : magic.size()),
-                std::string_view::npos),
-           scope)
-        .read_sql();
+    const bool has_options = magic.starts_with("%%") && !has_word(rest, "merge");
+    const size_t skipped = has_options ? std::min(start.find('\n'), start.size()) : magic.size();
+    Finder(outline, cell.part(offset + skipped), scope).read_sql();
   } else if (magic.empty() && usual == CellLanguage::Sql) {
     Finder(outline, cell, scope).read_sql();
   } else if (!is_listed("%md %md-sandbox %sh %%sh %%bash %%markdown %fs %r", magic)) {
-    const Span code = part(cell, magic.empty() ? 0 : offset + magic.size(), std::string_view::npos);
+    const Span code = cell.part(magic.empty() ? 0 : offset + magic.size());
     Finder(outline, code, scope).read_program(magic == "%scala" ? HostLanguage::Jvm : HostLanguage::Python);
   }
 }
@@ -66,17 +56,16 @@ void read_source_cells(Outline& outline, Span text, CellLanguage language, size_
   const std::string_view all = text.text();
   for (size_t begin = 0, number = 1; begin != std::string_view::npos; ++number) {
     const size_t end = find_line(all, cell_mark, begin + 1);
-    const Span cell = part(text, begin, end);
+    const Span cell = text.part(begin, end);
     const size_t own =
         is_sql || (number == 1 && end == std::string_view::npos) ? scope : add_cell(outline, number, scope);
     FragmentBuilder builder;
     for (size_t at = find_line(cell.text(), magic_mark, 0); at != std::string_view::npos;
          at = find_line(cell.text(), magic_mark, at + 1)) {
       const size_t line_end = std::min(cell.text().find_first_of("\r\n", at), cell.text().size());
-      builder.copy_locked(part(cell, at + magic_mark.size(), line_end + 1));
+      builder.copy_locked(cell.part(at + magic_mark.size(), line_end + 1));
     }
-    if (trim(builder.text()).starts_with('%'))
-      read_cell(outline, outline.fragments.emplace_back(builder.finish())->whole(), language, own);
+    if (trim(builder.text()).starts_with('%')) read_cell(outline, outline.keep(builder.finish()), language, own);
     if (is_sql) {
       Finder(outline, cell, own).read_sql();
     } else {
@@ -103,11 +92,10 @@ class JupyterReader {
       if (token.kind == HostToken::Kind::String && !tokens_[at + 1].is(":") && path_.size() > 2) read_string(at);
     }
     for (size_t i = 0; i < cells_.size(); ++i) {
-      if (!cells_[i].is_code) continue;
+      if (!cells_[i].is_code || cells_[i].lines.empty()) continue;
       FragmentBuilder code({.closer = "\"", .backslashes = true, .single_line = true});
       for (const HostToken* line : cells_[i].lines) unquote(line->quoted(HostLanguage::JavaScript), code);
-      if (cells_[i].lines.empty()) continue;
-      read_cell(outline_, outline_.fragments.emplace_back(code.finish())->whole(), cells_[i].language.value_or(usual_),
+      read_cell(outline_, outline_.keep(code.finish()), cells_[i].language.value_or(usual_),
                 add_cell(outline_, i + 1, 0));
     }
     return !cells_.empty();

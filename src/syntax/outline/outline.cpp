@@ -3,6 +3,7 @@
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"
 #include "text/error.hpp"
+#include "text/fragment.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -42,6 +43,8 @@ void read_broken_template(Outline& result, Span text, const SqlError& error) {
 }
 
 }  // namespace
+
+Span Outline::keep(std::shared_ptr<const Fragment> text) { return fragments.emplace_back(std::move(text))->whole(); }
 
 Outline outline(Span text, Dialect dialect) {
   Outline result = empty_outline(dialect);

@@ -141,6 +141,9 @@ struct Outline {
   std::vector<Outline> alternatives;
   /// At most one: the same file with each `env_var` at its default, where that gives other loads.
   std::vector<Outline> with_defaults;
+
+  /// Adds a fragment, and gives all of its text.
+  Span keep(std::shared_ptr<const Fragment> text);
 };
 
 /// Broken text gives an Other statement, or a MERGE that will not parse. Throws InputError only past a file's limits.

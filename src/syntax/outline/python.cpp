@@ -1,15 +1,10 @@
 // Finds the SQL of a Python program, in the blocks in which it runs.
-#include <algorithm>
 
 #include "dialect/word_list.hpp"
-#include "syntax/outline/classify.hpp"
 #include "syntax/outline/finder.hpp"
 #include "syntax/outline/merge_builders.hpp"
-#include "syntax/outline/merge_text.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
-#include "text/fragment.hpp"
-#include "text/split.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -27,7 +22,7 @@ bool defines_tables(const Concatenation& text) {
 
 void Finder::read_python() {
   const std::vector<HostToken> tokens = host_tokens(text_, HostLanguage::Python);
-  const std::vector<Concatenation> texts = concatenations(text_, HostLanguage::Python);
+  const std::vector<Concatenation> texts = concatenations(tokens, HostLanguage::Python);
   const std::vector<BuiltMerge> builders = built_merges(tokens);
   auto text = texts.begin();
   auto builder = builders.begin();
@@ -68,12 +63,11 @@ void Finder::read_python_text(const Concatenation& text) {
 }
 
 void Finder::add_built(const BuiltMerge& built) {
-  outline_.fragments.push_back(built.sql);
   // The text is only one way to write the call, and no dialect's limits apply to it.
-  FoundStatement statement{.span = built.sql->whole(), .templated = true, .guess = jinja::Guess::Arm};
-  classify(Cursor(statement.span, outline_.dialect), statement);
-  statement.unreadable = built.unreadable;
-  add(std::move(statement));
+  add_classified({.span = outline_.keep(built.sql),
+                  .unreadable = built.unreadable,
+                  .templated = true,
+                  .guess = jinja::Guess::Arm});
 }
 
 }  // namespace mergelint::syntax

@@ -33,8 +33,8 @@ uint32_t broken_opener_size(const Cursor& cursor) {
   if (text.starts_with('$')) return open ? static_cast<uint32_t>(text.find('$', 1)) + 1 : 0;
   if (!text.starts_with('\'')) return 0;
   const Cursor next = cursor.ahead();
-  return open || (!next.at_end() && !next.any({";", ","}) && next.token().span.begin == cursor.token().span.end) ? 1
-                                                                                                                 : 0;
+  const bool ends_early = !next.at_end() && !next.any({";", ","}) && next.token().span.begin == cursor.token().span.end;
+  return open || ends_early ? 1 : 0;
 }
 
 /// Whether an ALTER gives a routine a new body: any in SQL Server, or ALTER TASK ... MODIFY AS.
@@ -116,13 +116,7 @@ void Finder::read_parameters(size_t routine) {
   while (cursor_.accept_any({"(", ","})) {
     while (cursor_.accept_any({"in", "out", "inout", "variadic"})) continue;
     declare(cursor_.token(), routine);
-    while (!cursor_.at_end() && !cursor_.any({",", ")", ";"}) && !starts_merge(cursor_)) {
-      if (cursor_.is("(")) {
-        cursor_.skip_brackets();
-      } else {
-        cursor_.advance();
-      }
-    }
+    while (!cursor_.at_end() && !cursor_.any({",", ")", ";"}) && !starts_merge(cursor_)) cursor_.skip_item();
   }
   cursor_.accept(")");
 }
@@ -140,11 +134,7 @@ std::string Finder::skip_header() {
     if (cursor_.is("as") && cursor_.ahead().any({"return", "select", "with"})) break;
     if (cursor_.is("language")) language = language_name(cursor_);
     after_variable = cursor_.token().kind == TokenKind::Variable && cursor_.rules().optional_semicolons;
-    if (cursor_.is("(")) {
-      cursor_.skip_brackets();
-    } else {
-      cursor_.advance();
-    }
+    cursor_.skip_item();
   }
   return language;
 }
@@ -162,16 +152,14 @@ bool Finder::read_do() {
 }
 
 void Finder::read_quoted_body(size_t routine, std::string language) {
-  const auto body = string_body(cursor_.token(), outline_.dialect);
-  cursor_.advance();
+  const auto body = string_body(cursor_.take(), outline_.dialect);
   // PostgreSQL's options may follow the body.
   while (!cursor_.at_end() && !cursor_.any({";", "create", "call", "merge", "go", "drop", "select", "insert"})) {
     if (cursor_.is("language")) language = language_name(cursor_);
     cursor_.advance();
   }
   if (const auto host = host_language(language)) {
-    outline_.fragments.push_back(body);
-    Finder(outline_, body->whole(), routine, quote_depth_ + 1).read_program(*host);
+    Finder(outline_, outline_.keep(body), routine, quote_depth_ + 1).read_program(*host);
   } else {
     read_body(body, routine);
   }

@@ -12,9 +12,8 @@ namespace {
 void read_names(Cursor& cursor, SearchPathSetting& setting) {
   do {
     if (cursor.token().kind == TokenKind::String) {
-      const std::string text = string_value(cursor.token(), cursor.dialect());
+      const std::string text = string_value(cursor.take(), cursor.dialect());
       for (const std::string_view name : split(text, ", ")) setting.names.push_back(parse_name(name, cursor.dialect()));
-      cursor.advance();
     } else if (cursor.at_name() && !cursor.ahead().is("(")) {
       if (!cursor.is("default")) setting.names.push_back(cursor.read_name());
     } else {
@@ -42,10 +41,8 @@ std::vector<Setting> settings_in(Span sql, Dialect dialect) {
 }
 
 Span task_condition(Span header, Dialect dialect) {
-  for (Cursor words(header, dialect); !words.at_end(); words.advance()) {
-    if (words.accept("when")) return words.rest();
-  }
-  return {};
+  Cursor words(header, dialect);
+  return words.skip_past("when") ? words.rest() : Span();
 }
 
 std::optional<SearchPathSetting> search_path_setting(Span sql, Dialect dialect) {

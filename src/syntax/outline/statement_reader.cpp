@@ -58,7 +58,7 @@ class StatementReader {
     } else if (token.kind == TokenKind::String || token.kind == TokenKind::QuotedName ||
                token.kind == TokenKind::Unterminated) {
       result_.left_open = token.kind == TokenKind::Unterminated;
-      const bool holds_merge = find_word(token.span.text(), "merge") != std::string_view::npos;
+      const bool holds_merge = has_word(token.span.text(), "merge");
       if (const auto resume = holds_merge ? recovery_point(cursor_) : std::nullopt) {
         cursor_.jump(*resume);
         return false;
@@ -92,8 +92,7 @@ class StatementReader {
     } else if (cursor_.any({"with", "select"})) {
       awaits_select_ = cursor_.is("with") && cursor_.previous() == "as";
     }
-    if (depth_ == 0 && cursor_.any({"select", "values", "exec", "execute", "set", "matched", "to", "from"}))
-      note_clause();
+    if (depth_ == 0 && !has_body_) has_body_ = starts_body();
     if (cursor_.any({"into", "from", "join"})) note_written_table();
   }
 
@@ -101,16 +100,11 @@ class StatementReader {
     return cursor_.any({"select", "insert", "update", "delete", "merge", "from", "values", "table"});
   }
 
-  void note_clause() {
-    if (kind() == Kind::Merge) {
-      has_body_ = has_body_ || cursor_.is("matched");
-    } else if (kind() == Kind::Update) {
-      has_body_ = has_body_ || cursor_.is("set");
-    } else if (verb_.any({"grant", "deny", "revoke"})) {
-      has_body_ = has_body_ || cursor_.any({"to", "from"});
-    } else {
-      has_body_ = true;
-    }
+  bool starts_body() const {
+    if (kind() == Kind::Merge) return cursor_.is("matched");
+    if (kind() == Kind::Update) return cursor_.is("set");
+    if (verb_.any({"grant", "deny", "revoke"})) return cursor_.any({"to", "from"});
+    return cursor_.any({"select", "values", "exec", "execute", "set", "matched", "to", "from"});
   }
 
   /// Notes the table of SELECT or OUTPUT ... INTO, a multi-table INSERT, or SQL Server's UPDATE or DELETE of an alias.

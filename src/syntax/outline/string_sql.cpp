@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dialect/word_list.hpp"
 #include "syntax/outline/cursor.hpp"
 #include "syntax/scan/placeholder.hpp"
 
@@ -31,7 +32,7 @@ void skip_operand(Cursor& cursor) {
     } else if (cursor.accept_any({".", "::", ":", "%"})) {
       cursor.advance();
     } else if (cursor.accept("[")) {
-      while (!cursor.at_end() && !cursor.accept("]")) cursor.advance();
+      cursor.skip_past("]");
     } else {
       return;
     }
@@ -43,8 +44,7 @@ Concatenation read_concatenation(Cursor& cursor, bool comma_joins) {
   do {
     const Token first = cursor.token();
     if (first.kind == TokenKind::String) {
-      result.parts.push_back({open_string(first, cursor.rules())});
-      cursor.advance();
+      result.parts.push_back({open_string(cursor.take(), cursor.rules())});
     } else {
       skip_operand(cursor);
       result.parts.push_back({{cursor.since(first.span.begin)}, true});
@@ -81,10 +81,8 @@ bool mentions_again(Cursor cursor, std::string_view variable) {
 std::string stand_in(std::string_view expression) {
   std::string name = to_lower(expression.substr(0, 200));
   std::erase_if(name, [](char c) { return is_space(c) || c == ':' || c == '@'; });
-  for (const std::string_view code : {"(9)", "(10)", "(13)"}) {
-    const std::string_view function = std::string_view(name).substr(0, name.find('('));
-    if (name.ends_with(code) && (function == "chr" || function == "char" || function == "nchar")) return "\n";
-  }
+  const bool ends_in_code = name.ends_with("(9)") || name.ends_with("(10)") || name.ends_with("(13)");
+  if (ends_in_code && is_listed("chr char nchar", name.substr(0, name.find('(')))) return "\n";
   std::ranges::replace_if(name, [](char c) { return !is_name_part(c); }, '_');
   return "${" + (name.empty() ? "value" : name) + "}";
 }
@@ -136,7 +134,7 @@ std::string spliced_clause(Span merge, Dialect dialect) {
   for (Cursor cursor(merge, dialect); !cursor.at_end(); cursor.advance()) {
     if (cursor.is("(") && depth++ == 0) before_bracket = cursor.previous();
     if (cursor.is(")") && depth > 0) --depth;
-    if (!cursor.token().placeholder || cursor.token().kind != TokenKind::Word) continue;
+    if (!cursor.token().is_bare_placeholder()) continue;
     const Cursor next = cursor.ahead();
     if (!next.at_end() && !next.any({")", "when", ";"})) continue;
     const bool bracketed = depth == 1 && cursor.previous() == "(";

@@ -33,12 +33,9 @@ struct Concatenation {
   uint32_t start = 0;
 };
 
-enum class HostLanguage { JavaScript, Python, Jvm };
-
-/// The concatenations of a SQL statement, and of a program, in order. An assignment that changes a variable's own text
-/// is always listed, even if it has no parts.
+/// The concatenations of a SQL statement, in order. An assignment that changes a variable's own text is always listed,
+/// even if it has no parts.
 std::vector<Concatenation> concatenations(Span statement, Dialect dialect);
-std::vector<Concatenation> concatenations(Span program, HostLanguage language);
 
 /// The joined text, with a placeholder for each expression. Only a single string can be edited.
 std::shared_ptr<const Fragment> joined_text(const Concatenation& concatenation);

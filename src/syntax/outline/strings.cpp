@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "syntax/outline/classify.hpp"
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"
 #include "syntax/outline/load_forms.hpp"
@@ -19,18 +18,13 @@ constexpr std::string_view assembled = "the statement is assembled at run time";
 /// How far past its first string the rest of an assembled MERGE is looked for.
 constexpr size_t assembly_reach = 16384;
 
-bool mentions_load(std::string_view text) {
-  return find_word(text, "merge") != std::string_view::npos || may_start_other_form(text);
-}
+bool mentions_load(std::string_view text) { return has_word(text, "merge") || may_start_other_form(text); }
 
 /// The ON CONFLICT of a text that is joined to an INSERT elsewhere; nowhere if it has none.
 Span loose_conflict_clause(Span text) {
   const size_t at = find_word(text.text(), "on conflict");
-  const bool acts =
-      at != std::string_view::npos && (find_word(text.text(), "do update set", at) != std::string_view::npos ||
-                                       find_word(text.text(), "do nothing", at) != std::string_view::npos);
-  const auto begin = text.begin + static_cast<uint32_t>(at);
-  return acts && trim(text.text().substr(0, at)).size() < 2 ? Span{text.fragment, begin, text.end} : Span();
+  if (at == std::string_view::npos || trim(text.text().substr(0, at)).size() >= 2) return {};
+  return has_word(text.text(), "do update set", at) || has_word(text.text(), "do nothing", at) ? text.part(at) : Span();
 }
 
 /// Steps to the string that EXECUTE IMMEDIATE, EXEC (...) or sp_executesql runs.
@@ -49,10 +43,11 @@ bool skip_to_executed(Cursor& words) {
 void Finder::read_program(HostLanguage language) {
   add_unread(StatementKind::Call, text_);
   if (language == HostLanguage::Python) return read_python();
-  if (!mentions_load(text_.text()) && find_word(text_.text(), "mergeinto") == std::string_view::npos) return;
-  for (const Concatenation& text : concatenations(text_, language)) read_concatenation(text, true);
+  if (!mentions_load(text_.text()) && !mentions(text_, "mergeinto")) return;
+  const std::vector<HostToken> tokens = host_tokens(text_, language);
+  for (const Concatenation& text : concatenations(tokens, language)) read_concatenation(text, true);
   if (language != HostLanguage::Jvm) return;
-  for (const BuiltMerge& built : built_merges(host_tokens(text_, language))) add_built(built);
+  for (const BuiltMerge& built : built_merges(tokens)) add_built(built);
 }
 
 bool Finder::read_executed_constant(const FoundStatement& statement) {
@@ -77,27 +72,15 @@ void Finder::read_strings(const ReadStatement& holder) {
   }
 }
 
-void Finder::mark_assembled(const std::string& variable) {
-  const auto held = held_merges_.find(variable);
-  if (held == held_merges_.end()) return;
-  for (const size_t index : held->second) {
-    outline_.statements[index].unreadable = assembled;
-    outline_.statements[index].templated = true;
-  }
-  held_merges_.erase(held);
-}
-
 /// Unless it `runs` there and then, it is put under a branch. A tool such as Airflow expands its template first.
 void Finder::read_string_body(const std::shared_ptr<const Fragment>& body, bool runs) {
   try {
     if (jinja::has_statements(body->text())) {
       jinja::Host no_values;
       jinja::Answers answers;
-      outline_.fragments.push_back(body);
-      return add_rendering(
-          outline_,
-          jinja::render(jinja::parse_template(body->whole()), body->whole(), no_values, answers, outline_.dialect).main,
-          true);
+      const Span text = outline_.keep(body);
+      const jinja::Template file = jinja::parse_template(text);
+      return add_rendering(outline_, jinja::render(file, text, no_values, answers, outline_.dialect).main, true);
     }
   } catch (const SqlError&) {
     runs = false;  // The tags stay in the text, where the parser reports them.
@@ -107,10 +90,12 @@ void Finder::read_string_body(const std::shared_ptr<const Fragment>& body, bool 
 
 /// `may_run` is false for text that a query only produces.
 void Finder::read_concatenation(const Concatenation& text, bool may_run) {
-  if (text.continues) {
-    mark_assembled(text.variable);
-  } else {
-    held_merges_.erase(text.variable);
+  // The variable's MERGEs are forgotten. If its text goes on, they were not whole.
+  if (const auto held = held_merges_.extract(text.variable); held && text.continues) {
+    for (const size_t index : held.mapped()) {
+      outline_.statements[index].unreadable = assembled;
+      outline_.statements[index].templated = true;
+    }
   }
   const auto may_hold_one = [](const Concatenation::Part& part) {
     return !part.spliced && mentions_load(part.text.inside.text());
@@ -133,17 +118,13 @@ void Finder::read_concatenation(const Concatenation& text, bool may_run) {
   const bool whole = keyword && reaches_when_clause(body->text().substr(keyword->end));
   if (keyword && (!whole || !may_run || text.continues)) {
     const Span last = text.parts.back().text.inside;
-    const bool sourced = find_word(body->text(), "using", keyword->end) != std::string_view::npos &&
-                         body->text().find('=', keyword->end) != std::string_view::npos;
+    const bool sourced =
+        has_word(body->text(), "using", keyword->end) && body->text().find('=', keyword->end) != std::string_view::npos;
     // These two words alone are something that the program looks for.
     if (text.parts.size() == 1 && text.variable.empty() && equals_ignoring_case(body->text(), "merge into")) return;
     if (!whole && !sourced && !reaches_when_clause(last.fragment->text().substr(last.end, assembly_reach))) return;
-    outline_.fragments.push_back(body);
-    FoundStatement statement{.span = keyword->through(body->whole()), .templated = true};
-    classify(Cursor(statement.span, outline_.dialect), statement);
-    statement.unreadable = assembled;
-    add(std::move(statement));
-    return;
+    return add_classified(
+        {.span = keyword->through(outline_.keep(body)), .unreadable = std::string(assembled), .templated = true});
   }
 
   const size_t first = outline_.statements.size();

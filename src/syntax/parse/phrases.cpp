@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "text/ascii.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -23,11 +24,7 @@ Phrases::Phrases() : terms_(1) {
   terms_.reserve(token_count);
   for (size_t type = 0; type < token_count; ++type) {
     Phrase phrase{Kind(type), {}};
-    for (std::string_view rest = spellings[type]; !rest.empty();) {
-      const std::string_view word = rest.substr(0, rest.find(' '));
-      phrase.terms.push_back(add(word));
-      rest.remove_prefix(std::min(rest.size(), word.size() + 1));
-    }
+    for (const std::string_view word : split(spellings[type], " ")) phrase.terms.push_back(add(word));
     if (phrase.terms.empty()) continue;
     Entry& first = terms_[phrase.terms.front()];
     if (phrase.terms.size() == 1) first.alone = phrase.kind;

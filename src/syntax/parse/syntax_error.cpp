@@ -1,6 +1,7 @@
 #include "syntax/parse/syntax_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -23,12 +24,11 @@ std::string excerpt(const Token& token) {
 }
 
 bool is_one_of(const Token& token, std::initializer_list<std::string_view> words) {
-  return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return token.spells(word); });
+  return std::ranges::any_of(words, [&](std::string_view word) { return token.spells(word); });
 }
 
 std::string_view subject(const std::vector<Token>& tokens) {
-  const bool merges =
-      std::any_of(tokens.begin(), tokens.end(), [](const Token& token) { return is_one_of(token, {"MERGE"}); });
+  const bool merges = std::ranges::any_of(tokens, [](const Token& token) { return token.spells("MERGE"); });
   return merges ? "the MERGE" : "the statement";
 }
 
@@ -46,12 +46,8 @@ std::string list_of(const TokenSet& required) {
     choices.resize(most_alternatives - 1);
     choices.emplace_back("the like");
   }
-  std::string text = choices.front();
-  for (size_t index = 1; index < choices.size(); ++index) {
-    text += index + 1 == choices.size() ? " or " : ", ";
-    text += choices[index];
-  }
-  return text;
+  if (choices.size() == 1) return choices.front();
+  return fmt::format("{} or {}", fmt::join(choices.begin(), choices.end() - 1, ", "), choices.back());
 }
 
 std::string expectation(const std::vector<Token>& tokens, size_t position, const Expectation& expected) {
@@ -91,7 +87,7 @@ bool may_start_clause(const Token& before, const Token& token) {
 bool placeholder_may_mend(const std::vector<Token>& tokens, size_t position) {
   constexpr size_t near = 2;
   for (size_t at = 0; at <= position; ++at) {
-    if (!tokens[at].placeholder || tokens[at].kind != TokenKind::Word || tokens[at + 1].spells(".")) continue;
+    if (!tokens[at].is_bare_placeholder() || tokens[at + 1].spells(".")) continue;
     const bool is_name = at > 0 && is_one_of(tokens[at - 1], {".", "MERGE", "INTO"});
     const bool is_call = tokens[at].span.text().find('(', 2) != std::string_view::npos;
     const bool is_table = at > 0 && is_one_of(tokens[at - 1], {"USING", "FROM", "JOIN"});
@@ -142,8 +138,7 @@ SqlError unterminated_error(const Token& token) {
   } else if (text.substr(0, text.find_first_of("'\"")).find('{') != std::string_view::npos && !text.starts_with("$$")) {
     what = "placeholder";
   }
-  return {ErrorCode::Syntax, fmt::format("this {} is never closed", what),
-          Span{token.span.fragment, token.span.begin, token.span.begin + 1}};
+  return {ErrorCode::Syntax, fmt::format("this {} is never closed", what), token.span.part(0, 1)};
 }
 
 }  // namespace mergelint::syntax

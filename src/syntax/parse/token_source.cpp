@@ -207,15 +207,13 @@ std::optional<TokenSource::Reading> TokenSource::reading(uint32_t at, const Expe
 
 /// Supplies a token that a placeholder may expand to: a comma, an AND, or after a MERGE's ON the WHEN clauses.
 std::optional<TokenSource::Reading> TokenSource::implied_reading(const Expectation& expected) const {
-  const auto is_placeholder = [&](uint32_t at) {
-    return tokens_[at].placeholder && tokens_[at].kind == TokenKind::Word;
-  };
   const Token& token = tokens_[position_];
   if (token.kind == TokenKind::End) {
     if (last_.kind != Terminal::Placeholder || !expected.required()[Kind("REMOVE DUPLICATES").id]) return std::nullopt;
     return Reading{"REMOVE DUPLICATES", 0};
   }
-  if (!is_placeholder(position_) && (position_ == 0 || !is_placeholder(position_ - 1))) return std::nullopt;
+  if (!token.is_bare_placeholder() && (position_ == 0 || !tokens_[position_ - 1].is_bare_placeholder()))
+    return std::nullopt;
   if (token.kind == TokenKind::Symbol && !is(position_, "(")) return std::nullopt;
   for (const Kind separator : {Kind(","), Kind("AND")}) {
     if (expected.accepts(separator)) return Reading{separator, 0};

@@ -57,9 +57,7 @@ const ParsedForm& parse_form(std::string_view form, Dialect dialect) {
   std::string text(form);
   for (size_t at = next_hole(form, 0); at != std::string_view::npos; at = next_hole(form, at + 1))
     text.replace(at, stand_in.size(), stand_in);
-  FragmentBuilder builder;
-  builder.generate(text, {});
-  const auto fragment = builder.finish();
+  const auto fragment = generated_text(text);
   ExprPtr tree;
   try {
     tree = syntax::parse_expression(fragment->whole(), dialect);

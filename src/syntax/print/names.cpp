@@ -50,8 +50,7 @@ std::string quote_name(std::string_view text, Dialect dialect) {
 }
 
 bool is_word(std::string_view text) {
-  return !text.empty() && !is_digit(text.front()) &&
-         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  return !text.empty() && is_name_start(text.front()) && std::ranges::all_of(text, is_name_part);
 }
 
 }  // namespace mergelint::syntax

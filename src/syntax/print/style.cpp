@@ -18,12 +18,6 @@ namespace {
 
 bool is_keyword(const Token& token) { return is_reserved_everywhere(to_lower(token.span.text())); }
 
-std::shared_ptr<const Fragment> loose_text(std::string_view sql) {
-  FragmentBuilder builder;
-  builder.generate(sql, {});
-  return builder.finish();
-}
-
 /// The spaces after a separator, which some use to line up their operands.
 std::string gap_after(Span separator) {
   const std::string_view after = separator.fragment->text().substr(separator.end);
@@ -65,7 +59,7 @@ Shape shape_of(std::span<const Token> tokens) {
     if ((token.spells(")") || token.spells("end")) && depth > 0) --depth;
     if (depth > 0) continue;
     const bool qualifies = i + 1 < tokens.size() && tokens[i + 1].spells(".");
-    if (token.spells("or") || (token.placeholder && token.kind == TokenKind::Word && !qualifies)) shape.loose = true;
+    if (token.spells("or") || (token.is_bare_placeholder() && !qualifies)) shape.loose = true;
     if (token.spells("between")) in_between = true;
     if (token.spells("and") && !std::exchange(in_between, false) && i + 1 < tokens.size()) {
       shape.last_and = {token.span, tokens[i + 1].span};
@@ -83,7 +77,7 @@ std::vector<Token> tokens_of(Span sql, Dialect dialect) {
 /// A condition ready to stand after AND, whatever a placeholder in it expands to.
 std::string as_conjunct(const ast::Expr& condition, Span keyword, Dialect dialect) {
   std::string text = in_case_of(keyword, print(condition, dialect, Lines::One, ast::Precedence::And), dialect);
-  return shape_of(tokens_of(loose_text(text)->whole(), dialect)).loose ? "(" + text + ")" : text;
+  return shape_of(tokens_of(generated_text(text)->whole(), dialect)).loose ? "(" + text + ")" : text;
 }
 
 std::vector<Replacement> add_conjunct(const ast::Merge& merge, Span existing, const ast::Expr& condition,
@@ -180,7 +174,7 @@ std::vector<Replacement> wrap(Span inner, const ast::Expr& whole, Span keyword, 
 std::string in_case_of(Span keyword, std::string_view sql, Dialect dialect) {
   std::string result(sql);
   if (has_case(keyword.text(), 'A', 'Z')) return result;
-  const auto text = loose_text(sql);
+  const auto text = generated_text(sql);
   const std::vector<Token> tokens = scan(text->whole(), dialect);
   for (size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& token = tokens[i];
@@ -198,7 +192,7 @@ std::string spell_name_like(std::string_view text, std::string_view key, Span co
                             Dialect dialect) {
   std::vector<ast::Name> names;
   for (const Token& token : scan(context, dialect)) {
-    if (token.kind != TokenKind::QuotedName && (token.kind != TokenKind::Word || is_keyword(token))) continue;
+    if (!token.is_name() || is_keyword(token)) continue;
     names.clear();
     append_names(names, token, dialect);
     if (names.size() == 1 && names.front().key == key) return std::string(token.span.text());

@@ -96,10 +96,6 @@ TokenKind Scanner::read() {
   if (may_open_placeholder(c) && placeholder_size(text_, at_, *lexicon_) > 0) return read_word();
   const char second = peek(1);
   switch (c) {
-    case '(':
-    case ')':
-    case ',':
-    case ';': ++at_; return TokenKind::Symbol;
     case '\'': return read_string(lexicon_->backslash_escapes);
     case '"': return lexicon_->name_quote == '`' ? read_string(true) : read_quoted("\"", TokenKind::QuotedName, false);
     case '`': return read_quoted("`", TokenKind::QuotedName, false);

@@ -56,6 +56,8 @@ std::shared_ptr<const Fragment> string_body(const Token& token, Dialect dialect)
 
 /// Appends the name that a Word or QuotedName spells; several for BigQuery's `a.b.c`.
 void append_names(std::vector<ast::Name>& names, const Token& token, Dialect dialect);
+/// The last of them.
+ast::Name name_of(const Token& token, Dialect dialect);
 
 /// Reads a dotted name out of plain text, as in IDENTIFIER('a."b"'). Each part gets the span `origin`.
 ast::QualifiedName parse_name(std::string_view text, Dialect dialect, Span origin = {});

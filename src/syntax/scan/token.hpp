@@ -35,6 +35,9 @@ struct Token {
   bool placeholder = false;
   Span span;
 
+  bool is_name() const { return kind == TokenKind::Word || kind == TokenKind::QuotedName; }
+  /// A placeholder outside quotes, which may expand to any SQL.
+  bool is_bare_placeholder() const { return placeholder && kind == TokenKind::Word; }
   /// In any letter case.
   bool spells(std::string_view text) const { return equals_ignoring_case(span.text(), text); }
 };

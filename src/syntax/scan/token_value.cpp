@@ -41,7 +41,7 @@ void append_path(std::vector<ast::Name>& names, Span inside, const Lexicon& rule
   bool placeholder = false;
   for (size_t at = 0; at <= text.size(); ++at) {
     if (at == text.size() || text[at] == '.') {
-      const Span part = shrunk(inside, begin, text.size() - at);
+      const Span part = inside.part(begin, at);
       names.push_back(make_name(std::string(part.text()), true, std::exchange(placeholder, false), part, rules));
       begin = at + 1;
     } else if (const size_t size = placeholder_size(text, at, rules)) {
@@ -107,10 +107,14 @@ void append_names(std::vector<ast::Name>& names, const Token& token, Dialect dia
   names.back().span.end = token.span.end;
 }
 
+ast::Name name_of(const Token& token, Dialect dialect) {
+  std::vector<ast::Name> names;
+  append_names(names, token, dialect);
+  return std::move(names.back());
+}
+
 ast::QualifiedName parse_name(std::string_view text, Dialect dialect, Span origin) {
-  FragmentBuilder builder;
-  builder.generate(text, origin);
-  const auto fragment = builder.finish();
+  const auto fragment = generated_text(text, origin);
   ast::QualifiedName name{{}, origin};
   for (const Token& token : scan(fragment->whole(), dialect)) {
     const bool separator = token.kind == TokenKind::End || token.span.text() == ".";

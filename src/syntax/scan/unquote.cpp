@@ -41,10 +41,6 @@ Escape backslash_escape(std::string_view text, bool keeps_unknown) {
 template <class Plain, class Escaped>
 void for_each_run(const QuotedText& quoted, Plain plain, Escaped escaped) {
   const std::string_view text = quoted.inside.text();
-  const auto part = [&](size_t begin, size_t end) {
-    return Span{quoted.inside.fragment, quoted.inside.begin + static_cast<uint32_t>(begin),
-                quoted.inside.begin + static_cast<uint32_t>(end)};
-  };
   const Quoting& quoting = quoted.quoting;
   size_t done = 0;
   for (size_t at = 0; at + 1 < text.size(); ++at) {
@@ -55,12 +51,12 @@ void for_each_run(const QuotedText& quoted, Plain plain, Escaped escaped) {
       escape = {2, {text[at]}};
     }
     if (escape.size == 0) continue;
-    plain(part(done, at));
+    plain(quoted.inside.part(done, at));
     done = at + escape.size;
-    escaped(escape.meaning, part(at, done));
+    escaped(escape.meaning, quoted.inside.part(at, done));
     at = done - 1;
   }
-  plain(part(done, text.size()));
+  plain(quoted.inside.part(done));
 }
 
 }  // namespace
