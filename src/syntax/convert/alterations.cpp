@@ -97,12 +97,11 @@ void Converter::alter_element(Node node, Kind verb, AlterTable& alter) {
 AlterTable Converter::create_index(Node node, Node create) {
   AlterTable alter{object_name(node.find(Rule::ObjectName)), {}};
   auto columns = key_columns(node.find(Rule::Keys));
-  if (!has_modifier(create, {"UNIQUE"}) || node.has("WHERE") || !columns || columns->empty()) return alter;
+  if (!has_modifier(create, "UNIQUE") || node.has("WHERE") || !columns || columns->empty()) return alter;
   ast::Constraint key{ast::Constraint::Kind::Unique,  {},           std::move(*columns), nullptr, false,
                       node.has("NULLS NOT DISTINCT"), create.span()};
   for (const Node word : node.all(Terminal::Other)) {
-    const TokenKind kind = word.token().kind;
-    if (kind == TokenKind::Word || kind == TokenKind::QuotedName) key.name = name(word);
+    if (word.token().is_name()) key.name = name(word);
   }
   alter.changes.emplace_back(std::move(key));
   return alter;

@@ -21,7 +21,7 @@ ast::ExprPtr positional(Node node, std::vector<ast::Name> qualifier, Span span) 
 }
 
 /// Adds an unmodelled option as an extra argument, so that the call matches no known function and stays opaque.
-void add_option(ast::Call& call, std::string option, std::vector<ast::ExprPtr> operands, Span span) {
+void add_option(ast::Call& call, std::string option, Exprs operands, Span span) {
   call.arguments.push_back({make_operation(std::move(option), std::move(operands), span), make_name("option", span)});
 }
 
@@ -47,7 +47,7 @@ ast::ExprPtr Converter::named(Node node) {
       ast::ExprPtr result = positional(part, std::move(parts), node.span().through(part.span()));
       const Descent descent(*this, node.tokens().size() / 2, node);
       for (Node field = part.next().seek(Rule::Label); field; field = field.next().seek(Rule::Label)) {
-        result = make_operation("path", make_list(std::move(result), make_string(name(field).text, field.span())),
+        result = make_operation("path", {result, make_string(name(field).text, field.span())},
                                 node.span().through(field.span()));
       }
       if (node.has(Rule::Call)) refuse("a column's position cannot be called", node.span());
@@ -78,18 +78,18 @@ ast::ExprPtr Converter::special_form(ast::Call call, Node node, Span span) const
 }
 
 ast::ExprPtr Converter::position(Node node) {
-  std::vector<ast::ExprPtr> arguments = expressions(node.find(Rule::Expressions));
+  Exprs arguments = expressions(node.find(Rule::Expressions));
   arguments.insert(arguments.begin(), value(node.find(Rule::Value)));
-  return make_call("position", std::move(arguments), node.span());
+  return make_call("position", arguments, node.span());
 }
 
 ast::ExprPtr Converter::trim(Node node) {
-  std::vector<ast::ExprPtr> arguments = expressions(node);
+  Exprs arguments = expressions(node);
   if (node.has("FROM") && arguments.size() == 2) std::swap(arguments.front(), arguments.back());
   std::string_view function = "trim";
   if (node.has("LEADING")) function = "ltrim";
   if (node.has("TRAILING")) function = "rtrim";
-  return make_call(function, std::move(arguments), node.span());
+  return make_call(function, arguments, node.span());
 }
 
 ast::Call Converter::call(Node node, std::vector<ast::Name> function) {
@@ -117,10 +117,7 @@ ast::Call Converter::call(Node node, std::vector<ast::Name> function) {
         result.ignore_nulls = result.ignore_nulls || part.is("IGNORE NULLS");
         if (part.is("FIRST") || part.is("LAST") || part.is("FROM LAST OVER"))
           add_option(result, words(part), {}, part.span());
-        if (part.is("FOR") && result.arguments.size() == 1) {
-          result.arguments.push_back(
-              {make_expr(ast::Literal{ast::Literal::Kind::Number, "1"}, part.span()), std::nullopt});
-        }
+        if (part.is("FOR") && result.arguments.size() == 1) result.arguments.push_back({make_one(part.span())});
     }
   }
   return result;
@@ -131,7 +128,7 @@ void Converter::call_clause(Node node, ast::Call& call) {
   if (head.is(Rule::OrderBy)) {
     call.order_by = order_by(head);
   } else if (head.next()) {
-    add_option(call, words(head), make_list(expression(head.next())), node.span());
+    add_option(call, words(head), {expression(head.next())}, node.span());
   } else if (head.is("RESPECT NULLS") && call.name.back().key.starts_with("percentile")) {
     // Only here is it not the default.
     add_option(call, words(head), {}, node.span());
@@ -148,17 +145,17 @@ ast::Argument Converter::argument(Node node) {
     return make_expr(ast::Subquery{ast::Subquery::Kind::Scalar, query(part)}, part.span());
   };
   const Node head = node.first();
-  if (head.is(Rule::Star)) return {star(head, {}, head.span()), std::nullopt};
-  if (!head.kind().is_rule()) return {make_string(std::string(node.text()), node.span()), std::nullopt};
+  if (head.is(Rule::Star)) return {star(head, {}, head.span())};
+  if (!head.kind().is_rule()) return {value_of(head)};
   if (head.is(Rule::Lambda)) {
     const Descent descent(*this, 1, node);
     ast::Lambda lambda{{}, expression(head.find(Rule::Expression))};
     for (const Node variable : head.all(Rule::Name)) lambda.parameters.push_back(name(variable));
-    return {make_expr(std::move(lambda), head.span()), std::nullopt};
+    return {make_expr(std::move(lambda), head.span())};
   }
   if (const Node alias = node.find(Rule::Label)) return {expression(head), name(alias)};
   if (const Node alias = node.find(Rule::Name)) return {expression(head), name(alias)};
-  if (!head.next()) return {value_of(head), std::nullopt};
+  if (!head.next()) return {value_of(head)};
   const Node keyword = head.only(Rule::Name);
   if (!keyword) refuse("expected an argument's name", head.span());
   return {value_of(head.next().next()), name(keyword)};

@@ -3,8 +3,7 @@
 #include <string>
 
 #include "dialect/phrasing.hpp"
-#include "syntax/ast/statement.hpp"
-#include "syntax/parse/parse_tree.hpp"
+#include "syntax/convert/make.hpp"
 
 namespace mergelint::syntax {
 
@@ -42,13 +41,13 @@ class Converter {
   static ast::TypeName type_name(Node node);
 
   // conditions.cpp
-  std::vector<ast::ExprPtr> expressions(Node node);
+  Exprs expressions(Node node);
   ast::ExprPtr predicate(Node node);
-  ast::ExprPtr comparison(Node node, ast::ExprPtr left, Span span);
-  ast::ExprPtr is(Node node, ast::ExprPtr left, Span span);
-  ast::ExprPtr between(Node node, ast::ExprPtr left, Span span);
-  ast::ExprPtr in(Node node, ast::ExprPtr left, Span span);
-  ast::ExprPtr like(Node node, ast::ExprPtr left, Span span);
+  ast::ExprPtr comparison(Node node, const ast::ExprPtr& left, Span span);
+  ast::ExprPtr is(Node node, const ast::ExprPtr& left, Span span);
+  ast::ExprPtr between(Node node, const ast::ExprPtr& left, Span span);
+  ast::ExprPtr in(Node node, const ast::ExprPtr& left, Span span);
+  ast::ExprPtr like(Node node, const ast::ExprPtr& left, Span span);
 
   // values.cpp
   struct Link;
@@ -56,8 +55,8 @@ class Converter {
   ast::ExprPtr chain(std::span<const Link> links);
   ast::ExprPtr long_chain(std::span<const Link> links, const std::vector<size_t>& cuts);
   ast::ExprPtr operand(Node node);
-  ast::ExprPtr suffix(Node node, ast::ExprPtr left, Span span);
-  ast::ExprPtr subscript(Node node, ast::ExprPtr left, Span span);
+  ast::ExprPtr suffix(Node node, const ast::ExprPtr& left, Span span);
+  ast::ExprPtr subscript(Node node, const ast::ExprPtr& left, Span span);
 
   // primaries.cpp
   ast::ExprPtr primary(Node node);
@@ -93,7 +92,7 @@ class Converter {
   ast::QueryPtr query(Node node, Node with_node);
   ast::QueryPtr subquery(Node node);
   ast::With with(Node node);
-  ast::QueryPtr set_operations(Node node);
+  ast::QueryPtr set_operations(Node& term, bool only_intersections);
   ast::QueryPtr query_term(Node node);
   ast::QueryPtr values(Node node);
   ast::Limit limit(Node query);
@@ -117,7 +116,7 @@ class Converter {
   ast::RelationPtr placeholder_table(Node node) const;
   ast::RelationPtr table(Node node, bool lateral = false);
   ast::RelationPtr table_source(Node node, bool lateral);
-  ast::RelationPtr table_function(ast::ExprPtr source);
+  ast::RelationPtr table_function(const ast::ExprPtr& source);
   void table_option(Node node, ast::RelationPtr& relation);
   void table_alias(Node node, ast::Relation& relation) const;
   std::vector<ast::Name> element_names(Node parent) const;

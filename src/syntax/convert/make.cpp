@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/ranges.hpp"
@@ -21,20 +22,20 @@ std::optional<long long> integer_after(std::span<const Token> tokens, std::strin
 
 }  // namespace
 
-ast::ExprPtr make_operation(std::string name, std::vector<ast::ExprPtr> operands, Span span) {
+ast::ExprPtr make_operation(std::string name, Exprs operands, Span span) {
   return make_expr(ast::Operation{std::move(name), std::move(operands)}, span);
 }
 
-ast::ExprPtr make_call(std::string_view function, std::vector<ast::ExprPtr> arguments, Span span) {
-  ast::Call call{{make_name(function, span)}};
-  call.arguments.reserve(arguments.size());
-  for (ast::ExprPtr& argument : arguments) call.arguments.push_back({std::move(argument), std::nullopt});
-  return make_expr(std::move(call), span);
+ast::ExprPtr make_call(std::string_view function, const Exprs& arguments, Span span) {
+  const auto unnamed = [](const ast::ExprPtr& value) { return ast::Argument{value}; };
+  return make_expr(ast::Call{{make_name(function, span)}, transformed(arguments, unnamed)}, span);
 }
 
 ast::ExprPtr make_string(std::string text, Span span) {
   return make_expr(ast::Literal{ast::Literal::Kind::String, std::move(text)}, span);
 }
+
+ast::ExprPtr make_one(Span span) { return make_expr(ast::Literal{ast::Literal::Kind::Number, "1"}, span); }
 
 ast::ExprPtr negate_if(bool negated, ast::ExprPtr expr) {
   if (!negated) return expr;
@@ -50,18 +51,17 @@ ast::RelationPtr make_relation(decltype(ast::Relation::node) node, Span span) {
   return std::make_shared<ast::Relation>(ast::Relation{std::move(node), std::nullopt, {}, span});
 }
 
-ast::QueryPtr select_all(ast::RelationPtr relation) {
-  auto query = std::make_shared<ast::Query>();
-  query->span = relation->span;
-  auto& select = std::get<ast::Select>(query->body);
-  select.items.push_back({make_expr(ast::Star{}, query->span), std::nullopt, query->span});
-  select.from = std::move(relation);
-  return query;
+ast::QueryPtr make_query(decltype(ast::Query::body) body, Span span) {
+  return std::make_shared<ast::Query>(ast::Query{.body = std::move(body), .span = span});
 }
 
-std::vector<ast::ExprPtr> values_of(ast::Call& call) {
-  return transformed(call.arguments, [](ast::Argument& argument) { return std::move(argument.value); });
+ast::QueryPtr select_all(ast::RelationPtr relation) {
+  const Span span = relation->span;
+  return make_query(ast::Select{.items = {{make_expr(ast::Star{}, span), {}, span}}, .from = std::move(relation)},
+                    span);
 }
+
+Exprs values_of(const ast::Call& call) { return transformed(call.arguments, &ast::Argument::value); }
 
 const ast::Name* bare_name(const ast::Expr& expr) {
   const auto* reference = expr.as<ast::Reference>();
@@ -83,8 +83,7 @@ std::string words(Node node) {
 }
 
 bool mentions(Node node, std::string_view word) {
-  const auto tokens = node.peek();
-  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return token.spells(word); });
+  return std::ranges::any_of(node.peek(), [&](const Token& token) { return token.spells(word); });
 }
 
 std::optional<long long> leading_integer(std::span<const Token> tokens) {
@@ -104,24 +103,21 @@ ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens) {
   return {integer_after(tokens, "START").value_or(1), integer_after(tokens, "INCREMENT").value_or(1)};
 }
 
-bool has_modifier(Node create, std::initializer_list<std::string_view> modifiers) {
-  for (const Node word : create.children()) {
-    if (!word.is_token()) break;
-    for (const std::string_view modifier : modifiers) {
-      if (!word.peek().front().spells(modifier)) continue;
-      word.mark_read();
-      return true;
-    }
+bool has_modifier(Node create, std::string_view modifiers) {
+  for (Node word = create.first(); word.is_token(); word = word.next()) {
+    if (!is_listed(modifiers, to_upper(word.peek().front().span.text()))) continue;
+    word.mark_read();
+    return true;
   }
   return false;
 }
 
 ast::CreateMode create_mode(Node create, Node object) {
-  const bool has_or = has_modifier(create, {"OR"});
-  return {.or_replace = has_modifier(create, {"REPLACE", "ALTER", "REFRESH"}) || has_or,
+  const bool has_or = has_modifier(create, "OR");
+  return {.or_replace = has_modifier(create, "REPLACE ALTER REFRESH") || has_or,
           .if_not_exists = object.has("IF NOT EXISTS"),
-          .temporary = has_modifier(create, {"TEMP", "TEMPORARY", "VOLATILE"}) ||
-                       object.find(Rule::ObjectName).text().starts_with('#')};
+          .temporary =
+              has_modifier(create, "TEMP TEMPORARY VOLATILE") || object.find(Rule::ObjectName).text().starts_with('#')};
 }
 
 void refuse(const std::string& message, Span span) { throw SqlError(ErrorCode::Syntax, message, span); }

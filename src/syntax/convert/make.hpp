@@ -9,6 +9,8 @@
 /// Small steps that the Converter's files share.
 namespace mergelint::syntax {
 
+using Exprs = std::vector<ast::ExprPtr>;
+
 inline constexpr std::string_view unmodelled_placeholder = "a template placeholder";
 
 template <class Alternative>
@@ -16,26 +18,21 @@ ast::ExprPtr make_expr(Alternative&& alternative, Span span) {
   return std::make_shared<ast::Expr>(std::forward<Alternative>(alternative), span);
 }
 
-template <class... Operands>
-std::vector<ast::ExprPtr> make_list(Operands... operands) {
-  std::vector<ast::ExprPtr> list;
-  list.reserve(sizeof...(operands));
-  (list.push_back(std::move(operands)), ...);
-  return list;
-}
-
-ast::ExprPtr make_operation(std::string name, std::vector<ast::ExprPtr> operands, Span span);
-ast::ExprPtr make_call(std::string_view function, std::vector<ast::ExprPtr> arguments, Span span);
+ast::ExprPtr make_operation(std::string name, Exprs operands, Span span);
+ast::ExprPtr make_call(std::string_view function, const Exprs& arguments, Span span);
 ast::ExprPtr make_string(std::string text, Span span);
+/// The 1 that a clause implies where it gives no number.
+ast::ExprPtr make_one(Span span);
 ast::ExprPtr negate_if(bool negated, ast::ExprPtr expr);
 /// A name that the user did not write as one.
 ast::Name make_name(std::string_view text, Span span);
 ast::RelationPtr make_relation(decltype(ast::Relation::node) node, Span span);
+ast::QueryPtr make_query(decltype(ast::Query::body) body, Span span);
 /// SELECT * FROM relation
 ast::QueryPtr select_all(ast::RelationPtr relation);
 
-/// Moves the arguments out of the call.
-std::vector<ast::ExprPtr> values_of(ast::Call& call);
+/// The arguments without their names.
+Exprs values_of(const ast::Call& call);
 /// The name, if the expression is a single one.
 const ast::Name* bare_name(const ast::Expr& expr);
 bool is_placeholder(const ast::Expr& expr);
@@ -50,7 +47,8 @@ std::optional<long long> leading_integer(std::span<const Token> tokens);
 ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens);
 /// `create` holds the words between CREATE and the kind of object, and `object` the rest.
 ast::CreateMode create_mode(Node create, Node object);
-bool has_modifier(Node create, std::initializer_list<std::string_view> modifiers);
+/// Whether one of those words is among the `modifiers`, a list in upper case.
+bool has_modifier(Node create, std::string_view modifiers);
 
 [[noreturn]] void refuse(const std::string& message, Span span);
 

@@ -11,14 +11,10 @@ namespace mergelint::syntax {
 /// Converts a name, a label, a placeholder, or a string that serves as an alias.
 ast::Name Converter::name(Node node) const {
   const Token& token = node.token();
-  if (token.kind == TokenKind::String) {
-    ast::Name alias = make_name(string_value(token, dialect_), token.span);
-    alias.quoted = true;
-    return alias;
-  }
-  std::vector<ast::Name> parts;
-  append_names(parts, token, dialect_);
-  return parts.empty() ? make_name("", token.span) : std::move(parts.back());
+  if (token.kind != TokenKind::String) return name_of(token, dialect_);
+  ast::Name alias = make_name(string_value(token, dialect_), token.span);
+  alias.quoted = true;
+  return alias;
 }
 
 std::vector<ast::Name> Converter::names(Node node) const {

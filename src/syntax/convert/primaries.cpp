@@ -86,10 +86,9 @@ ast::ExprPtr Converter::keyword_primary(Node node) {
     return make_expr(ast::Subquery{kind, subquery(rest)}, span);
   }
   if (rest.is(Rule::ObjectName)) {
-    return make_operation("next value", make_list(make_expr(ast::Reference{object_name(rest).parts}, rest.span())),
-                          span);
+    return make_operation("next value", {make_expr(ast::Reference{object_name(rest).parts}, rest.span())}, span);
   }
-  if (rest.is(Rule::Named)) return make_operation(words(keyword), make_list(named(rest)), span);
+  if (rest.is(Rule::Named)) return make_operation(words(keyword), {named(rest)}, span);
   return make_expr(call(rest.next(), {make_name("struct", keyword.span())}), span);
 }
 
@@ -116,7 +115,7 @@ ast::ExprPtr Converter::string(Node first, Span span) const {
   if (prefix == "x") return make_expr(ast::Literal{LiteralKind::Binary, std::move(text)}, span);
   ast::ExprPtr result = make_string(std::move(text), span);
   // b'...' is a bit string on some engines and bytes on others, so it stays opaque.
-  if (prefix.find('b') != std::string::npos) return make_operation("b string", make_list(std::move(result)), span);
+  if (prefix.find('b') != std::string::npos) return make_operation("b string", {result}, span);
   return result;
 }
 
@@ -124,7 +123,7 @@ ast::ExprPtr Converter::placeholder(Node node) const { return make_expr(ast::Ref
 
 ast::ExprPtr Converter::bracketed(Node node) {
   ast::ExprPtr first = expression(node.find(Rule::Condition));
-  std::vector<ast::ExprPtr> items = expressions(node);
+  Exprs items = expressions(node);
   if (items.empty()) {
     first->span = node.span();
     return first;
@@ -148,17 +147,17 @@ ast::ExprPtr Converter::cast(Node node) {
   ast::ExprPtr subject = expression(node.find(Rule::Expression));
   const Node type = node.find(Rule::TypeName);
   if (const Node option = node.find(Rule::CallOption)) {
-    return make_operation(fmt::format("{} as {} {}", words(node.first()), words(type), words(option)),
-                          make_list(std::move(subject)), node.span());
+    return make_operation(fmt::format("{} as {} {}", words(node.first()), words(type), words(option)), {subject},
+                          node.span());
   }
   return make_expr(ast::Cast{std::move(subject), type_name(type), !node.has("CAST")}, node.span());
 }
 
 ast::ExprPtr Converter::convert(Node node) {
   const Node type = node.find(Rule::TypeName);
-  std::vector<ast::ExprPtr> operands = expressions(node.find(Rule::Expressions));
+  Exprs operands = expressions(node.find(Rule::Expressions));
   if (operands.size() == 2 && type_name(type).name.ends_with("char") && is_date_style(*operands.back())) {
-    operands = make_list(make_operation("date style", std::move(operands), node.span()));
+    operands = {make_operation("date style", operands, node.span())};
   }
   if (operands.size() > 1) {
     return make_operation(fmt::format("{} to {}", words(node.first()), words(type)), std::move(operands), node.span());
@@ -168,8 +167,7 @@ ast::ExprPtr Converter::convert(Node node) {
 
 ast::ExprPtr Converter::interval(Node node) {
   const Node amount = node.first().next();
-  std::vector<ast::ExprPtr> operands =
-      make_list(amount.is(Rule::Value) ? value(amount) : string(amount, amount.span()));
+  Exprs operands{amount.is(Rule::Value) ? value(amount) : string(amount, amount.span())};
   for (Node part = amount.next(); part; part = part.next()) {
     operands.push_back(make_string(words(part.has("TO") || !part.first() ? part : part.first()), part.span()));
   }
@@ -179,9 +177,9 @@ ast::ExprPtr Converter::interval(Node node) {
 
 ast::ExprPtr Converter::object(Node node) {
   if (const Node every = node.find(Rule::Star)) {
-    return make_call("object_construct", make_list(star(every, {}, every.span())), node.span());
+    return make_call("object_construct", {star(every, {}, every.span())}, node.span());
   }
-  std::vector<ast::ExprPtr> operands;
+  Exprs operands;
   for (const Node part : node.children()) {
     switch (part.rule()) {
       case Rule::Name: operands.push_back(make_string(name(part).text, part.span())); break;

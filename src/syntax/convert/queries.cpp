@@ -9,13 +9,6 @@ namespace {
 
 using ast::SetOperation;
 
-ast::QueryPtr make_query(decltype(ast::Query::body) body, Span span) {
-  auto query = std::make_shared<ast::Query>();
-  query->body = std::move(body);
-  query->span = span;
-  return query;
-}
-
 bool is_limited(const ast::Limit& limit) { return limit.count || limit.offset; }
 
 SetOperation set_operator(Node node) {
@@ -30,29 +23,17 @@ bool same_operator(const SetOperation& a, const SetOperation& b) {
   return a.op == b.op && a.all == b.all && a.by_name == b.by_name;
 }
 
-/// Joins queries from left to right. A run of one operator is one node.
-class SetChain {
- public:
-  explicit SetChain(ast::QueryPtr first) : result_(std::move(first)) {}
-
-  void add(Node symbol, ast::QueryPtr right) {
-    SetOperation operation = set_operator(symbol);
-    const Span span = result_->span.through(right->span);
-    if (!started_ || !same_operator(std::get<SetOperation>(result_->body), operation)) {
-      operation.inputs.push_back(std::move(result_));
-      result_ = make_query(std::move(operation), span);
-      started_ = true;
-    }
-    std::get<SetOperation>(result_->body).inputs.push_back(std::move(right));
-    result_->span = span;
+/// Adds an input to the query's set operation if that is `open` and has the same operator, else to a new one.
+void extend(ast::QueryPtr& query, bool open, Node symbol, ast::QueryPtr right) {
+  SetOperation operation = set_operator(symbol);
+  const Span span = query->span.through(right->span);
+  if (!open || !same_operator(std::get<SetOperation>(query->body), operation)) {
+    operation.inputs.push_back(query);
+    query = make_query(std::move(operation), span);
   }
-
-  ast::QueryPtr take() { return std::move(result_); }
-
- private:
-  ast::QueryPtr result_;
-  bool started_ = false;
-};
+  std::get<SetOperation>(query->body).inputs.push_back(std::move(right));
+  query->span = span;
+}
 
 size_t changes_of_operator(Node query) {
   size_t changes = 0;
@@ -79,14 +60,15 @@ ast::QueryPtr Converter::query(Node node, Node with_node) {
   if (!node) return nullptr;
   const Descent descent(*this, 1 + changes_of_operator(node), node);
   ast::With ctes = with(with_node);
-  ast::QueryPtr result = set_operations(node);
+  Node term = node.find(Rule::QueryTerm);
+  const bool is_bare_select = term.has(Rule::Select);
+  ast::QueryPtr result = set_operations(term, false);
   std::vector<ast::OrderItem> order = order_by(node.find(Rule::OrderBy));
   ast::Limit bound = limit(node);
 
   const bool adds = !ctes.ctes.empty() || !order.empty() || is_limited(bound);
   const bool has_own = !result->with.ctes.empty() || !result->order_by.empty() || is_limited(result->limit);
   // A SELECT's TOP belongs with the ORDER BY that follows it.
-  const bool is_bare_select = node.find(Rule::QueryTerm).has(Rule::Select);
   if (adds && has_own && !is_bare_select) result = make_query(std::move(result), node.span());
   if (!ctes.ctes.empty()) result->with = std::move(ctes);
   if (!order.empty()) result->order_by = std::move(order);
@@ -120,24 +102,20 @@ ast::With Converter::with(Node node) {
   return result;
 }
 
-ast::QueryPtr Converter::set_operations(Node node) {
-  Node term = node.find(Rule::QueryTerm);
-  const auto next_operand = [&] {
-    SetChain tight(query_term(term));
-    while (phrasing_.intersect_first && term.next().is(Rule::SetOperator) && term.next().has("INTERSECT")) {
-      const Node symbol = term.next();
-      term = symbol.next();
-      tight.add(symbol, query_term(term));
-    }
-    return tight.take();
+/// Joins the terms from `term` on, from left to right, and leaves `term` at the last. A run of one operator is one
+/// node.
+ast::QueryPtr Converter::set_operations(Node& term, bool only_intersections) {
+  const auto next_input = [&] {
+    return phrasing_.intersect_first && !only_intersections ? set_operations(term, true) : query_term(term);
   };
-  SetChain unions(next_operand());
-  while (term.next().is(Rule::SetOperator)) {
+  ast::QueryPtr result = next_input();
+  for (bool open = false; term.next().is(Rule::SetOperator); open = true) {
     const Node symbol = term.next();
+    if (only_intersections && !symbol.has("INTERSECT")) break;
     term = symbol.next();
-    unions.add(symbol, next_operand());
+    extend(result, open, symbol, next_input());
   }
-  return unions.take();
+  return result;
 }
 
 ast::QueryPtr Converter::query_term(Node node) {
@@ -166,7 +144,7 @@ ast::QueryPtr Converter::values(Node node) {
   ast::Values result;
   for (const Node row : node.find(Rule::Expressions).children()) {
     const Node cells = row.only(Rule::Bracketed);
-    std::vector<ast::ExprPtr> items = expressions(cells);
+    Exprs items = expressions(cells);
     items.insert(items.begin(), expression(cells ? cells.find(Rule::Condition) : row));
     // A placeholder in the place of a row may be any number of them.
     if (!cells && is_placeholder(*items.front())) return select_all(placeholder_table(row));
@@ -185,7 +163,7 @@ ast::Limit Converter::limit(Node query) {
                     fetch.has("PERCENT")};
   if (fetch) {
     const Node count = fetch.find(Rule::Value);
-    result.count = count ? value(count) : make_expr(ast::Literal{ast::Literal::Kind::Number, "1"}, fetch.span());
+    result.count = count ? value(count) : make_one(fetch.span());
   }
   return result;
 }
@@ -279,8 +257,7 @@ ast::GroupBy Converter::group_by(Node node) {
   ast::GroupBy result{{}, node.has("ALL"), node.span()};
   for (const Node item : node.all(Rule::GroupItem)) result.items.push_back(group_item(item));
   if (node.has("WITH ROLLUP") || node.has("WITH CUBE")) {
-    result.items =
-        make_list(make_operation(node.has("WITH CUBE") ? "cube" : "rollup", std::move(result.items), node.span()));
+    result.items = {make_operation(node.has("WITH CUBE") ? "cube" : "rollup", std::move(result.items), node.span())};
   }
   return result;
 }
@@ -288,7 +265,7 @@ ast::GroupBy Converter::group_by(Node node) {
 ast::ExprPtr Converter::group_item(Node node) {
   if (node.first().is(Rule::Expression)) return expression(node.first());
   const Descent descent(*this, 1, node);
-  std::vector<ast::ExprPtr> sets;
+  Exprs sets;
   for (const Node item : node.all(Rule::GroupItem)) sets.push_back(group_item(item));
   return make_operation(node.has("( )") ? "row" : words(node.first()), std::move(sets), node.span());
 }

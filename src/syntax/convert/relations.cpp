@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
@@ -41,14 +42,9 @@ ast::Joins* unaliased_joins(ast::Relation& relation) {
 
 /// Whether there is a RIGHT or FULL join. Only then does it matter that a comma binds less tightly than JOIN.
 bool preserves_right_side(const ast::Joins& joins) {
-  return std::any_of(joins.steps.begin(), joins.steps.end(), [](const ast::JoinStep& step) {
+  return std::ranges::any_of(joins.steps, [](const ast::JoinStep& step) {
     return step.kind == JoinKind::Right || step.kind == JoinKind::Full;
   });
-}
-
-ast::RelationPtr reshaped(std::string construct, ast::RelationPtr input, Span last) {
-  const Span span = input->span.through(last);
-  return make_relation(ast::Reshaped{std::move(construct), std::move(input)}, span);
 }
 
 }  // namespace
@@ -106,16 +102,12 @@ ast::JoinStep Converter::join(Node node) {
 
 ast::RelationPtr Converter::lateral_view(Node node) {
   ast::RelationPtr view = table_function(named(node.find(Rule::Named)));
-  for (Node part = node.find(Rule::Named).next(); part; part = part.next()) {
-    if (part.is("AS")) break;
-    if (!view->alias) {
-      view->alias = name(part);
-    } else {
-      view->column_aliases.push_back(name(part));
-    }
+  // The table's alias comes first, but never after AS.
+  Node part = node.find(Rule::Named).next();
+  if (part && !part.is("AS")) view->alias = name(std::exchange(part, part.next()));
+  for (; part; part = part.next()) {
+    if (!part.is("AS")) view->column_aliases.push_back(name(part));
   }
-  for (Node column = node.find("AS").next(); column; column = column.next())
-    view->column_aliases.push_back(name(column));
   return view;
 }
 
@@ -164,26 +156,22 @@ ast::RelationPtr Converter::table_source(Node node, bool lateral) {
   if (head.is(Rule::Subquery)) return make_relation(ast::Derived{subquery(head), lateral}, span);
   if (head.is(Rule::Values)) return make_relation(ast::Derived{values(head), lateral}, span);
   if (head.is(Terminal::Stage) || head.is(Terminal::String)) return make_relation(ast::Stage{}, span);
-  ast::RelationPtr result;
-  if (head.is("(")) {
-    result = relation(head.next());
-    if (!result->alias) result->span = span;
-  } else if (head.is("TABLE (")) {
-    result = table_function(argument(head.next()).value);
-    result->span = span;
-  } else if (head.is("CHANGETABLE ( CHANGES")) {
-    result = reshaped("CHANGETABLE", make_relation(ast::TableRef{object_name(head.next())}, head.next().span()), span);
-    result->span = span;
-  } else if (const Node arguments = node.find(Rule::Call)) {
-    result = make_relation(ast::TableFunction{call(arguments, object_name(node.find(Rule::ObjectName)).parts)}, span);
-  } else {
-    result = make_relation(ast::TableRef{object_name(node.find(Rule::ObjectName))}, span);
-  }
-  return result;
+  const auto spanning = [span](ast::RelationPtr inner) {
+    if (!inner->alias) inner->span = span;
+    return inner;
+  };
+  if (head.is("(")) return spanning(relation(head.next()));
+  if (head.is("TABLE (")) return spanning(table_function(argument(head.next()).value));
+  ast::QualifiedName stored = object_name(node.find(Rule::ObjectName));
+  if (const Node arguments = node.find(Rule::Call))
+    return make_relation(ast::TableFunction{call(arguments, std::move(stored.parts))}, span);
+  if (!head.is("CHANGETABLE ( CHANGES")) return make_relation(ast::TableRef{std::move(stored)}, span);
+  return make_relation(
+      ast::Reshaped{"CHANGETABLE", make_relation(ast::TableRef{std::move(stored)}, head.next().span())}, span);
 }
 
 /// What TABLE(...) or LATERAL VIEW reads.
-ast::RelationPtr Converter::table_function(ast::ExprPtr source) {
+ast::RelationPtr Converter::table_function(const ast::ExprPtr& source) {
   const Span span = source->span;
   if (auto* function = std::get_if<ast::Call>(&source->node))
     return make_relation(ast::TableFunction{std::move(*function)}, span);
@@ -192,7 +180,7 @@ ast::RelationPtr Converter::table_function(ast::ExprPtr source) {
   if (source->as<ast::Literal>() != nullptr || source->as<ast::Parameter>() != nullptr) {
     return make_relation(ast::TableRef{{identifier(*source, span), span}}, span);
   }
-  return table_function(make_call("table", make_list(std::move(source)), span));
+  return table_function(make_call("table", {source}, span));
 }
 
 void Converter::table_option(Node node, ast::RelationPtr& relation) {
@@ -200,7 +188,8 @@ void Converter::table_option(Node node, ast::RelationPtr& relation) {
   auto* stored = std::get_if<ast::TableRef>(&relation->node);
   auto* function = std::get_if<ast::TableFunction>(&relation->node);
   if (head.is(Rule::Reshape)) {
-    relation = reshaped(to_upper(head.first().text()), std::move(relation), head.find(Rule::Group).span());
+    const Span span = relation->span.through(head.find(Rule::Group).span());
+    relation = make_relation(ast::Reshaped{to_upper(head.first().text()), relation}, span);
     table_alias(head.find(Rule::TableAlias), *relation);
   } else if (head.is(Rule::Version) || head.is(Rule::Sample)) {
     if (stored != nullptr) {

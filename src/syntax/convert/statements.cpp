@@ -186,17 +186,13 @@ void Converter::variable(Node node, ast::Set& set) {
     return;
   }
   const std::vector<ast::QualifiedName> targets = object_names(node.first());
-  auto* row = assigned ? std::get_if<ast::Operation>(&assigned->node) : nullptr;
+  const auto* row = assigned ? assigned->as<ast::Operation>() : nullptr;
   const bool pairs_up = row != nullptr && row->name == "row" && row->operands.size() == targets.size();
   for (size_t index = 0; index < targets.size(); ++index) {
-    set.items.push_back({variable_name(targets[index]), nullptr, std::nullopt});
-    if (pairs_up) {
-      set.items.back().value = std::move(row->operands[index]);
-    } else if (targets.size() == 1) {
-      set.items.back().value = std::exchange(assigned, nullptr);
-    } else if (assigned) {
-      set.items.back().value = make_operation(fmt::format("item {} of {}", index + 1, words(node)), {}, assigned->span);
-    }
+    ast::ExprPtr value = pairs_up ? row->operands[index] : assigned;
+    if (assigned && !pairs_up && targets.size() > 1)
+      value = make_operation(fmt::format("item {} of {}", index + 1, words(node)), {}, assigned->span);
+    set.items.push_back({variable_name(targets[index]), std::move(value)});
   }
 }
 

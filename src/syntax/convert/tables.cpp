@@ -1,4 +1,3 @@
-
 #include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
@@ -61,8 +60,8 @@ bool is_linear(const ast::Call& call) { return call.name.size() == 1 && call.nam
 
 ast::CreateTable Converter::create_table(Node node, Node create) {
   ast::CreateTable table{object_name(node.find(Rule::ObjectName)), create_mode(create, node)};
-  table.hybrid = has_modifier(create, {"HYBRID"});
-  table.self_filling = has_modifier(create, {"DYNAMIC", "EXTERNAL", "FOREIGN", "STREAMING", "LIVE", "EVENT"});
+  table.hybrid = has_modifier(create, "HYBRID");
+  table.self_filling = has_modifier(create, "DYNAMIC EXTERNAL FOREIGN STREAMING LIVE EVENT");
   table.incomplete = node.has("USING TEMPLATE") || node.has("INHERITS");
   const Node elements = node.find(Rule::TableElements);
   add_elements(elements, table);
@@ -86,7 +85,7 @@ ast::CreateTable Converter::create_table(Node node, Node create) {
   table.with_no_data = node.has("WITH NO DATA");
   table.collation = default_collation(node);
   // An external table's column expressions only say how to read its files, and its constraints are not checked.
-  if (has_modifier(create, {"EXTERNAL", "FOREIGN"})) {
+  if (has_modifier(create, "EXTERNAL FOREIGN")) {
     for (ast::ColumnDef& column : table.columns) {
       column.computed.reset();
       column.not_null = false;
@@ -103,9 +102,8 @@ void Converter::add_elements(Node elements, ast::CreateTable& table) {
     std::move(element.constraints.begin(), element.constraints.end(), std::back_inserter(table.constraints));
     if (!element.column) continue;
     if (element.is_sort_key) {
-      table.layouts.push_back({ast::Layout::Kind::Cluster,
-                               make_list(make_expr(ast::Reference{{element.column->name}}, element.column->name.span)),
-                               node.span()});
+      const ast::ExprPtr key = make_expr(ast::Reference{{element.column->name}}, element.column->name.span);
+      table.layouts.push_back({ast::Layout::Kind::Cluster, {key}, node.span()});
     }
     table.columns.push_back(std::move(*element.column));
   }
@@ -118,7 +116,7 @@ Converter::Element Converter::table_element(Node node) {
     const bool is_field = head.next() && head.next().token().span.text() == ".";
     if (is_field || is_inline_index(node)) return element;
     const Node type = node.find(Rule::TypeName);
-    if (head.token().placeholder && head.token().kind == TokenKind::Word && !type) {
+    if (head.token().is_bare_placeholder() && !type) {
       element.incomplete = true;
     } else {
       element.column = {name(head), type ? type_name(type) : ast::TypeName{}};
@@ -230,10 +228,8 @@ ast::Layout Converter::layout(Node node) {
   for (const Node key : node.all(Rule::Key)) result.keys.push_back(expression(key.first()));
   for (const Node text : node.find(Rule::Array).find(Rule::Expressions).children())
     result.keys.push_back(quoted_key(text));
-  if (auto* call = result.keys.size() == 1 ? std::get_if<ast::Call>(&result.keys.front()->node) : nullptr;
-      call != nullptr && is_linear(*call)) {
-    result.keys = values_of(*call);
-  }
+  const auto* call = result.keys.size() == 1 ? result.keys.front()->as<ast::Call>() : nullptr;
+  if (call != nullptr && is_linear(*call)) result.keys = values_of(*call);
   return result;
 }
 

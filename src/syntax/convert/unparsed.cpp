@@ -183,8 +183,7 @@ class Collector {
           token.kind == TokenKind::Word ? to_lower(token.span.text()) : std::string(token.span.text());
       part.words.append(" ").append(text);
       part.tokens.push_back(token);
-      const bool is_name =
-          token.kind == TokenKind::Word || token.kind == TokenKind::QuotedName || token.kind == TokenKind::String;
+      const bool is_name = token.is_name() || token.kind == TokenKind::String;
       if (is_name && !is_listed(hint_words, text)) part.bearing = Bearing::Anything;
     }
     const Token& head = tree_.tokens[first];

@@ -25,9 +25,8 @@ std::string operator_name(Node symbol) {
   return symbol.is("> >") ? ">>" : std::string(symbol.text());
 }
 
-ast::ExprPtr binary(std::string name, ast::ExprPtr left, ast::ExprPtr right) {
-  const Span span = left->span.through(right->span);
-  return make_operation(std::move(name), make_list(std::move(left), std::move(right)), span);
+ast::ExprPtr binary(std::string name, const ast::ExprPtr& left, const ast::ExprPtr& right) {
+  return make_operation(std::move(name), {left, right}, left->span.through(right->span));
 }
 
 ast::ExprPtr balanced_concatenation(std::span<ast::ExprPtr> operands) {
@@ -71,8 +70,8 @@ ast::ExprPtr Converter::chain(std::span<const Link> links) {
   const Descent descent(*this, cuts.size() - 1, links.front().operand);
   ast::ExprPtr result = chain(links.first(cuts.front()));
   for (size_t piece = 0; piece + 1 < cuts.size(); ++piece) {
-    ast::ExprPtr right = chain(links.subspan(cuts[piece], cuts[piece + 1] - cuts[piece]));
-    result = binary(operator_name(links[cuts[piece]].symbol), std::move(result), std::move(right));
+    const ast::ExprPtr right = chain(links.subspan(cuts[piece], cuts[piece + 1] - cuts[piece]));
+    result = binary(operator_name(links[cuts[piece]].symbol), result, right);
   }
   return result;
 }
@@ -80,7 +79,7 @@ ast::ExprPtr Converter::chain(std::span<const Link> links) {
 /// Concatenation may be regrouped. Arithmetic may not, so it becomes one opaque operation named by its operators.
 ast::ExprPtr Converter::long_chain(std::span<const Link> links, const std::vector<size_t>& cuts) {
   const Descent descent(*this, std::bit_width(cuts.size()), links.front().operand);
-  std::vector<ast::ExprPtr> operands = make_list(chain(links.first(cuts.front())));
+  Exprs operands{chain(links.first(cuts.front()))};
   std::string operators = "chain of";
   bool concatenates = true;
   for (size_t piece = 0; piece + 1 < cuts.size(); ++piece) {
@@ -102,50 +101,47 @@ ast::ExprPtr Converter::operand(Node node) {
   for (Node sign = node.first(); !sign.is(Rule::Primary); sign = sign.next()) signs.push_back(sign);
   const Descent descent(*this, signs.size() + node.count(Rule::Suffix), node);
   ast::ExprPtr result = primary(base);
-  for (const Node step : node.all(Rule::Suffix))
-    result = suffix(step, std::move(result), base.span().through(step.span()));
+  for (const Node step : node.all(Rule::Suffix)) result = suffix(step, result, base.span().through(step.span()));
   for (; !signs.empty(); signs.pop_back()) {
     const Node sign = signs.back();
     const Span span = sign.span().through(node.span());
-    if (!sign.is("+"))
-      result = make_operation(sign.is("-") ? "negate" : "bitwise not", make_list(std::move(result)), span);
+    if (!sign.is("+")) result = make_operation(sign.is("-") ? "negate" : "bitwise not", {result}, span);
     result->span = span;
   }
   return result;
 }
 
-ast::ExprPtr Converter::suffix(Node node, ast::ExprPtr left, Span span) {
+ast::ExprPtr Converter::suffix(Node node, const ast::ExprPtr& left, Span span) {
   const Node head = node.first();
-  if (head.is("::")) return make_expr(ast::Cast{std::move(left), type_name(head.next())}, span);
-  if (const Node index = node.find(Rule::Subscript)) return subscript(index, std::move(left), span);
-  if (head.is("( + )")) return make_operation("outer join mark", make_list(std::move(left)), span);
-  if (head.is("AT TIME ZONE"))
-    return make_operation("at time zone", make_list(std::move(left), primary(head.next())), span);
+  if (head.is("::")) return make_expr(ast::Cast{left, type_name(head.next())}, span);
+  if (const Node index = node.find(Rule::Subscript)) return subscript(index, left, span);
+  if (head.is("( + )")) return make_operation("outer join mark", {left}, span);
+  if (head.is("AT TIME ZONE")) return make_operation("at time zone", {left, primary(head.next())}, span);
   if (head.is("COLLATE")) {
-    return make_operation("collate", make_list(std::move(left), make_string(collation(head), node.span())), span);
+    return make_operation("collate", {left, make_string(collation(head), node.span())}, span);
   }
   if (head.is(". *")) {
     if (const auto* reference = left->as<ast::Reference>()) return star(node, reference->parts, span);
     unmodelled_ = "the fields of a structure";
-    return make_operation("all fields", make_list(std::move(left)), span);
+    return make_operation("all fields", {left}, span);
   }
   const Node field = head.next();
   ast::Name label = field.is(Rule::Label) ? name(field) : make_name(field.text(), field.span());
   if (field.next().is(Rule::Call)) {
     ast::Call method = call(field.next(), {make_name("method", head.span()), std::move(label)});
-    method.arguments.insert(method.arguments.begin(), {std::move(left), std::nullopt});
+    method.arguments.insert(method.arguments.begin(), {left, std::nullopt});
     return make_expr(std::move(method), span);
   }
   ast::ExprPtr key = make_string(label.text, field.span());
   if (label.placeholder) key->node = ast::Parameter{ast::Parameter::Kind::TemplatedString, label.text};
   const bool is_one_step = !label.placeholder && label.text.find_first_of(".[") == std::string::npos;
-  return make_operation(is_one_step ? "path" : "subscript", make_list(std::move(left), std::move(key)), span);
+  return make_operation(is_one_step ? "path" : "subscript", {left, key}, span);
 }
 
-ast::ExprPtr Converter::subscript(Node node, ast::ExprPtr left, Span span) {
-  std::vector<ast::ExprPtr> operands = expressions(node);
+ast::ExprPtr Converter::subscript(Node node, const ast::ExprPtr& left, Span span) {
+  Exprs operands = expressions(node);
   const bool is_plain = operands.size() == 1 && !node.has(Terminal::Slice);
-  operands.insert(operands.begin(), std::move(left));
+  operands.insert(operands.begin(), left);
   if (is_plain) return make_operation("subscript", std::move(operands), span);
   std::string shape = "slice ";
   for (const Node part : node.children()) shape += part.is(Rule::Expression) ? "_" : part.text();

@@ -17,22 +17,12 @@ ast::Match match_of(Node node) {
   return node.has("SOURCE") ? ast::Match::NotMatchedBySource : ast::Match::NotMatched;
 }
 
-bool ends_in_placeholder(Node node) {
-  const Token& last = node.tokens().back();
-  return last.placeholder && last.kind == TokenKind::Word;
-}
-
 /// Whether a placeholder may stand for several of the INSERT's columns, or for several values if the counts differ.
 bool has_spliced_list(const ast::MergeClause& clause) {
-  const auto& columns = clause.insert_columns;
-  const auto& values = clause.insert_values;
-  if (std::any_of(columns.begin(), columns.end(), [](const ast::QualifiedName& column) {
-        return column.last().placeholder && !column.last().quoted;
-      })) {
-    return true;
-  }
-  return columns.size() != values.size() &&
-         std::any_of(values.begin(), values.end(), [](const ast::ExprPtr& value) { return is_placeholder(*value); });
+  const auto is_spliced = [](const ast::QualifiedName& name) { return name.last().placeholder && !name.last().quoted; };
+  if (std::ranges::any_of(clause.insert_columns, is_spliced)) return true;
+  return clause.insert_columns.size() != clause.insert_values.size() &&
+         std::ranges::any_of(clause.insert_values, [](const ast::ExprPtr& value) { return is_placeholder(*value); });
 }
 
 }  // namespace
@@ -45,11 +35,11 @@ ast::Merge Converter::merge(Node node) {
   if (const Node top = node.find(Rule::Top)) result.top = atom(top.first().next());
   result.target = target(node.find(Rule::Target));
   const Node source = node.find(Rule::MergeSource);
-  result.source = std::move(*joined(source));
-  if (!unmodelled_.empty()) {
-    auto rows = std::make_shared<ast::Relation>(std::move(result.source));
-    result.source = {ast::Reshaped{std::exchange(unmodelled_, {}), nullptr}, rows->alias, {}, rows->span};
-    std::get<ast::Reshaped>(result.source.node).input = std::move(rows);
+  const ast::RelationPtr rows = joined(source);
+  if (unmodelled_.empty()) {
+    result.source = std::move(*rows);
+  } else {
+    result.source = {ast::Reshaped{std::exchange(unmodelled_, {}), rows}, rows->alias, {}, rows->span};
   }
   result.on_keyword = source.next().span();
   result.on = expression(node.find(Rule::Condition));
@@ -58,7 +48,8 @@ ast::Merge Converter::merge(Node node) {
     if (part.is(Rule::MergeClause) && !part.find("THEN").next().is(Terminal::Placeholder)) {
       result.clauses.push_back(merge_clause(part));
       // A placeholder that ends a list of assignments may as well be the next clause.
-      result.incomplete = result.incomplete || (result.clauses.back().incomplete && ends_in_placeholder(part));
+      if (!result.incomplete && result.clauses.back().incomplete)
+        result.incomplete = part.tokens().back().is_bare_placeholder();
     } else if (part.is("REMOVE DUPLICATES") && !part.tokens().empty()) {
       result.remove_duplicates = true;
     } else if (part.is(Rule::MergeClause) || part.is(Terminal::Placeholder) || part.is("REMOVE DUPLICATES")) {
@@ -127,13 +118,10 @@ void Converter::shorthand(Node action, ast::MergeClause& clause) const {
 }
 
 ast::Relation Converter::target(Node node) {
-  ast::Relation result;
-  if (const Node rows = node.find(Rule::Subquery)) {
-    result = {ast::Derived{subquery(rows)}, std::nullopt, {}, rows.span()};
-  } else {
-    const Node stored = node.find(Rule::ObjectName);
-    result = {ast::TableRef{object_name(stored)}, std::nullopt, {}, stored.span()};
-  }
+  const Node rows = node.find(Rule::Subquery);
+  const Node stored = node.find(Rule::ObjectName);
+  ast::Relation result = rows ? ast::Relation{.node = ast::Derived{subquery(rows)}, .span = rows.span()}
+                              : ast::Relation{.node = ast::TableRef{object_name(stored)}, .span = stored.span()};
   table_alias(node.find(Rule::TableAlias), result);
   return result;
 }
@@ -145,9 +133,8 @@ bool Converter::assignments(Node node, std::vector<ast::Assignment>& into) {
     ast::Assignment assignment{object_names(item), expression(right), item.span()};
     const Node symbol = item.first().next();
     if (!item.has("=")) {
-      ast::ExprPtr old = make_expr(ast::Reference{assignment.columns.front().parts}, item.first().span());
-      assignment.value = make_operation(std::string(symbol.text().substr(0, 1)),
-                                        make_list(std::move(old), std::move(assignment.value)), item.span());
+      const ast::ExprPtr old = make_expr(ast::Reference{assignment.columns.front().parts}, item.first().span());
+      assignment.value = make_operation(std::string(symbol.text().substr(0, 1)), {old, assignment.value}, item.span());
     }
     const Node more = item.find(Rule::Assignments);
     if (more) assignment.span = symbol.span().through(right.span());
