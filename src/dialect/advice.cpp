@@ -1,8 +1,12 @@
 #include "dialect/advice.hpp"
 
+#include "dialect/dialect_table.hpp"
+
 namespace mergelint {
 
 namespace {
+
+using namespace dialect_set;
 
 constexpr BatchScript bigquery_batch{.begin = "BEGIN",
                                      .end = "END",
@@ -16,24 +20,18 @@ constexpr BatchScript databricks_batch{.declare = "DECLARE OR REPLACE VARIABLE",
                                        .is_among = "ARRAY_CONTAINS({1}, {0})",
                                        .needs = "a temporary table needs a SQL warehouse, or runtime 18.1 or later"};
 
+constexpr DialectTable<Advice> advice_table{
+    {snowflake, {.join_columns = true, .ranges_of_all_columns = true, .needs_layout = true, .has_natural_order = true}},
+    {only(Dialect::Trino) | duckdb, {.join_columns = true, .ranges_of_all_columns = true}},
+    {databricks, {.ranges_of_all_columns = true, .batch_script = &databricks_batch, .needs_layout = true}},
+    {redshift, {.ranges_of_all_columns = true}},
+    {bigquery, {.batch_script = &bigquery_batch, .needs_layout = true}},
+    {tsql, {.reads_spelled_null_safe_join = true}},
+    {only(Dialect::Lance) | postgres | oracle, {}},
+};
+
 }  // namespace
 
-Advice advice(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::Snowflake:
-      return {.join_columns = true, .ranges_of_all_columns = true, .needs_layout = true, .has_natural_order = true};
-    case Dialect::Trino:
-    case Dialect::DuckDb: return {.join_columns = true, .ranges_of_all_columns = true};
-    case Dialect::Databricks:
-      return {.ranges_of_all_columns = true, .batch_script = &databricks_batch, .needs_layout = true};
-    case Dialect::Redshift: return {.ranges_of_all_columns = true};
-    case Dialect::BigQuery: return {.batch_script = &bigquery_batch, .needs_layout = true};
-    case Dialect::SqlServer: return {.reads_spelled_null_safe_join = true};
-    case Dialect::Lance:
-    case Dialect::Postgres:
-    case Dialect::Oracle: break;
-  }
-  return {};
-}
+Advice advice(Dialect dialect) { return advice_table[dialect]; }
 
 }  // namespace mergelint

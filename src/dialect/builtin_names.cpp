@@ -1,10 +1,10 @@
 // Built-in functions that are known by name, whether or not they are modelled.
 
-#include <algorithm>
 #include <unordered_set>
 
 #include "dialect/builtin_names.hpp"
 #include "dialect/dialect_set.hpp"
+#include "dialect/name_index.hpp"
 #include "dialect/word_list.hpp"
 #include "text/split.hpp"
 
@@ -19,14 +19,14 @@ struct Niladic {
 };
 
 constexpr Niladic niladics[] = {
-    {all, "current_timestamp current_user"},
-    {all & ~tsql, "current_date current_time"},
-    {all & ~(tsql | bigquery), "localtimestamp localtime"},
+    {all, "current_timestamp,current_user"},
+    {all & ~tsql, "current_date,current_time"},
+    {all & ~(tsql | bigquery), "localtimestamp,localtime"},
     {bigquery, "current_datetime"},
     {oracle | redshift, "sysdate"},
-    {oracle, "systimestamp user uid sessiontimezone dbtimezone"},
-    {postgres | redshift | tsql, "user session_user system_user"},
-    {postgres | duckdb | trino, "current_role current_schema current_catalog"},
+    {oracle, "systimestamp,user,uid,sessiontimezone,dbtimezone"},
+    {postgres | redshift | tsql, "user,session_user,system_user"},
+    {postgres | duckdb | trino, "current_role,current_schema,current_catalog"},
 };
 
 constexpr std::string_view other_aggregates =
@@ -83,14 +83,8 @@ WordSet words_of(std::string_view list) {
 }  // namespace
 
 bool is_niladic(Dialect dialect, std::string_view lower_name) {
-  static const WordSet any_dialects = [] {
-    WordSet names;
-    for (const Niladic& entry : niladics) names.merge(words_of(entry.names));
-    return names;
-  }();
-  return any_dialects.contains(lower_name) && std::ranges::any_of(niladics, [&](const Niladic& entry) {
-           return contains(entry.dialects, dialect) && is_listed(entry.names, lower_name);
-         });
+  static const NameIndex<Niladic> index(niladics);
+  return index.find(dialect, lower_name) != nullptr;
 }
 
 bool is_unmodelled_aggregate(std::string_view lower_name) {

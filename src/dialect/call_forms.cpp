@@ -31,8 +31,6 @@ constexpr Form calls[] = {
     {"escaped text", postgres, "E'{0}'"},
     {"escaped text", snowflake | databricks | bigquery, "'{0}'"},
 
-    // Regular expressions
-
     // Digests, as lower-case digits or as bytes. Those "of bytes" take no text.
     {"md5 digits", snowflake | postgres | duckdb | redshift | databricks, "MD5({0})"},
     {"sha1 digits", snowflake | duckdb | redshift | databricks, "SHA1({0})"},
@@ -53,8 +51,7 @@ constexpr Form calls[] = {
     {"sha512 bytes", oracle, "STANDARD_HASH({0}, 'SHA512')"},
     {"sha512 bytes of bytes", trino | postgres, "SHA512({0})"},
 
-    // The clock
-
+    // Moving dates
     {"date_add to timestamp", bigquery, "DATETIME_ADD({2}, INTERVAL {1} {0})"},
     {"date_add to zoned timestamp", bigquery, "TIMESTAMP_ADD({2}, INTERVAL {1} {0})"},
     {"date_add of constant", postgres | duckdb, "{2} + INTERVAL '{1} {0}'"},

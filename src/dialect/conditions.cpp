@@ -1,21 +1,20 @@
 #include "dialect/conditions.hpp"
 
-namespace mergelint {
+#include "dialect/dialect_table.hpp"
 
-ConditionFacts condition_facts(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::SqlServer:
-    case Dialect::Oracle: return {.distinct_from = false, .conditions_are_values = false};
-    case Dialect::Redshift: return {.distinct_from = false};
-    case Dialect::Snowflake:
-    case Dialect::Databricks:
-    case Dialect::Postgres:
-    case Dialect::Trino:
-    case Dialect::Lance:
-    case Dialect::BigQuery:
-    case Dialect::DuckDb: break;
-  }
-  return {};
-}
+namespace mergelint {
+namespace {
+
+using namespace dialect_set;
+
+constexpr DialectTable<ConditionFacts> condition_table{
+    {tsql | oracle, {.distinct_from = false, .conditions_are_values = false}},
+    {redshift, {.distinct_from = false}},
+    {snowflake | databricks | postgres | trino | bigquery | duckdb, {}},
+};
+
+}  // namespace
+
+ConditionFacts condition_facts(Dialect dialect) { return condition_table[dialect]; }
 
 }  // namespace mergelint

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "dialect/dialect_table.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint {
@@ -13,7 +14,7 @@ struct Names {
   std::string_view engine;
 };
 
-Names names(Dialect dialect) {
+constexpr Names names(Dialect dialect) {
   switch (dialect) {
     case Dialect::Snowflake: return {"snowflake", "Snowflake"};
     case Dialect::Trino: return {"trino", "Trino"};
@@ -32,6 +33,8 @@ Names names(Dialect dialect) {
 constexpr std::array dialects{Dialect::Snowflake, Dialect::Trino,    Dialect::Lance,  Dialect::Databricks,
                               Dialect::BigQuery,  Dialect::Postgres, Dialect::DuckDb, Dialect::SqlServer,
                               Dialect::Oracle,    Dialect::Redshift};
+static_assert(dialects.size() == dialect_count && names(static_cast<Dialect>(dialect_count)).flag.empty(),
+              "add the new engine to `dialects` and to dialect_set::all");
 
 constexpr std::pair<std::string_view, Dialect> aliases[] = {
     {"postgresql", Dialect::Postgres}, {"sparksql", Dialect::Databricks}, {"spark", Dialect::Databricks},

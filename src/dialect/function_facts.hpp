@@ -21,7 +21,7 @@ enum class FormatStyle {
   Java,         ///< yyyy-MM-dd HH:mm:ss
 };
 
-/// Small ways in which one function differs between engines. Larger ones make two functions: see function_names.hpp.
+/// Small ways in which one function differs between engines. Larger ones make two functions: see value/functions.
 struct FunctionFacts {
   bool negative_start_counts_from_end = true;
   EarlyStart zero_start = EarlyStart::IsFirst;

@@ -1,7 +1,12 @@
 #include "dialect/introspection.hpp"
 
+#include "dialect/dialect_table.hpp"
+
 namespace mergelint {
 namespace {
+
+using namespace dialect_set;
+using enum Introspection::Scope;
 
 // Positions are counted anew, since a gap means that an export lacks a column, and dropped columns leave gaps.
 // A row with a key_sequence is a part of a key, and not a column.
@@ -123,26 +128,20 @@ FROM {prefix}information_schema.columns AS c
 WHERE c.table_schema {schema_test}
 ORDER BY c.table_schema, c.table_name, c.ordinal_position)";
 
+constexpr DialectTable<Introspection> introspection_table{
+    {snowflake, {.catalog_query = snowflake_catalog, .clustering_function = "SYSTEM$CLUSTERING_INFORMATION"}},
+    {bigquery, {bigquery_catalog, "DATASET or PROJECT.DATASET", Schema}},
+    {databricks, {databricks_catalog, "CATALOG or CATALOG.SCHEMA"}},
+    {trino, {standard_catalog, "CATALOG or CATALOG.SCHEMA"}},
+    {postgres, {.catalog_query = postgres_catalog, .scope = "SCHEMA", .views = Session, .functions_may_write = true}},
+    {duckdb, {duckdb_catalog}},
+    {tsql, {.catalog_query = sql_server_catalog, .scope = "SCHEMA", .views = Session, .count_function = "COUNT_BIG"}},
+    {redshift, {standard_catalog, "SCHEMA", Session}},
+    {oracle, {.functions_may_write = true}},
+};
+
 }  // namespace
 
-Introspection introspection(Dialect dialect) {
-  using enum Introspection::Scope;
-  switch (dialect) {
-    case Dialect::Snowflake:
-      return {.catalog_query = snowflake_catalog, .clustering_function = "SYSTEM$CLUSTERING_INFORMATION"};
-    case Dialect::BigQuery: return {bigquery_catalog, "DATASET or PROJECT.DATASET", Schema};
-    case Dialect::Databricks: return {databricks_catalog, "CATALOG or CATALOG.SCHEMA"};
-    case Dialect::Trino:
-    case Dialect::Lance: return {standard_catalog, "CATALOG or CATALOG.SCHEMA"};
-    case Dialect::Postgres:
-      return {.catalog_query = postgres_catalog, .scope = "SCHEMA", .views = Session, .functions_may_write = true};
-    case Dialect::DuckDb: return {duckdb_catalog};
-    case Dialect::SqlServer:
-      return {.catalog_query = sql_server_catalog, .scope = "SCHEMA", .views = Session, .count_function = "COUNT_BIG"};
-    case Dialect::Redshift: return {standard_catalog, "SCHEMA", Session};
-    case Dialect::Oracle: break;
-  }
-  return {.functions_may_write = true};
-}
+Introspection introspection(Dialect dialect) { return introspection_table[dialect]; }
 
 }  // namespace mergelint

@@ -1,7 +1,11 @@
 #include "dialect/query_history.hpp"
 
+#include "dialect/dialect_table.hpp"
+
 namespace mergelint {
 namespace {
+
+using namespace dialect_set;
 
 // The pruning view has one row for an hour of runs and no query id, so each run gets the mean of its statement's runs.
 constexpr std::string_view snowflake_query = R"sql(WITH merges AS (
@@ -61,22 +65,15 @@ WHERE start_time >= CURRENT_TIMESTAMP() - INTERVAL {days} DAYS
   AND (statement_type = 'MERGE' OR (execution_status = 'FAILED' AND statement_text ILIKE '%merge%into%'));
 )sql";
 
+constexpr DialectTable<QueryHistory> history_table{
+    {snowflake, {"query_text", "Duplicate row detected", "partitions", snowflake_query}},
+    {bigquery, {"query", "must match at most one source row", "partitions", bigquery_query, "us"}},
+    {databricks, {"statement_text", "multiple source rows matched", "files", databricks_query}},
+    {trino | postgres | duckdb | tsql | oracle | redshift, {}},
+};
+
 }  // namespace
 
-QueryHistory query_history(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::Snowflake: return {"query_text", "Duplicate row detected", "partitions", snowflake_query};
-    case Dialect::BigQuery: return {"query", "must match at most one source row", "partitions", bigquery_query, "us"};
-    case Dialect::Databricks: return {"statement_text", "multiple source rows matched", "files", databricks_query};
-    case Dialect::Trino:
-    case Dialect::Lance:
-    case Dialect::Postgres:
-    case Dialect::DuckDb:
-    case Dialect::SqlServer:
-    case Dialect::Oracle:
-    case Dialect::Redshift: break;
-  }
-  return {};
-}
+QueryHistory query_history(Dialect dialect) { return history_table[dialect]; }
 
 }  // namespace mergelint

@@ -1,5 +1,6 @@
 #include "dialect/type_names.hpp"
 
+#include "dialect/dialect_table.hpp"
 #include "dialect/name_index.hpp"
 
 namespace mergelint {
@@ -112,35 +113,36 @@ constexpr TypeSpelling spellings[] = {
     {"struct,map,row", snowflake | trino | databricks | bigquery | duckdb, Object},
 };
 
-constexpr LiteralForms snowflake_forms{.zoned_timestamp = "{}::TIMESTAMP_TZ", .hexadecimal = "X{}", .array = "[{}]"};
-constexpr LiteralForms trino_forms{.zoned_timestamp = "TIMESTAMP {}", .hexadecimal = "X{}", .json = "JSON_PARSE({})"};
-constexpr LiteralForms databricks_forms{.timestamp = "CAST({} AS TIMESTAMP_NTZ)",
-                                        .zoned_timestamp = "TIMESTAMP {}",
-                                        .hexadecimal = "X{}",
-                                        .array = "ARRAY({})",
-                                        .doubles_quotes = false};
-constexpr LiteralForms bigquery_forms{
-    .timestamp = "DATETIME {}", .zoned_timestamp = "TIMESTAMP {}", .array = "[{}]", .doubles_quotes = false};
-constexpr LiteralForms postgres_forms{.hexadecimal = "DECODE({}, 'hex')", .json = "{}::jsonb"};
-constexpr LiteralForms duckdb_forms{.json = "{}::JSON", .array = "[{}]"};
-constexpr LiteralForms sql_server_forms{.date = "CAST({} AS DATE)",
-                                        .time = "CAST({} AS TIME)",
-                                        .timestamp = "CAST({} AS DATETIME2)",
-                                        .zoned_timestamp = "CAST({} AS DATETIMEOFFSET)",
-                                        .hexadecimal = "CONVERT(VARBINARY(MAX), {}, 2)",
-                                        .json = "{}",
-                                        .unicode_prefix = "N"};
-constexpr LiteralForms oracle_forms{.zoned_timestamp = "TIMESTAMP {}", .hexadecimal = "HEXTORAW({})", .json = "{}"};
-constexpr LiteralForms redshift_forms{.json = "JSON_PARSE({})", .array = "ARRAY({})"};
+constexpr DialectTable<LiteralForms> literal_table{
+    {snowflake, {.zoned_timestamp = "{}::TIMESTAMP_TZ", .hexadecimal = "X{}", .array = "[{}]"}},
+    {trino, {.zoned_timestamp = "TIMESTAMP {}", .hexadecimal = "X{}", .json = "JSON_PARSE({})"}},
+    {databricks,
+     {.timestamp = "CAST({} AS TIMESTAMP_NTZ)",
+      .zoned_timestamp = "TIMESTAMP {}",
+      .hexadecimal = "X{}",
+      .array = "ARRAY({})",
+      .doubles_quotes = false}},
+    {bigquery,
+     {.timestamp = "DATETIME {}", .zoned_timestamp = "TIMESTAMP {}", .array = "[{}]", .doubles_quotes = false}},
+    {postgres, {.hexadecimal = "DECODE({}, 'hex')", .json = "{}::jsonb"}},
+    {duckdb, {.json = "{}::JSON", .array = "[{}]"}},
+    {tsql,
+     {.date = "CAST({} AS DATE)",
+      .time = "CAST({} AS TIME)",
+      .timestamp = "CAST({} AS DATETIME2)",
+      .zoned_timestamp = "CAST({} AS DATETIMEOFFSET)",
+      .hexadecimal = "CONVERT(VARBINARY(MAX), {}, 2)",
+      .json = "{}",
+      .unicode_prefix = "N"}},
+    {oracle, {.zoned_timestamp = "TIMESTAMP {}", .hexadecimal = "HEXTORAW({})", .json = "{}"}},
+    {redshift, {.json = "JSON_PARSE({})", .array = "ARRAY({})"}},
+};
 
 }  // namespace
 
 const TypeSpelling* find_type_name(Dialect dialect, std::string_view lower_name) {
   static const NameIndex<TypeSpelling> index(spellings);
-  for (const TypeSpelling* spelling : index[lower_name]) {
-    if (contains(spelling->dialects, dialect)) return spelling;
-  }
-  return nullptr;
+  return index.find(dialect, lower_name);
 }
 
 const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base) {
@@ -150,20 +152,6 @@ const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base) {
   return nullptr;
 }
 
-const LiteralForms& literal_forms(Dialect dialect) {
-  switch (dialect) {
-    case Dialect::Snowflake: break;
-    case Dialect::Trino:
-    case Dialect::Lance: return trino_forms;
-    case Dialect::Databricks: return databricks_forms;
-    case Dialect::BigQuery: return bigquery_forms;
-    case Dialect::Postgres: return postgres_forms;
-    case Dialect::DuckDb: return duckdb_forms;
-    case Dialect::SqlServer: return sql_server_forms;
-    case Dialect::Oracle: return oracle_forms;
-    case Dialect::Redshift: return redshift_forms;
-  }
-  return snowflake_forms;
-}
+const LiteralForms& literal_forms(Dialect dialect) { return literal_table[dialect]; }
 
 }  // namespace mergelint

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "dialect/dialect_set.hpp"
+#include "dialect/dialect_table.hpp"
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 
@@ -30,11 +30,12 @@ constexpr std::pair<std::string_view, std::string_view> windows_zones[] = {
     {"New Zealand Standard Time", "Pacific/Auckland"},
 };
 
-constexpr std::pair<Set, std::string_view> set_forms[] = {
+constexpr DialectTable<std::string_view> set_zone_forms{
     {snowflake, "ALTER SESSION SET TIMEZONE = {}"},
     {oracle, "ALTER SESSION SET TIME_ZONE = {}"},
     {postgres | duckdb | redshift, "SET timezone = {}"},
     {trino | databricks, "SET TIME ZONE {}"},
+    {bigquery | tsql, ""},
 };
 
 }  // namespace
@@ -50,9 +51,6 @@ bool is_time_zone_parameter(std::string_view name) {
   return is_listed("timezone,time zone,time_zone,@@time_zone,spark.sql.session.timezone", name, ',');
 }
 
-std::string_view set_time_zone_form(Dialect dialect) {
-  const auto* found = std::ranges::find_if(set_forms, [&](const auto& form) { return contains(form.first, dialect); });
-  return found == std::end(set_forms) ? "" : found->second;
-}
+std::string_view set_time_zone_form(Dialect dialect) { return set_zone_forms[dialect]; }
 
 }  // namespace mergelint
