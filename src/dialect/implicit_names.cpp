@@ -1,7 +1,5 @@
 #include "dialect/implicit_names.hpp"
 
-#include <algorithm>
-
 #include "dialect/dialect_table.hpp"
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"

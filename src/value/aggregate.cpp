@@ -1,10 +1,10 @@
 #include "value/aggregate.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <ranges>
 
+#include "dialect/name_index.hpp"
 #include "dialect/quirks.hpp"
-#include "text/split.hpp"
 #include "value/arithmetic.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
@@ -82,7 +82,7 @@ Type average_type(const CallTypes& call) {
 Value average(const AggregateState& state, const CallContext& context) {
   if (state.count == 0) return {};
   if (state.value.kind() == TypeKind::Interval)
-    return function_named("/")->evaluate(std::array{state.value, Value::integer(state.count)}, context);
+    return function_of(Fn::Divide).evaluate(std::array{state.value, Value::integer(state.count)}, context);
   const bool stays_whole = semantics(context.dialect).integer_average || state.value.kind() != TypeKind::Integer;
   const TypeKind wide = function_facts(context.dialect).float_average ? TypeKind::Float : TypeKind::Decimal;
   const Value sum = stays_whole ? state.value : cast(state.value, {wide}, context.dialect);
@@ -170,29 +170,20 @@ Value collected_object(const AggregateState& state, const CallContext& /*context
   return object;
 }
 
-enum FoldTrait : unsigned { OrderSensitive = 1U, ReturnsInput = 2U, NeverNull = 4U };
+using enum Aggregate::Trait;
 
 constexpr Aggregate fold(Named<Agg> named, size_t least, size_t most, Function::Typing typing, Aggregate::Step step,
                          Aggregate::Finish finish, unsigned traits = 0) {
-  return {named.name,
-          named.id,
-          least,
-          most,
-          typing,
-          step,
-          finish,
-          (traits & OrderSensitive) != 0,
-          (traits & ReturnsInput) != 0,
-          (traits & NeverNull) != 0};
+  return {named.name, named.id, least, most, typing, step, finish, traits};
 }
 
 constexpr unsigned picks = OrderSensitive | ReturnsInput;
 
 constexpr Aggregate table[] = {
-    fold({Agg::Count, "count"}, 0, 64, gives<TypeKind::Integer>, count_row, kept_count, NeverNull)
+    fold({Agg::Count, "count"}, 0, 64, gives_integer, count_row, kept_count, NeverNull)
         .called(all)
         .called(tsql, "count_big"),
-    fold({Agg::CountIf, "count_if"}, 1, 1, gives<TypeKind::Integer>, count_true, true_count)
+    fold({Agg::CountIf, "count_if"}, 1, 1, gives_integer, count_true, true_count)
         .called(snowflake | trino | databricks | duckdb)
         .called(bigquery | duckdb, "countif"),
     fold({Agg::Sum, "sum"}, 1, 1, sum_type, add_up, total).called(all),
@@ -216,11 +207,11 @@ constexpr Aggregate table[] = {
         .called(duckdb, "arg_min,min_by,argmin"),
     fold({Agg::ArgMax, "arg_max"}, 2, 2, gives_first, keep_by_key<1, true>, kept_value, picks)
         .called(duckdb, "arg_max,max_by,argmax"),
-    fold({Agg::BoolAnd, "bool_and"}, 1, 1, gives<TypeKind::Boolean>, fold_booleans<-1>, kept_value)
+    fold({Agg::BoolAnd, "bool_and"}, 1, 1, gives_boolean, fold_booleans<-1>, kept_value)
         .called(postgres | duckdb | trino | databricks | redshift, "bool_and,every")
         .called(snowflake, "booland_agg")
         .called(bigquery, "logical_and"),
-    fold({Agg::BoolOr, "bool_or"}, 1, 1, gives<TypeKind::Boolean>, fold_booleans<1>, kept_value)
+    fold({Agg::BoolOr, "bool_or"}, 1, 1, gives_boolean, fold_booleans<1>, kept_value)
         .called(postgres | duckdb | trino | databricks | redshift)
         .called(snowflake, "boolor_agg")
         .called(bigquery, "logical_or"),
@@ -240,34 +231,34 @@ constexpr Aggregate table[] = {
     fold("object_agg", 2, 2, gives_object, append_member, collected_object, NeverNull).called(snowflake),
 };
 
-using Spelled = std::pair<const FunctionSpelling*, const Aggregate*>;
+struct AggregateName : FunctionSpelling {
+  const Aggregate* aggregate;
+};
 
-std::span<const Spelled> aggregates_named(std::string_view lower_name) {
-  static const auto index = [] {
-    std::unordered_map<std::string_view, std::vector<Spelled>> names;
-    for (const std::span<const Aggregate> rows : {std::span<const Aggregate>(table), statistics()}) {
-      for (const Aggregate& aggregate : rows) {
-        for (const FunctionSpelling& spelling : aggregate.spellings) {
-          for (const std::string_view name : split(spelling.names, ","))
-            names[name].emplace_back(&spelling, &aggregate);
-        }
-      }
+std::span<const AggregateName* const> aggregates_named(std::string_view lower_name) {
+  static const std::vector<AggregateName> spellings = [] {
+    std::vector<AggregateName> names;
+    for (const Aggregate& aggregate : std::array{std::span<const Aggregate>(table), statistics()} | std::views::join) {
+      for (const FunctionSpelling& spelling : aggregate.spellings) names.push_back({spelling, &aggregate});
     }
     return names;
   }();
-  const auto found = index.find(lower_name);
-  return found == index.end() ? std::span<const Spelled>() : found->second;
+  static const NameIndex<AggregateName> index(spellings);
+  return index[lower_name];
 }
 
 }  // namespace
 
 const Aggregate* find_aggregate(Dialect dialect, std::string_view lower_name, size_t argument_count) {
-  for (const auto& [spelling, aggregate] : aggregates_named(lower_name)) {
-    const bool takes = argument_count >= aggregate->min_arguments && argument_count <= aggregate->max_arguments;
-    if (takes && spelling->fits(dialect, argument_count)) return aggregate;
+  for (const AggregateName* each : aggregates_named(lower_name)) {
+    const Aggregate& aggregate = *each->aggregate;
+    const bool takes = argument_count >= aggregate.min_arguments && argument_count <= aggregate.max_arguments;
+    if (takes && each->fits(dialect, argument_count)) return &aggregate;
   }
   return nullptr;
 }
+
+const Aggregate& functions::aggregate_of(Agg id) { return *std::ranges::find(table, id, &Aggregate::id); }
 
 bool is_aggregate_name(std::string_view lower_name) {
   return !aggregates_named(lower_name).empty() || is_unmodelled_aggregate(lower_name);

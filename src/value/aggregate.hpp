@@ -17,6 +17,7 @@ struct AggregateState {
 };
 
 struct Aggregate {
+  enum Trait : unsigned { OrderSensitive = 1U, ReturnsInput = 2U, NeverNull = 4U, TakesNumbers = 8U };
   using Step = void (*)(AggregateState&, std::span<const Value>, const CallContext&);
   using Finish = Value (*)(const AggregateState&, const CallContext&);
 
@@ -28,13 +29,14 @@ struct Aggregate {
   Function::Typing typing = nullptr;
   Step step = nullptr;
   Finish finish = nullptr;
+  unsigned traits = 0;
   /// The same rows in another order may give another result.
-  bool order_sensitive = false;
+  bool order_sensitive = (traits & OrderSensitive) != 0;
   /// The result is the first argument of one of the rows, or NULL.
-  bool returns_input = false;
+  bool returns_input = (traits & ReturnsInput) != 0;
   /// Not even over no rows.
-  bool never_null = false;
-  bool takes_numbers = false;
+  bool never_null = (traits & NeverNull) != 0;
+  bool takes_numbers = (traits & TakesNumbers) != 0;
   ShortList<FunctionSpelling, 3> spellings;
 
   constexpr Aggregate called(dialect_set::Set dialects, std::string_view names = {}) const {

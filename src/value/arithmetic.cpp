@@ -102,7 +102,9 @@ std::optional<Decimal> calculate_exactly(Arithmetic operation, const Value& a, c
   return remainder(left, right);
 }
 
-double calculate_roughly(Arithmetic operation, double a, double b) {
+/// Of doubles, or of 64-bit integers with a divisor that is not zero, no result of which passes 128 bits.
+template <class Number>
+Number calculate_natively(Arithmetic operation, Number a, Number b) {
   switch (operation) {
     case Arithmetic::Add: return a + b;
     case Arithmetic::Subtract: return a - b;
@@ -110,19 +112,11 @@ double calculate_roughly(Arithmetic operation, double a, double b) {
     case Arithmetic::Divide: return a / b;
     case Arithmetic::Remainder: break;
   }
-  return std::fmod(a, b);
-}
-
-/// The divisor is not zero. No result of two 64-bit integers passes 128 bits.
-Int128 calculate_integers(Arithmetic operation, Int128 a, Int128 b) {
-  switch (operation) {
-    case Arithmetic::Add: return a + b;
-    case Arithmetic::Subtract: return a - b;
-    case Arithmetic::Multiply: return a * b;
-    case Arithmetic::Divide: return a / b;
-    case Arithmetic::Remainder: break;
+  if constexpr (std::is_same_v<Number, double>) {
+    return std::fmod(a, b);
+  } else {
+    return a % b;
   }
-  return a % b;
 }
 
 TypeKind result_kind(Arithmetic operation, TypeKind a, TypeKind b, const Semantics& engine) {
@@ -166,7 +160,7 @@ Value calculate(Arithmetic operation, const Value& a, const Value& b, const Call
     const auto operand = [&](const Value& number) { return fit_result(number, context).as_double(); };
     const double left = operand(a);
     const double right = operand(b);
-    const double result = calculate_roughly(operation, left, right);
+    const double result = calculate_natively(operation, left, right);
     const bool underflows = result == 0 && left != 0 && right != 0 &&
                             (operation == Arithmetic::Multiply || operation == Arithmetic::Divide);
     if ((std::isinf(result) || underflows) && std::isfinite(left) && std::isfinite(right) &&
@@ -175,7 +169,7 @@ Value calculate(Arithmetic operation, const Value& a, const Value& b, const Call
     return fit_result(Value::floating(result), context);
   }
   if (kind == TypeKind::Integer) {
-    const Int128 result = calculate_integers(operation, a.as_integer(), b.as_integer());
+    const Int128 result = calculate_natively<Int128>(operation, a.as_integer(), b.as_integer());
     // Every integer type but the two narrowest holds 32 bits.
     if (result == static_cast<int32_t>(result) && context.result.precision >= 10)
       return Value::integer(static_cast<int64_t>(result));

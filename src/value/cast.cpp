@@ -58,7 +58,7 @@ class Caster {
     if (value.kind() == TypeKind::Variant && to_.kind != TypeKind::Variant && to_.kind != TypeKind::Other) {
       return from_variant(value);
     }
-    if (std::optional<Value> endless = to_non_finite(value)) return endless;
+    if (std::optional<Value> non_finite = to_non_finite(value)) return non_finite;
     if (value.kind() == TypeKind::Text && is_read_differently(value.as_text())) unmodelled(value);
     if (is_numeric(to_.kind) && !is_numeric(value.kind())) {
       const CastFacts facts = cast_facts(dialect_);
@@ -230,7 +230,7 @@ class Caster {
     return text;
   }
 
-  std::optional<std::string> text_of(const Value& value) const {
+  std::string text_of(const Value& value) const {
     switch (value.kind()) {
       case TypeKind::Boolean:
         if (engine_.numeric_booleans) return value.as_boolean() ? "1" : "0";
@@ -274,12 +274,12 @@ class Caster {
 
   std::optional<Value> to_bounded_text(const Value& value) const {
     if (value.kind() != TypeKind::Text) {
-      const std::optional<std::string> text = text_of(value);
-      const bool is_too_long = text && to_.precision >= 0 && character_count(*text) > to_.precision;
+      const std::string text = text_of(value);
+      const bool is_too_long = to_.precision >= 0 && character_count(text) > to_.precision;
       if (is_too_long && to_.narrow && value.kind() == TypeKind::Integer && context_ == CastContext::Expression)
         unmodelled(value);
       if (is_too_long && is_numeric(value.kind()) && !function_facts(dialect_).cuts_numbers) return std::nullopt;
-      return text ? to_bounded_text(Value::text(*text)) : std::nullopt;
+      return to_bounded_text(Value::text(text));
     }
     std::string_view text = value.as_text();
     if (!to_.name.empty()) return to_uuid(text);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
+#include <ranges>
 #include <vector>
 
+#include "dialect/name_index.hpp"
 #include "dialect/semantics.hpp"
-#include "text/split.hpp"
 #include "value/budget.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/calendar.hpp"
@@ -79,27 +79,24 @@ std::optional<Value> with_infinite_date(const Function& function, std::span<cons
   throw_unmodelled("an infinite date in", function.name);
 }
 
-struct Candidate {
-  const FunctionSpelling* spelling;
+auto all_functions() {
+  return functions::families | std::views::transform([](const auto family) { return family(); }) | std::views::join;
+}
+
+struct Candidate : FunctionSpelling {
   const Function* function;
 };
 
-std::unordered_map<std::string_view, std::vector<Candidate>> index_by_name() {
-  std::unordered_map<std::string_view, std::vector<Candidate>> index;
-  for (const auto family : functions::families) {
-    for (const Function& function : family()) {
-      for (const FunctionSpelling& spelling : function.spellings) {
-        for (const std::string_view name : split(spelling.names, ",")) index[name].push_back({&spelling, &function});
-      }
+std::span<const Candidate* const> candidates(std::string_view lower_name) {
+  static const std::vector<Candidate> spellings = [] {
+    std::vector<Candidate> all;
+    for (const Function& function : all_functions()) {
+      for (const FunctionSpelling& spelling : function.spellings) all.push_back({spelling, &function});
     }
-  }
-  return index;
-}
-
-std::span<const Candidate> candidates(std::string_view lower_name) {
-  static const auto index = index_by_name();
-  const auto found = index.find(lower_name);
-  return found == index.end() ? std::span<const Candidate>() : found->second;
+    return all;
+  }();
+  static const NameIndex<Candidate> index(spellings);
+  return index[lower_name];
 }
 
 }  // namespace
@@ -144,23 +141,27 @@ Value Function::evaluate(std::span<const Value> arguments, const CallContext& co
 }
 
 const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count) {
-  const auto breadth = [](const Candidate& each) {
-    return std::pair(each.spelling->argument_count < 0, std::popcount(each.spelling->dialects));
+  const auto breadth = [](const Candidate* each) {
+    return std::pair(each->argument_count < 0, std::popcount(each->dialects));
   };
   const Candidate* best = nullptr;
-  for (const Candidate& each : candidates(lower_name)) {
-    const bool fits = each.spelling->fits(dialect, argument_count) && each.function->accepts(argument_count);
-    if (fits && (best == nullptr || breadth(each) < breadth(*best))) best = &each;
+  for (const Candidate* each : candidates(lower_name)) {
+    const bool fits = each->fits(dialect, argument_count) && each->function->accepts(argument_count);
+    if (fits && (best == nullptr || breadth(each) < breadth(best))) best = each;
   }
   return best != nullptr ? best->function : nullptr;
 }
 
 const Function* function_named(std::string_view name) {
-  for (const auto family : functions::families) {
-    const std::span<const Function> table = family();
-    if (const auto found = std::ranges::find(table, name, &Function::name); found != table.end()) return &*found;
+  for (const Function& function : all_functions()) {
+    if (function.name == name) return &function;
   }
   return nullptr;
+}
+
+const Function& functions::function_of(Fn id) {
+  auto all = all_functions();
+  return *std::ranges::find(all, id, &Function::id);
 }
 
 bool is_function_name(std::string_view lower_name) { return !candidates(lower_name).empty(); }
@@ -169,9 +170,9 @@ bool is_date_part(std::string_view word) { return find_date_part(word).has_value
 
 bool is_known_deterministic(Dialect dialect, std::string_view lower_name) {
   bool is_modelled = false;
-  for (const auto& [spelling, function] : candidates(lower_name)) {
-    if (!dialect_set::contains(spelling->dialects, dialect)) continue;
-    if (function->volatility != Volatility::Immutable) return false;
+  for (const Candidate* each : candidates(lower_name)) {
+    if (!dialect_set::contains(each->dialects, dialect)) continue;
+    if (each->function->volatility != Volatility::Immutable) return false;
     is_modelled = true;
   }
   return is_modelled || is_unmodelled_deterministic(lower_name);

@@ -82,17 +82,18 @@ struct Function {
   std::string_view parameters;
   Typing typing = nullptr;
   Body body = nullptr;
+  unsigned traits = 0;
   /// NULL in any argument gives NULL.
-  bool strict = true;
+  bool strict = !has(TakesNulls);
   /// Not NULL when no argument is. Two things break this: a JSON null that is converted to a parameter's kind, and
   /// a text result on engines whose empty string is NULL.
-  bool never_null = true;
+  bool never_null = !has(MayBeNull);
   /// Even on arguments of the parameters' own kinds.
-  bool can_fail = false;
-  Volatility volatility = Volatility::Immutable;
-  /// The argument that may be a bare unit word such as DAY, to be passed as a text; -1 if none.
-  int date_part = -1;
-  unsigned traits = 0;
+  bool can_fail = has(MayFail);
+  Volatility volatility =
+      has(IsRandom) ? Volatility::Volatile : (has(ReadsClock) ? Volatility::Clock : Volatility::Immutable);
+  /// The argument that may be a bare unit word such as DAY, to be passed as a text; -1 (npos) if none.
+  int date_part = static_cast<int>(parameters.find('u'));
   ShortList<FunctionSpelling, 6> spellings;
   /// How to write it where an engine's name for it will not do.
   ShortList<Form, 8> forms;
@@ -114,7 +115,7 @@ struct Function {
     return ((id == ids) || ...);
   }
   /// Any of them.
-  bool has(unsigned wanted) const { return (traits & wanted) != 0; }
+  constexpr bool has(unsigned wanted) const { return (traits & wanted) != 0; }
 
   bool accepts(size_t argument_count) const;
   /// Unknown if the argument may be of any kind. A number is Decimal, and a date or timestamp is Timestamp.

@@ -1,6 +1,7 @@
 // Values as text and as SQL, and the values and types of literals.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,7 @@
 #include "dialect/semantics.hpp"
 #include "dialect/type_names.hpp"
 #include "text/fill_in.hpp"
-#include "value/cast.hpp"
+#include "text/ranges.hpp"
 #include "value/datetime/datetime_text.hpp"
 #include "value/datetime/infinity.hpp"
 #include "value/decimal.hpp"
@@ -60,12 +61,8 @@ std::string variant_literal(Dialect dialect, const Value& value, const Type& typ
   const bool is_typed_array = has_shape(value, VariantShape::Array) && !semantics(dialect).variant_arrays &&
                               (type.name == "array" || (!elements.empty() && elements[0].kind() != TypeKind::Variant));
   if (!is_typed_array) return fill_in(forms.json, string_literal(dialect, to_json(value)));
-  std::string items;
-  for (const Value& element : elements) {
-    if (!items.empty()) items += ", ";
-    items += sql_literal(dialect, element);
-  }
-  return fill_in(forms.array, items);
+  const auto items = transformed(elements, [&](const Value& element) { return sql_literal(dialect, element); });
+  return fill_in(forms.array, fmt::join(items, ", "));
 }
 
 Type integer_type(Dialect dialect, int64_t number) {

@@ -6,7 +6,6 @@
 
 #include "dialect/semantics.hpp"
 #include "value/arithmetic.hpp"
-#include "value/cast.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
@@ -81,7 +80,7 @@ Value continuous_percentile(const AggregateState& state, const CallContext& cont
 }
 
 template <bool TakesLeast>
-Value commonest(const AggregateState& state, const CallContext& context) {
+Value most_frequent(const AggregateState& state, const CallContext& context) {
   const std::vector<Value> items = gathered(state, context);
   Value best;
   ptrdiff_t most = 0;
@@ -166,14 +165,11 @@ Value gathered_json(const AggregateState& state, const CallContext& /*context*/)
 }
 
 constexpr Aggregate statistic(std::string_view name, size_t arguments, Function::Typing typing,
-                              Aggregate::Finish finish) {
-  return {name, Agg::Other, arguments, 2 * arguments - 1, typing, gather, finish};
+                              Aggregate::Finish finish, unsigned traits = 0) {
+  return {name, Agg::Other, arguments, 2 * arguments - 1, typing, gather, finish, traits};
 }
 
-constexpr Aggregate of_numbers(Aggregate row) {
-  row.takes_numbers = true;
-  return row;
-}
+using enum Aggregate::Trait;
 
 // The binder makes the key of WITHIN GROUP the first argument.
 constexpr Aggregate statistic_table[] = {
@@ -181,24 +177,25 @@ constexpr Aggregate statistic_table[] = {
     statistic("percentile_cont", 2, percentile_type, continuous_percentile)
         .called(postgres | duckdb)
         .called(duckdb, "quantile_cont"),
-    of_numbers(statistic("percentile over", 2, float_percentile_type, continuous_percentile))
+    statistic("percentile over", 2, float_percentile_type, continuous_percentile, TakesNumbers)
         .called(bigquery, "percentile_cont"),
     statistic("percentile_disc", 2, gives_first, discrete_percentile)
         .called(postgres | duckdb)
         .called(duckdb, "quantile_disc,quantile"),
-    statistic("mode", 1, gives_first, commonest<true>).called(postgres),
-    statistic("any mode", 1, gives_first, commonest<false>).called(duckdb, "mode"),
-    of_numbers(statistic("var_samp", 1, variance_type, variance<1, false>))
+    statistic("mode", 1, gives_first, most_frequent<true>).called(postgres),
+    statistic("any mode", 1, gives_first, most_frequent<false>).called(duckdb, "mode"),
+    statistic("var_samp", 1, variance_type, variance<1, false>, TakesNumbers)
         .called(postgres | duckdb, "var_samp,variance"),
-    of_numbers(statistic("var_pop", 1, variance_type, variance<0, false>)).called(postgres | duckdb),
-    of_numbers(statistic("stddev_samp", 1, variance_type, variance<1, true>))
+    statistic("var_pop", 1, variance_type, variance<0, false>, TakesNumbers).called(postgres | duckdb),
+    statistic("stddev_samp", 1, variance_type, variance<1, true>, TakesNumbers)
         .called(postgres | duckdb, "stddev_samp,stddev"),
-    of_numbers(statistic("stddev_pop", 1, variance_type, variance<0, true>)).called(postgres | duckdb),
+    statistic("stddev_pop", 1, variance_type, variance<0, true>, TakesNumbers).called(postgres | duckdb),
     statistic("bit_and", 1, gives_first, folded_bits<std::bit_and<>>).called(postgres | duckdb),
     statistic("bit_or", 1, gives_first, folded_bits<std::bit_or<>>).called(postgres | duckdb),
     statistic("bit_xor", 1, gives_first, folded_bits<std::bit_xor<>>).called(postgres | duckdb),
-    statistic("product", 1, gives<TypeKind::Float>, multiplied).called(duckdb),
-    Aggregate{"jsonb_agg", Agg::Other, 1, 1, gives_variant, gather_json, gathered_json, true}.called(postgres),
+    statistic("product", 1, gives_float, multiplied).called(duckdb),
+    Aggregate{"jsonb_agg", Agg::Other, 1, 1, gives_variant, gather_json, gathered_json, OrderSensitive}.called(
+        postgres),
 };
 
 }  // namespace

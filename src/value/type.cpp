@@ -140,22 +140,11 @@ std::string decimal_sql(const TypeSpelling& spelling, const Type& type) {
 }  // namespace
 
 std::string_view kind_name(TypeKind kind) {
-  switch (kind) {
-    case TypeKind::Boolean: return "boolean";
-    case TypeKind::Integer: return "integer";
-    case TypeKind::Decimal: return "decimal";
-    case TypeKind::Float: return "float";
-    case TypeKind::Text: return "text";
-    case TypeKind::Binary: return "binary";
-    case TypeKind::Date: return "date";
-    case TypeKind::Time: return "time";
-    case TypeKind::Timestamp: return "timestamp";
-    case TypeKind::Interval: return "interval";
-    case TypeKind::Variant: return "variant";
-    case TypeKind::Unknown:
-    case TypeKind::Other: break;
-  }
-  return "unknown";
+  static constexpr std::string_view names[] = {"unknown",  "boolean", "integer", "decimal", "float",
+                                               "text",     "binary",  "date",    "time",    "timestamp",
+                                               "interval", "variant", "unknown"};
+  static_assert(std::size(names) == static_cast<size_t>(TypeKind::Other) + 1);
+  return names[static_cast<size_t>(kind)];
 }
 
 Type named_type(Dialect dialect, std::string_view name, std::span<const int> arguments) {

@@ -1,5 +1,6 @@
 #include "value/unicode.hpp"
 
+#include <nettle/base16.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -80,13 +81,8 @@ std::string_view without_trailing_blanks(std::string_view text) {
 }
 
 std::string to_hexadecimal(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string result;
-  result.reserve(2 * bytes.size());
-  for (const char byte : bytes) {
-    result += digits[static_cast<unsigned char>(byte) / 16];
-    result += digits[static_cast<unsigned char>(byte) % 16];
-  }
+  std::string result(2 * bytes.size(), '\0');
+  base16_encode_update(result.data(), bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
   return result;
 }
 

@@ -124,7 +124,9 @@ class FieldReader {
       case Field::MonthName: return store(at(Field::Month), take_month_name(cursor_));
       case Field::Zone: offset_ = take_zone_offset(cursor_); return offset_.has_value();
       case Field::Hour12:
-        return store(at(Field::Hour), cursor_.take_number(2)) && at(Field::Hour) <= 12 && start_half_day();
+        if (!store(at(Field::Hour), cursor_.take_number(2)) || at(Field::Hour) > 12) return false;
+        at(Field::Hour) %= 12;
+        return true;
       case Field::Noon: afternoon_ = cursor_.take("PM"); return afternoon_ || cursor_.take("AM");
       case Field::ShortYear:
         if (!reads_short_years_) throw_unmodelled("reading the format element", element.spelling);
@@ -149,11 +151,6 @@ class FieldReader {
 
  private:
   int64_t& at(Field field) { return numbers_.at(static_cast<size_t>(field)); }
-
-  bool start_half_day() {
-    at(Field::Hour) %= 12;
-    return true;
-  }
 
   static bool store(int64_t& slot, std::optional<int64_t> number) {
     slot = number.value_or(0);

@@ -102,10 +102,10 @@ constexpr Function choice_table[] = {
         .called(snowflake | databricks | bigquery),
     define({Fn::NullIfZero, "nullifzero"}, "n", gives_number, null_if_zero, MayBeNull)
         .called(snowflake | databricks | bigquery),
-    define("any", "ata", gives<TypeKind::Boolean>, any_or_all<true>, TakesNulls | MayBeNull).called(all),
-    define("all", "ata", gives<TypeKind::Boolean>, any_or_all<false>, TakesNulls | MayBeNull).called(all),
-    define({Fn::InUnnest, "in unnest"}, "aa", gives<TypeKind::Boolean>, in_unnest, TakesNulls | MayBeNull).called(all),
-    define({Fn::ArrayHolds, "array_holds"}, "aa", gives<TypeKind::Boolean>, array_holds, MayBeNull)
+    define("any", "ata", gives_boolean, any_or_all<true>, TakesNulls | MayBeNull).called(all),
+    define("all", "ata", gives_boolean, any_or_all<false>, TakesNulls | MayBeNull).called(all),
+    define({Fn::InUnnest, "in unnest"}, "aa", gives_boolean, in_unnest, TakesNulls | MayBeNull).called(all),
+    define({Fn::ArrayHolds, "array_holds"}, "aa", gives_boolean, array_holds, MayBeNull)
         .called(databricks, "array_contains"),
 };
 

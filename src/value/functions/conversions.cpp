@@ -218,6 +218,8 @@ Type gives_local_timestamp(const CallTypes& call) {
 
 using enum FormatStyle;
 
+constexpr unsigned try_casts = MayBeNull | Casts | NullOnFailure;
+
 constexpr Function conversion_table[] = {
     define({Fn::ToText, "to_text"}, "a|t", gives_text, to_char, Casts)
         .called(snowflake, "to_varchar,to_char")
@@ -225,38 +227,29 @@ constexpr Function conversion_table[] = {
     define({Fn::ToNumber, "to_number"}, "a|aaa", to_number_type, to_sized_number, MayFail | Casts)
         .called(snowflake, "to_number,to_decimal,to_numeric")
         .called(oracle, "to_number", 1),
-    define({Fn::TryToNumber, "try_to_number"}, "t|aaa", to_number_type, or_null<to_sized_number>,
-           MayBeNull | Casts | NullOnFailure)
+    define({Fn::TryToNumber, "try_to_number"}, "t|aaa", to_number_type, or_null<to_sized_number>, try_casts)
         .called(snowflake, "try_to_number,try_to_decimal,try_to_numeric"),
-    define("to_double", "a", gives<TypeKind::Float>, convert<TypeKind::Float>, MayFail | Casts).called(snowflake),
-    define("try_to_double", "t", gives<TypeKind::Float>, or_null<convert<TypeKind::Float>>,
-           MayBeNull | Casts | NullOnFailure)
-        .called(snowflake),
-    define("to_boolean", "a", gives<TypeKind::Boolean>, convert<TypeKind::Boolean>, MayFail | Casts).called(snowflake),
-    define("try_to_boolean", "t", gives<TypeKind::Boolean>, or_null<convert<TypeKind::Boolean>>,
-           MayBeNull | Casts | NullOnFailure)
-        .called(snowflake),
-    define({Fn::ToDate, "to_date"}, "a|t", gives<TypeKind::Date>, to_datetime<TypeKind::Date>, MayFail | Casts)
+    define("to_double", "a", gives_float, convert<TypeKind::Float>, MayFail | Casts).called(snowflake),
+    define("try_to_double", "t", gives_float, or_null<convert<TypeKind::Float>>, try_casts).called(snowflake),
+    define("to_boolean", "a", gives_boolean, convert<TypeKind::Boolean>, MayFail | Casts).called(snowflake),
+    define("try_to_boolean", "t", gives_boolean, or_null<convert<TypeKind::Boolean>>, try_casts).called(snowflake),
+    define({Fn::ToDate, "to_date"}, "a|t", gives_date, to_datetime<TypeKind::Date>, MayFail | Casts)
         .called(snowflake | postgres | redshift)
         .called(snowflake, "date")
         .called(bigquery | databricks | trino | postgres | duckdb, "date", 1)
         .called(databricks, "to_date", 1),
-    define({Fn::TryToDate, "try_to_date"}, "t|t", gives<TypeKind::Date>, or_null<to_datetime<TypeKind::Date>>,
-           MayBeNull | Casts | NullOnFailure)
+    define({Fn::TryToDate, "try_to_date"}, "t|t", gives_date, or_null<to_datetime<TypeKind::Date>>, try_casts)
         .called(snowflake),
-    define("to_time", "a|t", gives<TypeKind::Time>, to_datetime<TypeKind::Time>, MayFail | Casts)
+    define("to_time", "a|t", gives_time, to_datetime<TypeKind::Time>, MayFail | Casts)
         .called(snowflake, "to_time,time")
         .called(bigquery, "time", 1),
-    define("try_to_time", "t|t", gives<TypeKind::Time>, or_null<to_datetime<TypeKind::Time>>,
-           MayBeNull | Casts | NullOnFailure)
-        .called(snowflake),
-    define({Fn::ToTimestamp, "to_timestamp"}, "a|a", gives<TypeKind::Timestamp>, to_datetime<TypeKind::Timestamp>,
-           MayFail | Casts)
+    define("try_to_time", "t|t", gives_time, or_null<to_datetime<TypeKind::Time>>, try_casts).called(snowflake),
+    define({Fn::ToTimestamp, "to_timestamp"}, "a|a", gives_timestamp, to_datetime<TypeKind::Timestamp>, MayFail | Casts)
         .called(snowflake, "to_timestamp,to_timestamp_ntz")
         .called(oracle, "to_timestamp,to_date", 2)
         .called(bigquery, "datetime", 1),
-    define({Fn::TryToTimestamp, "try_to_timestamp"}, "t|t", gives<TypeKind::Timestamp>,
-           or_null<to_datetime<TypeKind::Timestamp>>, MayBeNull | Casts | NullOnFailure)
+    define({Fn::TryToTimestamp, "try_to_timestamp"}, "t|t", gives_timestamp, or_null<to_datetime<TypeKind::Timestamp>>,
+           try_casts)
         .called(snowflake, "try_to_timestamp,try_to_timestamp_ntz"),
     define({Fn::ToZonedTimestamp, "to_zoned_timestamp"}, "a|a", gives_zoned_timestamp,
            to_datetime<TypeKind::Timestamp, true>, MayFail | Casts)
@@ -265,45 +258,45 @@ constexpr Function conversion_table[] = {
         .called(bigquery | databricks, "timestamp", 1)
         .called(databricks, "to_timestamp", 1),
     define({Fn::TryToZonedTimestamp, "try_to_zoned_timestamp"}, "t|t", gives_zoned_timestamp,
-           or_null<to_datetime<TypeKind::Timestamp, true>>, MayBeNull | Casts | NullOnFailure)
+           or_null<to_datetime<TypeKind::Timestamp, true>>, try_casts)
         .called(snowflake, "try_to_timestamp_tz"),
     define({Fn::ToLocalTimestamp, "to_local_timestamp"}, "a|a", gives_local_timestamp,
            to_datetime<TypeKind::Timestamp, true>, MayFail | Casts)
         .called(snowflake, "to_timestamp_ltz"),
     define({Fn::TryToLocalTimestamp, "try_to_local_timestamp"}, "t|t", gives_local_timestamp,
-           or_null<to_datetime<TypeKind::Timestamp, true>>, MayBeNull | Casts | NullOnFailure)
+           or_null<to_datetime<TypeKind::Timestamp, true>>, try_casts)
         .called(snowflake, "try_to_timestamp_ltz"),
     define({Fn::PercentFormat, "percent_format"}, "td", gives_text, write_datetime<Percent, 1>)
         .called(bigquery, "format_date,format_timestamp,format_datetime"),
-    define({Fn::PercentParseDate, "percent_parse_date"}, "tt", gives<TypeKind::Date>,
+    define({Fn::PercentParseDate, "percent_parse_date"}, "tt", gives_date,
            read_datetime<TypeKind::Date, false, Percent, 1>, MayFail | ReadsFormat)
         .called(bigquery, "parse_date"),
-    define({Fn::PercentParseTimestamp, "percent_parse_timestamp"}, "tt", gives<TypeKind::Timestamp>,
+    define({Fn::PercentParseTimestamp, "percent_parse_timestamp"}, "tt", gives_timestamp,
            read_datetime<TypeKind::Timestamp, false, Percent, 1>, MayFail | ReadsFormat)
         .called(bigquery, "parse_datetime"),
     define({Fn::PercentParseZoned, "percent_parse_zoned"}, "tt", gives_zoned_timestamp,
            read_datetime<TypeKind::Timestamp, true, Percent, 1>, MayFail | ReadsFormat)
         .called(bigquery, "parse_timestamp"),
     define({Fn::Strftime, "strftime"}, "dt", gives_text, write_datetime<Percent>).called(duckdb),
-    define({Fn::Strptime, "strptime"}, "tt", gives<TypeKind::Timestamp>,
-           read_datetime<TypeKind::Timestamp, false, Percent>, MayFail)
+    define({Fn::Strptime, "strptime"}, "tt", gives_timestamp, read_datetime<TypeKind::Timestamp, false, Percent>,
+           MayFail)
         .called(duckdb),
-    define({Fn::TryStrptime, "try_strptime"}, "tt", gives<TypeKind::Timestamp>,
+    define({Fn::TryStrptime, "try_strptime"}, "tt", gives_timestamp,
            or_null<read_datetime<TypeKind::Timestamp, false, Percent>>, MayBeNull | Converts | NullOnFailure)
         .called(duckdb),
     define({Fn::DateStyle, "date style"}, "ai", date_style_type, in_date_style).called(tsql),
     define("printf", "ta*", gives_text, print_values).called(duckdb).called(trino, "format"),
-    define("is_valid_input", "tt", gives<TypeKind::Boolean>, is_valid_input).called(postgres, "pg_input_is_valid"),
+    define("is_valid_input", "tt", gives_boolean, is_valid_input).called(postgres, "pg_input_is_valid"),
     define({Fn::MysqlFormat, "mysql_format"}, "dt", gives_text, write_datetime<MySql>).called(trino, "date_format"),
-    define({Fn::MysqlParse, "mysql_parse"}, "tt", gives<TypeKind::Timestamp>,
-           read_datetime<TypeKind::Timestamp, false, MySql>, MayFail)
+    define({Fn::MysqlParse, "mysql_parse"}, "tt", gives_timestamp, read_datetime<TypeKind::Timestamp, false, MySql>,
+           MayFail)
         .called(trino, "date_parse"),
     define({Fn::JavaFormat, "java_format"}, "dt", gives_text, write_datetime<Java>)
         .called(databricks, "date_format")
         .called(trino, "format_datetime")
         .called(tsql, "format"),
-    define({Fn::JavaParseDate, "java_parse_date"}, "tt", gives<TypeKind::Date>,
-           read_datetime<TypeKind::Date, false, Java>, MayFail | ReadsFormat)
+    define({Fn::JavaParseDate, "java_parse_date"}, "tt", gives_date, read_datetime<TypeKind::Date, false, Java>,
+           MayFail | ReadsFormat)
         .called(databricks, "to_date"),
     define({Fn::JavaParseZoned, "java_parse_zoned"}, "tt", gives_zoned_timestamp,
            read_datetime<TypeKind::Timestamp, true, Java>, MayFail | ReadsFormat)

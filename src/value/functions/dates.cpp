@@ -8,7 +8,6 @@
 #include "value/arithmetic.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/date_parts.hpp"
-#include "value/datetime/datetime_text.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
@@ -106,7 +105,7 @@ int64_t days_to_month_end(const Value& moment) {
 Type add_months_type(const CallTypes& call) {
   const FunctionFacts& facts = function_facts(call.dialect);
   if (!facts.keeps_month_end) return {TypeKind::Date};
-  return facts.date_functions_give_timestamps ? gives<TypeKind::Timestamp>(call) : gives_moment<0>(call);
+  return facts.date_functions_give_timestamps ? gives_timestamp(call) : gives_moment<0>(call);
 }
 
 Value add_months(Arguments arguments, const CallContext& context) {
@@ -149,7 +148,7 @@ Value days_between(Arguments arguments, const CallContext& context) {
 Type date_trunc_type(const CallTypes& call) {
   const Type moment = gives_moment<1>(call);
   const bool widens = moment.kind == TypeKind::Date && function_facts(call.dialect).date_functions_give_timestamps;
-  return widens ? gives<TypeKind::Timestamp>(call) : moment;
+  return widens ? gives_timestamp(call) : moment;
 }
 
 template <size_t Unit, size_t Moment>
@@ -174,7 +173,7 @@ Type extract_type(const CallTypes& call) {
   if (facts.subseconds_include_seconds && part.value_or(EpochSecond) == EpochSecond) {
     return {part ? TypeKind::Float : TypeKind::Unknown};
   }
-  return gives<TypeKind::Integer>(call);
+  return gives_integer(call);
 }
 
 Value extract(Arguments arguments, const CallContext& context) {
@@ -230,8 +229,6 @@ Value time_slice(Arguments arguments, const CallContext& context) {
   const int64_t excess = floor_modulo(boundaries_between(origin, arguments[0], unit, context.dialect), size);
   return shifted(truncate_to(arguments[0], unit, context.dialect), make_interval({-excess, 0}, unit), false);
 }
-
-constexpr Function::Typing gives_date = gives<TypeKind::Date>;
 
 constexpr Function date_table[] = {
     define({Fn::Interval, "interval"}, "a|t", interval_type, interval, MayFail).called(all),
@@ -290,7 +287,7 @@ constexpr Function date_table[] = {
         .called(tsql | duckdb, "datepart")
         .written(tsql, "DATEPART({0}, {1})")
         .written(all, "EXTRACT({0} FROM {1})"),
-    define({Fn::ExtractFloat, "extract_float"}, "td", gives<TypeKind::Float>, extract).called(postgres, "date_part"),
+    define({Fn::ExtractFloat, "extract_float"}, "td", gives_float, extract).called(postgres, "date_part"),
     define({Fn::Year, "year"}, "d", gives_count, part_of<Year>).called(snowflake | tsql | trino | databricks | duckdb),
     define({Fn::Quarter, "quarter"}, "d", gives_count, part_of<Quarter>)
         .called(snowflake | trino | databricks | duckdb),

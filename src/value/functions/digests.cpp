@@ -115,8 +115,6 @@ Value decode(Arguments arguments, const CallContext& context) {
                                             : by_encoding<from_hex>(arguments, context);
 }
 
-constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
-
 constexpr Function digest_table[] = {
     define({Fn::Md5, "md5"}, "s", gives_text, digest_text<Algorithm::Md5>, Digests)
         .called(snowflake | postgres | duckdb | redshift | databricks, "md5,md5_hex"),

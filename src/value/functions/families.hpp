@@ -53,19 +53,7 @@ struct Named {
 
 constexpr Function define(Named<Fn> named, std::string_view parameters, Function::Typing typing, Function::Body body,
                           unsigned traits = 0) {
-  const Volatility steady = (traits & ReadsClock) != 0 ? Volatility::Clock : Volatility::Immutable;
-  const size_t unit = parameters.find('u');
-  return {.name = named.name,
-          .id = named.id,
-          .parameters = parameters,
-          .typing = typing,
-          .body = body,
-          .strict = (traits & TakesNulls) == 0,
-          .never_null = (traits & MayBeNull) == 0,
-          .can_fail = (traits & MayFail) != 0,
-          .volatility = (traits & IsRandom) != 0 ? Volatility::Volatile : steady,
-          .date_part = unit == std::string_view::npos ? -1 : static_cast<int>(unit),
-          .traits = traits | ((traits & Casts) != 0 ? unsigned{Converts} : 0U)};
+  return {named.name, named.id, parameters, typing, body, (traits & Casts) != 0 ? traits | Converts : traits};
 }
 
 /// A trait: the executor runs the function, but a translation takes it for unknown, and no proof rests on its values.
@@ -78,6 +66,10 @@ constexpr Function run_only(const char* name, std::string_view parameters, Funct
   return define(name, parameters, typing, body, traits | RunOnly | MayFail);
 }
 
+/// For a function that is defined by another.
+const Function& function_of(Fn id);
+const Aggregate& aggregate_of(Agg id);
+
 /// The aggregates that are RunOnly.
 std::span<const Aggregate> statistics();
 bool is_statistic(const Aggregate& aggregate);
@@ -88,7 +80,13 @@ Type gives(const CallTypes& call) {
 }
 inline constexpr Function::Typing gives_boolean = gives<TypeKind::Boolean>;
 inline constexpr Function::Typing gives_integer = gives<TypeKind::Integer>;
+inline constexpr Function::Typing gives_float = gives<TypeKind::Float>;
 inline constexpr Function::Typing gives_text = gives<TypeKind::Text>;
+inline constexpr Function::Typing gives_binary = gives<TypeKind::Binary>;
+inline constexpr Function::Typing gives_date = gives<TypeKind::Date>;
+inline constexpr Function::Typing gives_time = gives<TypeKind::Time>;
+inline constexpr Function::Typing gives_timestamp = gives<TypeKind::Timestamp>;
+inline constexpr Function::Typing gives_interval = gives<TypeKind::Interval>;
 inline constexpr Function::Typing gives_variant = gives<TypeKind::Variant>;
 inline Type gives_unknown(const CallTypes& /*call*/) { return {}; }
 inline Type gives_first(const CallTypes& call) { return call.arguments[0]; }

@@ -7,7 +7,6 @@
 #include <memory>
 #include <numeric>
 
-#include "text/ascii.hpp"
 #include "value/budget.hpp"
 #include "value/cast.hpp"
 #include "value/errors.hpp"

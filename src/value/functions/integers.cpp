@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "value/arithmetic.hpp"
-#include "value/cast.hpp"
 #include "value/datetime/infinity.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
@@ -100,7 +99,7 @@ Value places_after_point(Arguments arguments, const CallContext& /*context*/) {
 
 /// As the engine defines it, in floats.
 Value round_to_even(Arguments arguments, const CallContext& context) {
-  const Function& round = *function_named("round");
+  const Function& round = function_of(Fn::Round);
   const double number = arguments[0].as_double();
   const Type open;
   const auto rounded_to_place = [&](const Value& value) {
@@ -110,13 +109,13 @@ Value round_to_even(Arguments arguments, const CallContext& context) {
   return Value::floating(is_half ? rounded_to_place(Value::floating(number / 2)) * 2 : rounded_to_place(arguments[0]));
 }
 
-bool is_endless(const Value& value) {
+bool is_infinite(const Value& value) {
   return is_infinite_date(value) || (value.kind() == TypeKind::Float && std::isinf(value.as_double()));
 }
 
 template <bool Infinite, bool Nan, bool Negated = false>
-Value is_odd_number(Arguments arguments, const CallContext& /*context*/) {
-  return Value::boolean(Negated != ((Infinite && is_endless(arguments[0])) || (Nan && is_nan(arguments[0]))));
+Value is_non_finite(Arguments arguments, const CallContext& /*context*/) {
+  return Value::boolean(Negated != ((Infinite && is_infinite(arguments[0])) || (Nan && is_nan(arguments[0]))));
 }
 
 template <bool Nulls>
@@ -137,16 +136,16 @@ constexpr Function integer_table[] = {
     run_only("width_bucket", "nnni", gives_count, width_bucket).called(postgres),
     run_only("lcm", "nn", gives_wider_whole, least_multiple).called(postgres),
     run_only("wide lcm", "nn", gives_integer, least_multiple).called(duckdb, "lcm"),
-    run_only("cbrt", "n", gives<TypeKind::Float>, cube_root).called(postgres | duckdb),
+    run_only("cbrt", "n", gives_float, cube_root).called(postgres | duckdb),
     run_only("scale", "n", gives_count, places_after_point<false>).called(postgres),
     run_only("min_scale", "n", gives_count, places_after_point<true>).called(postgres),
     // The binder makes it a key of a GROUP BY, for GROUPING.
     run_only("grouping mark", "", gives_count, [](Arguments, const CallContext&) { return Value::integer(0); })
         .called(postgres | duckdb),
-    run_only("round_even", "ni", gives<TypeKind::Float>, round_to_even).called(duckdb, "round_even,roundbankers"),
-    run_only("isnan", "a", gives_boolean, is_odd_number<false, true>).called(duckdb),
-    run_only("isinf", "a", gives_boolean, is_odd_number<true, false>, TakesInfinity).called(duckdb),
-    run_only("isfinite", "a", gives_boolean, is_odd_number<true, true, true>, TakesInfinity).called(postgres | duckdb),
+    run_only("round_even", "ni", gives_float, round_to_even).called(duckdb, "round_even,roundbankers"),
+    run_only("isnan", "a", gives_boolean, is_non_finite<false, true>).called(duckdb),
+    run_only("isinf", "a", gives_boolean, is_non_finite<true, false>, TakesInfinity).called(duckdb),
+    run_only("isfinite", "a", gives_boolean, is_non_finite<true, true, true>, TakesInfinity).called(postgres | duckdb),
     run_only("num_nulls", "a*", gives_count, count_nulls<true>, TakesNulls | TakesInfinity).called(postgres),
     run_only("num_nonnulls", "a*", gives_count, count_nulls<false>, TakesNulls | TakesInfinity).called(postgres),
 };

@@ -119,7 +119,7 @@ Value json_patched(Arguments arguments, const CallContext& context) {
 /// The document, or its part at a key or a path.
 Value json_part(Arguments arguments, const CallContext& context) {
   if (text_or(arguments, 1, "").starts_with('/')) throw_unmodelled("the JSON pointer", arguments[1].as_text());
-  return arguments.size() == 1 ? arguments[0] : function_named("->")->body(arguments, context);
+  return arguments.size() == 1 ? arguments[0] : function_of(Fn::Arrow).body(arguments, context);
 }
 
 Value json_exists(Arguments arguments, const CallContext& context) {
@@ -143,16 +143,12 @@ Value json_keys(Arguments arguments, const CallContext& context) {
 }
 
 Value json_type_at(Arguments arguments, const CallContext& context) {
-  return function_named("json_type")->evaluate(std::array{json_part(arguments, context)}, context);
+  return function_of(Fn::JsonType).evaluate(std::array{json_part(arguments, context)}, context);
 }
 
 Value json_array_of(Arguments arguments, const CallContext& /*context*/) {
   return make_array(
       transformed(arguments, [](const Value& each) { return each.is_null() ? json_null() : to_variant(each); }));
-}
-
-Value json_object_of(Arguments arguments, const CallContext& context) {
-  return function_named("object_keeping_nulls")->body(arguments, context);
 }
 
 Value without_path(const Value& json, Arguments path, const CallContext& context) {
@@ -198,7 +194,6 @@ constexpr Function json_edit_table[] = {
     run_only("json array of", "|a*", gives_variant, json_array_of, TakesNulls)
         .called(postgres, "jsonb_build_array")
         .called(duckdb, "json_array"),
-    run_only("json_object", "|a*", gives_variant, json_object_of, TakesNulls).called(duckdb),
     run_only("json_valid", "a", gives_boolean, json_valid).called(duckdb),
 };
 

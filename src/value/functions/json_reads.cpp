@@ -178,8 +178,7 @@ constexpr Function json_read_table[] = {
         .called(all, "json array or itself"),
     define({Fn::JsonElementText, "json_element_text"}, "v", gives_text, element_text, MayBeNull | ReadsJson)
         .called(all, "json element text"),
-    define("json_element_kind", "v", gives<TypeKind::Integer>, element_kind, ReadsJson)
-        .called(all, "json element kind"),
+    define("json_element_kind", "v", gives_integer, element_kind, ReadsJson).called(all, "json element kind"),
     define({Fn::JsonKind, "json_kind"}, "v", gives_text, json_kind, ReadsJson)
         .called(postgres, "jsonb_typeof,json_typeof"),
     define({Fn::JsonType, "json_type"}, "v", gives_text, json_type, ReadsJson).called(duckdb),

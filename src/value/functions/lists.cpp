@@ -120,11 +120,9 @@ Value list_unique(Arguments arguments, const CallContext& context) {
   return list_length(std::array{list_distinct(arguments, context)}, context);
 }
 
-constexpr const char* list_folds[] = {"count", "sum", "avg", "min", "max"};
-
-template <size_t Fold>
+template <Agg Id>
 Value list_fold(Arguments arguments, const CallContext& context) {
-  Accumulator folded(*find_aggregate(context.dialect, list_folds[Fold], 1));
+  Accumulator folded(aggregate_of(Id));
   for (const Value& item : items_of(arguments[0], context)) folded.add({&item, 1}, context);
   return folded.result(context);
 }
@@ -193,11 +191,11 @@ constexpr Function list_table[] = {
         .called(duckdb, "list_sort"),
     run_only("list_distinct", "a", gives_array, list_distinct).called(duckdb, "list_distinct,array_distinct"),
     run_only("list_unique", "a", gives_count, list_unique).called(duckdb),
-    run_only("list_count", "a", gives_count, list_fold<0>).called(duckdb),
-    run_only("list_sum", "a", gives_unknown, list_fold<1>, MayBeNull).called(duckdb),
-    run_only("list_avg", "a", gives_unknown, list_fold<2>, MayBeNull).called(duckdb),
-    run_only("list_min", "a", gives_unknown, list_fold<3>, MayBeNull).called(duckdb),
-    run_only("list_max", "a", gives_unknown, list_fold<4>, MayBeNull).called(duckdb),
+    run_only("list_count", "a", gives_count, list_fold<Agg::Count>).called(duckdb),
+    run_only("list_sum", "a", gives_unknown, list_fold<Agg::Sum>, MayBeNull).called(duckdb),
+    run_only("list_avg", "a", gives_unknown, list_fold<Agg::Avg>, MayBeNull).called(duckdb),
+    run_only("list_min", "a", gives_unknown, list_fold<Agg::Min>, MayBeNull).called(duckdb),
+    run_only("list_max", "a", gives_unknown, list_fold<Agg::Max>, MayBeNull).called(duckdb),
     run_only("list text", "at", gives_text, list_text, MayBeNull).called(duckdb, "array_to_string"),
     run_only("list item", "ai", gives_unknown, list_item, MayBeNull).called(duckdb, "list_extract,array_extract"),
     run_only("array slice", "ai|i", gives_first, list_slice<false>).called(postgres, "slice [_:_],slice [_:]"),

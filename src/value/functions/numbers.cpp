@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "dialect/quirks.hpp"
@@ -84,7 +85,7 @@ Value rounded(Arguments arguments, const CallContext& context) {
   return round_number(arguments[0], places_of(integer_or(arguments, 1, 0)), Mode, context);
 }
 
-/// Any third argument but 0 cuts.
+/// Any third argument but 0 truncates.
 Value round_or_trunc(Arguments arguments, const CallContext& context) {
   const Rounding mode = arguments[2].as_integer() == 0 ? Rounding::HalfAway : Rounding::TowardZero;
   return round_number(arguments[0], places_of(arguments[1].as_integer()), mode, context);
@@ -169,12 +170,9 @@ Value logarithm(Arguments arguments, const CallContext& context) {
   return real_result(compute, arguments, context);
 }
 
-Value bit_and(Arguments arguments, const CallContext& /*context*/) {
-  return Value::integer(arguments[0].as_integer() & arguments[1].as_integer());
-}
-
-Value bit_or(Arguments arguments, const CallContext& /*context*/) {
-  return Value::integer(arguments[0].as_integer() | arguments[1].as_integer());
+template <class Operation>
+Value bitwise(Arguments arguments, const CallContext& /*context*/) {
+  return Value::integer(Operation()(arguments[0].as_integer(), arguments[1].as_integer()));
 }
 
 uint64_t fresh_bits(const CallContext& context) {
@@ -226,8 +224,6 @@ Value uuid(Arguments /*arguments*/, const CallContext& context) {
               context.dialect);
 }
 
-constexpr Function::Typing gives_float = gives<TypeKind::Float>;
-
 constexpr Function number_table[] = {
     define("abs", "n", gives_number, absolute, MayFail).called(all),
     define("sign", "n", gives_count, sign).called(all),
@@ -258,12 +254,12 @@ constexpr Function number_table[] = {
     define("ln", "n", real_type, logarithm<0>, MayFail).called(all & ~(tsql | oracle)),
     run_only("log10", "n", real_type, logarithm<10>).called(postgres | duckdb, "log10,log"),
     run_only("log2", "n", real_type, logarithm<2>).called(duckdb),
-    define("bitand", "ii", gives_integer, bit_and)
+    define("bitand", "ii", gives_integer, bitwise<std::bit_and<>>)
         .called(snowflake | oracle)
         .called(all & ~(snowflake | oracle | trino), "&")
         .called(trino, "bitwise_and")
         .written(all & ~(snowflake | oracle | trino), "{0} & {1}"),
-    define("bitor", "ii", gives_integer, bit_or)
+    define("bitor", "ii", gives_integer, bitwise<std::bit_or<>>)
         .called(snowflake)
         .called(all & ~(snowflake | oracle | trino), "|")
         .called(trino, "bitwise_or")
@@ -277,7 +273,7 @@ constexpr Function number_table[] = {
     define("seq2", "", gives_integer, wrapped_ordinal<15>, IsRandom).called(snowflake),
     define("seq8", "|i", gives_integer, row_ordinal, IsRandom).called(snowflake, "seq8,seq4"),
     define("uniform", "nna", uniform_type, uniform, IsRandom | MayFail).called(snowflake),
-    define("uuid", "", gives<TypeKind::Text>, uuid, IsRandom)
+    define("uuid", "", gives_text, uuid, IsRandom)
         .called(snowflake, "uuid_string", 0)
         .called(postgres | duckdb, "gen_random_uuid,uuidv4")
         .called(trino | databricks | duckdb)

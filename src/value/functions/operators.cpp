@@ -82,9 +82,9 @@ Type operator_type(const CallTypes& call) {
   if (scales && (a.kind == TypeKind::Float || b.kind == TypeKind::Float) &&
       (is_read_as_number(a) || is_read_as_number(b)))
     return a.kind == TypeKind::Float ? a : b;
-  const bool gives_interval = (a.kind == TypeKind::Interval && (scales || b.kind == TypeKind::Interval)) ||
-                              (Operation == Multiply && b.kind == TypeKind::Interval);
-  return {gives_interval ? TypeKind::Interval : TypeKind::Unknown};
+  const bool is_interval = (a.kind == TypeKind::Interval && (scales || b.kind == TypeKind::Interval)) ||
+                           (Operation == Multiply && b.kind == TypeKind::Interval);
+  return {is_interval ? TypeKind::Interval : TypeKind::Unknown};
 }
 
 [[noreturn]] void throw_no_operator(const Value& a, const Value& b) {
@@ -255,7 +255,7 @@ constexpr Function operator_table[] = {
         .written(bigquery | oracle, "MOD({0}, {1})")
         .written(all, "{0} % {1}"),
     define({Fn::Negate, "negate"}, "a", negated_type, negate, MayFail).called(all),
-    define({Fn::Quotient, "quotient"}, "nn", gives<TypeKind::Integer>, quotient, MayFail | MayBeNull)
+    define({Fn::Quotient, "quotient"}, "nn", gives_integer, quotient, MayFail | MayBeNull)
         .called(bigquery | databricks | postgres, "div")
         .called(duckdb, "//")
         // Snowflake rounds a quotient, which can carry it up to the next integer.

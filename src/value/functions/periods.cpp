@@ -7,7 +7,6 @@
 #include "value/datetime/calendar.hpp"
 #include "value/datetime/date_parts.hpp"
 #include "value/datetime/datetime_text.hpp"
-#include "value/datetime/infinity.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 #include "value/functions/families.hpp"
@@ -79,14 +78,15 @@ Value periods_overlap(Arguments arguments, const CallContext& /*context*/) {
 }
 
 template <DatePart Unit>
-Value so_many(Arguments arguments, const CallContext& context) {
+Value interval_of_unit(Arguments arguments, const CallContext& context) {
   return Value::interval(make_interval(cast(arguments[0], {TypeKind::Decimal}, context.dialect).as_decimal(), Unit));
 }
 
 /// The arguments are years, months, weeks, days, hours, minutes and seconds.
 Value interval_of_parts(Arguments arguments, const CallContext& context) {
-  constexpr Function::Body parts[] = {so_many<Year>, so_many<Month>,  so_many<Week>,  so_many<Day>,
-                                      so_many<Hour>, so_many<Minute>, so_many<Second>};
+  constexpr Function::Body parts[] = {interval_of_unit<Year>,  interval_of_unit<Month>, interval_of_unit<Week>,
+                                      interval_of_unit<Day>,   interval_of_unit<Hour>,  interval_of_unit<Minute>,
+                                      interval_of_unit<Second>};
   Interval sum;
   for (size_t i = 0; i < arguments.size(); ++i)
     sum = add_intervals(sum, parts[i](arguments.subspan(i, 1), context).as_interval());
@@ -132,7 +132,7 @@ Value epoch_millis(Arguments arguments, const CallContext& /*context*/) {
 }
 
 Type epoch_millis_type(const CallTypes& call) {
-  if (call.arguments[0].kind == TypeKind::Integer) return gives<TypeKind::Timestamp>(call);
+  if (call.arguments[0].kind == TypeKind::Integer) return gives_timestamp(call);
   return is_datetime(call.arguments[0].kind) ? gives_integer(call) : Type{};
 }
 
@@ -153,18 +153,16 @@ Value time_of_parts(Arguments arguments, const CallContext& context) {
   if (hour == 24 || !(second < 60)) throw_unmodelled("such a time");
   if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0) throw_out_of_range(TypeKind::Time);
   return Value::time(hour * micros_per_hour + minute * micros_per_minute +
-                     so_many<Second>(arguments.last(1), context).as_interval().micros);
+                     interval_of_unit<Second>(arguments.last(1), context).as_interval().micros);
 }
 
 Value timestamp_of_parts(Arguments arguments, const CallContext& context) {
-  const Value date = function_named("make_date")->body(arguments, context);
+  const Value date = function_of(Fn::MakeDate).body(arguments, context);
   return Value::timestamp(date.as_micros() + time_of_parts(arguments.last(3), context).as_micros());
 }
 
-constexpr Function::Typing gives_span = gives<TypeKind::Interval>;
-
 constexpr Function period_table[] = {
-    run_only("age", "dd", gives_span, age).called(postgres | duckdb),
+    run_only("age", "dd", gives_interval, age).called(postgres | duckdb),
     run_only("whole units", "tdd", gives_integer, whole_units).called(duckdb, "date_sub,datesub"),
     run_only("date_bin", "add", gives_timestamp_like<1>,
              [](Arguments arguments, const CallContext& context) {
@@ -175,24 +173,24 @@ constexpr Function period_table[] = {
         .called(postgres),
     run_only("time_bucket", "ad|d", gives_timestamp_like<1>, bucket).called(duckdb),
     run_only("periods overlap", "dddd", gives_boolean, periods_overlap, TakesNulls).called(postgres),
-    run_only("make_interval", "|nnnnnnn", gives_span, interval_of_parts).called(postgres),
-    run_only("make_time", "iin", gives<TypeKind::Time>, time_of_parts).called(postgres | duckdb),
-    run_only("make_timestamp", "iiiiin", gives<TypeKind::Timestamp>, timestamp_of_parts).called(postgres | duckdb),
-    run_only("to_years", "i", gives_span, so_many<Year>).called(duckdb),
-    run_only("to_months", "i", gives_span, so_many<Month>).called(duckdb),
-    run_only("to_weeks", "i", gives_span, so_many<Week>).called(duckdb),
-    run_only("to_days", "i", gives_span, so_many<Day>).called(duckdb),
-    run_only("to_hours", "i", gives_span, so_many<Hour>).called(duckdb),
-    run_only("to_minutes", "i", gives_span, so_many<Minute>).called(duckdb),
-    run_only("to_seconds", "n", gives_span, so_many<Second>).called(duckdb),
-    run_only("justify_hours", "a", gives_span, justified<true, false>).called(postgres),
-    run_only("justify_days", "a", gives_span, justified<false, true>).called(postgres),
-    run_only("justify_interval", "a", gives_span, justified<true, true>).called(postgres),
+    run_only("make_interval", "|nnnnnnn", gives_interval, interval_of_parts).called(postgres),
+    run_only("make_time", "iin", gives_time, time_of_parts).called(postgres | duckdb),
+    run_only("make_timestamp", "iiiiin", gives_timestamp, timestamp_of_parts).called(postgres | duckdb),
+    run_only("to_years", "i", gives_interval, interval_of_unit<Year>).called(duckdb),
+    run_only("to_months", "i", gives_interval, interval_of_unit<Month>).called(duckdb),
+    run_only("to_weeks", "i", gives_interval, interval_of_unit<Week>).called(duckdb),
+    run_only("to_days", "i", gives_interval, interval_of_unit<Day>).called(duckdb),
+    run_only("to_hours", "i", gives_interval, interval_of_unit<Hour>).called(duckdb),
+    run_only("to_minutes", "i", gives_interval, interval_of_unit<Minute>).called(duckdb),
+    run_only("to_seconds", "n", gives_interval, interval_of_unit<Second>).called(duckdb),
+    run_only("justify_hours", "a", gives_interval, justified<true, false>).called(postgres),
+    run_only("justify_days", "a", gives_interval, justified<false, true>).called(postgres),
+    run_only("justify_interval", "a", gives_interval, justified<true, true>).called(postgres),
     run_only("isodow", "d", gives_count, rare_part<IsoDayOfWeek>).called(duckdb),
     run_only("weekday", "d", gives_count, rare_part<DayOfWeek>).called(duckdb),
     run_only("isoyear", "d", gives_count, rare_part<IsoYear>).called(duckdb),
     run_only("yearweek", "d", gives_count, year_and_week).called(duckdb),
-    run_only("epoch", "d", gives<TypeKind::Float>, rare_part<EpochSecond>).called(duckdb),
+    run_only("epoch", "d", gives_float, rare_part<EpochSecond>).called(duckdb),
     run_only("epoch_us", "d", gives_integer, rare_part<EpochMicrosecond>).called(duckdb),
     run_only("epoch_ms", "a", epoch_millis_type, epoch_millis).called(duckdb),
     run_only("dayname", "d", gives_text, name_in_date<true>).called(duckdb),

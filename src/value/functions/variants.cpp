@@ -275,6 +275,7 @@ constexpr Function variant_table[] = {
     define("object_keeping_nulls", "|a*", gives_variant, construct_object<true>, TakesNulls)
         .called(snowflake, "object_construct_keep_null")
         .called(postgres, "jsonb_build_object"),
+    run_only("json_object", "|a*", gives_variant, construct_object<true>, TakesNulls).called(duckdb),
     define("array_size", "v", gives_count, array_size, MayBeNull)
         .called(snowflake | databricks)
         .called(bigquery | duckdb, "array_length", 1)
@@ -292,8 +293,8 @@ constexpr Function variant_table[] = {
     define("array_append", "va", gives_array, append_to_array, MayFail | TakesNulls).called(snowflake | databricks),
     define("object_insert", "vtv|b", gives_object, insert_member, MayFail | TakesNulls).called(snowflake),
     define("object_delete", "vt*", gives_object, delete_members, MayFail).called(snowflake),
-    define("offset", "i", gives<TypeKind::Integer>, array_index<0, false>).called(bigquery),
-    define("ordinal", "i", gives<TypeKind::Integer>, array_index<1, false>).called(bigquery),
+    define("offset", "i", gives_integer, array_index<0, false>).called(bigquery),
+    define("ordinal", "i", gives_integer, array_index<1, false>).called(bigquery),
     define("safe_offset", "i", gives_variant, array_index<0, true>).called(bigquery),
     define("safe_ordinal", "i", gives_variant, array_index<1, true>).called(bigquery),
     define("object_keys", "v", gives_array, object_keys, MayFail).called(snowflake),

@@ -141,13 +141,12 @@ Value format_in_zone(Arguments arguments, const CallContext& context) {
 constexpr unsigned zoning = NamesZone | MayFail;
 
 constexpr Function zone_table[] = {
-    define({Fn::CurrentDate, "current_date"}, "", gives<TypeKind::Date>, read_clock<TypeKind::Date>, ReadsClock)
+    define({Fn::CurrentDate, "current_date"}, "", gives_date, read_clock<TypeKind::Date>, ReadsClock)
         .called(all & ~(tsql | oracle))
         .written(tsql, "CAST(SYSDATETIME() AS DATE)")
         .written(oracle, "TRUNC(CURRENT_DATE)")
         .written(all, "CURRENT_DATE"),
-    define("current_time", "|i", gives<TypeKind::Time>, read_clock<TypeKind::Time>, ReadsClock)
-        .called(snowflake | bigquery),
+    define("current_time", "|i", gives_time, read_clock<TypeKind::Time>, ReadsClock).called(snowflake | bigquery),
     define({Fn::CurrentTimestamp, "current_timestamp"}, "|i", gives_zoned_timestamp,
            read_clock<TypeKind::Timestamp, true>, ReadsClock)
         .called(all & ~tsql)
@@ -156,34 +155,31 @@ constexpr Function zone_table[] = {
         .called(tsql, "sysdatetimeoffset")
         .written(tsql, "SYSDATETIMEOFFSET()")
         .written(all, "CURRENT_TIMESTAMP"),
-    define({Fn::LocalTimestamp, "local_timestamp"}, "|i", gives<TypeKind::Timestamp>, read_clock<TypeKind::Timestamp>,
-           ReadsClock)
+    define({Fn::LocalTimestamp, "local_timestamp"}, "|i", gives_timestamp, read_clock<TypeKind::Timestamp>, ReadsClock)
         .called(tsql, "sysdatetime,getdate,current_timestamp")
-        .called(redshift, "sysdate")
-        .called(redshift, "getdate")
+        .called(redshift, "sysdate,getdate")
         .called(oracle, "current_date")
         .called(bigquery, "current_datetime", 0)
         .called(postgres | duckdb | trino | oracle | redshift | databricks, "localtimestamp")
         .written(snowflake, "CAST(CURRENT_TIMESTAMP AS TIMESTAMP_NTZ)")
         .written(databricks, "LOCALTIMESTAMP()")
         .written(postgres | duckdb | trino | oracle | redshift, "LOCALTIMESTAMP"),
-    define({Fn::CurrentUtc, "current_utc"}, "|i", gives<TypeKind::Timestamp>,
-           read_clock<TypeKind::Timestamp, false, true>, ReadsClock | NamesZone)
+    define({Fn::CurrentUtc, "current_utc"}, "|i", gives_timestamp, read_clock<TypeKind::Timestamp, false, true>,
+           ReadsClock | NamesZone)
         .called(tsql, "sysutcdatetime,getutcdate")
         .called(snowflake | oracle, "sysdate"),
     define({Fn::CurrentZonedUtc, "current_zoned_utc"}, "|i", gives_zoned_timestamp,
            read_clock<TypeKind::Timestamp, true, true>, ReadsClock | NamesZone)
         .called(oracle, "systimestamp"),
-    define("current_date_in", "t", gives<TypeKind::Date>, read_clock_in<TypeKind::Date>, ReadsClock | zoning)
+    define("current_date_in", "t", gives_date, read_clock_in<TypeKind::Date>, ReadsClock | zoning)
         .called(bigquery, "current_date"),
-    define("current_time_in", "t", gives<TypeKind::Time>, read_clock_in<TypeKind::Time>, ReadsClock | zoning)
+    define("current_time_in", "t", gives_time, read_clock_in<TypeKind::Time>, ReadsClock | zoning)
         .called(bigquery, "current_time", 1),
-    define("local_timestamp_in", "t", gives<TypeKind::Timestamp>, read_clock_in<TypeKind::Timestamp>,
-           ReadsClock | zoning)
+    define("local_timestamp_in", "t", gives_timestamp, read_clock_in<TypeKind::Timestamp>, ReadsClock | zoning)
         .called(bigquery, "current_datetime"),
-    define("date_in", "dt", gives<TypeKind::Date>, local_part<TypeKind::Date>, zoning).called(bigquery, "date"),
-    define("time_in", "dt", gives<TypeKind::Time>, local_part<TypeKind::Time>, zoning).called(bigquery, "time"),
-    define("wall_clock_in", "dt", gives<TypeKind::Timestamp>, local_part<TypeKind::Timestamp>, zoning)
+    define("date_in", "dt", gives_date, local_part<TypeKind::Date>, zoning).called(bigquery, "date"),
+    define("time_in", "dt", gives_time, local_part<TypeKind::Time>, zoning).called(bigquery, "time"),
+    define("wall_clock_in", "dt", gives_timestamp, local_part<TypeKind::Timestamp>, zoning)
         .called(bigquery, "datetime"),
     define({Fn::AtTimeZone, "at time zone"}, "dt", other_kind_of_timestamp<0>, at_time_zone<0>, zoning)
         .called(postgres | duckdb | redshift),
@@ -197,15 +193,15 @@ constexpr Function zone_table[] = {
         .called(bigquery, "timestamp")
         .called(trino, "with_timezone")
         .called(oracle, "from_tz"),
-    define("convert_wall_clock", "ttd", gives<TypeKind::Timestamp>, convert_wall_clock, zoning)
+    define("convert_wall_clock", "ttd", gives_timestamp, convert_wall_clock, zoning)
         .called(snowflake | redshift | databricks, "convert_timezone"),
-    define("convert_local_wall_clock", "td", gives<TypeKind::Timestamp>, convert_implied_wall_clock<false>, zoning)
+    define("convert_local_wall_clock", "td", gives_timestamp, convert_implied_wall_clock<false>, zoning)
         .called(databricks, "convert_timezone"),
-    define("convert_utc_wall_clock", "td", gives<TypeKind::Timestamp>, convert_implied_wall_clock<true>, zoning)
+    define("convert_utc_wall_clock", "td", gives_timestamp, convert_implied_wall_clock<true>, zoning)
         .called(redshift, "convert_timezone"),
     define("from_utc_timestamp", "dt", gives_zoned_timestamp, shift_utc<true>, zoning).called(databricks),
     define("to_utc_timestamp", "dt", gives_zoned_timestamp, shift_utc<false>, zoning).called(databricks),
-    define("sys_extract_utc", "d", gives<TypeKind::Timestamp>, utc_wall_clock, NamesZone).called(oracle),
+    define("sys_extract_utc", "d", gives_timestamp, utc_wall_clock, NamesZone).called(oracle),
     define("date_trunc_in", "dut", gives_zoned_timestamp, truncate_in_zone, zoning | TruncatesDate)
         .called(bigquery, "timestamp_trunc,date_trunc"),
     define("percent_format_in", "tdt", gives_text, format_in_zone, zoning).called(bigquery, "format_timestamp"),
