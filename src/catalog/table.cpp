@@ -9,4 +9,14 @@ std::optional<size_t> Table::find_column(std::string_view key) const {
   return std::nullopt;
 }
 
+std::optional<std::vector<size_t>> Table::find_columns(const std::vector<std::string>& column_keys) const {
+  std::vector<size_t> indexes;
+  for (const std::string& key : column_keys) {
+    const std::optional<size_t> index = find_column(key);
+    if (!index) return std::nullopt;
+    indexes.push_back(*index);
+  }
+  return indexes;
+}
+
 }  // namespace mergelint::catalog

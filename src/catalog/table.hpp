@@ -170,6 +170,8 @@ struct Table {
   Span origin;
 
   std::optional<size_t> find_column(std::string_view key) const;
+  /// Nullopt unless it has them all.
+  std::optional<std::vector<size_t>> find_columns(const std::vector<std::string>& column_keys) const;
 };
 
 }  // namespace mergelint::catalog

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/subquery.hpp"
-#include "plan/walk.hpp"
+#include "plan/constants.hpp"
 #include "text/error.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
@@ -15,10 +14,6 @@ namespace {
 constexpr uint64_t rows_worth_blaming = 1000;
 
 }  // namespace
-
-Context::Context(const plan::Statement& bound, Probe* watcher)
-    : statement_(bound), probe_(watcher), registers_(bound.columns.size()) {}
-Context::~Context() = default;
 
 void Context::start(const Database& data, const Environment& surroundings, Chooser& choices) {
   database_ = &data;
@@ -61,10 +56,6 @@ void Context::save(std::span<const plan::ColumnId> columns, std::span<Value> row
   for (size_t i = 0; i < columns.size(); ++i) row[i] = registers_[columns[i]];
 }
 
-void Context::save_keys(std::span<const plan::ColumnId> columns, std::span<Value> row) const {
-  for (size_t i = 0; i < columns.size(); ++i) row[i] = key_of(registers_[columns[i]], type_of(columns[i]));
-}
-
 std::optional<int64_t> Context::evaluate_integer(const plan::Expr& expr) {
   const Value value = evaluate(expr);
   if (value.is_null()) return std::nullopt;
@@ -86,7 +77,7 @@ Value Context::key_of(Value value, const Type& type) const {
 
 Value Context::compare_values(plan::CompareOp op, const Value& a, const Value& b, const Type& type) const {
   if (a.is_null() || b.is_null()) {
-    if (op != plan::CompareOp::NotDistinct && op != plan::CompareOp::Distinct) return {};
+    if (!plan::is_null_safe(op)) return {};
     return Value::boolean(satisfies(op, a.is_null() == b.is_null() ? 0 : 1));
   }
   if (family_of(a.kind()) != family_of(b.kind())) {

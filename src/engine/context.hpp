@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <map>
-#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -16,15 +16,14 @@
 
 namespace mergelint::engine {
 
-class SubqueryRunner;
 using Columns = std::vector<plan::ColumnId>;
 
 /// The state of a running statement. It has one register for each column of the plan: an operator puts its current
 /// row there, and expressions read it, from any depth of subquery.
 class Context {
  public:
-  explicit Context(const plan::Statement& bound, Probe* watcher = nullptr);
-  ~Context();
+  explicit Context(const plan::Statement& bound, Probe* watcher = nullptr)
+      : statement_(bound), probe_(watcher), registers_(bound.columns.size()) {}
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
@@ -60,8 +59,6 @@ class Context {
   }
   void load_nulls(std::span<const plan::ColumnId> columns);
   void save(std::span<const plan::ColumnId> columns, std::span<Value> row) const;
-  /// As save(), with each value replaced by its key_of().
-  void save_keys(std::span<const plan::ColumnId> columns, std::span<Value> row) const;
 
   /// Throws SqlError. Whoever catches one and goes on calls forget_failure().
   Value evaluate(const plan::Expr& expr) {
@@ -101,7 +98,7 @@ class Context {
   /// What SEQ4() gives: the number, from 0, of the row that an operator has taken from its input.
   int64_t ordinal = 0;
   /// By node; filled while the plan is prepared.
-  std::unordered_map<const plan::Subquery*, std::unique_ptr<SubqueryRunner>> subqueries;
+  std::unordered_map<const plan::Subquery*, PreparedSubquery> subqueries;
 
  private:
   struct Tally {

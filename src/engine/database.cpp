@@ -7,6 +7,7 @@
 
 #include "engine/stream.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -19,15 +20,11 @@ auto place_of(Tables& tables, std::string_view id) {
 
 template <class Items>
 auto* find_by_id(Items& items, std::string_view id) {
-  const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.id == id; });
-  return found == items.end() ? nullptr : &*found;
+  return find_or_null(items, [&](const auto& item) { return item.id == id; });
 }
 
 VersionPtr version_of(std::string_view id, const Rows& rows, RowId first_id, size_t partition_rows) {
-  auto version = std::make_shared<TableVersion>();
-  version->id = id;
-  version->width = rows.width();
-  version->next_row_id = first_id;
+  auto version = std::make_shared<TableVersion>(TableVersion{std::string(id), rows.width(), {}, first_id});
   version->append(rows, partition_rows);
   return version;
 }
@@ -73,7 +70,7 @@ void Database::put(VersionPtr version) {
 void Database::drop(std::string_view id) {
   std::erase_if(tables_, [&](const VersionPtr& version) { return version->id == id; });
   std::erase_if(streams_, [&](const Stream& stream) { return stream.id == id; });
-  std::erase_if(sequences_, [&](const Sequence& sequence) { return sequence.id == id; });
+  drawn_.erase(std::string(id));
   for (Stream& stream : streams_) {
     if (stream.table_id == id) stream.table_id.clear();
   }
@@ -145,16 +142,8 @@ void Database::advance(const std::string& stream_id, const Database& seen) {
 }
 
 int64_t Database::drawn(std::string_view sequence) const {
-  const Sequence* found = find_by_id(sequences_, sequence);
-  return found ? found->drawn : 0;
-}
-
-void Database::set_drawn(std::string_view sequence, int64_t count) {
-  if (Sequence* found = find_by_id(sequences_, sequence)) {
-    found->drawn = count;
-  } else {
-    sequences_.push_back({std::string(sequence), count});
-  }
+  const auto found = drawn_.find(sequence);
+  return found != drawn_.end() ? found->second : 0;
 }
 
 void Database::begin() {

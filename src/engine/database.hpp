@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -41,7 +42,7 @@ class Database {
 
   /// How many values the sequence has given out. A rollback does not take them back.
   int64_t drawn(std::string_view sequence) const;
-  void set_drawn(std::string_view sequence, int64_t count);
+  void set_drawn(std::string_view sequence, int64_t count) { drawn_[std::string(sequence)] = count; }
 
   /// Each does nothing where it makes no sense: BEGIN in a transaction, COMMIT or ROLLBACK outside one.
   void begin();
@@ -61,16 +62,11 @@ class Database {
     std::vector<StoredPartition> appended;
   };
 
-  struct Sequence {
-    std::string id;
-    int64_t drawn = 0;
-  };
-
   void advance(const std::string& stream_id, const Database& seen);
 
   std::vector<VersionPtr> tables_;
   std::vector<Stream> streams_;
-  std::vector<Sequence> sequences_;
+  std::map<std::string, int64_t, std::less<>> drawn_;
   /// The state at BEGIN, and the streams that were consumed since.
   std::shared_ptr<const Database> start_;
   std::vector<std::string> consumed_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/subquery.hpp"
+#include "engine/context.hpp"
 #include "plan/walk.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
@@ -14,6 +14,7 @@ namespace mergelint::engine {
 namespace {
 
 constexpr size_t items_worth_sorting = 16;
+const Type boolean_type{.kind = TypeKind::Boolean};
 
 /// Returns a reference to a column's or constant's own value without copying; any other is put in `scratch`.
 inline const Value& evaluate(Node& node, Context& context, Value& scratch) {
@@ -132,7 +133,7 @@ class Evaluation {
     return Value::integer(value);
   }
 
-  Value operator()(const plan::Subquery& /*subquery*/) const { return node_.subquery->value(context_); }
+  Value operator()(const plan::Subquery& /*subquery*/) const { return (*node_.subquery)(context_); }
 
  private:
   Node& operand(size_t index) const { return *node_.operands[index]; }
@@ -152,13 +153,8 @@ class Evaluation {
   std::optional<bool> truth_of(Node& test) const {
     spend(1);
     Value value = evaluate(test, context_);
-    if (value.kind() != TypeKind::Boolean) value = cast(value, boolean_type(), context_.dialect());
+    if (value.kind() != TypeKind::Boolean) value = cast(value, boolean_type, context_.dialect());
     return value.is_null() ? std::nullopt : std::optional(value.as_boolean());
-  }
-
-  static const Type& boolean_type() {
-    static const Type type{.kind = TypeKind::Boolean};
-    return type;
   }
 
   template <class Use>
@@ -245,7 +241,7 @@ void specialise(Node& node, const Kind& kind, Context& context) {
     node.compares_bytes = compares_bytes(node, context.dialect());
     node.sorted_items = sorted_items(node);
   }
-  if constexpr (std::is_same_v<Kind, plan::Subquery>) node.subquery = context.subqueries.at(&kind).get();
+  if constexpr (std::is_same_v<Kind, plan::Subquery>) node.subquery = &context.subqueries.at(&kind);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,7 +10,9 @@
 namespace mergelint::engine {
 
 class Context;
-class SubqueryRunner;
+
+/// Evaluates a subquery for the row in the registers.
+using PreparedSubquery = std::function<Value(Context&)>;
 
 /// An expression, prepared for evaluation.
 struct Node {
@@ -31,7 +34,7 @@ struct Node {
   bool compares_bytes = false;
   /// Of a long list of constants of one kind: those that are not NULL, in order.
   std::vector<Value> sorted_items;
-  SubqueryRunner* subquery = nullptr;
+  const PreparedSubquery* subquery = nullptr;
 };
 
 /// Evaluates the expressions of one statement. Each is prepared when it is first met, and must outlive this.

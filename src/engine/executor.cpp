@@ -3,107 +3,48 @@
 #include <unordered_map>
 
 #include "engine/write/merger.hpp"
+#include "engine/write/writer.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::engine {
 namespace {
 
-/// The work of one kind of statement.
-class Runner {
- public:
-  Runner() = default;
-  Runner(const Runner&) = delete;
-  Runner& operator=(const Runner&) = delete;
-  virtual ~Runner() = default;
-
-  /// The next version of the table that it writes, or null.
-  virtual VersionPtr run(Context& context, Result& result, MergeTrace* trace) = 0;
-};
-
-class MergeRunner final : public Runner {
- public:
-  MergeRunner(Planner& planner, plan::Merge merge) : merge_(std::move(merge)), merger_(planner, merge_) {}
-
-  VersionPtr run(Context& context, Result& result, MergeTrace* trace) override {
-    return merger_.run(context, result, trace);
-  }
-
- private:
-  plan::Merge merge_;
-  Merger merger_;
-};
-
-class InsertRunner final : public Runner {
- public:
-  InsertRunner(Planner& planner, const plan::Insert& insert)
-      : insert_(insert), writer_(planner, insert.target, insert.returning) {
-    for (const plan::Assignment& assignment : insert.assignments) planner.need(assignment.value.get());
-    if (insert.rows) rows_ = planner.build(*insert.rows);
-  }
-
-  VersionPtr run(Context& context, Result& result, MergeTrace* /*trace*/) override {
-    writer_.start(context, result);
-    if (insert_.overwrite) writer_.remove_all();
-    const auto insert_row = [&] { writer_.insert(context, insert_.assignments); };
-    if (rows_) {
-      rows_->drain(context, insert_row);
+Runner make_runner(Planner& planner, const plan::Insert& insert) {
+  Writer writer(planner, insert.target, insert.returning);
+  planner.need(insert.assignments);
+  Operator rows = insert.rows ? planner.build(*insert.rows) : nullptr;
+  return [&insert, writer = std::move(writer), rows = std::move(rows)](Context& context, Result& result,
+                                                                       MergeTrace*) mutable {
+    writer.start(context, result);
+    if (insert.overwrite) writer.remove_all();
+    const auto insert_row = [&] { writer.insert(context, insert.assignments); };
+    if (rows) {
+      drain(context, rows, insert_row);
     } else {
       insert_row();
     }
-    return writer_.finish(context);
-  }
+    return writer.finish(context);
+  };
+}
 
- private:
-  const plan::Insert& insert_;
-  Writer writer_;
-  OperatorPtr rows_;
-};
-
-class QueryRunner final : public Runner {
- public:
-  QueryRunner(Planner& planner, const plan::Rel& rel) : columns_(rel.columns) {
-    planner.need(columns_);
-    rows_ = planner.build(rel);
-  }
-
-  VersionPtr run(Context& context, Result& result, MergeTrace* /*trace*/) override {
-    rows_->collect(context, columns_, result.rows);
+Runner make_runner(Planner& planner, const plan::Query& query) {
+  planner.need(query.rows->columns);
+  return [&query, rows = planner.build(*query.rows)](Context& context, Result& result, MergeTrace*) {
+    collect(context, rows, query.rows->columns, result.rows);
     return nullptr;
-  }
+  };
+}
 
- private:
-  const Columns& columns_;
-  OperatorPtr rows_;
-};
-
-class SetRunner final : public Runner {
- public:
-  SetRunner(Planner& planner, const plan::Evaluate& set) : values_(set.values) { planner.need(values_); }
-
-  VersionPtr run(Context& context, Result& result, MergeTrace* /*trace*/) override {
-    result.rows.reset(values_.size());
-    const std::span<Value> row = result.rows.add();
-    for (size_t i = 0; i < values_.size(); ++i) {
-      if (values_[i]) row[i] = context.evaluate(*values_[i]);
+Runner make_runner(Planner& planner, const plan::Evaluate& set) {
+  planner.need(set.values);
+  return [&set](Context& context, Result& result, MergeTrace*) {
+    result.rows = Rows(set.values.size(), 1);
+    for (size_t i = 0; i < set.values.size(); ++i) {
+      if (set.values[i]) result.rows.edit(0)[i] = context.evaluate(*set.values[i]);
     }
     return nullptr;
-  }
-
- private:
-  const std::vector<plan::ExprPtr>& values_;
-};
-
-struct MakeRunner {
-  using Made = std::unique_ptr<Runner>;
-  Planner& planner;
-
-  Made operator()(const plan::Merge& node) const { return std::make_unique<MergeRunner>(planner, node); }
-  Made operator()(const plan::Update& node) const { return (*this)(as_merge(node)); }
-  Made operator()(const plan::Delete& node) const { return (*this)(as_merge(node)); }
-  Made operator()(const plan::Insert& node) const { return std::make_unique<InsertRunner>(planner, node); }
-  Made operator()(const plan::Query& node) const { return std::make_unique<QueryRunner>(planner, *node.rows); }
-  Made operator()(const plan::Evaluate& node) const { return std::make_unique<SetRunner>(planner, node); }
-};
+  };
+}
 
 Budget budget_of(const Environment& environment) {
   return {environment.step_budget, environment.memory_budget, &environment.progress};
@@ -129,12 +70,12 @@ auto within_budget(const Context& context, const Work& work) {
 
 struct PreparedStatement::State {
   Context context;
-  std::unique_ptr<Runner> runner;
+  Runner runner;
   std::vector<std::string> consumed_streams;
 
   State(const plan::Statement& statement, Probe* probe) : context(statement, probe) {
     Planner planner(context);
-    runner = std::visit(MakeRunner{planner}, statement.node);
+    runner = std::visit([&](const auto& node) { return make_runner(planner, node); }, statement.node);
     planner.finish();
     if (!plan::target_of(statement)) return;
     for (const catalog::TablePtr& table : statement.tables) {
@@ -158,7 +99,7 @@ Result PreparedStatement::run(Database& database, const Environment& environment
     const Budget budget = budget_of(environment);
     const SessionTimeZone zone = zone_of(context);
     try {
-      written = state_->runner->run(context, result, trace);
+      written = state_->runner(context, result, trace);
     } catch (SqlError& error) {
       context.locate(error, budget);
       if (!result.error) result.error = error;
@@ -176,11 +117,13 @@ Result PreparedStatement::run(Database& database, const Environment& environment
 
 struct PreparedRel::State {
   Context context;
-  std::optional<QueryRunner> runner;
+  const Columns& columns;
+  Operator query;
 
-  State(const plan::Statement& statement, const plan::Rel& rel) : context(statement) {
+  State(const plan::Statement& statement, const plan::Rel& rel) : context(statement), columns(rel.columns) {
     Planner planner(context);
-    runner.emplace(planner, rel);
+    planner.need(columns);
+    query = planner.build(rel);
     planner.finish();
   }
 };
@@ -193,9 +136,9 @@ PreparedRel::~PreparedRel() = default;
 
 Rows PreparedRel::rows(const Database& database, const Environment& environment, Chooser& chooser) {
   state_->context.start(database, environment, chooser);
-  Result result;
-  within_budget(state_->context, [&] { return state_->runner->run(state_->context, result, nullptr); });
-  return std::move(result.rows);
+  Rows rows;
+  within_budget(state_->context, [&] { collect(state_->context, state_->query, state_->columns, rows); });
+  return rows;
 }
 
 struct PreparedExprs::State {

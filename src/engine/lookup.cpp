@@ -49,7 +49,7 @@ Lookup::Lookup(Planner& planner, const plan::Rel& rel, const plan::ExprPtr& cond
 }
 
 void Lookup::fill(Context& context) {
-  input_->collect(context, columns_, rows_);
+  collect(context, input_, columns_, rows_);
   pairs_offered_ = 0;
   state_ = keys_.empty() || context.probe() ? Index::Unusable : Index::Unbuilt;
 }

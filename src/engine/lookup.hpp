@@ -46,7 +46,7 @@ class Lookup {
 
   const plan::Expr* condition_;
   Columns columns_;
-  OperatorPtr input_;
+  Operator input_;
   Rows rows_;
 
   std::vector<Key> keys_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 
 #include "engine/callback.hpp"
 #include "engine/context.hpp"
@@ -10,55 +10,36 @@ namespace mergelint::engine {
 /// Called with a row in the registers, which it leaves as they are. Returns whether more rows are wanted.
 using Sink = Callback<bool()>;
 
-/// Produces the rows of one plan::Rel.
-class Operator {
- public:
-  Operator() = default;
-  Operator(const Operator&) = delete;
-  Operator& operator=(const Operator&) = delete;
-  virtual ~Operator() = default;
+/// Gives each row of one plan::Rel to the sink, and returns false if the sink did. It owns its inputs and its working
+/// memory, so move it rather than copy it.
+using Operator = std::function<bool(Context&, Sink)>;
 
-  /// Returns false if the sink did.
-  virtual bool run(Context& context, Sink sink) = 0;
+/// Runs `input` for a reader that evaluates expressions on the rows: it keeps Context::ordinal.
+template <class Take>
+bool feed(Context& context, const Operator& input, const Take& take) {
+  const int64_t outer = context.ordinal;
+  int64_t next = 0;
+  const bool finished = input(context, [&] {
+    context.ordinal = next++;
+    return take();
+  });
+  context.ordinal = outer;
+  return finished;
+}
 
-  /// As run(), for a reader that evaluates expressions on the rows: it keeps Context::ordinal.
-  template <class Take>
-  bool feed(Context& context, const Take& take) {
-    const int64_t outer = context.ordinal;
-    int64_t next = 0;
-    const bool finished = run(context, [&] {
-      context.ordinal = next++;
-      return take();
-    });
-    context.ordinal = outer;
-    return finished;
-  }
+/// Calls `visit` for every row.
+template <class Visit>
+void drain(Context& context, const Operator& input, const Visit& visit) {
+  feed(context, input, [&] {
+    visit();
+    return true;
+  });
+}
 
-  /// Calls `visit` for every row.
-  template <class Visit>
-  void drain(Context& context, const Visit& visit) {
-    feed(context, [&] {
-      visit();
-      return true;
-    });
-  }
-
-  /// Replaces `rows` with these columns of every row.
-  void collect(Context& context, const Columns& columns, Rows& rows) {
-    rows.reset(columns.size());
-    drain(context, [&] { context.save(columns, rows.add()); });
-  }
-};
-using OperatorPtr = std::unique_ptr<Operator>;
-
-/// Gives each of the rows to the sink, in these columns.
-inline bool replay(Context& context, const Columns& columns, const Rows& rows, Sink sink) {
-  for (size_t row = 0; row < rows.size(); ++row) {
-    take_steps();
-    context.load(columns, rows[row]);
-    if (!sink()) return false;
-  }
-  return true;
+/// Replaces `rows` with these columns of every row.
+inline void collect(Context& context, const Operator& input, const Columns& columns, Rows& rows) {
+  rows.reset(columns.size());
+  drain(context, input, [&] { context.save(columns, rows.add()); });
 }
 
 }  // namespace mergelint::engine

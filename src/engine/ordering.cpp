@@ -11,11 +11,6 @@ constexpr size_t most_tied_rows = 16;
 
 }  // namespace
 
-void reset_order(Order& order, size_t count) {
-  order.resize(count);
-  std::iota(order.begin(), order.end(), 0U);
-}
-
 void evaluate_keys(Context& context, std::span<const plan::SortKey> keys, std::span<Value> values) {
   for (size_t i = 0; i < keys.size(); ++i) {
     values[i] = context.key_of(context.evaluate(*keys[i].value), keys[i].value->type);
@@ -40,10 +35,16 @@ void sort_rows(std::span<uint32_t> order, std::span<const plan::SortKey> keys, c
   if (!std::ranges::is_sorted(order, precedes)) std::ranges::sort(order, precedes);
 }
 
-void for_each_run(std::span<const uint32_t> order, Callback<bool(uint32_t, uint32_t)> alike,
+void sort_all_rows(Order& order, std::span<const plan::SortKey> keys, const Rows& values) {
+  order.resize(values.size());
+  std::iota(order.begin(), order.end(), 0U);
+  sort_rows(order, keys, values);
+}
+
+void for_each_tie(std::span<const uint32_t> order, std::span<const plan::SortKey> keys, const Rows& values,
                   Callback<void(size_t, size_t)> visit) {
-  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-    for (end = begin + 1; end < order.size() && alike(order[begin], order[end]);) ++end;
+  for (size_t begin = 0, end = 1; begin < order.size(); begin = end++) {
+    while (end < order.size() && compare_keys(keys, values[order[begin]], values[order[end]]) == 0) ++end;
     visit(begin, end - begin);
   }
 }
@@ -51,10 +52,7 @@ void for_each_run(std::span<const uint32_t> order, Callback<bool(uint32_t, uint3
 void break_tie(Chooser& chooser, std::span<uint32_t> tied, const Rows& rows, size_t places) {
   const auto equal_to = [&](uint32_t a) { return [&, a](uint32_t b) { return compare_rows(rows[a], rows[b]) == 0; }; };
   if (tied.size() < 2 || places == 0 || std::ranges::all_of(tied, equal_to(tied[0]))) return;
-  if (tied.size() > most_tied_rows) {
-    chooser.give_up();
-    return;
-  }
+  if (tied.size() > most_tied_rows) return chooser.give_up();
   for (; places > 0 && tied.size() > 1; --places, tied = tied.subspan(1)) {
     std::array<size_t, most_tied_rows> options{};
     size_t count = 0;

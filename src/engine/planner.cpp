@@ -2,30 +2,10 @@
 
 #include <algorithm>
 
-#include "engine/subquery.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::engine {
 namespace {
-
-class Watched final : public Operator {
- public:
-  Watched(Probe::SiteId site, OperatorPtr inner) : site_(site), inner_(std::move(inner)) {}
-
-  bool run(Context& context, Sink sink) override {
-    size_t rows = 0;
-    const bool finished = inner_->run(context, [&] {
-      ++rows;
-      return sink();
-    });
-    context.probe()->produced(site_, rows);
-    return finished;
-  }
-
- private:
-  Probe::SiteId site_;
-  OperatorPtr inner_;
-};
 
 struct Cap {
   plan::ColumnId column = 0;
@@ -45,8 +25,6 @@ std::optional<Cap> cap_in(const plan::Expr& condition) {
 
 }  // namespace
 
-Planner::Planner(Context& context) : context_(context), needed_(context.statement().columns.size()) {}
-
 size_t Planner::readers_of(const plan::Definition& definition) {
   const auto count = [&](const plan::Rel& rel) {
     if (const auto* shared = rel.as<plan::Shared>()) ++readers_[shared->definition.get()];
@@ -55,39 +33,23 @@ size_t Planner::readers_of(const plan::Definition& definition) {
   return readers_[&definition];
 }
 
-void Planner::need(const Columns& columns) {
-  for (const plan::ColumnId column : columns) need(column);
-}
-
 void Planner::need(const plan::Expr* expr) {
   if (!expr) return;
-  if (const auto* column = expr->as<plan::ColumnRef>()) {
-    need(column->id);
-    return;
-  }
+  if (const auto* column = expr->as<plan::ColumnRef>()) return need(column->id);
   if (expr->as<plan::Constant>() || !seen_.insert(expr).second) return;
-  plan::for_each_operand(*expr, [&](const plan::ExprPtr& operand) { need(operand.get()); });
+  plan::for_each_operand(*expr, [&](const plan::ExprPtr& operand) { need(operand); });
   const auto* subquery = expr->as<plan::Subquery>();
   if (!subquery) return;
   need(subquery->correlated);
   const int depth = subquery->correlated.empty() ? 0 : 1;
   correlated_depth_ += depth;
-  auto runner = std::make_unique<SubqueryRunner>(*this, *subquery);
+  context_.subqueries.emplace(subquery, make_subquery(*this, *subquery));
   correlated_depth_ -= depth;
-  context_.subqueries.emplace(subquery, std::move(runner));
-}
-
-void Planner::need(const std::vector<plan::ExprPtr>& exprs) {
-  for (const plan::ExprPtr& expr : exprs) need(expr.get());
-}
-
-void Planner::need(const std::vector<plan::SortKey>& keys) {
-  for (const plan::SortKey& key : keys) need(key.value.get());
 }
 
 void Planner::need(const plan::AggregateCall& call) {
   need(call.arguments);
-  need(call.filter.get());
+  need(call.filter);
   need(call.order_by);
 }
 
@@ -105,17 +67,26 @@ std::vector<size_t> Planner::needed_positions(const Columns& columns) const {
   return positions;
 }
 
-OperatorPtr Planner::build(const plan::Rel& rel) {
-  OperatorPtr built = std::visit([&](const auto& node) { return make_operator(*this, rel, node); }, rel.node);
+Operator Planner::build(const plan::Rel& rel) {
+  Operator built = std::visit([&](const auto& node) { return make_operator(*this, rel, node); }, rel.node);
   const Probe::SiteId site = context_.probe() ? context_.probe()->site_of(rel) : Probe::unwatched;
-  if (site != Probe::unwatched) return std::make_unique<Watched>(site, std::move(built));
-  return built;
+  if (site == Probe::unwatched) return built;
+  return [site, watched = std::move(built)](Context& context, Sink sink) {
+    size_t rows = 0;
+    const bool finished = watched(context, [&] {
+      ++rows;
+      return sink();
+    });
+    context.probe()->produced(site, rows);
+    return finished;
+  };
 }
 
-OperatorPtr Planner::build_filtered(const plan::Rel& rel, const plan::ExprPtr& condition) {
+Operator Planner::build_filtered(const plan::Rel& rel, const plan::ExprPtr& condition) {
   if (context_.probe()) return build(rel);
-  if (const auto* join = rel.as<plan::Join>()) return make_filtered_join(*this, *join, condition);
-  return rel.as<plan::Scan>() ? make_filtered_scan(*this, rel, *condition) : build(rel);
+  if (const auto* join = rel.as<plan::Join>()) return make_operator(*this, rel, *join, condition);
+  const auto* scan = rel.as<plan::Scan>();
+  return scan ? make_operator(*this, rel, *scan, condition) : build(rel);
 }
 
 std::shared_ptr<SharedRows> Planner::shared_rows(const plan::Definition& definition) {

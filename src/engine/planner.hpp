@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -9,7 +10,7 @@ namespace mergelint::engine {
 
 /// The rows of a CTE or a view, which all its readers share.
 struct SharedRows {
-  OperatorPtr query;
+  Operator query;
   /// Columns that no reader needs are NULL.
   Rows rows;
   /// The run that filled `rows`.
@@ -20,26 +21,30 @@ struct SharedRows {
 /// nothing is computed or copied that is not read.
 class Planner {
  public:
-  explicit Planner(Context& context);
+  explicit Planner(Context& context) : context_(context), needed_(context.statement().columns.size()) {}
 
   const plan::Statement& statement() const { return context_.statement(); }
 
   void need(plan::ColumnId column) { needed_[column] = true; }
-  void need(const Columns& columns);
   /// Marks the columns that the expression reads as needed, and builds its subqueries. May be null.
   void need(const plan::Expr* expr);
-  void need(const std::vector<plan::ExprPtr>& exprs);
-  void need(const std::vector<plan::SortKey>& keys);
+  void need(const plan::ExprPtr& expr) { need(expr.get()); }
+  void need(const plan::SortKey& key) { need(key.value); }
+  void need(const plan::Assignment& assignment) { need(assignment.value); }
   void need(const plan::AggregateCall& call);
+  template <class Item>
+  void need(const std::vector<Item>& items) {
+    for (const Item& item : items) need(item);
+  }
 
   bool is_needed(plan::ColumnId column) const { return needed_[column]; }
   Columns needed_of(const Columns& columns) const;
   /// The same, as indexes of `columns`.
   std::vector<size_t> needed_positions(const Columns& columns) const;
 
-  OperatorPtr build(const plan::Rel& rel);
+  Operator build(const plan::Rel& rel);
   /// The same for the input of a filter: it may leave out rows that the condition rejects.
-  OperatorPtr build_filtered(const plan::Rel& rel, const plan::ExprPtr& condition);
+  Operator build_filtered(const plan::Rel& rel, const plan::ExprPtr& condition);
   /// Builds the definitions that were met. Call it last.
   void finish();
 
@@ -76,23 +81,24 @@ class Planner {
   int correlated_depth_ = 0;
 };
 
-OperatorPtr make_filtered_scan(Planner& planner, const plan::Rel& scan, const plan::Expr& condition);
-OperatorPtr make_filtered_join(Planner& planner, const plan::Join& join, const plan::ExprPtr& condition);
+PreparedSubquery make_subquery(Planner& planner, const plan::Subquery& subquery);
 
-// One for each kind of node.
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Scan& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Values& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Shared& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Filter& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Project& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Join& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Group& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Window& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Distinct& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Sort& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Expand& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Recursion& node);
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Previous& node);
+// One for each kind of node. A scan or a join may leave out rows that the filter above it rejects.
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Scan& node,
+                       const plan::ExprPtr& filter = nullptr);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Values& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Shared& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Filter& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Project& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Join& node,
+                       const plan::ExprPtr& filter = nullptr);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Group& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Window& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Distinct& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Sort& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Expand& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Recursion& node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Previous& node);
 
 }  // namespace mergelint::engine

@@ -173,8 +173,6 @@ class Pruner::Reader {
 Pruner::Pruner(const plan::Rel& scan, const plan::Expr* condition, const Columns& joined, Dialect dialect)
     : scan_(scan), root_(condition ? Reader(scan, joined, dialect).read(*condition, true) : Test()) {}
 
-void Pruner::start(Context& context, const Lookup* joined) { start(root_, context, joined); }
-
 void Pruner::start(Test& test, Context& context, const Lookup* joined) {
   for (Test& operand : test.operands) start(operand, context, joined);
   if (test.kind != Test::Kind::Compare) return;
@@ -221,10 +219,6 @@ void Pruner::summarise(Test& test, Counted<Value>& values) {
       test.ranges.push_back({values[i * values.size() / count], values[(i + 1) * values.size() / count - 1]});
     }
   }
-}
-
-bool Pruner::may_hold(Context& context, const Partition& partition) const {
-  return may_hold(root_, context, partition);
 }
 
 bool Pruner::may_hold(const Test& test, Context& context, const Partition& partition) const {

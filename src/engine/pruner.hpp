@@ -14,9 +14,9 @@ class Pruner {
   Pruner(const plan::Rel& scan, const plan::Expr* condition, const Columns& joined, Dialect dialect);
 
   /// Evaluates the constants and summarises the other side, which is null if there is none.
-  void start(Context& context, const Lookup* joined);
+  void start(Context& context, const Lookup* joined) { start(root_, context, joined); }
   /// False if the partition can be skipped. Changes the scan's registers.
-  bool may_hold(Context& context, const Partition& partition) const;
+  bool may_hold(Context& context, const Partition& partition) const { return may_hold(root_, context, partition); }
 
   /// The values of the join's other side are kept as at most this many ranges.
   static constexpr size_t summary_ranges = 256;

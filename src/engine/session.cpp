@@ -7,7 +7,7 @@
 
 #include "engine/session/interpreter.hpp"
 #include "engine/session/settings.hpp"
-#include "engine/session/unparsed.hpp"
+#include "script/ddl_statement.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::engine {
@@ -31,16 +31,16 @@ struct ControlContext {
   bool in_handler = false;
 };
 
-ControlContext standing_of(const Script& script, size_t index, size_t routine) {
-  ControlContext standing{routine};
+ControlContext control_around(const Script& script, size_t index, size_t routine) {
+  ControlContext control{routine};
   const std::vector<Scope>& scopes = script.outline().scopes;
   for (size_t scope = script.statements()[index].scope; scope != routine; scope = scopes[scope].parent) {
-    standing.outermost = scope;
-    standing.in_handler = standing.in_handler || scopes[scope].handler;
+    control.outermost = scope;
+    control.in_handler = control.in_handler || scopes[scope].handler;
     if (scopes[scope].kind == Scope::Kind::Branch || scopes[scope].kind == Scope::Kind::Loop)
-      standing.conditional = true;
+      control.conditional = true;
   }
-  return standing;
+  return control;
 }
 
 bool begins_with(const FoundStatement& statement, std::string_view word) {
@@ -73,16 +73,16 @@ class Session::State {
     size_t ended_block = routine;
     for (size_t index = first; index < std::min(last, script.statements().size()); ++index) {
       if (script.routine_of(index) != routine) continue;
-      const ControlContext standing = standing_of(script, index, routine);
-      if (standing.in_handler || (standing.outermost != routine && standing.outermost == ended_block)) continue;
+      const ControlContext control = control_around(script, index, routine);
+      if (control.in_handler || (control.outermost != routine && control.outermost == ended_block)) continue;
       const FoundStatement& statement = script.statements()[index];
-      const bool returns = !standing.conditional && begins_with(statement, "return");
-      const End end = returns ? End::Finished : run_one(script, observe, index, standing.conditional, depth);
+      const bool returns = !control.conditional && begins_with(statement, "return");
+      const End end = returns ? End::Finished : run_one(script, observe, index, control.conditional, depth);
       if (end == End::Stopped) return end;
       if (!returns && end == End::Finished) continue;
-      if (!returns) note_skipped(script, index, routine, depth > 0 ? routine : standing.outermost, depth);
+      if (!returns) note_skipped(script, index, routine, depth > 0 ? routine : control.outermost, depth);
       if (depth > 0) return end;
-      ended_block = standing.outermost;
+      ended_block = control.outermost;
     }
     return End::Finished;
   }
@@ -128,16 +128,16 @@ class Session::State {
     const SqlError skipped(ErrorCode::Unsupported, "skipped");
     for (size_t index = failed + 1; index < script.statements().size(); ++index) {
       if (script.routine_of(index) != routine || script.statements()[index].kind == StatementKind::Harmless) continue;
-      if (block != routine && standing_of(script, index, routine).outermost != block) return;
+      if (block != routine && control_around(script, index, routine).outermost != block) return;
       interpreter.note_failure(script, index, skipped);
     }
   }
 
   Executed execute(const Script& script, size_t index) {
     const FoundStatement& statement = script.statements()[index];
-    const bool is_parsed = statement.kind <= StatementKind::Transaction;
+    const bool is_parsed = syntax::is_parsed(statement.kind);
     if (!is_parsed || statement.kind == StatementKind::CreateTable)
-      note_side_effects(interpreter.state(), statement.span);
+      interpreter.state().note_side_effects(statement.span);
     if (is_embedded(script, index)) {
       throw SqlError(ErrorCode::Unsupported, "a change inside another statement is not modelled");
     }
@@ -182,14 +182,14 @@ class Session::State {
     SessionState& state = interpreter.state();
     if (!is_task_due(state, routine.header)) return End::Finished;
     // A task runs in a session of its own, which has the default parameters.
-    const bool checked = std::exchange(state.environment.checks_duplicates, true);
-    const Executed applied = interpreter.atomically([&] {
+    const bool checked = state.environment.checks_duplicates;
+    interpreter.atomically([&] {
+      state.environment.checks_duplicates = true;
       apply_task_parameters(state, routine.header);
       return Executed();
     });
-    const End end = applied.result.error ? End::Failed : run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
+    const End end = run(*script, observe, scope, 0, SIZE_MAX, depth + 1);
     state.environment.checks_duplicates = checked;
-    if (applied.result.error) throw SqlError(*applied.result.error);
     return end;
   }
 
@@ -211,7 +211,7 @@ bool Session::run(const Script& script, const Observer& observe, size_t first, s
 void Session::define(const Script& script) {
   for (size_t index = 0; index < script.statements().size(); ++index) {
     const FoundStatement& statement = script.statements()[index];
-    const bool defines = is_ddl(statement.kind) || statement.kind == StatementKind::Routine;
+    const bool defines = script::is_ddl(statement.kind) || statement.kind == StatementKind::Routine;
     if (statement.scope != 0 || (!defines && statement.kind != StatementKind::Use)) continue;
     run(script, [](const Executed&) { return true; }, index, index + 1);
   }
@@ -219,7 +219,11 @@ void Session::define(const Script& script) {
 
 Result Session::insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows) {
   Interpreter& interpreter = state_->interpreter;
-  return interpreter.atomically([&] { return interpreter.state().insert(table, columns, rows); }).result;
+  try {
+    return interpreter.atomically([&] { return interpreter.state().insert(table, columns, rows); }).result;
+  } catch (const SqlError& error) {
+    return {.error = error};
+  }
 }
 
 catalog::TablePtr Session::create(catalog::Table table) {

@@ -37,13 +37,7 @@ class CatalogAt final : public catalog::Catalog {
   }
 
   bool has_variable(std::string_view key) const override {
-    const syntax::Outline& outline = position_.script->outline();
-    if (position_.index >= outline.statements.size()) return false;
-    for (size_t scope = outline.statements[position_.index].scope;; scope = outline.scopes[scope].parent) {
-      const auto& variables = outline.scopes[scope].variables;
-      if (std::find(variables.begin(), variables.end(), key) != variables.end()) return true;
-      if (scope == 0) return false;
-    }
+    return position_.script->has_variable(position_.index, key);
   }
 
   bool in_routine() const override {

@@ -310,6 +310,14 @@ bool Script::is_rolled_back(size_t earlier, size_t later) const {
 
 bool Script::has_trigger() const { return index_->has_trigger; }
 
+bool Script::has_variable(size_t index, std::string_view key) const {
+  if (index >= statements().size()) return false;
+  for (size_t scope = statements()[index].scope;; scope = outline_.scopes[scope].parent) {
+    if (std::ranges::count(outline_.scopes[scope].variables, key) > 0) return true;
+    if (scope == 0) return false;
+  }
+}
+
 size_t Script::routine_of(size_t index) const {
   size_t scope = index < statements().size() ? statements()[index].scope : 0;
   const auto is_routine = [](ScopeKind kind) { return kind == ScopeKind::Procedure || kind == ScopeKind::Task; };

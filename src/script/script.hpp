@@ -92,6 +92,8 @@ class Script {
   /// Whether the first COMMIT or ROLLBACK between the two is a ROLLBACK that always runs.
   bool is_rolled_back(size_t earlier, size_t later) const;
   bool has_trigger() const;
+  /// Whether a block or routine around the statement declares a variable with this key.
+  bool has_variable(size_t index, std::string_view key) const;
   /// Whether a scope is another, or lies around it.
   bool encloses(size_t outer, size_t inner) const;
   /// The innermost procedure or task around a statement; 0 for none.

@@ -185,9 +185,7 @@ class Loader {
 
   Rows typed_rows() {
     const catalog::Table& table = table_->defined ? *table_ : invented_;
-    Rows rows(targets_.size());
-    rows.reserve(records_.lines.size());
-    while (rows.size() < records_.lines.size()) rows.add();
+    Rows rows(targets_.size(), records_.lines.size());
     for (size_t i = 0; i < targets_.size(); ++i) {
       std::vector<Value> values = typed_cells(records_.columns[i], table.columns[targets_[i]]);
       for (size_t row = 0; row < values.size(); ++row) rows.edit(row)[i] = std::move(values[row]);

@@ -41,9 +41,9 @@ Value Aggregator::over(Context& context, const Rows& inputs, Order& members, Cho
   if (call_.distinct) drop_repeats(context, inputs, members);
   if (chooser && is_order_sensitive()) {
     if (call_.function->returns_input && call_.order_by.empty()) return any_pick(context, inputs, members, *chooser);
-    for_each_run(
-        members, [&](uint32_t a, uint32_t b) { return compare_keys(call_.order_by, inputs[a], inputs[b]) == 0; },
-        [&](size_t first, size_t count) { break_tie(*chooser, std::span(members).subspan(first, count), inputs); });
+    for_each_tie(members, call_.order_by, inputs, [&](size_t first, size_t count) {
+      break_tie(*chooser, std::span(members).subspan(first, count), inputs);
+    });
   }
   return in_order(context, inputs, members);
 }

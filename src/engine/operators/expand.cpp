@@ -9,14 +9,14 @@
 namespace mergelint::engine {
 namespace {
 
-class Expand final : public Operator {
+class Expand {
  public:
   Expand(Planner& planner, const plan::Rel& rel, const plan::Expand& node)
       : rel_(rel), node_(node), tally_(planner.tally_for(rel.span)) {
     planner.need(node.arguments);
   }
 
-  bool run(Context& context, Sink sink) override {
+  bool operator()(Context& context, Sink sink) {
     switch (node_.kind) {
       case plan::Expand::Kind::Flatten: return flattened(context, sink);
       case plan::Expand::Kind::Unnest: return unnested(context, sink);
@@ -104,8 +104,8 @@ class Expand final : public Operator {
 
 }  // namespace
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Expand& node) {
-  return std::make_unique<Expand>(planner, rel, node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Expand& node) {
+  return Expand(planner, rel, node);
 }
 
 }  // namespace mergelint::engine

@@ -54,7 +54,7 @@ class GroupedCall {
   Counted<Order> members_;
 };
 
-class Group final : public Operator {
+class Group {
  public:
   Group(Planner& planner, const plan::Rel& rel, const plan::Group& node)
       : node_(node),
@@ -76,11 +76,11 @@ class Group final : public Operator {
     input_ = planner.build(*node.input);
   }
 
-  bool run(Context& context, Sink sink) override {
+  bool operator()(Context& context, Sink sink) {
     groups_.reset(key_.size());
     shown_keys_.reset(values_.size());
     for (GroupedCall& call : calls_) call.reset();
-    input_->drain(context, [&] { add_row(context); });
+    drain(context, input_, [&] { add_row(context); });
     for (size_t set = 0; set < sets_.size(); ++set) {
       if (sets_[set].empty()) group_of(context, set);
     }
@@ -121,7 +121,7 @@ class Group final : public Operator {
   Columns key_columns_;
   std::vector<std::vector<size_t>> sets_;
   std::vector<GroupedCall> calls_;
-  OperatorPtr input_;
+  Operator input_;
 
   std::vector<Value> values_;
   /// The lookup key of a group: its values normalised for collation, then the number of its grouping set.
@@ -132,8 +132,8 @@ class Group final : public Operator {
 
 }  // namespace
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Group& node) {
-  return std::make_unique<Group>(planner, rel, node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Group& node) {
+  return Group(planner, rel, node);
 }
 
 }  // namespace mergelint::engine

@@ -55,7 +55,7 @@ std::vector<plan::ExprPtr> step_conditions(const plan::Join& join, const plan::E
 }
 
 /// Each row of the first input is carried through all the steps. Their right sides are held in memory.
-class Join final : public Operator {
+class Join {
  public:
   Join(Planner& planner, const plan::Join& node, const plan::ExprPtr& filter)
       : conditions_(step_conditions(node, filter)), steps_(node.steps.size()) {
@@ -69,9 +69,9 @@ class Join final : public Operator {
     first_ = planner.build(*node.first);
   }
 
-  bool run(Context& context, Sink sink) override {
+  bool operator()(Context& context, Sink sink) {
     for (Step& step : steps_) step.filled = false;
-    if (!first_->run(context, [&] { return carry(context, 0, sink); })) return false;
+    if (!first_(context, [&] { return carry(context, 0, sink); })) return false;
     for (size_t i = 0; i < steps_.size(); ++i) {
       if (keeps_unmatched_right(steps_[i].node->kind) && !carry_unmatched_right(context, i, sink)) return false;
     }
@@ -130,7 +130,7 @@ class Join final : public Operator {
     return true;
   }
 
-  OperatorPtr first_;
+  Operator first_;
   Columns first_columns_;
   std::vector<plan::ExprPtr> conditions_;
   std::vector<Step> steps_;
@@ -138,12 +138,9 @@ class Join final : public Operator {
 
 }  // namespace
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& /*rel*/, const plan::Join& node) {
-  return std::make_unique<Join>(planner, node, nullptr);
-}
-
-OperatorPtr make_filtered_join(Planner& planner, const plan::Join& join, const plan::ExprPtr& condition) {
-  return std::make_unique<Join>(planner, join, condition);
+Operator make_operator(Planner& planner, const plan::Rel& /*rel*/, const plan::Join& node,
+                       const plan::ExprPtr& filter) {
+  return Join(planner, node, filter);
 }
 
 }  // namespace mergelint::engine

@@ -8,6 +8,7 @@
 #include "engine/hash_index.hpp"
 #include "engine/planner.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -20,7 +21,8 @@ class Seen {
   void reset() { rows_.reset(key_.size()); }
 
   RowSet::Added add(Context& context) {
-    context.save_keys(columns_, key_);
+    for (size_t i = 0; i < key_.size(); ++i)
+      key_[i] = context.key_of(context[columns_[i]], context.type_of(columns_[i]));
     return rows_.add(key_);
   }
 
@@ -31,76 +33,39 @@ class Seen {
 };
 
 /// One input of a set operation, whose columns are copied into the operation's own.
-class Branch {
- public:
-  Branch(Planner& planner, const plan::Rel& input, const Columns& into)
-      : from_(input.columns), into_(into), positions_(planner.needed_positions(into)) {
-    for (const size_t i : positions_) planner.need(from_[i]);
-    input_ = planner.build(input);
-  }
-
-  bool run(Context& context, Sink sink) {
-    return input_->run(context, [&] {
-      spend(2 + positions_.size());
-      for (const size_t i : positions_) context[into_[i]] = context[from_[i]];
+Operator make_branch(Planner& planner, const plan::Rel& rel, const Columns& into) {
+  const std::vector<size_t> positions = planner.needed_positions(into);
+  for (const size_t i : positions) planner.need(rel.columns[i]);
+  return [&rel, &into, positions, input = planner.build(rel)](Context& context, Sink sink) {
+    return input(context, [&] {
+      spend(2 + positions.size());
+      for (const size_t i : positions) context[into[i]] = context[rel.columns[i]];
       return sink();
     });
-  }
-
- private:
-  const Columns& from_;
-  const Columns& into_;
-  std::vector<size_t> positions_;
-  OperatorPtr input_;
-};
-
-class Distinct final : public Operator {
- public:
-  Distinct(const Columns& columns, OperatorPtr input) : seen_(columns), input_(std::move(input)) {}
-
-  bool run(Context& context, Sink sink) override {
-    seen_.reset();
-    return input_->run(context, [&] { return !seen_.add(context).is_new || sink(); });
-  }
-
- private:
-  Seen seen_;
-  OperatorPtr input_;
-};
-
-std::vector<Branch> branches_of(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node) {
-  std::vector<Branch> branches;
-  branches.reserve(node.inputs.size());
-  for (const plan::RelPtr& input : node.inputs) branches.emplace_back(planner, *input, rel.columns);
-  return branches;
+  };
 }
 
-class UnionAll final : public Operator {
- public:
-  explicit UnionAll(std::vector<Branch> branches) : branches_(std::move(branches)) {}
-
-  bool run(Context& context, Sink sink) override {
-    return std::ranges::all_of(branches_, [&](Branch& branch) { return branch.run(context, sink); });
-  }
-
- private:
-  std::vector<Branch> branches_;
-};
+Operator make_distinct(const Columns& columns, Operator rows) {
+  return [seen = Seen(columns), input = std::move(rows)](Context& context, Sink sink) mutable {
+    seen.reset();
+    return input(context, [&] { return !seen.add(context).is_new || sink(); });
+  };
+}
 
 /// INTERSECT and EXCEPT: counts each row in the other inputs, and lets those counts filter the first.
-class CountedFilter final : public Operator {
+class CountedFilter {
  public:
-  CountedFilter(const plan::Rel& rel, const plan::SetOperation& node, std::vector<Branch> branches)
+  CountedFilter(const plan::Rel& rel, const plan::SetOperation& node, std::vector<Operator> branches)
       : intersects_(node.op == plan::SetOperation::Op::Intersect),
         all_(node.all),
         branches_(std::move(branches)),
         seen_(rel.columns) {}
 
-  bool run(Context& context, Sink sink) override {
+  bool operator()(Context& context, Sink sink) {
     seen_.reset();
     counts_.clear();
     for (size_t i = 1; i < branches_.size(); ++i) {
-      branches_[i].run(context, [&] {
+      branches_[i](context, [&] {
         ++count_of(context).in_branch;
         return true;
       });
@@ -110,7 +75,7 @@ class CountedFilter final : public Operator {
         count.total = intersects_ && i > 1 ? std::min(count.total, in_branch) : count.total + in_branch;
       }
     }
-    return branches_[0].run(context, [&] {
+    return branches_[0](context, [&] {
       Count& count = count_of(context);
       const size_t earlier = count.in_branch++;
       const bool kept = (all_ || earlier == 0) && intersects_ == (earlier < count.total);
@@ -132,91 +97,71 @@ class CountedFilter final : public Operator {
 
   bool intersects_;
   bool all_;
-  std::vector<Branch> branches_;
+  std::vector<Operator> branches_;
   Seen seen_;
   Counted<Count> counts_;
 };
 
-class Recursion final : public Operator {
- public:
-  Recursion(Planner& planner, const plan::Rel& rel, const plan::Recursion& node)
-      : rel_(rel),
-        tally_(planner.tally_for(rel.span)),
-        all_(node.all),
-        previous_(planner.recursion_rows(node.id)),
-        step_(planner, *node.step, rel.columns),
-        anchor_(planner, *node.anchor, rel.columns),
-        seen_(rel.columns) {}
-
-  bool run(Context& context, Sink sink) override {
-    seen_.reset();
-    next_.reset(rel_.columns.size());
-    const auto keep = [&] {
-      if (!all_ && !seen_.add(context).is_new) return true;
-      context.count_row(tally_);
-      context.save(rel_.columns, next_.add());
-      return sink();
-    };
-    if (!anchor_.run(context, keep)) return false;
-    const int most_rounds = execution(context.dialect()).recursion_rounds;
-    for (int64_t round = 0; !next_.empty(); ++round) {
-      if (most_rounds > 0 && round > most_rounds) {
-        throw SqlError(ErrorCode::Limit, fmt::format("the recursion goes on past {} rounds", most_rounds), rel_.span);
-      }
-      std::swap(*previous_, next_);
-      next_.reset(rel_.columns.size());
-      take_steps(2);
-      context.next_round();
-      if (!step_.run(context, keep)) return false;
-    }
-    return true;
-  }
-
- private:
-  const plan::Rel& rel_;
-  size_t tally_;
-  bool all_;
-  std::shared_ptr<Rows> previous_;
-  Branch step_;
-  Branch anchor_;
-  Seen seen_;
-  Rows next_;
-};
-
-class Previous final : public Operator {
- public:
-  Previous(const Columns& columns, std::shared_ptr<Rows> rows) : columns_(columns), rows_(std::move(rows)) {}
-
-  bool run(Context& context, Sink sink) override { return replay(context, columns_, *rows_, sink); }
-
- private:
-  const Columns& columns_;
-  std::shared_ptr<Rows> rows_;
-};
-
 }  // namespace
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Distinct& node) {
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Distinct& node) {
   planner.need(rel.columns);
-  return std::make_unique<Distinct>(rel.columns, planner.build(*node.input));
+  return make_distinct(rel.columns, planner.build(*node.input));
 }
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node) {
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOperation& node) {
   const bool is_union = node.op == plan::SetOperation::Op::Union;
   if (!is_union || !node.all) planner.need(rel.columns);
-  if (!is_union) return std::make_unique<CountedFilter>(rel, node, branches_of(planner, rel, node));
-  OperatorPtr all = std::make_unique<UnionAll>(branches_of(planner, rel, node));
-  if (node.all) return all;
-  return std::make_unique<Distinct>(rel.columns, std::move(all));
+  std::vector<Operator> branches =
+      transformed(node.inputs, [&](const plan::RelPtr& input) { return make_branch(planner, *input, rel.columns); });
+  if (!is_union) return CountedFilter(rel, node, std::move(branches));
+  Operator all = [inputs = std::move(branches)](Context& context, Sink sink) {
+    return std::ranges::all_of(inputs, [&](const Operator& input) { return input(context, sink); });
+  };
+  return node.all ? std::move(all) : make_distinct(rel.columns, std::move(all));
 }
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Recursion& node) {
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Recursion& node) {
   planner.need(rel.columns);
-  return std::make_unique<Recursion>(planner, rel, node);
+  const size_t tally = planner.tally_for(rel.span);
+  const std::shared_ptr<Rows> previous = planner.recursion_rows(node.id);
+  Operator step = make_branch(planner, *node.step, rel.columns);
+  return [&rel, &node, tally, previous, step = std::move(step),
+          anchor = make_branch(planner, *node.anchor, rel.columns), seen = Seen(rel.columns),
+          next = Rows()](Context& context, Sink sink) mutable {
+    seen.reset();
+    next.reset(rel.columns.size());
+    const auto keep = [&] {
+      if (!node.all && !seen.add(context).is_new) return true;
+      context.count_row(tally);
+      context.save(rel.columns, next.add());
+      return sink();
+    };
+    if (!anchor(context, keep)) return false;
+    const int most_rounds = execution(context.dialect()).recursion_rounds;
+    for (int64_t round = 0; !next.empty(); ++round) {
+      if (most_rounds > 0 && round > most_rounds) {
+        throw SqlError(ErrorCode::Limit, fmt::format("the recursion goes on past {} rounds", most_rounds), rel.span);
+      }
+      std::swap(*previous, next);
+      next.reset(rel.columns.size());
+      take_steps(2);
+      context.next_round();
+      if (!step(context, keep)) return false;
+    }
+    return true;
+  };
 }
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Previous& node) {
-  return std::make_unique<Previous>(rel.columns, planner.recursion_rows(node.id));
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Previous& node) {
+  return [&rel, rows = planner.recursion_rows(node.id)](Context& context, Sink sink) {
+    for (size_t row = 0; row < rows->size(); ++row) {
+      take_steps();
+      context.load(rel.columns, (*rows)[row]);
+      if (!sink()) return false;
+    }
+    return true;
+  };
 }
 
 }  // namespace mergelint::engine

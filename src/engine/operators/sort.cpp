@@ -13,17 +13,17 @@ size_t row_count(Context& context, const plan::ExprPtr& expr, size_t otherwise) 
   return count ? static_cast<size_t>(*count) : otherwise;
 }
 
-class Sort final : public Operator {
+class Sort {
  public:
   Sort(Planner& planner, const plan::Rel& rel, const plan::Sort& node)
       : node_(node), columns_(planner.needed_of(rel.columns)) {
     planner.need(node.keys);
-    planner.need(node.limit.get());
-    planner.need(node.offset.get());
+    planner.need(node.limit);
+    planner.need(node.offset);
     input_ = planner.build(*node.input);
   }
 
-  bool run(Context& context, Sink sink) override {
+  bool operator()(Context& context, Sink sink) {
     const size_t offset = row_count(context, node_.offset, 0);
     const size_t limit = row_count(context, node_.limit, SIZE_MAX);
     if (limit == 0) return true;
@@ -45,30 +45,27 @@ class Sort final : public Operator {
   void read(Context& context) {
     rows_.reset(columns_.size());
     keys_.reset(node_.keys.size());
-    input_->drain(context, [&] {
+    drain(context, input_, [&] {
       context.save(columns_, rows_.add());
       evaluate_keys(context, node_.keys, keys_.add());
     });
-    reset_order(order_, rows_.size());
-    sort_rows(order_, node_.keys, keys_);
+    sort_all_rows(order_, node_.keys, keys_);
   }
 
   bool tie(uint32_t a, uint32_t b) const { return compare_keys(node_.keys, keys_[a], keys_[b]) == 0; }
 
   /// Lets the chooser order the ties that straddle OFFSET or LIMIT. Other ties do not change which rows are kept.
   void break_ties(Chooser& chooser, size_t begin, size_t end) {
-    for_each_run(
-        order_, [&](uint32_t a, uint32_t b) { return tie(a, b); },
-        [&](size_t first, size_t count) {
-          const auto cuts = [&](size_t position) { return first < position && position < first + count; };
-          if (begin == end || (!cuts(begin) && !cuts(end))) return;
-          break_tie(chooser, std::span(order_).subspan(first, count), rows_, (cuts(end) ? end : begin) - first);
-        });
+    for_each_tie(order_, node_.keys, keys_, [&](size_t first, size_t count) {
+      const auto cuts = [&](size_t position) { return first < position && position < first + count; };
+      if (begin == end || (!cuts(begin) && !cuts(end))) return;
+      break_tie(chooser, std::span(order_).subspan(first, count), rows_, (cuts(end) ? end : begin) - first);
+    });
   }
 
   const plan::Sort& node_;
   Columns columns_;
-  OperatorPtr input_;
+  Operator input_;
   Rows rows_;
   Rows keys_;
   Order order_;
@@ -76,8 +73,8 @@ class Sort final : public Operator {
 
 }  // namespace
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Sort& node) {
-  return std::make_unique<Sort>(planner, rel, node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Sort& node) {
+  return Sort(planner, rel, node);
 }
 
 }  // namespace mergelint::engine

@@ -4,113 +4,64 @@
 #include "engine/pruner.hpp"
 
 namespace mergelint::engine {
-namespace {
 
-class Scan final : public Operator {
- public:
-  Scan(Planner& planner, const plan::Rel& rel, const plan::Expr* condition)
-      : rel_(rel),
-        positions_(planner.needed_positions(rel.columns)),
-        pruner_(rel, condition, {}, planner.statement().dialect) {}
-
-  bool run(Context& context, Sink sink) override {
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Scan& node, const plan::ExprPtr& filter) {
+  const std::vector<size_t> positions = planner.needed_positions(rel.columns);
+  Pruner pruner(rel, filter.get(), {}, planner.statement().dialect);
+  return [&rel, &node, positions, pruner = std::move(pruner)](Context& context, Sink sink) mutable {
     take_steps();
-    const VersionPtr version = context.database().read(*rel_.as<plan::Scan>()->table);
+    const VersionPtr version = context.database().read(*node.table);
     if (!version) return true;
     const bool prunes = context.prunes() && version->partitions.size() > 1;
-    if (prunes) pruner_.start(context, nullptr);
+    if (prunes) pruner.start(context, nullptr);
     for (const StoredPartition& partition : version->partitions) {
       spend(2);
-      if (prunes && !pruner_.may_hold(context, *partition.data)) continue;
+      if (prunes && !pruner.may_hold(context, *partition.data)) continue;
       for (size_t row = 0; row < partition.data->size(); ++row) {
         if (!partition.is_live(row)) continue;
         take_steps();
-        context.load(rel_.columns, positions_, partition.data->row(row));
+        context.load(rel.columns, positions, partition.data->row(row));
         if (!sink()) return false;
       }
     }
     return true;
+  };
+}
+
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Values& node) {
+  const std::vector<size_t> positions = planner.needed_positions(rel.columns);
+  for (const auto& row : node.rows) {
+    for (const size_t i : positions) planner.need(row[i]);
   }
-
- private:
-  const plan::Rel& rel_;
-  std::vector<size_t> positions_;
-  Pruner pruner_;
-};
-
-class Values final : public Operator {
- public:
-  Values(Planner& planner, const plan::Rel& rel, const plan::Values& node)
-      : rel_(rel), node_(node), positions_(planner.needed_positions(rel.columns)) {
+  return [&rel, &node, positions](Context& context, Sink sink) {
     for (const auto& row : node.rows) {
-      for (const size_t i : positions_) planner.need(row[i].get());
-    }
-  }
-
-  bool run(Context& context, Sink sink) override {
-    for (const auto& row : node_.rows) {
-      spend(units_per_step + positions_.size());
-      for (const size_t i : positions_) context[rel_.columns[i]] = context.evaluate(*row[i]);
+      spend(units_per_step + positions.size());
+      for (const size_t i : positions) context[rel.columns[i]] = context.evaluate(*row[i]);
       if (!sink()) return false;
     }
     return true;
-  }
+  };
+}
 
- private:
-  const plan::Rel& rel_;
-  const plan::Values& node_;
-  std::vector<size_t> positions_;
-};
-
-class Shared final : public Operator {
- public:
-  Shared(Planner& planner, const plan::Rel& rel, const plan::Definition& definition)
-      : rel_(rel),
-        definition_(definition),
-        positions_(planner.needed_positions(rel.columns)),
-        shared_(planner.shared_rows(definition)) {
-    for (const size_t i : positions_) planner.need(definition.query->columns[i]);
-  }
-
-  bool run(Context& context, Sink sink) override {
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Shared& node) {
+  const plan::Definition& definition = *node.definition;
+  const std::vector<size_t> positions = planner.needed_positions(rel.columns);
+  const std::shared_ptr<SharedRows> shared = planner.shared_rows(definition);
+  for (const size_t i : positions) planner.need(definition.query->columns[i]);
+  return [&rel, &definition, positions, shared, own_rows = Rows()](Context& context, Sink sink) mutable {
     // A correlated CTE's rows vary with the outer row, and its readers may interleave, so each keeps its own copy.
-    Rows& rows = definition_.correlated ? own_rows_ : shared_->rows;
-    if (definition_.correlated || shared_->run_number != context.run_number()) {
-      shared_->query->collect(context, definition_.query->columns, rows);
-      shared_->run_number = context.run_number();
+    Rows& rows = definition.correlated ? own_rows : shared->rows;
+    if (definition.correlated || shared->run_number != context.run_number()) {
+      collect(context, shared->query, definition.query->columns, rows);
+      shared->run_number = context.run_number();
     }
     for (size_t row = 0; row < rows.size(); ++row) {
       take_steps();
-      context.load(rel_.columns, positions_, {rows[row].data()});
+      context.load(rel.columns, positions, {rows[row].data()});
       if (!sink()) return false;
     }
     return true;
-  }
-
- private:
-  const plan::Rel& rel_;
-  const plan::Definition& definition_;
-  std::vector<size_t> positions_;
-  std::shared_ptr<SharedRows> shared_;
-  Rows own_rows_;
-};
-
-}  // namespace
-
-OperatorPtr make_filtered_scan(Planner& planner, const plan::Rel& scan, const plan::Expr& condition) {
-  return std::make_unique<Scan>(planner, scan, &condition);
-}
-
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Scan& /*node*/) {
-  return std::make_unique<Scan>(planner, rel, nullptr);
-}
-
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Values& node) {
-  return std::make_unique<Values>(planner, rel, node);
-}
-
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Shared& node) {
-  return std::make_unique<Shared>(planner, rel, *node.definition);
+  };
 }
 
 }  // namespace mergelint::engine

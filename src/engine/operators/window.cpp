@@ -46,9 +46,8 @@ class Arrangement {
   }
 
   void compute(Context& context, const Rows& rows) {
-    reset_order(order_, rows.size());
-    sort_rows(order_, keys_, values_);
-    for_each_run(order_, agree_on(partition_keys_), [&](size_t first, size_t count) {
+    sort_all_rows(order_, keys_, values_);
+    for_each_tie(order_, std::span(keys_).first(partition_keys_), values_, [&](size_t first, size_t count) {
       compute_partition(context, rows, std::span(order_).subspan(first, count));
     });
   }
@@ -60,16 +59,9 @@ class Arrangement {
   }
 
  private:
-  struct Agree {
-    std::span<const plan::SortKey> keys;
-    const Rows& values;
-    bool operator()(uint32_t a, uint32_t b) const { return compare_keys(keys, values[a], values[b]) == 0; }
-  };
-  Agree agree_on(size_t key_count) const { return {std::span(keys_).first(key_count), values_}; }
-
   void compute_partition(Context& context, const Rows& rows, std::span<uint32_t> members) {
     peers_.clear();
-    for_each_run(members, agree_on(keys_.size()), [&](size_t first, size_t count) {
+    for_each_tie(members, keys_, values_, [&](size_t first, size_t count) {
       peers_.resize(first + count, {static_cast<uint32_t>(first), static_cast<uint32_t>(first + count)});
       if (first < places_) break_tie(context.chooser(), members.subspan(first, count), rows, places_ - first);
     });
@@ -89,7 +81,7 @@ class Arrangement {
   Counted<WindowPartition::Peers> peers_;
 };
 
-class Window final : public Operator {
+class Window {
  public:
   Window(Planner& planner, const plan::Rel& rel, const plan::Window& node) {
     for (size_t i = 0; i < node.calls.size(); ++i) {
@@ -100,11 +92,11 @@ class Window final : public Operator {
     input_ = planner.build(*node.input);
   }
 
-  bool run(Context& context, Sink sink) override {
-    if (arrangements_.empty()) return input_->run(context, sink);
+  bool operator()(Context& context, Sink sink) {
+    if (arrangements_.empty()) return input_(context, sink);
     rows_.reset(columns_.size());
     for (Arrangement& arrangement : arrangements_) arrangement.reset();
-    input_->drain(context, [&] {
+    drain(context, input_, [&] {
       context.save(columns_, rows_.add());
       for (Arrangement& arrangement : arrangements_) arrangement.add_row(context);
     });
@@ -127,14 +119,14 @@ class Window final : public Operator {
 
   std::vector<Arrangement> arrangements_;
   Columns columns_;
-  OperatorPtr input_;
+  Operator input_;
   Rows rows_;
 };
 
 }  // namespace
 
-OperatorPtr make_operator(Planner& planner, const plan::Rel& rel, const plan::Window& node) {
-  return std::make_unique<Window>(planner, rel, node);
+Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::Window& node) {
+  return Window(planner, rel, node);
 }
 
 }  // namespace mergelint::engine

@@ -58,10 +58,7 @@ void WindowFunction::add_row(Context& context) {
 
 void WindowFunction::compute(Context& context, const WindowPartition& partition) {
   take_steps(partition.rows.size());
-  if (call_.kind == plan::WindowCall::Kind::Aggregate) {
-    aggregate(context, partition);
-    return;
-  }
+  if (call_.kind == plan::WindowCall::Kind::Aggregate) return aggregate(context, partition);
   int64_t dense_rank = 0;
   for (size_t position = 0; position < partition.rows.size(); ++position) {
     if (partition.peers[position].begin == position) ++dense_rank;

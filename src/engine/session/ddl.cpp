@@ -206,7 +206,6 @@ Executed select_into(SessionState& state, const plan::Statement& query, const as
   Table table = catalog::undefined_table(name, state.objects.search_path.complete(name));
   table.defined = true;
   table.open = false;
-  table.columns.clear();
   std::vector<size_t> positions;
   for (const plan::ColumnId id : query.as<plan::Query>()->rows->columns) {
     const plan::Column& column = query.columns[id];

@@ -9,6 +9,7 @@
 #include "engine/session/state.hpp"
 #include "engine/stream.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/ranges.hpp"
 #include "value/collation.hpp"
 
 namespace mergelint::engine {
@@ -18,14 +19,11 @@ namespace {
 template <class Visit>
 void for_each_key(const SessionState& state, const catalog::Table& table, const std::vector<std::string>& names,
                   const Counted<RowRef>& rows, const Visit& visit) {
-  std::vector<size_t> columns;
-  for (const std::string& name : names) {
-    if (const auto column = table.find_column(name)) columns.push_back(*column);
-  }
-  if (columns.size() != names.size()) return;
-  std::vector<Value> key(columns.size());
+  const std::optional<std::vector<size_t>> columns = table.find_columns(names);
+  if (!columns) return;
+  std::vector<Value> key(names.size());
   for (const RowRef& row : rows) {
-    std::ranges::transform(columns, key.begin(), [&](size_t column) {
+    std::ranges::transform(*columns, key.begin(), [&](size_t column) {
       return comparison_key(row[column], text_comparison(state.dialect, table.columns[column].type));
     });
     if (std::ranges::none_of(key, &Value::is_null)) visit(key);
@@ -40,9 +38,7 @@ Counted<RowRef> rows_of(const VersionPtr& version, const VersionPtr& old = nullp
 void check(const SessionState& state, const ForeignKey& key, const VersionPtr& checked_before, bool parent_changed) {
   const catalog::Table& child = state.objects.at(key.child_id);
   const catalog::Table& parent = state.objects.at(key.parent_id);
-  const bool parent_is_whole =
-      std::ranges::all_of(key.parent_columns, [&](const auto& name) { return parent.find_column(name).has_value(); });
-  if (!parent_is_whole || !state.knows_rows(parent) || !state.knows_rows(child)) return;
+  if (!parent.find_columns(key.parent_columns) || !state.knows_rows(parent) || !state.knows_rows(child)) return;
 
   RowSet parents;
   parents.reset(key.parent_columns.size());
@@ -70,10 +66,12 @@ void add_foreign_key(SessionState& state, const catalog::Table& child, const ast
   const catalog::TablePtr parent = constraint.parent.empty() ? nullptr : state.objects.find(constraint.parent);
   if (!parent) return;
 
-  ForeignKey key{constraint.name ? constraint.name->key : "", child.id, {}, parent->id, {}};
-  key.has_action = constraint.has_action;
-  for (const ast::Name& column : constraint.columns) key.child_columns.push_back(column.key);
-  for (const ast::Name& column : constraint.parent_columns) key.parent_columns.push_back(column.key);
+  ForeignKey key{constraint.name ? constraint.name->key : "",
+                 child.id,
+                 transformed(constraint.columns, &ast::Name::key),
+                 parent->id,
+                 transformed(constraint.parent_columns, &ast::Name::key),
+                 constraint.has_action};
   const auto primary = std::ranges::find_if(parent->keys, &catalog::Key::primary);
   if (key.parent_columns.empty() && primary != parent->keys.end()) key.parent_columns = primary->columns;
   if (key.parent_columns.empty() || key.parent_columns.size() != key.child_columns.size()) return;

@@ -4,7 +4,7 @@
 #include "engine/session/ddl.hpp"
 #include "engine/session/settings.hpp"
 #include "plan/bind.hpp"
-#include "script/ddl.hpp"
+#include "script/ddl_statement.hpp"
 #include "script/search_path.hpp"
 #include "text/ascii.hpp"
 #include "text/overloaded.hpp"
@@ -24,15 +24,6 @@ bool is_change(StatementKind kind) {
 bool is_engines_own(ErrorCode code) {
   using enum ErrorCode;
   return code != Syntax && code != Invalid && code != Unsupported && code != Limit;
-}
-
-std::vector<std::string> variables_at(const script::Script& script, size_t index) {
-  std::vector<std::string> variables;
-  for (size_t scope = script.statements()[index].scope;; scope = script.outline().scopes[scope].parent) {
-    const std::vector<std::string>& own = script.outline().scopes[scope].variables;
-    variables.insert(variables.end(), own.begin(), own.end());
-    if (scope == 0) return variables;
-  }
 }
 
 std::span<const ast::QualifiedName> into_of(const ast::Query& query) {
@@ -61,12 +52,6 @@ Executed select(SessionState& state, const plan::Statement& query, std::span<con
 
 }  // namespace
 
-bool is_ddl(StatementKind kind) {
-  using enum StatementKind;
-  return kind == CreateTable || kind == CreateView || kind == CreateStream || kind == CreateSequence ||
-         kind == AlterTable || kind == Drop;
-}
-
 Executed Interpreter::execute(const script::Script& script, size_t index) {
   const StatementKind kind = script.statements()[index].kind;
   const bool joins = script.statements()[index].form == LoadForm::UpdateFrom;
@@ -76,15 +61,13 @@ Executed Interpreter::execute(const script::Script& script, size_t index) {
                    "an earlier statement of this transaction failed, so it can only be rolled back");
   }
   const Execution& facts = execution(state_.dialect);
-  if (facts.ddl_commits && is_ddl(kind)) control(Control::Commit);
+  if (facts.ddl_commits && script::is_ddl(kind)) control(Control::Commit);
   if (facts.implicit_transactions && is_change(kind)) control(Control::Begin);
-  Executed executed = atomically([&] { return execute(statement, script, index); });
-  if (executed.result.error) throw SqlError(*executed.result.error);
-  return executed;
+  return atomically([&] { return execute(statement, script, index); });
 }
 
 Executed Interpreter::execute(const ast::Statement& statement, const script::Script& script, size_t index) {
-  const auto names = [&] { return state_.objects.catalog(variables_at(script, index)); };
+  const auto names = [&] { return state_.objects.catalog({&script, index}); };
   const auto bind = [&] { return plan::bind({&statement, names().get(), state_.dialect}); };
   const auto bind_and_run = [&] { return state_.execute(bind()); };
   return std::visit(
@@ -120,9 +103,9 @@ Executed Interpreter::atomically(Callback<Executed()> work) {
     const Budget budget(UINT64_MAX, state_.environment.memory_budget);
     const SessionTimeZone zone(state_.environment.time_zone.value_or(TimeZone()), state_.dialect);
     return work();
-  } catch (const SqlError& error) {
+  } catch (const SqlError&) {
     state_ = std::move(before);
-    return {.result = {.error = error}};
+    throw;
   }
 }
 
@@ -160,7 +143,7 @@ void Interpreter::note_failure(const script::Script& script, size_t index, const
     return;
   }
   for (const ast::QualifiedName& name : statement.objects) state_.set_known(state_.objects.id_for(name), false);
-  const bool names_its_targets = is_ddl(statement.kind) || is_change(statement.kind) ||
+  const bool names_its_targets = script::is_ddl(statement.kind) || is_change(statement.kind) ||
                                  statement.kind == StatementKind::Truncate || statement.kind == StatementKind::Load;
   if (statement.kind == StatementKind::Query || (names_its_targets && !statement.objects.empty())) return;
   for (const std::string& id : state_.objects.ids()) state_.set_known(id, false);

@@ -8,8 +8,6 @@
 
 namespace mergelint::engine {
 
-bool is_ddl(syntax::StatementKind kind);
-
 /// Carries out single statements, all or nothing, within transactions.
 class Interpreter {
  public:
@@ -21,7 +19,7 @@ class Interpreter {
   /// A statement of a kind that the parser takes. Throws SqlError.
   Executed execute(const script::Script& script, size_t index);
 
-  /// Runs `work`. If that throws SqlError, undoes it and gives the error as the result.
+  /// Runs `work`. If that throws SqlError, undoes it and throws the error on.
   Executed atomically(Callback<Executed()> work);
 
   /// Applies the consequences of a failed statement: an aborted transaction, or tables whose rows are now unknown.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/ranges.hpp"
+
 namespace mergelint::engine {
 namespace {
 
@@ -22,8 +24,7 @@ bool means_same(const catalog::Path& a, const catalog::Path& b, const std::strin
 
 class Objects::Snapshot final : public catalog::Catalog {
  public:
-  Snapshot(Objects objects, std::vector<std::string> variables)
-      : objects_(std::move(objects)), variables_(std::move(variables)) {}
+  Snapshot(Objects objects, script::Position reader) : objects_(std::move(objects)), reader_(reader) {}
 
   catalog::TablePtr find(const ast::QualifiedName& name) const override {
     catalog::TablePtr table = objects_.find(name);
@@ -39,11 +40,13 @@ class Objects::Snapshot final : public catalog::Catalog {
     return view;
   }
 
-  bool has_variable(std::string_view key) const override { return std::ranges::count(variables_, key) > 0; }
+  bool has_variable(std::string_view key) const override {
+    return reader_.script && reader_.script->has_variable(reader_.index, key);
+  }
 
  private:
   Objects objects_;
-  std::vector<std::string> variables_;
+  script::Position reader_;
 };
 
 catalog::TablePtr Objects::find(const ast::QualifiedName& name) const {
@@ -73,15 +76,10 @@ catalog::TablePtr Objects::put(catalog::Table table, catalog::Path path) {
 
 void Objects::erase(const std::string& id) { own_entries().erase(id); }
 
-std::vector<std::string> Objects::ids() const {
-  std::vector<std::string> result;
-  result.reserve(entries_->size());
-  for (const auto& [id, entry] : *entries_) result.push_back(id);
-  return result;
-}
+std::vector<std::string> Objects::ids() const { return transformed(*entries_, &Entries::value_type::first); }
 
-std::shared_ptr<const catalog::Catalog> Objects::catalog(std::vector<std::string> variables) const {
-  return std::make_shared<const Snapshot>(*this, std::move(variables));
+std::shared_ptr<const catalog::Catalog> Objects::catalog(script::Position reader) const {
+  return std::make_shared<const Snapshot>(*this, reader);
 }
 
 Objects::Entries& Objects::own_entries() {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "catalog/catalog.hpp"
+#include "script/ddl_statement.hpp"
 
 namespace mergelint::engine {
 
@@ -29,8 +30,9 @@ class Objects {
   void erase(const std::string& id);
   std::vector<std::string> ids() const;
 
-  /// The names as they are now, for the binder. A view reads the tables that its names mean at this moment.
-  std::shared_ptr<const catalog::Catalog> catalog(std::vector<std::string> variables = {}) const;
+  /// The names as they are now, for the binder. A view reads the tables that its names mean at this moment. The
+  /// variables are those around `reader`, if it is given.
+  std::shared_ptr<const catalog::Catalog> catalog(script::Position reader = {}) const;
 
  private:
   struct Entry {

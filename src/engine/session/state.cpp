@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/execution.hpp"
 #include "engine/executor.hpp"
 #include "engine/session/builtins.hpp"
 #include "plan/bind.hpp"
@@ -132,6 +133,25 @@ Executed SessionState::insert(const catalog::TablePtr& table, std::span<const si
   Executed executed = execute(statement);
   database.drop(staged);
   return executed;
+}
+
+void SessionState::note_side_effects(Span statement) {
+  const auto schema = syntax::created_schema(statement, dialect);
+  if (schema && !schema->is_database && execution(dialect).enters_created_schema) {
+    objects.entered_schema = schema->name.last().key;
+  }
+  for (const syntax::Attachment& written : syntax::attachments_in(statement, dialect)) {
+    const Attachment attachment{written.table.empty() ? "" : objects.id_for(written.table), written.kind,
+                                written.name.last().key};
+    if (!written.dropped) {
+      attachments.push_back(attachment);
+      continue;
+    }
+    std::erase_if(attachments, [&](const Attachment& other) {
+      return other.kind == attachment.kind && other.key == attachment.key &&
+             (attachment.table_id.empty() || other.table_id == attachment.table_id);
+    });
+  }
 }
 
 catalog::TablePtr SessionState::require(const ast::QualifiedName& name) const {

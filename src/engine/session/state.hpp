@@ -38,6 +38,9 @@ struct SessionState {
   Executed execute(const plan::Statement& statement);
   /// See Session::insert. Throws SqlError.
   Executed insert(const catalog::TablePtr& table, std::span<const size_t> columns, const Rows& rows);
+  /// Notes what a statement that is not executed means for later ones: a new current schema, or a trigger, rule,
+  /// policy, partition or child table that is attached to a table or dropped from it.
+  void note_side_effects(Span statement);
 
   /// Throws SqlError if there is none.
   catalog::TablePtr require(const ast::QualifiedName& name) const;

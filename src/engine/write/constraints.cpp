@@ -28,14 +28,8 @@ Constraints::Constraints(Planner& planner, const plan::Target& target) : target_
     if (table.columns[i].not_null == catalog::Trust::Enforced) required_.push_back(i);
   }
   for (const catalog::Key& definition : table.keys) {
-    Key key{&definition, {}};
-    for (const std::string& name : definition.columns) {
-      if (const auto column = table.find_column(name)) key.columns.push_back(*column);
-    }
-    if (definition.trust == catalog::Trust::Enforced && !key.columns.empty() &&
-        key.columns.size() == definition.columns.size()) {
-      keys_.push_back(std::move(key));
-    }
+    if (definition.trust != catalog::Trust::Enforced || definition.columns.empty()) continue;
+    if (auto columns = table.find_columns(definition.columns)) keys_.push_back({&definition, std::move(*columns)});
   }
 }
 

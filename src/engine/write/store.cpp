@@ -8,8 +8,6 @@
 namespace mergelint::engine {
 namespace {
 
-bool is_modelled(const plan::Expr& expr) { return !plan::has_node<plan::Opaque>(expr); }
-
 /// The sort keys of new rows: partitioning, then clustering. The ORDER BY that once filled a table is not kept up.
 std::vector<plan::SortKey> layout_keys(const plan::Target& target) {
   using Kind = catalog::Layout::Kind;
@@ -18,7 +16,7 @@ std::vector<plan::SortKey> layout_keys(const plan::Target& target) {
     for (size_t i = 0; i < target.layouts.size(); ++i) {
       if (target.table->layouts[i].kind != kind) continue;
       for (const plan::ExprPtr& key : target.layouts[i]) {
-        if (!key || !is_modelled(*key)) break;
+        if (!key || plan::has_node<plan::Opaque>(*key)) break;
         keys.push_back({key});
       }
     }
@@ -130,8 +128,7 @@ void Store::sort_by_layout(Context& context) {
     context.load(target_.scan->columns, layout_columns_, row);
     evaluate_keys(context, layout_, keys_.add());
   }
-  reset_order(order_, written_.size());
-  sort_rows(order_, layout_, keys_);
+  sort_all_rows(order_, layout_, keys_);
   Counted<RowRef> sorted(written_.size());
   for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = written_[order_[i]];
   written_ = std::move(sorted);

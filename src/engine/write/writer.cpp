@@ -46,10 +46,7 @@ void Writer::update(Context& context, RowPlace place, const std::vector<plan::As
   assign(context, assignments);
   if (delete_where) {
     context.load(target_.scan->columns, row_);
-    if (context.holds(delete_where)) {
-      remove(context, place);
-      return;
-    }
+    if (context.holds(delete_where)) return remove(context, place);
   }
   constraints_.check_row(context, row_);
   report(context, "UPDATE", &before, row_.data());
