@@ -153,6 +153,7 @@ class Converter {
   void add_elements(Node elements, ast::CreateTable& table);
   Element table_element(Node node);
   void attribute(Node node, Element& element);
+  void references(Node attribute, ast::Constraint& key);
   void constraint(Node node, Element& element);
   std::optional<std::vector<ast::Name>> key_columns(Node keys) const;
   ast::Layout layout(Node node);
@@ -174,7 +175,6 @@ class Converter {
   StatementNode variables(Node node);
   void variable(Node node, ast::Set& set);
   static void bare_setting(Node node, ast::Set::Item& item);
-  void references(Node attribute, ast::Constraint& key);
 
   Dialect dialect_;
   Phrasing phrasing_;

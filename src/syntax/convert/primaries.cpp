@@ -157,7 +157,7 @@ ast::ExprPtr Converter::convert(Node node) {
   const Node type = node.find(Rule::TypeName);
   Exprs operands = expressions(node.find(Rule::Expressions));
   if (operands.size() == 2 && type_name(type).name.ends_with("char") && is_date_style(*operands.back())) {
-    operands = {make_operation("date style", operands, node.span())};
+    operands = {make_operation("date style", std::move(operands), node.span())};
   }
   if (operands.size() > 1) {
     return make_operation(fmt::format("{} to {}", words(node.first()), words(type)), std::move(operands), node.span());

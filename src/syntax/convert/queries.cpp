@@ -61,6 +61,7 @@ ast::QueryPtr Converter::query(Node node, Node with_node) {
   const Descent descent(*this, 1 + changes_of_operator(node), node);
   ast::With ctes = with(with_node);
   Node term = node.find(Rule::QueryTerm);
+  // A SELECT's TOP belongs with the ORDER BY that follows it, so the two stay one query.
   const bool is_bare_select = term.has(Rule::Select);
   ast::QueryPtr result = set_operations(term, false);
   std::vector<ast::OrderItem> order = order_by(node.find(Rule::OrderBy));
@@ -68,7 +69,6 @@ ast::QueryPtr Converter::query(Node node, Node with_node) {
 
   const bool adds = !ctes.ctes.empty() || !order.empty() || is_limited(bound);
   const bool has_own = !result->with.ctes.empty() || !result->order_by.empty() || is_limited(result->limit);
-  // A SELECT's TOP belongs with the ORDER BY that follows it.
   if (adds && has_own && !is_bare_select) result = make_query(std::move(result), node.span());
   if (!ctes.ctes.empty()) result->with = std::move(ctes);
   if (!order.empty()) result->order_by = std::move(order);
@@ -102,8 +102,7 @@ ast::With Converter::with(Node node) {
   return result;
 }
 
-/// Joins the terms from `term` on, from left to right, and leaves `term` at the last. A run of one operator is one
-/// node.
+/// Joins the terms from left to right, and leaves `term` at the last. A run of one operator is one node.
 ast::QueryPtr Converter::set_operations(Node& term, bool only_intersections) {
   const auto next_input = [&] {
     return phrasing_.intersect_first && !only_intersections ? set_operations(term, true) : query_term(term);

@@ -8,7 +8,7 @@
 #include "syntax/jinja/expression.hpp"
 #include "syntax/outline/cursor.hpp"
 #include "syntax/outline/merge_text.hpp"
-#include "syntax/scan/placeholder.hpp"
+#include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fragment.hpp"
 

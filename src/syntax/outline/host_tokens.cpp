@@ -4,7 +4,6 @@
 
 #include "syntax/scan/placeholder.hpp"
 #include "text/ascii.hpp"
-#include "text/fragment.hpp"
 
 namespace mergelint::syntax {
 namespace {

@@ -167,10 +167,10 @@ void Finder::read_quoted_body(size_t routine, std::string language) {
 }
 
 void Finder::read_body(const std::shared_ptr<const Fragment>& body, size_t scope_index) {
-  outline_.fragments.push_back(body);
+  const Span text = outline_.keep(body);
   if (quote_depth_ < deepest_quotes) {
-    Finder(outline_, body->whole(), scope_index, quote_depth_ + 1).read_sql();
-  } else if (const auto merge = find_merge(body->whole(), outline_.dialect)) {
+    Finder(outline_, text, scope_index, quote_depth_ + 1).read_sql();
+  } else if (const auto merge = find_merge(text, outline_.dialect)) {
     add({.kind = StatementKind::Merge,
          .span = *merge,
          .keyword = *merge,

@@ -1,7 +1,6 @@
 #include "syntax/outline/string_sql.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "dialect/word_list.hpp"
 #include "syntax/outline/cursor.hpp"

@@ -1,7 +1,6 @@
 // Finds SQL in the strings of SQL statements: EXECUTE IMMEDIATE, and text that is built in variables.
 
 #include <algorithm>
-#include <utility>
 
 #include "syntax/outline/expanded.hpp"
 #include "syntax/outline/finder.hpp"

@@ -1,7 +1,5 @@
 // DDL, and the statements of a session.
 
-#include <algorithm>
-
 #include "dialect/binding.hpp"
 #include "syntax/print/names.hpp"
 #include "syntax/print/printer.hpp"
@@ -154,14 +152,10 @@ std::string Printer::text(const ast::Use& use) {
   if (use.kind == ast::Use::Kind::Other) refuse("the use of a role or a warehouse", use.name.span);
   if (use.kind == ast::Use::Kind::Default) return "USE " + text(use.name);
   const bool is_schema = use.kind == ast::Use::Kind::Schema;
+  const std::string_view meaning = is_schema ? "use schema" : "use database";
+  const std::string_view database = binding_facts(dialect_).use_chooses_schema ? "USE CATALOG {0}" : "USE DATABASE {0}";
   // A parsed one keeps its own words: an engine's form may be another kind of statement.
-  return phrase(use.name.span ? ""
-                : is_schema   ? "use schema"
-                              : "use database",
-                {text(use.name)},
-                is_schema                                    ? "USE SCHEMA {0}"
-                : binding_facts(dialect_).use_chooses_schema ? "USE CATALOG {0}"
-                                                             : "USE DATABASE {0}");
+  return phrase(use.name.span ? "" : meaning, {text(use.name)}, is_schema ? "USE SCHEMA {0}" : database);
 }
 
 std::string Printer::text(const ast::Set& set) {

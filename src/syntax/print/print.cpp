@@ -16,8 +16,8 @@
 namespace mergelint::syntax {
 namespace {
 
-std::string finished(const std::string& text, Lines lines) {
-  return layout::finish(lines == Lines::One ? layout::on_one_line(text) : text).text();
+layout::Finished finished(const std::string& text, Lines lines) {
+  return layout::finish(lines == Lines::One ? layout::on_one_line(text) : text);
 }
 
 template <class Node, class... More>
@@ -25,8 +25,7 @@ std::vector<PrintedPiece> pieces_of(Dialect dialect, Lines lines, const Node& no
   std::vector<PrintedPiece> sources;
   Printer printer(dialect);
   printer.sources = &sources;
-  const std::string marked = printer.text(node, more...);
-  const layout::Finished done = layout::finish(lines == Lines::One ? layout::on_one_line(marked) : marked);
+  const layout::Finished done = finished(printer.text(node, more...), lines);
   const std::string text = done.text();
   std::vector<PrintedPiece> pieces;
   std::vector<Span> open{Span()};
@@ -49,15 +48,15 @@ std::vector<PrintedPiece> pieces_of(Dialect dialect, Lines lines, const Node& no
 }  // namespace
 
 std::string print(const ast::Statement& statement, Dialect dialect, Lines lines, size_t most_bytes) {
-  return finished(Printer(dialect, most_bytes).text(statement), lines);
+  return finished(Printer(dialect, most_bytes).text(statement), lines).text();
 }
 
 std::string print(const ast::Expr& expr, Dialect dialect, Lines lines, ast::Precedence least, size_t most_bytes) {
-  return finished(Printer(dialect, most_bytes).text(expr, least), lines);
+  return finished(Printer(dialect, most_bytes).text(expr, least), lines).text();
 }
 
 std::string print(const ast::Constraint& constraint, Dialect dialect) {
-  return finished(Printer(dialect).text(constraint), Lines::AsNeeded);
+  return finished(Printer(dialect).text(constraint), Lines::AsNeeded).text();
 }
 
 std::vector<PrintedPiece> print_pieces(const ast::Statement& statement, Dialect dialect, Lines lines) {
