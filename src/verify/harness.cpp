@@ -25,8 +25,7 @@ void add_tables(InputSpace& space, std::span<const Program> programs) {
       const auto uses = [&](const plan::Statement* statement) {
         return std::ranges::any_of(statement->tables, [&](const auto& table) { return table->id == input.name; });
       };
-      return std::ranges::find(program.created, input.name) != program.created.end() ||
-             std::ranges::none_of(statements_of({&program, 1}), uses);
+      return std::ranges::count(program.created, input.name) > 0 || std::ranges::none_of(program.statements(), uses);
     });
   }
 }
@@ -50,11 +49,7 @@ Constraints survey_all(InputSpace& space, InputAnalysis& analysis, std::span<con
 
 std::vector<const plan::Statement*> statements_of(std::span<const Program> programs) {
   std::vector<const plan::Statement*> statements;
-  for (const Program& program : programs) {
-    for (const Program::Step& step : program.steps) {
-      if (step.statement) statements.push_back(step.statement);
-    }
-  }
+  for (const Program& program : programs) std::ranges::copy(program.statements(), std::back_inserter(statements));
   return statements;
 }
 
@@ -91,6 +86,13 @@ Harness::Harness(std::span<const Program> programs, const Premises& premises, st
       sandbox(space, analysis, domains, premises.environment),
       coverage(analysis) {}
 
+bool Harness::repair(Case& values, Rng& rng) {
+  if (admit(values)) return true;
+  // One repair may undo another, so the case must still pass a check that repairs nothing.
+  constraints.enforce(values, sandbox, domains, &rng);
+  return admit(values);
+}
+
 std::vector<Value> Harness::plain_row(size_t input, size_t rank) {
   const Input& owner = space.inputs()[input];
   std::vector<Value> row = transformed(owner.columns, [&](SlotId id) { return domains.plain(id, rank); });
@@ -98,10 +100,10 @@ std::vector<Value> Harness::plain_row(size_t input, size_t rank) {
   return row;
 }
 
-Case Harness::plain_case(size_t rank) {
+Case Harness::plain_case() {
   Case values = space.empty_case();
   for (size_t i = 0; i < values.size(); ++i) {
-    if (!space.inputs()[i].created) values[i].add(plain_row(i, rank));
+    if (!space.inputs()[i].created) values[i].add(plain_row(i, 0));
   }
   return values;
 }
@@ -115,23 +117,27 @@ bool Harness::holds_for_other_functions(const std::function<bool()>& holds) {
   return held;
 }
 
-Slots Harness::key_slots(const plan::Merge& merge) const {
+Slots Harness::key_slots(std::span<const plan::Statement* const> statements) const {
   constexpr size_t few = 4;
-  Slots slots;
-  for (const plan::ExprPtr& test : plan::conjuncts(merge.on)) {
-    plan::for_each_operand(*test, [&](const plan::ExprPtr& side) {
-      if (analysis.flow(*side).carriers.size() <= few) unite(slots, analysis.flow(*side).carriers);
-    });
+  Slots all;
+  for (const plan::Statement* statement : statements) {
+    const auto* merge = statement->as<plan::Merge>();
+    Slots own;
+    for (const plan::ExprPtr& test : plan::conjuncts(merge ? merge->on : nullptr)) {
+      plan::for_each_operand(*test, [&](const plan::ExprPtr& side) {
+        if (analysis.flow(*side).carriers.size() <= few) unite(own, analysis.flow(*side).carriers);
+      });
+    }
+    if (own.size() <= few * few) unite(all, own);
   }
-  return slots.size() > few * few ? Slots() : slots;
+  return all;
 }
 
 Case Harness::case_of(const engine::Database& database) {
   Case values = plain_case();
   for (size_t i = 0; i < values.size(); ++i) {
     const Input& input = space.inputs()[i];
-    if (!input.has_free_rows()) continue;
-    values[i] = rows_of(database, *input.table);
+    if (input.has_free_rows()) values[i] = rows_of(database, *input.table);
   }
   return values;
 }

@@ -34,17 +34,18 @@ class Harness {
   Harness(const Harness&) = delete;
   Harness& operator=(const Harness&) = delete;
 
-  /// See Constraints. On success, the case is loaded in the sandbox.
-  bool admit(Case& values) { return constraints.admit(values, sandbox, domains); }
-  bool repair(Case& values, Rng& rng) { return constraints.repair(values, sandbox, domains, rng); }
+  /// Fills in computed values, and says whether the case meets all constraints. If so, it is loaded in the sandbox.
+  bool admit(Case& values) { return constraints.enforce(values, sandbox, domains, nullptr); }
+  /// The same, but first changes what breaks a constraint, as far as that is easy.
+  bool repair(Case& values, Rng& rng);
 
   /// Whether something that holds on the loaded case also does when the opaque functions give other results.
   bool holds_for_other_functions(const std::function<bool()>& holds);
-  /// The columns that ON compares, as far as they come straight from tables. None if they are too many to show.
-  Slots key_slots(const plan::Merge& merge) const;
+  /// The columns that each ON compares, as far as they come straight from tables, unless they are too many to show.
+  Slots key_slots(std::span<const plan::Statement* const> statements) const;
 
   /// One row of plain values (see Domains::plain) in every input that the programs do not create.
-  Case plain_case(size_t rank = 0);
+  Case plain_case();
   std::vector<Value> plain_row(size_t input, size_t rank);
   /// A case with the database's rows for all tables, and plain values for the other inputs.
   Case case_of(const engine::Database& database);

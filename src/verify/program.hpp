@@ -28,6 +28,13 @@ struct Program {
   bool forgets_commit = false;
 
   static Program of(const plan::Statement& statement) { return {.steps = {{.statement = &statement}}}; }
+  std::vector<const plan::Statement*> statements() const {
+    std::vector<const plan::Statement*> all;
+    for (const Step& step : steps) {
+      if (step.statement) all.push_back(step.statement);
+    }
+    return all;
+  }
 };
 
 }  // namespace mergelint::verify

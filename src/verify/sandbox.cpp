@@ -38,8 +38,7 @@ Sandbox::Sandbox(const InputSpace& space, const InputAnalysis& analysis, Domains
   environment_.unknown = [this](const plan::Expr& expr, engine::Row arguments) { return unknown(expr, arguments); };
 
   for (const Site& site : analysis.sites()) {
-    const auto* next = site.expr ? site.expr->as<plan::NextValue>() : nullptr;
-    if (next) database_.set_drawn(next->sequence, used_sequence_values);
+    if (const auto* next = site.as<plan::NextValue>()) database_.set_drawn(next->sequence, used_sequence_values);
   }
 }
 

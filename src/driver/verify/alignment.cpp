@@ -167,20 +167,14 @@ std::optional<verify::Doubt> obstacle_in(const Range& range) {
     if (!can_run(range, position)) {
       // Let a syntax error throw, since its message says more.
       if (syntax::is_parsed(range.at(position).kind)) range.script.parse(range.indexes[position]);
-      return verify::Doubt{fmt::format("{} cannot be run here", verify::excerpt(span)), span};
+      return verify::doubt_at(span, "{} cannot be run here");
     }
     const auto control = [&](size_t at) {
-      size_t scope = range.at(at).scope;
-      const std::vector<syntax::Scope>& scopes = range.script.outline().scopes;
-      while (scopes[scope].kind == syntax::Scope::Kind::Block || scopes[scope].kind == syntax::Scope::Kind::String)
-        scope = scopes[scope].parent;
-      return scope;
+      using enum syntax::Scope::Kind;
+      return scope_around(range.script, range.indexes[at], {Procedure, Task, Branch, Loop});
     };
-    if (control(position) != control(range.begin)) {
-      return verify::Doubt{
-          fmt::format("{} is in another routine, branch or loop than the statements before it", verify::excerpt(span)),
-          span};
-    }
+    if (control(position) != control(range.begin))
+      return verify::doubt_at(span, "{} is in another routine, branch or loop than the statements before it");
   }
   return std::nullopt;
 }
@@ -273,6 +267,13 @@ Alignment align_rest(Range& a, Range& b) {
 }
 
 }  // namespace
+
+size_t scope_around(const script::Script& script, size_t index, std::initializer_list<syntax::Scope::Kind> kinds) {
+  const std::vector<syntax::Scope>& scopes = script.outline().scopes;
+  size_t scope = script.statements()[index].scope;
+  while (scope != 0 && std::ranges::count(kinds, scopes[scope].kind) == 0) scope = scopes[scope].parent;
+  return scope;
+}
 
 bool same_text(Span a, Span b, Dialect dialect) {
   if (a.text() == b.text()) return true;

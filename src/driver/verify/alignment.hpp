@@ -43,6 +43,9 @@ Alignment align(const Excerpt& before, const Excerpt& after);
 /// Whether the statement only defines something, or inserts rows that are written out, which in a script are samples.
 bool only_sets_up(const script::Script& script, size_t index);
 
+/// The innermost scope of one of these kinds around a statement; 0 for none.
+size_t scope_around(const script::Script& script, size_t index, std::initializer_list<syntax::Scope::Kind> kinds);
+
 /// The same tokens, but for the case of words that are not keys in a path such as `body:shipId`.
 bool same_text(Span a, Span b, Dialect dialect);
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "dialect/word_list.hpp"
+#include "driver/verify/alignment.hpp"
 #include "script/ddl_statement.hpp"
 #include "script/name_index.hpp"
 #include "script/search_path.hpp"
@@ -47,10 +48,7 @@ bool does_nothing(const syntax::FoundStatement& found, Dialect dialect) {
 }
 
 bool is_in_loop(const script::Script& script, size_t index) {
-  const std::vector<syntax::Scope>& scopes = script.outline().scopes;
-  size_t scope = script.statements()[index].scope;
-  while (scope != 0 && scopes[scope].kind != syntax::Scope::Kind::Loop) scope = scopes[scope].parent;
-  return scope != 0;
+  return scope_around(script, index, {syntax::Scope::Kind::Loop}) != 0;
 }
 
 /// The routine that a statement is in, or that it defines.

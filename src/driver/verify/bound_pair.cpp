@@ -7,6 +7,7 @@
 #include "script/ddl_statement.hpp"
 #include "syntax/ast/statement.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::driver {
 
@@ -45,13 +46,9 @@ bool is_in_transaction(const script::Script& script, size_t index, size_t routin
   return false;
 }
 
-bool is_in_transaction(const script::Script& script, size_t index) {
-  return is_in_transaction(script, index, script.routine_of(index));
-}
-
 bool sets_variables(const script::Script& script, size_t index) {
-  const ast::Statement* statement = script.statements()[index].kind == Kind::Set ? script.try_parse(index) : nullptr;
-  return statement && statement->as<ast::Set>() && !statement->as<ast::Set>()->session_parameter;
+  const auto* set = script.statements()[index].kind == Kind::Set ? script.try_parse_as<ast::Set>(index) : nullptr;
+  return set && !set->session_parameter;
 }
 
 bool always_sets_variables(const script::Script& script, size_t index, const Roles& roles) {
@@ -93,9 +90,10 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
     for (size_t index = 0; index < roles[side].setup_end; ++index) {
       if (fixes_variable(script, index, roles[side])) add(side, index);
     }
-    if (!roles[side].compared.empty() && is_in_transaction(script, roles[side].compared[0]))
-      add_step(side, {.kind = Step::Kind::Begin});
-    for (const size_t index : roles[side].compared) {
+    const std::vector<size_t>& compared = roles[side].compared;
+    if (!compared.empty() && is_in_transaction(script, compared[0], script.routine_of(compared[0])))
+      sides_[side].program.steps.push_back({.kind = Step::Kind::Begin});
+    for (const size_t index : compared) {
       if (compares_queries || script.statements()[index].kind != Kind::Query) add(side, index);
     }
   }
@@ -104,7 +102,7 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
     if (auto* fill = std::get_if<plan::Insert>(&statements_[i].node); fill && requests_[i].created)
       fill->overwrite = true;
   }
-  for (Side& side : sides_) finish(side);
+  for (size_t side = 0, request = 0; side < 2; ++side) finish(side, request);
   settle_transactions(roles);
 }
 
@@ -146,17 +144,17 @@ void BoundPair::find_scratch(size_t side, const Roles& roles) {
       if (found.kind == Kind::CreateTable) created.insert(table->id);
       if (found.kind == Kind::Drop ? created.contains(table->id)
                                    : found.kind == Kind::CreateTable && table->temporary) {
-        scratch_[side].insert(table->id);
+        sides_[side].scratch.insert(table->id);
       }
       if (found.kind == Kind::CreateTable || found.kind <= Kind::Delete) last_written = table->id;
     }
   }
-  scratch_[side].erase(last_written);
+  sides_[side].scratch.erase(last_written);
 }
 
 std::shared_ptr<const catalog::Catalog> BoundPair::catalog_before(size_t side, size_t index) {
   const auto choose = [this, side](const catalog::TablePtr& own, const ast::QualifiedName& name) {
-    if (scratch_[side].contains(own->id)) {
+    if (sides_[side].scratch.contains(own->id)) {
       auto renamed = std::make_shared<catalog::Table>(*own);
       renamed->id = scratch_id(own->id, side);
       return catalog::TablePtr(renamed);
@@ -175,79 +173,68 @@ std::shared_ptr<const catalog::Catalog> BoundPair::catalog_before(size_t side, s
   return catalogs_.emplace_back(catalog::with_changed_tables(sides_[side].timeline->catalog_before(index), choose));
 }
 
-void BoundPair::add_step(size_t side, Step step, std::optional<plan::BindRequest> request) {
-  sides_[side].program.steps.push_back(std::move(step));
-  sides_[side].requests.push_back(request ? std::optional(requests_.size()) : std::nullopt);
-  if (request) requests_.push_back(std::move(*request));
-}
-
 void BoundPair::add(size_t side, size_t index) {
   const script::Timeline& timeline = *sides_[side].timeline;
   const script::Script& script = timeline.script();
   const ast::Statement& statement = script.parse(index);
   const Kind kind = script.statements()[index].kind;
-  const plan::BindRequest request{.statement = &statement,
-                                  .catalog = catalog_before(side, index).get(),
-                                  .dialect = script.dialect(),
-                                  .read_snapshots = false};
+  std::vector<Step>& steps = sides_[side].program.steps;
+  plan::BindRequest request{.statement = &statement,
+                            .catalog = catalog_before(side, index).get(),
+                            .dialect = script.dialect(),
+                            .read_snapshots = false};
   const Execution& facts = execution(script.dialect());
   const bool commits = kind == Kind::Truncate ? facts.truncate_commits : facts.ddl_commits && script::is_ddl(kind);
-  if (commits) add_step(side, {.kind = Step::Kind::Commit});
-  Step step;
+  if (commits) steps.push_back({.kind = Step::Kind::Commit});
+  const auto run = [&](Step step) {
+    steps.push_back(std::move(step));
+    requests_.push_back(request);
+  };
+  const auto* create = kind == Kind::CreateTable ? statement.as<ast::CreateTable>() : nullptr;
   if (kind <= Kind::Truncate) {
     const std::string_view name = duplicate_policy(script.dialect()).setting;
     const auto setting = name.empty() ? std::nullopt : timeline.setting(index, name);
-    step.skips_duplicate_check = setting && setting->value == "false";
-    add_step(side, step, request);
-  } else if (kind == Kind::CreateTable) {
-    add_creation(side, index, request);
+    run({.skips_duplicate_check = setting && setting->value == "false"});
+  } else if (create && (!create->mode.if_not_exists || create->mode.temporary)) {
+    request.created = catalog_before(side, index + 1)->find(create->name);
+    if (create->query && !create->with_no_data) {
+      run({});
+    } else {
+      steps.push_back({.kind = Step::Kind::Drop, .names = {request.created->id}});
+    }
   } else if (sets_variables(script, index)) {
-    for (const ast::Set::Item& item : statement.as<ast::Set>()->items) step.names.push_back(item.name);
-    add_step(side, step, request);
+    run({.names = transformed(statement.as<ast::Set>()->items, &ast::Set::Item::name)});
   } else if (const auto* drop = statement.as<ast::Drop>()) {
-    step.kind = Step::Kind::Drop;
-    for (const ast::QualifiedName& name : drop->names) step.names.push_back(request.catalog->find(name)->id);
-    add_step(side, step);
+    const auto id_of = [&](const ast::QualifiedName& name) { return request.catalog->find(name)->id; };
+    steps.push_back({.kind = Step::Kind::Drop, .names = transformed(drop->names, id_of)});
   } else if (const auto* transaction = statement.as<ast::Transaction>()) {
     constexpr std::array<Step::Kind, 3> kinds{Step::Kind::Begin, Step::Kind::Commit, Step::Kind::Rollback};
-    add_step(side, {.kind = kinds[static_cast<size_t>(transaction->kind)]});
+    steps.push_back({.kind = kinds[static_cast<size_t>(transaction->kind)]});
   }
-  if (commits) add_step(side, {.kind = Step::Kind::Commit});
+  if (commits) steps.push_back({.kind = Step::Kind::Commit});
 }
 
-void BoundPair::add_creation(size_t side, size_t index, plan::BindRequest request) {
-  const ast::CreateTable& create = *request.statement->as<ast::CreateTable>();
-  if (create.mode.if_not_exists && !create.mode.temporary) return;
-  request.created = catalog_before(side, index + 1)->find(create.name);
-  if (create.query && !create.with_no_data) {
-    add_step(side, {}, request);
-  } else {
-    add_step(side, {.kind = Step::Kind::Drop, .names = {request.created->id}});
-  }
-}
-
-void BoundPair::finish(Side& side) {
-  verify::Program& program = side.program;
+/// Gives the steps their bound statements, from `request` on, and lists the tables that the program creates.
+void BoundPair::finish(size_t side, size_t& request) {
+  verify::Program& program = sides_[side].program;
   std::set<std::string> read;
-  for (size_t i = 0; i < program.steps.size(); ++i) {
-    Step& step = program.steps[i];
-    std::vector<std::string> emptied = step.kind == Step::Kind::Drop ? step.names : std::vector<std::string>{};
-    if (const std::optional<size_t> request = side.requests[i]) {
-      step.statement = &statements_[*request];
-      if (requests_[*request].created) {
-        emptied.push_back(requests_[*request].created->id);
-        plan::walk(*step.statement->as<plan::Insert>()->rows, {.rel = [&](const plan::Rel& rel) {
-          if (const auto* scan = rel.as<plan::Scan>()) read.insert(scan->table->id);
-        }});
-      } else {
-        for (const catalog::TablePtr& table : step.statement->tables) read.insert(table->id);
-      }
+  const auto note_emptied = [&](const std::string& id) {
+    if (!read.contains(id)) program.created.push_back(id);
+  };
+  for (Step& step : program.steps) {
+    if (step.kind == Step::Kind::Drop) std::ranges::for_each(step.names, note_emptied);
+    if (step.kind != Step::Kind::Run) continue;
+    step.statement = &statements_[request];
+    if (const catalog::TablePtr& created = requests_[request++].created) {
+      plan::walk(*step.statement->as<plan::Insert>()->rows, {.rel = [&](const plan::Rel& rel) {
+        if (const auto* scan = rel.as<plan::Scan>()) read.insert(scan->table->id);
+      }});
+      note_emptied(created->id);
+    } else {
+      for (const catalog::TablePtr& table : step.statement->tables) read.insert(table->id);
     }
-    std::ranges::copy_if(emptied, std::back_inserter(program.created),
-                         [&](const std::string& id) { return !read.contains(id); });
   }
-  const auto number = static_cast<size_t>(&side - sides_.data());
-  for (const std::string& id : scratch_[number]) program.scratch.push_back(scratch_id(id, number));
+  for (const std::string& id : sides_[side].scratch) program.scratch.push_back(scratch_id(id, side));
 }
 
 std::vector<std::array<catalog::TablePtr, 2>> BoundPair::tables_defined_twice() const {
@@ -261,8 +248,8 @@ std::vector<std::array<catalog::TablePtr, 2>> BoundPair::tables_defined_twice() 
 
 const plan::Statement* BoundPair::only_merge(size_t side) const {
   const plan::Statement* merge = nullptr;
-  for (const Step& step : program(side).steps) {
-    if (step.statement && step.statement->as<plan::Merge>() && std::exchange(merge, step.statement)) return nullptr;
+  for (const plan::Statement* statement : program(side).statements()) {
+    if (statement->as<plan::Merge>() && std::exchange(merge, statement)) return nullptr;
   }
   return merge;
 }

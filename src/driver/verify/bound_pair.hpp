@@ -43,22 +43,20 @@ class BoundPair {
     /// By id, the tables that its statements name and that its script defines.
     std::map<std::string, catalog::TablePtr> defined;
     verify::Program program;
-    /// For each step that has a statement, its index in `requests_`.
-    std::vector<std::optional<size_t>> requests;
+    /// Ids of the tables that it makes only for a step of the load.
+    std::set<std::string> scratch;
   };
 
   void find_scratch(size_t side, const Roles& roles);
   std::shared_ptr<const catalog::Catalog> catalog_before(size_t side, size_t index);
   void add(size_t side, size_t index);
-  void add_step(size_t side, verify::Program::Step step, std::optional<plan::BindRequest> request = std::nullopt);
-  void add_creation(size_t side, size_t index, plan::BindRequest request);
-  void finish(Side& side);
+  void finish(size_t side, size_t& request);
   void settle_transactions(const std::array<Roles, 2>& roles);
 
   ViewTest is_changed_view_;
   std::array<Side, 2> sides_;
-  std::array<std::set<std::string>, 2> scratch_;
   std::vector<std::shared_ptr<const catalog::Catalog>> catalogs_;
+  /// One for each step that runs a statement, the first program's first.
   std::vector<plan::BindRequest> requests_;
   std::vector<plan::Statement> statements_;
 };

@@ -37,11 +37,11 @@ class BodyPair {
     const std::set<size_t> after = newer_.slice(load);
     const std::optional<Doubt> doubt = unseen(before, after);
     const auto differing = differences(before, after, load);
-    if (!doubt && differing && differing->empty()) return std::nullopt;
+    const bool is_unchanged = differing && differing->empty();
+    if (!doubt && is_unchanged) return std::nullopt;
 
-    Verification result = differing && differing->empty() ? Verification{} : run(before, after, differing, load);
-    if (doubt && (result.comparison.verdict == Verdict::Same || (differing && differing->empty())))
-      give_up(result, *doubt);
+    Verification result = is_unchanged ? Verification{} : run(before, after, differing, load);
+    if (doubt && (is_unchanged || result.comparison.verdict == Verdict::Same)) give_up(result, *doubt);
     result.labels = {revision_, "now"};
     result.merge = newer_.script().statements()[load].keyword;
     result.dialect = newer_.script().dialect();

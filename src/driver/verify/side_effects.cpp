@@ -19,6 +19,7 @@
 #include "syntax/outline/effects.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "verify/compare/blind_spots.hpp"
 
 namespace mergelint::driver {
@@ -114,12 +115,11 @@ bool are_written_alike(const verify::Program& a, const verify::Program& b) {
 /// What the program does to each table, in the order in which they are first written.
 std::vector<Writes> writes_of(const verify::Program& program) {
   std::vector<Writes> tables;
-  for (const verify::Program::Step& step : program.steps) {
-    const plan::Target* target = step.statement ? plan::target_of(*step.statement) : nullptr;
+  for (const plan::Statement* statement : program.statements()) {
+    const plan::Target* target = plan::target_of(*statement);
     if (target == nullptr) continue;
-    const auto known =
-        std::ranges::find_if(tables, [&](const Writes& each) { return each.table->id == target->table->id; });
-    add_writes(*step.statement, known != tables.end() ? *known : tables.emplace_back(Writes{target->table}));
+    Writes* known = find_or_null(tables, [&](const Writes& each) { return each.table->id == target->table->id; });
+    add_writes(*statement, known ? *known : tables.emplace_back(Writes{target->table}));
   }
   return tables;
 }
@@ -153,8 +153,8 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
 }
 
 std::optional<Doubt> unknown_conflict(const verify::Program& program, const project::Document& document) {
-  for (const verify::Program::Step& step : program.steps) {
-    const auto* merge = step.statement ? step.statement->as<plan::Merge>() : nullptr;
+  for (const plan::Statement* statement : program.statements()) {
+    const auto* merge = statement->as<plan::Merge>();
     if (merge == nullptr || !merge->conflict || !merge->syntax->conflict->keys.empty()) continue;
     if (const Span key = script::unmodelled_key(*merge->target.table, document.script(), document.library()))
       return Doubt{"ON CONFLICT may heed this constraint too, which is not modelled", key};
@@ -164,9 +164,8 @@ std::optional<Doubt> unknown_conflict(const verify::Program& program, const proj
 
 /// A temporary table that the set-up has filled may be emptied by a commit.
 std::optional<Doubt> emptied_table(const verify::Program& program, const project::Document& document) {
-  for (const verify::Program::Step& step : program.steps) {
-    if (step.statement == nullptr) continue;
-    for (const catalog::TablePtr& table : step.statement->tables) {
+  for (const plan::Statement* statement : program.statements()) {
+    for (const catalog::TablePtr& table : statement->tables) {
       if (const Span cause = table->temporary ? dependents_of(*table, document).automatic_writes : Span())
         return Doubt{fmt::format("a commit empties {}, which is not modelled", table->name), cause};
     }
@@ -198,9 +197,7 @@ std::optional<Doubt> unknown_session(const script::Script& script, const verify:
     const bool is_known = set != nullptr
                               ? !set->session_parameter || is_known_setting(set->items.front(), script.dialect())
                               : script.routine_of(index) != 0;
-    if (!is_known)
-      return Doubt{fmt::format("{} may bear on the difference, and is not modelled", verify::excerpt(found.span)),
-                   found.span};
+    if (!is_known) return verify::doubt_at(found.span, "{} may bear on the difference, and is not modelled");
   }
   bool is_open = false;
   for (const verify::Program::Step& step : program.steps) {
@@ -217,10 +214,10 @@ std::optional<Doubt> unlike_validity(const BoundPair& pair) {
   for (const size_t side : {0U, 1U}) {
     const bool is_derived =
         std::ranges::any_of(pair.document(side).script().statements(), &syntax::FoundStatement::derived);
-    for (const verify::Program::Step& step : pair.program(side).steps) {
-      const auto* merge = step.statement ? step.statement->as<plan::Merge>() : nullptr;
+    for (const plan::Statement* statement : pair.program(side).statements()) {
+      const auto* merge = statement->as<plan::Merge>();
       if (merge == nullptr || is_derived) continue;
-      if (const auto faults = plan::merge_faults(*step.statement); !faults.empty())
+      if (const auto faults = plan::merge_faults(*statement); !faults.empty())
         return Doubt{faults.front().message, faults.front().span};
       overrides[side] += std::ranges::count_if(merge->clauses, &plan::Clause::overrides_identity);
     }

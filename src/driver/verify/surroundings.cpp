@@ -15,10 +15,7 @@ bool is_control(const Scope& scope) { return scope.kind == Scope::Kind::Branch |
 
 /// The innermost branch or loop around a statement; 0 for none.
 size_t control_around(const script::Script& script, size_t index) {
-  const std::vector<Scope>& scopes = script.outline().scopes;
-  size_t scope = script.statements()[index].scope;
-  while (scope != 0 && !is_control(scopes[scope])) scope = scopes[scope].parent;
-  return scope;
+  return scope_around(script, index, {Scope::Kind::Branch, Scope::Kind::Loop});
 }
 
 struct ControlFlow {

@@ -28,9 +28,7 @@ Span after_name(const syntax::FoundStatement& found) {
   return name && found.span.contains(name) ? Span{found.span.fragment, name.end, found.span.end} : found.span;
 }
 
-Doubt only_one_has(Span span) {
-  return {fmt::format("only one script has {}, which is not run", verify::excerpt(span)), span};
-}
+Doubt only_one_has(Span span) { return verify::doubt_at(span, "only one script has {}, which is not run"); }
 
 bool same_unparsed(const ast::Statement& a, const ast::Statement& b) {
   return std::ranges::equal(a.unparsed, b.unparsed, {}, &ast::Unparsed::words, &ast::Unparsed::words);
@@ -182,32 +180,31 @@ class OtherStatements {
     return std::nullopt;
   }
 
+  /// Whether the program reads a variable that no statement of the script sets.
+  bool reads_unset(const std::string& name) const {
+    const auto sets_it = [&](const auto& found) {
+      return found.kind == Kind::Set && syntax::mentions(found.span, name);
+    };
+    const auto is_it = [&](const plan::Parameter& parameter) { return parameter.name == name; };
+    const auto reads_it = [&](const plan::Statement* each) { return plan::has_node<plan::Parameter>(*each, is_it); };
+    return std::ranges::none_of(script_.statements(), sets_it) && std::ranges::any_of(program_.statements(), reads_it);
+  }
+
   bool sets_what_other_reads(size_t index, const OtherStatements& other) const {
     const auto* set = script_.try_parse_as<ast::Set>(index);
-    return set != nullptr && !set->session_parameter &&
-           std::ranges::any_of(set->items, [&](const ast::Set::Item& item) {
-             const auto sets_it = [&](const syntax::FoundStatement& found) {
-               return found.kind == Kind::Set && syntax::mentions(found.span, item.name);
-             };
-             const auto is_variable = [&](const verify::Program::Step& step) {
-               const auto is_it = [&](const plan::Parameter& parameter) { return parameter.name == item.name; };
-               return step.statement && plan::has_node<plan::Parameter>(*step.statement, is_it);
-             };
-             return std::ranges::none_of(other.script_.statements(), sets_it) &&
-                    std::ranges::any_of(other.program_.steps, is_variable);
-           });
+    const auto is_missed = [&](const ast::Set::Item& item) { return other.reads_unset(item.name); };
+    return set != nullptr && !set->session_parameter && std::ranges::any_of(set->items, is_missed);
   }
 
   /// Whether the program reads the view whose name is defined there.
   bool is_read(Span name) const {
-    // What is not modelled may read it in a way that no plan shows.
-    const auto has_gap = [](const verify::Program::Step& step) {
-      return step.statement && !step.statement->problems.empty();
-    };
-    if (std::ranges::any_of(program_.steps, has_gap)) return false;
-    return std::ranges::any_of(program_.steps, [&](const verify::Program::Step& step) {
-      return step.statement && std::ranges::count(step.statement->named, name, &catalog::Table::origin) > 0;
-    });
+    bool is_named = false;
+    for (const plan::Statement* statement : program_.statements()) {
+      // What is not modelled may read it in a way that no plan shows.
+      if (!statement->problems.empty()) return false;
+      is_named = is_named || std::ranges::count(statement->named, name, &catalog::Table::origin) > 0;
+    }
+    return is_named;
   }
 
   /// Whether the table is created once, for a step of the load, and does not outlast the script.

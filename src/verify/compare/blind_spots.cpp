@@ -8,6 +8,7 @@
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
 #include "text/one_line.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::verify {
 
@@ -15,6 +16,7 @@ namespace {
 
 /// Ordinary cases reach row counts and ranks up to this.
 constexpr double small_count = 3;
+constexpr Seen any_value = seen::yes | seen::no;
 
 bool is_large(const Flow& flow) {
   return flow.constant && is_numeric(flow.constants[0].kind()) && std::abs(flow.constants[0].as_double()) > small_count;
@@ -37,11 +39,10 @@ class Inspector {
     if (coverage_.tried(id) == 0) return std::nullopt;
 
     const auto wanted =
-        static_cast<Seen>(suspect.any ? seen::yes | seen::no | (suspect.differs ? seen::equal : 0) : suspect.needs);
+        static_cast<Seen>(suspect.any ? any_value | (suspect.differs ? seen::equal : 0) : suspect.needs);
     if (auto doubt = stuck(id, wanted)) return doubt;
     // A test that always gave one answer may do so only because another, hard to pass, filters its inputs.
-    const Seen both = seen::yes | seen::no;
-    if (!suspect.differs || (coverage_.counted(id) & both) == both) return std::nullopt;
+    if (!suspect.differs || (coverage_.counted(id) & any_value) == any_value) return std::nullopt;
     for (SiteId other = 0; other < sites_.size(); ++other) {
       if (!sites_[other].atom || coverage_.tried(other) == 0 || !overlap(sites_[other].flow.reads, site.flow.reads))
         continue;
@@ -51,6 +52,11 @@ class Inspector {
   }
 
  private:
+  /// Whether it sets a count of rows against a number that ordinary cases do not reach.
+  bool is_threshold(const Site& site) const {
+    return site.flow.counts && std::ranges::any_of(site.operands, [&](SiteId id) { return is_large(sites_[id].flow); });
+  }
+
   /// The results that the test could give on real data, but that the search is unlikely to produce.
   Seen hard_results(const Site& test) const {
     if (test.flow.reads.empty() && !test.flow.counts) return test.flow.timed ? seen::yes | seen::no : 0;
@@ -60,9 +66,7 @@ class Inspector {
       return flow.direct || flow.constant ||
              (flow.counts && flow.carriers.empty() && sites_[operand].expr->as<plan::ColumnRef>());
     };
-    const auto large = [&](SiteId operand) { return is_large(sites_[operand].flow); };
-    const bool is_threshold = test.flow.counts && std::ranges::any_of(test.operands, large);
-    if (!is_threshold && std::ranges::all_of(test.operands, is_easy)) return 0;
+    if (!is_threshold(test) && std::ranges::all_of(test.operands, is_easy)) return 0;
     if (test.expr->as<plan::InList>()) return seen::yes;
     const auto* compared = test.expr->as<plan::Compare>();
     if (!compared) return 0;
@@ -79,31 +83,22 @@ class Inspector {
     const Site& test = sites_[id];
     const int missing = hard_results(test) & wanted & ~coverage_.counted(id);
     if (missing == 0) return std::nullopt;
-    const std::string text = excerpt(test.expr->span);
-    if (missing == seen::equal) return Doubt{fmt::format("no case reached the boundary of {}", text), test.expr->span};
-    return Doubt{fmt::format("no case made {} {}", text, (missing & seen::yes) != 0 ? "true" : "false"),
-                 test.expr->span};
+    if (missing == seen::equal) return doubt_at(test.expr->span, "no case reached the boundary of {}");
+    return doubt_at(test.expr->span, (missing & seen::yes) != 0 ? "no case made {} true" : "no case made {} false");
   }
 
   std::optional<Doubt> inspect_value(SiteId id) const {
     const Site& site = sites_[id];
     if (!site.expr->as<plan::Call>() && !site.expr->as<plan::Cast>()) return std::nullopt;
-    const auto had_value = [&](SiteId each) { return (coverage_.tried(each) & (seen::yes | seen::no)) != 0; };
+    const auto had_value = [&](SiteId each) { return (coverage_.tried(each) & any_value) != 0; };
     const auto varies = [&](SiteId operand) { return !sites_[operand].flow.constant && had_value(operand); };
-    if ((coverage_.counted(id) & (seen::yes | seen::no)) == 0 && std::ranges::any_of(site.operands, varies)) {
-      return Doubt{fmt::format("no case gave {} a value", excerpt(site.expr->span)), site.expr->span};
-    }
-    const auto large = [&](SiteId operand) { return is_large(sites_[operand].flow); };
-    if (suspects_[id].differs && had_value(id) && takes_pattern(site)) {
-      const Seen lively = seen::changed | seen::varied;
-      if ((coverage_.counted(id) & lively) != lively) {
-        return Doubt{fmt::format("no case gave {} anything to work on", excerpt(site.expr->span)), site.expr->span};
-      }
-    }
-    if (suspects_[id].differs && site.flow.counts && std::ranges::any_of(site.operands, large)) {
-      return too_few_rows(site.expr->span);
-    }
-    return std::nullopt;
+    if ((coverage_.counted(id) & any_value) == 0 && std::ranges::any_of(site.operands, varies))
+      return doubt_at(site.expr->span, "no case gave {} a value");
+    if (!suspects_[id].differs) return std::nullopt;
+    const Seen lively = seen::changed | seen::varied;
+    if (had_value(id) && takes_pattern(site) && (coverage_.counted(id) & lively) != lively)
+      return doubt_at(site.expr->span, "no case gave {} anything to work on");
+    return is_threshold(site) ? std::optional(too_few_rows(site.expr->span)) : std::nullopt;
   }
 
   /// Whether it is a function of a text and constants, like REPLACE, which affects only texts of some form.
@@ -116,9 +111,8 @@ class Inspector {
 
   std::optional<Doubt> inspect_rel(SiteId id) const {
     const plan::Rel& rel = *sites_[id].rel;
-    if (coverage_.tried(id) != 0 && (coverage_.counted(id) & seen::yes) == 0 && is_starved(rel)) {
-      return Doubt{fmt::format("no case got a row through {}", excerpt(rel.span)), rel.span};
-    }
+    if (coverage_.tried(id) != 0 && (coverage_.counted(id) & seen::yes) == 0 && is_starved(rel))
+      return doubt_at(rel.span, "no case got a row through {}");
     if (!suspects_[id].differs) return std::nullopt;
     if (const auto* sort = rel.as<plan::Sort>()) {
       const auto reached = static_cast<double>(coverage_.most_rows(*analysis_.find(sort->input.get())));
@@ -158,9 +152,7 @@ class Inspector {
     return offset < call.call.arguments.size() && is_large(analysis_.flow(*call.call.arguments[offset]));
   }
 
-  static Doubt too_few_rows(Span span) {
-    return {fmt::format("{} depends on more rows than the cases have", excerpt(span)), span};
-  }
+  static Doubt too_few_rows(Span span) { return doubt_at(span, "{} depends on more rows than the cases have"); }
 
   const InputAnalysis& analysis_;
   const std::vector<Site>& sites_;
@@ -173,6 +165,8 @@ class Inspector {
 std::string excerpt(Span span) {
   return span ? fmt::format("`{}`", on_one_line(span.text(), 60)) : "a part of the statement";
 }
+
+Doubt doubt_at(Span span, std::string_view reason) { return {fmt::format(fmt::runtime(reason), excerpt(span)), span}; }
 
 bool is_plainly_unreachable(const Harness& harness, const plan::Statement& statement, size_t clause) {
   const auto& merge = std::get<plan::Merge>(statement.node);
@@ -202,6 +196,12 @@ std::optional<Doubt> find_blind_spot(const Harness& harness, const Suspects& sus
     if (auto doubt = inspector.inspect(id)) return doubt;
   }
   return std::nullopt;
+}
+
+std::string blind_spot_in_gates(const Harness& harness, const plan::Statement& statement, Suspect gate) {
+  if (statement.has_guesses) return "without DDL it is a guess which tables some columns belong to";
+  const auto suspect = [&](const Site& site) { return site.gate ? gate : Suspect(); };
+  return find_blind_spot(harness, transformed(harness.analysis.sites(), suspect)).value_or(Doubt()).reason;
 }
 
 }  // namespace mergelint::verify

@@ -55,9 +55,7 @@ std::vector<size_t> observed_inputs(const InputSpace& space, std::span<const Pro
   std::vector<size_t> observed;
   for (size_t i = 0; i < space.inputs().size(); ++i) {
     const Input& input = space.inputs()[i];
-    const auto discards = [&](const Program& program) {
-      return std::ranges::find(program.scratch, input.name) != program.scratch.end();
-    };
+    const auto discards = [&](const Program& program) { return std::ranges::count(program.scratch, input.name) > 0; };
     const bool is_stream = input.table && input.table->kind == catalog::Table::Kind::Stream;
     if ((input.written || is_stream) && std::ranges::none_of(programs, discards)) observed.push_back(i);
   }
@@ -70,6 +68,13 @@ Comparison as_proved(Comparison found, const ProofAttempt& attempt) {
   found.proof = attempt.proof;
   found.write_alike = attempt.write_alike;
   std::ranges::copy(attempt.assumes, std::back_inserter(found.assumes));
+  return found;
+}
+
+Comparison as_unknown(Comparison found, const Doubt& doubt) {
+  found.verdict = Verdict::Unknown;
+  found.reason = doubt.reason;
+  found.reason_span = doubt.span;
   return found;
 }
 
@@ -108,14 +113,14 @@ class Comparer {
   }
 
   Comparison run() {
-    if (observed_.empty() && !options_.excuses) return unknown({"neither side leaves a table changed", {}});
-    if (difference_.guess) return is_proved() ? as_proved(result_, attempt_) : unknown(*difference_.guess);
+    if (observed_.empty() && !options_.excuses) return as_unknown(result_, {"neither side leaves a table changed", {}});
+    if (difference_.guess) return is_proved() ? as_proved(result_, attempt_) : as_unknown(result_, *difference_.guess);
     if (options_.given_rows && try_given_rows()) return result_;
     explore();
     if (!found_ && !difference_.none && (options_.proves || options_.is_strict)) look_harder();
     if (is_proved() && (!found_ || difference_.false_alarm)) return as_proved(result_, attempt_);
     if (found_) {
-      if (difference_.false_alarm) return unknown(*difference_.false_alarm);
+      if (difference_.false_alarm) return as_unknown(result_, *difference_.false_alarm);
       const CasePredicate reproduces = with_work_limit([&](Case& values) {
         return harness_.admit(values) && differs_robustly(runners_, found_kind_, !found_failure_);
       });
@@ -123,9 +128,9 @@ class Comparer {
       conclude(*found_, reproduces, runners_);
       return result_;
     }
-    if (difference_.unseen) return unknown(*difference_.unseen);
-    if (trait_.doubt) return unknown(*trait_.doubt);
-    if (const std::optional<Doubt> reason = doubt()) return unknown(*reason);
+    if (difference_.unseen) return as_unknown(result_, *difference_.unseen);
+    if (trait_.doubt) return as_unknown(result_, *trait_.doubt);
+    if (const std::optional<Doubt> reason = doubt()) return as_unknown(result_, *reason);
     result_.verdict = Verdict::Same;
     return result_;
   }
@@ -151,7 +156,7 @@ class Comparer {
     const auto is_zoned = [](const Slot& slot) { return slot.type.zoned; };
     return std::ranges::any_of(harness_.space.slots(), is_zoned) ||
            std::ranges::any_of(harness_.analysis.sites(), [](const Site& site) {
-             const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
+             const auto* call = site.as<plan::Call>();
              return site.expr && (site.expr->type.zoned || (call && call->function->has(NamesZone)));
            });
   }
@@ -161,12 +166,6 @@ class Comparer {
 
   Runner runner(size_t side, engine::Probe* probe) {
     return {harness_, programs_[side], observed_, difference_.fresh_columns, probe};
-  }
-
-  Comparison unknown(const Doubt& reason) {
-    result_.reason = reason.reason;
-    result_.reason_span = reason.span;
-    return result_;
   }
 
   bool is_proved() const { return attempt_.proof != Proof::None; }
@@ -182,9 +181,8 @@ class Comparer {
         std::vector<Value> cells = harness_.plain_row(i, 0);
         for (size_t column = 0; column < cells.size(); ++column) {
           const std::optional<Value>& cell = row.cells[column];
-          if (cell)
-            cells[column] =
-                cell->is_null() ? *cell : harness_.domains.fit(input.columns[column], *cell).value_or(cells[column]);
+          const bool is_null = cell && cell->is_null();
+          cells[column] = is_null ? *cell : harness_.domains.fit(input.columns[column], cell).value_or(cells[column]);
         }
         values[i].add(cells);
       }
@@ -229,15 +227,12 @@ class Comparer {
   /// A source row that its target has already, one that is new, and one that brings other values.
   std::vector<Case> plain_bases() {
     std::vector<Case> bases(3, harness_.plain_case());
-    Slots keys;
-    for (const plan::Statement* statement : statements_of(programs_)) {
-      if (const auto* merge = statement->as<plan::Merge>()) unite(keys, harness_.key_slots(*merge));
-    }
+    const Slots keys = harness_.key_slots(statements_of(programs_));
     for (const size_t input : observed_) {
       const std::vector<SlotId>& columns = harness_.space.inputs()[input].columns;
       bases[1][input].reset(columns.size());
       for (size_t i = 0; i < columns.size() && !bases[2][input].empty(); ++i) {
-        if (!overlap({columns[i]}, keys)) bases[2][input].edit(0)[i] = harness_.domains.plain(columns[i], 1);
+        if (!contains(keys, columns[i])) bases[2][input].edit(0)[i] = harness_.domains.plain(columns[i], 1);
       }
     }
     return bases;
@@ -331,7 +326,6 @@ class Comparer {
     const size_t least = difference_.none ? std::min(options_.budget, cases_for_one_plan) : options_.budget;
     const size_t most = std::max(options_.budget, std::min(options_.budget * patience, size_t{8000}));
     const size_t fewest = std::min(least, difference_.none ? fewest_cases_for_one_plan : fewest_cases);
-    Feedback feedback;
     for (size_t tried = 0; tried < most && result_.cases < last_case_; ++tried) {
       const bool may_end = tried >= least && (tried - least) % cases_between_looks == 0;
       const bool has_leads = !explorer.sweep().is_done() || (explorer.has_splits() && tried < cases_for_splits);
@@ -340,11 +334,12 @@ class Comparer {
       const Case* values = is_hopeless ? nullptr : explorer.next();
       cut_short_ = !values && (is_hopeless || explorer.is_out_of_work()) && result_.cases < fewest;
       if (!values) return;
+      Feedback feedback;
       const std::array<OutcomeSet, 2> ends{runners_[0].run(&feedback), runners_[1].run(&feedback)};
       const std::optional<SqlError>& error = ends[0].unknown ? ends[0].unknown : ends[1].unknown;
       feedback.counts = !error && ends[0].can_succeed();
       if (feedback.counts && (options_.proves || options_.is_strict)) offer_base(*values, feedback.acts);
-      explorer.learn(feedback);
+      explorer.learn(std::move(feedback));
       has_entries_left_ = explorer.sweep().has_entries_left();
       if (error) {
         ++skipped_;
@@ -358,7 +353,7 @@ class Comparer {
 
   void judge(const Case& values, const std::array<OutcomeSet, 2>& ends) {
     ++result_.cases;
-    for (const engine::Rows& rows : values) result_.max_rows = std::max(result_.max_rows, rows.size());
+    result_.max_rows = std::max(result_.max_rows, longest_input(values));
     if (const auto kind = relation(ends[0], ends[1])) take(values, *kind, !ends[0].can_succeed());
   }
 
@@ -432,16 +427,12 @@ class Comparer {
 
 /// Finds a table whose columns differ between statements, so that no case's rows could fit them all.
 std::optional<Doubt> mismatched_table(std::span<const Program> programs) {
-  std::vector<catalog::TablePtr> known;
+  std::map<std::string_view, const catalog::Table*> known;
   for (const plan::Statement* statement : statements_of(programs)) {
     for (const catalog::TablePtr& table : statement->tables) {
-      const auto same = std::ranges::find(known, table->id, &catalog::Table::id);
-      if (same == known.end()) {
-        known.push_back(table);
-      } else if (!std::ranges::equal((*same)->columns, table->columns, {}, &catalog::Column::key,
-                                     &catalog::Column::key)) {
+      const catalog::Table& first = *known.try_emplace(table->id, table.get()).first->second;
+      if (!std::ranges::equal(first.columns, table->columns, {}, &catalog::Column::key, &catalog::Column::key))
         return Doubt{fmt::format("{} does not have the same columns throughout", table->name), statement->span};
-      }
     }
   }
   return std::nullopt;
@@ -461,7 +452,7 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
     if (!doubt) doubt = unmodelled(*statement);
   }
   if (doubt && is_proved) return as_proved({.assumes = assumptions(Harness(programs, options.premises))}, attempt);
-  if (doubt) return {.lacks_solver = attempt.lacks_solver, .reason = doubt->reason, .reason_span = doubt->span};
+  if (doubt) return as_unknown({.lacks_solver = attempt.lacks_solver}, *doubt);
 
   // The executor checks a proof too, but briefly.
   CompareOptions first = options;
@@ -490,12 +481,8 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
     found.cases = again.cases += found.cases;
     if (again.verdict == Verdict::Different) return again;
   }
-  if (const std::optional<Doubt> weak = found.verdict == Verdict::Same ? comparer.weak_spot() : std::nullopt) {
-    found.verdict = Verdict::Unknown;
-    found.reason = weak->reason;
-    found.reason_span = weak->span;
-  }
-  return found;
+  const std::optional<Doubt> weak = found.verdict == Verdict::Same ? comparer.weak_spot() : std::nullopt;
+  return weak ? as_unknown(found, *weak) : found;
 }
 
 }  // namespace mergelint::verify

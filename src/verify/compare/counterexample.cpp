@@ -1,8 +1,10 @@
 #include "verify/compare/counterexample.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "verify/compare/difference.hpp"
+#include "verify/search/row_edits.hpp"
 
 namespace mergelint::verify {
 
@@ -10,14 +12,6 @@ namespace {
 
 /// A counterexample shows about this many columns at most.
 constexpr size_t few_columns = 6;
-
-std::vector<Value> sorted_column(const engine::Rows& rows, size_t column) {
-  std::vector<Value> values;
-  values.reserve(rows.size());
-  for (size_t row = 0; row < rows.size(); ++row) values.push_back(rows[row][column]);
-  std::ranges::sort(values, engine::is_less);
-  return values;
-}
 
 /// The columns whose values differ between two versions of a table that have as many rows.
 std::vector<size_t> differing_columns(const engine::Rows& a, const engine::Rows& b) {
@@ -49,20 +43,15 @@ Counterexample make_counterexample(Harness& harness, std::span<const Program> pr
   const Outcome& before = ends[0].outcomes[0];
   const Outcome& after = ends[1].outcomes[0];
 
-  Slots always = focus.size() <= few_columns ? focus : Slots{};
-  for (const plan::Statement* statement : statements_of(programs)) {
-    if (const auto* merge = statement->as<plan::Merge>()) unite(always, harness.key_slots(*merge));
-  }
+  Slots always = harness.key_slots(statements_of(programs));
+  if (focus.size() <= few_columns) unite(always, focus);
   for (size_t i = 0; i < observed.size() && before.error.has_value() == after.error.has_value(); ++i) {
     const Input& input = harness.space.inputs()[observed[i]];
     for (const size_t column : differing_columns(before.tables[i], after.tables[i])) {
       unite(always, {input.columns[column]});
-      for (const Program& program : programs) {
-        for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
-          const Slots& reads = harness.analysis.flow(*assignment.value).reads;
-          if (table_id == input.name && assignment.column == column && reads.size() <= few_columns)
-            unite(always, reads);
-        });
+      for (const auto& [table_id, assignment] : assignments_of(statements_of(programs))) {
+        const Slots& reads = harness.analysis.flow(*assignment.value).reads;
+        if (table_id == input.name && assignment.column == column && reads.size() <= few_columns) unite(always, reads);
       }
     }
   }
@@ -71,11 +60,9 @@ Counterexample make_counterexample(Harness& harness, std::span<const Program> pr
   for (const size_t index : observed) {
     const Input& input = harness.space.inputs()[index];
     const Example::Table* given = found.example.find(input.name);
-    Example::Table written{.table = input.table, .shown = given ? given->shown : std::vector<size_t>{}};
-    for (size_t column = 0; column < input.columns.size() && (!given || given->shown.empty()); ++column) {
-      written.shown.push_back(column);
-    }
-    found.written.push_back(std::move(written));
+    std::vector<size_t> all(input.columns.size());
+    std::iota(all.begin(), all.end(), 0);
+    found.written.push_back({.table = input.table, .shown = given && !given->shown.empty() ? given->shown : all});
   }
   found.before = std::move(ends[0].outcomes);
   found.after = std::move(ends[1].outcomes);

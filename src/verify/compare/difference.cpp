@@ -27,14 +27,13 @@ class Side {
       if (sites_[id].expr && differs(sites_[id].expr)) look_at_expr(id);
       if (sites_[id].rel && differs(sites_[id].rel)) look_at_rel(id);
     }
-    for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
-      if (!differs(&assignment.value)) return;
+    for (const auto& [table_id, assignment] : assignments_of(program.statements())) {
+      if (!differs(&assignment.value)) continue;
       suspect(assignment.value);
       unite(found_.focus.slots, harness_.analysis.flow(*assignment.value).reads);
-      unite(found_.focus.slots,
-            {harness_.space.inputs()[*harness_.space.find(Input::Kind::Table, table_id)].columns[assignment.column]});
-    });
-    for (const plan::Statement* statement : statements_of({&program, 1})) {
+      unite(found_.focus.slots, {harness_.space.inputs()[harness_.space.table(table_id)].columns[assignment.column]});
+    }
+    for (const plan::Statement* statement : program.statements()) {
       if (differs(statement)) look_at_statement(*statement);
     }
     std::ranges::move(entry_settings(harness_.analysis, [&](const void* entry) { return differs(entry); }),
@@ -86,10 +85,8 @@ class Side {
     for (size_t i = 0; i + 1 < site.operands.size() && site.expr->as<plan::Coalesce>(); ++i) {
       found_.focus.aims.push_back({site.operands[i], Value()});
     }
-    if (const auto* column = site.expr->as<plan::ColumnRef>(); column && column->guessed) {
-      found_.guess = {fmt::format("without DDL it is a guess which table {} belongs to", excerpt(site.expr->span)),
-                      site.expr->span};
-    }
+    if (const auto* column = site.expr->as<plan::ColumnRef>(); column && column->guessed)
+      found_.guess = doubt_at(site.expr->span, "without DDL it is a guess which table {} belongs to");
     if (site.gate && site.flow.fresh) found_.false_alarm = {"which rows act depends on random values", site.expr->span};
   }
 
@@ -130,7 +127,7 @@ class Side {
 std::optional<Doubt> unshared_builtin(const Harness& harness, const Fingerprints& before) {
   std::map<std::string_view, std::pair<unsigned, Span>> sides;
   for (const Site& site : harness.analysis.sites()) {
-    const auto* call = site.expr ? site.expr->as<plan::Opaque>() : nullptr;
+    const auto* call = site.as<plan::Opaque>();
     if (!call || !call->deterministic) continue;
     sides[call->name].first |= before.has_part(site.expr) ? 1U : 2U;
     sides[call->name].second = site.expr->span;
@@ -143,42 +140,35 @@ std::optional<Doubt> unshared_builtin(const Harness& harness, const Fingerprints
 
 void drop_repeats(std::vector<Focus::Settings>& entries) {
   std::set<std::vector<std::pair<SlotId, std::string>>> known;
-  std::vector<Focus::Settings> kept;
-  for (Focus::Settings& settings : entries) {
-    const auto print = [](const Focus::Setting& setting) { return std::pair(setting.slot, to_text(setting.value)); };
-    if (known.insert(transformed(settings, print)).second) kept.push_back(std::move(settings));
-  }
-  entries = std::move(kept);
+  const auto print = [](const Focus::Setting& setting) { return std::pair(setting.slot, to_text(setting.value)); };
+  std::erase_if(entries, [&](const Focus::Settings& each) { return !known.insert(transformed(each, print)).second; });
 }
 
 using FreshValues = std::map<std::pair<size_t, size_t>, std::set<uint64_t>>;
 
 FreshValues fresh_values(const Harness& harness, const Program& program, const Fingerprints& prints) {
   FreshValues found;
-  for_each_assignment(program, [&](const std::string& table_id, const plan::Assignment& assignment) {
-    if (!harness.analysis.flow(*assignment.value).fresh) return;
-    found[{*harness.space.find(Input::Kind::Table, table_id), assignment.column}].insert(
-        prints.of(assignment.value.get()));
-  });
+  for (const auto& [table_id, set] : assignments_of(program.statements())) {
+    if (harness.analysis.flow(*set.value).fresh)
+      found[{harness.space.table(table_id), set.column}].insert(prints.of(set.value.get()));
+  }
   return found;
 }
 
 }  // namespace
 
-void for_each_assignment(const Program& program,
-                         const std::function<void(const std::string& table_id, const plan::Assignment&)>& visit) {
-  for (const Program::Step& step : program.steps) {
-    const plan::Target* target = step.statement ? plan::target_of(*step.statement) : nullptr;
-    if (!target) continue;
-    const auto visit_all = [&](const std::vector<plan::Assignment>& assignments) {
-      for (const plan::Assignment& assignment : assignments) visit(target->table->id, assignment);
+std::vector<TableAssignment> assignments_of(const std::vector<const plan::Statement*>& statements) {
+  std::vector<TableAssignment> all;
+  for (const plan::Statement* statement : statements) {
+    const auto add = [&](const std::vector<plan::Assignment>& assignments) {
+      for (const plan::Assignment& each : assignments) all.push_back({plan::target_of(*statement)->table->id, each});
     };
-    if (const auto* insert = step.statement->as<plan::Insert>()) visit_all(insert->assignments);
-    if (const auto* update = step.statement->as<plan::Update>()) visit_all(update->assignments);
-    if (const auto* merge = step.statement->as<plan::Merge>()) {
-      for (const plan::Clause& clause : merge->clauses) visit_all(clause.assignments);
-    }
+    if (const auto* insert = statement->as<plan::Insert>()) add(insert->assignments);
+    if (const auto* update = statement->as<plan::Update>()) add(update->assignments);
+    if (const auto* merge = statement->as<plan::Merge>())
+      std::ranges::for_each(merge->clauses, add, &plan::Clause::assignments);
   }
+  return all;
 }
 
 Difference find_difference(const Harness& harness, const Program& before, const Program& after) {

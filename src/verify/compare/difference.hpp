@@ -27,8 +27,10 @@ struct Difference {
 
 Difference find_difference(const Harness& harness, const Program& before, const Program& after);
 
-/// Each value that a program assigns, with its table's id.
-void for_each_assignment(const Program& program,
-                         const std::function<void(const std::string& table_id, const plan::Assignment&)>& visit);
+struct TableAssignment {
+  const std::string& table_id;
+  const plan::Assignment& assignment;
+};
+std::vector<TableAssignment> assignments_of(const std::vector<const plan::Statement*>& statements);
 
 }  // namespace mergelint::verify

@@ -8,6 +8,7 @@
 
 #include "dialect/quirks.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "verify/compare/blind_spots.hpp"
 
 namespace mergelint::verify {
@@ -72,7 +73,7 @@ bool changes_nothing_by_design(const Harness& harness, const plan::Statement& st
   if (where) return harness.analysis.flow(*where).constant;
   // Nothing is left to delete from a table that the program has just made.
   return statement.as<plan::Delete>() &&
-         harness.space.inputs()[*harness.space.find(Input::Kind::Table, plan::target_of(statement)->table->id)].created;
+         harness.space.inputs()[harness.space.table(plan::target_of(statement)->table->id)].created;
 }
 
 }  // namespace
@@ -96,8 +97,8 @@ Runner::Runner(Harness& harness, const Program& program, std::vector<size_t> obs
     Step& added = steps_.emplace_back(Step{.step = &step});
     if (!step.statement) continue;
     added.prepared.emplace(*step.statement, probe);
-    const auto* merge = step.statement->as<plan::Merge>();
-    if (plan::target_of(*step.statement)) added.has_acted.resize(merge ? merge->clauses.size() : 1);
+    added.merge = step.statement->as<plan::Merge>();
+    if (plan::target_of(*step.statement)) added.has_acted.resize(added.merge ? added.merge->clauses.size() : 1);
   }
 }
 
@@ -131,18 +132,13 @@ Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
     engine::Result result = run_step(step, database, chooser);
     if (result.error) {
       // A clause whose action is to raise an error counts as having fired.
-      if (result.error->code == ErrorCode::Raised && step.acts.size() == step.has_acted.size()) {
-        const auto* merge = step.step->statement->as<plan::Merge>();
-        for (size_t i = 0; merge && i < step.acts.size(); ++i) {
-          if (step.acts[i] && merge->clauses[i].action == plan::Action::Error) step.has_acted[i] = true;
-        }
+      for (size_t i = 0; step.merge && result.error->code == ErrorCode::Raised && i < step.acts.size(); ++i) {
+        if (step.acts[i] && step.merge->clauses[i].action == plan::Action::Error) step.has_acted[i] = true;
       }
       if (!step.failure || result.error->code != ErrorCode::MultiMatch) step.failure = result.error;
       // The script stops here, and its session ends.
       database.rollback();
-      Outcome failure{.error = result.error};
-      if (!result.error->is_unmodelled()) observe_all(database, failure);
-      return failure;
+      return {result.error, result.error->is_unmodelled() ? std::vector<engine::Rows>() : observe(database)};
     }
     if (result.rows.width() > 0) outcome.returned.push_back(std::move(result.rows));
   }
@@ -151,13 +147,8 @@ Outcome Runner::run_pass(engine::Database& database, engine::Chooser& chooser) {
   for (Step& step : steps_) {
     for (size_t i = 0; i < step.acts.size(); ++i) step.has_acted[i] = step.has_acted[i] || step.acts[i];
   }
-  observe_all(database, outcome);
+  outcome.tables = observe(database);
   return outcome;
-}
-
-void Runner::observe_all(const engine::Database& database, Outcome& outcome) const {
-  outcome.tables.reserve(observed_.size());
-  for (const size_t input : observed_) outcome.tables.push_back(observe(input, database));
 }
 
 engine::Result Runner::run_step(Step& step, engine::Database& database, engine::Chooser& chooser) {
@@ -171,14 +162,13 @@ engine::Result Runner::run_step(Step& step, engine::Database& database, engine::
     case Program::Step::Kind::Run: break;
   }
   const plan::Statement& statement = *step.step->statement;
-  const bool merges = statement.as<plan::Merge>() != nullptr;
   if (step.step->skips_duplicate_check && !environment_) environment_ = harness_.sandbox.environment();
   if (environment_)
     environment_->checks_duplicates =
         harness_.sandbox.environment().checks_duplicates && !step.step->skips_duplicate_check;
   const engine::Environment& environment = environment_ ? *environment_ : harness_.sandbox.environment();
-  engine::Result result = step.prepared->run(database, environment, chooser, merges ? &step.trace : nullptr);
-  if (merges) {
+  engine::Result result = step.prepared->run(database, environment, chooser, step.merge ? &step.trace : nullptr);
+  if (step.merge) {
     step.acts = step.trace.fired;
   } else if (!step.has_acted.empty()) {
     step.acts = {result.inserted + result.updated + result.deleted > 0};
@@ -194,7 +184,7 @@ engine::Result Runner::run_step(Step& step, engine::Database& database, engine::
 void Runner::tell(Feedback& feedback) const {
   for (const Step& step : steps_) {
     if (step.acts.empty()) continue;
-    if (step.step->statement->as<plan::Merge>()) {
+    if (step.merge) {
       feedback.add(step.trace);
     } else {
       feedback.add(static_cast<bool>(step.acts[0]));
@@ -202,27 +192,27 @@ void Runner::tell(Feedback& feedback) const {
   }
 }
 
-engine::Rows Runner::observe(size_t input, const engine::Database& database) const {
-  const Input& table = harness_.space.inputs()[input];
-  engine::Rows rows = rows_of(database, *table.table);
-  if (!fresh_columns_[input].empty())
-    rename_fresh(rows, harness_.sandbox.database().rows(table.name), fresh_columns_[input]);
-  return rows;
+std::vector<engine::Rows> Runner::observe(const engine::Database& database) const {
+  return transformed(observed_, [&](size_t input) {
+    const Input& table = harness_.space.inputs()[input];
+    engine::Rows rows = rows_of(database, *table.table);
+    if (!fresh_columns_[input].empty())
+      rename_fresh(rows, harness_.sandbox.database().rows(table.name), fresh_columns_[input]);
+    return rows;
+  });
 }
 
 std::optional<Doubt> Runner::idle_part() const {
-  const auto failed = std::ranges::find_if(
+  const Step* failed = find_or_null(
       steps_, [](const Step& step) { return step.failure && step.failure->code != ErrorCode::MultiMatch; });
-  const std::string cause =
-      failed == steps_.end() ? "" : fmt::format(" without a failure (one was: {})", failed->failure->what());
+  const std::string cause = failed ? fmt::format(" without a failure (one was: {})", failed->failure->what()) : "";
   for (const Step& step : steps_) {
     for (size_t i = 0; i < step.has_acted.size(); ++i) {
       if (step.has_acted[i]) continue;
       const plan::Statement& statement = *step.step->statement;
-      const auto* merge = statement.as<plan::Merge>();
-      if (merge ? is_plainly_unreachable(harness_, statement, i) : changes_nothing_by_design(harness_, statement))
+      if (step.merge ? is_plainly_unreachable(harness_, statement, i) : changes_nothing_by_design(harness_, statement))
         continue;
-      const Span span = merge ? merge->clauses[i].span : statement.span;
+      const Span span = step.merge ? step.merge->clauses[i].span : statement.span;
       return Doubt{fmt::format("no case made {} act{}", excerpt(span), cause), span};
     }
   }

@@ -38,6 +38,8 @@ class Runner {
  private:
   struct Step {
     const Program::Step* step = nullptr;
+    /// Null unless it runs one.
+    const plan::Merge* merge = nullptr;
     std::optional<engine::PreparedStatement> prepared;
     engine::MergeTrace trace;
     /// Whether each clause of a MERGE, or any other write as a whole, changed a row: in this pass, and in any good one.
@@ -48,9 +50,9 @@ class Runner {
 
   Outcome run_pass(engine::Database& database, engine::Chooser& chooser);
   engine::Result run_step(Step& step, engine::Database& database, engine::Chooser& chooser);
-  void observe_all(const engine::Database& database, Outcome& outcome) const;
+  /// The observed tables.
+  std::vector<engine::Rows> observe(const engine::Database& database) const;
   void tell(Feedback& feedback) const;
-  engine::Rows observe(size_t input, const engine::Database& database) const;
 
   Harness& harness_;
   const Program& program_;

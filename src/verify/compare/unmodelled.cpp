@@ -187,12 +187,10 @@ class Uses {
   std::map<Use, Span> found;
 
   explicit Uses(const Program& program) : program_(program) {
-    for (const plan::Statement* statement : statements_of({&program, 1})) {
+    for (const plan::Statement* statement : program.statements()) {
       add_expressions(*statement);
       if (const auto* merge = statement->as<plan::Merge>()) add_merge(*statement, *merge);
-      // Oracle's hints IGNORE_ROW_ON_DUPKEY_INDEX and CHANGE_DUPKEY_ERROR_INDEX are comments.
-      if (statement->span && to_lower(statement->span.text()).find("_dupkey_") != std::string::npos)
-        found[{Trait::Kind::Approximation, "dupkey", 0, ""}] = statement->span;
+      if (has_duplicate_key_hint(*statement)) found[{Trait::Kind::Approximation, "dupkey", 0, ""}] = statement->span;
     }
   }
 
@@ -255,10 +253,10 @@ class Uses {
                 fmt::format("guard {} {}", static_cast<int>(clause.match), static_cast<int>(clause.action)));
       }
     }
-    for_each_assignment(Program::of(statement), [&](const std::string& table_id, const plan::Assignment& set) {
+    for (const auto& [table_id, set] : assignments_of({&statement})) {
       const bool is_scratch = std::ranges::count(program_.scratch, table_id) > 0;
       place(set.value.get(), is_scratch ? "rows" : fmt::format("{} {}", table_id, set.column));
-    });
+    }
     for (const plan::ExprPtr& expr : choosers) place(expr.get(), "rows");
     for (const auto& entry : traits_) {
       if (!placed_.contains(entry.first)) place(entry.first, "rows");
@@ -322,9 +320,8 @@ bool is_translation(const Program& before, const Program& after) {
 std::optional<Doubt> unshared_syntax(const Program& before, const Program& after, bool have_one_plan) {
   std::map<std::string_view, std::pair<int, const ast::Unparsed*>> balance;
   for (const Program* program : {&before, &after}) {
-    for (const Program::Step& step : program->steps) {
-      if (!step.statement) continue;
-      for (const ast::Unparsed* part : step.statement->unparsed) {
+    for (const plan::Statement* statement : program->statements()) {
+      for (const ast::Unparsed* part : statement->unparsed) {
         if (is_translation(before, after) && part->bearing == Bearing::Hint) continue;
         balance[part->words] = {balance[part->words].first + (program == &before ? 1 : -1), part};
       }
@@ -333,9 +330,13 @@ std::optional<Doubt> unshared_syntax(const Program& before, const Program& after
   for (const auto& [words, entry] : balance) {
     const auto& [surplus, part] = entry;
     if (surplus != 0 || (part->bearing == Bearing::Anything && !have_one_plan))
-      return Doubt{fmt::format("{} is not modelled", excerpt(part->span)), part->span};
+      return doubt_at(part->span, "{} is not modelled");
   }
   return std::nullopt;
+}
+
+bool has_duplicate_key_hint(const plan::Statement& statement) {
+  return statement.span && to_lower(statement.span.text()).find("_dupkey_") != std::string::npos;
 }
 
 UnsharedTrait unshared_trait(const Program& before, const Program& after) {
@@ -349,12 +350,9 @@ UnsharedTrait unshared_trait(const Program& before, const Program& after) {
   if (alone.empty()) return {};
   // Quirks sort first.
   const Trait::Kind kind = std::get<Trait::Kind>(alone.begin()->first);
-  const Span span = alone.begin()->second;
-  return {Doubt{kind == Trait::Kind::GuessedType
-                    ? fmt::format("without DDL it is a guess what {} changes", excerpt(span))
-                    : fmt::format("only one side has {}, whose effect is not modelled in full", excerpt(span)),
-                span},
-          kind == Trait::Kind::Quirk};
+  const char* reason = kind == Trait::Kind::GuessedType ? "without DDL it is a guess what {} changes"
+                                                        : "only one side has {}, whose effect is not modelled in full";
+  return {doubt_at(alone.begin()->second, reason), kind == Trait::Kind::Quirk};
 }
 
 }  // namespace mergelint::verify

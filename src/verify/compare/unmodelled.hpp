@@ -10,6 +10,9 @@ namespace mergelint::verify {
 /// Finds syntax that the plans ignore, unless both programs have it and it must affect both alike.
 std::optional<Doubt> unshared_syntax(const Program& before, const Program& after, bool have_one_plan);
 
+/// Oracle's hints IGNORE_ROW_ON_DUPKEY_INDEX and CHANGE_DUPKEY_ERROR_INDEX are comments, so no plan shows them.
+bool has_duplicate_key_hint(const plan::Statement& statement);
+
 struct UnsharedTrait {
   std::optional<Doubt> doubt;
   /// The plans do not show it, so a proof would not see it either.

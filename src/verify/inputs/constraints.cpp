@@ -7,6 +7,7 @@
 
 #include "plan/bind.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::verify {
 
@@ -49,8 +50,12 @@ Constraints::Constraints(InputSpace& space, InputAnalysis& analysis, std::span<c
   }
 }
 
-void Constraints::assume(const std::string& phrase) {
-  if (std::ranges::find(assumed_, phrase) == assumed_.end()) assumed_.push_back(phrase);
+std::vector<size_t> key_columns(const catalog::Table& table, const catalog::Key& key) {
+  std::vector<size_t> columns;
+  for (const std::string& name : key.columns) {
+    if (const auto column = table.find_column(name)) columns.push_back(*column);
+  }
+  return columns;
 }
 
 void Constraints::add_table(size_t input, InputAnalysis& analysis, const Premises& premises) {
@@ -64,7 +69,7 @@ void Constraints::add_table(size_t input, InputAnalysis& analysis, const Premise
     if (column.immutable || (of.changes && of.changes->holds(i))) slot.not_null = true;
     if (!column.not_null || *column.not_null < least || std::exchange(slot.not_null, true)) continue;
     if (slot.live && column.not_null != catalog::Trust::Enforced) {
-      assume(fmt::format("{}.{} is never NULL", table.name, column.name));
+      add_once(assumed_, fmt::format("{}.{} is never NULL", table.name, column.name));
     }
   }
   if (of.changes) add_base(of);
@@ -75,24 +80,16 @@ void Constraints::add_table(size_t input, InputAnalysis& analysis, const Premise
 void Constraints::add_keys(OfTable& of, const catalog::Table& keyed, catalog::Trust least) {
   const Input& input = space_.inputs()[of.input];
   for (const catalog::Key& key : keyed.keys) {
-    if (key.trust < least) continue;
-    Key columns{.nulls_repeat = key.nulls_repeat};
-    std::vector<std::string_view> names;
-    for (const std::string& name : key.columns) {
-      if (const auto index = input.table->find_column(name)) {
-        columns.columns.push_back(*index);
-        names.emplace_back(input.table->columns[*index].name);
-      }
-    }
-    if (names.empty() || names.size() != key.columns.size()) continue;
-    if (key.primary || (key.trust == catalog::Trust::Declared && !key.nulls_repeat)) {
-      for (const size_t index : columns.columns) space_.slot(input.columns[index]).not_null = true;
-    }
+    const std::vector<size_t> columns = key_columns(*input.table, key);
+    if (key.trust < least || columns.empty() || columns.size() != key.columns.size()) continue;
+    for (const size_t index : columns) space_.slot(input.columns[index]).not_null |= bars_null(key);
     if (key.trust != catalog::Trust::Enforced) {
-      assume(fmt::format("{}({}) is unique{}", keyed.name, fmt::join(names, ", "),
-                         key.trust == catalog::Trust::Declared ? ", as declared" : ", though its key is not enforced"));
+      const auto names = transformed(columns, [&](size_t index) { return input.table->columns[index].name; });
+      add_once(assumed_, fmt::format("{}({}) is unique{}", keyed.name, fmt::join(names, ", "),
+                                     key.trust == catalog::Trust::Declared ? ", as declared"
+                                                                           : ", though its key is not enforced"));
     }
-    of.keys.push_back(std::move(columns));
+    of.keys.push_back({columns, key.nulls_repeat});
   }
 }
 
@@ -166,7 +163,8 @@ void Constraints::add_immutable(const plan::Statement& statement, std::span<cons
     const catalog::Column& column = target.columns[index];
     const SlotId id = space_.inputs()[input].columns[index];
     space_.slot(id).not_null = true;
-    assume(fmt::format("{}.{} is immutable{}", target.name, column.name, column.immutable ? ", as declared" : ""));
+    add_once(assumed_,
+             fmt::format("{}.{} is immutable{}", target.name, column.name, column.immutable ? ", as declared" : ""));
     if (!carried) continue;
     for (const SlotId from : analysis.add(statement, *carried).carriers) space_.join_families(id, from);
   }

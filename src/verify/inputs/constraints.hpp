@@ -12,6 +12,12 @@
 
 namespace mergelint::verify {
 
+/// The key's columns, as far as the table has them.
+std::vector<size_t> key_columns(const catalog::Table& table, const catalog::Key& key);
+inline bool bars_null(const catalog::Key& key) {
+  return key.primary || (key.trust == catalog::Trust::Declared && !key.nulls_repeat);
+}
+
 /// What `immutable` says of a MERGE: none of these target columns is NULL, and in rows that match it is what is
 /// carried.
 struct ImmutableColumns {
@@ -37,9 +43,8 @@ class Constraints {
               const Premises& premises);
 
   /// Fills in computed values, and says whether the case meets all constraints. If so, it is loaded in the sandbox.
-  bool admit(Case& values, Sandbox& sandbox, Domains& domains);
-  /// The same, but first changes what breaks a constraint, as far as that is easy.
-  bool repair(Case& values, Sandbox& sandbox, Domains& domains, Rng& rng);
+  /// Given an `rng`, it tries to repair a violation; otherwise it only detects it.
+  bool enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng* rng);
 
   /// The constraints that were honoured though no engine enforces them, each as a phrase.
   const std::vector<std::string>& assumed() const { return assumed_; }
@@ -78,12 +83,10 @@ class Constraints {
   void add_base(OfTable& of);
   void add_immutable(const plan::Statement& statement, std::span<const plan::Statement* const> all,
                      InputAnalysis& analysis, const Premises& premises);
-  void assume(const std::string& phrase);
 
-  // constraints_check.cpp. Given an `rng`, these repair a violation; otherwise they only detect it.
-  bool enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng* rng);
+  // constraints_check.cpp
   void copy_to_base(const OfTable& of, Case& values, Domains& domains) const;
-  bool enforce_rules(OfTable& of, engine::Rows& rows, const Sandbox& sandbox, Domains& domains, Rng* rng);
+  bool enforce_rules(OfTable& of, Case& values, const Sandbox& sandbox, Domains& domains, Rng* rng);
   bool enforce_key(const OfTable& of, const Key& key, engine::Rows& rows, Domains& domains, Rng* rng) const;
   bool clashes(const OfTable& of, const Key& key, const engine::Rows& rows, size_t row) const;
   bool carries(Immutable& immutable, Case& values, const Sandbox& sandbox);

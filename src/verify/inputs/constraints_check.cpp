@@ -24,17 +24,6 @@ bool same_key_part(const Value& a, const Value& b, const Type& type, Dialect dia
 
 }  // namespace
 
-bool Constraints::admit(Case& values, Sandbox& sandbox, Domains& domains) {
-  return enforce(values, sandbox, domains, nullptr);
-}
-
-bool Constraints::repair(Case& values, Sandbox& sandbox, Domains& domains, Rng& rng) {
-  if (admit(values, sandbox, domains)) return true;
-  // One repair may undo another, so the case must still pass a check that repairs nothing.
-  enforce(values, sandbox, domains, &rng);
-  return admit(values, sandbox, domains);
-}
-
 bool Constraints::enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng* rng) {
   try {
     for (OfTable& of : tables_) {
@@ -49,7 +38,7 @@ bool Constraints::enforce(Case& values, Sandbox& sandbox, Domains& domains, Rng*
           rows.edit(row)[column] = domains.plain(input.columns[column], 0);
         }
       }
-      if (!enforce_rules(of, rows, sandbox, domains, rng)) return false;
+      if (!enforce_rules(of, values, sandbox, domains, rng)) return false;
       if (of.changes && !normalise_changes(*input.table, *of.changes, rows)) return false;
       for (const Key& key : of.keys) {
         if (!enforce_key(of, key, rows, domains, rng)) return false;
@@ -84,7 +73,8 @@ void Constraints::copy_to_base(const OfTable& of, Case& values, Domains& domains
   }
 }
 
-bool Constraints::enforce_rules(OfTable& of, engine::Rows& rows, const Sandbox& sandbox, Domains& domains, Rng* rng) {
+bool Constraints::enforce_rules(OfTable& of, Case& values, const Sandbox& sandbox, Domains& domains, Rng* rng) {
+  engine::Rows& rows = values[of.input];
   const auto obeys = [&](const Rule& rule, size_t row) {
     const Value value = of.exprs->value(*rule.expr, rows[row], {}, sandbox.database(), sandbox.environment());
     if (!rule.column) return value.is_null() || value.is_true();
@@ -97,9 +87,7 @@ bool Constraints::enforce_rules(OfTable& of, engine::Rows& rows, const Sandbox& 
       for (size_t attempt = 0; !obeys(rule, row); ++attempt) {
         if (!rng || rule.reads.empty() || attempt == repair_attempts) return false;
         const SlotId id = rng->pick(rule.reads);
-        if (space_.slot(id).input != of.input) continue;
-        Value& cell = rows.edit(row)[space_.slot(id).column];
-        cell = domains.put(id, cell, domains.draw(id, *rng));
+        if (space_.slot(id).input == of.input) domains.set(values, {id, row}, domains.draw(id, *rng));
       }
     }
   }

@@ -63,7 +63,9 @@ std::optional<Value> Domains::fit(SlotId id, const Value& value) const {
   const Dialect dialect = space_.dialect();
   if (value.is_null()) return slot.not_null ? std::nullopt : std::optional(value);
   try {
-    if (value.kind() == TypeKind::Variant && !has_shape(value, VariantShape::Scalar)) return store_json(id, value);
+    if (value.kind() == TypeKind::Variant && !has_shape(value, VariantShape::Scalar))
+      return slot.type.kind == TypeKind::Variant ? value
+                                                 : assignment_cast(Value::text(to_json(value)), slot.type, dialect);
     Value scalar = unwrap(value);
     if (slot.shape == "array" && !semantics(dialect).variant_arrays)
       return scalar.kind() == slot.content ? std::optional(make_array({scalar})) : std::nullopt;
@@ -100,22 +102,22 @@ Value Domains::meaning(SlotId id, const Value& stored) const {
   }
 }
 
-Value Domains::store_json(SlotId id, const Value& json) const {
-  const Slot& slot = space_.slot(id);
-  if (slot.type.kind == TypeKind::Variant || json.is_null()) return json;
-  return assignment_cast(Value::text(to_json(json)), slot.type, space_.dialect());
+std::optional<Value> Domains::moved(SlotId id, const Value& stored, double amount) const {
+  return fit(id, shifted(meaning(id, stored), amount));
 }
 
-Value Domains::get(SlotId id, const Value& cell, size_t element) const {
-  const PathPattern& path = space_.slot(id).path;
-  return path.empty() ? cell : get_part(as_json(cell), path, element);
+Value Domains::get(const Case& values, const Cell& cell) const {
+  const Slot& slot = space_.slot(cell.slot);
+  const Value& stored = values[slot.input][cell.row][slot.column];
+  return slot.path.empty() ? stored : get_part(as_json(stored), slot.path, cell.element);
 }
 
-Value Domains::put(SlotId id, const Value& cell, const Value& value, size_t element) const {
-  const Slot& slot = space_.slot(id);
-  if (slot.path.empty()) return value;
+void Domains::set(Case& values, const Cell& cell, const Value& value) const {
+  const Slot& slot = space_.slot(cell.slot);
   const SlotId column = space_.inputs()[slot.input].columns[slot.column];
-  return fit(column, put_part(as_json(cell), slot.path, value, element)).value_or(cell);
+  Value& stored = values[slot.input].edit(cell.row)[slot.column];
+  stored = slot.path.empty() ? value
+                             : fit(column, put_part(as_json(stored), slot.path, value, cell.element)).value_or(stored);
 }
 
 /// An object of the members that are read, or an array with an element for each rank.
@@ -126,8 +128,7 @@ Value Domains::container(SlotId id, const std::vector<size_t>& ranks) {
       if (!ranks.empty()) members.push_back({*key, plain(child, ranks[0])});
       continue;
     }
-    std::vector<Value> elements = transformed(ranks, [&](size_t rank) { return plain(child, rank); });
-    return make_array(std::move(elements));
+    return make_array(transformed(ranks, [&](size_t rank) { return plain(child, rank); }));
   }
   return make_object(std::move(members));
 }
@@ -154,24 +155,14 @@ Value Domains::make_plain(SlotId id, size_t rank) {
 
 Value Domains::plain(SlotId id, size_t rank) {
   if (rank >= 2 * common_ranks) return make_plain(id, rank);
-  while (pools_[id].plain.size() <= rank) {
-    Value next = make_plain(id, pools_[id].plain.size());
-    pools_[id].plain.push_back(std::move(next));
-  }
-  return pools_[id].plain[rank];
+  std::vector<Value>& known = pools_[id].plain;
+  while (known.size() <= rank) known.push_back(make_plain(id, known.size()));
+  return known[rank];
 }
 
 void Domains::add(SlotId id, const Value& value, std::vector<Value>& values) const {
   spend(32 + 2 * values.size());
-  const std::optional<Value> fitted = fit(id, value);
-  if (fitted && std::ranges::find(values, *fitted) == values.end()) values.push_back(*fitted);
-}
-
-void Domains::fill_container(SlotId id, Pool& pool) {
-  add(id, container(id, {}), pool.hostile);
-  for (const std::vector<size_t>& ranks : {std::vector<size_t>{0}, {0, 0}, {0, 1}, {1, 0, 2}}) {
-    add(id, container(id, ranks), pool.near);
-  }
+  if (const std::optional<Value> fitted = fit(id, value)) add_once(values, *fitted);
 }
 
 Domains::Pool& Domains::filled(SlotId id) {
@@ -179,7 +170,9 @@ Domains::Pool& Domains::filled(SlotId id) {
   if (std::exchange(pool.filled, true)) return pool;
   const Slot& slot = space_.slot(id);
   if (!slot.children.empty()) {
-    fill_container(id, pool);
+    add(id, container(id, {}), pool.hostile);
+    for (const std::vector<size_t>& ranks : {std::vector<size_t>{0}, {0, 0}, {0, 1}, {1, 0, 2}})
+      add(id, container(id, ranks), pool.near);
     return pool;
   }
   if (!slot.shape.empty() || (slot.type.kind == TypeKind::Other && unsigned_bits(slot.type.name) == 0)) return pool;

@@ -27,12 +27,18 @@ class Domains {
 
   /// A scalar as the slot would store it; nullopt if it cannot.
   std::optional<Value> fit(SlotId id, const Value& value) const;
+  std::optional<Value> fit(SlotId id, const std::optional<Value>& value) const {
+    return value ? fit(id, *value) : value;
+  }
   /// The scalar that a stored value stands for, such as the date in a text; NULL if there is none.
   Value meaning(SlotId id, const Value& stored) const;
+  Value meaning(const Case& values, const Cell& cell) const { return meaning(cell.slot, get(values, cell)); }
+  /// A stored number or time, moved by so many units or days; nullopt if the slot cannot hold that.
+  std::optional<Value> moved(SlotId id, const Value& stored, double amount) const;
 
-  /// Reads or replaces the slot's value within its column's cell, which may be JSON. `element` indexes an array.
-  Value get(SlotId id, const Value& cell, size_t element = 0) const;
-  Value put(SlotId id, const Value& cell, const Value& value, size_t element = 0) const;
+  /// Reads or replaces the slot's value within its column, which may hold JSON.
+  Value get(const Case& values, const Cell& cell) const;
+  void set(Case& values, const Cell& cell, const Value& value) const;
 
  private:
   struct Pool {
@@ -44,11 +50,9 @@ class Domains {
   };
 
   Pool& filled(SlotId id);
-  void fill_container(SlotId id, Pool& pool);
   void add(SlotId id, const Value& value, std::vector<Value>& values) const;
   Value make_plain(SlotId id, size_t rank);
   Value container(SlotId id, const std::vector<size_t>& ranks);
-  Value store_json(SlotId id, const Value& json) const;
 
   const InputSpace& space_;
   int64_t clock_;

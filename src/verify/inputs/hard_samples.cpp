@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <ranges>
 
 #include "dialect/quirks.hpp"
 #include "dialect/semantics.hpp"
@@ -143,11 +142,8 @@ std::vector<Value> hard_texts(std::span<const Value> arguments, size_t most) {
     if (argument.kind() == TypeKind::Integer && argument.as_integer() > 1 && argument.as_integer() <= 5000)
       lengths.insert(lengths.end(), 3, static_cast<size_t>(argument.as_integer()));
     if (argument.kind() != TypeKind::Text || argument.as_text().size() > 200 || ++texts > most_arguments) continue;
-    for (size_t i = 0; i < 8; ++i) {
-      const std::string text =
-          i == 0 ? std::string(argument.as_text()) : PatternSampler(argument.as_text(), rng).alternatives();
-      if (std::ranges::count(parts, text) == 0) parts.push_back(text);
-    }
+    add_once(parts, std::string(argument.as_text()));
+    for (size_t i = 0; i < 7; ++i) add_once(parts, PatternSampler(argument.as_text(), rng).alternatives());
   }
   std::vector<Value> values;
   const auto add_around = [&](const std::string& part, std::initializer_list<std::string_view> forms) {
@@ -245,56 +241,46 @@ std::vector<Value> hard_numbers(const Type& type, std::span<const Value> constan
   return values;
 }
 
+/// Microseconds since midnight: the end of each quarter of an hour, and the moments just before it.
+std::vector<int64_t> quarter_hours() {
+  std::vector<int64_t> times;
+  for (int64_t quarter = 1; quarter <= 96; ++quarter) {
+    for (const int64_t before : {0, 1, 400'000, 20'000'000}) times.push_back(quarter * 15 * micros_per_minute - before);
+  }
+  return times;
+}
+
 std::vector<Value> hard_times(TypeKind kind) {
-  const auto midnight = [](CivilDate date) { return days_since_epoch(date).value_or(0) * micros_per_day; };
   std::vector<Value> values;
+  const auto add = [&](CivilDate date, int64_t days, int64_t micros = 0) {
+    values.push_back(Value::timestamp((days_since_epoch(date).value_or(0) + days) * micros_per_day + micros));
+  };
   // Leap days and months' ends come first, since mixed cases prefer the first samples.
   for (const int64_t year : {2024, 2023, 2004, 2000}) {
     for (int64_t month = 1; month <= 12; ++month) {
-      for (const int64_t before : {1, 2})
-        values.push_back(Value::timestamp(midnight({year, month, 1}) - before * micros_per_day));
-      values.push_back(Value::timestamp(midnight({year, 3, 1}) - micros_per_day));
+      for (const int64_t days : {-1, -2}) add({year, month, 1}, days);
+      add({year, 3, 1}, -1);
     }
   }
   for (int64_t year = 2020; year <= 2028; ++year) {
-    for (const CivilDate edge : {CivilDate{year, 1, 1}, CivilDate{year, 3, 1}}) {
-      for (int64_t days = -4; days <= 4; ++days)
-        values.push_back(Value::timestamp(midnight(edge) + days * micros_per_day));
+    for (const int64_t month : {1, 3}) {
+      for (int64_t days = -4; days <= 4; ++days) add({year, month, 1}, days);
     }
   }
-  for (const int64_t year : {1900, 1969, 1999, 2000, 2070, 2100, 999})
-    values.push_back(Value::timestamp(midnight({year, 3, 1}) - micros_per_day));
-  for (int64_t quarter = 1; quarter <= 96 && kind == TypeKind::Timestamp; ++quarter) {
-    for (const int64_t before : {0, 1, 400'000, 20'000'000})
-      values.push_back(Value::timestamp(midnight({2025, 3, 31}) + quarter * 15 * micros_per_minute - before));
-  }
-  // The days on which clocks change in America, Europe and Australia, and a summer's and a winter's.
-  for (const CivilDate day : {CivilDate{2024, 3, 10},
-                              {2024, 3, 31},
-                              {2024, 10, 27},
-                              {2024, 11, 3},
-                              {2024, 4, 7},
-                              {2024, 10, 6},
-                              {2024, 7, 1},
-                              {2025, 1, 1}}) {
-    for (int64_t hour = -24; hour < 24 && kind == TypeKind::Timestamp; ++hour)
-      values.push_back(Value::timestamp(midnight(day) + hour * micros_per_hour + 30 * micros_per_minute));
+  for (const int64_t year : {1900, 1969, 1999, 2000, 2070, 2100, 999}) add({year, 3, 1}, -1);
+  if (kind == TypeKind::Timestamp) {
+    for (const int64_t micros : quarter_hours()) add({2025, 3, 31}, 0, micros);
+    // The days on which clocks change in America, Europe and Australia, and a summer's and a winter's.
+    constexpr CivilDate changes[] = {{2024, 3, 10}, {2024, 3, 31}, {2024, 10, 27}, {2024, 11, 3},
+                                     {2024, 4, 7},  {2024, 10, 6}, {2024, 7, 1},   {2025, 1, 1}};
+    for (const CivilDate day : changes) {
+      for (int64_t hour = -24; hour < 24; ++hour) add(day, 0, hour * micros_per_hour + 30 * micros_per_minute);
+    }
   }
   for (int64_t year = 1940; year < 2110; year += year < 1990 || year > 2030 ? 10 : 1) {
-    for (const CivilDate day : {CivilDate{year, 1, 1}, {year, 3, 20}, {year, 7, 1}})
-      values.push_back(Value::timestamp(midnight(day)));
+    for (const CivilDate day : {CivilDate{year, 1, 1}, {year, 3, 20}, {year, 7, 1}}) add(day, 0);
   }
-  for (int64_t day = 0; day < 731; ++day)
-    values.push_back(Value::timestamp(midnight({2024, 1, 1}) + day * micros_per_day));
-  return values;
-}
-
-std::vector<Value> hard_clock_times() {
-  std::vector<Value> values;
-  for (int64_t quarter = 1; quarter <= 96; ++quarter) {
-    for (const int64_t before : {0, 1, 400'000, 20'000'000})
-      values.push_back(Value::time((quarter * 15 * micros_per_minute - before) % micros_per_day));
-  }
+  for (int64_t days = 0; days < 731; ++days) add({2024, 1, 1}, days);
   return values;
 }
 
@@ -370,12 +356,7 @@ std::vector<Value> hard_json(std::span<const Value> constants) {
   std::vector<Value> values;
   for (const bool in_array : {false, true}) {
     for (const PathPattern& path : paths) {
-      for (Value item : items) {
-        if (in_array) item = make_array({item});
-        for (const std::optional<std::string>& key : std::views::reverse(path))
-          item = key ? make_object({{*key, item}}) : make_array({item});
-        values.push_back(item);
-      }
+      for (const Value& item : items) values.push_back(nested_at(path, in_array ? make_array({item}) : item, 1));
     }
   }
   return values;
@@ -397,7 +378,9 @@ std::vector<Value> hard_arrays(TypeKind kind, std::span<const Value> constants) 
   return values;
 }
 
-std::vector<Value> all_hard_samples(const Slot& slot, std::span<const Value> constants, Dialect dialect, size_t most) {
+}  // namespace
+
+std::vector<Value> hard_samples(const Slot& slot, std::span<const Value> constants, Dialect dialect, size_t most) {
   if (slot.shape == "array" && slot.content < TypeKind::Variant && !semantics(dialect).variant_arrays)
     return slot.content == TypeKind::Unknown ? std::vector<Value>() : hard_arrays(slot.content, constants);
   std::vector<Value> values;
@@ -407,18 +390,11 @@ std::vector<Value> all_hard_samples(const Slot& slot, std::span<const Value> con
   if (!slot.children.empty()) return values;
   if (is_numeric(slot.content)) add(hard_numbers(slot.type, constants));
   if (is_datetime(slot.content)) add(hard_times(slot.content));
-  if (slot.content == TypeKind::Time) add(hard_clock_times());
+  if (slot.content == TypeKind::Time)
+    add(transformed(quarter_hours(), [](int64_t micros) { return Value::time(micros % micros_per_day); }));
   if (slot.content == TypeKind::Interval && quirks(dialect).splits_intervals) add(hard_intervals(constants));
   if (slot.type.kind == TypeKind::Text ? slot.content != TypeKind::Variant : slot.content == TypeKind::Text)
     add(hard_texts(constants, most));
-  return values;
-}
-
-}  // namespace
-
-std::vector<Value> hard_samples(const Slot& slot, std::span<const Value> constants, Dialect dialect, size_t most) {
-  std::vector<Value> values = all_hard_samples(slot, constants, dialect, most);
-  if (values.size() > most) values.resize(most);
   return values;
 }
 

@@ -4,6 +4,7 @@
 
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
+#include "text/ranges.hpp"
 #include "value/aggregate.hpp"
 
 namespace mergelint::verify {
@@ -20,16 +21,20 @@ constexpr size_t flatten_value = 4;
 void Flow::merge(const Flow& other) {
   unite(carriers, other.carriers);
   unite(reads, other.reads);
-  for (const Value& value : other.constants) {
-    if (constants.size() < max_constants && std::ranges::find(constants, value) == constants.end()) {
-      constants.push_back(value);
-    }
-  }
+  for (const Value& value : other.constants) add_once(constants, value, max_constants);
   constant = false;
   direct = direct && other.direct;
   counts = counts || other.counts;
   fresh = fresh || other.fresh;
   timed = timed || other.timed;
+}
+
+Slots InputAnalysis::gated() const {
+  Slots slots;
+  for (const Site& site : sites_) {
+    if (site.gate && site.atom) unite(slots, site.flow.reads);
+  }
+  return slots;
 }
 
 void InputAnalysis::enter(const plan::Statement& statement) {
@@ -128,13 +133,10 @@ void InputAnalysis::read_returning(const plan::Target& target, const std::option
   for (const plan::ExprPtr& value : returning->values) use(value);
 }
 
-void InputAnalysis::read(const plan::RelPtr& rel) {
-  if (!rel || !ids_.emplace(rel.get(), static_cast<SiteId>(sites_.size())).second) return;
-  sites_.push_back({.rel = rel.get()});
-  read_node(*rel);
-}
-
-void InputAnalysis::read_node(const plan::Rel& rel) {
+void InputAnalysis::read(const plan::RelPtr& node) {
+  if (!node || !ids_.emplace(node.get(), static_cast<SiteId>(sites_.size())).second) return;
+  const plan::Rel& rel = *node;
+  sites_.push_back({.rel = &rel});
   // A recursive step reads what the anchor gave, so the anchor comes first.
   if (const auto* recursion = rel.as<plan::Recursion>()) {
     read(recursion->anchor);
@@ -210,10 +212,8 @@ void InputAnalysis::read_group(const plan::Rel& rel, const plan::Group& group) {
     use(group.keys[i]);
     feed(rel.columns[i], *group.keys[i]);
   }
-  for (size_t i = 0; i < group.calls.size(); ++i) {
-    Column made = read_call(group.calls[i]);
-    (*columns_)[rel.columns[group.keys.size() + i]] = std::move(made);
-  }
+  for (size_t i = 0; i < group.calls.size(); ++i)
+    (*columns_)[rel.columns[group.keys.size() + i]] = read_call(group.calls[i]);
 }
 
 void InputAnalysis::read_window(const plan::Rel& rel, const plan::Window& window) {
@@ -272,9 +272,7 @@ void InputAnalysis::feed(const std::vector<plan::ColumnId>& ids, const std::vect
     const bool stays_in_order =
         column.makers.empty() || source.makers.empty() || column.makers.back() < source.makers[0];
     column.makers.insert(column.makers.end(), source.makers.begin(), source.makers.end());
-    if (stays_in_order) continue;
-    std::ranges::sort(column.makers);
-    column.makers.erase(std::ranges::unique(column.makers).begin(), column.makers.end());
+    if (!stays_in_order) column.makers = sorted_unique(std::move(column.makers));
   }
 }
 
@@ -299,10 +297,7 @@ void InputAnalysis::gate(const plan::ExprPtr& condition) {
   }
 }
 
-void InputAnalysis::use(const plan::ExprPtr& value) {
-  const SiteId id = read(*value);
-  mark_live(sites_[id].flow.reads);
-}
+void InputAnalysis::use(const plan::ExprPtr& value) { mark_live(sites_[read(*value)].flow.reads); }
 
 void InputAnalysis::mark_live(const Slots& slots) {
   for (const SlotId id : slots) space_.slot(id).live = true;

@@ -29,6 +29,8 @@ struct Flow {
   bool timed = false;
 
   void merge(const Flow& other);
+  /// Its carriers, or without any, all that it reads.
+  const Slots& origins() const { return carriers.empty() ? reads : carriers; }
 };
 
 using SiteId = uint32_t;
@@ -44,6 +46,15 @@ struct Site {
   bool atom = false;
   /// It decides which rows pass: it is part of a filter, a join condition or a guard.
   bool gate = false;
+
+  /// Null unless it is an expression or a relation of this kind.
+  template <class Node>
+  const Node* as() const {
+    if constexpr (std::is_constructible_v<decltype(plan::Rel::node), Node>)
+      return rel ? rel->as<Node>() : nullptr;
+    else
+      return expr ? expr->as<Node>() : nullptr;
+  }
 };
 
 /// Reads statements once, to learn which inputs they have, what JSON they expect and which values are worth trying.
@@ -66,6 +77,8 @@ class InputAnalysis {
     return found == ids_.end() ? std::nullopt : std::optional(found->second);
   }
   const Flow& flow(const plan::Expr& expr) const { return sites_[ids_.at(&expr)].flow; }
+  /// The slots that filters, join conditions and guards read.
+  Slots gated() const;
 
  private:
   struct Column {
@@ -79,8 +92,7 @@ class InputAnalysis {
   void read_target(const plan::Target& target);
   void read_assignments(const plan::Target& target, const std::vector<plan::Assignment>& assignments);
   void read_returning(const plan::Target& target, const std::optional<plan::Returning>& returning);
-  void read(const plan::RelPtr& rel);
-  void read_node(const plan::Rel& rel);
+  void read(const plan::RelPtr& node);
   void read_scan(const plan::Rel& rel, const plan::Scan& scan);
   void read_group(const plan::Rel& rel, const plan::Group& group);
   void read_window(const plan::Rel& rel, const plan::Window& window);
@@ -102,7 +114,6 @@ class InputAnalysis {
   void trace_subquery(Site& site, const plan::Subquery& subquery);
   void trace_arguments(Site& site, const plan::Call& call);
   std::string format_read_by(const plan::Call& call, size_t index) const;
-  void trace_choice(Site& site, const std::vector<const plan::Expr*>& results);
   void fold(Site& site) const;
   Slots parts_at(const Slots& parents, const PathPattern& path);
   void link(const Flow& a, const Flow& b);

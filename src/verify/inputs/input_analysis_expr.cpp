@@ -6,7 +6,6 @@
 #include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "text/overloaded.hpp"
-#include "text/ranges.hpp"
 #include "value/cast.hpp"
 #include "value/variant.hpp"
 #include "verify/inputs/input_analysis.hpp"
@@ -90,17 +89,16 @@ void InputAnalysis::trace(Site& site) {
                  [](const plan::Logical&) {},
                  [](const plan::Not&) {},
                  [&](const plan::Case& choice) {
-                   std::vector<const plan::Expr*> results{choice.otherwise.get()};
+                   site.flow.direct = true;
+                   site.flow.merge(flow(*choice.otherwise));
                    for (const plan::Case::Arm& arm : choice.arms) {
-                     results.push_back(arm.then.get());
+                     site.flow.merge(flow(*arm.then));
                      expect(flow(*arm.when), TypeKind::Boolean);
                    }
-                   trace_choice(site, results);
                  },
                  [&](const plan::Coalesce& choice) {
-                   const std::vector<const plan::Expr*> results =
-                       transformed(choice.operands, [](const plan::ExprPtr& operand) { return operand.get(); });
-                   trace_choice(site, results);
+                   site.flow.direct = true;
+                   for (const plan::ExprPtr& operand : choice.operands) site.flow.merge(flow(*operand));
                    link(site.flow, site.flow);
                  },
                  [&](const plan::Cast& conversion) { trace_cast(site, conversion); },
@@ -110,11 +108,6 @@ void InputAnalysis::trace(Site& site) {
                  [&](const plan::Subquery& subquery) { trace_subquery(site, subquery); },
              },
              site.expr->node);
-}
-
-void InputAnalysis::trace_choice(Site& site, const std::vector<const plan::Expr*>& results) {
-  site.flow.direct = true;
-  for (const plan::Expr* result : results) site.flow.merge(flow(*result));
 }
 
 void InputAnalysis::fold(Site& site) const {
@@ -266,8 +259,8 @@ void InputAnalysis::link(const Flow& a, const Flow& b) {
   Slots both = a.carriers;
   unite(both, b.carriers);
   for (const SlotId id : both) space_.join_families(both[0], id);
-  for (const Value& value : a.constants) hint(b.carriers.empty() ? b.reads : b.carriers, value);
-  for (const Value& value : b.constants) hint(a.carriers.empty() ? a.reads : a.carriers, value);
+  for (const Value& value : a.constants) hint(b.origins(), value);
+  for (const Value& value : b.constants) hint(a.origins(), value);
   for (const auto& [one, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     if (!other->constant) continue;
     for (const SlotId id : one->carriers) space_.slot(id).tested = true;
@@ -278,19 +271,12 @@ void InputAnalysis::link(const Flow& a, const Flow& b) {
 void InputAnalysis::hint(const Slots& slots, const Value& value) {
   const Value scalar = unwrap(value);
   if (scalar.is_null() || scalar.kind() == TypeKind::Variant || scalar.kind() == TypeKind::Interval) return;
-  for (const SlotId id : slots) {
-    std::vector<Value>& hints = space_.slot(id).hints;
-    if (hints.size() < max_hints && std::ranges::find(hints, scalar) == hints.end()) hints.push_back(scalar);
-  }
+  for (const SlotId id : slots) add_once(space_.slot(id).hints, scalar, max_hints);
 }
 
 void InputAnalysis::hint_length(const Slots& slots, int64_t length) {
   if (length < 0 || length > max_length_hint) return;
-  for (const SlotId id : slots) {
-    std::vector<size_t>& lengths = space_.slot(id).lengths;
-    const auto wanted = static_cast<size_t>(length);
-    if (lengths.size() < max_lengths && std::ranges::count(lengths, wanted) == 0) lengths.push_back(wanted);
-  }
+  for (const SlotId id : slots) add_once(space_.slot(id).lengths, static_cast<size_t>(length), max_lengths);
 }
 
 void InputAnalysis::expect(const Flow& flow, TypeKind content, const std::string& format) {

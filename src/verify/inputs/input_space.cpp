@@ -5,6 +5,7 @@
 
 #include "catalog/column_names.hpp"
 #include "dialect/quirks.hpp"
+#include "text/ranges.hpp"
 #include "verify/inputs/element_type.hpp"
 
 namespace mergelint::verify {
@@ -45,6 +46,10 @@ size_t row_count(const Case& values) {
   return rows;
 }
 
+size_t longest_input(const Case& values) {
+  return values.empty() ? 0 : std::ranges::max_element(values, {}, &engine::Rows::size)->size();
+}
+
 std::optional<size_t> InputSpace::find(Input::Kind kind, std::string_view name) const {
   for (auto [named, end] = inputs_by_name_.equal_range(name); named != end; ++named) {
     if (inputs_[named->second].kind == kind) return named->second;
@@ -52,11 +57,12 @@ std::optional<size_t> InputSpace::find(Input::Kind kind, std::string_view name) 
   return std::nullopt;
 }
 
-std::string_view InputSpace::name_of(SlotId id) const {
-  const Slot& named = slots_[id];
-  if (!named.path.empty() && named.path.back()) return *named.path.back();
-  const Input& owner = inputs_[named.input];
-  return owner.table ? owner.table->columns[named.column].name : owner.name;
+std::vector<Cell> InputSpace::cells(const Case& values, std::span<const SlotId> ids) const {
+  std::vector<Cell> all;
+  for (const SlotId id : ids) {
+    for (size_t row = 0; row < rows_in(values, id); ++row) all.push_back({id, row});
+  }
+  return all;
 }
 
 size_t InputSpace::add_input(Input input) {
@@ -129,7 +135,10 @@ TypeKind InputSpace::guess_content(SlotId id) const {
   for (const SlotId other : related) {
     if (!slots_[other].hints.empty()) return slots_[other].hints[0].kind();
   }
-  return catalog::kind_by_name(name_of(related[0]));
+  const Slot& first = slots_[related[0]];
+  if (!first.path.empty() && first.path.back()) return catalog::kind_by_name(*first.path.back());
+  const Input& named = inputs_[first.input];
+  return catalog::kind_by_name(named.table ? named.table->columns[first.column].name : named.name);
 }
 
 void InputSpace::settle() {
@@ -147,10 +156,7 @@ void InputSpace::settle() {
 }
 
 Case InputSpace::empty_case() const {
-  Case rows;
-  rows.reserve(inputs_.size());
-  for (const Input& each : inputs_) rows.emplace_back(each.columns.size());
-  return rows;
+  return transformed(inputs_, [](const Input& each) { return engine::Rows(each.columns.size()); });
 }
 
 }  // namespace mergelint::verify

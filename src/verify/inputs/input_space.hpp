@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -19,6 +20,13 @@ using Slots = std::vector<SlotId>;
 
 void unite(Slots& into, const Slots& more);
 bool overlap(const Slots& a, const Slots& b);
+inline bool contains(const Slots& slots, SlotId id) { return std::ranges::binary_search(slots, id); }
+
+/// Adds the item, unless the list has it or is full.
+template <class Item>
+void add_once(std::vector<Item>& items, const Item& item, size_t most = SIZE_MAX) {
+  if (items.size() < most && std::ranges::find(items, item) == items.end()) items.push_back(item);
+}
 
 /// A variant type that holds only arrays, or only objects.
 bool is_shape(const Type& type);
@@ -77,6 +85,17 @@ struct Slot {
 /// One test case: rows for every input, parallel to InputSpace::inputs().
 using Case = std::vector<engine::Rows>;
 size_t row_count(const Case& values);
+/// The most rows that one input has.
+size_t longest_input(const Case& values);
+
+/// Where one value of a case lies. `element` indexes an array in the slot's JSON.
+struct Cell {
+  SlotId slot = 0;
+  size_t row = 0;
+  size_t element = 0;
+
+  bool operator==(const Cell&) const = default;
+};
 
 /// All that can vary between the cases of some statements.
 class InputSpace {
@@ -90,8 +109,13 @@ class InputSpace {
   const Slot& slot(SlotId id) const { return slots_[id]; }
   Slot& slot(SlotId id) { return slots_[id]; }
   std::optional<size_t> find(Input::Kind kind, std::string_view name) const;
-  /// The column's name, or the parameter's or function's.
-  std::string_view name_of(SlotId id) const;
+  /// The index of a table that was added.
+  size_t table(std::string_view id) const { return *find(Input::Kind::Table, id); }
+  const Input& owner(SlotId id) const { return inputs_[slots_[id].input]; }
+  /// How many rows the slot's input has.
+  size_t rows_in(const Case& values, SlotId id) const { return values[slots_[id].input].size(); }
+  /// Each of the slots, in each row of its input.
+  std::vector<Cell> cells(const Case& values, std::span<const SlotId> ids) const;
 
   /// Each adds the input or the part unless it is there already.
   size_t add_table(const catalog::TablePtr& table);

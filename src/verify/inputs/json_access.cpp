@@ -14,13 +14,6 @@ namespace {
 constexpr std::string_view marker = "marker";
 constexpr size_t marked_elements = 4;
 
-Value wrap(Value inner, const PathPattern& path) {
-  for (const std::optional<std::string>& key : std::views::reverse(path)) {
-    inner = key ? make_object({{*key, inner}}) : make_array(std::vector<Value>(marked_elements, inner));
-  }
-  return inner;
-}
-
 Value call(const Function& function, const Value& first, std::span<const Value> others, Dialect dialect) {
   std::vector<Value> arguments{function.parameter_kind(0) == TypeKind::Text ? Value::text(to_json(first)) : first};
   arguments.insert(arguments.end(), others.begin(), others.end());
@@ -33,6 +26,12 @@ Value call(const Function& function, const Value& first, std::span<const Value> 
 }
 
 }  // namespace
+
+Value nested_at(const PathPattern& path, Value inner, size_t copies) {
+  for (const std::optional<std::string>& key : std::views::reverse(path))
+    inner = key ? make_object({{*key, inner}}) : make_array(std::vector<Value>(copies, inner));
+  return inner;
+}
 
 PathPattern parse_json_path(std::string_view text) {
   PathPattern path;
@@ -62,7 +61,7 @@ std::optional<PathPattern> accessed_part(const Function& function, std::span<con
   const Value marked = to_variant(Value::text(marker));
   if (other_arguments.empty()) {
     for (const PathPattern& shape : {PathPattern{"key"}, PathPattern{std::nullopt}}) {
-      const Value container = wrap(marked, shape);
+      const Value container = nested_at(shape, marked, marked_elements);
       const Value result = call(function, container, {}, dialect);
       if (result == container || (function.has(ReadsJson) && result == Value::text(to_json(container))))
         return PathPattern{};
@@ -80,7 +79,8 @@ std::optional<PathPattern> accessed_part(const Function& function, std::span<con
   }
   for (const PathPattern& path : {as_paths, as_keys}) {
     if (path.size() > max_depth) continue;
-    const std::string result = to_text(unwrap(call(function, wrap(marked, path), other_arguments, dialect)));
+    const Value container = nested_at(path, marked, marked_elements);
+    const std::string result = to_text(unwrap(call(function, container, other_arguments, dialect)));
     if (result == marker || result == to_json(marked)) return path;
   }
   return std::nullopt;

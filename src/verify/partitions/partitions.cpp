@@ -86,7 +86,7 @@ std::optional<PartitionCounts> count_partitions(const plan::Statement& before, c
   Harness harness(programs, {.environment = options.environment});
   SyntheticTarget target(harness, model, std::move(parts), options.companions);
 
-  for (const Case& batch : Batches(harness, model, target.columns(), target.step()).make()) {
+  for (const Case& batch : sample_batches(harness, model, target.columns(), target.step())) {
     harness.sandbox.load(batch);
     harness.sandbox.set_step_budget(options.environment.step_budget);
     engine::Database database = harness.sandbox.database();

@@ -21,10 +21,7 @@ constexpr size_t max_summaries = 400'000;
 constexpr size_t coarse_values = 10;
 
 std::vector<Value> distinct_values(const engine::Rows& rows, size_t column) {
-  std::vector<Value> values;
-  values.reserve(rows.size());
-  for (size_t row = 0; row < rows.size(); ++row) values.push_back(rows[row][column]);
-  std::ranges::sort(values, engine::is_less);
+  std::vector<Value> values = sorted_column(rows, column);
   values.erase(std::ranges::unique(values).begin(), values.end());
   return values;
 }
@@ -35,7 +32,7 @@ SyntheticTarget::SyntheticTarget(Harness& harness, const plan::Statement& statem
                                  const std::vector<std::string>& companions)
     : harness_(harness),
       merge_(std::get<plan::Merge>(statement.node)),
-      input_(*harness.space.find(Input::Kind::Table, merge_.target.table->id)),
+      input_(harness.space.table(merge_.target.table->id)),
       parts_(std::move(parts)),
       partitions_(usual_partitions) {
   const auto dated = std::ranges::find_if(
@@ -118,8 +115,7 @@ double SyntheticTarget::find_step(const plan::Statement& statement) {
   engine::PreparedExprs key(statement, merge_.target.scan->columns);
   const auto key_at = [&](double offset) {
     std::vector<Value> row(width());
-    const Value moved = shifted(harness_.domains.meaning(id, harness_.domains.plain(id, 0)), offset).value_or(Value());
-    row[part.column] = harness_.domains.fit(id, moved).value_or(Value());
+    row[part.column] = harness_.domains.moved(id, harness_.domains.plain(id, 0), offset).value_or(Value());
     return key.value(*part.key, row, {}, harness_.sandbox.database(), harness_.sandbox.environment());
   };
   try {
@@ -160,8 +156,7 @@ std::vector<Value> SyntheticTarget::extreme_row(const engine::Rows& batch, bool 
     if (edge.kind() == TypeKind::Boolean) beyond = Value::boolean(high);
     if (harness_.space.slot(slot(column)).type.name == "uuid")
       beyond = Value::text(high ? "ffffffff-ffff-ffff-ffff-ffffffffffff" : "00000000-0000-0000-0000-000000000000");
-    if (beyond) beyond = harness_.domains.fit(slot(column), *beyond);
-    row[column] = beyond.value_or(row[column]);
+    row[column] = harness_.domains.fit(slot(column), beyond).value_or(row[column]);
   }
   return row;
 }
@@ -179,8 +174,7 @@ void SyntheticTarget::lay_out(std::span<Value> row, size_t index, engine::Row mo
   const auto rank = [&](const Value& value) { return std::ranges::lower_bound(finest.values, value, engine::is_less); };
   for (const size_t column : companions_) {
     const auto distance = static_cast<double>(rank(row[finest.column]) - rank(model[finest.column]));
-    const std::optional<Value> moved = shifted(harness_.domains.meaning(slot(column), model[column]), distance * step_);
-    if (moved) row[column] = harness_.domains.fit(slot(column), *moved).value_or(row[column]);
+    row[column] = harness_.domains.moved(slot(column), model[column], distance * step_).value_or(row[column]);
   }
 }
 

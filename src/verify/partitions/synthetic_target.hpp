@@ -25,7 +25,6 @@ class SyntheticTarget {
 
   bool is_from_catalog() const { return is_from_catalog_; }
   double step() const { return step_; }
-  size_t input() const { return input_; }
   /// The layout's columns, the one with the most distinct values first.
   std::vector<size_t> columns() const;
 

@@ -113,14 +113,13 @@ class Tabulator {
 void tabulate(Theory& theory, const std::array<Encoder, 2>& sides, Tabulation& result) {
   // A SET may have no column at all.
   if (sides[0].tabulable().empty()) return;
-  std::set<std::optional<size_t>> inputs;
-  for (const Tabulable& each : sides[0].tabulable()) inputs.insert(each.term.argument);
+  std::set<size_t> inputs;
+  for (const Tabulable& each : sides[0].tabulable()) inputs.insert(*each.term.argument);
   Tabulator tabulator(theory, sides[0].statement(), result);
-  for (const std::optional<size_t> input : inputs) {
-    if (!input) continue;
-    const Domain domain(theory.small_inputs[*input], theory.dialect);
-    const std::vector<const Tabulable*> others = own_terms(theory, sides[1], sides[0], *input);
-    for (const Tabulable* a : own_terms(theory, sides[0], sides[1], *input)) {
+  for (const size_t input : inputs) {
+    const Domain domain(theory.small_inputs[input], theory.dialect);
+    const std::vector<const Tabulable*> others = own_terms(theory, sides[1], sides[0], input);
+    for (const Tabulable* a : own_terms(theory, sides[0], sides[1], input)) {
       for (const Tabulable* b : others) {
         const auto is_abstract = [&](const Term& term) { return theory.formula.is_abstract(term.value); };
         if (family_of(a->term.type.kind) == family_of(b->term.type.kind) &&

@@ -7,6 +7,7 @@
 #include "text/overloaded.hpp"
 #include "text/ranges.hpp"
 #include "value/aggregate.hpp"
+#include "verify/inputs/constraints.hpp"
 
 namespace mergelint::verify {
 namespace {
@@ -16,9 +17,7 @@ constexpr size_t most_keys = 4;
 constexpr size_t most_subquery_trials = 20;
 
 std::vector<Term> terms_of(const Encoder& side, std::span<const plan::ColumnId> columns) {
-  std::vector<Term> terms;
-  for (const plan::ColumnId id : columns) terms.push_back(side.column(id));
-  return terms;
+  return transformed(columns, [&](plan::ColumnId id) { return side.column(id); });
 }
 
 /// Whether the two give the same rows for the same outer values, as far as that shows without the solver.
@@ -28,12 +27,7 @@ bool are_one_subquery(PairingState& state, Both<const plan::Statement*> statemen
   const size_t guides = state.theory.guides.size();
   try {
     Pairer pairer(state, claims, *statements[0], *statements[1]);
-    for_each_pair(queries[0]->correlated, queries[1]->correlated, [&](plan::ColumnId a, plan::ColumnId b) {
-      need_alike(pairer.sides[0].type_of_column(a) == pairer.sides[1].type_of_column(b));
-      const Term outer = state.theory.input(pairer.sides[0].type_of_column(a));
-      pairer.sides[0].bind(a, outer);
-      pairer.sides[1].bind(b, outer);
-    });
+    pairer.bind_any(queries[0]->correlated, queries[1]->correlated);
     pairer.pair_whole(queries[0]->query, queries[1]->query);
   } catch (const SqlError& error) {
     if (error.code == ErrorCode::Limit) throw;
@@ -309,8 +303,7 @@ PairedRows Pairer::pair_scans(const plan::Rel& a, const plan::Rel& b) {
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const catalog::Column& column = table.columns[i];
     const bool is_in_key = std::ranges::any_of(table.keys, [&](const catalog::Key& key) {
-      const bool bars_null = key.primary || (key.trust == Trust::Declared && !key.nulls_repeat);
-      return bars_null && holds(key.trust) && std::ranges::count(key.columns, column.key) > 0;
+      return bars_null(key) && holds(key.trust) && std::ranges::count(key.columns, column.key) > 0;
     });
     const bool not_null = is_in_key || holds(column.not_null) || (column.immutable && holds(Trust::Declared));
     row.cells.push_back(theory_.input(sides[0].type_of_column(a.columns[i]), not_null));
@@ -319,12 +312,9 @@ PairedRows Pairer::pair_scans(const plan::Rel& a, const plan::Rel& b) {
   }
   PairedRows rows;
   for (const catalog::Key& key : table.keys) {
-    PairedRows::Key parts{.nulls_repeat = key.nulls_repeat};
-    for (const std::string& name : key.columns) {
-      if (const auto index = table.find_column(name)) parts.parts.push_back(row.cells[*index]);
-    }
-    if (holds(key.trust) && !key.columns.empty() && parts.parts.size() == key.columns.size())
-      rows.keys.push_back(std::move(parts));
+    const std::vector<Term> parts = transformed(key_columns(table, key), [&](size_t i) { return row.cells[i]; });
+    if (holds(key.trust) && !parts.empty() && parts.size() == key.columns.size())
+      rows.keys.push_back({parts, key.nulls_repeat});
   }
   claims_.rows.push_back(std::move(row));
   return rows;

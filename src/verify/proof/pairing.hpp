@@ -87,6 +87,8 @@ std::string name_subquery(PairingState& state, const plan::Statement& statement,
 /// Every method throws SqlError if the plans do not correspond.
 class Pairer {
  public:
+  using Columns = std::span<const plan::ColumnId>;
+
   Pairer(PairingState& state, Claims& claims, const plan::Statement& first, const plan::Statement& second)
       : sides{Encoder(state.theory, first), Encoder(state.theory, second)},
         state_(state),
@@ -98,12 +100,13 @@ class Pairer {
   void pair_statements();
   /// Claims that the two relations hold the same rows.
   PairedRows pair_whole(const plan::RelPtr& a, const plan::RelPtr& b);
+  /// Binds both to the same arbitrary values.
+  std::vector<Term> bind_any(Columns a, Columns b);
 
   Both<Encoder> sides;
 
  private:
   using Exprs = std::vector<plan::ExprPtr>;
-  using Columns = std::span<const plan::ColumnId>;
 
   // pairing.cpp
   /// Binds the columns of both to a new symbolic base row.
@@ -121,8 +124,6 @@ class Pairer {
   PairedRows pair_inputs(const plan::RelPtr& a, const plan::RelPtr& b);
   void settle(PairedRows& rows);
   void pad(Both<Columns> columns, Node absent);
-  /// Binds both to the same arbitrary values.
-  std::vector<Term> bind_any(Columns a, Columns b);
   void next_place();
   void claim(Node difference, Node given = Formula::yes);
   void note_edit(const plan::ExprPtr& a, const plan::ExprPtr& b);

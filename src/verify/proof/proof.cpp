@@ -26,10 +26,9 @@ using Role = Claims::Row::Role;
 bool has_gaps(const plan::Statement& statement) {
   const auto* merge = statement.as<plan::Merge>();
   const auto is_guess = [](const plan::SetOperation& set) { return set.paired_by_guess; };
-  // Oracle's hints IGNORE_ROW_ON_DUPKEY_INDEX and CHANGE_DUPKEY_ERROR_INDEX are comments.
   return !statement.problems.empty() || plan::has_node<plan::SetOperation>(statement, is_guess) ||
          std::ranges::count(statement.unparsed, ast::Unparsed::Bearing::Anything, &ast::Unparsed::bearing) > 0 ||
-         (statement.span && to_lower(statement.span.text()).find("_dupkey_") != std::string::npos) ||
+         has_duplicate_key_hint(statement) ||
          (merge && (merge->schema_evolution || merge->incomplete ||
                     std::ranges::any_of(merge->clauses, &plan::Clause::incomplete)));
 }

@@ -1,8 +1,10 @@
 #include "verify/replay/arrivals.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "verify/search/row_edits.hpp"
 
 namespace mergelint::verify {
@@ -14,7 +16,7 @@ constexpr size_t most_cuts = 4;
 }  // namespace
 
 Arrivals::Arrivals(Harness& harness, const IncrementalLoad& load, const ReplayGoal& goal)
-    : harness_(harness), goal_(goal) {
+    : harness_(harness), space_(harness.space), goal_(goal) {
   for (const plan::ExprPtr& test : plan::conjuncts(load.load->as<plan::Merge>()->on)) {
     const auto* compare = test->as<plan::Compare>();
     if (compare == nullptr || !plan::is_equality(compare->op) || plan::columns_read(*test).size() < 2) continue;
@@ -35,20 +37,15 @@ std::vector<Arrival> Arrivals::of(const Case& values) const {
   std::vector<Arrival> all{{values, values}};
   if (goal_.starts_empty) {
     for (size_t input = 0; input < values.size(); ++input) {
-      if (harness_.space.inputs()[input].has_free_rows()) all[0].first[input].reset(values[input].width());
+      if (space_.inputs()[input].has_free_rows()) all[0].first[input].reset(values[input].width());
     }
     return all;
   }
   // Rows that are there at the first build have happened by then.
-  const Value now = Value::timestamp(harness_.sandbox.environment().clock);
   const auto is_from_future = [&](const Arrival& arrival) {
-    return std::ranges::any_of(order_, [&](SlotId id) {
-      const Slot& slot = harness_.space.slot(id);
-      for (size_t row = 0; row < arrival.first[slot.input].size(); ++row) {
-        const Value time = harness_.domains.meaning(id, arrival.first[slot.input][row][slot.column]);
-        if (is_datetime(time.kind()) && time.as_micros() >= now.as_micros()) return true;
-      }
-      return false;
+    return std::ranges::any_of(space_.cells(arrival.first, order_), [&](const Cell& cell) {
+      const Value time = harness_.domains.meaning(arrival.first, cell);
+      return is_datetime(time.kind()) && time.as_micros() >= harness_.sandbox.environment().clock;
     });
   };
   if (goal_.drift != Drift::RepeatedRows) {
@@ -61,28 +58,20 @@ std::vector<Arrival> Arrivals::of(const Case& values) const {
 }
 
 void Arrivals::add_in_order(const Case& values, std::vector<Arrival>& all) const {
-  std::vector<Value> times;
-  for (const SlotId id : order_) {
-    const Slot& slot = harness_.space.slot(id);
-    for (size_t row = 0; row < values[slot.input].size(); ++row)
-      times.push_back(harness_.domains.meaning(id, values[slot.input][row][slot.column]));
-  }
+  const std::vector<Cell> cells = space_.cells(values, order_);
+  std::vector<Value> times =
+      transformed(cells, [&](const Cell& cell) { return harness_.domains.meaning(values, cell); });
   std::ranges::sort(times, engine::is_less);
-  times.erase(
-      std::unique(times.begin(), times.end(), [](const Value& a, const Value& b) { return compare(a, b) == 0; }),
-      times.end());
+  times.erase(std::ranges::unique(times).begin(), times.end());
   for (size_t later = 1; later < times.size() && later <= most_cuts; ++later) {
     const size_t cut = times.size() - later;
     Arrival& arrival = all.emplace_back(Arrival{values, values});
     if (is_datetime(times[cut].kind())) arrival.resumes = times[cut].as_micros();
-    for (const SlotId id : order_) {
-      const Slot& slot = harness_.space.slot(id);
-      const engine::Rows& rows = values[slot.input];
-      arrival.first[slot.input].reset(rows.width());
-      for (size_t row = 0; row < rows.size(); ++row) {
-        if (engine::is_less(harness_.domains.meaning(id, rows[row][slot.column]), times[cut]))
-          arrival.first[slot.input].add(rows[row]);
-      }
+    for (const SlotId id : order_) arrival.first[space_.slot(id).input].reset(space_.owner(id).columns.size());
+    for (const Cell& cell : cells) {
+      const size_t input = space_.slot(cell.slot).input;
+      if (engine::is_less(harness_.domains.meaning(values, cell), times[cut]))
+        arrival.first[input].add(values[input][cell.row]);
     }
   }
 }
@@ -90,7 +79,7 @@ void Arrivals::add_in_order(const Case& values, std::vector<Arrival>& all) const
 /// Each of the first few rows of each table in turn is the one that comes later.
 void Arrivals::add_in_any_order(const Case& values, std::vector<Arrival>& all) const {
   for (size_t input = 0; input < values.size(); ++input) {
-    if (!harness_.space.inputs()[input].has_free_rows()) continue;
+    if (!space_.inputs()[input].has_free_rows()) continue;
     for (size_t row = 0; row < std::min(values[input].size(), most_cuts); ++row)
       all.emplace_back(Arrival{values, values}).first[input] = without_rows(values[input], row);
   }
@@ -98,13 +87,11 @@ void Arrivals::add_in_any_order(const Case& values, std::vector<Arrival>& all) c
 
 /// The table's own key, or else its columns that the load's key comes from.
 std::vector<size_t> Arrivals::key_of(size_t input) const {
-  const catalog::Table& table = *harness_.space.inputs()[input].table;
+  const catalog::Table& table = *space_.inputs()[input].table;
+  if (!table.keys.empty()) return key_columns(table, table.keys.front());
   std::vector<size_t> columns;
-  for (const std::string& name : table.keys.empty() ? std::vector<std::string>() : table.keys.front().columns) {
-    if (const auto column = table.find_column(name)) columns.push_back(*column);
-  }
-  for (const SlotId id : table.keys.empty() ? key_ : Slots()) {
-    if (harness_.space.slot(id).input == input) columns.push_back(harness_.space.slot(id).column);
+  for (const SlotId id : key_) {
+    if (space_.slot(id).input == input) columns.push_back(space_.slot(id).column);
   }
   return columns;
 }
@@ -113,18 +100,17 @@ std::vector<size_t> Arrivals::key_of(size_t input) const {
 void Arrivals::add_changes(const Case& values, std::vector<Arrival>& all) const {
   for (size_t input = 0; input < values.size(); ++input) {
     const engine::Rows& rows = values[input];
-    if (!harness_.space.inputs()[input].has_free_rows() || rows.size() < 2) continue;
-    const auto ordered = std::ranges::find(order_, input, [&](SlotId id) { return harness_.space.slot(id).input; });
+    if (!space_.inputs()[input].has_free_rows() || rows.size() < 2) continue;
+    const auto ordered = std::ranges::find(order_, input, [&](SlotId id) { return space_.slot(id).input; });
     const auto is_older = [&](size_t a, size_t b) {
       if (ordered == order_.end()) return a < b;
-      const size_t column = harness_.space.slot(*ordered).column;
-      return engine::is_less(harness_.domains.meaning(*ordered, rows[a][column]),
-                             harness_.domains.meaning(*ordered, rows[b][column]));
+      return engine::is_less(harness_.domains.meaning(values, {*ordered, a}),
+                             harness_.domains.meaning(values, {*ordered, b}));
     };
-    size_t newest = 0;
-    for (size_t row = 1; row < rows.size(); ++row) newest = is_older(newest, row) ? row : newest;
-    bool is_alone = true;
-    for (size_t row = 0; row < rows.size(); ++row) is_alone = is_alone && (row == newest || is_older(row, newest));
+    const auto all_rows = std::views::iota(size_t{0}, rows.size());
+    const size_t newest = std::ranges::max(all_rows, is_older);
+    const bool is_alone =
+        std::ranges::all_of(all_rows, [&](size_t row) { return row == newest || is_older(row, newest); });
     const std::vector<size_t> key = key_of(input);
     if (!is_alone || key.empty()) continue;
     for (size_t old = 0; old < std::min(rows.size(), most_cuts); ++old) {
@@ -140,7 +126,7 @@ void Arrivals::add_changes(const Case& values, std::vector<Arrival>& all) const 
 Case Arrivals::new_rows(const Arrival& arrival) const {
   Case rows = arrival.second;
   for (const SlotId id : order_) {
-    const size_t input = harness_.space.slot(id).input;
+    const size_t input = space_.slot(id).input;
     rows[input] = rows_not_in(arrival.second[input], arrival.first[input]);
   }
   return rows;

@@ -34,6 +34,7 @@ class Arrivals {
   std::vector<size_t> key_of(size_t input) const;
 
   Harness& harness_;
+  const InputSpace& space_;
   const ReplayGoal& goal_;
   /// At most one for each table.
   Slots order_;

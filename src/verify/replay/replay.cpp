@@ -6,6 +6,7 @@
 
 #include "engine/executor.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "verify/compare/blind_spots.hpp"
 #include "verify/replay/arrivals.hpp"
 #include "verify/replay/row_copies.hpp"
@@ -41,6 +42,10 @@ engine::Rows only_columns(const engine::Rows& rows, std::span<const size_t> colu
   return narrow;
 }
 
+bool differ_in(std::span<const size_t> columns, const engine::Rows& a, const engine::Rows& b) {
+  return !engine::same_rows(only_columns(a, columns), only_columns(b, columns));
+}
+
 class Replayer {
  public:
   Replayer(const IncrementalLoad& load, const ReplayGoal& goal, const Premises& premises)
@@ -63,9 +68,7 @@ class Replayer {
 
   Replay explore() {
     Slots focus = arrivals_.order();
-    for (const Site& site : harness_.analysis.sites()) {
-      if (site.gate && site.atom) unite(focus, site.flow.reads);
-    }
+    unite(focus, harness_.analysis.gated());
     Explorer explorer(harness_, {.slots = focus}, goal_.budget, 4 * usual_work_per_case);
     size_t furthest = 0;
     size_t last_furthest = 0;
@@ -73,10 +76,10 @@ class Replayer {
       const Case* values = explorer.next();
       if (values == nullptr) break;
       Case found = *values;
-      for (const engine::Rows& rows : found) result_.max_rows = std::max(result_.max_rows, rows.size());
+      result_.max_rows = std::max(result_.max_rows, longest_input(found));
       bool drifts = find_drift(found).has_value();
       const bool is_stored = !feedback_.acts.empty();
-      explorer.learn(feedback_);
+      explorer.learn(std::exchange(feedback_, {}));
       // A case that gets further than all before it is given every kind of copy, and so now and then is one that gets
       // as far. Every other one is given some kind.
       const bool is_furthest = is_stored && explorer.progress() + (tried > 2 * last_furthest ? 1 : 0) > furthest;
@@ -90,7 +93,7 @@ class Replayer {
         for (size_t i = 0; i < copies.size() && !drifts; ++i) {
           found = std::move(copies[i]);
           drifts = harness_.repair(found, rng_) && find_drift(found).has_value();
-          feedback_.clear();
+          feedback_ = {};
         }
       }
       if (!drifts) continue;
@@ -125,7 +128,7 @@ class Replayer {
     for (SlotId id = 0; id < harness_.space.slots().size(); ++id) {
       Slot& slot = harness_.space.slot(id);
       const bool is_column = slot.path.empty() && slot.type.kind != TypeKind::Other;
-      if (is_column && !std::ranges::binary_search(tested, id)) slot.not_null = true;
+      if (is_column && !contains(tested, id)) slot.not_null = true;
     }
   }
 
@@ -199,13 +202,11 @@ class Replayer {
     if (incremental.result.error)
       return goal_.drift == Drift::Any || ((goal_.drift == Drift::ExtraRows || goal_.drift == Drift::RepeatedRows) &&
                                            incremental.failed_with(ErrorCode::Constraint));
-    const auto differ = [&](std::span<const size_t> columns) {
-      return !engine::same_rows(only_columns(incremental.after, columns), only_columns(full, columns));
-    };
     switch (goal_.drift) {
-      case Drift::Any: return differ(compared_);
+      case Drift::Any: return differ_in(compared_, incremental.after, full);
       case Drift::OtherValues:
-        return incremental.after.size() >= full.size() && differ(blamed_.empty() ? compared_ : blamed_);
+        return incremental.after.size() >= full.size() &&
+               differ_in(blamed_.empty() ? compared_ : blamed_, incremental.after, full);
       case Drift::ExtraRows:
       case Drift::RepeatedRows: return incremental.after.size() > full.size();
       case Drift::MissingRows: break;
@@ -258,16 +259,13 @@ class Replayer {
     shown.insert(shown.end(), blamed_.begin(), blamed_.end());
     const bool is_as_long = found.incremental.after.size() == found.full.size();
     for (const size_t column : compared_) {
-      const bool differs = !engine::same_rows(only_columns(found.incremental.after, {&column, 1}),
-                                              only_columns(found.full, {&column, 1}));
+      const bool differs = differ_in({&column, 1}, found.incremental.after, found.full);
       const bool is_wanted = is_as_long ? differs && blamed_.empty() : shown.size() < enough;
       if (is_wanted && std::ranges::count(shown, column) == 0 &&
           target_.columns[column].source != catalog::Column::Source::Rest)
         shown.push_back(column);
     }
-    std::ranges::sort(shown);
-    shown.erase(std::ranges::unique(shown).begin(), shown.end());
-    return shown;
+    return sorted_unique(std::move(shown));
   }
 
   Replay conclude(Case& values, const CasePredicate& reproduces) {
@@ -275,19 +273,18 @@ class Replayer {
     shrink(harness_, values, reproduces, about_);
     Slots always = about_;
     unite(always, arrivals_.order());
-    unite(always, harness_.key_slots(merge_));
+    unite(always, harness_.key_slots({&load_.load, 1}));
     std::optional<Drifted> found = find_drift(values);
     if (!found) return {.reason = "the rows that were found could not be run again"};
     const std::vector<size_t> shown = shown_columns(*found);
     for (const size_t column : shown) unite(always, reads_[column]);
     Example example = example_of(harness_, values, reproduces, always);
-    const Input& target = harness_.space.inputs()[*harness_.space.find(Input::Kind::Table, target_.id)];
+    const Input& target = harness_.space.inputs()[harness_.space.table(target_.id)];
     example.tables.insert(example.tables.begin(),
                           {with_settled_types(harness_.space, target), engine::Rows(target_.columns.size()), shown});
     const auto with_rows = [&](const Case& rows) {
       Example own = example;
-      for (Example::Table& table : own.tables)
-        table.rows = rows[*harness_.space.find(Input::Kind::Table, table.table->id)];
+      for (Example::Table& table : own.tables) table.rows = rows[harness_.space.table(table.table->id)];
       return own;
     };
     return {.status = Search::Status::Found,
@@ -303,13 +300,7 @@ class Replayer {
   std::string doubt() const {
     if (!doubt_.empty()) return doubt_;
     if (!has_loaded_) return "no case made the second run store a row";
-    if (load_.load->has_guesses) return "without DDL it is a guess which tables some columns belong to";
-    Suspects suspects(harness_.analysis.sites().size());
-    for (size_t id = 0; id < suspects.size(); ++id) {
-      if (harness_.analysis.sites()[id].gate) suspects[id].needs = seen::yes;
-    }
-    const std::optional<Doubt> spot = find_blind_spot(harness_, suspects);
-    return spot ? spot->reason : "";
+    return blind_spot_in_gates(harness_, *load_.load, {.needs = seen::yes});
   }
 
   const IncrementalLoad& load_;

@@ -21,7 +21,7 @@ std::optional<Value> beside(const Value& time, bool is_later) {
   return Value::timestamp(time.as_micros() + (is_later ? micros_per_second : -micros_per_second));
 }
 
-std::optional<Value> just_after(SlotId /*order*/, size_t /*row*/, const Value& time) { return beside(time, true); }
+std::optional<Value> just_after(const Cell& /*order*/, const Value& time) { return beside(time, true); }
 
 }  // namespace
 
@@ -29,10 +29,8 @@ RowCopies::RowCopies(Harness& harness, const IncrementalLoad& load, Slots order)
     : harness_(harness), load_(load), order_(std::move(order)) {
   for (const plan::ExprPtr& test : plan::conjuncts(load.load->as<plan::Merge>()->on)) {
     if (!test->as<plan::Compare>() || plan::columns_read(*test).size() < 2) continue;
-    plan::for_each_operand(*test, [&](const plan::ExprPtr& side) {
-      const Flow& flow = harness.analysis.flow(*side);
-      unite(key_, flow.carriers.empty() ? flow.reads : flow.carriers);
-    });
+    plan::for_each_operand(*test,
+                           [&](const plan::ExprPtr& side) { unite(key_, harness.analysis.flow(*side).origins()); });
   }
   for (const Site& site : harness.analysis.sites()) {
     // A filter on a row's number reads the columns that tell rows apart.
@@ -49,14 +47,14 @@ std::vector<Case> RowCopies::of(const Case& values) const {
   for (const Identity identity : {Identity::Same, Identity::OwnKey}) {
     all.push_back(with_copies(values, identity, {{just_after}}));
     for (const double days : {-1.0, -5.0, long_ago, 1.0}) {
-      const Timing moved = [&](SlotId, size_t, const Value& time) { return shifted(time, days); };
+      const Timing moved = [&](const Cell&, const Value& time) { return shifted(time, days); };
       all.push_back(with_copies(values, identity, {&moved, 1}));
     }
   }
   add_around_bounds(values, all);
   add_with_old_row(values, all);
   Case& strangers = all.emplace_back(with_copies(values, Identity::Unrelated, {{just_after}}));
-  for (const OrderedRow& row : rows_of(values)) make_old(strangers, row);
+  for (const Cell& order : harness_.space.cells(values, order_)) make_old(strangers, order);
   return all;
 }
 
@@ -70,10 +68,10 @@ void RowCopies::add_around_bounds(const Case& values, std::vector<Case>& all) co
   }
   for (const Value& bound : bounds) {
     for (const bool is_later : {false, true}) {
-      const Timing at = [&](SlotId, size_t, const Value&) { return bound; };
-      const Timing next = [&](SlotId order, size_t, const Value&) {
-        const std::optional<Value> stored = harness_.domains.fit(order, bound);
-        return stored ? beside(harness_.domains.meaning(order, *stored), is_later) : std::nullopt;
+      const Timing at = [&](const Cell&, const Value&) { return bound; };
+      const Timing next = [&](const Cell& order, const Value&) {
+        const std::optional<Value> stored = harness_.domains.fit(order.slot, bound);
+        return stored ? beside(harness_.domains.meaning(order.slot, *stored), is_later) : std::nullopt;
       };
       all.push_back(with_copies(values, Identity::OwnValues, {{at, next}}));
     }
@@ -82,73 +80,60 @@ void RowCopies::add_around_bounds(const Case& values, std::vector<Case>& all) co
 
 /// Each row in turn is old, as a lookup's row is, while the others have a new copy.
 void RowCopies::add_with_old_row(const Case& values, std::vector<Case>& all) const {
-  const std::vector<OrderedRow> rows = rows_of(values);
+  const std::vector<Cell> rows = harness_.space.cells(values, order_);
   for (size_t i = 0; rows.size() > 1 && i < std::min(rows.size(), most_old_rows); ++i) {
-    const Timing others = [&](SlotId order, size_t row, const Value& time) {
-      return OrderedRow(order, row) == rows[i] ? std::nullopt : beside(time, true);
+    const Timing others = [&](const Cell& order, const Value& time) {
+      return order == rows[i] ? std::nullopt : beside(time, true);
     };
     make_old(all.emplace_back(with_copies(values, Identity::OwnKey, {&others, 1})), rows[i]);
   }
 }
 
-std::vector<RowCopies::OrderedRow> RowCopies::rows_of(const Case& values) const {
-  std::vector<OrderedRow> rows;
-  for (const SlotId id : order_) {
-    for (size_t row = 0; row < values[harness_.space.slot(id).input].size(); ++row) rows.emplace_back(id, row);
-  }
-  return rows;
-}
-
-void RowCopies::make_old(Case& values, OrderedRow row) const {
-  const Slot& slot = harness_.space.slot(row.first);
-  Value& cell = values[slot.input].edit(row.second)[slot.column];
-  if (const std::optional<Value> old = shifted(harness_.domains.meaning(row.first, cell), long_ago))
-    cell = harness_.domains.fit(row.first, *old).value_or(cell);
+void RowCopies::make_old(Case& values, const Cell& order) const {
+  const Domains& domains = harness_.domains;
+  if (const auto old = domains.moved(order.slot, domains.get(values, order), long_ago))
+    domains.set(values, order, *old);
 }
 
 Case RowCopies::with_copies(Case values, Identity identity, std::span<const Timing> timings) const {
-  for (const SlotId id : order_) {
-    const Slot& slot = harness_.space.slot(id);
-    engine::Rows& rows = values[slot.input];
-    for (size_t row = 0, end = std::min(rows.size(), most_copied_rows); row < end; ++row) {
-      for (const Timing& timing : timings) {
-        std::vector<Value> copy = copy_of(rows[row]);
-        const Value time = harness_.domains.meaning(id, copy[slot.column]);
-        const std::optional<Value> other = timing(id, row, time);
-        const std::optional<Value> stored = other ? harness_.domains.fit(id, *other) : std::nullopt;
-        if (!stored) continue;
-        std::optional<double> days;
-        if (is_datetime(time.kind()) && is_datetime(other->kind()))
-          days = static_cast<double>(other->as_micros() - time.as_micros()) / micros_per_day;
-        set_apart(copy, slot.input, identity, rows.size() + 2, days);
-        copy[slot.column] = *stored;
-        rows.add(copy);
-      }
+  for (const Cell& order : harness_.space.cells(values, order_)) {
+    if (order.row >= most_copied_rows) continue;
+    const size_t input = harness_.space.slot(order.slot).input;
+    for (const Timing& timing : timings) {
+      const Value time = harness_.domains.meaning(values, order);
+      const std::optional<Value> other = timing(order, time);
+      const std::optional<Value> stored = harness_.domains.fit(order.slot, other);
+      if (!stored) continue;
+      std::optional<double> days;
+      if (is_datetime(time.kind()) && is_datetime(other->kind()))
+        days = static_cast<double>(other->as_micros() - time.as_micros()) / micros_per_day;
+      values[input].add(copy_of(values[input][order.row]));
+      set_apart(values, input, identity, days);
+      harness_.domains.set(values, {order.slot, values[input].size() - 1}, *stored);
     }
   }
   return values;
 }
 
-/// `rank` picks the plain values, and `days` is how far the copy's time lies from its row's.
-void RowCopies::set_apart(std::vector<Value>& copy, size_t input, Identity identity, size_t rank,
-                          std::optional<double> days) const {
+/// Changes the input's last row, which is a copy. `days` is how far its time lies from its original's.
+void RowCopies::set_apart(Case& values, size_t input, Identity identity, std::optional<double> days) const {
   Domains& domains = harness_.domains;
+  const size_t row = values[input].size() - 1;
   for (SlotId id = 0; identity != Identity::Same && id < harness_.space.slots().size(); ++id) {
     const Slot& slot = harness_.space.slot(id);
     if (slot.input != input || !slot.children.empty() || !slot.live) continue;
-    Value& cell = copy[slot.column];
     if (days && is_datetime(slot.content) && slot.path.empty()) {
-      const std::optional<Value> moved = shifted(domains.meaning(id, cell), *days);
-      if (moved) cell = domains.fit(id, *moved).value_or(cell);
+      if (const auto moved = domains.moved(id, domains.get(values, {id, row}), *days))
+        domains.set(values, {id, row}, *moved);
       continue;
     }
-    const bool is_pinned = std::ranges::binary_search(pinned_, id);
-    const bool is_own = (std::ranges::binary_search(key_, id) && (!is_pinned || slot.elements > 1)) ||
-                        (identity == Identity::OwnValues && !std::ranges::binary_search(gated_, id)) ||
+    const bool is_pinned = contains(pinned_, id);
+    const bool is_own = (contains(key_, id) && (!is_pinned || slot.elements > 1)) ||
+                        (identity == Identity::OwnValues && !contains(gated_, id)) ||
                         (identity == Identity::Unrelated && !is_pinned);
     // Of several elements, it is mostly the first that a filter tests.
     for (size_t element = slot.elements > 1 ? 1 : 0; is_own && element < slot.elements; ++element)
-      cell = domains.put(id, cell, domains.plain(id, rank), element);
+      domains.set(values, {id, row, element}, domains.plain(id, row + 2));
   }
 }
 

@@ -25,18 +25,14 @@ class RowCopies {
     OwnValues,  ///< Also all that no filter or join reads.
     Unrelated,  ///< Also what it joins on.
   };
-  /// A table's order, and one of its rows.
-  using OrderedRow = std::pair<SlotId, size_t>;
 
   /// A copy's time, from that of its row. Nullopt leaves the row without a copy.
-  using Timing = std::function<std::optional<Value>(SlotId order, size_t row, const Value& time)>;
+  using Timing = std::function<std::optional<Value>(const Cell& order, const Value& time)>;
   Case with_copies(Case values, Identity identity, std::span<const Timing> timings) const;
-  void set_apart(std::vector<Value>& copy, size_t input, Identity identity, size_t rank,
-                 std::optional<double> days) const;
+  void set_apart(Case& values, size_t input, Identity identity, std::optional<double> days) const;
   void add_around_bounds(const Case& values, std::vector<Case>& all) const;
   void add_with_old_row(const Case& values, std::vector<Case>& all) const;
-  std::vector<OrderedRow> rows_of(const Case& values) const;
-  void make_old(Case& values, OrderedRow row) const;
+  void make_old(Case& values, const Cell& order) const;
 
   Harness& harness_;
   const IncrementalLoad& load_;

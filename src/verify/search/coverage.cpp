@@ -49,7 +49,7 @@ Coverage::Coverage(const InputAnalysis& analysis)
 
 void Coverage::watch(SiteId id) {
   const Site& site = analysis_.sites()[id];
-  const bool is_column = site.expr && site.expr->as<plan::ColumnRef>();
+  const bool is_column = site.as<plan::ColumnRef>() != nullptr;
   // Columns and constants add no coverage of their own: the expression around them shows it.
   const bool tells = site.atom || site.rel || (!is_column && !site.flow.constant);
   interesting_[id] = tells ? static_cast<Seen>(~seen::varied) : Seen{0};

@@ -202,10 +202,10 @@ void Explorer::expose(const Entry& from, Case& values) {
 /// What the expression at which the case failed reads; null if it did not fail, or not by its rows.
 const Flow* Explorer::cause_of_failure(const Entry& entry) const {
   if (!entry.failure) return nullptr;
-  const auto failed = std::ranges::find_if(harness_.analysis.sites(), [&](const Site& site) {
-    return site.expr && site.expr->span == entry.failure && !site.flow.reads.empty();
-  });
-  return failed == harness_.analysis.sites().end() ? nullptr : &failed->flow;
+  for (const Site& site : harness_.analysis.sites()) {
+    if (site.expr && site.expr->span == entry.failure && !site.flow.reads.empty()) return &site.flow;
+  }
+  return nullptr;
 }
 
 /// The last starting case again, with NULLs where it failed, since a NULL converts to anything.
@@ -244,7 +244,7 @@ void Explorer::absorb(const Entry& from, Case& values) const {
   }
 }
 
-void Explorer::learn(Feedback& feedback) {
+void Explorer::learn(Feedback feedback) {
   bool is_new = harness_.coverage.end_case(feedback.counts);
   for (const uint64_t each : feedback.events) is_new = events_.insert(each).second || is_new;
 
@@ -252,8 +252,7 @@ void Explorer::learn(Feedback& feedback) {
   latest_.values = pending_;
   latest_.hits = harness_.coverage.hits();
   latest_.after = std::move(feedback.after);
-  latest_.rows = 0;
-  for (const engine::Rows& rows : pending_) latest_.rows = std::max(latest_.rows, rows.size());
+  latest_.rows = longest_input(pending_);
   latest_.progress = feedback.acts.empty() ? 0 : 3;
   for (const SiteId id : milestones_) latest_.progress += (latest_.hits.bits[id] & seen::yes) != 0 ? 1 : 0;
   latest_.failure = feedback.failure;
@@ -272,7 +271,6 @@ void Explorer::learn(Feedback& feedback) {
       feedback.acts.push_back(0);
     sweep_.offer(pending_, latest_.hits, feedback.acts);
   }
-  feedback.clear();
 }
 
 void Explorer::keep(std::vector<Entry>& entries, size_t most) {

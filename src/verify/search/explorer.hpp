@@ -24,8 +24,8 @@ class Explorer {
   /// The next valid case, loaded in the sandbox; null if no more can be made. Run it under the coverage, then call
   /// learn().
   const Case* next();
-  /// Takes in the result of running that case. Leaves `feedback` empty for the next.
-  void learn(Feedback& feedback);
+  /// Takes in the result of running that case.
+  void learn(Feedback feedback);
   /// How many filters and relations the last case got rows through.
   size_t progress() const { return latest_.progress; }
   bool is_out_of_work() const { return Budget::units_spent() - first_work_ > most_work_; }

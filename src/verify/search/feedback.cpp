@@ -36,13 +36,4 @@ void Feedback::add(const engine::MergeTrace& trace) {
   }
 }
 
-void Feedback::clear() {
-  counts = false;
-  events.clear();
-  acts.clear();
-  failure = {};
-  steps = 0;
-  after = {};
-}
-
 }  // namespace mergelint::verify

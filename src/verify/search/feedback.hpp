@@ -26,7 +26,6 @@ struct Feedback {
   void add(const engine::MergeTrace& trace);
   /// Adds any other change.
   void add(bool changed_rows);
-  void clear();
 };
 
 }  // namespace mergelint::verify

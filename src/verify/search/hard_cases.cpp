@@ -75,13 +75,11 @@ std::set<size_t> table_lengths(const Harness& harness, std::span<const Value> co
     if (count > 3 && count + 2 <= longest_table) lengths.insert(static_cast<size_t>(count));
   };
   for (const Site& site : harness.analysis.sites()) {
-    const plan::Rel* rel = site.rel;
-    if (!rel ||
-        !(rel->as<plan::Group>() || rel->as<plan::Window>() || rel->as<plan::Sort>() || rel->as<plan::Recursion>()))
-      continue;
-    lengths.insert({8, 22, 120});
-    if (!rel->as<plan::Window>()) continue;
-    for (const plan::WindowCall& call : rel->as<plan::Window>()->calls)
+    const auto* window = site.as<plan::Window>();
+    if (window || site.as<plan::Group>() || site.as<plan::Sort>() || site.as<plan::Recursion>())
+      lengths.insert({8, 22, 120});
+    if (!window) continue;
+    for (const plan::WindowCall& call : window->calls)
       add(std::abs(static_cast<double>(call.frame_start.value_or(0))) +
           std::abs(static_cast<double>(call.frame_end.value_or(0))));
   }
@@ -98,10 +96,9 @@ Slots grouping_slots(const Harness& harness) {
     if (harness.analysis.find(key.get())) unite(slots, harness.analysis.flow(*key).reads);
   };
   for (const Site& site : harness.analysis.sites()) {
-    if (const auto* group = site.rel ? site.rel->as<plan::Group>() : nullptr) std::ranges::for_each(group->keys, add);
-    if (!site.rel || !site.rel->as<plan::Window>()) continue;
-    for (const plan::WindowCall& call : site.rel->as<plan::Window>()->calls)
-      std::ranges::for_each(call.partition_by, add);
+    if (const auto* group = site.as<plan::Group>()) std::ranges::for_each(group->keys, add);
+    if (!site.as<plan::Window>()) continue;
+    for (const plan::WindowCall& call : site.as<plan::Window>()->calls) std::ranges::for_each(call.partition_by, add);
   }
   return slots;
 }
@@ -122,10 +119,8 @@ Case HardCases::with(Case values, SlotId id, const Value& value) const {
   const Slot& slot = harness_.space.slot(id);
   const bool is_json = value.kind() == TypeKind::Variant && slot.type.kind == TypeKind::Variant;
   const std::optional<Value> fitting = is_json ? value : harness_.domains.fit(id, value);
-  for (size_t row = 0; fitting && row < values[slot.input].size(); ++row) {
-    Value& cell = values[slot.input].edit(row)[slot.column];
-    cell = harness_.domains.put(id, cell, *fitting);
-  }
+  for (size_t row = 0; fitting && row < values[slot.input].size(); ++row)
+    harness_.domains.set(values, {id, row}, *fitting);
   return values;
 }
 
@@ -138,7 +133,7 @@ void HardCases::try_non_finite() {
       size_t changed = 0;
       for (const SlotId id : slots_) {
         const Slot& slot = harness_.space.slot(id);
-        const catalog::TablePtr& table = harness_.space.inputs()[slot.input].table;
+        const catalog::TablePtr& table = harness_.space.owner(id).table;
         const std::vector<Value> values = non_finite_samples(slot.type, harness_.space.dialect());
         if (rank >= values.size() || !table || !table->columns[slot.column].type_known) continue;
         run(with(base, id, values[rank]));
@@ -155,6 +150,7 @@ void HardCases::try_all(std::span<const Value> leads, size_t budget) {
     std::vector<Value>& own = samples_.emplace_back(leads.begin(), leads.end());
     std::ranges::copy(hard_samples(harness_.space.slot(slots_[i]), constants, harness_.space.dialect(), budget),
                       std::back_inserter(own));
+    own.resize(std::min(own.size(), leads.size() + budget));
     spend(32 * own.size());
   }
   const std::set<size_t> lengths = table_lengths(harness_, constants);
@@ -265,8 +261,7 @@ void HardCases::bisect() {
   if (!low || !high || (low->tests == high->tests && (low->outcome == high->outcome || rng_.chance(70)))) return;
   const auto sign = low->tests != high->tests ? &Reaction::tests : &Reaction::outcome;
   while (true) {
-    std::optional<Value> middle = halfway(ends[0], ends[1]);
-    if (middle) middle = harness_.domains.fit(id, *middle);
+    const std::optional<Value> middle = harness_.domains.fit(id, halfway(ends[0], ends[1]));
     if (!middle || *middle == ends[0] || *middle == ends[1]) return;
     const std::optional<Reaction> reaction = run(with(base, id, *middle));
     if (!reaction) return;
@@ -297,8 +292,8 @@ void HardCases::lengthen(size_t rows, size_t round) {
         return !key.columns.empty() && key.columns.back() == table.table->columns[column].key;
       };
       Pattern pattern = round < 2 ? Rising : rng_.pick(patterns);
-      const bool stays = overlap({id}, grouped) ? round == 0 || (round > 1 && rng_.chance(70))
-                                                : harness_.space.slot(id).tested && rng_.chance(40);
+      const bool stays = contains(grouped, id) ? round == 0 || (round > 1 && rng_.chance(70))
+                                               : harness_.space.slot(id).tested && rng_.chance(40);
       if (stays || !harness_.space.slot(id).live) pattern = Constant;
       if (std::ranges::any_of(table.table->keys, ends_key)) pattern = Rising;
       const Value odd = harness_.domains.draw(id, rng_);

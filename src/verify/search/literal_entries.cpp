@@ -75,13 +75,13 @@ std::vector<Focus::Settings> entry_settings(const InputAnalysis& analysis,
                                             const std::function<bool(const void*)>& is_wanted) {
   EntryReader reader(analysis);
   for (const Site& site : analysis.sites()) {
-    if (const auto* values = site.rel ? site.rel->as<plan::Values>() : nullptr) {
+    if (const auto* values = site.as<plan::Values>()) {
       for (const std::vector<plan::ExprPtr>& row : values->rows) {
         if (is_wanted(&row)) reader.add_row(row);
       }
-    } else if (const auto* project = site.rel ? site.rel->as<plan::Project>() : nullptr) {
+    } else if (const auto* project = site.as<plan::Project>()) {
       if (is_wanted(site.rel)) reader.add_row(project->values);
-    } else if (const auto* choice = site.expr ? site.expr->as<plan::Case>() : nullptr) {
+    } else if (const auto* choice = site.as<plan::Case>()) {
       for (const plan::Case::Arm& arm : choice->arms) {
         if (is_wanted(&arm)) reader.add_arm(arm);
       }

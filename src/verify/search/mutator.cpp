@@ -14,13 +14,13 @@ constexpr size_t usual_max_rows = 5;
 Mutator::Mutator(Harness& harness, Slots focus, Rng& rng)
     : harness_(harness),
       space_(harness.space),
+      domains_(harness.domains),
       rng_(rng),
       focus_(std::move(focus)),
+      gated_(harness.analysis.gated()),
       live_by_input_(space_.inputs().size()),
       unused_(space_.slots().size()) {
-  const auto is_fixed = [&](SlotId id) {
-    return space_.slot(id).derived || space_.inputs()[space_.slot(id).input].created;
-  };
+  const auto is_fixed = [&](SlotId id) { return space_.slot(id).derived || space_.owner(id).created; };
   std::erase_if(focus_, is_fixed);
   for (SlotId id = 0; id < space_.slots().size(); ++id) {
     if (space_.slot(id).live && !is_fixed(id)) live_by_input_[space_.slot(id).input].push_back(id);
@@ -30,9 +30,6 @@ Mutator::Mutator(Harness& harness, Slots focus, Rng& rng)
     const Input& input = space_.inputs()[i];
     if (live_by_input_[i].empty() && !input.created && !input.columns.empty()) live_by_input_[i] = {input.columns[0]};
     unite(live_, live_by_input_[i]);
-  }
-  for (const Site& site : harness.analysis.sites()) {
-    if (site.gate && site.atom) unite(gated_, site.flow.reads);
   }
 }
 
@@ -46,27 +43,20 @@ SlotId Mutator::pick_slot(size_t input) {
   return rng_.pick(live_by_input_[input]);
 }
 
-Mutator::Cell Mutator::pick_cell(Case& values, SlotId id, const Value* holding) {
+Cell Mutator::pick_cell(Case& values, SlotId id, const Value* holding) {
   engine::Rows& rows = values[space_.slot(id).input];
   if (rows.empty()) rows.add(harness_.plain_row(space_.slot(id).input, 0));
   const Cell chosen{id, rng_.below(rows.size()), rng_.below(6)};
   for (size_t i = 0; holding && i < rows.size(); ++i) {
     const Cell cell{id, (chosen.row + i) % rows.size(), chosen.element};
-    if (harness_.domains.meaning(id, get(values, cell)) == *holding) return cell;
+    if (domains_.meaning(values, cell) == *holding) return cell;
   }
   return chosen;
 }
 
-Value Mutator::get(const Case& values, const Cell& cell) const {
-  const Slot& slot = space_.slot(cell.slot);
-  return harness_.domains.get(cell.slot, values[slot.input][cell.row][slot.column], cell.element);
-}
-
 void Mutator::set(Case& values, const Cell& cell, const Value& value) {
+  domains_.set(values, cell, value);
   const Slot& slot = space_.slot(cell.slot);
-  Value& stored = values[slot.input].edit(cell.row)[slot.column];
-  stored = harness_.domains.put(cell.slot, stored, value, cell.element);
-
   const std::optional<ChangeColumns>& changes = space_.inputs()[slot.input].changes;
   if (value.is_true() && changes && changes->is_update == slot.column) add_update(values, slot.input, cell.row);
 }
@@ -84,64 +74,55 @@ void Mutator::add_update(Case& values, size_t input, size_t row) {
   size_t column = rng_.below(other.size());
   for (size_t i = 0; i < other.size() && changes.holds(column); ++i)
     column = (column + other.size() - 1) % other.size();
-  const Value first = harness_.domains.plain(stream.columns[column], 0);
+  const Value first = domains_.plain(stream.columns[column], 0);
   if (!changes.holds(column))
-    other[column] = other[column] == first ? harness_.domains.plain(stream.columns[column], 1) : first;
+    other[column] = other[column] == first ? domains_.plain(stream.columns[column], 1) : first;
   rows = with_row(rows, deletes ? row + 1 : row, other);
 }
 
 void Mutator::set_everywhere(Case& values, const Cell& cell, const Value& value) {
-  Domains& domains = harness_.domains;
-  const Value old = domains.meaning(cell.slot, get(values, cell));
-  const Value meant = domains.meaning(cell.slot, value);
+  const Value old = domains_.meaning(values, cell);
+  const Value meant = domains_.meaning(cell.slot, value);
   for (const SlotId related : space_.family(cell.slot)) {
-    const size_t rows = values[space_.slot(related).input].size();
+    const size_t rows = space_.rows_in(values, related);
     if (rows == 0 || (meant.is_null() && !value.is_null())) continue;
     const std::optional<Value> fitted =
-        space_.slot(related).type == space_.slot(cell.slot).type ? value : domains.fit(related, meant);
+        space_.slot(related).type == space_.slot(cell.slot).type ? value : domains_.fit(related, meant);
     for (size_t row = 0; fitted && row < rows; ++row) {
       const Cell other{related, row, cell.element};
-      if (domains.meaning(related, get(values, other)) == old) set(values, other, *fitted);
+      if (domains_.meaning(values, other) == old) set(values, other, *fitted);
     }
   }
   set(values, cell, value);
 }
 
+void Mutator::store(Case& values, const Cell& cell, const Value& value, size_t percent) {
+  return rng_.chance(percent) ? set_everywhere(values, cell, value) : set(values, cell, value);
+}
+
 Value Mutator::another_value(const Case& values, const Cell& cell) {
-  Domains& domains = harness_.domains;
   std::optional<Value> value;
-  if (rng_.chance(25)) value = step_from(domains.meaning(cell.slot, get(values, cell)), rng_.chance(50));
-  if (value) value = domains.fit(cell.slot, *value);
-  return value ? *value : domains.draw(cell.slot, rng_);
+  if (rng_.chance(25)) value = domains_.fit(cell.slot, step_from(domains_.meaning(values, cell), rng_.chance(50)));
+  return value ? *value : domains_.draw(cell.slot, rng_);
 }
 
 void Mutator::redraw(Case& values, SlotId id) {
   const Cell cell = pick_cell(values, id);
-  const Value value = another_value(values, cell);
-  if (rng_.chance(30)) {
-    set_everywhere(values, cell, value);
-  } else {
-    set(values, cell, value);
-  }
+  store(values, cell, another_value(values, cell), 30);
 }
 
 void Mutator::rotate(Case& values) {
   if (live_.empty()) return;
   const SlotId id = pick_slot();
   std::vector<Value>& left = unused_[id];
-  if (left.empty()) left = harness_.domains.listed(id);
+  if (left.empty()) left = domains_.listed(id);
   std::swap(left[rng_.below(left.size())], left.back());
-  const Cell cell = pick_cell(values, id);
-  if (rng_.chance(40)) {
-    set_everywhere(values, cell, left.back());
-  } else {
-    set(values, cell, left.back());
-  }
+  store(values, pick_cell(values, id), left.back(), 40);
   left.pop_back();
 }
 
 Value Mutator::meaning_in(const Case& values, SlotId id) const {
-  return values[space_.slot(id).input].empty() ? Value() : harness_.domains.meaning(id, get(values, {id}));
+  return space_.rows_in(values, id) == 0 ? Value() : domains_.meaning(values, {id});
 }
 
 void Mutator::put(Case& values, SlotId id, const Value& value, Reach reach) {
@@ -161,12 +142,10 @@ void Mutator::contrast(Case& values) {
   for (size_t input = 0; input < values.size(); ++input) {
     for (const SlotId id : live_by_input_[input]) {
       const Slot& slot = space_.slot(id);
-      if (!slot.path.empty() || !slot.children.empty() || is_gated(id) ||
-          space_.inputs()[input].is_metadata(slot.column))
+      if (!slot.path.empty() || !slot.children.empty() || is_gated(id) || space_.owner(id).is_metadata(slot.column))
         continue;
-      for (size_t row = 0; row < values[input].size(); ++row) {
-        values[input].edit(row)[slot.column] = harness_.domains.plain(id, rng_.below(ranks));
-      }
+      for (size_t row = 0; row < values[input].size(); ++row)
+        domains_.set(values, {id, row}, domains_.plain(id, rng_.below(ranks)));
     }
   }
 }
@@ -174,29 +153,26 @@ void Mutator::contrast(Case& values) {
 void Mutator::borrow(Case& values, SlotId id) {
   const SlotId related = rng_.pick(space_.family(id));
   if (values[space_.slot(related).input].empty()) return;
-  const Value value = harness_.domains.meaning(related, get(values, pick_cell(values, related)));
-  if (const auto fitted = harness_.domains.fit(id, value)) set(values, pick_cell(values, id), *fitted);
+  const Value value = domains_.meaning(values, pick_cell(values, related));
+  if (const auto fitted = domains_.fit(id, value)) set(values, pick_cell(values, id), *fitted);
 }
 
 void Mutator::clone_row(Case& values, size_t input) {
   engine::Rows& rows = values[input];
   if (rows.empty() || rows.size() >= usual_max_rows) return;
-  if (space_.inputs()[input].changes && rng_.chance(40)) {
-    add_update(values, input, rng_.below(rows.size()));
-    return;
-  }
+  if (space_.inputs()[input].changes && rng_.chance(40)) return add_update(values, input, rng_.below(rows.size()));
   rows.add(copy_of(rows[rng_.below(rows.size())]));
   const size_t row = rows.size() - 1;
   for (size_t changes = rng_.below(7) / 2; changes > 0; --changes) {
     const SlotId id = pick_slot(input);
-    set(values, {id, row}, rng_.chance(35) ? harness_.domains.plain(id, row) : another_value(values, {id, row}));
+    set(values, {id, row}, rng_.chance(35) ? domains_.plain(id, row) : another_value(values, {id, row}));
   }
 }
 
 /// Copies related rows across all tables under a new key, such as an order together with its lines.
 void Mutator::clone_entity(Case& values) {
   const Cell origin = pick_cell(values, pick_slot());
-  const Value old = harness_.domains.meaning(origin.slot, get(values, origin));
+  const Value old = domains_.meaning(values, origin);
   const size_t rank = 1 + rng_.below(3);
   const Case before = values;
   for (size_t input = 0; input < values.size(); ++input) {
@@ -204,11 +180,9 @@ void Mutator::clone_entity(Case& values) {
     if (space_.inputs()[input].written && rng_.chance(50)) continue;
     for (size_t row = 0; row < before[input].size() && values[input].size() == before[input].size(); ++row) {
       for (const SlotId related : space_.family(origin.slot)) {
-        if (space_.slot(related).input != input ||
-            harness_.domains.meaning(related, get(before, {related, row})) != old)
-          continue;
+        if (space_.slot(related).input != input || domains_.meaning(before, {related, row}) != old) continue;
         if (values[input].size() == before[input].size()) values[input].add(before[input][row]);
-        set(values, {related, before[input].size()}, harness_.domains.plain(related, rank));
+        set(values, {related, before[input].size()}, domains_.plain(related, rank));
       }
     }
   }
@@ -231,7 +205,7 @@ void Mutator::scramble(Case& values, size_t input) {
   for (const SlotId id : live_by_input_[input]) {
     const Slot& slot = space_.slot(id);
     if (!slot.children.empty() || !rng_.chance(slot.tested ? share / 4 : share)) continue;
-    set(values, {id, row}, is_wild ? harness_.domains.draw(id, rng_) : harness_.domains.plain(id, rng_.below(6)));
+    set(values, {id, row}, is_wild ? domains_.draw(id, rng_) : domains_.plain(id, rng_.below(6)));
   }
 }
 
@@ -239,8 +213,8 @@ void Mutator::swap_cells(Case& values, size_t input) {
   const Cell first = pick_cell(values, pick_slot(input));
   Cell second = first;
   second.slot = pick_slot(input);
-  const auto one = harness_.domains.fit(second.slot, harness_.domains.meaning(first.slot, get(values, first)));
-  const auto other = harness_.domains.fit(first.slot, harness_.domains.meaning(second.slot, get(values, second)));
+  const auto one = domains_.fit(second.slot, domains_.meaning(values, first));
+  const auto other = domains_.fit(first.slot, domains_.meaning(values, second));
   if (!one || !other) return;
   if (space_.inputs()[input].has_free_rows() && values[input].size() < usual_max_rows && rng_.chance(70)) {
     values[input].add(copy_of(values[input][first.row]));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -28,9 +27,9 @@ class Mutator {
 
   /// What the slot stands for in its input's first row; NULL if there is none.
   Value meaning_in(const Case& values, SlotId id) const;
-  bool can_change(SlotId id) const { return std::ranges::binary_search(live_, id); }
+  bool can_change(SlotId id) const { return contains(live_, id); }
   /// Whether a filter, a join condition or a guard reads the slot.
-  bool is_gated(SlotId id) const { return std::ranges::binary_search(gated_, id); }
+  bool is_gated(SlotId id) const { return contains(gated_, id); }
 
   // mutator_steer.cpp
   /// Tries to make a test give `wanted`, from what it gave on this case.
@@ -41,20 +40,16 @@ class Mutator {
   void perturb(Case& values, const Flow& flow);
 
  private:
-  struct Cell {
-    SlotId slot = 0;
-    size_t row = 0;
-    size_t element = 0;
-  };
-
   SlotId pick_slot();
   SlotId pick_slot(size_t input);
   /// Adds a row if the input has none. Prefers a cell that holds `holding`.
   Cell pick_cell(Case& values, SlotId id, const Value* holding = nullptr);
-  Value get(const Case& values, const Cell& cell) const;
+  /// Setting a stream's METADATA$ISUPDATE also adds the other half of the update.
   void set(Case& values, const Cell& cell, const Value& value);
   /// Also sets every cell of the slot's family that held the same value, so that rows still join.
   void set_everywhere(Case& values, const Cell& cell, const Value& value);
+  /// Does that in `percent` of the calls, and otherwise sets the one cell.
+  void store(Case& values, const Cell& cell, const Value& value, size_t percent);
   /// A value from the slot's domain, or one beside the cell's own, which is likely to pass the same filters.
   Value another_value(const Case& values, const Cell& cell);
   void redraw(Case& values, SlotId id);
@@ -74,6 +69,7 @@ class Mutator {
 
   Harness& harness_;
   const InputSpace& space_;
+  Domains& domains_;
   Rng& rng_;
   Slots focus_;
   Slots live_;

@@ -94,14 +94,13 @@ void Mutator::steer_null(Case& values, const Flow& flow, bool to_null) {
   if (!to_null) {
     const Cell cell = pick_cell(values, id, &null);
     // It may be NULL for want of a partner in an outer join.
-    if (!get(values, cell).is_null()) return borrow(values, pick_slot(input));
-    return set(values, cell, harness_.domains.plain(id, rng_.below(2)));
+    if (!domains_.get(values, cell).is_null()) return borrow(values, pick_slot(input));
+    return set(values, cell, domains_.plain(id, rng_.below(2)));
   }
   if (space_.slot(id).not_null || rng_.chance(25)) {
     return rng_.chance(60) ? remove_row(values, input) : redraw(values, pick_slot(input));
   }
-  const Cell cell = pick_cell(values, id);
-  return rng_.chance(25) ? set_everywhere(values, cell, null) : set(values, cell, null);
+  store(values, pick_cell(values, id), null, 25);
 }
 
 void Mutator::perturb(Case& values, const Flow& flow) {
@@ -124,7 +123,7 @@ void Mutator::grow(Case& values, const Flow& flow, size_t rows) {
   values[input].reset(row.size());
   for (size_t i = 0; i < rows; ++i) {
     values[input].add(row);
-    if (varies && i > 0) set(values, {varied, i}, harness_.domains.plain(varied, i));
+    if (varies && i > 0) set(values, {varied, i}, domains_.plain(varied, i));
   }
 }
 
@@ -174,12 +173,10 @@ void Mutator::aim(Case& values, const CaseCoverage& hits, SiteId expr, const Val
   if (live_by_input_[space_.slot(id).input].empty()) return mutate(values);
 
   const Cell cell = pick_cell(values, id, &got);
-  const Value held = harness_.domains.meaning(id, get(values, cell));
+  const Value held = domains_.meaning(values, cell);
   const bool as_it_is = flow.direct ? held == got || rng_.chance(60) : rng_.chance(carried ? 40 : 10);
-  const std::optional<Value> value = as_it_is ? wanted : invert(held, got, wanted).value_or(wanted);
-  const std::optional<Value> fitted = harness_.domains.fit(id, *value);
-  if (!fitted) return perturb(values, flow);
-  return rng_.chance(45) ? set_everywhere(values, cell, *fitted) : set(values, cell, *fitted);
+  const std::optional<Value> fitted = domains_.fit(id, as_it_is ? wanted : invert(held, got, wanted).value_or(wanted));
+  return fitted ? store(values, cell, *fitted, 45) : perturb(values, flow);
 }
 
 }  // namespace mergelint::verify

@@ -25,7 +25,7 @@ class CaseBuilder {
 
   std::optional<Case> build() {
     for (const Site& site : harness_.analysis.sites()) {
-      if (!site.rel || !(site.rel->as<plan::Filter>() || site.rel->as<plan::Join>())) continue;
+      if (!site.as<plan::Filter>() && !site.as<plan::Join>()) continue;
       std::vector<Demand> demands;
       plan::for_each_expr(*site.rel, [&](const plan::ExprPtr& condition) { read(*condition, true, demands); });
       std::map<size_t, std::vector<Demand>> by_input;
@@ -73,10 +73,7 @@ class CaseBuilder {
     return flow.constant ? unwrap(flow.constants[0]) : Value();
   }
 
-  Value meaning(SlotId id, size_t row) const {
-    const Slot& slot = harness_.space.slot(id);
-    return harness_.domains.meaning(id, harness_.domains.get(id, values_[slot.input][row][slot.column]));
-  }
+  Value meaning(SlotId id, size_t row) const { return harness_.domains.meaning(values_, {id, row}); }
 
   /// Whether the value, once it is stored, meets the demand. One that cannot be compared is let pass.
   bool meets(const Demand& demand, const Value& value) const {
@@ -126,11 +123,9 @@ class CaseBuilder {
     if (chosen == choices.end()) return;
     set(demand.slot, row, **chosen);
     // The rows of other tables that joined to it still do.
-    for (const SlotId related : harness_.space.family(demand.slot)) {
-      const size_t input = harness_.space.slot(related).input;
-      for (size_t other = 0; related != demand.slot && other < values_[input].size(); ++other) {
-        if (!settled_.contains({related, other}) && meaning(related, other) == old) set(related, other, **chosen);
-      }
+    for (const auto& [related, other, element] : harness_.space.cells(values_, harness_.space.family(demand.slot))) {
+      if (related != demand.slot && !settled_.contains({related, other}) && meaning(related, other) == old)
+        set(related, other, **chosen);
     }
   }
 
@@ -138,9 +133,8 @@ class CaseBuilder {
     const std::optional<Value> fitted = harness_.domains.fit(id, value);
     const Slot& slot = harness_.space.slot(id);
     if (!fitted || slot.derived) return;
-    Value& cell = values_[slot.input].edit(row)[slot.column];
     for (size_t element = 0; element < slot.elements; ++element)
-      cell = harness_.domains.put(id, cell, *fitted, element);
+      harness_.domains.set(values_, {id, row, element}, *fitted);
     is_changed_ = true;
   }
 

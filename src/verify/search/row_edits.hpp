@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "engine/rows.hpp"
@@ -7,6 +8,13 @@
 namespace mergelint::verify {
 
 inline std::vector<Value> copy_of(engine::Row row) { return {row.begin(), row.end()}; }
+
+inline std::vector<Value> sorted_column(const engine::Rows& rows, size_t column) {
+  std::vector<Value> values(rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) values[row] = rows[row][column];
+  std::ranges::sort(values, engine::is_less);
+  return values;
+}
 
 /// Without `count` rows from `first` on.
 inline engine::Rows without_rows(const engine::Rows& rows, size_t first, size_t count = 1) {

@@ -1,8 +1,9 @@
 #include "verify/search/sweep.hpp"
-#include "verify/inputs/samples.hpp"
 
 #include <algorithm>
 #include <ranges>
+
+#include "verify/inputs/samples.hpp"
 
 namespace mergelint::verify {
 namespace {
@@ -63,8 +64,7 @@ void Sweep::offer_split(const Case& values, uint64_t kind) {
     if (!mutator_.can_change(id) || !mutator_.is_gated(id)) continue;
     if (!harness_.space.slot(id).not_null) task.moves.push_back({{{id, Value()}}, Reach::AllRows});
     for (const bool upwards : {true, false}) {
-      const std::optional<Value> next = step_from(mutator_.meaning_in(values, id), upwards);
-      if (auto fitted = next ? harness_.domains.fit(id, *next) : next)
+      if (const auto fitted = harness_.domains.fit(id, step_from(mutator_.meaning_in(values, id), upwards)))
         task.moves.push_back({{{id, *fitted}}, Reach::AllRows});
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/ranges.hpp"
 #include "verify/search/shrink.hpp"
 
 namespace mergelint::verify {
@@ -38,7 +39,7 @@ void add_those_that_matter(Harness& harness, const Case& values, std::span<const
 
 std::optional<int64_t> needed_clock(Harness& harness, Case values, const CasePredicate& reproduces) {
   const auto reads_clock = [](const Site& site) {
-    const auto* call = site.expr ? site.expr->as<plan::Call>() : nullptr;
+    const auto* call = site.as<plan::Call>();
     return call && call->function->volatility == Volatility::Clock;
   };
   if (std::ranges::none_of(harness.analysis.sites(), reads_clock)) return std::nullopt;
@@ -63,7 +64,7 @@ catalog::TablePtr with_settled_types(const InputSpace& space, const Input& input
 Example example_of(Harness& harness, const Case& values, const CasePredicate& reproduces, const Slots& always) {
   const InputSpace& space = harness.space;
   Slots shown;
-  for (const SlotId id : always) unite(shown, {space.inputs()[space.slot(id).input].columns[space.slot(id).column]});
+  for (const SlotId id : always) unite(shown, {space.owner(id).columns[space.slot(id).column]});
 
   Example example{.clock = needed_clock(harness, values, reproduces), .time_zone = SessionTimeZone::of_clock()};
   for (size_t i = 0; i < values.size(); ++i) {
@@ -71,14 +72,13 @@ Example example_of(Harness& harness, const Case& values, const CasePredicate& re
     const auto is_change = [&](SlotId id) { return input.is_metadata(space.slot(id).column); };
     Slots open;
     std::ranges::copy_if(input.columns, std::back_inserter(open), [&](SlotId id) {
-      return space.slot(id).live && !values[i].empty() && !is_change(id) && !std::ranges::binary_search(shown, id);
+      return space.slot(id).live && !values[i].empty() && !is_change(id) && !contains(shown, id);
     });
     add_those_that_matter(harness, values, open, reproduces, shown);
     std::vector<size_t> columns;
     for (size_t column = 0; column < input.columns.size(); ++column) {
       const SlotId id = input.columns[column];
-      if (is_change(id) ? column != input.changes->row_id : std::ranges::binary_search(shown, id))
-        columns.push_back(column);
+      if (is_change(id) ? column != input.changes->row_id : contains(shown, id)) columns.push_back(column);
     }
     if (input.kind == Input::Kind::Table) {
       if (!input.created) example.tables.push_back({with_settled_types(space, input), values[i], std::move(columns)});
@@ -90,10 +90,19 @@ Example example_of(Harness& harness, const Case& values, const CasePredicate& re
   return example;
 }
 
+engine::Rows rows_by_name(const Example::Table& from, const catalog::Table& to, engine::Row model) {
+  engine::Rows rows(to.columns.size(), from.rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    std::ranges::copy(model, rows.edit(row).begin());
+    for (size_t i = 0; i < rows.width(); ++i) {
+      if (const auto same = from.table->find_column(to.columns[i].key)) rows.edit(row)[i] = from.rows[row][*same];
+    }
+  }
+  return rows;
+}
+
 const Example::Table* Example::find(std::string_view table_id) const {
-  const auto found =
-      std::ranges::find(tables, table_id, [](const Table& each) { return std::string_view(each.table->id); });
-  return found == tables.end() ? nullptr : &*found;
+  return find_or_null(tables, [&](const Table& each) { return each.table->id == table_id; });
 }
 
 }  // namespace mergelint::verify

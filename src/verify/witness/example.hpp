@@ -42,6 +42,9 @@ struct Example {
   const Table* find(std::string_view table_id) const;
 };
 
+/// The rows in the columns of another table, matched by name. The others are as in `model`, or NULL if that is empty.
+engine::Rows rows_by_name(const Example::Table& from, const catalog::Table& to, engine::Row model);
+
 /// What a search assumes about the data. NOT NULL, enforced keys and checks, and declarations always hold.
 struct Premises {
   /// Also honour the keys and NOT NULLs that the engine does not enforce.

@@ -15,6 +15,7 @@
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/function.hpp"
 #include "verify/witness/load_sql.hpp"
 #include "verify/witness/table_sql.hpp"
@@ -29,8 +30,7 @@ std::string comment(std::string text) {
 }
 
 const Example::Unknown* find_unknown(const std::vector<Example::Unknown>& unknowns, const std::string& name) {
-  const auto found = std::ranges::find(unknowns, name, &Example::Unknown::name);
-  return found == unknowns.end() ? nullptr : &*found;
+  return find_or_null(unknowns, [&](const Example::Unknown& each) { return each.name == name; });
 }
 
 /// Writes one statement's script under names of its own.

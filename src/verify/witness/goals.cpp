@@ -16,13 +16,8 @@ bool changes_row(const plan::Merge& merge, std::optional<size_t> clause) {
 /// Adds the largest parts of `expr` that read the source and not the target.
 void add_source_parts(const plan::Merge& merge, const plan::ExprPtr& expr, std::vector<plan::ExprPtr>& parts) {
   const std::vector<plan::ColumnId> read = plan::columns_read(*expr);
-  const auto of_source = [&](plan::ColumnId id) {
-    return std::ranges::find(merge.source->columns, id) != merge.source->columns.end();
-  };
-  if (!read.empty() && std::ranges::all_of(read, of_source)) {
-    parts.push_back(expr);
-    return;
-  }
+  const auto of_source = [&](plan::ColumnId id) { return plan::find_position(merge.source->columns, id).has_value(); };
+  if (!read.empty() && std::ranges::all_of(read, of_source)) return parts.push_back(expr);
   plan::for_each_operand(*expr, [&](const plan::ExprPtr& operand) { add_source_parts(merge, operand, parts); });
 }
 

@@ -6,9 +6,8 @@
 
 #include "text/ranges.hpp"
 #include "verify/compare/blind_spots.hpp"
-#include "verify/compare/runner.hpp"
+#include "verify/search/explorer.hpp"
 #include "verify/search/shrink.hpp"
-#include "verify/witness/merge_trial.hpp"
 
 namespace mergelint::verify {
 
@@ -34,14 +33,15 @@ class Searcher {
     // A load of hundreds of columns needs more work for each case.
     const uint64_t work =
         std::clamp<uint64_t>(400 * harness_.analysis.sites().size(), usual_work_per_case, 8 * usual_work_per_case);
-    Explorer explorer(harness_, {.slots = focus(), .roots = roots(), .entries = entries()}, goal_.budget, work);
-    Feedback feedback;
+    // Most faults lie in which rows act, not in the values written.
+    Slots focus = harness_.analysis.gated();
+    unite(focus, about_);
+    Explorer explorer(harness_, {.slots = focus, .roots = roots(), .entries = entries()}, goal_.budget, work);
     for (size_t tried = 0; tried < goal_.budget && (result_.cases > 0 || tried < hopeless_after); ++tried) {
       const Case* values = explorer.next();
       if (!values) break;
       trial_.reset();
-      note(trial_.first(), feedback);
-      explorer.learn(feedback);
+      explorer.learn(note(trial_.first()));
       if (!goal_holds()) continue;
       if (!harness_.holds_for_other_functions([&] { return holds_afresh(); })) {
         depends_on_functions_ = true;
@@ -53,11 +53,8 @@ class Searcher {
       shrink(harness_, found, reproduces, about_);
       return conclude(found, reproduces);
     }
-    if (const std::optional<std::string> reason = explorer.is_out_of_work() ? too_much_work : doubt()) {
-      result_.reason = *reason;
-    } else {
-      result_.status = Search::Status::NotFound;
-    }
+    result_.reason = explorer.is_out_of_work() ? too_much_work : doubt();
+    if (result_.reason.empty()) result_.status = Search::Status::NotFound;
     return result_;
   }
 
@@ -89,7 +86,7 @@ class Searcher {
     for (size_t i = 0; i < values.size(); ++i) {
       const Input& input = harness_.space.inputs()[i];
       if (const Example::Table* table = input.table ? example.find(input.name) : nullptr)
-        values[i] = rows_by_name(*table, i);
+        values[i] = rows_by_name(*table, *input.table, harness_.plain_row(i, 0));
       for (const Example::Unknown& given :
            input.kind == Input::Kind::Parameter ? example.parameters : example.functions) {
         if (!input.table && given.name == input.name) values[i].edit(0)[0] = given.value;
@@ -100,28 +97,6 @@ class Searcher {
   }
 
  private:
-  engine::Rows rows_by_name(const Example::Table& from, size_t input) {
-    const catalog::Table& table = *harness_.space.inputs()[input].table;
-    engine::Rows rows(table.columns.size());
-    for (size_t row = 0; row < from.rows.size(); ++row) {
-      std::vector<Value> cells = harness_.plain_row(input, 0);
-      for (size_t column = 0; column < cells.size(); ++column) {
-        if (const auto same = from.table->find_column(table.columns[column].key)) cells[column] = from.rows[row][*same];
-      }
-      rows.add(cells);
-    }
-    return rows;
-  }
-
-  /// The slots that filters and joins read. Most faults lie in which rows act, not in the values written.
-  Slots focus() const {
-    Slots slots = about_;
-    for (const Site& site : harness_.analysis.sites()) {
-      if (site.gate && site.atom) unite(slots, site.flow.reads);
-    }
-    return slots;
-  }
-
   /// The goal's expressions, so that the sweep varies each of their columns in turn.
   std::vector<SiteId> roots() const {
     return transformed(goal_.about, [&](const plan::ExprPtr& expr) { return *harness_.analysis.find(expr.get()); });
@@ -130,7 +105,7 @@ class Searcher {
   /// Each of the goal's values in all of those columns, but for the target's: setting one would give it a row.
   std::vector<Focus::Settings> entries() const {
     Slots read = about_;
-    std::erase_if(read, [&](SlotId id) { return harness_.space.inputs()[harness_.space.slot(id).input].written; });
+    std::erase_if(read, [&](SlotId id) { return harness_.space.owner(id).written; });
     return transformed(goal_.values, [&](const Value& value) {
       return transformed(read, [&](SlotId id) { return Focus::Setting{id, value}; });
     });
@@ -154,10 +129,9 @@ class Searcher {
     return holds_afresh() && harness_.holds_for_other_functions([&] { return holds_afresh(); });
   }
 
-  void note(const Run& run, Feedback& feedback) {
+  Feedback note(const Run& run) {
     const std::optional<SqlError>& error = run.result.error;
-    feedback.counts = !error || error->code == ErrorCode::MultiMatch;
-    feedback.after = trial_.left();
+    Feedback feedback{.counts = !error || error->code == ErrorCode::MultiMatch, .after = trial_.left()};
     if (!feedback.counts) feedback.failure = error->span;
     if (error && error->is_unmodelled()) {
       skip_cause_ = error->what();
@@ -165,14 +139,15 @@ class Searcher {
     } else {
       ++result_.cases;
     }
-    if (!feedback.counts) return;
+    if (!feedback.counts) return feedback;
     feedback.add(run.trace);
     for (size_t i = 0; i < run.trace.fired.size(); ++i) fired_[i] = fired_[i] || run.trace.fired[i];
+    return feedback;
   }
 
   Search conclude(const Case& values, const CasePredicate& reproduces) {
     Slots always = about_;
-    unite(always, harness_.key_slots(trial_.merge()));
+    unite(always, harness_.key_slots(program_.statements()));
     result_.status = Search::Status::Found;
     result_.example = example_of(harness_, values, reproduces, always);
     harness_.sandbox.load(values);
@@ -183,7 +158,8 @@ class Searcher {
     return result_;
   }
 
-  std::optional<std::string> doubt() const {
+  /// Why finding nothing shows too little; empty if it shows enough.
+  std::string doubt() const {
     if (skipped_ > result_.cases) return skip_cause_;
     if (result_.cases == 0) return "no rows were found that meet the tables' constraints";
     if (depends_on_functions_) return "it depends on a function that is not modelled";
@@ -192,18 +168,14 @@ class Searcher {
                                                 : std::ranges::find(goal_.clauses, i) != goal_.clauses.end();
       if (needed && !fired_[i]) return fmt::format("no case made {} act", excerpt(trial_.merge().clauses[i].span));
     }
-    if (statement_.has_guesses) return "without DDL it is a guess which tables some columns belong to";
-    Suspects suspects(harness_.analysis.sites().size());
-    for (size_t id = 0; id < suspects.size(); ++id) suspects[id].any = harness_.analysis.sites()[id].gate;
-    const std::optional<Doubt> spot = find_blind_spot(harness_, suspects);
-    return spot ? std::optional(spot->reason) : std::nullopt;
+    return blind_spot_in_gates(harness_, statement_, {.any = true});
   }
 
   const plan::Statement& statement_;
   const Goal& goal_;
   Program program_;
   Harness harness_;
-  MergeTrial trial_;
+  Trial trial_;
   Slots about_;
 
   Search result_;

@@ -8,6 +8,7 @@
 #include "dialect/definition.hpp"
 #include "syntax/print/build.hpp"
 #include "text/ascii.hpp"
+#include "verify/inputs/constraints.hpp"
 #include "verify/inputs/element_type.hpp"
 #include "verify/inputs/stream_changes.hpp"
 #include "verify/sandbox.hpp"
@@ -48,9 +49,7 @@ class TableWriter {
     for (const size_t i : columns_) created.columns.push_back(definition(i, sql));
     for (const catalog::Key& key : table_.keys) {
       ast::Constraint unique{key.primary ? Kind::PrimaryKey : Kind::Unique};
-      for (const std::string& part : key.columns) {
-        if (const auto i = table_.find_column(part)) unique.columns.push_back(column_name(*i));
-      }
+      for (const size_t i : key_columns(table_, key)) unique.columns.push_back(column_name(i));
       if (key.trust == catalog::Trust::Enforced && unique.columns.size() == key.columns.size())
         created.constraints.push_back(std::move(unique));
     }
@@ -155,22 +154,6 @@ class TableWriter {
   std::vector<size_t> columns_;
 };
 
-/// The stream's rows in the columns of its table. Columns that the stream lacks are taken from `model`.
-engine::Rows as_rows_of(const catalog::Table& base, const Example::Table& stream, const engine::Rows& harness) {
-  engine::Rows rows(base.columns.size());
-  for (size_t row = 0; row < stream.rows.size(); ++row) {
-    const std::span<Value> cells = rows.add();
-    for (size_t i = 0; i < cells.size(); ++i) {
-      if (const auto same = stream.table->find_column(base.columns[i].key)) {
-        cells[i] = stream.rows[row][*same];
-      } else if (!harness.empty()) {
-        cells[i] = harness[0][i];
-      }
-    }
-  }
-  return rows;
-}
-
 /// `base` is the example's own copy of the stream's table, if it has one.
 std::string history_sql(const Example::Table& stream, const Example::Table* base, const TableNamer& name_of,
                         Dialect dialect) {
@@ -179,13 +162,14 @@ std::string history_sql(const Example::Table& stream, const Example::Table* base
   const std::string name = name_of(*stream.table);
   const TableWriter writer(
       shape, stream.table->stream_of ? name_of(*stream.table->stream_of) : plain_name(name) + "_table", true, dialect);
-  engine::Rows untouched = base ? base->rows : engine::Rows(shape.columns.size());
-  const engine::Rows changes = as_rows_of(shape, stream, untouched);
+  const engine::Rows stored = base ? base->rows : engine::Rows(shape.columns.size());
+  const engine::Rows changes = rows_by_name(stream, shape, stored.empty() ? engine::Row() : stored[0]);
   engine::Rows all = changes;
-  for (size_t row = 0; row < untouched.size(); ++row) all.add(untouched[row]);
+  for (size_t row = 0; row < stored.size(); ++row) all.add(stored[row]);
 
   engine::Rows old(changes.width());
   engine::Rows inserted(changes.width());
+  engine::Rows written(changes.width());
   std::string deletes;
   std::string updates;
   for (size_t row = 0; row < changes.size(); ++row) {
@@ -200,17 +184,13 @@ std::string history_sql(const Example::Table& stream, const Example::Table* base
     } else {
       inserted.add(changes[row]);
     }
-    for (size_t i = 0; i < untouched.size(); ++i) {
-      if (engine::compare_rows(untouched[i], changes[row]) != 0) continue;
-      untouched = without_rows(untouched, i);
-      break;
-    }
+    written.add(changes[row]);
   }
   const ast::CreateStream created{.name = build::qualified(build::verbatim_name(name)),
                                   .on = writer.name(),
                                   .append_only = stream.table->append_only};
-  return writer.create() + writer.insert(untouched) + writer.insert(old) + statement_sql({created}, dialect) + deletes +
-         updates + writer.insert(inserted);
+  return writer.create() + writer.insert(rows_not_in(stored, written)) + writer.insert(old) +
+         statement_sql({created}, dialect) + deletes + updates + writer.insert(inserted);
 }
 
 /// It is then kept in all tables, as `SELECT *` must give as many columns on both sides of a UNION.

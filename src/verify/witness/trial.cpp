@@ -1,6 +1,8 @@
-#include "verify/witness/merge_trial.hpp"
+#include "verify/witness/trial.hpp"
 
 #include <algorithm>
+
+#include "verify/sandbox.hpp"
 
 namespace mergelint::verify {
 
@@ -10,21 +12,20 @@ constexpr size_t max_trial_passes = 24;
 
 }  // namespace
 
-MergeTrial::MergeTrial(const plan::Statement& statement, const Sandbox& sandbox, engine::Probe* probe)
+Trial::Trial(const plan::Statement& statement, const Sandbox& sandbox, engine::Probe* probe)
     : statement_(statement),
       sandbox_(sandbox),
       prepared_(statement, probe),
-      exprs_(statement, statement.as<plan::Merge>()->target.scan->columns,
-             statement.as<plan::Merge>()->source->columns) {}
+      exprs_(statement, merge().target.scan->columns, merge().source->columns) {}
 
-void MergeTrial::reset() {
+void Trial::reset() {
   first_.reset();
   second_.reset();
   outcomes_.clear();
   tables_.clear();
 }
 
-Run MergeTrial::run(engine::Database& database, const engine::Environment& environment, engine::Chooser& chooser) {
+Run Trial::run(engine::Database& database, const engine::Environment& environment, engine::Chooser& chooser) {
   const catalog::Table& target = *merge().target.table;
   Run made{.before = rows_of(database, target)};
   made.result = prepared_.run(database, environment, chooser, &made.trace);
@@ -32,19 +33,19 @@ Run MergeTrial::run(engine::Database& database, const engine::Environment& envir
   return made;
 }
 
-const Run& MergeTrial::first() {
+const Run& Trial::first() {
   if (first_) return *first_;
   left_ = sandbox_.database();
   engine::Chooser chooser;
   return first_.emplace(run(left_, sandbox_.environment(), chooser));
 }
 
-const engine::Database& MergeTrial::left() {
+const engine::Database& Trial::left() {
   first();
   return left_;
 }
 
-const Run& MergeTrial::second() {
+const Run& Trial::second() {
   if (second_) return *second_;
   engine::Database database = left();
   engine::Environment later = sandbox_.environment();
@@ -53,7 +54,7 @@ const Run& MergeTrial::second() {
   return second_.emplace(run(database, later, chooser));
 }
 
-const std::vector<Run>& MergeTrial::outcomes() {
+const std::vector<Run>& Trial::outcomes() {
   engine::Chooser chooser;
   for (size_t pass = 0; pass == 0 ? outcomes_.empty() : pass < max_trial_passes && chooser.next(); ++pass) {
     engine::Database database = sandbox_.database();
@@ -67,18 +68,18 @@ const std::vector<Run>& MergeTrial::outcomes() {
   return outcomes_;
 }
 
-const engine::Rows& MergeTrial::table(std::string_view id) {
+const engine::Rows& Trial::table(std::string_view id) {
   const auto known = tables_.find(id);
   return known != tables_.end() ? known->second : tables_.emplace(id, sandbox_.database().rows(id)).first->second;
 }
 
-engine::Rows MergeTrial::rows(const plan::Rel& rel) {
+engine::Rows Trial::rows(const plan::Rel& rel) {
   engine::Chooser chooser;
   return rels_.try_emplace(&rel, statement_, rel)
       .first->second.rows(sandbox_.database(), sandbox_.environment(), chooser);
 }
 
-Value MergeTrial::value(const plan::Expr& expr, engine::Row target_row, engine::Row source_row) {
+Value Trial::value(const plan::Expr& expr, engine::Row target_row, engine::Row source_row) {
   return exprs_.value(expr, target_row, source_row, sandbox_.database(), sandbox_.environment());
 }
 
