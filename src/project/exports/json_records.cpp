@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "project/exports/record.hpp"
 #include "text/ascii.hpp"
@@ -11,32 +12,14 @@ namespace {
 
 using nlohmann::json;
 
-/// An iterator whose copies share one position, so that a SAX handler can see how far the parser has read.
-class SharedCursor {
- public:
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  explicit SharedCursor(const char*& position) : position_(&position) {}
-  reference operator*() const { return **position_; }
-  SharedCursor& operator++() {
-    ++*position_;
-    return *this;
-  }
-  bool operator==(const SharedCursor& other) const { return *position_ == *other.position_; }
-
- private:
-  const char** position_;
-};
+size_t offset_in(std::streambuf& input) {
+  return static_cast<size_t>(input.pubseekoff(0, std::ios::cur, std::ios::in));
+}
 
 /// Makes a record of each JSON object: its own scalars, and those of a clustering report directly inside it.
 class RecordCollector final : public nlohmann::json_sax<json> {
  public:
-  RecordCollector(Span text, const char* const& position, const RecordSink& sink)
-      : text_(text), position_(position), sink_(sink) {}
+  RecordCollector(Span text, std::streambuf& input, const RecordSink& sink) : text_(text), input_(input), sink_(sink) {}
 
   bool null() override { return add(""); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
@@ -88,7 +71,7 @@ class RecordCollector final : public nlohmann::json_sax<json> {
 
   /// The last character read.
   Span here() const {
-    const auto end = text_.begin + static_cast<uint32_t>(position_ - text_.text().data());
+    const auto end = text_.begin + static_cast<uint32_t>(offset_in(input_));
     return {text_.fragment, end - 1, end};
   }
 
@@ -100,7 +83,7 @@ class RecordCollector final : public nlohmann::json_sax<json> {
   }
 
   Span text_;
-  const char* const& position_;
+  std::streambuf& input_;
   const RecordSink& sink_;
   std::vector<Open> open_;
 };
@@ -125,13 +108,12 @@ bool looks_like_json(std::string_view text) {
 
 void read_json_records(Span text, const RecordSink& sink) {
   const std::string_view content = text.text();
-  const char* end = content.data() + content.size();
-  for (size_t offset = next_value(content, 0); offset < content.size();) {
-    const char* position = content.data() + offset;
-    RecordCollector collector(text, position, sink);
-    json::sax_parse(SharedCursor(position), SharedCursor(end), &collector, json::input_format_t::json, /*strict=*/false,
-                    /*ignore_comments=*/true);
-    offset = next_value(content, static_cast<size_t>(position - content.data()));
+  std::stringbuf buffer(std::string(content), std::ios::in);
+  std::istream input(&buffer);
+  for (size_t at = next_value(content, 0); at < content.size(); at = next_value(content, offset_in(buffer))) {
+    buffer.pubseekpos(static_cast<std::streamoff>(at), std::ios::in);
+    RecordCollector collector(text, buffer, sink);
+    json::sax_parse(input, &collector, json::input_format_t::json, /*strict=*/false, /*ignore_comments=*/true);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <istream>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
@@ -12,60 +13,48 @@
 namespace mergelint::project::history {
 namespace {
 
-/// The place that the parser has reached in the input.
-class JsonStream {
+/// The input for the parser, one window at a time.
+class JsonStream final : public std::streambuf {
  public:
-  explicit JsonStream(Input& input) : input_(input), rest_(input.text()) {}
+  explicit JsonStream(Input& input) : input_(input) { show_window(); }
 
-  bool is_done() { return rest_.empty() && !refill(); }
-  const char& peek() const { return rest_.front(); }
-  void advance() {
-    const char c = rest_.front();
-    if (c == '\r' || (c == '\n' && previous_ != '\r')) ++line_;
-    previous_ = c;
-    rest_.remove_prefix(1);
+  /// The line that the parser has reached.
+  size_t line() {
+    for (; counted_ < gptr(); previous_ = *counted_++) {
+      if (*counted_ == '\r' || (*counted_ == '\n' && previous_ != '\r')) ++line_;
+    }
+    return line_;
   }
-  size_t line() const { return line_; }
   /// Starts anew the count of bytes in one value, which the parser holds whole.
   void mark_value() { unmarked_ = 0; }
 
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw InputError(fmt::format("{}:{}: {}", input_.name(), line_, cause));
+  [[noreturn]] void fail(std::string_view cause) {
+    throw InputError(fmt::format("{}:{}: {}", input_.name(), line(), cause));
   }
 
  private:
-  bool refill() {
+  int_type underflow() override {
     unmarked_ += input_.text().size();
     if (unmarked_ > largest_row) fail(fmt::format("a value is over {} MB long", largest_row >> 20U));
+    line();  // Counts the rest of the window before it is dropped.
     input_.drop(input_.text().size());
     input_.read_more();
-    rest_ = input_.text();
-    return !rest_.empty();
+    show_window();
+    return input_.text().empty() ? traits_type::eof() : traits_type::to_int_type(*gptr());
+  }
+
+  void show_window() {
+    char* const begin = const_cast<char*>(input_.text().data());
+    setg(begin, begin, begin + input_.text().size());
+    counted_ = begin;
   }
 
   Input& input_;
-  std::string_view rest_;
-  size_t line_ = 1;
+  /// How far `line_` has been counted, and the character before that.
+  const char* counted_ = nullptr;
   char previous_ = 0;
+  size_t line_ = 1;
   size_t unmarked_ = 0;
-};
-
-/// The parser's iterator over a stream. A default one is the end.
-struct JsonStreamIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  reference operator*() const { return stream->peek(); }
-  JsonStreamIterator& operator++() {
-    stream->advance();
-    return *this;
-  }
-  bool operator==(const JsonStreamIterator& /*end*/) const { return stream->is_done(); }
-
-  JsonStream* stream = nullptr;
 };
 
 /// Tells a subclass the scalars of each object that may be a row: one that stands alone or in an array. The members of
@@ -199,8 +188,8 @@ class JsonRows final : public MemberWalk {
 
 /// Passes over a client's messages, which hold no quote. False at the end.
 bool reach_json_value(JsonStream& stream) {
-  for (bool is_message = false; !stream.is_done(); stream.advance()) {
-    const char c = stream.peek();
+  for (bool is_message = false; stream.sgetc() != EOF; stream.sbumpc()) {
+    const auto c = static_cast<char>(stream.sgetc());
     if (c == '"') stream.fail("this is not valid JSON: expected { or [ at the start of a row");
     if (!is_message && (c == '{' || c == '[')) return true;
     is_message = c != '\n' && c != '\r' && (is_message || (!is_space(c) && c != ','));
@@ -212,10 +201,11 @@ bool reach_json_value(JsonStream& stream) {
 
 void read_json_rows(Input& input, const RowSink& sink) {
   JsonStream stream(input);
+  std::istream text(&stream);
   JsonRows rows(stream, sink);
   while (reach_json_value(stream)) {
-    if (!nlohmann::json::sax_parse(JsonStreamIterator{&stream}, JsonStreamIterator(), &rows,
-                                   nlohmann::json::input_format_t::json, /*strict=*/false, /*ignore_comments=*/true))
+    if (!nlohmann::json::sax_parse(text, &rows, nlohmann::json::input_format_t::json, /*strict=*/false,
+                                   /*ignore_comments=*/true))
       stream.fail("this is not valid JSON: " + rows.cause());
   }
   if (rows.is_something_else()) reject_as_no_history(input);
