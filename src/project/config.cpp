@@ -11,6 +11,7 @@
 #include "project/toml.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
@@ -37,7 +38,7 @@ class ConfigReader {
     for (const Text* path : texts(top, "schema")) config_.schema.push_back(schema_path(*path));
     for (const Text* text : texts(top, "declarations")) config_.declarations.push_back(declaration(*text));
     if (const toml::node* overrides = top.get("overrides")) read_overrides(*overrides);
-    for (const Text* name : texts(top, "accept")) accept(*name);
+    for (const Text* name : texts(top, "accept")) at(*name, [&] { accept_difference(config_.accepted, name->get()); });
     top.erase("declarations");
     top.erase("accept");
     std::ostringstream settings;
@@ -53,6 +54,16 @@ class ConfigReader {
 
   [[noreturn]] void fail(const toml::source_region& where, std::string_view cause) const {
     throw InputError(fmt::format("{}:{}:{}: {}", config_.file->path(), where.begin.line, where.begin.column, cause));
+  }
+
+  /// What `read` gives. Its error is reported at the node.
+  template <class Read>
+  std::invoke_result_t<Read> at(const toml::node& node, const Read& read) const {
+    try {
+      return read();
+    } catch (const std::runtime_error& error) {
+      fail(node.source(), error.what());
+    }
   }
 
   /// toml++ limits nested brackets, but recurses without a limit on the parts of a dotted key.
@@ -92,9 +103,7 @@ class ConfigReader {
     const toml::node* node = table.get(key);
     if (node == nullptr) return {};
     if (!node->is_array()) return {&text(*node, key)};
-    std::vector<const Text*> found;
-    for (const toml::node& item : *node->as_array()) found.push_back(&text(item, key));
-    return found;
+    return transformed(*node->as_array(), [&](const toml::node& item) { return &text(item, key); });
   }
 
   Patterns patterns(const toml::table& table, std::string_view key) const {
@@ -114,11 +123,7 @@ class ConfigReader {
     if (node == nullptr) return std::nullopt;
     const std::string& name = text(*node, "dialect").get();
     config_.older_runtime = config_.older_runtime || names_older_runtime(name);
-    try {
-      return require_dialect(name);
-    } catch (const InputError& error) {
-      fail(node->source(), error.what());
-    }
+    return at(*node, [&] { return require_dialect(name); });
   }
 
   std::optional<catalog::SearchPath> search_path(const toml::table& table) {
@@ -164,23 +169,11 @@ class ConfigReader {
   }
 
   catalog::Declaration declaration(const Text& written) const {
-    try {
-      auto found =
-          catalog::parse_declaration(written.get(), config_.dialect.value_or(default_dialect), line_of(written));
-      if (found) return std::move(*found);
-    } catch (const SqlError& error) {
-      fail(written.source(), error.what());
-    }
+    const Dialect spelling = config_.dialect.value_or(default_dialect);
+    auto found = at(written, [&] { return catalog::parse_declaration(written.get(), spelling, line_of(written)); });
+    if (found) return std::move(*found);
     const std::string word = written.get().substr(0, written.get().find(' '));
     fail(written.source(), unknown_name("declaration", word, {"unique", "immutable", "cluster", "determines"}));
-  }
-
-  void accept(const Text& name) {
-    try {
-      accept_difference(config_.accepted, name.get());
-    } catch (const InputError& error) {
-      fail(name.source(), error.what());
-    }
   }
 
   void read_overrides(const toml::node& node) {

@@ -50,6 +50,8 @@ std::optional<std::string_view> path_under(std::string_view folder, std::string_
   return path.substr(folder.size() + 1);
 }
 
+bool is_within(std::string_view folder, std::string_view path) { return folder == path || path_under(folder, path); }
+
 PathKind kind_of(const std::string& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0) return PathKind::Missing;

@@ -18,6 +18,8 @@ std::string_view parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 /// What follows `folder/`; nullopt if the path is not under the folder.
 std::optional<std::string_view> path_under(std::string_view folder, std::string_view path);
+/// Whether the path is the folder, or under it.
+bool is_within(std::string_view folder, std::string_view path);
 
 /// Links are followed. Other is a pipe or a device.
 enum class PathKind { Missing, File, Folder, Other };

@@ -8,6 +8,7 @@
 #include "project/workspace.hpp"
 #include "script/name_index.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::project {
 namespace {
@@ -21,14 +22,18 @@ const Project* try_project(const Document& document) {
   }
 }
 
-std::vector<const script::Script*> scripts_of(std::vector<const Document*> documents) {
-  std::ranges::sort(documents, {}, &Document::location);
-  documents.erase(std::ranges::unique(documents).begin(), documents.end());
+std::vector<const script::Script*> scripts_of(const std::vector<const Document*>& documents) {
   std::vector<const script::Script*> scripts;
   for (const Document* document : documents) {
     if (const script::Script* script = document->try_script()) scripts.push_back(script);
   }
   return scripts;
+}
+
+std::vector<const Document*> by_location(std::vector<const Document*> documents) {
+  std::ranges::sort(documents, {}, &Document::location);
+  documents.erase(std::ranges::unique(documents).begin(), documents.end());
+  return documents;
 }
 
 /// Whether the file may define or declare anything. A dbt model's own table is found by its file's name instead.
@@ -40,15 +45,9 @@ bool may_define(const Document* document) {
 
 }  // namespace
 
-DocumentIndex::DocumentIndex(std::vector<const Document*> documents) : documents_(std::move(documents)) {
-  std::vector<const Words*> words;
-  words.reserve(documents_.size());
-  for (const Document* document : documents_) {
-    const File::Summary* summary = document->content().try_summary();
-    words.push_back(summary != nullptr ? &summary->words : nullptr);
-  }
-  words_ = WordIndex(words);
-}
+DocumentIndex::DocumentIndex(std::vector<const Document*> documents)
+    : documents_(std::move(documents)),
+      words_(transformed(documents_, [](const Document* each) { return each->content().try_words(); })) {}
 
 std::vector<const Document*> DocumentIndex::holding(std::string_view word) const {
   std::vector<const Document*> found;
@@ -75,7 +74,7 @@ Project::Project(const Workspace& workspace, std::string root)
   for (const Config* config : configs_) {
     std::ranges::copy(config->schema, std::back_inserter(schema_paths_));
     for (const catalog::Declaration& each : config->declarations)
-      declarations_.emplace(to_lower(script::word_of(each.path)), &each);
+      declarations_[to_lower(script::word_of(each.path))].push_back(&each);
   }
   std::vector<const Document*> scripts;
   for (const std::string& location : schema_paths_) add_schema(location, scripts);
@@ -107,15 +106,10 @@ void Project::add_schema(const std::string& location, std::vector<const Document
   }
 }
 
-Dialect Project::dialect() const {
-  const std::optional<DialectChoice>& of_tools = workspace_.dialect_of_tools(root_);
-  return workspace_.options().dialect.value_or(
-      configs_.front()->dialect.value_or(of_tools ? of_tools->dialect : default_dialect));
-}
+Dialect Project::dialect() const { return workspace_.usual_dialect(root_); }
 
 bool Project::is_schema(const std::string& location) const {
-  return std::ranges::any_of(schema_paths_,
-                             [&](const std::string& path) { return path == location || path_under(path, location); });
+  return std::ranges::any_of(schema_paths_, [&](const std::string& path) { return is_within(path, location); });
 }
 
 const std::vector<const Document*>& Project::documents() const {
@@ -150,10 +144,7 @@ std::vector<const Document*> Project::documents_holding(std::string_view word) c
 }
 
 std::vector<const script::Script*> Project::schema_scripts(std::string_view word) const {
-  std::vector<const script::Script*> scripts;
-  for (const Document* document : schema_.holding(word)) {
-    if (const script::Script* script = document->try_script()) scripts.push_back(script);
-  }
+  std::vector<const script::Script*> scripts = scripts_of(schema_.holding(word));
   std::ranges::copy(exports_.scripts(word), std::back_inserter(scripts));
   return scripts;
 }
@@ -162,13 +153,13 @@ std::vector<const script::Script*> Project::project_scripts(std::string_view wor
   std::vector<const Document*> found = index().holding(word);
   std::erase_if(found, std::not_fn(may_define));
   if (models_) add_models(models_->locations_defining(word), found);
-  return scripts_of(std::move(found));
+  return scripts_of(by_location(std::move(found)));
 }
 
 std::vector<const script::Script*> Project::scripts_using(std::string_view word) const {
   std::vector<const Document*> found = index().holding(word);
   if (models_) add_models(models_->locations_using(word), found);
-  return scripts_of(std::move(found));
+  return scripts_of(by_location(std::move(found)));
 }
 
 std::vector<script::Library::Exported> Project::exported_tables(std::string_view word) const {
@@ -176,10 +167,8 @@ std::vector<script::Library::Exported> Project::exported_tables(std::string_view
 }
 
 std::vector<const catalog::Declaration*> Project::declarations(std::string_view word) const {
-  std::vector<const catalog::Declaration*> found;
-  const auto [first, last] = declarations_.equal_range(to_lower(word));
-  for (auto each = first; each != last; ++each) found.push_back(each->second);
-  return found;
+  const auto found = declarations_.find(to_lower(word));
+  return found != declarations_.end() ? found->second : std::vector<const catalog::Declaration*>();
 }
 
 std::vector<const catalog::Declaration*> Project::tested_facts(const catalog::Path& path, Dialect dialect) const {

@@ -63,7 +63,7 @@ class Project final : public script::Library {
   std::string root_;
   std::unique_ptr<const Models> models_;
   std::vector<const Config*> configs_;
-  std::multimap<std::string, const catalog::Declaration*, std::less<>> declarations_;
+  std::map<std::string, std::vector<const catalog::Declaration*>> declarations_;
   std::vector<std::string> schema_paths_;
   DocumentIndex schema_;
   Exports exports_;

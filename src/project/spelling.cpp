@@ -9,6 +9,7 @@
 
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::project {
 namespace {
@@ -56,11 +57,7 @@ std::string unknown_name(std::string_view kind, std::string_view given, const st
   return fmt::format("{}; expected one of: {}", start, fmt::join(names, ", "));
 }
 
-std::vector<std::string_view> dialect_names() {
-  std::vector<std::string_view> names;
-  for (const Dialect dialect : all_dialects()) names.push_back(dialect_name(dialect));
-  return names;
-}
+std::vector<std::string_view> dialect_names() { return transformed(all_dialects(), dialect_name); }
 
 Dialect require_dialect(std::string_view name) {
   if (const auto dialect = find_dialect(name)) return *dialect;

@@ -9,10 +9,12 @@
 #include "dialect/execution.hpp"
 #include "project/dbt/adapter_choice.hpp"
 #include "project/dbt/dbt.hpp"
+#include "project/dbt/files.hpp"
 #include "project/git/history.hpp"
 #include "project/paths.hpp"
 #include "project/project.hpp"
 #include "syntax/outline/notebook.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project {
@@ -22,10 +24,6 @@ namespace {
 constexpr std::string_view dbt_marker = "dbt_project.yml";
 
 bool is_settings_file(std::string_view location) { return is_yaml_file(location) || name_of(location) == config_name; }
-
-bool is_within(std::string_view folder, std::string_view location) {
-  return folder == location || path_under(folder, location);
-}
 
 bool hosts_load(const FileSet& files, const std::string& location) {
   const File::Summary* summary = syntax::is_host_file(location) ? files.file(location)->try_summary() : nullptr;
@@ -62,15 +60,13 @@ Workspace::Workspace(Options options, const std::vector<std::string>& paths, Fil
   for (const std::string& path : paths) {
     read_if_stream(path);
     const std::string& location = given_.emplace_back(locate(path));
-    if (files_.kind_of(location) == PathKind::Folder) given_folders_.push_back(location);
+    if (files_.is_folder(location)) given_folders_.push_back(location);
   }
   for (const std::string& location : given_) {
-    const bool is_folder = files_.kind_of(location) == PathKind::Folder;
-    if (is_folder || is_settings_file(location) || is_excluded(location)) continue;
+    if (files_.is_folder(location) || is_settings_file(location) || is_excluded(location)) continue;
     if (!options_.paths_of_any_kind || starts_as_sql(*files_.file(location))) named_sql_.insert(location);
   }
-  for (const std::string& location : given_)
-    project_of(files_.kind_of(location) == PathKind::Folder ? location : parent_of(location));
+  for (const std::string& location : given_) project_of(files_.folder_at(location));
 }
 
 Workspace::~Workspace() = default;
@@ -96,12 +92,7 @@ const Document& Workspace::document_at(const std::string& location) const {
 }
 
 std::vector<const Document*> Workspace::documents_at(std::vector<std::string> locations) const {
-  std::ranges::sort(locations);
-  locations.erase(std::unique(locations.begin(), locations.end()), locations.end());
-  std::vector<const Document*> documents;
-  documents.reserve(locations.size());
-  for (const std::string& location : locations) documents.push_back(&document_at(location));
-  return documents;
+  return transformed(sorted_unique(std::move(locations)), [this](const auto& each) { return &document_at(each); });
 }
 
 bool Workspace::is_wanted(const std::string& location, bool is_folder) const {
@@ -122,7 +113,7 @@ const Workspace::Contents& Workspace::listing(const std::string& folder) const {
     const auto wanted = [this](const std::string& location, bool is_folder) {
       return is_wanted(location, is_folder) || (!is_folder && is_settings_file(location));
     };
-    Contents contents{files_.kind_of(folder) == PathKind::Folder ? walk(files_, folder, wanted) : Listing()};
+    Contents contents{files_.is_folder(folder) ? walk(files_, folder, wanted) : Listing()};
     std::ranges::copy_if(contents.files, std::back_inserter(contents.settings), is_settings_file);
     std::erase_if(contents.files,
                   [this](const std::string& location) { return is_settings_file(location) && !is_sql(location); });
@@ -131,9 +122,8 @@ const Workspace::Contents& Workspace::listing(const std::string& folder) const {
 }
 
 bool Workspace::is_excluded(const std::string& location) const {
-  const bool is_folder = files_.kind_of(location) == PathKind::Folder;
-  const Config& config = config_of(is_folder ? location : parent_of(location));
-  return config.covers(config.exclude, location, is_folder);
+  const Config& config = config_of(files_.folder_at(location));
+  return config.covers(config.exclude, location, files_.is_folder(location));
 }
 
 const Workspace::ModelFolders& Workspace::model_folders_under(const std::string& folder) const {
@@ -142,14 +132,14 @@ const Workspace::ModelFolders& Workspace::model_folders_under(const std::string&
     for (const std::string& location : listing(folder).settings) {
       if (name_of(location) != dbt_marker) continue;
       const std::string root(parent_of(location));
-      for (std::string& models : dbt_model_folders(files_, root)) found.emplace_back(root, std::move(models));
+      for (std::string& models : dbt::model_folders(files_, root)) found.emplace_back(root, std::move(models));
     }
     return found;
   });
 }
 
 Workspace::Contents Workspace::contents_at(const std::string& location) const {
-  if (files_.kind_of(location) != PathKind::Folder) {
+  if (!files_.is_folder(location)) {
     Contents one;
     if (is_sql(location)) one.files.push_back(location);
     if (is_settings_file(location)) one.settings.push_back(location);
@@ -195,7 +185,7 @@ std::vector<const Document*> Workspace::documents_in(const std::vector<std::stri
     // A path that was given counts even if a walk would skip it, such as generated SQL that git ignores.
     for (const std::string& location : given_) {
       if (!path_under(folder, location) || is_excluded(location)) continue;
-      if (files_.kind_of(location) == PathKind::Folder) {
+      if (files_.is_folder(location)) {
         append(locations, listing(location).files);
       } else if (is_sql(location)) {
         locations.push_back(location);
@@ -223,22 +213,15 @@ const std::string& Workspace::marked_root(std::string_view folder) const {
   });
 }
 
-const std::string& Workspace::repository_root(std::string_view folder) const {
-  return repository_roots_.get(folder, [&] {
-    return folder.empty() || holds(folder, ".git") ? std::string(folder) : repository_root(parent_of(folder));
-  });
-}
-
 /// The root of the folder's project. A model always belongs to its dbt project, whatever configuration lies between.
 std::string Workspace::root_of(std::string_view folder) const {
   const std::string& marked = marked_root(folder);
   std::string dbt_root(files_.nearest_holding(marked, dbt_marker));
-  if (!dbt_root.empty() && dbt_root == marked) return marked;
-  for (const std::string& models :
-       dbt_root.empty() ? std::vector<std::string>() : dbt_model_folders(files_, dbt_root)) {
-    if (is_within(models, folder)) return dbt_root;
-  }
-  std::string root = marked.empty() ? repository_root(folder) : marked;
+  const auto holds_folder = [&](const std::string& models) { return is_within(models, folder); };
+  if (!dbt_root.empty() &&
+      (dbt_root == marked || std::ranges::any_of(dbt::model_folders(files_, dbt_root), holds_folder)))
+    return dbt_root;
+  std::string root(marked.empty() ? files_.nearest_holding(folder, ".git") : marked);
   // For --affected, the loads that read the given files lie elsewhere, so search the whole working folder.
   if (root.empty() && options_.paths_of_any_kind && is_within(files_.working_folder(), folder))
     root = files_.working_folder();
@@ -270,7 +253,7 @@ const std::vector<const Project*>& Workspace::projects_around(const std::string&
     }
     // A submodule is a project too.
     for (const std::string& file : holds(top, ".gitmodules") ? listing(top).files : std::vector<std::string>())
-      folders.push_back(repository_root(parent_of(file)));
+      folders.emplace_back(files_.nearest_holding(parent_of(file), ".git"));
     std::vector<const Project*> projects;
     for (const std::string& folder : folders) {
       try {
@@ -305,6 +288,11 @@ const std::optional<DialectChoice>& Workspace::dialect_of_tools(std::string_view
   });
 }
 
+Dialect Workspace::usual_dialect(std::string_view folder) const {
+  const std::optional<DialectChoice>& of_tools = dialect_of_tools(folder);
+  return options_.dialect.value_or(config_of(folder).dialect.value_or(of_tools ? of_tools->dialect : default_dialect));
+}
+
 DialectChoice Workspace::choose_dialect(const Document& document) const {
   if (auto commented = dialect_in_comment(document.file())) return std::move(*commented);
   if (options_.dialect) return {*options_.dialect, true, "from --dialect"};
@@ -320,7 +308,7 @@ DialectChoice Workspace::choose_dialect(const Document& document) const {
   if (const auto named = guess ? lookalike_by_folder(guess->dialect, document.location()) : std::nullopt)
     guess = {*named, false, "guessed from the syntax and the folder's name"};
   // A project runs on one engine, though few of its models show which.
-  const std::string_view project = files_.nearest_holding(parent_of(document.location()), "dbt_project.yml");
+  const std::string_view project = files_.nearest_holding(parent_of(document.location()), dbt_marker);
   if (!project.empty() && !syntax::is_host_file(document.location()) &&
       (!guess || text.find("{{") != std::string_view::npos)) {
     const std::optional<Dialect>& voted =
@@ -328,9 +316,8 @@ DialectChoice Workspace::choose_dialect(const Document& document) const {
     if (voted) guess = {*voted, false, "guessed from the project's models"};
   }
   // A program that reads one engine often writes to another, and the syntax in its strings is not looked at above.
-  const auto says = [&](std::string_view words) { return find_ignoring_case(text, words) != std::string_view::npos; };
-  const bool needs_conflicts =
-      !document.is_derived() && says("on conflict") && !says("when matched") && !says("when not matched");
+  const bool needs_conflicts = !document.is_derived() && says(text, "on conflict") && !says(text, "when matched") &&
+                               !says(text, "when not matched");
   const auto has_conflicts = [](Dialect dialect) { return execution(dialect).conflicts != ConflictRule::None; };
   if (needs_conflicts && !has_conflicts(guess ? guess->dialect : default_dialect)) {
     const auto all = all_dialects();

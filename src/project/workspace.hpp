@@ -76,6 +76,8 @@ class Workspace {
   const std::vector<const Project*>& projects_around(const std::string& location) const;
   const Config& config_of(std::string_view folder) const;
   const std::optional<DialectChoice>& dialect_of_tools(std::string_view folder) const;
+  /// The dialect of the files in a folder, unless a file states another or one is guessed.
+  Dialect usual_dialect(std::string_view folder) const;
   DialectChoice choose_dialect(const Document& document) const;
 
  private:
@@ -83,7 +85,6 @@ class Workspace {
   bool is_wanted(const std::string& location, bool is_folder) const;
   Contents contents_at(const std::string& location) const;
   const std::string& marked_root(std::string_view folder) const;
-  const std::string& repository_root(std::string_view folder) const;
   std::string root_of(std::string_view folder) const;
   std::vector<const Document*> documents_at(std::vector<std::string> locations) const;
 
@@ -99,7 +100,6 @@ class Workspace {
   Memo<Config> configs_;
   Memo<const Config*> folder_configs_;
   Memo<std::string> marked_roots_;
-  Memo<std::string> repository_roots_;
   Memo<std::optional<DialectChoice>> tool_dialects_;
   /// By the root of a dbt project.
   Memo<std::optional<Dialect>> model_dialects_;

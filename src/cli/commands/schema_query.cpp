@@ -36,9 +36,7 @@ class SchemaQuery final : public Command {
   Dialect dialect() const {
     if (dialect_) return *dialect_;
     const project::Workspace here({.rule_names = driver::rule_names()}, {});
-    const std::string folder = here.locate(".");
-    const auto& of_tools = here.dialect_of_tools(folder);
-    return here.config_of(folder).dialect.value_or(of_tools ? of_tools->dialect : default_dialect);
+    return here.usual_dialect(here.locate("."));
   }
 
   Exit print_history_query() const {

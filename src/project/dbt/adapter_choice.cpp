@@ -14,10 +14,6 @@
 namespace mergelint::project::dbt {
 namespace {
 
-const Value& yaml_in(const FileSet& files, std::string_view root, std::string_view name) {
-  return yaml_of(*files.file(join_path(root, name))).content;
-}
-
 std::string_view profile_adapter(const FileSet& files, std::string_view root) {
   if (!files.holds(root, "profiles.yml")) return {};
   const Value& profile =
@@ -97,7 +93,7 @@ std::optional<Dialect> dialect_of_models(const FileSet& files, const std::string
     return std::nullopt;
   std::vector<std::string> models;
   const auto is_wanted = [](const std::string& path, bool is_folder) { return is_folder || is_sql_file(path); };
-  for (const std::string& folder : model_folders(yaml_in(files, root, "dbt_project.yml"), root))
+  for (const std::string& folder : model_folders(files, root))
     std::ranges::move(walk(files, folder, is_wanted).files, std::back_inserter(models));
   std::map<Dialect, size_t> votes;
   size_t cast = 0;

@@ -130,14 +130,8 @@ const Artifacts::Node* Artifacts::unchanged_node(const std::string& location, st
   return found != manifest().by_location.end() && found->second.code == comparable(text) ? &found->second : nullptr;
 }
 
-const Settings* Artifacts::settings(const std::string& location, std::string_view text) const {
-  const Node* node = unchanged_node(location, text);
-  return node && manifest().settings_are_fresh ? &node->settings : nullptr;
-}
-
-std::string_view Artifacts::compiled(const std::string& location, std::string_view text) const {
-  const Node* node = unchanged_node(location, text);
-  return node && manifest().settings_are_fresh ? std::string_view(node->compiled) : std::string_view();
+const Artifacts::Node* Artifacts::current_node(const std::string& location, std::string_view text) const {
+  return settings_are_fresh() ? unchanged_node(location, text) : nullptr;
 }
 
 std::vector<BuiltColumn> Artifacts::columns(const std::string& location, std::string_view text) const {

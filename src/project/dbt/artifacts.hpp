@@ -18,21 +18,21 @@ class Artifacts {
  public:
   explicit Artifacts(const Files& files) : files_(files) {}
 
-  /// The settings as dbt resolved them, if neither the model nor any YAML or macro has changed since.
-  const Settings* settings(const std::string& location, std::string_view text) const;
+  struct Node {
+    std::string id;
+    std::string code;
+    /// As dbt resolved them.
+    Settings settings;
+    /// The query as dbt compiled it, with each model under its own name; may be empty.
+    std::string compiled;
+  };
+  /// Null unless the manifest has the model, and neither it nor any YAML or macro has changed since.
+  const Node* current_node(const std::string& location, std::string_view text) const;
   bool settings_are_fresh() const { return manifest().settings_are_fresh; }
-  /// On the same terms, the query as dbt compiled it, with each model under its own name; else empty.
-  std::string_view compiled(const std::string& location, std::string_view text) const;
   /// The columns of the model's table in the warehouse, if the model has not changed since.
   std::vector<BuiltColumn> columns(const std::string& location, std::string_view text) const;
 
  private:
-  struct Node {
-    std::string id;
-    std::string code;
-    Settings settings;
-    std::string compiled;
-  };
   struct Manifest {
     std::map<std::string, Node> by_location;
     bool settings_are_fresh = false;

@@ -32,12 +32,28 @@ std::string surrogate_key(const std::vector<Value>& fields, Dialect dialect) {
 
 }  // namespace
 
-Context::Context(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, std::string table,
-                 Settings settings, bool incremental)
+std::shared_ptr<const Fragment> generated(std::string_view text, Span origin) {
+  FragmentBuilder builder;
+  builder.generate(text, origin);
+  return builder.finish();
+}
+
+std::optional<std::string> rendered(Span text, syntax::jinja::Host& host, syntax::jinja::Answers& answers,
+                                    Dialect dialect, Guess refused) {
+  try {
+    const auto output = render(syntax::jinja::parse_template(text), text, host, answers, dialect).main;
+    const auto is_refused = [&](const auto& range) { return range.guess >= refused; };
+    if (std::ranges::any_of(output.expansions, is_refused)) return std::nullopt;
+    return std::string(output.text->text());
+  } catch (const SqlError&) {
+    return std::nullopt;
+  }
+}
+
+Context::Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings,
+                 bool incremental)
     : inputs_(inputs),
       answers_(answers),
-      environment_(environment),
-      dialect_(inputs.dialect()),
       incremental_(incremental),
       table_(std::move(table)),
       settings_(std::move(settings)) {}
@@ -77,22 +93,12 @@ Value Context::expanded(const Value& value, syntax::jinja::Answers& answers) {
     return list;
   }
   if (!value.is(Kind::String) || value.text.find('{') == std::string::npos || expanding_) return value;
-  FragmentBuilder builder;
-  builder.generate(value.text, value.origin);
-  const auto text = builder.finish();
   expanding_ = true;
-  Value result;
-  try {
-    const auto output =
-        render(syntax::jinja::parse_template(text->whole()), text->whole(), *this, answers, dialect_).main;
-    const bool guessed =
-        std::ranges::count(output.expansions, Guess::Text, &syntax::jinja::Rendering::Range::guess) > 0;
-    result = guessed ? Value::unknown("setting") : Value::string(std::string(output.text->text()), value.origin);
-  } catch (const SqlError&) {
-    result = Value::unknown("setting");
-  }
+  const auto text =
+      rendered(generated(value.text, value.origin)->whole(), *this, answers, inputs_.dialect(), Guess::Text);
   expanding_ = false;
-  return result.text == "True" || result.text == "False" ? Value::boolean(result.text == "True") : result;
+  if (!text) return Value::unknown("setting");
+  return text == "True" || text == "False" ? Value::boolean(text == "True") : Value::string(*text, value.origin);
 }
 
 std::optional<Value> Context::variable(std::string_view name) {
@@ -178,8 +184,8 @@ Value Context::in_batch(const std::string& table, const std::string& group, cons
 std::optional<Value> Context::env_var(const Arguments& arguments) {
   const Value* fallback = arguments.find(1, "default");
   if (fallback == nullptr) return std::nullopt;
-  ++environment_.defaults_met;
-  return environment_.takes_defaults ? std::optional(*fallback) : std::nullopt;
+  inputs_.environment().has_met_default = true;
+  return inputs_.environment().takes_defaults ? std::optional(*fallback) : std::nullopt;
 }
 
 std::optional<Value> Context::var(const Arguments& arguments) {
@@ -196,7 +202,7 @@ std::optional<Value> Context::common_macro(std::string_view name, const Argument
   if (name == "dbt_utils.generate_surrogate_key" || name == "dbt_utils.surrogate_key") {
     const Value* fields = arguments.find(0, "field_list");
     if (fields && fields->is(Kind::List) && !fields->items().empty())
-      return Value::string(surrogate_key(fields->items(), dialect_));
+      return Value::string(surrogate_key(fields->items(), inputs_.dialect()));
   }
   if (const Value* count = arguments.find(0, "n"); name == "dbt_utils.group_by" && count) {
     const Value after = apply_operator("+", *count, Value::integer(1));

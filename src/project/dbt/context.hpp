@@ -9,20 +9,18 @@
 
 namespace mergelint::project::dbt {
 
-/// What the renderings of one model take for `env_var`.
-struct Environment {
-  /// Whether a variable has its default. Otherwise its value is unknown.
-  bool takes_defaults = false;
-  /// How often a variable with a default was read.
-  size_t defaults_met = 0;
-};
+/// Text that stands for `origin` and cannot be edited.
+std::shared_ptr<const Fragment> generated(std::string_view text, Span origin);
+
+/// What a template writes. Nullopt if it is malformed, or rests on a guess of the kind `refused` or a worse one.
+std::optional<std::string> rendered(Span text, syntax::jinja::Host& host, syntax::jinja::Answers& answers,
+                                    Dialect dialect, syntax::jinja::Guess refused);
 
 /// The variables and functions that dbt gives a model's template. It also collects what config() sets.
 class Context final : public syntax::jinja::Host {
  public:
   /// `settings` are those from outside the model's file.
-  Context(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, std::string table,
-          Settings settings, bool incremental);
+  Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings, bool incremental);
 
   /// The model's table, as SQL.
   const std::string& table() const { return table_; }
@@ -61,8 +59,6 @@ class Context final : public syntax::jinja::Host {
 
   Inputs& inputs_;
   syntax::jinja::Answers& answers_;
-  Environment& environment_;
-  Dialect dialect_;
   bool incremental_;
   std::string table_;
   Settings settings_;

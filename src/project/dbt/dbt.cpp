@@ -8,7 +8,6 @@
 #include "project/dbt/readers.hpp"
 #include "project/dbt/tested_facts.hpp"
 #include "project/index/walk.hpp"
-#include "text/ascii.hpp"
 #include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
@@ -50,13 +49,12 @@ class DbtModels final : public Models {
   }
 
   std::vector<std::string> locations_defining(std::string_view word) const override {
-    const auto [first, last] = files_.models().equal_range(to_lower(word));
-    return locations_in(first, last);
+    return files_.models_named(word);
   }
 
   std::vector<std::string> locations_using(std::string_view word) const override {
     // Only a model is read through ref(). Any other table's name may be assembled in any file.
-    if (!files_.has_model(word)) return all_locations();
+    if (!files_.has_model(word)) return files_.models_and_snapshots();
     return readers_.get([this] { return dbt::Readers(files_); }).of(word);
   }
 
@@ -73,10 +71,10 @@ class DbtModels final : public Models {
   }
 
   std::vector<std::string> locations_made_from(const std::string& location) const override {
-    if (!files_.is_properties(location) || !failure_of(location).empty()) return all_locations();
+    if (!files_.is_properties(location) || !failure_of(location).empty()) return files_.models_and_snapshots();
     std::vector<std::string> locations;
     for (const dbt::Described& each : dbt::described_in(*files_.set().file(location))) {
-      if (each.kind == dbt::Described::Kind::Source) return all_locations();
+      if (each.kind == dbt::Described::Kind::Source) return files_.models_and_snapshots();
       if (each.kind == dbt::Described::Kind::Other)
         std::ranges::copy(files_.snapshots(), std::back_inserter(locations));
       const std::string name = files_.file_name_of(each);
@@ -104,19 +102,6 @@ class DbtModels final : public Models {
   }
 
  private:
-  using Iterator = dbt::Files::ModelLocations::const_iterator;
-
-  static std::vector<std::string> locations_in(Iterator first, Iterator last) {
-    std::vector<std::string> locations;
-    for (; first != last; ++first) locations.push_back(first->second);
-    return locations;
-  }
-  std::vector<std::string> all_locations() const {
-    std::vector<std::string> locations = locations_in(files_.models().begin(), files_.models().end());
-    std::ranges::copy(files_.snapshots(), std::back_inserter(locations));
-    return locations;
-  }
-
   dbt::Files files_;
   dbt::Artifacts artifacts_;
   Lazy<dbt::Readers> readers_;
@@ -136,10 +121,6 @@ bool is_dbt_load_without_sql(const FileSet& files, const std::string& location) 
   if (root.empty()) return false;
   if (is_yaml_file(location) && !dbt::defines_snapshots(*files.file(location))) return false;
   return dbt::Files(files, root).is_model(location);
-}
-
-std::vector<std::string> dbt_model_folders(const FileSet& files, const std::string& root) {
-  return dbt::model_folders(dbt::yaml_of(*files.file(join_path(root, "dbt_project.yml"))).content, root);
 }
 
 }  // namespace mergelint::project

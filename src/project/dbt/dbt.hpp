@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "project/models.hpp"
 
@@ -15,8 +14,5 @@ std::unique_ptr<const Models> dbt_models(const FileSet& files, const std::string
 
 /// Whether the file is a Python model, or defines snapshots in YAML. Throws InputError as `dbt_models` does.
 bool is_dbt_load_without_sql(const FileSet& files, const std::string& location);
-
-/// Where the dbt project at `root` keeps its models. The usual place if dbt_project.yml is broken.
-std::vector<std::string> dbt_model_folders(const FileSet& files, const std::string& root);
 
 }  // namespace mergelint::project

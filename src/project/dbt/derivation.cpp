@@ -70,8 +70,7 @@ Query Derivation::read_query(const Rendering& rendering) {
     if (!outline_.model.commented_code) outline_.model.commented_code = swallowed_by(comment);
   }
   // Keep a rendering only if it has a `mergelint:` comment: all of a large project's would take too much memory.
-  std::erase_if(comments,
-                [](Span each) { return find_ignoring_case(each.text(), "mergelint") == std::string_view::npos; });
+  std::erase_if(comments, [](Span each) { return !says(each.text(), "mergelint"); });
   if (!comments.empty()) outline_.fragments.push_back(query.rendering);
   std::ranges::copy(comments, std::back_inserter(outline_.comments));
   return query;

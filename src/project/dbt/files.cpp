@@ -8,6 +8,7 @@
 #include "project/index/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "text/split.hpp"
 
 namespace mergelint::project::dbt {
@@ -36,9 +37,7 @@ std::vector<std::string> files_under(const FileSet& set, const std::vector<std::
   std::vector<std::string> files;
   for (const std::string& folder : folders)
     std::ranges::copy(walk(set, folder, wanted).files, std::back_inserter(files));
-  std::ranges::sort(files);
-  files.erase(std::ranges::unique(files).begin(), files.end());
-  return files;
+  return sorted_unique(std::move(files));
 }
 
 const Value& required_yaml(const File& file) {
@@ -121,7 +120,8 @@ bool defines_snapshots(const File& file) {
                              [](const Value& entry) { return entry.find("relation") != nullptr; });
 }
 
-std::vector<std::string> model_folders(const Value& project, const std::string& root) {
+std::vector<std::string> model_folders(const FileSet& files, const std::string& root) {
+  const Value& project = yaml_in(files, root, "dbt_project.yml");
   return folders(project, root, project.find("source-paths") ? "source-paths" : "model-paths", "models");
 }
 
@@ -131,7 +131,7 @@ Files::Files(const FileSet& set, std::string root)
       project_file_(set.file(join_path(root_, "dbt_project.yml"))),
       project_(required_yaml(*project_file_)),
       name_(under(project_, {"name"}).text),
-      model_folders_(dbt::model_folders(project_, root_)),
+      model_folders_(dbt::model_folders(set, root_)),
       snapshot_folders_(folders(project_, root_, "snapshot-paths", "snapshots")),
       properties_folders_(model_folders_) {
   std::ranges::copy(folders(project_, root_, "seed-paths", "seeds"), std::back_inserter(properties_folders_));
@@ -158,7 +158,7 @@ const Files::Layout& Files::layout() const {
       if (is_snapshot(file) || is_yaml_file(file)) {
         found.snapshots.push_back(file);
       } else {
-        found.models.emplace(to_lower(model_name(file)), file);
+        found.models[to_lower(model_name(file))].push_back(file);
       }
     }
     return found;
@@ -174,7 +174,18 @@ bool Files::is_snapshot(const std::string& location) const {
   return is_sql_file(location) && is_under_any(snapshot_folders_, location);
 }
 
-bool Files::has_model(std::string_view name) const { return models().contains(to_lower(name)); }
+std::vector<std::string> Files::models_and_snapshots() const {
+  std::vector<std::string> all;
+  for (const auto& [name, locations] : layout().models) std::ranges::copy(locations, std::back_inserter(all));
+  std::ranges::copy(snapshots(), std::back_inserter(all));
+  return all;
+}
+
+std::vector<std::string> Files::models_named(std::string_view name) const {
+  return has_model(name) ? layout().models.at(to_lower(name)) : std::vector<std::string>();
+}
+
+bool Files::has_model(std::string_view name) const { return layout().models.contains(to_lower(name)); }
 
 bool Files::is_properties(const std::string& location) const {
   return is_yaml_file(location) && is_under_any(properties_folders_, location);
@@ -187,11 +198,8 @@ bool Files::is_macros(const std::string& location) const {
 }
 
 const Properties& Files::properties() const {
-  return properties_.get([this] {
-    std::vector<FilePtr> files;
-    for (const std::string& location : layout().properties) files.push_back(set_.file(location));
-    return Properties(std::move(files));
-  });
+  const auto file_at = [this](const std::string& location) { return set_.file(location); };
+  return properties_.get([&] { return Properties(transformed(layout().properties, file_at)); });
 }
 
 std::string Files::file_name_of(const Described& model) const {
@@ -231,12 +239,11 @@ Settings Files::settings(const std::string& location, const std::vector<Describe
   return layered_settings(under(project_, {"models"}), name_, steps, entries);
 }
 
-Settings Files::snapshot_settings(const std::string& location, const std::string& name,
-                                  const std::vector<Described>& entries) const {
+Settings Files::snapshot_settings(const std::string& location, const std::string& name) const {
   std::vector<std::string> steps = steps_under(properties_folders_, location);
   if (is_yaml_file(location) && !steps.empty()) steps.pop_back();
   steps.push_back(name);
-  return layered_settings(under(project_, {"snapshots"}), name_, steps, entries);
+  return layered_settings(under(project_, {"snapshots"}), name_, steps, snapshot_entries(name).entries);
 }
 
 const std::vector<Files::Package>& Files::packages() const {
@@ -244,7 +251,7 @@ const std::vector<Files::Package>& Files::packages() const {
     std::vector<std::string> roots;
     for (const char* list : {"packages.yml", "dependencies.yml"}) {
       if (!set_.holds(root_, list)) continue;
-      for (const Value& package : under(yaml_of(*set_.file(join_path(root_, list))).content, {"packages"}).items()) {
+      for (const Value& package : under(yaml_in(set_, root_, list), {"packages"}).items()) {
         if (const Value* local = package.find("local"); local && local->known())
           roots.push_back(absolute_path(local->text, root_));
       }
@@ -257,7 +264,7 @@ const std::vector<Files::Package>& Files::packages() const {
 
     std::vector<Package> found{{name_, folders(project_, root_, "macro-paths", "macros")}};
     for (const std::string& root : roots) {
-      const Value& project = yaml_of(*set_.file(join_path(root, "dbt_project.yml"))).content;
+      const Value& project = yaml_in(set_, root, "dbt_project.yml");
       const std::string& name = under(project, {"name"}).text;
       // Skip well-known packages: their macros mostly query the warehouse, so expanding them gains nothing.
       if (name.empty() || never_configures(name) || std::ranges::count(found, name, &Package::name) > 0) continue;

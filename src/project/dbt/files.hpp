@@ -24,8 +24,6 @@ class Files {
   const FileSet& set() const { return set_; }
   const std::string& root() const { return root_; }
   const FilePtr& project_file() const { return project_file_; }
-  /// What dbt_project.yml says under a key.
-  const Value& project_section(std::string_view key) const { return under(project_, {key}); }
   /// A key at the top of dbt_project.yml.
   const Value& setting(std::string_view name) const { return under(project_, {name}); }
   const Value* variable(std::string_view name) const;
@@ -40,9 +38,10 @@ class Files {
   bool is_snapshot(const std::string& location) const;
   /// The files that define snapshots.
   const std::vector<std::string>& snapshots() const { return layout().snapshots; }
-  /// By name in lower case. A name has several where all but one are disabled.
-  using ModelLocations = std::multimap<std::string, std::string, std::less<>>;
-  const ModelLocations& models() const { return layout().models; }
+  /// The locations of the models, in the order of their names, and then of those files.
+  std::vector<std::string> models_and_snapshots() const;
+  /// The locations of the models of this name, in any letter case. There are several where all but one are disabled.
+  std::vector<std::string> models_named(std::string_view name) const;
   bool has_model(std::string_view name) const;
 
   /// Whether a file at this location would be a properties file (schema.yml), whether or not it exists.
@@ -57,8 +56,7 @@ class Files {
   /// From dbt_project.yml and then the entries; the model's own config() comes on top.
   Settings settings(const std::string& location, const std::vector<Described>& entries) const;
   /// The same for a snapshot in the file at `location`.
-  Settings snapshot_settings(const std::string& location, const std::string& name,
-                             const std::vector<Described>& entries) const;
+  Settings snapshot_settings(const std::string& location, const std::string& name) const;
 
   /// One of the project's own, or of a package that is installed or local; null if there is none.
   const Macros::Definition* macro(std::string_view name) const;
@@ -70,7 +68,8 @@ class Files {
 
  private:
   struct Layout {
-    ModelLocations models;
+    /// By name in lower case.
+    std::map<std::string, std::vector<std::string>> models;
     std::vector<std::string> snapshots;
     std::vector<std::string> properties;
   };
@@ -97,8 +96,8 @@ class Files {
   Lazy<std::vector<std::pair<std::string, Macros>>> macros_;
 };
 
-/// The model folders of the project at `root`, whose parsed dbt_project.yml is `project`.
-std::vector<std::string> model_folders(const Value& project, const std::string& root);
+/// Where the project at `root` keeps its models. The usual place if dbt_project.yml is broken.
+std::vector<std::string> model_folders(const FileSet& files, const std::string& root);
 
 /// Whether a properties file defines snapshots, as opposed to describing those that SQL files define.
 bool defines_snapshots(const File& file);

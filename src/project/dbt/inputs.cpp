@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "project/dbt/table_names.hpp"
-#include "text/ascii.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project::dbt {
@@ -14,17 +13,17 @@ namespace {
 Answer event_time(const Files& files, const std::string& group, const std::string& name) {
   Properties::Found found =
       group.empty() ? files.model_entries(name) : files.properties().find(name, group + " sources");
-  Answer answer{std::move(found.files)};
+  Answer answer{.files = std::move(found.files)};
   for (const Described& each : found.entries) {
     if (each.source != nullptr && under(*each.source, {"name"}).text != group) continue;
     if (each.source != nullptr) answer.text = under(*each.source, {"config", "event_time"}).text;
     if (const Value* own = under(*each.entry, {"config"}).find("event_time")) answer.text = own->text;
   }
-  const auto model = group.empty() ? files.models().find(to_lower(name)) : files.models().end();
-  if (model == files.models().end()) return answer;
-  const Settings settings = files.settings(model->second, found.entries);
+  const auto models = group.empty() ? files.models_named(name) : std::vector<std::string>();
+  if (models.empty()) return answer;
+  const Settings settings = files.settings(models.front(), found.entries);
   if (const auto set = settings.find("event_time"); set != settings.end()) answer.text = set->second.text;
-  const FilePtr file = files.set().file(model->second);
+  const FilePtr file = files.set().file(models.front());
   answer.files.push_back(file);
   if (std::string own = quoted_argument(file->source().text(), "event_time"); !own.empty())
     answer.text = std::move(own);
@@ -39,22 +38,21 @@ Inputs::Inputs(const Files& files, const Artifacts& artifacts, Dialect dialect)
 }
 
 Answer Inputs::answer(const Question& question) const {
-  const auto of_table = [](TableName table) { return Answer{std::move(table.files), std::move(table.sql)}; };
   switch (question.kind) {
     case Question::Kind::ProjectFile:
-      return {{files_.project_file()}, std::string(dialect_name(dialect_)).append(adapter().type)};
+      return {std::string(dialect_name(dialect_)).append(adapter().type), {files_.project_file()}};
     case Question::Kind::Entries: {
       Properties::Found found = files_.model_entries(question.name);
-      return {std::move(found.files), std::to_string(found.entries.size())};
+      return {std::to_string(found.entries.size()), std::move(found.files)};
     }
-    case Question::Kind::Snapshot: return {files_.snapshot_entries(question.name).files};
+    case Question::Kind::Snapshot: return {.files = files_.snapshot_entries(question.name).files};
     case Question::Kind::EventTime: return event_time(files_, question.detail, question.name);
     case Question::Kind::Macro: {
       const Macros::Definition* definition = files_.macro(question.name);
-      return definition != nullptr ? Answer{{definition->file}} : Answer();
+      return definition != nullptr ? Answer{.files = {definition->file}} : Answer();
     }
-    case Question::Kind::Ref: return of_table(referenced_table(files_, question.name, question.detail, dialect_));
-    case Question::Kind::Source: return of_table(source_table(files_, question.detail, question.name, dialect_));
+    case Question::Kind::Ref: return referenced_table(files_, question.name, question.detail, dialect_);
+    case Question::Kind::Source: return source_table(files_, question.detail, question.name, dialect_);
     case Question::Kind::Manifest: break;
   }
   return {.text = artifacts_.settings_are_fresh() ? "fresh" : ""};

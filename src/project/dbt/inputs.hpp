@@ -10,6 +10,14 @@
 
 namespace mergelint::project::dbt {
 
+/// What the renderings of one model take for `env_var`.
+struct Environment {
+  /// Whether a variable has its default. Otherwise its value is unknown.
+  bool takes_defaults = false;
+  /// Whether a variable with a default was read.
+  bool has_met_default = false;
+};
+
 /// Something that rendering a model asks of the rest of its project.
 struct Question {
   enum class Kind { ProjectFile, Entries, Snapshot, Macro, Ref, Source, EventTime, Manifest } kind{};
@@ -21,9 +29,10 @@ struct Question {
 };
 
 struct Answer {
-  std::vector<FilePtr> files;
-  /// The rest of the answer, such as a table's name.
+  /// Such as a table's name.
   std::string text;
+  /// The files that it depends on.
+  std::vector<FilePtr> files;
 
   bool operator==(const Answer&) const = default;
 };
@@ -40,6 +49,7 @@ class Inputs {
   const Files& files() const { return files_; }
   const Artifacts& artifacts() const { return artifacts_; }
   Dialect dialect() const { return dialect_; }
+  Environment& environment() { return environment_; }
   const DbtAdapter& adapter() const { return dbt_adapter(dialect_, files_.adapter_type()); }
 
   const Answer& ask(Question question);
@@ -56,6 +66,7 @@ class Inputs {
   const Files& files_;
   const Artifacts& artifacts_;
   Dialect dialect_;
+  Environment environment_;
   Record record_;
 };
 

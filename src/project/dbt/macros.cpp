@@ -1,7 +1,6 @@
 #include "project/dbt/macros.hpp"
 
-#include <algorithm>
-
+#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/source_file.hpp"
@@ -56,33 +55,12 @@ std::vector<std::string> Macros::names_in(const File& file) {
 }
 
 bool never_configures(std::string_view package) {
-  constexpr std::string_view known[] = {"adapter",
-                                        "api",
-                                        "dbt",
-                                        "exceptions",
-                                        "graph",
-                                        "model",
-                                        "modules",
-                                        "this",
-                                        "target",
-                                        "config",
-                                        "run_query",
-                                        "env_var",
-                                        "var",
-                                        "ref",
-                                        "source",
-                                        "dbt_date",
-                                        "dbt_expectations",
-                                        "fivetran_utils",
-                                        "dbt_utils",
-                                        "audit_helper",
-                                        "codegen",
-                                        "elementary",
-                                        "metrics",
-                                        "spark_utils",
-                                        "trino_utils",
-                                        "dbt_artifacts"};
-  return std::ranges::count(known, package) > 0;
+  constexpr std::string_view builtins =
+      "adapter api dbt exceptions graph model modules this target config run_query env_var var ref source";
+  constexpr std::string_view packages =
+      "dbt_date dbt_expectations fivetran_utils dbt_utils audit_helper codegen elementary metrics spark_utils "
+      "trino_utils dbt_artifacts";
+  return is_listed(builtins, package) || is_listed(packages, package);
 }
 
 }  // namespace mergelint::project::dbt

@@ -38,7 +38,7 @@ std::string MergeTree::alias(std::string_view setting, std::string_view usual) {
 std::string MergeTree::alias_in_predicates() {
   const std::string predicates = context_.setting("incremental_predicates").described();
   for (const char* name : {"DBT_INCREMENTAL_TARGET", "DBT_INTERNAL_TARGET"}) {
-    if (find_ignoring_case(predicates, name) != std::string::npos) return name;
+    if (says(predicates, name)) return name;
   }
   return predicates.find(context_.table() + ".") != std::string::npos ? context_.table() : "DBT_INTERNAL_DEST";
 }

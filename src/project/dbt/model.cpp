@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "dialect/word_list.hpp"
 #include "project/dbt/columns.hpp"
 #include "project/dbt/config_edits.hpp"
 #include "project/dbt/derivation.hpp"
@@ -34,23 +35,17 @@ std::string_view text_of(const syntax::jinja::Macro& macro) {
   return nodes[macro.node].span.through(nodes[nodes[macro.node].next].span).text();
 }
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 /// One rendering of a model.
 class Model {
  public:
-  Model(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, const std::string& location,
-        Span text)
+  Model(Inputs& inputs, syntax::jinja::Answers& answers, const std::string& location, Span text)
       : inputs_(inputs),
         answers_(answers),
-        environment_(environment),
         location_(location),
         text_(text),
         dialect_(inputs.dialect()),
         outer_settings_(inputs.files().settings(location, inputs.files().model_entries(model_name(location)).entries)),
-        context_(inputs, answers, environment, sql_name(model_name(location), dialect_), outer_settings_, true),
+        context_(inputs, answers, sql_name(model_name(location), dialect_), outer_settings_, true),
         outline_{.dialect = dialect_, .scopes = {syntax::Scope()}},
         derivation_(outline_, context_, text) {}
 
@@ -92,14 +87,16 @@ class Model {
     }
   }
 
+  const Artifacts::Node* manifest_node() const { return inputs_.artifacts().current_node(location_, text_.text()); }
+  std::string_view compiled() const {
+    return manifest_node() != nullptr ? manifest_node()->compiled : std::string_view();
+  }
+
   /// What a current manifest.json holds. It is one expansion of the template, for one target and on one day.
   std::optional<Query> compiled_query() {
     inputs_.ask({Question::Kind::Manifest});
-    const std::string_view compiled = inputs_.artifacts().compiled(location_, text_.text());
-    if (compiled.empty()) return std::nullopt;
-    FragmentBuilder sql;
-    sql.generate(compiled, derivation_.anchor());
-    Query query = query_of({sql.finish(), {}}, dialect_);
+    if (compiled().empty()) return std::nullopt;
+    Query query = query_of({generated(compiled(), derivation_.anchor()), {}}, dialect_);
     query.guess = Guess::Arm;
     is_compiled_ = true;
     return query;
@@ -127,8 +124,7 @@ class Model {
   bool is_unreadable(const Query& query) const {
     if (query.guess == Guess::Text) return true;
     try {
-      if (query.span.text().find("{{") != std::string_view::npos &&
-          !inputs_.artifacts().compiled(location_, text_.text()).empty())
+      if (query.span.text().find("{{") != std::string_view::npos && !compiled().empty())
         syntax::parse_statement(query.span, dialect_);
       return false;
     } catch (const SqlError&) {
@@ -146,7 +142,7 @@ class Model {
     for (const Rendering& other_arm : other_arms) syntax::add_rendering(outline_, other_arm, true);
     if (materialized.text == "incremental") {
       add_incremental(with_max_partition(is_unreadable(query) ? compiled_query().value_or(query) : query));
-    } else if (materialized.is(Value::Kind::None) || is_among(materialized.text, {"view", "table", "ephemeral"})) {
+    } else if (materialized.is(Value::Kind::None) || is_listed("view table ephemeral", materialized.text)) {
       // A table that each run rebuilds has the keys of its query, as a view has.
       FragmentBuilder sql = derivation_.printed(
           {ast::CreateView{.name = derivation_.table(), .query = build::verbatim_query(query.span)}});
@@ -163,8 +159,8 @@ class Model {
   /// Takes the settings from manifest.json, if that is current.
   bool take_resolved_settings() {
     inputs_.ask({Question::Kind::Manifest});
-    const Settings* resolved = inputs_.artifacts().settings(location_, text_.text());
-    if (resolved != nullptr) context_.fill_settings(*resolved);
+    const Artifacts::Node* resolved = manifest_node();
+    if (resolved != nullptr) context_.fill_settings(resolved->settings);
     return resolved != nullptr;
   }
 
@@ -192,15 +188,13 @@ class Model {
 
   bool may_merge(const Value& materialized, const Value& key) {
     if (materialized.is(Value::Kind::None) ||
-        is_among(materialized.text,
-                 {"view", "table", "ephemeral", "materialized_view", "dynamic_table", "streaming_table", "external"})) {
+        is_listed("view table ephemeral materialized_view dynamic_table streaming_table external", materialized.text)) {
       return false;
     }
     const Macros::Definition* own = inputs_.macro("materialization " + materialized.text);
     if (own == nullptr || key.truth() != false) return true;
     const std::string_view body = text_of(own->macro);
-    return find_ignoring_case(body, "merge") != std::string_view::npos ||
-           find_ignoring_case(body, "incremental") != std::string_view::npos;
+    return says(body, "merge") || says(body, "incremental");
   }
 
   void add_hooks(std::string_view name) {
@@ -211,9 +205,8 @@ class Model {
       const Value code = context_.hook(source);
       all.append(code.is(Value::Kind::String) ? code.text : source.printed()).append(";");
       if (!code.is(Value::Kind::String) || syntax::find_word(code.text, "merge") == std::string_view::npos) continue;
-      FragmentBuilder sql;
-      sql.generate(code.text, code.origin.fragment == text_.fragment ? code.origin : derivation_.anchor());
-      syntax::add_rendering(outline_, {sql.finish(), {}}, true);
+      const Span origin = code.origin.fragment == text_.fragment ? code.origin : derivation_.anchor();
+      syntax::add_rendering(outline_, {generated(code.text, origin), {}}, true);
     }
     if (!all.empty()) outline_.settings.emplace_back(name, std::move(all));
   }
@@ -228,12 +221,14 @@ class Model {
     }
     for (const auto& [name, value] : context_.settings()) {
       const bool is_spelled =
-          name.ends_with("_hook") ||
-          is_among(name, {"materialized", "incremental_strategy", "unique_key", "incremental_predicates",
-                          "merge_update_columns", "merge_exclude_columns", "enabled"});
-      const bool is_harmless = is_among(
-          name, {"tags", "meta", "docs", "persist_docs", "grants", "group", "access", "labels", "cluster_by",
-                 "liquid_clustered_by", "sort", "dist", "automatic_clustering", "query_tag", "snowflake_warehouse"});
+          name.ends_with("_hook") || is_listed(
+                                         "materialized incremental_strategy unique_key incremental_predicates "
+                                         "merge_update_columns merge_exclude_columns enabled",
+                                         name);
+      const bool is_harmless = is_listed(
+          "tags meta docs persist_docs grants group access labels cluster_by liquid_clustered_by sort dist "
+          "automatic_clustering query_tag snowflake_warehouse",
+          name);
       if (!is_spelled && !is_harmless) outline_.settings.emplace_back(name, context_.setting(name).described());
     }
   }
@@ -274,12 +269,12 @@ class Model {
   /// Returns the query of a full refresh.
   Span add_table(const std::vector<BuiltColumn>& built, const Query& later_runs) {
     syntax::jinja::Answers answers = answers_;
-    Context full_refresh(inputs_, answers, environment_, context_.table(), outer_settings_, false);
+    Context full_refresh(inputs_, answers, context_.table(), outer_settings_, false);
     const Query first_run =
         is_compiled_ ? later_runs : query_of(render(nodes_, text_, full_refresh, answers, dialect_).main, dialect_);
     // The expansion with placeholders defines the table, also for the one with defaults.
-    if (environment_.takes_defaults || !built.empty()) outline_.fragments.push_back(first_run.rendering);
-    if (environment_.takes_defaults) return first_run.span;
+    if (inputs_.environment().takes_defaults || !built.empty()) outline_.fragments.push_back(first_run.rendering);
+    if (inputs_.environment().takes_defaults) return first_run.span;
 
     ast::CreateTable created{.name = derivation_.table(), .layouts = layouts_of(context_, derivation_.anchor())};
     for (const BuiltColumn& column : built)
@@ -325,7 +320,6 @@ class Model {
 
   Inputs& inputs_;
   syntax::jinja::Answers& answers_;
-  Environment& environment_;
   const std::string& location_;
   Span text_;
   Dialect dialect_;
@@ -352,13 +346,12 @@ std::vector<std::string_view> load_texts(const syntax::Outline& outline) {
   return texts;
 }
 
-syntax::Outline all_expansions(Inputs& inputs, Environment& environment, const std::string& location, Span text) {
+syntax::Outline all_expansions(Inputs& inputs, const std::string& location, Span text) {
   const bool is_snapshot = is_yaml_file(location) || inputs.files().is_snapshot(location);
   std::vector<syntax::Outline> all;
   syntax::jinja::Answers::try_all([&](syntax::jinja::Answers& answers) {
-    const syntax::Outline& outline =
-        all.emplace_back(is_snapshot ? derive_snapshots(inputs, answers, environment, location, text)
-                                     : Model(inputs, answers, environment, location, text).derive());
+    const syntax::Outline& outline = all.emplace_back(is_snapshot ? derive_snapshots(inputs, answers, location, text)
+                                                                  : Model(inputs, answers, location, text).derive());
     size_t longest = 0;
     for (const auto& fragment : outline.fragments) longest = std::max(longest, fragment->text().size());
     return longest;
@@ -376,12 +369,11 @@ syntax::Outline all_expansions(Inputs& inputs, Environment& environment, const s
 }  // namespace
 
 syntax::Outline derive_model(Inputs& inputs, const std::string& location, Span text) {
-  Environment environment;
-  syntax::Outline outline = all_expansions(inputs, environment, location, text);
-  if (environment.defaults_met == 0 || load_texts(outline).empty()) return outline;
+  syntax::Outline outline = all_expansions(inputs, location, text);
+  if (!inputs.environment().has_met_default || load_texts(outline).empty()) return outline;
 
-  environment.takes_defaults = true;
-  syntax::Outline usual = all_expansions(inputs, environment, location, text);
+  inputs.environment().takes_defaults = true;
+  syntax::Outline usual = all_expansions(inputs, location, text);
   if (load_texts(usual) == load_texts(outline) || load_texts(usual).empty()) return outline;
   const auto mark = [](syntax::Outline& each) {
     for (syntax::FoundStatement& found : each.statements) found.guess = std::max(found.guess, Guess::Arm);

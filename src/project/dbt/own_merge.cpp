@@ -6,7 +6,6 @@
 
 #include "syntax/outline/outline.hpp"
 #include "text/ascii.hpp"
-#include "text/error.hpp"
 #include "text/fragment.hpp"
 #include "text/ranges.hpp"
 
@@ -90,21 +89,11 @@ class MacroHost final : public syntax::jinja::Host {
 
 /// Empty if the macro's result rests on a guess.
 std::string output_of(MacroHost& host, Dialect dialect) {
-  FragmentBuilder builder;
-  builder.generate(fmt::format("{{{{ own_merge(this, '{}', config.get('unique_key'), dest_columns, "
-                               "config.get('incremental_predicates')) }}}}",
-                               query_mark),
-                   {});
-  const auto call = builder.finish();
+  const std::string call = fmt::format(
+      "{{{{ own_merge(this, '{}', config.get('unique_key'), dest_columns, config.get('incremental_predicates')) }}}}",
+      query_mark);
   syntax::jinja::Answers answers;
-  try {
-    const auto output =
-        render(syntax::jinja::parse_template(call->whole()), call->whole(), host, answers, dialect).main;
-    const auto is_guess = [](const auto& range) { return range.guess != syntax::jinja::Guess::None; };
-    return std::ranges::any_of(output.expansions, is_guess) ? "" : std::string(output.text->text());
-  } catch (const SqlError&) {
-    return {};
-  }
+  return rendered(generated(call, {})->whole(), host, answers, dialect, syntax::jinja::Guess::Arm).value_or("");
 }
 
 /// Equal for two spellings of dbt's MERGE.
@@ -130,9 +119,7 @@ OwnMerge run_own_merge(const Macros::Definition& macro, Context& context, const 
   if (columns.empty()) return {};
 
   MacroHost host(macro, context, columns);
-  FragmentBuilder builder;
-  builder.generate(output_of(host, dialect), {});
-  const auto text = builder.finish();
+  const auto text = generated(output_of(host, dialect), {});
   syntax::Outline written = syntax::outline(text->whole(), dialect);
   std::erase_if(written.statements, [](const auto& each) { return each.kind == syntax::StatementKind::Transaction; });
   if (written.statements.size() != 1 || written.statements[0].kind != syntax::StatementKind::Merge ||

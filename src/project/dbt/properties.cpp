@@ -6,6 +6,7 @@
 #include <set>
 
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::project::dbt {
 namespace {
@@ -48,12 +49,8 @@ const std::vector<Described>& described_in(const File& file) {
   });
 }
 
-Properties::Properties(std::vector<FilePtr> files) : files_(std::move(files)) {
-  std::vector<const Words*> words;
-  words.reserve(files_.size());
-  for (const FilePtr& file : files_) words.push_back(file->try_summary() != nullptr ? &file->summary().words : nullptr);
-  words_ = WordIndex(words);
-}
+Properties::Properties(std::vector<FilePtr> files)
+    : files_(std::move(files)), words_(transformed(files_, &File::try_words)) {}
 
 Properties::Found Properties::find(std::string_view name, std::string_view beside) const {
   Found found;

@@ -5,6 +5,7 @@
 
 #include "syntax/scan/placeholder.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::project::dbt {
@@ -35,21 +36,11 @@ std::optional<std::vector<std::string>> joined_literals(std::string_view argumen
 
 }  // namespace
 
-Readers::Readers(const Files& files) : files_(files) {
-  for (const auto& [name, location] : files.models()) {
-    model_locations_.push_back(location);
-    templates_.push_back(files.set().file(location));
-  }
-  for (const std::string& location : files.snapshots()) {
-    model_locations_.push_back(location);
-    templates_.push_back(files.set().file(location));
-  }
+Readers::Readers(const Files& files) : files_(files), model_locations_(files.models_and_snapshots()) {
+  for (const std::string& location : model_locations_) templates_.push_back(files.set().file(location));
   for (const auto& [package, macros] : files.macros())
     std::ranges::copy(macros.files(), std::back_inserter(templates_));
-  std::vector<const Words*> words;
-  words.reserve(templates_.size());
-  for (const FilePtr& file : templates_) words.push_back(file->try_summary() ? &file->summary().words : nullptr);
-  words_ = WordIndex(words);
+  words_ = WordIndex(transformed(templates_, &File::try_words));
 
   for (const size_t index : words_.holding("ref")) {
     const std::string_view text = templates_[index]->source().text();
@@ -75,10 +66,8 @@ std::vector<std::string> Readers::of(std::string_view model) const {
   for (const Described& each : files_.model_entries(model).entries) names.push_back(to_lower(each.name()));
   for (const std::string& name : names) {
     // A variable may hold a ref().
-    if (files_.project_file()->summary().words.may_hold_any({name}) &&
-        files_.project_file()->summary().words.may_hold_any({"ref"})) {
-      return model_locations_;
-    }
+    const Words& in_project = files_.project_file()->summary().words;
+    if (in_project.may_hold_any({name}) && in_project.may_hold_any({"ref"})) return model_locations_;
     std::ranges::for_each(words_.holding(name), add);
     for (const auto& [index, literals] : computed_) {
       if (std::ranges::all_of(literals,

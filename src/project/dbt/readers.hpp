@@ -19,9 +19,9 @@ class Readers {
 
  private:
   const Files& files_;
-  /// The models, and then the files of macros.
-  std::vector<FilePtr> templates_;
   std::vector<std::string> model_locations_;
+  /// Those models, and then the files of macros.
+  std::vector<FilePtr> templates_;
   WordIndex words_;
   /// For each ref() that computes its name: its template, and texts that the name is sure to hold.
   std::vector<std::pair<size_t, std::vector<std::string>>> computed_;

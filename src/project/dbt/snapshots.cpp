@@ -16,13 +16,23 @@ namespace {
 
 class Snapshots {
  public:
-  Snapshots(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment, const std::string& location)
+  Snapshots(Inputs& inputs, syntax::jinja::Answers& answers, const std::string& location)
       : inputs_(inputs),
         answers_(answers),
-        environment_(environment),
         location_(location),
         outline_{.dialect = inputs.dialect(), .scopes = {syntax::Scope()}} {}
 
+  syntax::Outline derive(Span text) {
+    if (is_yaml_file(location_)) {
+      read_entries();
+    } else {
+      read_blocks(text);
+    }
+    outline_.answers = answers_.described();
+    return std::move(outline_);
+  }
+
+ private:
   void read_blocks(Span text) {
     try {
       const syntax::jinja::Template nodes = syntax::jinja::parse_template(text);
@@ -42,25 +52,14 @@ class Snapshots {
     for (const Described& each : described_in(*inputs_.files().set().file(location_))) {
       const Value* relation = each.kind == Described::Kind::Other ? each.entry->find("relation") : nullptr;
       if (relation == nullptr) continue;
-      FragmentBuilder query;
-      query.generate(fmt::format("SELECT * FROM {{{{ {} }}}}", relation->text), relation->origin);
-      add(each.name(), outline_.fragments.emplace_back(query.finish())->whole(), under(*each.entry, {"name"}).origin);
+      const auto query = generated(fmt::format("SELECT * FROM {{{{ {} }}}}", relation->text), relation->origin);
+      add(each.name(), outline_.fragments.emplace_back(query)->whole(), under(*each.entry, {"name"}).origin);
     }
   }
 
-  syntax::Outline finish() {
-    outline_.answers = answers_.described();
-    return std::move(outline_);
-  }
-
- private:
   Context context_of(const std::string& name) {
     inputs_.ask({Question::Kind::Snapshot, name});
-    return {inputs_,
-            answers_,
-            environment_,
-            sql_name(name, outline_.dialect),
-            inputs_.files().snapshot_settings(location_, name, inputs_.files().snapshot_entries(name).entries),
+    return {inputs_, answers_, sql_name(name, outline_.dialect), inputs_.files().snapshot_settings(location_, name),
             false};
   }
 
@@ -88,22 +87,15 @@ class Snapshots {
 
   Inputs& inputs_;
   syntax::jinja::Answers& answers_;
-  Environment& environment_;
   const std::string& location_;
   syntax::Outline outline_;
 };
 
 }  // namespace
 
-syntax::Outline derive_snapshots(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment,
-                                 const std::string& location, Span text) {
-  Snapshots snapshots(inputs, answers, environment, location);
-  if (is_yaml_file(location)) {
-    snapshots.read_entries();
-  } else {
-    snapshots.read_blocks(text);
-  }
-  return snapshots.finish();
+syntax::Outline derive_snapshots(Inputs& inputs, syntax::jinja::Answers& answers, const std::string& location,
+                                 Span text) {
+  return Snapshots(inputs, answers, location).derive(text);
 }
 
 }  // namespace mergelint::project::dbt

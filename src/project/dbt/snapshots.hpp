@@ -8,7 +8,7 @@
 namespace mergelint::project::dbt {
 
 /// The loads of the snapshots that a file defines, in SQL blocks or in YAML.
-syntax::Outline derive_snapshots(Inputs& inputs, syntax::jinja::Answers& answers, Environment& environment,
-                                 const std::string& location, Span text);
+syntax::Outline derive_snapshots(Inputs& inputs, syntax::jinja::Answers& answers, const std::string& location,
+                                 Span text);
 
 }  // namespace mergelint::project::dbt

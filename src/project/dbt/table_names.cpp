@@ -45,7 +45,7 @@ std::string table_of(const Files& files, const Described& described, Dialect dia
   return source_sql(files, is_shared ? under(*described.source, {"name"}).text : schema, name, dialect);
 }
 
-TableName referenced_table(const Files& files, std::string_view name, std::string_view version, Dialect dialect) {
+Answer referenced_table(const Files& files, std::string_view name, std::string_view version, Dialect dialect) {
   Properties::Found found = files.properties().find(name, "versions");
   std::erase_if(found.entries, [&](const Described& each) { return each.version == nullptr || each.name() != name; });
   if (found.entries.empty())
@@ -58,7 +58,7 @@ TableName referenced_table(const Files& files, std::string_view name, std::strin
   return {table_of(files, *chosen, dialect), std::move(found.files)};
 }
 
-TableName source_table(const Files& files, std::string_view group, std::string_view table, Dialect dialect) {
+Answer source_table(const Files& files, std::string_view group, std::string_view table, Dialect dialect) {
   Properties::Found found = files.properties().find(table, fmt::format("{} sources", group));
   for (const Described& each : found.entries) {
     if (each.source != nullptr && under(*each.source, {"name"}).text == group && each.name() == table)

@@ -1,8 +1,7 @@
 #include "project/dbt/tested_facts.hpp"
 
-#include <utility>
-
 #include <set>
+#include <utility>
 
 #include "dialect/word_list.hpp"
 #include "project/dbt/table_names.hpp"
@@ -116,7 +115,7 @@ class FactReader {
 
 std::vector<catalog::Declaration> tested_facts(const Files& files, const Described& table, Dialect dialect) {
   std::set<std::string> weakened;
-  for (const char* key : {"tests", "data_tests"}) add_weakened(files.project_section(key), weakened);
+  for (const char* key : {"tests", "data_tests"}) add_weakened(files.setting(key), weakened);
   std::vector<catalog::Declaration> facts;
   FactReader reader(table_of(files, table, dialect), dialect, weakened, facts);
   const auto read = [&](const Value& owner) {

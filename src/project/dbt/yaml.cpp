@@ -18,10 +18,6 @@ constexpr int deepest_node = 200;
 
 std::string_view text_of(const yaml_char_t* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
-bool is_any(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return equals_ignoring_case(text, word); });
-}
-
 /// Builds values from the events of LibYAML, which is also what dbt parses with.
 class Reader {
  public:
@@ -109,9 +105,10 @@ class Reader {
   Value scalar(Span origin) const {
     const std::string_view text(reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length);
     if (event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
-      if (is_any(text, {"", "~", "null"})) return Value::none();
-      if (is_any(text, {"true", "yes"})) return Value::boolean(true);
-      if (is_any(text, {"false", "no"})) return Value::boolean(false);
+      const std::string word = to_lower(text);
+      if (word.empty() || word == "~" || word == "null") return Value::none();
+      if (word == "true" || word == "yes") return Value::boolean(true);
+      if (word == "false" || word == "no") return Value::boolean(false);
       if (text.size() < 18 && std::ranges::all_of(text, is_digit)) return Value::integer(std::stoll(std::string(text)));
     }
     return Value::string(std::string(text), origin);
@@ -175,6 +172,10 @@ const Yaml& yaml_of(const File& file) {
       return {.failure = error.what()};
     }
   });
+}
+
+const Value& yaml_in(const FileSet& files, std::string_view folder, std::string_view name) {
+  return yaml_of(*files.file(join_path(folder, name))).content;
 }
 
 const Value& under(const Value& dict, std::initializer_list<std::string_view> keys) {

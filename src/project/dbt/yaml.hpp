@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "project/index/file.hpp"
+#include "project/index/file_set.hpp"
 #include "syntax/jinja/value.hpp"
 
 namespace mergelint::project::dbt {
@@ -18,6 +18,9 @@ struct Yaml {
 };
 /// Parsed once for each version of a file.
 const Yaml& yaml_of(const File& file);
+
+/// The content of the YAML file of this name in a folder; None if it cannot be read.
+const Value& yaml_in(const FileSet& files, std::string_view folder, std::string_view name);
 
 /// What lies under a path of keys; None if there is nothing.
 const Value& under(const Value& dict, std::initializer_list<std::string_view> keys);

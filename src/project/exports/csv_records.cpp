@@ -14,8 +14,6 @@ struct Heading {
   std::optional<Field> field;
 };
 
-bool is_filled(const CsvField& cell) { return !trim(cell.text).empty(); }
-
 /// Whether the row is a header. Known words alone are not enough: a table may have a column called TABLE_NAME.
 bool is_header(const CsvRecord& row) {
   size_t known = 0;
@@ -62,7 +60,7 @@ void read_csv_records(const SourceFile& file, const RecordSink& sink) {
         record.add(std::nullopt, {}, cell);
       } else if (index < header.size()) {
         record.add(header[index].field, header[index].text, cell);
-      } else if (is_filled(row.fields[index])) {
+      } else if (!trim(cell).empty()) {
         record.fail(fmt::format(
             "this row has {} cells, but its header has {}; put double quotes around a value that holds '{}'",
             row.fields.size(), header.size(), scanner.separator()));

@@ -3,14 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
+#include "dialect/word_list.hpp"
 #include "project/exports/probe_result.hpp"
 #include "project/index/words.hpp"
 #include "project/paths.hpp"
 #include "syntax/ast/statement.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::project {
 namespace {
@@ -26,29 +28,21 @@ std::string_view table_name(const Record& record) {
 
 /// The table name in a file name such as ORDERS.clustering.json or clustering_info_orders.json.
 std::string hint_of(std::string_view path) {
-  constexpr std::array<std::string_view, 8> noise{"system", "clustering", "cluster", "information",
-                                                  "info",   "depth",      "export",  "stats"};
-  std::string rest = to_lower(name_of(path));
-  rest.erase(std::min(rest.size(), rest.find_last_of('.')));
+  const std::string name = to_lower(name_of(path));
   std::string hint;
-  for (size_t start = 0; start < rest.size();) {
-    const size_t end = std::min(rest.size(), rest.find_first_of("._- $", start));
-    const std::string_view word = std::string_view(rest).substr(start, end - start);
-    if (!word.empty() && std::ranges::find(noise, word) == noise.end()) {
-      if (start > 0 && rest[start - 1] == '.') hint.clear();
-      if (!hint.empty()) hint += '_';
-      hint += word;
-    }
-    start = end + 1;
+  for (const std::string_view word : split(std::string_view(name).substr(0, name.rfind('.')), "._- $")) {
+    if (is_listed("system clustering cluster information info depth export stats", word)) continue;
+    if (std::string_view(name.data(), word.data()).ends_with('.')) hint.clear();
+    hint.append(hint.empty() ? "" : "_").append(word);
   }
   return hint;
 }
 
-std::vector<const ast::Layout*> layouts_in(const ast::Statement& statement) {
+std::vector<const ast::Layout*> layouts_in(const script::Script& script, size_t index) {
   std::vector<const ast::Layout*> layouts;
-  if (const auto* create = statement.as<ast::CreateTable>()) {
+  if (const auto* create = script.try_parse_as<ast::CreateTable>(index)) {
     for (const ast::Layout& layout : create->layouts) layouts.push_back(&layout);
-  } else if (const auto* alter = statement.as<ast::AlterTable>()) {
+  } else if (const auto* alter = script.try_parse_as<ast::AlterTable>(index)) {
     for (const ast::AlterTable::Change& change : alter->changes) {
       if (const auto* layout = std::get_if<ast::Layout>(&change)) layouts.push_back(layout);
     }
@@ -60,9 +54,7 @@ bool clusters_by(const script::Script& script, const std::string& word, const st
   for (const size_t index : script.statements_naming(word)) {
     const syntax::StatementKind kind = script.statements()[index].kind;
     if (kind != syntax::StatementKind::CreateTable && kind != syntax::StatementKind::AlterTable) continue;
-    const ast::Statement* statement = script.try_parse(index);
-    if (statement == nullptr) continue;
-    for (const ast::Layout* layout : layouts_in(*statement)) {
+    for (const ast::Layout* layout : layouts_in(script, index)) {
       if (layout->keys.empty()) continue;
       if (columns_in(layout->keys.front()->span.through(layout->keys.back()->span), script.dialect()) == columns)
         return true;
@@ -74,9 +66,7 @@ bool clusters_by(const script::Script& script, const std::string& word, const st
 }  // namespace
 
 bool Exports::has_export_name(std::string_view path) {
-  const std::string extension = to_lower(path.substr(std::min(path.size(), path.find_last_of('.'))));
-  return extension == ".csv" || extension == ".tsv" || extension == ".json" || extension == ".jsonl" ||
-         extension == ".ndjson";
+  return is_listed(".csv .tsv .json .jsonl .ndjson", to_lower(path.substr(std::min(path.size(), path.rfind('.')))));
 }
 
 void Exports::add(const SourceFile& file) {
@@ -186,10 +176,7 @@ std::vector<Exported> Exports::assemble(const std::string& word, const script::L
     std::ranges::find_if(found, is_fuller)->second.fill_from(partial->second);
     partial = found.erase(partial);
   }
-  std::vector<Exported> tables;
-  tables.reserve(found.size());
-  for (const auto& [path, table] : found) tables.push_back({path, table.table(path)});
-  return tables;
+  return transformed(found, [](const auto& each) { return Exported{each.first, each.second.table(each.first)}; });
 }
 
 /// Whether a clustering report is about this table: by its file's name, or failing that, by its cluster key.
@@ -197,8 +184,7 @@ bool Exports::describes(const Report& report, const std::string& word, const scr
   if (report.hint == word) return true;
   const auto scripts_holding = [&](const std::string& name) {
     std::vector<const script::Script*> scripts = library.schema_scripts(name);
-    const std::vector<const script::Script*> more = library.project_scripts(name);
-    scripts.insert(scripts.end(), more.begin(), more.end());
+    std::ranges::copy(library.project_scripts(name), std::back_inserter(scripts));
     return scripts;
   };
   const auto names_hint = [&](const script::Script* script) { return !script->statements_naming(report.hint).empty(); };
@@ -218,13 +204,10 @@ std::vector<const script::Script*> Exports::scripts(std::string_view word) const
   const std::string lower = to_lower(word);
   std::vector<const script::Script*> found;
   for (const Definition& definition : definitions_) {
-    if (find_ignoring_case(definition.text.text(), lower) == std::string_view::npos) continue;
-    found.push_back(definition.script
-                        .get([&] {
-                          return std::make_unique<const script::Script>(definition.path,
-                                                                        syntax::outline(definition.text, dialect_));
-                        })
-                        .get());
+    const auto read = [&] {
+      return std::make_unique<const script::Script>(definition.path, syntax::outline(definition.text, dialect_));
+    };
+    if (says(definition.text.text(), lower)) found.push_back(definition.script.get(read).get());
   }
   return found;
 }

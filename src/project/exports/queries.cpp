@@ -7,6 +7,7 @@
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 #include "value/value.hpp"
 
@@ -43,10 +44,8 @@ StoredName read_name(const std::string& text, size_t most_parts, std::string_vie
     throw InputError(fmt::format("expected {}, found '{}'; quote a name with other characters, as in {}", form, text,
                                  syntax::quote_name("a b", dialect)));
   }
-  StoredName stored;
-  stored.reserve(parts.size());
-  for (const ast::Name& part : parts) stored.push_back(part.quoted ? part.text : as_stored(part.text, dialect));
-  return stored;
+  return transformed(parts,
+                     [&](const ast::Name& part) { return part.quoted ? part.text : as_stored(part.text, dialect); });
 }
 
 std::string as_string(const std::string& text, Dialect dialect) { return sql_literal(dialect, Value::text(text)); }

@@ -7,9 +7,11 @@
 #include <charconv>
 #include <cmath>
 
+#include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/encoding.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/csv.hpp"
 
 namespace mergelint::project {
@@ -64,10 +66,6 @@ constexpr std::array<std::pair<std::string_view, Field>, 45> headings{{
     {"null_rows", Field::NullRows},
 }};
 
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return equals_ignoring_case(text, word); });
-}
-
 bool holds_ddl(std::string_view heading, std::string_view cell) {
   constexpr std::string_view create = "create";
   return cell.size() > create.size() && equals_ignoring_case(cell.substr(0, create.size()), create) &&
@@ -105,12 +103,8 @@ std::string heading_of(Field field) {
 }
 
 std::optional<Field> find_field(std::string_view heading) {
-  static const auto spelled = [] {
-    std::array<std::string, headings.size()> letters;
-    std::ranges::transform(headings, letters.begin(), [](const auto& known) { return loose_name(known.first); });
-    return letters;
-  }();
-  const auto* found = std::ranges::find(spelled, loose_name(heading));
+  static const auto spelled = transformed(headings, [](const auto& known) { return loose_name(known.first); });
+  const auto found = std::ranges::find(spelled, loose_name(heading));
   if (found == spelled.end()) return std::nullopt;
   return headings[static_cast<size_t>(found - spelled.begin())].second;
 }
@@ -128,25 +122,8 @@ void Record::add(std::optional<Field> field, std::string_view heading, std::stri
                        *field == Field::ProbeTarget || *field == Field::Subject;
   // Such a name would silently match none in a file that is UTF-8.
   if (is_name && *field != Field::Name && !is_utf8(cell)) require_utf8(origin);
-  if (!is_name && is_one_of(cell, {"NULL", "None", "\\N", "NaN", "N/A", "NA"})) cell = {};
-  cells_.emplace_back(*field, cell);
-}
-
-void Record::fill_from(const Record& other) {
-  for (const auto& cell : other.cells_) {
-    if (!has(cell.first)) cells_.push_back(cell);
-  }
-}
-
-bool Record::has(Field field) const {
-  return std::ranges::any_of(cells_, [&](const auto& cell) { return cell.first == field; });
-}
-
-std::string_view Record::text(Field field) const {
-  for (const auto& [held, cell] : cells_) {
-    if (held == field) return cell;
-  }
-  return {};
+  if (!is_name && is_listed("null none \\n nan n/a na", to_lower(cell))) cell = {};
+  cells_.emplace(*field, cell);
 }
 
 std::optional<long long> Record::count(Field field) const {
@@ -172,8 +149,8 @@ std::optional<double> Record::number(Field field) const {
 std::optional<bool> Record::truth(Field field) const {
   const std::string_view cell = text(field);
   if (cell.empty()) return std::nullopt;
-  if (is_one_of(cell, {"YES", "Y", "TRUE", "T", "1"})) return true;
-  if (is_one_of(cell, {"NO", "N", "FALSE", "F", "0"})) return false;
+  if (is_listed("yes y true t 1", to_lower(cell))) return true;
+  if (is_listed("no n false f 0", to_lower(cell))) return false;
   fail(fmt::format("{} should be YES or NO, not \"{}\"", heading_of(field), cell));
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "text/source_file.hpp"
 
@@ -72,12 +72,12 @@ class Record {
   /// Keeps the cell if its heading, or else its text, says what it is. `field` is find_field's answer for the heading.
   void add(std::optional<Field> field, std::string_view heading, std::string_view cell);
   /// Takes the other's cells where it has none of its own.
-  void fill_from(const Record& other);
+  void fill_from(const Record& other) { cells_.insert(other.cells_.begin(), other.cells_.end()); }
 
   /// Whether the export has such a column, even if this cell is empty.
-  bool has(Field field) const;
+  bool has(Field field) const { return cells_.contains(field); }
   /// Empty for NULL.
-  std::string_view text(Field field) const;
+  std::string_view text(Field field) const { return has(field) ? cells_.at(field) : std::string_view(); }
   /// Throws InputError if the cell holds something else.
   std::optional<long long> count(Field field) const;
   std::optional<double> number(Field field) const;
@@ -91,7 +91,7 @@ class Record {
   std::string call_arguments;
 
  private:
-  std::vector<std::pair<Field, std::string>> cells_;
+  std::map<Field, std::string> cells_;
 };
 
 using RecordSink = std::function<void(Record)>;

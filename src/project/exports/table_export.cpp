@@ -11,6 +11,7 @@
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::project {
 namespace {
@@ -125,10 +126,7 @@ std::vector<std::string> columns_in(Span key, Dialect dialect) {
       syntax::append_names(names, tokens[at], dialect);
     }
   }
-  std::vector<std::string> columns;
-  columns.reserve(names.size());
-  for (const ast::Name& column : names) columns.push_back(to_lower(column.text));
-  return columns;
+  return transformed(names, [](const ast::Name& column) { return to_lower(column.text); });
 }
 
 void TableExport::add(const Record& record, CellStore& cells, Dialect dialect) {

@@ -6,11 +6,11 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "project/git/command.hpp"
 #include "project/index/file_set.hpp"
 #include "project/index/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/process.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
 
@@ -20,6 +20,16 @@ namespace {
 constexpr std::string_view absent = "000000";
 constexpr std::string_view link = "120000";
 constexpr std::string_view submodule = "160000";
+
+/// Runs git in the repository whose work tree is `root`, and gives what it prints; nullopt if it fails. Throws
+/// InputError if it cannot be started.
+std::optional<std::string> run_git(const std::string& root, std::vector<std::string> arguments,
+                                   std::string_view input = {}) {
+  // A hook inherits these from the git that runs it, and in a submodule they would name the wrong repository.
+  constexpr std::string_view inherited[] = {"GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_COMMON_DIR="};
+  arguments.insert(arguments.begin(), {"git", "--literal-pathspecs", "-C", root});
+  return run_program(std::move(arguments), input, inherited);
+}
 
 std::vector<std::string_view> fields_of(const std::string& output) { return split(output, {"\0", 1}); }
 

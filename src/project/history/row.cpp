@@ -11,6 +11,7 @@
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "value/csv.hpp"
 
 namespace mergelint::project::history {
@@ -109,12 +110,10 @@ void Row::set(const Heading& heading, std::string_view cell) {
 bool Row::is_blank() const { return std::ranges::all_of(cells_, &std::string::empty, &Cell::text); }
 
 void reject_as_no_history(const Input& input) {
-  std::vector<std::string_view> names;
-  for (const Heading& each : text_headings()) names.push_back(each.name);
   throw InputError(fmt::format(
       "{}: this is no query history: it needs a column of SQL ({}) and columns of figures; mergelint schema-query "
       "--history prints the query that exports one",
-      input.name(), fmt::join(names, ", ")));
+      input.name(), fmt::join(transformed(text_headings(), &Heading::name), ", ")));
 }
 
 }  // namespace mergelint::project::history

@@ -55,6 +55,10 @@ Effect effect_of(const script::Script& script, size_t index) {
   return found.kind == Kind::CreateTable && reads ? Effect::Rows : Effect::Definition;
 }
 
+Definitions::Definitions(const std::vector<catalog::Declaration>& declarations) {
+  for (const catalog::Declaration& declaration : declarations) add(declaration);
+}
+
 void Definitions::add(const script::Script& script) {
   const auto say = [&](Name name, std::string text, Effect effect) {
     Said& said = said_[std::move(name)];

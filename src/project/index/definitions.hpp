@@ -27,6 +27,8 @@ struct Name {
 /// What one version of a file says of the names that other files can see, in a form that ignores spacing and comments.
 class Definitions {
  public:
+  explicit Definitions(const std::vector<catalog::Declaration>& declarations = {});
+
   /// Adds what the script defines, in all its template's expansions.
   void add(const script::Script& script);
   void add(const catalog::Declaration& declaration);

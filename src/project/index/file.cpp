@@ -25,7 +25,7 @@ const File::Summary& File::summary() const {
     const std::string_view text = read ? read->text() : source().text();
     // Most programs hold no SQL, and indexing their words would cost several times the search.
     if (syntax::is_host_file(path_) && !may_host_load(text)) return Summary{Words("")};
-    Summary summary{Words(text), find_ignoring_case(text, "merge") != std::string_view::npos};
+    Summary summary{Words(text), says(text, "merge")};
     summary.says_other_load = syntax::is_host_file(path_) || may_hold_other_load(text, summary.words);
     summary.has_directive = summary.says_merge && summary.words.may_hold_any({"mergelint"});
     summary.may_define =

@@ -41,6 +41,7 @@ class File {
   bool is_summarised() const { return summary_.is_made(); }
   /// Null if it cannot be read.
   const Summary* try_summary() const;
+  const Words* try_words() const { return try_summary() != nullptr ? &summary().words : nullptr; }
 
   /// Caches a value that depends only on the text and the key. A key must always have the same type of value.
   template <class Value, class Make>

@@ -99,6 +99,10 @@ PathKind FileSet::kind_of(const std::string& location) const {
   return on_disk == PathKind::Missing && has_overlay_under(location) ? PathKind::Folder : on_disk;
 }
 
+std::string_view FileSet::folder_at(const std::string& location) const {
+  return is_folder(location) ? location : parent_of(location);
+}
+
 bool FileSet::holds(std::string_view folder, std::string_view name) const {
   // dbt compiles a project's hooks into a folder that has the name of its dbt_project.yml.
   const PathKind kind = kind_of(join_path(folder, name));

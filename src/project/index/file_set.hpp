@@ -30,6 +30,9 @@ class FileSet {
   std::string_view text_or_nothing(const std::string& location) const;
 
   PathKind kind_of(const std::string& location) const;
+  bool is_folder(const std::string& location) const { return kind_of(location) == PathKind::Folder; }
+  /// The location itself if it is a folder, and else the folder that it is in.
+  std::string_view folder_at(const std::string& location) const;
   /// Whether it has a file of this name. `.git` may be a folder too.
   bool holds(std::string_view folder, std::string_view name) const;
   /// The nearest of `folder` and the folders above it that holds `name`; empty if none does.

@@ -73,13 +73,10 @@ bool may_insert_again(std::string_view after) {
 }  // namespace
 
 bool may_host_load(std::string_view text) {
-  const auto has = [](std::string_view part, std::string_view words) {
-    return find_ignoring_case(part, words) != std::string_view::npos;
-  };
   const auto starts_clause = [&](std::string_view before, std::string_view) {
     constexpr size_t longest_gap = 40;
     before.remove_prefix(before.size() - std::min(before.size(), longest_gap));
-    return has(before, "when") || has(before, "not");
+    return says(before, "when") || says(before, "not");
   };
   const auto starts_update = [](std::string_view, std::string_view after) {
     constexpr size_t longest_target = 300;
@@ -91,9 +88,9 @@ bool may_host_load(std::string_view text) {
     return split(target, " \t\r\n").size() <= most_words || target.find("--") != std::string_view::npos ||
            target.find("/*") != std::string_view::npos;
   };
-  if (has(text, "merge") && (has(text, "merge into") || says_with(text, "matched", starts_clause))) return true;
-  if (has(text, "insert") &&
-      (has(text, "on conflict") || has(text, "insert or ") || (has(text, "insert into") && has(text, "delete"))))
+  if (says(text, "merge") && (says(text, "merge into") || says_with(text, "matched", starts_clause))) return true;
+  if (says(text, "insert") &&
+      (says(text, "on conflict") || says(text, "insert or ") || (says(text, "insert into") && says(text, "delete"))))
     return true;
   return says_with(text, "update", starts_update);
 }

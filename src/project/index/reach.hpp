@@ -49,7 +49,6 @@ class Reach {
              const std::optional<script::Version>& since = {});
   void reach_all(const Project& project, std::string_view folder = {});
   bool differs(const std::string& location) const { return older_ != nullptr && older_->files.contains(location); }
-  const Project* older_self(const Project& project) const;
 
   // reach.cpp: from names to the statements that read them.
   struct Step {

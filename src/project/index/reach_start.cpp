@@ -19,7 +19,14 @@ const script::Script* script_at(const Workspace& workspace, const std::string& l
   return workspace.files().kind_of(location) == PathKind::File ? workspace.document_at(location).try_script() : nullptr;
 }
 
-bool is_under(std::string_view folder, const std::string& location) { return path_under(folder, location).has_value(); }
+/// Null also for a project that cannot be opened.
+const Models* models_at(const Workspace& workspace, const std::string& root) {
+  try {
+    return workspace.project_of(root).models();
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
 
 /// The tables that a catalog export describes. Empty for a file that is missing or broken.
 std::optional<std::vector<catalog::Path>> exported_paths(const Workspace& workspace, const std::string& location,
@@ -33,6 +40,18 @@ std::optional<std::vector<catalog::Path>> exported_paths(const Workspace& worksp
   return exports.paths();
 }
 
+bool is_include_command(std::string_view word) {
+  return word.starts_with('@') ||
+         is_listed("include import from \\i \\ir \\include :r !source !load start", to_lower(word));
+}
+
+bool includes_file(std::string_view line, std::string_view name) {
+  const size_t at = line.find(name);
+  if (at == std::string_view::npos || at == 0 || is_letter(line[at - 1]) || line[at - 1] == '_') return false;
+  return !trim(line).starts_with("--") &&
+         std::ranges::any_of(split(line.substr(0, at), " \t'\"{%-/"), is_include_command);
+}
+
 bool renders_alike(const script::Script& a, const script::Script& b) {
   const auto text = [](const syntax::FoundStatement& each) { return std::pair(each.span.text(), each.unreadable); };
   return a.outline().settings == b.outline().settings && a.outline().answers == b.outline().answers &&
@@ -41,14 +60,6 @@ bool renders_alike(const script::Script& a, const script::Script& b) {
 }
 
 }  // namespace
-
-const Project* Reach::older_self(const Project& project) const {
-  try {
-    return &older_->workspace.project_of(project.root());
-  } catch (const InputError&) {
-    return nullptr;
-  }
-}
 
 void Reach::touch(const std::string& location) {
   for (const Project* project : workspace_.projects_around(location)) {
@@ -59,14 +70,14 @@ void Reach::touch(const std::string& location) {
       touch_export(*project, location);
     } else if (project->is_schema(location) || (is_own_model && workspace_.is_sql(location))) {
       touch_script(*project, location);
-    } else if (is_under(project->root(), location) && workspace_.is_sql(location)) {
+    } else if (path_under(project->root(), location) && workspace_.is_sql(location)) {
       // A model of another dbt project defines nothing in this one.
       const Document& document = workspace_.document_at(location);
       if (script_at(workspace_, location) == nullptr || !document.is_derived()) touch_script(*project, location);
     }
     const auto is_it = [&](const Config* config) { return config->location == location; };
     const bool was_config = name_of(location) == config_name && differs(location) &&
-                            is_under(project->root(), location) &&
+                            path_under(project->root(), location) &&
                             workspace_.files().kind_of(location) == PathKind::Missing;
     if (was_config || std::ranges::any_of(project->configs(), is_it)) touch_config(*project, location);
     if (differs(location) && !workspace_.is_sql(location)) touch_dialect(*project, location);
@@ -99,17 +110,7 @@ void Reach::touch_includers(const Project& project, const std::string& location)
   const std::string_view name = name_of(location);
   for (const Document* document : project.documents_holding(name)) {
     if (document->location() == location || !document->may_hold_load()) continue;
-    const auto includes = [&](std::string_view line) {
-      const size_t at = line.find(name);
-      return at != std::string_view::npos && at > 0 && !is_letter(line[at - 1]) && line[at - 1] != '_' &&
-             std::ranges::any_of(split(line.substr(0, at), " \t'\"{%-/"),
-                                 [](std::string_view word) {
-                                   return word.starts_with('@') ||
-                                          is_listed("include import from \\i \\ir \\include :r !source !load start",
-                                                    to_lower(word));
-                                 }) &&
-             !trim(line).starts_with("--");
-    };
+    const auto includes = [&](std::string_view line) { return includes_file(line, name); };
     if (std::ranges::none_of(split(document->file().text(), "\r\n"), includes)) continue;
     loads_[document->location()] = std::nullopt;
     includers_.insert(document->location());
@@ -127,10 +128,10 @@ void Reach::touch_script(const Project& project, const std::string& location) {
     older = script_at(older_->workspace, former != older_->former_locations.end() ? former->second : location);
     // What was renamed is compared under its new location.
     const auto moved_from_here = [&](const auto& rename) {
-      return rename.second == location && workspace_.is_sql(rename.first) && is_under(project.root(), rename.first);
+      return rename.second == location && workspace_.is_sql(rename.first) && path_under(project.root(), rename.first);
     };
     if (newer == nullptr && std::ranges::any_of(older_->former_locations, moved_from_here)) return;
-    if (former != older_->former_locations.end() && !is_under(project.root(), former->second)) older = nullptr;
+    if (former != older_->former_locations.end() && !path_under(project.root(), former->second)) older = nullptr;
   }
   if (older != nullptr) before.add(*older);
   if (newer != nullptr) after.add(*newer);
@@ -140,16 +141,13 @@ void Reach::touch_script(const Project& project, const std::string& location) {
 }
 
 void Reach::touch_models(const Project& project, const std::string& location) {
-  const Project* former = differs(location) ? older_self(project) : nullptr;
-  const Models* older_models = former != nullptr ? former->models() : nullptr;
+  const Models* older_models = differs(location) ? models_at(older_->workspace, project.root()) : nullptr;
   std::vector<std::string> candidates = project.models()->locations_made_from(location);
   Definitions before;
-  Definitions after;
-  const Dialect dialect = project.dialect();
-  for (const catalog::Declaration& fact : project.models()->facts_in(location, dialect)) after.add(fact);
+  Definitions after(project.models()->facts_in(location, project.dialect()));
   if (older_models != nullptr) {
     std::ranges::copy(older_models->locations_made_from(location), std::back_inserter(candidates));
-    for (const catalog::Declaration& fact : older_models->facts_in(location, dialect)) before.add(fact);
+    before = Definitions(older_models->facts_in(location, project.dialect()));
   }
 
   const FilePtr file = workspace_.files().file(location);
@@ -174,7 +172,7 @@ void Reach::touch_models(const Project& project, const std::string& location) {
 
 void Reach::reach_all(const Project& project, std::string_view folder) {
   for (const Document* document : project.documents()) {
-    if (&document->project() == &project && (folder.empty() || is_under(folder, document->location())))
+    if (&document->project() == &project && (folder.empty() || path_under(folder, document->location())))
       loads_[document->location()] = std::nullopt;
   }
 }
@@ -186,11 +184,7 @@ void Reach::touch_config(const Project& project, const std::string& location) {
     const Config& newer = workspace_.config_of(parent_of(location));
     const Config& older = older_->workspace.config_of(parent_of(location));
     if (newer.settings != older.settings || newer.location != older.location) reach_all(project, folder);
-    Definitions before;
-    Definitions after;
-    for (const catalog::Declaration& declaration : older.declarations) before.add(declaration);
-    for (const catalog::Declaration& declaration : newer.declarations) after.add(declaration);
-    start(project, before, after);
+    start(project, Definitions(older.declarations), Definitions(newer.declarations));
   } catch (const InputError&) {
     reach_all(project, folder);
   }

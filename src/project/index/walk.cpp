@@ -4,6 +4,7 @@
 #include <memory>
 #include <set>
 
+#include "dialect/word_list.hpp"
 #include "project/index/file_set.hpp"
 #include "project/paths.hpp"
 #include "project/patterns.hpp"
@@ -13,16 +14,12 @@
 namespace mergelint::project {
 namespace {
 
-constexpr std::string_view sql_extensions[] = {".sql", ".sqlx", ".ddl", ".dml", ".pkb",   ".pks",
-                                               ".pls", ".plb",  ".prc", ".hql", ".pgsql", ".tsql"};
-constexpr std::string_view template_extensions[] = {".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".template"};
-constexpr std::string_view foreign_folders[] = {".git", ".hg", ".svn", "node_modules", "site-packages", ".terraform"};
-constexpr std::string_view dbt_folders[] = {"target", "dbt_packages", "dbt_modules", "dbt_internal_packages"};
+constexpr std::string_view sql_extensions = ".sql .sqlx .ddl .dml .pkb .pks .pls .plb .prc .hql .pgsql .tsql";
+constexpr std::string_view template_extensions = ".j2 .jinja .jinja2 .tpl .tmpl .template";
+constexpr std::string_view foreign_folders = ".git .hg .svn node_modules site-packages .terraform";
+constexpr std::string_view dbt_folders = "target dbt_packages dbt_modules dbt_internal_packages";
 
-template <class Names>
-bool among(const Names& names, std::string_view name) {
-  return std::ranges::any_of(names, [&](std::string_view each) { return equals_ignoring_case(each, name); });
-}
+bool among(std::string_view names, std::string_view name) { return is_listed(names, to_lower(name)); }
 
 std::string_view extension_of(std::string_view name) { return name.substr(std::min(name.rfind('.'), name.size())); }
 
@@ -67,75 +64,58 @@ IgnoresPtr ignores_above(const FileSet& files, std::string_view folder) {
   return ignores;
 }
 
-class Walker {
- public:
-  Walker(const FileSet& files, const Wanted& wanted) : files_(files), wanted_(wanted) {}
-
-  Listing run(const std::string& top) {
-    pending_.push_back({top, ignores_above(files_, top)});
-    while (!pending_.empty()) {
-      const Folder folder = std::move(pending_.back());
-      pending_.pop_back();
-      list(folder);
-    }
-    add_links();
-    std::ranges::sort(listing_.files);
-    std::ranges::sort(listing_.failures, {}, &Listing::Failure::folder);
-    return std::move(listing_);
+/// Adds each link whose file is not listed yet.
+void add_links(std::vector<std::string>& files, const std::set<std::string>& links) {
+  if (links.empty()) return;
+  std::set<std::string> seen;
+  for (const std::string& file : files) seen.insert(real_path(file));
+  for (const std::string& link : links) {
+    if (seen.insert(real_path(link)).second) files.push_back(link);
   }
+}
 
- private:
-  using Entry = FileSet::Entry;
-
-  struct Folder {
-    std::string location;
-    IgnoresPtr outer;
-    /// It is entered only for the files that git tracks.
-    bool is_ignored = false;
-  };
-
-  void list(const Folder& folder) {
-    const FileSet::Directory directory = files_.directory(folder.location);
-    if (!directory.failure.empty()) return listing_.failures.push_back({folder.location, directory.failure});
-    const bool has_own = std::ranges::count(directory.entries, ".gitignore", &Entry::name) > 0;
-    const IgnoresPtr ignores = has_own ? with_file(files_, folder.outer, folder.location, ".gitignore") : folder.outer;
-    for (const Entry& entry : directory.entries) {
-      std::string path = join_path(folder.location, entry.name);
-      const bool is_folder = entry.kind == Entry::Kind::Folder;
-      if (is_folder && (among(foreign_folders, entry.name) || is_dbt_folder(path))) continue;
-      if (!wanted_(path, is_folder)) continue;
-      const bool ignored = folder.is_ignored || is_ignored(ignores.get(), path, is_folder);
-      if (ignored && !files_.is_tracked(path, is_folder)) continue;
-      if (is_folder) {
-        pending_.push_back({std::move(path), ignores, ignored});
-      } else if (entry.kind == Entry::Kind::File) {
-        listing_.files.push_back(std::move(path));
-      } else if (files_.kind_of(path) == PathKind::File) {
-        links_.insert(std::move(path));
-      }
-    }
-  }
-
-  void add_links() {
-    if (links_.empty()) return;
-    std::set<std::string> seen;
-    for (const std::string& file : listing_.files) seen.insert(real_path(file));
-    for (const std::string& link : links_) {
-      if (seen.insert(real_path(link)).second) listing_.files.push_back(link);
-    }
-  }
-
-  const FileSet& files_;
-  const Wanted& wanted_;
-  std::vector<Folder> pending_;
-  std::set<std::string> links_;
-  Listing listing_;
+struct PendingFolder {
+  std::string location;
+  IgnoresPtr outer;
+  /// It is entered only for the files that git tracks.
+  bool is_ignored = false;
 };
 
 }  // namespace
 
 Listing walk(const FileSet& files, const std::string& folder, const Wanted& wanted) {
-  return Walker(files, wanted).run(folder);
+  Listing listing;
+  std::set<std::string> links;
+  for (std::vector<PendingFolder> pending{{folder, ignores_above(files, folder)}}; !pending.empty();) {
+    const PendingFolder here = std::move(pending.back());
+    pending.pop_back();
+    const FileSet::Directory directory = files.directory(here.location);
+    if (!directory.failure.empty()) {
+      listing.failures.push_back({here.location, directory.failure});
+      continue;
+    }
+    const bool has_own = std::ranges::count(directory.entries, ".gitignore", &FileSet::Entry::name) > 0;
+    const IgnoresPtr ignores = has_own ? with_file(files, here.outer, here.location, ".gitignore") : here.outer;
+    for (const auto& [name, kind] : directory.entries) {
+      std::string path = join_path(here.location, name);
+      const bool is_folder = kind == FileSet::Entry::Kind::Folder;
+      if (is_folder && (among(foreign_folders, name) || is_dbt_folder(path))) continue;
+      if (!wanted(path, is_folder)) continue;
+      const bool ignored = here.is_ignored || is_ignored(ignores.get(), path, is_folder);
+      if (ignored && !files.is_tracked(path, is_folder)) continue;
+      if (is_folder) {
+        pending.push_back({std::move(path), ignores, ignored});
+      } else if (kind == FileSet::Entry::Kind::File) {
+        listing.files.push_back(std::move(path));
+      } else if (files.kind_of(path) == PathKind::File) {
+        links.insert(std::move(path));
+      }
+    }
+  }
+  add_links(listing.files, links);
+  std::ranges::sort(listing.files);
+  std::ranges::sort(listing.failures, {}, &Listing::Failure::folder);
+  return listing;
 }
 
 bool is_sql_file(std::string_view path) {

@@ -46,5 +46,8 @@ class WordIndex {
 
 /// Where the lower-case `part` first stands in the text, in any letter case; npos if nowhere.
 size_t find_ignoring_case(std::string_view text, std::string_view part);
+inline bool says(std::string_view text, std::string_view part) {
+  return find_ignoring_case(text, part) != std::string_view::npos;
+}
 
 }  // namespace mergelint::project
