@@ -10,10 +10,10 @@
 #include <charconv>
 #include <span>
 
-#include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "project/spelling.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::cli {
 namespace {
@@ -49,10 +49,8 @@ std::string describe_unexpected(const CLI::App& app, const std::string& word,
     return project::unknown_name("flag", word.substr(0, word.find('=')), {flags.begin(), flags.end()});
   }
   if (app.get_parent() != nullptr) return fmt::format("unexpected argument '{}'", word);
-  std::vector<std::string_view> names;
-  names.reserve(commands.size());
-  for (const NamedCommand& each : commands) names.emplace_back(each.name);
-  return project::unknown_name("command", word, names);
+  const auto name_of = [](const NamedCommand& each) { return std::string_view(each.name); };
+  return project::unknown_name("command", word, transformed(commands, name_of));
 }
 
 [[noreturn]] void reject(const CLI::App& app, const CLI::ParseError& error, const std::vector<NamedCommand>& commands) {

@@ -5,7 +5,10 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "text/error.hpp"
 
 namespace CLI {
 class App;
@@ -84,5 +87,16 @@ struct NamedCommand {
 
 std::vector<NamedCommand> all_commands();
 std::vector<CommandInfo> describe_commands();
+
+struct UsageError : InputError {
+  UsageError(const std::string& cause, std::string command_name)
+      : InputError(cause), command(std::move(command_name)) {}
+
+  /// The command whose help applies; empty for the overview.
+  std::string command;
+};
+
+/// Sets the chosen command's flags and returns it. Returns null once it has printed the help or the version.
+Command* parse_command_line(int argc, const char* const* argv, const std::vector<NamedCommand>& commands);
 
 }  // namespace mergelint::cli

@@ -4,7 +4,7 @@
 #include <exception>
 #include <new>
 
-#include "cli/command_line.hpp"
+#include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "driver/threads.hpp"
 

@@ -83,6 +83,14 @@ std::multiset<Identity> salvaged_entries(const std::string& path) {
   }
 }
 
+/// The folder from which the entries' paths start, for a file or folder at this location.
+std::string base_of(const std::string& location) {
+  const std::string root = project::repository_of(location, project::working_folder());
+  return root.empty() ? project::working_folder() : root;
+}
+
+bool is_missing(const std::string& location) { return project::kind_of(location) == project::PathKind::Missing; }
+
 /// Whether the entry is of this very finding, in a file that is gone.
 bool has_moved(const Identity& entry, const Identity& finding, const project::Document& document) {
   if (entry.code != finding.code || entry.rule != finding.rule) return false;
@@ -90,51 +98,31 @@ bool has_moved(const Identity& entry, const Identity& finding, const project::Do
   const bool is_renamed_model =
       document.is_derived() && to_lower(project::name_of(entry.path)).starts_with(entry.target + ".");
   if (entry.target != finding.target && !is_renamed_model) return false;
-  const std::string root = project::repository_of(document.location(), project::working_folder());
-  return project::kind_of(project::absolute_path(entry.path, root.empty() ? project::working_folder() : root)) ==
-         project::PathKind::Missing;
+  return is_missing(project::absolute_path(entry.path, base_of(document.location())));
 }
 
-/// Which baseline entries this run has checked, by file and rule, and so may replace.
-class Coverage {
- public:
-  Coverage(const Outcome& outcome, const project::Workspace& workspace, const RuleFilter& filter) {
-    const auto add = [&](const project::Document& document) {
-      checked_[stored_path(document)] = active_rules(filter, document);
-    };
-    for (const FileOutcome& file : outcome.files) {
-      if (!file.partial) add(*file.document);
-    }
-    for (const project::Document* document : outcome.settings) add(*document);
-    for (const std::string& location : workspace.given()) {
-      if (project::kind_of(location) != project::PathKind::Folder) continue;
-      const std::string root = project::repository_of(location, project::working_folder());
-      folders_.push_back({location, root.empty() ? project::working_folder() : root});
-    }
+/// Takes out the entries that this run replaces: those of the files and rules that it checked, and those whose file is
+/// gone from one of its folders.
+void erase_checked(std::multiset<Identity>& entries, const Outcome& outcome, const project::Workspace& workspace,
+                   const RuleFilter& filter) {
+  std::map<std::string, std::vector<ActiveRule>> checked;
+  for (const FileOutcome& file : outcome.files) {
+    if (!file.partial) checked[stored_path(*file.document)] = active_rules(filter, *file.document);
   }
-
-  bool covers(const Identity& entry) const {
-    const auto file = checked_.find(entry.path);
-    return file != checked_.end() ? find_active(file->second, entry.rule) != nullptr : is_gone(entry.path);
+  for (const project::Document* document : outcome.settings)
+    checked[stored_path(*document)] = active_rules(filter, *document);
+  std::map<std::string, std::string> folder_bases;
+  for (const std::string& location : workspace.given()) {
+    if (project::kind_of(location) == project::PathKind::Folder) folder_bases[location] = base_of(location);
   }
-
- private:
-  struct Folder {
-    std::string location;
-    /// The folder that the entries' paths are relative to.
-    std::string base;
-  };
-
-  bool is_gone(const std::string& path) const {
-    return std::ranges::any_of(folders_, [&](const Folder& folder) {
-      const std::string location = project::absolute_path(path, folder.base);
-      return project::path_under(folder.location, location) && project::kind_of(location) == project::PathKind::Missing;
+  std::erase_if(entries, [&](const Identity& entry) {
+    if (checked.contains(entry.path)) return find_active(checked[entry.path], entry.rule) != nullptr;
+    return std::ranges::any_of(folder_bases, [&](const auto& folder) {
+      const std::string location = project::absolute_path(entry.path, folder.second);
+      return project::path_under(folder.first, location) && is_missing(location);
     });
-  }
-
-  std::map<std::string, std::vector<ActiveRule>> checked_;
-  std::vector<Folder> folders_;
-};
+  });
+}
 
 }  // namespace
 
@@ -153,10 +141,7 @@ Baseline Baseline::read(const std::string& path) {
 size_t Baseline::update(const std::string& path, const Outcome& outcome, const project::Workspace& workspace,
                         const RuleFilter& filter) const {
   std::multiset<Identity> entries = salvaged_entries(path);
-  if (!entries.empty()) {
-    const Coverage coverage(outcome, workspace, filter);
-    std::erase_if(entries, [&](const Identity& entry) { return coverage.covers(entry); });
-  }
+  if (!entries.empty()) erase_checked(entries, outcome, workspace, filter);
   // A file that was checked in part keeps its entries, and gains only those that it lacks.
   for (const Identity& entry : entries_) entries.extract(as_stored(entry));
   const size_t kept = entries.size();

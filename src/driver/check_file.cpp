@@ -54,19 +54,18 @@ std::vector<Part> parts_of(const script::Script& script, const std::set<uint32_t
   std::vector<Part> parts;
   std::set<size_t> seen;
   const std::vector<const script::Script*> arms = expansions_to_check(script);
-  const auto add = [&](const script::Script& arm) {
+  for (const script::Script* arm : arms) {
     std::vector<size_t> merges;
     size_t so_far = 0;
-    for (size_t index = 0; index < arm.statements().size(); ++index) {
-      const syntax::FoundStatement& found = arm.statements()[index];
+    for (size_t index = 0; index < arm->statements().size(); ++index) {
+      const syntax::FoundStatement& found = arm->statements()[index];
       if (arms.size() > 1 && found.kind != Kind::Harmless)
         so_far = so_far * 31 + std::hash<std::string_view>()(found.span.text());
       if (!found.is_load() || (only_loads != nullptr && !only_loads->contains(found.keyword.place().begin))) continue;
       if (arms.size() == 1 || seen.insert(so_far).second) merges.push_back(index);
     }
-    add_parts(arm, merges, parts);
-  };
-  for (const script::Script* arm : arms) add(*arm);
+    add_parts(*arm, merges, parts);
+  }
   return parts;
 }
 

@@ -8,7 +8,7 @@
 #include "analysis/clauses.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
-#include "driver/check.hpp"
+#include "driver/merge_checker.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/source_key.hpp"
@@ -153,14 +153,11 @@ size_t choose_merge(const FileOutcome& file, std::optional<int> line) {
 Explanation explain(const project::Document& document, std::optional<int> line) {
   FileOutcome file = check_file(document, {});
   const size_t chosen = choose_merge(file, line);
-  const size_t index = file.merges[chosen].position.index;
-  const script::Timeline timeline(*file.merges[chosen].position.script, document.library());
-  const lint::Context context(timeline, index, timeline.bind(index), document.dialect().stated,
-                              document.dialect().older_runtime);
+  const ListedMerge& listed = file.merges[chosen];
+  const script::Timeline timeline(*listed.position.script, document.library());
+  const lint::Context context = bind_load(document, timeline, listed.position.index);
 
-  Explanation out{
-      .keyword = file.merges[chosen].keyword, .dialect = context.dialect(), .target = lint::target_name(context)};
-  out.form = context.merge().form;
+  Explanation out{listed.keyword, context.dialect(), lint::target_name(context), context.merge().form};
   if (context.found().derived)
     out.derived_sql = verify::load_sql(context.statement(), [](Span part) { return std::string(part.text()); });
   for (PlacedFinding& finding : file.findings) {

@@ -7,6 +7,7 @@
 #include "project/document.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "text/stable_hash.hpp"
 
 namespace mergelint::driver {
@@ -30,23 +31,17 @@ std::string normalised(Span span, Dialect dialect) {
 std::vector<Identity> identities(const FileOutcome& file) {
   if (file.findings.empty()) return {};
   const std::string path = file.document->lasting_path();
-  std::vector<Identity> found;
-  found.reserve(file.findings.size());
-  for (const PlacedFinding& finding : file.findings) {
-    found.push_back({path, finding.rule, finding.merge ? to_lower(file.merges[*finding.merge].target) : "",
-                     stable_hash(normalised(finding.span, file.dialect->dialect))});
-  }
-  return found;
+  return transformed(file.findings, [&](const PlacedFinding& finding) {
+    return Identity{path, finding.rule, finding.merge ? to_lower(file.merges[*finding.merge].target) : "",
+                    stable_hash(normalised(finding.span, file.dialect->dialect))};
+  });
 }
 
 std::vector<std::string> fingerprints(const FileOutcome& file) {
   std::map<Identity, size_t> seen;
-  std::vector<std::string> found;
-  for (const Identity& each : identities(file)) {
-    found.push_back(
-        stable_hash(fmt::format("{}\n{}\n{}\n{}\n{}", each.path, each.rule, each.target, each.code, seen[each]++)));
-  }
-  return found;
+  return transformed(identities(file), [&](const Identity& each) {
+    return stable_hash(fmt::format("{}\n{}\n{}\n{}\n{}", each.path, each.rule, each.target, each.code, seen[each]++));
+  });
 }
 
 }  // namespace mergelint::driver

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "driver/explain.hpp"
+#include "driver/merge_checker.hpp"
 #include "driver/threads.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/repair/repair.hpp"
@@ -113,8 +114,7 @@ std::string_view reason_to_keep(const project::Document& document, const project
 struct BoundLoad {
   BoundLoad(const FileOutcome& file, const script::Position& position)
       : timeline(*position.script, file.document->library()),
-        context(timeline, position.index, timeline.bind(position.index), file.document->dialect().stated,
-                file.document->dialect().older_runtime) {}
+        context(bind_load(*file.document, timeline, position.index)) {}
 
   bool has_unique_source() const {
     return context.shared<lint::Duplicates>().as_expanded >= analysis::KeyVerdict::Declared;
@@ -307,10 +307,7 @@ std::vector<PlacedFinding> possible_repairs(const project::Workspace& workspace,
 }
 
 void write(FixPlan& plan) {
-  std::vector<std::string> paths;
-  paths.reserve(plan.changes.size());
-  for (const ChangedFile& change : plan.changes) paths.push_back(change.before->path());
-  remove_unfinished_files(paths);
+  remove_unfinished_files(transformed(plan.changes, [](const ChangedFile& change) { return change.before->path(); }));
   std::erase_if(plan.changes, [&](const ChangedFile& change) {
     try {
       write_atomically(*change.before, change.after->bytes());

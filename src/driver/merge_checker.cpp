@@ -1,6 +1,7 @@
 #include "driver/merge_checker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -15,15 +16,14 @@
 #include "lint/source_key.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::driver {
 namespace {
 
 std::string dotted(const ast::QualifiedName& name) {
-  std::string text;
-  for (const ast::Name& part : name.parts) text.append(&part == &name.parts.front() ? "" : ".").append(part.text);
-  return text;
+  return fmt::to_string(fmt::join(transformed(name.parts, &ast::Name::text), "."));
 }
 
 std::string target_of(const syntax::FoundStatement& found, const ast::Statement* statement) {
@@ -79,6 +79,10 @@ void add_finding(FileOutcome& file, const std::vector<ActiveRule>& rules, lint::
     placed.edits = file_edits(placed.fix->replacements).value_or(std::vector<FileEdit>());
   if (placed.edits.empty() || copies_an_expansion(*placed.fix, file.document->file().text())) placed.fix.reset();
   file.findings.push_back(std::move(placed));
+}
+
+lint::Context bind_load(const project::Document& document, const script::Timeline& timeline, size_t index) {
+  return {timeline, index, timeline.bind(index), document.dialect().stated, document.dialect().older_runtime};
 }
 
 MergeChecker::MergeChecker(const project::Document& document, const script::Script& script,
@@ -201,8 +205,7 @@ void MergeChecker::compare_with_older_self(const Subject& subject) {
   const script::Timeline timeline(older->document->script(), older->document->library());
   std::optional<lint::Context> before;
   try {
-    before.emplace(timeline, older->statement, timeline.bind(older->statement), older->document->dialect().stated,
-                   older->document->dialect().older_runtime);
+    before.emplace(bind_load(*older->document, timeline, older->statement));
   } catch (const SqlError&) {
     return;  // An unreadable older version had no guarantee to lose.
   }

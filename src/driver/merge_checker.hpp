@@ -55,6 +55,9 @@ class MergeChecker {
   FileOutcome& file_;
 };
 
+/// Binds a load of the document, whose script the timeline is of. Throws SqlError.
+lint::Context bind_load(const project::Document& document, const script::Timeline& timeline, size_t index);
+
 /// Gives the finding its level and its place in the file, and adds it, unless its rule does not run. `merge` indexes
 /// the file's merges.
 void add_finding(FileOutcome& file, const std::vector<ActiveRule>& rules, lint::Finding finding,

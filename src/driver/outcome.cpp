@@ -13,6 +13,7 @@ Totals totals_of(const Outcome& outcome) {
     totals.ignored += file.ignored;
     for (const ListedMerge& merge : file.merges) {
       ++(merge.analysed ? totals.analysed : totals.skipped);
+      if (merge.analysed && !merge.reason.empty()) ++totals.replaced;
       if (found_at(merge.position).form != LoadForm::Merge) ++totals.other_forms;
       if (!merge.unknown_layout.empty()) unknown_layouts.insert(merge.unknown_layout);
     }

@@ -79,6 +79,8 @@ struct Totals {
   size_t skipped = 0;
   /// Those of the loads that are not spelled as a MERGE.
   size_t other_forms = 0;
+  /// Those of the analysed that a later migration replaces.
+  size_t replaced = 0;
   size_t errors = 0;
   size_t warnings = 0;
   size_t infos = 0;

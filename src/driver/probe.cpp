@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "driver/merge_checker.hpp"
 #include "driver/threads.hpp"
 #include "lint/probe/load_probe.hpp"
 #include "lint/probe/result_rows.hpp"
@@ -52,15 +53,13 @@ void probe_statement(const project::Document& document, const script::Timeline& 
     load.reason = fmt::format("it is replaced by {}", later.where());
     return;
   }
-  const lint::Context context(timeline, index, timeline.bind(index), document.dialect().stated,
-                              document.dialect().older_runtime);
   lint::TableNamer namer;
   if (as_template && load.is_model) {
     namer = [&](const catalog::Table& table, Span mention) {
       return dbt_name(*document.project().models(), table, mention);
     };
   }
-  load.probe = lint::probe_load(context, document.lasting_path(), namer);
+  load.probe = lint::probe_load(bind_load(document, timeline, index), document.lasting_path(), namer);
 }
 
 std::vector<ProbedLoad> probe_file(const project::Document& document, bool as_template) {

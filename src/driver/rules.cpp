@@ -3,13 +3,12 @@
 #include "lint/rule.hpp"
 #include "project/spelling.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::driver {
 
 std::vector<std::string_view> rule_names() {
-  std::vector<std::string_view> names;
-  for (const ListedRule& listed : all_rules()) names.push_back(listed.rule.name);
-  return names;
+  return transformed(all_rules(), [](const ListedRule& listed) { return listed.rule.name; });
 }
 
 const ListedRule* find_rule(std::string_view name) {

@@ -6,6 +6,7 @@
 #include "lint/rule.hpp"
 #include "project/document.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -45,8 +46,7 @@ void validate(const RuleFilter& filter) {
 }
 
 const ActiveRule* find_active(const std::vector<ActiveRule>& rules, std::string_view name) {
-  const auto found = std::ranges::find(rules, name, [](const ActiveRule& each) { return each.rule->name; });
-  return found != rules.end() ? &*found : nullptr;
+  return find_or_null(rules, [&](const ActiveRule& each) { return each.rule->name == name; });
 }
 
 }  // namespace mergelint::driver

@@ -8,6 +8,7 @@
 #include "driver/rules.hpp"
 #include "lint/rule.hpp"
 #include "project/document.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -65,18 +66,12 @@ struct Reach {
   }
 };
 
-std::vector<Reach> reaches_of(const std::vector<Ignore>& ignores, const project::Document& document,
-                              const std::vector<Place>& places) {
-  std::vector<Reach> reaches;
-  reaches.reserve(ignores.size());
-  for (const Ignore& ignore : ignores) {
-    const Place comment = ignore.comment.place();
-    // A comment anywhere in a dbt model covers the statement that is derived from it.
-    const Extent extent = document.is_derived() ? Extent{0, std::numeric_limits<uint32_t>::max()}
-                                                : statement_at(document.script(), places, comment);
-    reaches.push_back({&ignore, comment.line, extent});
-  }
-  return reaches;
+Reach reach_of(const Ignore& ignore, const project::Document& document, const std::vector<Place>& places) {
+  const Place comment = ignore.comment.place();
+  // A comment anywhere in a dbt model covers the statement that is derived from it.
+  const Extent extent = document.is_derived() ? Extent{0, std::numeric_limits<uint32_t>::max()}
+                                              : statement_at(document.script(), places, comment);
+  return {&ignore, comment.line, extent};
 }
 
 bool is_stale(const Reach& reach, const FileOutcome& file, const std::vector<ActiveRule>& rules) {
@@ -112,7 +107,7 @@ std::vector<lint::Finding> suppress(FileOutcome& file, const std::vector<Ignore>
   if (ignores.empty()) return {};
   std::vector<Place> places;
   for (const auto& statement : file.document->script().statements()) places.push_back(statement.span.place());
-  std::vector<Reach> reaches = reaches_of(ignores, *file.document, places);
+  auto reaches = transformed(ignores, [&](const Ignore& ignore) { return reach_of(ignore, *file.document, places); });
 
   file.ignored = std::erase_if(file.findings, [&](const PlacedFinding& finding) {
     bool hidden = false;

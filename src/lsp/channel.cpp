@@ -9,6 +9,7 @@
 #include <charconv>
 
 #include "text/ascii.hpp"
+#include "text/descriptor.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::lsp {
@@ -51,12 +52,7 @@ bool Channel::has_input() const {
 }
 
 void Channel::send(std::string_view message) const {
-  const std::string frame = fmt::format("Content-Length: {}\r\n\r\n{}", message.size(), message);
-  for (std::string_view rest = frame; !rest.empty();) {
-    const ssize_t count = ::write(output_, rest.data(), rest.size());
-    if (count < 0 && errno != EINTR) return;
-    if (count > 0) rest.remove_prefix(static_cast<size_t>(count));
-  }
+  write_all(output_, fmt::format("Content-Length: {}\r\n\r\n{}", message.size(), message));
 }
 
 }  // namespace mergelint::lsp

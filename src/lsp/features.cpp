@@ -9,9 +9,11 @@
 #include "driver/fix.hpp"
 #include "project/index/walk.hpp"
 #include "project/workspace.hpp"
+#include "report/annotations.hpp"
 #include "report/explanation.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::lsp {
@@ -26,15 +28,14 @@ Json Features::diagnostic(const driver::PlacedFinding& finding) const {
       continue;
     }
     const std::string uri =
-        uri_of_path(project::absolute_path(place.file->path(), project::FileSet().working_folder()));
-    related.push_back({{"message", note.text},
-                       {"location", {{"uri", uri}, {"range", positions_.range(*place.file, place.begin, place.end)}}}});
+        "file://" + report::percent_encoded(project::absolute_path(place.file->path(), project::working_folder()));
+    related.push_back({{"message", note.text}, {"location", {{"uri", uri}, {"range", positions_.range(place)}}}});
   }
   if (!finding.help.empty()) message += "\nhelp: " + finding.help;
   const int severity = finding.severity == lint::Severity::Error     ? 1
                        : finding.severity == lint::Severity::Warning ? 2
                                                                      : 3;
-  return {{"range", positions_.range(document_.file(), finding.place.begin, finding.place.end)},
+  return {{"range", positions_.range(document_.file().place(finding.place.begin, finding.place.end))},
           {"severity", severity},
           {"code", finding.rule},
           {"source", "mergelint"},
@@ -45,9 +46,7 @@ Json Features::diagnostic(const driver::PlacedFinding& finding) const {
 Json Features::diagnostics() const {
   const driver::FileOutcome file = driver::check_file(document_, {.jobs = 1, .defers_evidence = true});
   if (!file.failure.empty()) throw InputError(file.failure);
-  Json all = Json::array();
-  for (const driver::PlacedFinding& finding : file.findings) all.push_back(diagnostic(finding));
-  return all;
+  return transformed(file.findings, [this](const driver::PlacedFinding& finding) { return diagnostic(finding); });
 }
 
 Json Features::action(std::string title, const driver::PlacedFinding& finding, Json edits) const {
@@ -68,18 +67,14 @@ Json Features::comment_before(const driver::PlacedFinding& finding, std::string_
   // In a model, a tag that trims whitespace could pull code into a line comment.
   const std::string text =
       document_.is_derived() ? fmt::format("{{# {} #}}", trim(comment.substr(2))) : std::string(comment);
-  return Json::array({{{"range", positions_.range(file, start, start)},
+  return Json::array({{{"range", positions_.range(file.place(start, start))},
                        {"newText", fmt::format("{}{}{}", text, file.line_end_at(start), indent)}}});
 }
 
 Json Features::edits_of(const driver::PlacedFinding& fixed) const {
-  Json edits = Json::array();
-  // A buffer is UTF-8, so only a byte order mark sets its bytes apart from its text.
-  const auto offset = [&](size_t byte) { return static_cast<uint32_t>(byte - document_.file().byte_offset(0)); };
-  for (const FileEdit& edit : fixed.edits)
-    edits.push_back({{"range", positions_.range(document_.file(), offset(edit.start_byte), offset(edit.end_byte))},
-                     {"newText", edit.text}});
-  return edits;
+  return transformed(fixed.edits, [&](const FileEdit& edit) -> Json {
+    return {{"range", positions_.range(report::place_of(edit, document_.file()))}, {"newText", edit.text}};
+  });
 }
 
 Json Features::code_actions(int first_line, int last_line) const {

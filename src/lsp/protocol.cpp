@@ -1,10 +1,7 @@
 #include "lsp/protocol.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 
-#include "text/ascii.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::lsp {
@@ -23,15 +20,6 @@ std::optional<std::string> path_of_uri(std::string_view uri) {
   return path.empty() ? std::nullopt : std::optional(path);
 }
 
-std::string uri_of_path(std::string_view path) {
-  std::string uri = "file://";
-  for (const char c : path) {
-    const bool is_plain = is_letter(c) || is_digit(c) || std::string_view("/-._~").find(c) != std::string_view::npos;
-    uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
-}
-
 Json Positions::position(const SourceFile& file, uint32_t offset) const {
   const std::string_view before = file.text().substr(0, offset);
   size_t column = 0;
@@ -42,8 +30,8 @@ Json Positions::position(const SourceFile& file, uint32_t offset) const {
   return {{"line", file.place(offset, offset).line - 1}, {"character", column}};
 }
 
-Json Positions::range(const SourceFile& file, uint32_t begin, uint32_t end) const {
-  return {{"start", position(file, begin)}, {"end", position(file, end)}};
+Json Positions::range(const Place& place) const {
+  return {{"start", position(*place.file, place.begin)}, {"end", position(*place.file, place.end)}};
 }
 
 }  // namespace mergelint::lsp

@@ -14,14 +14,13 @@ using Json = nlohmann::json;
 
 /// The path of a `file:` URI; nullopt for any other.
 std::optional<std::string> path_of_uri(std::string_view uri);
-std::string uri_of_path(std::string_view path);
 
 /// Turns places into the protocol's positions, whose columns count UTF-16 units, or bytes if the client can take that.
 struct Positions {
   bool counts_bytes = false;
 
   Json position(const SourceFile& file, uint32_t offset) const;
-  Json range(const SourceFile& file, uint32_t begin, uint32_t end) const;
+  Json range(const Place& place) const;
 };
 
 }  // namespace mergelint::lsp

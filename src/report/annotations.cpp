@@ -26,16 +26,6 @@ std::string_view level_name(Severity severity, std::string_view error, std::stri
 
 std::string_view sarif_level(Severity severity) { return level_name(severity, "error", "warning", "note"); }
 
-template <class Predicate>
-std::string percent_encoded(std::string_view text, const Predicate& is_special) {
-  std::string encoded;
-  for (const char c : text)
-    encoded += is_special(c) ? fmt::format("%{:02X}", static_cast<unsigned char>(c)) : std::string(1, c);
-  return encoded;
-}
-
-bool among(std::string_view characters, char c) { return characters.find(c) != std::string_view::npos; }
-
 std::string full_message(const PlacedFinding& finding) {
   return std::string(trim(fmt::format("{}\n{}", printable(finding.message), render_details(finding))));
 }
@@ -43,22 +33,13 @@ std::string full_message(const PlacedFinding& finding) {
 /// In SARIF, braces mark placeholders. Brackets are left alone unless they could make a link, since viewers take the
 /// backslashes out of nothing but a link's text.
 std::string sarif_text(std::string_view text) {
-  const bool could_link = text.find("](") != std::string_view::npos;
-  std::string escaped;
-  for (const char c : text) {
-    if (among("{}", c)) escaped += c;
-    if (could_link && among("[]\\", c)) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
+  const std::string doubled = escaped(text, "{}", "{0:c}{0:c}");
+  return text.find("](") != std::string_view::npos ? escaped(doubled, "[]\\", "\\{:c}") : doubled;
 }
 
 Json sarif_message(std::string_view text) { return {{"text", sarif_text(text)}}; }
 
-Json artifact(const Place& place) {
-  const auto is_special = [](char c) { return !is_letter(c) && !is_digit(c) && !among("/-._~", c); };
-  return {{"uri", percent_encoded(place.file->path(), is_special)}};
-}
+Json artifact(const Place& place) { return {{"uri", percent_encoded(place.file->path())}}; }
 
 Json location(const Place& place) {
   const Json region = {{"startLine", place.line},
@@ -66,16 +47,6 @@ Json location(const Place& place) {
                        {"endLine", place.end_line},
                        {"endColumn", place.end_column}};
   return {{"physicalLocation", {{"artifactLocation", artifact(place)}, {"region", region}}}};
-}
-
-/// An edit's place in lines and columns, which SARIF wants. The edit itself counts bytes on disk.
-Place place_of(const FileEdit& edit, const SourceFile& file) {
-  const auto offset = [&](size_t byte) {
-    const size_t start = file.byte_offset(0);
-    if (file.encoding() == Encoding::Utf8) return static_cast<uint32_t>(byte - start);
-    return static_cast<uint32_t>(decode(file.bytes().substr(start, byte - start), file.encoding()).size());
-  };
-  return file.place(offset(edit.start_byte), offset(edit.end_byte));
 }
 
 Json sarif_fix(const PlacedFinding& finding) {
@@ -149,9 +120,8 @@ std::string github_command(const PlacedFinding& finding) {
       place.line == place.end_line ? fmt::format(",col={},endColumn={}", place.column, place.end_column) : "";
   return fmt::format("::{} file={},line={},endLine={}{},title=mergelint {}::{}\n",
                      level_name(finding.severity, "error", "warning", "notice"),
-                     percent_encoded(place.file->path(), [](char c) { return among("%\r\n:,", c); }), place.line,
-                     place.end_line, columns, finding.rule,
-                     percent_encoded(full_message(finding), [](char c) { return among("%\r\n", c); }));
+                     escaped(place.file->path(), "%\r\n:,", "%{:02X}"), place.line, place.end_line, columns,
+                     finding.rule, escaped(full_message(finding), "%\r\n", "%{:02X}"));
 }
 
 Json gitlab_issue(const PlacedFinding& finding, const std::string& fingerprint) {
@@ -164,6 +134,24 @@ Json gitlab_issue(const PlacedFinding& finding, const std::string& fingerprint) 
 }
 
 }  // namespace
+
+std::string percent_encoded(std::string_view path) {
+  std::string encoded;
+  for (const char c : path) {
+    const bool is_plain = is_letter(c) || is_digit(c) || std::string_view("/-._~").find(c) != std::string_view::npos;
+    encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
+Place place_of(const FileEdit& edit, const SourceFile& file) {
+  const auto offset = [&](size_t byte) {
+    const size_t start = file.byte_offset(0);
+    if (file.encoding() == Encoding::Utf8) return static_cast<uint32_t>(byte - start);
+    return static_cast<uint32_t>(decode(file.bytes().substr(start, byte - start), file.encoding()).size());
+  };
+  return file.place(offset(edit.start_byte), offset(edit.end_byte));
+}
 
 std::string render_sarif(const driver::Outcome& outcome) {
   const Json run = {{"tool", sarif_tool()},

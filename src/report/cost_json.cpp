@@ -3,6 +3,7 @@
 #include "driver/cost/cost.hpp"
 #include "report/cost.hpp"
 #include "report/json_value.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::report {
 namespace {
@@ -74,10 +75,8 @@ Json costed_json(const driver::CostedMerge& merge) {
   for (size_t i = 1; i < merge.origins.size(); ++i) entry["also_in"].push_back(origin_json(merge.origins[i]));
   entry["findings_from"] = linted_json(merge.linted);
   entry["reason"] = text_or_null(merge.reason);
-  entry["changes"] = Json::array();
-  for (const size_t index : merge.changes) entry["changes"].push_back(merge.findings[index].rule);
-  entry["findings"] = Json::array();
-  for (const driver::PlacedFinding& finding : merge.findings) entry["findings"].push_back(finding_json(finding));
+  entry["changes"] = transformed(merge.changes, [&](size_t index) { return merge.findings[index].rule; });
+  entry["findings"] = transformed(merge.findings, finding_json);
   return entry;
 }
 

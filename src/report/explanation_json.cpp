@@ -51,7 +51,7 @@ std::string render_explanation_json(const driver::Explanation& explanation) {
                     {"dialect", dialect_name(explanation.dialect)},
                     {"target", explanation.target},
                     {"form", form_name(explanation.form)},
-                    {"derived_sql", explanation.derived_sql.empty() ? Json() : Json(explanation.derived_sql)},
+                    {"derived_sql", text_or_null(explanation.derived_sql)},
                     {"join", explanation.join},
                     {"source_key", explanation.source_key},
                     {"facts", facts},

@@ -22,20 +22,10 @@ struct Look {
 /// Indexed by engine::MergeTrace::Access. They differ in lightness too, for readers who do not see colour.
 constexpr std::array<Look, 3> looks{{{"skipped", "#e6e9ed"}, {"scanned", "#7fb0e0"}, {"rewritten", "#b3400a"}}};
 
-std::string escaped(std::string_view text) {
-  std::string xml;
-  for (const char c : printable(text)) {
-    if (c == '&' || c == '<' || c == '>' || c == '"') {
-      xml += fmt::format("&#{};", static_cast<int>(c));
-    } else {
-      xml += c;
-    }
-  }
-  return xml;
-}
+std::string xml_text(std::string_view text) { return escaped(printable(text), "&<>\"", "&#{};"); }
 
 std::string label(size_t x, size_t y, std::string_view style, std::string_view text) {
-  return fmt::format("<text x=\"{}\" y=\"{}\" {}>{}</text>\n", x, y, style, escaped(text));
+  return fmt::format("<text x=\"{}\" y=\"{}\" {}>{}</text>\n", x, y, style, xml_text(text));
 }
 
 std::string squares(std::string_view colour, std::string_view path) {
@@ -89,7 +79,7 @@ std::string render_explanation_svg(const driver::Explanation& explanation) {
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" role=\"img\" "
       "font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n<title>{2}</title>\n"
       "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{3}</svg>\n",
-      width, y + margin, escaped(title), body);
+      width, y + margin, xml_text(title), body);
 }
 
 }  // namespace mergelint::report

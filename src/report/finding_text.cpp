@@ -8,6 +8,7 @@
 #include "lint/severity.hpp"
 #include "lint/witness.hpp"
 #include "report/excerpt.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 #include "text/split.hpp"
 
@@ -143,9 +144,7 @@ std::string render_sql(std::string_view sql, size_t indent) {
 }
 
 std::string render_witness(const lint::Witness& witness, size_t indent, const Palette& palette) {
-  std::vector<Table> tables;
-  std::ranges::transform(witness.tables, std::back_inserter(tables), witness_table);
-  std::string text = render_tables(tables, indent, palette);
+  std::string text = render_tables(transformed(witness.tables, witness_table), indent, palette);
   // If the tables wrapped into several bands, set the outcome apart, or it would seem to be about the last one.
   if (text.find("\n\n") != std::string::npos) text += "\n";
   return text + indented(indent, witness.outcome);

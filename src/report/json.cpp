@@ -3,25 +3,13 @@
 #include "driver/fix.hpp"
 #include "lint/severity.hpp"
 #include "report/json_value.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::report {
 namespace {
 
-Json to_json(const lint::Witness& witness) {
-  Json tables = Json::array();
-  for (const lint::Witness::Table& table : witness.tables) {
-    Json rows = Json::array();
-    for (const auto& row : table.rows) {
-      Json& cells = rows.emplace_back(Json::array());
-      for (const auto& cell : row) cells.push_back(cell ? Json(*cell) : Json());
-    }
-    tables.push_back({{"title", table.title}, {"columns", table.columns}, {"rows", std::move(rows)}});
-  }
-  return {{"sql", witness.sql}, {"outcome", witness.outcome}, {"tables", std::move(tables)}};
-}
-
-Json to_json(const lint::ScanCounts& counts) {
+Json scan_json(const lint::ScanCounts& counts) {
   return {{"basis", basis_name(counts.basis)},
           {"batch", counts.batch},
           {"total", counts.total},
@@ -43,34 +31,14 @@ Json fix_json(const driver::PlacedFinding& finding) {
           {"assumes", finding.fix->assumes},
           {"declarations", finding.fix->awaited_declarations},
           {"cases", finding.fix->cases},
-          {"proof", finding.fix->proof.empty() ? Json() : Json(finding.fix->proof)},
+          {"proof", text_or_null(finding.fix->proof)},
           {"edits", std::move(edits)}};
 }
 
-Json to_json(const lint::Finding::Note& note) {
+Json note_json(const lint::Finding::Note& note) {
   if (!note.span) return {{"text", note.text}, {"path", nullptr}, {"line", nullptr}};
   const Place place = note.span.place();
   return {{"text", note.text}, {"path", place.file->path()}, {"line", place.line}};
-}
-
-Json to_json(const driver::PlacedFinding& finding) {
-  Json notes = Json::array();
-  for (const auto& note : finding.notes) notes.push_back(to_json(note));
-  const Place& place = finding.place;
-  return {{"rule", finding.rule},
-          {"severity", lint::severity_name(finding.severity)},
-          {"path", place.file->path()},
-          {"line", place.line},
-          {"column", place.column},
-          {"end_line", place.end_line},
-          {"end_column", place.end_column},
-          {"message", finding.message},
-          {"label", finding.label},
-          {"help", finding.help},
-          {"notes", std::move(notes)},
-          {"witness", finding.witness ? to_json(*finding.witness) : Json()},
-          {"partitions", finding.partitions ? to_json(*finding.partitions) : Json()},
-          {"fix", finding.fix ? fix_json(finding) : Json()}};
 }
 
 Json merge_json(const driver::ListedMerge& merge, const driver::FileOutcome& file) {
@@ -94,11 +62,11 @@ Json summary_json(const driver::Outcome& outcome) {
           {"baselined", outcome.baselined}, {"unknown_layouts", totals.unknown_layouts}};
 }
 
-Json to_json(const driver::Outcome& outcome) {
+Json outcome_json(const driver::Outcome& outcome) {
   Json findings = Json::array();
   Json merges = Json::array();
   for (const driver::FileOutcome& file : outcome.files) {
-    for (const auto& finding : file.findings) findings.push_back(to_json(finding));
+    for (const auto& finding : file.findings) findings.push_back(finding_json(finding));
     for (const auto& merge : file.merges) merges.push_back(merge_json(merge, file));
   }
   return {{"version", 1},
@@ -110,23 +78,50 @@ Json to_json(const driver::Outcome& outcome) {
 
 }  // namespace
 
-Json witness_json(const lint::Witness& witness) { return to_json(witness); }
+Json witness_json(const lint::Witness& witness) {
+  Json tables = Json::array();
+  for (const lint::Witness::Table& table : witness.tables) {
+    Json rows = Json::array();
+    for (const auto& row : table.rows) {
+      Json& cells = rows.emplace_back(Json::array());
+      for (const auto& cell : row) cells.push_back(cell ? Json(*cell) : Json());
+    }
+    tables.push_back({{"title", table.title}, {"columns", table.columns}, {"rows", std::move(rows)}});
+  }
+  return {{"sql", witness.sql}, {"outcome", witness.outcome}, {"tables", std::move(tables)}};
+}
 
-Json finding_json(const driver::PlacedFinding& finding) { return to_json(finding); }
+Json finding_json(const driver::PlacedFinding& finding) {
+  const Place& place = finding.place;
+  return {{"rule", finding.rule},
+          {"severity", lint::severity_name(finding.severity)},
+          {"path", place.file->path()},
+          {"line", place.line},
+          {"column", place.column},
+          {"end_line", place.end_line},
+          {"end_column", place.end_column},
+          {"message", finding.message},
+          {"label", finding.label},
+          {"help", finding.help},
+          {"notes", transformed(finding.notes, note_json)},
+          {"witness", finding.witness ? witness_json(*finding.witness) : Json()},
+          {"partitions", finding.partitions ? scan_json(*finding.partitions) : Json()},
+          {"fix", finding.fix ? fix_json(finding) : Json()}};
+}
 
-std::string render_json(const driver::Outcome& outcome) { return json_text(to_json(outcome)); }
+std::string render_json(const driver::Outcome& outcome) { return json_text(outcome_json(outcome)); }
 
 std::string render_json(const driver::Outcome& outcome, const driver::FixPlan& plan,
                         const std::optional<std::string>& patch) {
   Json fixed = Json::array();
   for (const driver::ChangedFile& change : plan.changes) {
-    for (const auto& finding : change.fixed) fixed.push_back(to_json(finding));
+    for (const auto& finding : change.fixed) fixed.push_back(finding_json(finding));
   }
   Json held_back = Json::array();
   for (const driver::HeldBack& file : plan.held_back)
     held_back.push_back({{"path", file.path}, {"reason", file.reason}});
 
-  Json whole = to_json(outcome);
+  Json whole = outcome_json(outcome);
   whole["failures"] = plan.after.failures;
   whole["fixed"] = std::move(fixed);
   whole["held_back"] = std::move(held_back);

@@ -30,12 +30,7 @@ std::string markdown_code(std::string_view text) {
   if (shown.empty()) return {};
   // Renderers disagree on these inside a code span in a table, and agree on entities.
   if (shown.find_first_of("`|\\<>&[") == std::string::npos) return fmt::format("`{}`", shown);
-  std::string html;
-  for (const char c : shown) {
-    const bool is_markup = std::string_view("`|\\<>&[]*_~!@#$:.").find(c) != std::string_view::npos;
-    html += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return fmt::format("<code>{}</code>", html);
+  return fmt::format("<code>{}</code>", escaped(shown, "`|\\<>&[]*_~!@#$:.", "&#{};"));
 }
 
 std::string markdown_prose(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include "report/json_value.hpp"
 #include "report/run.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::report {
@@ -37,13 +38,11 @@ std::string_view kind_name(const engine::Executed& executed) {
 
 double rounded(double number) { return std::round(number * 1000) / 1000; }
 
+Json cell_json(const Value& value) { return value.is_null() ? Json() : Json(to_text(value)); }
+
 Json rows_json(const engine::Rows& rows) {
   Json result = Json::array();
-  for (size_t row = 0; row < rows.size(); ++row) {
-    Json cells = Json::array();
-    for (const Value& value : rows[row]) cells.push_back(value.is_null() ? Json() : Json(to_text(value)));
-    result.push_back(std::move(cells));
-  }
+  for (size_t row = 0; row < rows.size(); ++row) result.push_back(transformed(rows[row], cell_json));
   return result;
 }
 
@@ -90,9 +89,8 @@ Json statement_json(const RunStatement& statement) {
 }  // namespace
 
 std::string render_run_json(const std::vector<RunStatement>& statements, Dialect dialect) {
-  Json list = Json::array();
-  for (const RunStatement& statement : statements) list.push_back(statement_json(statement));
-  return json_text({{"version", 1}, {"dialect", dialect_name(dialect)}, {"statements", std::move(list)}});
+  return json_text(
+      {{"version", 1}, {"dialect", dialect_name(dialect)}, {"statements", transformed(statements, statement_json)}});
 }
 
 }  // namespace mergelint::report

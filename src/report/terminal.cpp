@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "text/fill_in.hpp"
+
 namespace mergelint::report {
 namespace {
 
@@ -124,6 +126,13 @@ std::string printable(std::string_view text) {
       result += point.bytes;
     }
   }
+  return result;
+}
+
+std::string escaped(std::string_view text, std::string_view special, std::string_view form) {
+  std::string result;
+  for (const char c : text)
+    result += special.find(c) != std::string_view::npos ? fill_in(form, int{c}) : std::string(1, c);
   return result;
 }
 

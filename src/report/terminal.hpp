@@ -21,6 +21,9 @@ struct Palette {
 /// UTF-8 are spelled out, as \n, \x1b or \u202e.
 std::string printable(std::string_view text);
 
+/// The text with `form` in place of each of the `special` characters. The form gets the byte's value, as in "%{:02X}".
+std::string escaped(std::string_view text, std::string_view special, std::string_view form);
+
 /// The terminal cells that printable text takes.
 size_t display_width(std::string_view text);
 

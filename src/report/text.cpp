@@ -118,14 +118,6 @@ std::string dialect_flag(const driver::Outcome& outcome) {
   return dialect == default_dialect ? "" : fmt::format(" --dialect {}", dialect_name(dialect));
 }
 
-size_t count_replaced(const driver::Outcome& outcome) {
-  size_t replaced = 0;
-  for (const FileOutcome& file : outcome.files) {
-    for (const driver::ListedMerge& merge : file.merges) replaced += merge.analysed && !merge.reason.empty() ? 1 : 0;
-  }
-  return replaced;
-}
-
 }  // namespace
 
 std::set<const PlacedFinding*> folded_findings(const driver::Outcome& outcome, Detail detail) {
@@ -178,7 +170,7 @@ std::string render_summary(const driver::Outcome& outcome, const Palette& palett
   };
   mention(totals.ignored, "finding", "ignored by comments");
   mention(outcome.baselined, "finding", "in the baseline");
-  mention(count_replaced(outcome), "MERGE", "that later migrations replace");
+  mention(totals.replaced, "MERGE", "that later migrations replace");
   mention(outcome.excluded, "path", "excluded by the configuration");
   if (!hidden.empty()) text += fmt::format("Not reported: {}.\n", fmt::join(hidden, ", "));
   if (totals.unknown_layouts > 0) {

@@ -8,8 +8,8 @@
 #include "lint/witness.hpp"
 #include "report/excerpt.hpp"
 #include "report/finding_text.hpp"
-#include "report/json.hpp"
 #include "report/json_value.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::report {
@@ -105,11 +105,8 @@ Json counterexample_json(const driver::Verification& verification) {
   if (verification.drift) return witness_json(*verification.drift);
   if (!found) return nullptr;
   const auto all = [&](const std::vector<verify::Outcome>& outcomes) {
-    std::vector<std::string> texts;
-    texts.reserve(outcomes.size());
-    for (const verify::Outcome& outcome : outcomes)
-      texts.push_back(outcome_text(*found, outcome, verification.dialect));
-    return fmt::format("{}", fmt::join(texts, "\nor "));
+    const auto text_of = [&](const verify::Outcome& each) { return outcome_text(*found, each, verification.dialect); };
+    return fmt::to_string(fmt::join(transformed(outcomes, text_of), "\nor "));
   };
   return {{"sql", verification.counterexample_sql}, {"before", all(found->before)}, {"after", all(found->after)}};
 }
@@ -165,8 +162,7 @@ std::vector<Uncompared> uncompared(const driver::ChangedMerges& changed) {
 
 std::string render_counterexample(const verify::Counterexample& found, const std::array<std::string, 2>& labels,
                                   const Palette& palette) {
-  std::vector<Table> given;
-  std::ranges::transform(lint::shown_tables(found.example), std::back_inserter(given), as_table);
+  const std::vector<Table> given = transformed(lint::shown_tables(found.example), as_table);
   std::vector<Table> results;
   std::string failures;
   const bool several = found.before.size() > 1 || found.after.size() > 1;
@@ -195,8 +191,7 @@ std::string render_verification(const driver::Verification& verification, const 
   std::string text = fmt::format("{}: {}\n", palette.paint(tone, verdict_name(found.verdict)),
                                  palette.paint(Tone::Strong, printable(headline(verification))));
   text += render_place(verification.merge ? verification.merge : found.reason_span, "", tone, palette);
-  if (found.counterexample)
-    text += render_counterexample(*verification.comparison.counterexample, verification.labels, palette);
+  if (found.counterexample) text += render_counterexample(*found.counterexample, verification.labels, palette);
 
   if (verification.drift) text += "\n" + render_witness(*verification.drift, table_indent, palette);
   const auto line = [&](std::string_view label, std::string_view content) {

@@ -88,21 +88,19 @@ std::string for_bash(const std::vector<CommandInfo>& commands) {
   return fmt::format(bash_script, fmt::join(names, " "), cases);
 }
 
-std::string escaped(std::string_view text, std::string_view special) {
-  std::string result;
-  for (const char c : text) result.append(special.find(c) != std::string_view::npos ? "\\" : "").push_back(c);
-  return result;
+std::string backslashed(std::string_view text, std::string_view special) {
+  return report::escaped(text, special, "\\{:c}");
 }
 
-std::string zsh_quoted(std::string_view text) { return fmt::format("\"{}\"", escaped(text, "\"\\$`")); }
+std::string zsh_quoted(std::string_view text) { return fmt::format("\"{}\"", backslashed(text, "\"\\$`")); }
 
 std::string zsh_flag(const FlagInfo& flag) {
-  const std::string help = escaped(flag.help, "[]:\\");
+  const std::string help = backslashed(flag.help, "[]:\\");
   if (flag.value.empty()) return fmt::format("{}[{}]", long_name(flag), help);
   std::string action = fmt::format("({})", fmt::join(values_of(flag), " "));
   if (takes_list(flag)) action = "_sequence compadd - " + action.substr(1, action.size() - 2);
   if (takes_path(flag)) action = "_files";
-  return fmt::format("*{}=[{}]:{}:{}", long_name(flag), help, escaped(flag.value, ":"), action);
+  return fmt::format("*{}=[{}]:{}:{}", long_name(flag), help, backslashed(flag.value, ":"), action);
 }
 
 std::string for_zsh(const std::vector<CommandInfo>& commands) {
@@ -118,7 +116,7 @@ std::string for_zsh(const std::vector<CommandInfo>& commands) {
   return fmt::format(zsh_script, names, cases);
 }
 
-std::string fish_quoted(std::string_view text) { return fmt::format("'{}'", escaped(text, "'\\")); }
+std::string fish_quoted(std::string_view text) { return fmt::format("'{}'", backslashed(text, "'\\")); }
 
 std::string fish_values(const FlagInfo& flag) {
   if (flag.value.empty()) return "";

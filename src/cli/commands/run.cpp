@@ -11,6 +11,7 @@
 #include "cli/table_files.hpp"
 #include "project/workspace.hpp"
 #include "syntax/scan/require_utf8.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 #include "value/cast.hpp"
 #include "value/variant.hpp"
@@ -114,10 +115,7 @@ class Run final : public Command {
 
  private:
   std::vector<const project::Document*> open(const project::Workspace& workspace) const {
-    std::vector<const project::Document*> documents;
-    documents.reserve(paths_.size());
-    for (const std::string& path : paths_) documents.push_back(&workspace.open(path));
-    return documents;
+    return transformed(paths_, [&](const std::string& path) { return &workspace.open(path); });
   }
 
   size_t memory_budget() const {

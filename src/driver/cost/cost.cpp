@@ -117,8 +117,7 @@ void lint_files(std::vector<CostedMerge>& all, const CostOptions& options) {
 std::string location_for_text(const CostedMerge& merge, const Workspace& workspace) {
   const std::string& near =
       merge.origins.empty() ? workspace.given().front() : merge.origins.front().document->location();
-  const bool is_folder = workspace.files().kind_of(near) == project::PathKind::Folder;
-  const std::string_view folder = is_folder ? near : project::parent_of(near);
+  const std::string_view folder = workspace.files().folder_at(near);
   const std::string name = fmt::format("<run {}>", merge.position);
   const std::string location = project::join_path(folder, name);
   // Among a dbt project's models it would be taken for one.
@@ -196,7 +195,7 @@ Ranking rank_by_cost(const Workspace& workspace, const CostOptions& options) {
     tally.add(run, origins);
   };
   for (const std::string& path : options.histories) ranking.other_runs += project::history::read_runs(path, add);
-  ranking.forgotten_runs = tally.forgotten().runs;
+  ranking.forgotten_runs = tally.forgotten_runs();
   list_merges(tally.take_ranked(), origins, options.top, ranking);
   lint_files(ranking.merges, options);
   lint_texts(ranking, workspace, options);

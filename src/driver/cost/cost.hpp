@@ -13,7 +13,7 @@ namespace mergelint::driver {
 struct CostOptions {
   /// Exports whose runs add up.
   std::vector<std::string> histories;
-  /// How many of the dearest statements to list; 0 for all.
+  /// How many of the costliest statements to list; 0 for all.
   size_t top = 0;
   std::vector<std::string> ignored_rules;
   size_t jobs = 0;
@@ -30,7 +30,7 @@ struct CostedMerge : TalliedMerge {
   std::vector<size_t> changes;
 };
 
-/// The MERGEs of a query history, dearest first.
+/// The MERGEs of a query history, costliest first.
 struct Ranking {
   std::vector<CostedMerge> merges;
   /// Of all runs, listed or not.
@@ -41,7 +41,7 @@ struct Ranking {
   /// Those that `top` leaves out, and the texts among them that were cut off.
   size_t unlisted = 0;
   size_t unlisted_cut_off = 0;
-  /// See Tally::forgotten().
+  /// See Tally::forgotten_runs().
   size_t forgotten_runs = 0;
   /// Runs that were no MERGE, or had not finished.
   size_t other_runs = 0;

@@ -8,6 +8,7 @@
 
 #include "text/ascii.hpp"
 #include "text/one_line.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -17,7 +18,7 @@ using project::history::Run;
 using project::history::Shape;
 using project::history::TextState;
 
-bool is_dearer(const TalliedMerge& a, const TalliedMerge& b) {
+bool costs_more(const TalliedMerge& a, const TalliedMerge& b) {
   const auto cost = [](const project::history::Figures& figures) {
     return std::tuple(figures[Figure::Credits].value_or(0), figures[Figure::BytesBilled].value_or(0),
                       figures[Figure::Milliseconds].value_or(0), figures[Figure::BytesScanned].value_or(0));
@@ -60,16 +61,14 @@ void Tally::add(const Run& run, const Origins& origins) {
 
 /// Frees half of what is full, so that sorting takes constant time for each run.
 void Tally::make_room() {
-  std::vector<std::pair<size_t, TalliedMerge*>> ranked;
-  ranked.reserve(merges_.size());
-  for (auto& [key, merge] : merges_) ranked.emplace_back(key, &merge);
-  std::ranges::sort(ranked, [](const auto& a, const auto& b) { return is_dearer(*a.second, *b.second); });
+  auto ranked = transformed(merges_, [](auto& entry) { return std::pair(entry.first, &entry.second); });
+  std::ranges::sort(ranked, [](const auto& a, const auto& b) { return costs_more(*a.second, *b.second); });
   const size_t kept = merges_.size() > most_statements ? most_statements / 2 : merges_.size();
   text_size_ = 0;
   for (size_t rank = 0; rank < ranked.size(); ++rank) {
     TalliedMerge& merge = *ranked[rank].second;
     if (rank >= kept) {
-      forgotten_.add(merge.figures);
+      forgotten_runs_ += merge.figures.runs;
       merges_.erase(ranked[rank].first);
     } else if (text_size_ + merge.text.size() > most_text / 2) {
       std::string().swap(merge.text);
@@ -80,11 +79,9 @@ void Tally::make_room() {
 }
 
 std::vector<TalliedMerge> Tally::take_ranked() {
-  std::vector<TalliedMerge> all;
-  all.reserve(merges_.size());
-  for (auto& [key, merge] : merges_) all.push_back(std::move(merge));
+  std::vector<TalliedMerge> all = transformed(merges_, [](auto& entry) { return std::move(entry.second); });
   merges_.clear();
-  std::ranges::sort(all, is_dearer);
+  std::ranges::sort(all, costs_more);
 
   std::vector<TalliedMerge> joined;
   std::map<std::tuple<const project::Document*, std::optional<uint32_t>, std::string, TextState>, size_t> by_load;
@@ -101,7 +98,7 @@ std::vector<TalliedMerge> Tally::take_ranked() {
       joined[index].figures.add(merge.figures);
     }
   }
-  std::ranges::sort(joined, is_dearer);
+  std::ranges::sort(joined, costs_more);
   return joined;
 }
 

@@ -33,16 +33,16 @@ class Tally {
 
   void add(const project::history::Run& run, const Origins& origins);
 
-  /// Dearest first. The statements that one MERGE of a file gave for one table are joined. Leaves the tally empty.
+  /// Costliest first. The statements that one MERGE of a file gave for one table are joined. Leaves the tally empty.
   std::vector<TalliedMerge> take_ranked();
   /// The runs of the statements that were forgotten.
-  const project::history::Figures& forgotten() const { return forgotten_; }
+  size_t forgotten_runs() const { return forgotten_runs_; }
 
  private:
   void make_room();
 
   std::unordered_map<size_t, TalliedMerge> merges_;
-  project::history::Figures forgotten_;
+  size_t forgotten_runs_ = 0;
   size_t text_size_ = 0;
   size_t runs_ = 0;
 };
