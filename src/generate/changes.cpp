@@ -22,14 +22,13 @@ void find_feed(const Request& request, const NamedTable& source, Origins& origin
   }
   if (facts.action.empty() || (is_stream && !is_shown)) {
     throw Refusal(
-        fmt::format("{} has no streams: merge from a table of changes, with --deleted-when COLUMN=VALUE and "
-                    "--latest-by COLUMN",
-                    engine_name(load.dialect)));
+        "{} has no streams: merge from a table of changes, with --deleted-when COLUMN=VALUE and "
+        "--latest-by COLUMN",
+        engine_name(load.dialect));
   }
   if (!is_shown && !source.table.open) {
     const std::string create = fill_in(facts.create, fmt::arg("feed", "NAME"), fmt::arg("table", source.sql));
-    throw Refusal(
-        fmt::format("{} is no {}: make one with {}, and give it as --source", source.sql, facts.noun, create));
+    throw Refusal("{} is no {}: make one with {}, and give it as --source", source.sql, facts.noun, create);
   }
 
   Load::Feed& feed = load.feed.emplace(Load::Feed{});
@@ -43,10 +42,10 @@ void find_feed(const Request& request, const NamedTable& source, Origins& origin
   if (feed.skips_removals) return;
   load.deletes = {feed.action, feed.removals, true};
   if (!load.payload.empty() || !request.latest_by.empty()) {
-    load.notes.push_back(
-        fmt::format("a row that is deleted from the {}'s table takes its key out of {}; if that table is "
-                    "a log that gets purged, pass --no-deletes",
-                    facts.noun, load.target));
+    load.note(
+        "a row that is deleted from the {}'s table takes its key out of {}; if that table is "
+        "a log that gets purged, pass --no-deletes",
+        facts.noun, load.target);
   }
 }
 

@@ -99,34 +99,23 @@ Type scalar_type(const Value& scalar, Dialect dialect) {
 
 }  // namespace
 
-class Events::Survey {
- public:
-  explicit Survey(Events& events) : events_(events) {}
-
-  void add(const Value& value, const Attribute& attribute) {
-    constexpr size_t max_attributes = 10'000;
-    const auto [entry, is_new] = index_.emplace(attribute.text(), events_.seen_.size());
-    if (is_new) events_.seen_.push_back({attribute});
-    if (index_.size() > max_attributes) {
-      throw InputError(
-          fmt::format("{}: the events have more than {} attributes", events_.events_.back().place, max_attributes));
-    }
-    Seen& seen = events_.seen_[entry->second];
-    add_value(seen, value, events_.events_.size() - 1);
-    if (!is_container(value)) return;
-    const VariantNode& node = value.as_variant();
-    seen.has_parts = seen.has_parts || !node.members.empty() || !node.elements.empty();
-    for (const VariantMember& member : node.members) add(member.value, attribute.member(member.key));
-    for (const Value& element : node.elements) add(element, attribute.element());
-  }
-
- private:
-  Events& events_;
-  std::map<std::string, size_t> index_;
-};
+void Events::survey(const Value& value, const Attribute& attribute, std::map<std::string, size_t>& index) {
+  constexpr size_t max_attributes = 10'000;
+  const auto [entry, is_new] = index.emplace(attribute.text(), seen_.size());
+  if (is_new) seen_.push_back({attribute});
+  if (index.size() > max_attributes)
+    throw InputError(fmt::format("{}: the events have more than {} attributes", events_.back().place, max_attributes));
+  Seen& seen = seen_[entry->second];
+  add_value(seen, value, events_.size() - 1);
+  if (!is_container(value)) return;
+  const VariantNode& node = value.as_variant();
+  seen.has_parts = seen.has_parts || !node.members.empty() || !node.elements.empty();
+  for (const VariantMember& member : node.members) survey(member.value, attribute.member(member.key), index);
+  for (const Value& element : node.elements) survey(element, attribute.element(), index);
+}
 
 Events::Events(const std::vector<std::shared_ptr<const SourceFile>>& files, std::string_view payload_column) {
-  Survey survey(*this);
+  std::map<std::string, size_t> index;
   for (const auto& file : files) {
     const engine::Records records = engine::read_records(*file, {});
     if (records.documents.empty()) throw InputError(fmt::format("{}: there is no JSON event in it", file->path()));
@@ -136,7 +125,7 @@ Events::Events(const std::vector<std::shared_ptr<const SourceFile>>& files, std:
       events_.push_back({wrapper.empty() ? record : variant_member(record, wrapper),
                          fmt::format("{}:{}", file->path(), records.lines[i])});
       if (!is_container(record)) throw InputError(fmt::format("{}: this is no JSON object", events_.back().place));
-      survey.add(events_.back().document, {});
+      survey(events_.back().document, {}, index);
     }
   }
   for (const Seen& each : seen_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,7 +51,8 @@ class Events {
     Value document;
     std::string place;
   };
-  class Survey;
+  /// Records a part of the last event, and all that it holds. `index` leads from an attribute's text to its Seen.
+  void survey(const Value& value, const Attribute& attribute, std::map<std::string, size_t>& index);
 
   std::vector<Event> events_;
   std::vector<Seen> seen_;

@@ -18,19 +18,12 @@ namespace mergelint::generate {
 namespace {
 
 /// SQL that nobody wrote, among the library's files.
-class Draft {
- public:
-  Draft(const std::string& path, std::string sql, Dialect dialect, const script::Library& library)
-      : file_(SourceFile::from_bytes(path, std::move(sql))),
-        script_(path, syntax::outline(file_->whole(), dialect)),
-        timeline_(script_, library) {}
-
-  const script::Timeline& timeline() const { return timeline_; }
-
- private:
-  std::shared_ptr<const SourceFile> file_;
-  script::Script script_;
-  script::Timeline timeline_;
+struct Draft {
+  std::shared_ptr<const SourceFile> file;
+  Dialect dialect;
+  const script::Library& library;
+  script::Script script{file->path(), syntax::outline(file->whole(), dialect)};
+  script::Timeline timeline{script, library};
 };
 
 /// The target's DDL, where the sample events gave it, and what the user vouches for by naming a pruning column.
@@ -41,9 +34,8 @@ std::string preamble(Load& load) {
     for (const TargetColumn& each : load.columns)
       table.columns.push_back({build::verbatim_name(each.sql), build::type(type_sql(load.dialect, each.column.type))});
     sql = syntax::print(ast::Statement{std::move(table)}, load.dialect) + ";\n\n";
-    load.notes.push_back(fmt::format(
-        "no DDL of {} was found, so it is made from the sample events; rows with a NULL in the key are left out",
-        load.target));
+    load.note("no DDL of {} was found, so it is made from the sample events; rows with a NULL in the key are left out",
+              load.target);
   }
   std::vector<std::string> undeclared;
   for (const TargetColumn* each : load.with(Role::Pruning)) {
@@ -51,13 +43,11 @@ std::string preamble(Load& load) {
   }
   if (!undeclared.empty()) {
     sql += catalog::declaration_comment(catalog::Declaration::Kind::Immutable, load.target, undeclared) + "\n";
-    load.notes.push_back(
-        fmt::format("a row whose {} changes or is NULL will be inserted a second time", listing(undeclared, "or")));
+    load.note("a row whose {} changes or is NULL will be inserted a second time", listing(undeclared, "or"));
   }
   if (load.one(Role::Pruning) != nullptr && pruning(load.dialect).join_equality == Prunes::No) {
-    load.notes.push_back(
-        fmt::format("{} is not known to skip partitions by a join: see `mergelint rules missing-pruning-bound`",
-                    engine_name(load.dialect)));
+    load.note("{} is not known to skip partitions by a join: see `mergelint rules missing-pruning-bound`",
+              engine_name(load.dialect));
   }
   return sql;
 }
@@ -71,7 +61,7 @@ std::string lowered(const script::Timeline& draft, Load& load) {
   const transpile::Translation translation =
       transpile::translate(draft, {.to = load.dialect, .only = index, .cases = 0, .rewrites = true});
   for (const transpile::Remark& remark : translation.remarks) {
-    if (remark.level == transpile::Remark::Level::Refusal) throw Refusal(remark.message);
+    if (remark.level == transpile::Remark::Level::Refusal) throw Refusal("{}", remark.message);
     if (remark.difference && remark.difference != transpile::Difference::Unverified)
       load.notes.push_back(remark.message);
   }
@@ -81,9 +71,9 @@ std::string lowered(const script::Timeline& draft, Load& load) {
 std::string with_identity_switch(const std::string& merge, Load& load) {
   const PipelineFacts& facts = pipeline_facts(load.dialect);
   if (!load.writes_identity()) return merge;
-  load.notes.push_back(fmt::format(
+  load.note(
       "the source's values go into the identity column of {}; the engine must allow that, and may hand them out again",
-      load.target));
+      load.target);
   if (facts.identity_switch.empty()) return merge;
   const auto set = [&](std::string_view state) {
     return fill_in(facts.identity_switch, fmt::arg("table", load.target), fmt::arg("state", state));
@@ -95,20 +85,24 @@ std::string with_identity_switch(const std::string& merge, Load& load) {
 
 Generated generate(const Request& request, const script::Library& library, Dialect dialect, const std::string& path) {
   try {
-    const Draft empty(path, "SELECT 1", dialect, library);
-    Load load = plan_load(request, *empty.timeline().catalog_before(0), dialect);
+    const Draft empty{SourceFile::from_bytes(path, "SELECT 1"), dialect, library};
+    Load load = plan_load(request, *empty.timeline.catalog_before(0), dialect);
     const std::string before = preamble(load);
     const ast::Merge tree = build_merge(load);
     std::string merge = syntax::print(ast::Statement{tree}, dialect);
     const bool is_native = tree.clauses.front().delete_where != nullptr;
-    merge = is_native ? merge + ";\n" : lowered(Draft(path, before + merge, dialect, library).timeline(), load);
+    if (is_native) {
+      merge += ";\n";
+    } else {
+      merge = lowered(Draft{SourceFile::from_bytes(path, before + merge), dialect, library}.timeline, load);
+    }
     merge = with_identity_switch(merge, load);
     // Either order gives the same rows, and a rerun completes what a failure between the two left.
     if (load.deletes_missing) merge += "\n" + syntax::print(ast::Statement{build_deletion(load)}, dialect) + ";\n";
     std::string sql = before + (request.task.empty() ? merge : task_text(request, load, merge));
     return {std::move(load), std::move(sql)};
   } catch (const SqlError& error) {
-    throw Refusal(error.what());
+    throw Refusal("{}", error.what());
   }
 }
 

@@ -44,7 +44,7 @@ void assign(const std::string& given, std::string_view flag, Role role, Hint (*h
     if (column.role != Role::Copied)
       throw InputError(fmt::format("{} names {}, and so does another flag", flag, given));
     if (role != Role::Current && !holds_time(column.column)) {
-      throw Refusal(fmt::format("{} names {}, which is neither a date nor a timestamp", flag, given));
+      throw Refusal("{} names {}, which is neither a date nor a timestamp", flag, given);
     }
     column.role = role;
     return;
@@ -54,11 +54,11 @@ void assign(const std::string& given, std::string_view flag, Role role, Hint (*h
       return each.role == Role::Copied && hint_of(each.column) == hint;
     };
     const auto count = std::ranges::count_if(load.columns, fits);
-    if (count > 1) throw Refusal(fmt::format("several columns of {} could be meant: choose with {}", target.sql, flag));
+    if (count > 1) throw Refusal("several columns of {} could be meant: choose with {}", target.sql, flag);
     if (count == 0) continue;
     TargetColumn& column = *std::ranges::find_if(load.columns, fits);
     column.role = role;
-    if (hint == Hint::Weak) load.notes.push_back(fmt::format("{} is taken for {}", column.sql, flag));
+    if (hint == Hint::Weak) load.note("{} is taken for {}", column.sql, flag);
     return;
   }
 }
@@ -69,8 +69,7 @@ ast::ExprPtr open_end_of(const Request& request, const catalog::Column& end, Dia
   std::string text = request.open_end;
   if (text.empty() && literal != nullptr && literal->kind == ast::Literal::Kind::String) text = literal->text;
   if (text.empty() && value != nullptr && literal == nullptr) {
-    throw Refusal(
-        fmt::format("the default of {} is no constant: give the end of a live version with --open-end", end.name));
+    throw Refusal("the default of {} is no constant: give the end of a live version with --open-end", end.name);
   }
   if (text.empty() && end.not_null) text = "9999-12-31";
   if (text.empty()) return nullptr;
@@ -94,11 +93,10 @@ void assign_history_roles(const Request& request, const NamedTable& target, Load
   assign(request.current, "--current", Role::Current, names_flag, target, load);
   const TargetColumn* end = load.one(Role::ValidTo);
   if (load.one(Role::ValidFrom) == nullptr) {
-    throw Refusal(fmt::format("say with --valid-from which column of {} holds the start of a version", target.sql));
+    throw Refusal("say with --valid-from which column of {} holds the start of a version", target.sql);
   }
   if (end == nullptr && load.one(Role::Current) == nullptr) {
-    throw Refusal(
-        fmt::format("say with --valid-to or --current which column of {} marks the live version", target.sql));
+    throw Refusal("say with --valid-to or --current which column of {} marks the live version", target.sql);
   }
   if (end != nullptr) load.open_end = open_end_of(request, end->column, load.dialect);
 
@@ -108,8 +106,7 @@ void assign_history_roles(const Request& request, const NamedTable& target, Load
   };
   for (const catalog::Key& key : target.table.keys) {
     if (!std::ranges::all_of(key.columns, is_shared)) continue;
-    throw Refusal(
-        fmt::format("{} is unique on {}, so it cannot hold two versions of a row", target.sql, listing(key.columns)));
+    throw Refusal("{} is unique on {}, so it cannot hold two versions of a row", target.sql, listing(key.columns));
   }
 }
 

@@ -88,11 +88,10 @@ class Planner {
  private:
   void take_columns() {
     Table& table = target_.table;
-    if (table.id == source_.table.id) throw Refusal(fmt::format("{} is both the target and the source", target_.sql));
-    if (table.kind != Table::Kind::Table) throw Refusal(fmt::format("the target {} is not a table", target_.sql));
+    if (table.id == source_.table.id) throw Refusal("{} is both the target and the source", target_.sql);
+    if (table.kind != Table::Kind::Table) throw Refusal("the target {} is not a table", target_.sql);
     if (!table.defined && request_.columns.empty() && origins_.events().empty()) {
-      throw Refusal(fmt::format("no DDL of {} was found: give it with --schema, or list its columns with --columns",
-                                target_.sql));
+      throw Refusal("no DDL of {} was found: give it with --schema, or list its columns with --columns", target_.sql);
     }
     load_.creates_target = !table.defined && request_.columns.empty();
     if (load_.creates_target) {
@@ -105,17 +104,17 @@ class Planner {
     }
     for (const NamedTable* each : {&target_, &source_}) {
       if (each->table.uncertain)
-        note("the DDL of {} is in doubt: its definitions differ, or are of a table in another schema", each->sql);
+        load_.note("the DDL of {} is in doubt: its definitions differ, or are of a table in another schema", each->sql);
     }
     if (!source_.table.defined)
-      note("no DDL of {} was found, so it is taken to have the columns that are read", source_.sql);
+      load_.note("no DDL of {} was found, so it is taken to have the columns that are read", source_.sql);
     for (const catalog::Column& column : table.columns)
       load_.columns.push_back({column, column_sql(column, load_.dialect)});
     origins_.reserve(table.columns);
   }
 
   void add_unlisted_columns() {
-    if (request_.columns.empty()) note("{} may have more columns than its DDL shows", target_.sql);
+    if (request_.columns.empty()) load_.note("{} may have more columns than its DDL shows", target_.sql);
     for (const auto* list : {&request_.key, &request_.columns, &request_.insert_only, &request_.prune_by}) {
       for (const std::string& name : *list) add_unlisted(name);
     }
@@ -203,9 +202,9 @@ class Planner {
       if (each.role == Role::Copied && column.identity) each.role = Role::InsertOnly;
     }
     if (faults_.empty()) check_unwritten();
-    if (!faults_.empty()) throw Refusal(fmt::format("{}", fmt::join(faults_, "\n")));
+    if (!faults_.empty()) throw Refusal("{}", fmt::join(faults_, "\n"));
     if (!absent_.empty())
-      note("not in the source, so left alone, and at the default in a new row: {}", listing(absent_));
+      load_.note("not in the source, so left alone, and at the default in a new row: {}", listing(absent_));
   }
 
   void miss(const TargetColumn& each, bool is_wanted) {
@@ -260,18 +259,18 @@ class Planner {
       if (each.null_safe) null_safe.push_back(each.sql);
     }
     if (null_safe.empty()) return;
-    if (load_.history && null_safe.size() == load_.with(Role::Key).size()) {
+    const bool all_null_safe = null_safe.size() == load_.with(Role::Key).size();
+    if (load_.history && all_null_safe) {
       TargetColumn& first = *std::ranges::find(load_.columns, Role::Key, &TargetColumn::role);
       first.null_safe = false;
       load_.required.push_back(first.field.value());
-      note("a row whose {} is NULL has no history, and is left out", first.sql);
+      load_.note("a row whose {} is NULL has no history, and is left out", first.sql);
       return;
     }
-    const bool is_slow =
-        !pipeline_facts(load_.dialect).hashes_null_safe_joins && null_safe.size() == load_.with(Role::Key).size();
-    note("{} may be NULL, so a NULL matches a NULL{}; NOT NULL in the DDL, or --skip-null-keys, gives a plain =",
-         listing(null_safe),
-         is_slow ? fmt::format(", and {} may compare every pair of rows", engine_name(load_.dialect)) : "");
+    const bool is_slow = all_null_safe && !pipeline_facts(load_.dialect).hashes_null_safe_joins;
+    load_.note("{} may be NULL, so a NULL matches a NULL{}; NOT NULL in the DDL, or --skip-null-keys, gives a plain =",
+               listing(null_safe),
+               is_slow ? fmt::format(", and {} may compare every pair of rows", engine_name(load_.dialect)) : "");
   }
 
   /// Whether no two rows of the source's table agree on the key and the revision.
@@ -283,9 +282,7 @@ class Planner {
       const auto reads = [&](const Field& field) {
         return !field.converts && field.column == column_sql(table.columns[*index], load_.dialect);
       };
-      return std::ranges::any_of(load_.revision, reads) ||
-             std::ranges::any_of(load_.with(Role::Key),
-                                 [&](const TargetColumn* part) { return reads(part->field.value()); });
+      return std::ranges::any_of(load_.revision, reads) || std::ranges::any_of(load_.key_fields(), reads);
     };
     return std::ranges::any_of(table.keys, [&](const catalog::Key& key) {
       return std::ranges::all_of(key.columns,
@@ -296,8 +293,7 @@ class Planner {
   void choose_ranking() {
     for (const TargetColumn* key : load_.with(Role::Key)) {
       if (std::ranges::count(load_.revision, key->field.value().name, &Field::name) == 0) continue;
-      throw Refusal(
-          fmt::format("--latest-by names {}, which is in the key, and so the same in all of a key's rows", key->sql));
+      throw Refusal("--latest-by names {}, which is in the key, and so the same in all of a key's rows", key->sql);
     }
     const bool has_pairs =
         load_.feed && !load_.feed->removals.empty() && (!load_.feed->skips_removals || load_.feed->commit);
@@ -305,34 +301,31 @@ class Planner {
     load_.may_tie = !is_unique() || !load_.row.arrays.empty();
     const bool is_dated = load_.history && load_.one(Role::ValidFrom)->field;
     if (!load_.revision.empty() && load_.storing(load_.revision.front()) == nullptr && !is_dated) {
-      note("{} does not store {}, so a row that arrives after a newer one replaces it", target_.sql,
-           load_.revision.front().name);
+      load_.note("{} does not store {}, so a row that arrives after a newer one replaces it", target_.sql,
+                 load_.revision.front().name);
     }
     if (load_.revision.empty() && has_pairs && load_.may_tie && !load_.feed->commit) {
-      note("if the stream's table can hold a key twice, say which row is newer with --latest-by");
+      load_.note("if the stream's table can hold a key twice, say which row is newer with --latest-by");
     }
   }
 
   void check_grain() const {
     if (load_.row.arrays.empty()) return;
-    for (const TargetColumn* key : load_.with(Role::Key)) {
-      const std::vector<Attribute>& attributes = key->field.value().attributes;
-      if (!attributes.empty() && attributes.front().arrays == load_.row.arrays) return;
+    for (const Field& key : load_.key_fields()) {
+      if (!key.attributes.empty() && key.attributes.front().arrays == load_.row.arrays) return;
     }
-    throw Refusal(fmt::format("each element of {} is a row, but no part of the key comes from it: add one to --key",
-                              load_.row.text()));
+    throw Refusal("each element of {} is a row, but no part of the key comes from it: add one to --key",
+                  load_.row.text());
   }
 
   void choose_events(std::vector<Field> key) {
     if (load_.row.arrays.empty() && !key.empty()) throw InputError("--event-key needs an array to flatten");
     if (load_.row.arrays.empty() || load_.revision.empty()) return;
-    for (const TargetColumn* part :
-         request_.event_key.empty() ? load_.with(Role::Key) : std::vector<const TargetColumn*>())
-      key.push_back(part->field.value());
+    if (request_.event_key.empty()) key = load_.key_fields();
     for (const Field& field : key) {
       const std::optional<Field> own = of_event(field);
       if (!own && !request_.event_key.empty())
-        throw Refusal(fmt::format("--event-key names {}, which is read from the elements", field.name));
+        throw Refusal("--event-key names {}, which is read from the elements", field.name);
       if (own) load_.event_key.push_back(*own);
       load_.guesses_event_key = load_.guesses_event_key || (own && own->attributes != field.attributes);
     }
@@ -347,10 +340,11 @@ class Planner {
           "--latest-by tells an event's revisions apart, but no part of the key says which event it is: give "
           "--event-key");
     } else {
-      note("events that agree on {} are revisions of one, and only the newest is flattened; --event-key says otherwise",
-           listing(transformed(load_.event_key, &Field::origin)));
+      load_.note(
+          "events that agree on {} are revisions of one, and only the newest is flattened; --event-key says otherwise",
+          listing(transformed(load_.event_key, &Field::origin)));
       if (!request_.delete_missing && !load_.history)
-        note("a stored element that its event no longer has stays; --delete-missing deletes it");
+        load_.note("a stored element that its event no longer has stays; --delete-missing deletes it");
     }
   }
 
@@ -363,15 +357,9 @@ class Planner {
       throw Refusal("--delete-missing must know which parts of the key are the event's: give --sample, or --map them");
     for (const Field& field : load_.event_key) {
       if (load_.column_of(field) == nullptr)
-        throw Refusal(
-            fmt::format("{} does not store {}, so nothing says which rows are an event's", target_.sql, field.name));
+        throw Refusal("{} does not store {}, so nothing says which rows are an event's", target_.sql, field.name);
     }
     load_.deletes_missing = true;
-  }
-
-  template <class... Arguments>
-  void note(fmt::format_string<Arguments...> form, Arguments&&... arguments) {
-    load_.notes.push_back(fmt::format(form, std::forward<Arguments>(arguments)...));
   }
 
   const Request& request_;
@@ -400,16 +388,18 @@ std::vector<const TargetColumn*> Load::with(Role role) const {
   return found;
 }
 
+std::vector<Field> Load::key_fields() const {
+  return transformed(with(Role::Key), [](const TargetColumn* key) { return key->field.value(); });
+}
+
 const TargetColumn* Load::one(Role role) const {
-  const auto found = std::ranges::find(columns, role, &TargetColumn::role);
-  return found != columns.end() ? &*found : nullptr;
+  return find_or_null(columns, [&](const TargetColumn& column) { return column.role == role; });
 }
 
 const TargetColumn* Load::column_of(const Field& field) const {
-  const auto found = std::ranges::find_if(columns, [&](const TargetColumn& column) {
+  return find_or_null(columns, [&](const TargetColumn& column) {
     return column.role <= Role::InsertOnly && column.field && column.field->name == field.name;
   });
-  return found != columns.end() ? &*found : nullptr;
 }
 
 const TargetColumn* Load::storing(const Field& field) const {

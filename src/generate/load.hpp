@@ -108,7 +108,12 @@ struct Load {
 
   std::vector<std::string> notes;
 
+  template <class... Parts>
+  void note(fmt::format_string<Parts...> message, Parts&&... parts) {
+    notes.push_back(fmt::format(message, std::forward<Parts>(parts)...));
+  }
   std::vector<const TargetColumn*> with(Role role) const;
+  std::vector<Field> key_fields() const;
   /// Null if there is none.
   const TargetColumn* one(Role role) const;
   /// The column that the field goes into, and the same only if each UPDATE sets it; null if there is none.

@@ -82,7 +82,7 @@ class MergeBuilder {
     if (query) staged->with.ctes.push_back({build::name("incoming_rows"), {}, query});
 
     const ExprPtr ends = any_of({load_.deletes ? is_delete(*load_.deletes, "s") : nullptr, differs(merged_)});
-    if (!ends) throw Refusal(fmt::format("{} has no column whose change would make a new version", load_.target));
+    if (!ends) throw Refusal("{} has no column whose change would make a new version", load_.target);
     ExprPtr on = matches(merged_, &key, merge_key);
     ExprPtr guard;
     ExprPtr& picks_live = rejects(load_.dialect, MergeForm::UpdateOfOnColumn) ? guard : on;

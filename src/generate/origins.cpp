@@ -48,10 +48,6 @@ Attribute up_to_position(Attribute attribute) {
   return attribute;
 }
 
-std::vector<std::string> texts_of(const std::vector<Attribute>& attributes) {
-  return transformed(attributes, &Attribute::text);
-}
-
 }  // namespace
 
 Origins::Origins(const Request& request, const NamedTable& source, Load& load)
@@ -66,7 +62,7 @@ Origins::Origins(const Request& request, const NamedTable& source, Load& load)
   const bool is_typed = kind == TypeKind::Variant && !payload.type.name.empty() && !semantics(dialect).variant_arrays;
   if (is_typed ||
       (kind != TypeKind::Variant && kind != TypeKind::Text && kind != TypeKind::Unknown && kind != TypeKind::Other)) {
-    throw Refusal(fmt::format("--variant names {}, but that is neither JSON nor a text", payload.name));
+    throw Refusal("--variant names {}, but that is neither JSON nor a text", payload.name);
   }
   load.payload = column_sql(payload, dialect);
   load.payload_is_text = kind == TypeKind::Text;
@@ -75,7 +71,7 @@ Origins::Origins(const Request& request, const NamedTable& source, Load& load)
   const Attribute array = parse_attribute(request.flatten);
   flattened_ = array.path.empty() && !array.arrays.empty() ? Attribute{array.arrays} : array.element();
   if (!events_.empty() && !events_.find(*flattened_)) {
-    throw Refusal(fmt::format("--flatten names {}, but no sample event has elements there", request.flatten));
+    throw Refusal("--flatten names {}, but no sample event has elements there", request.flatten);
   }
 }
 
@@ -156,8 +152,8 @@ std::optional<Field> Origins::find(const catalog::Column& column) {
     return from_column(source_.table.columns[*own], column);
   }
   if (attributes.size() > 1) {
-    throw Refusal(fmt::format("{} could come from {}: choose with --map {}={}", column.name,
-                              listing(texts_of(attributes), "or"), column.name, attributes.front().text()));
+    throw Refusal("{} could come from {}: choose with --map {}={}", column.name,
+                  listing(transformed(attributes, &Attribute::text), "or"), column.name, attributes.front().text());
   }
   if (!attributes.empty()) return from_attributes(attributes, column);
   if (!events_.empty()) return std::nullopt;
@@ -181,9 +177,8 @@ Field Origins::require(std::string_view typed, std::string_view flag, const Type
       return from_attributes(attributes, {.name = name, .key = name, .type = type, .type_known = true}).value();
     }
     if (!source_.table.open) {
-      throw Refusal(
-          fmt::format("{} names {}, which is no column of {} or {}, and {}", flag, typed, load_.target, source_.sql,
-                      events_.empty() ? "an attribute's type takes --sample to tell" : "is in no sample event"));
+      throw Refusal("{} names {}, which is no column of {} or {}, and {}", flag, typed, load_.target, source_.sql,
+                    events_.empty() ? "an attribute's type takes --sample to tell" : "is in no sample event");
     }
   }
   if (!source_.table.open) source_.require(typed, flag, dialect);
@@ -244,8 +239,8 @@ void Origins::choose_row() {
     for (const Attribute& attribute : field.attributes) {
       if (attribute.is_on_the_way_to(row)) continue;
       if (!row.is_on_the_way_to(attribute)) {
-        throw Refusal(fmt::format("{} comes from {}, beside the array {}: two arrays side by side take a table each",
-                                  column.name, attribute.text(), row.text()));
+        throw Refusal("{} comes from {}, beside the array {}: two arrays side by side take a table each", column.name,
+                      attribute.text(), row.text());
       }
       row.arrays = attribute.arrays;
     }
@@ -286,7 +281,7 @@ void Origins::note_unread() {
     if (!seen.has_parts && std::ranges::none_of(attributes_read, holds)) unread.push_back(seen.attribute.text());
   }
   if (!unread.empty()) {
-    load_.notes.push_back(fmt::format("new in the sample events, and stored in no column: {}", listing(unread)));
+    load_.note("new in the sample events, and stored in no column: {}", listing(unread));
   }
   if (!load_.payload.empty()) return;
   for (const catalog::Column& column : source_.table.columns) {
@@ -294,16 +289,16 @@ void Origins::note_unread() {
     const bool is_own = !source_.table.stream_of || source_.table.stream_of->find_column(column.key);
     if (is_own && !columns_read.contains(sql)) unread.push_back(sql);
   }
-  if (!unread.empty()) load_.notes.push_back(fmt::format("not read from {}: {}", source_.sql, listing(unread)));
+  if (!unread.empty()) load_.note("not read from {}: {}", source_.sql, listing(unread));
 }
 
 void Origins::finish() {
   choose_row();
   std::vector<std::string> faults;
   for (const auto& [field, column] : given_) check_values(field, column, faults);
-  if (!faults.empty()) throw Refusal(fmt::format("{}", fmt::join(faults, "\n")));
+  if (!faults.empty()) throw Refusal("{}", fmt::join(faults, "\n"));
   if (guessed_) {
-    load_.notes.emplace_back(
+    load_.note(
         "keys are guessed from the columns' names, and a key in another case reads as NULL: --sample FILE checks them");
   }
   note_unread();

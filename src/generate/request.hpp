@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -57,7 +59,9 @@ struct Request {
 /// No correct MERGE follows from the request and the tables. Each line of the message is a cause with its way out.
 class Refusal : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  template <class... Parts>
+  explicit Refusal(fmt::format_string<Parts...> message, Parts&&... parts)
+      : std::runtime_error(fmt::format(message, std::forward<Parts>(parts)...)) {}
 };
 
 }  // namespace mergelint::generate

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "dialect/constructs.hpp"
-#include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "syntax/print/build.hpp"
 #include "text/ranges.hpp"
@@ -153,8 +152,7 @@ class Projection {
     std::string item = transpile::json_item_sql(dialect, documents_[level], attribute.path);
     if (field.type.name.empty()) return item;
     if (semantics(dialect).variant_arrays) return fmt::format("{}::{}", item, type_sql(dialect, field.type));
-    throw Refusal(
-        fmt::format("{} is a typed array or structure, which is not filled from JSON: --exclude it", field.name));
+    throw Refusal("{} is a typed array or structure, which is not filled from JSON: --exclude it", field.name);
   }
 
   const Load& load_;
@@ -201,8 +199,7 @@ std::vector<ast::OrderItem> ranking(const Load& load) {
 
 ast::ExprPtr row_number(const Load& load) {
   ast::WindowSpec window{.order_by = ranking(load)};
-  for (const TargetColumn* part : load.with(Role::Key))
-    window.partition_by.push_back(column_of("", part->field.value().name));
+  for (const Field& part : load.key_fields()) window.partition_by.push_back(column_of("", part.name));
   return build::expr(ast::Call{.name = {build::name("ROW_NUMBER")}, .over = std::move(window)});
 }
 

@@ -12,6 +12,7 @@
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::generate {
 namespace {
@@ -57,10 +58,8 @@ std::optional<size_t> NamedTable::find(std::string_view typed, Dialect dialect) 
 
 size_t NamedTable::require(std::string_view typed, std::string_view flag, Dialect dialect) const {
   if (const std::optional<size_t> index = find(typed, dialect)) return *index;
-  std::vector<std::string_view> names;
-  names.reserve(table.columns.size());
-  for (const catalog::Column& column : table.columns) names.push_back(column.name);
-  throw Refusal(fmt::format("{} names {}, but the columns of {} are {}", flag, typed, sql, fmt::join(names, ", ")));
+  const std::vector<std::string> names = transformed(table.columns, &catalog::Column::name);
+  throw Refusal("{} names {}, but the columns of {} are {}", flag, typed, sql, fmt::join(names, ", "));
 }
 
 std::optional<size_t> NamedTable::find_like(const catalog::Column& other) const {

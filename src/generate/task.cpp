@@ -59,8 +59,7 @@ std::string task_text(const Request& request, const Load& load, const std::strin
   const Dialect dialect = load.dialect;
   const PipelineFacts::Task& forms = pipeline_facts(dialect).task;
   if (forms.create.empty()) {
-    throw Refusal(
-        fmt::format("{} has no tasks: leave out --task, and give the MERGE to your scheduler", engine_name(dialect)));
+    throw Refusal("{} has no tasks: leave out --task, and give the MERGE to your scheduler", engine_name(dialect));
   }
   if (request.schedule.empty() && (!load.feed || request.warehouse.empty())) {
     throw InputError("--task needs --schedule; or a stream and --warehouse, to run whenever the stream has rows");

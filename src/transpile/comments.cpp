@@ -49,13 +49,7 @@ struct Line {
 
 std::string as_comment(std::string_view text) {
   std::string comment = "-- ";
-  for (const char c : text) {
-    if (c == '\n' || c == '\r') {
-      comment += "\n-- ";
-    } else {
-      comment += c;
-    }
-  }
+  for (const char c : text) comment += c == '\n' || c == '\r' ? "\n-- " : std::string(1, c);
   return comment;
 }
 
@@ -121,12 +115,12 @@ std::string Comments::place(const std::vector<syntax::PrintedLine>& printed) con
     for (const uint32_t offset : line.anchors) anchors.emplace(offset, lines.size());
     lines.push_back({line.text});
   }
-  std::vector<std::string> below;
+  std::vector<std::string> all;
   for (const Comment& comment : comments_) {
     const auto next = anchors.upper_bound(comment.begin);
     const std::string text = comment.gap_follows ? comment.text + "\n" : comment.text;
     if (lines.empty()) {
-      below.push_back(text);
+      all.push_back(text);
     } else if (comment.code_before == 0) {
       lines.front().above.push_back(text);
     } else if (comment.trails) {
@@ -142,14 +136,12 @@ std::string Comments::place(const std::vector<syntax::PrintedLine>& printed) con
       (next == anchors.end() ? lines.back() : lines[next->second]).above.push_back(text);
     }
   }
-  std::vector<std::string> all;
   for (const Line& line : lines) {
     const size_t start = std::min(line.text.find_first_not_of(' '), line.text.size());
     const std::string indentation(start + (line.text.substr(start, 1) == ")" ? 2 : 0), ' ');
     for (const std::string& text : line.above) all.push_back(indentation + text);
     all.push_back(line.text + line.beside);
   }
-  all.insert(all.end(), below.begin(), below.end());
   return fmt::format("{}", fmt::join(all, "\n"));
 }
 

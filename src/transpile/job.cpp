@@ -25,7 +25,7 @@ catalog::TablePtr as_table(const catalog::Table& view, const catalog::Catalog& n
   for (size_t i = 0; i < ids.size(); ++i) {
     const plan::Column& column = bound.columns[ids[i]];
     if (column.rest) continue;
-    if (i >= listed) table->columns.push_back({.name = column.name, .key = column.key, .origin = column.span});
+    if (i >= listed) table->columns.push_back(stored_column(column));
     catalog::Column& filled = i < listed ? table->columns[i] : table->columns.back();
     filled.type = column.type;
     filled.type_known = column.type_known;
@@ -69,37 +69,34 @@ class FlatCatalog final : public catalog::Catalog {
 
 Job::Job(const script::Timeline& script_timeline, const Options& job_options)
     : timeline(script_timeline),
+      script(script_timeline.script()),
       options(job_options),
-      from(script_timeline.script().dialect()),
+      from(script.dialect()),
       to(job_options.to),
       tables(job_options.to) {}
 
-void Job::note(std::string message, Span span, std::string_view way_out) {
-  if (messages_.insert(message).second)
-    remarks.push_back({Remark::Level::Note, std::move(message), span, std::string(way_out)});
-}
-
-void Job::differ(Difference difference, std::string message, Span span, std::string_view way_out) {
-  if (facts_of(difference).explains_counterexamples) expected_difference = difference;
-  has_changed_rows = has_changed_rows || difference == Difference::Streams ||
-                     (facts_of(difference).explains_counterexamples && difference != Difference::JsonText);
+void Job::add_remark(std::optional<Difference> difference, Subject subject, std::string message) {
+  const bool changes_rows = difference && facts_of(*difference).explains_counterexamples;
+  if (changes_rows) expected_difference = difference;
+  if (difference == Difference::Streams || (changes_rows && difference != Difference::JsonText))
+    has_changed_rows = true;
   // Each statement answers for itself where the message does not tell them apart.
   const bool is_of_statement = difference == Difference::Unverified || difference == Difference::DuplicateMatches;
   if (!messages_.insert(is_of_statement ? message + std::to_string(index) : message).second) return;
-  remarks.push_back({.level = Remark::Level::Warning,
+  remarks.push_back({.level = difference ? Remark::Level::Warning : Remark::Level::Note,
                      .message = std::move(message),
-                     .span = span,
-                     .help = std::string(way_out),
+                     .span = subject.span,
+                     .help = std::string(subject.help),
                      .difference = difference,
-                     .accepted = options.accepted.contains(difference)});
+                     .accepted = difference && options.accepted.contains(*difference)});
 }
 
 const catalog::Catalog& Job::catalog_before(size_t statement) {
   std::unique_ptr<const catalog::Catalog>& names = catalogs_[statement];
   if (names) return *names;
-  const std::vector<syntax::FoundStatement>& found = timeline.script().statements();
+  const std::vector<syntax::FoundStatement>& all = script.statements();
   const bool reads_metadata =
-      statement < found.size() && to_lower(found[statement].span.text()).find("metadata$") != std::string::npos;
+      statement < all.size() && to_lower(all[statement].span.text()).find("metadata$") != std::string::npos;
   names = std::make_unique<FlatCatalog>(timeline.catalog_before(statement), from, reads_metadata);
   return *names;
 }
@@ -108,10 +105,20 @@ bool is_stream_metadata(const catalog::Column& column) {
   return is_listed("metadata$action metadata$isupdate metadata$row_id", column.key);
 }
 
-void refuse(const std::string& reason, Span span, std::string_view way_out) { throw Refusal(reason, span, way_out); }
+bool is_typed(const catalog::Table& table) {
+  return !table.open && std::ranges::all_of(table.columns, &catalog::Column::type_known);
+}
 
-void refuse_length(Span span) { refuse("the translation of this would be too long to read", span); }
+catalog::Column stored_column(const plan::Column& column) {
+  return {.name = column.name,
+          .key = column.key,
+          .type = column.type,
+          .type_known = column.type_known,
+          .origin = column.span};
+}
 
-void refuse_star(Span span) { refuse("the columns that * stands for are not known here", span, help::give_ddl); }
+void refuse_length(Span span) { refuse(span, "the translation of this would be too long to read"); }
+
+void refuse_star(Span span) { refuse({span, help::give_ddl}, "the columns that * stands for are not known here"); }
 
 }  // namespace mergelint::transpile

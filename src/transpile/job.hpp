@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <map>
 #include <memory>
 #include <set>
@@ -13,18 +15,36 @@
 #include "transpile/names.hpp"
 #include "transpile/translate.hpp"
 
+/// In a message, a dialect stands for the name of its engine.
+template <>
+struct fmt::formatter<mergelint::Dialect> : fmt::formatter<std::string_view> {
+  auto format(mergelint::Dialect dialect, fmt::format_context& context) const {
+    return fmt::formatter<std::string_view>::format(engine_name(dialect), context);
+  }
+};
+
 namespace mergelint::transpile {
+
+/// What a remark points at, and the way out if there is one.
+struct Subject {
+  Subject(Span place = {}, std::string_view way_out = {}) : span(place), help(way_out) {}
+
+  Span span;
+  std::string_view help;
+};
 
 /// What the translations of one script's statements share.
 struct Job {
   Job(const script::Timeline& script_timeline, const Options& job_options);
 
   const script::Timeline& timeline;
+  const script::Script& script;
   const Options& options;
   Dialect from;
   Dialect to;
   /// Of the statement at hand.
   size_t index = 0;
+  std::optional<Comments> comments;
   TableNames tables;
   std::vector<Remark> remarks;
   std::set<std::string> unknown_functions;
@@ -59,18 +79,31 @@ struct Job {
   size_t most_bytes = 0;
 
   Span origin_of(uint32_t offset) const { return std::prev(origins.upper_bound(offset))->second; }
+  const syntax::FoundStatement& found() const { return script.statements()[index]; }
   /// A note or a difference is given once, however many places it fits.
-  void note(std::string message, Span span, std::string_view way_out = {});
-  void differ(Difference difference, std::string message, Span span, std::string_view way_out = {});
+  template <class... Parts>
+  void note(Subject subject, fmt::format_string<Parts...> message, Parts&&... parts) {
+    add_remark(std::nullopt, subject, fmt::format(message, std::forward<Parts>(parts)...));
+  }
+  template <class... Parts>
+  void differ(Difference difference, Subject subject, fmt::format_string<Parts...> message, Parts&&... parts) {
+    add_remark(difference, subject, fmt::format(message, std::forward<Parts>(parts)...));
+  }
   /// The names in force before a statement, with the columns of each view in place of its query.
   const catalog::Catalog& catalog_before(size_t statement);
 
  private:
+  void add_remark(std::optional<Difference> difference, Subject subject, std::string message);
+
   std::set<std::string> messages_;
   std::map<size_t, std::unique_ptr<const catalog::Catalog>> catalogs_;
 };
 
 bool is_stream_metadata(const catalog::Column& column);
+/// Whether all its columns and their types are known.
+bool is_typed(const catalog::Table& table);
+/// A query's column as a table's.
+catalog::Column stored_column(const plan::Column& column);
 
 /// The ways out of a refusal.
 namespace help {
@@ -82,13 +115,16 @@ inline constexpr std::string_view pick_statement = "FILE:LINE translates one sta
 /// Any other SqlError is a refusal too, with no help.
 class Refusal : public SqlError {
  public:
-  Refusal(const std::string& reason, Span place, std::string_view way_out)
-      : SqlError(ErrorCode::Unsupported, reason, place), help(way_out) {}
+  Refusal(Subject subject, const std::string& reason)
+      : SqlError(ErrorCode::Unsupported, reason, subject.span), help(subject.help) {}
 
   std::string_view help;
 };
 
-[[noreturn]] void refuse(const std::string& reason, Span span, std::string_view way_out = {});
+template <class... Parts>
+[[noreturn]] void refuse(Subject subject, fmt::format_string<Parts...> reason, Parts&&... parts) {
+  throw Refusal(subject, fmt::format(reason, std::forward<Parts>(parts)...));
+}
 /// For the columns of a table without DDL that nobody names.
 [[noreturn]] void refuse_star(Span span);
 [[noreturn]] void refuse_length(Span span);
@@ -103,7 +139,7 @@ auto within_length(const Job& job, Print print) {
     return print();
   } catch (const SqlError& error) {
     if (error.code != ErrorCode::Limit) throw;
-    refuse_length(job.timeline.script().statements()[job.index].keyword);
+    refuse_length(job.found().keyword);
   }
 }
 

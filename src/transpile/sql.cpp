@@ -50,7 +50,24 @@ Sql infix(const Sql& left, std::string_view symbol, const Sql& right) {
 
 Sql negative(const Sql& number) { return build::expr(ast::Operation{"negate", {number.tree}}); }
 
-Sql function_call(std::string_view name, std::span<const Sql> arguments) { return build::call(name, trees(arguments)); }
+Sql function_call(std::string_view name, const std::vector<Sql>& arguments) {
+  return build::call(name, trees(arguments));
+}
+
+Sql concatenate(const std::vector<Sql>& parts) {
+  return parts.size() == 1 ? parts.front() : build::expr(ast::Operation{"concat", trees(parts)});
+}
+
+Sql choice(const std::vector<Arm>& arms) {
+  std::vector<ast::Case::Arm> tested;
+  for (const Arm& arm : arms) {
+    if (arm.when.empty())
+      return tested.empty() ? arm.then
+                            : build::case_when(std::move(tested), arm.then.is_null() ? nullptr : arm.then.tree);
+    tested.push_back({arm.when.tree, arm.then.tree});
+  }
+  return build::case_when(std::move(tested));
+}
 
 ast::QualifiedName object_name(std::string_view name) { return build::qualified(build::verbatim_name(name)); }
 

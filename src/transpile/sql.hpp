@@ -43,11 +43,26 @@ Sql column_sql(std::string_view qualifier, std::string_view name);
 /// A symbol of arithmetic or of comparison.
 Sql infix(const Sql& left, std::string_view symbol, const Sql& right);
 Sql negative(const Sql& number);
-Sql function_call(std::string_view name, std::span<const Sql> arguments);
+Sql function_call(std::string_view name, const std::vector<Sql>& arguments);
+inline Sql whole(int64_t number) { return std::to_string(number); }
+inline Sql is_null(const Sql& value, bool negated = false) { return build::is_null(value.tree, negated); }
+/// NULL if any part is.
+Sql concatenate(const std::vector<Sql>& parts);
+
+struct Arm {
+  /// Empty for ELSE.
+  Sql when;
+  Sql then;
+};
+/// CASE.
+Sql choice(const std::vector<Arm>& arms);
+inline Sql when(const Sql& test, const Sql& then, const Sql& otherwise = "NULL") {
+  return choice({{test, then}, {{}, otherwise}});
+}
 
 /// Empty conditions are passed over, and none give an empty one.
-inline Sql all_of(std::span<const Sql> conditions) { return build::all_of(trees(conditions)); }
-inline Sql any_of(std::span<const Sql> conditions) { return build::any_of(trees(conditions)); }
+inline Sql all_of(const std::vector<Sql>& conditions) { return build::all_of(trees(conditions)); }
+inline Sql any_of(const std::vector<Sql>& conditions) { return build::any_of(trees(conditions)); }
 inline Sql both(const Sql& a, const Sql& b) { return build::all_of({a.tree, b.tree}); }
 inline Sql negation(const Sql& condition) { return build::negation(condition.tree); }
 

@@ -2,8 +2,6 @@
 
 #include "transpile/statements.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/definition.hpp"
@@ -14,6 +12,7 @@
 #include "text/ascii.hpp"
 #include "text/fill_in.hpp"
 #include "text/one_line.hpp"
+#include "text/ranges.hpp"
 #include "transpile/merge/merge.hpp"
 
 namespace mergelint::transpile {
@@ -37,8 +36,9 @@ Span output_table(const ast::Statement& statement) {
 void refuse_problems(const plan::Statement& statement, Span read_later) {
   for (const plan::Problem& problem : statement.problems) {
     if (statement.as<plan::Insert>() != nullptr && fills_by_position(problem)) continue;
-    refuse(problem.message, problem.span ? problem.span : statement.span,
-           problem.cause == plan::Problem::Cause::UnknownColumns || fills_by_position(problem) ? help::give_ddl : "");
+    refuse({problem.span ? problem.span : statement.span,
+            problem.cause == plan::Problem::Cause::UnknownColumns || fills_by_position(problem) ? help::give_ddl : ""},
+           "{}", problem.message);
   }
   for (const ast::Unparsed* part : statement.unparsed) {
     if (part->words.ends_with(" overriding system value") || (read_later && read_later.contains(part->span))) continue;
@@ -47,7 +47,7 @@ void refuse_problems(const plan::Statement& statement, Span read_later) {
         part->words.find("( pattern =>") != std::string::npos)
       continue;
     if (part->bearing != ast::Unparsed::Bearing::Hint || part->tokens.front().spells("for"))
-      refuse(fmt::format("{} is not modelled", on_one_line(part->span.text(), 60)), part->span);
+      refuse(part->span, "{} is not modelled", on_one_line(part->span.text(), 60));
   }
 }
 
@@ -63,8 +63,7 @@ void account_for_hints(Job& job, const plan::Statement& statement) {
     for (const syntax::Token& token : part->tokens) {
       for (const auto& [hints, effect] : effects) {
         if (!is_listed(hints, to_lower(token.span.text()))) continue;
-        job.differ(Difference::Locks, fmt::format("{} is left out, so {}", to_upper(token.span.text()), effect),
-                   token.span);
+        job.differ(Difference::Locks, token.span, "{} is left out, so {}", to_upper(token.span.text()), effect);
       }
     }
   }
@@ -77,128 +76,116 @@ std::vector<std::string> printed(const Job& job, const Statements& translation) 
     texts.push_back(
         within_length(job, [&] { return syntax::print(statement, job.to, syntax::Lines::AsNeeded, job.most_bytes); }));
     size += texts.back().size();
-    if (size > job.most_bytes) refuse_length(job.timeline.script().statements()[job.index].keyword);
+    if (size > job.most_bytes) refuse_length(job.found().keyword);
   }
   return texts;
 }
 
 void note_unknown_types(Job& job, const plan::Statement& statement) {
   for (const catalog::TablePtr& table : statement.tables) {
-    const bool is_typed = !table->open && std::ranges::all_of(table->columns, &catalog::Column::type_known);
-    if ((table->defined && is_typed) || table->kind == catalog::Table::Kind::Stage) continue;
-    job.note(fmt::format("{} has no DDL{}, so no cast that its types may need is added", table->name,
-                         table->defined ? " for some columns" : ""),
-             mention_of(statement, *table), help::give_ddl);
+    if ((table->defined && is_typed(*table)) || table->kind == catalog::Table::Kind::Stage) continue;
+    job.note({mention_of(statement, *table), help::give_ddl},
+             "{} has no DDL{}, so no cast that its types may need is added", table->name,
+             table->defined ? " for some columns" : "");
   }
 }
 
-class StatementWriter {
- public:
-  StatementWriter(Job& job, Comments& comments, const ast::Statement& statement)
-      : job_(job), comments_(comments), statement_(statement), span_(statement.span) {}
+Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Statements()>& write) {
+  if (!leads && writer.offers(Construct::NestedWith)) return write();
+  WithScope scope(writer);
+  Statements statements = write();
+  const ast::With with = scope.close();
+  if (with.ctes.empty()) return statements;
+  if (statements.size() > 1 && writer.offers(Construct::NestedWith)) return write();
+  for (ast::Statement& statement : statements) {
+    // A DELETE of all rows reads nothing.
+    if (const auto* deletion = statement.as<ast::Delete>(); deletion != nullptr && !deletion->where) continue;
+    std::visit(
+        [&](auto& node) {
+          if constexpr (requires { node.with = with; }) {
+            node.with.ctes.insert(node.with.ctes.begin(), with.ctes.begin(), with.ctes.end());
+            node.with.recursive = with.recursive;
+          }
+        },
+        statement.node);
+  }
+  return statements;
+}
+
+struct StatementWriter {
+  Job& job;
+  const ast::Statement& statement;
 
   Draft operator()(const ast::Merge& merge) {
-    const bool leads = !merge.with.ctes.empty() && !rejects(job_.to, MergeForm::LeadingWith) &&
-                       !(may_recur(merge.with) && rejects(job_.to, MergeForm::RecursiveWith));
-    Draft draft = change(leads, [&](Writer& writer) {
-      const plan::Merge& bound = *writer.statement.as<plan::Merge>();
-      return write_merge(writer, bound, merge.target, has_unique_source(job_));
+    const bool may_recur = std::ranges::any_of(merge.with.ctes, [](const ast::Cte& cte) {
+      return cte.query && std::holds_alternative<ast::SetOperation>(cte.query->body);
     });
-    return draft.statements.empty() ? leave_out(job_, comments_, "it changes no row") : draft;
+    const bool leads = !merge.with.ctes.empty() && !rejects(job.to, MergeForm::LeadingWith) &&
+                       !(may_recur && rejects(job.to, MergeForm::RecursiveWith));
+    Draft draft = write_change(job, {&statement}, leads, [&](Writer& writer) {
+      return write_merge(writer, *writer.statement.as<plan::Merge>(), merge.target,
+                         has_unique_source(job.timeline.bind(job.index)));
+    });
+    return draft.statements.empty() ? leave_out(job, "it changes no row") : draft;
   }
 
   Draft operator()(const ast::QueryPtr& query) {
     const ast::Query* first = query.get();
     while (const auto* combined = std::get_if<ast::SetOperation>(&first->body)) first = combined->inputs.front().get();
     if (const auto* select = std::get_if<ast::Select>(&first->body); select != nullptr && !select->into.empty()) {
-      const bool is_table =
-          select->into.size() == 1 && !job_.timeline.script().statements()[job_.index].objects.empty();
-      if (!is_table) refuse("variables are not translated", select->into.front().span);
-      return write_table_of(job_, comments_, select->into.front(), select->into_temporary, *query);
+      const bool is_table = select->into.size() == 1 && !job.found().objects.empty();
+      if (!is_table) refuse(select->into.front().span, "variables are not translated");
+      return write_table_of(job, select->into.front(), select->into_temporary, *query);
     }
-    return write_checked(job_, {&statement_}, [](Writer& writer) {
-      return Statements{{write_query(writer, *writer.statement.as<plan::Query>()->rows, Use::Result).query}};
-    });
+    return write_checked(job, {&statement}, [](Writer& writer) { return write_rows(writer, Use::Result); });
   }
 
   Draft operator()(const ast::Insert& insert) {
-    return change(false, [&](Writer& writer) {
-      return write_insert(writer, *writer.statement.as<plan::Insert>(), insert.table);
-    });
+    return write_change(job, {&statement}, false, [&](Writer& writer) { return write_insert(writer, insert.table); });
   }
   Draft operator()(const ast::Update& update) {
-    return change(false,
-                  [&](Writer& writer) { return write_update(writer, *writer.statement.as<plan::Update>(), update); });
+    return write_change(job, {&statement}, false, [&](Writer& writer) { return write_update(writer, update); });
   }
   Draft operator()(const ast::Delete& deletion) {
-    return change(false,
-                  [&](Writer& writer) { return write_delete(writer, *writer.statement.as<plan::Delete>(), deletion); });
+    return write_change(job, {&statement}, false, [&](Writer& writer) { return write_delete(writer, deletion); });
   }
 
   Draft operator()(const ast::Truncate& truncate) {
-    for (const ast::Unparsed& part : statement_.unparsed) {
-      if (!part.words.ends_with(" drop storage")) refuse("this form of TRUNCATE is not translated", span_);
+    for (const ast::Unparsed& part : statement.unparsed) {
+      if (!part.words.ends_with(" drop storage")) refuse(statement.span, "this form of TRUNCATE is not translated");
     }
-    Draft draft;
-    for (const ast::QualifiedName& name : truncate.tables) {
-      const std::string table = table_name(job_, name);
-      draft.statements.push_back(offers(job_.to, Construct::Truncate)
-                                     ? ast::Statement{ast::Truncate{{object_name(table)}}}
-                                     : ast::Statement{ast::Delete{.target = *table_sql(table)}});
-    }
-    return draft;
+    return {transformed(truncate.tables, [&](const ast::QualifiedName& name) -> ast::Statement {
+      const std::string table = table_name(job, name);
+      if (offers(job.to, Construct::Truncate)) return {ast::Truncate{{object_name(table)}}};
+      return {ast::Delete{.target = *table_sql(table)}};
+    })};
   }
 
-  Draft operator()(const ast::CreateTable& create) { return write_table(job_, comments_, create); }
-  Draft operator()(const ast::CreateView& create) { return write_view(job_, create); }
-  Draft operator()(const ast::CreateStream& create) { return write_stream(job_, comments_, create); }
-  Draft operator()(const ast::CreateSequence& create) { return write_sequence(job_, create); }
-  Draft operator()(const ast::AlterTable& alter) { return write_alteration(job_, comments_, alter, span_); }
-  Draft operator()(const ast::Drop& drop) { return write_drop(job_, drop, span_); }
-  Draft operator()(const ast::Use& use) { return write_use(job_, comments_, use, span_); }
-  Draft operator()(const ast::Set& set) { return write_setting(job_, comments_, set, span_); }
-  Draft operator()(const ast::Transaction& transaction) {
-    return write_transaction(job_, comments_, transaction, span_);
-  }
-
- private:
-  static bool may_recur(const ast::With& with) {
-    return std::ranges::any_of(with.ctes, [](const ast::Cte& cte) {
-      return cte.query && std::holds_alternative<ast::SetOperation>(cte.query->body);
-    });
-  }
-
-  Draft change(bool leads, const std::function<Statements(Writer&)>& write) {
-    return write_checked(job_, {&statement_}, [&](Writer& writer) {
-      return with_leading_ctes(writer, leads, [&] {
-        writer.qualifiers.clear();
-        return write(writer);
-      });
-    });
-  }
-
-  Job& job_;
-  Comments& comments_;
-  const ast::Statement& statement_;
-  Span span_;
+  Draft operator()(const ast::CreateTable& create) { return write_table(job, create); }
+  Draft operator()(const ast::CreateView& create) { return write_view(job, create); }
+  Draft operator()(const ast::CreateStream& create) { return write_stream(job, create); }
+  Draft operator()(const ast::CreateSequence& create) { return write_sequence(job, create); }
+  Draft operator()(const ast::AlterTable& alter) { return write_alteration(job, alter, statement.span); }
+  Draft operator()(const ast::Drop& drop) { return write_drop(job, drop, statement.span); }
+  Draft operator()(const ast::Use& use) { return write_use(job, use, statement.span); }
+  Draft operator()(const ast::Set& set) { return write_setting(job, set, statement.span); }
+  Draft operator()(const ast::Transaction& transaction) { return write_transaction(job, transaction, statement.span); }
 };
 
 /// Of the statements that are known only by their first words, those that can be kept.
-Draft write_unparsed(Job& job, Comments& comments, const syntax::FoundStatement& found) {
+Draft write_unparsed(Job& job, const syntax::FoundStatement& found) {
   const auto schema = syntax::created_schema(found.span, job.from);
   const std::string_view form = definition_syntax(job.to).create_schema;
   if (schema && schema->is_plain && schema->name.parts.size() == 1 && !form.empty()) {
     return {Statements{{build::verbatim_query(fill_in(form, spell(schema->name.last(), job.to)))}}};
   }
   if (syntax::is_idle(found, job.from) && !is_listed("grant revoke deny lock", to_lower(found.keyword.text()))) {
-    return leave_out(job, comments, "it changes no row");
+    return leave_out(job, "it changes no row");
   }
-  refuse("this kind of statement is not translated: " + kind_of(found.span, job.from), found.keyword);
+  refuse(found.keyword, "this kind of statement is not translated: {}", kind_of(found.span, job.from));
 }
 
 }  // namespace
-
-UnparsedTokens unparsed_tokens(const Job& job) { return UnparsedTokens(job.timeline.script().parse(job.index)); }
 
 std::string kind_of(Span statement, Dialect dialect) {
   constexpr size_t longest_word = 20;
@@ -216,10 +203,10 @@ std::string kind_of(Span statement, Dialect dialect) {
   return std::string(trim(words));
 }
 
-Draft leave_out(Job& job, Comments& comments, std::string_view reason) {
-  const syntax::FoundStatement& found = job.timeline.script().statements()[job.index];
-  job.note(fmt::format("{} is left as a comment: {}", to_upper(found.keyword.text()), reason), found.keyword);
-  comments.add(found.span, std::string(found.span.text()) + ";");
+Draft leave_out(Job& job, std::string_view reason) {
+  const syntax::FoundStatement& found = job.found();
+  job.note(found.keyword, "{} is left as a comment: {}", to_upper(found.keyword.text()), reason);
+  job.comments->add(found.span, std::string(found.span.text()) + ";");
   return {};
 }
 
@@ -262,15 +249,25 @@ Draft write_checked(Job& job, plan::BindRequest request, const std::function<Sta
   return draft;
 }
 
-Draft write_statement(Job& job, Comments& comments) {
-  const script::Script& script = job.timeline.script();
-  const syntax::FoundStatement& found = script.statements()[job.index];
+Draft write_change(Job& job, const plan::BindRequest& request, bool leads,
+                   const std::function<Statements(Writer&)>& write, const ast::Statement* rewritten) {
+  const auto write_with_ctes = [&](Writer& writer) {
+    return with_leading_ctes(writer, leads, [&] {
+      writer.qualifiers.clear();
+      return write(writer);
+    });
+  };
+  return write_checked(job, request, write_with_ctes, rewritten);
+}
+
+Draft write_statement(Job& job) {
+  const syntax::FoundStatement& found = job.found();
   if (found.derived || found.one_of_several())
-    refuse("a template that can be expanded in several ways is not translated", found.keyword);
-  if (found.kind >= StatementKind::Load) return write_unparsed(job, comments, found);
+    refuse(found.keyword, "a template that can be expanded in several ways is not translated");
+  if (found.kind >= StatementKind::Load) return write_unparsed(job, found);
   if (std::optional<Draft> merge = write_as_merge(job)) return *std::move(merge);
-  const ast::Statement& statement = script.parse(job.index);
-  return std::visit(StatementWriter(job, comments, statement), statement.node);
+  const ast::Statement& statement = job.script.parse(job.index);
+  return std::visit(StatementWriter{job, statement}, statement.node);
 }
 
 }  // namespace mergelint::transpile

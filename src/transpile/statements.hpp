@@ -10,9 +10,6 @@
 /// Whole statements, each written and then checked.
 namespace mergelint::transpile {
 
-/// Of the statement that the job is at.
-UnparsedTokens unparsed_tokens(const Job& job);
-
 struct Draft {
   Statements statements;
   std::optional<Check> check;
@@ -20,15 +17,18 @@ struct Draft {
 
 // statements.cpp
 /// The statement at Job::index. Throws SqlError to refuse it.
-Draft write_statement(Job& job, Comments& comments);
+Draft write_statement(Job& job);
 /// Binds the request among the names in force, and calls `write`, which gives the statements that stand for it.
 /// The writer is given the plan of `rewritten`, if there is one, and the result is still compared with the request.
 Draft write_checked(Job& job, plan::BindRequest request, const std::function<Statements(Writer&)>& write,
                     const ast::Statement* rewritten = nullptr);
+/// The same for a change. Its CTEs stand in front, if it `leads` with them or the engine takes them nowhere else.
+Draft write_change(Job& job, const plan::BindRequest& request, bool leads,
+                   const std::function<Statements(Writer&)>& write, const ast::Statement* rewritten = nullptr);
 /// The first words of a statement, by which a report groups it: CREATE STAGE.
 std::string kind_of(Span statement, Dialect dialect);
 /// Keeps the statement only as a comment.
-Draft leave_out(Job& job, Comments& comments, std::string_view reason);
+Draft leave_out(Job& job, std::string_view reason);
 
 // merge/other_forms.cpp
 /// The MERGE for an ON CONFLICT, and for an UPDATE ... FROM or a DELETE with its INSERT where a MERGE does the same.
@@ -36,21 +36,20 @@ Draft leave_out(Job& job, Comments& comments, std::string_view reason);
 std::optional<Draft> write_as_merge(Job& job);
 
 // ddl/tables.cpp
-Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create);
+Draft write_table(Job& job, const ast::CreateTable& create);
 /// An empty table in its place, or the change feed of its table.
-Draft write_stream(Job& job, Comments& comments, const ast::CreateStream& create);
+Draft write_stream(Job& job, const ast::CreateStream& create);
 /// These refuse what CREATE and ALTER TABLE may say about which rows a table takes, beyond its keys and checks.
 void refuse_table_clauses(const Job& job);
 void require_plain(const ast::Constraint& constraint);
 /// SELECT ... INTO.
-Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, bool temporary,
-                     const ast::Query& query);
+Draft write_table_of(Job& job, const ast::QualifiedName& name, bool temporary, const ast::Query& query);
 
 // ddl/columns.cpp
 /// Writes the parts of a table's definition.
 class TableWriter {
  public:
-  TableWriter(Job& job, Comments& comments, const catalog::TablePtr& table);
+  TableWriter(Job& job, const catalog::TablePtr& table);
 
   /// What must be created before it goes to `preparations`.
   ast::ColumnDef column(size_t index, Statements& preparations);
@@ -59,7 +58,7 @@ class TableWriter {
   std::optional<ast::Constraint> check(size_t index);
   std::vector<ast::Layout> layouts();
   /// The keys of a layout, as the new engine can cluster by them.
-  build::Exprs layout_keys(size_t index, bool bare_columns);
+  build::Exprs layout_keys(size_t index);
 
  private:
   std::string type_of(const catalog::Column& column);
@@ -68,8 +67,8 @@ class TableWriter {
   /// Unless it is among them.
   void add_key(build::Exprs& keys, const Sql& key) const;
   void drop(std::string_view what, const std::string& sql, Span span, bool was_enforced);
+  ast::Name name_at(size_t index) const;
 
-  Comments& comments_;
   catalog::TablePtr table_;
   plan::Statement fill_;
   const plan::Insert& insert_;
@@ -78,7 +77,7 @@ class TableWriter {
 
 // ddl/definitions.cpp
 Draft write_view(Job& job, const ast::CreateView& create);
-Draft write_alteration(Job& job, Comments& comments, const ast::AlterTable& alter, Span span);
+Draft write_alteration(Job& job, const ast::AlterTable& alter, Span span);
 Draft write_drop(Job& job, const ast::Drop& drop, Span span);
 /// DROP ... IF EXISTS
 ast::Statement drop_if_exists(ast::Drop::Kind kind, std::string_view name);
@@ -87,17 +86,17 @@ Draft write_sequence(Job& job, const ast::CreateSequence& create);
 std::string table_name(Job& job, const ast::QualifiedName& name, bool afterwards = false);
 
 // ddl/session.cpp
-Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span);
-Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span);
-Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span);
+Draft write_use(Job& job, const ast::Use& use, Span span);
+Draft write_setting(Job& job, const ast::Set& set, Span span);
+Draft write_transaction(Job& job, const ast::Transaction& transaction, Span span);
 /// What must come before the statement at hand for transactions to begin and end where they did.
 Statements keep_transactions(Job& job);
 
 // merge/duplicates.cpp
 /// How the message begins of the query that fails on duplicate matches.
 inline constexpr std::string_view duplicates_message = "two source rows match one row of ";
-/// Whether the source of the MERGE at hand is known to match no target row twice.
-bool has_unique_source(const Job& job);
+/// Whether the source of a MERGE is known to match no target row twice.
+bool has_unique_source(const plan::Statement& statement);
 
 // check/statement_check.cpp
 /// Runs a statement and its translation on generated rows. Adds a refusal if they differ, or the translation is

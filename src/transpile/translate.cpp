@@ -105,8 +105,8 @@ class ScriptWriter {
   }
 
   /// With semicolons, and a blank line between the statements if one takes several lines.
-  std::vector<syntax::PrintedLine> lines_of(const Statements& statements, const Comments& comments) const {
-    const auto anchor_of = [&](Span original) { return comments.anchor_of(original); };
+  std::vector<syntax::PrintedLine> lines_of(const Statements& statements) const {
+    const auto anchor_of = [&](Span original) { return job_.comments->anchor_of(original); };
     std::vector<std::vector<syntax::PrintedLine>> printed;
     for (const ast::Statement& statement : statements)
       printed.push_back(
@@ -130,20 +130,19 @@ class ScriptWriter {
     job_.index = index;
     try {
       job_.most_bytes = always_allowed + most_growth * found_[index].span.text().size();
-      Comments comments(stretch, job_.from, job_.to);
+      job_.comments.emplace(stretch, job_.from, job_.to);
       Statements statements = job_.options.only ? Statements{} : keep_transactions(job_);
-      const Draft draft = write_statement(job_, comments);
+      const Draft draft = write_statement(job_);
       statements.insert(statements.end(), draft.statements.begin(), draft.statements.end());
       for (const std::string& database : job_.tables.folded_databases()) {
-        job_.differ(Difference::Session,
-                    fmt::format("{0} cannot reach the database {1} from here, so the caller must provide each of its "
-                                "schemas as {1}_SCHEMA",
-                                engine_name(job_.to), database),
-                    found_[index].keyword);
+        job_.differ(Difference::Session, found_[index].keyword,
+                    "{0} cannot reach the database {1} from here, so the caller must provide each of its "
+                    "schemas as {1}_SCHEMA",
+                    job_.to, database);
       }
       if (draft.check && !draft.check->same)
-        job_.differ(Difference::Unverified, "not verified: " + draft.check->reason, found_[index].keyword);
-      return Piece{index, comments.place(lines_of(statements, comments)), draft.check};
+        job_.differ(Difference::Unverified, found_[index].keyword, "not verified: {}", draft.check->reason);
+      return Piece{index, job_.comments->place(lines_of(statements)), draft.check};
     } catch (const SqlError& error) {
       add_refusal(error, index);
       return std::nullopt;
@@ -187,14 +186,12 @@ class ScriptWriter {
   void pass_over(Span code, Span keyword) {
     // It may set any of them.
     job_.variables.clear();
+    const bool was_in_code = std::exchange(is_in_code_, true);
     if (!has_loads_in_code_) {
-      if (!std::exchange(is_in_code_, true))
-        refuse_code(
-            "procedural code, templates and a client's commands are not translated: " + kind_of(code, job_.from),
-            keyword);
+      constexpr const char* reason = "procedural code, templates and a client's commands are not translated: ";
+      if (!was_in_code) refuse_code(reason + kind_of(code, job_.from), keyword);
       return;
     }
-    is_in_code_ = true;
     left_behind_.push_back(keyword);
     constexpr size_t shown_characters = 70;
     const std::string comment =
@@ -208,10 +205,9 @@ class ScriptWriter {
     if (const syntax::Scope* scope = controlling_scope(script_, index)) {
       const std::string_view kind = scope->kind == syntax::Scope::Kind::Loop ? "loop" : "branch";
       const Span keyword = found_[index].keyword;
-      job_.differ(Difference::ControlFlow,
-                  fmt::format("the {} on line {} is taken out of its {}, and runs once whatever the condition",
-                              to_upper(keyword.text()), keyword.place().line, kind),
-                  keyword);
+      job_.differ(Difference::ControlFlow, keyword,
+                  "the {} on line {} is taken out of its {}, and runs once whatever the condition",
+                  to_upper(keyword.text()), keyword.place().line, kind);
       add_piece({found_.size(), as_comment(fmt::format("The next statement stood in a {}.", kind))}, true);
     }
     add_statement(index, own_stretch(index));
@@ -224,9 +220,9 @@ class ScriptWriter {
       parts.push_back(fmt::format("{} on line {}", to_upper(on_one_line(keyword.text(), 20)), keyword.place().line));
     if (left_behind_.size() > most_listed) parts.push_back(fmt::format("{} more", left_behind_.size() - most_listed));
     job_.differ(Difference::ProceduralCode,
-                fmt::format("the loads are taken out of the code around them, which is left behind{}{}",
-                            parts.empty() ? "" : ": ", fmt::join(parts, ", ")),
-                load, "comments mark what is left behind; the caller must schedule the loads and do the rest");
+                {load, "comments mark what is left behind; the caller must schedule the loads and do the rest"},
+                "the loads are taken out of the code around them, which is left behind{}{}", parts.empty() ? "" : ": ",
+                fmt::join(parts, ", "));
   }
 
   void add_all() {
@@ -278,7 +274,7 @@ class ScriptWriter {
       try {
         const std::vector<plan::MergeFault> faults = plan::merge_faults(job_.timeline.bind(index));
         if (faults.empty()) continue;
-        if (found.scope != 0) refuse(faults.front().message, faults.front().span);
+        if (found.scope != 0) refuse(faults.front().span, "{}", faults.front().message);
       } catch (const SqlError& error) {
         add_refusal(error, index);
         continue;

@@ -1,7 +1,5 @@
 #include "transpile/writer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/semantics.hpp"
@@ -55,8 +53,7 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
       from(script_job.from),
       to(script_job.to),
       bindings(bound.columns.size()),
-      allowance(least_allowance +
-                allowance_per_byte * job.timeline.script().statements()[job.index].span.text().size()) {
+      allowance(least_allowance + allowance_per_byte * job.found().span.text().size()) {
   plan::walk(bound, {.rel = [&](const plan::Rel& rel) {
                if (rel.as<plan::Expand>() != nullptr) expanded_columns.insert(rel.columns.begin(), rel.columns.end());
              }});
@@ -65,7 +62,7 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
     null_columns = find_null_columns(bound);
 }
 
-void Writer::give_up(Span span) const { refuse(fmt::format("no way is known to compute this on {}", engine()), span); }
+void Writer::give_up(Span span) const { refuse(span, "no way is known to compute this on {}", to); }
 
 void Writer::spend(size_t parts, Span span) const {
   if (parts > allowance) refuse_length(span);
@@ -81,8 +78,6 @@ std::string Writer::text(const Sql& sql, ast::Precedence least) const {
   return printed;
 }
 
-void Writer::lacks(std::string_view what, Span span) const {
-  refuse(fmt::format("{} has no {}", engine(), what), span);
-}
+void Writer::lacks(Span span, std::string_view what) const { refuse(span, "{} has no {}", to, what); }
 
 }  // namespace mergelint::transpile

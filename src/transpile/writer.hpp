@@ -20,7 +20,13 @@ namespace mergelint::transpile {
 
 inline const Type text_type{TypeKind::Text};
 inline const Type date_type{TypeKind::Date};
+inline const Type timestamp_type{TypeKind::Timestamp};
+inline const Type count_type{TypeKind::Integer, 10, 0};
 inline const Type wide_integer{TypeKind::Integer, 19, 0};
+
+inline bool is_whole(const Type& type) {
+  return type.kind == TypeKind::Integer || (type.kind == TypeKind::Decimal && type.scale == 0);
+}
 
 /// How a column is read at the place being written.
 struct Binding {
@@ -84,9 +90,11 @@ struct Writer {
   mutable size_t allowance;
 
   bool offers(Construct construct) const { return mergelint::offers(to, construct); }
-  std::string_view engine() const { return engine_name(to); }
+  const plan::Column& column(plan::ColumnId id) const { return statement.columns[id]; }
+  /// NULL also where it is no constant.
+  Value constant(const plan::Expr& expr) const { return constant_value(expr, from).value_or(Value()); }
   /// Refuses with "ENGINE has no WHAT".
-  [[noreturn]] void lacks(std::string_view what, Span span) const;
+  [[noreturn]] void lacks(Span span, std::string_view what) const;
   /// Refuses an expression for which no lowering is known.
   [[noreturn]] void give_up(Span span) const;
   /// Counts expressions that are built, kept or not, and refuses past the allowance. A lowering may write an operand
@@ -127,7 +135,6 @@ std::string phrase(Dialect to, std::string_view meaning, std::optional<std::stri
 Sql as_value(const Writer& writer, const Sql& sql);
 Sql as_condition(const Writer& writer, const Sql& sql);
 Sql truth(const Writer& writer, bool holds);
-Sql is_null(const Sql& value, bool negated = false);
 /// Never NULL.
 Sql not_true(const Writer& writer, const Sql& condition);
 Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated = false);
@@ -136,18 +143,10 @@ Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated 
 Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span);
 /// Whether `comparable` leaves values of the type as they are.
 bool compares_alike(const Writer& writer, const Type& type, Span span);
-struct Arm {
-  /// Empty for ELSE.
-  Sql when;
-  Sql then;
-};
-/// CASE.
-Sql choice(std::span<const Arm> arms);
 
 // expression/expressions.cpp
-/// `=` also for IS NOT DISTINCT FROM.
-ast::CompareOp plain_comparison(plan::CompareOp op);
 Sql value(Writer& writer, const plan::Expr& expr);
+std::vector<Sql> values(Writer& writer, std::span<const plan::ExprPtr> exprs);
 /// Empty for null.
 Sql condition(Writer& writer, const plan::ExprPtr& expr);
 /// Where NULL must stay apart from false, as in a CHECK.
@@ -193,8 +192,6 @@ struct Typed {
 };
 /// A quotient of the type that the original's engine gives it.
 Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span);
-/// NULL if any part is.
-Sql concatenate(const std::vector<Sql>& parts);
 
 // functions/zones.cpp
 
@@ -229,7 +226,12 @@ enum class Use {
   Named,   ///< Only the columns that are read by name count.
 };
 /// With a WITH of its own, unless one is being gathered. `names` replace those of the first columns.
-Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names = {});
+ast::QueryPtr write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names = {});
+
+/// The same for a statement that is a query.
+inline Statements write_rows(Writer& writer, Use use, std::span<const std::string> names = {}) {
+  return {{write_query(writer, *writer.statement.as<plan::Query>()->rows, use, names)}};
+}
 
 // query/subqueries.cpp
 /// `matches_only` says that NULL and false will have the same effect.

@@ -107,18 +107,15 @@ Counterpart::Counterpart(Job& job, const plan::Statement& original, std::span<co
   }
 }
 
-Counterpart::~Counterpart() = default;
-
-std::string Counterpart::fault() const {
+std::optional<plan::Problem> Counterpart::fault() const {
   for (const plan::Statement& statement : statements_) {
-    if (const std::vector<plan::MergeFault> faults = plan::merge_faults(statement); !faults.empty())
-      return faults.front().message;
-    if (const std::vector<plan::MergeFault> faults = plan::release_faults(statement); !faults.empty())
-      return faults.front().message;
+    std::vector<plan::MergeFault> faults = plan::merge_faults(statement);
+    if (faults.empty()) faults = plan::release_faults(statement);
+    if (!faults.empty()) return plan::Problem{.message = faults.front().message};
     const auto problem = std::ranges::find(statement.problems, plan::Problem::Kind::Invalid, &plan::Problem::kind);
-    if (problem != statement.problems.end()) return problem->message;
+    if (problem != statement.problems.end()) return *problem;
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace mergelint::transpile

@@ -15,13 +15,10 @@ class Counterpart {
  public:
   /// With `minds_case`, no text column of the translation ignores case. Throws SqlError if it does not parse.
   Counterpart(Job& job, const plan::Statement& original, std::span<const std::string> translation, bool minds_case);
-  ~Counterpart();
-  Counterpart(const Counterpart&) = delete;
-  Counterpart& operator=(const Counterpart&) = delete;
 
   const verify::Program& program() const { return program_; }
-  /// The first reason for which the new engine would reject it; empty if there is none.
-  std::string fault() const;
+  /// The first reason for which the new engine would reject it.
+  std::optional<plan::Problem> fault() const;
 
  private:
   class Names;

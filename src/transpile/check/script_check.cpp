@@ -59,19 +59,17 @@ ScriptCheck disagreement(const std::string& how, Span span) {
 }  // namespace
 
 ScriptCheck check_script(Job& job, const std::string& translation) {
-  const script::Script& original = job.timeline.script();
   engine::Session first(job.from, {});
-  const ScriptRun before = run_script(first, original);
+  const ScriptRun before = run_script(first, job.script);
   if (before.error || !before.is_certain || before.written.empty() || job.has_drawn_values) return {};
 
   const SourceFile& file = *job.drafts.emplace_back(SourceFile::from_bytes("translation", translation));
   const script::Script translated(file.path(), syntax::outline(file.whole(), job.to));
   engine::Session second(job.to, {});
   const ScriptRun after = run_script(second, translated);
-  const std::string_view engine = engine_name(job.to);
   if (after.error) {
     if (after.error->is_unmodelled()) return {};
-    ScriptCheck failed = disagreement(fmt::format("the translation would fail on {}: {}", engine, after.error->what()),
+    ScriptCheck failed = disagreement(fmt::format("the translation would fail on {}: {}", job.to, after.error->what()),
                                       job.origin_of(after.error->span.place().begin));
     failed.breaks_constraint = after.error->code == ErrorCode::Constraint;
     return failed;
@@ -84,12 +82,12 @@ ScriptCheck check_script(Job& job, const std::string& translation) {
     const catalog::Table& table = *own->second.first;
     if (!are_same_rows(unpadded(first.database().rows(own->first), table),
                        unpadded(second.database().rows(id), table))) {
-      return disagreement(fmt::format("{} would end with other rows on {}", table.name, engine), own->second.second);
+      return disagreement(fmt::format("{} would end with other rows on {}", table.name, job.to), own->second.second);
     }
   }
   for (size_t i = 0; i < before.answers.size(); ++i) {
     if (i >= after.answers.size() || !are_same_rows(before.answers[i].rows, after.answers[i].rows)) {
-      return disagreement(fmt::format("this would give other rows on {}", engine), before.answers[i].span);
+      return disagreement(fmt::format("this would give other rows on {}", job.to), before.answers[i].span);
     }
   }
   return {.agrees = before.has_rows};

@@ -84,10 +84,9 @@ class Judge {
     if (loses_empty_)
       return fmt::format(
           "{} takes an empty text for NULL, and results differ where a table holds one or a function gives one",
-          engine_name(job_.to));
+          job_.to);
     return fmt::format("results differ where texts are alike but for {}, which {} and {} compare differently",
-                       !blurred_.ignores_case ? "trailing blanks" : "case or trailing blanks", engine_name(job_.from),
-                       engine_name(job_.to));
+                       !blurred_.ignores_case ? "trailing blanks" : "case or trailing blanks", job_.from, job_.to);
   }
 
   bool excuses(const engine::Database& rows, std::span<const Outcome> before, std::span<const Outcome> after) {
@@ -191,18 +190,18 @@ bool draws_values(const plan::Statement& statement) {
 
 Check check_translation(Job& job, const plan::BindRequest& request, std::span<const std::string> translation) {
   const plan::Statement original = plan::bind(request);
-  const Span place = job.timeline.script().statements()[job.index].keyword;
+  const Span place = job.found().keyword;
   std::optional<Counterpart> counterpart;
   try {
     counterpart.emplace(job, original, translation, false);
   } catch (const SqlError& error) {
-    refuse(fmt::format("the translation could not be read back: {}", error.what()), place);
+    refuse(place, "the translation could not be read back: {}", error.what());
   }
-  const std::string fault = counterpart->fault();
+  const std::optional<plan::Problem> fault = counterpart->fault();
   // The tables of the translation have each column that was guessed for them, so two may have one.
-  if (original.has_guesses && fault.ends_with("several tables have it"))
+  if (original.has_guesses && fault && fault->cause == plan::Problem::Cause::Ambiguous)
     return {.reason = "without DDL it is a guess which table each bare name belongs to"};
-  if (!fault.empty()) refuse(fmt::format("the translation would be invalid: {}", fault), place);
+  if (fault) refuse(place, "the translation would be invalid: {}", fault->message);
   if (job.options.cases == 0) return {.reason = "it was not asked for"};
 
   if (const catalog::TablePtr table = reshaped_table(original, counterpart->program()))
@@ -213,19 +212,15 @@ Check check_translation(Job& job, const plan::BindRequest& request, std::span<co
   if (found.verdict == verify::Verdict::Different && judge.may_blame_texts()) {
     judge.blame_texts();
     found = compare(original, Counterpart(job, original, translation, true), judge, job.options.cases);
-    if (found.verdict != verify::Verdict::Different) job.note(judge.text_warning(), place);
+    if (found.verdict != verify::Verdict::Different) job.note(place, "{}", judge.text_warning());
   }
   // An error on odd values is loud, and can be told of. One on ordinary values is a wrong translation.
   if (judge.failures() * ordinary_share > found.cases && found.verdict != verify::Verdict::Different) {
-    refuse(
-        fmt::format("{} would fail where {} does not: {}", engine_name(job.to), engine_name(job.from), judge.failure()),
-        place);
+    refuse(place, "{} would fail where {} does not: {}", job.to, job.from, judge.failure());
   }
   if (judge.failures() > 0) {
-    job.differ(Difference::NewErrors,
-               fmt::format("on some rows {} fails where {} does not: {}", engine_name(job.to), engine_name(job.from),
-                           judge.failure()),
-               place);
+    job.differ(Difference::NewErrors, place, "on some rows {} fails where {} does not: {}", job.to, job.from,
+               judge.failure());
   }
   if (found.verdict != verify::Verdict::Different)
     return {found.verdict == verify::Verdict::Same, found.cases, found.reason};

@@ -1,7 +1,5 @@
 // USE, SET and transactions.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -24,11 +22,10 @@ bool is_ddl(StatementKind kind) { return kind >= StatementKind::CreateTable && k
 
 /// How the transaction that holds the statement at hand ends; nullopt if the script does not say.
 std::optional<End> next_end(const Job& job) {
-  const script::Script& script = job.timeline.script();
-  for (size_t index = job.index + 1; index < script.statements().size(); ++index) {
-    const StatementKind kind = script.statements()[index].kind;
+  for (size_t index = job.index + 1; index < job.script.statements().size(); ++index) {
+    const StatementKind kind = job.script.statements()[index].kind;
     if (is_ddl(kind) && execution(job.from).ddl_commits) break;
-    const ast::Statement* statement = kind == StatementKind::Transaction ? script.try_parse(index) : nullptr;
+    const ast::Statement* statement = kind == StatementKind::Transaction ? job.script.try_parse(index) : nullptr;
     if (statement != nullptr && statement->as<ast::Transaction>()->kind != End::Begin)
       return statement->as<ast::Transaction>()->kind;
   }
@@ -50,20 +47,20 @@ void require_small(const plan::Expr& value, Span span) {
 }
 
 void remember_variables(Job& job, const ast::Set& set, Span span) {
-  const plan::Statement bound = plan::bind({.statement = &job.timeline.script().parse(job.index),
+  const plan::Statement bound = plan::bind({.statement = &job.script.parse(job.index),
                                             .catalog = &job.catalog_before(job.index),
                                             .dialect = job.from,
                                             .guesses_types = false,
                                             .variables = &job.variables});
-  if (!bound.problems.empty()) refuse(bound.problems.front().message, bound.problems.front().span);
-  if (set.items.empty()) refuse("this kind of statement is not translated", span);
+  if (!bound.problems.empty()) refuse(bound.problems.front().span, "{}", bound.problems.front().message);
+  if (set.items.empty()) refuse(span, "this kind of statement is not translated");
   for (size_t i = 0; i < set.items.size(); ++i) {
     const ast::Set::Item& item = set.items[i];
     if (item.type) job.variable_types[item.name] = named_type(job.from, item.type->name, item.type->arguments);
     plan::ExprPtr value = bound.as<plan::Evaluate>()->values[i];
-    if (!value && !item.type) refuse("this variable is not translated", span);
+    if (!value && !item.type) refuse(span, "this variable is not translated");
     if (value && !can_be_written_in_place(*value))
-      refuse("a variable whose value is queried or drawn is not translated", value->span);
+      refuse(value->span, "a variable whose value is queried or drawn is not translated");
     if (!value) value = std::make_shared<const plan::Expr>(plan::Expr{plan::Constant{}});
     if (const auto declared = job.variable_types.find(item.name);
         declared != job.variable_types.end() && declared->second != value->type) {
@@ -84,8 +81,8 @@ Statements step(const Job& job, End kind) {
 
 }  // namespace
 
-Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
-  if (use.kind == ast::Use::Kind::Other) return leave_out(job, comments, "roles and warehouses are an engine's own");
+Draft write_use(Job& job, const ast::Use& use, Span span) {
+  if (use.kind == ast::Use::Kind::Other) return leave_out(job, "roles and warehouses are an engine's own");
   std::vector<std::string> parts =
       transformed(use.name.parts, [&](const ast::Name& part) { return spell(part, job.to); });
   const bool is_schema = use.kind == ast::Use::Kind::Schema ||
@@ -94,51 +91,43 @@ Draft write_use(Job& job, Comments& comments, const ast::Use& use, Span span) {
   if (is_schema && !has_databases && parts.size() > 1) parts.erase(parts.begin());
   if (has_form(job.to, is_schema ? "use schema" : "use database", 1))
     return {Statements{{ast::Use{is_schema ? ast::Use::Kind::Schema : ast::Use::Kind::Database, {name_list(parts)}}}}};
-  job.differ(Difference::Session,
-             fmt::format("a script cannot choose its {} on {}: connect to it", is_schema ? "schema" : "database",
-                         engine_name(job.to)),
-             span);
-  comments.add(span, std::string(span.text()) + ";");
+  job.differ(Difference::Session, span, "a script cannot choose its {} on {}: connect to it",
+             is_schema ? "schema" : "database", job.to);
+  job.comments->add(span, std::string(span.text()) + ";");
   return {};
 }
 
-Draft write_setting(Job& job, Comments& comments, const ast::Set& set, Span span) {
-  const bool is_idle =
-      set.session_parameter && !set.items.empty() && std::ranges::all_of(set.items, [](const ast::Set::Item& item) {
-        return is_listed(
-            "error_on_nondeterministic_merge query_tag statement_timeout statement_timeout_in_seconds lock_timeout "
-            "use_cached_result "
-            "client_min_messages work_mem",
-            item.name);
-      });
-  const std::string value =
-      set.items.size() == 1 && set.items[0].value ? to_lower(set.items[0].value->span.text()) : "";
-  const bool is_usual = set.session_parameter && !value.empty() &&
-                        (set.items[0].name == "nocount" ||
-                         (value == "on" && is_listed("xact_abort ansi_nulls quoted_identifier", set.items[0].name)));
-  if (is_usual) return leave_out(job, comments, "it changes no row");
-  const bool is_assumed = set.session_parameter && !value.empty() &&
-                          ((is_time_zone_parameter(set.items[0].name) && is_listed("'utc' 'etc/utc'", value)) ||
-                           (set.items[0].name == "quoted_identifiers_ignore_case" && value == "false"));
-  if (is_assumed) return leave_out(job, comments, "every translation takes this setting for granted");
-  if (is_idle) return leave_out(job, comments, "the new engine has no such setting");
-  if (set.session_parameter) refuse("this setting is not translated", span);
-  remember_variables(job, set, span);
-  return leave_out(job, comments, "a variable's value is written where it is read");
+Draft write_setting(Job& job, const ast::Set& set, Span span) {
+  if (!set.session_parameter) {
+    remember_variables(job, set, span);
+    return leave_out(job, "a variable's value is written where it is read");
+  }
+  if (set.items.size() == 1 && set.items[0].value && !set.items[0].value->span.text().empty()) {
+    const std::string& name = set.items[0].name;
+    const std::string value = to_lower(set.items[0].value->span.text());
+    if (name == "nocount" || (value == "on" && is_listed("xact_abort ansi_nulls quoted_identifier", name)))
+      return leave_out(job, "it changes no row");
+    if ((is_time_zone_parameter(name) && is_listed("'utc' 'etc/utc'", value)) ||
+        (name == "quoted_identifiers_ignore_case" && value == "false"))
+      return leave_out(job, "every translation takes this setting for granted");
+  }
+  constexpr std::string_view idle =
+      "error_on_nondeterministic_merge query_tag statement_timeout statement_timeout_in_seconds lock_timeout "
+      "use_cached_result client_min_messages work_mem";
+  const auto is_idle = [&](const ast::Set::Item& item) { return is_listed(idle, item.name); };
+  if (set.items.empty() || !std::ranges::all_of(set.items, is_idle)) refuse(span, "this setting is not translated");
+  return leave_out(job, "the new engine has no such setting");
 }
 
-Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& transaction, Span span) {
-  if (!unparsed_tokens(job).all().empty()) refuse("this form of transaction is not translated", span);
+Draft write_transaction(Job& job, const ast::Transaction& transaction, Span span) {
+  if (!UnparsedTokens(job).all().empty()) refuse(span, "this form of transaction is not translated");
   const bool was_open = std::exchange(job.in_transaction, transaction.kind == End::Begin);
   if (was_open == job.in_transaction) return {};
   if (!offers(job.to, Construct::Transactions)) {
-    if (transaction.kind == End::Rollback)
-      refuse(fmt::format("{} cannot roll back several statements", engine_name(job.to)), span);
-    job.differ(Difference::Transactions,
-               fmt::format("on {} each statement commits by itself, so one that fails leaves the earlier ones done",
-                           engine_name(job.to)),
-               span);
-    comments.add(span, std::string(span.text()) + ";");
+    if (transaction.kind == End::Rollback) refuse(span, "{} cannot roll back several statements", job.to);
+    job.differ(Difference::Transactions, span,
+               "on {} each statement commits by itself, so one that fails leaves the earlier ones done", job.to);
+    job.comments->add(span, std::string(span.text()) + ";");
     return {};
   }
   if (transaction.kind != End::Begin) return {step(job, transaction.kind)};
@@ -148,15 +137,14 @@ Draft write_transaction(Job& job, Comments& comments, const ast::Transaction& tr
 }
 
 Statements keep_transactions(Job& job) {
-  const syntax::FoundStatement& found = job.timeline.script().statements()[job.index];
+  const syntax::FoundStatement& found = job.found();
   if (job.in_transaction && is_ddl(found.kind)) {
     if (execution(job.from).ddl_commits) {
       job.in_transaction = false;
       return offers(job.to, Construct::Transactions) ? step(job, End::Commit) : Statements{};
     }
     if (execution(job.to).ddl_commits && next_end(job) == End::Rollback) {
-      refuse(fmt::format("DDL commits the transaction on {}, so the ROLLBACK would undo less", engine_name(job.to)),
-             found.keyword);
+      refuse(found.keyword, "DDL commits the transaction on {}, so the ROLLBACK would undo less", job.to);
     }
   }
   const bool writes = found.kind <= StatementKind::Delete && found.kind != StatementKind::Query;

@@ -1,7 +1,5 @@
 // CREATE TABLE, from a list of columns, another table or a query.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/binding.hpp"
@@ -19,29 +17,26 @@ namespace {
 
 class TableCreator {
  public:
-  TableCreator(Job& job, Comments& comments, const catalog::TablePtr& table, const ast::QualifiedName& name,
-               const ast::CreateMode& mode)
+  TableCreator(Job& job, catalog::Table table, const ast::QualifiedName& name, const ast::CreateMode& mode)
       : job_(job),
-        comments_(comments),
-        table_(table),
+        table_(std::make_shared<const catalog::Table>(std::move(table))),
         original_name_(name),
-        name_(job.tables.write(name, table)),
+        name_(job.tables.write(name, table_)),
         mode_(mode) {}
 
   /// From the table's definition, with no rows.
   Statements empty() {
     if (table_->open)
-      refuse(fmt::format("the columns of {} are not all known", table_->name), original_name_.span, help::give_ddl);
+      refuse({original_name_.span, help::give_ddl}, "the columns of {} are not all known", table_->name);
     Statements statements = preparations();
-    TableWriter parts(job_, comments_, table_);
+    TableWriter parts(job_, table_);
     ast::CreateTable create = head();
     std::vector<std::string> keys;
     for (size_t i = 0; i < table_->columns.size(); ++i) {
       const catalog::Column& column = table_->columns[i];
       keys.push_back(translated_key(column.name, column.key, job_.to));
       if (std::ranges::count(keys, keys.back()) > 1)
-        refuse(fmt::format("{} would take {} for another column's name", engine_name(job_.to), column.name),
-               column.origin);
+        refuse(column.origin, "{} would take {} for another column's name", job_.to, column.name);
       create.columns.push_back(parts.column(i, statements));
     }
     const auto add = [&](const std::optional<ast::Constraint>& constraint) {
@@ -58,30 +53,27 @@ class TableCreator {
   Draft filled(const ast::Query& query, bool has_own_columns) {
     const bool in_one = definition_syntax(job_.to).create_table_as && !has_own_columns;
     Statements statements = in_one ? preparations() : empty();
-    if (!in_one && mode_.if_not_exists) refuse("the table would be filled even if it exists", original_name_.span);
+    if (!in_one && mode_.if_not_exists) refuse(original_name_.span, "the table would be filled even if it exists");
     const auto refuse_if_read = [&](const plan::Rel& rows) {
       const bool is_replaced_at_once = in_one && offers(job_.to, Construct::OrReplaceTable);
       if (mode_.or_replace && !is_replaced_at_once && reads_table(rows, *table_)) {
-        refuse(fmt::format("{} must drop the table first, and the query may read it", engine_name(job_.to)),
-               original_name_.span);
+        refuse(original_name_.span, "{} must drop the table first, and the query may read it", job_.to);
       }
     };
     Draft draft;
     if (in_one) {
       draft = write_checked(job_, {.query = &query}, [&](Writer& writer) {
-        const plan::Rel& rows = *writer.statement.as<plan::Query>()->rows;
-        refuse_if_read(rows);
-        return Statements{{write_query(writer, rows, Use::Table, column_names()).query}};
+        refuse_if_read(*writer.statement.as<plan::Query>()->rows);
+        return write_rows(writer, Use::Table, column_names());
       });
       ast::CreateTable create = head();
-      create.layouts = TableWriter(job_, comments_, table_).layouts();
+      create.layouts = TableWriter(job_, table_).layouts();
       create.query = *draft.statements.front().as<ast::QueryPtr>();
       draft.statements.front() = {std::move(create)};
     } else {
-      draft = write_checked(job_, {.created = table_, .query = &query}, [&](Writer& writer) {
+      draft = write_change(job_, {.created = table_, .query = &query}, false, [&](Writer& writer) {
         refuse_if_read(*writer.statement.as<plan::Insert>()->rows);
-        return with_leading_ctes(
-            writer, false, [&] { return write_insert(writer, *writer.statement.as<plan::Insert>(), original_name_); });
+        return write_insert(writer, original_name_);
       });
     }
     draft.statements.insert(draft.statements.begin(), statements.begin(), statements.end());
@@ -108,39 +100,41 @@ class TableCreator {
   }
 
   ast::CreateTable head() const {
-    const std::string_view engine = engine_name(job_.to);
     if (mode_.if_not_exists && !offers(job_.to, Construct::IfNotExists))
-      refuse(fmt::format("{} has no CREATE TABLE IF NOT EXISTS", engine), original_name_.span);
+      refuse(original_name_.span, "{} has no CREATE TABLE IF NOT EXISTS", job_.to);
     const bool is_temporary = mode_.temporary || original_name_.last().text.find_first_of("#@") == 0;
     const bool says_temporary = is_temporary && offers(job_.to, Construct::TemporaryTable);
     if (is_temporary && !says_temporary && !has_form(job_.to, "temporary name", 1)) {
-      job_.differ(Difference::Session,
-                  fmt::format("{} becomes a plain table on {}, and outlasts the session", table_->name, engine),
-                  original_name_.span);
+      job_.differ(Difference::Session, original_name_.span, "{} becomes a plain table on {}, and outlasts the session",
+                  table_->name, job_.to);
     }
     return {object_name(name_),
             {mode_.or_replace && offers(job_.to, Construct::OrReplaceTable), mode_.if_not_exists, says_temporary}};
   }
 
   Job& job_;
-  Comments& comments_;
   catalog::TablePtr table_;
   const ast::QualifiedName& original_name_;
   std::string name_;
   ast::CreateMode mode_;
 };
 
+catalog::Table defined(const Job& job, const ast::CreateTable& create) {
+  return script::define(create, {job.script.search_path(job.index).complete(create.name),
+                                 job.timeline.catalog_before(job.index), job.from});
+}
+
 /// Descriptions become comments, and options are named as left out.
-void account_for_options(Job& job, Comments& comments, const ast::CreateTable& create) {
-  const UnparsedTokens options = unparsed_tokens(job);
+void account_for_options(Job& job, const ast::CreateTable& create) {
+  const UnparsedTokens options(job);
   const bool empties_itself = options.find("on commit") ? !options.find("on commit preserve")
                                                         : create.mode.temporary && lexicon(job.from).pl_sql_blocks;
-  if (empties_itself) refuse("a table that a commit empties is not translated", create.name.span);
+  if (empties_itself) refuse(create.name.span, "a table that a commit empties is not translated");
   for (const std::string_view policy : {"masking policy", "access policy"}) {
-    if (const Span at = options.find(policy)) refuse("a policy that hides rows or values is not translated", at);
+    if (const Span at = options.find(policy)) refuse(at, "a policy that hides rows or values is not translated");
   }
   if (const Span at = options.find("location"); at && !create.elements.contains(at))
-    job.differ(Difference::Session, "LOCATION is left out, and with it any rows that lie there", at);
+    job.differ(Difference::Session, at, "LOCATION is left out, and with it any rows that lie there");
 
   const std::vector<syntax::Token>& tokens = options.all();
   bool has_noted = false;
@@ -152,52 +146,49 @@ void account_for_options(Job& job, Comments& comments, const ast::CreateTable& c
     if (is_listed("comment description", word) && text < tokens.size() &&
         tokens[text].kind == syntax::TokenKind::String) {
       const std::string description = syntax::string_value(tokens[text], job.from);
-      if (is_of_table) comments.add_heading(description);
-      if (!is_of_table) comments.add(tokens[text].span, description);
+      if (is_of_table) job.comments->add_heading(description);
+      if (!is_of_table) job.comments->add(tokens[text].span, description);
       i = text;
     } else if (is_of_table && !has_noted && tokens[i].kind == syntax::TokenKind::Word &&
                !is_listed("on commit preserve rows", word)) {
-      job.note("options of a table that only its own engine knows are left out", at);
+      job.note(at, "options of a table that only its own engine knows are left out");
       has_noted = true;
     }
   }
 }
 
-void account_for_constraints(Job& job, Comments& comments, const ast::CreateTable& create) {
+void account_for_constraints(Job& job, const ast::CreateTable& create) {
   const bool is_enforced = binding_facts(job.from).enforces_keys;
   for (const ast::Constraint& constraint : create.constraints) {
     require_plain(constraint);
     if (constraint.kind != ast::Constraint::Kind::ForeignKey) continue;
     if (is_enforced && constraint.has_action)
-      refuse("a foreign key that changes rows is not translated", create.name.span);
-    if (is_enforced) job.differ(Difference::Constraints, "a foreign key is left as a comment", constraint.span);
-    if (!is_enforced) job.note("a foreign key is left as a comment", constraint.span);
-    comments.add_line(constraint.span, constraint.span.text());
+      refuse(create.name.span, "a foreign key that changes rows is not translated");
+    if (is_enforced) job.differ(Difference::Constraints, constraint.span, "a foreign key is left as a comment");
+    if (!is_enforced) job.note(constraint.span, "a foreign key is left as a comment");
+    job.comments->add_line(constraint.span, constraint.span.text());
   }
 }
 
 }  // namespace
 
 void refuse_table_clauses(const Job& job) {
-  unparsed_tokens(job).refuse_any({"default on null", "period for", "exclude using", "including all",
-                                   "including defaults", "including constraints", "including indexes",
-                                   "ignore_dup_key = on"});
+  UnparsedTokens(job).refuse_any({"default on null", "period for", "exclude using", "including all",
+                                  "including defaults", "including constraints", "including indexes",
+                                  "ignore_dup_key = on"});
 }
 
 void require_plain(const ast::Constraint& constraint) {
-  if (constraint.nulls_not_distinct) refuse("NULLS NOT DISTINCT is not translated", constraint.span);
+  if (constraint.nulls_not_distinct) refuse(constraint.span, "NULLS NOT DISTINCT is not translated");
 }
 
-Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create) {
-  if (create.self_filling) refuse("a table that its engine fills is not translated", create.name.span);
-  if (create.incomplete) refuse("not all of this table's columns are known", create.name.span);
+Draft write_table(Job& job, const ast::CreateTable& create) {
+  if (create.self_filling) refuse(create.name.span, "a table that its engine fills is not translated");
+  if (create.incomplete) refuse(create.name.span, "not all of this table's columns are known");
   refuse_table_clauses(job);
-  account_for_options(job, comments, create);
-  account_for_constraints(job, comments, create);
-  const script::Script& script = job.timeline.script();
-  const auto table = std::make_shared<const catalog::Table>(script::define(
-      create, {script.search_path(job.index).complete(create.name), job.timeline.catalog_before(job.index), job.from}));
-  TableCreator creator(job, comments, table, create.name, create.mode);
+  account_for_options(job, create);
+  account_for_constraints(job, create);
+  TableCreator creator(job, defined(job, create), create.name, create.mode);
   if (create.query && !create.with_no_data) {
     const bool has_own_columns =
         !create.constraints.empty() || std::ranges::any_of(create.columns, [](const ast::ColumnDef& column) {
@@ -207,45 +198,33 @@ Draft write_table(Job& job, Comments& comments, const ast::CreateTable& create) 
   }
   Draft draft{creator.empty()};
   if (create.clone.empty()) return draft;
-  const UnparsedTokens options = unparsed_tokens(job);
+  const UnparsedTokens options(job);
   const bool is_of_the_past = options.find("at") || options.find("before") || options.find("as of");
-  if (is_of_the_past || create.mode.if_not_exists) refuse("this form of CLONE is not translated", create.clone.span);
+  if (is_of_the_past || create.mode.if_not_exists) refuse(create.clone.span, "this form of CLONE is not translated");
   draft.statements.push_back(creator.copy_rows(create.clone));
   return draft;
 }
 
-Draft write_stream(Job& job, Comments& comments, const ast::CreateStream& create) {
+Draft write_stream(Job& job, const ast::CreateStream& create) {
   catalog::Table stream = *job.catalog_before(job.index + 1).find(create.name);
-  if (!stream.stream_of) refuse("this stream is not translated", create.name.span);
+  if (!stream.stream_of) refuse(create.name.span, "this stream is not translated");
   account_for_stream(job, stream, create.name.span);
   if (has_form(job.to, "start change feed", 1))
     return {Statements{{build::verbatim_query(phrase(job.to, "start change feed", table_name(job, create.on)))}}};
-  if (stream.open) return leave_out(job, comments, "the columns of its table are not known");
-  return {
-      TableCreator(job, comments, std::make_shared<const catalog::Table>(std::move(stream)), create.name, create.mode)
-          .empty()};
+  if (stream.open) return leave_out(job, "the columns of its table are not known");
+  return {TableCreator(job, std::move(stream), create.name, create.mode).empty()};
 }
 
-Draft write_table_of(Job& job, Comments& comments, const ast::QualifiedName& name, bool temporary,
-                     const ast::Query& query) {
-  const script::Script& script = job.timeline.script();
+Draft write_table_of(Job& job, const ast::QualifiedName& name, bool temporary, const ast::Query& query) {
   const ast::CreateMode mode{.temporary = temporary};
-  catalog::Table table =
-      script::define(ast::CreateTable{.name = name, .mode = mode},
-                     {script.search_path(job.index).complete(name), job.timeline.catalog_before(job.index), job.from});
+  catalog::Table table = defined(job, {.name = name, .mode = mode});
   const plan::Statement rows = plan::bind_query(query, job.catalog_before(job.index), job.from);
   for (const plan::ColumnId id : rows.as<plan::Query>()->rows->columns) {
     const plan::Column& column = rows.columns[id];
     table.open = table.open || column.rest;
-    if (!column.rest)
-      table.columns.push_back({.name = column.name,
-                               .key = column.key,
-                               .type = column.type,
-                               .type_known = column.type_known,
-                               .origin = column.span});
+    if (!column.rest) table.columns.push_back(stored_column(column));
   }
-  return TableCreator(job, comments, std::make_shared<const catalog::Table>(std::move(table)), name, mode)
-      .filled(query, false);
+  return TableCreator(job, std::move(table), name, mode).filled(query, false);
 }
 
 }  // namespace mergelint::transpile

@@ -1,17 +1,14 @@
 #include "transpile/ddl/unparsed.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "text/ascii.hpp"
 #include "text/split.hpp"
-#include "transpile/job.hpp"
 
 namespace mergelint::transpile {
 
-UnparsedTokens::UnparsedTokens(const ast::Statement& statement) {
-  for (const ast::Unparsed& part : statement.unparsed)
+UnparsedTokens::UnparsedTokens(const Job& job) {
+  for (const ast::Unparsed& part : job.script.parse(job.index).unparsed)
     tokens_.insert(tokens_.end(), part.tokens.begin(), part.tokens.end());
   std::ranges::sort(tokens_, {}, [](const syntax::Token& token) { return token.span.begin; });
 }
@@ -25,7 +22,7 @@ Span UnparsedTokens::find(std::string_view phrase) const {
 
 void UnparsedTokens::refuse_any(std::initializer_list<std::string_view> phrases) const {
   for (const std::string_view phrase : phrases) {
-    if (const Span found = find(phrase)) refuse(fmt::format("{} is not translated", to_upper(phrase)), found);
+    if (const Span found = find(phrase)) refuse(found, "{} is not translated", to_upper(phrase));
   }
 }
 

@@ -4,14 +4,14 @@
 #include <string_view>
 #include <vector>
 
-#include "syntax/ast/statement.hpp"
+#include "transpile/job.hpp"
 
 namespace mergelint::transpile {
 
-/// The tokens of a statement's unparsed parts, in order.
+/// The tokens of the unparsed parts of the statement at hand, in order.
 class UnparsedTokens {
  public:
-  explicit UnparsedTokens(const ast::Statement& statement);
+  explicit UnparsedTokens(const Job& job);
 
   const std::vector<syntax::Token>& all() const { return tokens_; }
   /// Where these words, in lower case, first follow one another; nowhere if they do not.

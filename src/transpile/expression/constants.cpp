@@ -1,19 +1,17 @@
 // Constants, as the new dialect writes them.
 
-#include <algorithm>
 #include <cmath>
 
 #include "dialect/semantics.hpp"
 #include "text/error.hpp"
 #include "transpile/writer.hpp"
-#include "value/cast.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::transpile {
 
 Sql literal(const Writer& writer, const Value& constant, const Type& type) {
   if (constant.kind() == TypeKind::Interval)
-    refuse("an interval can be translated only where a date is moved by it", {});
+    refuse({}, "an interval can be translated only where a date is moved by it");
   if (writer.ignores_session && constant.kind() == TypeKind::Timestamp && (constant.is_zoned() || type.zoned))
     return literal(writer, Value::timestamp(constant.as_micros()));
   Type shown = type.kind == constant.kind() ? type : Type{constant.kind()};
@@ -35,10 +33,10 @@ Sql typed_literal(const Writer& writer, const Value& constant, const Type& type,
   const bool is_written_bare = !span || span.text().size() <= 4;
   if (constant.is_null())
     return type.kind == TypeKind::Unknown || is_written_bare ? sql : cast_to(writer, sql, type, span);
-  const bool is_whole = sql.atom().find_first_not_of("-0123456789") == std::string::npos;
+  const bool has_no_point = sql.atom().find_first_not_of("-0123456789") == std::string::npos;
   if (type.kind == TypeKind::Float && std::isfinite(constant.as_double())) {
     if (!semantics(writer.to).float_literals) return cast_to(writer, sql, type, span);
-    if (is_whole) sql = std::string(sql.atom()) + ".0";
+    if (has_no_point) sql = std::string(sql.atom()) + ".0";
   }
   const bool was_widened = type.kind == TypeKind::Integer && type.precision == 19 &&
                            type_of(writer.from, constant).precision < type.precision;

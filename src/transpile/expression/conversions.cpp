@@ -8,7 +8,6 @@
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
-#include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/ranges.hpp"
 #include "text/split.hpp"
@@ -20,12 +19,7 @@
 namespace mergelint::transpile {
 namespace {
 
-const Type count_type{TypeKind::Integer, 10, 0};
 const Type any_decimal{TypeKind::Decimal};
-
-bool has_fraction(const Type& type) {
-  return type.kind != TypeKind::Integer && !(type.kind == TypeKind::Decimal && type.scale == 0);
-}
 
 /// Compares the text with the original engine's words, unless the new engine's are the same, or more and a bad text
 /// fails.
@@ -39,7 +33,7 @@ Sql text_to_boolean(const Writer& writer, const Sql& text, const Type& to, Span 
   };
   if (covers(engine, original) && (!null_on_failure || covers(original, engine)))
     return cast_to(writer, text, to, span, null_on_failure);
-  const Sql word = named_call(
+  const Sql word = function_call(
       "LOWER",
       {original.trims_words ? call(writer, "trim", {text, visible_blanks(writer, " \t\n\r\f\v", span)}, span) : text});
   const auto arm = [&](std::string_view words, bool holds) {
@@ -47,9 +41,9 @@ Sql text_to_boolean(const Writer& writer, const Sql& text, const Type& to, Span 
         transformed(split(words, " "), [&](auto each) { return text_literal(writer, each).tree; });
     return Arm{build::expr(ast::InList{word.tree, items}), literal(writer, Value::boolean(holds))};
   };
-  return choice(std::vector<Arm>{arm(original.true_words, true),
-                                 arm(original.false_words, false),
-                                 {{}, null_on_failure ? "NULL" : cast_to(writer, text, to, span)}});
+  return choice({arm(original.true_words, true),
+                 arm(original.false_words, false),
+                 {{}, null_on_failure ? "NULL" : cast_to(writer, text, to, span)}});
 }
 
 /// What a text must look like for TRY_CAST to give a number, where the new engine would take more; else empty.
@@ -62,19 +56,18 @@ Sql number_test(const Writer& writer, const Sql& text, const Type& to, Span span
   const std::string_view other = spellings(writer.to);
   const bool trims = cast_facts(writer.from).trims_numbers;
   if (!own.empty() && own != other) {
-    writer.job.differ(Difference::Conversions,
-                      fmt::format("{} reads texts such as {} as numbers, and {} does not read them all alike",
-                                  engine_name(writer.from), own, writer.engine()),
-                      span);
+    writer.job.differ(Difference::Conversions, span,
+                      "{} reads texts such as {} as numbers, and {} does not read them all alike", writer.from, own,
+                      writer.to);
   }
-  const bool is_whole = to.kind == TypeKind::Integer && !semantics(writer.from).integer_text_may_have_fraction;
-  const bool takes_more = (is_whole && semantics(writer.to).integer_text_may_have_fraction) ||
+  const bool needs_digits = to.kind == TypeKind::Integer && !semantics(writer.from).integer_text_may_have_fraction;
+  const bool takes_more = (needs_digits && semantics(writer.to).integer_text_may_have_fraction) ||
                           (own.empty() && !other.empty()) || (!trims && cast_facts(writer.to).trims_numbers);
   if (!null_on_failure || !takes_more) return {};
   const std::string pattern = to.kind == TypeKind::Float
                                   ? "^[^_xXdD]*$"
                                   : fmt::format("^{0}[-+]?{1}{0}$", trims ? " *" : "",
-                                                is_whole ? "[0-9]+" : "[0-9]*[.]?[0-9]*([eE][-+]?[0-9]+)?");
+                                                needs_digits ? "[0-9]+" : "[0-9]*[.]?[0-9]*([eE][-+]?[0-9]+)?");
   return call(writer, "regexp_contains", {text, text_literal(writer, pattern)}, span);
 }
 
@@ -92,14 +85,12 @@ Sql float_to_decimal(const Writer& writer, const Sql& number, const Type& from, 
       return when(is_null(number, true), cast_to(writer, *shown, to, span));
   }
   if (digits == FloatDigits::Scaled && is_double && to.scale >= 0 && to.precision <= most_digits) {
-    const Sql scaled = to.scale == 0 ? number : times(number, whole(static_cast<int64_t>(power_of_ten(to.scale))));
+    const Sql scaled = to.scale == 0 ? number : times(number, ten_to(to.scale));
     const Sql units = cast_to(writer, rounded_float(writer, scaled, false, span), wide_integer, span);
     return cast_to(writer, times(units, literal(writer, Value::decimal({1, to.scale}))), to, span);
   }
-  writer.job.differ(Difference::Rounding,
-                    fmt::format("{} and {} round a float to a decimal differently in the last place",
-                                engine_name(writer.from), writer.engine()),
-                    span);
+  writer.job.differ(Difference::Rounding, span, "{} and {} round a float to a decimal differently in the last place",
+                    writer.from, writer.to);
   return cast_to(writer, number, to, span);
 }
 
@@ -114,11 +105,11 @@ Sql to_exact(const Writer& writer, Sql sql, Type from, const Type& to, Span span
     sql = cast_to(writer, sql, any_decimal, span, null_on_failure);
     from = any_decimal;
   }
-  if (to.kind == TypeKind::Integer && has_fraction(from)) {
+  if (to.kind == TypeKind::Integer && !is_whole(from)) {
     // No type tells MONEY from the decimal of its size.
     if (original.cast_to_integer_truncates && from == named_type(writer.from, "money")) {
-      writer.job.differ(Difference::Rounding,
-                        "this value is cut to an integer, but if it is MONEY the original rounds it", span);
+      writer.job.differ(Difference::Rounding, span,
+                        "this value is cut to an integer, but if it is MONEY the original rounds it");
     }
     const bool ties_differ = engine.rounds_floats_to_even != original.rounds_floats_to_even;
     const bool cuts_differ = original.cast_to_integer_truncates != engine.cast_to_integer_truncates;
@@ -134,18 +125,16 @@ Sql to_exact(const Writer& writer, Sql sql, Type from, const Type& to, Span span
   // On the way to a decimal, PostgreSQL would keep only 15 digits of a float.
   const bool shortens = from.kind == TypeKind::Float && to.kind == TypeKind::Integer && to.precision > 19 &&
                         engine.unbounded_decimals && engine.rounds_floats_to_even;
-  if (shortens) return cast_to(writer, sql, {TypeKind::Integer, 19, 0}, span);
+  if (shortens) return cast_to(writer, sql, wide_integer, span);
   return cast_to(writer, sql, to, span, null_on_failure && from.kind == TypeKind::Unknown);
 }
 
 Sql without_final_zeros(const Writer& writer, const Sql& text, Span span) {
-  return call(writer, "rtrim", {call(writer, "rtrim", {text, {"'0'"}}, span), {"'.'"}}, span);
+  return call(writer, "rtrim", {call(writer, "rtrim", {text, "'0'"}, span), "'.'"}, span);
 }
 
 [[noreturn]] void refuse_text_of(const Writer& writer, const Type& type, Span span) {
-  refuse(fmt::format("{} and {} write a {} as text differently", engine_name(writer.from), writer.engine(),
-                     kind_name(type.kind)),
-         span);
+  refuse(span, "{} and {} write a {} as text differently", writer.from, writer.to, kind_name(type.kind));
 }
 
 /// Some engines write all the places of the type, and others only those that are needed.
@@ -168,8 +157,8 @@ Sql decimal_text(const Writer& writer, const Sql& number, const Type& type, Span
   Sql text = semantics(writer.to).trims_decimals ? cast_to(writer, number, text_type, span)
                                                  : without_final_zeros(writer, with_point, span);
   if (!omits_zero) return text;
-  return when(compared(named_call("ABS", {number}), "<", whole(1)),
-              call(writer, "replace", {text, {"'0.'"}, {"'.'"}}, span), text);
+  return when(infix(function_call("ABS", {number}), "<", whole(1)),
+              call(writer, "replace", {text, "'0.'", "'.'"}, span), text);
 }
 
 Sql timestamp_text(const Writer& writer, const Typed& moment, const Type& to, Span span) {
@@ -213,29 +202,28 @@ Sql to_text(const Writer& writer, Sql sql, const Type& from, const Type& to, Spa
     }
     const Sql test = as_condition(writer, sql);
     const auto word = [&](bool holds) { return literal(writer, cast(Value::boolean(holds), text_type, writer.from)); };
-    return choice(std::vector<Arm>{{test, word(true)}, {negation(test), word(false)}});
+    return choice({{test, word(true)}, {negation(test), word(false)}});
   }
   if (from.kind != TypeKind::Text || from.name != to.name) sql = written_out(writer, sql, from, to, span);
   // SQL Server writes a star for an integer that does not fit.
   if (from.kind == TypeKind::Integer && to.narrow && to.precision > 0 && to.precision <= from.precision &&
       from.precision <= count_type.precision)
-    return when(compared(call(writer, "length", {sql}, span), ">", whole(to.precision)), "'*'", sql);
+    return when(infix(call(writer, "length", {sql}, span), ">", whole(to.precision)), "'*'", sql);
   const bool may_exceed = from.kind == TypeKind::Text ? from.precision < 0 || from.precision > to.precision
                                                       : from.kind == TypeKind::Unknown || is_datetime(from.kind) ||
                                                             function_facts(writer.from).cuts_numbers;
   if (to.precision <= 0 || !may_exceed || !original.cast_truncates_text) return sql;
-  return call(writer, "left", {sql, {std::to_string(to.precision)}}, span);
+  return call(writer, "left", {sql, std::to_string(to.precision)}, span);
 }
 
 /// TRY_CAST of a text to a date or a timestamp.
 Sql moment_or_null(const Writer& writer, const Sql& text, const Type& to, Span span) {
   Sql sql = cast_to(writer, text, to, span, true);
-  if (writer.from == writer.to) return sql;
   if (semantics(writer.from).epoch_text == semantics(writer.to).epoch_text) return sql;
   Sql is_count = call(writer, "regexp_contains", {text, text_literal(writer, "^-?[0-9]{1,10}$")}, span);
   if (semantics(writer.to).epoch_text) return when(negation(is_count), sql);
   const Calendar calendar(writer, span);
-  const Step seconds{DatePart::Second, cast_to(writer, text, {TypeKind::Integer, 19, 0}, span)};
+  const Step seconds{DatePart::Second, cast_to(writer, text, wide_integer, span)};
   return when(is_count, calendar.fitted(calendar.shifted(calendar.epoch(to), seconds), to), sql);
 }
 
@@ -248,15 +236,14 @@ Sql text_to_number(const Writer& writer, const Sql& text, const Type& to, Span s
   if (to.kind == TypeKind::Decimal || was_zero == cast_facts(writer.to).blank_is_zero ||
       (!was_zero && !null_on_failure))
     return number;
-  return when(compared(named_call("RTRIM", {text}), "=", "''"), was_zero ? "0" : "NULL", number);
+  return when(infix(function_call("RTRIM", {text}), "=", "''"), was_zero ? "0" : "NULL", number);
 }
 
 Sql text_to_bytes(const Writer& writer, const Sql& text, const Type& to, Span span, bool null_on_failure) {
   const bool is_hexadecimal = semantics(writer.from).hexadecimal_binary_casts;
   if (cast_facts(writer.from).escapes_bytes) {
-    writer.job.differ(Difference::Conversions,
-                      fmt::format("{} reads a backslash as an escape in a cast to bytes", engine_name(writer.from)),
-                      span);
+    writer.job.differ(Difference::Conversions, span, "{} reads a backslash as an escape in a cast to bytes",
+                      writer.from);
   }
   if (is_hexadecimal == semantics(writer.to).hexadecimal_binary_casts && !cast_facts(writer.to).escapes_bytes)
     return cast_to(writer, text, to, span, null_on_failure);
@@ -265,11 +252,10 @@ Sql text_to_bytes(const Writer& writer, const Sql& text, const Type& to, Span sp
 
 /// From a number to a timestamp, or back. Most engines have no such cast, and SQL Server counts days from 1900.
 Sql by_epoch(const Writer& writer, const Typed& given, const Type& to, Span span) {
-  if (!cast_facts(writer.from).epoch_seconds || (is_numeric(to.kind) && has_fraction(to)))
-    writer.lacks("such cast", span);
+  if (!cast_facts(writer.from).epoch_seconds || (is_numeric(to.kind) && !is_whole(to))) writer.lacks(span, "such cast");
   const Calendar calendar(writer, span);
   if (is_numeric(to.kind)) return cast_to(writer, calendar.part(DatePart::EpochSecond, given), to, span);
-  const bool is_fine = has_fraction(given.type);
+  const bool is_fine = !is_whole(given.type);
   const Sql count = is_fine ? call(writer, "trunc", {times(given.sql, whole(micros_per_second))}, span) : given.sql;
   const Step step{is_fine ? DatePart::Microsecond : DatePart::Second, cast_to(writer, count, wide_integer, span)};
   return calendar.fitted(calendar.shifted(calendar.epoch(to), step), to);
@@ -293,16 +279,14 @@ Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& 
     const Sql bit = cast_to(writer, sql, count_type, span);
     return to.kind == TypeKind::Integer ? bit : cast_to(writer, bit, to, span);
   }
-  if (is_numeric(from.kind) && to.kind == TypeKind::Boolean) {
-    return as_value(writer, infix(sql, "<>", {"0"}));
-  }
+  if (is_numeric(from.kind) && to.kind == TypeKind::Boolean) return as_value(writer, infix(sql, "<>", "0"));
   if (writer.from != writer.to) {
     if (from.kind == TypeKind::Text && to.kind == TypeKind::Binary)
       return text_to_bytes(writer, sql, to, span, null_on_failure);
     if ((is_numeric(from.kind) && is_datetime(to.kind)) || (is_datetime(from.kind) && is_numeric(to.kind)))
       return by_epoch(writer, {sql, from}, to, span);
   }
-  if (to.kind == TypeKind::Boolean && !has_booleans && from.kind != TypeKind::Text) writer.lacks("such cast", span);
+  if (to.kind == TypeKind::Boolean && !has_booleans && from.kind != TypeKind::Text) writer.lacks(span, "such cast");
   if (from.kind == TypeKind::Text && to.kind == TypeKind::Boolean)
     return text_to_boolean(writer, sql, to, span, null_on_failure);
   const bool may_fail = from.kind == TypeKind::Text || from.kind == TypeKind::Unknown;
@@ -314,10 +298,9 @@ Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& 
   }
   if (from.kind == TypeKind::Text && is_moment(to)) {
     if (&semantics(writer.from) != &semantics(writer.to) && sql.atom().find('\'') != 0) {
-      writer.job.differ(Difference::Conversions,
-                        fmt::format("{} and {} differ on which texts are dates or times, apart from those in ISO form",
-                                    engine_name(writer.from), writer.engine()),
-                        span);
+      writer.job.differ(Difference::Conversions, span,
+                        "{} and {} differ on which texts are dates or times, apart from those in ISO form", writer.from,
+                        writer.to);
     }
     if (to.kind == TypeKind::Time) return cast_to(writer, sql, to, span, null_on_failure);
     if (null_on_failure) return moment_or_null(writer, sql, to, span);
@@ -330,7 +313,7 @@ Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& 
 
 Sql stored(Writer& writer, const plan::Expr& expr, const Type& column) {
   const auto* constant = expr.as<plan::Constant>();
-  if (constant != nullptr && constant->value.is_null()) return {"NULL"};
+  if (constant != nullptr && constant->value.is_null()) return "NULL";
   if (column.kind == TypeKind::Variant || expr.type.kind == TypeKind::Variant) return store_json(writer, expr, column);
   account_for_offset(writer, expr, column);
   account_for_fraction(writer, expr, column);
@@ -340,8 +323,7 @@ Sql stored(Writer& writer, const plan::Expr& expr, const Type& column) {
       const Type unsized = column.kind == TypeKind::Text ? Type{.kind = TypeKind::Text, .name = column.name} : column;
       return literal(writer, assignment_cast(*known, unsized, writer.from), column);
     } catch (const SqlError& error) {
-      if (error.code != ErrorCode::Unsupported)
-        refuse(fmt::format("{} would fail here: {}", engine_name(writer.from), error.what()), expr.span);
+      if (error.code != ErrorCode::Unsupported) refuse(expr.span, "{} would fail here: {}", writer.from, error.what());
     }
   }
   Type wanted = column;
@@ -349,10 +331,8 @@ Sql stored(Writer& writer, const plan::Expr& expr, const Type& column) {
   if (wanted.kind == TypeKind::Text) wanted.precision = -1;
   if (expr.type.kind != TypeKind::Unknown) return convert(writer, value(writer, expr), expr.type, wanted, expr.span);
   // Where all tables are known, a column of no type holds only NULL, which some engines take for a text.
-  const bool all_known = std::ranges::none_of(writer.statement.tables, [](const catalog::TablePtr& table) {
-    return table->open ||
-           std::ranges::any_of(table->columns, [](const catalog::Column& each) { return !each.type_known; });
-  });
+  const bool all_known =
+      std::ranges::all_of(writer.statement.tables, [](const auto& table) { return is_typed(*table); });
   const Sql sql = value(writer, expr);
   return all_known && expr.as<plan::ColumnRef>() != nullptr ? cast_to(writer, sql, wanted, expr.span) : sql;
 }

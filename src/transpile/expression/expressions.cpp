@@ -1,8 +1,5 @@
 // The nodes of a bound expression.
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <set>
 
 #include "dialect/conditions.hpp"
@@ -10,9 +7,7 @@
 #include "dialect/semantics.hpp"
 #include "dialect/type_names.hpp"
 #include "plan/walk.hpp"
-#include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
-#include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/fill_in.hpp"
 #include "text/ranges.hpp"
@@ -46,12 +41,8 @@ const plan::Expr* compared_bit(const plan::Compare& node) {
 
 /// A subquery counts as one, since a CTE that two of them read is computed once.
 void gather_draws(const plan::Expr& expr, std::set<const plan::Expr*>& draws) {
-  if (is_draw(expr)) draws.insert(&expr);
-  if (const auto* subquery = expr.as<plan::Subquery>()) {
-    plan::walk(*subquery->query, {.expr = [&](const plan::Expr& part) {
-      if (is_draw(part)) draws.insert(&expr);
-    }});
-  }
+  const auto* subquery = expr.as<plan::Subquery>();
+  if (is_draw(expr) || (subquery != nullptr && plan::any_expr(*subquery->query, plan::is_draw))) draws.insert(&expr);
   plan::for_each_operand(expr, [&](const plan::ExprPtr& part) { gather_draws(*part, draws); });
 }
 
@@ -93,11 +84,11 @@ class ExprWriter {
 
   Sql operator()(const plan::ColumnRef& node) {
     if (const auto found = writer_.substitutes.find(node.id); found != writer_.substitutes.end()) return found->second;
-    if (writer_.null_columns.contains(node.id)) return {"NULL"};
+    if (writer_.null_columns.contains(node.id)) return "NULL";
     const Binding& binding = writer_.bindings[node.id];
     if (binding.sql.empty()) {
-      if (writer_.statement.columns[node.id].rest) refuse_star(expr_.span);
-      refuse("this column cannot be read at its new place", expr_.span);
+      if (writer_.column(node.id).rest) refuse_star(expr_.span);
+      refuse(expr_.span, "this column cannot be read at its new place");
     }
     const std::string_view written = expr_.span ? expr_.span.text() : "";
     const bool was_bare = written.find('.') == std::string_view::npos;
@@ -118,15 +109,13 @@ class ExprWriter {
         left_type.zoned != node.right->type.zoned && !writer_.offers(Construct::SizedCast)) {
       right = cast_to(writer_, right, left_type, expr_.span);
     }
-    Sql plain = build::compare(left.tree, plain_comparison(node.op), right.tree);
-    if (node.op != CompareOp::NotDistinct && node.op != CompareOp::Distinct) return plain;
-    const bool negated = node.op == CompareOp::Distinct;
-    if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, left, right, negated);
-    if (!is_repeatable(expr_)) writer_.lacks("IS DISTINCT FROM, and its operands cannot be written twice", expr_.span);
-    if (!matches_only_) return not_distinct(writer_, left, right, negated);
-    if (!negated) return any_of(std::vector{plain, both(is_null(left), is_null(right))});
-    return any_of(
-        std::vector{plain, both(is_null(left), is_null(right, true)), both(is_null(left, true), is_null(right))});
+    if (plan::is_null_safe(node.op) && !condition_facts(writer_.to).distinct_from) {
+      if (!is_repeatable(expr_))
+        writer_.lacks(expr_.span, "IS DISTINCT FROM, and its operands cannot be written twice");
+      if (!matches_only_) return not_distinct(writer_, left, right, node.op == CompareOp::Distinct);
+    }
+    // The plan lists comparisons in the order of the syntax.
+    return build::compare(writer_.to, left.tree, static_cast<ast::CompareOp>(node.op), right.tree);
   }
 
   Sql operator()(const plan::Logical& node) {
@@ -157,7 +146,7 @@ class ExprWriter {
       std::set<const plan::Expr*> draws;
       gather_draws(*arm.when, draws);
       for (const plan::Expr* draw : draws) {
-        if (!drawn.insert(draw).second) refuse("this value cannot be written twice", draw->span);
+        if (!drawn.insert(draw).second) refuse(draw->span, "this value cannot be written twice");
       }
       arms.push_back({anchored(arm.when->span, test(*arm.when, true)), value(writer_, *arm.then)});
     }
@@ -166,8 +155,7 @@ class ExprWriter {
   }
 
   Sql operator()(const plan::Coalesce& node) {
-    const std::vector<Sql> parts =
-        transformed(node.operands, [&](const plan::ExprPtr& part) { return value(writer_, *part); });
+    const std::vector<Sql> parts = values(writer_, node.operands);
     return parts.size() == 1 ? parts.front() : function_call("COALESCE", parts);
   }
 
@@ -194,12 +182,12 @@ class ExprWriter {
 
   Sql operator()(const plan::NextValue& node) {
     const std::string_view form = definition_syntax(writer_.to).next_value;
-    if (!expr_.span) refuse("an identity column cannot be filled here", {});
-    if (form.empty()) writer_.lacks("sequences", expr_.span);
+    if (!expr_.span) refuse({}, "an identity column cannot be filled here");
+    if (form.empty()) writer_.lacks(expr_.span, "sequences");
     const ast::QualifiedName sequence = syntax::parse_name(node.sequence, writer_.from);
     std::string name = writer_.job.tables.write(sequence, std::make_shared<catalog::Table>());
     if (form.find("'{}'") != std::string_view::npos && name.find('\'') != std::string::npos)
-      writer_.lacks("such name", expr_.span);
+      writer_.lacks(expr_.span, "such name");
     return {fill_in(form, name)};
   }
 
@@ -241,21 +229,11 @@ class ExprWriter {
 
 }  // namespace
 
-ast::CompareOp plain_comparison(CompareOp op) {
-  switch (op) {
-    case CompareOp::Equal:
-    case CompareOp::NotDistinct: return ast::CompareOp::Equal;
-    case CompareOp::NotEqual:
-    case CompareOp::Distinct: return ast::CompareOp::NotEqual;
-    case CompareOp::Less: return ast::CompareOp::Less;
-    case CompareOp::LessOrEqual: return ast::CompareOp::LessOrEqual;
-    case CompareOp::Greater: return ast::CompareOp::Greater;
-    case CompareOp::GreaterOrEqual: break;
-  }
-  return ast::CompareOp::GreaterOrEqual;
-}
-
 Sql value(Writer& writer, const plan::Expr& expr) { return as_value(writer, ExprWriter(writer, expr, false).write()); }
+
+std::vector<Sql> values(Writer& writer, std::span<const plan::ExprPtr> exprs) {
+  return transformed(exprs, [&](const plan::ExprPtr& expr) { return value(writer, *expr); });
+}
 
 Sql plain_value(Writer& writer, const plan::Expr& expr) {
   const auto* constant = expr.as<plan::Constant>();

@@ -1,7 +1,5 @@
 // Truth values, on engines that have them and on those that have only conditions.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/conditions.hpp"
@@ -14,17 +12,15 @@ namespace {
 
 bool has_booleans(const Writer& writer) { return condition_facts(writer.to).conditions_are_values; }
 
-Sql one_if(const Sql& test) { return choice(std::vector<Arm>{{test, {"1"}}, {{}, {"0"}}}); }
-
 }  // namespace
 
 Sql as_value(const Writer& writer, const Sql& sql) {
   if (!sql.is_test() || has_booleans(writer)) return sql;
-  return choice(std::vector<Arm>{{sql, {"1"}}, {negation(sql), {"0"}}});
+  return choice({{sql, "1"}, {negation(sql), "0"}});
 }
 
 Sql as_condition(const Writer& writer, const Sql& sql) {
-  return sql.is_test() || has_booleans(writer) ? sql : infix(sql, "=", {"1"});
+  return sql.is_test() || has_booleans(writer) ? sql : infix(sql, "=", "1");
 }
 
 Sql truth(const Writer& writer, bool holds) {
@@ -32,21 +28,18 @@ Sql truth(const Writer& writer, bool holds) {
   return infix("1", "=", holds ? "1" : "0");
 }
 
-Sql is_null(const Sql& value, bool negated) { return build::is_null(value.tree, negated); }
-
 Sql not_true(const Writer& writer, const Sql& condition) {
   if (writer.offers(Construct::IsNotTrue)) return build::expr(ast::Is{ast::Is::Test::True, condition.tree, true});
-  if (has_booleans(writer)) return negation(function_call("COALESCE", std::vector{condition, truth(writer, false)}));
-  return infix(one_if(condition), "=", {"0"});
+  if (has_booleans(writer)) return negation(function_call("COALESCE", {condition, truth(writer, false)}));
+  return infix(when(condition, "1", "0"), "=", "0");
 }
 
 Sql not_distinct(const Writer& writer, const Sql& a, const Sql& b, bool negated) {
-  if (condition_facts(writer.to).distinct_from) {
+  if (condition_facts(writer.to).distinct_from)
     return build::compare(a.tree, negated ? ast::CompareOp::Distinct : ast::CompareOp::NotDistinct, b.tree);
-  }
-  // The OR is NULL where one side is, which NOT would not turn into true.
-  const Sql same = any_of(std::vector{infix(a, "=", b), both(is_null(a), is_null(b))});
-  return infix(one_if(same), "=", {negated ? "0" : "1"});
+  // Spelled out, it is NULL where one side is, which NOT would not turn into true.
+  const Sql same = build::compare(writer.to, a.tree, ast::CompareOp::NotDistinct, b.tree);
+  return infix(when(same, "1", "0"), "=", negated ? "0" : "1");
 }
 
 Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
@@ -54,7 +47,7 @@ Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
   if (type.kind != TypeKind::Text || sql.is_null() || type.name == "uuid") return sql;
   if (writer.job.options.plain_comparisons && type.collation.empty() && !type.padded) return sql;
   const TextComparison rule = text_comparison(writer.from, type);
-  if (!rule.modelled) refuse("the collation " + type.collation + " is not translated", span);
+  if (!rule.modelled) refuse(span, "the collation {} is not translated", type.collation);
   const TextComparison given = text_comparison(writer.to, translated_text(writer.from, writer.to, type));
   const std::string text(sql.atom());
   const bool is_literal =
@@ -62,34 +55,19 @@ Sql comparable(const Writer& writer, Sql sql, const Type& type, Span span) {
   const bool is_ascii = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '\\'; });
   const bool trims = rule.ignores_trailing_blanks && !given.ignores_trailing_blanks;
   const bool lowers = rule.ignores_case && !given.ignores_case;
-  if (rule.ignores_leading_blanks) sql = function_call("LTRIM", {&sql, 1});
-  if (trims && (!is_literal || text.ends_with(" '"))) sql = function_call("RTRIM", {&sql, 1});
-  if (lowers)
-    sql = is_literal && is_ascii && !sql.atom().empty() ? Sql{to_lower(text)} : function_call("LOWER", {&sql, 1});
+  if (rule.ignores_leading_blanks) sql = function_call("LTRIM", {sql});
+  if (trims && (!is_literal || text.ends_with(" '"))) sql = function_call("RTRIM", {sql});
+  if (lowers) sql = is_literal && is_ascii && !sql.atom().empty() ? Sql{to_lower(text)} : function_call("LOWER", {sql});
   if ((trims || lowers) && type.collation.empty() && !type.padded) {
-    writer.job.note(
-        fmt::format("{} ignores {}trailing blanks in texts by default, so {} added", engine_name(writer.from),
-                    lowers ? "case and " : "", lowers ? "LOWER and RTRIM are" : "RTRIM is"),
-        span, "if your texts never differ so, --plain-comparisons leaves the comparisons as they are");
+    writer.job.note({span, "if your texts never differ so, --plain-comparisons leaves the comparisons as they are"},
+                    "{} ignores {}trailing blanks in texts by default, so {} added", writer.from,
+                    lowers ? "case and " : "", lowers ? "LOWER and RTRIM are" : "RTRIM is");
   }
   return sql;
 }
 
 bool compares_alike(const Writer& writer, const Type& type, Span span) {
-  return comparable(writer, {"x"}, type, span).atom() == "x";
-}
-
-Sql choice(std::span<const Arm> arms) {
-  if (arms.front().when.empty()) return arms.front().then;
-  ast::Case node;
-  for (const Arm& arm : arms) {
-    if (arm.when.empty()) {
-      if (!arm.then.is_null()) node.otherwise = arm.then.tree;
-      break;
-    }
-    node.arms.push_back({arm.when.tree, arm.then.tree});
-  }
-  return build::expr(std::move(node));
+  return comparable(writer, "x", type, span).atom() == "x";
 }
 
 }  // namespace mergelint::transpile

@@ -14,17 +14,17 @@ namespace {
 
 /// From 1. A translation may move or repeat a `?`, so each gets its number.
 size_t position_of(Span mark, const Writer& writer) {
-  const Span statement = writer.job.timeline.script().statements()[writer.job.index].span;
-  return static_cast<size_t>(std::ranges::count_if(
-      syntax::scan(statement, writer.from),
-      [&](const syntax::Token& token) { return token.span.text() == "?" && token.span.begin <= mark.begin; }));
+  const auto is_counted = [&](const syntax::Token& token) {
+    return token.span.text() == "?" && token.span.begin <= mark.begin;
+  };
+  return static_cast<size_t>(std::ranges::count_if(syntax::scan(writer.job.found().span, writer.from), is_counted));
 }
 
 /// Refuses a second parameter of the original that would get the name.
 Sql named_parameter(const Writer& writer, std::string_view form, const std::string& name, const plan::Parameter& node,
                     Span span) {
   if (writer.job.parameters.emplace(to_lower(name), node.name).first->second != node.name)
-    refuse(fmt::format("two parameters would both be named {}", name), span);
+    refuse(span, "two parameters would both be named {}", name);
   return phrase(writer.to, form, name);
 }
 
@@ -45,7 +45,7 @@ Sql write_parameter(const Writer& writer, const plan::Parameter& node, Span span
   const bool has_sigil = written.find_first_of(":@$?") == 0;
   const bool is_field = names.in_routine() && written.find('.') != std::string_view::npos;
   if (!has_sigil && !is_field && !names.has_variable(node.name))
-    refuse(fmt::format("{} is no column that is known, and no variable that can be translated", written), span);
+    refuse(span, "{} is no column that is known, and no variable that can be translated", written);
 
   std::string name(written.substr(has_sigil ? 1 : 0, node.name.size()));
   if (!syntax::is_word(name)) name = as_word(written);
@@ -57,12 +57,11 @@ Sql write_parameter(const Writer& writer, const plan::Parameter& node, Span span
   const bool was_bound =
       is_number || (written.starts_with(':') && !names.in_routine() && !names.has_variable(node.name));
   if (!was_bound) {
-    job.differ(Difference::Parameters,
-               fmt::format("{} gets no value here, so it becomes the parameter {}, which the caller must give", name,
-                           marker.atom()),
-               span);
+    job.differ(Difference::Parameters, span,
+               "{} gets no value here, so it becomes the parameter {}, which the caller must give", name,
+               marker.atom());
   } else if (marker.atom() != written) {
-    job.note(fmt::format("the bind variable {} is written {}", written, marker.atom()), span);
+    job.note(span, "the bind variable {} is written {}", written, marker.atom());
   }
   return marker;
 }

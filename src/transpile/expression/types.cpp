@@ -1,7 +1,5 @@
 // Which type of the new engine stands for one of the original's.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/json_syntax.hpp"
@@ -23,11 +21,10 @@ Type nearest(const Writer& writer, Type type, Span span) {
   const bool is_modelled = type.kind != TypeKind::Other && type.kind != TypeKind::Unknown;
   const bool has_parts = type.kind == TypeKind::Variant && !type.name.empty() && !semantics(writer.from).variant_arrays;
   if (!is_modelled || has_parts || type.kind == TypeKind::Interval) {
-    refuse(fmt::format("the type {} is not translated", to_upper(type.name.empty() ? kind_name(type.kind) : type.name)),
-           span);
+    refuse(span, "the type {} is not translated", to_upper(type.name.empty() ? kind_name(type.kind) : type.name));
   }
   if (type.kind == TypeKind::Time && find_type_spelling(writer.to, BaseType::Time) == nullptr)
-    writer.lacks("TIME type", span);
+    writer.lacks(span, "TIME type");
   if (type.kind == TypeKind::Variant && !json_syntax(writer.to).stores_json) return {TypeKind::Text};
   if (type.kind == TypeKind::Variant && !semantics(writer.to).variant_arrays) type.name.clear();
   if (type.kind == TypeKind::Timestamp) type.name.clear();
@@ -49,7 +46,7 @@ Type nearest(const Writer& writer, Type type, Span span) {
   }
   if (type.kind == TypeKind::Decimal && type.precision > max_decimal_digits &&
       !semantics(writer.to).unbounded_decimals) {
-    writer.lacks("decimal of more than 38 digits", span);
+    writer.lacks(span, "decimal of more than 38 digits");
   }
   if (!writer.offers(Construct::NarrowColumns)) type.padded = false;
   return type;
@@ -74,10 +71,8 @@ Type translated_text(Dialect from, Dialect to, const Type& type) {
 std::string column_type(const Writer& writer, const Type& type, Span span) {
   const Type near = nearest(writer, type, span);
   if (type.kind == TypeKind::Decimal && type.precision < 0 && near.precision >= 0) {
-    writer.job.differ(Difference::Precision,
-                      fmt::format("{} has no decimal without bounds: {} keeps {} places", writer.engine(),
-                                  type_sql(writer.to, near), bounded_places),
-                      span);
+    writer.job.differ(Difference::Precision, span, "{} has no decimal without bounds: {} keeps {} places", writer.to,
+                      type_sql(writer.to, near), bounded_places);
   }
   const std::string collation =
       type.kind == TypeKind::Text ? translated_text(writer.from, writer.to, type).collation : "";
@@ -93,7 +88,7 @@ Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, b
   Sql result =
       null_on_failure ? call(writer, "try cast", {sql, {name}}, span) : build::cast(sql.tree, build::type(name));
   const bool needs_rounding = !is_sized && near.kind == TypeKind::Decimal && near.scale >= 0 && !sql.is_null();
-  return needs_rounding ? function_call("ROUND", std::vector<Sql>{result, {std::to_string(near.scale)}}) : result;
+  return needs_rounding ? function_call("ROUND", {result, std::to_string(near.scale)}) : result;
 }
 
 }  // namespace mergelint::transpile

@@ -1,16 +1,11 @@
 #include "transpile/functions/calendar.hpp"
 
-#include <fmt/core.h>
-
 #include "dialect/function_facts.hpp"
-#include "dialect/semantics.hpp"
 
 namespace mergelint::transpile {
 namespace {
 
 using enum DatePart;
-
-const Type timestamp_type{TypeKind::Timestamp};
 
 bool starts_on_sunday(Dialect dialect) { return function_facts(dialect).weeks_start_on_sunday; }
 
@@ -26,8 +21,6 @@ Step scaled(const Step& step, DatePart unit, int64_t factor) {
   return {unit, times(step.amount, whole(factor))};
 }
 
-void Calendar::give_up() const { writer_.give_up(span_); }
-
 Sql Calendar::use(std::string_view meaning, const std::vector<Sql>& arguments) const {
   return call(writer_, meaning, arguments, span_);
 }
@@ -36,14 +29,14 @@ Sql Calendar::word(DatePart unit) const {
   constexpr std::string_view words[] = {"", "microsecond", "millisecond", "second", "minute", "hour", "day", "week",
                                         "", "month",       "quarter",     "year"};
   const bool is_too_fine = unit == Microsecond && !function_facts(writer_.to).counts_microseconds;
-  if (unit > Year || is_too_fine || words[static_cast<size_t>(unit)].empty()) give_up();
+  if (unit > Year || is_too_fine || words[static_cast<size_t>(unit)].empty()) writer_.give_up(span_);
   return {std::string(words[static_cast<size_t>(unit)])};
 }
 
 Typed Calendar::moment(Writer& writer, const plan::Expr& expr) {
   if (is_moment(expr.type) || expr.type.kind == TypeKind::Unknown) return {value(writer, expr), expr.type};
   if (expr.type.kind != TypeKind::Text && expr.type.kind != TypeKind::Variant)
-    refuse("this function of an interval or a number is not translated", expr.span);
+    refuse(expr.span, "this function of an interval or a number is not translated");
   return {stored(writer, expr, timestamp_type), timestamp_type};
 }
 
@@ -130,8 +123,7 @@ Typed Calendar::month_end(const Typed& moment) const {
 }
 
 Sql Calendar::integer(const Sql& extracted) const {
-  return function_facts(writer_.to).extracts_decimals ? cast_to(writer_, extracted, {TypeKind::Integer, 10, 0}, span_)
-                                                      : extracted;
+  return function_facts(writer_.to).extracts_decimals ? cast_to(writer_, extracted, count_type, span_) : extracted;
 }
 
 Sql Calendar::part(DatePart unit, const Typed& moment) const {
@@ -146,7 +138,7 @@ Sql Calendar::part(DatePart unit, const Typed& moment) const {
       sql = own("day of year");
       return sql ? integer(*sql) : plus(boundaries(Day, truncated(Year, moment), moment), 1);
     case Week:
-      if (starts_on_sunday(writer_.from)) give_up();
+      if (starts_on_sunday(writer_.from)) writer_.give_up(span_);
       [[fallthrough]];
     case IsoWeek: return integer(use("ISO week", {moment.sql}));
     // A week belongs to the year of its Thursday.
@@ -157,7 +149,7 @@ Sql Calendar::part(DatePart unit, const Typed& moment) const {
     case Quarter: sql = own("quarter of year"); break;
     case Second: sql = try_call(writer_, "whole second", {as_timestamp(moment).sql}); break;
     default:
-      if (unit < Second) give_up();
+      if (unit < Second) writer_.give_up(span_);
   }
   if (!sql && unit < Day) sql = try_call(writer_, "extract of time", {word(unit), moment.sql});
   return integer(sql ? *sql : use("extract", {word(unit), (unit < Day ? as_timestamp(moment) : moment).sql}));
@@ -188,14 +180,13 @@ Sql Calendar::boundaries(DatePart unit, const Typed& start, const Typed& end) co
 
 Sql Calendar::whole_months(const Typed& start, const Typed& end) const {
   const Sql months = boundaries(Month, start, end);
-  const Step step{Month, cast_to(writer_, months, {TypeKind::Integer, 10, 0}, span_)};
+  const Step step{Month, cast_to(writer_, months, count_type, span_)};
   const auto overshoots = [&](const Typed& first, const Typed& last, int direction) {
     const Sql reached = fitted(shifted(first, scaled(step, Month, direction)), first.type);
-    return both(compared(first.sql, "<", last.sql), compared(reached, ">", last.sql));
+    return both(infix(first.sql, "<", last.sql), infix(reached, ">", last.sql));
   };
-  return minus(months,
-               choice(std::vector<Arm>{
-                   {overshoots(start, end, 1), whole(1)}, {overshoots(end, start, -1), whole(-1)}, {{}, whole(0)}}));
+  return minus(
+      months, choice({{overshoots(start, end, 1), whole(1)}, {overshoots(end, start, -1), whole(-1)}, {{}, whole(0)}}));
 }
 
 Sql Calendar::whole_units(DatePart unit, const Typed& start, const Typed& end) const {
@@ -216,8 +207,7 @@ Sql Calendar::seconds_between(const Typed& start, const Typed& end) const {
   if (std::optional<Sql> same = try_call(writer_, "seconds between", moments)) return *same;
   const bool is_fine = function_facts(writer_.to).counts_microseconds;
   if (!is_fine)
-    writer_.job.differ(Difference::Precision,
-                       fmt::format("{} measures a span of time only to the millisecond", writer_.engine()), span_);
+    writer_.job.differ(Difference::Precision, span_, "{} measures a span of time only to the millisecond", writer_.to);
   const Sql count =
       is_fine ? use("microseconds between", moments) : whole_units(Millisecond, as_timestamp(start), as_timestamp(end));
   return times(count, literal(writer_, Value::decimal({1, is_fine ? 6 : 3})));

@@ -47,7 +47,6 @@ class Calendar {
   Sql seconds_between(const Typed& start, const Typed& end) const;
 
  private:
-  [[noreturn]] void give_up() const;
   Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const;
   Sql word(DatePart unit) const;
   Type result_of(const Type& argument) const;

@@ -1,7 +1,5 @@
 // Chooses how a call is written: by a lowering of its family, by the engine's own name for it, or as its value.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/conditions.hpp"
@@ -20,37 +18,31 @@ namespace {
 
 /// TO_DATE(x) and its kin, without a format.
 std::optional<Sql> lower_conversion(const CallSite& site) {
-  Writer& writer = site.writer;
-  const plan::Expr& expr = site.expr;
-  const plan::Call& node = site.node;
-  if (!node.function->has(Casts)) return std::nullopt;
-  const bool tries = node.function->has(NullOnFailure);
-  const plan::Expr& argument = *node.arguments.front();
-  const bool only_sizes = site.is(Fn::ToNumber, Fn::TryToNumber) &&
-                          std::all_of(node.arguments.begin() + 1, node.arguments.end(),
-                                      [](const plan::ExprPtr& each) { return each->type.kind == TypeKind::Integer; });
-  const bool is_epoch = is_numeric(argument.type.kind) && is_datetime(expr.type.kind);
-  if ((node.arguments.size() > 1 && !only_sizes) || is_epoch || expr.type.kind == TypeKind::Unknown)
-    return std::nullopt;
-  if (argument.type.kind == TypeKind::Variant && !tries) return store_json(writer, argument, expr.type);
-  return convert(writer, value(writer, argument), argument.type, expr.type, expr.span, tries);
+  if (!site.node.function->has(Casts)) return std::nullopt;
+  const bool tries = site.node.function->has(NullOnFailure);
+  const plan::Expr& argument = site.argument(0);
+  const Type& type = site.expr.type;
+  const auto is_size = [](const plan::ExprPtr& each) { return each->type.kind == TypeKind::Integer; };
+  const bool only_sizes =
+      site.is(Fn::ToNumber, Fn::TryToNumber) && std::ranges::all_of(std::span(site.node.arguments).subspan(1), is_size);
+  const bool is_epoch = is_numeric(argument.type.kind) && is_datetime(type.kind);
+  if ((site.count() > 1 && !only_sizes) || is_epoch || type.kind == TypeKind::Unknown) return std::nullopt;
+  if (argument.type.kind == TypeKind::Variant && !tries) return store_json(site.writer, argument, type);
+  return convert(site.writer, value(site.writer, argument), argument.type, type, site.span, tries);
 }
 
 /// GREATEST and LEAST, of which some engines skip NULLs and the others give NULL.
 std::optional<Sql> lower_extreme(const CallSite& site) {
-  Writer& writer = site.writer;
-  const plan::Expr& expr = site.expr;
-  const plan::Call& node = site.node;
   const bool skips_nulls = site.is(Fn::GreatestSkippingNulls, Fn::LeastSkippingNulls);
   if (!skips_nulls && !site.is(Fn::Greatest, Fn::Least)) return std::nullopt;
   const std::string_view plain = site.is(Fn::Greatest, Fn::GreatestSkippingNulls) ? "GREATEST" : "LEAST";
   const std::vector<Sql> arguments = site.all_sql();
   if (arguments.size() == 1) return arguments.front();
-  if (expr.type.kind == TypeKind::Text && !compares_alike(writer, expr.type, expr.span)) site.give_up();
-  if (std::optional<Sql> same = try_call(writer, site.name, arguments)) return same;
+  if (site.expr.type.kind == TypeKind::Text && !compares_alike(site.writer, site.expr.type, site.span)) site.give_up();
+  if (std::optional<Sql> same = site.try_use(site.name, arguments)) return same;
   std::vector<Sql> parts;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const bool never_null = is_present(*node.arguments[i]);
+    const bool never_null = is_present(site.argument(i));
     if (!skips_nulls) {
       if (!never_null) parts.push_back(is_null(arguments[i], true));
       continue;
@@ -59,40 +51,32 @@ std::optional<Sql> lower_extreme(const CallSite& site) {
     std::vector<Sql> choices = arguments;
     std::rotate(choices.begin(), choices.begin() + static_cast<std::ptrdiff_t>(i), choices.end());
     parts.push_back(never_null ? arguments[i] : function_call("COALESCE", choices));
-    writer.spend(choices.size(), expr.span);
+    site.writer.spend(choices.size(), site.span);
   }
   if (skips_nulls) return function_call(plain, parts);
-  return choice(std::vector<Arm>{{all_of(parts), function_call(plain, arguments)}});
+  return when(all_of(parts), function_call(plain, arguments));
 }
 
 /// NULLIF compares as the original's `=` does.
 std::optional<Sql> lower_null_if(const CallSite& site) {
   if (!site.is(Fn::NullIf)) return std::nullopt;
   const std::vector<Sql> arguments = site.all_sql();
-  const auto key = [&](size_t index) {
-    return comparable(site.writer, arguments[index], site.expr.type, site.expr.span);
-  };
+  const auto key = [&](size_t index) { return comparable(site.writer, arguments[index], site.expr.type, site.span); };
   if (site.writer.same(key(0), arguments[0]) && site.writer.same(key(1), arguments[1]))
-    return named_call("NULLIF", arguments);
-  return when(compared(key(0), "=", key(1)), {"NULL"}, arguments[0]);
+    return function_call("NULLIF", arguments);
+  return when(infix(key(0), "=", key(1)), "NULL", arguments[0]);
 }
 
 /// The engine's function of the same meaning, with its result brought to the original's kind.
 Sql same_function(const CallSite& site) {
-  Writer& writer = site.writer;
-  const plan::Expr& expr = site.expr;
-  const plan::Call& node = site.node;
-  Sql sql = call(writer, node.function->name, site.all_sql(), expr.span);
-
-  std::vector<Type> types;
-  std::vector<Value> constants;
-  for (const plan::ExprPtr& argument : node.arguments) {
-    types.push_back(argument->type);
-    constants.push_back(constant_value(*argument, writer.from).value_or(Value()));
-  }
-  const Type given = node.function->result_type(types, writer.to, constants);
-  const bool is_known = given.kind != TypeKind::Unknown && expr.type.kind != TypeKind::Unknown;
-  return is_known && given.kind != expr.type.kind ? cast_to(writer, sql, expr.type, expr.span) : sql;
+  Sql sql = site.use(site.name, site.all_sql());
+  const std::vector<Type> types = transformed(site.node.arguments, &plan::Expr::type);
+  const std::vector<Value> constants =
+      transformed(site.node.arguments, [&](const plan::ExprPtr& each) { return site.writer.constant(*each); });
+  const TypeKind given = site.node.function->result_type(types, site.writer.to, constants).kind;
+  const TypeKind wanted = site.expr.type.kind;
+  const bool is_known = given != TypeKind::Unknown && wanted != TypeKind::Unknown;
+  return is_known && given != wanted ? site.cast(sql, site.expr.type) : sql;
 }
 
 Sql lowered(const CallSite& site) {
@@ -120,12 +104,11 @@ Sql lowered_soundly(const CallSite& site) {
 
   const std::string whole_text = changing.empty() ? "" : writer.text(sql);
   for (const std::string& text : changing) {
-    writer.spend(whole_text.size() / 64, site.expr.span);
+    writer.spend(whole_text.size() / 64, site.span);
     ptrdiff_t written = 0;
     for (size_t at = whole_text.find(text); at != std::string::npos; at = whole_text.find(text, at + 1)) ++written;
     const auto holds = [&](const std::string& other) { return other.find(text) != std::string::npos; };
-    if (written > std::ranges::count_if(changing, holds))
-      refuse("these arguments cannot be written twice", site.expr.span);
+    if (written > std::ranges::count_if(changing, holds)) refuse(site.span, "these arguments cannot be written twice");
   }
   return sql;
 }
@@ -140,11 +123,9 @@ void account_for_microseconds(const Writer& writer, const plan::Call& node, Span
   if (!reads_them || counts == function_facts(writer.to).counts_microseconds ||
       std::ranges::none_of(node.arguments, is_fine))
     return;
-  writer.job.differ(
-      Difference::EdgeValues,
-      fmt::format("{} reads a timestamp here only to the millisecond, which can change the second or the day",
-                  engine_name(counts ? writer.to : writer.from)),
-      span);
+  writer.job.differ(Difference::EdgeValues, span,
+                    "{} reads a timestamp here only to the millisecond, which can change the second or the day",
+                    counts ? writer.to : writer.from);
 }
 
 /// Whether the call may give an empty text, for an engine that would have made that NULL.
@@ -164,7 +145,7 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
     const std::string name = to_lower(trim(text.substr(0, text.find('('))));
     const bool is_as_written = find_function(writer.from, name, node.arguments.size()) == node.function &&
                                text.find("=>") == std::string_view::npos;
-    if (!is_as_written) refuse("this expression is not translated", expr.span);
+    if (!is_as_written) refuse(expr.span, "this expression is not translated");
     return write_unknown(writer, name, node.arguments, expr.span);
   }
   const auto as_constant = [&]() -> std::optional<Sql> {
@@ -193,7 +174,7 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
       sql = as_test(sql);
     }
     const bool nulls_differ = semantics(writer.from).empty_string_is_null && !semantics(writer.to).empty_string_is_null;
-    return nulls_differ && may_be_empty(expr, node) ? function_call("NULLIF", std::vector<Sql>{sql, {"''"}}) : sql;
+    return nulls_differ && may_be_empty(expr, node) ? function_call("NULLIF", {sql, "''"}) : sql;
   } catch (const SqlError&) {
     if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
     throw;
@@ -205,17 +186,15 @@ Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::E
   written.remove_prefix(std::min(written.find_first_not_of("( \t\r\n"), written.size()));
   const std::string_view head = trim(written.substr(0, written.find('(')));
   const bool is_call = equals_ignoring_case(head, name) && name.find(' ') == std::string_view::npos;
-  if (!is_call) refuse("this expression is not translated", span);
+  if (!is_call) refuse(span, "this expression is not translated");
   if (const std::string meaning = "call " + std::string(name); has_form(writer.to, meaning, arguments.size())) {
     if (name == "median" || name == "approx_count_distinct")
-      writer.job.differ(Difference::Precision,
-                        fmt::format("{} computes {} to another precision", writer.engine(), to_upper(name)), span);
-    return call(writer, meaning,
-                transformed(arguments, [&](const plan::ExprPtr& each) { return value(writer, *each); }), span);
+      writer.job.differ(Difference::Precision, span, "{} computes {} to another precision", writer.to, to_upper(name));
+    return call(writer, meaning, values(writer, arguments), span);
   }
   if (!writer.job.options.allow_unknown_functions) {
-    refuse(fmt::format("the function {} is not known, so what it does on {} is not either", head, writer.engine()),
-           span, help::allow_unknown);
+    refuse({span, help::allow_unknown}, "the function {} is not known, so what it does on {} is not either", head,
+           writer.to);
   }
   writer.job.unknown_functions.insert(std::string(name));
   if (head.size() == written.size()) return {std::string(head)};

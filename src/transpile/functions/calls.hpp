@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "dialect/function_facts.hpp"
 #include "transpile/writer.hpp"
+#include "value/decimal.hpp"
 #include "value/function.hpp"
 
 /// What the lowerings of functions and operators share.
@@ -12,13 +14,14 @@ namespace mergelint::transpile {
 
 /// One call, as it is being translated.
 struct CallSite {
-  CallSite(Writer& statement_writer, const plan::Expr& call_expr, const plan::Call& call_node);
-
   Writer& writer;
   const plan::Expr& expr;
   const plan::Call& node;
   /// The function's own name, by which try_use() finds it.
-  std::string_view name;
+  std::string_view name = node.function->name;
+  Span span = expr.span;
+  const FunctionFacts& original = function_facts(writer.from);
+  const FunctionFacts& engine = function_facts(writer.to);
 
   template <class... Ids>
   bool is(Ids... ids) const {
@@ -26,6 +29,7 @@ struct CallSite {
   }
   size_t count() const { return node.arguments.size(); }
   const plan::Expr& argument(size_t index) const { return *node.arguments[index]; }
+  TypeKind kind(size_t index) const { return argument(index).type.kind; }
   /// Converted to the kind of its parameter.
   Sql sql(size_t index) const;
   std::vector<Sql> all_sql() const;
@@ -36,9 +40,14 @@ struct CallSite {
   std::string constant_text(size_t index, std::string_view what) const;
 
   /// See try_call() and call().
-  std::optional<Sql> try_use(std::string_view meaning, const std::vector<Sql>& arguments) const;
-  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const;
-  [[noreturn]] void give_up() const;
+  std::optional<Sql> try_use(std::string_view meaning, const std::vector<Sql>& arguments) const {
+    return try_call(writer, meaning, arguments);
+  }
+  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const {
+    return call(writer, meaning, arguments, span);
+  }
+  Sql cast(const Sql& operand, const Type& type) const { return cast_to(writer, operand, type, span); }
+  [[noreturn]] void give_up() const { writer.give_up(span); }
 };
 
 // Each family gives nullopt for the calls of others, and for those that need only the engine's name for them.
@@ -66,21 +75,15 @@ inline bool is_present(const plan::Expr& expr) {
   return constant != nullptr && !constant->value.is_null();
 }
 
-inline Sql whole(int64_t number) { return std::to_string(number); }
+inline Sql ten_to(int64_t power) { return whole(static_cast<int64_t>(power_of_ten(static_cast<int>(power)))); }
 inline Sql plus(const Sql& a, const Sql& b) { return infix(a, "+", b); }
 inline Sql minus(const Sql& a, const Sql& b) { return infix(a, "-", b); }
 inline Sql plus(const Sql& a, int64_t b) { return b == 0 ? a : b < 0 ? minus(a, whole(-b)) : plus(a, whole(b)); }
 inline Sql times(const Sql& a, const Sql& b) { return infix(a, "*", b); }
-inline Sql compared(const Sql& a, std::string_view op, const Sql& b) { return infix(a, op, b); }
-inline Sql named_call(std::string_view function, const std::vector<Sql>& arguments) {
-  return function_call(function, arguments);
-}
-inline Sql when(const Sql& test, const Sql& then, const Sql& otherwise = {"NULL"}) {
-  return choice(std::vector<Arm>{{test, then}, {{}, otherwise}});
-}
+inline Sql or_empty(const Sql& text) { return function_call("COALESCE", {text, "''"}); }
 /// NULL for NULL, which GREATEST is not everywhere.
 inline Sql at_least(const Sql& number, int64_t least) {
-  return when(compared(number, "<", whole(least)), whole(least), number);
+  return when(infix(number, "<", whole(least)), whole(least), number);
 }
 
 }  // namespace mergelint::transpile

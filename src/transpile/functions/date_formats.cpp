@@ -80,8 +80,8 @@ class Format {
 
   bool has(FormatField field) const { return std::ranges::count(elements_, field, &FormatElement::field) > 0; }
   bool has_time() const {
-    return has(FormatField::Hour) || has(FormatField::Hour12) || has(FormatField::Minute) || has(FormatField::Second) ||
-           has(FormatField::Fraction) || has(FormatField::Noon);
+    using enum FormatField;
+    return has(Hour) || has(Hour12) || has(Minute) || has(Second) || has(Fraction) || has(Noon);
   }
 
   /// Whether a cast reads what fits it.
@@ -112,10 +112,10 @@ class Format {
                (recasing.empty() || each.field > FormatField::Fraction);
       });
       const Sql part = written(suited, {first, last});
-      parts.push_back(recasing.empty() ? part : named_call(recasing, {part}));
+      parts.push_back(recasing.empty() ? part : function_call(recasing, {part}));
       first = last;
     }
-    if (parts.empty()) refuse("an empty format is not translated", span_);
+    if (parts.empty()) refuse(span_, "an empty format is not translated");
     return concatenate(parts);
   }
 
@@ -135,7 +135,7 @@ class Format {
       return concatenate({written(moment, elements.first(elements.size() - 1)),
                           call(writer_, "milliseconds as text", {moment.sql}, span_)});
     }
-    if (!format) refuse(fmt::format("a part of this format has no like on {}", writer_.engine()), span_);
+    if (!format) refuse(span_, "a part of this format has no like on {}", writer_.to);
     const std::string_view kind = moment.type.kind == TypeKind::Date ? "date"
                                   : moment.type.zoned                ? "zoned timestamp"
                                                                      : "timestamp";
@@ -175,20 +175,20 @@ Sql parsed(const CallSite& site, const Format& format, const Sql& text, bool tri
   // Engines fill in a missing year or month, and the century, each in its own way.
   if (!format.has(FormatField::Year) || (!format.has(FormatField::Month) && !format.has(FormatField::MonthName)))
     site.give_up();
-  const Calendar calendar(writer, site.expr.span);
+  const Calendar calendar(writer, site.span);
   if (const std::optional<Sql> pattern = format.for_reading()) {
     const std::string prefix = tries ? "try to read " : "read ";
     std::optional<Sql> sql =
         site.expr.type.kind == TypeKind::Date ? site.try_use(prefix + "date", {text, *pattern}) : std::nullopt;
     if (sql) return *sql;
     sql = site.try_use(prefix + "timestamp", {text, *pattern});
-    if (sql) return calendar.fitted({*sql, {TypeKind::Timestamp}}, site.expr.type);
+    if (sql) return calendar.fitted({*sql, timestamp_type}, site.expr.type);
     sql = site.try_use(prefix + "zoned timestamp", {text, *pattern});
     if (sql) return calendar.fitted({*sql, {.kind = TypeKind::Timestamp, .zoned = true}}, site.expr.type);
   }
   if (!format.is_iso() || (tries && format.has_time())) site.give_up();
-  const Sql sql = convert(writer, text, {TypeKind::Text}, site.expr.type, site.expr.span, tries);
-  return tries ? when(site.use("like", {text, {"'____-__-__'"}}), sql) : sql;
+  const Sql sql = convert(writer, text, text_type, site.expr.type, site.span, tries);
+  return tries ? when(site.use("like", {text, "'____-__-__'"}), sql) : sql;
 }
 
 }  // namespace
@@ -199,10 +199,10 @@ Sql formatted(const Writer& writer, const Typed& moment, std::string_view format
 
 std::optional<Sql> lower_format(const CallSite& site) {
   if (site.is(Fn::DateStyle)) {
-    if (site.argument(0).type.kind == TypeKind::Text) return site.sql(0);
-    if (!is_datetime(site.argument(0).type.kind)) site.give_up();
+    if (site.kind(0) == TypeKind::Text) return site.sql(0);
+    if (!is_datetime(site.kind(0))) site.give_up();
     return formatted(site.writer, {site.sql(0), site.argument(0).type}, date_style(site.known_integer(1).value_or(0)),
-                     site.expr.span);
+                     site.span);
   }
   const bool tries = site.node.function->has(NullOnFailure);
   const auto* function = std::ranges::find(functions, site.node.function->id, &FormattingFunction::id);
@@ -213,9 +213,9 @@ std::optional<Sql> lower_format(const CallSite& site) {
     if (given.type.kind != TypeKind::Unknown && (given.type.kind != TypeKind::Text || site.is(Fn::ToText)))
       site.give_up();
   }
-  const Format format(site.writer, notation, function->style, site.expr.span);
+  const Format format(site.writer, notation, function->style, site.span);
   if (function->reads) return parsed(site, format, as_text(site.writer, given), tries);
-  return format.write(Calendar(site.writer, site.expr.span).moment(site.writer, given));
+  return format.write(Calendar::moment(site.writer, given));
 }
 
 }  // namespace mergelint::transpile

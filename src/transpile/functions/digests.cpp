@@ -10,7 +10,7 @@ namespace {
 
 std::optional<CallSite> inner_call(const CallSite& site) {
   const auto* node = site.argument(0).as<plan::Call>();
-  return node != nullptr ? std::optional<CallSite>(std::in_place, site.writer, site.argument(0), *node) : std::nullopt;
+  return node != nullptr ? std::optional(CallSite{site.writer, site.argument(0), *node}) : std::nullopt;
 }
 
 bool gives_digest_bytes(const CallSite& site) {
@@ -34,7 +34,7 @@ Sql digest(const CallSite& site, bool as_bytes) {
   const std::optional<CallSite> inner = inner_call(site);
   const bool is_encoded = inner && inner->name == "to_utf8";
   const Sql input = is_encoded ? inner->sql(0) : site.sql(0);
-  const bool is_text = is_encoded || site.argument(0).type.kind != TypeKind::Binary;
+  const bool is_text = is_encoded || site.kind(0) != TypeKind::Binary;
   const auto by = [&](std::string_view result) {
     const std::string meaning = algorithm + std::string(result);
     if (std::optional<Sql> sql = site.try_use(meaning, {input})) return sql;
@@ -49,8 +49,8 @@ Sql digest(const CallSite& site, bool as_bytes) {
 }
 
 Sql hexadecimal(const CallSite& site, bool in_upper_case) {
-  const bool is_text = site.argument(0).type.kind == TypeKind::Text;
-  if (!is_text && site.argument(0).type.kind != TypeKind::Binary) site.give_up();
+  const bool is_text = site.kind(0) == TypeKind::Text;
+  if (!is_text && site.kind(0) != TypeKind::Binary) site.give_up();
   const std::optional<CallSite> inner = inner_call(site);
   Sql digits;
   if (inner && gives_digest_bytes(*inner) && !site.try_use("upper_hex", {{}})) {
@@ -60,7 +60,7 @@ Sql hexadecimal(const CallSite& site, bool in_upper_case) {
     if (std::optional<Sql> same = site.try_use(in_upper_case ? "upper_hex" : "lower_hex", {bytes})) return *same;
     digits = site.use("lower_hex", {bytes});
   }
-  return in_upper_case ? named_call("UPPER", {digits}) : digits;
+  return in_upper_case ? function_call("UPPER", {digits}) : digits;
 }
 
 }  // namespace

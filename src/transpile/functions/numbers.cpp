@@ -41,22 +41,22 @@ Typed number(Writer& writer, const plan::Expr& expr, const plan::Expr& other, bo
 bool outgrows_32_bits(const Writer& writer, const plan::Expr& expr) {
   constexpr double most = 2'147'483'647;
   if (expr.type.kind != TypeKind::Integer || semantics(writer.to).integer_literal_digits > 10) return false;
-  const std::optional<Value> known = constant_value(expr, writer.from);
-  return known && !known->is_null() && std::abs(known->as_double()) > most;
+  const Value known = writer.constant(expr);
+  return !known.is_null() && std::abs(known.as_double()) > most;
 }
 
 Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
   const Writer& writer = site.writer;
   const bool is_remainder = site.is(Fn::Remainder);
-  const bool gives_dividend = is_remainder && function_facts(writer.from).remainder_of_zero_is_dividend &&
-                              !function_facts(writer.to).remainder_of_zero_is_dividend;
+  const bool gives_dividend =
+      is_remainder && site.original.remainder_of_zero_is_dividend && !site.engine.remainder_of_zero_is_dividend;
   const bool gives_null = site.is(Fn::SafeDivide, Fn::Div0, Fn::Div0Null) ||
                           (semantics(writer.from).tolerates_zero_divisor && (is_remainder || site.is(Fn::Quotient)));
   const Sql divisor = right.sql;
-  const std::optional<Value> known = constant_value(site.argument(1), writer.from);
-  const bool may_be_zero = !known || !is_numeric(known->kind()) || known->as_double() == 0;
-  if ((gives_null || gives_dividend) && may_be_zero) right.sql = named_call("NULLIF", {divisor, whole(0)});
-  const Sql is_zero = compared(divisor, "=", whole(0));
+  const Value known = writer.constant(site.argument(1));
+  const bool may_be_zero = !is_numeric(known.kind()) || known.as_double() == 0;
+  if ((gives_null || gives_dividend) && may_be_zero) right.sql = function_call("NULLIF", {divisor, whole(0)});
+  const Sql is_zero = infix(divisor, "=", whole(0));
   if (is_remainder) {
     const bool of_floats = left.type.kind == TypeKind::Float || right.type.kind == TypeKind::Float;
     const Sql rest = site.use(of_floats ? "remainder of floats" : "%", {left.sql, right.sql});
@@ -69,10 +69,9 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
     if (has_fraction(left) || has_fraction(right)) site.give_up();
     return site.use("quotient", {left.sql, right.sql});
   }
-  Sql quotient = divide(writer, left, right, site.expr.type, site.expr.span);
+  Sql quotient = divide(writer, left, right, site.expr.type, site.span);
   if (!site.is(Fn::Div0, Fn::Div0Null)) return quotient;
-  return when(site.is(Fn::Div0) ? is_zero : any_of(std::vector{is_zero, is_null(divisor)}), times(left.sql, whole(0)),
-              quotient);
+  return when(site.is(Fn::Div0) ? is_zero : any_of({is_zero, is_null(divisor)}), times(left.sql, whole(0)), quotient);
 }
 
 Sql lower_arithmetic(const CallSite& site) {
@@ -81,7 +80,7 @@ Sql lower_arithmetic(const CallSite& site) {
   const Typed right = number(writer, site.argument(1), site.argument(0), site.is(Fn::Divide));
   if (!site.is(Fn::Add, Fn::Subtract, Fn::Multiply)) return lower_division(site, left, right);
   if (outgrows_32_bits(writer, site.expr) && !outgrows_32_bits(writer, site.argument(0))) {
-    left.sql = cast_to(writer, left.sql, wide_integer, site.expr.span);
+    left.sql = site.cast(left.sql, wide_integer);
   }
   return infix(left.sql, site.name, right.sql);
 }
@@ -96,39 +95,36 @@ Sql lower_rounding(const CallSite& site) {
   const Sql number = as_number(writer, site.argument(0));
   const bool has_places = site.count() > 1 && site.known_integer(1) != 0;
   if (type.kind == TypeKind::Integer && (!has_places || site.known_integer(1) > 0)) {
-    return site.expr.type.kind == TypeKind::Float ? cast_to(writer, number, site.expr.type, site.expr.span) : number;
+    return site.expr.type.kind == TypeKind::Float ? site.cast(number, site.expr.type) : number;
   }
   const bool is_float = type.kind == TypeKind::Float;
   if (!has_places)
-    return is_float && rounds
-               ? rounded_float(writer, number, function_facts(writer.from).rounds_floats_to_even, site.expr.span)
-               : site.use(name, {number});
+    return is_float && rounds ? rounded_float(writer, number, site.original.rounds_floats_to_even, site.span)
+                              : site.use(name, {number});
   if (site.is(Fn::Floor, Fn::Ceil) && writer.from != writer.to) {
     // Few engines take places here.
     const int64_t digits = site.known_integer(1).value_or(0);
     if (digits < 1 || digits > 9 || type.kind != TypeKind::Decimal) site.give_up();
-    const Sql shifted = times(number, whole(static_cast<int64_t>(power_of_ten(static_cast<int>(digits)))));
+    const Sql shifted = times(number, ten_to(digits));
     return times(site.use(name, {shifted}), literal(writer, Value::decimal({1, static_cast<int>(digits)})));
   }
   const Sql places = as_count(writer, site.argument(1));
   if (type.kind == TypeKind::Decimal && !site.known_integer(1) && !writer.offers(Construct::ComputedPlaces))
-    writer.lacks("way to round a decimal to places that are not constant", site.expr.span);
+    writer.lacks(site.span, "way to round a decimal to places that are not constant");
   if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
-  const bool needs_decimal = (function_facts(writer.to).rounds_floats_to_even && is_float) || (!rounds && !is_float);
+  const bool needs_decimal = is_float ? site.engine.rounds_floats_to_even : !rounds;
   if (!needs_decimal && is_float) return site.use(name, {number, places});
   if (is_float && writer.from != writer.to) {
     const int64_t digits = site.known_integer(1).value_or(0);
     if (rounds && digits > 0 && digits <= 9 && cast_facts(writer.from).float_digits == FloatDigits::Scaled) {
-      const Sql factor = whole(static_cast<int64_t>(power_of_ten(static_cast<int>(digits))));
-      return infix(rounded_float(writer, times(number, factor), false, site.expr.span), "/", factor);
+      const Sql factor = ten_to(digits);
+      return infix(rounded_float(writer, times(number, factor), false, site.span), "/", factor);
     }
-    writer.job.differ(Difference::Rounding,
-                      fmt::format("{} rounds a float to places by its first 15 digits, so the last place may differ",
-                                  writer.engine()),
-                      site.expr.span);
+    writer.job.differ(Difference::Rounding, site.span,
+                      "{} rounds a float to places by its first 15 digits, so the last place may differ", writer.to);
   }
-  const Sql exact = needs_decimal ? cast_to(writer, number, {TypeKind::Decimal}, site.expr.span) : number;
-  return cast_to(writer, site.use(name, {exact, places}), site.expr.type, site.expr.span);
+  const Sql exact = needs_decimal ? site.cast(number, {TypeKind::Decimal}) : number;
+  return site.cast(site.use(name, {exact, places}), site.expr.type);
 }
 
 /// Where decimals have no bounds, so has the power of one. Elsewhere it is a float.
@@ -136,16 +132,13 @@ Sql lower_power(const CallSite& site) {
   const Writer& writer = site.writer;
   std::vector<Sql> arguments = site.all_sql();
   const bool was_exact = semantics(writer.from).unbounded_decimals;
-  const auto has = [&](TypeKind kind) {
-    return site.argument(0).type.kind == kind || site.argument(1).type.kind == kind;
-  };
+  const auto has = [&](TypeKind kind) { return site.kind(0) == kind || site.kind(1) == kind; };
   if (has(TypeKind::Decimal) && !has(TypeKind::Float) && was_exact != semantics(writer.to).unbounded_decimals) {
     if (was_exact) {
-      writer.job.differ(Difference::Precision,
-                        fmt::format("{} computes a power in floating point, to about 15 digits", writer.engine()),
-                        site.expr.span);
+      writer.job.differ(Difference::Precision, site.span, "{} computes a power in floating point, to about 15 digits",
+                        writer.to);
     } else {
-      arguments[0] = cast_to(writer, arguments[0], {TypeKind::Float}, site.expr.span);
+      arguments[0] = site.cast(arguments[0], {TypeKind::Float});
     }
   }
   return site.use(site.name, arguments);
@@ -156,9 +149,9 @@ Sql lower_power(const CallSite& site) {
 Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span) {
   const auto rounded = [&](const Sql& sql) { return call(writer, "round", {sql}, span); };
   if (to_even == function_facts(writer.to).rounds_floats_to_even) return rounded(number);
-  const Sql is_tie = compared(minus(number, named_call("FLOOR", {number})), "=", {"0.5"});
+  const Sql is_tie = infix(minus(number, function_call("FLOOR", {number})), "=", "0.5");
   const Sql of_tie = to_even ? times(whole(2), rounded(infix(number, "/", whole(2))))
-                             : plus(number, times(named_call("SIGN", {number}), {"0.5"}));
+                             : plus(number, times(function_call("SIGN", {number}), "0.5"));
   return when(is_tie, of_tie, rounded(number));
 }
 
@@ -171,12 +164,12 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
     const bool divides_alike =
         original.integer_division == engine.integer_division && original.quotient_scale == engine.quotient_scale;
     if (divides_alike || dividend.sql.is_null() || divisor.sql.is_null()) return over(dividend.sql);
-    const std::string cause = fmt::format("{} and {} divide differently, and the types here are not known",
-                                          engine_name(writer.from), writer.engine());
+    const std::string cause =
+        fmt::format("{} and {} divide differently, and the types here are not known", writer.from, writer.to);
     const bool truncates = engine.integer_division == IntegerDivision::Truncates;
     const bool truncated = original.integer_division == IntegerDivision::Truncates;
-    if (truncated && !truncates) refuse(cause, span, help::give_ddl);
-    writer.job.differ(Difference::MissingDdl, cause + ", so a quotient may have other places", span, help::give_ddl);
+    if (truncated && !truncates) refuse({span, help::give_ddl}, "{}", cause);
+    writer.job.differ(Difference::MissingDdl, {span, help::give_ddl}, "{}, so a quotient may have other places", cause);
     return over(truncates && !truncated ? cast_to(writer, dividend.sql, {TypeKind::Decimal}, span) : dividend.sql);
   }
   if (result.kind == TypeKind::Integer) return call(writer, "quotient", {dividend.sql, divisor.sql}, span);
@@ -187,21 +180,19 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
   const bool has_places = result.scale >= 0 && result.precision >= 0;
   if (engine.quotient_scale == QuotientScale::Float) {
     writer.job.divides_roughly = true;
-    writer.job.differ(
-        Difference::Precision,
-        fmt::format("{} divides in floating point, so a quotient is right to about 15 digits", writer.engine()), span);
+    writer.job.differ(Difference::Precision, span,
+                      "{} divides in floating point, so a quotient is right to about 15 digits", writer.to);
     return cast_to(writer, over(dividend.sql), has_places ? decimal_of(result.scale) : Type{TypeKind::Decimal}, span);
   }
   if (engine.quotient_scale == QuotientScale::AllDigits) {
-    return has_places ? function_call("ROUND", std::vector<Sql>{over(dividend.sql), {std::to_string(result.scale)}})
-                      : over(dividend.sql);
+    return has_places ? function_call("ROUND", {over(dividend.sql), std::to_string(result.scale)}) : over(dividend.sql);
   }
   const int places = has_places ? std::min(result.scale + guard_places, std::max(result.scale, 18)) : many_places;
   const Type wide = writer.offers(Construct::SizedCast) ? decimal_of(places) : Type{TypeKind::Decimal};
   Sql quotient = over(cast_to(writer, dividend.sql, wide, span));
   if (!has_places) return quotient;
   if (!function_facts(writer.to).rounding_keeps_scale)
-    return function_call("ROUND", std::vector<Sql>{quotient, {std::to_string(result.scale)}});
+    return function_call("ROUND", {quotient, std::to_string(result.scale)});
   return cast_to(writer, quotient, decimal_of(result.scale), span);
 }
 
@@ -213,7 +204,7 @@ std::optional<Sql> lower_number(const CallSite& site) {
   if (site.name == "power") return lower_power(site);
   if (site.is(Fn::Negate)) return negative(as_number(site.writer, site.argument(0)));
   if (!site.is(Fn::ZeroIfNull, Fn::NullIfZero)) return std::nullopt;
-  return named_call(site.is(Fn::ZeroIfNull) ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
+  return function_call(site.is(Fn::ZeroIfNull) ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});
 }
 
 }  // namespace mergelint::transpile

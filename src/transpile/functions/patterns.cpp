@@ -25,12 +25,11 @@ class PatternWriter {
   }
 
   Sql write() {
-    const std::string_view name = site_.name;
     if (site_.is(Fn::RegexpContains, Fn::RegexpMatchesAll)) return test();
     if (site_.is(Fn::RegexpReplace, Fn::RegexpReplaceFirst)) return replaced();
     if (!site_.is(Fn::RegexpCount)) return extracted();
     require_some_character();
-    return site_.use(name, {text_, written(measured().text)});
+    return site_.use(site_.name, {text_, written(measured().text)});
   }
 
  private:
@@ -43,7 +42,7 @@ class PatternWriter {
       } else if (understood.find(flag) != std::string_view::npos) {
         found += flag;
       } else {
-        refuse(fmt::format("the flag {} of a regular expression is not translated", flag), site_.argument(index).span);
+        refuse(site_.argument(index).span, "the flag {} of a regular expression is not translated", flag);
       }
     }
     return found;
@@ -52,28 +51,26 @@ class PatternWriter {
   /// For a use in which it matters what is matched, and not only whether.
   Regex measured(std::optional<int> only_group = std::nullopt) const {
     Regex regex = respell_regex(pattern_, writer_.from, writer_.to, only_group);
-    if (regex.has_choice &&
-        function_facts(writer_.from).posix_expressions != function_facts(writer_.to).posix_expressions) {
-      refuse("of several alternatives in a regular expression, one engine takes the first and the other the longest",
-             site_.expr.span);
+    if (regex.has_choice && site_.original.posix_expressions != site_.engine.posix_expressions) {
+      refuse(site_.span,
+             "of several alternatives in a regular expression, one engine takes the first and the other the longest");
     }
     return regex;
   }
 
   /// Engines differ in where they find empty matches.
   void require_some_character() const {
-    const auto contains = std::ranges::find(functions::pattern_functions(), "regexp_contains", &Function::name);
+    const Function* contains = function_named("regexp_contains");
     const Type truth{TypeKind::Boolean};
     const bool is_anchored = pattern_.starts_with('^') && pattern_.find('|') == std::string::npos;
     if (!is_anchored &&
         contains->evaluate(std::array{Value::text(""), Value::text(pattern_)}, {writer_.from, truth}).is_true()) {
-      refuse("a regular expression that matches the empty text is not translated here", site_.expr.span);
+      refuse(site_.span, "a regular expression that matches the empty text is not translated here");
     }
   }
 
   Sql written(const std::string& pattern) const {
-    const FunctionFacts& facts = function_facts(writer_.to);
-    if (ignores_case_ && !facts.perl_expressions && !facts.posix_expressions) site_.give_up();
+    if (ignores_case_ && !site_.engine.perl_expressions && !site_.engine.posix_expressions) site_.give_up();
     return text_literal(writer_, fmt::format("{}{}", ignores_case_ ? any_case : "", pattern));
   }
 
@@ -100,7 +97,7 @@ class PatternWriter {
       if (std::optional<Sql> same = site_.try_use("regexp_replace_first", arguments)) return *same;
       if (regex.has_outer_choice) site_.give_up();
       // The first match takes the rest of the text with it, and puts it back.
-      regex.text += function_facts(writer_.to).escapes_in_brackets ? "([\\s\\S]*)" : "((\\s|\\S)*)";
+      regex.text += site_.engine.escapes_in_brackets ? "([\\s\\S]*)" : "((\\s|\\S)*)";
       replacement += group_reference(regex.groups + 1, writer_.to);
     }
     require_some_character();
@@ -121,7 +118,7 @@ class PatternWriter {
       const int64_t group = integer_or(2, 0);
       if (std::optional<Sql> same = site_.try_use(site_.name, {text_, written(measured().text), whole(group)}))
         return *same;
-      return when(is_null(text_, true), named_call("COALESCE", {match(group), {"''"}}));
+      return when(is_null(text_, true), or_empty(match(group)));
     }
     const int64_t group = integer_or(5, read_flags(4, "e").empty() ? 0 : first_group);
     const int64_t start = integer_or(2, 1);

@@ -41,7 +41,7 @@ class Respeller {
 
  private:
   [[noreturn]] void differs(std::string_view part) const {
-    refuse(fmt::format("{} in a regular expression may mean something else on {}", part, engine_name(to_)), {});
+    refuse({}, "{} in a regular expression may mean something else on {}", part, to_);
   }
 
   bool both_like_perl() const { return original_.perl_expressions && engine_.perl_expressions; }
@@ -152,7 +152,7 @@ Regex respell_regex(std::string_view pattern, Dialect from, Dialect to, std::opt
 std::string_view end_of_text(Dialect dialect) { return function_facts(dialect).dollar_groups ? R"(\z)" : "$"; }
 
 std::string group_reference(int group, Dialect dialect) {
-  if (group < 1 || group > 9) refuse("only the groups 1 to 9 can stand in a replacement that is translated", {});
+  if (group < 1 || group > 9) refuse({}, "only the groups 1 to 9 can stand in a replacement that is translated");
   return fmt::format("{}{}", group_marker(dialect), group);
 }
 
@@ -171,7 +171,7 @@ std::string respell_replacement(std::string_view replacement, Dialect from, Dial
     if (c == '\\' && (next == '\\' || next == group_marker(from))) {
       c = replacement[++i];
     } else if (c == '\\' || c == group_marker(from)) {
-      refuse(fmt::format("this replacement may mean something else on {}", engine_name(to)), {});
+      refuse({}, "this replacement may mean something else on {}", to);
     }
     if (c == '\\' || c == group_marker(to)) result += '\\';
     result += c;

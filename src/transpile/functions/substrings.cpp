@@ -20,7 +20,7 @@ namespace {
 std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
   const auto* node = expr.as<plan::Call>();
   if (node == nullptr) return std::nullopt;
-  const CallSite site(writer, expr, *node);
+  const CallSite site{writer, expr, *node};
   if (site.is(Fn::Length, Fn::UnpaddedLength, Fn::Position, Fn::Instr)) return 0;
   const std::optional<int64_t> step = site.is(Fn::Add, Fn::Subtract) ? site.known_integer(1) : std::nullopt;
   const std::optional<int64_t> base = step ? lower_bound(writer, site.argument(0)) : std::nullopt;
@@ -30,20 +30,17 @@ std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
 
 class StringWriter {
  public:
-  explicit StringWriter(const CallSite& site)
-      : site_(site), original_(function_facts(site.writer.from)), engine_(function_facts(site.writer.to)) {}
+  explicit StringWriter(const CallSite& site) : site_(site) {}
 
   std::optional<Sql> write() const {
-    const std::string_view name = site_.name;
     const bool measures = site_.is(Fn::Length, Fn::OctetLength, Fn::Substring, Fn::Left, Fn::Right);
-    if (measures && site_.argument(0).type.kind == TypeKind::Binary && site_.writer.from != site_.writer.to)
-      site_.give_up();
+    if (measures && site_.kind(0) == TypeKind::Binary && writer_.from != writer_.to) site_.give_up();
     if (site_.is(Fn::Substring)) return substring();
     if (site_.is(Fn::Left, Fn::Right)) return end_of();
     if (site_.is(Fn::Trim, Fn::LeftTrim, Fn::RightTrim)) return trimmed();
     if (site_.is(Fn::LeftPad, Fn::RightPad)) return padded();
     if (site_.is(Fn::Reverse)) return reversed();
-    if (site_.is(Fn::Repeat)) return site_.use(name, {site_.sql(0), not_negative(1)});
+    if (site_.is(Fn::Repeat)) return site_.use(site_.name, {site_.sql(0), not_negative(1)});
     if (site_.is(Fn::Replace)) return replaced();
     if (site_.is(Fn::Position)) return position(1, 0);
     if (site_.is(Fn::Instr)) return position(0, 1);
@@ -58,20 +55,19 @@ class StringWriter {
 
   /// A length or a position needs no cast to be a count.
   Sql count(size_t index) const {
-    const bool is_small = lower_bound(site_.writer, site_.argument(index)).has_value();
-    return is_small ? value(site_.writer, site_.argument(index)) : site_.sql(index);
+    const bool is_small = lower_bound(writer_, site_.argument(index)).has_value();
+    return is_small ? value(writer_, site_.argument(index)) : site_.sql(index);
   }
 
   bool is_at_least(size_t index, int64_t least) const {
     std::optional<int64_t> bound = site_.known_integer(index);
-    if (!bound) bound = lower_bound(site_.writer, site_.argument(index));
+    if (!bound) bound = lower_bound(writer_, site_.argument(index));
     return bound && *bound >= least;
   }
 
   /// Where the original takes a negative count for none, another engine fails or counts from the other end.
   Sql not_negative(size_t index) const {
-    const bool is_alike =
-        site_.writer.from == site_.writer.to || (original_.refuses_negative_lengths && site_.is(Fn::Substring));
+    const bool is_alike = writer_.from == writer_.to || (original_.refuses_negative_lengths && site_.is(Fn::Substring));
     return is_alike || is_at_least(index, 0) ? count(index) : at_least(count(index), 0);
   }
 
@@ -85,15 +81,15 @@ class StringWriter {
     if (known == 0) return original_.zero_start == EarlyStart::Counts ? start : under(original_.zero_start);
     std::vector<Arm> arms;
     if (!known && original_.zero_start != EarlyStart::Counts)
-      arms.push_back({compared(start, "=", whole(0)), under(original_.zero_start)});
+      arms.push_back({infix(start, "=", whole(0)), under(original_.zero_start)});
     if (!is_at_least(1, 0)) {
       if (original_.early_start != EarlyStart::Counts) {
         const Sql is_early =
-            known ? compared(length(text), "<", whole(-*known)) : compared(plus(length(text), start), "<", whole(0));
+            known ? infix(length(text), "<", whole(-*known)) : infix(plus(length(text), start), "<", whole(0));
         arms.push_back({is_early, under(original_.early_start)});
       }
       arms.push_back(known ? Arm{{}, plus(length(text), *known + 1)}
-                           : Arm{compared(start, "<", whole(0)), plus(past_end, start)});
+                           : Arm{infix(start, "<", whole(0)), plus(past_end, start)});
     }
     arms.push_back({{}, start});
     return choice(arms);
@@ -129,7 +125,7 @@ class StringWriter {
     if (!engine_.negative_count_drops && !is_at_least(1, 0)) {
       const std::optional<int64_t> known = site_.known_integer(1);
       count = known ? at_least(plus(length(text), *known), 0)
-                    : when(compared(count, "<", whole(0)), at_least(plus(length(text), count), 0), count);
+                    : when(infix(count, "<", whole(0)), at_least(plus(length(text), count), 0), count);
     }
     return site_.use(site_.name, {text, count});
   }
@@ -139,16 +135,14 @@ class StringWriter {
     const std::vector<Sql> arguments{site_.sql(0), not_negative(1), site_.count() > 2 ? site_.sql(2) : Sql{"' '"}};
     Sql sql = site_.use(site_.name, arguments);
     if (site_.count() == 2 || !site_.known_text(2).value_or("").empty()) return sql;
-    return when(compared(arguments[2], "=", "''"), site_.use("left", {arguments[0], arguments[1]}), sql);
+    return when(infix(arguments[2], "=", "''"), site_.use("left", {arguments[0], arguments[1]}), sql);
   }
 
   Sql reversed() const {
-    const Writer& writer = site_.writer;
-    if (find_function(writer.to, "reverse", 1) != site_.node.function) {
-      writer.job.differ(Difference::EdgeValues,
-                        fmt::format("on only one of {} and {} does REVERSE keep a combining accent after its letter",
-                                    engine_name(writer.from), writer.engine()),
-                        site_.expr.span);
+    if (find_function(writer_.to, "reverse", 1) != site_.node.function) {
+      writer_.job.differ(Difference::EdgeValues, site_.span,
+                         "on only one of {} and {} does REVERSE keep a combining accent after its letter", writer_.from,
+                         writer_.to);
     }
     return site_.use("reverse", site_.all_sql());
   }
@@ -156,7 +150,7 @@ class StringWriter {
   Sql trimmed() const {
     std::vector<Sql> arguments = site_.all_sql();
     if (arguments.size() == 1 && original_.trimmed_characters != engine_.trimmed_characters) {
-      arguments.push_back(visible_blanks(site_.writer, original_.trimmed_characters, site_.expr.span));
+      arguments.push_back(visible_blanks(writer_, original_.trimmed_characters, site_.span));
     }
     return site_.use(site_.name, arguments);
   }
@@ -166,35 +160,32 @@ class StringWriter {
     const std::optional<std::string> known = site_.known_text(needle);
     const bool has_no_letters =
         known && std::ranges::all_of(*known, [](char c) { return !is_letter(c) && (c & 0x80) == 0; });
-    return !has_no_letters && !site_.writer.job.options.plain_comparisons &&
-           semantics(site_.writer.from).ignores_case && !semantics(site_.writer.to).ignores_case;
+    return !has_no_letters && !writer_.job.options.plain_comparisons && semantics(writer_.from).ignores_case &&
+           !semantics(writer_.to).ignores_case;
   }
 
   Sql replaced() const {
-    const Writer& writer = site_.writer;
     std::vector<Sql> arguments = site_.all_sql();
     const std::optional<std::string> sought = site_.known_text(1);
     if (sought && sought->empty() && original_.replaces_empty_text) site_.give_up();
     if (!sought && original_.replaces_empty_text && !engine_.replaces_empty_text) {
-      writer.job.differ(Difference::EdgeValues,
-                        fmt::format("REPLACE finds an empty text between any two characters on {}, and nowhere on {}",
-                                    engine_name(writer.from), writer.engine()),
-                        site_.expr.span);
+      writer_.job.differ(Difference::EdgeValues, site_.span,
+                         "REPLACE finds an empty text between any two characters on {}, and nowhere on {}",
+                         writer_.from, writer_.to);
     }
     if (folds_case(1)) return replaced_in_any_case(arguments);
-    const bool took_nulls = semantics(writer.from).empty_string_is_null;
-    const bool takes_nulls = semantics(writer.to).empty_string_is_null;
+    const bool took_nulls = semantics(writer_.from).empty_string_is_null;
+    const bool takes_nulls = semantics(writer_.to).empty_string_is_null;
     std::vector<Sql> present;
     for (size_t i = 1; i < arguments.size(); ++i) {
       if (site_.known_text(i) || took_nulls == takes_nulls) continue;
       if (takes_nulls) present.push_back(is_null(arguments[i], true));
-      if (took_nulls)
-        arguments[i] = arguments[i].is_null() ? Sql{"''"} : named_call("COALESCE", {arguments[i], {"''"}});
+      if (took_nulls) arguments[i] = arguments[i].is_null() ? Sql{"''"} : or_empty(arguments[i]);
     }
     if (arguments.size() == 2) arguments.push_back({"''"});
     Sql result = site_.use("replace", arguments);
     if (engine_.replaces_empty_text && !original_.replaces_empty_text && (!sought || sought->empty())) {
-      result = when(compared(arguments[1], "=", {"''"}), arguments[0], result);
+      result = when(infix(arguments[1], "=", "''"), arguments[0], result);
     }
     return present.empty() ? result : when(all_of(present), result);
   }
@@ -205,13 +196,11 @@ class StringWriter {
     const std::optional<std::string> replacement = site_.known_text(2);
     if (!sought || !replacement || sought->size() != 1 ||
         to_lower(*replacement).find(to_lower(*sought)) != std::string::npos) {
-      refuse(fmt::format("REPLACE ignores case on {}, and does not on {}", engine_name(site_.writer.from),
-                         site_.writer.engine()),
-             site_.expr.span);
+      refuse(site_.span, "REPLACE ignores case on {}, and does not on {}", writer_.from, writer_.to);
     }
     Sql result = arguments[0];
     for (const std::string& form : {to_lower(*sought), to_upper(*sought)}) {
-      result = site_.use("replace", {result, text_literal(site_.writer, form), arguments[2]});
+      result = site_.use("replace", {result, text_literal(writer_, form), arguments[2]});
     }
     return result;
   }
@@ -220,8 +209,8 @@ class StringWriter {
     Sql text = site_.sql(text_at);
     Sql needle = site_.sql(needle_at);
     if (folds_case(needle_at)) {
-      text = named_call("LOWER", {text});
-      needle = named_call("LOWER", {needle});
+      text = function_call("LOWER", {text});
+      needle = function_call("LOWER", {needle});
     }
     if (site_.count() == 2 || site_.known_integer(2) == 1) return site_.use("position", {needle, text});
     // Some engines search backwards from a negative start.
@@ -229,7 +218,7 @@ class StringWriter {
     const Sql start = site_.sql(2);
     if (std::optional<Sql> same = site_.try_use("position", {needle, text, start})) return *same;
     const Sql found = site_.use("position", {needle, site_.use("substring", {text, start})});
-    return when(compared(found, "=", whole(0)), whole(0), plus(plus(found, start), -1));
+    return when(infix(found, "=", whole(0)), whole(0), plus(plus(found, start), -1));
   }
 
   Sql holds() const {
@@ -239,7 +228,7 @@ class StringWriter {
       for (Sql& each : arguments) each = site_.use("reverse", {each});
     }
     const Sql found = site_.use("position", {arguments[1], arguments[0]});
-    return site_.is(Fn::Contains) ? compared(found, ">", whole(0)) : compared(found, "=", whole(1));
+    return site_.is(Fn::Contains) ? infix(found, ">", whole(0)) : infix(found, "=", whole(1));
   }
 
   Sql split_part() const {
@@ -248,16 +237,15 @@ class StringWriter {
     const Sql& separator = arguments[1];
     const std::optional<int64_t> known = site_.known_integer(2);
     if (known == 0) site_.give_up();
-    if (site_.known_text(1).value_or("").empty() && site_.writer.from != site_.writer.to) {
-      site_.writer.job.differ(Difference::EdgeValues,
-                              "an empty separator splits a text into its characters on some engines, and not on others",
-                              site_.argument(1).span);
+    if (site_.known_text(1).value_or("").empty() && writer_.from != writer_.to) {
+      writer_.job.differ(Difference::EdgeValues, site_.argument(1).span,
+                         "an empty separator splits a text into its characters on some engines, and not on others");
     }
     if (site_.is(Fn::SplitPartOrNull)) {
       if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
-      const Sql removed = minus(length(text), length(site_.use("replace", {text, separator, {"''"}})));
+      const Sql removed = minus(length(text), length(site_.use("replace", {text, separator, "''"})));
       const Sql before = known ? whole(*known - 1) : plus(arguments[2], -1);
-      return when(compared(removed, ">=", times(before, length(separator))), site_.use("split_part", arguments));
+      return when(infix(removed, ">=", times(before, length(separator))), site_.use("split_part", arguments));
     }
     if (known.value_or(1) > 0 || engine_.splits_from_end) return part_or_empty(arguments);
     const Sql part = part_or_empty({site_.use("reverse", {text}), site_.use("reverse", {separator}), whole(-*known)});
@@ -270,23 +258,22 @@ class StringWriter {
     std::vector<Sql> present{is_null(arguments[0], true)};
     if (!site_.known_text(1)) present.push_back(is_null(arguments[1], true));
     if (!site_.known_integer(2)) present.push_back(is_null(arguments[2], true));
-    return when(all_of(present), named_call("COALESCE", {site_.use("split_part_or_null", arguments), {"''"}}));
+    return when(all_of(present), or_empty(site_.use("split_part_or_null", arguments)));
   }
 
   /// CONCAT_WS
   Sql separated() const {
-    const Writer& writer = site_.writer;
     const std::vector<Sql> arguments = transformed(
-        site_.node.arguments, [&](const plan::ExprPtr& part) { return joined_text(site_.writer, *part, site_.node); });
-    if (arguments.size() > 2 && !writer.ignores_session) {
+        site_.node.arguments, [&](const plan::ExprPtr& part) { return joined_text(writer_, *part, site_.node); });
+    if (arguments.size() > 2 && !writer_.ignores_session) {
       if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
     }
-    const bool engine_skips = semantics(writer.to).empty_string_is_null;
+    const bool engine_skips = semantics(writer_.to).empty_string_is_null;
     const Sql& separator = arguments[0];
     std::vector<Sql> parts;
     std::vector<Sql> present;
     for (size_t i = 1; i < arguments.size(); ++i) {
-      writer.spend(1, site_.expr.span);
+      writer_.spend(1, site_.span);
       if (!site_.known_text(i)) present.push_back(is_null(arguments[i], true));
       if (site_.is(Fn::ConcatWs)) {
         if (i > 1) parts.push_back(separator);
@@ -294,8 +281,7 @@ class StringWriter {
         continue;
       }
       const Sql piece = concatenate({separator, arguments[i]});
-      parts.push_back(engine_skips ? when(is_null(arguments[i], true), piece)
-                                   : named_call("COALESCE", {piece, {"''"}}));
+      parts.push_back(engine_skips ? when(is_null(arguments[i], true), piece) : or_empty(piece));
     }
     Sql joined = concatenate(parts);
     if (site_.is(Fn::ConcatWs)) return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
@@ -305,8 +291,9 @@ class StringWriter {
   }
 
   const CallSite& site_;
-  const FunctionFacts& original_;
-  const FunctionFacts& engine_;
+  Writer& writer_ = site_.writer;
+  const FunctionFacts& original_ = site_.original;
+  const FunctionFacts& engine_ = site_.engine;
 };
 
 }  // namespace

@@ -1,7 +1,5 @@
 // Joining and matching texts, where NULL and the backslash mean different things.
 
-#include <algorithm>
-
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
 #include "transpile/functions/calls.hpp"
@@ -43,8 +41,8 @@ Sql lower_concatenation(Writer& writer, const plan::Call& node) {
   const bool skips = node.function->is(Fn::ConcatSkippingNulls);
   const bool engine_skips = semantics(writer.to).empty_string_is_null;
   const Function* concat = find_function(writer.to, "concat", written.size());
-  const bool has_skipping_call = !engine_skips && written.size() > 1 && concat != nullptr && concat == node.function &&
-                                 skips && !writer.ignores_session;
+  const bool has_skipping_call =
+      !engine_skips && written.size() > 1 && concat == node.function && skips && !writer.ignores_session;
   std::vector<Sql> parts;
   std::vector<Sql> tests;
   for (const plan::Expr* part : written) {
@@ -56,7 +54,7 @@ Sql lower_concatenation(Writer& writer, const plan::Call& node) {
     }
     if (!is_present(*part)) tests.push_back(is_null(sql, true));
     const bool needs_blank = skips && !engine_skips && !has_skipping_call && !is_present(*part);
-    parts.push_back(needs_blank ? function_call("COALESCE", std::vector<Sql>{sql, {"''"}}) : sql);
+    parts.push_back(needs_blank ? or_empty(sql) : sql);
   }
   if (has_skipping_call) return function_call("CONCAT", parts);
   Sql all = concatenate(parts);
@@ -88,7 +86,7 @@ std::string like_as_regex(std::string_view pattern, std::string_view escape, Spa
       const size_t end = pattern.find(']', i);
       const std::string_view members = pattern.substr(i + 1, end - i - 1);
       if (end == std::string_view::npos || members.empty() || members.find_first_of("\\[&") != std::string_view::npos) {
-        refuse("this class of characters in LIKE is not translated", span);
+        refuse(span, "this class of characters in LIKE is not translated");
       }
       regex += pattern.substr(i, end - i + 1);
       i = end;
@@ -107,27 +105,24 @@ std::string like_as_regex(std::string_view pattern, std::string_view escape, Spa
 /// The first argument against the pattern at `place`.
 Sql lower_like(const CallSite& site, size_t place) {
   Writer& writer = site.writer;
-  const plan::Expr& expr = site.expr;
-  const plan::Call& node = site.node;
   std::vector<Sql> arguments{site.sql(0), site.sql(place)};
   if (site.is(Fn::Like, Fn::Ilike) && site.count() == 3) arguments.push_back(site.sql(2));
-  const Type& type = node.arguments[0]->type;
+  const Type& type = site.argument(0).type;
   const bool is_folded = type.kind == TypeKind::Text &&
                          (!type.collation.empty() || !writer.job.options.plain_comparisons) &&
                          text_comparison(writer.from, type).ignores_case && !semantics(writer.to).ignores_case;
-  const bool escaped_by_default = function_facts(writer.from).like_escapes_by_default;
-  const bool engine_escapes = function_facts(writer.to).like_escapes_by_default;
-  const std::optional<Value> pattern = constant_value(*node.arguments[place], writer.from);
-  const std::optional<Value> own_escape = arguments.size() == 3 ? constant_value(*node.arguments[2], writer.from)
+  const bool escaped_by_default = site.original.like_escapes_by_default;
+  const bool engine_escapes = site.engine.like_escapes_by_default;
+  const std::optional<Value> pattern = constant_value(site.argument(place), writer.from);
+  const std::optional<Value> own_escape = arguments.size() == 3 ? constant_value(site.argument(2), writer.from)
                                                                 : Value::text(escaped_by_default ? "\\" : "");
   if (pattern && pattern->kind() == TypeKind::Text && own_escape && own_escape->as_text().size() <= 1) {
-    if (function_facts(writer.from).like_has_classes && pattern->as_text().find('[') != std::string_view::npos) {
-      if (function_facts(writer.to).like_has_classes) return site.use("like", arguments);
+    if (site.original.like_has_classes && pattern->as_text().find('[') != std::string_view::npos) {
+      if (site.engine.like_has_classes) return site.use("like", arguments);
       const std::string regex = like_as_regex(is_folded ? lower_case(pattern->as_text()) : pattern->as_text(),
-                                              own_escape->as_text(), expr.span);
-      const Sql test = site.use("regexp_contains", {is_folded ? named_call("LOWER", {arguments[0]}) : arguments[0],
-                                                    text_literal(writer, regex)});
-      return as_test(test);
+                                              own_escape->as_text(), site.span);
+      const Sql text = is_folded ? function_call("LOWER", {arguments[0]}) : arguments[0];
+      return as_test(site.use("regexp_contains", {text, text_literal(writer, regex)}));
     }
     const char escape = engine_escapes ? '\\' : '!';
     const std::string text = respelled(writer, pattern->as_text(), own_escape->as_text(), escape);
@@ -136,21 +131,16 @@ Sql lower_like(const CallSite& site, size_t place) {
   } else if (arguments.size() == 2 && escaped_by_default != engine_escapes) {
     if (escaped_by_default) arguments.push_back(text_literal(writer, "\\"));
     if (!escaped_by_default)
-      arguments[1] =
-          function_call("REPLACE", std::vector{arguments[1], text_literal(writer, "\\"), text_literal(writer, "\\\\")});
+      arguments[1] = function_call("REPLACE", {arguments[1], text_literal(writer, "\\"), text_literal(writer, "\\\\")});
   }
   const std::string_view meaning = is_folded || site.is(Fn::Ilike, Fn::IlikeAny) ? "ilike" : "like";
   if (std::optional<Sql> same = try_call(writer, meaning, arguments)) return std::move(*same);
-  for (size_t i = 0; i < 2; ++i) arguments[i] = function_call("LOWER", {&arguments[i], 1});
-  if (meaning == "like") writer.lacks("ESCAPE in LIKE", expr.span);
-  return call(writer, "like", arguments, expr.span);
+  for (size_t i = 0; i < 2; ++i) arguments[i] = function_call("LOWER", {arguments[i]});
+  if (meaning == "like") writer.lacks(site.span, "ESCAPE in LIKE");
+  return call(writer, "like", arguments, site.span);
 }
 
 }  // namespace
-
-Sql concatenate(const std::vector<Sql>& parts) {
-  return parts.size() == 1 ? parts.front() : build::expr(ast::Operation{"concat", trees(parts)});
-}
 
 Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node) {
   const bool is_initial = part.type.kind == TypeKind::Boolean && node.function->has(Concatenates) &&

@@ -1,7 +1,5 @@
 // Time zones. Each function that names one is made of two steps: an instant's wall clock, and a wall clock's instant.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
@@ -13,7 +11,6 @@
 namespace mergelint::transpile {
 namespace {
 
-const Type wall_clock_type{TypeKind::Timestamp};
 const Type instant_type{.kind = TypeKind::Timestamp, .zoned = true, .local = true};
 
 bool is_clock(const plan::Expr& expr) {
@@ -23,8 +20,7 @@ bool is_clock(const plan::Expr& expr) {
 
 class ZoneWriter {
  public:
-  explicit ZoneWriter(const CallSite& site)
-      : site_(site), writer_(site.writer), calendar_(site.writer, site.expr.span) {}
+  explicit ZoneWriter(const CallSite& site) : site_(site) {}
 
   std::optional<Sql> write() const {
     const std::string_view name = site_.name;
@@ -37,7 +33,7 @@ class ZoneWriter {
     if (site_.is(Fn::AtTimeZone) || name == "timezone") {
       const size_t at = site_.is(Fn::AtTimeZone) ? 0 : 1;
       // Which way it converts depends on the argument's type.
-      if (site_.argument(at).type.kind != TypeKind::Timestamp) site_.give_up();
+      if (site_.kind(at) != TypeKind::Timestamp) site_.give_up();
       return fitted(site_.argument(at).type.zoned ? wall_clock(moment(at), 1 - at) : instant(moment(at), 1 - at));
     }
     if (name == "with_time_zone" && !site_.argument(0).type.zoned) return fitted(instant(moment(0), 1));
@@ -55,33 +51,31 @@ class ZoneWriter {
   Sql region(size_t zone) const {
     const std::optional<std::string> known = site_.known_text(zone);
     if (known ? known->find('/') == std::string::npos : semantics(writer_.from).session_zone == SessionZone::ClockOnly)
-      refuse("only UTC and the names of regions, such as Europe/Oslo, are translated as zones",
-             site_.argument(zone).span);
+      refuse(site_.argument(zone).span,
+             "only UTC and the names of regions, such as Europe/Oslo, are translated as zones");
     if (!known) {
       writer_.job.differ(
-          Difference::TimeZones,
-          "a computed zone is taken to name a region: the engines read offsets and abbreviations differently",
-          site_.argument(zone).span);
+          Difference::TimeZones, site_.argument(zone).span,
+          "a computed zone is taken to name a region: the engines read offsets and abbreviations differently");
     }
     return site_.sql(zone);
   }
 
   Typed wall_clock(const Typed& moment, size_t zone) const {
-    if (is_utc(zone)) return {calendar_.fitted(moment, wall_clock_type), wall_clock_type};
-    return {site_.use("wall clock in zone", {calendar_.fitted(moment, instant_type), region(zone)}), wall_clock_type};
+    if (is_utc(zone)) return {calendar_.fitted(moment, timestamp_type), timestamp_type};
+    return {site_.use("wall clock in zone", {calendar_.fitted(moment, instant_type), region(zone)}), timestamp_type};
   }
 
   Typed instant(const Typed& moment, size_t zone) const {
     if (is_utc(zone)) return {calendar_.fitted(moment, instant_type), instant_type};
-    writer_.job.differ(Difference::TimeZones,
-                       "the engines may take another instant for an hour that the clocks repeat or skip",
-                       site_.expr.span);
-    return {site_.use("instant in zone", {calendar_.fitted(moment, wall_clock_type), region(zone)}), instant_type};
+    writer_.job.differ(Difference::TimeZones, site_.span,
+                       "the engines may take another instant for an hour that the clocks repeat or skip");
+    return {site_.use("instant in zone", {calendar_.fitted(moment, timestamp_type), region(zone)}), instant_type};
   }
 
   const CallSite& site_;
-  Writer& writer_;
-  Calendar calendar_;
+  Writer& writer_ = site_.writer;
+  Calendar calendar_{writer_, site_.span};
 };
 
 }  // namespace
@@ -97,11 +91,9 @@ void account_for_offset(const Writer& writer, const plan::Expr& operand, const T
   if (type.kind != TypeKind::Timestamp || !type.zoned || type.local || keeps == engine_keeps) return;
   if (result.kind == TypeKind::Unknown || (result.kind == TypeKind::Timestamp && result.zoned)) return;
   if (is_clock(operand)) return;
-  writer.job.differ(
-      Difference::TimeZones,
-      fmt::format("{} reads a zoned timestamp's date and time at its own offset, and {} in UTC",
-                  engine_name(keeps ? writer.from : writer.to), engine_name(keeps ? writer.to : writer.from)),
-      operand.span);
+  writer.job.differ(Difference::TimeZones, operand.span,
+                    "{} reads a zoned timestamp's date and time at its own offset, and {} in UTC",
+                    keeps ? writer.from : writer.to, keeps ? writer.to : writer.from);
 }
 
 void account_for_fraction(const Writer& writer, const plan::Expr& operand, const Type& result) {
@@ -113,10 +105,9 @@ void account_for_fraction(const Writer& writer, const plan::Expr& operand, const
   if (&semantics(writer.from) == &semantics(writer.to) || is_clock(operand)) return;
   const std::optional<Value> known = constant_value(operand, writer.from);
   if (known && (known->is_null() || known->wall_clock() % power_of_ten(6 - digits(result)) == 0)) return;
-  writer.job.differ(Difference::Precision,
-                    fmt::format("{} keeps {} digits of a second here, and {} may keep more, or round otherwise",
-                                engine_name(writer.from), digits(result), writer.engine()),
-                    operand.span);
+  writer.job.differ(Difference::Precision, operand.span,
+                    "{} keeps {} digits of a second here, and {} may keep more, or round otherwise", writer.from,
+                    digits(result), writer.to);
 }
 
 }  // namespace mergelint::transpile

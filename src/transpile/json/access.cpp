@@ -1,7 +1,5 @@
 #include "transpile/json/access.hpp"
 
-#include <fmt/core.h>
-
 #include "dialect/json_syntax.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
@@ -15,7 +13,7 @@ namespace {
 using Gives = JsonAccess::Gives;
 
 [[noreturn]] void refuse_path(Span span) {
-  refuse("only a JSON path of constant keys and positions is translated", span);
+  refuse(span, "only a JSON path of constant keys and positions is translated");
 }
 
 /// In a list of keys, a number is taken for a position.
@@ -48,20 +46,19 @@ void append_argument(JsonPath& path, const Function& function, const Value& argu
   }
 }
 
-std::optional<Gives> result_of(const plan::Expr& expr, const plan::Call& call, Dialect from) {
-  if (call.function->is(Fn::GetPath, Fn::Arrow, Fn::JsonExtract, Fn::JsonAtKeys, Fn::JsonAtKeyList)) return Gives::Json;
-  if (call.function->is(Fn::ArrowText, Fn::JsonText, Fn::JsonTextAtKeys, Fn::JsonTextAtKeyList, Fn::JsonElementText))
+std::optional<Gives> result_of(const plan::Expr& expr, Dialect from) {
+  if (expr.calls(Fn::GetPath, Fn::Arrow, Fn::JsonExtract, Fn::JsonAtKeys, Fn::JsonAtKeyList)) return Gives::Json;
+  if (expr.calls(Fn::ArrowText, Fn::JsonText, Fn::JsonTextAtKeys, Fn::JsonTextAtKeyList, Fn::JsonElementText))
     return Gives::Text;
-  if (call.function->is(Fn::JsonValue)) return Gives::Scalar;
-  if (call.function->is(Fn::JsonQuery)) return expr.type.kind == TypeKind::Text ? Gives::Container : Gives::Json;
-  const bool is_step = call.function->is(Fn::Path, Fn::Subscript);
+  if (expr.calls(Fn::JsonValue)) return Gives::Scalar;
+  if (expr.calls(Fn::JsonQuery)) return expr.type.kind == TypeKind::Text ? Gives::Container : Gives::Json;
+  const bool is_step = expr.calls(Fn::Path, Fn::Subscript);
   return is_step && is_json(expr.type, from) ? std::optional(Gives::Json) : std::nullopt;
 }
 
 /// What PARSE_JSON, or a cast that does the same, reads; null for anything else.
 const plan::Expr* parsed_text(const plan::Expr& expr, Dialect from) {
-  if (const auto* call = expr.as<plan::Call>())
-    return call->function->is(Fn::ParseJson) ? call->arguments[0].get() : nullptr;
+  if (expr.calls(Fn::ParseJson)) return expr.as<plan::Call>()->arguments[0].get();
   const auto* cast = expr.as<plan::Cast>();
   const bool parses = cast != nullptr && !cast->null_on_failure && is_json(expr.type, from) &&
                       cast->operand->type.kind != TypeKind::Variant && !semantics(from).variant_casts_wrap;
@@ -70,8 +67,7 @@ const plan::Expr* parsed_text(const plan::Expr& expr, Dialect from) {
 
 /// The JSON that a cast to JSON, or a call that writes it out only for it to be read again, stands around.
 const plan::Expr* inner_json(const plan::Expr& expr, Dialect from) {
-  if (const auto* call = expr.as<plan::Call>())
-    return call->function->is(Fn::JsonSerialize) ? call->arguments[0].get() : nullptr;
+  if (expr.calls(Fn::JsonSerialize)) return expr.as<plan::Call>()->arguments[0].get();
   const auto* cast = expr.as<plan::Cast>();
   const bool keeps = cast != nullptr && expr.type == Type{TypeKind::Variant} && is_json(cast->operand->type, from);
   return keeps ? cast->operand.get() : nullptr;
@@ -79,7 +75,7 @@ const plan::Expr* inner_json(const plan::Expr& expr, Dialect from) {
 
 /// Whether the text that an access gives is only how the engine passes JSON on.
 bool carries_json(const plan::Expr& expr, const JsonAccess& access, Dialect from) {
-  return access.gives == Gives::Container || expr.as<plan::Call>()->function->is(Fn::JsonElementText) ||
+  return access.gives == Gives::Container || expr.calls(Fn::JsonElementText) ||
          json_syntax(from).paths == JsonSyntax::Paths::Arguments;
 }
 
@@ -93,14 +89,14 @@ std::optional<std::string> without_serializing(const std::string& sql, Dialect t
 
 /// The constant of one of FLATTEN's options.
 Value option(const plan::Rel& rel, size_t index, Dialect from) {
-  const std::optional<Value> known = constant_value(*rel.as<plan::Expand>()->arguments[index], from);
-  if (!known || known->is_null()) refuse("only a FLATTEN with constant options is translated", rel.span);
-  return *known;
+  Value known = constant_value(*rel.as<plan::Expand>()->arguments[index], from).value_or(Value());
+  if (known.is_null()) refuse(rel.span, "only a FLATTEN with constant options is translated");
+  return known;
 }
 
 JsonArray flattened(const plan::Rel& rel, Dialect from) {
   const std::string mode = to_lower(to_text(option(rel, 4, from)));
-  if (option(rel, 3, from).is_true() || mode == "object") refuse("only a FLATTEN of one array is translated", rel.span);
+  if (option(rel, 3, from).is_true() || mode == "object") refuse(rel.span, "only a FLATTEN of one array is translated");
   JsonArray array{.access = as_json_access(*rel.as<plan::Expand>()->arguments[0], from),
                   .element = rel.columns[4],
                   .position = rel.columns[3],
@@ -116,6 +112,8 @@ bool is_json(const Type& type, Dialect dialect) {
   return type.kind == TypeKind::Variant && (type.name.empty() || semantics(dialect).variant_arrays);
 }
 
+void refuse_typed_array(Span span) { refuse(span, "typed arrays and structures are not translated"); }
+
 void append_path(JsonPath& path, std::string_view text, Span span) {
   const std::optional<JsonPath> steps = parse_json_path(text);
   if (!steps) refuse_path(span);
@@ -124,7 +122,7 @@ void append_path(JsonPath& path, std::string_view text, Span span) {
 
 std::optional<JsonAccess> json_access(const plan::Expr& expr, Dialect from) {
   const auto* call = expr.as<plan::Call>();
-  const std::optional<Gives> gives = call != nullptr ? result_of(expr, *call, from) : std::nullopt;
+  const std::optional<Gives> gives = result_of(expr, from);
   if (!gives) return std::nullopt;
   JsonAccess access = as_json_access(*call->arguments.front(), from);
   const bool may_take_text = call->function->parameter_kind(0) != TypeKind::Variant;
@@ -150,8 +148,7 @@ JsonAccess as_json_access(const plan::Expr& expr, Dialect from) {
     access->gives = Gives::Json;
     return *access;
   }
-  if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, from))
-    refuse("typed arrays and structures are not translated", expr.span);
+  if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, from)) refuse_typed_array(expr.span);
   return {&expr, expr.type.kind == TypeKind::Text};
 }
 
@@ -180,9 +177,8 @@ JsonDocument json_document(Writer& writer, const JsonAccess& access) {
   JsonDocument document{sql, access.root_is_text || !syntax.stores_json};
   if (syntax.item_skips_scalars && is_array_column(writer, *access.root)) document.scalar = document.sql;
   if (access.root_is_text && writer.from != writer.to && access.root->as<plan::ColumnRef>() != nullptr) {
-    writer.job.note(fmt::format("a text that is read as JSON is taken to be that; any other may be an error on {}",
-                                writer.engine()),
-                    access.root->span);
+    writer.job.note(access.root->span,
+                    "a text that is read as JSON is taken to be that; any other may be an error on {}", writer.to);
   }
   return document;
 }

@@ -26,6 +26,8 @@ struct JsonAccess {
 /// Whether its values are JSON in the original, and not typed arrays or structures.
 bool is_json(const Type& type, Dialect dialect);
 
+[[noreturn]] void refuse_typed_array(Span span);
+
 /// Nullopt unless the expression reads a path. Refuses a path that is computed, or is more than keys and positions.
 std::optional<JsonAccess> json_access(const plan::Expr& expr, Dialect from);
 /// Any JSON, as the path that gives it; the path is empty for a value that none does.

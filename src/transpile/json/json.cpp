@@ -18,8 +18,9 @@ namespace {
 
 using Gives = JsonAccess::Gives;
 
-[[noreturn]] void refuse_json(Span span) { refuse("this use of JSON is not translated", span); }
+[[noreturn]] void refuse_json(Span span) { refuse(span, "this use of JSON is not translated"); }
 
+/// One of the forms of JsonSyntax, whose one hole is called `name`.
 Sql fill_named(Dialect to, std::string_view form, const char* name, const Sql& argument) {
   return build::fill(fill_in(form, fmt::arg(name, "{0}")), {&argument.tree, 1}, to);
 }
@@ -29,21 +30,19 @@ class JsonWriter {
   JsonWriter(Writer& writer, Span span) : writer_(writer), syntax_(json_syntax(writer.to)), span_(span) {}
 
   Sql constant(const Value& json) const {
-    if (json.is_null()) return {"NULL"};
+    if (json.is_null()) return "NULL";
     if (json.kind() != TypeKind::Variant) return literal(writer_, json);
     return parse(text_literal(writer_, to_json(json)), true);
   }
 
   /// `is_valid` says that the text is known to be JSON.
   Sql parse(const Sql& text, bool is_valid) const {
-    if (syntax_.stores_json) return fill_named(writer_.to, syntax_.parse, "text", text);
-    return is_valid || syntax_.parse.empty()
-               ? text
-               : fill_named(writer_.to, syntax_.serialize, "json", fill_named(writer_.to, syntax_.parse, "text", text));
+    if (!syntax_.stores_json && (is_valid || syntax_.parse.empty())) return text;
+    return as_stored(fill_named(writer_.to, syntax_.parse, "text", text));
   }
 
   Sql try_parse(const Sql& text) const {
-    if (syntax_.try_parse.empty()) writer_.lacks("way to read JSON that gives NULL for other texts", span_);
+    if (syntax_.try_parse.empty()) writer_.lacks(span_, "way to read JSON that gives NULL for other texts");
     return fill_named(writer_.to, syntax_.try_parse, "text", text);
   }
 
@@ -54,11 +53,9 @@ class JsonWriter {
         &json_syntax(writer_.from) == &syntax_ ||
         (json_syntax(writer_.from).paths == JsonSyntax::Paths::Colons && syntax_.paths == JsonSyntax::Paths::Colons);
     if (access.gives != Gives::Json && !is_alike) {
-      writer_.job.differ(
-          Difference::JsonText,
-          fmt::format("where the JSON holds a number such as 1.50 or an object, {} gives another text than {}",
-                      writer_.engine(), engine_name(writer_.from)),
-          span_, "strings are read alike");
+      writer_.job.differ(Difference::JsonText, {span_, "strings are read alike"},
+                         "where the JSON holds a number such as 1.50 or an object, {} gives another text than {}",
+                         writer_.to, writer_.from);
     }
     switch (access.gives) {
       case Gives::Json: return item(access, document);
@@ -82,21 +79,25 @@ class JsonWriter {
     const std::string castable = json_castable_sql(writer_.to, writer_.text(text), type);
     if (castable == writer_.text(text)) return convert(writer_, text, text_type, type, span_, null_on_failure);
     // Only an engine without dates has a form for them, which gives a time.
-    if (type.kind == TypeKind::Date) return convert(writer_, {castable}, {TypeKind::Timestamp}, type, span_);
+    if (type.kind == TypeKind::Date) return convert(writer_, {castable}, timestamp_type, type, span_);
     return cast_to(writer_, {castable}, type, span_, null_on_failure);
   }
 
   Sql serialized(const plan::Expr& json) const {
     if (writer_.from != writer_.to) {
-      writer_.job.differ(
-          Difference::JsonText,
-          fmt::format("{} writes an object's JSON with its own blanks and order of keys", writer_.engine()), span_);
+      writer_.job.differ(Difference::JsonText, span_,
+                         "{} writes an object's JSON with its own blanks and order of keys", writer_.to);
     }
     const Sql sql = value(writer_, json);
     return syntax_.stores_json ? fill_named(writer_.to, syntax_.serialize, "json", sql) : sql;
   }
 
  private:
+  /// A text, where the engine stores no JSON.
+  Sql as_stored(const Sql& json) const {
+    return syntax_.stores_json ? json : fill_named(writer_.to, syntax_.serialize, "json", json);
+  }
+
   /// Arrows are operators, which the engines rank differently.
   Sql path_sql(const std::string& sql, bool has_operator) const {
     return build::verbatim(sql, has_operator && syntax_.paths == JsonSyntax::Paths::Arrows ? ast::Precedence::Mixed
@@ -106,32 +107,31 @@ class JsonWriter {
   Sql item(const JsonAccess& access, const JsonDocument& document) const {
     const bool loses_scalars = syntax_.item_skips_scalars || syntax_.paths == JsonSyntax::Paths::Arguments;
     if (loses_scalars && !access.path.empty() && writer_.from != writer_.to) {
-      writer_.lacks("way to pass on a scalar as JSON: put a cast on the path", span_);
+      writer_.lacks(span_, "way to pass on a scalar as JSON: put a cast on the path");
     }
-    const Sql json = path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty());
-    return syntax_.stores_json ? json : fill_named(writer_.to, syntax_.serialize, "json", json);
+    return as_stored(path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty()));
   }
 
   Sql scalar(const JsonAccess& access, const JsonDocument& document) const {
     if (access.path.empty() && syntax_.item_skips_scalars && document.scalar.empty()) {
-      writer_.lacks("JSON value that is a scalar: put the cast on the path", span_);
+      writer_.lacks(span_, "JSON value that is a scalar: put the cast on the path");
     }
     Sql text = path_sql(json_scalar_sql(writer_.to, document, access.path, text_type), true);
     const bool drops_empty =
         semantics(writer_.from).empty_string_is_null && !semantics(writer_.to).empty_string_is_null;
-    return drops_empty ? function_call("NULLIF", std::vector<Sql>{text, {"''"}}) : text;
+    return drops_empty ? function_call("NULLIF", {text, "''"}) : text;
   }
 
   Sql any_text(const JsonAccess& access, const JsonDocument& document) const {
     Sql text = scalar(access, document);
     if (!syntax_.scalar_skips_containers || (access.path.empty() && !document.scalar.empty())) return text;
-    return function_call("COALESCE", std::vector<Sql>{text, {json_text_sql(writer_.to, document, access.path)}});
+    return function_call("COALESCE", {text, {json_text_sql(writer_.to, document, access.path)}});
   }
 
   Sql scalar_only(const JsonAccess& access, const JsonDocument& document) const {
     Sql text = scalar(access, document);
     if (syntax_.scalar_skips_containers) return text;
-    return choice(std::vector<Arm>{{is_scalar(access, document), text}});
+    return when(is_scalar(access, document), text);
   }
 
   Sql container_only(const JsonAccess& access, const JsonDocument& document) const {
@@ -139,11 +139,11 @@ class JsonWriter {
     if (syntax_.item_skips_scalars) return {text};
     const Sql test =
         syntax_.scalar_skips_containers ? is_null(scalar(access, document), true) : is_scalar(access, document);
-    return choice(std::vector<Arm>{{test, "NULL"}, {{}, text}});
+    return when(test, "NULL", text);
   }
 
   Sql is_scalar(const JsonAccess& access, const JsonDocument& document) const {
-    if (syntax_.is_scalar.empty()) writer_.lacks("way to read a path that tells a scalar from an object", span_);
+    if (syntax_.is_scalar.empty()) writer_.lacks(span_, "way to read a path that tells a scalar from an object");
     return fill_named(writer_.to, syntax_.is_scalar, "item", item(access, document));
   }
 
@@ -165,7 +165,7 @@ Sql from_json(Writer& writer, const plan::Expr& json, const Type& type, bool nul
 
 /// From another type to JSON.
 Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool null_on_failure, Span span) {
-  if (!is_json(type, writer.from)) refuse("typed arrays and structures are not translated", span);
+  if (!is_json(type, writer.from)) refuse_typed_array(span);
   const JsonWriter out(writer, span);
   const bool parses = expr.type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_wrap;
   const std::optional<Value> known = constant_value(expr, writer.from);
@@ -177,7 +177,7 @@ Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool nul
     const bool wraps = type.name.empty() && (is_exact(kind) || kind == TypeKind::Boolean || kind == TypeKind::Text ||
                                              (kind == TypeKind::Unknown && semantics(writer.from).variant_casts_wrap));
     const std::optional<Sql> wrapped = wraps ? try_call(writer, "to_variant", {value(writer, expr)}) : std::nullopt;
-    if (!wrapped) refuse("only a constant, a text, a boolean or an exact number is translated into JSON", span);
+    if (!wrapped) refuse(span, "only a constant, a text, a boolean or an exact number is translated into JSON");
     return *wrapped;
   }
   return null_on_failure ? out.try_parse(value(writer, expr)) : out.parse(value(writer, expr), false);
@@ -226,9 +226,7 @@ std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
   const auto* call = list != nullptr ? list->operand->as<plan::Call>() : nullptr;
   const std::string_view form = json_syntax(writer.to).is_scalar;
   if (call == nullptr || call->arguments.empty() || form.empty()) return std::nullopt;
-  const auto constant = [&](const plan::ExprPtr& expr) {
-    return to_text(constant_value(*expr, writer.from).value_or(Value()));
-  };
+  const auto constant = [&](const plan::ExprPtr& expr) { return to_text(writer.constant(*expr)); };
   std::set<std::string> words;
   for (const plan::ExprPtr& item : list->items) words.insert(constant(item));
   bool is_test = (call->function->is(Fn::JsonKind) && words == std::set<std::string>{"array", "object"}) ||
@@ -243,13 +241,11 @@ std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
 
 std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
   const JsonWriter out(writer, expr.span);
-  const std::string_view name = call.function->name;
   if (const std::optional<JsonAccess> access = json_access(expr, writer.from)) return out.read(*access);
   const bool reads_json = call.function->parameter_kind(0) == TypeKind::Variant || call.function->has(ReadsJson) ||
                           call.function->is(Fn::UtcTimestamp);
   if (!reads_json && expr.type.kind != TypeKind::Variant) return std::nullopt;
-  if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, writer.from))
-    refuse("typed arrays and structures are not translated", expr.span);
+  if (expr.type.kind == TypeKind::Variant && !is_json(expr.type, writer.from)) refuse_typed_array(expr.span);
 
   const std::optional<Value> known = constant_value(expr, writer.from);
   const bool is_valid = known && !known->is_null();
@@ -260,10 +256,10 @@ std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan
   if (call.function->is(Fn::TryParseJson)) return out.try_parse(as_text(writer, *call.arguments[0]));
   if (call.function->is(Fn::ToJson, Fn::JsonSerialize)) return out.serialized(*call.arguments[0]);
   if (call.function->is(Fn::JsonSerializeNulls))
-    return function_call("COALESCE", std::vector<Sql>{out.serialized(*call.arguments[0]), {"'null'"}});
+    return function_call("COALESCE", {out.serialized(*call.arguments[0]), "'null'"});
   if (call.function->is(Fn::UtcTimestamp)) {
     const Sql text = as_text(writer, *call.arguments[0]);
-    if (std::optional<Sql> own = try_call(writer, name, {text})) return own;
+    if (std::optional<Sql> own = try_call(writer, call.function->name, {text})) return own;
     return cast_to(writer, {json_castable_sql(writer.to, writer.text(text), expr.type)}, expr.type, expr.span);
   }
   refuse_json(expr.span);
@@ -282,7 +278,7 @@ std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
   if (const auto* list = expr.as<plan::InList>()) require_comparable_json(writer, list->operand->type, expr.span);
   const auto* constant = expr.as<plan::Constant>();
   if (constant == nullptr || constant->value.kind() != TypeKind::Variant) return std::nullopt;
-  if (!is_json(expr.type, writer.from)) refuse("typed arrays and structures are not translated", expr.span);
+  if (!is_json(expr.type, writer.from)) refuse_typed_array(expr.span);
   return JsonWriter(writer, expr.span).constant(constant->value);
 }
 
@@ -298,9 +294,7 @@ void require_comparable_json(const Writer& writer, const Type& type, Span span) 
   const bool is_alike =
       writer.from == writer.to || (json_syntax(writer.from).compares_values && json_syntax(writer.to).compares_values);
   if (type.kind != TypeKind::Variant || is_alike) return;
-  refuse(fmt::format("{} does not compare or sort JSON as {} does: cast it to a type first", writer.engine(),
-                     engine_name(writer.from)),
-         span);
+  refuse(span, "{} does not compare or sort JSON as {} does: cast it to a type first", writer.to, writer.from);
 }
 
 }  // namespace mergelint::transpile

@@ -42,7 +42,7 @@ class StatementsWriter {
 
   std::string keep(std::string_view wanted, ast::QueryPtr query) {
     if (!writer_.offers(Construct::TemporaryTable))
-      writer_.lacks("temporary table, which this MERGE would need", writer_.statement.span);
+      writer_.lacks(writer_.statement.span, "temporary table, which this MERGE would need");
     temporaries_.push_back(unused_name(wanted, transformed(writer_.statement.tables, &catalog::Table::name)));
     statements_.push_back({ast::CreateTable{
         .name = object_name(temporaries_.back()), .mode = {.temporary = true}, .query = std::move(query)}});
@@ -56,8 +56,8 @@ class StatementsWriter {
       plan::walk(*expr, {.rel = [&](const plan::Rel& rel) {
         if (rel.as<plan::Scan>() != nullptr && reads_table(rel, destination_.table())) {
           refuse(
-              "this MERGE must become several statements, and a later one would see here what an earlier one changed",
-              rel.span);
+              rel.span,
+              "this MERGE must become several statements, and a later one would see here what an earlier one changed");
         }
       }});
     };
@@ -100,7 +100,7 @@ class StatementsWriter {
       // A constant would get a type of its own in the temporary table.
       const bool is_constant = setting.origin == nullptr || (setting.origin->as<plan::Constant>() != nullptr &&
                                                              setting.value.as<ast::Case>() == nullptr);
-      const std::string name = name_of(writer_, destination_.range.columns[setting.column]);
+      const std::string name = name_of(writer_, destination_.id_of(setting.column));
       kept.push_back(select_item(is_constant ? setting.value : column_sql(name)));
       if (!is_constant) items.push_back(select_item(setting.value, name));
     }
@@ -120,13 +120,13 @@ class StatementsWriter {
 
     Statements updates;
     if (const When* update = find(Match::Matched, Action::Update)) {
-      if (!writer_.offers(Construct::UpdateFrom)) writer_.lacks("UPDATE ... FROM", update->span);
+      if (!writer_.offers(Construct::UpdateFrom)) writer_.lacks(update->span, "UPDATE ... FROM");
       updates.push_back(
           update_statement(writer_, destination_, update->settings, parts_.source.sql, both(parts_.on, update->guard)));
     }
     if (const When* update = find(Match::NotMatchedBySource, Action::Update)) {
       if (changes_join(Match::Matched) && changes_join(Match::NotMatchedBySource)) {
-        refuse("this MERGE must become several statements, and both its UPDATEs change what ON compares", update->span);
+        refuse(update->span, "this MERGE must become several statements, and both its UPDATEs change what ON compares");
       }
       updates.insert(changes_join(Match::Matched) ? updates.begin() : updates.end(),
                      update_statement(writer_, destination_, update->settings, {}, unmatched(update->guard)));

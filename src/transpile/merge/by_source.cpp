@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "plan/walk.hpp"
 #include "transpile/merge/merge.hpp"
@@ -18,17 +17,13 @@ namespace {
 Sql is_marked(const Sql& marker, bool missing) { return infix(marker, "=", {missing ? "1" : "0"}); }
 
 std::set<plan::ColumnId> columns_needed(const plan::Merge& merge) {
-  std::set<plan::ColumnId> needed;
-  const auto add = [&](const plan::ExprPtr& expr) {
-    if (!expr) return;
-    for (const plan::ColumnId id : plan::columns_read(*expr)) needed.insert(id);
-  };
-  add(merge.on);
+  Demand needed;
+  needed.add_reads(merge.on);
   for (const plan::Clause& clause : merge.clauses) {
-    add(clause.guard);
-    for (const plan::Assignment& assignment : clause.assignments) add(assignment.value);
+    needed.add_reads(clause.guard);
+    for (const plan::Assignment& assignment : clause.assignments) needed.add_reads(assignment.value);
   }
-  return needed;
+  return needed.columns;
 }
 
 class MissingKeys {
@@ -38,7 +33,7 @@ class MissingKeys {
     // A source column can hold a target's key only if that changes neither.
     std::erase_if(keys_, [&](const KeyPair& key) {
       const Type& own = table().columns[key.column].type;
-      const Type& other = writer_.statement.columns[key.source].type;
+      const Type& other = writer_.column(key.source).type;
       return own.kind != other.kind || own.zoned != other.zoned || own.padded != other.padded ||
              !compares_alike(writer_, own, key.test->span);
     });
@@ -49,9 +44,9 @@ class MissingKeys {
 
   Sql add() {
     if (writer_.statement.has_guesses)
-      refuse("without DDL it is not known which table each bare name belongs to", merge_.on->span, help::give_ddl);
+      refuse({merge_.on->span, help::give_ddl}, "without DDL it is not known which table each bare name belongs to");
     if (!is_repeatable(*merge_.source) || !is_repeatable(*merge_.on)) {
-      writer_.lacks("NOT MATCHED BY SOURCE, and this source cannot be read twice", merge_.source->span);
+      writer_.lacks(merge_.source->span, "NOT MATCHED BY SOURCE, and this source cannot be read twice");
     }
     WithScope scope(writer_);
     const Range rows = source_to_read_twice();
@@ -86,7 +81,7 @@ class MissingKeys {
   /// PostgreSQL and its kin take a bare NULL under DISTINCT for a text.
   Sql null_of(const Type& type) const {
     const bool needs_type = !writer_.offers(Construct::FullJoinOnAnyCondition) && type.kind != TypeKind::Unknown;
-    return needs_type ? cast_to(writer_, {"NULL"}, type, merge_.source->span) : "NULL";
+    return needs_type ? cast_to(writer_, "NULL", type, merge_.source->span) : "NULL";
   }
 
   void choose_columns(const Range& rows) {
@@ -98,13 +93,13 @@ class MissingKeys {
       names.push_back(writer_.bindings[id].name);
       present_.push_back(select_item(writer_.bindings[id].sql));
       missing_.push_back(select_item(key != keys_.end() ? writer_.bindings[id_of(key->column)].sql
-                                                        : null_of(writer_.statement.columns[id].type)));
+                                                        : null_of(writer_.column(id).type)));
     }
     for (const size_t column : target_columns(merge_, plan::columns_read(*merge_.on))) {
       if (std::ranges::find(keys_, column, &KeyPair::column) != keys_.end()) continue;
       const catalog::Column& own = table().columns[column];
       if (own.type.kind == TypeKind::Variant)
-        writer_.lacks("NOT MATCHED BY SOURCE, and JSON cannot serve as a key", merge_.on->span);
+        writer_.lacks(merge_.on->span, "NOT MATCHED BY SOURCE, and JSON cannot serve as a key");
       names.push_back(unused_name(spell("target_" + own.name, {}, writer_.to), names));
       present_.push_back(select_item("NULL", names.back()));
       missing_.push_back(select_item(writer_.bindings[id_of(column)].sql));
@@ -119,10 +114,8 @@ class MissingKeys {
   Sql same_as(size_t column, const Sql& copy) const {
     const bool hides = changed_.contains(column) && rejects(writer_.to, MergeForm::UpdateOfOnColumn);
     const Sql own = hides ? hidden_from_on(writer_, id_of(column)) : writer_.bindings[id_of(column)].sql;
-    Sql equal = infix(own, "=", copy);
-    if (table().columns[column].not_null == catalog::Trust::Enforced) return equal;
-    if (condition_facts(writer_.to).distinct_from) return not_distinct(writer_, own, copy);
-    return any_of(std::vector{equal, both(is_null(own), is_null(copy))});
+    if (table().columns[column].not_null == catalog::Trust::Enforced) return infix(own, "=", copy);
+    return build::compare(writer_.to, own.tree, ast::CompareOp::NotDistinct, copy.tree);
   }
 
   Sql join_condition() {
@@ -141,8 +134,8 @@ class MissingKeys {
     for (const auto& [column, copy] : carried_) if_missing.push_back(same_as(column, copy));
     const Sql present = all_of(if_present);
     if (!present.empty()) {
-      always.push_back(any_of(
-          std::vector{all_of(if_missing), carried_.empty() ? present : both(is_marked(marker_, false), present)}));
+      always.push_back(
+          any_of({all_of(if_missing), carried_.empty() ? present : both(is_marked(marker_, false), present)}));
     }
     return all_of(always);
   }

@@ -1,7 +1,5 @@
 #include "transpile/merge/change.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -45,7 +43,7 @@ Destination write_destination(Writer& writer, const plan::Target& target, const 
   const auto repeated = writer.from_items.find(target.scan.get());
   const ast::Relation& syntax = repeated != writer.from_items.end() ? *repeated->second : written;
   const auto* reference = std::get_if<ast::TableRef>(&syntax.node);
-  if (reference == nullptr) refuse("writing to a query is not translated", syntax.span);
+  if (reference == nullptr) refuse(syntax.span, "writing to a query is not translated");
   return write_destination(writer, target, reference->name, may_have_alias && syntax.alias ? &*syntax.alias : nullptr,
                            alone);
 }
@@ -60,23 +58,20 @@ std::vector<Setting> write_settings(Writer& writer, const Destination& destinati
     const auto* next = given.as<plan::NextValue>();
     if (inserts && next != nullptr && given.span && definition_syntax(writer.to).next_value.empty() &&
         has_form(writer.to, "identity", 2)) {
-      writer.job.differ(Difference::Sequences,
-                        fmt::format("{} has no sequences, so {} is left out of the INSERT: make it an identity column "
-                                    "that starts after the last value of {}",
-                                    writer.engine(), column.name, next->sequence),
-                        given.span);
+      writer.job.differ(Difference::Sequences, given.span,
+                        "{} has no sequences, so {} is left out of the INSERT: make it an identity column "
+                        "that starts after the last value of {}",
+                        writer.to, column.name, next->sequence);
       continue;
     }
-    const bool is_default =
-        (given.as<plan::NextValue>() != nullptr && !given.span) || (unknown != nullptr && unknown->name == "default");
+    const bool is_default = (next != nullptr && !given.span) || (unknown != nullptr && unknown->name == "default");
     Setting setting{.column = assignment.column, .span = assignment.span, .origin = &given};
     if (setting.span.fragment == given.span.fragment && setting.span.end <= given.span.begin && !inserts)
       setting.span.end = given.span.end;
     setting.implied = inserts && (is_default || (assignment.defaulted && writer.offers(Construct::Defaults)));
     if (column.identity && (is_default ? !has_form(writer.to, "identity", 2) && !writer.offers(Construct::Defaults)
                                        : binding_facts(writer.to).inserts_skip_identity)) {
-      refuse(fmt::format("{} cannot fill the identity column {} in this way", writer.engine(), column.name),
-             assignment.span);
+      refuse(assignment.span, "{} cannot fill the identity column {} in this way", writer.to, column.name);
     }
     if (!is_default) setting.value = stored(writer, given, column.type_known ? column.type : Type{});
     if (is_default && !inserts) setting.value = {"DEFAULT"};
@@ -92,9 +87,9 @@ std::vector<Setting> listed(const Writer& writer, const Destination& destination
   const std::vector<catalog::Column>& columns = destination.table().columns;
   std::erase_if(settings, [](const Setting& setting) { return setting.implied; });
   for (size_t i = 0; settings.empty() && i < columns.size() && !destination.table().open; ++i) {
-    if (!columns[i].identity && columns[i].computed == nullptr) settings.push_back({i, {"NULL"}});
+    if (!columns[i].identity && columns[i].computed == nullptr) settings.push_back({i, "NULL"});
   }
-  if (settings.empty()) writer.lacks("way to insert a row of defaults into this table", span);
+  if (settings.empty()) writer.lacks(span, "way to insert a row of defaults into this table");
   return settings;
 }
 
@@ -102,7 +97,7 @@ std::vector<ast::Name> column_list(const Writer& writer, const Destination& dest
                                    std::span<const Setting> settings) {
   std::vector<ast::Name> names;
   for (const Setting& setting : settings) {
-    names.push_back(build::verbatim_name(name_of(writer, destination.target->scan->columns[setting.column])));
+    names.push_back(build::verbatim_name(name_of(writer, destination.id_of(setting.column))));
     if (names.back().text.empty()) refuse_star(setting.span);
     names.back().span = setting.span;
   }
@@ -164,35 +159,12 @@ Range write_source(Writer& writer, const plan::Rel& rel) {
   return range;
 }
 
-Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Statements()>& write) {
-  if (!leads && writer.offers(Construct::NestedWith)) return write();
-  WithScope scope(writer);
-  Statements statements = write();
-  const ast::With with = scope.close();
-  if (with.ctes.empty()) return statements;
-  if (statements.size() > 1 && writer.offers(Construct::NestedWith)) return write();
-  for (ast::Statement& statement : statements) {
-    // A DELETE of all rows reads nothing.
-    if (const auto* deletion = statement.as<ast::Delete>(); deletion != nullptr && !deletion->where) continue;
-    std::visit(
-        [&](auto& node) {
-          if constexpr (requires { node.with = with; }) {
-            node.with.ctes.insert(node.with.ctes.begin(), with.ctes.begin(), with.ctes.end());
-            node.with.recursive = with.recursive;
-          }
-        },
-        statement.node);
-  }
-  return statements;
-}
-
 Statements in_transaction(Writer& writer, Statements statements, Span span) {
   if (statements.size() < 2 || writer.job.in_transaction) return statements;
   if (!writer.offers(Construct::Transactions)) {
-    writer.job.differ(Difference::Transactions,
-                      fmt::format("one statement became {}, and {} has no transaction to hold them together",
-                                  statements.size(), writer.engine()),
-                      span);
+    writer.job.differ(Difference::Transactions, span,
+                      "one statement became {}, and {} has no transaction to hold them together", statements.size(),
+                      writer.to);
   }
   if (!has_form(writer.to, "begin")) return statements;
   statements.insert(statements.begin(), ast::Statement{ast::Transaction{ast::Transaction::Kind::Begin}});

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,7 @@ struct Destination {
   Range range;
 
   const catalog::Table& table() const { return *target->table; }
+  plan::ColumnId id_of(size_t column) const { return range.columns[column]; }
 };
 
 /// A value for one column.
@@ -55,8 +55,6 @@ ast::Statement delete_statement(const Writer& writer, const Destination& destina
                                 const Sql& where);
 /// One table that shows what the statement reads of the node.
 Range write_source(Writer& writer, const plan::Rel& rel);
-/// Gathers the CTEs in front of the statement, if it `leads` with them or the engine takes them nowhere else.
-Statements with_leading_ctes(Writer& writer, bool leads, const std::function<Statements()>& write);
 /// Several statements that are to act as one.
 Statements in_transaction(Writer& writer, Statements statements, Span span);
 /// Any view may.
@@ -71,8 +69,8 @@ void add_returning(Writer& writer, Statements& change, const Destination& destin
 // writes.cpp
 /// Without DDL, an INSERT's values go to the columns in their order, whichever those are, on any engine.
 bool fills_by_position(const plan::Problem& problem);
-Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table);
-Statements write_update(Writer& writer, const plan::Update& update, const ast::Update& syntax);
-Statements write_delete(Writer& writer, const plan::Delete& deletion, const ast::Delete& syntax);
+Statements write_insert(Writer& writer, const ast::QualifiedName& table);
+Statements write_update(Writer& writer, const ast::Update& syntax);
+Statements write_delete(Writer& writer, const ast::Delete& syntax);
 
 }  // namespace mergelint::transpile

@@ -26,9 +26,9 @@ When deletion_of(Writer& writer, const Destination& destination, const plan::Cla
   append(deletion.reads, reads);
   std::map<plan::ColumnId, Sql> updated;
   for (const Setting& setting : update.settings) {
-    const plan::ColumnId id = destination.target->scan->columns[setting.column];
+    const plan::ColumnId id = destination.id_of(setting.column);
     if (std::ranges::find(reads, id) == reads.end()) continue;
-    if (!is_repeatable(*setting.origin)) refuse("this value cannot be written twice", setting.span);
+    if (!is_repeatable(*setting.origin)) refuse(setting.span, "this value cannot be written twice");
     const Type& type = destination.table().columns[setting.column].type;
     const Type& given = setting.origin->type;
     const bool is_rounded = type.kind == TypeKind::Decimal && type.scale >= 0 && given.kind == TypeKind::Decimal &&
@@ -43,15 +43,15 @@ When deletion_of(Writer& writer, const Destination& destination, const plan::Cla
 }
 
 Sql own_value(const Writer& writer, const Destination& destination, size_t column) {
-  return writer.bindings[destination.target->scan->columns[column]].sql;
+  return writer.bindings[destination.id_of(column)].sql;
 }
 
 /// What a clause leaves in a column that it does not name.
 Sql untouched(const Writer& writer, const Destination& destination, const When& when, size_t column) {
   if (when.action == Action::Update) return own_value(writer, destination, column);
   if (destination.table().open)
-    refuse("the clauses must become one, and the defaults of this table are not known", when.span, help::give_ddl);
-  return {"NULL"};
+    refuse({when.span, help::give_ddl}, "the clauses must become one, and the defaults of this table are not known");
+  return "NULL";
 }
 
 /// Clauses of one action as one, for rows that are known to take one of them.
@@ -81,7 +81,7 @@ When merged(const Writer& writer, const Destination& destination, const std::vec
                                        : untouched(writer, destination, *when, setting.column)});
       writer.spend(1, when->span);
       if (!setting.implied && (arms.back().then.empty() || arms.back().then.atom() == "DEFAULT"))
-        refuse("the clauses must become one, and DEFAULT cannot stand in a CASE", when->span);
+        refuse(when->span, "the clauses must become one, and DEFAULT cannot stand in a CASE");
     }
     arms.back().when = {};
     while (arms.size() > 1 && writer.same(arms[arms.size() - 2].then, arms.back().then)) arms.erase(arms.end() - 2);
@@ -90,32 +90,31 @@ When merged(const Writer& writer, const Destination& destination, const std::vec
   return all;
 }
 
-std::vector<When> one_per_action(const Writer& writer, const Destination& destination,
-                                 const std::vector<const When*>& whens) {
+void add_one_per_action(const Writer& writer, const Destination& destination, const std::vector<When>& whens,
+                        Match kind, std::vector<When>& lowered) {
   std::vector<const When*> writes;
   std::vector<Sql> passed;
   std::vector<Sql> deleted;
-  When deletion{whens.front()->match, Action::Delete};
+  When deletion{kind, Action::Delete};
   std::vector<plan::ColumnId> reads;
-  for (const When* when : whens) {
-    append(reads, when->reads);
-    if (when->action != Action::Delete) {
-      writes.push_back(when);
-      if (!when->guard.empty()) passed.push_back(not_true(writer, when->guard));
+  for (const When& when : whens) {
+    if (when.match != kind) continue;
+    append(reads, when.reads);
+    if (when.action != Action::Delete) {
+      writes.push_back(&when);
+      if (!when.guard.empty()) passed.push_back(not_true(writer, when.guard));
       continue;
     }
-    deleted.push_back(both(all_of(passed), when->guard));
-    writer.spend(passed.size(), when->span);
+    deleted.push_back(both(all_of(passed), when.guard));
+    writer.spend(passed.size(), when.span);
     deletion.reads = reads;
-    if (!deletion.span) deletion.span = when->span;
+    if (!deletion.span) deletion.span = when.span;
   }
-  std::vector<When> result;
   if (!deleted.empty()) {
     deletion.guard = deleted.back().empty() ? Sql{} : any_of(deleted);
-    result.push_back(std::move(deletion));
+    lowered.push_back(std::move(deletion));
   }
-  if (!writes.empty()) result.push_back(merged(writer, destination, writes));
-  return result;
+  if (!writes.empty()) lowered.push_back(merged(writer, destination, writes));
 }
 
 }  // namespace
@@ -176,23 +175,13 @@ void lower_do_nothing(const Writer& writer, std::vector<When>& whens) {
 
 void one_clause_per_action(const Writer& writer, const Destination& destination, std::vector<When>& whens) {
   std::vector<When> lowered;
-  for (const Match kind : kinds) {
-    std::vector<const When*> own;
-    for (const When& when : whens) {
-      if (when.match == kind) own.push_back(&when);
-    }
-    if (own.empty()) continue;
-    for (When& when : one_per_action(writer, destination, own)) lowered.push_back(std::move(when));
-  }
+  for (const Match kind : kinds) add_one_per_action(writer, destination, whens, kind, lowered);
   whens = std::move(lowered);
 }
 
 void guard_in_values(const Writer& writer, const Destination& destination, When& update) {
-  if (update.guard.empty()) return;
-
   for (Setting& setting : update.settings) {
-    setting.value =
-        choice(std::vector<Arm>{{update.guard, setting.value}, {{}, own_value(writer, destination, setting.column)}});
+    setting.value = when(update.guard, setting.value, own_value(writer, destination, setting.column));
   }
   update.guard = {};
 }

@@ -38,11 +38,11 @@ Sql fails_on_row(const MergeParts& parts, DuplicateRule rule) {
     updates.push_back({when.guard, when.action == Action::Update ? "1" : "0"});
   }
   const auto more_than = [&](const char* count, const Sql& test) {
-    const ast::QueryPtr pairs = build::select({select_item(function_call("COUNT", std::vector<Sql>{"*"}))},
-                                              parts.source.sql, both(parts.on, test).tree);
+    const ast::QueryPtr pairs =
+        build::select({select_item(function_call("COUNT", {"*"}))}, parts.source.sql, both(parts.on, test).tree);
     return infix(build::scalar(pairs), ">", count);
   };
-  const auto holds = [](std::span<const Arm> arms) {
+  const auto holds = [](const std::vector<Arm>& arms) {
     if (arms.front().then.atom() == "1" && (arms.size() == 1 || arms.front().when.empty())) return arms.front().when;
     return infix(choice(arms), "=", "1");
   };
@@ -74,12 +74,10 @@ Sql fails_on_row(const MergeParts& parts, DuplicateRule rule) {
 
 }  // namespace
 
-bool has_unique_source(const Job& job) {
-  const plan::Statement statement = job.timeline.bind(job.index);
+bool has_unique_source(const plan::Statement& statement) {
   const analysis::SourceKey key = analysis::source_key(analysis::Lineage(statement));
   return key.verdict >= analysis::KeyVerdict::Declared &&
-         std::ranges::none_of(key.facts,
-                              [](const analysis::KeyFact& fact) { return fact.trust == catalog::Trust::Unenforced; });
+         std::ranges::count(key.facts, catalog::Trust::Unenforced, &analysis::KeyFact::trust) == 0;
 }
 
 Statements keep_duplicate_rule(Writer& writer, const MergeParts& parts, bool stays_a_merge) {
@@ -110,11 +108,11 @@ Statements keep_duplicate_rule(Writer& writer, const MergeParts& parts, bool sta
         if (original == translation || (original == true && !test.empty())) continue;
         job.differ(
             Difference::DuplicateMatches,
-            fmt::format("the source is not proven unique, and the engines differ on duplicate matches: on some, "
-                        "{} {} where {} {}",
-                        engine_name(job.from), verb(original), engine, verb(translation)),
-            merge.keyword,
-            "keep one source row for each key, or declare `-- mergelint: unique TABLE(KEY)` if there is only one");
+            {merge.keyword,
+             "keep one source row for each key, or declare `-- mergelint: unique TABLE(KEY)` if there is only one"},
+            "the source is not proven unique, and the engines differ on duplicate matches: on some, "
+            "{} {} where {} {}",
+            job.from, verb(original), engine, verb(translation));
         return true;
       }
     }

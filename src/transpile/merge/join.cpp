@@ -1,6 +1,7 @@
 // What a MERGE's ON compares, and how it is written.
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 #include "dialect/merge_syntax.hpp"
@@ -47,6 +48,14 @@ std::vector<KeyPair> key_pairs(const plan::Merge& merge) {
   return pairs;
 }
 
+bool joins_on(const plan::Merge& merge, const catalog::Key& key) {
+  std::set<std::string> compared;
+  for (const KeyPair& pair : key_pairs(merge)) {
+    if (!pair.null_safe) compared.insert(merge.target.table->columns[pair.column].key);
+  }
+  return std::ranges::all_of(key.columns, [&](const std::string& column) { return compared.contains(column); });
+}
+
 std::vector<size_t> target_columns(const plan::Merge& merge, std::span<const plan::ColumnId> ids) {
   std::vector<size_t> columns;
   for (size_t i = 0; i < merge.target.scan->columns.size(); ++i) {
@@ -79,8 +88,8 @@ void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& 
     for (const KeyPair& key :
          clause != nullptr && clause->match == plan::Match::Matched ? key_pairs(merge) : std::vector<KeyPair>()) {
       const plan::ColumnId id = merge.target.scan->columns[key.column];
-      const Type& own = writer.statement.columns[id].type;
-      const Type& other = writer.statement.columns[key.source].type;
+      const Type& own = writer.column(id).type;
+      const Type& other = writer.column(key.source).type;
       if (own.kind == other.kind && equal_means_same(own, other, writer.from))
         writer.substitutes[id] = writer.bindings[key.source].sql;
     }
@@ -88,9 +97,8 @@ void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& 
     std::erase_if(read, [&](plan::ColumnId id) { return writer.substitutes.contains(id); });
     if (!target_columns(merge, read).empty() ||
         (clause != nullptr && clause->match == plan::Match::NotMatchedBySource)) {
-      writer.lacks(fmt::format("such subquery in a MERGE's {}, and this one is about the target's row",
-                               clause != nullptr ? "WHEN clause" : "ON"),
-                   subquery.span);
+      writer.lacks(subquery.span, fmt::format("such subquery in a MERGE's {}, and this one is about the target's row",
+                                              clause != nullptr ? "WHEN clause" : "ON"));
     }
     names.push_back(unused_name("looked_up", names));
     items.push_back(select_item(value(writer, subquery), names.back()));
@@ -114,7 +122,7 @@ void move_subqueries_to_source(Writer& writer, const plan::Merge& merge, Range& 
     for (const plan::Assignment& assignment : clause->assignments) visit(assignment.value, clause, false);
   }
   if (items.size() == 1) return;
-  if (!of_on) writer.lacks("such subquery in a WHEN clause, and no NOT MATCHED BY SOURCE", merge.keyword);
+  if (!of_on) writer.lacks(merge.keyword, "such subquery in a WHEN clause, and no NOT MATCHED BY SOURCE");
   source.sql = table_sql(build::select(items, source.sql), source.qualifier);
 }
 
@@ -132,9 +140,8 @@ Sql write_on(Writer& writer, const plan::Merge& merge, std::span<const plan::Exp
 }
 
 Sql hidden_from_on(const Writer& writer, plan::ColumnId id) {
-  writer.job.note(
-      std::string(writer.engine()) + " cannot update a column that ON reads, unless ON reads it through a subquery",
-      writer.statement.span);
+  writer.job.note(writer.statement.span,
+                  "{} cannot update a column that ON reads, unless ON reads it through a subquery", writer.to);
   return build::scalar(build::select({select_item(writer.bindings[id].sql)}, table_sql(phrase(writer.to, "one row"))));
 }
 

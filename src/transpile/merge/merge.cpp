@@ -2,8 +2,6 @@
 
 #include "transpile/merge/merge.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/execution.hpp"
@@ -83,39 +81,31 @@ bool copies_by_position(const plan::Merge& merge) {
 }
 
 void check_translatable(const Writer& writer, const plan::Merge& merge, const Clauses& clauses) {
-  const auto draws = [](const plan::ExprPtr& test) {
-    bool found = false;
-    if (test) plan::walk(*test, {.expr = [&](const plan::Expr& part) { found = found || is_draw(part); }});
-    return found;
-  };
+  const auto draws = [](const plan::ExprPtr& test) { return test && plan::any_expr(*test, plan::is_draw); };
   if (!writer.offers(Construct::DrawInCondition) &&
       (draws(merge.on) || std::ranges::any_of(clauses, draws, &plan::Clause::guard)))
-    writer.lacks("random values in a MERGE's conditions", merge.keyword);
+    writer.lacks(merge.keyword, "random values in a MERGE's conditions");
   if (copies_by_position(merge)) {
-    writer.job.differ(
-        Difference::MissingDdl,
-        fmt::format("{} is taken to have the columns of the source, in their order", merge.target.table->name),
-        merge.keyword, help::give_ddl);
+    writer.job.differ(Difference::MissingDdl, {merge.keyword, help::give_ddl},
+                      "{} is taken to have the columns of the source, in their order", merge.target.table->name);
     return;
   }
   const bool is_source_open =
-      std::ranges::any_of(merge.source->columns, [&](plan::ColumnId id) { return writer.statement.columns[id].rest; });
+      std::ranges::any_of(merge.source->columns, [&](plan::ColumnId id) { return writer.column(id).rest; });
   if (merge.syntax != nullptr && merge.syntax->schema_evolution)
-    refuse("no other engine lets a MERGE add columns", merge.syntax->keyword);
+    refuse(merge.syntax->keyword, "no other engine lets a MERGE add columns");
   for (const plan::Clause* clause : clauses) {
     const bool copies_to_open = clause->shorthand && merge.target.table->open;
     if (copies_to_open && !clause->incomplete && !is_source_open) {
-      writer.job.differ(Difference::MissingDdl,
-                        fmt::format("{} is taken to have just the columns of the source", merge.target.table->name),
-                        clause->span, help::give_ddl);
+      writer.job.differ(Difference::MissingDdl, {clause->span, help::give_ddl},
+                        "{} is taken to have just the columns of the source", merge.target.table->name);
     } else if (clause->incomplete || copies_to_open)
-      refuse(fmt::format("the columns of {} are not known, so neither is what this clause writes",
-                         merge.target.table->name),
-             clause->span, help::give_ddl);
-    if (clause->action == Action::Error) refuse("no other engine has THEN ERROR", clause->span);
+      refuse({clause->span, help::give_ddl}, "the columns of {} are not known, so neither is what this clause writes",
+             merge.target.table->name);
+    if (clause->action == Action::Error) refuse(clause->span, "no other engine has THEN ERROR");
     if (clause->action != Action::Nothing &&
         (clause->action == Action::Insert) != (clause->match == Match::NotMatched)) {
-      refuse("no other engine allows this action in this kind of clause", clause->span);
+      refuse(clause->span, "no other engine allows this action in this kind of clause");
     }
   }
 }
@@ -125,7 +115,7 @@ void refuse_drawing_guards(const plan::Merge& merge) {
   for (const plan::Clause& clause : merge.clauses) {
     if (!clause.guard) continue;
     plan::walk(*clause.guard, {.expr = [](const plan::Expr& part) {
-      if (is_draw(part)) refuse("this value is drawn afresh each time, and its guard may be written twice", part.span);
+      if (is_draw(part)) refuse(part.span, "this value is drawn afresh each time, and its guard may be written twice");
     }});
   }
 }
@@ -171,10 +161,8 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
                              (rejects(writer.to, MergeForm::OnlyOneKindOfClause) && !fits_two_plain_clauses(clauses));
   if (avoids_duplicates) {
     writer.job.note(
-        fmt::format(
-            "a MERGE on {} fails on duplicate matches that {} allows here, so it is written with DELETE or INSERT",
-            writer.engine(), engine_name(writer.from)),
-        span);
+        span, "a MERGE on {} fails on duplicate matches that {} allows here, so it is written with DELETE or INSERT",
+        writer.to, writer.from);
   }
 
   MergeParts parts{
@@ -206,12 +194,10 @@ Statements write_merge(Writer& writer, const plan::Merge& merge, const ast::Rela
 }
 
 Statements update_as_merge(Writer& writer, const plan::Update& update, const ast::Update& syntax) {
-  if (update.returning) refuse("an UPDATE that becomes a MERGE returns no rows", syntax.returning->span);
-  if (!update.where) refuse("UPDATE ... FROM without WHERE is not translated", syntax.from->span);
-  writer.job.differ(
-      Difference::DuplicateMatches,
-      fmt::format("this UPDATE becomes a MERGE, which fails on {} if two rows of FROM match one row", writer.engine()),
-      syntax.from->span);
+  if (update.returning) refuse(syntax.returning->span, "an UPDATE that becomes a MERGE returns no rows");
+  if (!update.where) refuse(syntax.from->span, "UPDATE ... FROM without WHERE is not translated");
+  writer.job.differ(Difference::DuplicateMatches, syntax.from->span,
+                    "this UPDATE becomes a MERGE, which fails on {} if two rows of FROM match one row", writer.to);
   const plan::Merge merge{
       .target = update.target,
       .source = update.from,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "transpile/merge/change.hpp"
@@ -57,6 +56,8 @@ struct KeyPair {
   bool null_safe = false;
 };
 std::vector<KeyPair> key_pairs(const plan::Merge& merge);
+/// Whether ON compares each column of this key of the target with `=`.
+bool joins_on(const plan::Merge& merge, const catalog::Key& key);
 /// Indexes of the target's columns that these ids include.
 std::vector<size_t> target_columns(const plan::Merge& merge, std::span<const plan::ColumnId> ids);
 /// Takes `SET t.k = s.k` out of the MATCHED clauses where ON has made the two equal.

@@ -32,9 +32,7 @@ void bind_changed_rows(Writer& writer, const ast::Statement& change, const Desti
     const Sql before = change.as<ast::Insert>() != nullptr ? Sql{"NULL"} : of_row("old row");
     const Sql after = always_deletes ? Sql{"NULL"} : of_row("new row");
     if (is_output) {
-      own.sql = always_deletes ? before
-                : may_delete   ? choice(std::vector<Arm>{{infix(action, "=", "'DELETE'"), before}, {{}, after}})
-                               : after;
+      own.sql = always_deletes ? before : may_delete ? when(infix(action, "=", "'DELETE'"), before, after) : after;
       own.bare_at = -1;
     } else if (change.as<ast::Insert>() != nullptr) {
       own.sql = column_sql(own.name);
@@ -50,15 +48,15 @@ std::vector<catalog::Column> filled_columns(const Writer& writer, const catalog:
   std::vector<catalog::Column> columns;
   for (const syntax::Token& token :
        syntax::scan({syntax.span.fragment, syntax.into.span.end, syntax.span.end}, writer.from)) {
-    if (token.spells("output")) refuse("a second OUTPUT is not translated", token.span);
+    if (token.spells("output")) refuse(token.span, "a second OUTPUT is not translated");
     if (token.kind != syntax::TokenKind::Word && token.kind != syntax::TokenKind::QuotedName) continue;
     const ast::Name name = syntax::parse_name(token.span.text(), writer.from).last();
     const std::optional<size_t> index = table.find_column(name.key);
-    if (!index && !table.open) refuse(fmt::format("{} has no column {}", table.name, name.text), token.span);
+    if (!index && !table.open) refuse(token.span, "{} has no column {}", table.name, name.text);
     columns.push_back(index ? table.columns[*index] : catalog::Column{.name = name.text, .key = name.key});
   }
   if (!columns.empty()) return columns;
-  if (table.open) refuse(fmt::format("the columns of {} are not known", table.name), syntax.into.span, help::give_ddl);
+  if (table.open) refuse({syntax.into.span, help::give_ddl}, "the columns of {} are not known", table.name);
   std::ranges::copy_if(table.columns, std::back_inserter(columns),
                        [](const catalog::Column& column) { return !column.identity && column.computed == nullptr; });
   return columns;
@@ -79,7 +77,7 @@ ast::Statement insert_returned(Writer& writer, ast::Statement change, const plan
   const catalog::TablePtr table = job.catalog_before(job.index).find(syntax.into);
   const std::vector<catalog::Column> columns = filled_columns(writer, *table, syntax);
   if (columns.size() != returning.values.size())
-    refuse(fmt::format("OUTPUT gives {} values for {} columns", returning.values.size(), columns.size()), syntax.span);
+    refuse(syntax.span, "OUTPUT gives {} values for {} columns", returning.values.size(), columns.size());
   ast::Returning written;
   std::vector<std::string> names;
   for (const catalog::Column& column : columns) {
@@ -108,12 +106,12 @@ ast::Statement insert_returned(Writer& writer, ast::Statement change, const plan
 void add_returning(Writer& writer, Statements& change, const Destination& destination, const plan::Returning& returning,
                    const ast::Returning& syntax) {
   const bool is_output = has_form(writer.to, "output");
-  if (!is_output && !has_form(writer.to, "returning")) writer.lacks("RETURNING or OUTPUT", syntax.span);
-  if (!syntax.into.empty() && !syntax.output) refuse("returning rows into variables is not translated", syntax.span);
+  if (!is_output && !has_form(writer.to, "returning")) writer.lacks(syntax.span, "RETURNING or OUTPUT");
+  if (!syntax.into.empty() && !syntax.output) refuse(syntax.span, "returning rows into variables is not translated");
   if (!syntax.into.empty() && !writer.offers(Construct::ChangeInWith))
-    writer.lacks("way to store the rows that a change returns", syntax.span);
+    writer.lacks(syntax.span, "way to store the rows that a change returns");
   if (change.size() != 1)
-    refuse("this change must become several statements, which cannot return its rows", syntax.span);
+    refuse(syntax.span, "this change must become several statements, which cannot return its rows");
   bind_changed_rows(writer, change.front(), destination, returning);
   if (!syntax.into.empty()) {
     // The executor can compare the rows, but not store them.

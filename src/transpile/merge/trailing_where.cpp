@@ -1,7 +1,5 @@
 // Oracle's MERGE: one UPDATE and one INSERT, each with a WHERE, and a DELETE that sees the row after its UPDATE.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "plan/walk.hpp"
@@ -18,22 +16,11 @@ Setting idle_setting(const Writer& writer, const MergeParts& parts) {
   const std::vector<size_t> compared = target_columns(*parts.merge, plan::columns_read(*parts.merge->on));
   const std::vector<catalog::Column>& columns = parts.destination.table().columns;
   for (size_t i = 0; i < columns.size(); ++i) {
-    const Sql& own = writer.bindings[parts.destination.range.columns[i]].sql;
+    const Sql& own = writer.bindings[parts.destination.id_of(i)].sql;
     if (!own.empty() && !columns[i].identity && columns[i].computed == nullptr && std::ranges::count(compared, i) == 0)
       return {i, own};
   }
-  writer.lacks("way to do this without a column that ON does not read", writer.statement.span);
-}
-
-bool has_one_row_per_key(const MergeParts& parts) {
-  const std::vector<KeyPair> pairs = key_pairs(*parts.merge);
-  const catalog::Table& table = parts.destination.table();
-  return std::ranges::any_of(table.keys, [&](const catalog::Key& key) {
-    return std::ranges::all_of(key.columns, [&](const std::string& column) {
-      return std::ranges::any_of(
-          pairs, [&](const KeyPair& pair) { return table.columns[pair.column].key == column && !pair.null_safe; });
-    });
-  });
+  writer.lacks(writer.statement.span, "way to do this without a column that ON does not read");
 }
 
 /// The deletion's guard, as it was before the UPDATE. A subquery still sees the table as the statement found it.
@@ -43,11 +30,12 @@ Sql guard_on_old_row(const Writer& writer, const MergeParts& parts, const When& 
     return setting.origin != nullptr && std::ranges::count(read, setting.column) > 0;
   });
   if (!is_changed) return deletion.guard;
-  if (!has_one_row_per_key(parts)) {
-    refuse(fmt::format("{} decides on DELETE after the UPDATE, which changes what the condition reads; with a key of "
-                       "{} in ON it could be kept",
-                       writer.engine(), parts.destination.table().name),
-           deletion.span);
+  const auto is_joined = [&](const catalog::Key& key) { return joins_on(*parts.merge, key); };
+  if (std::ranges::none_of(parts.destination.table().keys, is_joined)) {
+    refuse(deletion.span,
+           "{} decides on DELETE after the UPDATE, which changes what the condition reads; with a key of "
+           "{} in ON it could be kept",
+           writer.to, parts.destination.table().name);
   }
   return exists(parts.destination.range.sql, both(parts.on, deletion.guard));
 }
@@ -62,10 +50,10 @@ ast::MergeClause matched_clause(const Writer& writer, const MergeParts& parts, c
     if (given != nullptr) {
       // The new values of a row that is to go may break a constraint, or fail.
       for (Setting& setting : update.settings) {
-        const Sql& own = writer.bindings[parts.destination.range.columns[setting.column]].sql;
-        setting.value = choice(std::vector<Arm>{{deletion->guard, own}, {{}, setting.value}});
+        const Sql& own = writer.bindings[parts.destination.id_of(setting.column)].sql;
+        setting.value = when(deletion->guard, own, setting.value);
       }
-      if (!update.guard.empty()) update.guard = any_of(std::vector{deletion->guard, update.guard});
+      if (!update.guard.empty()) update.guard = any_of({deletion->guard, update.guard});
     }
   }
   if (update.settings.empty()) update.settings.push_back(idle_setting(writer, parts));

@@ -25,35 +25,38 @@ Block write_joined(Writer& writer, const plan::Rel& rel) {
 
 class InsertWriter {
  public:
-  InsertWriter(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table)
-      : writer_(writer),
-        insert_(insert),
-        destination_(write_destination(writer, insert.target, table, nullptr, false)) {
+  InsertWriter(Writer& writer, const ast::QualifiedName& table)
+      : writer_(writer), destination_(write_destination(writer, insert_.target, table, nullptr, false)) {
     writer_.qualifiers.clear();
   }
 
   Statements write() {
-    const auto* values = insert_.rows->as<plan::Values>();
-    Statements statements{values != nullptr ? of_values(*values) : of_query()};
+    const auto* list = insert_.rows->as<plan::Values>();
+    Statements statements{list != nullptr ? of_values(*list) : of_query()};
     if (!insert_.overwrite) return returning_rows(writer_, statements, destination_, insert_, syntax());
     if (has_form(writer_.to, "insert overwrite")) {
       std::get<ast::Insert>(statements.front().node).overwrite = true;
       return statements;
     }
     if (reads_table(*insert_.rows, destination_.table()))
-      writer_.lacks("INSERT OVERWRITE, and these rows come from the table itself", writer_.statement.span);
+      writer_.lacks(writer_.statement.span, "INSERT OVERWRITE, and these rows come from the table itself");
     if (!destination_.table().layouts.empty() &&
         destination_.table().layouts.front().kind == catalog::Layout::Kind::Partition) {
-      refuse("which partitions INSERT OVERWRITE replaces depends on the session", writer_.statement.span);
+      refuse(writer_.statement.span, "which partitions INSERT OVERWRITE replaces depends on the session");
     }
     statements.insert(statements.begin(), delete_statement(writer_, destination_, {}, {}));
     return in_transaction(writer_, statements, writer_.statement.span);
   }
 
  private:
-  const ast::Insert* syntax() const { return writer_.job.timeline.script().parse(writer_.job.index).as<ast::Insert>(); }
+  const ast::Insert* syntax() const { return writer_.job.script.parse(writer_.job.index).as<ast::Insert>(); }
 
   bool is_by_position() const { return std::ranges::any_of(writer_.statement.problems, fills_by_position); }
+
+  std::vector<Setting> settings_of(std::span<const plan::Assignment> assignments) {
+    return listed(writer_, destination_, write_settings(writer_, destination_, assignments, true),
+                  writer_.statement.span);
+  }
 
   /// The assignments, with this row's cells in place of the columns of the rows.
   std::vector<Setting> settings_for(const std::vector<plan::ExprPtr>& row) {
@@ -62,8 +65,7 @@ class InsertWriter {
       if (assignment.defaulted) continue;
       assignment.value = row[*plan::find_position(insert_.rows->columns, assignment.value->as<plan::ColumnRef>()->id)];
     }
-    return listed(writer_, destination_, write_settings(writer_, destination_, assignments, true),
-                  writer_.statement.span);
+    return settings_of(assignments);
   }
 
   ast::Statement of_values(const plan::Values& values) {
@@ -79,7 +81,7 @@ class InsertWriter {
       cells = value_list(settings);
       if (rows.rows.size() == 1) first = settings;
       if (cells.size() != rows.rows.front().size())
-        refuse("DEFAULT for an identity column in only some rows is not translated", writer_.statement.span);
+        refuse(writer_.statement.span, "DEFAULT for an identity column in only some rows is not translated");
     }
     const bool is_list = rows.rows.size() == 1 || definition_syntax(writer_.to).multi_row_values;
     const ast::QueryPtr list = is_list ? values_of(writer_, rows.rows) : nullptr;
@@ -91,38 +93,37 @@ class InsertWriter {
     if (is_by_position()) {
       return {ast::Insert{.table = object_name(destination_.name),
                           .columns = listed_names(),
-                          .rows = write_query(writer_, *insert_.rows, Use::Result).query}};
+                          .rows = write_query(writer_, *insert_.rows, Use::Result)}};
     }
     WithScope scope(writer_);
     // The stored values become one more projection, which joins the query's own where it can.
-    const std::vector<Setting> settings = project_settings();
-    const ast::QueryPtr rows = render(writer_, block_, Use::Result).query;
+    Block block = select_all(writer_, *insert_.rows);
+    const std::vector<Setting> settings = project_settings(block);
+    const ast::QueryPtr rows = render(writer_, block, Use::Result).query;
     rows->with = scope.close();
     return insert_statement(writer_, destination_, settings, rows);
   }
 
-  std::vector<Setting> project_settings() {
-    block_ = select_all(writer_, *insert_.rows);
-    const auto settings_over = [&](const Block& block) {
+  std::vector<Setting> project_settings(Block& block) {
+    const auto settings_over_items = [&] {
       for (const Item& item : block.items) writer_.bindings[item.id] = {item.sql};
-      return listed(writer_, destination_, write_settings(writer_, destination_, insert_.assignments, true),
-                    writer_.statement.span);
+      return settings_of(insert_.assignments);
     };
-    std::vector<Setting> settings = settings_over(block_);
-    const bool is_unchanged = std::ranges::equal(settings, block_.items, [&](const Setting& setting, const Item& item) {
+    std::vector<Setting> settings = settings_over_items();
+    const bool is_unchanged = std::ranges::equal(settings, block.items, [&](const Setting& setting, const Item& item) {
       return writer_.same(setting.value, item.sql);
     });
     if (is_unchanged) return settings;
-    if (block_.stage != Block::Stage::Items) {
+    if (block.stage != Block::Stage::Items) {
       const Demand demand;
       Block outer;
-      outer.from = close(writer_, block_, "new_rows", {.alone = &demand}).sql;
-      for (const Item& item : block_.items) outer.items.push_back(item_for(writer_, item.id));
-      block_ = std::move(outer);
-      settings = settings_over(block_);
+      outer.from = close(writer_, block, "new_rows", {.alone = &demand}).sql;
+      for (const Item& item : block.items) outer.items.push_back(item_for(writer_, item.id));
+      block = std::move(outer);
+      settings = settings_over_items();
     }
-    block_.items.clear();
-    for (const Setting& setting : settings) block_.items.push_back({.sql = setting.value});
+    block.items.clear();
+    for (const Setting& setting : settings) block.items.push_back({.sql = setting.value});
     return settings;
   }
 
@@ -134,21 +135,18 @@ class InsertWriter {
   }
 
   Writer& writer_;
-  const plan::Insert& insert_;
+  const plan::Insert& insert_ = *writer_.statement.as<plan::Insert>();
   Destination destination_;
-
-  Block block_;
 };
 
 }  // namespace
 
 bool fills_by_position(const plan::Problem& problem) { return problem.cause == plan::Problem::Cause::UnknownOrder; }
 
-Statements write_insert(Writer& writer, const plan::Insert& insert, const ast::QualifiedName& table) {
-  return InsertWriter(writer, insert, table).write();
-}
+Statements write_insert(Writer& writer, const ast::QualifiedName& table) { return InsertWriter(writer, table).write(); }
 
-Statements write_update(Writer& writer, const plan::Update& update, const ast::Update& syntax) {
+Statements write_update(Writer& writer, const ast::Update& syntax) {
+  const plan::Update& update = *writer.statement.as<plan::Update>();
   if (update.from && !writer.offers(Construct::UpdateFrom)) return update_as_merge(writer, update, syntax);
   const Destination destination = write_destination(writer, update.target, syntax.target,
                                                     writer.offers(Construct::WrittenTableAlias), !update.from);
@@ -159,7 +157,8 @@ Statements write_update(Writer& writer, const plan::Update& update, const ast::U
   return returning_rows(writer, {change}, destination, update, &syntax);
 }
 
-Statements write_delete(Writer& writer, const plan::Delete& deletion, const ast::Delete& syntax) {
+Statements write_delete(Writer& writer, const ast::Delete& syntax) {
+  const plan::Delete& deletion = *writer.statement.as<plan::Delete>();
   const Destination destination = write_destination(writer, deletion.target, syntax.target,
                                                     writer.offers(Construct::WrittenTableAlias), !deletion.from);
   const Block from = deletion.from ? write_joined(writer, *deletion.from) : Block{};

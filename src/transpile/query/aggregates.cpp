@@ -1,7 +1,5 @@
 // Aggregates, windows and the order of NULLs.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "dialect/binding.hpp"
@@ -38,11 +36,11 @@ class AggregateWriter {
   Sql write() {
     if (node_.function == nullptr || functions::is_statistic(*node_.function)) {
       if (node_.distinct || node_.filter || !node_.order_by.empty())
-        refuse("this aggregate is not translated", node_.span);
+        refuse(node_.span, "this aggregate is not translated");
       Sql unknown =
           write_unknown(writer_, node_.name, node_.arguments, node_.span.text().ends_with(')') ? node_.span : Span{});
       if (over_ == nullptr) return unknown;
-      if (unknown.as<ast::Call>() == nullptr) writer_.lacks("such function over a window", node_.span);
+      if (unknown.as<ast::Call>() == nullptr) writer_.lacks(node_.span, "such function over a window");
       std::get<ast::Call>(unknown.tree->node).over = *over_;
       return unknown;
     }
@@ -69,11 +67,9 @@ class AggregateWriter {
     const std::string own = own_name(name);
     if (own.empty() || !node_.order_by.empty() || result_.kind == TypeKind::Variant ||
         (node_.filter && !writer_.offers(Construct::AggregateFilter))) {
-      refuse(fmt::format("no way is known to compute {} on {}", to_upper(node_.name), writer_.engine()), node_.span);
+      refuse(node_.span, "no way is known to compute {} on {}", to_upper(node_.name), writer_.to);
     }
-    const std::vector<Sql> arguments =
-        transformed(node_.arguments, [&](const plan::ExprPtr& each) { return value(writer_, *each); });
-    return build::expr(aggregate(own, arguments));
+    return build::expr(aggregate(own, values(writer_, node_.arguments)));
   }
 
  private:
@@ -86,12 +82,12 @@ class AggregateWriter {
   /// MAX_BY and MIN_BY. DuckDB's own pass over a row whose value is NULL.
   Sql best_by() {
     const std::string_view meaning = node_.function->is(Agg::MaxBy, Agg::ArgMax) ? "max_by" : "min_by";
-    if (node_.arguments.size() != 2 || node_.distinct) refuse("this aggregate is not translated", node_.span);
+    if (node_.arguments.size() != 2 || node_.distinct) refuse(node_.span, "this aggregate is not translated");
     const Sql item = argument();
     const Sql key = value(writer_, *node_.arguments[1]);
     const Sql counts = both(filter_, node_.function->is(Agg::ArgMax, Agg::ArgMin) ? is_null(item, true) : Sql{});
     const std::string own = own_name(meaning);
-    if (own.empty() && over_ != nullptr) writer_.lacks("such function over a window", node_.span);
+    if (own.empty() && over_ != nullptr) writer_.lacks(node_.span, "such function over a window");
     if (own.empty()) return call(writer_, meaning, {item, key, both(counts, is_null(key, true))}, node_.span);
     return build::expr(call_of(own, {item, counts.empty() ? key : when(counts, key)}, over_));
   }
@@ -136,18 +132,17 @@ class AggregateWriter {
       const bool is_wide = result_.scale > 0 && averaged.type.precision > 10;
       const Sql mean =
           fold("AVG", is_wide ? cast_to(writer_, sql, {TypeKind::Decimal, 38, result_.scale}, node_.span) : sql);
-      return result_.scale < 0 ? mean : function_call("ROUND", std::vector<Sql>{mean, {std::to_string(result_.scale)}});
+      return result_.scale < 0 ? mean : function_call("ROUND", {mean, std::to_string(result_.scale)});
     }
     Sql total = fold("SUM", sql);
-    if (result_.kind == TypeKind::Integer) total = cast_to(writer_, total, {TypeKind::Integer, 19, 0}, node_.span);
-    return divide(writer_, {total, averaged.type}, {fold("COUNT", sql), {TypeKind::Integer, 19, 0}}, result_,
-                  node_.span);
+    if (result_.kind == TypeKind::Integer) total = cast_to(writer_, total, wide_integer, node_.span);
+    return divide(writer_, {total, averaged.type}, {fold("COUNT", sql), wide_integer}, result_, node_.span);
   }
 
   Sql fold_booleans(bool any) {
     const std::string name = own_name(any ? "bool_or" : "bool_and");
     if (!name.empty()) return fold(name, argument());
-    return fold(any ? "MAX" : "MIN", cast_to(writer_, argument(), {TypeKind::Integer, 10, 0}, node_.span));
+    return fold(any ? "MAX" : "MIN", cast_to(writer_, argument(), count_type, node_.span));
   }
 
   Sql list() {
@@ -159,11 +154,11 @@ class AggregateWriter {
     if (node.order_by.empty() && semantics(writer_.to).coercion == Coercion::Strict && !node_.distinct && !node_.filter)
       node.order_by.push_back({node.arguments.front().value});
     Sql all = build::expr(std::move(node));
-    const bool gives_empty =
-        find_aggregate(writer_.to, "listagg", 2) != nullptr && find_aggregate(writer_.to, "listagg", 2)->never_null;
+    const Aggregate* own = find_aggregate(writer_.to, "listagg", 2);
+    const bool gives_empty = own != nullptr && own->never_null;
     if (gives_empty == node_.function->never_null) return all;
-    if (!gives_empty) return function_call("COALESCE", std::vector<Sql>{all, {"''"}});
-    return choice(std::vector<Arm>{{infix(fold("COUNT", argument()), ">", {"0"}), all}});
+    if (!gives_empty) return or_empty(all);
+    return when(infix(fold("COUNT", argument()), ">", "0"), all);
   }
 
   Writer& writer_;
@@ -187,13 +182,13 @@ std::optional<ast::Frame> frame_of(const Writer& writer, const plan::WindowCall&
                          node.kind == plan::WindowCall::Kind::NthValue;
   if (!navigates && node.kind != plan::WindowCall::Kind::Aggregate) return {};
   if (node.by_peers && (node.frame_start.value_or(0) != 0 || node.frame_end.value_or(0) != 0))
-    refuse("this window frame is not translated", node.span);
-  const bool is_whole = !node.frame_start && !node.frame_end;
+    refuse(node.span, "this window frame is not translated");
+  const bool is_unbounded = !node.frame_start && !node.frame_end;
   const bool is_running = node.by_peers && !node.frame_start && node.frame_end == 0;
   const bool default_is_whole =
       node.order_by.empty() || (navigates && binding_facts(writer.to).navigation_sees_partition);
-  if (default_is_whole ? is_whole : is_running) return {};
-  return ast::Frame{node.by_peers && !is_whole ? ast::Frame::Unit::Range : ast::Frame::Unit::Rows,
+  if (default_is_whole ? is_unbounded : is_running) return {};
+  return ast::Frame{node.by_peers && !is_unbounded ? ast::Frame::Unit::Range : ast::Frame::Unit::Rows,
                     bound_of(node.frame_start, true), bound_of(node.frame_end, false)};
 }
 
@@ -229,7 +224,7 @@ Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& resul
     const bool counts = node.kind == plan::WindowCall::Kind::Ntile || arguments.size() == 1;
     arguments.push_back(counts ? as_count(writer, *argument) : value(writer, *argument));
   }
-  if (node.ignore_nulls && !has_form(writer.to, "ignore nulls", 2)) writer.lacks("IGNORE NULLS", node.call.span);
+  if (node.ignore_nulls && !has_form(writer.to, "ignore nulls", 2)) writer.lacks(node.call.span, "IGNORE NULLS");
   ast::Call written = call_of(to_upper(node.call.name), arguments, &over);
   written.ignore_nulls = node.ignore_nulls;
   return build::expr(std::move(written));

@@ -217,7 +217,7 @@ class Renderer {
 }  // namespace
 
 std::string name_of(const Writer& writer, plan::ColumnId id) {
-  const plan::Column& column = writer.statement.columns[id];
+  const plan::Column& column = writer.column(id);
   if (column.name.empty() || column.rest) return {};
   const bool has_placeholder =
       column.name.find('{') != std::string::npos && column.span && column.span.text().ends_with(column.name);
@@ -237,7 +237,7 @@ Item item_for(const Writer& writer, plan::ColumnId id) {
 
 void pin_types(const Writer& writer, Block& block, const plan::Rel& rel, bool texts_too) {
   const auto pinned = [&](const Sql& sql, size_t index, bool is_constant) {
-    Type type = writer.statement.columns[rel.columns[index]].type;
+    Type type = writer.column(rel.columns[index]).type;
     const bool is_wide = type.kind == TypeKind::Integer && type.precision > semantics(writer.to).integer_literal_digits;
     const bool loses_places =
         type.kind == TypeKind::Decimal && type.scale >= 0 && semantics(writer.to).unbounded_decimals;
@@ -250,7 +250,7 @@ void pin_types(const Writer& writer, Block& block, const plan::Rel& rel, bool te
     if (!block.rows.empty()) {
       block.rows.front()[i] = pinned(block.rows.front()[i], i, true);
     } else if (!item.sql.empty() &&
-               (!item.shows || (texts_too && writer.statement.columns[rel.columns[i]].type.kind == TypeKind::Text))) {
+               (!item.shows || (texts_too && writer.column(rel.columns[i]).type.kind == TypeKind::Text))) {
       item.sql = pinned(item.sql, i, item.is_constant);
       item.shows.reset();
     }

@@ -79,6 +79,12 @@ struct Demand {
   bool sorted = false;
   /// What the select items call the columns that they merely show.
   std::map<plan::ColumnId, std::string> names;
+
+  /// `expr` may be null.
+  void add_reads(const plan::ExprPtr& expr) {
+    if (!expr) return;
+    for (const plan::ColumnId id : plan::columns_read(*expr)) columns.insert(id);
+  }
 };
 
 // block.cpp
@@ -94,7 +100,8 @@ Written render(const Writer& writer, const Block& block, Use use, std::span<cons
 // queries.cpp
 /// The node's rows with all its columns as items.
 Block select_all(Writer& writer, const plan::Rel& rel, bool is_from_item = false);
-Block block_of(Writer& writer, const plan::Rel& rel, const Demand& demand);
+/// A block for the node's rows that lacks only its branches or its list of rows.
+Block combined(const Writer& writer, const plan::Rel& rel);
 
 // from.cpp
 /// Where a table stands among its neighbours.

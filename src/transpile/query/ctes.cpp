@@ -25,7 +25,7 @@ std::string claim_cte_name(Writer& writer, std::string_view wanted) {
 const Written& define(Writer& writer, const plan::Definition& definition) {
   WithClause& with = *writer.with;
   if (const auto found = with.known.find(&definition); found != with.known.end()) return found->second;
-  if (definition.correlated) refuse("a CTE that reads a row of an outer query is not translated", definition.span);
+  if (definition.correlated) refuse(definition.span, "a CTE that reads a row of an outer query is not translated");
   Written cte{.name = claim_cte_name(writer, spell(definition.name, {}, writer.to))};
   const bool recurs = is_recursive(definition);
   for (const plan::ColumnId id : definition.query->columns) {

@@ -59,13 +59,13 @@ Sql element_of(const Writer& writer, const JsonDocument& element, bool only_as_s
   if (syntax.stores_json) return {element.sql};
   if (!element.is_text) return {fill_in(syntax.serialize, fmt::arg("json", element.sql))};
   if (as_scalar && !only_as_scalar && element.scalar != element.sql)
-    writer.lacks("element that is both a scalar and an object", span);
+    writer.lacks(span, "element that is both a scalar and an object");
   return {only_as_scalar ? element.scalar : element.sql};
 }
 
 /// `CROSS JOIN` or `CROSS APPLY`, which the first table of FROM goes without.
 std::string_view without_joiner(const Writer& writer, std::string_view join, Span span) {
-  if (!join.starts_with("CROSS ")) writer.lacks("such a table function at the start of FROM", span);
+  if (!join.starts_with("CROSS ")) writer.lacks(span, "such a table function at the start of FROM");
   return join.substr(join.find(' ', join.find(' ') + 1) + 1);
 }
 
@@ -80,20 +80,17 @@ void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, 
   Reads reads = count_reads(writer);
   for (const plan::ColumnId id : rel.columns) {
     if (id != array.element && id != array.position && reads.all[id] > 0) {
-      refuse(fmt::format("of the columns of FLATTEN only VALUE and INDEX are translated, not {}",
-                         to_upper(writer.statement.columns[id].name)),
-             rel.span);
+      refuse(rel.span, "of the columns of FLATTEN only VALUE and INDEX are translated, not {}",
+             to_upper(writer.column(id).name));
     }
     writer.bindings[id] = {{"NULL"}};
   }
   const std::string_view own = json_syntax(writer.to).elements.otherwise;
   if (own != array.otherwise) {
-    writer.job.differ(Difference::NonArrays,
-                      fmt::format("what is flattened is taken to be an array: {} gives {}, and {} does not",
-                                  engine_name(array.otherwise.empty() ? writer.to : writer.from),
-                                  array.otherwise.empty() ? own : array.otherwise,
-                                  engine_name(array.otherwise.empty() ? writer.from : writer.to)),
-                      rel.span);
+    writer.job.differ(
+        Difference::NonArrays, rel.span, "what is flattened is taken to be an array: {} gives {}, and {} does not",
+        array.otherwise.empty() ? writer.to : writer.from, array.otherwise.empty() ? own : array.otherwise,
+        array.otherwise.empty() ? writer.from : writer.to);
   }
 
   JsonDocument document = json_document(writer, array.access);
@@ -123,7 +120,7 @@ using Rows = std::vector<std::vector<Sql>>;
 Rows listed_rows(Writer& writer, const plan::Rel& rel, const plan::Call& list) {
   const auto reads_a_row = [](const plan::ExprPtr& item) { return !plan::columns_read(*item).empty(); };
   if (list.arguments.empty() || std::ranges::any_of(list.arguments, reads_a_row))
-    refuse("only a list of constants is translated here", rel.span);
+    refuse(rel.span, "only a list of constants is translated here");
   Rows rows;
   int position = rel.as<plan::Expand>()->first_position;
   for (const plan::ExprPtr& item : list.arguments) rows.push_back({value(writer, *item), std::to_string(position++)});
@@ -133,11 +130,11 @@ Rows listed_rows(Writer& writer, const plan::Rel& rel, const plan::Call& list) {
 Rows series_rows(const Writer& writer, const plan::Rel& rel, const plan::Expand& expand) {
   constexpr int64_t most = 100;
   const auto refuse_series = [&] {
-    refuse(fmt::format("only a constant series of 1 to {} integers is translated", most), rel.span);
+    refuse(rel.span, "only a constant series of 1 to {} integers is translated", most);
   };
   std::vector<Int128> bounds;
   for (const plan::ExprPtr& argument : expand.arguments) {
-    const Value bound = constant_value(*argument, writer.from).value_or(Value());
+    const Value bound = writer.constant(*argument);
     if (bound.kind() != TypeKind::Integer) refuse_series();
     bounds.push_back(bound.as_integer());
   }
@@ -151,12 +148,8 @@ Rows series_rows(const Writer& writer, const plan::Rel& rel, const plan::Expand&
 }
 
 void add_table(Writer& writer, const plan::Rel& rel, Rows rows, Block& block) {
-  Block table{.stage = Block::Stage::Combined};
+  Block table = combined(writer, rel);
   table.rows = std::move(rows);
-  for (const plan::ColumnId id : rel.columns) {
-    table.items.push_back(
-        {.id = id, .sql = {fmt::format("column{}", table.items.size() + 1)}, .name = name_of(writer, id)});
-  }
   Range& range = block.ranges.emplace_back(close(writer, table, wanted_alias(writer, rel), {}));
   range.exact = false;
   if (block.from) return add_join(block, {ast::JoinKind::Cross, range.sql});
@@ -170,9 +163,9 @@ void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Ste
   const plan::Expand& expand = *rel.as<plan::Expand>();
   const bool is_left = step != nullptr && step->kind == Kind::Left;
   const plan::ExprPtr on = step != nullptr ? step->condition : nullptr;
-  const bool always = !on || constant_value(*on, writer.from).value_or(Value()).is_true();
+  const bool always = !on || writer.constant(*on).is_true();
   if (step != nullptr && step->kind != Kind::Inner && !(is_left && always))
-    refuse("this join to a table function is not translated", step->span);
+    refuse(step->span, "this join to a table function is not translated");
 
   const bool unnests = expand.kind == plan::Expand::Kind::Unnest;
   const auto* list = unnests ? expand.arguments[0]->as<plan::Call>() : nullptr;
@@ -184,8 +177,8 @@ void write_expansion(Writer& writer, const plan::Rel& rel, const plan::Join::Ste
     array->outer = array->outer || is_left;
     add_elements(writer, rel, *array, block);
   } else {
-    refuse(unnests ? "typed arrays and structures are not translated" : "this table function is not translated",
-           rel.span);
+    if (unnests) refuse_typed_array(rel.span);
+    refuse(rel.span, "this table function is not translated");
   }
   if (!always) block.where = both(block.where, condition(writer, on));
 }

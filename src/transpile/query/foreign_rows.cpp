@@ -1,11 +1,10 @@
 // Streams and staged files, which no other engine has.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
+#include "text/fill_in.hpp"
 #include "transpile/query/block.hpp"
 
 namespace mergelint::transpile {
@@ -14,26 +13,23 @@ void require_readable(const Job& job, const catalog::Table& table, Span span) {
   using Kind = catalog::Table::Kind;
   if (std::ranges::any_of(table.columns, is_stream_metadata) &&
       !(table.stream_of && has_form(job.to, "change feed", 2))) {
-    refuse(fmt::format("the metadata of the stream {} is read, and {} keeps no such changes", table.name,
-                       engine_name(job.to)),
-           span, table.stream_of ? "" : help::give_ddl);
+    refuse({span, table.stream_of ? "" : help::give_ddl},
+           "the metadata of the stream {} is read, and {} keeps no such changes", table.name, job.to);
   }
   if (table.kind == Kind::Stage && !table.name.starts_with('@'))
-    refuse("rows that are read from files cannot be translated", span);
+    refuse(span, "rows that are read from files cannot be translated");
   if (table.kind != Kind::Table && table.kind != Kind::View && table.kind != Kind::Stage)
-    refuse("this source of rows is not translated", span);
+    refuse(span, "this source of rows is not translated");
 }
 
 void account_for_stream(Job& job, const catalog::Table& stream, Span span) {
-  job.differ(Difference::Streams,
-             has_form(job.to, "change feed", 2)
-                 ? fmt::format("the stream {} becomes the change feed of {}, which gives every change, not their net "
-                               "effect, from a version that the caller must give and advance",
-                               stream.name, stream.stream_of->name)
-                 : fmt::format("the stream {} becomes a table, which the caller must fill with the changes of {} and "
-                               "empty after each load",
-                               stream.name, stream.stream_of->name),
-             span);
+  const std::string_view form =
+      has_form(job.to, "change feed", 2)
+          ? "the change feed of {}, which gives every change, not their net effect, from a version that the caller "
+            "must "
+            "give and advance"
+          : "a table, which the caller must fill with the changes of {} and empty after each load";
+  job.differ(Difference::Streams, span, "the stream {} becomes {}", stream.name, fill_in(form, stream.stream_of->name));
 }
 
 ast::QueryPtr change_feed(Writer& writer, const catalog::Table& stream, Span span) {
@@ -49,7 +45,7 @@ ast::QueryPtr change_feed(Writer& writer, const catalog::Table& stream, Span spa
     if (has_form(writer.to, column.key)) {
       items.push_back(select_item(form(column.key), name));
     } else if (to_lower(writer.statement.span.text()).find(column.key) != std::string::npos) {
-      writer.lacks(column.name, span);
+      writer.lacks(span, column.name);
     }
   }
   const std::string& written =
@@ -66,11 +62,9 @@ std::string staged_table(Writer& writer, const catalog::Table& stage, Span span)
   std::string name = "staged_" + as_word(path);
   // Files that are read with other options are other rows.
   while (writer.job.stages.emplace(name, stage.id).first->second != stage.id) name += "_2";
-  writer.job.differ(
-      Difference::StagedFiles,
-      fmt::format("{} becomes the table {}, which the caller must load: a column for each of $1, $2 and so on", path,
-                  name),
-      span);
+  writer.job.differ(Difference::StagedFiles, span,
+                    "{} becomes the table {}, which the caller must load: a column for each of $1, $2 and so on", path,
+                    name);
   return name;
 }
 

@@ -1,13 +1,10 @@
 // Tables, subqueries and joins, and the names by which their columns are read.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "plan/walk.hpp"
 #include "syntax/ast/ast.hpp"
-#include "text/ascii.hpp"
 #include "transpile/query/block.hpp"
 
 namespace mergelint::transpile {
@@ -18,8 +15,7 @@ using JoinKind = plan::Join::Kind;
 void bind_columns(Writer& writer, const Range& range, std::span<const std::string> names, const Placement& placement) {
   for (size_t i = 0; i < range.columns.size(); ++i) {
     const plan::ColumnId id = range.columns[i];
-    const bool is_bare =
-        placement.alone != nullptr && !placement.alone->aliases.contains(writer.statement.columns[id].key);
+    const bool is_bare = placement.alone != nullptr && !placement.alone->aliases.contains(writer.column(id).key);
     writer.bindings[id] = names[i].empty()
                               ? Binding{}
                               : Binding{column_sql(range.qualifier, names[i]), names[i], is_bare ? writer.depth : -1};
@@ -50,7 +46,7 @@ Range table_range(Writer& writer, const plan::Rel& rel, const ast::Relation* syn
     return named_range(writer, rel, written, written.name, syntax, placement);
   }
   const auto* reference = syntax != nullptr ? std::get_if<ast::TableRef>(&syntax->node) : nullptr;
-  if (reference == nullptr) refuse("this source of rows is not translated", rel.span);
+  if (reference == nullptr) refuse(rel.span, "this source of rows is not translated");
   written.name = writer.job.tables.write(reference->name, table);
   Range range = named_range(writer, rel, written, TableNames::qualifier(written.name, reference->name, writer.to),
                             syntax, placement);
@@ -64,7 +60,7 @@ Range subquery_range(Writer& writer, const plan::Rel& rel, const ast::Relation* 
   // Outside any WITH, a CTE is simply the subquery.
   const bool is_inlined = shared != nullptr && !is_recursive(*shared->definition);
   if (shared != nullptr && writer.inlines_ctes && (!is_inlined || !is_repeatable(*shared->definition->query)))
-    writer.lacks("WITH in a MERGE, and this CTE cannot be written where it is read", rel.span);
+    writer.lacks(rel.span, "WITH in a MERGE, and this CTE cannot be written where it is read");
   const auto* renamed = rel.as<plan::Project>();
   if (renamed != nullptr && syntax != nullptr && std::holds_alternative<ast::TableRef>(syntax->node)) {
     writer.from_items.emplace(renamed->input.get(), syntax);
@@ -111,7 +107,7 @@ class JoinWriter {
     }
     Block inner;
     JoinWriter(writer_, inner).add_first(*step.right);
-    if (!inner.where.empty()) refuse("a semi join inside another join is not translated", step.span);
+    if (!inner.where.empty()) refuse(step.span, "a semi join inside another join is not translated");
     for (Range& range : inner.ranges) keep(std::move(range));
     return inner.from;
   }
@@ -128,16 +124,16 @@ class JoinWriter {
     if (step.right->as<plan::Expand>() != nullptr) return write_expansion(writer_, *step.right, &step, block_);
     if (step.kind == JoinKind::Semi || step.kind == JoinKind::Anti) return add_test(step);
     const bool keeps_right = step.kind == JoinKind::Right || step.kind == JoinKind::Full;
-    if (!block_.from || (keeps_right && !block_.where.empty())) refuse("this join is not translated", step.span);
+    if (!block_.from || (keeps_right && !block_.where.empty())) refuse(step.span, "this join is not translated");
     if (step.kind == JoinKind::Full && !writer_.offers(Construct::FullJoinOnAnyCondition) && step.condition &&
         !joins_by_equality(step.condition, step.right->columns)) {
-      writer_.lacks("FULL JOIN without an = in its condition", step.span);
+      writer_.lacks(step.span, "FULL JOIN without an = in its condition");
     }
     const bool applies = step.lateral && !writer_.offers(Construct::Lateral);
     const auto* constant = step.condition ? step.condition->as<plan::Constant>() : nullptr;
     const bool always = !step.condition || (constant != nullptr && constant->value.is_true());
     if (applies && (!always || keeps_right || !has_form(writer_.to, "cross apply")))
-      writer_.lacks("LATERAL", step.span);
+      writer_.lacks(step.span, "LATERAL");
     using enum ast::JoinKind;
     constexpr ast::JoinKind kinds[] = {Inner, Left, Right, Full};
     ast::JoinStep written{.kind = kinds[static_cast<size_t>(step.kind)], .right = right_side(step), .span = step.span};
@@ -206,12 +202,12 @@ ast::QueryPtr values_of(const Writer& writer, const std::vector<std::vector<Sql>
     const std::string text = writer.text(cell);
     return !text.starts_with('\'') && !text.starts_with("CAST(NULL") && text.find_first_of("([") != std::string::npos;
   };
-  ast::Values values;
+  ast::Values list;
   for (const std::vector<Sql>& row : rows) {
     if (!writer.offers(Construct::CallsInValues) && std::ranges::any_of(row, has_call)) return nullptr;
-    values.rows.push_back(trees(row));
+    list.rows.push_back(trees(row));
   }
-  return build::query(std::move(values));
+  return build::query(std::move(list));
 }
 
 Range write_range(Writer& writer, const plan::Rel& rel, const Placement& placement) {

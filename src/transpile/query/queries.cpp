@@ -7,6 +7,7 @@
 
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 #include "transpile/query/block.hpp"
 #include "value/aggregate.hpp"
 
@@ -15,9 +16,21 @@ namespace {
 
 using Stage = Block::Stage;
 
-void add_reads(Demand& demand, const plan::ExprPtr& expr) {
-  if (!expr) return;
-  for (const plan::ColumnId id : plan::columns_read(*expr)) demand.columns.insert(id);
+Block block_of(Writer& writer, const plan::Rel& rel, const Demand& demand);
+
+/// Unless it has its items already.
+Block showing_all(const Writer& writer, Block block, const plan::Rel& rel) {
+  if (block.stage >= Stage::Items) return block;
+  for (const plan::ColumnId id : rel.columns) block.items.push_back(item_for(writer, id));
+  block.stage = Stage::Items;
+  return block;
+}
+
+/// Null unless the expression is the column of one of the items.
+const Item* item_showing(const Block& block, const plan::Expr& expr) {
+  const auto* column = expr.as<plan::ColumnRef>();
+  return column == nullptr ? nullptr
+                           : find_or_null(block.items, [&](const Item& item) { return item.id == column->id; });
 }
 
 /// Whether a clause of this SELECT could take an item's alias for a column.
@@ -36,19 +49,19 @@ class NodeWriter {
   NodeWriter(Writer& writer, const plan::Rel& rel, const Demand& demand)
       : writer_(writer), rel_(rel), demand_(demand), first_qualifier_(writer.qualifiers.size()) {}
 
-  Block operator()(const plan::Scan& /*node*/) { return write_from(writer_, rel_, demand_); }
-  Block operator()(const plan::Shared& /*node*/) { return write_from(writer_, rel_, demand_); }
-  Block operator()(const plan::Previous& /*node*/) { return write_from(writer_, rel_, demand_); }
-  Block operator()(const plan::Join& /*node*/) { return write_from(writer_, rel_, demand_); }
-  Block operator()(const plan::Expand& /*node*/) { return write_from(writer_, rel_, demand_); }
+  /// Tables, joins and table functions.
+  template <class Node>
+  Block operator()(const Node& /*node*/) {
+    return write_from(writer_, rel_, demand_);
+  }
 
   Block operator()(const plan::Values& node) {
     if (rel_.columns.empty()) return {};
-    Block block = combined();
+    Block block = combined(writer_, rel_);
     for (const std::vector<plan::ExprPtr>& row : node.rows) {
       std::vector<Sql>& cells = block.rows.emplace_back();
       for (const plan::ExprPtr& cell : row) {
-        const Type& type = writer_.statement.columns[rel_.columns[cells.size()]].type;
+        const Type& type = writer_.column(rel_.columns[cells.size()]).type;
         cells.push_back(anchored(cell->span, typed_null(value(writer_, *cell), type, block.rows.size() == 1)));
       }
     }
@@ -57,25 +70,25 @@ class NodeWriter {
 
   Block operator()(const plan::Filter& node) {
     Demand demand = demand_;
-    add_reads(demand, node.condition);
+    demand.add_reads(node.condition);
     Block block = block_of(writer_, *node.input, demand);
     const bool qualifies = block.stage == Stage::Window || block.stage == Stage::Qualify;
     if (block.stage > Stage::Qualify || (qualifies && !writer_.offers(Construct::Qualify))) {
       block = reopened(block, *node.input, demand, qualifies ? "ranked" : "filtered");
     }
-    Sql& place = block.stage <= Stage::Where    ? block.where
-                 : block.stage <= Stage::Having ? block.having
-                                                : block.qualify;
-    place = both(place, condition(writer_, node.condition));
     block.stage = block.stage <= Stage::Where    ? Stage::Where
                   : block.stage <= Stage::Having ? Stage::Having
                                                  : Stage::Qualify;
+    Sql& place = block.stage == Stage::Where    ? block.where
+                 : block.stage == Stage::Having ? block.having
+                                                : block.qualify;
+    place = both(place, condition(writer_, node.condition));
     return block;
   }
 
   Block operator()(const plan::Group& node) {
     Demand demand{.aliases = demand_.aliases};
-    plan::for_each_expr(rel_, [&](const plan::ExprPtr& expr) { add_reads(demand, expr); });
+    plan::for_each_expr(rel_, [&](const plan::ExprPtr& expr) { demand.add_reads(expr); });
     Block block = block_of(writer_, *node.input, demand);
     if (block.stage > Stage::Where) block = reopened(block, *node.input, demand, "ungrouped");
     std::vector<Binding> bindings;
@@ -86,18 +99,15 @@ class NodeWriter {
       const Sql compared = comparable(writer_, item.sql, key->type, key->span);
       // Of the spellings that fall into one group, any may stand for it.
       const bool is_folded = !writer_.same(compared, item.sql) && node.sets.empty();
-      bindings.push_back(is_folded ? Binding{function_call("MIN", {&item.sql, 1})}
-                                   : Binding{item.sql, item.shown_name});
+      bindings.push_back(is_folded ? Binding{function_call("MIN", {item.sql})} : Binding{item.sql, item.shown_name});
       if (!item.is_constant || !node.sets.empty())
         keys.push_back(anchored(key->span, is_folded ? compared : item.sql).tree);
     }
     for (const plan::AggregateCall& call : node.calls) {
-      const auto key = call.function == nullptr || !call.function->is(Agg::AnyValue) || call.filter
-                           ? node.keys.end()
-                           : std::ranges::find_if(node.keys, [&](const plan::ExprPtr& each) {
-                               return plan::same_expr(*each, *call.arguments.front());
-                             });
-      const auto* column = key != node.keys.end() && node.sets.empty() ? (*key)->as<plan::ColumnRef>() : nullptr;
+      const bool picks_any = call.function != nullptr && call.function->is(Agg::AnyValue) && !call.filter;
+      const auto is_picked = [&](const plan::ExprPtr& each) { return plan::same_expr(*each, *call.arguments.front()); };
+      const plan::ExprPtr* key = picks_any && node.sets.empty() ? find_or_null(node.keys, is_picked) : nullptr;
+      const auto* column = key != nullptr ? (*key)->as<plan::ColumnRef>() : nullptr;
       bindings.push_back({column != nullptr ? writer_.bindings[column->id].sql
                                             : write_aggregate(writer_, call, type_of_column(bindings.size()))});
     }
@@ -111,7 +121,7 @@ class NodeWriter {
 
   Block operator()(const plan::Window& node) {
     Demand demand = demand_;
-    plan::for_each_expr(rel_, [&](const plan::ExprPtr& expr) { add_reads(demand, expr); });
+    plan::for_each_expr(rel_, [&](const plan::ExprPtr& expr) { demand.add_reads(expr); });
     Block block = block_of(writer_, *node.input, demand);
     if (block.stage > Stage::Having) block = reopened(block, *node.input, demand, "kept");
     size_t column = node.input->columns.size();
@@ -126,10 +136,10 @@ class NodeWriter {
   Block operator()(const plan::Project& node) {
     Demand demand;
     for (size_t i = 0; i < node.values.size(); ++i) {
-      add_reads(demand, node.values[i]);
+      demand.add_reads(node.values[i]);
       const auto* column = node.values[i]->as<plan::ColumnRef>();
-      const std::string& key = writer_.statement.columns[rel_.columns[i]].key;
-      const bool renames = column == nullptr || writer_.statement.columns[column->id].key != key;
+      const std::string& key = writer_.column(rel_.columns[i]).key;
+      const bool renames = column == nullptr || writer_.column(column->id).key != key;
       if (column != nullptr) demand.names.emplace(column->id, name_of(writer_, rel_.columns[i]));
       if (renames && !key.empty() && (demand_.sorted || may_read_aliases(*node.input))) demand.aliases.insert(key);
     }
@@ -138,13 +148,11 @@ class NodeWriter {
       block = reopened(block, *node.input, demand, "selected");
     std::vector<Item> items;
     for (size_t i = 0; i < node.values.size(); ++i) {
-      const auto* column = node.values[i]->as<plan::ColumnRef>();
-      const auto picked = column == nullptr ? block.items.end() : std::ranges::find(block.items, column->id, &Item::id);
-      Item item = picked != block.items.end() ? *picked : item_of(*node.values[i]);
+      const Item* picked = item_showing(block, *node.values[i]);
+      Item item = picked != nullptr ? *picked : item_of(*node.values[i]);
       item.id = rel_.columns[i];
-      if (picked == block.items.end() || !writer_.statement.columns[item.id].name.empty())
-        item.name = name_of(writer_, item.id);
-      if (picked == block.items.end()) item.span = writer_.statement.columns[item.id].span;
+      if (picked == nullptr || !writer_.column(item.id).name.empty()) item.name = name_of(writer_, item.id);
+      if (picked == nullptr) item.span = writer_.column(item.id).span;
       if (item.shows && equals_key(item.id, *item.shows)) item.name = item.shown_name;
       items.push_back(std::move(item));
     }
@@ -163,19 +171,15 @@ class NodeWriter {
   }
 
   Block operator()(const plan::SetOperation& node) {
-    using Op = plan::SetOperation::Op;
-    if (node.all && node.op != Op::Union && !writer_.offers(Construct::SetOperationAll))
-      writer_.lacks("EXCEPT ALL or INTERSECT ALL", rel_.span);
-    using Kind = ast::SetOperation::Op;
-    return combine(node.op == Op::Union       ? Kind::Union
-                   : node.op == Op::Intersect ? Kind::Intersect
-                                              : Kind::Except,
-                   node.all, node.inputs);
+    if (node.all && node.op != plan::SetOperation::Op::Union && !writer_.offers(Construct::SetOperationAll))
+      writer_.lacks(rel_.span, "EXCEPT ALL or INTERSECT ALL");
+    // The plan lists the operators in the order of the syntax.
+    return combine(static_cast<ast::SetOperation::Op>(node.op), node.all, node.inputs);
   }
 
   Block operator()(const plan::Recursion& node) {
     if (!node.all && !writer_.offers(Construct::SetOperationAll))
-      writer_.lacks("recursion with a plain UNION", rel_.span);
+      writer_.lacks(rel_.span, "recursion with a plain UNION");
     Block block = combine(ast::SetOperation::Op::Union, node.all, std::vector{node.anchor, node.step});
     for (Block& branch : block.branches) pin_types(writer_, branch, rel_, true);
     return block;
@@ -193,10 +197,9 @@ class NodeWriter {
       block = enclosed(block, *node.input, "unsorted");
     }
     for (const plan::SortKey& key : node.keys) {
-      const auto* column = key.value->as<plan::ColumnRef>();
-      const auto item = column == nullptr ? block.items.end() : std::ranges::find(block.items, column->id, &Item::id);
-      if (item == block.items.end() || !item->is_constant)
-        block.order.push_back({item != block.items.end() ? item->sql : value(writer_, *key.value), key});
+      const Item* item = item_showing(block, *key.value);
+      if (item == nullptr || !item->is_constant)
+        block.order.push_back({item != nullptr ? item->sql : value(writer_, *key.value), key});
     }
     block.limit = limit_of(node, has_top);
     block.stage = Stage::Order;
@@ -204,10 +207,9 @@ class NodeWriter {
   }
 
  private:
-  const Type& type_of_column(size_t index) const { return writer_.statement.columns[rel_.columns[index]].type; }
+  const Type& type_of_column(size_t index) const { return writer_.column(rel_.columns[index]).type; }
   bool equals_key(plan::ColumnId a, plan::ColumnId b) const {
-    return !writer_.statement.columns[a].key.empty() &&
-           writer_.statement.columns[a].key == writer_.statement.columns[b].key &&
+    return !writer_.column(a).key.empty() && writer_.column(a).key == writer_.column(b).key &&
            writer_.bindings[b].name == name_of(writer_, b);
   }
 
@@ -242,11 +244,7 @@ class NodeWriter {
 
   Block with_items(const plan::Rel& input, Demand demand) {
     demand.columns.insert(input.columns.begin(), input.columns.end());
-    Block block = block_of(writer_, input, demand);
-    if (block.stage >= Stage::Items) return block;
-    for (const plan::ColumnId id : input.columns) block.items.push_back(item_for(writer_, id));
-    block.stage = Stage::Items;
-    return block;
+    return showing_all(writer_, block_of(writer_, input, demand), input);
   }
 
   /// A new block that reads the old one as a table.
@@ -272,21 +270,7 @@ class NodeWriter {
   }
 
   Block enclosed(const Block& block, const plan::Rel& input, std::string_view alias) {
-    Block outer = reopened(block, input, {}, alias);
-    for (const plan::ColumnId id : input.columns) outer.items.push_back(item_for(writer_, id));
-    outer.stage = Stage::Items;
-    return outer;
-  }
-
-  Block combined() {
-    Block block{.stage = Stage::Combined};
-    for (const plan::ColumnId id : rel_.columns) {
-      const bool is_rest = writer_.statement.columns[id].rest;
-      block.items.push_back({.id = id,
-                             .sql = is_rest ? Sql() : fmt::format("column{}", block.items.size() + 1),
-                             .name = name_of(writer_, id)});
-    }
-    return block;
+    return showing_all(writer_, reopened(block, input, {}, alias), input);
   }
 
   /// A NULL under DISTINCT leaves the combined column without a type, though another branch has one.
@@ -294,13 +278,13 @@ class NodeWriter {
     const Type* type = &type_of_column(index);
     for (const plan::RelPtr& input : inputs) {
       if (type->kind == TypeKind::Unknown && index < input->columns.size())
-        type = &writer_.statement.columns[input->columns[index]].type;
+        type = &writer_.column(input->columns[index]).type;
     }
     return *type;
   }
 
   Block combine(ast::SetOperation::Op op, bool all, std::span<const plan::RelPtr> inputs) {
-    Block block = combined();
+    Block block = combined(writer_, rel_);
     block.combiner = {.op = op, .all = all, .keyword = rel_.span};
     for (const plan::RelPtr& input : inputs) {
       Block branch = with_items(*input, {});
@@ -333,12 +317,9 @@ class NodeWriter {
     ast::Limit limit{amount(node.limit), amount(node.offset), node.with_ties};
     const size_t amounts = (limit.count ? 1 : 0) + (limit.offset ? 1 : 0);
     const std::string_view plain = amounts == 2 ? "limit and offset" : limit.count ? "limit" : "offset";
-    if (amounts > 0 && ((node.with_ties && !limit.count) || !has_form(writer_.to,
-                                                                      has_top          ? "top"
-                                                                      : node.with_ties ? "limit with ties"
-                                                                                       : plain,
-                                                                      amounts)))
-      writer_.lacks("such a limit", rel_.span);
+    const std::string_view form = has_top ? "top" : node.with_ties ? "limit with ties" : plain;
+    if (amounts > 0 && ((node.with_ties && !limit.count) || !has_form(writer_.to, form, amounts)))
+      writer_.lacks(rel_.span, "such a limit");
     if (!limit.count && limit.offset && has_form(writer_.to, "no limit"))
       limit.count = build::verbatim(phrase(writer_.to, "no limit"));
     return limit;
@@ -350,11 +331,20 @@ class NodeWriter {
   size_t first_qualifier_;
 };
 
-}  // namespace
-
 Block block_of(Writer& writer, const plan::Rel& rel, const Demand& demand) {
   if (writer.from_items.contains(&rel)) return write_from(writer, rel, demand);
   return std::visit(NodeWriter(writer, rel, demand), rel.node);
+}
+
+}  // namespace
+
+Block combined(const Writer& writer, const plan::Rel& rel) {
+  Block block{.stage = Stage::Combined};
+  for (const plan::ColumnId id : rel.columns) {
+    const Sql sql = writer.column(id).rest ? Sql() : fmt::format("column{}", block.items.size() + 1);
+    block.items.push_back({.id = id, .sql = sql, .name = name_of(writer, id)});
+  }
+  return block;
 }
 
 Block select_all(Writer& writer, const plan::Rel& rel, bool is_from_item) {
@@ -362,21 +352,18 @@ Block select_all(Writer& writer, const plan::Rel& rel, bool is_from_item) {
   const Demand demand{.columns = {rel.columns.begin(), rel.columns.end()}};
   ++writer.depth;
   Block block = is_from_item ? std::visit(NodeWriter(writer, rel, demand), rel.node) : block_of(writer, rel, demand);
-  if (block.stage < Stage::Items) {
-    for (const plan::ColumnId id : rel.columns) block.items.push_back(item_for(writer, id));
-    block.stage = Stage::Items;
-  }
+  block = showing_all(writer, std::move(block), rel);
   --writer.depth;
   writer.qualifiers.resize(qualifiers);
   return block;
 }
 
-Written write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names) {
+ast::QueryPtr write_query(Writer& writer, const plan::Rel& rel, Use use, std::span<const std::string> names) {
   WithScope scope(writer);
   Block block = select_all(writer, rel);
   if (use == Use::Table) pin_types(writer, block.branches.empty() ? block : block.branches.front(), rel, false);
-  Written query = render(writer, block, use, names);
-  query.query->with = scope.close();
+  ast::QueryPtr query = render(writer, block, use, names).query;
+  query->with = scope.close();
   return query;
 }
 

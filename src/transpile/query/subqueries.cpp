@@ -57,7 +57,7 @@ ast::QueryPtr inner_query(Writer& writer, const plan::Subquery& node) {
   std::vector<std::string> hidden;
   if (node.correlated.empty()) hidden = std::exchange(writer.qualifiers, {});
   ast::QueryPtr query =
-      write_query(writer, *node.query, node.kind == plan::Subquery::Kind::Exists ? Use::Named : Use::Whole).query;
+      write_query(writer, *node.query, node.kind == plan::Subquery::Kind::Exists ? Use::Named : Use::Whole);
   if (node.correlated.empty()) writer.qualifiers = std::move(hidden);
   return query;
 }
@@ -76,18 +76,19 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   const plan::Expr& first = *node.operands.front();
   const bool is_folded = !compares_alike(writer, first.type, first.span);
   if (is_in && matches_only && (lacks_rows || is_folded)) return in_as_exists(writer, node);
-  if (lacks_rows) writer.lacks("IN over several columns that treats NULL alike", span);
+  if (lacks_rows) writer.lacks(span, "IN over several columns that treats NULL alike");
 
-  const std::vector<Sql> operands =
-      transformed(node.operands, [&](const plan::ExprPtr& each) { return value(writer, *each); });
+  const std::vector<Sql> operands = values(writer, node.operands);
   const ast::ExprPtr left =
       operands.size() == 1 ? operands.front().tree : build::expr(ast::Operation{"row", trees(operands)});
   ast::QueryPtr query = inner_query(writer, node);
   const bool is_all = node.kind == plan::Subquery::Kind::All;
   if (!is_in && !(is_all && node.op == plan::CompareOp::NotEqual) && !writer.offers(Construct::QuantifiedComparison))
-    writer.lacks("ANY or ALL before a subquery", span);
-  return build::expr(ast::Subquery{is_all ? ast::Subquery::Kind::All : ast::Subquery::Kind::Any, std::move(query), left,
-                                   plain_comparison(node.op)});
+    writer.lacks(span, "ANY or ALL before a subquery");
+  plan::CompareOp op = node.op;
+  if (plan::is_null_safe(op)) op = plan::is_equality(op) ? plan::CompareOp::Equal : plan::CompareOp::NotEqual;
+  const ast::Subquery::Kind kind = is_all ? ast::Subquery::Kind::All : ast::Subquery::Kind::Any;
+  return build::expr(ast::Subquery{kind, std::move(query), left, static_cast<ast::CompareOp>(op)});
 }
 
 }  // namespace mergelint::transpile
