@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/clauses.hpp"
 #include "analysis/deduplication.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
@@ -12,6 +13,7 @@
 #include "dialect/binding.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
@@ -22,15 +24,6 @@ namespace {
 
 using analysis::Certainty;
 using analysis::Deduplication;
-
-std::vector<plan::ExprPtr> values_read(const plan::Merge& merge) {
-  std::vector<plan::ExprPtr> values{merge.on};
-  for (const plan::Clause& clause : merge.clauses) {
-    if (clause.guard) values.push_back(clause.guard);
-    for (const plan::Assignment& assignment : clause.assignments) values.push_back(assignment.value);
-  }
-  return values;
-}
 
 bool every_row_ties(const analysis::Lineage& lineage, const Deduplication& deduplication) {
   const std::vector<plan::ExprPtr> order = transformed(deduplication.call->order_by, &plan::SortKey::value);
@@ -102,18 +95,13 @@ bool holds_copies(const lint::Context& context, const Deduplication& deduplicati
     const bool is_instant = time.is_time && time.grain && *time.grain < analysis::Grain::Day;
     const bool is_of_load = analysis::names_change_time(name) || analysis::names_audit_column(name);
     has_event = has_event || (!is_of_load && (time.is_time ? is_instant : analysis::names_event(name)));
-    std::ranges::copy(lineage.table_columns(*part).value_or(std::vector<analysis::Origin>()),
-                      std::back_inserter(partitioned));
+    std::ranges::copy(lineage.known_columns(*part), std::back_inserter(partitioned));
   }
   if (!has_event || deduplication.call->partition_by.size() < 2) return false;
   const auto is_partitioned = [&](const analysis::Origin& column) {
-    const auto is_same = [&](const analysis::Origin& own) {
-      return own.table->id == column.table->id && own.position == column.position;
-    };
-    return std::ranges::any_of(partitioned, is_same);
+    return std::ranges::any_of(partitioned, [&](const analysis::Origin& own) { return own.is_same_column(column); });
   };
-  const std::vector<plan::ExprPtr> key =
-      analysis::inputs_behind(lineage, deduplication, lint::on_of(context).source_key(), analysis::Reach::RowByRow);
+  const std::vector<plan::ExprPtr> key = lint::key_behind(context, deduplication);
   const auto is_held = [&](const plan::ExprPtr& part) {
     const auto columns = lineage.table_columns(*part);
     return columns && std::ranges::all_of(*columns, is_partitioned);
@@ -122,14 +110,16 @@ bool holds_copies(const lint::Context& context, const Deduplication& deduplicati
   std::erase_if(ids, [&](const plan::ExprPtr& part) {
     return !analysis::names_identifier(analysis::name_of(context.statement(), *part));
   });
-  return analysis::placement_of(*deduplication.window, *context.merge().source) != analysis::Placement::Direct ||
+  return lint::placement_of(context, *deduplication.window) != analysis::Placement::Direct ||
          std::ranges::all_of(ids.empty() ? key : ids, is_held);
 }
 
-/// Whether the value only says when or how the row was loaded. A leading underscore is the custom for such columns.
-bool is_load_metadata(const plan::Statement& statement, const plan::Expr& value) {
-  const auto* column = value.as<plan::ColumnRef>();
-  return column && !statement.columns[column->id].rest && statement.columns[column->id].name.starts_with('_');
+/// Whether the values only say when or how the row was loaded. A leading underscore is the custom for such columns.
+bool are_load_metadata(const lint::Context& context, const std::vector<plan::ExprPtr>& values) {
+  return std::ranges::all_of(values, [&](const plan::ExprPtr& value) {
+    const auto* column = value->as<plan::ColumnRef>();
+    return column && !context.column(column->id).rest && context.column(column->id).name.starts_with('_');
+  });
 }
 
 std::string help_for(const lint::Context& context, const Deduplication& deduplication) {
@@ -137,8 +127,7 @@ std::string help_for(const lint::Context& context, const Deduplication& deduplic
   const auto unrelated = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
                                                            lint::on_of(context));
   if (!unrelated || unrelated->deduplication.call != deduplication.call) return std::string(order);
-  return fmt::format("partition by {}, and {}",
-                     analysis::listed(analysis::names_of(context.statement(), unrelated->key)), order);
+  return fmt::format("partition by {}, and {}", lint::listed_names(context, unrelated->key), order);
 }
 
 bool ends_in_two_ways(verify::Trial& trial) {
@@ -154,10 +143,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
         !every_row_ties(lint::lineage_of(context), deduplication)) {
       continue;
     }
-    const std::vector<plan::ExprPtr> contested = contested_values(context, deduplication, values_read(context.merge()));
+    const std::vector<plan::ExprPtr> contested =
+        contested_values(context, deduplication, analysis::values_read(context.merge()));
     if (contested.empty()) continue;
 
-    const std::string partition = analysis::listed(analysis::names_of(context.statement(), call.partition_by));
+    const std::string partition = lint::listed_names(context, call.partition_by);
     const std::string rows = partition.empty() ? "the rows" : fmt::format("the rows with one {}", partition);
     lint::Finding finding{.message = fmt::format("any of {} may be kept, though they can differ in {}", rows,
                                                  differing_names(context.statement(), contested)),
@@ -172,18 +162,15 @@ void check(const lint::Context& context, lint::Findings& findings) {
     };
     const verify::Search search = lint::show_rows(
         context, {.holds = ends_in_two_ways, .about = lint::written_value(context, is_contested)},
-        fmt::format("{} keeps either row, and need not keep the same one twice.", engine_name(context.dialect())),
-        finding);
-    if (!search.found() &&
-        (plan::has_node<plan::Join>(*deduplication.window) ||
-         analysis::placement_of(*deduplication.window, *context.merge().source) != analysis::Placement::Direct)) {
+        fmt::format("{} keeps either row, and need not keep the same one twice.", context.engine()), finding);
+    if (!search.found() && (plan::has_node<plan::Join>(*deduplication.window) ||
+                            lint::placement_of(context, *deduplication.window) != analysis::Placement::Direct)) {
       // Over or beneath a join this is mostly a lookup that takes any match on purpose.
       finding.severity = lint::Severity::Info;
     }
     if (holds_copies(context, deduplication))
       lint::excuse("the rows seem to be copies of one event", finding);
-    else if (std::ranges::all_of(
-                 contested, [&](const plan::ExprPtr& value) { return is_load_metadata(context.statement(), *value); }))
+    else if (are_load_metadata(context, contested))
       lint::excuse("the rows differ only in how they were loaded", finding);
     findings.push_back(std::move(finding));
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/change_tests.hpp"
 #include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
@@ -10,7 +9,6 @@
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
-#include "plan/walk.hpp"
 #include "syntax/print/style.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ranges.hpp"
@@ -38,7 +36,7 @@ std::vector<Operand> operands_of(const lint::Context& context, const plan::Claus
   for (const plan::ExprPtr& condition : all.operands) {
     const std::vector<analysis::ChangeTest> tests = analysis::change_tests(condition, merge);
     const std::optional<size_t> column = analysis::only_target_column(*condition, merge);
-    if (tests.empty() || !column || follows_any_change(merge.target.table->columns[*column])) continue;
+    if (tests.empty() || !column || follows_any_change(context.target_column(*column))) continue;
     const bool is_tracked = analysis::assignment_to(update, *column) || !lint::closings_of(context).empty();
     if (is_tracked && std::ranges::count(operands, *column, &Operand::column) == 0)
       operands.push_back({condition, tests[0], *column});
@@ -63,8 +61,8 @@ std::vector<Replacement> join_by_or(const lint::Context& context, const std::vec
 }
 
 void report(const lint::Context& context, const std::vector<Operand>& operands, lint::Findings& findings) {
-  const std::vector<std::string> names = transformed(
-      operands, [&](const Operand& operand) { return context.merge().target.table->columns[operand.column].name; });
+  const std::vector<std::string> names =
+      transformed(operands, [&](const Operand& operand) { return context.target_column(operand.column).name; });
   lint::Finding finding{
       .message = fmt::format("a row of {} is updated only if {} {} change", lint::target_name(context),
                              analysis::listed(names), names.size() == 2 ? "both" : "all"),
@@ -73,9 +71,8 @@ void report(const lint::Context& context, const std::vector<Operand>& operands, 
       .help = "join the tests by OR"};
   const analysis::ChangeTest& changed = operands[0].test;
   const Operand& kept = operands[1];
-  const auto changes_one = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
-    return lint::values_differ(changed.target, changed.source)(trial, target, source) &&
-           trial.value(*kept.condition, target, source) == Value::boolean(false);
+  const auto changes_one = [&](const lint::TrialRow& row) {
+    return row.differ(*changed.target, *changed.source) && row.value(*kept.condition) == Value::boolean(false);
   };
   const verify::Search search = lint::show_rows(
       context, lint::matched_goal(std::nullopt, {changed.comparison, kept.condition}, changes_one),
@@ -87,7 +84,7 @@ void report(const lint::Context& context, const std::vector<Operand>& operands, 
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<size_t> updates = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  const std::vector<size_t> updates = analysis::update_clauses(merge);
   // Another UPDATE may take the rows in which only some columns changed.
   if (updates.size() != 1 || !merge.clauses[updates[0]].guard) return;
   const plan::Clause& update = merge.clauses[updates[0]];

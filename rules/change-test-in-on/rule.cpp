@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
@@ -53,11 +52,11 @@ std::vector<Replacement> move_to_guard(const lint::Context& context, const ExprP
 void check_test(const lint::Context& context, size_t insert, const ExprPtr& test, lint::Findings& findings) {
   const std::vector<ExprPtr> key = lint::on_of(context).source_key();
   // A row with a NULL is inserted again whatever ON tests, so it shows nothing.
-  const auto has_no_null = [&](verify::Trial& trial, engine::Row row) {
-    const engine::Rows& after = trial.first().after;
-    return after.size() == 1 && !trial.value(*test, after[0], row).is_null() &&
-           !trial.value(*test, after[0], row).is_true() &&
-           std::ranges::none_of(key, [&](const ExprPtr& part) { return trial.value(*part, {}, row).is_null(); });
+  const auto has_no_null = [&](const lint::TrialRow& row) {
+    const engine::Rows& after = row.trial.first().after;
+    return after.size() == 1 && !row.trial.value(*test, after[0], row.source).is_null() &&
+           !row.trial.value(*test, after[0], row.source).is_true() &&
+           std::ranges::none_of(key, [&](const ExprPtr& part) { return row.value(*part).is_null(); });
   };
   const verify::Search search =
       lint::find_witness(context, lint::inserted_again_goal(context, insert, {test}, has_no_null));
@@ -69,7 +68,7 @@ void check_test(const lint::Context& context, size_t insert, const ExprPtr& test
                     .span = test->span,
                     .label = "false for an unchanged row, which so counts as new",
                     .help = "keep only the key in ON, and move this test to WHEN MATCHED"});
-  if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
+  finding.witness = lint::inserted_again_witness(context, search);
   lint::offer_fix(context, search, "move the test from ON to WHEN MATCHED", move_to_guard(context, test), finding);
 }
 
@@ -82,7 +81,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       return compares_with_stored(merge, merge.clauses[insert], part);
     };
     for (const ExprPtr& condition : on.rest) {
-      if (findings.empty() && analysis::contains(*condition, is_change_test))
+      if (findings.empty() && plan::any_expr(*condition, is_change_test))
         check_test(context, insert, condition, findings);
     }
   }

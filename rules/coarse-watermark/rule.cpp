@@ -18,7 +18,7 @@ namespace {
 bool has_upper_bound(const lint::Context& context, const analysis::Slice& slice) {
   const auto may_bound = [&](const plan::Expr& condition) {
     return &condition != slice.condition.get() &&
-           (analysis::reads_clock(condition) || analysis::contains<plan::Parameter>(condition));
+           (analysis::reads_clock(condition) || plan::has_node<plan::Parameter>(condition));
   };
   // A calendar that ends before today bounds whatever is joined to it.
   const auto ends_by_clock = [](const plan::ExprPtr& condition) {

@@ -17,18 +17,10 @@ namespace mergelint::rules::column_never_written {
 namespace {
 
 /// The columns that the MERGE reads outside its source, and the target's that it writes.
-std::set<plan::ColumnId> columns_used(const plan::Merge& merge) {
-  std::set<plan::ColumnId> used;
-  const auto note = [&](const plan::ExprPtr& value) {
-    if (value) std::ranges::copy(plan::columns_read(*value), std::inserter(used, used.end()));
-  };
-  note(merge.on);
+std::set<plan::ColumnId> columns_touched(const plan::Merge& merge) {
+  std::set<plan::ColumnId> used = analysis::columns_used(merge);
   for (const plan::Clause& clause : merge.clauses) {
-    note(clause.guard);
-    for (const plan::Assignment& set : clause.assignments) {
-      note(set.value);
-      used.insert(merge.target.scan->columns[set.column]);
-    }
+    for (const plan::Assignment& set : clause.assignments) used.insert(merge.target.scan->columns[set.column]);
   }
   return used;
 }
@@ -60,7 +52,7 @@ std::optional<plan::ColumnId> lone_leftover(const lint::Context& context, const 
   std::vector<plan::ColumnId> left = merge.source->columns;
   for (const plan::Assignment& written : insert.assignments) {
     const std::optional<plan::ColumnId> copied = analysis::copied_column(*written.value, merge);
-    if (copied && columns[*copied].key == merge.target.table->columns[written.column].key) std::erase(left, *copied);
+    if (copied && columns[*copied].key == context.target_column(written.column).key) std::erase(left, *copied);
   }
   if (merge.source->columns.size() < long_list || left.size() != 1 || used.contains(left[0]) || columns[left[0]].rest)
     return std::nullopt;
@@ -75,13 +67,13 @@ std::optional<plan::ColumnId> lone_leftover(const lint::Context& context, const 
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (inserts.empty() || !analysis::lists_all_writes(merge) || table.uncertain || context.found().derived) return;
-  const std::set<plan::ColumnId> used = columns_used(merge);
+  const std::set<plan::ColumnId> used = columns_touched(merge);
   if (const std::optional<plan::ColumnId> lone =
           table.open ? lone_leftover(context, merge.clauses[inserts[0]], used) : std::nullopt) {
-    const plan::Column& column = context.statement().columns[*lone];
+    const plan::Column& column = context.column(*lone);
     lint::Finding finding{
         .message = fmt::format("the source computes {}, and it is the only one of its {} columns that {} does not get",
                                column.name, merge.source->columns.size(), lint::target_name(context)),
@@ -90,9 +82,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
         .help = fmt::format("add {} to the INSERT and to any UPDATE, or take it out of the source", column.name)};
     const plan::ExprPtr value = analysis::reference_to(context.statement(), *lone);
     // The trace leaves out a column that no clause reads.
-    const auto has_value = [&](verify::Trial& trial, engine::Row) {
-      const engine::Rows rows = trial.rows(*merge.source);
-      return rows.size() == 1 && !trial.value(*value, {}, rows[0]).is_null();
+    const auto has_value = [&](const lint::TrialRow& row) {
+      const engine::Rows rows = row.trial.rows(*merge.source);
+      return rows.size() == 1 && !row.trial.value(*value, {}, rows[0]).is_null();
     };
     lint::show_rows(context, lint::inserted_goal(inserts[0], {value}, has_value),
                     fmt::format("The row is inserted without its {}.", column.name), finding);
@@ -105,7 +97,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   std::vector<std::string> names;
   Span place;
   for (const plan::ColumnId id : merge.source->columns) {
-    const plan::Column& column = context.statement().columns[id];
+    const plan::Column& column = context.column(id);
     const std::optional<size_t> own = table.find_column(column.key);
     if (!own || used.contains(id) || used.contains(merge.target.scan->columns[*own]) || table.columns[*own].computed ||
         table.columns[*own].source != catalog::Column::Source::Defined ||

@@ -14,6 +14,7 @@
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "value/aggregate.hpp"
 #include "value/function.hpp"
 
@@ -24,10 +25,6 @@ bool is_now(const lint::Context& context, const plan::Expr& value) {
   return std::ranges::all_of(lint::lineage_of(context).origins(value), [](const analysis::Origin& origin) {
     return origin.kind == analysis::Origin::Kind::Constant && analysis::reads_clock(*origin.value);
   });
-}
-
-const std::string& name_of(const plan::Merge& merge, const plan::Assignment& set) {
-  return merge.target.table->columns[set.column].name;
 }
 
 /// Whether the name tells of the row's own creation, and not of a token's or a first login: it starts with that word,
@@ -42,36 +39,30 @@ bool stamps_the_row(std::string_view created, std::string_view changed) {
 
 /// Whether only certain stored rows are updated, such as those that have no stamp yet, or were deleted.
 bool picks_stored_rows(const lint::Context& context, const plan::Clause& update) {
-  const auto tests_target = [&](const plan::ExprPtr& test) {
-    return analysis::side_of(*test, context.merge()) == analysis::Side::Target;
-  };
   return !lint::on_of(context).target_filters.empty() ||
-         std::ranges::any_of(plan::conjuncts(update.guard), tests_target);
+         analysis::has_conjunct_of(analysis::Side::Target, update.guard, context.merge());
 }
 
 void check_clock(const lint::Context& context, size_t index, lint::Findings& findings) {
-  const plan::Merge& merge = context.merge();
-  const plan::Clause& update = merge.clauses[index];
+  const plan::Clause& update = context.merge().clauses[index];
   const auto stamp = [&](bool (*names)(std::string_view)) {
-    return std::ranges::find_if(update.assignments, [&](const plan::Assignment& set) {
-      return names(name_of(merge, set)) && is_now(context, *set.value);
+    return find_or_null(update.assignments, [&](const plan::Assignment& set) {
+      return names(context.target_column(set.column).name) && is_now(context, *set.value);
     });
   };
-  const auto created = stamp(analysis::names_first_write);
+  const plan::Assignment* created = stamp(analysis::names_first_write);
   // With no other stamp, the column is the time of the last load under a poor name.
-  const auto changed = stamp(analysis::names_last_write);
-  if (created == update.assignments.end() || changed == update.assignments.end()) return;
-  const std::string& name = name_of(merge, *created);
-  if (!stamps_the_row(name, name_of(merge, *changed)) || picks_stored_rows(context, update)) return;
+  const plan::Assignment* changed = stamp(analysis::names_last_write);
+  if (!created || !changed) return;
+  const std::string& name = context.target_column(created->column).name;
+  if (!stamps_the_row(name, context.target_column(changed->column).name) || picks_stored_rows(context, update)) return;
   lint::Finding finding{
       .message = fmt::format("every update of {} resets {} to the present", lint::target_name(context), name),
       .span = created->span,
       .label = "the time at which the row was first stored is lost",
       .notes = {{"this already records the change", changed->span}},
       .help = fmt::format("take {} out of the UPDATE", name)};
-  const plan::ExprPtr stored = lint::target_value(context, created->column);
-  lint::show_rows(context,
-                  lint::matched_goal(index, {stored, created->value}, lint::values_differ(stored, created->value)),
+  lint::show_rows(context, lint::changed_goal(context, index, created->column, created->value),
                   fmt::format("{} is overwritten.", name), finding);
   findings.push_back(std::move(finding));
 }
@@ -82,7 +73,7 @@ const plan::AggregateCall* minimum_in(const lint::Context& context, const plan::
   for (const plan::ColumnId id : plan::columns_read(value)) {
     for (const analysis::Origin& origin : lineage.origins(id)) {
       const plan::AggregateCall* call = lineage.call_of(origin);
-      if (call && call->function && call->function->is(Agg::Min)) return call;
+      if (analysis::is_call_of(call, Agg::Min)) return call;
     }
   }
   return nullptr;
@@ -115,35 +106,35 @@ void check_batch(const lint::Context& context, size_t index, lint::Findings& fin
   });
   for (const plan::Assignment& set : update.assignments) {
     const plan::AggregateCall* minimum = minimum_in(context, *set.value);
-    if (!minimum || !analysis::names_first_write(name_of(merge, set))) continue;
+    const std::string& name = context.target_column(set.column).name;
+    if (!minimum || !analysis::names_first_write(name)) continue;
     const lint::Finding::Note batch =
         total != update.assignments.end()
             ? lint::Finding::Note{"this adds the batch to what is stored", total->span}
             : lint::Finding::Note{"this leaves out the earlier rows", given_start(context, *minimum)};
     if (!batch.span) continue;
     const plan::ExprPtr stored = lint::target_value(context, set.column);
-    const auto moves_later = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
-      const Value& before = target[set.column];
-      const Value after = trial.value(*set.value, target, source);
+    const auto moves_later = [&](const lint::TrialRow& row) {
+      const Value& before = row.target[set.column];
+      const Value after = row.value(*set.value);
       return !before.is_null() && !after.is_null() && family_of(before.kind()) == family_of(after.kind()) &&
              compare(before, after) < 0;
     };
-    lint::Finding finding{.message = fmt::format("each batch overwrites {} of {} with its own earliest value",
-                                                 name_of(merge, set), lint::target_name(context)),
+    lint::Finding finding{.message = fmt::format("each batch overwrites {} of {} with its own earliest value", name,
+                                                 lint::target_name(context)),
                           .span = set.span,
                           .label = "the first of the earlier batches is lost",
                           .notes = {batch},
                           .help = "keep the earlier of the stored value and the batch's"};
-    if (lint::show_rows(context, lint::matched_goal(index, {stored, set.value}, moves_later),
-                        fmt::format("{} moves forward.", name_of(merge, set)), finding)
-            .found())
+    const verify::Goal goal = lint::matched_goal(index, {stored, set.value}, moves_later);
+    if (lint::show_rows(context, goal, fmt::format("{} moves forward.", name), finding).found())
       findings.push_back(std::move(finding));
   }
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().derived) return;
-  for (const size_t index : analysis::clauses_of(context.merge(), plan::Match::Matched, plan::Action::Update)) {
+  for (const size_t index : analysis::update_clauses(context.merge())) {
     if (context.merge().clauses[index].shorthand) continue;
     check_clock(context, index, findings);
     check_batch(context, index, findings);

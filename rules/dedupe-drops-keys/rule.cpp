@@ -7,6 +7,7 @@
 #include "analysis/naming_hints.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
@@ -62,16 +63,15 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (replaces_batches && std::ranges::none_of(lint::key_names(context), analysis::names_identifier)) return;
 
   const plan::WindowCall& call = *found->deduplication.call;
-  const std::string key = analysis::listed(lint::key_names(context));
-  const std::string partition = analysis::listed(analysis::names_of(context.statement(), call.partition_by));
+  const std::string partition = lint::listed_names(context, call.partition_by);
   lint::Finding finding{
-      .message =
-          fmt::format("the deduplication drops whole keys, so they never reach {}", context.merge().target.table->name),
+      .message = fmt::format("the deduplication drops whole keys, so they never reach {}", context.target().name),
       .help = lint::in_terms_of_file(
           context, fmt::format("partition by {}; or, if the key is {}, select that and compare it in ON",
-                               analysis::listed(analysis::names_of(context.statement(), found->key)), partition))};
+                               lint::listed_names(context, found->key), partition))};
   lint::point_at(context, call.partition_by.front()->span,
-                 fmt::format("keeps one row per {}, but ON compares {}", partition, key), finding);
+                 fmt::format("keeps one row per {}, but ON compares {}", partition, lint::listed_key(context)),
+                 finding);
   if (names_an_identity(analysis::names_of(context.statement(), call.partition_by)))
     lint::excuse("the dropped rows seem to be copies under other keys", finding);
   lint::illustrate(context, lost_key_goal(*found), "One of the two keys never reaches the MERGE.", finding);

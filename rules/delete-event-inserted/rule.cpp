@@ -69,8 +69,8 @@ std::optional<DeleteEvent> delete_event(const lint::Context& context, size_t ind
 
 /// Whether the INSERT's guard may exclude the deletes in a way that we cannot follow, such as by another flag.
 bool may_tell_deletes(const ExprPtr& guard, const ExprPtr& marks, const ExprPtr& on) {
-  if (analysis::contains<plan::Parameter>(*guard) || analysis::contains<plan::Subquery>(*guard)) return true;
-  if (analysis::share_a_column(*guard, *marks)) return analysis::contains<plan::Opaque>(*guard);
+  if (plan::has_node<plan::Parameter>(*guard) || plan::has_node<plan::Subquery>(*guard)) return true;
+  if (analysis::share_a_column(*guard, *marks)) return plan::has_node<plan::Opaque>(*guard);
   const std::optional<analysis::Bound> bound = analysis::as_bound(*guard);
   const bool is_range = bound && bound->op != plan::CompareOp::Equal && bound->op != plan::CompareOp::NotEqual;
   return !is_range && !analysis::share_a_column(*guard, *on);
@@ -87,28 +87,22 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
   // If only one of the two guards calls a function, only running them can tell whether they test the same thing.
   const bool needs_rows =
       analysis::source_reads_target(merge) ||
-      std::ranges::any_of(conditions, [](const ExprPtr& guard) { return analysis::contains<plan::Call>(*guard); }) ||
-      (!conditions.empty() && analysis::contains<plan::Call>(*marks));
-  std::ranges::copy(lint::source_conditions(context), std::back_inserter(conditions));
+      std::ranges::any_of(conditions, [](const ExprPtr& guard) { return plan::has_node<plan::Call>(*guard); }) ||
+      (!conditions.empty() && plan::has_node<plan::Call>(*marks));
+  conditions = analysis::both(std::move(conditions), lint::source_conditions(context));
   conditions.push_back(marks);
   if (!analysis::can_hold(conditions, context.dialect())) return;
 
-  const std::vector<analysis::KeyPair>& keys = lint::on_of(context).keys;
-  verify::Goal goal{.clauses = {insert}, .about = {marks}};
-  goal.holds = [&](verify::Trial& trial) {
-    const auto is_delete = [&](engine::Row row) {
-      const auto is_null = [&](const analysis::KeyPair& key) { return trial.value(*key.source, {}, row).is_null(); };
-      const auto is_set = [&](plan::ColumnId id) {
-        return !row[static_cast<size_t>(std::ranges::find(merge.source->columns, id) - merge.source->columns.begin())]
-                    .is_null();
-      };
-      const bool marked =
-          analysis::contains<plan::IsNull>(*marks) || std::ranges::any_of(plan::columns_read(*marks), is_set);
-      return marked && trial.value(*marks, {}, row).is_true() && std::ranges::none_of(keys, is_null);
+  const auto is_delete = [&](const lint::TrialRow& row) {
+    const auto is_null = [&](const analysis::KeyPair& key) { return row.value(*key.source).is_null(); };
+    const auto is_set = [&](plan::ColumnId id) {
+      return !row.source[*plan::find_position(merge.source->columns, id)].is_null();
     };
-    return !trial.first().result.error && std::ranges::any_of(lint::rows_inserted(trial.first(), insert), is_delete);
+    const bool marked = plan::has_node<plan::IsNull>(*marks) || std::ranges::any_of(plan::columns_read(*marks), is_set);
+    return marked && row.value(*marks).is_true() && std::ranges::none_of(lint::on_of(context).keys, is_null);
   };
-  const verify::Search search = lint::find_witness(context, goal);
+  const verify::Search search =
+      lint::find_witness(context, lint::inserted_goal(insert, {marks}, is_delete, lint::long_search));
   if (needs_rows ? !search.found() : lint::is_refuted(search)) return;
 
   lint::Finding& finding = findings.emplace_back(lint::Finding{
@@ -121,11 +115,8 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
               : !event.others_sql
                   ? "keep the deletes out of the INSERT"
                   : fmt::format("guard the INSERT with {}", lint::sql_text(context, event.others_sql))});
-  if (search.found()) {
-    finding.witness = lint::make_witness(
-        context, search, fmt::format("{} inserts the row that was to be deleted.", engine_name(context.dialect())),
-        {.shows_result = true});
-  }
+  finding.witness =
+      lint::make_witness(context, search, fmt::format("{} inserts the row that was to be deleted.", context.engine()));
   lint::offer_fix(context, search, "keep the deletes out of the INSERT",
                   lint::guard_with(context, insert, event.others_sql), finding);
 }

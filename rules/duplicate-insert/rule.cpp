@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/copies.hpp"
-#include "analysis/names.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
 #include "lint/duplicates.hpp"
@@ -20,14 +19,11 @@ using Kind = analysis::KeyEvidence::Kind;
 
 /// A unique key of the target that two inserted rows would violate if they agree on ON's columns; else null.
 const catalog::Key* forbidding_key(const lint::Context& context) {
-  const catalog::Table& table = *context.merge().target.table;
-  std::vector<std::string> compared;
-  for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
-    if (const auto column = analysis::target_column_of(*pair.target, context.merge())) {
-      compared.push_back(table.columns[*column].key);
-    }
-  }
-  const auto is_compared = [&](const std::string& column) { return std::ranges::count(compared, column) > 0; };
+  const catalog::Table& table = context.target();
+  const auto is_compared = [&](const std::string& name) {
+    const std::optional<size_t> column = table.find_column(name);
+    return column && lint::on_of(context).pair_for(*column);
+  };
   return find_or_null(table.keys,
                       [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); });
 }
@@ -53,18 +49,15 @@ bool stores_whole_grain(const lint::Context& context, Kind evidence) {
     for (const plan::Assignment& assignment : clause.assignments) {
       if (!assignment.defaulted && !is_aggregate(context, *assignment.value)) stored.push_back(assignment.value);
     }
-    return analysis::agreement(lint::lineage_of(context), *merge.source, stored, {}, analysis::Certainty::Likely)
-        .same_row;
+    return analysis::is_unique_on(lint::lineage_of(context), *merge.source, stored, analysis::Certainty::Likely);
   });
 }
 
 /// Whether ON compares an identity that no INSERT writes, so that each new row gets a key of its own.
 bool numbers_new_rows(const lint::Context& context) {
-  const plan::Merge& merge = context.merge();
   return std::ranges::any_of(lint::on_of(context).keys, [&](const analysis::KeyPair& pair) {
-    const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge);
-    return column && merge.target.table->columns[*column].identity &&
-           !analysis::is_written_by(merge, plan::Match::NotMatched, *column);
+    return pair.column && context.target_column(*pair.column).identity &&
+           !analysis::is_written_by(context.merge(), plan::Match::NotMatched, *pair.column);
   });
 }
 
@@ -74,18 +67,15 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (!duplicates.is_reported_as(lint::Duplicates::Harm::DuplicateInsert))
     return lint::report_measured_duplicates(context, lint::Duplicates::Harm::DuplicateInsert, findings);
 
-  lint::Finding finding = lint::describe_evidence(
-      context,
-      fmt::format("two source rows with one {} {} inserted into {}", analysis::listed(lint::key_names(context)),
-                  duplicates.by_script ? "are both" : "can both be", context.merge().target.table->name));
+  lint::Finding finding = lint::describe_evidence(context);
   const catalog::Key* key = forbidding_key(context);
   if (key && key->origin) finding.notes.push_back({"that breaks this key", key->origin});
   const Kind evidence = duplicates.key.evidence->kind;
   if (!key && evidence != Kind::ScriptRows && stores_whole_grain(context, evidence))
     finding.severity = lint::Severity::Info;
   if (duplicates.policy.rule == DuplicateRule::SameClause) {
-    finding.notes.push_back({fmt::format("once the key is in the table, {} stops with \"{}\"",
-                                         engine_name(context.dialect()), duplicates.policy.message)});
+    finding.notes.push_back({fmt::format("once the key is in the table, {} stops with \"{}\"", context.engine(),
+                                         duplicates.policy.message)});
   }
   findings.push_back(std::move(finding));
 }

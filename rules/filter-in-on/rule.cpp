@@ -4,7 +4,6 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
-#include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/old_rows.hpp"
@@ -40,7 +39,7 @@ bool only_retires(const plan::Merge& merge, const plan::Clause& update) {
 bool tests_live_flag(const lint::Context& context, const Expr& filter) {
   const plan::Merge& merge = context.merge();
   return std::ranges::any_of(analysis::target_columns_read(filter, merge), [&](size_t column) {
-    const std::string& name = merge.target.table->columns[column].name;
+    const std::string& name = context.target_column(column).name;
     const bool is_end = analysis::names_version_end(name) != Hint::None;
     const std::optional<analysis::Bound> bound = analysis::as_bound(filter);
     const bool is_flag = filter.as<plan::IsNull>() || (bound && bound->values[0]->type.kind == TypeKind::Boolean);
@@ -84,19 +83,15 @@ bool may_read_batch(const Expr& filter) {
     return to_lower(scan.table->name).find("__dbt_tmp") != std::string::npos ||
            analysis::names_placeholder(scan.table->name);
   };
-  return analysis::contains(filter, [&](const Expr& part) {
-    const auto* subquery = part.as<plan::Subquery>();
-    return subquery && plan::has_node<plan::Scan>(*subquery->query, is_batch);
-  });
+  return plan::has_node<plan::Scan>(filter, is_batch);
 }
 
 /// The conjuncts of ON that read one side, and that may be at fault.
 std::vector<ExprPtr> suspect_filters(const lint::Context& context, const analysis::OnCondition& on) {
   std::vector<ExprPtr> filters = on.target_filters;
   // In a history load, a source filter keeps rows from matching on purpose, to insert them as new versions.
-  if (!on.source_filters.empty() && lint::closings_of(context).empty()) {
-    filters.insert(filters.end(), on.source_filters.begin(), on.source_filters.end());
-  }
+  if (!on.source_filters.empty() && lint::closings_of(context).empty())
+    filters = analysis::both(filters, on.source_filters);
   if (filters.size() > most_suspects) filters.resize(most_suspects);
   std::erase_if(filters, [&](const ExprPtr& filter) {
     const std::optional<analysis::Equality> equality = analysis::as_equality(*filter);
@@ -154,7 +149,7 @@ bool needs_no_witness(const lint::Context& context, const Suspect& suspect) {
     return !analysis::as_equality(condition) || analysis::as_bound(condition);
   };
   if (suspect.old_rows) return true;
-  return !analysis::contains<plan::Subquery>(*suspect.filter) && !analysis::contains<plan::Opaque>(*suspect.stored) &&
+  return !plan::has_node<plan::Subquery>(*suspect.filter) && !plan::has_node<plan::Opaque>(*suspect.stored) &&
          !analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_any);
 }
 
@@ -201,12 +196,11 @@ void check_moving_column(const lint::Context& context, const analysis::OnConditi
     return;
   const ExprPtr stored = plan::carried_value(context.statement(), merge, columns[0]);
   if (!stored) return;
-  const catalog::Column& column = merge.target.table->columns[columns[0]];
+  const catalog::Column& column = context.target_column(columns[0]);
   const analysis::TimeValue time = analysis::time_value(lineage, *stored);
   const bool is_picked =
       time.is_aggregated || std::ranges::any_of(lint::deduplications_of(context), [&](const auto& each) {
-        return !each.call->order_by.empty() &&
-               analysis::time_value(lineage, *each.call->order_by.front().value).shares_column(time);
+        return each.first_order() && analysis::time_value(lineage, *each.first_order()->value).shares_column(time);
       });
   if (time.columns.empty() || !(is_picked || analysis::names_change_time(column.name))) return;
   const std::optional<analysis::Grain> bucket = analysis::bucket_of(lineage, time, on.source_key());
@@ -241,15 +235,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
     if (passes_every_id(context, *suspect.filter)) finding.severity = lint::Severity::Info;
     if (suspect.old_rows && !lint::slices_of(context).all().empty())
       finding.notes.push_back({"older rows are read from here", suspect.old_rows->span});
-    if (search.found()) {
-      const std::optional<SqlError>& error = search.first.result.error;
-      const std::string_view engine = engine_name(context.dialect());
-      finding.witness =
-          lint::make_witness(context, search,
-                             error ? lint::stops_here(context, *error)
-                                   : fmt::format("{} leaves the old row, and inserts its key again.", engine),
-                             {.shows_result = true});
-    }
+    const std::string outcome = lint::outcome_of(context, search, "leaves the old row, and inserts its key again.");
+    finding.witness = lint::make_witness(context, search, outcome);
     return;
   }
   for (const ExprPtr& filter : suspect_filters(context, on)) {

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
@@ -122,14 +120,10 @@ verify::Goal rounded_goal(const lint::Context& context, const Loss& loss) {
   };
   const plan::ExprPtr value = loss.written->value;
   const std::vector about{value, lint::target_value(context, loss.written->column)};
-  const lint::PairTest test = [=](verify::Trial& trial, engine::Row target, engine::Row source) {
-    return had_fraction(trial) && !trial.value(*value, target, source).is_null();
-  };
-  verify::Goal goal =
-      context.merge().clauses[loss.clause].action == plan::Action::Insert
-          ? lint::inserted_goal(loss.clause, about,
-                                [=](verify::Trial& trial, engine::Row row) { return test(trial, {}, row); })
-          : lint::matched_goal(loss.clause, about, test);
+  const auto test = [=](const lint::TrialRow& row) { return had_fraction(row.trial) && !row.value(*value).is_null(); };
+  verify::Goal goal = context.merge().clauses[loss.clause].action == plan::Action::Insert
+                          ? lint::inserted_goal(loss.clause, about, test)
+                          : lint::matched_goal(loss.clause, about, test);
   goal.values = divides ? std::vector{Value::integer(2), Value::integer(3)}
                         : std::vector{Value::floating(1.5), Value::text("1.5")};
   return goal;
@@ -137,7 +131,7 @@ verify::Goal rounded_goal(const lint::Context& context, const Loss& loss) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   std::vector<Loss> losses;
   std::set<size_t> columns;
   for (size_t i = merge.clauses.size(); i-- > 0;) {
@@ -166,10 +160,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .help = is_cast ? fmt::format("give the cast its digits, as the column has them: {}", type)
                       : fmt::format("cast an operand to {} before dividing", type)};
   lint::point_at(context, first.cause->span,
-                 is_cast
-                     ? fmt::format("{} takes this for {}, and rounds", engine_name(context.dialect()),
-                                   type_sql(context.dialect(), first.cause->type))
-                     : fmt::format("{} drops the remainder when it divides integers", engine_name(context.dialect())),
+                 is_cast ? fmt::format("{} takes this for {}, and rounds", context.engine(),
+                                       type_sql(context.dialect(), first.cause->type))
+                         : fmt::format("{} drops the remainder when it divides integers", context.engine()),
                  finding);
   if (has_scale) finding.notes.push_back({fmt::format("the column is {}", type), column.origin});
   lint::show_rows(context, rounded_goal(context, first), fmt::format("{} loses its fraction.", column.name), finding);

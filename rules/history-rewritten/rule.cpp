@@ -25,12 +25,12 @@ using plan::ExprPtr;
 /// Whether ON or a guard may single out one version of a key, as by its live flag or its dates.
 bool picks_version(const lint::Context& context, const Closing& closing) {
   const plan::Merge& merge = context.merge();
-  analysis::Conditions conditions = analysis::conditions_to_reach(merge, closing.clause, context.dialect());
-  std::ranges::copy(plan::conjuncts(merge.on), std::back_inserter(conditions));
+  analysis::Conditions conditions = analysis::both(
+      analysis::conditions_to_reach(merge, closing.clause, context.dialect()), plan::conjuncts(merge.on));
   // An UPDATE may keep the end that a version already has.
   if (closing.end) conditions.push_back(closing.end->value);
   const auto tells_versions = [&](size_t column) {
-    const std::string& name = merge.target.table->columns[column].name;
+    const std::string& name = context.target_column(column).name;
     const plan::Assignment* set = analysis::assignment_to(merge.clauses[closing.clause], column);
     return (set && analysis::is_fixed(*set->value)) || column == closing.mark().column ||
            (closing.flag && column == closing.flag->column) || analysis::names_live_flag(name) != Hint::None ||
@@ -38,7 +38,7 @@ bool picks_version(const lint::Context& context, const Closing& closing) {
   };
   return std::ranges::any_of(conditions, [&](const ExprPtr& condition) {
     return analysis::side_of(*condition, merge) == analysis::Side::Unknown ||
-           analysis::contains<plan::Subquery>(*condition) ||
+           plan::has_node<plan::Subquery>(*condition) ||
            std::ranges::any_of(analysis::target_columns_read(*condition, merge), tells_versions);
   });
 }
@@ -46,7 +46,7 @@ bool picks_version(const lint::Context& context, const Closing& closing) {
 /// Whether ON matches just one version: by a key of the target, its start date, or an id that the source looked up.
 bool matches_one_version(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   std::vector<std::string> compared;
   for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
     for (const size_t index : analysis::target_columns_read(*pair.target, merge)) {
@@ -85,31 +85,24 @@ ast::ExprPtr live_sql(const lint::Context& context, const Closing& closing) {
 
 /// Looks for rows on which the clause closes an already closed version again, and so overwrites its end date.
 verify::Goal closed_again_goal(const lint::Context& context, const Closing& closing) {
-  const plan::Merge& merge = context.merge();
-  verify::Goal goal{.clauses = {closing.clause}};
+  std::vector<ExprPtr> about;
   for (const plan::Assignment* mark : {closing.flag, closing.end}) {
-    if (mark) goal.about.push_back(lint::target_value(context, mark->column));
+    if (mark) about.push_back(lint::target_value(context, mark->column));
   }
-  if (closing.end) goal.about.push_back(closing.end->value);
-  const ExprPtr open = closing.end ? analysis::opening_value(merge, closing.end->column) : nullptr;
-  goal.holds = [&closing, open](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return !run.result.error && run.result.inserted == 0 &&
-           std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-             if (pair.clause != closing.clause) return false;
-             const engine::Row row = run.before[pair.target_row];
-             const auto shows = [&](const plan::Expr& value, size_t column) {
-               return to_text(trial.value(value, row, run.trace.source[pair.source_row])) == to_text(row[column]);
-             };
-             if (closing.flag && !shows(*closing.flag->value, closing.flag->column)) return false;
-             if (!closing.end) return true;
-             const size_t end = closing.end->column;
-             return !row[end].is_null() && !(open && shows(*open, end)) && !shows(*closing.end->value, end) &&
-                    !engine::same_rows(run.before, run.after) &&
-                    !trial.value(*closing.end->value, row, run.trace.source[pair.source_row]).is_null();
-           });
+  if (closing.end) about.push_back(closing.end->value);
+  const ExprPtr open = closing.end ? analysis::opening_value(context.merge(), closing.end->column) : nullptr;
+  const auto is_closed = [&closing, open](const lint::TrialRow& row) {
+    const verify::Run& run = row.trial.first();
+    const auto shows = [&](const plan::Expr& value, size_t column) {
+      return to_text(row.value(value)) == to_text(row.target[column]);
+    };
+    if (run.result.inserted > 0 || (closing.flag && !shows(*closing.flag->value, closing.flag->column))) return false;
+    if (!closing.end) return true;
+    const size_t end = closing.end->column;
+    return !row.target[end].is_null() && !(open && shows(*open, end)) && !shows(*closing.end->value, end) &&
+           !engine::same_rows(run.before, run.after) && !row.value(*closing.end->value).is_null();
   };
-  return goal;
+  return lint::matched_goal(closing.clause, about, is_closed, lint::long_search);
 }
 
 /// Whether closing a version twice does harm. It does not if the UPDATE only clears the live flag.
@@ -128,7 +121,7 @@ bool changes_only_audit_columns(const plan::Merge& merge, const Closing& closing
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   for (const Closing& closing : lint::closings_of(context)) {
-    if (merge.target.table->kind != catalog::Table::Kind::Table || !changes_old_versions(merge, closing)) continue;
+    if (context.target().kind != catalog::Table::Kind::Table || !changes_old_versions(merge, closing)) continue;
     if (picks_version(context, closing) || matches_one_version(context)) continue;
     const verify::Search search = lint::find_witness(context, closed_again_goal(context, closing));
     if (lint::is_refuted(search)) continue;
@@ -142,11 +135,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
         .label = "takes every version of the key, not only the live one",
         .help = live.empty() ? "limit ON or the clause to the live version"
                              : fmt::format("add {} to ON or to the clause", live)});
-    if (search.found()) {
-      finding.witness = lint::make_witness(
-          context, search, fmt::format("{} closes the old version a second time.", engine_name(context.dialect())),
-          {.shows_result = true});
-    }
+    finding.witness =
+        lint::make_witness(context, search, fmt::format("{} closes the old version a second time.", context.engine()));
     lint::offer_fix(context, search, fmt::format("add {} to the clause", live),
                     lint::guard_with(context, closing.clause, guard), finding);
   }

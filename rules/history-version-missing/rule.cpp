@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/history.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
@@ -27,9 +26,8 @@ bool may_be_staged(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const analysis::OnCondition& on = lint::on_of(context);
   const auto tells_rows_apart = [&](const analysis::KeyPair& pair) {
-    const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge);
-    const plan::ExprPtr stored = column ? analysis::opening_value(merge, *column) : nullptr;
-    const std::string name = column ? merge.target.table->columns[*column].name : "";
+    const plan::ExprPtr stored = pair.column ? analysis::opening_value(merge, *pair.column) : nullptr;
+    const std::string name = pair.column ? context.target_column(*pair.column).name : "";
     return (stored && !analysis::same_value(lint::lineage_of(context), *stored, *pair.source)) ||
            analysis::names_version_start(name) || analysis::names_state(name) ||
            (!stored && !analysis::insert_clauses(merge).empty());
@@ -42,13 +40,11 @@ bool may_be_staged(const lint::Context& context) {
 
 /// Whether the clause closes versions because they changed, and not because the source marks them as deleted.
 bool closes_for_change(const plan::Merge& merge, const Closing& closing) {
-  const auto reads_source_alone = [&](const plan::ExprPtr& guard) {
-    const analysis::Side side = analysis::side_of(*guard, merge);
-    return side == analysis::Side::Source || side == analysis::Side::Unknown;
+  const auto guard_has = [&](analysis::Side side) {
+    return analysis::has_conjunct_of(side, merge.clauses[closing.clause].guard, merge);
   };
-  if (closing.on_change) return true;
-  return std::ranges::none_of(plan::conjuncts(merge.clauses[closing.clause].guard), reads_source_alone) &&
-         !analysis::insert_clauses(merge).empty();
+  return closing.on_change || (!guard_has(analysis::Side::Source) && !guard_has(analysis::Side::Unknown) &&
+                               !analysis::insert_clauses(merge).empty());
 }
 
 /// Whether another statement of the file may insert the new versions. An earlier INSERT ... VALUES does not count.
@@ -59,10 +55,7 @@ bool is_filled_elsewhere(const lint::Context& context) {
     if (other.kind == StatementKind::Call && i > context.index()) return true;
     const bool adds =
         other.kind == StatementKind::Insert || other.kind == StatementKind::Merge || other.kind == StatementKind::Load;
-    const auto is_target = [&](const ast::QualifiedName& object) {
-      return analysis::may_name(object, *context.merge().target.table);
-    };
-    if (i == context.index() || !adds || std::ranges::none_of(other.objects, is_target)) continue;
+    if (i == context.index() || !adds || !analysis::may_name(other.objects, context.target())) continue;
     const auto* insert = context.script().try_parse_as<ast::Insert>(i);
     const bool literal_rows = insert && insert->rows && std::holds_alternative<ast::Values>(insert->rows->body);
     const bool repeats_this = other.span.text() == context.found().span.text();
@@ -73,21 +66,13 @@ bool is_filled_elsewhere(const lint::Context& context) {
 
 /// Looks for a single source row that closes a live version while no new version is inserted.
 verify::Goal no_successor_goal(const lint::Context& context, const Closing& closing) {
-  const plan::Merge& merge = context.merge();
-  const plan::Assignment& mark = closing.flag ? *closing.flag : *closing.end;
-  const plan::ExprPtr open = analysis::opening_value(merge, mark.column);
-  verify::Goal goal{.clauses = {closing.clause}, .about = {lint::target_value(context, mark.column)}};
-  goal.holds = [&closing, &mark, open](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    if (run.result.error || run.result.inserted > 0 || engine::same_rows(run.before, run.after)) return false;
-    return std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      const engine::Row row = run.before[pair.target_row];
-      const bool is_live =
-          !open || !analysis::is_fixed(*open) || to_text(trial.value(*open, {}, {})) == to_text(row[mark.column]);
-      return pair.clause == closing.clause && is_live;
-    });
+  const size_t mark = (closing.flag ? closing.flag : closing.end)->column;
+  const auto ends_key = [mark, open = analysis::opening_value(context.merge(), mark)](const lint::TrialRow& row) {
+    const verify::Run& run = row.trial.first();
+    return run.result.inserted == 0 && !engine::same_rows(run.before, run.after) &&
+           (!open || !analysis::is_fixed(*open) || to_text(row.value(*open)) == to_text(row.target[mark]));
   };
-  return goal;
+  return lint::matched_goal(closing.clause, {lint::target_value(context, mark)}, ends_key, lint::long_search);
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
@@ -97,23 +82,20 @@ void check(const lint::Context& context, lint::Findings& findings) {
       std::ranges::find_if(closings, [&](const Closing& any) { return closes_for_change(merge, any); });
   if (closing == closings.end() || merge.returning || merge.incomplete) return;
   // A MERGE that only closes is one step of a load, and the next may be in another file.
-  const bool self_contained = lint::is_defined_in_file(context, *merge.target.table);
+  const bool self_contained = lint::is_defined_in_file(context, context.target());
   if (analysis::insert_clauses(merge).empty() && !self_contained) return;
   if (may_be_staged(context) || is_filled_elsewhere(context)) return;
 
   const verify::Search search = lint::find_witness(context, no_successor_goal(context, *closing));
   if (lint::is_refuted(search)) return;
-  lint::Finding& finding = findings.emplace_back(lint::Finding{
-      .message = fmt::format("a changed row's version in {} is closed, and nothing adds the next one",
-                             lint::target_name(context)),
-      .span = closing->mark().span,
-      .label = "the row matched, so it never reaches an INSERT",
-      .help = "stage a second source row with a NULL key for each change, or follow the MERGE with an INSERT"});
-  if (search.found()) {
-    finding.witness = lint::make_witness(
-        context, search, fmt::format("{} leaves the key with no live version.", engine_name(context.dialect())),
-        {.shows_result = true});
-  }
+  findings.push_back(
+      {.message = fmt::format("a changed row's version in {} is closed, and nothing adds the next one",
+                              lint::target_name(context)),
+       .span = closing->mark().span,
+       .label = "the row matched, so it never reaches an INSERT",
+       .help = "stage a second source row with a NULL key for each change, or follow the MERGE with an INSERT",
+       .witness = lint::make_witness(context, search,
+                                     fmt::format("{} leaves the key with no live version.", context.engine()))});
 }
 
 }  // namespace

@@ -2,17 +2,15 @@
 
 #include <algorithm>
 
-#include "analysis/change_tests.hpp"
 #include "analysis/clauses.hpp"
 #include "analysis/copies.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
 #include "lint/witness.hpp"
-#include "plan/walk.hpp"
 #include "text/ranges.hpp"
 
 namespace mergelint::rules::insert_misses_column {
@@ -42,10 +40,8 @@ Copies left_out(const lint::Context& context, const plan::Clause& update, const 
     if (is_for_later(column) || (insert.guard && analysis::names_time(column.name))) continue;
     ++own;
     const std::optional<plan::ColumnId> copied = analysis::copied_column(*set->value, merge);
-    const auto uses_it = [&](const plan::Assignment& written) {
-      return analysis::reads_column(written.value, *copied);
-    };
-    if (copied && context.statement().columns[*copied].key == column.key && !column.identity &&
+    const auto uses_it = [&](const plan::Assignment& other) { return analysis::reads_column(other.value, *copied); };
+    if (copied && context.column(*copied).key == column.key && !column.identity &&
         !analysis::reads_column(insert.guard, *copied) && std::ranges::none_of(insert.assignments, uses_it))
       missing.push_back(set);
   }
@@ -54,7 +50,7 @@ Copies left_out(const lint::Context& context, const plan::Clause& update, const 
 
 void report(const lint::Context& context, size_t insert, const Copies& missing, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const auto column_of = [&](const plan::Assignment* set) { return merge.target.table->columns[set->column]; };
+  const auto column_of = [&](const plan::Assignment* set) { return context.target_column(set->column); };
   const std::string names =
       analysis::listed(transformed(missing, [&](const plan::Assignment* set) { return column_of(set).name; }));
   lint::Finding finding{
@@ -66,9 +62,9 @@ void report(const lint::Context& context, size_t insert, const Copies& missing, 
       .help = fmt::format("add {} to the INSERT", names)};
   const plan::ExprPtr& value = missing[0]->value;
   const plan::Assignment* preset = analysis::assignment_to(merge.clauses[insert], missing[0]->column);
-  const auto is_lost = [&](verify::Trial& trial, engine::Row row) {
-    const Value given = trial.value(*value, {}, row);
-    return !given.is_null() && (!preset || to_text(trial.value(*preset->value, {}, row)) != to_text(given));
+  const auto is_lost = [&](const lint::TrialRow& row) {
+    const Value given = row.value(*value);
+    return !given.is_null() && (!preset || to_text(row.value(*preset->value)) != to_text(given));
   };
   const verify::Search search = lint::show_rows(
       context, lint::inserted_goal(insert, {value, lint::target_value(context, missing[0]->column)}, is_lost),
@@ -89,7 +85,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (inserts.size() != 1 || !analysis::lists_all_writes(merge) || context.found().derived ||
       !lint::closings_of(context).empty())
     return;
-  for (const size_t update : analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update)) {
+  for (const size_t update : analysis::update_clauses(merge)) {
     const Copies missing = left_out(context, merge.clauses[update], merge.clauses[inserts[0]]);
     if (!missing.empty()) return report(context, inserts[0], missing, findings);
   }

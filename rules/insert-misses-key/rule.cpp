@@ -4,7 +4,6 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
-#include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
@@ -39,33 +38,30 @@ struct Miss {
 /// The expression without the casts and conversion functions around it.
 const Expr& unconverted(const Expr& value) {
   const Expr& inner = analysis::without_casts(value);
-  const auto* call = inner.as<plan::Call>();
-  return call && call->function->has(Converts) ? unconverted(*call->arguments[0]) : inner;
+  return analysis::has_trait(inner, Converts) ? unconverted(*inner.as<plan::Call>()->arguments[0]) : inner;
 }
 
 class Examiner {
  public:
-  Examiner(const lint::Context& context, size_t insert)
-      : context_(context), merge_(context.merge()), lineage_(lint::lineage_of(context)), insert_(insert) {}
+  Examiner(const lint::Context& context, size_t insert) : context_(context), insert_(insert) {}
 
   std::optional<Miss> miss(const KeyPair& pair) const {
     const std::vector<size_t> columns = analysis::target_columns_read(*pair.target, merge_);
-    if (columns.size() != 1 || merge_.target.table->columns[columns[0]].computed) return std::nullopt;
-    if (analysis::names_placeholder(merge_.target.table->columns[columns[0]].name)) return std::nullopt;
+    if (columns.size() != 1 || context_.target_column(columns[0]).computed) return std::nullopt;
+    if (analysis::names_placeholder(context_.target_column(columns[0]).name)) return std::nullopt;
     const plan::Assignment* given = analysis::assignment_to(clause(), columns[0]);
     if (given && stores_key(pair, *given)) return std::nullopt;
     if (is_staged(pair) || analysis::comes_from_target(lineage_, *pair.source)) return std::nullopt;
 
     Miss found{columns[0], given && !given->defaulted ? given : nullptr, holder_of(pair, columns[0])};
     if (!given) return is_left_out(pair, found) ? std::optional(found) : std::nullopt;
-    if (analysis::contains<plan::Parameter>(*given->value) || analysis::contains<plan::Subquery>(*given->value)) {
+    if (plan::has_node<plan::Parameter>(*given->value) || plan::has_node<plan::Subquery>(*given->value)) {
       return std::nullopt;
     }
     // A generated key, such as a UUID, is a fault only if the source's key is stored in another column.
     if (analysis::may_be_volatile(*given->value)) return found.elsewhere ? std::optional(found) : std::nullopt;
     if (is_swapped(*given) || !are_comparable(pair, *given->value)) return std::nullopt;
-    const bool is_wrapped_alike =
-        !analysis::target_column_of(*pair.target, merge_) && analysis::share_a_column(*given->value, *pair.source);
+    const bool is_wrapped_alike = !pair.column && analysis::share_a_column(*given->value, *pair.source);
     found.needs_rows = is_wrapped_alike || (!analysis::is_fixed(*given->value) && !given->value->as<plan::ColumnRef>());
     return found;
   }
@@ -104,7 +100,7 @@ class Examiner {
   bool is_left_out(const KeyPair& pair, const Miss& found) const {
     if (clause().shorthand || clause().column_list == plan::Clause::ColumnList::Templated) return false;
     if (analysis::on_inserted_row(merge_, clause(), pair.target) || found.elsewhere) return true;
-    const std::string& name = merge_.target.table->columns[found.column].name;
+    const std::string& name = context_.target_column(found.column).name;
     const bool sole_key = plan::conjuncts(merge_.on).size() == 1;
     const bool is_id = analysis::names_identifier(name) || to_lower(name).ends_with("id");
     return !(sole_key && is_id) && !analysis::names_digest(name) && !analysis::names_state(name) &&
@@ -119,8 +115,7 @@ class Examiner {
   /// Whether ON's source value and the inserted one should be equal. Not so if an UPDATE changes the key, for one.
   bool are_comparable(const KeyPair& pair, const Expr& value) const {
     const auto renames = [&](const plan::Clause& other) {
-      const std::optional<size_t> column = analysis::target_column_of(*pair.target, merge_);
-      const plan::Assignment* set = column ? analysis::assignment_to(other, *column) : nullptr;
+      const plan::Assignment* set = pair.column ? analysis::assignment_to(other, *pair.column) : nullptr;
       return other.action == plan::Action::Update && set && analysis::same_value(lineage_, *set->value, value);
     };
     if (analysis::side_of(value, merge_) == analysis::Side::Unknown || std::ranges::any_of(merge_.clauses, renames)) {
@@ -131,14 +126,14 @@ class Examiner {
   }
 
   const lint::Context& context_;
-  const plan::Merge& merge_;
-  const analysis::Lineage& lineage_;
+  const plan::Merge& merge_ = context_.merge();
+  const analysis::Lineage& lineage_ = lint::lineage_of(context_);
   size_t insert_;
 };
 
 lint::Finding describe(const lint::Context& context, size_t insert, const KeyPair& pair, const Miss& miss) {
   const plan::Clause& clause = context.merge().clauses[insert];
-  const std::vector<catalog::Column>& columns = context.merge().target.table->columns;
+  const std::vector<catalog::Column>& columns = context.target().columns;
   const std::string& column = columns[miss.column].name;
   const std::string key = lint::excerpt(pair.source->span);
   lint::Finding finding{
@@ -170,17 +165,16 @@ void check(const lint::Context& context, lint::Findings& findings) {
       const std::optional<Miss> miss = Examiner(context, insert).miss(pair);
       if (!miss) continue;
       const plan::ExprPtr stored = analysis::on_inserted_row(merge, merge.clauses[insert], pair.target);
-      const auto differs = [&](verify::Trial& trial, engine::Row row) {
-        const Value key = trial.value(*pair.source, {}, row);
-        return !key.is_null() &&
-               (!stored || analysis::may_be_volatile(*stored) || trial.value(*stored, {}, row) != key);
+      const auto differs = [&](const lint::TrialRow& row) {
+        const Value key = row.value(*pair.source);
+        return !key.is_null() && (!stored || analysis::may_be_volatile(*stored) || row.value(*stored) != key);
       };
       verify::Goal goal = lint::inserted_again_goal(context, insert, {pair.source}, differs);
       if (stored) goal.about.push_back(stored);
       const verify::Search search = lint::find_witness(context, goal);
       if (miss->needs_rows ? !search.found() : lint::is_refuted(search)) continue;
       lint::Finding& finding = findings.emplace_back(describe(context, insert, pair, *miss));
-      if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
+      finding.witness = lint::inserted_again_witness(context, search);
       if (miss->written && unconverted(*miss->written->value).calls(Fn::Round, Fn::Substring, Fn::Left))
         lint::excuse("it only fits the key to the column, which mostly changes nothing", finding);
       break;

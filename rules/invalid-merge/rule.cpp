@@ -148,7 +148,7 @@ void report_mistakes(const lint::Context& context, lint::Findings& findings) {
   if (!context.dialect_stated()) keep_universal(mistakes, context);
   if (mistakes.empty()) return;
   const plan::Statement without_unversioned_ddl = context.timeline().bind(context.index(), script::DdlTrust::Columns);
-  const std::string_view engine = context.dialect_stated() ? engine_name(context.dialect()) : "the engine";
+  const std::string_view engine = context.dialect_stated() ? context.engine() : "the engine";
   std::vector<std::pair<std::string, size_t>> lacked;
   for (Problem& mistake : mistakes) {
     lint::Finding finding{.severity = lint::Severity::Error,
@@ -243,7 +243,7 @@ void report_settings(const lint::Context& context, lint::Findings& findings) {
              std::ranges::any_of(clause.assignments, is_updated);
     };
     // The target may gain columns from later runs, so only what the query lacks is certain.
-    const bool is_of_target = problem.lacking_table && problem.lacking_table->id == merge.target.table->id;
+    const bool is_of_target = problem.lacking_table && problem.lacking_table->id == context.target().id;
     // dbt-bigquery adds _PARTITIONTIME itself.
     if (problem.span && to_lower(problem.span.text()).ends_with("_partitiontime")) continue;
     if (problem.kind == Problem::Kind::Invalid && !is_of_target && mistakes.size() < most_mistakes &&

@@ -61,7 +61,7 @@ std::optional<Bypass> keyless_arm(const lint::Context& context, const plan::Logi
   const auto key = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) { return ties(arm, merge); });
   if (key == either.operands.end()) return std::nullopt;
   const auto keyless = std::ranges::find_if(either.operands, [&](const ExprPtr& arm) {
-    const bool switched = analysis::side_of(*arm, merge) == Side::Neither && analysis::contains<plan::Parameter>(*arm);
+    const bool switched = analysis::side_of(*arm, merge) == Side::Neither && plan::has_node<plan::Parameter>(*arm);
     return !ties(arm, merge) && !pins_key(arm, *key) && !switched && analysis::can_hold({arm}, context.dialect());
   });
   if (keyless == either.operands.end()) return std::nullopt;
@@ -92,9 +92,9 @@ std::optional<Bypass> self_comparison(const lint::Context& context, const Expr& 
   if (of_target) bypass.repeated = equality->left;
   const auto* column = equality->left->as<plan::ColumnRef>();
   if (!column || !condition.as<plan::Compare>() || merge.source_qualifier.empty()) return bypass;
-  const plan::Column& compared = context.statement().columns[column->id];
+  const plan::Column& compared = context.column(column->id);
   for (const plan::ColumnId id : of_target ? merge.source->columns : merge.target.scan->columns) {
-    if (context.statement().columns[id].key != compared.key) continue;
+    if (context.column(id).key != compared.key) continue;
     bypass.intended =
         analysis::compared(plan::CompareOp::Equal, equality->left, analysis::reference_to(context.statement(), id));
   }
@@ -172,9 +172,7 @@ std::optional<Bypass> find_bypass(const lint::Context& context) {
   }
   const auto guard_ties = [&](const plan::Clause& clause) {
     return clause.match == plan::Match::Matched && clause.guard &&
-           analysis::contains(*clause.guard, [&](const Expr& part) {
-             return analysis::as_equality(part) && analysis::side_of(part, merge) == Side::Both;
-           });
+           plan::any_expr(*clause.guard, [&](const Expr& part) { return analysis::equates_sides(part, merge); });
   };
   if (ties(merge.on, merge) || std::ranges::any_of(merge.clauses, guard_ties)) return std::nullopt;
   return no_tie(context);
@@ -189,8 +187,7 @@ verify::Goal stray_match_goal(const Bypass& bypass) {
     const verify::Run& run = trial.first();
     const auto& pairs = run.trace.pairs;
     if (run.result.error) return failure_shows && run.failed_with(ErrorCode::MultiMatch);
-    const bool changes_matches =
-        std::ranges::count(trial.merge().clauses, plan::Match::Matched, &plan::Clause::match) > 0;
+    const bool changes_matches = analysis::has_clause(trial.merge(), plan::Match::Matched);
     return std::ranges::any_of(pairs, [&](const engine::MergeTrace::Pair& pair) {
       if (changes_matches && (!pair.clause || engine::same_rows(run.before, run.after))) return false;
       const auto is_other_match = [&](const engine::MergeTrace::Pair& other) {
@@ -206,14 +203,10 @@ verify::Goal stray_match_goal(const Bypass& bypass) {
   return goal;
 }
 
-std::string outcome_of(const lint::Context& context, const verify::Run& run) {
-  const std::string_view engine = engine_name(context.dialect());
-  if (run.result.error) return lint::stops_here(context, *run.result.error);
-  if (run.result.updated + run.result.deleted == 0) {
-    return fmt::format("{} takes an unrelated row for a match, and inserts nothing.", engine);
-  }
-  return fmt::format("{} {} a row that has nothing to do with the source's.", engine,
-                     run.result.updated > 0 ? "overwrites" : "deletes");
+std::string deed_of(const engine::Result& result) {
+  if (result.updated + result.deleted == 0) return "takes an unrelated row for a match, and inserts nothing.";
+  return fmt::format("{} a row that has nothing to do with the source's.",
+                     result.updated > 0 ? "overwrites" : "deletes");
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
@@ -229,9 +222,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
   finding.severity = lint::Severity::Error;
   finding.message = fmt::format("{} lets a source row match unrelated rows of {}",
                                 lint::in_own_terms(context, "ON", "a predicate"), lint::target_name(context));
-  if (search.found()) {
-    finding.witness = lint::make_witness(context, search, outcome_of(context, search.first), {.shows_result = true});
-  }
+  finding.witness =
+      lint::make_witness(context, search, lint::outcome_of(context, search, deed_of(search.first.result)));
   lint::offer_fix(context, search, std::move(bypass->fix_summary), std::move(bypass->fix), finding);
 }
 

@@ -105,7 +105,7 @@ class GlueFinder {
 
   static bool is_free_column(const analysis::Origin& origin) {
     if (!origin.table) return false;
-    const catalog::Column& column = origin.table->columns[origin.position];
+    const catalog::Column& column = origin.column();
     if (analysis::names_time(column.name) || analysis::names_fixed_code(column.name)) return false;
     constexpr int longest_code = 3;
     const Type& type = column.type;

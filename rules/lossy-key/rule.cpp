@@ -10,10 +10,12 @@
 #include "analysis/source_key.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/script_rows.hpp"
 #include "lint/witness.hpp"
 #include "losses.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "value/cast.hpp"
 
 namespace mergelint::rules::lossy_key {
@@ -36,27 +38,19 @@ std::string_view what_is_lost(Loss loss) {
 bool time_is_in_key(const lint::Context& context, const analysis::OnCondition& on, const LossyCast& lossy) {
   const plan::Merge& merge = context.merge();
   const bool of_target = analysis::side_of(*lossy.operand, merge) == analysis::Side::Target;
-  std::vector<plan::ExprPtr> key;
-  key.reserve(on.keys.size() + 1);
-  for (const analysis::KeyPair& pair : on.keys) key.push_back(of_target ? pair.target : pair.source);
-  const auto is_unique = [&] {
-    const plan::Rel& rows = of_target ? *merge.target.scan : *merge.source;
-    return analysis::agreement(lint::lineage_of(context), rows, key, {}, analysis::Certainty::Certain).same_row;
-  };
-  if (is_unique()) return false;
+  std::vector<plan::ExprPtr> key =
+      transformed(on.keys, of_target ? &analysis::KeyPair::target : &analysis::KeyPair::source);
+  const plan::Rel& rows = of_target ? *merge.target.scan : *merge.source;
+  if (analysis::is_unique_on(lint::lineage_of(context), rows, key)) return false;
   key.push_back(lossy.operand);
-  return is_unique();
+  return analysis::is_unique_on(lint::lineage_of(context), rows, key);
 }
 
 /// Looks for a pair of rows that matches and acts although the cast changed one side's key.
 verify::Goal altered_key_goal(const LossyCast& lossy, const analysis::KeyPair& key, Dialect dialect) {
   const auto holds = [lossy, dialect](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      const auto value = [&](const plan::Expr& expr) {
-        return trial.value(expr, run.before[pair.target_row], run.trace.source[pair.source_row]);
-      };
-      return cast(value(*lossy.cast), lossy.operand->type, dialect) != value(*lossy.operand);
+    return !trial.first().result.error && lint::any_match(trial, [&](const lint::TrialRow& row) {
+      return cast(row.value(*lossy.cast), lossy.operand->type, dialect) != row.value(*lossy.operand);
     });
   };
   constexpr int64_t last_exact_double = int64_t{1} << 53U;
@@ -99,11 +93,8 @@ std::optional<lint::Finding> check_cast(const lint::Context& context, const anal
     if ((lossy->kind == Loss::ParsesText || lossy->kind == Loss::ToFloat) && !search.found())
       finding.severity = lint::Severity::Info;
   }
-  if (search.found()) {
-    finding.witness = lint::make_witness(context, search,
-                                         fmt::format("{} takes the two keys for one.", engine_name(context.dialect())),
-                                         {.shows_result = true});
-  }
+  finding.witness =
+      lint::make_witness(context, search, fmt::format("{} takes the two keys for one.", context.engine()));
   return finding;
 }
 
@@ -166,9 +157,8 @@ std::optional<lint::Finding> check_glue(const lint::Context& context, const anal
                         .help = "compare the parts one by one, or put between them a character that neither can hold"};
   lint::point_at(context, glued->concatenation->span,
                  "glued with no separator: 1 and 11 give the same text as 11 and 1", finding);
-  if (const verify::Search search = find_collision(context, *glued, key.source); search.found()) {
-    finding.witness = lint::make_witness(context, search, "The two rows get one key.", {.shows_result = true});
-  }
+  finding.witness =
+      lint::make_witness(context, find_collision(context, *glued, key.source), "The two rows get one key.");
   const auto either = [&](const auto& test) { return test(*glued->first, first) || test(*glued->second, second); };
   const auto is_counter = [](const plan::Expr&, const std::string& name) { return analysis::names_counter(name); };
   // Without DDL, most ids turn out to have a fixed width.

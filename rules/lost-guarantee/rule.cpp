@@ -6,12 +6,10 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/layout.hpp"
-#include "analysis/names.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/spelling.hpp"
-#include "text/source_file.hpp"
 
 namespace mergelint::rules::lost_guarantee {
 namespace {
@@ -30,13 +28,12 @@ void check_key(const lint::Context& older, const lint::Context& newer, lint::Fin
   const auto& before = older.shared<lint::Duplicates>();
   if (before.as_expanded < KeyVerdict::Declared || older.found().is_approximate()) return;
 
-  const std::string key = analysis::listed(lint::key_names(newer));
   const bool inserts = now.harm == lint::Duplicates::Harm::DuplicateInsert;
   lint::Finding finding{
-      .message = fmt::format("this change takes away what kept the source at one row per {}", key),
+      .message = fmt::format("this change takes away what kept the source at one row per {}", lint::listed_key(newer)),
       .span = newer.merge().source_span,
       .label = fmt::format("two rows with one key would now both {} {}",
-                           inserts ? "be inserted into" : "change one row of", newer.merge().target.table->name),
+                           inserts ? "be inserted into" : "change one row of", newer.target().name),
       .help = "put it back; or if the rows are unique for another reason, declare that with `-- mergelint: unique`"};
   for (const analysis::KeyFact& fact : before.key.facts) finding.notes.push_back(earlier(fact.text, fact.span));
   findings.push_back(std::move(finding));
@@ -52,7 +49,7 @@ std::optional<analysis::LayoutKey> pruning_key(const lint::Context& context) {
 }
 
 void check_pruning(const lint::Context& older, const lint::Context& newer, lint::Findings& findings) {
-  const catalog::Table& target = *newer.merge().target.table;
+  const catalog::Table& target = newer.target();
   // If the DDL is now missing or uncertain, the layout may still be there: that is no loss.
   const bool is_known = !target.layouts.empty() || (target.defined && !target.uncertain);
   const std::optional<analysis::LayoutKey> key = pruning_key(older);
@@ -62,7 +59,7 @@ void check_pruning(const lint::Context& older, const lint::Context& newer, lint:
   const std::string name = lint::target_name(newer);
   const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(newer.merge());
   const bool keeps_layout = std::ranges::any_of(keys, [&](const analysis::LayoutKey& each) {
-    return target.columns[each.column].key == older.merge().target.table->columns[key->column].key;
+    return target.columns[each.column].key == older.target_column(key->column).key;
   });
   if (!keeps_layout && key->layout->kind == catalog::Layout::Kind::Declared && keys.empty()) return;
   lint::Finding finding{

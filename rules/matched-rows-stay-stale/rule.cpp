@@ -23,15 +23,10 @@ bool is_measure(const analysis::Lineage& lineage, const plan::Expr& value, int d
   constexpr int deepest = 8;
   return std::ranges::any_of(lineage.origins(value), [&](const analysis::Origin& origin) {
     if (origin.kind != analysis::Origin::Kind::Computed) return false;
-    if (!origin.value) {
-      const plan::AggregateCall* call = lineage.call_of(origin);
-      return call && call->function && call->function->is(Agg::Count, Agg::CountIf, Agg::Sum, Agg::Avg);
-    }
-    return depth < deepest && plan::any_expr(
-                                  *origin.value,
-                                  [&](const plan::Expr& part) {
-                                    return part.as<plan::ColumnRef>() && is_measure(lineage, part, depth + 1);
-                                  });
+    if (!origin.value)
+      return analysis::is_call_of(lineage.call_of(origin), Agg::Count, Agg::CountIf, Agg::Sum, Agg::Avg);
+    const auto reads_measure = [&](const plan::Expr* column) { return is_measure(lineage, *column, depth + 1); };
+    return depth < deepest && std::ranges::any_of(analysis::exprs_of<plan::ColumnRef>(*origin.value), reads_measure);
   });
 }
 
@@ -62,18 +57,16 @@ void check(const lint::Context& context, lint::Findings& findings) {
            !(replaces_period || is_measure(lineage, *written->value));
   });
   if (stale.empty()) return;
-  const std::vector<std::string> names = transformed(
-      stale, [&](const plan::Assignment* written) { return merge.target.table->columns[written->column].name; });
+  const std::vector<std::string> names =
+      transformed(stale, [&](const plan::Assignment* written) { return context.target_column(written->column).name; });
   lint::Finding finding{.message = fmt::format("a second run adds and removes rows of {}, but never corrects {}",
                                                lint::target_name(context), analysis::listed(names)),
                         .span = merge.clauses[deletes[0]].head,
                         .label = "this makes the table follow the source, yet no clause takes a row that both have",
                         .help = fmt::format("add a WHEN MATCHED clause that updates {}", analysis::listed(names))};
-  const plan::ExprPtr stored = lint::target_value(context, stale[0]->column);
-  const verify::Search search = lint::show_rows(
-      context,
-      lint::matched_goal(std::nullopt, {stored, stale[0]->value}, lint::values_differ(stored, stale[0]->value)),
-      fmt::format("The row keeps its old {}.", names[0]), finding);
+  const verify::Search search =
+      lint::show_rows(context, lint::changed_goal(context, std::nullopt, stale[0]->column, stale[0]->value),
+                      fmt::format("The row keeps its old {}.", names[0]), finding);
   if (!lint::is_refuted(search)) findings.push_back(std::move(finding));
 }
 

@@ -9,7 +9,6 @@
 #include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_remedies.hpp"
-#include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::rules::missing_pruning_bound {
@@ -50,11 +49,8 @@ std::optional<lint::Remedy> from_guards(const lint::Context& context, const Layo
 }
 
 lint::Finding about(const lint::Context& context, const LayoutKey& key) {
-  return {.severity = lint::Severity::Info,
-          .message = fmt::format("{} {} {}, but ON gives it no constant bound", lint::target_name(context),
-                                 analysis::layout_verb(*key.layout), lint::spell_target_column(context, key.column)),
-          .span = context.merge().on->span,
-          .label = fmt::format("{} reads every partition for this", engine_name(context.dialect()))};
+  return lint::scan_finding(context, lint::layout_phrase(context, key) + ", but ON gives it no constant bound",
+                            fmt::format("{} reads every partition for this", context.engine()));
 }
 
 lint::Finding offer(const lint::Context& context, lint::Finding finding, lint::Remedy remedy) {
@@ -70,7 +66,7 @@ std::optional<lint::Finding> report_bound(const lint::Context& context, const La
     // The executor always prunes by the join where the engine only sometimes does, so it cannot show that gain.
     if (pruning(context.dialect()).join_equality != Prunes::Sometimes) return std::nullopt;
     finding.partitions.reset();
-    finding.label = fmt::format("{} prunes by a join only in some plans", engine_name(context.dialect()));
+    finding.label = fmt::format("{} prunes by a join only in some plans", context.engine());
   }
   return offer(context, std::move(finding), std::move(remedy));
 }
@@ -115,11 +111,8 @@ std::optional<lint::Finding> check_key(const lint::Context& context, const analy
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
-  if (keys.empty() || !merge.has_on_condition || !may_prune(pruning(context.dialect()).constants) ||
-      analysis::has_clause(merge, plan::Match::NotMatchedBySource)) {
-    return;
-  }
+  const std::vector<LayoutKey> keys = lint::prunable_keys(context);
+  if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
   const analysis::OnCondition& on = lint::on_of(context);
   // A condition on columns of unknown tables may already be the bound that we would ask for.
   if (on.never || analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;

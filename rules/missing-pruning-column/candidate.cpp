@@ -6,12 +6,11 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
-#include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
 #include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/probe/results.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/script_rows.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -22,17 +21,10 @@ namespace {
 
 using Note = lint::Finding::Note;
 
-const plan::Assignment* assignment_of(const plan::Clause& clause, size_t column) {
-  const plan::Assignment* found = analysis::assignment_to(clause, column);
-  return found != nullptr && !found->defaulted ? found : nullptr;
-}
-
 /// Whether the source has only a constant or the clock for the column, as for the time at which a row was first loaded.
 bool is_stamped(const lint::Context& context, size_t column) {
   const plan::ExprPtr value = plan::carried_value(context.statement(), context.merge(), column);
-  const auto is_constant = [](const analysis::Origin& origin) {
-    return origin.kind == analysis::Origin::Kind::Constant;
-  };
+  const auto is_constant = [](const analysis::Origin& each) { return each.kind == analysis::Origin::Kind::Constant; };
   return value && std::ranges::all_of(lint::lineage_of(context).origins(*value), is_constant);
 }
 
@@ -40,13 +32,13 @@ bool is_stamped(const lint::Context& context, size_t column) {
 bool copies_every_column(const lint::Context& context, const plan::Clause& update) {
   const plan::Merge& merge = context.merge();
   if (update.shorthand) return true;
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   const std::vector<size_t> compared = analysis::target_columns_read(*merge.on, merge);
   for (size_t column = 0; column < table.columns.size(); ++column) {
     const catalog::Column& definition = table.columns[column];
     const bool exempt = definition.source == catalog::Column::Source::Rest || definition.computed != nullptr ||
                         definition.identity || std::ranges::binary_search(compared, column);
-    if (!exempt && assignment_of(update, column) == nullptr && !is_stamped(context, column)) return false;
+    if (!exempt && analysis::written_to(update, column) == nullptr && !is_stamped(context, column)) return false;
   }
   return !table.open || !analysis::insert_clauses(merge).empty();
 }
@@ -58,7 +50,7 @@ bool is_literal(const analysis::Origin& origin, Dialect dialect) {
 }
 
 std::optional<Note> doubt_about_value(const lint::Context& context, const plan::Expr& value, size_t column) {
-  const catalog::Column& stored = context.merge().target.table->columns[column];
+  const catalog::Column& stored = context.target_column(column);
   bool from_stream = true;
   for (const analysis::Origin& origin : lint::lineage_of(context).origins(value)) {
     if (origin.null_extended) return Note{"an outer join can leave the source's value NULL", origin.null_extended};
@@ -68,7 +60,7 @@ std::optional<Note> doubt_about_value(const lint::Context& context, const plan::
                   origin.value != nullptr ? origin.value->span : value.span};
     }
     if (copied && origin.table->kind == catalog::Table::Kind::Table) {
-      const catalog::Column& read = origin.table->columns[origin.position];
+      const catalog::Column& read = origin.column();
       const ast::QualifiedName table = syntax::parse_name(origin.table->name, context.dialect());
       const Span other =
           table.empty() ? Span() : context.timeline().changed_elsewhere(context.index(), table, read.key);
@@ -93,10 +85,10 @@ std::optional<Note> doubt_about_value(const lint::Context& context, const plan::
 
 std::optional<Note> doubt_about_statement(const lint::Context& context, const plan::ExprPtr& value, size_t column) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   const catalog::Column& stored = table.columns[column];
   for (const plan::Clause& clause : merge.clauses) {
-    const plan::Assignment* assignment = assignment_of(clause, column);
+    const plan::Assignment* assignment = analysis::written_to(clause, column);
     if (assignment != nullptr && !(value && plan::same_expr(*assignment->value, *value))) {
       return Note{fmt::format("this gives {} another value", stored.name), assignment->span};
     }
@@ -114,11 +106,9 @@ std::optional<Note> doubt_about_statement(const lint::Context& context, const pl
 /// Whether the script's own rows match though they differ in the column.
 bool rows_contradict(const lint::Context& context, const plan::Expr& value, size_t column) {
   const auto differs = [&](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      const engine::Row stored = run.before[pair.target_row];
-      const Value carried = trial.value(value, stored, run.trace.source[pair.source_row]);
-      return !carried.is_null() && carried != stored[column];
+    return lint::any_match(trial, [&](const lint::TrialRow& row) {
+      const Value carried = row.value(value);
+      return !carried.is_null() && carried != row.target[column];
     });
   };
   return context.shared<lint::ScriptRows>().search({.holds = differs}).found();
@@ -138,21 +128,19 @@ Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_
       const auto reads_it = [&](const plan::Expr& part) {
         return part.as<plan::ColumnRef>() != nullptr && std::ranges::any_of(lineage.origins(part), is_own);
       };
-      if (analysis::contains(*key.value, reads_it)) return key.value->span;
+      if (plan::any_expr(*key.value, reads_it)) return key.value->span;
     }
   }
   const plan::Merge& merge = context.merge();
   Span sign;
   for (const plan::Clause& clause : merge.clauses) {
     if (clause.match != plan::Match::Matched || !clause.guard) continue;
-    plan::walk(*clause.guard, {.expr = [&](const plan::Expr& part) {
-      const auto* test = part.as<plan::Compare>();
-      const bool orders = test != nullptr && test->op != plan::CompareOp::Equal &&
-                          test->op != plan::CompareOp::NotDistinct && !analysis::tests_difference(test->op);
-      if (orders && analysis::side_of(part, merge) == analysis::Side::Both &&
-          analysis::reads_target_column(part, merge, column))
-        sign = part.span;
-    }});
+    for (const plan::Expr* test : analysis::exprs_of<plan::Compare>(*clause.guard)) {
+      if (analysis::tests_order(test->as<plan::Compare>()->op) &&
+          analysis::side_of(*test, merge) == analysis::Side::Both &&
+          analysis::reads_target_column(*test, merge, column))
+        sign = test->span;
+    }
   }
   return sign;
 }
@@ -173,7 +161,7 @@ build::Exprs conditions_for(const lint::Context& context, const analysis::Layout
     });
     if (uses == 1) conditions.push_back(build::equal(target, source));
   }
-  if (context.merge().target.table->columns[key.column].type.kind != TypeKind::Variant) {
+  if (context.target_column(key.column).type.kind != TypeKind::Variant) {
     conditions.push_back(build::equal(lint::target_column_sql(context, key.column), source_value));
   }
   return conditions;
@@ -183,12 +171,14 @@ build::Exprs conditions_for(const lint::Context& context, const analysis::Layout
 plan::ExprPtr dropped_column(const lint::Context& context, size_t column) {
   const plan::Merge& merge = context.merge();
   const auto* project = merge.source->as<plan::Project>();
-  const auto writes_it = [&](const plan::Clause& clause) { return clause.shorthand || assignment_of(clause, column); };
+  const auto writes_it = [&](const plan::Clause& clause) {
+    return clause.shorthand || analysis::written_to(clause, column);
+  };
   if (project == nullptr || std::ranges::any_of(merge.clauses, writes_it)) return nullptr;
   plan::ExprPtr found;
   for (const plan::ColumnId id : project->input->columns) {
-    const plan::Column& input = context.statement().columns[id];
-    if (input.key != merge.target.table->columns[column].key) continue;
+    const plan::Column& input = context.column(id);
+    if (input.key != context.target_column(column).key) continue;
     if (found) return nullptr;
     found = std::make_shared<const plan::Expr>(plan::Expr{plan::ColumnRef{id}, input.type, input.type_known, {}});
   }
@@ -200,9 +190,9 @@ plan::ExprPtr dropped_column(const lint::Context& context, size_t column) {
 std::optional<Candidate> candidate_for(const lint::Context& context, const analysis::LayoutKey& key) {
   const plan::Merge& merge = context.merge();
   if (lint::measured_change(context, key.column) != nullptr) return std::nullopt;
-  Candidate candidate{.key = key, .declared = static_cast<bool>(merge.target.table->columns[key.column].immutable)};
+  Candidate candidate{.key = key, .declared = static_cast<bool>(context.target_column(key.column).immutable)};
   for (const plan::Clause& clause : merge.clauses) {
-    const bool sets_it = clause.action == plan::Action::Update && assignment_of(clause, key.column) != nullptr;
+    const bool sets_it = clause.action == plan::Action::Update && analysis::written_to(clause, key.column) != nullptr;
     if (sets_it && !candidate.declared && !copies_every_column(context, clause)) return std::nullopt;
   }
 
@@ -232,7 +222,7 @@ std::optional<Candidate> candidate_for(const lint::Context& context, const analy
   if (!candidate.doubt && candidate.declared && candidate.passes_on.empty() &&
       rows_contradict(context, *value, key.column)) {
     candidate.doubt = {"the column is declared immutable, but the script's own rows change it",
-                       merge.target.table->columns[key.column].immutable};
+                       context.target_column(key.column).immutable};
   }
   return candidate.conditions.empty() ? std::nullopt : std::optional(candidate);
 }

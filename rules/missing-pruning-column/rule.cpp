@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "candidate.hpp"
 #include "catalog/declaration.hpp"
@@ -13,10 +12,12 @@
 #include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_remedies.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/spelling.hpp"
 #include "lint/verified_fix.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::rules::missing_pruning_column {
 namespace {
@@ -32,14 +33,13 @@ struct Rewrite {
 
 /// The columns' names, if each is compared as a dbt model's unique_key would compare it.
 std::vector<std::string> as_key_columns(const lint::Context& context, const Rewrite& rewrite) {
-  const plan::Merge& merge = context.merge();
   std::vector<std::string> names;
   build::Exprs tests;
   for (const Candidate& column : rewrite.columns) {
     const ast::Name name =
         build::verbatim_name(names.emplace_back(lint::spell_target_column(context, column.key.column)));
     tests.push_back(build::equal(lint::target_column_sql(context, column.key.column),
-                                 build::column(build::verbatim_name(merge.source_qualifier), name)));
+                                 build::column(build::verbatim_name(context.merge().source_qualifier), name)));
   }
   const bool is_all = lint::sql_text(context, build::all_of(tests)) == lint::sql_text(context, rewrite.condition);
   return is_all ? names : std::vector<std::string>();
@@ -83,14 +83,14 @@ void add_fix(const lint::Context& context, const Rewrite& rewrite, lint::Finding
   lint::Proposal proposal = rewrite.proposal;
   std::vector<std::string> undeclared;
   for (const Candidate& column : rewrite.columns) {
-    proposal.immutable.push_back(context.merge().target.table->columns[column.key.column].key);
+    proposal.immutable.push_back(context.target_column(column.key.column).key);
     if (!column.declared) undeclared.push_back(lint::spell_target_column(context, column.key.column));
     if (column.doubt) proposal.doubt = column.doubt;
   }
   if (!undeclared.empty()) {
     if (context.wants_evidence()) finding.witness = lint::rows_that_break(context, proposal.replacements);
-    proposal.awaited_declarations.push_back(catalog::declaration_comment(
-        catalog::Declaration::Kind::Immutable, context.merge().target.table->qualified_name, undeclared));
+    proposal.awaited_declarations.push_back(catalog::declaration_comment(catalog::Declaration::Kind::Immutable,
+                                                                         context.target().qualified_name, undeclared));
   }
   lint::add_checked_fix(context, std::move(proposal), finding);
 }
@@ -102,19 +102,17 @@ std::string_view origin_phrase(const catalog::Layout& layout) {
 }
 
 lint::Finding describe(const lint::Context& context, const Rewrite& rewrite) {
-  std::vector<std::string> names;
-  names.reserve(rewrite.columns.size());
-  for (const Candidate& column : rewrite.columns)
-    names.push_back(lint::spell_target_column(context, column.key.column));
+  const std::vector<std::string> names = transformed(
+      rewrite.columns, [&](const Candidate& column) { return lint::spell_target_column(context, column.key.column); });
   const std::string listed = fmt::format("{}", fmt::join(names, " and "));
   const catalog::Layout& layout = *rewrite.columns.front().key.layout;
-  lint::Finding finding{.severity = lint::Severity::Info,
-                        .message = fmt::format("{} {} {}, which ON does not compare", lint::target_name(context),
-                                               analysis::layout_verb(layout), listed),
-                        .span = context.merge().on->span,
-                        .label = "a matching row can be in any partition",
-                        .notes = {{std::string(origin_phrase(layout)), layout.origin}},
-                        .partitions = rewrite.counts};
+  lint::Finding finding =
+      lint::scan_finding(context,
+                         fmt::format("{} {} {}, which ON does not compare", lint::target_name(context),
+                                     analysis::layout_verb(layout), listed),
+                         "a matching row can be in any partition");
+  finding.notes = {{std::string(origin_phrase(layout)), layout.origin}};
+  finding.partitions = rewrite.counts;
   if (std::ranges::all_of(rewrite.columns, &Candidate::declared)) {
     finding.help =
         fmt::format("compare {} too, so that the engine skips the partitions that hold other values", listed);
@@ -139,8 +137,7 @@ void bound_layout_column(const lint::Context& context, const std::vector<analysi
     return;
   const std::optional<Candidate> candidate = pruning_column::candidate_for(context, key);
   if (!candidate || !candidate->passes_on.empty()) return;
-  const lint::LayoutMatch match{key,
-                                analysis::reference_to(context.statement(), merge.target.scan->columns[key.column]),
+  const lint::LayoutMatch match{key, lint::target_value(context, key.column),
                                 plan::carried_value(context.statement(), merge, key.column)};
   std::optional<lint::Remedy> remedy = lint::carry_filter(context, match);
   if (!remedy) remedy = lint::bound_by_variables(context, match);
@@ -187,8 +184,7 @@ void compare_layout_columns(const lint::Context& context, const std::vector<anal
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!merge.has_on_condition || !may_prune(pruning(context.dialect()).constants)) return;
-  const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
+  const std::vector<analysis::LayoutKey> keys = lint::prunable_keys(context);
   if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
   const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty()) return;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/names.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
@@ -26,19 +25,18 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const std::string setting = to_upper(duplicates.policy.setting);
   lint::Finding finding{
       .message = fmt::format("if two source rows match one row of {}, any one of them wins without an error",
-                             context.merge().target.table->name),
+                             context.target().name),
       .span = context.found().keyword,
       .label = fmt::format("runs with {} = FALSE", setting),
-      .help = fmt::format("leave {} on, and choose one row per {} with ROW_NUMBER", setting,
-                          analysis::listed(lint::key_names(context)))};
+      .help =
+          fmt::format("leave {} on, and choose one row per {} with ROW_NUMBER", setting, lint::listed_key(context))};
   const auto set = context.timeline().setting(context.index(), duplicates.policy.setting);
   if (set && set->origin) finding.notes.push_back({"the check is turned off here", set->origin});
 
   verify::Goal goal = verify::multi_match_goal();
   goal.about = lint::written_value(context);
-  goal.holds = [collides = goal.holds](verify::Trial& trial) { return collides(trial) && trial.outcomes().size() > 1; };
-  const verify::Search search = lint::find_witness(context, goal, lint::UnenforcedKeys::MayBreak);
-  if (search.found()) finding.witness = lint::duplicate_witness(context, search);
+  finding.witness = lint::duplicate_witness(
+      context, lint::find_witness(context, lint::with_several_outcomes(goal), lint::UnenforcedKeys::MayBreak));
   findings.push_back(std::move(finding));
 }
 

@@ -1,7 +1,4 @@
-#include <fmt/format.h>
 
-#include "analysis/clauses.hpp"
-#include "analysis/duplicates.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/probe/key_findings.hpp"
@@ -14,13 +11,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (!duplicates.is_reported_as(lint::Duplicates::Harm::MultiMatch))
     return lint::report_measured_duplicates(context, lint::Duplicates::Harm::MultiMatch, findings);
 
-  const plan::Merge& merge = context.merge();
-  const bool happens = duplicates.by_script && !duplicates.search.first.trace.pairs.empty();
-  const bool updates = analysis::has_clause(merge, plan::Match::Matched, plan::Action::Update);
-  lint::Finding finding =
-      lint::describe_evidence(context, fmt::format("two source rows {}{} one row of {}", happens ? "" : "can ",
-                                                   updates ? "update" : "delete", merge.target.table->name));
-  if (happens) finding.severity = lint::Severity::Error;
+  lint::Finding finding = lint::describe_evidence(context);
+  if (duplicates.happens()) finding.severity = lint::Severity::Error;
   if (!finding.witness) finding.notes.push_back({lint::multi_match_outcome(context)});
   findings.push_back(std::move(finding));
 }

@@ -8,6 +8,7 @@
 #include "lint/new_sql.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::rules::no_op_update {
@@ -15,18 +16,16 @@ namespace {
 
 /// An "is different" test for each column that the UPDATE copies. Empty if one cannot be written.
 build::Exprs change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
-  const plan::Merge& merge = context.merge();
   const analysis::OnCondition& on = lint::on_of(context);
   build::Exprs tests;
   for (const plan::Assignment& assignment : update.assignments) {
-    const analysis::Side side = analysis::side_of(*assignment.value, merge);
+    const analysis::Side side = analysis::side_of(*assignment.value, context.merge());
     if (side == analysis::Side::Neither) {
       only_copies = false;
       continue;
     }
     const auto is_key = [&](const analysis::KeyPair& pair) {
-      return analysis::target_column_of(*pair.target, merge) == assignment.column &&
-             plan::same_expr(*pair.source, *assignment.value);
+      return pair.column == assignment.column && plan::same_expr(*pair.source, *assignment.value);
     };
     if (std::ranges::any_of(on.keys, is_key)) continue;
     const bool copies = side == analysis::Side::Source && !analysis::may_be_volatile(*assignment.value);
@@ -45,7 +44,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   });
   if (update == clauses.end() || context.merge().remove_duplicates || update->incomplete || update->delete_where)
     return;
-  if (update->shorthand && context.merge().target.table->open) return;
+  if (update->shorthand && context.target().open) return;
   bool only_copies = true;
   const build::Exprs tests = change_tests(context, *update, only_copies);
   if (tests.empty()) return;
@@ -60,11 +59,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
       lint::guard_with(context, static_cast<size_t>(update - clauses.begin()), build::any_of(tests));
   if (replacements.empty()) return;
   if (!only_copies) finding.notes.push_back({"the columns that it stamps would then change only with the others"});
-  if (context.wants_evidence()) {
+  if (!lint::defers_evidence(context, finding)) {
     const auto counts = lint::count_scans(context, replacements, verify::Batch::Repeated);
     if (counts && counts->rewritten < counts->rewritten_before) finding.partitions = counts;
-  } else {
-    finding.deferred = lint::Finding::Deferred{};
   }
   finding.fix = {.summary = "guard the UPDATE with a test for changed columns",
                  .replacements = std::move(replacements)};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/change_tests.hpp"
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
@@ -35,7 +34,7 @@ struct ChangeTest : analysis::ChangeTest {
 
 /// Whether the value is NULL whenever one of its columns is.
 bool passes_null_on(const Expr& value) {
-  return !analysis::contains(value, [](const Expr& part) {
+  return !plan::any_expr(value, [](const Expr& part) {
     const auto* call = part.as<plan::Call>();
     if (call) return !call->function->strict || call->function->has(Digests);
     return !part.as<plan::ColumnRef>() && !part.as<plan::Cast>() && !part.as<plan::Constant>();
@@ -44,35 +43,31 @@ bool passes_null_on(const Expr& value) {
 
 bool is_digest(const lint::Context& context, const Expr& value) {
   const auto digests = [](const Expr& part) {
-    const auto* call = part.as<plan::Call>();
     const auto* opaque = part.as<plan::Opaque>();
-    return (call && call->function->has(Digests)) || (opaque && analysis::names_digest(opaque->name));
+    return analysis::has_trait(part, Digests) || (opaque && analysis::names_digest(opaque->name));
   };
   return analysis::names_digest(analysis::name_of(context.statement(), value)) ||
          std::ranges::any_of(lint::lineage_of(context).origins(value), [&](const analysis::Origin& origin) {
-           return origin.value && analysis::contains(*origin.value, digests);
+           return origin.value && plan::any_expr(*origin.value, digests);
          });
 }
 
-/// The columns whose NULLs some MATCHED guard handles. For Context::shared.
-struct HandledNulls {
-  explicit HandledNulls(const lint::Context& context) {
-    const auto note = [&](const Expr& part) {
-      const auto* compare = part.as<plan::Compare>();
-      if ((compare && plan::is_null_safe(compare->op)) || part.as<plan::IsNull>() || part.as<plan::Coalesce>()) {
-        std::ranges::copy(plan::columns_read(part), std::inserter(columns, columns.end()));
-      }
-    };
-    for (const plan::Clause& clause : context.merge().clauses) {
-      if (clause.match == plan::Match::Matched && clause.guard) plan::walk(*clause.guard, {.expr = note});
-    }
-  }
-
+/// The columns whose NULLs some MATCHED guard handles.
+std::set<plan::ColumnId> handled_nulls(const plan::Merge& merge) {
   std::set<plan::ColumnId> columns;
-};
+  const auto note = [&](const Expr& part) {
+    const auto* compare = part.as<plan::Compare>();
+    if ((compare && plan::is_null_safe(compare->op)) || part.as<plan::IsNull>() || part.as<plan::Coalesce>())
+      std::ranges::copy(plan::columns_read(part), std::inserter(columns, columns.end()));
+  };
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.match == plan::Match::Matched && clause.guard) plan::walk(*clause.guard, {.expr = note});
+  }
+  return columns;
+}
 
 bool is_seen_to(const lint::Context& context, const ChangeTest& test) {
-  const std::set<plan::ColumnId>& seen_to = context.shared<HandledNulls>().columns;
+  const std::set<plan::ColumnId>& seen_to = context.once([&] { return handled_nulls(context.merge()); });
   return std::ranges::any_of(plan::columns_read(*test.comparison),
                              [&](plan::ColumnId id) { return seen_to.contains(id); });
 }
@@ -110,29 +105,23 @@ std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Cl
 
 /// Looks for a matched pair that differs by a NULL in a tested column, and on which no clause acts.
 verify::Goal missed_change_goal(const std::vector<ChangeTest>& tests, size_t clause) {
-  const auto holds = [&tests](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      const engine::Row target = run.before[pair.target_row];
-      const engine::Row source = run.trace.source[pair.source_row];
-      const auto differs_by_null = [&](const ChangeTest& test) {
-        return trial.value(*test.target, target, source).is_null() !=
-               trial.value(*test.source, target, source).is_null();
-      };
-      const auto is_unknown = [&](const plan::Clause& any) {
-        return any.match == plan::Match::Matched && any.guard && trial.value(*any.guard, target, source).is_null();
-      };
-      return !pair.clause && std::ranges::any_of(tests, differs_by_null) &&
-             std::ranges::any_of(trial.merge().clauses, is_unknown);
-    });
-  };
-  return {.holds = holds, .clauses = {clause}, .about = {tests[0].comparison}, .budget = lint::short_search};
+  verify::Goal goal = lint::matched_goal(std::nullopt, {tests[0].comparison}, [&tests](const lint::TrialRow& row) {
+    const auto differs_by_null = [&](const ChangeTest& test) {
+      return row.value(*test.target).is_null() != row.value(*test.source).is_null();
+    };
+    const auto is_unknown = [&](const plan::Clause& any) {
+      return any.match == plan::Match::Matched && any.guard && row.value(*any.guard).is_null();
+    };
+    return std::ranges::any_of(tests, differs_by_null) && std::ranges::any_of(row.trial.merge().clauses, is_unknown);
+  });
+  goal.clauses = {clause};
+  return goal;
 }
 
 /// Whether the test stands in one condition with a comparison of the time of change, which moves with any change.
 bool is_backed_by_stamp(const lint::Context& context, const plan::Clause& clause, const ChangeTest& test) {
   const auto is_stamp = [&](plan::ColumnId id) {
-    const std::string& name = context.statement().columns[id].name;
+    const std::string& name = context.column(id).name;
     return analysis::names_change_time(name) && analysis::names_time(name) && analysis::names_audit_column(name);
   };
   const auto compares_stamps = [&](const Expr& part) {
@@ -140,8 +129,8 @@ bool is_backed_by_stamp(const lint::Context& context, const plan::Clause& clause
            std::ranges::all_of(plan::columns_read(part), is_stamp);
   };
   return std::ranges::any_of(plan::conjuncts(clause.guard), [&](const ExprPtr& condition) {
-    return analysis::contains(*condition, [&](const Expr& part) { return &part == test.comparison.get(); }) &&
-           analysis::contains(*condition, compares_stamps);
+    return plan::any_expr(*condition, [&](const Expr& part) { return &part == test.comparison.get(); }) &&
+           plan::any_expr(*condition, compares_stamps);
   });
 }
 
@@ -181,17 +170,14 @@ void report(const lint::Context& context, size_t clause, const std::vector<Chang
                     .span = tests[0].comparison->span,
                     .label = "neither true nor false when one side is NULL",
                     .help = "compare in a way that treats NULL as a value, or declare the columns NOT NULL"});
-  if (search.found()) {
-    finding.witness = lint::make_witness(
-        context, search,
-        fmt::format("{} sees no change, and leaves the row as it was.", engine_name(context.dialect())));
-  }
+  const std::string outcome = fmt::format("{} sees no change, and leaves the row as it was.", context.engine());
+  finding.witness = lint::make_witness(context, search, outcome, lint::Shows::Input);
   lint::offer_fix(context, search, "treat NULL as a value in the comparison", std::move(fix), finding);
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<size_t> updates = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  const std::vector<size_t> updates = analysis::update_clauses(merge);
   // An unconditional UPDATE takes whatever the guards miss.
   if (std::ranges::any_of(updates, [&](size_t i) { return !merge.clauses[i].guard; })) return;
   for (const size_t update : updates) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/clauses.hpp"
 #include "analysis/nullability.hpp"
 #include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
@@ -18,16 +17,13 @@ using Kind = analysis::Nullness::Kind;
 
 /// The run stops on a constraint, and the clause had a row for which the join made the value NULL.
 verify::Goal rejected_goal(const lint::Context& context, size_t clause, const plan::ExprPtr& value) {
-  const auto holds = [clause, value,
-                      inputs = lint::lineage_of(context).table_columns(*value).value_or(
-                          std::vector<analysis::Origin>())](verify::Trial& trial) {
+  const auto holds = [clause, value, inputs = lint::lineage_of(context).known_columns(*value)](verify::Trial& trial) {
     const verify::Run& run = trial.first();
     if (!run.failed_with(ErrorCode::Constraint) || !lint::is_filled_in(trial, inputs)) return false;
-    const auto updates_to_null = [&](const engine::MergeTrace::Pair& pair) {
-      return pair.clause == clause &&
-             trial.value(*value, run.before[pair.target_row], run.trace.source[pair.source_row]).is_null();
+    const auto updates_to_null = [&](const lint::TrialRow& row) {
+      return row.clause == clause && row.value(*value).is_null();
     };
-    return std::ranges::any_of(run.trace.pairs, updates_to_null) ||
+    return lint::any_match(trial, updates_to_null) ||
            std::ranges::any_of(lint::rows_inserted(run, clause),
                                [&](engine::Row row) { return trial.value(*value, {}, row).is_null(); });
   };
@@ -37,7 +33,7 @@ verify::Goal rejected_goal(const lint::Context& context, size_t clause, const pl
 /// The value as written: in the clause, or for an INSERT ... SELECT in the select list.
 Span place_of(const lint::Context& context, const plan::Clause& clause, const plan::Expr& value) {
   const auto* column = value.as<plan::ColumnRef>();
-  const Span item = column && context.found().is_other_form() ? context.statement().columns[column->id].span : Span();
+  const Span item = column && context.found().is_other_form() ? context.column(column->id).span : Span();
   if (item && context.found().span.contains(item) && context.merge().form != LoadForm::UpdateFrom) return item;
   return value.span ? value.span : clause.head;
 }
@@ -65,7 +61,7 @@ bool defaults_on_null(const catalog::Column& column) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   for (size_t i = merge.clauses.size(); i-- > 0;) {
     for (const plan::Assignment& written : merge.clauses[i].assignments) {
       if (written.defaulted || analysis::not_null_trust(table, written.column) != catalog::Trust::Enforced) continue;
@@ -85,7 +81,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
            .label = "NULL where the join finds nothing",
            .notes = {{"this join keeps the rows that have no match", nullness.origin}, {"the column", column.origin}},
            .help = "give such rows a value with COALESCE, or leave them out with an inner join",
-           .witness = lint::make_witness(context, search, lint::stops_here(context, *search.first.result.error))});
+           .witness = lint::make_witness(context, search, lint::stops_here(context, *search.first.result.error),
+                                         lint::Shows::Input)});
     }
   }
 }

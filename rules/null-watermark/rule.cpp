@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "dialect/binding.hpp"
-#include "lint/facts.hpp"
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "syntax/print/build.hpp"
 #include "syntax/print/print.hpp"
 #include "text/source_file.hpp"
@@ -34,11 +34,10 @@ Span in_file(const lint::Context& context, Span call) {
 }
 
 /// One replay serves all the watermarks of a load.
-struct FromEmpty {
-  explicit FromEmpty(const lint::Context& context)
-      : replayed(lint::replay(context, {.drift = verify::Drift::MissingRows, .starts_empty = true, .budget = 60})) {}
-  lint::Replayed replayed;
-};
+const lint::Replayed& replay_from_empty(const lint::Context& context) {
+  return context.once(
+      [&] { return lint::replay(context, {.drift = verify::Drift::MissingRows, .starts_empty = true, .budget = 60}); });
+}
 
 void report(const lint::Context& context, const analysis::Slice& slice, lint::Findings& findings) {
   lint::Finding finding{
@@ -47,12 +46,8 @@ void report(const lint::Context& context, const analysis::Slice& slice, lint::Fi
       .span = slice.bare_watermark->span,
       .label = "NULL for an empty table, and no row passes a comparison with NULL",
       .help = "put it in COALESCE, with a value before the first row"};
-  if (context.wants_evidence()) {
-    lint::show_drift(context.shared<FromEmpty>().replayed, "After a first build of no rows, each run loads none.",
-                     finding);
-  } else {
-    finding.deferred = lint::Finding::Deferred{};
-  }
+  if (!lint::defers_evidence(context, finding))
+    lint::show_drift(replay_from_empty(context), "After a first build of no rows, each run loads none.", finding);
   const Span call = in_file(context, slice.bare_watermark->span);
   if (const ast::ExprPtr floor = call ? floor_of(context, slice) : nullptr) {
     const std::string value = syntax::print(*floor, context.dialect());

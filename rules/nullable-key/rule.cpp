@@ -38,12 +38,7 @@ struct Suspect {
 
 class Examiner {
  public:
-  explicit Examiner(const lint::Context& context)
-      : context_(context),
-        merge_(context.merge()),
-        lineage_(lint::lineage_of(context)),
-        nullability_(lint::nullability_of(context)),
-        keys_(lint::on_of(context).keys) {}
+  explicit Examiner(const lint::Context& context) : context_(context) {}
 
   std::vector<Suspect> suspects() const {
     std::vector<Suspect> found;
@@ -82,17 +77,15 @@ class Examiner {
 
   /// The table's column that the value is a plain copy of.
   std::optional<analysis::Origin> column_behind(const plan::Expr& value) const {
-    const std::vector<analysis::Origin> origins = lineage_.origins(value);
-    const bool copied = origins.size() == 1 && origins[0].kind == analysis::Origin::Kind::Column;
-    return copied && !origins[0].table->uncertain ? std::optional(origins[0]) : std::nullopt;
+    const std::optional<analysis::Origin> column = lineage_.sole_column(value);
+    return column && !column->table->uncertain ? column : std::nullopt;
   }
 
   /// The first NOT NULL column of the table on this side of the key; else null.
   const catalog::Column* required_part(const catalog::Table& table, plan::ExprPtr KeyPair::* side) const {
     for (const KeyPair& pair : keys_) {
       const std::optional<analysis::Origin> part = column_behind(*(pair.*side));
-      if (part && part->table == &table && table.columns[part->position].not_null)
-        return &table.columns[part->position];
+      if (part && part->table == &table && part->column().not_null) return &part->column();
     }
     return nullptr;
   }
@@ -104,7 +97,7 @@ class Examiner {
     const auto [entry, is_new] = required_parts_.try_emplace({own->table, side == &KeyPair::source});
     if (is_new) entry->second = required_part(*own->table, side);
     if (!entry->second) return {};
-    const catalog::Column& column = own->table->columns[own->position];
+    const catalog::Column& column = own->column();
     return {fmt::format("{} may be NULL in {}, while {} may not", column.name, own->table->name, entry->second->name),
             column.origin};
   }
@@ -127,10 +120,10 @@ class Examiner {
   }
 
   const lint::Context& context_;
-  const plan::Merge& merge_;
-  const analysis::Lineage& lineage_;
-  const analysis::Nullability& nullability_;
-  const std::vector<KeyPair>& keys_;
+  const plan::Merge& merge_ = context_.merge();
+  const analysis::Lineage& lineage_ = lint::lineage_of(context_);
+  const analysis::Nullability& nullability_ = lint::nullability_of(context_);
+  const std::vector<KeyPair>& keys_ = lint::on_of(context_).keys;
   /// Caches required_part() by table, and by whether the side is the source.
   mutable std::map<std::pair<const catalog::Table*, bool>, const catalog::Column*> required_parts_;
 };
@@ -140,34 +133,29 @@ verify::Goal goal_for(const lint::Context& context, const Suspect& suspect) {
   const plan::ExprPtr key = suspect.pair->source;
   std::vector<analysis::Origin> filled;
   if (lint::nullability_of(context).of(*key).kind > Kind::Allowed)
-    filled = lint::lineage_of(context).table_columns(*key).value_or(filled);
-  verify::Goal goal =
-      lint::inserted_again_goal(context, suspect.insert, {key}, [key, filled](verify::Trial& trial, engine::Row row) {
-        return trial.value(*key, {}, row).is_null() && lint::is_filled_in(trial, filled);
-      });
+    filled = lint::lineage_of(context).known_columns(*key);
+  verify::Goal goal = lint::inserted_again_goal(context, suspect.insert, {key}, [=](const lint::TrialRow& row) {
+    return row.value(*key).is_null() && lint::is_filled_in(row.trial, filled);
+  });
   goal.values = {Value()};
   return goal;
 }
 
 /// Whether a select list tests what the outer join left NULL, so that the author expects it to find no row at times.
 bool expects_misses(const lint::Context& context, Span join) {
-  bool expects = false;
-  const auto note = [&](const plan::Expr& part) {
-    const auto* test = part.as<plan::IsNull>();
-    expects = expects || (test && lint::nullability_of(context).of(*test->operand).origin == join);
+  const auto tests_miss = [&](const plan::IsNull& test) {
+    return lint::nullability_of(context).of(*test.operand).origin == join;
   };
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    if (rel.as<plan::Project>())
-      plan::for_each_expr(rel, [&](const plan::ExprPtr& value) { plan::walk(*value, {.expr = note}); });
-  }});
-  return expects;
+  const auto has_test = [&](const plan::ExprPtr& value) { return plan::has_node<plan::IsNull>(*value, tests_miss); };
+  return plan::has_node<plan::Project>(
+      *context.merge().source, [&](const plan::Project& list) { return std::ranges::any_of(list.values, has_test); });
 }
 
 /// Whether the outer join leads back to tables that its rows came from, and so is likely always to match.
 bool joins_back(const lint::Context& context, Span cause) {
   const auto tables_of = [](const plan::Rel& rel) {
     std::set<std::string> ids;
-    for (const plan::Rel* scan : analysis::scans_of(rel)) ids.insert(scan->as<plan::Scan>()->table->id);
+    for (const plan::Rel* scan : analysis::rels_of<plan::Scan>(rel)) ids.insert(scan->as<plan::Scan>()->table->id);
     return ids;
   };
   return plan::has_node<plan::Join>(*context.merge().source, [&](const plan::Join& join) {
@@ -180,14 +168,10 @@ bool joins_back(const lint::Context& context, Span cause) {
 
 /// Whether the NULL is the result of a WHEN that cleans a value, which the CASE otherwise passes on.
 bool cleans_value(const lint::Context& context, Span null) {
-  bool cleans = false;
-  plan::walk(*context.merge().source, {.expr = [&](const plan::Expr& part) {
-    const auto* choice = part.as<plan::Case>();
-    cleans = cleans ||
-             (choice && !analysis::is_fixed(*choice->otherwise) &&
-              std::ranges::any_of(choice->arms, [&](const plan::Case::Arm& arm) { return arm.then->span == null; }));
-  }});
-  return cleans;
+  return plan::has_node<plan::Case>(*context.merge().source, [&](const plan::Case& choice) {
+    return !analysis::is_fixed(*choice.otherwise) &&
+           std::ranges::any_of(choice.arms, [&](const plan::Case::Arm& arm) { return arm.then->span == null; });
+  });
 }
 
 /// Whether the NULL is the missing ELSE of a CASE that lists several values.
@@ -208,7 +192,7 @@ bool is_likely(const lint::Context& context, const Suspect& suspect, const verif
       (cleans_value(context, nullness.origin) || ends_a_list(context, nullness.origin)))
     return false;
   if (nullness.kind != Kind::Written || search.found()) return true;
-  const auto tests_null = [](const plan::Expr& condition) { return analysis::contains<plan::IsNull>(condition); };
+  const auto tests_null = [](const plan::Expr& condition) { return plan::has_node<plan::IsNull>(condition); };
   if (analysis::is_filtered_by(lint::lineage_of(context), *suspect.pair->source, tests_null)) return false;
   const auto only_moves_on = [&](const analysis::Slice& slice) {
     return slice.reads_target && slice.op == plan::CompareOp::Greater &&
@@ -225,7 +209,7 @@ std::string_view excuse_for(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const auto empties_target = [&](const syntax::FoundStatement& earlier) {
     return earlier.kind == syntax::StatementKind::Truncate && !earlier.objects.empty() &&
-           analysis::may_name(earlier.objects[0], *merge.target.table);
+           analysis::may_name(earlier.objects[0], context.target());
   };
   if (std::ranges::any_of(context.script().statements() | std::views::take(context.index()), empties_target))
     return "the script empties the table first";
@@ -235,7 +219,7 @@ std::string_view excuse_for(const lint::Context& context) {
   if (merge.form == LoadForm::Merge && std::ranges::any_of(merge.clauses, deletes_unmatched))
     return "NOT MATCHED BY SOURCE deletes the earlier copy";
   if (merge.conflict && !plan::has_node<plan::Scan>(*merge.source)) return "the NULL is written by hand";
-  return merge.target.table->kind == catalog::Table::Kind::View ? "the table behind this view may refuse a NULL" : "";
+  return context.target().kind == catalog::Table::Kind::View ? "the table behind this view may refuse a NULL" : "";
 }
 
 verify::Search search_for(const lint::Context& context, const Suspect& suspect) {
@@ -257,12 +241,13 @@ void check(const lint::Context& context, lint::Findings& findings) {
       if (has_cause ? lint::is_refuted(search) : !search.found()) continue;
       if (!shown) shown = std::move(search);
     }
-    if (names.empty() && suspect.is_omission &&
-        !context.shared<lint::ScriptRows>().search(goal_for(context, suspect)).found())
-      finding.severity = lint::Severity::Info;
-    if (names.empty() && !is_likely(context, suspect, *shown)) finding.severity = lint::Severity::Info;
-    if (names.empty()) finding.span = suspect.pair->condition->span;
-    if (names.empty() && suspect.cause.span) finding.notes.push_back(suspect.cause);
+    if (names.empty()) {
+      const bool is_weak =
+          suspect.is_omission && !context.shared<lint::ScriptRows>().search(goal_for(context, suspect)).found();
+      if (is_weak || !is_likely(context, suspect, *shown)) finding.severity = lint::Severity::Info;
+      finding.span = suspect.pair->condition->span;
+      if (suspect.cause.span) finding.notes.push_back(suspect.cause);
+    }
     names.push_back(analysis::name_of(context.statement(), *suspect.pair->target));
     std::ranges::copy(lint::make_null_safe(context, *suspect.pair->condition), std::back_inserter(fix));
   }
@@ -281,7 +266,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (finding.severity != lint::Severity::Info && !shown->found() && analysis::source_reads_target(context.merge()) &&
       !context.found().derived)
     lint::excuse("the source looks at the target, and may leave out the rows that are there", finding);
-  if (shown->found()) finding.witness = lint::inserted_again_witness(context, *shown);
+  finding.witness = lint::inserted_again_witness(context, *shown);
   // A stream is empty on a second run, so the witness rows cannot show what the fix changes.
   lint::offer_fix(context, analysis::consumes_stream(context.merge()) ? verify::Search() : *shown,
                   fmt::format("let two NULLs match in {}", parts), std::move(fix), finding);

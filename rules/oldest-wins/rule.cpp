@@ -52,7 +52,7 @@ void collect(const plan::Merge& merge, size_t clause, const ExprPtr& condition, 
     for (const ExprPtr& operand : logical->operands) collect(merge, clause, operand, tests);
   }
   const auto* compare = condition->as<plan::Compare>();
-  if (!compare || plan::is_equality(compare->op) || analysis::tests_difference(compare->op)) return;
+  if (!compare || !analysis::tests_order(compare->op)) return;
   const bool source_first = analysis::side_of(*compare->left, merge) == Side::Source;
   const ExprPtr incoming = without_default(source_first ? compare->left : compare->right);
   const ExprPtr stored = without_default(source_first ? compare->right : compare->left);
@@ -63,7 +63,7 @@ void collect(const plan::Merge& merge, size_t clause, const ExprPtr& condition, 
 
 /// The UPDATEs that copy more from the source than one value, as one that keeps a first or last time does not.
 std::vector<size_t> overwriting_clauses(const plan::Merge& merge) {
-  std::vector<size_t> clauses = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  std::vector<size_t> clauses = analysis::update_clauses(merge);
   std::erase_if(clauses, [&](size_t clause) {
     return std::ranges::count_if(merge.clauses[clause].assignments, [&](const plan::Assignment& set) {
              return analysis::side_of(*set.value, merge) == Side::Source;
@@ -76,16 +76,9 @@ std::vector<size_t> overwriting_clauses(const plan::Merge& merge) {
 std::vector<Deduplication> rankings_by_version(const lint::Context& context) {
   std::vector<Deduplication> rankings = lint::deduplications_of(context);
   std::erase_if(rankings, [&](const Deduplication& each) {
-    if (each.call->order_by.empty()) return true;
-    const plan::Expr& order = *each.call->order_by.front().value;
-    const bool is_version = (order.type_known && is_datetime(order.type.kind)) ||
-                            analysis::names_version(analysis::name_of(context.statement(), order));
-    const analysis::Lineage& lineage = lint::lineage_of(context);
-    return !is_version ||
-           analysis::inputs_behind(lineage, each, lint::on_of(context).source_key(), analysis::Reach::RowByRow)
-               .empty() ||
-           analysis::agreement(lineage, *each.window, each.call->partition_by, {&each.call->order_by.front().value, 1},
-                               analysis::Certainty::Certain)
+    return !lint::ranks_key_by_version(context, each) ||
+           analysis::agreement(lint::lineage_of(context), *each.window, each.call->partition_by,
+                               {&each.first_order()->value, 1}, analysis::Certainty::Certain)
                .agrees[0];
   });
   return rankings;
@@ -161,16 +154,14 @@ lint::Finding ascending_ranking(const lint::Context& context, const Deduplicatio
 /// The name of the CTE that numbers the rows, if it says that they are the newest; else empty.
 std::string name_of_newest(const lint::Context& context, const Deduplication& ranking) {
   std::string name;
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    const auto* shared = rel.as<plan::Shared>();
-    if (!shared || shared->definition->kind != plan::Definition::Kind::Cte ||
-        !analysis::names_newest(shared->definition->name))
-      return;
-    const plan::Rel* part = shared->definition->query.get();
+  for (const plan::Rel* rel : analysis::rels_of<plan::Shared>(*context.merge().source)) {
+    const plan::Definition& cte = *rel->as<plan::Shared>()->definition;
+    if (cte.kind != plan::Definition::Kind::Cte || !analysis::names_newest(cte.name)) continue;
+    const plan::Rel* part = cte.query.get();
     while (part->as<plan::Project>() || part->as<plan::Filter>())
       part = (part->as<plan::Project>() ? part->as<plan::Project>()->input : part->as<plan::Filter>()->input).get();
-    if (part == ranking.window) name = shared->definition->name;
-  }});
+    if (part == ranking.window) name = cte.name;
+  }
   return name;
 }
 
@@ -196,17 +187,11 @@ lint::Finding reversed_guard(const lint::Context& context, const VersionTest& te
       .help = fmt::format("turn the comparison round: {} > {}", lint::excerpt(test.incoming->span),
                           lint::excerpt(test.stored->span))};
   lint::point_at(context, test.condition->span, "true where the stored row is the newer one", finding);
-  const auto goes_back = [test](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      const auto value = [&](const ExprPtr& side) {
-        return trial.value(*side, run.before[pair.target_row], run.trace.source[pair.source_row]);
-      };
-      return pair.clause == test.clause && !value(test.incoming).is_null() && !value(test.stored).is_null() &&
-             value(test.incoming) != value(test.stored) && value(test.condition).is_true();
-    });
+  const auto goes_back = [test](const lint::TrialRow& row) {
+    return !row.value(*test.incoming).is_null() && !row.value(*test.stored).is_null() &&
+           row.value(*test.incoming) != row.value(*test.stored) && row.value(*test.condition).is_true();
   };
-  lint::illustrate(context, {.holds = goes_back, .clauses = {test.clause}, .about = {test.incoming, test.stored}},
+  lint::illustrate(context, lint::matched_goal(test.clause, {test.incoming, test.stored}, goes_back, lint::long_search),
                    "The older row overwrites the newer.", finding);
   return finding;
 }
@@ -237,7 +222,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       return;
     }
     if (!order.descending && tests.empty() && names_last_change(analysis::name_of(context.statement(), *order.value)) &&
-        analysis::placement_of(*ranking.window, *merge.source) == analysis::Placement::Direct)
+        lint::placement_of(context, *ranking.window) == analysis::Placement::Direct)
       return findings.push_back(
           ascending_ranking(context, ranking, {"a row of a later batch overwrites it all the same"}, false));
   }

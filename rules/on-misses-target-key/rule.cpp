@@ -10,7 +10,6 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
-#include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -29,7 +28,7 @@ std::string names_at(const catalog::Table& table, const std::vector<size_t>& col
 
 /// Whether a change in the column is not to be expected, or is the price of pruning by it.
 bool is_meant_to_stay(const lint::Context& context, size_t index) {
-  const catalog::Column& column = context.merge().target.table->columns[index];
+  const catalog::Column& column = context.target_column(index);
   return column.immutable || analysis::names_time(column.name) || analysis::names_identifier(column.name) ||
          analysis::names_counter(column.name) ||
          std::ranges::count(analysis::layout_keys(context.merge()), index, &analysis::LayoutKey::column) > 0;
@@ -56,29 +55,25 @@ verify::Goal clash_goal(const lint::Context& context, size_t insert, const std::
       return !written.is_null() && to_text(written) == to_text(run.before[0][column]);
     };
     return std::ranges::all_of(key, is_same) &&
-           lint::values_differ(extra.target, extra.source)(trial, run.before[0], rows[0]);
+           lint::TrialRow{trial, run.before[0], rows[0]}.differ(*extra.target, *extra.source);
   };
   return {.holds = holds, .clauses = {insert}, .about = {extra.target, extra.source}, .budget = lint::short_search};
 }
 
 /// ON compares all of the key, and more.
 std::optional<lint::Finding> too_wide(const lint::Context& context, size_t insert, const std::vector<size_t>& key) {
-  const catalog::Table& table = *context.merge().target.table;
+  const catalog::Table& table = context.target();
   std::vector<const analysis::KeyPair*> extras;
   std::vector<std::string> names;
   for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
-    const std::optional<size_t> column = analysis::target_column_of(*pair.target, context.merge());
-    if (!column || std::ranges::count(key, *column) > 0 || is_meant_to_stay(context, *column)) continue;
+    if (!pair.column || std::ranges::count(key, *pair.column) > 0 || is_meant_to_stay(context, *pair.column)) continue;
     extras.push_back(&pair);
-    names.push_back(table.columns[*column].name);
+    names.push_back(table.columns[*pair.column].name);
   }
   if (extras.empty() || analysis::has_one_row_at_most(*context.merge().source)) return std::nullopt;
   const verify::Search search = lint::find_witness(context, clash_goal(context, insert, key, *extras[0]));
   if (!search.found()) return std::nullopt;
-  const std::optional<SqlError>& error = search.first.result.error;
-  const std::string outcome =
-      error ? lint::stops_here(context, *error)
-            : fmt::format("{} does not enforce the key, and stores it twice.", engine_name(context.dialect()));
+  const std::string outcome = lint::outcome_of(context, search, "does not enforce the key, and stores it twice.");
   return lint::Finding{
       .severity = lint::Severity::Info,
       .message = fmt::format(
@@ -88,7 +83,7 @@ std::optional<lint::Finding> too_wide(const lint::Context& context, size_t inser
       .label = fmt::format("{} has one row per {}, whatever its {}", table.name, names_at(table, key), names[0]),
       .help = fmt::format("take {} out of ON, and update {} where the row matches", analysis::listed(names),
                           names.size() == 1 ? "it" : "them"),
-      .witness = lint::make_witness(context, search, outcome, {.shows_result = true})};
+      .witness = lint::make_witness(context, search, outcome)};
 }
 
 /// ON leaves out a part of the key. If an UPDATE stores that part, it is an attribute, and the key is wider than it
@@ -96,7 +91,7 @@ std::optional<lint::Finding> too_wide(const lint::Context& context, size_t inser
 std::optional<lint::Finding> too_narrow(const lint::Context& context, size_t insert,
                                         const std::vector<size_t>& omitted) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   const plan::ExprPtr value = analysis::assignment_to(merge.clauses[insert], omitted[0])->value;
   const auto is_left_alone = [&](size_t column) {
     const auto is_compared = [&](const analysis::KeyPair& pair) {
@@ -106,7 +101,7 @@ std::optional<lint::Finding> too_narrow(const lint::Context& context, size_t ins
     return !analysis::is_written_by(merge, plan::Match::Matched, column) && !analysis::names_time(name) &&
            !analysis::names_surrogate_key(name) && std::ranges::none_of(lint::on_of(context).keys, is_compared);
   };
-  const std::vector<size_t> updates = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  const std::vector<size_t> updates = analysis::update_clauses(merge);
   if (updates.empty() || !std::ranges::all_of(omitted, is_left_alone) ||
       analysis::comes_from_target(lint::lineage_of(context), *value))
     return std::nullopt;
@@ -116,18 +111,14 @@ std::optional<lint::Finding> too_narrow(const lint::Context& context, size_t ins
                         .span = merge.on->span,
                         .label = fmt::format("the key of {} also has {}, which ON does not compare", table.name, names),
                         .help = fmt::format("add {} to ON", names)};
-  const plan::ExprPtr stored = lint::target_value(context, omitted[0]);
-  const verify::Goal goal = lint::matched_goal(updates[0], {stored, value}, lint::values_differ(stored, value));
-  if (!lint::show_rows(context, goal, "The new row is not inserted, and the stored one is updated in its place.",
-                       finding)
-           .found())
-    return std::nullopt;
-  return finding;
+  lint::show_rows(context, lint::changed_goal(context, updates[0], omitted[0], value),
+                  "The new row is not inserted, and the stored one is updated in its place.", finding);
+  return finding.witness ? std::optional(std::move(finding)) : std::nullopt;
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (table.keys.empty() || inserts.size() != 1 || table.uncertain || table.inexact || context.found().derived ||
       !lint::closings_of(context).empty())
@@ -144,8 +135,8 @@ void check(const lint::Context& context, lint::Findings& findings) {
     return std::ranges::all_of(positions_of(table, key), is_compared);
   };
   const auto is_written = [&](size_t column) {
-    const plan::Assignment* written = analysis::assignment_to(merge.clauses[inserts[0]], column);
-    return written && !written->defaulted && !analysis::may_be_volatile(*written->value);
+    const plan::Assignment* written = analysis::written_to(merge.clauses[inserts[0]], column);
+    return written && !analysis::may_be_volatile(*written->value);
   };
   const bool covers_one = std::ranges::any_of(table.keys, is_covered);
   for (const catalog::Key& key : table.keys) {

@@ -17,8 +17,7 @@ bool overlaps(const lint::Context& context, const analysis::Slice& slice) {
   if (!slice.reads_target) return slice.reads_clock || context.found().full_build;
   if (slice.op != plan::CompareOp::Greater) return true;
   const analysis::TimeValue bound = analysis::time_value(lint::lineage_of(context), *slice.bound);
-  bool is_moved = bound.is_truncated;
-  plan::walk(*slice.bound, {.expr = [&](const plan::Expr& part) { is_moved = is_moved || part.as<plan::Call>(); }});
+  const bool is_moved = bound.is_truncated || plan::has_node<plan::Call>(*slice.bound);
   return is_moved && bound.shares_column(slice.time);
 }
 
@@ -43,13 +42,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
           fmt::format("rows that {} already holds are read again, and added a second time", lint::target_name(context)),
       .span = (*slice)->condition->span,
       .label = "reaches back to rows that the last run stored",
-      .help =
-          lint::in_own_terms(context,
-                             fmt::format("compare a key in ON, or take only rows whose {} is greater than any stored",
-                                         (*slice)->column_name()),
-                             fmt::format("set a unique_key with incremental_strategy merge or delete+insert, or take "
-                                         "only rows whose {} is greater than any stored",
-                                         (*slice)->column_name()))});
+      .help = fmt::format("{}, or take only rows whose {} is greater than any stored",
+                          lint::in_own_terms(context, "compare a key in ON",
+                                             "set a unique_key with incremental_strategy merge or delete+insert"),
+                          (*slice)->column_name())});
   lint::show_drift(std::move(replayed), "The second run stores the row again.", finding);
 }
 

@@ -22,7 +22,7 @@ using plan::Expr;
 using plan::ExprPtr;
 
 bool comes_from_outside(const Expr& condition) {
-  return analysis::contains<plan::Parameter>(condition) || analysis::contains<plan::Subquery>(condition);
+  return plan::has_node<plan::Parameter>(condition) || plan::has_node<plan::Subquery>(condition);
 }
 
 /// The guard of the only NOT MATCHED BY SOURCE DELETE, which is the window that is overwritten; null if unclear.
@@ -48,7 +48,7 @@ ast::ExprPtr window_sql(const lint::Context& context, const plan::Clause& insert
 bool has_own_range(const analysis::Conditions& known, const Expr& stored) {
   return std::ranges::any_of(known, [&](const ExprPtr& condition) {
     const std::optional<analysis::Bound> bound = analysis::as_bound(*condition);
-    return bound && analysis::contains(stored, [&](const Expr& part) {
+    return bound && plan::any_expr(stored, [&](const Expr& part) {
              const std::optional<analysis::Bound> edge = analysis::as_bound(part);
              return edge && plan::same_expr(*edge->subject, *bound->subject);
            });
@@ -57,7 +57,7 @@ bool has_own_range(const analysis::Conditions& known, const Expr& stored) {
 
 /// A filter that the analysis could not relate to the window may still keep the source inside it.
 bool may_be_kept_inside(const lint::Context& context, const analysis::Conditions& known, const Expr& stored) {
-  return analysis::contains<plan::Opaque>(stored) ||
+  return plan::has_node<plan::Opaque>(stored) ||
          (!has_own_range(known, stored) &&
           analysis::is_filtered_by(lint::lineage_of(context), stored, [](const Expr&) { return true; }));
 }
@@ -71,11 +71,11 @@ bool is_purge(const lint::Context& context, analysis::Conditions known, const Ex
 }
 
 /// Whether the window lists recent days by the clock, and the row is later than all of them, as no real row is.
-bool lies_ahead(verify::Trial& trial, const Expr& stored, engine::Row row) {
+bool lies_ahead(const Expr& stored, const lint::TrialRow& row) {
   const auto* days = stored.as<plan::InList>();
   return days && std::ranges::all_of(days->items, [&](const ExprPtr& day) {
            return analysis::reads_clock(*day) &&
-                  trial.value(*analysis::compared(plan::CompareOp::Greater, days->operand, day), {}, row).is_true();
+                  row.value(*analysis::compared(plan::CompareOp::Greater, days->operand, day)).is_true();
          });
 }
 
@@ -89,14 +89,11 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
   if (context.found().derived && lint::follows_a_slice(context, *stored)) return;
   if (analysis::is_filtered_by(lint::lineage_of(context), *stored, comes_from_outside)) return;
 
-  verify::Goal goal{.clauses = {insert}, .about = {stored}};
-  goal.holds = [&](verify::Trial& trial) {
-    const auto is_outside = [&](engine::Row row) {
-      return trial.value(*stored, {}, row) == Value::boolean(false) && !lies_ahead(trial, *stored, row);
-    };
-    return !trial.first().result.error && std::ranges::any_of(lint::rows_inserted(trial.first(), insert), is_outside);
+  const auto is_outside = [&](const lint::TrialRow& row) {
+    return row.value(*stored) == Value::boolean(false) && !lies_ahead(*stored, row);
   };
-  const verify::Search search = lint::find_witness(context, goal);
+  const verify::Search search =
+      lint::find_witness(context, lint::inserted_goal(insert, {stored}, is_outside, lint::long_search));
   if (lint::is_refuted(search) || (!search.found() && may_be_kept_inside(context, known, *stored))) return;
 
   lint::Finding& finding = findings.emplace_back(lint::Finding{
@@ -109,7 +106,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
                   : "give the source the same range, or widen the range that is deleted"});
   if (context.merge().deletion && lint::source_scans(context).empty())
     lint::excuse("the rows are written out, as in a correction that runs once", finding);
-  if (search.found()) finding.witness = lint::inserted_again_witness(context, search);
+  finding.witness = lint::inserted_again_witness(context, search);
   lint::offer_fix(context, search, "insert only inside the range",
                   lint::guard_with(context, insert, window_sql(context, clause, *window)), finding);
 }

@@ -9,7 +9,6 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
-#include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/replay.hpp"
@@ -24,6 +23,7 @@ namespace {
 
 using analysis::Cut;
 using analysis::Grain;
+using WindowKind = plan::WindowCall::Kind;
 
 /// Each search takes many runs, and one finding says all.
 constexpr size_t most_searches = 3;
@@ -51,12 +51,22 @@ void add_calls_behind(const analysis::Lineage& lineage, const plan::Expr& value,
       const size_t own = calls.size();
       std::ranges::for_each(call->arguments, follow);
       // Only the first row of the slice lacks its neighbour, which hardly shows in an aggregate of many.
-      const auto looks_beside = [&](plan::ColumnId id) { return is_listed("lag lead", lineage.call_of(id)->name); };
+      const auto looks_beside = [&](plan::ColumnId id) {
+        const plan::WindowCall* window = lineage.window_call_of(id);
+        return window && (window->kind == WindowKind::Lag || window->kind == WindowKind::Lead);
+      };
       if (origin.rel->as<plan::Group>())
         calls.erase(std::remove_if(calls.begin() + static_cast<ptrdiff_t>(own), calls.end(), looks_beside),
                     calls.end());
     }
   }
+}
+
+std::vector<plan::ColumnId> calls_behind(const analysis::Lineage& lineage, const plan::Expr& value) {
+  std::unordered_set<const plan::Expr*> seen;
+  std::vector<plan::ColumnId> calls;
+  add_calls_behind(lineage, value, seen, calls);
+  return calls;
 }
 
 /// Whether the rows are each thing's creation: by the table's name, or by a filter such as `type = 'CREATE'`.
@@ -83,11 +93,7 @@ bool needs_older_rows(const analysis::Lineage& lineage, const plan::AggregateCal
 
 class Finder {
  public:
-  explicit Finder(const lint::Context& context)
-      : context_(context),
-        merge_(context.merge()),
-        lineage_(lint::lineage_of(context)),
-        slices_(lint::slices_of(context)) {}
+  explicit Finder(const lint::Context& context) : context_(context) {}
 
   std::vector<Suspect> suspects() {
     for (const plan::Clause& clause : merge_.clauses) {
@@ -103,10 +109,9 @@ class Finder {
 
   /// A group that is made by numbering the rows is a batch of this run.
   bool is_numbered(const plan::Expr& key) const {
-    std::unordered_set<const plan::Expr*> seen;
-    std::vector<plan::ColumnId> calls;
-    add_calls_behind(lineage_, key, seen, calls);
-    return std::ranges::any_of(calls, [&](plan::ColumnId id) { return lineage_.call_of(id)->name == "row_number"; });
+    return std::ranges::any_of(calls_behind(lineage_, key), [&](plan::ColumnId id) {
+      return lineage_.window_call_of(id) && lineage_.window_call_of(id)->kind == WindowKind::RowNumber;
+    });
   }
 
   /// SQL that was written by hand may mean a rolling total, unless it has a watermark or groups by time.
@@ -119,18 +124,16 @@ class Finder {
   }
 
   void read(const plan::Clause& clause, const plan::Assignment& set) {
-    std::unordered_set<const plan::Expr*> seen;
-    std::vector<plan::ColumnId> calls;
-    add_calls_behind(lineage_, *set.value, seen, calls);
+    const std::vector<plan::ColumnId> calls = calls_behind(lineage_, *set.value);
     // A value that builds on the stored one is meant to come from the new rows alone.
     if (calls.empty() || analysis::comes_from_target(lineage_, *set.value)) return;
     const bool replaces = clause.action == plan::Action::Update || merge_.inserts_matched;
     for (const plan::ColumnId id : calls) {
       Suspect suspect{.call = lineage_.call_of(id)};
-      const auto [rel, position] = lineage_.producer(id);
+      const plan::Rel* rel = lineage_.producer(id).rel;
       std::optional<Cut> cut;
       if (const auto* window = rel->as<plan::Window>()) {
-        const plan::WindowCall& call = window->calls[position - window->input->columns.size()];
+        const plan::WindowCall& call = *lineage_.window_call_of(id);
         if (std::ranges::count(lint::deduplications_of(context_), &call, &analysis::Deduplication::call) > 0) continue;
         suspect.kind = Suspect::Kind::Window;
         suspect.keys = call.partition_by;
@@ -146,7 +149,7 @@ class Finder {
       // The aggregates of one GROUP BY go wrong together.
       const plan::ColumnId place = rel->as<plan::Group>() ? rel->columns.back() : id;
       std::vector<std::string>& columns = found_.try_emplace(place, std::move(suspect)).first->second.columns;
-      const std::string& column = merge_.target.table->columns[set.column].key;
+      const std::string& column = context_.target_column(set.column).key;
       if (std::ranges::count(columns, column) == 0) columns.push_back(column);
     }
   }
@@ -164,9 +167,9 @@ class Finder {
   }
 
   const lint::Context& context_;
-  const plan::Merge& merge_;
-  const analysis::Lineage& lineage_;
-  const analysis::Slices& slices_;
+  const plan::Merge& merge_ = context_.merge();
+  const analysis::Lineage& lineage_ = lint::lineage_of(context_);
+  const analysis::Slices& slices_ = lint::slices_of(context_);
   std::map<plan::ColumnId, Suspect> found_;
 };
 
@@ -180,12 +183,12 @@ std::string help_for(const Suspect& suspect, const std::string& group) {
 }
 
 lint::Finding describe(const lint::Context& context, const Suspect& suspect) {
-  const catalog::Table& target = *context.merge().target.table;
+  const catalog::Table& target = context.target();
   std::vector<plan::ExprPtr> varying = suspect.keys;
   std::erase_if(varying, [](const plan::ExprPtr& key) { return analysis::is_fixed(*key); });
   const bool has_names =
       std::ranges::all_of(varying, [](const plan::ExprPtr& key) { return key->as<plan::ColumnRef>() != nullptr; });
-  const std::string keys = has_names ? analysis::listed(analysis::names_of(context.statement(), varying)) : "group";
+  const std::string keys = has_names ? lint::listed_names(context, varying) : "group";
   const std::string group =
       suspect.cut.bucket != Grain::Instant ? std::string(analysis::grain_name(suspect.cut.bucket)) : keys;
   const std::string rows = group.empty() ? "the rows" : fmt::format("the rows of each {}", group);
@@ -231,7 +234,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.", finding);
     if (std::ranges::any_of(lint::on_of(context).source_key(), is_of_run))
       lint::excuse("the key holds the time of the run, so each run may be meant to add rows for its part", finding);
-    if (suspect.call->function && suspect.call->function->is(Agg::Min) && lint::slices_of(context).looks_up_target())
+    if (analysis::is_call_of(suspect.call, Agg::Min) && lint::slices_of(context).looks_up_target())
       lint::excuse("the load looks at what is stored, as one does that keeps the first that it saw", finding);
     return;
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/names.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/source_key.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
@@ -23,27 +23,24 @@ bool has_several_rows_per_key(const lint::Context& context, const analysis::Cut&
   if (context.merge().form != LoadForm::DeleteInsert || (cut.bucket != Grain::Instant && on.keys.size() == 1))
     return true;
   // A hash is made to stand for one row.
-  const auto is_hash = [](const analysis::Origin& origin) {
-    const auto* call = origin.value ? origin.value->as<plan::Call>() : nullptr;
-    return call && call->function->has(Digests);
+  const auto is_hash = [](const analysis::Origin& each) {
+    return each.value && analysis::has_trait(*each.value, Digests);
   };
   if (on.keys.size() == 1 && std::ranges::any_of(lint::lineage_of(context).origins(*on.keys[0].source), is_hash))
     return false;
-  const catalog::Table& target = *context.merge().target.table;
-  const auto is_covered = [&](const catalog::Key& key) { return lint::compares_key(context, key); };
-  if (!target.keys.empty()) return std::ranges::none_of(target.keys, is_covered);
+  const catalog::Table& target = context.target();
+  if (!target.keys.empty()) return !lint::compares_target_key(context);
   // The model selects the key of the table that it reads, but is replaced by something else.
   const auto is_stored_apart = [&](const catalog::Key& key) {
     const auto is_stored = [&](const std::string& column) { return target.find_column(column).has_value(); };
-    return std::ranges::all_of(key.columns, is_stored) && !is_covered(key);
+    return std::ranges::all_of(key.columns, is_stored) && !lint::compares_key(context, key);
   };
   const std::vector<catalog::Key>& own_keys = cut.slice->time.columns.front().table->keys;
   if (!own_keys.empty() && std::ranges::all_of(own_keys, is_stored_apart)) return true;
   const analysis::SourceKey key = analysis::source_key(lint::lineage_of(context));
   // A grain that is only looked up says nothing of the model's own.
   return key.evidence && !key.evidence->needs_witness &&
-         (!key.evidence->rel ||
-          analysis::placement_of(*key.evidence->rel, *context.merge().source) != analysis::Placement::LookedUp);
+         (!key.evidence->rel || lint::placement_of(context, *key.evidence->rel) != analysis::Placement::LookedUp);
 }
 
 void check_keys(const lint::Context& context, lint::Findings& findings) {
@@ -53,7 +50,7 @@ void check_keys(const lint::Context& context, lint::Findings& findings) {
   lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});
   const bool is_timed = cut->bucket != Grain::Instant;
   if (!replayed.witness && (replayed.is_refuted() || !is_timed || lint::slices_of(context).looks_up_target())) return;
-  const std::string key = analysis::listed(analysis::names_of(context.statement(), keys));
+  const std::string key = lint::listed_names(context, keys);
   const std::string group = is_timed ? std::string(analysis::grain_name(cut->bucket)) : key;
   lint::Finding& finding = findings.emplace_back(lint::Finding{
       .message = fmt::format("all rows of a {} are deleted from {}, but only its newest are put back", group,

@@ -4,15 +4,16 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/conditions.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
 #include "lint/facts.hpp"
+#include "lint/pruning.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
@@ -121,6 +122,7 @@ std::optional<lint::Proposal> as_range(const lint::Context& context, const plan:
 void report(const lint::Context& context, lint::Finding finding, std::optional<lint::Proposal> proposal,
             bool must_prune, lint::Findings& findings) {
   finding.severity = lint::Severity::Info;
+  finding.is_about_scans = true;
   if (proposal && !holds_comment(context, proposal->replacements.front().span)) {
     if (!lint::add_scan_counts(context, proposal->replacements, finding)) {
       if (must_prune) return;
@@ -134,13 +136,12 @@ void report(const lint::Context& context, lint::Finding finding, std::optional<l
 /// `a = b OR (a IS NULL AND b IS NULL)` leaves no equality to hash or prune on.
 void check_spelled_null_safe(const lint::Context& context, const analysis::OnCondition& on,
                              const std::vector<LayoutKey>& keys, lint::Findings& findings) {
-  const plan::Merge& merge = context.merge();
   const auto is_spelled = [](const KeyPair& pair) { return pair.condition->as<plan::Logical>() != nullptr; };
   if (advice(context.dialect()).reads_spelled_null_safe_join) return;
   const bool all_spelled = std::ranges::all_of(on.keys, is_spelled);
   for (const KeyPair& pair : on.keys) {
     const auto is_it = [&](const LayoutKey& key) {
-      return analysis::reads_target_column(*pair.target, merge, key.column);
+      return analysis::reads_target_column(*pair.target, context.merge(), key.column);
     };
     const bool hides_layout = advice(context.dialect()).join_columns && std::ranges::any_of(keys, is_it);
     // If ON has another plain equality, the engine can still hash on that one.
@@ -164,7 +165,7 @@ bool bare_form_prunes(const lint::Context& context, const plan::Expr& condition)
   const analysis::Side side = analysis::side_of(condition, context.merge());
   if (side == analysis::Side::Both) return advice(context.dialect()).join_columns;
   return side == analysis::Side::Target && may_prune(pruning(context.dialect()).constants) &&
-         !analysis::contains<plan::Subquery>(condition);
+         !plan::has_node<plan::Subquery>(condition);
 }
 
 void check_layout(const lint::Context& context, const analysis::OnCondition& on, const LayoutKey& key,
@@ -185,10 +186,10 @@ void check_layout(const lint::Context& context, const analysis::OnCondition& on,
                                                 : condition->as<plan::InList>() != nullptr;
     if (is_or ? pair != on.keys.end() : !is_function) continue;
     lint::Finding finding{
-        .message = fmt::format("{} {} {}, but {} hides it from pruning", lint::target_name(context),
-                               analysis::layout_verb(*key.layout), column, is_or ? "an OR" : "a function"),
+        .message = fmt::format("{}, but {} hides it from pruning", lint::layout_phrase(context, key),
+                               is_or ? "an OR" : "a function"),
         .span = condition->span,
-        .label = fmt::format("{} cannot skip a partition by this", engine_name(context.dialect())),
+        .label = fmt::format("{} cannot skip a partition by this", context.engine()),
         .help = is_or ? fmt::format("make every matching row pass one test on {}, and join that to ON with AND", column)
                       : fmt::format("compare {} itself, and move the function to the other side", column)};
     return report(context, std::move(finding),

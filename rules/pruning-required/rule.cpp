@@ -22,13 +22,13 @@ bool may_filter(const plan::Expr& condition, const plan::Merge& merge, size_t co
                                [&](const plan::ExprPtr& operand) { return may_filter(*operand, merge, column); });
   }
   return side == analysis::Side::Unknown ||
-         (side == analysis::Side::Target && !analysis::contains<plan::Subquery>(condition) &&
+         (side == analysis::Side::Target && !plan::has_node<plan::Subquery>(condition) &&
           analysis::reads_target_column(condition, merge, column));
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   if (!table.requires_partition_filter || merge.incomplete) return;
   const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
   if (keys.empty() || keys[0].layout->kind != catalog::Layout::Kind::Partition) return;
@@ -52,10 +52,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .severity = table.uncertain || table.inexact ? lint::Severity::Warning : lint::Severity::Error,
       .message = fmt::format("{} requires a filter on {}, and this MERGE has none", lint::target_name(context), column),
       .span = merge.on->span,
-      .label = fmt::format("{} rejects the statement", engine_name(context.dialect())),
+      .label = fmt::format("{} rejects the statement", context.engine()),
       .notes = {{"the table's options ask for it", table.requires_partition_filter}},
       .help =
-          fmt::format("bound {} in ON by literals or script variables; a join or a subquery does not count", column)};
+          fmt::format("bound {} in ON by literals or script variables; a join or a subquery does not count", column),
+      .is_about_scans = true};
   lint::illustrate_scan(context, {}, finding);
   findings.push_back(std::move(finding));
 }

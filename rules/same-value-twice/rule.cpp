@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <optional>
 #include <unordered_map>
 #include <variant>
@@ -13,7 +12,6 @@
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
-#include "plan/walk.hpp"
 #include "syntax/scan/scanner.hpp"
 
 namespace mergelint::rules::same_value_twice {
@@ -56,7 +54,7 @@ std::optional<Slip> slip_in(const lint::Context& context, const List& list, cons
     // Nothing lists a document's fields, so there only a word too many gives the copy away.
     if (reads_field && meant->drops_word) return Slip{token.span, meant->words};
     for (const plan::ColumnId id : list.visible) {
-      const std::string& name = context.statement().columns[id].name;
+      const std::string& name = context.column(id).name;
       const bool is_copy_itself = analysis::same_words(name, copy.name);
       if (!is_copy_itself && analysis::same_words(name, meant->words)) return Slip{token.span, name};
     }
@@ -107,19 +105,18 @@ void check_list(const lint::Context& context, const List& list, lint::Findings& 
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
-    const auto* project = rel.as<plan::Project>();
-    if (!project) return;
-    List list{.visible = project->input->columns};
-    list.visible.insert(list.visible.end(), rel.columns.begin(), rel.columns.end());
-    for (size_t i = 0; i < project->values.size(); ++i)
-      list.items.push_back({context.statement().columns[rel.columns[i]].name, project->values[i], rel.columns[i]});
+  for (const plan::Rel* rel : analysis::rels_of<plan::Project>(*merge.source)) {
+    const plan::Project& project = *rel->as<plan::Project>();
+    List list{.visible = project.input->columns};
+    list.visible.insert(list.visible.end(), rel->columns.begin(), rel->columns.end());
+    for (size_t i = 0; i < project.values.size(); ++i)
+      list.items.push_back({context.column(rel->columns[i]).name, project.values[i], rel->columns[i]});
     check_list(context, list, findings);
-  }});
+  }
   for (const plan::Clause& clause : merge.clauses) {
     List list{.visible = merge.source->columns};
     for (const plan::Assignment& set : clause.assignments)
-      list.items.push_back({merge.target.table->columns[set.column].name, set.value, set.column});
+      list.items.push_back({context.target_column(set.column).name, set.value, set.column});
     check_list(context, list, findings);
   }
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/expression.hpp"
-#include "analysis/names.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/replay.hpp"
@@ -28,21 +27,16 @@ struct Suspect {
 /// one thing up over time. The elements of an array come all at once.
 bool loads_events(const lint::Context& context, const std::vector<plan::ExprPtr>& joined) {
   const analysis::Lineage& lineage = lint::lineage_of(context);
-  const auto columns_of = [&](const plan::ExprPtr& value) {
-    return lineage.table_columns(*value).value_or(std::vector<analysis::Origin>());
-  };
-  const std::vector<analysis::Origin> own = columns_of(joined.front());
+  const std::vector<analysis::Origin> own = lineage.known_columns(*joined.front());
   const auto is_element = [](const analysis::Origin& origin) { return origin.rel && origin.rel->as<plan::Expand>(); };
   const auto is_other_column = [&](const analysis::Origin& column) {
     const auto is_joined = [&](const plan::ExprPtr& key) {
-      return std::ranges::any_of(columns_of(key), [&](const analysis::Origin& each) {
-        return each.rel == column.rel && each.position == column.position;
-      });
+      return std::ranges::count(lineage.known_columns(*key), column) > 0;
     };
     return std::ranges::count(own, column.rel, &analysis::Origin::rel) > 0 && std::ranges::none_of(joined, is_joined);
   };
   return std::ranges::any_of(lint::on_of(context).source_key(), [&](const plan::ExprPtr& part) {
-    const std::vector<analysis::Origin> columns = columns_of(part);
+    const std::vector<analysis::Origin> columns = lineage.known_columns(*part);
     return !analysis::time_value(lineage, *part).is_time && std::ranges::none_of(lineage.origins(*part), is_element) &&
            !columns.empty() && std::ranges::all_of(columns, is_other_column);
   });
@@ -124,13 +118,12 @@ void check_fixed_keys(const lint::Context& context, lint::Findings& findings) {
     for (const plan::ExprPtr& condition : plan::conjuncts(conditions)) {
       const std::optional<analysis::Equality> pair = analysis::as_equality(*condition);
       if (limit || !pair || !analysis::without_casts(*pair->right).as<plan::Constant>()) continue;
-      const std::vector<analysis::Origin> key = lint::lineage_of(context).origins(*pair->left);
-      if (key.size() != 1 || key[0].kind != analysis::Origin::Kind::Column) continue;
+      const std::optional<analysis::Origin> key = lint::lineage_of(context).sole_column(*pair->left);
+      if (!key) continue;
       test = condition;
-      plan::has_node<plan::Filter>(input, [&](const plan::Filter& inner) {
-        if (!limit) limit = limit_to_batch(context, inner, key[0]);
-        return limit != nullptr;
-      });
+      for (const plan::Rel* inner : analysis::rels_of<plan::Filter>(input)) {
+        if (!limit) limit = limit_to_batch(context, *inner->as<plan::Filter>(), *key);
+      }
     }
   };
   plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
@@ -158,13 +151,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (slices.all().empty() || slices.looks_up_target() || context.found().is_approximate()) return;
   check_fixed_keys(context, findings);
   std::vector<Suspect> suspects;
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    const auto* join = rel.as<plan::Join>();
-    if (!join) return;
-    for (const plan::Join::Step& step : join->steps) {
-      std::ranges::move(suspects_in(context, *join, step), std::back_inserter(suspects));
-    }
-  }});
+  for (const plan::Rel* rel : analysis::rels_of<plan::Join>(*context.merge().source)) {
+    const plan::Join& join = *rel->as<plan::Join>();
+    for (const plan::Join::Step& step : join.steps)
+      std::ranges::move(suspects_in(context, join, step), std::back_inserter(suspects));
+  }
   if (suspects.size() > most_searches) suspects.resize(most_searches);
   for (const Suspect& suspect : suspects) {
     const bool drops = suspect.step->kind == plan::Join::Kind::Inner;
@@ -176,7 +167,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     lint::Replayed replayed =
         lint::replay(context, {.drift = drops ? verify::Drift::MissingRows : verify::Drift::OtherValues}, causes);
     if (!replayed.witness) continue;
-    const std::string keys = analysis::listed(analysis::names_of(context.statement(), suspect.keys));
+    const std::string keys = lint::listed_names(context, suspect.keys);
     lint::Finding& finding = findings.emplace_back(lint::Finding{
         .message = fmt::format("a row of {} {} if the two sides of its join on {} arrive in different runs",
                                lint::target_name(context), drops ? "is lost" : "gets NULLs", keys),

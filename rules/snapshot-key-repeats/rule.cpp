@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "analysis/names.hpp"
 #include "lint/duplicates.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/spelling.hpp"
@@ -13,9 +12,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
       !context.shared<lint::Duplicates>().is_reported_as(lint::Duplicates::Harm::DuplicateInsert)) {
     return;
   }
-  lint::Finding& finding = findings.emplace_back(lint::describe_evidence(
-      context, fmt::format("the snapshot {} can get two live versions of one {}", lint::target_name(context),
-                           analysis::listed(lint::key_names(context)))));
+  lint::Finding& finding = findings.emplace_back(lint::describe_evidence(context));
+  finding.message = fmt::format("the snapshot {} can get two live versions of one {}", lint::target_name(context),
+                                lint::listed_key(context));
   if (finding.witness) finding.witness->outcome = "dbt stores both rows as live versions.";
 }
 

@@ -19,7 +19,7 @@ namespace {
 const plan::Assignment* mark_of(const lint::Context& context, const plan::Clause& clause) {
   const plan::Assignment* mark = nullptr;
   for (const plan::Assignment& set : clause.assignments) {
-    const std::string& name = context.merge().target.table->columns[set.column].name;
+    const std::string& name = context.target_column(set.column).name;
     if (!analysis::is_fixed(*set.value) || analysis::names_last_write(name)) continue;
     const bool is_literal = plan::constant_value(*set.value, context.dialect()).has_value();
     if (is_literal && (analysis::names_deletion(name) || analysis::names_live_flag(name) != analysis::Hint::None))
@@ -32,8 +32,7 @@ const plan::Assignment* mark_of(const lint::Context& context, const plan::Clause
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   if (!analysis::lists_all_writes(merge) || analysis::insert_clauses(merge).empty() ||
-      merge.target.table->kind != catalog::Table::Kind::Table || !merge.target_name ||
-      !lint::closings_of(context).empty())
+      context.target().kind != catalog::Table::Kind::Table || !merge.target_name || !lint::closings_of(context).empty())
     return;
   for (const size_t index : analysis::clauses_of(merge, plan::Match::NotMatchedBySource, plan::Action::Update)) {
     const plan::Clause& clause = merge.clauses[index];
@@ -52,7 +51,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     };
     if (is_read_by(merge.on) || std::ranges::any_of(merge.clauses, sees_mark)) continue;
 
-    const std::string& name = merge.target.table->columns[mark->column].name;
+    const std::string& name = context.target_column(mark->column).name;
     const bool is_reset = analysis::is_written_by(merge, plan::Match::Matched, mark->column);
     lint::Finding finding{
         .message = fmt::format("a row that comes back to the source stays marked as gone in {}{}",

@@ -4,12 +4,9 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/deduplication.hpp"
-#include "analysis/expression.hpp"
-#include "analysis/names.hpp"
-#include "analysis/naming_hints.hpp"
-#include "analysis/on_condition.hpp"
 #include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -34,18 +31,18 @@ bool is_copy_of(const analysis::Lineage& lineage, const plan::Expr& value, const
 
 /// Whether ON, a guard, an assignment or the source reads the target's version column, and so may check it.
 bool reads_stored_version(const lint::Context& context, size_t column) {
-  const catalog::Table& target = *context.merge().target.table;
+  const catalog::Table& target = context.target();
   return plan::has_node<plan::ColumnRef>(context.statement(), [&](const plan::ColumnRef& reference) {
     const auto [rel, position] = lint::lineage_of(context).producer(reference.id);
     const auto* scan = rel ? rel->as<plan::Scan>() : nullptr;
-    const bool named_alike = context.statement().columns[reference.id].key == target.columns[column].key;
+    const bool named_alike = context.column(reference.id).key == target.columns[column].key;
     return named_alike && (reference.guessed || (scan && scan->table->id == target.id));
   });
 }
 
 std::optional<StoredVersion> stored_version(const lint::Context& context, const plan::Expr& version) {
   const plan::Merge& merge = context.merge();
-  for (const size_t index : analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update)) {
+  for (const size_t index : analysis::update_clauses(merge)) {
     for (const plan::Assignment& assignment : merge.clauses[index].assignments) {
       if (is_copy_of(lint::lineage_of(context), *assignment.value, version)) return StoredVersion{index, &assignment};
     }
@@ -53,27 +50,15 @@ std::optional<StoredVersion> stored_version(const lint::Context& context, const 
   return std::nullopt;
 }
 
-/// Whether the sort key looks like a version or a time. A rank by amount or by name does not pick the newest row.
-bool may_be_version(const plan::Statement& statement, const plan::SortKey& order) {
-  const bool temporal = order.value->type_known && is_datetime(order.value->type.kind);
-  return order.descending && (temporal || analysis::names_version(analysis::name_of(statement, *order.value)));
-}
-
 verify::Goal older_wins_goal(const lint::Context& context, StoredVersion stored) {
-  const auto holds = [stored](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      if (pair.clause != stored.clause) return false;
-      const engine::Row target = run.before[pair.target_row];
-      const Value incoming = trial.value(*stored.assignment->value, target, run.trace.source[pair.source_row]);
-      const Value& held = target[stored.assignment->column];
-      return !incoming.is_null() && incoming.kind() == held.kind() && compare(incoming, held) < 0;
-    });
+  const plan::Assignment& set = *stored.assignment;
+  const auto is_older = [&set](const lint::TrialRow& row) {
+    const Value incoming = row.value(*set.value);
+    const Value& held = row.target[set.column];
+    return !incoming.is_null() && incoming.kind() == held.kind() && compare(incoming, held) < 0;
   };
-  const plan::ColumnId held = context.merge().target.scan->columns[stored.assignment->column];
-  return {.holds = holds,
-          .clauses = {stored.clause},
-          .about = {stored.assignment->value, analysis::reference_to(context.statement(), held)}};
+  return lint::matched_goal(stored.clause, {set.value, lint::target_value(context, set.column)}, is_older,
+                            lint::long_search);
 }
 
 /// The SQL test that the source's version is not older than the stored one. Null if the source has no alias.
@@ -81,20 +66,19 @@ ast::ExprPtr newer_test(const lint::Context& context, const plan::Assignment& as
   const ast::ExprPtr incoming = lint::qualified_sql(context, *assignment.value);
   if (!incoming) return nullptr;
   const ast::ExprPtr held = lint::target_column_sql(context, assignment.column);
-  const bool never_null = context.merge().target.table->columns[assignment.column].not_null.has_value();
+  const bool never_null = context.target_column(assignment.column).not_null.has_value();
   return build::any_of(
       {never_null ? nullptr : build::is_null(held), build::compare(incoming, ast::CompareOp::GreaterOrEqual, held)});
 }
 
 void advise(const lint::Context& context, StoredVersion stored, lint::Finding& finding) {
-  const plan::Merge& merge = context.merge();
   const ast::ExprPtr guard = newer_test(context, *stored.assignment);
   const std::string test = lint::sql_text(context, guard);
   finding.help = test.empty() ? "update only where the source's version is not the older"
                               : fmt::format("update only where {}", test);
   if (context.found().derived) finding.help = "leave out of the model the rows that are older than those in {{ this }}";
   // A row that fails the new guard would fall through to a later clause.
-  const auto later = std::span(merge.clauses).subspan(stored.clause + 1);
+  const auto later = std::span(context.merge().clauses).subspan(stored.clause + 1);
   if (std::ranges::count(later, plan::Match::Matched, &plan::Clause::match) > 0) return;
   std::vector<Replacement> replacements = lint::guard_with(context, stored.clause, guard);
   if (replacements.empty()) return;
@@ -105,21 +89,15 @@ void advise(const lint::Context& context, StoredVersion stored, lint::Finding& f
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().is_approximate()) return;
   for (const analysis::Deduplication& deduplication : lint::deduplications_of(context)) {
-    const std::vector<plan::SortKey>& order = deduplication.call->order_by;
-    if (order.empty() || !may_be_version(context.statement(), order.front()) ||
-        analysis::inputs_behind(lint::lineage_of(context), deduplication, lint::on_of(context).source_key(),
-                                analysis::Reach::RowByRow)
-            .empty()) {
-      continue;
-    }
-    const std::optional<StoredVersion> stored = stored_version(context, *order.front().value);
+    const plan::SortKey* order = deduplication.first_order();
+    if (!order || !order->descending || !lint::ranks_key_by_version(context, deduplication)) continue;
+    const std::optional<StoredVersion> stored = stored_version(context, *order->value);
     if (!stored || reads_stored_version(context, stored->assignment->column)) continue;
 
-    const catalog::Table& table = *context.merge().target.table;
-    const std::string& column = table.columns[stored->assignment->column].name;
+    const std::string& column = context.target_column(stored->assignment->column).name;
     lint::Finding finding{
         .severity = lint::Severity::Info,
-        .message = fmt::format("a late, older row overwrites a newer one of {}", table.name),
+        .message = fmt::format("a late, older row overwrites a newer one of {}", context.target().name),
         .span = context.merge().clauses[stored->clause].head,
         .label = fmt::format("the source is ranked by {}, but no clause compares it with the stored one", column)};
     advise(context, *stored, finding);

@@ -86,13 +86,8 @@ class Readers {
     return bound;
   }
 
-  static bool names(const FoundStatement& found, const catalog::Table& table) {
-    return std::ranges::any_of(found.objects,
-                               [&](const ast::QualifiedName& object) { return analysis::may_name(object, table); });
-  }
-
   bool writes_table(size_t index) const {
-    return stream_.stream_of && names(script_.statements()[index], *stream_.stream_of);
+    return stream_.stream_of && analysis::may_name(script_.statements()[index].objects, *stream_.stream_of);
   }
 
   bool refills(size_t index) const {
@@ -102,7 +97,8 @@ class Readers {
       return !stream_.stream_of || stream_.stream_of->kind != catalog::Table::Kind::Table || writes_table(index);
     }
     return found.kind == StatementKind::Load || found.kind == StatementKind::Call ||
-           found.kind == StatementKind::Other || found.kind == StatementKind::ExecuteTask || names(found, stream_);
+           found.kind == StatementKind::Other || found.kind == StatementKind::ExecuteTask ||
+           analysis::may_name(found.objects, stream_);
   }
 
   const lint::Context& context_;
@@ -165,7 +161,7 @@ std::optional<lint::Witness> find_loss(const lint::Context& context, size_t firs
   lint::Witness witness{
       .tables = lint::shown_tables(search.example),
       .outcome = fmt::format("{} empties the stream with the first statement, and the second changes nothing.",
-                             engine_name(context.dialect()))};
+                             context.engine())};
   for (const plan::Statement& one : both) {
     for (const catalog::TablePtr& table : one.tables) {
       if (!search.example.find(table->id))
@@ -223,12 +219,12 @@ void check_stream(const lint::Context& context, const catalog::Table& stream, li
 void check(const lint::Context& context, lint::Findings& findings) {
   // Only streams that the MERGE names count: one behind a staging table was consumed when that was filled.
   for (const catalog::TablePtr& table : context.statement().tables) {
-    const std::optional<analysis::Feed> feed = analysis::feed_of(*table);
+    if (table->id == context.target().id) continue;
     const auto is_here = [&](const plan::TableMention& mention) {
       return mention.id == table->id && context.found().span.contains(mention.span);
     };
-    const bool is_stream = feed && feed != analysis::Feed::ChangeFeed && table->id != context.merge().target.table->id;
-    const bool may_be_stream = !feed && !table->defined && table->id != context.merge().target.table->id &&
+    const bool is_stream = analysis::is_stream(*table);
+    const bool may_be_stream = !analysis::feed_of(*table) && !table->defined &&
                                pipeline_facts(context.dialect()).feed.noun == "stream" &&
                                analysis::names_stream(table->name);
     if ((!is_stream && !may_be_stream) || std::ranges::none_of(context.statement().table_mentions, is_here)) continue;

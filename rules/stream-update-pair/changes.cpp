@@ -42,9 +42,7 @@ bool copies_into(Span place, const catalog::Table& table) {
 bool follows_landing_table(const lint::Context& context, const catalog::Table& stream) {
   const catalog::Table& table = *stream.stream_of;
   const auto changes_rows = [&](const syntax::FoundStatement& found) {
-    return changes_stored_rows(found) && std::ranges::any_of(found.objects, [&](const ast::QualifiedName& name) {
-             return analysis::may_name(name, table);
-           });
+    return changes_stored_rows(found) && analysis::may_name(found.objects, table);
   };
   return (copies_into(stream.origin, table) || copies_into(table.origin, table)) &&
          std::ranges::none_of(context.script().statements(), changes_rows);
@@ -74,11 +72,7 @@ bool holds_updates(const lint::Context& context, const catalog::Table& table) {
 
 class Examiner {
  public:
-  Examiner(const lint::Context& context, const analysis::RowPath& row_path)
-      : context_(context),
-        merge_(context.merge()),
-        row_path_(row_path),
-        table_(*row_path.scan->as<plan::Scan>()->table) {}
+  Examiner(const lint::Context& context, const analysis::RowPath& row_path) : context_(context), row_path_(row_path) {}
 
   std::optional<Fault> fault() {
     std::optional<Fault::Kind> kind = row_path_.deduplication ? chosen_wrongly() : both_reach();
@@ -164,14 +158,13 @@ class Examiner {
 
   /// Whether a stream row of this kind can reach the clause. Conditions on the target are assumed to pass.
   bool reaches(size_t clause, Image image) {
-    Conditions written = analysis::conditions_to_reach(merge_, clause, context_.dialect());
-    std::ranges::copy(plan::conjuncts(merge_.on), std::back_inserter(written));
+    const Conditions written =
+        analysis::both(analysis::conditions_to_reach(merge_, clause, context_.dialect()), plan::conjuncts(merge_.on));
     Conditions conditions = row_path_.conditions;
     for (const ExprPtr& condition : written) {
       const ExprPtr own = analysis::may_be_volatile(*condition) ? nullptr : row_path_.over_scan(condition);
       if (own) conditions.push_back(own);
-      const bool is_key =
-          analysis::as_equality(*condition) && analysis::side_of(*condition, merge_) == analysis::Side::Both;
+      const bool is_key = analysis::equates_sides(*condition, merge_);
       unsure_ = unsure_ || (!own && !is_key && analysis::side_of(*condition, merge_) != analysis::Side::Target);
     }
     return can_pass(conditions, image);
@@ -196,9 +189,9 @@ class Examiner {
   }
 
   const lint::Context& context_;
-  const plan::Merge& merge_;
+  const plan::Merge& merge_ = context_.merge();
   const analysis::RowPath& row_path_;
-  const catalog::Table& table_;
+  const catalog::Table& table_ = analysis::table_of(*row_path_.scan);
   bool unsure_ = false;
 };
 

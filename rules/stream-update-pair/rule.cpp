@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -65,11 +64,8 @@ verify::Goal goal_for(const lint::Context& context, const Fault& fault) {
                 collides = verify::multi_match_goal().holds](verify::Trial& trial) {
     const engine::Rows& rows = trial.table(fault.table().id);
     // Two rows of a joined table could collide without any change.
-    const auto stays_out_of_it = [&](const catalog::TablePtr& table) {
-      return table->id == fault.table().id || table->id == trial.merge().target.table->id ||
-             trial.table(table->id).size() < 2;
-    };
-    if (!holds_change(fault, rows) || (joins && !std::ranges::all_of(trial.statement().tables, stays_out_of_it)))
+    if (!holds_change(fault, rows) ||
+        (joins && !lint::has_one_row_each(trial, {fault.table().id, context.target().id})))
       return false;
     if (fault.kind == Kind::UpdateActsTwice || fault.kind == Kind::ReinsertActsTwice) return collides(trial);
     const verify::Run& run = trial.first();
@@ -111,15 +107,15 @@ lint::Finding describe(const lint::Context& context, const Fault& fault) {
   return finding;
 }
 
-lint::Witness witness_of(const lint::Context& context, const verify::Search& search) {
-  const std::string_view engine = engine_name(context.dialect());
+std::optional<lint::Witness> witness_of(const lint::Context& context, const verify::Search& search) {
+  const std::string_view engine = context.engine();
   std::string outcome = fmt::format("{} raises no error, and the update may be lost.", engine);
   if (search.first.result.error) {
     outcome = fmt::format("{} stops here: \"{}\"", engine, duplicate_policy(context.dialect()).message);
   } else if (search.outcomes.size() == 1 && search.first.result.deleted > 0) {
     outcome = fmt::format("{} deletes a row that was only updated.", engine);
   }
-  return lint::make_witness(context, search, std::move(outcome), {.shows_result = true});
+  return lint::make_witness(context, search, std::move(outcome));
 }
 
 /// The stream's columns that ON's key is copied from. Empty if any part of the key is something else.
@@ -130,8 +126,7 @@ build::Exprs key_columns(const lint::Context& context, const Fault& fault) {
     if (own && analysis::is_fixed(*own)) continue;
     const auto* reference = own ? own->as<plan::ColumnRef>() : nullptr;
     if (!reference) return {};
-    const plan::Column& column = context.statement().columns[reference->id];
-    names.push_back(build::column(build::verbatim_name(lint::spell_column(context, column.name, column.key))));
+    names.push_back(build::column(build::verbatim_name(lint::spell_column(context, reference->id))));
   }
   return names;
 }
@@ -196,11 +191,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const bool can_refute = !is_change_feed(*fault) && fault->kind != Kind::BeforeImageWins;
   if (fault->needs_rows ? !search.found() : can_refute && lint::is_refuted(search)) return;
   lint::Finding& finding = findings.emplace_back(describe(context, *fault));
-  if (search.found()) finding.witness = witness_of(context, search);
+  finding.witness = witness_of(context, search);
   if (seems_insert_only(context, *fault))
     lint::excuse("by its name, the table gets only inserts", finding);
-  else if (const catalog::TablePtr& changed = fault->table().stream_of;
-           changed && changed->id == context.merge().target.table->id)
+  else if (const catalog::TablePtr& changed = fault->table().stream_of; changed && changed->id == context.target().id)
     lint::excuse("the stream is of the target itself, so its updates may be only this statement's own", finding);
   offer_net_changes(context, *fault, search, finding);
 }

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
 #include "lint/row_faults.hpp"
@@ -18,13 +16,12 @@ using analysis::Swap;
 verify::Goal misplaced_goal(size_t clause, const Swap& swap) {
   const std::vector<plan::ExprPtr> values =
       transformed(swap, [](const plan::Assignment* written) { return written->value; });
-  verify::Goal goal = lint::inserted_goal(clause, values, [values](verify::Trial& trial, engine::Row row) {
-    const Value first = trial.value(*values[0], {}, row);
-    const Value second = trial.value(*values[1], {}, row);
+  const auto differ = [values](const lint::TrialRow& row) {
+    const Value first = row.value(*values[0]);
+    const Value second = row.value(*values[1]);
     return !first.is_null() && !second.is_null() && first != second;
-  });
-  goal.budget = 300;
-  return goal;
+  };
+  return lint::inserted_goal(clause, values, differ, lint::short_search / 2);
 }
 
 /// Edits that move each swapped value to the column that has its name.
@@ -39,7 +36,7 @@ std::vector<Replacement> put_in_order(const Swap& swap) {
 
 void report(const lint::Context& context, size_t index, const Swap& swap, lint::Findings& findings) {
   const plan::Clause& clause = context.merge().clauses[index];
-  const catalog::Table& table = *context.merge().target.table;
+  const catalog::Table& table = context.target();
   const std::vector<std::string> names =
       transformed(swap, [&](const plan::Assignment* written) { return table.columns[written->column].name; });
 
@@ -50,9 +47,9 @@ void report(const lint::Context& context, size_t index, const Swap& swap, lint::
                                     ? "this form pairs columns by position: name the columns and their values"
                                     : "put the values in the order of the columns"};
   // No witness is needed: swapped values of different types may only ever fail to convert.
-  const verify::Search search = lint::show_rows(
-      context, misplaced_goal(index, swap),
-      fmt::format("{} pairs values with columns by position, not by name.", engine_name(context.dialect())), finding);
+  const verify::Search search =
+      lint::show_rows(context, misplaced_goal(index, swap),
+                      fmt::format("{} pairs values with columns by position, not by name.", context.engine()), finding);
   if (!clause.shorthand) lint::offer_fix(context, search, "put the values in order", put_in_order(swap), finding);
   findings.push_back(std::move(finding));
 }
@@ -66,7 +63,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   for (const size_t index : analysis::insert_clauses(context.merge())) {
     const plan::Clause& clause = context.merge().clauses[index];
     const bool order_is_from_ddl = clause.column_list == plan::Clause::ColumnList::Omitted;
-    if (order_is_from_ddl && (context.merge().target.table->uncertain || is_rollback(context))) continue;
+    if (order_is_from_ddl && (context.target().uncertain || is_rollback(context))) continue;
     for (const Swap& swap : analysis::swapped_columns(context.statement(), clause))
       report(context, index, swap, findings);
   }

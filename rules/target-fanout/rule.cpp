@@ -4,8 +4,6 @@
 #include <set>
 
 #include "analysis/clauses.hpp"
-#include "analysis/duplicates.hpp"
-#include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
@@ -13,7 +11,6 @@
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
-#include "plan/walk.hpp"
 
 namespace mergelint::rules::target_fanout {
 namespace {
@@ -27,12 +24,9 @@ bool changes_rows(const plan::Clause& clause) {
 
 /// Whether ON or a guard may single out one target row, by a live flag or a date range. A change test does not.
 bool narrows_target(const plan::Merge& merge, const analysis::OnCondition& on) {
-  const auto tests_target = [&](const plan::ExprPtr& condition) {
-    const analysis::Side side = analysis::side_of(*condition, merge);
-    return side == analysis::Side::Target || side == analysis::Side::Unknown;
-  };
   const auto is_narrowed = [&](const plan::Clause& clause) {
-    return !changes_rows(clause) || std::ranges::any_of(plan::conjuncts(clause.guard), tests_target);
+    return !changes_rows(clause) || analysis::has_conjunct_of(analysis::Side::Target, clause.guard, merge) ||
+           analysis::has_conjunct_of(analysis::Side::Unknown, clause.guard, merge);
   };
   return !on.target_filters.empty() || !on.rest.empty() || std::ranges::all_of(merge.clauses, is_narrowed);
 }
@@ -86,7 +80,7 @@ bool changes_two_rows(verify::Trial& trial) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   if (table.keys.empty() || table.uncertain || merge.remove_duplicates || context.found().is_approximate()) return;
   const analysis::OnCondition& on = lint::on_of(context);
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
@@ -105,10 +99,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
                                      fmt::format("add {} to ON, unless all those rows are meant to change", columns))};
   if (uncovered->key->origin) finding.notes.push_back({"its key is stated here", uncovered->key->origin});
   if (forbids_target_fanout(context.dialect())) {
-    finding.notes.push_back({fmt::format("{}'s manual does not allow this", engine_name(context.dialect()))});
+    finding.notes.push_back({fmt::format("{}'s manual does not allow this", context.engine())});
   }
-  lint::illustrate(context, {changes_two_rows}, fmt::format("{} changes both rows.", engine_name(context.dialect())),
-                   finding);
+  lint::illustrate(context, {changes_two_rows}, fmt::format("{} changes both rows.", context.engine()), finding);
   findings.push_back(std::move(finding));
 }
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -17,7 +16,6 @@
 #include "plan/walk.hpp"
 #include "syntax/parse/parser.hpp"
 #include "text/error.hpp"
-#include "value/function.hpp"
 
 namespace mergelint::rules::unbounded_delete {
 namespace {
@@ -39,10 +37,8 @@ bool is_lower_bound(CompareOp op) { return op == CompareOp::Greater || op == Com
 
 /// Whether the value can differ from run to run, as a variable, a subquery or the clock can.
 bool moves(const Expr& value) {
-  return analysis::contains(value, [](const Expr& part) {
-    const auto* call = part.as<plan::Call>();
-    return part.as<plan::Parameter>() || part.as<plan::Subquery>() ||
-           (call && call->function->volatility == Volatility::Clock);
+  return plan::any_expr(value, [](const Expr& part) {
+    return part.as<plan::Parameter>() || part.as<plan::Subquery>() || analysis::is_clock(part);
   });
 }
 
@@ -54,27 +50,18 @@ bool is_date(const Expr& value) {
 
 class Slicer {
  public:
-  explicit Slicer(const lint::Context& context)
-      : context_(context),
-        merge_(context.merge()),
-        on_(lint::on_of(context)),
-        known_(lint::source_conditions(context)) {
-    known_.insert(known_.end(), on_.source_filters.begin(), on_.source_filters.end());
-  }
+  explicit Slicer(const lint::Context& context) : context_(context) {}
 
   std::optional<Slice> slice() const {
     Slice found;
-    for (size_t column = 0; column < merge_.target.table->columns.size(); ++column) {
-      const auto key = std::ranges::find_if(on_.keys, [&](const analysis::KeyPair& pair) {
-        return analysis::target_column_of(*pair.target, merge_) == column;
-      });
-      const ExprPtr value =
-          key != on_.keys.end() ? key->source : plan::carried_value(context_.statement(), merge_, column);
+    for (size_t column = 0; column < context_.target().columns.size(); ++column) {
+      const analysis::KeyPair* key = on_.pair_for(column);
+      const ExprPtr value = key ? key->source : plan::carried_value(context_.statement(), merge_, column);
       if (!value) continue;
       for (const ExprPtr& condition : known_) {
         const std::optional<Bound> bound = analysis::as_bound(*condition);
         if (!bound || !plan::same_expr(bare(*bound->subject), analysis::without_casts(*value))) continue;
-        if (cuts_slice(*bound, column, key != on_.keys.end())) add(found, condition, *bound, column);
+        if (cuts_slice(*bound, column, key != nullptr)) add(found, condition, *bound, column);
       }
     }
     if (found.conditions.empty()) add_indirect(found);
@@ -93,13 +80,11 @@ class Slicer {
 
   /// Adds ON's filters on the target, and the source's filters on a column that has a target column's name.
   void add_indirect(Slice& slice) const {
-    const catalog::Table& table = *merge_.target.table;
-    analysis::Conditions filters = on_.target_filters;
-    std::ranges::copy(analysis::leading_filters(*merge_.source), std::back_inserter(filters));
-    for (const ExprPtr& filter : filters) {
+    const catalog::Table& table = context_.target();
+    for (const ExprPtr& filter : analysis::both(on_.target_filters, analysis::leading_filters(*merge_.source))) {
       const std::optional<Bound> bound = analysis::as_bound(*filter);
       const auto* reference = bound ? bare(*bound->subject).as<plan::ColumnRef>() : nullptr;
-      const auto column = reference ? table.find_column(context_.statement().columns[reference->id].key) : std::nullopt;
+      const auto column = reference ? table.find_column(context_.column(reference->id).key) : std::nullopt;
       if (column && !reference->guessed && cuts_slice(*bound, *column, false)) add(slice, filter, *bound, *column);
     }
   }
@@ -108,7 +93,7 @@ class Slicer {
   bool cuts_slice(const Bound& bound, size_t column, bool is_key) const {
     const Expr& value = *bound.values[0];
     if (analysis::tests_difference(bound.op)) return false;
-    if (analysis::names_state(merge_.target.table->columns[column].name) && !is_key) return false;
+    if (analysis::names_state(context_.target_column(column).name) && !is_key) return false;
     if (!bound.span) {
       // The bound is a constant in the select list, such as a load time. It selects a batch only if ON compares it.
       return is_key && (moves(value) || (on_.keys.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
@@ -119,7 +104,7 @@ class Slicer {
     const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;
     if (!is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
     if (is_key) return true;
-    const std::string& name = merge_.target.table->columns[column].name;
+    const std::string& name = context_.target_column(column).name;
     return !analysis::names_audit_column(name) && value.type.kind != TypeKind::Boolean &&
            (!is_small || analysis::names_identifier(name));
   }
@@ -130,9 +115,8 @@ class Slicer {
     if (const ast::ExprPtr subject = wrapped_like(*bound.subject, lint::target_column_sql(context_, column)))
       slice.sql.push_back(lint::bound_sql(context_, subject, bound));
     if (!slice.cause.span) {
-      slice.cause = {
-          fmt::format("only rows with these values of {} can match", merge_.target.table->columns[column].name),
-          bound.span ? bound.span : bound.values[0]->span};
+      slice.cause = {fmt::format("only rows with these values of {} can match", context_.target_column(column).name),
+                     bound.span ? bound.span : bound.values[0]->span};
     }
   }
 
@@ -157,8 +141,7 @@ class Slicer {
 
   lint::Finding::Note increment() const {
     for (const plan::Rel* scan : lint::source_scans(context_)) {
-      const catalog::Table& table = *scan->as<plan::Scan>()->table;
-      if (analysis::feed_of(table)) return {"this holds only the rows that changed", scan->span};
+      if (analysis::feed_of(analysis::table_of(*scan))) return {"this holds only the rows that changed", scan->span};
     }
     for (const ExprPtr& filter : analysis::leading_filters(*merge_.source)) {
       const auto* compare = filter->as<plan::Compare>();
@@ -177,16 +160,16 @@ class Slicer {
   }
 
   const lint::Context& context_;
-  const plan::Merge& merge_;
-  const analysis::OnCondition& on_;
-  analysis::Conditions known_;
+  const plan::Merge& merge_ = context_.merge();
+  const analysis::OnCondition& on_ = lint::on_of(context_);
+  analysis::Conditions known_ = analysis::both(lint::source_conditions(context_), on_.source_filters);
 };
 
 /// Whether the clause's guard may limit it to the slice. A test of a row's state, such as `NOT t.deleted`, does not.
 bool may_be_bounded(const lint::Context& context, size_t clause, const Slice& slice) {
   const plan::Merge& merge = context.merge();
   const analysis::Conditions guards = analysis::conditions_to_reach(merge, clause, context.dialect());
-  const auto is_state = [&](size_t column) { return analysis::names_state(merge.target.table->columns[column].name); };
+  const auto is_state = [&](size_t column) { return analysis::names_state(context.target_column(column).name); };
   return std::ranges::any_of(guards, [&](const ExprPtr& guard) {
     const std::vector<size_t> columns = analysis::target_columns_read(*guard, merge);
     if (analysis::side_of(*guard, merge) == analysis::Side::Unknown || columns.empty()) return true;
@@ -196,7 +179,7 @@ bool may_be_bounded(const lint::Context& context, size_t clause, const Slice& sl
     const auto is_wider = [&](const ExprPtr& edge) {
       const std::optional<Bound> bound = analysis::as_bound(*edge);
       return own && bound && plan::same_expr(*own->subject, *bound->subject) &&
-             !analysis::contains<plan::Parameter>(*edge) && !analysis::implies(guards, edge, context.dialect()) &&
+             !plan::has_node<plan::Parameter>(*edge) && !analysis::implies(guards, edge, context.dialect()) &&
              analysis::implies({edge}, guard, context.dialect());
     };
     return std::ranges::none_of(slice.conditions, is_wider);
@@ -235,12 +218,8 @@ void report(const lint::Context& context, size_t index, const Slice& slice, lint
                             : lint::in_own_terms(context, "repeat the source's filter in the clause: AND ",
                                                  "repeat the model's filter in not_matched_by_source_condition: ") +
                                   bound});
-  if (search.found()) {
-    finding.witness = lint::make_witness(
-        context, search,
-        fmt::format("{} {} the row that the source does not cover.", engine_name(context.dialect()), verb),
-        {.shows_result = true});
-  }
+  finding.witness = lint::make_witness(
+      context, search, fmt::format("{} {} the row that the source does not cover.", context.engine(), verb));
   lint::offer_fix(context, search, fmt::format("add {} to the clause", bound), lint::guard_with(context, index, guard),
                   finding);
 }
@@ -250,7 +229,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   if (merge.form != LoadForm::Merge) return;  // partial-replace reports the other strategies.
   // A target that is a view or a query may already be limited to the slice.
   const auto by_source = [](const plan::Clause& clause) { return clause.match == plan::Match::NotMatchedBySource; };
-  if (std::ranges::none_of(merge.clauses, by_source) || merge.target.table->kind != catalog::Table::Kind::Table) return;
+  if (std::ranges::none_of(merge.clauses, by_source) || context.target().kind != catalog::Table::Kind::Table) return;
   const std::optional<Slice> slice = Slicer(context).slice();
   for (size_t i = 0; slice && i < merge.clauses.size(); ++i) {
     const plan::Clause& clause = merge.clauses[i];

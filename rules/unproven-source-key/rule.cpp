@@ -1,14 +1,11 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <set>
 
 #include "analysis/clauses.hpp"
 #include "analysis/deduplication.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
 #include "catalog/declaration.hpp"
 #include "lint/assumption_queries.hpp"
@@ -66,12 +63,11 @@ bool converts_grain(const lint::Context& context, const plan::Expr& conversion) 
   std::vector<plan::ExprPtr> grain;
   for (const analysis::Deduplication& each : lint::deduplications_of(context))
     std::ranges::copy(each.call->partition_by, std::back_inserter(grain));
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    if (const auto* group = rel.as<plan::Group>()) std::ranges::copy(group->keys, std::back_inserter(grain));
-  }});
+  for (const plan::Rel* group : analysis::rels_of<plan::Group>(*context.merge().source))
+    std::ranges::copy(group->as<plan::Group>()->keys, std::back_inserter(grain));
   const auto is_read = [&](const plan::ExprPtr& value) {
-    return analysis::contains(conversion,
-                              [&](const plan::Expr& part) { return analysis::same_value(lineage, part, *value); });
+    return plan::any_expr(conversion,
+                          [&](const plan::Expr& part) { return analysis::same_value(lineage, part, *value); });
   };
   const auto is_itself = [&](const plan::ExprPtr& value) { return plan::same_expr(conversion, *value); };
   return std::ranges::any_of(grain, is_read) && std::ranges::none_of(grain, is_itself);
@@ -98,7 +94,7 @@ Doubt doubt_about(const lint::Context& context) {
     return {cause + " may make two keys equal", "deduplicate by the converted value"};
   }
   if (plan::has_node<plan::Join>(source)) return {"a join may repeat its rows", "deduplicate after the joins"};
-  if (analysis::agreement(lint::lineage_of(context), source, key, {}, analysis::Certainty::Likely).same_row)
+  if (analysis::is_unique_on(lint::lineage_of(context), source, key, analysis::Certainty::Likely))
     return {"ON compares something computed from what it is deduplicated by", "deduplicate by what ON compares"};
   return {"it is deduplicated by other values than these", "deduplicate by what ON compares"};
 }
@@ -111,17 +107,14 @@ void note_open_keys(const lint::Context& context, lint::Finding& finding) {
   if (std::ranges::none_of(lint::source_scans(context), has_key)) return;
   std::set<std::pair<const plan::Rel*, std::string>> compared;
   const auto note = [&](const plan::ExprPtr& value) {
-    for (const analysis::Origin& column :
-         lint::lineage_of(context).table_columns(*value).value_or(std::vector<analysis::Origin>()))
-      compared.emplace(column.rel, column.table->columns[column.position].key);
+    for (const analysis::Origin& column : lint::lineage_of(context).known_columns(*value))
+      compared.emplace(column.rel, column.column().key);
   };
   std::ranges::for_each(lint::on_of(context).source_key(), note);
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    if (rel.as<plan::Join>() || rel.as<plan::Filter>()) plan::for_each_expr(rel, note);
-  }});
+  std::ranges::for_each(analysis::conditions_in(*context.merge().source), note);
   std::set<std::string> noted;
   for (const plan::Rel* scan : lint::source_scans(context)) {
-    const catalog::Table& table = *scan->as<plan::Scan>()->table;
+    const catalog::Table& table = analysis::table_of(*scan);
     const auto is_compared = [&](const std::string& column) { return compared.contains({scan, column}); };
     const auto is_covered = [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); };
     const auto is_begun = [&](const catalog::Key& key) { return std::ranges::any_of(key.columns, is_compared); };
@@ -178,9 +171,7 @@ bool is_unique_until_converted(const lint::Context& context) {
     part = plan::ExprPtr(cast->operand);
     converted = true;
   }
-  return converted &&
-         analysis::agreement(lint::lineage_of(context), *context.merge().source, key, {}, analysis::Certainty::Certain)
-             .same_row;
+  return converted && analysis::is_unique_on(lint::lineage_of(context), *context.merge().source, key);
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
@@ -190,26 +181,23 @@ void check(const lint::Context& context, lint::Findings& findings) {
     return;
   }
   const bool inserts = duplicates.harm == lint::Duplicates::Harm::DuplicateInsert;
-  findings.push_back({
+  lint::Finding& finding = findings.emplace_back(lint::Finding{
       .severity = lint::Severity::Info,
-      .message =
-          fmt::format("nothing shows that the source has one row per {}", analysis::listed(lint::key_names(context))),
+      .message = fmt::format("nothing shows that the source has one row per {}", lint::listed_key(context)),
       .span = context.merge().source_span,
       .label = fmt::format("two rows with one key would both {} {}", inserts ? "be inserted into" : "change one row of",
-                           context.merge().target.table->name),
+                           context.target().name),
   });
   const Doubt doubt = doubt_about(context);
-  if (!doubt.cause.empty()) findings.back().message += lint::in_terms_of_file(context, ", since " + doubt.cause);
-  findings.back().help = advice(context, doubt, findings.back());
-  note_open_keys(context, findings.back());
+  if (!doubt.cause.empty()) finding.message += lint::in_terms_of_file(context, ", since " + doubt.cause);
+  finding.help = advice(context, doubt, finding);
+  note_open_keys(context, finding);
   if (const catalog::TablePtr& near = duplicates.nearly_proven_by; near && near->of_tests) {
-    findings.back().notes.push_back({fmt::format("a test's {} would show it", near->name), near->origin});
-    findings.back().help = "if that is the table's own DDL, name its file under `schema` in mergelint.toml";
+    finding.notes.push_back({fmt::format("a test's {} would show it", near->name), near->origin});
+    finding.help = "if that is the table's own DDL, name its file under `schema` in mergelint.toml";
   } else if (near) {
-    findings.back().notes.push_back(
-        {fmt::format("{} would show it, but its name only nearly fits", near->name), near->origin});
-    findings.back().help =
-        "if it is the same table, write its database and schema alike, or set search_path in mergelint.toml";
+    finding.notes.push_back({fmt::format("{} would show it, but its name only nearly fits", near->name), near->origin});
+    finding.help = "if it is the same table, write its database and schema alike, or set search_path in mergelint.toml";
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/execution.hpp"
@@ -36,8 +35,7 @@ void add_remedy(const lint::Context& context, const LayoutKey& key, lint::Findin
   const auto by_source = std::ranges::find(merge.clauses, plan::Match::NotMatchedBySource, &plan::Clause::match);
   const std::vector<plan::ExprPtr> conditions = plan::conjuncts(merge.on);
   const auto subquery = std::ranges::find_if(conditions, [&](const plan::ExprPtr& condition) {
-    return analysis::contains<plan::Subquery>(*condition) &&
-           analysis::reads_target_column(*condition, merge, key.column);
+    return plan::has_node<plan::Subquery>(*condition) && analysis::reads_target_column(*condition, merge, key.column);
   });
   const std::vector<analysis::KeyPair>& keys = lint::on_of(context).keys;
   const auto equated = std::ranges::find_if(keys, [&](const analysis::KeyPair& pair) {
@@ -45,18 +43,15 @@ void add_remedy(const lint::Context& context, const LayoutKey& key, lint::Findin
   });
   if (by_source != merge.clauses.end()) {
     finding.notes.push_back({"this clause must see every row that the source lacks", by_source->head});
-    finding.help =
-        pruning(context.dialect()).by_source_guards == Prunes::Yes
-            ? fmt::format("if the source covers only a range of {}, give that range both in ON and in this clause",
-                          column)
-            : fmt::format(
-                  "if the source covers only a range of {}, move this clause to a statement of its own on that range",
-                  column);
+    finding.help = fmt::format("if the source covers only a range of {}, {}", column,
+                               pruning(context.dialect()).by_source_guards == Prunes::Yes
+                                   ? "give that range both in ON and in this clause"
+                                   : "move this clause to a statement of its own on that range");
   } else if (subquery != conditions.end()) {
     finding.notes.push_back({"the engine chooses partitions before it runs a subquery", (*subquery)->span});
     finding.help = "compute the bound first, and put it in ON as a variable or a literal";
   } else if (equated != keys.end()) {
-    finding.label = fmt::format("{} cannot be relied on to skip partitions by a join", engine_name(context.dialect()));
+    finding.label = fmt::format("{} cannot be relied on to skip partitions by a join", context.engine());
     finding.help = fmt::format(
         "find the batch's values of {} first, and repeat them in ON as literals: a list, or their range", column);
   } else if (const Span change = change_of(merge, key)) {
@@ -76,18 +71,14 @@ void add_remedy(const lint::Context& context, const LayoutKey& key, lint::Findin
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
-  if (keys.empty() || !merge.has_on_condition || !may_prune(pruning(context.dialect()).constants)) return;
+  const std::vector<LayoutKey> keys = lint::prunable_keys(context);
   // A placeholder, or a column whose table is a guess, may be the very bound that is missing.
-  if (analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
+  if (keys.empty() || analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
   if (std::ranges::any_of(keys, [&](const LayoutKey& key) { return lint::may_prune_by(context, key); })) return;
   const LayoutKey& key = keys.front();
-  lint::Finding finding{
-      .severity = lint::Severity::Info,
-      .message = fmt::format("{} {} {}, but nothing here is sure to prune by it", lint::target_name(context),
-                             analysis::layout_verb(*key.layout), lint::spell_target_column(context, key.column)),
-      .span = merge.on->span,
-      .label = "a matching row can be in any partition"};
+  lint::Finding finding =
+      lint::scan_finding(context, lint::layout_phrase(context, key) + ", but nothing here is sure to prune by it",
+                         "a matching row can be in any partition");
   add_remedy(context, key, finding);
   lint::illustrate_scan(context, {}, finding);
   findings.push_back(std::move(finding));

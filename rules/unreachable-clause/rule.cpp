@@ -4,10 +4,10 @@
 
 #include "analysis/always_matches.hpp"
 #include "analysis/clauses.hpp"
-#include "analysis/source_shape.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
@@ -52,9 +52,8 @@ class ReachabilityCheck {
  private:
   bool can_hold(const Conditions& conditions) const { return analysis::can_hold(conditions, context_.dialect()); }
 
-  bool can_hold_with(Conditions conditions, const Conditions& more) const {
-    conditions.insert(conditions.end(), more.begin(), more.end());
-    return can_hold(conditions);
+  bool can_hold_with(const Conditions& first, const Conditions& more) const {
+    return can_hold(analysis::both(first, more));
   }
 
   /// What a row must pass to reach the clause. To bound the work, only nearby clauses and those with a guard that this
@@ -80,7 +79,7 @@ class ReachabilityCheck {
       if (merge_.clauses[earlier].guard) continue;
       const bool rejected = rejects(context_.dialect(), MergeForm::AfterUnconditional) ||
                             (!clause_.guard && rejects(context_.dialect(), MergeForm::SecondUnconditional));
-      const std::string_view engine = engine_name(context_.dialect());
+      const std::string_view engine = context_.engine();
       return Finding{
           .severity = rejected && context_.dialect_stated() ? lint::Severity::Error : lint::Severity::Warning,
           .label = rejected ? fmt::format("{} rejects a clause that follows an unconditional one", engine)
@@ -182,11 +181,8 @@ verify::Goal passed_over_goal(const lint::Context& context, const plan::Clause& 
       return run.after.empty() && std::ranges::all_of(trial.statement().tables, is_filled);
     }
     if (!can_match) return !run.before.empty() && !run.trace.source.empty();
-    return std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      const auto value = [&](size_t side) {
-        return trial.value(*written[side], run.before[pair.target_row], run.trace.source[pair.source_row]);
-      };
-      return !pair.clause && (written.empty() || value(0) != value(1));
+    return lint::any_match(trial, [&](const lint::TrialRow& row) {
+      return !row.clause && (written.empty() || row.value(*written[0]) != row.value(*written[1]));
     });
   };
   return {.holds = holds, .about = written, .budget = 200};
@@ -203,9 +199,9 @@ void check_declarations(const lint::Context& context, lint::Findings& findings) 
   for (const plan::ExprPtr& condition : lint::source_conditions(context)) {
     const auto* test = condition->as<plan::IsNull>();
     if (test == nullptr || test->negated) continue;
-    const std::vector<analysis::Origin> origins = lint::lineage_of(context).origins(*test->operand);
-    if (origins.size() != 1 || origins[0].kind != analysis::Origin::Kind::Column || origins[0].null_extended) continue;
-    const catalog::Column& column = origins[0].table->columns[origins[0].position];
+    const std::optional<analysis::Origin> origin = lint::lineage_of(context).sole_column(*test->operand);
+    if (!origin || origin->null_extended) continue;
+    const catalog::Column& column = origin->column();
     if (!column.declared_not_null || test->operand->as<plan::ColumnRef>() == nullptr) continue;
     return findings.push_back(
         {.message = fmt::format("no row can reach {}, if {} is never NULL as declared", lint::target_name(context),

@@ -6,7 +6,6 @@
 #include "analysis/expression.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/facts.hpp"
-#include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "value/function.hpp"
@@ -75,17 +74,17 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<const plan::Rel*>& scans = lint::source_scans(context);
   const auto scan = std::ranges::find_if(scans, [](const plan::Rel* each) {
-    return analysis::feed_of(*each->as<plan::Scan>()->table) == analysis::Feed::Stream;
+    return analysis::feed_of(analysis::table_of(*each)) == analysis::Feed::Stream;
   });
   if (scan == scans.end() || accounts_for_changes(context.statement()) ||
-      analysis::placement_of(**scan, *merge.source) == analysis::Placement::LookedUp)
+      lint::placement_of(context, **scan) == analysis::Placement::LookedUp)
     return;
-  const catalog::Table& stream = *(*scan)->as<plan::Scan>()->table;
-  for (const size_t update : analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update)) {
+  const catalog::Table& stream = analysis::table_of(**scan);
+  for (const size_t update : analysis::update_clauses(merge)) {
     for (const plan::Assignment& set : merge.clauses[update].assignments) {
       const plan::ExprPtr increment = increment_of(merge, set);
       if (!increment) continue;
-      const std::string& total = merge.target.table->columns[set.column].name;
+      const std::string& total = context.target_column(set.column).name;
       lint::Finding finding{
           .severity = stream.defined ? lint::Severity::Warning : lint::Severity::Info,
           .message = fmt::format("an update in {} is added to {} again, and nothing is subtracted", stream.name, total),

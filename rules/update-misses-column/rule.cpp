@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/change_tests.hpp"
 #include "analysis/clauses.hpp"
 #include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
@@ -11,8 +10,8 @@
 #include "analysis/naming_hints.hpp"
 #include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
-#include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "text/ranges.hpp"
@@ -32,7 +31,7 @@ struct Omission {
 
 bool may_change(const lint::Context& context, size_t column) {
   const plan::Merge& merge = context.merge();
-  const catalog::Column& own = merge.target.table->columns[column];
+  const catalog::Column& own = context.target_column(column);
   return !own.computed && !own.identity && !own.immutable && own.type_name != "rowversion" &&
          !analysis::is_written_by(merge, plan::Match::Matched, column) &&
          !analysis::reads_column(merge.on, merge.target.scan->columns[column]);
@@ -44,7 +43,7 @@ plan::ExprPtr source_value(const lint::Context& context, size_t column, const an
   plan::ExprPtr inserted = analysis::opening_value(merge, column);
   if (inserted && analysis::share_a_column(*inserted, *test.source)) return inserted;
   for (const plan::ColumnId id : plan::columns_read(*test.source)) {
-    if (context.statement().columns[id].key != merge.target.table->columns[column].key) continue;
+    if (context.column(id).key != context.target_column(column).key) continue;
     // What wraps both sides, as COALESCE does, belongs to the test.
     return analysis::target_column_of(*test.target, merge) ? test.source
                                                            : analysis::reference_to(context.statement(), id);
@@ -58,8 +57,8 @@ bool tests_version(const lint::Context& context, const plan::Expr& own, const pl
   const std::optional<size_t> index = analysis::target_column_of(own, merge);
   const std::optional<plan::ColumnId> given = analysis::copied_column(other, merge);
   if (!index || !given) return false;
-  const catalog::Column& column = merge.target.table->columns[*index];
-  return context.statement().columns[*given].key == column.key && analysis::names_version(column.name) &&
+  const catalog::Column& column = context.target_column(*index);
+  return context.column(*given).key == column.key && analysis::names_version(column.name) &&
          !analysis::names_first_write(column.name);
 }
 
@@ -69,7 +68,7 @@ std::vector<Omission> tested_omissions(const lint::Context& context, const plan:
   // A test for a newer version needs the version stored just as much.
   for (const plan::ExprPtr& condition : plan::conjuncts(update.guard)) {
     const auto* compare = condition->as<plan::Compare>();
-    if (!compare || plan::is_equality(compare->op) || analysis::tests_difference(compare->op)) continue;
+    if (!compare || !analysis::tests_order(compare->op)) continue;
     const bool is_less = plan::satisfies(compare->op, -1);
     const plan::ExprPtr& own = is_less ? compare->left : compare->right;
     const plan::ExprPtr& other = is_less ? compare->right : compare->left;
@@ -100,7 +99,7 @@ std::vector<Omission> computed_omissions(const lint::Context& context, const pla
     const plan::Expr& value = analysis::without_casts(*written.value);
     if (input != copies.end() && value.calls(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Divide) &&
         plan::columns_read(value).size() > 1 &&
-        !analysis::names_initial_value(merge.target.table->columns[written.column].name))
+        !analysis::names_initial_value(context.target_column(written.column).name))
       omissions.push_back({written.column, written.value, {}, *input});
   }
   return omissions;
@@ -114,7 +113,7 @@ std::vector<Omission> lone_omission(const lint::Context& context, size_t stored)
   if (stored < long_list || inserts.size() != 1) return {};
   std::vector<Omission> omissions;
   for (const plan::Assignment* written : analysis::copies_in(lint::lineage_of(context), merge.clauses[inserts[0]])) {
-    const std::string& name = merge.target.table->columns[written->column].name;
+    const std::string& name = context.target_column(written->column).name;
     const auto is_key = [&](const analysis::KeyPair& pair) {
       return analysis::share_a_column(*pair.source, *written->value);
     };
@@ -129,7 +128,7 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
             lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<std::string> columns =
-      transformed(omissions, [&](const Omission& each) { return merge.target.table->columns[each.column].name; });
+      transformed(omissions, [&](const Omission& each) { return context.target_column(each.column).name; });
   const std::string names = analysis::listed(columns);
   const Omission& first = omissions[0];
   lint::Finding finding{.help = fmt::format("add {} to the UPDATE", names)};
@@ -143,7 +142,7 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
         !analysis::is_written_by(merge, plan::Match::NotMatched, first.column))
       finding.severity = lint::Severity::Info;
   } else if (first.input) {
-    const std::string& input = merge.target.table->columns[first.input->column].name;
+    const std::string& input = context.target_column(first.input->column).name;
     finding.message = fmt::format("the UPDATE of {} changes {}, and leaves {} as computed from the old value",
                                   lint::target_name(context), input, names);
     finding.span = first.input->span;
@@ -159,14 +158,11 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
   }
   const plan::ExprPtr stored = lint::target_value(context, first.column);
   std::vector about{stored, first.value};
-  lint::PairTest test = lint::values_differ(stored, first.value);
-  if (first.input) {
-    const plan::ExprPtr old = lint::target_value(context, first.input->column);
-    about.push_back(old);
-    test = [test, changes = lint::values_differ(old, first.input->value)](auto&&... pair) {
-      return changes(pair...) && test(pair...);
-    };
-  }
+  const plan::ExprPtr old_input = first.input ? lint::target_value(context, first.input->column) : nullptr;
+  if (old_input) about.push_back(old_input);
+  const auto test = [&](const lint::TrialRow& row) {
+    return (!old_input || row.differ(*old_input, *first.input->value)) && row.differ(*stored, *first.value);
+  };
   const verify::Search search =
       lint::show_rows(context, lint::matched_goal(update, about, test),
                       fmt::format("The row is updated, and keeps its old {}.", columns[0]), finding);
@@ -183,7 +179,7 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   if (!analysis::lists_all_writes(merge) || context.found().derived || !lint::closings_of(context).empty()) return;
-  const std::vector<size_t> updates = analysis::clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+  const std::vector<size_t> updates = analysis::update_clauses(merge);
   for (const size_t update : updates) {
     // An UPDATE that stores no data only marks the row as changed.
     const size_t stored = analysis::copies_in(lint::lineage_of(context), merge.clauses[update]).size();

@@ -85,7 +85,7 @@ void check_guard(const lint::Context& context, const plan::Expr& part, lint::Fin
   if (compare.left->type_known ? compare.left->type.kind == TypeKind::Float : compare.op == plan::CompareOp::Equal)
     return;
   findings.push_back({.message = fmt::format("a clause of the load of {} compares {} with itself",
-                                             lint::target_name(context), context.statement().columns[*column].name),
+                                             lint::target_name(context), context.column(*column).name),
                       .span = part.span,
                       .label = "this cannot tell whether it changed",
                       .help = "read one side from the target, and the other from the source"});
@@ -93,12 +93,11 @@ void check_guard(const lint::Context& context, const plan::Expr& part, lint::Fin
 
 /// A row of the one table behind the value has NULL there, or lacks it, as the comparison seems to ask.
 verify::Goal wanted_row_goal(const lint::Context& context, const plan::Compare& compare) {
-  const auto holds = [inputs = lint::lineage_of(context).origins(*compare.left),
+  const auto holds = [input = lint::lineage_of(context).sole_column(*compare.left),
                       wants_null = compare.op == plan::CompareOp::Equal](verify::Trial& trial) {
-    if (inputs.size() != 1 || inputs[0].kind != analysis::Origin::Kind::Column || trial.first().result.error)
-      return false;
-    const engine::Rows& rows = trial.table(inputs[0].table->id);
-    return rows.size() == 1 && rows[0][inputs[0].position].is_null() == wants_null;
+    if (!input || trial.first().result.error) return false;
+    const engine::Rows& rows = trial.table(input->table->id);
+    return rows.size() == 1 && rows[0][input->position].is_null() == wants_null;
   };
   return {.holds = holds, .about = {compare.left}, .budget = lint::short_search};
 }
@@ -114,7 +113,7 @@ bool turns_ansi_nulls_off(const lint::Context& context) {
 /// A variable or a template that happens to be NULL does not count.
 void check_null(const lint::Context& context, const plan::Expr& part, lint::Findings& findings) {
   const auto* compare = part.as<plan::Compare>();
-  if (!compare || (compare->op != plan::CompareOp::Equal && compare->op != plan::CompareOp::NotEqual)) return;
+  if (compare->op != plan::CompareOp::Equal && compare->op != plan::CompareOp::NotEqual) return;
   const plan::Expr& value = analysis::without_casts(*compare->right);
   if (!value.as<plan::Constant>() || !value.span || !equals_ignoring_case(value.span.text(), "null") ||
       plan::columns_read(*compare->left).empty() ||
@@ -127,11 +126,10 @@ void check_null(const lint::Context& context, const plan::Expr& part, lint::Find
                                                lint::target_name(context), name),
                         .help = fmt::format("test it with IS {}NULL", wants_null ? "" : "NOT ")};
   lint::point_at(context, value.span, "nothing equals NULL, and nothing differs from it", finding);
-  const verify::Search search = lint::find_witness(context, wanted_row_goal(context, *compare));
-  if (search.found())
-    finding.witness = lint::make_witness(
-        context, search,
-        fmt::format("The row {} {}, and fails the test.", wants_null ? "has NULL in" : "has a value in", name));
+  finding.witness = lint::make_witness(
+      context, lint::find_witness(context, wanted_row_goal(context, *compare)),
+      fmt::format("The row {} {}, and fails the test.", wants_null ? "has NULL in" : "has a value in", name),
+      lint::Shows::Input);
   findings.push_back(std::move(finding));
 }
 
@@ -139,26 +137,23 @@ void check_null(const lint::Context& context, const plan::Expr& part, lint::Find
 void check_case(const lint::Context& context, size_t clause, const plan::Assignment& set, lint::Findings& findings) {
   const plan::Expr& value = analysis::without_casts(*set.value);
   const auto* choice = value.as<plan::Case>();
-  const auto is_null = [](const plan::ExprPtr& result) {
-    const auto* constant = analysis::without_casts(*result).as<plan::Constant>();
-    return constant && constant->value.is_null();
-  };
   const auto spells_null = [&](const plan::Case::Arm& arm) {
-    return is_null(arm.then) && arm.then->span && equals_ignoring_case(arm.then->span.text(), "null");
+    return analysis::is_null_literal(*arm.then) && arm.then->span &&
+           equals_ignoring_case(arm.then->span.text(), "null");
   };
-  if (!choice || !is_null(choice->otherwise) || !std::ranges::all_of(choice->arms, spells_null) ||
+  if (!choice || !analysis::is_null_literal(*choice->otherwise) || !std::ranges::all_of(choice->arms, spells_null) ||
       !syntax::mentions(value.span, "case") || syntax::mentions(value.span, "else"))
     return;
-  const std::string& name = context.merge().target.table->columns[set.column].name;
+  const std::string& name = context.target_column(set.column).name;
   lint::Finding finding{
       .message =
           fmt::format("the UPDATE of {} clears {} whether or not its test holds", lint::target_name(context), name),
       .span = value.span,
       .label = "without an ELSE, this is NULL in every case",
       .help = fmt::format("add ELSE {} to keep the stored value", lint::spell_target_column(context, set.column))};
-  const auto is_cleared = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
-    const auto holds = [&](const plan::Case::Arm& arm) { return trial.value(*arm.when, target, source).is_true(); };
-    return !target[set.column].is_null() && std::ranges::none_of(choice->arms, holds);
+  const auto is_cleared = [&](const lint::TrialRow& row) {
+    const auto holds = [&](const plan::Case::Arm& arm) { return row.value(*arm.when).is_true(); };
+    return !row.target[set.column].is_null() && std::ranges::none_of(choice->arms, holds);
   };
   lint::show_rows(
       context, lint::matched_goal(clause, {lint::target_value(context, set.column), choice->arms[0].when}, is_cleared),
@@ -167,20 +162,19 @@ void check_case(const lint::Context& context, size_t clause, const plan::Assignm
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    const auto* join = rel.as<plan::Join>();
-    if (!join) return;
-    for (const plan::Join::Step& step : join->steps) check_join(context, rel, step, findings);
-  }});
+  for (const plan::Rel* join : analysis::rels_of<plan::Join>(*context.merge().source)) {
+    for (const plan::Join::Step& step : join->as<plan::Join>()->steps) check_join(context, *join, step, findings);
+  }
   for (const plan::Clause& clause : context.merge().clauses) {
     if (clause.guard)
       plan::walk(*clause.guard, {.expr = [&](const plan::Expr& part) { check_guard(context, part, findings); }});
   }
-  for (const size_t update : analysis::clauses_of(context.merge(), plan::Match::Matched, plan::Action::Update)) {
+  for (const size_t update : analysis::update_clauses(context.merge())) {
     for (const plan::Assignment& set : context.merge().clauses[update].assignments)
       check_case(context, update, set, findings);
   }
-  plan::walk(context.statement(), {.expr = [&](const plan::Expr& part) { check_null(context, part, findings); }});
+  for (const plan::Expr* test : analysis::exprs_of<plan::Compare>(context.statement()))
+    check_null(context, *test, findings);
 }
 
 }  // namespace

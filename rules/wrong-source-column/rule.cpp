@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/change_tests.hpp"
 #include "analysis/clauses.hpp"
 #include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
@@ -12,7 +11,7 @@
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
-#include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::rules::wrong_source_column {
 namespace {
@@ -31,10 +30,7 @@ std::vector<Pairing> pairings_of(const plan::Merge& merge) {
   std::vector<Pairing> pairings;
   const auto add = [&](size_t clause, size_t column, const plan::Expr& value, bool compares) {
     if (analysis::side_of(value, merge) != analysis::Side::Source) return;
-    std::vector<const plan::Expr*> read;
-    plan::walk(value, {.expr = [&](const plan::Expr& part) {
-                 if (part.as<plan::ColumnRef>()) read.push_back(&part);
-               }});
+    const std::vector<const plan::Expr*> read = analysis::exprs_of<plan::ColumnRef>(value);
     // A comparison may wrap both sides, as in COALESCE. A value that is computed for storing is meant to differ.
     if (read.size() == 1 && read[0]->span && (compares || analysis::copied_column(value, merge)))
       pairings.push_back({clause, column, read[0]->as<plan::ColumnRef>()->id, read[0]->span, compares});
@@ -61,10 +57,10 @@ class Pairings {
 
   /// The source's column that was probably meant: the namesake, where the one that is written belongs to another.
   std::optional<plan::ColumnId> meant_by(const Pairing& pairing) const {
-    const catalog::Column& column = merge_.target.table->columns[pairing.column];
+    const catalog::Column& column = context_.target_column(pairing.column);
     if (is_by_name(pairing) || is_stamp(column.name) || is_special_case(merge_.clauses[pairing.clause]))
       return std::nullopt;
-    const auto is_namesake = [&](plan::ColumnId id) { return context_.statement().columns[id].key == column.key; };
+    const auto is_namesake = [&](plan::ColumnId id) { return context_.column(id).key == column.key; };
     const auto meant = std::ranges::find_if(merge_.source->columns, is_namesake);
     const auto owns_it = [&](const Pairing& other) { return other.source == pairing.source && is_by_name(other); };
     if (meant == merge_.source->columns.end() || std::ranges::none_of(all_, owns_it)) return std::nullopt;
@@ -79,25 +75,21 @@ class Pairings {
 
   /// Another place that pairs the column with `source`; null if there is none.
   const Pairing* elsewhere(const Pairing& pairing, plan::ColumnId source) const {
-    const auto found = std::ranges::find_if(
-        all_, [&](const Pairing& other) { return other.column == pairing.column && other.source == source; });
-    return found == all_.end() ? nullptr : &*found;
+    return find_or_null(all_,
+                        [&](const Pairing& other) { return other.column == pairing.column && other.source == source; });
   }
 
   plan::ExprPtr reference(plan::ColumnId id) const { return analysis::reference_to(context_.statement(), id); }
 
  private:
   bool is_by_name(const Pairing& pairing) const {
-    return context_.statement().columns[pairing.source].key == merge_.target.table->columns[pairing.column].key;
+    return context_.column(pairing.source).key == context_.target_column(pairing.column).key;
   }
 
   /// One of several clauses that take different rows of the source may well map them differently.
   bool is_special_case(const plan::Clause& clause) const {
-    const auto picks_rows = [&](const plan::ExprPtr& test) {
-      return analysis::side_of(*test, merge_) == analysis::Side::Source;
-    };
     return analysis::clauses_of(merge_, clause.match, clause.action).size() > 1 &&
-           std::ranges::any_of(plan::conjuncts(clause.guard), picks_rows);
+           analysis::has_conjunct_of(analysis::Side::Source, clause.guard, merge_);
   }
 
   /// A new row's last change is its creation, and a version ends where the next one starts.
@@ -114,8 +106,8 @@ class Pairings {
 void report(const lint::Context& context, const Pairings& pairings, const Pairing& pairing, plan::ColumnId meant,
             lint::Findings& findings) {
   const plan::Clause& clause = context.merge().clauses[pairing.clause];
-  const std::string& column = context.merge().target.table->columns[pairing.column].name;
-  const std::string& written = context.statement().columns[pairing.source].name;
+  const std::string& column = context.target_column(pairing.column).name;
+  const std::string& written = context.column(pairing.source).name;
   const bool inserts = clause.action == plan::Action::Insert;
   lint::Finding finding{
       .message = pairing.compares
@@ -133,23 +125,17 @@ void report(const lint::Context& context, const Pairings& pairings, const Pairin
   const plan::ExprPtr wrong = pairings.reference(pairing.source);
   const plan::ExprPtr stored = lint::target_value(context, pairing.column);
   // A run computes only the columns that the statement reads, and it may never read the right one.
-  const lint::PairTest differ = [&](verify::Trial& trial, engine::Row target, engine::Row /*source*/) {
-    const engine::Rows source = trial.rows(*context.merge().source);
-    return source.size() == 1 && lint::values_differ(right, wrong)(trial, target, source[0]);
+  const auto shows_it = [&](const lint::TrialRow& row) {
+    const engine::Rows source = row.trial.rows(*context.merge().source);
+    if (source.size() != 1) return false;
+    const lint::TrialRow whole{row.trial, row.target, source[0]};
+    return whole.differ(*right, *wrong) && (inserts || !pairing.compares || row.value(*stored) == whole.value(*right));
   };
-  verify::Goal goal = lint::matched_goal(pairing.clause, {right, wrong, stored}, differ);
-  std::string outcome = fmt::format("{} ends with the value of {}.", column, written);
-  if (inserts) {
-    goal = lint::inserted_goal(pairing.clause, goal.about,
-                               [&](verify::Trial& trial, engine::Row row) { return differ(trial, {}, row); });
-  } else if (pairing.compares) {
-    const auto looks_changed = [&](verify::Trial& trial, engine::Row target, engine::Row source) {
-      return differ(trial, target, source) && trial.value(*stored, target, source) ==
-                                                  trial.value(*right, target, trial.rows(*context.merge().source)[0]);
-    };
-    goal = lint::matched_goal(pairing.clause, goal.about, looks_changed);
-    outcome = fmt::format("{} is the same on both sides, and counts as changed.", column);
-  }
+  const verify::Goal goal = inserts ? lint::inserted_goal(pairing.clause, {right, wrong, stored}, shows_it)
+                                    : lint::matched_goal(pairing.clause, {right, wrong, stored}, shows_it);
+  std::string outcome = pairing.compares && !inserts
+                            ? fmt::format("{} is the same on both sides, and counts as changed.", column)
+                            : fmt::format("{} ends with the value of {}.", column, written);
   const verify::Search search = lint::show_rows(context, goal, std::move(outcome), finding);
   if (const std::string sql = lint::sql_text(context, lint::qualified_sql(context, *right)); !sql.empty())
     lint::offer_fix(context, search, fmt::format("write {}", sql), {{pairing.span, sql}}, finding);

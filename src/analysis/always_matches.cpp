@@ -18,10 +18,7 @@ using Values = std::vector<ExprPtr>;
 
 constexpr int most_steps = 300;
 
-bool is_column(const Expr& expr, plan::ColumnId id) {
-  const auto* reference = without_casts(expr).as<plan::ColumnRef>();
-  return reference && !reference->guessed && reference->id == id;
-}
+bool is_column(const Expr& expr, plan::ColumnId id) { return bare_column(without_casts(expr)) == id; }
 
 /// Follows the key's values down the source, to the place where they are looked up in the target.
 class Prover {
@@ -60,14 +57,13 @@ class Prover {
     const auto* project = rel.as<plan::Project>();
     const auto* group = rel.as<plan::Group>();
     const auto* set = rel.as<plan::SetOperation>();
+    const Values* made = project ? &project->values : group ? &group->keys : nullptr;
     for (ExprPtr& value : values) {
-      const auto* reference = value->as<plan::ColumnRef>();
-      if (!reference || reference->guessed || (set && set->paired_by_guess)) return std::nullopt;
-      const auto i = static_cast<size_t>(std::ranges::find(rel.columns, reference->id) - rel.columns.begin());
-      const Values* made = project ? &project->values : nullptr;
-      if (group) made = &group->keys;
-      if (i >= (made ? made->size() : input.columns.size())) return std::nullopt;
-      value = made ? (*made)[i] : reference_to(statement_, input.columns[i]);
+      const std::optional<plan::ColumnId> column = bare_column(*value);
+      const std::optional<size_t> i = column ? plan::find_position(rel.columns, *column) : std::nullopt;
+      if (!i || *i >= (made ? made->size() : input.columns.size()) || (set && set->paired_by_guess))
+        return std::nullopt;
+      value = made ? (*made)[*i] : reference_to(statement_, input.columns[*i]);
     }
     return values;
   }
@@ -85,8 +81,7 @@ class Prover {
       const auto found = std::ranges::find_if(conditions, [&](const ExprPtr& condition) {
         const std::optional<Equality> equality = as_equality(*condition);
         const auto pairs = [&](const Expr& own, const Expr& other) {
-          return is_column(own, column) &&
-                 (is_column(*values[i], column) || plan::same_expr(without_casts(other), without_casts(*values[i])));
+          return is_column(own, column) && (is_column(*values[i], column) || same_but_for_casts(other, *values[i]));
         };
         return equality && !equality->null_safe &&
                (pairs(*equality->left, *equality->right) || pairs(*equality->right, *equality->left));
@@ -129,7 +124,7 @@ class Prover {
       return found == filters.end() ? Span() : (*found)->span;
     };
     for (const plan::Join::Step& step : join.steps) {
-      if (step.kind == Kind::Right || step.kind == Kind::Full) return std::nullopt;
+      if (keeps_right_rows(step)) return std::nullopt;
       if (step.kind == Kind::Inner || step.kind == Kind::Semi || (step.kind == Kind::Left && cancelling(step))) {
         std::ranges::copy(plan::conjuncts(step.condition), std::back_inserter(conditions));
       }
@@ -161,9 +156,8 @@ std::optional<AlwaysMatches> always_matches(const plan::Statement& statement) {
   std::vector<size_t> key;
   Values values;
   for (const KeyPair& pair : on.keys) {
-    const std::optional<size_t> column = target_column_of(*pair.target, merge);
-    if (!column) return std::nullopt;
-    key.push_back(*column);
+    if (!pair.column) return std::nullopt;
+    key.push_back(*pair.column);
     const auto* cast = pair.source->as<plan::Cast>();
     values.push_back(cast && cast->implicit ? cast->operand : pair.source);
   }

@@ -7,6 +7,7 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/execution.hpp"
 #include "plan/walk.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -16,22 +17,33 @@ using plan::ExprPtr;
 
 bool same_origin(const Origin& a, const Origin& b) {
   if (a.kind != b.kind || a.kind == Origin::Kind::Unknown) return false;
-  if (a.value && b.value) return plan::same_expr(without_casts(*a.value), without_casts(*b.value));
+  if (a.value && b.value) return same_but_for_casts(*a.value, *b.value);
   return a.rel == b.rel && a.position == b.position && a.value == b.value;
 }
 
 bool is_paired_elsewhere(const plan::Merge& merge, const std::vector<KeyPair>& keys, const plan::Assignment& written) {
-  const Expr& value = without_casts(*written.value);
   const auto in_on = [&](const KeyPair& pair) {
-    return target_column_of(*pair.target, merge) == written.column &&
-           plan::same_expr(without_casts(*pair.source), value);
+    return pair.column == written.column && same_but_for_casts(*pair.source, *written.value);
   };
   const auto in_update = [&](const plan::Clause& clause) {
     const bool named = clause.action == plan::Action::Update && !clause.shorthand;
     const plan::Assignment* set = named ? assignment_to(clause, written.column) : nullptr;
-    return set && plan::same_expr(without_casts(*set->value), value);
+    return set && same_but_for_casts(*set->value, *written.value);
   };
   return std::ranges::any_of(keys, in_on) || std::ranges::any_of(merge.clauses, in_update);
+}
+
+void collect_change_tests(const ExprPtr& condition, bool negated, const plan::Merge& merge,
+                          std::vector<ChangeTest>& tests) {
+  if (const auto* negation = condition->as<plan::Not>())
+    collect_change_tests(negation->operand, !negated, merge, tests);
+  if (const auto* logical = condition->as<plan::Logical>()) {
+    for (const ExprPtr& operand : logical->operands) collect_change_tests(operand, negated, merge, tests);
+  }
+  const auto* compare = condition->as<plan::Compare>();
+  if (!compare || !tests_difference(negated ? plan::opposite(compare->op) : compare->op)) return;
+  ChangeTest test{condition, compare->left, compare->right};
+  if (put_target_first(test.target, test.source, merge)) tests.push_back(std::move(test));
 }
 
 }  // namespace
@@ -41,8 +53,7 @@ bool has_clause(const plan::Merge& merge, plan::Match match) {
 }
 
 bool has_clause(const plan::Merge& merge, plan::Match match, plan::Action action) {
-  return std::ranges::any_of(
-      merge.clauses, [&](const plan::Clause& clause) { return clause.match == match && clause.action == action; });
+  return !clauses_of(merge, match, action).empty();
 }
 
 std::vector<size_t> clauses_of(const plan::Merge& merge, plan::Match match, plan::Action action) {
@@ -55,6 +66,26 @@ std::vector<size_t> clauses_of(const plan::Merge& merge, plan::Match match, plan
 
 std::vector<size_t> insert_clauses(const plan::Merge& merge) {
   return clauses_of(merge, plan::Match::NotMatched, plan::Action::Insert);
+}
+
+std::vector<size_t> update_clauses(const plan::Merge& merge) {
+  return clauses_of(merge, plan::Match::Matched, plan::Action::Update);
+}
+
+std::vector<ExprPtr> values_read(const plan::Merge& merge) {
+  std::vector<ExprPtr> values{merge.on};
+  for (const plan::Clause& clause : merge.clauses) {
+    if (clause.guard) values.push_back(clause.guard);
+    for (const plan::Assignment& assignment : clause.assignments) values.push_back(assignment.value);
+  }
+  return values;
+}
+
+std::set<plan::ColumnId> columns_used(const plan::Merge& merge) {
+  std::set<plan::ColumnId> used;
+  for (const ExprPtr& value : values_read(merge))
+    std::ranges::copy(plan::columns_read(*value), std::inserter(used, used.end()));
+  return used;
 }
 
 std::vector<size_t> clauses_before(const plan::Merge& merge, size_t clause, Dialect dialect) {
@@ -83,8 +114,12 @@ const plan::Assignment* assignment_to(const plan::Clause& clause, size_t column)
   for (size_t i = end; i > 0 && i + near > end; --i) {
     if (clause.assignments[i - 1].column == column) return &clause.assignments[i - 1];
   }
-  const auto found = std::ranges::find(clause.assignments, column, &plan::Assignment::column);
-  return found == clause.assignments.end() ? nullptr : &*found;
+  return find_or_null(clause.assignments, [&](const plan::Assignment& set) { return set.column == column; });
+}
+
+const plan::Assignment* written_to(const plan::Clause& clause, size_t column) {
+  const plan::Assignment* set = assignment_to(clause, column);
+  return set && !set->defaulted ? set : nullptr;
 }
 
 ExprPtr on_inserted_row(const plan::Merge& merge, const plan::Clause& insert, const ExprPtr& expr) {
@@ -109,14 +144,24 @@ std::vector<size_t> target_columns_read(const Expr& expr, const plan::Merge& mer
   return columns;
 }
 
+std::optional<size_t> only_target_column(const Expr& expr, const plan::Merge& merge) {
+  const std::vector<size_t> columns = target_columns_read(expr, merge);
+  return columns.size() == 1 ? std::optional(columns[0]) : std::nullopt;
+}
+
+std::vector<ChangeTest> change_tests(const ExprPtr& condition, const plan::Merge& merge) {
+  std::vector<ChangeTest> tests;
+  if (condition) collect_change_tests(condition, false, merge, tests);
+  return tests;
+}
+
 bool share_a_column(const Expr& a, const Expr& b) {
   const std::vector<plan::ColumnId> first = plan::columns_read(a);
   return std::ranges::find_first_of(first, plan::columns_read(b)) != first.end();
 }
 
 bool same_value(const Lineage& lineage, const Expr& a, const Expr& b) {
-  return plan::same_expr(without_casts(a), without_casts(b)) ||
-         std::ranges::equal(lineage.origins(a), lineage.origins(b), same_origin);
+  return same_but_for_casts(a, b) || std::ranges::equal(lineage.origins(a), lineage.origins(b), same_origin);
 }
 
 std::vector<Swap> swapped_columns(const plan::Statement& statement, const plan::Clause& insert) {
@@ -124,9 +169,10 @@ std::vector<Swap> swapped_columns(const plan::Statement& statement, const plan::
   std::map<size_t, std::pair<size_t, const plan::Assignment*>> misplaced;
   for (const plan::Assignment& written : insert.assignments) {
     const auto* reference = without_casts(*written.value).as<plan::ColumnRef>();
-    if (reference && statement.columns[reference->id].key == merge.target.table->columns[written.column].key) continue;
-    const auto namesake =
-        reference ? merge.target.table->find_column(statement.columns[reference->id].key) : std::nullopt;
+    if (!reference) continue;
+    const std::string& key = statement.columns[reference->id].key;
+    if (key == merge.target.table->columns[written.column].key) continue;
+    const std::optional<size_t> namesake = merge.target.table->find_column(key);
     if (namesake && *namesake != written.column) misplaced[written.column] = {*namesake, &written};
   }
   if (misplaced.size() < 2 || insert.incomplete) return {};

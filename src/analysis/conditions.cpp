@@ -65,19 +65,26 @@ ExprPtr not_true(ExprPtr condition) {
   return compared(CompareOp::Distinct, std::move(condition), literal(Value::boolean(true)));
 }
 
-ExprPtr substitute(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& replacement) {
-  if (expr->as<plan::ColumnRef>()) return replacement(expr);
+Conditions both(Conditions first, const Conditions& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+ExprPtr with_all_operands(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& change) {
   if (const auto* subquery = expr->as<plan::Subquery>(); subquery && !subquery->correlated.empty()) return nullptr;
   bool whole = true;
   const ExprPtr changed = plan::map_operands(expr, [&](const ExprPtr& operand) {
-    const ExprPtr next = whole ? substitute(operand, replacement) : nullptr;
+    const ExprPtr next = whole ? change(operand) : nullptr;
     whole = next != nullptr;
     return whole ? next : operand;
   });
   return whole ? changed : nullptr;
 }
 
-bool contains(const Expr& expr, const std::function<bool(const Expr&)>& test) { return plan::any_expr(expr, test); }
+ExprPtr substitute(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& replacement) {
+  if (expr->as<plan::ColumnRef>()) return replacement(expr);
+  return with_all_operands(expr, [&](const ExprPtr& operand) { return substitute(operand, replacement); });
+}
 
 bool is_fixed(const Expr& expr) {
   bool fixed = !expr.as<plan::ColumnRef>() && !expr.as<plan::Subquery>() && !varies_by_itself(expr);

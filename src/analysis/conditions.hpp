@@ -12,6 +12,9 @@ namespace mergelint::analysis {
 
 using Conditions = std::vector<plan::ExprPtr>;
 
+/// The one list, and then the other.
+Conditions both(Conditions first, const Conditions& second);
+
 /// Whether some row may satisfy all the conditions. False is certain; true may only mean that it cannot be told.
 bool can_hold(const Conditions& conditions, Dialect dialect);
 /// True only if the conclusion is true of every row of which all the premises are.
@@ -31,12 +34,10 @@ plan::ExprPtr not_true(plan::ExprPtr condition);
 plan::ExprPtr substitute(const plan::ExprPtr& expr,
                          const std::function<plan::ExprPtr(const plan::ExprPtr&)>& replacement);
 
-/// Whether a node passes the test, subqueries included.
-bool contains(const plan::Expr& expr, const std::function<bool(const plan::Expr&)>& test);
-template <class Node>
-bool contains(const plan::Expr& expr) {
-  return plan::has_node<Node>(expr);
-}
+/// The expression with each direct operand changed. Null if `change` gives null for any, or if it is a subquery that
+/// reads an outer column.
+plan::ExprPtr with_all_operands(const plan::ExprPtr& expr,
+                                const std::function<plan::ExprPtr(const plan::ExprPtr&)>& change);
 
 /// Whether it has one value throughout the statement, being made of literals, variables and the clock.
 bool is_fixed(const plan::Expr& expr);

@@ -6,9 +6,7 @@
 #include "analysis/expression.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
-#include "text/error.hpp"
 #include "text/ranges.hpp"
-#include "value/function.hpp"
 
 // Satisfiability by the tableau method: conditions break into facts about terms; a branch closes where two clash.
 namespace mergelint::analysis {
@@ -186,7 +184,7 @@ class Tableau {
     made.value = constant_value(*expr, dialect_, &clock);
     made.follows_clock = clock.was_read;
     const auto is_random = [](const Expr& part) { return part.as<plan::Call>() && varies_by_itself(part); };
-    made.random = !made.value && !made.expr->as<plan::ColumnRef>() && contains(*made.expr, is_random);
+    made.random = !made.value && !made.expr->as<plan::ColumnRef>() && plan::any_expr(*made.expr, is_random);
     return made;
   }
 

@@ -16,9 +16,8 @@ bool is_uniform(const Lineage& lineage, const plan::Expr& value) {
   const std::vector<Origin> origins = lineage.origins(value);
   if (origins.size() != 1 || origins[0].kind != Origin::Kind::Constant) return false;
   // In a source of one row, the variables and literals are the data.
-  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
-  return reads_clock(*origins[0].value) || side_of(value, merge) == Side::Neither ||
-         plan::has_node<plan::Scan>(*merge.source);
+  return reads_clock(*origins[0].value) || side_of(value, lineage.merge()) == Side::Neither ||
+         plan::has_node<plan::Scan>(*lineage.merge().source);
 }
 
 }  // namespace
@@ -37,8 +36,7 @@ std::optional<plan::ColumnId> copied_column(const plan::Expr& value, const plan:
 std::vector<const plan::Assignment*> copies_in(const Lineage& lineage, const plan::Clause& clause) {
   std::vector<const plan::Assignment*> copies;
   for (const plan::Assignment& written : clause.assignments) {
-    if (!written.defaulted && copied_column(*written.value, *lineage.statement().as<plan::Merge>()) &&
-        !is_uniform(lineage, *written.value))
+    if (!written.defaulted && copied_column(*written.value, lineage.merge()) && !is_uniform(lineage, *written.value))
       copies.push_back(&written);
   }
   return copies;
@@ -50,7 +48,7 @@ std::optional<size_t> stored_from(const Lineage& lineage, plan::ColumnId column)
   const auto follow = [&](const plan::ExprPtr& value) {
     std::ranges::copy(plan::columns_read(*value), std::back_inserter(pending));
   };
-  for (const plan::Clause& clause : lineage.statement().as<plan::Merge>()->clauses) {
+  for (const plan::Clause& clause : lineage.merge().clauses) {
     for (const plan::Assignment& written : clause.assignments) {
       for (follow(written.value); !pending.empty();) {
         const plan::ColumnId id = pending.back();
@@ -68,10 +66,8 @@ std::optional<size_t> stored_from(const Lineage& lineage, plan::ColumnId column)
 }
 
 bool is_written_by(const plan::Merge& merge, plan::Match match, size_t column) {
-  return std::ranges::any_of(merge.clauses, [&](const plan::Clause& clause) {
-    const plan::Assignment* written = clause.match == match ? assignment_to(clause, column) : nullptr;
-    return written && !written->defaulted;
-  });
+  return std::ranges::any_of(
+      merge.clauses, [&](const plan::Clause& clause) { return clause.match == match && written_to(clause, column); });
 }
 
 bool reads_column(const plan::ExprPtr& condition, plan::ColumnId column) {

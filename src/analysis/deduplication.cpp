@@ -36,22 +36,13 @@ void note_condition(const Lineage& lineage, const ExprPtr& condition, std::vecto
     const plan::Expr* number = kept_at_one(*conjunct, lineage.statement().dialect);
     if (!number) continue;
     for (const Origin& origin : lineage.origins(*number)) {
-      const auto* window = origin.rel ? origin.rel->as<plan::Window>() : nullptr;
-      if (!window) continue;
-      const plan::WindowCall& call = window->calls[origin.position - window->input->columns.size()];
-      if (call.kind == plan::WindowCall::Kind::RowNumber &&
-          std::ranges::count(found, &call, &Deduplication::call) == 0) {
-        found.push_back({origin.rel, &call, origin.position});
-      }
+      const plan::WindowCall* call =
+          origin.rel ? lineage.window_call_of(origin.rel->columns[origin.position]) : nullptr;
+      if (call && call->kind == plan::WindowCall::Kind::RowNumber &&
+          std::ranges::count(found, call, &Deduplication::call) == 0)
+        found.push_back({origin.rel, call, origin.position});
     }
   }
-}
-
-bool share_an_origin(const std::vector<Origin>& a, const std::vector<Origin>& b) {
-  const auto same = [](const Origin& x, const Origin& y) {
-    return x.table->id == y.table->id && x.position == y.position;
-  };
-  return std::ranges::find_first_of(a, b, same) != a.end();
 }
 
 /// The table columns that the values come from. Nullopt if any comes from no table, or its origin is unknown.
@@ -61,7 +52,7 @@ std::optional<std::vector<Origin>> table_columns(const Lineage& lineage, std::sp
     const std::optional<std::vector<Origin>> columns = lineage.table_columns(*value);
     if (!columns || may_be_volatile(*value)) return std::nullopt;
     for (const Origin& origin : *columns) {
-      const catalog::Column& column = origin.table->columns[origin.position];
+      const catalog::Column& column = origin.column();
       if (names_surrogate_key(column.name) || column.source == catalog::Column::Source::Rest) return std::nullopt;
       all.push_back(origin);
     }
@@ -73,7 +64,9 @@ bool is_unrelated(const Lineage& lineage, const Deduplication& deduplication, co
   const std::vector<ExprPtr>& partition = deduplication.call->partition_by;
   const auto key_columns = table_columns(lineage, key);
   const auto partition_columns = table_columns(lineage, partition);
-  if (!key_columns || !partition_columns || share_an_origin(*key_columns, *partition_columns)) return false;
+  if (!key_columns || !partition_columns ||
+      std::ranges::find_first_of(*key_columns, *partition_columns, &Origin::is_same_column) != key_columns->end())
+    return false;
   const Agreement constant = agreement(lineage, *deduplication.window, {}, key, Certainty::Certain);
   const Agreement implied = agreement(lineage, *deduplication.window, partition, key, Certainty::Likely);
   for (size_t i = 0; i < key.size(); ++i) {
@@ -85,16 +78,11 @@ bool is_unrelated(const Lineage& lineage, const Deduplication& deduplication, co
 }  // namespace
 
 std::vector<Deduplication> deduplications(const Lineage& lineage) {
-  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
+  const plan::Merge& merge = lineage.merge();
   std::vector<Deduplication> found;
   note_condition(lineage, merge.on, found);
   for (const plan::Clause& clause : merge.clauses) note_condition(lineage, clause.guard, found);
-  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
-    if (const auto* filter = rel.as<plan::Filter>()) note_condition(lineage, filter->condition, found);
-    if (const auto* join = rel.as<plan::Join>()) {
-      for (const plan::Join::Step& step : join->steps) note_condition(lineage, step.condition, found);
-    }
-  }});
+  for (const ExprPtr& condition : conditions_in(*merge.source)) note_condition(lineage, condition, found);
   return found;
 }
 
@@ -147,9 +135,8 @@ std::optional<UnrelatedDeduplication> unrelated_deduplication(const Lineage& lin
   }
   if (!only) return std::nullopt;
   // A lookup, as of each key's live version in the target, drops the other rows on purpose.
-  const plan::Rel& source = *lineage.statement().as<plan::Merge>()->source;
   const auto is_stored_key = [&](const ExprPtr& value) { return comes_from_target(lineage, *value); };
-  if (placement_of(*only->deduplication.window, source) == Placement::LookedUp ||
+  if (placement_of(*only->deduplication.window, *lineage.merge().source) == Placement::LookedUp ||
       std::ranges::all_of(only->key, is_stored_key))
     return std::nullopt;
   return is_unrelated(lineage, only->deduplication, only->key) ? only : std::nullopt;

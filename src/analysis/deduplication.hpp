@@ -15,6 +15,9 @@ struct Deduplication {
   const plan::WindowCall* call = nullptr;
   /// The row number's position among the window's columns.
   size_t position = 0;
+
+  /// The first key of its ORDER BY; null if it has none.
+  const plan::SortKey* first_order() const { return call->order_by.empty() ? nullptr : &call->order_by.front(); }
 };
 
 /// All the statement's deduplications, each listed once.

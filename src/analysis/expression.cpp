@@ -17,7 +17,7 @@ using plan::Expr;
 
 bool tests_null(const Expr& condition, const Expr& operand) {
   const auto* test = condition.as<plan::IsNull>();
-  return test && !test->negated && plan::same_expr(without_casts(*test->operand), without_casts(operand));
+  return test && !test->negated && same_but_for_casts(*test->operand, operand);
 }
 
 /// Recognises the null-safe equality `a = b OR (a IS NULL AND b IS NULL)`.
@@ -48,7 +48,7 @@ std::optional<Equality> decoded(const Expr& choice, const Expr& wanted) {
 
 /// Adds the columns whose being NULL makes the value NULL.
 void add_strict_columns(const Expr& expr, std::vector<ColumnId>& columns) {
-  if (const auto* column = expr.as<plan::ColumnRef>(); column && !column->guessed) columns.push_back(column->id);
+  if (const std::optional<ColumnId> column = bare_column(expr)) columns.push_back(*column);
   if (const auto* list = expr.as<plan::InList>()) add_strict_columns(*list->operand, columns);
   const auto* call = expr.as<plan::Call>();
   const auto* compare = expr.as<plan::Compare>();
@@ -76,6 +76,23 @@ bool is_placeholder(const Expr& expr) {
   return parameter && parameter->kind == plan::Parameter::Kind::Placeholder;
 }
 
+bool tests_order(CompareOp op) { return !plan::is_equality(op) && !tests_difference(op); }
+
+bool is_null_literal(const Expr& expr) {
+  const auto* constant = without_casts(expr).as<plan::Constant>();
+  return constant && constant->value.is_null();
+}
+
+bool has_trait(const Expr& expr, FunctionTrait trait) {
+  const auto* call = expr.as<plan::Call>();
+  return call && call->function->has(trait);
+}
+
+std::optional<ColumnId> bare_column(const Expr& expr) {
+  const auto* reference = expr.as<plan::ColumnRef>();
+  return reference && !reference->guessed ? std::optional(reference->id) : std::nullopt;
+}
+
 std::optional<Equality> as_equality(const Expr& condition) {
   if (const auto* compare = condition.as<plan::Compare>()) {
     if (compare->op == CompareOp::NotDistinct) return Equality{compare->left, compare->right, true};
@@ -96,8 +113,7 @@ std::optional<Equality> as_equality(const Expr& condition) {
 
 plan::ExprPtr reference_to(const plan::Statement& statement, ColumnId id) {
   const plan::Column& column = statement.columns[id];
-  return std::make_shared<const plan::Expr>(
-      plan::Expr{plan::ColumnRef{id}, column.type, column.type_known, column.span});
+  return std::make_shared<const Expr>(Expr{plan::ColumnRef{id}, column.type, column.type_known, column.span});
 }
 
 const Expr& without_casts(const Expr& expr) {
@@ -105,6 +121,8 @@ const Expr& without_casts(const Expr& expr) {
   while (const auto* conversion = inner->as<plan::Cast>()) inner = conversion->operand.get();
   return *inner;
 }
+
+bool same_but_for_casts(const Expr& a, const Expr& b) { return plan::same_expr(without_casts(a), without_casts(b)); }
 
 std::optional<std::string> path_read(const plan::Expr& value) {
   const plan::Expr& read = without_casts(value);
@@ -119,14 +137,14 @@ bool varies_by_itself(const Expr& expr) {
   return is_placeholder(expr) || plan::is_draw(expr);
 }
 
-bool reads_clock(const plan::Expr& expr) {
-  return contains(expr, [](const plan::Expr& part) {
-    const auto* call = part.as<plan::Call>();
-    return call != nullptr && call->function->volatility == Volatility::Clock;
-  });
+bool is_clock(const Expr& expr) {
+  const auto* call = expr.as<plan::Call>();
+  return call && call->function->volatility == Volatility::Clock;
 }
 
-bool may_be_volatile(const Expr& expr) { return contains(expr, varies_by_itself); }
+bool reads_clock(const Expr& expr) { return plan::any_expr(expr, is_clock); }
+
+bool may_be_volatile(const Expr& expr) { return plan::any_expr(expr, varies_by_itself); }
 
 std::vector<ColumnId> columns_not_null_if(const Expr& condition) {
   std::vector<ColumnId> columns;

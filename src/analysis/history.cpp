@@ -33,10 +33,9 @@ class Reader {
     if (std::ranges::none_of(clause.assignments, may_close)) return std::nullopt;
     Closing found{.clause = index, .on_change = tests_change(clause.guard) || tests_change(merge_.on)};
     // A flag that flips, together with an end date that starts the next version, shows history whatever the names.
-    const auto any = [&](bool (Reader::*test)(const plan::Assignment&) const) {
-      return std::ranges::any_of(clause.assignments, [&](const plan::Assignment& set) { return (this->*test)(set); });
-    };
-    const bool by_shape = found.on_change && any(&Reader::flips) && any(&Reader::hands_over);
+    const bool by_shape = found.on_change &&
+                          std::ranges::any_of(clause.assignments, [&](const auto& set) { return flips(set); }) &&
+                          std::ranges::any_of(clause.assignments, [&](const auto& set) { return hands_over(set); });
     // An UPDATE that blanks many columns is a redaction, in which `current` is one more attribute.
     constexpr size_t most_other_marks = 3;
     size_t others = 0;
@@ -74,7 +73,7 @@ class Reader {
   }
 
   bool tests_change(const plan::ExprPtr& condition) const {
-    return condition && contains(*condition, [&](const Expr& part) {
+    return condition && plan::any_expr(*condition, [&](const Expr& part) {
              const auto* compare = part.as<plan::Compare>();
              const auto* negation = part.as<plan::Not>();
              const bool differs = compare && tests_difference(compare->op);
@@ -115,7 +114,7 @@ class Reader {
   bool ends_version(const plan::Assignment& set) const {
     if (literal_of(set.value)) return false;
     const plan::ExprPtr open = opening(set.column);
-    if (open && plan::same_expr(without_casts(*open), without_casts(*set.value))) return false;
+    if (open && same_but_for_casts(*open, *set.value)) return false;
     return names_version_end(name(set)) != Hint::None;
   }
 
@@ -158,9 +157,7 @@ bool reads_every_version(const Lineage& lineage, const plan::Rel& scan) {
   const auto tells_versions = [](const std::string& name) {
     return names_state(name) || names_version_start(name) || names_version(name);
   };
-  const auto is_own = [&](const Origin& column) {
-    return column.rel == &scan && tells_versions(column.table->columns[column.position].name);
-  };
+  const auto is_own = [&](const Origin& read) { return read.rel == &scan && tells_versions(read.column().name); };
   const auto may_be_own = [&](plan::ColumnId id) { return tells_versions(lineage.statement().columns[id].name); };
   bool is_told = false;
   const auto note = [&](const plan::ExprPtr& value) {
@@ -169,7 +166,7 @@ bool reads_every_version(const Lineage& lineage, const plan::Rel& scan) {
     is_told = read ? std::ranges::any_of(*read, is_own)
                    : is_placeholder(*value) || std::ranges::any_of(plan::columns_read(*value), may_be_own);
   };
-  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
+  const plan::Merge& merge = lineage.merge();
   note(merge.on);
   for (const plan::Clause& clause : merge.clauses) note(clause.guard);
   plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
@@ -180,8 +177,7 @@ bool reads_every_version(const Lineage& lineage, const plan::Rel& scan) {
 
 std::vector<Closing> closings(const plan::Statement& statement) {
   const Reader reader(statement);
-  const std::vector<size_t> updates =
-      clauses_of(*statement.as<plan::Merge>(), plan::Match::Matched, plan::Action::Update);
+  const std::vector<size_t> updates = update_clauses(*statement.as<plan::Merge>());
   std::vector<Closing> found;
   for (const size_t update : updates) {
     if (const std::optional<Closing> closing = reader.closing(update)) found.push_back(*closing);

@@ -24,15 +24,14 @@ constexpr size_t most_branches = 8;
 constexpr int deepest_relation = 300;
 
 bool is_reliable(const Expr& condition) {
-  return !contains(condition, [](const Expr& part) {
+  return !plan::any_expr(condition, [](const Expr& part) {
     const auto* column = part.as<plan::ColumnRef>();
     return varies_by_itself(part) || (column && column->guessed);
   });
 }
 
-bool is_null_literal(const Expr& value) {
-  const auto* constant = without_casts(value).as<plan::Constant>();
-  return constant && constant->value.is_null();
+bool is_in(const Conditions& conditions, const ExprPtr& wanted) {
+  return std::ranges::any_of(conditions, [&](const ExprPtr& known) { return plan::same_expr(*known, *wanted); });
 }
 
 /// Where `a = b` holds of two columns of one type, a bound on one holds of the other.
@@ -49,8 +48,7 @@ void carry_bounds(const Equality& equality, Conditions& conditions) {
     if (!from_left && !plan::same_expr(*bound->subject, *equality.right)) continue;
     ExprPtr carried =
         substitute(conditions[i], [&](const ExprPtr&) { return from_left ? equality.right : equality.left; });
-    const auto is_same = [&](const ExprPtr& known) { return plan::same_expr(*known, *carried); };
-    if (std::ranges::none_of(conditions, is_same)) conditions.push_back(std::move(carried));
+    if (!is_in(conditions, carried)) conditions.push_back(std::move(carried));
   }
 }
 
@@ -137,10 +135,6 @@ class Collector {
     Conditions shared = renamed(*set.inputs.front(), columns);
     if (set.op != plan::SetOperation::Op::Union) return shared;
     std::vector<Conditions> branches;
-    branches.reserve(set.inputs.size());
-    const auto is_in = [](const Conditions& conditions, const ExprPtr& wanted) {
-      return std::ranges::any_of(conditions, [&](const ExprPtr& known) { return plan::same_expr(*known, *wanted); });
-    };
     for (const plan::RelPtr& input : set.inputs) {
       const Conditions& branch = branches.emplace_back(renamed(*input, columns));
       std::erase_if(shared, [&](const ExprPtr& condition) { return !is_in(branch, condition); });
@@ -186,15 +180,8 @@ class Collector {
     for (size_t i = 0; i < values.size(); ++i) {
       if (plan::same_expr(*values[i], *expr) && is_reliable(*values[i])) return reference_to(statement_, columns[i]);
     }
-    const auto* subquery = expr->as<plan::Subquery>();
-    if (expr->as<plan::ColumnRef>() || (subquery && !subquery->correlated.empty())) return nullptr;
-    bool whole = true;
-    const ExprPtr changed = plan::map_operands(expr, [&](const ExprPtr& operand) {
-      const ExprPtr next = whole ? over_outputs(operand, values, columns) : nullptr;
-      whole = next != nullptr;
-      return whole ? next : operand;
-    });
-    return whole ? changed : nullptr;
+    if (expr->as<plan::ColumnRef>()) return nullptr;
+    return with_all_operands(expr, [&](const ExprPtr& operand) { return over_outputs(operand, values, columns); });
   }
 
   const plan::Statement& statement_;

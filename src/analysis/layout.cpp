@@ -4,7 +4,6 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/conditions.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
@@ -61,8 +60,7 @@ bool keeps_date_order(const plan::Expr& expr) {
 /// The argument of an aggregate that gives one of its values; else null.
 const plan::Expr* picked_value(const Origin& origin, const Lineage& lineage) {
   const plan::AggregateCall* call = lineage.call_of(origin);
-  const bool picks = call != nullptr && call->function != nullptr && call->arguments.size() == 1 &&
-                     call->function->is(Agg::Min, Agg::Max, Agg::AnyValue);
+  const bool picks = is_call_of(call, Agg::Min, Agg::Max, Agg::AnyValue) && call->arguments.size() == 1;
   return picks ? call->arguments[0].get() : nullptr;
 }
 
@@ -92,8 +90,7 @@ std::vector<Origin> bases_of(const plan::Expr& value, const Lineage& lineage) {
 
 /// Of the value that the load stores in a column of the target.
 std::vector<Origin> bases_of_column(size_t column, const Lineage& lineage) {
-  const plan::Statement& statement = lineage.statement();
-  const plan::ExprPtr stored = plan::carried_value(statement, std::get<plan::Merge>(statement.node), column);
+  const plan::ExprPtr stored = plan::carried_value(lineage.statement(), lineage.merge(), column);
   return stored ? bases_of(*stored, lineage) : std::vector<Origin>();
 }
 
@@ -131,8 +128,7 @@ std::vector<LayoutKey> layout_keys(const plan::Merge& merge) {
     for (const plan::ExprPtr& part : target.layouts[i]) {
       const std::vector<plan::ColumnId> read = plan::columns_read(*part);
       if (read.size() != 1) continue;
-      const auto& columns = target.scan->columns;
-      const auto column = static_cast<size_t>(std::ranges::find(columns, read.front()) - columns.begin());
+      const size_t column = target_position(read.front(), merge).value_or(target.scan->columns.size());
       if (std::ranges::find(keys, column, &LayoutKey::column) != keys.end()) continue;
       keys.push_back({column, part, &target.table->layouts[i], &part == &target.layouts[i].front()});
     }
@@ -188,24 +184,22 @@ bool prunes_on(const plan::Expr& condition, const plan::Merge& merge, const Layo
   const plan::Expr& other = on_left ? *compare->right : *compare->left;
   const Pruning& facts = pruning(dialect);
   if (side_of(other, merge) != Side::Source)
-    return !contains<plan::Subquery>(other) || facts.scalar_subqueries != Prunes::No;
+    return !plan::has_node<plan::Subquery>(other) || facts.scalar_subqueries != Prunes::No;
   if (compare->op == plan::CompareOp::NotDistinct) return facts.null_safe_join != Prunes::No;
   return (compare->op == plan::CompareOp::Equal ? facts.join_equality : facts.join_inequality) != Prunes::No;
 }
 
-std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage) {
-  const plan::Statement& statement = lineage.statement();
-  const auto& merge = std::get<plan::Merge>(statement.node);
+std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage, const OnCondition& on) {
+  const plan::Merge& merge = lineage.merge();
   std::vector<size_t> companions;
-  if (!advice(statement.dialect).ranges_of_all_columns) return companions;
+  if (!advice(lineage.statement().dialect).ranges_of_all_columns) return companions;
   const std::vector<Origin> ours = bases_of_column(key.column, lineage);
-  const std::vector<KeyPair> pairs = read_on(merge, statement.dialect).keys;
   for (const size_t column : target_columns_read(*merge.on, merge)) {
     const auto is_matched_with_base = [&](const KeyPair& pair) {
-      return target_column_of(*pair.target, merge) == column && bases_of(*pair.source, lineage) == ours;
+      return pair.column == column && bases_of(*pair.source, lineage) == ours;
     };
-    const bool rises =
-        !ours.empty() && (bases_of_column(column, lineage) == ours || std::ranges::any_of(pairs, is_matched_with_base));
+    const bool rises = !ours.empty() &&
+                       (bases_of_column(column, lineage) == ours || std::ranges::any_of(on.keys, is_matched_with_base));
     if (column != key.column && (rises || computed_from(key.column, merge) == computed_from(column, merge)))
       companions.push_back(column);
   }
@@ -213,10 +207,11 @@ std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage) 
 }
 
 std::vector<std::string> companion_keys(const Lineage& lineage) {
-  const auto& merge = std::get<plan::Merge>(lineage.statement().node);
+  const plan::Merge& merge = lineage.merge();
+  const OnCondition on = read_on(merge, lineage.statement().dialect);
   std::vector<std::string> keys;
   for (const LayoutKey& key : layout_keys(merge)) {
-    for (const size_t column : companions_of(key, lineage)) keys.push_back(merge.target.table->columns[column].key);
+    for (const size_t column : companions_of(key, lineage, on)) keys.push_back(merge.target.table->columns[column].key);
   }
   return keys;
 }

@@ -4,6 +4,7 @@
 
 #include <string>
 #include "analysis/lineage.hpp"
+#include "analysis/on_condition.hpp"
 #include "plan/statement.hpp"
 
 /// How a MERGE's target is stored, and what ON says about that.
@@ -38,7 +39,7 @@ bool sees_through(const plan::Expr& expr, const plan::Merge& merge, const Layout
 
 /// The target's other columns that the SQL shows to rise with the key's: the time that it is the date of, say. Empty
 /// on an engine that keeps no range of them.
-std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage);
+std::vector<size_t> companions_of(const LayoutKey& key, const Lineage& lineage, const OnCondition& on);
 /// Those of all the layout's keys, by catalog::Column::key.
 std::vector<std::string> companion_keys(const Lineage& lineage);
 

@@ -145,13 +145,16 @@ const plan::AggregateCall* Lineage::call_of(const Origin& origin) const {
 }
 
 const plan::AggregateCall* Lineage::call_of(ColumnId column) const {
+  if (const plan::WindowCall* window = window_call_of(column)) return &window->call;
   const auto [rel, position] = producer(column);
-  if (!rel) return nullptr;
-  if (const auto* group = rel->as<plan::Group>(); group && position >= group->keys.size()) {
-    return &group->calls[position - group->keys.size()];
-  }
-  const auto* window = rel->as<plan::Window>();
-  return window ? &window->calls[position - window->input->columns.size()].call : nullptr;
+  const auto* group = rel ? rel->as<plan::Group>() : nullptr;
+  return group && position >= group->keys.size() ? &group->calls[position - group->keys.size()] : nullptr;
+}
+
+const plan::WindowCall* Lineage::window_call_of(ColumnId column) const {
+  const auto [rel, position] = producer(column);
+  const auto* window = rel ? rel->as<plan::Window>() : nullptr;
+  return window ? &window->calls[position - window->input->columns.size()] : nullptr;
 }
 
 std::vector<Origin> Lineage::origins(const plan::Expr& value) const {
@@ -215,7 +218,7 @@ std::optional<std::vector<Origin>> Lineage::table_columns(const plan::Expr& valu
                     {{.kind = origin.kind, .rel = origin.rel, .position = origin.position, .table = origin.table}});
       } else if (origin.value) {
         plan::for_each_operand(*origin.value, follow);
-      } else if (const plan::AggregateCall* call = call_of(origin.rel->columns[origin.position])) {
+      } else if (const plan::AggregateCall* call = call_of(origin)) {
         std::ranges::for_each(call->arguments, follow);
       } else {
         plan::for_each_expr(*origin.rel, follow);
@@ -223,6 +226,15 @@ std::optional<std::vector<Origin>> Lineage::table_columns(const plan::Expr& valu
     }
   }
   return found;
+}
+
+std::vector<Origin> Lineage::known_columns(const plan::Expr& value) const {
+  return table_columns(value).value_or(std::vector<Origin>());
+}
+
+std::optional<Origin> Lineage::sole_column(const plan::Expr& value) const {
+  const std::vector<Origin> all = origins(value);
+  return all.size() == 1 && all[0].kind == Origin::Kind::Column ? std::optional(all[0]) : std::nullopt;
 }
 
 }  // namespace mergelint::analysis

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "plan/statement.hpp"
+#include "value/aggregate.hpp"
 
 namespace mergelint::analysis {
 
@@ -26,6 +27,11 @@ struct Origin {
   Span null_extended;
 
   bool operator==(const Origin&) const = default;
+
+  /// These are for a Column.
+  const catalog::Column& column() const { return table->columns[position]; }
+  /// Whether the two are one column of one table, perhaps in different scans of it.
+  bool is_same_column(const Origin& other) const { return table->id == other.table->id && position == other.position; }
 };
 
 /// Traces the columns of one statement, which must outlive it, back to their origins. For one thread. Each answer is
@@ -35,6 +41,9 @@ class Lineage {
   explicit Lineage(const plan::Statement& statement);
 
   const plan::Statement& statement() const { return statement_; }
+  /// These two are for a statement that is a MERGE.
+  const plan::Merge& merge() const { return std::get<plan::Merge>(statement_.node); }
+  bool is_target(const catalog::Table& table) const { return table.id == merge().target.table->id; }
 
   /// Never empty; several for the branches of a union or the rows of a VALUES.
   std::vector<Origin> origins(const plan::Expr& value) const;
@@ -43,6 +52,10 @@ class Lineage {
   /// The tables' columns that a value is copied or computed from, aggregates and windows included. Nullopt if an
   /// origin is unknown.
   std::optional<std::vector<Origin>> table_columns(const plan::Expr& value) const;
+  /// The same, but none if an origin is unknown.
+  std::vector<Origin> known_columns(const plan::Expr& value) const;
+  /// The table's column of which the value is a copy in every row, casts aside.
+  std::optional<Origin> sole_column(const plan::Expr& value) const;
 
   /// The node that makes a column, and the column's position among that node's. Null for RETURNING's own columns.
   struct Producer {
@@ -62,6 +75,7 @@ class Lineage {
   /// The aggregate or window call that makes the column; else null.
   const plan::AggregateCall* call_of(plan::ColumnId column) const;
   const plan::AggregateCall* call_of(const Origin& origin) const;
+  const plan::WindowCall* window_call_of(plan::ColumnId column) const;
 
   /// Within the column's own SELECT: the outer join or ROLLUP that may make it NULL, unless a filter drops those rows;
   /// and the filter that drops the rows in which it was NULL to begin with. Either span may be empty.
@@ -96,6 +110,12 @@ class Lineage {
   mutable std::unordered_map<plan::ColumnId, std::vector<Origin>> origins_;
   mutable int depth_ = 0;
 };
+
+/// Whether it is a call of one of these aggregates. It may be null.
+template <class... Ids>
+bool is_call_of(const plan::AggregateCall* call, Ids... ids) {
+  return call != nullptr && call->function != nullptr && call->function->is(ids...);
+}
 
 /// How many copies deep a column is followed before it counts as unknown.
 inline constexpr int deepest_trace = 1000;

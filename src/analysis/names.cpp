@@ -11,11 +11,6 @@
 #include "text/ranges.hpp"
 
 namespace mergelint::analysis {
-namespace {
-
-constexpr size_t longest_list = 5;
-
-}  // namespace
 
 std::string name_of(const plan::Statement& statement, const plan::Expr& expr) {
   if (const auto* cast = expr.as<plan::Cast>(); cast && cast->implicit) return name_of(statement, *cast->operand);
@@ -34,6 +29,7 @@ std::vector<std::string> names_of(const plan::Statement& statement, std::span<co
 }
 
 std::string listed(std::span<const std::string> names) {
+  constexpr size_t longest_list = 5;
   if (names.size() < 2) return names.empty() ? std::string() : names.front();
   if (names.size() <= longest_list) {
     return fmt::format("{} and {}", fmt::join(names.first(names.size() - 1), ", "), names.back());

@@ -1,7 +1,7 @@
 #include "analysis/nullability.hpp"
 
-#include "analysis/expression.hpp"
 #include "dialect/semantics.hpp"
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
 #include "value/aggregate.hpp"
@@ -78,14 +78,11 @@ Nullness Nullability::of_producer(plan::ColumnId column) const {
 }
 
 Nullness Nullability::of_call(plan::ColumnId column, const plan::AggregateCall& call) const {
-  const auto [rel, position] = lineage_.producer(column);
   if (call.function && call.function->never_null) return because(Nullness::Kind::Never, call.span);
-  if (const auto* window = rel->as<plan::Window>()) {
-    const bool never = numbers_rows(window->calls[position - window->input->columns.size()].kind);
-    return because(never ? Nullness::Kind::Never : Nullness::Kind::Unknown, call.span);
-  }
+  if (const plan::WindowCall* window = lineage_.window_call_of(column))
+    return because(numbers_rows(window->kind) ? Nullness::Kind::Never : Nullness::Kind::Unknown, call.span);
   if (!call.function || call.arguments.size() != 1) return because(Nullness::Kind::Unknown, call.span);
-  const plan::Group& group = *rel->as<plan::Group>();
+  const plan::Group& group = *lineage_.producer(column).rel->as<plan::Group>();
   if (call.filter || group.keys.empty() || !group.sets.empty()) return because(Nullness::Kind::Allowed, call.span);
   if (!call.function->returns_input && !call.function->is(Agg::Sum)) return because(Nullness::Kind::Unknown, call.span);
   return of(*call.arguments[0]);

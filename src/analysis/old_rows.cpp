@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "analysis/expression.hpp"
-#include "analysis/names.hpp"
-#include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
 #include "analysis/time_grain.hpp"
 #include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "value/aggregate.hpp"
-#include "value/function.hpp"
 
 namespace mergelint::analysis {
 namespace {
@@ -29,12 +26,12 @@ class OldRowFinder {
     const auto position = static_cast<size_t>(std::ranges::find(rel.columns, column) - rel.columns.begin());
     if (--steps_left_ < 0 || position == rel.columns.size()) return nullptr;
     if (const auto* scan = rel.as<plan::Scan>()) {
-      const bool is_target = scan->table->id == lineage_.statement().as<plan::Merge>()->target.table->id;
-      return scan->table->kind == catalog::Table::Kind::Table && !is_target && !scan->table->temporary ? &rel : nullptr;
+      const catalog::Table& table = *scan->table;
+      return table.kind == catalog::Table::Kind::Table && !lineage_.is_target(table) && !table.temporary ? &rel
+                                                                                                         : nullptr;
     }
     if (const auto* filter = rel.as<plan::Filter>()) {
-      std::ranges::copy(lineage_.table_columns(*filter->condition).value_or(std::vector<Origin>()),
-                        std::back_inserter(tested_));
+      std::ranges::copy(lineage_.known_columns(*filter->condition), std::back_inserter(tested_));
       return may_limit(filter->condition) ? nullptr : follow(*filter->input, column);
     }
     if (const auto* project = rel.as<plan::Project>()) return follow(*project->input, *project->values[position]);
@@ -42,7 +39,7 @@ class OldRowFinder {
     if (const auto* group = rel.as<plan::Group>()) {
       if (position < group->keys.size()) return follow(*group->input, *group->keys[position]);
       const plan::AggregateCall* call = lineage_.call_of(column);
-      const bool picks = call && call->function && call->function->is(Agg::Min, Agg::Max) && !call->filter;
+      const bool picks = is_call_of(call, Agg::Min, Agg::Max) && !call->filter;
       return picks && !group->keys.empty() ? follow(*group->input, *call->arguments.front()) : nullptr;
     }
     const auto* set = rel.as<plan::SetOperation>();
@@ -83,21 +80,17 @@ class OldRowFinder {
 
   /// A filter above a LEFT JOIN may drop the rows that found no match.
   bool is_tested(const plan::Rel& side) const {
-    return std::ranges::any_of(
-        scans_of(side), [&](const plan::Rel* scan) { return std::ranges::count(tested_, scan, &Origin::rel) > 0; });
+    return std::ranges::any_of(rels_of<plan::Scan>(side), [&](const plan::Rel* scan) {
+      return std::ranges::count(tested_, scan, &Origin::rel) > 0;
+    });
   }
 
   /// Whether it reads the clock or a variable, or holds a slice.
   bool may_move(const plan::Expr& value) const {
-    bool moves = false;
-    plan::walk(value, {.expr = [&](const plan::Expr& part) {
-                 const auto* call = part.as<plan::Call>();
-                 moves = moves || part.as<plan::Parameter>() ||
-                         (call && call->function->volatility == Volatility::Clock) ||
-                         std::ranges::any_of(slices_.all(),
-                                             [&](const Slice& slice) { return slice.condition.get() == &part; });
-               }});
-    return moves;
+    return plan::any_expr(value, [&](const plan::Expr& part) {
+      const auto is_it = [&](const Slice& slice) { return slice.condition.get() == &part; };
+      return part.as<plan::Parameter>() || is_clock(part) || std::ranges::any_of(slices_.all(), is_it);
+    });
   }
 
   /// `order_id IN (the orders that have new rows)` brings an order's old rows too.
@@ -132,7 +125,7 @@ class OldRowFinder {
 }  // namespace
 
 const plan::Rel* scan_of_old_rows(const Lineage& lineage, const Slices& slices, const plan::Expr& time) {
-  return OldRowFinder(lineage, slices).follow(*lineage.statement().as<plan::Merge>()->source, time);
+  return OldRowFinder(lineage, slices).follow(*lineage.merge().source, time);
 }
 
 }  // namespace mergelint::analysis

@@ -38,17 +38,9 @@ struct Reads {
 };
 
 std::optional<KeyPair> as_key_pair(const plan::ExprPtr& condition, const plan::Merge& merge) {
-  const std::optional<Equality> equality = as_equality(*condition);
-  if (!equality) return std::nullopt;
-  const Side left = side_of(*equality->left, merge);
-  const Side right = side_of(*equality->right, merge);
-  if (left == Side::Target && right == Side::Source) {
-    return KeyPair{equality->left, equality->right, equality->null_safe, condition};
-  }
-  if (left == Side::Source && right == Side::Target) {
-    return KeyPair{equality->right, equality->left, equality->null_safe, condition};
-  }
-  return std::nullopt;
+  std::optional<Equality> sides = as_equality(*condition);
+  if (!sides || !put_target_first(sides->left, sides->right, merge)) return std::nullopt;
+  return KeyPair{sides->left, sides->right, sides->null_safe, condition, target_column_of(*sides->left, merge)};
 }
 
 }  // namespace
@@ -68,10 +60,28 @@ Side side_of(const plan::Expr& expr, const plan::Merge& merge) {
   return reads.source ? Side::Source : Side::Neither;
 }
 
+bool put_target_first(plan::ExprPtr& first, plan::ExprPtr& second, const plan::Merge& merge) {
+  const std::pair sides(side_of(*first, merge), side_of(*second, merge));
+  if (sides.first == Side::Source) std::swap(first, second);
+  return sides == std::pair(Side::Target, Side::Source) || sides == std::pair(Side::Source, Side::Target);
+}
+
+bool has_conjunct_of(Side side, const plan::ExprPtr& condition, const plan::Merge& merge) {
+  return std::ranges::any_of(plan::conjuncts(condition),
+                             [&](const auto& part) { return side_of(*part, merge) == side; });
+}
+
+bool equates_sides(const plan::Expr& condition, const plan::Merge& merge) {
+  return as_equality(condition) && side_of(condition, merge) == Side::Both;
+}
+
 std::optional<size_t> target_column_of(const plan::Expr& expr, const plan::Merge& merge) {
-  const auto* column = without_casts(expr).as<plan::ColumnRef>();
-  if (!column || column->guessed) return std::nullopt;
-  return target_position(column->id, merge);
+  const std::optional<plan::ColumnId> column = bare_column(without_casts(expr));
+  return column ? target_position(*column, merge) : std::nullopt;
+}
+
+const KeyPair* OnCondition::pair_for(size_t column) const {
+  return find_or_null(keys, [&](const KeyPair& pair) { return pair.column == column; });
 }
 
 std::vector<plan::ExprPtr> OnCondition::source_key() const { return transformed(keys, &KeyPair::source); }

@@ -12,6 +12,15 @@ enum class Side { Neither, Target, Source, Both, Unknown };
 
 Side side_of(const plan::Expr& expr, const plan::Merge& merge);
 
+/// Whether one value reads only the target and the other only the source. If so, the target's is then the first.
+bool put_target_first(plan::ExprPtr& first, plan::ExprPtr& second, const plan::Merge& merge);
+
+/// Whether a conjunct of the condition, which may be null, is of this side.
+bool has_conjunct_of(Side side, const plan::ExprPtr& condition, const plan::Merge& merge);
+
+/// Whether it is an equality that reads both sides.
+bool equates_sides(const plan::Expr& condition, const plan::Merge& merge);
+
 /// The column's index among the target's, if it is one of them.
 std::optional<size_t> target_position(plan::ColumnId id, const plan::Merge& merge);
 /// The index of the target's column that the expression is, casts aside. Nullopt for a guessed reference.
@@ -25,6 +34,8 @@ struct KeyPair {
   bool null_safe = false;
   /// The whole conjunct.
   plan::ExprPtr condition;
+  /// See target_column_of.
+  std::optional<size_t> column;
 };
 
 /// Each conjunct of ON is in exactly one list, in the order written.
@@ -41,6 +52,8 @@ struct OnCondition {
 
   /// The source's side of each key pair.
   std::vector<plan::ExprPtr> source_key() const;
+  /// The first key pair whose target's side is this column; else null.
+  const KeyPair* pair_for(size_t column) const;
 };
 
 OnCondition read_on(const plan::Merge& merge, Dialect dialect);

@@ -72,10 +72,8 @@ class PathTracer {
   void number(const plan::Window& window, const Rel& rel, RowPath& row_path) {
     for (size_t i = 0; i < window.calls.size(); ++i) {
       const plan::WindowCall& call = window.calls[i];
-      if (call.kind != plan::WindowCall::Kind::RowNumber && call.kind != plan::WindowCall::Kind::Rank &&
-          call.kind != plan::WindowCall::Kind::DenseRank) {
-        continue;
-      }
+      using enum plan::WindowCall::Kind;
+      if (call.kind != RowNumber && call.kind != Rank && call.kind != DenseRank) continue;
       const plan::ColumnId id = rel.columns[window.input->columns.size() + i];
       row_path.values[id] = reference_to(statement_, id);
       Numbering& numbering = numberings_[{row_path.scan, id}] = {&call, call.order_by, row_path.conditions};
@@ -92,7 +90,7 @@ class PathTracer {
         row_path.deduplication = numbering->second.call;
         row_path.order = numbering->second.order;
         row_path.conditions_before = numbering->second.before;
-      } else if (own && !contains<plan::Subquery>(*own) && !may_be_volatile(*own)) {
+      } else if (own && !plan::has_node<plan::Subquery>(*own) && !may_be_volatile(*own)) {
         row_path.conditions.push_back(own);
       } else {
         row_path.partial = true;

@@ -29,11 +29,11 @@ class BoundReader {
     if (const auto* column = value.as<plan::ColumnRef>()) return read(column->id, is_single, is_bare);
     if (const auto* subquery = value.as<plan::Subquery>())
       return read(subquery->query->columns.front(), true, is_bare && subquery->correlated.empty());
-    const auto* call = value.as<plan::Call>();
-    slice_.reads_clock = slice_.reads_clock || (call && call->function->volatility == Volatility::Clock);
+    slice_.reads_clock = slice_.reads_clock || is_clock(value);
     slice_.reads_unknown = slice_.reads_unknown || value.as<plan::Parameter>() || value.as<plan::Opaque>();
-    const bool passes_null = value.as<plan::Cast>() ||
-                             (call && !value.calls(Fn::ZeroIfNull, Fn::GreatestSkippingNulls, Fn::LeastSkippingNulls));
+    const bool passes_null =
+        value.as<plan::Cast>() ||
+        (value.as<plan::Call>() && !value.calls(Fn::ZeroIfNull, Fn::GreatestSkippingNulls, Fn::LeastSkippingNulls));
     bool is_fixed = true;
     plan::for_each_operand(value, [&](const plan::ExprPtr& operand) {
       is_fixed = is_fixed && read(*operand, is_single, is_bare && passes_null);
@@ -46,7 +46,7 @@ class BoundReader {
     const plan::Rel* rel = lineage_.producer(column).rel;
     if (rel == nullptr || --steps_left_ < 0) return false;
     if (const auto* scan = rel->as<plan::Scan>()) {
-      const bool is_target = scan->table->id == lineage_.statement().as<plan::Merge>()->target.table->id;
+      const bool is_target = lineage_.is_target(*scan->table);
       (is_target ? slice_.reads_target : slice_.reads_unknown) = true;
       if (is_target) target_scans_.push_back(rel);
       return is_target || is_single;
@@ -56,7 +56,7 @@ class BoundReader {
       const bool is_total = group != nullptr && group->keys.empty();
       const size_t scans = target_scans_.size();
       if (call->arguments.empty() || !read(*call->arguments.front(), is_single || is_total, false)) return false;
-      if (is_bare && is_total && target_scans_.size() > scans && call->function && call->function->is(Agg::Max))
+      if (is_bare && is_total && target_scans_.size() > scans && is_call_of(call, Agg::Max))
         slice_.bare_watermark = call;
       return true;
     }
@@ -94,8 +94,6 @@ size_t occurrences(std::string_view text, std::string_view part) {
   return count;
 }
 
-const std::string& name_at(const Origin& column) { return column.table->columns[column.position].name; }
-
 /// As path_read, through copies.
 std::optional<std::string> field_read(const Lineage& lineage, const plan::Expr& value) {
   const std::vector<Origin> origins = lineage.origins(value);
@@ -113,25 +111,21 @@ bool feeds(const plan::Rel& rel, const plan::Rel& above, std::unordered_set<cons
 
 }  // namespace
 
-const std::string& Slice::column_name() const { return name_at(time.columns.front()); }
-
 Slices::Slices(const Lineage& lineage, std::string_view full_build) : lineage_(lineage) {
-  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
-  std::vector<const plan::Rel*> target_scans;
-  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
-    if (const auto* scan = rel.as<plan::Scan>(); scan && scan->table->id == merge.target.table->id)
-      target_scans.push_back(&rel);
-    if (!rel.as<plan::Filter>() && !rel.as<plan::Join>()) return;
-    plan::for_each_expr(rel, [&](const plan::ExprPtr& filter) {
-      for (const plan::ExprPtr& condition : plan::conjuncts(filter)) read(rel, condition, full_build);
-    });
-  }});
-  looks_up_target_ = std::ranges::any_of(
-      target_scans, [&](const plan::Rel* scan) { return std::ranges::count(watermark_scans_, scan) == 0; });
+  const plan::Rel& source = *lineage.merge().source;
+  plan::walk(source, {.rel = [&](const plan::Rel& rel) {
+               if (!rel.as<plan::Filter>() && !rel.as<plan::Join>()) return;
+               plan::for_each_expr(rel, [&](const plan::ExprPtr& filter) {
+                 for (const plan::ExprPtr& condition : plan::conjuncts(filter)) read(rel, condition, full_build);
+               });
+             }});
+  looks_up_target_ = std::ranges::any_of(rels_of<plan::Scan>(source), [&](const plan::Rel* scan) {
+    return lineage.is_target(table_of(*scan)) && std::ranges::count(watermark_scans_, scan) == 0;
+  });
 }
 
 void Slices::read(const plan::Rel& rel, const plan::ExprPtr& condition, std::string_view full_build) {
-  const plan::Merge& merge = *lineage_.statement().as<plan::Merge>();
+  const plan::Merge& merge = lineage_.merge();
   const auto* either = condition->as<plan::Logical>();
   for (const plan::ExprPtr& test : either != nullptr ? either->operands : std::vector{condition}) {
     for (Slice& slice : readings_of(*test)) {
@@ -141,9 +135,7 @@ void Slices::read(const plan::Rel& rel, const plan::ExprPtr& condition, std::str
       // An equality with the target's column is a join to it.
       if (slice.op == CompareOp::Equal && !plan::columns_read(*slice.bound).empty()) continue;
       if ((!moves && full_build.empty()) || plan::columns_read(*slice.subject).empty()) continue;
-      if (const auto read = lineage_.table_columns(*slice.subject);
-          !read || comes_from_target(lineage_, *slice.subject))
-        continue;
+      if (!lineage_.table_columns(*slice.subject) || comes_from_target(lineage_, *slice.subject)) continue;
       slice.time = time_value(lineage_, *slice.subject);
       if (slice.time.columns.empty() || (!slice.time.is_time && !slice.reads_target && !slice.reads_clock)) continue;
       const std::string_view text = condition->span.text();
@@ -224,7 +216,7 @@ std::vector<const Slice*> Slices::of(const plan::Rel& rel) const {
 
 std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, std::span<const plan::ExprPtr> keys,
                                KeyNames names) {
-  const bool is_change_time = names_change_time(name_at(time.columns.front()));
+  const bool is_change_time = names_change_time(time.columns.front().column().name);
   std::optional<Grain> bucket;
   for (const plan::ExprPtr& key : keys) {
     const TimeValue own_time = time_value(lineage, *key);
@@ -232,7 +224,7 @@ std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, st
     if (!read) return std::nullopt;
     // The time of an event says nothing of when its row last changed.
     const bool is_unrelated = !own_time.shares_column(time) && is_change_time && !own_time.columns.empty() &&
-                              !names_change_time(name_at(own_time.columns.front()));
+                              !names_change_time(own_time.columns.front().column().name);
     if (!own_time.columns.empty() && (own_time.is_time || own_time.shares_column(time)) &&
         !(is_unrelated && own_time.grain != Grain::Instant)) {
       if (own_time.grain.value_or(Grain::Instant) == Grain::Instant) return std::nullopt;
@@ -243,8 +235,9 @@ std::optional<Grain> bucket_of(const Lineage& lineage, const TimeValue& time, st
     const std::optional<std::string> field = field_read(lineage, *key);
     const auto fixes_time = [&](const Origin& column) {
       const auto is_sliced = [&](const Origin& own) { return own.table->id == column.table->id; };
-      return (names_event(name_at(column)) && !names_time(name_at(column)) && (!field || names_event(*field))) ||
-             (!is_change_time && names == KeyNames::Trusted && names_key_of(name_at(column), column.table->name) &&
+      return (names_event(column.column().name) && !names_time(column.column().name) &&
+              (!field || names_event(*field))) ||
+             (!is_change_time && names == KeyNames::Trusted && names_key_of(column.column().name, column.table->name) &&
               std::ranges::any_of(time.columns, is_sliced));
     };
     const auto* own = key->as<plan::ColumnRef>();

@@ -31,7 +31,7 @@ struct Slice {
   bool is_permanent = false;
 
   /// The name of the column that it bounds.
-  const std::string& column_name() const;
+  const std::string& column_name() const { return time.columns.front().column().name; }
 };
 
 /// How a slice divides the rows that agree on some values.

@@ -54,7 +54,7 @@ std::optional<SourceKey> prove(const Lineage& lineage, std::span<const plan::Exp
   if (!outcome.same_row) return std::nullopt;
   SourceKey key{least_trust == Trust::Enforced ? KeyVerdict::Proven : KeyVerdict::Declared};
   if (outcome.impossible) {
-    key.facts.push_back({"no source row can match", lineage.statement().as<plan::Merge>()->on->span});
+    key.facts.push_back({"no source row can match", lineage.merge().on->span});
     return key;
   }
   for (const KeyFact* reason : outcome.reasons) key.facts.push_back(*reason);
@@ -95,13 +95,11 @@ const plan::Rel* expansion_behind(const Lineage& lineage, const plan::Expr& valu
   const bool is_element = expand && (expand->kind == plan::Expand::Kind::Flatten
                                          ? origins[0].position == flattened_value
                                          : expand->kind == plan::Expand::Kind::Unnest && origins[0].position == 0);
-  return is_element && lineage.table_columns(*expand->arguments[0]).value_or(std::vector<Origin>()).size() == 1
-             ? origins[0].rel
-             : nullptr;
+  return is_element && lineage.known_columns(*expand->arguments[0]).size() == 1 ? origins[0].rel : nullptr;
 }
 
 std::optional<KeyEvidence> shared_elements(const Lineage& lineage, const OnCondition& on) {
-  const plan::Rel& source = *lineage.statement().as<plan::Merge>()->source;
+  const plan::Rel& source = *lineage.merge().source;
   const plan::Rel* expansion = on.keys.size() == 1 ? expansion_behind(lineage, *on.keys[0].source) : nullptr;
   if (!expansion || plan::has_node<plan::Group>(source) || plan::has_node<plan::Distinct>(source) ||
       plan::has_node<plan::Window>(source) || plan::has_node<plan::SetOperation>(source))
@@ -177,6 +175,11 @@ Agreement agreement(const Lineage& lineage, const plan::Rel& rel, std::span<cons
   } catch (const keys::OutOfBudget&) {
     return result;
   }
+}
+
+bool is_unique_on(const Lineage& lineage, const plan::Rel& rel, std::span<const plan::ExprPtr> key,
+                  Certainty certainty) {
+  return agreement(lineage, rel, key, {}, certainty).same_row;
 }
 
 }  // namespace mergelint::analysis

@@ -84,4 +84,8 @@ enum class Certainty { Certain, Likely };
 Agreement agreement(const Lineage& lineage, const plan::Rel& rel, std::span<const plan::ExprPtr> given,
                     std::span<const plan::ExprPtr> asked, Certainty certainty);
 
+/// Whether the relation has one row at most for each value of the key.
+bool is_unique_on(const Lineage& lineage, const plan::Rel& rel, std::span<const plan::ExprPtr> key,
+                  Certainty certainty = Certainty::Certain);
+
 }  // namespace mergelint::analysis

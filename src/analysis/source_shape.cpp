@@ -26,16 +26,26 @@ bool limits_to_one(const plan::Sort& sort) {
 
 }  // namespace
 
-std::vector<const Rel*> scans_of(const Rel& rel) {
-  std::vector<const Rel*> scans;
-  plan::walk(rel, {.rel = [&](const Rel& part) {
-               if (part.as<plan::Scan>()) scans.push_back(&part);
-             }});
-  return scans;
+Conditions conditions_in(const Rel& root) {
+  Conditions conditions;
+  const auto note = [&](const Rel& rel) {
+    if (rel.as<plan::Filter>() || rel.as<plan::Join>())
+      plan::for_each_expr(rel, [&](const plan::ExprPtr& condition) { conditions.push_back(condition); });
+  };
+  plan::walk(root, {.rel = note});
+  return conditions;
+}
+
+bool keeps_right_rows(const plan::Join::Step& step) {
+  return step.kind == plan::Join::Kind::Right || step.kind == plan::Join::Kind::Full;
 }
 
 bool may_name(const ast::QualifiedName& name, const catalog::Table& table) {
   return !name.empty() && (table.id == name.last().key || table.id.ends_with("." + name.last().key));
+}
+
+bool may_name(std::span<const ast::QualifiedName> names, const catalog::Table& table) {
+  return std::ranges::any_of(names, [&](const ast::QualifiedName& name) { return may_name(name, table); });
 }
 
 bool source_reads_target(const plan::Merge& merge) {
@@ -44,11 +54,9 @@ bool source_reads_target(const plan::Merge& merge) {
 }
 
 bool comes_from_target(const Lineage& lineage, const plan::Expr& value) {
-  const plan::Merge& merge = *lineage.statement().as<plan::Merge>();
   const std::optional<std::vector<Origin>> columns = lineage.table_columns(value);
-  if (!columns) return source_reads_target(merge);
-  return std::ranges::any_of(*columns,
-                             [&](const Origin& origin) { return origin.table->id == merge.target.table->id; });
+  if (!columns) return source_reads_target(lineage.merge());
+  return std::ranges::any_of(*columns, [&](const Origin& origin) { return lineage.is_target(*origin.table); });
 }
 
 bool has_one_row_at_most(const Rel& rel) {
@@ -71,13 +79,10 @@ bool has_one_row_at_most(const Rel& rel) {
 
 Conditions leading_filters(const Rel& rel) {
   Conditions conditions;
-  const auto keeps_other_rows = [](const plan::Join::Step& step) {
-    return step.kind == plan::Join::Kind::Right || step.kind == plan::Join::Kind::Full;
-  };
   for (const Rel* next = &rel; next && !next->as<plan::SetOperation>() && !next->as<plan::Recursion>();
        next = first_input(*next)) {
     const auto* join = next->as<plan::Join>();
-    if (join && std::ranges::any_of(join->steps, keeps_other_rows)) break;
+    if (join && std::ranges::any_of(join->steps, keeps_right_rows)) break;
     if (const auto* filter = next->as<plan::Filter>()) {
       std::ranges::copy(plan::conjuncts(filter->condition), std::back_inserter(conditions));
     }
@@ -93,17 +98,13 @@ bool is_filtered_by(const Lineage& lineage, const plan::Expr& value,
     const std::optional<std::vector<Origin>> read = lineage.table_columns(part);
     return !wanted || !read || std::ranges::find_first_of(*read, *wanted) != read->end();
   };
-  bool found = false;
-  const auto examine = [&](const plan::ExprPtr& filter) {
+  for (const plan::ExprPtr& filter : conditions_in(*lineage.merge().source)) {
     for (const plan::ExprPtr& condition : plan::conjuncts(filter)) {
       const bool is_template = condition->as<plan::Parameter>() != nullptr;
-      found = found || (test(*condition) && (is_template || contains(*condition, reads_wanted)));
+      if (test(*condition) && (is_template || plan::any_expr(*condition, reads_wanted))) return true;
     }
-  };
-  plan::walk(*lineage.statement().as<plan::Merge>()->source, {.rel = [&](const Rel& rel) {
-    if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, examine);
-  }});
-  return found;
+  }
+  return false;
 }
 
 Placement placement_of(const Rel& node, const Rel& above) {
@@ -135,11 +136,10 @@ std::optional<Feed> feed_of(const catalog::Table& table) {
   return std::nullopt;
 }
 
+bool is_stream(const catalog::Table& table) { return feed_of(table).value_or(Feed::ChangeFeed) != Feed::ChangeFeed; }
+
 bool consumes_stream(const plan::Merge& merge) {
-  return plan::has_node<plan::Scan>(*merge.source, [](const plan::Scan& scan) {
-    const std::optional<Feed> feed = feed_of(*scan.table);
-    return feed && feed != Feed::ChangeFeed;
-  });
+  return plan::has_node<plan::Scan>(*merge.source, [](const plan::Scan& scan) { return is_stream(*scan.table); });
 }
 
 }  // namespace mergelint::analysis

@@ -10,11 +10,41 @@
 /// What a MERGE's source is made of.
 namespace mergelint::analysis {
 
-/// Each Scan beneath the relation, subqueries included.
-std::vector<const plan::Rel*> scans_of(const plan::Rel& rel);
+/// Each relation of this kind beneath the root, subqueries included, in the order of plan::walk.
+template <class Node>
+std::vector<const plan::Rel*> rels_of(const plan::Rel& root) {
+  std::vector<const plan::Rel*> found;
+  const auto note = [&](const plan::Rel& rel) {
+    if (rel.as<Node>()) found.push_back(&rel);
+  };
+  plan::walk(root, {.rel = note});
+  return found;
+}
+
+/// The same for expressions, in an expression, a relation or a statement.
+template <class Node, class Tree>
+std::vector<const plan::Expr*> exprs_of(const Tree& root) {
+  std::vector<const plan::Expr*> found;
+  const auto note = [&](const plan::Expr& expr) {
+    if (expr.as<Node>()) found.push_back(&expr);
+  };
+  plan::walk(root, {.expr = note});
+  return found;
+}
+
+/// The whole condition of each filter and each join beneath the root.
+Conditions conditions_in(const plan::Rel& root);
+
+inline const catalog::Table& table_of(const plan::Rel& scan) { return *scan.as<plan::Scan>()->table; }
+
+/// A RIGHT or FULL join, which makes all that stands before it optional.
+bool keeps_right_rows(const plan::Join::Step& step);
 
 /// Whether the name's last part is the table's.
 bool may_name(const ast::QualifiedName& name, const catalog::Table& table);
+
+/// Whether that holds of any of the names.
+bool may_name(std::span<const ast::QualifiedName> names, const catalog::Table& table);
 
 bool source_reads_target(const plan::Merge& merge);
 /// Whether the source looks the value up in the target, as it does for a surrogate key.
@@ -48,6 +78,9 @@ enum class Feed {
 
 /// A table without DDL is known by the metadata columns that the statement reads.
 std::optional<Feed> feed_of(const catalog::Table& table);
+/// Whether it is a feed that reading empties.
+bool is_stream(const catalog::Table& table);
+
 /// Whether the MERGE reads a stream, so that a second run would find its source empty.
 bool consumes_stream(const plan::Merge& merge);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
 #include "dialect/word_list.hpp"
@@ -10,7 +9,6 @@
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
-#include "text/split.hpp"
 #include "value/aggregate.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/calendar.hpp"
@@ -127,7 +125,7 @@ class TimeTracer {
     if (const auto* scan = rel != nullptr ? rel->as<plan::Scan>() : nullptr)
       return of_stored(*rel, *scan->table, position);
     if (const plan::AggregateCall* call = lineage_.call_of(column)) {
-      if (call->function == nullptr || !call->function->is(Agg::Min, Agg::Max, Agg::AnyValue)) return {};
+      if (!is_call_of(call, Agg::Min, Agg::Max, Agg::AnyValue)) return {};
       TimeValue picked = of(*call->arguments.front());
       picked.is_aggregated = true;
       return picked;
@@ -191,8 +189,7 @@ class TimeTracer {
 
   TimeValue of_call(const Expr& value, const plan::Call& call) {
     const std::vector<plan::ExprPtr>& given = call.arguments;
-    if (call.function->volatility == Volatility::Clock)
-      return {.grain = value.calls(Fn::CurrentDate) ? Grain::Day : Grain::Instant, .is_time = true};
+    if (is_clock(value)) return {.grain = value.calls(Fn::CurrentDate) ? Grain::Day : Grain::Instant, .is_time = true};
     if (call.function->has(TruncatesDate))
       return truncated(of(*given[value.calls(Fn::DateTrunc) ? 1 : 0]), given.size() == 1 ? Grain::Day : unit_in(call));
     if (value.calls(Fn::ToDate, Fn::TryToDate)) return as_date(of(*given[0]));
@@ -234,9 +231,7 @@ Grain finer(Grain a, Grain b) {
 }
 
 bool TimeValue::shares_column(const TimeValue& other) const {
-  const auto key = [](const Origin& origin) -> const std::string& {
-    return origin.table->columns[origin.position].key;
-  };
+  const auto key = [](const Origin& origin) -> const std::string& { return origin.column().key; };
   return std::ranges::find_first_of(columns, other.columns, {}, key, key) != columns.end();
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <set>
 
+#include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "dialect/advice.hpp"
 #include "lint/facts.hpp"
@@ -59,24 +60,17 @@ bool can_name_a_column(const plan::Column& column) {
 std::optional<std::string> hoisted_select(const Context& context) {
   const plan::Merge& merge = context.merge();
   const bool is_query = merge.source_span.text().starts_with('(');
-  std::set<plan::ColumnId> read;
-  const auto add = [&](const plan::ExprPtr& expr) {
-    if (expr) std::ranges::copy(plan::columns_read(*expr), std::inserter(read, read.end()));
-  };
-  add(merge.on);
-  bool reads_all = merge.incomplete || unquoted_placeholder(context);
-  for (const plan::Clause& clause : merge.clauses) {
-    reads_all = reads_all || clause.shorthand || clause.incomplete;
-    add(clause.guard);
-    for (const plan::Assignment& assignment : clause.assignments) add(assignment.value);
-  }
+  const std::set<plan::ColumnId> read = analysis::columns_used(merge);
+  const auto hides_columns = [](const plan::Clause& clause) { return clause.shorthand || clause.incomplete; };
+  const bool reads_all =
+      merge.incomplete || unquoted_placeholder(context) || std::ranges::any_of(merge.clauses, hides_columns);
   std::set<std::string> keys;
   std::vector<std::string> names;
   for (const plan::ColumnId id : merge.source->columns) {
-    const plan::Column& column = context.statement().columns[id];
+    const plan::Column& column = context.column(id);
     if (column.rest || (!is_query && !read.contains(id))) continue;
     if (!can_name_a_column(column) || !keys.insert(column.key).second) return std::nullopt;
-    names.push_back(spell_column(context, column.name, column.key));
+    names.push_back(spell_column(context, id));
   }
   if (is_query) return "";
   return fmt::format("SELECT {} FROM ", reads_all || names.empty() ? "*" : fmt::format("{}", fmt::join(names, ", ")));
@@ -121,7 +115,7 @@ std::optional<Finding::Note> doubt_about_script(const Context& context, const Ba
     return Finding::Note{"this may expand to something that reads the source otherwise", open};
   const auto* scan = context.merge().source->as<plan::Scan>();
   const auto may_be_array = [&](plan::ColumnId id) {
-    const plan::Column& column = context.statement().columns[id];
+    const plan::Column& column = context.column(id);
     return !column.type_known || column.type.kind == TypeKind::Variant;
   };
   if (scan == nullptr && std::ranges::any_of(context.merge().source->columns, may_be_array))
@@ -199,7 +193,7 @@ std::optional<Remedy> bound_by_variables(const Context& context, const LayoutMat
   if (!bounded || !select) return std::nullopt;
 
   ScriptWriter writer(context, *script);
-  const catalog::Column& column = context.merge().target.table->columns[match.key.column];
+  const catalog::Column& column = context.target_column(match.key.column);
   const std::string stem = to_lower(column.name);
   const std::string type = type_sql(dialect, bounded->type);
   ast::ExprPtr condition;

@@ -22,10 +22,9 @@ using analysis::Bound;
 bool bound_can_fail(const plan::Expr& value, Dialect dialect) {
   if (plan::constant_value(value, dialect)) return false;
   // A look-back from the clock stays within the calendar.
-  if (analysis::reads_clock(value) && !analysis::contains<plan::Parameter>(value) &&
-      !analysis::contains<plan::Cast>(value))
+  if (analysis::reads_clock(value) && !plan::has_node<plan::Parameter>(value) && !plan::has_node<plan::Cast>(value))
     return false;
-  return analysis::contains(value, [](const plan::Expr& part) {
+  return plan::any_expr(value, [](const plan::Expr& part) {
     const auto* cast = part.as<plan::Cast>();
     const auto* call = part.as<plan::Call>();
     return (call != nullptr && call->function->can_fail) ||
@@ -100,8 +99,7 @@ std::optional<Remedy> repeat_bounds(const Context& context, const plan::Expr& su
 }
 
 std::optional<Remedy> carry_filter(const Context& context, const LayoutMatch& match) {
-  analysis::Conditions known = source_conditions(context);
-  std::ranges::copy(on_of(context).source_filters, std::back_inserter(known));
+  const analysis::Conditions known = analysis::both(source_conditions(context), on_of(context).source_filters);
   const auto carry = [&](const plan::Expr& target, const plan::ExprPtr& source) -> std::optional<Remedy> {
     std::vector<Bound> bounds = source ? analysis::bounds_of(known, *source) : std::vector<Bound>();
     std::erase_if(bounds, [&](const Bound& bound) {

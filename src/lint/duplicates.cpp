@@ -9,11 +9,12 @@
 #include "dialect/binding.hpp"
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
-#include "lint/other_forms.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/script_rows.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -22,9 +23,7 @@ using analysis::KeyEvidence;
 using analysis::KeyVerdict;
 using Harm = Duplicates::Harm;
 
-bool inserts(const plan::Merge& merge) {
-  return analysis::has_clause(merge, plan::Match::NotMatched, plan::Action::Insert);
-}
+bool inserts(const plan::Merge& merge) { return !analysis::insert_clauses(merge).empty(); }
 
 /// Whether ON compares a key at all. If not, duplicates are ON's fault and not the source's.
 bool compares_a_key(const Context& context) {
@@ -59,12 +58,7 @@ verify::Goal goal_for(const Context& context, Harm harm) {
   verify::Goal goal = verify::multi_match_goal();
   const bool is_silent = duplicate_policy(context.dialect(), false, context.merge().form).message.empty();
   if (is_silent || !environment_of(context).checks_duplicates) goal.about = written_value(context);
-  if (picks_any_row(context)) {
-    goal.holds = [fault = std::move(goal.holds)](verify::Trial& trial) {
-      return fault(trial) && trial.outcomes().size() > 1;
-    };
-  }
-  return goal;
+  return picks_any_row(context) ? with_several_outcomes(std::move(goal)) : goal;
 }
 
 /// Narrows a goal to witnesses that show the reported cause: only the tables behind the blamed values may have two
@@ -74,40 +68,30 @@ std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal
     // The elements of one row must do it.
     goal.about.push_back(evidence.rel->as<plan::Expand>()->arguments[0]);
     goal.holds = [fault = std::move(goal.holds)](verify::Trial& trial) {
-      const auto has_one_row = [&](const catalog::TablePtr& table) { return trial.table(table->id).size() < 2; };
-      return std::ranges::all_of(trial.statement().tables, has_one_row) && fault(trial);
+      return has_one_row_each(trial, {}) && fault(trial);
     };
     return goal;
   }
   std::vector<analysis::Origin> blamed;
-  for (const plan::ExprPtr& value : evidence.values) {
-    const auto columns = lineage_of(context).table_columns(*value);
-    if (columns) blamed.insert(blamed.end(), columns->begin(), columns->end());
-  }
+  for (const plan::ExprPtr& value : evidence.values)
+    std::ranges::copy(lineage_of(context).known_columns(*value), std::back_inserter(blamed));
   if (blamed.empty()) return std::nullopt;
   const bool ties = evidence.kind == KeyEvidence::Kind::RankTies || evidence.kind == KeyEvidence::Kind::ExtremeTies;
   goal.about.insert(goal.about.end(), evidence.values.begin(), evidence.values.end());
-  goal.holds = [fault = std::move(goal.holds), blamed = std::move(blamed), ties](verify::Trial& trial) {
-    const auto stays_out_of_it = [&](const catalog::TablePtr& table) {
-      const auto is_this = [&](const analysis::Origin& origin) { return origin.table->id == table->id; };
-      return std::ranges::any_of(blamed, is_this) || trial.table(table->id).size() < 2;
-    };
+  const auto tables = transformed(blamed, [](const analysis::Origin& origin) { return origin.table->id; });
+  goal.holds = [fault = std::move(goal.holds), blamed, tables, ties](verify::Trial& trial) {
     const auto shows_cause = [&](const analysis::Origin& origin) {
       const engine::Rows& rows = trial.table(origin.table->id);
       return rows.size() > 1 && (rows[0][origin.position] == rows[1][origin.position]) == ties;
     };
-    return std::ranges::all_of(trial.statement().tables, stays_out_of_it) && std::ranges::any_of(blamed, shows_cause) &&
-           fault(trial);
+    return has_one_row_each(trial, tables) && std::ranges::any_of(blamed, shows_cause) && fault(trial);
   };
   return goal;
 }
 
 /// Whether two different clauses can both act on one target row without an error, which is the worse fault to show.
 bool can_write_twice(const plan::Merge& merge, DuplicateRule rule) {
-  const auto updates = [](const plan::Clause& clause) {
-    return clause.match == plan::Match::Matched && clause.action == plan::Action::Update;
-  };
-  return rule == DuplicateRule::SameClause && std::ranges::count_if(merge.clauses, updates) > 1;
+  return rule == DuplicateRule::SameClause && analysis::update_clauses(merge).size() > 1;
 }
 
 verify::Goal without_error(verify::Goal goal, const plan::Merge& merge) {
@@ -116,9 +100,8 @@ verify::Goal without_error(verify::Goal goal, const plan::Merge& merge) {
   goal.budget *= patience;
   for (const plan::Clause& clause : merge.clauses) {
     if (!clause.guard || clause.match != plan::Match::Matched) continue;
-    plan::walk(*clause.guard, {.expr = [&](const plan::Expr& part) {
-      if (const auto* constant = part.as<plan::Constant>()) goal.values.push_back(constant->value);
-    }});
+    for (const plan::Expr* constant : analysis::exprs_of<plan::Constant>(*clause.guard))
+      goal.values.push_back(constant->as<plan::Constant>()->value);
   }
   goal.holds = [fault = std::move(goal.holds)](verify::Trial& trial) {
     return !trial.first().result.error && fault(trial);
@@ -126,31 +109,21 @@ verify::Goal without_error(verify::Goal goal, const plan::Merge& merge) {
   return goal;
 }
 
-verify::Goal matched_twice_goal() {
-  return {[](verify::Trial& trial) { return matches_a_row_twice(trial.first()); }};
-}
-
 /// Whether a search that finds nothing is convincing. It tries the statement's constants and their neighbours, which
 /// covers plain comparisons over a few tables, but not patterns, functions or long chains of joins.
 bool is_searched_through(const plan::Statement& statement) {
   constexpr size_t most_scans = 4;
-  size_t scans = 0;
-  bool plain = true;
-  const auto note_condition = [&](const plan::ExprPtr& condition) {
-    plan::walk(*condition, {.expr = [&](const plan::Expr& part) {
-      plain &= !part.as<plan::Call>() && !part.as<plan::Opaque>() && !part.as<plan::Cast>();
-    }});
-  };
   const plan::Merge& merge = *statement.as<plan::Merge>();
-  plan::walk(*merge.source, {.rel = [&](const plan::Rel& rel) {
-    scans += rel.as<plan::Scan>() ? 1 : 0;
-    // The search may miss the one key that a VALUES list or a UNION repeats.
-    const auto* values = rel.as<plan::Values>();
-    plain &= !rel.as<plan::Expand>() && !rel.as<plan::SetOperation>() && (!values || values->rows.size() == 1);
-    if (rel.as<plan::Filter>() || rel.as<plan::Join>()) plan::for_each_expr(rel, note_condition);
-  }});
-  note_condition(merge.on);
-  return plain && scans <= most_scans;
+  const plan::Rel& source = *merge.source;
+  const auto computes = [](const plan::ExprPtr& condition) {
+    return plan::has_node<plan::Call>(*condition) || plan::has_node<plan::Opaque>(*condition) ||
+           plan::has_node<plan::Cast>(*condition);
+  };
+  // The search may miss the one key that a VALUES list or a UNION repeats.
+  const auto is_list = [](const plan::Values& values) { return values.rows.size() != 1; };
+  return !computes(merge.on) && std::ranges::none_of(analysis::conditions_in(source), computes) &&
+         !plan::has_node<plan::Expand>(source) && !plan::has_node<plan::SetOperation>(source) &&
+         !plan::has_node<plan::Values>(source, is_list) && analysis::rels_of<plan::Scan>(source).size() <= most_scans;
 }
 
 /// Every case runs the whole statement, and nobody would read the witness.
@@ -215,8 +188,7 @@ void prove_by_exact_names(const Context& context, Duplicates& duplicates) {
           duplicates);
   if (duplicates.key.verdict >= KeyVerdict::Declared) return;
   duplicates.key = {};
-  const auto source =
-      std::ranges::find_if(inexact, [&](const auto& each) { return each->id != context.merge().target.table->id; });
+  const auto source = std::ranges::find_if(inexact, [&](const auto& each) { return each->id != context.target().id; });
   duplicates.nearly_proven_by = source != inexact.end() ? *source : inexact.front();
 }
 
@@ -238,7 +210,8 @@ bool try_script_rows(const Context& context, Duplicates& duplicates) {
     search = rows.search(goal_for(context, Harm::DuplicateInsert));
   }
   if (!search.found()) {
-    duplicates.guarded = duplicates.key.verdict == KeyVerdict::Unknown && rows.search(matched_twice_goal()).found();
+    const auto matches_twice = [](verify::Trial& trial) { return matches_a_row_twice(trial.first()); };
+    duplicates.guarded = duplicates.key.verdict == KeyVerdict::Unknown && rows.search({matches_twice}).found();
     return false;
   }
   duplicates.search = std::move(search);
@@ -261,9 +234,11 @@ Duplicates::Duplicates(const Context& context)
   as_expanded = key.verdict;
   if (context.found().is_approximate() || (context.found().one_of_several() && !key.evidence))
     key = key.verdict >= KeyVerdict::Declared ? key_for_any_environment(context) : analysis::SourceKey();
-  // A snapshot inserts both rows of a key, and delete+insert is meant to take several.
-  if (context.merge().inserts_matched)
-    harm = context.merge().form == LoadForm::Snapshot || replaces_by_key(context) ? Harm::DuplicateInsert : Harm::None;
+  // A snapshot inserts both rows of a key. Delete+insert is meant to take several, unless it compares a whole key.
+  if (const plan::Merge& merge = context.merge(); merge.inserts_matched) {
+    const bool takes_one = merge.form == LoadForm::Snapshot || (merge.deletion && compares_target_key(context));
+    harm = takes_one ? Harm::DuplicateInsert : Harm::None;
+  }
   if (!compares_a_key(context) || (picks_any_row(context) && !stores_source_values(context))) harm = Harm::None;
   if (harm == Harm::None && key.evidence && key.evidence->needs_witness) key = {};
   if (key.verdict == KeyVerdict::Proven || harm == Harm::None || has_own_rule(key)) return;
@@ -282,10 +257,15 @@ Duplicates::Duplicates(const Context& context)
   const bool can_refute = is_searched_through(context.statement()) && !context.statement().has_guesses;
   const bool is_of_use = !focused || can_refute || key.evidence->needs_witness;
   search = is_of_use ? find_witness(context, goal_for(context, harm)) : verify::Search();
-  const bool refuted = search.status == verify::Search::Status::NotFound && can_refute;
+  const bool refuted = is_refuted(search) && can_refute;
   if (refuted || (key.evidence->needs_witness && !search.found())) key = {};
   // Drop a witness that shows a cause other than the reported one.
   if (focused) search = {};
+}
+
+verify::Goal with_several_outcomes(verify::Goal goal) {
+  goal.holds = [fault = goal.holds](verify::Trial& trial) { return fault(trial) && trial.outcomes().size() > 1; };
+  return goal;
 }
 
 bool matches_a_row_twice(const verify::Run& run) {

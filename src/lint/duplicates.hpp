@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "analysis/source_key.hpp"
 #include "dialect/execution.hpp"
 #include "lint/rule.hpp"
@@ -28,9 +26,15 @@ struct Duplicates {
   /// The script's own rows hold a key twice, and the guards let only one of them act.
   bool guarded = false;
 
+  /// Whether the script's own rows do that harm.
+  bool happens() const { return by_script && (harm == Harm::DuplicateInsert || !search.first.trace.pairs.empty()); }
+
   /// Whether there is evidence of duplicates with this harm, and no more specific rule reports it.
   bool is_reported_as(Harm fault) const;
 };
+
+/// Narrows a goal to rows on which the statement can end in several ways.
+verify::Goal with_several_outcomes(verify::Goal goal);
 
 /// Whether two source rows met one target row, whatever they then did.
 bool matches_a_row_twice(const verify::Run& run);

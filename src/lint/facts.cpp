@@ -5,6 +5,8 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/known_conditions.hpp"
+#include "analysis/names.hpp"
+#include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/statement.hpp"
@@ -12,18 +14,6 @@
 
 namespace mergelint::lint {
 namespace {
-
-/// A cached fact for Context::shared. Each lambda has its own type, and so its own entry in the cache.
-template <class Compute>
-struct Once {
-  explicit Once(const Context& context) : fact(Compute()(context)) {}
-  std::invoke_result_t<Compute, const Context&> fact;
-};
-
-template <class Compute>
-const auto& once(const Context& context, Compute /*unused*/) {
-  return context.shared<Once<Compute>>().fact;
-}
 
 struct WithoutDefaults {
   explicit WithoutDefaults(const Context& context)
@@ -51,32 +41,48 @@ struct WithoutDefaults {
 }  // namespace
 
 const analysis::Lineage& lineage_of(const Context& context) {
-  return once(context, [](const Context& of) { return analysis::Lineage(of.statement()); });
+  return context.once([&] { return analysis::Lineage(context.statement()); });
 }
 
 const analysis::Nullability& nullability_of(const Context& context) {
-  return once(context, [](const Context& of) { return analysis::Nullability(lineage_of(of)); });
+  return context.once([&] { return analysis::Nullability(lineage_of(context)); });
 }
 
 const analysis::OnCondition& on_of(const Context& context) {
-  return once(context, [](const Context& of) { return analysis::read_on(of.merge(), of.dialect()); });
+  return context.once([&] { return analysis::read_on(context.merge(), context.dialect()); });
 }
 
 const std::vector<analysis::Closing>& closings_of(const Context& context) {
-  return once(context, [](const Context& of) { return analysis::closings(of.statement()); });
+  return context.once([&] { return analysis::closings(context.statement()); });
 }
 
 const std::vector<analysis::Deduplication>& deduplications_of(const Context& context) {
-  return once(context, [](const Context& of) { return analysis::deduplications(lineage_of(of)); });
+  return context.once([&] { return analysis::deduplications(lineage_of(context)); });
 }
 
 const std::vector<const plan::Rel*>& source_scans(const Context& context) {
-  return once(context, [](const Context& of) { return analysis::scans_of(*of.merge().source); });
+  return context.once([&] { return analysis::rels_of<plan::Scan>(*context.merge().source); });
 }
 
 const analysis::Conditions& source_conditions(const Context& context) {
-  return once(context,
-              [](const Context& of) { return analysis::known_conditions(of.statement(), *of.merge().source); });
+  return context.once([&] { return analysis::known_conditions(context.statement(), *context.merge().source); });
+}
+
+analysis::Placement placement_of(const Context& context, const plan::Rel& rel) {
+  return analysis::placement_of(rel, *context.merge().source);
+}
+
+std::vector<plan::ExprPtr> key_behind(const Context& context, const analysis::Deduplication& deduplication) {
+  return analysis::inputs_behind(lineage_of(context), deduplication, on_of(context).source_key(),
+                                 analysis::Reach::RowByRow);
+}
+
+bool ranks_key_by_version(const Context& context, const analysis::Deduplication& deduplication) {
+  if (!deduplication.first_order()) return false;
+  const plan::Expr& order = *deduplication.first_order()->value;
+  const bool is_version = (order.type_known && is_datetime(order.type.kind)) ||
+                          analysis::names_version(analysis::name_of(context.statement(), order));
+  return is_version && !key_behind(context, deduplication).empty();
 }
 
 const syntax::DbtModel& model_of(const Context& context) {
@@ -95,10 +101,8 @@ std::string in_own_terms(const Context& context, std::string for_sql, std::strin
 }
 
 analysis::Conditions conditions_in_clause(const Context& context, size_t clause) {
-  analysis::Conditions conditions = source_conditions(context);
-  std::ranges::copy(analysis::conditions_to_reach(context.merge(), clause, context.dialect()),
-                    std::back_inserter(conditions));
-  return conditions;
+  return analysis::both(source_conditions(context),
+                        analysis::conditions_to_reach(context.merge(), clause, context.dialect()));
 }
 
 }  // namespace mergelint::lint

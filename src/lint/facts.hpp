@@ -7,6 +7,7 @@
 #include "analysis/history.hpp"
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
 #include "lint/rule.hpp"
 
 /// What the analysis says of a context's MERGE. Each reference is to a fact that is worked out once, when it is first
@@ -19,6 +20,13 @@ const analysis::OnCondition& on_of(const Context& context);
 const std::vector<analysis::Closing>& closings_of(const Context& context);
 const std::vector<analysis::Deduplication>& deduplications_of(const Context& context);
 const std::vector<const plan::Rel*>& source_scans(const Context& context);
+
+/// How the rows of a node reach the source's.
+analysis::Placement placement_of(const Context& context, const plan::Rel& rel);
+/// The key that ON compares, as the deduplication's input has it. Empty if the key does not pass through it.
+std::vector<plan::ExprPtr> key_behind(const Context& context, const analysis::Deduplication& deduplication);
+/// Whether it does, and the first sort key looks like a version or a time, and not like an amount or a name.
+bool ranks_key_by_version(const Context& context, const analysis::Deduplication& deduplication);
 
 /// What the derived statement of a dbt model does not show. Empty for any other load.
 const syntax::DbtModel& model_of(const Context& context);

@@ -84,6 +84,8 @@ struct Finding {
     std::vector<std::string> awaited_declarations;
   };
   std::optional<Deferred> deferred;
+  /// It is about how much of the target is read, so what was measured of that table bears on it.
+  bool is_about_scans = false;
 };
 
 }  // namespace mergelint::lint

@@ -36,10 +36,10 @@ std::string excuse_in_model(const Context& context, const KeyEvidence& evidence)
   if (const auto columns = key.size() == 1 && !on_of(context).keys.empty()
                                ? lineage_of(context).table_columns(*on_of(context).keys[0].source)
                                : std::nullopt)
-    key = transformed(*columns, [](const analysis::Origin& each) { return each.table->columns[each.position].name; });
+    key = transformed(*columns, [](const analysis::Origin& each) { return each.column().name; });
   const auto times = static_cast<size_t>(std::ranges::count_if(key, names_period));
   if (evidence.kind == Kind::Distinct && evidence.rel && context.merge().form == LoadForm::Snapshot &&
-      analysis::scans_of(*evidence.rel).size() == 1)
+      analysis::rels_of<plan::Scan>(*evidence.rel).size() == 1)
     return "a DISTINCT over one table mostly only guards against copies";
   if (evidence.kind == Kind::GroupBy && std::ranges::any_of(key, analysis::names_event) &&
       std::ranges::all_of(evidence.parts, names_period))
@@ -65,21 +65,16 @@ bool are_optional(const Context& context, const std::vector<plan::ExprPtr>& valu
     const analysis::Origin origin = lineage_of(context).origins(*value).front();
     const auto is_required = [](const catalog::Column& column) { return column.not_null.has_value(); };
     const auto is_unique = [](const catalog::Key& key) { return !key.primary; };
-    return !context.found().derived && origin.table && !is_required(origin.table->columns[origin.position]) &&
+    return !context.found().derived && origin.table && !is_required(origin.column()) &&
            std::ranges::any_of(origin.table->columns, is_required) &&
            std::ranges::any_of(origin.table->keys, is_unique);
   });
 }
 
-bool has_tested_key(const Context& context) {
-  const auto is_compared = [&](const catalog::Key& key) { return compares_key(context, key); };
-  return context.found().derived && std::ranges::any_of(context.merge().target.table->keys, is_compared);
-}
-
 /// Whether the DISTINCT pairs a thing's id with that thing's own date: `voyage_id` and `voyage_date`.
 bool looks_up_own_date(const Context& context, const KeyEvidence& evidence) {
   return std::ranges::any_of(evidence.rel->columns, [&](plan::ColumnId id) {
-    const std::string name = to_lower(context.statement().columns[id].name);
+    const std::string name = to_lower(context.column(id).name);
     const auto is_own_date = [&](const std::string& part) {
       return analysis::names_time(part) && to_lower(part).starts_with(name.substr(0, name.size() - 2));
     };
@@ -90,7 +85,7 @@ bool looks_up_own_date(const Context& context, const KeyEvidence& evidence) {
 /// Whether a filter beneath keeps only each row's current version.
 bool reads_live_rows(const Context& context, const plan::Rel& rel) {
   const auto is_flag = [&](plan::ColumnId id) {
-    return analysis::names_live_flag(context.statement().columns[id].name) == analysis::Hint::Strong;
+    return analysis::names_live_flag(context.column(id).name) == analysis::Hint::Strong;
   };
   return plan::has_node<plan::Filter>(rel, [&](const plan::Filter& filter) {
     return std::ranges::any_of(plan::columns_read(*filter.condition), is_flag);
@@ -117,7 +112,8 @@ std::string key_excuse(const Context& context, const KeyEvidence& evidence) {
   if (duplicates.by_script || has_measured_duplicates(context)) return {};
   if (!evidence.excuse.empty()) return evidence.excuse;
   if (evidence.kind == Kind::LiteralRows) return {};
-  if (has_tested_key(context)) return "the model tests its key, and that test would have failed on a full build";
+  if (context.found().derived && compares_target_key(context))
+    return "the model tests its key, and that test would have failed on a full build";
   if (evidence.kind == Kind::Union) return {};
   if (std::string reason = context.found().derived ? excuse_in_model(context, evidence) : ""; !reason.empty())
     return reason;
@@ -126,8 +122,7 @@ std::string key_excuse(const Context& context, const KeyEvidence& evidence) {
   if (evidence.kind == Kind::ExtremeTies && !evidence.parts.empty() &&
       std::ranges::all_of(evidence.parts, starts_version))
     return "two versions of one thing seldom start at one moment";
-  const Placement placement =
-      evidence.rel ? analysis::placement_of(*evidence.rel, *context.merge().source) : Placement::Direct;
+  const Placement placement = evidence.rel ? placement_of(context, *evidence.rel) : Placement::Direct;
   const bool is_direct = placement == Placement::Direct;
   const bool is_list = evidence.kind == Kind::GroupBy || evidence.kind == Kind::Distinct;
   if (is_list && !is_direct && std::ranges::any_of(evidence.parts, analysis::names_label) &&

@@ -15,11 +15,12 @@
 #include "lint/key_excuses.hpp"
 #include "lint/probe/key_findings.hpp"
 #include "lint/repair/repair.hpp"
+#include "lint/row_faults.hpp"
+#include "lint/spelling.hpp"
 #include "lint/witness.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
 #include "text/ascii.hpp"
-#include "text/ranges.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -45,9 +46,9 @@ bool is_stored(const Context& context, const std::vector<plan::ExprPtr>& columns
 /// Whether ON could compare the source's column with anything. An INSERT would write it if the target had a place for
 /// it.
 bool may_be_in_target(const Context& context, plan::ColumnId id) {
-  const catalog::Table& target = *context.merge().target.table;
+  const catalog::Table& target = context.target();
   return is_stored(context, {analysis::reference_to(context.statement(), id)}) ||
-         target.find_column(context.statement().columns[id].key) ||
+         target.find_column(context.column(id).key) ||
          (target.open && analysis::insert_clauses(context.merge()).empty());
 }
 
@@ -60,7 +61,7 @@ std::vector<plan::ExprPtr> columns_for_on(const Context& context, const std::vec
   std::vector<plan::ExprPtr> columns;
   for (const plan::ExprPtr& value : values) {
     const auto is_copy = [&](plan::ColumnId id) {
-      const std::string& name = context.statement().columns[id].name;
+      const std::string& name = context.column(id).name;
       const auto is_namesake = [&](const std::string& part) { return equals_ignoring_case(part, name); };
       return !name.empty() && std::ranges::none_of(key, is_namesake) &&
              analysis::same_value(lineage_of(context), *value, *analysis::reference_to(context.statement(), id));
@@ -73,16 +74,13 @@ std::vector<plan::ExprPtr> columns_for_on(const Context& context, const std::vec
 }
 
 Wording wording(const Context& context, const KeyEvidence& evidence) {
-  const std::string key = analysis::listed(key_names(context));
+  const std::string key = listed_key(context);
   const std::string parts = analysis::listed(evidence.parts);
   const char* it = evidence.parts.size() == 1 ? "it" : "them";
   const std::string uncovered = fmt::format("one row per {}, but ON does not compare {}", parts, it);
   const std::string choose = fmt::format("keep one row per {}", key);
   const std::vector<plan::ExprPtr> columns = columns_for_on(context, evidence.values);
-  const std::string add =
-      columns.empty()
-          ? ""
-          : fmt::format("add {} to ON, or ", analysis::listed(analysis::names_of(context.statement(), columns)));
+  const std::string add = columns.empty() ? "" : fmt::format("add {} to ON, or ", listed_names(context, columns));
   const std::string take = fmt::format("{}take {} out of the", add, columns.empty() ? parts : it);
   switch (evidence.kind) {
     case Kind::GroupBy:
@@ -139,7 +137,7 @@ Wording wording(const Context& context, const KeyEvidence& evidence) {
 }
 
 std::string stops_with(const Context& context, std::string_view when) {
-  const std::string_view engine = engine_name(context.dialect());
+  const std::string_view engine = context.engine();
   const std::string_view message = context.shared<Duplicates>().policy.message;
   const std::string_view lenient = last_version_without_duplicate_check(context.dialect());
   if (lenient.empty()) return fmt::format("{} stops {}: \"{}\"", engine, when, message);
@@ -164,23 +162,25 @@ std::vector<std::string> key_names(const Context& context) {
   return names;
 }
 
+std::string listed_key(const Context& context) { return analysis::listed(key_names(context)); }
+
 bool compares_key(const Context& context, const catalog::Key& key) {
   return std::ranges::all_of(key.columns, [&](const std::string& column) {
-    return std::ranges::any_of(on_of(context).keys, [&](const analysis::KeyPair& pair) {
-      return analysis::target_column_of(*pair.target, context.merge()) ==
-             context.merge().target.table->find_column(column);
-    });
+    return std::ranges::count(on_of(context).keys, context.target().find_column(column), &analysis::KeyPair::column) >
+           0;
   });
+}
+
+bool compares_target_key(const Context& context) {
+  return std::ranges::any_of(context.target().keys,
+                             [&](const catalog::Key& key) { return compares_key(context, key); });
 }
 
 std::vector<plan::ExprPtr> written_value(const Context& context,
                                          const std::function<bool(const plan::ExprPtr&)>& test) {
-  const plan::Merge& merge = context.merge();
-  for (const plan::Clause& clause : merge.clauses) {
-    for (const plan::Assignment& assignment : clause.assignments) {
-      if (assignment.defaulted || !test(assignment.value)) continue;
-      return {assignment.value,
-              analysis::reference_to(context.statement(), merge.target.scan->columns[assignment.column])};
+  for (const plan::Clause& clause : context.merge().clauses) {
+    for (const plan::Assignment& set : clause.assignments) {
+      if (!set.defaulted && test(set.value)) return {set.value, target_value(context, set.column)};
     }
   }
   return {};
@@ -215,42 +215,55 @@ void excuse(std::string_view reason, Finding& finding) {
   finding.notes.push_back({fmt::format("this may well be harmless: {}", reason)});
 }
 
-Finding describe_evidence(const Context& context, std::string message) {
+std::string harm_message(const Context& context, Duplicates::Harm harm, bool happens) {
+  if (harm == Duplicates::Harm::DuplicateInsert) {
+    return fmt::format("two source rows with one {} {} inserted into {}", listed_key(context),
+                       happens ? "are both" : "can both be", context.target().name);
+  }
+  return fmt::format("two source rows {}{} one row of {}", happens ? "" : "can ",
+                     analysis::update_clauses(context.merge()).empty() ? "delete" : "update", context.target().name);
+}
+
+void note_unenforced_keys(const Context& context, Finding& finding) {
+  for (const analysis::KeyFact& fact : context.shared<Duplicates>().key.facts) {
+    if (fact.trust != catalog::Trust::Enforced && fact.span)
+      finding.notes.push_back({fmt::format("this says that {}, but nothing enforces it", fact.text), fact.span});
+  }
+}
+
+Finding describe_evidence(const Context& context) {
   const auto& duplicates = context.shared<Duplicates>();
   const KeyEvidence& evidence = *duplicates.key.evidence;
   Wording words = wording(context, evidence);
-  Finding finding{.message = std::move(message), .help = in_terms_of_file(context, std::move(words.help))};
+  Finding finding{.message = harm_message(context, duplicates.harm, duplicates.happens()),
+                  .help = in_terms_of_file(context, std::move(words.help))};
   if (evidence.kind != Kind::LiteralRows) finding.help += repair_commands(context);
   point_at(context, evidence.span, std::move(words.label), finding);
   const bool shown_already = evidence.kind == Kind::Distinct && context.found().span.contains(evidence.related);
   if (evidence.related && !words.note.empty() && !shown_already)
     finding.notes.push_back({words.note, evidence.related});
-  for (const analysis::KeyFact& fact : duplicates.key.facts) {
-    if (fact.trust == catalog::Trust::Enforced || !fact.span) continue;
-    finding.notes.push_back({fmt::format("this says that {}, but nothing enforces it", fact.text), fact.span});
-  }
+  note_unenforced_keys(context, finding);
   if (const std::string reason = key_excuse(context, evidence); !reason.empty()) excuse(reason, finding);
   add_key_measurement(context, finding);
-  if (duplicates.search.found()) finding.witness = duplicate_witness(context, duplicates.search);
+  finding.witness = duplicate_witness(context, duplicates.search);
   return finding;
 }
 
 std::string multi_match_outcome(const Context& context) {
   if (checks_duplicates(context)) return stops_with(context, "when that happens");
-  return fmt::format("{} raises no error, and lets any one of the rows win.", engine_name(context.dialect()));
+  return fmt::format("{} raises no error, and lets any one of the rows win.", context.engine());
 }
 
-Witness duplicate_witness(const Context& context, const verify::Search& search) {
+std::optional<Witness> duplicate_witness(const Context& context, const verify::Search& search) {
   const verify::Run& run = search.first;
-  const std::string_view engine = engine_name(context.dialect());
+  const std::string_view engine = context.engine();
   const auto is_multi_match = [](const verify::Run& outcome) { return outcome.failed_with(ErrorCode::MultiMatch); };
   if (is_multi_match(run) || std::ranges::any_of(search.outcomes, is_multi_match)) {
     const bool always = std::ranges::all_of(search.outcomes, is_multi_match);
-    return make_witness(context, search, stops_with(context, always ? "here" : "here or not, by the rows' order"));
+    return make_witness(context, search, stops_with(context, always ? "here" : "here or not, by the rows' order"),
+                        Shows::Input);
   }
-  if (run.result.error) {
-    return make_witness(context, search, stops_here(context, *run.result.error));
-  }
+  if (run.result.error) return make_witness(context, search, stops_here(context, *run.result.error), Shows::Input);
   const bool matched_twice = matches_a_row_twice(run);
   std::string outcome = fmt::format("{} inserts both rows.", engine);
   if (matched_twice && run.after.size() > run.before.size() + run.result.inserted) {
@@ -264,7 +277,7 @@ Witness duplicate_witness(const Context& context, const verify::Search& search) 
   } else if (context.shared<Duplicates>().harm == Duplicates::Harm::MultiMatch) {
     outcome = fmt::format("{} inserts both rows, and from then on both match.", engine);
   }
-  return make_witness(context, search, std::move(outcome), {.shows_result = true});
+  return make_witness(context, search, std::move(outcome));
 }
 
 }  // namespace mergelint::lint

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/nullability.hpp"
 #include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "lint/facts.hpp"
@@ -43,8 +42,7 @@ ast::ExprPtr operand_sql(const Context& context, const plan::Expr& value) {
   const auto* reference = value.as<plan::ColumnRef>();
   if (reference == nullptr) return written_sql(context, value);
   if (ast::ExprPtr qualified = qualified_sql(context, value)) return qualified;
-  const plan::Column& column = context.statement().columns[reference->id];
-  return build::column(build::verbatim_name(spell_column(context, column.name, column.key)));
+  return build::column(build::verbatim_name(spell_column(context, reference->id)));
 }
 
 ast::ExprPtr bound_sql(const Context& context, const ast::ExprPtr& subject, const analysis::Bound& bound) {

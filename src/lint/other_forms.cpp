@@ -1,12 +1,6 @@
 #include "lint/other_forms.hpp"
 
-#include <algorithm>
-
-#include "analysis/expression.hpp"
-#include "analysis/on_condition.hpp"
 #include "dialect/word_list.hpp"
-#include "lint/facts.hpp"
-#include "text/ascii.hpp"
 
 namespace mergelint::lint {
 namespace {
@@ -71,18 +65,6 @@ void adapt_to(LoadForm form, Finding& finding) {
   for (Finding::Note& note : finding.notes) reword(note.text);
   finding.fix.reset();
   if (finding.deferred) finding.deferred = Finding::Deferred{};
-}
-
-bool replaces_by_key(const Context& context) {
-  const plan::Merge& merge = context.merge();
-  const auto is_compared = [&](const std::string& column) {
-    return std::ranges::any_of(on_of(context).keys, [&](const analysis::KeyPair& pair) {
-      return analysis::target_column_of(*pair.target, merge) == merge.target.table->find_column(column);
-    });
-  };
-  return merge.deletion && std::ranges::any_of(merge.target.table->keys, [&](const catalog::Key& key) {
-           return std::ranges::all_of(key.columns, is_compared);
-         });
 }
 
 }  // namespace mergelint::lint

@@ -16,7 +16,4 @@ std::string_view load_noun(LoadForm form);
 /// Puts the form's own words in place of MERGE and ON. Takes the fix away, since that is written for a MERGE.
 void adapt_to(LoadForm form, Finding& finding);
 
-/// Whether a DELETE before its INSERT compares a whole key of the table, so that it is meant to bring one row for each.
-bool replaces_by_key(const Context& context);
-
 }  // namespace mergelint::lint

@@ -1,15 +1,19 @@
 #include "lint/pruning.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/clauses.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
 #include "lint/facts.hpp"
+#include "lint/row_faults.hpp"
 #include "lint/scan_counts.hpp"
+#include "lint/spelling.hpp"
+#include "lint/witness.hpp"
 #include "text/ascii.hpp"
 #include "text/split.hpp"
 
@@ -27,14 +31,12 @@ bool holds_time(const catalog::Column& column) {
 }
 
 bool prunes_on_column(const Context& context, const plan::Expr& condition, size_t column) {
-  const plan::Merge& merge = context.merge();
-  const LayoutKey key{column, analysis::reference_to(context.statement(), merge.target.scan->columns[column])};
-  return analysis::prunes_on(condition, merge, key, context.dialect());
+  return analysis::prunes_on(condition, context.merge(), {column, target_value(context, column)}, context.dialect());
 }
 
 /// Two times of one row mostly move together, and some engines keep the range of both.
 bool prunes_by_another_time(const Context& context, const LayoutKey& key, const plan::Expr& condition) {
-  const std::vector<catalog::Column>& columns = context.merge().target.table->columns;
+  const std::vector<catalog::Column>& columns = context.target().columns;
   if (!advice(context.dialect()).ranges_of_all_columns || !holds_time(columns[key.column])) return false;
   return std::ranges::any_of(analysis::target_columns_read(condition, context.merge()), [&](size_t column) {
     return column != key.column && holds_time(columns[column]) && prunes_on_column(context, condition, column);
@@ -55,12 +57,30 @@ bool may_prune_by_guards(const Context& context, const LayoutKey& key, plan::Mat
 
 }  // namespace
 
+std::vector<LayoutKey> prunable_keys(const Context& context) {
+  if (!context.merge().has_on_condition || !may_prune(pruning(context.dialect()).constants)) return {};
+  return analysis::layout_keys(context.merge());
+}
+
+std::string layout_phrase(const Context& context, const LayoutKey& key) {
+  return fmt::format("{} {} {}", target_name(context), analysis::layout_verb(*key.layout),
+                     spell_target_column(context, key.column));
+}
+
+Finding scan_finding(const Context& context, std::string message, std::string label) {
+  return {.severity = Severity::Info,
+          .message = std::move(message),
+          .span = context.merge().on->span,
+          .label = std::move(label),
+          .is_about_scans = true};
+}
+
 bool prunes_indirectly(const Context& context, const LayoutKey& key) {
   if (model_of(context).hides_predicates) return true;
   const auto prunes = [&](size_t column) { return prunes_on_column(context, *context.merge().on, column); };
   const auto bounds_time = [&](const plan::ExprPtr& filter) { return prunes_by_another_time(context, key, *filter); };
   return std::ranges::any_of(on_of(context).target_filters, bounds_time) ||
-         std::ranges::any_of(analysis::companions_of(key, lineage_of(context)), prunes);
+         std::ranges::any_of(analysis::companions_of(key, lineage_of(context), on_of(context)), prunes);
 }
 
 bool may_prune_by(const Context& context, const LayoutKey& key) {
@@ -73,7 +93,7 @@ bool may_prune_by(const Context& context, const LayoutKey& key) {
 }
 
 bool lacks_layout(const Context& context) {
-  const catalog::Table& target = *context.merge().target.table;
+  const catalog::Table& target = context.target();
   const Advice engine = advice(context.dialect());
   // Elsewhere a definition without a layout says that there is none.
   const bool is_known = target.statistics.origin || (target.defined && !engine.has_natural_order);
@@ -81,10 +101,7 @@ bool lacks_layout(const Context& context) {
 }
 
 void illustrate_scan(const Context& context, const std::vector<Replacement>& change, Finding& finding) {
-  if (!context.wants_evidence()) {
-    if (!finding.deferred) finding.deferred = Finding::Deferred{};
-    return;
-  }
+  if (defers_evidence(context, finding)) return;
   std::optional<ScanCounts> counts = count_scans(context, change);
   if (counts && (change.empty() ? counts->before == counts->total : counts->after < counts->before))
     finding.partitions = std::move(counts);

@@ -9,6 +9,7 @@
 #include "lint/new_sql.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/verified_fix.hpp"
+#include "lint/witness.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "text/edit.hpp"
 #include "text/source_file.hpp"
@@ -71,10 +72,10 @@ Proposal extend_on(const Context& context, const ast::ExprPtr& condition, const 
 void add_checked_fix(const Context& context, Proposal proposal, Finding& finding) {
   std::vector<Replacement> written = proposal.written.value_or(proposal.replacements);
   if (!can_be_written(context, written)) {
-    if (!context.wants_evidence()) finding.deferred = Finding::Deferred{};
+    defers_evidence(context, finding);
     return;
   }
-  const catalog::Table& target = *context.merge().target.table;
+  const catalog::Table& target = context.target();
   if (!proposal.doubt && target.uncertain)
     proposal.doubt = {"it is not certain which DDL is the target's", target.origin};
   if (!proposal.doubt && context.found().one_of_several())

@@ -20,11 +20,6 @@
 namespace mergelint::lint {
 namespace {
 
-struct SlicesOf {
-  explicit SlicesOf(const Context& context) : slices(lineage_of(context), context.found().full_build.text()) {}
-  analysis::Slices slices;
-};
-
 /// A model's query in its derived load. A key that is an expression puts a SELECT around it, which adds that column.
 Span model_query(const plan::Merge& merge) {
   const auto* source = std::get_if<ast::Derived>(&merge.syntax->source.node);
@@ -58,7 +53,7 @@ std::vector<Replacement> as_full_build(const Context& context) {
 catalog::TablePtr with_times_of_day(const Context& context, catalog::TablePtr table) {
   for (const analysis::Slice& slice : slices_of(context).all()) {
     for (const analysis::Origin& origin : slice.time.columns) {
-      catalog::Column column = origin.table->columns[origin.position];
+      catalog::Column column = origin.column();
       if (origin.table->id != table->id || column.type_known || column.type.kind != TypeKind::Date ||
           catalog::kind_by_name(column.name) == TypeKind::Date) {
         continue;
@@ -103,8 +98,7 @@ Witness witness_of(const verify::Replay& found, const verify::IncrementalLoad& l
                                                               : "then also",
                                          first, later));
   }
-  if (const std::vector<Witness::Table> all = shown_tables(found.first); all.back().title == "given")
-    witness.tables.push_back(all.back());
+  if (std::optional<Witness::Table> given = shown_parameters(found.first)) witness.tables.push_back(std::move(*given));
   const verify::Example::Table& target = found.second.tables[0];
   if (!found.error) witness.tables.push_back(shown_outcome("incremental", target, found.incremental, found.full));
   witness.tables.push_back(shown_outcome("full refresh", target, found.full, found.incremental));
@@ -118,7 +112,7 @@ bool has_same_columns(const catalog::TablePtr& a, const catalog::TablePtr& b) {
 }
 
 Replayed replay_with(const Context& context, verify::ReplayGoal goal, std::span<const Span> causes,
-                     const TableChange& change) {
+                     const catalog::TableChange& change) {
   if (analysis::insert_clauses(context.merge()).empty())
     return {{.reason = "the load inserts no rows, so it cannot build its table"}};
   if (const std::optional<size_t> cases = cases_worth_trying(context.statement()))
@@ -147,7 +141,9 @@ Replayed replay_with(const Context& context, verify::ReplayGoal goal, std::span<
 
 }  // namespace
 
-const analysis::Slices& slices_of(const Context& context) { return context.shared<SlicesOf>().slices; }
+const analysis::Slices& slices_of(const Context& context) {
+  return context.once([&] { return analysis::Slices(lineage_of(context), context.found().full_build.text()); });
+}
 
 Replayed replay_as_written(const Context& context, const verify::ReplayGoal& goal) {
   return replay_with(context, goal, {}, [&](const catalog::TablePtr& table, const ast::QualifiedName&) {

@@ -39,7 +39,7 @@ class ExtendedCatalog final : public catalog::Catalog {
 catalog::TablePtr free_source_table(const Context& context) {
   catalog::Table table{.id = std::string(free_source), .name = "the source", .defined = true, .open = false};
   for (const plan::ColumnId id : context.merge().source->columns) {
-    const plan::Column& column = context.statement().columns[id];
+    const plan::Column& column = context.column(id);
     table.open = table.open || column.rest;
     if (column.rest) continue;
     const std::string key = column.key.empty() ? fmt::format("column{}", table.columns.size() + 1) : column.key;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -8,11 +7,10 @@
 #include "lint/rule.hpp"
 #include "plan/bind.hpp"
 #include "syntax/ast/statement.hpp"
+#include "text/fragment.hpp"
 #include "verify/program.hpp"
 
 namespace mergelint::lint {
-
-using TableChange = std::function<catalog::TablePtr(catalog::TablePtr, const ast::QualifiedName&)>;
 
 struct RewriteOptions {
   /// See plan::BindRequest.
@@ -22,7 +20,7 @@ struct RewriteOptions {
   /// whatever the source does, unless the rewrite changes the source.
   bool any_source = false;
   /// Changes what the catalog gives for each name. May be empty.
-  TableChange change_table;
+  catalog::TableChange change_table;
 };
 
 /// A MERGE as it is and as it would be after some replacements, bound together. A replacement of its first word may put

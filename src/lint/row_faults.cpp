@@ -60,34 +60,49 @@ bool is_filled_in(verify::Trial& trial, const std::vector<analysis::Origin>& col
   });
 }
 
-verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test) {
-  const auto holds = [clause, passes = std::move(test)](verify::Trial& trial) {
-    return !trial.first().result.error && std::ranges::any_of(rows_inserted(trial.first(), clause),
-                                                              [&](engine::Row row) { return passes(trial, row); });
-  };
-  return {.holds = holds, .clauses = {clause}, .about = std::move(about), .budget = short_search};
+bool has_one_row_each(verify::Trial& trial, const std::vector<std::string>& except) {
+  return std::ranges::all_of(trial.statement().tables, [&](const catalog::TablePtr& table) {
+    return std::ranges::count(except, table->id) > 0 || trial.table(table->id).size() < 2;
+  });
 }
 
-verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPtr> about, PairTest test) {
+bool TrialRow::differ(const plan::Expr& a, const plan::Expr& b) const {
+  const Value first = value(a);
+  const Value second = value(b);
+  if (first.is_null() || second.is_null()) return false;
+  return family_of(first.kind()) == family_of(second.kind()) ? compare(first, second) != 0
+                                                             : to_text(first) != to_text(second);
+}
+
+bool any_match(verify::Trial& trial, const RowTest& test) {
+  const verify::Run& run = trial.first();
+  return std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
+    return test({trial, run.before[pair.target_row], run.trace.source[pair.source_row], pair.clause});
+  });
+}
+
+verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test, size_t budget) {
   const auto holds = [clause, passes = std::move(test)](verify::Trial& trial) {
-    const verify::Run& run = trial.first();
-    return !run.result.error && std::ranges::any_of(run.trace.pairs, [&](const engine::MergeTrace::Pair& pair) {
-      return pair.clause == clause && passes(trial, run.before[pair.target_row], run.trace.source[pair.source_row]);
-    });
+    const auto is_wanted = [&](engine::Row row) { return passes({trial, {}, row, clause}); };
+    return !trial.first().result.error && std::ranges::any_of(rows_inserted(trial.first(), clause), is_wanted);
   };
-  verify::Goal goal{.holds = holds, .about = std::move(about), .budget = short_search};
+  return {.holds = holds, .clauses = {clause}, .about = std::move(about), .budget = budget};
+}
+
+verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPtr> about, RowTest test, size_t budget) {
+  const auto holds = [clause, passes = std::move(test)](verify::Trial& trial) {
+    const auto is_wanted = [&](const TrialRow& row) { return row.clause == clause && passes(row); };
+    return !trial.first().result.error && any_match(trial, is_wanted);
+  };
+  verify::Goal goal{.holds = holds, .about = std::move(about), .budget = budget};
   if (clause) goal.clauses = {*clause};
   return goal;
 }
 
-PairTest values_differ(plan::ExprPtr a, plan::ExprPtr b) {
-  return [a = std::move(a), b = std::move(b)](verify::Trial& trial, engine::Row target_row, engine::Row source_row) {
-    const Value first = trial.value(*a, target_row, source_row);
-    const Value second = trial.value(*b, target_row, source_row);
-    if (first.is_null() || second.is_null()) return false;
-    return family_of(first.kind()) == family_of(second.kind()) ? compare(first, second) != 0
-                                                               : to_text(first) != to_text(second);
-  };
+verify::Goal changed_goal(const Context& context, std::optional<size_t> clause, size_t column,
+                          const plan::ExprPtr& value) {
+  const plan::ExprPtr stored = target_value(context, column);
+  return matched_goal(clause, {stored, value}, [=](const TrialRow& row) { return row.differ(*stored, *value); });
 }
 
 plan::ExprPtr target_value(const Context& context, size_t column) {
@@ -95,12 +110,10 @@ plan::ExprPtr target_value(const Context& context, size_t column) {
 }
 
 void excuse_if_set_elsewhere(const Context& context, size_t column, Finding& finding) {
-  const std::string& name = context.merge().target.table->columns[column].name;
+  const std::string& name = context.target_column(column).name;
   const auto sets_it = [&](const syntax::FoundStatement& later) {
     return later.kind == syntax::StatementKind::Update && syntax::mentions(later.span, name) &&
-           std::ranges::any_of(later.objects, [&](const ast::QualifiedName& table) {
-             return analysis::may_name(table, *context.merge().target.table);
-           });
+           analysis::may_name(later.objects, context.target());
   };
   if (context.script().has_trigger() ||
       std::ranges::any_of(context.script().statements() | std::views::drop(context.index() + 1), sets_it))
@@ -112,25 +125,26 @@ verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vec
   const bool runs_once = analysis::consumes_stream(context.merge());
   const auto holds = [clause, runs_once, passes = std::move(test)](verify::Trial& trial) {
     if (trial.first().result.error) return false;
-    const auto is_stray = [&](engine::Row row) { return passes(trial, row) && !matches_afterwards(trial, row); };
+    const auto is_stray = [&](engine::Row row) {
+      return passes({trial, {}, row, clause}) && !matches_afterwards(trial, row);
+    };
     return std::ranges::any_of(rows_inserted(trial.first(), clause), is_stray) &&
            (runs_once || std::ranges::any_of(rows_inserted(trial.second(), clause), is_stray));
   };
   return {.holds = holds, .clauses = {clause}, .about = std::move(about)};
 }
 
-Witness inserted_again_witness(const Context& context, const verify::Search& search) {
-  const std::string_view engine = engine_name(context.dialect());
+std::optional<Witness> inserted_again_witness(const Context& context, const verify::Search& search) {
+  const std::string_view engine = context.engine();
   if (analysis::consumes_stream(context.merge())) {
     return make_witness(context, search,
-                        fmt::format("{} inserts a row that the next change to it will not match.", engine),
-                        {.shows_result = true});
+                        fmt::format("{} inserts a row that the next change to it will not match.", engine));
   }
   const std::optional<SqlError>& error = search.second.result.error;
   return make_witness(context, search,
                       error ? fmt::format("{} inserts the row, and stops on the second run: {}", engine, error->what())
                             : fmt::format("{} inserts the row again on every run.", engine),
-                      {.runs = 2, .shows_result = true});
+                      Shows::TwoRuns);
 }
 
 bool offer_fix(const Context& context, const verify::Search& search, std::string summary,

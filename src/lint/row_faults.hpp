@@ -14,9 +14,8 @@ namespace mergelint::lint {
 
 /// Cases to try where almost any rows show the fault.
 inline constexpr size_t short_search = 600;
-
-/// The executor has shown that the fault cannot happen.
-inline bool is_refuted(const verify::Search& search) { return search.status == verify::Search::Status::NotFound; }
+/// The default of verify::Goal::budget.
+inline constexpr size_t long_search = 1500;
 
 /// The unmatched source rows that the run gave to this clause. None if the run failed, other than on a constraint.
 std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause);
@@ -24,16 +23,36 @@ std::vector<engine::Row> rows_inserted(const verify::Run& run, size_t clause);
 /// Whether no table has a NULL of its own in any of these columns.
 bool is_filled_in(verify::Trial& trial, const std::vector<analysis::Origin>& columns);
 
-using RowTest = std::function<bool(verify::Trial&, engine::Row source_row)>;
+/// Whether no table has two rows, apart from those with these ids.
+bool has_one_row_each(verify::Trial& trial, const std::vector<std::string>& except);
 
-using PairTest = std::function<bool(verify::Trial&, engine::Row target_row, engine::Row source_row)>;
+/// A source row in a trial, with the target row that it matches, if any, and the clause that takes it.
+struct TrialRow {
+  verify::Trial& trial;
+  engine::Row target;
+  engine::Row source;
+  std::optional<size_t> clause;
+
+  Value value(const plan::Expr& expr) const { return trial.value(expr, target, source); }
+  /// Whether neither value is NULL, and they differ.
+  bool differ(const plan::Expr& a, const plan::Expr& b) const;
+};
+
+using RowTest = std::function<bool(const TrialRow&)>;
+
+/// Whether a matched pair of the first run passes the test.
+bool any_match(verify::Trial& trial, const RowTest& test);
 
 /// The clause inserts a source row that passes the test.
-verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test);
+verify::Goal inserted_goal(size_t clause, std::vector<plan::ExprPtr> about, RowTest test, size_t budget = short_search);
+
 /// A matched pair that passes the test is taken by the clause, or for nullopt by none, and the run ends well.
-verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPtr> about, PairTest test);
-/// A test that both values are there, and differ.
-PairTest values_differ(plan::ExprPtr a, plan::ExprPtr b);
+verify::Goal matched_goal(std::optional<size_t> clause, std::vector<plan::ExprPtr> about, RowTest test,
+                          size_t budget = short_search);
+
+/// The same for a pair in which the value differs from the one in the target's column.
+verify::Goal changed_goal(const Context& context, std::optional<size_t> clause, size_t column,
+                          const plan::ExprPtr& value);
 /// A column of the target, for a goal.
 plan::ExprPtr target_value(const Context& context, size_t column);
 
@@ -43,8 +62,8 @@ void excuse_if_set_elsewhere(const Context& context, size_t column, Finding& fin
 /// A source row that passes the test is inserted by the clause, and again by a second run. Where a stream leaves
 /// nothing for a second run, it is enough that the inserted row does not match its own source row.
 verify::Goal inserted_again_goal(const Context& context, size_t clause, std::vector<plan::ExprPtr> about, RowTest test);
-/// For a search that found that goal.
-Witness inserted_again_witness(const Context& context, const verify::Search& search);
+/// For a search for that goal. Nullopt if it found nothing.
+std::optional<Witness> inserted_again_witness(const Context& context, const verify::Search& search);
 
 /// Gives the finding an unsafe fix, provided that the rewritten statement binds with no new problem and, on any rows
 /// that the search found, runs without an error and gives another result. Returns whether it did.

@@ -30,7 +30,11 @@ class Context {
   const syntax::FoundStatement& found() const { return script().statements()[index_]; }
   const plan::Statement& statement() const { return statement_; }
   const plan::Merge& merge() const { return std::get<plan::Merge>(statement_.node); }
+  const plan::Column& column(plan::ColumnId id) const { return statement_.columns[id]; }
+  const catalog::Table& target() const { return *merge().target.table; }
+  const catalog::Column& target_column(size_t index) const { return target().columns[index]; }
   Dialect dialect() const { return statement_.dialect; }
+  std::string_view engine() const { return engine_name(dialect()); }
   bool dialect_stated() const { return dialect_stated_; }
   /// See duplicate_policy().
   bool older_runtime() const { return older_runtime_; }
@@ -43,16 +47,24 @@ class Context {
   bool proves_fixes() const { return proves_fixes_; }
   void prove_fixes() { proves_fixes_ = true; }
 
-  /// Work that several rules need is done once: the first call constructs a Work from this context.
+  /// Work that several rules need is done once. Each lambda has a type of its own, and so its own entry in the cache.
+  template <class Compute>
+  const auto& once(const Compute& compute) const {
+    using Result = decltype(compute());
+    static char tag = 0;
+    for (const auto& [kind, result] : shared_) {
+      if (kind == &tag) return *static_cast<const Result*>(result.get());
+    }
+    // It is made in place, since it need not be movable.
+    const std::shared_ptr<const Result> result(new Result(compute()));
+    shared_.emplace_back(&tag, result);
+    return *result;
+  }
+
+  /// The first call constructs a Work from this context.
   template <class Work>
   const Work& shared() const {
-    static char tag = 0;
-    for (const auto& [kind, work] : shared_) {
-      if (kind == &tag) return *static_cast<const Work*>(work.get());
-    }
-    const auto work = std::make_shared<const Work>(*this);
-    shared_.emplace_back(&tag, work);
-    return *work;
+    return once([this] { return Work(*this); });
   }
 
  private:
@@ -63,7 +75,7 @@ class Context {
   bool older_runtime_;
   bool wants_evidence_ = true;
   bool proves_fixes_ = false;
-  /// The cache behind shared(), keyed by an address that is unique to each type.
+  /// The cache behind once(), keyed by an address that is unique to each type.
   mutable std::vector<std::pair<const void*, std::shared_ptr<const void>>> shared_;
 };
 

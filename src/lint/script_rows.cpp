@@ -37,17 +37,17 @@ bool is_defined_in_file(const Context& context, const catalog::Table& table) {
 ScriptRows::ScriptRows(const Context& context) : context_(context) {
   const std::vector<const plan::Rel*>& scans = source_scans(context);
   const auto is_defined_here = [&](const plan::Rel* scan) {
-    return is_defined_in_file(context, *scan->as<plan::Scan>()->table);
+    return is_defined_in_file(context, analysis::table_of(*scan));
   };
   if (scans.empty() || !std::ranges::all_of(scans, is_defined_here) || !is_worth_running(context)) return;
 
   engine::Session session(context.dialect(), environment_of(context));
   session.run(context.script(), [](const engine::Executed&) { return true; }, 0, context.index());
-  const auto is_known = [&](const plan::Rel* scan) { return session.knows_rows(*scan->as<plan::Scan>()->table); };
+  const auto is_known = [&](const plan::Rel* scan) { return session.knows_rows(analysis::table_of(*scan)); };
   if (!std::ranges::all_of(scans, is_known)) return;
   database_ = session.database();
   environment_ = session.environment();
-  if (!session.knows_rows(*context.merge().target.table)) database_->drop(context.merge().target.table->id);
+  if (!session.knows_rows(context.target())) database_->drop(context.target().id);
 }
 
 verify::Search ScriptRows::search(const verify::Goal& goal) const {

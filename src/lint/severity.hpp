@@ -8,13 +8,8 @@
 namespace mergelint::lint {
 
 constexpr std::string_view severity_name(Severity severity) {
-  switch (severity) {
-    case Severity::Off: return "off";
-    case Severity::Info: return "info";
-    case Severity::Warning: return "warning";
-    case Severity::Error: return "error";
-  }
-  return {};
+  constexpr std::string_view names[] = {"off", "info", "warning", "error"};
+  return names[static_cast<size_t>(severity)];
 }
 
 constexpr std::optional<Severity> find_severity(std::string_view name) {

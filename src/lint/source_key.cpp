@@ -12,13 +12,8 @@ const analysis::SourceKey& source_key(const Context& context) {
 }
 
 std::string_view verdict_name(analysis::KeyVerdict verdict) {
-  switch (verdict) {
-    case analysis::KeyVerdict::Evidence: return "evidence";
-    case analysis::KeyVerdict::Declared: return "declared";
-    case analysis::KeyVerdict::Proven: return "proven";
-    case analysis::KeyVerdict::Unknown: break;
-  }
-  return "unknown";
+  constexpr std::string_view names[] = {"evidence", "unknown", "declared", "proven"};
+  return names[static_cast<size_t>(verdict)];
 }
 
 }  // namespace mergelint::lint

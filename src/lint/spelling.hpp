@@ -10,7 +10,7 @@
 namespace mergelint::lint {
 
 /// Without a qualifier.
-std::string spell_column(const Context& context, std::string_view name, std::string_view key);
+std::string spell_column(const Context& context, plan::ColumnId id);
 std::string spell_target_column(const Context& context, size_t column);
 
 /// A qualified reference to a column of the target.
@@ -32,5 +32,8 @@ std::string sql_text(const Context& context, const ast::ExprPtr& sql);
 
 /// The target as the statement names it.
 std::string target_name(const Context& context);
+
+/// "dock_id and day", for messages.
+std::string listed_names(const Context& context, std::span<const plan::ExprPtr> values);
 
 }  // namespace mergelint::lint

@@ -2,6 +2,7 @@
 
 #include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
+#include "analysis/source_shape.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/statement.hpp"
 
@@ -19,7 +20,7 @@ bool is_set_to_constant(const Context& context, const std::string& name) {
       if (!set->items[item].value || !script.always_precedes(i, context.index())) return false;
       const plan::Statement bound = context.timeline().bind(i);
       const plan::ExprPtr& value = bound.as<plan::Evaluate>()->values[item];
-      return value && analysis::is_fixed(*value) && !analysis::contains<plan::Parameter>(*value);
+      return value && analysis::is_fixed(*value) && !plan::has_node<plan::Parameter>(*value);
     }
   }
   return false;
@@ -28,7 +29,7 @@ bool is_set_to_constant(const Context& context, const std::string& name) {
 }  // namespace
 
 bool has_open_parameter(const Context& context, const plan::Expr& expr) {
-  return analysis::contains(expr, [&](const plan::Expr& part) {
+  return plan::any_expr(expr, [&](const plan::Expr& part) {
     const auto* parameter = part.as<plan::Parameter>();
     return parameter && !is_set_to_constant(context, parameter->name);
   });
@@ -36,9 +37,9 @@ bool has_open_parameter(const Context& context, const plan::Expr& expr) {
 
 Span unquoted_placeholder(const Context& context) {
   Span found;
-  plan::walk(context.statement(), {.expr = [&](const plan::Expr& expr) {
-               if (analysis::is_placeholder(expr) && expr.span) found = expr.span;
-             }});
+  for (const plan::Expr* parameter : analysis::exprs_of<plan::Parameter>(context.statement())) {
+    if (analysis::is_placeholder(*parameter) && parameter->span) found = parameter->span;
+  }
   return found;
 }
 

@@ -28,7 +28,7 @@ std::optional<WantedKey> wanted_key(const Context& context, const std::vector<pl
     if (origins.size() > 1 || !origin.table || origin.cast || (scan && scan != origin.rel)) return std::nullopt;
     scan = origin.rel;
     key.table = origin.table;
-    const catalog::Column& column = origin.table->columns[origin.position];
+    const catalog::Column& column = origin.column();
     key.columns.push_back(syntax::spell_name(column.name, column.key, context.dialect()));
   }
   const bool has_name = key.table && key.table->kind != catalog::Table::Kind::Stage &&
@@ -66,16 +66,13 @@ std::vector<WantedKey> wanted_keys(const Context& context) {
     }
   };
   add(on_of(context).source_key());
-  plan::walk(*context.merge().source, {.rel = [&](const plan::Rel& rel) {
-    const auto* join = rel.as<plan::Join>();
-    for (size_t i = 0; join && i < join->steps.size(); ++i) {
-      const std::vector<plan::ExprPtr> key = join_key(join->steps[i]);
+  for (const plan::Rel* join : analysis::rels_of<plan::Join>(*context.merge().source)) {
+    for (const plan::Join::Step& step : join->as<plan::Join>()->steps) {
+      const std::vector<plan::ExprPtr> key = join_key(step);
       if (key.empty() || keys.size() == most_declarations) continue;
-      const analysis::Lineage& lineage = lineage_of(context);
-      if (!analysis::agreement(lineage, *join->steps[i].right, key, {}, analysis::Certainty::Certain).same_row)
-        add(key);
+      if (!analysis::is_unique_on(lineage_of(context), *step.right, key)) add(key);
     }
-  }});
+  }
   return keys;
 }
 

@@ -127,6 +127,11 @@ std::vector<Witness::Table> shown_tables(const verify::Example& example) {
     if (&table == example.tables.data() || !table.rows.empty())
       tables.push_back(shown_table(table.table->name, table, table.rows));
   }
+  if (std::optional<Witness::Table> given = shown_parameters(example)) tables.push_back(std::move(*given));
+  return tables;
+}
+
+std::optional<Witness::Table> shown_parameters(const verify::Example& example) {
   Witness::Table given{.title = "given", .rows = {{}}};
   const auto add = [&](std::string name, const Value& value) {
     given.columns.push_back(std::move(name));
@@ -140,12 +145,16 @@ std::vector<Witness::Table> shown_tables(const verify::Example& example) {
   }
   if (example.clock) add("now", example.now());
   if (example.time_zone != TimeZone()) add("time zone", Value::text(example.time_zone.name()));
-  if (!given.columns.empty()) tables.push_back(std::move(given));
-  return tables;
+  return given.columns.empty() ? std::nullopt : std::optional(std::move(given));
 }
 
 std::string stops_here(const Context& context, const SqlError& error) {
-  return fmt::format("{} stops here: {}", engine_name(context.dialect()), error.what());
+  return fmt::format("{} stops here: {}", context.engine(), error.what());
+}
+
+std::string outcome_of(const Context& context, const verify::Search& search, std::string_view deed) {
+  const std::optional<SqlError>& error = search.first.result.error;
+  return error ? stops_here(context, *error) : fmt::format("{} {}", context.engine(), deed);
 }
 
 std::string witness_sql(const Context& context, const verify::Example& example, const plan::Statement& statement,
@@ -155,17 +164,19 @@ std::string witness_sql(const Context& context, const verify::Example& example, 
   return fmt::format("ALTER SESSION SET {} = FALSE;\n{}", to_upper(duplicate_policy(context.dialect()).setting), sql);
 }
 
-Witness make_witness(const Context& context, const verify::Search& search, std::string outcome, WitnessStyle style) {
+std::optional<Witness> make_witness(const Context& context, const verify::Search& search, std::string outcome,
+                                    Shows shows) {
+  if (!search.found()) return std::nullopt;
   Witness witness{.tables = shown_tables(search.example),
-                  .sql = witness_sql(context, search.example, context.statement(), style.runs),
+                  .sql = witness_sql(context, search.example, context.statement(), shows == Shows::TwoRuns ? 2 : 1),
                   .outcome = std::move(outcome)};
-  if (!style.shows_result) return witness;
+  if (shows == Shows::Input) return witness;
   verify::Example::Table target = search.example.tables[0];
   if (search.outcomes.size() > 1) show_difference(search.outcomes[0].after, search.outcomes[1].after, target.shown);
   const auto add = [&](std::string title, const verify::Run& run) {
     if (!run.result.error) witness.tables.push_back(shown_table(std::move(title), target, run.after));
   };
-  if (style.runs > 1) {
+  if (shows == Shows::TwoRuns) {
     add("after one run", search.first);
     add("after two", search.second);
   } else if (search.outcomes.size() > 1) {
@@ -179,16 +190,17 @@ Witness make_witness(const Context& context, const verify::Search& search, std::
 
 verify::Search show_rows(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
   verify::Search search = find_witness(context, goal);
-  if (search.found()) finding.witness = make_witness(context, search, std::move(outcome), {.shows_result = true});
+  finding.witness = make_witness(context, search, std::move(outcome));
   return search;
 }
 
+bool defers_evidence(const Context& context, Finding& finding) {
+  if (!context.wants_evidence()) finding.deferred = Finding::Deferred{};
+  return !context.wants_evidence();
+}
+
 void illustrate(const Context& context, const verify::Goal& goal, std::string outcome, Finding& finding) {
-  if (!context.wants_evidence()) {
-    finding.deferred = Finding::Deferred{};
-  } else {
-    show_rows(context, goal, std::move(outcome), finding);
-  }
+  if (!defers_evidence(context, finding)) show_rows(context, goal, std::move(outcome), finding);
 }
 
 }  // namespace mergelint::lint

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/expression.hpp"
-#include "analysis/keys/table_facts.hpp"
-#include "analysis/keys/window_facts.hpp"
+#include "analysis/keys/node_facts.hpp"
 #include "analysis/names.hpp"
+#include "analysis/source_shape.hpp"
+#include "plan/constants.hpp"
 #include "plan/walk.hpp"
 #include "text/overloaded.hpp"
 #include "text/ranges.hpp"
@@ -192,7 +192,7 @@ class Builder {
     const std::span steps = std::span(join.steps).first(std::min(step_count, join.steps.size()));
     const size_t begin = block_.members.size();
     size_t next = steps.size();
-    while (next > 0 && steps[next - 1].kind != JoinKind::Right && steps[next - 1].kind != JoinKind::Full) --next;
+    while (next > 0 && !keeps_right_rows(steps[next - 1])) --next;
     if (next == 0) {
       add(*join.first);
     } else {
@@ -259,8 +259,12 @@ class Builder {
     for (size_t i = 0; i < window.calls.size(); ++i) {
       computed.terms.push_back(new_column(rel.columns[window.input->columns.size() + i]));
       const plan::WindowCall& call = window.calls[i];
-      WindowTerms terms{rel, call, rows, terms_of(call.partition_by), {}, computed.terms.back()};
-      for (const plan::SortKey& key : call.order_by) terms.order.push_back(term_of(*key.value));
+      const WindowTerms terms{rel,
+                              call,
+                              rows,
+                              terms_of(call.partition_by),
+                              terms_of(transformed(call.order_by, &plan::SortKey::value)),
+                              computed.terms.back()};
       const bool picks =
           call.kind == plan::WindowCall::Kind::FirstValue || call.kind == plan::WindowCall::Kind::LastValue;
       if (picks && !computed.pick) {

@@ -1,9 +1,9 @@
-#include "analysis/keys/branches.hpp"
+#include "analysis/keys/solver.hpp"
 
 #include <algorithm>
 
-#include "analysis/expression.hpp"
 #include "analysis/keys/overlap.hpp"
+#include "plan/constants.hpp"
 #include "value/collation.hpp"
 
 namespace mergelint::analysis::keys {

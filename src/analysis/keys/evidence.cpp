@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/keys/extreme_ties.hpp"
-#include "analysis/keys/grain_evidence.hpp"
 #include "text/ascii.hpp"
 
 namespace mergelint::analysis::keys {
@@ -133,7 +131,7 @@ class EvidenceFinder {
       if (terms_[term].kind != Term::Kind::Column) return false;
       const Origin& origin = pair_.solver().lineage().origins(terms_[term].column).front();
       const auto is_this_column = [&](const catalog::Key& key) {
-        return key.columns == std::vector{origin.table->columns[origin.position].key};
+        return key.columns == std::vector{origin.column().key};
       };
       return origin.table && !origin.table->uncertain && std::ranges::any_of(origin.table->keys, is_this_column);
     };
@@ -178,9 +176,7 @@ class EvidenceFinder {
   std::optional<KeyEvidence> pick_evidence(const Computed& window) {
     const auto is_alike = [&](TermId term) { return known_[term].alike; };
     const auto is_in_partition = [&](plan::ColumnId id) {
-      const auto reads = [&](TermId part) {
-        return terms_.any_beneath(part, [&](TermId each) { return each == terms_.column(id); });
-      };
+      const auto reads = [&](TermId part) { return terms_.reads(part, terms_.column(id)); };
       return !known_.compared(terms_.column(id)) || std::ranges::any_of(window.partition, reads);
     };
     if (window.partition.empty() || !std::ranges::all_of(window.partition, is_alike) || pair_.same(window.rows) ||

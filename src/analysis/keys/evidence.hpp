@@ -8,4 +8,21 @@ namespace mergelint::analysis::keys {
 /// without known keys is joined on its key.
 Outcome weigh_evidence(RowPair& pair);
 
+/// Evidence that a member's rows are chosen by comparing a column with its own MAX or MIN for each key, by a join, a
+/// subquery or a window, and by nothing else.
+std::optional<KeyEvidence> extreme_ties(RowPair& pair, size_t member);
+
+/// Whether a key that ON does not cover is evidence that the source really has duplicates. This is for a GROUP BY, a
+/// DISTINCT, or a filter on a row's number or rank.
+std::optional<KeyEvidence> grain_evidence(RowPair& pair, const Key& key);
+
+struct TableEvidence {
+  KeyEvidence evidence;
+  /// See Outcome::weak_evidence.
+  bool weak = false;
+};
+
+/// The same for the keys of a table, a view or a stream.
+std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member);
+
 }  // namespace mergelint::analysis::keys

@@ -1,4 +1,4 @@
-#include "analysis/keys/extreme_ties.hpp"
+#include "analysis/keys/evidence.hpp"
 
 #include <algorithm>
 #include <set>
@@ -34,15 +34,10 @@ std::optional<Extreme> extreme_of(const Lineage& lineage, plan::ColumnId id) {
   const std::vector<Origin>& origins = lineage.origins(id);
   if (origins.size() != 1 || origins[0].kind != Origin::Kind::Computed || !origins[0].rel) return std::nullopt;
   const plan::Rel& rel = *origins[0].rel;
-  Extreme extreme{lineage.call_of(rel.columns[origins[0].position])};
-  if (!extreme.call || !extreme.call->function || extreme.call->arguments.size() != 1 ||
-      (!extreme.call->function->is(Agg::Max, Agg::Min))) {
-    return std::nullopt;
-  }
-  const auto* window = rel.as<plan::Window>();
-  const std::vector<plan::ExprPtr>& keys =
-      window ? window->calls[origins[0].position - window->input->columns.size()].partition_by
-             : rel.as<plan::Group>()->keys;
+  Extreme extreme{lineage.call_of(origins[0])};
+  if (!is_call_of(extreme.call, Agg::Max, Agg::Min) || extreme.call->arguments.size() != 1) return std::nullopt;
+  const plan::WindowCall* window = lineage.window_call_of(rel.columns[origins[0].position]);
+  const std::vector<plan::ExprPtr>& keys = window ? window->partition_by : rel.as<plan::Group>()->keys;
   for (const plan::ExprPtr& key : keys) add_table_columns(lineage.origins(*key), extreme.per);
   return extreme;
 }

@@ -1,4 +1,4 @@
-#include "analysis/keys/grain_evidence.hpp"
+#include "analysis/keys/evidence.hpp"
 
 #include <algorithm>
 
@@ -125,8 +125,7 @@ class Grain {
     const auto is_coarser = [&](const Part& part) { return is_coarser_time(part); };
     const auto follows_from_time = [&](const Part& part) {
       const auto is_other_time = [&](const Part& other) {
-        return other.term != part.term && names_time(other.name) &&
-               terms_.any_beneath(part.term, [&](TermId id) { return id == other.term; });
+        return other.term != part.term && names_time(other.name) && terms_.reads(part.term, other.term);
       };
       return std::ranges::any_of(covered_, is_other_time);
     };
@@ -179,7 +178,7 @@ class Grain {
   std::vector<std::string> compared_beside_partition() const {
     std::vector<std::string> names;
     const auto ranked_by = [&](TermId column) {
-      const auto reads = [&](TermId root) { return terms_.any_beneath(root, [&](TermId id) { return id == column; }); };
+      const auto reads = [&](TermId root) { return terms_.reads(root, column); };
       return std::ranges::any_of(key_.terms, reads) || std::ranges::any_of(key_.measures, reads);
     };
     for (size_t index = key_.rows.begin; index < key_.rows.end; ++index) {

@@ -263,8 +263,7 @@ void Knowledge::pass_doubt(TermId id) {
   if (term.kind == Kind::Guess) learn(terms_.column(term.column), {.alike = true});
 
   const bool settled = known.fact.value != no_term;
-  const bool orders = term.kind == Kind::Compare && term.op != CompareOp::Equal && term.op != CompareOp::NotEqual &&
-                      term.op != CompareOp::Distinct && term.op != CompareOp::NotDistinct;
+  const bool orders = term.kind == Kind::Compare && tests_order(term.op);
   const bool loose_link = known.home == Block::mixed && (orders || term.kind == Kind::Call || term.kind == Kind::Other);
   const bool subquery = term.expr && term.expr->as<plan::Subquery>();
   const auto is_counter = [&](TermId operand) { return std::ranges::count(block_.counters, operand) > 0; };

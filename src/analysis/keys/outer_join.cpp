@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/keys/branches.hpp"
 #include "analysis/keys/row_pair.hpp"
+#include "analysis/keys/solver.hpp"
 
 namespace mergelint::analysis::keys {
 namespace {

@@ -27,14 +27,8 @@ struct Lookup {
   std::set<std::pair<size_t, size_t>> parts;
 };
 
-std::optional<ColumnId> bare_column(const plan::Expr& expr) {
-  const auto* reference = expr.as<plan::ColumnRef>();
-  return reference && !reference->guessed ? std::optional(reference->id) : std::nullopt;
-}
-
 std::optional<size_t> position_in(const Rel& rel, std::optional<ColumnId> id) {
-  const auto found = id ? std::ranges::find(rel.columns, *id) : rel.columns.end();
-  return found == rel.columns.end() ? std::nullopt : std::optional(static_cast<size_t>(found - rel.columns.begin()));
+  return id ? plan::find_position(rel.columns, *id) : std::nullopt;
 }
 
 bool gives_same_rows_twice(const Rel& query) {
@@ -111,15 +105,12 @@ class Lookups {
 
   const Rel* descend_join(const plan::Join& join, KeyColumns& columns) {
     const auto holds_key = [&](const Rel& rel) { return position_in(rel, columns.begin()->first).has_value(); };
-    const auto reverses = [](const plan::Join::Step& step) {
-      return step.kind == JoinKind::Right || step.kind == JoinKind::Full;
-    };
-    if (std::ranges::any_of(join.steps, reverses)) return nullptr;
+    if (std::ranges::any_of(join.steps, keeps_right_rows)) return nullptr;
     const Rel* holder = holds_key(*join.first) ? join.first.get() : nullptr;
     for (const plan::Join::Step& step : join.steps) {
       if (holds_key(*step.right)) holder = step.right.get();
       const std::optional<Match> match = match_of(*step.right, plan::conjuncts(step.condition), columns);
-      if (!match) continue;
+      if (!match || match->lookup.parts.empty()) continue;
       const auto tested = [&](ColumnId id) { return null_tested_.contains(id); };
       if (step.kind == JoinKind::Inner || step.kind == JoinKind::Semi) {
         found_.push_back(match->lookup);
@@ -161,15 +152,15 @@ class Lookups {
     if (!project) return std::nullopt;
     const auto* filter = project->input->as<plan::Filter>();
     const Rel& table = filter ? *filter->input : *project->input;
-    std::optional<Match> match = match_of(table, plan::conjuncts(filter ? filter->condition : nullptr), columns, false);
+    std::optional<Match> match = match_of(table, plan::conjuncts(filter ? filter->condition : nullptr), columns);
     for (size_t i = 0; match && i < std::min(subquery.operands.size(), project->values.size()); ++i) {
       match->exact &= add_pair(*match, table, *subquery.operands[i], *project->values[i], columns);
     }
     return match && !match->lookup.parts.empty() ? match : std::nullopt;
   }
 
-  std::optional<Match> match_of(const Rel& table, const std::vector<ExprPtr>& conditions, const KeyColumns& columns,
-                                bool needs_part = true) const {
+  std::optional<Match> match_of(const Rel& table, const std::vector<ExprPtr>& conditions,
+                                const KeyColumns& columns) const {
     std::optional<Lookup> lookup = lookup_in(table);
     if (!lookup) return std::nullopt;
     Match match{std::move(*lookup)};
@@ -178,7 +169,6 @@ class Lookups {
       match.exact &= equality && (add_pair(match, table, *equality->left, *equality->right, columns) ||
                                   add_pair(match, table, *equality->right, *equality->left, columns));
     }
-    if (needs_part && match.lookup.parts.empty()) return std::nullopt;
     return match;
   }
 
@@ -227,7 +217,7 @@ Selectivity selectivity_of(const Lineage& lineage, const Rel& branch) {
     result.filters |= join || filter || rel.as<plan::Sort>();
     for (const ExprPtr& condition : plan::conjuncts(filter ? filter->condition : nullptr)) {
       if (condition->as<plan::IsNull>()) continue;
-      for (const Origin& origin : lineage.table_columns(*condition).value_or(std::vector<Origin>())) {
+      for (const Origin& origin : lineage.known_columns(*condition)) {
         result.filtered_columns.emplace(origin.table->id, origin.position);
       }
     }

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "analysis/keys/branches.hpp"
+#include "analysis/keys/solver.hpp"
 
 namespace mergelint::analysis::keys {
 

@@ -1,4 +1,4 @@
-#include "analysis/keys/table_facts.hpp"
+#include "analysis/keys/node_facts.hpp"
 
 #include <fmt/format.h>
 
@@ -21,23 +21,28 @@ struct ScannedTable {
 
   TermId column(size_t position) const { return terms.column(scan.columns[position]); }
 
+  /// Adds the terms of those of the columns that the scan has, and lists their names.
+  std::string read(const std::vector<std::string>& keys, std::vector<TermId>& found) const {
+    std::vector<std::string> names;
+    for (const std::string& key : keys) {
+      const std::optional<size_t> position = table.find_column(key);
+      if (!position || *position >= scan.columns.size()) continue;
+      found.push_back(column(*position));
+      names.push_back(table.columns[*position].name);
+    }
+    return listed(names);
+  }
+
   /// `owner` is the table itself, or the one whose changes it streams.
   void add_keys_of(const catalog::Table& owner, std::string_view extra_column = {}) const {
     for (const catalog::Key& declared : owner.keys) {
       std::vector<std::string> columns = declared.columns;
       if (!extra_column.empty()) columns.emplace_back(extra_column);
       Key key{.kind = Key::Kind::Table, .rows = rows, .nulls_repeat = declared.nulls_repeat, .rel = &scan};
-
-      std::vector<std::string> names;
-      for (const std::string& name : columns) {
-        const std::optional<size_t> position = table.find_column(name);
-        if (!position || *position >= scan.columns.size()) break;
-        key.terms.push_back(column(*position));
-        names.push_back(table.columns[*position].name);
-      }
-      if (names.empty() || names.size() < columns.size()) continue;
+      const std::string names = read(columns, key.terms);
+      if (columns.empty() || key.terms.size() < columns.size()) continue;
       const Trust trust = owner.uncertain && declared.trust == Trust::Enforced ? Trust::Unenforced : declared.trust;
-      key.fact = {fmt::format("{} has one row per {}", table.name, listed(names)), declared.origin, trust};
+      key.fact = {fmt::format("{} has one row per {}", table.name, names), declared.origin, trust};
       block.keys.push_back(std::move(key));
     }
   }
@@ -45,16 +50,6 @@ struct ScannedTable {
   void add_dependencies() const {
     for (const catalog::Dependency& declared : table.dependencies) {
       Dependency dependency;
-      const auto read = [&](const std::vector<std::string>& keys, std::vector<TermId>& found) {
-        std::vector<std::string> names;
-        for (const std::string& key : keys) {
-          const std::optional<size_t> position = table.find_column(key);
-          if (!position || *position >= scan.columns.size()) continue;
-          found.push_back(column(*position));
-          names.push_back(table.columns[*position].name);
-        }
-        return listed(names);
-      };
       const std::string from = read(declared.from, dependency.from);
       const std::string to = read(declared.to, dependency.to);
       dependency.fact = {fmt::format("{} has one {} per {}", table.name, to, from), declared.origin, Trust::Declared};

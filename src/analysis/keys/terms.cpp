@@ -196,12 +196,8 @@ TermId Terms::of_list(Term&& term) {
     term.label = "in";
     return make(std::move(term));
   }
-  std::vector<TermId> tests;
-  tests.reserve(term.operands.size());
-  for (size_t i = 1; i < term.operands.size(); ++i) {
-    tests.push_back(make(condition(Kind::Compare, {term.operands.front(), term.operands[i]})));
-  }
-  return any_of(std::move(tests));
+  const auto equals = [&](TermId item) { return make(condition(Kind::Compare, {term.operands.front(), item})); };
+  return any_of(transformed(std::span(term.operands).subspan(1), equals));
 }
 
 TermId Terms::of_subquery(Term&& term, const plan::Subquery& subquery, const Columns& columns) {

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -83,6 +82,9 @@ class Terms {
 
   /// Visits a term and all beneath it, once each, until `test` holds.
   bool any_beneath(TermId root, const std::function<bool(TermId)>& test) const;
+  bool reads(TermId root, TermId part) const {
+    return any_beneath(root, [&](TermId id) { return id == part; });
+  }
 
  private:
   TermId make(Term&& term);

@@ -1,4 +1,4 @@
-#include "analysis/keys/window_facts.hpp"
+#include "analysis/keys/node_facts.hpp"
 
 #include <fmt/format.h>
 

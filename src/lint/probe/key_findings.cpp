@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/probe/results.hpp"
@@ -71,24 +70,16 @@ void report_measured_duplicates(const Context& context, Duplicates::Harm harm, F
   const bool inserts = harm == Duplicates::Harm::DuplicateInsert;
   if (duplicates.key.evidence && (inserts || duplicates.harm == harm)) return;
 
-  const plan::Merge& merge = context.merge();
-  const std::string key = analysis::listed(key_names(context));
-  const bool updates = analysis::has_clause(merge, plan::Match::Matched, plan::Action::Update);
-  Finding finding{.message = inserts ? fmt::format("two source rows with one {} can both be inserted into {}", key,
-                                                   merge.target.table->name)
-                                     : fmt::format("two source rows can {} one row of {}",
-                                                   updates ? "update" : "delete", merge.target.table->name),
-                  .span = merge.source_span,
+  const std::string key = listed_key(context);
+  Finding finding{.message = harm_message(context, harm, false),
+                  .span = context.merge().source_span,
                   .label = fmt::format("holds more than one row per {}", key),
                   .notes = {{key_figures(*count), count->origin}},
                   .help = in_terms_of_file(
                       context, fmt::format("choose one row per {} with ROW_NUMBER, or add to ON what tells the "
                                            "rows apart\n`mergelint explain` gives a query that lists the keys",
                                            key))};
-  for (const analysis::KeyFact& fact : duplicates.key.facts) {
-    if (fact.trust != catalog::Trust::Enforced && fact.span)
-      finding.notes.push_back({fmt::format("this says that {}, but nothing enforces it", fact.text), fact.span});
-  }
+  note_unenforced_keys(context, finding);
   if (!inserts) finding.notes.push_back({multi_match_outcome(context)});
   findings.push_back(std::move(finding));
 }

@@ -8,7 +8,6 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/duplicates.hpp"
-#include "analysis/expression.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
@@ -45,7 +44,7 @@ bool is_comparable(const catalog::Column& stored, const plan::Expr& value) {
 /// The columns of the layout; or, where the engine can say how the rows lie, the dates and times that the source has.
 std::vector<size_t> candidate_columns(const Context& context) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = *merge.target.table;
+  const catalog::Table& table = context.target();
   std::vector<size_t> columns;
   const auto add = [&](size_t column) {
     if (std::ranges::count(columns, column) == 0) columns.push_back(column);
@@ -120,7 +119,7 @@ class LoadProber {
       const syntax::FoundStatement& found = script.statements()[index];
       const bool fills = found.kind == Insert || found.kind == Load || found.kind == Truncate ||
                          (found.kind == CreateTable && table.contents.query != nullptr);
-      return fills && !found.derived && table.id != merge_.target.table->id;
+      return fills && !found.derived && table.id != context_.target().id;
     });
   }
 
@@ -131,8 +130,7 @@ class LoadProber {
     for (const Span text : read) {
       for (const LoadSql::Mention& mention : sql_.tables_in(text)) {
         const std::string& name = part.reads.emplace_back(on_one_line(sql_.text(mention.span), SIZE_MAX));
-        const auto feed = analysis::feed_of(*mention.table);
-        if (feed && feed != analysis::Feed::ChangeFeed) probe_.streams.push_back(name);
+        if (analysis::is_stream(*mention.table)) probe_.streams.push_back(name);
         if (is_staged(*mention.table)) probe_.staged.push_back(name);
       }
     }
@@ -140,16 +138,15 @@ class LoadProber {
   }
 
   Span target_text() const { return merge_.target_name->span; }
-  Span on_text() const { return merge_.syntax->on ? merge_.syntax->on->span : Span(); }
 
   void add_target(const std::vector<size_t>& columns) {
     add(rows_.size(sql_.target()), Measure::Size, {}, {target_text()});
     if (introspection(context_.dialect()).clustering_function.empty() ||
-        merge_.target.table->kind != catalog::Table::Kind::Table)
+        context_.target().kind != catalog::Table::Kind::Table)
       return;
     std::set<size_t> seen;
     const auto add_order = [&](Measure measure, size_t index) {
-      const catalog::Column& column = merge_.target.table->columns[index];
+      const catalog::Column& column = context_.target_column(index);
       if (analysis::names_placeholder(column.name) || column.type.kind == TypeKind::Variant ||
           !seen.insert(index).second)
         return;
@@ -157,20 +154,19 @@ class LoadProber {
           column.key, {});
     };
     for (const analysis::KeyPair& pair : on_.keys) {
-      if (const auto column = analysis::target_column_of(*pair.target, merge_)) add_order(Measure::KeyOrder, *column);
+      if (pair.column) add_order(Measure::KeyOrder, *pair.column);
     }
     for (const size_t column : columns) add_order(Measure::Order, column);
   }
 
   /// Null, with the reason recorded, if the value cannot be copied.
   ast::ExprPtr copied(const plan::Expr& value, std::string_view what) {
-    ast::ExprPtr sql = analysis::contains<plan::Subquery>(value)
+    ast::ExprPtr sql = plan::has_node<plan::Subquery>(value)
                            ? build::verbatim(sql_.text(value.span), ast::Precedence::Or)
                            : sql_.on_source(value);
     // A column that `SET *` copies has the whole clause for its text.
     const auto* column = value.as<plan::ColumnRef>();
-    const bool is_plain =
-        column != nullptr && !analysis::names_placeholder(context_.statement().columns[column->id].name);
+    const bool is_plain = column != nullptr && !analysis::names_placeholder(context_.column(column->id).name);
     if (!is_plain && !allows(obstacle_in(context_, sql_, value.span), what)) return nullptr;
     return allows(sql ? "" : "a value of it cannot be copied", what) ? sql : nullptr;
   }
@@ -215,9 +211,7 @@ class LoadProber {
 
   /// Whether two source rows with one key may well act on different target rows, or only one of them.
   bool needs_the_target(const std::vector<plan::ExprPtr>& guards) const {
-    const auto equates_sides = [&](const plan::ExprPtr& part) {
-      return analysis::as_equality(*part) && analysis::side_of(*part, merge_) == Side::Both;
-    };
+    const auto equates_sides = [&](const plan::ExprPtr& part) { return analysis::equates_sides(*part, merge_); };
     return on_.keys.empty() || !on_.rest.empty() || std::ranges::any_of(guards, [&](const plan::ExprPtr& guard) {
              return std::ranges::any_of(plan::conjuncts(guard), equates_sides);
            });
@@ -230,8 +224,8 @@ class LoadProber {
     const std::optional<build::Exprs> choices = acting_filter(guards, true);
     if (!choices || !allows_key(has_short_name ? "" : "its target needs an alias")) return;
     std::set<size_t> read;
-    for (const plan::ExprPtr& guard : guards) read.merge(columns_of(*guard));
-    read.merge(columns_of(*merge_.on));
+    for (const plan::ExprPtr& condition : analysis::both({merge_.on}, guards))
+      std::ranges::copy(analysis::target_columns_read(*condition, merge_), std::inserter(read, read.end()));
     if (read.empty()) return;
     CountedKey key{.with = with(), .where = build::any_of(*choices)};
     ast::Select distinct{.is_distinct = true, .from = sql_.target()};
@@ -241,12 +235,7 @@ class LoadProber {
         build::derived(build::query(std::move(distinct)), build::verbatim_name(merge_.target_qualifier));
     key.from = build::join(sql_.source(), ast::JoinKind::Inner, target, sql_.on());
     add(rows_.keys(Measure::MatchedKey, "ON", key), Measure::MatchedKey, {},
-        {sql_.with_text(), sql_.source_text(), target_text(), on_text()});
-  }
-
-  std::set<size_t> columns_of(const plan::Expr& condition) const {
-    const std::vector<size_t> read = analysis::target_columns_read(condition, merge_);
-    return {read.begin(), read.end()};
+        {sql_.with_text(), sql_.source_text(), target_text(), sql_.on_text()});
   }
 
   void add_keys() {
@@ -272,7 +261,7 @@ class LoadProber {
       const std::vector<plan::ExprPtr> guards = analysis::matching_guards(merge_, duplicates.policy.rule);
       needs_the_target(guards) ? add_matched_key(guards) : add_key(Measure::SourceKey, guards);
     }
-    if (analysis::has_clause(merge_, plan::Match::NotMatched, plan::Action::Insert)) {
+    if (!analysis::insert_clauses(merge_).empty()) {
       // With more than a key in ON, two new rows with one key may be what is meant.
       if (!needs_the_target({})) {
         add_key(Measure::InsertedKey, analysis::inserting_guards(merge_));
@@ -300,7 +289,7 @@ class LoadProber {
   void add_columns(const std::vector<size_t>& columns) {
     std::vector<ComparedColumn> compared;
     for (const size_t index : columns) {
-      const catalog::Column& column = merge_.target.table->columns[index];
+      const catalog::Column& column = context_.target_column(index);
       const plan::ExprPtr value = plan::carried_value(context_.statement(), merge_, index);
       if (!value || on_.keys.empty() || analysis::reads_target_column(*merge_.on, merge_, index) ||
           analysis::side_of(*value, merge_) != Side::Source || !is_comparable(column, *value))
@@ -312,7 +301,7 @@ class LoadProber {
     }
     if (compared.empty()) return;
     add(rows_.columns({with(), sql_.source(), sql_.target(), sql_.on()}, compared), Measure::Column, {},
-        {sql_.with_text(), sql_.source_text(), target_text(), on_text(), sql_.with_text(), sql_.source_text(),
+        {sql_.with_text(), sql_.source_text(), target_text(), sql_.on_text(), sql_.with_text(), sql_.source_text(),
          target_text()});
   }
 

@@ -97,6 +97,8 @@ ast::RelationPtr LoadSql::target() const {
                       merge.syntax->target.alias);
 }
 
+Span LoadSql::on_text() const { return context_.merge().syntax->on ? context_.merge().syntax->on->span : Span(); }
+
 ast::ExprPtr LoadSql::on() const {
   if (const ast::ExprPtr& written = context_.merge().syntax->on) return build::verbatim(text(written->span));
   build::Exprs conditions;

@@ -21,6 +21,8 @@ class LoadSql {
   /// The MERGE's CTEs without the word WITH, and its source with any alias. Either may be nowhere.
   Span with_text() const { return with_; }
   Span source_text() const { return source_; }
+  /// Nowhere unless ON is a written condition.
+  Span on_text() const;
 
   ast::With with() const;
   ast::RelationPtr source() const;

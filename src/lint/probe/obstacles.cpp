@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/on_condition.hpp"
+#include "analysis/source_shape.hpp"
 #include "dialect/builtin_names.hpp"
 #include "dialect/introspection.hpp"
 #include "dialect/word_list.hpp"
@@ -34,13 +35,10 @@ std::string obstacle_in_tokens(Span part, Dialect dialect) {
 
 bool is_dropped_later(const Context& context, const catalog::Table& table) {
   const script::Script& script = context.script();
-  const auto drops_it = [&](const ast::QualifiedName& name) {
-    return !name.empty() && (table.id == name.last().key || table.id.ends_with("." + name.last().key));
-  };
   const std::vector<size_t>& naming = script.statements_naming(table.id.substr(table.id.rfind('.') + 1));
   if (naming.empty() || naming.back() < context.index()) return false;
   const syntax::FoundStatement& last = script.statements()[naming.back()];
-  return last.kind == syntax::StatementKind::Drop && std::ranges::any_of(last.objects, drops_it);
+  return last.kind == syntax::StatementKind::Drop && analysis::may_name(last.objects, table);
 }
 
 std::string obstacle_in_table(const Context& context, const LoadSql::Mention& mention) {
@@ -69,17 +67,16 @@ std::string side_effect_of(const plan::Expr& expr, Dialect dialect) {
 template <class Node>
 std::string side_effect_in(const Node& node, Dialect dialect) {
   std::string found;
-  plan::walk(node, {.rel =
-                        [&](const plan::Rel& rel) {
-                          const auto* scan = rel.as<plan::Scan>();
-                          if (found.empty() && scan != nullptr && introspection(dialect).functions_may_write &&
-                              scan->table->kind == catalog::Table::Kind::Unmodelled)
-                            found = fmt::format("{} may change data", excerpt(scan->table->origin));
-                        },
-                    .expr =
-                        [&](const plan::Expr& expr) {
-                          if (found.empty()) found = side_effect_of(expr, dialect);
-                        }});
+  const auto note_rel = [&](const plan::Rel& rel) {
+    const auto* scan = rel.as<plan::Scan>();
+    if (found.empty() && scan != nullptr && introspection(dialect).functions_may_write &&
+        scan->table->kind == catalog::Table::Kind::Unmodelled)
+      found = fmt::format("{} may change data", excerpt(scan->table->origin));
+  };
+  const auto note_expr = [&](const plan::Expr& expr) {
+    if (found.empty()) found = side_effect_of(expr, dialect);
+  };
+  plan::walk(node, {note_rel, note_expr});
   return found;
 }
 
@@ -132,8 +129,8 @@ std::string obstacle_in_join(const Context& context, const LoadSql& sql) {
   const plan::Merge& merge = context.merge();
   const bool is_clear = analysis::side_of(*merge.on, merge) != analysis::Side::Unknown && sql.on();
   return first_of({obstacle_in_source(context, sql), obstacle_in_target(context, sql),
-                   obstacle_in(context, sql, merge.syntax->on ? merge.syntax->on->span : Span()),
-                   side_effect_in(*merge.on, context.dialect()), is_clear ? "" : "ON does not qualify its columns"});
+                   obstacle_in(context, sql, sql.on_text()), side_effect_in(*merge.on, context.dialect()),
+                   is_clear ? "" : "ON does not qualify its columns"});
 }
 
 }  // namespace mergelint::lint

@@ -65,7 +65,7 @@ std::string load_id(const Context& context) {
 
 std::string target_id(const Context& context) {
   const plan::Merge& merge = context.merge();
-  if (merge.target_name == nullptr) return merge.target.table->id;
+  if (merge.target_name == nullptr) return context.target().id;
   return catalog::id_of(context.script().search_path(context.index()).complete(*merge.target_name));
 }
 
@@ -102,7 +102,7 @@ const catalog::Measurement* ProbeResults::find(catalog::Measure measure, std::st
 
 const catalog::Measurement* measured_change(const Context& context, size_t column) {
   const catalog::Measurement* found =
-      context.shared<ProbeResults>().find(catalog::Measure::Column, context.merge().target.table->columns[column].key);
+      context.shared<ProbeResults>().find(catalog::Measure::Column, context.target_column(column).key);
   return found != nullptr && found->shows_change() ? found : nullptr;
 }
 

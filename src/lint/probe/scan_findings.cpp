@@ -35,7 +35,7 @@ std::string change_figures(const Context& context, size_t column, const catalog:
 void add_column_figures(const Context& context, Finding& finding) {
   const auto& results = context.shared<ProbeResults>();
   for (const analysis::LayoutKey& key : analysis::layout_keys(context.merge())) {
-    const std::string& column = context.merge().target.table->columns[key.column].key;
+    const std::string& column = context.target_column(key.column).key;
     const auto order = std::ranges::find_if(results.of_target, [&](const catalog::Measurement& each) {
       return each.partitions > 0 && each.subject == column;
     });
@@ -54,7 +54,7 @@ void add_column_figures(const Context& context, Finding& finding) {
 }
 
 void add_size(const Context& context, Finding& finding) {
-  const catalog::Statistics& statistics = context.merge().target.table->statistics;
+  const catalog::Statistics& statistics = context.target().statistics;
   if (!statistics.rows || *statistics.rows < 0) return;
   const std::string size = fmt::format("{} has {}", target_name(context), counted(*statistics.rows, "row"));
   if (*statistics.rows >= small_table_rows || statistics.partitions > 1 || finding.severity != Severity::Info)
@@ -68,13 +68,13 @@ void add_size(const Context& context, Finding& finding) {
 }  // namespace
 
 void apply_table_measurements(const Context& context, Finding& finding) {
-  if (finding.rule.find("prun") == std::string::npos) return;
+  if (!finding.is_about_scans) return;
   add_size(context, finding);
   if (!context.shared<ProbeResults>().of_target.empty()) add_column_figures(context, finding);
 }
 
 std::optional<Finding::Note> refuted_immutable(const Context& context, const std::vector<std::string>& assumed) {
-  const catalog::Table& table = *context.merge().target.table;
+  const catalog::Table& table = context.target();
   for (const catalog::Measurement& count : context.shared<ProbeResults>().of_target) {
     const std::optional<size_t> column = count.shows_change() ? table.find_column(count.subject) : std::nullopt;
     if (column && (table.columns[*column].immutable || std::ranges::count(assumed, count.subject) > 0))

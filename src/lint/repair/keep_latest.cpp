@@ -38,10 +38,6 @@ namespace {
 /// Stands for the source in the printed query, which is then cut in two there.
 constexpr std::string_view source_mark = "mergelint_source";
 
-[[noreturn]] void refuse(const Context& context, const std::string& cause) {
-  throw SqlError(ErrorCode::Unsupported, cause, context.found().keyword);
-}
-
 /// Writes the query that keeps one row of the source for each key.
 class Ranking {
  public:
@@ -76,8 +72,8 @@ class Ranking {
     bool nulls_last = false;
   };
 
-  const plan::Column& column(plan::ColumnId id) const { return context_.statement().columns[id]; }
-  std::string spelled(plan::ColumnId id) const { return spell_column(context_, column(id).name, column(id).key); }
+  const plan::Column& column(plan::ColumnId id) const { return context_.column(id); }
+  std::string spelled(plan::ColumnId id) const { return spell_column(context_, id); }
   bool has_unknown_columns() const {
     return std::ranges::any_of(merge_.source->columns, [&](plan::ColumnId id) { return column(id).rest; });
   }
@@ -118,15 +114,10 @@ class Ranking {
 
   /// Orders by each further column that the load reads, until rows that tie would do the same.
   void break_ties() {
-    std::set<plan::ColumnId> read;
-    const auto note = [&](const plan::ExprPtr& value) {
-      if (value) std::ranges::copy(plan::columns_read(*value), std::inserter(read, read.end()));
-    };
-    note(merge_.on);
+    std::set<plan::ColumnId> read = analysis::columns_used(merge_);
     for (const plan::Clause& clause : merge_.clauses) {
-      note(clause.guard);
-      note(clause.delete_where);
-      for (const plan::Assignment& assignment : clause.assignments) note(assignment.value);
+      if (clause.delete_where)
+        std::ranges::copy(plan::columns_read(*clause.delete_where), std::inserter(read, read.end()));
     }
     std::vector<std::string> unordered;
     for (const plan::ColumnId id : merge_.source->columns) {
@@ -193,7 +184,7 @@ class Ranking {
       if (context_.found().one_of_several() || std::ranges::any_of(merge_.source->columns, lacks_name)) {
         refuse(context_,
                fmt::format("{} has no QUALIFY, so the source's columns must be known, and not left to * or a template",
-                           engine_name(context_.dialect())));
+                           context_.engine()));
       }
       items =
           transformed(merge_.source->columns, [&](plan::ColumnId id) { return ast::SelectItem{named(spelled(id))}; });
@@ -305,8 +296,8 @@ bool repeats_a_key(const plan::Statement& statement, const engine::Rows& rows) {
 /// Compares the two versions on any source rows at all, and accepts a difference only where a key is there twice.
 size_t cases_without_difference(const Context& context, const std::vector<Replacement>& change) {
   const Rewrite rewrite(context, change, {.any_source = true});
-  const std::string& source =
-      analysis::scans_of(*rewrite.before().as<plan::Merge>()->source)[0]->as<plan::Scan>()->table->id;
+  const plan::Rel& free_source = *rewrite.before().as<plan::Merge>()->source;
+  const std::string& source = analysis::table_of(*analysis::rels_of<plan::Scan>(free_source)[0]).id;
   const auto has_duplicate = [&](const engine::Database& rows, auto /*before*/, auto /*after*/) {
     return repeats_a_key(rewrite.before(), rows.rows(source));
   };
@@ -327,11 +318,11 @@ Repair keep_latest(const Context& context, const std::vector<std::string>& colum
   const auto is_cte = [](const plan::Shared& shared) { return shared.definition->kind == plan::Definition::Kind::Cte; };
   if (context.found().derived && !offers(context.dialect(), Construct::NestedWith) &&
       plan::has_node<plan::Shared>(*context.merge().source, is_cte))
-    refuse(context, fmt::format("{} takes no WITH inside a subquery", engine_name(context.dialect())));
+    refuse(context, fmt::format("{} takes no WITH inside a subquery", context.engine()));
   const Ranking ranking(context, columns);
   const std::vector<Replacement> change = wrap_source(context, ranking);
   Repair repair{{.summary = fmt::format("keep the row with the greatest {} for each {}", analysis::listed(columns),
-                                        analysis::listed(key_names(context))),
+                                        listed_key(context)),
                  .replacements = context.found().derived ? wrap_model(context, ranking) : change,
                  .assumes = {"the other rows of a key may be dropped"},
                  .cases = cases_without_difference(context, change)}};

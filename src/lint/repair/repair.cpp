@@ -4,16 +4,19 @@
 
 #include <algorithm>
 
-#include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/duplicates.hpp"
 #include "lint/facts.hpp"
-#include "lint/key_finding.hpp"
+#include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
+#include "text/ranges.hpp"
 #include "text/source_file.hpp"
 
 namespace mergelint::lint {
+void refuse(const Context& context, const std::string& cause) {
+  throw SqlError(ErrorCode::Unsupported, cause, context.found().keyword);
+}
+
 bool can_keep_latest(const Context& context) {
   const analysis::OnCondition& on = on_of(context);
   const bool is_written = !context.found().derived || context.found().full_build;
@@ -26,7 +29,7 @@ std::vector<std::string> likely_order_columns(const Context& context) {
   std::vector<std::string> times;
   std::vector<std::string> others;
   for (const plan::ColumnId id : context.merge().source->columns) {
-    const plan::Column& column = context.statement().columns[id];
+    const plan::Column& column = context.column(id);
     if (column.rest || column.name.empty() || plan::find_position(key, id)) continue;
     if (analysis::names_change_time(column.name)) {
       times.insert(times.begin(), column.name);
@@ -62,10 +65,9 @@ std::string repair_commands(const Context& context) {
   if (!can_keep_latest(context)) return {};
   const std::string command = command_for(context, "fix", true);
   std::string lines = fmt::format("\nto keep one row per key: {} --keep-latest COLUMN", command);
-  std::vector<std::string> added;
-  for (const StoredColumn& column : missing_key_columns(context))
-    added.push_back(analysis::name_of(context.statement(), *column.source));
-  if (!added.empty()) lines += fmt::format("\nto add {} to the key: {} --widen-key", analysis::listed(added), command);
+  const std::vector<plan::ExprPtr> added = transformed(missing_key_columns(context), &StoredColumn::source);
+  if (!added.empty())
+    lines += fmt::format("\nto add {} to the key: {} --widen-key", listed_names(context, added), command);
   return lines;
 }
 

@@ -16,6 +16,9 @@ struct Repair {
   std::optional<Witness> consequence;
 };
 
+/// Throws the SqlError by which a repair is refused.
+[[noreturn]] void refuse(const Context& context, const std::string& cause);
+
 /// Keeps each key's row with the greatest of these columns. Ties are broken by the other columns that the load reads.
 /// Throws SqlError if that cannot be written, or if the executor does not bear out that only duplicates are affected.
 Repair keep_latest(const Context& context, const std::vector<std::string>& columns);

@@ -1,7 +1,6 @@
 #include "lint/repair/repair.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -33,7 +32,7 @@ std::vector<StoredColumn> stored_beside_key(const Context& context) {
     for (const plan::Assignment& assignment : clause.assignments) {
       const auto* column = analysis::without_casts(*assignment.value).as<plan::ColumnRef>();
       if (!column || column->guessed || !plan::find_position(merge.source->columns, column->id) ||
-          context.statement().columns[column->id].rest || std::ranges::count(compared, column->id) > 0 ||
+          context.column(column->id).rest || std::ranges::count(compared, column->id) > 0 ||
           std::ranges::count(compared, merge.target.scan->columns[assignment.column]) > 0 ||
           std::ranges::count(stored, assignment.column, &StoredColumn::target) > 0)
         continue;
@@ -49,8 +48,7 @@ std::vector<StoredColumn> stored_beside_key(const Context& context) {
 bool completes_key(const Context& context, const std::vector<StoredColumn>& added) {
   std::vector<plan::ExprPtr> key = on_of(context).source_key();
   for (const StoredColumn& column : added) key.push_back(column.source);
-  return analysis::agreement(lineage_of(context), *context.merge().source, key, {}, analysis::Certainty::Certain)
-      .same_row;
+  return analysis::is_unique_on(lineage_of(context), *context.merge().source, key);
 }
 
 /// Runs the repaired load on a row that the old key matches, and whose added column has changed.
@@ -109,13 +107,10 @@ std::vector<StoredColumn> missing_key_columns(const Context& context) {
 }
 
 Repair widen_key(const Context& context) {
-  const auto refusal = [&](const std::string& cause) {
-    return SqlError(ErrorCode::Unsupported, cause, context.found().keyword);
-  };
   const std::vector<StoredColumn> added =
       can_keep_latest(context) ? missing_key_columns(context) : std::vector<StoredColumn>();
   if (added.empty())
-    throw refusal("no columns that the load stores are known to tell its duplicates apart; try --keep-latest");
+    refuse(context, "no columns that the load stores are known to tell its duplicates apart; try --keep-latest");
 
   const bool is_model = context.found().derived;
   build::Exprs tests;
@@ -124,20 +119,20 @@ Repair widen_key(const Context& context) {
   std::vector<std::string> nullable;
   for (const StoredColumn& column : added) {
     names.push_back(spell_target_column(context, column.target));
-    immutable.push_back(context.merge().target.table->columns[column.target].key);
+    immutable.push_back(context.target_column(column.target).key);
     const ast::ExprPtr incoming = qualified_sql(context, *column.source);
-    if (!incoming) throw refusal("the source has no alias to qualify its columns with");
+    if (!incoming) refuse(context, "the source has no alias to qualify its columns with");
     if (!nullability_of(context).of(*column.source).never()) nullable.push_back(names.back());
     const bool matches_nulls = !is_model && !nullable.empty() && nullable.back() == names.back();
     tests.push_back(build::compare(context.dialect(), target_column_sql(context, column.target),
                                    matches_nulls ? ast::CompareOp::NotDistinct : ast::CompareOp::Equal, incoming));
   }
   const std::vector<Replacement> change = add_to_on(context, *build::all_of(tests));
-  if (change.empty()) throw refusal("the MERGE has no ON to add to");
+  if (change.empty()) refuse(context, "the MERGE has no ON to add to");
   const FixVerdict verdict = verify_fix(context, change, immutable);
   if (!verdict.passed()) {
-    throw refusal(verdict.reason.empty() ? "the wider key changes the result even where its columns keep their values"
-                                         : "the wider key could not be verified: " + verdict.reason);
+    refuse(context, verdict.reason.empty() ? "the wider key changes the result even where its columns keep their values"
+                                           : "the wider key could not be verified: " + verdict.reason);
   }
   const std::string list = analysis::listed(names);
   Repair repair{{.summary = in_terms_of_file(context, fmt::format("add {} to ON", list)),
@@ -146,7 +141,7 @@ Repair widen_key(const Context& context) {
                  .cases = verdict.cases},
                 changed_column_witness(context, change, names.front())};
   if (repair.fix.replacements.empty())
-    throw refusal(fmt::format("unique_key is not written out in the model's config(); add {} to it by hand", list));
+    refuse(context, fmt::format("unique_key is not written out in the model's config(); add {} to it by hand", list));
   if (is_model && !nullable.empty())
     repair.fix.assumes.push_back(fmt::format("no NULL in {}", analysis::listed(nullable)));
   return repair;

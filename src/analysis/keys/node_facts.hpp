@@ -4,6 +4,9 @@
 
 namespace mergelint::analysis::keys {
 
+/// Adds the keys and NOT NULL columns of the table or stream that `scan` reads, which is the block's member `rows`.
+void add_table_facts(Block& block, Terms& terms, const plan::Rel& scan, Range rows);
+
 /// One call of a Window node, in a block's terms.
 struct WindowTerms {
   const plan::Rel& rel;
