@@ -1,5 +1,7 @@
 #include "catalog/catalog.hpp"
 
+#include "text/ranges.hpp"
+
 namespace mergelint::catalog {
 
 namespace {
@@ -32,17 +34,11 @@ std::shared_ptr<const Catalog> with_changed_tables(std::shared_ptr<const Catalog
 }
 
 Table undefined_table(const ast::QualifiedName& name, const Path& path) {
-  Table table;
-  table.id = id_of(path);
-  table.name = written_name(name);
-  return table;
+  return {.id = id_of(path), .name = written_name(name)};
 }
 
 std::string written_name(const ast::QualifiedName& name) {
-  if (name.span) return std::string(name.span.text());
-  Path parts;
-  for (const ast::Name& part : name.parts) parts.push_back(part.text);
-  return id_of(parts);
+  return name.span ? std::string(name.span.text()) : id_of(transformed(name.parts, &ast::Name::text));
 }
 
 }  // namespace mergelint::catalog

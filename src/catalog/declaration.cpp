@@ -6,6 +6,7 @@
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::catalog {
 namespace {
@@ -31,12 +32,6 @@ size_t find_unquoted(std::string_view text, std::string_view wanted) {
     }
   }
   return std::string_view::npos;
-}
-
-Column& column_named(Table& table, const ast::Name& name) {
-  if (const auto index = table.find_column(name.key)) return table.columns[*index];
-  table.columns.push_back({.name = name.text, .key = name.key, .source = Column::Source::Inferred});
-  return table.columns.back();
 }
 
 }  // namespace
@@ -91,14 +86,11 @@ std::string declaration_comment(Declaration::Kind kind, std::string_view table,
 void apply(const Declaration& declaration, Table& table) {
   using Kind = Declaration::Kind;
   const Kind kind = declaration.kind;
-  std::vector<std::string> keys;
+  const std::vector<std::string> keys = transformed(declaration.columns, &ast::Name::key);
+  // A fact about a column that the table lacks is about another table of this name, or is out of date.
+  if (!table.open && !table.find_columns(keys)) return;
   for (const ast::Name& name : declaration.columns) {
-    // A fact about a column that the table lacks is about another table of this name, or is out of date.
-    if (!table.open && !table.find_column(name.key)) return;
-    keys.push_back(name.key);
-  }
-  for (const ast::Name& name : declaration.columns) {
-    Column& column = column_named(table, name);
+    Column& column = table.infer_column(name.text, name.key);
     if (kind == Kind::Immutable) column.immutable = declaration.origin;
     const bool not_null = kind == Kind::Unique || kind == Kind::Immutable || kind == Kind::NotNull;
     if (not_null) column.declared_not_null = declaration.origin;

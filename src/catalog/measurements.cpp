@@ -89,10 +89,7 @@ void Measurements::apply(const Path& path, Table& table) const {
   if (empty() || table.kind != Table::Kind::Table || table.temporary) return;
   const std::span<const Measurement> all = of_target(id_of(path));
   if (const Measurement* order = table.layouts.empty() ? best_order(all, table) : nullptr) {
-    if (!table.find_column(order->subject)) {
-      const std::string name = order->subject.substr(order->subject.starts_with('"') ? 1 : 0);
-      table.columns.push_back({.name = name, .key = order->subject, .source = Column::Source::Inferred});
-    }
+    table.infer_column(order->subject.substr(order->subject.starts_with('"') ? 1 : 0), order->subject);
     table.layouts.push_back({Layout::Kind::Ordered, {{nullptr, order->subject}}, order->origin});
   }
   Statistics& statistics = table.statistics;

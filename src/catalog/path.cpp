@@ -4,14 +4,12 @@
 
 #include "dialect/binding.hpp"
 #include "syntax/print/style.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::catalog {
 
 Path path_of(const ast::QualifiedName& name) {
-  Path path;
-  path.reserve(name.parts.size());
-  for (const ast::Name& part : name.parts) path.push_back(part.placeholder ? "?" + part.key : part.key);
-  return path;
+  return transformed(name.parts, [](const ast::Name& part) { return part.placeholder ? "?" + part.key : part.key; });
 }
 
 std::string id_of(const Path& path) {

@@ -19,4 +19,9 @@ std::optional<std::vector<size_t>> Table::find_columns(const std::vector<std::st
   return indexes;
 }
 
+Column& Table::infer_column(const std::string& column_name, const std::string& key) {
+  if (const auto index = find_column(key)) return columns[*index];
+  return columns.emplace_back(Column{.name = column_name, .key = key, .source = Column::Source::Inferred});
+}
+
 }  // namespace mergelint::catalog

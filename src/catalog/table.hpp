@@ -172,6 +172,8 @@ struct Table {
   std::optional<size_t> find_column(std::string_view key) const;
   /// Nullopt unless it has them all.
   std::optional<std::vector<size_t>> find_columns(const std::vector<std::string>& column_keys) const;
+  /// The column with this key. If there is none, it is added as Inferred.
+  Column& infer_column(const std::string& column_name, const std::string& key);
 };
 
 }  // namespace mergelint::catalog

@@ -3,18 +3,11 @@
 #include "plan/binder/binder.hpp"
 #include "text/error.hpp"
 #include "text/overloaded.hpp"
-#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
 
 using Node = decltype(Statement::node);
-
-struct Job {
-  BindRequest request;
-  Span span;
-  std::function<Node(Binder&)> bind;
-};
 
 Evaluate bind_set(Binder& binder, const ast::Set& set) {
   Evaluate evaluate;
@@ -42,9 +35,7 @@ Node bind_node(Binder& binder, const ast::Statement& statement) {
           [&](const ast::Set& set) -> Node { return bind_set(binder, set); },
           [&](const ast::Truncate& truncate) -> Node {
             if (truncate.tables.size() > 1) binder.unmodelled("TRUNCATE of several tables", statement.span);
-            const ast::QualifiedName& name = truncate.tables.front();
-            return Delete{.target = bind_target(binder, binder.find(name), name, std::nullopt).target,
-                          .truncates = true};
+            return Delete{.target = bind_target(binder, truncate.tables.front()).target, .truncates = true};
           },
           [&](const auto&) -> Node {
             throw SqlError(ErrorCode::Unsupported, "this statement neither reads nor writes rows", statement.span);
@@ -53,22 +44,31 @@ Node bind_node(Binder& binder, const ast::Statement& statement) {
       statement.node);
 }
 
-Statement bind_once(Inference& inference, const Job& job) {
-  const BindRequest& request = job.request;
-  Binder binder(inference, *request.catalog, request.dialect, request.read_snapshots);
-  binder.ddl_dialect = request.ddl_dialect.value_or(request.dialect);
-  binder.variables = request.variables;
-  binder.from_items = request.from_items;
+Node bind_node(Binder& binder) {
+  const BindRequest& request = binder.request;
+  const ast::Statement* statement = request.query == nullptr ? request.statement : nullptr;
+  if (statement == nullptr) {
+    if (request.created) return bind_fill(binder, request.created, request.query);
+    return Query{bind_query(binder, nullptr, *request.query).rel};
+  }
+  const auto* create = statement->as<ast::CreateTable>();
+  if (create != nullptr && request.created) return bind_fill(binder, request.created, create->query.get());
+  return bind_node(binder, *statement);
+}
+
+Statement bind_once(Inference& inference, const BindRequest& request) {
+  Binder binder{inference, request};
   if (request.from_items != nullptr) request.from_items->clear();
   constexpr size_t usual_columns = 64;
   binder.result.columns.reserve(usual_columns);
   binder.slots.reserve(usual_columns);
-  binder.result.node = job.bind(binder);
+  binder.result.node = bind_node(binder);
   Statement statement = std::move(binder.result);
   statement.dialect = request.dialect;
-  statement.span = job.span;
+  if (request.statement != nullptr) statement.span = request.statement->span;
+  if (request.query != nullptr) statement.span = request.query->span;
   for (const Problem& problem : inference.contradictions()) {
-    if (problem.kind == Problem::Kind::MaybeInvalid || job.span.contains(problem.span)) {
+    if (problem.kind == Problem::Kind::MaybeInvalid || statement.span.contains(problem.span)) {
       statement.problems.insert(statement.problems.begin(), problem);
     }
   }
@@ -79,13 +79,17 @@ Statement bind_once(Inference& inference, const Job& job) {
   return statement;
 }
 
-std::vector<Statement> bind_jobs(std::span<const Job> jobs) {
+}  // namespace
+
+Statement bind(const BindRequest& request) { return std::move(bind_together({&request, 1}).front()); }
+
+std::vector<Statement> bind_together(std::span<const BindRequest> requests) {
   std::vector<Statement> statements;
-  if (jobs.empty()) return statements;
-  Inference inference(jobs.front().request.dialect, jobs.front().request.guesses_types);
+  if (requests.empty()) return statements;
+  Inference inference(requests.front().dialect, requests.front().guesses_types);
   do {
     statements.clear();
-    for (const Job& job : jobs) statements.push_back(bind_once(inference, job));
+    for (const BindRequest& request : requests) statements.push_back(bind_once(inference, request));
   } while (inference.needs_another_pass());
   for (Statement& statement : statements) {
     for (ParameterMention& mention : statement.parameter_mentions) {
@@ -95,34 +99,6 @@ std::vector<Statement> bind_jobs(std::span<const Job> jobs) {
   return statements;
 }
 
-Statement bind_job(const Job& job) { return std::move(bind_jobs({&job, 1}).front()); }
-
-Job job_for(const BindRequest& request) {
-  if (const ast::Query* query = request.query) {
-    if (const catalog::TablePtr table = request.created) {
-      return {request, query->span, [query, table](Binder& binder) -> Node { return bind_fill(binder, table, query); }};
-    }
-    return {request, query->span,
-            [query](Binder& binder) -> Node { return Query{bind_query(binder, nullptr, *query).rel}; }};
-  }
-  const ast::Statement* statement = request.statement;
-  if (const auto* create = statement->as<ast::CreateTable>(); create != nullptr && request.created) {
-    return {request, statement->span, [create, table = request.created](Binder& binder) -> Node {
-              return bind_fill(binder, table, create->query.get());
-            }};
-  }
-  return {request, statement->span, [statement](Binder& binder) { return bind_node(binder, *statement); }};
-}
-
-}  // namespace
-
-Statement bind(const BindRequest& request) { return bind_job(job_for(request)); }
-
-std::vector<Statement> bind_together(std::span<const BindRequest> requests) {
-  const std::vector<Job> jobs = transformed(requests, [&](const BindRequest& request) { return job_for(request); });
-  return bind_jobs(jobs);
-}
-
 Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, Dialect dialect) {
   return bind(
       {.catalog = &catalog, .dialect = dialect, .read_snapshots = false, .query = &query, .guesses_types = false});
@@ -130,9 +106,7 @@ Statement bind_query(const ast::Query& query, const catalog::Catalog& catalog, D
 
 Statement bind_fill(const catalog::TablePtr& table, const ast::Query* query, const catalog::Catalog& catalog,
                     Dialect dialect) {
-  return bind_job({{nullptr, &catalog, dialect, false},
-                   query != nullptr ? query->span : Span{},
-                   [&](Binder& binder) -> Node { return bind_fill(binder, table, query); }});
+  return bind({.catalog = &catalog, .dialect = dialect, .read_snapshots = false, .created = table, .query = query});
 }
 
 }  // namespace mergelint::plan

@@ -44,10 +44,6 @@ void for_each_own_part(const Expr& expr, const std::function<void(const Expr&)>&
   for_each_operand(expr, [&](const ExprPtr& operand) { for_each_own_part(*operand, visit); });
 }
 
-bool is_written_as_merge(const Merge* merge) {
-  return merge != nullptr && !merge->syntax->insert && merge->form != LoadForm::UpdateFrom;
-}
-
 class FaultFinder {
  public:
   FaultFinder(const Statement& statement, const Merge& merge, bool of_releases)
@@ -183,26 +179,20 @@ class FaultFinder {
   }
 
   void check_on() {
-    if (!syntax_.on) {
-      note(MergeForm::UsingColumns, syntax_.on_keyword);
-      return;
-    }
+    if (!syntax_.on) return note(MergeForm::UsingColumns, syntax_.on_keyword);
     const Span on = syntax_.on->span;
     if (rejects(dialect_, MergeForm::UnbracketedOn) && !is_bracketed(on) &&
         !token_after(syntax_.on_keyword).placeholder) {
       note(MergeForm::UnbracketedOn, on, {{on.start(), "("}, {on.finish(), ")"}});
     }
-    if (rejects(dialect_, MergeForm::SubqueryInOn)) check_subqueries(*merge_.on);
+    // Only scalar subqueries in ON are rejected: the engine may turn IN and EXISTS into joins.
+    const auto check_subquery = [&](const Expr& part) {
+      const auto* subquery = part.as<Subquery>();
+      if (subquery != nullptr && subquery->kind == Subquery::Kind::Scalar && scans_in_subquery(part))
+        note(MergeForm::SubqueryInOn, part.span);
+    };
+    if (rejects(dialect_, MergeForm::SubqueryInOn)) for_each_own_part(*merge_.on, check_subquery);
     if (rejects(dialect_, MergeForm::UpdateOfOnColumn)) check_updated_columns(*merge_.on);
-  }
-
-  /// Only scalar subqueries in ON are rejected: the engine may turn IN and EXISTS into joins.
-  void check_subqueries(const Expr& expr) {
-    const auto* subquery = expr.as<Subquery>();
-    if (subquery != nullptr && subquery->kind == Subquery::Kind::Scalar && scans_in_subquery(expr)) {
-      note(MergeForm::SubqueryInOn, expr.span);
-    }
-    for_each_operand(expr, [&](const ExprPtr& operand) { check_subqueries(*operand); });
   }
 
   /// Finds ON's columns that are updated. Oracle's check misses those in a subquery or a row comparison, so this does.
@@ -283,11 +273,8 @@ class FaultFinder {
         }
         covered = !clause.guard;
         if (!actions.empty()) note(MergeForm::SecondClauseOfAKind, clause.head);
-        if (std::ranges::find(actions, clause.action) == actions.end()) {
-          actions.push_back(clause.action);
-        } else {
-          note(MergeForm::SecondClauseOfAnAction, clause.head);
-        }
+        if (std::ranges::count(actions, clause.action) > 0) note(MergeForm::SecondClauseOfAnAction, clause.head);
+        actions.push_back(clause.action);
       }
     }
     const auto late = std::ranges::is_sorted_until(merge_.clauses, {}, &Clause::match);
@@ -318,18 +305,15 @@ class FaultFinder {
   std::vector<MergeFault> faults_;
 };
 
+std::vector<MergeFault> find_faults(const Statement& statement, bool of_releases) {
+  const auto* merge = statement.as<Merge>();
+  const bool is_written_as_merge = merge != nullptr && !merge->syntax->insert && merge->form != LoadForm::UpdateFrom;
+  return is_written_as_merge ? FaultFinder(statement, *merge, of_releases).find() : std::vector<MergeFault>();
+}
+
 }  // namespace
 
-std::vector<MergeFault> merge_faults(const Statement& statement) {
-  const auto* merge = statement.as<Merge>();
-  if (!is_written_as_merge(merge)) return {};
-  return FaultFinder(statement, *merge, false).find();
-}
-
-std::vector<MergeFault> release_faults(const Statement& statement) {
-  const auto* merge = statement.as<Merge>();
-  if (!is_written_as_merge(merge)) return {};
-  return FaultFinder(statement, *merge, true).find();
-}
+std::vector<MergeFault> merge_faults(const Statement& statement) { return find_faults(statement, false); }
+std::vector<MergeFault> release_faults(const Statement& statement) { return find_faults(statement, true); }
 
 }  // namespace mergelint::plan

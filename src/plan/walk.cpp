@@ -11,22 +11,38 @@ namespace mergelint::plan {
 namespace {
 
 using VisitExpr = std::function<void(const ExprPtr&)>;
+using VisitRel = std::function<void(const RelPtr&)>;
 
-void visit_all(const std::vector<ExprPtr>& exprs, const VisitExpr& visit) {
-  for (const ExprPtr& expr : exprs) {
-    if (expr) visit(expr);
+/// Passes on each expression or relation that its arguments hold directly, in order. Null ones are left out.
+template <class Visit>
+struct EachHeld {
+  const Visit& visit;
+
+  template <class... Parts>
+  void operator()(const Parts&... parts) const {
+    (part(parts), ...);
   }
-}
-
-void visit_keys(const std::vector<SortKey>& keys, const VisitExpr& visit) {
-  for (const SortKey& key : keys) visit(key.value);
-}
-
-void visit_call(const AggregateCall& call, const VisitExpr& visit) {
-  visit_all(call.arguments, visit);
-  if (call.filter) visit(call.filter);
-  visit_keys(call.order_by, visit);
-}
+  template <class Node>
+  void part(const std::shared_ptr<const Node>& node) const {
+    if (node) visit(node);
+  }
+  template <class Item>
+  void part(const std::vector<Item>& items) const {
+    for (const Item& item : items) part(item);
+  }
+  void part(const Case::Arm& arm) const { (*this)(arm.when, arm.then); }
+  void part(const SortKey& key) const { part(key.value); }
+  void part(const AggregateCall& call) const { (*this)(call.arguments, call.filter, call.order_by); }
+  void part(const WindowCall& call) const { (*this)(call.call, call.partition_by, call.order_by); }
+  void part(const Assignment& assignment) const { part(assignment.value); }
+  void part(const Clause& clause) const {
+    (*this)(clause.guard, clause.assignments, clause.delete_where, clause.error_message);
+  }
+  void part(const Target& target) const { (*this)(target.scan, target.checks, target.computed); }
+  void part(const std::optional<Returning>& returning) const {
+    if (returning) part(returning->values);
+  }
+};
 
 class Walker {
  public:
@@ -47,29 +63,7 @@ class Walker {
     if (const auto* subquery = node.as<Subquery>()) rel(*subquery->query);
   }
 
-  template <class... Parts>
-  void all(const Parts&... parts) {
-    (part(parts), ...);
-  }
-
  private:
-  void part(const RelPtr& node) {
-    if (node) rel(*node);
-  }
-  void part(const ExprPtr& node) {
-    if (node) expr(*node);
-  }
-  void part(const Assignment& assignment) { part(assignment.value); }
-  void part(const Clause& clause) { all(clause.guard, clause.assignments, clause.delete_where, clause.error_message); }
-  void part(const Target& target) { all(target.scan, target.checks, target.computed); }
-  void part(const std::optional<Returning>& returning) {
-    if (returning) part(returning->values);
-  }
-  template <class Item>
-  void part(const std::vector<Item>& items) {
-    for (const Item& item : items) part(item);
-  }
-
   const Visitor& visitor_;
   std::unordered_set<const Definition*> seen_;
 };
@@ -114,34 +108,23 @@ std::vector<const Expr*> operands_of(const Expr& expr) {
 }  // namespace
 
 void for_each_operand(const Expr& expr, const VisitExpr& visit) {
+  const EachHeld<VisitExpr> each{visit};
   std::visit(Overloaded{
                  [](const Constant&) {},
                  [](const ColumnRef&) {},
                  [](const Parameter&) {},
                  [](const NextValue&) {},
-                 [&](const Compare& node) {
-                   visit(node.left);
-                   visit(node.right);
-                 },
-                 [&](const Logical& node) { visit_all(node.operands, visit); },
-                 [&](const Not& node) { visit(node.operand); },
-                 [&](const IsNull& node) { visit(node.operand); },
-                 [&](const InList& node) {
-                   visit(node.operand);
-                   visit_all(node.items, visit);
-                 },
-                 [&](const Case& node) {
-                   for (const Case::Arm& arm : node.arms) {
-                     visit(arm.when);
-                     visit(arm.then);
-                   }
-                   visit(node.otherwise);
-                 },
-                 [&](const Coalesce& node) { visit_all(node.operands, visit); },
-                 [&](const Cast& node) { visit(node.operand); },
-                 [&](const Call& node) { visit_all(node.arguments, visit); },
-                 [&](const Opaque& node) { visit_all(node.arguments, visit); },
-                 [&](const Subquery& node) { visit_all(node.operands, visit); },
+                 [&](const Compare& node) { each(node.left, node.right); },
+                 [&](const Logical& node) { each(node.operands); },
+                 [&](const Not& node) { each(node.operand); },
+                 [&](const IsNull& node) { each(node.operand); },
+                 [&](const InList& node) { each(node.operand, node.items); },
+                 [&](const Case& node) { each(node.arms, node.otherwise); },
+                 [&](const Coalesce& node) { each(node.operands); },
+                 [&](const Cast& node) { each(node.operand); },
+                 [&](const Call& node) { each(node.arguments); },
+                 [&](const Opaque& node) { each(node.arguments); },
+                 [&](const Subquery& node) { each(node.operands); },
              },
              expr.node);
 }
@@ -158,7 +141,8 @@ ExprPtr map_operands(const ExprPtr& expr, const std::function<ExprPtr(const Expr
   return changed ? copy : expr;
 }
 
-void for_each_input(const Rel& rel, const std::function<void(const RelPtr&)>& visit) {
+void for_each_input(const Rel& rel, const VisitRel& visit) {
+  const EachHeld<VisitRel> each{visit};
   std::visit(Overloaded{
                  [](const Scan&) {},
                  [](const Values&) {},
@@ -169,19 +153,15 @@ void for_each_input(const Rel& rel, const std::function<void(const RelPtr&)>& vi
                    visit(node.first);
                    for (const Join::Step& step : node.steps) visit(step.right);
                  },
-                 [&](const SetOperation& node) {
-                   for (const RelPtr& input : node.inputs) visit(input);
-                 },
-                 [&](const Recursion& node) {
-                   visit(node.anchor);
-                   visit(node.step);
-                 },
+                 [&](const SetOperation& node) { each(node.inputs); },
+                 [&](const Recursion& node) { each(node.anchor, node.step); },
                  [&](const auto& node) { visit(node.input); },
              },
              rel.node);
 }
 
 void for_each_expr(const Rel& rel, const VisitExpr& visit) {
+  const EachHeld<VisitExpr> each{visit};
   std::visit(Overloaded{
                  [](const Scan&) {},
                  [](const Shared&) {},
@@ -189,33 +169,16 @@ void for_each_expr(const Rel& rel, const VisitExpr& visit) {
                  [](const SetOperation&) {},
                  [](const Recursion&) {},
                  [](const Previous&) {},
-                 [&](const Values& node) {
-                   for (const auto& row : node.rows) visit_all(row, visit);
-                 },
-                 [&](const Filter& node) { visit(node.condition); },
-                 [&](const Project& node) { visit_all(node.values, visit); },
+                 [&](const Values& node) { each(node.rows); },
+                 [&](const Filter& node) { each(node.condition); },
+                 [&](const Project& node) { each(node.values); },
                  [&](const Join& node) {
-                   for (const Join::Step& step : node.steps) {
-                     if (step.condition) visit(step.condition);
-                   }
+                   for (const Join::Step& step : node.steps) each(step.condition);
                  },
-                 [&](const Group& node) {
-                   visit_all(node.keys, visit);
-                   for (const AggregateCall& call : node.calls) visit_call(call, visit);
-                 },
-                 [&](const Window& node) {
-                   for (const WindowCall& call : node.calls) {
-                     visit_call(call.call, visit);
-                     visit_all(call.partition_by, visit);
-                     visit_keys(call.order_by, visit);
-                   }
-                 },
-                 [&](const Sort& node) {
-                   visit_keys(node.keys, visit);
-                   if (node.limit) visit(node.limit);
-                   if (node.offset) visit(node.offset);
-                 },
-                 [&](const Expand& node) { visit_all(node.arguments, visit); },
+                 [&](const Group& node) { each(node.keys, node.calls); },
+                 [&](const Window& node) { each(node.calls); },
+                 [&](const Sort& node) { each(node.keys, node.limit, node.offset); },
+                 [&](const Expand& node) { each(node.arguments); },
              },
              rel.node);
 }
@@ -225,14 +188,17 @@ void walk(const Expr& expr, const Visitor& visitor) { Walker(visitor).expr(expr)
 
 void walk(const Statement& statement, const Visitor& visitor) {
   Walker walker(visitor);
+  const Overloaded enter{[&](const RelPtr& rel) { walker.rel(*rel); },
+                         [&](const ExprPtr& expr) { walker.expr(*expr); }};
+  const EachHeld<decltype(enter)> each{enter};
   std::visit(
       Overloaded{
-          [&](const Merge& node) { walker.all(node.target, node.source, node.on, node.clauses, node.returning); },
-          [&](const Insert& node) { walker.all(node.target, node.rows, node.assignments, node.returning); },
-          [&](const Update& node) { walker.all(node.target, node.from, node.where, node.assignments, node.returning); },
-          [&](const Delete& node) { walker.all(node.target, node.from, node.where, node.returning); },
-          [&](const Query& node) { walker.all(node.rows); },
-          [&](const Evaluate& node) { walker.all(node.values); },
+          [&](const Merge& node) { each(node.target, node.source, node.on, node.clauses, node.returning); },
+          [&](const Insert& node) { each(node.target, node.rows, node.assignments, node.returning); },
+          [&](const Update& node) { each(node.target, node.from, node.where, node.assignments, node.returning); },
+          [&](const Delete& node) { each(node.target, node.from, node.where, node.returning); },
+          [&](const Query& node) { each(node.rows); },
+          [&](const Evaluate& node) { each(node.values); },
       },
       statement.node);
 }

@@ -8,7 +8,6 @@
 #include "syntax/outline/references.hpp"
 #include "text/ascii.hpp"
 #include "text/ranges.hpp"
-#include "text/split.hpp"
 #include "value/aggregate.hpp"
 
 namespace mergelint::script {
@@ -82,8 +81,7 @@ std::optional<Filling> filling_by_insert(const ast::Insert& insert, const catalo
       !insert.unmodelled.empty() || table.open) {
     return std::nullopt;
   }
-  Filling filling{.query = insert.rows.get()};
-  for (const ast::Name& name : insert.columns) filling.columns.push_back(name.key);
+  Filling filling{.query = insert.rows.get(), .columns = transformed(insert.columns, &ast::Name::key)};
   if (filling.columns.empty()) filling.columns = all_columns(table);
   return filling.columns.size() == table.columns.size() ? std::optional(filling) : std::nullopt;
 }
@@ -126,8 +124,8 @@ std::optional<Filling> find_filling(const Script& script, std::span<const size_t
   const size_t end = end_of_reach(script, filler, reader);
   if (!filling || (next != naming.end() && *next < end)) return std::nullopt;
   for (size_t i = start + 1; i < end; ++i) {
-    const ast::Statement* control = statements[i].kind == StatementKind::Transaction ? script.try_parse(i) : nullptr;
-    const auto* transaction = control != nullptr ? control->as<ast::Transaction>() : nullptr;
+    const auto* transaction =
+        statements[i].kind == StatementKind::Transaction ? script.try_parse_as<ast::Transaction>(i) : nullptr;
     const bool undoes = transaction != nullptr && transaction->kind == ast::Transaction::Kind::Rollback;
     if (i != filler &&
         (undoes || may_write_any_table(statements[i], script.dialect()) || may_write_indirectly(script, statements[i])))

@@ -71,11 +71,8 @@ void add_constraint(Table& table, const ast::Constraint& constraint, Dialect dia
     }
   }
   if ((constraint.kind != Kind::PrimaryKey && constraint.kind != Kind::Unique) || constraint.columns.empty()) return;
-  for (const ast::Name& column : constraint.columns) {
-    if (table.find_column(column.key)) continue;
-    if (!table.open) return;
-    table.columns.push_back({.name = column.text, .key = column.key, .source = catalog::Column::Source::Inferred});
-  }
+  if (!table.open && !table.find_columns(keys_of(constraint.columns))) return;
+  for (const ast::Name& column : constraint.columns) table.infer_column(column.text, column.key);
   const bool primary = constraint.kind == Kind::PrimaryKey;
   const Trust trust = (facts.enforces_keys || hybrid) && !constraint.not_enforced ? Trust::Enforced : Trust::Unenforced;
   table.keys.push_back({.columns = keys_of(constraint.columns),
@@ -171,9 +168,7 @@ void copy_shape(Table& table, const Table& from, bool with_constraints) {
 
 void drop_column(Table& table, const std::string& key) {
   std::erase_if(table.columns, [&](const catalog::Column& column) { return column.key == key; });
-  std::erase_if(table.keys, [&](const catalog::Key& unique) {
-    return std::find(unique.columns.begin(), unique.columns.end(), key) != unique.columns.end();
-  });
+  std::erase_if(table.keys, [&](const catalog::Key& unique) { return std::ranges::count(unique.columns, key) > 0; });
 }
 
 /// Drops the checks and layouts that may name a dropped or renamed column, since they are kept as written.
@@ -193,8 +188,7 @@ void rename_column(Table& table, const ast::AlterTable::RenameColumn& rename) {
   if (!index) return;
   table.columns[*index].name = rename.to.text;
   table.columns[*index].key = rename.to.key;
-  for (catalog::Key& key : table.keys)
-    std::replace(key.columns.begin(), key.columns.end(), rename.from.key, rename.to.key);
+  for (catalog::Key& key : table.keys) std::ranges::replace(key.columns, rename.from.key, rename.to.key);
   for (catalog::Layout& layout : table.layouts) {
     for (catalog::Layout::Part& part : layout.parts) {
       const auto* reference = part.expression != nullptr ? part.expression->as<ast::Reference>() : nullptr;

@@ -97,19 +97,12 @@ bool NameIndex::holds(const Script& script, const Path& path) const {
   return names_like(path).scripts.contains(&script);
 }
 
-std::vector<Path> NameIndex::defined(const Path& path, Source source) const {
-  std::vector<Path> paths;
-  for (const auto* entry : fitting(path)) {
-    if (entry->second.defined[static_cast<size_t>(source)]) paths.push_back(entry->first);
-  }
-  return paths;
-}
-
-std::vector<Path> NameIndex::defined(const Path& path) const {
+std::vector<Path> NameIndex::defined(const Path& path, std::optional<Source> source) const {
   std::vector<Path> paths;
   for (const auto* entry : fitting(path)) {
     const Mentions& mentions = entry->second;
-    if (mentions.defined[0] || mentions.defined[1] || !mentions.exported.empty()) paths.push_back(entry->first);
+    const bool anywhere = mentions.defined[0] || mentions.defined[1] || !mentions.exported.empty();
+    if (source ? mentions.defined[static_cast<size_t>(*source)] : anywhere) paths.push_back(entry->first);
   }
   return paths;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -44,9 +45,8 @@ class NameIndex {
   bool holds(const Script& script, const catalog::Path& path) const;
 
   /// The names that may mean the same as `path`, and that DDL defines, other than as temporary tables.
-  std::vector<catalog::Path> defined(const catalog::Path& path, Source source) const;
-  /// The same for any source, exports included.
-  std::vector<catalog::Path> defined(const catalog::Path& path) const;
+  /// Without a source, any counts, exports included.
+  std::vector<catalog::Path> defined(const catalog::Path& path, std::optional<Source> source = {}) const;
   /// Whether one of those surely means the same.
   bool is_defined(const catalog::Path& path, Dialect dialect) const;
 

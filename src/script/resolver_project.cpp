@@ -51,8 +51,7 @@ std::optional<Table> with_export(std::optional<Table> table, std::optional<Table
   if (table->kind != Table::Kind::Table || (exported->inexact && !table->inexact)) return table;
   if (table->inexact && !exported->inexact) return exported;
   for (const catalog::Key& key : table->keys) {
-    const auto has = [&](const std::string& column) { return exported->find_column(column).has_value(); };
-    if (!std::ranges::all_of(key.columns, has)) continue;
+    if (!exported->find_columns(key.columns)) continue;
     exported->keys.push_back(key);
     if (table->unversioned) exported->keys.back().trust = catalog::Trust::Unenforced;
   }
@@ -111,8 +110,7 @@ Resolver::MaybeTable Resolver::migrated(const History& history, size_t events, P
 
 void Resolver::replay_unordered(const Event& event, MaybeTable& table) {
   if (found_at(event.position).kind == StatementKind::Drop) return;
-  const ast::Statement* statement = event.position.script->try_parse(event.position.index);
-  const auto* change = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
+  const auto* change = event.position.script->try_parse_as<ast::AlterTable>(event.position.index);
   replay(event, event.position, table);
   if (table && (change == nullptr || !std::ranges::all_of(change->changes, only_adds))) {
     table->open = true;

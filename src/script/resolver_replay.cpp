@@ -1,9 +1,9 @@
 // What one statement of DDL does to a table.
 
-#include "script/candidates.hpp"
-
 #include <algorithm>
 #include <utility>
+
+#include "script/candidates.hpp"
 #include "script/ddl.hpp"
 #include "script/resolver.hpp"
 
@@ -28,8 +28,7 @@ Table stand_in(const Event& event) {
 
 /// Whether the ALTER changes nothing that a proof could rest on, as with a comment.
 bool only_describes(Position position) {
-  const ast::Statement* statement = position.script->try_parse(position.index);
-  const auto* alter = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
+  const auto* alter = position.script->try_parse_as<ast::AlterTable>(position.index);
   return alter != nullptr && std::ranges::all_of(alter->changes, [](const ast::AlterTable::Change& change) {
            return std::holds_alternative<ast::ColumnDef>(change) || std::holds_alternative<ast::Layout>(change);
          });
@@ -72,8 +71,7 @@ void Resolver::replay(const Event& event, const Position& viewer, MaybeTable& ta
 void Resolver::replay_alter(const Event& event, MaybeTable& table) {
   const Script& script = *event.position.script;
   const syntax::FoundStatement& found = found_at(event.position);
-  const ast::Statement* statement = script.try_parse(event.position.index);
-  const auto* change = statement != nullptr ? statement->as<ast::AlterTable>() : nullptr;
+  const auto* change = script.try_parse_as<ast::AlterTable>(event.position.index);
   if (change == nullptr) {
     if (!table) return;
     table->open = true;

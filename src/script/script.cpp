@@ -207,9 +207,9 @@ void Script::read_search_paths() const {
       if (!setting) continue;
       apply(*setting, choice.search_path);
       after_transaction = setting->local ? std::optional(after_transaction.value_or(chosen_before(i))) : std::nullopt;
-    } else if (const ast::Statement* statement = try_parse(i); statement != nullptr && statement->as<ast::Use>()) {
-      if (statement->as<ast::Use>()->kind == ast::Use::Kind::Other) continue;
-      apply(*statement->as<ast::Use>(), choice.search_path, dialect());
+    } else if (const auto* use = try_parse_as<ast::Use>(i)) {
+      if (use->kind == ast::Use::Kind::Other) continue;
+      apply(*use, choice.search_path, dialect());
     } else {
       choice.search_path = {.schema = "?" + std::string(found.span.text())};
     }

@@ -26,13 +26,6 @@ std::vector<Path> paths_of(const syntax::SearchPathSetting& setting) {
   return names;
 }
 
-void choose_schemas(const std::vector<Path>& names, catalog::SearchPath& search_path) {
-  search_path = {.database = search_path.database};
-  if (names.empty()) return;
-  choose_schema(names.front(), search_path);
-  for (size_t i = 1; i < names.size(); ++i) search_path.further_schemas.push_back(names[i].back());
-}
-
 }  // namespace
 
 void apply(const ast::Use& use, catalog::SearchPath& search_path, Dialect dialect) {
@@ -49,9 +42,11 @@ void apply(const syntax::SearchPathSetting& setting, catalog::SearchPath& search
   const std::vector<Path> names = paths_of(setting);
   if (setting.of_database) {
     search_path.database = names.empty() ? "" : names.front().back();
-  } else {
-    choose_schemas(names, search_path);
+    return;
   }
+  search_path = {.database = search_path.database};
+  if (!names.empty()) choose_schema(names.front(), search_path);
+  for (size_t i = 1; i < names.size(); ++i) search_path.further_schemas.push_back(names[i].back());
 }
 
 bool apply_creation(Span sql, catalog::SearchPath& search_path, Dialect dialect) {

@@ -1,9 +1,9 @@
 #include "script/timeline.hpp"
 
-#include <ranges>
-
 #include <algorithm>
+#include <ranges>
 #include <set>
+
 #include "plan/bind.hpp"
 #include "script/assignments.hpp"
 #include "script/candidates.hpp"
@@ -47,25 +47,13 @@ catalog::TablePtr as_believed(catalog::TablePtr table, DdlTrust ddl_trust) {
 
 }  // namespace
 
-struct Timeline::State {
-  const Script& script;
-  const Library& library;
-  Resolver resolver{library, script.dialect()};
-  /// By name: the statements that set it, in order.
-  std::map<std::string, std::vector<std::pair<size_t, Setting>>> settings;
-};
-
 Timeline::Timeline(const Script& script, const Library& library)
-    : state_(std::make_unique<State>(State{script, library})) {}
+    : script_(script), library_(library), resolver_(std::make_unique<Resolver>(library, script.dialect())) {}
 
 Timeline::~Timeline() = default;
 
-const Script& Timeline::script() const { return state_->script; }
-
-const Library& Timeline::library() const { return state_->library; }
-
 std::shared_ptr<const catalog::Catalog> Timeline::catalog_before(size_t index, DdlTrust ddl_trust) const {
-  auto names = state_->resolver.catalog_at({&script(), index}, script().search_path(index));
+  auto names = resolver_->catalog_at({&script(), index}, script().search_path(index));
   if (ddl_trust == DdlTrust::All) return names;
   return catalog::with_changed_tables(std::move(names),
                                       [ddl_trust](catalog::TablePtr table, const ast::QualifiedName&) {
@@ -79,7 +67,7 @@ plan::Statement Timeline::bind(size_t index, DdlTrust ddl_trust) const {
 
 std::optional<Timeline::Setting> Timeline::setting(size_t index, std::string_view lower_name) const {
   const size_t routine = script().routine_of(index);
-  const auto [entry, is_new] = state_->settings.try_emplace(std::string(lower_name));
+  const auto [entry, is_new] = settings_.try_emplace(std::string(lower_name));
   for (size_t i = 0; is_new && i < script().statements().size(); ++i) {
     const syntax::FoundStatement& found = script().statements()[i];
     if (found.kind != syntax::StatementKind::Set) continue;
@@ -107,7 +95,7 @@ Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, 
     const size_t position = catalog_before(i)->find(table)->find_column(column_key).value_or(SIZE_MAX);
     if (const Span span = assignment_to(script().try_parse(i), column_key, position)) return span;
   }
-  for (const Position other : state_->library.names().updates(path, column_key)) {
+  for (const Position other : library_.names().updates(path, column_key)) {
     if (other.script->path() != script().path()) return assignment_to(other.script->try_parse(other.index), column_key);
   }
   return {};
@@ -116,7 +104,7 @@ Span Timeline::changed_elsewhere(size_t index, const ast::QualifiedName& table, 
 Span Timeline::superseded_by(size_t index) const {
   const catalog::Path path = script().version() ? script().routine_path(index) : catalog::Path();
   if (path.empty()) return {};
-  const std::vector<Position>& all = state_->library.names().routines(path, script().dialect());
+  const std::vector<Position>& all = library_.names().routines(path, script().dialect());
   const auto version_of = [](Position position) -> const auto& { return position.script->version(); };
   for (auto later = std::ranges::upper_bound(all, script().version(), {}, version_of); later != all.end(); ++later) {
     if (to_lower(found_at(*later).span.text()).find("if not exists") == std::string::npos)

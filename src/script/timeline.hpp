@@ -1,14 +1,18 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "plan/statement.hpp"
 #include "script/library.hpp"
 
 namespace mergelint::script {
+
+class Resolver;
 
 /// How far to trust DDL that may not be the table's own. Declarations always hold.
 enum class DdlTrust {
@@ -27,8 +31,8 @@ class Timeline {
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
-  const Script& script() const;
-  const Library& library() const;
+  const Script& script() const { return script_; }
+  const Library& library() const { return library_; }
 
   /// Looks in the enclosing body, then earlier in the file, then in the schema paths, then in the project.
   std::shared_ptr<const catalog::Catalog> catalog_before(size_t index, DdlTrust ddl_trust = DdlTrust::All) const;
@@ -52,8 +56,11 @@ class Timeline {
   Span superseded_by(size_t index) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  const Script& script_;
+  const Library& library_;
+  std::unique_ptr<Resolver> resolver_;
+  /// By name: the statements that set it, in order.
+  mutable std::map<std::string, std::vector<std::pair<size_t, Setting>>> settings_;
 };
 
 }  // namespace mergelint::script

@@ -120,17 +120,15 @@ void refill(SessionState& state, const Table& before, const TablePtr& after) {
   if (same_shape) state.database = untouched;
 }
 
-void require_column(const Table& table, const ast::Name& name, bool present) {
-  if (table.find_column(name.key).has_value() == present) return;
-  throw SqlError(ErrorCode::Invalid,
-                 fmt::format("{} {} column {}", table.name, present ? "has no" : "already has a", name.text),
-                 name.span);
+void require_column(const Table& table, const ast::Name& name) {
+  if (!table.find_column(name.key))
+    throw SqlError(ErrorCode::Invalid, fmt::format("{} has no column {}", table.name, name.text), name.span);
 }
 
 void change_table(SessionState& state, const TablePtr& before, const Alter::Change& change) {
   const auto* renamed = std::get_if<Alter::RenameColumn>(&change);
-  if (renamed) require_column(*before, renamed->from, true);
-  if (const auto* changed = std::get_if<Alter::ChangeColumn>(&change)) require_column(*before, changed->name, true);
+  if (renamed) require_column(*before, renamed->from);
+  if (const auto* changed = std::get_if<Alter::ChangeColumn>(&change)) require_column(*before, changed->name);
   Table table = *before;
   script::alter(table, change, state.dialect);
   const TablePtr after = state.objects.put(std::move(table), state.objects.path_of(*before));

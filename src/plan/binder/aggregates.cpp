@@ -30,10 +30,8 @@ Kind window_kind(std::string_view name) {
       {"last_value", Kind::LastValue},
       {"nth_value", Kind::NthValue},
   };
-  for (const auto& [known, kind] : kinds) {
-    if (known == name) return kind;
-  }
-  return Kind::Aggregate;
+  const auto* found = std::ranges::find(kinds, name, &std::pair<std::string_view, Kind>::first);
+  return found != std::end(kinds) ? found->second : Kind::Aggregate;
 }
 
 bool returns_argument(Kind kind) {
@@ -51,14 +49,12 @@ AggregateCall bind_arguments(Binder& binder, const Scope& scope, const ast::Call
   for (const ast::Argument& argument : call.arguments) {
     const auto* star = argument.value->as<ast::Star>();
     const bool counts_rows = star != nullptr && star->qualifier.empty() && bound.name.starts_with("count");
-    const auto* row = argument.value->as<ast::Operation>();
-    if (row != nullptr && row->name == "row" && bound.name == "count" &&
-        find_function(binder.dialect, "row value", row->operands.size()) != nullptr) {
-      bound.arguments.push_back(
-          make_call(binder, "row value", bind_exprs(binder, scope, row->operands), argument.value->span));
-      continue;
+    const auto* row = row_items(*argument.value);
+    if (row != nullptr && bound.name == "count" && find_function(binder.dialect, "row value", row->size()) != nullptr) {
+      bound.arguments.push_back(make_call(binder, "row value", bind_exprs(binder, scope, *row), argument.value->span));
+    } else if (!counts_rows || call.distinct) {
+      bound.arguments.push_back(bind_expr(binder, scope, *argument.value));
     }
-    if (!counts_rows || call.distinct) bound.arguments.push_back(bind_expr(binder, scope, *argument.value));
   }
   bound.filter = bind_condition(binder, scope, call.filter);
   bound.order_by = sort_keys(binder, scope, call.order_by);
@@ -106,21 +102,22 @@ ExprPtr add_aggregate(Binder& binder, SelectState& select, AggregateCall&& call)
   return binder.read(select.aggregate_columns.back(), span);
 }
 
-/// Applies a window's own clauses and those of the named windows that it builds on.
-void bind_spec(Binder& binder, const Scope& scope, const ast::WindowSpec& own, WindowCall& window,
-               const ast::Frame*& frame) {
+/// Applies a window's own clauses and those of the named windows that it builds on. Gives its frame, which may be null.
+const ast::Frame* bind_spec(Binder& binder, const Scope& scope, const ast::WindowSpec& own, WindowCall& window) {
+  const ast::Frame* frame = nullptr;
   const auto& named = scope.select->syntax->windows;
   const ast::WindowSpec* spec = &own;
   for (size_t steps = 0; spec != nullptr && steps <= named.size(); ++steps) {
     if (window.partition_by.empty()) window.partition_by = bind_exprs(binder, scope, spec->partition_by);
     if (window.order_by.empty()) window.order_by = sort_keys(binder, scope, spec->order_by);
     if (frame == nullptr && spec->frame) frame = &*spec->frame;
-    if (!spec->base) return;
-    const ast::Name& base = *spec->base;
-    const auto found = std::find_if(named.begin(), named.end(), [&](const auto& w) { return w.name.key == base.key; });
-    spec = found == named.end() ? nullptr : &found->spec;
+    if (!spec->base) return frame;
+    const auto* base =
+        find_or_null(named, [&](const ast::NamedWindow& each) { return each.name.key == spec->base->key; });
+    spec = base != nullptr ? &base->spec : nullptr;
   }
   binder.unmodelled(fmt::format("the window {}", own.base->text), own.span);
+  return frame;
 }
 
 /// A constant number of rows, of groups or of units of the key; or an interval of fixed length, in microseconds.
@@ -236,9 +233,7 @@ ExprPtr bind_window(Binder& binder, const Scope& scope, const ast::Call& call, S
   if ((window.kind == Kind::Lag || window.kind == Kind::Lead) && arguments.size() == 3) {
     unify(binder, std::array{&arguments.front(), &arguments.back()}, Purpose::Combine);
   }
-  const ast::Frame* frame = nullptr;
-  bind_spec(binder, scope, *call.over, window, frame);
-  set_frame(binder, scope, frame, window);
+  set_frame(binder, scope, bind_spec(binder, scope, *call.over, window), window);
   return add_window(binder, *scope.select, std::move(window));
 }
 

@@ -5,15 +5,12 @@
 #include "text/ranges.hpp"
 
 namespace mergelint::plan {
-namespace {
 
-ColumnId add_slot(Binder& binder, std::optional<TypeSlot> slot) {
-  binder.limits.add_parts(1, {});
-  binder.slots.push_back(slot);
-  return static_cast<ColumnId>(binder.slots.size() - 1);
+void Cte::define(Definition head) {
+  head.query = bound.rel;
+  head.column_names = transformed(bound.columns, &Visible::name);
+  definition = std::make_shared<const Definition>(std::move(head));
 }
-
-}  // namespace
 
 catalog::TablePtr Binder::find(const ast::QualifiedName& name) {
   catalog::TablePtr table = catalog->find(name);
@@ -22,33 +19,31 @@ catalog::TablePtr Binder::find(const ast::QualifiedName& name) {
 }
 
 ColumnId Binder::add_column(Column&& column, std::optional<TypeSlot> slot) {
+  limits.add_parts(1, {});
   result.columns.push_back(std::move(column));
-  return add_slot(*this, slot);
-}
-
-ColumnId Binder::add_column(const catalog::Column& column, std::optional<TypeSlot> slot) {
-  const bool rest = column.source == catalog::Column::Source::Rest;
-  result.columns.emplace_back(column.name, column.key, column.type, column.type_known, rest, column.origin);
-  return add_slot(*this, slot);
+  slots.push_back(slot);
+  return static_cast<ColumnId>(slots.size() - 1);
 }
 
 ColumnId Binder::add_column(const Expr& value, const std::string& name, const std::string& key, Span span) {
   const auto* ref = value.as<ColumnRef>();
   const bool rest = ref != nullptr && result.columns[ref->id].rest;
-  result.columns.emplace_back(name, key, value.type, value.type_known, rest, span ? span : value.span);
-  return add_slot(*this, slot_of(*this, value));
+  return add_column({name, key, value.type, value.type_known, rest, span ? span : value.span}, slot_of(*this, value));
 }
 
-ColumnId Binder::copy_column(ColumnId id, const Visible* named) {
-  const Column& old = result.columns[id];
-  result.columns.emplace_back(named != nullptr ? named->name : old.name, named != nullptr ? named->key : old.key,
-                              old.type, old.type_known, old.rest, old.span);
-  return add_slot(*this, slots[id]);
-}
+ColumnId Binder::copy_column(ColumnId id) { return add_column(Column(result.columns[id]), slots[id]); }
 
 ExprPtr Binder::read(ColumnId id, Span span, bool guessed) const {
   const Column& column = result.columns[id];
   return make_expr(ColumnRef{id, guessed}, column.type, column.type_known && !guessed, span);
+}
+
+std::vector<ExprPtr> Binder::read_all(const std::vector<ColumnId>& ids) const {
+  return transformed(ids, [&](ColumnId id) { return read(id); });
+}
+
+void Binder::note_placeholders(std::span<const ast::Name> parts) {
+  has_placeholders |= std::ranges::any_of(parts, &ast::Name::placeholder);
 }
 
 Problem& Binder::invalid(std::string message, Span span, bool certain) {

@@ -37,6 +37,7 @@ struct SelectState {
   size_t aggregate_reads = 0;
 };
 
+/// A CTE, or the query of a view or a snapshot.
 struct Cte {
   std::string key;
   Bound bound;
@@ -45,27 +46,20 @@ struct Cte {
   std::optional<size_t> recursion;
   bool read_itself = false;
   std::vector<std::pair<ColumnId, int>> outer_reads;
+
+  /// Sets `definition` to this one, with the query and the names of `bound`.
+  void define(Definition head);
 };
 
 /// The state of one pass over one statement. The functions declared after it do the work.
 struct Binder {
-  Binder(Inference& shared_inference, const catalog::Catalog& names, Dialect statement_dialect, bool snapshots)
-      : inference(shared_inference),
-        catalog(&names),
-        dialect(statement_dialect),
-        facts(binding_facts(statement_dialect)),
-        read_snapshots(snapshots) {}
-
   Inference& inference;
-  const catalog::Catalog* catalog;
-  Dialect dialect;
-  const BindingFacts& facts;
-  bool read_snapshots;
+  const BindRequest& request;
+  /// These change while a view, or an expression of a table's DDL, is bound.
+  const catalog::Catalog* catalog = request.catalog;
+  Dialect dialect = request.dialect;
+  const BindingFacts& facts = binding_facts(request.dialect);
   Statement result;
-  /// As in BindRequest.
-  Dialect ddl_dialect = dialect;
-  const std::map<std::string, ExprPtr>* variables = nullptr;
-  std::vector<FromItem>* from_items = nullptr;
 
   /// Parallel to result.columns.
   std::vector<std::optional<TypeSlot>> slots;
@@ -94,13 +88,13 @@ struct Binder {
   catalog::TablePtr find(const ast::QualifiedName& name);
 
   ColumnId add_column(Column&& column, std::optional<TypeSlot> slot = std::nullopt);
-  /// A new plan column for a column of a table.
-  ColumnId add_column(const catalog::Column& column, std::optional<TypeSlot> slot);
   /// A new column with the type of `value`.
   ColumnId add_column(const Expr& value, const std::string& name = {}, const std::string& key = {}, Span span = {});
   /// A new column like an old one.
-  ColumnId copy_column(ColumnId id, const Visible* named = nullptr);
+  ColumnId copy_column(ColumnId id);
   ExprPtr read(ColumnId id, Span span = {}, bool guessed = false) const;
+  std::vector<ExprPtr> read_all(const std::vector<ColumnId>& ids) const;
+  void note_placeholders(std::span<const ast::Name> parts);
   Problem& invalid(std::string message, Span span, bool certain = true);
   void unmodelled(std::string_view construct, Span span, bool plan_is_sound = false, Problem::Cause cause = {});
   /// The reads logged since `mark` of columns at or outside the scope of this depth.
@@ -121,7 +115,15 @@ RelPtr make_rel(Node&& node, std::vector<ColumnId> columns, Span span) {
   return std::make_shared<Rel>(std::forward<Node>(node), std::move(columns), span);
 }
 
+/// `bound` with the node that gives its columns.
+template <class Node>
+Bound with_rel(Bound bound, Node&& node, Span span) {
+  bound.rel = make_rel(std::forward<Node>(node), bound.column_ids(), span);
+  return bound;
+}
+
 // typing.cpp
+ExprPtr with_span(const Expr& value, Span span);
 ExprPtr make_constant(const Binder& binder, Value value, Span span = {});
 ExprPtr make_opaque(std::string name, std::vector<ExprPtr> arguments, bool deterministic, Span span);
 ExprPtr make_cast(Binder& binder, const ExprPtr& operand, const Type& type, Cast cast, Span span);
@@ -161,6 +163,8 @@ ExprPtr next_value(Binder& binder, const ast::QualifiedName& sequence, Span span
 /// value, where that is more than the name.
 ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name, Span span = {});
 ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name);
+/// Infers that each of the open tables has a column of this name.
+void infer_into(Binder& binder, const StarSource& star_source, const ast::Name& name, bool guessed);
 /// Reports a column that the DDL lacks. Since the DDL may be the one that is wrong, the table is open from here on.
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name);
 /// The range that a qualifier names, and its scope.
@@ -174,6 +178,8 @@ ExprPtr bind_expr(Binder& binder, const Scope& scope, const ast::Expr& expr);
 /// Returns null if `expr` is null.
 ExprPtr bind_condition(Binder& binder, const Scope& scope, const ast::ExprPtr& expr);
 std::vector<ExprPtr> bind_exprs(Binder& binder, const Scope& scope, const std::vector<ast::ExprPtr>& exprs);
+/// The items of `(a, b)`; null for any other expression.
+const std::vector<ast::ExprPtr>* row_items(const ast::Expr& expr);
 SortKey sort_key(const Binder& binder, const ast::OrderItem& item, ExprPtr value);
 
 // calls.cpp
@@ -201,6 +207,8 @@ ExprPtr item_by_ordinal(Binder& binder, const Items& items, const ast::Expr& exp
 
 // select.cpp
 Bound bind_select(Binder& binder, const Scope* outer, const ast::Query& query, const ast::Select& select);
+/// The column that holds `value`, which the projection gains if it lacks one.
+ColumnId projected(Binder& binder, Project& project, std::vector<ColumnId>& columns, const ExprPtr& value);
 /// ORDER BY and the limit, over the columns of a set operation or the like.
 Bound bind_ordering(Binder& binder, const Scope* outer, const ast::Query& query, Bound input);
 
@@ -210,8 +218,8 @@ Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query);
 void bind_with(Binder& binder, const Scope* outer, const ast::With& with);
 Bound read_cte(Binder& binder, Cte& cte, Span span);
 void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> names, Span span);
-/// With new columns that hold these values.
-RelPtr project(Binder& binder, RelPtr input, std::vector<ExprPtr> values, std::span<const Visible> names, Span span);
+/// Gives the relation new columns, of the same names, that hold these values.
+void project(Binder& binder, Bound& bound, std::vector<ExprPtr> values, Span span);
 
 // set_operations.cpp
 Bound combine(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound> inputs);
@@ -246,6 +254,7 @@ struct BoundTarget {
 };
 BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const ast::QualifiedName& name,
                         const std::optional<ast::Name>& alias);
+BoundTarget bind_target(Binder& binder, const ast::QualifiedName& name, const std::optional<ast::Name>& alias = {});
 BoundTarget bind_target(Binder& binder, const ast::Relation& relation);
 struct WrittenColumn {
   /// The index among the target's columns; nullopt if it is not known, or not until the next pass.
@@ -292,12 +301,13 @@ struct Joined {
   /// The ON conditions of the joins that the target was taken out of.
   std::vector<ast::ExprPtr> conditions;
 };
-Joined bind_joined(Binder& binder, const ast::Relation& target, const ast::RelationPtr& from);
+Joined bind_joined(Binder& binder, const ast::With& with, const ast::Relation& target, const ast::RelationPtr& from);
 /// With the joins' conditions. Null if there is none at all.
 ExprPtr bind_where(Binder& binder, const Joined& joined, const ast::ExprPtr& where);
 /// Without RETURNING.
 Insert bind_inserted_rows(Binder& binder, const BoundTarget& target, const ast::Insert& syntax);
-Clause::ColumnList column_list_of(const ast::Insert& syntax);
+/// The clause that stands for the INSERT of a load that is not written as a MERGE.
+Clause insert_clause(const ast::Merge& syntax, const Insert& insert, bool incomplete);
 Insert bind_insert(Binder& binder, const ast::Insert& syntax);
 Insert bind_fill(Binder& binder, const catalog::TablePtr& table, const ast::Query* query);
 Update bind_update(Binder& binder, const ast::Update& syntax);

@@ -36,117 +36,64 @@ bool give_same_rows(const Rel& a, const Rel& b) {
          is_repeatable(a);
 }
 
-class ReplacementBinder {
- public:
-  ReplacementBinder(Binder& binder, const ast::Merge& syntax) : binder_(binder), syntax_(syntax) {}
-
-  Merge bind() {
-    bind_with(binder_, nullptr, syntax_.deletion->with);
-    const Joined joined = bind_joined(binder_, syntax_.deletion->target, syntax_.deletion->from);
-    const ExprPtr where = bind_where(binder_, joined, syntax_.deletion->where);
-    binder_.ctes.clear();
-    const std::string& table = joined.target.target.table->id;
-    if (binder_.find(syntax_.insert->table)->id != table)
-      refuse("the DELETE may be of another table", syntax_.deletion_span);
-    binder_.result.table_mentions.push_back({table, syntax_.insert->table.span});
-    insert_ = bind_inserted_rows(binder_, joined.target, *syntax_.insert);
-    if (has_node<Scan>(*insert_.rows, [&](const Scan& scan) { return scan.table->id == table; }))
-      refuse("its rows depend on what the DELETE leaves", syntax_.source.span);
-
-    merge_ = merge_head(syntax_, joined.target.target);
-    merge_.clauses = {
-        {.match = Match::Matched, .action = Action::Delete, .span = merge_.deletion, .head = merge_.deletion},
-        insertion()};
-    if (!replace_keys(joined.from, conjuncts(where))) replace_range(joined.from, where);
-    return std::move(merge_);
+/// Turns an IN or EXISTS over these rows into the tests of a join, and gives the subquery's table. Else null.
+RelPtr take_subquery(const Rel& rows, std::vector<ExprPtr>& tests) {
+  for (size_t at = 0; at < tests.size(); ++at) {
+    const ExprPtr test = tests[at];
+    const auto* subquery = test->as<Subquery>();
+    if (subquery == nullptr || (subquery->kind != Subquery::Kind::Any && subquery->kind != Subquery::Kind::Exists))
+      continue;
+    const Selection found = selection_of(subquery->query, true);
+    if (!give_same_rows(*found.input, rows) || found.values.size() < subquery->operands.size()) continue;
+    tests.erase(tests.begin() + static_cast<ptrdiff_t>(at));
+    tests.insert(tests.end(), found.tests.begin(), found.tests.end());
+    for (size_t i = 0; i < subquery->operands.size(); ++i)
+      tests.push_back(make_condition(Compare{subquery->op, subquery->operands[i], found.values[i]}, test->span));
+    return found.input;
   }
+  return nullptr;
+}
 
-  Merge bind_append() {
-    const BoundTarget target =
-        bind_target(binder_, binder_.find(syntax_.insert->table), syntax_.insert->table, std::nullopt);
-    insert_ = bind_inserted_rows(binder_, target, *syntax_.insert);
-    merge_ = merge_head(syntax_, target.target);
-    merge_.clauses = {insertion()};
-    merge_.source = insert_.rows;
-    merge_.on = make_constant(binder_, Value::boolean(false), merge_.keyword);
-    return std::move(merge_);
+/// Where the DELETE matches against the very table that the INSERT reads, that table becomes the source.
+bool match_by_keys(Binder& binder, Merge& merge, const RelPtr& from, std::vector<ExprPtr> tests) {
+  const Selection inserted = selection_of(merge.source, false);
+  const RelPtr source = from ? from : take_subquery(*inserted.input, tests);
+  const auto is_plain = [](const ExprPtr& value) { return !has_node<Subquery>(*value); };
+  if (!source || tests.empty() || inserted.values.empty() || !give_same_rows(*source, *inserted.input) ||
+      !std::ranges::all_of(inserted.values, is_plain) || !std::ranges::all_of(inserted.tests, is_plain))
+    return false;
+  const std::vector<ExprPtr> columns = binder.read_all(source->columns);
+  const auto of_source = [&](const ExprPtr& value) { return substituted(value, inserted.input->columns, columns); };
+  Clause& clause = merge.clauses.back();
+  for (Assignment& each : clause.assignments)
+    each.value = of_source(substituted(each.value, merge.source->columns, inserted.values));
+  if (!inserted.tests.empty())
+    clause.guard = make_logical(Logical::Op::And, transformed(inserted.tests, of_source), inserted.tests.back()->span);
+  merge.source = source;
+  merge.on = make_logical(Logical::Op::And, tests, merge.deletion);
+  merge.inserts_matched = true;
+  return true;
+}
+
+/// Whether a DELETE with this FROM and WHERE removes the target's row; null if it removes all.
+ExprPtr deletes_row(const Merge& merge, const RelPtr& from, const ExprPtr& where) {
+  if (!from) return where;
+  Subquery joins{.kind = Subquery::Kind::Exists, .query = make_filter(from, where)};
+  for (const ColumnId id : where ? columns_read(*where) : std::vector<ColumnId>()) {
+    if (find_position(merge.target.scan->columns, id)) joins.correlated.push_back(id);
   }
+  return make_condition(std::move(joins), merge.deletion);
+}
 
- private:
-  Clause insertion() const {
-    return {.match = Match::NotMatched,
-            .action = Action::Insert,
-            .assignments = insert_.assignments,
-            .incomplete = insert_.assignments.empty(),
-            .column_list = column_list_of(*syntax_.insert),
-            .span = merge_.keyword.through(syntax_.target.span),
-            .head = merge_.keyword};
-  }
-
-  [[noreturn]] static void refuse(const char* reason, Span span) {
-    throw SqlError(ErrorCode::Unsupported, reason, span);
-  }
-
-  /// Where the DELETE matches against the very table that the INSERT reads, that table is the source.
-  bool replace_keys(const RelPtr& from, std::vector<ExprPtr> tests) {
-    const Selection inserted = selection_of(insert_.rows, false);
-    const RelPtr source = from ? from : take_subquery(*inserted.input, tests);
-    const auto is_plain = [](const ExprPtr& value) { return !has_node<Subquery>(*value); };
-    if (!source || tests.empty() || inserted.values.empty() || !give_same_rows(*source, *inserted.input) ||
-        !std::ranges::all_of(inserted.values, is_plain) || !std::ranges::all_of(inserted.tests, is_plain))
-      return false;
-    const std::vector<ExprPtr> columns = transformed(source->columns, [&](ColumnId id) { return binder_.read(id); });
-    const auto of_source = [&](const ExprPtr& value) { return substituted(value, inserted.input->columns, columns); };
-    Clause& clause = merge_.clauses.back();
-    for (Assignment& each : clause.assignments)
-      each.value = of_source(substituted(each.value, insert_.rows->columns, inserted.values));
-    if (!inserted.tests.empty())
-      clause.guard =
-          make_logical(Logical::Op::And, transformed(inserted.tests, of_source), inserted.tests.back()->span);
-    merge_.source = source;
-    merge_.on = make_logical(Logical::Op::And, tests, merge_.deletion);
-    merge_.inserts_matched = true;
-    return true;
-  }
-
-  /// Turns an IN or EXISTS over these rows into the tests of a join, and gives the subquery's table. Else null.
-  static RelPtr take_subquery(const Rel& rows, std::vector<ExprPtr>& tests) {
-    for (size_t at = 0; at < tests.size(); ++at) {
-      const ExprPtr test = tests[at];
-      const auto* subquery = test->as<Subquery>();
-      if (subquery == nullptr || (subquery->kind != Subquery::Kind::Any && subquery->kind != Subquery::Kind::Exists))
-        continue;
-      const Selection found = selection_of(subquery->query, true);
-      if (!give_same_rows(*found.input, rows) || found.values.size() < subquery->operands.size()) continue;
-      tests.erase(tests.begin() + static_cast<ptrdiff_t>(at));
-      tests.insert(tests.end(), found.tests.begin(), found.tests.end());
-      for (size_t i = 0; i < subquery->operands.size(); ++i)
-        tests.push_back(make_condition(Compare{subquery->op, subquery->operands[i], found.values[i]}, test->span));
-      return found.input;
-    }
-    return nullptr;
-  }
-
-  /// Any other pair: nothing matches, and the DELETE is of rows that no source row has matched.
-  void replace_range(const RelPtr& from, ExprPtr where) {
-    if (from) {
-      Subquery joins{.kind = Subquery::Kind::Exists, .query = where ? make_filter(from, where) : from};
-      for (const ColumnId id : where ? columns_read(*where) : std::vector<ColumnId>()) {
-        if (find_position(merge_.target.scan->columns, id)) joins.correlated.push_back(id);
-      }
-      where = make_condition(std::move(joins), merge_.deletion);
-    }
-    merge_.source = insert_.rows;
-    merge_.on = make_constant(binder_, Value::boolean(false), merge_.deletion);
-    merge_.clauses.front().match = Match::NotMatchedBySource;
-    merge_.clauses.front().guard = std::move(where);
-  }
-
-  Binder& binder_;
-  const ast::Merge& syntax_;
-  Insert insert_;
-  Merge merge_;
-};
+/// The INSERT alone, as a MERGE in which nothing matches.
+Merge bind_append(Binder& binder, const ast::Merge& syntax, const BoundTarget& target) {
+  const Insert insert = bind_inserted_rows(binder, target, *syntax.insert);
+  Merge merge = merge_head(syntax, target.target);
+  merge.source = insert.rows;
+  merge.on = make_constant(binder, Value::boolean(false), syntax.deletion ? merge.deletion : merge.keyword);
+  merge.clauses = {insert_clause(syntax, insert, insert.assignments.empty())};
+  return merge;
+}
 
 }  // namespace
 
@@ -156,14 +103,29 @@ ExprPtr substituted(const ExprPtr& expr, const std::vector<ColumnId>& columns, c
     return map_operands(expr, [&](const ExprPtr& operand) { return substituted(operand, columns, values); });
   const std::optional<size_t> at = find_position(columns, read->id);
   if (!at) return expr;
-  Expr value = *values[*at];
-  if (!value.span) value.span = expr->span;
-  return std::make_shared<const Expr>(std::move(value));
+  return with_span(*values[*at], values[*at]->span ? values[*at]->span : expr->span);
 }
 
 Merge bind_delete_insert(Binder& binder, const ast::Merge& syntax) {
-  ReplacementBinder replacement(binder, syntax);
-  return syntax.deletion ? replacement.bind() : replacement.bind_append();
+  if (!syntax.deletion) return bind_append(binder, syntax, bind_target(binder, syntax.insert->table));
+  const Joined joined = bind_joined(binder, syntax.deletion->with, syntax.deletion->target, syntax.deletion->from);
+  const ExprPtr where = bind_where(binder, joined, syntax.deletion->where);
+  binder.ctes.clear();
+  const std::string& table = joined.target.target.table->id;
+  if (binder.find(syntax.insert->table)->id != table)
+    throw SqlError(ErrorCode::Unsupported, "the DELETE may be of another table", syntax.deletion_span);
+  binder.result.table_mentions.push_back({table, syntax.insert->table.span});
+  Merge merge = bind_append(binder, syntax, joined.target);
+  if (has_node<Scan>(*merge.source, [&](const Scan& scan) { return scan.table->id == table; }))
+    throw SqlError(ErrorCode::Unsupported, "its rows depend on what the DELETE leaves", syntax.source.span);
+
+  Clause deletion{.match = Match::Matched, .action = Action::Delete, .span = merge.deletion, .head = merge.deletion};
+  if (!match_by_keys(binder, merge, joined.from, conjuncts(where))) {
+    deletion.match = Match::NotMatchedBySource;
+    deletion.guard = deletes_row(merge, joined.from, where);
+  }
+  merge.clauses.insert(merge.clauses.begin(), std::move(deletion));
+  return merge;
 }
 
 }  // namespace mergelint::plan

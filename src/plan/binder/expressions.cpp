@@ -31,11 +31,6 @@ CompareOp compare_op(ast::CompareOp op) {
   return CompareOp::Distinct;
 }
 
-const std::vector<ast::ExprPtr>* row_items(const ast::Expr& expr) {
-  const auto* operation = expr.as<ast::Operation>();
-  return operation != nullptr && operation->name == "row" ? &operation->operands : nullptr;
-}
-
 std::string bytes_of(std::string_view hex) {
   const auto digit = [](char c) { return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10; };
   std::string bytes;
@@ -89,20 +84,7 @@ class ExprBinder {
   ExprPtr operator()(const ast::Compare& node) { return compare(compare_op(node.op), *node.left, *node.right); }
 
   ExprPtr operator()(const ast::Is& node) {
-    if (node.test == ast::Is::Test::Null) {
-      if (const auto* items = row_items(*node.operand)) {
-        if (!quirks(binder_.dialect).orders_rows || items->empty())
-          return make_opaque("row is null", {bind(*node.operand)}, true, span_);
-        if (quirks(binder_.dialect).rows_are_values) return constant(Value::boolean(node.negated));
-        return make_logical(Logical::Op::And,
-                            transformed(*items,
-                                        [&](const ast::ExprPtr& item) {
-                                          return make_condition(IsNull{bind(*item), node.negated}, span_);
-                                        }),
-                            span_);
-      }
-      return make_condition(IsNull{bind(*node.operand), node.negated}, span_);
-    }
+    if (node.test == ast::Is::Test::Null) return null_test(*node.operand, node.negated);
     return make_compare(binder_, node.negated ? CompareOp::Distinct : CompareOp::NotDistinct, condition(node.operand),
                         constant(Value::boolean(node.test == ast::Is::Test::True)), span_);
   }
@@ -260,6 +242,17 @@ class ExprBinder {
     return negated ? make_condition(Not{std::move(expr)}, span_) : expr;
   }
 
+  ExprPtr null_test(const ast::Expr& operand, bool negated) {
+    const auto test = [&](const ast::Expr& value) { return make_condition(IsNull{bind(value), negated}, span_); };
+    const auto* items = row_items(operand);
+    if (items == nullptr) return test(operand);
+    if (!quirks(binder_.dialect).orders_rows || items->empty())
+      return make_opaque("row is null", {bind(operand)}, true, span_);
+    if (quirks(binder_.dialect).rows_are_values) return constant(Value::boolean(negated));
+    return make_logical(Logical::Op::And, transformed(*items, [&](const ast::ExprPtr& item) { return test(*item); }),
+                        span_);
+  }
+
   ExprPtr number(const std::string& digits) {
     try {
       return constant(parse_number(binder_.dialect, digits));
@@ -364,7 +357,7 @@ class ExprBinder {
     return make_opaque(to_lower(span_.text()), std::move(arguments), false, span_);
   }
 
-  void match_types(Subquery& subquery, const Bound& query) {
+  void match_types(Subquery& subquery, Bound& query) {
     std::vector<ExprPtr> values;
     bool cast = false;
     for (size_t i = 0; i < subquery.operands.size(); ++i) {
@@ -373,7 +366,8 @@ class ExprBinder {
       cast = cast || value->as<ColumnRef>() == nullptr;
       values.push_back(std::move(value));
     }
-    if (cast) subquery.query = project(binder_, query.rel, std::move(values), query.columns, span_);
+    if (cast) project(binder_, query, std::move(values), span_);
+    subquery.query = query.rel;
   }
 
   ExprPtr collate(const std::vector<ExprPtr>& operands) {
@@ -400,7 +394,7 @@ class ExprBinder {
 
   void expect_arithmetic(const Expr& operand, std::string_view name, const std::vector<ExprPtr>& all) {
     const auto has = [&](TypeKind kind) {
-      return std::any_of(all.begin(), all.end(), [&](const ExprPtr& other) { return other->type.kind == kind; });
+      return std::ranges::any_of(all, [&](const ExprPtr& other) { return other->type.kind == kind; });
     };
     TypeKind kind = TypeKind::Integer;
     if (has(TypeKind::Interval) && (name == "+" || name == "-")) kind = TypeKind::Timestamp;
@@ -431,6 +425,11 @@ std::vector<ExprPtr> bind_exprs(Binder& binder, const Scope& scope, const std::v
   bound.reserve(exprs.size() + 1);
   for (const ast::ExprPtr& expr : exprs) bound.push_back(bind_expr(binder, scope, *expr));
   return bound;
+}
+
+const std::vector<ast::ExprPtr>* row_items(const ast::Expr& expr) {
+  const auto* operation = expr.as<ast::Operation>();
+  return operation != nullptr && operation->name == "row" ? &operation->operands : nullptr;
 }
 
 SortKey sort_key(const Binder& binder, const ast::OrderItem& item, ExprPtr value) {

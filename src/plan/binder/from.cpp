@@ -57,7 +57,7 @@ std::vector<ast::Name> common_names(Binder& binder, const Scope& left, const Sco
     for (const Range& other : right.ranges) {
       open = open || range.is_open() || other.is_open();
       for (const Visible& column : range.columns) {
-        const bool listed = std::any_of(names.begin(), names.end(), [&](const auto& n) { return n.key == column.key; });
+        const bool listed = std::ranges::count(names, column.key, &ast::Name::key) > 0;
         if (listed || column.key == "*" || other.find(column.key).empty()) continue;
         names.push_back({.text = column.name, .key = column.key, .span = span});
       }
@@ -140,7 +140,7 @@ bool names_a_column(Binder& binder, const Scope* left, const ast::QualifiedName&
 Bound bind_table_ref(Binder& binder, const Scope* left, const ast::TableRef& ref, Range& naming) {
   const ast::QualifiedName& name = ref.name;
   naming.name = catalog::path_of(name);
-  for (const ast::Name& part : name.parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
+  binder.note_placeholders(name.parts);
   if (name.parts.size() == 1) {
     const auto cte = std::find_if(binder.ctes.rbegin(), binder.ctes.rend(),
                                   [&](const Cte& candidate) { return candidate.key == name.last().key; });
@@ -193,9 +193,10 @@ ExprPtr join_using(Binder& binder, Scope& left, Scope& right, std::span<const as
 }
 
 RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast::Relation& relation) {
+  const auto* joins = std::get_if<ast::Joins>(&relation.node);
+  if (joins != nullptr && !relation.alias) return bind_joins(binder, scope, left, *joins, relation.span);
   const Scope* lateral = left != nullptr ? left : scope.outer;
   Range naming;
-  bool named_by_itself = false;
   Bound bound = std::visit(
       Overloaded{
           [&](const ast::TableRef& ref) {
@@ -209,22 +210,17 @@ RelPtr bind_relation(Binder& binder, Scope& scope, const Scope* left, const ast:
             return bind_query(binder, derived.lateral ? lateral : scope.outer, *derived.query);
           },
           [&](const ast::TableFunction& function) {
-            named_by_itself = true;
             naming.name = {function.call.name.back().key};
             return bind_table_function(binder, Scope(lateral), function, relation);
           },
-          [&](const ast::Joins& joins) {
-            if (!relation.alias) return Bound{.rel = bind_joins(binder, scope, left, joins, relation.span)};
-            return read_unmodelled(binder, "a join with an alias", relation.span);
-          },
+          [&](const ast::Joins&) { return read_unmodelled(binder, "a join with an alias", relation.span); },
           [&](const ast::Reshaped& reshaped) { return read_unmodelled(binder, reshaped.construct, relation.span); },
       },
       relation.node);
-  if (std::holds_alternative<ast::Joins>(relation.node) && !relation.alias) return bound.rel;
-
-  if (!named_by_itself) rename_columns(binder, bound, relation.column_aliases, relation.span);
+  if (!std::holds_alternative<ast::TableFunction>(relation.node))
+    rename_columns(binder, bound, relation.column_aliases, relation.span);
   RelPtr rel = bound.rel;
-  if (binder.from_items != nullptr) binder.from_items->push_back({rel, &relation});
+  if (binder.request.from_items != nullptr) binder.request.from_items->push_back({rel, &relation});
   const auto* expand = rel->as<Expand>();
   Range range = make_range(std::move(bound), std::move(naming.name));
   range.exposes_fields =

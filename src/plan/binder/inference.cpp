@@ -28,7 +28,7 @@ const catalog::TablePtr& Inference::current(InferredTable& inferred) {
   if (inferred.current) return inferred.current;
   const auto untyped = [](const catalog::Column& column) { return column.type.kind == TypeKind::Unknown; };
   const auto& defined = inferred.found->columns;
-  if (!inferred.is_open() && (!inferred.may_guess_types || std::none_of(defined.begin(), defined.end(), untyped))) {
+  if (!inferred.is_open() && (!inferred.may_guess_types || std::ranges::none_of(defined, untyped))) {
     return inferred.current = inferred.found;
   }
   const size_t width = defined.size() + inferred.additions.size() + (inferred.is_open() ? 1 : 0);

@@ -22,8 +22,8 @@ const ast::Name* implied_name(const ast::Expr& expr, bool through_casts) {
 void add_star_column(Binder& binder, const Scope& scope, const ast::Star& star, const Visible& column, bool guessed,
                      Span span, Items& items) {
   const auto named = [&](const ast::Name& name) { return name.key == column.key; };
-  if (std::any_of(star.excluded.begin(), star.excluded.end(), named)) return;
-  binder.result.has_guesses = binder.result.has_guesses || guessed;
+  if (std::ranges::any_of(star.excluded, named)) return;
+  binder.result.has_guesses |= guessed;
   Item& item = items.list.emplace_back(column.value ? column.value : binder.read(column.id, span, guessed), column.name,
                                        column.key, column.guessed, false, span);
   for (const ast::Star::Replace& replace : star.replaced) {
@@ -41,7 +41,7 @@ void learn_modified_columns(Binder& binder, const Scope& scope, const Range* ran
   const auto learn = [&](const ast::Name& name) {
     if (is_bare_placeholder(name)) return binder.unmodelled("a placeholder among a star's columns", name.span);
     const auto has_it = [&](const Range& any) { return !any.find(name.key).empty(); };
-    if (range == nullptr && std::any_of(scope.ranges.begin(), scope.ranges.end(), has_it)) return;
+    if (range == nullptr && std::ranges::any_of(scope.ranges, has_it)) return;
     const ExprPtr column = range != nullptr ? column_in(binder, *range, name) : column_in(binder, scope, name);
     if (!column) binder.invalid(fmt::format("there is no column {}", name.text), name.span, false);
   };
@@ -56,12 +56,12 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
   std::vector<const Range*> ranges;
   if (star.qualifier.empty()) {
     for (const Range& range : scope.ranges) {
-      if (!range.qualified_only && range.absent_because.empty()) ranges.push_back(&range);
+      if (range.is_searched()) ranges.push_back(&range);
     }
   } else if (const auto [range, owner] = find_range(binder, scope, star.qualifier); owner == &scope) {
     ranges.push_back(range);
   }
-  const bool of_fields = std::any_of(ranges.begin(), ranges.end(), [](const Range* r) { return r->may_be_struct; });
+  const bool of_fields = std::ranges::any_of(ranges, [](const Range* r) { return r->may_be_struct; });
   if (star.filtered || of_fields || (ranges.empty() && !star.qualifier.empty())) {
     // Its columns are unknown, so stand in a table of which nothing is known, and mark the plan as unsound.
     Bound unknown = read_unmodelled(binder, "this form of *", span);
@@ -74,7 +74,7 @@ void expand_star(Binder& binder, const Scope& scope, const ast::Star& star, Span
     if (!of_fields) return;
   }
   learn_modified_columns(binder, scope, star.qualifier.empty() || ranges.empty() ? nullptr : ranges.front(), star);
-  const auto open = std::count_if(ranges.begin(), ranges.end(), [](const Range* range) { return range->is_open(); });
+  const auto open = std::ranges::count_if(ranges, [](const Range* range) { return range->is_open(); });
   if (star.qualifier.empty()) {
     for (const Visible& column : scope.joined) add_star_column(binder, scope, star, column, false, span, items);
   }
@@ -126,9 +126,7 @@ ExprPtr item_by_ordinal(Binder& binder, const Items& items, const ast::Expr& exp
   const char* end = literal->text.data() + literal->text.size();
   if (std::from_chars(literal->text.data(), end, ordinal).ptr != end) return nullptr;
   if (ordinal >= 1 && ordinal <= items.placed.value_or(items.list.size())) {
-    Expr value = *items.list[ordinal - 1].value;
-    value.span = expr.span;
-    return std::make_shared<const Expr>(std::move(value));
+    return with_span(*items.list[ordinal - 1].value, expr.span);
   }
   if (items.placed) {
     binder.unmodelled("a position among columns that are not known", expr.span, false, Problem::Cause::UnknownColumns);

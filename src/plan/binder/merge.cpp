@@ -241,9 +241,6 @@ class MergeBinder {
     if (by_position && all_known) return copy_by_position(clause, items);
     clause.incomplete = clause.incomplete || by_position;
 
-    const auto is_excepted = [&](const std::string& key) {
-      return std::any_of(excepted.begin(), excepted.end(), [&](const ast::Name& name) { return name.key == key; });
-    };
     const bool grows = syntax_.schema_evolution && binder_.catalog->is_partial();
     for (const Item& item : items.list) {
       if (item.key.empty() || item.key == "*" || !target_.range.find(item.key).empty()) continue;
@@ -258,7 +255,7 @@ class MergeBinder {
     }
     for (size_t i = 0; i < table().columns.size(); ++i) {
       const catalog::Column& column = table().columns[i];
-      if (is_excepted(column.key) || column.computed != nullptr) continue;
+      if (std::ranges::count(excepted, column.key, &ast::Name::key) > 0 || column.computed != nullptr) continue;
       if (ExprPtr value = namesake(column, items, clause)) {
         assign(binder_, target_, clause.assignments, {i, std::move(value), false, clause.span});
       }
@@ -300,7 +297,7 @@ class MergeBinder {
   const ast::Merge& syntax_;
   /// A caller that asks for the items of FROM needs them to be of its own tree.
   std::optional<ast::Relation> wider_source_ =
-      binder_.from_items == nullptr ? with_metadata_selected(syntax_) : std::nullopt;
+      binder_.request.from_items == nullptr ? with_metadata_selected(syntax_) : std::nullopt;
   BoundTarget target_;
   /// From the first NOT MATCHED clause on, it also lists the target, as absent.
   Scope source_;

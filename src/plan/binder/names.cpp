@@ -16,7 +16,7 @@ namespace mergelint::plan {
 namespace {
 
 ExprPtr read_visible(Binder& binder, const Visible& column, Span span, bool guessed) {
-  binder.result.has_guesses = binder.result.has_guesses || guessed;
+  binder.result.has_guesses |= guessed;
   return column.value ? column.value : binder.read(column.id, span, guessed);
 }
 
@@ -25,17 +25,11 @@ ExprPtr unresolved(const ast::Name& name, Span span = {}) {
   return make_expr(Opaque{name.key}, {}, false, span ? span : name.span);
 }
 
-void infer_into(Binder& binder, const StarSource& star_source, const ast::Name& name, bool guessed) {
-  for (InferredTable* inferred : star_source) {
-    if (inferred->is_open()) binder.inference.add_column(*inferred, name, guessed);
-  }
-}
-
 /// Infers that one of the range's open tables has a column of this name.
 ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool guessed, Span span = {}) {
-  const auto open = std::count_if(range.star_sources.begin(), range.star_sources.end(), is_open);
+  const auto open = std::ranges::count_if(range.star_sources, is_open);
   if (open == 0) return nullptr;
-  const StarSource& star_source = *std::find_if(range.star_sources.begin(), range.star_sources.end(), is_open);
+  const StarSource& star_source = *std::ranges::find_if(range.star_sources, is_open);
   if (open == 1 && !guessed && star_source.size() == 1) {
     const std::optional<TypeSlot> slot = binder.inference.await_column(*star_source.front(), name);
     if (slot) return binder.read(binder.add_column(Column{}, slot), span ? span : name.span);
@@ -48,9 +42,7 @@ ExprPtr infer(Binder& binder, const Range& range, const ast::Name& name, bool gu
   return unresolved(name, span);
 }
 
-bool is_searched(const Range& range) { return !range.qualified_only && range.absent_because.empty(); }
-
-bool may_hide_columns(const Range& range) { return is_searched(range) && (range.is_open() || range.exposes_fields); }
+bool may_hide_columns(const Range& range) { return range.is_searched() && (range.is_open() || range.exposes_fields); }
 
 ExprPtr field(Binder& binder, ExprPtr value, const ast::Name& name, Span span) {
   return make_call(binder, "path", {std::move(value), make_constant(binder, Value::text(name.text))}, span);
@@ -62,7 +54,7 @@ void report_ambiguous(Binder& binder, const Scope& scope, const ast::Name& name,
   problem.cause = Problem::Cause::Ambiguous;
   for (const Range& range : scope.ranges) {
     // A key that starts with a quote is of a name that needs its quotes.
-    if (is_searched(range) && !range.name.empty() && !range.name.back().starts_with('"') &&
+    if (range.is_searched() && !range.name.empty() && !range.name.back().starts_with('"') &&
         !range.find(name.key).empty())
       problem.choices.push_back(fmt::format("{}.{}", range.name.back(), name.span.text()));
   }
@@ -76,7 +68,7 @@ ExprPtr known_column(Binder& binder, const Scope& scope, const ast::Name& name) 
   const Visible* best = nullptr;
   bool ambiguous = false;
   for (const Range& range : scope.ranges) {
-    if (!is_searched(range)) continue;
+    if (!range.is_searched()) continue;
     range.for_each_match(name.key, [&](size_t index) {
       const Visible& column = range.columns[index];
       if (column.hidden) return;
@@ -112,7 +104,7 @@ ExprPtr inferred_column(Binder& binder, const Scope& scope, const ast::Name& nam
   const Range* chosen = scope.guesses_last ? open.back() : open.front();
   if (guessed) binder.last_guess = chosen;
   if (!chosen->exposes_fields) return infer(binder, *chosen, name, guessed);
-  binder.result.has_guesses = binder.result.has_guesses || guessed;
+  binder.result.has_guesses |= guessed;
   return field(binder, binder.read(chosen->columns.front().id, name.span, guessed), name, name.span);
 }
 
@@ -134,9 +126,7 @@ ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, 
   }
   binder.limits.repeat(*item.value, 1);
   if (item.has_aggregate) ++scope.select->aggregate_reads;
-  Expr value = *item.value;
-  value.span = name.span;
-  return std::make_shared<const Expr>(std::move(value));
+  return with_span(*item.value, name.span);
 }
 
 /// Notes that a subquery or a lateral relation reads a column of an outer scope.
@@ -187,14 +177,13 @@ ExprPtr unknown_name(Binder& binder, const Scope& scope, const ast::Name& name) 
     if (!range.absent_because.empty() && !may_be_other && !range.find(name.key).empty()) {
       return absent_column(binder, range, name, name.span);
     }
-    if (is_searched(range) && ++searched == 1) only = &range;
+    if (range.is_searched() && ++searched == 1) only = &range;
   }
   if (is_metadata(name) && (only == nullptr || searched > 1 || only->star_sources.empty())) {
     binder.unmodelled("a stream's metadata behind a query that does not select it", name.span, true);
     return unresolved(name);
   }
-  if (binder.catalog->in_routine()) return bind_parameter(binder, {Parameter::Kind::Variable, name.key}, name.span);
-  if (binder.facts.bare_variables && binder.catalog->is_partial() && searched == 0) {
+  if (binder.catalog->in_routine() || (binder.facts.bare_variables && binder.catalog->is_partial() && searched == 0)) {
     return bind_parameter(binder, {Parameter::Kind::Variable, name.key}, name.span);
   }
   return missing_column(binder, searched == 1 ? only : nullptr, name);
@@ -219,11 +208,7 @@ ExprPtr find_unqualified(Binder& binder, const Scope& scope, const ast::Name& na
 }
 
 ExprPtr with_fields(Binder& binder, ExprPtr value, std::span<const ast::Name> fields, Span span) {
-  if (fields.empty() && value->span != span) {
-    Expr whole = *value;
-    whole.span = span;
-    return std::make_shared<const Expr>(std::move(whole));
-  }
+  if (fields.empty() && value->span != span) return with_span(*value, span);
   for (const ast::Name& name : fields) {
     binder.limits.enter_expression(span);
     value = field(binder, std::move(value), name, span);
@@ -262,6 +247,12 @@ ExprPtr bind_qualified(Binder& binder, const Scope& scope, std::span<const ast::
 }
 
 }  // namespace
+
+void infer_into(Binder& binder, const StarSource& star_source, const ast::Name& name, bool guessed) {
+  for (InferredTable* inferred : star_source) {
+    if (inferred->is_open()) binder.inference.add_column(*inferred, name, guessed);
+  }
+}
 
 ExprPtr missing_column(Binder& binder, const Range* range, const ast::Name& name) {
   InferredTable* inferred =
@@ -326,7 +317,7 @@ ExprPtr column_in(Binder& binder, const Range& range, const ast::Name& name, Spa
   if (found.count > 1) {
     binder.invalid(fmt::format("{} is ambiguous: its table has it twice", name.text), name.span, !range.is_open());
   }
-  if (column.guessed && std::count_if(range.star_sources.begin(), range.star_sources.end(), is_open) == 1) {
+  if (column.guessed && std::ranges::count_if(range.star_sources, is_open) == 1) {
     for (const StarSource& star_source : range.star_sources) infer_into(binder, star_source, name, false);
   }
   return read_visible(binder, column, span ? span : name.span, found.count > 1);
@@ -339,11 +330,10 @@ ExprPtr column_in(Binder& binder, const Scope& scope, const ast::Name& name) {
 
 ExprPtr bind_reference(Binder& binder, const Scope& scope, std::span<const ast::Name> parts, Span span) {
   const ast::Name& first = parts.front();
-  const auto& lambda = binder.lambda_parameters;
-  if (std::find(lambda.begin(), lambda.end(), first.key) != lambda.end()) {
+  if (std::ranges::count(binder.lambda_parameters, first.key) > 0) {
     return make_opaque(to_lower(span.text()), {}, true, span);
   }
-  for (const ast::Name& part : parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
+  binder.note_placeholders(parts);
   if (parts.size() > 1) return bind_qualified(binder, scope, parts, span);
   if (is_bare_placeholder(first)) return bind_parameter(binder, {Parameter::Kind::Placeholder, first.text}, span);
   if (binder.merge_action && first.key == "merge_action") return binder.read(*binder.merge_action, span);
@@ -387,8 +377,8 @@ ExprPtr bind_parameter(Binder& binder, Parameter parameter, Span span) {
   if (binder.merge_action && equals_ignoring_case(span.text(), "$action")) {
     return binder.read(*binder.merge_action, span);
   }
-  if (binder.variables != nullptr && parameter.kind == Parameter::Kind::Variable) {
-    if (const auto known = binder.variables->find(parameter.name); known != binder.variables->end())
+  if (binder.request.variables != nullptr && parameter.kind == Parameter::Kind::Variable) {
+    if (const auto known = binder.request.variables->find(parameter.name); known != binder.request.variables->end())
       return known->second;
   }
   binder.result.parameter_mentions.push_back({parameter.name, parameter.kind, {}, span});

@@ -33,16 +33,15 @@ class ConflictBinder {
         syntax_(syntax),
         written_(*syntax.conflict),
         rule_(execution(binder.dialect).conflicts),
-        target_(bind_target(binder, binder.find(syntax.insert->table), syntax.insert->table, syntax.target.alias)),
+        target_(bind_target(binder, syntax.insert->table, syntax.target.alias)),
         merge_(merge_head(syntax, target_.target)) {}
 
   Merge bind() {
     bind_rows();
-    Scope target_alone;
-    target_alone.ranges.push_back(target_.range);
+    const Scope target_alone(target_.range);
     bind_keys(target_alone);
     merge_.clauses.push_back(bind_action(syntax_.clauses.front()));
-    merge_.clauses.push_back(insert_clause());
+    merge_.clauses.push_back(bind_insertion());
     merge_.source = proposed_rows();
     if (written_.deduplicates) keep_one_per_key();
     merge_.conflict = std::move(conflict_);
@@ -201,8 +200,7 @@ class ConflictBinder {
       return as_condition(binder_, make_opaque("conflict", {}, false, written_.span));
     }
     binder_.unmodelled("a partial index, or one on an expression,", written_.span, true);
-    Scope proposed;
-    proposed.ranges.push_back(excluded_);
+    Scope proposed(excluded_);
     proposed.ranges[0].qualified_only = false;
     proposed.ranges[0].name = target_.range.name;
     std::vector<ExprPtr> tests;
@@ -257,14 +255,8 @@ class ConflictBinder {
     return (given != nullptr && !given->defaulted) || is_read(column, merge_.clauses.front());
   }
 
-  Clause insert_clause() const {
-    Clause clause{.match = Match::NotMatched,
-                  .action = Action::Insert,
-                  .assignments = insert_.assignments,
-                  .incomplete = is_incomplete_,
-                  .column_list = column_list_of(*syntax_.insert),
-                  .span = merge_.keyword.through(syntax_.target.span),
-                  .head = merge_.keyword};
+  Clause bind_insertion() const {
+    Clause clause = insert_clause(syntax_, insert_, is_incomplete_);
     for (Assignment& each : clause.assignments) {
       if (is_proposed(each.column))
         each = {each.column, binder_.read(excluded_.columns[each.column].id, merge_.source_span)};
@@ -288,13 +280,8 @@ class ConflictBinder {
     }
     if (const auto* sort = project.input->as<Sort>()) {
       for (const SortKey& key : sort->keys) {
-        const auto is_it = [&](const ExprPtr& value) { return same_expr(*value, *key.value); };
-        const auto at = static_cast<size_t>(std::ranges::find_if(project.values, is_it) - project.values.begin());
-        if (at == columns.size()) {
-          project.values.push_back(key.value);
-          columns.push_back(binder_.add_column(*key.value));
-        }
-        conflict_.order.push_back({binder_.read(columns[at]), key.descending, key.nulls_first});
+        const ColumnId column = projected(binder_, project, columns, key.value);
+        conflict_.order.push_back({binder_.read(column), key.descending, key.nulls_first});
       }
     }
     return make_rel(std::move(project), std::move(columns), merge_.source_span);

@@ -23,7 +23,6 @@ Bound bind_values(Binder& binder, const Scope* outer, const ast::Values& syntax,
     values.rows.back().resize(width, make_constant(binder, Value()));
   }
   Bound bound{.placed = width};
-  std::vector<ColumnId> columns;
   bound.columns.reserve(width);
   std::vector<ExprPtr*> cells(values.rows.size());
   for (size_t i = 0; i < width; ++i) {
@@ -32,12 +31,10 @@ Bound bind_values(Binder& binder, const Scope* outer, const ast::Values& syntax,
     const std::string name =
         std::string(binder.facts.values_prefix) + std::to_string(static_cast<int>(i) + binder.facts.values_first);
     const bool known = unified.known && unified.type.kind != TypeKind::Unknown;
-    columns.push_back(
-        binder.add_column(Column{name, name, unified.type, known, false, (*cells[0])->span}, unified.slot));
-    bound.columns.emplace_back(name, name, columns.back());
+    const ColumnId id = binder.add_column({name, name, unified.type, known, false, (*cells[0])->span}, unified.slot);
+    bound.columns.emplace_back(name, name, id);
   }
-  bound.rel = make_rel(std::move(values), std::move(columns), span);
-  return bound;
+  return with_rel(std::move(bound), std::move(values), span);
 }
 
 std::vector<Bound> bind_inputs(Binder& binder, const Scope* outer, std::span<const ast::QueryPtr> queries) {
@@ -67,9 +64,8 @@ Bound bind_recursive(Binder& binder, const Scope* outer, const ast::Cte& syntax,
   std::vector<Bound> halves{as_one(inputs), as_one(steps)};
   Bound bound = align(binder, operation, halves);
   if (bound.columns.size() != self.bound.columns.size()) binder.unmodelled("this recursion", syntax.name.span);
-  bound.rel = make_rel(Recursion{*self.recursion, halves[0].rel, halves[1].rel, operation.all}, bound.column_ids(),
-                       operation.keyword);
-  return bound;
+  return with_rel(std::move(bound), Recursion{*self.recursion, halves[0].rel, halves[1].rel, operation.all},
+                  operation.keyword);
 }
 
 Bound bind_cte_body(Binder& binder, const Scope* outer, const ast::Cte& syntax, bool recursive) {
@@ -84,14 +80,12 @@ Bound bind_cte_body(Binder& binder, const Scope* outer, const ast::Cte& syntax, 
 
 }  // namespace
 
-RelPtr project(Binder& binder, RelPtr input, std::vector<ExprPtr> values, std::span<const Visible> names, Span span) {
-  std::vector<ColumnId> columns;
-  columns.reserve(values.size());
+void project(Binder& binder, Bound& bound, std::vector<ExprPtr> values, Span span) {
   for (size_t i = 0; i < values.size(); ++i) {
-    const Span origin = binder.result.columns[names[i].id].span;
-    columns.push_back(binder.add_column(*values[i], names[i].name, names[i].key, origin));
+    Visible& column = bound.columns[i];
+    column.id = binder.add_column(*values[i], column.name, column.key, binder.result.columns[column.id].span);
   }
-  return make_rel(Project{std::move(input), std::move(values)}, std::move(columns), span);
+  bound.rel = make_rel(Project{bound.rel, std::move(values)}, bound.column_ids(), span);
 }
 
 void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> names, Span span) {
@@ -105,16 +99,8 @@ void rename_columns(Binder& binder, Bound& bound, std::span<const ast::Name> nam
     return;
   }
   if (names.empty()) return;
-  std::vector<ExprPtr> values;
-  values.reserve(bound.columns.size());
-  for (size_t i = 0; i < bound.columns.size(); ++i) {
-    values.push_back(binder.read(bound.columns[i].id));
-    if (i >= names.size()) continue;
-    bound.columns[i].name = names[i].text;
-    bound.columns[i].key = names[i].key;
-  }
-  bound.rel = project(binder, bound.rel, std::move(values), bound.columns, span);
-  for (size_t i = 0; i < bound.columns.size(); ++i) bound.columns[i].id = bound.rel->columns[i];
+  for (size_t i = 0; i < names.size(); ++i) bound.columns[i].rename(names[i]);
+  project(binder, bound, binder.read_all(bound.column_ids()), span);
 }
 
 void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
@@ -127,14 +113,10 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
       std::copy_if(binder.outer_reads.begin() + static_cast<std::ptrdiff_t>(mark), binder.outer_reads.end(),
                    std::back_inserter(cte.outer_reads), [&](const auto& read) { return read.second <= outer->depth; });
     }
-    Definition definition{.kind = Definition::Kind::Cte,
-                          .name = syntax.name.text,
-                          .query = cte.bound.rel,
-                          .correlated = !cte.outer_reads.empty(),
-                          .span = syntax.query ? syntax.query->span : syntax.name.span};
-    definition.column_names.reserve(cte.bound.columns.size());
-    for (const Visible& column : cte.bound.columns) definition.column_names.push_back(column.name);
-    cte.definition = std::make_shared<const Definition>(std::move(definition));
+    cte.define({.kind = Definition::Kind::Cte,
+                .name = syntax.name.text,
+                .correlated = !cte.outer_reads.empty(),
+                .span = syntax.query ? syntax.query->span : syntax.name.span});
     binder.ctes.push_back(std::move(cte));
   }
 }
@@ -142,17 +124,15 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
 Bound read_cte(Binder& binder, Cte& cte, Span span) {
   Bound bound = cte.bound;
   binder.limits.read(bound.height);
-  std::vector<ColumnId> columns;
-  columns.reserve(bound.columns.size());
   for (Visible& column : bound.columns) {
-    column.id = binder.copy_column(column.id, &column);
-    columns.push_back(column.id);
+    const Column& old = binder.result.columns[column.id];
+    column.id = binder.add_column({column.name, column.key, old.type, old.type_known, old.rest, old.span},
+                                  binder.slots[column.id]);
   }
   binder.outer_reads.insert(binder.outer_reads.end(), cte.outer_reads.begin(), cte.outer_reads.end());
   cte.read_itself = cte.recursion.has_value();
-  bound.rel = cte.recursion ? make_rel(Previous{*cte.recursion}, std::move(columns), span)
-                            : make_rel(Shared{cte.definition}, std::move(columns), span);
-  return bound;
+  if (cte.recursion) return with_rel(std::move(bound), Previous{*cte.recursion}, span);
+  return with_rel(std::move(bound), Shared{cte.definition}, span);
 }
 
 Bound bind_query(Binder& binder, const Scope* outer, const ast::Query& query) {

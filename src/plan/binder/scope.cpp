@@ -8,13 +8,12 @@
 namespace mergelint::plan {
 
 bool is_open(const StarSource& star_source) {
-  return std::any_of(star_source.begin(), star_source.end(),
-                     [](const InferredTable* inferred) { return inferred->is_open(); });
+  return std::ranges::any_of(star_source, [](const InferredTable* inferred) { return inferred->is_open(); });
 }
 
 std::vector<ColumnId> Bound::column_ids() const { return transformed(columns, &Visible::id); }
 
-bool Range::is_open() const { return std::any_of(star_sources.begin(), star_sources.end(), plan::is_open); }
+bool Range::is_open() const { return std::ranges::any_of(star_sources, plan::is_open); }
 
 Range::Matches Range::find(const std::string& key) const {
   constexpr size_t worth_an_index = 48;

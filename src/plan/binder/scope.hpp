@@ -25,6 +25,11 @@ struct Visible {
   bool hidden = false;
   /// Stands in for `id`: the shared column of a FULL JOIN ... USING.
   ExprPtr value;
+
+  void rename(const ast::Name& to) {
+    name = to.text;
+    key = to.key;
+  }
 };
 
 /// The tables behind one `*`, all of whose columns show in a relation, inferred ones too. Several after a UNION.
@@ -66,6 +71,8 @@ class Range {
   std::string_view absent_because;
 
   bool is_open() const;
+  /// Whether a bare name, or a bare `*`, reaches its columns.
+  bool is_searched() const { return !qualified_only && absent_because.empty(); }
   bool is_named(const std::string& key) const { return name.size() == 1 && name.front() == key; }
 
   /// The columns with one key: how many there are, and the index of the first.
@@ -95,9 +102,10 @@ class Range {
 struct Scope {
   explicit Scope(const Scope* outer_scope = nullptr)
       : outer(outer_scope), depth(outer_scope != nullptr ? outer_scope->depth + 1 : 0) {}
+  explicit Scope(Range only) { ranges.push_back(std::move(only)); }
 
-  const Scope* outer;
-  int depth;
+  const Scope* outer = nullptr;
+  int depth = 0;
   std::vector<Range> ranges;
   /// Columns that JOIN ... USING made one.
   std::vector<Visible> joined;

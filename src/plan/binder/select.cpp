@@ -3,7 +3,6 @@
 
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
-#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -170,7 +169,7 @@ class SelectBinder {
     const auto* count = limit.count ? limit.count->as<ast::Literal>() : nullptr;
     if (!limit.with_ties || limit.offset || limit.percent || count == nullptr || count->text != "1") return false;
     const auto* ref = order_.size() == 1 && !order_[0].descending ? order_[0].value->as<ColumnRef>() : nullptr;
-    if (ref == nullptr || qualify_ || std::find(rankings_.begin(), rankings_.end(), ref->id) == rankings_.end()) {
+    if (ref == nullptr || qualify_ || std::ranges::find(rankings_, ref->id) == rankings_.end()) {
       return false;
     }
     keep_rank_one(order_[0].value);
@@ -193,38 +192,27 @@ class SelectBinder {
   Bound output(bool limited) {
     Items& items = state_.items;
     Bound bound{.star_sources = std::move(items.star_sources), .placed = items.placed.value_or(items.list.size())};
-    std::vector<ExprPtr> values;
+    Project selected{rel_};
     std::vector<ColumnId> columns;
-    values.reserve(items.list.size());
+    selected.values.reserve(items.list.size());
     columns.reserve(items.list.size());
     bound.columns.reserve(items.list.size());
     for (Item& item : items.list) {
       columns.push_back(binder_.add_column(*item.value, item.name, item.key, item.span));
-      values.push_back(std::move(item.value));
+      selected.values.push_back(std::move(item.value));
       bound.columns.emplace_back(std::move(item.name), std::move(item.key), columns.back(), item.guessed);
     }
-    for (SortKey& key : order_) {
-      const auto same = [&](const ExprPtr& value) { return same_expr(*value, *key.value); };
-      const auto index = static_cast<size_t>(std::find_if(values.begin(), values.end(), same) - values.begin());
-      if (index == values.size()) {
-        values.push_back(key.value);
-        columns.push_back(binder_.add_column(*key.value));
-      }
-      key.value = binder_.read(columns[index], key.value->span);
-    }
-    const bool has_extra = values.size() > items.list.size();
-    rel_ = make_rel(Project{rel_, std::move(values)}, columns, query_.span);
+    for (SortKey& key : order_)
+      key.value = binder_.read(projected(binder_, selected, columns, key.value), key.value->span);
+    rel_ = make_rel(std::move(selected), columns, query_.span);
     const bool distinct = syntax_.distinct && distinct_on_.empty();
     if (distinct) rel_ = make_rel(Distinct{rel_}, columns, syntax_.distinct);
     if (!order_.empty() || (has_limit(query_.limit) && !limited)) rel_ = sorted(binder_, rel_, order_, query_);
-    if (has_extra) {
-      std::vector<ExprPtr> shown =
-          transformed(bound.columns, [&](const Visible& column) { return binder_.read(column.id); });
-      rel_ = project(binder_, rel_, std::move(shown), bound.columns, query_.span);
-      for (size_t i = 0; i < bound.columns.size(); ++i) bound.columns[i].id = rel_->columns[i];
-      if (distinct) rel_ = make_rel(Distinct{rel_}, rel_->columns, syntax_.distinct);
-    }
     bound.rel = rel_;
+    if (columns.size() == bound.columns.size()) return bound;
+    // Drop the columns that only ORDER BY reads.
+    project(binder_, bound, binder_.read_all(bound.column_ids()), query_.span);
+    if (distinct) bound.rel = make_rel(Distinct{bound.rel}, bound.rel->columns, syntax_.distinct);
     return bound;
   }
 
@@ -245,6 +233,14 @@ class SelectBinder {
 
 Bound bind_select(Binder& binder, const Scope* outer, const ast::Query& query, const ast::Select& select) {
   return SelectBinder(binder, outer, query, select).bind();
+}
+
+ColumnId projected(Binder& binder, Project& project, std::vector<ColumnId>& columns, const ExprPtr& value) {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (same_expr(*project.values[i], *value)) return columns[i];
+  }
+  project.values.push_back(value);
+  return columns.emplace_back(binder.add_column(*value));
 }
 
 Bound bind_ordering(Binder& binder, const Scope* outer, const ast::Query& query, Bound input) {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "plan/binder/binder.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
@@ -19,26 +20,23 @@ bool has_same_shape(const Bound& a, const Bound& b) {
 
 bool pairs_by_position(const ast::SetOperation& syntax, const std::vector<Bound>& inputs) {
   const auto like_first = [&](const Bound& input) { return has_same_shape(inputs.front(), input); };
-  return !syntax.by_name && std::all_of(inputs.begin(), inputs.end(), like_first);
+  return !syntax.by_name && std::ranges::all_of(inputs, like_first);
 }
 
 const Visible* find_named(const std::vector<Visible>& columns, const std::string& key) {
-  const auto found = std::find_if(columns.begin(), columns.end(), [&](const Visible& c) { return c.key == key; });
-  return found == columns.end() ? nullptr : &*found;
+  return find_or_null(columns, [&](const Visible& column) { return column.key == key; });
 }
 
 /// Infers that a UNION branch which is a `*` over an open table has the columns that the other branches have.
 void share_columns(Binder& binder, const std::vector<Bound>& inputs) {
   for (const Bound& input : inputs) {
-    const auto star_source = std::find_if(input.star_sources.begin(), input.star_sources.end(), is_open);
+    const auto star_source = std::ranges::find_if(input.star_sources, is_open);
     if (star_source == input.star_sources.end()) continue;
     const Bound& other = &input == &inputs.front() ? inputs.back() : inputs.front();
     for (size_t i = input.placed; i < other.columns.size(); ++i) {
       const Visible& column = other.columns[i];
       if (column.key.empty() || column.key == "*" || find_named(input.columns, column.key) != nullptr) continue;
-      for (InferredTable* inferred : *star_source) {
-        if (inferred->is_open()) binder.inference.add_column(*inferred, {column.name, column.key}, true);
-      }
+      infer_into(binder, *star_source, {column.name, column.key}, true);
     }
   }
 }
@@ -104,7 +102,7 @@ Bound align(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound>&
     }
     const size_t by_position = positional ? bound.columns.size() : std::min(input.placed, inputs.front().placed);
     values.push_back(paired_values(binder, input, bound.columns, syntax.by_name ? 0 : by_position));
-    const auto star_source = std::find_if(input.star_sources.begin(), input.star_sources.end(), is_open);
+    const auto star_source = std::ranges::find_if(input.star_sources, is_open);
     if (star_source == input.star_sources.end()) continue;
     for (InferredTable* inferred : *star_source) {
       if (met.insert(inferred).second) together.push_back(inferred);
@@ -127,7 +125,8 @@ Bound align(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound>&
   }
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (changes_nothing(inputs[i], values[i])) continue;
-    inputs[i].rel = project(binder, inputs[i].rel, std::move(values[i]), bound.columns, inputs[i].rel->span);
+    inputs[i].columns = bound.columns;
+    project(binder, inputs[i], std::move(values[i]), inputs[i].rel->span);
   }
   return bound;
 }
@@ -136,14 +135,13 @@ Bound combine(Binder& binder, const ast::SetOperation& syntax, std::vector<Bound
   SetOperation operation{.all = syntax.all};
   if (syntax.op == ast::SetOperation::Op::Intersect) operation.op = SetOperation::Op::Intersect;
   if (syntax.op == ast::SetOperation::Op::Except) operation.op = SetOperation::Op::Except;
-  const bool all_placed = std::all_of(inputs.begin(), inputs.end(), [](const Bound& b) { return b.is_fully_placed(); });
+  const bool all_placed = std::ranges::all_of(inputs, &Bound::is_fully_placed);
   operation.paired_by_guess = !all_placed && !pairs_by_position(syntax, inputs);
-  binder.result.has_guesses = binder.result.has_guesses || operation.paired_by_guess;
+  binder.result.has_guesses |= operation.paired_by_guess;
 
   Bound bound = align(binder, syntax, inputs);
-  for (const Bound& input : inputs) operation.inputs.push_back(input.rel);
-  bound.rel = make_rel(std::move(operation), bound.column_ids(), syntax.keyword);
-  return bound;
+  operation.inputs = transformed(inputs, &Bound::rel);
+  return with_rel(std::move(bound), std::move(operation), syntax.keyword);
 }
 
 }  // namespace mergelint::plan

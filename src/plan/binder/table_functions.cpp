@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "dialect/word_list.hpp"
 #include "plan/binder/json_rows.hpp"
 #include "text/ranges.hpp"
 #include "value/function.hpp"
@@ -12,18 +13,14 @@ namespace {
 
 using Strength = Inference::Strength;
 
-void add_output(Binder& binder, Bound& bound, const ast::Name& name, Type type, Span span) {
+void add_output(Binder& binder, Bound& bound, const std::string& name, Type type, Span span) {
   const bool known = type.kind != TypeKind::Unknown;
-  bound.columns.push_back(
-      {name.text, name.key, binder.add_column({name.text, name.key, std::move(type), known, false, span})});
+  bound.columns.push_back({name, name, binder.add_column({name, name, std::move(type), known, false, span})});
   bound.placed = bound.columns.size();
 }
 
-ast::Name plain_name(const std::string& text) { return {.text = text, .key = text}; }
-
-Bound finish(Bound bound, Expand expand, Span span) {
-  bound.rel = make_rel(std::move(expand), bound.column_ids(), span);
-  return bound;
+std::vector<ExprPtr> argument_values(Binder& binder, const Scope& scope, const ast::Call& call) {
+  return transformed(call.arguments, [&](const ast::Argument& each) { return bind_expr(binder, scope, *each.value); });
 }
 
 std::optional<Bound> flatten(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
@@ -33,7 +30,7 @@ std::optional<Bound> flatten(Binder& binder, const Scope& scope, const ast::Call
                 {nullptr, make_constant(binder, Value::text("")), no, no, make_constant(binder, Value::text("BOTH"))}};
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const ast::Argument& argument = call.arguments[i];
-    const auto* named = argument.name ? std::find(parameters.begin(), parameters.end(), argument.name->key) : nullptr;
+    const auto* named = argument.name ? std::ranges::find(parameters, argument.name->key) : nullptr;
     const size_t position = named != nullptr ? static_cast<size_t>(named - parameters.begin()) : i;
     if (position >= parameters.size()) return std::nullopt;
     expand.arguments[position] = bind_expr(binder, scope, *argument.value);
@@ -45,9 +42,9 @@ std::optional<Bound> flatten(Binder& binder, const Scope& scope, const ast::Call
                                                           {"value", TypeKind::Variant}, {"this", TypeKind::Variant}};
   Bound bound;
   for (const auto& [name, kind] : outputs) {
-    add_output(binder, bound, plain_name(name), default_type(binder.dialect, kind), span);
+    add_output(binder, bound, name, default_type(binder.dialect, kind), span);
   }
-  return finish(std::move(bound), std::move(expand), span);
+  return with_rel(std::move(bound), std::move(expand), span);
 }
 
 /// Binds an UNNEST with two columns, the element and its position. The caller hides the second if it is not wanted.
@@ -55,17 +52,15 @@ Bound unnest(Binder& binder, const Scope& scope, const ast::Expr& array, int fir
   Expand expand{Expand::Kind::Unnest, {bind_expr(binder, scope, array)}, first_position};
   expect_kind(binder, *expand.arguments.front(), TypeKind::Variant, Strength::Strong);
   Bound bound;
-  add_output(binder, bound, plain_name("unnest"),
+  add_output(binder, bound, "unnest",
              {holds_json(array, *expand.arguments.front()) ? TypeKind::Variant : TypeKind::Unknown}, span);
-  add_output(binder, bound, plain_name(first_position == 0 ? "offset" : "ordinality"),
+  add_output(binder, bound, first_position == 0 ? "offset" : "ordinality",
              default_type(binder.dialect, TypeKind::Integer), span);
-  return finish(std::move(bound), std::move(expand), span);
+  return with_rel(std::move(bound), std::move(expand), span);
 }
 
 Bound series(Binder& binder, const Scope& scope, const ast::Call& call, bool excludes_stop, Span span) {
-  std::vector<ExprPtr> arguments;
-  arguments.reserve(3);
-  for (const ast::Argument& argument : call.arguments) arguments.push_back(bind_expr(binder, scope, *argument.value));
+  std::vector<ExprPtr> arguments = argument_values(binder, scope, call);
   const ExprPtr one = make_constant(binder, Value::integer(1));
   if (arguments.size() == 1) arguments.insert(arguments.begin(), make_constant(binder, Value::integer(0)));
   if (arguments.size() == 2) arguments.push_back(one);
@@ -74,15 +69,15 @@ Bound series(Binder& binder, const Scope& scope, const ast::Call& call, bool exc
   Type type = unified.type;
   if (arguments[2]->type.kind == TypeKind::Interval) type = default_type(binder.dialect, TypeKind::Timestamp);
   Bound bound;
-  add_output(binder, bound, plain_name(function_name(call)), type, span);
-  return finish(std::move(bound), {Expand::Kind::Series, std::move(arguments)}, span);
+  add_output(binder, bound, function_name(call), type, span);
+  return with_rel(std::move(bound), Expand{Expand::Kind::Series, std::move(arguments)}, span);
 }
 
 std::optional<Bound> generator(Binder& binder, const Scope& scope, const ast::Call& call, Span span) {
   if (call.arguments.size() != 1 || !call.arguments[0].name || call.arguments[0].name->key != "rowcount") {
     return std::nullopt;
   }
-  return finish({}, {Expand::Kind::Repeat, {bind_expr(binder, scope, *call.arguments[0].value)}}, span);
+  return with_rel({}, Expand{Expand::Kind::Repeat, {bind_expr(binder, scope, *call.arguments[0].value)}}, span);
 }
 
 std::optional<Bound> modelled_rows(Binder& binder, const Scope& scope, const ast::Call& call,
@@ -94,12 +89,12 @@ std::optional<Bound> modelled_rows(Binder& binder, const Scope& scope, const ast
     return unnest(binder, scope, *call.arguments[0].value, numbering == Numbering::Ordinality ? 1 : 0, span);
   }
   if (const std::string of_items = "array of " + name; find_function(binder.dialect, of_items, count) != nullptr) {
-    const std::vector<ExprPtr> arguments =
-        transformed(call.arguments, [&](const ast::Argument& each) { return bind_expr(binder, scope, *each.value); });
+    const std::vector<ExprPtr> arguments = argument_values(binder, scope, call);
     Bound bound;
-    add_output(binder, bound, plain_name(name), {name == "regexp_matches" ? TypeKind::Unknown : TypeKind::Text}, span);
-    add_output(binder, bound, plain_name("ordinality"), default_type(binder.dialect, TypeKind::Integer), span);
-    return finish(std::move(bound), {Expand::Kind::Unnest, {make_call(binder, of_items, arguments, span)}, 1}, span);
+    add_output(binder, bound, name, {name == "regexp_matches" ? TypeKind::Unknown : TypeKind::Text}, span);
+    add_output(binder, bound, "ordinality", default_type(binder.dialect, TypeKind::Integer), span);
+    return with_rel(std::move(bound), Expand{Expand::Kind::Unnest, {make_call(binder, of_items, arguments, span)}, 1},
+                    span);
   }
   if (numbering != Numbering::None) return std::nullopt;
   if (name == "flatten") return flatten(binder, scope, call, span);
@@ -110,25 +105,13 @@ std::optional<Bound> modelled_rows(Binder& binder, const Scope& scope, const ast
 }
 
 bool returns_rows(std::string_view name) {
-  constexpr std::string_view names[] = {"unnest",
-                                        "unlist",
-                                        "explode",
-                                        "explode_outer",
-                                        "posexplode",
-                                        "posexplode_outer",
-                                        "inline",
-                                        "inline_outer",
-                                        "stack",
-                                        "generate_series",
-                                        "generate_subscripts",
-                                        "regexp_matches",
-                                        "string_to_table",
-                                        "regexp_split_to_table",
-                                        "variant_explode"};
+  constexpr std::string_view names =
+      "unnest unlist explode explode_outer posexplode posexplode_outer inline inline_outer stack generate_series "
+      "generate_subscripts regexp_matches string_to_table regexp_split_to_table variant_explode";
   const bool of_json = name.starts_with("json") && (name.find("_each") != std::string_view::npos ||
                                                     name.find("_array_elements") != std::string_view::npos ||
                                                     name.ends_with("_object_keys") || name.ends_with("_path_query"));
-  return of_json || std::find(std::begin(names), std::end(names), name) != std::end(names);
+  return of_json || is_listed(names, name);
 }
 
 /// Whether the table function reads files or a change feed, so that its rows are an independent input.
@@ -138,7 +121,7 @@ bool reads_outside_rows(const ast::Call& call) {
     return argument.value->as<ast::Literal>() != nullptr || argument.value->as<ast::Parameter>() != nullptr;
   };
   return (name == "table_changes" || name == "cloud_files" || name.starts_with("read_")) &&
-         std::all_of(call.arguments.begin(), call.arguments.end(), is_constant);
+         std::ranges::all_of(call.arguments, is_constant);
 }
 
 }  // namespace
@@ -150,10 +133,7 @@ Bound bind_table_function(Binder& binder, const Scope& scope, const ast::TableFu
   std::optional<Bound> of_json;
   if (function.defined_columns.empty()) of_json = bind_json_rows(binder, scope, function.call, numbered, relation.span);
   if (of_json && names.size() <= of_json->columns.size()) {
-    for (size_t i = 0; i < names.size(); ++i) {
-      of_json->columns[i].name = names[i].text;
-      of_json->columns[i].key = names[i].key;
-    }
+    for (size_t i = 0; i < names.size(); ++i) of_json->columns[i].rename(names[i]);
     return *of_json;
   }
   std::optional<Bound> modelled = modelled_rows(binder, scope, function.call, function.numbering, relation.span);

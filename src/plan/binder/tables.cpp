@@ -15,34 +15,26 @@ constexpr int deepest_expansion = 256;
 
 /// Whether keys or NOT NULLs are declared for it. It must then stay a scan, and not be replaced by its query.
 bool has_declared_facts(const Table& table) {
-  return !table.keys.empty() || std::any_of(table.columns.begin(), table.columns.end(), [](const catalog::Column& c) {
-    return c.not_null == catalog::Trust::Declared;
-  });
+  return !table.keys.empty() ||
+         std::ranges::count(table.columns, std::optional(catalog::Trust::Declared), &catalog::Column::not_null) > 0;
 }
 
 /// Gives the query's columns the names and types of the columns that they fill. False if they cannot be paired.
 bool fit_columns(Binder& binder, const Table& table, Bound& bound) {
-  std::vector<const catalog::Column*> filled;
-  for (const std::string& key : table.contents.columns) {
-    const auto index = table.find_column(key);
-    if (!index) return false;
-    filled.push_back(&table.columns[*index]);
-  }
-  if (filled.empty()) return true;
-  if (!bound.is_fully_placed() || bound.columns.size() != filled.size()) return false;
+  if (table.contents.columns.empty()) return true;
+  const std::optional<std::vector<size_t>> filled = table.find_columns(table.contents.columns);
+  if (!filled || !bound.is_fully_placed() || bound.columns.size() != filled->size()) return false;
   std::vector<ExprPtr> values;
-  for (size_t i = 0; i < filled.size(); ++i) {
+  for (size_t i = 0; i < filled->size(); ++i) {
+    const catalog::Column& column = table.columns[(*filled)[i]];
     ExprPtr value = binder.read(bound.columns[i].id, binder.result.columns[bound.columns[i].id].span);
-    const Type& type = filled[i]->type;
-    if (filled[i]->type_known && !(value->type_known && value->type == type)) {
-      value = make_cast(binder, value, type, {.implicit = true}, value->span);
+    if (column.type_known && !(value->type_known && value->type == column.type)) {
+      value = make_cast(binder, value, column.type, {.implicit = true}, value->span);
     }
     values.push_back(std::move(value));
-    bound.columns[i].name = filled[i]->name;
-    bound.columns[i].key = filled[i]->key;
+    bound.columns[i].rename({column.name, column.key});
   }
-  bound.rel = project(binder, bound.rel, std::move(values), bound.columns, bound.rel->span);
-  for (size_t i = 0; i < filled.size(); ++i) bound.columns[i].id = bound.rel->columns[i];
+  project(binder, bound, std::move(values), bound.rel->span);
   bound.star_sources.clear();
   return true;
 }
@@ -82,13 +74,10 @@ Cte* expand(Binder& binder, const Table& table, Span span) {
     binder.result.problems.resize(problems);
     return nullptr;
   }
-  Definition definition{.kind = table.kind == Table::Kind::View ? Definition::Kind::View : Definition::Kind::Snapshot,
-                        .name = table.name,
-                        .id = table.id,
-                        .query = expansion.bound.rel,
-                        .span = table.contents.query->span};
-  for (const Visible& column : expansion.bound.columns) definition.column_names.push_back(column.name);
-  expansion.definition = std::make_shared<const Definition>(std::move(definition));
+  expansion.define({.kind = table.kind == Table::Kind::View ? Definition::Kind::View : Definition::Kind::Snapshot,
+                    .name = table.name,
+                    .id = table.id,
+                    .span = table.contents.query->span});
   binder.result.definitions.push_back(expansion.definition);
   return &expansion;
 }
@@ -106,23 +95,23 @@ Bound scan_table(Binder& binder, const catalog::TablePtr& found, Span span) {
   if (binder.scanned.insert(table.get()).second) binder.result.tables.push_back(table);
 
   Bound bound{.star_sources = {{&inferred}}, .placed = table->open ? 0 : table->columns.size()};
-  std::vector<ColumnId> columns;
-  columns.reserve(table->columns.size());
   bound.columns.reserve(table->columns.size());
   for (size_t i = 0; i < table->columns.size(); ++i) {
     const catalog::Column& column = table->columns[i];
-    columns.push_back(binder.add_column(column, inferred.slot(i)));
-    bound.columns.emplace_back(column.name, column.key, columns.back(), inferred.is_guessed(i));
+    const bool rest = column.source == catalog::Column::Source::Rest;
+    const ColumnId id = binder.add_column(
+        {column.name, column.key, column.type, column.type_known, rest, column.origin}, inferred.slot(i));
+    bound.columns.emplace_back(column.name, column.key, id, inferred.is_guessed(i));
   }
-  bound.rel = make_rel(Scan{table}, std::move(columns), span);
-  return bound;
+  return with_rel(std::move(bound), Scan{table}, span);
 }
 
 Bound read_table(Binder& binder, const catalog::TablePtr& found, Span span) {
   binder.result.table_mentions.push_back({found->id, span});
   const bool is_view = found->kind == Table::Kind::View;
-  const bool stands_for_query = found->contents.query != nullptr && !found->uncertain && !has_declared_facts(*found) &&
-                                (is_view || (binder.read_snapshots && binder.inference.may_read_as_query(found->id)));
+  const bool stands_for_query =
+      found->contents.query != nullptr && !found->uncertain && !has_declared_facts(*found) &&
+      (is_view || (binder.request.read_snapshots && binder.inference.may_read_as_query(found->id)));
   if (stands_for_query) {
     if (Cte* expansion = expand(binder, *found, span)) return read_cte(binder, *expansion, span);
   }

@@ -3,21 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "plan/binder/binder.hpp"
+#include "text/ranges.hpp"
 
 namespace mergelint::plan {
 namespace {
 
 /// Binds a default, check or computed column over the target's columns. Its problems are not the statement's.
 ExprPtr bind_over_target(Binder& binder, const Range& range, const ast::Expr& expr) {
-  Scope scope;
-  scope.ranges.push_back(range);
   const size_t mentions = binder.result.table_mentions.size();
   ++binder.expansion_depth;
-  std::swap(binder.dialect, binder.ddl_dialect);
-  ExprPtr value = bind_expr(binder, scope, expr);
-  std::swap(binder.dialect, binder.ddl_dialect);
+  const Dialect own = std::exchange(binder.dialect, binder.request.ddl_dialect.value_or(binder.dialect));
+  ExprPtr value = bind_expr(binder, Scope(range), expr);
+  binder.dialect = own;
   --binder.expansion_depth;
   binder.result.table_mentions.resize(mentions);
   return value;
@@ -48,20 +48,20 @@ std::vector<ExprPtr> columns_of_subquery(Binder& binder, const Scope& scope, con
   std::vector<ExprPtr> values;
   for (size_t i = 0, width = 1; i < width; ++i) {
     const size_t mark = binder.outer_reads.size();
-    const Bound query = bind_query(binder, &scope, syntax);
+    Bound query = bind_query(binder, &scope, syntax);
     width = query.columns.size();
     if (width == 0) break;
     const ExprPtr column = binder.read(query.columns[i].id);
-    Subquery subquery{.query = project(binder, query.rel, {column}, {&query.columns[i], 1}, span),
-                      .correlated = binder.outer_reads_since(mark, scope.depth)};
+    query.columns = {query.columns[i]};
+    project(binder, query, {column}, span);
+    Subquery subquery{.query = query.rel, .correlated = binder.outer_reads_since(mark, scope.depth)};
     values.push_back(make_expr(std::move(subquery), column->type, column->type_known, span));
   }
   return values;
 }
 
 bool qualifies(Binder& binder, const Range& target, std::span<const ast::Name> qualifier) {
-  Scope scope;
-  scope.ranges.push_back(make_range({}, target.name));
+  Scope scope(make_range({}, target.name));
   scope.ranges.front().table_id = target.table_id;
   return find_range(binder, scope, qualifier).first != nullptr;
 }
@@ -112,16 +112,20 @@ BoundTarget bind_target(Binder& binder, const catalog::TablePtr& table, const as
   return bound;
 }
 
+BoundTarget bind_target(Binder& binder, const ast::QualifiedName& name, const std::optional<ast::Name>& alias) {
+  return bind_target(binder, binder.find(name), name, alias);
+}
+
 BoundTarget bind_target(Binder& binder, const ast::Relation& relation) {
   const auto* ref = std::get_if<ast::TableRef>(&relation.node);
   const auto is_named = [&](const Cte& cte) { return ref->name.parts.size() == 1 && cte.key == ref->name.last().key; };
-  if (ref == nullptr || std::any_of(binder.ctes.begin(), binder.ctes.end(), is_named)) {
+  if (ref == nullptr || std::ranges::any_of(binder.ctes, is_named)) {
     const Bound rows = read_unmodelled(binder, "writing to a query", relation.span);
     return bind_target(binder, rows.star_sources[0][0]->found, ref != nullptr ? ref->name : ast::QualifiedName{},
                        relation.alias);
   }
-  for (const ast::Name& part : ref->name.parts) binder.has_placeholders = binder.has_placeholders || part.placeholder;
-  return bind_target(binder, binder.find(ref->name), ref->name, relation.alias);
+  binder.note_placeholders(ref->name.parts);
+  return bind_target(binder, ref->name, relation.alias);
 }
 
 WrittenColumn written_column(Binder& binder, const BoundTarget& target, const ast::QualifiedName& name) {
@@ -132,7 +136,7 @@ WrittenColumn written_column(Binder& binder, const BoundTarget& target, const as
     return {};
   }
   const ast::Name& column = name.last();
-  binder.has_placeholders = binder.has_placeholders || column.placeholder;
+  binder.has_placeholders |= column.placeholder;
   const Range::Matches found = target.range.find(column.key);
   if (found.count == 1 && !target.range.columns[found.first].guessed) return {found.first};
   const ExprPtr value = column_in(binder, target.range, column);
@@ -182,12 +186,12 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
     columns.clear();
     values.clear();
     for (const ast::QualifiedName& name : written.columns) columns.push_back(written_column(binder, target, name));
-    const auto* row = written.value->as<ast::Operation>();
+    const auto* row = row_items(*written.value);
     const auto* subquery = written.value->as<ast::Subquery>();
     if (columns.size() > 1 && subquery != nullptr) {
       values = columns_of_subquery(binder, scope, *subquery->query, written.value->span);
-    } else if (columns.size() > 1 && row != nullptr && row->name == "row") {
-      for (const ast::ExprPtr& item : row->operands) {
+    } else if (columns.size() > 1 && row != nullptr) {
+      for (const ast::ExprPtr& item : *row) {
         const auto column = values.size() < columns.size() ? columns[values.size()].index : std::nullopt;
         values.push_back(bind_written_value(binder, scope, target, column, *item));
       }
@@ -196,7 +200,7 @@ std::vector<Assignment> bind_assignments(Binder& binder, const Scope& scope, con
     }
     if (values.size() != columns.size()) {
       binder.invalid(fmt::format("{} columns are set from {} values", columns.size(), values.size()), written.span,
-                     subquery == nullptr && row != nullptr);
+                     written.value->as<ast::Operation>() != nullptr);
       continue;
     }
     for (size_t i = 0; i < columns.size(); ++i) {
@@ -256,10 +260,8 @@ std::optional<Returning> bind_returning(Binder& binder, const Scope& visible, co
   Items items;
   bind_items(binder, scope, syntax->items, items);
   binder.merge_action = std::nullopt;
-  for (const Item& item : items.list) {
-    returning.values.push_back(item.value);
-    returning.names.push_back(item.name);
-  }
+  returning.values = transformed(items.list, &Item::value);
+  returning.names = transformed(items.list, &Item::name);
   return returning;
 }
 

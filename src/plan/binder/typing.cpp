@@ -114,6 +114,10 @@ const Function* find_overload(Dialect dialect, const std::string& name, const st
 
 }  // namespace
 
+ExprPtr with_span(const Expr& value, Span span) {
+  return std::make_shared<Expr>(value.node, value.type, value.type_known, span);
+}
+
 ExprPtr make_constant(const Binder& binder, Value value, Span span) {
   const Type type = type_of(binder.dialect, value);
   return make_expr(Constant{std::move(value)}, type, true, span);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+
 #include "plan/binder/binder.hpp"
 #include "plan/lowering.hpp"
 
@@ -29,13 +30,8 @@ Bound bind_inserted_values(Binder& binder, const BoundTarget& target, const Colu
     }
   }
   Bound bound{.placed = columns.size()};
-  std::vector<ColumnId> ids;
-  for (size_t i = 0; i < columns.size(); ++i) {
-    ids.push_back(binder.add_column(Column{.span = span}));
-    bound.columns.push_back({.id = ids.back()});
-  }
-  bound.rel = make_rel(std::move(values), std::move(ids), span);
-  return bound;
+  for (size_t i = 0; i < columns.size(); ++i) bound.columns.push_back({.id = binder.add_column(Column{.span = span})});
+  return with_rel(std::move(bound), std::move(values), span);
 }
 
 Columns implied_columns(Binder& binder, const BoundTarget& target, size_t count, Span span) {
@@ -96,14 +92,16 @@ Insert insert_rows(Binder& binder, const BoundTarget& target, Columns columns, c
 
 }  // namespace
 
-Joined bind_joined(Binder& binder, const ast::Relation& target, const ast::RelationPtr& from) {
+Joined bind_joined(Binder& binder, const ast::With& with, const ast::Relation& target, const ast::RelationPtr& from) {
+  bind_with(binder, nullptr, with);
   Joined joined;
   const auto [repeated, is_plain, tables, conditions] = repeated_target(target, from, binder.dialect);
   const bool is_taken_out = repeated != nullptr && is_plain;
   joined.target = bind_target(binder, is_taken_out ? *repeated : target);
   if (is_taken_out) {
     joined.conditions = conditions;
-    if (binder.from_items != nullptr) binder.from_items->push_back({joined.target.target.scan, repeated});
+    if (binder.request.from_items != nullptr)
+      binder.request.from_items->push_back({joined.target.target.scan, repeated});
     Join join;
     std::vector<ColumnId> columns;
     for (const ast::Relation* table : tables) {
@@ -130,8 +128,15 @@ ExprPtr bind_where(Binder& binder, const Joined& joined, const ast::ExprPtr& whe
   return tests.empty() ? nullptr : make_logical(Logical::Op::And, tests, tests.back()->span);
 }
 
-Clause::ColumnList column_list_of(const ast::Insert& syntax) {
-  return syntax.columns.empty() && !syntax.by_name ? Clause::ColumnList::Omitted : Clause::ColumnList::Written;
+Clause insert_clause(const ast::Merge& syntax, const Insert& insert, bool incomplete) {
+  const bool lists_columns = !syntax.insert->columns.empty() || syntax.insert->by_name;
+  return {.match = Match::NotMatched,
+          .action = Action::Insert,
+          .assignments = insert.assignments,
+          .incomplete = incomplete,
+          .column_list = lists_columns ? Clause::ColumnList::Written : Clause::ColumnList::Omitted,
+          .span = syntax.keyword.through(syntax.target.span),
+          .head = syntax.keyword};
 }
 
 Insert bind_inserted_rows(Binder& binder, const BoundTarget& target, const ast::Insert& syntax) {
@@ -147,11 +152,9 @@ Insert bind_inserted_rows(Binder& binder, const BoundTarget& target, const ast::
 }
 
 Insert bind_insert(Binder& binder, const ast::Insert& syntax) {
-  const BoundTarget target = bind_target(binder, binder.find(syntax.table), syntax.table, std::nullopt);
+  const BoundTarget target = bind_target(binder, syntax.table);
   Insert insert = bind_inserted_rows(binder, target, syntax);
-  Scope scope;
-  scope.ranges.push_back(target.range);
-  insert.returning = bind_returning(binder, scope, target, syntax.returning);
+  insert.returning = bind_returning(binder, Scope(target.range), target, syntax.returning);
   return insert;
 }
 
@@ -167,8 +170,7 @@ Insert bind_fill(Binder& binder, const catalog::TablePtr& table, const ast::Quer
 }
 
 Update bind_update(Binder& binder, const ast::Update& syntax) {
-  bind_with(binder, nullptr, syntax.with);
-  const Joined joined = bind_joined(binder, syntax.target, syntax.from);
+  const Joined joined = bind_joined(binder, syntax.with, syntax.target, syntax.from);
   Update update{.target = joined.target.target, .from = joined.from};
   update.assignments = bind_assignments(binder, joined.scope, joined.target, syntax.assignments);
   update.where = bind_where(binder, joined, syntax.where);
@@ -177,8 +179,7 @@ Update bind_update(Binder& binder, const ast::Update& syntax) {
 }
 
 Delete bind_delete(Binder& binder, const ast::Delete& syntax) {
-  bind_with(binder, nullptr, syntax.with);
-  const Joined joined = bind_joined(binder, syntax.target, syntax.from);
+  const Joined joined = bind_joined(binder, syntax.with, syntax.target, syntax.from);
   Delete deletion{.target = joined.target.target, .from = joined.from};
   deletion.where = bind_where(binder, joined, syntax.where);
   deletion.returning = bind_returning(binder, joined.scope, joined.target, syntax.returning);
