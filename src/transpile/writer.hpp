@@ -174,8 +174,7 @@ Sql cast_to(const Writer& writer, const Sql& sql, const Type& type, Span span, b
 
 // expression/conversions.cpp
 /// Converts as the original's engine does.
-Sql convert(const Writer& writer, const Sql& sql, const Type& from, const Type& to, Span span,
-            bool null_on_failure = false);
+Sql convert(Writer& writer, const Sql& sql, const Type& from, const Type& to, Span span, bool null_on_failure = false);
 /// The expression as a column of this type takes it.
 Sql stored(Writer& writer, const plan::Expr& expr, const Type& column);
 Sql as_text(Writer& writer, const plan::Expr& expr);
@@ -184,14 +183,12 @@ Sql as_count(Writer& writer, const plan::Expr& expr);
 Sql as_number(Writer& writer, const plan::Expr& expr);
 
 // functions/calls.cpp, and the families of calls.hpp
-Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node);
+Sql write_call(Writer& writer, const plan::Expr& expr);
 Sql write_unknown(Writer& writer, std::string_view name, std::span<const plan::ExprPtr> arguments, Span span);
 struct Typed {
   Sql sql;
   Type type;
 };
-/// A quotient of the type that the original's engine gives it.
-Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span);
 
 // functions/zones.cpp
 

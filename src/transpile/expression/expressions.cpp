@@ -47,14 +47,14 @@ void gather_draws(const plan::Expr& expr, std::set<const plan::Expr*>& draws) {
 }
 
 /// To whole seconds or milliseconds, where the engine's cast would keep more or drop them otherwise; else nullopt.
-std::optional<Sql> with_fewer_digits(const Writer& writer, const Typed& moment, const Type& to, Span span) {
+std::optional<Sql> with_fewer_digits(Writer& writer, const Typed& moment, const Type& to, Span span) {
   const bool rounds = semantics(writer.from).rounds_timestamps;
   const bool is_alike = writer.offers(Construct::NarrowColumns) &&
                         find_type_spelling(writer.to, BaseType::Timestamp)->sized &&
                         rounds == semantics(writer.to).rounds_timestamps;
   const bool narrows = moment.type.precision < 0 || moment.type.precision > to.precision;
   if (is_alike || !narrows || !to.name.empty() || (to.precision != 0 && to.precision != 3)) return std::nullopt;
-  const Calendar calendar(writer, span);
+  const Calendar calendar{{writer, span}};
   const Step half = counted(to.precision == 0 ? DatePart::Millisecond : DatePart::Microsecond, 500);
   const DatePart unit = to.precision == 0 ? DatePart::Second : DatePart::Millisecond;
   const Typed cut = calendar.truncated(unit, rounds ? calendar.shifted(moment, half) : moment);
@@ -176,7 +176,7 @@ class ExprWriter {
     return node.implicit && widens ? sql : convert(writer_, sql, from, expr_.type, expr_.span, node.null_on_failure);
   }
 
-  Sql operator()(const plan::Call& node) { return write_call(writer_, expr_, node); }
+  Sql operator()(const plan::Call& /*node*/) { return write_call(writer_, expr_); }
   Sql operator()(const plan::Opaque& node) { return write_unknown(writer_, node.name, node.arguments, expr_.span); }
   Sql operator()(const plan::Subquery& node) { return write_subquery(writer_, node, expr_.span, matches_only_); }
 

@@ -21,12 +21,9 @@ inline bool is_moment(const Type& type) { return is_datetime(type.kind) || type.
 
 /// The few operations that all date functions are made of, written for the new engine. Weeks start where the
 /// original's do.
-class Calendar {
- public:
-  Calendar(const Writer& writer, Span span) : writer_(writer), span_(span) {}
-
+struct Calendar : Site {
   /// A text is read as a timestamp.
-  static Typed moment(Writer& writer, const plan::Expr& expr);
+  Typed moment_of(const plan::Expr& expr) const;
   /// The start of 1970.
   Typed epoch(const Type& like) const;
   Typed as_date(const Typed& moment) const;
@@ -47,14 +44,10 @@ class Calendar {
   Sql seconds_between(const Typed& start, const Typed& end) const;
 
  private:
-  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const;
   Sql word(DatePart unit) const;
   Type result_of(const Type& argument) const;
   Sql integer(const Sql& extracted) const;
   Sql whole_months(const Typed& start, const Typed& end) const;
-
-  const Writer& writer_;
-  Span span_;
 };
 
 }  // namespace mergelint::transpile

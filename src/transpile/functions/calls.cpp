@@ -113,33 +113,34 @@ Sql lowered_soundly(const CallSite& site) {
   return sql;
 }
 
-void account_for_microseconds(const Writer& writer, const plan::Call& node, Span span) {
-  const bool counts = function_facts(writer.from).counts_microseconds;
-  const bool reads_them = node.function->is(Fn::WholeDateDiff, Fn::WholeDateDiffUnitLast) ||
-                          (!counts && node.function->is(Fn::MysqlFormat, Fn::JavaFormat));
+void account_for_microseconds(const CallSite& site) {
+  const bool counts = site.original.counts_microseconds;
+  const bool reads_them =
+      site.is(Fn::WholeDateDiff, Fn::WholeDateDiffUnitLast) || (!counts && site.is(Fn::MysqlFormat, Fn::JavaFormat));
   const auto is_fine = [](const plan::ExprPtr& each) {
     return each->type.kind == TypeKind::Timestamp && (each->type.precision < 0 || each->type.precision > 3);
   };
-  if (!reads_them || counts == function_facts(writer.to).counts_microseconds ||
-      std::ranges::none_of(node.arguments, is_fine))
+  if (!reads_them || counts == site.engine.counts_microseconds || std::ranges::none_of(site.node.arguments, is_fine))
     return;
-  writer.job.differ(Difference::EdgeValues, span,
-                    "{} reads a timestamp here only to the millisecond, which can change the second or the day",
-                    counts ? writer.to : writer.from);
+  site.differ(Difference::EdgeValues,
+              "{} reads a timestamp here only to the millisecond, which can change the second or the day",
+              counts ? site.writer.to : site.writer.from);
 }
 
 /// Whether the call may give an empty text, for an engine that would have made that NULL.
-bool may_be_empty(const plan::Expr& expr, const plan::Call& node) {
-  if (expr.type.kind != TypeKind::Text ||
-      node.function->is(Fn::Upper, Fn::Lower, Fn::Initcap, Fn::Reverse, Fn::NullIf, Fn::ToText))
+bool may_be_empty(const CallSite& site) {
+  if (site.expr.type.kind != TypeKind::Text ||
+      site.is(Fn::Upper, Fn::Lower, Fn::Initcap, Fn::Reverse, Fn::NullIf, Fn::ToText))
     return false;
-  return !node.function->has(Concatenates) ||
-         std::ranges::none_of(node.arguments, [](const plan::ExprPtr& part) { return is_present(*part); });
+  return !site.node.function->has(Concatenates) ||
+         std::ranges::none_of(site.node.arguments, [](const plan::ExprPtr& part) { return is_present(*part); });
 }
 
 }  // namespace
 
-Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
+Sql write_call(Writer& writer, const plan::Expr& expr) {
+  const CallSite site(writer, expr);
+  const plan::Call& node = site.node;
   if (node.function->has(functions::RunOnly)) {
     const std::string_view text = expr.span ? expr.span.text() : "";
     const std::string name = to_lower(trim(text.substr(0, text.find('('))));
@@ -158,7 +159,7 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
   if (reads_text && (is_datetime(expr.type.kind) || expr.type.kind == TypeKind::Binary)) {
     if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
   }
-  account_for_microseconds(writer, node, expr.span);
+  account_for_microseconds(site);
   // These go by the instant alone.
   if (!node.function->has(NamesZone) &&
       !node.function->is(Fn::Subtract, Fn::Add, Fn::ToEpochSeconds, Fn::ToEpochMillis, Fn::ToEpochMicros)) {
@@ -167,14 +168,14 @@ Sql write_call(Writer& writer, const plan::Expr& expr, const plan::Call& node) {
                          node.function->has(TruncatesDate) || node.function->is(Fn::DateTrunc) ? date_type : expr.type);
   }
   try {
-    Sql sql = lowered_soundly({writer, expr, node});
+    Sql sql = lowered_soundly(site);
     // Such an engine's REGEXP_LIKE is a condition, though it looks like a call.
     if (expr.type.kind == TypeKind::Boolean && node.function->has(UsesRegex) &&
         !condition_facts(writer.to).conditions_are_values) {
       sql = as_test(sql);
     }
     const bool nulls_differ = semantics(writer.from).empty_string_is_null && !semantics(writer.to).empty_string_is_null;
-    return nulls_differ && may_be_empty(expr, node) ? function_call("NULLIF", {sql, "''"}) : sql;
+    return nulls_differ && may_be_empty(site) ? function_call("NULLIF", {sql, "''"}) : sql;
   } catch (const SqlError&) {
     if (std::optional<Sql> constant = as_constant()) return std::move(*constant);
     throw;

@@ -12,16 +12,39 @@
 /// What the lowerings of functions and operators share.
 namespace mergelint::transpile {
 
-/// One call, as it is being translated.
-struct CallSite {
+/// A place in the original that is being translated. Refusals and warnings point at it.
+struct Site {
   Writer& writer;
-  const plan::Expr& expr;
-  const plan::Call& node;
-  /// The function's own name, by which try_use() finds it.
-  std::string_view name = node.function->name;
-  Span span = expr.span;
+  Span span;
   const FunctionFacts& original = function_facts(writer.from);
   const FunctionFacts& engine = function_facts(writer.to);
+
+  /// See try_call(), call() and cast_to().
+  std::optional<Sql> try_use(std::string_view meaning, const std::vector<Sql>& arguments) const {
+    return try_call(writer, meaning, arguments);
+  }
+  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const {
+    return call(writer, meaning, arguments, span);
+  }
+  Sql cast(const Sql& operand, const Type& type, bool or_null = false) const {
+    return cast_to(writer, operand, type, span, or_null);
+  }
+  template <class... Parts>
+  void differ(Difference difference, fmt::format_string<Parts...> message, Parts&&... parts) const {
+    writer.job.differ(difference, span, message, std::forward<Parts>(parts)...);
+  }
+  [[noreturn]] void give_up() const { writer.give_up(span); }
+};
+
+/// One call, as it is being translated.
+struct CallSite : Site {
+  CallSite(Writer& statement_writer, const plan::Expr& call_expr)
+      : Site{statement_writer, call_expr.span}, expr(call_expr) {}
+
+  const plan::Expr& expr;
+  const plan::Call& node = *expr.as<plan::Call>();
+  /// The function's own name, by which try_use() finds it.
+  std::string_view name = node.function->name;
 
   template <class... Ids>
   bool is(Ids... ids) const {
@@ -38,16 +61,6 @@ struct CallSite {
   std::optional<std::string> known_text(size_t index) const;
   /// Refuses any other, naming it as `what`.
   std::string constant_text(size_t index, std::string_view what) const;
-
-  /// See try_call() and call().
-  std::optional<Sql> try_use(std::string_view meaning, const std::vector<Sql>& arguments) const {
-    return try_call(writer, meaning, arguments);
-  }
-  Sql use(std::string_view meaning, const std::vector<Sql>& arguments) const {
-    return call(writer, meaning, arguments, span);
-  }
-  Sql cast(const Sql& operand, const Type& type) const { return cast_to(writer, operand, type, span); }
-  [[noreturn]] void give_up() const { writer.give_up(span); }
 };
 
 // Each family gives nullopt for the calls of others, and for those that need only the engine's name for them.
@@ -63,11 +76,13 @@ std::optional<Sql> lower_number(const CallSite& site);
 /// An argument of CONCAT or its kin, as the text that the original's engine makes of it.
 Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node);
 /// A date or timestamp as text, by a format such as YYYY-MM-DD HH24:MI:SS.FF3.
-Sql formatted(const Writer& writer, const Typed& moment, std::string_view format_model, Span span);
+Sql formatted(const Site& site, const Typed& moment, std::string_view format_model);
 /// A constant of blanks, the first of which is a space, in a form that a reader can see.
-Sql visible_blanks(const Writer& writer, std::string_view blanks, Span span);
+Sql visible_blanks(const Site& site, std::string_view blanks);
 /// A float, rounded to a whole number. A tie goes to the even one, or else away from zero.
-Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span);
+Sql rounded_float(const Site& site, const Sql& number, bool to_even);
+/// A quotient of the type that the original's engine gives it.
+Sql divide(const Site& site, const Typed& dividend, const Typed& divisor, const Type& result);
 
 /// Whether it is a constant other than NULL.
 inline bool is_present(const plan::Expr& expr) {

@@ -70,13 +70,12 @@ std::string meaning_of(const FormatElement& element) {
   return {};
 }
 
-class Format {
+class Format : Site {
  public:
-  Format(const Writer& writer, std::string_view format, FormatStyle style, Span span)
-      : writer_(writer),
+  Format(const Site& site, std::string_view format, FormatStyle style)
+      : Site(site),
         elements_(read_format(format, style)),
-        span_(span),
-        follows_case_(style == FormatModel && function_facts(writer.from).format_model_follows_case) {}
+        follows_case_(style == FormatModel && original.format_model_follows_case) {}
 
   bool has(FormatField field) const { return std::ranges::count(elements_, field, &FormatElement::field) > 0; }
   bool has_time() const {
@@ -100,7 +99,7 @@ class Format {
   std::optional<Sql> for_reading() const { return respelled(elements_); }
 
   Sql write(const Typed& moment) const {
-    const Calendar calendar(writer_, span_);
+    const Calendar calendar{*this};
     const Typed suited = has_time() ? calendar.as_timestamp(moment) : moment;
     std::vector<Sql> parts;
     // A name in another case than usual is written apart from the rest.
@@ -115,7 +114,7 @@ class Format {
       parts.push_back(recasing.empty() ? part : function_call(recasing, {part}));
       first = last;
     }
-    if (parts.empty()) refuse(span_, "an empty format is not translated");
+    if (parts.empty()) refuse(span, "an empty format is not translated");
     return concatenate(parts);
   }
 
@@ -132,15 +131,15 @@ class Format {
     const std::optional<Sql> format = respelled(elements);
     if (!format && elements.size() > 1 && elements.back().field == FormatField::Fraction &&
         elements.back().width == 3) {
-      return concatenate({written(moment, elements.first(elements.size() - 1)),
-                          call(writer_, "milliseconds as text", {moment.sql}, span_)});
+      return concatenate(
+          {written(moment, elements.first(elements.size() - 1)), use("milliseconds as text", {moment.sql})});
     }
-    if (!format) refuse(span_, "a part of this format has no like on {}", writer_.to);
+    if (!format) refuse(span, "a part of this format has no like on {}", writer.to);
     const std::string_view kind = moment.type.kind == TypeKind::Date ? "date"
                                   : moment.type.zoned                ? "zoned timestamp"
                                                                      : "timestamp";
-    if (std::optional<Sql> sql = try_call(writer_, fmt::format("{} as text", kind), {moment.sql, *format})) return *sql;
-    return call(writer_, "moment as text", {moment.sql, *format}, span_);
+    if (std::optional<Sql> sql = try_use(fmt::format("{} as text", kind), {moment.sql, *format})) return *sql;
+    return use("moment as text", {moment.sql, *format});
   }
 
   std::optional<Sql> respelled(std::span<const FormatElement> elements) const {
@@ -149,33 +148,30 @@ class Format {
       std::string part;
       if (element.field != FormatField::Literal) {
         const bool is_padded_name = element.field == FormatField::MonthName && element.width > 3;
-        part = phrase(writer_.to, "format " + meaning_of(is_padded_name && !follows_case_
-                                                             ? FormatElement{{}, FormatField::MonthName, 0}
-                                                             : element));
+        part = phrase(writer.to, "format " + meaning_of(is_padded_name && !follows_case_
+                                                            ? FormatElement{{}, FormatField::MonthName, 0}
+                                                            : element));
         if (part.empty()) return std::nullopt;
       } else if (element.spelling.find_first_of("%'\"\\") != std::string_view::npos) {
         return std::nullopt;
       } else {
         const bool is_plain = element.spelling.find_first_not_of(" -/:.,") == std::string_view::npos;
-        part = is_plain ? std::string(element.spelling) : phrase(writer_.to, "format literal", element.spelling);
+        part = is_plain ? std::string(element.spelling) : phrase(writer.to, "format literal", element.spelling);
       }
       text += part;
     }
-    return text_literal(writer_, text);
+    return text_literal(writer, text);
   }
 
-  const Writer& writer_;
   std::vector<FormatElement> elements_;
-  Span span_;
   bool follows_case_;
 };
 
 Sql parsed(const CallSite& site, const Format& format, const Sql& text, bool tries) {
-  const Writer& writer = site.writer;
   // Engines fill in a missing year or month, and the century, each in its own way.
   if (!format.has(FormatField::Year) || (!format.has(FormatField::Month) && !format.has(FormatField::MonthName)))
     site.give_up();
-  const Calendar calendar(writer, site.span);
+  const Calendar calendar{site};
   if (const std::optional<Sql> pattern = format.for_reading()) {
     const std::string prefix = tries ? "try to read " : "read ";
     std::optional<Sql> sql =
@@ -187,22 +183,21 @@ Sql parsed(const CallSite& site, const Format& format, const Sql& text, bool tri
     if (sql) return calendar.fitted({*sql, {.kind = TypeKind::Timestamp, .zoned = true}}, site.expr.type);
   }
   if (!format.is_iso() || (tries && format.has_time())) site.give_up();
-  const Sql sql = convert(writer, text, text_type, site.expr.type, site.span, tries);
+  const Sql sql = convert(site.writer, text, text_type, site.expr.type, site.span, tries);
   return tries ? when(site.use("like", {text, "'____-__-__'"}), sql) : sql;
 }
 
 }  // namespace
 
-Sql formatted(const Writer& writer, const Typed& moment, std::string_view format_model, Span span) {
-  return Format(writer, format_model, FormatModel, span).write(moment);
+Sql formatted(const Site& site, const Typed& moment, std::string_view format_model) {
+  return Format(site, format_model, FormatModel).write(moment);
 }
 
 std::optional<Sql> lower_format(const CallSite& site) {
   if (site.is(Fn::DateStyle)) {
     if (site.kind(0) == TypeKind::Text) return site.sql(0);
     if (!is_datetime(site.kind(0))) site.give_up();
-    return formatted(site.writer, {site.sql(0), site.argument(0).type}, date_style(site.known_integer(1).value_or(0)),
-                     site.span);
+    return formatted(site, {site.sql(0), site.argument(0).type}, date_style(site.known_integer(1).value_or(0)));
   }
   const bool tries = site.node.function->has(NullOnFailure);
   const auto* function = std::ranges::find(functions, site.node.function->id, &FormattingFunction::id);
@@ -213,9 +208,9 @@ std::optional<Sql> lower_format(const CallSite& site) {
     if (given.type.kind != TypeKind::Unknown && (given.type.kind != TypeKind::Text || site.is(Fn::ToText)))
       site.give_up();
   }
-  const Format format(site.writer, notation, function->style, site.span);
+  const Format format(site, notation, function->style);
   if (function->reads) return parsed(site, format, as_text(site.writer, given), tries);
-  return format.write(Calendar::moment(site.writer, given));
+  return format.write(Calendar{site}.moment_of(given));
 }
 
 }  // namespace mergelint::transpile

@@ -28,17 +28,17 @@ std::vector<Step> steps_of(Interval span) {
   return all;
 }
 
-class DateWriter {
+class DateWriter : CallSite {
  public:
-  explicit DateWriter(const CallSite& site) : site_(site) {}
+  explicit DateWriter(const CallSite& site) : CallSite(site) {}
 
   std::optional<Sql> write() const {
-    switch (site_.node.function->id) {
+    switch (node.function->id) {
       case Fn::Add:
       case Fn::Subtract: return arithmetic();
-      case Fn::DateAdd: return moved(2, {step(unit(0), site_.argument(1))});
-      case Fn::AddInterval: return moved(0, steps(site_.argument(1)));
-      case Fn::SubtractInterval: return moved(0, steps(site_.argument(1)), true);
+      case Fn::DateAdd: return moved(2, {step(unit(0), argument(1))});
+      case Fn::AddInterval: return moved(0, steps(argument(1)));
+      case Fn::SubtractInterval: return moved(0, steps(argument(1)), true);
       case Fn::AddDays: return days_on(1);
       case Fn::SubtractDays: return days_on(-1);
       case Fn::AddMonths: return months_on();
@@ -68,64 +68,62 @@ class DateWriter {
       case Fn::FromEpochMicros: return from_epoch(6);
       default: break;
     }
-    if (site_.is(Fn::Year, Fn::Quarter, Fn::Month, Fn::Day, Fn::DayOfWeek, Fn::DayOfYear, Fn::Hour, Fn::Minute,
-                 Fn::Second))
-      return part(date_part_named(site_.name, writer_.from), moment(0));
-    if (site_.is(Fn::CurrentDate, Fn::CurrentTimestamp, Fn::LocalTimestamp, Fn::CurrentUtc, Fn::CurrentZonedUtc))
+    if (is(Fn::Year, Fn::Quarter, Fn::Month, Fn::Day, Fn::DayOfWeek, Fn::DayOfYear, Fn::Hour, Fn::Minute, Fn::Second))
+      return part(date_part_named(name, writer.from), moment(0));
+    if (is(Fn::CurrentDate, Fn::CurrentTimestamp, Fn::LocalTimestamp, Fn::CurrentUtc, Fn::CurrentZonedUtc))
       return clock();
-    if (site_.is(Fn::Trunc) && is_datetime(site_.kind(0))) {
-      const DatePart size = site_.count() > 1 ? unit(1) : Day;
+    if (is(Fn::Trunc) && is_datetime(kind(0))) {
+      const DatePart size = count() > 1 ? unit(1) : Day;
       // Oracle's WW and W are weeks that start on the weekday that the year or the month did.
-      if (size == Week) site_.give_up();
+      if (size == Week) give_up();
       return fitted(calendar_.truncated(size, moment(0)));
     }
-    if (!site_.is(Fn::ToTimestamp, Fn::ToZonedTimestamp, Fn::ToLocalTimestamp) || !is_numeric(site_.kind(0)))
-      return std::nullopt;
-    if (site_.count() > 1 && site_.kind(1) == TypeKind::Text) return std::nullopt;
-    return from_epoch(site_.count() > 1 ? site_.known_integer(1).value_or(-1) : 0);
+    if (!is(Fn::ToTimestamp, Fn::ToZonedTimestamp, Fn::ToLocalTimestamp) || !is_numeric(kind(0))) return std::nullopt;
+    if (count() > 1 && kind(1) == TypeKind::Text) return std::nullopt;
+    return from_epoch(count() > 1 ? known_integer(1).value_or(-1) : 0);
   }
 
  private:
-  DatePart unit_of(const plan::Expr& expr) const {
-    const Value known = writer_.constant(expr);
-    if (known.kind() != TypeKind::Text) refuse(expr.span, "a unit of time must be a constant to be translated");
-    return date_part_named(known.as_text(), writer_.from);
+  DatePart unit_of(const plan::Expr& word) const {
+    const Value known = writer.constant(word);
+    if (known.kind() != TypeKind::Text) refuse(word.span, "a unit of time must be a constant to be translated");
+    return date_part_named(known.as_text(), writer.from);
   }
-  DatePart unit(size_t index) const { return unit_of(site_.argument(index)); }
-  Typed moment(size_t index) const { return Calendar::moment(writer_, site_.argument(index)); }
+  DatePart unit(size_t index) const { return unit_of(argument(index)); }
+  Typed moment(size_t index) const { return calendar_.moment_of(argument(index)); }
   Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, result_); }
 
   Sql clock() const {
-    writer_.job.note(site_.span, "the clock is taken to run in UTC on both engines");
-    if (site_.is(Fn::CurrentZonedUtc)) return site_.use("current_timestamp", {});
-    return site_.use(site_.is(Fn::CurrentUtc) ? "local_timestamp" : site_.name, {});
+    writer.job.note(span, "the clock is taken to run in UTC on both engines");
+    if (is(Fn::CurrentZonedUtc)) return use("current_timestamp", {});
+    return use(is(Fn::CurrentUtc) ? "local_timestamp" : name, {});
   }
 
   Step step(DatePart size, const plan::Expr& amount) const {
-    const Value known = writer_.constant(amount);
+    const Value known = writer.constant(amount);
     if (known.kind() == TypeKind::Integer) return counted(size, known.as_integer());
     // Seconds soon outgrow 32 bits.
     const bool is_wide = size <= Second && is_whole(amount.type) && amount.type.precision > 10;
-    if (!is_wide) return {size, as_count(writer_, amount)};
-    const Sql sql = value(writer_, amount);
+    if (!is_wide) return {size, as_count(writer, amount)};
+    const Sql sql = value(writer, amount);
     const bool needs_cast = amount.type.precision > wide_integer.precision &&
-                            semantics(writer_.to).integer_literal_digits < max_decimal_digits;
-    return {size, needs_cast ? cast_to(writer_, sql, wide_integer, amount.span) : sql};
+                            semantics(writer.to).integer_literal_digits < max_decimal_digits;
+    return {size, needs_cast ? cast_to(writer, sql, wide_integer, amount.span) : sql};
   }
 
   std::vector<Step> steps(const plan::Expr& interval) const {
-    const Value known = writer_.constant(interval);
+    const Value known = writer.constant(interval);
     if (known.kind() == TypeKind::Interval) return steps_of(known.as_interval());
-    const auto* node = interval.as<plan::Call>();
-    if (node == nullptr || node->arguments.size() != 2) site_.give_up();
-    const std::vector<plan::ExprPtr>& parts = node->arguments;
-    if (node->function->is(Fn::Interval)) return {step(unit_of(*parts[1]), *parts[0])};
+    const auto* inner = interval.as<plan::Call>();
+    if (inner == nullptr || inner->arguments.size() != 2) give_up();
+    const std::vector<plan::ExprPtr>& parts = inner->arguments;
+    if (inner->function->is(Fn::Interval)) return {step(unit_of(*parts[1]), *parts[0])};
     const size_t factor = parts[0]->type.kind == TypeKind::Interval ? 1 : 0;
     const Type& type = parts[factor]->type;
-    if (!node->function->is(Fn::Multiply) || (!is_whole(type) && type.kind != TypeKind::Unknown)) site_.give_up();
+    if (!inner->function->is(Fn::Multiply) || (!is_whole(type) && type.kind != TypeKind::Unknown)) give_up();
     std::vector<Step> all = steps(*parts[1 - factor]);
     for (Step& each : all) {
-      if (!each.count) site_.give_up();
+      if (!each.count) give_up();
       each = scaled(step(each.unit, *parts[factor]), each.unit, *each.count);
     }
     return all;
@@ -138,35 +136,34 @@ class DateWriter {
   }
 
   std::optional<Sql> arithmetic() const {
-    const bool backwards = site_.is(Fn::Subtract);
-    const bool is_swapped = !backwards && (is_moment(site_.argument(1).type) || site_.kind(0) == TypeKind::Interval);
+    const bool backwards = is(Fn::Subtract);
+    const bool is_swapped = !backwards && (is_moment(argument(1).type) || kind(0) == TypeKind::Interval);
     const size_t start = is_swapped ? 1 : 0;
-    const Type& type = site_.argument(start).type;
-    const plan::Expr& other = site_.argument(1 - start);
+    const Type& type = argument(start).type;
+    const plan::Expr& other = argument(1 - start);
     if (other.type.kind == TypeKind::Interval && type.kind != TypeKind::Interval)
       return moved(start, steps(other), backwards);
     if (!is_moment(type) && !is_moment(other.type)) return std::nullopt;
     if (backwards && is_moment(other.type)) return difference();
-    if (const Value days = writer_.constant(other); days.kind() == TypeKind::Decimal) {
+    if (const Value days = writer.constant(other); days.kind() == TypeKind::Decimal) {
       // A fraction of a day, such as 1/24, is meant to the second.
       const std::optional<Decimal> seconds =
           multiply(rescale(days.as_decimal(), 12).value_or(days.as_decimal()), {seconds_per_day, 0});
       const std::optional<Decimal> rounded = seconds ? rescale(*seconds, 0) : std::nullopt;
-      if (!rounded) site_.give_up();
+      if (!rounded) give_up();
       return moved(start, steps_of(make_interval(*rounded, Second)), backwards);
     }
     if (is_whole(other.type)) return moved(start, {step(Day, other)}, backwards);
-    if (!site_.original.adds_days_to_timestamps || other.type.kind != TypeKind::Decimal) site_.give_up();
-    const Sql seconds = times(value(writer_, other), whole(seconds_per_day));
-    return moved(start, {{Second, cast_to(writer_, site_.use("round", {seconds}), wide_integer, other.span)}},
-                 backwards);
+    if (!original.adds_days_to_timestamps || other.type.kind != TypeKind::Decimal) give_up();
+    const Sql seconds = times(value(writer, other), whole(seconds_per_day));
+    return moved(start, {{Second, cast_to(writer, use("round", {seconds}), wide_integer, other.span)}}, backwards);
   }
 
   Sql difference() const {
     if (result_.kind == TypeKind::Integer) return calendar_.boundaries(Day, moment(1), moment(0));
-    if (result_.kind != TypeKind::Decimal) site_.give_up();
-    return divide(writer_, {calendar_.boundaries(Second, moment(1), moment(0)), wide_integer},
-                  {whole(seconds_per_day), count_type}, result_, site_.span);
+    if (result_.kind != TypeKind::Decimal) give_up();
+    return divide(*this, {calendar_.boundaries(Second, moment(1), moment(0)), wide_integer},
+                  {whole(seconds_per_day), count_type}, result_);
   }
 
   /// Keeps the time of day, unless the result is a date.
@@ -178,17 +175,17 @@ class DateWriter {
   }
 
   Sql days_on(int direction) const {
-    const Step days = scaled(step(Day, site_.argument(1)), Day, direction);
+    const Step days = scaled(step(Day, argument(1)), Day, direction);
     return fitted(calendar_.shifted(calendar_.as_date(moment(0)), days));
   }
 
   Sql months_on() const {
-    const Step months = step(Month, site_.argument(1));
-    if (!site_.original.keeps_month_end) return moved(0, {months});
+    const Step months = step(Month, argument(1));
+    if (!original.keeps_month_end) return moved(0, {months});
     const Typed start = moment(0);
-    if (site_.engine.keeps_month_end) {
-      return fitted({site_.use("add_months", {start.sql, months.amount}),
-                     site_.engine.date_functions_give_timestamps ? timestamp_type : start.type});
+    if (engine.keeps_month_end) {
+      return fitted({use("add_months", {start.sql, months.amount}),
+                     engine.date_functions_give_timestamps ? timestamp_type : start.type});
     }
     // The day after a month's last is the first of a month, and stays so.
     const Typed next = calendar_.shifted(start, counted(Day, 1));
@@ -199,66 +196,62 @@ class DateWriter {
 
   Sql part(DatePart size, const Typed& moment) const {
     if (size != DayOfWeek) return calendar_.part(size, moment);
-    return site_.original.sunday == 7 ? calendar_.part(IsoDayOfWeek, moment)
-                                      : plus(calendar_.part(DayOfWeek, moment), site_.original.sunday);
+    return original.sunday == 7 ? calendar_.part(IsoDayOfWeek, moment)
+                                : plus(calendar_.part(DayOfWeek, moment), original.sunday);
   }
 
   Sql extracted(DatePart size) const {
-    const plan::Expr& source = site_.argument(1);
-    const bool has_fraction = size == Second ? site_.original.seconds_have_fractions
-                                             : size == EpochSecond && site_.original.subseconds_include_seconds;
+    const plan::Expr& source = argument(1);
+    const bool has_fraction =
+        size == Second ? original.seconds_have_fractions : size == EpochSecond && original.subseconds_include_seconds;
     Sql sql;
     if (source.type.kind == TypeKind::Interval) {
-      const auto* node = source.as<plan::Call>();
-      if (size != EpochSecond || node == nullptr || !node->function->is(Fn::Subtract)) site_.give_up();
-      sql = calendar_.seconds_between(Calendar::moment(writer_, *node->arguments[1]),
-                                      Calendar::moment(writer_, *node->arguments[0]));
-    } else if (const Typed moment = Calendar::moment(writer_, source);
-               has_fraction && moment.type.kind != TypeKind::Date) {
-      if (result_.kind == TypeKind::Integer) site_.give_up();
+      const auto* inner = source.as<plan::Call>();
+      if (size != EpochSecond || inner == nullptr || !inner->function->is(Fn::Subtract)) give_up();
+      sql = calendar_.seconds_between(calendar_.moment_of(*inner->arguments[1]),
+                                      calendar_.moment_of(*inner->arguments[0]));
+    } else if (const Typed moment = calendar_.moment_of(source); has_fraction && moment.type.kind != TypeKind::Date) {
+      if (result_.kind == TypeKind::Integer) give_up();
       sql = calendar_.seconds_between(
           size == Second ? calendar_.truncated(Minute, moment) : calendar_.epoch(moment.type), moment);
     } else {
       sql = part(size, moment);
     }
-    return result_.kind == TypeKind::Float ? site_.cast(sql, result_) : sql;
+    return result_.kind == TypeKind::Float ? cast(sql, result_) : sql;
   }
 
   Sql sliced() const {
     const DatePart size = unit(2);
-    const std::optional<int64_t> length = site_.known_integer(1);
+    const std::optional<int64_t> length = known_integer(1);
     // Slices count from 1970, so those that divide an hour or a day start afresh with each.
     const int64_t cycle = size == Hour ? 24 : size == Minute || size == Second ? 60 : 1;
-    if (!length || *length < 1 || cycle % *length != 0) site_.give_up();
+    if (!length || *length < 1 || cycle % *length != 0) give_up();
     const Typed start = moment(0);
     const Typed cut = calendar_.truncated(size, start);
     if (*length == 1) return fitted(cut);
-    return fitted(calendar_.shifted(
-        cut, scaled({size, site_.use("%", {calendar_.part(size, start), whole(*length)})}, size, -1)));
+    return fitted(
+        calendar_.shifted(cut, scaled({size, use("%", {calendar_.part(size, start), whole(*length)})}, size, -1)));
   }
 
   Sql from_parts() const {
-    const std::vector<Sql> parts = site_.all_sql();
-    if (std::optional<Sql> same = site_.try_use(site_.name, parts)) return *same;
+    const std::vector<Sql> parts = all_sql();
+    if (std::optional<Sql> same = try_use(name, parts)) return *same;
     // Months and days that are out of range carry over.
-    const Typed origin{literal(writer_, Value::date(0), date_type), date_type};
+    const Typed origin{literal(writer, Value::date(0), date_type), date_type};
     const Sql months = plus(plus(times(plus(parts[0], -1970), whole(12)), parts[1]), -1);
     const Typed first = calendar_.as_date(calendar_.shifted(origin, {Month, months}));
     return fitted(calendar_.shifted(first, {Day, plus(parts[2], -1)}));
   }
 
   Sql from_epoch(int64_t places) const {
-    const Type& type = site_.argument(0).type;
-    if ((places != 0 && places != 3 && places != 6) || (!is_whole(type) && type.kind != TypeKind::Unknown))
-      site_.give_up();
+    const Type& type = argument(0).type;
+    if ((places != 0 && places != 3 && places != 6) || (!is_whole(type) && type.kind != TypeKind::Unknown)) give_up();
     const DatePart size = places == 0 ? Second : places == 3 ? Millisecond : Microsecond;
-    return calendar_.shifted(calendar_.epoch(result_), step(size, site_.argument(0))).sql;
+    return calendar_.shifted(calendar_.epoch(result_), step(size, argument(0))).sql;
   }
 
-  const CallSite& site_;
-  Writer& writer_ = site_.writer;
-  const Type& result_ = site_.expr.type;
-  Calendar calendar_{writer_, site_.span};
+  const Type& result_ = expr.type;
+  Calendar calendar_{*this};
 };
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace mergelint::transpile {
 namespace {
 
 std::optional<CallSite> inner_call(const CallSite& site) {
-  const auto* node = site.argument(0).as<plan::Call>();
-  return node != nullptr ? std::optional(CallSite{site.writer, site.argument(0), *node}) : std::nullopt;
+  if (site.argument(0).as<plan::Call>() == nullptr) return std::nullopt;
+  return CallSite(site.writer, site.argument(0));
 }
 
 bool gives_digest_bytes(const CallSite& site) {

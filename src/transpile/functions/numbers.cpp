@@ -69,7 +69,7 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
     if (has_fraction(left) || has_fraction(right)) site.give_up();
     return site.use("quotient", {left.sql, right.sql});
   }
-  Sql quotient = divide(writer, left, right, site.expr.type, site.span);
+  Sql quotient = divide(site, left, right, site.expr.type);
   if (!site.is(Fn::Div0, Fn::Div0Null)) return quotient;
   return when(site.is(Fn::Div0) ? is_zero : any_of({is_zero, is_null(divisor)}), times(left.sql, whole(0)), quotient);
 }
@@ -99,7 +99,7 @@ Sql lower_rounding(const CallSite& site) {
   }
   const bool is_float = type.kind == TypeKind::Float;
   if (!has_places)
-    return is_float && rounds ? rounded_float(writer, number, site.original.rounds_floats_to_even, site.span)
+    return is_float && rounds ? rounded_float(site, number, site.original.rounds_floats_to_even)
                               : site.use(name, {number});
   if (site.is(Fn::Floor, Fn::Ceil) && writer.from != writer.to) {
     // Few engines take places here.
@@ -110,7 +110,7 @@ Sql lower_rounding(const CallSite& site) {
   }
   const Sql places = as_count(writer, site.argument(1));
   if (type.kind == TypeKind::Decimal && !site.known_integer(1) && !writer.offers(Construct::ComputedPlaces))
-    writer.lacks(site.span, "way to round a decimal to places that are not constant");
+    site.writer.lacks(site.span, "way to round a decimal to places that are not constant");
   if (!is_float && type.kind != TypeKind::Integer) return site.use(name, {number, places});
   const bool needs_decimal = is_float ? site.engine.rounds_floats_to_even : !rounds;
   if (!needs_decimal && is_float) return site.use(name, {number, places});
@@ -118,10 +118,10 @@ Sql lower_rounding(const CallSite& site) {
     const int64_t digits = site.known_integer(1).value_or(0);
     if (rounds && digits > 0 && digits <= 9 && cast_facts(writer.from).float_digits == FloatDigits::Scaled) {
       const Sql factor = ten_to(digits);
-      return infix(rounded_float(writer, times(number, factor), false, site.span), "/", factor);
+      return infix(rounded_float(site, times(number, factor), false), "/", factor);
     }
-    writer.job.differ(Difference::Rounding, site.span,
-                      "{} rounds a float to places by its first 15 digits, so the last place may differ", writer.to);
+    site.differ(Difference::Rounding,
+                "{} rounds a float to places by its first 15 digits, so the last place may differ", writer.to);
   }
   const Sql exact = needs_decimal ? site.cast(number, {TypeKind::Decimal}) : number;
   return site.cast(site.use(name, {exact, places}), site.expr.type);
@@ -135,8 +135,7 @@ Sql lower_power(const CallSite& site) {
   const auto has = [&](TypeKind kind) { return site.kind(0) == kind || site.kind(1) == kind; };
   if (has(TypeKind::Decimal) && !has(TypeKind::Float) && was_exact != semantics(writer.to).unbounded_decimals) {
     if (was_exact) {
-      writer.job.differ(Difference::Precision, site.span, "{} computes a power in floating point, to about 15 digits",
-                        writer.to);
+      site.differ(Difference::Precision, "{} computes a power in floating point, to about 15 digits", writer.to);
     } else {
       arguments[0] = site.cast(arguments[0], {TypeKind::Float});
     }
@@ -146,16 +145,17 @@ Sql lower_power(const CallSite& site) {
 
 }  // namespace
 
-Sql rounded_float(const Writer& writer, const Sql& number, bool to_even, Span span) {
-  const auto rounded = [&](const Sql& sql) { return call(writer, "round", {sql}, span); };
-  if (to_even == function_facts(writer.to).rounds_floats_to_even) return rounded(number);
+Sql rounded_float(const Site& site, const Sql& number, bool to_even) {
+  const auto rounded = [&](const Sql& sql) { return site.use("round", {sql}); };
+  if (to_even == site.engine.rounds_floats_to_even) return rounded(number);
   const Sql is_tie = infix(minus(number, function_call("FLOOR", {number})), "=", "0.5");
   const Sql of_tie = to_even ? times(whole(2), rounded(infix(number, "/", whole(2))))
                              : plus(number, times(function_call("SIGN", {number}), "0.5"));
   return when(is_tie, of_tie, rounded(number));
 }
 
-Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, const Type& result, Span span) {
+Sql divide(const Site& site, const Typed& dividend, const Typed& divisor, const Type& result) {
+  const Writer& writer = site.writer;
   const auto over = [&](const Sql& top) { return infix(top, "/", divisor.sql); };
   const Semantics& original = semantics(writer.from);
   const Semantics& engine = semantics(writer.to);
@@ -168,32 +168,32 @@ Sql divide(const Writer& writer, const Typed& dividend, const Typed& divisor, co
         fmt::format("{} and {} divide differently, and the types here are not known", writer.from, writer.to);
     const bool truncates = engine.integer_division == IntegerDivision::Truncates;
     const bool truncated = original.integer_division == IntegerDivision::Truncates;
-    if (truncated && !truncates) refuse({span, help::give_ddl}, "{}", cause);
-    writer.job.differ(Difference::MissingDdl, {span, help::give_ddl}, "{}, so a quotient may have other places", cause);
-    return over(truncates && !truncated ? cast_to(writer, dividend.sql, {TypeKind::Decimal}, span) : dividend.sql);
+    if (truncated && !truncates) refuse({site.span, help::give_ddl}, "{}", cause);
+    writer.job.differ(Difference::MissingDdl, {site.span, help::give_ddl}, "{}, so a quotient may have other places",
+                      cause);
+    return over(truncates && !truncated ? site.cast(dividend.sql, {TypeKind::Decimal}) : dividend.sql);
   }
-  if (result.kind == TypeKind::Integer) return call(writer, "quotient", {dividend.sql, divisor.sql}, span);
+  if (result.kind == TypeKind::Integer) return site.use("quotient", {dividend.sql, divisor.sql});
   const Type given = arithmetic_type(Arithmetic::Divide, dividend.type, divisor.type, writer.to);
   if (result.kind == TypeKind::Float) {
-    return over(given.kind == TypeKind::Float ? dividend.sql : cast_to(writer, dividend.sql, {TypeKind::Float}, span));
+    return over(given.kind == TypeKind::Float ? dividend.sql : site.cast(dividend.sql, {TypeKind::Float}));
   }
   const bool has_places = result.scale >= 0 && result.precision >= 0;
   if (engine.quotient_scale == QuotientScale::Float) {
     writer.job.divides_roughly = true;
-    writer.job.differ(Difference::Precision, span,
-                      "{} divides in floating point, so a quotient is right to about 15 digits", writer.to);
-    return cast_to(writer, over(dividend.sql), has_places ? decimal_of(result.scale) : Type{TypeKind::Decimal}, span);
+    site.differ(Difference::Precision, "{} divides in floating point, so a quotient is right to about 15 digits",
+                writer.to);
+    return site.cast(over(dividend.sql), has_places ? decimal_of(result.scale) : Type{TypeKind::Decimal});
   }
   if (engine.quotient_scale == QuotientScale::AllDigits) {
     return has_places ? function_call("ROUND", {over(dividend.sql), std::to_string(result.scale)}) : over(dividend.sql);
   }
   const int places = has_places ? std::min(result.scale + guard_places, std::max(result.scale, 18)) : many_places;
   const Type wide = writer.offers(Construct::SizedCast) ? decimal_of(places) : Type{TypeKind::Decimal};
-  Sql quotient = over(cast_to(writer, dividend.sql, wide, span));
+  Sql quotient = over(site.cast(dividend.sql, wide));
   if (!has_places) return quotient;
-  if (!function_facts(writer.to).rounding_keeps_scale)
-    return function_call("ROUND", {quotient, std::to_string(result.scale)});
-  return cast_to(writer, quotient, decimal_of(result.scale), span);
+  if (!site.engine.rounding_keeps_scale) return function_call("ROUND", {quotient, std::to_string(result.scale)});
+  return site.cast(quotient, decimal_of(result.scale));
 }
 
 std::optional<Sql> lower_number(const CallSite& site) {

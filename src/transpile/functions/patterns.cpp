@@ -16,33 +16,33 @@ namespace {
 
 constexpr std::string_view any_case = "(?i)";
 
-class PatternWriter {
+class PatternWriter : CallSite {
  public:
   explicit PatternWriter(const CallSite& site)
-      : site_(site), writer_(site.writer), text_(site.sql(0)), pattern_(site.constant_text(1, "a regular expression")) {
+      : CallSite(site), text_(site.sql(0)), pattern_(site.constant_text(1, "a regular expression")) {
     ignores_case_ = pattern_.starts_with(any_case);
     if (ignores_case_) pattern_.erase(0, any_case.size());
   }
 
   Sql write() {
-    if (site_.is(Fn::RegexpContains, Fn::RegexpMatchesAll)) return test();
-    if (site_.is(Fn::RegexpReplace, Fn::RegexpReplaceFirst)) return replaced();
-    if (!site_.is(Fn::RegexpCount)) return extracted();
+    if (is(Fn::RegexpContains, Fn::RegexpMatchesAll)) return test();
+    if (is(Fn::RegexpReplace, Fn::RegexpReplaceFirst)) return replaced();
+    if (!is(Fn::RegexpCount)) return extracted();
     require_some_character();
-    return site_.use(site_.name, {text_, written(measured().text)});
+    return use(name, {text_, written(measured().text)});
   }
 
  private:
   /// Returns those that are `understood`, and refuses any other but the flags of case.
   std::string read_flags(size_t index, std::string_view understood = "") {
     std::string found;
-    for (const char flag : index < site_.count() ? site_.constant_text(index, "a flag") : "") {
+    for (const char flag : index < count() ? constant_text(index, "a flag") : "") {
       if (flag == 'i' || flag == 'c') {
         ignores_case_ = flag == 'i';
       } else if (understood.find(flag) != std::string_view::npos) {
         found += flag;
       } else {
-        refuse(site_.argument(index).span, "the flag {} of a regular expression is not translated", flag);
+        refuse(argument(index).span, "the flag {} of a regular expression is not translated", flag);
       }
     }
     return found;
@@ -50,9 +50,9 @@ class PatternWriter {
 
   /// For a use in which it matters what is matched, and not only whether.
   Regex measured(std::optional<int> only_group = std::nullopt) const {
-    Regex regex = respell_regex(pattern_, writer_.from, writer_.to, only_group);
-    if (regex.has_choice && site_.original.posix_expressions != site_.engine.posix_expressions) {
-      refuse(site_.span,
+    Regex regex = respell_regex(pattern_, writer.from, writer.to, only_group);
+    if (regex.has_choice && original.posix_expressions != engine.posix_expressions) {
+      refuse(span,
              "of several alternatives in a regular expression, one engine takes the first and the other the longest");
     }
     return regex;
@@ -64,60 +64,59 @@ class PatternWriter {
     const Type truth{TypeKind::Boolean};
     const bool is_anchored = pattern_.starts_with('^') && pattern_.find('|') == std::string::npos;
     if (!is_anchored &&
-        contains->evaluate(std::array{Value::text(""), Value::text(pattern_)}, {writer_.from, truth}).is_true()) {
-      refuse(site_.span, "a regular expression that matches the empty text is not translated here");
+        contains->evaluate(std::array{Value::text(""), Value::text(pattern_)}, {writer.from, truth}).is_true()) {
+      refuse(span, "a regular expression that matches the empty text is not translated here");
     }
   }
 
   Sql written(const std::string& pattern) const {
-    if (ignores_case_ && !site_.engine.perl_expressions && !site_.engine.posix_expressions) site_.give_up();
-    return text_literal(writer_, fmt::format("{}{}", ignores_case_ ? any_case : "", pattern));
+    if (ignores_case_ && !engine.perl_expressions && !engine.posix_expressions) give_up();
+    return text_literal(writer, fmt::format("{}{}", ignores_case_ ? any_case : "", pattern));
   }
 
   Sql test() {
     read_flags(2);
-    const Regex regex = respell_regex(pattern_, writer_.from, writer_.to);
-    if (site_.is(Fn::RegexpContains)) return site_.use(site_.name, {text_, written(regex.text)});
-    if (std::optional<Sql> same = site_.try_use(site_.name, {text_, written(regex.text)})) return *same;
+    const Regex regex = respell_regex(pattern_, writer.from, writer.to);
+    if (is(Fn::RegexpContains)) return use(name, {text_, written(regex.text)});
+    if (std::optional<Sql> same = try_use(name, {text_, written(regex.text)})) return *same;
     const bool is_anchored = regex.text.starts_with('^');
     std::string whole_text = regex.has_outer_choice ? fmt::format("^({})", regex.text)
                                                     : fmt::format("{}{}", is_anchored ? "" : "^", regex.text);
-    whole_text += end_of_text(writer_.to);
-    return site_.use("regexp_contains", {text_, written(whole_text)});
+    whole_text += end_of_text(writer.to);
+    return use("regexp_contains", {text_, written(whole_text)});
   }
 
   Sql replaced() {
-    const bool is_global = read_flags(3, "g").find('g') != std::string::npos || site_.is(Fn::RegexpReplace);
-    const bool removes = site_.count() < 3 || (semantics(writer_.from).empty_string_is_null && site_.sql(2).is_null());
+    const bool is_global = read_flags(3, "g").find('g') != std::string::npos || is(Fn::RegexpReplace);
+    const bool removes = count() < 3 || (semantics(writer.from).empty_string_is_null && sql(2).is_null());
     std::string replacement =
-        removes ? "" : respell_replacement(site_.constant_text(2, "a replacement"), writer_.from, writer_.to);
+        removes ? "" : respell_replacement(constant_text(2, "a replacement"), writer.from, writer.to);
     Regex regex = measured();
     if (!is_global) {
-      const std::vector arguments{text_, written(regex.text), text_literal(writer_, replacement)};
-      if (std::optional<Sql> same = site_.try_use("regexp_replace_first", arguments)) return *same;
-      if (regex.has_outer_choice) site_.give_up();
+      const std::vector arguments{text_, written(regex.text), text_literal(writer, replacement)};
+      if (std::optional<Sql> same = try_use("regexp_replace_first", arguments)) return *same;
+      if (regex.has_outer_choice) give_up();
       // The first match takes the rest of the text with it, and puts it back.
-      regex.text += site_.engine.escapes_in_brackets ? "([\\s\\S]*)" : "((\\s|\\S)*)";
-      replacement += group_reference(regex.groups + 1, writer_.to);
+      regex.text += engine.escapes_in_brackets ? "([\\s\\S]*)" : "((\\s|\\S)*)";
+      replacement += group_reference(regex.groups + 1, writer.to);
     }
     require_some_character();
-    return site_.use("regexp_replace", {text_, written(regex.text), text_literal(writer_, replacement)});
+    return use("regexp_replace", {text_, written(regex.text), text_literal(writer, replacement)});
   }
 
   int64_t integer_or(size_t index, int64_t otherwise) const {
-    const std::optional<int64_t> known = site_.known_integer(index);
-    if (!known && index < site_.count()) site_.give_up();
+    const std::optional<int64_t> known = known_integer(index);
+    if (!known && index < count()) give_up();
     return known.value_or(otherwise);
   }
 
   Sql extracted() {
     const int64_t first_group = std::min(measured().groups, 1);
-    if (site_.is(Fn::RegexpExtractGroup)) return match(first_group);
-    if (site_.is(Fn::RegexpExtract)) return match(integer_or(2, 0));
-    if (site_.is(Fn::RegexpExtractOrEmpty)) {
+    if (is(Fn::RegexpExtractGroup)) return match(first_group);
+    if (is(Fn::RegexpExtract)) return match(integer_or(2, 0));
+    if (is(Fn::RegexpExtractOrEmpty)) {
       const int64_t group = integer_or(2, 0);
-      if (std::optional<Sql> same = site_.try_use(site_.name, {text_, written(measured().text), whole(group)}))
-        return *same;
+      if (std::optional<Sql> same = try_use(name, {text_, written(measured().text), whole(group)})) return *same;
       return when(is_null(text_, true), or_empty(match(group)));
     }
     const int64_t group = integer_or(5, read_flags(4, "e").empty() ? 0 : first_group);
@@ -125,26 +124,24 @@ class PatternWriter {
     const int64_t occurrence = integer_or(3, 1);
     if (start == 1 && occurrence == 1) return match(group);
     require_some_character();
-    return site_.use("regexp_substr", {text_, written(measured().text), whole(start), whole(occurrence), whole(group)});
+    return use("regexp_substr", {text_, written(measured().text), whole(start), whole(occurrence), whole(group)});
   }
 
   /// Of the first match; NULL if there is none.
   Sql match(int64_t group) const {
     const Regex regex = measured();
-    if (group < 0 || group > regex.groups) site_.give_up();
+    if (group < 0 || group > regex.groups) give_up();
     const Sql pattern = written(regex.text);
-    std::optional<Sql> sql = group == 0 ? site_.try_use("regexp_extract", {text_, pattern}) : std::nullopt;
-    if (!sql) sql = site_.try_use("regexp_extract", {text_, pattern, whole(group)});
-    if (!sql) sql = site_.try_use("regexp_substr", {text_, pattern, whole(1), whole(1), whole(group)});
+    std::optional<Sql> sql = group == 0 ? try_use("regexp_extract", {text_, pattern}) : std::nullopt;
+    if (!sql) sql = try_use("regexp_extract", {text_, pattern, whole(group)});
+    if (!sql) sql = try_use("regexp_substr", {text_, pattern, whole(1), whole(1), whole(group)});
     if (sql) return *sql;
-    sql = site_.try_use("regexp_extract_or_empty", {text_, pattern, whole(group)});
-    if (!sql && group == 0) sql = site_.try_use("regexp_extract_or_empty", {text_, pattern});
-    if (sql) return when(site_.use("regexp_contains", {text_, pattern}), *sql);
-    return site_.use("regexp_extract_group", {text_, written(measured(static_cast<int>(group)).text)});
+    sql = try_use("regexp_extract_or_empty", {text_, pattern, whole(group)});
+    if (!sql && group == 0) sql = try_use("regexp_extract_or_empty", {text_, pattern});
+    if (sql) return when(use("regexp_contains", {text_, pattern}), *sql);
+    return use("regexp_extract_group", {text_, written(measured(static_cast<int>(group)).text)});
   }
 
-  const CallSite& site_;
-  const Writer& writer_;
   Sql text_;
   std::string pattern_;
   bool ignores_case_ = false;

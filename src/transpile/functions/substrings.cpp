@@ -18,9 +18,8 @@ namespace {
 
 /// A bound that an integer is known not to fall below, as in POSITION(...) + 1.
 std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
-  const auto* node = expr.as<plan::Call>();
-  if (node == nullptr) return std::nullopt;
-  const CallSite site{writer, expr, *node};
+  if (expr.as<plan::Call>() == nullptr) return std::nullopt;
+  const CallSite site(writer, expr);
   if (site.is(Fn::Length, Fn::UnpaddedLength, Fn::Position, Fn::Instr)) return 0;
   const std::optional<int64_t> step = site.is(Fn::Add, Fn::Subtract) ? site.known_integer(1) : std::nullopt;
   const std::optional<int64_t> base = step ? lower_bound(writer, site.argument(0)) : std::nullopt;
@@ -28,65 +27,65 @@ std::optional<int64_t> lower_bound(Writer& writer, const plan::Expr& expr) {
   return site.is(Fn::Add) ? *base + *step : *base - *step;
 }
 
-class StringWriter {
+class StringWriter : CallSite {
  public:
-  explicit StringWriter(const CallSite& site) : site_(site) {}
+  explicit StringWriter(const CallSite& site) : CallSite(site) {}
 
   std::optional<Sql> write() const {
-    const bool measures = site_.is(Fn::Length, Fn::OctetLength, Fn::Substring, Fn::Left, Fn::Right);
-    if (measures && site_.kind(0) == TypeKind::Binary && writer_.from != writer_.to) site_.give_up();
-    if (site_.is(Fn::Substring)) return substring();
-    if (site_.is(Fn::Left, Fn::Right)) return end_of();
-    if (site_.is(Fn::Trim, Fn::LeftTrim, Fn::RightTrim)) return trimmed();
-    if (site_.is(Fn::LeftPad, Fn::RightPad)) return padded();
-    if (site_.is(Fn::Reverse)) return reversed();
-    if (site_.is(Fn::Repeat)) return site_.use(site_.name, {site_.sql(0), not_negative(1)});
-    if (site_.is(Fn::Replace)) return replaced();
-    if (site_.is(Fn::Position)) return position(1, 0);
-    if (site_.is(Fn::Instr)) return position(0, 1);
-    if (site_.is(Fn::Contains, Fn::StartsWith, Fn::EndsWith)) return holds();
-    if (site_.is(Fn::SplitPart, Fn::SplitPartOrNull)) return split_part();
-    if (site_.is(Fn::ConcatWs, Fn::ConcatWsSkippingNulls)) return separated();
+    const bool measures = is(Fn::Length, Fn::OctetLength, Fn::Substring, Fn::Left, Fn::Right);
+    if (measures && kind(0) == TypeKind::Binary && writer.from != writer.to) give_up();
+    if (is(Fn::Substring)) return substring();
+    if (is(Fn::Left, Fn::Right)) return end_of();
+    if (is(Fn::Trim, Fn::LeftTrim, Fn::RightTrim)) return trimmed();
+    if (is(Fn::LeftPad, Fn::RightPad)) return padded();
+    if (is(Fn::Reverse)) return reversed();
+    if (is(Fn::Repeat)) return use(name, {sql(0), not_negative(1)});
+    if (is(Fn::Replace)) return replaced();
+    if (is(Fn::Position)) return position(1, 0);
+    if (is(Fn::Instr)) return position(0, 1);
+    if (is(Fn::Contains, Fn::StartsWith, Fn::EndsWith)) return holds();
+    if (is(Fn::SplitPart, Fn::SplitPartOrNull)) return split_part();
+    if (is(Fn::ConcatWs, Fn::ConcatWsSkippingNulls)) return separated();
     return std::nullopt;
   }
 
  private:
-  Sql length(const Sql& text) const { return site_.use("length", {text}); }
+  Sql length(const Sql& text) const { return use("length", {text}); }
 
   /// A length or a position needs no cast to be a count.
-  Sql count(size_t index) const {
-    const bool is_small = lower_bound(writer_, site_.argument(index)).has_value();
-    return is_small ? value(writer_, site_.argument(index)) : site_.sql(index);
+  Sql amount(size_t index) const {
+    const bool is_small = lower_bound(writer, argument(index)).has_value();
+    return is_small ? value(writer, argument(index)) : sql(index);
   }
 
   bool is_at_least(size_t index, int64_t least) const {
-    std::optional<int64_t> bound = site_.known_integer(index);
-    if (!bound) bound = lower_bound(writer_, site_.argument(index));
+    std::optional<int64_t> bound = known_integer(index);
+    if (!bound) bound = lower_bound(writer, argument(index));
     return bound && *bound >= least;
   }
 
   /// Where the original takes a negative count for none, another engine fails or counts from the other end.
   Sql not_negative(size_t index) const {
-    const bool is_alike = writer_.from == writer_.to || (original_.refuses_negative_lengths && site_.is(Fn::Substring));
-    return is_alike || is_at_least(index, 0) ? count(index) : at_least(count(index), 0);
+    const bool is_alike = writer.from == writer.to || (original.refuses_negative_lengths && is(Fn::Substring));
+    return is_alike || is_at_least(index, 0) ? amount(index) : at_least(amount(index), 0);
   }
 
   /// Where a substring begins, counted from 1. It lies before the text only if the missing characters count.
   Sql beginning(const Sql& text) const {
-    const std::optional<int64_t> known = site_.known_integer(1);
-    Sql start = site_.sql(1);
-    if (!original_.negative_start_counts_from_end) return start;
+    const std::optional<int64_t> known = known_integer(1);
+    Sql start = sql(1);
+    if (!original.negative_start_counts_from_end) return start;
     const Sql past_end = plus(length(text), 1);
     const auto under = [&](EarlyStart rule) { return rule == EarlyStart::IsFirst ? whole(1) : past_end; };
-    if (known == 0) return original_.zero_start == EarlyStart::Counts ? start : under(original_.zero_start);
+    if (known == 0) return original.zero_start == EarlyStart::Counts ? start : under(original.zero_start);
     std::vector<Arm> arms;
-    if (!known && original_.zero_start != EarlyStart::Counts)
-      arms.push_back({infix(start, "=", whole(0)), under(original_.zero_start)});
+    if (!known && original.zero_start != EarlyStart::Counts)
+      arms.push_back({infix(start, "=", whole(0)), under(original.zero_start)});
     if (!is_at_least(1, 0)) {
-      if (original_.early_start != EarlyStart::Counts) {
+      if (original.early_start != EarlyStart::Counts) {
         const Sql is_early =
             known ? infix(length(text), "<", whole(-*known)) : infix(plus(length(text), start), "<", whole(0));
-        arms.push_back({is_early, under(original_.early_start)});
+        arms.push_back({is_early, under(original.early_start)});
       }
       arms.push_back(known ? Arm{{}, plus(length(text), *known + 1)}
                            : Arm{infix(start, "<", whole(0)), plus(past_end, start)});
@@ -97,94 +96,92 @@ class StringWriter {
 
   Sql substring() const {
     // DuckDB reads backwards.
-    if (site_.known_integer(2).value_or(0) < 0) site_.give_up();
-    std::vector<Sql> arguments{site_.sql(0), count(1)};
-    if (site_.count() > 2) arguments.push_back(not_negative(2));
-    const std::optional<int64_t> known = site_.known_integer(1);
-    const bool zero_is_alike = original_.zero_start == engine_.zero_start || known.value_or(0) != 0;
+    if (known_integer(2).value_or(0) < 0) give_up();
+    std::vector<Sql> arguments{sql(0), amount(1)};
+    if (count() > 2) arguments.push_back(not_negative(2));
+    const std::optional<int64_t> known = known_integer(1);
+    const bool zero_is_alike = original.zero_start == engine.zero_start || known.value_or(0) != 0;
     const bool negative_is_alike =
-        is_at_least(1, 0) || (original_.early_start == engine_.early_start &&
-                              original_.negative_start_counts_from_end == engine_.negative_start_counts_from_end);
-    if (is_at_least(1, 1) || (zero_is_alike && negative_is_alike)) return site_.use("substring", arguments);
+        is_at_least(1, 0) || (original.early_start == engine.early_start &&
+                              original.negative_start_counts_from_end == engine.negative_start_counts_from_end);
+    if (is_at_least(1, 1) || (zero_is_alike && negative_is_alike)) return use("substring", arguments);
     const Sql begin = arguments[1] = beginning(arguments[0]);
-    const bool may_be_early = (known == 0 ? original_.zero_start : original_.early_start) == EarlyStart::Counts;
-    if (may_be_early && engine_.negative_start_counts_from_end) {
+    const bool may_be_early = (known == 0 ? original.zero_start : original.early_start) == EarlyStart::Counts;
+    if (may_be_early && engine.negative_start_counts_from_end) {
       arguments[1] = known == 0 ? whole(1) : at_least(begin, 1);
-      if (site_.count() > 2) {
+      if (count() > 2) {
         arguments[2] =
             at_least(known == 0 ? plus(arguments[2], -1) : minus(plus(arguments[2], begin), arguments[1]), 0);
       }
     }
-    return site_.use("substring", arguments);
+    return use("substring", arguments);
   }
 
   Sql end_of() const {
-    const Sql text = site_.sql(0);
-    if (!original_.negative_count_drops) return site_.use(site_.name, {text, not_negative(1)});
-    Sql count = site_.sql(1);
-    if (!engine_.negative_count_drops && !is_at_least(1, 0)) {
-      const std::optional<int64_t> known = site_.known_integer(1);
-      count = known ? at_least(plus(length(text), *known), 0)
-                    : when(infix(count, "<", whole(0)), at_least(plus(length(text), count), 0), count);
+    const Sql text = sql(0);
+    if (!original.negative_count_drops) return use(name, {text, not_negative(1)});
+    Sql kept = sql(1);
+    if (!engine.negative_count_drops && !is_at_least(1, 0)) {
+      const std::optional<int64_t> known = known_integer(1);
+      kept = known ? at_least(plus(length(text), *known), 0)
+                   : when(infix(kept, "<", whole(0)), at_least(plus(length(text), kept), 0), kept);
     }
-    return site_.use(site_.name, {text, count});
+    return use(name, {text, kept});
   }
 
   /// With nothing to pad with, some engines fail and the others only cut.
   Sql padded() const {
-    const std::vector<Sql> arguments{site_.sql(0), not_negative(1), site_.count() > 2 ? site_.sql(2) : Sql{"' '"}};
-    Sql sql = site_.use(site_.name, arguments);
-    if (site_.count() == 2 || !site_.known_text(2).value_or("").empty()) return sql;
-    return when(infix(arguments[2], "=", "''"), site_.use("left", {arguments[0], arguments[1]}), sql);
+    const std::vector<Sql> arguments{sql(0), not_negative(1), count() > 2 ? sql(2) : Sql{"' '"}};
+    Sql filled = use(name, arguments);
+    if (count() == 2 || !known_text(2).value_or("").empty()) return filled;
+    return when(infix(arguments[2], "=", "''"), use("left", {arguments[0], arguments[1]}), filled);
   }
 
   Sql reversed() const {
-    if (find_function(writer_.to, "reverse", 1) != site_.node.function) {
-      writer_.job.differ(Difference::EdgeValues, site_.span,
-                         "on only one of {} and {} does REVERSE keep a combining accent after its letter", writer_.from,
-                         writer_.to);
+    if (find_function(writer.to, "reverse", 1) != node.function) {
+      differ(Difference::EdgeValues, "on only one of {} and {} does REVERSE keep a combining accent after its letter",
+             writer.from, writer.to);
     }
-    return site_.use("reverse", site_.all_sql());
+    return use("reverse", all_sql());
   }
 
   Sql trimmed() const {
-    std::vector<Sql> arguments = site_.all_sql();
-    if (arguments.size() == 1 && original_.trimmed_characters != engine_.trimmed_characters) {
-      arguments.push_back(visible_blanks(writer_, original_.trimmed_characters, site_.span));
+    std::vector<Sql> arguments = all_sql();
+    if (arguments.size() == 1 && original.trimmed_characters != engine.trimmed_characters) {
+      arguments.push_back(visible_blanks(*this, original.trimmed_characters));
     }
-    return site_.use(site_.name, arguments);
+    return use(name, arguments);
   }
 
   /// Whether the original's search ignores case, where the engine's would not.
   bool folds_case(size_t needle) const {
-    const std::optional<std::string> known = site_.known_text(needle);
+    const std::optional<std::string> known = known_text(needle);
     const bool has_no_letters =
         known && std::ranges::all_of(*known, [](char c) { return !is_letter(c) && (c & 0x80) == 0; });
-    return !has_no_letters && !writer_.job.options.plain_comparisons && semantics(writer_.from).ignores_case &&
-           !semantics(writer_.to).ignores_case;
+    return !has_no_letters && !writer.job.options.plain_comparisons && semantics(writer.from).ignores_case &&
+           !semantics(writer.to).ignores_case;
   }
 
   Sql replaced() const {
-    std::vector<Sql> arguments = site_.all_sql();
-    const std::optional<std::string> sought = site_.known_text(1);
-    if (sought && sought->empty() && original_.replaces_empty_text) site_.give_up();
-    if (!sought && original_.replaces_empty_text && !engine_.replaces_empty_text) {
-      writer_.job.differ(Difference::EdgeValues, site_.span,
-                         "REPLACE finds an empty text between any two characters on {}, and nowhere on {}",
-                         writer_.from, writer_.to);
+    std::vector<Sql> arguments = all_sql();
+    const std::optional<std::string> sought = known_text(1);
+    if (sought && sought->empty() && original.replaces_empty_text) give_up();
+    if (!sought && original.replaces_empty_text && !engine.replaces_empty_text) {
+      differ(Difference::EdgeValues, "REPLACE finds an empty text between any two characters on {}, and nowhere on {}",
+             writer.from, writer.to);
     }
     if (folds_case(1)) return replaced_in_any_case(arguments);
-    const bool took_nulls = semantics(writer_.from).empty_string_is_null;
-    const bool takes_nulls = semantics(writer_.to).empty_string_is_null;
+    const bool took_nulls = semantics(writer.from).empty_string_is_null;
+    const bool takes_nulls = semantics(writer.to).empty_string_is_null;
     std::vector<Sql> present;
     for (size_t i = 1; i < arguments.size(); ++i) {
-      if (site_.known_text(i) || took_nulls == takes_nulls) continue;
+      if (known_text(i) || took_nulls == takes_nulls) continue;
       if (takes_nulls) present.push_back(is_null(arguments[i], true));
       if (took_nulls) arguments[i] = arguments[i].is_null() ? Sql{"''"} : or_empty(arguments[i]);
     }
     if (arguments.size() == 2) arguments.push_back({"''"});
-    Sql result = site_.use("replace", arguments);
-    if (engine_.replaces_empty_text && !original_.replaces_empty_text && (!sought || sought->empty())) {
+    Sql result = use("replace", arguments);
+    if (engine.replaces_empty_text && !original.replaces_empty_text && (!sought || sought->empty())) {
       result = when(infix(arguments[1], "=", "''"), arguments[0], result);
     }
     return present.empty() ? result : when(all_of(present), result);
@@ -192,90 +189,90 @@ class StringWriter {
 
   Sql replaced_in_any_case(const std::vector<Sql>& arguments) const {
     // One letter is replaced in each case in turn, which is right if the replacement does not hold it.
-    const std::optional<std::string> sought = site_.known_text(1);
-    const std::optional<std::string> replacement = site_.known_text(2);
+    const std::optional<std::string> sought = known_text(1);
+    const std::optional<std::string> replacement = known_text(2);
     if (!sought || !replacement || sought->size() != 1 ||
         to_lower(*replacement).find(to_lower(*sought)) != std::string::npos) {
-      refuse(site_.span, "REPLACE ignores case on {}, and does not on {}", writer_.from, writer_.to);
+      refuse(span, "REPLACE ignores case on {}, and does not on {}", writer.from, writer.to);
     }
     Sql result = arguments[0];
     for (const std::string& form : {to_lower(*sought), to_upper(*sought)}) {
-      result = site_.use("replace", {result, text_literal(writer_, form), arguments[2]});
+      result = use("replace", {result, text_literal(writer, form), arguments[2]});
     }
     return result;
   }
 
   Sql position(size_t text_at, size_t needle_at) const {
-    Sql text = site_.sql(text_at);
-    Sql needle = site_.sql(needle_at);
+    Sql text = sql(text_at);
+    Sql needle = sql(needle_at);
     if (folds_case(needle_at)) {
       text = function_call("LOWER", {text});
       needle = function_call("LOWER", {needle});
     }
-    if (site_.count() == 2 || site_.known_integer(2) == 1) return site_.use("position", {needle, text});
+    if (count() == 2 || known_integer(2) == 1) return use("position", {needle, text});
     // Some engines search backwards from a negative start.
-    if (site_.known_integer(2).value_or(1) < 1) site_.give_up();
-    const Sql start = site_.sql(2);
-    if (std::optional<Sql> same = site_.try_use("position", {needle, text, start})) return *same;
-    const Sql found = site_.use("position", {needle, site_.use("substring", {text, start})});
+    if (known_integer(2).value_or(1) < 1) give_up();
+    const Sql start = sql(2);
+    if (std::optional<Sql> same = try_use("position", {needle, text, start})) return *same;
+    const Sql found = use("position", {needle, use("substring", {text, start})});
     return when(infix(found, "=", whole(0)), whole(0), plus(plus(found, start), -1));
   }
 
   Sql holds() const {
-    std::vector<Sql> arguments = site_.all_sql();
-    if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
-    if (site_.is(Fn::EndsWith)) {
-      for (Sql& each : arguments) each = site_.use("reverse", {each});
+    std::vector<Sql> arguments = all_sql();
+    if (std::optional<Sql> same = try_use(name, arguments)) return *same;
+    if (is(Fn::EndsWith)) {
+      for (Sql& each : arguments) each = use("reverse", {each});
     }
-    const Sql found = site_.use("position", {arguments[1], arguments[0]});
-    return site_.is(Fn::Contains) ? infix(found, ">", whole(0)) : infix(found, "=", whole(1));
+    const Sql found = use("position", {arguments[1], arguments[0]});
+    return is(Fn::Contains) ? infix(found, ">", whole(0)) : infix(found, "=", whole(1));
   }
 
   Sql split_part() const {
-    const std::vector<Sql> arguments = site_.all_sql();
+    const std::vector<Sql> arguments = all_sql();
     const Sql& text = arguments[0];
     const Sql& separator = arguments[1];
-    const std::optional<int64_t> known = site_.known_integer(2);
-    if (known == 0) site_.give_up();
-    if (site_.known_text(1).value_or("").empty() && writer_.from != writer_.to) {
-      writer_.job.differ(Difference::EdgeValues, site_.argument(1).span,
-                         "an empty separator splits a text into its characters on some engines, and not on others");
+    const std::optional<int64_t> known = known_integer(2);
+    if (known == 0) give_up();
+    if (known_text(1).value_or("").empty() && writer.from != writer.to) {
+      writer.job.differ(Difference::EdgeValues, argument(1).span,
+                        "an empty separator splits a text into its characters on some engines, and not on others");
     }
-    if (site_.is(Fn::SplitPartOrNull)) {
-      if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
-      const Sql removed = minus(length(text), length(site_.use("replace", {text, separator, "''"})));
+    if (is(Fn::SplitPartOrNull)) {
+      if (std::optional<Sql> same = try_use(name, arguments)) return *same;
+      const Sql removed = minus(length(text), length(use("replace", {text, separator, "''"})));
       const Sql before = known ? whole(*known - 1) : plus(arguments[2], -1);
-      return when(infix(removed, ">=", times(before, length(separator))), site_.use("split_part", arguments));
+      return when(infix(removed, ">=", times(before, length(separator))), use("split_part", arguments));
     }
-    if (known.value_or(1) > 0 || engine_.splits_from_end) return part_or_empty(arguments);
-    const Sql part = part_or_empty({site_.use("reverse", {text}), site_.use("reverse", {separator}), whole(-*known)});
-    if (site_.known_text(1).value_or("").size() != 1) site_.give_up();
-    return site_.use("reverse", {part});
+    if (known.value_or(1) > 0 || engine.splits_from_end) return part_or_empty(arguments);
+    const Sql part = part_or_empty({use("reverse", {text}), use("reverse", {separator}), whole(-*known)});
+    if (known_text(1).value_or("").size() != 1) give_up();
+    return use("reverse", {part});
   }
 
   Sql part_or_empty(const std::vector<Sql>& arguments) const {
-    if (std::optional<Sql> same = site_.try_use("split_part", arguments)) return *same;
+    if (std::optional<Sql> same = try_use("split_part", arguments)) return *same;
     std::vector<Sql> present{is_null(arguments[0], true)};
-    if (!site_.known_text(1)) present.push_back(is_null(arguments[1], true));
-    if (!site_.known_integer(2)) present.push_back(is_null(arguments[2], true));
-    return when(all_of(present), or_empty(site_.use("split_part_or_null", arguments)));
+    if (!known_text(1)) present.push_back(is_null(arguments[1], true));
+    if (!known_integer(2)) present.push_back(is_null(arguments[2], true));
+    return when(all_of(present), or_empty(use("split_part_or_null", arguments)));
   }
 
   /// CONCAT_WS
   Sql separated() const {
-    const std::vector<Sql> arguments = transformed(
-        site_.node.arguments, [&](const plan::ExprPtr& part) { return joined_text(writer_, *part, site_.node); });
-    if (arguments.size() > 2 && !writer_.ignores_session) {
-      if (std::optional<Sql> same = site_.try_use(site_.name, arguments)) return *same;
+    const std::vector<Sql> arguments =
+        transformed(node.arguments, [&](const plan::ExprPtr& part) { return joined_text(writer, *part, node); });
+    if (arguments.size() > 2 && !writer.ignores_session) {
+      if (std::optional<Sql> same = try_use(name, arguments)) return *same;
     }
-    const bool engine_skips = semantics(writer_.to).empty_string_is_null;
+    const bool engine_skips = semantics(writer.to).empty_string_is_null;
     const Sql& separator = arguments[0];
     std::vector<Sql> parts;
     std::vector<Sql> present;
     for (size_t i = 1; i < arguments.size(); ++i) {
-      writer_.spend(1, site_.span);
-      if (!site_.known_text(i)) present.push_back(is_null(arguments[i], true));
-      if (site_.is(Fn::ConcatWs)) {
+      writer.spend(1, span);
+      if (!known_text(i)) present.push_back(is_null(arguments[i], true));
+      if (is(Fn::ConcatWs)) {
         if (i > 1) parts.push_back(separator);
         parts.push_back(arguments[i]);
         continue;
@@ -284,30 +281,26 @@ class StringWriter {
       parts.push_back(engine_skips ? when(is_null(arguments[i], true), piece) : or_empty(piece));
     }
     Sql joined = concatenate(parts);
-    if (site_.is(Fn::ConcatWs)) return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
-    const std::optional<std::string> known = site_.known_text(0);
+    if (is(Fn::ConcatWs)) return engine_skips && !present.empty() ? when(all_of(present), joined) : joined;
+    const std::optional<std::string> known = known_text(0);
     const bool is_one_byte = known && known->size() == 1;
-    return site_.use("substring", {joined, is_one_byte ? whole(2) : plus(length(separator), 1)});
+    return use("substring", {joined, is_one_byte ? whole(2) : plus(length(separator), 1)});
   }
-
-  const CallSite& site_;
-  Writer& writer_ = site_.writer;
-  const FunctionFacts& original_ = site_.original;
-  const FunctionFacts& engine_ = site_.engine;
 };
 
 }  // namespace
 
-Sql visible_blanks(const Writer& writer, std::string_view blanks, Span span) {
+Sql visible_blanks(const Site& site, std::string_view blanks) {
   std::string escaped = " ";
   std::vector<int32_t> codes;
   for (const std::string_view blank : split_characters(blanks.substr(1))) {
     codes.push_back(first_code_point(blank));
     escaped += fmt::format("\\u{:04X}", codes.back());
   }
-  if (!codes.empty() && has_form(writer.to, "escaped text", 1)) return phrase(writer.to, "escaped text", escaped);
+  if (!codes.empty() && has_form(site.writer.to, "escaped text", 1))
+    return phrase(site.writer.to, "escaped text", escaped);
   std::vector<Sql> parts{"' '"};
-  for (const int32_t code : codes) parts.push_back(call(writer, "character", {whole(code)}, span));
+  for (const int32_t code : codes) parts.push_back(site.use("character", {whole(code)}));
   return concatenate(parts);
 }
 

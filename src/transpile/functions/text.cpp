@@ -134,10 +134,10 @@ Sql lower_like(const CallSite& site, size_t place) {
       arguments[1] = function_call("REPLACE", {arguments[1], text_literal(writer, "\\"), text_literal(writer, "\\\\")});
   }
   const std::string_view meaning = is_folded || site.is(Fn::Ilike, Fn::IlikeAny) ? "ilike" : "like";
-  if (std::optional<Sql> same = try_call(writer, meaning, arguments)) return std::move(*same);
+  if (std::optional<Sql> same = site.try_use(meaning, arguments)) return std::move(*same);
   for (size_t i = 0; i < 2; ++i) arguments[i] = function_call("LOWER", {arguments[i]});
-  if (meaning == "like") writer.lacks(site.span, "ESCAPE in LIKE");
-  return call(writer, "like", arguments, site.span);
+  if (meaning == "like") site.writer.lacks(site.span, "ESCAPE in LIKE");
+  return site.use("like", arguments);
 }
 
 }  // namespace

@@ -18,64 +18,57 @@ bool is_clock(const plan::Expr& expr) {
          !plan::has_node<plan::ColumnRef>(expr);
 }
 
-class ZoneWriter {
+class ZoneWriter : CallSite {
  public:
-  explicit ZoneWriter(const CallSite& site) : site_(site) {}
+  explicit ZoneWriter(const CallSite& site) : CallSite(site) {}
 
   std::optional<Sql> write() const {
-    const std::string_view name = site_.name;
     if (name == "convert_wall_clock") return fitted(wall_clock(instant(moment(2), 0), 1));
     if (is_listed("convert_local_wall_clock convert_utc_wall_clock", name)) return fitted(wall_clock(moment(1), 0));
     if (is_listed("date_in wall_clock_in from_utc_timestamp", name)) return fitted(wall_clock(moment(0), 1));
     if (name == "current_date_in" || name == "local_timestamp_in")
-      return fitted(wall_clock({site_.use("current_timestamp", {}), instant_type}, 0));
+      return fitted(wall_clock({use("current_timestamp", {}), instant_type}, 0));
     if (name == "to_utc_timestamp") return fitted(instant(moment(0), 1));
-    if (site_.is(Fn::AtTimeZone) || name == "timezone") {
-      const size_t at = site_.is(Fn::AtTimeZone) ? 0 : 1;
+    if (is(Fn::AtTimeZone) || name == "timezone") {
+      const size_t at = is(Fn::AtTimeZone) ? 0 : 1;
       // Which way it converts depends on the argument's type.
-      if (site_.kind(at) != TypeKind::Timestamp) site_.give_up();
-      return fitted(site_.argument(at).type.zoned ? wall_clock(moment(at), 1 - at) : instant(moment(at), 1 - at));
+      if (kind(at) != TypeKind::Timestamp) give_up();
+      return fitted(argument(at).type.zoned ? wall_clock(moment(at), 1 - at) : instant(moment(at), 1 - at));
     }
-    if (name == "with_time_zone" && !site_.argument(0).type.zoned) return fitted(instant(moment(0), 1));
+    if (name == "with_time_zone" && !argument(0).type.zoned) return fitted(instant(moment(0), 1));
     return std::nullopt;
   }
 
  private:
-  Typed moment(size_t index) const { return calendar_.as_timestamp(Calendar::moment(writer_, site_.argument(index))); }
-  Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, site_.expr.type); }
-  bool is_utc(size_t zone) const {
-    return is_listed("utc gmt etc/utc", to_lower(site_.known_text(zone).value_or("?")));
-  }
+  Typed moment(size_t index) const { return calendar_.as_timestamp(calendar_.moment_of(argument(index))); }
+  Sql fitted(const Typed& moment) const { return calendar_.fitted(moment, expr.type); }
+  bool is_utc(size_t zone) const { return is_listed("utc gmt etc/utc", to_lower(known_text(zone).value_or("?"))); }
 
   /// Only the names of regions mean the same everywhere: PostgreSQL takes '+05:30' to be west of UTC.
   Sql region(size_t zone) const {
-    const std::optional<std::string> known = site_.known_text(zone);
-    if (known ? known->find('/') == std::string::npos : semantics(writer_.from).session_zone == SessionZone::ClockOnly)
-      refuse(site_.argument(zone).span,
-             "only UTC and the names of regions, such as Europe/Oslo, are translated as zones");
+    const std::optional<std::string> known = known_text(zone);
+    if (known ? known->find('/') == std::string::npos : semantics(writer.from).session_zone == SessionZone::ClockOnly)
+      refuse(argument(zone).span, "only UTC and the names of regions, such as Europe/Oslo, are translated as zones");
     if (!known) {
-      writer_.job.differ(
-          Difference::TimeZones, site_.argument(zone).span,
+      writer.job.differ(
+          Difference::TimeZones, argument(zone).span,
           "a computed zone is taken to name a region: the engines read offsets and abbreviations differently");
     }
-    return site_.sql(zone);
+    return sql(zone);
   }
 
   Typed wall_clock(const Typed& moment, size_t zone) const {
     if (is_utc(zone)) return {calendar_.fitted(moment, timestamp_type), timestamp_type};
-    return {site_.use("wall clock in zone", {calendar_.fitted(moment, instant_type), region(zone)}), timestamp_type};
+    return {use("wall clock in zone", {calendar_.fitted(moment, instant_type), region(zone)}), timestamp_type};
   }
 
   Typed instant(const Typed& moment, size_t zone) const {
     if (is_utc(zone)) return {calendar_.fitted(moment, instant_type), instant_type};
-    writer_.job.differ(Difference::TimeZones, site_.span,
-                       "the engines may take another instant for an hour that the clocks repeat or skip");
-    return {site_.use("instant in zone", {calendar_.fitted(moment, timestamp_type), region(zone)}), instant_type};
+    differ(Difference::TimeZones, "the engines may take another instant for an hour that the clocks repeat or skip");
+    return {use("instant in zone", {calendar_.fitted(moment, timestamp_type), region(zone)}), instant_type};
   }
 
-  const CallSite& site_;
-  Writer& writer_ = site_.writer;
-  Calendar calendar_{writer_, site_.span};
+  Calendar calendar_{*this};
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 #include "text/fill_in.hpp"
+#include "transpile/functions/calls.hpp"
 #include "transpile/json/access.hpp"
 #include "value/cast.hpp"
 #include "value/function.hpp"
@@ -25,37 +26,37 @@ Sql fill_named(Dialect to, std::string_view form, const char* name, const Sql& a
   return build::fill(fill_in(form, fmt::arg(name, "{0}")), {&argument.tree, 1}, to);
 }
 
-class JsonWriter {
+class JsonWriter : Site {
  public:
-  JsonWriter(Writer& writer, Span span) : writer_(writer), syntax_(json_syntax(writer.to)), span_(span) {}
+  explicit JsonWriter(const Site& site) : Site(site) {}
 
   Sql constant(const Value& json) const {
     if (json.is_null()) return "NULL";
-    if (json.kind() != TypeKind::Variant) return literal(writer_, json);
-    return parse(text_literal(writer_, to_json(json)), true);
+    if (json.kind() != TypeKind::Variant) return literal(writer, json);
+    return parse(text_literal(writer, to_json(json)), true);
   }
 
   /// `is_valid` says that the text is known to be JSON.
   Sql parse(const Sql& text, bool is_valid) const {
     if (!syntax_.stores_json && (is_valid || syntax_.parse.empty())) return text;
-    return as_stored(fill_named(writer_.to, syntax_.parse, "text", text));
+    return as_stored(fill_named(writer.to, syntax_.parse, "text", text));
   }
 
   Sql try_parse(const Sql& text) const {
-    if (syntax_.try_parse.empty()) writer_.lacks(span_, "way to read JSON that gives NULL for other texts");
-    return fill_named(writer_.to, syntax_.try_parse, "text", text);
+    if (syntax_.try_parse.empty()) writer.lacks(span, "way to read JSON that gives NULL for other texts");
+    return fill_named(writer.to, syntax_.try_parse, "text", text);
   }
 
   Sql read(const JsonAccess& access) const {
-    const JsonDocument document = json_document(writer_, access);
+    const JsonDocument document = json_document(writer, access);
     // Both write JSON without blanks, with sorted keys, and numbers by their value.
     const bool is_alike =
-        &json_syntax(writer_.from) == &syntax_ ||
-        (json_syntax(writer_.from).paths == JsonSyntax::Paths::Colons && syntax_.paths == JsonSyntax::Paths::Colons);
+        &json_syntax(writer.from) == &syntax_ ||
+        (json_syntax(writer.from).paths == JsonSyntax::Paths::Colons && syntax_.paths == JsonSyntax::Paths::Colons);
     if (access.gives != Gives::Json && !is_alike) {
-      writer_.job.differ(Difference::JsonText, {span_, "strings are read alike"},
-                         "where the JSON holds a number such as 1.50 or an object, {} gives another text than {}",
-                         writer_.to, writer_.from);
+      writer.job.differ(Difference::JsonText, {span, "strings are read alike"},
+                        "where the JSON holds a number such as 1.50 or an object, {} gives another text than {}",
+                        writer.to, writer.from);
     }
     switch (access.gives) {
       case Gives::Json: return item(access, document);
@@ -67,35 +68,34 @@ class JsonWriter {
   }
 
   /// Goes by the scalar's text, which every engine can give.
-  Sql cast(const JsonAccess& access, const Type& type, bool null_on_failure) const {
+  Sql converted(const JsonAccess& access, const Type& type, bool null_on_failure) const {
     if (type.kind == TypeKind::Binary || type.kind == TypeKind::Other) {
-      if (writer_.from != writer_.to) refuse_json(span_);
-      return {cast_sql(writer_.to, writer_.text(read(access)), type)};
+      if (writer.from != writer.to) refuse_json(span);
+      return {cast_sql(writer.to, writer.text(read(access)), type)};
     }
-    if (type.kind == TypeKind::Text) return convert(writer_, read(access), text_type, type, span_, null_on_failure);
-    const JsonDocument document = json_document(writer_, access);
+    if (type.kind == TypeKind::Text) return convert(writer, read(access), text_type, type, span, null_on_failure);
+    const JsonDocument document = json_document(writer, access);
     const bool skips = access.gives == Gives::Scalar && !syntax_.is_scalar.empty();
     const Sql text = skips ? scalar_only(access, document) : scalar(access, document);
-    const std::string castable = json_castable_sql(writer_.to, writer_.text(text), type);
-    if (castable == writer_.text(text)) return convert(writer_, text, text_type, type, span_, null_on_failure);
+    const std::string castable = json_castable_sql(writer.to, writer.text(text), type);
+    if (castable == writer.text(text)) return convert(writer, text, text_type, type, span, null_on_failure);
     // Only an engine without dates has a form for them, which gives a time.
-    if (type.kind == TypeKind::Date) return convert(writer_, {castable}, timestamp_type, type, span_);
-    return cast_to(writer_, {castable}, type, span_, null_on_failure);
+    if (type.kind == TypeKind::Date) return convert(writer, {castable}, timestamp_type, type, span);
+    return cast(castable, type, null_on_failure);
   }
 
   Sql serialized(const plan::Expr& json) const {
-    if (writer_.from != writer_.to) {
-      writer_.job.differ(Difference::JsonText, span_,
-                         "{} writes an object's JSON with its own blanks and order of keys", writer_.to);
+    if (writer.from != writer.to) {
+      differ(Difference::JsonText, "{} writes an object's JSON with its own blanks and order of keys", writer.to);
     }
-    const Sql sql = value(writer_, json);
-    return syntax_.stores_json ? fill_named(writer_.to, syntax_.serialize, "json", sql) : sql;
+    const Sql sql = value(writer, json);
+    return syntax_.stores_json ? fill_named(writer.to, syntax_.serialize, "json", sql) : sql;
   }
 
  private:
   /// A text, where the engine stores no JSON.
   Sql as_stored(const Sql& json) const {
-    return syntax_.stores_json ? json : fill_named(writer_.to, syntax_.serialize, "json", json);
+    return syntax_.stores_json ? json : fill_named(writer.to, syntax_.serialize, "json", json);
   }
 
   /// Arrows are operators, which the engines rank differently.
@@ -106,26 +106,25 @@ class JsonWriter {
 
   Sql item(const JsonAccess& access, const JsonDocument& document) const {
     const bool loses_scalars = syntax_.item_skips_scalars || syntax_.paths == JsonSyntax::Paths::Arguments;
-    if (loses_scalars && !access.path.empty() && writer_.from != writer_.to) {
-      writer_.lacks(span_, "way to pass on a scalar as JSON: put a cast on the path");
+    if (loses_scalars && !access.path.empty() && writer.from != writer.to) {
+      writer.lacks(span, "way to pass on a scalar as JSON: put a cast on the path");
     }
-    return as_stored(path_sql(json_item_sql(writer_.to, document, access.path), !access.path.empty()));
+    return as_stored(path_sql(json_item_sql(writer.to, document, access.path), !access.path.empty()));
   }
 
   Sql scalar(const JsonAccess& access, const JsonDocument& document) const {
     if (access.path.empty() && syntax_.item_skips_scalars && document.scalar.empty()) {
-      writer_.lacks(span_, "JSON value that is a scalar: put the cast on the path");
+      writer.lacks(span, "JSON value that is a scalar: put the cast on the path");
     }
-    Sql text = path_sql(json_scalar_sql(writer_.to, document, access.path, text_type), true);
-    const bool drops_empty =
-        semantics(writer_.from).empty_string_is_null && !semantics(writer_.to).empty_string_is_null;
+    Sql text = path_sql(json_scalar_sql(writer.to, document, access.path, text_type), true);
+    const bool drops_empty = semantics(writer.from).empty_string_is_null && !semantics(writer.to).empty_string_is_null;
     return drops_empty ? function_call("NULLIF", {text, "''"}) : text;
   }
 
   Sql any_text(const JsonAccess& access, const JsonDocument& document) const {
     Sql text = scalar(access, document);
     if (!syntax_.scalar_skips_containers || (access.path.empty() && !document.scalar.empty())) return text;
-    return function_call("COALESCE", {text, {json_text_sql(writer_.to, document, access.path)}});
+    return function_call("COALESCE", {text, {json_text_sql(writer.to, document, access.path)}});
   }
 
   Sql scalar_only(const JsonAccess& access, const JsonDocument& document) const {
@@ -135,7 +134,7 @@ class JsonWriter {
   }
 
   Sql container_only(const JsonAccess& access, const JsonDocument& document) const {
-    const std::string text = json_text_sql(writer_.to, document, access.path);
+    const std::string text = json_text_sql(writer.to, document, access.path);
     if (syntax_.item_skips_scalars) return {text};
     const Sql test =
         syntax_.scalar_skips_containers ? is_null(scalar(access, document), true) : is_scalar(access, document);
@@ -143,30 +142,28 @@ class JsonWriter {
   }
 
   Sql is_scalar(const JsonAccess& access, const JsonDocument& document) const {
-    if (syntax_.is_scalar.empty()) writer_.lacks(span_, "way to read a path that tells a scalar from an object");
-    return fill_named(writer_.to, syntax_.is_scalar, "item", item(access, document));
+    if (syntax_.is_scalar.empty()) writer.lacks(span, "way to read a path that tells a scalar from an object");
+    return fill_named(writer.to, syntax_.is_scalar, "item", item(access, document));
   }
 
-  Writer& writer_;
-  const JsonSyntax& syntax_;
-  Span span_;
+  const JsonSyntax& syntax_ = json_syntax(writer.to);
 };
 
 /// From JSON to another type.
 Sql from_json(Writer& writer, const plan::Expr& json, const Type& type, bool null_on_failure, Span span) {
-  const JsonWriter out(writer, span);
+  const JsonWriter out(Site{writer, span});
   if (type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_unwrap) {
     return convert(writer, out.serialized(json), text_type, type, span);
   }
   JsonAccess access = as_json_access(json, writer.from);
   access.gives = Gives::Text;
-  return out.cast(access, type, null_on_failure);
+  return out.converted(access, type, null_on_failure);
 }
 
 /// From another type to JSON.
 Sql into_json(Writer& writer, const plan::Expr& expr, const Type& type, bool null_on_failure, Span span) {
   if (!is_json(type, writer.from)) refuse_typed_array(span);
-  const JsonWriter out(writer, span);
+  const JsonWriter out(Site{writer, span});
   const bool parses = expr.type.kind == TypeKind::Text && !semantics(writer.from).variant_casts_wrap;
   const std::optional<Value> known = constant_value(expr, writer.from);
   const std::optional<Value> json = known ? try_cast(*known, type, writer.from) : std::nullopt;
@@ -204,7 +201,7 @@ std::optional<Sql> lower_cast(Writer& writer, const plan::Expr& expr, const plan
   }
   const std::optional<JsonAccess> access = json_access(operand, writer.from);
   if (!access || access->gives == Gives::Container) return std::nullopt;
-  return JsonWriter(writer, expr.span).cast(*access, expr.type, cast.null_on_failure);
+  return JsonWriter(Site{writer, expr.span}).converted(*access, expr.type, cast.null_on_failure);
 }
 
 /// COALESCE(JSON_VALUE(x, p), JSON_QUERY(x, p)) is the text of whatever is there.
@@ -217,7 +214,7 @@ std::optional<Sql> lower_either(Writer& writer, const plan::Expr& expr, const pl
     return std::nullopt;
   }
   first->gives = Gives::Text;
-  return JsonWriter(writer, expr.span).read(*first);
+  return JsonWriter(Site{writer, expr.span}).read(*first);
 }
 
 /// `TYPE(x) NOT IN ('array', 'object')`, in the words of any engine's JsonSyntax::is_scalar.
@@ -240,7 +237,7 @@ std::optional<Sql> lower_scalar_test(Writer& writer, const plan::Not& node) {
 }
 
 std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan::Call& call) {
-  const JsonWriter out(writer, expr.span);
+  const JsonWriter out(Site{writer, expr.span});
   if (const std::optional<JsonAccess> access = json_access(expr, writer.from)) return out.read(*access);
   const bool reads_json = call.function->parameter_kind(0) == TypeKind::Variant || call.function->has(ReadsJson) ||
                           call.function->is(Fn::UtcTimestamp);
@@ -279,7 +276,7 @@ std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
   const auto* constant = expr.as<plan::Constant>();
   if (constant == nullptr || constant->value.kind() != TypeKind::Variant) return std::nullopt;
   if (!is_json(expr.type, writer.from)) refuse_typed_array(expr.span);
-  return JsonWriter(writer, expr.span).constant(constant->value);
+  return JsonWriter(Site{writer, expr.span}).constant(constant->value);
 }
 
 Sql store_json(Writer& writer, const plan::Expr& expr, const Type& column) {

@@ -136,7 +136,7 @@ class AggregateWriter {
     }
     Sql total = fold("SUM", sql);
     if (result_.kind == TypeKind::Integer) total = cast_to(writer_, total, wide_integer, node_.span);
-    return divide(writer_, {total, averaged.type}, {fold("COUNT", sql), wide_integer}, result_, node_.span);
+    return divide({writer_, node_.span}, {total, averaged.type}, {fold("COUNT", sql), wide_integer}, result_);
   }
 
   Sql fold_booleans(bool any) {
