@@ -57,8 +57,8 @@ void Database::put(VersionPtr version) {
   const bool is_new = slot == tables_.end() || (*slot)->id != version->id;
   for (Stream& stream : streams_) {
     if (!stream.append_only || stream.table_id != version->id) continue;
-    append_partitions(stream.appended, inserted_rows(is_new ? nullptr : slot->get(), *version), version->width,
-                      default_partition_rows);
+    append_partitions(stream.appended.partitions, inserted_rows(is_new ? nullptr : slot->get(), *version),
+                      version->width, default_partition_rows);
   }
   if (is_new) {
     tables_.insert(slot, std::move(version));
@@ -113,7 +113,7 @@ VersionPtr Database::read(const catalog::Table& table) const {
   require_width(stream->offset, width, table);
   require_width(current, width, table);
   const Rows changes = stream->shows_initial_rows ? net_changes(nullptr, stream->offset.get(), width)
-                       : stream->append_only      ? insertions(stream->appended, width)
+                       : stream->append_only      ? net_changes(nullptr, &stream->appended, width)
                                                   : net_changes(stream->offset.get(), current.get(), width);
   return version_of(table.id, changes, 0, default_partition_rows);
 }
@@ -136,8 +136,9 @@ void Database::advance(const std::string& stream_id, const Database& seen) {
   } else {
     stream->offset = seen.find(stream->table_id);
     // A stream that was replaced since it was read may hold fewer.
-    const ptrdiff_t consumed = std::min(std::ssize(stream->appended), std::ssize(as_read->appended));
-    stream->appended.erase(stream->appended.begin(), stream->appended.begin() + consumed);
+    std::vector<StoredPartition>& appended = stream->appended.partitions;
+    const ptrdiff_t consumed = std::min(std::ssize(appended), std::ssize(as_read->appended.partitions));
+    appended.erase(appended.begin(), appended.begin() + consumed);
   }
 }
 

@@ -59,7 +59,7 @@ class Database {
     /// The first read gives the rows at the offset, and nothing else.
     bool shows_initial_rows = false;
     /// Of an append-only stream: the rows inserted since the offset, as they were then.
-    std::vector<StoredPartition> appended;
+    TableVersion appended;
   };
 
   void advance(const std::string& stream_id, const Database& seen);

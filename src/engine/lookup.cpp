@@ -1,6 +1,7 @@
 #include "engine/lookup.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "plan/constants.hpp"
@@ -12,16 +13,6 @@ namespace mergelint::engine {
 namespace {
 
 constexpr size_t pairs_worth_indexing = 256;
-
-enum class Reads { Nothing, Inner, Outer, Both };
-
-Reads sides_read(const plan::Expr& expr, const Columns& sorted_inner) {
-  const Columns read = plan::columns_read(expr);
-  const auto inner = std::ranges::count_if(read, [&](auto id) { return std::ranges::binary_search(sorted_inner, id); });
-  if (read.empty()) return Reads::Nothing;
-  if (inner == 0) return Reads::Outer;
-  return inner == std::ssize(read) ? Reads::Inner : Reads::Both;
-}
 
 bool fits(TypeKind family, const Value& value) {
   return value.is_null() || family == TypeKind::Unknown || family == family_of(value.kind());
@@ -36,15 +27,15 @@ Lookup::Lookup(Planner& planner, const plan::Rel& rel, const plan::ExprPtr& cond
 
   Columns sorted = columns_;
   std::ranges::sort(sorted);
+  const auto is_inner = [&](plan::ColumnId id) { return std::ranges::binary_search(sorted, id); };
   for (const plan::ExprPtr& conjunct : plan::conjuncts(condition)) {
     const auto* comparison = conjunct->as<plan::Compare>();
     if (!comparison || !plan::is_equality(comparison->op) || !is_repeatable(*conjunct)) continue;
     Key key{comparison->left.get(), comparison->right.get(),
             &comparison_type(comparison->left->type, comparison->right->type), plan::is_null_safe(comparison->op)};
-    if (sides_read(*key.inner, sorted) != Reads::Inner) std::swap(key.inner, key.outer);
-    if (sides_read(*key.inner, sorted) == Reads::Inner && sides_read(*key.outer, sorted) == Reads::Outer) {
+    if (!only_reads(*key.inner, is_inner)) std::swap(key.inner, key.outer);
+    if (only_reads(*key.inner, is_inner) && only_reads(*key.outer, std::not_fn(is_inner)))
       keys_.push_back(std::move(key));
-    }
   }
 }
 

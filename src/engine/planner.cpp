@@ -5,25 +5,6 @@
 #include "plan/walk.hpp"
 
 namespace mergelint::engine {
-namespace {
-
-struct Cap {
-  plan::ColumnId column = 0;
-  size_t greatest = 0;
-};
-
-/// The upper bound that `column = n`, `column <= n` or `column < n` puts on a column.
-std::optional<Cap> cap_in(const plan::Expr& condition) {
-  using enum plan::CompareOp;
-  const auto* comparison = condition.as<plan::Compare>();
-  if (!comparison || (comparison->op != Equal && comparison->op != LessOrEqual && comparison->op != Less)) return {};
-  const auto* column = comparison->left->as<plan::ColumnRef>();
-  const auto* bound = comparison->right->as<plan::Constant>();
-  if (!column || !bound || bound->value.kind() != TypeKind::Integer || bound->value.as_integer() < 1) return {};
-  return Cap{column->id, static_cast<size_t>(bound->value.as_integer()) - (comparison->op == Less ? 1 : 0)};
-}
-
-}  // namespace
 
 size_t Planner::readers_of(const plan::Definition& definition) {
   const auto count = [&](const plan::Rel& rel) {
@@ -133,8 +114,14 @@ size_t Planner::height(const plan::Expr& expr) {
 }
 
 void Planner::note_caps(const plan::Filter& filter) {
+  using enum plan::CompareOp;
   for (const plan::ExprPtr& condition : plan::conjuncts(filter.condition)) {
-    if (const auto cap = cap_in(*condition)) note_cap(*filter.input, cap->column, cap->greatest);
+    const auto* test = condition->as<plan::Compare>();
+    if (!test || (test->op != Equal && test->op != LessOrEqual && test->op != Less)) continue;
+    const auto* column = test->left->as<plan::ColumnRef>();
+    const auto* bound = test->right->as<plan::Constant>();
+    if (!column || !bound || bound->value.kind() != TypeKind::Integer || bound->value.as_integer() < 1) continue;
+    note_cap(*filter.input, column->id, static_cast<size_t>(bound->value.as_integer()) - (test->op == Less ? 1 : 0));
   }
 }
 

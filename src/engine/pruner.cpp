@@ -91,7 +91,8 @@ class Pruner::Reader {
   Test compared(const plan::Expr& subject, CompareOp op, std::vector<const plan::Expr*> others, bool required) const {
     const auto column = ordered_column(subject);
     if (!column || op == CompareOp::NotEqual || op == CompareOp::Distinct) return {};
-    const bool from_join = required && reads_only_joined(*others[0]);
+    const auto is_joined = [&](plan::ColumnId id) { return std::ranges::count(joined_, id) > 0; };
+    const bool from_join = required && plan::only_reads(*others[0], is_joined);
     for (const plan::Expr* other : others) {
       if (!is_repeatable(*other) || !compares_as_stored(comparison_type(subject.type, other->type))) return {};
       if (!(from_join ? may_prune(join_fact(op)) : is_usable_constant(*other))) return {};
@@ -150,12 +151,6 @@ class Pruner::Reader {
   Prunes join_fact(CompareOp op) const {
     if (op == CompareOp::NotDistinct) return facts_.null_safe_join;
     return op == CompareOp::Equal ? facts_.join_equality : facts_.join_inequality;
-  }
-
-  bool reads_only_joined(const plan::Expr& expr) const {
-    const Columns read = plan::columns_read(expr);
-    return !read.empty() &&
-           std::ranges::all_of(read, [&](auto id) { return std::ranges::find(joined_, id) != joined_.end(); });
   }
 
   bool is_usable_constant(const plan::Expr& expr) const {

@@ -57,12 +57,6 @@ size_t StoredPartition::live_rows() const {
   return deleted ? static_cast<size_t>(std::ranges::count(*deleted, false)) : data->size();
 }
 
-void StoredPartition::append_live_rows(Counted<RowRef>& rows) const {
-  for (size_t row = 0; row < data->size(); ++row) {
-    if (is_live(row)) rows.push_back(data->row(row));
-  }
-}
-
 size_t TableVersion::row_count() const {
   size_t count = 0;
   for (const StoredPartition& partition : partitions) count += partition.live_rows();

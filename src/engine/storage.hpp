@@ -65,7 +65,6 @@ struct StoredPartition {
   bool operator==(const StoredPartition&) const = default;
   bool is_live(size_t row) const { return !deleted || !(*deleted)[row]; }
   size_t live_rows() const;
-  void append_live_rows(Counted<RowRef>& rows) const;
 };
 
 /// A table at one moment. A change makes a new version, which shares the partitions that it left alone.

@@ -18,7 +18,10 @@ Counted<RowRef> unshared_rows(const TableVersion* version, const TableVersion* o
   }
   for (const StoredPartition& partition : version->partitions) {
     const auto found = others.find(partition.data.get());
-    if (found == others.end() || *found->second != partition) partition.append_live_rows(rows);
+    if (found != others.end() && *found->second == partition) continue;
+    for (size_t row = 0; row < partition.data->size(); ++row) {
+      if (partition.is_live(row)) rows.push_back(partition.data->row(row));
+    }
   }
   std::ranges::sort(rows, {}, &RowRef::id);
   return rows;
@@ -62,14 +65,6 @@ Rows net_changes(const TableVersion* from, const TableVersion* to, size_t table_
       ++new_row;
     }
   }
-  return changes;
-}
-
-Rows insertions(std::span<const StoredPartition> partitions, size_t table_width) {
-  Counted<RowRef> rows;
-  for (const StoredPartition& partition : partitions) partition.append_live_rows(rows);
-  Rows changes(table_width + stream_metadata_columns);
-  for (const RowRef& row : rows) add_change(changes, row, "INSERT", false);
   return changes;
 }
 

@@ -8,9 +8,6 @@ namespace mergelint::engine {
 /// The net change between two versions, either of which may be null. An update is a DELETE and an INSERT.
 Rows net_changes(const TableVersion* from, const TableVersion* to, size_t table_width);
 
-/// Every row as an INSERT.
-Rows insertions(std::span<const StoredPartition> partitions, size_t table_width);
-
 /// The rows that `to` has inserted since `from`, which may be null.
 Counted<RowRef> inserted_rows(const TableVersion* from, const TableVersion& to);
 

@@ -219,6 +219,11 @@ std::vector<ColumnId> columns_read(const Expr& expr) {
   return sorted_unique(std::move(columns));
 }
 
+bool only_reads(const Expr& expr, const std::function<bool(ColumnId)>& test) {
+  const std::vector<ColumnId> read = columns_read(expr);
+  return !read.empty() && std::ranges::all_of(read, test);
+}
+
 std::vector<ExprPtr> conjuncts(const ExprPtr& condition) {
   if (!condition) return {};
   const auto* logical = condition->as<Logical>();
@@ -261,18 +266,14 @@ Span mention_of(const Statement& statement, const catalog::Table& table) {
 
 ExprPtr carried_value(const Statement& statement, const Merge& merge, size_t target_column) {
   const std::vector<ColumnId>& source = merge.source->columns;
-  const auto from_source = [&](const Expr& value) {
-    const std::vector<ColumnId> read = columns_read(value);
-    return !read.empty() &&
-           std::ranges::all_of(read, [&](ColumnId id) { return find_position(source, id).has_value(); });
-  };
+  const auto is_of_source = [&](ColumnId id) { return find_position(source, id).has_value(); };
   bool inserted_otherwise = false;
   for (const Action action : {Action::Insert, Action::Update}) {
     for (const Clause& clause : merge.clauses) {
       if (clause.action != action) continue;
       for (const Assignment& assignment : clause.assignments) {
         if (assignment.column != target_column || assignment.defaulted) continue;
-        if (from_source(*assignment.value)) return assignment.value;
+        if (only_reads(*assignment.value, is_of_source)) return assignment.value;
         inserted_otherwise = inserted_otherwise || action == Action::Insert;
       }
     }

@@ -64,6 +64,8 @@ bool is_repeatable(const Tree& tree) {
 std::optional<size_t> find_position(const std::vector<ColumnId>& columns, ColumnId id);
 /// Sorted and unique. Of a subquery, only the outer columns that it reads.
 std::vector<ColumnId> columns_read(const Expr& expr);
+/// Whether it reads some column, and none that fails the test.
+bool only_reads(const Expr& expr, const std::function<bool(ColumnId)>& test);
 /// The operands of an AND, else the condition itself; nothing for null.
 std::vector<ExprPtr> conjuncts(const ExprPtr& condition);
 /// The same tree over the same columns. Two subqueries are the same only if they are one node.

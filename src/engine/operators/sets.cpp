@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "dialect/execution.hpp"
 #include "engine/hash_index.hpp"
@@ -53,54 +54,39 @@ Operator make_distinct(const Columns& columns, Operator rows) {
 }
 
 /// INTERSECT and EXCEPT: counts each row in the other inputs, and lets those counts filter the first.
-class CountedFilter {
- public:
-  CountedFilter(const plan::Rel& rel, const plan::SetOperation& node, std::vector<Operator> branches)
-      : intersects_(node.op == plan::SetOperation::Op::Intersect),
-        all_(node.all),
-        branches_(std::move(branches)),
-        seen_(rel.columns) {}
-
-  bool operator()(Context& context, Sink sink) {
-    seen_.reset();
-    counts_.clear();
-    for (size_t i = 1; i < branches_.size(); ++i) {
-      branches_[i](context, [&] {
-        ++count_of(context).in_branch;
-        return true;
-      });
-      spend(counts_.size());
-      for (Count& count : counts_) {
-        const size_t in_branch = std::exchange(count.in_branch, 0);
-        count.total = intersects_ && i > 1 ? std::min(count.total, in_branch) : count.total + in_branch;
-      }
-    }
-    return branches_[0](context, [&] {
-      Count& count = count_of(context);
-      const size_t earlier = count.in_branch++;
-      const bool kept = (all_ || earlier == 0) && intersects_ == (earlier < count.total);
-      return !kept || sink();
-    });
-  }
-
- private:
+Operator make_counted_filter(const plan::Rel& rel, const plan::SetOperation& node, std::vector<Operator> inputs) {
   struct Count {
     size_t total = 0;
     size_t in_branch = 0;
   };
-
-  Count& count_of(Context& context) {
-    const RowSet::Added row = seen_.add(context);
-    if (row.is_new) counts_.emplace_back();
-    return counts_[row.index];
-  }
-
-  bool intersects_;
-  bool all_;
-  std::vector<Operator> branches_;
-  Seen seen_;
-  Counted<Count> counts_;
-};
+  return [&node, branches = std::move(inputs), seen = Seen(rel.columns), counts = Counted<Count>()](Context& context,
+                                                                                                    Sink sink) mutable {
+    const bool intersects = node.op == plan::SetOperation::Op::Intersect;
+    const auto count_of_row = [&]() -> Count& {
+      const RowSet::Added row = seen.add(context);
+      return row.is_new ? counts.emplace_back() : counts[row.index];
+    };
+    seen.reset();
+    counts.clear();
+    for (size_t i = 1; i < branches.size(); ++i) {
+      branches[i](context, [&] {
+        ++count_of_row().in_branch;
+        return true;
+      });
+      spend(counts.size());
+      for (Count& count : counts) {
+        const size_t in_branch = std::exchange(count.in_branch, 0);
+        count.total = intersects && i > 1 ? std::min(count.total, in_branch) : count.total + in_branch;
+      }
+    }
+    return branches[0](context, [&] {
+      Count& count = count_of_row();
+      const size_t earlier = count.in_branch++;
+      const bool kept = (node.all || earlier == 0) && intersects == (earlier < count.total);
+      return !kept || sink();
+    });
+  };
+}
 
 }  // namespace
 
@@ -114,7 +100,7 @@ Operator make_operator(Planner& planner, const plan::Rel& rel, const plan::SetOp
   if (!is_union || !node.all) planner.need(rel.columns);
   std::vector<Operator> branches =
       transformed(node.inputs, [&](const plan::RelPtr& input) { return make_branch(planner, *input, rel.columns); });
-  if (!is_union) return CountedFilter(rel, node, std::move(branches));
+  if (!is_union) return make_counted_filter(rel, node, std::move(branches));
   Operator all = [inputs = std::move(branches)](Context& context, Sink sink) {
     return std::ranges::all_of(inputs, [&](const Operator& input) { return input(context, sink); });
   };

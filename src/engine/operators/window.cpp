@@ -14,14 +14,14 @@ bool same_keys(const std::vector<plan::SortKey>& a, const std::vector<plan::Sort
 }
 
 /// One PARTITION BY and ORDER BY, sorted once for all the calls that share it, so that they break ties alike.
-class Arrangement {
+class WindowSort {
  public:
-  explicit Arrangement(const plan::WindowCall& call) : partition_keys_(call.partition_by.size()) {
+  explicit WindowSort(const plan::WindowCall& call) : partition_keys_(call.partition_by.size()) {
     for (const plan::ExprPtr& key : call.partition_by) keys_.push_back({key});
     keys_.insert(keys_.end(), call.order_by.begin(), call.order_by.end());
   }
 
-  bool same_as(const Arrangement& other) const {
+  bool same_as(const WindowSort& other) const {
     return partition_keys_ == other.partition_keys_ && same_keys(keys_, other.keys_);
   }
 
@@ -86,38 +86,38 @@ class Window {
   Window(Planner& planner, const plan::Rel& rel, const plan::Window& node) {
     for (size_t i = 0; i < node.calls.size(); ++i) {
       const plan::ColumnId column = rel.columns[node.input->columns.size() + i];
-      if (planner.is_needed(column)) arrangement_for(node.calls[i]).add_call(planner, node.calls[i], column);
+      if (planner.is_needed(column)) sort_for(node.calls[i]).add_call(planner, node.calls[i], column);
     }
     columns_ = planner.needed_of(node.input->columns);
     input_ = planner.build(*node.input);
   }
 
   bool operator()(Context& context, Sink sink) {
-    if (arrangements_.empty()) return input_(context, sink);
+    if (sorts_.empty()) return input_(context, sink);
     rows_.reset(columns_.size());
-    for (Arrangement& arrangement : arrangements_) arrangement.reset();
+    for (WindowSort& sort : sorts_) sort.reset();
     drain(context, input_, [&] {
       context.save(columns_, rows_.add());
-      for (Arrangement& arrangement : arrangements_) arrangement.add_row(context);
+      for (WindowSort& sort : sorts_) sort.add_row(context);
     });
-    for (Arrangement& arrangement : arrangements_) arrangement.compute(context, rows_);
-    for (const uint32_t row : arrangements_[0].order()) {
+    for (WindowSort& sort : sorts_) sort.compute(context, rows_);
+    for (const uint32_t row : sorts_[0].order()) {
       take_steps();
       context.load(columns_, rows_[row]);
-      for (const Arrangement& arrangement : arrangements_) arrangement.load(context, row);
+      for (const WindowSort& sort : sorts_) sort.load(context, row);
       if (!sink()) return false;
     }
     return true;
   }
 
  private:
-  Arrangement& arrangement_for(const plan::WindowCall& call) {
-    Arrangement wanted(call);
-    const auto found = std::ranges::find_if(arrangements_, [&](const Arrangement& a) { return a.same_as(wanted); });
-    return found != arrangements_.end() ? *found : arrangements_.emplace_back(std::move(wanted));
+  WindowSort& sort_for(const plan::WindowCall& call) {
+    WindowSort wanted(call);
+    const auto found = std::ranges::find_if(sorts_, [&](const WindowSort& a) { return a.same_as(wanted); });
+    return found != sorts_.end() ? *found : sorts_.emplace_back(std::move(wanted));
   }
 
-  std::vector<Arrangement> arrangements_;
+  std::vector<WindowSort> sorts_;
   Columns columns_;
   Operator input_;
   Rows rows_;
