@@ -35,7 +35,7 @@ bool every_row_ties(const analysis::Lineage& lineage, const Deduplication& dedup
 /// The inputs of `values` on which two rows that tie in the ROW_NUMBER's order may differ.
 std::vector<plan::ExprPtr> contested_values(const lint::Context& context, const Deduplication& deduplication,
                                             const std::vector<plan::ExprPtr>& values) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const std::vector<plan::ExprPtr> read =
       analysis::inputs_behind(lineage, deduplication, values, analysis::Reach::ThroughGroups);
   const analysis::Agreement tied =
@@ -86,7 +86,7 @@ std::string differing_names(const plan::Statement& statement, const std::vector<
 /// Whether the rows of a partition are likely to be copies of one event or reading: it holds the load's key or the
 /// ids in it, or is only looked up, and has an event's id or the instant at which it happened.
 bool holds_copies(const lint::Context& context, const Deduplication& deduplication) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   std::vector<analysis::Origin> partitioned;
   bool has_event = false;
   for (const plan::ExprPtr& part : deduplication.call->partition_by) {
@@ -124,8 +124,7 @@ bool are_load_metadata(const lint::Context& context, const std::vector<plan::Exp
 
 std::string help_for(const lint::Context& context, const Deduplication& deduplication) {
   constexpr std::string_view order = "order by what makes one row the right one, such as the time of the change";
-  const auto unrelated = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
-                                                           lint::on_of(context));
+  const auto unrelated = analysis::unrelated_deduplication(context.lineage(), context.deduplications(), context.on());
   if (!unrelated || unrelated->deduplication.call != deduplication.call) return std::string(order);
   return fmt::format("partition by {}, and {}", lint::listed_names(context, unrelated->key), order);
 }
@@ -137,10 +136,10 @@ bool ends_in_two_ways(verify::Trial& trial) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().is_approximate()) return;
-  for (const Deduplication& deduplication : lint::deduplications_of(context)) {
+  for (const Deduplication& deduplication : context.deduplications()) {
     const plan::WindowCall& call = *deduplication.call;
     if (partition_may_cover_row(context.statement(), call) || may_order_by_column(context, deduplication) ||
-        !every_row_ties(lint::lineage_of(context), deduplication)) {
+        !every_row_ties(context.lineage(), deduplication)) {
       continue;
     }
     const std::vector<plan::ExprPtr> contested =

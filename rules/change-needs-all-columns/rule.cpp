@@ -5,7 +5,6 @@
 #include "analysis/clauses.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -37,7 +36,7 @@ std::vector<Operand> operands_of(const lint::Context& context, const plan::Claus
     const std::vector<analysis::ChangeTest> tests = analysis::change_tests(condition, merge);
     const std::optional<size_t> column = analysis::only_target_column(*condition, merge);
     if (tests.empty() || !column || follows_any_change(context.target_column(*column))) continue;
-    const bool is_tracked = analysis::assignment_to(update, *column) || !lint::closings_of(context).empty();
+    const bool is_tracked = analysis::assignment_to(update, *column) || !context.closings().empty();
     if (is_tracked && std::ranges::count(operands, *column, &Operand::column) == 0)
       operands.push_back({condition, tests[0], *column});
   }

@@ -4,7 +4,6 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -50,7 +49,7 @@ std::vector<Replacement> move_to_guard(const lint::Context& context, const ExprP
 }
 
 void check_test(const lint::Context& context, size_t insert, const ExprPtr& test, lint::Findings& findings) {
-  const std::vector<ExprPtr> key = lint::on_of(context).source_key();
+  const std::vector<ExprPtr> key = context.on().source_key();
   // A row with a NULL is inserted again whatever ON tests, so it shows nothing.
   const auto has_no_null = [&](const lint::TrialRow& row) {
     const engine::Rows& after = row.trial.first().after;
@@ -74,7 +73,7 @@ void check_test(const lint::Context& context, size_t insert, const ExprPtr& test
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   if (on.keys.empty() || context.found().is_approximate()) return;
   for (const size_t insert : analysis::insert_clauses(merge)) {
     const auto is_change_test = [&](const plan::Expr& part) {

@@ -5,7 +5,6 @@
 #include "analysis/conditions.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -25,7 +24,7 @@ bool has_upper_bound(const lint::Context& context, const analysis::Slice& slice)
     const std::optional<analysis::Bound> bound = analysis::as_bound(*condition);
     return bound && bound->op == plan::CompareOp::Less && analysis::reads_clock(*bound->values[0]);
   };
-  return analysis::is_filtered_by(lint::lineage_of(context), *slice.subject, may_bound) ||
+  return analysis::is_filtered_by(context.lineage(), *slice.subject, may_bound) ||
          plan::has_node<plan::Filter>(*context.merge().source, [&](const plan::Filter& filter) {
            return std::ranges::any_of(plan::conjuncts(filter.condition), ends_by_clock);
          });
@@ -42,7 +41,7 @@ bool is_moved(const plan::Expr& bound) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.merge().form == LoadForm::Snapshot || context.found().is_approximate()) return;
-  for (const analysis::Slice& slice : lint::slices_of(context).all()) {
+  for (const analysis::Slice& slice : context.slices().all()) {
     if (slice.is_permanent || !slice.reads_target || slice.op != plan::CompareOp::Greater || !slice.time.is_truncated ||
         !slice.time.grain || slice.has_alternatives || is_moved(*slice.bound) || has_upper_bound(context, slice)) {
       continue;

@@ -7,7 +7,6 @@
 #include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -27,7 +26,7 @@ std::set<plan::ColumnId> columns_touched(const plan::Merge& merge) {
 
 /// Whether the source itself tests, sorts by or computes with the column's value.
 bool is_used_within(const lint::Context& context, plan::ColumnId column) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const plan::AggregateCall* own = lineage.call_of(lineage.origins(column).front());
   const auto is_own = [&](plan::ColumnId id) {
     const plan::AggregateCall* call = lineage.call_of(lineage.origins(id).front());
@@ -57,10 +56,9 @@ std::optional<plan::ColumnId> lone_leftover(const lint::Context& context, const 
   if (merge.source->columns.size() < long_list || left.size() != 1 || used.contains(left[0]) || columns[left[0]].rest)
     return std::nullopt;
   const auto is_aggregated = [&](const analysis::Origin& origin) {
-    return origin.rel && origin.rel->as<plan::Group>() && lint::lineage_of(context).call_of(origin);
+    return origin.rel && origin.rel->as<plan::Group>() && context.lineage().call_of(origin);
   };
-  if (!std::ranges::all_of(lint::lineage_of(context).origins(left[0]), is_aggregated) ||
-      is_used_within(context, left[0]))
+  if (!std::ranges::all_of(context.lineage().origins(left[0]), is_aggregated) || is_used_within(context, left[0]))
     return std::nullopt;
   return left[0];
 }
@@ -101,7 +99,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     const std::optional<size_t> own = table.find_column(column.key);
     if (!own || used.contains(id) || used.contains(merge.target.scan->columns[*own]) || table.columns[*own].computed ||
         table.columns[*own].source != catalog::Column::Source::Defined ||
-        std::ranges::none_of(lint::lineage_of(context).origins(id), is_computed_here))
+        std::ranges::none_of(context.lineage().origins(id), is_computed_here))
       continue;
     if (names.empty()) place = column.span;
     names.push_back(column.name);

@@ -7,8 +7,6 @@
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
 #include "dialect/word_list.hpp"
-#include "lint/facts.hpp"
-#include "lint/replay.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -22,7 +20,7 @@ namespace mergelint::rules::creation_time_overwritten {
 namespace {
 
 bool is_now(const lint::Context& context, const plan::Expr& value) {
-  return std::ranges::all_of(lint::lineage_of(context).origins(value), [](const analysis::Origin& origin) {
+  return std::ranges::all_of(context.lineage().origins(value), [](const analysis::Origin& origin) {
     return origin.kind == analysis::Origin::Kind::Constant && analysis::reads_clock(*origin.value);
   });
 }
@@ -39,7 +37,7 @@ bool stamps_the_row(std::string_view created, std::string_view changed) {
 
 /// Whether only certain stored rows are updated, such as those that have no stamp yet, or were deleted.
 bool picks_stored_rows(const lint::Context& context, const plan::Clause& update) {
-  return !lint::on_of(context).target_filters.empty() ||
+  return !context.on().target_filters.empty() ||
          analysis::has_conjunct_of(analysis::Side::Target, update.guard, context.merge());
 }
 
@@ -69,7 +67,7 @@ void check_clock(const lint::Context& context, size_t index, lint::Findings& fin
 
 /// The MIN that the value reads; else null.
 const plan::AggregateCall* minimum_in(const lint::Context& context, const plan::Expr& value) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   for (const plan::ColumnId id : plan::columns_read(value)) {
     for (const analysis::Origin& origin : lineage.origins(id)) {
       const plan::AggregateCall* call = lineage.call_of(origin);
@@ -82,11 +80,11 @@ const plan::AggregateCall* minimum_in(const lint::Context& context, const plan::
 /// The filter by which a variable sets where the times that the MIN sees begin; nowhere if there is none, or if the key
 /// is of that time too, as a day's is.
 Span given_start(const lint::Context& context, const plan::AggregateCall& minimum) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const analysis::TimeValue time = analysis::time_value(lineage, *minimum.arguments[0]);
   const auto is_of_time = [&](const plan::ExprPtr& part) { return analysis::time_value(lineage, *part).is_time; };
-  if (std::ranges::any_of(lint::on_of(context).source_key(), is_of_time)) return {};
-  for (const analysis::Slice& slice : lint::slices_of(context).all()) {
+  if (std::ranges::any_of(context.on().source_key(), is_of_time)) return {};
+  for (const analysis::Slice& slice : context.slices().all()) {
     if (plan::has_node<plan::Parameter>(*slice.bound) && !slice.reads_target && !slice.has_alternatives &&
         std::ranges::find_first_of(time.columns, slice.time.columns) != time.columns.end())
       return slice.condition->span;

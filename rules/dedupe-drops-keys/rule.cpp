@@ -5,7 +5,6 @@
 #include "analysis/deduplication.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -55,8 +54,7 @@ bool names_an_identity(const std::vector<std::string>& partition) {
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().is_approximate()) return;
-  const auto found = analysis::unrelated_deduplication(lint::lineage_of(context), lint::deduplications_of(context),
-                                                       lint::on_of(context));
+  const auto found = analysis::unrelated_deduplication(context.lineage(), context.deduplications(), context.on());
   if (!found) return;
   // What delete+insert compares is often a batch, such as a day, and no row's key.
   const bool replaces_batches = context.merge().inserts_matched && context.merge().form != LoadForm::Snapshot;

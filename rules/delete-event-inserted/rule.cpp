@@ -5,7 +5,6 @@
 #include "analysis/clauses.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -89,7 +88,7 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
       analysis::source_reads_target(merge) ||
       std::ranges::any_of(conditions, [](const ExprPtr& guard) { return plan::has_node<plan::Call>(*guard); }) ||
       (!conditions.empty() && plan::has_node<plan::Call>(*marks));
-  conditions = analysis::both(std::move(conditions), lint::source_conditions(context));
+  conditions = analysis::both(std::move(conditions), context.source_conditions());
   conditions.push_back(marks);
   if (!analysis::can_hold(conditions, context.dialect())) return;
 
@@ -99,7 +98,7 @@ void check_insert(const lint::Context& context, size_t insert, const DeleteEvent
       return !row.source[*plan::find_position(merge.source->columns, id)].is_null();
     };
     const bool marked = plan::has_node<plan::IsNull>(*marks) || std::ranges::any_of(plan::columns_read(*marks), is_set);
-    return marked && row.value(*marks).is_true() && std::ranges::none_of(lint::on_of(context).keys, is_null);
+    return marked && row.value(*marks).is_true() && std::ranges::none_of(context.on().keys, is_null);
   };
   const verify::Search search =
       lint::find_witness(context, lint::inserted_goal(insert, {marks}, is_delete, lint::long_search));

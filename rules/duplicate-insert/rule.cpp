@@ -6,7 +6,6 @@
 #include "analysis/on_condition.hpp"
 #include "analysis/source_key.hpp"
 #include "lint/duplicates.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/probe/key_findings.hpp"
 #include "plan/walk.hpp"
@@ -22,7 +21,7 @@ const catalog::Key* forbidding_key(const lint::Context& context) {
   const catalog::Table& table = context.target();
   const auto is_compared = [&](const std::string& name) {
     const std::optional<size_t> column = table.find_column(name);
-    return column && lint::on_of(context).pair_for(*column);
+    return column && context.on().pair_for(*column);
   };
   return find_or_null(table.keys,
                       [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); });
@@ -30,7 +29,7 @@ const catalog::Key* forbidding_key(const lint::Context& context) {
 
 bool is_aggregate(const lint::Context& context, const plan::Expr& value) {
   const auto reads_aggregate = [&](plan::ColumnId id) {
-    const plan::Rel* rel = lint::lineage_of(context).origins(id).front().rel;
+    const plan::Rel* rel = context.lineage().origins(id).front().rel;
     return rel && rel->as<plan::Group>();
   };
   return std::ranges::any_of(plan::columns_read(value), reads_aggregate);
@@ -49,13 +48,13 @@ bool stores_whole_grain(const lint::Context& context, Kind evidence) {
     for (const plan::Assignment& assignment : clause.assignments) {
       if (!assignment.defaulted && !is_aggregate(context, *assignment.value)) stored.push_back(assignment.value);
     }
-    return analysis::is_unique_on(lint::lineage_of(context), *merge.source, stored, analysis::Certainty::Likely);
+    return analysis::is_unique_on(context.lineage(), *merge.source, stored, analysis::Certainty::Likely);
   });
 }
 
 /// Whether ON compares an identity that no INSERT writes, so that each new row gets a key of its own.
 bool numbers_new_rows(const lint::Context& context) {
-  return std::ranges::any_of(lint::on_of(context).keys, [&](const analysis::KeyPair& pair) {
+  return std::ranges::any_of(context.on().keys, [&](const analysis::KeyPair& pair) {
     return pair.column && context.target_column(*pair.column).identity &&
            !analysis::is_written_by(context.merge(), plan::Match::NotMatched, *pair.column);
   });

@@ -66,12 +66,12 @@ struct Suspect {
 const plan::Rel* old_rows_for(const lint::Context& context, const Expr& stored) {
   const std::optional<analysis::Bound> bound = analysis::as_bound(stored);
   if (!bound || plan::is_equality(bound->op) || !analysis::reads_clock(*bound->values[0])) return nullptr;
-  return analysis::scan_of_old_rows(lint::lineage_of(context), lint::slices_of(context), *bound->subject);
+  return analysis::scan_of_old_rows(context.lineage(), context.slices(), *bound->subject);
 }
 
-bool is_implied(const lint::Context& context, const analysis::OnCondition& on, const Suspect& suspect) {
+bool is_implied(const lint::Context& context, const Suspect& suspect) {
   analysis::Conditions premises = lint::conditions_in_clause(context, suspect.insert);
-  for (const analysis::KeyPair& pair : on.keys) {
+  for (const analysis::KeyPair& pair : context.on().keys) {
     if (!pair.null_safe) premises.push_back(analysis::null_test(pair.source, true));
   }
   return analysis::implies(std::move(premises), suspect.stored, context.dialect());
@@ -87,11 +87,11 @@ bool may_read_batch(const Expr& filter) {
 }
 
 /// The conjuncts of ON that read one side, and that may be at fault.
-std::vector<ExprPtr> suspect_filters(const lint::Context& context, const analysis::OnCondition& on) {
-  std::vector<ExprPtr> filters = on.target_filters;
+std::vector<ExprPtr> suspect_filters(const lint::Context& context) {
+  std::vector<ExprPtr> filters = context.on().target_filters;
   // In a history load, a source filter keeps rows from matching on purpose, to insert them as new versions.
-  if (!on.source_filters.empty() && lint::closings_of(context).empty())
-    filters = analysis::both(filters, on.source_filters);
+  if (!context.on().source_filters.empty() && context.closings().empty())
+    filters = analysis::both(filters, context.on().source_filters);
   if (filters.size() > most_suspects) filters.resize(most_suspects);
   std::erase_if(filters, [&](const ExprPtr& filter) {
     const std::optional<analysis::Equality> equality = analysis::as_equality(*filter);
@@ -102,19 +102,19 @@ std::vector<ExprPtr> suspect_filters(const lint::Context& context, const analysi
   return filters;
 }
 
-std::vector<Suspect> suspects(const lint::Context& context, const analysis::OnCondition& on) {
+std::vector<Suspect> suspects(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const auto is_open = [&](const Expr& condition) { return lint::has_open_parameter(context, condition); };
   std::vector<Suspect> found;
   size_t weighed = 0;
-  for (const ExprPtr& filter : suspect_filters(context, on)) {
+  for (const ExprPtr& filter : suspect_filters(context)) {
     for (const size_t insert : analysis::insert_clauses(merge)) {
       if (++weighed > most_suspects) return found;
       Suspect suspect{filter, insert, analysis::on_inserted_row(merge, merge.clauses[insert], filter)};
-      if (!suspect.stored || is_open(*suspect.stored) || is_implied(context, on, suspect)) continue;
+      if (!suspect.stored || is_open(*suspect.stored) || is_implied(context, suspect)) continue;
       suspect.old_rows = old_rows_for(context, *suspect.stored);
       if (!suspect.old_rows && lint::follows_a_slice(context, *suspect.stored)) continue;
-      if (!analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_open)) found.push_back(suspect);
+      if (!analysis::is_filtered_by(context.lineage(), *suspect.stored, is_open)) found.push_back(suspect);
     }
   }
   return found;
@@ -150,13 +150,13 @@ bool needs_no_witness(const lint::Context& context, const Suspect& suspect) {
   };
   if (suspect.old_rows) return true;
   return !plan::has_node<plan::Subquery>(*suspect.filter) && !plan::has_node<plan::Opaque>(*suspect.stored) &&
-         !analysis::is_filtered_by(lint::lineage_of(context), *suspect.stored, is_any);
+         !analysis::is_filtered_by(context.lineage(), *suspect.stored, is_any);
 }
 
 /// Whether a watermark keeps each row from being read twice, so that no row comes for a match that a filter hides.
 bool reads_only_new_rows(const lint::Context& context) {
   if (!context.found().derived || !analysis::source_reads_target(context.merge())) return false;
-  const bool is_changing = std::ranges::any_of(lint::slices_of(context).all(), [](const analysis::Slice& slice) {
+  const bool is_changing = std::ranges::any_of(context.slices().all(), [](const analysis::Slice& slice) {
     return analysis::names_change_time(slice.column_name());
   });
   return !lint::replay(context, {.drift = verify::Drift::ExtraRows, .changed_rows = is_changing, .budget = 150})
@@ -186,10 +186,9 @@ std::string help_for(const lint::Context& context, const Suspect& suspect, bool 
 }
 
 /// A filter that each new row passes still hides the old one, if the column has another value for the same key later.
-void check_moving_column(const lint::Context& context, const analysis::OnCondition& on, const ExprPtr& filter,
-                         lint::Findings& findings) {
+void check_moving_column(const lint::Context& context, const ExprPtr& filter, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const std::optional<analysis::Bound> bound = analysis::as_bound(*filter);
   const std::vector<size_t> columns = analysis::target_columns_read(*filter, merge);
   if (!bound || columns.size() != 1 || !analysis::reads_clock(*bound->values[0]) || plan::is_equality(bound->op))
@@ -199,11 +198,11 @@ void check_moving_column(const lint::Context& context, const analysis::OnConditi
   const catalog::Column& column = context.target_column(columns[0]);
   const analysis::TimeValue time = analysis::time_value(lineage, *stored);
   const bool is_picked =
-      time.is_aggregated || std::ranges::any_of(lint::deduplications_of(context), [&](const auto& each) {
+      time.is_aggregated || std::ranges::any_of(context.deduplications(), [&](const auto& each) {
         return each.first_order() && analysis::time_value(lineage, *each.first_order()->value).shares_column(time);
       });
   if (time.columns.empty() || !(is_picked || analysis::names_change_time(column.name))) return;
-  const std::optional<analysis::Grain> bucket = analysis::bucket_of(lineage, time, on.source_key());
+  const std::optional<analysis::Grain> bucket = analysis::bucket_of(lineage, time, context.on().source_key());
   const std::optional<analysis::Grain> edge = analysis::time_value(lineage, *bound->values[0]).grain;
   if (!bucket || (*bucket != analysis::Grain::Instant && (!edge || analysis::falls_on(*edge, *bucket)))) return;
   lint::Replayed replayed =
@@ -219,9 +218,9 @@ void check_moving_column(const lint::Context& context, const analysis::OnConditi
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   if (on.never || on.keys.empty() || context.merge().form == LoadForm::Snapshot) return;
-  for (const Suspect& suspect : suspects(context, on)) {
+  for (const Suspect& suspect : suspects(context)) {
     if (reads_only_new_rows(context)) continue;
     const verify::Search search = lint::find_witness(context, second_row_goal(on, suspect));
     if (lint::is_refuted(search) || (!search.found() && !needs_no_witness(context, suspect))) continue;
@@ -233,15 +232,15 @@ void check(const lint::Context& context, lint::Findings& findings) {
                                          : "a source row outside this is not matched, so it is inserted",
                       .help = help_for(context, suspect, of_target)});
     if (passes_every_id(context, *suspect.filter)) finding.severity = lint::Severity::Info;
-    if (suspect.old_rows && !lint::slices_of(context).all().empty())
+    if (suspect.old_rows && !context.slices().all().empty())
       finding.notes.push_back({"older rows are read from here", suspect.old_rows->span});
     const std::string outcome = lint::outcome_of(context, search, "leaves the old row, and inserts its key again.");
     finding.witness = lint::make_witness(context, search, outcome);
     return;
   }
-  for (const ExprPtr& filter : suspect_filters(context, on)) {
+  for (const ExprPtr& filter : suspect_filters(context)) {
     if (findings.empty() && std::ranges::count(on.target_filters, filter) > 0)
-      check_moving_column(context, on, filter, findings);
+      check_moving_column(context, filter, findings);
   }
 }
 

@@ -6,7 +6,6 @@
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -108,7 +107,7 @@ Value operand_in(verify::Trial& trial, const analysis::Lineage& lineage, const p
 
 /// The clause stores a value, and what it comes from is not a whole number, or does not divide.
 verify::Goal rounded_goal(const lint::Context& context, const Loss& loss) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const bool divides = !loss.cause->as<plan::Cast>();
   const auto had_fraction = [&lineage, cause = loss.cause](verify::Trial& trial) {
     if (const auto* cast = cause->as<plan::Cast>())
@@ -141,7 +140,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       if (!(is_defined ? holds_fractions(column.type) : analysis::names_fraction(column.name)) ||
           !columns.insert(written.column).second)
         continue;
-      plan::ExprPtr cause = Trace(lint::lineage_of(context)).loss_in(written.value);
+      plan::ExprPtr cause = Trace(context.lineage()).loss_in(written.value);
       if (cause && (is_defined || is_quotient_of_columns(*cause))) losses.push_back({i, &written, std::move(cause)});
     }
   }

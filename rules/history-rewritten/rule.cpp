@@ -8,7 +8,6 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -48,12 +47,12 @@ bool matches_one_version(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = context.target();
   std::vector<std::string> compared;
-  for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
+  for (const analysis::KeyPair& pair : context.on().keys) {
     for (const size_t index : analysis::target_columns_read(*pair.target, merge)) {
       const catalog::Column& column = table.columns[index];
       const ExprPtr stored = analysis::opening_value(merge, index);
       const bool made_up = stored ? analysis::may_be_volatile(*stored) : analysis::names_surrogate_key(column.name);
-      const bool looked_up = analysis::comes_from_target(lint::lineage_of(context), *pair.source);
+      const bool looked_up = analysis::comes_from_target(context.lineage(), *pair.source);
       const bool of_contents = analysis::names_digest(column.name) && !analysis::names_hash_key(column.name);
       if (analysis::names_version_start(column.name) || column.key == "metadata$row_id" || of_contents ||
           (made_up && (looked_up || stored)) || (looked_up && analysis::names_key_of(column.name, table.name))) {
@@ -120,7 +119,7 @@ bool changes_only_audit_columns(const plan::Merge& merge, const Closing& closing
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  for (const Closing& closing : lint::closings_of(context)) {
+  for (const Closing& closing : context.closings()) {
     if (context.target().kind != catalog::Table::Kind::Table || !changes_old_versions(merge, closing)) continue;
     if (picks_version(context, closing) || matches_one_version(context)) continue;
     const verify::Search search = lint::find_witness(context, closed_again_goal(context, closing));

@@ -7,7 +7,6 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/script_rows.hpp"
 #include "lint/spelling.hpp"
@@ -24,11 +23,11 @@ using syntax::StatementKind;
 /// Whether the source may repeat a changed row under a key that does not match, to insert its new version.
 bool may_be_staged(const lint::Context& context) {
   const plan::Merge& merge = context.merge();
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   const auto tells_rows_apart = [&](const analysis::KeyPair& pair) {
     const plan::ExprPtr stored = pair.column ? analysis::opening_value(merge, *pair.column) : nullptr;
     const std::string name = pair.column ? context.target_column(*pair.column).name : "";
-    return (stored && !analysis::same_value(lint::lineage_of(context), *stored, *pair.source)) ||
+    return (stored && !analysis::same_value(context.lineage(), *stored, *pair.source)) ||
            analysis::names_version_start(name) || analysis::names_state(name) ||
            (!stored && !analysis::insert_clauses(merge).empty());
   };
@@ -77,7 +76,7 @@ verify::Goal no_successor_goal(const lint::Context& context, const Closing& clos
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<Closing>& closings = lint::closings_of(context);
+  const std::vector<Closing>& closings = context.closings();
   const auto closing =
       std::ranges::find_if(closings, [&](const Closing& any) { return closes_for_change(merge, any); });
   if (closing == closings.end() || merge.returning || merge.incomplete) return;

@@ -6,7 +6,6 @@
 #include "analysis/copies.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -30,7 +29,7 @@ Copies left_out(const lint::Context& context, const plan::Clause& update, const 
   size_t shared = 0;
   size_t own = 0;
   Copies missing;
-  for (const plan::Assignment* set : analysis::copies_in(lint::lineage_of(context), update)) {
+  for (const plan::Assignment* set : analysis::copies_in(context.lineage(), update)) {
     if (analysis::is_written_by(merge, plan::Match::NotMatched, set->column)) {
       ++shared;
       continue;
@@ -83,7 +82,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (inserts.size() != 1 || !analysis::lists_all_writes(merge) || context.found().derived ||
-      !lint::closings_of(context).empty())
+      !context.closings().empty())
     return;
   for (const size_t update : analysis::update_clauses(merge)) {
     const Copies missing = left_out(context, merge.clauses[update], merge.clauses[inserts[0]]);

@@ -86,7 +86,7 @@ class Examiner {
     const bool generated = !analysis::assignment_to(clause(), analysis::target_columns_read(*pair.target, merge_)[0]);
     return std::ranges::any_of(lineage_.origins(*pair.source), is_null) ||
            analysis::names_staging_key(analysis::name_of(context_.statement(), *pair.source)) ||
-           (!generated && !lint::closings_of(context_).empty());
+           (!generated && !context_.closings().empty());
   }
 
   const plan::Assignment* holder_of(const KeyPair& pair, size_t key_column) const {
@@ -127,7 +127,7 @@ class Examiner {
 
   const lint::Context& context_;
   const plan::Merge& merge_ = context_.merge();
-  const analysis::Lineage& lineage_ = lint::lineage_of(context_);
+  const analysis::Lineage& lineage_ = context_.lineage();
   size_t insert_;
 };
 
@@ -158,7 +158,7 @@ lint::Finding describe(const lint::Context& context, size_t insert, const KeyPai
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   for (const size_t insert : analysis::insert_clauses(merge)) {
     if (on.never || merge.clauses[insert].incomplete) continue;
     for (const KeyPair& pair : on.keys) {

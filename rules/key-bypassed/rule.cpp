@@ -119,9 +119,9 @@ bool has_many_rows(const lint::Context& context) {
   // Settings are a few columns of one table.
   constexpr size_t whole_row = 4;
   const auto stores_whole_row = [&](const plan::Clause& clause) {
-    return analysis::copies_in(lint::lineage_of(context), clause).size() >= whole_row;
+    return analysis::copies_in(context.lineage(), clause).size() >= whole_row;
   };
-  if (plan::has_node<plan::Join>(source) && !lint::on_of(context).source_filters.empty() &&
+  if (plan::has_node<plan::Join>(source) && !context.on().source_filters.empty() &&
       std::ranges::any_of(context.merge().clauses, stores_whole_row))
     return true;
   return keyed_table || plan::has_node<plan::Group>(source, is_per_key) ||

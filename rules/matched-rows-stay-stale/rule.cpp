@@ -6,8 +6,8 @@
 #include "analysis/copies.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
+#include "analysis/source_shape.hpp"
 #include "analysis/time_grain.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -36,14 +36,14 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const std::vector<size_t> deletes =
       analysis::clauses_of(merge, plan::Match::NotMatchedBySource, plan::Action::Delete);
   if (inserts.empty() || deletes.empty() || merge.incomplete || analysis::has_clause(merge, plan::Match::Matched) ||
-      lint::on_of(context).keys.empty() || lint::on_of(context).never)
+      context.on().keys.empty() || context.on().never)
     return;
   // A row whose hash has changed is deleted and inserted anew.
   const auto is_hash = [&](const analysis::KeyPair& pair) {
     return analysis::names_digest(analysis::name_of(context.statement(), *pair.target));
   };
-  if (std::ranges::any_of(lint::on_of(context).keys, is_hash)) return;
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  if (std::ranges::any_of(context.on().keys, is_hash)) return;
+  const analysis::Lineage& lineage = context.lineage();
   // A DELETE that keeps to one period shows a load that is run again to correct that period.
   const bool replaces_period =
       std::ranges::any_of(plan::conjuncts(merge.clauses[deletes[0]].guard), [&](const plan::ExprPtr& condition) {

@@ -6,7 +6,6 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
-#include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_remedies.hpp"
 #include "plan/walk.hpp"
@@ -89,18 +88,18 @@ std::optional<lint::Finding> report_variables(const lint::Context& context, cons
   return finding;
 }
 
-std::optional<lint::Finding> check_key(const lint::Context& context, const analysis::OnCondition& on,
-                                       const LayoutKey& key) {
+std::optional<lint::Finding> check_key(const lint::Context& context, const LayoutKey& key) {
   const plan::Merge& merge = context.merge();
   const auto is_bound = [&](const plan::ExprPtr& filter) {
     return analysis::reads_target_column(*filter, merge, key.column);
   };
-  if (std::ranges::any_of(on.target_filters, is_bound) || lint::prunes_indirectly(context, key)) return std::nullopt;
-  const auto pair = std::ranges::find_if(on.keys, [&](const analysis::KeyPair& candidate) {
+  if (std::ranges::any_of(context.on().target_filters, is_bound) || lint::prunes_indirectly(context, key))
+    return std::nullopt;
+  const auto pair = std::ranges::find_if(context.on().keys, [&](const analysis::KeyPair& candidate) {
     return analysis::sees_through(*candidate.target, merge, key, context.dialect());
   });
   std::optional<lint::LayoutMatch> match;
-  if (pair != on.keys.end()) match = {key, pair->target, pair->source, pair->null_safe};
+  if (pair != context.on().keys.end()) match = {key, pair->target, pair->source, pair->null_safe};
   if (match && !match->null_safe && pruning(context.dialect()).join_equality == Prunes::Yes) return std::nullopt;
 
   std::optional<lint::Remedy> remedy = match ? lint::carry_filter(context, *match) : std::nullopt;
@@ -113,12 +112,10 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<LayoutKey> keys = lint::prunable_keys(context);
   if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
-  const analysis::OnCondition& on = lint::on_of(context);
   // A condition on columns of unknown tables may already be the bound that we would ask for.
-  if (on.never || analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
+  if (context.on().never || analysis::side_of(*merge.on, merge) == analysis::Side::Unknown) return;
   for (const LayoutKey& key : keys) {
-    if (std::optional<lint::Finding> finding = check_key(context, on, key))
-      return findings.push_back(std::move(*finding));
+    if (std::optional<lint::Finding> finding = check_key(context, key)) return findings.push_back(std::move(*finding));
   }
 }
 

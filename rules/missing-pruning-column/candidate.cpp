@@ -7,7 +7,7 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
-#include "lint/facts.hpp"
+#include "analysis/source_shape.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/probe/results.hpp"
 #include "lint/row_faults.hpp"
@@ -25,7 +25,7 @@ using Note = lint::Finding::Note;
 bool is_stamped(const lint::Context& context, size_t column) {
   const plan::ExprPtr value = plan::carried_value(context.statement(), context.merge(), column);
   const auto is_constant = [](const analysis::Origin& each) { return each.kind == analysis::Origin::Kind::Constant; };
-  return value && std::ranges::all_of(lint::lineage_of(context).origins(*value), is_constant);
+  return value && std::ranges::all_of(context.lineage().origins(*value), is_constant);
 }
 
 /// Whether the UPDATE copies all columns. That it sets the layout column then does not show that the value changes.
@@ -52,7 +52,7 @@ bool is_literal(const analysis::Origin& origin, Dialect dialect) {
 std::optional<Note> doubt_about_value(const lint::Context& context, const plan::Expr& value, size_t column) {
   const catalog::Column& stored = context.target_column(column);
   bool from_stream = true;
-  for (const analysis::Origin& origin : lint::lineage_of(context).origins(value)) {
+  for (const analysis::Origin& origin : context.lineage().origins(value)) {
     if (origin.null_extended) return Note{"an outer join can leave the source's value NULL", origin.null_extended};
     const bool copied = origin.kind == analysis::Origin::Kind::Column && !origin.cast;
     if (!copied && !is_literal(origin, context.dialect())) {
@@ -77,7 +77,7 @@ std::optional<Note> doubt_about_value(const lint::Context& context, const plan::
   const auto& clauses = context.merge().clauses;
   const auto deletes = std::ranges::find_if(
       clauses, [](const plan::Clause& clause) { return clause.action == plan::Action::Delete || clause.delete_where; });
-  if (deletes != clauses.end() && !from_stream && !lint::nullability_of(context).of(value).never()) {
+  if (deletes != clauses.end() && !from_stream && !context.nullability().of(value).never()) {
     return Note{fmt::format("a row that asks for a delete may come without its {}", stored.name), deletes->span};
   }
   return std::nullopt;
@@ -85,8 +85,7 @@ std::optional<Note> doubt_about_value(const lint::Context& context, const plan::
 
 std::optional<Note> doubt_about_statement(const lint::Context& context, const plan::ExprPtr& value, size_t column) {
   const plan::Merge& merge = context.merge();
-  const catalog::Table& table = context.target();
-  const catalog::Column& stored = table.columns[column];
+  const catalog::Column& stored = context.target().columns[column];
   for (const plan::Clause& clause : merge.clauses) {
     const plan::Assignment* assignment = analysis::written_to(clause, column);
     if (assignment != nullptr && !(value && plan::same_expr(*assignment->value, *value))) {
@@ -116,14 +115,14 @@ bool rows_contradict(const lint::Context& context, const plan::Expr& value, size
 
 /// Where the load orders a key's versions by this column, which suggests that it changes; else nowhere.
 Span sign_of_change(const lint::Context& context, const plan::Expr& value, size_t column) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const std::vector<analysis::Origin> own = lineage.origins(value);
   const auto is_own = [&](const analysis::Origin& origin) {
     return origin.kind == analysis::Origin::Kind::Column && std::ranges::any_of(own, [&](const analysis::Origin& each) {
              return each.kind == origin.kind && each.table == origin.table && each.position == origin.position;
            });
   };
-  for (const analysis::Deduplication& deduplication : lint::deduplications_of(context)) {
+  for (const analysis::Deduplication& deduplication : context.deduplications()) {
     for (const plan::SortKey& key : deduplication.call->order_by) {
       const auto reads_it = [&](const plan::Expr& part) {
         return part.as<plan::ColumnRef>() != nullptr && std::ranges::any_of(lineage.origins(part), is_own);

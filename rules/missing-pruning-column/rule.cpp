@@ -9,7 +9,6 @@
 #include "catalog/declaration.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
-#include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_remedies.hpp"
 #include "lint/row_faults.hpp"
@@ -186,7 +185,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const std::vector<analysis::LayoutKey> keys = lint::prunable_keys(context);
   if (keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   if (on.never || on.keys.empty()) return;
   if (advice(context.dialect()).join_columns) {
     compare_layout_columns(context, keys, findings);

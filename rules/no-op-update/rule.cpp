@@ -4,7 +4,6 @@
 
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
-#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/scan_counts.hpp"
 #include "lint/spelling.hpp"
@@ -16,7 +15,6 @@ namespace {
 
 /// An "is different" test for each column that the UPDATE copies. Empty if one cannot be written.
 build::Exprs change_tests(const lint::Context& context, const plan::Clause& update, bool& only_copies) {
-  const analysis::OnCondition& on = lint::on_of(context);
   build::Exprs tests;
   for (const plan::Assignment& assignment : update.assignments) {
     const analysis::Side side = analysis::side_of(*assignment.value, context.merge());
@@ -27,7 +25,7 @@ build::Exprs change_tests(const lint::Context& context, const plan::Clause& upda
     const auto is_key = [&](const analysis::KeyPair& pair) {
       return pair.column == assignment.column && plan::same_expr(*pair.source, *assignment.value);
     };
-    if (std::ranges::any_of(on.keys, is_key)) continue;
+    if (std::ranges::any_of(context.on().keys, is_key)) continue;
     const bool copies = side == analysis::Side::Source && !analysis::may_be_volatile(*assignment.value);
     const ast::ExprPtr value = copies ? lint::operand_sql(context, *assignment.value) : nullptr;
     if (!value) return {};

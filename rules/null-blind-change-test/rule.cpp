@@ -10,7 +10,6 @@
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/conditions.hpp"
-#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -47,7 +46,7 @@ bool is_digest(const lint::Context& context, const Expr& value) {
     return analysis::has_trait(part, Digests) || (opaque && analysis::names_digest(opaque->name));
   };
   return analysis::names_digest(analysis::name_of(context.statement(), value)) ||
-         std::ranges::any_of(lint::lineage_of(context).origins(value), [&](const analysis::Origin& origin) {
+         std::ranges::any_of(context.lineage().origins(value), [&](const analysis::Origin& origin) {
            return origin.value && plan::any_expr(*origin.value, digests);
          });
 }
@@ -79,10 +78,10 @@ std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Cl
     if (!plan::is_null_safe(test.comparison->as<plan::Compare>()->op)) tests.push_back({test});
   }
   if (tests.empty()) return tests;
-  const analysis::Nullability& nullability = lint::nullability_of(context);
   const std::vector<plan::ColumnId> matched = analysis::columns_not_null_if(*merge.on);
   const auto nullness = [&](const Expr& value) {
-    return std::ranges::includes(matched, plan::columns_read(value)) ? Kind::Never : nullability.of(value).kind;
+    return std::ranges::includes(matched, plan::columns_read(value)) ? Kind::Never
+                                                                     : context.nullability().of(value).kind;
   };
   std::vector<ChangeTest> blind;
   for (ChangeTest& test : tests) {
@@ -92,7 +91,7 @@ std::vector<ChangeTest> blind_tests(const lint::Context& context, const plan::Cl
     // A target that this MERGE fills has the source's NULLs, whatever its own DDL allows.
     const auto inserts_it = [&](size_t insert) {
       const ExprPtr stored = analysis::on_inserted_row(merge, merge.clauses[insert], test.target);
-      return stored && analysis::same_value(lint::lineage_of(context), analysis::without_casts(*stored),
+      return stored && analysis::same_value(context.lineage(), analysis::without_casts(*stored),
                                             analysis::without_casts(*test.source));
     };
     test.known = worst > Kind::Unknown && (nullness(*test.source) != Kind::Never ||
@@ -137,8 +136,8 @@ bool is_backed_by_stamp(const lint::Context& context, const plan::Clause& clause
 /// Whether all that speaks for a NULL is the DDL of one column, in tables that say NOT NULL of nothing.
 bool is_mere_omission(const lint::Context& context, const std::vector<ChangeTest>& tests) {
   const auto is_silent = [&](const ExprPtr& side) {
-    return lint::nullability_of(context).of(*side).kind <= Kind::Allowed &&
-           std::ranges::all_of(lint::lineage_of(context).origins(*side), [](const analysis::Origin& origin) {
+    return context.nullability().of(*side).kind <= Kind::Allowed &&
+           std::ranges::all_of(context.lineage().origins(*side), [](const analysis::Origin& origin) {
              return origin.table && origin.table->keys.empty() &&
                     std::ranges::none_of(origin.table->columns,
                                          [](const auto& each) { return each.not_null.has_value(); });

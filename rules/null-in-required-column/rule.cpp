@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/nullability.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -17,7 +16,7 @@ using Kind = analysis::Nullness::Kind;
 
 /// The run stops on a constraint, and the clause had a row for which the join made the value NULL.
 verify::Goal rejected_goal(const lint::Context& context, size_t clause, const plan::ExprPtr& value) {
-  const auto holds = [clause, value, inputs = lint::lineage_of(context).known_columns(*value)](verify::Trial& trial) {
+  const auto holds = [clause, value, inputs = context.lineage().known_columns(*value)](verify::Trial& trial) {
     const verify::Run& run = trial.first();
     if (!run.failed_with(ErrorCode::Constraint) || !lint::is_filled_in(trial, inputs)) return false;
     const auto updates_to_null = [&](const lint::TrialRow& row) {
@@ -40,14 +39,14 @@ Span place_of(const lint::Context& context, const plan::Clause& clause, const pl
 
 /// Whether a required foreign key in the source leads to a table that the value comes from, so that the join finds it.
 bool has_parent_always(const lint::Context& context, const plan::Expr& value) {
-  const std::vector<analysis::Origin> origins = lint::lineage_of(context).origins(value);
+  const std::vector<analysis::Origin> origins = context.lineage().origins(value);
   const auto leads_there = [&](const catalog::Column& column) {
     return column.not_null && !column.parent.empty() &&
            std::ranges::any_of(origins, [&](const analysis::Origin& origin) {
              return origin.table && origin.table->id.substr(origin.table->id.rfind('.') + 1) == column.parent;
            });
   };
-  return std::ranges::any_of(lint::source_scans(context), [&](const plan::Rel* scan) {
+  return std::ranges::any_of(context.source_scans(), [&](const plan::Rel* scan) {
     return std::ranges::any_of(scan->as<plan::Scan>()->table->columns, leads_there);
   });
 }
@@ -65,7 +64,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   for (size_t i = merge.clauses.size(); i-- > 0;) {
     for (const plan::Assignment& written : merge.clauses[i].assignments) {
       if (written.defaulted || analysis::not_null_trust(table, written.column) != catalog::Trust::Enforced) continue;
-      const analysis::Nullness nullness = lint::nullability_of(context).of(*written.value);
+      const analysis::Nullness nullness = context.nullability().of(*written.value);
       if (nullness.kind != Kind::OuterJoin || has_parent_always(context, *written.value) ||
           defaults_on_null(table.columns[written.column]))
         continue;

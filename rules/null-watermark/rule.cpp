@@ -61,7 +61,7 @@ void report(const lint::Context& context, const analysis::Slice& slice, lint::Fi
 
 void check(const lint::Context& context, lint::Findings& findings) {
   std::vector<const plan::AggregateCall*> reported;
-  for (const analysis::Slice& slice : lint::slices_of(context).all()) {
+  for (const analysis::Slice& slice : context.slices().all()) {
     if (slice.bare_watermark == nullptr || std::ranges::count(reported, slice.bare_watermark) > 0) continue;
     reported.push_back(slice.bare_watermark);
     report(context, slice, findings);

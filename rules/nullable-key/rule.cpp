@@ -13,7 +13,6 @@
 #include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
-#include "lint/replay.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/script_rows.hpp"
 #include "lint/spelling.hpp"
@@ -61,7 +60,7 @@ class Examiner {
   /// Whether the script itself may fill the source, which needs DDL for all its tables.
   bool may_know_rows() const {
     const auto is_defined = [](const plan::Rel* scan) { return scan->as<plan::Scan>()->table->defined; };
-    const std::vector<const plan::Rel*>& scans = lint::source_scans(context_);
+    const std::vector<const plan::Rel*>& scans = context_.source_scans();
     return !scans.empty() && std::ranges::all_of(scans, is_defined);
   }
 
@@ -121,9 +120,9 @@ class Examiner {
 
   const lint::Context& context_;
   const plan::Merge& merge_ = context_.merge();
-  const analysis::Lineage& lineage_ = lint::lineage_of(context_);
-  const analysis::Nullability& nullability_ = lint::nullability_of(context_);
-  const std::vector<KeyPair>& keys_ = lint::on_of(context_).keys;
+  const analysis::Lineage& lineage_ = context_.lineage();
+  const analysis::Nullability& nullability_ = context_.nullability();
+  const std::vector<KeyPair>& keys_ = context_.on().keys;
   /// Caches required_part() by table, and by whether the side is the source.
   mutable std::map<std::pair<const catalog::Table*, bool>, const catalog::Column*> required_parts_;
 };
@@ -132,8 +131,7 @@ class Examiner {
 verify::Goal goal_for(const lint::Context& context, const Suspect& suspect) {
   const plan::ExprPtr key = suspect.pair->source;
   std::vector<analysis::Origin> filled;
-  if (lint::nullability_of(context).of(*key).kind > Kind::Allowed)
-    filled = lint::lineage_of(context).known_columns(*key);
+  if (context.nullability().of(*key).kind > Kind::Allowed) filled = context.lineage().known_columns(*key);
   verify::Goal goal = lint::inserted_again_goal(context, suspect.insert, {key}, [=](const lint::TrialRow& row) {
     return row.value(*key).is_null() && lint::is_filled_in(row.trial, filled);
   });
@@ -144,7 +142,7 @@ verify::Goal goal_for(const lint::Context& context, const Suspect& suspect) {
 /// Whether a select list tests what the outer join left NULL, so that the author expects it to find no row at times.
 bool expects_misses(const lint::Context& context, Span join) {
   const auto tests_miss = [&](const plan::IsNull& test) {
-    return lint::nullability_of(context).of(*test.operand).origin == join;
+    return context.nullability().of(*test.operand).origin == join;
   };
   const auto has_test = [&](const plan::ExprPtr& value) { return plan::has_node<plan::IsNull>(*value, tests_miss); };
   return plan::has_node<plan::Project>(
@@ -185,7 +183,7 @@ bool ends_a_list(const lint::Context& context, Span null) {
 /// Whether a NULL that the source may make is likely to come about. Most outer joins always match, and most CASEs
 /// without ELSE cover all that gets to them.
 bool is_likely(const lint::Context& context, const Suspect& suspect, const verify::Search& search) {
-  const analysis::Nullness nullness = lint::nullability_of(context).of(*suspect.pair->source);
+  const analysis::Nullness nullness = context.nullability().of(*suspect.pair->source);
   if (nullness.kind == Kind::OuterJoin)
     return expects_misses(context, nullness.origin) || (search.found() && !joins_back(context, nullness.origin));
   if (nullness.kind == Kind::Written &&
@@ -193,15 +191,15 @@ bool is_likely(const lint::Context& context, const Suspect& suspect, const verif
     return false;
   if (nullness.kind != Kind::Written || search.found()) return true;
   const auto tests_null = [](const plan::Expr& condition) { return plan::has_node<plan::IsNull>(condition); };
-  if (analysis::is_filtered_by(lint::lineage_of(context), *suspect.pair->source, tests_null)) return false;
+  if (analysis::is_filtered_by(context.lineage(), *suspect.pair->source, tests_null)) return false;
   const auto only_moves_on = [&](const analysis::Slice& slice) {
     return slice.reads_target && slice.op == plan::CompareOp::Greater &&
-           std::ranges::any_of(lint::on_of(context).keys, [&](const KeyPair& pair) {
-             return analysis::same_value(lint::lineage_of(context), *pair.source, *slice.subject);
+           std::ranges::any_of(context.on().keys, [&](const KeyPair& pair) {
+             return analysis::same_value(context.lineage(), *pair.source, *slice.subject);
            });
   };
   return equals_ignoring_case(nullness.origin.text(), "null") &&
-         std::ranges::none_of(lint::slices_of(context).all(), only_moves_on);
+         std::ranges::none_of(context.slices().all(), only_moves_on);
 }
 
 /// Why the rows may not pile up after all; else empty.

@@ -74,10 +74,10 @@ std::vector<size_t> overwriting_clauses(const plan::Merge& merge) {
 
 /// The deduplications of the key's rows whose first sort key looks like a version.
 std::vector<Deduplication> rankings_by_version(const lint::Context& context) {
-  std::vector<Deduplication> rankings = lint::deduplications_of(context);
+  std::vector<Deduplication> rankings = context.deduplications();
   std::erase_if(rankings, [&](const Deduplication& each) {
     return !lint::ranks_key_by_version(context, each) ||
-           analysis::agreement(lint::lineage_of(context), *each.window, each.call->partition_by,
+           analysis::agreement(context.lineage(), *each.window, each.call->partition_by,
                                {&each.first_order()->value, 1}, analysis::Certainty::Certain)
                .agrees[0];
   });
@@ -97,7 +97,7 @@ verify::Goal older_kept_goal(const lint::Context& context, const Deduplication& 
   const ExprPtr order = ranking.call->order_by.front().value;
   verify::Goal goal{.about = lint::written_value(context)};
   goal.about.push_back(order);
-  const auto stored = goal.about.size() > 1 ? lint::lineage_of(context).table_columns(*goal.about[0]) : std::nullopt;
+  const auto stored = goal.about.size() > 1 ? context.lineage().table_columns(*goal.about[0]) : std::nullopt;
   goal.holds = [ranking, read = plan::columns_read(*order), stored](verify::Trial& trial) {
     const engine::Result& result = trial.first().result;
     const bool updates = analysis::has_clause(trial.merge(), plan::Match::Matched);
@@ -167,13 +167,13 @@ std::string name_of_newest(const lint::Context& context, const Deduplication& ra
 
 /// Reports the ascending rankings in CTEs that are named for the newest row. Returns whether there was one.
 bool check_names(const lint::Context& context, lint::Findings& findings) {
-  for (const Deduplication& ranking : lint::deduplications_of(context)) {
+  for (const Deduplication& ranking : context.deduplications()) {
     if (ranking.call->order_by.size() != 1 || ranking.call->order_by.front().descending) continue;
     const plan::Expr& order = *ranking.call->order_by.front().value;
     const std::string name = name_of_newest(context, ranking);
     if (name.empty() || !order.as<plan::ColumnRef>() ||
         analysis::names_duration(analysis::name_of(context.statement(), order)) ||
-        !analysis::time_value(lint::lineage_of(context), order).is_time)
+        !analysis::time_value(context.lineage(), order).is_time)
       continue;
     findings.push_back(ascending_ranking(context, ranking, {fmt::format("the result is called {}", name)}, true));
     return true;
@@ -212,7 +212,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   for (const Deduplication& ranking : rankings_by_version(context)) {
     const plan::SortKey& order = ranking.call->order_by.front();
     const auto test = std::ranges::find_if(tests, [&](const VersionTest& each) {
-      return analysis::same_value(lint::lineage_of(context), *each.incoming, *order.value);
+      return analysis::same_value(context.lineage(), *each.incoming, *order.value);
     });
     if (test != tests.end()) {
       if (order.descending && !test->wants_newer) findings.push_back(reversed_guard(context, *test));

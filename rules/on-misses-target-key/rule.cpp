@@ -9,7 +9,6 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -36,8 +35,8 @@ bool is_meant_to_stay(const lint::Context& context, size_t index) {
 
 /// Whether the one may be computed from the other, as a hash or a bucket is.
 bool share_an_input(const lint::Context& context, const plan::Expr& a, const plan::Expr& b) {
-  const auto first = lint::lineage_of(context).table_columns(a);
-  const auto second = lint::lineage_of(context).table_columns(b);
+  const auto first = context.lineage().table_columns(a);
+  const auto second = context.lineage().table_columns(b);
   const auto place = [](const analysis::Origin& column) { return std::pair(column.rel, column.position); };
   return analysis::share_a_column(a, b) || !first || !second ||
          std::ranges::find_first_of(*first, *second, {}, place, place) != first->end();
@@ -65,7 +64,7 @@ std::optional<lint::Finding> too_wide(const lint::Context& context, size_t inser
   const catalog::Table& table = context.target();
   std::vector<const analysis::KeyPair*> extras;
   std::vector<std::string> names;
-  for (const analysis::KeyPair& pair : lint::on_of(context).keys) {
+  for (const analysis::KeyPair& pair : context.on().keys) {
     if (!pair.column || std::ranges::count(key, *pair.column) > 0 || is_meant_to_stay(context, *pair.column)) continue;
     extras.push_back(&pair);
     names.push_back(table.columns[*pair.column].name);
@@ -99,11 +98,11 @@ std::optional<lint::Finding> too_narrow(const lint::Context& context, size_t ins
     };
     const std::string& name = table.columns[column].name;
     return !analysis::is_written_by(merge, plan::Match::Matched, column) && !analysis::names_time(name) &&
-           !analysis::names_surrogate_key(name) && std::ranges::none_of(lint::on_of(context).keys, is_compared);
+           !analysis::names_surrogate_key(name) && std::ranges::none_of(context.on().keys, is_compared);
   };
   const std::vector<size_t> updates = analysis::update_clauses(merge);
   if (updates.empty() || !std::ranges::all_of(omitted, is_left_alone) ||
-      analysis::comes_from_target(lint::lineage_of(context), *value))
+      analysis::comes_from_target(context.lineage(), *value))
     return std::nullopt;
   const std::string names = names_at(table, omitted);
   lint::Finding finding{.message = fmt::format("a row with a new {} is taken for a stored one, and never gets into {}",
@@ -121,10 +120,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const catalog::Table& table = context.target();
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (table.keys.empty() || inserts.size() != 1 || table.uncertain || table.inexact || context.found().derived ||
-      !lint::closings_of(context).empty())
+      !context.closings().empty())
     return;
-  const std::vector<const plan::Assignment*> copies =
-      analysis::copies_in(lint::lineage_of(context), merge.clauses[inserts[0]]);
+  const std::vector<const plan::Assignment*> copies = analysis::copies_in(context.lineage(), merge.clauses[inserts[0]]);
   const auto is_copied = [&](size_t column) {
     return std::ranges::count(copies, column, &plan::Assignment::column) > 0;
   };

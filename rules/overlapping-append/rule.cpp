@@ -16,18 +16,18 @@ bool overlaps(const lint::Context& context, const analysis::Slice& slice) {
   if (slice.reads_unknown) return false;
   if (!slice.reads_target) return slice.reads_clock || context.found().full_build;
   if (slice.op != plan::CompareOp::Greater) return true;
-  const analysis::TimeValue bound = analysis::time_value(lint::lineage_of(context), *slice.bound);
+  const analysis::TimeValue bound = analysis::time_value(context.lineage(), *slice.bound);
   const bool is_moved = bound.is_truncated || plan::has_node<plan::Call>(*slice.bound);
   return is_moved && bound.shares_column(slice.time);
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!lint::on_of(context).never || analysis::has_clause(merge, plan::Match::NotMatchedBySource) ||
+  if (!context.on().never || analysis::has_clause(merge, plan::Match::NotMatchedBySource) ||
       context.found().is_approximate()) {
     return;
   }
-  const analysis::Slices& slices = lint::slices_of(context);
+  const analysis::Slices& slices = context.slices();
   const std::vector<const analysis::Slice*> limits = slices.of(*merge.source);
   const auto slice =
       std::ranges::find_if(limits, [&](const analysis::Slice* each) { return overlaps(context, *each); });

@@ -59,7 +59,7 @@ bool has_own_range(const analysis::Conditions& known, const Expr& stored) {
 bool may_be_kept_inside(const lint::Context& context, const analysis::Conditions& known, const Expr& stored) {
   return plan::has_node<plan::Opaque>(stored) ||
          (!has_own_range(known, stored) &&
-          analysis::is_filtered_by(lint::lineage_of(context), stored, [](const Expr&) { return true; }));
+          analysis::is_filtered_by(context.lineage(), stored, [](const Expr&) { return true; }));
 }
 
 /// A DELETE before an INSERT may just purge old rows. It is meant to make room only if the two ranges overlap.
@@ -87,7 +87,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
   const analysis::Conditions known = lint::conditions_in_clause(context, insert);
   if (analysis::implies(known, stored, context.dialect()) || is_purge(context, known, stored)) return;
   if (context.found().derived && lint::follows_a_slice(context, *stored)) return;
-  if (analysis::is_filtered_by(lint::lineage_of(context), *stored, comes_from_outside)) return;
+  if (analysis::is_filtered_by(context.lineage(), *stored, comes_from_outside)) return;
 
   const auto is_outside = [&](const lint::TrialRow& row) {
     return row.value(*stored) == Value::boolean(false) && !lies_ahead(*stored, row);
@@ -104,7 +104,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
       .help = context.merge().form == LoadForm::Microbatch
                   ? "set event_time on the model or source that it reads, and keep that time as the model's own"
                   : "give the source the same range, or widen the range that is deleted"});
-  if (context.merge().deletion && lint::source_scans(context).empty())
+  if (context.merge().deletion && context.source_scans().empty())
     lint::excuse("the rows are written out, as in a correction that runs once", finding);
   finding.witness = lint::inserted_again_witness(context, search);
   lint::offer_fix(context, search, "insert only inside the range",
@@ -113,7 +113,7 @@ void check_insert(const lint::Context& context, size_t insert, const ExprPtr& wi
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const ExprPtr window = deleted_window(context.merge());
-  if (!window || !lint::on_of(context).never) return;
+  if (!window || !context.on().never) return;
   for (const size_t insert : analysis::insert_clauses(context.merge())) check_insert(context, insert, window, findings);
 }
 

@@ -9,7 +9,6 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
@@ -99,8 +98,7 @@ class Finder {
     for (const plan::Clause& clause : merge_.clauses) {
       for (const plan::Assignment& set : clause.assignments) read(clause, set);
     }
-    if (overwrites())
-      std::ranges::for_each(lint::deduplications_of(context_), [this](const auto& each) { read(each); });
+    if (overwrites()) std::ranges::for_each(context_.deduplications(), [this](const auto& each) { read(each); });
     return transformed(found_, [](const auto& each) { return each.second; });
   }
 
@@ -134,7 +132,7 @@ class Finder {
       std::optional<Cut> cut;
       if (const auto* window = rel->as<plan::Window>()) {
         const plan::WindowCall& call = *lineage_.window_call_of(id);
-        if (std::ranges::count(lint::deduplications_of(context_), &call, &analysis::Deduplication::call) > 0) continue;
+        if (std::ranges::count(context_.deduplications(), &call, &analysis::Deduplication::call) > 0) continue;
         suspect.kind = Suspect::Kind::Window;
         suspect.keys = call.partition_by;
         cut = cut_of(*window->input, suspect.keys,
@@ -168,8 +166,8 @@ class Finder {
 
   const lint::Context& context_;
   const plan::Merge& merge_ = context_.merge();
-  const analysis::Lineage& lineage_ = lint::lineage_of(context_);
-  const analysis::Slices& slices_ = lint::slices_of(context_);
+  const analysis::Lineage& lineage_ = context_.lineage();
+  const analysis::Slices& slices_ = context_.slices();
   std::map<plan::ColumnId, Suspect> found_;
 };
 
@@ -209,11 +207,10 @@ lint::Finding describe(const lint::Context& context, const Suspect& suspect) {
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  if (context.merge().form == LoadForm::Snapshot || lint::slices_of(context).all().empty() ||
-      context.found().is_approximate())
+  if (context.merge().form == LoadForm::Snapshot || context.slices().all().empty() || context.found().is_approximate())
     return;
   const auto is_of_run = [&](const plan::ExprPtr& key) {
-    return std::ranges::any_of(lint::lineage_of(context).origins(*key), [](const analysis::Origin& origin) {
+    return std::ranges::any_of(context.lineage().origins(*key), [](const analysis::Origin& origin) {
       return origin.value && analysis::reads_clock(*origin.value);
     });
   };
@@ -223,7 +220,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
     lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::OtherValues, .columns = suspect.columns});
     // Without rows to show, only a bound that is known to lie inside a unit of time is evidence enough.
     const bool is_plain = suspect.cut.bucket != Grain::Instant && !suspect.cut.slice->has_alternatives &&
-                          suspect.kind == Suspect::Kind::Aggregate && !lint::slices_of(context).looks_up_target();
+                          suspect.kind == Suspect::Kind::Aggregate && !context.slices().looks_up_target();
     if (!replayed.witness && (replayed.is_refuted() || !is_plain)) continue;
     lint::Finding& finding = findings.emplace_back(describe(context, suspect));
     const auto is_made_up = [&](const plan::ExprPtr& key) {
@@ -232,9 +229,9 @@ void check(const lint::Context& context, lint::Findings& findings) {
     if (replayed.is_of_views && std::ranges::any_of(suspect.keys, is_made_up))
       lint::excuse("a view makes the group's key, and may give each key one time", finding);
     lint::show_drift(std::move(replayed), "The second run stores another value than a full refresh does.", finding);
-    if (std::ranges::any_of(lint::on_of(context).source_key(), is_of_run))
+    if (std::ranges::any_of(context.on().source_key(), is_of_run))
       lint::excuse("the key holds the time of the run, so each run may be meant to add rows for its part", finding);
-    if (analysis::is_call_of(suspect.call, Agg::Min) && lint::slices_of(context).looks_up_target())
+    if (analysis::is_call_of(suspect.call, Agg::Min) && context.slices().looks_up_target())
       lint::excuse("the load looks at what is stored, as one does that keeps the first that it saw", finding);
     return;
   }

@@ -19,15 +19,14 @@ using analysis::Grain;
 
 /// Whether anything shows that the table holds several rows for one of the keys that are replaced.
 bool has_several_rows_per_key(const lint::Context& context, const analysis::Cut& cut) {
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   if (context.merge().form != LoadForm::DeleteInsert || (cut.bucket != Grain::Instant && on.keys.size() == 1))
     return true;
   // A hash is made to stand for one row.
   const auto is_hash = [](const analysis::Origin& each) {
     return each.value && analysis::has_trait(*each.value, Digests);
   };
-  if (on.keys.size() == 1 && std::ranges::any_of(lint::lineage_of(context).origins(*on.keys[0].source), is_hash))
-    return false;
+  if (on.keys.size() == 1 && std::ranges::any_of(context.lineage().origins(*on.keys[0].source), is_hash)) return false;
   const catalog::Table& target = context.target();
   if (!target.keys.empty()) return !lint::compares_target_key(context);
   // The model selects the key of the table that it reads, but is replaced by something else.
@@ -37,19 +36,19 @@ bool has_several_rows_per_key(const lint::Context& context, const analysis::Cut&
   };
   const std::vector<catalog::Key>& own_keys = cut.slice->time.columns.front().table->keys;
   if (!own_keys.empty() && std::ranges::all_of(own_keys, is_stored_apart)) return true;
-  const analysis::SourceKey key = analysis::source_key(lint::lineage_of(context));
+  const analysis::SourceKey key = analysis::source_key(context.lineage());
   // A grain that is only looked up says nothing of the model's own.
   return key.evidence && !key.evidence->needs_witness &&
          (!key.evidence->rel || lint::placement_of(context, *key.evidence->rel) != analysis::Placement::LookedUp);
 }
 
 void check_keys(const lint::Context& context, lint::Findings& findings) {
-  const std::vector<plan::ExprPtr> keys = lint::on_of(context).source_key();
-  const std::optional<analysis::Cut> cut = lint::slices_of(context).cut(*context.merge().source, keys);
+  const std::vector<plan::ExprPtr> keys = context.on().source_key();
+  const std::optional<analysis::Cut> cut = context.slices().cut(*context.merge().source, keys);
   if (!cut || !has_several_rows_per_key(context, *cut)) return;
   lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});
   const bool is_timed = cut->bucket != Grain::Instant;
-  if (!replayed.witness && (replayed.is_refuted() || !is_timed || lint::slices_of(context).looks_up_target())) return;
+  if (!replayed.witness && (replayed.is_refuted() || !is_timed || context.slices().looks_up_target())) return;
   const std::string key = lint::listed_names(context, keys);
   const std::string group = is_timed ? std::string(analysis::grain_name(cut->bucket)) : key;
   lint::Finding& finding = findings.emplace_back(lint::Finding{
@@ -70,7 +69,7 @@ void check_keys(const lint::Context& context, lint::Findings& findings) {
 
 /// For a model that deletes a range of the table, or all of it.
 void check_range(const lint::Context& context, const plan::Clause& deletion, lint::Findings& findings) {
-  const std::vector<const analysis::Slice*> limits = lint::slices_of(context).of(*context.merge().source);
+  const std::vector<const analysis::Slice*> limits = context.slices().of(*context.merge().source);
   // With the deleted range's own bound, a filter on another column is taken to be of the same event.
   const auto is_alike = [&](const analysis::Slice* slice) {
     return slice->reads_unknown ||
@@ -79,8 +78,7 @@ void check_range(const lint::Context& context, const plan::Clause& deletion, lin
   };
   if (std::ranges::all_of(limits, is_alike)) return;
   lint::Replayed replayed = lint::replay(context, {.drift = verify::Drift::MissingRows});
-  if (!replayed.witness && (replayed.is_refuted() || deletion.guard || lint::slices_of(context).looks_up_target()))
-    return;
+  if (!replayed.witness && (replayed.is_refuted() || deletion.guard || context.slices().looks_up_target())) return;
   const std::string_view strategy = form_name(context.merge().form);
   lint::Finding& finding = findings.emplace_back(lint::Finding{
       .message = fmt::format("{} deletes rows of {} that the model does not select again", strategy,

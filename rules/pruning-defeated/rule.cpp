@@ -9,7 +9,6 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
-#include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
@@ -27,7 +26,7 @@ using analysis::KeyPair;
 using analysis::LayoutKey;
 
 bool is_never_null(const lint::Context& context, const plan::Expr& value) {
-  const analysis::Nullness nullness = lint::nullability_of(context).of(value);
+  const analysis::Nullness nullness = context.nullability().of(value);
   return nullness.never() && nullness.trust != catalog::Trust::Unenforced;
 }
 
@@ -134,12 +133,12 @@ void report(const lint::Context& context, lint::Finding finding, std::optional<l
 }
 
 /// `a = b OR (a IS NULL AND b IS NULL)` leaves no equality to hash or prune on.
-void check_spelled_null_safe(const lint::Context& context, const analysis::OnCondition& on,
-                             const std::vector<LayoutKey>& keys, lint::Findings& findings) {
+void check_spelled_null_safe(const lint::Context& context, const std::vector<LayoutKey>& keys,
+                             lint::Findings& findings) {
   const auto is_spelled = [](const KeyPair& pair) { return pair.condition->as<plan::Logical>() != nullptr; };
   if (advice(context.dialect()).reads_spelled_null_safe_join) return;
-  const bool all_spelled = std::ranges::all_of(on.keys, is_spelled);
-  for (const KeyPair& pair : on.keys) {
+  const bool all_spelled = std::ranges::all_of(context.on().keys, is_spelled);
+  for (const KeyPair& pair : context.on().keys) {
     const auto is_it = [&](const LayoutKey& key) {
       return analysis::reads_target_column(*pair.target, context.merge(), key.column);
     };
@@ -168,15 +167,14 @@ bool bare_form_prunes(const lint::Context& context, const plan::Expr& condition)
          !plan::has_node<plan::Subquery>(condition);
 }
 
-void check_layout(const lint::Context& context, const analysis::OnCondition& on, const LayoutKey& key,
-                  lint::Findings& findings) {
+void check_layout(const lint::Context& context, const LayoutKey& key, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   if (analysis::prunes_on(*merge.on, merge, key, context.dialect())) return;
   const std::string column = lint::spell_target_column(context, key.column);
   for (const plan::ExprPtr& condition : plan::conjuncts(merge.on)) {
     if (!analysis::reads_target_column(*condition, merge, key.column) || !bare_form_prunes(context, *condition))
       continue;
-    const auto pair = std::ranges::find(on.keys, condition, &KeyPair::condition);
+    const auto pair = std::ranges::find(context.on().keys, condition, &KeyPair::condition);
     const bool is_or = condition->as<plan::Logical>() != nullptr;
     const auto is_bare = [&](const plan::ExprPtr& side) {
       return analysis::sees_through(*side, merge, key, context.dialect());
@@ -184,7 +182,7 @@ void check_layout(const lint::Context& context, const analysis::OnCondition& on,
     const auto* compare = condition->as<plan::Compare>();
     const bool is_function = compare != nullptr ? !is_bare(compare->left) && !is_bare(compare->right)
                                                 : condition->as<plan::InList>() != nullptr;
-    if (is_or ? pair != on.keys.end() : !is_function) continue;
+    if (is_or ? pair != context.on().keys.end() : !is_function) continue;
     lint::Finding finding{
         .message = fmt::format("{}, but {} hides it from pruning", lint::layout_phrase(context, key),
                                is_or ? "an OR" : "a function"),
@@ -193,20 +191,20 @@ void check_layout(const lint::Context& context, const analysis::OnCondition& on,
         .help = is_or ? fmt::format("make every matching row pass one test on {}, and join that to ON with AND", column)
                       : fmt::format("compare {} itself, and move the function to the other side", column)};
     return report(context, std::move(finding),
-                  pair != on.keys.end() ? unwrap(context, *pair) : as_range(context, *condition), true, findings);
+                  pair != context.on().keys.end() ? unwrap(context, *pair) : as_range(context, *condition), true,
+                  findings);
   }
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   if (!merge.has_on_condition) return;
-  const analysis::OnCondition& on = lint::on_of(context);
   const std::vector<LayoutKey> keys = analysis::layout_keys(merge);
-  check_spelled_null_safe(context, on, keys, findings);
+  check_spelled_null_safe(context, keys, findings);
   // An OR in an ON that has no key is reported by key-bypassed.
-  if (on.keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
+  if (context.on().keys.empty() || analysis::has_clause(merge, plan::Match::NotMatchedBySource)) return;
   for (const LayoutKey& key : keys) {
-    if (key.leads) check_layout(context, on, key, findings);
+    if (key.leads) check_layout(context, key, findings);
   }
 }
 

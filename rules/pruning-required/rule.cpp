@@ -5,7 +5,6 @@
 #include "analysis/clauses.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
-#include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_remedies.hpp"
 #include "lint/spelling.hpp"
@@ -33,7 +32,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const std::vector<analysis::LayoutKey> keys = analysis::layout_keys(merge);
   if (keys.empty() || keys[0].layout->kind != catalog::Layout::Kind::Partition) return;
   const analysis::LayoutKey& key = keys[0];
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   const auto has_filter = [&](const plan::Clause& clause) {
     return clause.guard && may_filter(*clause.guard, merge, key.column);
   };

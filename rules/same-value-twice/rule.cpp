@@ -7,7 +7,7 @@
 #include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
+#include "analysis/source_shape.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -27,7 +27,7 @@ struct Item {
 
 std::optional<size_t> stored_in(const lint::Context& context, const Item& item) {
   const auto* made = std::get_if<plan::ColumnId>(&item.place);
-  return made ? analysis::stored_from(lint::lineage_of(context), *made) : std::get<size_t>(item.place);
+  return made ? analysis::stored_from(context.lineage(), *made) : std::get<size_t>(item.place);
 }
 
 struct List {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/expression.hpp"
-#include "lint/facts.hpp"
+#include "analysis/source_shape.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/replay.hpp"
 #include "lint/spelling.hpp"
@@ -26,7 +26,7 @@ struct Suspect {
 /// Whether the load's key tells apart rows of the first table that agree on what is joined, so that many of them look
 /// one thing up over time. The elements of an array come all at once.
 bool loads_events(const lint::Context& context, const std::vector<plan::ExprPtr>& joined) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const std::vector<analysis::Origin> own = lineage.known_columns(*joined.front());
   const auto is_element = [](const analysis::Origin& origin) { return origin.rel && origin.rel->as<plan::Expand>(); };
   const auto is_other_column = [&](const analysis::Origin& column) {
@@ -35,7 +35,7 @@ bool loads_events(const lint::Context& context, const std::vector<plan::ExprPtr>
     };
     return std::ranges::count(own, column.rel, &analysis::Origin::rel) > 0 && std::ranges::none_of(joined, is_joined);
   };
-  return std::ranges::any_of(lint::on_of(context).source_key(), [&](const plan::ExprPtr& part) {
+  return std::ranges::any_of(context.on().source_key(), [&](const plan::ExprPtr& part) {
     const std::vector<analysis::Origin> columns = lineage.known_columns(*part);
     return !analysis::time_value(lineage, *part).is_time && std::ranges::none_of(lineage.origins(*part), is_element) &&
            !columns.empty() && std::ranges::all_of(columns, is_other_column);
@@ -52,7 +52,7 @@ bool reads_only(const plan::ExprPtr& value, const plan::Rel& side) {
 /// The slice, within one side of the join or in the WHERE above it, that leaves out rows of any age with these keys.
 const analysis::Slice* slice_of(const lint::Context& context, const plan::Join& join, const plan::Rel& side,
                                 const std::vector<plan::ExprPtr>& keys) {
-  const analysis::Slices& slices = lint::slices_of(context);
+  const analysis::Slices& slices = context.slices();
   std::vector<const analysis::Slice*> found = slices.of(side);
   for (const analysis::Slice& slice : slices.all()) {
     const auto* filter = slice.rel->as<plan::Filter>();
@@ -61,7 +61,7 @@ const analysis::Slice* slice_of(const lint::Context& context, const plan::Join& 
   }
   const auto cuts_anywhere = [&](const analysis::Slice* slice) {
     return !slice->has_alternatives &&
-           analysis::bucket_of(lint::lineage_of(context), slice->time, keys) == analysis::Grain::Instant;
+           analysis::bucket_of(context.lineage(), slice->time, keys) == analysis::Grain::Instant;
   };
   return !found.empty() && std::ranges::all_of(found, cuts_anywhere) ? found.front() : nullptr;
 }
@@ -98,14 +98,14 @@ const plan::Expr* limit_to_batch(const lint::Context& context, const plan::Filte
   for (const plan::ExprPtr& condition : plan::conjuncts(filter.condition)) {
     const auto* among = condition->as<plan::Subquery>();
     if (!among || among->kind != plan::Subquery::Kind::Any || among->operands.size() != 1) continue;
-    const analysis::Origin tested = lint::lineage_of(context).origins(*among->operands[0]).front();
+    const analysis::Origin tested = context.lineage().origins(*among->operands[0]).front();
     if (tested.rel != key.rel || tested.position != key.position) continue;
     const auto is_sliced = [&](const analysis::Slice& slice) {
       return !slice.is_permanent && plan::has_node<plan::Filter>(*among->query, [&](const plan::Filter& each) {
         return &each == slice.rel->as<plan::Filter>();
       });
     };
-    if (std::ranges::any_of(lint::slices_of(context).all(), is_sliced)) return condition.get();
+    if (std::ranges::any_of(context.slices().all(), is_sliced)) return condition.get();
   }
   return nullptr;
 }
@@ -118,7 +118,7 @@ void check_fixed_keys(const lint::Context& context, lint::Findings& findings) {
     for (const plan::ExprPtr& condition : plan::conjuncts(conditions)) {
       const std::optional<analysis::Equality> pair = analysis::as_equality(*condition);
       if (limit || !pair || !analysis::without_casts(*pair->right).as<plan::Constant>()) continue;
-      const std::optional<analysis::Origin> key = lint::lineage_of(context).sole_column(*pair->left);
+      const std::optional<analysis::Origin> key = context.lineage().sole_column(*pair->left);
       if (!key) continue;
       test = condition;
       for (const plan::Rel* inner : analysis::rels_of<plan::Filter>(input)) {
@@ -147,7 +147,7 @@ void check_fixed_keys(const lint::Context& context, lint::Findings& findings) {
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {
-  const analysis::Slices& slices = lint::slices_of(context);
+  const analysis::Slices& slices = context.slices();
   if (slices.all().empty() || slices.looks_up_target() || context.found().is_approximate()) return;
   check_fixed_keys(context, findings);
   std::vector<Suspect> suspects;

@@ -6,7 +6,6 @@
 #include "analysis/conditions.hpp"
 #include "analysis/copies.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -32,7 +31,7 @@ const plan::Assignment* mark_of(const lint::Context& context, const plan::Clause
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   if (!analysis::lists_all_writes(merge) || analysis::insert_clauses(merge).empty() ||
-      context.target().kind != catalog::Table::Kind::Table || !merge.target_name || !lint::closings_of(context).empty())
+      context.target().kind != catalog::Table::Kind::Table || !merge.target_name || !context.closings().empty())
     return;
   for (const size_t index : analysis::clauses_of(merge, plan::Match::NotMatchedBySource, plan::Action::Update)) {
     const plan::Clause& clause = merge.clauses[index];

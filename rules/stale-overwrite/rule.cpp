@@ -33,7 +33,7 @@ bool is_copy_of(const analysis::Lineage& lineage, const plan::Expr& value, const
 bool reads_stored_version(const lint::Context& context, size_t column) {
   const catalog::Table& target = context.target();
   return plan::has_node<plan::ColumnRef>(context.statement(), [&](const plan::ColumnRef& reference) {
-    const auto [rel, position] = lint::lineage_of(context).producer(reference.id);
+    const auto [rel, position] = context.lineage().producer(reference.id);
     const auto* scan = rel ? rel->as<plan::Scan>() : nullptr;
     const bool named_alike = context.column(reference.id).key == target.columns[column].key;
     return named_alike && (reference.guessed || (scan && scan->table->id == target.id));
@@ -44,7 +44,7 @@ std::optional<StoredVersion> stored_version(const lint::Context& context, const 
   const plan::Merge& merge = context.merge();
   for (const size_t index : analysis::update_clauses(merge)) {
     for (const plan::Assignment& assignment : merge.clauses[index].assignments) {
-      if (is_copy_of(lint::lineage_of(context), *assignment.value, version)) return StoredVersion{index, &assignment};
+      if (is_copy_of(context.lineage(), *assignment.value, version)) return StoredVersion{index, &assignment};
     }
   }
   return std::nullopt;
@@ -88,7 +88,7 @@ void advise(const lint::Context& context, StoredVersion stored, lint::Finding& f
 
 void check(const lint::Context& context, lint::Findings& findings) {
   if (context.found().is_approximate()) return;
-  for (const analysis::Deduplication& deduplication : lint::deduplications_of(context)) {
+  for (const analysis::Deduplication& deduplication : context.deduplications()) {
     const plan::SortKey* order = deduplication.first_order();
     if (!order || !order->descending || !lint::ranks_key_by_version(context, deduplication)) continue;
     const std::optional<StoredVersion> stored = stored_version(context, *order->value);

@@ -6,7 +6,6 @@
 #include "analysis/expression.hpp"
 #include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
 #include "text/fragment.hpp"
@@ -182,7 +181,7 @@ class Examiner {
 
   bool joins_on_row_id() const {
     const std::optional<size_t> row_id = table_.find_column("metadata$row_id");
-    return row_id && std::ranges::any_of(lint::on_of(context_).keys, [&](const analysis::KeyPair& key) {
+    return row_id && std::ranges::any_of(context_.on().keys, [&](const analysis::KeyPair& key) {
              const ExprPtr own = row_path_.over_scan(key.source);
              return own && std::ranges::count(plan::columns_read(*own), row_path_.scan->columns[*row_id]) > 0;
            });

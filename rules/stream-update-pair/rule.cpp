@@ -8,7 +8,6 @@
 #include "analysis/source_shape.hpp"
 #include "changes.hpp"
 #include "dialect/execution.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -43,7 +42,7 @@ bool holds_change(const Fault& fault, const engine::Rows& rows) {
 
 /// Whether the two rows of the change agree on the key.
 bool keeps_key(const lint::Context& context, const Fault& fault, const engine::Rows& rows) {
-  return std::ranges::all_of(lint::on_of(context).keys, [&](const analysis::KeyPair& key) {
+  return std::ranges::all_of(context.on().keys, [&](const analysis::KeyPair& key) {
     const plan::ExprPtr own = fault.row_path.over_scan(key.source);
     return !own || std::ranges::all_of(plan::columns_read(*own), [&](plan::ColumnId id) {
       const std::optional<size_t> position = plan::find_position(fault.row_path.scan->columns, id);
@@ -121,7 +120,7 @@ std::optional<lint::Witness> witness_of(const lint::Context& context, const veri
 /// The stream's columns that ON's key is copied from. Empty if any part of the key is something else.
 build::Exprs key_columns(const lint::Context& context, const Fault& fault) {
   build::Exprs names;
-  for (const analysis::KeyPair& key : lint::on_of(context).keys) {
+  for (const analysis::KeyPair& key : context.on().keys) {
     const plan::ExprPtr own = fault.row_path.over_scan(key.source);
     if (own && analysis::is_fixed(*own)) continue;
     const auto* reference = own ? own->as<plan::ColumnRef>() : nullptr;

@@ -36,9 +36,8 @@ std::vector<Replacement> put_in_order(const Swap& swap) {
 
 void report(const lint::Context& context, size_t index, const Swap& swap, lint::Findings& findings) {
   const plan::Clause& clause = context.merge().clauses[index];
-  const catalog::Table& table = context.target();
-  const std::vector<std::string> names =
-      transformed(swap, [&](const plan::Assignment* written) { return table.columns[written->column].name; });
+  const std::vector<std::string> names = transformed(
+      swap, [&](const plan::Assignment* written) { return context.target().columns[written->column].name; });
 
   lint::Finding finding{.message = fmt::format("the INSERT puts {} in each other's columns", analysis::listed(names)),
                         .span = clause.shorthand ? clause.head : swap[0]->value->span,

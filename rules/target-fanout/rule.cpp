@@ -8,7 +8,6 @@
 #include "analysis/naming_hints.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/match_limits.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/witness.hpp"
 
@@ -82,11 +81,11 @@ void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
   const catalog::Table& table = context.target();
   if (table.keys.empty() || table.uncertain || merge.remove_duplicates || context.found().is_approximate()) return;
-  const analysis::OnCondition& on = lint::on_of(context);
+  const analysis::OnCondition& on = context.on();
   if (on.never || on.keys.empty() || narrows_target(merge, on)) return;
   const std::optional<Uncovered> uncovered = uncovered_key(merge, on);
   // An UPDATE that closes versions is checked by history-rewritten.
-  if (!uncovered || !lint::closings_of(context).empty()) return;
+  if (!uncovered || !context.closings().empty()) return;
 
   const std::string columns = analysis::listed(uncovered->columns);
   lint::Finding finding{

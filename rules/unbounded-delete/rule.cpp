@@ -48,122 +48,114 @@ bool is_date(const Expr& value) {
          (text && text->value.kind() == TypeKind::Text && text->value.as_text().find('-') == 4);
 }
 
-class Slicer {
- public:
-  explicit Slicer(const lint::Context& context) : context_(context) {}
+/// The column beneath casts and functions of one column, such as DATE(at).
+const Expr& bare(const Expr& subject) {
+  const Expr& inner = analysis::without_casts(subject);
+  const auto* call = inner.as<plan::Call>();
+  return call && call->arguments.size() == 1 ? bare(*call->arguments[0]) : inner;
+}
 
-  std::optional<Slice> slice() const {
-    Slice found;
-    for (size_t column = 0; column < context_.target().columns.size(); ++column) {
-      const analysis::KeyPair* key = on_.pair_for(column);
-      const ExprPtr value = key ? key->source : plan::carried_value(context_.statement(), merge_, column);
-      if (!value) continue;
-      for (const ExprPtr& condition : known_) {
-        const std::optional<Bound> bound = analysis::as_bound(*condition);
-        if (!bound || !plan::same_expr(bare(*bound->subject), analysis::without_casts(*value))) continue;
-        if (cuts_slice(*bound, column, key != nullptr)) add(found, condition, *bound, column);
-      }
-    }
-    if (found.conditions.empty()) add_indirect(found);
-    if (!found.conditions.empty()) return found;
-    found.cause = increment();
-    return found.cause.span ? std::optional(found) : std::nullopt;
+/// Whether the bound selects a batch. Other filters define the whole target, so deleting the rest is meant.
+bool cuts_slice(const lint::Context& context, const Bound& bound, size_t column, bool is_key) {
+  const Expr& value = *bound.values[0];
+  if (analysis::tests_difference(bound.op)) return false;
+  if (analysis::names_state(context.target_column(column).name) && !is_key) return false;
+  if (!bound.span) {
+    // The bound is a constant in the select list, such as a load time. It selects a batch only if ON compares it.
+    return is_key &&
+           (moves(value) || (context.on().keys.size() > 1 && !analysis::has_one_row_at_most(*context.merge().source)));
   }
+  const std::optional<Value> literal = plan::constant_value(value, context.dialect());
+  // A comparison with 0 or 1 tests a flag or validity, and does not select a batch.
+  const bool is_number = literal && is_exact(literal->kind());
+  const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;
+  if (!is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
+  if (is_key) return true;
+  const std::string& name = context.target_column(column).name;
+  return !analysis::names_audit_column(name) && value.type.kind != TypeKind::Boolean &&
+         (!is_small || analysis::names_identifier(name));
+}
 
- private:
-  /// The column beneath casts and functions of one column, such as DATE(at).
-  static const Expr& bare(const Expr& subject) {
-    const Expr& inner = analysis::without_casts(subject);
-    const auto* call = inner.as<plan::Call>();
-    return call && call->arguments.size() == 1 ? bare(*call->arguments[0]) : inner;
+/// The column inside the casts and functions that the subject is written with. Null for any other shape.
+ast::ExprPtr wrapped_like(const lint::Context& context, const Expr& subject, const ast::ExprPtr& column) {
+  const auto* implicit = subject.as<plan::Cast>();
+  if (subject.as<plan::ColumnRef>() || (implicit && implicit->implicit)) return column;
+  // The plan's column may have come through a subquery, so only the text tells where it stands.
+  ast::ExprPtr inner;
+  try {
+    if (subject.span) inner = syntax::parse_expression(subject.span, context.dialect());
+  } catch (const SqlError&) {
+    return nullptr;
   }
+  while (inner && !inner->as<ast::Reference>()) {
+    const auto* cast = inner->as<ast::Cast>();
+    const auto* call = inner->as<ast::Call>();
+    inner = cast ? cast->operand : call && call->arguments.size() == 1 ? call->arguments[0].value : nullptr;
+  }
+  return inner ? build::copy(subject.span, context.dialect(), {{inner->span, column}}) : nullptr;
+}
 
-  /// Adds ON's filters on the target, and the source's filters on a column that has a target column's name.
-  void add_indirect(Slice& slice) const {
-    const catalog::Table& table = context_.target();
-    for (const ExprPtr& filter : analysis::both(on_.target_filters, analysis::leading_filters(*merge_.source))) {
-      const std::optional<Bound> bound = analysis::as_bound(*filter);
-      const auto* reference = bound ? bare(*bound->subject).as<plan::ColumnRef>() : nullptr;
-      const auto column = reference ? table.find_column(context_.column(reference->id).key) : std::nullopt;
-      if (column && !reference->guessed && cuts_slice(*bound, *column, false)) add(slice, filter, *bound, *column);
+void add(const lint::Context& context, Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) {
+  const ExprPtr reference = lint::target_value(context, column);
+  slice.conditions.push_back(analysis::substitute(condition, [&](const ExprPtr&) { return ExprPtr(reference); }));
+  if (const ast::ExprPtr subject = wrapped_like(context, *bound.subject, lint::target_column_sql(context, column)))
+    slice.sql.push_back(lint::bound_sql(context, subject, bound));
+  if (!slice.cause.span) {
+    slice.cause = {fmt::format("only rows with these values of {} can match", context.target_column(column).name),
+                   bound.span ? bound.span : bound.values[0]->span};
+  }
+}
+
+/// Adds ON's filters on the target, and the source's filters on a column that has a target column's name.
+void add_indirect(const lint::Context& context, Slice& slice) {
+  for (const ExprPtr& filter :
+       analysis::both(context.on().target_filters, analysis::leading_filters(*context.merge().source))) {
+    const std::optional<Bound> bound = analysis::as_bound(*filter);
+    const auto* reference = bound ? bare(*bound->subject).as<plan::ColumnRef>() : nullptr;
+    const auto column = reference ? context.target().find_column(context.column(reference->id).key) : std::nullopt;
+    if (column && !reference->guessed && cuts_slice(context, *bound, *column, false))
+      add(context, slice, filter, *bound, *column);
+  }
+}
+
+lint::Finding::Note increment(const lint::Context& context) {
+  for (const plan::Rel* scan : context.source_scans()) {
+    if (analysis::feed_of(analysis::table_of(*scan))) return {"this holds only the rows that changed", scan->span};
+  }
+  for (const ExprPtr& filter : analysis::leading_filters(*context.merge().source)) {
+    const auto* compare = filter->as<plan::Compare>();
+    if (!compare || is_equality(compare->op)) continue;
+    const bool mirrored = plan::columns_read(*compare->left).empty();
+    const Expr& subject = mirrored ? *compare->right : *compare->left;
+    const Expr& limit = mirrored ? *compare->left : *compare->right;
+    const bool from_below = is_lower_bound(mirrored ? plan::mirrored(compare->op) : compare->op);
+    if (from_below && plan::columns_read(limit).empty() && (moves(limit) || is_date(limit)) &&
+        !plan::columns_read(subject).empty() &&
+        !analysis::names_state(analysis::name_of(context.statement(), subject))) {
+      return {"the source holds only recent rows", filter->span};
     }
   }
+  return {};
+}
 
-  /// Whether the bound selects a batch. Other filters define the whole target, so deleting the rest is meant.
-  bool cuts_slice(const Bound& bound, size_t column, bool is_key) const {
-    const Expr& value = *bound.values[0];
-    if (analysis::tests_difference(bound.op)) return false;
-    if (analysis::names_state(context_.target_column(column).name) && !is_key) return false;
-    if (!bound.span) {
-      // The bound is a constant in the select list, such as a load time. It selects a batch only if ON compares it.
-      return is_key && (moves(value) || (on_.keys.size() > 1 && !analysis::has_one_row_at_most(*merge_.source)));
-    }
-    const std::optional<Value> literal = plan::constant_value(value, context_.dialect());
-    // A comparison with 0 or 1 tests a flag or validity, and does not select a batch.
-    const bool is_number = literal && is_exact(literal->kind());
-    const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;
-    if (!is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
-    if (is_key) return true;
-    const std::string& name = context_.target_column(column).name;
-    return !analysis::names_audit_column(name) && value.type.kind != TypeKind::Boolean &&
-           (!is_small || analysis::names_identifier(name));
-  }
-
-  void add(Slice& slice, const ExprPtr& condition, const Bound& bound, size_t column) const {
-    const ExprPtr reference = lint::target_value(context_, column);
-    slice.conditions.push_back(analysis::substitute(condition, [&](const ExprPtr&) { return ExprPtr(reference); }));
-    if (const ast::ExprPtr subject = wrapped_like(*bound.subject, lint::target_column_sql(context_, column)))
-      slice.sql.push_back(lint::bound_sql(context_, subject, bound));
-    if (!slice.cause.span) {
-      slice.cause = {fmt::format("only rows with these values of {} can match", context_.target_column(column).name),
-                     bound.span ? bound.span : bound.values[0]->span};
+std::optional<Slice> find_slice(const lint::Context& context) {
+  const analysis::Conditions known = analysis::both(context.source_conditions(), context.on().source_filters);
+  Slice found;
+  for (size_t column = 0; column < context.target().columns.size(); ++column) {
+    const analysis::KeyPair* key = context.on().pair_for(column);
+    const ExprPtr value = key ? key->source : plan::carried_value(context.statement(), context.merge(), column);
+    if (!value) continue;
+    for (const ExprPtr& condition : known) {
+      const std::optional<Bound> bound = analysis::as_bound(*condition);
+      if (!bound || !plan::same_expr(bare(*bound->subject), analysis::without_casts(*value))) continue;
+      if (cuts_slice(context, *bound, column, key != nullptr)) add(context, found, condition, *bound, column);
     }
   }
-
-  /// The column inside the casts and functions that the subject is written with. Null for any other shape.
-  ast::ExprPtr wrapped_like(const Expr& subject, const ast::ExprPtr& column) const {
-    const auto* implicit = subject.as<plan::Cast>();
-    if (subject.as<plan::ColumnRef>() || (implicit && implicit->implicit)) return column;
-    // The plan's column may have come through a subquery, so only the text tells where it stands.
-    ast::ExprPtr inner;
-    try {
-      if (subject.span) inner = syntax::parse_expression(subject.span, context_.dialect());
-    } catch (const SqlError&) {
-      return nullptr;
-    }
-    while (inner && !inner->as<ast::Reference>()) {
-      const auto* cast = inner->as<ast::Cast>();
-      const auto* call = inner->as<ast::Call>();
-      inner = cast ? cast->operand : call && call->arguments.size() == 1 ? call->arguments[0].value : nullptr;
-    }
-    return inner ? build::copy(subject.span, context_.dialect(), {{inner->span, column}}) : nullptr;
-  }
-
-  lint::Finding::Note increment() const {
-    for (const plan::Rel* scan : lint::source_scans(context_)) {
-      if (analysis::feed_of(analysis::table_of(*scan))) return {"this holds only the rows that changed", scan->span};
-    }
-    for (const ExprPtr& filter : analysis::leading_filters(*merge_.source)) {
-      const auto* compare = filter->as<plan::Compare>();
-      if (!compare || is_equality(compare->op)) continue;
-      const bool mirrored = plan::columns_read(*compare->left).empty();
-      const Expr& subject = mirrored ? *compare->right : *compare->left;
-      const Expr& limit = mirrored ? *compare->left : *compare->right;
-      const bool from_below = is_lower_bound(mirrored ? plan::mirrored(compare->op) : compare->op);
-      if (from_below && plan::columns_read(limit).empty() && (moves(limit) || is_date(limit)) &&
-          !plan::columns_read(subject).empty() &&
-          !analysis::names_state(analysis::name_of(context_.statement(), subject))) {
-        return {"the source holds only recent rows", filter->span};
-      }
-    }
-    return {};
-  }
-
-  const lint::Context& context_;
-  const plan::Merge& merge_ = context_.merge();
-  const analysis::OnCondition& on_ = lint::on_of(context_);
-  analysis::Conditions known_ = analysis::both(lint::source_conditions(context_), on_.source_filters);
-};
+  if (found.conditions.empty()) add_indirect(context, found);
+  if (!found.conditions.empty()) return found;
+  found.cause = increment(context);
+  return found.cause.span ? std::optional(found) : std::nullopt;
+}
 
 /// Whether the clause's guard may limit it to the slice. A test of a row's state, such as `NOT t.deleted`, does not.
 bool may_be_bounded(const lint::Context& context, size_t clause, const Slice& slice) {
@@ -230,7 +222,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
   // A target that is a view or a query may already be limited to the slice.
   const auto by_source = [](const plan::Clause& clause) { return clause.match == plan::Match::NotMatchedBySource; };
   if (std::ranges::none_of(merge.clauses, by_source) || context.target().kind != catalog::Table::Kind::Table) return;
-  const std::optional<Slice> slice = Slicer(context).slice();
+  const std::optional<Slice> slice = find_slice(context);
   for (size_t i = 0; slice && i < merge.clauses.size(); ++i) {
     const plan::Clause& clause = merge.clauses[i];
     const bool changes = clause.action == plan::Action::Delete || clause.action == plan::Action::Update;

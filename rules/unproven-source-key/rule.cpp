@@ -7,10 +7,10 @@
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
 #include "analysis/source_key.hpp"
+#include "analysis/source_shape.hpp"
 #include "catalog/declaration.hpp"
 #include "lint/assumption_queries.hpp"
 #include "lint/duplicates.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/probe/key_findings.hpp"
@@ -42,7 +42,7 @@ struct Doubt {
 
 /// The cast or call that a part of the key passes through after the rows were made unique; else null.
 const plan::Expr* conversion_of(const lint::Context& context, const plan::Expr& value) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
+  const analysis::Lineage& lineage = context.lineage();
   const plan::Expr* next = &value;
   for (const plan::ColumnRef* column = next->as<plan::ColumnRef>(); column; column = next->as<plan::ColumnRef>()) {
     analysis::Lineage::Copied copied{.columns = {column->id}};
@@ -59,15 +59,14 @@ const plan::Expr* conversion_of(const lint::Context& context, const plan::Expr& 
 
 /// Whether the conversion is of a value that the rows were made unique by, and is no such value itself.
 bool converts_grain(const lint::Context& context, const plan::Expr& conversion) {
-  const analysis::Lineage& lineage = lint::lineage_of(context);
   std::vector<plan::ExprPtr> grain;
-  for (const analysis::Deduplication& each : lint::deduplications_of(context))
+  for (const analysis::Deduplication& each : context.deduplications())
     std::ranges::copy(each.call->partition_by, std::back_inserter(grain));
   for (const plan::Rel* group : analysis::rels_of<plan::Group>(*context.merge().source))
     std::ranges::copy(group->as<plan::Group>()->keys, std::back_inserter(grain));
   const auto is_read = [&](const plan::ExprPtr& value) {
-    return plan::any_expr(conversion,
-                          [&](const plan::Expr& part) { return analysis::same_value(lineage, part, *value); });
+    return plan::any_expr(
+        conversion, [&](const plan::Expr& part) { return analysis::same_value(context.lineage(), part, *value); });
   };
   const auto is_itself = [&](const plan::ExprPtr& value) { return plan::same_expr(conversion, *value); };
   return std::ranges::any_of(grain, is_read) && std::ranges::none_of(grain, is_itself);
@@ -77,13 +76,13 @@ Doubt doubt_about(const lint::Context& context) {
   const plan::Rel& source = *context.merge().source;
   if (context.shared<lint::Duplicates>().as_expanded >= analysis::KeyVerdict::Declared)
     return {"its template can expand in other ways too", ""};
-  const std::vector<analysis::Deduplication>& ranked = lint::deduplications_of(context);
+  const std::vector<analysis::Deduplication>& ranked = context.deduplications();
   if (ranked.empty() &&
       !plan::has_node<plan::Group>(source, [](const plan::Group& group) { return !group.keys.empty(); }))
     return {};
   if (plan::has_node<plan::SetOperation>(source))
     return {"two branches of its union may hold one key", "deduplicate after the union"};
-  const std::vector<plan::ExprPtr> key = lint::on_of(context).source_key();
+  const std::vector<plan::ExprPtr> key = context.on().source_key();
   for (const plan::ExprPtr& part : key) {
     const plan::Expr* conversion = conversion_of(context, *part);
     if (!conversion || !converts_grain(context, *conversion)) continue;
@@ -94,7 +93,7 @@ Doubt doubt_about(const lint::Context& context) {
     return {cause + " may make two keys equal", "deduplicate by the converted value"};
   }
   if (plan::has_node<plan::Join>(source)) return {"a join may repeat its rows", "deduplicate after the joins"};
-  if (analysis::is_unique_on(lint::lineage_of(context), source, key, analysis::Certainty::Likely))
+  if (analysis::is_unique_on(context.lineage(), source, key, analysis::Certainty::Likely))
     return {"ON compares something computed from what it is deduplicated by", "deduplicate by what ON compares"};
   return {"it is deduplicated by other values than these", "deduplicate by what ON compares"};
 }
@@ -104,16 +103,16 @@ Doubt doubt_about(const lint::Context& context) {
 void note_open_keys(const lint::Context& context, lint::Finding& finding) {
   constexpr size_t most_notes = 3;
   const auto has_key = [](const plan::Rel* scan) { return !scan->as<plan::Scan>()->table->keys.empty(); };
-  if (std::ranges::none_of(lint::source_scans(context), has_key)) return;
+  if (std::ranges::none_of(context.source_scans(), has_key)) return;
   std::set<std::pair<const plan::Rel*, std::string>> compared;
   const auto note = [&](const plan::ExprPtr& value) {
-    for (const analysis::Origin& column : lint::lineage_of(context).known_columns(*value))
+    for (const analysis::Origin& column : context.lineage().known_columns(*value))
       compared.emplace(column.rel, column.column().key);
   };
-  std::ranges::for_each(lint::on_of(context).source_key(), note);
+  std::ranges::for_each(context.on().source_key(), note);
   std::ranges::for_each(analysis::conditions_in(*context.merge().source), note);
   std::set<std::string> noted;
-  for (const plan::Rel* scan : lint::source_scans(context)) {
+  for (const plan::Rel* scan : context.source_scans()) {
     const catalog::Table& table = analysis::table_of(*scan);
     const auto is_compared = [&](const std::string& column) { return compared.contains({scan, column}); };
     const auto is_covered = [&](const catalog::Key& key) { return std::ranges::all_of(key.columns, is_compared); };
@@ -133,8 +132,7 @@ void note_open_keys(const lint::Context& context, lint::Finding& finding) {
 }
 
 std::string advice(const lint::Context& context, const Doubt& doubt, lint::Finding& finding) {
-  if (lint::on_of(context).keys.empty())
-    return "qualify the columns in ON, and equate each part of the key with the source's";
+  if (context.on().keys.empty()) return "qualify the columns in ON, and equate each part of the key with the source's";
   std::vector<lint::WantedKey> keys = lint::wanted_keys(context);
   const bool is_measured = lint::add_clean_measurement(context, keys, finding);
   std::string help = "that shows only today's rows";
@@ -163,7 +161,7 @@ std::string advice(const lint::Context& context, const Doubt& doubt, lint::Findi
 
 /// Whether the source's key is unique before ON converts it. The conversion is then at fault, and lossy-key reports it.
 bool is_unique_until_converted(const lint::Context& context) {
-  std::vector<plan::ExprPtr> key = lint::on_of(context).source_key();
+  std::vector<plan::ExprPtr> key = context.on().source_key();
   bool converted = false;
   for (plan::ExprPtr& part : key) {
     const auto* cast = part->as<plan::Cast>();
@@ -171,7 +169,7 @@ bool is_unique_until_converted(const lint::Context& context) {
     part = plan::ExprPtr(cast->operand);
     converted = true;
   }
-  return converted && analysis::is_unique_on(lint::lineage_of(context), *context.merge().source, key);
+  return converted && analysis::is_unique_on(context.lineage(), *context.merge().source, key);
 }
 
 void check(const lint::Context& context, lint::Findings& findings) {

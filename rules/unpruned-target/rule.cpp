@@ -6,7 +6,6 @@
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
 #include "dialect/execution.hpp"
-#include "lint/facts.hpp"
 #include "lint/pruning.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -37,7 +36,7 @@ void add_remedy(const lint::Context& context, const LayoutKey& key, lint::Findin
   const auto subquery = std::ranges::find_if(conditions, [&](const plan::ExprPtr& condition) {
     return plan::has_node<plan::Subquery>(*condition) && analysis::reads_target_column(*condition, merge, key.column);
   });
-  const std::vector<analysis::KeyPair>& keys = lint::on_of(context).keys;
+  const std::vector<analysis::KeyPair>& keys = context.on().keys;
   const auto equated = std::ranges::find_if(keys, [&](const analysis::KeyPair& pair) {
     return analysis::reads_target_column(*pair.target, merge, key.column);
   });

@@ -5,7 +5,6 @@
 #include "analysis/always_matches.hpp"
 #include "analysis/clauses.hpp"
 #include "dialect/merge_syntax.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -105,10 +104,10 @@ class ReachabilityCheck {
 
   /// Finds a guard that the source's filters contradict. A source of literal rows is skipped: it is there to be edited.
   std::optional<Finding> against_source(const Conditions& reach) const {
-    if (!clause_.guard || clause_.match == plan::Match::NotMatchedBySource || lint::source_scans(context_).empty()) {
+    if (!clause_.guard || clause_.match == plan::Match::NotMatchedBySource || context_.source_scans().empty()) {
       return std::nullopt;
     }
-    const Conditions& known = lint::source_conditions(context_);
+    const Conditions& known = context_.source_conditions();
     if (can_hold_with(known, reach) || !can_hold(known)) return std::nullopt;
     Finding finding{.label = "the source holds no row that it would take",
                     .help = "correct the condition or the source, or remove the clause"};
@@ -127,8 +126,7 @@ class ReachabilityCheck {
   }
 
   std::optional<Finding> against_on(const Conditions& reach) const {
-    if ((reach.empty() && only_pairs_columns(lint::on_of(context_))) || can_hold_with({merge_.on}, reach))
-      return std::nullopt;
+    if ((reach.empty() && only_pairs_columns(context_.on())) || can_hold_with({merge_.on}, reach)) return std::nullopt;
     return Finding{
         .label = can_hold({merge_.on}) ? "its condition contradicts ON" : "ON is never true, so no row matches",
         .notes = {{"rows match only where this holds", merge_.on->span}},
@@ -196,10 +194,10 @@ std::string_view verb_of(plan::Action action) {
 
 /// Reports a source that keeps only rows where a column is NULL, though it is declared never to be.
 void check_declarations(const lint::Context& context, lint::Findings& findings) {
-  for (const plan::ExprPtr& condition : lint::source_conditions(context)) {
+  for (const plan::ExprPtr& condition : context.source_conditions()) {
     const auto* test = condition->as<plan::IsNull>();
     if (test == nullptr || test->negated) continue;
-    const std::optional<analysis::Origin> origin = lint::lineage_of(context).sole_column(*test->operand);
+    const std::optional<analysis::Origin> origin = context.lineage().sole_column(*test->operand);
     if (!origin || origin->null_extended) continue;
     const catalog::Column& column = origin->column();
     if (!column.declared_not_null || test->operand->as<plan::ColumnRef>() == nullptr) continue;

@@ -72,7 +72,7 @@ verify::Goal one_update_goal(const lint::Context& context, const plan::Rel& scan
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  const std::vector<const plan::Rel*>& scans = lint::source_scans(context);
+  const std::vector<const plan::Rel*>& scans = context.source_scans();
   const auto scan = std::ranges::find_if(scans, [](const plan::Rel* each) {
     return analysis::feed_of(analysis::table_of(*each)) == analysis::Feed::Stream;
   });

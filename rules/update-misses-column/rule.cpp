@@ -8,7 +8,6 @@
 #include "analysis/history.hpp"
 #include "analysis/names.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
@@ -90,7 +89,7 @@ std::vector<Omission> computed_omissions(const lint::Context& context, const pla
   const plan::Merge& merge = context.merge();
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (inserts.size() != 1) return {};
-  const std::vector<const plan::Assignment*> copies = analysis::copies_in(lint::lineage_of(context), update);
+  const std::vector<const plan::Assignment*> copies = analysis::copies_in(context.lineage(), update);
   std::vector<Omission> omissions;
   for (const plan::Assignment& written : merge.clauses[inserts[0]].assignments) {
     if (!may_change(context, written.column)) continue;
@@ -112,13 +111,13 @@ std::vector<Omission> lone_omission(const lint::Context& context, size_t stored)
   const std::vector<size_t> inserts = analysis::insert_clauses(merge);
   if (stored < long_list || inserts.size() != 1) return {};
   std::vector<Omission> omissions;
-  for (const plan::Assignment* written : analysis::copies_in(lint::lineage_of(context), merge.clauses[inserts[0]])) {
+  for (const plan::Assignment* written : analysis::copies_in(context.lineage(), merge.clauses[inserts[0]])) {
     const std::string& name = context.target_column(written->column).name;
     const auto is_key = [&](const analysis::KeyPair& pair) {
       return analysis::share_a_column(*pair.source, *written->value);
     };
     if (may_change(context, written->column) && !analysis::names_first_write(name) &&
-        std::ranges::none_of(lint::on_of(context).keys, is_key))
+        std::ranges::none_of(context.on().keys, is_key))
       omissions.push_back({written->column, written->value, {}});
   }
   return omissions.size() == 1 ? omissions : std::vector<Omission>();
@@ -178,11 +177,11 @@ void report(const lint::Context& context, size_t update, const std::vector<Omiss
 
 void check(const lint::Context& context, lint::Findings& findings) {
   const plan::Merge& merge = context.merge();
-  if (!analysis::lists_all_writes(merge) || context.found().derived || !lint::closings_of(context).empty()) return;
+  if (!analysis::lists_all_writes(merge) || context.found().derived || !context.closings().empty()) return;
   const std::vector<size_t> updates = analysis::update_clauses(merge);
   for (const size_t update : updates) {
     // An UPDATE that stores no data only marks the row as changed.
-    const size_t stored = analysis::copies_in(lint::lineage_of(context), merge.clauses[update]).size();
+    const size_t stored = analysis::copies_in(context.lineage(), merge.clauses[update]).size();
     if (stored == 0) continue;
     std::vector<Omission> omissions = tested_omissions(context, merge.clauses[update]);
     if (omissions.empty() && updates.size() == 1) omissions = computed_omissions(context, merge.clauses[update]);

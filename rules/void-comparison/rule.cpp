@@ -7,7 +7,6 @@
 #include "analysis/expression.hpp"
 #include "analysis/names.hpp"
 #include "analysis/source_shape.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/row_faults.hpp"
@@ -93,7 +92,7 @@ void check_guard(const lint::Context& context, const plan::Expr& part, lint::Fin
 
 /// A row of the one table behind the value has NULL there, or lacks it, as the comparison seems to ask.
 verify::Goal wanted_row_goal(const lint::Context& context, const plan::Compare& compare) {
-  const auto holds = [input = lint::lineage_of(context).sole_column(*compare.left),
+  const auto holds = [input = context.lineage().sole_column(*compare.left),
                       wants_null = compare.op == plan::CompareOp::Equal](verify::Trial& trial) {
     if (!input || trial.first().result.error) return false;
     const engine::Rows& rows = trial.table(input->table->id);

@@ -7,7 +7,7 @@
 #include "analysis/copies.hpp"
 #include "analysis/expression.hpp"
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
+#include "analysis/source_shape.hpp"
 #include "lint/row_faults.hpp"
 #include "lint/spelling.hpp"
 #include "lint/witness.hpp"
@@ -68,8 +68,7 @@ class Pairings {
     const auto uses_meant = [&](const Pairing& other) {
       return other.source == *meant && other.clause == pairing.clause && other.compares == pairing.compares;
     };
-    const bool is_copy =
-        analysis::same_value(lint::lineage_of(context_), *reference(*meant), *reference(pairing.source));
+    const bool is_copy = analysis::same_value(context_.lineage(), *reference(*meant), *reference(pairing.source));
     return is_copy || std::ranges::any_of(all_, uses_meant) ? std::nullopt : std::optional(*meant);
   }
 

@@ -35,27 +35,16 @@ bool add_origins(std::vector<Origin>& all, const std::vector<Origin>& more) {
 }  // namespace
 
 Lineage::Lineage(const plan::Statement& statement) : statement_(statement), columns_(statement.columns.size()) {
-  std::vector<const Rel*> rels;
-  plan::walk(statement, {.rel = [&](const Rel& rel) { rels.push_back(&rel); }});
-  if (const plan::Target* target = plan::target_of(statement)) rels.push_back(target->scan.get());
-
-  // Visit inputs first, since a filter can cancel an outer join beneath it.
+  // Inputs come first, since a filter can cancel an outer join beneath it.
   std::unordered_set<const Rel*> entered;
-  std::vector<std::pair<const Rel*, bool>> pending;
-  for (const Rel* root : rels) {
-    pending.emplace_back(root, false);
-    while (!pending.empty()) {
-      const auto [rel, inputs_done] = pending.back();
-      pending.pop_back();
-      if (inputs_done) {
-        note_producer(*rel);
-        note_conditions(*rel);
-      } else if (entered.insert(rel).second) {
-        pending.emplace_back(rel, true);
-        plan::for_each_input(*rel, [&](const plan::RelPtr& input) { pending.emplace_back(input.get(), false); });
-      }
-    }
-  }
+  const std::function<void(const Rel&)> enter = [&](const Rel& rel) {
+    if (!entered.insert(&rel).second) return;
+    plan::for_each_input(rel, [&](const plan::RelPtr& input) { enter(*input); });
+    note_producer(rel);
+    note_conditions(rel);
+  };
+  plan::walk(statement, {.rel = enter});
+  if (const plan::Target* target = plan::target_of(statement)) enter(*target->scan);
 }
 
 void Lineage::note_producer(const Rel& rel) {

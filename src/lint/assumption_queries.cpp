@@ -6,7 +6,6 @@
 
 #include "analysis/layout.hpp"
 #include "analysis/on_condition.hpp"
-#include "lint/facts.hpp"
 #include "lint/probe/load_sql.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
@@ -26,7 +25,7 @@ std::string repeated_keys(const Context& context, const LoadSql& sql, syntax::Li
   ast::Select select{.from = sql.source(), .group_by = ast::GroupBy()};
   build::Exprs filters;
   std::set<std::string> seen;
-  for (const analysis::KeyPair& pair : on_of(context).keys) {
+  for (const analysis::KeyPair& pair : context.on().keys) {
     const ast::ExprPtr key = sql.on_source(*pair.source);
     if (!key) return {};
     if (!seen.insert(sql_text(context, key)).second) continue;
@@ -35,7 +34,7 @@ std::string repeated_keys(const Context& context, const LoadSql& sql, syntax::Li
     if (!pair.null_safe) filters.push_back(build::is_null(key, true));
   }
   if (seen.empty()) return {};
-  for (const plan::ExprPtr& filter : on_of(context).source_filters) filters.push_back(sql.on_source(*filter));
+  for (const plan::ExprPtr& filter : context.on().source_filters) filters.push_back(sql.on_source(*filter));
   const ast::ExprPtr count = build::call("COUNT", {build::star()});
   select.items.push_back({count, build::name("copies")});
   select.where = build::all_of(filters);
@@ -47,12 +46,12 @@ std::optional<AssumptionQuery> differing_values(const Context& context, const Lo
   const plan::Merge& merge = context.merge();
   const plan::ExprPtr carried = plan::carried_value(context.statement(), merge, column);
   const ast::ExprPtr value = carried ? sql.on_source(*carried) : nullptr;
-  if (!value || merge.target_name == nullptr || on_of(context).keys.empty() ||
+  if (!value || merge.target_name == nullptr || context.on().keys.empty() ||
       analysis::reads_target_column(*merge.on, merge, column))
     return std::nullopt;
   const ast::ExprPtr stored = target_column_sql(context, column);
   std::vector<ast::SelectItem> items;
-  for (const analysis::KeyPair& pair : on_of(context).keys) {
+  for (const analysis::KeyPair& pair : context.on().keys) {
     if (auto shown = pair.target->as<plan::ColumnRef>() ? qualified_sql(context, *pair.target) : nullptr)
       items.push_back({std::move(shown)});
   }

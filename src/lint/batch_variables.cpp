@@ -10,7 +10,6 @@
 #include "analysis/clauses.hpp"
 #include "analysis/expression.hpp"
 #include "dialect/advice.hpp"
-#include "lint/facts.hpp"
 #include "lint/merge_edits.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/pruning_remedies.hpp"
@@ -120,7 +119,7 @@ std::optional<Finding::Note> doubt_about_script(const Context& context, const Ba
   };
   if (scan == nullptr && std::ranges::any_of(context.merge().source->columns, may_be_array))
     return Finding::Note{"the source may compute an array, and a table holds neither a NULL array nor a NULL element"};
-  if (const std::vector<plan::ExprPtr>& filters = on_of(context).source_filters; !filters.empty())
+  if (const std::vector<plan::ExprPtr>& filters = context.on().source_filters; !filters.empty())
     return Finding::Note{"the batch would be stored before this filter, so move it into the source", filters[0]->span};
   const auto tests_clock = [](const plan::Clause& clause) {
     return clause.guard && analysis::reads_clock(*clause.guard);

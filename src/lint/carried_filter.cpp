@@ -7,7 +7,6 @@
 
 #include "analysis/expression.hpp"
 #include "analysis/known_conditions.hpp"
-#include "lint/facts.hpp"
 #include "lint/new_sql.hpp"
 #include "lint/pruning_remedies.hpp"
 #include "lint/variables.hpp"
@@ -99,7 +98,7 @@ std::optional<Remedy> repeat_bounds(const Context& context, const plan::Expr& su
 }
 
 std::optional<Remedy> carry_filter(const Context& context, const LayoutMatch& match) {
-  const analysis::Conditions known = analysis::both(source_conditions(context), on_of(context).source_filters);
+  const analysis::Conditions known = analysis::both(context.source_conditions(), context.on().source_filters);
   const auto carry = [&](const plan::Expr& target, const plan::ExprPtr& source) -> std::optional<Remedy> {
     std::vector<Bound> bounds = source ? analysis::bounds_of(known, *source) : std::vector<Bound>();
     std::erase_if(bounds, [&](const Bound& bound) {

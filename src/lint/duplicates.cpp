@@ -27,7 +27,7 @@ bool inserts(const plan::Merge& merge) { return !analysis::insert_clauses(merge)
 
 /// Whether ON compares a key at all. If not, duplicates are ON's fault and not the source's.
 bool compares_a_key(const Context& context) {
-  const analysis::OnCondition& on = on_of(context);
+  const analysis::OnCondition& on = context.on();
   const auto links = [](const plan::ExprPtr& condition) { return !condition->as<plan::Logical>(); };
   return !on.keys.empty() || std::ranges::any_of(on.rest, links);
 }
@@ -41,7 +41,7 @@ bool picks_any_row(const Context& context) {
 /// Whether an UPDATE stores anything of the source but the key that it joins on.
 bool stores_source_values(const Context& context) {
   const plan::Merge& merge = context.merge();
-  const std::vector<plan::ExprPtr> key = on_of(context).source_key();
+  const std::vector<plan::ExprPtr> key = context.on().source_key();
   const auto varies = [&](plan::ColumnId id) {
     const auto is_it = [&](const plan::ExprPtr& part) {
       return part->as<plan::ColumnRef>() && part->as<plan::ColumnRef>()->id == id;
@@ -54,7 +54,7 @@ bool stores_source_values(const Context& context) {
 }
 
 verify::Goal goal_for(const Context& context, Harm harm) {
-  if (harm != Harm::MultiMatch) return verify::duplicate_insert_goal(context.merge(), on_of(context).source_key());
+  if (harm != Harm::MultiMatch) return verify::duplicate_insert_goal(context.merge(), context.on().source_key());
   verify::Goal goal = verify::multi_match_goal();
   const bool is_silent = duplicate_policy(context.dialect(), false, context.merge().form).message.empty();
   if (is_silent || !environment_of(context).checks_duplicates) goal.about = written_value(context);
@@ -74,7 +74,7 @@ std::optional<verify::Goal> with_cause(const Context& context, verify::Goal goal
   }
   std::vector<analysis::Origin> blamed;
   for (const plan::ExprPtr& value : evidence.values)
-    std::ranges::copy(lineage_of(context).known_columns(*value), std::back_inserter(blamed));
+    std::ranges::copy(context.lineage().known_columns(*value), std::back_inserter(blamed));
   if (blamed.empty()) return std::nullopt;
   const bool ties = evidence.kind == KeyEvidence::Kind::RankTies || evidence.kind == KeyEvidence::Kind::ExtremeTies;
   goal.about.insert(goal.about.end(), evidence.values.begin(), evidence.values.end());
@@ -155,14 +155,14 @@ void analyse(const Context& context, Duplicates& duplicates) {
   const bool matter = duplicate_matches_matter(context, duplicates.policy.rule);
   if (merge.conflict) {
     // Two new rows of one key meet too, whatever the WHERE says. DO NOTHING is meant to take them.
-    duplicates.key = analysis::source_key(lineage_of(context));
+    duplicates.key = analysis::source_key(context.lineage());
     duplicates.harm = matter ? Harm::MultiMatch : Harm::None;
     return;
   }
   const std::vector<plan::ExprPtr> matching = analysis::matching_guards(merge, duplicates.policy.rule);
   const std::vector<plan::ExprPtr> inserting = analysis::inserting_guards(merge);
   std::optional<analysis::SourceKey> inserted;
-  if (inserts(merge) && !(matter && matching.empty())) inserted = analysis::source_key(lineage_of(context), inserting);
+  if (inserts(merge) && !(matter && matching.empty())) inserted = analysis::source_key(context.lineage(), inserting);
   if (matter && inserted && inserting.empty() && inserted->verdict == KeyVerdict::Proven) {
     // What is proven of all rows holds of those that pass a guard.
     duplicates.key = std::move(*inserted);
@@ -170,7 +170,7 @@ void analyse(const Context& context, Duplicates& duplicates) {
     return;
   }
   if (matter || !inserts(merge)) {
-    duplicates.key = analysis::source_key(lineage_of(context), matching);
+    duplicates.key = analysis::source_key(context.lineage(), matching);
     duplicates.harm = matter ? Harm::MultiMatch : Harm::None;
   }
   if (!inserted || (matter && inserted->verdict >= duplicates.key.verdict)) return;

@@ -40,32 +40,36 @@ struct WithoutDefaults {
 
 }  // namespace
 
-const analysis::Lineage& lineage_of(const Context& context) {
-  return context.once([&] { return analysis::Lineage(context.statement()); });
+const analysis::Lineage& Context::lineage() const {
+  return once([this] { return analysis::Lineage(statement_); });
 }
 
-const analysis::Nullability& nullability_of(const Context& context) {
-  return context.once([&] { return analysis::Nullability(lineage_of(context)); });
+const analysis::Nullability& Context::nullability() const {
+  return once([this] { return analysis::Nullability(lineage()); });
 }
 
-const analysis::OnCondition& on_of(const Context& context) {
-  return context.once([&] { return analysis::read_on(context.merge(), context.dialect()); });
+const analysis::OnCondition& Context::on() const {
+  return once([this] { return analysis::read_on(merge(), dialect()); });
 }
 
-const std::vector<analysis::Closing>& closings_of(const Context& context) {
-  return context.once([&] { return analysis::closings(context.statement()); });
+const std::vector<analysis::Closing>& Context::closings() const {
+  return once([this] { return analysis::closings(statement_); });
 }
 
-const std::vector<analysis::Deduplication>& deduplications_of(const Context& context) {
-  return context.once([&] { return analysis::deduplications(lineage_of(context)); });
+const std::vector<analysis::Deduplication>& Context::deduplications() const {
+  return once([this] { return analysis::deduplications(lineage()); });
 }
 
-const std::vector<const plan::Rel*>& source_scans(const Context& context) {
-  return context.once([&] { return analysis::rels_of<plan::Scan>(*context.merge().source); });
+const analysis::Slices& Context::slices() const {
+  return once([this] { return analysis::Slices(lineage(), found().full_build.text()); });
 }
 
-const analysis::Conditions& source_conditions(const Context& context) {
-  return context.once([&] { return analysis::known_conditions(context.statement(), *context.merge().source); });
+const std::vector<const plan::Rel*>& Context::source_scans() const {
+  return once([this] { return analysis::rels_of<plan::Scan>(*merge().source); });
+}
+
+const analysis::Conditions& Context::source_conditions() const {
+  return once([this] { return analysis::known_conditions(statement_, *merge().source); });
 }
 
 analysis::Placement placement_of(const Context& context, const plan::Rel& rel) {
@@ -73,7 +77,7 @@ analysis::Placement placement_of(const Context& context, const plan::Rel& rel) {
 }
 
 std::vector<plan::ExprPtr> key_behind(const Context& context, const analysis::Deduplication& deduplication) {
-  return analysis::inputs_behind(lineage_of(context), deduplication, on_of(context).source_key(),
+  return analysis::inputs_behind(context.lineage(), deduplication, context.on().source_key(),
                                  analysis::Reach::RowByRow);
 }
 
@@ -101,7 +105,7 @@ std::string in_own_terms(const Context& context, std::string for_sql, std::strin
 }
 
 analysis::Conditions conditions_in_clause(const Context& context, size_t clause) {
-  return analysis::both(source_conditions(context),
+  return analysis::both(context.source_conditions(),
                         analysis::conditions_to_reach(context.merge(), clause, context.dialect()));
 }
 

@@ -2,24 +2,11 @@
 
 #include <vector>
 
-#include "analysis/conditions.hpp"
-#include "analysis/deduplication.hpp"
-#include "analysis/history.hpp"
-#include "analysis/nullability.hpp"
-#include "analysis/on_condition.hpp"
 #include "analysis/source_shape.hpp"
 #include "lint/rule.hpp"
 
-/// What the analysis says of a context's MERGE. Each reference is to a fact that is worked out once, when it is first
-/// asked for, and lives as long as the context.
+/// Questions about a context's load that several rules ask.
 namespace mergelint::lint {
-
-const analysis::Lineage& lineage_of(const Context& context);
-const analysis::Nullability& nullability_of(const Context& context);
-const analysis::OnCondition& on_of(const Context& context);
-const std::vector<analysis::Closing>& closings_of(const Context& context);
-const std::vector<analysis::Deduplication>& deduplications_of(const Context& context);
-const std::vector<const plan::Rel*>& source_scans(const Context& context);
 
 /// How the rows of a node reach the source's.
 analysis::Placement placement_of(const Context& context, const plan::Rel& rel);
@@ -36,9 +23,7 @@ const Context* without_defaults(const Context& context);
 /// The first for a statement in SQL, and the second for a dbt model, whose author sees settings and no clauses.
 std::string in_own_terms(const Context& context, std::string for_sql, std::string for_model);
 
-/// True of every source row.
-const analysis::Conditions& source_conditions(const Context& context);
-/// Those, and what a row must pass to reach the clause. ON is not among them.
+/// The source's conditions, and what a row must pass to reach the clause. ON is not among them.
 analysis::Conditions conditions_in_clause(const Context& context, size_t clause);
 
 }  // namespace mergelint::lint

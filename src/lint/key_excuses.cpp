@@ -33,8 +33,8 @@ bool tells_rows_apart(const std::string& name) { return analysis::names_dimensio
 std::string excuse_in_model(const Context& context, const KeyEvidence& evidence) {
   std::vector<std::string> key = key_names(context);
   // A surrogate key counts as the columns that it is made of.
-  if (const auto columns = key.size() == 1 && !on_of(context).keys.empty()
-                               ? lineage_of(context).table_columns(*on_of(context).keys[0].source)
+  if (const auto columns = key.size() == 1 && !context.on().keys.empty()
+                               ? context.lineage().table_columns(*context.on().keys[0].source)
                                : std::nullopt)
     key = transformed(*columns, [](const analysis::Origin& each) { return each.column().name; });
   const auto times = static_cast<size_t>(std::ranges::count_if(key, names_period));
@@ -62,7 +62,7 @@ std::string excuse_in_model(const Context& context, const KeyEvidence& evidence)
 /// Whether DDL lets each of these columns be NULL.
 bool are_optional(const Context& context, const std::vector<plan::ExprPtr>& values) {
   return std::ranges::all_of(values, [&](const plan::ExprPtr& value) {
-    const analysis::Origin origin = lineage_of(context).origins(*value).front();
+    const analysis::Origin origin = context.lineage().origins(*value).front();
     const auto is_required = [](const catalog::Column& column) { return column.not_null.has_value(); };
     const auto is_unique = [](const catalog::Key& key) { return !key.primary; };
     return !context.found().derived && origin.table && !is_required(origin.column()) &&
@@ -117,7 +117,7 @@ std::string key_excuse(const Context& context, const KeyEvidence& evidence) {
   if (evidence.kind == Kind::Union) return {};
   if (std::string reason = context.found().derived ? excuse_in_model(context, evidence) : ""; !reason.empty())
     return reason;
-  if (evidence.kind == Kind::ExtremeTies && !deduplications_of(context).empty())
+  if (evidence.kind == Kind::ExtremeTies && !context.deduplications().empty())
     return "the source also keeps one row of several, which is likely to break the ties";
   if (evidence.kind == Kind::ExtremeTies && !evidence.parts.empty() &&
       std::ranges::all_of(evidence.parts, starts_version))
@@ -132,7 +132,7 @@ std::string key_excuse(const Context& context, const KeyEvidence& evidence) {
       std::ranges::none_of(evidence.parts, tells_rows_apart))
     return "a DISTINCT in a lookup mostly only guards against copies";
   if (evidence.kind == Kind::Partition && !is_direct &&
-      (deduplications_of(context).size() > 1 || std::ranges::none_of(evidence.parts, analysis::names_dimension)))
+      (context.deduplications().size() > 1 || std::ranges::none_of(evidence.parts, analysis::names_dimension)))
     return "the deduplication is of one of the source's inputs, and mostly lists more columns than it needs";
   if (evidence.kind == Kind::JoinedKey && are_optional(context, evidence.values))
     return fmt::format("the key's {} may be NULL, and is likely to be for the rows that are joined",

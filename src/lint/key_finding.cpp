@@ -11,7 +11,6 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/match_limits.hpp"
 #include "lint/duplicates.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_excuses.hpp"
 #include "lint/probe/key_findings.hpp"
 #include "lint/repair/repair.hpp"
@@ -64,7 +63,7 @@ std::vector<plan::ExprPtr> columns_for_on(const Context& context, const std::vec
       const std::string& name = context.column(id).name;
       const auto is_namesake = [&](const std::string& part) { return equals_ignoring_case(part, name); };
       return !name.empty() && std::ranges::none_of(key, is_namesake) &&
-             analysis::same_value(lineage_of(context), *value, *analysis::reference_to(context.statement(), id));
+             analysis::same_value(context.lineage(), *value, *analysis::reference_to(context.statement(), id));
     };
     const auto copy = std::ranges::find_if(context.merge().source->columns, is_copy);
     if (copy == context.merge().source->columns.end() || !may_be_in_target(context, *copy)) return {};
@@ -154,7 +153,7 @@ bool checks_duplicates(const Context& context) {
 std::vector<std::string> key_names(const Context& context) {
   std::vector<std::string> names;
   std::set<std::string> seen;
-  for (const analysis::KeyPair& pair : on_of(context).keys) {
+  for (const analysis::KeyPair& pair : context.on().keys) {
     std::string name = analysis::name_of(context.statement(), *pair.source);
     if (seen.insert(name).second) names.push_back(std::move(name));
   }
@@ -166,8 +165,7 @@ std::string listed_key(const Context& context) { return analysis::listed(key_nam
 
 bool compares_key(const Context& context, const catalog::Key& key) {
   return std::ranges::all_of(key.columns, [&](const std::string& column) {
-    return std::ranges::count(on_of(context).keys, context.target().find_column(column), &analysis::KeyPair::column) >
-           0;
+    return std::ranges::count(context.on().keys, context.target().find_column(column), &analysis::KeyPair::column) > 0;
   });
 }
 

@@ -6,7 +6,6 @@
 
 #include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
-#include "lint/facts.hpp"
 #include "syntax/print/style.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/edit.hpp"
@@ -85,7 +84,7 @@ ast::ExprPtr not_true_sql(const Context& context, const std::vector<plan::ExprPt
   const plan::Expr& first = *conditions.front();
   const auto* compare = conditions.size() == 1 ? first.as<plan::Compare>() : nullptr;
   if (compare && compare->op == plan::CompareOp::Equal && operator_of(*compare, first.span, context.dialect())) {
-    const bool is_plain = nullability_of(context).of(first).never();
+    const bool is_plain = context.nullability().of(first).never();
     if (is_plain || facts.distinct_from) {
       return build::compare(written_sql(context, *compare->left),
                             is_plain ? ast::CompareOp::NotEqual : ast::CompareOp::Distinct,

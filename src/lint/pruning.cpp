@@ -79,15 +79,15 @@ bool prunes_indirectly(const Context& context, const LayoutKey& key) {
   if (model_of(context).hides_predicates) return true;
   const auto prunes = [&](size_t column) { return prunes_on_column(context, *context.merge().on, column); };
   const auto bounds_time = [&](const plan::ExprPtr& filter) { return prunes_by_another_time(context, key, *filter); };
-  return std::ranges::any_of(on_of(context).target_filters, bounds_time) ||
-         std::ranges::any_of(analysis::companions_of(key, lineage_of(context), on_of(context)), prunes);
+  return std::ranges::any_of(context.on().target_filters, bounds_time) ||
+         std::ranges::any_of(analysis::companions_of(key, context.lineage(), context.on()), prunes);
 }
 
 bool may_prune_by(const Context& context, const LayoutKey& key) {
   const plan::Merge& merge = context.merge();
   if (analysis::has_clause(merge, plan::Match::NotMatchedBySource))
     return may_prune_by_guards(context, key, plan::Match::NotMatchedBySource);
-  return on_of(context).never || analysis::prunes_on(*merge.on, merge, key, context.dialect()) ||
+  return context.on().never || analysis::prunes_on(*merge.on, merge, key, context.dialect()) ||
          may_prune_by_guards(context, key, plan::Match::Matched) || prunes_by_another_time(context, key, *merge.on) ||
          prunes_indirectly(context, key);
 }

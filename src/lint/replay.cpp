@@ -8,7 +8,6 @@
 #include "analysis/conditions.hpp"
 #include "analysis/naming_hints.hpp"
 #include "catalog/column_names.hpp"
-#include "lint/facts.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 #include "syntax/outline/merge_text.hpp"
@@ -39,7 +38,7 @@ std::vector<Replacement> as_full_build(const Context& context) {
     }
     return changes;
   }
-  for (const analysis::Slice& slice : slices_of(context).all()) {
+  for (const analysis::Slice& slice : context.slices().all()) {
     const auto covers = [&](const Replacement& other) { return other.span.contains(slice.condition->span); };
     if (slice.is_permanent || std::ranges::any_of(changes, covers)) continue;
     std::erase_if(changes, [&](const Replacement& other) { return slice.condition->span.contains(other.span); });
@@ -51,7 +50,7 @@ std::vector<Replacement> as_full_build(const Context& context) {
 /// A sliced column without DDL is guessed to be a date if it is compared with one. That would hide all that happens
 /// within a day, so unless its name says so too, it is made a timestamp.
 catalog::TablePtr with_times_of_day(const Context& context, catalog::TablePtr table) {
-  for (const analysis::Slice& slice : slices_of(context).all()) {
+  for (const analysis::Slice& slice : context.slices().all()) {
     for (const analysis::Origin& origin : slice.time.columns) {
       catalog::Column column = origin.column();
       if (origin.table->id != table->id || column.type_known || column.type.kind != TypeKind::Date ||
@@ -141,10 +140,6 @@ Replayed replay_with(const Context& context, verify::ReplayGoal goal, std::span<
 
 }  // namespace
 
-const analysis::Slices& slices_of(const Context& context) {
-  return context.once([&] { return analysis::Slices(lineage_of(context), context.found().full_build.text()); });
-}
-
 Replayed replay_as_written(const Context& context, const verify::ReplayGoal& goal) {
   return replay_with(context, goal, {}, [&](const catalog::TablePtr& table, const ast::QualifiedName&) {
     return with_times_of_day(context, table);
@@ -195,13 +190,13 @@ void show_drift(Replayed replayed, std::string outcome, Finding& finding) {
 bool follows_a_slice(const Context& context, const plan::Expr& range) {
   const std::optional<analysis::Bound> bound = analysis::as_bound(range);
   if (!bound || plan::is_equality(bound->op)) return false;
-  const analysis::TimeValue stored = analysis::time_value(lineage_of(context), *bound->subject);
-  const std::optional<analysis::Grain> edge = analysis::time_value(lineage_of(context), *bound->values[0]).grain;
+  const analysis::TimeValue stored = analysis::time_value(context.lineage(), *bound->subject);
+  const std::optional<analysis::Grain> edge = analysis::time_value(context.lineage(), *bound->values[0]).grain;
   // A month's first day lies before a bound in that month, whichever of its rows the source reads.
   if (stored.grain && edge && !analysis::falls_on(*edge, *stored.grain) && *stored.grain > analysis::Grain::Hour)
     return false;
   const std::string_view limit = bound->values[0]->span.text();
-  const std::vector<analysis::Slice>& slices = slices_of(context).all();
+  const std::vector<analysis::Slice>& slices = context.slices().all();
   const auto is_of_change = [&](const analysis::Slice& slice) {
     return !stored.shares_column(slice.time) && analysis::names_change_time(slice.column_name());
   };

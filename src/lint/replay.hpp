@@ -9,8 +9,6 @@
 
 namespace mergelint::lint {
 
-const analysis::Slices& slices_of(const Context& context);
-
 struct Replayed {
   verify::Replay search;
   /// Set where rows were found: the first rows, the later rows, and the two results. Its `outcome` is left empty.

@@ -5,6 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/conditions.hpp"
+#include "analysis/deduplication.hpp"
+#include "analysis/history.hpp"
+#include "analysis/nullability.hpp"
+#include "analysis/on_condition.hpp"
+#include "analysis/slices.hpp"
 #include "lint/finding.hpp"
 #include "plan/statement.hpp"
 #include "script/timeline.hpp"
@@ -38,6 +44,17 @@ class Context {
   bool dialect_stated() const { return dialect_stated_; }
   /// See duplicate_policy().
   bool older_runtime() const { return older_runtime_; }
+
+  /// What the analysis says of the MERGE. Each is worked out once, when it is first asked for.
+  const analysis::Lineage& lineage() const;
+  const analysis::Nullability& nullability() const;
+  const analysis::OnCondition& on() const;
+  const std::vector<analysis::Closing>& closings() const;
+  const std::vector<analysis::Deduplication>& deduplications() const;
+  const analysis::Slices& slices() const;
+  const std::vector<const plan::Rel*>& source_scans() const;
+  /// True of every source row.
+  const analysis::Conditions& source_conditions() const;
 
   /// While it is false, a rule may skip witnesses, counts and fixes: see Finding::deferred. It is run again for the
   /// findings that are shown.

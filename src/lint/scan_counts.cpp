@@ -1,7 +1,6 @@
 #include "lint/scan_counts.hpp"
 
 #include "analysis/layout.hpp"
-#include "lint/facts.hpp"
 #include "lint/rewrite.hpp"
 #include "lint/witness.hpp"
 
@@ -9,7 +8,7 @@ namespace mergelint::lint {
 
 std::optional<verify::PartitionCounts> count_partitions(const Context& context, std::span<const Replacement> change,
                                                         verify::Batch batch) {
-  const verify::CountOptions options{environment_of(context), analysis::companion_keys(lineage_of(context)), batch};
+  const verify::CountOptions options{environment_of(context), analysis::companion_keys(context.lineage()), batch};
   const auto count = [&](bool any_source) -> std::optional<verify::PartitionCounts> {
     try {
       const Rewrite rewrite(context, change, {.any_source = any_source});

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/source_shape.hpp"
 #include "engine/session.hpp"
-#include "lint/facts.hpp"
 #include "lint/witness.hpp"
 
 namespace mergelint::lint {
@@ -35,7 +35,7 @@ bool is_defined_in_file(const Context& context, const catalog::Table& table) {
 }
 
 ScriptRows::ScriptRows(const Context& context) : context_(context) {
-  const std::vector<const plan::Rel*>& scans = source_scans(context);
+  const std::vector<const plan::Rel*>& scans = context.source_scans();
   const auto is_defined_here = [&](const plan::Rel* scan) {
     return is_defined_in_file(context, analysis::table_of(*scan));
   };

@@ -7,7 +7,7 @@
 
 #include "analysis/expression.hpp"
 #include "analysis/source_key.hpp"
-#include "lint/facts.hpp"
+#include "analysis/source_shape.hpp"
 #include "plan/walk.hpp"
 #include "syntax/print/style.hpp"
 #include "text/ascii.hpp"
@@ -22,7 +22,7 @@ std::optional<WantedKey> wanted_key(const Context& context, const std::vector<pl
   WantedKey key;
   const plan::Rel* scan = nullptr;
   for (const plan::ExprPtr& value : values) {
-    const std::vector<analysis::Origin> origins = lineage_of(context).origins(*value);
+    const std::vector<analysis::Origin> origins = context.lineage().origins(*value);
     const analysis::Origin& origin = origins.front();
     if (origins.size() == 1 && origin.kind == analysis::Origin::Kind::Constant) continue;
     if (origins.size() > 1 || !origin.table || origin.cast || (scan && scan != origin.rel)) return std::nullopt;
@@ -65,12 +65,12 @@ std::vector<WantedKey> wanted_keys(const Context& context) {
       keys.push_back(std::move(*key));
     }
   };
-  add(on_of(context).source_key());
+  add(context.on().source_key());
   for (const plan::Rel* join : analysis::rels_of<plan::Join>(*context.merge().source)) {
     for (const plan::Join::Step& step : join->as<plan::Join>()->steps) {
       const std::vector<plan::ExprPtr> key = join_key(step);
       if (key.empty() || keys.size() == most_declarations) continue;
-      if (!analysis::is_unique_on(lineage_of(context), *step.right, key)) add(key);
+      if (!analysis::is_unique_on(context.lineage(), *step.right, key)) add(key);
     }
   }
   return keys;

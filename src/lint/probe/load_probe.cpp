@@ -14,7 +14,6 @@
 #include "dialect/constructs.hpp"
 #include "dialect/introspection.hpp"
 #include "lint/duplicates.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/probe/obstacles.hpp"
 #include "lint/probe/result_rows.hpp"
@@ -79,7 +78,7 @@ class LoadProber {
   LoadProber(const Context& context, const std::string& file, const TableNamer& namer)
       : context_(context),
         merge_(context.merge()),
-        on_(on_of(context)),
+        on_(context.on()),
         sql_(context, namer),
         label_{load_id(context), file, target_id(context)},
         rows_(label_, context.dialect()) {}
@@ -89,7 +88,7 @@ class LoadProber {
     if (allows(obstacle_in_target(context_, sql_), "the target's size")) add_target(columns);
     const auto is_named = [](const plan::Rel* scan) { return scan->as<plan::Scan>()->table->id != "dual"; };
     // A source of constants is one batch, which says nothing about the next.
-    if (on_.never || std::ranges::none_of(source_scans(context_), is_named)) return std::move(probe_);
+    if (on_.never || std::ranges::none_of(context_.source_scans(), is_named)) return std::move(probe_);
     if (key_is_in_doubt(context_)) add_keys();
     add_columns(columns);
     return std::move(probe_);

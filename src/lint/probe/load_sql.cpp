@@ -4,7 +4,6 @@
 #include <map>
 
 #include "dialect/binding.hpp"
-#include "lint/facts.hpp"
 #include "lint/spelling.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
@@ -102,7 +101,7 @@ Span LoadSql::on_text() const { return context_.merge().syntax->on ? context_.me
 ast::ExprPtr LoadSql::on() const {
   if (const ast::ExprPtr& written = context_.merge().syntax->on) return build::verbatim(text(written->span));
   build::Exprs conditions;
-  for (const analysis::KeyPair& pair : on_of(context_).keys) {
+  for (const analysis::KeyPair& pair : context_.on().keys) {
     const ast::ExprPtr target = qualified_sql(context_, *pair.target);
     const ast::ExprPtr source = qualified_sql(context_, *pair.source);
     if (!target || !source) return nullptr;

@@ -13,7 +13,6 @@
 #include "analysis/source_shape.hpp"
 #include "dialect/constructs.hpp"
 #include "dialect/semantics.hpp"
-#include "lint/facts.hpp"
 #include "lint/key_finding.hpp"
 #include "lint/probe/load_sql.hpp"
 #include "lint/rewrite.hpp"
@@ -42,7 +41,7 @@ constexpr std::string_view source_mark = "mergelint_source";
 class Ranking {
  public:
   Ranking(const Context& context, const std::vector<std::string>& latest)
-      : context_(context), merge_(context.merge()), known_(on_of(context).source_key()) {
+      : context_(context), merge_(context.merge()), known_(context.on().source_key()) {
     for (const std::string& name : latest) order_by_latest(name);
     break_ties();
   }
@@ -80,7 +79,7 @@ class Ranking {
 
   /// A filter that keeps NULLs out of a template may be missing from its other branches.
   bool may_be_null(const plan::Expr& value) const {
-    const analysis::Nullness nullness = nullability_of(context_).of(value);
+    const analysis::Nullness nullness = context_.nullability().of(value);
     return !nullness.never() || nullness.trust == catalog::Trust::Unenforced || context_.found().derived ||
            context_.found().one_of_several();
   }
@@ -109,7 +108,7 @@ class Ranking {
   }
 
   analysis::Agreement agreement(std::span<const plan::ExprPtr> asked) const {
-    return analysis::agreement(lineage_of(context_), *merge_.source, known_, asked, analysis::Certainty::Certain);
+    return analysis::agreement(context_.lineage(), *merge_.source, known_, asked, analysis::Certainty::Certain);
   }
 
   /// Orders by each further column that the load reads, until rows that tie would do the same.
@@ -158,7 +157,7 @@ class Ranking {
     // Rows with a NULL in the key match nothing, so they are no duplicates of each other, and each is inserted.
     build::Exprs kept{nullptr};
     std::set<std::string> seen;
-    for (const analysis::KeyPair& pair : on_of(context_).keys) {
+    for (const analysis::KeyPair& pair : context_.on().keys) {
       const ast::ExprPtr key = with_columns(context_, *pair.source, [&](const plan::Expr& part) {
         return named(spelled(part.as<plan::ColumnRef>()->id));
       });

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "analysis/naming_hints.hpp"
-#include "lint/facts.hpp"
 #include "lint/spelling.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
@@ -18,7 +17,7 @@ void refuse(const Context& context, const std::string& cause) {
 }
 
 bool can_keep_latest(const Context& context) {
-  const analysis::OnCondition& on = on_of(context);
+  const analysis::OnCondition& on = context.on();
   const bool is_written = !context.found().derived || context.found().full_build;
   return context.merge().form == LoadForm::Merge && is_written && !on.keys.empty() && on.rest.empty();
 }

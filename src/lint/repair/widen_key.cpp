@@ -37,7 +37,7 @@ std::vector<StoredColumn> stored_beside_key(const Context& context) {
           std::ranges::count(stored, assignment.column, &StoredColumn::target) > 0)
         continue;
       // A total or a row's number changes from batch to batch, and so identifies nothing.
-      const plan::Rel* origin = lineage_of(context).origins(column->id).front().rel;
+      const plan::Rel* origin = context.lineage().origins(column->id).front().rel;
       if (origin && (origin->as<plan::Group>() || origin->as<plan::Window>())) continue;
       stored.push_back({analysis::reference_to(context.statement(), column->id), assignment.column});
     }
@@ -46,9 +46,9 @@ std::vector<StoredColumn> stored_beside_key(const Context& context) {
 }
 
 bool completes_key(const Context& context, const std::vector<StoredColumn>& added) {
-  std::vector<plan::ExprPtr> key = on_of(context).source_key();
+  std::vector<plan::ExprPtr> key = context.on().source_key();
   for (const StoredColumn& column : added) key.push_back(column.source);
-  return analysis::is_unique_on(lineage_of(context), *context.merge().source, key);
+  return analysis::is_unique_on(context.lineage(), *context.merge().source, key);
 }
 
 /// Runs the repaired load on a row that the old key matches, and whose added column has changed.
@@ -57,7 +57,7 @@ std::optional<Witness> changed_column_witness(const Context& context, const std:
   const Rewrite rewrite(context, change, {.read_snapshots = true});
   const plan::Merge& merge = *rewrite.after().as<plan::Merge>();
   const std::vector<analysis::KeyPair> keys = analysis::read_on(merge, context.dialect()).keys;
-  const size_t old_keys = on_of(context).keys.size();
+  const size_t old_keys = context.on().keys.size();
   if (keys.size() <= old_keys) return std::nullopt;
   verify::Goal goal{.about = {keys[old_keys].target, keys[old_keys].source}};
   goal.holds = [&](verify::Trial& trial) {
@@ -94,7 +94,7 @@ std::vector<StoredColumn> missing_key_columns(const Context& context) {
   // The columns that the finding blames are dropped last.
   std::ranges::stable_partition(added, [&](const StoredColumn& column) {
     return std::ranges::any_of(evidence->values, [&](const plan::ExprPtr& value) {
-      return analysis::same_value(lineage_of(context), *value, *column.source);
+      return analysis::same_value(context.lineage(), *value, *column.source);
     });
   });
   if (!completes_key(context, added)) return {};
@@ -122,7 +122,7 @@ Repair widen_key(const Context& context) {
     immutable.push_back(context.target_column(column.target).key);
     const ast::ExprPtr incoming = qualified_sql(context, *column.source);
     if (!incoming) refuse(context, "the source has no alias to qualify its columns with");
-    if (!nullability_of(context).of(*column.source).never()) nullable.push_back(names.back());
+    if (!context.nullability().of(*column.source).never()) nullable.push_back(names.back());
     const bool matches_nulls = !is_model && !nullable.empty() && nullable.back() == names.back();
     tests.push_back(build::compare(context.dialect(), target_column_sql(context, column.target),
                                    matches_nulls ? ast::CompareOp::NotDistinct : ast::CompareOp::Equal, incoming));
