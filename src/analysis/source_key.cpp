@@ -128,7 +128,7 @@ std::optional<KeyEvidence> find_evidence(const Lineage& lineage, std::span<const
     const KeyEvidence& evidence = *outcome.evidence;
     const bool is_other_key =
         evidence.kind == KeyEvidence::Kind::TableKey &&
-        (outcome.weak_evidence ? !is_child_table(statement, on, evidence) : are_recomputed(statement, on, evidence));
+        (evidence.is_weak ? !is_child_table(statement, on, evidence) : are_recomputed(statement, on, evidence));
     return is_other_key ? std::nullopt : outcome.evidence;
   }
   const plan::WindowCall& call = *unrelated->deduplication.call;

@@ -57,6 +57,8 @@ struct KeyEvidence {
   bool needs_witness = false;
   /// Why real rows are likely to be unique all the same, as a clause; else empty.
   std::string excuse;
+  /// It is a table's key that has no column in common with what is compared.
+  bool is_weak = false;
 };
 
 struct SourceKey {

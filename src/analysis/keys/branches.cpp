@@ -245,7 +245,7 @@ class Question {
     for (const Outcome& answer : answers) {
       outcome.same_row &= answer.same_row;
       outcome.add_reasons(answer);
-      if (!outcome.evidence && !answer.weak_evidence) outcome.evidence = answer.evidence;
+      if (!outcome.evidence && answer.evidence && !answer.evidence->is_weak) outcome.evidence = answer.evidence;
       for (size_t i = 0; i < outcome.columns.size(); ++i) {
         Fact& fact = outcome.columns[i];
         fact.alike &= same_branch && answer.columns[i].alike;

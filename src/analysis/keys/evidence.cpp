@@ -15,11 +15,7 @@ class EvidenceFinder {
   Outcome weigh() {
     if (!known_.impossible()) assume_unknown_keys();
     Outcome outcome = pair_.outcome();
-    if (outcome.same_row) return outcome;
-    if (std::optional<TableEvidence> found = find()) {
-      outcome.evidence = std::move(found->evidence);
-      outcome.weak_evidence = found->weak;
-    }
+    if (!outcome.same_row) outcome.evidence = find();
     return outcome;
   }
 
@@ -145,30 +141,27 @@ class EvidenceFinder {
            std::ranges::any_of(block_.members[index].conditions, links);
   }
 
-  std::optional<TableEvidence> own_evidence(size_t index) {
+  std::optional<KeyEvidence> own_evidence(size_t index) {
     const Member& member = block_.members[index];
-    if (const Outcome* answer = pair_.answer(index); answer && answer->evidence) {
-      return TableEvidence{*answer->evidence, answer->weak_evidence};
-    }
+    if (const Outcome* answer = pair_.answer(index); answer && answer->evidence) return answer->evidence;
     if (member.kind != Member::Kind::Expansion) return table_evidence(pair_, index);
     const plan::Expand::Kind kind = member.rel->as<plan::Expand>()->kind;
     if (is_compared(index) || kind == plan::Expand::Kind::Series || kind == plan::Expand::Kind::Repeat) {
       return std::nullopt;
     }
     const char* name = kind == plan::Expand::Kind::Flatten ? "FLATTEN" : "UNNEST";
-    return TableEvidence{
-        {.kind = KeyEvidence::Kind::Expansion, .span = member.rel->span, .name = name, .rel = member.rel}};
+    return KeyEvidence{.kind = KeyEvidence::Kind::Expansion, .span = member.rel->span, .name = name, .rel = member.rel};
   }
 
-  std::optional<TableEvidence> member_evidence(size_t index) {
+  std::optional<KeyEvidence> member_evidence(size_t index) {
     if (pair_.same({index, index + 1})) return std::nullopt;
-    if (std::optional<KeyEvidence> ties = extreme_ties(pair_, index)) return TableEvidence{std::move(*ties)};
-    std::optional<TableEvidence> found = own_evidence(index);
-    if (!found || index == block_.subject.begin || found->evidence.kind != KeyEvidence::Kind::TableKey) return found;
+    if (std::optional<KeyEvidence> ties = extreme_ties(pair_, index)) return ties;
+    std::optional<KeyEvidence> found = own_evidence(index);
+    if (!found || index == block_.subject.begin || found->kind != KeyEvidence::Kind::TableKey) return found;
     // A join on a column other than the declared key is usually on a natural key, and so is no evidence.
-    if (found->weak && !is_child(index)) return std::nullopt;
-    found->evidence.kind = KeyEvidence::Kind::JoinedKey;
-    found->weak = false;
+    if (found->is_weak && !is_child(index)) return std::nullopt;
+    found->kind = KeyEvidence::Kind::JoinedKey;
+    found->is_weak = false;
     return found;
   }
 
@@ -192,20 +185,20 @@ class EvidenceFinder {
   }
 
   /// The outermost evidence of duplicates, since the outermost step is the one that is meant to set the grain.
-  std::optional<TableEvidence> find() {
+  std::optional<KeyEvidence> find() {
     for (size_t at = block_.keys.size(); at-- > 0;) {
       const Key& key = block_.keys[at];
       std::optional<KeyEvidence> evidence = grain_evidence_of(key);
-      if (evidence && !is_hidden(key.rows, at + 1)) return TableEvidence{std::move(*evidence)};
+      if (evidence && !is_hidden(key.rows, at + 1)) return evidence;
     }
     for (const Computed& computed : block_.computed) {
-      if (std::optional<KeyEvidence> evidence = pick_evidence(computed)) return TableEvidence{std::move(*evidence)};
+      if (std::optional<KeyEvidence> evidence = pick_evidence(computed)) return evidence;
     }
-    std::optional<TableEvidence> weak;
+    std::optional<KeyEvidence> weak;
     for (size_t index = block_.subject.begin; index < block_.subject.end; ++index) {
-      std::optional<TableEvidence> found = member_evidence(index);
-      if (!found || (is_hidden(index) && found->evidence.kind != KeyEvidence::Kind::ExtremeTies)) continue;
-      if (!found->weak) return found;
+      std::optional<KeyEvidence> found = member_evidence(index);
+      if (!found || (is_hidden(index) && found->kind != KeyEvidence::Kind::ExtremeTies)) continue;
+      if (!found->is_weak) return found;
       weak = std::move(found);
     }
     return weak;

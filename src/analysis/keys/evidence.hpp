@@ -16,13 +16,7 @@ std::optional<KeyEvidence> extreme_ties(RowPair& pair, size_t member);
 /// DISTINCT, or a filter on a row's number or rank.
 std::optional<KeyEvidence> grain_evidence(RowPair& pair, const Key& key);
 
-struct TableEvidence {
-  KeyEvidence evidence;
-  /// See Outcome::weak_evidence.
-  bool weak = false;
-};
-
 /// The same for the keys of a table, a view or a stream.
-std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member);
+std::optional<KeyEvidence> table_evidence(RowPair& pair, size_t member);
 
 }  // namespace mergelint::analysis::keys

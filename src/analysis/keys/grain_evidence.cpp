@@ -258,14 +258,13 @@ KeyEvidence versions_evidence(const plan::Statement& statement, const Member& me
   return evidence;
 }
 
-std::optional<TableEvidence> stream_evidence(RowPair& pair, const Member& member, const catalog::Table& stream) {
+std::optional<KeyEvidence> stream_evidence(RowPair& pair, const Member& member, const catalog::Table& stream) {
   const auto agrees_on = [&](std::string_view key) {
     const std::optional<size_t> position = stream.find_column(key);
     return !position || pair.knowledge()[pair.solver().terms().column(member.columns[*position])].alike;
   };
   if (stream.append_only || agrees_on(stream_action) || agrees_on(stream_row_id)) return std::nullopt;
-  return TableEvidence{
-      {.kind = Evidence::StreamRows, .span = member.rel->span, .name = stream.name, .rel = member.rel}};
+  return KeyEvidence{.kind = Evidence::StreamRows, .span = member.rel->span, .name = stream.name, .rel = member.rel};
 }
 
 }  // namespace
@@ -275,7 +274,7 @@ std::optional<KeyEvidence> grain_evidence(RowPair& pair, const Key& key) {
   return key.window ? grain.of_numbering() : grain.of_list();
 }
 
-std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
+std::optional<KeyEvidence> table_evidence(RowPair& pair, size_t member) {
   const Member& rows = pair.block().members[member];
   if (rows.kind != Member::Kind::Table) return std::nullopt;
   const catalog::Table* table = rows.rel->as<plan::Scan>()->table.get();
@@ -287,10 +286,10 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
   }
   if (comparisons.pins_flag || std::ranges::any_of(comparisons.compared, names_hash_key)) return std::nullopt;
   if (!may_name_version(*table, comparisons.compared) && reads_every_version(pair.solver().lineage(), *rows.rel)) {
-    return TableEvidence{versions_evidence(pair.solver().statement(), rows, *table)};
+    return versions_evidence(pair.solver().statement(), rows, *table);
   }
 
-  std::optional<TableEvidence> best;
+  std::optional<KeyEvidence> best;
   for (const Key& key : pair.block().keys) {
     if (key.kind != Key::Kind::Table || !key.rows.contains(member)) continue;
     Grain grain(pair, key);
@@ -304,10 +303,11 @@ std::optional<TableEvidence> table_evidence(RowPair& pair, size_t member) {
     if (std::ranges::any_of(table->columns, is_made_up)) continue;
     // One key is no evidence against another, which the columns that are compared beside it may complete.
     if (grain.is_partly_covered() && comparisons.compared.size() > grain.covered_count()) continue;
-    if (grain.is_partly_covered()) return TableEvidence{std::move(*evidence)};
+    if (grain.is_partly_covered()) return evidence;
     // Only a single compared column is evidence: several together may well be a natural key.
     const bool telling = comparisons.compared.size() == 1 && !comparisons.pins_some;
-    if (!best && telling) best = TableEvidence{std::move(*evidence), true};
+    evidence->is_weak = true;
+    if (!best && telling) best = std::move(evidence);
   }
   return best;
 }

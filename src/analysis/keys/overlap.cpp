@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/expression.hpp"
+#include "analysis/source_shape.hpp"
 #include "plan/walk.hpp"
 
 namespace mergelint::analysis::keys {

@@ -26,8 +26,6 @@ struct Outcome {
   std::vector<const KeyFact*> reasons;
   /// Only in a search for evidence.
   std::optional<KeyEvidence> evidence;
-  /// The evidence is a table's key that has no column in common with what is compared.
-  bool weak_evidence = false;
 
   void add_reason(const KeyFact* reason);
   void add_reasons(const Outcome& other);
