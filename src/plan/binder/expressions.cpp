@@ -17,19 +17,8 @@
 namespace mergelint::plan {
 namespace {
 
-CompareOp compare_op(ast::CompareOp op) {
-  switch (op) {
-    case ast::CompareOp::Equal: return CompareOp::Equal;
-    case ast::CompareOp::NotEqual: return CompareOp::NotEqual;
-    case ast::CompareOp::Less: return CompareOp::Less;
-    case ast::CompareOp::LessOrEqual: return CompareOp::LessOrEqual;
-    case ast::CompareOp::Greater: return CompareOp::Greater;
-    case ast::CompareOp::GreaterOrEqual: return CompareOp::GreaterOrEqual;
-    case ast::CompareOp::NotDistinct: return CompareOp::NotDistinct;
-    case ast::CompareOp::Distinct: break;
-  }
-  return CompareOp::Distinct;
-}
+/// The tree and the plan list their enumerators in the same order.
+CompareOp compare_op(ast::CompareOp op) { return static_cast<CompareOp>(op); }
 
 std::string bytes_of(std::string_view hex) {
   const auto digit = [](char c) { return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10; };

@@ -9,22 +9,6 @@
 namespace mergelint::plan {
 namespace {
 
-Match match_of(ast::Match match) {
-  if (match == ast::Match::Matched) return Match::Matched;
-  return match == ast::Match::NotMatched ? Match::NotMatched : Match::NotMatchedBySource;
-}
-
-Action action_of(ast::Action action) {
-  switch (action) {
-    case ast::Action::Update: return Action::Update;
-    case ast::Action::Delete: return Action::Delete;
-    case ast::Action::Insert: return Action::Insert;
-    case ast::Action::Nothing: return Action::Nothing;
-    case ast::Action::Error: break;
-  }
-  return Action::Error;
-}
-
 std::string qualifier_of(const ast::Relation& relation) {
   if (relation.alias) return std::string(relation.alias->span.text());
   const auto* ref = std::get_if<ast::TableRef>(&relation.node);
@@ -154,8 +138,9 @@ class MergeBinder {
   }
 
   Clause bind_clause(const ast::MergeClause& written) {
-    Clause clause{.match = match_of(written.match),
-                  .action = action_of(written.action),
+    // The tree and the plan list their enumerators in the same order.
+    Clause clause{.match = static_cast<Match>(written.match),
+                  .action = static_cast<Action>(written.action),
                   .incomplete = written.incomplete,
                   .overrides_identity = written.overriding == ast::MergeClause::Overriding::System,
                   .syntax = &written,
