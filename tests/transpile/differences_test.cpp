@@ -238,6 +238,15 @@ TEST_CASE("a table whose query reads one without DDL is said to lack it") {
   CHECK_HOLDS(translated.said(transpile::Remark::Level::Note), "boat has no DDL for some columns");
 }
 
+TEST_CASE("one engine reads dates, seconds and JSON alike over two kinds of storage") {
+  const Translated translated(
+      "CREATE TABLE boat (log VARCHAR, seen TIMESTAMP(6));"
+      "SELECT CAST(log AS DATE), CAST(seen AS TIMESTAMP(0)), json_extract_scalar(log, '$.a') FROM boat;",
+      Trino, Lance);
+  CHECK(translated.verified());
+  CHECK(translated.differences().empty());
+}
+
 TEST_CASE("REMOVE DUPLICATES copies by position where the columns are not known") {
   const Translated translated("MERGE INTO pier USING boat ON pier.id = boat.id REMOVE DUPLICATES;", Redshift, Postgres);
   CHECK_HOLDS(translated.flat(), "WHERE pier.id = boat.id); INSERT INTO pier SELECT * FROM boat; COMMIT;");

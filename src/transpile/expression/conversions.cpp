@@ -54,7 +54,7 @@ struct Conversion : Site {
       if (std::optional<Sql> day = try_use("date of", {sql})) return *day;
     }
     if (from.kind == TypeKind::Text && is_moment(to)) {
-      if (&old_semantics != &new_semantics && sql.atom().find('\'') != 0) {
+      if (!writer.keeps_engine() && sql.atom().find('\'') != 0) {
         differ(Difference::Conversions,
                "{} and {} differ on which texts are dates or times, apart from those in ISO form", writer.from,
                writer.to);

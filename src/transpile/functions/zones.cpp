@@ -95,7 +95,7 @@ void account_for_fraction(const Writer& writer, const plan::Expr& operand, const
   };
   const auto digits = [](const Type& type) { return type.precision < 0 ? 6 : std::min(type.precision, 6); };
   if (!has_fraction(operand.type) || !has_fraction(result) || digits(operand.type) <= digits(result)) return;
-  if (&semantics(writer.from) == &semantics(writer.to) || is_clock(operand)) return;
+  if (writer.keeps_engine() || is_clock(operand)) return;
   const std::optional<Value> known = constant_value(operand, writer.from);
   if (known && (known->is_null() || known->wall_clock() % power_of_ten(6 - digits(result)) == 0)) return;
   writer.job.differ(Difference::Precision, operand.span,

@@ -50,9 +50,8 @@ class JsonWriter : Site {
   Sql read(const JsonAccess& access) const {
     const JsonDocument document = json_document(writer, access);
     // Both write JSON without blanks, with sorted keys, and numbers by their value.
-    const bool is_alike =
-        &json_syntax(writer.from) == &syntax_ ||
-        (json_syntax(writer.from).paths == JsonSyntax::Paths::Colons && syntax_.paths == JsonSyntax::Paths::Colons);
+    const bool is_alike = writer.keeps_engine() || (json_syntax(writer.from).paths == JsonSyntax::Paths::Colons &&
+                                                    syntax_.paths == JsonSyntax::Paths::Colons);
     if (access.gives != Gives::Json && !is_alike) {
       writer.job.differ(Difference::JsonText, {span, "strings are read alike"},
                         "where the JSON holds a number such as 1.50 or an object, {} gives another text than {}",
