@@ -143,3 +143,9 @@ MERGE INTO reading t
 USING (SELECT id, scale_id, weighed_at, kilos FROM feed
        QUALIFY ROW_NUMBER() OVER (PARTITION BY scale_id, weighed_at ORDER BY weighed_at DESC) = 1) s -- expect: warning witness
 ON t.id = s.id AND t.scale_id = s.scale_id WHEN MATCHED THEN UPDATE SET kilos = s.kilos;
+
+-- case: a value that only Oracle's DELETE WHERE reads
+-- mergelint: dialect oracle
+MERGE INTO berth t
+USING (SELECT id, op FROM (SELECT c.*, ROW_NUMBER() OVER (PARTITION BY id ORDER BY id) rn FROM calls c) WHERE rn = 1) s -- expect: warning
+ON (t.id = s.id) WHEN MATCHED THEN UPDATE SET t.seen = 1 DELETE WHERE s.op = 'D';

@@ -69,7 +69,7 @@ bool cuts_slice(const lint::Context& context, const Bound& bound, size_t column,
   // A comparison with 0 or 1 tests a flag or validity, and does not select a batch.
   const bool is_number = literal && is_exact(literal->kind());
   const bool is_small = is_number && compare(*literal, Value::integer(1)) <= 0;
-  if (!is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
+  if (!plan::is_equality(bound.op)) return is_date(value) || moves(value) || (is_key && is_number && !is_small);
   if (is_key) return true;
   const std::string& name = context.target_column(column).name;
   return !analysis::names_audit_column(name) && value.type.kind != TypeKind::Boolean &&
@@ -124,7 +124,7 @@ lint::Finding::Note increment(const lint::Context& context) {
   }
   for (const ExprPtr& filter : analysis::leading_filters(*context.merge().source)) {
     const auto* compare = filter->as<plan::Compare>();
-    if (!compare || is_equality(compare->op)) continue;
+    if (!compare || plan::is_equality(compare->op)) continue;
     const bool mirrored = plan::columns_read(*compare->left).empty();
     const Expr& subject = mirrored ? *compare->right : *compare->left;
     const Expr& limit = mirrored ? *compare->left : *compare->right;

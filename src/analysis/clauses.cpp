@@ -76,6 +76,7 @@ std::vector<ExprPtr> values_read(const plan::Merge& merge) {
   std::vector<ExprPtr> values{merge.on};
   for (const plan::Clause& clause : merge.clauses) {
     if (clause.guard) values.push_back(clause.guard);
+    if (clause.delete_where) values.push_back(clause.delete_where);
     for (const plan::Assignment& assignment : clause.assignments) values.push_back(assignment.value);
   }
   return values;

@@ -104,7 +104,7 @@ std::optional<Bound> as_bound(const Expr& condition) {
     const bool mirror = is_fixed(*compare->left);
     bound.subject = mirror ? compare->right : compare->left;
     bound.values = {mirror ? compare->left : compare->right};
-    bound.op = mirror ? mirrored(compare->op) : compare->op;
+    bound.op = mirror ? plan::mirrored(compare->op) : compare->op;
   }
   if (!bound.subject || plan::columns_read(*bound.subject).empty()) return std::nullopt;
   if (!std::ranges::all_of(bound.values, [](const ExprPtr& value) { return is_fixed(*value); })) return std::nullopt;

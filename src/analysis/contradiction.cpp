@@ -38,8 +38,8 @@ unsigned mirrored(unsigned orders) {
 }
 
 unsigned orders_of(CompareOp op) {
-  return (satisfies(op, -1) ? order_less : 0) | (satisfies(op, 0) ? order_equal : 0) |
-         (satisfies(op, 1) ? order_greater : 0);
+  return (plan::satisfies(op, -1) ? order_less : 0) | (plan::satisfies(op, 0) ? order_equal : 0) |
+         (plan::satisfies(op, 1) ? order_greater : 0);
 }
 
 /// How a can compare with c, given how a compares with b (`first`) and b with c (`second`).

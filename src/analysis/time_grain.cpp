@@ -12,6 +12,7 @@
 #include "value/aggregate.hpp"
 #include "value/cast.hpp"
 #include "value/datetime/calendar.hpp"
+#include "value/datetime/date_parts.hpp"
 #include "value/function.hpp"
 
 namespace mergelint::analysis {
@@ -166,7 +167,7 @@ class TimeTracer {
     for (const plan::ExprPtr& argument : call.arguments) {
       const auto* word = argument->as<plan::Constant>();
       const auto part =
-          word && word->value.kind() == TypeKind::Text ? find_date_part(word->value.as_text()) : std::nullopt;
+          word && word->value.kind() == TypeKind::Text ? find_date_part(word->value.as_text(), dialect_) : std::nullopt;
       if (part) return grain_of_part(*part);
     }
     return std::nullopt;

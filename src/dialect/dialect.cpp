@@ -48,6 +48,10 @@ std::span<const Dialect> all_dialects() { return dialects; }
 std::string_view dialect_name(Dialect dialect) { return names(dialect).flag; }
 std::string_view engine_name(Dialect dialect) { return names(dialect).engine; }
 
+bool is_same_engine(Dialect a, Dialect b) {
+  return a == b || (dialect_set::contains(dialect_set::trino, a) && dialect_set::contains(dialect_set::trino, b));
+}
+
 bool names_older_runtime(std::string_view name) {
   return equals_ignoring_case(name, "spark") || equals_ignoring_case(name, "sparksql");
 }

@@ -16,6 +16,8 @@ std::span<const Dialect> all_dialects();
 std::string_view dialect_name(Dialect dialect);
 /// The name that messages use: "SQL Server".
 std::string_view engine_name(Dialect dialect);
+/// Whether one engine runs both, perhaps on other storage.
+bool is_same_engine(Dialect a, Dialect b);
 /// Also takes the names that sqlfluff and dbt use.
 std::optional<Dialect> find_dialect(std::string_view name);
 /// Whether the name is of an engine that handles duplicate matches like an older runtime: see duplicate_policy().

@@ -63,6 +63,11 @@ struct Execution {
   bool failure_aborts_transaction = false;
   /// A change opens a transaction without BEGIN.
   bool implicit_transactions = false;
+  /// A COMMIT ends only the innermost BEGIN, and nothing lasts until the outermost is ended.
+  bool nests_transactions = false;
+  bool truncate_restarts_identity = false;
+  /// A sequence that states no start begins at the least value of its type.
+  bool sequences_start_least = false;
   /// A recursive CTE with UNION ALL fails past this many rounds; 0 for no limit.
   int recursion_rounds = 0;
 };

@@ -1,8 +1,20 @@
 #pragma once
 
+#include <string_view>
+
 #include "dialect/dialect.hpp"
 
 namespace mergelint {
+
+/// What a backslash does to the character after it, in a string that has escapes.
+struct Escapes {
+  /// The letters that stand for a control character or start a number. Any other stands for itself.
+  std::string_view letters = "bfnrtvxuU";
+  /// The characters that keep the backslash before them.
+  std::string_view kept;
+  /// So does any character that is no escape, as `\d` does in Python.
+  bool keeps_unknown = false;
+};
 
 /// How an engine and its usual clients cut text into tokens and statements.
 struct Lexicon {
@@ -23,6 +35,7 @@ struct Lexicon {
   bool number_suffixes = false;
 
   bool backslash_escapes = false;
+  Escapes escapes;
   bool doubled_quotes = true;
   enum class DollarQuotes { None, Plain, Tagged } dollar_quotes = DollarQuotes::None;
   bool triple_quotes = false;

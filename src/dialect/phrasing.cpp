@@ -11,17 +11,31 @@ constexpr DialectTable<Phrasing> phrasing_table{
     {snowflake, {.arrow_lambdas = true, .set_is_variable = true}},
     {trino, {.arrow_lambdas = true, .any_typed_literal = true}},
     {databricks,
-     {.arrow_lambdas = true, .concat_is_additive = true, .reserves_nothing = true, .assigns_by_double_equals = true}},
-    {bigquery, {.set_is_variable = true, .numbered_fields = true}},
+     {.arrow_lambdas = true,
+      .looser_operators = {"+ - ||", "<< >>", "&", "^", "|"},
+      .powers = "",
+      .reserves_nothing = true,
+      .assigns_by_double_equals = true}},
+    {bigquery,
+     {.looser_operators = {"+ -", "<< >>", "&", "^", "|"},
+      .products = "* / % ||",
+      .powers = "",
+      .set_is_variable = true,
+      .numbered_fields = true}},
     {postgres, {.arrow_paths = true, .empty_select_lists = true, .any_typed_literal = true}},
     {duckdb, {.arrow_lambdas = true, .arrow_paths = true, .any_typed_literal = true}},
-    {tsql, {.convert_is_cast = true, .loose_aliases = true, .concat_is_additive = true, .static_methods = true}},
-    {oracle, {.concat_is_additive = true, .intersect_first = false}},
+    {tsql,
+     {.convert_is_cast = true,
+      .loose_aliases = true,
+      .looser_operators = {"+ - & ^ | << >> ||"},
+      .powers = "",
+      .static_methods = true}},
+    {oracle, {.looser_operators = {"+ - ||"}, .intersect_first = false}},
     {redshift, {.convert_is_cast = true, .any_typed_literal = true}},
 };
 
 }  // namespace
 
-Phrasing phrasing(Dialect dialect) { return phrasing_table[dialect]; }
+const Phrasing& phrasing(Dialect dialect) { return phrasing_table[dialect]; }
 
 }  // namespace mergelint

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <string_view>
+
 #include "dialect/dialect.hpp"
 
 namespace mergelint {
@@ -14,8 +17,11 @@ struct Phrasing {
   bool arrow_paths = false;
   /// `SELECT total = a + b` and `SELECT 'a' 'total'` name a column.
   bool loose_aliases = false;
-  /// `||` binds as tightly as `+`, not less.
-  bool concat_is_additive = false;
+  /// The binary operators that bind less tightly than `*` and `/`, in levels from the tightest. Any other binds least.
+  std::array<std::string_view, 5> looser_operators{"+ -"};
+  /// Those that bind as tightly as `*`, and more tightly.
+  std::string_view products = "* / % // div";
+  std::string_view powers = "^ **";
   /// `SET x = 1` sets a variable, not one of the engine's parameters.
   bool set_is_variable = false;
   /// geography::Point(...) calls a method of the type.
@@ -34,6 +40,6 @@ struct Phrasing {
   bool intersect_first = true;
 };
 
-Phrasing phrasing(Dialect dialect);
+const Phrasing& phrasing(Dialect dialect);
 
 }  // namespace mergelint

@@ -1,7 +1,9 @@
 #include "dialect/type_names.hpp"
 
+#include <utility>
 #include "dialect/dialect_table.hpp"
 #include "dialect/name_index.hpp"
+#include "dialect/word_list.hpp"
 
 namespace mergelint {
 namespace {
@@ -143,6 +145,19 @@ constexpr DialectTable<LiteralForms> literal_table{
 const TypeSpelling* find_type_name(Dialect dialect, std::string_view lower_name) {
   static const NameIndex<TypeSpelling> index(spellings);
   return index.find(dialect, lower_name);
+}
+
+bool is_approximate_type(Dialect dialect, std::string_view lower_name, bool has_arguments) {
+  constexpr std::pair<Set, std::string_view> approximate[] = {
+      {tsql, "money,smallmoney,sysname,text,ntext,nchar,nvarchar,binary,image"},
+      {oracle, "float,real,double precision,nchar,nvarchar2,clob,nclob,blob,pls_integer,binary_integer"},
+      {postgres, "name,jsonb"}};
+  for (const auto& [dialects, names] : approximate) {
+    if (contains(dialects, dialect) && is_listed(names, lower_name, ',')) return true;
+  }
+  const TypeSpelling* spelling = find_type_name(dialect, lower_name);
+  return has_arguments &&
+         (spelling == nullptr || spelling->base == Binary || (spelling->base == Time && !spelling->sized));
 }
 
 const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base) {

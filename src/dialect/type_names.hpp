@@ -50,6 +50,9 @@ struct TypeSpelling {
 
 /// Null if the type is not modelled.
 const TypeSpelling* find_type_name(Dialect dialect, std::string_view lower_name);
+/// Whether the type's row leaves out something that a cast to it does, such as padding, cutting or another way to
+/// print.
+bool is_approximate_type(Dialect dialect, std::string_view lower_name, bool has_arguments);
 /// Null if the engine has no such type.
 const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base);
 

@@ -78,13 +78,13 @@ Value Context::key_of(Value value, const Type& type) const {
 Value Context::compare_values(plan::CompareOp op, const Value& a, const Value& b, const Type& type) const {
   if (a.is_null() || b.is_null()) {
     if (!plan::is_null_safe(op)) return {};
-    return Value::boolean(satisfies(op, a.is_null() == b.is_null() ? 0 : 1));
+    return Value::boolean(plan::satisfies(op, a.is_null() == b.is_null() ? 0 : 1));
   }
   if (family_of(a.kind()) != family_of(b.kind())) {
-    return Value::boolean(satisfies(op, compare_coerced(a, b, dialect())));
+    return Value::boolean(plan::satisfies(op, compare_coerced(a, b, dialect())));
   }
   const bool texts = a.kind() == TypeKind::Text;
-  return Value::boolean(satisfies(op, texts ? compare(key_of(a, type), key_of(b, type)) : compare(a, b)));
+  return Value::boolean(plan::satisfies(op, texts ? compare(key_of(a, type), key_of(b, type)) : compare(a, b)));
 }
 
 }  // namespace mergelint::engine

@@ -9,6 +9,7 @@
 #include "plan/walk.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
+#include "value/errors.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -113,6 +114,7 @@ class Evaluation {
   }
 
   Value operator()(const plan::Call& call) const {
+    if (call.function->has(SearchesText)) need_default_collation(call);
     return with_arguments(
         [&](Row arguments) { return call.function->evaluate(arguments, context_.call_context(expr_.type)); });
   }
@@ -138,13 +140,23 @@ class Evaluation {
  private:
   Node& operand(size_t index) const { return *node_.operands[index]; }
 
+  void need_default_collation(const plan::Call& call) const {
+    for (const plan::ExprPtr& argument : call.arguments) {
+      const Type& type = argument->type;
+      if (type.collation.empty()) continue;
+      const Type plain{.kind = type.kind, .padded = type.padded};
+      if (text_comparison(context_.dialect(), type) != text_comparison(context_.dialect(), plain))
+        throw_unmodelled("a search in a text of the collation", type.collation);
+    }
+  }
+
   /// `left` is the first operand's value.
   Value compare_with(plan::CompareOp op, const Value& left, Node& other) const {
     spend(2);
     Value scratch;
     const Value& right = evaluate(other, context_, scratch);
     if (left.kind() == right.kind() && !left.is_null() && (node_.compares_bytes || left.kind() != TypeKind::Text)) {
-      return Value::boolean(satisfies(op, compare(left, right)));
+      return Value::boolean(plan::satisfies(op, compare(left, right)));
     }
     return context_.compare_values(op, left, right, comparison_type(operand(0).expr->type, other.expr->type));
   }

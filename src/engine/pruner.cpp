@@ -70,7 +70,7 @@ class Pruner::Reader {
     if (const auto* comparison = condition.as<plan::Compare>()) {
       Test test = compared(*comparison->left, comparison->op, {comparison->right.get()}, required);
       if (test.kind != Test::Kind::Pass) return test;
-      return compared(*comparison->right, mirrored(comparison->op), {comparison->left.get()}, required);
+      return compared(*comparison->right, plan::mirrored(comparison->op), {comparison->left.get()}, required);
     }
     if (const auto* list = condition.as<plan::InList>()) {
       return compared(*list->operand, CompareOp::Equal, transformed(list->items, &plan::ExprPtr::get), false);

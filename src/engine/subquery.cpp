@@ -49,7 +49,7 @@ class SubqueryRunner {
 
   /// Whether the comparison holds for any row. For ALL, whether its opposite does.
   Value quantified(Context& context) {
-    const plan::CompareOp op = subquery_.kind == Kind::All ? opposite(subquery_.op) : subquery_.op;
+    const plan::CompareOp op = subquery_.kind == Kind::All ? plan::opposite(subquery_.op) : subquery_.op;
     for (size_t i = 0; i < operands_.size(); ++i) operands_[i] = context.evaluate(*subquery_.operands[i]);
     if (op == plan::CompareOp::Equal && subquery_.correlated.empty() && rows_.size() >= rows_worth_hashing) {
       if (auto known = membership(context)) return *std::move(known);

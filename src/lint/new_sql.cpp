@@ -51,7 +51,7 @@ ast::ExprPtr bound_sql(const Context& context, const ast::ExprPtr& subject, cons
   }
   if (values.size() > 1) return build::expr(ast::InList{subject, std::move(values)});
   // The plan lists its comparisons in the tree's order.
-  const auto op = plan::is_equality(bound.op) ? ast::CompareOp::Equal : static_cast<ast::CompareOp>(bound.op);
+  const auto op = plan::is_equality(bound.op) ? ast::CompareOp::Equal : bound.op;
   return build::compare(subject, op, values.front());
 }
 

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "syntax/ast/kinds.hpp"
 #include "text/span.hpp"
 #include "value/function_id.hpp"
 #include "value/type.hpp"
@@ -27,6 +28,8 @@ using ColumnId = uint32_t;
 
 struct Constant {
   Value value;
+  /// Of the cast that it was folded from: see Cast.
+  std::string approximate_type;
 };
 
 struct ColumnRef {
@@ -43,7 +46,7 @@ struct Parameter {
   std::string name;
 };
 
-enum class CompareOp { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, NotDistinct, Distinct };
+using ast::CompareOp;
 constexpr bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotDistinct; }
 
 /// The operator for the same comparison with its operands swapped.
@@ -137,6 +140,8 @@ struct Cast {
   ExprPtr operand;
   bool implicit = false;
   bool null_on_failure = false;
+  /// The spelling of the type, where that says more than Expr::type holds; else empty.
+  std::string approximate_type;
 };
 
 /// A modelled function or operator.

@@ -40,7 +40,7 @@ struct Definition {
   RelPtr query;
   /// Names of the query's columns as its readers see them.
   std::vector<std::string> column_names;
-  /// A CTE inside a subquery that reads an outer row: its rows cannot be kept from one outer row to the next.
+  /// A CTE that reads an outer row, or a recursion's last round: its rows cannot be kept from one reading to the next.
   bool correlated = false;
   /// The query's text.
   Span span;

@@ -64,8 +64,8 @@ struct Returning {
   std::vector<std::string> names;
 };
 
-enum class Match { Matched, NotMatched, NotMatchedBySource };
-enum class Action { Update, Delete, Insert, Nothing, Error };
+using ast::Action;
+using ast::Match;
 
 struct Clause {
   Match match{};

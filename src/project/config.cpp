@@ -31,6 +31,7 @@ class ConfigReader {
                 "overrides", "accept"});
     config_.older_runtime = is_on(top, "older_runtime");
     config_.dialect = dialect(top);
+    config_.implies_older_runtime = implies_older_runtime(top);
     config_.search_path = search_path(top).value_or(catalog::SearchPath());
     config_.levels = levels(top);
     config_.include = patterns(top, "include");
@@ -118,11 +119,14 @@ class ConfigReader {
     return node != nullptr && node->as_boolean()->get();
   }
 
+  static bool implies_older_runtime(const toml::table& table) {
+    return names_older_runtime(table["dialect"].value_or(std::string_view()));
+  }
+
   std::optional<Dialect> dialect(const toml::table& table) {
     const toml::node* node = table.get("dialect");
     if (node == nullptr) return std::nullopt;
     const std::string& name = text(*node, "dialect").get();
-    config_.older_runtime = config_.older_runtime || names_older_runtime(name);
     return at(*node, [&] { return require_dialect(name); });
   }
 
@@ -181,7 +185,8 @@ class ConfigReader {
     for (const toml::node& item : *node.as_array()) {
       const toml::table& table = *item.as_table();
       check_keys(table, "key of an override", {"paths", "dialect", "search_path", "rules"});
-      config_.overrides.push_back({patterns(table, "paths"), dialect(table), search_path(table), levels(table)});
+      config_.overrides.push_back(
+          {patterns(table, "paths"), dialect(table), search_path(table), levels(table), implies_older_runtime(table)});
       if (config_.overrides.back().paths.empty()) fail(item.source(), "this override has no 'paths'");
     }
   }
@@ -208,6 +213,14 @@ std::optional<Dialect> Config::dialect_of(std::string_view path) const {
     if (each.dialect && covers(each.paths, path)) found = each.dialect;
   }
   return found;
+}
+
+bool Config::has_older_runtime(std::string_view path) const {
+  bool implied = implies_older_runtime;
+  for (const Override& each : overrides) {
+    if (each.dialect && covers(each.paths, path)) implied = each.implies_older_runtime;
+  }
+  return older_runtime || implied;
 }
 
 catalog::SearchPath Config::search_path_of(std::string_view path) const {

@@ -27,6 +27,7 @@ struct Config {
     std::optional<Dialect> dialect;
     std::optional<catalog::SearchPath> search_path;
     Levels levels;
+    bool implies_older_runtime = false;
   };
 
   /// Null in a default one.
@@ -35,8 +36,9 @@ struct Config {
   /// The folders that patterns are relative to. The first that holds a path is used for it.
   std::vector<std::string> bases;
   std::optional<Dialect> dialect;
-  /// It sets older_runtime, or names an engine that implies it: see duplicate_policy().
+  /// See duplicate_policy(). It is set for all paths, or implied by the name of a path's dialect.
   bool older_runtime = false;
+  bool implies_older_runtime = false;
   catalog::SearchPath search_path;
   Levels levels;
   /// Later ones win.
@@ -52,6 +54,7 @@ struct Config {
 
   bool covers(const Patterns& patterns, std::string_view path, bool is_folder = false) const;
   std::optional<Dialect> dialect_of(std::string_view path) const;
+  bool has_older_runtime(std::string_view path) const;
   catalog::SearchPath search_path_of(std::string_view path) const;
   /// The levels that the overrides give for this path, without the general `levels`.
   Levels overridden_levels(std::string_view path) const;

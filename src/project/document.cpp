@@ -23,7 +23,8 @@ std::string Document::lasting_path() const {
 const DialectChoice& Document::dialect() const {
   return dialect_.get([this] {
     DialectChoice choice = workspace_.choose_dialect(*this);
-    choice.older_runtime = choice.older_runtime || workspace_.options().older_runtime || config().older_runtime;
+    choice.older_runtime =
+        choice.older_runtime || workspace_.options().older_runtime || config().has_older_runtime(location_);
     return choice;
   });
 }

@@ -27,6 +27,15 @@ bool same_key(const catalog::Key& a, const catalog::Key& b) {
   return a.columns == b.columns && a.nulls_repeat == b.nulls_repeat;
 }
 
+bool same_trusted_key(const catalog::Key& a, const catalog::Key& b) { return same_key(a, b) && a.trust == b.trust; }
+
+bool same_check(const catalog::Check& a, const catalog::Check& b) {
+  const auto text = [](const catalog::Check& check) {
+    return check.condition != nullptr ? squeezed(check.condition->span.text()) : "";
+  };
+  return a.enforced == b.enforced && text(a) == text(b);
+}
+
 bool same_layout(const catalog::Layout& a, const catalog::Layout& b) {
   const auto text = [](const catalog::Layout::Part& part) {
     return part.expression != nullptr ? squeezed(part.expression->span.text()) : part.column;
@@ -39,7 +48,8 @@ bool agree(const Table& a, const Table& b) {
     return table.contents.query != nullptr ? squeezed(table.contents.query->span.text()) : "";
   };
   return a.kind == b.kind && a.open == b.open && a.append_only == b.append_only && query(a) == query(b) &&
-         std::ranges::equal(a.columns, b.columns, same_column) && std::ranges::equal(a.keys, b.keys, same_key) &&
+         std::ranges::equal(a.columns, b.columns, same_column) &&
+         std::ranges::equal(a.keys, b.keys, same_trusted_key) && std::ranges::equal(a.checks, b.checks, same_check) &&
          std::ranges::equal(a.layouts, b.layouts, same_layout);
 }
 
@@ -59,6 +69,10 @@ void intersect(Table& table, const Table& other) {
   if (!table.unreadable) table.unreadable = other.unreadable;
   keep_shared(table.columns, other.columns, [](const auto& a, const auto& b) { return a.key == b.key; });
   keep_shared(table.keys, other.keys, same_key);
+  for (catalog::Key& key : table.keys) {
+    const auto twin = std::ranges::find_if(other.keys, [&](const catalog::Key& each) { return same_key(key, each); });
+    key.trust = std::min(key.trust, twin->trust);
+  }
   keep_shared(table.layouts, other.layouts, same_layout);
   for (catalog::Column& column : table.columns) {
     const catalog::Column& twin = other.columns[*other.find_column(column.key)];

@@ -174,7 +174,7 @@ void drop_column(Table& table, const std::string& key) {
 /// Drops the checks and layouts that may name a dropped or renamed column, since they are kept as written.
 void forget_expressions_naming(Table& table, const ast::Name& column) {
   const auto names_it = [&](const ast::Expr* expr) {
-    return expr != nullptr && to_lower(expr->span.text()).find(to_lower(column.text)) != std::string::npos;
+    return expr != nullptr && syntax::has_word(expr->span.text(), to_lower(column.text));
   };
   std::erase_if(table.checks, [&](const catalog::Check& check) { return names_it(check.condition); });
   std::erase_if(table.layouts, [&](const catalog::Layout& layout) {

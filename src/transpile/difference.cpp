@@ -18,7 +18,7 @@ constexpr DifferenceFacts differences[] = {
     {Difference::NonArrays, "non-arrays", "flattening a value that is no array gives other rows"},
     {Difference::MissingDdl, "missing-ddl", "a table's types or columns had to be assumed", true},
     {Difference::Parameters, "parameters", "a variable became a parameter, which the caller must give"},
-    {Difference::Sequences, "sequences", "an identity column takes the place of a sequence", true},
+    {Difference::Sequences, "sequences", "an identity column replaces a sequence, or restarts otherwise", true},
     {Difference::Streams, "streams", "a stream became a table or a change feed, which reading does not advance"},
     {Difference::StagedFiles, "staged-files", "staged files became a table, which the caller must load"},
     {Difference::ProceduralCode, "procedural-code", "the code around a load was left behind"},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dialect/definition.hpp"
+#include "dialect/execution.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "dialect/word_list.hpp"
 #include "syntax/outline/effects.hpp"
@@ -156,6 +157,12 @@ struct StatementWriter {
     }
     return {transformed(truncate.tables, [&](const ast::QualifiedName& name) -> ast::Statement {
       const std::string table = table_name(job, name);
+      const auto counts = [](const catalog::Column& column) { return column.identity.has_value(); };
+      if (execution(job.from).truncate_restarts_identity != execution(job.to).truncate_restarts_identity &&
+          std::ranges::any_of(job.catalog_before(job.index).find(name)->columns, counts)) {
+        job.differ(Difference::Sequences, name.span, "TRUNCATE starts the identity of {} anew only on {}",
+                   name.span.text(), execution(job.from).truncate_restarts_identity ? job.from : job.to);
+      }
       if (offers(job.to, Construct::Truncate)) return {ast::Truncate{{object_name(table)}}};
       return {ast::Delete{.target = *table_sql(table)}};
     })};

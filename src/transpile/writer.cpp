@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "dialect/dbt_adapter.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 
@@ -62,8 +61,6 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
   if (semantics(to).coercion != Coercion::Lenient && semantics(to).untyped_string_literals)
     null_columns = find_null_columns(bound);
 }
-
-bool Writer::keeps_engine() const { return dbt_adapter(from).type == dbt_adapter(to).type; }
 
 void Writer::give_up(Span span) const { refuse(span, "no way is known to compute this on {}", to); }
 

@@ -91,7 +91,7 @@ struct Writer {
 
   bool offers(Construct construct) const { return mergelint::offers(to, construct); }
   /// The two dialects differ at most in how the engine stores tables.
-  bool keeps_engine() const;
+  bool keeps_engine() const { return is_same_engine(from, to); }
   const plan::Column& column(plan::ColumnId id) const { return statement.columns[id]; }
   /// NULL also where it is no constant.
   Value constant(const plan::Expr& expr) const { return constant_value(expr, from).value_or(Value()); }

@@ -66,6 +66,7 @@ enum FunctionTrait : uint16_t {
   Concatenates = 1U << 12U,  ///< CONCAT and CONCAT_WS, but not the operator.
   ReadsJson = 1U << 13U,     ///< It takes JSON as a text too.
   TruncatesDate = 1U << 14U,
+  SearchesText = 1U << 15U,  ///< Its body knows the engine's default collation, and no other.
 };
 
 /// A built-in scalar function or operator. All live in static tables, so their addresses identify them.

@@ -52,6 +52,25 @@ TEST_CASE_METHOD(Program, "Spark's mergeInto is a load, and eqNullSafe compares 
   CHECK(holds(report("writer = " + call + "\n"), "0 analysed, 1 skipped"));
 }
 
+TEST_CASE_METHOD(Program, "a column that only starts an operand is not taken for all of it") {
+  const auto explained = [&](const std::string& operand) {
+    report("kilns.alias('t').merge(fresh.alias('s'), col('t.id') == " + operand + ").whenMatchedDelete().execute()\n");
+    return run("mergelint explain job.py").out;
+  };
+  CHECK(holds(explained("col('s.id')"), "t.id = s.id"));
+  CHECK_FALSE(holds(explained("col('s.id') + col('s.heat')"), "t.id = s.id"));
+  CHECK_FALSE(holds(explained("lit(1) + col('s.id')"), "t.id = 1"));
+}
+
+TEST_CASE_METHOD(Program, "a load is found however the words of its keyword are parted") {
+  for (const std::string gap : {" ", "\n    ", "\\n", "\t"}) {
+    CAPTURE(gap);
+    CHECK(holds(report("cur.execute(\"DELETE FROM kiln WHERE day = '2025-01-01'\")\ncur.execute(\"\"\"INSERT" + gap +
+                       "INTO kiln SELECT * FROM firing\"\"\")\n"),
+                "1 analysed"));
+  }
+}
+
 TEST_CASE_METHOD(Program, "a builder in a Scala cell is a load") {
   CHECK(holds(report("# MAGIC %scala\n# MAGIC kilns.as(\"t\").merge(fresh.as(\"s\"), \"t.id = s.id\")\n"
                      "# MAGIC   .whenMatched.updateAll().whenNotMatched(\"s.heat > 0\").insertAll().execute()\n"),

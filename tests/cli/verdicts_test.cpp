@@ -95,6 +95,122 @@ TEST_CASE_METHOD(Verdicts, "foreign keys and triggers count where the sides may 
   CHECK(verdict("postgres", update, update + " AND t.heat IS DISTINCT FROM s.heat") == "unknown");
 }
 
+TEST_CASE_METHOD(Verdicts, "a foreign key counts where a TRUNCATE or a passing value would break it") {
+  write("tables.ddl", tables + "CREATE TABLE shelf (kiln_id INT REFERENCES kiln (id) ON DELETE CASCADE);");
+  CHECK(verdict("postgres", "DELETE FROM firing;", "TRUNCATE firing;") == "same");
+  CHECK(verdict("postgres", "DELETE FROM kiln;", "TRUNCATE kiln;") == "unknown");
+  const std::string clear = "UPDATE shelf SET kiln_id = NULL;";
+  CHECK(verdict("postgres", clear, "UPDATE shelf SET kiln_id = NULL WHERE kiln_id IS NOT NULL;") == "same");
+  CHECK(verdict("postgres", clear, "UPDATE shelf SET kiln_id = -1;" + clear) == "unknown");
+  CHECK(verdict("snowflake", clear, "UPDATE shelf SET kiln_id = -1;" + clear) == "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "each setting of an ALTER SESSION must be known") {
+  const auto after = [&](const std::string& settings) {
+    const std::string start = "ALTER SESSION SET " + settings + "; UPDATE kiln SET heat = id";
+    return verdict("snowflake", start, start + " + 0");
+  };
+  CHECK(after("QUERY_TAG = 'a'") == "same");
+  CHECK(after("QUERY_TAG = 'a', WEEK_START = 7") == "unknown");
+}
+
+TEST_CASE_METHOD(Verdicts, "an OFFSET after VALUES and a key in a row of totals are not passed over") {
+  const std::string rows = "INSERT INTO kiln (id) VALUES (1), (2)";
+  CHECK(verdict("postgres", rows, rows + " OFFSET 1") == "different");
+  const auto totals = [](const std::string& value) {
+    return "INSERT INTO kiln (id, heat) SELECT COALESCE(id, 0), " + value + " FROM firing f GROUP BY ROLLUP (id)";
+  };
+  CHECK(verdict("postgres", totals("(SELECT f.id)"), totals("ANY_VALUE(id)")) != "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "two branches are not apart where one looks at only some rows of the other's table") {
+  const auto looking_at = [](const std::string& table) {
+    return "MERGE INTO kiln t USING (SELECT DISTINCT id FROM fresh WHERE id NOT IN (SELECT id FROM " + table +
+           ") UNION ALL SELECT DISTINCT id FROM firing) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET heat = 1;";
+  };
+  CHECK(key("postgres", looking_at("firing")) == "proven");
+  CHECK(key("postgres", looking_at("ONLY firing")) != "proven");
+}
+
+TEST_CASE_METHOD(Verdicts, "of two definitions, a key counts as in the weaker") {
+  write("one/firing.sql", "CREATE TABLE firing (id INT, heat INT, PRIMARY KEY (id));");
+  write("two/firing.sql", "CREATE TABLE firing (id INT, heat INT, PRIMARY KEY (id));");
+  CHECK(key("postgres", load) == "proven");
+  write("two/firing.sql", "CREATE TABLE firing (id INT, heat INT, PRIMARY KEY (id) DEFERRABLE);");
+  CHECK(key("postgres", load) != "proven");
+}
+
+struct Spellings : Verdicts {
+  Spellings() { write("tables.ddl", "CREATE TABLE rack (a INT, b INT, c INT, x VARCHAR(50), y VARCHAR(99));"); }
+
+  std::string of(const std::string& dialect, const std::string& first, const std::string& second) const {
+    return verdict(dialect, "UPDATE rack SET " + first + " WHERE 1 = 1", "UPDATE rack SET " + second + " WHERE 1 = 1");
+  }
+};
+
+TEST_CASE_METHOD(Spellings, "operators bind as the engine ranks them") {
+  const std::vector<std::array<std::string, 4>> chains{{"tsql", "a & b + c", "(a & b) + c", "a & (b + c)"},
+                                                       {"postgres", "a & b + c", "a & (b + c)", "(a & b) + c"},
+                                                       {"tsql", "a * b ^ c", "(a * b) ^ c", "a * (b ^ c)"},
+                                                       {"bigquery", "a + b ^ c", "(a + b) ^ c", "a + (b ^ c)"},
+                                                       {"bigquery", "a | b & c", "a | (b & c)", "(a | b) & c"},
+                                                       {"databricks", "a | b & c", "a | (b & c)", "(a | b) & c"},
+                                                       {"postgres", "a | b & c", "(a | b) & c", "a | (b & c)"}};
+  for (const auto& [dialect, bare, meant, other] : chains) {
+    CAPTURE(dialect, bare);
+    CHECK(of(dialect, "a = " + bare, "a = " + meant) == "same");
+    CHECK(of(dialect, "a = " + bare, "a = " + other) != "same");
+  }
+}
+
+TEST_CASE_METHOD(Spellings, "a constant means what its engine reads") {
+  CHECK(of("databricks", R"(y = 'a\_b')", R"(y = 'a\\_b')") == "same");
+  CHECK(of("databricks", R"(y = 'a\_b')", "y = 'a_b'") == "different");
+  CHECK(of("databricks", R"(y = '\x41')", "y = 'x41'") == "same");
+  CHECK(of("snowflake", R"(y = 'a\_\v')", "y = 'a_v'") == "same");
+  CHECK(of("bigquery", R"(y = '\v')", R"(y = '\x0b')") == "same");
+  CHECK(of("postgres", R"(y = U&'\0041')", R"(y = '\0041')") != "same");
+  CHECK(of("databricks", "y = CAST(1D AS STRING)", "y = CAST(1 AS STRING)") != "same");
+  CHECK(of("databricks", "y = CAST(1L AS STRING)", "y = '1'") == "same");
+  CHECK(of("snowflake", "y = '{% filter upper %}a{% endfilter %}'", "y = 'a'") != "same");
+}
+
+TEST_CASE_METHOD(Spellings, "casts are not the same for being alike in what is modelled of their types") {
+  const auto through = [](const std::string& type) { return "y = CAST(CAST(x AS " + type + ") AS VARCHAR(99))"; };
+  const std::vector<std::array<std::string, 3>> pairs{{"postgres", "INT[]", "TEXT[]"},
+                                                      {"postgres", "NUMERIC(5, 1)[]", "NUMERIC(5, 2)[]"},
+                                                      {"postgres", "NAME", "TEXT"},
+                                                      {"postgres", "BIT(3)", "BIT(4)"},
+                                                      {"postgres", "JSON", "JSONB"},
+                                                      {"tsql", "MONEY", "DECIMAL(19, 4)"},
+                                                      {"tsql", "SYSNAME", "NVARCHAR(MAX)"},
+                                                      {"tsql", "BINARY(9)", "VARBINARY(9)"},
+                                                      {"snowflake", "BINARY(16)", "BINARY(2)"},
+                                                      {"snowflake", "VECTOR(INT, 3)", "VECTOR(FLOAT, 3)"},
+                                                      {"duckdb", "STRUCT(a INT)", "STRUCT(b INT)"},
+                                                      {"duckdb", "ENUM('a')", "ENUM('A')"},
+                                                      {"oracle", "VARCHAR2(3 BYTE)", "VARCHAR2(3 CHAR)"},
+                                                      {"oracle", "FLOAT(2)", "FLOAT(126)"}};
+  for (const auto& [dialect, first, second] : pairs) {
+    CAPTURE(dialect, first);
+    CHECK(of(dialect, through(first), through(second)) != "same");
+    CHECK(of(dialect, through(first), through(" " + first)) == "same");
+  }
+  CHECK(of("postgres", through("INT"), through("integer")) == "same");
+  CHECK(of("snowflake", through("NUMBER(9,2)"), through("DECIMAL(9, 2)")) == "same");
+  CHECK(of("tsql", "y = CAST(1.5 AS MONEY)", "y = CAST(1.5 AS DECIMAL(19, 4))") != "same");
+}
+
+TEST_CASE_METHOD(Verdicts, "a search in a text of another collation is not run as if it had none") {
+  const auto run_with = [&](const std::string& collation) {
+    write("load.sql", "CREATE TABLE rack (x VARCHAR(9) COLLATE " + collation +
+                          "); INSERT INTO rack VALUES ('A'); SELECT CHARINDEX('a', x) FROM rack;");
+    return json("run load.sql --dialect tsql")["statements"].back();
+  };
+  CHECK(run_with("Latin1_General_CI_AS")["rows"][0][0] == "1");
+  CHECK(run_with("Latin1_General_CS_AS")["error"]["code"] == "unsupported");
+}
+
 TEST_CASE_METHOD(Verdicts, "the session's time zone is varied unless the scripts set it") {
   const auto compared = [&](const std::string& dialect, const std::string& first, const std::string& second,
                             const std::string& set_up = "") {
@@ -254,6 +370,21 @@ TEST_CASE_METHOD(Verdicts, "a guard proves nothing on a runtime that counts matc
   CHECK(key("databricks --older-runtime", guarded) != "proven");
   write("mergelint.toml", "older_runtime = true");
   CHECK(key("databricks", guarded) != "proven");
+  const std::string spark_in = "dialect = 'databricks'\n[[overrides]]\ndialect = 'spark'\npaths = ";
+  write("mergelint.toml", spark_in + "['load.sql']");
+  CHECK(key("databricks", guarded) != "proven");
+  write("mergelint.toml", spark_in + "['lake/']");
+  CHECK(key("databricks", guarded) == "proven");
+}
+
+TEST_CASE_METHOD(Verdicts, "run takes the older runtime from the configuration") {
+  write("load.sql",
+        "CREATE TABLE kiln (id INT); INSERT INTO kiln VALUES (1); MERGE INTO kiln t USING (SELECT 1 AS id, 1 AS n "
+        "UNION ALL SELECT 1, 2) s ON t.id = s.id WHEN MATCHED AND s.n = 1 THEN UPDATE SET id = 5;");
+  write("mergelint.toml", "dialect = 'databricks'");
+  CHECK(run("mergelint run load.sql").status == 0);
+  write("mergelint.toml", "dialect = 'databricks'\nolder_runtime = true");
+  CHECK(run("mergelint run load.sql").status == 1);
 }
 
 TEST_CASE_METHOD(Verdicts, "a test's DDL proves nothing outside the tests") {

@@ -247,7 +247,7 @@ models:
       - dbt_utils.unique_combination_of_columns: {arguments: {combination_of_columns: [a, b]}}
     columns:
       - {name: a, data_tests: [not_null, unique: {config: {where: b = 1}}]}
-      - {name: b, tests: [unique: {severity: warn}]}
+      - {name: b, tests: [unique: {severity: warn}, not_null: {config: {limit: 0}}]}
 )");
   const auto facts = model("select 1").library().tested_facts({"logs"}, Dialect::Snowflake);
   REQUIRE(facts.size() == 2);

@@ -37,6 +37,7 @@ TEST_CASE("what a template knows is evaluated") {
         "134");
   CHECK(expand("{% if 1 > 2 %}a{% elif 'x' in 'xy' %}b{% else %}c{% endif %}") == "b");
   CHECK(expand("a {#- it's -#} {%- set x %} b {% endset -%} {{- x -}} c") == "a b c");
+  CHECK(expand("{% set d = 3 %}{% with d = 7, e = d %}{{ d }}{{ e }}{% endwith %}{{ d }}") == "733");
   CHECK(expand("{% raw %}{{ x }}{% if %}{% endraw %} LIKE '{%'") == "{{ x }}{% if %} LIKE '{%'");
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -129,6 +130,29 @@ TEST_CASE("Oracle's transactions, which begin by themselves, are opened elsewher
 TEST_CASE("a sequence keeps its bounds, or is refused") {
   CHECK_HOLDS(refusal("CREATE SEQUENCE n NO MINVALUE MAXVALUE 9 CYCLE;", Postgres, DuckDb), "form of sequence");
   CHECK_HOLDS(translation("CREATE SEQUENCE n NO MAXVALUE NO CYCLE;", Postgres, DuckDb), "CREATE SEQUENCE n START");
+  CHECK_HOLDS(translation("CREATE SEQUENCE n MINVALUE 100;", Postgres, DuckDb), "START WITH 100");
+  CHECK_HOLDS(translation("CREATE SEQUENCE n NO MINVALUE INCREMENT 5;", Postgres, DuckDb), "START WITH 1 ");
+  CHECK_HOLDS(refusal("CREATE SEQUENCE n INCREMENT BY -1;", Postgres, DuckDb), "form of sequence");
+  CHECK_HOLDS(refusal("CREATE SEQUENCE n;", SqlServer, Postgres), "form of sequence");
+}
+
+TEST_CASE("what only SQL Server does with a second BEGIN and with TRUNCATE is not passed over") {
+  CHECK_HOLDS(refusal("CREATE TABLE t (a INT); BEGIN TRAN; BEGIN TRAN; INSERT INTO t VALUES (1); COMMIT; ROLLBACK;",
+                      SqlServer, Postgres),
+              "inside another");
+  const auto restarts = [](const std::string& column) {
+    const Translated translated("CREATE TABLE t (" + column + "); TRUNCATE TABLE t;", SqlServer, Postgres);
+    return std::ranges::any_of(translated.result.remarks, [](const auto& remark) {
+      return remark.difference == transpile::Difference::Sequences;
+    });
+  };
+  CHECK(restarts("a INT IDENTITY(1, 1)"));
+  CHECK_FALSE(restarts("a INT"));
+}
+
+TEST_CASE("COUNT_IF of distinct truths is refused") {
+  CHECK_HOLDS(refusal("CREATE TABLE t (a INT); SELECT COUNT_IF(DISTINCT a > 1) FROM t;", Snowflake, Postgres),
+              "not translated");
 }
 
 TEST_CASE("the help of a refusal does not depend on the names in it") {

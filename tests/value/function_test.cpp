@@ -100,6 +100,24 @@ TEST_CASE("DuckDB has its own REVERSE and UNICODE") {
   check_calls(cases);
 }
 
+TEST_CASE("a result has the kind that the engine gives it, which decides how it divides") {
+  using enum TypeKind;
+  const auto kind_of = [](Dialect dialect, std::string_view name, const std::vector<Type>& types,
+                          const std::vector<Value>& constants = {}) {
+    return find_function(dialect, name, types.size())->result_type(types, dialect, constants).kind;
+  };
+  CHECK(kind_of(Postgres, "sign", {{Integer, 10, 0}}) == Float);
+  CHECK(kind_of(Postgres, "sign", {{Decimal, 8, 2}}) == Decimal);
+  CHECK(kind_of(SqlServer, "sign", {{Decimal, 8, 2}}) == Decimal);
+  CHECK(kind_of(SqlServer, "sign", {{Integer, 10, 0}}) == Integer);
+  CHECK(kind_of(DuckDb, "sign", {{Float}}) == Integer);
+  CHECK(kind_of(Postgres, "div", {{Integer, 10, 0}, {Integer, 10, 0}}) == Decimal);
+  CHECK(kind_of(BigQuery, "div", {{Integer, 19, 0}, {Integer, 19, 0}}) == Integer);
+  // `m` is a month on SQL Server, and a minute on Snowflake.
+  CHECK(kind_of(SqlServer, "dateadd", {{Text}, {Integer, 10, 0}, {Date}}, {Value::text("m")}) == Date);
+  CHECK(kind_of(Snowflake, "dateadd", {{Text}, {Integer, 10, 0}, {Date}}, {Value::text("m")}) == Timestamp);
+}
+
 TEST_CASE("Arithmetic") {
   constexpr Case cases[] = {
       {Snowflake, "/", "7; 2", "3.500000"},
@@ -132,6 +150,8 @@ TEST_CASE("Arithmetic") {
       {Snowflake, "floor", "-0.5", "-1"},
       {Postgres, "trunc", "-1.99; 1", "-1.9"},
       {Postgres, "abs", "-1.50", "1.50"},
+      {Postgres, "justify_days", "json null", unmodelled},
+      {Postgres, "justify_hours", "json null", unmodelled},
       {Snowflake, "sqrt", "-1", unmodelled},
       {Snowflake, "greatest", "1; null", "NULL"},
       {Postgres, "greatest", "1; null; 3", "3"},

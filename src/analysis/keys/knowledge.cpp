@@ -181,7 +181,7 @@ void Knowledge::pass_disjunction(const Term& term) {
 }
 
 void Knowledge::pass_comparison(const Term& term, bool truth) {
-  const CompareOp op = truth ? term.op : opposite(term.op);
+  const CompareOp op = truth ? term.op : plan::opposite(term.op);
   const TermId left = term.operands[0];
   const TermId right = term.operands[1];
   if (plan::is_equality(op)) {

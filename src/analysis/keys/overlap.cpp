@@ -7,6 +7,7 @@
 #include "analysis/expression.hpp"
 #include "analysis/source_shape.hpp"
 #include "plan/walk.hpp"
+#include "syntax/ast/ast.hpp"
 
 namespace mergelint::analysis::keys {
 namespace {
@@ -59,6 +60,9 @@ class Lookups {
   }
 
   bool misses_what_is_found_by(const Lookups& other) const {
+    // With ONLY, PARTITION and the like, two readings of one table have other rows.
+    const auto may_pick_rows = [](const ast::Unparsed* part) { return part->bearing != ast::Unparsed::Bearing::Hint; };
+    if (std::ranges::any_of(statement_.unparsed, may_pick_rows)) return false;
     return std::ranges::any_of(missing_, [&](const Lookup& missing) {
       return std::ranges::any_of(other.found_, [&](const Lookup& found) {
         return found.id == missing.id && found.cte == missing.cte && std::ranges::includes(found.parts, missing.parts);

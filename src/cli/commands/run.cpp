@@ -91,7 +91,7 @@ class Run final : public Command {
       total_ += document->script().statements().size();
     }
 
-    engine::Session session(dialect_, environment());
+    engine::Session session(dialect_, environment(choice));
     define_schema(session, documents);
     TableFiles tables(table_options_, dialect_);
     tables.load_before(documents, session);
@@ -138,12 +138,12 @@ class Run final : public Command {
     return executed;
   }
 
-  engine::Environment environment() {
+  engine::Environment environment(const project::DialectChoice& choice) {
     return {.clock = clock_,
             .step_budget = most_steps_,
             .memory_budget = memory_budget(),
             .progress = [this](uint64_t steps) { show_progress(steps); },
-            .older_runtime = shared_.options.older_runtime,
+            .older_runtime = choice.older_runtime,
             .partition_rows = partition_rows_,
             .prunes = !no_pruning_};
   }

@@ -44,10 +44,15 @@ struct Writes {
   bool deletes = false;
   bool inserts = false;
   bool truncates = false;
+  /// A statement may undo what an earlier one stored, so the last state does not show all that a key must accept.
+  bool overwrites = false;
+  bool stores = false;
 };
 
 void add_writes(const plan::Statement& statement, Writes& writes) {
   const auto* insert = statement.as<plan::Insert>();
+  writes.overwrites = writes.overwrites || (writes.stores && (insert == nullptr || insert->overwrite));
+  writes.stores = writes.stores || statement.as<plan::Delete>() == nullptr;
   writes.inserts = writes.inserts || insert != nullptr;
   writes.truncates = writes.truncates || (statement.as<plan::Delete>() && statement.as<plan::Delete>()->truncates);
   writes.deletes = writes.deletes || statement.as<plan::Delete>() || (insert != nullptr && insert->overwrite);
@@ -141,13 +146,18 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
     const auto twin = std::ranges::find(other, table.id, id_of);
     const bool counts =
         std::ranges::any_of(table.columns, [](const catalog::Column& each) { return each.identity.has_value(); });
-    if (counts && writes.truncates && (twin == other.end() || !twin->truncates))
+    const bool truncates_alone = writes.truncates && (twin == other.end() || !twin->truncates);
+    if (counts && truncates_alone)
       return Doubt{fmt::format("a TRUNCATE may start the identity of {} anew", table.name)};
 
+    if (!binding_facts(document.script().dialect()).enforces_keys) continue;
     // Deleting a row and inserting it again looks like no change, but fires the foreign keys that refer to it.
-    const bool may_show = is_reordered || (writes.deletes && writes.inserts);
-    if (may_show && foreign_key && binding_facts(document.script().dialect()).enforces_keys)
+    const bool may_show = is_reordered || (writes.deletes && writes.inserts) || writes.overwrites || truncates_alone;
+    if (may_show && foreign_key)
       return Doubt{fmt::format("a foreign key refers to {}, and is not run", table.name), foreign_key};
+    const auto has_parent = [](const catalog::Column& each) { return !each.parent.empty(); };
+    if (writes.overwrites && std::ranges::any_of(table.columns, has_parent))
+      return Doubt{fmt::format("{} is written twice, and its foreign key is not checked in between", table.name)};
   }
   return std::nullopt;
 }
@@ -194,9 +204,9 @@ std::optional<Doubt> unknown_session(const script::Script& script, const verify:
     const syntax::FoundStatement& found = script.statements()[index];
     if (found.kind != Kind::Set) continue;
     const auto* set = script.try_parse_as<ast::Set>(index);
-    const bool is_known = set != nullptr
-                              ? !set->session_parameter || is_known_setting(set->items.front(), script.dialect())
-                              : script.routine_of(index) != 0;
+    const auto is_known_item = [&](const ast::Set::Item& item) { return is_known_setting(item, script.dialect()); };
+    const bool is_known = set != nullptr ? !set->session_parameter || std::ranges::all_of(set->items, is_known_item)
+                                         : script.routine_of(index) != 0;
     if (!is_known) return verify::doubt_at(found.span, "{} may bear on the difference, and is not modelled");
   }
   bool is_open = false;

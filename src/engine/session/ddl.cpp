@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/execution.hpp"
 #include "engine/executor.hpp"
 #include "plan/bind.hpp"
 #include "script/ddl.hpp"
@@ -125,12 +126,28 @@ void require_column(const Table& table, const ast::Name& name) {
     throw SqlError(ErrorCode::Invalid, fmt::format("{} has no column {}", table.name, name.text), name.span);
 }
 
+/// Carries over what the session keeps by a column's name.
+void follow_rename(SessionState& state, const Table& before, const Table& after, const Alter::RenameColumn& rename) {
+  if (after.checks.size() < before.checks.size())
+    throw SqlError(ErrorCode::Unsupported, "renaming a column that a CHECK reads is not modelled", rename.from.span);
+  const size_t column = *before.find_column(rename.from.key);
+  if (before.columns[column].identity) {
+    state.database.set_drawn(identity_sequence(after.id, after.columns[column]),
+                             state.database.drawn(identity_sequence(before.id, before.columns[column])));
+  }
+  for (ForeignKey& key : state.foreign_keys) {
+    if (key.child_id == after.id) std::ranges::replace(key.child_columns, rename.from.key, rename.to.key);
+    if (key.parent_id == after.id) std::ranges::replace(key.parent_columns, rename.from.key, rename.to.key);
+  }
+}
+
 void change_table(SessionState& state, const TablePtr& before, const Alter::Change& change) {
   const auto* renamed = std::get_if<Alter::RenameColumn>(&change);
   if (renamed) require_column(*before, renamed->from);
   if (const auto* changed = std::get_if<Alter::ChangeColumn>(&change)) require_column(*before, changed->name);
   Table table = *before;
   script::alter(table, change, state.dialect);
+  if (renamed) follow_rename(state, *before, table, *renamed);
   const TablePtr after = state.objects.put(std::move(table), state.objects.path_of(*before));
   const bool only_describes =
       renamed || std::holds_alternative<ast::Layout>(change) || std::holds_alternative<Alter::DropConstraint>(change);
@@ -231,6 +248,8 @@ Executed execute(SessionState& state, const ast::CreateStream& create) {
 }
 
 Executed execute(SessionState& state, const ast::CreateSequence& create) {
+  if (!create.states_start && (create.step < 0 || execution(state.dialect).sequences_start_least))
+    throw SqlError(ErrorCode::Unsupported, "where this sequence starts is not modelled", create.name.span);
   if (may_create(state, create.name, create.mode)) add(state, define(state, create), create.name);
   return {};
 }
@@ -240,9 +259,13 @@ Executed execute(SessionState& state, const Alter& alter) {
   for (const Alter::Change& change : alter.changes) {
     const TablePtr table = state.require(name);
     if (const auto* renamed = std::get_if<Alter::Rename>(&change)) {
-      may_create(state, renamed->to, {});
-      rename(state, *table, std::string(renamed->to.span.text()), state.objects.search_path.complete(renamed->to));
-      name = renamed->to;
+      // With no current schema to move to, it stays in its own.
+      const bool stays = state.objects.search_path.complete(renamed->to).size() == 1;
+      if (stays) name.parts.back() = renamed->to.last();
+      if (!stays) name = renamed->to;
+      name.span = renamed->to.span;
+      may_create(state, name, {});
+      rename(state, *table, std::string(name.span.text()), state.objects.search_path.complete(name));
     } else if (const auto* swapped = std::get_if<Alter::Swap>(&change)) {
       swap_tables(state, table, state.require(swapped->with));
     } else {
@@ -270,6 +293,10 @@ Executed execute(SessionState& state, const ast::Truncate& truncate) {
       executed.result.storage.total += old->partitions.size();
     }
     state.database.load(id, Rows(executed.target->columns.size()));
+    for (const catalog::Column& column : executed.target->columns) {
+      if (column.identity && execution(state.dialect).truncate_restarts_identity)
+        state.database.set_drawn(identity_sequence(id, column), 0);
+    }
     state.set_known(id, true);
   }
   for (const ast::QualifiedName& name : truncate.tables) {

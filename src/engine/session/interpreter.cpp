@@ -110,6 +110,12 @@ Executed Interpreter::atomically(Callback<Executed()> work) {
 }
 
 Executed Interpreter::control(Control kind) {
+  const bool nests = start_ && execution(state_.dialect).nests_transactions;
+  if (nests && (kind == Control::Begin || (kind == Control::Commit && inner_transactions_ > 0))) {
+    inner_transactions_ += kind == Control::Begin ? 1 : -1;
+    return {};
+  }
+  inner_transactions_ = 0;
   if (kind == Control::Begin) {
     if (!start_) start_ = state_;
     state_.database.begin();

@@ -33,6 +33,7 @@ class Interpreter {
   /// The state at BEGIN, while a transaction is open.
   std::optional<SessionState> start_;
   bool aborted_ = false;
+  int inner_transactions_ = 0;
 };
 
 }  // namespace mergelint::engine

@@ -113,11 +113,7 @@ class Ranking {
 
   /// Orders by each further column that the load reads, until rows that tie would do the same.
   void break_ties() {
-    std::set<plan::ColumnId> read = analysis::columns_used(merge_);
-    for (const plan::Clause& clause : merge_.clauses) {
-      if (clause.delete_where)
-        std::ranges::copy(plan::columns_read(*clause.delete_where), std::inserter(read, read.end()));
-    }
+    const std::set<plan::ColumnId> read = analysis::columns_used(merge_);
     std::vector<std::string> unordered;
     for (const plan::ColumnId id : merge_.source->columns) {
       const plan::ExprPtr value = analysis::reference_to(context_.statement(), id);

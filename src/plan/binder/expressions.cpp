@@ -5,6 +5,7 @@
 
 #include "dialect/quirks.hpp"
 #include "dialect/semantics.hpp"
+#include "dialect/type_names.hpp"
 #include "plan/binder/binder.hpp"
 #include "plan/constants.hpp"
 #include "text/ascii.hpp"
@@ -17,8 +18,13 @@
 namespace mergelint::plan {
 namespace {
 
-/// The tree and the plan list their enumerators in the same order.
-CompareOp compare_op(ast::CompareOp op) { return static_cast<CompareOp>(op); }
+/// Without the case and blanks that mean nothing. Within quotes they may.
+std::string spelling_of(std::string_view type) {
+  if (type.find_first_of("'\"") != std::string_view::npos) return std::string(type);
+  std::string words = to_lower(type);
+  std::erase_if(words, is_space);
+  return words;
+}
 
 std::string bytes_of(std::string_view hex) {
   const auto digit = [](char c) { return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10; };
@@ -70,7 +76,7 @@ class ExprBinder {
     return make_logical(node.op == ast::Logical::Op::And ? Logical::Op::And : Logical::Op::Or, operands, span_);
   }
 
-  ExprPtr operator()(const ast::Compare& node) { return compare(compare_op(node.op), *node.left, *node.right); }
+  ExprPtr operator()(const ast::Compare& node) { return compare(node.op, *node.left, *node.right); }
 
   ExprPtr operator()(const ast::Is& node) {
     if (node.test == ast::Is::Test::Null) return null_test(*node.operand, node.negated);
@@ -104,7 +110,7 @@ class ExprBinder {
   ExprPtr operator()(const ast::Subquery& node) {
     const size_t mark = binder_.outer_reads.size();
     Bound query = bind_query(binder_, &scope_, *node.query);
-    Subquery subquery{.query = query.rel, .op = compare_op(node.op)};
+    Subquery subquery{.query = query.rel, .op = node.op};
     subquery.correlated = binder_.outer_reads_since(mark, scope_.depth);
     if (node.kind == ast::Subquery::Kind::Exists) {
       subquery.kind = Subquery::Kind::Exists;
@@ -158,7 +164,10 @@ class ExprBinder {
           fraction.empty() ? 0 : std::min(fraction.find_first_not_of("0123456789", 1), fraction.size()) - 1;
       type.precision = std::max(type.precision, static_cast<int>(std::min<size_t>(digits, 6)));
     }
-    return make_cast(binder_, bind(*node.operand), type, {.null_on_failure = node.null_on_failure}, span_);
+    Cast cast{.null_on_failure = node.null_on_failure};
+    if (node.type.is_partial || is_approximate_type(binder_.dialect, node.type.name, !node.type.arguments.empty()))
+      cast.approximate_type = spelling_of(node.type.span.text());
+    return make_cast(binder_, bind(*node.operand), type, std::move(cast), span_);
   }
 
   ExprPtr operator()(const ast::Operation& node) {

@@ -138,9 +138,8 @@ class MergeBinder {
   }
 
   Clause bind_clause(const ast::MergeClause& written) {
-    // The tree and the plan list their enumerators in the same order.
-    Clause clause{.match = static_cast<Match>(written.match),
-                  .action = static_cast<Action>(written.action),
+    Clause clause{.match = written.match,
+                  .action = written.action,
                   .incomplete = written.incomplete,
                   .overrides_identity = written.overriding == ast::MergeClause::Overriding::System,
                   .syntax = &written,

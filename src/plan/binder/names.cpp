@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "dialect/implicit_names.hpp"
+#include "dialect/word_list.hpp"
 #include "plan/binder/binder.hpp"
 #include "plan/walk.hpp"
 #include "text/ascii.hpp"
@@ -129,10 +130,18 @@ ExprPtr aliased_item(Binder& binder, const Scope& scope, const ast::Name& name, 
   return with_span(*item.value, name.span);
 }
 
+bool makes_grouping_sets(const ast::ExprPtr& item) {
+  const auto* operation = item->as<ast::Operation>();
+  return operation != nullptr && is_listed("rollup,cube,grouping sets", operation->name, ',');
+}
+
 /// Notes that a subquery or a lateral relation reads a column of an outer scope.
 ExprPtr from_outer(Binder& binder, const Scope& owner, ExprPtr value) {
   SelectState* select = owner.select;
   if (select != nullptr && select->after_grouping && select->syntax->group_by) {
+    // The key is NULL in a row of totals, where ANY_VALUE is not.
+    if (std::ranges::any_of(select->syntax->group_by->items, makes_grouping_sets))
+      binder.unmodelled("a subquery that reads a key of grouping sets", value->span);
     value = any_value(binder, *select, value);
   }
   for (const ColumnId id : columns_read(*value)) binder.outer_reads.emplace_back(id, owner.depth);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "plan/binder/binder.hpp"
+#include "plan/walk.hpp"
 #include "text/overloaded.hpp"
 #include "text/ranges.hpp"
 
@@ -113,9 +114,12 @@ void bind_with(Binder& binder, const Scope* outer, const ast::With& with) {
       std::copy_if(binder.outer_reads.begin() + static_cast<std::ptrdiff_t>(mark), binder.outer_reads.end(),
                    std::back_inserter(cte.outer_reads), [&](const auto& read) { return read.second <= outer->depth; });
     }
+    const auto is_being_bound = [](const Cte& each) { return each.recursion.has_value(); };
+    const bool reads_last_round =
+        std::ranges::any_of(binder.ctes, is_being_bound) && has_node<Previous>(*cte.bound.rel);
     cte.define({.kind = Definition::Kind::Cte,
                 .name = syntax.name.text,
-                .correlated = !cte.outer_reads.empty(),
+                .correlated = !cte.outer_reads.empty() || reads_last_round,
                 .span = syntax.query ? syntax.query->span : syntax.name.span});
     binder.ctes.push_back(std::move(cte));
   }

@@ -130,7 +130,8 @@ ExprPtr make_opaque(std::string name, std::vector<ExprPtr> arguments, bool deter
 ExprPtr make_cast(Binder& binder, const ExprPtr& operand, const Type& type, Cast cast, Span span) {
   if (const auto* constant = operand->as<Constant>()) {
     if (auto value = fold(constant->value, type, binder.dialect)) {
-      return make_expr(Constant{std::move(*value)}, type, true, span);
+      return make_expr(Constant{std::move(*value), constant->approximate_type + cast.approximate_type}, type, true,
+                       span);
     }
   }
   // Guess that what is cast to a date is a timestamp, so that a search can see what the cast loses.

@@ -62,7 +62,8 @@ Insert insert_rows(Binder& binder, const BoundTarget& target, Columns columns, c
   if (query != nullptr) {
     const auto* values = std::get_if<ast::Values>(&query->body);
     Bound rows;
-    if (values != nullptr && !values->rows.empty() && query->with.ctes.empty() && !query->limit.count) {
+    const bool is_sliced = query->limit.count || query->limit.offset;
+    if (values != nullptr && !values->rows.empty() && query->with.ctes.empty() && !is_sliced) {
       if (columns.empty()) columns = implied_columns(binder, target, values->rows.front().size(), query->span);
       rows = bind_inserted_values(binder, target, columns, *values, query->span);
     } else {

@@ -24,7 +24,7 @@ const Value& option(const Value& options, std::string_view name) {
 
 /// Whether the option makes a test prove nothing about the table, by skipping rows or letting failures pass.
 bool weakens(std::string_view name, const Value& value) {
-  if (name == "enabled") return value.number == 0;
+  if (name == "enabled" || name == "limit") return value.number == 0;
   if (name == "severity") return !equals_ignoring_case(value.text, "error");
   return is_listed("where row_condition error_if fail_calc ignore_row_if", name);
 }
@@ -43,7 +43,8 @@ void add_weakened(const Value& section, std::set<std::string>& names) {
 }
 
 bool always_holds(const Value& options, const std::set<std::string>& weakened) {
-  for (const char* name : {"enabled", "severity", "where", "row_condition", "error_if", "fail_calc", "ignore_row_if"}) {
+  for (const char* name :
+       {"enabled", "limit", "severity", "where", "row_condition", "error_if", "fail_calc", "ignore_row_if"}) {
     const Value& own = option(options, name);
     if (own.is(Value::Kind::None) ? weakened.contains(name) : weakens(name, own)) return false;
   }

@@ -28,6 +28,17 @@ bool says_keyword(std::string_view text, std::string_view word, const Test& test
   });
 }
 
+/// Whether `second` follows `first`, with nothing between them but what may part two words in a program's string.
+bool says_in_turn(std::string_view text, std::string_view first, std::string_view second) {
+  return says_with(text, first, [&](std::string_view, std::string_view after) {
+    size_t at = 0;
+    while (at < after.size() &&
+           (is_space(after[at]) || std::string_view("\\'\"+,").find(after[at]) != std::string_view::npos))
+      at += after[at] == '\\' ? 2 : 1;
+    return at > 0 && at < after.size() && equals_ignoring_case(after.substr(at, second.size()), second);
+  });
+}
+
 /// The text up to its first semicolon, if every dialect ends a statement there, and no template can add to it.
 std::optional<std::string_view> plain_statement(std::string_view text) {
   constexpr size_t longest = 2000;
@@ -88,9 +99,11 @@ bool may_host_load(std::string_view text) {
     return split(target, " \t\r\n").size() <= most_words || target.find("--") != std::string_view::npos ||
            target.find("/*") != std::string_view::npos;
   };
-  if (says(text, "merge") && (says(text, "merge into") || says_with(text, "matched", starts_clause))) return true;
+  if (says(text, "merge") && (says_in_turn(text, "merge", "into") || says_with(text, "matched", starts_clause)))
+    return true;
   if (says(text, "insert") &&
-      (says(text, "on conflict") || says(text, "insert or ") || (says(text, "insert into") && says(text, "delete"))))
+      ((says(text, "conflict") && says_in_turn(text, "on", "conflict")) || says_in_turn(text, "insert", "or") ||
+       (says(text, "delete") && says_in_turn(text, "insert", "into"))))
     return true;
   return says_with(text, "update", starts_update);
 }

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "syntax/ast/kinds.hpp"
 #include "syntax/ast/name.hpp"
 #include "syntax/scan/token.hpp"
 
@@ -26,6 +27,8 @@ struct TypeName {
   /// A length of MAX is -1.
   std::vector<int> arguments;
   Span span;
+  /// Its text says more than these do: an element's type, fields, a unit of length or a schema.
+  bool is_partial = false;
 };
 
 struct OrderItem {
@@ -104,8 +107,6 @@ struct Logical {
   enum class Op { And, Or } op{};
   std::vector<ExprPtr> operands;
 };
-
-enum class CompareOp { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, NotDistinct, Distinct };
 
 struct Compare {
   CompareOp op{};

@@ -21,9 +21,6 @@ struct Returning {
   Span span;
 };
 
-enum class Match { Matched, NotMatched, NotMatchedBySource };
-enum class Action { Update, Delete, Insert, Nothing, Error };
-
 /// How a clause that names no values writes every column.
 enum class Shorthand {
   None,
@@ -226,6 +223,8 @@ struct CreateSequence {
   CreateMode mode;
   long long start = 1;
   long long step = 1;
+  /// By START, or by the bound that it leaves from.
+  bool states_start = true;
 };
 
 /// ALTER TABLE. CREATE UNIQUE INDEX on plain columns and OPTIMIZE ... ZORDER BY are read as one too.

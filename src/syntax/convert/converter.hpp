@@ -177,7 +177,7 @@ class Converter {
   static void bare_setting(Node node, ast::Set::Item& item);
 
   Dialect dialect_;
-  Phrasing phrasing_;
+  const Phrasing& phrasing_;
   size_t depth_ = 0;
   /// Set by any part of a SELECT that changes its rows or columns in a way that the tree cannot say.
   std::string unmodelled_;

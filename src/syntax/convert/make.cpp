@@ -13,7 +13,7 @@ namespace {
 
 std::optional<long long> integer_after(std::span<const Token> tokens, std::string_view word) {
   for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (!tokens[at].spells(word)) continue;
+    if (!tokens[at].spells(word) || (at > 0 && tokens[at - 1].spells("NO"))) continue;
     const auto direct = leading_integer(tokens.subspan(at + 1));
     return direct ? direct : leading_integer(tokens.subspan(at + 2));
   }
@@ -96,11 +96,17 @@ std::optional<long long> leading_integer(std::span<const Token> tokens) {
   return negative ? -number : number;
 }
 
+std::optional<long long> stated_start(std::span<const Token> tokens) {
+  const std::optional<long long> start = integer_after(tokens, "START");
+  const bool descends = integer_after(tokens, "INCREMENT").value_or(1) < 0;
+  return start ? start : integer_after(tokens, descends ? "MAXVALUE" : "MINVALUE");
+}
+
 ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens) {
   if (tokens.size() > 1 && tokens.front().spells("(") && leading_integer(tokens.subspan(1))) {
     return {*leading_integer(tokens.subspan(1)), integer_after(tokens, ",").value_or(1)};
   }
-  return {integer_after(tokens, "START").value_or(1), integer_after(tokens, "INCREMENT").value_or(1)};
+  return {stated_start(tokens).value_or(1), integer_after(tokens, "INCREMENT").value_or(1)};
 }
 
 bool has_modifier(Node create, std::string_view modifiers) {

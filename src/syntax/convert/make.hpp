@@ -45,6 +45,8 @@ bool mentions(Node node, std::string_view word);
 std::optional<long long> leading_integer(std::span<const Token> tokens);
 /// From START [WITH] n and INCREMENT [BY] n, or (n, m).
 ast::ColumnDef::Identity start_and_step(std::span<const Token> tokens);
+/// What START gives, or else the bound that the values leave from.
+std::optional<long long> stated_start(std::span<const Token> tokens);
 /// `create` holds the words between CREATE and the kind of object, and `object` the rest.
 ast::CreateMode create_mode(Node create, Node object);
 /// Whether one of those words is among the `modifiers`, a list in upper case.

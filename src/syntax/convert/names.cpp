@@ -77,14 +77,16 @@ ast::TypeName Converter::type_name(Node node) {
   for (const Node part : node.children()) {
     if (part.is(Rule::Name) || part.is(Rule::Label)) {
       const std::string_view text = part.text();
+      type.is_partial = !type.name.empty() && type.name != "pg_catalog";
       type.name = to_lower(part.token().kind == TokenKind::QuotedName ? text.substr(1, text.size() - 2) : text);
     } else if (part.next().is(Rule::TypeParameters) || part.is("INTERVAL")) {
       type.name = to_lower(part.token().span.text());
+      type.is_partial = true;
     } else if (part.is(Rule::TypeWord) && !part.has("ARRAY")) {
       type.name += ' ';
       type.name += words(part);
     } else if (part.is("[") || part.is(Rule::TypeWord)) {
-      return {"array", {}, node.span()};
+      return {"array", {}, node.span(), true};
     } else if (part.is(Rule::Group)) {
       int sign = 1;
       for (const Node token : part.all(Terminal::Other)) {
@@ -94,6 +96,8 @@ ast::TypeName Converter::type_name(Node node) {
         if (number && *number <= std::numeric_limits<int>::max())
           type.arguments.push_back(sign * static_cast<int>(*number));
         sign = token.text() == "-" ? -1 : 1;
+        type.is_partial =
+            type.is_partial || !(number || sign < 0 || token.text() == "*" || token.token().spells("MAX"));
       }
     }
   }

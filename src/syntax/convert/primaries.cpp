@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "dialect/date_styles.hpp"
@@ -35,13 +36,27 @@ ast::ExprPtr parameter(Node node) {
   return make_expr(ast::Parameter{ast::Parameter::Kind::Variable, std::move(variable)}, node.span());
 }
 
-/// Without the underscores that group digits, or a suffix that gives the type.
-std::string digits_of(std::string_view number) {
-  std::string digits(number);
+/// Without the underscores that group digits. A suffix that gives the type, as in 10L, becomes a cast.
+ast::ExprPtr number(Span span) {
+  constexpr std::pair<std::string_view, std::string_view> suffixes[] = {
+      {"y", "tinyint"}, {"s", "smallint"}, {"l", "bigint"}, {"f", "float"}, {"d", "double"}};
+  std::string digits(span.text());
   std::erase(digits, '_');
   const bool has_radix = digits.size() > 2 && digits[0] == '0' && to_lower(digits[1]) == 'x';
-  while (!has_radix && is_letter(digits.back())) digits.pop_back();
-  return digits;
+  std::string suffix;
+  for (; !has_radix && is_letter(digits.back()); digits.pop_back()) suffix.insert(0, 1, to_lower(digits.back()));
+  ast::TypeName type;
+  for (const auto& [letter, name] : suffixes) {
+    if (suffix == letter) type.name = name;
+  }
+  if (suffix == "bd" && digits.find('.') == std::string::npos) {
+    const bool is_whole = std::ranges::all_of(digits, is_digit);
+    type = {"decimal", is_whole ? std::vector{static_cast<int>(digits.size()), 0} : std::vector{38, 18}};
+  }
+  ast::Literal literal{LiteralKind::Number, std::move(digits)};
+  if (type.name.empty()) return make_expr(std::move(literal), span);
+  const Span figures = span.part(0, span.text().size() - suffix.size());
+  return make_expr(ast::Cast{make_expr(std::move(literal), figures), std::move(type)}, span);
 }
 
 }  // namespace
@@ -95,8 +110,7 @@ ast::ExprPtr Converter::keyword_primary(Node node) {
 ast::ExprPtr Converter::literal(Node node) const {
   const Node token = node.first();
   if (token.is(Terminal::String)) return string(token, node.span());
-  if (token.is(Terminal::Number))
-    return make_expr(ast::Literal{LiteralKind::Number, digits_of(token.text())}, node.span());
+  if (token.is(Terminal::Number)) return number(node.span());
   if (token.is("NULL")) return make_expr(ast::Literal{}, node.span());
   return make_expr(ast::Literal{LiteralKind::Boolean, words(token)}, node.span());
 }
@@ -113,7 +127,9 @@ ast::ExprPtr Converter::string(Node first, Span span) const {
   const std::string_view written = first.text();
   const std::string prefix = to_lower(written.substr(0, written.find_first_of("'\"$")));
   if (prefix == "x") return make_expr(ast::Literal{LiteralKind::Binary, std::move(text)}, span);
+  const bool has_code_points = prefix == "u&" && text.find('\\') != std::string::npos;
   ast::ExprPtr result = make_string(std::move(text), span);
+  if (has_code_points) return make_operation("unicode string", {result}, span);
   // b'...' is a bit string on some engines and bytes on others, so it stays opaque.
   if (prefix.find('b') != std::string::npos) return make_operation("b string", {result}, span);
   return result;

@@ -108,8 +108,10 @@ Converter::StatementNode Converter::create(Node node) {
                            element_names(view.find(Rule::TableElements)), query(view.find(Rule::Query))};
   }
   const Node sequence = node.find(Rule::CreateSequence);
-  const auto [start, step] = start_and_step(sequence.find(Rule::Rest).peek());
-  return ast::CreateSequence{object_name(sequence.find(Rule::ObjectName)), create_mode(node, sequence), start, step};
+  const std::span<const Token> options = sequence.find(Rule::Rest).peek();
+  const auto [start, step] = start_and_step(options);
+  return ast::CreateSequence{object_name(sequence.find(Rule::ObjectName)), create_mode(node, sequence), start, step,
+                             stated_start(options).has_value()};
 }
 
 ast::CreateStream Converter::create_stream(Node node, Node create) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
 
@@ -12,17 +13,20 @@ namespace {
 /// A longer chain of one precedence is not built as a left-deep tree, whose depth would overflow the stack.
 constexpr size_t longest_leaning_chain = 200;
 
-int precedence(Node symbol, const Phrasing& phrasing) {
-  if (symbol.is("*") || symbol.is("/") || symbol.is("%") || symbol.is("DIV") || symbol.is("MOD")) return 2;
-  if (symbol.is("+") || symbol.is("-") || (symbol.is("||") && phrasing.concat_is_additive)) return 1;
-  if (symbol.text() == "//") return 2;
-  return symbol.text() == "^" || symbol.text() == "**" ? 3 : 0;
-}
-
 std::string operator_name(Node symbol) {
   if (symbol.is("MOD")) return "%";
   if (symbol.is("DIV")) return "div";
   return symbol.is("> >") ? ">>" : std::string(symbol.text());
+}
+
+/// Greater for an operator that binds more tightly.
+int precedence(Node symbol, const Phrasing& phrasing) {
+  const std::string name = operator_name(symbol);
+  if (is_listed(phrasing.products, name)) return 1;
+  if (is_listed(phrasing.powers, name)) return 2;
+  const auto& levels = phrasing.looser_operators;
+  const auto holds_it = [&](std::string_view level) { return is_listed(level, name); };
+  return static_cast<int>(levels.begin() - std::ranges::find_if(levels, holds_it));
 }
 
 ast::ExprPtr binary(std::string name, const ast::ExprPtr& left, const ast::ExprPtr& right) {

@@ -265,7 +265,7 @@ Value Expression::string_literal() {
   while (token_.starts_with('\'') || token_.starts_with('"')) {
     if (token_.size() < 2) return give_up();
     const Span inside = source_.part(token_begin_ + 1, token_begin_ + token_.size() - 1);
-    text += unquote({inside, {.closer = {token_.front()}, .backslashes = true}, true});
+    text += unquote({inside, {.closer = {token_.front()}, .backslashes = true}, python_escapes});
     advance();
   }
   return Value::string(std::move(text), since(begin));

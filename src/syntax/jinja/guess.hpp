@@ -6,7 +6,7 @@ namespace mergelint::syntax::jinja {
 enum class Guess {
   None,
   Arm,   ///< A condition was answered. The template gives this very text whenever the answer holds.
-  Text,  ///< A loop over an unknown list ran once, or a placeholder stands for an included file.
+  Text,  ///< A loop over an unknown list ran once, an included file is a placeholder, or a filter block is unfiltered.
 };
 
 }  // namespace mergelint::syntax::jinja

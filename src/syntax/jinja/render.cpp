@@ -117,6 +117,7 @@ class Renderer final : private Names {
     if (tag.word == "if") return render_if(index);
     if (tag.word == "for") return render_for(index);
     if (tag.word == "set") return render_set(index);
+    if (tag.word == "with" && tag.next != 0) return render_with(index);
     if (tag.word == "do") {
       evaluate_tag(tag);
     } else if (is_listed("include break continue", tag.word)) {
@@ -128,6 +129,7 @@ class Renderer final : private Names {
     } else if (is_listed("call test materialization docs", tag.word)) {
       render_other_arm(index);
     } else if (tag.next != 0) {
+      if (tag.word == "filter") guess(Guess::Text);
       render_nodes(index + 1, tag.next);
     }
   }
@@ -238,6 +240,20 @@ class Renderer final : private Names {
     const bool had_sql = std::exchange(wrote_sql_, true);
     assign(names, render_other_arm(index) ? Value::unknown(names.front()) : captured(index));
     wrote_sql_ = had_sql;
+  }
+
+  /// All its values are computed outside the block's scope.
+  void render_with(size_t index) {
+    Expression code(node(index).code, *this);
+    std::vector<std::pair<std::vector<std::string_view>, Value>> bindings;
+    do {
+      std::vector<std::string_view> names = read_targets(code);
+      if (code.accept("=")) bindings.emplace_back(std::move(names), code.evaluate_one());
+    } while (code.accept(","));
+    scopes_.emplace_back();
+    for (const auto& [names, value] : bindings) assign(names, value);
+    render_nodes(index + 1, node(index).next);
+    scopes_.pop_back();
   }
 
   Value captured(size_t block) {

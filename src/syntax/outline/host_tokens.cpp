@@ -130,7 +130,7 @@ QuotedText HostToken::quoted(HostLanguage language) const {
   const bool raw = prefix.find('r') != std::string_view::npos;
   return {{span.fragment, span.begin + opener, span.end - closer},
           {.closer = quotes, .backslashes = !raw, .single_line = quotes.size() == 1 && quotes != "`"},
-          language == HostLanguage::Python};
+          language == HostLanguage::Python ? python_escapes : Escapes()};
 }
 
 bool HostToken::interpolates() const {
@@ -149,7 +149,7 @@ void add_string(const HostToken& string, HostLanguage language, Concatenation& i
   into.formatted = into.formatted || string.interpolates();
   size_t done = 0;
   const auto add_text = [&](size_t begin, size_t end) {
-    into.parts.push_back({{whole.inside.part(begin, end), whole.quoting, whole.keeps_unknown_escapes}});
+    into.parts.push_back({{whole.inside.part(begin, end), whole.quoting, whole.escapes}});
   };
   const bool has_holes = language == HostLanguage::Python && string.interpolates();
   for (size_t at = has_holes ? text.find('{') : text.size(); at < text.size(); at = text.find('{', at + 1)) {

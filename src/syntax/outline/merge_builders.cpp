@@ -78,6 +78,19 @@ std::vector<Step> chain_of(Tokens tokens) {
   return steps;
 }
 
+/// Empty unless the chain is all of the expression.
+std::vector<Step> whole_chain_of(Tokens tokens) {
+  while (is_enclosed(tokens, "(")) tokens = inside(tokens);
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].is("(")) {
+      at = std::max(closer_of(tokens, at), at);
+    } else if (at > 0 && !tokens[at].is(".") && !tokens[at - 1].is(".")) {
+      return {};
+    }
+  }
+  return chain_of(tokens);
+}
+
 /// Where the chain begins whose step is at `step`.
 size_t chain_start(Tokens tokens, size_t step) {
   while (step > 1 && tokens[step - 1].is(".")) {
@@ -315,7 +328,7 @@ class MergeWriter {
 
   bool add_column(Tokens tokens) {
     const bool is_of_frame = tokens.size() > 2 && std::ranges::count(frames_, tokens[0].span.text()) > 0;
-    const std::vector<Step> steps = chain_of(tokens);
+    const std::vector<Step> steps = whole_chain_of(tokens);
     const bool is_call = !steps.empty() && steps.back().is_one_of("col column expr") && tokens.back().is(")");
     Tokens name = is_call ? steps.back().argument(0, "") : Tokens();
     if (is_of_frame && is_enclosed(tokens.subspan(1), "[")) name = inside(tokens.subspan(1));
@@ -332,7 +345,7 @@ class MergeWriter {
 
   /// False unless it is a constant. One that `lit` takes from a variable stands as a parameter.
   bool add_value(Tokens tokens) {
-    const std::vector<Step> steps = chain_of(tokens);
+    const std::vector<Step> steps = whole_chain_of(tokens);
     if (!steps.empty() && steps.back().name.text() == "lit") {
       if (!add_value(steps.back().argument(0, ""))) add("?");
       return true;
@@ -351,7 +364,7 @@ class MergeWriter {
   }
 
   void add_written(Tokens value) {
-    const std::vector<Step> steps = chain_of(value);
+    const std::vector<Step> steps = whole_chain_of(value);
     const bool is_clock = !steps.empty() && steps.back().is_one_of("current_timestamp current_date");
     const auto is_operator = [](const HostToken& each) {
       return each.kind == HostToken::Kind::Symbol && !each.opens() && !each.closes() && !each.is(".");

@@ -13,7 +13,7 @@ namespace {
 bool defines_tables(const Concatenation& text) {
   if (text.parts.empty() || text.parts[0].spliced || text.continues) return false;
   const std::string_view start = trim(text.parts[0].text.inside.text());
-  const std::string word = to_lower(start.substr(0, start.find_first_of(" \t\r\n")));
+  const std::string word = to_lower(start.substr(0, start.find_first_of(" \t\r\n\\")));
   return is_listed("create alter drop use insert update delete truncate", word) &&
          (text.runs || (!text.variable.empty() && start.find('\n') != std::string_view::npos));
 }

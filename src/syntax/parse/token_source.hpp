@@ -61,7 +61,7 @@ class TokenSource {
 
   const std::vector<Token>& tokens_;
   const Phrases& phrases_ = Phrases::of_grammar();
-  Phrasing phrasing_;
+  const Phrasing& phrasing_;
   /// Parallel to the tokens, with a few more for looking past the end.
   std::vector<Mark> marks_;
   uint32_t position_ = 0;

@@ -71,7 +71,8 @@ QuotedText open_string(const Token& token, const Lexicon& rules) {
           {.closer = std::string(size, text[quote]),
            .doubles = rules.doubled_quotes,
            .backslashes = !raw && (rules.backslash_escapes || prefix == "e"),
-           .single_line = rules.triple_quotes && !triple}};
+           .single_line = rules.triple_quotes && !triple},
+          rules.escapes};
 }
 
 std::string string_value(const Token& token, Dialect dialect) { return unquote(open_string(token, lexicon(dialect))); }

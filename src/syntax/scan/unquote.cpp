@@ -23,17 +23,16 @@ Escape numeric_escape(std::string_view text, size_t skipped, size_t most, int ba
   return escape;
 }
 
-Escape backslash_escape(std::string_view text, bool keeps_unknown) {
+Escape backslash_escape(std::string_view text, const Escapes& escapes) {
   const char c = text[1];
-  if (const size_t control = std::string_view("nrtbf").find(c); control != std::string_view::npos) {
-    return {2, {"\n\r\t\b\f"[control]}};
+  const auto is_in = [c](std::string_view characters) { return characters.find(c) != std::string_view::npos; };
+  if (is_in(escapes.letters)) {
+    if (is_in("xX")) return numeric_escape(text, 2, 2, 16);
+    if (is_in("uU")) return numeric_escape(text, 2, c == 'u' ? 4 : 8, 16);
+    return {2, {"\a\b\f\n\r\t\v\x1A"[std::string_view("abfnrtvZ").find(c)]}};
   }
-  if (c == 'x') return numeric_escape(text, 2, 2, 16);
-  if (c == 'u') return numeric_escape(text, 2, 4, 16);
-  if (c == 'U') return numeric_escape(text, 2, 8, 16);
   if (c >= '0' && c <= '7') return numeric_escape(text, 1, 3, 8);
-  const bool known = std::string_view("\\'\"`\r\n").find(c) != std::string_view::npos;
-  if (keeps_unknown && !known) return {};
+  if (is_in(escapes.kept) || (escapes.keeps_unknown && !is_in("\\'\"`\r\n"))) return {};
   return {2, {c}};
 }
 
@@ -46,7 +45,7 @@ void for_each_run(const QuotedText& quoted, Plain plain, Escaped escaped) {
   for (size_t at = 0; at + 1 < text.size(); ++at) {
     Escape escape;
     if (text[at] == '\\' && quoting.backslashes) {
-      escape = backslash_escape(text.substr(at), quoted.keeps_unknown_escapes);
+      escape = backslash_escape(text.substr(at), quoted.escapes);
     } else if (quoting.doubles && text[at] == quoting.closer.front() && text[at + 1] == text[at]) {
       escape = {2, {text[at]}};
     }

@@ -8,12 +8,13 @@
 
 namespace mergelint::syntax {
 
+inline constexpr Escapes python_escapes{.letters = "abfnrtvxuU", .keeps_unknown = true};
+
 /// The text between a string's quotes, and how it is escaped.
 struct QuotedText {
   Span inside;
   Quoting quoting;
-  /// An unknown escape such as \d keeps its backslash, as in Python.
-  bool keeps_unknown_escapes = false;
+  Escapes escapes;
 };
 
 /// Of a String token.

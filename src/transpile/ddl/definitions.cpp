@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dialect/definition.hpp"
+#include "dialect/execution.hpp"
 #include "script/ddl.hpp"
 #include "text/ranges.hpp"
 #include "transpile/statements.hpp"
@@ -141,7 +142,9 @@ Draft write_sequence(Job& job, const ast::CreateSequence& create) {
   const auto asks_for = [&](const std::string& option) {
     return options.find(option) && !options.find("no " + option);
   };
-  if (asks_for("maxvalue") || asks_for("cycle") ||
+  // The engines bound a falling sequence differently.
+  const bool has_implied_bound = create.step < 0 || (!create.states_start && execution(job.from).sequences_start_least);
+  if (asks_for("maxvalue") || asks_for("cycle") || has_implied_bound ||
       (create.mode.if_not_exists && !offers(job.to, Construct::IfNotExists))) {
     refuse(create.name.span, "this form of sequence is not translated");
   }

@@ -121,6 +121,8 @@ Draft write_setting(Job& job, const ast::Set& set, Span span) {
 
 Draft write_transaction(Job& job, const ast::Transaction& transaction, Span span) {
   if (!UnparsedTokens(job).all().empty()) refuse(span, "this form of transaction is not translated");
+  if (job.in_transaction && transaction.kind == End::Begin && execution(job.from).nests_transactions)
+    refuse(span, "a transaction inside another is not translated");
   const bool was_open = std::exchange(job.in_transaction, transaction.kind == End::Begin);
   if (was_open == job.in_transaction) return {};
   if (!offers(job.to, Construct::Transactions)) {

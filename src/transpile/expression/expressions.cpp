@@ -115,7 +115,7 @@ class ExprWriter {
       if (!matches_only_) return not_distinct(writer_, left, right, node.op == CompareOp::Distinct);
     }
     // The plan lists comparisons in the order of the syntax.
-    return build::compare(writer_.to, left.tree, static_cast<ast::CompareOp>(node.op), right.tree);
+    return build::compare(writer_.to, left.tree, node.op, right.tree);
   }
 
   Sql operator()(const plan::Logical& node) {

@@ -67,7 +67,8 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
       return each.type.kind == TypeKind::Float || each.type.kind == TypeKind::Decimal;
     };
     if (has_fraction(left) || has_fraction(right)) site.give_up();
-    return site.use("quotient", {left.sql, right.sql});
+    const Sql whole_part = site.use("quotient", {left.sql, right.sql});
+    return site.expr.type.kind == TypeKind::Decimal ? site.cast(whole_part, site.expr.type) : whole_part;
   }
   Sql quotient = divide(site, left, right, site.expr.type);
   if (!site.is(Fn::Div0, Fn::Div0Null)) return quotient;

@@ -88,7 +88,7 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   plan::CompareOp op = node.op;
   if (plan::is_null_safe(op)) op = plan::is_equality(op) ? plan::CompareOp::Equal : plan::CompareOp::NotEqual;
   const ast::Subquery::Kind kind = is_all ? ast::Subquery::Kind::All : ast::Subquery::Kind::Any;
-  return build::expr(ast::Subquery{kind, std::move(query), left, static_cast<ast::CompareOp>(op)});
+  return build::expr(ast::Subquery{kind, std::move(query), left, op});
 }
 
 }  // namespace mergelint::transpile

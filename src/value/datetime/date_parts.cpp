@@ -90,13 +90,17 @@ Decimal part_of_interval(Interval span, DatePart part, const FunctionFacts& fact
 
 }  // namespace
 
-DatePart date_part_named(std::string_view word, Dialect dialect) {
-  std::optional<DatePart> part = find_date_part(trim(word));
+std::optional<DatePart> find_date_part(std::string_view word, Dialect dialect) {
   if (function_facts(dialect).m_is_month) {
-    if (equals_ignoring_case(word, "m")) part = Month;
-    if (equals_ignoring_case(word, "y")) part = DayOfYear;
-    if (equals_ignoring_case(word, "w")) part = DayOfWeek;
+    if (equals_ignoring_case(word, "m")) return Month;
+    if (equals_ignoring_case(word, "y")) return DayOfYear;
+    if (equals_ignoring_case(word, "w")) return DayOfWeek;
   }
+  return find_date_part(trim(word));
+}
+
+DatePart date_part_named(std::string_view word, Dialect dialect) {
+  const std::optional<DatePart> part = find_date_part(word, dialect);
   if (!part) throw_unmodelled("the date part", word);
   return *part;
 }

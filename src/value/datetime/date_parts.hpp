@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "value/datetime/calendar.hpp"
@@ -7,6 +8,8 @@
 /// Dates and times taken apart by unit, as each engine does it. All throw SqlError.
 namespace mergelint {
 
+/// As the engine reads the word: `m` is a minute on some, and a month on others.
+std::optional<DatePart> find_date_part(std::string_view word, Dialect dialect);
 DatePart date_part_named(std::string_view word, Dialect dialect);
 
 /// The instant at which the zone's clocks show this. Engines disagree about an hour that is repeated: Unsupported.

@@ -32,7 +32,7 @@ DatePart unit_for(const Value& moment, const Value& word, const CallContext& con
 
 std::optional<DatePart> constant_unit(const CallTypes& call, size_t index) {
   const Value word = constant(call, index);
-  return word.kind() == TypeKind::Text ? find_date_part(word.as_text()) : std::nullopt;
+  return word.kind() == TypeKind::Text ? find_date_part(word.as_text(), call.dialect) : std::nullopt;
 }
 
 template <size_t Index>
@@ -215,7 +215,8 @@ Value date_from_parts(Arguments arguments, const CallContext& context) {
 
 template <DatePart Unit>
 Value from_epoch(Arguments arguments, const CallContext& context) {
-  const Decimal count = cast(arguments[0], {TypeKind::Decimal, max_decimal_digits, 6}, context.dialect).as_decimal();
+  const Decimal count =
+      cast_argument(arguments[0], {TypeKind::Decimal, max_decimal_digits, 6}, context.dialect).as_decimal();
   return shifted(Value::timestamp(0, true), make_interval(count, Unit), true);
 }
 

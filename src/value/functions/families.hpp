@@ -118,6 +118,8 @@ inline std::string_view text_or(Arguments arguments, size_t index, std::string_v
 
 /// The number that a text or variant stands for in arithmetic. NULL for the JSON null.
 Value to_number(const Value& value, Dialect dialect);
+/// cast(), for a body that goes on to read the result: one that turns out NULL, as the JSON null does, is unmodelled.
+Value cast_argument(const Value& argument, const Type& type, Dialect dialect);
 /// The value as a variant. JSON that is kept in a text is read on the way; NULL if the text is not JSON.
 Value document_of(const Value& value);
 /// Text in the first collation among the arguments.

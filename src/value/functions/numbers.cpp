@@ -26,9 +26,22 @@ Value absolute(Arguments arguments, const CallContext& context) {
   return calculate(Arithmetic::Multiply, arguments[0], Value::integer(-1), context);
 }
 
-Value sign(Arguments arguments, const CallContext& /*context*/) {
+/// It decides whether dividing the result keeps a fraction.
+Type sign_type(const CallTypes& call) {
+  const TypeKind kind = call.arguments[0].kind;
+  if (dialect_set::contains(snowflake | oracle | duckdb, call.dialect)) return gives_count(call);
+  if (dialect_set::contains(kind == TypeKind::Integer ? databricks | postgres : databricks, call.dialect))
+    return gives_float(call);
+  const bool has_one_digit = dialect_set::contains(trino | redshift | postgres, call.dialect);
+  return kind == TypeKind::Decimal && has_one_digit ? Type{kind, 1, 0} : gives_number(call);
+}
+
+Value sign(Arguments arguments, const CallContext& context) {
   if (is_nan(arguments[0])) throw_unmodelled("the sign of NaN");
-  return Value::integer(compare(arguments[0], Value::integer(0)));
+  const Value unit = Value::integer(compare(arguments[0], Value::integer(0)));
+  if (is_numeric(context.result.kind)) return cast(unit, context.result, context.dialect);
+  const Type given = type_of(context.dialect, arguments[0]);
+  return cast(unit, sign_type({context.dialect, {&given, 1}}), context.dialect);
 }
 
 int places_of(int64_t places) { return static_cast<int>(std::clamp<int64_t>(places, -400, 400)); }
@@ -226,7 +239,7 @@ Value uuid(Arguments /*arguments*/, const CallContext& context) {
 
 constexpr Function number_table[] = {
     define("abs", "n", gives_number, absolute, MayFail).called(all),
-    define("sign", "n", gives_count, sign).called(all),
+    define("sign", "n", sign_type, sign).called(all),
     define({Fn::Round, "round"}, "n|i", rounded_type<Rounding::HalfAway>, rounded<Rounding::HalfAway>, MayFail)
         .called(tsql, "round", 2)
         .called(all & ~tsql)

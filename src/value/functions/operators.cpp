@@ -94,7 +94,7 @@ Type operator_type(const CallTypes& call) {
 Value shift_by_days(const Value& moment, const Value& count, bool backwards, const CallContext& context) {
   if (!semantics(context.dialect).adds_days_to_dates) throw_bad_value("a number cannot be added to a date");
   const bool takes_fractions = function_facts(context.dialect).adds_days_to_timestamps;
-  const Decimal days = trimmed(cast(count, {TypeKind::Decimal}, context.dialect).as_decimal());
+  const Decimal days = trimmed(cast_argument(count, {TypeKind::Decimal}, context.dialect).as_decimal());
   if (!takes_fractions && (moment.kind() != TypeKind::Date || days.scale > 0)) throw_no_operator(moment, count);
   const Interval span = make_interval(rescale(days, std::min(days.scale, 9)).value_or(days), DatePart::Day);
   const int64_t micros = add_interval(moment.wall_clock(), backwards ? negated(span) : span);
@@ -229,19 +229,24 @@ Value divide_or_null(Arguments arguments, const CallContext& context) {
   return has_no_divisor(arguments) ? Value() : apply<Divide>(arguments, context);
 }
 
+/// Where decimals have no bound, DIV is defined on them alone.
+Type quotient_type(const CallTypes& call) {
+  if (!semantics(call.dialect).unbounded_decimals) return gives_integer(call);
+  const bool of_integers = std::ranges::count(call.arguments, TypeKind::Integer, &Type::kind) == 2;
+  return of_integers ? Type{TypeKind::Decimal, 19, 0} : Type{TypeKind::Decimal};
+}
+
 Value quotient(Arguments arguments, const CallContext& context) {
   if (has_no_divisor(arguments)) {
     if (!semantics(context.dialect).tolerates_zero_divisor) throw_division_by_zero();
     return {};
   }
-  if (arguments[0].kind() != TypeKind::Integer || arguments[1].kind() != TypeKind::Integer) {
-    if (semantics(context.dialect).unbounded_decimals && is_exact(arguments[0].kind()) &&
-        is_exact(arguments[1].kind())) {
-      if (const auto whole = divide(arguments[0].as_decimal(), arguments[1].as_decimal(), 0, Rounding::TowardZero))
-        return exact_value(*whole);
-    }
-    throw_no_operator(arguments[0], arguments[1]);
+  if (semantics(context.dialect).unbounded_decimals && is_exact(arguments[0].kind()) && is_exact(arguments[1].kind())) {
+    if (const auto whole = divide(arguments[0].as_decimal(), arguments[1].as_decimal(), 0, Rounding::TowardZero))
+      return Value::decimal(*whole);
   }
+  if (arguments[0].kind() != TypeKind::Integer || arguments[1].kind() != TypeKind::Integer)
+    throw_no_operator(arguments[0], arguments[1]);
   return exact_value({Int128{arguments[0].as_integer()} / arguments[1].as_integer(), 0});
 }
 
@@ -255,7 +260,7 @@ constexpr Function operator_table[] = {
         .written(bigquery | oracle, "MOD({0}, {1})")
         .written(all, "{0} % {1}"),
     define({Fn::Negate, "negate"}, "a", negated_type, negate, MayFail).called(all),
-    define({Fn::Quotient, "quotient"}, "nn", gives_integer, quotient, MayFail | MayBeNull)
+    define({Fn::Quotient, "quotient"}, "nn", quotient_type, quotient, MayFail | MayBeNull)
         .called(bigquery | databricks | postgres, "div")
         .called(duckdb, "//")
         // Snowflake rounds a quotient, which can carry it up to the next integer.
@@ -274,6 +279,12 @@ constexpr Function operator_table[] = {
 };
 
 }  // namespace
+
+Value cast_argument(const Value& argument, const Type& type, Dialect dialect) {
+  Value converted = cast(argument, type, dialect);
+  if (converted.is_null()) throw_unmodelled("this function of", to_text(argument));
+  return converted;
+}
 
 Value to_number(const Value& value, Dialect dialect) {
   Value scalar = unwrap(value);

@@ -375,7 +375,7 @@ Value regexp_parts(Arguments arguments, const CallContext& context) {
 }
 
 constexpr Function pattern_table[] = {
-    define({Fn::Like, "like"}, "tt|t", gives_boolean, like<false>)
+    define({Fn::Like, "like"}, "tt|t", gives_boolean, like<false>, SearchesText)
         .called(all)
         .written(all, "{0} LIKE {1}")
         .written(all & ~bigquery, "{0} LIKE {1} ESCAPE {2}"),
@@ -383,9 +383,11 @@ constexpr Function pattern_table[] = {
         .called(all)
         .written(snowflake | databricks | postgres | duckdb | redshift, "{0} ILIKE {1}")
         .written(snowflake | databricks | postgres | duckdb | redshift, "{0} ILIKE {1} ESCAPE {2}"),
-    define({Fn::LikeAny, "like any"}, "tt*", gives_boolean, like_several<false, true>, TakesNulls).called(all),
+    define({Fn::LikeAny, "like any"}, "tt*", gives_boolean, like_several<false, true>, TakesNulls | SearchesText)
+        .called(all),
     define({Fn::IlikeAny, "ilike any"}, "tt*", gives_boolean, like_several<true, true>, TakesNulls).called(all),
-    define({Fn::LikeAll, "like all"}, "tt*", gives_boolean, like_several<false, false>, TakesNulls).called(all),
+    define({Fn::LikeAll, "like all"}, "tt*", gives_boolean, like_several<false, false>, TakesNulls | SearchesText)
+        .called(all),
     define({Fn::RegexpMatchesAll, "regexp_matches_all"}, "tt|t", gives_boolean, regexp_matches_all, MayFail | UsesRegex)
         .called(snowflake, "regexp_like,rlike")
         .called(duckdb, "regexp_full_match,~"),

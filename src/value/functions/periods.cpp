@@ -22,7 +22,7 @@ int64_t clock_of(const Value& moment) {
 }
 
 Interval span_of(const Value& span, const CallContext& context) {
-  return cast(span, {TypeKind::Interval}, context.dialect).as_interval();
+  return cast_argument(span, {TypeKind::Interval}, context.dialect).as_interval();
 }
 
 /// Field by field. Days are borrowed from the month of the earlier date.
@@ -79,7 +79,8 @@ Value periods_overlap(Arguments arguments, const CallContext& /*context*/) {
 
 template <DatePart Unit>
 Value interval_of_unit(Arguments arguments, const CallContext& context) {
-  return Value::interval(make_interval(cast(arguments[0], {TypeKind::Decimal}, context.dialect).as_decimal(), Unit));
+  return Value::interval(
+      make_interval(cast_argument(arguments[0], {TypeKind::Decimal}, context.dialect).as_decimal(), Unit));
 }
 
 /// The arguments are years, months, weeks, days, hours, minutes and seconds.

@@ -347,7 +347,7 @@ constexpr Function text_table[] = {
     define({Fn::RightPad, "rpad"}, "ti|t", gives_collated_text, pad<false>, MayFail)
         .called(all & ~tsql)
         .written(tsql, "LEFT({0} + REPLICATE({2}, {1}), {1})"),
-    define({Fn::Replace, "replace"}, "tt|t", gives_collated_text, replace, TakesNulls).called(all),
+    define({Fn::Replace, "replace"}, "tt|t", gives_collated_text, replace, TakesNulls | SearchesText).called(all),
     define("translate", "ttt", gives_collated_text, translate).called(all & ~tsql),
     define({Fn::Reverse, "reverse"}, "t", gives_collated_text, reverse)
         .called(all & ~duckdb)
@@ -358,7 +358,7 @@ constexpr Function text_table[] = {
         .called(tsql | redshift, "replicate")
         .written(trino, "REPLACE(RPAD('', {1}, '.'), '.', {0})")
         .written(oracle, "RPAD({0}, LENGTH({0}) * {1}, {0})"),
-    define({Fn::Position, "position"}, "tt|i", gives_count, position<1, 0>)
+    define({Fn::Position, "position"}, "tt|i", gives_count, position<1, 0>, SearchesText)
         .called(snowflake | databricks)
         .called(postgres | duckdb | trino | redshift, "position", 2)
         .called(snowflake | tsql | databricks, "charindex")
@@ -369,25 +369,26 @@ constexpr Function text_table[] = {
         .written(snowflake | tsql, "CHARINDEX({*})")
         .written(oracle | bigquery, "INSTR({1}, {0}, {2})")
         .written(databricks, "LOCATE({0}, {1}, {2})"),
-    define({Fn::Instr, "instr"}, "tt|i", gives_count, position<0, 1>)
+    define({Fn::Instr, "instr"}, "tt|i", gives_count, position<0, 1>, SearchesText)
         .called(oracle | bigquery | databricks | duckdb)
         .called(postgres | redshift | trino | bigquery | duckdb, "strpos", 2),
-    define({Fn::Contains, "contains"}, "tt", gives_boolean, contains).called(snowflake | databricks | duckdb),
-    define({Fn::StartsWith, "starts_with"}, "tt", gives_boolean, starts_with)
+    define({Fn::Contains, "contains"}, "tt", gives_boolean, contains, SearchesText)
+        .called(snowflake | databricks | duckdb),
+    define({Fn::StartsWith, "starts_with"}, "tt", gives_boolean, starts_with, SearchesText)
         .called(snowflake | databricks, "startswith")
         .called(postgres | duckdb | trino | bigquery)
         .called(duckdb, "prefix"),
-    define({Fn::EndsWith, "ends_with"}, "tt", gives_boolean, ends_with)
+    define({Fn::EndsWith, "ends_with"}, "tt", gives_boolean, ends_with, SearchesText)
         .called(snowflake | databricks, "endswith")
         .called(duckdb | bigquery)
         .called(duckdb, "suffix"),
-    define({Fn::SplitPart, "split_part"}, "tti", gives_collated_text, split_part<false>, MayFail)
+    define({Fn::SplitPart, "split_part"}, "tti", gives_collated_text, split_part<false>, MayFail | SearchesText)
         .called(snowflake | postgres | duckdb | redshift | databricks),
     define({Fn::SplitPartOrNull, "split_part_or_null"}, "tti", gives_collated_text, split_part<true>,
-           MayFail | MayBeNull)
+           MayFail | MayBeNull | SearchesText)
         .called(trino, "split_part")
         .written(bigquery, "SPLIT({0}, {1})[SAFE_ORDINAL({2})]"),
-    define("split", "tt", gives_array, split_to_array)
+    define("split", "tt", gives_array, split_to_array, SearchesText)
         .called(snowflake | bigquery | trino, "split", 2)
         .called(duckdb, "string_split,split,str_split,string_to_array"),
     define("ascii", "t", gives_count, code_point).called(postgres | duckdb).called(snowflake | bigquery, "unicode"),

@@ -169,15 +169,13 @@ std::optional<Trait> trait_of(const plan::Expr& expr, Dialect dialect) {
   if (needs_every_zone(expr, dialect)) return Trait{Approximation, "zone " + text()};
   if (call != nullptr && expr.type.kind == TypeKind::Timestamp && call->function->volatility == Volatility::Clock)
     return Trait{Approximation, fmt::format("{} {}", call->function->name, call->arguments.empty() ? "" : text())};
-  if (expr.as<plan::Constant>() == nullptr && (cast == nullptr || cast->implicit)) return std::nullopt;
-  const std::string words = text();
+  const auto* constant = expr.as<plan::Constant>();
+  if (cast != nullptr && !cast->approximate_type.empty()) return Trait{Approximation, cast->approximate_type};
+  if (constant != nullptr && !constant->approximate_type.empty())
+    return Trait{Approximation, constant->approximate_type};
+  const std::string words = constant != nullptr ? text() : "";
   const bool is_wide = std::ranges::any_of(words, [](char c) { return (static_cast<unsigned char>(c) & 0x80U) != 0; });
-  if (cast == nullptr)
-    return is_wide && words.starts_with("n'") ? std::optional(Trait{Approximation, words}) : std::nullopt;
-  for (const char* type : {"nvarchar", "nchar", "jsonb"}) {
-    if (words.find(type) != std::string::npos) return Trait{Approximation, type};
-  }
-  return std::nullopt;
+  return is_wide && words.starts_with("n'") ? std::optional(Trait{Approximation, words}) : std::nullopt;
 }
 
 /// A program's uses of traits, each with its text. A use is a trait in a place.

@@ -125,7 +125,9 @@ Term Encoder::encode(const plan::Expr& expr, const Terms& operands) {
   return std::visit(
       Overloaded{
           [&](const plan::Constant& constant) {
-            return theory_.literal(constant.value, type, expr.span ? expr.span.text() : "");
+            const Term literal = theory_.literal(constant.value, type, expr.span ? expr.span.text() : "");
+            if (constant.approximate_type.empty() || constant.value.is_null()) return literal;
+            return unknown("cast to " + constant.approximate_type, type, {literal});
           },
           [&](const plan::ColumnRef& ref) {
             if (ref.guessed) return in_place(fmt::format("guess {}", column(ref.id).identity));
@@ -184,7 +186,11 @@ Term Encoder::encode(const plan::Expr& expr, const Terms& operands) {
             theory_.add(result.fails, fails);
             return result;
           },
-          [&](const plan::Cast&) { return cast_of(expr, operands[0]); },
+          [&](const plan::Cast& conversion) {
+            if (conversion.approximate_type.empty()) return cast_of(expr, operands[0]);
+            const char* verb = conversion.null_on_failure ? "try cast to " : "cast to ";
+            return unknown(verb + conversion.approximate_type, type, operands);
+          },
           [&](const plan::Call&) { return called(expr, operands); },
           [&](const plan::Opaque& opaque) { return unknown("function " + opaque.name, {}, operands); },
           [&](const plan::NextValue& next) { return unknown(own_draw("next of " + next.sequence), type, {}); },

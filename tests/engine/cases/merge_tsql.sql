@@ -18,3 +18,17 @@ inserted 1, updated 1, deleted 1
 INSERT INTO flag (code) VALUES ('c');
 ----
 error constraint
+
+-- TRUNCATE starts an identity anew, and an inner COMMIT keeps nothing.
+CREATE TABLE docket (n INT IDENTITY(1, 1), v INT);
+INSERT INTO docket (v) VALUES (7);
+TRUNCATE TABLE docket;
+INSERT INTO docket (v) VALUES (8);
+BEGIN TRAN;
+BEGIN TRAN;
+INSERT INTO docket (v) VALUES (9);
+COMMIT;
+ROLLBACK;
+SELECT n FROM docket;
+----
+1
