@@ -114,9 +114,11 @@ class Evaluation {
   }
 
   Value operator()(const plan::Call& call) const {
-    if (call.function->has(SearchesText)) need_default_collation(call);
-    return with_arguments(
-        [&](Row arguments) { return call.function->evaluate(arguments, context_.call_context(expr_.type)); });
+    return with_arguments([&](Row arguments) {
+      CallContext given = context_.call_context(expr_.type);
+      given.heeds_case = call.function->has(SearchesText) && heeds_case(call);
+      return call.function->evaluate(arguments, given);
+    });
   }
 
   Value operator()(const plan::Opaque& /*opaque*/) const {
@@ -140,14 +142,18 @@ class Evaluation {
  private:
   Node& operand(size_t index) const { return *node_.operands[index]; }
 
-  void need_default_collation(const plan::Call& call) const {
+  /// Whether a collation makes the search exact. Throws for one that loosens it in a way that the default does not.
+  bool heeds_case(const plan::Call& call) const {
     for (const plan::ExprPtr& argument : call.arguments) {
       const Type& type = argument->type;
       if (type.collation.empty()) continue;
-      const Type plain{.kind = type.kind, .padded = type.padded};
-      if (text_comparison(context_.dialect(), type) != text_comparison(context_.dialect(), plain))
-        throw_unmodelled("a search in a text of the collation", type.collation);
+      const TextComparison own = text_comparison(context_.dialect(), type);
+      TextComparison usual = text_comparison(context_.dialect(), {.kind = type.kind, .padded = type.padded});
+      usual.ignores_case = usual.ignores_case && own.ignores_case;
+      if (own != usual) throw_unmodelled("a search in a text of the collation", type.collation);
+      return !own.ignores_case;
     }
+    return false;
   }
 
   /// `left` is the first operand's value.

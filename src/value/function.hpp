@@ -32,6 +32,8 @@ struct CallContext {
   Entropy* entropy = nullptr;
   /// The row's number among those that its operator reads, from 0.
   int64_t ordinal = 0;
+  /// An argument's collation tells cases apart, whatever the engine's default does.
+  bool heeds_case = false;
 };
 
 /// What is known of a call before it runs.
@@ -66,7 +68,7 @@ enum FunctionTrait : uint16_t {
   Concatenates = 1U << 12U,  ///< CONCAT and CONCAT_WS, but not the operator.
   ReadsJson = 1U << 13U,     ///< It takes JSON as a text too.
   TruncatesDate = 1U << 14U,
-  SearchesText = 1U << 15U,  ///< Its body knows the engine's default collation, and no other.
+  SearchesText = 1U << 15U,  ///< Its body knows the engine's default collation, and CallContext::heeds_case.
 };
 
 /// A built-in scalar function or operator. All live in static tables, so their addresses identify them.

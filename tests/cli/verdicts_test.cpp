@@ -208,7 +208,8 @@ TEST_CASE_METHOD(Verdicts, "a search in a text of another collation is not run a
     return json("run load.sql --dialect tsql")["statements"].back();
   };
   CHECK(run_with("Latin1_General_CI_AS")["rows"][0][0] == "1");
-  CHECK(run_with("Latin1_General_CS_AS")["error"]["code"] == "unsupported");
+  CHECK(run_with("Latin1_General_CS_AS")["rows"][0][0] == "0");
+  CHECK(run_with("Latin1_General_CI_AI")["error"]["code"] == "unsupported");
 }
 
 TEST_CASE_METHOD(Verdicts, "the session's time zone is varied unless the scripts set it") {

@@ -116,6 +116,10 @@ inline std::string_view text_or(Arguments arguments, size_t index, std::string_v
   return index < arguments.size() ? arguments[index].as_text() : absent;
 }
 
+inline bool searches_any_case(const CallContext& context) {
+  return semantics(context.dialect).ignores_case && !context.heeds_case;
+}
+
 /// The number that a text or variant stands for in arithmetic. NULL for the JSON null.
 Value to_number(const Value& value, Dialect dialect);
 /// cast(), for a body that goes on to read the result: one that turns out NULL, as the JSON null does, is unmodelled.

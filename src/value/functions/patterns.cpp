@@ -77,12 +77,11 @@ bool like_matches(std::string_view text, std::string_view pattern, std::string_v
 template <bool IgnoresCase>
 Value like(Arguments arguments, const CallContext& context) {
   const FunctionFacts& facts = function_facts(context.dialect);
-  const Semantics& engine = semantics(context.dialect);
   const std::string_view text = arguments[0].as_text();
   const std::string_view pattern = arguments[1].as_text();
   const std::string_view escape = text_or(arguments, 2, facts.like_escapes_by_default ? "\\" : "");
   if (character_count(escape) > 1) throw_bad_value("the escape of LIKE is more than one character");
-  if (!IgnoresCase && !engine.ignores_case)
+  if (!IgnoresCase && !searches_any_case(context))
     return Value::boolean(like_matches(text, pattern, escape, facts.like_has_classes));
   return Value::boolean(
       like_matches(lower_case(text), lower_case(pattern), lower_case(escape), facts.like_has_classes));

@@ -36,12 +36,12 @@ Value slice(const Value& string, int64_t begin, int64_t end) {
 /// A search may compare the whole needle at every place.
 void spend_on_search(std::string_view text, std::string_view needle) { spend(text.size() * (2 + needle.size() / 32)); }
 
-/// Searches one text for one needle, by the engine's default collation.
+/// Searches one text for one needle, by the call's collation.
 class Finder {
  public:
-  Finder(std::string_view text, std::string_view needle, Dialect dialect) : text_(text), needle_(needle) {
+  Finder(std::string_view text, std::string_view needle, const CallContext& context) : text_(text), needle_(needle) {
     spend_on_search(text, needle);
-    if (!semantics(dialect).ignores_case) return;
+    if (!searches_any_case(context)) return;
     text_ = lower_text_ = to_lower(text);
     needle_ = lower_needle_ = to_lower(needle);
   }
@@ -57,8 +57,8 @@ class Finder {
   std::string lower_needle_;
 };
 
-Counted<std::string_view> split(std::string_view text, std::string_view separator, Dialect dialect) {
-  const Finder finder(text, separator, dialect);
+Counted<std::string_view> split(std::string_view text, std::string_view separator, const CallContext& context) {
+  const Finder finder(text, separator, context);
   Counted<std::string_view> parts;
   size_t start = 0;
   for (size_t at = 0; !separator.empty() && (at = finder.from(start)) != nowhere;) {
@@ -178,7 +178,7 @@ Value replace(Arguments arguments, const CallContext& context) {
     throw_unmodelled("replacing an empty text");
   std::string result;
   std::string_view separator;
-  for (const std::string_view part : split(arguments[0].as_text(), arguments[1].as_text(), context.dialect)) {
+  for (const std::string_view part : split(arguments[0].as_text(), arguments[1].as_text(), context)) {
     result.append(separator).append(part);
     separator = text_or(arguments, 2, "");
     check_text_size(result.size());
@@ -228,8 +228,7 @@ Value position(Arguments arguments, const CallContext& context) {
   const std::string_view text = arguments[Text].as_text();
   const int64_t start = integer_or(arguments, 2, 1);
   if (start < 1) throw_unmodelled("a search that starts before the text");
-  const size_t at =
-      Finder(text, arguments[Needle].as_text(), context.dialect).from(first_characters(text, start - 1).size());
+  const size_t at = Finder(text, arguments[Needle].as_text(), context).from(first_characters(text, start - 1).size());
   return Value::integer(at == nowhere ? 0 : character_count(text.substr(0, at)) + 1);
 }
 
@@ -248,7 +247,7 @@ Value ends_with(Arguments arguments, const CallContext& /*context*/) {
 
 template <bool MissingIsNull>
 Value split_part(Arguments arguments, const CallContext& context) {
-  const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
+  const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context);
   const int64_t number = arguments[2].as_integer();
   if (number == 0 || arguments[1].as_text().empty()) throw_unmodelled("SPLIT_PART by nothing or for part 0");
   if (MissingIsNull && number < 0) throw_bad_value("the number of a part must be positive");
@@ -259,7 +258,7 @@ Value split_part(Arguments arguments, const CallContext& context) {
 
 Value split_to_array(Arguments arguments, const CallContext& context) {
   if (arguments[1].as_text().empty()) throw_unmodelled("splitting by nothing");
-  const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context.dialect);
+  const Counted<std::string_view> parts = split(arguments[0].as_text(), arguments[1].as_text(), context);
   check_container_size(parts.size() * sizeof(Value));
   std::vector<Value> elements = transformed(parts, [&](std::string_view part) {
     return semantics(context.dialect).variant_arrays ? to_variant(Value::text(part)) : Value::text(part);
