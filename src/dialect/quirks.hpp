@@ -35,11 +35,13 @@ struct Quirks {
   /// A constant that cannot be computed fails the statement, even if no row needs it.
   bool folds_constants = false;
 
-  // The executor lacks these two, so a comparison must doubt what may depend on them.
+  // The executor lacks these, so a comparison must doubt what may depend on them.
   /// Without a check for duplicates, two source rows that take different clauses both update their target row.
   bool applies_every_clause = false;
   /// Setting a key's column deletes the row and inserts it again, which a foreign key refuses even if nothing changes.
   bool reinserts_on_key_update = false;
+  /// Texts are sorted by the rules of a language unless a collation says otherwise, so `a` may come before `B`.
+  bool orders_texts_by_locale = false;
 };
 
 constexpr Quirks quirks(Dialect dialect) {
@@ -52,7 +54,8 @@ constexpr Quirks quirks(Dialect dialect) {
             .posix_zones = true,
             .full_format_model = true,
             .array_literals = true,
-            .folds_constants = true};
+            .folds_constants = true,
+            .orders_texts_by_locale = true};
   }
   if (dialect != Dialect::DuckDb) return {};
   return {.narrow_arithmetic = true,

@@ -40,6 +40,8 @@ class SqlError : public std::runtime_error {
   Span span;
   /// A Conversion error from reading a text as JSON.
   bool bad_json = false;
+  /// An Unsupported error for a date outside the years 1 to 9999.
+  bool past_calendar = false;
 };
 
 }  // namespace mergelint

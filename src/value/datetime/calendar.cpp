@@ -5,6 +5,7 @@
 
 #include "dialect/word_list.hpp"
 #include "text/ascii.hpp"
+#include "text/error.hpp"
 #include "value/decimal.hpp"
 #include "value/errors.hpp"
 
@@ -19,7 +20,11 @@ std::chrono::year_month year_month(CivilDate date) {
   return {std::chrono::year(static_cast<int>(date.year)), std::chrono::month(static_cast<unsigned>(date.month))};
 }
 
-[[noreturn]] void throw_past_calendar() { throw_unmodelled("a date outside the years 1 to 9999"); }
+[[noreturn]] void throw_past_calendar() {
+  SqlError error(ErrorCode::Unsupported, "a date outside the years 1 to 9999 is not modelled");
+  error.past_calendar = true;
+  throw std::move(error);
+}
 
 Interval checked_interval(Int128 months, Int128 days, Int128 micros) {
   const Interval span{static_cast<int32_t>(months), static_cast<int32_t>(days), static_cast<int64_t>(micros)};

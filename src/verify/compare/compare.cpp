@@ -8,12 +8,12 @@
 #include <map>
 #include <numeric>
 
-#include "dialect/semantics.hpp"
 #include "text/one_line.hpp"
-#include "value/datetime/calendar.hpp"
+#include "verify/compare/bases.hpp"
 #include "verify/compare/counterexample.hpp"
 #include "verify/compare/difference.hpp"
 #include "verify/compare/runner.hpp"
+#include "verify/compare/session_times.hpp"
 #include "verify/compare/unmodelled.hpp"
 #include "verify/compare/weak_spots.hpp"
 #include "verify/search/hard_cases.hpp"
@@ -27,18 +27,6 @@ namespace {
 constexpr size_t cases_for_one_plan = 200;
 /// The budget is multiplied by this while code is unexercised, or the programs' tests were seen to disagree.
 constexpr size_t patience = 4;
-/// A clock and a time zone under which to repeat a comparison.
-struct SessionTime {
-  /// Local, in seconds.
-  int64_t clock;
-  std::string_view region;
-  /// Stands in for `region` on a system without a time zone database.
-  int64_t offset;
-};
-/// The end of 2024-02-29 and the start of Monday 2027-03-01. In UTC each is already, or still, another month.
-constexpr std::array<SessionTime, 2> other_session_times{
-    {{1'709'251'199, "America/Los_Angeles", -480 * micros_per_minute},
-     {1'803'859'200, "Australia/Adelaide", 570 * micros_per_minute}}};
 /// If the work limit stops the search before this many cases, the verdict is unknown.
 constexpr size_t fewest_cases = 300;
 constexpr size_t fewest_cases_for_one_plan = 30;
@@ -48,8 +36,6 @@ constexpr size_t cases_for_splits = 1000;
 constexpr size_t cases_between_looks = 100;
 /// A difference where the first program fails is a poor example, so search this many more cases for a better one.
 constexpr size_t cases_after_failure = 500;
-/// Hard cases are made from a case for each of so many clauses.
-constexpr size_t most_acting_bases = 4;
 
 std::vector<size_t> observed_inputs(const InputSpace& space, std::span<const Program> programs) {
   std::vector<size_t> observed;
@@ -139,27 +125,7 @@ class Comparer {
     return options_.is_strict && !difference_.none ? find_weak_spot(harness_, difference_.suspects) : std::nullopt;
   }
 
-  /// Whether the difference, or which rows act, may depend on the time of the run.
-  bool depends_on_clock() const {
-    const std::vector<Site>& sites = harness_.analysis.sites();
-    for (size_t id = 0; id < sites.size() && !difference_.none; ++id) {
-      if (sites[id].flow.timed && (sites[id].gate || difference_.suspects[id].any)) return true;
-    }
-    return false;
-  }
-
-  /// Whether it may depend on a zone of the session that the scripts leave open.
-  bool depends_on_zone() const {
-    const bool is_open = !options_.premises.environment.time_zone &&
-                         semantics(harness_.space.dialect()).session_zone != SessionZone::UsuallyUtc;
-    if (!is_open || difference_.none) return false;
-    const auto is_zoned = [](const Slot& slot) { return slot.type.zoned; };
-    return std::ranges::any_of(harness_.space.slots(), is_zoned) ||
-           std::ranges::any_of(harness_.analysis.sites(), [](const Site& site) {
-             const auto* call = site.as<plan::Call>();
-             return site.expr && (site.expr->type.zoned || (call && call->function->has(NamesZone)));
-           });
-  }
+  TimeDependence time_dependence() const { return find_time_dependence(harness_, difference_, options_.premises); }
 
  private:
   using Runners = std::array<Runner, 2>;
@@ -169,26 +135,6 @@ class Comparer {
   }
 
   bool is_proved() const { return attempt_.proof != Proof::None; }
-
-  Case case_of(const std::vector<ProofAttempt::Row>& rows) {
-    Case values = harness_.plain_case();
-    for (size_t i = 0; i < values.size(); ++i) {
-      const Input& input = harness_.space.inputs()[i];
-      if (!input.has_free_rows()) continue;
-      values[i].reset(input.columns.size());
-      for (const ProofAttempt::Row& row : rows) {
-        if (row.table_id != input.name) continue;
-        std::vector<Value> cells = harness_.plain_row(i, 0);
-        for (size_t column = 0; column < cells.size(); ++column) {
-          const std::optional<Value>& cell = row.cells[column];
-          const bool is_null = cell && cell->is_null();
-          cells[column] = is_null ? *cell : harness_.domains.fit(input.columns[column], cell).value_or(cells[column]);
-        }
-        values[i].add(cells);
-      }
-    }
-    return values;
-  }
 
   /// Runs a case that was made without regard to the constraints. Nullopt if it breaks one, or cannot be run.
   std::optional<Reaction> try_case(Case& values, Rng& rng) {
@@ -209,49 +155,15 @@ class Comparer {
     return reaction;
   }
 
-  /// Keeps, for each clause that acts, the small case that reaches most of the difference.
-  void offer_base(const Case& values, std::span<const uint64_t> acts) {
-    const auto reached = std::ranges::count_if(difference_.focus.roots, [&](SiteId id) {
-      return (harness_.coverage.hits().bits[id] & (seen::yes | seen::no)) != 0;
-    });
-    const std::pair worth(reached, -static_cast<ptrdiff_t>(std::max(row_count(values), values.size())));
-    for (const uint64_t act : acts) {
-      if (acting_.size() == most_acting_bases && !acting_.contains(act)) continue;
-      auto& [best, base] = acting_[act];
-      if (!base.empty() && worth <= best) continue;
-      best = worth;
-      base = values;
-    }
-  }
-
-  /// A source row that its target has already, one that is new, and one that brings other values.
-  std::vector<Case> plain_bases() {
-    std::vector<Case> bases(3, harness_.plain_case());
-    const Slots keys = harness_.key_slots(statements_of(programs_));
-    for (const size_t input : observed_) {
-      const std::vector<SlotId>& columns = harness_.space.inputs()[input].columns;
-      bases[1][input].reset(columns.size());
-      for (size_t i = 0; i < columns.size() && !bases[2][input].empty(); ++i) {
-        if (!contains(keys, columns[i])) bases[2][input].edit(0)[i] = harness_.domains.plain(columns[i], 1);
-      }
-    }
-    return bases;
-  }
-
   /// Runs the solver's rows, then tries every value of small inputs, and then the hard cases. A proof leaves only the
   /// values that are not finite.
   void look_harder() {
     if (attempt_.proof == Proof::Identical) return;
     Rng rng;
-    std::vector<Case> bases = plain_bases();
-    const auto add_base = [&](const Case& values) {
-      const auto is_it = [&](const Case& base) { return std::ranges::equal(base, values, engine::same_rows); };
-      if (std::ranges::none_of(bases, is_it)) bases.push_back(values);
-    };
-    for (const auto& [act, best] : acting_) add_base(best.second);
+    std::vector<Case> bases = bases_.all(programs_, observed_);
     for (size_t i = 0; i < attempt_.guesses.size(); ++i) {
-      Case values = case_of(attempt_.guesses[i]);
-      if (try_case(values, rng) && i < 2) add_base(values);
+      Case values = case_of_guess(harness_, attempt_.guesses[i]);
+      if (try_case(values, rng) && i < 2) add_base(bases, values);
     }
     if (found_) return;
     if (!attempt_.guesses.empty() && !trait_.rules_out_proof)
@@ -338,7 +250,7 @@ class Comparer {
       const std::array<OutcomeSet, 2> ends{runners_[0].run(&feedback), runners_[1].run(&feedback)};
       const std::optional<SqlError>& error = ends[0].unknown ? ends[0].unknown : ends[1].unknown;
       feedback.counts = !error && ends[0].can_succeed();
-      if (feedback.counts && (options_.proves || options_.is_strict)) offer_base(*values, feedback.acts);
+      if (feedback.counts && (options_.proves || options_.is_strict)) bases_.offer(*values, feedback.acts);
       explorer.learn(std::move(feedback));
       has_entries_left_ = explorer.sweep().has_entries_left();
       if (error) {
@@ -406,9 +318,7 @@ class Comparer {
   Difference difference_;
   std::vector<size_t> observed_;
   Runners runners_;
-
-  /// By the act: how much a case is worth as a base, and the case.
-  std::map<uint64_t, std::pair<std::pair<ptrdiff_t, ptrdiff_t>, Case>> acting_;
+  Bases bases_{harness_, difference_.focus};
 
   Comparison result_;
   std::optional<Case> found_;
@@ -464,23 +374,8 @@ Comparison compare(const Program& before, const Program& after, const CompareOpt
   Comparison found = comparer.run();
   found.lacks_solver = attempt.lacks_solver;
   if (found.proof != Proof::None) return found;
-  const bool varies_zone = comparer.depends_on_zone();
-  for (const SessionTime& time : other_session_times) {
-    const bool may_differ = varies_zone ? found.verdict != Verdict::Different && found.cases > 0
-                                        : found.verdict == Verdict::Same && comparer.depends_on_clock();
-    if (!may_differ) break;
-    CompareOptions later{.premises = options.premises,
-                         .budget = options.budget / 4,
-                         .most_work = options.most_work / 4,
-                         .is_strict = options.is_strict,
-                         .excuses = options.excuses};
-    engine::Environment& session = later.premises.environment;
-    if (varies_zone) session.time_zone = TimeZone::region(time.region).value_or(TimeZone::fixed(time.offset));
-    session.clock = session.time_zone.value_or(TimeZone()).instant_of(time.clock * micros_per_second);
-    Comparison again = Comparer(programs, later, trait).run();
-    found.cases = again.cases += found.cases;
-    if (again.verdict == Verdict::Different) return again;
-  }
+  found = at_other_times(std::move(found), comparer.time_dependence(), options,
+                         [&](const CompareOptions& later) { return Comparer(programs, later, trait).run(); });
   const std::optional<Doubt> weak = found.verdict == Verdict::Same ? comparer.weak_spot() : std::nullopt;
   return weak ? as_unknown(found, *weak) : found;
 }

@@ -9,6 +9,7 @@
 #include "text/ascii.hpp"
 #include "text/ranges.hpp"
 #include "value/datetime/calendar.hpp"
+#include "value/datetime/date_parts.hpp"
 #include "value/function.hpp"
 #include "verify/proof/encoder.hpp"
 
@@ -38,9 +39,9 @@ std::optional<DatePart> unit_named(const Term& term) {
   return is_listed("day hour minute second", word) ? find_date_part(word) : std::nullopt;
 }
 
-bool names_time_unit(const Term& term) {
+bool names_time_unit(const Term& term, Dialect dialect) {
   const bool is_word = term.constant && term.constant->kind() == TypeKind::Text;
-  return is_word && find_date_part(term.constant->as_text()).value_or(DatePart::Day) < DatePart::Day;
+  return is_word && find_date_part(term.constant->as_text(), dialect).value_or(DatePart::Day) < DatePart::Day;
 }
 
 int64_t micros_in(DatePart unit) {
@@ -190,11 +191,12 @@ Term Encoder::called(const plan::Expr& expr, const Terms& arguments) {
   bool can_fail = function.can_fail || function.has(ReadsJson | UsesRegex | Converts | ReadsFormat);
   bool may_be_null = !function.never_null || semantics(theory_.dialect).empty_string_is_null;
   Term plain = strict(type, result.value, arguments);
+  const auto is_time_unit = [&](const Term& each) { return names_time_unit(each, theory_.dialect); };
   for (size_t i = 0; i < arguments.size(); ++i) {
     const TypeKind kind = arguments[i].type.kind;
     can_fail = can_fail || !needs_no_parsing(function, i, expr.as<plan::Call>()->arguments[i]->type.kind);
     // Some engines refuse to take a date apart by hours.
-    can_fail = can_fail || (kind == TypeKind::Date && std::ranges::any_of(arguments, names_time_unit));
+    can_fail = can_fail || (kind == TypeKind::Date && std::ranges::any_of(arguments, is_time_unit));
     may_be_null = may_be_null || kind == TypeKind::Unknown || kind >= TypeKind::Variant ||
                   (is_datetime(kind) && semantics(theory_.dialect).infinite_dates);
   }

@@ -78,7 +78,7 @@ class Tabulator {
         if (!value.is_null()) result_.leads.push_back(value);
         return;
       } catch (const SqlError& error) {
-        if (!std::string_view(error.what()).starts_with("a date outside")) return;
+        if (!error.past_calendar) return;
         theory_.moves_dates = true;
       }
     }
