@@ -10,6 +10,7 @@
 #include "dialect/execution.hpp"
 #include "dialect/quirks.hpp"
 #include "dialect/semantics.hpp"
+#include "dialect/type_names.hpp"
 #include "dialect/word_list.hpp"
 #include "plan/constants.hpp"
 #include "plan/walk.hpp"
@@ -129,6 +130,31 @@ bool may_refuse_unstored_row(const plan::Merge& merge, Dialect dialect) {
   return !merge.target.checks.empty() || std::ranges::any_of(merge.clauses.back().assignments, may_not_fit);
 }
 
+/// A COLLATE outranks a column's collation, even where it only repeats one. An item of IN may give its own to all.
+const plan::Expr* collation_giver(const plan::Expr& expr) {
+  if (const auto* list = expr.as<plan::InList>()) {
+    for (const plan::ExprPtr& item : list->items) {
+      if (!item->type.collation.empty() && item->type.collation != list->operand->type.collation) return item.get();
+    }
+  }
+  const auto* cast = expr.as<plan::Cast>();
+  const bool is_written = cast != nullptr ? !cast->implicit : expr.as<plan::Constant>() != nullptr;
+  return is_written && !expr.type.collation.empty() ? &expr : nullptr;
+}
+
+/// Whether a cast that seems to change nothing may take a column out of a type with rules of its own, such as MONEY.
+bool leaves_approximate_type(const plan::Expr& expr, const plan::Statement& statement) {
+  const auto* cast = expr.as<plan::Cast>();
+  if (cast == nullptr || cast->implicit || !cast->approximate_type.empty() || cast->operand->as<plan::Constant>() ||
+      !is_widening_cast(cast->operand->type, expr.type))
+    return false;
+  const auto may_be_it = [&](const catalog::Column& column) {
+    return column.type == cast->operand->type && is_approximate_type(statement.dialect, column.type_name, false);
+  };
+  return std::ranges::any_of(
+      statement.tables, [&](const catalog::TablePtr& table) { return std::ranges::any_of(table->columns, may_be_it); });
+}
+
 struct Trait {
   enum class Kind { Quirk, Approximation, GuessedType } kind{};
   std::string name;
@@ -136,8 +162,9 @@ struct Trait {
   std::vector<const plan::Expr*> parts;
 };
 
-std::optional<Trait> trait_of(const plan::Expr& expr, Dialect dialect) {
+std::optional<Trait> trait_of(const plan::Expr& expr, const plan::Statement& statement) {
   using enum Trait::Kind;
+  const Dialect dialect = statement.dialect;
   const auto* test = expr.as<plan::Compare>();
   const auto* cast = expr.as<plan::Cast>();
   const auto* call = expr.as<plan::Call>();
@@ -150,6 +177,8 @@ std::optional<Trait> trait_of(const plan::Expr& expr, Dialect dialect) {
     return of_operands(Quirk, fmt::format("width {}", call != nullptr ? call->function->name : ""));
   if (quirks(dialect).folds_constants && is_failing_constant(expr, dialect)) return Trait{Quirk, "failure"};
   if (test != nullptr && plan::any_expr(expr, is_last_microsecond)) return of_operands(Quirk, "microseconds");
+  if (const plan::Expr* part = collation_giver(expr)) return Trait{Quirk, "collation " + part->type.collation};
+  if (leaves_approximate_type(expr, statement)) return of_operands(Quirk, "cast " + type_sql(dialect, expr.type));
 
   if (const auto* next = expr.as<plan::NextValue>()) return Trait{Approximation, "sequence " + next->sequence};
   if (cast != nullptr && !cast->implicit && !cast->operand->type_known &&
@@ -164,8 +193,6 @@ std::optional<Trait> trait_of(const plan::Expr& expr, Dialect dialect) {
     std::erase_if(words, is_space);
     return words;
   };
-  if (!expr.type.collation.empty() && text().find("collate") != std::string::npos)
-    return Trait{Approximation, "collation " + expr.type.collation};
   if (needs_every_zone(expr, dialect)) return Trait{Approximation, "zone " + text()};
   if (call != nullptr && expr.type.kind == TypeKind::Timestamp && call->function->volatility == Volatility::Clock)
     return Trait{Approximation, fmt::format("{} {}", call->function->name, call->arguments.empty() ? "" : text())};
@@ -188,12 +215,24 @@ class Uses {
     for (const plan::Statement* statement : program.statements()) {
       add_expressions(*statement);
       if (const auto* merge = statement->as<plan::Merge>()) add_merge(*statement, *merge);
+      if (const auto* query = statement->as<plan::Query>()) add_order(*query->rows);
       if (has_duplicate_key_hint(*statement)) found[{Trait::Kind::Approximation, "dupkey", 0, ""}] = statement->span;
     }
   }
 
  private:
   using Exprs = std::set<const plan::Expr*>;
+
+  /// Returned rows are compared in any order.
+  void add_order(const plan::Rel& rows) {
+    if (const auto* project = rows.as<plan::Project>()) return add_order(*project->input);
+    const auto* sort = rows.as<plan::Sort>();
+    for (size_t i = 0; sort != nullptr && i < sort->keys.size(); ++i) {
+      const plan::SortKey& key = sort->keys[i];
+      const std::string name = fmt::format("order {} {} {}", i, key.descending, key.nulls_first);
+      found[{Trait::Kind::Approximation, name, print_of(*key.value), ""}] = rows.span;
+    }
+  }
 
   void add_merge(const plan::Statement& statement, const plan::Merge& merge) {
     const catalog::Table& table = *merge.target.table;
@@ -220,7 +259,7 @@ class Uses {
   void add_expressions(const plan::Statement& statement) {
     traits_.clear();
     plan::walk(statement, {.expr = [&](const plan::Expr& expr) {
-                 if (auto trait = trait_of(expr, statement.dialect)) traits_.emplace(&expr, *std::move(trait));
+                 if (auto trait = trait_of(expr, statement)) traits_.emplace(&expr, *std::move(trait));
                }});
     if (traits_.empty()) return;
 

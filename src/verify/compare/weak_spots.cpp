@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/quirks.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/walk.hpp"
 #include "value/functions/families.hpp"
@@ -11,9 +12,24 @@
 namespace mergelint::verify {
 namespace {
 
+/// Whether it depends on which of two texts comes first, where the engine's order is not the executor's. Any order will
+/// do for columns of one collation.
+bool orders_by_locale(const plan::Expr& expr, Dialect dialect) {
+  const auto* test = expr.as<plan::Compare>();
+  if (test == nullptr || plan::is_equality(test->op) || plan::is_equality(plan::opposite(test->op))) return false;
+  const Type& left = test->left->type;
+  const Type& right = test->right->type;
+  const bool has_locale = quirks(dialect).orders_texts_by_locale || semantics(dialect).ignores_case ||
+                          !left.collation.empty() || !right.collation.empty();
+  const bool has_constant = test->left->as<plan::Constant>() || test->right->as<plan::Constant>();
+  return left.kind == TypeKind::Text && right.kind == TypeKind::Text && has_locale &&
+         (has_constant || left.collation != right.collation);
+}
+
 /// Empty for what the search is thorough on.
 std::string_view weakness_of(const Site& site, bool is_own, Dialect dialect) {
   const plan::Expr& expr = *site.expr;
+  if (is_own && orders_by_locale(expr, dialect)) return "the order of texts";
   if (site.flow.constant && !site.flow.timed) return "";
   if (expr.type_known && expr.type.kind == TypeKind::Float) return "floats";
   if (expr.type_known && (expr.type.kind == TypeKind::Time || expr.type.kind == TypeKind::Interval)) return "calendars";
