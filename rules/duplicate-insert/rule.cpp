@@ -81,7 +81,13 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"duplicate-insert", lint::Severity::Warning,
-                             "two source rows with one key are both inserted", check};
+extern const lint::Rule rule{
+    .name = "duplicate-insert",
+    .level = lint::Severity::Warning,
+    .summary = "two source rows with one key are both inserted",
+    .check = check,
+    .topic = lint::Topic::RepeatedKey,
+    .generate_help = "choose each key's row with --latest-by, or widen --key",
+};
 
 }  // namespace mergelint::rules::duplicate_insert

@@ -100,8 +100,9 @@ std::optional<Bypass> self_comparison(const lint::Context& context, const Expr& 
   }
   const Span replaced = of_target ? equality->right->span : equality->left->span;
   const std::string_view written = replaced.text();
-  const std::string other = fmt::format("{}.{}", of_target ? merge.source_qualifier : merge.target_qualifier,
-                                        written.substr(written.rfind('.') + 1));
+  const std::string other = lint::sql_text(
+      context, build::column(build::verbatim_name(of_target ? merge.source_qualifier : merge.target_qualifier),
+                             build::verbatim_name(written.substr(written.rfind('.') + 1))));
   bypass.fix_summary = fmt::format("compare with {}", other);
   bypass.fix = {{replaced, other}};
   return bypass;

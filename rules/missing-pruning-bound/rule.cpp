@@ -126,6 +126,7 @@ extern const lint::Rule rule{
     .level = lint::Severity::Info,
     .summary = "a bound on the target follows from the statement or its batch, but is not in ON",
     .check = check,
+    .topic = lint::Topic::Scans,
 };
 
 }  // namespace mergelint::rules::missing_pruning_bound

@@ -201,6 +201,8 @@ extern const lint::Rule rule{
     .level = lint::Severity::Info,
     .summary = "the target is laid out by a column that the source carries and ON does not compare",
     .check = check,
+    .topic = lint::Topic::Scans,
+    .generate_help = "if it never changes for a key, pass it as --prune-by",
 };
 
 }  // namespace mergelint::rules::missing_pruning_column

@@ -19,7 +19,13 @@ void check(const lint::Context& context, lint::Findings& findings) {
 
 }  // namespace
 
-extern const lint::Rule rule{"multi-match", lint::Severity::Warning, "two source rows can change one target row",
-                             check};
+extern const lint::Rule rule{
+    .name = "multi-match",
+    .level = lint::Severity::Warning,
+    .summary = "two source rows can change one target row",
+    .check = check,
+    .topic = lint::Topic::RepeatedKey,
+    .generate_help = "choose each key's row with --latest-by, or widen --key",
+};
 
 }  // namespace mergelint::rules::multi_match

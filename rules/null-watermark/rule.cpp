@@ -51,8 +51,9 @@ void report(const lint::Context& context, const analysis::Slice& slice, lint::Fi
   const Span call = in_file(context, slice.bare_watermark->span);
   if (const ast::ExprPtr floor = call ? floor_of(context, slice) : nullptr) {
     const std::string value = syntax::print(*floor, context.dialect());
-    const std::string wrapped =
-        fmt::format("{}({}, {})", call.text().starts_with('m') ? "coalesce" : "COALESCE", call.text(), value);
+    const ast::ExprPtr whole = build::call(call.text().starts_with('m') ? "coalesce" : "COALESCE",
+                                           {build::verbatim(call, ast::Precedence::Atom), floor});
+    const std::string wrapped = syntax::print(*whole, context.dialect(), syntax::Lines::One);
     finding.fix =
         lint::Fix{.summary = fmt::format("take {} where the table is empty", value), .replacements = {{call, wrapped}}};
   }

@@ -121,7 +121,6 @@ std::optional<lint::Proposal> as_range(const lint::Context& context, const plan:
 void report(const lint::Context& context, lint::Finding finding, std::optional<lint::Proposal> proposal,
             bool must_prune, lint::Findings& findings) {
   finding.severity = lint::Severity::Info;
-  finding.is_about_scans = true;
   if (proposal && !holds_comment(context, proposal->replacements.front().span)) {
     if (!lint::add_scan_counts(context, proposal->replacements, finding)) {
       if (must_prune) return;
@@ -215,6 +214,7 @@ extern const lint::Rule rule{
     .level = lint::Severity::Info,
     .summary = "a function or an OR hides a layout column, or the key, from the engine",
     .check = check,
+    .topic = lint::Topic::Scans,
 };
 
 }  // namespace mergelint::rules::pruning_defeated

@@ -54,8 +54,7 @@ void check(const lint::Context& context, lint::Findings& findings) {
       .label = fmt::format("{} rejects the statement", context.engine()),
       .notes = {{"the table's options ask for it", table.requires_partition_filter}},
       .help =
-          fmt::format("bound {} in ON by literals or script variables; a join or a subquery does not count", column),
-      .is_about_scans = true};
+          fmt::format("bound {} in ON by literals or script variables; a join or a subquery does not count", column)};
   lint::illustrate_scan(context, {}, finding);
   findings.push_back(std::move(finding));
 }
@@ -67,6 +66,7 @@ extern const lint::Rule rule{
     .level = lint::Severity::Error,
     .summary = "the target requires a partition filter, and the MERGE has none",
     .check = check,
+    .topic = lint::Topic::Scans,
 };
 
 }  // namespace mergelint::rules::pruning_required

@@ -112,6 +112,7 @@ extern const lint::Rule rule{
     .summary = "one source row can change several target rows",
     .check = check,
     .yields_to = "on-misses-target-key",
+    .topic = lint::Topic::Fanout,
 };
 
 }  // namespace mergelint::rules::target_fanout

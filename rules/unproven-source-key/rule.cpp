@@ -207,6 +207,8 @@ extern const lint::Rule rule{
     .summary = "nothing shows that the source is unique on the key that ON compares",
     .check = check,
     .brief_help = "mergelint probe measures it, and -v says more",
+    .topic = lint::Topic::UnprovenKey,
+    .generate_help = "if it has more, choose each key's row with --latest-by",
 };
 
 }  // namespace mergelint::rules::unproven_source_key

@@ -91,6 +91,8 @@ extern const lint::Rule rule{
     .summary = "the target's layout is known, nothing prunes by it, and no rewrite follows from the statement",
     .check = check,
     .yields_to = "missing-pruning-bound missing-pruning-column pruning-defeated pruning-required",
+    .topic = lint::Topic::Scans,
+    .tells_of_unknown_layouts = true,
 };
 
 }  // namespace mergelint::rules::unpruned_target

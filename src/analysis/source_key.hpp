@@ -5,12 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/key_verdict.hpp"
 #include "analysis/lineage.hpp"
 
 namespace mergelint::analysis {
-
-/// Whether the source is unique on ON's key, weakest first. Evidence means that there is evidence against it.
-enum class KeyVerdict { Evidence, Unknown, Declared, Proven };
 
 /// A step of a proof.
 struct KeyFact {

@@ -87,13 +87,6 @@ size_t batch_size(const script::Script& script, std::span<const size_t> merges) 
   return count;
 }
 
-std::string_view weaker(std::string_view a, std::string_view b) {
-  for (const std::string_view verdict : {"evidence", "unknown", "declared"}) {
-    if (a == verdict || b == verdict) return verdict;
-  }
-  return b.empty() ? "unknown" : a;
-}
-
 /// Merges the parts' outcomes, listing each MERGE once. Returns for each how many template expansions it had.
 std::vector<size_t> gather(std::vector<FileOutcome>& parts, FileOutcome& file) {
   std::vector<size_t> expansions;
@@ -110,7 +103,7 @@ std::vector<size_t> gather(std::vector<FileOutcome>& parts, FileOutcome& file) {
         file.merges.push_back(std::move(merge));
         expansions.push_back(0);
       } else if (twin->analysed) {
-        twin->source_key = weaker(twin->source_key, merge.source_key);
+        twin->source_key = std::min(twin->source_key, merge.source_key);
       }
       ++expansions[listed_at.back()];
     }

@@ -50,7 +50,7 @@ void describe_join(const lint::Context& context, const analysis::OnCondition& on
 
 void describe_source(const lint::Context& context, Explanation& out) {
   const analysis::SourceKey& key = lint::source_key(context);
-  out.source_key = lint::verdict_name(key.verdict);
+  out.source_key = analysis::verdict_name(key.verdict);
   if (key.verdict == analysis::KeyVerdict::Evidence) {
     out.facts.push_back({"source", "evidence that it holds a key twice", key.evidence ? key.evidence->span : Span()});
   } else if (key.verdict == analysis::KeyVerdict::Unknown) {

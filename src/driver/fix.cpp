@@ -231,7 +231,7 @@ void add_repair(FixPlan& plan, size_t chosen, const project::Workspace& workspac
     throw refusal(reason);
   try {
     const BoundLoad load(file, listed.position);
-    if (listed.source_key == "proven") throw refusal("its source has one row per key already");
+    if (listed.source_key == analysis::KeyVerdict::Proven) throw refusal("its source has one row per key already");
     lint::Repair repair =
         keep_latest.empty() ? lint::widen_key(load.context) : lint::keep_latest(load.context, keep_latest);
     const auto edits = file_edits(repair.fix.replacements);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include "driver/check.hpp"
+#include "driver/rules.hpp"
 #include "generate/generate.hpp"
 #include "generate/tables.hpp"
+#include "lint/rule.hpp"
 #include "project/paths.hpp"
 #include "script/timeline.hpp"
 #include "syntax/scan/scanner.hpp"
@@ -55,26 +57,18 @@ std::string_view role_name(generate::Role role) {
   return "untouched";
 }
 
-/// The hint to add to a rule's finding: the flag of `generate` that resolves it.
-std::string_view way_out(std::string_view rule) {
-  if (rule == "multi-match" || rule == "duplicate-insert")
-    return "; choose each key's row with --latest-by, or widen --key";
-  if (rule == "unproven-source-key") return "; if it has more, choose each key's row with --latest-by";
-  if (rule == "missing-pruning-column") return "; if it never changes for a key, pass it as --prune-by";
-  return "";
-}
-
 void check_result(const project::Document& document, const generate::Load& load, Generation& result) {
   for (const PlacedFinding& finding : check_file(document, {.jobs = 1}).findings) {
     const bool is_advice = finding.severity < lint::Severity::Warning;
+    const bool is_unproven = finding.topic == lint::Topic::UnprovenKey;
     // A history load trips these two by design: new versions share a NULL merge key, and a key has many versions.
-    const bool is_by_design =
-        load.history && (finding.rule == "target-fanout" || (finding.rule == "unproven-source-key" && load.ranks));
+    const bool is_by_design = load.history && (finding.topic == lint::Topic::Fanout || (is_unproven && load.ranks));
     if (is_advice && is_by_design) continue;
-    const bool names_merge_key = load.history && finding.rule == "unproven-source-key";
-    const std::string message = names_merge_key ? "nothing shows that the source has one row per key" : finding.message;
+    const std::string_view help = require_rule(finding.rule).rule.generate_help;
+    const std::string message =
+        load.history && is_unproven ? "nothing shows that the source has one row per key" : finding.message;
     (is_advice ? result.notes : result.errors)
-        .push_back(fmt::format("{} [{}]{}", message, finding.rule, way_out(finding.rule)));
+        .push_back(fmt::format("{} [{}]{}{}", message, finding.rule, help.empty() ? "" : "; ", help));
   }
 }
 

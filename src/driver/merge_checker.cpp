@@ -120,6 +120,7 @@ void MergeChecker::run_rule(const ActiveRule& active, Check lint::Rule::* check,
   (active.rule->*check)(arguments..., findings);
   for (lint::Finding& finding : findings) {
     finding.rule = active.rule->name;
+    finding.topic = active.rule->topic;
     if (found.is_other_form()) lint::adapt_to(found.form, finding);
     if (!subject.skipped) lint::apply_table_measurements(*subject.context, finding);
     add_finding(file_, rules_, std::move(finding), subject.merge);
@@ -186,13 +187,14 @@ void MergeChecker::bind(Subject& subject) {
 }
 
 void MergeChecker::find_key(Subject& subject) {
+  const auto needs_layout = [](const ActiveRule& active) { return active.rule->tells_of_unknown_layouts; };
   ListedMerge& merge = listed(subject);
-  merge.source_key = lint::verdict_name(lint::source_key(*subject.context).verdict);
+  merge.source_key = lint::source_key(*subject.context).verdict;
   merge.analysed = true;
   if (const Span later = timeline_.superseded_by(merge.position.index)) {
     merge.reason = fmt::format("replaced by {}", later.where());
     subject.superseded = true;
-  } else if (find_active(rules_, "unpruned-target") != nullptr && !is_replacing(subject.context->merge()) &&
+  } else if (std::ranges::any_of(rules_, needs_layout) && !is_replacing(subject.context->merge()) &&
              !subject.context->found().is_other_form() && lint::lacks_layout(*subject.context)) {
     merge.unknown_layout = subject.context->merge().target.table->id;
   }
@@ -219,7 +221,7 @@ void MergeChecker::skip(Subject& subject, const SqlError& error) {
   ListedMerge& merge = listed(subject);
   merge.reason = error.what();
   merge.analysed = false;
-  merge.source_key = {};
+  merge.source_key = analysis::KeyVerdict::Unknown;
   if (timeline_.superseded_by(merge.position.index)) return;
   const lint::Skipped skipped{found_at(merge.position), error, document_.dialect().stated, script_.outline()};
   for (const ActiveRule& active : rules_) run_rule(active, &lint::Rule::check_skipped, subject, skipped);

@@ -2,9 +2,9 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "analysis/key_verdict.hpp"
 #include "lint/finding.hpp"
 #include "project/dialect_choice.hpp"
 #include "script/ddl_statement.hpp"
@@ -26,8 +26,8 @@ struct ListedMerge {
   bool analysed = false;
   /// Why it was skipped, or why its findings are not reported; otherwise empty.
   std::string reason;
-  /// Empty where it was skipped.
-  std::string_view source_key;
+  /// Unknown where it was skipped.
+  analysis::KeyVerdict source_key = analysis::KeyVerdict::Unknown;
   /// The target's catalog::Table::id, where the scan depends on a layout that is not known; otherwise empty.
   std::string unknown_layout;
 };

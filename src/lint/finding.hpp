@@ -11,6 +11,15 @@ namespace mergelint::lint {
 
 enum class Severity { Off, Info, Warning, Error };
 
+/// What a rule's findings are about, where a command treats them apart.
+enum class Topic {
+  Other,
+  RepeatedKey,  ///< There is evidence that the source holds a key twice.
+  UnprovenKey,  ///< Nothing shows that it does not.
+  Fanout,       ///< The target holds a key twice.
+  Scans,        ///< How much of the target is read, on which what was measured of that table bears.
+};
+
 /// Rows on which the executor saw the fault.
 struct Witness {
   /// Only the columns that matter. A cell is nullopt for NULL.
@@ -84,8 +93,9 @@ struct Finding {
     std::vector<std::string> awaited_declarations;
   };
   std::optional<Deferred> deferred;
-  /// It is about how much of the target is read, so what was measured of that table bears on it.
-  bool is_about_scans = false;
+  Topic topic = Topic::Other;
+
+  bool is_about_source_key() const { return topic == Topic::RepeatedKey || topic == Topic::UnprovenKey; }
 };
 
 }  // namespace mergelint::lint

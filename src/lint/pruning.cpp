@@ -71,8 +71,7 @@ Finding scan_finding(const Context& context, std::string message, std::string la
   return {.severity = Severity::Info,
           .message = std::move(message),
           .span = context.merge().on->span,
-          .label = std::move(label),
-          .is_about_scans = true};
+          .label = std::move(label)};
 }
 
 bool prunes_indirectly(const Context& context, const LayoutKey& key) {

@@ -107,7 +107,7 @@ struct Skipped {
 using Findings = std::vector<Finding>;
 
 /// rules/some-name/rule.cpp defines `extern const lint::Rule rule` in namespace mergelint::rules::some_name. The driver
-/// fills in Finding::rule.
+/// fills in Finding::rule and Finding::topic.
 struct Rule {
   std::string_view name;
   /// The level that most of its findings have; Off if it must be asked for.
@@ -125,6 +125,11 @@ struct Rule {
   bool takes_replacing_loads = false;
   /// If set, the default output gives all its infos one line, which ends in this advice.
   std::string_view brief_help;
+  Topic topic = Topic::Other;
+  /// The flag of `generate` that resolves its findings, as advice.
+  std::string_view generate_help;
+  /// While it runs, the summary counts the targets whose layout is not known.
+  bool tells_of_unknown_layouts = false;
 };
 
 }  // namespace mergelint::lint

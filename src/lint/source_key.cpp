@@ -11,9 +11,4 @@ const analysis::SourceKey& source_key(const Context& context) {
   return !key.evidence && has_measured_duplicates(context) ? measured : key;
 }
 
-std::string_view verdict_name(analysis::KeyVerdict verdict) {
-  constexpr std::string_view names[] = {"evidence", "unknown", "declared", "proven"};
-  return names[static_cast<size_t>(verdict)];
-}
-
 }  // namespace mergelint::lint

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "analysis/source_key.hpp"
 #include "lint/rule.hpp"
 
@@ -10,8 +8,5 @@ namespace mergelint::lint {
 /// Whether the source is unique on the key that ON compares, by the statement, the script's own rows and a probe's
 /// result. Evidence that comes from a probe alone has no KeyEvidence.
 const analysis::SourceKey& source_key(const Context& context);
-
-/// "proven", "declared", "evidence" or "unknown".
-std::string_view verdict_name(analysis::KeyVerdict verdict);
 
 }  // namespace mergelint::lint

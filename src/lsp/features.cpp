@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
-#include "dialect/word_list.hpp"
+
 #include "driver/check.hpp"
 #include "driver/explain.hpp"
 #include "driver/fix.hpp"
@@ -95,8 +95,7 @@ Json Features::code_actions(int first_line, int last_line) const {
       for (const std::string& declaration : finding.fix->awaited_declarations)
         add_comment("Declare, if it is true: " + declaration, finding, declaration);
     }
-    if (is_listed("multi-match duplicate-insert unproven-source-key", finding.rule) &&
-        repaired.insert(*finding.merge).second) {
+    if (finding.is_about_source_key() && repaired.insert(*finding.merge).second) {
       for (const driver::PlacedFinding& repair : driver::possible_repairs(workspace_, file, *finding.merge))
         actions.push_back(action("Repair: " + repair.fix->summary, finding, edits_of(repair)));
     }

@@ -48,7 +48,7 @@ Json merge_json(const driver::ListedMerge& merge, const driver::FileOutcome& fil
           {"status", merge.analysed ? "analysed" : "skipped"},
           {"form", form_name(found_at(merge.position).form)},
           {"reason", text_or_null(merge.reason)},
-          {"source_key", text_or_null(merge.source_key)},
+          {"source_key", text_or_null(merge.analysed ? analysis::verdict_name(merge.source_key) : "")},
           {"dialect", dialect_name(file.dialect->dialect)},
           {"dialect_reason", file.dialect->reason}};
 }

@@ -113,7 +113,8 @@ class CaseRun {
         CHECK((merge.analysed || own_.check_skipped != nullptr));
         const auto expected = std::ranges::find(left, spot_of(merge.keyword), &Expectation::spot);
         if (expected == left.end()) continue;
-        CHECK(std::string(merge.source_key) == expected->words.at(0));
+        CHECK(merge.analysed);
+        CHECK(std::string(analysis::verdict_name(merge.source_key)) == expected->words.at(0));
         left.erase(expected);
       }
     }

@@ -51,10 +51,10 @@ std::vector<const Document*> documents_for(Dialect engine, const Workspace& work
 /// Lower is more pressing; nullopt for a finding that the figures give no reason to act on.
 std::optional<int> urgency(const PlacedFinding& finding, const Figures& figures) {
   constexpr double pruned_share = 0.1;
-  const bool is_about_duplicates = finding.rule == "multi-match" || finding.rule == unproven_rule;
-  if (finding.severity == lint::Severity::Error || (is_about_duplicates && figures.multi_matches > 0)) return 0;
+  if (finding.severity == lint::Severity::Error || (finding.is_about_source_key() && figures.multi_matches > 0))
+    return 0;
   if (finding.rule == write_rule) return is_write_heavy(figures) ? std::optional(1) : std::nullopt;
-  if (finding.rule.find("prun") != std::string::npos) {
+  if (finding.topic == lint::Topic::Scans) {
     const std::optional<double> scanned = figures[Figure::TargetScanned];
     const bool prunes = scanned && *scanned < pruned_share * figures[Figure::TargetTotal].value_or(0);
     return prunes ? std::nullopt : std::optional(2);

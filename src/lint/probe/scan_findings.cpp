@@ -68,7 +68,7 @@ void add_size(const Context& context, Finding& finding) {
 }  // namespace
 
 void apply_table_measurements(const Context& context, Finding& finding) {
-  if (!finding.is_about_scans) return;
+  if (finding.topic != Topic::Scans) return;
   add_size(context, finding);
   if (!context.shared<ProbeResults>().of_target.empty()) add_column_figures(context, finding);
 }
