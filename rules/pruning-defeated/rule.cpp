@@ -4,6 +4,7 @@
 
 #include "analysis/clauses.hpp"
 #include "analysis/conditions.hpp"
+#include "analysis/expression.hpp"
 #include "analysis/layout.hpp"
 #include "analysis/nullability.hpp"
 #include "analysis/on_condition.hpp"
@@ -61,8 +62,8 @@ std::optional<lint::Proposal> unwrap(const lint::Context& context, const KeyPair
       return is_never_null(context, *coalesce->operands.front()) ? coalesce->operands.front().get() : nullptr;
     }
     const auto* cast = side.as<plan::Cast>();
-    const bool lossless =
-        cast != nullptr && cast->operand->type_known && is_injective_cast(cast->operand->type, side.type);
+    const bool lossless = cast != nullptr && cast->operand->type_known && !analysis::may_lose_more_than_type(side) &&
+                          is_injective_cast(cast->operand->type, side.type);
     return lossless ? cast->operand.get() : nullptr;
   };
   const plan::Expr* target = inner(*pair.target);

@@ -116,6 +116,16 @@ plan::ExprPtr reference_to(const plan::Statement& statement, ColumnId id) {
   return std::make_shared<const Expr>(Expr{plan::ColumnRef{id}, column.type, column.type_known, column.span});
 }
 
+bool may_lose_more_than_type(const Expr& expr) {
+  const auto* cast = expr.as<plan::Cast>();
+  const auto* constant = expr.as<plan::Constant>();
+  if (!cast && !constant) return false;
+  const std::string& spelling = cast ? cast->approximate_type : constant->approximate_type;
+  // The Type of a text holds the length that is written, or that the engine takes for none.
+  const bool has_length = expr.type.kind == TypeKind::Text && (expr.type.precision >= 0 || spelling.ends_with(')'));
+  return !spelling.empty() && !has_length;
+}
+
 const Expr& without_casts(const Expr& expr) {
   const Expr* inner = &expr;
   while (const auto* conversion = inner->as<plan::Cast>()) inner = conversion->operand.get();

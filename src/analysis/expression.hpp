@@ -37,6 +37,9 @@ std::optional<Equality> as_equality(const plan::Expr& condition);
 
 plan::ExprPtr reference_to(const plan::Statement& statement, plan::ColumnId id);
 
+/// Whether it is a cast, or a constant folded from one, that may cut or round where its Type does not say so.
+bool may_lose_more_than_type(const plan::Expr& expr);
+
 /// The operand beneath any casts.
 const plan::Expr& without_casts(const plan::Expr& expr);
 bool same_but_for_casts(const plan::Expr& a, const plan::Expr& b);

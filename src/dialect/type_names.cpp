@@ -160,6 +160,11 @@ bool is_approximate_type(Dialect dialect, std::string_view lower_name, bool has_
          (spelling == nullptr || spelling->base == Binary || (spelling->base == Time && !spelling->sized));
 }
 
+bool is_large_object(Dialect dialect, std::string_view lower_name) {
+  return (contains(tsql, dialect) && is_listed("text ntext image", lower_name)) ||
+         (contains(oracle, dialect) && is_listed("clob nclob blob", lower_name));
+}
+
 const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base) {
   for (const TypeSpelling& spelling : spellings) {
     if (spelling.base == base && contains(spelling.dialects, dialect)) return &spelling;

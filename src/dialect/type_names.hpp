@@ -53,6 +53,8 @@ const TypeSpelling* find_type_name(Dialect dialect, std::string_view lower_name)
 /// Whether the type's row leaves out something that a cast to it does, such as padding, cutting or another way to
 /// print.
 bool is_approximate_type(Dialect dialect, std::string_view lower_name, bool has_arguments);
+/// Whether ORDER BY refuses a column of this type, though its row is that of a text or of bytes.
+bool is_large_object(Dialect dialect, std::string_view lower_name);
 /// Null if the engine has no such type.
 const TypeSpelling* find_type_spelling(Dialect dialect, BaseType base);
 

@@ -6,6 +6,7 @@
 
 #include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
+#include "plan/walk.hpp"
 #include "syntax/print/style.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/edit.hpp"
@@ -33,6 +34,12 @@ std::string excerpt(Span span) { return span ? on_one_line(span.text()) : "a val
 bool copies_file_text(const Context& context, const ast::Expr& sql) {
   return std::ranges::all_of(syntax::print_pieces(sql, context.dialect()), [](const syntax::PrintedPiece& piece) {
     return !piece.copied || piece.source.text().empty() || file_edit({piece.source, ""});
+  });
+}
+
+bool has_positional_parameter(const plan::Expr& value) {
+  return plan::any_expr(value, [](const plan::Expr& part) {
+    return part.as<plan::Parameter>() && part.span && part.span.text().starts_with('?');
   });
 }
 

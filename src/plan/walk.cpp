@@ -80,7 +80,10 @@ void collect_columns(const Expr& expr, std::vector<ColumnId>& columns) {
 bool same_head(const Expr& a, const Expr& b) {
   return std::visit(
       Overloaded{
-          [&](const Constant& x) { return a.type.kind == b.type.kind && x.value == b.as<Constant>()->value; },
+          [&](const Constant& x) {
+            const Constant& y = *b.as<Constant>();
+            return a.type.kind == b.type.kind && x.value == y.value && x.approximate_type == y.approximate_type;
+          },
           [&](const ColumnRef& x) { return x.id == b.as<ColumnRef>()->id; },
           [&](const Parameter& x) { return x.name == b.as<Parameter>()->name && x.kind == b.as<Parameter>()->kind; },
           [&](const Compare& x) { return x.op == b.as<Compare>()->op; },
@@ -90,7 +93,11 @@ bool same_head(const Expr& a, const Expr& b) {
           [](const InList&) { return true; },
           [](const Case&) { return true; },
           [](const Coalesce&) { return true; },
-          [&](const Cast& x) { return a.type == b.type && x.null_on_failure == b.as<Cast>()->null_on_failure; },
+          [&](const Cast& x) {
+            const Cast& y = *b.as<Cast>();
+            return a.type == b.type && x.null_on_failure == y.null_on_failure &&
+                   x.approximate_type == y.approximate_type;
+          },
           [&](const Call& x) { return x.function == b.as<Call>()->function; },
           [&](const Opaque& x) { return x.name == b.as<Opaque>()->name; },
           [&](const NextValue& x) { return x.sequence == b.as<NextValue>()->sequence; },

@@ -25,7 +25,8 @@ bool is_injective(const Term& cast, const Term& operand) {
   const bool keeps_collation =
       cast.exact || operand.type.kind != TypeKind::Text ||
       (cast.type.collation == operand.type.collation && cast.type.padded == operand.type.padded);
-  return operand.type_known && keeps_collation && is_injective_cast(operand.type, cast.type);
+  return operand.type_known && keeps_collation && !may_lose_more_than_type(*cast.expr) &&
+         is_injective_cast(operand.type, cast.type);
 }
 
 }  // namespace

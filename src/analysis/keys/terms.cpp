@@ -38,8 +38,8 @@ std::string label_of(const void* address) {
 bool is_plain(const Type& type) { return type.collation.empty() && !type.padded; }
 
 std::string label_of(const Type& type) {
-  return fmt::format("{} {} {} {} {} {} {} {}", kind_name(type.kind), type.precision, type.scale, type.padded,
-                     type.zoned, type.local, type.collation, type.name);
+  return fmt::format("{} {} {} {} {} {} {} {} {}", kind_name(type.kind), type.precision, type.scale, type.padded,
+                     type.zoned, type.local, type.narrow, type.collation, type.name);
 }
 
 Term condition(Kind kind, std::vector<TermId> operands) {
@@ -120,7 +120,8 @@ TermId Terms::any_of(std::vector<TermId> conditions) {
 
 TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_guesses) {
   if (const auto* column = expr.as<plan::ColumnRef>(); column && !column->guessed) return columns(column->id);
-  if (const auto* given = expr.as<plan::Constant>(); given && is_plain(expr.type)) return constant(given->value);
+  if (const auto* given = expr.as<plan::Constant>(); given && is_plain(expr.type) && !may_lose_more_than_type(expr))
+    return constant(given->value);
   Term term{.expr = &expr, .type = expr.type, .type_known = expr.type_known, .varies = varies_by_itself(expr)};
   const auto add = [&](const plan::ExprPtr& operand) {
     term.operands.push_back(of(*operand, columns, trusts_guesses));
@@ -154,7 +155,9 @@ TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_gue
   }
   return std::visit(
       Overloaded{
-          [&](const plan::Constant& node) { return as(Kind::Other, label_of(expr.type) + to_text(node.value)); },
+          [&](const plan::Constant& node) {
+            return as(Kind::Other, label_of(expr.type) + node.approximate_type + to_text(node.value));
+          },
           [&](const plan::ColumnRef& node) {
             term.column = node.id;
             term.type_known = false;
@@ -181,7 +184,7 @@ TermId Terms::of(const plan::Expr& expr, const Columns& columns, bool trusts_gue
             return all;
           },
           [&](const plan::Cast& node) {
-            return as(Kind::Cast, label_of(expr.type) + (node.null_on_failure ? "?" : ""));
+            return as(Kind::Cast, label_of(expr.type) + node.approximate_type + (node.null_on_failure ? "?" : ""));
           },
           [&](const plan::Call& node) { return as(Kind::Call, label_of(node.function)); },
           [&](const plan::Opaque& node) { return as(Kind::Other, node.name + "()"); },
@@ -277,6 +280,7 @@ TermId Terms::evaluate_choice(const Term& term, std::span<const TermId> values) 
 }
 
 TermId Terms::evaluate_function(const Term& term, std::span<const TermId> values) {
+  if (may_lose_more_than_type(*term.expr)) return no_term;
   const Term& operand = *terms_[term.operands[0]];
   const bool widens = term.kind == Kind::Cast && operand.type_known && is_widening_cast(operand.type, term.type) &&
                       operand.type.kind == term.type.kind && is_plain(operand.type);
@@ -303,6 +307,9 @@ bool Terms::carries(TermId from, TermId to) const {
   // Where the clocks skip an hour, two local times are one instant.
   const bool may_skip = semantics(dialect()).session_zone == SessionZone::Everything;
   if (both_known && may_skip && a.type.zoned && !b.type.zoned) return false;
+  // A column without DDL is guessed to have the collation of what it is compared with, but may tell more values apart.
+  const bool is_guessed = a.type_known && !b.type_known && b.kind == Kind::Column && !a.type.collation.empty();
+  if (!a.exact && is_guessed && text_comparison(dialect(), {TypeKind::Text}).is_exact()) return false;
   return a.exact || (a.type.collation == b.type.collation && a.type.padded == b.type.padded);
 }
 

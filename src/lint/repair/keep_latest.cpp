@@ -1,3 +1,6 @@
+#include "dialect/implicit_names.hpp"
+#include "dialect/type_names.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/repair/repair.hpp"
 
 #include <fmt/format.h>
@@ -43,6 +46,7 @@ class Ranking {
   Ranking(const Context& context, const std::vector<std::string>& latest)
       : context_(context), merge_(context.merge()), known_(context.on().source_key()) {
     for (const std::string& name : latest) order_by_latest(name);
+    put_new_image_first();
     break_ties();
   }
 
@@ -111,6 +115,26 @@ class Ranking {
     return analysis::agreement(context_.lineage(), *merge_.source, known_, asked, analysis::Certainty::Certain);
   }
 
+  /// A stream holds an update as a DELETE and an INSERT, which tie if the update left the latest columns alone.
+  void put_new_image_first() {
+    for (const plan::ColumnId id : merge_.source->columns) {
+      const plan::ExprPtr value = analysis::reference_to(context_.statement(), id);
+      const std::optional<analysis::Origin> origin = context_.lineage().sole_column(*value);
+      if (!origin || origin->column().key != "metadata$action" || agreement({&value, 1}).agrees[0]) continue;
+      order_.push_back({spelled(id), true});
+      known_.push_back(value);
+    }
+  }
+
+  /// Most engines cannot sort JSON, arrays, structs, shapes or large objects.
+  bool can_be_sorted(plan::ColumnId id) const {
+    const auto is_large = [&](const analysis::Origin& origin) {
+      return origin.table && !origin.cast && is_large_object(context_.dialect(), origin.column().type_name);
+    };
+    return column(id).type.kind != TypeKind::Variant && column(id).type.kind != TypeKind::Other &&
+           std::ranges::none_of(context_.lineage().origins(id), is_large);
+  }
+
   /// Orders by each further column that the load reads, until rows that tie would do the same.
   void break_ties() {
     const std::set<plan::ColumnId> read = analysis::columns_used(merge_);
@@ -118,8 +142,7 @@ class Ranking {
     for (const plan::ColumnId id : merge_.source->columns) {
       const plan::ExprPtr value = analysis::reference_to(context_.statement(), id);
       if (!read.contains(id) || agreement({&value, 1}).agrees[0]) continue;
-      // Most engines cannot sort JSON, arrays or structs.
-      if (column(id).rest || column(id).key.empty() || column(id).type.kind == TypeKind::Variant) {
+      if (column(id).rest || column(id).key.empty() || !can_be_sorted(id)) {
         unordered.push_back(column(id).rest ? "the columns that the load does not name" : column(id).name);
         continue;
       }
@@ -153,16 +176,28 @@ class Ranking {
     // Rows with a NULL in the key match nothing, so they are no duplicates of each other, and each is inserted.
     build::Exprs kept{nullptr};
     std::set<std::string> seen;
+    const auto copied = [&](const plan::Expr& value, std::string_view what) {
+      ast::ExprPtr sql = with_columns(
+          context_, value, [&](const plan::Expr& part) { return named(spelled(part.as<plan::ColumnRef>()->id)); });
+      if (!sql || has_positional_parameter(value))
+        refuse(context_, fmt::format("{} cannot be copied into PARTITION BY", what));
+      return sql;
+    };
     for (const analysis::KeyPair& pair : context_.on().keys) {
-      const ast::ExprPtr key = with_columns(context_, *pair.source, [&](const plan::Expr& part) {
-        return named(spelled(part.as<plan::ColumnRef>()->id));
-      });
-      if (!key) refuse(context_, "a part of the key cannot be copied into PARTITION BY");
+      const ast::ExprPtr key = copied(*pair.source, "a part of the key");
       if (!seen.insert(sql_text(context_, key)).second) continue;
       window.partition_by.push_back(key);
       if (!pair.null_safe && may_be_null(*pair.source) && analysis::has_clause(merge_, plan::Match::NotMatched))
         kept.push_back(build::is_null(key));
     }
+    // Nor do the rows that fail a filter in ON, so none of them may take the place of one that passes.
+    build::Exprs filters;
+    for (const plan::ExprPtr& filter : context_.on().source_filters) {
+      const ast::ExprPtr test = copied(*filter, "ON's filter on the source");
+      if (seen.insert(sql_text(context_, test)).second) filters.push_back(test);
+    }
+    if (!filters.empty())
+      window.partition_by.push_back(build::case_when({{build::all_of(filters), build::number(1)}}, build::number(0)));
     for (const SortColumn& sort : order_)
       window.order_by.push_back(
           {named(sort.name), sort.descending, sort.nulls_last ? std::optional(false) : std::nullopt});
@@ -273,15 +308,19 @@ bool repeats_a_key(const plan::Statement& statement, const engine::Rows& rows) {
       return analysis::literal(
           rows[row][*plan::find_position(merge.source->columns, column->as<plan::ColumnRef>()->id)]);
     };
+    const auto value_of = [&](const plan::ExprPtr& expr) {
+      const plan::ExprPtr filled = analysis::substitute(expr, cell);
+      return (filled ? plan::constant_value(*filled, statement.dialect) : std::nullopt).value_or(Value::integer(0));
+    };
     std::vector<Value> key;
     for (const analysis::KeyPair& pair : on.keys) {
-      const plan::ExprPtr filled = analysis::substitute(pair.source, cell);
-      const Value value =
-          (filled ? plan::constant_value(*filled, statement.dialect) : std::nullopt).value_or(Value::integer(0));
+      const Value value = value_of(pair.source);
       if (value.is_null() && !pair.null_safe) break;
       key.push_back(comparison_key(value, text_comparison(statement.dialect, pair.source->type)));
     }
     if (key.size() < on.keys.size()) continue;
+    const auto passes = [&](const plan::ExprPtr& filter) { return value_of(filter) == Value::boolean(true); };
+    key.push_back(Value::boolean(std::ranges::all_of(on.source_filters, passes)));
     if (std::ranges::count(keys, key) > 0) return true;
     keys.push_back(std::move(key));
   }
@@ -314,6 +353,13 @@ Repair keep_latest(const Context& context, const std::vector<std::string>& colum
   if (context.found().derived && !offers(context.dialect(), Construct::NestedWith) &&
       plan::has_node<plan::Shared>(*context.merge().source, is_cte))
     refuse(context, fmt::format("{} takes no WITH inside a subquery", context.engine()));
+  for (const plan::ColumnId id : analysis::columns_used(context.merge())) {
+    const std::string& name = context.column(id).name;
+    if (context.lineage().producer(id).rel == context.merge().source.get() &&
+        context.merge().source->as<plan::Scan>() && !context.column(id).key.starts_with("metadata$") &&
+        is_pseudo_column(context.dialect(), name))
+      refuse(context, fmt::format("* leaves out {}, so select it under another name in a subquery first", name));
+  }
   const Ranking ranking(context, columns);
   const std::vector<Replacement> change = wrap_source(context, ranking);
   Repair repair{{.summary = fmt::format("keep the row with the greatest {} for each {}", analysis::listed(columns),

@@ -24,6 +24,12 @@ namespace {
 /// A key with more columns than this is the whole row, and updates nothing.
 constexpr size_t most_added = 3;
 
+bool is_stored_whole(const plan::Expr& value) {
+  const auto* cast = value.as<plan::Cast>();
+  return !cast || (cast->operand->type_known && is_widening_cast(cast->operand->type, value.type) &&
+                   !analysis::may_lose_more_than_type(value) && is_stored_whole(*cast->operand));
+}
+
 std::vector<StoredColumn> stored_beside_key(const Context& context) {
   const plan::Merge& merge = context.merge();
   const std::vector<plan::ColumnId> compared = plan::columns_read(*merge.on);
@@ -36,6 +42,8 @@ std::vector<StoredColumn> stored_beside_key(const Context& context) {
           std::ranges::count(compared, merge.target.scan->columns[assignment.column]) > 0 ||
           std::ranges::count(stored, assignment.column, &StoredColumn::target) > 0)
         continue;
+      // What a cast has cut or rounded no longer equals the source's value.
+      if (!is_stored_whole(*assignment.value)) continue;
       // A total or a row's number changes from batch to batch, and so identifies nothing.
       const plan::Rel* origin = context.lineage().origins(column->id).front().rel;
       if (origin && (origin->as<plan::Group>() || origin->as<plan::Window>())) continue;
