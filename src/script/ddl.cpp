@@ -95,7 +95,7 @@ void set_layout(Table& table, const ast::Layout& written) {
   for (const ast::ExprPtr& key : written.keys) layout.parts.push_back({.expression = key.get()});
   // A table that is partitioned by its rows' arrival has columns that no DDL lists.
   for (const std::string_view name : {"_partitiontime", "_partitiondate"})
-    table.open = table.open || (written.span && syntax::find_word(written.span.text(), name) != std::string_view::npos);
+    table.open = table.open || (written.span && syntax::has_word(written.span.text(), name));
   std::erase_if(table.layouts,
                 [&](const catalog::Layout& old) { return old.kind == layout.kind || old.kind == Kind::Ordered; });
   if (layout.parts.empty()) return;
@@ -303,7 +303,7 @@ Table define(const ast::CreateSequence& create, const DdlContext& context) {
 
 void read_options(Table& table, Span statement, Dialect dialect) {
   constexpr std::string_view name = "require_partition_filter";
-  if (syntax::find_word(statement.text(), name) == std::string_view::npos) return;
+  if (!syntax::has_word(statement.text(), name)) return;
   for (const syntax::Setting& option : syntax::settings_in(statement, dialect)) {
     if (option.name == name)
       table.requires_partition_filter = equals_ignoring_case(option.value, "true") ? option.span : Span();

@@ -80,7 +80,7 @@ void Hazards::drop_lapsed_keys(catalog::Table& table, const std::string& name, P
              std::ranges::any_of(endangered_names(hazard), is_its);
     };
     if (!index.empty()) return std::ranges::any_of(hazards_for(reader, index), drops);
-    return key.origin && syntax::find_word(key.origin.text(), "index") != std::string::npos &&
+    return key.origin && syntax::has_word(key.origin.text(), "index") &&
            std::ranges::any_of(hazards_for(reader, "drop index"), drops_unnamed);
   });
 }

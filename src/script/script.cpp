@@ -82,7 +82,7 @@ Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath st
   for (size_t i = 0; i < statements().size(); ++i) {
     if (statements()[i].kind == syntax::StatementKind::Transaction) index_->transactions.push_back(i);
     if (statements()[i].kind == syntax::StatementKind::Routine && !index_->has_trigger)
-      index_->has_trigger = syntax::find_word(statements()[i].span.text(), "trigger") != std::string::npos;
+      index_->has_trigger = syntax::has_word(statements()[i].span.text(), "trigger");
     for (const ast::QualifiedName& object : statements()[i].objects) {
       if (object.empty()) continue;
       std::vector<size_t>& naming = index_->by_name[object.last().key];

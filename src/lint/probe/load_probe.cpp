@@ -227,7 +227,7 @@ class LoadProber {
       std::ranges::copy(analysis::target_columns_read(*condition, merge_), std::inserter(read, read.end()));
     if (read.empty()) return;
     CountedKey key{.with = with(), .where = build::any_of(*choices)};
-    ast::Select distinct{.is_distinct = true, .from = sql_.target()};
+    ast::Select distinct{.distinct = Span(), .from = sql_.target()};
     for (const size_t column : read)
       distinct.items.push_back({key.values.emplace_back(target_column_sql(context_, column))});
     const ast::RelationPtr target =

@@ -158,10 +158,10 @@ class SelectBinder {
     if (!distinct_on_.empty()) {
       const ExprPtr rank = add_window(binder_, state_,
                                       {.kind = WindowCall::Kind::RowNumber,
-                                       .call = {.name = "row_number", .span = syntax_.distinct},
+                                       .call = {.name = "row_number", .span = *syntax_.distinct},
                                        .partition_by = distinct_on_,
                                        .order_by = order_,
-                                       .span = syntax_.distinct});
+                                       .span = *syntax_.distinct});
       add_windows();
       keep_rank_one(rank);
     }
@@ -206,13 +206,13 @@ class SelectBinder {
       key.value = binder_.read(projected(binder_, selected, columns, key.value), key.value->span);
     rel_ = make_rel(std::move(selected), columns, query_.span);
     const bool distinct = syntax_.distinct && distinct_on_.empty();
-    if (distinct) rel_ = make_rel(Distinct{rel_}, columns, syntax_.distinct);
+    if (distinct) rel_ = make_rel(Distinct{rel_}, columns, *syntax_.distinct);
     if (!order_.empty() || (has_limit(query_.limit) && !limited)) rel_ = sorted(binder_, rel_, order_, query_);
     bound.rel = rel_;
     if (columns.size() == bound.columns.size()) return bound;
     // Drop the columns that only ORDER BY reads.
     project(binder_, bound, binder_.read_all(bound.column_ids()), query_.span);
-    if (distinct) bound.rel = make_rel(Distinct{bound.rel}, bound.rel->columns, syntax_.distinct);
+    if (distinct) bound.rel = make_rel(Distinct{bound.rel}, bound.rel->columns, *syntax_.distinct);
     return bound;
   }
 

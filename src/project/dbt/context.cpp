@@ -32,12 +32,6 @@ std::string surrogate_key(const std::vector<Value>& fields, Dialect dialect) {
 
 }  // namespace
 
-std::shared_ptr<const Fragment> generated(std::string_view text, Span origin) {
-  FragmentBuilder builder;
-  builder.generate(text, origin);
-  return builder.finish();
-}
-
 std::optional<std::string> rendered(Span text, syntax::jinja::Host& host, syntax::jinja::Answers& answers,
                                     Dialect dialect, Guess refused) {
   try {
@@ -95,7 +89,7 @@ Value Context::expanded(const Value& value, syntax::jinja::Answers& answers) {
   if (!value.is(Kind::String) || value.text.find('{') == std::string::npos || expanding_) return value;
   expanding_ = true;
   const auto text =
-      rendered(generated(value.text, value.origin)->whole(), *this, answers, inputs_.dialect(), Guess::Text);
+      rendered(generated_text(value.text, value.origin)->whole(), *this, answers, inputs_.dialect(), Guess::Text);
   expanding_ = false;
   if (!text) return Value::unknown("setting");
   return text == "True" || text == "False" ? Value::boolean(text == "True") : Value::string(*text, value.origin);

@@ -9,9 +9,6 @@
 
 namespace mergelint::project::dbt {
 
-/// Text that stands for `origin` and cannot be edited.
-std::shared_ptr<const Fragment> generated(std::string_view text, Span origin);
-
 /// What a template writes. Nullopt if it is malformed, or rests on a guess of the kind `refused` or a worse one.
 std::optional<std::string> rendered(Span text, syntax::jinja::Host& host, syntax::jinja::Answers& answers,
                                     Dialect dialect, syntax::jinja::Guess refused);

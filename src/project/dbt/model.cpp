@@ -96,7 +96,7 @@ class Model {
   std::optional<Query> compiled_query() {
     inputs_.ask({Question::Kind::Manifest});
     if (compiled().empty()) return std::nullopt;
-    Query query = query_of({generated(compiled(), derivation_.anchor()), {}}, dialect_);
+    Query query = query_of({generated_text(compiled(), derivation_.anchor()), {}}, dialect_);
     query.guess = Guess::Arm;
     is_compiled_ = true;
     return query;
@@ -106,7 +106,7 @@ class Model {
   Query with_max_partition(const Query& query) {
     constexpr std::string_view variable = "_dbt_max_partition";
     const std::string field = under(context_.setting("partition_by"), {"field"}).text;
-    if (field.empty() || syntax::find_word(query.span.text(), variable) == std::string_view::npos) return query;
+    if (field.empty() || !syntax::has_word(query.span.text(), variable)) return query;
     FragmentBuilder sql;
     Span rest = query.span;
     for (size_t at = 0; (at = syntax::find_word(rest.text(), variable)) != std::string_view::npos;) {
@@ -204,9 +204,9 @@ class Model {
       const Value& source = hook.is(Value::Kind::Dict) ? under(hook, {"sql"}) : hook;
       const Value code = context_.hook(source);
       all.append(code.is(Value::Kind::String) ? code.text : source.printed()).append(";");
-      if (!code.is(Value::Kind::String) || syntax::find_word(code.text, "merge") == std::string_view::npos) continue;
+      if (!code.is(Value::Kind::String) || !syntax::has_word(code.text, "merge")) continue;
       const Span origin = code.origin.fragment == text_.fragment ? code.origin : derivation_.anchor();
-      syntax::add_rendering(outline_, {generated(code.text, origin), {}}, true);
+      syntax::add_rendering(outline_, {generated_text(code.text, origin), {}}, true);
     }
     if (!all.empty()) outline_.settings.emplace_back(name, std::move(all));
   }

@@ -93,7 +93,7 @@ std::string output_of(MacroHost& host, Dialect dialect) {
       "{{{{ own_merge(this, '{}', config.get('unique_key'), dest_columns, config.get('incremental_predicates')) }}}}",
       query_mark);
   syntax::jinja::Answers answers;
-  return rendered(generated(call, {})->whole(), host, answers, dialect, syntax::jinja::Guess::Arm).value_or("");
+  return rendered(generated_text(call, {})->whole(), host, answers, dialect, syntax::jinja::Guess::Arm).value_or("");
 }
 
 /// Equal for two spellings of dbt's MERGE.
@@ -119,7 +119,7 @@ OwnMerge run_own_merge(const Macros::Definition& macro, Context& context, const 
   if (columns.empty()) return {};
 
   MacroHost host(macro, context, columns);
-  const auto text = generated(output_of(host, dialect), {});
+  const auto text = generated_text(output_of(host, dialect), {});
   syntax::Outline written = syntax::outline(text->whole(), dialect);
   std::erase_if(written.statements, [](const auto& each) { return each.kind == syntax::StatementKind::Transaction; });
   if (written.statements.size() != 1 || written.statements[0].kind != syntax::StatementKind::Merge ||

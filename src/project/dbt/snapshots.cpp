@@ -52,7 +52,7 @@ class Snapshots {
     for (const Described& each : described_in(*inputs_.files().set().file(location_))) {
       const Value* relation = each.kind == Described::Kind::Other ? each.entry->find("relation") : nullptr;
       if (relation == nullptr) continue;
-      const auto query = generated(fmt::format("SELECT * FROM {{{{ {} }}}}", relation->text), relation->origin);
+      const auto query = generated_text(fmt::format("SELECT * FROM {{{{ {} }}}}", relation->text), relation->origin);
       add(each.name(), outline_.fragments.emplace_back(query)->whole(), under(*each.entry, {"name"}).origin);
     }
   }

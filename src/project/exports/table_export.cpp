@@ -82,9 +82,7 @@ std::optional<Layout> layout_of(const Record& record, Field field, CellStore& ce
 }  // namespace
 
 Span CellStore::sql(std::string_view text, const Record& record) {
-  FragmentBuilder builder;
-  builder.generate(text, record.origin);
-  return fragments_.emplace_back(builder.finish())->whole();
+  return fragments_.emplace_back(generated_text(text, record.origin))->whole();
 }
 
 const ast::Expr* CellStore::expression(std::string_view text, const Record& record, Dialect dialect) {

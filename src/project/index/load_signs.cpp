@@ -57,7 +57,7 @@ std::optional<std::string_view> plain_statement(std::string_view text) {
 
 bool may_update_from(std::string_view after) {
   const std::optional<std::string_view> update = plain_statement(after);
-  return !update || syntax::find_word(*update, "from") != std::string_view::npos;
+  return !update || syntax::has_word(*update, "from");
 }
 
 bool may_insert_or(std::string_view after) {

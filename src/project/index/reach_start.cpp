@@ -98,7 +98,7 @@ void Reach::start(const Project& project, const Definitions& before, const Defin
       const script::Script* script = document->try_script();
       for (size_t i = 0; script != nullptr && i < script->statements().size(); ++i) {
         const syntax::FoundStatement& found = script->statements()[i];
-        if (script::is_ddl(found.kind) && syntax::find_word(found.span.text(), to_lower(word)) != std::string::npos)
+        if (script::is_ddl(found.kind) && syntax::has_word(found.span.text(), to_lower(word)))
           add_name({script->object_path(i, 0)}, Effect::Definition);
       }
     }

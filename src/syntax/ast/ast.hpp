@@ -309,10 +309,8 @@ struct NamedWindow {
 };
 
 struct Select {
-  /// The DISTINCT keyword; nowhere if absent.
-  Span distinct;
-  /// DISTINCT in a SELECT that is built, and so has no keyword to point at.
-  bool is_distinct = false;
+  /// The DISTINCT keyword, which is nowhere in a SELECT that is built.
+  std::optional<Span> distinct;
   std::vector<ExprPtr> distinct_on;
   std::vector<SelectItem> items;
   /// SELECT ... INTO a table or variables.

@@ -57,8 +57,8 @@ std::string Printer::text(const ast::Cte& cte) {
 }
 
 std::string Printer::select(const ast::Select& node, const std::string& top) {
-  const std::string head = words(
-      {"SELECT", only_if(node.distinct || node.is_distinct, "DISTINCT"), after("ON ", list(node.distinct_on)), top});
+  const std::string head =
+      words({"SELECT", only_if(node.distinct.has_value(), "DISTINCT"), after("ON ", list(node.distinct_on)), top});
   std::string group;
   if (node.group_by)
     group = node.group_by->all ? "GROUP BY ALL" : layout::clause("GROUP BY", each(node.group_by->items));

@@ -55,7 +55,7 @@ class MissingKeys {
 
     choose_columns(rows);
     const ast::QueryPtr query = build::union_all(
-        {build::select(present_, rows.sql), build::query(ast::Select{.is_distinct = true,
+        {build::select(present_, rows.sql), build::query(ast::Select{.distinct = Span(),
                                                                      .items = missing_,
                                                                      .from = parts_.destination.range.sql,
                                                                      .where = negation(has_match).tree})});

@@ -153,7 +153,7 @@ class Renderer {
   }
 
   ast::QueryPtr select() {
-    ast::Select node{.is_distinct = block_.distinct,
+    ast::Select node{.distinct = block_.distinct ? std::optional(Span()) : std::nullopt,
                      .items = select_list(),
                      .from = block_.from ? block_.from : one_row(!block_.where.empty()),
                      .where = block_.where.tree,
