@@ -77,6 +77,7 @@ constexpr DialectTable<BindingFacts> binding_table{
      {.grouping_ordinals = false,
       .implicit_recursion = true,
       .from_repeats_target = true,
+      .retyping_drops_not_null = true,
       .unsized_cast_length = 30,
       .inserts_skip_identity = true,
       .enforces_keys = true,

@@ -45,6 +45,8 @@ struct BindingFacts {
   bool navigation_sees_partition = false;
   /// In UPDATE and DELETE, FROM may name the target itself again.
   bool from_repeats_target = false;
+  /// ALTER COLUMN with a type makes the column nullable, unless it says NOT NULL again.
+  bool retyping_drops_not_null = false;
   /// What a cast to VARCHAR or CHAR without a length cuts to; 0 where it is as in DDL.
   int unsized_cast_length = 0;
   /// An INSERT without a column list may give fewer values than there are columns.

@@ -93,6 +93,8 @@ constexpr DbtAdapter adapters[] = {
 
 }  // namespace
 
+std::span<const DbtAdapter> dbt_adapters() { return adapters; }
+
 const DbtAdapter& dbt_adapter(Dialect dialect, std::string_view type) {
   const auto is_named = [&](const DbtAdapter& each) { return each.dialect == dialect && each.type == type; };
   const auto* found = std::ranges::find_if(adapters, is_named);

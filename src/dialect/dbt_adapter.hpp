@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "dialect/dialect.hpp"
@@ -51,6 +52,7 @@ struct DbtAdapter {
   } settings;
 };
 
+std::span<const DbtAdapter> dbt_adapters();
 /// The adapter of this type if it speaks the dialect, else the dialect's usual one.
 const DbtAdapter& dbt_adapter(Dialect dialect, std::string_view type = {});
 

@@ -22,6 +22,12 @@ struct Phrasing {
   /// Those that bind as tightly as `*`, and more tightly.
   std::string_view products = "* / % // div";
   std::string_view powers = "^ **";
+  /// Prefixes that bind as loosely as the binary operator of the same sign: `~a + b` is `~(a + b)`.
+  std::string_view loose_prefixes;
+  /// `a = b IN (...)` compares a with the test. So it is for LIKE and BETWEEN, and after IS DISTINCT FROM for `=` too.
+  bool ranks_tests = false;
+  /// TRIM(characters, text), and not the reverse.
+  bool trims_second_argument = false;
   /// `SET x = 1` sets a variable, not one of the engine's parameters.
   bool set_is_variable = false;
   /// geography::Point(...) calls a method of the type.

@@ -205,6 +205,7 @@ void change_column(Table& table, const ast::AlterTable::ChangeColumn& change, Di
   catalog::Column& column = table.columns[*index];
   column.altered = change.name.span;
   if (change.type) set_type(column, *change.type, dialect);
+  if (change.type && binding_facts(dialect).retyping_drops_not_null) column.not_null.reset();
   if (change.not_null) column.not_null = *change.not_null ? std::optional(Trust::Enforced) : std::nullopt;
   if (change.default_value || change.drop_default) column.default_value = change.default_value.get();
 }

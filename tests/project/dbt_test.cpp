@@ -73,6 +73,24 @@ TEST_CASE_METHOD(DbtProject, "an incremental model is loaded by its own strategy
   CHECK(model(keyed + "{{ config(enabled=false) }} select 1").script().statements().empty());
 }
 
+TEST_CASE_METHOD(DbtProject, "a load that only another adapter enables is named") {
+  const std::string only_there = "{{ config(enabled=target.type == 'bigquery') }} select 1";
+  CHECK(last("-- mergelint: dialect snowflake\n" + keyed + only_there).unreadable ==
+        "it is enabled on bigquery, but not on snowflake");
+  CHECK(model("-- mergelint: dialect snowflake\n" + only_there).script().statements().empty());
+  CHECK(model(keyed + "{{ config(enabled=false) }} select '{{ target.type }}'").script().statements().empty());
+}
+
+TEST_CASE_METHOD(DbtProject, "a model's settings hold above its config call too") {
+  CHECK(holds(derived("{% set days = 3 if is_incremental() else 900 %}" + keyed + "select {{ days }} as id"),
+              "select 3 as id"));
+}
+
+TEST_CASE_METHOD(DbtProject, "dbt_utils' two surrogate keys differ in what they make of NULL") {
+  CHECK(holds(derived("select {{ dbt_utils.surrogate_key(['a']) }}"), ", '')"));
+  CHECK(holds(derived("select {{ dbt_utils.generate_surrogate_key(['a']) }}"), "'_dbt_utils_surrogate_key_null_'"));
+}
+
 TEST_CASE_METHOD(DbtProject, "delete+insert takes any SQL for its key") {
   const auto with_key = [&](const std::string& key) {
     return std::string(

@@ -66,16 +66,18 @@ AggregateCall bind_arguments(Binder& binder, const Scope& scope, const ast::Call
     if (bound.order_by[0].descending) bound.arguments.push_back(make_constant(binder, Value::boolean(true)));
   }
   bound.function = find_aggregate(binder.dialect, bound.name, bound.arguments.size());
-  if (bound.function == nullptr || bound.arguments.empty()) return bound;
+  if (bound.arguments.empty()) return bound;
+  // A window function keeps the words in WindowCall::ignore_nulls.
+  if (call.ignore_nulls && (bound.function != nullptr || !call.over)) {
+    ExprPtr present = make_condition(IsNull{bound.arguments.front(), true}, span);
+    bound.filter = bound.filter ? make_logical(Logical::Op::And, {bound.filter, present}, span) : present;
+  }
+  if (bound.function == nullptr) return bound;
   const Expr& first = *bound.arguments.front();
   if (bound.function->is(Agg::Sum, Agg::Avg) || bound.function->takes_numbers)
     expect_kind(binder, first, TypeKind::Integer, Inference::Strength::Strong);
   if (bound.function->is(Agg::BoolAnd, Agg::BoolOr, Agg::CountIf)) {
     expect_kind(binder, first, TypeKind::Boolean, Inference::Strength::Strong);
-  }
-  if (call.ignore_nulls) {
-    ExprPtr present = make_condition(IsNull{bound.arguments.front(), true}, span);
-    bound.filter = bound.filter ? make_logical(Logical::Op::And, {bound.filter, present}, span) : present;
   }
   return bound;
 }
@@ -230,6 +232,17 @@ ExprPtr bind_window(Binder& binder, const Scope& scope, const ast::Call& call, S
     window.kind = Kind::Aggregate;
   }
   if (window.kind != Kind::Aggregate) window.call.function = nullptr;
+  if (returns_argument(window.kind)) {
+    const size_t most = window.kind == Kind::Lag || window.kind == Kind::Lead ? 3 : fewest;
+    const auto* flag = arguments.size() == most + 1 ? arguments.back()->as<Constant>() : nullptr;
+    if (flag != nullptr && flag->value.kind() == TypeKind::Boolean) {
+      // Spark's spelling of IGNORE NULLS.
+      window.ignore_nulls = window.ignore_nulls || flag->value.as_boolean();
+      arguments.pop_back();
+    }
+    // Any other argument, such as FROM LAST, makes it a function that is not modelled.
+    if (arguments.size() > most) window.kind = Kind::Aggregate;
+  }
   if ((window.kind == Kind::Lag || window.kind == Kind::Lead) && arguments.size() == 3) {
     unify(binder, std::array{&arguments.front(), &arguments.back()}, Purpose::Combine);
   }

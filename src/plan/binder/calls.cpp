@@ -50,12 +50,17 @@ ExprPtr decode(Binder& binder, const std::vector<ExprPtr>& arguments, Span span)
   return make_case(binder, std::move(node), span);
 }
 
-/// Whether ISNULL may truncate its second argument, as it casts that to the type of the first.
+/// Whether ISNULL differs from COALESCE, as it casts its second argument to the type of the first.
 bool is_narrowed(const Expr& fallback, const Expr& first) {
   const Type& own = fallback.type;
   if (!first.type_known || !fallback.type_known) return false;
   if (first.type.kind == TypeKind::Integer) return own.kind == TypeKind::Decimal || own.kind == TypeKind::Float;
-  if (first.type.kind != TypeKind::Text || own.kind != TypeKind::Text || first.type.precision <= 0) return false;
+  if (first.type.kind == TypeKind::Decimal)
+    return own.kind == TypeKind::Float || (own.kind == TypeKind::Decimal && own.scale > first.type.scale);
+  if (first.type.kind == TypeKind::Date) return own.kind == TypeKind::Timestamp;
+  if (first.type.kind != TypeKind::Text) return false;
+  if (own.kind != TypeKind::Text) return is_numeric(own.kind) || is_datetime(own.kind);
+  if (first.type.precision <= 0) return false;
   const auto* constant = fallback.as<Constant>();
   return (constant != nullptr ? std::ssize(constant->value.as_text()) : own.precision) > first.type.precision;
 }

@@ -21,11 +21,11 @@ using syntax::jinja::Guess;
 
 bool is_text(const Value* value) { return value != nullptr && value->is(Kind::String) && value->known(); }
 
-std::string surrogate_key(const std::vector<Value>& fields, Dialect dialect) {
+std::string surrogate_key(const std::vector<Value>& fields, std::string_view for_null, Dialect dialect) {
   std::string parts;
   for (const Value& field : fields) {
-    parts += fmt::format("{}COALESCE(CAST({} AS {}), '_null_')", parts.empty() ? "" : " || '-' || ", field.printed(),
-                         dbt_adapter(dialect).text_type);
+    parts += fmt::format("{}COALESCE(CAST({} AS {}), '{}')", parts.empty() ? "" : " || '-' || ", field.printed(),
+                         dbt_adapter(dialect).text_type, for_null);
   }
   return fmt::format("MD5({})", parts);
 }
@@ -48,6 +48,7 @@ Context::Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string ta
                  bool incremental)
     : inputs_(inputs),
       answers_(answers),
+      adapter_type_(inputs.adapter().type),
       incremental_(incremental),
       table_(std::move(table)),
       settings_(std::move(settings)) {}
@@ -69,6 +70,27 @@ bool Context::has_unknown_setting() const {
 bool Context::is_disabled() {
   const Value enabled = setting("enabled");
   return enabled.is(Kind::Boolean) && enabled.number == 0;
+}
+
+syntax::jinja::Renderings Context::run(const syntax::jinja::Template& nodes, Span text) {
+  syntax::jinja::Renderings output = render(nodes, text, *this, answers_, inputs_.dialect());
+  if (!has_late_config_) return output;
+  is_configured_ = true;
+  return render(nodes, text, *this, answers_, inputs_.dialect());
+}
+
+std::string Context::why_for_another_adapter(const syntax::jinja::Template& nodes, Span text, const Settings& outer) {
+  if (!has_read_target_) return {};
+  for (const DbtAdapter& adapter : dbt_adapters()) {
+    syntax::jinja::Answers answers = answers_;
+    Context other(inputs_, answers, table_, outer, incremental_);
+    other.adapter_type_ = adapter.type;
+    other.run(nodes, text);
+    const bool is_load = !incremental_ || other.setting("materialized").text == "incremental";
+    if (is_load && !other.is_disabled())
+      return fmt::format("it is enabled on {}, but not on {}", adapter.type, adapter_type_);
+  }
+  return {};
 }
 
 void Context::fill_settings(const Settings& resolved) {
@@ -99,7 +121,8 @@ std::optional<Value> Context::variable(std::string_view name) {
   if (name == "this") return Value::string(table_);
   if (name == "execute") return Value::boolean(true);
   if (name != "target") return std::nullopt;
-  return Value::dict({Value::string("type"), Value::string(std::string(inputs_.adapter().type))});
+  has_read_target_ = true;
+  return Value::dict({Value::string("type"), Value::string(std::string(adapter_type_))});
 }
 
 std::optional<syntax::jinja::Macro> Context::macro(std::string_view name) {
@@ -115,6 +138,8 @@ void Context::note_unknown_preamble(std::string_view expression) {
 }
 
 void Context::configure(const Arguments& arguments, Span call_span, Guess guess) {
+  if (is_configured_) return;
+  has_late_config_ = has_read_settings_;
   if (!config_call_) config_call_ = call_span;
   config_is_guessed_ = config_is_guessed_ || guess == Guess::Text;
   const auto add = [&](const std::vector<Value>& names_and_values) {
@@ -134,6 +159,11 @@ std::optional<Value> Context::call(std::string_view name, const Arguments& argum
     configure(arguments, call_span, guess);
     return Value::string("");
   }
+  if (name == "set_sql_header" && !arguments.positional.empty()) {
+    settings_["sql_header"] = arguments.positional.front();
+    return Value::string("");
+  }
+  has_read_settings_ = has_read_settings_ || name == "is_incremental" || name.starts_with("config.");
   if (name == "is_incremental") return Value::boolean(incremental_ && setting("materialized").text == "incremental");
   if (name == "should_full_refresh") return Value::boolean(!incremental_);
   if (const Value* key = arguments.find(0, "name");
@@ -195,8 +225,11 @@ std::optional<Value> Context::common_macro(std::string_view name, const Argument
   if (name == "dbt.current_timestamp") return Value::string("CURRENT_TIMESTAMP");
   if (name == "dbt_utils.generate_surrogate_key" || name == "dbt_utils.surrogate_key") {
     const Value* fields = arguments.find(0, "field_list");
+    const Value* as_before = inputs_.files().variable("surrogate_key_treat_nulls_as_empty_strings");
+    const bool is_old = name == "dbt_utils.surrogate_key" || (as_before != nullptr && as_before->truth() == true);
     if (fields && fields->is(Kind::List) && !fields->items().empty())
-      return Value::string(surrogate_key(fields->items(), inputs_.dialect()));
+      return Value::string(
+          surrogate_key(fields->items(), is_old ? "" : "_dbt_utils_surrogate_key_null_", inputs_.dialect()));
   }
   if (const Value* count = arguments.find(0, "n"); name == "dbt_utils.group_by" && count) {
     const Value after = apply_operator("+", *count, Value::integer(1));

@@ -19,6 +19,11 @@ class Context final : public syntax::jinja::Host {
   /// `settings` are those from outside the model's file.
   Context(Inputs& inputs, syntax::jinja::Answers& answers, std::string table, Settings settings, bool incremental);
 
+  /// Renders the model. dbt collects the settings before it runs one, so they hold also above the config() call.
+  syntax::jinja::Renderings run(const syntax::jinja::Template& nodes, Span text);
+  /// For a disabled model: why it is not checked, if another `target.type` would make it a load; else empty.
+  std::string why_for_another_adapter(const syntax::jinja::Template& nodes, Span text, const Settings& outer);
+
   /// The model's table, as SQL.
   const std::string& table() const { return table_; }
   /// A setting, with its own template expanded; None if it is not set. Complete once the model is rendered.
@@ -56,6 +61,7 @@ class Context final : public syntax::jinja::Host {
 
   Inputs& inputs_;
   syntax::jinja::Answers& answers_;
+  std::string_view adapter_type_;
   bool incremental_;
   std::string table_;
   Settings settings_;
@@ -64,6 +70,12 @@ class Context final : public syntax::jinja::Host {
   bool sets_own_materialization_ = false;
   std::string hidden_config_;
   bool expanding_ = false;
+  bool has_read_target_ = false;
+  bool has_read_settings_ = false;
+  /// config() was called after a setting was read.
+  bool has_late_config_ = false;
+  /// The settings are final, so config() does nothing.
+  bool is_configured_ = false;
 };
 
 }  // namespace mergelint::project::dbt

@@ -58,7 +58,7 @@ class Model {
     try {
       nodes_ = syntax::jinja::parse_template(text_);
       syntax::add_comments(outline_, nodes_);
-      const syntax::jinja::Renderings output = render(nodes_, text_, context_, answers_, dialect_);
+      const syntax::jinja::Renderings output = context_.run(nodes_, text_);
       const Query query = derivation_.read_query(output.main);
       add_statements(query, output.other_arms, needs_resolved_settings() && take_resolved_settings());
     } catch (const SqlError& error) {
@@ -133,7 +133,11 @@ class Model {
   }
 
   void add_statements(const Query& query, const std::vector<Rendering>& other_arms, bool is_resolved) {
-    if (context_.is_disabled()) return;
+    if (context_.is_disabled()) {
+      if (std::string reason = context_.why_for_another_adapter(nodes_, text_, outer_settings_); !reason.empty())
+        derivation_.add_unread_load(LoadForm::Merge, std::move(reason));
+      return;
+    }
     if (const std::string reason = why_unknown(is_resolved); !reason.empty())
       return derivation_.add_unread_load(LoadForm::Merge, reason);
 
@@ -270,8 +274,7 @@ class Model {
   Span add_table(const std::vector<BuiltColumn>& built, const Query& later_runs) {
     syntax::jinja::Answers answers = answers_;
     Context full_refresh(inputs_, answers, context_.table(), outer_settings_, false);
-    const Query first_run =
-        is_compiled_ ? later_runs : query_of(render(nodes_, text_, full_refresh, answers, dialect_).main, dialect_);
+    const Query first_run = is_compiled_ ? later_runs : query_of(full_refresh.run(nodes_, text_).main, dialect_);
     // The expansion with placeholders defines the table, also for the one with defaults.
     if (inputs_.environment().takes_defaults || !built.empty()) outline_.fragments.push_back(first_run.rendering);
     if (inputs_.environment().takes_defaults) return first_run.span;

@@ -68,9 +68,14 @@ class Snapshots {
     Context context = context_of(name);
     Derivation derivation(outline_, context, place);
     try {
-      const Query query = derivation.read_query(
-          render(syntax::jinja::parse_template(body), body, context, answers_, outline_.dialect).main);
-      if (context.is_disabled()) return;
+      const Settings outer = context.settings();
+      const syntax::jinja::Template nodes = syntax::jinja::parse_template(body);
+      const Query query = derivation.read_query(context.run(nodes, body).main);
+      if (context.is_disabled()) {
+        if (std::string reason = context.why_for_another_adapter(nodes, body, outer); !reason.empty())
+          derivation.add_unread_load(LoadForm::Snapshot, std::move(reason));
+        return;
+      }
       MergeTree tree(inputs_, context, derivation.anchor(), LoadForm::Snapshot);
       if (std::string reason = tree.obstacle(); !reason.empty())
         return derivation.add_unread_load(LoadForm::Snapshot, std::move(reason));

@@ -85,7 +85,8 @@ ast::ExprPtr Converter::position(Node node) {
 
 ast::ExprPtr Converter::trim(Node node) {
   Exprs arguments = expressions(node);
-  if (node.has("FROM") && arguments.size() == 2) std::swap(arguments.front(), arguments.back());
+  if (node.has("FROM") && arguments.size() == 2 && !phrasing_.trims_second_argument)
+    std::swap(arguments.front(), arguments.back());
   std::string_view function = "trim";
   if (node.has("LEADING")) function = "ltrim";
   if (node.has("TRAILING")) function = "rtrim";

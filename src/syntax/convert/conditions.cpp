@@ -65,16 +65,26 @@ ast::ExprPtr Converter::predicate(Node node) {
   const Descent descent(*this, tests, node);
   ast::ExprPtr result = value(node.first());
   for (Node test = node.first().next(); test; test = test.next()) {
-    const Span span = node.span().through(test.span());
-    switch (test.rule()) {
-      case Rule::Comparison: result = comparison(test, result, span); break;
-      case Rule::Is: result = is(test, result, span); break;
-      case Rule::Between: result = between(test, result, span); break;
-      case Rule::In: result = in(test, result, span); break;
-      default: result = like(test, result, span);
+    result = tested(test, result, node.span().through(test.span()));
+    auto* compare = phrasing_.ranks_tests ? std::get_if<ast::Compare>(&result->node) : nullptr;
+    const Kind own = test.kind();
+    while (compare != nullptr && test.next() && !test.next().is(Rule::Is) && !test.next().is(own)) {
+      test = test.next();
+      compare->right = tested(test, compare->right, compare->right->span.through(test.span()));
+      result->span = node.span().through(test.span());
     }
   }
   return result;
+}
+
+ast::ExprPtr Converter::tested(Node test, const ast::ExprPtr& left, Span span) {
+  switch (test.rule()) {
+    case Rule::Comparison: return comparison(test, left, span);
+    case Rule::Is: return is(test, left, span);
+    case Rule::Between: return between(test, left, span);
+    case Rule::In: return in(test, left, span);
+    default: return like(test, left, span);
+  }
 }
 
 ast::ExprPtr Converter::comparison(Node node, const ast::ExprPtr& left, Span span) {

@@ -43,6 +43,7 @@ class Converter {
   // conditions.cpp
   Exprs expressions(Node node);
   ast::ExprPtr predicate(Node node);
+  ast::ExprPtr tested(Node test, const ast::ExprPtr& left, Span span);
   ast::ExprPtr comparison(Node node, const ast::ExprPtr& left, Span span);
   ast::ExprPtr is(Node node, const ast::ExprPtr& left, Span span);
   ast::ExprPtr between(Node node, const ast::ExprPtr& left, Span span);
@@ -54,7 +55,8 @@ class Converter {
   ast::ExprPtr value(Node node);
   ast::ExprPtr chain(std::span<const Link> links);
   ast::ExprPtr long_chain(std::span<const Link> links, const std::vector<size_t>& cuts);
-  ast::ExprPtr operand(Node node);
+  ast::ExprPtr operand(Node node, std::span<const Link> governed = {});
+  ast::ExprPtr with_suffixes(Node node);
   ast::ExprPtr suffix(Node node, const ast::ExprPtr& left, Span span);
   ast::ExprPtr subscript(Node node, const ast::ExprPtr& left, Span span);
 

@@ -213,8 +213,13 @@ ast::ExprPtr Converter::star(Node node, std::vector<ast::Name> qualifier, Span s
   for (const Node option : node.all(Rule::StarOption)) {
     result.filtered = result.filtered || option.has("ILIKE");
     const Node list = option.find(Rule::InsertColumns);
-    for (const ast::QualifiedName& column : object_names(list ? list : option))
+    for (const ast::QualifiedName& column : object_names(list ? list : option)) {
       result.excluded.push_back(column.last());
+      if (column.parts.size() == 1) continue;
+      // It is a field of a struct, or a column of only one of the tables.
+      const std::string& owner = column.parts[column.parts.size() - 2].key;
+      result.filtered = result.filtered || result.qualifier.empty() || result.qualifier.back().key != owner;
+    }
     for (const Node renamed : option.all(Rule::Renamed)) {
       ast::ExprPtr subject = expression(renamed.first());
       ast::Name alias = name(renamed.find(Rule::Name));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <utility>
 
 #include "dialect/word_list.hpp"
 #include "syntax/convert/converter.hpp"
@@ -29,6 +31,15 @@ int precedence(Node symbol, const Phrasing& phrasing) {
   return static_cast<int>(levels.begin() - std::ranges::find_if(levels, holds_it));
 }
 
+/// The innermost of an operand's signs that binds loosely, if any does.
+std::optional<Node> loose_prefix(Node operand, const Phrasing& phrasing) {
+  std::optional<Node> found;
+  for (Node sign = operand.first(); sign.is_token(); sign = sign.next()) {
+    if (is_listed(phrasing.loose_prefixes, sign.text())) found = sign;
+  }
+  return found;
+}
+
 ast::ExprPtr binary(std::string name, const ast::ExprPtr& left, const ast::ExprPtr& right) {
   return make_operation(std::move(name), {left, right}, left->span.through(right->span));
 }
@@ -46,6 +57,8 @@ struct Converter::Link {
   Node symbol;
   int precedence;
   Node operand;
+  /// Stands for `operand`, whose signs are applied later.
+  ast::ExprPtr converted;
 };
 
 ast::ExprPtr Converter::value(Node node) {
@@ -61,13 +74,22 @@ ast::ExprPtr Converter::value(Node node) {
 
 /// Splits the chain at its operators of lowest precedence, and joins the pieces from left to right.
 ast::ExprPtr Converter::chain(std::span<const Link> links) {
-  if (links.size() == 1) return operand(links.front().operand);
-  int loosest = links[1].precedence;
-  for (const Link& link : links.subspan(1)) loosest = std::min(loosest, link.precedence);
   std::vector<size_t> cuts;
-  for (size_t index = 1; index < links.size(); ++index) {
-    if (links[index].precedence == loosest) cuts.push_back(index);
+  for (size_t index = 0; index < links.size(); ++index) {
+    const Link& link = links[index];
+    if (index > 0) {
+      if (!cuts.empty() && link.precedence < links[cuts.front()].precedence) cuts.clear();
+      if (cuts.empty() || link.precedence == links[cuts.front()].precedence) cuts.push_back(index);
+    }
+    const std::optional<Node> sign = link.converted ? std::nullopt : loose_prefix(link.operand, phrasing_);
+    if (!sign) continue;
+    // A loose sign governs the tighter operators after it. `-a * b` has one value either way, but not `x / -a * b`.
+    const int reach = precedence(*sign, phrasing_);
+    if (!sign->is("~") && link.precedence <= reach) continue;
+    while (index + 1 < links.size() && links[index + 1].precedence > reach) ++index;
   }
+  if (cuts.empty())
+    return links.front().converted ? links.front().converted : operand(links.front().operand, links.subspan(1));
   cuts.push_back(links.size());
   if (cuts.size() > longest_leaning_chain) return long_chain(links, cuts);
 
@@ -98,19 +120,45 @@ ast::ExprPtr Converter::long_chain(std::span<const Link> links, const std::vecto
   return make_operation(std::move(operators), std::move(operands), span);
 }
 
-ast::ExprPtr Converter::operand(Node node) {
+/// `governed` is the part of the chain that lies under the operand's loose sign.
+ast::ExprPtr Converter::operand(Node node, std::span<const Link> governed) {
   if (!node.first().next()) return primary(node.first());
-  const Node base = node.find(Rule::Primary);
   std::vector<Node> signs;
   for (Node sign = node.first(); !sign.is(Rule::Primary); sign = sign.next()) signs.push_back(sign);
   const Descent descent(*this, signs.size() + node.count(Rule::Suffix), node);
-  ast::ExprPtr result = primary(base);
-  for (const Node step : node.all(Rule::Suffix)) result = suffix(step, result, base.span().through(step.span()));
+  ast::ExprPtr result = with_suffixes(node.find(Rule::Primary));
+  Span end = node.span();
   for (; !signs.empty(); signs.pop_back()) {
     const Node sign = signs.back();
-    const Span span = sign.span().through(node.span());
+    if (!governed.empty() && is_listed(phrasing_.loose_prefixes, sign.text())) {
+      std::vector<Link> links{{node, 0, node, result}};
+      links.insert(links.end(), governed.begin(), governed.end());
+      end = std::exchange(governed, {}).back().operand.span();
+      result = chain(links);
+    }
+    const Span span = sign.span().through(end);
     if (!sign.is("+")) result = make_operation(sign.is("-") ? "negate" : "bitwise not", {result}, span);
     result->span = span;
+  }
+  return result;
+}
+
+/// Converts a primary. What follows AT TIME ZONE is said of the zone, as in `x AT TIME ZONE 'UTC'::text`.
+ast::ExprPtr Converter::with_suffixes(Node node) {
+  ast::ExprPtr result = primary(node);
+  ast::ExprPtr* subject = &result;
+  Span start = node.span();
+  for (Node step = node.next(); step; step = step.next()) {
+    const Span span = node.span().through(step.span());
+    if (step.first().is("AT TIME ZONE")) {
+      const Node zone = step.first().next();
+      result = make_operation("at time zone", {result, primary(zone)}, span);
+      subject = &std::get<ast::Operation>(result->node).operands.back();
+      start = zone.span();
+    } else {
+      *subject = suffix(step, *subject, start.through(step.span()));
+      result->span = span;
+    }
   }
   return result;
 }
@@ -120,7 +168,6 @@ ast::ExprPtr Converter::suffix(Node node, const ast::ExprPtr& left, Span span) {
   if (head.is("::")) return make_expr(ast::Cast{left, type_name(head.next())}, span);
   if (const Node index = node.find(Rule::Subscript)) return subscript(index, left, span);
   if (head.is("( + )")) return make_operation("outer join mark", {left}, span);
-  if (head.is("AT TIME ZONE")) return make_operation("at time zone", {left, primary(head.next())}, span);
   if (head.is("COLLATE")) {
     return make_operation("collate", {left, make_string(collation(head), node.span())}, span);
   }

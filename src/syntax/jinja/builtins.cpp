@@ -96,9 +96,10 @@ std::optional<Value> string_filter(std::string_view name, const Value& subject, 
   const Value& first = arguments.front();
   if (name == "join" && first.is(Kind::List)) return join(first, subject);
   if (!subject.known() || !first.known() || first.text.empty()) return std::nullopt;
+  if (name != "replace" && arguments.size() > 1) return std::nullopt;
   if (name == "startswith") return Value::boolean(text.starts_with(first.text));
   if (name == "endswith") return Value::boolean(text.ends_with(first.text));
-  if (name == "split" && arguments.size() == 1) return split(text, first.text);
+  if (name == "split") return split(text, first.text);
   if (name != "replace" || arguments.size() != 2) return std::nullopt;
   const Value parts = split(text, first.text);
   return parts.known() ? join(parts, arguments[1]) : parts;
@@ -116,7 +117,8 @@ std::optional<Value> list_filter(std::string_view name, const Value& subject, co
       return attribute != nullptr ? element(item, *attribute) : apply_filter(arguments.positional[0].text, item, {});
     }));
   }
-  if (name == "length" || name == "count") return Value::integer(static_cast<long long>(items.size()));
+  if (name == "length" || (name == "count" && arguments.positional.empty()))
+    return Value::integer(static_cast<long long>(items.size()));
   if (name == "first" || name == "last") return element(subject, Value::integer(name == "first" ? 0 : -1));
   return name == "list" ? std::optional(subject) : std::nullopt;
 }
@@ -153,7 +155,7 @@ Value apply_filter(std::string_view name, const Value& subject, const Arguments&
     result = arguments.positional.front();
   } else if (name == "string" && subject.known()) {
     result = Value::string(subject.printed(), subject.origin);
-  } else if (subject.is(Kind::String)) {
+  } else if (subject.is(Kind::String) && arguments.named.empty()) {
     result = string_filter(name, subject, arguments.positional);
   } else if (subject.is(Kind::List)) {
     result = list_filter(name, subject, arguments);

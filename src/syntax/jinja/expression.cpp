@@ -83,10 +83,31 @@ Value Expression::give_up() {
   return Value::unknown(trim(text_));
 }
 
+/// An unknown that is named after the text and the values of its variables, so that it changes whenever they do.
+Value Expression::unread() {
+  std::string name(trim(text_));
+  token_begin_ = 0;
+  token_ = {};
+  for (advance(); !at_end();) {
+    const std::string_view word = accept_name();
+    if (word.empty()) advance();
+    const std::string value = word.empty() || token_ == "=" ? std::string(word) : names_.variable(word).described();
+    if (value != word) name.append("|").append(value);
+  }
+  return Value::unknown(name);
+}
+
+void Expression::set_attribute(std::string_view variable) {
+  const Value key = Value::string(std::string(accept(".") ? accept_name() : ""));
+  const Value entry = Value::dict({key, accept("=") ? evaluate() : unread()});
+  const Value old = names_.variable(variable);
+  names_.update(variable, old.is(Kind::Dict) ? updated(old, entry) : apply_operator("+", old, entry));
+}
+
 Value Expression::evaluate() {
   std::vector<Value> values = {evaluate_one()};
   while (accept(",")) values.push_back(evaluate_one());
-  if (failed_ || !at_end()) return give_up();
+  if (failed_ || !at_end()) return unread();
   return values.size() == 1 ? values.front() : Value::list(std::move(values));
 }
 
@@ -176,9 +197,8 @@ Value Expression::unary() { return accept("-") ? apply_operator("-", Value::inte
 
 Value Expression::postfix() {
   const size_t begin = token_begin_;
-  const std::string_view first = token_;
+  const std::string_view variable = token_;
   Value value = primary();
-  const std::string_view variable = value.contents ? first : "";
   for (bool is_whole = true;; is_whole = false) {
     names_.spend(value.weight / 16);
     if (accept(".")) {
@@ -186,11 +206,16 @@ Value Expression::postfix() {
       value = token_ == "(" ? method(variable, is_whole, value, name, begin)
                             : element(value, Value::string(std::string(name)));
     } else if (accept("[")) {
-      const Value key = evaluate_one();
-      value = accept("]") ? element(value, key) : give_up();
+      const auto bound = [this] { return token_ == ":" || token_ == "]" ? Value::none() : evaluate_one(); };
+      Arguments bounds{{bound()}, {}};
+      while (accept(":")) bounds.positional.push_back(bound());
+      value =
+          bounds.positional.size() == 1 ? element(value, bounds.positional[0]) : apply_filter("part", value, bounds);
+      if (!accept("]")) value = give_up();
     } else if (token_ == "(") {
       const Arguments given = arguments();
-      const bool makes_dict = value.is(Kind::Unknown) && value.text == "dict" && given.positional.size() <= 1 &&
+      const bool makes_dict = value.is(Kind::Unknown) && (value.text == "dict" || value.text == "namespace") &&
+                              given.positional.size() <= 1 &&
                               (given.positional.empty() || given.positional[0].is(Kind::Dict));
       value = makes_dict
                   ? updated(given.positional.empty() ? Value::dict({}) : given.positional[0], Value::dict(given.named))
@@ -200,8 +225,9 @@ Value Expression::postfix() {
       value = apply_filter(name, value, arguments());
     } else if (accept("is")) {
       const bool inverted = accept("not");
-      value = apply_test(accept_name(), value);
-      arguments();
+      std::string test(accept_name());
+      if (token_ == "(") test += arguments().described();
+      value = apply_test(test, value);
       if (inverted) value = negated(value);
     } else {
       return value;
@@ -213,20 +239,24 @@ Value Expression::postfix() {
 Value Expression::method(std::string_view variable, bool is_whole, const Value& subject, std::string_view name,
                          size_t begin) {
   const Arguments given = arguments();
-  if (subject.is(Kind::Unknown))
-    return names_.call(std::string(subject.text).append(".").append(name), given, since(begin));
   const bool grows = (name == "append" || name == "extend") && given.positional.size() == 1;
-  if (!grows && !is_listed("update pop remove insert clear sort reverse setdefault", name))
-    return apply_filter(name, subject, given);
+  const bool changes = grows || is_listed("update pop remove insert clear sort reverse setdefault", name);
+  const auto result = [&] {
+    return subject.is(Kind::Unknown)
+               ? names_.call(std::string(subject.text).append(".").append(name), given, since(begin))
+               : apply_filter(name, subject, given);
+  };
+  if (!changes) return result();
   names_.spend(subject.items().size());
-  Change change{variable, is_whole ? subject : Value::unknown(variable), Value::unknown(variable)};
+  Change change{variable, names_.variable(variable)};
+  change.after = apply_operator(".", change.before, apply_filter(name, subject, given));
   if (grows && is_whole)
     change.after = apply_operator("+", subject, name == "append" ? Value::list(given.positional) : given.positional[0]);
   const bool updates = name == "update" && is_whole && subject.is(Kind::Dict) && given.named.empty() &&
                        given.positional.size() == 1 && given.positional[0].is(Kind::Dict);
   if (updates) change.after = updated(subject, given.positional[0]);
   make(std::move(change));
-  return grows || updates ? Value::none() : Value::unknown(variable);
+  return (grows && subject.contents) || updates ? Value::none() : result();
 }
 
 Value Expression::primary() {
@@ -244,7 +274,13 @@ Value Expression::primary() {
   if (token_ == "(" || token_ == "[" || token_ == "{") {
     const char opener = token_.front();
     std::vector<Value> items = sequence(opener == '(' ? ")" : opener == '[' ? "]" : "}");
-    if (opener == '(' && items.size() == 1) return items.front();
+    const std::string_view written = since(begin).text();
+    if (opener == '(' && items.size() == 1 && !trim(written.substr(0, written.size() - 1)).ends_with(',')) {
+      // The name of `(a + b) * c` keeps its brackets.
+      const Value& inner = items.front();
+      const bool is_sum = inner.is(Kind::Unknown) && inner.text.find_first_of("+-*/%") != std::string::npos;
+      return is_sum ? Value::unknown("(" + inner.text + ")") : inner;
+    }
     if (opener == '{' && items.size() % 2 != 0) return give_up();
     Value value = opener == '{' ? Value::dict(std::move(items)) : Value::list(std::move(items));
     value.complete = value.is(Kind::Dict);

@@ -35,6 +35,8 @@ class Expression {
   /// One that is not followed by `if ... else` or a comma.
   Value evaluate_simple() { return binary(0); }
   Value evaluate_one();
+  /// Reads what follows the namespace in `{% set ns.key = value %}`.
+  void set_attribute(std::string_view variable);
 
   bool at_end() const { return token_.empty(); }
   bool accept(std::string_view text);
@@ -55,6 +57,7 @@ class Expression {
   void advance();
   Span since(size_t begin) const;
   Value give_up();
+  Value unread();
   bool truth_of(const Value& value);
   Value operation(std::string_view op, const Value& left, const Value& right);
   Value binary(size_t level);

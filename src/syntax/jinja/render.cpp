@@ -126,7 +126,9 @@ class Renderer final : private Names {
     } else if (tag.word == "macro") {
       // A macro that holds a MERGE is checked once where it is defined, and not at each call.
       if (!render_other_arm(index)) macros_[macro_name(tag)] = {file_, index};
-    } else if (is_listed("call test materialization docs", tag.word)) {
+    } else if (tag.word == "call") {
+      if (!render_other_arm(index) && macro_name(tag) != "statement") render_call(index);
+    } else if (is_listed("test materialization docs", tag.word)) {
       render_other_arm(index);
     } else if (tag.next != 0) {
       if (tag.word == "filter") guess(Guess::Text);
@@ -236,10 +238,26 @@ class Renderer final : private Names {
     Expression code(node(index).code, *this);
     const std::vector<std::string_view> names = read_targets(code);
     if (code.accept("=")) return assign(names, code.evaluate());
-    if (node(index).next == 0) return update(names.front(), Value::unknown(names.front()));
+    if (node(index).next == 0) return code.set_attribute(names.front());
+    const Value text = render_other_arm(index) ? Value::unknown(names.front()) : held(index);
+    assign(names, code.at_end() ? text : Value::unknown(text.described().append(node(index).code.text())));
+  }
+
+  /// The macro is not run, so it writes a placeholder unless the host knows it.
+  void render_call(size_t index) {
+    const Node& tag = node(index);
+    const Arguments body{{held(index)}, {}};
+    const Value unknown = Value::unknown(std::string(trim(tag.code.text())) + body.described());
+    output_->text.generate(host_.call(macro_name(tag), body, tag.span, guess_so_far()).value_or(unknown).printed(),
+                           tag.span);
+  }
+
+  /// The text of a block, which is not written where it stands.
+  Value held(size_t block) {
     const bool had_sql = std::exchange(wrote_sql_, true);
-    assign(names, render_other_arm(index) ? Value::unknown(names.front()) : captured(index));
+    Value text = captured(block);
     wrote_sql_ = had_sql;
+    return text;
   }
 
   /// All its values are computed outside the block's scope.

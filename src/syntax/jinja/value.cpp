@@ -1,10 +1,13 @@
 #include "syntax/jinja/value.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "syntax/scan/placeholder.hpp"
+#include "text/ascii.hpp"
 
 namespace mergelint::syntax::jinja {
 namespace {
@@ -83,12 +86,15 @@ std::string Value::printed() const {
     case Kind::Unknown:
     case Kind::Dict: break;
   }
-  // Strip quotes and braces, so that the placeholder stays one token, also inside a SQL string.
-  std::string name = described();
-  const auto unfit = [](char c) {
-    return !is_name_part(c) && std::string_view(".,()[]|+-*").find(c) == std::string::npos;
-  };
-  std::ranges::replace_if(name, unfit, '_');
+  // The placeholder must stay one token, also inside a SQL string, and yet tell `f('<')` from `f('>')`.
+  std::string name;
+  for (const char c : described()) {
+    if (is_name_part(c) || std::string_view(".,()[]|+-*").find(c) != std::string::npos) {
+      name += c;
+    } else {
+      name += is_space(c) || c == '{' || c == '}' ? "_" : fmt::format("_{:02x}", static_cast<unsigned char>(c));
+    }
+  }
   return (!name.empty() && is_name_start(name.front()) ? "{{ " : "{{ _") + name + " }}";
 }
 
