@@ -58,6 +58,10 @@ constexpr Form calls[] = {
     {"date_subtract of constant", postgres | duckdb, "{2} - INTERVAL '{1} {0}'"},
     {"add milliseconds", oracle, "{0} + {1} * INTERVAL '0.001' SECOND"},
     {"add microseconds", oracle, "{0} + {1} * INTERVAL '0.000001' SECOND"},
+    // An interval can be multiplied only by a number of 32 bits.
+    {"add many seconds", duckdb, "{0} + INTERVAL ({1}) SECOND"},
+    {"add many milliseconds", duckdb, "{0} + INTERVAL ({1}) MILLISECOND"},
+    {"add many microseconds", duckdb, "{0} + INTERVAL ({1}) MICROSECOND"},
     {"add days to date", postgres | duckdb | oracle | redshift, "{0} + {1}"},
     {"add days to date", databricks, "DATE_ADD({0}, {1})"},
     {"subtract days from date", postgres | duckdb | oracle | redshift, "{0} - {1}"},

@@ -12,6 +12,8 @@ struct DefinitionSyntax {
   /// VALUES may hold a call that parses JSON. Else such a row is inserted by a SELECT.
   bool json_in_values = true;
   bool create_table_as = true;
+  /// A column that ALTER TABLE adds can be neither NOT NULL nor computed.
+  bool adds_plain_columns = false;
   /// The next value of the sequence `{}`; empty where there are no sequences.
   std::string_view next_value;
   /// Creates the schema or the database `{}` if it is missing; empty where one statement cannot.

@@ -46,6 +46,8 @@ struct FunctionFacts {
   bool escapes_in_brackets = true;
   /// CONCAT writes booleans as t and f.
   bool concatenates_initials = false;
+  /// LIKE, CONCAT and OCTET_LENGTH get a CHAR(n) with its blanks, though other functions do not.
+  bool shows_padding = false;
   /// A replacement refers to a group as $1, not as \1.
   bool dollar_groups = false;
   /// REPLACE finds an empty text between any two characters.
@@ -69,6 +71,8 @@ struct FunctionFacts {
   bool sheds_scale = false;
   /// Arithmetic on a REAL and an exact number is done in double precision.
   bool widens_reals = false;
+  /// An integer that multiplies an interval must fit in 32 bits.
+  bool narrow_factors = false;
   /// ROUND and TRUNC of a decimal keep its scale.
   bool rounding_keeps_scale = false;
   /// ROUND of a float goes to the even neighbour.
@@ -81,6 +85,16 @@ struct FunctionFacts {
   bool float_average = false;
   bool array_agg_keeps_nulls = true;
   bool any_value_takes_nulls = false;
+  /// COUNT(DISTINCT x) OVER (...)
+  bool distinct_windows = false;
+  /// An aggregate over a window may have an order of its own.
+  bool ordered_windows = false;
+  /// COUNT(DISTINCT a, b)
+  bool counts_several = false;
+  /// The separator of STRING_AGG may be computed, or NULL.
+  bool any_separator = false;
+  /// MIN and MAX take UUIDs, and order them as their texts.
+  bool orders_uuids = true;
   /// A subscript outside a typed array is an error, not NULL.
   bool checks_subscripts = false;
 
@@ -107,6 +121,8 @@ struct FunctionFacts {
   bool date_functions_give_timestamps = false;
   /// Hours and smaller units cannot be applied to a date.
   bool dates_refuse_time_units = false;
+  /// DATE_TRUNC takes a time of day.
+  bool truncates_times = false;
   /// ADD_MONTHS takes a month's last day to a last day.
   bool keeps_month_end = false;
   /// TO_DATE formats, separated by bars, that a cast to a date takes besides YYYY-MM-DD. A time may follow.

@@ -17,9 +17,8 @@ constexpr DialectTable<JsonSyntax> json_table{
       .reads_text = false,
       .compares_values = true,
       .is_scalar = "LEFT(TO_JSON({item}), 1) NOT IN ('[', '{{')",
-      .elements = {.join = "CROSS JOIN LATERAL FLATTEN(INPUT => {item}, MODE => 'ARRAY') AS {alias}",
-                   .outer_join =
-                       "CROSS JOIN LATERAL FLATTEN(INPUT => {item}, MODE => 'ARRAY', OUTER => TRUE) AS {alias}",
+      .elements = {.join = "{cross}LATERAL FLATTEN(INPUT => {item}, MODE => 'ARRAY') AS {alias}",
+                   .outer_join = "{cross}LATERAL FLATTEN(INPUT => {item}, MODE => 'ARRAY', OUTER => TRUE) AS {alias}",
                    .position = "{alias}.index"}}},
     {trino,
      {.quoted_key = "[\"{key}\"]",
@@ -32,12 +31,13 @@ constexpr DialectTable<JsonSyntax> json_table{
       .timestamp = "REPLACE({text}, 'T', ' ')",
       .zoned_timestamp = "REPLACE({text}, 'T', ' ')",
       .elements =
-          {.join = "CROSS JOIN UNNEST(TRY_CAST({item} AS ARRAY(JSON))){numbering} AS {alias} (value{number})",
+          {.join = "{cross}UNNEST(TRY_CAST({item} AS ARRAY(JSON))){numbering} AS {alias} (value{number})",
            .outer_join =
                "LEFT JOIN UNNEST(TRY_CAST({item} AS ARRAY(JSON))){numbering} AS {alias} (value{number}) ON TRUE",
            .numbering = " WITH ORDINALITY",
            .number = ", place",
-           .position = "{alias}.place - 1"}}},
+           .position = "{alias}.place",
+           .first_position = 1}}},
     // On a text, `:` ignores the case of keys. On a variant it does not.
     {databricks,
      {.paths = Colons,
@@ -49,7 +49,7 @@ constexpr DialectTable<JsonSyntax> json_table{
       .comparable = "TO_JSON({json})",
       .is_scalar = "LEFT(TO_JSON({item}), 1) NOT IN ('[', '{{')",
       .elements = {.functions = "variant_explode",
-                   .join = "CROSS JOIN LATERAL VARIANT_EXPLODE({item}) AS {alias}",
+                   .join = "{cross}LATERAL VARIANT_EXPLODE({item}) AS {alias}",
                    .outer_join = "LEFT JOIN LATERAL VARIANT_EXPLODE({item}) AS {alias} ON TRUE",
                    .position = "{alias}.pos",
                    .otherwise = of_members}}},
@@ -61,7 +61,7 @@ constexpr DialectTable<JsonSyntax> json_table{
       .scalar_skips_containers = true,
       .item = "JSON_QUERY({json}, {path})",
       .timestamp = "RTRIM({text}, 'Z')",
-      .elements = {.join = "CROSS JOIN UNNEST(JSON_QUERY_ARRAY({json}, {path})) AS {alias}{numbering}",
+      .elements = {.join = "{cross}UNNEST(JSON_QUERY_ARRAY({json}, {path})) AS {alias}{numbering}",
                    .outer_join = "LEFT JOIN UNNEST(JSON_QUERY_ARRAY({json}, {path})) AS {alias}{numbering} ON TRUE",
                    .numbering = " WITH OFFSET AS {alias}_place",
                    .value = "{alias}",
@@ -79,14 +79,15 @@ constexpr DialectTable<JsonSyntax> json_table{
       .is_scalar = "JSONB_TYPEOF({item}) NOT IN ('array', 'object')",
       .elements = {.functions = "jsonb_path_query jsonb_array_elements jsonb_array_elements_text json_array_elements "
                                 "json_array_elements_text",
-                   .join = "CROSS JOIN LATERAL JSONB_PATH_QUERY(CAST({item} AS JSONB), 'strict $[*]', silent => TRUE)"
+                   .join = "{cross}LATERAL JSONB_PATH_QUERY(CAST({item} AS JSONB), 'strict $[*]', silent => TRUE)"
                            "{numbering} AS {alias} (value{number})",
                    .outer_join =
                        "LEFT JOIN LATERAL JSONB_PATH_QUERY(CAST({item} AS JSONB), 'strict $[*]', silent => TRUE)"
                        "{numbering} AS {alias} (value{number}) ON TRUE",
                    .numbering = " WITH ORDINALITY",
                    .number = ", place",
-                   .position = "{alias}.place - 1"}}},
+                   .position = "{alias}.place",
+                   .first_position = 1}}},
     {duckdb,
      {.parse = "CAST({text} AS JSON)",
       .try_parse = "TRY_CAST({text} AS JSON)",
@@ -94,12 +95,13 @@ constexpr DialectTable<JsonSyntax> json_table{
       .is_scalar = "JSON_TYPE({item}) NOT IN ('ARRAY', 'OBJECT')",
       .scalar = "JSON_EXTRACT_STRING({json}, {path})",
       .item = "JSON_EXTRACT({json}, {path})",
-      .elements = {.join = "CROSS JOIN UNNEST(TRY_CAST({item} AS JSON[])){numbering} AS {alias} (value{number})",
+      .elements = {.join = "{cross}UNNEST(TRY_CAST({item} AS JSON[])){numbering} AS {alias} (value{number})",
                    .outer_join =
                        "LEFT JOIN UNNEST(TRY_CAST({item} AS JSON[])){numbering} AS {alias} (value{number}) ON TRUE",
                    .numbering = " WITH ORDINALITY",
                    .number = ", place",
-                   .position = "{alias}.place - 1"}}},
+                   .position = "{alias}.place",
+                   .first_position = 1}}},
     {tsql,
      {.stores_json = false,
       .comparable = "CAST({json} AS NVARCHAR(MAX))",
@@ -108,7 +110,8 @@ constexpr DialectTable<JsonSyntax> json_table{
       .item = "JSON_QUERY({json}, {path})",
       .item_skips_scalars = true,
       .elements = {.functions = "openjson",
-                   .join = "CROSS APPLY OPENJSON({json}, {path}) AS {alias}",
+                   .cross = "CROSS APPLY ",
+                   .join = "{cross}OPENJSON({json}, {path}) AS {alias}",
                    .outer_join = "OUTER APPLY OPENJSON({json}, {path}) AS {alias}",
                    .scalar = "{alias}.value",
                    .position = "CAST({alias}.[key] AS INT)",
@@ -123,13 +126,15 @@ constexpr DialectTable<JsonSyntax> json_table{
       .timestamp = "TO_UTC_TIMESTAMP_TZ(REPLACE({text}, ' ', 'T'))",
       .zoned_timestamp = "TO_UTC_TIMESTAMP_TZ(REPLACE({text}, ' ', 'T'))",
       .elements = {.functions = "json_table",
-                   .join = "CROSS APPLY JSON_TABLE({json}, {each} COLUMNS (value CLOB FORMAT JSON PATH '$', "
+                   .cross = "CROSS APPLY ",
+                   .join = "{cross}JSON_TABLE({json}, {each} COLUMNS (value CLOB FORMAT JSON PATH '$', "
                            "leaf VARCHAR2(4000) PATH '$'{number})) {alias}",
                    .outer_join = "OUTER APPLY JSON_TABLE({json}, {each} COLUMNS (value CLOB FORMAT JSON PATH '$', "
                                  "leaf VARCHAR2(4000) PATH '$'{number})) {alias}",
                    .number = ", place FOR ORDINALITY",
                    .scalar = "{alias}.leaf",
-                   .position = "{alias}.place - 1",
+                   .position = "{alias}.place",
+                   .first_position = 1,
                    .otherwise = of_itself}}},
     // Navigation in a SUPER value folds keys to lower case, and its casts give NULL where others convert.
     {redshift,

@@ -58,6 +58,8 @@ struct JsonSyntax {
   struct Elements {
     /// Its own table functions for that, which the binder models, separated by blanks.
     std::string_view functions;
+    /// What stands for `{cross}` in the joins, unless the function is the first table of FROM.
+    std::string_view cross = "CROSS JOIN ";
     std::string_view join;
     /// The form of the join that keeps a row whose array has no element.
     std::string_view outer_join;
@@ -67,8 +69,9 @@ struct JsonSyntax {
     std::string_view value = "{alias}.value";
     /// Where `scalar` cannot read an element that is a scalar itself.
     std::string_view scalar;
-    /// The element's position, from 0; empty where the engine has none.
+    /// The element's position; empty where the engine has none.
     std::string_view position;
+    int first_position = 0;
     /// The array is named as a column's field: alias.column.key.
     bool by_name = false;
     /// The rows that it gives for JSON that is no array; empty for none.

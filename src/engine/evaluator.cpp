@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "dialect/semantics.hpp"
 #include "engine/context.hpp"
 #include "plan/walk.hpp"
 #include "value/cast.hpp"
 #include "value/collation.hpp"
 #include "value/errors.hpp"
+#include "value/unicode.hpp"
 
 namespace mergelint::engine {
 namespace {
@@ -114,7 +116,10 @@ class Evaluation {
   }
 
   Value operator()(const plan::Call& call) const {
-    return with_arguments([&](Row arguments) {
+    return with_arguments([&](std::span<Value> arguments) {
+      for (size_t i = 0; i < arguments.size(); ++i) {
+        if (call.arguments[i]->type.padded && arguments[i].kind() == TypeKind::Text) refill(call, i, arguments[i]);
+      }
       CallContext given = context_.call_context(expr_.type);
       given.heeds_case = call.function->has(SearchesText) && heeds_case(call);
       return call.function->evaluate(arguments, given);
@@ -141,6 +146,16 @@ class Evaluation {
 
  private:
   Node& operand(size_t index) const { return *node_.operands[index]; }
+
+  /// A CHAR(n) is held as most of the engine's functions see it, which this one may not.
+  void refill(const plan::Call& call, size_t index, Value& text) const {
+    const Type& type = call.arguments[index]->type;
+    const bool is_filled = sees_padding(context_.dialect(), *call.function, index, type);
+    if (is_filled == semantics(context_.dialect()).char_keeps_padding) return;
+    std::string seen(text.as_text().substr(0, text.as_text().find_last_not_of(' ') + 1));
+    if (is_filled) seen.append(static_cast<size_t>(std::max<int64_t>(type.precision - character_count(seen), 0)), ' ');
+    text = Value::text(seen);
+  }
 
   /// Whether a collation makes the search exact. Throws for one that loosens it in a way that the default does not.
   bool heeds_case(const plan::Call& call) const {

@@ -141,7 +141,8 @@ class Projection {
     const Dialect dialect = load_.dialect;
     const size_t level = attribute.arrays.size();
     if (attribute.position) {
-      const std::string& position = arrays_[level - 1].position;
+      const transpile::JsonElements& array = arrays_[level - 1];
+      const std::string position = array.position + (array.first_position == 1 ? " - 1" : "");
       const bool is_number = is_numeric(field.type.kind) || field.type.kind == TypeKind::Unknown;
       return is_number ? position : transpile::cast_sql(dialect, position, field.type);
     }

@@ -6,13 +6,13 @@
 #include <algorithm>
 
 #include "generate/request.hpp"
-#include "plan/bind.hpp"
 #include "syntax/ast/ast.hpp"
 #include "syntax/print/names.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
 #include "text/ranges.hpp"
+#include "transpile/job.hpp"
 
 namespace mergelint::generate {
 namespace {
@@ -31,20 +31,17 @@ bool is_dotted_name(std::string_view typed, Dialect dialect) {
   return end == typed.size() && !typed.empty() && typed.front() != '.' && typed.back() != '.';
 }
 
+/// A column keeps what is declared of it.
 void take_view_columns(catalog::Table& view, Dialect dialect) {
-  const plan::Statement bound = plan::bind_query(*view.contents.query, *view.contents.catalog, dialect);
+  const catalog::Table queried = transpile::view_as_table(view, *view.contents.catalog, dialect);
   const std::vector<catalog::Column> declared = std::exchange(view.columns, {});
-  const std::vector<plan::ColumnId>& results = bound.as<plan::Query>()->rows->columns;
-  view.open = std::ranges::any_of(results, [&](plan::ColumnId id) { return bound.columns[id].rest; });
-  for (size_t i = 0; i < results.size(); ++i) {
-    const plan::Column& result = bound.columns[results[i]];
-    const bool is_renamed = i < view.contents.columns.size();
-    if (result.rest || (result.key.empty() && !is_renamed) || (is_renamed && view.open)) continue;
-    const std::string& key = is_renamed ? view.contents.columns[i] : result.key;
-    const auto own = std::ranges::find(declared, key, &catalog::Column::key);
-    view.columns.push_back(own != declared.end() ? *own : catalog::Column{.name = result.name, .key = key});
-    view.columns.back().type = result.type;
-    view.columns.back().type_known = result.type_known;
+  view.open = queried.open;
+  for (const catalog::Column& column : queried.columns) {
+    if (column.key.empty()) continue;
+    const auto own = std::ranges::find(declared, column.key, &catalog::Column::key);
+    view.columns.push_back(own != declared.end() ? *own : catalog::Column{.name = column.name, .key = column.key});
+    view.columns.back().type = column.type;
+    view.columns.back().type_known = column.type_known;
   }
 }
 

@@ -10,29 +10,6 @@
 namespace mergelint::transpile {
 namespace {
 
-catalog::TablePtr as_table(const catalog::Table& view, const catalog::Catalog& names, Dialect dialect) {
-  auto table = std::make_shared<catalog::Table>(view);
-  table->contents = {};
-  if (view.contents.query == nullptr) return table;
-  const plan::Statement bound =
-      plan::bind_query(*view.contents.query, view.contents.catalog ? *view.contents.catalog : names, dialect);
-  const std::vector<plan::ColumnId>& ids = bound.as<plan::Query>()->rows->columns;
-  const bool is_open = std::ranges::any_of(ids, [&](plan::ColumnId id) { return bound.columns[id].rest; });
-  const size_t listed = view.contents.columns.size();
-  if (is_open && listed > 0) return table;
-  table->open = is_open;
-  table->columns.resize(std::min(listed, table->columns.size()));
-  for (size_t i = 0; i < ids.size(); ++i) {
-    const plan::Column& column = bound.columns[ids[i]];
-    if (column.rest) continue;
-    if (i >= listed) table->columns.push_back(stored_column(column));
-    catalog::Column& filled = i < listed ? table->columns[i] : table->columns.back();
-    filled.type = column.type;
-    filled.type_known = column.type_known;
-  }
-  return table;
-}
-
 /// A stream keeps its metadata columns only for a statement that names one.
 catalog::TablePtr stream_as_table(catalog::Table stream, bool keeps_metadata) {
   stream.kind = catalog::Table::Kind::Table;
@@ -51,7 +28,9 @@ class FlatCatalog final : public catalog::Catalog {
     const bool is_stream = found->kind == catalog::Table::Kind::Stream;
     if (found->kind != catalog::Table::Kind::View && !is_stream) return found;
     catalog::TablePtr& view = views_[found->id];
-    if (!view) view = is_stream ? stream_as_table(*found, reads_metadata_) : as_table(*found, *names_, dialect_);
+    if (!view)
+      view = is_stream ? stream_as_table(*found, reads_metadata_)
+                       : std::make_shared<const catalog::Table>(view_as_table(*found, *names_, dialect_));
     return view;
   }
   bool has_variable(std::string_view key) const override { return names_->has_variable(key); }
@@ -99,6 +78,29 @@ const catalog::Catalog& Job::catalog_before(size_t statement) {
       statement < all.size() && to_lower(all[statement].span.text()).find("metadata$") != std::string::npos;
   names = std::make_unique<FlatCatalog>(timeline.catalog_before(statement), from, reads_metadata);
   return *names;
+}
+
+catalog::Table view_as_table(const catalog::Table& view, const catalog::Catalog& names, Dialect dialect) {
+  catalog::Table table = view;
+  table.contents = {};
+  if (view.contents.query == nullptr) return table;
+  const plan::Statement bound =
+      plan::bind_query(*view.contents.query, view.contents.catalog ? *view.contents.catalog : names, dialect);
+  const std::vector<plan::ColumnId>& ids = bound.as<plan::Query>()->rows->columns;
+  const bool is_open = std::ranges::any_of(ids, [&](plan::ColumnId id) { return bound.columns[id].rest; });
+  const size_t listed = view.contents.columns.size();
+  if (is_open && listed > 0) return table;
+  table.open = is_open;
+  table.columns.resize(std::min(listed, table.columns.size()));
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const plan::Column& column = bound.columns[ids[i]];
+    if (column.rest) continue;
+    if (i >= listed) table.columns.push_back(stored_column(column));
+    catalog::Column& filled = i < listed ? table.columns[i] : table.columns.back();
+    filled.type = column.type;
+    filled.type_known = column.type_known;
+  }
+  return table;
 }
 
 bool is_stream_metadata(const catalog::Column& column) {

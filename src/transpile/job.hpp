@@ -100,6 +100,8 @@ struct Job {
   std::map<size_t, std::unique_ptr<const catalog::Catalog>> catalogs_;
 };
 
+/// With the columns of its query in place of that. One without a name has an empty key.
+catalog::Table view_as_table(const catalog::Table& view, const catalog::Catalog& names, Dialect dialect);
 bool is_stream_metadata(const catalog::Column& column);
 /// Whether all its columns and their types are known.
 bool is_typed(const catalog::Table& table);

@@ -93,8 +93,6 @@ Draft write_transaction(Job& job, const ast::Transaction& transaction, Span span
 Statements keep_transactions(Job& job);
 
 // merge/duplicates.cpp
-/// How the message begins of the query that fails on duplicate matches.
-inline constexpr std::string_view duplicates_message = "two source rows match one row of ";
 /// Whether the source of a MERGE is known to match no target row twice.
 bool has_unique_source(const plan::Statement& statement);
 

@@ -35,6 +35,8 @@ struct Binding {
   std::string name;
   /// The depth of subqueries at which the name alone is not ambiguous; -1 for none.
   int bare_at = -1;
+  /// For one that has no name, should it need one.
+  std::string_view spare_name = "computed";
 };
 
 /// A query as it is written, with the name of each of its columns: empty for one that it leaves out.
@@ -86,6 +88,8 @@ struct Writer {
   std::set<plan::ColumnId> null_columns;
   /// The columns that table functions give.
   std::set<plan::ColumnId> expanded_columns;
+  /// The JSON that each of these texts was written out from.
+  std::map<ast::ExprPtr, Sql> json_texts;
   /// How many more expressions may be built.
   mutable size_t allowance;
 
@@ -180,6 +184,9 @@ Sql convert(Writer& writer, const Sql& sql, const Type& from, const Type& to, Sp
 /// The expression as a column of this type takes it.
 Sql stored(Writer& writer, const plan::Expr& expr, const Type& column);
 Sql as_text(Writer& writer, const plan::Expr& expr);
+/// `sql` is the expression's. If that is a CHAR(n), gives it with or without the blanks that fill it, whether or not
+/// the new engine holds them.
+Sql with_padding(const Writer& writer, const Sql& sql, const plan::Expr& expr, bool is_filled);
 /// Of 32 bits, which is what most functions want.
 Sql as_count(Writer& writer, const plan::Expr& expr);
 Sql as_number(Writer& writer, const plan::Expr& expr);
@@ -202,6 +209,9 @@ void account_for_offset(const Writer& writer, const plan::Expr& operand, const T
 void account_for_fraction(const Writer& writer, const plan::Expr& operand, const Type& result);
 
 // json/json.cpp
+
+/// JSON as the text that stands for it on an engine that stores none.
+Sql stored_text(Writer& writer, const Sql& json);
 /// Nullopt for an expression that neither reads nor makes JSON. Asked before anything else.
 std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr);
 /// A JSON value as it is stored in a column of this type, or another value in a JSON column.

@@ -5,6 +5,7 @@
 #include <ranges>
 #include <vector>
 
+#include "dialect/function_facts.hpp"
 #include "dialect/name_index.hpp"
 #include "dialect/semantics.hpp"
 #include "value/budget.hpp"
@@ -159,9 +160,18 @@ const Function* function_named(std::string_view name) {
   return nullptr;
 }
 
-const Function& functions::function_of(Fn id) {
+const Function& function_of(Fn id) {
   auto all = all_functions();
   return *std::ranges::find(all, id, &Function::id);
+}
+
+bool sees_padding(Dialect dialect, const Function& function, size_t index, const Type& type) {
+  const bool is_matched = index == 0 && function.is(Fn::Like, Fn::Ilike, Fn::LikeAny, Fn::IlikeAny, Fn::LikeAll);
+  // SQL Server's LIKE minds trailing blanks only in a Unicode text.
+  if (semantics(dialect).char_keeps_padding) return !(is_matched && type.narrow);
+  return function_facts(dialect).shows_padding &&
+         (is_matched || function.is(Fn::ConcatSkippingNulls, Fn::OctetLength) ||
+          (index > 0 && function.is(Fn::ConcatWsSkippingNulls)));
 }
 
 bool is_function_name(std::string_view lower_name) { return !candidates(lower_name).empty(); }

@@ -134,10 +134,14 @@ struct Function {
 /// Null if the call is not modelled. Operators go by the names that ast::Operation gives them.
 const Function* find_function(Dialect dialect, std::string_view lower_name, size_t argument_count);
 
+const Function& function_of(Fn id);
 /// By Function::name; null if there is none.
 const Function* function_named(std::string_view name);
 /// Whether any engine has a modelled function of this name.
 bool is_function_name(std::string_view lower_name);
+
+/// Whether the function gets this argument, a CHAR(n), with the blanks that fill it.
+bool sees_padding(Dialect dialect, const Function& function, size_t index, const Type& type);
 
 /// DAY, dd, Months: in any case.
 bool is_date_part(std::string_view word);

@@ -23,11 +23,12 @@ enum class Fn : uint8_t {
   FromEpochMicros,
   // digests.cpp
   Md5, Sha1, Sha2, Md5Binary, Sha1Binary, Sha2Binary, NamedDigest, ConvertTo, LowerHex, UpperHex, Encode, Decode,
+  ToUtf8,
   // json_reads.cpp
   JsonAtKeys, JsonTextAtKeys, JsonAtKeyList, JsonTextAtKeyList, JsonQuery, JsonSerialize, JsonSerializeNulls,
   JsonArrayOrNull, JsonArrayOrMembers, JsonArrayOrItself, JsonElementText, JsonKind, JsonType, UtcTimestamp,
   // numbers.cpp
-  Round, RoundOrTrunc, Floor, Ceil, Trunc,
+  Round, RoundOrTrunc, Floor, Ceil, Trunc, Power,
   // operators.cpp
   Add, Subtract, Multiply, Divide, Remainder, Negate, Quotient, Div0, Div0Null, SafeDivide,
   // patterns.cpp
@@ -40,7 +41,9 @@ enum class Fn : uint8_t {
   // variants.cpp
   ParseJson, TryParseJson, ToJson, Path, GetPath, Subscript, Arrow, ArrowText, JsonExtract, JsonText, JsonValue, Array,
   // zones.cpp
-  CurrentDate, CurrentTimestamp, LocalTimestamp, CurrentUtc, CurrentZonedUtc, AtTimeZone,
+  CurrentDate, CurrentTimestamp, LocalTimestamp, CurrentUtc, CurrentZonedUtc, AtTimeZone, Timezone, WithTimeZone,
+  CurrentDateIn, LocalTimestampIn, DateIn, WallClockIn, ConvertWallClock, ConvertLocalWallClock, ConvertUtcWallClock,
+  FromUtcTimestamp, ToUtcTimestamp,
   // clang-format on
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "dialect/function_facts.hpp"
 #include "dialect/quirks.hpp"
 #include "dialect/semantics.hpp"
 #include "plan/binder/binder.hpp"
@@ -244,6 +245,11 @@ ExprPtr as_condition(Binder& binder, const ExprPtr& expr) {
 }
 
 ExprPtr make_compare(Binder& binder, CompareOp op, ExprPtr left, ExprPtr right, Span span) {
+  for (const auto& [real, exact] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+    const bool is_real = (*real)->type_known && (*real)->type.kind == TypeKind::Float && (*real)->type.precision == 7;
+    if (is_real && (*exact)->type_known && is_exact((*exact)->type.kind) && function_facts(binder.dialect).widens_reals)
+      *exact = make_cast(binder, *exact, {TypeKind::Float}, {.implicit = true}, (*exact)->span);
+  }
   unify(binder, std::array{&left, &right}, Purpose::Compare);
   return make_condition(Compare{op, std::move(left), std::move(right)}, span);
 }

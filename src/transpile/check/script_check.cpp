@@ -31,9 +31,7 @@ ScriptRun run_script(engine::Session& session, const script::Script& script) {
   session.run(script, [&](const engine::Executed& executed) {
     result.error = executed.result.error;
     result.is_certain = result.is_certain && !executed.nondeterministic;
-    const bool only_raises = executed.statement->span.text().find(duplicates_message) != std::string_view::npos;
-    if (!executed.columns.empty() && !only_raises)
-      result.answers.push_back({executed.result.rows, executed.statement->keyword});
+    if (!executed.columns.empty()) result.answers.push_back({executed.result.rows, executed.statement->keyword});
     if (executed.target) result.written[executed.target->id] = {executed.target, executed.statement->keyword};
     result.has_rows = result.has_rows || (executed.target && !session.database().rows(executed.target->id).empty());
     return !result.error && result.is_certain;
@@ -85,9 +83,14 @@ ScriptCheck check_script(Job& job, const std::string& translation) {
       return disagreement(fmt::format("{} would end with other rows on {}", table.name, job.to), own->second.second);
     }
   }
-  for (size_t i = 0; i < before.answers.size(); ++i) {
-    if (i >= after.answers.size() || !are_same_rows(before.answers[i].rows, after.answers[i].rows)) {
-      return disagreement(fmt::format("this would give other rows on {}", job.to), before.answers[i].span);
+  // Of the statements that stand for one, the last gives its rows. One before it may be a check of duplicates.
+  std::map<uint32_t, const engine::Rows*> answers;
+  for (const ScriptRun::Answer& answer : after.answers)
+    answers[job.origin_of(answer.span.place().begin).place().begin] = &answer.rows;
+  for (const ScriptRun::Answer& own : before.answers) {
+    const engine::Rows* rows = answers[own.span.place().begin];
+    if (rows == nullptr || !are_same_rows(own.rows, *rows)) {
+      return disagreement(fmt::format("this would give other rows on {}", job.to), own.span);
     }
   }
   return {.agrees = before.has_rows};

@@ -58,7 +58,7 @@ class Judge {
                 .ignores_trailing_blanks = before.ignores_trailing_blanks != after.ignores_trailing_blanks};
     loses_empty_ = semantics(job.to).empty_string_is_null && !semantics(job.from).empty_string_is_null;
     for (const catalog::TablePtr& table : original.tables) {
-      tables_.push_back(table->id);
+      tables_.push_back(table);
       for (const catalog::Column& column : table->columns) {
         blurred_.ignores_case |= !column.type.collation.empty() && text_comparison(job.from, column.type).ignores_case;
         blurred_.ignores_trailing_blanks |= column.type.padded;
@@ -94,7 +94,7 @@ class Judge {
     if (std::ranges::any_of(before, [](const Outcome& outcome) { return outcome.error.has_value(); })) return true;
     if ((blames_texts_ && holds_doubtful_texts(rows)) || (job_.divides_roughly && holds_large_numbers(rows)))
       return true;
-    if (holds(rows, [&](const Value& cell) { return json_.covers(cell); })) return true;
+    if (holds(rows, [&](const Value& cell, const Type&) { return json_.covers(cell); })) return true;
     return std::ranges::all_of(after, [&](const Outcome& outcome) {
       if (outcome.error && json_.covers(*outcome.error)) return true;
       if (outcome.error && is_about_values(*outcome.error) && failures_++ == 0) failure_ = outcome.error->what();
@@ -112,8 +112,9 @@ class Judge {
   bool holds_large_numbers(const engine::Database& database) const {
     // With six places, this is where a float's digits run out.
     constexpr double large = 1e9;
-    return holds(database,
-                 [](const Value& cell) { return is_numeric(cell.kind()) && std::abs(cell.as_double()) > large; });
+    return holds(database, [](const Value& cell, const Type&) {
+      return is_numeric(cell.kind()) && std::abs(cell.as_double()) > large;
+    });
   }
 
   bool holds_doubtful_texts(const engine::Database& database) const {
@@ -124,21 +125,28 @@ class Judge {
         return constant->second != text.as_text();
       return spellings.emplace(key, text.as_text()).first->second != text.as_text();
     };
-    const auto is_uncertain = [&](const Value& text) {
+    const auto is_uncertain = [&](const Value& text, const Type& type) {
       const bool is_blank = text.as_text().find_first_not_of(' ') == std::string_view::npos;
-      const bool has_capital = blurred_.ignores_case && to_lower(text.as_text()) != text.as_text();
+      // Every CHAR may end in blanks and every UUID have capitals, which would excuse all cases.
+      const bool has_capital = blurred_.ignores_case && type.name.empty() && to_lower(text.as_text()) != text.as_text();
       return clashes(text) || has_capital || (loses_empty_ && is_blank) ||
-             (blurred_.ignores_trailing_blanks && text.as_text().ends_with(' '));
+             (blurred_.ignores_trailing_blanks && !type.padded && text.as_text().ends_with(' '));
     };
-    return holds(database, [&](const Value& cell) { return std::ranges::any_of(texts_in(cell), is_uncertain); });
+    return holds(database, [&](const Value& cell, const Type& type) {
+      return std::ranges::any_of(texts_in(cell), [&](const Value& text) {
+        return is_uncertain(text, cell.kind() == TypeKind::Text ? type : Type{});
+      });
+    });
   }
 
   template <class Test>
   bool holds(const engine::Database& database, const Test& test) const {
-    for (const std::string& id : tables_) {
-      const engine::Rows rows = database.rows(id);
+    for (const catalog::TablePtr& table : tables_) {
+      const engine::Rows rows = database.rows(table->id);
       for (size_t i = 0; i < rows.size(); ++i) {
-        if (std::ranges::any_of(rows[i], test)) return true;
+        for (size_t column = 0; column < std::min(rows.width(), table->columns.size()); ++column) {
+          if (test(rows[i][column], table->columns[column].type)) return true;
+        }
       }
     }
     return false;
@@ -149,7 +157,7 @@ class Judge {
   TextComparison blurred_;
   bool loses_empty_ = false;
   bool blames_texts_ = false;
-  std::vector<std::string> tables_;
+  std::vector<catalog::TablePtr> tables_;
   /// The statement's texts: the first spelling of each, by its blurred form.
   std::map<std::string, std::string> constants_;
   bool spells_empty_ = false;

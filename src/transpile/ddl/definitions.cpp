@@ -18,13 +18,19 @@ using Change = std::optional<Alter::Change>;
 /// Writes one change to a table, which it is given as it is after the change.
 struct ChangeWriter {
   Job& job;
+  const ast::QualifiedName& name;
   catalog::TablePtr table;
   Span span;
   Statements& preparations;
 
   Change operator()(const ast::ColumnDef& column) {
     if (column.default_value && !offers(job.to, Construct::Defaults)) lacks();
-    return parts().column(*table->find_column(column.name.key), preparations);
+    ast::ColumnDef written = parts().column(*table->find_column(column.name.key), preparations);
+    if (!definition_syntax(job.to).adds_plain_columns) return written;
+    if (written.computed) lacks();
+    if (!std::exchange(written.not_null, false)) return written;
+    preparations.push_back({Alter{name, {written}}});
+    return Alter::ChangeColumn{spelled(column.name), {}, true};
   }
   Change operator()(const Alter::DropColumn& change) { return Alter::DropColumn{spelled(change.name)}; }
   Change operator()(const Alter::RenameColumn& change) {
@@ -70,7 +76,7 @@ struct ChangeWriter {
   void require(std::string_view form, size_t arguments) const {
     if (!has_form(job.to, form, arguments)) lacks();
   }
-  ast::Name spelled(const ast::Name& name) const { return build::verbatim_name(spell(name, job.to)); }
+  ast::Name spelled(const ast::Name& own) const { return build::verbatim_name(spell(own, job.to)); }
 };
 
 }  // namespace
@@ -117,7 +123,7 @@ Draft write_alteration(Job& job, const ast::AlterTable& alter, Span span) {
   for (const Alter::Change& change : alter.changes) {
     if (const auto* constraint = std::get_if<ast::Constraint>(&change)) require_plain(*constraint);
     script::alter(table, change, job.from);
-    ChangeWriter writer{job, std::make_shared<const catalog::Table>(table), span, draft.statements};
+    ChangeWriter writer{job, name, std::make_shared<const catalog::Table>(table), span, draft.statements};
     if (const Change written = std::visit(writer, change)) draft.statements.push_back({Alter{name, {*written}}});
   }
   return draft;

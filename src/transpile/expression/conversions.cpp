@@ -338,6 +338,12 @@ Sql as_text(Writer& writer, const plan::Expr& expr) {
   return stored(writer, expr, text_type);
 }
 
+Sql with_padding(const Writer& writer, const Sql& sql, const plan::Expr& expr, bool is_filled) {
+  if (!expr.type.padded || writer.keeps_engine() || sql.is_null()) return sql;
+  if (!is_filled) return function_call("RTRIM", {sql});
+  return expr.type.precision < 0 ? sql : call(writer, "rpad", {sql, whole(expr.type.precision), "' '"}, expr.span);
+}
+
 Sql as_count(Writer& writer, const plan::Expr& expr) {
   const bool is_narrow = expr.type.kind == TypeKind::Integer && expr.type.precision <= count_type.precision;
   const bool needs_width = semantics(writer.to).integer_literal_digits == count_type.precision;

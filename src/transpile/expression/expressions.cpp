@@ -1,5 +1,6 @@
 // The nodes of a bound expression.
 
+#include <cmath>
 #include <set>
 
 #include "dialect/conditions.hpp"
@@ -80,7 +81,10 @@ class ExprWriter {
     }
   }
 
-  Sql operator()(const plan::Constant& node) { return typed_literal(writer_, node.value, expr_.type, expr_.span); }
+  Sql operator()(const plan::Constant& node) {
+    if (!node.value.is_null()) account_for_length(node.approximate_type);
+    return typed_literal(writer_, node.value, expr_.type, expr_.span);
+  }
 
   Sql operator()(const plan::ColumnRef& node) {
     if (const auto found = writer_.substitutes.find(node.id); found != writer_.substitutes.end()) return found->second;
@@ -168,7 +172,10 @@ class ExprWriter {
         is_count && node.operand->type.kind == TypeKind::Unknown ? Type{TypeKind::Float} : node.operand->type;
     account_for_offset(writer_, *node.operand, expr_.type);
     account_for_fraction(writer_, *node.operand, expr_.type);
-    const Sql sql = value(writer_, *node.operand);
+    account_for_length(node.approximate_type);
+    Sql sql = value(writer_, *node.operand);
+    if (!node.implicit && expr_.type.kind == TypeKind::Text && semantics(writer_.from).char_keeps_padding)
+      sql = with_padding(writer_, sql, *node.operand, true);
     if (from.kind == TypeKind::Timestamp && expr_.type.kind == TypeKind::Timestamp && !node.implicit) {
       if (std::optional<Sql> cut = with_fewer_digits(writer_, {sql, from}, expr_.type, expr_.span)) return *cut;
     }
@@ -192,6 +199,17 @@ class ExprWriter {
   }
 
  private:
+  /// The executor heeds no length of a binary type, so no check would find what a cast to one does.
+  void account_for_length(std::string_view approximate_type) {
+    const bool is_sized =
+        expr_.type.precision > 0 || (!approximate_type.empty() && !approximate_type.ends_with("(max)"));
+    if (expr_.type.kind != TypeKind::Binary || !is_sized || !semantics(writer_.from).cast_truncates_text ||
+        writer_.keeps_engine())
+      return;
+    writer_.job.differ(Difference::Precision, expr_.span,
+                       "{} cuts or pads bytes to the length of this type, and the translation does not", writer_.from);
+  }
+
   Sql test(const plan::Expr& expr, bool matches_only) {
     const auto* constant = expr.as<plan::Constant>();
     if (constant != nullptr && constant->value.kind() == TypeKind::Boolean)
@@ -199,9 +217,20 @@ class ExprWriter {
     return as_condition(writer_, ExprWriter(writer_, expr, matches_only).write());
   }
 
+  /// Beside a REAL, an exact number is rounded to one on most engines, and to a double on others.
+  bool is_read_otherwise(const plan::Expr& side, const plan::Expr& other) const {
+    if (other.type.kind != TypeKind::Float || other.type.precision != 7 || side.type.kind != TypeKind::Float ||
+        function_facts(writer_.from).widens_reals == function_facts(writer_.to).widens_reals)
+      return false;
+    if (const auto* cast = side.as<plan::Cast>()) return cast->implicit;
+    const Value known = writer_.constant(side);
+    return !known.is_null() && known.as_double() != std::floor(known.as_double());
+  }
+
   Sql compared(const plan::Expr& side, const plan::Expr& other) {
     const bool of_texts = side.type.kind == TypeKind::Text && other.type.kind == TypeKind::Text;
     Sql sql = plain_value(writer_, side);
+    if (is_read_otherwise(side, other)) return cast_to(writer_, sql, side.type, side.span);
     if (!of_texts) return sql;
     Type type = *common_type(writer_.from, side.type, other.type);
     const auto pads = [](const plan::Expr& each) { return each.type.padded || each.as<plan::Constant>() != nullptr; };

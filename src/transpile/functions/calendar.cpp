@@ -84,6 +84,8 @@ Typed Calendar::shifted(Typed start, Step by) const {
   if (sql) return {*sql, start.type};
   if (by.count)
     sql = try_use(goes_back ? "date_subtract of constant" : "date_add of constant", {word(by.unit), size, start.sql});
+  if (!sql && by.unit <= Second)
+    sql = try_use("add many " + std::string(word(by.unit).atom()) + "s", {start.sql, by.amount});
   if (!sql && start.type.kind == TypeKind::Timestamp) {
     sql = try_use(start.type.zoned ? "date_add to zoned timestamp" : "date_add to timestamp",
                   {word(by.unit), by.amount, start.sql});
@@ -94,6 +96,7 @@ Typed Calendar::shifted(Typed start, Step by) const {
 
 Typed Calendar::truncated(DatePart unit, const Typed& moment) const {
   if (moment.type.kind == TypeKind::Date && unit <= Day) return moment;
+  if (moment.type.kind == TypeKind::Time && !engine.truncates_times && !writer.keeps_engine()) give_up();
   const bool from_sunday = unit == Week && starts_on_sunday(writer.from);
   if (unit == IsoWeek) unit = Week;
   const int offset = unit != Week ? 0 : static_cast<int>(from_sunday) - static_cast<int>(starts_on_sunday(writer.to));

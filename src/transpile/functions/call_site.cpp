@@ -4,10 +4,22 @@
 
 namespace mergelint::transpile {
 
+Sql text_argument(Writer& writer, const plan::Call& node, size_t index) {
+  const plan::Expr& given = *node.arguments[index];
+  const Function& function = *node.function;
+  Sql text = as_text(writer, given);
+  if (given.type.kind == TypeKind::Boolean && function.has(Concatenates) &&
+      function_facts(writer.from).concatenates_initials)
+    return call(writer, "left", {text, whole(1)}, given.span);
+  if (node.arguments.size() == 1 && function.is(Fn::Trim, Fn::RightTrim, Fn::UnpaddedLength)) return text;
+  return with_padding(writer, text, given, sees_padding(writer.from, function, index, given.type));
+}
+
 Sql CallSite::sql(size_t index) const {
   const plan::Expr& given = argument(index);
   switch (node.function->parameter_kind(index)) {
-    case TypeKind::Text: return given.type.kind == TypeKind::Binary ? value(writer, given) : as_text(writer, given);
+    case TypeKind::Text:
+      return given.type.kind == TypeKind::Binary ? value(writer, given) : text_argument(writer, node, index);
     case TypeKind::Integer: return as_count(writer, given);
     case TypeKind::Decimal:
     case TypeKind::Float: return as_number(writer, given);

@@ -73,8 +73,8 @@ std::optional<Sql> lower_pattern(const CallSite& site);
 std::optional<Sql> lower_digest(const CallSite& site);
 std::optional<Sql> lower_number(const CallSite& site);
 
-/// An argument of CONCAT or its kin, as the text that the original's engine makes of it.
-Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node);
+/// An argument as the text that the original's engine makes of it for this function.
+Sql text_argument(Writer& writer, const plan::Call& node, size_t index);
 /// A date or timestamp as text, by a format such as YYYY-MM-DD HH24:MI:SS.FF3.
 Sql formatted(const Site& site, const Typed& moment, std::string_view format_model);
 /// A constant of blanks, the first of which is a space, in a form that a reader can see.

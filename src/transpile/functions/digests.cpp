@@ -32,7 +32,7 @@ Sql digest(const CallSite& site, bool as_bytes) {
   const std::string algorithm = algorithm_of(site);
   if (!is_listed("md5 sha1 sha256 sha512", algorithm)) site.give_up();
   const std::optional<CallSite> inner = inner_call(site);
-  const bool is_encoded = inner && inner->name == "to_utf8";
+  const bool is_encoded = inner && inner->is(Fn::ToUtf8);
   const Sql input = is_encoded ? inner->sql(0) : site.sql(0);
   const bool is_text = is_encoded || site.kind(0) != TypeKind::Binary;
   const auto by = [&](std::string_view result) {

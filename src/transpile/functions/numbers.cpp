@@ -8,7 +8,9 @@
 #include "dialect/casts.hpp"
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
+#include "dialect/type_names.hpp"
 #include "dialect/word_list.hpp"
+#include "plan/walk.hpp"
 #include "transpile/functions/calls.hpp"
 #include "value/arithmetic.hpp"
 #include "value/decimal.hpp"
@@ -75,7 +77,36 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
   return when(site.is(Fn::Div0) ? is_zero : any_of({is_zero, is_null(divisor)}), times(left.sql, whole(0)), quotient);
 }
 
+/// MONEY has the Type of a decimal, so only its name in the DDL or in a cast shows it.
+bool may_be_money(const Writer& writer, const Type& type) {
+  if (type.kind != TypeKind::Decimal || type.scale < 0) return false;
+  bool found = std::ranges::any_of(writer.statement.tables, [&](const catalog::TablePtr& table) {
+    return std::ranges::any_of(table->columns, [&](const catalog::Column& column) {
+      return column.type == type && named_type(writer.from, column.type_name) == type &&
+             is_approximate_type(writer.from, column.type_name, false);
+    });
+  });
+  plan::walk(writer.statement, {.expr = [&](const plan::Expr& expr) {
+               const auto* cast = expr.as<plan::Cast>();
+               found = found || (cast != nullptr && expr.type == type && !cast->approximate_type.empty());
+             }});
+  return found;
+}
+
+/// Beside an integer or more of its kind, MONEY keeps its four places, where a decimal gains some.
+void account_for_money(const CallSite& site) {
+  if (!site.is(Fn::Multiply, Fn::Divide) || named_type(site.writer.from, "money").kind != TypeKind::Decimal) return;
+  const auto keeps_places = [&](size_t index) {
+    return site.kind(index) == TypeKind::Integer ? site.is(Fn::Divide)
+                                                 : may_be_money(site.writer, site.argument(index).type);
+  };
+  if (site.expr.type.kind == TypeKind::Decimal && !site.writer.keeps_engine() && keeps_places(0) && keeps_places(1))
+    site.differ(Difference::Precision, "a product or a quotient of MONEY has four places, and more on {}",
+                site.writer.to);
+}
+
 Sql lower_arithmetic(const CallSite& site) {
+  account_for_money(site);
   Writer& writer = site.writer;
   Typed left = number(writer, site.argument(0), site.argument(1), site.is(Fn::Divide));
   const Typed right = number(writer, site.argument(1), site.argument(0), site.is(Fn::Divide));
@@ -202,7 +233,7 @@ std::optional<Sql> lower_number(const CallSite& site) {
               Fn::SafeDivide))
     return lower_arithmetic(site);
   if (site.is(Fn::Round, Fn::Trunc, Fn::Floor, Fn::Ceil, Fn::RoundOrTrunc)) return lower_rounding(site);
-  if (site.name == "power") return lower_power(site);
+  if (site.is(Fn::Power)) return lower_power(site);
   if (site.is(Fn::Negate)) return negative(as_number(site.writer, site.argument(0)));
   if (!site.is(Fn::ZeroIfNull, Fn::NullIfZero)) return std::nullopt;
   return function_call(site.is(Fn::ZeroIfNull) ? "COALESCE" : "NULLIF", {site.sql(0), whole(0)});

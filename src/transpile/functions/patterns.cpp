@@ -60,11 +60,11 @@ class PatternWriter : CallSite {
 
   /// Engines differ in where they find empty matches.
   void require_some_character() const {
-    const Function* contains = function_named("regexp_contains");
+    const Function& contains = function_of(Fn::RegexpContains);
     const Type truth{TypeKind::Boolean};
     const bool is_anchored = pattern_.starts_with('^') && pattern_.find('|') == std::string::npos;
     if (!is_anchored &&
-        contains->evaluate(std::array{Value::text(""), Value::text(pattern_)}, {writer.from, truth}).is_true()) {
+        contains.evaluate(std::array{Value::text(""), Value::text(pattern_)}, {writer.from, truth}).is_true()) {
       refuse(span, "a regular expression that matches the empty text is not translated here");
     }
   }

@@ -260,8 +260,9 @@ class StringWriter : CallSite {
 
   /// CONCAT_WS
   Sql separated() const {
-    const std::vector<Sql> arguments =
-        transformed(node.arguments, [&](const plan::ExprPtr& part) { return joined_text(writer, *part, node); });
+    std::vector<Sql> arguments;
+    arguments.reserve(count());
+    for (size_t i = 0; i < count(); ++i) arguments.push_back(text_argument(writer, node, i));
     if (arguments.size() > 2 && !writer.ignores_session) {
       if (std::optional<Sql> same = try_use(name, arguments)) return *same;
     }

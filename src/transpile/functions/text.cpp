@@ -23,20 +23,20 @@ bool is_concatenation(const Writer& writer, const plan::Call& node) {
   return has_text;
 }
 
-/// The parts of a chain such as a || b || c.
-void gather(const Writer& writer, const plan::Call& node, std::vector<const plan::Expr*>& parts) {
-  for (const plan::ExprPtr& part : node.arguments) {
-    const auto* inner = part->as<plan::Call>();
+/// The parts of a chain such as a || b || c, each as a call and the index of its argument.
+void gather(const Writer& writer, const plan::Call& node, std::vector<std::pair<const plan::Call*, size_t>>& parts) {
+  for (size_t i = 0; i < node.arguments.size(); ++i) {
+    const auto* inner = node.arguments[i]->as<plan::Call>();
     if (inner != nullptr && inner->function == node.function && is_concatenation(writer, *inner)) {
       gather(writer, *inner, parts);
     } else {
-      parts.push_back(part.get());
+      parts.emplace_back(&node, i);
     }
   }
 }
 
 Sql lower_concatenation(Writer& writer, const plan::Call& node) {
-  std::vector<const plan::Expr*> written;
+  std::vector<std::pair<const plan::Call*, size_t>> written;
   gather(writer, node, written);
   const bool skips = node.function->is(Fn::ConcatSkippingNulls);
   const bool engine_skips = semantics(writer.to).empty_string_is_null;
@@ -45,8 +45,9 @@ Sql lower_concatenation(Writer& writer, const plan::Call& node) {
       !engine_skips && written.size() > 1 && concat == node.function && skips && !writer.ignores_session;
   std::vector<Sql> parts;
   std::vector<Sql> tests;
-  for (const plan::Expr* part : written) {
-    Sql sql = part->type.kind == TypeKind::Binary ? value(writer, *part) : joined_text(writer, *part, node);
+  for (const auto& [owner, index] : written) {
+    const plan::Expr* part = owner->arguments[index].get();
+    Sql sql = part->type.kind == TypeKind::Binary ? value(writer, *part) : text_argument(writer, *owner, index);
     // The original turns anything into text, and this part may be anything.
     if (part->type.kind == TypeKind::Unknown && !has_skipping_call &&
         semantics(writer.to).coercion == Coercion::Strict) {
@@ -141,12 +142,6 @@ Sql lower_like(const CallSite& site, size_t place) {
 }
 
 }  // namespace
-
-Sql joined_text(Writer& writer, const plan::Expr& part, const plan::Call& node) {
-  const bool is_initial = part.type.kind == TypeKind::Boolean && node.function->has(Concatenates) &&
-                          function_facts(writer.from).concatenates_initials;
-  return is_initial ? call(writer, "left", {as_text(writer, part), whole(1)}, part.span) : as_text(writer, part);
-}
 
 std::optional<Sql> lower_text(const CallSite& site) {
   if (is_concatenation(site.writer, site.node)) return lower_concatenation(site.writer, site.node);

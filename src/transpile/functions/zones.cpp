@@ -23,19 +23,19 @@ class ZoneWriter : CallSite {
   explicit ZoneWriter(const CallSite& site) : CallSite(site) {}
 
   std::optional<Sql> write() const {
-    if (name == "convert_wall_clock") return fitted(wall_clock(instant(moment(2), 0), 1));
-    if (is_listed("convert_local_wall_clock convert_utc_wall_clock", name)) return fitted(wall_clock(moment(1), 0));
-    if (is_listed("date_in wall_clock_in from_utc_timestamp", name)) return fitted(wall_clock(moment(0), 1));
-    if (name == "current_date_in" || name == "local_timestamp_in")
+    if (is(Fn::ConvertWallClock)) return fitted(wall_clock(instant(moment(2), 0), 1));
+    if (is(Fn::ConvertLocalWallClock, Fn::ConvertUtcWallClock)) return fitted(wall_clock(moment(1), 0));
+    if (is(Fn::DateIn, Fn::WallClockIn, Fn::FromUtcTimestamp)) return fitted(wall_clock(moment(0), 1));
+    if (is(Fn::CurrentDateIn, Fn::LocalTimestampIn))
       return fitted(wall_clock({use("current_timestamp", {}), instant_type}, 0));
-    if (name == "to_utc_timestamp") return fitted(instant(moment(0), 1));
-    if (is(Fn::AtTimeZone) || name == "timezone") {
+    if (is(Fn::ToUtcTimestamp)) return fitted(instant(moment(0), 1));
+    if (is(Fn::AtTimeZone, Fn::Timezone)) {
       const size_t at = is(Fn::AtTimeZone) ? 0 : 1;
       // Which way it converts depends on the argument's type.
       if (kind(at) != TypeKind::Timestamp) give_up();
       return fitted(argument(at).type.zoned ? wall_clock(moment(at), 1 - at) : instant(moment(at), 1 - at));
     }
-    if (name == "with_time_zone" && !argument(0).type.zoned) return fitted(instant(moment(0), 1));
+    if (is(Fn::WithTimeZone) && !argument(0).type.zoned) return fitted(instant(moment(0), 1));
     return std::nullopt;
   }
 

@@ -79,14 +79,6 @@ bool carries_json(const plan::Expr& expr, const JsonAccess& access, Dialect from
          json_syntax(from).paths == JsonSyntax::Paths::Arguments;
 }
 
-/// Takes `FUNCTION(` and `)` off, where they are the engine's way to write JSON out.
-std::optional<std::string> without_serializing(const std::string& sql, Dialect to) {
-  const std::string_view form = json_syntax(to).serialize;
-  const std::string_view head = form.substr(0, form.find('{'));
-  if (head.empty() || !sql.starts_with(head)) return std::nullopt;
-  return sql.substr(head.size(), sql.size() - head.size() - 1);
-}
-
 /// The constant of one of FLATTEN's options.
 Value option(const plan::Rel& rel, size_t index, Dialect from) {
   Value known = constant_value(*rel.as<plan::Expand>()->arguments[index], from).value_or(Value());
@@ -171,10 +163,10 @@ std::optional<JsonArray> json_array(const plan::Rel& rel, const plan::Statement&
 
 JsonDocument json_document(Writer& writer, const JsonAccess& access) {
   const JsonSyntax& syntax = json_syntax(writer.to);
-  const std::string sql = writer.text(value(writer, *access.root), ast::Precedence::Atom);
-  if (const std::optional<std::string> json = syntax.stores_json ? std::nullopt : without_serializing(sql, writer.to))
-    return {*json};
-  JsonDocument document{sql, access.root_is_text || !syntax.stores_json};
+  const Sql root = value(writer, *access.root);
+  if (const auto json = writer.json_texts.find(root.tree); json != writer.json_texts.end())
+    return {writer.text(json->second)};
+  JsonDocument document{writer.text(root, ast::Precedence::Atom), access.root_is_text || !syntax.stores_json};
   if (syntax.item_skips_scalars && is_array_column(writer, *access.root)) document.scalar = document.sql;
   if (access.root_is_text && writer.from != writer.to && access.root->as<plan::ColumnRef>() != nullptr) {
     writer.job.note(access.root->span,

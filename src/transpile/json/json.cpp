@@ -93,9 +93,7 @@ class JsonWriter : Site {
 
  private:
   /// A text, where the engine stores no JSON.
-  Sql as_stored(const Sql& json) const {
-    return syntax_.stores_json ? json : fill_named(writer.to, syntax_.serialize, "json", json);
-  }
+  Sql as_stored(const Sql& json) const { return syntax_.stores_json ? json : stored_text(writer, json); }
 
   /// Arrows are operators, which the engines rank differently.
   Sql path_sql(const std::string& sql, bool has_operator) const {
@@ -262,6 +260,12 @@ std::optional<Sql> lower_call(Writer& writer, const plan::Expr& expr, const plan
 }
 
 }  // namespace
+
+Sql stored_text(Writer& writer, const Sql& json) {
+  Sql text = fill_named(writer.to, json_syntax(writer.to).serialize, "json", json);
+  if (text.tree != json.tree) writer.json_texts.emplace(text.tree, json);
+  return text;
+}
 
 std::optional<Sql> lower_json(Writer& writer, const plan::Expr& expr) {
   if (const auto* cast = expr.as<plan::Cast>()) return lower_cast(writer, expr, *cast);

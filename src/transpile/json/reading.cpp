@@ -55,13 +55,19 @@ class PathWriter {
     const auto named = [&](std::string_view form) { return fill_in(form, fmt::arg("alias", options.alias)); };
     const bool takes_path = syntax_.paths == Paths::Dollar;
     const std::string path = takes_path ? dollar_path() : "";
-    return {.join = fill_in(options.outer ? forms.outer_join : forms.join, fmt::arg("alias", options.alias),
-                            fmt::arg("item", forms.by_name ? field_name() : item()), fmt::arg("json", parsed()),
-                            fmt::arg("path", literal(path)), fmt::arg("each", literal(path + "[*]")),
-                            fmt::arg("numbering", options.numbered ? named(forms.numbering) : ""),
-                            fmt::arg("number", options.numbered ? forms.number : "")),
+    const auto table = [&](std::string_view joiner) {
+      return fill_in(options.outer ? forms.outer_join : forms.join, fmt::arg("cross", joiner),
+                     fmt::arg("alias", options.alias), fmt::arg("item", forms.by_name ? field_name() : item()),
+                     fmt::arg("json", parsed()), fmt::arg("path", literal(path)),
+                     fmt::arg("each", literal(path + "[*]")),
+                     fmt::arg("numbering", options.numbered ? named(forms.numbering) : ""),
+                     fmt::arg("number", options.numbered ? forms.number : ""));
+    };
+    return {.join = table(forms.cross),
+            .alone = table(""),
             .element = {.sql = named(forms.value), .is_text = syntax_.parse.empty(), .scalar = named(forms.scalar)},
-            .position = options.numbered ? named(forms.position) : ""};
+            .position = options.numbered ? named(forms.position) : "",
+            .first_position = forms.first_position};
   }
 
  private:

@@ -43,9 +43,12 @@ std::string json_text_sql(Dialect dialect, const JsonDocument& document, const J
 struct JsonElements {
   /// What to add to FROM, with its JOIN or its comma.
   std::string join;
+  /// The same as the first table of FROM; equal to `join` if it cannot be that.
+  std::string alone;
   JsonDocument element;
-  /// From 0; empty unless it was asked for. It may be a difference, so it is no operand.
+  /// Empty unless it was asked for.
   std::string position;
+  int first_position = 0;
 };
 
 struct ElementOptions {

@@ -125,7 +125,7 @@ Statements keep_duplicate_rule(Writer& writer, const MergeParts& parts, bool sta
   // The executor has no function that raises an error, and nothing is compared where the original fails.
   job.needs_stand_ins = true;
   if (job.writes_stand_ins) return {};
-  const Sql message = text_literal(writer, std::string(duplicates_message) + merge.target.table->name);
+  const Sql message = text_literal(writer, "two source rows match one row of " + merge.target.table->name);
   return {{build::select({select_item(call(writer, "raise error", {message}, merge.keyword))},
                          parts.destination.range.sql, test.tree)}};
 }

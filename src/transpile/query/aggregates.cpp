@@ -44,6 +44,7 @@ class AggregateWriter {
       std::get<ast::Call>(unknown.tree->node).over = *over_;
       return unknown;
     }
+    if (!writer_.keeps_engine()) require_form();
     const std::string_view name = node_.function->name;
     if (node_.function->is(Agg::Count) && node_.arguments.size() <= 1)
       return node_.arguments.empty() ? count_where({}) : fold("COUNT", counted());
@@ -54,7 +55,7 @@ class AggregateWriter {
     const bool of_booleans = !node_.arguments.empty() && node_.arguments.front()->type.kind == TypeKind::Boolean;
     if (node_.function->is(Agg::BoolAnd, Agg::BoolOr)) return fold_booleans(node_.function->is(Agg::BoolOr));
     if (node_.function->is(Agg::Min, Agg::Max))
-      return of_booleans ? fold_booleans(node_.function->is(Agg::Max)) : fold(to_upper(name), argument());
+      return of_booleans ? fold_booleans(node_.function->is(Agg::Max)) : extreme(to_upper(name));
     if (node_.function->is(Agg::Listagg, Agg::ListaggOrEmpty, Agg::ListaggWithCommas)) return list();
     if (node_.function->is(Agg::MaxBy, Agg::MinBy, Agg::ArgMax, Agg::ArgMin) && own_name(name).empty())
       return best_by();
@@ -63,7 +64,7 @@ class AggregateWriter {
       const bool may_pick_null =
           function_facts(writer_.to).any_value_takes_nulls && !function_facts(writer_.from).any_value_takes_nulls;
       if (own_name("any_value").empty() || semantics(writer_.to).numeric_booleans || may_pick_null)
-        return of_booleans ? fold_booleans(false) : fold("MIN", argument());
+        return of_booleans ? fold_booleans(false) : extreme("MIN");
     }
     const std::string own = own_name(name);
     if (own.empty() || !node_.order_by.empty() || result_.kind == TypeKind::Variant ||
@@ -74,6 +75,26 @@ class AggregateWriter {
   }
 
  private:
+  /// The executor runs all of these on any engine, so no check would find that one rejects them.
+  void require_form() const {
+    const FunctionFacts& engine = function_facts(writer_.to);
+    if (over_ != nullptr && node_.distinct && !engine.distinct_windows)
+      writer_.lacks(node_.span, "DISTINCT over a window");
+    if (over_ != nullptr && !node_.order_by.empty() && !engine.ordered_windows)
+      writer_.lacks(node_.span, "ordered aggregate over a window");
+    if (node_.function->is(Agg::Count) && node_.arguments.size() > 1 && !engine.counts_several)
+      writer_.lacks(node_.span, "COUNT of several values");
+  }
+
+  /// MIN or MAX. Where any value will do, the order does not matter.
+  Sql extreme(std::string_view name) {
+    const Type& type = node_.arguments.front()->type;
+    if (type.name != "uuid" || writer_.keeps_engine()) return fold(name, argument());
+    if (!node_.function->is(Agg::AnyValue) && !function_facts(writer_.from).orders_uuids) writer_.give_up(node_.span);
+    if (function_facts(writer_.to).orders_uuids) return fold(name, argument());
+    return cast_to(writer_, fold(name, cast_to(writer_, argument(), text_type, node_.span)), type, node_.span);
+  }
+
   Sql argument() { return value(writer_, *node_.arguments.front()); }
 
   Sql counted() {
@@ -147,10 +168,18 @@ class AggregateWriter {
   }
 
   Sql list() {
+    if (node_.arguments.size() > 1 && !writer_.keeps_engine() && writer_.constant(*node_.arguments[1]).is_null() &&
+        (function_facts(writer_.from).any_separator || function_facts(writer_.to).any_separator))
+      refuse(node_.span, "a separator must be a constant to be translated");
     const Sql separator = node_.arguments.size() > 1 ? as_text(writer_, *node_.arguments[1])
                                                      : Sql{node_.function->is(Agg::ListaggWithCommas) ? "','" : "''"};
     ast::Call node = aggregate(phrase(writer_.to, "listagg"), {as_text(writer_, *node_.arguments.front()), separator});
     node.order_by = order_by(writer_, node_.order_by);
+    const auto is_listed_value = [&](const ast::OrderItem& key) {
+      return writer_.same(key.value, node.arguments.front().value);
+    };
+    if (node_.distinct && !writer_.keeps_engine() && !std::ranges::all_of(node.order_by, is_listed_value))
+      writer_.lacks(node_.span, "way to order distinct texts by other values");
     // Trino insists on an order, and any will do.
     if (node.order_by.empty() && semantics(writer_.to).coercion == Coercion::Strict && !node_.distinct && !node_.filter)
       node.order_by.push_back({node.arguments.front().value});
@@ -224,6 +253,17 @@ Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& resul
   for (const plan::ExprPtr& argument : node.call.arguments) {
     const bool counts = node.kind == plan::WindowCall::Kind::Ntile || arguments.size() == 1;
     arguments.push_back(counts ? as_count(writer, *argument) : value(writer, *argument));
+  }
+  // Some engines give the default the type of the value, and others both their common type.
+  if (arguments.size() == 3 && is_numeric(result.kind)) {
+    const auto* widened = node.call.arguments.front()->as<plan::Cast>();
+    const Type& own =
+        widened != nullptr && widened->implicit ? widened->operand->type : node.call.arguments.front()->type;
+    const Type& fallback = node.call.arguments.back()->type;
+    if (is_exact(own.kind) && own.scale >= 0 &&
+        (fallback.kind == TypeKind::Float || fallback.scale > own.scale || fallback.scale < 0) &&
+        is_numeric(fallback.kind) && !writer.keeps_engine())
+      arguments.front() = cast_to(writer, arguments.front(), result, node.call.span);
   }
   if (node.ignore_nulls && !has_form(writer.to, "ignore nulls", 2)) writer.lacks(node.call.span, "IGNORE NULLS");
   ast::Call written = call_of(to_upper(node.call.name), arguments, &over);

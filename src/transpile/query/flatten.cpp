@@ -9,7 +9,7 @@
 #include "plan/walk.hpp"
 #include "syntax/print/names.hpp"
 #include "text/ascii.hpp"
-#include "text/fill_in.hpp"
+#include "transpile/functions/calls.hpp"
 #include "transpile/json/access.hpp"
 #include "transpile/query/block.hpp"
 #include "value/function.hpp"
@@ -45,28 +45,14 @@ std::string wanted_alias(const Writer& writer, const plan::Rel& rel) {
   return syntax::is_word(spell(alias, writer.to)) ? alias.text : "item";
 }
 
-Sql position_of(const JsonElements& elements, int first) {
-  constexpr std::string_view from_one = " - 1";
-  const std::string& sql = elements.position;
-  const bool counts_from_one = sql.ends_with(from_one);
-  const Sql own = sql.substr(0, sql.size() - (counts_from_one ? from_one.size() : 0));
-  return counts_from_one == (first == 1) ? own : infix(own, counts_from_one ? "-" : "+", "1");
-}
-
 /// Where the engine keeps JSON as text, so must this be.
-Sql element_of(const Writer& writer, const JsonDocument& element, bool only_as_scalar, bool as_scalar, Span span) {
+Sql element_of(Writer& writer, const JsonDocument& element, bool only_as_scalar, bool as_scalar, Span span) {
   const JsonSyntax& syntax = json_syntax(writer.to);
   if (syntax.stores_json) return {element.sql};
-  if (!element.is_text) return {fill_in(syntax.serialize, fmt::arg("json", element.sql))};
+  if (!element.is_text) return stored_text(writer, element.sql);
   if (as_scalar && !only_as_scalar && element.scalar != element.sql)
     writer.lacks(span, "element that is both a scalar and an object");
   return {only_as_scalar ? element.scalar : element.sql};
-}
-
-/// `CROSS JOIN` or `CROSS APPLY`, which the first table of FROM goes without.
-std::string_view without_joiner(const Writer& writer, std::string_view join, Span span) {
-  if (!join.starts_with("CROSS ")) writer.lacks(span, "such a table function at the start of FROM");
-  return join.substr(join.find(' ', join.find(' ') + 1) + 1);
 }
 
 /// `events.body.lines` would be the name of a table, unless `events` is an alias.
@@ -107,11 +93,13 @@ void add_elements(Writer& writer, const plan::Rel& rel, const JsonArray& array, 
   const int as_scalar = reads.as_scalar[array.element];
   writer.bindings[array.element] = {
       element_of(writer, elements.element, as_scalar == reads.all[array.element], as_scalar > 0, rel.span)};
-  if (numbered) writer.bindings[array.position] = {position_of(elements, array.first_position)};
+  if (numbered)
+    writer.bindings[array.position] = {plus(elements.position, array.first_position - elements.first_position)};
 
   block.ranges.push_back({.qualifier = alias, .columns = rel.columns});
   if (block.from) return add_join(block, {.span = rel.span, .verbatim = elements.join});
-  block.from = table_sql(without_joiner(writer, elements.join, rel.span));
+  if (elements.alone == elements.join) writer.lacks(rel.span, "such a table function at the start of FROM");
+  block.from = table_sql(elements.alone);
 }
 
 using Rows = std::vector<std::vector<Sql>>;

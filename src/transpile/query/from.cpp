@@ -199,8 +199,9 @@ Range close(Writer& writer, const Block& block, std::string_view alias, const Pl
 
 ast::QueryPtr values_of(const Writer& writer, const std::vector<std::vector<Sql>>& rows) {
   const auto has_call = [&](const Sql& cell) {
-    const std::string text = writer.text(cell);
-    return !text.starts_with('\'') && !text.starts_with("CAST(NULL") && text.find_first_of("([") != std::string::npos;
+    if (const auto* cast = cell.as<ast::Cast>()) return !Sql(cast->operand).is_null();
+    // A form or a constant is a text in the tree, where only a bracket shows a call.
+    return !cell.atom().starts_with('\'') && writer.text(cell).find_first_of("([") != std::string::npos;
   };
   ast::Values list;
   for (const std::vector<Sql>& row : rows) {

@@ -127,6 +127,7 @@ class NodeWriter {
     size_t column = node.input->columns.size();
     for (const plan::WindowCall& call : node.calls) {
       writer_.bindings[rel_.columns[column]] = {write_window(writer_, call, type_of_column(column))};
+      if (call.kind == plan::WindowCall::Kind::RowNumber) writer_.bindings[rel_.columns[column]].spare_name = "row_num";
       ++column;
     }
     block.stage = Stage::Window;
@@ -256,8 +257,7 @@ class NodeWriter {
         Item& item = block.items.back();
         if (const auto shown = demand.names.find(id); item.name.empty() && shown != demand.names.end())
           item.name = shown->second;
-        if (item.name.empty() && !item.sql.empty())
-          item.name = writer_.text(item.sql).starts_with("ROW_NUMBER") ? "row_num" : "computed";
+        if (item.name.empty() && !item.sql.empty()) item.name = writer_.bindings[id].spare_name;
       }
       // A `*` would carry the helping columns along.
       for (Range& range : block.ranges) range.exact = false;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dialect/quirks.hpp"
 #include "text/ranges.hpp"
 #include "transpile/query/block.hpp"
 
@@ -76,7 +77,9 @@ Sql write_subquery(Writer& writer, const plan::Subquery& node, Span span, bool m
   const plan::Expr& first = *node.operands.front();
   const bool is_folded = !compares_alike(writer, first.type, first.span);
   if (is_in && matches_only && (lacks_rows || is_folded)) return in_as_exists(writer, node);
-  if (lacks_rows) writer.lacks(span, "IN over several columns that treats NULL alike");
+  // DuckDB's gives NULL where any row of the subquery holds one, even a row that differs in another column.
+  const bool blurs_nulls = node.operands.size() > 1 && quirks(writer.from).rows_are_values && !(is_in && matches_only);
+  if (lacks_rows || blurs_nulls) writer.lacks(span, "IN over several columns that treats NULL alike");
 
   const std::vector<Sql> operands = values(writer, node.operands);
   const ast::ExprPtr left =

@@ -158,7 +158,7 @@ constexpr Function digest_table[] = {
         .called(snowflake, "base64_decode_binary")
         .called(databricks, "unbase64")
         .written(postgres, "DECODE({0}, 'base64')"),
-    define("to_utf8", "t", gives_binary, to_utf8, Converts)
+    define({Fn::ToUtf8, "to_utf8"}, "t", gives_binary, to_utf8, Converts)
         .called(trino)
         .called(duckdb, "encode")
         .written(postgres, "CONVERT_TO({0}, 'UTF8')")

@@ -67,7 +67,6 @@ constexpr Function run_only(const char* name, std::string_view parameters, Funct
 }
 
 /// For a function that is defined by another.
-const Function& function_of(Fn id);
 const Aggregate& aggregate_of(Agg id);
 
 /// The aggregates that are RunOnly.

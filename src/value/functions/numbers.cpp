@@ -257,7 +257,7 @@ constexpr Function number_table[] = {
         .written(tsql, "ROUND({0}, {1}, 1)")
         .written(databricks, "CASE WHEN {0} < 0 THEN CEIL({0}) ELSE FLOOR({0}) END")
         .written(databricks, "CASE WHEN {0} < 0 THEN CEIL({0}, {1}) ELSE FLOOR({0}, {1}) END"),
-    define("power", "nn", real_type, power, MayFail)
+    define({Fn::Power, "power"}, "nn", real_type, power, MayFail)
         .called(all & ~(tsql | oracle), "power,pow")
         .called(postgres | duckdb | redshift, "^")
         .called(duckdb, "**")

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "dialect/quirks.hpp"
 #include "text/ascii.hpp"
@@ -163,7 +164,12 @@ Value calculate_temporal(Arithmetic operation, const Value& a, const Value& b, c
   if (a.kind() == TypeKind::Interval && is_numeric(b.kind()) && quirks(context.dialect).splits_intervals &&
       (operation == Divide || (operation == Multiply && b.kind() != TypeKind::Integer)))
     return split_interval(a.as_interval(), b.as_double(), operation == Divide);
-  if (operation == Multiply && a.kind() == TypeKind::Interval) return scaled_interval(a, b);
+  if (operation == Multiply && a.kind() == TypeKind::Interval) {
+    if (b.kind() == TypeKind::Integer && function_facts(context.dialect).narrow_factors &&
+        !std::in_range<int32_t>(b.as_integer()))
+      throw_out_of_range(TypeKind::Integer);
+    return scaled_interval(a, b);
+  }
   if (operation != Add && operation != Subtract) throw_no_operator(a, b);
   const bool backwards = operation == Subtract;
   if (b.kind() == TypeKind::Text && is_temporal(a.kind())) {

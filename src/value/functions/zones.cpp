@@ -171,36 +171,42 @@ constexpr Function zone_table[] = {
     define({Fn::CurrentZonedUtc, "current_zoned_utc"}, "|i", gives_zoned_timestamp,
            read_clock<TypeKind::Timestamp, true, true>, ReadsClock | NamesZone)
         .called(oracle, "systimestamp"),
-    define("current_date_in", "t", gives_date, read_clock_in<TypeKind::Date>, ReadsClock | zoning)
+    define({Fn::CurrentDateIn, "current_date_in"}, "t", gives_date, read_clock_in<TypeKind::Date>, ReadsClock | zoning)
         .called(bigquery, "current_date"),
     define("current_time_in", "t", gives_time, read_clock_in<TypeKind::Time>, ReadsClock | zoning)
         .called(bigquery, "current_time", 1),
-    define("local_timestamp_in", "t", gives_timestamp, read_clock_in<TypeKind::Timestamp>, ReadsClock | zoning)
+    define({Fn::LocalTimestampIn, "local_timestamp_in"}, "t", gives_timestamp, read_clock_in<TypeKind::Timestamp>,
+           ReadsClock | zoning)
         .called(bigquery, "current_datetime"),
-    define("date_in", "dt", gives_date, local_part<TypeKind::Date>, zoning).called(bigquery, "date"),
+    define({Fn::DateIn, "date_in"}, "dt", gives_date, local_part<TypeKind::Date>, zoning).called(bigquery, "date"),
     define("time_in", "dt", gives_time, local_part<TypeKind::Time>, zoning).called(bigquery, "time"),
-    define("wall_clock_in", "dt", gives_timestamp, local_part<TypeKind::Timestamp>, zoning)
+    define({Fn::WallClockIn, "wall_clock_in"}, "dt", gives_timestamp, local_part<TypeKind::Timestamp>, zoning)
         .called(bigquery, "datetime"),
     define({Fn::AtTimeZone, "at time zone"}, "dt", other_kind_of_timestamp<0>, at_time_zone<0>, zoning)
         .called(postgres | duckdb | redshift),
-    define("timezone", "td", other_kind_of_timestamp<1>, at_time_zone<1>, zoning).called(postgres | duckdb | redshift),
+    define({Fn::Timezone, "timezone"}, "td", other_kind_of_timestamp<1>, at_time_zone<1>, zoning)
+        .called(postgres | duckdb | redshift),
     define("to_time_zone", "dt", gives_zoned_timestamp, to_time_zone<0>, zoning)
         .called(trino | bigquery | oracle, "at time zone")
         .called(trino, "at_timezone"),
     define("convert_timezone", "td", gives_zoned_timestamp, to_time_zone<1>, zoning).called(snowflake),
-    define("with_time_zone", "dt", gives_zoned_timestamp, with_time_zone, zoning)
+    define({Fn::WithTimeZone, "with_time_zone"}, "dt", gives_zoned_timestamp, with_time_zone, zoning)
         .called(tsql, "at time zone")
         .called(bigquery, "timestamp")
         .called(trino, "with_timezone")
         .called(oracle, "from_tz"),
-    define("convert_wall_clock", "ttd", gives_timestamp, convert_wall_clock, zoning)
+    define({Fn::ConvertWallClock, "convert_wall_clock"}, "ttd", gives_timestamp, convert_wall_clock, zoning)
         .called(snowflake | redshift | databricks, "convert_timezone"),
-    define("convert_local_wall_clock", "td", gives_timestamp, convert_implied_wall_clock<false>, zoning)
+    define({Fn::ConvertLocalWallClock, "convert_local_wall_clock"}, "td", gives_timestamp,
+           convert_implied_wall_clock<false>, zoning)
         .called(databricks, "convert_timezone"),
-    define("convert_utc_wall_clock", "td", gives_timestamp, convert_implied_wall_clock<true>, zoning)
+    define({Fn::ConvertUtcWallClock, "convert_utc_wall_clock"}, "td", gives_timestamp, convert_implied_wall_clock<true>,
+           zoning)
         .called(redshift, "convert_timezone"),
-    define("from_utc_timestamp", "dt", gives_zoned_timestamp, shift_utc<true>, zoning).called(databricks),
-    define("to_utc_timestamp", "dt", gives_zoned_timestamp, shift_utc<false>, zoning).called(databricks),
+    define({Fn::FromUtcTimestamp, "from_utc_timestamp"}, "dt", gives_zoned_timestamp, shift_utc<true>, zoning)
+        .called(databricks),
+    define({Fn::ToUtcTimestamp, "to_utc_timestamp"}, "dt", gives_zoned_timestamp, shift_utc<false>, zoning)
+        .called(databricks),
     define("sys_extract_utc", "d", gives_timestamp, utc_wall_clock, NamesZone).called(oracle),
     define("date_trunc_in", "dut", gives_zoned_timestamp, truncate_in_zone, zoning | TruncatesDate)
         .called(bigquery, "timestamp_trunc,date_trunc"),
