@@ -214,7 +214,8 @@ void drop_constraint(Table& table, const ast::AlterTable::DropConstraint& drop) 
   if (!drop.name) {
     std::erase_if(table.keys, [&](const catalog::Key& key) {
       if (drop.kind == ast::Constraint::Kind::PrimaryKey) return key.primary;
-      return drop.kind == ast::Constraint::Kind::Unique && key.columns == keys_of(drop.columns);
+      return drop.kind == ast::Constraint::Kind::Unique &&
+             std::ranges::is_permutation(key.columns, keys_of(drop.columns));
     });
     return;
   }
@@ -318,6 +319,12 @@ void alter(Table& table, const ast::AlterTable::Change& change, Dialect dialect)
                    if (!table.find_column(column.name.key)) table.columns.push_back(column_of(column, dialect));
                  },
                  [&](const Alter::DropColumn& drop) {
+                   // SQL Server needs no CONSTRAINT before the name, and says it once for a list.
+                   const auto is_it = [&](const auto& constraint) {
+                     return constraint.constraint_name == drop.name.key;
+                   };
+                   std::erase_if(table.keys, is_it);
+                   std::erase_if(table.checks, is_it);
                    drop_column(table, drop.name.key);
                    forget_expressions_naming(table, drop.name);
                  },

@@ -11,6 +11,11 @@ namespace mergelint::script {
 using Version = std::vector<unsigned long long>;
 std::optional<Version> migration_version(std::string_view path);
 
+/// A file that takes a migration back: `0042_x.down.sql`, or Flyway's `U2__x.sql`.
+bool is_undo_migration(std::string_view path);
+/// Whether the comment starts the part of a migration that takes it back, or the part that applies it; else nullopt.
+std::optional<bool> starts_undoing(std::string_view comment);
+
 /// Flyway's and schemachange's `R__x.sql`, which has no version and is applied again whenever it changes.
 bool is_repeatable_migration(std::string_view path);
 

@@ -56,6 +56,7 @@ void NameIndex::add_script(const Script& script, Source source, const std::strin
   }
   const std::string key = key_of(last_part);
   for (const size_t index : script.statements_naming(key)) {
+    if (script.undoes(index)) continue;
     const Position position{&script, index};
     const syntax::FoundStatement& found = found_at(position);
     for (size_t object = 0; object < found.objects.size(); ++object) {
@@ -196,6 +197,7 @@ const std::vector<Position>& NameIndex::hazards(const std::string& word) const {
     for (const auto& scripts : {library_.schema_scripts(word), library_.project_scripts(word)}) {
       for (const Script* script : scripts) std::ranges::copy(hazards_in(*script), std::back_inserter(found));
     }
+    std::erase_if(found, [](Position hazard) { return hazard.script->undoes(hazard.index); });
     return found;
   });
 }

@@ -79,6 +79,14 @@ void Resolver::replay_alter(const Event& event, MaybeTable& table) {
     return mark_uncertain(*table);
   }
   if (table) read_options(*table, found.span, dialect_);
+  if (const auto& names = change->renamed_constraint; table && names) {
+    const auto follow = [&](auto& name) {
+      if (name == names->first.key) name = names->second.key;
+    };
+    for (catalog::Key& key : table->keys) follow(key.constraint_name);
+    for (catalog::Check& check : table->checks) follow(check.constraint_name);
+    for (catalog::Column& column : table->columns) follow(column.not_null_name);
+  }
   const bool is_subject = script.object_path(event.position.index, 0) == event.path;
   for (const ast::AlterTable::Change& step : change->changes) {
     const auto* rename = std::get_if<ast::AlterTable::Rename>(&step);

@@ -65,6 +65,8 @@ struct Script::Index {
   }
   std::vector<size_t> none;
   std::vector<size_t> transactions;
+  /// By statement.
+  std::vector<bool> undoes;
   bool has_trigger = false;
 };
 
@@ -89,15 +91,19 @@ Script::Script(std::string path, syntax::Outline outline, catalog::SearchPath st
       if (naming.empty() || naming.back() != i) naming.push_back(i);
     }
   }
+  index_->undoes.assign(statements().size(), is_undo_migration(path_));
   for (const Span comment : outline_.comments) read_directive(comment);
 }
 
 void Script::read_directive(Span comment) {
   std::optional<std::string> text = directive_text(comment.text());
-  if (!text) return;
+  const std::optional<bool> is_undoing = starts_undoing(comment.text());
+  if (!text && !is_undoing) return;
   const uint32_t place = comment.place().begin;
   const auto next = std::ranges::partition_point(
       statements(), [&](const syntax::FoundStatement& found) { return found.span.place().end <= place; });
+  if (is_undoing)
+    return std::fill(index_->undoes.begin() + (next - statements().begin()), index_->undoes.end(), *is_undoing);
   try {
     const catalog::SearchPath names = search_path(static_cast<size_t>(next - statements().begin()));
     if (auto declaration = catalog::parse_declaration(*text, dialect(), comment, names))
@@ -307,6 +313,8 @@ bool Script::is_rolled_back(size_t earlier, size_t later) const {
   return next != index_->transactions.end() && always_precedes(*next, later) &&
          equals_ignoring_case(statements()[*next].keyword.text(), "rollback");
 }
+
+bool Script::undoes(size_t index) const { return index_->undoes[index]; }
 
 bool Script::has_trigger() const { return index_->has_trigger; }
 

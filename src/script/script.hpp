@@ -36,6 +36,8 @@ class Script {
   const std::string& path() const { return path_; }
   /// Nullopt unless it is a versioned migration.
   const std::optional<Version>& version() const { return version_; }
+  /// Whether the statement takes a migration back, so that other files do not see its effect.
+  bool undoes(size_t index) const;
   /// The other expansions of the file's template, with its conditions answered differently.
   const std::vector<std::unique_ptr<const Script>>& alternatives() const { return alternatives_; }
   /// The expansion in which each `env_var` has its default, which finds faults but proves nothing; else null.

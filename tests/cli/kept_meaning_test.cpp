@@ -33,7 +33,7 @@ struct KeptMeaning : Repository {
 
 TEST_CASE_METHOD(KeptMeaning, "prefixes, tests and zones bind as on their engine") {
   CHECK(agree("postgres", "~a + b", "~(a + b)"));
-  CHECK(agree("postgres", "c * ~-a + b & c", "(c * (~((-a) + b))) & c"));
+  CHECK(agree("postgres", "c * ~ -a + b & c", "(c * (~((-a) + b))) & c"));
   CHECK_FALSE(agree("postgres", "~a + b", "(~a) + b"));
   CHECK(agree("bigquery", "~a + b", "(~a) + b"));
   CHECK(agree("tsql", "a / -b * c + id", "a / (-(b * c)) + id"));
@@ -104,6 +104,13 @@ TEST_CASE_METHOD(KeptMeaning, "SQL Server's ALTER COLUMN drops a NOT NULL that i
   };
   CHECK(after("BIGINT NOT NULL"));
   CHECK_FALSE(after("BIGINT"));
+}
+
+TEST_CASE_METHOD(KeptMeaning, "a load on the line of a cell's magic is found") {
+  write(
+      "fill.ipynb",
+      R"({"cells": [{"cell_type": "code", "source": ["%%sql UPDATE vat SET note = p.tag FROM pour p WHERE p.id = vat.id"]}]})");
+  CHECK(targets("fill.ipynb --dialect postgres") == "vat");
 }
 
 }  // namespace

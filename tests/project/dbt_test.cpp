@@ -86,6 +86,11 @@ TEST_CASE_METHOD(DbtProject, "a model's settings hold above its config call too"
               "select 3 as id"));
 }
 
+TEST_CASE_METHOD(DbtProject, "the fields of a struct are not its table's columns") {
+  CHECK_FALSE(holds(derived(keyed + "select latest.* from (select newest as latest from logs) r"), "SOURCE.latest"));
+  CHECK(holds(derived(keyed + "select r.* from (select newest as latest from logs) r"), "SOURCE.latest"));
+}
+
 TEST_CASE_METHOD(DbtProject, "dbt_utils' two surrogate keys differ in what they make of NULL") {
   CHECK(holds(derived("select {{ dbt_utils.surrogate_key(['a']) }}"), ", '')"));
   CHECK(holds(derived("select {{ dbt_utils.generate_surrogate_key(['a']) }}"), "'_dbt_utils_surrogate_key_null_'"));

@@ -94,6 +94,25 @@ TEST_CASE("migrations replay in version order, up to the one at hand") {
   CHECK(columns_seen_by("load.sql") == "id");
 }
 
+TEST_CASE("a key is gone however a migration drops it, and whatever would undo that") {
+  const auto keys_after = [](const std::string& change, const std::string& undo = "") {
+    const Project project({{"load.sql", merge},
+                           {"V1__a.sql", "CREATE TABLE crane (id INT, bay INT, CONSTRAINT one UNIQUE (id, bay))"},
+                           {"V2__markdown.sql", change},
+                           {"U2__markdown.sql", undo}});
+    return find(project, "crane")->keys.size();
+  };
+  const std::string drop = "ALTER TABLE crane DROP CONSTRAINT one;\n";
+  const std::string add = "ALTER TABLE crane ADD CONSTRAINT two UNIQUE (id);\n";
+  CHECK(keys_after("-- +goose Up\n" + drop + "-- +goose Down\n" + add) == 0);
+  CHECK(keys_after("-- migrate:up\n" + add + "-- migrate:down\nDROP TABLE crane;") == 2);
+  CHECK(keys_after(drop, add) == 0);
+  CHECK(keys_after("ALTER TABLE crane RENAME CONSTRAINT one TO two; ALTER TABLE crane DROP CONSTRAINT two") == 0);
+  CHECK(keys_after(add + "ALTER TABLE crane DROP CONSTRAINT two, one") == 0);
+  CHECK(keys_after("ALTER TABLE crane DROP UNIQUE (bay, id)") == 0);
+  CHECK(script::migration_version("V2__markdown.sql"));
+}
+
 TEST_CASE("a version is read from a migration's path only") {
   using Version = std::vector<unsigned long long>;
   CHECK(script::migration_version("db/V2_10_1__add.sql") == Version{2, 10, 1});

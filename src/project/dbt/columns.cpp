@@ -12,6 +12,14 @@ namespace {
 
 using Names = std::vector<const ast::Name*>;
 
+/// False for the fields of a struct, as in `SELECT latest.* FROM ranked`.
+bool is_of_table(const ast::Star& star, const ast::Relation& from) {
+  if (star.qualifier.empty()) return true;
+  const auto* table = std::get_if<ast::TableRef>(&from.node);
+  const std::string& key = star.qualifier.back().key;
+  return from.alias ? from.alias->key == key : table != nullptr && table->name.last().key == key;
+}
+
 /// Follows `SELECT * FROM final`, in which most models end, back to a list of names.
 class ColumnFinder {
  public:
@@ -29,7 +37,7 @@ class ColumnFinder {
   bool add(const ast::SelectItem& item, const ast::Select& select, Names& names) {
     if (const auto* star = item.value->as<ast::Star>()) {
       return star->excluded.empty() && star->renamed.empty() && !star->filtered && select.from &&
-             add(*select.from, names);
+             is_of_table(*star, *select.from) && add(*select.from, names);
     }
     const auto* reference = item.value->as<ast::Reference>();
     if (!item.alias && !reference) return false;

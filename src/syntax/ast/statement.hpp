@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "dialect/load_form.hpp"
 #include "syntax/ast/ast.hpp"
 
@@ -261,6 +263,8 @@ struct AlterTable {
   QualifiedName name;
   /// Changes that touch no column, key or layout (tags, policies, options) are left out.
   std::vector<Change> changes;
+  /// The old and the new name in RENAME CONSTRAINT, which also stay among the Unparsed parts.
+  std::optional<std::pair<Name, Name>> renamed_constraint;
 };
 
 /// DROP TABLE, VIEW, STREAM or SEQUENCE.

@@ -2,6 +2,7 @@
 
 #include "syntax/convert/converter.hpp"
 #include "syntax/convert/make.hpp"
+#include "syntax/scan/scanner.hpp"
 
 namespace mergelint::syntax {
 namespace {
@@ -55,6 +56,9 @@ void Converter::rename(Node node, AlterTable& alter) {
     alter.changes.emplace_back(AlterTable::Rename{{{name(from)}, from.span()}});
   } else if (!node.has("CONSTRAINT")) {
     alter.changes.emplace_back(AlterTable::RenameColumn{name(from), name(from.next().next())});
+  } else {
+    alter.renamed_constraint.emplace(name_of(from.peek().front(), dialect_),
+                                     name_of(from.next().next().peek().front(), dialect_));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "dialect/word_list.hpp"
 #include "syntax/outline/finder.hpp"
 #include "syntax/outline/host_tokens.hpp"
+#include "syntax/outline/load_forms.hpp"
 #include "syntax/outline/merge_text.hpp"
 #include "text/ascii.hpp"
 #include "text/error.hpp"
@@ -32,7 +33,8 @@ void read_cell(Outline& outline, Span cell, CellLanguage usual, size_t scope) {
   if (is_listed("%sql %%sql %%bigquery %%sparksql", magic)) {
     // A magic for the whole cell takes options on its own line.
     const std::string_view rest = trim(start.substr(magic.size(), start.find('\n') - magic.size()));
-    const bool has_options = magic.starts_with("%%") && !has_word(rest, "merge");
+    const bool has_options =
+        magic.starts_with("%%") && !has_word(rest, "merge") && !has_word(rest, "delete") && !may_start_other_form(rest);
     const size_t skipped = has_options ? std::min(start.find('\n'), start.size()) : magic.size();
     Finder(outline, cell.part(offset + skipped), scope).read_sql();
   } else if (magic.empty() && usual == CellLanguage::Sql) {
