@@ -10,6 +10,7 @@
 #include "analysis/on_condition.hpp"
 #include "dialect/advice.hpp"
 #include "dialect/execution.hpp"
+#include "lint/new_sql.hpp"
 #include "lint/pruning.hpp"
 #include "lint/pruning_fix.hpp"
 #include "lint/spelling.hpp"
@@ -51,7 +52,7 @@ std::optional<lint::Proposal> as_plain_equality(const lint::Context& context, co
                                                 const plan::Expr& target, const plan::Expr& source) {
   const auto left = lint::qualified_sql(context, target);
   const auto right = lint::qualified_sql(context, source);
-  if (!left || !right) return std::nullopt;
+  if (!left || !right || lint::has_positional_parameter(context, condition)) return std::nullopt;
   return rewritten_as(context, condition, build::equal(left, right));
 }
 

@@ -32,6 +32,21 @@ INSERT INTO jar_log (jar_id) SELECT jar_id FROM fresh;
 COMMIT;
 MERGE INTO jar t USING fresh s ON t.jar_id = s.jar_id WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id); -- expect: no-fix
 
+-- case: CREATE TABLE AS commits the transaction
+CREATE STREAM fresh ON TABLE jar_raw APPEND_ONLY = TRUE;
+BEGIN;
+CREATE TEMPORARY TABLE seen AS SELECT jar_id FROM fresh;
+MERGE INTO jar t USING fresh s ON t.jar_id = s.jar_id WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id); -- expect: no-fix
+COMMIT;
+
+-- case: so does DDL between the two
+CREATE STREAM fresh ON TABLE jar_raw APPEND_ONLY = TRUE;
+BEGIN;
+INSERT INTO jar_log (jar_id) SELECT jar_id FROM fresh;
+DROP TABLE old_jars;
+MERGE INTO jar t USING fresh s ON t.jar_id = s.jar_id WHEN NOT MATCHED THEN INSERT (jar_id) VALUES (s.jar_id); -- expect: no-fix
+COMMIT;
+
 -- case: one transaction
 CREATE STREAM fresh ON TABLE jar_raw APPEND_ONLY = TRUE;
 BEGIN;

@@ -106,21 +106,21 @@ class Readers {
   const catalog::Table& stream_;
 };
 
-/// Whether a transaction that is open at the first statement is still open at the second.
+/// Whether a transaction that is open at the first statement is still open at the second. DDL commits it.
 bool share_transaction(const lint::Context& context, size_t first, size_t second) {
   const script::Script& script = context.script();
   const auto autocommit = context.timeline().setting(first, "autocommit");
   const bool implicit = autocommit && autocommit->value == "false";
   bool open = implicit;
   for (size_t i = 0; i < second; ++i) {
-    const bool counts = script.statements()[i].kind == StatementKind::Transaction && script.always_precedes(i, second);
-    const auto* transaction = counts ? script.try_parse_as<ast::Transaction>(i) : nullptr;
-    if (!transaction) continue;
-    const bool begins = transaction->kind == ast::Transaction::Kind::Begin;
+    const StatementKind kind = script.statements()[i].kind;
+    const auto* transaction = kind == StatementKind::Transaction ? script.try_parse_as<ast::Transaction>(i) : nullptr;
+    if ((!transaction && !script::is_ddl(kind)) || !script.always_precedes(i, second)) continue;
+    const bool begins = transaction && transaction->kind == ast::Transaction::Kind::Begin;
     if (i < first) open = begins || implicit;
-    if (i > first && !begins) return false;
+    if (i >= first && !begins) return false;
   }
-  return open;
+  return open && !script::is_ddl(script.statements()[second].kind);
 }
 
 size_t rows_changed(const engine::Result& result) {
@@ -210,6 +210,9 @@ void check_stream(const lint::Context& context, const catalog::Table& stream, li
       .label = "finds the stream empty",
       .notes = {{"this takes all the changes, even those that it filters out", statements[chain[0]].keyword}},
       .help = "put the statements in one transaction, or give each a stream of its own"});
+  const auto between = std::span(statements).subspan(chain[0], *loser - chain[0] + 1);
+  if (const auto ddl = std::ranges::find_if(between, script::is_ddl, &FoundStatement::kind); ddl != between.end())
+    finding.notes.push_back({"this is DDL, which commits any open transaction", ddl->keyword});
   if (context.index() == chain[0] || context.index() == *loser) finding.witness = find_loss(context, chain[0], *loser);
   if (std::vector<Replacement> fix = one_transaction(context, chain.front(), chain.back()); !fix.empty()) {
     finding.fix = lint::Fix{.summary = "put the statements in one transaction", .replacements = std::move(fix)};

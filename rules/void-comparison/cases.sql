@@ -14,6 +14,11 @@ MERGE INTO hive t
 USING (SELECT i.id, p.fee FROM inspection i LEFT JOIN price p ON p.town = NULL) s -- expect: warning witness "IS NULL"
 ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;
 
+-- case: NULL on the left
+MERGE INTO hive t
+USING (SELECT i.id, p.fee FROM inspection i LEFT JOIN price p ON NULL = p.town) s -- expect: warning witness "IS NULL"
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET fee = s.fee;
+
 -- case: the session takes NULL for a value
 -- mergelint: dialect tsql
 SET ANSI_NULLS OFF;

@@ -111,22 +111,23 @@ bool turns_ansi_nulls_off(const lint::Context& context) {
 
 /// A variable or a template that happens to be NULL does not count.
 void check_null(const lint::Context& context, const plan::Expr& part, lint::Findings& findings) {
-  const auto* compare = part.as<plan::Compare>();
-  if (compare->op != plan::CompareOp::Equal && compare->op != plan::CompareOp::NotEqual) return;
-  const plan::Expr& value = analysis::without_casts(*compare->right);
+  plan::Compare compare = *part.as<plan::Compare>();
+  if (compare.op != plan::CompareOp::Equal && compare.op != plan::CompareOp::NotEqual) return;
+  if (analysis::is_null_literal(*compare.left)) std::swap(compare.left, compare.right);
+  const plan::Expr& value = analysis::without_casts(*compare.right);
   if (!value.as<plan::Constant>() || !value.span || !equals_ignoring_case(value.span.text(), "null") ||
-      plan::columns_read(*compare->left).empty() ||
+      plan::columns_read(*compare.left).empty() ||
       (context.found().derived && !lint::copies_file_text(context, *lint::written_sql(context, value))))
     return;
   if (turns_ansi_nulls_off(context)) return;
-  const std::string name = analysis::name_of(context.statement(), *compare->left);
-  const bool wants_null = compare->op == plan::CompareOp::Equal;
+  const std::string name = analysis::name_of(context.statement(), *compare.left);
+  const bool wants_null = compare.op == plan::CompareOp::Equal;
   lint::Finding finding{.message = fmt::format("the load of {} compares {} with NULL, which is never true",
                                                lint::target_name(context), name),
                         .help = fmt::format("test it with IS {}NULL", wants_null ? "" : "NOT ")};
   lint::point_at(context, value.span, "nothing equals NULL, and nothing differs from it", finding);
   finding.witness = lint::make_witness(
-      context, lint::find_witness(context, wanted_row_goal(context, *compare)),
+      context, lint::find_witness(context, wanted_row_goal(context, compare)),
       fmt::format("The row {} {}, and fails the test.", wants_null ? "has NULL in" : "has a value in", name),
       lint::Shows::Input);
   findings.push_back(std::move(finding));

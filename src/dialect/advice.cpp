@@ -27,7 +27,8 @@ constexpr DialectTable<Advice> advice_table{
     {redshift, {.ranges_of_all_columns = true}},
     {bigquery, {.batch_script = &bigquery_batch, .needs_layout = true}},
     {tsql, {.reads_spelled_null_safe_join = true}},
-    {only(Dialect::Lance) | postgres | oracle, {}},
+    {oracle, {.binds_by_position = true}},
+    {only(Dialect::Lance) | postgres, {}},
 };
 
 }  // namespace

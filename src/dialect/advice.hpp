@@ -35,6 +35,8 @@ struct Advice {
   bool has_natural_order = false;
   /// A join on `a = b OR (a IS NULL AND b IS NULL)` is planned as a join on the key.
   bool reads_spelled_null_safe_join = false;
+  /// In SQL that is run from a string, each mention of `:name` takes the next argument, as a `?` does.
+  bool binds_by_position = false;
 };
 
 Advice advice(Dialect dialect);

@@ -48,8 +48,10 @@ void describe_join(const lint::Context& context, const analysis::OnCondition& on
   for (const plan::ExprPtr& rest : on.rest) add("filter", *rest, ", on each pair");
 }
 
-void describe_source(const lint::Context& context, Explanation& out) {
-  const analysis::SourceKey& key = lint::source_key(context);
+/// `weakest` is the verdict over all of a template's expansions, of which the context is one.
+void describe_source(const lint::Context& context, analysis::KeyVerdict weakest, Explanation& out) {
+  const analysis::SourceKey& own = lint::source_key(context);
+  const analysis::SourceKey key = own.verdict <= weakest ? own : analysis::SourceKey{weakest};
   out.source_key = analysis::verdict_name(key.verdict);
   if (key.verdict == analysis::KeyVerdict::Evidence) {
     out.facts.push_back({"source", "evidence that it holds a key twice", key.evidence ? key.evidence->span : Span()});
@@ -164,7 +166,7 @@ Explanation explain(const project::Document& document, std::optional<int> line) 
     if (finding.merge == chosen) out.findings.push_back(std::move(finding));
   }
   describe_join(context, analysis::read_on(context.merge(), context.dialect()), out);
-  describe_source(context, out);
+  describe_source(context, listed.source_key, out);
   describe_layout(context, out);
   describe_clauses(context.merge(), out);
   count(context, out);

@@ -62,7 +62,8 @@ bool can_be_copied(const Context& context, const Bound& bound) {
   if (analysis::tests_difference(bound.op)) return false;
   return std::ranges::all_of(bound.values, [&](const plan::ExprPtr& value) {
     const bool literal = plan::constant_value(*value, context.dialect()).has_value();
-    return value->span && !has_positional_parameter(*value) && analysis::prunes_by(*value, context.dialect()) &&
+    return value->span && !has_positional_parameter(context, *value) &&
+           analysis::prunes_by(*value, context.dialect()) &&
            (literal ? value->span.text().find_first_of("'0123456789") != std::string_view::npos
                     : context.statement().span.contains(value->span));
   });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dialect/advice.hpp"
 #include "dialect/conditions.hpp"
 #include "dialect/merge_syntax.hpp"
 #include "plan/walk.hpp"
@@ -37,9 +38,13 @@ bool copies_file_text(const Context& context, const ast::Expr& sql) {
   });
 }
 
-bool has_positional_parameter(const plan::Expr& value) {
-  return plan::any_expr(value, [](const plan::Expr& part) {
-    return part.as<plan::Parameter>() && part.span && part.span.text().starts_with('?');
+bool has_positional_parameter(const Context& context, const plan::Expr& value) {
+  const bool is_in_string =
+      context.script().outline().scopes[context.found().scope].kind == syntax::Scope::Kind::String;
+  const bool counts_names = is_in_string && advice(context.dialect()).binds_by_position;
+  return plan::any_expr(value, [&](const plan::Expr& part) {
+    const std::string_view text = part.as<plan::Parameter>() && part.span ? part.span.text() : "";
+    return text.starts_with('?') || (counts_names && text.starts_with(':'));
   });
 }
 

@@ -15,8 +15,8 @@ std::string excerpt(Span span);
 /// Whether all that it copies is a file's own text. A fix must not write down what a template expanded to.
 bool copies_file_text(const Context& context, const ast::Expr& sql);
 
-/// Whether it holds a `?`. A copy of that would take the next argument.
-bool has_positional_parameter(const plan::Expr& value);
+/// Whether it holds a parameter such as `?`. To copy or drop that would shift the arguments.
+bool has_positional_parameter(const Context& context, const plan::Expr& value);
 
 /// A value over the source, for another place in the MERGE. Null if it has no text that could be copied.
 ast::ExprPtr operand_sql(const Context& context, const plan::Expr& value);

@@ -44,6 +44,29 @@ TEST_CASE_METHOD(Seeming, "a source without DDL need not have the target's colla
   CHECK(key_of("snowflake", "CREATE TABLE kiln (id TEXT, heat INT);\n", source) == "proven");
 }
 
+TEST_CASE_METHOD(Seeming, "explain proves a key only if every expansion of the script does") {
+  write("load.sql", R"(CREATE TEMP TABLE firing AS SELECT id, MAX(heat) AS heat FROM gauge GROUP BY id;
+{% if dry %}
+SELECT 1;
+{% else %}
+INSERT INTO firing SELECT id, heat FROM spare_gauge;
+{% endif %}
+)" + load_of("kiln", "firing"));
+  CHECK(holds(run("mergelint explain load.sql --dialect snowflake").out, "unknown whether it holds a key twice"));
+}
+
+TEST_CASE_METHOD(Seeming, "a fix does not repeat a parameter that is bound by its position") {
+  const std::string tables =
+      "CREATE TABLE kiln (id INT, lit DATE, heat INT) PARTITION BY RANGE (lit) (PARTITION p VALUES LESS THAN "
+      "(MAXVALUE));\nCREATE TABLE firing (id INT, lit DATE, heat INT);\n";
+  const std::string merge =
+      "MERGE INTO kiln t USING (SELECT * FROM firing WHERE lit >= :since) s ON (t.id = s.id AND t.lit = s.lit) "
+      "WHEN MATCHED THEN UPDATE SET heat = s.heat";
+  const std::string dynamic = tables + "BEGIN EXECUTE IMMEDIATE '" + merge + "' USING since; END;\n/\n";
+  CHECK(repaired("oracle", "", dynamic) == dynamic);
+  CHECK(holds(repaired("oracle", "", tables + merge + ";\n"), "t.lit >= :since"));
+}
+
 TEST_CASE_METHOD(Seeming, "a later row that ON filters out does not take the place of one that matches") {
   const std::string dialect = GENERATE("snowflake", "postgres", "tsql");
   const std::string script = repaired(dialect, "--keep-latest shift", R"(CREATE TABLE kiln (id INT, heat INT);

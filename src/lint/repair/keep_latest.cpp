@@ -179,7 +179,7 @@ class Ranking {
     const auto copied = [&](const plan::Expr& value, std::string_view what) {
       ast::ExprPtr sql = with_columns(
           context_, value, [&](const plan::Expr& part) { return named(spelled(part.as<plan::ColumnRef>()->id)); });
-      if (!sql || has_positional_parameter(value))
+      if (!sql || has_positional_parameter(context_, value))
         refuse(context_, fmt::format("{} cannot be copied into PARTITION BY", what));
       return sql;
     };
