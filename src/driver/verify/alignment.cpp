@@ -7,7 +7,9 @@
 
 #include "dialect/execution.hpp"
 #include "dialect/word_list.hpp"
+#include "driver/verify/steering.hpp"
 #include "syntax/ast/statement.hpp"
+#include "syntax/outline/effects.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/ascii.hpp"
 #include "verify/compare/blind_spots.hpp"
@@ -18,12 +20,23 @@ namespace {
 
 using Kind = syntax::StatementKind;
 
+bool is_notice(const syntax::FoundStatement& found, Dialect dialect) {
+  return equals_ignoring_case(found.keyword.text(), "raise") && !syntax::may_stop(found, dialect);
+}
+
 /// The statements of a script that can change anything, from `begin` to before `end`.
 struct Range {
   explicit Range(const script::Script& of) : script(of) {
+    // A jump between two statements may keep the second from undoing what the first did.
+    std::vector<size_t> jumps;
     for (size_t i = 0; i < of.statements().size(); ++i) {
-      const Kind kind = of.statements()[i].kind;
-      if (kind != Kind::Harmless && kind != Kind::Routine) indexes.push_back(i);
+      const syntax::FoundStatement& found = of.statements()[i];
+      if (found.kind == Kind::Harmless && steers(found) && !is_notice(found, of.dialect())) jumps.push_back(i);
+      if (found.kind == Kind::Harmless || found.kind == Kind::Routine) continue;
+      if (!indexes.empty() && of.routine_of(indexes.back()) == of.routine_of(i))
+        std::ranges::copy(jumps, std::back_inserter(indexes));
+      jumps.clear();
+      indexes.push_back(i);
     }
     end = indexes.size();
   }
@@ -285,7 +298,7 @@ bool same_text(Span a, Span b, Dialect dialect) {
   for (size_t i = 0; i < ours.size(); ++i) {
     const std::string_view text = ours[i].span.text();
     const bool is_key = in_path && (before == ":" || before == ".");
-    const bool folds = ours[i].kind == syntax::TokenKind::Word && !is_key;
+    const bool folds = ours[i].kind == syntax::TokenKind::Word && !is_key && !ours[i].placeholder;
     const std::string_view other = theirs[i].span.text();
     if (ours[i].kind != theirs[i].kind || !(folds ? equals_ignoring_case(text, other) : text == other)) return false;
     in_path = (in_path && !folds) || text == "]" || (text.starts_with(':') && text != "::");

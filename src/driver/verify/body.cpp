@@ -5,6 +5,7 @@
 
 #include "dialect/word_list.hpp"
 #include "driver/verify/alignment.hpp"
+#include "driver/verify/steering.hpp"
 #include "script/ddl_statement.hpp"
 #include "script/name_index.hpp"
 #include "script/search_path.hpp"
@@ -30,14 +31,6 @@ void add_words(Span sql, Dialect dialect, std::set<std::string>& words) {
     if (token.kind == Word || token.kind == QuotedName || token.kind == Variable)
       words.insert(plain_name(token.span.text()));
   }
-}
-
-/// Whether the statement may end the run, jump, or set variables from a cursor.
-bool steers(const syntax::FoundStatement& found) {
-  return is_listed(
-      "return raise raiserror throw break continue exit leave iterate goto assert signal resignal open fetch savepoint "
-      "save",
-      to_lower(found.keyword.text()));
 }
 
 /// Whether running it has no effect of its own. Views and USE matter only through later statements' names.
@@ -102,6 +95,18 @@ void Body::read_code(std::map<size_t, size_t>& places) {
     last_owner = owner;
   }
   add_until(text.size(), last_owner == routine_);
+
+  // Case and blanks count in what a condition quotes.
+  std::set<std::pair<const Fragment*, uint32_t>> seen;
+  for (const auto& [begin, index] : in_order) {
+    if (script().routine_of(index) != routine_) continue;
+    for (const Span condition : conditions_around(script(), index)) {
+      if (!seen.emplace(condition.fragment, condition.begin).second) continue;
+      for (const syntax::Token& token : syntax::scan(condition, script().dialect())) {
+        if (token.kind == syntax::TokenKind::String) code_.emplace_back(token.span.text());
+      }
+    }
+  }
 }
 
 std::string Body::header() const {
@@ -144,6 +149,7 @@ Body::Step Body::read_step(size_t index) const {
   const std::shared_ptr<const catalog::Catalog> names = timeline_.catalog_before(index);
   Step step{index};
   add_names(found.span, *names, step);
+  for (const Span condition : conditions_around(script(), index)) add_words(condition, script().dialect(), step.reads);
   const bool calls = found.kind == Kind::Call || found.kind == Kind::ExecuteTask;
   for (const ast::QualifiedName& object : found.objects) {
     if (calls) step.calls.push_back(catalog::path_of(object));

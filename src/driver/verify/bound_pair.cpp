@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dialect/execution.hpp"
+#include "driver/verify/declarations.hpp"
 #include "plan/walk.hpp"
 #include "script/ddl_statement.hpp"
 #include "syntax/ast/statement.hpp"
@@ -51,6 +52,15 @@ bool sets_variables(const script::Script& script, size_t index) {
   return set && !set->session_parameter;
 }
 
+std::shared_ptr<const ast::Statement> with_declared_types(const script::Script& script, size_t index) {
+  const ast::Statement& written = script.parse(index);
+  ast::Set set = *written.as<ast::Set>();
+  for (ast::Set::Item& item : set.items) {
+    if (const ast::TypeName* type = variable_type(script, index, item.name)) item.type = *type;
+  }
+  return std::make_shared<const ast::Statement>(ast::Statement{std::move(set), written.span, written.unparsed});
+}
+
 bool always_sets_variables(const script::Script& script, size_t index, const Roles& roles) {
   return !roles.compared.empty() && sets_variables(script, index) && script.always_precedes(index, roles.compared[0]);
 }
@@ -58,8 +68,11 @@ bool always_sets_variables(const script::Script& script, size_t index, const Rol
 /// Whether a SET in the set-up fixes its variables' values for the compared statements. If not, cases vary them.
 bool fixes_variable(const script::Script& script, size_t index, const Roles& roles) {
   if (!always_sets_variables(script, index, roles)) return false;
+  // In a loop, what follows the compared statements precedes them too.
+  size_t end = roles.compared[0];
+  while (end < script.statements().size() && scope_around(script, end, {syntax::Scope::Kind::Loop}) != 0) ++end;
   return std::ranges::all_of(script.parse(index).as<ast::Set>()->items, [&](const ast::Set::Item& item) {
-    for (size_t later = index + 1; later < roles.compared[0]; ++later) {
+    for (size_t later = index + 1; later < end; ++later) {
       if (later < roles.setup_end && always_sets_variables(script, later, roles)) continue;
       const syntax::FoundStatement& found = script.statements()[later];
       const bool may_assign = found.kind == Kind::Query || found.kind >= Kind::Set;
@@ -77,6 +90,7 @@ BoundPair::BoundPair(std::array<const project::Document*, 2> documents, const st
   for (size_t side = 0; side < 2; ++side) {
     Side& own = sides_[side];
     own.document = documents[side];
+    own.compared = roles[side].compared;
     own.timeline = std::make_unique<script::Timeline>(own.document->script(), own.document->library());
     own.start =
         own.timeline->catalog_before(roles[side].compared.empty() ? roles[side].setup_end : roles[side].compared[0]);
@@ -203,6 +217,7 @@ void BoundPair::add(size_t side, size_t index) {
       steps.push_back({.kind = Step::Kind::Drop, .names = {request.created->id}});
     }
   } else if (sets_variables(script, index)) {
+    request.statement = typed_sets_.emplace_back(with_declared_types(script, index)).get();
     run({.names = transformed(statement.as<ast::Set>()->items, &ast::Set::Item::name)});
   } else if (const auto* drop = statement.as<ast::Drop>()) {
     const auto id_of = [&](const ast::QualifiedName& name) { return request.catalog->find(name)->id; };

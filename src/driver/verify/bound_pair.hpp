@@ -28,6 +28,8 @@ class BoundPair {
 
   const project::Document& document(size_t side) const { return *sides_[side].document; }
   const verify::Program& program(size_t side) const { return sides_[side].program; }
+  /// Roles::compared.
+  const std::vector<size_t>& compared(size_t side) const { return sides_[side].compared; }
   const std::vector<plan::Statement>& statements() const { return statements_; }
   /// Null unless the program has exactly one MERGE.
   const plan::Statement* only_merge(size_t side) const;
@@ -37,6 +39,7 @@ class BoundPair {
  private:
   struct Side {
     const project::Document* document = nullptr;
+    std::vector<size_t> compared;
     std::unique_ptr<script::Timeline> timeline;
     /// The names in force where its compared statements begin.
     std::shared_ptr<const catalog::Catalog> start;
@@ -56,6 +59,8 @@ class BoundPair {
   ViewTest is_changed_view_;
   std::array<Side, 2> sides_;
   std::vector<std::shared_ptr<const catalog::Catalog>> catalogs_;
+  /// Copies of the SETs, in which each variable has its declared type.
+  std::vector<std::shared_ptr<const ast::Statement>> typed_sets_;
   /// One for each step that runs a statement, the first program's first.
   std::vector<plan::BindRequest> requests_;
   std::vector<plan::Statement> statements_;

@@ -71,8 +71,8 @@ class BodyPair {
     for (const size_t index : after) {
       // Compare with the same statement in the older body, if it has one, so that tables are seen at the same point.
       const auto twin = std::ranges::find_if(before, [&](size_t older) { return is_counterpart(older, index); });
-      if (auto doubt = unseen_change(twin != before.end() ? older_.step(*twin) : &all_before, after_at(index), reach_))
-        return doubt;
+      const StepIn older = twin != before.end() ? before_at(*twin) : StepIn{older_, all_before};
+      if (auto doubt = unseen_change(older, after_at(index), reach_)) return doubt;
     }
     return std::nullopt;
   }

@@ -65,7 +65,8 @@ Table without_idle_columns(Table table, const Table& other, const Body::Step& st
   return table;
 }
 
-std::optional<Doubt> table_change(const Table* older, const Table& newer, StepIn at, Effect effect) {
+std::optional<Doubt> table_change(const Table* older, const Table& newer, const Body& older_body, StepIn at,
+                                  Effect effect) {
   const Span place = newer.origin ? newer.origin : at.found().keyword;
   const bool is_own = newer.origin && newer.origin.place().file == &at.body.document().file();
   if (effect == Effect::Rows && !is_own)
@@ -86,7 +87,7 @@ std::optional<Doubt> table_change(const Table* older, const Table& newer, StepIn
   const bool names_columns = !takes_every_column(at.found().span) && std::ranges::none_of(at.step.tables, reads_all);
   std::optional<Doubt> doubt = unlike_definitions(names_columns ? without_idle_columns(*older, newer, at.step) : *older,
                                                   names_columns ? without_idle_columns(newer, *older, at.step) : newer,
-                                                  at.body.script().dialect());
+                                                  {&older_body.document(), &at.body.document()});
   if (doubt) doubt->reason = fmt::format("the definition of {} has changed, and both were run on today's", newer.name);
   return doubt;
 }
@@ -140,7 +141,7 @@ bool runs_alike(StepIn older, StepIn newer) {
          std::ranges::equal(older.step.tables, newer.step.tables, is_same);
 }
 
-std::optional<Doubt> unseen_change(const Body::Step* older, StepIn newer, const project::Reach& reach) {
+std::optional<Doubt> unseen_change(StepIn older, StepIn newer, const project::Reach& reach) {
   for (const catalog::Path& routine : newer.step.calls) {
     if (reach.effect_on({routine, syntax::Reference::Kind::Routine}) != Effect::None)
       return Doubt{fmt::format("what {} runs has changed, and calls are not followed", catalog::id_of(routine)),
@@ -148,10 +149,10 @@ std::optional<Doubt> unseen_change(const Body::Step* older, StepIn newer, const 
   }
   for (const catalog::TablePtr& table : newer.step.tables) {
     const Table* before = nullptr;
-    for (const catalog::TablePtr& other : older != nullptr ? older->tables : std::vector<catalog::TablePtr>()) {
+    for (const catalog::TablePtr& other : older.step.tables) {
       if (other->id == table->id) before = other.get();
     }
-    if (auto doubt = table_change(before, *table, newer, effect_on(*table, reach))) return doubt;
+    if (auto doubt = table_change(before, *table, older.body, newer, effect_on(*table, reach))) return doubt;
   }
   return std::nullopt;
 }

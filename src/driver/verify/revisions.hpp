@@ -22,8 +22,8 @@ struct StepIn {
 bool runs_alike(StepIn older, StepIn newer);
 
 /// Why the statement may do something else now, in a way that running it cannot show: a table is defined or filled
-/// differently, or a routine that it calls is. `older` may be null.
-std::optional<verify::Doubt> unseen_change(const Body::Step* older, StepIn newer, const project::Reach& reach);
+/// differently, or a routine that it calls is. Only the tables of `older` are read.
+std::optional<verify::Doubt> unseen_change(StepIn older, StepIn newer, const project::Reach& reach);
 
 /// The same for the code around the statements, a routine's header, a model's settings and a template's other arms.
 std::optional<verify::Doubt> unseen_change(const Body& older, const Body& newer);

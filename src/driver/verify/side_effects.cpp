@@ -11,6 +11,7 @@
 #include "dialect/word_list.hpp"
 #include "dialect/zone_names.hpp"
 #include "driver/verify/bound_pair.hpp"
+#include "driver/verify/steering.hpp"
 #include "plan/merge_validity.hpp"
 #include "plan/walk.hpp"
 #include "script/dependents.hpp"
@@ -64,11 +65,12 @@ void add_writes(const plan::Statement& statement, Writes& writes) {
   }
 }
 
-/// The triggers and foreign keys that the document or its project attaches to a table.
+/// The triggers, foreign keys and streams that the document or its project attaches to a table.
 struct Dependents {
   std::optional<syntax::Attachment> attachment;
   Span foreign_key;
   Span automatic_writes;
+  Span stream;
 };
 
 Span foreign_key_to(std::string_view table, const ast::Statement& statement) {
@@ -98,6 +100,8 @@ Dependents dependents_of(const catalog::Table& table, const project::Document& d
           if (!each.dropped && each.table.last().key == key) dependents.attachment = std::move(each);
         }
       }
+      const auto* stream = found.kind == Kind::CreateStream ? script->try_parse_as<ast::CreateStream>(index) : nullptr;
+      if (stream != nullptr && stream->on.last().key == key) dependents.stream = stream->name.span;
       if (found.kind != Kind::CreateTable && found.kind != Kind::AlterTable) continue;
       if (found.objects.front().last().key == key && !dependents.automatic_writes)
         dependents.automatic_writes = syntax::automatic_writes(found, script->dialect());
@@ -135,7 +139,7 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
   const bool is_reordered = !std::ranges::equal(own, other, {}, id_of, id_of);
   for (const Writes& writes : own) {
     const catalog::Table& table = *writes.table;
-    const auto [attachment, foreign_key, automatic_writes] = dependents_of(table, document);
+    const auto [attachment, foreign_key, automatic_writes, stream] = dependents_of(table, document);
     if (automatic_writes)
       return Doubt{fmt::format("the engine changes {} by itself, which is not modelled", table.name), automatic_writes};
     if (attachment) {
@@ -150,6 +154,10 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
     if (counts && truncates_alone)
       return Doubt{fmt::format("a TRUNCATE may start the identity of {} anew", table.name)};
 
+    if (stream && writes.deletes && writes.inserts && (twin == other.end() || !twin->deletes))
+      return Doubt{fmt::format("a stream on {} tells a row that is replaced from one that is kept", table.name),
+                   stream};
+
     if (!binding_facts(document.script().dialect()).enforces_keys) continue;
     // Deleting a row and inserting it again looks like no change, but fires the foreign keys that refer to it.
     const bool may_show = is_reordered || (writes.deletes && writes.inserts) || writes.overwrites || truncates_alone;
@@ -158,6 +166,9 @@ std::optional<Doubt> reaction_to(const std::vector<Writes>& own, const std::vect
     const auto has_parent = [](const catalog::Column& each) { return !each.parent.empty(); };
     if (writes.overwrites && std::ranges::any_of(table.columns, has_parent))
       return Doubt{fmt::format("{} is written twice, and its foreign key is not checked in between", table.name)};
+    if (const Span key =
+            writes.overwrites ? script::unmodelled_key(table, document.script(), document.library()) : Span())
+      return Doubt{fmt::format("{} is written twice, and this constraint is not checked in between", table.name), key};
   }
   return std::nullopt;
 }
@@ -248,6 +259,7 @@ std::optional<Doubt> unlike_side_effects(const BoundPair& pair, bool write_alike
   if (pair.document(0).script().dialect() == pair.document(1).script().dialect()) {
     if (auto doubt = unlike_validity(pair)) return doubt;
   }
+  if (auto doubt = write_alike ? std::nullopt : row_count_in_use(pair)) return doubt;
   const std::array writes{writes_of(pair.program(0)), writes_of(pair.program(1))};
   for (size_t side = 0; side < 2; ++side) {
     if (auto doubt = write_alike ? std::nullopt : reaction_to(writes[side], writes[1 - side], pair.document(side)))

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "dialect/binding.hpp"
+#include "driver/verify/declarations.hpp"
 #include "syntax/ast/ast.hpp"
 
 namespace mergelint::driver {
@@ -44,15 +46,50 @@ ControlFlow control_flow_of(const script::Script& script, const Roles& roles) {
 
 constexpr const char* other_control_flow = "the scripts differ in their branches or loops, which are not run";
 
-/// Finds a branch or loop around a compared statement, where the other script has none. One in a routine does not count
-/// against statements that were taken out of that routine.
+/// Whether the compared statements stand outside any routine. They may have been taken out of one, whose control flow
+/// then does not count against them.
+bool is_extract(const script::Script& script, const Roles& roles) {
+  return std::ranges::none_of(roles.compared, [&](size_t index) { return script.routine_of(index) != 0; });
+}
+
+/// For each statement from `first` on that reads or writes rows, how many handlers would catch its failure.
+std::vector<size_t> handlers_from(const script::Script& script, size_t first) {
+  const std::vector<Scope>& scopes = script.outline().scopes;
+  std::vector<size_t> guarded;
+  for (size_t scope = 1; scope < scopes.size(); ++scope) {
+    if (!scopes[scope].handler) continue;
+    // WHEN stands in the block that it guards, and CATCH after it.
+    size_t block = scopes[scope].header ? scopes[scope].parent : scope - 1;
+    while (!scopes[scope].header && block > 0 && scopes[block].parent != scopes[scope].parent) --block;
+    guarded.push_back(block);
+  }
+  std::vector<size_t> counts;
+  for (size_t index = first; index < script.statements().size(); ++index) {
+    const syntax::FoundStatement& found = script.statements()[index];
+    const auto guards = [&](size_t block) { return script.encloses(block, found.scope); };
+    if (found.kind <= syntax::StatementKind::Truncate)
+      counts.push_back(static_cast<size_t>(std::ranges::count_if(guarded, guards)));
+  }
+  return counts;
+}
+
+bool are_handled_alike(const script::Script& before, const script::Script& after, const std::array<Roles, 2>& roles) {
+  if (is_extract(before, roles[0]) != is_extract(after, roles[1])) return true;
+  std::array counts{handlers_from(before, 0), handlers_from(after, 0)};
+  if (counts[0].size() != counts[1].size()) {
+    counts = {handlers_from(before, roles[0].setup_end), handlers_from(after, roles[1].setup_end)};
+    for (std::vector<size_t>& each : counts) each.erase(std::ranges::unique(each).begin(), each.end());
+  }
+  return counts[0] == counts[1] || counts[0].empty() || counts[1].empty();
+}
+
+/// Finds a branch or loop around a compared statement, where the other script has none.
 std::optional<verify::Doubt> newly_controlled(const script::Script& script, const Roles& roles,
                                               const script::Script& other, const Roles& others) {
-  const bool is_extract =
-      std::ranges::none_of(others.compared, [&](size_t index) { return other.routine_of(index) != 0; });
   for (const size_t index : roles.compared) {
     const Span header = script.outline().scopes[control_around(script, index)].header;
-    if (header && !(is_extract && script.routine_of(index) != 0)) return verify::Doubt{other_control_flow, header};
+    if (header && !(is_extract(other, others) && script.routine_of(index) != 0))
+      return verify::Doubt{other_control_flow, header};
   }
   return std::nullopt;
 }
@@ -63,8 +100,12 @@ bool same_sql(const ast::Expr* a, const ast::Expr* b, Dialect dialect) {
 
 bool same_column(const catalog::Column& a, const catalog::Column& b, Dialect dialect) {
   const auto refuses_null = [](const catalog::Column& column) { return column.not_null == catalog::Trust::Enforced; };
+  const auto numbers = [](const catalog::Column& column) {
+    return column.identity ? std::optional(std::pair(column.identity->start, column.identity->step)) : std::nullopt;
+  };
   return a.key == b.key && (a.type == b.type || (!a.type_known && !b.type_known)) &&
-         refuses_null(a) == refuses_null(b) && a.identity.has_value() == b.identity.has_value() &&
+         refuses_null(a) == refuses_null(b) && numbers(a) == numbers(b) &&
+         (a.parent == b.parent || !binding_facts(dialect).enforces_keys) &&
          same_sql(a.default_value, b.default_value, dialect) && same_sql(a.computed, b.computed, dialect);
 }
 
@@ -89,6 +130,8 @@ bool is_under_control_flow(const script::Script& script, size_t index) { return 
 
 std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, const script::Script& after,
                                                  const std::array<Roles, 2>& roles) {
+  if (!are_handled_alike(before, after, roles))
+    return verify::Doubt{"the scripts differ in which failures they catch, and handlers are not run"};
   const ControlFlow first = control_flow_of(before, roles[0]);
   const ControlFlow second = control_flow_of(after, roles[1]);
   if (first.headers.empty() || second.headers.empty()) {
@@ -104,9 +147,13 @@ std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, c
 }
 
 std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,
-                                                Dialect dialect) {
-  const auto [ours, theirs] = std::ranges::mismatch(
-      before.columns, after.columns, [&](const auto& a, const auto& b) { return same_column(a, b, dialect); });
+                                                std::array<const project::Document*, 2> documents) {
+  const Dialect dialect = documents[1]->script().dialect();
+  const auto is_same = [&](const catalog::Column& a, const catalog::Column& b) {
+    return same_column(a, b, dialect) &&
+           approximate_type(before, a, *documents[0]) == approximate_type(after, b, *documents[1]);
+  };
+  const auto [ours, theirs] = std::ranges::mismatch(before.columns, after.columns, is_same);
   if (ours == before.columns.end() && theirs == after.columns.end() && enforces_all(before, after, dialect) &&
       enforces_all(after, before, dialect)) {
     return std::nullopt;

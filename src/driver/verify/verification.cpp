@@ -5,9 +5,11 @@
 #include "analysis/layout.hpp"
 #include "driver/verify/bound_pair.hpp"
 #include "driver/verify/branches.hpp"
+#include "driver/verify/declarations.hpp"
 #include "driver/verify/given_rows.hpp"
 #include "driver/verify/session_zone.hpp"
 #include "driver/verify/side_effects.hpp"
+#include "driver/verify/steering.hpp"
 #include "driver/verify/surroundings.hpp"
 #include "driver/verify/unshared.hpp"
 #include "plan/walk.hpp"
@@ -72,7 +74,10 @@ void compare(const BoundPair& pair, const script::Script& set_up, size_t setup_e
     result.counterexample_sql = verify::tables_sql(found.counterexample->example, result.dialect);
   if (found.cases > 0) result.partitions = count_partitions(pair, rows, environment);
   if (found.verdict != verify::Verdict::Same) return;
-  if (const std::optional<verify::Doubt> doubt = unlike_side_effects(pair, found.write_alike)) give_up(result, *doubt);
+  std::optional<verify::Doubt> doubt = unlike_side_effects(pair, found.write_alike);
+  if (!doubt) doubt = unlike_declarations(pair);
+  if (!doubt && found.proof == verify::Proof::None) doubt = steering_variable(pair);
+  if (doubt) give_up(result, *doubt);
 }
 
 void give_up(Verification& result, const verify::Doubt& doubt) {
@@ -121,7 +126,7 @@ Verification verify_scripts(const project::Document& before, const project::Docu
       if (before.script().dialect() != after.script().dialect()) {
         result.comparison.assumes.push_back(fmt::format("{} is as {} defines it", first->name, result.labels[0]));
       } else if (!doubt) {
-        doubt = unlike_definitions(*first, *second, result.dialect);
+        doubt = unlike_definitions(*first, *second, documents);
       }
     }
     if (!doubt && before.script().dialect() == after.script().dialect())
