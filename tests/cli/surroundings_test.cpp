@@ -117,6 +117,38 @@ TEST_CASE_METHOD(Surroundings, "a revision changes a load by changing what its c
   CHECK(revised("snowflake", "load.sql", guarded, "AND {{ wanted }}", "AND {{ WANTED }}") != "same");
 }
 
+TEST_CASE_METHOD(Surroundings, "a query that sets a variable is no comparison, and a variable may name a table") {
+  const std::string mark =
+      "DECLARE @mark INT; SELECT @mark = ~(heat) FROM batch; " + filled(guarded, "AND s.heat > @mark");
+  CHECK(revised("tsql", "load.sql", mark, "MAX", "MIN") == "unknown");
+  const std::string after_query =
+      "DECLARE @mark INT = 0; DELETE FROM tally WHERE n = 1; SELECT @mark = MAX(heat) FROM batch;";
+  CHECK(verdict("tsql", after_query + guarded, "AND s.heat > @mark", "AND @mark < s.heat") == "same");
+  CHECK(verdict("tsql", "~", after_query + "UPDATE vat SET heat = @mark;",
+                "UPDATE vat SET heat = @mark;" + after_query) != "same");
+  CHECK(verdict("snowflake", "SET origin = ~;" + load_of("vat", "IDENTIFIER($origin)"), "'a'", "'b'") == "unknown");
+}
+
+TEST_CASE_METHOD(Surroundings, "text that no statement holds must be alike") {
+  CHECK(verdict("snowflake", "BEGIN REPEAT UPDATE vat SET heat = 1; UNTIL (n > ~) END REPEAT; END;", "1", "2") ==
+        "unknown");
+  CHECK(verdict("oracle", "BEGIN EXECUTE IMMEDIATE 'UPDATE vat SET heat = :1' USING ~; END;", "1", "2") == "unknown");
+  CHECK(verdict("tsql", "EXEC sp_executesql N'UPDATE vat SET heat = @h', N'@h INT', @h = ~;", "1", "2") == "unknown");
+  CHECK(verdict("snowflake",
+                "DECLARE c CURSOR FOR SELECT id FROM batch WHERE heat > ~; "
+                "BEGIN FOR r IN c DO UPDATE vat SET heat = 1 WHERE id = r.id; END FOR; END;",
+                "1", "2") == "unknown");
+  CHECK(verdict("postgres", "~", "DO $run$ BEGIN " + merge + " END $run$ LANGUAGE plpgsql;", merge) == "same");
+}
+
+TEST_CASE_METHOD(Surroundings, "a revision changes a load through a CTE's table, and by a jump before its COMMIT") {
+  const std::string thinned =
+      "WITH d AS (SELECT *, ROW_NUMBER() OVER (PARTITION BY heat ORDER BY id ~) AS n FROM batch) DELETE FROM d WHERE n "
+      "> 1;";
+  CHECK(revised("tsql", "load.sql", thinned + merge, "", "DESC") != "same");
+  CHECK(revised("tsql", "load.sql", "BEGIN TRAN;" + merge + "~ COMMIT;", "", "THROW 50000, 'no', 1;") == "unknown");
+}
+
 TEST_CASE_METHOD(Surroundings, "a stream and a partial key see the steps between") {
   const std::string upsert = merge.substr(0, merge.find(';')) + " WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.heat);";
   const std::string replace =

@@ -157,6 +157,13 @@ bool is_plain_transaction(const ast::Statement* statement) {
          });
 }
 
+/// `SELECT @a = b`, which the tree holds as a comparison.
+bool sets_variable(const ast::SelectItem& item) {
+  const auto* test = item.value->as<ast::Compare>();
+  return test != nullptr && test->op == ast::CompareOp::Equal && test->left->as<ast::Parameter>() != nullptr &&
+         item.span.text().starts_with('@');
+}
+
 bool can_run(const Range& range, size_t position) {
   const Kind kind = range.at(position).kind;
   if (kind == Kind::Transaction && !is_plain_transaction(range.script.try_parse(range.indexes[position]))) return false;
@@ -168,7 +175,7 @@ bool can_run(const Range& range, size_t position) {
   }
   if (const auto* query = range.node<ast::QueryPtr>(position)) {
     const auto* select = std::get_if<ast::Select>(&(*query)->body);
-    return !select || select->into.empty();
+    return !select || (select->into.empty() && std::ranges::none_of(select->items, sets_variable));
   }
   return range.script.try_parse(range.indexes[position]) != nullptr;
 }

@@ -12,6 +12,7 @@
 #include "syntax/ast/statement.hpp"
 #include "syntax/scan/scanner.hpp"
 #include "text/source_file.hpp"
+#include "text/split.hpp"
 
 namespace mergelint::driver {
 namespace {
@@ -24,6 +25,8 @@ std::string plain_name(std::string_view text) {
   std::erase_if(name, [](char c) { return std::string_view("@$\"`[]").find(c) != std::string_view::npos; });
   return name;
 }
+
+std::string last_name(const catalog::Table& table) { return plain_name(table.id.substr(table.id.rfind('.') + 1)); }
 
 void add_words(Span sql, Dialect dialect, std::set<std::string>& words) {
   for (const syntax::Token& token : syntax::scan(sql, dialect)) {
@@ -52,61 +55,74 @@ size_t owner_of(const script::Script& script, size_t index) {
                              scopes.begin());
 }
 
+/// The words and symbols of text in any language, in lower case and without semicolons. All from a line's first quote
+/// to its last is one word, and stays as it is. NUL stands where a statement or a comment was.
+std::vector<std::string> code_words(std::string_view text) {
+  const auto is_in_word = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '$'; };
+  std::vector<std::string> words;
+  for (const std::string_view line : split(text, std::string_view("\n\0", 2))) {
+    for (size_t begin = 0, end = 0; begin < line.size(); begin = end) {
+      const bool is_quote = line[begin] == '\'' || line[begin] == '"';
+      end = is_quote ? line.find_last_of("'\"") + 1 : begin + 1;
+      while (is_in_word(line[begin]) && end < line.size() && is_in_word(line[end])) ++end;
+      const std::string_view word = line.substr(begin, end - begin);
+      if (!is_space(word[0]) && word != ";") words.push_back(is_quote ? std::string(word) : to_lower(word));
+    }
+  }
+  return words;
+}
+
 }  // namespace
 
 Body::Body(const project::Document& document, size_t routine)
     : document_(document), routine_(routine), timeline_(document.script(), document.library()) {
-  std::map<size_t, size_t> places;
-  if (!document.is_derived()) read_code(places);
+  if (!document.is_derived()) code_ = code_of(document, routine, true);
   for (size_t index = 0; index < script().statements().size(); ++index) {
     if (script().routine_of(index) != routine || does_nothing(script().statements()[index], script().dialect()))
       continue;
     steps_.push_back(read_step(index));
-    steps_.back().place = places[index];
+    steps_.back().place = code_.places[index];
   }
 }
 
-void Body::read_code(std::map<size_t, size_t>& places) {
-  std::string text(document_.file().text());
+Code code_of(const project::Document& document, size_t routine, bool with_conditions) {
+  const script::Script& script = document.script();
+  std::string text(document.file().text());
   std::multimap<uint32_t, size_t> in_order;
   const auto blank = [&](Span span) {
     const Place place = span.place();
-    if (place.file == &document_.file()) std::fill(text.begin() + place.begin, text.begin() + place.end, ' ');
+    if (place.file == &document.file()) std::fill(text.begin() + place.begin, text.begin() + place.end, '\0');
     return place.begin;
   };
-  std::ranges::for_each(script().outline().comments, blank);
-  for (size_t i = 0; i < script().statements().size(); ++i) in_order.emplace(blank(script().statements()[i].span), i);
+  std::ranges::for_each(script.outline().comments, blank);
+  for (size_t i = 0; i < script.statements().size(); ++i) in_order.emplace(blank(script.statements()[i].span), i);
+  if (!with_conditions) {
+    std::ranges::for_each(script.outline().client_commands, blank);
+    for (const syntax::Scope& scope : script.outline().scopes) {
+      if (scope.header) blank(scope.header);
+    }
+  }
 
+  Code code;
   size_t done = 0;
   size_t last_owner = 0;
   const auto add_until = [&](size_t end, bool is_own) {
-    std::string piece = to_lower(text.substr(done, end - done));
-    std::erase_if(piece, [](char c) { return is_space(c) || c == ';'; });
-    if (is_own && !piece.empty() && piece != "go" && piece != "/") code_.push_back(std::move(piece));
+    std::vector<std::string> piece = is_own ? code_words(text.substr(done, end - done)) : std::vector<std::string>();
+    if (piece.size() > 1 || (!piece.empty() && piece[0] != "go" && piece[0] != "/"))
+      code.pieces.push_back(std::move(piece));
     done = end;
   };
   for (const auto& [begin, index] : in_order) {
-    const size_t owner = owner_of(script(), index);
+    const size_t owner = owner_of(script, index);
     // The text that ends one routine precedes the next statement, but is not part of that statement's control flow.
-    const bool opens_branch = owner == routine_ && script().statements()[index].scope != routine_ &&
-                              script().statements()[index].kind != Kind::Routine;
-    add_until(begin, last_owner == routine_ || opens_branch);
-    places[index] = code_.size();
+    const bool opens_branch = owner == routine && script.statements()[index].scope != routine &&
+                              script.statements()[index].kind != Kind::Routine;
+    add_until(begin, last_owner == routine || opens_branch);
+    code.places[index] = code.pieces.size();
     last_owner = owner;
   }
-  add_until(text.size(), last_owner == routine_);
-
-  // Case and blanks count in what a condition quotes.
-  std::set<std::pair<const Fragment*, uint32_t>> seen;
-  for (const auto& [begin, index] : in_order) {
-    if (script().routine_of(index) != routine_) continue;
-    for (const Span condition : conditions_around(script(), index)) {
-      if (!seen.emplace(condition.fragment, condition.begin).second) continue;
-      for (const syntax::Token& token : syntax::scan(condition, script().dialect())) {
-        if (token.kind == syntax::TokenKind::String) code_.emplace_back(token.span.text());
-      }
-    }
-  }
+  add_until(text.size(), last_owner == routine);
+  return code;
 }
 
 std::string Body::header() const {
@@ -135,7 +151,7 @@ void Body::add_names(Span sql, const catalog::Catalog& names, Step& step) const 
     for (catalog::TablePtr table = names.find(reference.name); table; table = table->stream_of) {
       if (std::ranges::count(step.tables, table->id, &catalog::Table::id) > 0) break;
       step.tables.push_back(table);
-      step.reads.insert(plain_name(table->id.substr(table->id.rfind('.') + 1)));
+      step.reads.insert(last_name(*table));
       // Reading a stream empties it.
       if (table->stream_of) step.writes.insert(plain_name(reference.name.last().text));
       if (table->kind == catalog::Table::Kind::View && table->contents.query != nullptr)
@@ -157,6 +173,11 @@ Body::Step Body::read_step(size_t index) const {
     const catalog::TablePtr table = names->find(object);
     if (std::ranges::count(step.tables, table->id, &catalog::Table::id) == 0) step.tables.push_back(table);
     step.writes.insert(plain_name(object.last().text));
+    // A DELETE or an UPDATE of a CTE writes to what that reads.
+    if (found.span.begin < found.keyword.begin && !table->defined && object.parts.size() == 1 &&
+        (found.kind == Kind::Update || found.kind == Kind::Delete)) {
+      for (const catalog::TablePtr& each : step.tables) step.writes.insert(last_name(*each));
+    }
     if (object.last().placeholder || (table->kind == catalog::Table::Kind::View && !script::is_ddl(found.kind)))
       step.reach = Reach::Any;
   }
@@ -209,11 +230,17 @@ std::set<size_t> Body::slice(size_t index) const {
   std::set<size_t> slice;
   add_dependencies(index, slice);
   const std::set<std::string>& written = step(index)->writes;
+  // A jump before a COMMIT or a ROLLBACK decides whether that runs.
+  std::set<size_t> jumps;
   for (const Step& later : steps_) {
     const Kind kind = script().statements()[later.index].kind;
     if (later.index <= index || kind == Kind::Merge) continue;
     const auto is_written = [&](const std::string& name) { return written.contains(name); };
-    if (kind == Kind::Transaction) slice.insert(later.index);
+    if (kind == Kind::Harmless) jumps.insert(later.index);
+    if (kind == Kind::Transaction) {
+      slice.insert(later.index);
+      slice.merge(jumps);
+    }
     if (std::ranges::any_of(later.writes, is_written)) add_dependencies(later.index, slice);
   }
   return slice;

@@ -10,6 +10,16 @@
 
 namespace mergelint::driver {
 
+/// The text between a routine's statements: conditions, loops, tags and host code.
+struct Code {
+  /// The words of each stretch, without regard to layout, or to case outside quotes.
+  std::vector<std::vector<std::string>> pieces;
+  /// By a statement's index, how many pieces stand before it.
+  std::map<size_t, size_t> places;
+};
+/// Without conditions, it lacks the headers of scopes and the client's commands.
+Code code_of(const project::Document& document, size_t routine, bool with_conditions);
+
 /// The statements of a procedure, a task or a file's top level, and the dependencies between them.
 class Body {
  public:
@@ -42,13 +52,11 @@ class Body {
   /// A program slice: the statement, the earlier ones that it depends on, and later writes to its table but MERGEs.
   std::set<size_t> slice(size_t index) const;
 
-  /// The text between its statements (conditions, loops, tags, host code), in lower case and without blanks.
-  const std::vector<std::string>& code() const { return code_; }
+  const std::vector<std::vector<std::string>>& code() const { return code_.pieces; }
   /// The routine's name, parameters and settings, without those that cannot change a row.
   std::string header() const;
 
  private:
-  void read_code(std::map<size_t, size_t>& places);
   void add_names(Span sql, const catalog::Catalog& names, Step& step) const;
   Step read_step(size_t index) const;
   void add_dependencies(size_t index, std::set<size_t>& slice) const;
@@ -57,7 +65,7 @@ class Body {
   size_t routine_;
   script::Timeline timeline_;
   std::vector<Step> steps_;
-  std::vector<std::string> code_;
+  Code code_;
 };
 
 }  // namespace mergelint::driver

@@ -107,7 +107,13 @@ std::optional<verify::Doubt> steering_variable(const BoundPair& pair) {
     for (size_t index = first; index < script.statements().size(); ++index) {
       if (script.routine_of(index) != script.routine_of(first)) continue;
       std::ranges::copy(conditions_around(script, index), std::back_inserter(readers));
-      if (steers(script.statements()[index])) readers.push_back(script.statements()[index].span);
+      const syntax::FoundStatement& found = script.statements()[index];
+      if (steers(found)) readers.push_back(found.span);
+      for (syntax::Cursor words(found.span, script.dialect()); !words.at_end(); words.advance()) {
+        if (!words.previous().any({"identifier", "table"}) || !words.is("(")) continue;
+        const syntax::Cursor name = words.ahead(words.ahead().is(":") ? 2 : 1);
+        readers.push_back(name.token().span);
+      }
     }
     const Span header = script.outline().scopes[script.routine_of(first)].header;
     for (const std::string_view mode : {"out", "output", "inout"}) {

@@ -20,7 +20,8 @@ std::vector<Span> conditions_around(const script::Script& script, size_t index);
 /// Finds a use of how many rows a compared statement wrote. Printing or returning the number is none.
 std::optional<verify::Doubt> row_count_in_use(const BoundPair& pair);
 
-/// Finds a variable that the programs may set differently, and that a condition, a jump or the routine's caller reads.
+/// Finds a variable that the programs may set differently, and that a condition, a jump, a table's name or the
+/// routine's caller reads.
 std::optional<verify::Doubt> steering_variable(const BoundPair& pair);
 
 }  // namespace mergelint::driver

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "dialect/binding.hpp"
+#include "dialect/word_list.hpp"
+#include "driver/verify/body.hpp"
 #include "driver/verify/declarations.hpp"
 #include "syntax/ast/ast.hpp"
 
@@ -94,6 +96,23 @@ std::optional<verify::Doubt> newly_controlled(const script::Script& script, cons
   return std::nullopt;
 }
 
+/// The words around the compared statements, but for those that only make a block of them or quote them.
+std::vector<std::string> telling_words(const project::Document& document, const Roles& roles) {
+  constexpr std::string_view framing =
+      "as atomic begin catch declare do end exception exec execute go immediate language n plpgsql sql then try ( ) / "
+      "' \"";
+  std::vector<std::string> words;
+  for (const std::vector<std::string>& piece :
+       code_of(document, document.script().routine_of(roles.compared[0]), false).pieces) {
+    for (size_t i = 0; i < piece.size(); ++i) {
+      const bool is_closer = i > 0 && piece[i - 1] == "end";
+      const bool is_quote = piece[i].starts_with('$') && piece[i].ends_with('$');
+      if (!is_closer && !is_quote && !is_listed(framing, piece[i])) words.push_back(piece[i]);
+    }
+  }
+  return words;
+}
+
 bool same_sql(const ast::Expr* a, const ast::Expr* b, Dialect dialect) {
   return a == nullptr || b == nullptr ? a == b : same_text(a->span, b->span, dialect);
 }
@@ -144,6 +163,21 @@ std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, c
     return std::nullopt;
   const Span span = theirs != second.headers.end() ? *theirs : ours != first.headers.end() ? *ours : second.headers[0];
   return verify::Doubt{other_control_flow, span};
+}
+
+std::optional<verify::Doubt> unlike_code(std::array<const project::Document*, 2> documents,
+                                         const std::array<Roles, 2>& roles) {
+  for (const size_t side : {0U, 1U}) {
+    const script::Script& script = documents[side]->script();
+    // What a template's tags do shows in its statements.
+    if (roles[side].compared.empty() || documents[side]->is_derived() ||
+        std::ranges::any_of(script.statements(), &syntax::FoundStatement::templated))
+      return std::nullopt;
+  }
+  if (is_extract(documents[0]->script(), roles[0]) != is_extract(documents[1]->script(), roles[1]) ||
+      telling_words(*documents[0], roles[0]) == telling_words(*documents[1], roles[1]))
+    return std::nullopt;
+  return verify::Doubt{"the code around the scripts' statements differs, and is not run"};
 }
 
 std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,

@@ -16,6 +16,10 @@ bool is_under_control_flow(const script::Script& script, size_t index);
 std::optional<verify::Doubt> unlike_control_flow(const script::Script& before, const script::Script& after,
                                                  const std::array<Roles, 2>& roles);
 
+/// Finds other text that no statement holds, and that differs: a cursor's query, UNTIL, the arguments of dynamic SQL.
+std::optional<verify::Doubt> unlike_code(std::array<const project::Document*, 2> documents,
+                                         const std::array<Roles, 2>& roles);
+
 /// Finds a way in which two definitions of one table, in one dialect, accept or store different rows.
 std::optional<verify::Doubt> unlike_definitions(const catalog::Table& before, const catalog::Table& after,
                                                 std::array<const project::Document*, 2> documents);

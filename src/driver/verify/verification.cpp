@@ -129,8 +129,10 @@ Verification verify_scripts(const project::Document& before, const project::Docu
         doubt = unlike_definitions(*first, *second, documents);
       }
     }
-    if (!doubt && before.script().dialect() == after.script().dialect())
+    if (!doubt && before.script().dialect() == after.script().dialect()) {
       doubt = unshared_statement(pair, alignment.sides);
+      if (!doubt) doubt = unlike_code(documents, alignment.sides);
+    }
   } catch (const SqlError& error) {
     give_up(result, {error.what(), error.span});
   }
