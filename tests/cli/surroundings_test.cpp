@@ -149,6 +149,20 @@ TEST_CASE_METHOD(Surroundings, "a revision changes a load through a CTE's table,
   CHECK(revised("tsql", "load.sql", "BEGIN TRAN;" + merge + "~ COMMIT;", "", "THROW 50000, 'no', 1;") == "unknown");
 }
 
+TEST_CASE_METHOD(Surroundings, "a replay of a load alone, on few rows, shows nothing of a limit or another write") {
+  const auto replayed = [&](const std::string& limit, const std::string& rest) -> std::string {
+    write("a.txt",
+          "CREATE TABLE kept (id INT PRIMARY KEY, seen TIMESTAMP NOT NULL);"
+          "CREATE TABLE fed (id INT PRIMARY KEY, seen TIMESTAMP NOT NULL);"
+          "MERGE INTO kept t USING (SELECT * FROM fed WHERE seen > (SELECT MAX(seen) FROM kept) " +
+              limit + ") s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.seen);" + rest);
+    return json("verify --incremental a.txt --cases 300 --dialect postgres")["verdict"];
+  };
+  CHECK(replayed("", "") == "same");
+  CHECK(replayed("ORDER BY id LIMIT 100", "") == "unknown");
+  CHECK(replayed("", "DELETE FROM kept WHERE id > 5;") == "unknown");
+}
+
 TEST_CASE_METHOD(Surroundings, "a stream and a partial key see the steps between") {
   const std::string upsert = merge.substr(0, merge.find(';')) + " WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.heat);";
   const std::string replace =

@@ -6,6 +6,7 @@
 #include "driver/explain.hpp"
 #include "lint/facts.hpp"
 #include "lint/replay.hpp"
+#include "plan/walk.hpp"
 #include "project/document.hpp"
 #include "project/project.hpp"
 #include "text/error.hpp"
@@ -23,6 +24,29 @@ std::string unmodelled_part(const lint::Context& context) {
     if (name.ends_with("_hook")) return fmt::format("its {} is not run", name);
   }
   return {};
+}
+
+/// Why a search of the load alone, on small tables, may miss what differs.
+std::optional<verify::Doubt> beyond_the_search(const lint::Context& context, size_t max_rows) {
+  std::optional<verify::Doubt> doubt;
+  plan::walk(context.statement(), {.rel = [&](const plan::Rel& rel) {
+               const auto* sort = rel.as<plan::Sort>();
+               const auto* limit = sort != nullptr && sort->limit ? sort->limit->as<plan::Constant>() : nullptr;
+               if (limit != nullptr && is_numeric(limit->value.kind()) &&
+                   limit->value.as_double() >= static_cast<double>(max_rows))
+                 doubt = verify::doubt_at(sort->limit->span, "a limit of {} depends on more rows than the cases have");
+             }});
+  const script::Script& script = context.script();
+  const syntax::FoundStatement& load = context.found();
+  for (const syntax::FoundStatement& other : script.statements()) {
+    using enum syntax::StatementKind;
+    const bool changes = other.kind == Update || other.kind == Delete || other.kind == Truncate;
+    const bool is_own = &other == &load || other.span == load.deletion || other.derived;
+    if (changes && !is_own && other.scope == load.scope && !other.objects.empty() && !load.objects.empty() &&
+        other.objects[0].last().key == load.objects[0].last().key)
+      doubt = verify::doubt_at(other.span, "{} changes the table too, and is not run");
+  }
+  return doubt;
 }
 
 void replay(const lint::Context& context, const IncrementalOptions& options, Verification& result) {
@@ -45,6 +69,7 @@ void replay(const lint::Context& context, const IncrementalOptions& options, Ver
   const bool takes_defaults = context.script().without_defaults() != nullptr;
   if (!context.script().alternatives().empty() || (context.found().one_of_several() && !takes_defaults))
     return give_up(result, {"its template can be expanded in other ways too"});
+  if (const auto doubt = beyond_the_search(context, replayed.search.max_rows)) return give_up(result, *doubt);
   comparison.verdict = verify::Verdict::Same;
   comparison.max_rows = replayed.search.max_rows;
   comparison.assumes = std::move(replayed.search.assumes);
