@@ -10,7 +10,8 @@ using namespace dialect_set;
 constexpr DialectTable<ConditionFacts> condition_table{
     {tsql | oracle, {.distinct_from = false, .conditions_are_values = false}},
     {redshift, {.distinct_from = false}},
-    {snowflake | databricks | postgres | trino | bigquery | duckdb, {}},
+    {duckdb, {.subqueries_in_outer_joins = false}},
+    {snowflake | databricks | postgres | trino | bigquery, {}},
 };
 
 }  // namespace

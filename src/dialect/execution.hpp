@@ -68,7 +68,7 @@ struct Execution {
   bool truncate_restarts_identity = false;
   /// A sequence that states no start begins at the least value of its type.
   bool sequences_start_least = false;
-  /// RETURNING cannot read the other tables of a change.
+  /// RETURNING can read neither a subquery nor the other tables of a change.
   bool returns_only_target = false;
   /// A recursive CTE with UNION ALL fails past this many rounds; 0 for no limit.
   int recursion_rounds = 0;

@@ -71,7 +71,7 @@ struct FunctionFacts {
   bool sheds_scale = false;
   /// Arithmetic on a REAL and an exact number is done in double precision.
   bool widens_reals = false;
-  /// An integer that multiplies an interval must fit in 32 bits.
+  /// An integer that multiplies an interval, moves a date or sizes a padding must have 32 bits.
   bool narrow_factors = false;
   /// ROUND and TRUNC of a decimal keep its scale.
   bool rounding_keeps_scale = false;

@@ -55,6 +55,7 @@ Writer::Writer(Job& script_job, const plan::Statement& bound, std::span<const pl
       bindings(bound.columns.size()),
       allowance(least_allowance + allowance_per_byte * job.found().span.text().size()) {
   plan::walk(bound, {.rel = [&](const plan::Rel& rel) {
+               if (rel.as<plan::Scan>() != nullptr) stored_columns.insert(rel.columns.begin(), rel.columns.end());
                if (rel.as<plan::Expand>() != nullptr) expanded_columns.insert(rel.columns.begin(), rel.columns.end());
              }});
   for (const plan::FromItem& item : items) from_items.emplace(item.rel.get(), item.syntax);

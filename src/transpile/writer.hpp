@@ -88,6 +88,8 @@ struct Writer {
   std::set<plan::ColumnId> null_columns;
   /// The columns that table functions give.
   std::set<plan::ColumnId> expanded_columns;
+  /// Those that tables give.
+  std::set<plan::ColumnId> stored_columns;
   /// The JSON that each of these texts was written out from.
   std::map<ast::ExprPtr, Sql> json_texts;
   /// How many more expressions may be built.

@@ -19,6 +19,30 @@ TEST_CASE("DuckDB is given no interval times a count of over 32 bits") {
   CHECK_HOLDS(millis.flat(), "+ INTERVAL (ms) MILLISECOND");
 }
 
+TEST_CASE("DuckDB's lengths and counts are narrowed before they move a date or size a padding") {
+  CHECK_HOLDS(translation(of_crates("DATE '2020-01-01' + LENGTH(label)"), Postgres, DuckDb),
+              "+ CAST(LENGTH(label) AS INTEGER)");
+  CHECK_HOLDS(translation(of_crates("LPAD(label, LENGTH(label) + 1)"), Postgres, DuckDb),
+              "CAST(LENGTH(label) + 1 AS INTEGER)");
+  CHECK_HOLDS(translation(of_crates("SUBSTRING(label, 1, LENGTH(label))"), Postgres, DuckDb), "1, LENGTH(label))");
+}
+
+TEST_CASE("an outer join for DuckDB has only subqueries that one side can compute") {
+  const auto joined = [](const std::string& test) {
+    return crates + "SELECT a.id FROM crate AS a LEFT JOIN crate AS b ON a.id = b.ms AND " + test + ";";
+  };
+  CHECK_HOLDS(refusal(joined("a.ms IN (SELECT id FROM crate)"), Postgres, DuckDb), "outer join");
+  CHECK_HOLDS(translation(joined("b.ms IN (SELECT id FROM crate)"), Postgres, DuckDb), "LEFT JOIN");
+  CHECK_HOLDS(translation(joined("b.id = (SELECT MAX(id) FROM crate WHERE ms = a.ms)"), Postgres, DuckDb), "LEFT JOIN");
+}
+
+TEST_CASE("bytes are not joined to a text, and a zoned time goes by its wall clock") {
+  const std::string seals = "CREATE TABLE seal (mark BYTEA, sealed TIMESTAMPTZ);\n";
+  CHECK_HOLDS(refusal(seals + "SELECT CONCAT(mark, '|') FROM seal;", Postgres, DuckDb), "no way is known");
+  CHECK_HOLDS(translation(seals + "SELECT sealed::time FROM seal;", Postgres, DuckDb),
+              "CAST(CAST(sealed AS TIMESTAMP) AS TIME)");
+}
+
 TEST_CASE("a function gets a CHAR with the blanks that the original's did") {
   CHECK_HOLDS(translation(of_crates("CONCAT(code, '|')"), Postgres, DuckDb), "CONCAT(RPAD(code, 5, ' '), '|')");
   CHECK_HOLDS(translation(of_crates("code LIKE 'a'"), Postgres, DuckDb), "RPAD(code, 5, ' ') LIKE 'a'");

@@ -8,6 +8,7 @@
 #include "dialect/function_facts.hpp"
 #include "dialect/semantics.hpp"
 #include "dialect/word_list.hpp"
+#include "plan/walk.hpp"
 #include "text/error.hpp"
 #include "text/ranges.hpp"
 #include "text/split.hpp"
@@ -53,6 +54,8 @@ struct Conversion : Site {
       if (from.kind == TypeKind::Date) return sql;
       if (std::optional<Sql> day = try_use("date of", {sql})) return *day;
     }
+    // Not every engine gives a zoned timestamp's time at once.
+    if (to.kind == TypeKind::Time && from.zoned && !writer.keeps_engine()) return cast(cast(sql, timestamp_type), to);
     if (from.kind == TypeKind::Text && is_moment(to)) {
       if (!writer.keeps_engine() && sql.atom().find('\'') != 0) {
         differ(Difference::Conversions,
@@ -292,6 +295,15 @@ struct Conversion : Site {
   }
 };
 
+/// Whether the new engine may choose an integer's type: a length or a count is wider on some than on others.
+bool may_widen(const Writer& writer, const plan::Expr& expr) {
+  const auto counts = [](const plan::Call& call) {
+    return !call.function->is(Fn::Add, Fn::Subtract, Fn::Multiply, Fn::Negate);
+  };
+  const auto is_computed = [&](const plan::ColumnRef& column) { return !writer.stored_columns.contains(column.id); };
+  return plan::has_node<plan::Call>(expr, counts) || plan::has_node<plan::ColumnRef>(expr, is_computed);
+}
+
 /// Whether storing a value does to it on the new engine just what it did on the original's.
 bool is_stored_alike(const Type& from, const Type& to) {
   if (to.kind == TypeKind::Unknown || to.kind == TypeKind::Other) return true;
@@ -345,7 +357,8 @@ Sql with_padding(const Writer& writer, const Sql& sql, const plan::Expr& expr, b
 }
 
 Sql as_count(Writer& writer, const plan::Expr& expr) {
-  const bool is_narrow = expr.type.kind == TypeKind::Integer && expr.type.precision <= count_type.precision;
+  const bool is_narrow = expr.type.kind == TypeKind::Integer && expr.type.precision <= count_type.precision &&
+                         !(function_facts(writer.to).narrow_factors && may_widen(writer, expr));
   const bool needs_width = semantics(writer.to).integer_literal_digits == count_type.precision;
   const bool is_constant = expr.as<plan::Constant>() != nullptr;
   if (expr.type.kind != TypeKind::Integer && expr.type.kind != TypeKind::Unknown)

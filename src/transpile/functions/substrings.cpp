@@ -52,9 +52,10 @@ class StringWriter : CallSite {
  private:
   Sql length(const Sql& text) const { return use("length", {text}); }
 
-  /// A length or a position needs no cast to be a count.
+  /// A length or a position needs no cast to be a count, but for a padding on some engines.
   Sql amount(size_t index) const {
-    const bool is_small = lower_bound(writer, argument(index)).has_value();
+    const bool is_small =
+        lower_bound(writer, argument(index)) && !(engine.narrow_factors && is(Fn::LeftPad, Fn::RightPad));
     return is_small ? value(writer, argument(index)) : sql(index);
   }
 

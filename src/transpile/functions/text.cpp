@@ -47,6 +47,10 @@ Sql lower_concatenation(Writer& writer, const plan::Call& node) {
   std::vector<Sql> tests;
   for (const auto& [owner, index] : written) {
     const plan::Expr* part = owner->arguments[index].get();
+    const auto is_text = [](const plan::ExprPtr& other) { return other->type.kind == TypeKind::Text; };
+    // Each engine writes bytes as text in its own way.
+    if (part->type.kind == TypeKind::Binary && !writer.keeps_engine() && std::ranges::any_of(owner->arguments, is_text))
+      writer.give_up(part->span);
     Sql sql = part->type.kind == TypeKind::Binary ? value(writer, *part) : text_argument(writer, *owner, index);
     // The original turns anything into text, and this part may be anything.
     if (part->type.kind == TypeKind::Unknown && !has_skipping_call &&

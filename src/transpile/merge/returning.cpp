@@ -115,13 +115,14 @@ void add_returning(Writer& writer, Statements& change, const Destination& destin
   if (change.size() != 1)
     refuse(syntax.span, "this change must become several statements, which cannot return its rows");
   bind_changed_rows(writer, change.front(), destination, returning);
+  const auto is_foreign = [&](const plan::ColumnRef& column) {
+    return column.id != returning.action && !plan::find_position(destination.range.columns, column.id) &&
+           !plan::find_position(returning.old_row, column.id) && !plan::find_position(returning.new_row, column.id);
+  };
   for (const plan::ExprPtr& item : returning.values) {
-    for (const plan::ColumnId id : plan::columns_read(*item)) {
-      const bool is_own = id == returning.action || plan::find_position(destination.range.columns, id) ||
-                          plan::find_position(returning.old_row, id) || plan::find_position(returning.new_row, id);
-      if (!is_own && execution(writer.to).returns_only_target)
-        writer.lacks(item->span, "way to return a column of another table than the one that changes");
-    }
+    if (execution(writer.to).returns_only_target &&
+        (plan::has_node<plan::Subquery>(*item) || plan::has_node<plan::ColumnRef>(*item, is_foreign)))
+      writer.lacks(item->span, "way to return a subquery, or a column of another table than the one that changes");
   }
   if (!syntax.into.empty()) {
     // The executor can compare the rows, but not store them.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dialect/conditions.hpp"
 #include "plan/walk.hpp"
 #include "syntax/ast/ast.hpp"
 #include "transpile/query/block.hpp"
@@ -82,6 +83,24 @@ Range subquery_range(Writer& writer, const plan::Rel& rel, const ast::Relation* 
   return range;
 }
 
+/// 1 if it reads only these columns, 2 if only others, and 3 if both.
+unsigned sides_read(const plan::Expr& expr, std::span<const plan::ColumnId> side) {
+  unsigned seen = 0;
+  for (const plan::ColumnId id : plan::columns_read(expr)) seen |= std::ranges::find(side, id) != side.end() ? 1U : 2U;
+  return seen;
+}
+
+/// Whether ON has a subquery that can be computed on neither side before they meet.
+bool has_pairwise_subquery(const plan::Join::Step& step) {
+  const auto sides = [&](const plan::ExprPtr& expr) { return sides_read(*expr, step.right->columns); };
+  const unsigned optional = step.kind == JoinKind::Left ? 1 : step.kind == JoinKind::Right ? 2 : 0;
+  return step.condition && std::ranges::any_of(plan::conjuncts(step.condition), [&](const plan::ExprPtr& part) {
+           const auto* test = part->as<plan::Compare>();
+           return plan::has_node<plan::Subquery>(*part) && sides(part) != optional &&
+                  (test == nullptr || sides(test->left) * sides(test->right) != 2);
+         });
+}
+
 class JoinWriter {
  public:
   JoinWriter(Writer& writer, Block& block)
@@ -129,6 +148,9 @@ class JoinWriter {
         !joins_by_equality(step.condition, step.right->columns)) {
       writer_.lacks(step.span, "FULL JOIN without an = in its condition");
     }
+    if (step.kind != JoinKind::Inner && !condition_facts(writer_.to).subqueries_in_outer_joins &&
+        has_pairwise_subquery(step))
+      writer_.lacks(step.span, "such subquery in the ON of an outer join");
     const bool applies = step.lateral && !writer_.offers(Construct::Lateral);
     const auto* constant = step.condition ? step.condition->as<plan::Constant>() : nullptr;
     const bool always = !step.condition || (constant != nullptr && constant->value.is_true());
@@ -166,13 +188,7 @@ std::string claim_qualifier(Writer& writer, std::string_view wanted) {
 }
 
 bool joins_by_equality(const plan::ExprPtr& on, std::span<const plan::ColumnId> left) {
-  // 1 for the left side alone, 2 for the right alone.
-  const auto sides = [&](const plan::ExprPtr& expr) {
-    unsigned seen = 0;
-    for (const plan::ColumnId id : plan::columns_read(*expr))
-      seen |= std::ranges::find(left, id) != left.end() ? 1U : 2U;
-    return seen;
-  };
+  const auto sides = [&](const plan::ExprPtr& expr) { return sides_read(*expr, left); };
   return on->as<plan::Constant>() != nullptr || sides(on) == 0 ||
          std::ranges::any_of(plan::conjuncts(on), [&](const plan::ExprPtr& part) {
            const auto* test = part->as<plan::Compare>();
