@@ -81,6 +81,16 @@ SELECT heat FROM kiln;
   CHECK(holds(run("mergelint run load.sql --dialect " + dialect).out, "811"));
 }
 
+TEST_CASE_METHOD(Seeming, "a repair does not write down what a model's predicate expands to today") {
+  write("dbt_project.yml", "name: pottery\nprofile: pottery\nvars: {site: 5}\n");
+  write("profiles.yml", "pottery:\n  target: dev\n  outputs:\n    dev: {type: snowflake}\n");
+  write("models/kiln.sql", R"({{ config(materialized='incremental', unique_key='id',
+  incremental_predicates=["DBT_INTERNAL_SOURCE.site = " ~ var('site')]) }}
+select id, site, shift, heat from {{ ref('firing') }}
+)");
+  CHECK(holds(run("mergelint fix models/kiln.sql --keep-latest shift").err, "a template writes ON's filter"));
+}
+
 TEST_CASE_METHOD(Seeming, "of a stream's two rows for an update, the new one is the later") {
   CHECK(holds(repaired("snowflake", "--keep-latest shift", R"(CREATE TABLE firing (id INT, shift INT, heat INT);
 CREATE STREAM fired ON TABLE firing;
@@ -109,6 +119,9 @@ TEST_CASE_METHOD(Seeming, "a repair does not hide a pseudo-column behind a star"
       holds(repaired("bigquery", "--keep-latest shift",
                      "MERGE kiln t USING firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET lit = s._PARTITIONTIME;"),
             "* leaves out _PARTITIONTIME"));
+  CHECK(holds(repaired("snowflake", "--keep-latest shift",
+                       "MERGE INTO kiln t USING firing s ON t.id = s.id WHEN MATCHED THEN UPDATE SET heat = s.level;"),
+              "QUALIFY"));
 }
 
 TEST_CASE_METHOD(Seeming, "a key is not widened by a column that is stored cut") {

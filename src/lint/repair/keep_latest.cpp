@@ -194,6 +194,7 @@ class Ranking {
     build::Exprs filters;
     for (const plan::ExprPtr& filter : context_.on().source_filters) {
       const ast::ExprPtr test = copied(*filter, "ON's filter on the source");
+      if (!copies_file_text(context_, *test)) refuse(context_, "a template writes ON's filter on the source");
       if (seen.insert(sql_text(context_, test)).second) filters.push_back(test);
     }
     if (!filters.empty())
@@ -298,6 +299,20 @@ std::vector<Replacement> wrap_model(const Context& context, const Ranking& ranki
           {{file.fragment, end, end}, "\n" + after}};
 }
 
+/// `SELECT *` does not pass them on. Without DDL, a plain word such as `level` is far likelier to be a real column.
+void refuse_pseudo_columns(const Context& context) {
+  const plan::Rel& source = *context.merge().source;
+  if (!source.as<plan::Scan>()) return;
+  for (const plan::ColumnId id : analysis::columns_used(context.merge())) {
+    const std::optional<size_t> position = plan::find_position(source.columns, id);
+    const catalog::Column* column = position ? &analysis::table_of(source).columns[*position] : nullptr;
+    if (column && column->source == catalog::Column::Source::Inferred && !is_letter(column->name[0]) &&
+        is_pseudo_column(context.dialect(), column->name))
+      refuse(context,
+             fmt::format("* leaves out {}, so select it under another name in a subquery first", column->name));
+  }
+}
+
 /// Whether two of the rows have one key, or may have. They are in the source's columns.
 bool repeats_a_key(const plan::Statement& statement, const engine::Rows& rows) {
   const plan::Merge& merge = *statement.as<plan::Merge>();
@@ -353,13 +368,7 @@ Repair keep_latest(const Context& context, const std::vector<std::string>& colum
   if (context.found().derived && !offers(context.dialect(), Construct::NestedWith) &&
       plan::has_node<plan::Shared>(*context.merge().source, is_cte))
     refuse(context, fmt::format("{} takes no WITH inside a subquery", context.engine()));
-  for (const plan::ColumnId id : analysis::columns_used(context.merge())) {
-    const std::string& name = context.column(id).name;
-    if (context.lineage().producer(id).rel == context.merge().source.get() &&
-        context.merge().source->as<plan::Scan>() && !context.column(id).key.starts_with("metadata$") &&
-        is_pseudo_column(context.dialect(), name))
-      refuse(context, fmt::format("* leaves out {}, so select it under another name in a subquery first", name));
-  }
+  refuse_pseudo_columns(context);
   const Ranking ranking(context, columns);
   const std::vector<Replacement> change = wrap_source(context, ranking);
   Repair repair{{.summary = fmt::format("keep the row with the greatest {} for each {}", analysis::listed(columns),
