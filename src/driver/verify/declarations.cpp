@@ -10,7 +10,8 @@
 #include "driver/verify/bound_pair.hpp"
 #include "script/dependents.hpp"
 #include "syntax/ast/statement.hpp"
-#include "syntax/outline/cursor.hpp"
+#include "syntax/outline/signs.hpp"
+#include "text/ascii.hpp"
 #include "text/ranges.hpp"
 
 namespace mergelint::driver {
@@ -51,21 +52,9 @@ const ast::TypeName* column_type(const catalog::Table& table, const catalog::Col
 /// The text of the variable's type at a statement; nowhere if it has none.
 Span declaration_of(const script::Script& script, size_t index, const std::string& name) {
   if (const ast::TypeName* type = variable_type(script, index, name)) return type->span;
-  if (!script.has_variable(index, name)) return {};
   // An item of a DECLARE section is no statement unless it gives a value.
-  const Span here = script.statements()[index].span;
-  Span type;
-  for (syntax::Cursor words({here.fragment, 0, here.begin}, script.dialect()); !words.at_end(); words.advance()) {
-    const auto holds_it = [&](const syntax::FoundStatement& found) { return found.span.contains(words.token().span); };
-    if (!words.token().spells(name) || !words.previous().any({"declare", ";", "is", "as"}) ||
-        std::ranges::any_of(script.statements(), holds_it))
-      continue;
-    words.advance();
-    const uint32_t begin = words.token().span.begin;
-    while (!words.at_end() && !words.any({";", ":=", "=", "default"})) words.advance();
-    type = words.since(begin);
-  }
-  return type;
+  return script.has_variable(index, name) ? syntax::section_type(script.outline(), script.statements()[index], name)
+                                          : Span();
 }
 
 /// The approximate types of a program's scratch columns. A Type holds all that bears on storing a text, and a column

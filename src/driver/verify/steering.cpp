@@ -9,6 +9,8 @@
 #include "syntax/ast/statement.hpp"
 #include "syntax/outline/effects.hpp"
 #include "syntax/outline/merge_text.hpp"
+#include "syntax/outline/signs.hpp"
+#include "syntax/scan/scanner.hpp"
 #include "verify/compare/blind_spots.hpp"
 
 namespace mergelint::driver {
@@ -18,18 +20,6 @@ using Kind = syntax::StatementKind;
 
 bool changes_rows(const syntax::FoundStatement& found) {
   return found.kind <= Kind::Truncate && found.kind != Kind::Query;
-}
-
-/// The word by which the SQL asks what the last statement did; else nowhere.
-Span row_count_in(Span sql, Dialect dialect, bool is_condition) {
-  for (syntax::Cursor words(sql, dialect); !words.at_end(); words.advance()) {
-    const std::string word = to_lower(words.token().span.text());
-    const bool is_attribute = words.previous() == "%" && words.any({"rowcount", "found", "notfound"});
-    if (is_attribute || (is_condition && words.is("found")) ||
-        is_listed("@@rowcount @@row_count rowcount_big sqlrowcount sqlfound sqlnotfound result_scan", word))
-      return words.token().span;
-  }
-  return {};
 }
 
 /// The variables that the compared statements set, if one of those SETs is not in the other script.
@@ -68,7 +58,7 @@ std::vector<Span> conditions_around(const script::Script& script, size_t index) 
       if (scopes[arm].parent != scopes[scope].parent) continue;
       if (!scopes[arm].header) break;
       headers.push_back(scopes[arm].header);
-      if (!syntax::Cursor(scopes[arm].header, script.dialect()).any({"else", "elseif", "elsif", "when"})) break;
+      if (!syntax::is_later_arm(scopes[arm].header, script.dialect())) break;
     }
   }
   return headers;
@@ -84,11 +74,10 @@ std::optional<verify::Doubt> row_count_in_use(const BoundPair& pair) {
     for (size_t index = *first + 1; index < all.size() && script.routine_of(index) == script.routine_of(*first);
          ++index) {
       const syntax::FoundStatement& found = all[index];
-      Span use = found.kind == Kind::Harmless ? Span() : row_count_in(found.span, script.dialect(), false);
-      if (syntax::Cursor(found.span, script.dialect()).is("get") && syntax::mentions(found.span, "row_count"))
-        use = found.span;
+      Span use = syntax::row_count_in(found, script.dialect());
       for (const Span condition : conditions_around(script, index)) {
-        if (!use && !syntax::is_idle(found, script.dialect())) use = row_count_in(condition, script.dialect(), true);
+        if (!use && !syntax::is_idle(found, script.dialect()))
+          use = syntax::row_count_in_condition(condition, script.dialect());
       }
       if (use) return verify::doubt_at(use, "they may write other rows on the way, and {} depends on how many");
       if (index > compared.back() && changes_rows(found)) break;
@@ -109,19 +98,15 @@ std::optional<verify::Doubt> steering_variable(const BoundPair& pair) {
       std::ranges::copy(conditions_around(script, index), std::back_inserter(readers));
       const syntax::FoundStatement& found = script.statements()[index];
       if (steers(found)) readers.push_back(found.span);
-      for (syntax::Cursor words(found.span, script.dialect()); !words.at_end(); words.advance()) {
-        if (!words.previous().any({"identifier", "table"}) || !words.is("(")) continue;
-        const syntax::Cursor name = words.ahead(words.ahead().is(":") ? 2 : 1);
-        readers.push_back(name.token().span);
-      }
+      std::ranges::copy(syntax::indirect_names(found.span, script.dialect()), std::back_inserter(readers));
     }
     const Span header = script.outline().scopes[script.routine_of(first)].header;
     for (const std::string_view mode : {"out", "output", "inout"}) {
       if (header && syntax::mentions(header, mode)) readers.push_back(header);
     }
     for (const Span reader : readers) {
-      for (syntax::Cursor words(reader, script.dialect()); !words.at_end(); words.advance()) {
-        std::string name = to_lower(words.token().span.text());
+      for (const syntax::Token& token : syntax::scan(reader, script.dialect())) {
+        std::string name = to_lower(token.span.text());
         name.erase(0, name.find_first_not_of("@$"));
         if (std::ranges::count(names, name) > 0)
           return verify::Doubt{fmt::format("{} may differ, and what reads it here is not run", name), reader};

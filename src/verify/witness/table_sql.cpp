@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "dialect/definition.hpp"
-#include "syntax/outline/cursor.hpp"
+#include "syntax/outline/signs.hpp"
 #include "syntax/print/build.hpp"
 #include "text/ascii.hpp"
 #include "verify/inputs/constraints.hpp"
@@ -19,13 +19,9 @@ namespace mergelint::verify {
 
 namespace {
 
-bool draws_from_sequence(const catalog::Column& column, Dialect dialect) {
-  if (column.identity || column.default_value == nullptr || !column.default_value->span)
-    return column.identity.has_value();
-  for (syntax::Cursor words(column.default_value->span, dialect); !words.at_end(); words.advance()) {
-    if (words.is("nextval") || (words.previous() == "next" && words.is("value"))) return true;
-  }
-  return false;
+bool is_numbered(const catalog::Column& column, Dialect dialect) {
+  const Span text = column.default_value != nullptr ? column.default_value->span : Span();
+  return column.identity || (text && syntax::draws_from_sequence(text, dialect));
 }
 
 /// One table, in the columns that its SQL has.
@@ -127,7 +123,7 @@ class TableWriter {
   ast::ColumnDef definition(size_t i, std::string& first) const {
     const catalog::Column& column = table_.columns[i];
     ast::ColumnDef defined{column_name(i), declared_type(column)};
-    if (draws_from_sequence(column, dialect_)) {
+    if (is_numbered(column, dialect_)) {
       if (syntax_.next_value.empty()) return defined;
       const std::string sequence = fmt::format("{}_{}_seq", plain_name(name_), plain_name(column.name));
       const catalog::Column::Identity identity = column.identity.value_or(catalog::Column::Identity{});
