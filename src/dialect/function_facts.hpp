@@ -95,6 +95,8 @@ struct FunctionFacts {
   bool any_separator = false;
   /// MIN and MAX take UUIDs, and order them as their texts.
   bool orders_uuids = true;
+  /// LAG and LEAD cast their default to the type of their value.
+  bool default_takes_type = false;
   /// A subscript outside a typed array is an error, not NULL.
   bool checks_subscripts = false;
 

@@ -45,12 +45,16 @@ TEST_CASE("bytes are not joined to a text, and a zoned time goes by its wall clo
 
 TEST_CASE("a function gets a CHAR with the blanks that the original's did") {
   CHECK_HOLDS(translation(of_crates("CONCAT(code, '|')"), Postgres, DuckDb), "CONCAT(RPAD(code, 5, ' '), '|')");
-  CHECK_HOLDS(translation(of_crates("code LIKE 'a'"), Postgres, DuckDb), "RPAD(code, 5, ' ') LIKE 'a'");
+  CHECK_HOLDS(translation(of_crates("code LIKE 'a%'"), Postgres, DuckDb), "RPAD(code, 5, ' ') LIKE 'a%'");
   CHECK_HOLDS(translation(of_crates("code || '|'"), Postgres, DuckDb), "RTRIM(code) || '|'");
   CHECK_HOLDS(translation(of_crates("code + '|'"), SqlServer, Postgres), "RPAD(code, 5, ' ') || '|'");
   CHECK_HOLDS(translation(of_crates("CAST(label AS CHAR(30)) + '|'"), SqlServer, Postgres), ", 30, ' ') || '|'");
   CHECK_HOLDS(translation(of_crates("CASE WHEN code LIKE '%a' THEN 1 END"), SqlServer, Postgres),
               "RTRIM(code) ILIKE '%a'");
+}
+
+TEST_CASE("a CHAR that is only copied may lose its blanks") {
+  CHECK_HOLDS(translation(crates + "UPDATE crate SET code = label;", SqlServer, Postgres), "SET code = label");
 }
 
 TEST_CASE("a REAL meets an exact number in the type that the original's engine chose") {
@@ -74,6 +78,7 @@ TEST_CASE("an aggregate in a form that the new engine rejects is refused") {
 
 TEST_CASE("a default of LAG keeps its fraction") {
   CHECK_HOLDS(translation(of_crates("LAG(id, 1, 0.5) OVER (ORDER BY id)"), Postgres, DuckDb), "LAG(CAST(id AS DECIMAL");
+  CHECK_HOLDS(refusal(of_crates("LAG(id, 1, 0.5) OVER (ORDER BY id)"), DuckDb, Postgres), "no way is known");
 }
 
 TEST_CASE("DuckDB's limits on times, rows, RETURNING and new columns are kept to") {

@@ -33,10 +33,17 @@ bool are_same(const Outcome& a, const Outcome& b) {
          std::ranges::equal(a.returned, b.returned, are_same_rows);
 }
 
-Outcome without_empty_texts(Outcome outcome) {
+/// With NULL for each empty text, and with no text ending in blanks, as far as each is asked for.
+Outcome levelled(Outcome outcome, bool drops_empty, bool drops_padding) {
   for (std::vector<engine::Rows>* group : {&outcome.tables, &outcome.returned}) {
     for (engine::Rows& rows : *group) {
-      for (size_t i = 0; i < rows.size(); ++i) std::ranges::replace(rows.edit(i), Value::text(""), Value());
+      for (size_t i = 0; i < rows.size(); ++i) {
+        for (Value& cell : rows.edit(i)) {
+          if (cell.kind() != TypeKind::Text) continue;
+          if (drops_padding) cell = Value::text(cell.as_text().substr(0, cell.as_text().find_last_not_of(' ') + 1));
+          if (drops_empty && cell.as_text().empty()) cell = Value();
+        }
+      }
     }
   }
   return outcome;
@@ -62,6 +69,7 @@ class Judge {
       for (const catalog::Column& column : table->columns) {
         blurred_.ignores_case |= !column.type.collation.empty() && text_comparison(job.from, column.type).ignores_case;
         blurred_.ignores_trailing_blanks |= column.type.padded;
+        has_padding_ |= column.type.padded;
       }
     }
     plan::walk(original, {.expr = [&](const plan::Expr& expr) {
@@ -101,9 +109,11 @@ class Judge {
       if (outcome.error) return outcome.error->code == ErrorCode::MultiMatch || is_about_values(*outcome.error);
       // An empty text that the statement spells out is no accident of the data.
       const bool may_lose_empty = blames_texts_ && loses_empty_ && !spells_empty_;
+      // The blanks that fill a CHAR belong to its type, which not every engine has.
+      const bool may_lose_padding = blames_texts_ && has_padding_;
+      const auto level = [&](const Outcome& each) { return levelled(each, may_lose_empty, may_lose_padding); };
       return std::ranges::any_of(before, [&](const Outcome& own) {
-        return may_lose_empty ? are_same(without_empty_texts(own), without_empty_texts(outcome))
-                              : are_same(own, outcome);
+        return may_lose_empty || may_lose_padding ? are_same(level(own), level(outcome)) : are_same(own, outcome);
       });
     });
   }
@@ -156,6 +166,7 @@ class Judge {
   JsonAssumptions json_;
   TextComparison blurred_;
   bool loses_empty_ = false;
+  bool has_padding_ = false;
   bool blames_texts_ = false;
   std::vector<catalog::TablePtr> tables_;
   /// The statement's texts: the first spelling of each, by its blurred form.

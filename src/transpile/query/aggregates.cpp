@@ -205,6 +205,17 @@ ast::FrameBound bound_of(std::optional<long long> offset, bool is_start) {
   return {*offset < 0 ? Preceding : Following, build::number(std::abs(*offset))};
 }
 
+/// Whether the default of LAG or LEAD may have a fraction or a time that the value's own type lacks.
+bool has_finer_default(const plan::AggregateCall& call, const Type& result) {
+  if (call.arguments.size() != 3) return false;
+  const auto* widened = call.arguments.front()->as<plan::Cast>();
+  const Type& own = (widened != nullptr && widened->implicit ? widened->operand : call.arguments.front())->type;
+  const Type& fallback = call.arguments.back()->type;
+  if (own.kind == TypeKind::Date) return result.kind == TypeKind::Timestamp;
+  return is_exact(own.kind) && own.scale >= 0 && is_numeric(fallback.kind) && is_numeric(result.kind) &&
+         (fallback.scale < 0 || fallback.scale > own.scale);
+}
+
 /// Nullopt where the engine's default frame is the same.
 std::optional<ast::Frame> frame_of(const Writer& writer, const plan::WindowCall& node) {
   const bool navigates = node.kind == plan::WindowCall::Kind::FirstValue ||
@@ -254,16 +265,10 @@ Sql write_window(Writer& writer, const plan::WindowCall& node, const Type& resul
     const bool counts = node.kind == plan::WindowCall::Kind::Ntile || arguments.size() == 1;
     arguments.push_back(counts ? as_count(writer, *argument) : value(writer, *argument));
   }
-  // Some engines give the default the type of the value, and others both their common type.
-  if (arguments.size() == 3 && is_numeric(result.kind)) {
-    const auto* widened = node.call.arguments.front()->as<plan::Cast>();
-    const Type& own =
-        widened != nullptr && widened->implicit ? widened->operand->type : node.call.arguments.front()->type;
-    const Type& fallback = node.call.arguments.back()->type;
-    if (is_exact(own.kind) && own.scale >= 0 &&
-        (fallback.kind == TypeKind::Float || fallback.scale > own.scale || fallback.scale < 0) &&
-        is_numeric(fallback.kind) && !writer.keeps_engine())
-      arguments.front() = cast_to(writer, arguments.front(), result, node.call.span);
+  if (!writer.keeps_engine() && has_finer_default(node.call, result)) {
+    // The plan has their common type, and so is no model of an engine that rounds the default.
+    if (function_facts(writer.from).default_takes_type) writer.give_up(node.call.span);
+    arguments.front() = cast_to(writer, arguments.front(), result, node.call.span);
   }
   if (node.ignore_nulls && !has_form(writer.to, "ignore nulls", 2)) writer.lacks(node.call.span, "IGNORE NULLS");
   ast::Call written = call_of(to_upper(node.call.name), arguments, &over);
