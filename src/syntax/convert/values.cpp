@@ -137,7 +137,7 @@ ast::ExprPtr Converter::operand(Node node, std::span<const Link> governed) {
       result = chain(links);
     }
     const Span span = sign.span().through(end);
-    if (!sign.is("+")) result = make_operation(sign.is("-") ? "negate" : "bitwise not", {result}, span);
+    if (sign.text() != "+") result = make_operation(sign.is("~") ? "bitwise not" : "negate", {result}, span);
     result->span = span;
   }
   return result;
