@@ -38,7 +38,10 @@ void check_skipped(const lint::Skipped& skipped, lint::Findings& findings) {
   const bool is_sketch = error.span && error.span.text() == "...";
   const bool is_lone_word =
       equals_ignoring_case(found.span.text(), "merge") || equals_ignoring_case(found.span.text(), "merge into");
-  if (found.form == LoadForm::Python || found.is_other_form() || is_lone_word || is_sketch) {
+  if (found.is_for_other_engine) {
+    finding.severity = lint::Severity::Info;
+    finding.help = "to check it, name its engine with --dialect, or for its folder under `overrides` in mergelint.toml";
+  } else if (found.form == LoadForm::Python || found.is_other_form() || is_lone_word || is_sketch) {
     finding.severity = lint::Severity::Info;
   } else if (!found.unreadable.empty() || (found.templated && !is_plain_mistake)) {
     finding.severity = lint::Severity::Info;

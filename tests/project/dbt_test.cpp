@@ -77,6 +77,7 @@ TEST_CASE_METHOD(DbtProject, "a load that only another adapter enables is named"
   const std::string only_there = "{{ config(enabled=target.type == 'bigquery') }} select 1";
   CHECK(last("-- mergelint: dialect snowflake\n" + keyed + only_there).unreadable ==
         "it is enabled on bigquery, but not on snowflake");
+  CHECK(last("-- mergelint: dialect snowflake\n" + keyed + only_there).is_for_other_engine);
   CHECK(model("-- mergelint: dialect snowflake\n" + only_there).script().statements().empty());
   CHECK(model(keyed + "{{ config(enabled=false) }} select '{{ target.type }}'").script().statements().empty());
 }

@@ -118,6 +118,11 @@ void Derivation::add_unread_load(LoadForm form, std::string reason) {
   add_load(form, sql, Guess::None).unreadable = std::move(reason);
 }
 
+void Derivation::add_load_for_other_engine(LoadForm form, std::string reason) {
+  add_unread_load(form, std::move(reason));
+  outline_.statements.back().is_for_other_engine = true;
+}
+
 void Derivation::add_unread_view(std::string reason) {
   FragmentBuilder sql;
   sql.generate("CREATE VIEW " + context_.table(), anchor());

@@ -40,6 +40,7 @@ class Derivation {
   /// The load reaches to the end of the text, so that ignore comments anywhere in it apply.
   syntax::FoundStatement& add_load(LoadForm form, FragmentBuilder& sql, syntax::jinja::Guess guess);
   void add_unread_load(LoadForm form, std::string reason);
+  void add_load_for_other_engine(LoadForm form, std::string reason);
   void add_unread_view(std::string reason);
 
  private:

@@ -135,7 +135,7 @@ class Model {
   void add_statements(const Query& query, const std::vector<Rendering>& other_arms, bool is_resolved) {
     if (context_.is_disabled()) {
       if (std::string reason = context_.why_for_another_adapter(nodes_, text_, outer_settings_); !reason.empty())
-        derivation_.add_unread_load(LoadForm::Merge, std::move(reason));
+        derivation_.add_load_for_other_engine(LoadForm::Merge, std::move(reason));
       return;
     }
     if (const std::string reason = why_unknown(is_resolved); !reason.empty())

@@ -73,7 +73,7 @@ class Snapshots {
       const Query query = derivation.read_query(context.run(nodes, body).main);
       if (context.is_disabled()) {
         if (std::string reason = context.why_for_another_adapter(nodes, body, outer); !reason.empty())
-          derivation.add_unread_load(LoadForm::Snapshot, std::move(reason));
+          derivation.add_load_for_other_engine(LoadForm::Snapshot, std::move(reason));
         return;
       }
       MergeTree tree(inputs_, context, derivation.anchor(), LoadForm::Snapshot);

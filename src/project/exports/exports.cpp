@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "dialect/word_list.hpp"
 #include "project/exports/probe_result.hpp"
@@ -32,7 +33,8 @@ std::string hint_of(std::string_view path) {
   std::string hint;
   for (const std::string_view word : split(std::string_view(name).substr(0, name.rfind('.')), "._- $")) {
     if (is_listed("system clustering cluster information info depth export stats", word)) continue;
-    if (std::string_view(name.data(), word.data()).ends_with('.')) hint.clear();
+    const auto start = static_cast<size_t>(std::to_address(word.begin()) - name.data());
+    if (start > 0 && name[start - 1] == '.') hint.clear();
     hint.append(hint.empty() ? "" : "_").append(word);
   }
   return hint;

@@ -66,6 +66,8 @@ struct FoundStatement {
   size_t scope = 0;
   /// Why it cannot be parsed at all, such as being assembled at run time; otherwise empty.
   std::string unreadable;
+  /// It is unreadable only because its dbt model is for another adapter.
+  bool is_for_other_engine = false;
   /// It holds placeholders or template tags, or is put together by a program.
   bool templated = false;
   /// What was guessed to expand its template.

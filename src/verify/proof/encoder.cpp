@@ -125,7 +125,7 @@ Term Encoder::encode(const plan::Expr& expr, const Terms& operands) {
   return std::visit(
       Overloaded{
           [&](const plan::Constant& constant) {
-            const Term literal = theory_.literal(constant.value, type, expr.span ? expr.span.text() : "");
+            Term literal = theory_.literal(constant.value, type, expr.span ? expr.span.text() : "");
             if (constant.approximate_type.empty() || constant.value.is_null()) return literal;
             return unknown("cast to " + constant.approximate_type, type, {literal});
           },
