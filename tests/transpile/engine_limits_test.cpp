@@ -46,7 +46,7 @@ TEST_CASE("bytes are not joined to a text, and a zoned time goes by its wall clo
 TEST_CASE("a function gets a CHAR with the blanks that the original's did") {
   CHECK_HOLDS(translation(of_crates("CONCAT(code, '|')"), Postgres, DuckDb), "CONCAT(RPAD(code, 5, ' '), '|')");
   CHECK_HOLDS(translation(of_crates("code LIKE 'a%'"), Postgres, DuckDb), "RPAD(code, 5, ' ') LIKE 'a%'");
-  CHECK_HOLDS(translation(of_crates("code || '|'"), Postgres, DuckDb), "RTRIM(code) || '|'");
+  CHECK_HOLDS(translation(of_crates("code || '|'"), Postgres, DuckDb), "RTRIM(code, ' ') || '|'");
   CHECK_HOLDS(translation(of_crates("code + '|'"), SqlServer, Postgres), "RPAD(code, 5, ' ') || '|'");
   CHECK_HOLDS(translation(of_crates("CAST(label AS CHAR(30)) + '|'"), SqlServer, Postgres), ", 30, ' ') || '|'");
   CHECK_HOLDS(translation(of_crates("CASE WHEN code LIKE '%a' THEN 1 END"), SqlServer, Postgres),

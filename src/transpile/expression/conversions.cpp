@@ -352,11 +352,12 @@ Sql as_text(Writer& writer, const plan::Expr& expr) {
 
 Sql with_padding(const Writer& writer, const Sql& sql, const plan::Expr& expr, bool is_filled) {
   if (!expr.type.padded || writer.keeps_engine() || sql.is_null()) return sql;
-  if (!is_filled) return function_call("RTRIM", {sql});
-  if (expr.type.precision < 0) return sql;
+  if (is_filled && expr.type.precision < 0) return sql;
+  if (!is_filled && function_facts(writer.to).trimmed_characters == " ") return function_call("RTRIM", {sql});
   // The check gives both sides the original's values, whose blanks the new engine need not hold.
   writer.job.needs_stand_ins = true;
   const Sql held = writer.job.writes_stand_ins ? function_call("RTRIM", {sql}) : sql;
+  if (!is_filled) return writer.job.writes_stand_ins ? held : call(writer, "rtrim", {sql, "' '"}, expr.span);
   return call(writer, "rpad", {held, whole(expr.type.precision), "' '"}, expr.span);
 }
 
