@@ -132,7 +132,7 @@ def loads_in(program: Path, folder: Path, dialect: str) -> list[Load]:
     return [
         Load(program, folder, dialect, merge["path"], merge["line"])
         for merge in merges
-        if merge["form"] == "merge" and merge["path"].lower().endswith(".sql") and "/models/" not in "/" + merge["path"]
+        if merge["form"] == "merge" and merge["path"].lower().endswith(".sql") and "models/" not in merge["path"]
     ]
 
 
