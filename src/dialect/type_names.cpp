@@ -1,6 +1,7 @@
 #include "dialect/type_names.hpp"
 
 #include <utility>
+
 #include "dialect/dialect_table.hpp"
 #include "dialect/name_index.hpp"
 #include "dialect/word_list.hpp"

@@ -152,7 +152,7 @@ class Evaluation {
     const Type& type = call.arguments[index]->type;
     const bool is_filled = sees_padding(context_.dialect(), *call.function, index, type);
     if (is_filled == semantics(context_.dialect()).char_keeps_padding) return;
-    std::string seen(text.as_text().substr(0, text.as_text().find_last_not_of(' ') + 1));
+    std::string seen(without_trailing_blanks(text.as_text()));
     if (is_filled) seen.append(static_cast<size_t>(std::max<int64_t>(type.precision - character_count(seen), 0)), ' ');
     text = Value::text(seen);
   }

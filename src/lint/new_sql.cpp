@@ -62,7 +62,6 @@ ast::ExprPtr bound_sql(const Context& context, const ast::ExprPtr& subject, cons
     if (!values.emplace_back(written_sql(context, *value))) return nullptr;
   }
   if (values.size() > 1) return build::expr(ast::InList{subject, std::move(values)});
-  // The plan lists its comparisons in the tree's order.
   const auto op = plan::is_equality(bound.op) ? ast::CompareOp::Equal : bound.op;
   return build::compare(subject, op, values.front());
 }

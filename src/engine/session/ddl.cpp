@@ -260,10 +260,12 @@ Executed execute(SessionState& state, const Alter& alter) {
     const TablePtr table = state.require(name);
     if (const auto* renamed = std::get_if<Alter::Rename>(&change)) {
       // With no current schema to move to, it stays in its own.
-      const bool stays = state.objects.search_path.complete(renamed->to).size() == 1;
-      if (stays) name.parts.back() = renamed->to.last();
-      if (!stays) name = renamed->to;
-      name.span = renamed->to.span;
+      if (state.objects.search_path.complete(renamed->to).size() == 1) {
+        name.parts.back() = renamed->to.last();
+        name.span = renamed->to.span;
+      } else {
+        name = renamed->to;
+      }
       may_create(state, name, {});
       rename(state, *table, std::string(name.span.text()), state.objects.search_path.complete(name));
     } else if (const auto* swapped = std::get_if<Alter::Swap>(&change)) {

@@ -16,6 +16,7 @@
 #include "value/collation.hpp"
 #include "value/function.hpp"
 #include "value/functions/families.hpp"
+#include "value/unicode.hpp"
 
 namespace mergelint::transpile {
 namespace {
@@ -40,7 +41,7 @@ Outcome levelled(Outcome outcome, bool drops_empty, bool drops_padding) {
       for (size_t i = 0; i < rows.size(); ++i) {
         for (Value& cell : rows.edit(i)) {
           if (cell.kind() != TypeKind::Text) continue;
-          if (drops_padding) cell = Value::text(cell.as_text().substr(0, cell.as_text().find_last_not_of(' ') + 1));
+          if (drops_padding) cell = Value::text(without_trailing_blanks(cell.as_text()));
           if (drops_empty && cell.as_text().empty()) cell = Value();
         }
       }

@@ -118,7 +118,6 @@ class ExprWriter {
         writer_.lacks(expr_.span, "IS DISTINCT FROM, and its operands cannot be written twice");
       if (!matches_only_) return not_distinct(writer_, left, right, node.op == CompareOp::Distinct);
     }
-    // The plan lists comparisons in the order of the syntax.
     return build::compare(writer_.to, left.tree, node.op, right.tree);
   }
 

@@ -80,17 +80,18 @@ Sql lower_division(const CallSite& site, const Typed& left, Typed right) {
 /// MONEY has the Type of a decimal, so only its name in the DDL or in a cast shows it.
 bool may_be_money(const Writer& writer, const Type& type) {
   if (type.kind != TypeKind::Decimal || type.scale < 0) return false;
-  bool found = std::ranges::any_of(writer.statement.tables, [&](const catalog::TablePtr& table) {
-    return std::ranges::any_of(table->columns, [&](const catalog::Column& column) {
-      return column.type == type && named_type(writer.from, column.type_name) == type &&
-             is_approximate_type(writer.from, column.type_name, false);
-    });
-  });
-  plan::walk(writer.statement, {.expr = [&](const plan::Expr& expr) {
-               const auto* cast = expr.as<plan::Cast>();
-               found = found || (cast != nullptr && expr.type == type && !cast->approximate_type.empty());
-             }});
-  return found;
+  const auto is_money = [&](const catalog::Column& column) {
+    return column.type == type && named_type(writer.from, column.type_name) == type &&
+           is_approximate_type(writer.from, column.type_name, false);
+  };
+  const auto holds_money = [&](const catalog::TablePtr& table) {
+    return std::ranges::any_of(table->columns, is_money);
+  };
+  const auto casts_to_money = [&](const plan::Expr& expr) {
+    const auto* cast = expr.as<plan::Cast>();
+    return cast != nullptr && expr.type == type && !cast->approximate_type.empty();
+  };
+  return std::ranges::any_of(writer.statement.tables, holds_money) || plan::any_expr(writer.statement, casts_to_money);
 }
 
 /// Beside an integer or more of its kind, MONEY keeps its four places, where a decimal gains some.

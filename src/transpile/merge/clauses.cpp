@@ -187,7 +187,6 @@ void guard_in_values(const Writer& writer, const Destination& destination, When&
 }
 
 ast::MergeClause clause_of(const Writer& writer, const Destination& destination, const When& when) {
-  // The plan lists kinds and actions in the order of the syntax.
   ast::MergeClause clause{.match = when.match, .action = when.action, .guard = when.guard.tree, .span = when.span};
   if (when.action == Action::Update) clause.assignments = assignments_of(writer, destination, when.settings);
   if (when.action != Action::Insert) return clause;

@@ -48,8 +48,10 @@ class AggregateWriter {
     const std::string_view name = node_.function->name;
     if (node_.function->is(Agg::Count) && node_.arguments.size() <= 1)
       return node_.arguments.empty() ? count_where({}) : fold("COUNT", counted());
-    if (node_.function->is(Agg::CountIf) && node_.distinct) refuse(node_.span, "this aggregate is not translated");
-    if (node_.function->is(Agg::CountIf)) return count_where(condition(writer_, node_.arguments.front()));
+    if (node_.function->is(Agg::CountIf)) {
+      if (node_.distinct) refuse(node_.span, "this aggregate is not translated");
+      return count_where(condition(writer_, node_.arguments.front()));
+    }
     if (node_.function->is(Agg::Sum)) return sum();
     if (node_.function->is(Agg::Avg)) return average();
     const bool of_booleans = !node_.arguments.empty() && node_.arguments.front()->type.kind == TypeKind::Boolean;
